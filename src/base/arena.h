@@ -1,0 +1,25 @@
+/* Memory for many small things that die together, such as all that a class loader has defined. */
+#pragma once
+
+#include "base/common.h"
+
+/* A zeroed Arena is empty and ready. */
+typedef struct {
+    GSList *blocks;
+    uint8_t *next;
+    size_t left;
+    size_t used; /* bytes handed out */
+} Arena;
+
+/* Zeroed, aligned to 8 bytes, and never moved. */
+void *arena_alloc(Arena *arena, size_t size);
+#define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
+
+/* The copy is followed by a NUL, so it also serves for text. */
+void *arena_copy(Arena *arena, const void *data, size_t size);
+char *arena_strdup(Arena *arena, const char *text);
+
+/* Frees everything, and leaves the arena empty. */
+void arena_clear(Arena *arena);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arena, arena_clear)

@@ -1,0 +1,143 @@
+/* A parsed class file (JVMS 4). Parsing checks every length and every constant-pool index that these
+ * structures hold, so their users need not. Text is modified UTF-8 (see modified_utf8.h). */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+enum {
+    ACC_PUBLIC = 0x1,
+    ACC_PRIVATE = 0x2,
+    ACC_PROTECTED = 0x4,
+    ACC_STATIC = 0x8,
+    ACC_FINAL = 0x10,
+    ACC_SUPER = 0x20,
+    ACC_SYNCHRONIZED = 0x20,
+    ACC_VOLATILE = 0x40,
+    ACC_VARARGS = 0x80,
+    ACC_NATIVE = 0x100,
+    ACC_INTERFACE = 0x200,
+    ACC_ABSTRACT = 0x400,
+    ACC_SYNTHETIC = 0x1000,
+};
+
+typedef enum {
+    CONSTANT_UNUSED = 0, /* entry 0, and the one after a long or a double */
+    CONSTANT_UTF8 = 1,
+    CONSTANT_INTEGER = 3,
+    CONSTANT_FLOAT = 4,
+    CONSTANT_LONG = 5,
+    CONSTANT_DOUBLE = 6,
+    CONSTANT_CLASS = 7,
+    CONSTANT_STRING = 8,
+    CONSTANT_FIELDREF = 9,
+    CONSTANT_METHODREF = 10,
+    CONSTANT_INTERFACE_METHODREF = 11,
+    CONSTANT_NAME_AND_TYPE = 12,
+    CONSTANT_METHOD_HANDLE = 15,
+    CONSTANT_METHOD_TYPE = 16,
+    CONSTANT_DYNAMIC = 17,
+    CONSTANT_INVOKE_DYNAMIC = 18,
+    CONSTANT_MODULE = 19,
+    CONSTANT_PACKAGE = 20,
+} ConstantTag;
+
+/* The kinds of method handle (JVMS 5.4.3.5). */
+typedef enum {
+    REF_GET_FIELD = 1,
+    REF_GET_STATIC,
+    REF_PUT_FIELD,
+    REF_PUT_STATIC,
+    REF_INVOKE_VIRTUAL,
+    REF_INVOKE_STATIC,
+    REF_INVOKE_SPECIAL,
+    REF_NEW_INVOKE_SPECIAL,
+    REF_INVOKE_INTERFACE,
+} ReferenceKind;
+
+typedef struct {
+    ConstantTag tag;
+    uint16_t first, second; /* the entry's one or two operands, in the order of JVMS 4.4 */
+    union {
+        const char *text; /* of a Utf8; also filled in for Class, String, MethodType, Module and Package */
+        uint64_t bits;    /* of a number; an int's or a float's are the low 32 */
+    };
+} Constant;
+
+/* What a Fieldref, Methodref, InterfaceMethodref, Dynamic or InvokeDynamic entry names. */
+typedef struct {
+    const char *class_name; /* NULL for the two dynamic kinds */
+    const char *name;
+    const char *descriptor;
+} MemberRef;
+
+typedef struct {
+    uint16_t start_pc, end_pc, handler_pc;
+    uint16_t catch_type; /* 0 catches everything */
+} ExceptionHandler;
+
+typedef struct {
+    uint16_t start_pc, line;
+} LineNumber;
+
+typedef struct {
+    uint16_t start_pc, length, slot;
+    const char *name, *descriptor;
+} LocalVariable;
+
+typedef struct {
+    uint16_t max_stack, max_locals;
+    Bytes bytes;
+    ExceptionHandler *handlers;
+    LineNumber *lines;
+    LocalVariable *variables;
+    uint32_t handler_count, line_count, variable_count;
+} Code;
+
+/* A field or a method. */
+typedef struct {
+    uint16_t access;
+    const char *name, *descriptor;
+    Code *code;       /* NULL for a field, and for an abstract or native method */
+    Bytes attributes; /* see classfile_attribute */
+} Member;
+
+typedef struct {
+    uint16_t handle; /* a MethodHandle entry */
+    uint16_t argument_count;
+    uint16_t *arguments;
+} BootstrapMethod;
+
+typedef struct {
+    Bytes bytes;
+    uint16_t major_version, minor_version;
+    uint16_t access;
+    uint16_t this_class;     /* a Class entry */
+    const char *name;        /* in internal form: java/lang/Object */
+    const char *super_name;  /* NULL for Object */
+    const char *source_file; /* NULL without debug information */
+    Constant *constants;
+    const char **interfaces;
+    Member *fields, *methods;
+    BootstrapMethod *bootstraps;
+    uint16_t constant_count, interface_count, field_count, method_count, bootstrap_count;
+    Bytes attributes;
+} ClassFile;
+
+/* The result lives in `arena` and points into `bytes`, which must last as long. */
+MUST_CHECK ClassFile *classfile_parse(Bytes bytes, Arena *arena, Error *error);
+
+/* The body of the attribute called `name` among `attributes`; its data is NULL if there is none. */
+Bytes classfile_attribute(const ClassFile *file, Bytes attributes, const char *name);
+
+/* The text of entry `index`, or NULL unless there is such an entry and it has `tag`. */
+const char *classfile_text(const ClassFile *file, uint32_t index, ConstantTag tag);
+
+ConstantTag classfile_tag(const ClassFile *file, uint32_t index);
+MemberRef classfile_member_ref(const ClassFile *file, uint16_t index);
+
+/* The source line of `pc`, or -1 without debug information. */
+int code_line_at(const Code *code, uint32_t pc);
+
+/* The variable that is in scope in `slot` at `pc`, or NULL. */
+const LocalVariable *code_variable_at(const Code *code, uint32_t slot, uint32_t pc);

@@ -1,0 +1,174 @@
+/* In the ring, an event is a Header, its struct and its tail, each padded to 8 bytes. */
+#include "events/channel.h"
+
+#include "events/ring.h"
+
+#include <stdatomic.h>
+
+#define BATCH_SIZE (32 * KB)
+
+typedef struct {
+    uint32_t type;
+    uint32_t tail_size;
+} Header;
+
+typedef struct {
+    uint8_t *bytes;
+    size_t start, end, capacity;
+} Buffer;
+
+typedef enum { SKIP_NONE, SKIP_REQUESTED, SKIP_TAKEN } SkipState;
+
+struct Channel {
+    Ring *ring;
+    Buffer outgoing; /* the VM's */
+    Buffer incoming; /* the viewer's */
+    GMutex lock;     /* guards the commands below; the atomic ones can be glanced at without it */
+    GCond changed;
+    bool is_gate_open;
+    atomic_bool is_closed;
+    _Atomic SkipState skip_state;
+    SkipTarget skip_target;
+};
+
+Channel *channel_new(size_t ring_size) {
+    Channel *channel = g_new0(Channel, 1);
+    channel->ring = ring_new(ring_size);
+    channel->outgoing = (Buffer){.bytes = g_malloc0(BATCH_SIZE), .capacity = BATCH_SIZE};
+    channel->incoming = (Buffer){.bytes = g_malloc0(BATCH_SIZE), .capacity = BATCH_SIZE};
+    g_mutex_init(&channel->lock);
+    g_cond_init(&channel->changed);
+    return channel;
+}
+
+void channel_free(Channel *channel) {
+    ring_free(channel->ring);
+    g_free(channel->outgoing.bytes);
+    g_free(channel->incoming.bytes);
+    g_mutex_clear(&channel->lock);
+    g_cond_clear(&channel->changed);
+    g_free(channel);
+}
+
+static size_t tail_offset(Header header) {
+    return sizeof header + align_up(event_size(header.type), 8);
+}
+
+static size_t encoded_size(Header header) {
+    return tail_offset(header) + align_up(header.tail_size, 8);
+}
+
+static void reserve(Buffer *buffer, size_t capacity) {
+    if (capacity <= buffer->capacity) return;
+    buffer->bytes = g_realloc(buffer->bytes, capacity);
+    buffer->capacity = capacity;
+}
+
+void channel_flush(Channel *channel) {
+    ring_write(channel->ring, channel->outgoing.bytes, channel->outgoing.end);
+    channel->outgoing.end = 0;
+}
+
+void channel_send(Channel *channel, const Event *event) {
+    Buffer *out = &channel->outgoing;
+    Header header = {event->type, (uint32_t)event->tail.size};
+    size_t size = encoded_size(header);
+    if (out->end + size > BATCH_SIZE) channel_flush(channel);
+    reserve(out, size);
+    uint8_t *at = out->bytes + out->end;
+    memcpy(at, &header, sizeof header);
+    memcpy(at + sizeof header, &event->step, event_size(event->type));
+    if (event->tail.size) memcpy(at + tail_offset(header), event->tail.data, event->tail.size);
+    out->end += size;
+}
+
+/* Reads from the ring until `size` bytes are at hand. What has come by the timeout is kept for the next try.
+ */
+static bool fill(Channel *channel, size_t size, int64_t timeout_microseconds) {
+    Buffer *in = &channel->incoming;
+    if (in->end - in->start >= size) return true;
+    memmove(in->bytes, in->bytes + in->start, in->end - in->start);
+    in->end -= in->start;
+    in->start = 0;
+    reserve(in, size);
+    while (in->end < size) {
+        size_t count =
+            ring_read(channel->ring, in->bytes + in->end, in->capacity - in->end, timeout_microseconds);
+        if (count == 0) return false;
+        in->end += count;
+    }
+    return true;
+}
+
+bool channel_receive(Channel *channel, Event *event, int64_t timeout_microseconds) {
+    Buffer *in = &channel->incoming;
+    Header header;
+    if (!fill(channel, sizeof header, timeout_microseconds)) return false;
+    memcpy(&header, in->bytes + in->start, sizeof header);
+    if (!fill(channel, encoded_size(header), timeout_microseconds)) return false;
+    const uint8_t *at = in->bytes + in->start;
+    event->type = header.type;
+    event->tail = (Bytes){at + tail_offset(header), header.tail_size};
+    memcpy(&event->step, at + sizeof header, event_size(event->type));
+    in->start += encoded_size(header);
+    return true;
+}
+
+void channel_open_gate(Channel *channel) {
+    g_mutex_lock(&channel->lock);
+    channel->is_gate_open = true;
+    g_cond_signal(&channel->changed);
+    g_mutex_unlock(&channel->lock);
+}
+
+void channel_await_gate(Channel *channel) {
+    channel_flush(channel);
+    g_mutex_lock(&channel->lock);
+    while (!channel->is_gate_open && !channel->is_closed) g_cond_wait(&channel->changed, &channel->lock);
+    channel->is_gate_open = false;
+    g_mutex_unlock(&channel->lock);
+}
+
+void channel_skip(Channel *channel, SkipTarget target) {
+    g_mutex_lock(&channel->lock);
+    channel->skip_target = target;
+    channel->skip_state = SKIP_REQUESTED;
+    g_mutex_unlock(&channel->lock);
+}
+
+bool channel_end_skip(Channel *channel) {
+    g_mutex_lock(&channel->lock);
+    bool was_taken = channel->skip_state == SKIP_TAKEN;
+    channel->skip_state = SKIP_NONE;
+    g_mutex_unlock(&channel->lock);
+    return was_taken;
+}
+
+bool channel_take_skip(Channel *channel, SkipTarget earliest, SkipTarget *target) {
+    if (channel->skip_state != SKIP_REQUESTED) return false;
+    g_mutex_lock(&channel->lock);
+    bool is_taken = channel->skip_state == SKIP_REQUESTED && channel->skip_target.step >= earliest.step &&
+                    channel->skip_target.collection >= earliest.collection;
+    if (is_taken) {
+        channel->skip_state = SKIP_TAKEN;
+        *target = channel->skip_target;
+    }
+    g_mutex_unlock(&channel->lock);
+    return is_taken;
+}
+
+bool channel_is_skipping(Channel *channel) {
+    return channel->skip_state == SKIP_TAKEN;
+}
+
+void channel_close(Channel *channel) {
+    g_mutex_lock(&channel->lock);
+    channel->is_closed = true;
+    g_cond_signal(&channel->changed);
+    g_mutex_unlock(&channel->lock);
+    ring_close(channel->ring);
+}
+
+bool channel_is_closed(Channel *channel) {
+    return channel->is_closed;
+}

@@ -1,0 +1,56 @@
+/* The one link between the VM's thread and its viewer: events flow out through a ring, and a few commands
+ * flow back. The VM waits for the viewer, and the viewer waits only as long as it chooses to. */
+#pragma once
+
+#include "events/events.h"
+
+typedef struct Channel Channel;
+
+/* Any ring size works, even one smaller than an event. */
+Channel *channel_new(size_t ring_size);
+void channel_free(Channel *channel);
+
+/* Where tracing is to be taken up again. The VM may do so a little earlier, but never later. */
+typedef struct {
+    uint64_t step;       /* before this step, */
+    uint32_t collection; /* or before this collection, whichever comes first; at the end in any case */
+} SkipTarget;
+
+#define SKIP_TO_END ((SkipTarget){UINT64_MAX, UINT32_MAX})
+
+/* ---- For the viewer ---- */
+
+/* The next event, or false if none comes within the timeout. Its tail is valid until the next call. */
+MUST_CHECK bool channel_receive(Channel *channel, Event *event, int64_t timeout_microseconds);
+
+/* Answers a `gate` event. */
+void channel_open_gate(Channel *channel);
+
+/* Lets the VM run at full speed, unless it is past the target already. It may be asked before the VM starts.
+ */
+void channel_skip(Channel *channel, SkipTarget target);
+
+/* Withdraws that request; call it once for each channel_skip, however the skip ended. True if the VM had
+ * acted on it: the stream then has a gap, which a keyframe closes, so the viewer must not rest before that
+ * keyframe. */
+bool channel_end_skip(Channel *channel);
+
+/* Tells the VM to stop, and wakes it if it waits. */
+void channel_close(Channel *channel);
+
+/* ---- For the VM ---- */
+
+/* Waits while the ring is full. Events are handed over in batches: flush before waiting for anything else. */
+void channel_send(Channel *channel, const Event *event);
+void channel_flush(Channel *channel);
+
+/* Waits until the viewer has answered the `gate` event just sent, or has closed the channel. */
+void channel_await_gate(Channel *channel);
+
+/* Takes on a request to skip, if there is one whose target lies at or beyond `earliest` in both respects. */
+bool channel_take_skip(Channel *channel, SkipTarget earliest, SkipTarget *target);
+
+/* Whether the request that was taken on still stands. */
+bool channel_is_skipping(Channel *channel);
+
+bool channel_is_closed(Channel *channel);

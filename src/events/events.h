@@ -1,0 +1,368 @@
+/* Everything that the VM says about itself. The picture is a function of these events and of nothing else.
+ *
+ * A *step* event stands before its step: when it has been folded, the model shows the state before the step
+ * runs, and the events up to the next step event are its effects. Between two steps the state may be
+ * incomplete. The stream opens with a keyframe, and closes with `end`.
+ *
+ * An event is a fixed struct and a tail of any length. Text in a tail is UTF-8, each string closed by NUL. */
+#pragma once
+
+#include "base/common.h"
+
+/* An object's number, which survives every move; 0 is null. The program's objects count from 1, and those of
+ * the runtime region have the top bit set. */
+typedef uint32_t ObjectId;
+#define RUNTIME_OBJECT_BIT 0x80000000U
+
+/* These are small and dense, and 0 means none. A thing is described before an event refers to it, except
+ * that inside a keyframe an object may be named before it is allocated. */
+typedef uint32_t LoaderId, ClassId, MethodId, ThreadId;
+
+/* HotSpot's layout with compressed references: a header, an array's length, then fields or elements. */
+enum { OBJECT_HEADER_SIZE = 12, ARRAY_HEADER_SIZE = 16, REFERENCE_SIZE = 4 };
+
+typedef enum {
+    SPACE_EDEN,
+    SPACE_S0,
+    SPACE_S1,
+    SPACE_OLD,
+    SPACE_RUNTIME, /* what the JDK allocates for its own housekeeping; outside -Xmx */
+    SPACE_COUNT
+} SpaceId;
+
+/* ---- Steps ---- */
+
+typedef struct {
+    uint64_t number;
+    ThreadId thread;
+} Step;
+
+/* The instruction at the pc of the thread's top frame. */
+typedef struct {
+    Step step;
+} InstructionEvent;
+
+/* A call from stepped code into code that is not, or into a native. Its new frame is on top. */
+typedef struct {
+    Step step;
+} CallEvent;
+
+typedef enum { STAGE_LOAD, STAGE_LINK, STAGE_INITIALIZE } ClassStage;
+
+/* Only for the user's classes. Tail: the class's name. */
+typedef struct {
+    Step step;
+    ClassStage stage;
+    ClassId class_id; /* 0 before it is loaded */
+    LoaderId loader;
+} ClassStageEvent;
+
+/* The top frame's exception table is searched. The frame then goes to the handler, or is popped. */
+typedef struct {
+    Step step;
+    ObjectId exception;
+    int32_t handler; /* the row of the table that matches, or -1 */
+} UnwindEvent;
+
+typedef enum { COLLECTION_YOUNG, COLLECTION_FULL } CollectionKind;
+typedef enum { CAUSE_ALLOCATION_FAILURE, CAUSE_SYSTEM_GC, CAUSE_STRESS } CollectionCause;
+
+typedef struct {
+    uint32_t number; /* the n of GC(n) */
+    CollectionKind kind;
+    CollectionCause cause;
+    uint32_t tenuring_threshold;
+    uint64_t requested; /* the size of the allocation that failed */
+} Collection;
+
+/* The world stops. A full collection marks and frees during this step. */
+typedef struct {
+    Step step;
+    Collection collection;
+} GcBeginEvent;
+
+typedef enum {
+    MOVE_SURVIVES,         /* to the other survivor space, one year older */
+    MOVE_PROMOTED_BY_AGE,  /* its age has reached the tenuring threshold */
+    MOVE_PROMOTED_NO_ROOM, /* the survivor space has no room for it */
+    MOVE_COMPACTED,        /* by a full collection */
+} MoveReason;
+
+/* One of the program's objects is about to move. */
+typedef struct {
+    Step step;
+    ObjectId object;
+    ObjectId referrer; /* the object through which a young collection reached it; 0 for a root */
+    SpaceId to;
+    uint32_t new_age;
+    MoveReason reason;
+} GcMoveEvent;
+
+/* The last step of a collection. A young one frees Eden and From during it, and swaps the survivors. */
+typedef struct {
+    Step step;
+} GcFinishEvent;
+
+/* ---- The run ---- */
+
+/* Forget loaders, classes, methods, objects, roots and threads: a description of them all follows, up to the
+ * next step or the end. What has been printed and what has happened so far still holds. */
+typedef struct {
+    uint64_t step;
+} KeyframeEvent;
+
+/* The VM runs without tracing, and has come this far. Until the next keyframe it sends only this, `output`,
+ * `gate`, `input` and `collected`. */
+typedef struct {
+    uint64_t step;
+} SkippingEvent;
+
+/* The VM is about to change something outside itself, and waits for channel_open_gate. */
+typedef struct {
+    uint64_t step;
+} GateEvent;
+
+typedef enum { STREAM_IN, STREAM_OUT, STREAM_ERR } Stream;
+
+/* Tail: the bytes that the program wrote or, for STREAM_IN, read. They may end in mid-character. */
+typedef struct {
+    uint64_t step;
+    Stream stream;
+} OutputEvent;
+
+/* No thread can go on until something is typed, or that wait is over. The stacks are up to date. */
+typedef struct {
+    bool is_awaited;
+} InputEvent;
+
+typedef enum {
+    END_FINISHED,   /* the last thread that is no daemon has ended */
+    END_EXITED,     /* System.exit or Runtime.halt */
+    END_STEP_LIMIT, /* --max-steps */
+    END_DEADLOCK,   /* every thread waits for another */
+    END_FAILED,     /* the program could not be started; the tail says why */
+} EndReason;
+
+typedef struct {
+    uint64_t step_count;
+    EndReason reason;
+    int32_t exit_status;
+} EndEvent;
+
+/* ---- Metaspace ---- */
+
+typedef enum { LOADER_BOOTSTRAP, LOADER_PLATFORM, LOADER_APP, LOADER_CUSTOM } LoaderKind;
+
+/* Tail: its name ("bootstrap", "platform", "app", or the name of a custom loader's class). */
+typedef struct {
+    LoaderId id, parent;
+    LoaderKind kind;
+    ObjectId object;
+} LoaderEvent;
+
+/* Tail: `interface_count` ClassIds of the direct superinterfaces, then the name as Class.getName() gives it.
+ */
+typedef struct {
+    ClassId id, super;
+    ClassId component; /* of an array of references */
+    LoaderId loader;
+    uint32_t instance_size;
+    uint16_t access, interface_count;
+    char element;   /* an array's element type as a descriptor letter; 0 if it is no array */
+    bool is_user;   /* neither the JDK's nor generated by it */
+    bool is_hidden; /* such as the class of a lambda */
+} ClassEvent;
+
+/* Follows its class, in the order of declaration. Tail: name, descriptor. */
+typedef struct {
+    ClassId class_id;
+    uint32_t offset; /* in an instance or, if static, in the class's mirror */
+    uint16_t access;
+    bool is_weak; /* Reference.referent, which does not keep its target alive */
+} FieldEvent;
+
+/* Tail: the class file. Sent for the user's classes at once, and for others before a frame of theirs is
+ * stepped. */
+typedef struct {
+    ClassId class_id;
+} ClassFileEvent;
+
+typedef enum { CLASS_LOADED, CLASS_LINKED, CLASS_INITIALIZING, CLASS_INITIALIZED, CLASS_FAILED } ClassState;
+
+typedef struct {
+    ClassId class_id;
+    ClassState state;
+    ObjectId mirror; /* its java.lang.Class object, which holds the static fields */
+} ClassStateEvent;
+
+/* Sent before the method's first frame. Tail: name, descriptor. */
+typedef struct {
+    MethodId id;
+    ClassId class_id;
+    uint16_t index; /* among the methods of the class file */
+    uint16_t access;
+} MethodEvent;
+
+/* A symbolic reference has been resolved, in a class whose class file was sent. */
+typedef struct {
+    ClassId class_id;
+    uint16_t index;
+    ObjectId object; /* what a String, MethodType, MethodHandle or Dynamic entry became */
+} ResolvedEvent;
+
+/* ---- The heap ---- */
+
+typedef struct {
+    SpaceId space;
+    bool is_from; /* the survivor space that holds the survivors */
+    uint64_t capacity, max_capacity, used;
+} SpaceEvent;
+
+/* A new object, filled with zeros. Within a space they arrive in address order. */
+typedef struct {
+    ObjectId id;
+    ClassId class_id;
+    SpaceId space;
+    int32_t length;  /* of an array, otherwise -1 */
+    uint64_t offset; /* from the bottom of the space */
+    uint64_t size;
+    uint32_t age;
+} AllocateEvent;
+
+/* Tail: the bytes that now stand at `offset` in the object, with each reference as an ObjectId. */
+typedef struct {
+    ObjectId id;
+    uint64_t offset;
+} WriteEvent;
+
+/* The object now lies here. Also sent, with no step, for what stays in place but changes its age. */
+typedef struct {
+    ObjectId id;
+    SpaceId space;
+    uint64_t offset;
+    uint32_t age;
+} MovedEvent;
+
+/* Tail: the ObjectIds of dead objects. Other dead objects may still refer to them. */
+typedef struct {
+    SpaceId space;
+} FreedEvent;
+
+/* A collection is over. Sizes are those of HotSpot's log: Eden, From and Old together. */
+typedef struct {
+    uint64_t first_step, next_step;
+    Collection collection;
+    uint64_t used_before, used_after, capacity;
+} CollectedEvent;
+
+/* The VM's own reference number `index` now holds `object`: a class, a loader, a resolved constant.
+ * These, each thread's frames and each thread's `held` objects are all the roots there are. */
+typedef struct {
+    uint32_t index;
+    ObjectId object;
+} RootEvent;
+
+/* ---- Threads ---- */
+
+typedef enum {
+    THREAD_RUNNABLE,
+    THREAD_BLOCKED,
+    THREAD_WAITING,
+    THREAD_TIMED_WAITING,
+    THREAD_TERMINATED,
+} ThreadState;
+
+/* A thread is new, or has changed. Tail: its name. */
+typedef struct {
+    ThreadId id;
+    ObjectId object;
+    ThreadState state;
+    bool is_daemon;
+    bool is_system; /* started by the JDK for its own housekeeping */
+} ThreadEvent;
+
+/* Frame number `depth`, counted from 0 at the bottom, is now this one, and is the top of its stack.
+ * Tail: a uint64_t for each slot, locals first, then one byte for each with its SlotType. A long or a double
+ * is followed by an unset slot, on the operand stack too. An int or a float is the low 32 bits, and a
+ * reference is an ObjectId. A frame that waits for a call has given up the arguments. A native's locals are
+ * its arguments. */
+typedef struct {
+    ThreadId thread;
+    uint32_t depth;
+    MethodId method;
+    uint16_t pc, local_count, operand_count;
+    bool is_stepped; /* false for the library's frames, which are shown folded */
+} FrameEvent;
+
+/* The thread has only `depth` frames left. Sent when no `frame` event says so. */
+typedef struct {
+    ThreadId thread;
+    uint32_t depth;
+} StackEvent;
+
+/* Tail: the ObjectIds that the VM now holds for the thread: its Thread, its exception, natives' handles. */
+typedef struct {
+    ThreadId thread;
+} HeldEvent;
+
+/* ---- The list ---- */
+
+/* Constant, member of Event, struct, code. A code is never used again for something else. */
+/* clang-format off */
+#define EVENTS(X) \
+    X(INSTRUCTION, instruction, InstructionEvent, 1) \
+    X(CALL,        call,        CallEvent,        2) \
+    X(CLASS_STAGE, class_stage, ClassStageEvent,  3) \
+    X(UNWIND,      unwind,      UnwindEvent,      4) \
+    X(GC_BEGIN,    gc_begin,    GcBeginEvent,     5) \
+    X(GC_MOVE,     gc_move,     GcMoveEvent,      6) \
+    X(GC_FINISH,   gc_finish,   GcFinishEvent,    7) \
+    X(KEYFRAME,    keyframe,    KeyframeEvent,    32) \
+    X(SKIPPING,    skipping,    SkippingEvent,    33) \
+    X(GATE,        gate,        GateEvent,        34) \
+    X(OUTPUT,      output,      OutputEvent,      35) \
+    X(INPUT,       input,       InputEvent,       36) \
+    X(END,         end,         EndEvent,         37) \
+    X(LOADER,      loader,      LoaderEvent,      38) \
+    X(CLASS,       class,       ClassEvent,       39) \
+    X(FIELD,       field,       FieldEvent,       40) \
+    X(CLASS_FILE,  class_file,  ClassFileEvent,   41) \
+    X(CLASS_STATE, class_state, ClassStateEvent,  42) \
+    X(METHOD,      method,      MethodEvent,      43) \
+    X(RESOLVED,    resolved,    ResolvedEvent,    44) \
+    X(SPACE,       space,       SpaceEvent,       45) \
+    X(ALLOCATE,    allocate,    AllocateEvent,    46) \
+    X(WRITE,       write,       WriteEvent,       47) \
+    X(MOVED,       moved,       MovedEvent,       48) \
+    X(FREED,       freed,       FreedEvent,       49) \
+    X(COLLECTED,   collected,   CollectedEvent,   50) \
+    X(ROOT,        root,        RootEvent,        51) \
+    X(THREAD,      thread,      ThreadEvent,      52) \
+    X(FRAME,       frame,       FrameEvent,       53) \
+    X(STACK,       stack,       StackEvent,       54) \
+    X(HELD,        held,        HeldEvent,        55)
+/* clang-format on */
+
+#define AS_TYPE(CONSTANT, member, Struct, code) EVENT_##CONSTANT = (code),
+typedef enum { EVENTS(AS_TYPE) EVENT_TYPE_LIMIT } EventType;
+#undef AS_TYPE
+
+#define AS_MEMBER(CONSTANT, member, Struct, code) Struct member;
+typedef struct {
+    EventType type;
+    Bytes tail; /* when read from a channel, aligned to 8 bytes */
+    union {
+        Step step; /* of any step event */
+        EVENTS(AS_MEMBER)
+    };
+} Event;
+#undef AS_MEMBER
+
+static inline bool event_is_step(EventType type) {
+    return type < EVENT_KEYFRAME;
+}
+
+const char *event_name(EventType type);
+
+/* The size of the event's fixed struct. */
+size_t event_size(EventType type);

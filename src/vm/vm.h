@@ -1,0 +1,56 @@
+/* The Java virtual machine, as the rest of the program sees it. Several can run at once, each on a thread. */
+#pragma once
+
+#include "base/error.h"
+#include "events/channel.h"
+
+/* Sizes are in bytes, and 0 means that the flag was not given. */
+typedef struct {
+    size_t initial_size;              /* -Xms */
+    size_t max_size;                  /* -Xmx */
+    size_t young_size;                /* -Xmn */
+    size_t pretenure_size_threshold;  /* -XX:PretenureSizeThreshold */
+    uint32_t new_ratio;               /* -XX:NewRatio, at least 1 */
+    uint32_t survivor_ratio;          /* -XX:SurvivorRatio, at least 1 */
+    uint32_t max_tenuring_threshold;  /* -XX:MaxTenuringThreshold, 0 to 16 */
+    uint32_t target_survivor_ratio;   /* -XX:TargetSurvivorRatio, 0 to 100 */
+    bool disable_explicit_gc;         /* -XX:+DisableExplicitGC */
+    bool collect_at_every_allocation; /* --gc-stress, which exposes a reference that the collector misses */
+} HeapOptions;
+
+/* The strings and lists are borrowed for the life of the VM. Lists end with NULL, and NULL is an empty one.
+ */
+typedef struct {
+    const char *java_home;
+    const char *class_path;
+    const char *main_class; /* NULL to run the jar that is the class path */
+    char **arguments;
+    char **properties; /* "key=value" */
+    char **assertions; /* as written: "-ea", "-da:pkg...", "-ea:Class", "-esa" */
+    HeapOptions heap;
+    size_t stack_size;          /* -Xss */
+    bool log_gc;                /* -verbose:gc */
+    bool log_classes;           /* -verbose:class */
+    uint64_t seed;              /* of the thread schedule and the clock */
+    uint64_t max_steps;         /* UINT64_MAX for no limit */
+    bool into_library;          /* step through the JDK's code too */
+    uint64_t keyframe_interval; /* steps between keyframes that repeat what the viewer knows; 0 for none */
+    int input;                  /* the file descriptor behind System.in */
+    bool prints_output;         /* System.out and System.err reach the process's own, besides being events */
+    bool sleeps_for_real;       /* when every thread sleeps, real time passes too */
+} VmOptions;
+
+/* HotSpot's defaults, with System.in on standard input. */
+VmOptions vm_default_options(void);
+
+typedef struct Vm Vm;
+
+/* Fails if the JDK cannot be used or the heap's sizes contradict each other. Without a channel nothing is
+ * traced. */
+MUST_CHECK Vm *vm_new(const VmOptions *options, Channel *channel, Error *error);
+
+/* Boots and runs the program on the calling thread, until it ends or the channel is closed. Returns what the
+ * `end` event says. With END_FAILED, `error` says why: no such class, a damaged one, no main method. */
+EndEvent vm_run(Vm *vm, Error *error);
+
+void vm_free(Vm *vm);
