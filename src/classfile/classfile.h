@@ -42,6 +42,12 @@ typedef enum {
     CONSTANT_PACKAGE = 20,
 } ConstantTag;
 
+/* Whether ldc can push such a constant (JVMS 4.4, table C). */
+static inline bool constant_is_loadable(ConstantTag tag) {
+    return (tag >= CONSTANT_INTEGER && tag <= CONSTANT_STRING) ||
+           (tag >= CONSTANT_METHOD_HANDLE && tag <= CONSTANT_DYNAMIC);
+}
+
 /* The kinds of method handle (JVMS 5.4.3.5). */
 typedef enum {
     REF_GET_FIELD = 1,

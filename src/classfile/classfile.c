@@ -1,0 +1,47 @@
+/* Look-ups in a parsed class file. */
+#include "classfile/classfile.h"
+
+#include "classfile/reader.h"
+
+ConstantTag classfile_tag(const ClassFile *file, uint32_t index) {
+    return index < file->constant_count ? file->constants[index].tag : CONSTANT_UNUSED;
+}
+
+const char *classfile_text(const ClassFile *file, uint32_t index, ConstantTag tag) {
+    return classfile_tag(file, index) == tag ? file->constants[index].text : NULL;
+}
+
+MemberRef classfile_member_ref(const ClassFile *file, uint16_t index) {
+    const Constant *constants = file->constants, *entry = &constants[index];
+    const Constant *name_and_type = &constants[entry->second];
+    bool is_dynamic = entry->tag == CONSTANT_DYNAMIC || entry->tag == CONSTANT_INVOKE_DYNAMIC;
+    return (MemberRef){is_dynamic ? NULL : constants[entry->first].text, constants[name_and_type->first].text,
+                       constants[name_and_type->second].text};
+}
+
+Bytes classfile_attribute(const ClassFile *file, Bytes attributes, const char *name) {
+    for (Reader in = {.rest = attributes}; in.rest.size > 0;) {
+        const char *found = classfile_text(file, read_u2(&in), CONSTANT_UTF8);
+        Bytes body = read_bytes(&in, read_u4(&in));
+        if (found && g_str_equal(found, name)) return body;
+    }
+    return (Bytes){0};
+}
+
+int code_line_at(const Code *code, uint32_t pc) {
+    const LineNumber *best = NULL;
+    for (uint32_t i = 0; i < code->line_count; i++) {
+        const LineNumber *entry = &code->lines[i];
+        if (entry->start_pc == pc) return entry->line;
+        if (entry->start_pc < pc && (!best || entry->start_pc >= best->start_pc)) best = entry;
+    }
+    return best ? best->line : -1;
+}
+
+const LocalVariable *code_variable_at(const Code *code, uint32_t slot, uint32_t pc) {
+    for (uint32_t i = 0; i < code->variable_count; i++) {
+        const LocalVariable *variable = &code->variables[i];
+        if (variable->slot == slot && pc - variable->start_pc < variable->length) return variable;
+    }
+    return NULL;
+}
