@@ -1,17 +1,88 @@
-PACKAGES := glib-2.0 zlib
-CFLAGS ?= -O2 -g
+# make        builds build/jvmscope
+# make run    installs what is missing, builds, and opens a demo (another one with DEMO=Recursion)
+# make test   installs what is missing, builds, and runs every test (some with ONLY=word)
+# make lint   checks the format and runs the linters
+
 BUILD ?= build
-override CFLAGS += -std=gnu11 -Wall -Wextra -Werror -fno-strict-aliasing -ffp-contract=off
-override CPPFLAGS += -D_GNU_SOURCE -Isrc $(shell pkg-config --cflags $(PACKAGES))
-LDLIBS += $(shell pkg-config --libs $(PACKAGES)) -lm
+CFLAGS ?= -O2 -g
+DEMO ?= Frames
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+PACKAGES := glib-2.0 gio-2.0 zlib libcjson sdl2 SDL2_ttf fontconfig libpng
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+# The libraries' headers count as the system's, so that warnings and linters are about our code alone.
+PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PACKAGES)))
+PREPROCESS := -std=gnu11 -D_GNU_SOURCE -Isrc -Itests -I$(BUILD) $(PACKAGE_FLAGS) $(CPPFLAGS)
+COMPILE := $(PREPROCESS) -Wall -Wextra -Werror -fno-strict-aliasing -ffp-contract=off $(CFLAGS)
+LIBRARIES := $(shell pkg-config --silence-errors --libs $(PACKAGES)) -lm $(LDLIBS)
 
 SOURCES := $(sort $(shell find src -name '*.c'))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+TEST_SOURCES := $(wildcard tests/unit/*_test.c)
+SUPPORT_SOURCES := $(wildcard tests/support/*.c)
+ALL_SOURCES := $(SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURCES)
+objects_of = $(1:%.c=$(BUILD)/%.o)
 
-all: $(OBJECTS)
+.PHONY: all objects unit-tests sanitized run test lint format clean FORCE
+.SECONDARY:
+.DELETE_ON_ERROR:
 
-$(BUILD)/%.o: %.c
+all: $(BUILD)/jvmscope
+objects: $(call objects_of,$(SOURCES))
+unit-tests: $(TEST_SOURCES:%.c=$(BUILD)/%)
+
+sanitized:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' all unit-tests
+
+# These two build in a second make, which sees the libraries that have just been installed.
+run:
+	@scripts/install-packages run
+	@$(MAKE) --no-print-directory -j$(JOBS) all
+	@scripts/open-demo $(BUILD) $(DEMO)
+
+test:
+	@scripts/install-packages run test
+	@$(MAKE) --no-print-directory -j$(JOBS) all sanitized
+	@BUILD=$(BUILD) python3 -B tests/run.py $(ONLY)
+
+lint: $(ALL_SOURCES:%.c=$(BUILD)/%.tidy)
+	clang-format --dry-run --Werror $(shell find src tests -name '*.[ch]')
+	shellcheck .ci/run scripts/*
+	flake8 tests
+
+format:
+	clang-format -i $(shell find src tests -name '*.[ch]')
+
+clean:
+	rm -rf $(BUILD)
+
+$(BUILD)/jvmscope: $(call objects_of,$(SOURCES))
+	@echo "link    $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+$(BUILD)/libjvmscope.a: $(call objects_of,$(filter-out src/app/main.c,$(SOURCES)) $(SUPPORT_SOURCES))
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(BUILD)/libjvmscope.a
+	@echo "link    $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) $(shell pkg-config --libs cmocka) -o $@
+
+$(BUILD)/%.o: %.c | $(BUILD)/data_directory.h
+	@echo "compile $@"
 	@mkdir -p $(@D)
-	$(CC) $(CPPFLAGS) $(CFLAGS) -MMD -c $< -o $@
+	@$(CC) $(COMPILE) -MMD -MP -c $< -o $@
 
--include $(OBJECTS:.o=.d)
+# Depending on the object file is depending on every header that the source includes.
+$(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
+	@echo "tidy    $<"
+	@clang-tidy --quiet $< -- $(PREPROCESS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@mv $@.log $@
+
+# Rewritten only when the checkout has moved.
+$(BUILD)/data_directory.h: FORCE
+	@pkg-config --exists --print-errors $(PACKAGES) || { echo "'make run' installs what is missing."; exit 1; }
+	@mkdir -p $(@D)
+	@printf '#define DATA_DIRECTORY "%s"\n' "$$(pwd | sed 's/["\\]/\\&/g')" >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+-include $(ALL_SOURCES:%.c=$(BUILD)/%.d)

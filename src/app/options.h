@@ -1,0 +1,48 @@
+/* The command line, checked and sorted. docs/commands.md describes it. */
+#pragma once
+
+#include "model/point.h"
+#include "vm/vm.h"
+
+typedef enum {
+    COMMAND_WINDOW,
+    COMMAND_RUN,
+    COMMAND_TRACE,
+    COMMAND_STATE,
+    COMMAND_RECORD,
+    COMMAND_HELP,
+    COMMAND_VERSION,
+} Command;
+
+typedef enum { PROGRAM_SOURCE, PROGRAM_CLASS_FILE, PROGRAM_CLASS_NAME, PROGRAM_JAR } ProgramKind;
+
+typedef struct {
+    const char *view;  /* "overview" or "bytecode" */
+    const char *theme; /* "light" or "dark" */
+    int width, height; /* 1600x900 unless `has_size` */
+    bool has_size;
+    double zoom;
+    double speed; /* steps a second; 0 if not given */
+} PictureOptions;
+
+typedef struct {
+    Command command;
+    ProgramKind program_kind;
+    const char *program;    /* the file or the class */
+    const char *class_path; /* NULL if not given, like the next two */
+    const char *jdk;
+    const char *output; /* for `record`, it is there and ends in .png */
+    const char *encoding;
+    Point at, from, to; /* POINT_NONE if not given */
+    PictureOptions picture;
+    VmOptions vm;       /* all but the JDK, the class path and the main class: see program.h */
+    GString *vm_flags;  /* the heap's and the stack's flags as they were written, for a title */
+    GStringChunk *text; /* owns the strings above */
+} Options;
+
+/* `arguments` ends with NULL, and does not hold the name of the executable. Clear the options even after a
+ * failure. */
+MUST_CHECK bool options_parse(Options *options, char *const *arguments, Error *error);
+void options_clear(Options *options);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)

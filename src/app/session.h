@@ -1,0 +1,65 @@
+/* One run of a program as a viewer sees it: the VM on a thread of its own, the channel, and the model.
+ *
+ * The viewer sets a goal and then calls session_work, which folds events for as long as it is allowed to.
+ * Compiling and booting happen on the VM's thread as well, so nothing here makes a window wait. */
+#pragma once
+
+#include "app/options.h"
+
+typedef struct Session Session;
+
+/* All zero is right for a command without a window. */
+typedef struct {
+    bool is_interactive; /* input comes from session_type and not from stdin, and sleeping takes real time */
+    size_t ring_size;    /* 0 for the usual one */
+
+    /* Sees each event just before it is folded. */
+    void (*observer)(void *context, const Model *model, const Event *event);
+    void *context;
+} SessionSetup;
+
+/* Borrows the options. The first goal is step 0. A program that cannot start ends at once: see session_error.
+ */
+Session *session_new(const Options *options, SessionSetup setup);
+void session_free(Session *session);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
+
+/* Starts afresh with a new model, and compiles again if the source has changed. */
+void session_restart(Session *session);
+
+const Model *session_model(const Session *session);
+
+/* Why the program could not start (javac's own text, for one), or NULL. */
+const Error *session_error(const Session *session);
+
+typedef enum {
+    GOAL_STEP,
+    GOAL_LINE,       /* the next line that this thread reaches, in whichever method */
+    GOAL_OVER,       /* the next line of this frame, or of a caller */
+    GOAL_OUT,        /* until this frame is gone */
+    GOAL_COLLECTION, /* the start of the next collection */
+    GOAL_END,
+} Goal;
+
+/* Each of these replaces the goal. The end of the program ends any goal. */
+void session_go(Session *session, Goal goal);
+void session_go_steps(Session *session, uint64_t count); /* traces them all, as playing needs */
+void session_pause(Session *session);                    /* rests at the first step that it can */
+
+/* Works towards the goal for about this long at most, asleep while the VM has nothing to say. True once the
+ * session is at rest, before a step or at the end. Returns early when the program waits for session_type. */
+bool session_work(Session *session, int64_t microseconds);
+bool session_is_at_rest(const Session *session);
+
+/* Works until the point is reached, however long that takes. Its occurrences count from the current step.
+ * Fails if the program cannot start or never gets there. */
+MUST_CHECK bool session_run_to(Session *session, const Point *point, Error *error);
+
+/* Gives text to System.in, or closes it. Either may come before the program asks. */
+void session_type(Session *session, const char *text);
+void session_end_input(Session *session);
+
+/* The lines of the class's source file in UTF-8, ended by NULL; or NULL if it cannot be found. They last
+ * until the session restarts. */
+const char *const *session_source(Session *session, const ModelClass *class);

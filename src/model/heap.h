@@ -1,0 +1,47 @@
+/* A copy of the whole heap, the runtime region included, in which every reference is an ObjectId. */
+#pragma once
+
+#include "model/metaspace.h"
+
+typedef struct {
+    ObjectId id;
+    SpaceId space;
+    const ModelClass *class;
+    uint64_t offset, size;
+    int32_t length; /* of an array, otherwise -1 */
+    uint8_t age;
+    bool is_freed; /* only between two steps */
+    uint8_t reach; /* these two belong to reachability.c: ask model_reach and model_owner */
+    ObjectId owner;
+    uint8_t bytes[]; /* `size` of them, the header included; read them with values.h */
+} ModelObject;
+
+typedef struct {
+    uint64_t capacity, max_capacity, used;
+    bool is_from;
+
+    /* ModelObjects in address order. Until a collection is over, what it has moved to another space is listed
+     * in both; the entry whose `space` differs from this one stands for the forwarding pointer left behind.
+     */
+    GPtrArray *objects;
+} ModelSpace;
+
+typedef struct {
+    ModelSpace spaces[SPACE_COUNT];
+    GHashTable *objects; /* ModelObject by id */
+    GArray *roots;       /* the ObjectIds that the VM itself holds, by index */
+    GPtrArray *freed;    /* ModelObjects that the spaces still list */
+    bool is_untidy[SPACE_COUNT];
+    uint64_t graph_revision; /* grows whenever an object comes or goes, or a reference in one may change */
+} ModelHeap;
+
+void model_heap_init(ModelHeap *heap);
+void model_heap_clear(ModelHeap *heap);
+void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Event *event);
+
+/* Takes freed objects off the spaces' lists, and those that have moved away unless `keeps_forwarded`. */
+void model_heap_tidy(ModelHeap *heap, bool keeps_forwarded);
+
+static inline bool object_id_is_runtime(ObjectId id) {
+    return id & RUNTIME_OBJECT_BIT;
+}

@@ -1,0 +1,89 @@
+/* Loaders, classes and methods, as the events have described them. */
+#pragma once
+
+#include "classfile/classfile.h"
+#include "events/events.h"
+
+typedef struct ModelClass ModelClass;
+
+typedef struct {
+    LoaderId id, parent;
+    LoaderKind kind;
+    ObjectId object;
+    const char *name;
+    GPtrArray *classes; /* the ModelClasses that it defined, arrays too, in the order of their description */
+} ModelLoader;
+
+typedef struct {
+    const ModelClass *owner;
+    const char *name, *descriptor;
+    uint32_t offset; /* in an instance or, if static, in the owner's mirror */
+    uint16_t access;
+    bool is_weak;
+} ModelField;
+
+struct ModelClass {
+    ClassId id;
+    const char *name;       /* as Class.getName() gives it: java.util.Map$Entry, [I */
+    const char *short_name; /* Map$Entry, int[], Main$$Lambda */
+    const ModelLoader *loader;
+    const ModelClass *super, *component;
+    const ModelClass **interfaces;
+    uint16_t access, interface_count;
+    uint32_t instance_size;
+    char element; /* an array's element type as a descriptor letter; 0 if it is no array */
+    bool is_user, is_hidden;
+    ClassState state;
+    ObjectId mirror;
+    GPtrArray *fields;  /* the ModelFields of an instance: the inherited ones, then its own as declared */
+    GPtrArray *statics; /* its own static ModelFields */
+
+    /* These are NULL unless the class is the user's, or has been stepped through. */
+    const ClassFile *file;
+    bool *is_resolved;         /* by index in the constant pool */
+    ObjectId *resolved_object; /* likewise: what a String entry, for one, became */
+};
+
+typedef struct {
+    MethodId id;
+    const ModelClass *owner;
+    const char *name, *descriptor;
+    uint16_t index, access;
+} ModelMethod;
+
+/* Each list is indexed by id, with gaps of NULL. */
+typedef struct {
+    GPtrArray *loaders, *classes, *methods;
+    GHashTable *classes_by_mirror;
+    Arena arena;
+} ModelMetaspace;
+
+void model_metaspace_init(ModelMetaspace *metaspace);
+void model_metaspace_clear(ModelMetaspace *metaspace);
+void model_metaspace_fold(ModelMetaspace *metaspace, const Event *event);
+
+/* NULL for a native method, and while the class file is unknown. */
+const Code *model_method_code(const ModelMethod *method);
+
+/* The class that `from` means by an internal name such as java/lang/String, or NULL if it is not loaded. */
+const ModelClass *model_class_named(const ModelMetaspace *metaspace, const ModelClass *from,
+                                    const char *name);
+
+/* The field of that name, static or not, that the class declares or inherits; or NULL. */
+const ModelField *model_field_named(const ModelClass *class, const char *name);
+
+/* Whether an instance of `class` may be assigned to `target` (JVMS 6.5, checkcast). */
+bool model_class_is_a(const ModelClass *class, const ModelClass *target);
+
+/* Whether the class, or one of its superclasses, has this name. */
+bool model_class_extends(const ModelClass *class, const char *name);
+
+/* For any list that is indexed by id. */
+static inline void *id_list_get(const GPtrArray *list, uint32_t id) {
+    return id < list->len ? list->pdata[id] : NULL;
+}
+
+static inline void id_list_set(GPtrArray *list, uint32_t id, void *item) {
+    if (id >= list->len) g_ptr_array_set_size(list, (int)id + 1);
+    list->pdata[id] = item;
+}

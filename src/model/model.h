@@ -1,0 +1,74 @@
+/* The state of a run, folded from its events and from nothing else. Everyone but model_fold only reads it.
+ *
+ * A pointer into the model is good until the next event is folded; an id is good for the whole run. All text
+ * is valid UTF-8. Lookups give NULL for 0 and for an id that names nothing, such as that of a freed object.
+ */
+#pragma once
+
+#include "model/console.h"
+#include "model/heap.h"
+#include "model/metaspace.h"
+#include "model/threads.h"
+#include "model/timeline.h"
+
+typedef enum {
+    PHASE_STARTING, /* nothing has been described yet */
+    PHASE_AT_STEP,  /* before `current` runs */
+    PHASE_IN_STEP,  /* some effects of `current` are in, so the state is safe to read but may be incomplete */
+    PHASE_AWAITING_INPUT,
+    PHASE_SKIPPING, /* the VM runs untraced; only `step`, the console and the timeline keep up with it */
+    PHASE_KEYFRAME, /* the state is being described afresh, and is not worth drawing yet */
+    PHASE_ENDED,
+} Phase;
+
+/* The collection in progress, from its gc_begin step to the end of its gc_finish step. */
+typedef struct {
+    bool is_active;
+    Collection collection;
+    uint64_t first_step;
+    uint64_t moved_count, moved_bytes; /* so far, promotions included */
+    uint64_t promoted_count, promoted_bytes;
+    uint64_t freed_count, freed_bytes;
+} ModelCollection;
+
+typedef struct Analysis Analysis;
+
+typedef struct {
+    Phase phase;
+    uint64_t step;     /* the number of the current step; after the end, how many there were */
+    uint64_t revision; /* grows with every event, so an equal one means an equal model */
+    Event current;     /* the latest step event, without its tail */
+    char *stage_class; /* the name of the class that the latest class_stage step is about */
+    EndEvent end;      /* in PHASE_ENDED */
+    char *failure;     /* why the program could not start, or NULL */
+
+    ModelMetaspace metaspace;
+    ModelHeap heap;
+    GPtrArray *threads; /* ModelThread by id, with gaps of NULL */
+    ModelCollection collecting;
+    Console console;
+    Timeline timeline;
+    Analysis *analysis; /* what reachability.h has worked out so far */
+} Model;
+
+Model *model_new(void);
+void model_free(Model *model);
+void model_fold(Model *model, const Event *event);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
+
+const ModelLoader *model_loader(const Model *model, LoaderId id);
+const ModelClass *model_class(const Model *model, ClassId id);
+const ModelObject *model_object(const Model *model, ObjectId id);
+const ModelThread *model_thread(const Model *model, ThreadId id);
+
+/* The thread of the current step, which is kept after the end; NULL before the first step. */
+const ModelThread *model_current_thread(const Model *model);
+
+/* Its highest frame that is stepped: the one whose source and bytecode are of interest. May be NULL. */
+const ModelFrame *model_current_frame(const Model *model);
+
+/* Whether the model stands before a step of this type. */
+static inline bool model_is_at(const Model *model, EventType type) {
+    return model->phase == PHASE_AT_STEP && model->current.type == type;
+}

@@ -1,0 +1,44 @@
+/* A point names a moment of a run: 120, end, Main.java:8, Main.compute@9, gc:0:end, Main.java:8#3. */
+#pragma once
+
+#include "base/error.h"
+#include "model/model.h"
+
+typedef enum {
+    POINT_NONE,
+    POINT_STEP,
+    POINT_END,
+    POINT_LINE,
+    POINT_METHOD,
+    POINT_COLLECTION,
+    POINT_COLLECTION_END,
+} PointKind;
+
+typedef struct {
+    PointKind kind;
+    char *text; /* as it was written */
+    char *name; /* of the source file or the class */
+    char *method;
+    uint64_t number;     /* the step, line, pc or collection */
+    bool has_pc;         /* without one, a method's point is reached once for each call */
+    uint64_t occurrence; /* from 1 */
+} Point;
+
+MUST_CHECK bool point_parse(const char *text, Point *point, Error *error);
+void point_clear(Point *point);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Point, point_clear)
+
+/* Watches a run for a point, which it borrows. */
+typedef struct PointWatch PointWatch;
+
+PointWatch *point_watch_new(const Point *point);
+void point_watch_free(PointWatch *watch);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PointWatch, point_watch_free)
+
+/* Whether the model stands at the point. Ask once before each step, and once at the end. */
+bool point_watch_is_reached(PointWatch *watch, const Model *model);
+
+/* Says that the run has ended without reaching the point, and what did happen. Returns false. */
+bool point_watch_report_missed(const PointWatch *watch, const Model *model, Error *error);

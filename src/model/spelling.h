@@ -1,0 +1,39 @@
+/* How values, objects, methods and sizes are written for people. Free each `char *` with g_free. */
+#pragma once
+
+#include "model/values.h"
+
+/* As Java prints it: 30, 1.0E10, true, 'a', null. A reference is its object's number. Unset is "". */
+char *spell_value(Value value);
+
+/* "#12" for an object of the program, "#r12" for one of the runtime region, "null" for 0. */
+char *spell_object_id(ObjectId id);
+
+/* "User", or "int[3]" for an array. */
+char *spell_object_type(const ModelObject *object);
+
+/* For a sentence: a reference also says what it leads to, as in `#5 ("999")` or `#4 (User)`. */
+char *spell_value_fully(const Model *model, Value value);
+
+/* In double quotes with Java's escapes; what follows `max_characters` becomes an ellipsis. */
+char *spell_quoted(const char *text, size_t max_characters);
+
+/* "24 B", "2.75 KB", "7.9 MB". */
+char *spell_size(uint64_t bytes);
+
+/* A type of a descriptor, or a class's internal name, without its package: "String[]". */
+char *spell_type(const char *descriptor);
+char *spell_class_name(const char *internal_name);
+
+/* "Frames.main(String[])". */
+char *spell_method(const ModelMethod *method);
+
+/* The same for a frame, except that the JDK's plumbing behind invokedynamic, method handles and lambdas is
+ * named after what it does: "string concatenation". */
+char *spell_frame(const ModelThread *thread, const ModelFrame *frame);
+
+const char *spell_space(SpaceId space);            /* "Eden", "S0" */
+const char *spell_class_state(ClassState state);   /* "initialized" */
+const char *spell_thread_state(ThreadState state); /* "RUNNABLE", as in Thread.State */
+const char *spell_cause(CollectionCause cause);    /* "Allocation Failure", as in HotSpot's log */
+char *spell_loader(const ModelLoader *loader);     /* "Application class loader" */

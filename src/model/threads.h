@@ -1,0 +1,54 @@
+/* Threads and their stacks of frames. */
+#pragma once
+
+#include "classfile/descriptor.h"
+#include "model/metaspace.h"
+
+typedef struct {
+    const ModelMethod *method;
+    uint32_t depth; /* from 0 at the bottom of the stack */
+    uint16_t pc;    /* of the instruction that is next, or that waits for a call; meaningless in a native */
+    uint16_t local_count, operand_count; /* in slots, so a long or a double counts twice */
+    bool is_stepped;                     /* false for the library's frames, which are shown folded */
+    uint64_t *slots;                     /* as in FrameEvent; read them with values.h */
+    size_t slot_capacity;
+} ModelFrame;
+
+typedef struct {
+    ThreadId id;
+    ObjectId object;
+    char *name;
+    ThreadState state;
+    bool is_daemon, is_system;
+    uint32_t depth;     /* how many frames it has */
+    ModelFrame *frames; /* from the bottom */
+    uint32_t frame_capacity;
+    GArray *held; /* the ObjectIds that the VM holds for it */
+} ModelThread;
+
+void model_thread_free(void *thread);
+void model_threads_fold(GPtrArray *threads, const ModelMetaspace *metaspace, const Event *event);
+
+/* NULL if the stack is empty. */
+static inline const ModelFrame *model_top_frame(const ModelThread *thread) {
+    return thread->depth ? &thread->frames[thread->depth - 1] : NULL;
+}
+
+static inline bool model_frame_is_native(const ModelFrame *frame) {
+    return frame->method->access & ACC_NATIVE;
+}
+
+/* `slot` counts the locals first, then the operands. */
+static inline SlotType model_slot_type(const ModelFrame *frame, uint32_t slot) {
+    return ((const uint8_t *)(frame->slots + frame->local_count + frame->operand_count))[slot];
+}
+
+/* The source line of the frame's pc, or -1 if that is not known. */
+int model_frame_line(const ModelFrame *frame);
+
+/* A run of library frames is shown as one, named after its lowest. This is the lowest frame of the run that
+ * holds `frame`; a stepped frame is a run of its own. */
+const ModelFrame *model_folded_base(const ModelThread *thread, const ModelFrame *frame);
+
+/* The pc at which a frame goes on when the call that it waits for returns, or -1 if its code is not known. */
+int model_frame_resume_pc(const ModelFrame *frame);
