@@ -1,0 +1,89 @@
+#include "ui/draw/draw_list.h"
+
+DrawList *draw_list_new(Rect bounds) {
+    DrawList *list = g_new0(DrawList, 1);
+    list->items = g_array_new(false, false, sizeof(Item));
+    list->groups = g_array_new(false, false, sizeof(Group));
+    list->travels = g_array_new(false, false, sizeof(Travel));
+    list->clip = bounds;
+    draw_begin(list, (Group){.key = key_of("picture", 0), .rect = bounds});
+    return list;
+}
+
+void draw_list_free(DrawList *list) {
+    if (!list) return;
+    g_array_unref(list->items);
+    g_array_unref(list->groups);
+    g_array_unref(list->travels);
+    arena_clear(&list->arena);
+    g_free(list);
+}
+
+const Group *draw_list_find(const DrawList *list, Key key) {
+    for (size_t i = 0; i < list->groups->len; i++)
+        if (draw_list_group(list, i)->key == key) return draw_list_group(list, i);
+    return NULL;
+}
+
+void draw_begin(DrawList *list, Group group) {
+    group.parent = list->group;
+    list->group = list->groups->len;
+    g_array_append_val(list->groups, group);
+}
+
+void draw_end(DrawList *list) {
+    list->group = draw_list_group(list, list->group)->parent;
+}
+
+static void add(DrawList *list, Item item) {
+    item.layer = list->layer;
+    item.clip = list->clip;
+    item.group = list->group;
+    g_array_append_val(list->items, item);
+}
+
+void draw_box(DrawList *list, Rect rect, Style style) {
+    if (rect_overlaps(rect, list->clip)) add(list, (Item){.kind = ITEM_BOX, .rect = rect, .style = style});
+}
+
+void draw_text(DrawList *list, Rect rect, const char *text, Font font, Color color) {
+    if (!rect_overlaps(rect, list->clip)) return;
+    add(list, (Item){.kind = ITEM_TEXT, .rect = rect, .text = text, .font = font, .style.fill = color});
+}
+
+static void add_with_points(DrawList *list, Item item, const Position *points, size_t count) {
+    item.points = arena_copy(&list->arena, points, count * sizeof *points);
+    item.point_count = (uint32_t)count;
+    add(list, item);
+}
+
+void draw_line(DrawList *list, const Position *points, size_t count, Style style) {
+    draw_arrow(list, points, count, style, 0);
+}
+
+void draw_arrow(DrawList *list, const Position *points, size_t count, Style style, Key target) {
+    add_with_points(list, (Item){.kind = ITEM_LINE, .style = style, .arrow_target = target}, points, count);
+}
+
+void draw_polygon(DrawList *list, const Position *points, size_t count, Color color) {
+    add_with_points(list, (Item){.kind = ITEM_POLYGON, .style.fill = color}, points, count);
+}
+
+void draw_travel(DrawList *list, Travel travel) {
+    g_array_append_val(list->travels, travel);
+}
+
+void item_arrowhead(const Item *arrow, Position corners[3]) {
+    const float length = 7, half_width = 4.2F, overshoot = 2;
+    size_t last = arrow->point_count - 1, earlier = last - 1;
+    Position end = arrow->points[last];
+    while (earlier > 0 && position_distance(arrow->points[earlier], end) < 2) earlier--;
+    float distance = MAX(position_distance(arrow->points[earlier], end), 0.01F);
+    Position along = {(end.x - arrow->points[earlier].x) / distance,
+                      (end.y - arrow->points[earlier].y) / distance};
+    Position tip = {end.x + along.x * overshoot, end.y + along.y * overshoot};
+    Position base = {tip.x - along.x * length, tip.y - along.y * length};
+    corners[0] = tip;
+    corners[1] = (Position){base.x - along.y * half_width, base.y + along.x * half_width};
+    corners[2] = (Position){base.x + along.y * half_width, base.y - along.x * half_width};
+}

@@ -1,0 +1,32 @@
+/* Smooth shapes on an array of pixels. SDL's renderers draw neither curves nor soft edges, so this does: a
+ * pixel is covered as far as its centre lies inside the outline. The window and a file get the same pixels.
+ */
+#pragma once
+
+#include "ui/draw/color.h"
+
+typedef struct {
+    int left, top, right, bottom; /* the last two lie just outside */
+} PixelBounds;
+
+typedef struct {
+    int width, height;
+    uint32_t *pixels; /* 0xffRRGGBB, row by row */
+    uint8_t *scratch; /* the coverage of the line being drawn; otherwise zeros */
+    PixelBounds clip;
+} Canvas;
+
+Canvas *canvas_new(int width, int height);
+void canvas_free(Canvas *canvas);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Canvas, canvas_free)
+
+void canvas_clip(Canvas *canvas, Rect rect);
+
+/* The border lies inside the rectangle. */
+void canvas_box(Canvas *canvas, Rect rect, float radius, Color fill, Color border, float border_width);
+
+/* With a `dash` of 0 the line is solid. */
+void canvas_line(Canvas *canvas, const Position *points, size_t count, Color color, float width, float dash);
+
+void canvas_convex_polygon(Canvas *canvas, const Position *points, size_t count, Color color);
+void canvas_mask(Canvas *canvas, PixelBounds place, const uint8_t *coverage, Color color);

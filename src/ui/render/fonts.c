@@ -1,0 +1,175 @@
+#include "ui/render/fonts.h"
+
+#include <SDL_ttf.h>
+#include <fontconfig/fontconfig.h>
+#include <glib/gi18n.h>
+#include <math.h>
+
+enum {
+    MEASURING_SIZE = 1000, /* so large that rounding to whole pixels does not matter */
+    SIZE_STEPS = 8,        /* glyphs are drawn at sizes that are whole eighths of a pixel */
+    POINTS_PER_INCH = 72,
+    MAX_CACHED_GLYPHS = 30000,
+    ASCII_COUNT = 128,
+};
+
+/* The language picks the Chinese forms of the characters that Japanese has too. */
+#define SANS "Inter,sans\\-serif:lang=zh-cn:scalable=true:color=false"
+#define MONO "JetBrains Mono,DejaVu Sans Mono,Menlo,monospace:lang=zh-cn:scalable=true:color=false"
+
+static const char *const face_patterns[FACE_COUNT] = {
+    [FACE_SANS] = SANS ":regular", [FACE_SANS_MEDIUM] = SANS ":medium", [FACE_SANS_BOLD] = SANS ":semibold",
+    [FACE_MONO] = MONO ":regular", [FACE_MONO_BOLD] = MONO ":bold",
+};
+
+typedef struct {
+    TTF_Font *font;
+    float advance;
+} Character;
+
+typedef struct {
+    FcFontSet *candidates;
+    TTF_Font **opened; /* for each candidate, once it is needed */
+    Character ascii[ASCII_COUNT];
+    GHashTable *others; /* code point -> Character */
+} Typeface;
+
+struct Fonts {
+    Ruler ruler;
+    FcConfig *config;
+    Typeface faces[FACE_COUNT];
+    GHashTable *glyphs;
+};
+
+static TTF_Font *open_candidate(Typeface *face, int index) {
+    FcChar8 *path = NULL;
+    int number = 0;
+    if (face->opened[index]) return face->opened[index];
+    if (FcPatternGetString(face->candidates->fonts[index], FC_FILE, 0, &path) != FcResultMatch) return NULL;
+    FcPatternGetInteger(face->candidates->fonts[index], FC_INDEX, 0, &number);
+    face->opened[index] = TTF_OpenFontIndex((const char *)path, MEASURING_SIZE, number);
+    if (face->opened[index]) TTF_SetFontHinting(face->opened[index], TTF_HINTING_LIGHT);
+    return face->opened[index];
+}
+
+static TTF_Font *font_with(Typeface *face, gunichar character) {
+    for (int i = 0; i < face->candidates->nfont; i++) {
+        FcCharSet *characters = NULL;
+        FcPatternGetCharSet(face->candidates->fonts[i], FC_CHARSET, 0, &characters);
+        if (FcCharSetHasChar(characters, character) && open_candidate(face, i)) return face->opened[i];
+    }
+    return face->opened[0];
+}
+
+static const Character *look_up(Typeface *face, gunichar code) {
+    Character *character =
+        code < ASCII_COUNT ? &face->ascii[code] : g_hash_table_lookup(face->others, GUINT_TO_POINTER(code));
+    if (!character) {
+        character = g_new0(Character, 1);
+        g_hash_table_insert(face->others, GUINT_TO_POINTER(code), character);
+    }
+    if (!character->font) {
+        int advance = 0;
+        character->font = font_with(face, code);
+        TTF_SetFontSizeDPI(character->font, MEASURING_SIZE, POINTS_PER_INCH, POINTS_PER_INCH);
+        TTF_GlyphMetrics32(character->font, code, NULL, NULL, NULL, NULL, &advance);
+        character->advance = (float)advance / MEASURING_SIZE;
+    }
+    return character;
+}
+
+static float measure(void *context, Face face, gunichar character) {
+    Fonts *fonts = context;
+    return look_up(&fonts->faces[face], character)->advance;
+}
+
+static bool find_typeface(FcConfig *config, const char *description, Typeface *face) {
+    FcResult result = FcResultNoMatch;
+    FcPattern *pattern = FcNameParse((const FcChar8 *)description);
+    FcConfigSubstitute(config, pattern, FcMatchPattern);
+    FcDefaultSubstitute(pattern);
+    face->candidates = FcFontSort(config, pattern, FcTrue, NULL, &result);
+    FcPatternDestroy(pattern);
+    if (!face->candidates) return false;
+    face->opened = g_new0(TTF_Font *, (size_t)face->candidates->nfont);
+    face->others = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return face->candidates->nfont > 0 && open_candidate(face, 0);
+}
+
+Fonts *fonts_new(Error *error) {
+    if (TTF_Init() != 0) {
+        error_set(error, _("SDL_ttf cannot start: %s"), TTF_GetError());
+        return NULL;
+    }
+    g_autoptr(Fonts) fonts = g_new0(Fonts, 1);
+    fonts->ruler = (Ruler){measure, fonts};
+    fonts->config = FcInitLoadConfigAndFonts();
+    fonts->glyphs = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    for (Face face = 0; face < FACE_COUNT; face++) {
+        if (find_typeface(fonts->config, face_patterns[face], &fonts->faces[face])) continue;
+        error_set(error, _("No usable font was found. Install the fonts Inter and JetBrains Mono."));
+        return NULL;
+    }
+    return g_steal_pointer(&fonts);
+}
+
+void fonts_free(Fonts *fonts) {
+    if (!fonts) return;
+    for (Typeface *face = fonts->faces; face < fonts->faces + FACE_COUNT && face->candidates; face++) {
+        for (int i = 0; i < face->candidates->nfont; i++)
+            if (face->opened[i]) TTF_CloseFont(face->opened[i]);
+        FcFontSetDestroy(face->candidates);
+        g_hash_table_unref(face->others);
+        g_free(face->opened);
+    }
+    if (fonts->config) FcConfigDestroy(fonts->config);
+    g_hash_table_unref(fonts->glyphs);
+    g_free(fonts);
+    TTF_Quit();
+}
+
+const Ruler *fonts_ruler(const Fonts *fonts) {
+    return &fonts->ruler;
+}
+
+/* `wide` is stretched GLYPH_PHASES times, with the pen at `pen_x`. Squeezing it back, from a different start
+ * for each phase, gives even spacing, and the hinting still keeps horizontal strokes sharp. */
+static Glyph *squeeze(const SDL_Surface *wide, int pen_x, int baseline, int phase) {
+    int left = -(pen_x + GLYPH_PHASES - 1) / GLYPH_PHASES, width = wide->w / GLYPH_PHASES + 3;
+    Glyph *glyph = g_malloc(sizeof *glyph + (size_t)width * (size_t)wide->h);
+    *glyph = (Glyph){left, -baseline, width, wide->h};
+    for (int y = 0; y < wide->h; y++) {
+        const uint8_t *row = (const uint8_t *)wide->pixels + (ptrdiff_t)y * wide->pitch;
+        for (int x = 0; x < width; x++) {
+            int first = (left + x) * GLYPH_PHASES + pen_x - phase, sum = 0;
+            for (int i = MAX(first, 0); i < MIN(first + GLYPH_PHASES, wide->w); i++) sum += row[i];
+            glyph->coverage[y * width + x] = (uint8_t)(sum / GLYPH_PHASES);
+        }
+    }
+    return glyph;
+}
+
+static Glyph *render(TTF_Font *font, unsigned size_steps, gunichar character, int phase) {
+    int left = 0, top = 0;
+    TTF_SetFontSizeDPI(font, POINTS_PER_INCH / SIZE_STEPS, size_steps * GLYPH_PHASES, size_steps);
+    TTF_GlyphMetrics32(font, character, &left, NULL, NULL, &top, NULL);
+    /* In a shaded surface, each pixel's palette index is its coverage. */
+    SDL_Surface *wide =
+        TTF_RenderGlyph32_Shaded(font, character, (SDL_Color){255, 255, 255, 255}, (SDL_Color){0, 0, 0, 255});
+    if (!wide) return g_new0(Glyph, 1);
+    Glyph *glyph = squeeze(wide, MAX(0, -left), MAX(top, TTF_FontAscent(font)), phase);
+    SDL_FreeSurface(wide);
+    return glyph;
+}
+
+const Glyph *fonts_glyph(Fonts *fonts, Font font, gunichar character, int phase) {
+    unsigned size_steps = (unsigned)MAX(1, lroundf(font.size * SIZE_STEPS));
+    uint64_t key =
+        (((uint64_t)size_steps * FACE_COUNT + font.face) * GLYPH_PHASES + (uint64_t)phase) << 21 | character;
+    Glyph *glyph = g_hash_table_lookup(fonts->glyphs, &key);
+    if (glyph) return glyph;
+    if (g_hash_table_size(fonts->glyphs) >= MAX_CACHED_GLYPHS) g_hash_table_remove_all(fonts->glyphs);
+    glyph = render(look_up(&fonts->faces[font.face], character)->font, size_steps, character, phase);
+    g_hash_table_insert(fonts->glyphs, g_memdup2(&key, sizeof key), glyph);
+    return glyph;
+}
