@@ -1,0 +1,29 @@
+/* All that a window does, without the window: it takes input, drives the session, and keeps the screen's
+ * canvas up to date. Time is handed in, in seconds, so a test can run it on a clock of its own. */
+#pragma once
+
+#include "app/screen.h"
+#include "ui/input.h"
+
+typedef struct Player Player;
+
+MUST_CHECK Player *player_new(const Options *options, Error *error);
+void player_free(Player *player);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Player, player_free)
+
+void player_resize(Player *player, int width, int height);
+void player_handle(Player *player, Input input, double now);
+
+/* Lets the session work for a few milliseconds at most. True if the canvas has been painted anew. */
+bool player_update(Player *player, double now);
+
+/* When player_update next has something to do if no input comes: INFINITY while all is at rest. */
+double player_next_update(const Player *player);
+
+const Screen *player_screen(const Player *player);
+const Picture *player_picture(const Player *player);
+const Model *player_model(const Player *player);
+bool player_wants_to_quit(const Player *player);
+
+/* "Frames.java · step 48 · jvmscope". Free it with g_free. */
+char *player_title(const Player *player);

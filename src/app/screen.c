@@ -1,0 +1,74 @@
+#include "app/screen.h"
+
+#include "app/data_path.h"
+
+static bool load_theme(const char *relative_path, Theme *theme, Error *error) {
+    g_autofree char *path = data_path(relative_path);
+    return theme_load(path, theme, error);
+}
+
+Screen *screen_new(const Options *options, Error *error) {
+    const PictureOptions *picture = &options->picture;
+    g_autoptr(Screen) screen = g_new0(Screen, 1);
+    screen->options = options;
+    screen->canvas = canvas_new(picture->width, picture->height);
+    view_init(&screen->view);
+    screen->view.kind = strcmp(picture->view, "bytecode") == 0 ? VIEW_BYTECODE : VIEW_OVERVIEW;
+    screen->view.is_dark = strcmp(picture->theme, "dark") == 0;
+    screen->view.zoom = (float)picture->zoom;
+    screen->view.is_into_library = options->vm.into_library;
+    if (picture->speed > 0) screen->view.speed = picture->speed;
+
+    if (!load_theme("assets/themes/light.json", &screen->light, error)) return NULL;
+    if (!load_theme("assets/themes/dark.json", &screen->dark, error)) return NULL;
+    screen->fonts = fonts_new(error);
+    return screen->fonts ? g_steal_pointer(&screen) : NULL;
+}
+
+void screen_free(Screen *screen) {
+    if (!screen) return;
+    fonts_free(screen->fonts);
+    canvas_free(screen->canvas);
+    view_clear(&screen->view);
+    g_free(screen);
+}
+
+void screen_resize(Screen *screen, int width, int height) {
+    canvas_free(screen->canvas);
+    screen->canvas = canvas_new(MAX(width, 1), MAX(height, 1));
+}
+
+float screen_scale(const Screen *screen) {
+    return view_scale(&screen->view, screen->canvas->width, screen->canvas->height);
+}
+
+static const Theme *current_theme(const Screen *screen) {
+    return screen->view.is_dark ? &screen->dark : &screen->light;
+}
+
+char *screen_title(const Screen *screen) {
+    g_autofree char *name = g_path_get_basename(screen->options->program);
+    return g_utf8_make_valid(name, -1);
+}
+
+Picture *screen_picture(const Screen *screen, Session *session) {
+    const Model *model = session_model(session);
+    const ModelFrame *frame = model_current_frame(model);
+    const Error *failure = session_error(session);
+    g_autofree char *title = screen_title(screen);
+    Subject subject = {model, title, screen->options->vm_flags->str, failure ? failure->message : NULL,
+                       frame ? session_source(session, frame->method->owner) : NULL};
+    float scale = screen_scale(screen);
+    Rect bounds = {0, 0, (float)screen->canvas->width / scale, (float)screen->canvas->height / scale};
+    return picture_new(&subject, &screen->view, current_theme(screen), fonts_ruler(screen->fonts), bounds);
+}
+
+void screen_paint(Screen *screen, const Picture *picture) {
+    paint(screen->canvas, picture->list, screen->fonts, screen_scale(screen));
+}
+
+void screen_paint_between(Screen *screen, const Picture *before, const Picture *after, float time) {
+    g_autoptr(DrawList) list =
+        picture_between(before, after, time, current_theme(screen), fonts_ruler(screen->fonts));
+    paint(screen->canvas, list, screen->fonts, screen_scale(screen));
+}

@@ -1,0 +1,34 @@
+/* Turns a session into pixels: the fonts, the themes, the view and the canvas that the window and `record`
+ * have in common. */
+#pragma once
+
+#include "app/session.h"
+#include "ui/picture.h"
+#include "ui/render/paint.h"
+
+typedef struct {
+    const Options *options;
+    Fonts *fonts;
+    Theme light, dark;
+    View view;
+    Canvas *canvas;
+} Screen;
+
+/* The view and the size start as the options say. It borrows them. */
+MUST_CHECK Screen *screen_new(const Options *options, Error *error);
+void screen_free(Screen *screen);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screen, screen_free)
+
+void screen_resize(Screen *screen, int width, int height);
+
+/* Pixels to a layout unit. */
+float screen_scale(const Screen *screen);
+
+Picture *screen_picture(const Screen *screen, Session *session);
+
+/* Both paint the canvas. */
+void screen_paint(Screen *screen, const Picture *picture);
+void screen_paint_between(Screen *screen, const Picture *before, const Picture *after, float time);
+
+/* The program's file or class, without its folder. Free it with g_free. */
+char *screen_title(const Screen *screen);

@@ -1,0 +1,207 @@
+/* The window. It turns SDL's events into the player's input, shows the player's canvas, and sleeps until
+ * either has something new. */
+#include "app/commands.h"
+#include "app/player.h"
+
+#include <SDL.h>
+#include <glib/gi18n.h>
+
+enum { LEAST_WIDTH = 680, LEAST_HEIGHT = 500 };
+
+typedef struct {
+    Player *player;
+    SDL_Window *window;
+    SDL_Renderer *renderer;
+    SDL_Texture *texture;
+    SDL_Cursor *hand;
+    float pixels_per_point; /* more than 1 on a HiDPI screen */
+    bool is_closed, is_exposed, is_full_screen;
+} Window;
+
+static double seconds_now(void) {
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+/* ---- Opening and closing ---- */
+
+static void fit_canvas(Window *window) {
+    int width = 0, height = 0, points = 0;
+    SDL_GetRendererOutputSize(window->renderer, &width, &height);
+    SDL_GetWindowSize(window->window, &points, NULL);
+    window->pixels_per_point = (float)width / (float)MAX(points, 1);
+    if (window->texture) SDL_DestroyTexture(window->texture);
+    window->texture = SDL_CreateTexture(window->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING,
+                                        width, height);
+    player_resize(window->player, width, height);
+}
+
+/* With no display SDL falls back on a driver that shows nothing, and the user would wait for ever. */
+static bool start_video(void) {
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
+    const char *driver = SDL_GetCurrentVideoDriver();
+    return strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0;
+}
+
+static bool open_window(Window *window, const Options *options, Error *error) {
+    if (!start_video())
+        return error_set(error, _("There is no display to open a window on. Without one, use \"jvmscope "
+                                  "record -o picture.png\" or \"jvmscope run\"."));
+    window->player = player_new(options, error);
+    if (!window->player) return false;
+
+    int width = options->picture.width, height = options->picture.height;
+    SDL_Rect desktop;
+    if (!options->picture.has_size && SDL_GetDisplayUsableBounds(0, &desktop) == 0) {
+        width = MIN(MAX(width, desktop.w * 5 / 6), desktop.w);
+        height = MIN(MAX(height, desktop.h * 5 / 6), desktop.h);
+    }
+    window->window = SDL_CreateWindow("jvmscope", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width,
+                                      height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if (window->window) window->renderer = SDL_CreateRenderer(window->window, -1, 0);
+    if (!window->renderer) return error_set(error, _("The window cannot be opened: %s"), SDL_GetError());
+    SDL_SetWindowMinimumSize(window->window, MIN(width, LEAST_WIDTH), MIN(height, LEAST_HEIGHT));
+    window->hand = SDL_CreateSystemCursor(SDL_SYSTEM_CURSOR_HAND);
+    SDL_StopTextInput();
+    fit_canvas(window);
+    return true;
+}
+
+static void close_window(Window *window) {
+    if (window->hand) SDL_FreeCursor(window->hand);
+    if (window->renderer) SDL_DestroyRenderer(window->renderer);
+    if (window->window) SDL_DestroyWindow(window->window);
+    player_free(window->player);
+    SDL_Quit();
+}
+
+/* ---- From SDL to the player ---- */
+
+static uint32_t key_for(SDL_Keycode code) {
+    switch (code) {
+    case SDLK_RIGHT: return KEY_RIGHT;
+    case SDLK_DOWN: return KEY_DOWN;
+    case SDLK_PAGEDOWN: return KEY_PAGE_DOWN;
+    case SDLK_HOME: return KEY_HOME;
+    case SDLK_END: return KEY_END;
+    case SDLK_RETURN:
+    case SDLK_KP_ENTER: return KEY_ENTER;
+    case SDLK_BACKSPACE: return KEY_BACKSPACE;
+    case SDLK_ESCAPE: return KEY_ESCAPE;
+    case SDLK_F1: return KEY_F1;
+    case SDLK_F11: return KEY_F11;
+    case SDLK_KP_PLUS: return '+';
+    case SDLK_KP_MINUS: return '-';
+    default: return code & SDLK_SCANCODE_MASK ? 0 : (uint32_t)code;
+    }
+}
+
+static void give(Window *window, Input input) {
+    player_handle(window->player, input, seconds_now());
+}
+
+static void give_pointer(Window *window, InputKind kind, int x, int y) {
+    give(window,
+         (Input){.kind = kind,
+                 .position = {(float)x * window->pixels_per_point, (float)y * window->pixels_per_point}});
+}
+
+static void give_key(Window *window, SDL_Keysym symbol) {
+    uint32_t key = key_for(symbol.sym) | (symbol.mod & (KMOD_CTRL | KMOD_GUI) ? KEY_CONTROL : 0);
+    if (key == (KEY_CONTROL | 'v')) {
+        char *text = SDL_GetClipboardText();
+        give(window, (Input){.kind = INPUT_TEXT, .text = text});
+        SDL_free(text);
+    } else if (!(symbol.mod & KMOD_LALT)) {
+        give(window, (Input){.kind = INPUT_KEY, .key = key});
+    }
+}
+
+static void give_wheel(Window *window, const SDL_MouseWheelEvent *wheel) {
+    if (!(SDL_GetModState() & KMOD_CTRL))
+        give(window, (Input){.kind = INPUT_WHEEL, .notches = -wheel->preciseY});
+    else if (wheel->y)
+        give(window, (Input){.kind = INPUT_KEY, .key = KEY_CONTROL | (wheel->y > 0 ? '+' : '-')});
+}
+
+static void handle_event(Window *window, const SDL_Event *event) {
+    switch (event->type) {
+    case SDL_QUIT: window->is_closed = true; break;
+    case SDL_KEYDOWN: give_key(window, event->key.keysym); break;
+    case SDL_TEXTINPUT: give(window, (Input){.kind = INPUT_TEXT, .text = event->text.text}); break;
+    case SDL_TEXTEDITING: give(window, (Input){.kind = INPUT_COMPOSITION, .text = event->edit.text}); break;
+    case SDL_MOUSEMOTION: give_pointer(window, INPUT_MOVE, event->motion.x, event->motion.y); break;
+    case SDL_MOUSEWHEEL: give_wheel(window, &event->wheel); break;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        if (event->button.button == SDL_BUTTON_LEFT)
+            give_pointer(window, event->button.state == SDL_PRESSED ? INPUT_PRESS : INPUT_RELEASE,
+                         event->button.x, event->button.y);
+        break;
+    case SDL_WINDOWEVENT:
+        if (event->window.event == SDL_WINDOWEVENT_SIZE_CHANGED) fit_canvas(window);
+        if (event->window.event == SDL_WINDOWEVENT_LEAVE) give(window, (Input){.kind = INPUT_LEAVE});
+        window->is_exposed |= event->window.event == SDL_WINDOWEVENT_EXPOSED;
+        break;
+    default: break;
+    }
+}
+
+/* ---- From the player to SDL ---- */
+
+/* Text input is on only while the user types, so that an input method does not swallow the other keys. */
+static void follow_typing(Window *window) {
+    const Screen *screen = player_screen(window->player);
+    if (screen->view.is_typing) {
+        Rect caret = player_picture(window->player)->caret;
+        float scale = screen_scale(screen) / window->pixels_per_point;
+        SDL_Rect place = {(int)(caret.x * scale), (int)(caret.y * scale), 1, (int)(caret.height * scale)};
+        SDL_SetTextInputRect(&place);
+    }
+    if (screen->view.is_typing && !SDL_IsTextInputActive()) SDL_StartTextInput();
+    if (!screen->view.is_typing && SDL_IsTextInputActive()) SDL_StopTextInput();
+}
+
+static void follow_view(Window *window) {
+    const View *view = &player_screen(window->player)->view;
+    g_autofree char *title = player_title(window->player);
+    if (strcmp(title, SDL_GetWindowTitle(window->window)) != 0) SDL_SetWindowTitle(window->window, title);
+    if (view->is_full_screen != window->is_full_screen)
+        SDL_SetWindowFullscreen(window->window, view->is_full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    window->is_full_screen = view->is_full_screen;
+    bool can_click = picture_action_at(player_picture(window->player), view->pointer).kind != ACTION_NONE;
+    SDL_Cursor *cursor = can_click ? window->hand : SDL_GetDefaultCursor();
+    if (cursor != SDL_GetCursor()) SDL_SetCursor(cursor);
+    follow_typing(window);
+}
+
+static void present(Window *window) {
+    const Canvas *canvas = player_screen(window->player)->canvas;
+    SDL_UpdateTexture(window->texture, NULL, canvas->pixels, canvas->width * (int)sizeof *canvas->pixels);
+    SDL_RenderCopy(window->renderer, window->texture, NULL, NULL);
+    SDL_RenderPresent(window->renderer);
+    window->is_exposed = false;
+}
+
+static void wait_for_events(Window *window) {
+    double seconds = player_next_update(window->player) - seconds_now();
+    SDL_Event event;
+    if (!SDL_WaitEventTimeout(&event, isinf(seconds) ? -1 : (int)ceil(MAX(seconds, 0) * 1000))) return;
+    do {
+        handle_event(window, &event);
+        follow_typing(window);
+    } while (SDL_PollEvent(&event));
+}
+
+int command_window(const Options *options, Error *error) {
+    Window window = {0};
+    bool is_open = open_window(&window, options, error);
+    while (is_open && !window.is_closed && !player_wants_to_quit(window.player)) {
+        if (player_update(window.player, seconds_now()) || window.is_exposed) present(&window);
+        follow_view(&window);
+        wait_for_events(&window);
+    }
+    close_window(&window);
+    return is_open ? 0 : 1;
+}

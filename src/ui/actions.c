@@ -1,0 +1,41 @@
+#include "ui/actions.h"
+
+#include <glib/gi18n.h>
+
+static const ActionInfo actions[ACTION_LISTED_END] = {
+    [ACTION_PLAY] = {{' '}, N_("Space"), N_("Play"), N_("Play or pause")},
+    [ACTION_STEP] = {{KEY_RIGHT, KEY_PAGE_DOWN}, N_("→ or PgDn"), N_("Step"), N_("Take one step")},
+    [ACTION_LINE] = {{KEY_DOWN}, "↓", N_("Line"), N_("Run to the next line, entering calls")},
+    [ACTION_OVER] = {{'o'}, "O", N_("Over"), N_("Run to the next line, over calls")},
+    [ACTION_OUT] = {{'u'}, "U", N_("Out"), N_("Run until this method returns")},
+    [ACTION_COLLECTION] = {{'g'}, "G", N_("Next GC"), N_("Run to the next garbage collection")},
+    [ACTION_END] = {{KEY_END}, N_("End"), N_("End"), N_("Run to the end")},
+    [ACTION_RESTART] = {{KEY_HOME}, N_("Home"), N_("Restart"), N_("Restart, compiling any changes")},
+    [ACTION_FASTER] = {{'+', '='}, "+", "+", N_("Play faster")},
+    [ACTION_SLOWER] = {{'-'}, "−", "−", N_("Play slower")},
+    [ACTION_INTO_LIBRARY] = {{'l'}, "L", N_("Into library"), N_("Step into the JDK too (restarts)")},
+    [ACTION_TYPE] = {{KEY_ENTER}, N_("Enter"), N_("Type"), N_("Type a line for System.in")},
+    [ACTION_END_INPUT] = {{KEY_CONTROL | 'd'}, "Ctrl+D", N_("End input"), N_("Close System.in")},
+    [ACTION_OVERVIEW] = {{'1'}, "1", N_("Overview"), N_("Show all the run-time data areas")},
+    [ACTION_BYTECODE] = {{'2'}, "2", N_("Bytecode"), N_("Show bytecode and the constant pool")},
+    [ACTION_THEME] = {{'t'}, "T", N_("Dark"), N_("Switch between light and dark")},
+    [ACTION_ZOOM_IN] = {{KEY_CONTROL | '+', KEY_CONTROL | '='}, "Ctrl +", "A+", N_("Zoom in")},
+    [ACTION_ZOOM_OUT] = {{KEY_CONTROL | '-'}, "Ctrl −", "A−", N_("Zoom out")},
+    [ACTION_ZOOM_RESET] = {{KEY_CONTROL | '0'}, "Ctrl+0", "100%", N_("Reset the zoom")},
+    [ACTION_FULL_SCREEN] = {{KEY_F11}, "F11", N_("Full screen"), N_("Enter or leave full screen")},
+    [ACTION_KEYS] = {{'?', '/', KEY_F1}, N_("? or F1"), "?", N_("List all keys and commands")},
+    [ACTION_CLOSE] = {{KEY_ESCAPE}, N_("Esc"), N_("Close"), N_("Close what is open")},
+    [ACTION_QUIT] = {{KEY_CONTROL | 'q'}, "Ctrl+Q", N_("Quit"), N_("Quit")},
+};
+
+const ActionInfo *action_info(ActionKind kind) {
+    assert(kind > ACTION_NONE && kind < ACTION_LISTED_END);
+    return &actions[kind];
+}
+
+ActionKind action_for_key(uint32_t key) {
+    for (ActionKind kind = ACTION_NONE; key && kind < ACTION_LISTED_END; kind++)
+        for (size_t i = 0; i < G_N_ELEMENTS(actions[kind].keys); i++)
+            if (actions[kind].keys[i] == key) return kind;
+    return ACTION_NONE;
+}

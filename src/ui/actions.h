@@ -1,0 +1,72 @@
+/* Everything that a user can ask for. One table gives each action its keys, its button's label and its help,
+ * so the keyboard, the buttons and the list of keys cannot disagree. */
+#pragma once
+
+#include "base/common.h"
+
+typedef enum {
+    ACTION_NONE,
+    ACTION_PLAY,
+    ACTION_STEP,
+    ACTION_LINE,
+    ACTION_OVER,
+    ACTION_OUT,
+    ACTION_COLLECTION,
+    ACTION_END,
+    ACTION_RESTART,
+    ACTION_FASTER,
+    ACTION_SLOWER,
+    ACTION_INTO_LIBRARY,
+    ACTION_TYPE,
+    ACTION_END_INPUT,
+    ACTION_OVERVIEW,
+    ACTION_BYTECODE,
+    ACTION_THEME,
+    ACTION_ZOOM_IN,
+    ACTION_ZOOM_OUT,
+    ACTION_ZOOM_RESET,
+    ACTION_FULL_SCREEN,
+    ACTION_KEYS,
+    ACTION_CLOSE,
+    ACTION_QUIT,
+    ACTION_LISTED_END,
+    /* These have no key, and act on what was clicked. */
+    ACTION_SELECT = ACTION_LISTED_END, /* an object's id */
+    ACTION_UNFOLD,                     /* the key of a group */
+    ACTION_MORE_FRAMES,
+    ACTION_ZOOM_SPACE,  /* a space; the index of the first object to show, or -1 to zoom out */
+    ACTION_SEND_LINES,  /* the index at which the finished lines of the typed text end */
+    ACTION_DRAG_SCROLL, /* a pane */
+} ActionKind;
+
+typedef struct {
+    ActionKind kind;
+    uint64_t subject;
+    int64_t index;
+} Action;
+
+/* A key is its character in lower case or one of these, with KEY_CONTROL added while Ctrl is down. */
+enum {
+    KEY_RIGHT = 0x110000,
+    KEY_DOWN,
+    KEY_PAGE_DOWN,
+    KEY_HOME,
+    KEY_END,
+    KEY_ENTER,
+    KEY_BACKSPACE,
+    KEY_ESCAPE,
+    KEY_F1,
+    KEY_F11,
+    KEY_CONTROL = 0x1000000,
+};
+
+/* The text is not yet translated. */
+typedef struct {
+    uint32_t keys[3];
+    const char *key_names;
+    const char *label;
+    const char *help;
+} ActionInfo;
+
+const ActionInfo *action_info(ActionKind kind);
+ActionKind action_for_key(uint32_t key);

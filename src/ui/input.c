@@ -1,0 +1,88 @@
+#include "ui/input.h"
+
+#define WHEEL_DISTANCE 60.0F
+#define NO_ACTION ((Action){.kind = ACTION_NONE})
+
+/* ---- The keyboard ---- */
+
+static Action type_text(View *view, const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_string_truncate(view->composed, 0);
+    g_string_append(view->typed, valid);
+    const char *newline = strrchr(view->typed->str, '\n');
+    return newline ? (Action){.kind = ACTION_SEND_LINES, .index = newline + 1 - view->typed->str} : NO_ACTION;
+}
+
+static void erase_character(GString *text) {
+    const char *last = g_utf8_find_prev_char(text->str, text->str + text->len);
+    g_string_truncate(text, last ? (size_t)(last - text->str) : 0);
+}
+
+/* While the user types, characters arrive as text, and Home and End are too easily pressed out of habit. */
+static Action press_key(View *view, uint32_t key) {
+    if (view->is_typing) {
+        if (view->composed->len || key < KEY_RIGHT || key == KEY_HOME || key == KEY_END) return NO_ACTION;
+        if (key == KEY_ENTER) return type_text(view, "\n");
+        if (key == KEY_BACKSPACE) erase_character(view->typed);
+    }
+    return (Action){.kind = action_for_key(key)};
+}
+
+/* ---- The mouse ---- */
+
+static void drag_scroll_bar(View *view, const Picture *picture) {
+    if (view->dragged == PANE_COUNT) return;
+    const Extent *pane = &picture->panes[view->dragged];
+    float part = (view->pointer.y - pane->rect.y) / MAX(pane->rect.height, 1);
+    float offset = part * (pane->limit + pane->rect.height) - pane->rect.height / 2;
+    view->scrolls[view->dragged] = (Scroll){true, clamp(offset, 0, pane->limit)};
+}
+
+static Action click(View *view, const Picture *picture) {
+    Action action = picture_action_at(picture, view->pointer);
+    if (action.kind == ACTION_DRAG_SCROLL) {
+        view->dragged = (Pane)action.subject;
+        drag_scroll_bar(view, picture);
+        return NO_ACTION;
+    }
+    if (action.kind != ACTION_CLOSE && action.kind != ACTION_KEYS) view->shows_keys = false;
+    if (action.kind == ACTION_NONE) view->selected = 0;
+    view->is_typing = false;
+    return action;
+}
+
+static void turn_wheel(View *view, const Picture *picture, float notches) {
+    for (SpaceId space = 0; space < SPACE_COUNT; space++) {
+        const Extent *cards = &picture->spaces[space];
+        if (!rect_contains(cards->rect, view->pointer)) continue;
+        SpaceZoom *zoom = &view->space_zooms[space];
+        zoom->first = (size_t)clamp((float)zoom->first + roundf(notches * cards->row), 0, cards->limit);
+        return;
+    }
+    for (Pane pane = 0; pane < PANE_COUNT; pane++) {
+        const Extent *extent = &picture->panes[pane];
+        if (!rect_contains(extent->rect, view->pointer)) continue;
+        float offset = view->scrolls[pane].is_held ? view->scrolls[pane].offset : extent->offset;
+        float distance = MIN(WHEEL_DISTANCE, extent->rect.height);
+        view->scrolls[pane] = (Scroll){true, clamp(offset + notches * distance, 0, extent->limit)};
+    }
+}
+
+Action input_interpret(Input input, View *view, const Picture *picture, float scale) {
+    if (input.kind == INPUT_MOVE || input.kind == INPUT_PRESS) {
+        view->pointer = (Position){input.position.x / scale, input.position.y / scale};
+        view->has_pointer = true;
+    }
+    if (!view->is_typing) g_string_truncate(view->composed, 0);
+    switch (input.kind) {
+    case INPUT_KEY: return press_key(view, input.key);
+    case INPUT_TEXT: return view->is_typing ? type_text(view, input.text) : NO_ACTION;
+    case INPUT_COMPOSITION: g_string_assign(view->composed, view->is_typing ? input.text : ""); break;
+    case INPUT_MOVE: drag_scroll_bar(view, picture); break;
+    case INPUT_LEAVE: view->has_pointer = false; break;
+    case INPUT_PRESS: return click(view, picture);
+    case INPUT_RELEASE: view->dragged = PANE_COUNT; break;
+    case INPUT_WHEEL: turn_wheel(view, picture, input.notches); break;
+    }
+    return NO_ACTION;
+}

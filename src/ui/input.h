@@ -1,0 +1,27 @@
+/* What the user does, free of any window system, so that a test can make it up. */
+#pragma once
+
+#include "ui/picture.h"
+
+typedef enum {
+    INPUT_KEY,
+    INPUT_TEXT,        /* typed or pasted */
+    INPUT_COMPOSITION, /* what an input method has so far; it replaces the last */
+    INPUT_MOVE,
+    INPUT_LEAVE,
+    INPUT_PRESS,
+    INPUT_RELEASE,
+    INPUT_WHEEL,
+} InputKind;
+
+typedef struct {
+    InputKind kind;
+    uint32_t key;      /* see actions.h */
+    const char *text;  /* UTF-8 */
+    Position position; /* of a move or a press, in pixels */
+    float notches;     /* how far the wheel has turned towards the user */
+} Input;
+
+/* Pointing, scrolling and editing change the view at once. Anything else is returned as an action to carry
+ * out. `picture` is the one on show, at `scale` pixels to a layout unit. */
+Action input_interpret(Input input, View *view, const Picture *picture, float scale);

@@ -1,0 +1,159 @@
+/* What the program has printed, and the line that the user is typing for it. Also the page that shows why a
+ * program cannot start, which is text of the same kind. */
+#include "ui/panels/panels.h"
+
+#define ROW_HEIGHT 18.5F
+
+/* Only so much of the end of the output is laid out. */
+enum { SHOWN_BYTES = 32 * 1024 };
+
+/* Text of one colour within one row. */
+typedef struct {
+    const char *text;
+    Color color;
+    size_t row;
+    float x;
+    uint64_t position; /* in all the output, which makes it recognisable in the next picture */
+} Piece;
+
+/* Fills rows as a terminal does. */
+typedef struct {
+    Scene *scene;
+    Font font;
+    float width;
+    GArray *pieces;
+    size_t row;
+    float x;
+} Flow;
+
+static void flow_text(Flow *flow, const char *bytes, size_t size, Color color, uint64_t position) {
+    Scene *scene = flow->scene;
+    const char *start = text_printable(bytes, size, &scene->list->arena);
+    for (const char *text = start; *text;) {
+        const char *end = text_line_end(scene->ruler, flow->font, text, flow->width - flow->x);
+        Piece piece = {arena_copy(&scene->list->arena, text, (size_t)(end - text)), color, flow->row, flow->x,
+                       position + (uint64_t)(text - start)};
+        float width = measure(scene, flow->font, piece.text);
+        if (flow->x > 0 && flow->x + width > flow->width)
+            end = text;
+        else
+            g_array_append_val(flow->pieces, piece);
+        flow->x = *end ? 0 : flow->x + width;
+        flow->row += *end != '\0';
+        text = end + (*end == '\n');
+    }
+}
+
+/* Returns where the content lies. Close it with scroll_end. */
+static Rect draw_flow(const Flow *flow, Rect area, Pane pane, size_t row_count, size_t focus_row) {
+    Scene *scene = flow->scene;
+    Span focus = row_span(ROW_HEIGHT, focus_row);
+    Rect content = scroll_begin(
+        scene, area, (Scrolling){pane, (float)row_count * ROW_HEIGHT, ROW_HEIGHT, focus, focus.top});
+    RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, row_count);
+    for (size_t i = 0; i < flow->pieces->len; i++) {
+        const Piece *piece = &g_array_index(flow->pieces, Piece, i);
+        if (piece->row < rows.first || piece->row >= rows.end) continue;
+        Rect rect = row_at(content, ROW_HEIGHT, piece->row);
+        cut_left(&rect, piece->x);
+        draw_begin(scene->list, (Group){.key = key_of("output", piece->position), .rect = rect});
+        put_text(scene, rect, ALIGN_LEFT, flow->font, piece->color, piece->text);
+        draw_end(scene->list);
+    }
+    return content;
+}
+
+static void flow_output(Flow *flow) {
+    const Theme *theme = flow->scene->theme;
+    const Console *console = &flow->scene->model->console;
+    const Color colors[] = {
+        [STREAM_IN] = theme->accent.ink, [STREAM_OUT] = theme->text, [STREAM_ERR] = theme->error.ink};
+    const char *text = console->text->str;
+    size_t from = console->text->len - MIN(console->text->len, SHOWN_BYTES);
+    if (from > 0) {
+        const char *newline = strchr(text + from, '\n');
+        from =
+            (size_t)((newline && newline[1] ? newline + 1 : g_utf8_find_next_char(text + from, NULL)) - text);
+        flow_text(flow, "…\n", strlen("…\n"), theme->muted, UINT64_MAX);
+    }
+    size_t run = console->runs->len;
+    while (run > 0 && console_run_end(console, run - 1) > from) run--;
+    for (; run < console->runs->len; run++) {
+        const ConsoleRun *entry = &g_array_index(console->runs, ConsoleRun, run);
+        size_t start = MAX(entry->start, from);
+        flow_text(flow, text + start, console_run_end(console, run) - start, colors[entry->stream],
+                  console->dropped + start);
+    }
+}
+
+static void draw_input_state(Scene *scene, Rect row) {
+    const Theme *theme = scene->theme;
+    const View *view = scene->view;
+    bool is_awaited = scene->model->phase == PHASE_AWAITING_INPUT;
+    if (view->is_input_closed) {
+        put_note(scene, row, sans(13), theme->muted, _("input closed"));
+    } else if (view->is_typing || is_awaited) {
+        const char *label = _(action_info(ACTION_END_INPUT)->label);
+        Rect room = cut_right(&row, measure(scene, medium(12.5F), label) + 18);
+        button(scene, rect_inset(room, 0, (room.height - 20) / 2), label, BUTTON_PLAIN,
+               (Action){.kind = ACTION_END_INPUT});
+        cut_right(&row, 10);
+        put_note(scene, row, medium(13), theme->accent.ink,
+                 view->is_typing ? _("type, then press Enter") : _("click to type"));
+    }
+}
+
+void console_panel(Scene *scene, Rect area) {
+    const Theme *theme = scene->theme;
+    const View *view = scene->view;
+    Rect title_rest;
+    Rect inside = panel_begin(
+        scene, area, _("Console"),
+        _("System.out, System.err in red, and System.in in blue. Click here or press Enter to type."),
+        &title_rest);
+    inside = rect_inset(inside, 2, 0);
+    if (view->is_typing) draw_box(scene->list, area, outlined((Tone){.ink = theme->accent.ink}, 10));
+    if (!view->is_input_closed && scene->model->phase != PHASE_ENDED)
+        scene_on_click(scene, area, (Action){.kind = ACTION_TYPE});
+    draw_input_state(scene, title_rest);
+
+    g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
+    Flow flow = {scene, mono(13), inside.width, pieces, 0, 0};
+    flow_output(&flow);
+    flow_text(&flow, view->typed->str, view->typed->len, theme->accent.ink, UINT64_MAX / 2);
+    flow_text(&flow, view->composed->str, view->composed->len, theme->muted, UINT64_MAX / 4);
+    size_t row_count = flow.row + (flow.x > 0 || view->is_typing);
+    if (row_count) {
+        Rect line =
+            row_at(draw_flow(&flow, inside, PANE_CONSOLE, row_count, row_count - 1), ROW_HEIGHT, flow.row);
+        scene->picture->caret = (Rect){line.x + flow.x, line.y + 1, 2, ROW_HEIGHT - 2};
+        if (view->is_typing) draw_box(scene->list, scene->picture->caret, filled(theme->accent.ink, 0));
+        scroll_end(scene);
+    } else {
+        put_hint(scene, inside, _("What the program prints appears here."));
+    }
+    draw_end(scene->list);
+}
+
+void failure_panel(Scene *scene, Rect area) {
+    const Theme *theme = scene->theme;
+    const char *failure = scene->subject->failure;
+    draw_begin(scene->list, (Group){.key = key_of("failure", 0), .rect = area});
+    draw_box(scene->list, area, bordered(theme->panel, theme->border, 10));
+    Rect rest = rect_inset(area, 18, 18), banner = cut_top(&rest, 66);
+    draw_box(scene->list, banner, filled(theme->error.wash, 9));
+    banner = rect_inset(banner, 16, 9);
+    put_text(scene, cut_top(&banner, 26), ALIGN_LEFT, bold(18), theme->error.ink,
+             _("The program cannot start"));
+    put_text(scene, banner, ALIGN_LEFT, sans(14), theme->text,
+             _("Mend the cause, save the file, and press Restart or Home."));
+    cut_top(&rest, 16);
+    rest = rect_inset(rest, 16, 0);
+
+    g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
+    Flow flow = {scene, mono(14.5F), rest.width, pieces, 0, 0};
+    flow_text(&flow, failure, strlen(failure), theme->text, 0);
+    draw_flow(&flow, rest, PANE_FAILURE, flow.row + 1, 0);
+    scroll_end(scene);
+    draw_end(scene->list);
+}

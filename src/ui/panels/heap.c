@@ -1,0 +1,238 @@
+/* The heap: Eden, the two survivor spaces side by side, Old, and a line for the runtime region. The three
+ * bands share the height by what their objects need, and the hungriest gives up detail until all fit. */
+#include "ui/panels/panels.h"
+#include "ui/panels/space_contents.h"
+
+#define GAP 7.0F
+#define PADDING 16.0F
+#define TITLE_HEIGHT 37.0F
+#define MARGIN 10.0F /* above and below the objects */
+#define RUNTIME_HEIGHT 22.0F
+
+typedef enum { BAND_EDEN, BAND_SURVIVORS, BAND_OLD, BAND_COUNT } Band;
+
+static const Band band_of[SPACE_RUNTIME] = {BAND_EDEN, BAND_SURVIVORS, BAND_SURVIVORS, BAND_OLD};
+
+/* Of the height, while no band needs more. */
+static const float usual_shares[BAND_COUNT] = {0.56F, 0.22F, 0.22F};
+
+typedef struct {
+    SpaceContents *contents;
+    Detail detail;
+    float need;
+} Region;
+
+/* ---- Sharing the height ---- */
+
+static void set_detail(Region *region, Detail detail) {
+    float height = space_contents_height(region->contents, detail);
+    region->detail = detail;
+    region->need = TITLE_HEIGHT + (height > 0 ? height + 2 * MARGIN : 3);
+}
+
+static float total_need(const Region *regions, float needs[BAND_COUNT]) {
+    memset(needs, 0, BAND_COUNT * sizeof *needs);
+    for (SpaceId space = 0; space < SPACE_RUNTIME; space++)
+        needs[band_of[space]] = MAX(needs[band_of[space]], regions[space].need);
+    return needs[BAND_EDEN] + needs[BAND_SURVIVORS] + needs[BAND_OLD];
+}
+
+/* The next detail that really saves room, if there is one. */
+static bool simplify(Region *region) {
+    Region simpler = *region;
+    while (simpler.detail < DETAIL_MAP && simpler.need >= region->need)
+        set_detail(&simpler, simpler.detail + 1);
+    if (simpler.need >= region->need) return false;
+    *region = simpler;
+    return true;
+}
+
+/* What a later simplification has freed may let an earlier one be undone. */
+static void restore_details(Region *regions, float room) {
+    float needs[BAND_COUNT];
+    for (Region *region = regions; region < regions + SPACE_RUNTIME; region++) {
+        Region settled = *region;
+        for (Detail detail = DETAIL_CARDS; detail < settled.detail; detail++) {
+            set_detail(region, detail);
+            if (total_need(regions, needs) <= room) break;
+            *region = settled;
+        }
+    }
+}
+
+static void choose_details(Region *regions, float room) {
+    float needs[BAND_COUNT];
+    bool is_simplest[SPACE_RUNTIME] = {0};
+    while (total_need(regions, needs) > room) {
+        int hungriest = -1;
+        for (int space = 0; space < SPACE_RUNTIME; space++)
+            if (!is_simplest[space] && (hungriest < 0 || regions[space].need > regions[hungriest].need))
+                hungriest = space;
+        if (hungriest < 0) break;
+        is_simplest[hungriest] = !simplify(&regions[hungriest]);
+    }
+    restore_details(regions, room);
+}
+
+/* Each band gets its need or its share, whichever is more, with the shares shrunk until the sum is right. */
+static void share_height(const Region *regions, float room, float heights[BAND_COUNT]) {
+    float shares[BAND_COUNT], needs[BAND_COUNT], low = 0, high = room;
+    total_need(regions, needs);
+    memcpy(shares, usual_shares, sizeof shares);
+    for (SpaceId space = 0; space < SPACE_RUNTIME; space++)
+        if (regions[space].detail == DETAIL_MAP) shares[band_of[space]] = 1;
+    while (high - low > 0.01F) {
+        float middle = (low + high) / 2, sum = 0;
+        for (Band band = 0; band < BAND_COUNT; band++) sum += MAX(needs[band], shares[band] * middle);
+        if (sum > room)
+            high = middle;
+        else
+            low = middle;
+    }
+    for (Band band = 0; band < BAND_COUNT; band++) heights[band] = MAX(needs[band], shares[band] * low);
+}
+
+/* ---- Drawing ---- */
+
+static const char *help_on(SpaceId space) {
+    switch (space) {
+    case SPACE_EDEN:
+        return _("New objects are born here, each just after the last. When Eden is full, a young collection "
+                 "copies the live ones out and empties it.");
+    case SPACE_OLD:
+        return _("Objects that have survived enough collections, or found no room in a survivor space. Only "
+                 "a full collection frees room here.");
+    default:
+        return _("A young collection copies the survivors of Eden and of \"from\" into \"to\", one year "
+                 "older. Then the two swap roles, so \"to\" is empty between collections.");
+    }
+}
+
+static const char *hint_for(SpaceId space, bool is_from) {
+    if (space == SPACE_EDEN) return _("New objects appear here.");
+    if (space == SPACE_OLD) return _("Objects that live long are promoted here.");
+    return is_from ? _("Survivors wait here.") : _("The next survivors go here.");
+}
+
+static const char *title_of(Scene *scene, SpaceId space, float width) {
+    if (band_of[space] != BAND_SURVIVORS) return spell_space(space);
+    bool is_from = scene->model->heap.spaces[space].is_from;
+    const char *name = width < 280 ? spell_space(space) : format(scene, _("Survivor %s"), spell_space(space));
+    return format(scene, is_from ? _("%s · from") : _("%s · to"), name);
+}
+
+static void draw_bar(Scene *scene, Rect bar, const ModelSpace *space, Color ink) {
+    Rect used = bar;
+    used.width =
+        space->used ? MAX(2, bar.width * (float)space->used / (float)MAX(space->capacity, space->used)) : 0;
+    draw_box(scene->list, bar, filled(scene->theme->panel, 3));
+    /* An empty bar still has a filling, which then has something to grow from and to shrink to. */
+    draw_box(scene->list, (Rect){used.x, used.y, MAX(used.width, 1), used.height},
+             filled(space->used ? ink : (Color){0}, 3));
+    g_array_append_val(scene->labels, bar);
+}
+
+static void draw_region(Scene *scene, Rect rect, SpaceId id, const Region *region) {
+    const ModelSpace *space = &scene->model->heap.spaces[id];
+    Tone tone = space_tone(scene->theme, id);
+    draw_begin(scene->list, (Group){.key = key_of("space", id), .rect = rect});
+    draw_box(scene->list, rect, filled(tone.wash, 9));
+    Rect head = rect_inset(cut_top(&rect, TITLE_HEIGHT), 12, 0);
+    const char *title = title_of(scene, id, head.width), *used = keep(scene, spell_size(space->used));
+    const char *usage = format(scene, _("%s of %s"), used, keep(scene, spell_size(space->capacity)));
+    scene_help(scene, head, title, help_on(id));
+    draw_bar(scene, rect_inset(cut_bottom(&head, 8), 0, 1), space, tone.ink);
+    cut_top(&head, 3);
+    take_left(scene, &head, bold(14), tone.ink, title);
+    put_note(scene, head, sans(12.5F), scene->theme->muted,
+             measure(scene, sans(12.5F), usage) <= head.width ? usage : used);
+    if (space->objects->len)
+        space_contents_draw(region->contents, rect_inset(rect, PADDING, MARGIN), region->detail);
+    else
+        put_hint(scene, rect, hint_for(id, space->is_from));
+    draw_end(scene->list);
+}
+
+static void draw_runtime_line(Scene *scene, Rect rect) {
+    const ModelSpace *space = &scene->model->heap.spaces[SPACE_RUNTIME];
+    Tone tone = scene->theme->runtime;
+    draw_begin(scene->list, (Group){.key = key_of("space", SPACE_RUNTIME), .rect = rect});
+    draw_box(scene->list, rect, filled(tone.wash, 7));
+    scene_help(
+        scene, rect, _("Runtime region"),
+        _("What the JDK allocates for its own housekeeping, such as System.out. HotSpot keeps these objects "
+          "in the same heap; here they are set aside, so that Eden holds only what the program asked for."));
+    Rect row = rect_inset(rect, 12, 0);
+    take_left(scene, &row, bold(12.5F), tone.ink, _("Runtime"));
+    put_note(scene, row, sans(12.5F), scene->theme->muted,
+             format(scene, _("%s objects of the JDK · %s"), format_count(scene, space->objects->len),
+                    keep(scene, spell_size(space->used))));
+    draw_end(scene->list);
+}
+
+static const char *describe_collector(Scene *scene) {
+    const ModelCollection *collecting = &scene->model->collecting;
+    if (!collecting->is_active) return _("shared by all threads");
+    Collection collection = collecting->collection;
+    return format(scene,
+                  collection.kind == COLLECTION_YOUNG ? _("GC(%u) · young collection · %s")
+                                                      : _("GC(%u) · full collection · %s"),
+                  collection.number, spell_cause(collection.cause));
+}
+
+/* Where the panel is too low for all the bands, it scrolls to the one that the step is concerned with. */
+static Span band_in_focus(const Scene *scene, const float heights[BAND_COUNT]) {
+    Band band = BAND_EDEN;
+    for (size_t i = 0; i < scene->explanation->touched->len; i++) {
+        const ModelObject *object =
+            model_object(scene->model, g_array_index(scene->explanation->touched, Place, i).object);
+        if (object && object->space != SPACE_RUNTIME) band = band_of[object->space];
+    }
+    float top = 0;
+    for (Band above = 0; above < band; above++) top += heights[above] + GAP;
+    return (Span){top, top + heights[band]};
+}
+
+void heap_panel(Scene *scene, Rect area) {
+    Rect title_rest;
+    Rect inside = panel_begin(scene, area, _("Heap"),
+                              _("Every object and array lives here. The garbage collector frees those that "
+                                "can no longer be reached. -Xms and -Xmx set its size."),
+                              &title_rest);
+    bool is_collecting = scene->model->collecting.is_active;
+    put_note(scene, title_rest, is_collecting ? bold(13) : sans(13),
+             is_collecting ? scene->theme->touch.ink : scene->theme->muted, describe_collector(scene));
+
+    Region regions[SPACE_RUNTIME];
+    float half = (inside.width - GAP) / 2, fixed = BAND_COUNT * GAP + RUNTIME_HEIGHT, heights[BAND_COUNT];
+    for (SpaceId space = 0; space < SPACE_RUNTIME; space++) {
+        float width = band_of[space] == BAND_SURVIVORS ? half : inside.width;
+        regions[space].contents = space_contents_new(scene, space, width - 2 * PADDING);
+        set_detail(&regions[space], DETAIL_CARDS);
+    }
+    /* Scrolling is better than naming no object at all. */
+    float room = MAX(inside.height - fixed, 270);
+    choose_details(regions, room);
+    share_height(regions, MAX(inside.height - fixed, 0), heights);
+
+    float height = heights[BAND_EDEN] + heights[BAND_SURVIVORS] + heights[BAND_OLD] + fixed;
+    Rect rest = scroll_begin(
+        scene, inside,
+        (Scrolling){.pane = PANE_HEAP, .height = height, .focus = band_in_focus(scene, heights)});
+    Rect bands[BAND_COUNT];
+    for (Band band = 0; band < BAND_COUNT; band++) {
+        bands[band] = cut_top(&rest, heights[band]);
+        cut_top(&rest, GAP);
+    }
+    const Rect rects[] = {
+        bands[BAND_EDEN], cut_left(&bands[BAND_SURVIVORS], half),
+        (Rect){inside.x + half + GAP, bands[BAND_SURVIVORS].y, half, heights[BAND_SURVIVORS]},
+        bands[BAND_OLD]};
+    for (SpaceId space = 0; space < SPACE_RUNTIME; space++) {
+        draw_region(scene, rects[space], space, &regions[space]);
+        space_contents_free(regions[space].contents);
+    }
+    draw_runtime_line(scene, rest);
+    scroll_end(scene);
+    draw_end(scene->list);
+}

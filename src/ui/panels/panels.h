@@ -1,0 +1,29 @@
+/* The panels. Each reads the scene, and draws into the area that it is given and nowhere else. */
+#pragma once
+
+#include "ui/panels/widgets.h"
+
+void header_panel(Scene *scene, Rect area);
+
+void source_panel(Scene *scene, Rect area);
+void bytecode_panel(Scene *scene, Rect area, bool shows_bytes);
+void constants_panel(Scene *scene, Rect area);
+void handlers_panel(Scene *scene, Rect area);
+float handlers_panel_height(const Scene *scene);
+
+void thread_panel(Scene *scene, Rect area, bool is_large);
+void heap_panel(Scene *scene, Rect area);
+void metaspace_panel(Scene *scene, Rect area);
+float metaspace_panel_height(Scene *scene, float width);
+
+void explanation_panel(Scene *scene, Rect area);
+void timeline_panel(Scene *scene, Rect area);
+void console_panel(Scene *scene, Rect area);
+
+/* Stands in for all but the header when the program cannot start. */
+void failure_panel(Scene *scene, Rect area);
+
+/* These come last, when all that they refer to has found its place. */
+void draw_arrows(Scene *scene, Rect area);
+void help_overlay(Scene *scene, Rect window);
+void keys_overlay(Scene *scene, Rect window);

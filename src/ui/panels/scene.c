@@ -1,0 +1,95 @@
+#include "ui/panels/scene.h"
+
+void scene_init(Scene *scene, Picture *picture, const Subject *subject, const View *view, const Theme *theme,
+                const Ruler *ruler) {
+    const Model *model = subject->model;
+    const ModelFrame *frame = model_current_frame(model);
+    *scene = (Scene){
+        .subject = subject,
+        .model = model,
+        .view = view,
+        .theme = theme,
+        .ruler = ruler,
+        .explanation = explanation_new(model),
+        .thread = model_current_thread(model),
+        .frame = frame,
+        .code = frame ? model_method_code(frame->method) : NULL,
+        .picture = picture,
+        .list = picture->list,
+        .sources = g_array_new(false, false, sizeof(ArrowSource)),
+        .targets = g_array_new(false, false, sizeof(ArrowTarget)),
+        .cards = g_array_new(false, false, sizeof(Rect)),
+        .labels = g_array_new(false, false, sizeof(Rect)),
+    };
+}
+
+void scene_clear(Scene *scene) {
+    explanation_free(scene->explanation);
+    g_array_unref(scene->sources);
+    g_array_unref(scene->targets);
+    g_array_unref(scene->cards);
+    g_array_unref(scene->labels);
+}
+
+const char *keep(Scene *scene, char *text) {
+    const char *copy = text ? arena_strdup(&scene->list->arena, text) : NULL;
+    g_free(text);
+    return copy;
+}
+
+const char *format(Scene *scene, const char *pattern, ...) {
+    va_list arguments;
+    va_start(arguments, pattern);
+    char *text = g_strdup_vprintf(pattern, arguments);
+    va_end(arguments);
+    return keep(scene, text);
+}
+
+const char *format_count(Scene *scene, uint64_t count) {
+    const char *groups = "";
+    for (; count >= 1000; count /= 1000) groups = format(scene, ",%03u%s", (unsigned)(count % 1000), groups);
+    return format(scene, "%u%s", (unsigned)count, groups);
+}
+
+bool scene_shows(const Scene *scene, Rect rect) {
+    return rect_overlaps(rect, scene->list->clip);
+}
+
+bool scene_is_pointed_at(const Scene *scene, Rect rect) {
+    const View *view = scene->view;
+    bool is_covered = view->shows_keys && scene->list->layer != LAYER_OVERLAY;
+    return view->has_pointer && !is_covered &&
+           rect_contains(rect_intersect(rect, scene->list->clip), view->pointer);
+}
+
+void scene_on_click(Scene *scene, Rect rect, Action action) {
+    Zone zone = {rect_intersect(rect, scene->list->clip), action};
+    if (!rect_is_empty(zone.rect)) g_array_append_val(scene->picture->zones, zone);
+}
+
+void scene_help(Scene *scene, Rect rect, const char *title, const char *text) {
+    if (!scene_is_pointed_at(scene, rect)) return;
+    scene->help_title = format(scene, "%s", title);
+    scene->help_text = format(scene, "%s", text);
+}
+
+void scene_add_card(Scene *scene, Rect rect) {
+    rect = rect_intersect(rect, scene->list->clip);
+    if (!rect_is_empty(rect)) g_array_append_val(scene->cards, rect);
+}
+
+Key place_key(const Scene *scene, Place place) {
+    if (place.kind == PLACE_OBJECT) return object_key(place.object);
+    Key key = key_with(key_with(key_of("place", place.kind), place.index), place.depth);
+    bool is_private = place.kind == PLACE_LOCAL || place.kind == PLACE_OPERAND;
+    return key_with(key_with(key, place.object), is_private ? scene->thread->id : place.class_id);
+}
+
+Tone space_tone(const Theme *theme, SpaceId space) {
+    switch (space) {
+    case SPACE_EDEN: return theme->eden;
+    case SPACE_OLD: return theme->old;
+    case SPACE_RUNTIME: return theme->runtime;
+    default: return theme->survivor;
+    }
+}

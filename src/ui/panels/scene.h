@@ -1,0 +1,77 @@
+/* What every panel is handed while a picture is being built, and where it leaves word for the others: what
+ * can be clicked, what the pointer is on, and where arrows may start and end. */
+#pragma once
+
+#include "model/explanation.h"
+#include "model/spelling.h"
+#include "ui/draw/routing.h"
+#include "ui/picture.h"
+
+#include <glib/gi18n.h>
+
+/* A reference that is on show, and so could have an arrow. */
+typedef struct {
+    Port port;
+    Key group;
+    ObjectId holder; /* the object whose field it is, or 0 */
+    ObjectId target;
+    bool is_prominent; /* in the top frame, touched by the step, or under the pointer */
+} ArrowSource;
+
+/* An object that is on show. */
+typedef struct {
+    Port port;
+    ObjectId object;
+} ArrowTarget;
+
+typedef struct {
+    const Subject *subject;
+    const Model *model;
+    const View *view;
+    const Theme *theme;
+    const Ruler *ruler;
+    Explanation *explanation;
+    const ModelThread *thread; /* these three may be NULL */
+    const ModelFrame *frame;   /* the highest one that is stepped */
+    const Code *code;
+
+    Picture *picture;
+    DrawList *list;
+
+    /* About what is under the pointer: */
+    const char *help_title, *help_text;
+    const char *uncut_text; /* what an ellipsis hides */
+    ObjectId hovered;
+
+    GArray *sources, *targets;
+    GArray *cards, *labels; /* Rects that arrows must not cross, and should not cross */
+} Scene;
+
+void scene_init(Scene *scene, Picture *picture, const Subject *subject, const View *view, const Theme *theme,
+                const Ruler *ruler);
+void scene_clear(Scene *scene);
+
+/* Strings that last as long as the picture. `keep` takes over one from g_malloc, and passes NULL on. */
+const char *format(Scene *scene, const char *pattern, ...) G_GNUC_PRINTF(2, 3);
+const char *keep(Scene *scene, char *text);
+
+/* 1234567 as "1,234,567". */
+const char *format_count(Scene *scene, uint64_t count);
+
+bool scene_shows(const Scene *scene, Rect rect);
+bool scene_is_pointed_at(const Scene *scene, Rect rect);
+
+/* Of two calls for the same spot, the later one counts. */
+void scene_on_click(Scene *scene, Rect rect, Action action);
+void scene_help(Scene *scene, Rect rect, const char *title, const char *text);
+
+void scene_add_card(Scene *scene, Rect rect);
+
+/* The key of the group that shows a place. */
+Key place_key(const Scene *scene, Place place);
+
+static inline bool scene_touches(const Scene *scene, Place place) {
+    return explanation_touches(scene->explanation, place);
+}
+
+Tone space_tone(const Theme *theme, SpaceId space);

@@ -1,0 +1,136 @@
+#include "ui/panels/value_cell.h"
+
+#include "model/library.h"
+#include "model/reachability.h"
+
+enum { SUMMARY_LENGTH = 24, HELP_SUMMARY_LENGTH = 200 };
+
+Tone object_tone(const Scene *scene, const ModelObject *object) {
+    bool is_garbage = model_reach(scene->model, object) == REACH_GARBAGE;
+    return is_garbage ? scene->theme->garbage : space_tone(scene->theme, object->space);
+}
+
+static const char *describe_reach(Reach reach) {
+    switch (reach) {
+    case REACH_GARBAGE:
+        return _("Nothing reaches it any more, but it keeps its room until a collection frees it.");
+    case REACH_WEAK: return _("Only a soft, weak or phantom reference reaches it.");
+    default: return _("It can be reached from a GC root, so it is alive.");
+    }
+}
+
+void explain_object(Scene *scene, Rect rect, const ModelObject *object) {
+    if (!scene_is_pointed_at(scene, rect)) return;
+    const char *summary = keep(scene, library_summary(scene->model, object, HELP_SUMMARY_LENGTH));
+    const char *size = keep(scene, spell_size(object->size));
+    const char *where =
+        object->space == SPACE_RUNTIME
+            ? format(scene, _("%s in the runtime region, among the JDK's own objects."), size)
+            : format(scene, _("%s at offset %s of %s, aged %u."), size, format_count(scene, object->offset),
+                     spell_space(object->space), object->age);
+    scene->hovered = object->id;
+    scene_help(scene, rect,
+               format(scene, "%s %s %s", keep(scene, spell_object_id(object->id)),
+                      keep(scene, spell_object_type(object)), summary ? summary : ""),
+               format(scene, "%s %s", where, describe_reach(model_reach(scene->model, object))));
+}
+
+/* A cell, worked out. */
+typedef struct {
+    Cell cell;
+    Key key;
+    const char *text;
+    const ModelObject *target;
+    bool is_touched;
+    Color color;
+} Shown;
+
+static Shown begin_cell(Scene *scene, Rect rect, Cell cell) {
+    const Theme *theme = scene->theme;
+    Shown shown = {cell,
+                   place_key(scene, cell.place),
+                   keep(scene, spell_value(cell.value)),
+                   model_object(scene->model, value_object(cell.value)),
+                   cell.place.kind != PLACE_NONE && scene_touches(scene, cell.place),
+                   theme->text};
+    if (shown.is_touched) shown.color = theme->touch.ink;
+    if (shown.target) shown.color = object_tone(scene, shown.target).ink;
+    if (cell.is_faded) shown.color = theme->garbage.ink;
+    draw_begin(scene->list,
+               (Group){.key = shown.key, .rect = rect, .value = *shown.text ? shown.text : NULL});
+    return shown;
+}
+
+static void offer_arrow(Scene *scene, const Shown *shown, Rect rect, Port port) {
+    if (!shown->target) return;
+    explain_object(scene, rect, shown->target);
+    ArrowSource source = {port, shown->key, shown->cell.holder, shown->target->id,
+                          shown->cell.is_prominent || shown->is_touched || scene_is_pointed_at(scene, rect)};
+    Rect clip = scene->list->clip;
+    if (port.edge.y >= clip.y && port.edge.y <= rect_bottom(clip)) g_array_append_val(scene->sources, source);
+}
+
+static Port right_port(float x, float y) {
+    return (Port){{x, y}, {x + 5.5F, y}};
+}
+
+/* Where no arrow can tell what a reference leads to, a few words do. */
+static const char *with_target(Scene *scene, const Shown *shown, Font font, float width) {
+    if (!shown->target) return shown->text;
+    const char *words = keep(scene, library_summary(scene->model, shown->target, SUMMARY_LENGTH));
+    bool has_card = scene->view->kind == VIEW_OVERVIEW && shown->target->space != SPACE_RUNTIME;
+    if (!words && !has_card) words = keep(scene, spell_object_type(shown->target));
+    const char *both = words ? format(scene, "%s %s", shown->text, words) : shown->text;
+    font.size -= 2;
+    return measure(scene, font, both) <= width ? both : shown->text;
+}
+
+void draw_slot(Scene *scene, Rect rect, Cell cell, float font_size, bool opens_right) {
+    const Theme *theme = scene->theme;
+    Shown shown = begin_cell(scene, rect, cell);
+    Style style = cell.value.type == SLOT_UNSET
+                      ? dashed((Color){0}, color_mix(theme->border, theme->muted, 0.2F), 6)
+                      : bordered(theme->panel, theme->border, 6);
+    draw_box(scene->list, rect, shown.is_touched ? outlined(theme->touch, 6) : style);
+    Rect inside = rect_inset(rect, 4, 0);
+    const char *text = with_target(scene, &shown, mono(font_size), inside.width - 4);
+    put_text(scene, inside, ALIGN_CENTER, fitting(scene, mono(font_size), 10.5F, text, inside.width),
+             shown.color, text);
+    float x = rect_right(rect) - 11;
+    offer_arrow(scene, &shown, rect,
+                opens_right ? right_port(rect_right(rect), rect_center(rect).y)
+                            : (Port){{x, rect.y}, {x, rect.y - 5.5F}});
+    scene_add_card(scene, rect);
+    draw_end(scene->list);
+}
+
+void draw_field(Scene *scene, Rect row, const char *name, Cell cell, float margin) {
+    const Theme *theme = scene->theme;
+    Font font = mono(FIELD_FONT_SIZE);
+    Shown shown = begin_cell(scene, row, cell);
+    if (shown.is_touched) draw_box(scene->list, rect_inset(row, -4, 0), filled(theme->touch.wash, 4));
+    Rect rest = row;
+    /* A long value may take room from the name, but not all of it. */
+    cut_left(&rest, MIN(measure(scene, font, name) + 8, row.width * 0.35F));
+    Rect value = put_text(scene, rest, ALIGN_RIGHT, fitting(scene, font, 10.5F, shown.text, rest.width),
+                          shown.color, shown.text);
+    rest = (Rect){row.x, row.y, MAX(0, value.x - row.x - 6), row.height};
+    take_left(scene, &rest, font, cell.is_faded ? theme->garbage.ink : theme->muted, name);
+    const char *summary =
+        shown.target ? keep(scene, library_summary(scene->model, shown.target, SUMMARY_LENGTH)) : NULL;
+    if (summary && rest.width >= MIN(45, measure(scene, font, summary)))
+        put_text(scene, rest, ALIGN_RIGHT, font, cell.is_faded ? theme->garbage.ink : theme->text, summary);
+    offer_arrow(scene, &shown, rect_inset(value, -4, 0),
+                right_port(rect_right(row) + margin, rect_center(row).y));
+    draw_end(scene->list);
+}
+
+void draw_element(Scene *scene, Rect rect, Cell cell) {
+    Shown shown = begin_cell(scene, rect, cell);
+    draw_box(scene->list, rect_inset(rect, 1, 1),
+             filled(shown.is_touched ? scene->theme->touch.wash : scene->theme->inset, 3));
+    put_text(scene, rect, ALIGN_CENTER, mono(FIELD_FONT_SIZE), shown.color, shown.text);
+    scene_help(scene, rect, format(scene, "[%u] = %s", cell.place.index, shown.text),
+               _("An array's elements lie side by side, after its header and its length."));
+    draw_end(scene->list);
+}

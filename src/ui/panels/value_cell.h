@@ -1,0 +1,31 @@
+/* A value in its place: a slot, a field, an element or a static. A reference takes its target's colour,
+ * tells about the target on hover, and may be the start of an arrow. */
+#pragma once
+
+#include "ui/panels/widgets.h"
+
+typedef struct {
+    Place place; /* PLACE_NONE for what is not stored as it is shown, such as an item of a list */
+    Value value;
+    ObjectId holder;   /* the object that it is in, or 0 */
+    bool is_faded;     /* that object is garbage */
+    bool is_prominent; /* it is in the top frame */
+} Cell;
+
+/* A box with the value in the middle. Its arrow leaves at the top or, if `opens_right`, at the right. */
+void draw_slot(Scene *scene, Rect rect, Cell cell, float font_size, bool opens_right);
+
+/* A row of a card, with the name on the left. Its arrow leaves at the card's edge, `margin` further right. */
+void draw_field(Scene *scene, Rect row, const char *name, Cell cell, float margin);
+
+/* One of several numbers in a row of an array's card. */
+void draw_element(Scene *scene, Rect rect, Cell cell);
+
+#define FIELD_FONT_SIZE 12.5F
+#define FIELD_HEIGHT 19.0F
+
+/* Grey for garbage, and otherwise that of its space. */
+Tone object_tone(const Scene *scene, const ModelObject *object);
+
+/* While the pointer is in `rect`, the object is the hovered one. */
+void explain_object(Scene *scene, Rect rect, const ModelObject *object);

@@ -1,0 +1,135 @@
+/* Divides the window among the panels of each view. */
+#include "ui/picture.h"
+
+#include "ui/draw/motion.h"
+#include "ui/panels/panels.h"
+
+#define GAP 10.0F
+
+static Rect share_left(Rect *rest, float width) {
+    Rect share = cut_left(rest, roundf(width));
+    cut_left(rest, GAP);
+    return share;
+}
+
+static Rect share_bottom(Rect *rest, float height) {
+    Rect share = cut_bottom(rest, roundf(height));
+    cut_bottom(rest, GAP);
+    return share;
+}
+
+/* Where there is width for it, the console stands beside both bars and so gets more lines. */
+static void draw_bottom(Scene *scene, Rect *rest) {
+    bool is_low = rest->height < 600;
+    if (rest->width >= 1000 && rest->width > 1.5F * rest->height) {
+        Rect bottom = share_bottom(rest, is_low ? 120 : 140);
+        Rect bars = share_left(&bottom, bottom.width * 0.68F);
+        timeline_panel(scene, share_bottom(&bars, is_low ? 56 : 66));
+        explanation_panel(scene, bars);
+        console_panel(scene, bottom);
+    } else {
+        Rect bottom = share_bottom(rest, is_low ? 58 : 92);
+        timeline_panel(scene, share_left(&bottom, bottom.width * 0.5F));
+        console_panel(scene, bottom);
+        explanation_panel(scene, share_bottom(rest, is_low ? 50 : 58));
+    }
+}
+
+static void draw_overview(Scene *scene, Rect rest) {
+    float width = rest.width;
+    Rect code = share_left(&rest, MIN(width * 0.265F, 560));
+    Rect thread = share_left(&rest, clamp(width * 0.265F, MIN(290, width * 0.32F), 520));
+    Rect bytecode = share_bottom(&code, code.height * 0.48F);
+    bool is_searching = scene->frame && model_is_at(scene->model, EVENT_UNWIND);
+    if (is_searching)
+        handlers_panel(scene, share_bottom(&code, MIN(handlers_panel_height(scene), code.height * 0.5F)));
+    source_panel(scene, code);
+    bytecode_panel(scene, bytecode, false);
+    thread_panel(scene, thread, false);
+
+    float for_classes = MIN(metaspace_panel_height(scene, rest.width), MAX(rest.height * 0.29F, 84));
+    Rect metaspace = share_bottom(&rest, for_classes);
+    heap_panel(scene, rest);
+    metaspace_panel(scene, metaspace);
+    draw_arrows(scene, (Rect){thread.x, thread.y, rect_right(rest) - thread.x, thread.height});
+}
+
+static void draw_bytecode_view(Scene *scene, Rect rest) {
+    float width = rest.width;
+    Rect first = share_left(&rest, width * 0.32F), second = share_left(&rest, width * 0.32F);
+    constants_panel(scene, share_bottom(&first, first.height * 0.44F));
+    source_panel(scene, first);
+    handlers_panel(scene, share_bottom(&second, MIN(handlers_panel_height(scene), second.height * 0.36F)));
+    bytecode_panel(scene, second, true);
+    thread_panel(scene, rest, rest.width >= 400 && rest.height >= 560);
+}
+
+/* A value whose own place is not shown sets out from the nearest thing that is. */
+static Key departure_of(const Scene *scene, Place place) {
+    const Key choices[] = {place_key(scene, place), object_key(place.object), key_of("formula", 0)};
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
+        if (draw_list_find(scene->list, choices[i])) return choices[i];
+    return key_of("current instruction", 0);
+}
+
+static void add_travels(Scene *scene) {
+    const GArray *transfers = scene->explanation->transfers;
+    for (size_t i = 0; i < transfers->len; i++) {
+        Transfer transfer = g_array_index(transfers, Transfer, i);
+        const char *value =
+            transfer.value.type == SLOT_UNSET ? NULL : keep(scene, spell_value(transfer.value));
+        draw_travel(scene->list,
+                    (Travel){departure_of(scene, transfer.from), place_key(scene, transfer.to), value});
+    }
+}
+
+Picture *picture_new(const Subject *subject, const View *view, const Theme *theme, const Ruler *ruler,
+                     Rect bounds) {
+    Picture *picture = g_new0(Picture, 1);
+    picture->list = draw_list_new(bounds);
+    picture->zones = g_array_new(false, false, sizeof(Zone));
+    Scene scene;
+    scene_init(&scene, picture, subject, view, theme, ruler);
+
+    Rect rest = bounds;
+    draw_box(scene.list, bounds, (Style){.fill = theme->background});
+    header_panel(&scene, cut_top(&rest, bounds.height < 640 ? 42 : 52));
+    rest = rect_inset(rest, GAP, GAP);
+    if (subject->failure) {
+        failure_panel(&scene, rest);
+    } else {
+        draw_bottom(&scene, &rest);
+        if (view->kind == VIEW_OVERVIEW)
+            draw_overview(&scene, rest);
+        else
+            draw_bytecode_view(&scene, rest);
+        add_travels(&scene);
+    }
+    if (view->shows_keys)
+        keys_overlay(&scene, bounds);
+    else if (view->shows_help)
+        help_overlay(&scene, bounds);
+    scene_clear(&scene);
+    return picture;
+}
+
+void picture_free(Picture *picture) {
+    if (!picture) return;
+    draw_list_free(picture->list);
+    g_array_unref(picture->zones);
+    g_free(picture);
+}
+
+Action picture_action_at(const Picture *picture, Position position) {
+    for (size_t i = picture->zones->len; i-- > 0;) {
+        const Zone *zone = &g_array_index(picture->zones, Zone, i);
+        if (rect_contains(zone->rect, position)) return zone->action;
+    }
+    return (Action){ACTION_NONE};
+}
+
+DrawList *picture_between(const Picture *before, const Picture *after, float time, const Theme *theme,
+                          const Ruler *ruler) {
+    TravelLook look = {outlined(theme->touch, 6), mono_bold(15), ruler};
+    return motion_between(before->list, after->list, time, &look);
+}

@@ -1,0 +1,47 @@
+/* The whole window as a pure function of a model and a view: what to draw, and what a click would do. */
+#pragma once
+
+#include "model/model.h"
+#include "ui/theme.h"
+#include "ui/view.h"
+
+/* What is being shown. */
+typedef struct {
+    const Model *model;
+    const char *title;
+    const char *flags;
+    const char *failure;       /* why the program could not start, or NULL */
+    const char *const *source; /* the lines of the current frame's file, ended by NULL; or NULL */
+} Subject;
+
+typedef struct {
+    Rect rect;
+    Action action;
+} Zone;
+
+/* Something that the wheel moves: a pane, or the cards of a space that is zoomed in. */
+typedef struct {
+    Rect rect; /* empty if it is not shown */
+    float offset, limit;
+    float row; /* how far it moves at the least */
+} Extent;
+
+typedef struct {
+    DrawList *list;
+    GArray *zones; /* later ones lie on top */
+    Extent panes[PANE_COUNT];
+    Extent spaces[SPACE_COUNT]; /* counted in objects */
+    Rect caret;                 /* where an input method should put its window */
+} Picture;
+
+/* It borrows nothing, so it can outlive the state that it shows. */
+Picture *picture_new(const Subject *subject, const View *view, const Theme *theme, const Ruler *ruler,
+                     Rect bounds);
+void picture_free(Picture *picture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Picture, picture_free)
+
+Action picture_action_at(const Picture *picture, Position position);
+
+/* A moment of the way from one picture to the next: see motion.h. */
+DrawList *picture_between(const Picture *before, const Picture *after, float time, const Theme *theme,
+                          const Ruler *ruler);

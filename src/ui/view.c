@@ -1,0 +1,103 @@
+#include "ui/view.h"
+
+#define USUAL_WIDTH 1600.0F
+#define USUAL_HEIGHT 900.0F
+#define LEAST_WIDTH 680.0F
+#define LEAST_HEIGHT 500.0F
+
+enum { FRAMES_PER_CLICK = 25 };
+
+static const double speeds[] = {0.25, 0.5, 1, 1.5, 2, 4, 8, 16, 60, 250, 1000, 10000};
+static const double zooms[] = {0.5, 0.625, 0.75, 0.875, 1, 1.125, 1.25, 1.5, 1.75, 2, 2.5, 3};
+
+void view_init(View *view) {
+    *view = (View){.zoom = 1,
+                   .dragged = PANE_COUNT,
+                   .speed = 1.5,
+                   .unfolded = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+                   .typed = g_string_new(NULL),
+                   .composed = g_string_new(NULL)};
+}
+
+void view_clear(View *view) {
+    g_hash_table_unref(view->unfolded);
+    g_string_free(view->typed, true);
+    g_string_free(view->composed, true);
+}
+
+bool view_is_unfolded(const View *view, Key key) {
+    return g_hash_table_contains(view->unfolded, &key);
+}
+
+static void toggle_fold(View *view, Key key) {
+    if (!g_hash_table_remove(view->unfolded, &key))
+        g_hash_table_add(view->unfolded, g_memdup2(&key, sizeof key));
+}
+
+/* A click selects and opens an object, and a second one undoes both. */
+static void select_object(View *view, ObjectId id) {
+    bool is_open = view_is_unfolded(view, object_key(id));
+    view->selected = is_open ? 0 : id;
+    toggle_fold(view, object_key(id));
+}
+
+static double next_notch(const double *notches, size_t count, double value, bool goes_up) {
+    for (size_t i = 0; i < count; i++) {
+        double notch = notches[goes_up ? i : count - 1 - i];
+        if (goes_up ? notch > value : notch < value) return notch;
+    }
+    return value;
+}
+
+static void close_topmost(View *view) {
+    if (view->shows_keys)
+        view->shows_keys = false;
+    else if (view->is_typing)
+        view->is_typing = false;
+    else
+        view_fold_all(view);
+}
+
+void view_apply(View *view, Action action) {
+    switch (action.kind) {
+    case ACTION_FASTER:
+    case ACTION_SLOWER:
+        view->speed = next_notch(speeds, G_N_ELEMENTS(speeds), view->speed, action.kind == ACTION_FASTER);
+        break;
+    case ACTION_ZOOM_IN:
+    case ACTION_ZOOM_OUT:
+        view->zoom = (float)next_notch(zooms, G_N_ELEMENTS(zooms), view->zoom, action.kind == ACTION_ZOOM_IN);
+        break;
+    case ACTION_ZOOM_RESET: view->zoom = 1; break;
+    case ACTION_OVERVIEW: view->kind = VIEW_OVERVIEW; break;
+    case ACTION_BYTECODE: view->kind = VIEW_BYTECODE; break;
+    case ACTION_THEME: view->is_dark = !view->is_dark; break;
+    case ACTION_FULL_SCREEN: view->is_full_screen = !view->is_full_screen; break;
+    case ACTION_KEYS: view->shows_keys = !view->shows_keys; break;
+    case ACTION_TYPE: view->is_typing = !view->is_input_closed; break;
+    case ACTION_CLOSE: close_topmost(view); break;
+    case ACTION_SELECT: select_object(view, (ObjectId)action.subject); break;
+    case ACTION_UNFOLD: toggle_fold(view, action.subject); break;
+    case ACTION_MORE_FRAMES: view->extra_frames += FRAMES_PER_CLICK; break;
+    case ACTION_ZOOM_SPACE:
+        view->space_zooms[action.subject] = (SpaceZoom){action.index >= 0, (size_t)MAX(action.index, 0)};
+        break;
+    default: break;
+    }
+}
+
+void view_follow(View *view) {
+    for (Pane pane = 0; pane < PANE_COUNT; pane++) view->scrolls[pane].is_held = false;
+}
+
+void view_fold_all(View *view) {
+    view->selected = 0;
+    view->extra_frames = 0;
+    g_hash_table_remove_all(view->unfolded);
+    memset(view->space_zooms, 0, sizeof view->space_zooms);
+}
+
+float view_scale(const View *view, int width, int height) {
+    float natural = MAX(1, MIN((float)width / USUAL_WIDTH, (float)height / USUAL_HEIGHT));
+    return MIN(natural * view->zoom, MIN((float)width / LEAST_WIDTH, (float)height / LEAST_HEIGHT));
+}

@@ -1,0 +1,80 @@
+/* All that a picture depends on besides the model: what the user has chosen, opened, scrolled and typed. */
+#pragma once
+
+#include "events/events.h"
+#include "ui/actions.h"
+#include "ui/draw/draw_list.h"
+
+typedef enum { VIEW_OVERVIEW, VIEW_BYTECODE } ViewKind;
+
+/* The things that scroll. */
+typedef enum {
+    PANE_SOURCE,
+    PANE_BYTECODE,
+    PANE_HANDLERS,
+    PANE_CONSTANTS,
+    PANE_STACK,
+    PANE_HEAP,
+    PANE_METASPACE,
+    PANE_CONSOLE,
+    PANE_FAILURE,
+    PANE_COUNT
+} Pane;
+
+/* A pane follows the action unless the user has scrolled it since the last step. */
+typedef struct {
+    bool is_held;
+    float offset;
+} Scroll;
+
+typedef struct {
+    bool is_zoomed;
+    size_t first; /* among the space's objects */
+} SpaceZoom;
+
+typedef struct {
+    ViewKind kind;
+    bool is_dark, is_full_screen, shows_keys;
+    float zoom;
+
+    double speed; /* steps a second */
+    bool is_running, is_into_library;
+
+    Position pointer;
+    bool has_pointer;
+    Pane dragged;    /* by its scroll bar; PANE_COUNT if none is */
+    bool shows_help; /* the pointer has rested */
+
+    ObjectId selected;
+    GHashTable *unfolded;  /* a set of Keys */
+    uint32_t extra_frames; /* taken out of a deep stack's fold */
+    Scroll scrolls[PANE_COUNT];
+    SpaceZoom space_zooms[SPACE_COUNT];
+
+    bool is_typing, is_input_closed;
+    GString *typed;    /* the line that has not been sent yet */
+    GString *composed; /* what an input method is still working on */
+} View;
+
+void view_init(View *view);
+void view_clear(View *view);
+
+bool view_is_unfolded(const View *view, Key key);
+
+/* Carries out an action that concerns only the view, and ignores any other. */
+void view_apply(View *view, Action action);
+
+/* Lets every pane follow the action again. */
+void view_follow(View *view);
+
+/* Drops the selection, and folds again all that the user has opened. */
+void view_fold_all(View *view);
+
+/* Pixels to a layout unit. A large screen shows the same picture larger, and the zoom stops where the
+ * panels would no longer fit. */
+float view_scale(const View *view, int width, int height);
+
+/* The key of an object's card, wherever it lies. */
+static inline Key object_key(ObjectId id) {
+    return key_of("object", id);
+}
