@@ -25,3 +25,6 @@ void console_append(Console *console, const OutputEvent *output, Bytes bytes);
 
 /* Where run number `index` ends in the text. */
 size_t console_run_end(const Console *console, size_t index);
+
+/* Moves the whole characters of `bytes` to the end of `text`. */
+void console_move_characters(GString *bytes, GString *text);

@@ -37,6 +37,7 @@ typedef struct {
 
 void model_heap_init(ModelHeap *heap);
 void model_heap_clear(ModelHeap *heap);
+ModelObject *model_heap_find(const ModelHeap *heap, ObjectId id);
 void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Event *event);
 
 /* Takes freed objects off the spaces' lists, and those that have moved away unless `keeps_forwarded`. */

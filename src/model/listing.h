@@ -19,6 +19,9 @@ void listing_line_clear(ListingLine *line);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ListingLine, listing_line_clear)
 
+/* The variable that a load, a store or an iinc uses, or NULL. */
+const LocalVariable *listing_variable(const Code *code, const Bytecode *instruction);
+
 /* "Methodref", as in JVMS 4.4; "" for an unused entry. */
 const char *listing_constant_kind(ConstantTag tag);
 

@@ -35,6 +35,7 @@ typedef struct Analysis Analysis;
 
 typedef struct {
     Phase phase;
+    bool is_skipping;  /* which it may also be while it awaits input */
     uint64_t step;     /* the number of the current step; after the end, how many there were */
     uint64_t revision; /* grows with every event, so an equal one means an equal model */
     Event current;     /* the latest step event, without its tail */

@@ -25,6 +25,9 @@ char *spell_size(uint64_t bytes);
 char *spell_type(const char *descriptor);
 char *spell_class_name(const char *internal_name);
 
+/* What a constant-pool entry names: "User.id", "Frames.main(String[])". */
+char *spell_member(MemberRef member);
+
 /* "Frames.main(String[])". */
 char *spell_method(const ModelMethod *method);
 

@@ -1,0 +1,121 @@
+/* An explanation while it is being written, and what its writers share. Each family of steps has a file here.
+ *
+ * Text is put together from whole sentences only, so that it can be translated. Every string that these
+ * functions return belongs to the draft. */
+#pragma once
+
+#include "classfile/bytecode.h"
+#include "model/explanation.h"
+#include "model/spelling.h"
+
+#include <glib/gi18n.h>
+
+enum { MAX_POPPED = 256 };
+
+typedef struct {
+    Value value;
+    Place place;
+} Popped;
+
+typedef struct {
+    const Model *model;
+    Explanation *out;
+    GString *sentence;
+    GPtrArray *texts;
+    const ModelThread *thread;
+    const ModelFrame *frame; /* the top one */
+
+    /* Only for an instruction. */
+    const ModelClass *class;
+    Bytecode instruction;
+    Popped popped[MAX_POPPED]; /* its operands, the deepest first; a long or a double is one of them */
+    uint32_t popped_count;
+    SlotType pushed_type;
+} Draft;
+
+/* Adds a sentence. */
+void draft_say(Draft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void draft_badge(Draft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void draft_formula(Draft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Says why the instruction is about to throw. */
+void draft_throw(Draft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+const char *draft_keep(Draft *draft, char *text);
+const char *draft_brief(Draft *draft, Value value); /* 97, #4 */
+const char *draft_value(Draft *draft, Value value); /* 'a' (97), #4 (User) */
+const char *draft_object(Draft *draft, ObjectId id);
+const char *draft_size(Draft *draft, uint64_t bytes);
+
+/* `count` of the operands from number `first`, with commas between them. */
+const char *draft_popped_list(Draft *draft, uint32_t first, uint32_t count);
+
+/* What the instruction's constant-pool entry names. */
+const char *draft_constant(Draft *draft);
+
+void draft_touch(Draft *draft, Place place);
+void draft_transfer(Draft *draft, Place from, Place to, Value value);
+
+/* The instruction pushes a value, which it reads from `from` unless that is NOWHERE. */
+void draft_push(Draft *draft, Place from, Value value);
+
+/* The instruction stores its last operand. */
+void draft_store(Draft *draft, Place to, Value value);
+
+#define NOWHERE ((Place){.kind = PLACE_NONE})
+#define UNKNOWN_VALUE ((Value){.type = SLOT_UNSET})
+
+static inline Place place_of_operand(const ModelFrame *frame, uint32_t slot) {
+    return (Place){.kind = PLACE_OPERAND, .depth = frame->depth, .index = slot};
+}
+
+static inline Place place_of_local(uint32_t depth, uint32_t slot) {
+    return (Place){.kind = PLACE_LOCAL, .depth = depth, .index = slot};
+}
+
+static inline Place place_of_object(ObjectId id) {
+    return (Place){.kind = PLACE_OBJECT, .object = id};
+}
+
+static inline Place place_of_class(ClassId id) {
+    return (Place){.kind = PLACE_CLASS, .class_id = id};
+}
+
+static inline Place place_of_constant(const Draft *draft) {
+    return (Place){.kind = PLACE_CONSTANT, .class_id = draft->class->id, .index = draft->instruction.index};
+}
+
+static inline Place place_of_field(ObjectId object, const ModelField *field) {
+    if (!(field->access & ACC_STATIC))
+        return (Place){.kind = PLACE_FIELD, .object = object, .index = field->offset};
+    return (Place){.kind = PLACE_STATIC, .class_id = field->owner->id, .index = field->offset};
+}
+
+/* The class that the instruction's class means by this internal name, or NULL if it is not loaded yet. */
+const ModelClass *draft_class_named(const Draft *draft, const char *name);
+
+/* Adds what must happen before an instruction that names `class_name`: resolving and loading, and
+ * initializing the class `initialized` unless that is NULL. */
+void draft_mention_linking(Draft *draft, const char *class_name, const ModelClass *initialized);
+
+/* ---- The families ---- */
+
+void explain_instruction(Draft *draft);
+
+void explain_constant(Draft *draft);
+void explain_local(Draft *draft);
+void explain_shuffle(Draft *draft);
+void explain_arithmetic(Draft *draft);
+void explain_conversion(Draft *draft);
+void explain_comparison(Draft *draft);
+void explain_branch(Draft *draft);
+void explain_field(Draft *draft);
+void explain_array(Draft *draft);
+void explain_object(Draft *draft);
+void explain_invoke(Draft *draft);
+void explain_return(Draft *draft);
+
+void explain_library_call(Draft *draft);
+void explain_class_stage(Draft *draft);
+void explain_unwind(Draft *draft);
+void explain_collection(Draft *draft);

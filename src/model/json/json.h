@@ -1,0 +1,14 @@
+/* The model and its events as JSON, in the form that docs/commands.md describes. Free with cJSON_Delete. */
+#pragma once
+
+#include "model/model.h"
+
+#include <cJSON.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
+
+cJSON *json_of_state(const Model *model);
+
+/* One line of a trace. A step event must have been folded already, since its line gives the state before the
+ * step; any other must not. NULL for the events that a trace leaves out. */
+cJSON *json_of_event(const Model *model, const Event *event);

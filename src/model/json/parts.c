@@ -1,0 +1,98 @@
+#include "model/json/parts.h"
+
+#include "classfile/bytecode.h"
+#include "classfile/modified_utf8.h"
+#include "model/explanation.h"
+#include "model/spelling.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static cJSON *json_of_integer(int64_t number) {
+    char text[24];
+    g_snprintf(text, sizeof text, "%" PRId64, number);
+    return cJSON_CreateRaw(text);
+}
+
+void json_add_count(cJSON *parent, const char *key, uint64_t count) {
+    cJSON_AddItemToObject(parent, key, json_of_integer((int64_t)count));
+}
+
+cJSON *json_of_object_id(ObjectId id) {
+    if (!id) return cJSON_CreateNull();
+    return json_of_integer(object_id_is_runtime(id) ? -(int64_t)(id & ~RUNTIME_OBJECT_BIT) : id);
+}
+
+cJSON *json_of_value(Value value) {
+    if (value.type == SLOT_REF) return json_of_object_id(value_object(value));
+    if (value.type == SLOT_INT || value.type == SLOT_RETURN_ADDRESS) return json_of_integer(value_int(value));
+
+    /* JSON's numbers cannot hold every long, nor NaN and the infinities. */
+    g_autofree char *text = spell_value(value);
+    return value.type != SLOT_LONG && isfinite(value_real(value)) ? cJSON_CreateRaw(text)
+                                                                  : cJSON_CreateString(text);
+}
+
+cJSON *json_of_slot(Value value, const char *name) {
+    static const char *const types[] = {
+        [SLOT_INT] = "int",       [SLOT_FLOAT] = "float", [SLOT_LONG] = "long",
+        [SLOT_DOUBLE] = "double", [SLOT_REF] = "ref",     [SLOT_RETURN_ADDRESS] = "returnAddress"};
+    if (value.type == SLOT_UNSET) return cJSON_CreateNull();
+    cJSON *slot = cJSON_CreateObject();
+    if (name) cJSON_AddStringToObject(slot, "name", name);
+    cJSON_AddStringToObject(slot, "type", types[value.type]);
+    cJSON_AddItemToObject(slot, "value", json_of_value(value));
+    return slot;
+}
+
+const char *json_space_name(SpaceId space) {
+    static const char *const names[] = {"eden", "s0", "s1", "old", "runtime"};
+    return names[space];
+}
+
+void json_add_object(cJSON *parent, const Model *model, ObjectId id) {
+    const ModelObject *object = model_object(model, id);
+    cJSON_AddItemToObject(parent, "id", json_of_object_id(id));
+    cJSON_AddStringToObject(parent, "class", object->class->name);
+    json_add_count(parent, "size", object->size);
+    json_add_count(parent, "age", object->age);
+}
+
+void json_add_frame(cJSON *parent, const ModelFrame *frame) {
+    const Code *code = model_method_code(frame->method);
+    int line = model_frame_line(frame);
+    cJSON_AddStringToObject(parent, "class", frame->method->owner->name);
+    cJSON_AddStringToObject(parent, "method", frame->method->name);
+    cJSON_AddItemToObject(parent, "pc",
+                          model_frame_is_native(frame) ? cJSON_CreateNull() : json_of_integer(frame->pc));
+    if (code) cJSON_AddStringToObject(parent, "op", opcode_info[bytecode_at(code, frame->pc).opcode].name);
+    cJSON_AddItemToObject(parent, "line", line < 0 ? cJSON_CreateNull() : json_of_integer(line));
+
+    cJSON *locals = cJSON_AddArrayToObject(parent, "locals"),
+          *stack = cJSON_AddArrayToObject(parent, "stack");
+    for (uint32_t slot = 0; slot < frame->local_count; slot++) {
+        const LocalVariable *variable = model_local_variable(frame, slot);
+        g_autofree char *name = variable ? modified_utf8_to_utf8(variable->name) : NULL;
+        cJSON_AddItemToArray(locals, json_of_slot(model_local(frame, slot), name));
+    }
+    for (uint32_t slot = 0; slot < frame->operand_count; slot++) {
+        cJSON_AddItemToArray(stack, json_of_slot(model_operand(frame, slot), NULL));
+    }
+}
+
+void json_add_collection(cJSON *parent, const Collection *collection) {
+    json_add_count(parent, "number", collection->number);
+    cJSON_AddStringToObject(parent, "kind", collection->kind == COLLECTION_YOUNG ? "young" : "full");
+    cJSON_AddStringToObject(parent, "cause", spell_cause(collection->cause));
+}
+
+void json_add_end(cJSON *parent, const EndEvent *end) {
+    static const char *const reasons[] = {"finished", "exited", "step_limit", "deadlock", "failed"};
+    cJSON_AddStringToObject(parent, "reason", reasons[end->reason]);
+    cJSON_AddNumberToObject(parent, "status", end->exit_status);
+}
+
+void json_add_explanation(cJSON *parent, const Model *model) {
+    g_autoptr(Explanation) explanation = explanation_new(model);
+    cJSON_AddStringToObject(parent, "explanation", explanation->sentence);
+}

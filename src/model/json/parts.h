@@ -1,0 +1,23 @@
+/* The pieces of JSON that a state and a trace have in common. */
+#pragma once
+
+#include "model/json/json.h"
+#include "model/values.h"
+
+/* cJSON's own numbers are doubles, which it prints with an exponent once they are large. */
+void json_add_count(cJSON *parent, const char *key, uint64_t count);
+
+/* An object's number: negative in the runtime region, and null for 0. */
+cJSON *json_of_object_id(ObjectId id);
+
+cJSON *json_of_value(Value value);
+
+/* {"name", "type", "value"}, without the name if that is NULL; null for an unset value. */
+cJSON *json_of_slot(Value value, const char *name);
+
+const char *json_space_name(SpaceId space);
+void json_add_object(cJSON *parent, const Model *model, ObjectId id);
+void json_add_frame(cJSON *parent, const ModelFrame *frame);
+void json_add_collection(cJSON *parent, const Collection *collection);
+void json_add_end(cJSON *parent, const EndEvent *end);
+void json_add_explanation(cJSON *parent, const Model *model);

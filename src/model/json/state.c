@@ -1,0 +1,128 @@
+/* The whole model as one JSON object. */
+#include "model/json/parts.h"
+#include "model/library.h"
+#include "model/reachability.h"
+#include "model/spelling.h"
+
+enum { SUMMARY_LENGTH = 200, ELEMENT_LIMIT = 100 };
+
+static cJSON *append_object(cJSON *array) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+static void add_console(cJSON *state, const Console *console) {
+    g_autoptr(GString) printed = g_string_new(NULL);
+    for (uint32_t i = 0; i < console->runs->len; i++) {
+        const ConsoleRun *run = &g_array_index(console->runs, ConsoleRun, i);
+        if (run->stream == STREAM_IN) continue;
+        g_string_append_len(printed, console->text->str + run->start,
+                            (gssize)(console_run_end(console, i) - run->start));
+    }
+    cJSON_AddStringToObject(state, "console", printed->str);
+    if (console->dropped) json_add_count(state, "console_dropped", console->dropped);
+}
+
+static void add_thread(cJSON *parent, const ModelThread *thread) {
+    cJSON_AddStringToObject(parent, "name", thread->name);
+    cJSON_AddStringToObject(parent, "state", spell_thread_state(thread->state));
+    cJSON *frames = cJSON_AddArrayToObject(parent, "frames");
+    for (uint32_t depth = thread->depth; depth > 0; depth--) {
+        const ModelFrame *frame = model_folded_base(thread, &thread->frames[depth - 1]);
+        cJSON *item = append_object(frames);
+        json_add_frame(item, frame);
+        if (!frame->is_stepped) json_add_count(item, "folded", depth - frame->depth);
+        depth = frame->depth + 1;
+    }
+}
+
+static void add_threads(cJSON *state, const Model *model) {
+    cJSON *threads = cJSON_AddArrayToObject(state, "threads");
+    for (ThreadId id = 0; id < model->threads->len; id++) {
+        const ModelThread *thread = model_thread(model, id);
+        if (!thread || (thread->is_system && thread != model_current_thread(model))) continue;
+        add_thread(append_object(threads), thread);
+    }
+}
+
+static void add_fields(cJSON *array, const ModelObject *object, const GPtrArray *fields) {
+    for (uint32_t i = 0; i < fields->len; i++) {
+        const ModelField *field = fields->pdata[i];
+        cJSON_AddItemToArray(array, json_of_slot(model_field(object, field), field->name));
+    }
+}
+
+static void add_object(cJSON *parent, const Model *model, const ModelObject *object) {
+    json_add_object(parent, model, object->id);
+    Reach reach = model_reach(model, object);
+    cJSON_AddBoolToObject(parent, "reachable", reach != REACH_GARBAGE);
+    if (reach == REACH_WEAK) cJSON_AddTrueToObject(parent, "weakly");
+    json_add_count(parent, "offset", object->offset);
+    g_autofree char *summary = library_summary(model, object, SUMMARY_LENGTH);
+    if (summary) cJSON_AddStringToObject(parent, "summary", summary);
+
+    if (object->length < 0) {
+        add_fields(cJSON_AddArrayToObject(parent, "fields"), object, object->class->fields);
+        return;
+    }
+    json_add_count(parent, "length", (uint64_t)object->length);
+    cJSON *elements = cJSON_AddArrayToObject(parent, "elements");
+    for (int32_t i = 0; i < MIN(object->length, ELEMENT_LIMIT); i++) {
+        cJSON_AddItemToArray(elements, json_of_value(model_element(object, i)));
+    }
+}
+
+static void add_heap(cJSON *heap, const Model *model) {
+    for (SpaceId id = 0; id < SPACE_RUNTIME; id++) {
+        const ModelSpace *space = &model->heap.spaces[id];
+        cJSON *item = cJSON_AddObjectToObject(heap, json_space_name(id));
+        json_add_count(item, "capacity", space->capacity);
+        json_add_count(item, "used", space->used);
+        if (id == SPACE_S0 || id == SPACE_S1)
+            cJSON_AddStringToObject(item, "role", space->is_from ? "from" : "to");
+        cJSON *objects = cJSON_AddArrayToObject(item, "objects");
+        for (uint32_t i = 0; i < space->objects->len; i++) {
+            const ModelObject *object = space->objects->pdata[i];
+            if (object->space == id) add_object(append_object(objects), model, object);
+        }
+    }
+}
+
+static void add_loader(cJSON *parent, const Model *model, const ModelLoader *loader) {
+    cJSON_AddStringToObject(parent, "name", loader->name);
+    cJSON *classes = cJSON_AddArrayToObject(parent, "classes");
+    for (uint32_t i = 0; i < loader->classes->len; i++) {
+        const ModelClass *class = loader->classes->pdata[i];
+        if (class->element) continue;
+        cJSON *item = append_object(classes);
+        cJSON_AddStringToObject(item, "name", class->name);
+        cJSON_AddStringToObject(item, "state", spell_class_state(class->state));
+        if (class->is_user)
+            add_fields(cJSON_AddArrayToObject(item, "statics"), model_object(model, class->mirror),
+                       class->statics);
+    }
+}
+
+static void add_metaspace(cJSON *metaspace, const Model *model) {
+    cJSON *loaders = cJSON_AddArrayToObject(metaspace, "loaders");
+    for (LoaderId id = 0; id < model->metaspace.loaders->len; id++) {
+        if (model_loader(model, id)) add_loader(append_object(loaders), model, model_loader(model, id));
+    }
+}
+
+cJSON *json_of_state(const Model *model) {
+    cJSON *state = cJSON_CreateObject();
+    json_add_count(state, "step", model->step);
+    json_add_explanation(state, model);
+    if (model->phase == PHASE_ENDED) json_add_end(cJSON_AddObjectToObject(state, "end"), &model->end);
+    add_console(state, &model->console);
+    add_threads(state, model);
+    json_add_count(state, "collections", model->timeline.collection_count);
+    if (model->collecting.is_active) {
+        json_add_collection(cJSON_AddObjectToObject(state, "collecting"), &model->collecting.collection);
+    }
+    add_heap(cJSON_AddObjectToObject(state, "heap"), model);
+    add_metaspace(cJSON_AddObjectToObject(state, "metaspace"), model);
+    return state;
+}

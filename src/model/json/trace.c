@@ -1,0 +1,106 @@
+/* A trace has every step, and those effects that concern the program: the JDK's housekeeping is left out. */
+#include "model/json/parts.h"
+#include "model/spelling.h"
+
+static cJSON *new_line(const Model *model, const Event *event) {
+    cJSON *line = cJSON_CreateObject();
+    cJSON_AddStringToObject(line, "event", event_name(event->type));
+    json_add_count(line, "step", event->type == EVENT_END ? event->end.step_count : model->step);
+    return line;
+}
+
+/* ---- Steps ---- */
+
+static void add_move(cJSON *line, const Model *model, const GcMoveEvent *move) {
+    static const char *const reasons[] = {"survives", "promoted_by_age", "promoted_no_room", "compacted"};
+    json_add_object(line, model, move->object);
+    cJSON_AddStringToObject(line, "from", json_space_name(model_object(model, move->object)->space));
+    cJSON_AddStringToObject(line, "to", json_space_name(move->to));
+    cJSON_AddStringToObject(line, "reason", reasons[move->reason]);
+}
+
+static void add_unwind(cJSON *line, const ModelFrame *frame, const UnwindEvent *unwind) {
+    json_add_frame(line, frame);
+    cJSON_AddItemToObject(line, "exception", json_of_object_id(unwind->exception));
+    cJSON_AddItemToObject(line, "handler",
+                          unwind->handler < 0 ? cJSON_CreateNull() : cJSON_CreateNumber(unwind->handler));
+}
+
+static cJSON *json_of_step(const Model *model, const Event *event) {
+    static const char *const stages[] = {"load", "link", "initialize"};
+    const ModelThread *thread = model_current_thread(model);
+    cJSON *line = new_line(model, event);
+    cJSON_AddStringToObject(line, "thread", thread->name);
+    switch (event->type) {
+    case EVENT_INSTRUCTION:
+    case EVENT_CALL: json_add_frame(line, model_top_frame(thread)); break;
+    case EVENT_UNWIND: add_unwind(line, model_top_frame(thread), &event->unwind); break;
+    case EVENT_CLASS_STAGE:
+        cJSON_AddStringToObject(line, "class", model->stage_class);
+        cJSON_AddStringToObject(line, "stage", stages[event->class_stage.stage]);
+        break;
+    case EVENT_GC_MOVE: add_move(line, model, &event->gc_move); break;
+    default: json_add_collection(line, &model->collecting.collection);
+    }
+    json_add_explanation(line, model);
+    return line;
+}
+
+/* ---- Effects ---- */
+
+static void add_allocation(cJSON *line, const Model *model, const AllocateEvent *allocate) {
+    cJSON_AddItemToObject(line, "id", json_of_object_id(allocate->id));
+    cJSON_AddStringToObject(line, "class", model_class(model, allocate->class_id)->name);
+    json_add_count(line, "size", allocate->size);
+    cJSON_AddStringToObject(line, "space", json_space_name(allocate->space));
+}
+
+static void add_freed(cJSON *line, const Event *event) {
+    cJSON_AddStringToObject(line, "space", json_space_name(event->freed.space));
+    cJSON *array = cJSON_AddArrayToObject(line, "ids");
+    const ObjectId *ids = (const ObjectId *)event->tail.data;
+    for (size_t i = 0; i < event->tail.size / sizeof *ids; i++)
+        cJSON_AddItemToArray(array, json_of_object_id(ids[i]));
+}
+
+static void add_collected(cJSON *line, const CollectedEvent *collected) {
+    json_add_collection(line, &collected->collection);
+    json_add_count(line, "used_before", collected->used_before);
+    json_add_count(line, "used_after", collected->used_after);
+    json_add_count(line, "capacity", collected->capacity);
+}
+
+static void add_output(cJSON *line, const Model *model, const Event *event) {
+    static const char *const streams[] = {"in", "out", "err"};
+    const GString *before = model->console.unfinished[event->output.stream];
+    g_autoptr(GString) bytes = g_string_new_len(before->str, (gssize)before->len), text = g_string_new(NULL);
+    g_string_append_len(bytes, (const char *)event->tail.data, (gssize)event->tail.size);
+    console_move_characters(bytes, text);
+    cJSON_AddStringToObject(line, "stream", streams[event->output.stream]);
+    cJSON_AddStringToObject(line, "text", text->str);
+}
+
+static bool is_traced_effect(const Model *model, const Event *event) {
+    switch (event->type) {
+    case EVENT_ALLOCATE: return event->allocate.space != SPACE_RUNTIME && model->phase != PHASE_KEYFRAME;
+    case EVENT_FREED: return event->freed.space != SPACE_RUNTIME;
+    case EVENT_COLLECTED:
+    case EVENT_OUTPUT:
+    case EVENT_END: return true;
+    default: return false;
+    }
+}
+
+cJSON *json_of_event(const Model *model, const Event *event) {
+    if (event_is_step(event->type)) return json_of_step(model, event);
+    if (!is_traced_effect(model, event)) return NULL;
+    cJSON *line = new_line(model, event);
+    switch (event->type) {
+    case EVENT_ALLOCATE: add_allocation(line, model, &event->allocate); break;
+    case EVENT_FREED: add_freed(line, event); break;
+    case EVENT_COLLECTED: add_collected(line, &event->collected); break;
+    case EVENT_OUTPUT: add_output(line, model, event); break;
+    default: json_add_end(line, &event->end);
+    }
+    return line;
+}

@@ -1,0 +1,207 @@
+#include "model/metaspace.h"
+
+#include "classfile/descriptor.h"
+#include "classfile/modified_utf8.h"
+
+static void free_loader(void *loader) {
+    if (loader) g_ptr_array_unref(((ModelLoader *)loader)->classes);
+}
+
+static void free_class(void *item) {
+    ModelClass *class = item;
+    if (!class) return;
+    g_ptr_array_unref(class->fields);
+    g_ptr_array_unref(class->statics);
+}
+
+void model_metaspace_init(ModelMetaspace *metaspace) {
+    *metaspace = (ModelMetaspace){
+        .loaders = g_ptr_array_new_with_free_func(free_loader),
+        .classes = g_ptr_array_new_with_free_func(free_class),
+        .methods = g_ptr_array_new(),
+        .classes_by_mirror = g_hash_table_new(NULL, NULL),
+    };
+}
+
+void model_metaspace_clear(ModelMetaspace *metaspace) {
+    g_ptr_array_unref(metaspace->loaders);
+    g_ptr_array_unref(metaspace->classes);
+    g_ptr_array_unref(metaspace->methods);
+    g_hash_table_unref(metaspace->classes_by_mirror);
+    arena_clear(&metaspace->arena);
+}
+
+/* ---- Folding ---- */
+
+/* Copies the next string of a tail, and moves past it. */
+static const char *take_text(ModelMetaspace *metaspace, const uint8_t **tail) {
+    const char *text = (const char *)*tail;
+    *tail += strlen(text) + 1;
+    return arena_strdup(&metaspace->arena, text);
+}
+
+static void fold_loader(ModelMetaspace *metaspace, const LoaderEvent *event, const uint8_t *tail) {
+    ModelLoader *loader = id_list_get(metaspace->loaders, event->id);
+    if (!loader) {
+        loader = ARENA_NEW(&metaspace->arena, ModelLoader, 1);
+        loader->classes = g_ptr_array_new();
+        id_list_set(metaspace->loaders, event->id, loader);
+    }
+    *loader = (ModelLoader){
+        event->id, event->parent, event->kind, event->object, take_text(metaspace, &tail), loader->classes};
+}
+
+static const char *shorten(ModelMetaspace *metaspace, const ModelClass *class) {
+    g_autofree char *name = NULL;
+    if (class->element) {
+        const char *element =
+            class->component ? class->component->short_name : descriptor_primitive_name(class->element);
+        name = g_strconcat(element, "[]", NULL);
+    } else {
+        const char *dot = strrchr(class->name, '.'), *simple = dot ? dot + 1 : class->name;
+        name = g_strndup(simple, strcspn(simple, "/")); /* a hidden class's name ends in /0x... */
+    }
+    return arena_strdup(&metaspace->arena, name);
+}
+
+static void fold_class(ModelMetaspace *metaspace, const ClassEvent *event, const uint8_t *tail) {
+    ModelLoader *loader = id_list_get(metaspace->loaders, event->loader);
+    ModelClass *class = ARENA_NEW(&metaspace->arena, ModelClass, 1);
+    *class = (ModelClass){
+        .id = event->id,
+        .loader = loader,
+        .super = id_list_get(metaspace->classes, event->super),
+        .component = id_list_get(metaspace->classes, event->component),
+        .interfaces = ARENA_NEW(&metaspace->arena, const ModelClass *, event->interface_count),
+        .access = event->access,
+        .interface_count = event->interface_count,
+        .instance_size = event->instance_size,
+        .element = event->element,
+        .is_user = event->is_user,
+        .is_hidden = event->is_hidden,
+        .statics = g_ptr_array_new(),
+    };
+    class->fields = class->super ? g_ptr_array_copy(class->super->fields, NULL, NULL) : g_ptr_array_new();
+    for (uint16_t i = 0; i < event->interface_count; i++, tail += sizeof(ClassId)) {
+        class->interfaces[i] = id_list_get(metaspace->classes, *(const ClassId *)tail);
+    }
+    class->name = take_text(metaspace, &tail);
+    class->short_name = shorten(metaspace, class);
+    id_list_set(metaspace->classes, class->id, class);
+    g_ptr_array_add(loader->classes, class);
+}
+
+static void fold_field(ModelMetaspace *metaspace, const FieldEvent *event, const uint8_t *tail) {
+    ModelClass *class = id_list_get(metaspace->classes, event->class_id);
+    ModelField *field = ARENA_NEW(&metaspace->arena, ModelField, 1);
+    *field = (ModelField){
+        .owner = class, .offset = event->offset, .access = event->access, .is_weak = event->is_weak};
+    field->name = take_text(metaspace, &tail);
+    field->descriptor = take_text(metaspace, &tail);
+    g_ptr_array_add(field->access & ACC_STATIC ? class->statics : class->fields, field);
+}
+
+static void fold_class_file(ModelMetaspace *metaspace, const ClassFileEvent *event, Bytes tail) {
+    ModelClass *class = id_list_get(metaspace->classes, event->class_id);
+    Bytes bytes = {arena_copy(&metaspace->arena, tail.data, tail.size), tail.size};
+    g_auto(Error) error = {0};
+    class->file = classfile_parse(bytes, &metaspace->arena, &error);
+    assert(class->file); /* the VM has parsed the same bytes */
+    class->is_resolved = ARENA_NEW(&metaspace->arena, bool, class->file->constant_count);
+    class->resolved_object = ARENA_NEW(&metaspace->arena, ObjectId, class->file->constant_count);
+}
+
+static void fold_class_state(ModelMetaspace *metaspace, const ClassStateEvent *event) {
+    ModelClass *class = id_list_get(metaspace->classes, event->class_id);
+    class->state = event->state;
+    class->mirror = event->mirror;
+    if (class->mirror)
+        g_hash_table_insert(metaspace->classes_by_mirror, GUINT_TO_POINTER(class->mirror), class);
+}
+
+static void fold_method(ModelMetaspace *metaspace, const MethodEvent *event, const uint8_t *tail) {
+    ModelMethod *method = ARENA_NEW(&metaspace->arena, ModelMethod, 1);
+    *method = (ModelMethod){.id = event->id,
+                            .owner = id_list_get(metaspace->classes, event->class_id),
+                            .index = event->index,
+                            .access = event->access};
+    method->name = take_text(metaspace, &tail);
+    method->descriptor = take_text(metaspace, &tail);
+    id_list_set(metaspace->methods, method->id, method);
+}
+
+static void fold_resolved(ModelMetaspace *metaspace, const ResolvedEvent *event) {
+    ModelClass *class = id_list_get(metaspace->classes, event->class_id);
+    class->is_resolved[event->index] = true;
+    class->resolved_object[event->index] = event->object;
+}
+
+void model_metaspace_fold(ModelMetaspace *metaspace, const Event *event) {
+    switch (event->type) {
+    case EVENT_LOADER: fold_loader(metaspace, &event->loader, event->tail.data); break;
+    case EVENT_CLASS: fold_class(metaspace, &event->class, event->tail.data); break;
+    case EVENT_FIELD: fold_field(metaspace, &event->field, event->tail.data); break;
+    case EVENT_CLASS_FILE: fold_class_file(metaspace, &event->class_file, event->tail); break;
+    case EVENT_CLASS_STATE: fold_class_state(metaspace, &event->class_state); break;
+    case EVENT_METHOD: fold_method(metaspace, &event->method, event->tail.data); break;
+    case EVENT_RESOLVED: fold_resolved(metaspace, &event->resolved); break;
+    default: g_assert_not_reached();
+    }
+}
+
+/* ---- Questions ---- */
+
+const Code *model_method_code(const ModelMethod *method) {
+    const ClassFile *file = method->owner->file;
+    return file && method->index < file->method_count ? file->methods[method->index].code : NULL;
+}
+
+const ModelClass *model_class_named(const ModelMetaspace *metaspace, const ModelClass *from,
+                                    const char *name) {
+    g_autofree char *wanted = g_strdelimit(modified_utf8_to_utf8(name), "/", '.');
+    const ModelClass *found = NULL;
+
+    /* Loaders ask their parents first, so the highest one that has the class wins. */
+    for (const ModelLoader *loader = from->loader; loader;
+         loader = id_list_get(metaspace->loaders, loader->parent)) {
+        for (uint32_t i = 0; i < loader->classes->len; i++) {
+            const ModelClass *class = loader->classes->pdata[i];
+            if (g_str_equal(class->name, wanted)) found = class;
+        }
+        if (found && loader == from->loader) break; /* unless this one has defined it all the same */
+    }
+    return found;
+}
+
+static const ModelField *last_field_named(const GPtrArray *fields, const char *name) {
+    for (uint32_t i = fields->len; i > 0; i--) {
+        const ModelField *field = fields->pdata[i - 1];
+        if (g_str_equal(field->name, name)) return field;
+    }
+    return NULL;
+}
+
+/* JVMS 5.4.3.2 */
+const ModelField *model_field_named(const ModelClass *class, const char *name) {
+    const ModelField *field = last_field_named(class->fields, name);
+    if (field && field->owner == class) return field;
+    field = last_field_named(class->statics, name);
+    for (uint16_t i = 0; !field && i < class->interface_count; i++) {
+        field = model_field_named(class->interfaces[i], name);
+    }
+    return field || !class->super ? field : model_field_named(class->super, name);
+}
+
+bool model_class_is_a(const ModelClass *class, const ModelClass *target) {
+    if (class == target) return true;
+    if (class->component && target->component) return model_class_is_a(class->component, target->component);
+    for (uint16_t i = 0; i < class->interface_count; i++) {
+        if (model_class_is_a(class->interfaces[i], target)) return true;
+    }
+    return class->super && model_class_is_a(class->super, target);
+}
+
+bool model_class_extends(const ModelClass *class, const char *name) {
+    while (class && !g_str_equal(class->name, name)) class = class->super;
+    return class != NULL;
+}
