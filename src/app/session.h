@@ -4,6 +4,7 @@
  * Compiling and booting happen on the VM's thread as well, so nothing here makes a window wait. */
 #pragma once
 
+#include "app/goal.h"
 #include "app/options.h"
 
 typedef struct Session Session;
@@ -12,6 +13,8 @@ typedef struct Session Session;
 typedef struct {
     bool is_interactive; /* input comes from session_type and not from stdin, and sleeping takes real time */
     size_t ring_size;    /* 0 for the usual one */
+    bool skips_at_once;  /* otherwise the way to a far goal is traced at first, so a short run has all its
+                            marks */
 
     /* Sees each event just before it is folded. */
     void (*observer)(void *context, const Model *model, const Event *event);
@@ -33,15 +36,6 @@ const Model *session_model(const Session *session);
 /* Why the program could not start (javac's own text, for one), or NULL. */
 const Error *session_error(const Session *session);
 
-typedef enum {
-    GOAL_STEP,
-    GOAL_LINE,       /* the next line that this thread reaches, in whichever method */
-    GOAL_OVER,       /* the next line of this frame, or of a caller */
-    GOAL_OUT,        /* until this frame is gone */
-    GOAL_COLLECTION, /* the start of the next collection */
-    GOAL_END,
-} Goal;
-
 /* Each of these replaces the goal. The end of the program ends any goal. */
 void session_go(Session *session, Goal goal);
 void session_go_steps(Session *session, uint64_t count); /* traces them all, as playing needs */
@@ -52,8 +46,14 @@ void session_pause(Session *session);                    /* rests at the first s
 bool session_work(Session *session, int64_t microseconds);
 bool session_is_at_rest(const Session *session);
 
+/* Works until the goal is reached, however long that takes. Fails if the program cannot start. */
+MUST_CHECK bool session_finish(Session *session, Error *error);
+
+/* A watch that knows the names of the program's files. Ask for it once the program has started. */
+PointWatch *session_watch(const Session *session, const Point *point);
+
 /* Works until the point is reached, however long that takes. Its occurrences count from the current step.
- * Fails if the program cannot start or never gets there. */
+ * Fails if the program cannot start or never gets there. POINT_NONE is reached at once. */
 MUST_CHECK bool session_run_to(Session *session, const Point *point, Error *error);
 
 /* Gives text to System.in, or closes it. Either may come before the program asks. */

@@ -71,19 +71,22 @@ typedef struct {
 
 struct PointWatch {
     const Point *point;
+    char *name;
     uint64_t count;
     GHashTable *visits; /* by ThreadId, a GArray of Visit by depth */
 };
 
-PointWatch *point_watch_new(const Point *point) {
+PointWatch *point_watch_new(const Point *point, const char *name) {
     PointWatch *watch = g_new0(PointWatch, 1);
     watch->point = point;
+    watch->name = g_strdup(name);
     watch->visits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     return watch;
 }
 
 void point_watch_free(PointWatch *watch) {
     g_hash_table_unref(watch->visits);
+    g_free(watch->name);
     g_free(watch);
 }
 
@@ -110,28 +113,30 @@ static int visit(PointWatch *watch, const ModelThread *thread) {
 }
 
 /* A line is reached from another line, or by a jump back within it; not by a call that returns to it. */
-static bool is_at_line(const Point *point, const ModelFrame *frame, int previous_pc) {
+static bool is_at_line(const PointWatch *watch, const ModelFrame *frame, int previous_pc) {
+    const Point *point = watch->point;
     const ModelClass *class = frame->method->owner;
     if (model_frame_line(frame) != (int)point->number ||
-        g_strcmp0(class->file->source_file, point->name) != 0)
+        g_strcmp0(class->file->source_file, watch->name) != 0)
         return false;
     return previous_pc < 0 || previous_pc >= frame->pc ||
            code_line_at(model_method_code(frame->method), (uint32_t)previous_pc) != (int)point->number;
 }
 
-static bool is_at_method(const Point *point, const ModelFrame *frame, int previous_pc) {
+static bool is_at_method(const PointWatch *watch, const ModelFrame *frame, int previous_pc) {
+    const Point *point = watch->point;
     const ModelMethod *method = frame->method;
     if (frame->pc != point->number || (!point->has_pc && previous_pc >= 0)) return false;
-    return g_str_equal(method->name, point->method) && (g_str_equal(method->owner->name, point->name) ||
-                                                        g_str_equal(method->owner->short_name, point->name));
+    return g_str_equal(method->name, point->method) && (g_str_equal(method->owner->name, watch->name) ||
+                                                        g_str_equal(method->owner->short_name, watch->name));
 }
 
 static bool is_at_instruction(PointWatch *watch, const Model *model) {
     if (!model_is_at(model, EVENT_INSTRUCTION)) return false;
     const ModelThread *thread = model_current_thread(model);
     int previous_pc = visit(watch, thread);
-    return (watch->point->kind == POINT_LINE ? is_at_line : is_at_method)(
-        watch->point, model_top_frame(thread), previous_pc);
+    return (watch->point->kind == POINT_LINE ? is_at_line : is_at_method)(watch, model_top_frame(thread),
+                                                                          previous_pc);
 }
 
 static bool is_at(PointWatch *watch, const Model *model) {

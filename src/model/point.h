@@ -32,7 +32,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Point, point_clear)
 /* Watches a run for a point, which it borrows. */
 typedef struct PointWatch PointWatch;
 
-PointWatch *point_watch_new(const Point *point);
+/* `name` stands for the point's own, since a file may have been compiled under another. */
+PointWatch *point_watch_new(const Point *point, const char *name);
 void point_watch_free(PointWatch *watch);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PointWatch, point_watch_free)

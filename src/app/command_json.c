@@ -1,0 +1,105 @@
+/* jvmscope state and jvmscope trace. What the program prints is part of their JSON, and goes nowhere else. */
+#include "app/commands.h"
+#include "app/session.h"
+#include "model/json/json.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+/* Takes over `json`, which may be NULL. */
+static void write_line(FILE *file, cJSON *json) {
+    if (!json) return;
+    char *text = cJSON_PrintUnformatted(json);
+    fprintf(file, "%s\n", text);
+    cJSON_free(text);
+    cJSON_Delete(json);
+}
+
+static bool report_unwritable(const char *path, Error *error) {
+    return error_set(error, _("Cannot write %s: %s. Choose another place for it."),
+                     path ? path : _("the output"), g_strerror(errno));
+}
+
+static bool check_written(FILE *file, const char *path, Error *error) {
+    return (fflush(file) == 0 && !ferror(file)) || report_unwritable(path, error);
+}
+
+/* ---- state ---- */
+
+int command_state(const Options *options, Error *error) {
+    const Point end = {.kind = POINT_END, .occurrence = 1};
+    g_autoptr(Session) session = session_new(options, (SessionSetup){0});
+    if (!session_run_to(session, options->at.kind == POINT_NONE ? &end : &options->at, error)) return 1;
+    write_line(stdout, json_of_state(session_model(session)));
+    return !check_written(stdout, NULL, error);
+}
+
+/* ---- trace ---- */
+
+typedef struct {
+    const Options *options;
+    Session *session;
+    PointWatch *to; /* NULL without --to */
+    FILE *file;     /* NULL until --from is reached, so that a run that fails before it overwrites nothing */
+} Trace;
+
+static void write_effect(void *context, const Model *model, const Event *event) {
+    const Trace *trace = context;
+    if (trace->file && !event_is_step(event->type)) write_line(trace->file, json_of_event(model, event));
+}
+
+static bool take_step(Trace *trace, Error *error) {
+    session_go(trace->session, GOAL_STEP);
+    return session_finish(trace->session, error);
+}
+
+static bool reach_start(Trace *trace, Error *error) {
+    const Point *from = &trace->options->from, *to = &trace->options->to;
+    bool is_in_order = to->kind == POINT_END ||
+                       (to->kind == POINT_STEP && from->kind == POINT_STEP && from->number <= to->number);
+    if (from->kind == POINT_NONE || !trace->to || is_in_order)
+        return session_run_to(trace->session, from, error);
+
+    /* Otherwise --to must see every step on the way, to count how often it is reached. */
+    const Model *model = session_model(trace->session);
+    g_autoptr(PointWatch) watch = session_watch(trace->session, from);
+    while (!point_watch_is_reached(watch, model)) {
+        if (point_watch_is_reached(trace->to, model)) {
+            return error_set_usage(
+                error, _("--to %s comes before --from %s. Swap them, or add #2 for a later time."), to->text,
+                from->text);
+        }
+        if (model->phase == PHASE_ENDED) return point_watch_report_missed(watch, model, error);
+        if (!take_step(trace, error)) return false;
+    }
+    return true;
+}
+
+static bool write_steps(Trace *trace, Error *error) {
+    const Model *model = session_model(trace->session);
+    while (!ferror(trace->file) && !(trace->to && point_watch_is_reached(trace->to, model))) {
+        if (model->phase == PHASE_ENDED)
+            return !trace->to || point_watch_report_missed(trace->to, model, error);
+        write_line(trace->file, json_of_event(model, &model->current));
+        if (!take_step(trace, error)) return false;
+    }
+    return true;
+}
+
+int command_trace(const Options *options, Error *error) {
+    Trace trace = {.options = options};
+    g_autoptr(Session) session =
+        session_new(options, (SessionSetup){.observer = write_effect, .context = &trace});
+    if (!session_finish(session, error)) return 1;
+    g_autoptr(PointWatch) to = options->to.kind == POINT_NONE ? NULL : session_watch(session, &options->to);
+    trace.session = session;
+    trace.to = to;
+    if (!reach_start(&trace, error)) return 1;
+
+    trace.file = options->output ? fopen(options->output, "we") : stdout;
+    if (!trace.file) return !report_unwritable(options->output, error);
+    bool is_done = write_steps(&trace, error) && check_written(trace.file, options->output, error);
+    if (options->output) fclose(trace.file);
+    return !is_done;
+}

@@ -1,0 +1,108 @@
+#include "app/goal.h"
+
+#include "classfile/bytecode.h"
+
+/* ---- Steps, collections and points ---- */
+
+static bool is_at_step(Pursuit *pursuit, const Model *model) {
+    return model->step >= pursuit->step;
+}
+
+static bool is_at_collection(Pursuit *pursuit, const Model *model) {
+    return model_is_at(model, EVENT_GC_BEGIN) &&
+           model->collecting.collection.number >= pursuit->skip.collection;
+}
+
+static bool is_at_point(Pursuit *pursuit, const Model *model) {
+    return point_watch_is_reached(pursuit->watch, model);
+}
+
+Pursuit pursuit_of_step(uint64_t step) {
+    return (Pursuit){.is_reached = is_at_step, .step = step};
+}
+
+Pursuit pursuit_of_point(const Point *point, PointWatch *watch) {
+    Pursuit pursuit = {.is_reached = is_at_point, .watch = watch, .skip = SKIP_TO_END};
+    pursuit.is_far = point->kind != POINT_LINE && point->kind != POINT_METHOD;
+    if (point->kind == POINT_STEP) pursuit.skip.step = point->number;
+    if (point->kind == POINT_COLLECTION || point->kind == POINT_COLLECTION_END)
+        pursuit.skip.collection = (uint32_t)point->number;
+    return pursuit;
+}
+
+/* ---- Lines and frames ---- */
+
+/* The next frame at the same depth may be another call of the same method, so only the last step of this one
+ * tells that it is gone. */
+static void watch_frame(Pursuit *pursuit, const Model *model) {
+    const ModelThread *thread = model_current_thread(model);
+    if (thread->id != pursuit->thread || thread->depth > pursuit->depth + 1) return;
+    const ModelFrame *frame = model_top_frame(thread);
+    if (thread->depth <= pursuit->depth) {
+        pursuit->is_frame_gone = true;
+    } else if (model_is_at(model, EVENT_UNWIND)) {
+        pursuit->is_frame_gone |= model->current.unwind.handler < 0;
+    } else if (model_is_at(model, EVENT_INSTRUCTION)) {
+        pursuit->is_frame_gone |= opcode_is_return(model_method_code(frame->method)->bytes.data[frame->pc]);
+    }
+}
+
+static bool has_thread_ended(const Pursuit *pursuit, const Model *model) {
+    const ModelThread *thread = model_thread(model, pursuit->thread);
+    return !thread || thread->state == THREAD_TERMINATED;
+}
+
+static bool is_out(Pursuit *pursuit, const Model *model) {
+    const ModelThread *thread = model_current_thread(model);
+    if (thread->id != pursuit->thread) return has_thread_ended(pursuit, model);
+    if (pursuit->is_frame_gone || thread->depth <= pursuit->depth) return true;
+    watch_frame(pursuit, model);
+    return false;
+}
+
+/* Without line numbers, each instruction counts as a line. */
+static bool is_over(Pursuit *pursuit, const Model *model) {
+    bool is_instruction = model_is_at(model, EVENT_INSTRUCTION);
+    if (is_out(pursuit, model)) return is_instruction;
+    const ModelThread *thread = model_current_thread(model);
+    if (!is_instruction || thread->id != pursuit->thread || thread->depth != pursuit->depth + 1) return false;
+    const ModelFrame *frame = model_top_frame(thread);
+    bool has_jumped_back = frame->pc <= pursuit->pc;
+    pursuit->pc = frame->pc;
+    return has_jumped_back || pursuit->line < 0 || model_frame_line(frame) != pursuit->line;
+}
+
+static bool is_at_line(Pursuit *pursuit, const Model *model) {
+    const ModelThread *thread = model_current_thread(model);
+    bool has_entered = thread->id == pursuit->thread && thread->depth > pursuit->depth + 1;
+    return is_over(pursuit, model) || (has_entered && model_is_at(model, EVENT_INSTRUCTION));
+}
+
+static Pursuit pursuit_of_frame(Goal goal, const Model *model) {
+    const ModelThread *thread = model_current_thread(model);
+    const ModelFrame *frame = model_current_frame(model);
+    if (!frame) return pursuit_of_step(model->step + 1);
+    if (goal == GOAL_OUT) frame = model_folded_base(thread, model_top_frame(thread));
+    Pursuit pursuit = {.is_reached = goal == GOAL_OUT    ? is_out
+                                     : goal == GOAL_OVER ? is_over
+                                                         : is_at_line,
+                       .thread = thread->id,
+                       .depth = frame->depth,
+                       .pc = frame->pc,
+                       .line = model_frame_line(frame)};
+    watch_frame(&pursuit, model);
+    return pursuit;
+}
+
+Pursuit pursuit_of_goal(Goal goal, const Model *model) {
+    uint32_t next_collection = model->timeline.collection_count + model->collecting.is_active;
+    switch (goal) {
+    case GOAL_STEP: return pursuit_of_step(model->step + 1);
+    case GOAL_END:
+        return (Pursuit){.is_reached = is_at_step, .step = UINT64_MAX, .is_far = true, .skip = SKIP_TO_END};
+    case GOAL_COLLECTION:
+        return (Pursuit){
+            .is_reached = is_at_collection, .is_far = true, .skip = {UINT64_MAX, next_collection}};
+    default: return pursuit_of_frame(goal, model);
+    }
+}

@@ -1,0 +1,33 @@
+/* Where a viewer wants the run to stop, and how to tell that it is there. */
+#pragma once
+
+#include "events/channel.h"
+#include "model/point.h"
+
+typedef enum {
+    GOAL_STEP,
+    GOAL_LINE,       /* the next line that this thread reaches, in whichever method */
+    GOAL_OVER,       /* the next line of this frame, or of a caller */
+    GOAL_OUT,        /* until this frame is gone */
+    GOAL_COLLECTION, /* the start of the next collection */
+    GOAL_END,
+} Goal;
+
+/* A goal on its way. Those that concern a frame remember where it stood when they were set. */
+typedef struct Pursuit Pursuit;
+struct Pursuit {
+    bool (*is_reached)(Pursuit *pursuit, const Model *model); /* ask once before each step */
+    bool is_far;                                              /* the VM may run untraced as far as `skip` */
+    SkipTarget skip;
+    uint64_t step;
+    PointWatch *watch;
+    ThreadId thread;
+    uint32_t depth;
+    uint16_t pc;
+    int line;
+    bool is_frame_gone;
+};
+
+Pursuit pursuit_of_goal(Goal goal, const Model *model);
+Pursuit pursuit_of_step(uint64_t step); /* that step or any later one, traced all the way */
+Pursuit pursuit_of_point(const Point *point, PointWatch *watch);

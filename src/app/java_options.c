@@ -1,0 +1,143 @@
+#include "app/java_options.h"
+
+#include <glib/gi18n.h>
+#include <inttypes.h>
+
+bool option_read_number(const char *name, const char *text, uint64_t least, uint64_t most, uint64_t *number,
+                        Error *error) {
+    if (g_ascii_string_to_unsigned(text, 10, least, most, number, NULL)) return true;
+    g_autofree char *low = g_strdup_printf("%" PRIu64, least), *high = g_strdup_printf("%" PRIu64, most);
+    return error_set_usage(error, _("%s needs a whole number from %s to %s, not '%s'."), name, low, high,
+                           text);
+}
+
+void option_list_add(char ***list, const char *item) {
+    size_t length = *list ? g_strv_length(*list) : 0;
+    *list = g_renew(char *, *list, length + 2);
+    (*list)[length] = g_strdup(item);
+    (*list)[length + 1] = NULL;
+}
+
+/* What follows `prefix` in `word`, or NULL if it starts otherwise. */
+static const char *after(const char *word, const char *prefix) {
+    return g_str_has_prefix(word, prefix) ? word + strlen(prefix) : NULL;
+}
+
+static bool matches(const char *pattern, const char *word) {
+    return g_regex_match_simple(pattern, word, G_REGEX_DOLLAR_ENDONLY, 0);
+}
+
+/* ---- Sizes and ratios ---- */
+
+static bool read_size(const char *word, const char *text, size_t least, size_t *size, Error *error) {
+    static const char units[] = "kmgt";
+    char *end;
+    uint64_t number = g_ascii_strtoull(text, &end, 10);
+    const char *unit = *end ? strchr(units, g_ascii_tolower(*end)) : NULL;
+    int shift = unit ? 10 * (int)(unit - units + 1) : 0;
+    if (!g_ascii_isdigit(*text) || end[unit ? 1 : 0] || number > ((uint64_t)INT64_MAX >> shift) ||
+        number < least) {
+        return error_set_usage(
+            error, _("%s has no valid size. Write a whole number of bytes, or add k, m or g, as in 64m."),
+            word);
+    }
+    *size = number << shift;
+    return true;
+}
+
+static bool read_ratio(const char *word, uint32_t least, uint32_t most, uint32_t *ratio, Error *error) {
+    const char *equals = strchr(word, '=');
+    g_autofree char *name = g_strndup(word, (size_t)(equals - word));
+    uint64_t number;
+    if (!option_read_number(name, equals + 1, least, most, &number, error)) return false;
+    *ratio = (uint32_t)number;
+    return true;
+}
+
+/* ---- Refusals ---- */
+
+static bool refuse(const char *word, Error *error) {
+    if (matches("^-XX:(\\+Use(?!Serial)\\w+GC|-UseSerialGC)$", word)) {
+        return error_set_usage(error,
+                               _("%s asks for another collector, but jvmscope shows the Serial one. Leave it "
+                                 "out, or use -XX:+UseSerialGC."),
+                               word);
+    }
+    if (after(word, "-Xlog") || after(word, "-XX:+PrintGC")) {
+        return error_set_usage(error, _("%s is not supported. -Xlog:gc prints one line for each collection."),
+                               word);
+    }
+    if (g_str_equal(word, "-Xmixed") || g_str_equal(word, "-Xcomp")) {
+        return error_set_usage(
+            error, _("%s is not supported, because jvmscope only interprets. Leave it out."), word);
+    }
+    if (after(word, "-X")) {
+        return error_set_usage(error, _("%s is not supported. 'jvmscope --help' lists the flags that are."),
+                               word);
+    }
+    return error_set_usage(error, _("Unknown option %s. 'jvmscope --help' lists the options."), word);
+}
+
+/* ---- The options ---- */
+
+static bool parse_memory_flag(VmOptions *vm, const char *word, Error *error) {
+    enum { MAX_AGE_LIMIT = 16, PERCENT = 100 };
+    HeapOptions *heap = &vm->heap;
+    const struct {
+        const char *prefix;
+        size_t least, *size;
+    } sizes[] = {
+        {"-Xms", 1, &heap->initial_size},
+        {"-Xmx", 1, &heap->max_size},
+        {"-Xmn", 1, &heap->young_size},
+        {"-Xss", 1, &vm->stack_size},
+        {"-XX:PretenureSizeThreshold=", 0, &heap->pretenure_size_threshold},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        const char *text = after(word, sizes[i].prefix);
+        if (text) return read_size(word, text, sizes[i].least, sizes[i].size, error);
+    }
+    if (after(word, "-XX:NewRatio=")) return read_ratio(word, 1, INT32_MAX, &heap->new_ratio, error);
+    if (after(word, "-XX:SurvivorRatio="))
+        return read_ratio(word, 1, INT32_MAX, &heap->survivor_ratio, error);
+    if (after(word, "-XX:MaxTenuringThreshold="))
+        return read_ratio(word, 0, MAX_AGE_LIMIT, &heap->max_tenuring_threshold, error);
+    if (after(word, "-XX:TargetSurvivorRatio="))
+        return read_ratio(word, 0, PERCENT, &heap->target_survivor_ratio, error);
+    if (!matches("^-XX:[-+]DisableExplicitGC$", word)) return refuse(word, error);
+    heap->disable_explicit_gc = after(word, "-XX:+") != NULL;
+    return true;
+}
+
+static bool add_property(VmOptions *vm, const char *text, Error *error) {
+    if (!*text || *text == '=')
+        return error_set_usage(error, _("-D needs the name of a property, as in -Dname=value."));
+    g_autofree char *property = g_strconcat(text, strchr(text, '=') ? "" : "=", NULL);
+    option_list_add(&vm->properties, property);
+    return true;
+}
+
+/* Gives the short spelling of -enableassertions and its like, or NULL for any other word. */
+static char *assertion_flag(const char *word) {
+    if (matches("^-[ed](sa|a(:.+)?)$", word)) return g_strdup(word);
+    if (matches("^-(en|dis)ablesystemassertions$", word)) return g_strdup_printf("-%csa", word[1]);
+    if (!matches("^-(en|dis)ableassertions(:.+)?$", word)) return NULL;
+    return g_strdup_printf("-%ca%s", word[1], word + strcspn(word, ":"));
+}
+
+bool java_option_parse(Options *options, const char *word, Error *error) {
+    VmOptions *vm = &options->vm;
+    if (after(word, "-D")) return add_property(vm, after(word, "-D"), error);
+    g_autofree char *assertion = assertion_flag(word);
+    if (assertion) {
+        option_list_add(&vm->assertions, assertion);
+    } else if (matches("^(-verbose:gc|-Xlog:gc|-XX:\\+PrintGC)$", word)) {
+        vm->log_gc = true;
+    } else if (matches("^-verbose(:class)?$", word)) {
+        vm->log_classes = true;
+    } else if (!matches("^(-Xint|-XX:\\+UseSerialGC)$", word)) { /* these two ask for what is so anyway */
+        if (!parse_memory_flag(vm, word, error)) return false;
+        g_string_append_printf(options->vm_flags, "%s%s", options->vm_flags->len ? " " : "", word);
+    }
+    return true;
+}

@@ -1,0 +1,14 @@
+/* The options that jvmscope shares with `java` and that are written as one word: -D, -ea, -X and -XX. */
+#pragma once
+
+#include "app/options.h"
+
+/* Fails for any other word. */
+MUST_CHECK bool java_option_parse(Options *options, const char *word, Error *error);
+
+/* Reads the value of option `name`. */
+MUST_CHECK bool option_read_number(const char *name, const char *text, uint64_t least, uint64_t most,
+                                   uint64_t *number, Error *error);
+
+/* Adds a copy of `item` to a list that ends with NULL, or is NULL. */
+void option_list_add(char ***list, const char *item);

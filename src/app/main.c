@@ -1,0 +1,24 @@
+#include "app/commands.h"
+
+#include <locale.h>
+#include <stdio.h>
+
+enum { STATUS_FAILURE = 1, STATUS_USAGE = 2 };
+
+static int (*const commands[])(const Options *, Error *) = {
+    [COMMAND_WINDOW] = command_window,   [COMMAND_RUN] = command_run,       [COMMAND_TRACE] = command_trace,
+    [COMMAND_STATE] = command_state,     [COMMAND_RECORD] = command_record, [COMMAND_HELP] = command_help,
+    [COMMAND_VERSION] = command_version,
+};
+
+int main(int count, char **arguments) {
+    setlocale(LC_CTYPE, ""); /* for input methods; numbers are read and written the same way everywhere */
+    g_auto(Options) options = {0};
+    g_auto(Error) error = {0};
+    int status = 0;
+    if (options_parse(&options, arguments + MIN(count, 1), &error))
+        status = commands[options.command](&options, &error);
+    if (!error.message) return status;
+    fprintf(stderr, "jvmscope: %s\n", error.message);
+    return error.is_usage ? STATUS_USAGE : STATUS_FAILURE;
+}

@@ -1,0 +1,302 @@
+/* As with `java`, options end at the program, and every word after it belongs to the program. */
+#include "app/options.h"
+
+#include "app/data_path.h"
+#include "app/java_options.h"
+
+#include <glib/gi18n.h>
+
+#define DEFAULT_DEMO "classes/Frames"
+
+enum { MIN_WIDTH = 640, MIN_HEIGHT = 480, MAX_SIDE = 8192 };
+
+static const char *const command_names[] = {
+    [COMMAND_WINDOW] = "",     [COMMAND_RUN] = "run",       [COMMAND_TRACE] = "trace",
+    [COMMAND_STATE] = "state", [COMMAND_RECORD] = "record", [COMMAND_HELP] = "help",
+};
+
+/* ---- Values ---- */
+
+/* An option as it was given. */
+typedef struct {
+    const char *name, *value;
+} Given;
+
+static bool read_choice(Given given, const char *first, const char *second, const char **choice,
+                        Error *error) {
+    *choice = given.value;
+    return g_str_equal(given.value, first) || g_str_equal(given.value, second) ||
+           error_set_usage(error, _("%s can be %s or %s, but not '%s'."), given.name, first, second,
+                           given.value);
+}
+
+static bool read_real(Given given, double least, double most, double *number, Error *error) {
+    char *end;
+    *number = g_ascii_strtod(given.value, &end);
+    return (!*end && *number >= least && *number <= most) ||
+           error_set_usage(error, _("%s needs a number from %g to %g, not '%s'."), given.name, least, most,
+                           given.value);
+}
+
+static bool read_size(Given given, PictureOptions *picture, Error *error) {
+    g_auto(GStrv) sides = g_strsplit(given.value, "x", 2);
+    uint64_t width, height;
+    if (g_strv_length(sides) != 2 ||
+        !g_ascii_string_to_unsigned(sides[0], 10, MIN_WIDTH, MAX_SIDE, &width, NULL) ||
+        !g_ascii_string_to_unsigned(sides[1], 10, MIN_HEIGHT, MAX_SIDE, &height, NULL)) {
+        return error_set_usage(error, _("--size needs a width and a height from %dx%d to %dx%d, not '%s'."),
+                               MIN_WIDTH, MIN_HEIGHT, MAX_SIDE, MAX_SIDE, given.value);
+    }
+    picture->width = (int)width;
+    picture->height = (int)height;
+    picture->has_size = true;
+    return true;
+}
+
+static bool read_encoding(Given given, const char **encoding, Error *error) {
+    *encoding = given.value;
+    g_autofree char *nothing = g_convert("", 0, "UTF-8", given.value, NULL, NULL, NULL);
+    return nothing ||
+           error_set_usage(error, _("The encoding '%s' is not known. Try UTF-8, GBK, Big5 or ISO-8859-1."),
+                           given.value);
+}
+
+/* ---- jvmscope's own options ---- */
+
+typedef enum {
+    OPTION_CLASS_PATH,
+    OPTION_JAR,
+    OPTION_JDK,
+    OPTION_ENCODING,
+    OPTION_OUTPUT,
+    OPTION_AT,
+    OPTION_FROM,
+    OPTION_TO,
+    OPTION_VIEW,
+    OPTION_THEME,
+    OPTION_LANGUAGE,
+    OPTION_SIZE,
+    OPTION_ZOOM,
+    OPTION_SPEED,
+    OPTION_FPS,
+    OPTION_MAX_STEPS,
+    OPTION_SEED,
+    OPTION_INTO_LIBRARY,
+    OPTION_GC_STRESS,
+    OPTION_HELP,
+    OPTION_VERSION,
+} OptionKey;
+
+#define FOR(command) (1U << COMMAND_##command)
+#define FOR_PICTURES (FOR(WINDOW) | FOR(RECORD))
+#define FOR_ALL (~0U)
+
+typedef struct {
+    const char *name;
+    OptionKey key;
+    bool has_value;
+    unsigned commands;
+} Option;
+
+static const Option own_options[] = {
+    {"-cp", OPTION_CLASS_PATH, true, FOR_ALL},
+    {"-classpath", OPTION_CLASS_PATH, true, FOR_ALL},
+    {"--class-path", OPTION_CLASS_PATH, true, FOR_ALL},
+    {"-jar", OPTION_JAR, false, FOR_ALL},
+    {"--jdk", OPTION_JDK, true, FOR_ALL},
+    {"--encoding", OPTION_ENCODING, true, FOR_ALL},
+    {"-o", OPTION_OUTPUT, true, FOR(TRACE) | FOR(RECORD)},
+    {"--at", OPTION_AT, true, FOR(STATE) | FOR(RECORD)},
+    {"--from", OPTION_FROM, true, FOR(TRACE)},
+    {"--to", OPTION_TO, true, FOR(TRACE)},
+    {"--view", OPTION_VIEW, true, FOR_PICTURES},
+    {"--theme", OPTION_THEME, true, FOR_PICTURES},
+    {"--lang", OPTION_LANGUAGE, true, FOR_ALL},
+    {"--size", OPTION_SIZE, true, FOR_PICTURES},
+    {"--zoom", OPTION_ZOOM, true, FOR_PICTURES},
+    {"--speed", OPTION_SPEED, true, FOR(WINDOW)},
+    {"--fps", OPTION_FPS, true, FOR_ALL},
+    {"--max-steps", OPTION_MAX_STEPS, true, FOR_ALL},
+    {"--seed", OPTION_SEED, true, FOR_ALL},
+    {"--into-library", OPTION_INTO_LIBRARY, false, FOR_ALL},
+    {"--gc-stress", OPTION_GC_STRESS, false, FOR_ALL},
+    {"--help", OPTION_HELP, false, FOR_ALL},
+    {"-h", OPTION_HELP, false, FOR_ALL},
+    {"--version", OPTION_VERSION, false, FOR_ALL},
+    {"-version", OPTION_VERSION, false, FOR_ALL},
+};
+
+static bool apply(Options *options, OptionKey key, Given given, Error *error) {
+    PictureOptions *picture = &options->picture;
+    switch (key) {
+    case OPTION_CLASS_PATH: options->class_path = given.value; break;
+    case OPTION_JAR: options->program_kind = PROGRAM_JAR; break;
+    case OPTION_JDK: options->jdk = given.value; break;
+    case OPTION_OUTPUT: options->output = given.value; break;
+    case OPTION_INTO_LIBRARY: options->vm.into_library = true; break;
+    case OPTION_GC_STRESS: options->vm.heap.collect_at_every_allocation = true; break;
+    case OPTION_HELP: options->command = COMMAND_HELP; break;
+    case OPTION_VERSION: options->command = COMMAND_VERSION; break;
+    case OPTION_ENCODING: return read_encoding(given, &options->encoding, error);
+    case OPTION_AT: return point_parse(given.value, &options->at, error);
+    case OPTION_FROM: return point_parse(given.value, &options->from, error);
+    case OPTION_TO: return point_parse(given.value, &options->to, error);
+    case OPTION_VIEW: return read_choice(given, "overview", "bytecode", &picture->view, error);
+    case OPTION_THEME: return read_choice(given, "light", "dark", &picture->theme, error);
+    case OPTION_SIZE: return read_size(given, picture, error);
+    case OPTION_ZOOM: return read_real(given, 0.5, 4, &picture->zoom, error);
+    case OPTION_SPEED: return read_real(given, 0.1, 100000, &picture->speed, error);
+    case OPTION_MAX_STEPS:
+        return option_read_number(given.name, given.value, 0, INT64_MAX, &options->vm.max_steps, error);
+    case OPTION_SEED:
+        return option_read_number(given.name, given.value, 0, UINT64_MAX, &options->vm.seed, error);
+    case OPTION_FPS:
+        return error_set_usage(error,
+                               _("--fps is for video, and 'jvmscope record' writes only PNG. Leave it out."));
+    case OPTION_LANGUAGE:
+        return g_str_equal(given.value, "en") ||
+               error_set_usage(error, _("--lang can only be en, not '%s'."), given.value);
+    }
+    return true;
+}
+
+static const Option *find_option(const char *word) {
+    size_t length = g_str_has_prefix(word, "--") ? strcspn(word, "=") : strlen(word);
+    for (size_t i = 0; i < G_N_ELEMENTS(own_options); i++) {
+        const char *name = own_options[i].name;
+        if (strlen(name) == length && strncmp(name, word, length) == 0) return &own_options[i];
+    }
+    return NULL;
+}
+
+static bool refuse_for_command(const Options *options, const char *name, Error *error) {
+    if (options->command == COMMAND_WINDOW) {
+        return error_set_usage(
+            error, _("%s does not apply to the window. 'jvmscope --help' says which command takes it."),
+            name);
+    }
+    return error_set_usage(
+        error, _("%s does not apply to 'jvmscope %s'. 'jvmscope --help' says which command takes it."), name,
+        command_names[options->command]);
+}
+
+/* Reads one option, and moves `words` past it. */
+static bool parse_option(Options *options, char *const **words, Error *error) {
+    const char *word = *(*words)++;
+    const Option *option = find_option(word);
+    if (!option) return java_option_parse(options, word, error);
+    if (!(option->commands & 1U << options->command)) return refuse_for_command(options, option->name, error);
+
+    const char *equals = strchr(word, '='), *value = equals ? equals + 1 : "";
+    if (equals && !option->has_value) return error_set_usage(error, _("%s takes no value."), option->name);
+    if (option->has_value && !equals && **words) value = *(*words)++;
+    if (option->has_value && !*value)
+        return error_set_usage(error, _("%s needs a value after it."), option->name);
+    return apply(options, option->key, (Given){option->name, g_string_chunk_insert(options->text, value)},
+                 error);
+}
+
+/* Stops at the first word that is no option, or once --help or --version has settled the matter. */
+static bool parse_options(Options *options, char *const **words, Error *error) {
+    while (**words && ***words == '-' && options->command < COMMAND_HELP) {
+        if (!parse_option(options, words, error)) return false;
+    }
+    return true;
+}
+
+/* ---- The command and the program ---- */
+
+static Command command_named(const char *word) {
+    for (Command command = COMMAND_RUN; word && command < G_N_ELEMENTS(command_names); command++) {
+        if (g_str_equal(word, command_names[command])) return command;
+    }
+    return COMMAND_WINDOW;
+}
+
+static bool has_ending(const char *path, const char *ending) {
+    size_t length = strlen(path);
+    return length >= strlen(ending) && g_ascii_strcasecmp(path + length - strlen(ending), ending) == 0;
+}
+
+static bool set_program(Options *options, const char *word, Error *error) {
+    options->program = g_string_chunk_insert(options->text, word);
+    if (options->program_kind == PROGRAM_JAR || has_ending(word, ".jar")) {
+        options->program_kind = PROGRAM_JAR;
+        return !options->class_path ||
+               error_set_usage(error, _("A jar is its own class path. Leave out -cp, or put the jar on it "
+                                        "and name the main class."));
+    }
+    if (has_ending(word, ".jvms"))
+        return error_set_usage(error, _("Recordings cannot be opened. Name the program itself."));
+    if (options->command == COMMAND_WINDOW && !options->class_path) {
+        if (g_str_equal(word, "lesson") || g_str_equal(word, "check")) {
+            return error_set_usage(
+                error, _("There is no command '%s'. 'jvmscope --help' lists the commands."), word);
+        }
+        if (command_named(word))
+            return error_set_usage(error, _("The command '%s' must come before the options."), word);
+    }
+    options->program_kind = has_ending(word, ".java")    ? PROGRAM_SOURCE
+                            : has_ending(word, ".class") ? PROGRAM_CLASS_FILE
+                                                         : PROGRAM_CLASS_NAME;
+    return true;
+}
+
+/* The demo's own flags give way to any that the user has set. */
+static bool set_demo(Options *options, Error *error) {
+    g_autofree char *source = data_path(DEFAULT_DEMO ".java"), *flags_path = data_path(DEFAULT_DEMO ".flags"),
+                    *text = NULL;
+    g_auto(GStrv) flags = NULL;
+    if (options->vm_flags->len == 0 && g_file_get_contents(flags_path, &text, NULL, NULL) &&
+        g_shell_parse_argv(text, NULL, &flags, NULL)) {
+        char *const *words = flags;
+        if (!parse_options(options, &words, error)) return false;
+    }
+    return set_program(options, source, error);
+}
+
+static bool check_output(const Options *options, Error *error) {
+    if (options->command != COMMAND_RECORD) return true;
+    if (!options->output)
+        return error_set_usage(error, _("'jvmscope record' needs a file to write: add -o picture.png."));
+    return has_ending(options->output, ".png") ||
+           error_set_usage(error, _("'jvmscope record' writes only PNG, so the name %s must end in .png."),
+                           options->output);
+}
+
+bool options_parse(Options *options, char *const *arguments, Error *error) {
+    *options = (Options){
+        .command = command_named(*arguments),
+        .encoding = "UTF-8",
+        .picture = {.view = "overview", .theme = "light", .width = 1600, .height = 900, .zoom = 1},
+        .vm = vm_default_options(),
+        .vm_flags = g_string_new(NULL),
+        .text = g_string_chunk_new(KB),
+    };
+    if (options->command != COMMAND_WINDOW) arguments++;
+    if (!parse_options(options, &arguments, error)) return false;
+    if (options->command >= COMMAND_HELP) return true;
+
+    if (*arguments) {
+        options->vm.arguments = g_strdupv((char **)arguments + 1);
+        return set_program(options, *arguments, error) && check_output(options, error);
+    }
+    if (options->command == COMMAND_WINDOW && !options->class_path && options->program_kind != PROGRAM_JAR) {
+        return set_demo(options, error);
+    }
+    return error_set_usage(
+        error,
+        _("No program is given. Name one after the options: Main.java, -cp PATH Main, or -jar app.jar."));
+}
+
+void options_clear(Options *options) {
+    point_clear(&options->at);
+    point_clear(&options->from);
+    point_clear(&options->to);
+    g_strfreev(options->vm.arguments);
+    g_strfreev(options->vm.properties);
+    g_strfreev(options->vm.assertions);
+    if (options->vm_flags) g_string_free(options->vm_flags, true);
+    if (options->text) g_string_chunk_free(options->text);
+    *options = (Options){0};
+}

@@ -1,0 +1,149 @@
+/* javac never sees the user's files. It gets clean copies, in UTF-8 and under their proper names, and the
+ * result is filed under a hash of exactly those copies, so it cannot be stale. An entry of the cache appears
+ * by one rename and never changes, so runs side by side cannot disturb each other. */
+#include "app/program/compiler.h"
+
+#include "app/program/files.h"
+#include "app/program/source_file.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+#define UNUSED_LIFETIME (30 * G_TIME_SPAN_DAY)
+
+/* ---- The cache ---- */
+
+static void hash_text(GChecksum *checksum, const char *text) {
+    g_checksum_update(checksum, (const uint8_t *)text, (gssize)strlen(text) + 1);
+}
+
+static char *entry_for(const char *cache, const Jdk *jdk, const GPtrArray *sources, const char *class_path) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    hash_text(checksum, jdk->home);
+    hash_text(checksum, jdk->version);
+    for (uint32_t i = 0; i < sources->len; i++) {
+        const SourceFile *source = sources->pdata[i];
+        g_autofree char *path = source_file_proper_path(source);
+        hash_text(checksum, path);
+        hash_text(checksum, source->text);
+    }
+    if (class_path) { /* what lies on it may have changed, so such an entry is never used again */
+        g_autofree char *unique = g_uuid_string_random();
+        hash_text(checksum, unique);
+    }
+    return g_build_filename(cache, g_checksum_get_string(checksum), NULL);
+}
+
+static void remove_unused_entries(const char *cache) {
+    g_autoptr(GPtrArray) entries = files_list(cache);
+    for (uint32_t i = 0; i < entries->len; i++) {
+        GStatBuf status;
+        if (g_lstat(entries->pdata[i], &status) != 0) continue;
+        if (g_get_real_time() - status.st_mtime * G_TIME_SPAN_SECOND > UNUSED_LIFETIME)
+            files_remove_tree(entries->pdata[i]);
+    }
+}
+
+static bool report_unwritable(const char *path, Error *error) {
+    return error_set(error, _("Cannot write to %s: %s. Set XDG_CACHE_HOME to a folder that can be written."),
+                     path, g_strerror(errno));
+}
+
+/* ---- javac ---- */
+
+typedef struct {
+    const Jdk *jdk;
+    const GPtrArray *sources;
+    const char *class_path;
+    const char *copies, *classes; /* two folders */
+} Job;
+
+static char *path_of_copy(const Job *job, uint32_t index) {
+    g_autofree char *proper = source_file_proper_path(job->sources->pdata[index]);
+    return g_build_filename(job->copies, proper, NULL);
+}
+
+/* Backwards, so that of two files that claim one name the earlier wins. */
+static bool write_copies(const Job *job, Error *error) {
+    for (uint32_t i = job->sources->len; i > 0; i--) {
+        const SourceFile *source = job->sources->pdata[i - 1];
+        g_autofree char *path = path_of_copy(job, i - 1), *folder = g_path_get_dirname(path);
+        if (g_mkdir_with_parents(folder, 0700) != 0 ||
+            !g_file_set_contents_full(path, source->text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL)) {
+            return report_unwritable(folder, error);
+        }
+    }
+    return true;
+}
+
+/* javac's own text, but about the user's files instead of the copies. */
+static bool report_errors(const Job *job, const char *output, Error *error) {
+    g_autoptr(GString) text = g_string_new(output);
+    for (uint32_t i = 0; i < job->sources->len; i++) {
+        g_autofree char *copy = path_of_copy(job, i);
+        g_string_replace(text, copy, ((const SourceFile *)job->sources->pdata[i])->path, 0);
+    }
+    const SourceFile *main = job->sources->pdata[0];
+    return error_set(error, _("%s does not compile:\n%s"), main->path, g_strchomp(text->str));
+}
+
+static bool run_javac(const Job *job, Error *error) {
+    g_autofree char *javac = g_build_filename(job->jdk->home, "bin", "javac", NULL),
+                    *main = path_of_copy(job, 0);
+    if (!g_file_test(javac, G_FILE_TEST_IS_EXECUTABLE)) {
+        return error_set(
+            error, _("%s has no javac, so it cannot compile. Install a whole JDK, or name one with --jdk."),
+            job->jdk->home);
+    }
+    /* clang-format off */
+    const char *command[] = {
+        javac, "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", /* it starts faster with these */
+        "-g", "-encoding", "UTF-8", "-proc:none", "-Xprefer:source",
+        "-sourcepath", job->copies, "-cp", job->class_path ? job->class_path : job->classes, "-d", job->classes,
+        main, NULL};
+    /* clang-format on */
+
+    /* The locale decides how javac spells file names and messages. */
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C.UTF-8", true);
+    g_autofree char *output = NULL;
+    g_autoptr(GError) failure = NULL;
+    int status;
+    if (!g_spawn_sync(NULL, (char **)command, environment, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
+                      &output, &status, &failure)) {
+        return error_set(error, _("Cannot run javac: %s. Install the JDK again, or name another with --jdk."),
+                         failure->message);
+    }
+    return status == 0 || report_errors(job, output, error);
+}
+
+static bool compile_into(const char *entry, Job job, Error *error) {
+    g_autofree char *work = g_strconcat(entry, ".XXXXXX", NULL);
+    if (!g_mkdtemp(work)) return report_unwritable(work, error);
+    g_autofree char *copies = g_build_filename(work, "sources", NULL),
+                    *classes = g_build_filename(work, "classes", NULL);
+    job.copies = copies;
+    job.classes = classes;
+    bool is_done = write_copies(&job, error) && run_javac(&job, error);
+
+    /* If the entry is there by now, another run has made the same one. */
+    if (is_done && g_rename(classes, entry) != 0 && errno != ENOTEMPTY && errno != EEXIST)
+        is_done = report_unwritable(entry, error);
+    files_remove_tree(work);
+    return is_done;
+}
+
+char *compiler_compile(const Jdk *jdk, const GPtrArray *sources, const char *class_path, Error *error) {
+    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "jvmscope", "classes", NULL);
+    g_autofree char *entry = entry_for(cache, jdk, sources, class_path);
+    if (g_utime(entry, NULL) == 0) return g_steal_pointer(&entry); /* it is there, and now counts as used */
+
+    if (g_mkdir_with_parents(cache, 0700) != 0) {
+        report_unwritable(cache, error);
+        return NULL;
+    }
+    remove_unused_entries(cache);
+    return compile_into(entry, (Job){.jdk = jdk, .sources = sources, .class_path = class_path}, error)
+               ? g_steal_pointer(&entry)
+               : NULL;
+}

@@ -1,0 +1,191 @@
+#include "app/program/program.h"
+
+#include "app/program/compiler.h"
+#include "app/program/files.h"
+#include "app/program/source_file.h"
+#include "classfile/modified_utf8.h"
+
+#include <glib/gi18n.h>
+
+/* The result lives in `arena`. */
+static const ClassFile *read_class_file(const char *path, Arena *arena, Error *error) {
+    g_autoptr(GBytes) contents = files_read(path, error);
+    if (!contents) return NULL;
+    size_t size;
+    const void *data = g_bytes_get_data(contents, &size);
+    const ClassFile *file = classfile_parse((Bytes){arena_copy(arena, data, size), size}, arena, error);
+    if (!file)
+        error_set(error, _("%s is damaged, or is no class file (%s). Compile it again."), path,
+                  error->message);
+    return file;
+}
+
+/* "com/example" for com/example/Main, and "" without a package. */
+static char *package_of(const ClassFile *class) {
+    char *name = modified_utf8_to_utf8(class->name), *slash = strrchr(name, '/');
+    *(slash ? slash : name) = 0;
+    return name;
+}
+
+static char *join_class_paths(const char *first, const char *rest) {
+    return g_strjoin(G_SEARCHPATH_SEPARATOR_S, first, rest, NULL);
+}
+
+/* ---- Main.java ---- */
+
+static bool has_main_method(const char *classes, const SourceFile *source, const char *type) {
+    g_autofree char *name = g_strconcat(type, ".class", NULL),
+                    *path = g_build_filename(classes, source->package, name, NULL);
+    g_auto(Arena) arena = {0};
+    g_auto(Error) error = {0};
+    const ClassFile *file = read_class_file(path, &arena, &error);
+    for (uint16_t i = 0; file && i < file->method_count; i++) {
+        const Member *method = &file->methods[i];
+        if (g_str_equal(method->name, "main") && g_str_equal(method->descriptor, "([Ljava/lang/String;)V"))
+            return true;
+    }
+    return false;
+}
+
+/* Best is a type with a main method, and next best the one that the file stands for. */
+static char *pick_main_class(const char *classes, const SourceFile *source) {
+    g_autofree char *proper = source_file_proper_path(source), *stem = files_stem(proper);
+    const char *best = NULL;
+    int best_rank = -1;
+    for (uint32_t i = 0; i < source->types->len; i++) {
+        const char *type = source->types->pdata[i];
+        int rank = 2 * has_main_method(classes, source, type) + g_str_equal(type, stem);
+        if (rank <= best_rank) continue;
+        best = type;
+        best_rank = rank;
+    }
+    return g_build_filename(source->package, best, NULL);
+}
+
+static bool prepare_source(const Options *options, Program *program, Error *error) {
+    SourceFile *main = source_file_read(options->program, options->encoding, error);
+    if (!main) return false;
+    g_auto(Error) unreadable = {0};
+    program->sources = source_files_gather(main, options->encoding, &unreadable);
+    g_autofree char *classes = compiler_compile(&program->jdk, program->sources, options->class_path, error);
+    if (!classes) return unreadable.message && error_set(error, "%s\n%s", error->message, unreadable.message);
+    if (main->types->len == 0)
+        return error_set(error, _("%s declares no class. Write one with a main method."), main->path);
+    program->class_path = join_class_paths(classes, options->class_path);
+    program->main_class = pick_main_class(classes, main);
+    return true;
+}
+
+/* ---- Main.class, and the rest ---- */
+
+static bool prepare_class_file(const Options *options, Program *program, Error *error) {
+    g_auto(Arena) arena = {0};
+    const ClassFile *file = read_class_file(options->program, &arena, error);
+    if (!file) return false;
+    program->main_class = modified_utf8_to_utf8(file->name);
+
+    g_autofree char *package = package_of(file), *folder = g_path_get_dirname(options->program);
+    g_autofree char *root = files_package_root(folder, package), *stem = files_stem(options->program);
+    g_autofree char *name_by_place = g_build_filename(package, stem, NULL);
+    if (!root || !g_str_equal(name_by_place, program->main_class)) {
+        return error_set(error, _("%s holds the class %s, so its path must end in %s.class. Move it there."),
+                         options->program, program->main_class, program->main_class);
+    }
+    program->class_path = join_class_paths(root, options->class_path);
+    return true;
+}
+
+static bool prepare_class_name(const Options *options, Program *program, Error *error) {
+    if (!*options->program ||
+        (g_file_test(options->program, G_FILE_TEST_IS_REGULAR) && strchr(options->program, '.'))) {
+        return error_set_usage(error,
+                               _("'%s' is not a program. Name a .java, .class or .jar file, or a class."),
+                               options->program);
+    }
+    const char *class_path = options->class_path ? options->class_path : g_getenv("CLASSPATH");
+    program->class_path = g_strdup(class_path ? class_path : ".");
+    program->main_class = g_strdup(options->program);
+    return true;
+}
+
+static bool prepare_kind(const Options *options, Program *program, Error *error) {
+    switch (options->program_kind) {
+    case PROGRAM_SOURCE: return prepare_source(options, program, error);
+    case PROGRAM_CLASS_FILE: return prepare_class_file(options, program, error);
+    case PROGRAM_CLASS_NAME: return prepare_class_name(options, program, error);
+    default:
+        program->class_path = g_strdup(options->program);
+        return files_check_readable(options->program, error);
+    }
+}
+
+bool program_prepare(const Options *options, Program *program, Error *error) {
+    *program = (Program){0};
+    if (!jdk_find(options->jdk, &program->jdk, error) || !prepare_kind(options, program, error)) return false;
+    if (program->main_class) g_strdelimit(program->main_class, "/", '.');
+    return true;
+}
+
+void program_clear(Program *program) {
+    jdk_clear(&program->jdk);
+    g_free(program->class_path);
+    g_free(program->main_class);
+    if (program->sources) g_ptr_array_unref(program->sources);
+}
+
+VmOptions program_vm_options(const Program *program, const Options *options) {
+    VmOptions vm = options->vm;
+    vm.java_home = program->jdk.home;
+    vm.class_path = program->class_path;
+    vm.main_class = program->main_class;
+    return vm;
+}
+
+/* ---- Finding a class's source ---- */
+
+static char **split_lines(const char *text) {
+    char **lines = g_regex_split_simple("\r\n|\r|\n", text, 0, 0);
+    unsigned count = g_strv_length(lines);
+    if (count && !*lines[count - 1]) g_clear_pointer(&lines[count - 1], g_free);
+    return lines;
+}
+
+static const SourceFile *find_compiled(const Program *program, const char *relative) {
+    for (uint32_t i = 0; program->sources && i < program->sources->len; i++) {
+        g_autofree char *proper = source_file_proper_path(program->sources->pdata[i]);
+        if (g_str_equal(proper, relative)) return program->sources->pdata[i];
+    }
+    return NULL;
+}
+
+/* Looks where sources usually lie around a folder of classes or a jar, with or without their package's
+ * folders. */
+static SourceFile *find_near(const char *entry, const char *package, const char *name, const char *encoding) {
+    static const char *const places[] = {".",           "..", "../src", "../../src", "../../src/main/java",
+                                         "../../../src"};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(places); i++) {
+        g_autofree char *written =
+            g_build_filename(*entry ? entry : ".", places[i / 2], i % 2 ? "" : package, name, NULL);
+        g_autofree char *path = g_canonicalize_filename(written, NULL);
+        g_auto(Error) error = {0};
+        g_autoptr(SourceFile) source = source_file_read(path, encoding, &error);
+        if (source && g_str_equal(source->package, package)) return g_steal_pointer(&source);
+    }
+    return NULL;
+}
+
+char **program_source_lines(const Program *program, const Options *options, const ClassFile *class) {
+    if (!class->source_file || strchr(class->source_file, '/')) return NULL;
+    g_autofree char *package = package_of(class), *name = modified_utf8_to_utf8(class->source_file);
+    g_autofree char *relative = g_build_filename(package, name, NULL);
+    const SourceFile *compiled = find_compiled(program, relative);
+    if (compiled) return split_lines(compiled->text);
+
+    g_autofree char *search_path = join_class_paths(program->class_path, ".");
+    g_auto(GStrv) entries = g_strsplit(search_path, G_SEARCHPATH_SEPARATOR_S, 0);
+    for (char **entry = entries; *entry; entry++) {
+        g_autoptr(SourceFile) source = find_near(*entry, package, name, options->encoding);
+        if (source) return split_lines(source->text);
+    }
+    return NULL;
+}

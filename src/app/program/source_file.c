@@ -1,0 +1,174 @@
+#include "app/program/source_file.h"
+
+#include "app/program/files.h"
+
+#include <glib/gi18n.h>
+
+#define BYTE_ORDER_MARK "\uFEFF"
+
+/* ---- Skimming ---- */
+
+static bool is_name_byte(char byte) {
+    return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (uint8_t)byte >= 0x80;
+}
+
+static const char *skip_past(const char *at, const char *closer, bool has_escapes) {
+    for (size_t length = strlen(closer); *at; at++) {
+        if (strncmp(at, closer, length) == 0) return at + length;
+        if (has_escapes && *at == '\\' && at[1]) at++;
+    }
+    return at;
+}
+
+/* Skips white space, comments and literals. */
+static const char *skip_to_token(const char *at) {
+    for (;;) {
+        if (g_ascii_isspace(*at)) {
+            at++;
+        } else if (strncmp(at, "//", 2) == 0) {
+            at += strcspn(at, "\r\n");
+        } else if (strncmp(at, "/*", 2) == 0) {
+            at = skip_past(at + 2, "*/", false);
+        } else if (strncmp(at, "\"\"\"", 3) == 0) {
+            at = skip_past(at + 3, "\"\"\"", true);
+        } else if (*at == '"' || *at == '\'') {
+            at = skip_past(at + 1, *at == '"' ? "\"" : "'", true);
+        } else {
+            return at;
+        }
+    }
+}
+
+/* Reads a name such as java.util.List into `path` as java/util/List, and notes its parts. */
+static const char *read_name(SourceFile *source, const char *at, GString *path) {
+    for (g_string_truncate(path, 0);; g_string_append_c(path, '/')) {
+        const char *start = at;
+        while (is_name_byte(*at)) at++;
+        g_string_append_len(path, start, at - start);
+        g_hash_table_add(source->names, g_strndup(start, (size_t)(at - start)));
+        g_hash_table_add(source->names, g_strdup(path->str));
+        const char *dot = skip_to_token(at);
+        if (*dot != '.' || !is_name_byte(*skip_to_token(dot + 1))) return at;
+        at = skip_to_token(dot + 1);
+    }
+}
+
+static void skim(SourceFile *source) {
+    static const char *const type_keywords[] = {"class", "interface", "enum", "record", NULL};
+    g_autoptr(GString) name = g_string_new(NULL), previous = g_string_new(NULL);
+    int depth = 0;
+    bool is_public = false;
+    for (const char *at = skip_to_token(source->text); *at; at = skip_to_token(at)) {
+        if (!is_name_byte(*at)) {
+            depth += (*at == '{' || *at == '(') - (*at == '}' || *at == ')');
+            g_string_truncate(previous, 0);
+            at++;
+            continue;
+        }
+        at = read_name(source, at, name);
+        if (depth != 0) continue;
+        if (g_str_equal(previous->str, "package") && !source->package) source->package = g_strdup(name->str);
+        if (g_strv_contains(type_keywords, previous->str) && !strchr(name->str, '/')) {
+            g_ptr_array_add(source->types, g_strdup(name->str));
+            if (is_public && !source->public_type) source->public_type = g_strdup(name->str);
+            is_public = false;
+        }
+        is_public |= g_str_equal(name->str, "public");
+        g_string_assign(previous, name->str);
+    }
+    if (!source->package) source->package = g_strdup("");
+}
+
+/* ---- Reading ---- */
+
+static char *read_text(const char *path, const char *encoding, Error *error) {
+    g_autoptr(GBytes) bytes = files_read(path, error);
+    if (!bytes) return NULL;
+    size_t size, length;
+    const char *data = g_bytes_get_data(bytes, &size);
+    g_autofree char *text = g_convert(data, (gssize)size, "UTF-8", encoding, NULL, &length, NULL);
+    if (!text || !g_utf8_validate_len(text, length, NULL)) {
+        error_set(error,
+                  _("%s is not text in %s. Save it as UTF-8, or name its encoding, as in --encoding GBK."),
+                  path, encoding);
+        return NULL;
+    }
+    return g_strdup(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+}
+
+SourceFile *source_file_read(const char *path, const char *encoding, Error *error) {
+    char *text = read_text(path, encoding, error);
+    if (!text) return NULL;
+    SourceFile *source = g_new(SourceFile, 1);
+    *source = (SourceFile){.path = g_strdup(path),
+                           .text = text,
+                           .types = g_ptr_array_new_with_free_func(g_free),
+                           .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    skim(source);
+    return source;
+}
+
+void source_file_free(SourceFile *source) {
+    g_free(source->path);
+    g_free(source->text);
+    g_free(source->package);
+    g_free(source->public_type);
+    g_ptr_array_unref(source->types);
+    g_hash_table_unref(source->names);
+    g_free(source);
+}
+
+char *source_file_proper_path(const SourceFile *source) {
+    g_autofree char *stem = source->public_type ? g_strdup(source->public_type) : files_stem(source->path);
+    g_autofree char *name = g_strconcat(stem, ".java", NULL);
+    return g_build_filename(source->package, name, NULL);
+}
+
+/* ---- Gathering ---- */
+
+typedef struct {
+    GPtrArray *sources;
+    GHashTable *seen; /* the full path of each file that has been tried */
+    const char *encoding;
+    Error *unreadable;
+} Gathering;
+
+/* Adds each X.java in the folder whose name X the source mentions. */
+static void gather_from(Gathering *gathering, const SourceFile *source, const char *folder) {
+    g_autoptr(GPtrArray) paths = files_list(folder);
+    for (uint32_t i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        g_autofree char *stem = files_stem(path);
+        if (!g_str_has_suffix(path, ".java") || !g_hash_table_contains(source->names, stem)) continue;
+        if (!g_hash_table_add(gathering->seen, g_canonicalize_filename(path, NULL))) continue;
+        g_auto(Error) error = {0};
+        SourceFile *found = source_file_read(path, gathering->encoding, &error);
+        if (found) {
+            g_ptr_array_add(gathering->sources, found);
+        } else if (!gathering->unreadable->message) {
+            error_set(gathering->unreadable, "%s", error.message);
+        }
+    }
+}
+
+static void gather_for(Gathering *gathering, const SourceFile *source) {
+    g_autofree char *folder = g_path_get_dirname(source->path);
+    g_autofree char *root = files_package_root(folder, source->package);
+    gather_from(gathering, source, folder);
+
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(source->names), (GCompareFunc)g_strcmp0);
+    for (const GList *name = names; name; name = name->next) {
+        g_autofree char *package_folder = g_build_filename(root ? root : folder, name->data, NULL);
+        gather_from(gathering, source, package_folder);
+    }
+}
+
+GPtrArray *source_files_gather(SourceFile *main, const char *encoding, Error *unreadable) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Gathering gathering = {g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free), seen, encoding,
+                           unreadable};
+    g_ptr_array_add(gathering.sources, main);
+    g_hash_table_add(seen, g_canonicalize_filename(main->path, NULL));
+    for (uint32_t i = 0; i < gathering.sources->len; i++) gather_for(&gathering, gathering.sources->pdata[i]);
+    return gathering.sources;
+}

@@ -1,0 +1,27 @@
+/* A Java source file, read and skimmed: just enough is understood to lay it out for javac. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    char *path;        /* as the user would write it */
+    char *text;        /* in UTF-8, without a byte-order mark */
+    char *package;     /* as a relative path, such as com/example; "" if it has none */
+    char *public_type; /* NULL if none of its top-level types is public */
+    GPtrArray *types;  /* the names of its top-level types, in order */
+    GHashTable
+        *names; /* each identifier in its code, and each dotted name as a path: java, util, java/util */
+} SourceFile;
+
+MUST_CHECK SourceFile *source_file_read(const char *path, const char *encoding, Error *error);
+void source_file_free(SourceFile *source);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceFile, source_file_free)
+
+/* Where javac wants it: in its package's folder, and named after its public type. Free it with g_free. */
+char *source_file_proper_path(const SourceFile *source);
+
+/* The file, followed by those around it that it may need, as SourceFiles. Takes over `main`. One that cannot
+ * be read is left out, since it may not be needed after all; `unreadable` says what was wrong with the first.
+ */
+GPtrArray *source_files_gather(SourceFile *main, const char *encoding, Error *unreadable);
