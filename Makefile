@@ -8,7 +8,7 @@ CFLAGS ?= -O2 -g
 DEMO ?= Frames
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-PACKAGES := glib-2.0 gio-2.0 zlib libcjson sdl2 SDL2_ttf fontconfig libpng
+PACKAGES := glib-2.0 zlib libcjson sdl2 SDL2_ttf fontconfig libpng
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 # The libraries' headers count as the system's, so that warnings and linters are about our code alone.
@@ -18,21 +18,21 @@ COMPILE := $(PREPROCESS) -Wall -Wextra -Werror -fno-strict-aliasing -ffp-contrac
 LIBRARIES := $(shell pkg-config --silence-errors --libs $(PACKAGES)) -lm $(LDLIBS)
 
 SOURCES := $(sort $(shell find src -name '*.c'))
-TEST_SOURCES := $(wildcard tests/unit/*_test.c)
+TEST_SOURCES := $(wildcard tests/unit/*_test.c tests/tools/*.c)
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 ALL_SOURCES := $(SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURCES)
 objects_of = $(1:%.c=$(BUILD)/%.o)
 
-.PHONY: all objects unit-tests sanitized run test lint format clean FORCE
+.PHONY: all objects test-programs sanitized run test lint format clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/jvmscope
 objects: $(call objects_of,$(SOURCES))
-unit-tests: $(TEST_SOURCES:%.c=$(BUILD)/%)
+test-programs: $(TEST_SOURCES:%.c=$(BUILD)/%)
 
 sanitized:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' all unit-tests
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' all test-programs
 
 # These two build in a second make, which sees the libraries that have just been installed.
 run:
@@ -42,7 +42,7 @@ run:
 
 test:
 	@scripts/install-packages run test
-	@$(MAKE) --no-print-directory -j$(JOBS) all sanitized
+	@$(MAKE) --no-print-directory -j$(JOBS) all test-programs sanitized
 	@BUILD=$(BUILD) python3 -B tests/run.py $(ONLY)
 
 lint: $(ALL_SOURCES:%.c=$(BUILD)/%.tidy)
@@ -63,7 +63,7 @@ $(BUILD)/jvmscope: $(call objects_of,$(SOURCES))
 $(BUILD)/libjvmscope.a: $(call objects_of,$(filter-out src/app/main.c,$(SOURCES)) $(SUPPORT_SOURCES))
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(BUILD)/libjvmscope.a
+$(TEST_SOURCES:%.c=$(BUILD)/%): %: %.o $(BUILD)/libjvmscope.a
 	@echo "link    $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) $(shell pkg-config --libs cmocka) -o $@
 

@@ -1,0 +1,69 @@
+"""What the Python tests share: where things are, and how to run jvmscope and the JDK."""
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / os.environ.get("BUILD", "build")
+PLAIN = BUILD / "jvmscope"
+SANITIZED = BUILD / "sanitized" / "jvmscope"
+JDK = Path(subprocess.run([ROOT / "scripts/find-jdk"], check=True, stdout=subprocess.PIPE, text=True).stdout.strip())
+
+# A sanitizer's finding gets a status of its own, so that no test mistakes it for an expected failure.
+os.environ.update(JAVA_HOME=str(JDK), LC_ALL="C.UTF-8", XDG_CACHE_HOME=str(BUILD / "test-cache"), G_SLICE="always-malloc",
+                  ASAN_OPTIONS="exitcode=99", UBSAN_OPTIONS="exitcode=99:print_stacktrace=1")
+for name in ("CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"):
+    os.environ.pop(name, None)
+
+
+def execute(*command, stdin="", cwd=ROOT, env=None):
+    """Runs a command to its end, with `env` added to the environment. Its output comes back as text."""
+    run = subprocess.run([str(word) for word in command], input=stdin.encode(), capture_output=True, cwd=cwd,
+                         env={**os.environ, **(env or {})}, timeout=300)
+    run.stdout, run.stderr = (stream.decode(errors="backslashreplace") for stream in (run.stdout, run.stderr))
+    return run
+
+
+def jvmscope(*arguments, executable=SANITIZED, **settings):
+    return execute(executable, *arguments, **settings)
+
+
+def javac(*arguments):
+    run = execute(JDK / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", *arguments)
+    assert run.returncode == 0, run.stderr
+
+
+def demo(name):
+    """The arguments that run a demo with its flags."""
+    return [*(ROOT / f"classes/{name}.flags").read_text().split(), ROOT / f"classes/{name}.java"]
+
+
+class TestCase(unittest.TestCase):
+    maxDiff = 2000
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name, content):
+        """Writes text or bytes into the test's folder, and gives the path."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def output(self, *arguments, **settings):
+        """What a jvmscope that must succeed prints."""
+        run = jvmscope(*arguments, **settings)
+        self.assertEqual((run.returncode, run.stderr), (0, ""))
+        return run.stdout
+
+    def state(self, *arguments, **settings):
+        return json.loads(self.output("state", *arguments, **settings))
+
+    def trace(self, *arguments, **settings):
+        return [json.loads(line) for line in self.output("trace", *arguments, **settings).split("\n") if line]

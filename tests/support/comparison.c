@@ -1,0 +1,92 @@
+#include "support/comparison.h"
+
+#include "model/values.h"
+
+/* Each gives NULL if the two agree. */
+
+static const char *compare_classes(const ModelClass *a, const ModelClass *b) {
+    if (!a || !b) return a || b ? "existence" : NULL;
+    if (!g_str_equal(a->name, b->name) || a->loader->id != b->loader->id) return "name or loader";
+    if (a->state != b->state || a->mirror != b->mirror) return "state or mirror";
+    if (a->fields->len != b->fields->len || a->statics->len != b->statics->len) return "fields";
+    if (!a->file || !b->file) return a->is_user && a->file != b->file ? "class file" : NULL; /* sent lazily */
+    for (uint16_t i = 0; i < a->file->constant_count; i++) {
+        if (a->is_resolved[i] != b->is_resolved[i] || a->resolved_object[i] != b->resolved_object[i])
+            return "resolved entries";
+    }
+    return NULL;
+}
+
+static const char *compare_objects(const ModelObject *a, const ModelObject *b) {
+    if (a->id != b->id) return "order";
+    if (a->class->id != b->class->id || a->size != b->size || a->length != b->length) return "class or size";
+    if (a->space != b->space || a->offset != b->offset || a->age != b->age) return "place or age";
+    size_t header = a->length < 0 ? OBJECT_HEADER_SIZE : ARRAY_HEADER_SIZE;
+    return memcmp(a->bytes + header, b->bytes + header, a->size - header) == 0 ? NULL : "contents";
+}
+
+static const char *compare_frames(const ModelFrame *a, const ModelFrame *b) {
+    if (a->method->id != b->method->id || a->pc != b->pc || a->is_stepped != b->is_stepped)
+        return "method or pc";
+    if (a->local_count != b->local_count || a->operand_count != b->operand_count) return "slot count";
+    for (uint32_t slot = 0; slot < MAX(a->local_count, a->operand_count); slot++) {
+        Value values[] = {model_local(a, slot), model_local(b, slot), model_operand(a, slot),
+                          model_operand(b, slot)};
+        if (values[0].type != values[1].type || values[0].bits != values[1].bits) return "locals";
+        if (values[2].type != values[3].type || values[2].bits != values[3].bits) return "operands";
+    }
+    return NULL;
+}
+
+static bool have_same_ids(const GArray *a, const GArray *b) {
+    for (uint32_t i = 0; i < MAX(a->len, b->len); i++) {
+        if ((i < a->len ? g_array_index(a, ObjectId, i) : 0) !=
+            (i < b->len ? g_array_index(b, ObjectId, i) : 0))
+            return false;
+    }
+    return true;
+}
+
+static const char *compare_threads(const ModelThread *a, const ModelThread *b) {
+    if (!a || !b)
+        return (a && a->state != THREAD_TERMINATED) || (b && b->state != THREAD_TERMINATED) ? "existence"
+                                                                                            : NULL;
+    if (!g_str_equal(a->name, b->name) || a->state != b->state || a->object != b->object)
+        return "name, state or object";
+    if (!have_same_ids(a->held, b->held)) return "held objects";
+    if (a->depth != b->depth) return "depth";
+    const char *what = NULL;
+    for (uint32_t depth = 0; depth < a->depth && !what; depth++)
+        what = compare_frames(&a->frames[depth], &b->frames[depth]);
+    return what;
+}
+
+static char *space_difference(const ModelSpace *a, const ModelSpace *b, SpaceId space) {
+    for (uint32_t i = 0; i < MIN(a->objects->len, b->objects->len); i++) {
+        const ModelObject *object = a->objects->pdata[i];
+        const char *what = compare_objects(object, b->objects->pdata[i]);
+        if (what) return g_strdup_printf("object %x (%s): %s", object->id, object->class->name, what);
+    }
+    if (a->objects->len != b->objects->len) {
+        return g_strdup_printf("space %d: %u objects against %u", space, a->objects->len, b->objects->len);
+    }
+    bool is_same = a->capacity == b->capacity && a->used == b->used && a->is_from == b->is_from;
+    return is_same ? NULL : g_strdup_printf("space %d: capacity, use or role", space);
+}
+
+char *models_difference(const Model *a, const Model *b) {
+    for (ClassId id = 0; id < MAX(a->metaspace.classes->len, b->metaspace.classes->len); id++) {
+        const ModelClass *class = model_class(a, id);
+        const char *what = compare_classes(class, model_class(b, id));
+        if (what) return g_strdup_printf("class %u (%s): %s", id, class ? class->name : "?", what);
+    }
+    for (SpaceId space = 0; space < SPACE_COUNT; space++) {
+        char *difference = space_difference(&a->heap.spaces[space], &b->heap.spaces[space], space);
+        if (difference) return difference;
+    }
+    for (ThreadId id = 0; id < MAX(a->threads->len, b->threads->len); id++) {
+        const char *what = compare_threads(model_thread(a, id), model_thread(b, id));
+        if (what) return g_strdup_printf("thread %u: %s", id, what);
+    }
+    return have_same_ids(a->heap.roots, b->heap.roots) ? NULL : g_strdup("roots");
+}

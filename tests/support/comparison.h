@@ -1,0 +1,7 @@
+/* Compares two models, field by field. */
+#pragma once
+
+#include "model/model.h"
+
+/* Says how they first differ in classes, heap, roots or threads; NULL if they do not. Free it with g_free. */
+char *models_difference(const Model *a, const Model *b);

@@ -1,0 +1,108 @@
+"""Every program of tests/programs and classes, against HotSpot and against the VM's own keyframes."""
+import hashlib
+import json
+import shlex
+import shutil
+import threading
+
+from harness import BUILD, JDK, PLAIN, ROOT, SANITIZED, TestCase, execute, javac
+
+
+def observe(run):
+    """What must equal HotSpot's. Only the first line of stderr counts, since the JDK's frames may differ."""
+    return [f"status {run.returncode}", "stderr: " + run.stderr.split("\n")[0], *run.stdout.split("\n")]
+
+
+class Program:
+    """A source file, compiled once. HotSpot's answers are kept in build/ for as long as nothing changes."""
+
+    def __init__(self, source):
+        self.source = source
+        self.flags = shlex.split(self.beside(".flags"))
+        self.stdin = self.beside(".stdin")
+        inputs = repr([source.read_bytes(), self.flags, self.stdin, (JDK / "release").read_text()])
+        self.cache = BUILD / "programs" / f"{source.stem}-{hashlib.sha256(inputs.encode()).hexdigest()[:16]}"
+        self.lock = threading.RLock()
+
+    def beside(self, suffix):
+        path = self.source.with_suffix(suffix)
+        return path.read_bytes().decode() if path.exists() else ""
+
+    def classes(self):
+        folder, unfinished = self.cache / "classes", self.cache / "unfinished"
+        with self.lock:
+            if not folder.exists():
+                shutil.rmtree(unfinished, ignore_errors=True)
+                javac("-g", "-d", unfinished, self.source)
+                unfinished.rename(folder)
+        return folder
+
+    def run(self, *command, cwd):
+        return execute(*command, "-cp", self.classes(), self.source.stem, stdin=self.stdin, cwd=cwd)
+
+    def remembered(self, name, find):
+        path = self.cache / f"{name}.json"
+        with self.lock:
+            if not path.exists():
+                path.write_text(json.dumps(find()))
+            return json.loads(path.read_text())
+
+    def hotspot_output(self, cwd):
+        flags = [] if self.source.parent.name == "classes" else self.flags  # HotSpot refuses a demo's tiny heap
+        return self.remembered("output", lambda: observe(self.run(JDK / "bin/java", "-XX:+UseSerialGC", *flags, cwd=cwd)))
+
+    def hotspot_steps(self):
+        def debug():
+            run = execute(JDK / "bin/java", ROOT / "tests/tools/HotSpotSteps.java", self.classes(), self.source.stem)
+            assert run.returncode == 0 and run.stdout, run.stderr
+            return run.stdout.splitlines()
+        return self.remembered("steps", debug)
+
+
+def as_the_debugger_prints(event):
+    values = {slot["name"]: slot["value"] for slot in event["locals"]
+              if slot and "name" in slot and slot["type"] in ("int", "long")}
+    return " ".join([f"{event['class']}.{event['method']} {event['pc']}", *(f"{name}={values[name]}" for name in sorted(values))])
+
+
+class Checks:
+    program = None
+
+    def compare_output(self, executable, *options):
+        expected = self.program.hotspot_output(self.folder)
+        run = self.program.run(executable, "run", *self.program.flags, *options, cwd=self.folder)
+        self.assertEqual(observe(run), expected, run.stderr[:4000])
+
+    def check_events(self, executable, *arguments):
+        run = self.program.run(executable.parent / "tests/tools/check_events", *arguments, *self.program.flags, cwd=self.folder)
+        self.assertEqual(run.returncode, 0, run.stderr[:4000])
+
+    def test_output(self):
+        self.compare_output(PLAIN)
+
+    def test_output_sanitized(self):
+        self.compare_output(SANITIZED)
+
+    def test_output_under_gc_stress(self):
+        self.compare_output(PLAIN, "--gc-stress")
+
+    def test_events(self):
+        self.check_events(PLAIN, "65536", "20011", "--max-steps", "200000")
+
+    def test_events_through_a_tiny_ring_under_gc_stress(self):
+        self.check_events(SANITIZED, "4001", "1009", "--max-steps", "3000", "--gc-stress")
+
+
+class StepChecks(Checks):
+    def test_steps(self):
+        events = self.trace("-cp", self.program.classes(), self.program.source.stem)
+        ours = [as_the_debugger_prints(event) for event in events if event["event"] == "instruction"]
+        self.assertEqual(ours, self.program.hotspot_steps())
+
+
+def load_tests(loader, suite, _pattern):
+    for source in sorted([*ROOT.glob("tests/programs/*/*.java"), *ROOT.glob("classes/*.java")]):
+        checks = StepChecks if source.parent.name == "steps" else Checks
+        members = {"program": Program(source), "__module__": __name__}
+        suite.addTests(loader.loadTestsFromTestCase(type(f"{source.parent.name}.{source.stem}", (checks, TestCase), members)))
+    return suite
