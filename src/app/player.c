@@ -23,6 +23,7 @@ struct Player {
     double next_step_time;
     GQueue goals;      /* asked for while the session was busy, as by a quick finger on a clicker */
     double busy_since; /* or since its progress was last shown */
+    bool has_shown_progress;
     Phase last_phase;
     bool typing_was_offered; /* the console took the keyboard by itself, and will give it back */
 
@@ -205,6 +206,9 @@ static void offer_typing(Player *player) {
 
 bool player_update(Player *player, double now) {
     View *view = player->view;
+    /* The picture of a huge heap takes long, and must leave most of the time to the run. */
+    if (player->has_shown_progress) player->busy_since = now + 2 * (now - player->last_update);
+    player->has_shown_progress = false;
     player->last_update = now;
     start_next_goal(player, now);
     bool is_at_rest = session_is_at_rest(player->session) || session_work(player->session, WORK_MICROSECONDS);
@@ -224,7 +228,7 @@ bool player_update(Player *player, double now) {
     bool has_changed = player_model(player)->revision != player->shown_revision;
     if (has_changed && (has_settled || is_slow)) {
         show_new_state(player, now, has_settled);
-        player->busy_since = now;
+        player->has_shown_progress = !has_settled;
     } else if (player->is_stale && (!has_changed || view->is_running)) {
         take_picture(player, now, 0);
     }

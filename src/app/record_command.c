@@ -7,8 +7,7 @@ int command_record(const Options *options, Error *error) {
     g_autoptr(Screen) screen = screen_new(options, error);
     if (!screen) return 1;
     g_autoptr(Session) session = session_new(options, (SessionSetup){0});
-    Point start = {.kind = POINT_STEP, .text = "0", .occurrence = 1};
-    if (!session_run_to(session, options->at.kind == POINT_NONE ? &start : &options->at, error)) return 1;
+    if (!session_run_to(session, &options->at, error)) return 1;
     g_autoptr(Picture) picture = screen_picture(screen, session);
     screen_paint(screen, picture);
     return png_file_write(screen->canvas, options->output, error) ? 0 : 1;

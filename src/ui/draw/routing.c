@@ -71,7 +71,9 @@ static int node_at(const Router *router, int column, int row, Axis axis) {
 }
 
 static int lane_of(const Router *router, int node, Axis axis) {
-    return axis == ACROSS ? node / 2 % lane_count(router, ACROSS) : node / 2 / lane_count(router, ACROSS);
+    int columns = lane_count(router, ACROSS);
+    assert(columns > 0);
+    return axis == ACROSS ? node / 2 % columns : node / 2 / columns;
 }
 
 static Position point_of(const Router *router, int node) {

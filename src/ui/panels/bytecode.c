@@ -126,7 +126,7 @@ static void draw_handler(Scene *scene, Rect rect, size_t index) {
     const ExceptionHandler *handler = &scene->code->handlers[index];
     const char *type = keep(scene, listing_catch_type(scene->frame->method->owner->file, handler));
     const char *verdict = verdict_on(scene, index);
-    bool catches = handler == catching_handler(scene);
+    bool catches = verdict && (int32_t)index == scene->model->current.unwind.handler;
     Color color = catches ? theme->touch.ink : verdict ? theme->muted : theme->text;
     Font font = mono(rect.width < 420 ? 12 : 13.5F);
     if (catches) highlight_row(scene, rect, key_of("catching handler", 0), theme->touch.wash);

@@ -218,7 +218,7 @@ static void draw_upright_stack(Scene *scene, Rect area, const Plan *plan) {
             draw_end(scene->list);
         }
     }
-    if (frame == model_top_frame(scene->thread)) draw_formula(scene, area, plan);
+    if (frame->depth + 1 == scene->thread->depth) draw_formula(scene, area, plan);
 }
 
 static void draw_operands(Scene *scene, Rect area, const Plan *plan) {

@@ -61,13 +61,16 @@ static TTF_Font *font_with(Typeface *face, gunichar character) {
     return face->opened[0];
 }
 
+static Character *entry_for(Typeface *face, gunichar code) {
+    if (code < ASCII_COUNT) return &face->ascii[code];
+    void *key = GUINT_TO_POINTER(code);
+    if (!g_hash_table_contains(face->others, key))
+        g_hash_table_insert(face->others, key, g_new0(Character, 1));
+    return g_hash_table_lookup(face->others, key);
+}
+
 static const Character *look_up(Typeface *face, gunichar code) {
-    Character *character =
-        code < ASCII_COUNT ? &face->ascii[code] : g_hash_table_lookup(face->others, GUINT_TO_POINTER(code));
-    if (!character) {
-        character = g_new0(Character, 1);
-        g_hash_table_insert(face->others, GUINT_TO_POINTER(code), character);
-    }
+    Character *character = entry_for(face, code);
     if (!character->font) {
         int advance = 0;
         character->font = font_with(face, code);
