@@ -10,19 +10,33 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("BUILD", "build")
 PLAIN = BUILD / "jvmscope"
 SANITIZED = BUILD / "sanitized" / "jvmscope"
-JDK = Path(subprocess.run([ROOT / "scripts/find-jdk"], check=True, stdout=subprocess.PIPE, text=True).stdout.strip())
+JDK = Path(
+    subprocess.run([ROOT / "scripts/find-jdk"], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+)
 
 # A sanitizer's finding gets a status of its own, so that no test mistakes it for an expected failure.
-os.environ.update(JAVA_HOME=str(JDK), LC_ALL="C.UTF-8", XDG_CACHE_HOME=str(BUILD / "test-cache"), G_SLICE="always-malloc",
-                  ASAN_OPTIONS="exitcode=99", UBSAN_OPTIONS="exitcode=99:print_stacktrace=1")
+os.environ.update(
+    JAVA_HOME=str(JDK),
+    LC_ALL="C.UTF-8",
+    XDG_CACHE_HOME=str(BUILD / "test-cache"),
+    G_SLICE="always-malloc",
+    ASAN_OPTIONS="exitcode=99",
+    UBSAN_OPTIONS="exitcode=99:print_stacktrace=1",
+)
 for name in ("CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"):
     os.environ.pop(name, None)
 
 
 def execute(*command, stdin="", cwd=ROOT, env=None):
     """Runs a command to its end, with `env` added to the environment. Its output comes back as text."""
-    run = subprocess.run([str(word) for word in command], input=stdin.encode(), capture_output=True, cwd=cwd,
-                         env={**os.environ, **(env or {})}, timeout=300)
+    run = subprocess.run(
+        [str(word) for word in command],
+        input=stdin.encode(),
+        capture_output=True,
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        timeout=300,
+    )
     run.stdout, run.stderr = (stream.decode(errors="backslashreplace") for stream in (run.stdout, run.stderr))
     return run
 

@@ -1,4 +1,4 @@
-"""Runs the cmocka programs and the unittest cases side by side. Arguments pick tests by a part of their name."""
+"""Runs the cmocka programs and the unittest cases side by side. Arguments pick tests by name."""
 import os
 import re
 import sys
@@ -54,7 +54,12 @@ def main(words):
             count, failures, seconds = future.result()
             passed += count
             failed += len(failures)
-            print(f"{'FAILED' if failures else 'ok':6} {seconds:5.1f} s  {names[future]}", *failures, sep="\n", flush=True)
+            print(
+                f"{'FAILED' if failures else 'ok':6} {seconds:5.1f} s  {names[future]}",
+                *failures,
+                sep="\n",
+                flush=True,
+            )
     print(f"{passed} passed, {failed} failed")
     return 0 if passed and not failed else 1
 

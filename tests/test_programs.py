@@ -48,21 +48,36 @@ class Program:
             return json.loads(path.read_text())
 
     def hotspot_output(self, cwd):
-        flags = [] if self.source.parent.name == "classes" else self.flags  # HotSpot refuses a demo's tiny heap
-        return self.remembered("output", lambda: observe(self.run(JDK / "bin/java", "-XX:+UseSerialGC", *flags, cwd=cwd)))
+        flags = (
+            [] if self.source.parent.name == "classes" else self.flags
+        )  # HotSpot refuses a demo's tiny heap
+        return self.remembered(
+            "output", lambda: observe(self.run(JDK / "bin/java", "-XX:+UseSerialGC", *flags, cwd=cwd))
+        )
 
     def hotspot_steps(self):
         def debug():
-            run = execute(JDK / "bin/java", ROOT / "tests/tools/HotSpotSteps.java", self.classes(), self.source.stem)
+            run = execute(
+                JDK / "bin/java", ROOT / "tests/tools/HotSpotSteps.java", self.classes(), self.source.stem
+            )
             assert run.returncode == 0 and run.stdout, run.stderr
             return run.stdout.splitlines()
+
         return self.remembered("steps", debug)
 
 
 def as_the_debugger_prints(event):
-    values = {slot["name"]: slot["value"] for slot in event["locals"]
-              if slot and "name" in slot and slot["type"] in ("int", "long")}
-    return " ".join([f"{event['class']}.{event['method']} {event['pc']}", *(f"{name}={values[name]}" for name in sorted(values))])
+    values = {
+        slot["name"]: slot["value"]
+        for slot in event["locals"]
+        if slot and "name" in slot and slot["type"] in ("int", "long")
+    }
+    return " ".join(
+        [
+            f"{event['class']}.{event['method']} {event['pc']}",
+            *(f"{name}={values[name]}" for name in sorted(values)),
+        ]
+    )
 
 
 class Checks:
@@ -74,7 +89,9 @@ class Checks:
         self.assertEqual(observe(run), expected, run.stderr[:4000])
 
     def check_events(self, executable, *arguments):
-        run = self.program.run(executable.parent / "tests/tools/check_events", *arguments, *self.program.flags, cwd=self.folder)
+        run = self.program.run(
+            executable.parent / "tests/tools/check_events", *arguments, *self.program.flags, cwd=self.folder
+        )
         self.assertEqual(run.returncode, 0, run.stderr[:4000])
 
     def test_output(self):
@@ -104,5 +121,9 @@ def load_tests(loader, suite, _pattern):
     for source in sorted([*ROOT.glob("tests/programs/*/*.java"), *ROOT.glob("classes/*.java")]):
         checks = StepChecks if source.parent.name == "steps" else Checks
         members = {"program": Program(source), "__module__": __name__}
-        suite.addTests(loader.loadTestsFromTestCase(type(f"{source.parent.name}.{source.stem}", (checks, TestCase), members)))
+        suite.addTests(
+            loader.loadTestsFromTestCase(
+                type(f"{source.parent.name}.{source.stem}", (checks, TestCase), members)
+            )
+        )
     return suite

@@ -16,7 +16,7 @@ static const struct {
     {POINT_COLLECTION, "gc:(?<number>[0-9]+)"},
     {POINT_COLLECTION_END, "gc:(?<number>[0-9]+):end"},
     {POINT_LINE, "(?<name>.+\\.[^.:]+):(?<number>[0-9]+)"},
-    {POINT_METHOD, "(?<name>[^:@#]+)\\.(?<method>[^.:@#]+)(@(?<number>[0-9]+))?"},
+    {POINT_METHOD, "(?<name>[^:@#]+)\\.(?<method>(?!java$)[^.:@#0-9][^.:@#]*)(@(?<number>[0-9]+))?"},
 };
 
 /* NULL if the group took no part in the match. */

@@ -1,0 +1,143 @@
+#include "app/options.h"
+#include "support/check.h"
+
+static bool parse(const char *line, Options *options, Error *error) {
+    g_auto(GStrv) words = g_strsplit(line, " ", 0);
+    return options_parse(options, words, error);
+}
+
+static Options parsed(const char *line) {
+    Options options;
+    g_auto(Error) error = {0};
+    if (!parse(line, &options, &error)) fail_msg("%s: %s", line, error.message);
+    return options;
+}
+
+TEST(flags_of_java_reach_the_vm) {
+    g_auto(Options) options =
+        parsed("run -Xms1M -Xmx2g -Xmn1280 -Xss256k -XX:NewRatio=3 -XX:SurvivorRatio=4 -Xint "
+               "-XX:MaxTenuringThreshold=0 -XX:+UseSerialGC -XX:+DisableExplicitGC -Xlog:gc "
+               "-enableassertions:a... -da -Dkey=a=b -Dbare -cp lib Main");
+    const VmOptions *vm = &options.vm;
+    assert_int_equal(vm->heap.initial_size, MB);
+    assert_int_equal(vm->heap.max_size, 2 * GB);
+    assert_int_equal(vm->heap.young_size, 1280);
+    assert_int_equal(vm->stack_size, 256 * KB);
+    assert_int_equal(vm->heap.new_ratio, 3);
+    assert_int_equal(vm->heap.survivor_ratio, 4);
+    assert_int_equal(vm->heap.max_tenuring_threshold, 0);
+    assert_true(vm->heap.disable_explicit_gc && vm->log_gc);
+    assert_text(g_strjoinv(" ", vm->assertions), "-ea:a... -da");
+    assert_text(g_strjoinv(" ", vm->properties), "key=a=b bare=");
+    assert_string_equal(options.class_path, "lib");
+    assert_int_equal(options.program_kind, PROGRAM_CLASS_NAME);
+}
+
+TEST(words_after_the_program_are_its_own) {
+    g_auto(Options) options = parsed("--theme=dark --size 1024x768 Main.java --help -Xmx1k run");
+    assert_int_equal(options.command, COMMAND_WINDOW);
+    assert_int_equal(options.program_kind, PROGRAM_SOURCE);
+    assert_string_equal(options.picture.theme, "dark");
+    assert_int_equal(options.picture.height, 768);
+    assert_text(g_strjoinv(" ", options.vm.arguments), "--help -Xmx1k run");
+    assert_int_equal(options.vm.heap.max_size, 0);
+}
+
+TEST(no_program_means_the_demo_with_its_flags) {
+    g_auto(Options) bare = parsed("");
+    assert_true(g_str_has_suffix(bare.program, "classes/Frames.java"));
+    assert_string_equal(bare.vm_flags->str, "-Xmn1280 -Xmx4k");
+    g_auto(Options) with_flags = parsed("-Xmx1m");
+    assert_string_equal(with_flags.vm_flags->str, "-Xmx1m");
+}
+
+TEST(each_mistake_is_named) {
+    static const char *const mistakes[][2] = {
+        {"run", "No program"},
+        {"run -cp", "-cp needs a value"},
+        {"--frobnicate A.java", "Unknown option --frobnicate"},
+        {"-Xmx A.java", "-Xmx has no valid size"},
+        {"-Xmx1.5g A.java", "-Xmx1.5g has no valid size"},
+        {"-Xmx64mb A.java", "no valid size"},
+        {"-Xmx99999999999999999999t A.java", "no valid size"},
+        {"-XX:MaxTenuringThreshold=17 A.java", "from 0 to 16"},
+        {"-XX:SurvivorRatio=0 A.java", "from 1 to"},
+        {"-XX:+UseG1GC A.java", "-XX:+UseG1GC asks for another collector"},
+        {"-XX:+UseZGC A.java", "another collector"},
+        {"-XX:+UseTLAB A.java", "-XX:+UseTLAB is not supported"},
+        {"-Xlog:gc* A.java", "-Xlog:gc* is not supported"},
+        {"-Xmixed A.java", "only interprets"},
+        {"--lang zh A.java", "can only be en"},
+        {"--view heap A.java", "overview or bytecode"},
+        {"--size 10x10 A.java", "--size needs"},
+        {"--zoom nan A.java", "--zoom needs"},
+        {"--max-steps -1 A.java", "--max-steps needs"},
+        {"--encoding klingon A.java", "'klingon' is not known"},
+        {"--gc-stress=no A.java", "takes no value"},
+        {"run --at 3 A.java", "--at does not apply to 'jvmscope run'"},
+        {"record A.java", "needs a file"},
+        {"record -o a.gif A.java", "only PNG"},
+        {"lesson", "no command 'lesson'"},
+        {"check A.java", "no command 'check'"},
+        {"-Xmx1m run A.java", "must come before"},
+        {"run -cp lib -jar a.jar", "its own class path"},
+        {"run.jvms", "Recordings"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
+        g_auto(Options) options = {0};
+        g_auto(Error) error = {0};
+        if (parse(mistakes[i][0], &options, &error)) fail_msg("'%s' was accepted", mistakes[i][0]);
+        assert_true(error.is_usage);
+        assert_contains(error.message, mistakes[i][1]);
+    }
+}
+
+TEST(points_are_read) {
+    static const struct {
+        const char *text;
+        Point point;
+    } cases[] = {
+        {"120", {.kind = POINT_STEP, .number = 120, .occurrence = 1}},
+        {"end", {.kind = POINT_END, .occurrence = 1}},
+        {"学生.java:8#3", {.kind = POINT_LINE, .name = "学生.java", .number = 8, .occurrence = 3}},
+        {"a.b.C$D.<init>", {.kind = POINT_METHOD, .name = "a.b.C$D", .method = "<init>", .occurrence = 1}},
+        {"A.run@9#2", {.kind = POINT_METHOD, .name = "A", .method = "run", .number = 9, .occurrence = 2}},
+        {"gc:4", {.kind = POINT_COLLECTION, .number = 4, .occurrence = 1}},
+        {"gc:0:end", {.kind = POINT_COLLECTION_END, .occurrence = 1}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Point) point = {0};
+        g_auto(Error) error = {0};
+        const Point *expected = &cases[i].point;
+        assert_true(point_parse(cases[i].text, &point, &error));
+        assert_int_equal(point.kind, expected->kind);
+        assert_int_equal(point.number, expected->number);
+        assert_int_equal(point.occurrence, expected->occurrence);
+        assert_int_equal(g_strcmp0(point.name, expected->name) || g_strcmp0(point.method, expected->method),
+                         0);
+    }
+}
+
+TEST(what_is_no_point_is_refused) {
+    static const char *const texts[] = {
+        "",       "-1",  "main", "gc",   "gc:x", "gc:1:start", "A.java:",
+        "A.run@", "5#0", "#2",   "\xff", "1.5",  "Main.java",  "99999999999999999999999"};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_auto(Point) point = {0};
+        g_auto(Error) error = {0};
+        if (point_parse(texts[i], &point, &error)) fail_msg("'%s' was accepted", texts[i]);
+        assert_contains(error.message, "is not a point");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(flags_of_java_reach_the_vm),
+        cmocka_unit_test(words_after_the_program_are_its_own),
+        cmocka_unit_test(no_program_means_the_demo_with_its_flags),
+        cmocka_unit_test(each_mistake_is_named),
+        cmocka_unit_test(points_are_read),
+        cmocka_unit_test(what_is_no_point_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
