@@ -18,11 +18,6 @@ void option_list_add(char ***list, const char *item) {
     (*list)[length + 1] = NULL;
 }
 
-/* What follows `prefix` in `word`, or NULL if it starts otherwise. */
-static const char *after(const char *word, const char *prefix) {
-    return g_str_has_prefix(word, prefix) ? word + strlen(prefix) : NULL;
-}
-
 static bool matches(const char *pattern, const char *word) {
     return g_regex_match_simple(pattern, word, G_REGEX_DOLLAR_ENDONLY, 0);
 }
@@ -63,7 +58,7 @@ static bool refuse(const char *word, Error *error) {
                                  "out, or use -XX:+UseSerialGC."),
                                word);
     }
-    if (after(word, "-Xlog") || after(word, "-XX:+PrintGC")) {
+    if (g_str_has_prefix(word, "-Xlog") || g_str_has_prefix(word, "-XX:+PrintGC")) {
         return error_set_usage(error, _("%s is not supported. -Xlog:gc prints one line for each collection."),
                                word);
     }
@@ -71,7 +66,7 @@ static bool refuse(const char *word, Error *error) {
         return error_set_usage(
             error, _("%s is not supported, because jvmscope only interprets. Leave it out."), word);
     }
-    if (after(word, "-X")) {
+    if (g_str_has_prefix(word, "-X")) {
         return error_set_usage(error, _("%s is not supported. 'jvmscope --help' lists the flags that are."),
                                word);
     }
@@ -94,18 +89,24 @@ static bool parse_memory_flag(VmOptions *vm, const char *word, Error *error) {
         {"-XX:PretenureSizeThreshold=", 0, &heap->pretenure_size_threshold},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        const char *text = after(word, sizes[i].prefix);
-        if (text) return read_size(word, text, sizes[i].least, sizes[i].size, error);
+        if (!g_str_has_prefix(word, sizes[i].prefix)) continue;
+        return read_size(word, word + strlen(sizes[i].prefix), sizes[i].least, sizes[i].size, error);
     }
-    if (after(word, "-XX:NewRatio=")) return read_ratio(word, 1, INT32_MAX, &heap->new_ratio, error);
-    if (after(word, "-XX:SurvivorRatio="))
-        return read_ratio(word, 1, INT32_MAX, &heap->survivor_ratio, error);
-    if (after(word, "-XX:MaxTenuringThreshold="))
-        return read_ratio(word, 0, MAX_AGE_LIMIT, &heap->max_tenuring_threshold, error);
-    if (after(word, "-XX:TargetSurvivorRatio="))
-        return read_ratio(word, 0, PERCENT, &heap->target_survivor_ratio, error);
+    const struct {
+        const char *prefix;
+        uint32_t least, most, *ratio;
+    } ratios[] = {
+        {"-XX:NewRatio=", 1, INT32_MAX, &heap->new_ratio},
+        {"-XX:SurvivorRatio=", 1, INT32_MAX, &heap->survivor_ratio},
+        {"-XX:MaxTenuringThreshold=", 0, MAX_AGE_LIMIT, &heap->max_tenuring_threshold},
+        {"-XX:TargetSurvivorRatio=", 0, PERCENT, &heap->target_survivor_ratio},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(ratios); i++) {
+        if (!g_str_has_prefix(word, ratios[i].prefix)) continue;
+        return read_ratio(word, ratios[i].least, ratios[i].most, ratios[i].ratio, error);
+    }
     if (!matches("^-XX:[-+]DisableExplicitGC$", word)) return refuse(word, error);
-    heap->disable_explicit_gc = after(word, "-XX:+") != NULL;
+    heap->disable_explicit_gc = g_str_has_prefix(word, "-XX:+");
     return true;
 }
 
@@ -127,7 +128,7 @@ static char *assertion_flag(const char *word) {
 
 bool java_option_parse(Options *options, const char *word, Error *error) {
     VmOptions *vm = &options->vm;
-    if (after(word, "-D")) return add_property(vm, after(word, "-D"), error);
+    if (g_str_has_prefix(word, "-D")) return add_property(vm, word + strlen("-D"), error);
     g_autofree char *assertion = assertion_flag(word);
     if (assertion) {
         option_list_add(&vm->assertions, assertion);

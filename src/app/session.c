@@ -174,8 +174,8 @@ bool session_finish(Session *session, Error *error) {
 /* A file that is named unlike its public class is compiled under the class's name. */
 static char *compiled_name(const Session *session, const char *file_name) {
     const GPtrArray *sources = session->runner->program.sources;
-    g_autofree char *written = sources ? g_path_get_basename(session->options->program) : NULL;
-    if (g_strcmp0(written, file_name) != 0) return g_strdup(file_name);
+    g_autofree char *written = g_path_get_basename(session->options->program);
+    if (!sources || !g_str_equal(written, file_name)) return g_strdup(file_name);
     g_autofree char *proper = source_file_proper_path(sources->pdata[0]);
     return g_path_get_basename(proper);
 }

@@ -26,7 +26,7 @@ typedef struct {
     GArray *held; /* the ObjectIds that the VM holds for it */
 } ModelThread;
 
-void model_thread_free(void *thread);
+void model_thread_free(void *item);
 void model_threads_fold(GPtrArray *threads, const ModelMetaspace *metaspace, const Event *event);
 
 /* NULL if the stack is empty. */

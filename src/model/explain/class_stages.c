@@ -51,10 +51,12 @@ void explain_class_stage(Draft *draft) {
     const ClassStageEvent *event = &draft->model->current.class_stage;
     const ModelClass *class = model_class(draft->model, event->class_id);
     draft->out->caption = _("class loading");
-    if (class) draft_touch(draft, place_of_class(class->id));
     if (event->stage == STAGE_LOAD) {
         explain_loading(draft, draft->model->stage_class);
-    } else if (event->stage == STAGE_LINK) {
+        return;
+    }
+    draft_touch(draft, place_of_class(class->id));
+    if (event->stage == STAGE_LINK) {
         explain_linking(draft, class);
     } else {
         explain_initializing(draft, class);
