@@ -114,24 +114,13 @@ static void append_type(GString *effect, char letter) {
     if (letter != 'V') g_string_append_c(effect, letters[descriptor_slot_type(letter)]);
 }
 
-static char constant_letter(const ClassFile *file, uint16_t index) {
-    switch (file->constants[index].tag) {
-    case CONSTANT_INTEGER: return 'I';
-    case CONSTANT_FLOAT: return 'F';
-    case CONSTANT_LONG: return 'J';
-    case CONSTANT_DOUBLE: return 'D';
-    case CONSTANT_DYNAMIC: return *classfile_member_ref(file, index).descriptor;
-    default: return 'L';
-    }
-}
-
 char *bytecode_stack_effect(const ClassFile *file, const Bytecode *instruction) {
     Opcode opcode = instruction->general;
     if (*opcode_info[opcode].stack != '*') return g_strdup(opcode_info[opcode].stack);
     GString *effect = g_string_new(NULL);
     char pushed = 'V';
     if (opcode == OP_ldc) {
-        pushed = constant_letter(file, instruction->index);
+        pushed = classfile_constant_type(file, instruction->index);
     } else if (opcode == OP_multianewarray) {
         for (int32_t i = 0; i < instruction->value; i++) append_type(effect, 'I');
         pushed = 'L';

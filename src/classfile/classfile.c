@@ -19,6 +19,17 @@ MemberRef classfile_member_ref(const ClassFile *file, uint16_t index) {
                        constants[name_and_type->second].text};
 }
 
+char classfile_constant_type(const ClassFile *file, uint16_t index) {
+    switch (file->constants[index].tag) {
+    case CONSTANT_INTEGER: return 'I';
+    case CONSTANT_FLOAT: return 'F';
+    case CONSTANT_LONG: return 'J';
+    case CONSTANT_DOUBLE: return 'D';
+    case CONSTANT_DYNAMIC: return *classfile_member_ref(file, index).descriptor;
+    default: return 'L';
+    }
+}
+
 Bytes classfile_attribute(const ClassFile *file, Bytes attributes, const char *name) {
     for (Reader in = {.rest = attributes}; in.rest.size > 0;) {
         const char *found = classfile_text(file, read_u2(&in), CONSTANT_UTF8);

@@ -142,6 +142,9 @@ const char *classfile_text(const ClassFile *file, uint32_t index, ConstantTag ta
 ConstantTag classfile_tag(const ClassFile *file, uint32_t index);
 MemberRef classfile_member_ref(const ClassFile *file, uint16_t index);
 
+/* The type of what ldc pushes for an entry, as the first letter of a descriptor. */
+char classfile_constant_type(const ClassFile *file, uint16_t index);
+
 /* The source line of `pc`, or -1 without debug information. */
 int code_line_at(const Code *code, uint32_t pc);
 

@@ -1,0 +1,20 @@
+/* A C function with a stack of its own, which can be left at any depth and entered again where it left off.
+ */
+#pragma once
+
+#include "base/common.h"
+
+typedef struct Fiber Fiber;
+
+/* NULL if there is no room for the stack. `body` never returns: its last act is to leave. */
+MUST_CHECK Fiber *fiber_new(size_t stack_size, void (*body)(void *data), void *data);
+
+/* Whatever the fiber was in the middle of is abandoned. */
+void fiber_free(Fiber *fiber);
+
+/* Runs the fiber until it calls fiber_leave. */
+void fiber_enter(Fiber *fiber);
+void fiber_leave(Fiber *fiber);
+
+/* Asked from inside the fiber. */
+size_t fiber_stack_left(const Fiber *fiber);

@@ -1,0 +1,12 @@
+#include "base/pages.h"
+
+#include <sys/mman.h>
+
+void *pages_reserve(size_t size) {
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
+    return pages == MAP_FAILED ? NULL : pages; // NOLINT(performance-no-int-to-ptr): the system's macro
+}
+
+void pages_release(void *pages, size_t size) {
+    if (pages) munmap(pages, size);
+}

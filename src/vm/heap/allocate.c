@@ -1,0 +1,79 @@
+#include "vm/heap/allocate.h"
+
+#include "vm/heap/policy.h"
+#include "vm/interpreter/call.h"
+#include "vm/loading/define.h"
+#include "vm/runtime/exceptions.h"
+
+Ref heap_allocate(Thread *thread, Class *class, size_t size, int32_t length) {
+    Vm *vm = thread->vm;
+    bool is_runtime = thread->frame->mode == MODE_HOUSEKEEPING;
+    uint8_t *memory = is_runtime ? policy_find_runtime_room(thread, size) : policy_find_room(thread, size);
+    if (!memory) return throw_out_of_memory(thread, "Java heap space");
+    ObjectId number = is_runtime ? next_object_number(&vm->heap.next_runtime_number) | RUNTIME_OBJECT_BIT
+                                 : next_object_number(&vm->heap.next_number);
+    Ref ref = object_format(vm, memory, number, class, size, length);
+    if (vm->tracer.is_on) trace_allocate(vm, ref, size);
+    return ref;
+}
+
+static Ref register_finalizer(Thread *thread, Ref ref) {
+    OPEN_SCOPE(thread);
+    Handle object = handle_new(thread, ref);
+    return call_static(thread, NULL, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", object)
+               ? *object
+               : 0;
+}
+
+Ref instance_new(Thread *thread, Class *class) {
+    Ref ref = heap_allocate(thread, class, class->instance_size, NOT_AN_ARRAY);
+    return ref && class->has_finalizer ? register_finalizer(thread, ref) : ref;
+}
+
+static bool check_length(Thread *thread, int32_t length) {
+    return length >= 0 || throw_new(thread, "java/lang/NegativeArraySizeException", "%d", length);
+}
+
+Ref array_new(Thread *thread, Class *array_class, int32_t length) {
+    if (!check_length(thread, length)) return 0;
+    if (length > MAX_ARRAY_LENGTH)
+        return throw_out_of_memory(thread, "Requested array size exceeds VM limit");
+    return heap_allocate(thread, array_class, array_size(array_class, length), length);
+}
+
+Ref array_of_new(Thread *thread, Class *component, int32_t length) {
+    Class *array_class = class_array_of(thread, component);
+    return array_class ? array_new(thread, array_class, length) : 0;
+}
+
+Ref multi_array_new(Thread *thread, Class *array_class, const Slot *lengths, int32_t dimensions) {
+    for (int32_t i = 0; i < dimensions; i++) {
+        if (!check_length(thread, lengths[i].i)) return 0;
+    }
+    OPEN_SCOPE(thread);
+    Handle array = handle_new(thread, array_new(thread, array_class, lengths[0].i));
+    for (int32_t i = 0; *array && dimensions > 1 && i < lengths[0].i; i++) {
+        Ref row = multi_array_new(thread, array_class->component, lengths + 1, dimensions - 1);
+        if (!row) return 0;
+        array_set_ref(thread->vm, *array, i, row);
+    }
+    return *array;
+}
+
+Ref byte_array_new(Thread *thread, Bytes bytes) {
+    Vm *vm = thread->vm;
+    Ref array = array_new(thread, known_array(vm, 'B'), (int32_t)MIN(bytes.size, INT32_MAX));
+    if (array) array_fill(vm, array, 0, bytes);
+    return array;
+}
+
+Ref object_clone(Thread *thread, Handle original) {
+    Vm *vm = thread->vm;
+    Class *class = class_of(vm, *original);
+    Ref copy =
+        class->element ? array_new(thread, class, array_length(vm, *original)) : instance_new(thread, class);
+    if (!copy) return 0;
+    size_t header = class->element ? ARRAY_HEADER_SIZE : OBJECT_HEADER_SIZE;
+    object_copy(vm, *original, header, copy, header, object_size(vm, object_at(vm, copy)) - header);
+    return copy;
+}

@@ -1,0 +1,11 @@
+/* The first phase of a compacting collection: marking what is alive. */
+#pragma once
+
+#include "vm/types.h"
+
+/* Marks what the roots reach, and clears the References and pooled strings whose objects they do not. */
+void mark_whole_heap(Vm *vm, bool clears_all_soft);
+
+/* Marks only in the runtime region. Every object of the program counts as a root, and nothing is cleared that
+ * the program could notice. */
+void mark_runtime_region(Vm *vm);

@@ -1,0 +1,41 @@
+#include "vm/heap/object.h"
+
+#include "classfile/descriptor.h"
+
+Slot value_load(const void *address, char type) {
+    Slot value = {0};
+    memcpy(&value, address, (size_t)descriptor_size(type));
+    if (type == 'B') return slot_int((int8_t)value.i);
+    return type == 'S' ? slot_int((int16_t)value.i) : value;
+}
+
+void object_store(Vm *vm, Ref ref, size_t offset, char type, Slot value) {
+    if (descriptor_is_reference(type)) {
+        card_table_dirty(&vm->heap.cards, object_address(vm, ref, class_of(vm, ref)->element ? offset : 0));
+    }
+    object_set(vm, ref, offset, (size_t)descriptor_size(type), value);
+}
+
+void array_fill(Vm *vm, Ref array, size_t start, Bytes bytes) {
+    if (bytes.size) memcpy(object_address(vm, array, ARRAY_HEADER_SIZE + start), bytes.data, bytes.size);
+    object_written(vm, array, ARRAY_HEADER_SIZE + start, bytes.size);
+}
+
+void object_copy(Vm *vm, Ref from, size_t from_offset, Ref to, size_t to_offset, size_t size) {
+    uint8_t *target = object_address(vm, to, to_offset);
+    memmove(target, object_address(vm, from, from_offset), size);
+    char element = class_of(vm, to)->element;
+    if (element == 'L') card_table_set_range(&vm->heap.cards, target, target + size, true);
+    if (!element) card_table_dirty(&vm->heap.cards, object_at(vm, to));
+    object_written(vm, to, to_offset, size);
+}
+
+/* The number never changes, so a scrambling of it can stand in for the random bits that HotSpot stores. */
+int32_t object_identity_hash(Vm *vm, Ref ref) {
+    Object *object = object_at(vm, ref);
+    object->is_hashed = true;
+    uint64_t mixed = object->number * UINT64_C(0x9E3779B97F4A7C15);
+    mixed = (mixed ^ mixed >> 32) * UINT64_C(0xD6E8FEB86659FD93);
+    int32_t hash = (int32_t)(mixed >> 33);
+    return hash ? hash : 1;
+}

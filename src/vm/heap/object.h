@@ -1,0 +1,153 @@
+/* An object in the heap. Its size and the offsets of its fields are HotSpot's. The 8 bytes that HotSpot calls
+ * the mark word hold the same facts in another arrangement, to make room for the object's number. */
+#pragma once
+
+#include "vm/loading/class.h"
+#include "vm/machine.h"
+
+typedef struct {
+    union {
+        ObjectId number; /* 0 for the filler that a full collection leaves in Old */
+        Ref forward;     /* where it has gone or will go, during a collection */
+    };
+    uint32_t is_forwarded : 1;
+    uint32_t is_marked : 1;
+    uint32_t is_hashed : 1;
+    uint32_t age : 4;
+    uint32_t monitor : 25; /* 0 while nobody locks it */
+    ClassId class_id;
+    int32_t length; /* only in an array; an instance's first field is here */
+} Object;
+
+static_assert(sizeof(Object) == ARRAY_HEADER_SIZE, "the header has HotSpot's size");
+
+static inline Object *object_at(const Vm *vm, Ref ref) {
+    return (Object *)(vm->heap.base + (size_t)ref * WORD_SIZE);
+}
+
+static inline Ref object_ref(const Vm *vm, const void *object) {
+    return (Ref)((size_t)((const uint8_t *)object - vm->heap.base) / WORD_SIZE);
+}
+
+static inline void *object_address(const Vm *vm, Ref ref, size_t offset) {
+    return (uint8_t *)object_at(vm, ref) + offset;
+}
+
+static inline Class *class_by_id(const Vm *vm, ClassId id) {
+    return vm->metaspace.classes->pdata[id];
+}
+
+static inline Class *class_of(const Vm *vm, Ref ref) {
+    return class_by_id(vm, object_at(vm, ref)->class_id);
+}
+
+static inline ObjectId object_number(const Vm *vm, Ref ref) {
+    return ref ? object_at(vm, ref)->number : 0;
+}
+
+/* ---- Arrays ---- */
+
+static inline int32_t array_length(const Vm *vm, Ref array) {
+    return object_at(vm, array)->length;
+}
+
+static inline void *array_data(const Vm *vm, Ref array) {
+    return object_at(vm, array) + 1;
+}
+
+static inline size_t array_offset(size_t element_size, int32_t index) {
+    return ARRAY_HEADER_SIZE + element_size * (size_t)index;
+}
+
+static inline size_t array_size(const Class *class, int32_t length) {
+    return align_up(array_offset(class->element_size, length), WORD_SIZE);
+}
+
+static inline bool array_has_range(const Vm *vm, Ref array, int32_t start, int32_t count) {
+    return start >= 0 && count >= 0 && count <= array_length(vm, array) - start;
+}
+
+/* ---- Reading and writing. Every write goes through here, for the barrier and for the viewer. ---- */
+
+static inline Ref object_get_ref(const Vm *vm, Ref ref, size_t offset) {
+    return *(Ref *)object_address(vm, ref, offset);
+}
+
+static inline int32_t object_get_int(const Vm *vm, Ref ref, size_t offset) {
+    return *(int32_t *)object_address(vm, ref, offset);
+}
+
+static inline Ref array_get_ref(const Vm *vm, Ref array, int32_t index) {
+    return object_get_ref(vm, array, array_offset(sizeof(Ref), index));
+}
+
+/* For code that has changed an object's bytes directly. */
+static inline void object_written(Vm *vm, Ref ref, size_t offset, size_t size) {
+    if (G_UNLIKELY(vm->tracer.is_on)) trace_write(vm, ref, offset, size);
+}
+
+/* Stores the low `size` bytes of a number. */
+static ALWAYS_INLINE void object_set(Vm *vm, Ref ref, size_t offset, size_t size, Slot value) {
+    memcpy(object_address(vm, ref, offset), &value, size);
+    object_written(vm, ref, offset, size);
+}
+
+static ALWAYS_INLINE void object_set_ref(Vm *vm, Ref ref, size_t offset, Ref value) {
+    card_table_dirty(&vm->heap.cards, object_at(vm, ref));
+    object_set(vm, ref, offset, sizeof(Ref), slot_ref(value));
+}
+
+static ALWAYS_INLINE void array_set_ref(Vm *vm, Ref array, int32_t index, Ref value) {
+    size_t offset = array_offset(sizeof(Ref), index);
+    card_table_dirty(&vm->heap.cards, object_address(vm, array, offset));
+    object_set(vm, array, offset, sizeof(Ref), slot_ref(value));
+}
+
+/* The value at `address`, whose type is the descriptor letter `type`, as a slot holds it. */
+Slot value_load(const void *address, char type);
+
+/* Stores a field or an element of any type. */
+void object_store(Vm *vm, Ref ref, size_t offset, char type, Slot value);
+
+/* Copies bytes from C into an array of numbers, from its byte number `start` on. */
+void array_fill(Vm *vm, Ref array, size_t start, Bytes bytes);
+
+/* Copies bytes that may hold references. The ranges may overlap. */
+void object_copy(Vm *vm, Ref from, size_t from_offset, Ref to, size_t to_offset, size_t size);
+
+int32_t object_identity_hash(Vm *vm, Ref ref);
+
+/* ---- For the collector and the tracer ---- */
+
+static inline size_t object_size(const Vm *vm, const Object *object) {
+    const Class *class = class_by_id(vm, object->class_id);
+    if (class->element) return array_size(class, object->length);
+    if (class != vm->known.class_class) return class->instance_size;
+    return (size_t)object_get_int(vm, object_ref(vm, object), vm->known.mirror_size);
+}
+
+/* Visits the object's references in ascending order, except the referent of a Reference. */
+static ALWAYS_INLINE void object_visit_strong(const Vm *vm, Object *object, RefVisitor *visit,
+                                              void *context) {
+    const Class *class = class_by_id(vm, object->class_id);
+    uint8_t *bytes = (uint8_t *)object;
+    for (uint32_t i = 0; i < class->reference_count; i++)
+        visit(context, (Ref *)(bytes + class->reference_offsets[i]));
+    int32_t count = 0;
+    if (class->element == 'L') count = object->length;
+    if (class == vm->known.class_class) count = *(int32_t *)(bytes + vm->known.mirror_static_references);
+    /* Elements follow an array's header, and static fields follow a mirror's own. */
+    for (int32_t i = 0; i < count; i++) visit(context, (Ref *)(bytes + class->instance_size) + i);
+}
+
+/* Where a Reference holds its referent; NULL for any other object. */
+static inline Ref *object_referent(const Vm *vm, Object *object) {
+    if (class_by_id(vm, object->class_id)->strength == STRENGTH_STRONG) return NULL;
+    return (Ref *)((uint8_t *)object + vm->known.reference_referent);
+}
+
+static ALWAYS_INLINE void object_visit_all(const Vm *vm, Object *object, RefVisitor *visit, void *context) {
+    object_visit_strong(vm, object, visit, context);
+    Ref *referent = object_referent(vm, object);
+    if (referent) visit(context, referent);
+}

@@ -1,0 +1,22 @@
+/* From -Xms, -Xmx and their kin to the size of each generation.
+ *
+ * HotSpot works in units of 64K and refuses a heap under 2M. A smaller one is a scale model: the same rules,
+ * with 8 bytes for the unit and every other constant shrunk in proportion. */
+#pragma once
+
+#include "vm/vm.h"
+
+typedef struct {
+    size_t unit; /* the young generation and its spaces are multiples of this */
+    size_t page; /* Old grows and shrinks by multiples of this */
+    size_t initial_young, max_young, initial_old, max_old;
+    uint32_t survivor_ratio;
+} HeapSizes;
+
+MUST_CHECK bool heap_sizes_choose(const HeapOptions *options, HeapSizes *sizes, Error *error);
+
+/* The size of one survivor space in a young generation of `young` bytes. */
+size_t heap_sizes_survivor(const HeapSizes *sizes, size_t young);
+
+/* One of HotSpot's constants, at this heap's scale. */
+size_t heap_sizes_scale(const HeapSizes *sizes, size_t bytes);

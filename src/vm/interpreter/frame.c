@@ -1,0 +1,122 @@
+#include "vm/interpreter/frame.h"
+
+#include "vm/interpreter/mode.h"
+#include "vm/invoke/method_handles.h"
+#include "vm/natives/natives.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/threads/monitor.h"
+
+/* A native's locals are its arguments, and never change their types. */
+static FlowSlot *map_arguments(const Method *method) {
+    FlowSlot *map = ARENA_NEW(&method->holder->loader->arena, FlowSlot, method->local_count), *slot = map;
+    if (!(method->access & ACC_STATIC)) slot++->type = SLOT_REF;
+    for (const char *type = method->descriptor + 1; *type != ')'; type = descriptor_next(type)) {
+        slot->type = (uint8_t)descriptor_slot_type(*type);
+        slot += descriptor_slots(*type);
+    }
+    return map;
+}
+
+static void prepare(Vm *vm, Method *method) {
+    method->native = natives_find(method);
+    if (method->native || method->access & ACC_NATIVE) {
+        method->entry = ENTRY_NATIVE;
+        method->local_count = method->argument_slots;
+        method->argument_map = map_arguments(method);
+    } else if (method->access & ACC_ABSTRACT) {
+        method->entry = ENTRY_ABSTRACT;
+    } else {
+        method->entry = ENTRY_BYTECODE;
+        method_decode(method);
+        if (!(method->access & ACC_SYNCHRONIZED) && !method->has_subroutines)
+            method->plain_start = method->instructions;
+    }
+    method->is_hidden =
+        method->holder->is_hidden || member_has_annotation(method->holder, method->member->attributes,
+                                                           "Ljdk/internal/vm/annotation/Hidden;");
+    mode_choose(vm, method);
+}
+
+static bool throw_abstract(Thread *thread, const Method *method, Ref receiver) {
+    OPEN_SCOPE(thread);
+    return throw_new(
+        thread, "java/lang/AbstractMethodError",
+        "Receiver class %s does not define or inherit an implementation of the resolved method '%s'",
+        java_name(thread, class_of(thread->vm, receiver)),
+        java_signature(thread, method->holder, method->name, method->descriptor));
+}
+
+static void lock(Thread *thread, Frame *frame) {
+    frame->lock = frame->method->access & ACC_STATIC ? frame->method->holder->mirror : frame->locals[0].ref;
+    frame->next_locking = thread->locking_frame;
+    thread->locking_frame = frame;
+    monitor_enter(thread, frame->lock);
+}
+
+bool frame_enter(Thread *thread, Method *method, Slot *arguments, bool is_entry) {
+    Frame *caller = thread->frame;
+    caller->top = arguments;
+    while (method && method->entry >= ENTRY_INVOKE_BASIC)
+        method = method_handles_redirect(thread, method, arguments);
+    if (!method) return false;
+    if (method->entry == ENTRY_UNPREPARED) prepare(thread->vm, method);
+    if (method->entry == ENTRY_ABSTRACT) return throw_abstract(thread, method, arguments[0].ref);
+    if (!frame_fits(thread, method, arguments)) return throw_stack_overflow(thread);
+
+    Frame *frame = frame_push(thread, caller, method, arguments, false);
+    frame->ip = method->instructions;
+    frame->top = frame_operands(frame);
+    frame->is_entry = is_entry;
+    /* A return address left over from an earlier frame would mislead frame_map. */
+    if (method->has_subroutines)
+        memset(arguments + method->argument_slots, 0,
+               (method->local_count - method->argument_slots) * sizeof(Slot));
+    if (caller->is_stepped && !frame->is_stepped && !is_entry)
+        step_take(thread, &(Event){.type = EVENT_CALL});
+    if (method->access & ACC_SYNCHRONIZED) lock(thread, frame);
+    return true;
+}
+
+bool frame_leave(Thread *thread) {
+    Frame *frame = thread->frame;
+    frame_pop(thread, frame);
+    if (thread->locking_frame != frame) return true;
+    thread->locking_frame = frame->next_locking;
+    return monitor_exit(thread, frame->lock);
+}
+
+FlowState **method_flow(Method *method) {
+    if (method->flow) return method->flow;
+    /* The user's methods were analysed when their class was linked. The JDK's are trusted to be sound. */
+    Error error = {0};
+    method->flow = flow_analyse(method->holder->file, method->member, &method->holder->loader->arena, &error);
+    if (!method->flow) g_error("%s", error.message);
+    return method->flow;
+}
+
+static FrameMap map_of(const Frame *frame, const FlowState *state) {
+    return (FrameMap){state->slots, frame->method->local_count,
+                      (uint32_t)MIN(state->depth, frame->top - frame_operands(frame))};
+}
+
+/* How many return addresses the state has, or -1 if the frame does not hold them all. */
+static int count_return_addresses(const Frame *frame, const FlowState *state) {
+    FrameMap map = map_of(frame, state);
+    int count = 0;
+    for (uint32_t i = 0; i < map.local_count + map.operand_count; i++) {
+        if (map.slots[i].type != SLOT_RETURN_ADDRESS) continue;
+        if (frame_slot(frame, &map, i)->bits != (RETURN_ADDRESS_TAG | map.slots[i].source)) return -1;
+        count++;
+    }
+    return count;
+}
+
+FrameMap frame_map(const Frame *frame) {
+    Method *method = frame->method;
+    if (!frame->ip) return (FrameMap){method->argument_map, method->local_count, 0};
+    const FlowState *best = method_flow(method)[frame->ip->pc];
+    for (const FlowState *state = best->alternative; state; state = state->alternative) {
+        if (count_return_addresses(frame, state) > count_return_addresses(frame, best)) best = state;
+    }
+    return map_of(frame, best);
+}

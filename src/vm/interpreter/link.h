@@ -1,0 +1,8 @@
+/* The first run of an instruction that names a constant-pool entry: it resolves the entry, initialises a
+ * class if it must, and rewrites the instruction so that later runs need do neither. */
+#pragma once
+
+#include "vm/types.h"
+
+/* Links the top frame's instruction, and gives the operation to carry out now, unless it throws. */
+uint8_t instruction_link(Thread *thread);

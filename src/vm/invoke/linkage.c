@@ -1,0 +1,152 @@
+#include "vm/invoke/linkage.h"
+
+#include "vm/heap/allocate.h"
+#include "vm/heap/roots.h"
+#include "vm/interpreter/call.h"
+#include "vm/invoke/method_handles.h"
+#include "vm/loading/initialize.h"
+#include "vm/loading/load.h"
+#include "vm/loading/mirror.h"
+#include "vm/loading/resolve.h"
+#include "vm/runtime/boxes.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/strings.h"
+
+#define NATIVES "java/lang/invoke/MethodHandleNatives"
+#define OBJECT "Ljava/lang/Object;"
+#define CLASS "Ljava/lang/Class;"
+#define STRING "Ljava/lang/String;"
+#define MEMBER_NAME "Ljava/lang/invoke/MemberName;"
+
+/* A MethodType for a method descriptor, a Class for a field descriptor. */
+static Ref type_object(Thread *thread, Loader *loader, const char *descriptor) {
+    bool is_method = *descriptor == '(';
+    Class *result = class_load_type(thread, loader, is_method ? descriptor_result(descriptor) : descriptor);
+    if (!result || !is_method) return result ? result->mirror : 0;
+    OPEN_SCOPE(thread);
+    Handle parameters = handle_new(thread, mirrors_of_parameters(thread, loader, descriptor));
+    Slot type;
+    bool has_worked = *parameters && call_static(thread, &type, NATIVES, "findMethodHandleType",
+                                                 "(" CLASS "[" CLASS ")Ljava/lang/invoke/MethodType;",
+                                                 &result->mirror, parameters);
+    return has_worked ? type.ref : 0;
+}
+
+typedef struct {
+    Handle name, type;
+} NameAndType;
+
+static bool resolve_name_and_type(Thread *thread, Class *class, uint16_t index, NameAndType *out) {
+    MemberRef ref = classfile_member_ref(class->file, index);
+    out->name = handle_new(thread, string_new(thread, ref.name));
+    out->type = handle_new(thread, *out->name ? type_object(thread, class->loader, ref.descriptor) : 0);
+    return *out->type;
+}
+
+static bool link_method_handle(Thread *thread, Class *class, const Constant *handle, Slot *result) {
+    NameAndType member;
+    Class *holder = resolve_class(thread, class, class->file->constants[handle->second].first);
+    return holder && resolve_name_and_type(thread, class, handle->second, &member) &&
+           call_static(thread, result, NATIVES, "linkMethodHandleConstant",
+                       "(" CLASS "I" CLASS STRING OBJECT ")Ljava/lang/invoke/MethodHandle;", &class->mirror,
+                       (int)handle->first, &holder->mirror, member.name, member.type);
+}
+
+typedef struct {
+    Handle method, arguments;
+    NameAndType member;
+} Bootstrap;
+
+static bool resolve_bootstrap(Thread *thread, Class *class, uint16_t index, Bootstrap *out) {
+    const BootstrapMethod *bootstrap = &class->file->bootstraps[class->file->constants[index].first];
+    Slot value;
+    if (!resolve_constant(thread, class, bootstrap->handle, &value)) return false;
+    out->method = handle_new(thread, value.ref);
+    if (!resolve_name_and_type(thread, class, index, &out->member)) return false;
+    out->arguments =
+        handle_new(thread, array_of_new(thread, thread->vm->known.object, bootstrap->argument_count));
+    for (uint16_t i = 0; *out->arguments && i < bootstrap->argument_count; i++) {
+        uint16_t argument = bootstrap->arguments[i];
+        Ref box;
+        if (!resolve_constant(thread, class, argument, &value) ||
+            !box_new(thread, classfile_constant_type(class->file, argument), value, &box))
+            return false;
+        array_set_ref(thread->vm, *out->arguments, i, box);
+    }
+    return *out->arguments;
+}
+
+static bool link_dynamic_constant(Thread *thread, Class *class, uint16_t index, Slot *result) {
+    /* A constant may be its own bootstrap argument, and no Java frame would ever stop that. */
+    if (!call_has_room(thread)) return throw_stack_overflow(thread);
+    Bootstrap bootstrap;
+    return resolve_bootstrap(thread, class, index, &bootstrap) &&
+           call_static(thread, result, NATIVES, "linkDynamicConstant",
+                       "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT ")" OBJECT, &class->mirror, (int)index,
+                       bootstrap.method, bootstrap.member.name, bootstrap.member.type, bootstrap.arguments);
+}
+
+bool linkage_constant(Thread *thread, Class *class, uint16_t index, Ref *object) {
+    OPEN_SCOPE(thread);
+    BEGIN_HOUSEKEEPING(thread);
+    const Constant *constant = &class->file->constants[index];
+    if (constant->tag == CONSTANT_METHOD_TYPE)
+        return (*object = type_object(thread, class->loader, constant->text));
+    Slot result = {0};
+    bool has_worked = constant->tag == CONSTANT_METHOD_HANDLE
+                          ? link_method_handle(thread, class, constant, &result)
+                          : link_dynamic_constant(thread, class, index, &result);
+    *object = result.ref;
+    return has_worked;
+}
+
+static bool link_invokedynamic(Thread *thread, Class *class, uint16_t index, Handle appendix, Slot *target) {
+    Bootstrap bootstrap;
+    return resolve_bootstrap(thread, class, index, &bootstrap) &&
+           call_static(thread, target, NATIVES, "linkCallSite",
+                       "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT "[" OBJECT ")" MEMBER_NAME, &class->mirror,
+                       (int)index, bootstrap.method, bootstrap.member.name, bootstrap.member.type,
+                       bootstrap.arguments, appendix);
+}
+
+static bool link_polymorphic_call(Thread *thread, Class *class, uint16_t index, Handle appendix,
+                                  Slot *target) {
+    NameAndType member;
+    Class *holder = class->constants[index].method->holder;
+    return resolve_name_and_type(thread, class, index, &member) &&
+           call_static(thread, target, NATIVES, "linkMethod",
+                       "(" CLASS "I" CLASS STRING OBJECT "[" OBJECT ")" MEMBER_NAME, &class->mirror,
+                       (int)REF_INVOKE_VIRTUAL, &holder->mirror, member.name, member.type, appendix);
+}
+
+static bool is_settled(const CallSite *site) {
+    return site->target || site->failure;
+}
+
+static bool link_site(Thread *thread, Class *class, uint16_t index, CallSite *site) {
+    Vm *vm = thread->vm;
+    OPEN_SCOPE(thread);
+    BEGIN_HOUSEKEEPING(thread);
+    Handle appendix = handle_new(thread, array_of_new(thread, vm->known.object, 1));
+    bool is_dynamic = class->file->constants[index].tag == CONSTANT_INVOKE_DYNAMIC;
+    Slot member_name;
+    if (!*appendix || !(is_dynamic ? link_invokedynamic : link_polymorphic_call)(thread, class, index,
+                                                                                 appendix, &member_name))
+        return false;
+    Method *target = member_name_method(vm, member_name.ref);
+    if (!class_initialize(thread, target->holder)) return false;
+    if (is_settled(site)) return true; /* another thread was quicker */
+    site->target = target;
+    roots_add(vm, &site->appendix, array_get_ref(vm, *appendix, 0));
+    resolve_mark(vm, class, index);
+    return true;
+}
+
+bool linkage_call_site(Thread *thread, Class *class, uint16_t index, CallSite *site) {
+    if (!is_settled(site) && !link_site(thread, class, index, site)) {
+        if (!exception_is(thread, "java/lang/LinkageError")) return false;
+        Ref failure = exception_take(thread);
+        if (!is_settled(site)) roots_add(thread->vm, &site->failure, failure);
+    }
+    return site->target || throw_object(thread, site->failure);
+}

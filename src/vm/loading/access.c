@@ -1,0 +1,66 @@
+#include "vm/loading/access.h"
+
+#include "classfile/reader.h"
+#include "vm/loading/load.h"
+#include "vm/runtime/exceptions.h"
+
+/* The JDK's own code, and what it generates for reflection, is trusted. */
+static bool is_exempt(const Class *from) {
+    return from->loader->kind == LOADER_BOOTSTRAP || g_str_has_prefix(from->name, "jdk/internal/reflect/");
+}
+
+static bool lists_as_member(const Class *host, const Class *class) {
+    if (!host->file) return false;
+    Reader in = {.rest = classfile_attribute(host->file, host->file->attributes, "NestMembers")};
+    for (uint16_t count = read_u2(&in); count > 0; count--) {
+        if (g_strcmp0(classfile_text(host->file, read_u2(&in), CONSTANT_CLASS), class->name) == 0)
+            return true;
+    }
+    return false;
+}
+
+Class *class_nest_host(Thread *thread, Class *class) {
+    if (class->nest_host) return class->nest_host;
+    if (!class->file) return class;
+    Reader in = {.rest = classfile_attribute(class->file, class->file->attributes, "NestHost")};
+    const char *name = classfile_text(class->file, read_u2(&in), CONSTANT_CLASS);
+    Class *host = name ? class_load(thread, class->loader, name) : class;
+    if (!host) thread->exception = 0;
+    class->nest_host =
+        host && class_in_same_package(host, class) && lists_as_member(host, class) ? host : class;
+    return class->nest_host;
+}
+
+bool access_check_class(Thread *thread, const Class *from, const Class *target) {
+    target = class_bottom(target);
+    if (target->access & ACC_PUBLIC || is_exempt(from) || class_in_same_package(from, target)) return true;
+    OPEN_SCOPE(thread);
+    return throw_new(thread, "java/lang/IllegalAccessError", "failed to access class %s from class %s",
+                     java_name(thread, target), java_name(thread, from));
+}
+
+static bool may_access(Thread *thread, Class *from, Class *holder, uint16_t access) {
+    if (access & ACC_PUBLIC || from == holder || is_exempt(from)) return true;
+    if (access & ACC_PRIVATE) return class_nest_host(thread, from) == class_nest_host(thread, holder);
+    return class_in_same_package(from, holder) || (access & ACC_PROTECTED && class_extends(from, holder));
+}
+
+static const char *visibility(uint16_t access) {
+    return access & ACC_PRIVATE ? "private " : access & ACC_PROTECTED ? "protected " : "";
+}
+
+bool access_check_field(Thread *thread, Class *from, const Field *field) {
+    if (may_access(thread, from, field->holder, field->access)) return true;
+    OPEN_SCOPE(thread);
+    return throw_new(thread, "java/lang/IllegalAccessError", "class %s tried to access %sfield %s.%s",
+                     java_name(thread, from), visibility(field->access), java_name(thread, field->holder),
+                     field->name);
+}
+
+bool access_check_method(Thread *thread, Class *from, const Method *method) {
+    if (may_access(thread, from, method->holder, method->access)) return true;
+    OPEN_SCOPE(thread);
+    return throw_new(thread, "java/lang/IllegalAccessError", "class %s tried to access %smethod '%s'",
+                     java_name(thread, from), visibility(method->access),
+                     java_signature(thread, method->holder, method->name, method->descriptor));
+}

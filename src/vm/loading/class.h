@@ -1,0 +1,175 @@
+/* A loaded class, with its fields and methods, as metaspace holds them. */
+#pragma once
+
+#include "classfile/classfile.h"
+#include "classfile/flow.h"
+#include "events/events.h"
+#include "vm/types.h"
+
+struct Field {
+    Class *holder;
+    const char *name, *descriptor;
+    const Member *member; /* NULL for a field that the VM adds, which reflection does not show */
+    uint32_t offset;      /* in an instance or, if static, in the holder's mirror */
+    uint16_t access;
+};
+
+/* How the viewer sees the code that a frame runs. */
+typedef enum {
+    MODE_STEPPED,      /* each instruction is a step */
+    MODE_FOLDED,       /* library code at the program's request: no steps, but it allocates in Eden */
+    MODE_HOUSEKEEPING, /* the JDK's own affairs: no steps, and it allocates in the runtime region */
+    MODE_COUNT
+} Mode;
+
+/* What entering a method means. */
+typedef enum {
+    ENTRY_UNPREPARED, /* it has not been called yet */
+    ENTRY_BYTECODE,
+    ENTRY_NATIVE,
+    ENTRY_ABSTRACT,
+    /* These push no frame, but pass the call on (see invoke/method_handles.h). */
+    ENTRY_INVOKE_BASIC,
+    ENTRY_LINK_TO_FIXED,
+    ENTRY_LINK_TO_VIRTUAL,
+} Entry;
+
+typedef struct NativeCall NativeCall;
+typedef bool NativeFunction(NativeCall *call);
+
+struct Method {
+    const Instruction *plain_start; /* set if a call need only push a frame: bytecode, and not synchronized */
+    uint16_t argument_slots;        /* with `this` */
+    uint16_t local_count, max_stack;
+    uint8_t result_slots;
+    uint8_t modes[MODE_COUNT]; /* the mode of its frame, by the mode of the caller's */
+    int32_t vtable_index;      /* -1 if calls to it are never dispatched through a vtable */
+    uint16_t access;
+    uint16_t index; /* among its holder's methods */
+    Class *holder;
+    const char *name, *descriptor;
+    uint32_t signature_hash;
+    MethodId id;
+    const Member *member;
+    Entry entry;
+    NativeFunction *native;
+    Instruction *instructions;
+    uint32_t instruction_count;
+    bool has_subroutines;
+    bool is_hidden;        /* stack traces leave out its frames */
+    char result_type;      /* as a descriptor letter */
+    uint32_t described_in; /* the keyframe since which the viewer knows it */
+    FlowState **flow;
+    FlowSlot *argument_map;
+};
+
+typedef enum { STRENGTH_STRONG, STRENGTH_SOFT, STRENGTH_WEAK, STRENGTH_FINAL, STRENGTH_PHANTOM } Strength;
+
+/* An interface that a class implements, and the method that each of the interface's methods selects. */
+typedef struct {
+    Class *interface;
+    Method **methods; /* by the index in the interface; each is filled in by its first call */
+} Itable;
+
+/* An entry of the run-time constant pool. */
+typedef struct {
+    union {
+        Class *class;
+        Field *field;
+        Method *method;
+    };
+    Ref object; /* the constant, or the error that resolving it ended in */
+    bool is_resolved, has_failed;
+} Resolved;
+
+struct Class {
+    ClassId id;
+    uint32_t instance_size; /* of an array: its header */
+    Ref mirror;             /* its java.lang.Class object */
+    ClassState state;
+    Method **vtable;
+    uint32_t vtable_length;
+    uint32_t depth;    /* how many superclasses it has */
+    Class **ancestors; /* from Object down to itself */
+    Itable *itables;   /* for all its superinterfaces, direct or not */
+    uint32_t itable_count;
+    uint32_t reference_count;
+    uint32_t *reference_offsets;
+    Strength strength; /* with which an instance holds its referent */
+    bool has_finalizer;
+
+    char element; /* of an array: the letter of a primitive type, or L */
+    uint8_t element_size;
+    char primitive; /* of int.class and its kin: the letter */
+    Class *component;
+    Class *array_class;
+
+    const char *name; /* in internal form */
+    uint16_t access;
+    bool is_user, is_hidden;
+    Loader *loader;
+    Class *super;
+    Class **interfaces;
+    Field *fields;
+    Method *methods;
+    uint32_t interface_count, field_count, method_count;
+    uint32_t padded_size; /* where its subclasses' fields may start, if it is padded against false sharing */
+    uint32_t mirror_size, static_reference_count;
+
+    const ClassFile *file; /* NULL for arrays and primitives */
+    Resolved *constants;
+    Class *nest_host;
+    Thread *initializer; /* while CLASS_INITIALIZING */
+    Ref failure;         /* what its initialiser threw */
+    uint32_t file_described_in;
+};
+
+static inline bool class_is_interface(const Class *class) {
+    return class->access & ACC_INTERFACE;
+}
+
+static inline bool class_extends(const Class *class, const Class *ancestor) {
+    return class->depth >= ancestor->depth && class->ancestors[ancestor->depth] == ancestor;
+}
+
+static inline Itable *class_itable(const Class *class, const Class *interface) {
+    for (uint32_t i = 0; i < class->itable_count; i++) {
+        if (class->itables[i].interface == interface) return &class->itables[i];
+    }
+    return NULL;
+}
+
+/* Whether an instance of `class` may be cast to `target` (JVMS 6.5, checkcast). */
+static inline bool class_is_assignable(const Class *class, const Class *target) {
+    while (!class_extends(class, target)) {
+        if (class_is_interface(target)) return class_itable(class, target);
+        if (class->element != 'L' || target->element != 'L') return false;
+        class = class->component;
+        target = target->component;
+    }
+    return true;
+}
+
+bool class_in_same_package(const Class *a, const Class *b);
+
+/* As Class.getName() gives it. Free it with g_free. */
+char *class_java_name(const Class *class);
+
+/* The innermost element type of an array; any other class itself. */
+const Class *class_bottom(const Class *class);
+
+uint32_t signature_hash(const char *name, const char *descriptor);
+
+/* Among the class's own members. A NULL descriptor matches any field. */
+Field *class_declared_field(const Class *class, const char *name, const char *descriptor);
+Method *class_declared_method(const Class *class, const char *name, const char *descriptor);
+
+/* Whether the JDK's own code marks a member with an annotation that speaks to the VM. */
+bool member_has_annotation(const Class *holder, Bytes attributes, const char *type);
+
+/* Whether it is Reference.referent, which the collector treats like no other field. */
+bool field_is_referent(const Field *field);
+
+static inline bool method_is_constructor(const Method *method) {
+    return g_str_equal(method->name, "<init>");
+}

@@ -1,0 +1,181 @@
+#include "vm/loading/define.h"
+
+#include "vm/interpreter/frame.h"
+#include "vm/loading/access.h"
+#include "vm/loading/dispatch.h"
+#include "vm/loading/layout.h"
+#include "vm/loading/load.h"
+#include "vm/loading/members.h"
+#include "vm/loading/mirror.h"
+#include "vm/runtime/exceptions.h"
+
+enum { OLDEST_VERSION = 45, NEWEST_VERSION = 61, MAX_DIMENSIONS = 255 };
+
+/* A class whose supertypes are being loaded. One that turns up twice would inherit from itself. */
+struct Defining {
+    const struct Defining *outer;
+    const Loader *loader;
+    const char *name;
+};
+
+static bool check_file(Thread *thread, const Definition *definition, const ClassFile *file) {
+    if (file->major_version < OLDEST_VERSION || file->major_version > NEWEST_VERSION) {
+        return throw_new(thread, "java/lang/UnsupportedClassVersionError",
+                         "%s has class file version %u.%u, but this JDK's class library goes with versions "
+                         "up to %d.0. Compile it with --release 17.",
+                         file->name, file->major_version, file->minor_version, NEWEST_VERSION);
+    }
+    if (definition->is_hidden) return true;
+    if (definition->name && !g_str_equal(definition->name, file->name)) {
+        return throw_new(thread, "java/lang/NoClassDefFoundError", "%s (wrong name: %s)", definition->name,
+                         file->name);
+    }
+    for (const struct Defining *other = thread->defining; other; other = other->outer) {
+        if (other->loader == definition->loader && g_str_equal(other->name, file->name)) {
+            return throw_new(thread, "java/lang/ClassCircularityError", "%s", file->name);
+        }
+    }
+    return true;
+}
+
+static Class *load_supertype(Thread *thread, Class *class, const char *name, bool is_interface) {
+    Class *super = class_load(thread, class->loader, name);
+    if (!super) return NULL;
+    const char *fault = class_is_interface(super) != is_interface
+                            ? is_interface ? "can not implement the class" : "can not extend the interface"
+                        : super->access & ACC_FINAL ? "cannot inherit from final class"
+                                                    : NULL;
+    if (!fault) return access_check_class(thread, class, super) ? super : NULL;
+    throw_new(thread, "java/lang/IncompatibleClassChangeError", "class %s %s %s", java_name(thread, class),
+              fault, java_name(thread, super));
+    return NULL;
+}
+
+static bool load_supertypes(Thread *thread, Class *class) {
+    const ClassFile *file = class->file;
+    struct Defining defining = {thread->defining, class->loader, file->name};
+    thread->defining = &defining;
+    class->interface_count = file->interface_count;
+    class->interfaces = ARENA_NEW(&class->loader->arena, Class *, file->interface_count);
+    for (uint32_t i = 0; i < file->interface_count && !thread->exception; i++) {
+        class->interfaces[i] = load_supertype(thread, class, file->interfaces[i], true);
+    }
+    if (file->super_name && !thread->exception)
+        class->super = load_supertype(thread, class, file->super_name, false);
+    thread->defining = defining.outer;
+    return !thread->exception;
+}
+
+static Class *class_new(Loader *loader, const char *name, uint16_t access) {
+    Class *class = ARENA_NEW(&loader->arena, Class, 1);
+    *class = (Class){.loader = loader, .name = arena_strdup(&loader->arena, name), .access = access};
+    return class;
+}
+
+/* Gives the class its place in metaspace, and its mirror in the heap. */
+static Class *publish(Thread *thread, Class *class) {
+    Vm *vm = thread->vm;
+    class->id = vm->metaspace.classes->len;
+    g_ptr_array_add(vm->metaspace.classes, class);
+    if (class->file && !class->is_hidden)
+        g_hash_table_insert(class->loader->classes, (char *)class->name, class);
+    known_note_class(vm, class);
+    /* Object and Class are defined before a mirror can be. Boot catches up with those. */
+    return !vm->known.class_class || !vm->known.class_class->mirror || mirror_create(thread, class) ? class
+                                                                                                    : NULL;
+}
+
+static bool is_users(const Definition *definition) {
+    bool is_from_jdk = definition->source && g_str_has_prefix(definition->source, "jrt:");
+    return definition->loader->kind >= LOADER_APP && !definition->is_generated && !definition->is_hidden &&
+           !is_from_jdk;
+}
+
+static Class *derive(Thread *thread, const Definition *definition, const ClassFile *file) {
+    Vm *vm = thread->vm;
+    const char *name = file->name;
+    /* A hidden class's name must be one that no code can spell. HotSpot appends an address. */
+    if (definition->is_hidden) {
+        name = scope_keep(thread, g_strdup_printf("%s+0x%016x", definition->name ? definition->name : name,
+                                                  vm->metaspace.classes->len));
+    }
+    Class *class = class_new(definition->loader, name, file->access);
+    class->file = file;
+    class->is_hidden = definition->is_hidden;
+    class->is_user = is_users(definition);
+    class->nest_host = definition->nest_host;
+    if (!load_supertypes(thread, class)) return NULL;
+    if (class->is_user) {
+        Event step = {EVENT_CLASS_STAGE, .class_stage = {.stage = STAGE_LOAD, .loader = class->loader->id}};
+        step_take_for_class(thread, &step, class);
+    }
+    if (!class->is_hidden && g_hash_table_contains(class->loader->classes, name)) {
+        throw_new(thread, "java/lang/LinkageError", "loader %s attempted duplicate class definition for %s.",
+                  class->loader->name, java_name(thread, class));
+        return NULL;
+    }
+    members_create(vm, class);
+    layout_fields(class);
+    dispatch_build_tables(class);
+    return publish(thread, class);
+}
+
+Class *class_define(Thread *thread, const Definition *definition) {
+    Vm *vm = thread->vm;
+    OPEN_SCOPE(thread);
+    BEGIN_HOUSEKEEPING(thread);
+    Error error = {0};
+    const ClassFile *file = classfile_parse(definition->bytes, &definition->loader->arena, &error);
+    if (!file) {
+        throw_new(thread, "java/lang/ClassFormatError", "%s", (char *)scope_keep(thread, error.message));
+        return NULL;
+    }
+    Class *class = check_file(thread, definition, file) ? derive(thread, definition, file) : NULL;
+    if (!class) return NULL;
+    if (definition->protection_domain)
+        mirror_set(vm, class, "protection_domain", *definition->protection_domain);
+    if (definition->class_data) mirror_set(vm, class, "classData", *definition->class_data);
+    if (vm->options.log_classes) {
+        world_log(vm, "class,load", "%s source: %s", java_name(thread, class),
+                  definition->source ? definition->source : class->loader->name);
+    }
+    return class;
+}
+
+static char *array_name(const Class *component) {
+    if (component->primitive) return g_strdup_printf("[%c", component->primitive);
+    return g_strdup_printf(component->element ? "[%s" : "[L%s;", component->name);
+}
+
+Class *class_array_of(Thread *thread, Class *component) {
+    if (component->array_class) return component->array_class;
+    if (component->primitive == 'V' || strspn(component->name, "[") == MAX_DIMENSIONS) {
+        throw_new(thread, "java/lang/IllegalArgumentException", NULL);
+        return NULL;
+    }
+    Known *known = &thread->vm->known;
+    g_autofree char *name = array_name(component);
+    uint16_t visibility = component->access & (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED);
+    Class *class = class_new(component->loader, name, visibility | ACC_FINAL | ACC_ABSTRACT);
+    class->super = known->object;
+    class->interface_count = 2;
+    class->interfaces = arena_copy(&class->loader->arena, (Class *[]){known->cloneable, known->serializable},
+                                   2 * sizeof(Class *));
+    class->component = component;
+    class->element = (char)(component->primitive ? component->primitive : 'L');
+    class->element_size = (uint8_t)descriptor_size(class->element);
+    class->instance_size = ARRAY_HEADER_SIZE;
+    class->state = CLASS_INITIALIZED;
+    dispatch_build_tables(class);
+    component->array_class = class;
+    return publish(thread, class);
+}
+
+Class *class_define_primitive(Thread *thread, char letter) {
+    Class *class = class_new(thread->vm->metaspace.bootstrap, descriptor_primitive_name(letter),
+                             ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT);
+    class->primitive = letter;
+    class->state = CLASS_INITIALIZED;
+    dispatch_build_tables(class);
+    return publish(thread, class);
+}

@@ -1,0 +1,139 @@
+#include "vm/loading/initialize.h"
+
+#include "classfile/reader.h"
+#include "vm/heap/roots.h"
+#include "vm/interpreter/call.h"
+#include "vm/loading/resolve.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/fields.h"
+#include "vm/runtime/strings.h"
+
+static void set_state(Vm *vm, Class *class, ClassState state) {
+    class->state = state;
+    if (vm->tracer.is_on) trace_class_state(vm, class);
+}
+
+static void take_stage_step(Thread *thread, Class *class, ClassStage stage) {
+    Event step = {EVENT_CLASS_STAGE,
+                  .class_stage = {.stage = stage, .class_id = class->id, .loader = class->loader->id}};
+    if (class->is_user) step_take_for_class(thread, &step, class);
+}
+
+static bool verify(Thread *thread, Class *class) {
+    for (uint32_t i = 0; i < class->method_count; i++) {
+        Method *method = &class->methods[i];
+        if (!method->member->code || method->flow) continue;
+        Error error = {0};
+        method->flow = flow_analyse(class->file, method->member, &class->loader->arena, &error);
+        if (method->flow) continue;
+        OPEN_SCOPE(thread);
+        return throw_new(thread, "java/lang/VerifyError", "%s", (char *)scope_keep(thread, error.message));
+    }
+    return true;
+}
+
+bool class_link(Thread *thread, Class *class) {
+    if (class->state >= CLASS_LINKED) return true;
+    if (class->super && !class_link(thread, class->super)) return false;
+    for (uint32_t i = 0; i < class->interface_count; i++) {
+        if (!class_link(thread, class->interfaces[i])) return false;
+    }
+    take_stage_step(thread, class, STAGE_LINK);
+    if (class->loader->kind >= LOADER_APP && !verify(thread, class)) return false;
+    set_state(thread->vm, class, CLASS_LINKED);
+    return true;
+}
+
+static bool assign_constants(Thread *thread, Class *class) {
+    for (uint32_t i = 0; i < class->file->field_count; i++) {
+        const Field *field = &class->fields[i];
+        Reader in = {.rest = classfile_attribute(class->file, field->member->attributes, "ConstantValue")};
+        uint16_t index = read_u2(&in);
+        ConstantTag tag = classfile_tag(class->file, index);
+        bool fits = descriptor_is_reference(*field->descriptor)
+                        ? tag == CONSTANT_STRING
+                        : tag >= CONSTANT_INTEGER && tag <= CONSTANT_DOUBLE;
+        if (!(field->access & ACC_STATIC) || !fits) continue;
+        Slot value;
+        if (!resolve_constant(thread, class, index, &value)) return false;
+        object_store(thread->vm, class->mirror, field->offset, *field->descriptor, value);
+    }
+    return true;
+}
+
+static bool declares_default_method(const Class *interface) {
+    for (uint32_t i = 0; i < interface->method_count; i++) {
+        if (!(interface->methods[i].access & (ACC_ABSTRACT | ACC_STATIC))) return true;
+    }
+    return false;
+}
+
+static bool initialize_superinterfaces(Thread *thread, const Class *class) {
+    for (uint32_t i = 0; i < class->interface_count; i++) {
+        Class *interface = class->interfaces[i];
+        if (!initialize_superinterfaces(thread, interface)) return false;
+        if (declares_default_method(interface) && !class_initialize(thread, interface)) return false;
+    }
+    return true;
+}
+
+static bool run_initializers(Thread *thread, Class *class) {
+    if (!assign_constants(thread, class)) return false;
+    if (!class_is_interface(class)) {
+        if (class->super && !class_initialize(thread, class->super)) return false;
+        if (!initialize_superinterfaces(thread, class)) return false;
+    }
+    take_stage_step(thread, class, STAGE_INITIALIZE);
+    Method *initializer = class_declared_method(class, "<clinit>", "()V");
+    return !initializer || !(initializer->access & ACC_STATIC) ||
+           call_method(thread, initializer, NULL, NULL);
+}
+
+/* Later uses of the class get a stand-in for the exception as their cause, so that it is not kept alive. */
+static void remember_failure(Thread *thread, Class *class) {
+    Vm *vm = thread->vm;
+    OPEN_SCOPE(thread);
+    BEGIN_HOUSEKEEPING(thread);
+    Handle thrown = handle_new(thread, exception_take(thread));
+    Ref message = field_get(vm, *thrown, "detailMessage").ref;
+    throw_new(thread, "java/lang/ExceptionInInitializerError", "Exception %s%s%s [in thread \"%s\"]",
+              java_name(thread, class_of(vm, *thrown)), message ? ": " : "",
+              message ? string_text(thread, message) : "",
+              string_text(thread, field_get(vm, thread->object, "name").ref));
+    field_set(vm, thread->exception, "backtrace", field_get(vm, *thrown, "backtrace"));
+    field_set(vm, thread->exception, "depth", field_get(vm, *thrown, "depth"));
+    roots_add(vm, &class->failure, thread->exception);
+    thread->exception = *thrown;
+}
+
+static bool wrap_unless_error(Thread *thread) {
+    if (exception_is(thread, "java/lang/Error")) return false;
+    OPEN_SCOPE(thread);
+    Handle cause = handle_new(thread, exception_take(thread));
+    return throw_object(
+        thread, call_new(thread, "java/lang/ExceptionInInitializerError", "(Ljava/lang/Throwable;)V", cause));
+}
+
+bool class_initialize(Thread *thread, Class *class) {
+    if (class->state == CLASS_INITIALIZED) return true;
+    Vm *vm = thread->vm;
+    if (!class_link(thread, class)) return false;
+    while (class->state == CLASS_INITIALIZING && class->initializer != thread) {
+        scheduler_wait(thread, THREAD_RUNNABLE, &vm->metaspace.awaiting_initialization, WAIT_FOREVER);
+    }
+    if (class->state == CLASS_FAILED) {
+        OPEN_SCOPE(thread);
+        thread->exception = class->failure;
+        return throw_caused(thread, "java/lang/NoClassDefFoundError", "Could not initialize class %s",
+                            java_name(thread, class));
+    }
+    if (class->state != CLASS_LINKED) return true;
+
+    class->initializer = thread;
+    set_state(vm, class, CLASS_INITIALIZING);
+    bool has_worked = run_initializers(thread, class);
+    if (!has_worked && vm->phase != PHASE_BOOT) remember_failure(thread, class);
+    set_state(vm, class, has_worked ? CLASS_INITIALIZED : CLASS_FAILED);
+    scheduler_wake_all(&vm->metaspace.awaiting_initialization);
+    return has_worked || wrap_unless_error(thread);
+}

@@ -1,0 +1,83 @@
+#include "vm/loading/load.h"
+
+#include "vm/interpreter/call.h"
+#include "vm/loading/define.h"
+#include "vm/loading/initialize.h"
+#include "vm/loading/mirror.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/strings.h"
+
+Class *class_find_in_jdk(Thread *thread, const char *name) {
+    Metaspace *metaspace = &thread->vm->metaspace;
+    Class *class = g_hash_table_lookup(metaspace->bootstrap->classes, name);
+    if (class) return class;
+    const Module *module = loader_module_of(metaspace->bootstrap, name);
+    const char *module_name = module ? module->name : "java.base";
+    Bytes bytes = jimage_find_class(metaspace->image, module_name, name);
+    if (!bytes.data) return NULL;
+    OPEN_SCOPE(thread);
+    const char *source = scope_keep(thread, g_strconcat("jrt:/", module_name, NULL));
+    return class_define(
+        thread,
+        &(Definition){.loader = metaspace->bootstrap, .name = name, .bytes = bytes, .source = source});
+}
+
+static Class *ask_java_loader(Thread *thread, Loader *loader, const char *name) {
+    OPEN_SCOPE(thread);
+    BEGIN_HOUSEKEEPING(thread);
+    Handle java_name =
+        handle_new(thread, string_new(thread, scope_keep(thread, g_strdelimit(g_strdup(name), "/", '.'))));
+    Slot mirror;
+    if (!*java_name || !call_virtual(thread, &mirror, &loader->object, "loadClass",
+                                     "(Ljava/lang/String;)Ljava/lang/Class;", java_name))
+        return NULL;
+    Class *class = mirror.ref ? mirror_class(thread->vm, mirror.ref) : NULL;
+    if (!class || !g_str_equal(class->name, name)) return NULL;
+    g_hash_table_insert(loader->classes, (char *)class->name, class);
+    return class;
+}
+
+static Class *find_type(Thread *thread, Loader *loader, const char *type) {
+    if (*type == '[') {
+        Class *component = find_type(thread, loader, type + 1);
+        return component ? class_array_of(thread, component) : NULL;
+    }
+    if (*type != 'L') return known_primitive(thread->vm, *type);
+    OPEN_SCOPE(thread);
+    return class_find(thread, loader, scope_keep(thread, g_strndup(type + 1, strcspn(type + 1, ";"))));
+}
+
+Class *class_find(Thread *thread, Loader *loader, const char *name) {
+    Class *class = g_hash_table_lookup(loader->classes, name);
+    if (class) return class;
+    if (*name == '[') {
+        class = descriptor_is_field(name) ? find_type(thread, loader, name) : NULL;
+    } else {
+        class = loader->object ? ask_java_loader(thread, loader, name) : class_find_in_jdk(thread, name);
+    }
+    if (!class && !thread->exception) throw_new(thread, "java/lang/ClassNotFoundException", "%s", name);
+    return class;
+}
+
+static Class *require_found(Thread *thread, Class *class, const char *name, size_t length) {
+    if (!class && exception_is(thread, "java/lang/ClassNotFoundException")) {
+        throw_caused(thread, "java/lang/NoClassDefFoundError", "%.*s", (int)length, name);
+    }
+    return class;
+}
+
+Class *class_load(Thread *thread, Loader *loader, const char *name) {
+    return require_found(thread, class_find(thread, loader, name), name, strlen(name));
+}
+
+Class *class_load_type(Thread *thread, Loader *loader, const char *type) {
+    size_t length = (size_t)(descriptor_next(type) - type);
+    Class *class = find_type(thread, loader, type);
+    return *type == 'L' ? require_found(thread, class, type + 1, length - 2)
+                        : require_found(thread, class, type, length);
+}
+
+Class *class_ready(Thread *thread, const char *name) {
+    Class *class = class_load(thread, thread->vm->metaspace.bootstrap, name);
+    return class && class_initialize(thread, class) ? class : NULL;
+}

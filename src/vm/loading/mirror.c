@@ -1,0 +1,60 @@
+#include "vm/loading/mirror.h"
+
+#include "vm/heap/allocate.h"
+#include "vm/heap/roots.h"
+#include "vm/loading/layout.h"
+#include "vm/loading/load.h"
+#include "vm/runtime/fields.h"
+
+void mirror_set(Vm *vm, const Class *class, const char *field, Ref value) {
+    field_set(vm, class->mirror, field, slot_ref(value));
+}
+
+static void set_module(Vm *vm, const Class *class) {
+    const Class *bottom = class_bottom(class);
+    const Module *module =
+        loader_module_of(bottom->loader, bottom->primitive ? "java/lang/Object" : bottom->name);
+    mirror_set(vm, class, "module", module ? module->object : bottom->loader->unnamed_module);
+}
+
+bool mirror_create(Thread *thread, Class *class) {
+    Vm *vm = thread->vm;
+    const Known *known = &vm->known;
+    BEGIN_HOUSEKEEPING(thread);
+    layout_statics(class, known->class_class->instance_size);
+    if (vm->tracer.is_on) trace_class(vm, class);
+    Ref mirror = heap_allocate(thread, known->class_class, class->mirror_size, NOT_AN_ARRAY);
+    if (!mirror) return false;
+    object_set(vm, mirror, known->mirror_class, sizeof(int32_t), slot_int((int32_t) class->id));
+    object_set(vm, mirror, known->mirror_size, sizeof(int32_t), slot_int((int32_t) class->mirror_size));
+    object_set(vm, mirror, known->mirror_static_references, sizeof(int32_t),
+               slot_int((int32_t) class->static_reference_count));
+    roots_add(vm, &class->mirror, mirror);
+    if (vm->tracer.is_on) trace_class_state(vm, class);
+    mirror_set(vm, class, "classLoader", class->loader->object);
+    if (class->component) mirror_set(vm, class, "componentType", class->component->mirror);
+    set_module(vm, class);
+    return true;
+}
+
+void mirrors_adopt_modules(Vm *vm) {
+    for (ClassId id = 1; id < vm->metaspace.classes->len; id++) set_module(vm, class_by_id(vm, id));
+}
+
+Ref mirrors_of(Thread *thread, Class *const *classes, size_t count) {
+    Ref array = array_of_new(thread, thread->vm->known.class_class, (int32_t)count);
+    for (size_t i = 0; array && i < count; i++)
+        array_set_ref(thread->vm, array, (int32_t)i, classes[i]->mirror);
+    return array;
+}
+
+Ref mirrors_of_parameters(Thread *thread, Loader *loader, const char *descriptor) {
+    OPEN_SCOPE(thread);
+    Class **classes = scope_keep(thread, g_new(Class *, descriptor_parameter_count(descriptor)));
+    size_t count = 0;
+    for (const char *type = descriptor + 1; *type != ')'; type = descriptor_next(type)) {
+        classes[count] = class_load_type(thread, loader, type);
+        if (!classes[count++]) return 0;
+    }
+    return mirrors_of(thread, classes, count);
+}

@@ -1,0 +1,36 @@
+/* The whole state of one VM. Only one of its green threads runs at a time, so nothing in it needs a lock. */
+#pragma once
+
+#include "vm/heap/heap.h"
+#include "vm/loading/metaspace.h"
+#include "vm/runtime/known.h"
+#include "vm/runtime/string_pool.h"
+#include "vm/runtime/world.h"
+#include "vm/threads/scheduler.h"
+#include "vm/trace/tracer.h"
+#include "vm/vm.h"
+
+typedef enum {
+    PHASE_BOOT,   /* the class library is being started */
+    PHASE_LAUNCH, /* the main class is being looked for */
+    PHASE_PROGRAM,
+    PHASE_SHUTDOWN, /* the last thread that is no daemon has ended */
+} Phase;
+
+struct Vm {
+    Heap heap;
+    Tracer tracer;
+    Metaspace metaspace;
+    Scheduler scheduler;
+    StringPool string_pool;
+    Known known;
+    World world;
+    VmOptions options;
+    Phase phase;
+    bool has_ended;
+    EndEvent end;
+    GString *failure; /* why the program could not be started */
+};
+
+/* Ends the run there and then. The calling thread is never resumed. */
+G_GNUC_NORETURN void vm_halt(Thread *thread, EndReason reason, int32_t exit_status);

@@ -1,0 +1,95 @@
+/* java.lang.reflect.Array */
+#include "vm/loading/define.h"
+#include "vm/natives/tables.h"
+#include "vm/runtime/boxes.h"
+
+#define ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"
+
+static const Class *array_class(NativeCall *call) {
+    if (!require_arg(call, 0)) return NULL;
+    const Class *class = class_of(call->vm, call->args[0].ref);
+    if (class->element) return class;
+    throw_new(call->thread, ILLEGAL_ARGUMENT, "Argument is not an array");
+    return NULL;
+}
+
+/* The class of the array, if the index is in it too. */
+static const Class *indexed_class(NativeCall *call) {
+    const Class *class = array_class(call);
+    if (!class || array_has_range(call->vm, call->args[0].ref, call->args[1].i, 1)) return class;
+    throw_new(call->thread, "java/lang/ArrayIndexOutOfBoundsException", NULL);
+    return NULL;
+}
+
+static bool get_length(NativeCall *call) {
+    return array_class(call) && return_int(call, array_length(call->vm, call->args[0].ref));
+}
+
+static bool get(NativeCall *call) {
+    const Class *class = indexed_class(call);
+    if (!class) return false;
+    call->result = value_load(
+        object_address(call->vm, call->args[0].ref, array_offset(class->element_size, call->args[1].i)),
+        class->element);
+    Ref box;
+    if (call->method->result_type == 'L')
+        return box_new(call->thread, class->element, call->result, &box) && return_ref(call, box);
+    return value_widen(&call->result, class->element, call->method->result_type) ||
+           throw_new(call->thread, ILLEGAL_ARGUMENT, "argument type mismatch");
+}
+
+static bool set(NativeCall *call) {
+    Vm *vm = call->vm;
+    const Class *class = indexed_class(call);
+    if (!class) return false;
+    Slot value = call->args[2];
+    char type = call->method->descriptor[strlen("(Ljava/lang/Object;I")];
+    if (type == 'L' && class->element != 'L') type = box_open(vm, value.ref, &value);
+    if (!value_widen(&value, type, class->element))
+        return throw_new(call->thread, ILLEGAL_ARGUMENT, "argument type mismatch");
+    if (type == 'L' && value.ref && !class_is_assignable(class_of(vm, value.ref), class->component)) {
+        return throw_new(call->thread, ILLEGAL_ARGUMENT, "array element type mismatch");
+    }
+    object_store(vm, call->args[0].ref, array_offset(class->element_size, call->args[1].i), class->element,
+                 value);
+    return true;
+}
+
+static bool new_array(NativeCall *call) {
+    return require_arg(call, 0) &&
+           return_ref(call, array_of_new(call->thread, arg_class(call, 0), call->args[1].i));
+}
+
+static bool new_multi_array(NativeCall *call) {
+    if (!require_arg(call, 0) || !require_arg(call, 1)) return false;
+    int32_t dimensions = array_length(call->vm, call->args[1].ref);
+    if (dimensions == 0) return throw_new(call->thread, ILLEGAL_ARGUMENT, "Wrong number of dimensions");
+    Slot *lengths = scope_keep(call->thread, g_new(Slot, dimensions));
+    Class *class = arg_class(call, 0);
+    for (int32_t i = 0; class && i < dimensions; i++) {
+        lengths[i] = slot_int(object_get_int(call->vm, call->args[1].ref, array_offset(sizeof(int32_t), i)));
+        class = class_array_of(call->thread, class);
+    }
+    return class && return_ref(call, multi_array_new(call->thread, class, lengths, dimensions));
+}
+
+#define ACCESSORS(Type)  \
+    {"get" Type, get}, { \
+        "set" Type, set  \
+    }
+
+const Native array_natives[] = {
+    {"getLength", get_length},
+    {"newArray", new_array},
+    {"multiNewArray", new_multi_array},
+    ACCESSORS(""),
+    ACCESSORS("Boolean"),
+    ACCESSORS("Byte"),
+    ACCESSORS("Char"),
+    ACCESSORS("Short"),
+    ACCESSORS("Int"),
+    ACCESSORS("Long"),
+    ACCESSORS("Float"),
+    ACCESSORS("Double"),
+    {0},
+};

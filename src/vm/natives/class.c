@@ -1,0 +1,241 @@
+/* java.lang.Class: what a class is, and its place among others. Its members are in class_members.c. */
+#include "vm/loading/access.h"
+#include "vm/loading/initialize.h"
+#include "vm/loading/load.h"
+#include "vm/loading/resolve.h"
+#include "vm/natives/reflected.h"
+#include "vm/natives/tables.h"
+
+#define SELF arg_class(call, 0)
+
+static bool for_name(NativeCall *call) {
+    Thread *thread = call->thread;
+    if (!require_arg(call, 0)) return false;
+    char *name = string_text(thread, call->args[0].ref);
+    if (strchr(name, '/')) return throw_new(thread, "java/lang/ClassNotFoundException", "%s", name);
+    Class *class = class_find(thread, loader_of(call->vm, call->args[2].ref), g_strdelimit(name, ".", '/'));
+    return class && (!call->args[1].i || class_initialize(thread, class)) && return_class(call, class);
+}
+
+static bool get_primitive_class(NativeCall *call) {
+    const char *name = string_text(call->thread, call->args[0].ref), *letter = PRIMITIVE_LETTERS;
+    while (letter[1] && !g_str_equal(descriptor_primitive_name(*letter), name)) letter++;
+    return return_class(call, known_primitive(call->vm, *letter));
+}
+
+static bool is_instance(NativeCall *call) {
+    return return_int(call,
+                      call->args[1].ref && class_is_assignable(class_of(call->vm, call->args[1].ref), SELF));
+}
+
+static bool is_assignable_from(NativeCall *call) {
+    return require_arg(call, 1) && return_int(call, class_is_assignable(arg_class(call, 1), SELF));
+}
+
+static bool is_interface(NativeCall *call) {
+    return return_int(call, class_is_interface(SELF));
+}
+
+static bool is_array(NativeCall *call) {
+    return return_int(call, SELF->element != 0);
+}
+
+static bool is_primitive(NativeCall *call) {
+    return return_int(call, SELF->primitive != 0);
+}
+
+static bool is_hidden(NativeCall *call) {
+    return return_int(call, SELF->is_hidden);
+}
+
+static bool is_record(NativeCall *call) {
+    return return_int(call, class_attribute(SELF, "Record").rest.data != NULL);
+}
+
+static bool init_class_name(NativeCall *call) {
+    BEGIN_HOUSEKEEPING(call->thread);
+    Ref name = string_literal(call->thread, java_name(call->thread, SELF));
+    mirror_set(call->vm, SELF, "name", name);
+    return return_ref(call, name);
+}
+
+static bool get_superclass(NativeCall *call) {
+    return return_class(call, class_is_interface(SELF) ? NULL : SELF->super);
+}
+
+static bool get_interfaces(NativeCall *call) {
+    return return_ref(call, mirrors_of(call->thread, SELF->interfaces, SELF->interface_count));
+}
+
+/* A row of the InnerClasses attribute. */
+typedef struct {
+    uint16_t inner, outer, simple_name, access;
+} Nesting;
+
+static Reader open_nestings(const Class *class) {
+    Reader in = class_attribute(class, "InnerClasses");
+    read_u2(&in);
+    return in;
+}
+
+static bool read_nesting(Reader *in, Nesting *row) {
+    row->inner = read_u2(in);
+    row->outer = read_u2(in);
+    row->simple_name = read_u2(in);
+    row->access = read_u2(in);
+    return !in->is_overrun;
+}
+
+static bool names_itself(const Class *class, uint16_t index) {
+    return g_strcmp0(classfile_text(class->file, index, CONSTANT_CLASS), class->name) == 0;
+}
+
+/* For a top-level class: no outer class, no simple name, and the access flags of the file. */
+static Nesting own_nesting(const Class *class) {
+    Nesting row;
+    for (Reader in = open_nestings(class); read_nesting(&in, &row);) {
+        if (names_itself(class, row.inner)) return row;
+    }
+    return (Nesting){.access = class->access};
+}
+
+static bool get_modifiers(NativeCall *call) {
+    uint16_t access = own_nesting(class_bottom(SELF)).access & ~ACC_SUPER;
+    return return_int(call, SELF->element ? (access & (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED)) |
+                                                ACC_ABSTRACT | ACC_FINAL
+                                          : access);
+}
+
+static Class *class_named_at(Thread *thread, Class *class, uint16_t index) {
+    return index && classfile_tag(class->file, index) == CONSTANT_CLASS ? resolve_class(thread, class, index)
+                                                                        : NULL;
+}
+
+static bool get_declaring_class(NativeCall *call) {
+    return return_class(call, class_named_at(call->thread, SELF, own_nesting(SELF).outer));
+}
+
+static bool get_simple_binary_name(NativeCall *call) {
+    uint16_t index = own_nesting(SELF).simple_name;
+    return return_text(call, index ? classfile_text(SELF->file, index, CONSTANT_UTF8) : NULL);
+}
+
+static bool get_declared_classes(NativeCall *call) {
+    Reader in = open_nestings(SELF);
+    Class **members = scope_keep(call->thread, g_new(Class *, in.rest.size / sizeof(Nesting)));
+    size_t count = 0;
+    for (Nesting row; read_nesting(&in, &row);) {
+        Class *member = names_itself(SELF, row.outer) ? class_named_at(call->thread, SELF, row.inner) : NULL;
+        if (call->thread->exception) return false;
+        if (member) members[count++] = member;
+    }
+    return return_ref(call, mirrors_of(call->thread, members, count));
+}
+
+/* The enclosing class, and the name and the descriptor of the method, if it is in one. */
+static bool get_enclosing_method(NativeCall *call) {
+    Thread *thread = call->thread;
+    Reader in = class_attribute(SELF, "EnclosingMethod");
+    Class *outer = class_named_at(thread, SELF, read_u2(&in));
+    if (!outer) return !thread->exception;
+    Handle info = handle_new(thread, array_of_new(thread, call->vm->known.object, 3));
+    if (!*info) return false;
+    array_set_ref(call->vm, *info, 0, outer->mirror);
+    const ClassFile *file = SELF->file;
+    uint16_t method = read_u2(&in);
+    for (int i = 1; i <= 2 && classfile_tag(file, method) == CONSTANT_NAME_AND_TYPE && !thread->exception;
+         i++) {
+        Ref text = string_new(
+            thread,
+            file->constants[i == 1 ? file->constants[method].first : file->constants[method].second].text);
+        array_set_ref(call->vm, *info, i, text);
+    }
+    return return_ref(call, *info);
+}
+
+static bool get_nest_host(NativeCall *call) {
+    return return_class(call, class_nest_host(call->thread, SELF));
+}
+
+static bool get_nest_members(NativeCall *call) {
+    Thread *thread = call->thread;
+    Class *host = class_nest_host(thread, SELF);
+    Ref listed = reflect_class_list(thread, host, class_attribute(host, "NestMembers").rest);
+    if (!listed) return false;
+    size_t count = (size_t)array_length(call->vm, listed) + 1;
+    Class **members = scope_keep(thread, g_new(Class *, count));
+    for (size_t i = 0; i < count; i++)
+        members[i] = i ? mirror_class(call->vm, array_get_ref(call->vm, listed, (int32_t)i - 1)) : host;
+    return return_ref(call, mirrors_of(thread, members, count));
+}
+
+static bool get_permitted_subclasses(NativeCall *call) {
+    Bytes attribute = class_attribute(SELF, "PermittedSubclasses").rest;
+    return !attribute.data || return_ref(call, reflect_class_list(call->thread, SELF, attribute));
+}
+
+static bool get_protection_domain(NativeCall *call) {
+    return return_slot(call, field_get(call->vm, class_bottom(SELF)->mirror, "protection_domain"));
+}
+
+static bool get_signers(NativeCall *call) {
+    return return_slot(call, field_get(call->vm, call->args[0].ref, "signers"));
+}
+
+static bool set_signers(NativeCall *call) {
+    mirror_set(call->vm, SELF, "signers", call->args[1].ref);
+    return true;
+}
+
+/* -ea and its kin. The last flag that speaks of the class wins. */
+static bool desired_assertion_status(NativeCall *call) {
+    bool is_system = SELF->loader->kind == LOADER_BOOTSTRAP, is_enabled = false;
+    const char *name = java_name(call->thread, SELF);
+    for (char **flag = call->vm->options.assertions; flag && *flag; flag++) {
+        const char *colon = strchr(*flag, ':'), *subject = colon ? colon + 1 : "";
+        size_t length = strlen(subject);
+        bool applies = !colon ? is_system == (strstr(*flag, "sa") || strstr(*flag, "system"))
+                       : g_str_equal(subject, "...")      ? !strchr(name, '.')
+                       : g_str_has_suffix(subject, "...") ? strncmp(name, subject, length - 2) == 0
+                                                          : g_str_equal(name, subject);
+        if (applies) is_enabled = (*flag)[1] == 'e';
+    }
+    return return_int(call, is_enabled);
+}
+
+const Native class_natives[] = {
+    {"forName0", for_name},
+    {"getPrimitiveClass", get_primitive_class},
+    {"isInstance", is_instance},
+    {"isAssignableFrom", is_assignable_from},
+    {"isInterface", is_interface},
+    {"isArray", is_array},
+    {"isPrimitive", is_primitive},
+    {"isHidden", is_hidden},
+    {"isRecord0", is_record},
+    {"initClassName", init_class_name},
+    {"getSuperclass", get_superclass},
+    {"getInterfaces0", get_interfaces},
+    {"getModifiers", get_modifiers},
+    {"getDeclaringClass0", get_declaring_class},
+    {"getSimpleBinaryName0", get_simple_binary_name},
+    {"getDeclaredClasses0", get_declared_classes},
+    {"getEnclosingMethod0", get_enclosing_method},
+    {"getNestHost0", get_nest_host},
+    {"getNestMembers0", get_nest_members},
+    {"getPermittedSubclasses0", get_permitted_subclasses},
+    {"getProtectionDomain0", get_protection_domain},
+    {"getSigners", get_signers},
+    {"setSigners", set_signers},
+    {"desiredAssertionStatus0", desired_assertion_status},
+    {0},
+};
+
+/* There is no security manager to ask, so every stack is fully trusted. */
+const Native access_controller_natives[] = {
+    {"getProtectionDomain", get_protection_domain},
+    {"getStackAccessControlContext", native_nothing},
+    {"getInheritedAccessControlContext", native_nothing},
+    {"ensureMaterializedForStackWalk", native_nothing},
+    {0},
+};

@@ -1,0 +1,177 @@
+/* java.lang.ClassLoader and Module, and the loaders of jdk.internal.loader */
+#include "vm/heap/roots.h"
+#include "vm/loading/access.h"
+#include "vm/loading/define.h"
+#include "vm/loading/initialize.h"
+#include "vm/loading/load.h"
+#include "vm/natives/tables.h"
+
+enum { DEFINE_NESTMATE = 1, DEFINE_HIDDEN = 2 };
+
+static char *internal_name(Thread *thread, Ref string) {
+    return string ? g_strdelimit(string_text(thread, string), ".", '/') : NULL;
+}
+
+/* All three natives take a name, the bytes, an offset, a length and a protection domain, from slot `first`
+ * on. */
+static Class *define(NativeCall *call, int first, const uint8_t *bytes, Definition definition) {
+    size_t size = (size_t)call->args[first + 3].i;
+    definition.loader = loader_of(call->vm, call->args[0].ref);
+    definition.name = internal_name(call->thread, call->args[first].ref);
+    definition.bytes =
+        (Bytes){arena_copy(&definition.loader->arena, bytes + call->args[first + 2].i, size), size};
+    definition.protection_domain = arg_handle(call, first + 4);
+    /* The JDK says so with a source such as __dynamic_proxy__. */
+    definition.is_generated = definition.source && g_str_has_prefix(definition.source, "__");
+    return class_define(call->thread, &definition);
+}
+
+static const uint8_t *class_bytes(NativeCall *call, int slot) {
+    if (!require_arg(call, slot)) return NULL;
+    Ref array = call->args[slot].ref;
+    if (array_has_range(call->vm, array, call->args[slot + 1].i, call->args[slot + 2].i))
+        return array_data(call->vm, array);
+    throw_new(call->thread, "java/lang/ArrayIndexOutOfBoundsException", NULL);
+    return NULL;
+}
+
+static bool define_from_array(NativeCall *call) {
+    const uint8_t *bytes = class_bytes(call, 2);
+    return bytes &&
+           return_class(call, define(call, 1, bytes,
+                                     (Definition){.source = string_text(call->thread, call->args[6].ref)}));
+}
+
+static bool define_from_buffer(NativeCall *call) {
+    const uint8_t *bytes = slot_pointer(field_get(call->vm, call->args[2].ref, "address"));
+    return return_class(
+        call, define(call, 1, bytes, (Definition){.source = string_text(call->thread, call->args[6].ref)}));
+}
+
+static bool define_for_lookup(NativeCall *call) {
+    int32_t flags = call->args[8].i;
+    Definition definition = {.is_hidden = flags & DEFINE_HIDDEN,
+                             .class_data = arg_handle(call, 9),
+                             .source = java_name(call->thread, arg_class(call, 1))};
+    if (flags & DEFINE_NESTMATE) definition.nest_host = class_nest_host(call->thread, arg_class(call, 1));
+    const uint8_t *bytes = class_bytes(call, 3);
+    Class *class = bytes ? define(call, 2, bytes, definition) : NULL;
+    return class && (call->args[7].i ? class_initialize : class_link)(call->thread, class) &&
+           return_class(call, class);
+}
+
+static bool find_bootstrap_class(NativeCall *call) {
+    return !call->args[0].ref ||
+           return_class(call,
+                        class_find_in_jdk(call->thread, internal_name(call->thread, call->args[0].ref)));
+}
+
+static bool find_loaded_class(NativeCall *call) {
+    const Loader *loader = loader_of(call->vm, call->args[0].ref);
+    return !call->args[1].ref ||
+           return_class(call,
+                        g_hash_table_lookup(loader->classes, internal_name(call->thread, call->args[1].ref)));
+}
+
+/* Asked for only when a program sets an assertion status itself. Its own settings then start from the
+ * default. */
+static bool retrieve_directives(NativeCall *call) {
+    Thread *thread = call->thread;
+    Vm *vm = call->vm;
+    Handle directives = handle_new(thread, call_new(thread, "java/lang/AssertionStatusDirectives", "()V"));
+    Ref none = *directives ? array_of_new(thread, vm->known.string, 0) : 0;
+    if (!none) return false;
+    field_set(vm, *directives, "classes", slot_ref(none));
+    field_set(vm, *directives, "packages", slot_ref(none));
+    field_set(vm, *directives, "deflt",
+              slot_int(vm->options.assertions &&
+                       g_strv_contains((const char *const *)vm->options.assertions, "-ea")));
+    return return_ref(call, *directives);
+}
+
+const Native class_loader_natives[] = {
+    {"defineClass0", define_for_lookup},
+    {"defineClass1", define_from_array},
+    {"defineClass2", define_from_buffer},
+    {"findBootstrapClass", find_bootstrap_class},
+    {"findLoadedClass0", find_loaded_class},
+    {"retrieveDirectives", retrieve_directives},
+    {0},
+};
+
+static bool define_module(NativeCall *call) {
+    Thread *thread = call->thread;
+    Vm *vm = call->vm;
+    Ref object = call->args[0].ref, packages = call->args[4].ref;
+    Loader *loader = loader_of(vm, field_get(vm, object, "loader").ref);
+    Module *module = ARENA_NEW(&loader->arena, Module, 1);
+    module->name = arena_strdup(&loader->arena, string_text(thread, field_get(vm, object, "name").ref));
+    if (call->args[2].ref)
+        module->version = arena_strdup(&loader->arena, string_text(thread, call->args[2].ref));
+    roots_add(vm, &module->object, object);
+    for (int32_t i = 0; packages && i < array_length(vm, packages); i++) {
+        g_hash_table_insert(
+            loader->packages,
+            arena_strdup(&loader->arena, internal_name(thread, array_get_ref(vm, packages, i))), module);
+    }
+    if (g_str_equal(module->name, "java.base")) mirrors_adopt_modules(vm);
+    return true;
+}
+
+/* The compiler and the library's own reflection check who may read which module. The VM does not check again.
+ */
+const Native module_natives[] = {
+    {"defineModule0", define_module},
+    {"addReads0", native_nothing},
+    {"addExports0", native_nothing},
+    {"addExportsToAll0", native_nothing},
+    {"addExportsToAllUnnamed0", native_nothing},
+    {0},
+};
+
+static bool set_unnamed_module(NativeCall *call) {
+    roots_add(call->vm, &call->vm->metaspace.bootstrap->unnamed_module, call->args[0].ref);
+    return true;
+}
+
+static bool get_package_location(NativeCall *call) {
+    const Module *module = g_hash_table_lookup(call->vm->metaspace.bootstrap->packages,
+                                               string_text(call->thread, call->args[0].ref));
+    return !module || return_text(call, scope_keep(call->thread, g_strconcat("jrt:/", module->name, NULL)));
+}
+
+static bool get_package_names(NativeCall *call) {
+    guint count;
+    gpointer *names = scope_keep(
+        call->thread, g_hash_table_get_keys_as_array(call->vm->metaspace.bootstrap->packages, &count));
+    return return_ref(call, string_array_from_outside(call->thread, (const char *const *)names, count));
+}
+
+const Native boot_loader_natives[] = {
+    {"setBootLoaderUnnamedModule0", set_unnamed_module},
+    {"getSystemPackageLocation", get_package_location},
+    {"getSystemPackageNames", get_package_names},
+    {0},
+};
+
+/* The natives of these libraries are built in, so "loading" one opens no file. */
+static bool find_builtin_library(NativeCall *call) {
+    static const char *const built_in[] = {"libjimage.so", "libnet.so", "libnio.so", "libzip.so", NULL};
+    return !g_strv_contains(built_in, string_text(call->thread, call->args[0].ref)) ||
+           return_slot(call, call->args[0]);
+}
+
+static bool load_library(NativeCall *call) {
+    bool is_built_in = call->args[2].i;
+    if (is_built_in) return return_int(call, true);
+    return throw_new(call->thread, "java/lang/UnsatisfiedLinkError",
+                     "jvmscope cannot load native libraries, and this program needs %s",
+                     string_text(call->thread, call->args[1].ref));
+}
+
+const Native native_libraries_natives[] = {
+    {"findBuiltinLib", find_builtin_library},
+    {"load", load_library},
+    {"findEntry0", native_nothing},
+    {0},
+};

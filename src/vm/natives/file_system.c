@@ -1,0 +1,152 @@
+/* java.io.UnixFileSystem, which stands behind java.io.File */
+#include "vm/natives/files.h"
+#include "vm/natives/tables.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+enum { EXISTS = 1, IS_REGULAR = 2, IS_DIRECTORY = 4 };
+enum { SPACE_TOTAL, SPACE_FREE, SPACE_USABLE };
+enum {
+    NEW_FILE_MODE = 0666,
+    NEW_DIRECTORY_MODE = 0777,
+    ALL_WRITE = 0222,
+    FOR_OWNER = 0100,
+    FOR_ALL = 0111,
+    LONGEST_NAME = 255
+};
+
+static const char *path_of(const NativeCall *call, int slot) {
+    return string_for_outside(call->thread, field_get(call->vm, call->args[slot].ref, "path").ref);
+}
+
+/* All zeros for a file that is not there. */
+static struct stat status_of(const NativeCall *call) {
+    struct stat status;
+    return stat(path_of(call, 1), &status) == 0 ? status : (struct stat){0};
+}
+
+/* Resolves the links in as much of the path as exists. */
+static char *canonical(const char *path) {
+    char *real = realpath(path, NULL);
+    if (real) return real;
+    g_autofree char *parent = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    g_autofree char *real_parent = g_str_equal(parent, path) ? g_strdup("/") : canonical(parent);
+    return g_canonicalize_filename(name, real_parent);
+}
+
+static bool canonicalize(NativeCall *call) {
+    Thread *thread = call->thread;
+    return return_ref(call, string_from_outside(thread, scope_keep(thread, canonical(string_for_outside(
+                                                                               thread, call->args[1].ref)))));
+}
+
+static bool get_attributes(NativeCall *call) {
+    mode_t mode = status_of(call).st_mode;
+    return return_int(call, (mode ? EXISTS : 0) | (S_ISREG(mode) ? IS_REGULAR : 0) |
+                                (S_ISDIR(mode) ? IS_DIRECTORY : 0));
+}
+
+/* Java's bits for read, write and execute are those of access(2). */
+static bool check_access(NativeCall *call) {
+    return return_int(call, access(path_of(call, 1), call->args[2].i) == 0);
+}
+
+static bool get_modified_time(NativeCall *call) {
+    struct timespec time = status_of(call).st_mtim;
+    return return_long(call, time.tv_sec * 1000 + time.tv_nsec / NANOSECONDS_PER_MILLISECOND);
+}
+
+static bool get_length(NativeCall *call) {
+    return return_long(call, status_of(call).st_size);
+}
+
+static bool get_space(NativeCall *call) {
+    struct statvfs disk;
+    if (statvfs(path_of(call, 1), &disk) != 0) return true;
+    int32_t kind = call->args[2].i;
+    return return_long(call, (int64_t)(disk.f_frsize * (kind == SPACE_TOTAL  ? disk.f_blocks
+                                                        : kind == SPACE_FREE ? disk.f_bfree
+                                                                             : disk.f_bavail)));
+}
+
+static bool get_name_max(NativeCall *call) {
+    return return_long(call, LONGEST_NAME);
+}
+
+static bool list(NativeCall *call) {
+    g_autoptr(GPtrArray) names = file_list(path_of(call, 1));
+    if (!names) return true;
+    size_t count = names->len;
+    for (size_t i = 0; i < count; i++) scope_keep(call->thread, names->pdata[i]);
+    return return_ref(
+        call, string_array_from_outside(call->thread,
+                                        scope_keep(call->thread, g_ptr_array_steal(names, NULL)), count));
+}
+
+static bool create_exclusively(NativeCall *call) {
+    int descriptor = file_open(call->thread, string_for_outside(call->thread, call->args[1].ref),
+                               O_RDWR | O_CREAT | O_EXCL, NEW_FILE_MODE);
+    if (descriptor < 0) return errno == EEXIST || throw_io_error(call->thread);
+    file_close(call->vm, descriptor);
+    return return_int(call, true);
+}
+
+/* The path of a file that is about to be changed. */
+static const char *path_to_change(const NativeCall *call) {
+    world_before_change(call->thread);
+    return path_of(call, 1);
+}
+
+static bool create_directory(NativeCall *call) {
+    return return_int(call, mkdir(path_to_change(call), NEW_DIRECTORY_MODE) == 0);
+}
+
+static bool delete_file(NativeCall *call) {
+    return return_int(call, remove(path_to_change(call)) == 0);
+}
+
+static bool rename_file(NativeCall *call) {
+    return return_int(call, rename(path_to_change(call), path_of(call, 2)) == 0);
+}
+
+static bool set_modified_time(NativeCall *call) {
+    int64_t milliseconds = call->args[2].l;
+    struct timespec times[] = {{.tv_nsec = UTIME_OMIT},
+                               {milliseconds / 1000, milliseconds % 1000 * NANOSECONDS_PER_MILLISECOND}};
+    return return_int(call, utimensat(AT_FDCWD, path_to_change(call), times, 0) == 0);
+}
+
+static bool set_read_only(NativeCall *call) {
+    return return_int(call, chmod(path_to_change(call), status_of(call).st_mode & ~(mode_t)ALL_WRITE) == 0);
+}
+
+static bool set_permission(NativeCall *call) {
+    mode_t mode = status_of(call).st_mode,
+           bits = (mode_t)call->args[2].i * (call->args[4].i ? FOR_OWNER : FOR_ALL);
+    return return_int(call, chmod(path_to_change(call), call->args[3].i ? mode | bits : mode & ~bits) == 0);
+}
+
+const Native file_system_natives[] = {
+    {"canonicalize0", canonicalize},
+    {"getBooleanAttributes0", get_attributes},
+    {"checkAccess", check_access},
+    {"getLastModifiedTime", get_modified_time},
+    {"getLength", get_length},
+    {"getSpace", get_space},
+    {"getNameMax0", get_name_max},
+    {"list", list},
+    {"createFileExclusively", create_exclusively},
+    {"createDirectory", create_directory},
+    {"delete0", delete_file},
+    {"rename0", rename_file},
+    {"setLastModifiedTime", set_modified_time},
+    {"setReadOnly", set_read_only},
+    {"setPermission", set_permission},
+    {0},
+};

@@ -1,0 +1,69 @@
+/* The small natives of jdk.internal, and of the parts of HotSpot that this VM does without. */
+#include "vm/natives/tables.h"
+
+#include <unistd.h>
+
+static bool nano_time_adjustment(NativeCall *call) {
+    int64_t now = world_date(call->vm), seconds = now / NANOSECONDS_PER_SECOND - call->args[0].l;
+    bool is_near = seconds > -(INT64_C(1) << 32) && seconds < INT64_C(1) << 32;
+    return return_long(call, is_near ? seconds * NANOSECONDS_PER_SECOND + now % NANOSECONDS_PER_SECOND : -1);
+}
+
+static bool user_id(NativeCall *call) {
+    return return_long(call, getuid());
+}
+
+static bool group_id(NativeCall *call) {
+    return return_long(call, getgid());
+}
+
+const Native vm_natives[] = {
+    {"initialize", native_nothing},
+    {"getNanoTimeAdjustment", nano_time_adjustment},
+    {"latestUserDefinedLoader0", native_latest_user_loader},
+    {"getRuntimeArguments", native_nothing},
+    {"getuid", user_id},
+    {"geteuid", user_id},
+    {"getgid", group_id},
+    {"getegid", group_id},
+    {0},
+};
+
+/* The order of Set.of and Map.of depends on this. If it were 0, the JDK would read the clock instead. */
+static bool collection_order_seed(NativeCall *call) {
+    return return_long(call, (int64_t)(call->vm->options.seed * 2 + 1));
+}
+
+/* There is no archive of shared classes. */
+const Native class_sharing_natives[] = {
+    {"isDumpingClassList0", native_nothing},
+    {"isDumpingArchive0", native_nothing},
+    {"isSharingEnabled0", native_nothing},
+    {"initializeFromArchive", native_nothing},
+    {"getRandomSeedForDumping", collection_order_seed},
+    {0},
+};
+
+/* Signals belong to jvmscope, not to the program. */
+const Native signal_natives[] = {{"findSignal0", native_minus_one}, {"handle0", native_minus_one}, {0}};
+
+/* With no terminal, System.console() is null, as it is in an IDE. */
+const Native console_natives[] = {
+    {"ttyStatus", native_nothing}, {"istty", native_nothing}, {"encoding", native_nothing}, {0}};
+
+/* A performance counter is a buffer that nobody else will read. */
+static bool create_counter(NativeCall *call) {
+    return call_static(call->thread, &call->result, "java/nio/ByteBuffer", "allocate",
+                       "(I)Ljava/nio/ByteBuffer;", (int)sizeof(int64_t));
+}
+
+const Native perf_natives[] = {{"createLong", create_counter}, {0}};
+
+/* The library reads the JDK's image too, for the modules that the bootstrap loader does not define. */
+static bool map_image(NativeCall *call) {
+    Bytes image = jimage_bytes(call->vm->metaspace.image);
+    return return_ref(call, call_new(call->thread, "java/nio/DirectByteBuffer", "(JI)V",
+                                     (int64_t)(uintptr_t)image.data, (int)image.size));
+}
+
+const Native image_buffer_natives[] = {{"getNativeMap", map_image}, {0}};

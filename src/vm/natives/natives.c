@@ -1,0 +1,53 @@
+#include "vm/natives/natives.h"
+
+#include "vm/natives/tables.h"
+
+#define AS_ROW(class_name, table) {class_name, table},
+static const struct {
+    const char *class_name;
+    const Native *natives;
+} tables[] = {NATIVE_TABLES(AS_ROW)};
+
+bool native_nothing(G_GNUC_UNUSED NativeCall *call) {
+    return true;
+}
+
+bool native_true(NativeCall *call) {
+    return return_int(call, true);
+}
+
+bool native_minus_one(NativeCall *call) {
+    return return_long(call, -1);
+}
+
+NativeFunction *natives_find(const Method *method) {
+    const Class *class = method->holder;
+    bool is_native = method->access & ACC_NATIVE;
+    if (class->loader->kind != LOADER_BOOTSTRAP || !(is_native || g_str_equal(class->name, "java/lang/Math")))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        if (!g_str_equal(tables[i].class_name, class->name)) continue;
+        for (const Native *native = tables[i].natives; native->name; native++) {
+            if (g_str_equal(native->name, method->name)) return native->function;
+        }
+    }
+    /* With these the JDK's C code would look up its fields and register its functions. Ours needs neither. */
+    static const char *const preparations[] = {"registerNatives", "initIDs", "initNative", NULL};
+    return g_strv_contains(preparations, method->name) ? native_nothing : NULL;
+}
+
+static bool call_in_scope(NativeCall *call) {
+    Thread *thread = call->thread;
+    const Method *method = call->method;
+    OPEN_SCOPE(thread);
+    if (method->native) return method->native(call);
+    return throw_new(thread, "java/lang/UnsatisfiedLinkError", "'%s'",
+                     java_signature(thread, method->holder, method->name, method->descriptor));
+}
+
+bool natives_run(Thread *thread, Slot *result) {
+    NativeCall call = {thread, thread->vm, thread->frame->method, thread->frame->locals, {0}};
+    bool has_worked = call_in_scope(&call);
+    *result = call.result;
+    return frame_leave(thread) && has_worked;
+}

@@ -1,0 +1,11 @@
+/* Native methods are C functions of ours, bound by class and name when first called. */
+#pragma once
+
+#include "vm/loading/class.h"
+
+/* NULL if there is none. A few methods that do have bytecode are native here, as they are intrinsic in
+ * HotSpot. */
+NativeFunction *natives_find(const Method *method);
+
+/* Runs the top frame, which is a native's, and pops it. */
+MUST_CHECK bool natives_run(Thread *thread, Slot *result);

@@ -1,0 +1,55 @@
+/* java.lang.Object and java.lang.String */
+#include "vm/natives/tables.h"
+#include "vm/natives/waiting.h"
+#include "vm/threads/monitor.h"
+
+static bool get_class(NativeCall *call) {
+    return return_class(call, class_of(call->vm, call->args[0].ref));
+}
+
+static bool hash_code(NativeCall *call) {
+    return return_int(call, object_identity_hash(call->vm, call->args[0].ref));
+}
+
+static bool clone_object(NativeCall *call) {
+    Class *class = class_of(call->vm, call->args[0].ref);
+    if (!class_is_assignable(class, call->vm->known.cloneable) || class->strength != STRENGTH_STRONG) {
+        return throw_new(call->thread, "java/lang/CloneNotSupportedException", "%s",
+                         java_name(call->thread, class));
+    }
+    return return_ref(call, object_clone(call->thread, arg_handle(call, 0)));
+}
+
+static bool notify(NativeCall *call) {
+    return monitor_notify(call->thread, call->args[0].ref, false);
+}
+
+static bool notify_all(NativeCall *call) {
+    return monitor_notify(call->thread, call->args[0].ref, true);
+}
+
+static bool wait_for_notify(NativeCall *call) {
+    Thread *thread = call->thread;
+    int64_t nanoseconds;
+    if (!timeout_from_milliseconds(thread, call->args[1].l, &nanoseconds)) return false;
+    if (monitor_is_held(thread, call->args[0].ref) && !check_not_interrupted(thread, NULL)) return false;
+    return monitor_wait(thread, call->args[0].ref, nanoseconds ? nanoseconds : WAIT_FOREVER) &&
+           check_not_interrupted(thread, NULL);
+}
+
+const Native object_natives[] = {
+    {"getClass", get_class},
+    {"hashCode", hash_code},
+    {"clone", clone_object},
+    {"notify", notify},
+    {"notifyAll", notify_all},
+    {"wait", wait_for_notify},
+    {0},
+};
+
+static bool intern(NativeCall *call) {
+    return return_ref(call, string_pool_intern(call->vm, call->args[0].ref));
+}
+
+const Native string_natives[] = {{"intern", intern}, {0}};
+const Native string_utf16_natives[] = {{"isBigEndian", native_nothing}, {0}};

@@ -1,0 +1,26 @@
+/* Between the VM's members and the objects of java.lang.reflect, which know theirs by class and `slot`. */
+#pragma once
+
+#include "classfile/reader.h"
+#include "vm/loading/class.h"
+
+Field *reflected_field(const Vm *vm, Ref object);
+Method *reflected_method(const Vm *vm, Ref object); /* a Method or a Constructor */
+
+/* Each gives 0 with an exception if it fails. */
+MUST_CHECK Ref reflect_field(Thread *thread, const Field *field);
+MUST_CHECK Ref reflect_method(Thread *thread, const Method *method);
+
+/* These give 0 also if there is no such attribute: a byte[] of its body, the text of a Signature, and the
+ * Class[] for an attribute that lists classes. */
+Ref reflect_attribute(Thread *thread, const Class *holder, Bytes attributes, const char *name);
+Ref reflect_signature(Thread *thread, const Class *holder, Bytes attributes);
+Ref reflect_class_list(Thread *thread, Class *holder, Bytes attribute);
+
+/* Whether not even reflection may set it. */
+bool field_is_trusted_final(const Field *field);
+
+static inline Reader class_attribute(const Class *class, const char *name) {
+    return (Reader){.rest = class->file ? classfile_attribute(class->file, class->file->attributes, name)
+                                        : (Bytes){0}};
+}

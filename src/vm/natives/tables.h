@@ -1,0 +1,76 @@
+/* Which table holds the natives of which class. */
+#pragma once
+
+#include "vm/natives/native_call.h"
+
+/* clang-format off */
+#define NATIVE_TABLES(X) \
+    X("java/io/Console", console_natives) \
+    X("java/io/FileCleanable", file_cleanable_natives) \
+    X("java/io/FileDescriptor", file_descriptor_natives) \
+    X("java/io/FileInputStream", file_input_natives) \
+    X("java/io/FileOutputStream", file_output_natives) \
+    X("java/io/ObjectStreamClass", object_stream_class_natives) \
+    X("java/io/RandomAccessFile", random_access_natives) \
+    X("java/io/UnixFileSystem", file_system_natives) \
+    X("java/lang/Class", class_natives) \
+    X("java/lang/Class", class_member_natives) \
+    X("java/lang/ClassLoader", class_loader_natives) \
+    X("java/lang/Double", double_natives) \
+    X("java/lang/Float", float_natives) \
+    X("java/lang/Math", math_natives) \
+    X("java/lang/Module", module_natives) \
+    X("java/lang/NullPointerException", null_pointer_natives) \
+    X("java/lang/Object", object_natives) \
+    X("java/lang/ProcessEnvironment", process_environment_natives) \
+    X("java/lang/Runtime", runtime_natives) \
+    X("java/lang/Shutdown", shutdown_natives) \
+    X("java/lang/StackStreamFactory", stack_stream_factory_natives) \
+    X("java/lang/StackStreamFactory$AbstractStackWalker", stack_walker_natives) \
+    X("java/lang/StackTraceElement", stack_trace_element_natives) \
+    X("java/lang/StrictMath", strict_math_natives) \
+    X("java/lang/String", string_natives) \
+    X("java/lang/StringUTF16", string_utf16_natives) \
+    X("java/lang/System", system_natives) \
+    X("java/lang/Thread", thread_natives) \
+    X("java/lang/Throwable", throwable_natives) \
+    X("java/lang/invoke/MethodHandleNatives", method_handle_natives) \
+    X("java/lang/ref/PhantomReference", reference_natives) \
+    X("java/lang/ref/Reference", reference_natives) \
+    X("java/lang/reflect/Array", array_natives) \
+    X("java/lang/reflect/Executable", executable_natives) \
+    X("java/lang/reflect/Field", field_natives) \
+    X("java/security/AccessController", access_controller_natives) \
+    X("java/util/TimeZone", time_zone_natives) \
+    X("java/util/concurrent/atomic/AtomicLong", atomic_long_natives) \
+    X("java/util/zip/Adler32", checksum_natives) \
+    X("java/util/zip/CRC32", checksum_natives) \
+    X("java/util/zip/Deflater", deflater_natives) \
+    X("java/util/zip/Inflater", inflater_natives) \
+    X("jdk/internal/jimage/NativeImageBuffer", image_buffer_natives) \
+    X("jdk/internal/loader/BootLoader", boot_loader_natives) \
+    X("jdk/internal/loader/NativeLibraries", native_libraries_natives) \
+    X("jdk/internal/misc/CDS", class_sharing_natives) \
+    X("jdk/internal/misc/Signal", signal_natives) \
+    X("jdk/internal/misc/Unsafe", unsafe_natives) \
+    X("jdk/internal/misc/VM", vm_natives) \
+    X("jdk/internal/perf/Perf", perf_natives) \
+    X("jdk/internal/reflect/ConstantPool", constant_pool_natives) \
+    X("jdk/internal/reflect/NativeConstructorAccessorImpl", constructor_accessor_natives) \
+    X("jdk/internal/reflect/NativeMethodAccessorImpl", method_accessor_natives) \
+    X("jdk/internal/reflect/Reflection", reflection_natives) \
+    X("jdk/internal/util/SystemProps$Raw", system_props_natives) \
+    X("sun/nio/ch/FileChannelImpl", file_channel_natives) \
+    X("sun/nio/ch/FileDispatcherImpl", file_dispatcher_natives) \
+    X("sun/nio/ch/IOUtil", io_util_natives) \
+    X("sun/nio/ch/NativeThread", native_thread_natives) \
+    X("sun/nio/fs/UnixCopyFile", unix_copy_natives) \
+    X("sun/nio/fs/UnixNativeDispatcher", unix_dispatcher_natives)
+/* clang-format on */
+
+#define AS_DECLARATION(class_name, table) extern const Native table[];
+NATIVE_TABLES(AS_DECLARATION)
+#undef AS_DECLARATION
+
+/* jdk.internal.misc.VM's, but it belongs with the other natives that walk the stack. */
+bool native_latest_user_loader(NativeCall *call);

@@ -1,0 +1,52 @@
+/* java.lang.Throwable, NullPointerException and StackTraceElement */
+#include "vm/invoke/method_handles.h"
+#include "vm/natives/tables.h"
+#include "vm/runtime/backtrace.h"
+#include "vm/runtime/null_message.h"
+
+static const Frame *skip_own_frames(const Frame *frame, const Class *throwable, const char *name) {
+    while (frame->method && g_str_equal(frame->method->name, name) &&
+           class_extends(throwable, frame->method->holder))
+        frame = frame->caller;
+    return frame;
+}
+
+/* The trace begins where the exception is made, not inside its constructors. */
+static bool fill_in_stack_trace(NativeCall *call) {
+    Vm *vm = call->vm;
+    const Class *class = class_of(vm, call->args[0].ref);
+    const Frame *top =
+        skip_own_frames(skip_own_frames(call->thread->frame, class, "fillInStackTrace"), class, "<init>");
+    Ref backtrace = backtrace_new(call->thread, top);
+    if (!backtrace) return false;
+    field_set(vm, call->args[0].ref, "backtrace", slot_ref(backtrace));
+    field_set(vm, call->args[0].ref, "depth", slot_int(backtrace_depth(vm, backtrace)));
+    return return_slot(call, call->args[0]);
+}
+
+const Native throwable_natives[] = {{"fillInStackTrace", fill_in_stack_trace}, {0}};
+
+static bool get_extended_message(NativeCall *call) {
+    Ref backtrace = field_get(call->vm, call->args[0].ref, "backtrace").ref;
+    if (!backtrace || !backtrace_starts_at_top(call->vm, backtrace)) return true;
+    BacktraceFrame top = backtrace_frame(call->vm, backtrace, 0);
+    return return_text(call, scope_keep(call->thread, null_message(top.method, top.pc)));
+}
+
+const Native null_pointer_natives[] = {{"getExtendedNPEMessage", get_extended_message}, {0}};
+
+static bool init_elements(NativeCall *call) {
+    Handle backtrace = handle_new(call->thread, field_get(call->vm, call->args[1].ref, "backtrace").ref);
+    return !*backtrace || backtrace_describe(call->thread, backtrace, arg_handle(call, 0));
+}
+
+static bool init_element(NativeCall *call) {
+    Vm *vm = call->vm;
+    Ref info = call->args[1].ref;
+    BacktraceFrame frame = {member_name_method(vm, field_get(vm, info, "memberName").ref),
+                            (uint16_t)field_get(vm, info, "bci").i};
+    return backtrace_describe_frame(call->thread, frame, arg_handle(call, 0));
+}
+
+const Native stack_trace_element_natives[] = {
+    {"initStackTraceElements", init_elements}, {"initStackTraceElement", init_element}, {0}};

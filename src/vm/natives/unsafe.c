@@ -1,0 +1,204 @@
+/* jdk.internal.misc.Unsafe. A place is an object and an offset in it, or null and an address in native
+ * memory. Only one thread runs at a time, so every access is atomic and volatile as it is. */
+#include "vm/loading/initialize.h"
+#include "vm/natives/reflected.h"
+#include "vm/natives/tables.h"
+
+#include <stdlib.h>
+
+/* The place that starts in `slot`. It takes three, and the value follows. */
+static uint8_t *address_of(const NativeCall *call, int slot) {
+    Ref object = call->args[slot].ref;
+    return object ? object_address(call->vm, object, call->args[slot + 1].bits) : arg_pointer(call, slot + 1);
+}
+
+static void note_written(const NativeCall *call, int slot, size_t size) {
+    if (call->args[slot].ref) object_written(call->vm, call->args[slot].ref, call->args[slot + 1].bits, size);
+}
+
+static char value_type(const NativeCall *call) {
+    return call->method->descriptor[strlen("(Ljava/lang/Object;J")];
+}
+
+static void store(const NativeCall *call, Slot value) {
+    if (call->args[1].ref) {
+        object_store(call->vm, call->args[1].ref, call->args[2].bits, value_type(call), value);
+    } else {
+        memcpy(address_of(call, 1), &value, (size_t)descriptor_size(value_type(call)));
+    }
+}
+
+static bool get(NativeCall *call) {
+    return return_slot(call, value_load(address_of(call, 1), call->method->result_type));
+}
+
+static bool put(NativeCall *call) {
+    store(call, call->args[4]);
+    return true;
+}
+
+/* Serves compareAndSet, which says whether it stored, and compareAndExchange, which says what it found. */
+static bool compare_and_store(NativeCall *call) {
+    char type = value_type(call);
+    Slot found = value_load(address_of(call, 1), type);
+    bool matches = type == 'J' ? found.l == call->args[4].l : found.i == call->args[4].i;
+    if (matches) store(call, call->args[4 + descriptor_slots(type)]);
+    return return_slot(call, call->method->result_type == 'Z' ? slot_int(matches) : found);
+}
+
+static bool allocate_memory(NativeCall *call) {
+    void *memory = malloc(call->args[1].bits);
+    if (memory) world_own(call->vm, memory, free);
+    return return_pointer(call, memory);
+}
+
+static bool reallocate_memory(NativeCall *call) {
+    void *old = arg_pointer(call, 1);
+    world_disown(call->vm, old);
+    void *memory = realloc(old, call->args[3].bits);
+    world_own(call->vm, memory ? memory : old, free);
+    return return_pointer(call, memory);
+}
+
+static bool free_memory(NativeCall *call) {
+    world_release(call->vm, arg_pointer(call, 1));
+    return true;
+}
+
+static bool set_memory(NativeCall *call) {
+    memset(address_of(call, 1), call->args[6].i, call->args[4].bits);
+    note_written(call, 1, call->args[4].bits);
+    return true;
+}
+
+/* Serves copySwapMemory too, which reverses the bytes of each element. */
+static bool copy_memory(NativeCall *call) {
+    size_t size = call->args[7].bits, element = strstr(call->method->name, "Swap") ? call->args[9].bits : 1;
+    uint8_t *target = memmove(address_of(call, 4), address_of(call, 1), size);
+    for (size_t start = 0; element > 1 && start < size; start += element) {
+        for (size_t low = start, high = start + element - 1; low < high; low++, high--) {
+            uint8_t byte = target[low];
+            target[low] = target[high];
+            target[high] = byte;
+        }
+    }
+    note_written(call, 4, size);
+    return true;
+}
+
+static bool reflected_field_offset(NativeCall *call) {
+    return return_long(call, reflected_field(call->vm, call->args[1].ref)->offset);
+}
+
+static bool named_field_offset(NativeCall *call) {
+    const char *name = string_text(call->thread, call->args[2].ref);
+    const Field *field = class_declared_field(arg_class(call, 1), name, NULL);
+    return field ? return_long(call, field->offset)
+                 : throw_new(call->thread, "java/lang/InternalError", "%s", name);
+}
+
+static bool static_field_base(NativeCall *call) {
+    return return_class(call, reflected_field(call->vm, call->args[1].ref)->holder);
+}
+
+static bool array_base_offset(NativeCall *call) {
+    return return_int(call, ARRAY_HEADER_SIZE);
+}
+
+static bool array_index_scale(NativeCall *call) {
+    return return_int(call, arg_class(call, 1)->element_size);
+}
+
+static bool should_be_initialized(NativeCall *call) {
+    return return_int(call, arg_class(call, 1)->state != CLASS_INITIALIZED);
+}
+
+static bool ensure_initialized(NativeCall *call) {
+    return class_initialize(call->thread, arg_class(call, 1));
+}
+
+static bool allocate_instance(NativeCall *call) {
+    if (!require_arg(call, 1)) return false;
+    Class *class = arg_class(call, 1);
+    if (class->access & (ACC_ABSTRACT | ACC_INTERFACE) || class == call->vm->known.class_class) {
+        return throw_new(call->thread, "java/lang/InstantiationException", "%s",
+                         java_name(call->thread, class));
+    }
+    return class_initialize(call->thread, class) && return_ref(call, instance_new(call->thread, class));
+}
+
+static bool throw_exception(NativeCall *call) {
+    return require_arg(call, 1) && throw_object(call->thread, call->args[1].ref);
+}
+
+/* The time is in nanoseconds from now, where 0 is for ever, or else a date in milliseconds. */
+static bool park(NativeCall *call) {
+    Thread *thread = call->thread;
+    bool is_date = call->args[1].i;
+    int64_t time = call->args[2].l, nanoseconds = time ? time : WAIT_FOREVER;
+    if (is_date)
+        nanoseconds = CLAMP(time, 0, INT64_MAX / NANOSECONDS_PER_MILLISECOND) * NANOSECONDS_PER_MILLISECOND -
+                      world_date(call->vm);
+    if (!thread->has_permit && nanoseconds > 0 && !field_get(call->vm, thread->object, "interrupted").i) {
+        thread->is_parked = thread->is_interruptible = true;
+        scheduler_wait(thread, time ? THREAD_TIMED_WAITING : THREAD_WAITING, NULL, nanoseconds);
+    }
+    thread->has_permit = false;
+    return true;
+}
+
+static bool unpark(NativeCall *call) {
+    Thread *target = call->args[1].ref ? thread_of(call->vm, call->args[1].ref) : NULL;
+    if (target) target->has_permit = true;
+    if (target && target->is_parked) scheduler_wake(target);
+    return true;
+}
+
+#define ACCESSORS(Type)                                                   \
+    {"get" Type, get}, {"get" Type "Volatile", get}, {"put" Type, put}, { \
+        "put" Type "Volatile", put                                        \
+    }
+#define ATOMICS(Type)                                \
+    {"compareAndSet" Type, compare_and_store}, {     \
+        "compareAndExchange" Type, compare_and_store \
+    }
+
+const Native unsafe_natives[] = {
+    ACCESSORS("Reference"),
+    ACCESSORS("Boolean"),
+    ACCESSORS("Byte"),
+    ACCESSORS("Char"),
+    ACCESSORS("Short"),
+    ACCESSORS("Int"),
+    ACCESSORS("Long"),
+    ACCESSORS("Float"),
+    ACCESSORS("Double"),
+    ATOMICS("Reference"),
+    ATOMICS("Int"),
+    ATOMICS("Long"),
+    {"loadFence", native_nothing},
+    {"storeFence", native_nothing},
+    {"fullFence", native_nothing},
+    {"allocateMemory0", allocate_memory},
+    {"reallocateMemory0", reallocate_memory},
+    {"freeMemory0", free_memory},
+    {"setMemory0", set_memory},
+    {"copyMemory0", copy_memory},
+    {"copySwapMemory0", copy_memory},
+    {"objectFieldOffset0", reflected_field_offset},
+    {"objectFieldOffset1", named_field_offset},
+    {"staticFieldOffset0", reflected_field_offset},
+    {"staticFieldBase0", static_field_base},
+    {"arrayBaseOffset0", array_base_offset},
+    {"arrayIndexScale0", array_index_scale},
+    {"shouldBeInitialized0", should_be_initialized},
+    {"ensureClassInitialized0", ensure_initialized},
+    {"allocateInstance", allocate_instance},
+    {"throwException", throw_exception},
+    {"park", park},
+    {"unpark", unpark},
+    {"getLoadAverage0", native_minus_one},
+    {0},
+};
+
+const Native atomic_long_natives[] = {{"VMSupportsCS8", native_true}, {0}};

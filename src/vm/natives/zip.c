@@ -1,0 +1,146 @@
+/* java.util.zip, on zlib. Jars on the class path are read through these too. */
+#include "vm/natives/tables.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+enum { MEMORY_LEVEL = 8 };
+
+/* Bytes that Java passes either as (array, offset, length) or as (address, length): three slots both ways. */
+typedef struct {
+    uint8_t *data;
+    uInt size;
+    Ref array;
+    size_t offset;
+} Region;
+
+static Region region_at(const NativeCall *call, int slot, bool is_array) {
+    Region region = {arg_pointer(call, slot), (uInt)call->args[slot + 2].i, 0, 0};
+    if (!is_array) return region;
+    region.array = call->args[slot].ref;
+    region.offset = array_offset(1, call->args[slot + 1].i);
+    region.data = object_address(call->vm, region.array, region.offset);
+    return region;
+}
+
+/* The names say which: inflateBytesBuffer reads an array and writes to native memory. Gives the output. */
+static Region aim(const NativeCall *call, z_stream *stream) {
+    const char *name = call->method->name;
+    Region input = region_at(call, 3, strstr(name, "ateBytes")),
+           output = region_at(call, 6, g_str_has_suffix(name, "Bytes"));
+    stream->next_in = input.data;
+    stream->avail_in = input.size;
+    stream->next_out = output.data;
+    stream->avail_out = output.size;
+    return output;
+}
+
+/* Packs how much was read, how much was written, whether the stream has ended, and one more flag. */
+static bool return_progress(NativeCall *call, const z_stream *stream, Region output, int status, bool flag) {
+    uint64_t read = (uInt)call->args[5].i - stream->avail_in, written = output.size - stream->avail_out;
+    if (output.array) object_written(call->vm, output.array, output.offset, written);
+    return return_slot(call, (Slot){.bits = read | written << 31 | (uint64_t)(status == Z_STREAM_END) << 62 |
+                                            (uint64_t)flag << 63});
+}
+
+static bool is_inflater(const NativeCall *call) {
+    return g_str_has_suffix(call->method->holder->name, "Inflater");
+}
+
+static void inflater_free(gpointer stream) {
+    inflateEnd(stream);
+    g_free(stream);
+}
+
+static void deflater_free(gpointer stream) {
+    deflateEnd(stream);
+    g_free(stream);
+}
+
+static bool init(NativeCall *call) {
+    z_stream *stream = g_new0(z_stream, 1);
+    bool is_raw = call->args[call->method->argument_slots - 1].i;
+    int window = is_raw ? -MAX_WBITS : MAX_WBITS;
+    int status = is_inflater(call) ? inflateInit2(stream, window)
+                                   : deflateInit2(stream, call->args[0].i, Z_DEFLATED, window, MEMORY_LEVEL,
+                                                  call->args[1].i);
+    world_own(call->vm, stream, is_inflater(call) ? inflater_free : deflater_free);
+    return status == Z_OK ? return_pointer(call, stream)
+                          : throw_new(call->thread, "java/lang/IllegalArgumentException", NULL);
+}
+
+static bool set_dictionary(NativeCall *call) {
+    Region dictionary = region_at(call, 2, !g_str_has_suffix(call->method->name, "Buffer"));
+    int status = (is_inflater(call) ? inflateSetDictionary : deflateSetDictionary)(
+        arg_pointer(call, 0), dictionary.data, dictionary.size);
+    return status == Z_OK || throw_new(call->thread, "java/lang/IllegalArgumentException", NULL);
+}
+
+static bool get_adler(NativeCall *call) {
+    return return_int(call, (int32_t)((const z_stream *)arg_pointer(call, 0))->adler);
+}
+
+static bool reset(NativeCall *call) {
+    (is_inflater(call) ? inflateReset : deflateReset)(arg_pointer(call, 0));
+    return true;
+}
+
+static bool end(NativeCall *call) {
+    world_release(call->vm, arg_pointer(call, 0));
+    return true;
+}
+
+static bool inflate_some(NativeCall *call) {
+    z_stream *stream = arg_pointer(call, 1);
+    Region output = aim(call, stream);
+    int status = inflate(stream, Z_SYNC_FLUSH);
+    return_progress(call, stream, output, status, status == Z_NEED_DICT);
+    return status != Z_DATA_ERROR ||
+           throw_new(call->thread, "java/util/zip/DataFormatException", "%s", stream->msg);
+}
+
+/* New parameters come packed: a bit that says there are some, two for the strategy, and the level. */
+static bool deflate_some(NativeCall *call) {
+    z_stream *stream = arg_pointer(call, 1);
+    Region output = aim(call, stream);
+    int32_t flush = call->args[9].i, parameters = call->args[10].i;
+    int status =
+        parameters & 1 ? deflateParams(stream, parameters >> 3, parameters >> 1 & 3) : deflate(stream, flush);
+    return return_progress(call, stream, output, status, parameters & 1 && status == Z_BUF_ERROR);
+}
+
+#define STREAM_NATIVES(verb, function)                                                             \
+    {verb "BytesBytes", function}, {verb "BytesBuffer", function}, {verb "BufferBytes", function}, \
+        {verb "BufferBuffer", function}, {"init", init}, {"setDictionary", set_dictionary},        \
+        {"setDictionaryBuffer", set_dictionary}, {"getAdler", get_adler}, {"reset", reset}, {      \
+        "end", end                                                                                 \
+    }
+
+const Native inflater_natives[] = {STREAM_NATIVES("inflate", inflate_some), {0}};
+const Native deflater_natives[] = {STREAM_NATIVES("deflate", deflate_some), {0}};
+
+static bool return_checksum(NativeCall *call, const uint8_t *data, int32_t size) {
+    bool is_crc = g_str_has_suffix(call->method->holder->name, "CRC32");
+    return return_int(call, (int32_t)(is_crc ? crc32 : adler32)((uint32_t)call->args[0].i, data, (uInt)size));
+}
+
+static bool sum_byte(NativeCall *call) {
+    return return_checksum(call, &(uint8_t){(uint8_t)call->args[1].i}, 1);
+}
+
+static bool sum_array(NativeCall *call) {
+    return return_checksum(call, region_at(call, 1, true).data, call->args[3].i);
+}
+
+static bool sum_buffer(NativeCall *call) {
+    return return_checksum(call, (const uint8_t *)arg_pointer(call, 1) + call->args[3].i, call->args[4].i);
+}
+
+const Native checksum_natives[] = {
+    {"update", sum_byte},
+    {"updateBytes", sum_array},
+    {"updateBytes0", sum_array},
+    {"updateByteBuffer", sum_buffer},
+    {"updateByteBuffer0", sum_buffer},
+    {0},
+};

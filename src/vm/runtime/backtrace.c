@@ -1,0 +1,79 @@
+#include "vm/runtime/backtrace.h"
+
+#include "vm/heap/allocate.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/fields.h"
+#include "vm/runtime/strings.h"
+
+enum { MAX_DEPTH = 1024, NATIVE_LINE = -2 };
+
+typedef struct {
+    MethodId method;
+    uint16_t pc;
+    uint16_t is_top; /* no hidden frame was above it */
+} Row;
+
+Ref backtrace_new(Thread *thread, const Frame *top) {
+    /* The frames are read first: they may be another thread's, which can run while this one allocates. */
+    OPEN_SCOPE(thread);
+    Row *rows = scope_keep(thread, g_new(Row, MIN(top->depth, MAX_DEPTH)));
+    size_t count = 0;
+    for (const Frame *frame = top; frame->method && count < MAX_DEPTH; frame = frame->caller) {
+        if (!frame->method->is_hidden)
+            rows[count++] = (Row){frame->method->id, frame->ip ? frame->ip->pc : 0, frame == top};
+    }
+    Vm *vm = thread->vm;
+    Ref backtrace = array_new(thread, known_array(vm, 'I'), (int32_t)(count * sizeof(Row) / sizeof(int32_t)));
+    if (backtrace) array_fill(vm, backtrace, 0, (Bytes){(uint8_t *)rows, count * sizeof(Row)});
+    return backtrace;
+}
+
+int32_t backtrace_depth(const Vm *vm, Ref backtrace) {
+    return (int32_t)((size_t)array_length(vm, backtrace) * sizeof(int32_t) / sizeof(Row));
+}
+
+bool backtrace_starts_at_top(const Vm *vm, Ref backtrace) {
+    return backtrace_depth(vm, backtrace) > 0 && ((const Row *)array_data(vm, backtrace))->is_top;
+}
+
+BacktraceFrame backtrace_frame(const Vm *vm, Ref backtrace, int32_t index) {
+    Row row = ((const Row *)array_data(vm, backtrace))[index];
+    return (BacktraceFrame){vm->metaspace.methods->pdata[row.method], row.pc};
+}
+
+/* These are names from metaspace, and HotSpot shares them in the same way. */
+static bool set_name(Thread *thread, Handle element, const char *field, const char *text) {
+    if (!text) return true;
+    BEGIN_HOUSEKEEPING(thread);
+    Ref string = string_literal(thread, text);
+    if (string) field_set(thread->vm, *element, field, slot_ref(string));
+    return string;
+}
+
+bool backtrace_describe_frame(Thread *thread, BacktraceFrame frame, Handle element) {
+    Vm *vm = thread->vm;
+    OPEN_SCOPE(thread);
+    const Class *class = frame.method->holder;
+    const Code *code = frame.method->member->code;
+    const Module *module = loader_module_of(class->loader, class->name);
+    field_set(vm, *element, "declaringClassObject", slot_ref(class->mirror));
+    field_set(vm, *element, "lineNumber", slot_int(code ? code_line_at(code, frame.pc) : NATIVE_LINE));
+    if (class->loader->object)
+        field_set(vm, *element, "classLoaderName", field_get(vm, class->loader->object, "name"));
+    return set_name(thread, element, "declaringClass", java_name(thread, class)) &&
+           set_name(thread, element, "methodName", frame.method->name) &&
+           set_name(thread, element, "fileName", class->file->source_file) &&
+           (!module || (set_name(thread, element, "moduleName", module->name) &&
+                        set_name(thread, element, "moduleVersion", module->version)));
+}
+
+bool backtrace_describe(Thread *thread, Handle backtrace, Handle elements) {
+    Vm *vm = thread->vm;
+    OPEN_SCOPE(thread);
+    Handle element = handle_new(thread, 0);
+    for (int32_t i = 0; i < array_length(vm, *elements); i++) {
+        *element = array_get_ref(vm, *elements, i);
+        if (!backtrace_describe_frame(thread, backtrace_frame(vm, *backtrace, i), element)) return false;
+    }
+    return true;
+}

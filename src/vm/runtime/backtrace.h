@@ -1,0 +1,22 @@
+/* Stack traces. A backtrace is an int[] that holds a method's id and a pc for each frame, from the top. */
+#pragma once
+
+#include "vm/types.h"
+
+typedef struct {
+    Method *method;
+    uint16_t pc;
+} BacktraceFrame;
+
+/* Of `top` and the frames beneath it, without the hidden ones. 0 with an exception. */
+MUST_CHECK Ref backtrace_new(Thread *thread, const Frame *top);
+
+int32_t backtrace_depth(const Vm *vm, Ref backtrace);
+BacktraceFrame backtrace_frame(const Vm *vm, Ref backtrace, int32_t index);
+
+/* Whether its first frame really was the top one. */
+bool backtrace_starts_at_top(const Vm *vm, Ref backtrace);
+
+/* Fills in a StackTraceElement, or each of an array of them. */
+MUST_CHECK bool backtrace_describe_frame(Thread *thread, BacktraceFrame frame, Handle element);
+MUST_CHECK bool backtrace_describe(Thread *thread, Handle backtrace, Handle elements);

@@ -1,0 +1,136 @@
+#include "vm/runtime/exceptions.h"
+
+#include "vm/interpreter/call.h"
+#include "vm/runtime/fields.h"
+#include "vm/runtime/strings.h"
+
+bool throw_object(Thread *thread, Ref throwable) {
+    if (throwable) thread->exception = throwable;
+    return false;
+}
+
+Ref exception_take(Thread *thread) {
+    Ref exception = thread->exception;
+    thread->exception = 0;
+    return exception;
+}
+
+bool exception_is(const Thread *thread, const char *class_name) {
+    const Class *class = g_hash_table_lookup(thread->vm->metaspace.bootstrap->classes, class_name);
+    return thread->exception && class && class_extends(class_of(thread->vm, thread->exception), class);
+}
+
+G_GNUC_PRINTF(4, 0)
+static bool throw_formatted(Thread *thread, const char *class_name, Ref cause_ref, const char *format,
+                            va_list values) {
+    Vm *vm = thread->vm;
+    OPEN_SCOPE(thread);
+    const char *text = format ? scope_keep(thread, g_strdup_vprintf(format, values)) : NULL;
+    if (!thread->object) {
+        /* Too early in the boot to make an exception. */
+        g_string_append_printf(vm->failure, "%s: %s", class_name, text ? text : "");
+        vm_halt(thread, END_FAILED, 1);
+    }
+    Handle cause = handle_new(thread, cause_ref);
+    thread->exception = 0;
+    Handle message = handle_new(thread, text ? string_new(thread, text) : 0);
+    if (thread->exception) return false;
+    Ref exception = text ? call_new(thread, class_name, "(Ljava/lang/String;)V", message)
+                         : call_new(thread, class_name, "()V");
+    if (exception && *cause) field_set(vm, exception, "cause", slot_ref(*cause));
+    return throw_object(thread, exception);
+}
+
+bool throw_new(Thread *thread, const char *class_name, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    throw_formatted(thread, class_name, 0, format, values);
+    va_end(values);
+    return false;
+}
+
+bool throw_caused(Thread *thread, const char *class_name, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    throw_formatted(thread, class_name, thread->exception, format, values);
+    va_end(values);
+    return false;
+}
+
+bool throw_null_pointer(Thread *thread) {
+    return throw_new(thread, "java/lang/NullPointerException", NULL);
+}
+
+bool throw_array_index(Thread *thread, int32_t index, int32_t length) {
+    return throw_new(thread, "java/lang/ArrayIndexOutOfBoundsException",
+                     "Index %d out of bounds for length %d", index, length);
+}
+
+bool throw_array_store(Thread *thread, const Class *class) {
+    OPEN_SCOPE(thread);
+    return throw_new(thread, "java/lang/ArrayStoreException", "%s", java_name(thread, class));
+}
+
+bool throw_wrong_staticness(Thread *thread, const Method *method) {
+    OPEN_SCOPE(thread);
+    return throw_new(thread, "java/lang/IncompatibleClassChangeError",
+                     method->access & ACC_STATIC ? "Expecting non-static method '%s'"
+                                                 : "Expected static method '%s'",
+                     java_signature(thread, method->holder, method->name, method->descriptor));
+}
+
+/* Such as: module java.base of loader 'bootstrap' */
+static const char *home_of(Thread *thread, const Class *class) {
+    class = class_bottom(class);
+    const Loader *loader = class->loader;
+    const Module *module = loader_module_of(loader, class->primitive ? "java/lang/Object" : class->name);
+    const char *loader_name =
+        loader->object ? string_text(thread, field_get(thread->vm, loader->object, "nameAndId").ref)
+                       : "'bootstrap'";
+    return scope_keep(thread, module ? g_strdup_printf("module %s of loader %s", module->name, loader_name)
+                                     : g_strdup_printf("unnamed module of loader %s", loader_name));
+}
+
+bool throw_class_cast(Thread *thread, const Class *class, const Class *target) {
+    OPEN_SCOPE(thread);
+    const char *name = java_name(thread, class), *home = home_of(thread, class);
+    const char *target_name = java_name(thread, target), *target_home = home_of(thread, target);
+    const char *homes = scope_keep(
+        thread, g_str_equal(home, target_home)
+                    ? g_strdup_printf("%s and %s are in %s", name, target_name, home)
+                    : g_strdup_printf("%s is in %s; %s is in %s", name, home, target_name, target_home));
+    return throw_new(thread, "java/lang/ClassCastException", "class %s cannot be cast to class %s (%s)", name,
+                     target_name, homes);
+}
+
+/* Making the error takes frames too, so the stack's reserve is opened for the while. */
+bool throw_stack_overflow(Thread *thread) {
+    if (thread->is_in_reserve) return throw_object(thread, thread->vm->known.out_of_memory);
+    thread_use_reserve(thread, true);
+    throw_new(thread, "java/lang/StackOverflowError", NULL);
+    thread_use_reserve(thread, false);
+    return false;
+}
+
+/* The heap is full, so the error goes to the runtime region. HotSpot makes its own beforehand. */
+bool throw_out_of_memory(Thread *thread, const char *message) {
+    if (thread->is_out_of_memory) return throw_object(thread, thread->vm->known.out_of_memory);
+    BEGIN_HOUSEKEEPING(thread);
+    thread->is_out_of_memory = true;
+    throw_new(thread, "java/lang/OutOfMemoryError", "%s", message);
+    thread->is_out_of_memory = false;
+    return false;
+}
+
+const char *java_name(Thread *thread, const Class *class) {
+    return scope_keep(thread, class_java_name(class));
+}
+
+const char *java_signature(Thread *thread, const Class *holder, const char *name, const char *descriptor) {
+    GString *text = g_string_new(NULL);
+    descriptor_append_type(text, descriptor_result(descriptor), true);
+    g_string_append_printf(text, " %s.%s(", java_name(thread, holder), name);
+    descriptor_append_parameters(text, descriptor, true);
+    g_string_append_c(text, ')');
+    return scope_keep(thread, g_string_free(text, FALSE));
+}

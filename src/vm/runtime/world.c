@@ -1,0 +1,129 @@
+#include "vm/runtime/world.h"
+
+#include "vm/threads/thread.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <unistd.h>
+
+enum {
+    NANOSECONDS_PER_INSTRUCTION = 2,
+    POLL_MILLISECONDS = 20, /* how soon a waiting VM notices that its viewer has gone */
+};
+
+void world_init(World *world) {
+    *world = (World){.start_date = g_get_real_time() * 1000, .resources = g_hash_table_new(NULL, NULL)};
+}
+
+static void release_resource(gpointer resource, gpointer release, G_GNUC_UNUSED gpointer unused) {
+    ((GDestroyNotify)release)(resource);
+}
+
+void world_clear(World *world) {
+    g_hash_table_foreach(world->resources, release_resource, NULL);
+    g_hash_table_unref(world->resources);
+}
+
+void world_own(Vm *vm, void *resource, GDestroyNotify release) {
+    g_hash_table_insert(vm->world.resources, resource, (gpointer)release);
+}
+
+void world_release(Vm *vm, void *resource) {
+    gpointer release;
+    if (g_hash_table_steal_extended(vm->world.resources, resource, NULL, &release))
+        release_resource(resource, release, NULL);
+}
+
+void world_disown(Vm *vm, void *resource) {
+    g_hash_table_remove(vm->world.resources, resource);
+}
+
+int64_t world_uptime(const Vm *vm) {
+    return (int64_t)vm->scheduler.instruction_count * NANOSECONDS_PER_INSTRUCTION + vm->world.idle_time;
+}
+
+int64_t world_date(const Vm *vm) {
+    return vm->world.start_date + world_uptime(vm);
+}
+
+/* The end of the input counts as input, and so does an error: either way a read will not block. */
+static bool has_input(const Vm *vm, int timeout_milliseconds) {
+    struct pollfd input = {.fd = vm->options.input, .events = POLLIN};
+    return input.fd < 0 || poll(&input, 1, timeout_milliseconds) > 0;
+}
+
+void world_poll_input(Vm *vm) {
+    if (vm->world.readers.head && has_input(vm, 0)) scheduler_wake_all(&vm->world.readers);
+}
+
+static void idle_for_real(Vm *vm, int64_t nanoseconds) {
+    if (!vm->world.readers.head) {
+        g_usleep((gulong)(nanoseconds / 1000));
+        vm->world.idle_time += nanoseconds;
+        return;
+    }
+    int64_t start = g_get_monotonic_time();
+    has_input(vm, nanoseconds == WAIT_FOREVER
+                      ? -1
+                      : (int)MIN(nanoseconds / NANOSECONDS_PER_MILLISECOND + 1, INT_MAX));
+    vm->world.idle_time += (g_get_monotonic_time() - start) * 1000;
+}
+
+void world_idle(Vm *vm, int64_t nanoseconds) {
+    if (vm->options.sleeps_for_real) {
+        idle_for_real(vm, nanoseconds);
+    } else if (nanoseconds != WAIT_FOREVER) {
+        vm->world.idle_time += nanoseconds;
+    } else {
+        tracer_await_input(vm, true);
+        while (!has_input(vm, POLL_MILLISECONDS) && tracer_poll_viewer(vm)) {
+        }
+        tracer_await_input(vm, false);
+    }
+    world_poll_input(vm);
+}
+
+ssize_t world_read_input(Thread *thread, uint8_t *buffer, size_t size) {
+    Vm *vm = thread->vm;
+    while (!has_input(vm, 0)) scheduler_wait(thread, THREAD_RUNNABLE, &vm->world.readers, WAIT_FOREVER);
+    ssize_t count = vm->options.input < 0 ? 0 : read(vm->options.input, buffer, size);
+    if (count > 0) trace_output(vm, STREAM_IN, (Bytes){buffer, (size_t)count});
+    return count;
+}
+
+bool write_fully(int descriptor, Bytes bytes) {
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t count = write(descriptor, bytes.data + done, bytes.size - done);
+        if (count < 0 && errno != EINTR) return false;
+        done += (size_t)MAX(count, 0);
+    }
+    return true;
+}
+
+bool world_write_output(Vm *vm, Stream stream, Bytes bytes) {
+    /* What the JDK says before the program starts is the reason why it will not. */
+    if (stream == STREAM_ERR && vm->phase < PHASE_PROGRAM) {
+        g_string_append_len(vm->failure, (const char *)bytes.data, (gssize)bytes.size);
+        return true;
+    }
+    trace_output(vm, stream, bytes);
+    return !vm->options.prints_output ||
+           write_fully(stream == STREAM_OUT ? STDOUT_FILENO : STDERR_FILENO, bytes);
+}
+
+void world_log(Vm *vm, const char *tags, const char *format, ...) {
+    g_autoptr(GString) line = g_string_new(NULL);
+    int64_t milliseconds = world_uptime(vm) / NANOSECONDS_PER_MILLISECOND;
+    g_string_printf(line, "[%" G_GINT64_FORMAT ".%03ds][info][%s] ", milliseconds / 1000,
+                    (int)(milliseconds % 1000), tags);
+    va_list values;
+    va_start(values, format);
+    g_string_append_vprintf(line, format, values);
+    va_end(values);
+    g_string_append_c(line, '\n');
+    world_write_output(vm, STREAM_OUT, (Bytes){(uint8_t *)line->str, line->len});
+}
+
+void world_before_change(Thread *thread) {
+    if (!tracer_await_viewer(thread->vm)) vm_halt(thread, END_EXITED, 0);
+}

@@ -1,0 +1,51 @@
+/* The one place where the VM meets the world outside: clocks, the console, and leave to change files.
+ *
+ * Time is virtual. It passes as instructions run and jumps when every thread sleeps, so a program does the
+ * same however fast it is stepped. Only the date at which it starts is real. */
+#pragma once
+
+#include "events/events.h"
+#include "vm/types.h"
+
+#include <sys/types.h>
+
+#define NANOSECONDS_PER_MILLISECOND INT64_C(1000000)
+#define NANOSECONDS_PER_SECOND INT64_C(1000000000)
+
+typedef struct {
+    int64_t start_date;    /* nanoseconds since 1970 */
+    int64_t idle_time;     /* nanoseconds in which no thread ran */
+    GQueue readers;        /* threads that wait for input */
+    GHashTable *resources; /* see world_own */
+} World;
+
+void world_init(World *world);
+void world_clear(World *world);
+
+/* In nanoseconds: since the VM started, and since 1970. */
+int64_t world_uptime(const Vm *vm);
+int64_t world_date(const Vm *vm);
+
+/* Lets up to `nanoseconds` pass while no thread can run, or WAIT_FOREVER. Input ends the wait. */
+void world_idle(Vm *vm, int64_t nanoseconds);
+
+/* Wakes the threads that wait for input, if there is some. */
+void world_poll_input(Vm *vm);
+
+/* Like read(2) on System.in, but only the calling thread waits. */
+ssize_t world_read_input(Thread *thread, uint8_t *buffer, size_t size);
+
+/* These two give false, with errno, if the bytes cannot be written. */
+bool write_fully(int descriptor, Bytes bytes);
+bool world_write_output(Vm *vm, Stream stream, Bytes bytes);
+
+/* A line of HotSpot's unified log, on System.out. */
+void world_log(Vm *vm, const char *tags, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* To be called before each change to a file. The VM may be ahead of its viewer, and waits here for it. */
+void world_before_change(Thread *thread);
+
+/* Native memory, open files and the like are released with the VM, unless the program gives them up first. */
+void world_own(Vm *vm, void *resource, GDestroyNotify release);
+void world_release(Vm *vm, void *resource);
+void world_disown(Vm *vm, void *resource);

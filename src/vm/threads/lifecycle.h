@@ -1,0 +1,13 @@
+/* How a thread begins and ends on the Java side, and how the VM ends with the last of them. */
+#pragma once
+
+#include "vm/types.h"
+
+/* Thread.start() */
+MUST_CHECK bool thread_start(Thread *starter, Ref object);
+
+/* Makes the java.lang.Thread for a thread that the VM itself has started. */
+MUST_CHECK bool thread_attach(Thread *thread, Handle group, const char *name);
+
+/* Reports a pending exception, and wakes those that joined the thread. */
+void thread_end(Thread *thread);

@@ -1,0 +1,12 @@
+/* Every object's monitor (JLS 17.1, 17.2). Those that can fail throw IllegalMonitorStateException. */
+#pragma once
+
+#include "vm/types.h"
+
+void monitor_enter(Thread *thread, Ref object);
+MUST_CHECK bool monitor_exit(Thread *thread, Ref object);
+bool monitor_is_held(const Thread *thread, Ref object);
+
+/* An interrupt ends the wait, but is for the caller to notice. */
+MUST_CHECK bool monitor_wait(Thread *thread, Ref object, int64_t nanoseconds);
+MUST_CHECK bool monitor_notify(Thread *thread, Ref object, bool wakes_all);

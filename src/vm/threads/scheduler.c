@@ -1,0 +1,139 @@
+#include "vm/threads/scheduler.h"
+
+#include "vm/threads/thread.h"
+
+enum { SHORTEST_SLICE = 10000, LONGEST_SLICE = 30000 };
+
+void scheduler_init(Scheduler *scheduler, uint64_t seed) {
+    guint32 halves[] = {(guint32)seed, (guint32)(seed >> 32)};
+    *scheduler = (Scheduler){.by_id = g_ptr_array_new(),
+                             .timers = g_sequence_new(NULL),
+                             .random = g_rand_new_with_seed_array(halves, G_N_ELEMENTS(halves)),
+                             .monitors = g_ptr_array_new_with_free_func(g_free),
+                             .free_monitors = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    g_ptr_array_add(scheduler->by_id, NULL);
+    g_ptr_array_add(scheduler->monitors, NULL);
+}
+
+void scheduler_clear(Scheduler *scheduler) {
+    for (GList *link; (link = g_queue_pop_head_link(&scheduler->threads));) thread_free(link->data);
+    g_ptr_array_unref(scheduler->by_id);
+    g_sequence_free(scheduler->timers);
+    g_rand_free(scheduler->random);
+    g_ptr_array_unref(scheduler->monitors);
+    g_array_unref(scheduler->free_monitors);
+}
+
+static void make_ready(Thread *thread) {
+    g_queue_push_tail_link(&thread->vm->scheduler.ready, &thread->in_queue);
+}
+
+void scheduler_add(Thread *thread) {
+    Scheduler *scheduler = &thread->vm->scheduler;
+    thread->id = scheduler->by_id->len;
+    g_ptr_array_add(scheduler->by_id, thread);
+    g_queue_push_tail_link(&scheduler->threads, &thread->among_all);
+    scheduler->non_daemon_count += !thread->is_daemon;
+    make_ready(thread);
+}
+
+void scheduler_finish(Thread *thread) {
+    Scheduler *scheduler = &thread->vm->scheduler;
+    scheduler->by_id->pdata[thread->id] = NULL;
+    g_queue_unlink(&scheduler->threads, &thread->among_all);
+    scheduler->non_daemon_count -= !thread->is_daemon;
+    thread->state = THREAD_TERMINATED;
+    if (thread->vm->tracer.is_on) trace_thread_end(thread);
+    fiber_leave(thread->fiber);
+    g_assert_not_reached();
+}
+
+void scheduler_wake(Thread *thread) {
+    if (thread->queue) g_queue_unlink(g_steal_pointer(&thread->queue), &thread->in_queue);
+    if (thread->timer) g_sequence_remove(g_steal_pointer(&thread->timer));
+    thread->is_interruptible = thread->is_parked = false;
+    thread_set_state(thread, THREAD_RUNNABLE);
+    make_ready(thread);
+}
+
+void scheduler_wake_first(GQueue *queue) {
+    if (queue->head) scheduler_wake(queue->head->data);
+}
+
+void scheduler_wake_all(GQueue *queue) {
+    while (queue->head) scheduler_wake(queue->head->data);
+}
+
+static gint compare_wake_times(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused) {
+    const Thread *x = a, *y = b;
+    if (x->wake_time != y->wake_time) return x->wake_time < y->wake_time ? -1 : 1;
+    return (x->id > y->id) - (x->id < y->id);
+}
+
+void scheduler_wait(Thread *thread, ThreadState state, GQueue *queue, int64_t nanoseconds) {
+    Vm *vm = thread->vm;
+    thread->queue = queue;
+    if (queue) g_queue_push_tail_link(queue, &thread->in_queue);
+    if (nanoseconds < WAIT_FOREVER / 2 - world_uptime(vm)) {
+        thread->wake_time = world_uptime(vm) + nanoseconds;
+        thread->timer = g_sequence_insert_sorted(vm->scheduler.timers, thread, compare_wake_times, NULL);
+    }
+    thread_set_state(thread, state);
+    fiber_leave(thread->fiber);
+}
+
+/* What has to be seen to between two turns. False if the viewer has gone. */
+static bool begin_slice(Vm *vm) {
+    Scheduler *scheduler = &vm->scheduler;
+    while (!g_sequence_is_empty(scheduler->timers)) {
+        Thread *sleeper = g_sequence_get(g_sequence_get_begin_iter(scheduler->timers));
+        if (sleeper->wake_time > world_uptime(vm)) break;
+        scheduler_wake(sleeper);
+    }
+    world_poll_input(vm);
+    scheduler->slice_end = scheduler->instruction_count +
+                           (uint64_t)g_rand_int_range(scheduler->random, SHORTEST_SLICE, LONGEST_SLICE);
+    return tracer_poll_viewer(vm);
+}
+
+void scheduler_yield(Thread *thread) {
+    Vm *vm = thread->vm;
+    if (!begin_slice(vm)) vm_halt(thread, END_EXITED, 0);
+    if (!vm->scheduler.ready.head) return;
+    make_ready(thread);
+    tracer_note_stale(thread);
+    fiber_leave(thread->fiber);
+}
+
+/* The JDK's own threads wake now and then for nothing, which must not hide a deadlock. */
+static int64_t time_to_next_wake(Vm *vm) {
+    GSequenceIter *first = g_sequence_get_begin_iter(vm->scheduler.timers);
+    for (GSequenceIter *timer = first; !g_sequence_iter_is_end(timer); timer = g_sequence_iter_next(timer)) {
+        if (!((Thread *)g_sequence_get(timer))->is_system)
+            return ((Thread *)g_sequence_get(first))->wake_time - world_uptime(vm);
+    }
+    return WAIT_FOREVER;
+}
+
+static void idle(Vm *vm) {
+    int64_t nanoseconds = time_to_next_wake(vm);
+    if (nanoseconds != WAIT_FOREVER || vm->world.readers.head) {
+        world_idle(vm, nanoseconds);
+    } else {
+        vm->end = (EndEvent){.reason = END_DEADLOCK, .exit_status = 1};
+        vm->has_ended = true;
+    }
+}
+
+void scheduler_run(Vm *vm) {
+    while (!vm->has_ended && begin_slice(vm)) {
+        GList *next = g_queue_pop_head_link(&vm->scheduler.ready);
+        if (!next) {
+            idle(vm);
+            continue;
+        }
+        Thread *thread = next->data;
+        fiber_enter(thread->fiber);
+        if (!vm->scheduler.by_id->pdata[thread->id]) thread_free(thread);
+    }
+}

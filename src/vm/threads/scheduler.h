@@ -1,0 +1,41 @@
+/* Takes turns among the green threads. A turn is measured in instructions, and its length comes from a seeded
+ * generator, so the same seed gives the same schedule. */
+#pragma once
+
+#include "events/events.h"
+#include "vm/types.h"
+
+#define WAIT_FOREVER INT64_MAX
+
+typedef struct {
+    uint64_t instruction_count; /* of all threads so far */
+    uint64_t slice_end;         /* the count at which the running thread's turn is over */
+    GQueue threads;             /* all that are alive, oldest first */
+    GQueue ready;
+    GPtrArray *by_id;
+    GSequence *timers; /* of Thread, soonest first */
+    GRand *random;
+    uint32_t non_daemon_count;
+    GPtrArray *monitors; /* see monitor.c */
+    GArray *free_monitors;
+} Scheduler;
+
+void scheduler_init(Scheduler *scheduler, uint64_t seed);
+void scheduler_clear(Scheduler *scheduler);
+
+/* Runs threads until the VM has ended. */
+void scheduler_run(Vm *vm);
+
+void scheduler_add(Thread *thread);
+G_GNUC_NORETURN void scheduler_finish(Thread *thread);
+
+/* Ends the thread's turn. Like every wait, this lets other threads run, and so lets objects move. */
+void scheduler_yield(Thread *thread);
+
+/* Waits, in `queue` unless that is NULL, until woken or until the nanoseconds have passed. */
+void scheduler_wait(Thread *thread, ThreadState state, GQueue *queue, int64_t nanoseconds);
+
+/* Makes a waiting thread ready. */
+void scheduler_wake(Thread *thread);
+void scheduler_wake_first(GQueue *queue);
+void scheduler_wake_all(GQueue *queue);

@@ -1,0 +1,87 @@
+#include "vm/threads/thread.h"
+
+#include "base/pages.h"
+#include "vm/interpreter/frame.h"
+#include "vm/runtime/fields.h"
+
+/* Of -Xss, HotSpot spends this much on guard pages and its own frames. */
+#define STACK_OVERHEAD 104160
+#define SMALLEST_STACK (136 * KB)
+#define LARGEST_STACK (1 * GB)
+#define STACK_RESERVE (64 * KB)
+#define C_STACK_SIZE_FACTOR 4
+#define SMALLEST_C_STACK (2 * MB)
+
+static void run_body(void *data) {
+    Thread *thread = data;
+    thread->body(thread);
+    scheduler_finish(thread);
+}
+
+/* One reservation holds the JVM stack, its reserve, room for a last call's arguments, and the handles. */
+static bool make_stacks(Thread *thread, size_t stack_size) {
+    size_t size = align_up(CLAMP(stack_size, SMALLEST_STACK, LARGEST_STACK), sizeof(Slot));
+    size_t handles_start = size + 2 * STACK_RESERVE;
+    thread->memory_size = handles_start + size;
+    thread->memory = pages_reserve(thread->memory_size);
+    thread->fiber = fiber_new(MAX(SMALLEST_C_STACK, C_STACK_SIZE_FACTOR * size), run_body, thread);
+    if (!thread->memory || !thread->fiber) return false;
+    thread->handles = (Ref *)((uint8_t *)thread->memory + handles_start);
+    thread->stack_limit = (Slot *)thread->memory + (size - STACK_OVERHEAD) / sizeof(Slot);
+    thread->frame = thread->memory;
+    *thread->frame = (Frame){.top = frame_operands(thread->frame),
+                             .mode = thread->is_system ? MODE_HOUSEKEEPING : MODE_FOLDED};
+    return true;
+}
+
+Thread *thread_new(Vm *vm, size_t stack_size, bool is_daemon, bool is_system, ThreadBody *body) {
+    Thread *thread = g_new(Thread, 1);
+    *thread = (Thread){.vm = vm,
+                       .body = body,
+                       .is_daemon = is_daemon,
+                       .is_system = is_system,
+                       .among_all.data = thread,
+                       .in_queue.data = thread,
+                       .scratch = g_ptr_array_new_with_free_func(g_free),
+                       .held_told = g_array_new(FALSE, FALSE, sizeof(ObjectId))};
+    if (!make_stacks(thread, stack_size)) {
+        thread_free(thread);
+        return NULL;
+    }
+    scheduler_add(thread);
+    return thread;
+}
+
+void thread_free(Thread *thread) {
+    fiber_free(thread->fiber);
+    pages_release(thread->memory, thread->memory_size);
+    g_ptr_array_unref(thread->scratch);
+    g_array_unref(thread->held_told);
+    g_free(thread);
+}
+
+Thread *thread_of(const Vm *vm, Ref object) {
+    return vm->scheduler.by_id->pdata[field_get(vm, object, "eetop").l];
+}
+
+void thread_bind(Thread *thread, Ref object) {
+    thread->object = object;
+    field_set(thread->vm, object, "eetop", slot_long(thread->id));
+}
+
+void thread_set_state(Thread *thread, ThreadState state) {
+    /* The bits of JVMTI, which Thread.getState() reads. */
+    static const int32_t statuses[] = {
+        [THREAD_RUNNABLE] = 0x5,        [THREAD_BLOCKED] = 0x401,  [THREAD_WAITING] = 0x191,
+        [THREAD_TIMED_WAITING] = 0x1A1, [THREAD_TERMINATED] = 0x2,
+    };
+    thread->state = state;
+    if (thread->object) field_set(thread->vm, thread->object, "threadStatus", slot_int(statuses[state]));
+    tracer_note_stale(thread);
+}
+
+void thread_use_reserve(Thread *thread, bool is_open) {
+    ptrdiff_t slots = STACK_RESERVE / sizeof(Slot);
+    thread->stack_limit += is_open ? slots : -slots;
+    thread->is_in_reserve = is_open;
+}

@@ -1,0 +1,22 @@
+/* What the tracer's own files share. */
+#pragma once
+
+#include "vm/heap/object.h"
+#include "vm/threads/thread.h"
+
+/* Sends an event, with whatever has been added to the tail since the last one. */
+void describe_send(Vm *vm, Event event);
+
+void tail_add(Vm *vm, const void *data, size_t size);
+void tail_add_text(Vm *vm, const char *modified_utf8);
+void tail_add_class_name(Vm *vm, const Class *class);
+
+/* Each part of a keyframe. */
+void describe_metaspace(Vm *vm);
+void describe_heap(Vm *vm);
+void describe_all_threads(Vm *vm);
+
+/* These send only what the viewer does not know yet. `running` may be NULL. */
+void describe_method(Vm *vm, Method *method, bool with_class_file);
+void describe_changed_spaces(Vm *vm);
+void describe_changed_threads(Vm *vm, Thread *running);

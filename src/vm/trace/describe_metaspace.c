@@ -1,0 +1,76 @@
+#include "vm/trace/describe.h"
+
+void trace_loader(Vm *vm, const Loader *loader) {
+    tail_add_text(vm, loader->name);
+    describe_send(vm, (Event){EVENT_LOADER, .loader = {loader->id, loader->parent, loader->kind,
+                                                       object_number(vm, loader->object)}});
+}
+
+void trace_resolved(Vm *vm, const Class *class, uint16_t index) {
+    if (class->file_described_in != vm->tracer.keyframe_count) return;
+    describe_send(vm,
+                  (Event){EVENT_RESOLVED,
+                          .resolved = {class->id, index, object_number(vm, class->constants[index].object)}});
+}
+
+static void describe_class_file(Vm *vm, Class *class) {
+    if (class->file_described_in == vm->tracer.keyframe_count) return;
+    class->file_described_in = vm->tracer.keyframe_count;
+    tail_add(vm, class->file->bytes.data, class->file->bytes.size);
+    describe_send(vm, (Event){EVENT_CLASS_FILE, .class_file = {class->id}});
+    for (uint16_t index = 1; class->constants && index < class->file->constant_count; index++) {
+        if (class->constants[index].is_resolved) trace_resolved(vm, class, index);
+    }
+}
+
+static void describe_field(Vm *vm, const Field *field) {
+    tail_add_text(vm, field->name);
+    tail_add_text(vm, field->descriptor);
+    describe_send(vm, (Event){EVENT_FIELD, .field = {field->holder->id, field->offset, field->access,
+                                                     field_is_referent(field)}});
+}
+
+void trace_class(Vm *vm, Class *class) {
+    for (uint32_t i = 0; i < class->interface_count; i++)
+        tail_add(vm, &class->interfaces[i]->id, sizeof(ClassId));
+    tail_add_class_name(vm, class);
+    ClassEvent event = {
+        .id = class->id,
+        .super = class->super ? class->super->id : 0,
+        .component = class->element == 'L' ? class->component->id : 0,
+        .loader = class->loader->id,
+        .instance_size = class->instance_size,
+        .access = class->access,
+        .interface_count = (uint16_t) class->interface_count,
+        .element = class->element,
+        .is_user = class->is_user,
+        .is_hidden = class->is_hidden,
+    };
+    describe_send(vm, (Event){EVENT_CLASS, .class = event});
+    for (uint32_t i = 0; i < class->field_count; i++) describe_field(vm, &class->fields[i]);
+    if (class->is_user) describe_class_file(vm, class);
+}
+
+void trace_class_state(Vm *vm, const Class *class) {
+    describe_send(vm, (Event){EVENT_CLASS_STATE,
+                              .class_state = {class->id, class->state, object_number(vm, class->mirror)}});
+}
+
+void describe_method(Vm *vm, Method *method, bool with_class_file) {
+    if (with_class_file) describe_class_file(vm, method->holder);
+    if (method->described_in == vm->tracer.keyframe_count) return;
+    method->described_in = vm->tracer.keyframe_count;
+    tail_add_text(vm, method->name);
+    tail_add_text(vm, method->descriptor);
+    describe_send(
+        vm, (Event){EVENT_METHOD, .method = {method->id, method->holder->id, method->index, method->access}});
+}
+
+void describe_metaspace(Vm *vm) {
+    for (LoaderId id = 1; id < vm->metaspace.loaders->len; id++)
+        trace_loader(vm, vm->metaspace.loaders->pdata[id]);
+    for (ClassId id = 1; id < vm->metaspace.classes->len; id++) {
+        trace_class(vm, class_by_id(vm, id));
+        trace_class_state(vm, class_by_id(vm, id));
+    }
+}

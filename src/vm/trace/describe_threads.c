@@ -1,0 +1,111 @@
+#include "classfile/modified_utf8.h"
+#include "vm/heap/roots.h"
+#include "vm/interpreter/frame.h"
+#include "vm/runtime/fields.h"
+#include "vm/runtime/strings.h"
+#include "vm/trace/describe.h"
+
+static void describe_frame(Thread *thread, const Frame *frame) {
+    Vm *vm = thread->vm;
+    describe_method(vm, frame->method, frame->is_stepped);
+    FrameMap map = frame_map(frame);
+    uint32_t count = map.local_count + map.operand_count;
+    GByteArray *tail = g_byte_array_set_size(vm->tracer.tail, count * (sizeof(uint64_t) + 1));
+    for (uint32_t i = 0; i < count; i++) {
+        SlotType type = map.slots[i].type;
+        Slot slot = type == SLOT_UNSET ? (Slot){0} : *frame_slot(frame, &map, i);
+        ((uint64_t *)tail->data)[i] = type == SLOT_REF                           ? object_number(vm, slot.ref)
+                                      : type == SLOT_LONG || type == SLOT_DOUBLE ? slot.bits
+                                                                                 : (uint32_t)slot.i;
+        tail->data[count * sizeof(uint64_t) + i] = (uint8_t)type;
+    }
+    FrameEvent event = {thread->id,
+                        frame->depth - 1,
+                        frame->method->id,
+                        frame->ip ? frame->ip->pc : 0,
+                        (uint16_t)map.local_count,
+                        (uint16_t)map.operand_count,
+                        frame->is_stepped};
+    describe_send(vm, (Event){EVENT_FRAME, .frame = event});
+}
+
+/* A frame that waits for a call cannot change, and neither can any beneath it. */
+static void describe_stack(Thread *thread) {
+    Frame *top = thread->frame;
+    if (!top->method) {
+        describe_send(thread->vm, (Event){EVENT_STACK, .stack = {thread->id, 0}});
+        return;
+    }
+    GSList *changed = NULL;
+    for (Frame *frame = top->caller; frame->method && !frame->is_described; frame = frame->caller) {
+        frame->is_described = true;
+        changed = g_slist_prepend(changed, frame);
+    }
+    for (; changed; changed = g_slist_delete_link(changed, changed)) describe_frame(thread, changed->data);
+    describe_frame(thread, top);
+}
+
+static void add_held(void *context, Ref *place) {
+    ObjectId number = object_number(context, *place);
+    if (number) tail_add(context, &number, sizeof number);
+}
+
+static void describe_held(Thread *thread) {
+    GByteArray *tail = thread->vm->tracer.tail;
+    GArray *told = thread->held_told;
+    roots_visit_held(thread, add_held, thread->vm);
+    if (tail->len == told->len * sizeof(ObjectId) &&
+        (!tail->len || memcmp(tail->data, told->data, tail->len) == 0)) {
+        tail->len = 0;
+        return;
+    }
+    g_array_append_vals(g_array_set_size(told, 0), tail->data, tail->len / sizeof(ObjectId));
+    describe_send(thread->vm, (Event){EVENT_HELD, .held = {thread->id}});
+}
+
+static void describe_state(Thread *thread) {
+    Vm *vm = thread->vm;
+    size_t count;
+    g_autofree uint16_t *units = string_units(vm, field_get(vm, thread->object, "name").ref, &count);
+    g_autofree char *name = utf16_to_utf8(units, count);
+    tail_add(vm, name, strlen(name) + 1);
+    describe_send(vm, (Event){EVENT_THREAD, .thread = {thread->id, object_number(vm, thread->object),
+                                                       thread->state, thread->is_daemon, thread->is_system}});
+}
+
+static void describe_thread(Thread *thread) {
+    if (!thread->object) return; /* it has not run yet */
+    if (thread->is_stale) describe_state(thread);
+    thread->is_stale = false;
+    describe_stack(thread);
+    describe_held(thread);
+}
+
+void tracer_note_stale(Thread *thread) {
+    thread->is_stale = thread->vm->tracer.has_stale_threads = true;
+}
+
+void describe_changed_threads(Vm *vm, Thread *running) {
+    for (GList *link = vm->scheduler.threads.head; link && vm->tracer.has_stale_threads; link = link->next) {
+        Thread *thread = link->data;
+        if (thread->is_stale && thread != running) describe_thread(thread);
+    }
+    vm->tracer.has_stale_threads = false;
+    if (running) describe_thread(running);
+}
+
+void describe_all_threads(Vm *vm) {
+    for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
+        Thread *thread = link->data;
+        for (Frame *frame = thread->frame; frame; frame = frame->caller) frame->is_described = false;
+        g_array_set_size(thread->held_told, 0);
+        thread->is_stale = true;
+        describe_thread(thread);
+    }
+}
+
+void trace_thread_end(Thread *thread) {
+    describe_state(thread);
+    describe_stack(thread);
+    describe_send(thread->vm, (Event){EVENT_HELD, .held = {thread->id}});
+}

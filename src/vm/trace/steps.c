@@ -1,0 +1,177 @@
+/* Counts the steps, and decides when the tracer is on: from the program's first instruction, except while the
+ * viewer has asked to skip ahead. It always comes on with a keyframe. */
+#include "vm/trace/describe.h"
+
+/* A keyframe costs about as much as tracing this many steps, so a shorter skip gains nothing. */
+#define SHORTEST_SKIP 20000
+#define PROGRESS_MICROSECONDS 50000
+
+void tracer_init(Tracer *tracer, Channel *channel) {
+    *tracer = (Tracer){.channel = channel, .target = SKIP_TO_END, .tail = g_byte_array_new()};
+}
+
+void tracer_clear(Tracer *tracer) {
+    g_byte_array_unref(tracer->tail);
+}
+
+static void send_keyframe(Vm *vm) {
+    Tracer *tracer = &vm->tracer;
+    uint64_t interval = vm->options.keyframe_interval;
+    tracer->keyframe_count++;
+    tracer->next_keyframe = interval ? tracer->step_count + interval : UINT64_MAX;
+    describe_send(vm, (Event){EVENT_KEYFRAME, .keyframe = {tracer->step_count}});
+    describe_metaspace(vm);
+    describe_heap(vm);
+    describe_all_threads(vm);
+}
+
+static void turn_on(Vm *vm) {
+    vm->tracer.is_on = true;
+    vm->tracer.deadline = 0;
+    send_keyframe(vm);
+}
+
+static void send_progress(Vm *vm) {
+    describe_send(vm, (Event){EVENT_SKIPPING, .skipping = {vm->tracer.step_count}});
+    vm->tracer.next_progress_time = g_get_monotonic_time() + PROGRESS_MICROSECONDS;
+}
+
+static void turn_off(Vm *vm) {
+    Tracer *tracer = &vm->tracer;
+    tracer->is_on = false;
+    tracer->deadline = MIN(tracer->target.step, vm->options.max_steps);
+    if (tracer->channel) send_progress(vm);
+}
+
+static bool is_skipping(const Tracer *tracer) {
+    return tracer->channel && tracer->has_begun && !tracer->is_on;
+}
+
+static bool takes_skip(Vm *vm) {
+    SkipTarget earliest = {vm->tracer.step_count + SHORTEST_SKIP, vm->heap.collection_count};
+    return channel_take_skip(vm->tracer.channel, earliest, &vm->tracer.target);
+}
+
+static void bring_up_to_date(Vm *vm, Thread *running) {
+    describe_changed_spaces(vm);
+    /* References cannot be followed in the middle of a collection, but then no stack changes either. */
+    if (!vm->tracer.is_collecting) describe_changed_threads(vm, running);
+}
+
+static void begin(Vm *vm) {
+    vm->tracer.has_begun = true;
+    if (!vm->tracer.channel || takes_skip(vm)) {
+        turn_off(vm);
+    } else {
+        turn_on(vm);
+    }
+}
+
+/* Does all that is due before the next step, and tells whether that step is to be sent. */
+static bool arrive(Thread *thread) {
+    Vm *vm = thread->vm;
+    Tracer *tracer = &vm->tracer;
+    if (tracer->step_count >= vm->options.max_steps) vm_halt(thread, END_STEP_LIMIT, 0);
+    if (tracer->step_count < tracer->deadline) return false;
+    if (!tracer->is_on) turn_on(vm);
+    bring_up_to_date(vm, thread);
+    if (tracer->step_count >= tracer->next_keyframe && !tracer->is_collecting) send_keyframe(vm);
+    return true;
+}
+
+static void send_step(Thread *thread, Event event) {
+    event.step = (Step){thread->vm->tracer.step_count, thread->id};
+    describe_send(thread->vm, event);
+}
+
+void step_announce_instruction(Thread *thread) {
+    Vm *vm = thread->vm;
+    if (!vm->tracer.has_begun) begin(vm);
+    if (vm->tracer.is_on && takes_skip(vm)) turn_off(vm);
+    if (arrive(thread)) send_step(thread, (Event){.type = EVENT_INSTRUCTION});
+}
+
+void step_take_for_class(Thread *thread, Event *event, const Class *class) {
+    Tracer *tracer = &thread->vm->tracer;
+    if (!tracer->has_begun) return;
+    if (arrive(thread)) {
+        if (class) tail_add_class_name(thread->vm, class);
+        send_step(thread, *event);
+    }
+    tracer->step_count++;
+}
+
+void step_take(Thread *thread, Event *event) {
+    step_take_for_class(thread, event, NULL);
+}
+
+void steps_begin_collection(Thread *thread, Collection collection) {
+    Vm *vm = thread->vm;
+    Tracer *tracer = &vm->tracer;
+    /* There can be no keyframe in the middle of a collection, so the last chance for one is now. */
+    uint64_t most_steps = (heap_used(&vm->heap) + space_used(vm->heap.to)) / sizeof(Object) + 2;
+    bool holds_target =
+        collection.number >= tracer->target.collection || tracer->step_count + most_steps > tracer->deadline;
+    if (is_skipping(tracer) && holds_target) turn_on(vm);
+    step_take(thread, &(Event){EVENT_GC_BEGIN, .gc_begin = {.collection = collection}});
+    tracer->is_collecting = true;
+}
+
+void steps_end_collection(Thread *thread, const CollectedEvent *pause) {
+    Vm *vm = thread->vm;
+    vm->tracer.is_collecting = false;
+    if (vm->tracer.is_on) describe_changed_spaces(vm);
+    if (vm->tracer.channel && vm->tracer.has_begun)
+        describe_send(vm, (Event){EVENT_COLLECTED, .collected = *pause});
+}
+
+void trace_output(Vm *vm, Stream stream, Bytes bytes) {
+    if (!vm->tracer.channel) return;
+    tail_add(vm, bytes.data, bytes.size);
+    describe_send(vm, (Event){EVENT_OUTPUT, .output = {vm->tracer.step_count, stream}});
+}
+
+bool tracer_poll_viewer(Vm *vm) {
+    Tracer *tracer = &vm->tracer;
+    if (!tracer->channel) return true;
+    if (tracer->is_on) {
+        if (takes_skip(vm)) turn_off(vm);
+    } else if (is_skipping(tracer) && !channel_is_skipping(tracer->channel)) {
+        turn_on(vm);
+    } else if (is_skipping(tracer) && g_get_monotonic_time() >= tracer->next_progress_time) {
+        send_progress(vm);
+    }
+    channel_flush(tracer->channel);
+    return !channel_is_closed(tracer->channel);
+}
+
+bool tracer_await_viewer(Vm *vm) {
+    Channel *channel = vm->tracer.channel;
+    if (!channel) return true;
+    describe_send(vm, (Event){EVENT_GATE, .gate = {vm->tracer.step_count}});
+    channel_await_gate(channel);
+    return !channel_is_closed(channel);
+}
+
+void tracer_await_input(Vm *vm, bool is_awaited) {
+    Tracer *tracer = &vm->tracer;
+    if (!tracer->channel) return;
+    /* Whoever has to type should see where the program stands, even in the middle of a skip. */
+    if (is_awaited && tracer->is_on) bring_up_to_date(vm, NULL);
+    if (is_awaited && is_skipping(tracer)) send_keyframe(vm);
+    tracer->next_progress_time = is_awaited ? INT64_MAX : 0;
+    describe_send(vm, (Event){EVENT_INPUT, .input = {is_awaited}});
+    if (!is_awaited && is_skipping(tracer)) send_progress(vm);
+    channel_flush(tracer->channel);
+}
+
+void tracer_finish(Vm *vm) {
+    Tracer *tracer = &vm->tracer;
+    if (!tracer->channel || channel_is_closed(tracer->channel)) return;
+    if (tracer->is_on) bring_up_to_date(vm, NULL);
+    bool repeats_state = tracer->is_on && vm->options.keyframe_interval && !tracer->is_collecting;
+    if (is_skipping(tracer) || repeats_state) send_keyframe(vm);
+    if (vm->end.reason == END_FAILED) tail_add(vm, vm->failure->str, vm->failure->len + 1);
+    describe_send(vm, (Event){EVENT_END, .end = vm->end});
+    channel_flush(tracer->channel);
+}

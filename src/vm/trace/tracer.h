@@ -1,0 +1,70 @@
+/* Tells the viewer what the VM does, as events.
+ *
+ * Changes to the heap and to metaspace are sent as they happen. Stacks are not: they are described just
+ * before each step, as far as they have changed. So the frames that come and go inside a folded call cost
+ * nothing.
+ *
+ * Steps are counted in the same way whether or not they are traced. */
+#pragma once
+
+#include "events/channel.h"
+#include "vm/heap/heap.h"
+
+typedef struct {
+    uint64_t step_count;
+    uint64_t deadline; /* steps below this number need only be counted */
+    bool is_on;
+    bool has_begun; /* with the program's first instruction */
+    bool is_collecting;
+    bool has_stale_threads;
+    Channel *channel;
+    SkipTarget target; /* while it is off */
+    int64_t next_progress_time;
+    uint32_t keyframe_count;
+    uint64_t next_keyframe;
+    SpaceEvent spaces_told[SPACE_COUNT];
+    GByteArray *tail; /* room for building one */
+} Tracer;
+
+void tracer_init(Tracer *tracer, Channel *channel);
+void tracer_clear(Tracer *tracer);
+
+/* ---- Steps (steps.c). Any of these may halt the VM, at --max-steps. ---- */
+
+/* Counts a step, and sends its event if anyone is looking. The Step in it is filled in here. */
+void step_take(Thread *thread, Event *event);
+void step_take_for_class(Thread *thread, Event *event, const Class *class);
+
+/* The interpreter counts its own steps, and calls this for those from the deadline on. */
+void step_announce_instruction(Thread *thread);
+
+void steps_begin_collection(Thread *thread, Collection collection);
+void steps_end_collection(Thread *thread, const CollectedEvent *pause);
+
+/* ---- Dealing with the viewer (steps.c). Those that give a bool say whether it is still there. ---- */
+
+bool tracer_poll_viewer(Vm *vm);
+bool tracer_await_viewer(Vm *vm);
+void tracer_await_input(Vm *vm, bool is_awaited);
+void tracer_finish(Vm *vm);
+
+/* Sent even while the tracer is off. */
+void trace_output(Vm *vm, Stream stream, Bytes bytes);
+
+/* ---- Changes, to be reported only while it is on (describe_*.c) ---- */
+
+void trace_loader(Vm *vm, const Loader *loader);
+void trace_class(Vm *vm, Class *class);
+void trace_class_state(Vm *vm, const Class *class);
+void trace_resolved(Vm *vm, const Class *class, uint16_t index);
+
+void trace_allocate(Vm *vm, Ref ref, size_t size);
+void trace_write(Vm *vm, Ref ref, size_t offset, size_t size);
+void trace_moved(Vm *vm, Ref ref);
+void trace_freed(Vm *vm, const Space *space); /* all that is neither marked nor forwarded */
+void trace_root(Vm *vm, uint32_t index);
+
+void trace_thread_end(Thread *thread);
+
+/* The thread has changed, and may not be the one that takes the next step. */
+void tracer_note_stale(Thread *thread);

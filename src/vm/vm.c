@@ -1,0 +1,74 @@
+#include "vm/runtime/launch.h"
+#include "vm/threads/thread.h"
+
+#include <unistd.h>
+
+VmOptions vm_default_options(void) {
+    return (VmOptions){
+        .class_path = ".",
+        .heap = {.new_ratio = 2,
+                 .survivor_ratio = 8,
+                 .max_tenuring_threshold = MAX_AGE,
+                 .target_survivor_ratio = 50},
+        .stack_size = 1 * MB,
+        .max_steps = UINT64_MAX,
+        .input = STDIN_FILENO,
+    };
+}
+
+Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
+    Vm *vm = g_new0(Vm, 1);
+    vm->options = *options;
+    vm->failure = g_string_new(NULL);
+    tracer_init(&vm->tracer, channel);
+    scheduler_init(&vm->scheduler, options->seed);
+    string_pool_init(&vm->string_pool);
+    world_init(&vm->world);
+    if (metaspace_init(&vm->metaspace, options->java_home, error) &&
+        heap_init(&vm->heap, &options->heap, error))
+        return vm;
+    vm_free(vm);
+    return NULL;
+}
+
+void vm_free(Vm *vm) {
+    if (!vm) return;
+    scheduler_clear(&vm->scheduler);
+    world_clear(&vm->world);
+    string_pool_clear(&vm->string_pool);
+    heap_clear(&vm->heap);
+    metaspace_clear(&vm->metaspace);
+    tracer_clear(&vm->tracer);
+    g_string_free(vm->failure, TRUE);
+    g_free(vm);
+}
+
+static void end(Vm *vm, EndReason reason, int32_t exit_status) {
+    vm->end =
+        (EndEvent){.reason = vm->phase < PHASE_PROGRAM ? END_FAILED : reason, .exit_status = exit_status};
+    vm->has_ended = true;
+}
+
+void vm_halt(Thread *thread, EndReason reason, int32_t exit_status) {
+    end(thread->vm, reason, exit_status);
+    tracer_note_stale(thread);
+    fiber_leave(thread->fiber);
+    g_assert_not_reached();
+}
+
+EndEvent vm_run(Vm *vm, Error *error) {
+    if (thread_new(vm, vm->options.stack_size, false, false, launch_program)) {
+        scheduler_run(vm);
+    } else {
+        g_string_assign(vm->failure,
+                        "The system has no room for the main thread's stack. Choose a smaller -Xss.");
+        end(vm, END_FAILED, 1);
+    }
+    vm->end.step_count = vm->tracer.step_count;
+    if (vm->end.reason == END_FAILED) {
+        g_string_truncate(vm->failure, strlen(g_strchomp(vm->failure->str)));
+        error_set(error, "%s", vm->failure->str);
+    }
+    tracer_finish(vm);
+    return vm->end;
+}
