@@ -71,7 +71,7 @@ Dispatch dispatch_resolve(const ModelClass *class, MemberRef reference) {
     return search(class, reference, NULL);
 }
 
-Dispatch dispatch_select(const ModelClass *class, MemberRef reference, const ModelClass *receiver) {
+Dispatch model_select_method(const ModelClass *class, MemberRef reference, const ModelClass *receiver) {
     Dispatch resolved = dispatch_resolve(class, reference);
     if (resolved.owner && resolved.method->access & ACC_PRIVATE) return resolved;
     Dispatch selected = search(receiver, reference, &resolved);

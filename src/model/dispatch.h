@@ -12,4 +12,4 @@ typedef struct {
 Dispatch dispatch_resolve(const ModelClass *class, MemberRef reference);
 
 /* The method that a virtual call of it runs on an instance of `receiver` (JVMS 5.4.6). */
-Dispatch dispatch_select(const ModelClass *class, MemberRef reference, const ModelClass *receiver);
+Dispatch model_select_method(const ModelClass *class, MemberRef reference, const ModelClass *receiver);

@@ -59,7 +59,7 @@ static void explain_special_call(Draft *draft, MemberRef reference, const ModelC
 static void explain_virtual_call(Draft *draft, MemberRef reference, const ModelClass *class,
                                  const ModelObject *object) {
     const char *named = draft_constant(draft), *receiver = draft_object(draft, object->id);
-    Dispatch chosen = class ? dispatch_select(class, reference, object->class) : (Dispatch){0};
+    Dispatch chosen = class ? model_select_method(class, reference, object->class) : (Dispatch){0};
     if (object->class->is_hidden && strstr(object->class->name, "$$Lambda")) {
         draft_say(draft, _("Calls %s on the lambda %s."), named,
                   draft_brief(draft, value_of_object(object->id)));

@@ -268,7 +268,7 @@ void draw_object(Scene *scene, Rect rect, const ModelObject *object, SpaceId spa
     scene->list->layer = touched_place_in(scene, object, PLACE_OBJECT) ? LAYER_RAISED : LAYER_CARDS;
     draw_begin(scene->list, (Group){.key = object_key(object->id), .rect = rect, .entrance = {0, 10}});
     draw_box(scene->list, rect, style_of(scene, object, ink));
-    explain_object(scene, rect, object);
+    object_tooltip(scene, rect, object);
     if (shape != SHAPE_CHIP)
         scene_on_click(scene, rect, (Action){.kind = ACTION_SELECT, .subject = object->id});
     Rect title = rect_inset((Rect){rect.x, rect.y, rect.width, MIN(rect.height, BLOCK_HEIGHT)},

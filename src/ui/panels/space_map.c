@@ -26,7 +26,7 @@ static void explain_cell(Scene *scene, Rect cell, const GPtrArray *objects, size
     const ModelObject *object = objects->pdata[first];
     draw_box(scene->list, rect_inset(cell, -1, -1), outlined((Tone){.ink = scene->theme->text}, 3));
     if (count == 1)
-        explain_object(scene, cell, object);
+        object_tooltip(scene, cell, object);
     else
         scene_help(scene, cell,
                    format(scene, _("%s objects from offset %s"), format_count(scene, count),

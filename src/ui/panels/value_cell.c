@@ -19,7 +19,7 @@ static const char *describe_reach(Reach reach) {
     }
 }
 
-void explain_object(Scene *scene, Rect rect, const ModelObject *object) {
+void object_tooltip(Scene *scene, Rect rect, const ModelObject *object) {
     if (!scene_is_pointed_at(scene, rect)) return;
     const char *summary = keep(scene, library_summary(scene->model, object, HELP_SUMMARY_LENGTH));
     const char *size = keep(scene, spell_size(object->size));
@@ -63,7 +63,7 @@ static Shown begin_cell(Scene *scene, Rect rect, Cell cell) {
 
 static void offer_arrow(Scene *scene, const Shown *shown, Rect rect, Port port) {
     if (!shown->target) return;
-    explain_object(scene, rect, shown->target);
+    object_tooltip(scene, rect, shown->target);
     ArrowSource source = {port, shown->key, shown->cell.holder, shown->target->id,
                           shown->cell.is_prominent || shown->is_touched || scene_is_pointed_at(scene, rect)};
     Rect clip = scene->list->clip;

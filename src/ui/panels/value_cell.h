@@ -28,4 +28,4 @@ void draw_element(Scene *scene, Rect rect, Cell cell);
 Tone object_tone(const Scene *scene, const ModelObject *object);
 
 /* While the pointer is in `rect`, the object is the hovered one. */
-void explain_object(Scene *scene, Rect rect, const ModelObject *object);
+void object_tooltip(Scene *scene, Rect rect, const ModelObject *object);
