@@ -30,15 +30,15 @@ static bool check_file(Thread *thread, const Definition *definition, const Class
         return throw_new(thread, "java/lang/NoClassDefFoundError", "%s (wrong name: %s)", definition->name,
                          file->name);
     }
-    for (const struct Defining *other = thread->defining; other; other = other->outer) {
-        if (other->loader == definition->loader && g_str_equal(other->name, file->name)) {
-            return throw_new(thread, "java/lang/ClassCircularityError", "%s", file->name);
-        }
-    }
     return true;
 }
 
 static Class *load_supertype(Thread *thread, Class *class, const char *name, bool is_interface) {
+    for (const struct Defining *other = thread->defining; other; other = other->outer) {
+        if (other->loader != class->loader || !g_str_equal(other->name, name)) continue;
+        throw_new(thread, "java/lang/ClassCircularityError", "%s", name);
+        return NULL;
+    }
     Class *super = class_load(thread, class->loader, name);
     if (!super) return NULL;
     const char *fault = class_is_interface(super) != is_interface

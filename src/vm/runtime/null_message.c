@@ -45,14 +45,25 @@ static void append_method(const Message *message, uint16_t index) {
     g_string_append_c(message->text, ')');
 }
 
+/* Counts from 1, and is 0 for `this`. */
+static int parameter_number(const Method *method, int slot) {
+    int number = 0;
+    slot -= !(method->access & ACC_STATIC);
+    for (const char *type = method->descriptor + 1; slot >= 0; type = descriptor_next(type)) {
+        slot -= descriptor_slots(*type);
+        number++;
+    }
+    return number;
+}
+
 static void append_local(const Message *message, const Bytecode *load) {
     const LocalVariable *variable = code_variable_at(message->code, load->index, load->pc);
-    bool is_this = load->index == 0 && !(message->method->access & ACC_STATIC) &&
-                   source_of(message, load->pc, 0) == SOURCE_ENTRY;
-    if (variable || is_this) {
+    bool is_parameter = source_of(message, load->pc, load->index) == SOURCE_ENTRY;
+    int number = is_parameter ? parameter_number(message->method, load->index) : load->index;
+    if (variable || (is_parameter && number == 0)) {
         g_string_append(message->text, variable ? variable->name : "this");
     } else {
-        g_string_append_printf(message->text, "<local%u>", load->index);
+        g_string_append_printf(message->text, is_parameter ? "<parameter%d>" : "<local%d>", number);
     }
 }
 
