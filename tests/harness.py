@@ -35,7 +35,7 @@ def execute(*command, stdin="", cwd=ROOT, env=None):
         capture_output=True,
         cwd=cwd,
         env={**os.environ, **(env or {})},
-        timeout=300,
+        timeout=120,
     )
     run.stdout, run.stderr = (stream.decode(errors="backslashreplace") for stream in (run.stdout, run.stderr))
     return run

@@ -1,6 +1,7 @@
 """Runs the cmocka programs and the unittest cases side by side. Arguments pick tests by name."""
 import os
 import re
+import subprocess
 import sys
 import time
 import unittest
@@ -42,7 +43,11 @@ def find_tests():
 
 def timed(test):
     start = time.monotonic()
-    return *test(), time.monotonic() - start
+    try:
+        count, failures = test()
+    except (OSError, subprocess.TimeoutExpired) as error:
+        count, failures = 0, [str(error)]
+    return count, failures, time.monotonic() - start
 
 
 def main(words):

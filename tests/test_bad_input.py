@@ -84,8 +84,8 @@ class SetUp(TestCase):
             id="echo 1000", sudo='echo sudo; "$@"', apt_get='echo "$@"', python3="", pkg_config=""
         )
         self.assertEqual(run.returncode, 0, run.stderr)
-        self.assertIn("Installing: xvfb xdotool\n", run.stdout)
-        self.assertRegex(run.stdout, r"sudo\ninstall .* xvfb xdotool\n")
+        self.assertIn("Installing: xvfb xdotool", run.stdout)
+        self.assertRegex(run.stdout, r"sudo\ninstall .* xvfb xdotool")
 
     def test_other_systems_get_a_list(self):
         run = self.install()

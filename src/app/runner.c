@@ -19,10 +19,7 @@ static void send_failure(Runner *runner) {
 static Vm *new_vm(Runner *runner) {
     if (!program_prepare(runner->options, &runner->program, &runner->error)) return NULL;
     VmOptions options = program_vm_options(&runner->program, runner->options);
-    bool is_interactive = runner->pipe[READ_END] >= 0;
-    options.prints_output = false;
-    options.sleeps_for_real = is_interactive;
-    if (is_interactive) options.input = runner->pipe[READ_END];
+    if (runner->pipe[READ_END] >= 0) options.input = runner->pipe[READ_END];
     return vm_new(&options, runner->channel, &runner->error);
 }
 

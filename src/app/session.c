@@ -21,8 +21,9 @@ struct Session {
     bool is_at_rest;
     bool has_answered; /* something has been typed since the program began to wait */
 
-    /* A skip that the VM has taken leaves a gap in the events, and only a keyframe closes it. */
-    bool is_skip_requested, is_gap_possible;
+    /* A skip that the VM has taken leaves a gap in the steps, which opens with a `skipping` event. To rest
+     * before that event would make the next single step a leap. */
+    bool is_skip_requested, is_gap_ahead;
 };
 
 /* ---- Starting and stopping ---- */
@@ -73,18 +74,17 @@ const Error *session_error(const Session *session) {
 
 static void consider_skip(Session *session) {
     const Model *model = session->model;
-    if (!session->pursuit.is_far || session->is_skip_requested || session->is_gap_possible) return;
-    if (model->phase == PHASE_STARTING || model->phase == PHASE_KEYFRAME) return;
+    if (!session->pursuit.is_far || session->is_skip_requested || session->is_gap_ahead) return;
     if (!session->setup.skips_at_once && model->revision - session->pursued_since < EVENTS_BEFORE_SKIP)
         return;
     channel_skip(session->runner->channel, session->pursuit.skip);
-    session->is_skip_requested = session->is_gap_possible = true;
+    session->is_skip_requested = session->is_gap_ahead = true;
 }
 
 static void end_skip(Session *session) {
     if (!session->is_skip_requested) return;
     session->is_skip_requested = false;
-    session->is_gap_possible &= channel_end_skip(session->runner->channel);
+    session->is_gap_ahead &= channel_end_skip(session->runner->channel);
 }
 
 /* ---- Goals ---- */
@@ -116,7 +116,7 @@ bool session_is_at_rest(const Session *session) {
 /* ---- Working ---- */
 
 static void arrive_at_step(Session *session) {
-    bool is_before_gap = session->is_gap_possible && !session->is_skip_requested;
+    bool is_before_gap = session->is_gap_ahead && !session->is_skip_requested;
     if (is_before_gap || !session->pursuit.is_reached(&session->pursuit, session->model)) return;
     end_skip(session);
     session->is_at_rest = true;
@@ -128,11 +128,7 @@ static void take(Session *session, const Event *event) {
     switch (event->type) {
     case EVENT_GATE: channel_open_gate(session->runner->channel); break;
     case EVENT_INPUT: session->has_answered = false; break;
-    case EVENT_KEYFRAME:
-        end_skip(session);
-        session->is_gap_possible = false;
-        session->pursued_since = session->model->revision;
-        break;
+    case EVENT_SKIPPING: session->is_gap_ahead = false; break;
     case EVENT_END:
         if (event->end.reason == END_FAILED) runner_join(session->runner);
         session->is_at_rest = true;
@@ -151,7 +147,7 @@ bool session_work(Session *session, int64_t microseconds) {
     int64_t deadline = g_get_monotonic_time() + microseconds;
     runner_feed_input(session->runner);
     for (uint64_t count = 1; !session->is_at_rest; count++) {
-        consider_skip(session);
+        if (session->model->phase == PHASE_AT_STEP) consider_skip(session);
         Event event;
         if (!channel_receive(session->runner->channel, &event, 0)) {
             int64_t left = deadline - g_get_monotonic_time();

@@ -11,7 +11,7 @@ typedef struct Session Session;
 
 /* All zero is right for a command without a window. */
 typedef struct {
-    bool is_interactive; /* input comes from session_type and not from stdin, and sleeping takes real time */
+    bool is_interactive; /* input comes from session_type and not from stdin */
     size_t ring_size;    /* 0 for the usual one */
     bool skips_at_once;  /* otherwise the way to a far goal is traced at first, so a short run has all its
                             marks */

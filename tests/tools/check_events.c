@@ -93,7 +93,7 @@ static void check_transfers(const Checker *checker, const Model *model, const Mo
 /* Only where the very next step shows the outcome. */
 static void check_foretold(const Checker *checker, const Model *model) {
     const ModelThread *thread = model_current_thread(model);
-    if (!checker->foretold || thread->id != checker->thread || !model_is_at(model, EVENT_INSTRUCTION)) return;
+    if (!checker->foretold || !model_is_at(model, EVENT_INSTRUCTION) || thread->id != checker->thread) return;
     const Explanation *foretold = checker->foretold;
     const ModelFrame *frame = model_top_frame(thread);
     if (opcode_is_return(checker->opcode)) {

@@ -124,7 +124,8 @@ static bool compile_into(const char *entry, Job job, Error *error) {
                     *classes = g_build_filename(work, "classes", NULL);
     job.copies = copies;
     job.classes = classes;
-    bool is_done = write_copies(&job, error) && run_javac(&job, error);
+    bool is_done = (g_mkdir(classes, 0700) == 0 || report_unwritable(classes, error)) &&
+                   write_copies(&job, error) && run_javac(&job, error);
 
     /* If the entry is there by now, another run has made the same one. */
     if (is_done && g_rename(classes, entry) != 0 && errno != ENOTEMPTY && errno != EEXIST)
