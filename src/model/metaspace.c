@@ -52,15 +52,9 @@ static void fold_loader(ModelMetaspace *metaspace, const LoaderEvent *event, con
 }
 
 static const char *shorten(ModelMetaspace *metaspace, const ModelClass *class) {
-    g_autofree char *name = NULL;
-    if (class->element) {
-        const char *element =
-            class->component ? class->component->short_name : descriptor_primitive_name(class->element);
-        name = g_strconcat(element, "[]", NULL);
-    } else {
-        const char *dot = strrchr(class->name, '.'), *simple = dot ? dot + 1 : class->name;
-        name = g_strndup(simple, strcspn(simple, "/")); /* a hidden class's name ends in /0x... */
-    }
+    const char *element =
+        class->component ? class->component->short_name : descriptor_primitive_name(class->element);
+    g_autofree char *name = element ? g_strconcat(element, "[]", NULL) : model_short_name(class->name);
     return arena_strdup(&metaspace->arena, name);
 }
 
@@ -150,6 +144,15 @@ void model_metaspace_fold(ModelMetaspace *metaspace, const Event *event) {
 }
 
 /* ---- Questions ---- */
+
+char *model_short_name(const char *name) {
+    const char *dot = strrchr(name, '.'), *start = dot ? dot + 1 : name, *dollar = strrchr(start, '$');
+    bool is_jdk =
+        g_str_has_prefix(name, "java.") || g_str_has_prefix(name, "jdk.") || g_str_has_prefix(name, "sun.");
+    bool is_member = dollar && dollar > start && dollar[1] && !g_ascii_isdigit(dollar[1]);
+    if (is_member && !is_jdk) start = dollar + 1;
+    return g_strndup(start, strcspn(start, "/")); /* a hidden class's name ends in /0x... */
+}
 
 const Code *model_method_code(const ModelMethod *method) {
     const ClassFile *file = method->owner->file;

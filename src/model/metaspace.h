@@ -62,6 +62,10 @@ void model_metaspace_init(ModelMetaspace *metaspace);
 void model_metaspace_clear(ModelMetaspace *metaspace);
 void model_metaspace_fold(ModelMetaspace *metaspace, const Event *event);
 
+/* A class's name without its package. The program's own nested classes also lose their outer class, as in its
+ * source, while the JDK's keep it: Node, but HashMap$Node. Free it with g_free. */
+char *model_short_name(const char *name);
+
 /* NULL for a native method, and while the class file is unknown. */
 const Code *model_method_code(const ModelMethod *method);
 

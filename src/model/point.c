@@ -123,12 +123,17 @@ static bool is_at_line(const PointWatch *watch, const ModelFrame *frame, int pre
            code_line_at(model_method_code(frame->method), (uint32_t)previous_pc) != (int)point->number;
 }
 
+/* a.Tree$Node answers to that, to Tree$Node and to Node. */
+static bool answers_to(const ModelClass *class, const char *name) {
+    const char *dot = strrchr(class->name, '.');
+    return g_str_equal(class->name, name) || g_str_equal(class->short_name, name) ||
+           (dot && g_str_equal(dot + 1, name));
+}
+
 static bool is_at_method(const PointWatch *watch, const ModelFrame *frame, int previous_pc) {
     const Point *point = watch->point;
-    const ModelMethod *method = frame->method;
     if (frame->pc != point->number || (!point->has_pc && previous_pc >= 0)) return false;
-    return g_str_equal(method->name, point->method) && (g_str_equal(method->owner->name, watch->name) ||
-                                                        g_str_equal(method->owner->short_name, watch->name));
+    return g_str_equal(frame->method->name, point->method) && answers_to(frame->method->owner, watch->name);
 }
 
 static bool is_at_instruction(PointWatch *watch, const Model *model) {

@@ -130,38 +130,57 @@ char *spell_value_fully(const Model *model, Value value) {
 
 /* ---- Types and methods ---- */
 
-static char *spell_with(void (*append)(GString *, const char *, bool), const char *modified_utf8) {
-    g_autofree char *text = modified_utf8_to_utf8(modified_utf8);
-    GString *out = g_string_new(NULL);
-    append(out, text, false);
-    return g_string_free(out, false);
+/* The descriptor is in UTF-8. */
+static void append_type(GString *out, const char *type) {
+    size_t dimensions = strspn(type, "[");
+    if (type[dimensions] != 'L') {
+        descriptor_append_type(out, type, false);
+        return;
+    }
+    type += dimensions + 1;
+    g_autofree char *name = g_strdelimit(g_strndup(type, strcspn(type, ";")), "/", '.');
+    g_autofree char *short_name = model_short_name(name);
+    g_string_append(out, short_name);
+    while (dimensions--) g_string_append(out, "[]");
+}
+
+static void append_parameters(GString *out, const char *descriptor) {
+    g_string_append_c(out, '(');
+    for (const char *type = descriptor + 1; *type != ')'; type = descriptor_next(type)) {
+        if (type > descriptor + 1) g_string_append(out, ", ");
+        append_type(out, type);
+    }
+    g_string_append_c(out, ')');
 }
 
 char *spell_type(const char *descriptor) {
-    return spell_with(descriptor_append_type, descriptor);
+    g_autofree char *type = modified_utf8_to_utf8(descriptor);
+    GString *out = g_string_new(NULL);
+    append_type(out, type);
+    return g_string_free(out, false);
 }
 
 char *spell_class_name(const char *internal_name) {
-    return spell_with(descriptor_append_class, internal_name);
+    if (*internal_name == '[' && descriptor_is_field(internal_name)) return spell_type(internal_name);
+    g_autofree char *name = g_strdelimit(modified_utf8_to_utf8(internal_name), "/", '.');
+    return model_short_name(name);
 }
 
 char *spell_member(MemberRef member) {
     g_autofree char *owner = member.class_name ? spell_class_name(member.class_name) : NULL;
-    g_autofree char *name = modified_utf8_to_utf8(member.name);
+    g_autofree char *name = modified_utf8_to_utf8(member.name),
+                    *descriptor = modified_utf8_to_utf8(member.descriptor);
     GString *out = g_string_new(owner);
     g_string_append_printf(out, "%s%s", owner ? "." : "", name);
-    if (*member.descriptor == '(') {
-        g_autofree char *parameters = spell_with(descriptor_append_parameters, member.descriptor);
-        g_string_append_printf(out, "(%s)", parameters);
-    }
+    if (*descriptor == '(') append_parameters(out, descriptor);
     return g_string_free(out, false);
 }
 
 char *spell_method(const ModelMethod *method) {
     GString *out = g_string_new(NULL);
-    g_string_printf(out, "%s.%s(", method->owner->short_name, method->name);
-    descriptor_append_parameters(out, method->descriptor, false);
-    return g_string_free(g_string_append_c(out, ')'), false);
+    g_string_printf(out, "%s.%s", method->owner->short_name, method->name);
+    append_parameters(out, method->descriptor);
+    return g_string_free(out, false);
 }
 
 char *spell_frame(const ModelThread *thread, const ModelFrame *frame) {

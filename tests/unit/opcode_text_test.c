@@ -155,7 +155,7 @@ TEST(sentences_hold_the_real_values) {
         {OP_if_icmplt, "6 < 7: that is true, so it jumps to pc 9"},
         {OP_ifeq, "6 == 0: that is false"},
         {OP_swap, "Swaps 6 and 7"},
-        {OP_dup2_x1, "Copies 7, 8 from the top of the operand stack, and puts the copy under 6."},
+        {OP_dup2_x1, "Copies 7 and 8 from the top of the operand stack, and puts the copy under 6."},
         {OP_jsr, "return address 3"},
         {OP_ldc_w, "123456"},
         {OP_newarray, "int[6] (40 B)"},

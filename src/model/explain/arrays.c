@@ -4,6 +4,7 @@
 /* ---- Elements ---- */
 
 static Value narrow(Value value, char letter) {
+    if (letter == 'Z') value.bits &= 1;
     if (letter == 'B') value.bits = (uint32_t)(int8_t)value.bits;
     if (letter == 'S') value.bits = (uint32_t)(int16_t)value.bits;
     if (letter == 'C') value.bits = (uint16_t)value.bits;

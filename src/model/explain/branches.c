@@ -24,11 +24,11 @@ static void explain_test(Draft *draft, Relation relation, Value left, Value righ
     if (holds(relation, value_int(left), value_int(right))) {
         draft->out->jump = instruction->target;
         draft_formula(draft, _("%s is true"), test);
-        draft_say(draft, _("Pops %s and tests %s: that is true, so it jumps to pc %d."), operands, test,
+        draft_say(draft, _("Pops %s, and tests %s: that is true, so it jumps to pc %d."), operands, test,
                   instruction->target);
     } else {
         draft_formula(draft, _("%s is false"), test);
-        draft_say(draft, _("Pops %s and tests %s: that is false, so it does not jump, and pc %u is next."),
+        draft_say(draft, _("Pops %s, and tests %s: that is false, so it does not jump, and pc %u is next."),
                   operands, test, instruction->pc + instruction->length);
     }
 }

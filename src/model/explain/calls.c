@@ -83,10 +83,10 @@ static void explain_lambda_site(Draft *draft, MemberRef reference) {
     const char *body = draft_keep(draft, listing_constant_text(file, handle));
     const char *type = draft_keep(draft, spell_type(descriptor_result(reference.descriptor)));
     if (draft->popped_count) {
-        draft_say(draft, _("Makes a %s that will run %s, and captures %s in it."), type, body,
+        draft_say(draft, _("Makes a new %s that will run %s, and captures %s in it."), type, body,
                   draft_popped_list(draft, 0, draft->popped_count));
     } else {
-        draft_say(draft, _("Pushes a %s that will run %s."), type, body);
+        draft_say(draft, _("Pushes the %s that will run %s."), type, body);
     }
 }
 
@@ -161,7 +161,7 @@ void explain_library_call(Draft *draft) {
     } else {
         draft->out->caption = _("library call");
         draft_badge(draft, _("call"));
-        draft_say(draft, _("The JDK's own code for %s runs, folded into one step and one frame."), name);
+        draft_say(draft, _("The JDK does the work of %s, folded into one step and one frame."), name);
     }
 }
 

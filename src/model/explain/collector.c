@@ -1,5 +1,8 @@
 /* The steps of a collection, each with its reason and its numbers. */
 #include "model/explain/draft.h"
+#include "model/reachability.h"
+
+#include <inttypes.h>
 
 static const ModelSpace *space_of(const Draft *draft, SpaceId space) {
     return &draft->model->heap.spaces[space];
@@ -13,35 +16,67 @@ static SpaceId to_space(const Draft *draft) {
     return from_space(draft) == SPACE_S0 ? SPACE_S1 : SPACE_S0;
 }
 
-static const char *room_in(Draft *draft, SpaceId id) {
+/* A size that is needed, and the room that a space has. */
+typedef struct {
+    const char *needed, *left;
+} Fit;
+
+static const char *exact_size(Draft *draft, uint64_t bytes) {
+    return draft_keep(draft, g_strdup_printf("%" PRIu64 " B", bytes));
+}
+
+/* In bytes if rounding would hide the difference. */
+static Fit fit_in(Draft *draft, SpaceId id, uint64_t needed) {
     const ModelSpace *space = space_of(draft, id);
-    return draft_size(draft, space->capacity - MIN(space->used, space->capacity));
+    uint64_t left = space->capacity - MIN(space->used, space->capacity);
+    Fit fit = {draft_size(draft, needed), draft_size(draft, left)};
+    return g_str_equal(fit.needed, fit.left) ? (Fit){exact_size(draft, needed), exact_size(draft, left)}
+                                             : fit;
 }
 
 /* ---- The start ---- */
 
-static void explain_begin(Draft *draft, const Collection *collection) {
-    const char *requested = draft_size(draft, collection->requested);
-    bool is_young = collection->kind == COLLECTION_YOUNG;
-    draft_badge(draft, "GC(%u)", collection->number);
+/* A young collection that is too risky is called off after its first step. */
+static bool follows_cancelled_collection(const Draft *draft) {
+    const GArray *past = draft->model->timeline.collections;
+    const CollectedEvent *last = past->len ? &g_array_index(past, CollectedEvent, past->len - 1) : NULL;
+    return last && last->next_step == draft->model->step && last->first_step + 1 == last->next_step;
+}
+
+static void say_cause(Draft *draft, const Collection *collection) {
+    Fit fit =
+        fit_in(draft, collection->kind == COLLECTION_YOUNG ? SPACE_EDEN : SPACE_OLD, collection->requested);
     if (collection->cause == CAUSE_SYSTEM_GC) {
         draft_say(draft, _("The program has called System.gc()."));
     } else if (collection->cause == CAUSE_STRESS) {
         draft_say(draft, _("With --gc-stress, every allocation starts a collection."));
-    } else if (is_young) {
-        draft_say(draft, _("A new object needs %s, but Eden has only %s left."), requested,
-                  room_in(draft, SPACE_EDEN));
+    } else if (collection->kind == COLLECTION_YOUNG) {
+        draft_say(draft, _("A new object needs %s, but Eden has only %s left."), fit.needed, fit.left);
+    } else if (follows_cancelled_collection(draft)) {
+        draft_say(draft,
+                  _("The young collection is called off: Old has only %s left for what it would promote."),
+                  fit.left);
     } else {
         draft_say(draft, _("A new object needs %s, and with %s left in Old a young collection will not do."),
-                  requested, room_in(draft, SPACE_OLD));
+                  fit.needed, fit.left);
     }
-    if (is_young) {
+}
+
+static void explain_begin(Draft *draft, const Collection *collection) {
+    const ModelSpace *old = space_of(draft, SPACE_OLD);
+    uint64_t young_used = space_of(draft, SPACE_EDEN)->used + space_of(draft, from_space(draft))->used;
+    draft_badge(draft, "GC(%u)", collection->number);
+    say_cause(draft, collection);
+    if (collection->kind == COLLECTION_FULL) {
+        draft_say(draft,
+                  _("All threads stop, and a full collection marks what is alive and frees the rest."));
+    } else if (old->used + young_used > old->max_capacity) {
+        draft_say(draft, _("All threads stop for a young collection, which goes ahead if Old is likely to "
+                           "hold what it promotes."));
+    } else {
         draft_say(draft,
                   _("All threads stop, and a young collection copies what is alive out of Eden and %s."),
                   spell_space(from_space(draft)));
-    } else {
-        draft_say(draft,
-                  _("All threads stop, and a full collection marks what is alive and frees the rest."));
     }
 }
 
@@ -56,6 +91,8 @@ static bool say_slot_holds(Draft *draft, const ModelThread *thread, const ModelF
         if (frame->is_stepped && is_in_scope) {
             draft_say(draft, _("The variable %s of %s keeps %s alive."), name, method,
                       draft_object(draft, id));
+        } else if (frame->is_stepped && !is_local) {
+            draft_say(draft, _("The operand stack of %s keeps %s alive."), method, draft_object(draft, id));
         } else {
             draft_say(draft, _("The frame of %s keeps %s alive."), method, draft_object(draft, id));
         }
@@ -145,38 +182,49 @@ static void explain_move(Draft *draft, const GcMoveEvent *move) {
         draft_say(draft, _("%s has age %u and the tenuring threshold is %u, so it is promoted to Old."), id,
                   object->age, threshold);
     } else {
-        const char *size = draft_size(draft, object->size), *room = room_in(draft, to_space(draft));
-        draft_formula(draft, "%s > %s", size, room);
-        draft_say(draft, _("%s needs %s and %s has only %s left, so it is promoted to Old early."), id, size,
-                  spell_space(to_space(draft)), room);
+        Fit fit = fit_in(draft, to_space(draft), object->size);
+        draft_formula(draft, "%s > %s", fit.needed, fit.left);
+        draft_say(draft, _("%s needs %s and %s has only %s left, so it is promoted to Old early."), id,
+                  fit.needed, spell_space(to_space(draft)), fit.left);
     }
 }
 
 /* ---- The finish ---- */
 
-static uint64_t bytes_left_behind(const Draft *draft, SpaceId space) {
+/* Adds up, by Reach, what has not moved out of a space. */
+static void count_left_behind(const Draft *draft, SpaceId space, uint64_t bytes[]) {
     const GPtrArray *objects = space_of(draft, space)->objects;
-    uint64_t bytes = 0;
     for (uint32_t i = 0; i < objects->len; i++) {
         const ModelObject *object = objects->pdata[i];
-        if (object->space == space) bytes += object->size;
+        if (object->space == space) bytes[model_reach(draft->model, object)] += object->size;
     }
-    return bytes;
 }
 
 static void explain_finish(Draft *draft, const ModelCollection *collecting) {
+    const char *moved = draft_size(draft, collecting->moved_bytes);
     draft_badge(draft, _("end of GC(%u)"), collecting->collection.number);
     if (collecting->collection.kind == COLLECTION_FULL) {
-        draft_say(draft, _("The full collection has freed %s and moved %s, and the threads go on."),
-                  draft_size(draft, collecting->freed_bytes), draft_size(draft, collecting->moved_bytes));
+        draft_say(
+            draft,
+            _("The full collection has freed %s and moved %s, and what is alive now lies packed together."),
+            draft_size(draft, collecting->freed_bytes), moved);
         return;
     }
-    uint64_t garbage = bytes_left_behind(draft, SPACE_EDEN) + bytes_left_behind(draft, from_space(draft));
-    draft_say(draft,
-              _("%s survived. The %s left in Eden and %s is garbage and is freed at once, and From and To "
-                "swap roles."),
-              draft_size(draft, collecting->moved_bytes), draft_size(draft, garbage),
-              spell_space(from_space(draft)));
+    uint64_t left[REACH_STRONG + 1] = {0};
+    count_left_behind(draft, SPACE_EDEN, left);
+    count_left_behind(draft, from_space(draft), left);
+    if (left[REACH_STRONG]) {
+        draft_say(draft,
+                  _("Promotion has failed: Old has no room for %s that is still alive, so nothing is freed "
+                    "and a full collection must follow."),
+                  draft_size(draft, left[REACH_STRONG]));
+    } else {
+        draft_say(draft,
+                  _("%s survived. The %s left in Eden and %s is garbage and is freed at once, and From and "
+                    "To swap roles."),
+                  moved, draft_size(draft, left[REACH_GARBAGE] + left[REACH_WEAK]),
+                  spell_space(from_space(draft)));
+    }
 }
 
 void explain_collection(Draft *draft) {

@@ -64,13 +64,15 @@ const char *draft_size(Draft *draft, uint64_t bytes) {
 }
 
 const char *draft_popped_list(Draft *draft, uint32_t first, uint32_t count) {
-    GString *list = g_string_new(NULL);
-    for (uint32_t i = first; i < first + count; i++) {
-        Value value = draft->popped[i].value;
-        if (i > first) g_string_append(list, ", ");
-        g_string_append(list, count > 2 ? draft_brief(draft, value) : draft_value(draft, value));
+    const char *list = "";
+    for (uint32_t i = 0; i < count; i++) {
+        Value value = draft->popped[first + i].value;
+        const char *item = count > 2 ? draft_brief(draft, value) : draft_value(draft, value);
+        list = i == 0 ? item
+                      : draft_keep(draft,
+                                   g_strdup_printf(i + 1 < count ? _("%s, %s") : _("%s and %s"), list, item));
     }
-    return draft_keep(draft, g_string_free(list, false));
+    return list;
 }
 
 const char *draft_constant(Draft *draft) {

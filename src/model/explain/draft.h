@@ -47,7 +47,7 @@ const char *draft_value(Draft *draft, Value value); /* 'a' (97), #4 (User) */
 const char *draft_object(Draft *draft, ObjectId id);
 const char *draft_size(Draft *draft, uint64_t bytes);
 
-/* `count` of the operands from number `first`, with commas between them. */
+/* `count` of the operands from number `first`: "1, 2 and 3". */
 const char *draft_popped_list(Draft *draft, uint32_t first, uint32_t count);
 
 /* What the instruction's constant-pool entry names. */

@@ -135,8 +135,7 @@ void explain_shuffle(Draft *draft) {
         draft_say(draft, _("Discards %s from the top of the operand stack."),
                   draft_popped_list(draft, 0, draft->popped_count));
     } else if (opcode == OP_swap) {
-        draft_say(draft, _("Swaps %s and %s on top of the operand stack."), draft_popped_list(draft, 0, 1),
-                  draft_popped_list(draft, 1, 1));
+        draft_say(draft, _("Swaps %s on top of the operand stack."), draft_popped_list(draft, 0, 2));
     } else {
         explain_duplicate(draft);
     }
