@@ -37,8 +37,8 @@ class Program:
                 unfinished.rename(folder)
         return folder
 
-    def run(self, *command, cwd):
-        return execute(*command, "-cp", self.classes(), self.source.stem, stdin=self.stdin, cwd=cwd)
+    def run(self, *command, **settings):
+        return execute(*command, "-cp", self.classes(), self.source.stem, stdin=self.stdin, **settings)
 
     def remembered(self, name, find):
         path = self.cache / f"{name}.json"
@@ -89,9 +89,10 @@ class Checks:
         self.assertEqual(observe(run), expected, run.stderr[:4000])
 
     def check_events(self, executable, *arguments):
-        run = self.program.run(
-            executable.parent / "tests/tools/check_events", *arguments, *self.program.flags, cwd=self.folder
-        )
+        # The step limit may stop the VM in mid-collection, and it then abandons the collector's work lists.
+        environment = {"LSAN_OPTIONS": "detect_leaks=0"}
+        tool = executable.parent / "tests/tools/check_events"
+        run = self.program.run(tool, *arguments, *self.program.flags, cwd=self.folder, env=environment)
         self.assertEqual(run.returncode, 0, run.stderr[:4000])
 
     def test_output(self):
@@ -105,6 +106,9 @@ class Checks:
 
     def test_events(self):
         self.check_events(PLAIN, "65536", "20011", "--max-steps", "200000")
+
+    def test_events_inside_the_library(self):
+        self.check_events(PLAIN, "65536", "20011", "--max-steps", "50000", "--into-library")
 
     def test_events_through_a_tiny_ring_under_gc_stress(self):
         self.check_events(SANITIZED, "4001", "1009", "--max-steps", "3000", "--gc-stress")

@@ -73,6 +73,22 @@ static void add_object(cJSON *parent, const Model *model, const ModelObject *obj
     }
 }
 
+/* One at a time, since a million objects take gigabytes as a tree of cJSON. */
+static char *print_objects(const Model *model, SpaceId space) {
+    const GPtrArray *objects = model->heap.spaces[space].objects;
+    GString *out = g_string_new("[");
+    for (uint32_t i = 0; i < objects->len; i++) {
+        const ModelObject *object = objects->pdata[i];
+        if (object->space != space) continue;
+        g_autoptr(cJSON) item = cJSON_CreateObject();
+        add_object(item, model, object);
+        char *text = cJSON_PrintUnformatted(item);
+        g_string_append(g_string_append(out, out->len > 1 ? "," : ""), text);
+        cJSON_free(text);
+    }
+    return g_string_free(g_string_append_c(out, ']'), false);
+}
+
 static void add_heap(cJSON *heap, const Model *model) {
     for (SpaceId id = 0; id < SPACE_RUNTIME; id++) {
         const ModelSpace *space = &model->heap.spaces[id];
@@ -81,11 +97,8 @@ static void add_heap(cJSON *heap, const Model *model) {
         json_add_count(item, "used", space->used);
         if (id == SPACE_S0 || id == SPACE_S1)
             cJSON_AddStringToObject(item, "role", space->is_from ? "from" : "to");
-        cJSON *objects = cJSON_AddArrayToObject(item, "objects");
-        for (uint32_t i = 0; i < space->objects->len; i++) {
-            const ModelObject *object = space->objects->pdata[i];
-            if (object->space == id) add_object(append_object(objects), model, object);
-        }
+        g_autofree char *objects = print_objects(model, id);
+        cJSON_AddRawToObject(item, "objects", objects);
     }
 }
 
