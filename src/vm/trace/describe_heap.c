@@ -96,7 +96,8 @@ static void describe_objects(Vm *vm, const Space *space) {
         Ref ref = object_ref(vm, at);
         size_t size = object_size(vm, object_at(vm, ref)),
                header = class_of(vm, ref)->element ? ARRAY_HEADER_SIZE : OBJECT_HEADER_SIZE;
-        if (object_number(vm, ref)) {
+        /* A failed promotion leaves behind the shells of the objects that did move. */
+        if (!object_at(vm, ref)->is_forwarded && object_number(vm, ref)) {
             trace_allocate(vm, ref, size);
             trace_write(vm, ref, header, size - header);
         }
