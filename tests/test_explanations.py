@@ -20,28 +20,18 @@ public class Main {
 }
 """
 
-FULL_HEAP = """
-public class Main {
-    public static void main(String[] args) {
-        Object[] kept = new Object[40];
-        for (int i = 0; ; i++) kept[i] = new byte[200];
-    }
-}
-"""
-
 
 class Explanations(TestCase):
-    def assert_said(self, source, flags, *parts):
+    def assert_said(self, arguments, *parts):
         """The parts must come in this order."""
-        events = self.trace(*flags, self.write("Main.java", source))
+        events = self.trace(*arguments)
         sentences = iter(event.get("explanation", "") for event in events)
         for part in parts:
             self.assertTrue(any(part in sentence for sentence in sentences), part)
 
     def test_dispatch_and_types(self):
         self.assert_said(
-            DISPATCH,
-            [],
+            [self.write("Main.java", DISPATCH)],
             "which loads Dog.",
             "(Dog), so Dog.name() is called.",
             "which inherits it from Animal.",
@@ -55,11 +45,11 @@ class Explanations(TestCase):
 
     def test_a_heap_that_fills_up(self):
         self.assert_said(
-            FULL_HEAP,
-            ["-Xmn1280", "-Xmx4k"],
-            "A new object needs 216 B, but Eden has only",
-            "The variable kept of Main.main(String[]) keeps",
+            ["-Xmn3k", "-Xmx4k", "tests/samples/FullHeap.java"],
+            "A new object needs 272 B, but Eden has only",
+            "The variable kept of FullHeap.main(String[]) keeps",
             "so it is promoted to Old early.",
+            "Promotion has failed",
             "a full collection marks what is alive",
             "(OutOfMemoryError",
         )

@@ -121,6 +121,13 @@ class StepChecks(Checks):
         self.assertEqual(ours, self.program.hotspot_steps())
 
 
+class FailedPromotion(TestCase):
+    def test_events_with_a_keyframe_before_every_step(self):
+        tool = SANITIZED.parent / "tests/tools/check_events"
+        run = execute(tool, "4001", "1", "-Xmn3k", "-Xmx4k", "tests/samples/FullHeap.java")
+        self.assertEqual(run.returncode, 0, run.stderr[:4000])
+
+
 def load_tests(loader, suite, _pattern):
     for source in sorted([*ROOT.glob("tests/programs/*/*.java"), *ROOT.glob("classes/*.java")]):
         checks = StepChecks if source.parent.name == "steps" else Checks

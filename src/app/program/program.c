@@ -96,11 +96,12 @@ static bool prepare_class_file(const Options *options, Program *program, Error *
 }
 
 static bool prepare_class_name(const Options *options, Program *program, Error *error) {
-    if (!*options->program ||
-        (g_file_test(options->program, G_FILE_TEST_IS_REGULAR) && strchr(options->program, '.'))) {
-        return error_set_usage(error,
-                               _("'%s' is not a program. Name a .java, .class or .jar file, or a class."),
-                               options->program);
+    const char *name = options->program;
+    bool is_path =
+        *name == '/' || *name == '.' || (g_file_test(name, G_FILE_TEST_IS_REGULAR) && strchr(name, '.'));
+    if (!*name || is_path) {
+        return error_set_usage(
+            error, _("'%s' is not a program. Name a .java, .class or .jar file, or a class."), name);
     }
     const char *class_path = options->class_path ? options->class_path : g_getenv("CLASSPATH");
     program->class_path = g_strdup(class_path ? class_path : ".");

@@ -218,6 +218,11 @@ static void explain_finish(Draft *draft, const ModelCollection *collecting) {
                   _("Promotion has failed: Old has no room for %s that is still alive, so nothing is freed "
                     "and a full collection must follow."),
                   draft_size(draft, left[REACH_STRONG]));
+    } else if (left[REACH_GARBAGE] + left[REACH_WEAK] == 0) {
+        draft_say(
+            draft,
+            _("All %s survived, so there is no garbage. Eden is empty again, and From and To swap roles."),
+            moved);
     } else {
         draft_say(draft,
                   _("%s survived. The %s left in Eden and %s is garbage and is freed at once, and From and "
