@@ -82,14 +82,14 @@ void player_free(Player *player) {
 char *player_title(const Player *player) {
     g_autofree char *name = screen_title(player->screen);
     const Model *model = player_model(player);
-    if (session_error(player->session)) return g_strdup_printf(_("%s · cannot start · jvmscope"), name);
-    if (model->phase == PHASE_ENDED) return g_strdup_printf(_("%s · ended · jvmscope"), name);
+    if (session_error(player->session)) return g_strdup_printf(_("%s - cannot start - jvmscope"), name);
+    if (model->phase == PHASE_ENDED) return g_strdup_printf(_("%s - ended - jvmscope"), name);
     if (model->phase == PHASE_AWAITING_INPUT)
-        return g_strdup_printf(_("%s · waiting for input · jvmscope"), name);
-    if (player->view->is_running) return g_strdup_printf(_("%s · running · jvmscope"), name);
-    if (model->phase == PHASE_STARTING) return g_strdup_printf(_("%s · starting · jvmscope"), name);
+        return g_strdup_printf(_("%s - waiting for input - jvmscope"), name);
+    if (player->view->is_running) return g_strdup_printf(_("%s - running - jvmscope"), name);
+    if (model->phase == PHASE_STARTING) return g_strdup_printf(_("%s - starting - jvmscope"), name);
     g_autofree char *step = g_strdup_printf("%" G_GUINT64_FORMAT, model->step);
-    return g_strdup_printf(_("%s · step %s · jvmscope"), name, step);
+    return g_strdup_printf(_("%s - step %s - jvmscope"), name, step);
 }
 
 /* ---- Pictures ---- */

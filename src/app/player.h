@@ -25,5 +25,5 @@ const Picture *player_picture(const Player *player);
 const Model *player_model(const Player *player);
 bool player_wants_to_quit(const Player *player);
 
-/* "Frames.java · step 48 · jvmscope". Free it with g_free. */
+/* "Frames.java - step 48 - jvmscope". Free it with g_free. */
 char *player_title(const Player *player);

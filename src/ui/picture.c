@@ -39,7 +39,9 @@ static void draw_overview(Scene *scene, Rect rest) {
     float width = rest.width;
     Rect code = share_left(&rest, MIN(width * 0.265F, 560));
     Rect thread = share_left(&rest, clamp(width * 0.265F, MIN(290, width * 0.32F), 520));
-    Rect bytecode = share_bottom(&code, code.height * 0.48F);
+    float spared = scene->code ? code.height - source_panel_height(scene) - GAP : 0;
+    float wanted = bytecode_panel_height(scene, clamp(spared, code.height * 0.48F, code.height * 0.75F));
+    Rect bytecode = share_bottom(&code, MAX(wanted, code.height * 0.33F));
     bool is_searching = scene->frame && model_is_at(scene->model, EVENT_UNWIND);
     if (is_searching)
         handlers_panel(scene, share_bottom(&code, MIN(handlers_panel_height(scene), code.height * 0.5F)));
@@ -47,9 +49,8 @@ static void draw_overview(Scene *scene, Rect rest) {
     bytecode_panel(scene, bytecode, false);
     thread_panel(scene, thread, false);
 
-    float for_classes = MIN(metaspace_panel_height(scene, rest.width), MAX(rest.height * 0.29F, 84));
-    Rect metaspace = share_bottom(&rest, for_classes);
-    heap_panel(scene, rest);
+    Rect metaspace = share_bottom(&rest, metaspace_panel_height(scene, rest));
+    heap_panel(scene, rest, thread.height < 620);
     metaspace_panel(scene, metaspace);
     draw_arrows(scene, (Rect){thread.x, thread.y, rect_right(rest) - thread.x, thread.height});
 }

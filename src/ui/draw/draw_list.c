@@ -27,6 +27,7 @@ const Group *draw_list_find(const DrawList *list, Key key) {
 
 void draw_begin(DrawList *list, Group group) {
     group.parent = list->group;
+    group.layer = list->layer;
     list->group = list->groups->len;
     g_array_append_val(list->groups, group);
 }

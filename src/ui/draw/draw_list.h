@@ -58,7 +58,9 @@ typedef struct {
     Rect rect;
     Position entrance; /* it slides in from this far away, and out again */
     const char *value; /* what it holds, for a travel that ends here */
-    uint32_t parent;   /* filled in by draw_begin; group 0 is the whole picture */
+    /* Filled in by draw_begin: */
+    uint32_t parent; /* group 0 is the whole picture */
+    Layer layer;
 } Group;
 
 /* During the next step, a value goes from one group of this picture to one of the next. */

@@ -5,8 +5,10 @@ enum { NO_PARTNER = -1, SAMPLES_PER_LINE = 96 };
 /* One of the two pictures, and what each part of it corresponds to in the other. */
 typedef struct {
     const DrawList *list;
+    bool is_earlier;
     int *item_partners, *group_partners;
     Position *shifts;   /* how far each group is, at this time, from where its own picture has it */
+    Layer *layers;      /* of each group in the earlier picture, which raises what is about to move */
     bool *is_receiving; /* for each group: a value is on its way there */
 } Side;
 
@@ -79,10 +81,15 @@ static void find_partners(Side *before, Side *after) {
             after->group_partners);
 }
 
-static Side side_new(const DrawList *list, Arena *arena) {
+static Side side_new(const DrawList *list, bool is_earlier, Arena *arena) {
     size_t groups = list->groups->len;
-    return (Side){list, ARENA_NEW(arena, int, list->items->len + 1), ARENA_NEW(arena, int, groups),
-                  ARENA_NEW(arena, Position, groups), ARENA_NEW(arena, bool, groups)};
+    return (Side){list,
+                  is_earlier,
+                  ARENA_NEW(arena, int, list->items->len + 1),
+                  ARENA_NEW(arena, int, groups),
+                  ARENA_NEW(arena, Position, groups),
+                  ARENA_NEW(arena, Layer, groups),
+                  ARENA_NEW(arena, bool, groups)};
 }
 
 /* `away` is 0 when the side's own picture is showing. A group with no partner rides on its parent. */
@@ -90,8 +97,11 @@ static void place_groups(Side *side, const Side *other, float away) {
     for (size_t i = 1; i < side->list->groups->len; i++) {
         const Group *group = draw_list_group(side->list, i);
         Position base = side->shifts[group->parent], way = group->entrance;
+        side->layers[i] = side->layers[group->parent];
         if (side->group_partners[i] != NO_PARTNER) {
-            Rect there = draw_list_group(other->list, (size_t)side->group_partners[i])->rect;
+            const Group *partner = draw_list_group(other->list, (size_t)side->group_partners[i]);
+            Rect there = partner->rect;
+            side->layers[i] = side->is_earlier ? group->layer : partner->layer;
             base = (Position){0};
             way = (Position){there.x - group->rect.x, there.y - group->rect.y};
         }
@@ -133,7 +143,7 @@ static void mix_points(const Motion *motion, const Item *old, const Item *new, I
 static Item glide(const Motion *motion, const Item *old, const Item *new) {
     float progress = motion->progress;
     Item item = progress < 0.5F ? *old : *new;
-    item.layer = MAX(old->layer, new->layer);
+    item.layer = old->layer;
     item.rect = rect_mix(old->rect, new->rect, progress);
     item.clip = rect_mix(old->clip, new->clip, progress);
     item.font.size = mix(old->font.size, new->font.size, progress);
@@ -153,6 +163,8 @@ static Item fade(const Motion *motion, const Side *side, const Item *original, f
     Item item = *original;
     Position shift = side->shifts[item.group];
     const Group *target = item.arrow_target ? draw_list_find(side->list, item.arrow_target) : NULL;
+    if (item.layer == LAYER_CARDS || item.layer == LAYER_RAISED)
+        item.layer = MAX(LAYER_CARDS, side->layers[item.group]);
     item.rect.x += shift.x;
     item.rect.y += shift.y;
     item.style.fill = color_fade(item.style.fill, opacity);
@@ -221,8 +233,8 @@ static void add_traveller(Motion *motion, Travel travel, const TravelLook *look)
 
 DrawList *motion_between(const DrawList *before, const DrawList *after, float time, const TravelLook *look) {
     g_auto(Arena) scratch = {0};
-    Motion motion = {side_new(before, &scratch), side_new(after, &scratch), time, ramp(time, 0, 1),
-                     draw_list_new(draw_list_group(after, 0)->rect)};
+    Motion motion = {side_new(before, true, &scratch), side_new(after, false, &scratch), time,
+                     ramp(time, 0, 1), draw_list_new(draw_list_group(after, 0)->rect)};
     find_partners(&motion.before, &motion.after);
     place_groups(&motion.before, &motion.after, motion.progress);
     place_groups(&motion.after, &motion.before, 1 - motion.progress);

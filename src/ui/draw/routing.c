@@ -1,18 +1,20 @@
 #include "ui/draw/routing.h"
 
 #define LANE_DISTANCE 5.5F
+#define PRICE_IN_BUNDLE 0.85F /* arrows to one target merge early */
 #define BEND_COST 28.0F
 #define CORNER_RADIUS 9.0F
 
 /* What a unit of length costs, on top of the usual 1. */
-enum { TOLL_SHARED = 3, TOLL_LABEL = 12, TOLL_CARD = 60 };
+enum { TOLL_RAIL = 3, TOLL_SHARED = 2, TOLL_LABEL = 24, TOLL_CARD = 90 };
 
 typedef enum { ACROSS, DOWN, AXIS_COUNT } Axis;
 
 /* A crossing of two lanes, seen along one axis. Its number is (row * columns + column) * 2 + axis. */
 typedef struct {
-    uint8_t toll;    /* of the stretch to the next crossing */
-    uint32_t bundle; /* that uses that stretch */
+    uint8_t toll; /* of the stretch to the next crossing */
+    bool is_near_arrow;
+    uint32_t bundle; /* that runs along that stretch */
     uint32_t search; /* the last one that came here, and what it found: */
     float cost;
     int previous;
@@ -87,37 +89,55 @@ static int node_of_port(const Router *router, Port port) {
                    fabsf(port.edge.y - port.outside.y) < 0.5F ? ACROSS : DOWN);
 }
 
-static void charge(Router *router, Rect rect, uint8_t toll) {
+static void charge(Router *router, Rect rect, Axis axis, uint8_t toll) {
     int left = first_lane_from(router, ACROSS, rect.x),
         right = first_lane_from(router, ACROSS, rect_right(rect));
     int top = first_lane_from(router, DOWN, rect.y),
         bottom = first_lane_from(router, DOWN, rect_bottom(rect));
-    for (int row = MAX(top - 1, 0); row < bottom; row++) {
-        for (int column = MAX(left - 1, 0); column < right; column++) {
-            if (row >= top) router->nodes[node_at(router, column, row, ACROSS)].toll = toll;
-            if (column >= left) router->nodes[node_at(router, column, row, DOWN)].toll = toll;
-        }
-    }
+    for (int row = MAX(top - (axis == DOWN), 0); row < bottom; row++)
+        for (int column = MAX(left - (axis == ACROSS), 0); column < right; column++)
+            router->nodes[node_at(router, column, row, axis)].toll = toll;
 }
 
-Router *router_new(Rect bounds, const GArray *cards, const GArray *labels, const GArray *ports) {
-    Router *router = g_new0(Router, 1);
-    router->queue = g_array_new(false, false, sizeof(Candidate));
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++)
-        router->lanes[axis] = g_array_new(false, false, sizeof(float));
+static void charge_all(Router *router, const GArray *rects, float margin, uint8_t toll) {
+    for (size_t i = 0; i < rects->len; i++)
+        for (Axis axis = 0; axis < AXIS_COUNT; axis++)
+            charge(router, rect_inset(g_array_index(rects, Rect, i), -margin, -margin), axis, toll);
+}
+
+/* Other arrows should not run through the head or the tail of this one. */
+static void protect(Router *router, Port port) {
+    float length = fabsf(port.outside.x - port.edge.x) - 1;
+    if (length > 0) charge(router, rect_around(port.edge, 2 * length, 6), DOWN, TOLL_LABEL);
+}
+
+static void add_lanes(Router *router, Rect bounds, Obstacles obstacles, const GArray *ports) {
     for (size_t i = 0; i < ports->len; i++) {
         add_lane(router, ACROSS, g_array_index(ports, Port, i).outside.x, 0.4F);
         add_lane(router, DOWN, g_array_index(ports, Port, i).outside.y, 0.4F);
     }
     for (int ring = 1; ring <= 3; ring++)
-        for (size_t i = 0; i < cards->len; i++)
-            add_lanes_around(router, g_array_index(cards, Rect, i), LANE_DISTANCE * (float)ring, bounds);
+        for (size_t i = 0; i < obstacles.cards->len; i++)
+            add_lanes_around(router, g_array_index(obstacles.cards, Rect, i), LANE_DISTANCE * (float)ring,
+                             bounds);
+    for (size_t i = 0; i < obstacles.rails->len; i++)
+        add_lanes_around(router, g_array_index(obstacles.rails, Rect, i), LANE_DISTANCE, bounds);
+}
 
+Router *router_new(Rect bounds, Obstacles obstacles, const GArray *ports) {
+    Router *router = g_new0(Router, 1);
+    router->queue = g_array_new(false, false, sizeof(Candidate));
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++)
+        router->lanes[axis] = g_array_new(false, false, sizeof(float));
+    add_lanes(router, bounds, obstacles, ports);
     router->nodes = g_new0(Node, (size_t)node_at(router, 0, lane_count(router, DOWN), ACROSS));
-    for (size_t i = 0; i < labels->len; i++)
-        charge(router, rect_inset(g_array_index(labels, Rect, i), -2, -1), TOLL_LABEL);
-    for (size_t i = 0; i < cards->len; i++)
-        charge(router, rect_inset(g_array_index(cards, Rect, i), -2.5F, -2.5F), TOLL_CARD);
+    for (size_t i = 0; i < obstacles.rails->len; i++) {
+        Rect rail = g_array_index(obstacles.rails, Rect, i);
+        charge(router, rect_inset(rail, -4, -4), rail.width > rail.height ? ACROSS : DOWN, TOLL_RAIL);
+    }
+    for (size_t i = 0; i < ports->len; i++) protect(router, g_array_index(ports, Port, i));
+    charge_all(router, obstacles.labels, 1.5F, TOLL_LABEL);
+    charge_all(router, obstacles.cards, 2.5F, TOLL_CARD);
     return router;
 }
 
@@ -160,7 +180,8 @@ static void reach(Router *router, int node, int previous, float cost, Position g
     entry->cost = cost;
     entry->previous = previous;
     Position here = point_of(router, node);
-    queue_push(router->queue, (Candidate){cost + fabsf(goal.x - here.x) + fabsf(goal.y - here.y), node});
+    queue_push(router->queue,
+               (Candidate){cost + PRICE_IN_BUNDLE * (fabsf(goal.x - here.x) + fabsf(goal.y - here.y)), node});
 }
 
 static void expand(Router *router, int node, Position goal, uint32_t bundle) {
@@ -172,9 +193,10 @@ static void expand(Router *router, int node, Position goal, uint32_t bundle) {
         if (lane + way < 0 || lane + way >= lane_count(router, axis)) continue;
         int next = node + way * stride;
         const Node *stretch = &router->nodes[MIN(node, next)];
-        int toll = 1 + stretch->toll + (stretch->bundle && stretch->bundle != bundle ? TOLL_SHARED : 0);
+        int toll = 1 + stretch->toll + (stretch->is_near_arrow ? TOLL_SHARED : 0);
+        float price = stretch->bundle == bundle ? PRICE_IN_BUNDLE : (float)toll;
         float length = fabsf(lane_at(router, axis, lane + way) - lane_at(router, axis, lane));
-        reach(router, next, node, cost + length * (float)toll, goal);
+        reach(router, next, node, cost + length * price, goal);
     }
 }
 
@@ -184,9 +206,10 @@ static void claim(Router *router, int stretch, uint32_t bundle) {
     int lane = lane_of(router, stretch, sideways),
         stride = sideways == ACROSS ? 2 : 2 * lane_count(router, ACROSS);
     float position = lane_at(router, sideways, lane);
-    int end = first_lane_from(router, sideways, position + 3);
-    for (int i = first_lane_from(router, sideways, position - 3); i < end; i++)
-        router->nodes[stretch + (i - lane) * stride].bundle = bundle;
+    int end = first_lane_from(router, sideways, position + 4);
+    for (int i = first_lane_from(router, sideways, position - 4); i < end; i++)
+        router->nodes[stretch + (i - lane) * stride].is_near_arrow = true;
+    router->nodes[stretch].bundle = bundle;
 }
 
 /* ---- The line ---- */

@@ -13,8 +13,15 @@ typedef struct {
     Position outside; /* a little way straight out from there */
 } Port;
 
-/* Arrows keep clear of `cards`, and avoid crossing `labels`. `ports` are all that will be asked for. */
-Router *router_new(Rect bounds, const GArray *cards, const GArray *labels, const GArray *ports);
+/* Arrays of Rects. */
+typedef struct {
+    GArray *cards;  /* to keep clear of */
+    GArray *labels; /* not to be crossed, if that can be helped */
+    GArray *rails;  /* borders and bars, which may be crossed but should not be followed */
+} Obstacles;
+
+/* `ports` are all that will be asked for. */
+Router *router_new(Rect bounds, Obstacles obstacles, const GArray *ports);
 void router_free(Router *router);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Router, router_free)
 

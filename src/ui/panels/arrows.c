@@ -1,21 +1,27 @@
 /* Chooses which references get an arrow. Too many would hide what they explain, so the rest go by number. */
+#include "model/library.h"
 #include "model/reachability.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/value_cell.h"
 
-enum { MOST_ARROWS = 20, FEW_FIELD_ARROWS = 10 };
+enum { MOST_ARROWS = 16 };
 
 typedef enum {
     RANK_POINTED,   /* to or from what is hovered or selected */
-    RANK_PROMINENT, /* from the top frame, or touched by the step */
-    RANK_FIELD,     /* between objects, while there are few such */
+    RANK_PROMINENT, /* from the top frame, touched by the step, or to an object that is */
+    RANK_USEFUL,    /* between objects, or from a root during a collection */
+    RANK_SPARE,     /* from a waiting frame, or from a field that shows the target's text anyway */
     RANK_NONE,
 } Rank;
+
+/* A rank is left out whole if, with it, there would be more arrows than this. */
+static const size_t limits[RANK_NONE] = {SIZE_MAX, SIZE_MAX, 10, 4};
 
 typedef struct {
     const ArrowSource *source;
     const ArrowTarget *target;
     Rank rank;
+    Port from, to;
 } Arrow;
 
 /* A part that is folded away is stood for by its owner. */
@@ -32,7 +38,20 @@ static Rank rank_of(const Scene *scene, const ArrowSource *source) {
     const ObjectId pointed[] = {scene->hovered, scene->view->selected};
     for (size_t i = 0; i < G_N_ELEMENTS(pointed); i++)
         if (pointed[i] && (source->target == pointed[i] || source->holder == pointed[i])) return RANK_POINTED;
-    return source->is_prominent ? RANK_PROMINENT : source->holder ? RANK_FIELD : RANK_NONE;
+    if (source->is_prominent || scene_touches(scene, (Place){.kind = PLACE_OBJECT, .object = source->target}))
+        return RANK_PROMINENT;
+    if (!source->holder && scene->model->collecting.is_active) return RANK_USEFUL;
+    if (source->is_minor) return RANK_NONE;
+if (!source->holder) return RANK_SPARE;
+    g_autofree char *text = library_summary(scene->model, model_object(scene->model, source->target), 1);
+    return text ? RANK_SPARE : RANK_USEFUL;
+}
+
+/* An arrow takes the sides that face each other, and within one column the right-hand side of both. */
+static void choose_ports(Arrow *arrow) {
+    Ports from = arrow->source->ports, to = arrow->target->ports;
+    arrow->from = to.right.edge.x < from.left.edge.x ? from.left : from.right;
+    arrow->to = from.right.edge.x < to.left.edge.x ? to.left : to.right;
 }
 
 /* They keep the order of their sources, so that pointing at one does not change the ways of the others. */
@@ -41,27 +60,43 @@ static GArray *choose_arrows(const Scene *scene) {
     size_t counts[RANK_NONE] = {0};
     for (size_t i = 0; i < scene->sources->len; i++) {
         const ArrowSource *source = &g_array_index(scene->sources, ArrowSource, i);
-        Arrow arrow = {source, find_target(scene, source->target), rank_of(scene, source)};
-        if (arrow.target && arrow.rank != RANK_NONE && counts[arrow.rank]++ < MOST_ARROWS)
-            g_array_append_val(arrows, arrow);
+        Arrow arrow = {
+            .source = source, .target = find_target(scene, source->target), .rank = rank_of(scene, source)};
+        if (!arrow.target || arrow.rank == RANK_NONE || counts[arrow.rank]++ >= MOST_ARROWS) continue;
+        choose_ports(&arrow);
+        g_array_append_val(arrows, arrow);
     }
-    for (guint i = arrows->len; counts[RANK_FIELD] > FEW_FIELD_ARROWS && i-- > 0;)
-        if (g_array_index(arrows, Arrow, i).rank == RANK_FIELD) g_array_remove_index(arrows, i);
+    for (Rank rank = RANK_USEFUL; rank < RANK_NONE; rank++) counts[rank] += counts[rank - 1];
+    for (guint i = arrows->len; i-- > 0;) {
+        Rank rank = g_array_index(arrows, Arrow, i).rank;
+        if (counts[rank] > limits[rank]) g_array_remove_index(arrows, i);
+    }
     return arrows;
+}
+
+/* All text is a label, and the edges of panels, regions and frames are rails. */
+static void add_obstacle(Obstacles *obstacles, const Item *item, Rect area) {
+    Rect rect = rect_intersect(item->rect, item->clip);
+    if (item->layer != LAYER_PANELS && item->kind != ITEM_TEXT) return;
+    if (!rect_contains(area, rect_center(rect)) || rect_is_empty(rect)) return;
+    if (item->kind == ITEM_TEXT) g_array_append_val(obstacles->labels, rect);
+    if (item->kind != ITEM_BOX || rect.width < 150 || rect.height < 30) return;
+    const Rect edges[] = {{rect.x, rect.y, rect.width, 0},
+                          {rect.x, rect_bottom(rect), rect.width, 0},
+                          {rect.x, rect.y, 0, rect.height},
+                          {rect_right(rect), rect.y, 0, rect.height}};
+    g_array_append_vals(obstacles->rails, edges, G_N_ELEMENTS(edges));
 }
 
 static Router *make_router(Scene *scene, Rect area, const GArray *arrows) {
     g_autoptr(GArray) ports = g_array_new(false, false, sizeof(Port));
     for (size_t i = 0; i < arrows->len; i++) {
-        g_array_append_val(ports, g_array_index(arrows, Arrow, i).source->port);
-        g_array_append_val(ports, g_array_index(arrows, Arrow, i).target->port);
+        g_array_append_val(ports, g_array_index(arrows, Arrow, i).from);
+        g_array_append_val(ports, g_array_index(arrows, Arrow, i).to);
     }
-    for (size_t i = 0; i < scene->list->items->len; i++) {
-        const Item *item = draw_list_item(scene->list, i);
-        if (item->kind == ITEM_TEXT && rect_overlaps(item->rect, area))
-            g_array_append_val(scene->labels, item->rect);
-    }
-    return router_new(rect_inset(area, 4, 4), scene->cards, scene->labels, ports);
+    for (size_t i = 0; i < scene->list->items->len; i++)
+        add_obstacle(&scene->obstacles, draw_list_item(scene->list, i), area);
+    return router_new(rect_inset(area, 4, 4), scene->obstacles, ports);
 }
 
 static void draw_one(Scene *scene, Router *router, const Arrow *arrow) {
@@ -72,7 +107,7 @@ static void draw_one(Scene *scene, Router *router, const Arrow *arrow) {
         is_dead ? scene->theme->garbage : object_tone(scene, model_object(scene->model, source->target));
     Style style = {
         .stroke = tone.ink, .stroke_width = arrow->rank == RANK_POINTED ? 2.4F : 1.5F, .is_dashed = is_dead};
-    g_autoptr(GArray) line = router_connect(router, source->port, arrow->target->port, arrow->target->object);
+    g_autoptr(GArray) line = router_connect(router, arrow->from, arrow->to, arrow->target->object);
     DrawList *list = scene->list;
     list->group = (uint32_t)(draw_list_find(list, source->group) - draw_list_group(list, 0));
     draw_arrow(list, &g_array_index(line, Position, 0), line->len, style, object_key(arrow->target->object));
@@ -84,6 +119,7 @@ void draw_arrows(Scene *scene, Rect area) {
     if (arrows->len == 0) return;
     g_autoptr(Router) router = make_router(scene, area, arrows);
     scene->list->layer = LAYER_ARROWS;
-    for (size_t i = 0; i < arrows->len; i++) draw_one(scene, router, &g_array_index(arrows, Arrow, i));
+    /* In a row of slots the last then takes the lowest lane, and the others pass above it. */
+    for (size_t i = arrows->len; i-- > 0;) draw_one(scene, router, &g_array_index(arrows, Arrow, i));
     scene->list->layer = LAYER_PANELS;
 }

@@ -30,9 +30,11 @@ static void draw_comment(Scene *scene, Rect rect, const ListingLine *line, Font 
     bool is_resolved = bytecode_uses_constant(&line->instruction) &&
                        scene->frame->method->owner->is_resolved[line->instruction.index];
     font.size -= 1;
+    const char *text =
+        *line->comment == '"' ? line->comment : method_name_within(scene, line->comment, font, rect.width);
     if (rect.width > 3 * font.size || measure(scene, font, line->comment) <= rect.width)
         put_text(scene, rect, ALIGN_RIGHT, font,
-                 is_resolved ? scene->theme->metaspace.ink : scene->theme->muted, line->comment);
+                 is_resolved ? scene->theme->metaspace.ink : scene->theme->muted, text);
 }
 
 static void draw_instruction(Scene *scene, Rect rect, uint32_t pc, const Columns *columns) {
@@ -60,7 +62,7 @@ static void draw_instruction(Scene *scene, Rect rect, uint32_t pc, const Columns
                      "then its operands."));
     }
     Font font = is_current ? mono_bold(columns->font.size) : columns->font;
-    Color color = is_current ? theme->accent.ink : theme->text;
+    Color color = is_current ? current_tone(scene).ink : theme->text;
     take_left(scene, &rect, font, color, line.mnemonic);
     if (*line.operands) take_left(scene, &rect, font, color, line.operands);
     draw_comment(scene, rect, &line, columns->font);
@@ -74,7 +76,7 @@ static Columns choose_columns(Scene *scene, const GArray *pcs, float width, bool
     for (size_t i = 1; i < pcs->len; i++)
         longest = MAX(longest, g_array_index(pcs, uint32_t, i) - g_array_index(pcs, uint32_t, i - 1));
     float bytes_width = digit * (float)(3 * MIN(longest, width < 440 ? 3 : 5) - 1);
-    return (Columns){font, 12 + digit * (float)strlen(format(scene, "%2zu", size)),
+    return (Columns){font, 14 + digit * (float)strlen(format(scene, "%2zu", size)),
                      shows_bytes ? bytes_width : 0, catching_handler(scene)};
 }
 
@@ -88,7 +90,7 @@ static void draw_instructions(Scene *scene, Rect area, bool shows_bytes) {
                                 (Scrolling){PANE_BYTECODE, (float)pcs->len * ROW_HEIGHT, ROW_HEIGHT,
                                             row_span(ROW_HEIGHT, current), 0});
     Rect current_row = row_at(content, ROW_HEIGHT, current);
-    Tone tone = model_is_at(scene->model, EVENT_UNWIND) ? scene->theme->error : scene->theme->accent;
+    Tone tone = current_tone(scene);
     highlight_row(scene, current_row, key_of("current instruction", 0), tone.wash);
     draw_pointer(scene, current_row, tone.ink);
     RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, pcs->len);
@@ -97,11 +99,25 @@ static void draw_instructions(Scene *scene, Rect area, bool shows_bytes) {
     scroll_end(scene);
 }
 
+/* Enough for any method of the class, so that the panel keeps its size from call to call. */
+float bytecode_panel_height(const Scene *scene, float most) {
+    if (!scene->code) return most;
+    const ClassFile *file = scene->frame->method->owner->file;
+    float height = 0;
+    for (size_t i = 0; i < file->method_count && height < most; i++) {
+        if (!file->methods[i].code) continue;
+        g_autoptr(GArray) pcs = listing_pcs(file->methods[i].code);
+        height = MAX(height, PANEL_TITLE_HEIGHT + PANEL_PADDING + ROW_HEIGHT * (float)pcs->len + 1);
+    }
+    return MIN(height, most);
+}
+
 void bytecode_panel(Scene *scene, Rect area, bool shows_bytes) {
+    const char *name = scene->code ? keep(scene, spell_method(scene->frame->method)) : "";
     Rect inside = panel_begin_noted(scene, area, _("Bytecode"),
                                     _("The instructions that javac made of this method. The number before "
                                       "each is its pc: its offset in bytes."),
-                                    scene->code ? keep(scene, spell_method(scene->frame->method)) : "");
+                                    method_name_within(scene, name, sans(13), area.width - 105));
     if (scene->code)
         draw_instructions(scene, inside, shows_bytes);
     else
@@ -169,8 +185,7 @@ void handlers_panel(Scene *scene, Rect area) {
         for (size_t i = rows.first; i < rows.end; i++) draw_handler(scene, row_at(content, ROW_HEIGHT, i), i);
         scroll_end(scene);
     } else {
-        put_hint(scene, inside,
-                 scene->code ? _("This method catches nothing.") : _("A method's handlers appear here."));
+        put_hint(scene, inside, scene->code ? _("No handlers here.") : _("Handlers appear here."));
     }
     draw_end(scene->list);
 }

@@ -4,10 +4,10 @@
 
 #define PADDING 12.0F
 #define SLOT_GAP 6.0F
-#define LANE_HEIGHT 9.0F /* above a row of slots, for their arrows */
+
 #define NAME_HEIGHT 17.0F
 
-enum { FOLDED_SLOT_ROWS = 3, RESERVED_OPERANDS = 3, TITLE_ARGUMENTS = 4 };
+enum { FOLDED_SLOT_ROWS = 3, TITLE_ARGUMENTS = 4 };
 
 /* Slots in rows. A long or a double takes two cells, and never straddles two rows. */
 typedef struct {
@@ -26,6 +26,7 @@ typedef struct {
     FrameCard card;
     bool is_top;
     float label, cell, operand; /* heights */
+    float lane;                 /* above a row of slots, for their arrows */
     Grid locals, operands;
     uint32_t operand_rows; /* of the top frame's upright stack */
 } Plan;
@@ -82,26 +83,32 @@ static Grid plan_grid(const Scene *scene, const ModelFrame *frame, PlaceKind kin
     return grid;
 }
 
+/* Slots are made narrower only if that saves a row. */
+static uint32_t choose_columns(uint32_t count, float width) {
+    uint32_t usual = MAX(2, (uint32_t)(width / 84)), most = MAX(2, (uint32_t)(width / 66));
+    return (count + most - 1) / most < (count + usual - 1) / usual ? most : usual;
+}
+
 static Plan plan_card(const Scene *scene, FrameCard card, float width) {
     const ModelFrame *frame = card.frame;
     const Code *code = model_method_code(frame->method);
     Plan plan = {.card = card,
                  .is_top = frame == scene->frame,
                  .label = 20 * card.size,
-                 .cell = roundf(28 * card.size),
-                 .operand = roundf(30 * card.size)};
-    float least_width = (frame->local_count > 8 ? 64 : 72) * card.size;
-    uint32_t columns = MAX(2, (uint32_t)((width - 2 * PADDING + SLOT_GAP) / (least_width + SLOT_GAP)));
+                 .cell = roundf((card.is_tight ? 25 : 28) * card.size),
+                 .operand = roundf((card.is_tight ? 27 : 30) * card.size),
+                 .lane = frame == scene->frame && !card.is_tight ? 12 : 7};
+    uint32_t columns = choose_columns(frame->local_count, (width - 2 * PADDING + SLOT_GAP) / card.size);
     bool shows_all = view_is_unfolded(scene->view, locals_key(scene, frame));
     plan.locals = plan_grid(scene, frame, PLACE_LOCAL, columns, shows_all ? UINT16_MAX : FOLDED_SLOT_ROWS);
     plan.operands = plan_grid(scene, frame, PLACE_OPERAND, columns, UINT16_MAX);
     /* Some room is kept free, so that the frames below do not move at every push and pop. */
-    plan.operand_rows = MAX(frame->operand_count, MIN(code ? code->max_stack : 0, RESERVED_OPERANDS));
+    plan.operand_rows = MAX(frame->operand_count, MIN(code ? code->max_stack : 0, card.is_tight ? 2 : 3));
     return plan;
 }
 
 static float grid_row_height(const Plan *plan, const Grid *grid) {
-    return LANE_HEIGHT + plan->cell + (grid->kind == PLACE_LOCAL ? NAME_HEIGHT * plan->card.size : 0);
+    return plan->lane + plan->cell + (grid->kind == PLACE_LOCAL ? NAME_HEIGHT * plan->card.size : 0);
 }
 
 static float locals_height(const Plan *plan) {
@@ -149,7 +156,7 @@ static void draw_grid(Scene *scene, Rect area, const Plan *plan, const Grid *gri
         Rect rect = {area.x + (float)at.column * pitch, area.y + (float)(at.row - grid->first_row) * height,
                      (float)at.span * pitch - SLOT_GAP, height};
         if (!scene_shows(scene, rect)) continue;
-        cut_top(&rect, LANE_HEIGHT);
+        cut_top(&rect, plan->lane);
         bool is_last = at.slot + at.span >= grid->count || at.column + at.span == grid->columns;
         draw_slot(scene, cut_top(&rect, plan->cell), cell_at(scene, grid->frame, grid->kind, at.slot),
                   14.5F * plan->card.size, is_last);
@@ -181,8 +188,8 @@ static void draw_formula(Scene *scene, Rect beside, const Plan *plan) {
     uint32_t count = plan->card.frame->operand_count, popped = MIN(explanation->popped, count);
     if (!explanation->formula || beside.height <= 0) return;
     Color ink = scene->theme->touch.ink;
-    float top = rect_bottom(beside) - ((float)count - 0.5F) * plan->operand;
-    float bottom = top + ((float)MAX(popped, 1) - 1) * plan->operand, middle = (top + bottom) / 2;
+    float top = rect_bottom(beside) - (float)MAX(count, 1) * plan->operand + 5;
+    float bottom = top + (float)MAX(popped, 1) * plan->operand - 10, middle = (top + bottom) / 2;
     Rect text = beside;
     float x = cut_left(&text, 30).x + 6;
     const char *formula = explanation->formula;
@@ -218,7 +225,7 @@ static void draw_upright_stack(Scene *scene, Rect area, const Plan *plan) {
             draw_end(scene->list);
         }
     }
-    if (frame->depth + 1 == scene->thread->depth) draw_formula(scene, area, plan);
+    if (model_is_at(scene->model, EVENT_INSTRUCTION)) draw_formula(scene, area, plan);
 }
 
 static void draw_operands(Scene *scene, Rect area, const Plan *plan) {
@@ -298,6 +305,7 @@ static void draw_title(Scene *scene, Rect row, const Plan *plan, Color accent) {
                  "when it returns or throws."));
     take_right(scene, &row, is_running ? medium(12.5F * size) : sans(12.5F * size),
                is_running ? accent : theme->muted, state);
+    title = method_name_within(scene, title, mono_bold(12), row.width);
     put_text(scene, row, ALIGN_LEFT, fitting(scene, mono_bold(14 * size), 12, title, row.width), theme->text,
              title);
 }
@@ -306,7 +314,7 @@ void draw_frame_card(Scene *scene, Rect rect, FrameCard card) {
     const Theme *theme = scene->theme;
     Plan plan = plan_card(scene, card, rect.width);
     Key key = frame_key(scene, card.frame);
-    Color accent = model_is_at(scene->model, EVENT_UNWIND) ? theme->error.ink : theme->accent.ink;
+    Color accent = current_tone(scene).ink;
     bool is_running = card.frame == model_top_frame(scene->thread);
     draw_begin(scene->list, (Group){.key = key, .rect = rect, .entrance = {0, -rect.height}});
     draw_box(scene->list, rect,

@@ -12,7 +12,8 @@ typedef enum {
 typedef struct {
     const ModelFrame *frame;
     FrameDetail detail;
-    float size; /* 1, or more to draw it large */
+    float size;    /* 1, or more to draw it large */
+    bool is_tight; /* the panel is low */
 } FrameCard;
 
 #define FRAME_TITLE_HEIGHT 32.0F

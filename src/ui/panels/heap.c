@@ -4,9 +4,10 @@
 #include "ui/panels/space_contents.h"
 
 #define GAP 7.0F
-#define PADDING 16.0F
+#define PADDING 19.0F
 #define TITLE_HEIGHT 37.0F
-#define MARGIN 10.0F /* above and below the objects */
+#define LOW_TITLE_HEIGHT 25.0F /* with the bar beside the title */
+#define MARGIN 10.0F           /* above and below the objects */
 #define RUNTIME_HEIGHT 22.0F
 
 typedef enum { BAND_EDEN, BAND_SURVIVORS, BAND_OLD, BAND_COUNT } Band;
@@ -18,6 +19,7 @@ static const float usual_shares[BAND_COUNT] = {0.56F, 0.22F, 0.22F};
 
 typedef struct {
     SpaceContents *contents;
+    float title_height;
     Detail detail;
     float need;
 } Region;
@@ -27,7 +29,7 @@ typedef struct {
 static void set_detail(Region *region, Detail detail) {
     float height = space_contents_height(region->contents, detail);
     region->detail = detail;
-    region->need = TITLE_HEIGHT + (height > 0 ? height + 2 * MARGIN : 3);
+    region->need = region->title_height + (height > 0 ? height + 2 * MARGIN : 2);
 }
 
 static float total_need(const Region *regions, float needs[BAND_COUNT]) {
@@ -63,6 +65,8 @@ static void restore_details(Region *regions, float room) {
 static void choose_details(Region *regions, float room) {
     float needs[BAND_COUNT];
     bool is_simplest[SPACE_RUNTIME] = {0};
+    if (total_need(regions, needs) <= room) return;
+    for (SpaceId space = 0; space < SPACE_RUNTIME; space++) set_detail(&regions[space], DETAIL_CARDS);
     while (total_need(regions, needs) > room) {
         int hungriest = -1;
         for (int space = 0; space < SPACE_RUNTIME; space++)
@@ -80,7 +84,7 @@ static void share_height(const Region *regions, float room, float heights[BAND_C
     total_need(regions, needs);
     memcpy(shares, usual_shares, sizeof shares);
     for (SpaceId space = 0; space < SPACE_RUNTIME; space++)
-        if (regions[space].detail == DETAIL_MAP) shares[band_of[space]] = 1;
+        if (regions[space].detail >= DETAIL_BLOCKS) shares[band_of[space]] = space == SPACE_EDEN ? 3 : 1.5F;
     while (high - low > 0.01F) {
         float middle = (low + high) / 2, sum = 0;
         for (Band band = 0; band < BAND_COUNT; band++) sum += MAX(needs[band], shares[band] * middle);
@@ -129,23 +133,34 @@ static void draw_bar(Scene *scene, Rect bar, const ModelSpace *space, Color ink)
     /* An empty bar still has a filling, which then has something to grow from and to shrink to. */
     draw_box(scene->list, (Rect){used.x, used.y, MAX(used.width, 1), used.height},
              filled(space->used ? ink : (Color){0}, 3));
-    g_array_append_val(scene->labels, bar);
+    g_array_append_val(scene->obstacles.rails, bar);
+}
+
+static void draw_region_title(Scene *scene, Rect row, SpaceId id) {
+    const ModelSpace *space = &scene->model->heap.spaces[id];
+    Color ink = space_tone(scene->theme, id).ink;
+    const char *title = title_of(scene, id, row.width), *used = keep(scene, spell_size(space->used));
+    const char *usage = format(scene, _("%s of %s"), used, keep(scene, spell_size(space->capacity)));
+    bool is_low = row.height < TITLE_HEIGHT;
+    float width = row.width;
+    scene_help(scene, row, format(scene, "%s · %s", title, usage), help_on(id));
+    Rect bar = cut_bottom(&row, is_low ? 0 : 8);
+    cut_top(&row, 3);
+    take_left(scene, &row, bold(is_low ? 13 : 14), ink, title);
+    if (width < (is_low ? 290 : 215)) usage = used;
+    /* The figures get more room than they need, so that the bar keeps its length as they change. */
+    Rect figures = is_low ? cut_right(&row, width < 150 ? 0 : usage == used ? 52 : 116) : row;
+    put_note(scene, figures, fitting(scene, sans(12.5F), 11, usage, figures.width), scene->theme->muted,
+             usage);
+    if (is_low) bar = rect_inset(row, 2, 0);
+    draw_bar(scene, rect_around(rect_center(bar), bar.width, 6), space, ink);
 }
 
 static void draw_region(Scene *scene, Rect rect, SpaceId id, const Region *region) {
     const ModelSpace *space = &scene->model->heap.spaces[id];
-    Tone tone = space_tone(scene->theme, id);
     draw_begin(scene->list, (Group){.key = key_of("space", id), .rect = rect});
-    draw_box(scene->list, rect, filled(tone.wash, 9));
-    Rect head = rect_inset(cut_top(&rect, TITLE_HEIGHT), 12, 0);
-    const char *title = title_of(scene, id, head.width), *used = keep(scene, spell_size(space->used));
-    const char *usage = format(scene, _("%s of %s"), used, keep(scene, spell_size(space->capacity)));
-    scene_help(scene, head, title, help_on(id));
-    draw_bar(scene, rect_inset(cut_bottom(&head, 8), 0, 1), space, tone.ink);
-    cut_top(&head, 3);
-    take_left(scene, &head, bold(14), tone.ink, title);
-    put_note(scene, head, sans(12.5F), scene->theme->muted,
-             measure(scene, sans(12.5F), usage) <= head.width ? usage : used);
+    draw_box(scene->list, rect, filled(space_tone(scene->theme, id).wash, 9));
+    draw_region_title(scene, rect_inset(cut_top(&rect, region->title_height), 12, 0), id);
     if (space->objects->len)
         space_contents_draw(region->contents, rect_inset(rect, PADDING, MARGIN), region->detail);
     else
@@ -193,7 +208,7 @@ static Span band_in_focus(const Scene *scene, const float heights[BAND_COUNT]) {
     return (Span){top, top + heights[band]};
 }
 
-void heap_panel(Scene *scene, Rect area) {
+void heap_panel(Scene *scene, Rect area, bool is_low) {
     Rect title_rest;
     Rect inside = panel_begin(scene, area, _("Heap"),
                               _("Every object and array lives here. The garbage collector frees those that "
@@ -203,17 +218,18 @@ void heap_panel(Scene *scene, Rect area) {
     put_note(scene, title_rest, is_collecting ? bold(13) : sans(13),
              is_collecting ? scene->theme->touch.ink : scene->theme->muted, describe_collector(scene));
 
+    g_auto(Interest) interest = interest_find(scene);
     Region regions[SPACE_RUNTIME];
     float half = (inside.width - GAP) / 2, fixed = BAND_COUNT * GAP + RUNTIME_HEIGHT, heights[BAND_COUNT];
     for (SpaceId space = 0; space < SPACE_RUNTIME; space++) {
         float width = band_of[space] == BAND_SURVIVORS ? half : inside.width;
-        regions[space].contents = space_contents_new(scene, space, width - 2 * PADDING);
-        set_detail(&regions[space], DETAIL_CARDS);
+        regions[space].contents = space_contents_new(scene, &interest, space, width - 2 * PADDING);
+        regions[space].title_height = is_low ? LOW_TITLE_HEIGHT : TITLE_HEIGHT;
+        set_detail(&regions[space], DETAIL_SPACIOUS);
     }
-    /* Scrolling is better than naming no object at all. */
-    float room = MAX(inside.height - fixed, 270);
+    float room = MAX(inside.height - fixed, 0);
     choose_details(regions, room);
-    share_height(regions, MAX(inside.height - fixed, 0), heights);
+    share_height(regions, room, heights);
 
     float height = heights[BAND_EDEN] + heights[BAND_SURVIVORS] + heights[BAND_OLD] + fixed;
     Rect rest = scroll_begin(

@@ -6,22 +6,30 @@
 
 #define GAP 7.0F
 #define PADDING 10.0F
-#define LOADER_TITLE_HEIGHT 28.0F
+#define HEADING_HEIGHT 26.0F
+#define BOX_MARGIN 8.0F
+#define FOLDED_HEIGHT 33.0F
 #define CARD_TITLE_HEIGHT 26.0F
 #define DOTS_HEIGHT 14.0F
-#define FOLDED_LOADER_HEIGHT 46.0F
-#define SIDE_WIDTH 150.0F
+#define SIDE_WIDTH 140.0F
 #define LEAST_CARD_WIDTH 225.0F
 
-enum { FOLDED_STATICS = 4, MOST_STATICS = 200 };
+enum { USUAL_STATICS = 4, MOST_STATICS = 200 };
 
-/* The content is walked twice: once to measure it and to find the focus, and once to draw it. */
+/* A class's card or, with no class, a loader's heading. */
+typedef struct {
+    const ModelLoader *loader;
+    const ModelClass *class;
+    Rect rect; /* within the content */
+} Tile;
+
 typedef struct {
     Scene *scene;
-    bool draws;
-    Span focus;
-    int focus_rank;
-} Walk;
+    size_t static_rows; /* of a card that has not been opened */
+    bool has_side;      /* the JDK's loaders stand beside the others, and not below */
+    GArray *tiles;
+    float height;
+} Layout;
 
 static Place class_place(const ModelClass *class) {
     return (Place){.kind = PLACE_CLASS, .class_id = class->id};
@@ -37,24 +45,20 @@ static bool has_card(const ModelClass *class) {
 
 /* ---- A class ---- */
 
-/* If the step touches a static that is folded away, it takes the last row. */
-static size_t shown_statics(const Scene *scene, const ModelClass *class) {
-    size_t most =
-        view_is_unfolded(scene->view, place_key(scene, class_place(class))) ? MOST_STATICS : FOLDED_STATICS;
-    return class->statics->len <= most ? class->statics->len : most - 1;
+static size_t static_rows(const Layout *layout, const ModelClass *class) {
+    bool is_open = view_is_unfolded(layout->scene->view, place_key(layout->scene, class_place(class)));
+    return MIN(class->statics->len, is_open ? MOST_STATICS : layout->static_rows);
 }
 
-static float card_height(const Scene *scene, const ModelClass *class) {
-    size_t shown = shown_statics(scene, class);
-    return CARD_TITLE_HEIGHT + (float)(shown + (shown < class->statics->len) + 1) * FIELD_HEIGHT +
-           DOTS_HEIGHT + 5;
+static float card_height(size_t static_rows) {
+    return CARD_TITLE_HEIGHT + (float)(static_rows + 1) * FIELD_HEIGHT + DOTS_HEIGHT + 4;
 }
 
-static void draw_statics(Scene *scene, Rect *rest, const ModelClass *class) {
-    size_t shown = shown_statics(scene, class);
-    for (size_t i = 0; i < shown; i++) {
+/* If the step touches a static that is folded away, that one takes the last row. */
+static void draw_statics(Scene *scene, Rect *rest, const ModelClass *class, size_t rows) {
+    for (size_t i = 0; i < rows; i++) {
         const ModelField *field = class->statics->pdata[i];
-        for (size_t later = shown; i + 1 == shown && later < class->statics->len; later++)
+        for (size_t later = rows; i + 1 == rows && later < class->statics->len; later++)
             if (scene_touches(scene, static_place(class->statics->pdata[later])))
                 field = class->statics->pdata[later];
         Rect row = cut_top(rest, FIELD_HEIGHT);
@@ -63,14 +67,13 @@ static void draw_statics(Scene *scene, Rect *rest, const ModelClass *class) {
                    _("A static field exists once, for the whole class. The specification counts it to the "
                      "method area; HotSpot stores it in the class's Class object, on the heap."));
         draw_field(scene, row, name,
-                   (Cell){.place = static_place(field), .value = model_static(scene->model, field)}, PADDING);
+                   (Cell){.place = static_place(field), .value = model_static(scene->model, field), .is_minor = true}, PADDING);
     }
-    if (shown < class->statics->len)
-        put_text(scene, cut_top(rest, FIELD_HEIGHT), ALIGN_CENTER, sans(12), scene->theme->comment,
-                 format(scene, _("… %s more"), format_count(scene, class->statics->len - shown)));
 }
 
-static void draw_class(Scene *scene, Rect rect, const ModelClass *class) {
+static void draw_class(const Layout *layout, Rect rect, const ModelClass *class) {
+    Scene *scene = layout->scene;
+    size_t rows = static_rows(layout, class), hidden = class->statics->len - rows;
     const Theme *theme = scene->theme;
     Key key = place_key(scene, class_place(class));
     bool is_touched = scene_touches(scene, class_place(class));
@@ -80,7 +83,7 @@ static void draw_class(Scene *scene, Rect rect, const ModelClass *class) {
     draw_begin(scene->list, (Group){.key = key, .rect = rect, .entrance = {0, 10}});
     draw_box(scene->list, rect, style);
     scene_add_card(scene, rect);
-    if (class->statics->len > FOLDED_STATICS)
+    if (class->statics->len > layout->static_rows)
         scene_on_click(scene, rect, (Action){.kind = ACTION_UNFOLD, .subject = key});
 
     Rect rest = rect_inset(rect, PADDING, 0), row = cut_top(&rest, CARD_TITLE_HEIGHT);
@@ -89,9 +92,11 @@ static void draw_class(Scene *scene, Rect rect, const ModelClass *class) {
                  "initialized on first use, which runs its static initializers."));
     take_right(scene, &row, sans(12), class->state == CLASS_FAILED ? theme->error.ink : theme->muted,
                spell_class_state(class->state));
-    put_text(scene, row, ALIGN_LEFT, fitting(scene, mono_bold(13), 11, class->short_name, row.width),
-             theme->text, class->short_name);
-    draw_statics(scene, &rest, class);
+    if (hidden)
+        take_right(scene, &row, medium(12), theme->accent.ink, format(scene, _("+%zu static"), hidden));
+    const char *name = class_name_within(scene, class->short_name, mono_bold(13), row.width);
+    put_text(scene, row, ALIGN_LEFT, fitting(scene, mono_bold(13), 11, name, row.width), theme->text, name);
+    draw_statics(scene, &rest, class, rows);
     row = cut_top(&rest, FIELD_HEIGHT);
     scene_help(scene, row, _("Constant pool"), constant_pool_help());
     take_right(scene, &row, sans(12), theme->metaspace.ink, describe_resolution(scene, class));
@@ -100,150 +105,191 @@ static void draw_class(Scene *scene, Rect rect, const ModelClass *class) {
     draw_end(scene->list);
 }
 
-/* The panel follows the class whose state or static the step touches, or else that of the current frame. */
-static void consider_for_focus(Walk *walk, const ModelClass *class, Rect rect) {
-    const Scene *scene = walk->scene;
-    int rank = scene->frame && scene->frame->method->owner == class;
-    for (size_t i = 0; i < scene->explanation->touched->len; i++) {
-        const Place *place = &g_array_index(scene->explanation->touched, Place, i);
-        if (place->class_id == class->id && place->kind != PLACE_CONSTANT) rank = 2;
-    }
-    if (rank <= walk->focus_rank) return;
-    walk->focus_rank = rank;
-    walk->focus = (Span){rect.y - GAP, rect_bottom(rect) + GAP};
-}
-
 /* ---- Loaders ---- */
-
-static Rect draw_loader_box(Scene *scene, Rect rect, const ModelLoader *loader, const char *title) {
-    Tone tone = scene->theme->metaspace;
-    draw_box(scene->list, rect, filled(tone.wash, 9));
-    Rect row = rect_inset(cut_top(&rect, LOADER_TITLE_HEIGHT), 12, 0);
-    const char *helps[] = {
-        [LOADER_BOOTSTRAP] =
-            _("Part of the JVM itself. It loads the core of the JDK, such as Object and String."),
-        [LOADER_PLATFORM] =
-            _("Loads the JDK's other modules, such as java.sql. It asks the bootstrap loader first."),
-        [LOADER_APP] = _("Loads your classes from the class path. It asks the platform loader first."),
-        [LOADER_CUSTOM] = _("A loader that the program has made. Its classes differ from those of any other "
-                            "loader, even under the same name."),
-    };
-    scene_help(scene, row, title, helps[loader->kind]);
-    take_left(scene, &row, fitting(scene, bold(13.5F), 11.5F, title, row.width), tone.ink, title);
-    return row;
-}
-
-static const char *count_classes(Scene *scene, size_t count) {
-    return count ? format(scene, ngettext("%s class", "%s classes", count), format_count(scene, count))
-                 : _("no classes");
-}
-
-/* Returns the height of the cards, which stand in rows. */
-static float walk_classes(Walk *walk, Rect area, const ModelLoader *loader) {
-    float columns = MAX(1, floorf((area.width + GAP) / (LEAST_CARD_WIDTH + GAP))),
-          pitch = (area.width + GAP) / columns;
-    float top = area.y, bottom = area.y, column = 0;
-    for (size_t i = 0; i < loader->classes->len; i++) {
-        const ModelClass *class = loader->classes->pdata[i];
-        if (!has_card(class)) continue;
-        if (column == columns) {
-            column = 0;
-            top = bottom + GAP;
-        }
-        Rect rect = {area.x + column++ * pitch, top, pitch - GAP, card_height(walk->scene, class)};
-        bottom = MAX(bottom, rect_bottom(rect));
-        if (!walk->draws)
-            consider_for_focus(walk, class, rect);
-        else if (scene_shows(walk->scene, rect))
-            draw_class(walk->scene, rect, class);
-    }
-    return bottom - area.y;
-}
-
-static float walk_user_loader(Walk *walk, Rect area, const ModelLoader *loader) {
-    Scene *scene = walk->scene;
-    Rect cards = {area.x + PADDING, area.y + LOADER_TITLE_HEIGHT, area.width - 2 * PADDING, 0};
-    Walk measuring = {.scene = scene};
-    float cards_height = walk_classes(walk->draws ? &measuring : walk, cards, loader);
-    area.height = MAX(area.height, LOADER_TITLE_HEIGHT + (cards_height > 0 ? cards_height + PADDING : 0));
-    if (!walk->draws || !scene_shows(scene, area)) return area.height;
-    draw_begin(scene->list, (Group){.key = key_of("loader", loader->id), .rect = area});
-    draw_loader_box(scene, area, loader, keep(scene, spell_loader(loader)));
-    walk_classes(walk, cards, loader);
-    draw_end(scene->list);
-    return area.height;
-}
-
-static void draw_library_loader(Scene *scene, Rect rect, const ModelLoader *loader) {
-    const char *count = count_classes(scene, loader->classes->len);
-    draw_begin(scene->list, (Group){.key = key_of("loader", loader->id), .rect = rect});
-    Rect row = draw_loader_box(
-        scene, rect, loader, loader->kind == LOADER_BOOTSTRAP ? _("Bootstrap loader") : _("Platform loader"));
-    cut_top(&rect, LOADER_TITLE_HEIGHT - 5);
-    if (rect.height < 15)
-        put_note(scene, row, sans(12.5F), scene->theme->muted, count);
-    else
-        put_text(scene, rect_inset(cut_top(&rect, 18), 12, 0), ALIGN_LEFT, sans(12.5F), scene->theme->muted,
-                 count);
-    draw_end(scene->list);
-}
 
 static bool is_library_loader(const ModelLoader *loader) {
     return loader->kind == LOADER_BOOTSTRAP || loader->kind == LOADER_PLATFORM;
 }
 
-/* The JDK's loaders stand at the side if there is width for that, and otherwise below. Returns the height. */
-static float walk_loaders(Walk *walk, Rect area) {
-    const GPtrArray *loaders = walk->scene->model->metaspace.loaders;
-    bool has_side = area.width >= 2 * LEAST_CARD_WIDTH + SIDE_WIDTH + 3 * GAP + 2 * PADDING;
-    Rect side = cut_right(&area, has_side ? SIDE_WIDTH + GAP : 0);
-    float least_height = has_side ? 2 * FOLDED_LOADER_HEIGHT + GAP : 0, y = area.y;
-    for (size_t i = 0; i < loaders->len; i++) {
-        const ModelLoader *loader = loaders->pdata[i];
-        if (loader && !is_library_loader(loader))
-            y += walk_user_loader(walk, (Rect){area.x, y, area.width, y == area.y ? least_height : 0},
-                                  loader) +
-                 GAP;
+static const char *help_on(LoaderKind kind) {
+    switch (kind) {
+    case LOADER_BOOTSTRAP:
+        return _("Part of the JVM itself. It loads the core of the JDK, such as Object and String.");
+    case LOADER_PLATFORM:
+        return _("Loads the JDK's other modules, such as java.sql. It asks the bootstrap loader first.");
+    case LOADER_APP: return _("Loads your classes from the class path. It asks the platform loader first.");
+    default:
+        return _("A loader that the program has made. Its classes differ from those of any other loader, "
+                 "even under the same name.");
     }
-    float height = MAX(y - area.y - GAP, least_height),
-          side_height = (MIN(height, 2.6F * FOLDED_LOADER_HEIGHT + 60) - GAP) / 2;
-    Rect next = has_side ? (Rect){side.x + GAP, area.y, SIDE_WIDTH, side_height}
-                         : (Rect){area.x, y, area.width, LOADER_TITLE_HEIGHT};
-    for (size_t i = loaders->len; i-- > 0;) {
-        const ModelLoader *loader = loaders->pdata[i];
-        if (!loader || !is_library_loader(loader)) continue;
-        if (walk->draws) draw_library_loader(walk->scene, next, loader);
-        height = MAX(height, rect_bottom(next) - area.y);
-        next.y += next.height + GAP;
-    }
-    return height;
 }
 
-float metaspace_panel_height(Scene *scene, float width) {
-    Walk walk = {.scene = scene};
-    return PANEL_TITLE_HEIGHT + PANEL_PADDING +
-           MAX(60, walk_loaders(&walk, (Rect){.width = width - 2 * PANEL_PADDING}));
+/* The number of a JDK loader's classes goes below its name if the area is high enough. */
+static void draw_heading(Scene *scene, Rect area, const ModelLoader *loader) {
+    const char *title = loader->kind == LOADER_BOOTSTRAP  ? _("Bootstrap loader")
+                        : loader->kind == LOADER_PLATFORM ? _("Platform loader")
+                                                          : keep(scene, spell_loader(loader));
+    size_t count = loader->classes->len;
+    const char *note =
+        count ? format(scene, ngettext("%s class", "%s classes", count), format_count(scene, count))
+              : _("no classes");
+    draw_begin(scene->list, (Group){.key = key_of("loader", loader->id), .rect = area});
+    scene_help(scene, area, title, help_on(loader->kind));
+    bool is_high = area.height >= 40;
+    Rect lines = rect_around(rect_center(area), area.width - 4, is_high ? 38 : 19), row = cut_top(&lines, 19);
+    take_left(scene, &row, fitting(scene, bold(13.5F), 11.5F, title, row.width), scene->theme->metaspace.ink,
+              title);
+    if (is_high)
+        put_text(scene, lines, ALIGN_LEFT, sans(12.5F), scene->theme->muted, note);
+    else if (is_library_loader(loader))
+        put_note(scene, row, sans(12.5F), scene->theme->muted, note);
+    draw_end(scene->list);
+}
+
+/* ---- Layout ---- */
+
+static void add_loader(Layout *layout, const ModelLoader *loader, float width) {
+    float columns = MAX(1, floorf((width + GAP) / (LEAST_CARD_WIDTH + GAP))), pitch = (width + GAP) / columns;
+    Tile heading = {loader, NULL, {0, layout->height, width, HEADING_HEIGHT}};
+    g_array_append_val(layout->tiles, heading);
+    float top = layout->height += HEADING_HEIGHT, column = 0;
+    for (size_t i = 0; i < loader->classes->len; i++) {
+        const ModelClass *class = loader->classes->pdata[i];
+        if (!has_card(class)) continue;
+        if (column == columns) {
+            column = 0;
+            top = layout->height + GAP;
+        }
+        Tile card = {
+            loader, class, {column++ * pitch, top, pitch - GAP, card_height(static_rows(layout, class))}};
+        g_array_append_val(layout->tiles, card);
+        layout->height = MAX(layout->height, rect_bottom(card.rect));
+    }
+}
+
+/* `area` is the inside of the panel. Free the tiles. */
+static Layout lay_out(Scene *scene, Rect area) {
+    const GPtrArray *loaders = scene->model->metaspace.loaders;
+    float spare = area.height - HEADING_HEIGHT - BOX_MARGIN - card_height(0);
+    Layout layout = {scene, (size_t)clamp(spare / FIELD_HEIGHT + 0.01F, 1, USUAL_STATICS),
+                     area.width >= LEAST_CARD_WIDTH + 2 * SIDE_WIDTH + GAP &&
+                         area.height >= 2 * HEADING_HEIGHT + 30,
+                     g_array_new(false, false, sizeof(Tile)), 0};
+    float width = area.width - 2 * PADDING - (layout.has_side ? SIDE_WIDTH + GAP : 0);
+    for (size_t i = 0; i < loaders->len; i++)
+        if (loaders->pdata[i] && !is_library_loader(loaders->pdata[i]))
+            add_loader(&layout, loaders->pdata[i], width);
+    for (size_t i = loaders->len; !layout.has_side && i-- > 0;)
+        if (loaders->pdata[i] && is_library_loader(loaders->pdata[i]))
+            add_loader(&layout, loaders->pdata[i], width);
+    return layout;
+}
+
+/* The class whose state or static the step touches, or NULL. */
+static const ModelClass *touched_class(const Scene *scene) {
+    for (size_t i = 0; i < scene->explanation->touched->len; i++) {
+        const Place *place = &g_array_index(scene->explanation->touched, Place, i);
+        const ModelClass *class = model_class(scene->model, place->class_id);
+        if (class && has_card(class) && place->kind != PLACE_CONSTANT) return class;
+    }
+    return NULL;
+}
+
+static Key panel_key(void) {
+    return key_of("metaspace", 0);
+}
+
+/* In a low window it makes way for a collection. In a very low one it opens only while it is needed. A click
+ * on its title does the opposite. */
+static bool is_folded(const Scene *scene, float column_height) {
+    bool is_needed = touched_class(scene) || model_is_at(scene->model, EVENT_CLASS_STAGE);
+    bool makes_way =
+        column_height < 620 && (scene->model->collecting.is_active || (column_height < 480 && !is_needed));
+    return makes_way != view_is_unfolded(scene->view, panel_key());
+}
+
+float metaspace_panel_height(Scene *scene, Rect column) {
+    if (is_folded(scene, column.height)) return FOLDED_HEIGHT;
+    float frame = PANEL_TITLE_HEIGHT + PANEL_PADDING;
+    column.height = MAX(column.height * 0.3F, MIN(165, column.height / 2));
+    Layout layout = lay_out(scene, rect_inset(column, PANEL_PADDING, frame / 2));
+    g_array_unref(layout.tiles);
+    return MIN(column.height, frame + MAX(layout.height + BOX_MARGIN, 90));
+}
+
+static Span find_focus(const Layout *layout) {
+    const Scene *scene = layout->scene;
+    const ModelClass *class = touched_class(scene);
+    if (!class && scene->frame) class = scene->frame->method->owner;
+    for (size_t i = 0; class && i < layout->tiles->len; i++) {
+        const Tile *tile = &g_array_index(layout->tiles, Tile, i);
+        if (tile->class == class)
+            return (Span){tile->rect.y - HEADING_HEIGHT, rect_bottom(tile->rect) - HEADING_HEIGHT};
+    }
+    return (Span){0, 0};
+}
+
+/* The heading at the top stays, and names the loader of whatever has scrolled up to it. */
+static void draw_tiles(const Layout *layout, Rect box) {
+    Scene *scene = layout->scene;
+    draw_box(scene->list, box, filled(scene->theme->metaspace.wash, 9));
+    Rect area = rect_inset(box, PADDING, 0), heading = cut_top(&area, HEADING_HEIGHT);
+    cut_bottom(&area, BOX_MARGIN);
+    Span focus = find_focus(layout);
+    Rect content = scroll_begin(scene, area,
+                                (Scrolling){PANE_METASPACE, layout->height - HEADING_HEIGHT, 0, focus,
+                                            focus.bottom <= area.height + 0.5F ? 0 : focus.top});
+    const ModelLoader *topmost = g_array_index(layout->tiles, Tile, 0).loader;
+    for (size_t i = 0; i < layout->tiles->len; i++) {
+        Tile tile = g_array_index(layout->tiles, Tile, i);
+        tile.rect.x += content.x;
+        tile.rect.y += content.y - HEADING_HEIGHT;
+        if (!tile.class && tile.rect.y < area.y - HEADING_HEIGHT / 2)
+            topmost = tile.loader;
+        else if (!scene_shows(scene, tile.rect))
+            continue;
+        else if (tile.class)
+            draw_class(layout, tile.rect, tile.class);
+        else
+            draw_heading(scene, tile.rect, tile.loader);
+    }
+    scroll_end(scene);
+    draw_heading(scene, heading, topmost);
+}
+
+static void draw_side(Scene *scene, Rect side) {
+    const GPtrArray *loaders = scene->model->metaspace.loaders;
+    float height = (side.height - GAP) / 2;
+    for (size_t i = 0; i < loaders->len; i++) {
+        if (!loaders->pdata[i] || !is_library_loader(loaders->pdata[i])) continue;
+        Rect box = cut_bottom(&side, height);
+        cut_bottom(&side, GAP);
+        draw_box(scene->list, box, filled(scene->theme->metaspace.wash, 9));
+        draw_heading(scene, rect_inset(box, PADDING, 0), loaders->pdata[i]);
+    }
+}
+
+static void draw_contents(Scene *scene, Rect inside) {
+    Layout layout = lay_out(scene, inside);
+    if (layout.tiles->len && layout.has_side) {
+        draw_side(scene, cut_right(&inside, SIDE_WIDTH));
+        cut_right(&inside, GAP);
+    }
+    if (layout.tiles->len)
+        draw_tiles(&layout, inside);
+    else
+        put_hint(scene, inside, _("Classes appear here as they are loaded."));
+    g_array_unref(layout.tiles);
 }
 
 void metaspace_panel(Scene *scene, Rect area) {
-    Rect inside =
-        panel_begin_noted(scene, area, _("Metaspace"),
-                          _("HotSpot's method area: the code and constant pools of the loaded classes, kept "
-                            "apart for each loader. It lies in native memory, outside the heap."),
-                          _("method area · native memory"));
-    Walk walk = {.scene = scene};
-    float height = walk_loaders(&walk, (Rect){.width = inside.width});
-    if (scene->model->metaspace.loaders->len) {
-        float context = MIN(walk.focus.top, MAX(0, walk.focus.bottom - inside.height));
-        walk.draws = true;
-        walk_loaders(&walk, scroll_begin(scene, inside,
-                                         (Scrolling){.pane = PANE_METASPACE,
-                                                     .height = height,
-                                                     .focus = {context, context},
-                                                     .context = context}));
-        scroll_end(scene);
-    } else {
-        put_hint(scene, inside, _("Classes appear here as they are loaded."));
-    }
+    Rect inside = panel_begin_noted(
+        scene, area, _("Metaspace"),
+        _("HotSpot's method area: the code and constant pools of the loaded classes, kept "
+          "apart for each loader. It lies in native memory, outside the heap."),
+        area.height > FOLDED_HEIGHT ? _("method area · native memory") : _("click to open"));
+    scene_on_click(scene, (Rect){area.x, area.y, area.width, FOLDED_HEIGHT},
+                   (Action){.kind = ACTION_UNFOLD, .subject = panel_key()});
+    if (area.height > FOLDED_HEIGHT) draw_contents(scene, inside);
     draw_end(scene->list);
 }

@@ -36,13 +36,9 @@ static const Place *touched_place_in(const Scene *scene, const ModelObject *obje
     const GArray *touched = scene->explanation->touched;
     for (size_t i = 0; i < touched->len; i++) {
         const Place *place = &g_array_index(touched, Place, i);
-        if (place->object == object->id && (kind == PLACE_NONE || place->kind == kind)) return place;
+        if (place->object == object->id && place->kind == kind) return place;
     }
     return NULL;
-}
-
-bool object_is_touched(const Scene *scene, const ModelObject *object) {
-    return touched_place_in(scene, object, PLACE_NONE);
 }
 
 bool object_is_open(const Scene *scene, const ModelObject *object) {
@@ -76,7 +72,7 @@ static void list_fields(Contents *contents) {
             hidden++;
         else
             add_row(contents, (Row){.label = field->name,
-                                    .cell = {.place = place, .value = model_field(contents->object, field)}});
+                                    .cell = {.place = place, .value = model_field(contents->object, field), .is_minor = g_str_has_prefix(field->name, "this$")}});
     }
     add_gap(contents, hidden);
 }
@@ -197,8 +193,8 @@ static void draw_rows(Scene *scene, Rect card, const ModelObject *object, bool i
 static const char *note_on(Scene *scene, const ModelObject *object, Shape shape) {
     Reach reach = model_reach(scene->model, object);
     if (reach != REACH_STRONG) return reach == REACH_WEAK ? _("weak") : _("garbage");
-    if (object->space == SPACE_S0 || object->space == SPACE_S1)
-        return format(scene, _("age %u"), object->age);
+
+    if (shape == SHAPE_CHIP) return NULL;
     const char *summary =
         shape == SHAPE_BLOCK ? keep(scene, library_summary(scene->model, object, KEY_LENGTH)) : NULL;
     return summary ? summary : keep(scene, spell_size(object->size));
@@ -207,9 +203,9 @@ static const char *note_on(Scene *scene, const ModelObject *object, Shape shape)
 static void draw_title(Scene *scene, Rect row, const ModelObject *object, Color ink, Color text,
                        const char *note) {
     Font font = mono_bold(row.width < 100 ? 11.5F : 13);
-    const char *type = keep(scene, spell_object_type(object));
     Rect number = put_text(scene, row, ALIGN_LEFT, font, ink, keep(scene, spell_object_id(object->id)));
     cut_left(&row, number.width + 6);
+    const char *type = class_name_within(scene, keep(scene, spell_object_type(object)), font, row.width);
     if (note && measure(scene, font, type) * 0.88F + measure(scene, sans(11.5F), note) + 8 <= row.width)
         take_right(scene, &row, sans(11.5F), scene->theme->muted, note);
     if (row.width > 20)
@@ -232,12 +228,27 @@ static void draw_forwarding(Scene *scene, Rect rect, const ModelObject *object, 
                  "references to it can be corrected."));
 }
 
-static void offer_target(Scene *scene, Rect rect, const ModelObject *object, Shape shape) {
-    Position left = {rect.x, rect.y + MIN(rect.height, BLOCK_HEIGHT) / 2}, top = {rect.x + 16, rect.y};
-    Port port = shape == SHAPE_CHIP ? (Port){{top.x, top.y - 2}, {top.x, top.y - 6}}
-                                    : (Port){{left.x - 2, left.y}, {left.x - 13, left.y}};
-    ArrowTarget target = {port, object->id};
-    if (rect_contains(scene->list->clip, port.edge)) g_array_append_val(scene->targets, target);
+static void offer_target(Scene *scene, Rect rect, const ModelObject *object) {
+    float y = rect.y + BLOCK_HEIGHT / 2, right = rect_right(rect);
+    ArrowTarget target = {{{{rect.x - 2, y}, {rect.x - 13, y}}, {{right + 2, y}, {right + 13, y}}},
+                          object->id};
+    if (rect_contains(scene->list->clip, (Position){rect.x, y})) g_array_append_val(scene->targets, target);
+}
+
+static bool is_about_to_move(const Scene *scene, const ModelObject *object) {
+    return model_is_at(scene->model, EVENT_GC_MOVE) && scene->model->current.gc_move.object == object->id;
+}
+
+/* A tag on the upper edge, where even a long name leaves room. */
+static void draw_age(Scene *scene, Rect card, const ModelObject *object, Color ink) {
+    bool is_moving = is_about_to_move(scene, object);
+    const char *text = is_moving ? scene->explanation->formula : NULL;
+    if (!text && object->space != SPACE_S0 && object->space != SPACE_S1) return;
+    if (!text) text = format(scene, _("age %u"), object->age);
+    Rect edge = {card.x + 7, card.y - 9, card.width - 14, 14},
+         tag = cut_right(&edge, measure(scene, bold(10.5F), text) + 12);
+    draw_box(scene->list, tag, filled(is_moving ? scene->theme->touch.ink : ink, 7));
+    put_text(scene, tag, ALIGN_CENTER, bold(10.5F), scene->theme->panel, text);
 }
 
 static Style style_of(const Scene *scene, const ModelObject *object, Color ink) {
@@ -265,8 +276,9 @@ void draw_object(Scene *scene, Rect rect, const ModelObject *object, SpaceId spa
     Color ink = object_tone(scene, object).ink;
     bool is_garbage = model_reach(scene->model, object) == REACH_GARBAGE;
     Layer layer = scene->list->layer;
-    scene->list->layer = touched_place_in(scene, object, PLACE_OBJECT) ? LAYER_RAISED : LAYER_CARDS;
-    draw_begin(scene->list, (Group){.key = object_key(object->id), .rect = rect, .entrance = {0, 10}});
+    scene->list->layer = is_about_to_move(scene, object) ? LAYER_RAISED : LAYER_CARDS;
+    draw_begin(scene->list,
+               (Group){.key = object_key(object->id), .rect = rect_inset(rect, 0, -9), .entrance = {0, 10}});
     draw_box(scene->list, rect, style_of(scene, object, ink));
     object_tooltip(scene, rect, object);
     if (shape != SHAPE_CHIP)
@@ -274,9 +286,13 @@ void draw_object(Scene *scene, Rect rect, const ModelObject *object, SpaceId spa
     Rect title = rect_inset((Rect){rect.x, rect.y, rect.width, MIN(rect.height, BLOCK_HEIGHT)},
                             shape == SHAPE_CHIP ? 6 : PADDING, 0);
     draw_title(scene, title, object, ink, is_garbage ? ink : scene->theme->text,
-               shape == SHAPE_CHIP ? NULL : note_on(scene, object, shape));
+               note_on(scene, object, shape));
     if (shape == SHAPE_CARD) draw_rows(scene, rect, object, is_garbage);
-    offer_target(scene, rect, object, shape);
+    /* Chips stand too close together for tags and arrows. */
+    if (shape != SHAPE_CHIP) {
+        draw_age(scene, rect, object, ink);
+        offer_target(scene, rect, object);
+    }
     draw_end(scene->list);
     scene->list->layer = layer;
 }

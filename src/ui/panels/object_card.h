@@ -15,9 +15,6 @@ typedef enum {
 /* Whether its real fields are shown, and its parts get cards of their own. */
 bool object_is_open(const Scene *scene, const ModelObject *object);
 
-/* Whether the step reads, writes or moves the object, or something in it. */
-bool object_is_touched(const Scene *scene, const ModelObject *object);
-
 float object_card_height(Scene *scene, const ModelObject *object, float width);
 
 /* If a collection has already copied the object out of `space`, this draws the forwarding pointer. */

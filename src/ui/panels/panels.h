@@ -6,15 +6,18 @@
 void header_panel(Scene *scene, Rect area);
 
 void source_panel(Scene *scene, Rect area);
+float source_panel_height(const Scene *scene);
+float bytecode_panel_height(const Scene *scene, float most);
 void bytecode_panel(Scene *scene, Rect area, bool shows_bytes);
 void constants_panel(Scene *scene, Rect area);
 void handlers_panel(Scene *scene, Rect area);
 float handlers_panel_height(const Scene *scene);
 
 void thread_panel(Scene *scene, Rect area, bool is_large);
-void heap_panel(Scene *scene, Rect area);
+void heap_panel(Scene *scene, Rect area, bool is_low);
 void metaspace_panel(Scene *scene, Rect area);
-float metaspace_panel_height(Scene *scene, float width);
+/* How much it takes of the column that it shares with the heap. */
+float metaspace_panel_height(Scene *scene, Rect column);
 
 void explanation_panel(Scene *scene, Rect area);
 void timeline_panel(Scene *scene, Rect area);

@@ -18,8 +18,8 @@ void scene_init(Scene *scene, Picture *picture, const Subject *subject, const Vi
         .list = picture->list,
         .sources = g_array_new(false, false, sizeof(ArrowSource)),
         .targets = g_array_new(false, false, sizeof(ArrowTarget)),
-        .cards = g_array_new(false, false, sizeof(Rect)),
-        .labels = g_array_new(false, false, sizeof(Rect)),
+        .obstacles = {g_array_new(false, false, sizeof(Rect)), g_array_new(false, false, sizeof(Rect)),
+                      g_array_new(false, false, sizeof(Rect))},
     };
 }
 
@@ -27,8 +27,9 @@ void scene_clear(Scene *scene) {
     explanation_free(scene->explanation);
     g_array_unref(scene->sources);
     g_array_unref(scene->targets);
-    g_array_unref(scene->cards);
-    g_array_unref(scene->labels);
+    g_array_unref(scene->obstacles.cards);
+    g_array_unref(scene->obstacles.labels);
+    g_array_unref(scene->obstacles.rails);
 }
 
 const char *keep(Scene *scene, char *text) {
@@ -75,7 +76,7 @@ void scene_help(Scene *scene, Rect rect, const char *title, const char *text) {
 
 void scene_add_card(Scene *scene, Rect rect) {
     rect = rect_intersect(rect, scene->list->clip);
-    if (!rect_is_empty(rect)) g_array_append_val(scene->cards, rect);
+    if (!rect_is_empty(rect)) g_array_append_val(scene->obstacles.cards, rect);
 }
 
 Key place_key(const Scene *scene, Place place) {

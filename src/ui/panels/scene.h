@@ -9,18 +9,24 @@
 
 #include <glib/gi18n.h>
 
+/* Where an arrow attaches, on either side. What has only one such place gives it twice. */
+typedef struct {
+    Port left, right;
+} Ports;
+
 /* A reference that is on show, and so could have an arrow. */
 typedef struct {
-    Port port;
+    Ports ports;
     Key group;
-    ObjectId holder; /* the object whose field it is, or 0 */
+    bool is_minor; /* a static, or the link to an outer instance: these get an arrow only for a reason */
+ObjectId holder; /* the object whose field it is, or 0 */
     ObjectId target;
     bool is_prominent; /* in the top frame, touched by the step, or under the pointer */
 } ArrowSource;
 
 /* An object that is on show. */
 typedef struct {
-    Port port;
+    Ports ports;
     ObjectId object;
 } ArrowTarget;
 
@@ -44,7 +50,7 @@ typedef struct {
     ObjectId hovered;
 
     GArray *sources, *targets;
-    GArray *cards, *labels; /* Rects that arrows must not cross, and should not cross */
+    Obstacles obstacles;
 } Scene;
 
 void scene_init(Scene *scene, Picture *picture, const Subject *subject, const View *view, const Theme *theme,
@@ -72,6 +78,11 @@ Key place_key(const Scene *scene, Place place);
 
 static inline bool scene_touches(const Scene *scene, Place place) {
     return explanation_touches(scene->explanation, place);
+}
+
+/* Of the place where the program stands. */
+static inline Tone current_tone(const Scene *scene) {
+    return model_is_at(scene->model, EVENT_UNWIND) ? scene->theme->error : scene->theme->accent;
 }
 
 Tone space_tone(const Theme *theme, SpaceId space);

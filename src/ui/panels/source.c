@@ -112,12 +112,18 @@ static void draw_listing(Scene *scene, Rect area, Key file) {
     Rect content = scroll_begin(
         scene, area, (Scrolling){PANE_SOURCE, (float)count * ROW_HEIGHT, ROW_HEIGHT, focus, context});
     highlight_row(scene, (Rect){content.x, content.y + focus.top, content.width, focus.bottom - focus.top},
-                  key_of("current line", 0), scene->theme->accent.wash);
+                  key_of("current line", 0), current_tone(scene).wash);
     RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, count);
     for (size_t i = rows.first; i < rows.end; i++)
         draw_row(scene, &listing, &g_array_index(listing.rows, Row, i), row_at(content, ROW_HEIGHT, i), file);
     scroll_end(scene);
     g_array_unref(listing.rows);
+}
+
+float source_panel_height(const Scene *scene) {
+    enum { ROWS_FOR_WRAPPING = 2 };
+    size_t lines = scene->subject->source ? g_strv_length((char **)scene->subject->source) : 0;
+    return PANEL_TITLE_HEIGHT + PANEL_PADDING + ROW_HEIGHT * (float)(lines + ROWS_FOR_WRAPPING);
 }
 
 void source_panel(Scene *scene, Rect area) {

@@ -7,17 +7,29 @@
 #define COLUMN_GAP 24.0F /* room for arrows */
 #define ROW_GAP 12.0F
 #define LEAST_CARD_WIDTH 142.0F
+#define CHIP_HEIGHT 21.0F
+#define CHIP_GAP 6.0F
 #define PAGER_HEIGHT 28.0F
-#define MAP_HEIGHT 34.0F
+#define MAP_HEIGHT 28.0F
 
-enum { MOST_SCANNED = 20000, MOST_TILES = 240, MOST_CARDS = 80, MOST_COLUMNS = 32 };
+enum { MOST_SCANNED = 20000, MOST_TILES = 240, MOST_CARDS = 120, FEWEST_IN_MAP = 24, MOST_COLUMNS = 32 };
+
+/* Objects of these kinds can be shown together, as one pile. */
+typedef enum { PILE_GARBAGE, PILE_LIBRARY, PILE_NONE } PileKind;
+
+typedef struct {
+    size_t count, first;
+    uint64_t bytes;
+} Pile;
 
 /* An object that may get a tile. */
 typedef struct {
     const ModelObject *object;
     size_t index; /* in the space */
-    bool is_garbage, is_in_focus;
-    float card_height; /* 0 until it is needed */
+    PileKind pile;
+    bool is_in_focus;
+    bool is_promoted; /* to a card, because there was room to spare */
+
 } Occupant;
 
 struct SpaceContents {
@@ -25,12 +37,10 @@ struct SpaceContents {
     SpaceId space;
     const GPtrArray *objects;
     float width;
-    bool is_crowded;   /* there are more than `occupants` holds */
-    GArray *occupants; /* all but the garbage beyond MOST_TILES, in address order */
-    GArray *in_focus;  /* the occupants that are shown beside a map */
-    size_t garbage_count, first_garbage;
-    uint64_t garbage_bytes;
-    bool has_unlisted_garbage;
+    GArray *occupants; /* in address order, with at most MOST_TILES of each pile */
+    GArray *featured;  /* the row of Occupants above the chips or the map */
+    Pile piles[PILE_NONE + 1];
+    bool is_crowded; /* even without the piles, there are too many for tiles */
 };
 
 /* Each tile goes under the shortest column, so a new object never moves an older one. */
@@ -41,50 +51,29 @@ typedef struct {
     float heights[MOST_COLUMNS];
 } Columns;
 
-static Columns columns_in(Rect area, Shape shape) {
-    float least = shape == SHAPE_CHIP ? 84 : LEAST_CARD_WIDTH, gap = shape == SHAPE_CHIP ? 8 : COLUMN_GAP;
+static Columns columns_in(Rect area, Detail detail) {
+    float least = detail == DETAIL_CHIPS                          ? 92
+                  : detail == DETAIL_SPACIOUS && area.width > 500 ? 180
+                                                                  : LEAST_CARD_WIDTH;
+    float gap = detail == DETAIL_CHIPS ? CHIP_GAP : COLUMN_GAP;
     float count = clamp(floorf((area.width + gap) / (least + gap)), 1, MOST_COLUMNS);
-    return (Columns){area,
-                     (size_t)count,
-                     floorf((area.width + gap) / count - gap),
-                     gap,
-                     shape == SHAPE_CHIP ? 10 : ROW_GAP,
-                     {0}};
+    float row_gap = detail == DETAIL_SPACIOUS ? 2 * ROW_GAP : ROW_GAP;
+    area.y += (row_gap - ROW_GAP) / 2;
+    return (Columns){area, (size_t)count, floorf((area.width + gap) / count - gap), gap, row_gap, {0}};
 }
 
+/* No arrow leads to a chip, so it needs less room below it. */
 static Rect columns_place(Columns *columns, float height) {
     size_t shortest = 0;
     for (size_t i = 1; i < columns->count; i++)
         if (columns->heights[i] < columns->heights[shortest]) shortest = i;
     Rect rect = {columns->area.x + (float)shortest * (columns->width + columns->gap),
                  columns->area.y + columns->heights[shortest], columns->width, height};
-    columns->heights[shortest] += height + columns->row_gap;
+    columns->heights[shortest] += height + (height <= CHIP_HEIGHT ? CHIP_GAP : columns->row_gap);
     return rect;
 }
 
 /* ---- Which objects ---- */
-
-/* The objects that the user or the step is concerned with, the most important first. */
-static GArray *list_focus(const Scene *scene) {
-    GArray *ids = g_array_new(false, false, sizeof(ObjectId));
-    const GArray *touched = scene->explanation->touched;
-    const ModelFrame *frame = scene->frame;
-    g_array_append_val(ids, scene->view->selected);
-    for (size_t i = 0; i < touched->len; i++)
-        g_array_append_val(ids, g_array_index(touched, Place, i).object);
-    for (uint32_t i = 0; frame && i < MIN(frame->local_count + frame->operand_count, MOST_CARDS); i++) {
-        ObjectId id = value_object(i < frame->local_count ? model_local(frame, i)
-                                                          : model_operand(frame, i - frame->local_count));
-        g_array_append_val(ids, id);
-    }
-    return ids;
-}
-
-static bool is_listed(const GArray *ids, size_t count, ObjectId id) {
-    for (size_t i = 0; i < count; i++)
-        if (g_array_index(ids, ObjectId, i) == id) return true;
-    return false;
-}
 
 /* A part hides in its owner, except from a collection, which moves each on its own. */
 static bool is_folded_away(const Scene *scene, const ModelObject *object, bool is_garbage) {
@@ -93,51 +82,81 @@ static bool is_folded_away(const Scene *scene, const ModelObject *object, bool i
     return is_garbage || !scene->model->collecting.is_active;
 }
 
-static void scan_objects(SpaceContents *contents, const GArray *focus) {
+/* The focus of a collection changes at every step, and the objects should lie still while it is watched. */
+static bool follows_focus(const SpaceContents *contents) {
+    return !contents->scene->model->collecting.is_active;
+}
+
+static bool has_featured_row(const SpaceContents *contents, Detail detail) {
+    return detail == DETAIL_MAP || (detail == DETAIL_CHIPS && follows_focus(contents));
+}
+
+static PileKind pile_for(const Scene *scene, const Interest *interest, const ModelObject *object) {
+    if (model_reach(scene->model, object) == REACH_GARBAGE) return PILE_GARBAGE;
+    bool is_incidental = interest_is_incidental(interest, object) && !scene->model->collecting.is_active;
+    return is_incidental && !model_owner(scene->model, object) ? PILE_LIBRARY : PILE_NONE;
+}
+
+static void scan_objects(SpaceContents *contents, const Interest *interest) {
     const Scene *scene = contents->scene;
-    size_t listed_garbage = 0;
     for (size_t i = 0; i < contents->objects->len && !contents->is_crowded; i++) {
         const ModelObject *object = contents->objects->pdata[i];
-        Occupant occupant = {object, i, model_reach(scene->model, object) == REACH_GARBAGE, false, 0};
-        if (occupant.is_garbage) {
-            if (contents->garbage_count++ == 0) contents->first_garbage = i;
-            contents->garbage_bytes += object->size;
-            contents->has_unlisted_garbage = listed_garbage >= MOST_TILES;
-            if (contents->has_unlisted_garbage) continue;
-        }
-        occupant.is_in_focus = is_listed(focus, focus->len, object->id) || object_is_open(scene, object);
-        if (!occupant.is_in_focus && is_folded_away(scene, object, occupant.is_garbage)) continue;
-        listed_garbage += occupant.is_garbage;
-        g_array_append_val(contents->occupants, occupant);
-        contents->is_crowded = contents->occupants->len - listed_garbage > MOST_TILES;
+        Occupant occupant = {.object = object, .index = i, .pile = pile_for(scene, interest, object)};
+        Pile *pile = &contents->piles[occupant.pile];
+        if (occupant.pile != PILE_GARBAGE || pile->count < MOST_TILES)
+            occupant.is_in_focus = (follows_focus(contents) && interest_is_in_focus(interest, object->id)) ||
+                                   object_is_open(scene, object);
+        bool is_hidden =
+            !occupant.is_in_focus && is_folded_away(scene, object, occupant.pile == PILE_GARBAGE);
+        if (!is_hidden && (pile->count < MOST_TILES || occupant.is_in_focus))
+            g_array_append_val(contents->occupants, occupant);
+        if (is_hidden && occupant.pile == PILE_NONE) continue;
+        if (pile->count++ == 0) pile->first = i;
+        pile->bytes += object->size;
+        contents->is_crowded = contents->piles[PILE_NONE].count > MOST_TILES;
     }
 }
 
-SpaceContents *space_contents_new(Scene *scene, SpaceId space, float width) {
+static int compare_addresses(const void *first, const void *second) {
+    const ModelObject *a = ((const Occupant *)first)->object, *b = ((const Occupant *)second)->object;
+    return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+static void choose_featured(SpaceContents *contents, const GArray *focus) {
+    size_t most = columns_in((Rect){.width = contents->width}, DETAIL_CARDS).count;
+    for (size_t i = 0; i < focus->len && contents->featured->len < most; i++) {
+        Occupant occupant = {.object =
+                                 model_object(contents->scene->model, g_array_index(focus, ObjectId, i))};
+        if (occupant.object && occupant.object->space == contents->space)
+            g_array_append_val(contents->featured, occupant);
+    }
+    g_array_sort(contents->featured, compare_addresses);
+}
+
+static bool is_featured(const SpaceContents *contents, const ModelObject *object) {
+    for (size_t i = 0; i < contents->featured->len; i++)
+        if (g_array_index(contents->featured, Occupant, i).object == object) return true;
+    return false;
+}
+
+SpaceContents *space_contents_new(Scene *scene, const Interest *interest, SpaceId space, float width) {
     const GPtrArray *objects = scene->model->heap.spaces[space].objects;
     SpaceContents *contents = g_new(SpaceContents, 1);
     *contents = (SpaceContents){.scene = scene,
                                 .space = space,
                                 .objects = objects,
                                 .width = width,
-                                .is_crowded = objects->len > MOST_SCANNED,
                                 .occupants = g_array_new(false, false, sizeof(Occupant)),
-                                .in_focus = g_array_new(false, false, sizeof(Occupant))};
-    g_autoptr(GArray) focus = list_focus(scene);
-    scan_objects(contents, focus);
-    size_t most = columns_in((Rect){.width = width}, SHAPE_CARD).count;
-    for (size_t i = 0; i < focus->len && contents->in_focus->len < most; i++) {
-        Occupant occupant = {.object = model_object(scene->model, g_array_index(focus, ObjectId, i)),
-                             .is_in_focus = true};
-        if (occupant.object && occupant.object->space == space && !is_listed(focus, i, occupant.object->id))
-            g_array_append_val(contents->in_focus, occupant);
-    }
+                                .featured = g_array_new(false, false, sizeof(Occupant)),
+                                .is_crowded = objects->len > MOST_SCANNED};
+    scan_objects(contents, interest);
+    choose_featured(contents, interest->focus);
     return contents;
 }
 
 void space_contents_free(SpaceContents *contents) {
     g_array_unref(contents->occupants);
-    g_array_unref(contents->in_focus);
+    g_array_unref(contents->featured);
     g_free(contents);
 }
 
@@ -147,50 +166,62 @@ static Action zoom_action(const SpaceContents *contents, int64_t first) {
     return (Action){ACTION_ZOOM_SPACE, contents->space, first};
 }
 
-static void draw_pile(const SpaceContents *contents, Rect rect) {
+static void draw_pile(const SpaceContents *contents, Rect rect, PileKind kind) {
     Scene *scene = contents->scene;
-    Tone tone = scene->theme->garbage;
-    const char *count = format_count(scene, contents->garbage_count),
-               *size = keep(scene, spell_size(contents->garbage_bytes));
-    const char *text = format(scene, _("%s garbage · %s"), count, size);
-    if (measure(scene, medium(12), text) > rect.width - 8) text = format(scene, _("%s garbage"), count);
-    draw_begin(scene->list, (Group){.key = key_of("garbage", contents->space), .rect = rect});
-    draw_box(scene->list, rect, dashed(tone.wash, tone.ink, 7));
-    put_text(scene, rect_inset(rect, 4, 0), ALIGN_CENTER, medium(12), tone.ink, text);
+    const Pile *pile = &contents->piles[kind];
+    bool is_garbage = kind == PILE_GARBAGE;
+    Tone tone = is_garbage ? scene->theme->garbage : space_tone(scene->theme, contents->space);
+    const char *name =
+        format(scene, is_garbage ? _("%s garbage") : _("%s folded"), format_count(scene, pile->count));
+    const char *text = format(scene, "%s · %s", name, keep(scene, spell_size(pile->bytes)));
+    draw_begin(scene->list, (Group){.key = key_with(key_of("pile", kind), contents->space), .rect = rect});
+    draw_box(scene->list, rect, (is_garbage ? dashed : bordered)(tone.wash, tone.ink, 7));
+    Rect inside = rect_inset(rect, 4, 0);
+    put_text(scene, inside, ALIGN_CENTER, medium(12), tone.ink,
+             measure(scene, medium(12), text) <= inside.width ? text : name);
     draw_end(scene->list);
     scene_add_card(scene, rect);
-    scene_on_click(scene, rect, zoom_action(contents, (int64_t)contents->first_garbage));
-    scene_help(scene, rect, text,
-               _("Objects that nothing reaches any more. They keep their room until a collection frees it. "
-                 "Click to see them."));
+    scene_on_click(scene, rect, zoom_action(contents, (int64_t)pile->first));
+    scene_help(
+        scene, rect, text,
+        is_garbage
+            ? _("Objects that nothing reaches any more. They keep their room until a "
+                "collection frees it. Click to see them.")
+            : _("Live objects that were folded away to save room: strings and boxed numbers, whose values "
+                "show wherever they are used, and what only the library knows of. Click to see them."));
+}
+
+static bool is_piled(const SpaceContents *contents, PileKind kind, Detail detail) {
+    if (kind == PILE_NONE || contents->piles[kind].count < 2) return false;
+    return detail >= (kind == PILE_GARBAGE ? DETAIL_PILED_GARBAGE : DETAIL_PILED_LIBRARY);
 }
 
 static Shape shape_of(const Occupant *occupant, Detail detail) {
     if (detail == DETAIL_CHIPS) return SHAPE_CHIP;
-    if (detail == DETAIL_CARDS || occupant->is_in_focus) return SHAPE_CARD;
-    return occupant->is_garbage || detail == DETAIL_BLOCKS ? SHAPE_BLOCK : SHAPE_CARD;
+    if (detail <= DETAIL_CARDS || occupant->is_in_focus || occupant->is_promoted) return SHAPE_CARD;
+    if (occupant->pile == PILE_GARBAGE) return SHAPE_CHIP;
+    return detail == DETAIL_BLOCKS ? SHAPE_BLOCK : SHAPE_CARD;
 }
 
-static float height_of(const SpaceContents *contents, Occupant *occupant, Shape shape, float width) {
-    if (shape != SHAPE_CARD) return shape == SHAPE_CHIP ? 21 : BLOCK_HEIGHT;
-    if (occupant->card_height == 0)
-        occupant->card_height = object_card_height(contents->scene, occupant->object, width);
-    return occupant->card_height;
+static float height_of(const SpaceContents *contents, const Occupant *occupant, Shape shape, float width) {
+    if (shape != SHAPE_CARD) return shape == SHAPE_CHIP ? CHIP_HEIGHT : BLOCK_HEIGHT;
+    return object_card_height(contents->scene, occupant->object, width);
 }
 
 /* Lays the tiles out, and draws them if asked to. Returns the height that they take. */
 static float arrange(SpaceContents *contents, Rect area, Detail detail, bool draws) {
-    Columns columns = columns_in(area, detail == DETAIL_CHIPS ? SHAPE_CHIP : SHAPE_CARD);
-    bool piles = detail >= DETAIL_PILED_GARBAGE && contents->garbage_count > 1;
+    Columns columns = columns_in(area, detail);
     float bottom = area.y;
-    if (piles) {
-        Rect rect = columns_place(&columns, detail == DETAIL_CHIPS ? 21 : BLOCK_HEIGHT);
-        if (draws) draw_pile(contents, rect);
+    for (PileKind kind = 0; kind < PILE_NONE; kind++) {
+        if (!is_piled(contents, kind, detail)) continue;
+        Rect rect = columns_place(&columns, detail == DETAIL_CHIPS ? CHIP_HEIGHT : BLOCK_HEIGHT);
+        if (draws) draw_pile(contents, rect, kind);
         bottom = rect_bottom(rect);
     }
     for (size_t i = 0; i < contents->occupants->len; i++) {
         Occupant *occupant = &g_array_index(contents->occupants, Occupant, i);
-        if (piles && occupant->is_garbage && !occupant->is_in_focus) continue;
+        if (is_piled(contents, occupant->pile, detail) && !occupant->is_in_focus) continue;
+        if (has_featured_row(contents, detail) && is_featured(contents, occupant->object)) continue;
         Shape shape = shape_of(occupant, detail);
         Rect rect = columns_place(&columns, height_of(contents, occupant, shape, columns.width));
         bottom = MAX(bottom, rect_bottom(rect));
@@ -202,22 +233,34 @@ static float arrange(SpaceContents *contents, Rect area, Detail detail, bool dra
     return bottom - area.y;
 }
 
-/* ---- The map, and zooming into it ---- */
+/* Turns the program's own blocks back into cards, for as long as they fit. */
+static void promote_blocks(SpaceContents *contents, Rect area) {
+    for (size_t i = 0; i < contents->occupants->len; i++) {
+        Occupant *occupant = &g_array_index(contents->occupants, Occupant, i);
+        if (occupant->pile != PILE_NONE || !occupant->object->class->is_user) continue;
+        occupant->is_promoted = true;
+        occupant->is_promoted = arrange(contents, area, DETAIL_BLOCKS, false) <= area.height;
+        if (!occupant->is_promoted) return;
+    }
+}
 
-static void draw_map_with_focus(SpaceContents *contents, Rect area) {
-    Columns columns = columns_in(area, SHAPE_CARD);
+/* A card that is taller than the area becomes a block. Returns the height taken, with a gap below. */
+static float arrange_featured(SpaceContents *contents, Rect area, bool draws) {
+    Columns columns = columns_in(area, DETAIL_CARDS);
     float taken = 0;
-    for (size_t i = 0; i < contents->in_focus->len; i++) {
-        Occupant *occupant = &g_array_index(contents->in_focus, Occupant, i);
-        bool has_room = height_of(contents, occupant, SHAPE_CARD, columns.width) + MAP_HEIGHT <= area.height;
+    for (size_t i = 0; i < contents->featured->len; i++) {
+        Occupant *occupant = &g_array_index(contents->featured, Occupant, i);
+        bool has_room =
+            height_of(contents, occupant, SHAPE_CARD, columns.width) + ROW_GAP <= area.height + 0.5F;
         Shape shape = has_room ? SHAPE_CARD : SHAPE_BLOCK;
         Rect rect = columns_place(&columns, height_of(contents, occupant, shape, columns.width));
-        draw_object(contents->scene, rect, occupant->object, contents->space, shape);
-        taken = MAX(taken, rect.height + 8);
+        if (draws) draw_object(contents->scene, rect, occupant->object, contents->space, shape);
+        taken = MAX(taken, rect.height + ROW_GAP);
     }
-    cut_top(&area, taken);
-    draw_space_map(contents->scene, area, contents->space);
+    return taken;
 }
+
+/* ---- Zooming in ---- */
 
 static void draw_pager(SpaceContents *contents, Rect row, size_t first, size_t end) {
     Scene *scene = contents->scene;
@@ -244,7 +287,7 @@ static void draw_pager(SpaceContents *contents, Rect row, size_t first, size_t e
 static void draw_zoomed(SpaceContents *contents, Rect area) {
     Scene *scene = contents->scene;
     Rect pager = cut_bottom(&area, PAGER_HEIGHT);
-    Columns columns = columns_in(area, SHAPE_CARD);
+    Columns columns = columns_in(area, DETAIL_CARDS);
     size_t count = contents->objects->len,
            first = MIN(scene->view->space_zooms[contents->space].first, count - 1), end = first;
     for (; end < count; end++) {
@@ -265,21 +308,41 @@ static bool is_zoomed(const SpaceContents *contents) {
     return contents->objects->len > 0 && contents->scene->view->space_zooms[contents->space].is_zoomed;
 }
 
+/* ---- The whole ---- */
+
+static bool is_possible(const SpaceContents *contents, Detail detail) {
+    size_t count = 0;
+    for (PileKind kind = 0; kind <= PILE_NONE; kind++)
+        if (!is_piled(contents, kind, detail)) count += contents->piles[kind].count;
+    return !contents->is_crowded && count <= (detail == DETAIL_CHIPS ? MOST_TILES : MOST_CARDS);
+}
+
+/* Without the featured row. */
+static float body_height(SpaceContents *contents, Detail detail) {
+    if (detail == DETAIL_MAP) return contents->objects->len >= FEWEST_IN_MAP ? MAP_HEIGHT : INFINITY;
+    return is_possible(contents, detail) ? arrange(contents, (Rect){.width = contents->width}, detail, false)
+                                         : INFINITY;
+}
+
 float space_contents_height(SpaceContents *contents, Detail detail) {
     if (contents->objects->len == 0) return 0;
     if (is_zoomed(contents)) return PAGER_HEIGHT + (detail == DETAIL_MAP ? 110 : 240);
-    if (detail == DETAIL_MAP) return contents->in_focus->len ? MAP_HEIGHT + BLOCK_HEIGHT : MAP_HEIGHT - 8;
-    bool is_too_many = detail < DETAIL_PILED_GARBAGE &&
-                       (contents->has_unlisted_garbage || contents->occupants->len > MOST_CARDS);
-    if (contents->is_crowded || is_too_many) return INFINITY;
-    return arrange(contents, (Rect){.width = contents->width}, detail, false);
+    float featured = has_featured_row(contents, detail)
+                         ? arrange_featured(contents, (Rect){.width = contents->width}, false)
+                         : 0;
+    return featured + body_height(contents, detail);
 }
 
 void space_contents_draw(SpaceContents *contents, Rect area, Detail detail) {
-    if (is_zoomed(contents))
+    if (is_zoomed(contents)) {
         draw_zoomed(contents, area);
-    else if (detail == DETAIL_MAP)
-        draw_map_with_focus(contents, area);
+        return;
+    }
+    Rect above = {area.x, area.y, area.width, area.height - body_height(contents, detail)};
+    if (has_featured_row(contents, detail)) cut_top(&area, arrange_featured(contents, above, true));
+    if (detail == DETAIL_BLOCKS && follows_focus(contents)) promote_blocks(contents, area);
+    if (detail == DETAIL_MAP)
+        draw_space_map(contents->scene, area, contents->space);
     else
         arrange(contents, area, detail, true);
 }

@@ -2,20 +2,23 @@
  * one before, and the heap panel picks the first that fits. No level costs more with more objects. */
 #pragma once
 
+#include "ui/panels/interest.h"
 #include "ui/panels/widgets.h"
 
 typedef enum {
+    DETAIL_SPACIOUS, /* cards, with room for several arrows between them */
     DETAIL_CARDS,
-    DETAIL_SMALL_GARBAGE, /* garbage as blocks */
+    DETAIL_SMALL_GARBAGE, /* garbage as small labels */
     DETAIL_PILED_GARBAGE, /* all garbage as one block */
-    DETAIL_BLOCKS,        /* besides, cards only for what the top frame or the step is concerned with */
-    DETAIL_CHIPS,
-    DETAIL_MAP, /* a cell for one or more objects, in address order */
+    DETAIL_PILED_LIBRARY, /* and as another, the incidental objects */
+    DETAIL_BLOCKS,        /* and cards only for the objects in focus */
+    DETAIL_CHIPS,         /* one row of those cards, and small labels for the rest */
+    DETAIL_MAP,           /* that row, and a cell for one or more objects, in address order */
 } Detail;
 
 typedef struct SpaceContents SpaceContents;
 
-SpaceContents *space_contents_new(Scene *scene, SpaceId space, float width);
+SpaceContents *space_contents_new(Scene *scene, const Interest *interest, SpaceId space, float width);
 void space_contents_free(SpaceContents *contents);
 
 /* The least height that shows them at this detail; infinite if there are too many for it. */

@@ -60,6 +60,6 @@ void draw_space_map(Scene *scene, Rect area, SpaceId space) {
         scene_on_click(scene, rect, (Action){ACTION_ZOOM_SPACE, space, (int64_t)first});
         explain_cell(scene, rect, objects, first, here);
     }
-    draw_legend(scene, legend, count, per_cell);
     draw_end(scene->list);
+draw_legend(scene, legend, count, per_cell);
 }

@@ -7,7 +7,7 @@
 #define LABEL_HEIGHT 28.0F
 #define NATIVE_HEIGHT 30.0F
 
-enum { MOST_ENTRIES = 16, LEAST_ENTRIES = 4, MOST_NATIVES = 2, NATIVE_SEARCH_DEPTH = 200 };
+enum { MOST_ENTRIES = 16, LEAST_ENTRIES = 2, MOST_NATIVES = 2, NATIVE_SEARCH_DEPTH = 200 };
 
 typedef enum { ENTRY_FRAME, ENTRY_LIBRARY, ENTRY_FOLD } EntryKind;
 
@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     GArray *entries; /* from the top */
     float width, size;
+    bool is_tight;
 } Stack;
 
 /* ---- Choosing what to show ---- */
@@ -43,7 +44,8 @@ static void set_detail(const Scene *scene, const Stack *stack, Entry *entry, Fra
 
 static void add_entry(const Scene *scene, Stack *stack, EntryKind kind, const ModelFrame *frame,
                       uint32_t count) {
-    Entry entry = {kind, {frame, FRAME_TITLE, stack->size}, count, FRAME_TITLE_HEIGHT * stack->size};
+    Entry entry = {
+        kind, {frame, FRAME_TITLE, stack->size, stack->is_tight}, count, FRAME_TITLE_HEIGHT * stack->size};
     if (kind == ENTRY_FRAME &&
         (frame == scene->frame || view_is_unfolded(scene->view, frame_key(scene, frame))))
         set_detail(scene, stack, &entry, FRAME_WHOLE);
@@ -83,7 +85,7 @@ static bool raise_details(const Scene *scene, Stack *stack, FrameDetail detail, 
 static void plan_stack(const Scene *scene, Stack *stack, float room) {
     uint32_t most = MOST_ENTRIES;
     list_entries(scene, stack, most);
-    while (stack_height(stack) > room && --most >= LEAST_ENTRIES - 2) list_entries(scene, stack, most);
+    while (stack_height(stack) > room && --most >= LEAST_ENTRIES) list_entries(scene, stack, most);
     if (scene->view->extra_frames) list_entries(scene, stack, most + scene->view->extra_frames);
     if (raise_details(scene, stack, FRAME_SLOTS, room)) raise_details(scene, stack, FRAME_WHOLE, room);
 }
@@ -153,7 +155,7 @@ static Scrolling follow_top_frame(const Scene *scene, const Stack *stack, float 
 
 static void draw_stack(Scene *scene, Rect area, float size) {
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
-    Stack stack = {entries, area.width, size};
+    Stack stack = {entries, area.width, size, area.height < 440};
     if (scene->thread) plan_stack(scene, &stack, area.height);
     if (entries->len == 0) {
         draw_box(scene->list, area, dashed((Color){0}, scene->theme->border, 9));

@@ -104,7 +104,7 @@ void timeline_panel(Scene *scene, Rect area) {
     done.width = MAX(x_of(scene, track, model->step) - track.x, 1);
     draw_box(scene->list, track, bordered(theme->inset, theme->border, 3));
     draw_box(scene->list, done, filled(theme->accent.ink, 3));
-    for (MarkKind kind = MARK_KIND_COUNT; kind-- > 0;) draw_marks(scene, track, kind);
+    for (MarkKind kind = 0; kind < MARK_KIND_COUNT; kind++) draw_marks(scene, track, kind);
     draw_box(scene->list, rect_around((Position){rect_right(done), rect_center(track).y}, 4, 16),
              filled(theme->accent.ink, 2));
     draw_end(scene->list);

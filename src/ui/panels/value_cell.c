@@ -61,17 +61,22 @@ static Shown begin_cell(Scene *scene, Rect rect, Cell cell) {
     return shown;
 }
 
-static void offer_arrow(Scene *scene, const Shown *shown, Rect rect, Port port) {
+static void offer_arrow(Scene *scene, const Shown *shown, Rect rect, Ports ports) {
     if (!shown->target) return;
     object_tooltip(scene, rect, shown->target);
-    ArrowSource source = {port, shown->key, shown->cell.holder, shown->target->id,
+    ArrowSource source = {ports,
+                          shown->key,
+                          shown->cell.is_minor, shown->cell.holder,
+                          shown->target->id,
                           shown->cell.is_prominent || shown->is_touched || scene_is_pointed_at(scene, rect)};
     Rect clip = scene->list->clip;
-    if (port.edge.y >= clip.y && port.edge.y <= rect_bottom(clip)) g_array_append_val(scene->sources, source);
+    float y = ports.right.edge.y;
+    if (y >= clip.y && y <= rect_bottom(clip)) g_array_append_val(scene->sources, source);
 }
 
-static Port right_port(float x, float y) {
-    return (Port){{x, y}, {x + 5.5F, y}};
+static Ports side_ports(Rect rect) {
+    float y = rect_center(rect).y, right = rect_right(rect);
+    return (Ports){{{rect.x, y}, {rect.x - 5.5F, y}}, {{right, y}, {right + 5.5F, y}}};
 }
 
 /* Where no arrow can tell what a reference leads to, a few words do. */
@@ -97,9 +102,8 @@ void draw_slot(Scene *scene, Rect rect, Cell cell, float font_size, bool opens_r
     put_text(scene, inside, ALIGN_CENTER, fitting(scene, mono(font_size), 10.5F, text, inside.width),
              shown.color, text);
     float x = rect_right(rect) - 11;
-    offer_arrow(scene, &shown, rect,
-                opens_right ? right_port(rect_right(rect), rect_center(rect).y)
-                            : (Port){{x, rect.y}, {x, rect.y - 5.5F}});
+    Port port = opens_right ? side_ports(rect).right : (Port){{x, rect.y}, {x, rect.y - 5.5F}};
+    offer_arrow(scene, &shown, rect, (Ports){port, port});
     scene_add_card(scene, rect);
     draw_end(scene->list);
 }
@@ -120,8 +124,7 @@ void draw_field(Scene *scene, Rect row, const char *name, Cell cell, float margi
         shown.target ? keep(scene, library_summary(scene->model, shown.target, SUMMARY_LENGTH)) : NULL;
     if (summary && rest.width >= MIN(45, measure(scene, font, summary)))
         put_text(scene, rest, ALIGN_RIGHT, font, cell.is_faded ? theme->garbage.ink : theme->text, summary);
-    offer_arrow(scene, &shown, rect_inset(value, -4, 0),
-                right_port(rect_right(row) + margin, rect_center(row).y));
+    offer_arrow(scene, &shown, rect_inset(value, -4, 0), side_ports(rect_inset(row, -margin, 0)));
     draw_end(scene->list);
 }
 

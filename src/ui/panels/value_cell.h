@@ -10,12 +10,13 @@ typedef struct {
     ObjectId holder;   /* the object that it is in, or 0 */
     bool is_faded;     /* that object is garbage */
     bool is_prominent; /* it is in the top frame */
+bool is_minor; /* see ArrowSource */
 } Cell;
 
 /* A box with the value in the middle. Its arrow leaves at the top or, if `opens_right`, at the right. */
 void draw_slot(Scene *scene, Rect rect, Cell cell, float font_size, bool opens_right);
 
-/* A row of a card, with the name on the left. Its arrow leaves at the card's edge, `margin` further right. */
+/* A row of a card, with the name on the left. Its arrow leaves at the card's edge, `margin` further out. */
 void draw_field(Scene *scene, Rect row, const char *name, Cell cell, float margin);
 
 /* One of several numbers in a row of an array's card. */

@@ -2,6 +2,7 @@
 
 #define TEXT_GAP 8.0F
 #define LINE_SPACING 1.3F
+#define ROW_OVERHANG 4.0F /* into the padding below, if one more row then fits */
 
 /* ---- Text ---- */
 
@@ -13,6 +14,17 @@ Font fitting(const Scene *scene, Font font, float least_size, const char *text, 
     float needed = measure(scene, font, text);
     if (needed > width) font.size = MAX(least_size, floorf(2 * font.size * width / needed) / 2);
     return font;
+}
+
+const char *class_name_within(const Scene *scene, const char *name, Font font, float width) {
+    const char *dollar = strrchr(name, '$');
+    bool has_own_name = dollar && dollar[1] && !g_ascii_isdigit(dollar[1]);
+    return has_own_name && measure(scene, font, name) > width ? dollar + 1 : name;
+}
+
+const char *method_name_within(const Scene *scene, const char *name, Font font, float width) {
+    const char *dot = name + strcspn(name, ".(");
+    return *dot == '.' && measure(scene, font, name) > width ? dot + 1 : name;
 }
 
 Rect put_text(Scene *scene, Rect area, Align align, Font font, Color color, const char *text) {
@@ -140,7 +152,7 @@ static void draw_scroll_bar(Scene *scene, Pane pane) {
 
 Rect scroll_begin(Scene *scene, Rect area, Scrolling scrolling) {
     float row = MAX(scrolling.row, 1);
-    if (scrolling.height > area.height + 0.5F) area.height = floorf(area.height / row) * row;
+    if (scrolling.height > area.height + 0.5F) area.height = floorf((area.height + ROW_OVERHANG) / row) * row;
     const Scroll *scroll = &scene->view->scrolls[scrolling.pane];
     float limit = scrolling.height > area.height + 0.5F ? scrolling.height - area.height : 0;
     float wanted = scroll->is_held ? scroll->offset : following_offset(scrolling, MAX(area.height, 1));

@@ -1,0 +1,129 @@
+"""The real window, on an X server of its own, driven by keys and clicks. Its title tells where the run is."""
+import os
+import subprocess
+import time
+
+from harness import PLAIN, ROOT, TestCase, demo, execute, jvmscope
+
+SIZE = "1024x768"
+PATIENCE = 40  # seconds; only a failing test waits that long
+
+# Where the header's buttons are at that size.
+BYTECODE_TAB, RESTART_BUTTON, STEP_BUTTON = (457, 26), (545, 26), (673, 26)
+OFF_THE_WINDOW = (1090, 790)
+
+
+class WindowTest(TestCase):
+    def launch(self, *command, **settings):
+        process = subprocess.Popen([str(word) for word in command], **settings)
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.terminate)
+        return process
+
+    def open(self, *arguments):
+        server = self.launch("Xvfb", "-displayfd", "1", "-screen", "0", "1100x800x24", "-nolisten", "tcp", "-noreset",
+                             stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        self.display = {"DISPLAY": ":" + server.stdout.readline().strip(), "SDL_VIDEODRIVER": "x11"}
+        self.xdotool("mousemove", *OFF_THE_WINDOW)
+        self.process = self.launch(PLAIN, "--size", SIZE, *arguments, env={**os.environ, **self.display})
+        self.window = self.xdotool("search", "--sync", "--onlyvisible", "--pid", self.process.pid)
+        self.xdotool("windowfocus", "--sync", self.window)
+
+    def xdotool(self, *arguments):
+        return execute("xdotool", *arguments, env=self.display).stdout.strip()
+
+    def click(self, position):
+        self.xdotool("mousemove", "--window", self.window, *position, "click", 1)
+
+    def wait_until(self, observe, expected):
+        deadline = time.monotonic() + PATIENCE
+        while observe() != expected and self.process.poll() is None and time.monotonic() < deadline:
+            time.sleep(0.05)
+        self.assertEqual(observe(), expected)
+
+    def expect(self, status):
+        self.wait_until(lambda: self.xdotool("getwindowname", self.window).split(" - ")[1:2], [status])
+
+    def expect_picture(self, *arguments):
+        """The window comes to show, pixel for pixel, what `record` writes."""
+        recorded, shot = self.folder / "recorded.png", self.folder / "shot.png"
+        self.output("record", "-o", recorded, "--size", SIZE, *arguments, executable=PLAIN)
+        self.xdotool("mousemove", *OFF_THE_WINDOW)
+
+        def differing_pixels():
+            execute("import", "-window", self.window, shot, env=self.display)
+            return execute("compare", "-metric", "AE", recorded, shot, "null:").stderr.split()[0]
+        self.wait_until(differing_pixels, "0")
+
+    def step_of(self, point, program):
+        return f"step {self.state('--at', point, *program, executable=PLAIN)['step']}"
+
+    def quit(self):
+        self.xdotool("key", "ctrl+q")
+        self.assertEqual(self.process.wait(PATIENCE), 0)
+
+    def test_keys_and_clicks_move_through_a_program(self):
+        program = demo("Frames")
+        self.open(*program)
+        self.expect("step 0")
+        self.xdotool("key", "Right", "Next", "Escape")
+        self.expect("step 2")
+        self.click(STEP_BUTTON)
+        self.expect("step 3")
+        self.xdotool("key", "u")
+        self.expect(self.step_of("Frames.main", program))
+        self.xdotool("key", "o", "Down")
+        self.expect(self.step_of("Frames.visit", program))
+        self.expect_picture("--at", "Frames.visit", *program)
+
+        self.click(BYTECODE_TAB)
+        self.xdotool("key", "t", "ctrl+equal")
+        self.expect_picture("--at", "Frames.visit", "--view", "bytecode", "--theme", "dark", "--zoom", "1.125", *program)
+        self.xdotool("key", "ctrl+0", "End")
+        self.expect("ended")
+        self.click(RESTART_BUTTON)
+        self.expect("step 0")
+        self.xdotool("key", *["plus"] * 6, "space")
+        self.expect("ended")
+        self.quit()
+
+    def test_g_runs_to_each_collection(self):
+        program = ["-Xmn1280", "-Xmx4k", ROOT / "tests/scenes/Survivors.java"]
+        self.open(*program)
+        self.expect("step 0")
+        for point in ("gc:0", "gc:1"):
+            self.xdotool("key", "g")
+            self.expect(self.step_of(point, program))
+        self.quit()
+
+    def test_typed_text_reaches_the_program(self):
+        self.open(self.write("Password.java", """
+            public class Password {
+                public static void main(String[] args) throws Exception {
+                    while (!new String(System.in.readAllBytes()).equals("let go 1\\n")) {}
+                }
+            }"""))
+        self.expect("step 0")
+        self.xdotool("key", "End")
+        self.expect("waiting for input")
+        self.xdotool("type", "let go 1\r")
+        self.xdotool("key", "ctrl+d")
+        self.expect("ended")
+        self.quit()
+
+    def test_it_answers_inside_an_endless_call(self):
+        self.open(ROOT / "tests/scenes/Endless.java", "folded")
+        self.expect("step 0")
+        self.xdotool("key", "End")
+        self.expect("running")
+        self.quit()
+
+    def test_a_compile_error_keeps_it_open(self):
+        self.open(self.write("Typo.java", "class Typo {"))
+        self.expect("cannot start")
+        self.quit()
+
+    def test_without_a_display_it_says_what_to_do(self):
+        run = jvmscope(*demo("Frames"), executable=PLAIN, env={"SDL_VIDEODRIVER": "x11", "DISPLAY": ""})
+        self.assertEqual(run.returncode, 1)
+        self.assertIn("jvmscope record", run.stderr)

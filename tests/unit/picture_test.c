@@ -1,0 +1,184 @@
+/* The panels, on real runs, judged by their draw lists. */
+#include "app/screen.h"
+#include "support/picture_checks.h"
+
+#include <setjmp.h>
+
+#include <cmocka.h>
+
+typedef struct {
+    Options options;
+    Screen *screen;
+    Session *session;
+    Picture *picture;
+} Run;
+
+static void run_clear(Run *run) {
+    picture_free(run->picture);
+    session_free(run->session);
+    screen_free(run->screen);
+    options_clear(&run->options);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
+
+static void start(Run *run, const char *command_line) {
+    g_auto(GStrv) arguments = g_strsplit(command_line, " ", -1);
+    g_auto(Error) error = {0};
+    *run = (Run){0};
+    assert_true(options_parse(&run->options, arguments, &error));
+    run->screen = screen_new(&run->options, &error);
+    assert_non_null(run->screen);
+    run->session = session_new(&run->options, (SessionSetup){0});
+}
+
+static const Picture *redraw(Run *run) {
+    picture_free(run->picture);
+    run->picture = screen_picture(run->screen, run->session);
+    return run->picture;
+}
+
+static void go_to(Run *run, const char *text) {
+    g_auto(Point) point = {0};
+    g_auto(Error) error = {0};
+    if (!point_parse(text, &point, &error) || !session_run_to(run->session, &point, &error)) fail_msg("%s", error.message);
+    redraw(run);
+}
+
+static void take_steps(Run *run, uint64_t count) {
+    session_go_steps(run->session, count);
+    while (!session_work(run->session, G_USEC_PER_SEC)) {}
+    redraw(run);
+}
+
+static const Item *shown(const Run *run, const char *text) {
+    const Item *item = picture_find_text(run->picture, text);
+    if (!item) fail_msg("\"%s\" is not shown", text);
+    return item;
+}
+
+static void click_on(Run *run, const char *text) {
+    view_apply(&run->screen->view, picture_action_at(run->picture, rect_center(shown(run, text)->rect)));
+    redraw(run);
+}
+
+static void assert_color(const Item *item, Color color) {
+    assert_memory_equal(&item->style.fill, &color, sizeof color);
+}
+
+static void check_every_layout(Run *run) {
+    static const struct {
+        int width, height;
+        float zoom;
+    } windows[] = {{1600, 900, 1}, {1024, 768, 1}, {1600, 900, 1.5F}, {1024, 768, 3}, {1280, 720, 0.5F}, {900, 1400, 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(windows) * 2; i++) {
+        screen_resize(run->screen, windows[i / 2].width, windows[i / 2].height);
+        run->screen->view.zoom = windows[i / 2].zoom;
+        run->screen->view.kind = i % 2 ? VIEW_BYTECODE : VIEW_OVERVIEW;
+        run->screen->view.is_dark = i % 3 == 0;
+        g_autofree char *flaw = picture_find_flaw(redraw(run));
+        if (flaw) fail_msg("%s at step %u in layout %zu", flaw, (unsigned)session_model(run->session)->step, i);
+    }
+}
+
+static void nothing_overlaps_or_leaves_its_panel(void **state G_GNUC_UNUSED) {
+    const char *const programs[] = {"-Xmn16k -Xmx64k tests/scenes/Crowded.java", "-Xmn1280 -Xmx4k tests/scenes/Survivors.java"};
+    for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
+        g_auto(Run) run;
+        start(&run, programs[i]);
+        check_every_layout(&run);
+        go_to(&run, "0");
+        for (const Model *model = session_model(run.session); model->phase != PHASE_ENDED;) {
+            take_steps(&run, 11 + model->step / 25);
+            check_every_layout(&run);
+        }
+    }
+}
+
+static void a_frame_shows_its_slots_formula_and_links(void **state G_GNUC_UNUSED) {
+    g_auto(Run) run;
+    start(&run, "classes/Frames.java");
+    go_to(&run, "Frames.compute@9");
+    const char *const texts[] = {"0 this", "3 c", "constant pool of Frames", "main, pc 16", "waiting at pc 13", "static seed", "666"};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) shown(&run, texts[i]);
+    assert_color(shown(&run, "3 × 10 = 30"), run.screen->light.touch.ink);
+    assert_color(shown(&run, "#4"), run.screen->light.garbage.ink);
+    assert_true(picture_count_arrows(run.picture) >= 2);
+    assert_string_equal(g_array_index(run.picture->list->travels, Travel, 0).value, "30");
+
+    click_on(&run, "Bytecode");
+    shown(&run, "10 0a");
+    shown(&run, "Methodref");
+}
+
+static void a_click_opens_a_string(void **state G_GNUC_UNUSED) {
+    g_auto(Run) run;
+    start(&run, "classes/Frames.java");
+    go_to(&run, "Frames.compute");
+    assert_null(picture_find_text(run.picture, "coder"));
+    const Group *card = draw_list_find(run.picture->list, object_key(5));
+    view_apply(&run.screen->view, picture_action_at(run.picture, rect_center(card->rect)));
+    redraw(&run);
+    shown(&run, "coder");
+    shown(&run, "byte[3]");
+}
+
+static void a_term_explains_itself(void **state G_GNUC_UNUSED) {
+    g_auto(Run) run;
+    start(&run, "classes/Frames.java");
+    go_to(&run, "Frames.compute");
+    const char *const terms[] = {"Eden", "Old", "bipush", "Program counter", "Operand stack", "Dynamic link", "Metaspace"};
+    View *view = &run.screen->view;
+    for (size_t i = 0; i < G_N_ELEMENTS(terms); i++) {
+        view->pointer = rect_center(shown(&run, terms[i])->rect);
+        view->has_pointer = view->shows_help = true;
+        assert_non_null(draw_list_find(redraw(&run)->list, key_of("help", 0)));
+        assert_null(picture_find_flaw(run.picture));
+    }
+}
+
+static void a_copied_object_flies_and_leaves_a_forwarding_pointer(void **state G_GNUC_UNUSED) {
+    g_auto(Run) run;
+    start(&run, "-Xmn1280 -Xmx4k tests/scenes/Survivors.java");
+    go_to(&run, "gc:0");
+    take_steps(&run, 1);
+    Key key = object_key(session_model(run.session)->current.gc_move.object);
+    Rect eden = draw_list_find(run.picture->list, key_of("space", SPACE_EDEN))->rect;
+    assert_true(rect_overlaps(draw_list_find(run.picture->list, key)->rect, eden));
+    take_steps(&run, 1);
+    eden = draw_list_find(run.picture->list, key_of("space", SPACE_EDEN))->rect;
+    assert_false(rect_overlaps(draw_list_find(run.picture->list, key)->rect, eden));
+    shown(&run, "forwarded to S");
+}
+
+static void crowds_fold_and_can_be_opened(void **state G_GNUC_UNUSED) {
+    g_auto(Run) run;
+    start(&run, "tests/scenes/Crowded.java");
+    go_to(&run, "Crowded.descend#61");
+    shown(&run, "more frames");
+    const Group *map = draw_list_find(run.picture->list, key_of("map", SPACE_EDEN));
+    assert_non_null(map);
+    view_apply(&run.screen->view, picture_action_at(run.picture, (Position){map->rect.x + 2, map->rect.y + 2}));
+    redraw(&run);
+    shown(&run, "objects 1 to");
+    click_on(&run, "Zoom out");
+    shown(&run, "grey is garbage");
+
+    while (!picture_find_text(run.picture, "catches")) {
+        assert_int_not_equal(session_model(run.session)->phase, PHASE_ENDED);
+        take_steps(&run, 1);
+    }
+    shown(&run, "other type");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_overlaps_or_leaves_its_panel),
+        cmocka_unit_test(a_frame_shows_its_slots_formula_and_links),
+        cmocka_unit_test(a_click_opens_a_string),
+        cmocka_unit_test(a_term_explains_itself),
+        cmocka_unit_test(a_copied_object_flies_and_leaves_a_forwarding_pointer),
+        cmocka_unit_test(crowds_fold_and_can_be_opened),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

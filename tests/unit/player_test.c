@@ -1,0 +1,184 @@
+/* The window without SDL: made-up input on a made-up clock. */
+#include "app/player.h"
+#include "support/picture_checks.h"
+
+#include <glib/gstdio.h>
+#include <setjmp.h>
+
+#include <cmocka.h>
+
+typedef struct {
+    Options options;
+    Player *player;
+    double now;
+} Desk;
+
+static void desk_clear(Desk *desk) {
+    player_free(desk->player);
+    options_clear(&desk->options);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Desk, desk_clear)
+
+static const Model *model_of(const Desk *desk) {
+    return player_model(desk->player);
+}
+
+static const View *view_of(const Desk *desk) {
+    return &player_screen(desk->player)->view;
+}
+
+static void tick(Desk *desk) {
+    desk->now += 0.25;
+    player_update(desk->player, desk->now);
+}
+
+static void settle(Desk *desk) {
+    do tick(desk);
+    while (!isinf(player_next_update(desk->player)));
+}
+
+static void await_text(Desk *desk, const char *text) {
+    while (!picture_find_text(player_picture(desk->player), text)) {
+        assert_int_not_equal(model_of(desk)->phase, PHASE_ENDED);
+        tick(desk);
+    }
+}
+
+static void start(Desk *desk, char *program, char *argument) {
+    g_auto(Error) error = {0};
+    *desk = (Desk){0};
+    assert_true(options_parse(&desk->options, (char *[]){"--size", "1024x768", program, argument, NULL}, &error));
+    desk->player = player_new(&desk->options, &error);
+    assert_non_null(desk->player);
+    settle(desk);
+}
+
+static void give(Desk *desk, Input input) {
+    player_handle(desk->player, input, desk->now);
+}
+
+static void press(Desk *desk, uint32_t key) {
+    give(desk, (Input){.kind = INPUT_KEY, .key = key});
+}
+
+static void no_key_press_is_lost_and_then_all_is_idle(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "classes/Frames.java", NULL);
+    for (int i = 0; i < 7; i++) press(&desk, KEY_RIGHT);
+    settle(&desk);
+    assert_int_equal(model_of(&desk)->step, 7);
+    assert_false(player_update(desk.player, desk.now + 10));
+}
+
+static void playing_keeps_its_speed(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "tests/scenes/Endless.java", NULL);
+    press(&desk, '+');
+    press(&desk, ' ');
+    for (double end = desk.now + 10; desk.now < end;) {
+        player_update(desk.player, desk.now);
+        double next = player_next_update(desk.player);
+        if (next > desk.now) desk.now += 0.125;
+    }
+    assert_float_equal(view_of(&desk)->speed, 2, 0);
+    assert_in_range(model_of(&desk)->step, 19, 21);
+}
+
+static void an_endless_program_can_be_paused_and_restarted(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "tests/scenes/Endless.java", NULL);
+    press(&desk, KEY_END);
+    while (model_of(&desk)->step < 100000) tick(&desk);
+    await_text(&desk, "Pause");
+    press(&desk, ' ');
+    settle(&desk);
+    assert_int_equal(model_of(&desk)->phase, PHASE_AT_STEP);
+    press(&desk, KEY_HOME);
+    settle(&desk);
+    assert_int_equal(model_of(&desk)->step, 0);
+}
+
+static void an_endless_folded_call_does_not_block(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "tests/scenes/Endless.java", "folded");
+    press(&desk, 'o');
+    await_text(&desk, "LongPipeline.sum");
+    press(&desk, '2');
+    await_text(&desk, "Constant pool");
+    press(&desk, KEY_HOME);
+    settle(&desk);
+    assert_int_equal(model_of(&desk)->step, 0);
+}
+
+static void the_console_takes_a_line_and_the_end_of_input(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "tests/scenes/Echo.java", NULL);
+    press(&desk, KEY_END);
+    await_text(&desk, "type, then press Enter");
+    assert_non_null(picture_find_text(player_picture(desk.player), "undefined"));
+    press(&desk, 't');
+    give(&desk, (Input){.kind = INPUT_TEXT, .text = "t"});
+    give(&desk, (Input){.kind = INPUT_COMPOSITION, .text = "ni hao"});
+    await_text(&desk, "ni hao");
+    give(&desk, (Input){.kind = INPUT_TEXT, .text = "你好吗"});
+    press(&desk, KEY_BACKSPACE);
+    press(&desk, KEY_ENTER);
+    await_text(&desk, "[t你好]");
+    press(&desk, KEY_CONTROL | 'd');
+    settle(&desk);
+    assert_string_equal(model_of(&desk)->console.text->str, "t你好\n[t你好]\nbye\n");
+    assert_false(view_of(&desk)->is_dark);
+}
+
+static void a_compile_error_is_shown_until_it_is_mended(void **state G_GNUC_UNUSED) {
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *path = g_build_filename(folder, "Typo.java", NULL);
+    assert_true(g_file_set_contents(path, "class Typo { public static void main(String[] a) { int x = 1 } }", -1, NULL));
+    g_auto(Desk) desk;
+    start(&desk, path, NULL);
+    assert_non_null(picture_find_text(player_picture(desk.player), "';' expected"));
+    assert_true(g_file_set_contents(path, "class Typo { public static void main(String[] a) { int x = 1; } }", -1, NULL));
+    press(&desk, KEY_HOME);
+    settle(&desk);
+    assert_non_null(picture_find_text(player_picture(desk.player), "iconst_1"));
+    assert_int_equal(g_remove(path) + g_rmdir(folder), 0);
+}
+
+/* Restarting is left out, since it would only spend the time on booting. */
+static Input random_input(GRand *random, const Desk *desk) {
+    static const uint32_t keys[] = {KEY_RIGHT, KEY_DOWN, KEY_DOWN, 'o', 'u', ' ', '+', '-', '1', '1', '2', 't', '?',
+                                    KEY_ESCAPE, KEY_ENTER, KEY_BACKSPACE, KEY_CONTROL | '+', KEY_CONTROL | '-'};
+    const Canvas *canvas = player_screen(desk->player)->canvas;
+    return (Input){.kind = g_rand_boolean(random) ? INPUT_KEY : (InputKind)g_rand_int_range(random, 0, INPUT_WHEEL + 1),
+                   .key = keys[g_rand_int_range(random, 0, G_N_ELEMENTS(keys))],
+                   .text = "文本 text",
+                   .position = {(float)g_rand_int_range(random, 0, canvas->width), (float)g_rand_int_range(random, 60, canvas->height)},
+                   .notches = (float)g_rand_int_range(random, -5, 6)};
+}
+
+static void random_input_leaves_a_sound_picture(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "tests/scenes/Crowded.java", NULL);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 250; round++) {
+        if (round % 25 == 0) player_resize(desk.player, g_rand_int_range(random, 200, 1100), g_rand_int_range(random, 200, 700));
+        for (int i = 0; i < 4; i++) give(&desk, random_input(random, &desk));
+        tick(&desk);
+        g_autofree char *flaw = picture_find_flaw(player_picture(desk.player));
+        if (flaw) fail_msg("%s in round %d", flaw, round);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_key_press_is_lost_and_then_all_is_idle),
+        cmocka_unit_test(playing_keeps_its_speed),
+        cmocka_unit_test(an_endless_program_can_be_paused_and_restarted),
+        cmocka_unit_test(an_endless_folded_call_does_not_block),
+        cmocka_unit_test(the_console_takes_a_line_and_the_end_of_input),
+        cmocka_unit_test(a_compile_error_is_shown_until_it_is_mended),
+        cmocka_unit_test(random_input_leaves_a_sound_picture),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
