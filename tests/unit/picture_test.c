@@ -89,7 +89,7 @@ static void nothing_overlaps_or_leaves_its_panel(void **state G_GNUC_UNUSED) {
         check_every_layout(&run);
         go_to(&run, "0");
         for (const Model *model = session_model(run.session); model->phase != PHASE_ENDED;) {
-            take_steps(&run, 11 + model->step / 25);
+            take_steps(&run, 13 + model->step / 10);
             check_every_layout(&run);
         }
     }

@@ -42,7 +42,7 @@ static Rank rank_of(const Scene *scene, const ArrowSource *source) {
         return RANK_PROMINENT;
     if (!source->holder && scene->model->collecting.is_active) return RANK_USEFUL;
     if (source->is_minor) return RANK_NONE;
-if (!source->holder) return RANK_SPARE;
+    if (!source->holder) return RANK_SPARE;
     g_autofree char *text = library_summary(scene->model, model_object(scene->model, source->target), 1);
     return text ? RANK_SPARE : RANK_USEFUL;
 }

@@ -67,7 +67,10 @@ static void draw_statics(Scene *scene, Rect *rest, const ModelClass *class, size
                    _("A static field exists once, for the whole class. The specification counts it to the "
                      "method area; HotSpot stores it in the class's Class object, on the heap."));
         draw_field(scene, row, name,
-                   (Cell){.place = static_place(field), .value = model_static(scene->model, field), .is_minor = true}, PADDING);
+                   (Cell){.place = static_place(field),
+                          .value = model_static(scene->model, field),
+                          .is_minor = true},
+                   PADDING);
     }
 }
 

@@ -72,7 +72,9 @@ static void list_fields(Contents *contents) {
             hidden++;
         else
             add_row(contents, (Row){.label = field->name,
-                                    .cell = {.place = place, .value = model_field(contents->object, field), .is_minor = g_str_has_prefix(field->name, "this$")}});
+                                    .cell = {.place = place,
+                                             .value = model_field(contents->object, field),
+                                             .is_minor = g_str_has_prefix(field->name, "this$")}});
     }
     add_gap(contents, hidden);
 }

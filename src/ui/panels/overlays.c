@@ -61,9 +61,9 @@ static void draw_key_row(Scene *scene, Rect row, ActionKind kind) {
     if (scene_is_pointed_at(scene, row))
         highlight_row(scene, row, key_of("pointed key", 0), theme->accent.wash);
     scene_on_click(scene, row, (Action){.kind = kind});
+    draw_begin(scene->list, (Group){.key = key_of("key", kind), .rect = row});
     Rect cap = rect_inset(cut_left(&row, 88), 2, 3);
     cut_left(&row, 8);
-    draw_begin(scene->list, (Group){.key = key_of("key", kind), .rect = row});
     draw_box(scene->list, cap, bordered(theme->inset, theme->border, 6));
     put_text(scene, cap, ALIGN_CENTER, medium(13), theme->text, _(info->key_names));
     put_text(scene, row, ALIGN_LEFT, fitting(scene, sans(14.5F), 11.5F, _(info->help), row.width),

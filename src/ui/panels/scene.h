@@ -18,8 +18,8 @@ typedef struct {
 typedef struct {
     Ports ports;
     Key group;
-    bool is_minor; /* a static, or the link to an outer instance: these get an arrow only for a reason */
-ObjectId holder; /* the object whose field it is, or 0 */
+    bool is_minor;   /* a static, or the link to an outer instance: these get an arrow only for a reason */
+    ObjectId holder; /* the object whose field it is, or 0 */
     ObjectId target;
     bool is_prominent; /* in the top frame, touched by the step, or under the pointer */
 } ArrowSource;

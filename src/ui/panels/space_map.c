@@ -61,5 +61,5 @@ void draw_space_map(Scene *scene, Rect area, SpaceId space) {
         explain_cell(scene, rect, objects, first, here);
     }
     draw_end(scene->list);
-draw_legend(scene, legend, count, per_cell);
+    draw_legend(scene, legend, count, per_cell);
 }

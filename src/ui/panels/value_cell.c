@@ -66,7 +66,8 @@ static void offer_arrow(Scene *scene, const Shown *shown, Rect rect, Ports ports
     object_tooltip(scene, rect, shown->target);
     ArrowSource source = {ports,
                           shown->key,
-                          shown->cell.is_minor, shown->cell.holder,
+                          shown->cell.is_minor,
+                          shown->cell.holder,
                           shown->target->id,
                           shown->cell.is_prominent || shown->is_touched || scene_is_pointed_at(scene, rect)};
     Rect clip = scene->list->clip;

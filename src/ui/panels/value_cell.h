@@ -10,7 +10,7 @@ typedef struct {
     ObjectId holder;   /* the object that it is in, or 0 */
     bool is_faded;     /* that object is garbage */
     bool is_prominent; /* it is in the top frame */
-bool is_minor; /* see ArrowSource */
+    bool is_minor;     /* see ArrowSource */
 } Cell;
 
 /* A box with the value in the middle. Its arrow leaves at the top or, if `opens_right`, at the right. */
