@@ -41,7 +41,8 @@ static void add_threads(cJSON *state, const Model *model) {
     cJSON *threads = cJSON_AddArrayToObject(state, "threads");
     for (ThreadId id = 0; id < model->threads->len; id++) {
         const ModelThread *thread = model_thread(model, id);
-        if (!thread || (thread->is_system && thread != model_current_thread(model))) continue;
+        if (!thread || thread->state == THREAD_TERMINATED) continue;
+        if (thread->is_system && thread != model_current_thread(model)) continue;
         add_thread(append_object(threads), thread);
     }
 }
