@@ -9,5 +9,6 @@ int command_record(const Options *options, Error *error);
 int command_run(const Options *options, Error *error);
 int command_trace(const Options *options, Error *error);
 int command_state(const Options *options, Error *error);
+int command_check(const Options *options, Error *error);
 int command_help(const Options *options, Error *error);
 int command_version(const Options *options, Error *error);

@@ -13,6 +13,15 @@ static bool is_at_collection(Pursuit *pursuit, const Model *model) {
            model->collecting.collection.number >= pursuit->skip.collection;
 }
 
+static bool is_past_phase(G_GNUC_UNUSED Pursuit *pursuit, const Model *model) {
+    return !model->collecting.is_active || model_is_at(model, EVENT_GC_PHASE) ||
+           model_is_at(model, EVENT_GC_FINISH) || model_is_at(model, EVENT_GC_BEGIN);
+}
+
+static bool is_past_collection(G_GNUC_UNUSED Pursuit *pursuit, const Model *model) {
+    return !model->collecting.is_active || model_is_at(model, EVENT_GC_BEGIN);
+}
+
 static bool is_at_point(Pursuit *pursuit, const Model *model) {
     return point_watch_is_reached(pursuit->watch, model);
 }
@@ -98,6 +107,8 @@ Pursuit pursuit_of_goal(Goal goal, const Model *model) {
     uint32_t next_collection = model->timeline.collection_count + model->collecting.is_active;
     switch (goal) {
     case GOAL_STEP: return pursuit_of_step(model->step + 1);
+    case GOAL_PHASE_END: return (Pursuit){.is_reached = is_past_phase};
+    case GOAL_COLLECTION_END: return (Pursuit){.is_reached = is_past_collection};
     case GOAL_END:
         return (Pursuit){.is_reached = is_at_step, .step = UINT64_MAX, .is_far = true, .skip = SKIP_TO_END};
     case GOAL_COLLECTION:

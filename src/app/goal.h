@@ -6,10 +6,12 @@
 
 typedef enum {
     GOAL_STEP,
-    GOAL_LINE,       /* the next line that this thread reaches, in whichever method */
-    GOAL_OVER,       /* the next line of this frame, or of a caller */
-    GOAL_OUT,        /* until this frame is gone */
-    GOAL_COLLECTION, /* the start of the next collection */
+    GOAL_LINE,           /* the next line that this thread reaches, in whichever method */
+    GOAL_OVER,           /* the next line of this frame, or of a caller */
+    GOAL_OUT,            /* until this frame is gone */
+    GOAL_COLLECTION,     /* the start of the next collection */
+    GOAL_PHASE_END,      /* until this phase of a collection is over; outside one, a step */
+    GOAL_COLLECTION_END, /* likewise for the whole collection */
     GOAL_END,
 } Goal;
 

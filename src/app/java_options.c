@@ -58,9 +58,11 @@ static bool refuse(const char *word, Error *error) {
                                  "out, or use -XX:+UseSerialGC."),
                                word);
     }
-    if (g_str_has_prefix(word, "-Xlog") || g_str_has_prefix(word, "-XX:+PrintGC")) {
-        return error_set_usage(error, _("%s is not supported. -Xlog:gc prints one line for each collection."),
-                               word);
+    if (matches("^-XX:(Max)?PermSize=", word)) {
+        return error_set_usage(
+            error,
+            _("%s is for the permanent generation, which metaspace has replaced. Use -XX:MaxMetaspaceSize."),
+            word);
     }
     if (g_str_equal(word, "-Xmixed") || g_str_equal(word, "-Xcomp")) {
         return error_set_usage(
@@ -87,6 +89,10 @@ static bool parse_memory_flag(VmOptions *vm, const char *word, Error *error) {
         {"-Xmn", 1, &heap->young_size},
         {"-Xss", 1, &vm->stack_size},
         {"-XX:PretenureSizeThreshold=", 0, &heap->pretenure_size_threshold},
+        {"-XX:MetaspaceSize=", 1, &heap->metaspace_size},
+        {"-XX:MaxMetaspaceSize=", 1, &heap->max_metaspace_size},
+        {"-XX:CompressedClassSpaceSize=", 1, &heap->class_space_size},
+        {"-XX:MaxDirectMemorySize=", 0, &heap->max_direct_memory_size},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         if (!g_str_has_prefix(word, sizes[i].prefix)) continue;
@@ -100,13 +106,17 @@ static bool parse_memory_flag(VmOptions *vm, const char *word, Error *error) {
         {"-XX:SurvivorRatio=", 1, INT32_MAX, &heap->survivor_ratio},
         {"-XX:MaxTenuringThreshold=", 0, MAX_AGE_LIMIT, &heap->max_tenuring_threshold},
         {"-XX:TargetSurvivorRatio=", 0, PERCENT, &heap->target_survivor_ratio},
+        {"-XX:SoftRefLRUPolicyMSPerMB=", 0, INT32_MAX, &heap->soft_milliseconds_per_mb},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(ratios); i++) {
         if (!g_str_has_prefix(word, ratios[i].prefix)) continue;
         return read_ratio(word, ratios[i].least, ratios[i].most, ratios[i].ratio, error);
     }
-    if (!matches("^-XX:[-+]DisableExplicitGC$", word)) return refuse(word, error);
-    heap->disable_explicit_gc = g_str_has_prefix(word, "-XX:+");
+    bool *switched = matches("^-XX:[-+]DisableExplicitGC$", word) ? &heap->disable_explicit_gc
+                     : matches("^-XX:[-+]UseTLAB$", word)         ? &heap->use_tlab
+                                                                  : NULL;
+    if (!switched) return refuse(word, error);
+    *switched = g_str_has_prefix(word, "-XX:+");
     return true;
 }
 
@@ -126,16 +136,23 @@ static char *assertion_flag(const char *word) {
     return g_strdup_printf("-%ca%s", word[1], word + strcspn(word, ":"));
 }
 
+/* Gives what would follow "-Xlog:" for a flag that asks for a log, or NULL for any other word. */
+static char *log_flag(const char *word) {
+    if (matches("^-Xlog(:|$)", word)) return g_strdup(word + MIN(strlen(word), strlen("-Xlog:")));
+    if (g_str_has_prefix(word, "-Xloggc:")) return g_strconcat("gc:file=", word + strlen("-Xloggc:"), NULL);
+    if (matches("^(-verbose:gc|-XX:\\+PrintGC)$", word)) return g_strdup("gc");
+    if (g_str_equal(word, "-XX:+PrintGCDetails")) return g_strdup("gc*");
+    return matches("^-verbose(:class)?$", word) ? g_strdup("class+load,class+unload") : NULL;
+}
+
 bool java_option_parse(Options *options, const char *word, Error *error) {
     VmOptions *vm = &options->vm;
     if (g_str_has_prefix(word, "-D")) return add_property(vm, word + strlen("-D"), error);
-    g_autofree char *assertion = assertion_flag(word);
+    g_autofree char *assertion = assertion_flag(word), *log = log_flag(word);
     if (assertion) {
         option_list_add(&vm->assertions, assertion);
-    } else if (matches("^(-verbose:gc|-Xlog:gc|-XX:\\+PrintGC)$", word)) {
-        vm->log_gc = true;
-    } else if (matches("^-verbose(:class)?$", word)) {
-        vm->log_classes = true;
+    } else if (log) {
+        option_list_add(&vm->logs, log);
     } else if (!matches("^(-Xint|-XX:\\+UseSerialGC)$", word)) { /* these two ask for what is so anyway */
         if (!parse_memory_flag(vm, word, error)) return false;
         g_string_append_printf(options->vm_flags, "%s%s", options->vm_flags->len ? " " : "", word);

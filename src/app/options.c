@@ -12,7 +12,8 @@ enum { MIN_WIDTH = 640, MIN_HEIGHT = 480, MAX_SIDE = 8192 };
 
 static const char *const command_names[] = {
     [COMMAND_WINDOW] = "",     [COMMAND_RUN] = "run",       [COMMAND_TRACE] = "trace",
-    [COMMAND_STATE] = "state", [COMMAND_RECORD] = "record", [COMMAND_HELP] = "help",
+    [COMMAND_STATE] = "state", [COMMAND_RECORD] = "record", [COMMAND_CHECK] = "check",
+    [COMMAND_HELP] = "help",
 };
 
 /* ---- Values ---- */
@@ -229,7 +230,7 @@ static bool set_program(Options *options, const char *word, Error *error) {
     if (has_ending(word, ".jvms"))
         return error_set_usage(error, _("Recordings cannot be opened. Name the program itself."));
     if (options->command == COMMAND_WINDOW && !options->class_path) {
-        if (g_str_equal(word, "lesson") || g_str_equal(word, "check")) {
+        if (g_str_equal(word, "lesson")) {
             return error_set_usage(
                 error, _("There is no command '%s'. 'jvmscope --help' lists the commands."), word);
         }
@@ -296,6 +297,7 @@ void options_clear(Options *options) {
     g_strfreev(options->vm.arguments);
     g_strfreev(options->vm.properties);
     g_strfreev(options->vm.assertions);
+    g_strfreev(options->vm.logs);
     if (options->vm_flags) g_string_free(options->vm_flags, true);
     if (options->text) g_string_chunk_free(options->text);
     *options = (Options){0};

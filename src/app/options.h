@@ -10,6 +10,7 @@ typedef enum {
     COMMAND_TRACE,
     COMMAND_STATE,
     COMMAND_RECORD,
+    COMMAND_CHECK,
     COMMAND_HELP,
     COMMAND_VERSION,
 } Command;

@@ -13,3 +13,18 @@ const char *event_name(EventType type) {
 size_t event_size(EventType type) {
     return infos[type].size;
 }
+
+const char *collection_kind_name(CollectionKind kind) {
+    return kind == COLLECTION_YOUNG ? "Young" : "Full";
+}
+
+const char *collection_cause_name(CollectionCause cause) {
+    static const char *const names[] = {
+        [CAUSE_ALLOCATION_FAILURE] = "Allocation Failure",
+        [CAUSE_SYSTEM_GC] = "System.gc()",
+        [CAUSE_STRESS] = "GC stress",
+        [CAUSE_METASPACE] = "Metadata GC Threshold",
+        [CAUSE_METASPACE_LAST_RESORT] = "Metadata GC Clear Soft References",
+    };
+    return names[cause];
+}

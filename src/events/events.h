@@ -21,6 +21,8 @@ typedef uint32_t LoaderId, ClassId, MethodId, ThreadId;
 /* HotSpot's layout with compressed references: a header, an array's length, then fields or elements. */
 enum { OBJECT_HEADER_SIZE = 12, ARRAY_HEADER_SIZE = 16, REFERENCE_SIZE = 4 };
 
+enum { MAX_AGE = 15 };
+
 typedef enum {
     SPACE_EDEN,
     SPACE_S0,
@@ -65,40 +67,137 @@ typedef struct {
 } UnwindEvent;
 
 typedef enum { COLLECTION_YOUNG, COLLECTION_FULL } CollectionKind;
-typedef enum { CAUSE_ALLOCATION_FAILURE, CAUSE_SYSTEM_GC, CAUSE_STRESS } CollectionCause;
+
+typedef enum {
+    CAUSE_ALLOCATION_FAILURE,
+    CAUSE_SYSTEM_GC,
+    CAUSE_STRESS,
+    CAUSE_METASPACE,
+    CAUSE_METASPACE_LAST_RESORT,
+} CollectionCause;
+
+/* Why a collection is a full one. */
+typedef enum {
+    FULL_AS_ASKED,      /* its cause always gives a full one */
+    FULL_PRETENURED,    /* the object has to go to Old, which has no room for it */
+    FULL_TIGHT,         /* the last full collection left so much that a young one is of no use */
+    FULL_YOUNG_SKIPPED, /* these five follow a young collection at once */
+    FULL_YOUNG_FAILED,
+    FULL_STILL_NO_ROOM, /* in Eden */
+    FULL_OLD_NEARLY_FULL,
+    FULL_OLD_GREW,
+    FULL_LAST_RESORT, /* before OutOfMemoryError: it clears all soft references and leaves no dead space */
+} FullReason;
 
 typedef struct {
     uint32_t number; /* the n of GC(n) */
     CollectionKind kind;
     CollectionCause cause;
-    uint32_t tenuring_threshold;
-    uint64_t requested; /* the size of the allocation that failed */
+    FullReason reason;
+    bool is_skipped;          /* a young one that will move nothing, because the promotion guarantee fails: */
+    uint64_t old_available;   /* this is less than all that is young, */
+    uint64_t usual_promotion; /* and less than this padded average; or else To is not empty */
+    uint64_t requested;       /* the size of the allocation that failed, in the heap or in metaspace */
 } Collection;
 
-/* The world stops. A full collection marks and frees during this step. */
+/* As HotSpot's log spells them: "Young", "Allocation Failure". */
+const char *collection_kind_name(CollectionKind kind);
+const char *collection_cause_name(CollectionCause cause);
+
+/* The world stops. */
 typedef struct {
     Step step;
     Collection collection;
 } GcBeginEvent;
 
+/* A young collection has ROOTS, CARDS, COPIES and REFERENCES. A full one has MARK, REFERENCES, ADDRESSES,
+ * ADJUST and MOVE. REFERENCES is left out if the program has no Reference whose referent is in doubt. */
 typedef enum {
-    MOVE_SURVIVES,         /* to the other survivor space, one year older */
-    MOVE_PROMOTED_BY_AGE,  /* its age has reached the tenuring threshold */
-    MOVE_PROMOTED_NO_ROOM, /* the survivor space has no room for it */
-    MOVE_COMPACTED,        /* by a full collection */
-} MoveReason;
+    GC_PHASE_ROOTS,  /* what stacks, static fields and the JDK's own objects refer to is copied */
+    GC_PHASE_CARDS,  /* and what Old's dirty cards refer to */
+    GC_PHASE_COPIES, /* and what the copies refer to, until there are no new ones */
+    GC_PHASE_MARK,
+    GC_PHASE_REFERENCES, /* unreached referents are cleared, or kept for their finalizer */
+    GC_PHASE_ADDRESSES,
+    GC_PHASE_ADJUST,
+    GC_PHASE_MOVE, /* the dead are freed during this step itself */
+} GcPhase;
 
-/* One of the program's objects is about to move. */
+typedef struct {
+    Step step;
+    GcPhase phase;
+} GcPhaseEvent;
+
+/* A run of Old's dirty cards is cleaned and scanned. */
+typedef struct {
+    Step step;
+    uint32_t first, count;
+} GcCardsEvent;
+
+/* Why an object lies where it does. */
+typedef enum {
+    PLACED_NEW,        /* allocated in Eden, or in From while the heap is tight */
+    PLACED_SURVIVED,   /* copied to the other survivor space, one year older */
+    PLACED_OLD_ENOUGH, /* promoted at MaxTenuringThreshold */
+    PLACED_EARLY,      /* promoted at a lower threshold, because the survivors were too many */
+    PLACED_OVERFLOW,   /* promoted because To had no room for it */
+    PLACED_COMPACTED,  /* brought from another space by a full collection */
+    PLACED_PRETENURED, /* allocated in Old: it has at least PretenureSizeThreshold bytes */
+    PLACED_TOO_BIG,    /* allocated in Old: it is bigger than all of Eden */
+    PLACED_EDEN_FULL,  /* allocated in Old: no collection could make room in Eden */
+    PLACED_STRANDED,   /* only in `gc_move`: it fits nowhere and stays, so the promotion fails */
+} Placement;
+
+/* These four are about one of the program's objects. The runtime region takes no steps. */
 typedef struct {
     Step step;
     ObjectId object;
     ObjectId referrer; /* the object through which a young collection reached it; 0 for a root */
     SpaceId to;
+    uint64_t offset;
     uint32_t new_age;
-    MoveReason reason;
+    Placement reason;
 } GcMoveEvent;
 
-/* The last step of a collection. A young one frees Eden and From during it, and swaps the survivors. */
+typedef struct {
+    Step step;
+    ObjectId object;
+    ObjectId referrer; /* 0 for a root */
+} GcMarkEvent;
+
+/* It is given its new address. One that will stay where it is takes no step. */
+typedef struct {
+    Step step;
+    ObjectId object;
+    SpaceId to;
+    uint64_t offset;
+} GcForwardEvent;
+
+/* Some of its references are to objects that will move, and are rewritten. */
+typedef struct {
+    Step step;
+    ObjectId object; /* 0 for the roots */
+    uint32_t count;
+} GcAdjustEvent;
+
+typedef enum { STRENGTH_STRONG, STRENGTH_SOFT, STRENGTH_WEAK, STRENGTH_FINAL, STRENGTH_PHANTOM } Strength;
+
+/* A Reference whose referent was not reached is cleared and queued. A final one keeps its referent instead.
+ */
+typedef struct {
+    Step step;
+    ObjectId reference, referent;
+    Strength strength;
+} GcReferenceEvent;
+
+/* An unreachable loader is unloaded, with all its classes. */
+typedef struct {
+    Step step;
+    LoaderId loader;
+} GcUnloadEvent;
+
+/* The last step of a collection. A young one frees Eden and From during it, unless the promotion has failed,
+ * and swaps the survivors. One that is skipped has only its first step. */
 typedef struct {
     Step step;
 } GcFinishEvent;
@@ -160,6 +259,17 @@ typedef struct {
     ObjectId object;
 } LoaderEvent;
 
+/* A loader now takes this much of metaspace. The JDK's own classes do not count, as HotSpot shares them. */
+typedef struct {
+    LoaderId loader;
+    uint64_t loader_used, used, committed;
+} MetaspaceEvent;
+
+/* The loader and its classes are gone, and so are all their instances. Their ids are not used again. */
+typedef struct {
+    LoaderId loader;
+} UnloadedEvent;
+
 /* Tail: `interface_count` ClassIds of the direct superinterfaces, then the name as Class.getName() gives it.
  */
 typedef struct {
@@ -218,7 +328,47 @@ typedef struct {
     uint64_t capacity, max_capacity, used;
 } SpaceEvent;
 
-/* A new object, filled with zeros. Within a space they arrive in address order. */
+/* The numbers that the collector goes by. The first two change with each young collection. */
+typedef struct {
+    uint32_t tenuring_threshold;
+    uint64_t desired_survivor_size; /* survivors beyond this lower the threshold */
+    uint32_t max_tenuring_threshold;
+    uint64_t pretenure_size_threshold; /* 0 for none */
+    uint64_t direct_memory_limit;
+    uint64_t metaspace_limit; /* 0 for none */
+} LimitsEvent;
+
+/* The thread now allocates in this part of Eden, which counts as used already. Size 0 means that it has none.
+ */
+typedef struct {
+    ThreadId thread;
+    uint64_t offset, size;
+} TlabEvent;
+
+enum { CARD_SIZE = 512 };
+
+/* Tail: a byte for each of Old's cards from `first` on, which is 1 if it is dirty. A keyframe cleans them
+ * all. */
+typedef struct {
+    uint32_t first;
+} CardsEvent;
+
+/* The native memory of a DirectByteBuffer has been allocated, or freed. That may be long after the buffer's
+ * death. */
+typedef struct {
+    ObjectId buffer;
+    uint64_t size;
+    bool is_freed;
+} NativeBlockEvent;
+
+/* Tail: the ObjectIds of Strings that have entered the string pool. One leaves it by being freed. */
+typedef struct {
+    uint32_t count;
+} PooledEvent;
+
+/* A new object, filled with zeros. Within a space they arrive in address order, except that each thread fills
+ * a TLAB of its own in Eden. Gaps are the unused ends of TLABs, and dead space that a full collection left in
+ * Old. */
 typedef struct {
     ObjectId id;
     ClassId class_id;
@@ -227,6 +377,7 @@ typedef struct {
     uint64_t offset; /* from the bottom of the space */
     uint64_t size;
     uint32_t age;
+    Placement placement;
 } AllocateEvent;
 
 /* Tail: the bytes that now stand at `offset` in the object, with each reference as an ObjectId. */
@@ -241,6 +392,7 @@ typedef struct {
     SpaceId space;
     uint64_t offset;
     uint32_t age;
+    Placement placement;
 } MovedEvent;
 
 /* Tail: the ObjectIds of dead objects. Other dead objects may still refer to them. */
@@ -248,18 +400,35 @@ typedef struct {
     SpaceId space;
 } FreedEvent;
 
-/* A collection is over. Sizes are those of HotSpot's log: Eden, From and Old together. */
+typedef struct {
+    uint64_t used, capacity;
+} Usage;
+
+/* HotSpot's totals are the sums of these three. They leave out To. */
+typedef struct {
+    Usage eden, from, old;
+} HeapUsage;
+
+static inline Usage heap_usage_total(const HeapUsage *usage) {
+    return (Usage){usage->eden.used + usage->from.used + usage->old.used,
+                   usage->eden.capacity + usage->from.capacity + usage->old.capacity};
+}
+
+/* A collection is over. */
 typedef struct {
     uint64_t first_step, next_step;
     Collection collection;
-    uint64_t used_before, used_after, capacity;
+    bool has_failed; /* a young one in which some object fitted nowhere */
+    HeapUsage before, after;
 } CollectedEvent;
 
-/* The VM's own reference number `index` now holds `object`: a class, a loader, a resolved constant.
- * These, each thread's frames and each thread's `held` objects are all the roots there are. */
+/* The VM's own reference number `index` now holds `object`, or with 0 nothing: a class, a loader, a resolved
+ * constant. These, each thread's frames and each thread's `held` objects are all the roots there are. */
 typedef struct {
     uint32_t index;
     ObjectId object;
+    LoaderId
+        loader; /* if not 0, it is a root only while that loader or an instance of its classes is reachable */
 } RootEvent;
 
 /* ---- Threads ---- */
@@ -310,37 +479,51 @@ typedef struct {
 /* Constant, member of Event, struct, code. A code is never used again for something else. */
 /* clang-format off */
 #define EVENTS(X) \
-    X(INSTRUCTION, instruction, InstructionEvent, 1) \
-    X(CALL,        call,        CallEvent,        2) \
-    X(CLASS_STAGE, class_stage, ClassStageEvent,  3) \
-    X(UNWIND,      unwind,      UnwindEvent,      4) \
-    X(GC_BEGIN,    gc_begin,    GcBeginEvent,     5) \
-    X(GC_MOVE,     gc_move,     GcMoveEvent,      6) \
-    X(GC_FINISH,   gc_finish,   GcFinishEvent,    7) \
-    X(KEYFRAME,    keyframe,    KeyframeEvent,    32) \
-    X(SKIPPING,    skipping,    SkippingEvent,    33) \
-    X(GATE,        gate,        GateEvent,        34) \
-    X(OUTPUT,      output,      OutputEvent,      35) \
-    X(INPUT,       input,       InputEvent,       36) \
-    X(END,         end,         EndEvent,         37) \
-    X(LOADER,      loader,      LoaderEvent,      38) \
-    X(CLASS,       class,       ClassEvent,       39) \
-    X(FIELD,       field,       FieldEvent,       40) \
-    X(CLASS_FILE,  class_file,  ClassFileEvent,   41) \
-    X(CLASS_STATE, class_state, ClassStateEvent,  42) \
-    X(METHOD,      method,      MethodEvent,      43) \
-    X(RESOLVED,    resolved,    ResolvedEvent,    44) \
-    X(SPACE,       space,       SpaceEvent,       45) \
-    X(ALLOCATE,    allocate,    AllocateEvent,    46) \
-    X(WRITE,       write,       WriteEvent,       47) \
-    X(MOVED,       moved,       MovedEvent,       48) \
-    X(FREED,       freed,       FreedEvent,       49) \
-    X(COLLECTED,   collected,   CollectedEvent,   50) \
-    X(ROOT,        root,        RootEvent,        51) \
-    X(THREAD,      thread,      ThreadEvent,      52) \
-    X(FRAME,       frame,       FrameEvent,       53) \
-    X(STACK,       stack,       StackEvent,       54) \
-    X(HELD,        held,        HeldEvent,        55)
+    X(INSTRUCTION,  instruction,  InstructionEvent, 1) \
+    X(CALL,         call,         CallEvent,        2) \
+    X(CLASS_STAGE,  class_stage,  ClassStageEvent,  3) \
+    X(UNWIND,       unwind,       UnwindEvent,      4) \
+    X(GC_BEGIN,     gc_begin,     GcBeginEvent,     5) \
+    X(GC_MOVE,      gc_move,      GcMoveEvent,      6) \
+    X(GC_FINISH,    gc_finish,    GcFinishEvent,    7) \
+    X(GC_PHASE,     gc_phase,     GcPhaseEvent,     8) \
+    X(GC_CARDS,     gc_cards,     GcCardsEvent,     9) \
+    X(GC_MARK,      gc_mark,      GcMarkEvent,      10) \
+    X(GC_FORWARD,   gc_forward,   GcForwardEvent,   11) \
+    X(GC_ADJUST,    gc_adjust,    GcAdjustEvent,    12) \
+    X(GC_REFERENCE, gc_reference, GcReferenceEvent, 13) \
+    X(GC_UNLOAD,    gc_unload,    GcUnloadEvent,    14) \
+    X(KEYFRAME,     keyframe,     KeyframeEvent,    32) \
+    X(SKIPPING,     skipping,     SkippingEvent,    33) \
+    X(GATE,         gate,         GateEvent,        34) \
+    X(OUTPUT,       output,       OutputEvent,      35) \
+    X(INPUT,        input,        InputEvent,       36) \
+    X(END,          end,          EndEvent,         37) \
+    X(LOADER,       loader,       LoaderEvent,      38) \
+    X(CLASS,        class,        ClassEvent,       39) \
+    X(FIELD,        field,        FieldEvent,       40) \
+    X(CLASS_FILE,   class_file,   ClassFileEvent,   41) \
+    X(CLASS_STATE,  class_state,  ClassStateEvent,  42) \
+    X(METHOD,       method,       MethodEvent,      43) \
+    X(RESOLVED,     resolved,     ResolvedEvent,    44) \
+    X(SPACE,        space,        SpaceEvent,       45) \
+    X(ALLOCATE,     allocate,     AllocateEvent,    46) \
+    X(WRITE,        write,        WriteEvent,       47) \
+    X(MOVED,        moved,        MovedEvent,       48) \
+    X(FREED,        freed,        FreedEvent,       49) \
+    X(COLLECTED,    collected,    CollectedEvent,   50) \
+    X(ROOT,         root,         RootEvent,        51) \
+    X(THREAD,       thread,       ThreadEvent,      52) \
+    X(FRAME,        frame,        FrameEvent,       53) \
+    X(STACK,        stack,        StackEvent,       54) \
+    X(HELD,         held,         HeldEvent,        55) \
+    X(METASPACE,    metaspace,    MetaspaceEvent,   56) \
+    X(UNLOADED,     unloaded,     UnloadedEvent,    57) \
+    X(LIMITS,       limits,       LimitsEvent,      58) \
+    X(TLAB,         tlab,         TlabEvent,        59) \
+    X(CARDS,        cards,        CardsEvent,       60) \
+    X(NATIVE_BLOCK, native_block, NativeBlockEvent, 61) \
+    X(POOLED,       pooled,       PooledEvent,      62)
 /* clang-format on */
 
 #define AS_TYPE(CONSTANT, member, Struct, code) EVENT_##CONSTANT = (code),

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 static void explain_step(Draft *draft) {
+    explain_birth_in_old(draft);
     switch (draft->model->current.type) {
     case EVENT_INSTRUCTION: explain_instruction(draft); break;
     case EVENT_CALL: explain_library_call(draft); break;

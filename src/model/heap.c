@@ -7,7 +7,11 @@
 void model_heap_init(ModelHeap *heap) {
     *heap = (ModelHeap){
         .objects = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-        .roots = g_array_new(false, true, sizeof(ObjectId)),
+        .roots = g_array_new(false, true, sizeof(RootEvent)),
+        .tlabs = g_array_new(false, false, sizeof(TlabEvent)),
+        .cards = g_byte_array_new(),
+        .native_blocks = g_array_new(false, false, sizeof(NativeBlockEvent)),
+        .pooled = g_ptr_array_new(),
         .freed = g_ptr_array_new_with_free_func(g_free),
     };
     for (SpaceId space = 0; space < SPACE_COUNT; space++) heap->spaces[space].objects = g_ptr_array_new();
@@ -17,6 +21,10 @@ void model_heap_clear(ModelHeap *heap) {
     for (SpaceId space = 0; space < SPACE_COUNT; space++) g_ptr_array_unref(heap->spaces[space].objects);
     g_hash_table_unref(heap->objects);
     g_array_unref(heap->roots);
+    g_array_unref(heap->tlabs);
+    g_byte_array_unref(heap->cards);
+    g_array_unref(heap->native_blocks);
+    g_ptr_array_unref(heap->pooled);
     g_ptr_array_unref(heap->freed);
 }
 
@@ -26,12 +34,36 @@ ModelObject *model_heap_find(const ModelHeap *heap, ObjectId id) {
 
 static void fold_space(ModelHeap *heap, const SpaceEvent *event) {
     ModelSpace *space = &heap->spaces[event->space];
-    *space = (ModelSpace){event->capacity, event->max_capacity, event->used, event->is_from, space->objects};
+    space->capacity = event->capacity;
+    space->max_capacity = event->max_capacity;
+    space->used = event->used;
+    space->is_from = event->is_from;
 }
 
-static void enter_space(ModelHeap *heap, ModelObject *object) {
+/* A new object is the last of its space, unless another thread's TLAB lies above this one's. */
+static uint32_t index_for(const GPtrArray *objects, uint64_t offset) {
+    uint32_t low = 0, high = objects->len;
+    if (high == 0 || ((const ModelObject *)objects->pdata[high - 1])->offset < offset) return high;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (((const ModelObject *)objects->pdata[middle])->offset < offset) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static uint64_t *bytes_of_its_age(ModelHeap *heap, const ModelObject *object) {
+    return &heap->spaces[object->space].bytes_by_age[object->age];
+}
+
+static void enter_space(ModelHeap *heap, ModelObject *object, bool is_new) {
     ModelSpace *space = &heap->spaces[object->space];
-    g_ptr_array_add(space->objects, object);
+    g_ptr_array_insert(
+        space->objects,
+        is_new && object->space == SPACE_EDEN ? (int)index_for(space->objects, object->offset) : -1, object);
     space->used = MAX(space->used, object->offset + object->size);
 }
 
@@ -45,7 +77,10 @@ static void fold_allocate(ModelHeap *heap, const ModelMetaspace *metaspace, cons
     object->length = event->length;
     object->age = (uint8_t)event->age;
     g_hash_table_insert(heap->objects, GUINT_TO_POINTER(object->id), object);
-    enter_space(heap, object);
+    object->placement = (uint8_t)event->placement;
+    *bytes_of_its_age(heap, object) += object->size;
+    enter_space(heap, object, true);
+    if (object->space == SPACE_OLD) heap->newest_in_old = object->id;
     heap->graph_revision++;
 }
 
@@ -72,11 +107,16 @@ static void fold_moved(ModelHeap *heap, const MovedEvent *event) {
     ModelObject *object = model_heap_find(heap, event->id);
     assert(object);
     SpaceId from = object->space;
+    *bytes_of_its_age(heap, object) -= object->size;
+    object->other = (Address){from, object->offset};
+    object->is_forwarded = false;
+    object->placement = (uint8_t)event->placement;
     object->space = event->space;
     object->offset = event->offset;
     object->age = (uint8_t)event->age;
     heap->is_untidy[from] = heap->is_untidy[event->space] = true;
-    if (from != event->space) enter_space(heap, object);
+    *bytes_of_its_age(heap, object) += object->size;
+    if (from != event->space) enter_space(heap, object, false);
 }
 
 static void fold_freed(ModelHeap *heap, Bytes tail) {
@@ -85,6 +125,7 @@ static void fold_freed(ModelHeap *heap, Bytes tail) {
         ModelObject *object = model_heap_find(heap, ids[i]);
         assert(object);
         g_hash_table_steal(heap->objects, GUINT_TO_POINTER(object->id));
+        *bytes_of_its_age(heap, object) -= object->size;
         object->is_freed = true;
         heap->is_untidy[object->space] = true;
         g_ptr_array_add(heap->freed, object);
@@ -94,8 +135,43 @@ static void fold_freed(ModelHeap *heap, Bytes tail) {
 
 static void fold_root(ModelHeap *heap, const RootEvent *event) {
     if (event->index >= heap->roots->len) g_array_set_size(heap->roots, event->index + 1);
-    g_array_index(heap->roots, ObjectId, event->index) = event->object;
+    g_array_index(heap->roots, RootEvent, event->index) = *event;
     heap->graph_revision++;
+}
+
+static void fold_tlab(ModelHeap *heap, const TlabEvent *event) {
+    uint32_t index = 0;
+    for (uint32_t i = heap->tlabs->len; i-- > 0;) {
+        const TlabEvent *tlab = &g_array_index(heap->tlabs, TlabEvent, i);
+        if (tlab->thread == event->thread) g_array_remove_index(heap->tlabs, i);
+    }
+    while (index < heap->tlabs->len && g_array_index(heap->tlabs, TlabEvent, index).offset < event->offset)
+        index++;
+    if (event->size) g_array_insert_val(heap->tlabs, index, *event);
+}
+
+static void fold_cards(ModelHeap *heap, const CardsEvent *event, Bytes states) {
+    while (heap->cards->len < event->first + states.size)
+        g_byte_array_append(heap->cards, &(guint8){false}, 1);
+    memcpy(heap->cards->data + event->first, states.data, states.size);
+}
+
+static void fold_native_block(ModelHeap *heap, const NativeBlockEvent *event) {
+    GArray *blocks = heap->native_blocks;
+    if (!event->is_freed) g_array_append_val(blocks, *event);
+    for (uint32_t i = 0; event->is_freed && i < blocks->len; i++) {
+        if (g_array_index(blocks, NativeBlockEvent, i).buffer != event->buffer) continue;
+        g_array_remove_index(blocks, i);
+        return;
+    }
+}
+
+static void fold_pooled(ModelHeap *heap, const PooledEvent *event, const ObjectId *ids) {
+    for (uint32_t i = 0; i < event->count; i++) {
+        ModelObject *string = model_heap_find(heap, ids[i]);
+        string->is_pooled = true;
+        g_ptr_array_add(heap->pooled, string);
+    }
 }
 
 void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Event *event) {
@@ -106,6 +182,11 @@ void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Eve
     case EVENT_MOVED: fold_moved(heap, &event->moved); break;
     case EVENT_FREED: fold_freed(heap, event->tail); break;
     case EVENT_ROOT: fold_root(heap, &event->root); break;
+    case EVENT_LIMITS: heap->limits = event->limits; break;
+    case EVENT_TLAB: fold_tlab(heap, &event->tlab); break;
+    case EVENT_CARDS: fold_cards(heap, &event->cards, event->tail); break;
+    case EVENT_NATIVE_BLOCK: fold_native_block(heap, &event->native_block); break;
+    case EVENT_POOLED: fold_pooled(heap, &event->pooled, (const ObjectId *)event->tail.data); break;
     default: g_assert_not_reached();
     }
 }
@@ -130,6 +211,14 @@ static void tidy_space(GPtrArray *objects, SpaceId space, bool keeps_forwarded) 
     if (!is_sorted && !keeps_forwarded) g_ptr_array_sort(objects, compare_offsets);
 }
 
+static void tidy_pool(GPtrArray *pooled) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < pooled->len; i++) {
+        if (!((const ModelObject *)pooled->pdata[i])->is_freed) pooled->pdata[kept++] = pooled->pdata[i];
+    }
+    g_ptr_array_set_size(pooled, (int)kept);
+}
+
 void model_heap_tidy(ModelHeap *heap, bool keeps_forwarded) {
     if (keeps_forwarded && heap->freed->len == 0) return;
     for (SpaceId space = 0; space < SPACE_COUNT; space++) {
@@ -137,5 +226,7 @@ void model_heap_tidy(ModelHeap *heap, bool keeps_forwarded) {
         tidy_space(heap->spaces[space].objects, space, keeps_forwarded);
         heap->is_untidy[space] = keeps_forwarded;
     }
-    if (heap->freed->len) g_ptr_array_set_size(heap->freed, 0);
+    if (heap->freed->len == 0) return;
+    tidy_pool(heap->pooled);
+    g_ptr_array_set_size(heap->freed, 0);
 }

@@ -48,7 +48,8 @@ static void fold_loader(ModelMetaspace *metaspace, const LoaderEvent *event, con
         id_list_set(metaspace->loaders, event->id, loader);
     }
     *loader = (ModelLoader){
-        event->id, event->parent, event->kind, event->object, take_text(metaspace, &tail), loader->classes};
+        event->id, event->parent, event->kind, event->object, take_text(metaspace, &tail), loader->classes,
+        0};
 }
 
 static const char *shorten(ModelMetaspace *metaspace, const ModelClass *class) {
@@ -130,6 +131,22 @@ static void fold_resolved(ModelMetaspace *metaspace, const ResolvedEvent *event)
     class->resolved_object[event->index] = event->object;
 }
 
+static void fold_usage(ModelMetaspace *metaspace, const MetaspaceEvent *event) {
+    ((ModelLoader *)id_list_get(metaspace->loaders, event->loader))->metaspace_used = event->loader_used;
+    metaspace->used = event->used;
+    metaspace->committed = event->committed;
+}
+
+static void fold_unloaded(ModelMetaspace *metaspace, const UnloadedEvent *event) {
+    ModelLoader *loader = g_steal_pointer(&metaspace->loaders->pdata[event->loader]);
+    for (uint32_t i = 0; i < loader->classes->len; i++) {
+        const ModelClass *class = loader->classes->pdata[i];
+        g_hash_table_remove(metaspace->classes_by_mirror, GUINT_TO_POINTER(class->mirror));
+        free_class(g_steal_pointer(&metaspace->classes->pdata[class->id]));
+    }
+    free_loader(loader);
+}
+
 void model_metaspace_fold(ModelMetaspace *metaspace, const Event *event) {
     switch (event->type) {
     case EVENT_LOADER: fold_loader(metaspace, &event->loader, event->tail.data); break;
@@ -139,6 +156,8 @@ void model_metaspace_fold(ModelMetaspace *metaspace, const Event *event) {
     case EVENT_CLASS_STATE: fold_class_state(metaspace, &event->class_state); break;
     case EVENT_METHOD: fold_method(metaspace, &event->method, event->tail.data); break;
     case EVENT_RESOLVED: fold_resolved(metaspace, &event->resolved); break;
+    case EVENT_METASPACE: fold_usage(metaspace, &event->metaspace); break;
+    case EVENT_UNLOADED: fold_unloaded(metaspace, &event->unloaded); break;
     default: g_assert_not_reached();
     }
 }

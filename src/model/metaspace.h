@@ -12,6 +12,7 @@ typedef struct {
     ObjectId object;
     const char *name;
     GPtrArray *classes; /* the ModelClasses that it defined, arrays too, in the order of their description */
+    uint64_t metaspace_used;
 } ModelLoader;
 
 typedef struct {
@@ -55,6 +56,7 @@ typedef struct {
 typedef struct {
     GPtrArray *loaders, *classes, *methods;
     GHashTable *classes_by_mirror;
+    uint64_t used, committed;
     Arena arena;
 } ModelMetaspace;
 

@@ -37,10 +37,10 @@ void model_free(Model *model) {
 
 static void fold_step(Model *model, const Event *event) {
     uint64_t number = event->step.number;
-    if (event->type == EVENT_GC_BEGIN) {
-        model->collecting = (ModelCollection){
-            .is_active = true, .collection = event->gc_begin.collection, .first_step = number};
-    } else if (event->type == EVENT_CLASS_STAGE) {
+    collecting_fold_step(&model->collecting, &model->heap, &model->current, event);
+    model->born_old = model->phase == PHASE_KEYFRAME ? 0 : model->heap.newest_in_old;
+    model->heap.newest_in_old = 0;
+    if (event->type == EVENT_CLASS_STAGE) {
         g_free(model->stage_class);
         model->stage_class = g_strdup((const char *)event->tail.data);
         if (event->class_stage.stage == STAGE_LOAD) timeline_mark(&model->timeline, MARK_CLASS_LOAD, number);
@@ -80,32 +80,8 @@ static void fold_input(Model *model, const InputEvent *input) {
     }
 }
 
-static void count_move(Model *model, const MovedEvent *moved) {
-    if (!model->collecting.is_active || model->current.type != EVENT_GC_MOVE) return;
-    const ModelObject *object = model_object(model, moved->id);
-    if (!object || moved->id != model->current.gc_move.object) return;
-    model->collecting.moved_count++;
-    model->collecting.moved_bytes += object->size;
-    if (moved->space == SPACE_OLD && object->space != SPACE_OLD) {
-        model->collecting.promoted_count++;
-        model->collecting.promoted_bytes += object->size;
-    }
-}
-
-static void count_freed(Model *model, const Event *event) {
-    if (!model->collecting.is_active || event->freed.space == SPACE_RUNTIME) return;
-    const ObjectId *ids = (const ObjectId *)event->tail.data;
-    for (size_t i = 0; i < event->tail.size / sizeof *ids; i++) {
-        const ModelObject *object = model_object(model, ids[i]);
-        if (!object) continue;
-        model->collecting.freed_count++;
-        model->collecting.freed_bytes += object->size;
-    }
-}
-
 static void fold_collected(Model *model, const CollectedEvent *collected) {
-    model->collecting.is_active = false;
-    model_heap_tidy(&model->heap, false);
+    collecting_end(&model->collecting, &model->heap);
     timeline_add_collection(&model->timeline, collected);
 }
 
@@ -121,8 +97,8 @@ void model_fold(Model *model, const Event *event) {
         return;
     }
     if (model->phase == PHASE_AT_STEP) model->phase = PHASE_IN_STEP;
-    if (event->type == EVENT_MOVED) count_move(model, &event->moved);
-    if (event->type == EVENT_FREED) count_freed(model, event);
+    if (event->type == EVENT_MOVED) collecting_count_moved(&model->collecting, &model->heap, &event->moved);
+    if (event->type == EVENT_FREED) collecting_count_freed(&model->collecting, &model->heap, event);
 
     switch (event->type) {
     case EVENT_KEYFRAME: fold_keyframe(model, &event->keyframe); break;
@@ -141,12 +117,19 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_CLASS_FILE:
     case EVENT_CLASS_STATE:
     case EVENT_METHOD:
+    case EVENT_METASPACE:
+    case EVENT_UNLOADED:
     case EVENT_RESOLVED: model_metaspace_fold(&model->metaspace, event); break;
     case EVENT_SPACE:
     case EVENT_ALLOCATE:
     case EVENT_WRITE:
     case EVENT_MOVED:
     case EVENT_FREED:
+    case EVENT_LIMITS:
+    case EVENT_TLAB:
+    case EVENT_CARDS:
+    case EVENT_NATIVE_BLOCK:
+    case EVENT_POOLED:
     case EVENT_ROOT: model_heap_fold(&model->heap, &model->metaspace, event); break;
     case EVENT_THREAD:
     case EVENT_FRAME:

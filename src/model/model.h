@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "model/collecting.h"
 #include "model/console.h"
 #include "model/heap.h"
 #include "model/metaspace.h"
@@ -21,16 +22,6 @@ typedef enum {
     PHASE_ENDED,
 } Phase;
 
-/* The collection in progress, from its gc_begin step to the end of its gc_finish step. */
-typedef struct {
-    bool is_active;
-    Collection collection;
-    uint64_t first_step;
-    uint64_t moved_count, moved_bytes; /* so far, promotions included */
-    uint64_t promoted_count, promoted_bytes;
-    uint64_t freed_count, freed_bytes;
-} ModelCollection;
-
 typedef struct Analysis Analysis;
 
 typedef struct {
@@ -40,6 +31,7 @@ typedef struct {
     uint64_t revision; /* grows with every event, so an equal one means an equal model */
     Event current;     /* the latest step event, without its tail */
     char *stage_class; /* the name of the class that the latest class_stage step is about */
+    ObjectId born_old; /* what the step before this one has allocated straight in Old, or 0 */
     EndEvent end;      /* in PHASE_ENDED */
     char *failure;     /* why the program could not start, or NULL */
 

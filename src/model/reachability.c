@@ -37,6 +37,8 @@ static void add_thread_roots(const ModelThread *thread, GArray *roots) {
     g_array_append_vals(roots, thread->held->data, thread->held->len);
     for (uint32_t depth = 0; depth < thread->depth; depth++) {
         const ModelFrame *frame = &thread->frames[depth];
+        const ModelLoader *loader = frame->method->owner->loader;
+        if (loader->kind == LOADER_CUSTOM) g_array_append_val(roots, loader->object);
         for (uint32_t slot = 0; slot < (uint32_t)frame->local_count + frame->operand_count; slot++) {
             ObjectId id = (ObjectId)frame->slots[slot];
             if (id && model_slot_type(frame, slot) == SLOT_REF) g_array_append_val(roots, id);
@@ -101,9 +103,24 @@ static void scan_pending(Marker *marker) {
         int32_t references = descriptor_is_reference(object->class->element) ? object->length : 0;
         for (int32_t i = 0; i < references; i++) mark(marker, value_object(model_element(object, i)));
         scan_fields(marker, object, object->class->fields);
+        if (object->class->loader->kind == LOADER_CUSTOM) mark(marker, object->class->loader->object);
         const ModelClass *mirrored = model_mirrored_class(marker->model, object);
         if (mirrored) scan_fields(marker, object, mirrored->statics);
     }
+}
+
+/* A custom loader's roots count only once the loader has been reached, and they may lead to another. */
+static void mark_from_vm(Marker *marker) {
+    const GArray *roots = marker->model->heap.roots;
+    do {
+        scan_pending(marker);
+        for (uint32_t i = 0; i < roots->len; i++) {
+            const RootEvent *root = &g_array_index(roots, RootEvent, i);
+            const ModelLoader *loader = model_loader(marker->model, root->loader);
+            const ModelObject *owner = loader ? model_object(marker->model, loader->object) : NULL;
+            if (!owner || owner->reach != REACH_GARBAGE) mark(marker, root->object);
+        }
+    } while (marker->pending->len);
 }
 
 static void mark_heap(const Model *model) {
@@ -114,13 +131,12 @@ static void mark_heap(const Model *model) {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_autoptr(GArray) referents = g_array_new(false, false, sizeof(ObjectId));
     Marker marker = {model, REACH_STRONG, pending, referents};
-    mark_all(&marker, model->heap.roots);
     mark_all(&marker, model->analysis->stack_roots);
-    scan_pending(&marker);
+    mark_from_vm(&marker);
 
     marker.reach = REACH_WEAK;
     mark_all(&marker, referents);
-    scan_pending(&marker);
+    mark_from_vm(&marker);
 }
 
 Reach model_reach(const Model *model, const ModelObject *object) {

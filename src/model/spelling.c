@@ -222,9 +222,42 @@ const char *spell_thread_state(ThreadState state) {
     return names[state];
 }
 
-const char *spell_cause(CollectionCause cause) {
-    static const char *const names[] = {"Allocation Failure", "System.gc()", "--gc-stress"};
-    return names[cause];
+const char *spell_gc_phase(GcPhase phase) {
+    static const char *const titles[] = {
+        [GC_PHASE_ROOTS] = N_("Copy what the roots reach"),
+        [GC_PHASE_CARDS] = N_("Copy what dirty cards reach"),
+        [GC_PHASE_COPIES] = N_("Follow the copied objects"),
+        [GC_PHASE_MARK] = N_("Mark live objects"),
+        [GC_PHASE_REFERENCES] = N_("Clear weak references"),
+        [GC_PHASE_ADDRESSES] = N_("Compute new addresses"),
+        [GC_PHASE_ADJUST] = N_("Adjust pointers"),
+        [GC_PHASE_MOVE] = N_("Move objects"),
+    };
+    return _(titles[phase]);
+}
+
+char *spell_placement(const ModelObject *object) {
+    switch ((Placement)object->placement) {
+    case PLACED_OLD_ENOUGH: return g_strdup_printf(_("promoted at age %u"), object->age);
+    case PLACED_EARLY: return g_strdup_printf(_("promoted early, at age %u"), object->age);
+    case PLACED_OVERFLOW: return g_strdup(_("promoted: no room in To"));
+    case PLACED_COMPACTED: return g_strdup(_("moved by a full GC"));
+    case PLACED_PRETENURED: return g_strdup(_("pretenured"));
+    case PLACED_TOO_BIG: return g_strdup(_("bigger than Eden"));
+    case PLACED_EDEN_FULL: return g_strdup(_("Eden was full"));
+    default: return NULL;
+    }
+}
+
+char *spell_log_line(const CollectedEvent *collected) {
+    const Collection *collection = &collected->collection;
+    Usage before = heap_usage_total(&collected->before), after = heap_usage_total(&collected->after);
+    size_t unit = after.capacity >= 10 * MB ? MB : after.capacity >= 100 * KB ? KB : 1;
+    int letter = unit == MB ? 'M' : unit == KB ? 'K' : 'B';
+    return g_strdup_printf("GC(%u) Pause %s (%s) %zu%c->%zu%c(%zu%c)", collection->number,
+                           collection_kind_name(collection->kind), collection_cause_name(collection->cause),
+                           (size_t)before.used / unit, letter, (size_t)after.used / unit, letter,
+                           (size_t)after.capacity / unit, letter);
 }
 
 char *spell_loader(const ModelLoader *loader) {

@@ -38,5 +38,12 @@ char *spell_frame(const ModelThread *thread, const ModelFrame *frame);
 const char *spell_space(SpaceId space);            /* "Eden", "S0" */
 const char *spell_class_state(ClassState state);   /* "initialized" */
 const char *spell_thread_state(ThreadState state); /* "RUNNABLE", as in Thread.State */
-const char *spell_cause(CollectionCause cause);    /* "Allocation Failure", as in HotSpot's log */
+const char *spell_gc_phase(GcPhase phase);         /* "Adjust pointers" */
 char *spell_loader(const ModelLoader *loader);     /* "Application class loader" */
+
+/* Why an object lies in Old, in a few words: "promoted at age 3". NULL for one that is simply new or has
+ * survived. */
+char *spell_placement(const ModelObject *object);
+
+/* The summary line of HotSpot's log, but in a unit small enough for the heap. */
+char *spell_log_line(const CollectedEvent *collected);

@@ -4,6 +4,7 @@
 #include "vm/heap/heap.h"
 #include "vm/loading/metaspace.h"
 #include "vm/runtime/known.h"
+#include "vm/runtime/log.h"
 #include "vm/runtime/string_pool.h"
 #include "vm/runtime/world.h"
 #include "vm/threads/scheduler.h"
@@ -25,12 +26,17 @@ struct Vm {
     StringPool string_pool;
     Known known;
     World world;
+    Log log;
     VmOptions options;
     Phase phase;
     bool has_ended;
     EndEvent end;
     GString *failure; /* why the program could not be started */
 };
+
+/* Ends the run, and tells the viewer, unless that has been done. The thread that is running has yet to stop.
+ */
+void vm_end(Vm *vm, EndReason reason, int32_t exit_status);
 
 /* Ends the run there and then. The calling thread is never resumed. */
 G_GNUC_NORETURN void vm_halt(Thread *thread, EndReason reason, int32_t exit_status);

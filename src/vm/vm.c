@@ -1,3 +1,4 @@
+#include "vm/heap/gc_log.h"
 #include "vm/runtime/launch.h"
 #include "vm/threads/thread.h"
 
@@ -9,7 +10,9 @@ VmOptions vm_default_options(void) {
         .heap = {.new_ratio = 2,
                  .survivor_ratio = 8,
                  .max_tenuring_threshold = MAX_AGE,
-                 .target_survivor_ratio = 50},
+                 .target_survivor_ratio = 50,
+                 .soft_milliseconds_per_mb = 1000,
+                 .use_tlab = true},
         .stack_size = 1 * MB,
         .max_steps = UINT64_MAX,
         .input = STDIN_FILENO,
@@ -24,7 +27,7 @@ Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
     scheduler_init(&vm->scheduler, options->seed);
     string_pool_init(&vm->string_pool);
     world_init(&vm->world);
-    if (metaspace_init(&vm->metaspace, options->java_home, error) &&
+    if (metaspace_init(&vm->metaspace, options, error) && log_open(&vm->log, options->logs, error) &&
         heap_init(&vm->heap, &options->heap, error))
         return vm;
     vm_free(vm);
@@ -34,6 +37,7 @@ Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
 void vm_free(Vm *vm) {
     if (!vm) return;
     scheduler_clear(&vm->scheduler);
+    log_close(&vm->log);
     world_clear(&vm->world);
     string_pool_clear(&vm->string_pool);
     heap_clear(&vm->heap);
@@ -43,15 +47,18 @@ void vm_free(Vm *vm) {
     g_free(vm);
 }
 
-static void end(Vm *vm, EndReason reason, int32_t exit_status) {
-    vm->end =
-        (EndEvent){.reason = vm->phase < PHASE_PROGRAM ? END_FAILED : reason, .exit_status = exit_status};
+void vm_end(Vm *vm, EndReason reason, int32_t exit_status) {
+    if (vm->has_ended) return;
     vm->has_ended = true;
+    vm->end = (EndEvent){vm->tracer.step_count, vm->phase < PHASE_PROGRAM ? END_FAILED : reason, exit_status};
+    g_string_truncate(vm->failure, strlen(g_strchomp(vm->failure->str)));
+    if (vm->end.reason == END_FINISHED || vm->end.reason == END_EXITED) gc_log_exit(vm);
+    tracer_finish(vm);
 }
 
 void vm_halt(Thread *thread, EndReason reason, int32_t exit_status) {
-    end(thread->vm, reason, exit_status);
     tracer_note_stale(thread);
+    vm_end(thread->vm, reason, exit_status);
     fiber_leave(thread->fiber);
     g_assert_not_reached();
 }
@@ -62,13 +69,8 @@ EndEvent vm_run(Vm *vm, Error *error) {
     } else {
         g_string_assign(vm->failure,
                         "The system has no room for the main thread's stack. Choose a smaller -Xss.");
-        end(vm, END_FAILED, 1);
+        vm_end(vm, END_FAILED, 1);
     }
-    vm->end.step_count = vm->tracer.step_count;
-    if (vm->end.reason == END_FAILED) {
-        g_string_truncate(vm->failure, strlen(g_strchomp(vm->failure->str)));
-        error_set(error, "%s", vm->failure->str);
-    }
-    tracer_finish(vm);
+    if (vm->end.reason == END_FAILED) error_set(error, "%s", vm->failure->str);
     return vm->end;
 }

@@ -6,16 +6,22 @@
 
 /* Sizes are in bytes, and 0 means that the flag was not given. */
 typedef struct {
-    size_t initial_size;              /* -Xms */
-    size_t max_size;                  /* -Xmx */
-    size_t young_size;                /* -Xmn */
-    size_t pretenure_size_threshold;  /* -XX:PretenureSizeThreshold */
-    uint32_t new_ratio;               /* -XX:NewRatio, at least 1 */
-    uint32_t survivor_ratio;          /* -XX:SurvivorRatio, at least 1 */
-    uint32_t max_tenuring_threshold;  /* -XX:MaxTenuringThreshold, 0 to 16 */
-    uint32_t target_survivor_ratio;   /* -XX:TargetSurvivorRatio, 0 to 100 */
-    bool disable_explicit_gc;         /* -XX:+DisableExplicitGC */
-    bool collect_at_every_allocation; /* --gc-stress, which exposes a reference that the collector misses */
+    size_t initial_size;               /* -Xms */
+    size_t max_size;                   /* -Xmx */
+    size_t young_size;                 /* -Xmn */
+    size_t pretenure_size_threshold;   /* -XX:PretenureSizeThreshold */
+    uint32_t new_ratio;                /* -XX:NewRatio, at least 1 */
+    uint32_t survivor_ratio;           /* -XX:SurvivorRatio, at least 1 */
+    uint32_t max_tenuring_threshold;   /* -XX:MaxTenuringThreshold, 0 to 16 */
+    uint32_t target_survivor_ratio;    /* -XX:TargetSurvivorRatio, 0 to 100 */
+    uint32_t soft_milliseconds_per_mb; /* -XX:SoftRefLRUPolicyMSPerMB */
+    size_t metaspace_size;             /* -XX:MetaspaceSize */
+    size_t max_metaspace_size;         /* -XX:MaxMetaspaceSize */
+    size_t class_space_size;           /* -XX:CompressedClassSpaceSize */
+    size_t max_direct_memory_size;     /* -XX:MaxDirectMemorySize */
+    bool use_tlab;                     /* -XX:+UseTLAB */
+    bool disable_explicit_gc;          /* -XX:+DisableExplicitGC */
+    bool collect_at_every_allocation;  /* --gc-stress, which exposes a reference that the collector misses */
 } HeapOptions;
 
 /* The strings and lists are borrowed for the life of the VM. Lists end with NULL, and NULL is an empty one.
@@ -29,8 +35,7 @@ typedef struct {
     char **assertions; /* as written: "-ea", "-da:pkg...", "-ea:Class", "-esa" */
     HeapOptions heap;
     size_t stack_size;          /* -Xss */
-    bool log_gc;                /* -verbose:gc */
-    bool log_classes;           /* -verbose:class */
+    char **logs;                /* what follows "-Xlog:" in each such flag, such as "gc*:file=gc.log" */
     uint64_t seed;              /* of the thread schedule and the clock */
     uint64_t max_steps;         /* UINT64_MAX for no limit */
     bool into_library;          /* step through the JDK's code too */
@@ -42,6 +47,17 @@ typedef struct {
 
 /* HotSpot's defaults, with System.in on standard input. */
 VmOptions vm_default_options(void);
+
+/* -Xms and -Xmx, with their defaults filled in. */
+typedef struct {
+    size_t initial_size, max_size;
+    bool is_scale_model; /* smaller than any heap of HotSpot's */
+} HeapBounds;
+
+HeapBounds vm_heap_bounds(const HeapOptions *options);
+
+/* Fails if the sizes contradict each other, or are out of range. */
+MUST_CHECK bool vm_check_heap(const HeapOptions *options, Error *error);
 
 typedef struct Vm Vm;
 

@@ -21,6 +21,7 @@ static const char *compare_objects(const ModelObject *a, const ModelObject *b) {
     if (a->id != b->id) return "order";
     if (a->class->id != b->class->id || a->size != b->size || a->length != b->length) return "class or size";
     if (a->space != b->space || a->offset != b->offset || a->age != b->age) return "place or age";
+    if (a->placement != b->placement || a->is_pooled != b->is_pooled) return "placement or pool";
     size_t header = a->length < 0 ? OBJECT_HEADER_SIZE : ARRAY_HEADER_SIZE;
     return memcmp(a->bytes + header, b->bytes + header, a->size - header) == 0 ? NULL : "contents";
 }
@@ -70,8 +71,32 @@ static char *space_difference(const ModelSpace *a, const ModelSpace *b, SpaceId 
     if (a->objects->len != b->objects->len) {
         return g_strdup_printf("space %d: %u objects against %u", space, a->objects->len, b->objects->len);
     }
+    if (memcmp(a->bytes_by_age, b->bytes_by_age, sizeof a->bytes_by_age) != 0) return g_strdup("ages");
     bool is_same = a->capacity == b->capacity && a->used == b->used && a->is_from == b->is_from;
     return is_same ? NULL : g_strdup_printf("space %d: capacity, use or role", space);
+}
+
+static bool have_same_bytes(Bytes a, Bytes b) {
+    for (size_t i = 0; i < MAX(a.size, b.size); i++) {
+        if ((i < a.size ? a.data[i] : 0) != (i < b.size ? b.data[i] : 0)) return false;
+    }
+    return true;
+}
+
+static const char *compare_side_tables(const ModelHeap *a, const ModelHeap *b) {
+    if (!have_same_bytes((Bytes){(uint8_t *)a->roots->data, a->roots->len * sizeof(RootEvent)},
+                         (Bytes){(uint8_t *)b->roots->data, b->roots->len * sizeof(RootEvent)}))
+        return "roots";
+    if (!have_same_bytes((Bytes){a->cards->data, a->cards->len}, (Bytes){b->cards->data, b->cards->len}))
+        return "cards";
+    if (a->limits.tenuring_threshold != b->limits.tenuring_threshold) return "tenuring threshold";
+    if (a->pooled->len != b->pooled->len) return "string pool";
+    if (a->native_blocks->len != b->native_blocks->len) return "native blocks";
+    for (uint32_t i = 0; i < MIN(a->tlabs->len, b->tlabs->len); i++) {
+        TlabEvent x = g_array_index(a->tlabs, TlabEvent, i), y = g_array_index(b->tlabs, TlabEvent, i);
+        if (x.thread != y.thread || x.offset != y.offset || x.size != y.size) return "TLABs";
+    }
+    return a->tlabs->len == b->tlabs->len ? NULL : "TLABs";
 }
 
 char *models_difference(const Model *a, const Model *b) {
@@ -88,5 +113,6 @@ char *models_difference(const Model *a, const Model *b) {
         const char *what = compare_threads(model_thread(a, id), model_thread(b, id));
         if (what) return g_strdup_printf("thread %u: %s", id, what);
     }
-    return have_same_ids(a->heap.roots, b->heap.roots) ? NULL : g_strdup("roots");
+    if (a->metaspace.used != b->metaspace.used) return g_strdup("metaspace");
+    return g_strdup(compare_side_tables(&a->heap, &b->heap));
 }

@@ -26,7 +26,7 @@ TEST(flags_of_java_reach_the_vm) {
     assert_int_equal(vm->heap.new_ratio, 3);
     assert_int_equal(vm->heap.survivor_ratio, 4);
     assert_int_equal(vm->heap.max_tenuring_threshold, 0);
-    assert_true(vm->heap.disable_explicit_gc && vm->log_gc);
+    assert_true(vm->heap.disable_explicit_gc && g_str_equal(vm->logs[0], "gc"));
     assert_text(g_strjoinv(" ", vm->assertions), "-ea:a... -da");
     assert_text(g_strjoinv(" ", vm->properties), "key=a=b bare=");
     assert_string_equal(options.class_path, "lib");
@@ -64,8 +64,8 @@ TEST(each_mistake_is_named) {
         {"-XX:SurvivorRatio=0 A.java", "from 1 to"},
         {"-XX:+UseG1GC A.java", "-XX:+UseG1GC asks for another collector"},
         {"-XX:+UseZGC A.java", "another collector"},
-        {"-XX:+UseTLAB A.java", "-XX:+UseTLAB is not supported"},
-        {"-Xlog:gc* A.java", "-Xlog:gc* is not supported"},
+        {"-XX:+ResizeTLAB A.java", "-XX:+ResizeTLAB is not supported"},
+        {"-XX:MaxPermSize=64m A.java", "metaspace has replaced"},
         {"-Xmixed A.java", "only interprets"},
         {"--lang zh A.java", "can only be en"},
         {"--view heap A.java", "overview or bytecode"},
@@ -78,7 +78,6 @@ TEST(each_mistake_is_named) {
         {"record A.java", "needs a file"},
         {"record -o a.gif A.java", "only PNG"},
         {"lesson", "no command 'lesson'"},
-        {"check A.java", "no command 'check'"},
         {"-Xmx1m run A.java", "must come before"},
         {"run -cp lib -jar a.jar", "its own class path"},
         {"run.jvms", "Recordings"},

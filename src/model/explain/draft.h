@@ -119,3 +119,6 @@ void explain_library_call(Draft *draft);
 void explain_class_stage(Draft *draft);
 void explain_unwind(Draft *draft);
 void explain_collection(Draft *draft);
+
+/* Says why, if the step before has allocated an object straight in Old. */
+void explain_birth_in_old(Draft *draft);

@@ -80,10 +80,23 @@ void json_add_frame(cJSON *parent, const ModelFrame *frame) {
     }
 }
 
+const char *json_placement_name(Placement placement) {
+    static const char *const names[] = {
+        "new",       "survives",   "promoted_by_age",  "promoted_early", "promoted_no_room",
+        "compacted", "pretenured", "bigger_than_eden", "eden_full",      "stranded"};
+    return names[placement];
+}
+
+const char *json_phase_name(GcPhase phase) {
+    static const char *const names[] = {"roots",      "cards",     "copies", "mark",
+                                        "references", "addresses", "adjust", "move"};
+    return names[phase];
+}
+
 void json_add_collection(cJSON *parent, const Collection *collection) {
     json_add_count(parent, "number", collection->number);
     cJSON_AddStringToObject(parent, "kind", collection->kind == COLLECTION_YOUNG ? "young" : "full");
-    cJSON_AddStringToObject(parent, "cause", spell_cause(collection->cause));
+    cJSON_AddStringToObject(parent, "cause", collection_cause_name(collection->cause));
 }
 
 void json_add_end(cJSON *parent, const EndEvent *end) {

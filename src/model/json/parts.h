@@ -18,6 +18,8 @@ cJSON *json_of_slot(Value value, const char *name);
 const char *json_space_name(SpaceId space);
 void json_add_object(cJSON *parent, const Model *model, ObjectId id);
 void json_add_frame(cJSON *parent, const ModelFrame *frame);
+const char *json_placement_name(Placement placement);
+const char *json_phase_name(GcPhase phase);
 void json_add_collection(cJSON *parent, const Collection *collection);
 void json_add_end(cJSON *parent, const EndEvent *end);
 void json_add_explanation(cJSON *parent, const Model *model);

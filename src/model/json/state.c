@@ -60,6 +60,9 @@ static void add_object(cJSON *parent, const Model *model, const ModelObject *obj
     cJSON_AddBoolToObject(parent, "reachable", reach != REACH_GARBAGE);
     if (reach == REACH_WEAK) cJSON_AddTrueToObject(parent, "weakly");
     json_add_count(parent, "offset", object->offset);
+    if (object->space == SPACE_OLD)
+        cJSON_AddStringToObject(parent, "placed", json_placement_name(object->placement));
+    if (object->is_pooled) cJSON_AddTrueToObject(parent, "pooled");
     g_autofree char *summary = library_summary(model, object, SUMMARY_LENGTH);
     if (summary) cJSON_AddStringToObject(parent, "summary", summary);
 
@@ -103,8 +106,33 @@ static void add_heap(cJSON *heap, const Model *model) {
     }
 }
 
+static void add_collector(cJSON *parent, const Model *model) {
+    const ModelHeap *heap = &model->heap;
+    json_add_count(parent, "tenuring_threshold", heap->limits.tenuring_threshold);
+    cJSON *tlabs = cJSON_AddArrayToObject(parent, "tlabs");
+    for (uint32_t i = 0; i < heap->tlabs->len; i++) {
+        const TlabEvent *tlab = &g_array_index(heap->tlabs, TlabEvent, i);
+        cJSON *item = append_object(tlabs);
+        cJSON_AddStringToObject(item, "thread", model_thread(model, tlab->thread)->name);
+        json_add_count(item, "offset", tlab->offset);
+        json_add_count(item, "size", tlab->size);
+    }
+    cJSON *cards = cJSON_AddArrayToObject(parent, "dirty_cards");
+    for (uint32_t card = 0; card < heap->cards->len; card++) {
+        if (heap->cards->data[card]) cJSON_AddItemToArray(cards, cJSON_CreateNumber(card));
+    }
+    cJSON *blocks = cJSON_AddArrayToObject(parent, "direct_memory");
+    for (uint32_t i = 0; i < heap->native_blocks->len; i++) {
+        const NativeBlockEvent *block = &g_array_index(heap->native_blocks, NativeBlockEvent, i);
+        cJSON *item = append_object(blocks);
+        cJSON_AddItemToObject(item, "buffer", json_of_object_id(block->buffer));
+        json_add_count(item, "size", block->size);
+    }
+}
+
 static void add_loader(cJSON *parent, const Model *model, const ModelLoader *loader) {
     cJSON_AddStringToObject(parent, "name", loader->name);
+    json_add_count(parent, "used", loader->metaspace_used);
     cJSON *classes = cJSON_AddArrayToObject(parent, "classes");
     for (uint32_t i = 0; i < loader->classes->len; i++) {
         const ModelClass *class = loader->classes->pdata[i];
@@ -134,9 +162,13 @@ cJSON *json_of_state(const Model *model) {
     add_threads(state, model);
     json_add_count(state, "collections", model->timeline.collection_count);
     if (model->collecting.is_active) {
-        json_add_collection(cJSON_AddObjectToObject(state, "collecting"), &model->collecting.collection);
+        cJSON *collecting = cJSON_AddObjectToObject(state, "collecting");
+        json_add_collection(collecting, &model->collecting.collection);
+        if (model->collecting.has_phase)
+            cJSON_AddStringToObject(collecting, "phase", json_phase_name(model->collecting.phase));
     }
     add_heap(cJSON_AddObjectToObject(state, "heap"), model);
+    add_collector(cJSON_AddObjectToObject(state, "collector"), model);
     add_metaspace(cJSON_AddObjectToObject(state, "metaspace"), model);
     return state;
 }

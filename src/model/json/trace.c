@@ -12,11 +12,10 @@ static cJSON *new_line(const Model *model, const Event *event) {
 /* ---- Steps ---- */
 
 static void add_move(cJSON *line, const Model *model, const GcMoveEvent *move) {
-    static const char *const reasons[] = {"survives", "promoted_by_age", "promoted_no_room", "compacted"};
     json_add_object(line, model, move->object);
     cJSON_AddStringToObject(line, "from", json_space_name(model_object(model, move->object)->space));
     cJSON_AddStringToObject(line, "to", json_space_name(move->to));
-    cJSON_AddStringToObject(line, "reason", reasons[move->reason]);
+    cJSON_AddStringToObject(line, "reason", json_placement_name(move->reason));
 }
 
 static void add_unwind(cJSON *line, const ModelFrame *frame, const UnwindEvent *unwind) {
@@ -40,6 +39,12 @@ static cJSON *json_of_step(const Model *model, const Event *event) {
         cJSON_AddStringToObject(line, "stage", stages[event->class_stage.stage]);
         break;
     case EVENT_GC_MOVE: add_move(line, model, &event->gc_move); break;
+    case EVENT_GC_PHASE:
+        cJSON_AddStringToObject(line, "phase", json_phase_name(event->gc_phase.phase));
+        break;
+    case EVENT_GC_MARK: json_add_object(line, model, event->gc_mark.object); break;
+    case EVENT_GC_FORWARD: json_add_object(line, model, event->gc_forward.object); break;
+    case EVENT_GC_REFERENCE: json_add_object(line, model, event->gc_reference.reference); break;
     default: json_add_collection(line, &model->collecting.collection);
     }
     json_add_explanation(line, model);
@@ -65,9 +70,9 @@ static void add_freed(cJSON *line, const Event *event) {
 
 static void add_collected(cJSON *line, const CollectedEvent *collected) {
     json_add_collection(line, &collected->collection);
-    json_add_count(line, "used_before", collected->used_before);
-    json_add_count(line, "used_after", collected->used_after);
-    json_add_count(line, "capacity", collected->capacity);
+    json_add_count(line, "used_before", heap_usage_total(&collected->before).used);
+    json_add_count(line, "used_after", heap_usage_total(&collected->after).used);
+    json_add_count(line, "capacity", heap_usage_total(&collected->after).capacity);
 }
 
 static void add_output(cJSON *line, const Model *model, const Event *event) {

@@ -192,7 +192,7 @@ static const char *describe_collector(Scene *scene) {
     return format(scene,
                   collection.kind == COLLECTION_YOUNG ? _("GC(%u) · young collection · %s")
                                                       : _("GC(%u) · full collection · %s"),
-                  collection.number, spell_cause(collection.cause));
+                  collection.number, collection_cause_name(collection.cause));
 }
 
 /* Where the panel is too low for all the bands, it scrolls to the one that the step is concerned with. */

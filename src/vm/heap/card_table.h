@@ -3,9 +3,7 @@
  * header for a field, and the card of the element for an array. */
 #pragma once
 
-#include "base/common.h"
-
-enum { CARD_SIZE = 512 };
+#include "events/events.h"
 
 typedef struct {
     uint8_t *base;

@@ -1,5 +1,6 @@
 #include "vm/heap/compact.h"
 
+#include "vm/heap/gc_log.h"
 #include "vm/heap/mark.h"
 #include "vm/heap/object.h"
 #include "vm/heap/roots.h"
@@ -21,12 +22,25 @@ typedef struct {
     Space **target;
     uint8_t *next;         /* where the next survivor goes */
     size_t dead_allowance; /* garbage that may stay at the bottom, to save moving all that lies above it */
+    GArray *dead_runs;     /* of Bytes: the garbage that does stay */
     GArray *survivors;
 } Compaction;
+
+static bool takes_step(Compaction *compaction, ObjectId number) {
+    return !(number & RUNTIME_OBJECT_BIT) && !step_passes(&compaction->vm->tracer);
+}
+
+/* ---- Phase 2 ---- */
 
 static void assign_address(Compaction *compaction, Object *object, size_t size) {
     while (size > (size_t)((*compaction->target)->end - compaction->next))
         compaction->next = (*++compaction->target)->bottom;
+    if (compaction->next != (uint8_t *)object && takes_step(compaction, object->number)) {
+        GcForwardEvent event = {.object = object->number,
+                                .to = (*compaction->target)->id,
+                                .offset = space_offset(*compaction->target, compaction->next)};
+        step_take(compaction->thread, &(Event){EVENT_GC_FORWARD, .gc_forward = event});
+    }
     Survivor survivor = {object_ref(compaction->vm, object), object->number};
     g_array_append_val(compaction->survivors, survivor);
     object->is_forwarded = true;
@@ -34,25 +48,23 @@ static void assign_address(Compaction *compaction, Object *object, size_t size) 
     compaction->next += size;
 }
 
-static void pass_dead_run(Compaction *compaction, uint8_t *start, size_t size) {
-    if (size > compaction->dead_allowance) {
+static void pass_dead_run(Compaction *compaction, Bytes run) {
+    if (run.size > compaction->dead_allowance) {
         compaction->dead_allowance = 0;
         return;
     }
-    compaction->dead_allowance -= size;
-    Object *filler = (Object *)start;
-    *filler = (Object){.class_id = known_array(compaction->vm, 'J')->id,
-                       .length = (int32_t)((size - sizeof(Object)) / sizeof(int64_t))};
-    assign_address(compaction, filler, size);
+    compaction->dead_allowance -= run.size;
+    compaction->next += run.size;
+    g_array_append_val(compaction->dead_runs, run);
 }
 
 static void compute_addresses(Compaction *compaction) {
     Vm *vm = compaction->vm;
     compaction->target = compaction->spaces;
     compaction->next = compaction->spaces[0]->bottom;
+    compaction->dead_runs = g_array_new(FALSE, FALSE, sizeof(Bytes));
     compaction->survivors = g_array_new(FALSE, FALSE, sizeof(Survivor));
     for (Space **space = compaction->spaces; *space; space++) {
-        if (vm->tracer.is_on) trace_freed(vm, *space);
         for (uint8_t *at = (*space)->bottom, *top = (*space)->top; at < top;) {
             uint8_t *start = at;
             if (((Object *)start)->is_marked) {
@@ -60,31 +72,53 @@ static void compute_addresses(Compaction *compaction) {
                 assign_address(compaction, (Object *)start, (size_t)(at - start));
             } else {
                 while (at < top && !((Object *)at)->is_marked) at += object_size(vm, (Object *)at);
-                pass_dead_run(compaction, start, (size_t)(at - start));
+                pass_dead_run(compaction, (Bytes){start, (size_t)(at - start)});
             }
         }
         compaction->dead_allowance = 0;
     }
 }
 
+/* ---- Phase 3 ---- */
+
+typedef struct {
+    Vm *vm;
+    uint32_t count; /* of the references to the program's objects that have changed */
+} Adjustment;
+
 static void adjust(void *context, Ref *place) {
-    Object *object = object_at(context, *place);
-    if (*place && object->is_forwarded) *place = object->forward;
+    Adjustment *adjustment = context;
+    Object *object = object_at(adjustment->vm, *place);
+    if (!*place || !object->is_forwarded || object->forward == *place) return;
+    *place = object->forward;
+    adjustment->count += !space_holds(&adjustment->vm->heap.spaces[SPACE_RUNTIME], object);
 }
 
-static void adjust_roots(Vm *vm) {
-    roots_visit(vm, adjust, vm);
-    string_pool_visit(&vm->string_pool, adjust, vm);
+static void announce_adjustment(Compaction *compaction, ObjectId number, const Adjustment *adjustment) {
+    if (adjustment->count == 0 || !takes_step(compaction, number)) return;
+    step_take(compaction->thread,
+              &(Event){EVENT_GC_ADJUST, .gc_adjust = {.object = number, .count = adjustment->count}});
+}
+
+static void adjust_roots(Compaction *compaction) {
+    Adjustment adjustment = {compaction->vm, 0};
+    roots_visit(compaction->vm, adjust, &adjustment);
+    announce_adjustment(compaction, 0, &adjustment);
+    string_pool_visit(&compaction->vm->string_pool, adjust, &adjustment);
 }
 
 static void adjust_survivors(Compaction *compaction) {
     for (guint i = 0; i < compaction->survivors->len; i++) {
-        Object *object = object_at(compaction->vm, g_array_index(compaction->survivors, Survivor, i).ref);
-        object_visit_all(compaction->vm, object, adjust, compaction->vm);
+        Survivor survivor = g_array_index(compaction->survivors, Survivor, i);
+        Adjustment adjustment = {compaction->vm, 0};
+        object_visit_all(compaction->vm, object_at(compaction->vm, survivor.ref), adjust, &adjustment);
+        announce_adjustment(compaction, survivor.number, &adjustment);
     }
 }
 
-static void move_survivor(Compaction *compaction, Survivor survivor) {
+/* ---- Phase 4 ---- */
+
+static void move_survivor(Compaction *compaction, const Space *source, Survivor survivor) {
     Vm *vm = compaction->vm;
     Object *object = object_at(vm, survivor.ref), *target = object_at(vm, object->forward);
     size_t size = object_size(vm, object);
@@ -92,31 +126,49 @@ static void move_survivor(Compaction *compaction, Survivor survivor) {
     Space *space = *compaction->target;
     /* HotSpot overwrites the mark word, age and all, unless a hash or a lock makes it worth saving. */
     uint32_t old_age = object->age, age = object->is_hashed || object->monitor ? old_age : 0;
-    if (target != object && space->id != SPACE_RUNTIME) {
-        GcMoveEvent move = {
-            .object = survivor.number, .to = space->id, .new_age = age, .reason = MOVE_COMPACTED};
+    if (target != object && takes_step(compaction, survivor.number)) {
+        GcMoveEvent move = {.object = survivor.number,
+                            .to = space->id,
+                            .offset = space_offset(space, target),
+                            .new_age = age,
+                            .reason = PLACED_COMPACTED};
         step_take(compaction->thread, &(Event){EVENT_GC_MOVE, .gc_move = move});
     }
     memmove(target, object, size);
     target->number = survivor.number;
     target->is_forwarded = target->is_marked = false;
     target->age = age;
-    compaction->next = (uint8_t *)target + size;
+    if (space != source) target->placement = PLACED_COMPACTED;
+    compaction->next =
+        MAX(space == compaction->spaces[0] ? compaction->next : space->bottom, (uint8_t *)target + size);
     space->top = MAX(space->top, compaction->next);
     if (!heap_is_young(&vm->heap, target)) card_table_note_object(&vm->heap.cards, (uint8_t *)target, size);
     if (vm->tracer.is_on && (target != object || age != old_age)) trace_moved(vm, object_ref(vm, target));
 }
 
+static void clear_away_dead(Compaction *compaction) {
+    Vm *vm = compaction->vm;
+    for (Space **space = compaction->spaces; *space && vm->tracer.is_on; space++) trace_freed(vm, *space);
+    compaction->next = compaction->spaces[0]->bottom;
+    for (guint i = 0; i < compaction->dead_runs->len; i++) {
+        Bytes run = g_array_index(compaction->dead_runs, Bytes, i);
+        object_make_filler(vm, (uint8_t *)run.data, run.size);
+        card_table_note_object(&vm->heap.cards, run.data, run.size);
+        compaction->next = (uint8_t *)run.data + run.size;
+    }
+    g_array_unref(compaction->dead_runs);
+}
+
 static void move_survivors(Compaction *compaction) {
+    clear_away_dead(compaction);
     const Survivor *survivors = (Survivor *)compaction->survivors->data;
     guint next = 0;
     compaction->target = compaction->spaces;
-    compaction->next = compaction->spaces[0]->bottom;
     for (Space **space = compaction->spaces; *space; space++) {
         for (; next < compaction->survivors->len &&
                space_holds(*space, object_at(compaction->vm, survivors[next].ref));
              next++) {
-            move_survivor(compaction, survivors[next]);
+            move_survivor(compaction, *space, survivors[next]);
         }
         (*space)->top = space == compaction->target ? compaction->next : (*space)->bottom;
     }
@@ -131,6 +183,27 @@ static void reset_cards(Heap *heap, const Space *space) {
     card_table_set_range(&heap->cards, space->bottom, space->top, has_young);
 }
 
+/* ---- The collections ---- */
+
+/* Tells whether there are any. Their classes are needed until the last dead object has been walked over. */
+static bool let_go_of_loaders(Thread *thread) {
+    const GPtrArray *loaders = thread->vm->metaspace.custom_loaders;
+    bool has_any = false;
+    for (guint i = 0; i < loaders->len; i++) {
+        const Loader *loader = loaders->pdata[i];
+        if (!loader->is_reached)
+            step_take(thread, &(Event){EVENT_GC_UNLOAD, .gc_unload = {.loader = loader->id}});
+        has_any |= !loader->is_reached;
+    }
+    if (has_any) roots_remove_unloaded(thread->vm);
+    return has_any;
+}
+
+static void begin_phase(Thread *thread, GcPhase phase) {
+    gc_log_phase(thread->vm, phase);
+    step_take_phase(thread, phase);
+}
+
 void full_collect(Thread *thread, bool is_last_resort) {
     Vm *vm = thread->vm;
     Heap *heap = &vm->heap;
@@ -140,16 +213,25 @@ void full_collect(Thread *thread, bool is_last_resort) {
     bool is_thorough = ++heap->full_count % COLLECTIONS_PER_THOROUGH_ONE == 0 || is_last_resort;
     if (!is_thorough) program.dead_allowance = space_capacity(old) * DEAD_SPACE_PERCENT / 100;
 
-    mark_whole_heap(vm, is_last_resort);
+    begin_phase(thread, GC_PHASE_MARK);
+    mark_whole_heap(thread, is_last_resort);
+    bool unloads = let_go_of_loaders(thread);
+
+    begin_phase(thread, GC_PHASE_ADDRESSES);
     compute_addresses(&program);
     compute_addresses(&runtime);
-    adjust_roots(vm);
+
+    begin_phase(thread, GC_PHASE_ADJUST);
+    adjust_roots(&program);
     adjust_survivors(&program);
     adjust_survivors(&runtime);
+
+    begin_phase(thread, GC_PHASE_MOVE);
     move_survivors(&runtime);
     move_survivors(&program);
 
     step_take(thread, &(Event){.type = EVENT_GC_FINISH});
+    if (unloads) metaspace_unload(vm);
     reset_cards(heap, old);
     reset_cards(heap, &heap->spaces[SPACE_RUNTIME]);
 }
@@ -159,13 +241,9 @@ void runtime_region_collect(Thread *thread) {
     Compaction runtime = {thread, vm, .spaces = {&vm->heap.spaces[SPACE_RUNTIME]}};
     mark_runtime_region(vm);
     compute_addresses(&runtime);
-    adjust_roots(vm);
+    adjust_roots(&runtime);
     adjust_survivors(&runtime);
-    for (const Space *space = vm->heap.spaces; space->id != SPACE_RUNTIME; space++) {
-        for (uint8_t *at = space->bottom; at < space->top; at += object_size(vm, (Object *)at)) {
-            object_visit_all(vm, (Object *)at, adjust, vm);
-        }
-    }
+    roots_visit_program_objects(vm, adjust, &(Adjustment){vm, 0});
     move_survivors(&runtime);
     reset_cards(&vm->heap, &vm->heap.spaces[SPACE_RUNTIME]);
 }

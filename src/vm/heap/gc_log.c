@@ -1,25 +1,170 @@
+/* Clocks are virtual, so that every run is the same. In the log, a pause lasts a fixed time and a little more
+ * for each step that it takes. */
 #include "vm/heap/gc_log.h"
 
+#include "vm/loading/metaspace_size.h"
 #include "vm/machine.h"
 
-static const char *const causes[] = {
-    [CAUSE_ALLOCATION_FAILURE] = "Allocation Failure",
-    [CAUSE_SYSTEM_GC] = "System.gc()",
-    [CAUSE_STRESS] = "GC stress",
+#include <inttypes.h>
+
+#define CHANGE "%zuK(%zuK)->%zuK(%zuK)"
+#define KILOBYTES(before, after)                                                           \
+    (size_t)(before).used / KB, (size_t)(before).capacity / KB, (size_t)(after).used / KB, \
+        (size_t)(after).capacity / KB
+#define DURATION "%" PRId64 ".%03dms"
+#define MILLISECONDS(nanoseconds) \
+    (nanoseconds) / NANOSECONDS_PER_MILLISECOND, (int)((nanoseconds) / 1000 % 1000)
+#define ADDRESS "0x%016" PRIx64
+
+enum { NANOSECONDS_PER_PAUSE = 100000, NANOSECONDS_PER_STEP = 20 };
+
+static const char *const phase_titles[] = {
+    [GC_PHASE_MARK] = "Phase 1: Mark live objects",
+    [GC_PHASE_ADDRESSES] = "Phase 2: Compute new object addresses",
+    [GC_PHASE_ADJUST] = "Phase 3: Adjust pointers",
+    [GC_PHASE_MOVE] = "Phase 4: Move objects",
 };
 
-void gc_log_start(Vm *vm) {
-    if (vm->options.log_gc) world_log(vm, "gc", "Using Serial");
+static uint32_t number(const Vm *vm) {
+    return vm->heap.collection_count - 1;
 }
 
-void gc_log_pause(Vm *vm, const CollectedEvent *pause) {
-    if (!vm->options.log_gc) return;
+static int64_t time_since(const Vm *vm, uint64_t step) {
+    return (int64_t)(vm->tracer.step_count - step) * NANOSECONDS_PER_STEP;
+}
+
+void gc_log_start(Vm *vm) {
+    const HeapSizes *sizes = &vm->heap.sizes;
+    size_t unit = sizes->is_scale_model ? KB : MB,
+           initial = (sizes->initial_young + sizes->initial_old) / unit;
+    char letter = sizes->is_scale_model ? 'K' : 'M';
+    log_line(vm, "gc", LOG_INFO, "Using Serial");
+    log_line(vm, "gc,init", LOG_INFO, "Version: 17-jvmscope (release)");
+    log_line(vm, "gc,init", LOG_INFO, "Compressed Oops: Enabled (32-bit)");
+    log_line(vm, "gc,init", LOG_INFO, "Heap Min Capacity: %zu%c", initial, letter);
+    log_line(vm, "gc,init", LOG_INFO, "Heap Initial Capacity: %zu%c", initial, letter);
+    log_line(vm, "gc,init", LOG_INFO, "Heap Max Capacity: %zu%c", (sizes->max_young + sizes->max_old) / unit,
+             letter);
+}
+
+void gc_log_begin(Vm *vm, PauseLog *log, const CollectedEvent *pause) {
+    if (!log->runs_on) *log = (PauseLog){.before = pause->before, .metaspace_before = vm->metaspace.usage};
+    log_line(vm, "gc,start", LOG_INFO, "GC(%u) Pause %s (%s)", number(vm),
+             collection_kind_name(pause->collection.kind), collection_cause_name(pause->collection.cause));
+}
+
+void gc_log_ages(Vm *vm, const size_t bytes_by_age[MAX_AGE + 1]) {
+    uint32_t threshold = vm->heap.tenuring_threshold, most = vm->options.heap.max_tenuring_threshold;
+    log_line(vm, "gc,age", LOG_DEBUG,
+             "GC(%u) Desired survivor size %zu bytes, new threshold %u (max threshold %u)", number(vm),
+             heap_desired_survivor_size(&vm->heap, &vm->options.heap), threshold, most);
+    log_line(vm, "gc,age", LOG_TRACE, "GC(%u) Age table with threshold %u (max threshold %u)", number(vm),
+             threshold, most);
+    size_t total = 0;
+    for (int age = 1; age <= MAX_AGE; age++) {
+        total += bytes_by_age[age];
+        if (bytes_by_age[age])
+            log_line(vm, "gc,age", LOG_TRACE, "GC(%u) - age %3d: %10zu bytes, %10zu total", number(vm), age,
+                     bytes_by_age[age], total);
+    }
+}
+
+static void end_phase(Vm *vm) {
+    Heap *heap = &vm->heap;
+    log_line(vm, "gc,phases", LOG_INFO, "GC(%u) %s " DURATION, number(vm), phase_titles[heap->phase],
+             MILLISECONDS(time_since(vm, heap->phase_step)));
+}
+
+void gc_log_phase(Vm *vm, GcPhase phase) {
+    if (phase != GC_PHASE_MARK) end_phase(vm);
+    vm->heap.phase = phase;
+    vm->heap.phase_step = vm->tracer.step_count;
+    log_line(vm, "gc,phases,start", LOG_INFO, "GC(%u) %s", number(vm), phase_titles[phase]);
+}
+
+static Usage young_of(const HeapUsage *usage) {
+    return (Usage){usage->eden.used + usage->from.used, usage->eden.capacity + usage->from.capacity};
+}
+
+static Usage part_of_metaspace(size_t used) {
+    return (Usage){used, metaspace_commit(used)};
+}
+
+static Usage all_of_metaspace(const MetaspaceUsage *usage) {
+    return (Usage){metaspace_used(usage), metaspace_committed(usage)};
+}
+
+static void log_spaces(Vm *vm, const PauseLog *log, const HeapUsage *after) {
+    const HeapUsage *before = &log->before;
+    const MetaspaceUsage *was = &log->metaspace_before, *is = &vm->metaspace.usage;
+    log_line(vm, "gc,heap", LOG_INFO, "GC(%u) DefNew: " CHANGE " Eden: " CHANGE " From: " CHANGE, number(vm),
+             KILOBYTES(young_of(before), young_of(after)), KILOBYTES(before->eden, after->eden),
+             KILOBYTES(before->from, after->from));
+    log_line(vm, "gc,heap", LOG_INFO, "GC(%u) Tenured: " CHANGE, number(vm),
+             KILOBYTES(before->old, after->old));
+    log_line(vm, "gc,metaspace", LOG_INFO, "GC(%u) Metaspace: " CHANGE " NonClass: " CHANGE " Class: " CHANGE,
+             number(vm), KILOBYTES(all_of_metaspace(was), all_of_metaspace(is)),
+             KILOBYTES(part_of_metaspace(was->other), part_of_metaspace(is->other)),
+             KILOBYTES(part_of_metaspace(was->class_space), part_of_metaspace(is->class_space)));
+}
+
+void gc_log_end(Vm *vm, PauseLog *log, const CollectedEvent *pause, bool runs_on) {
     const Collection *collection = &pause->collection;
-    /* Clocks are virtual, so that every run is the same: a pause lasts a nanosecond for each byte it keeps.
-     */
-    unsigned microseconds = (unsigned)(pause->used_after / 1000);
-    world_log(vm, "gc", "GC(%u) Pause %s (%s) %zuM->%zuM(%zuM) %u.%03ums", collection->number,
-              collection->kind == COLLECTION_YOUNG ? "Young" : "Full", causes[collection->cause],
-              (size_t)pause->used_before / MB, (size_t)pause->used_after / MB, (size_t)pause->capacity / MB,
-              microseconds / 1000, microseconds % 1000);
+    int64_t duration = NANOSECONDS_PER_PAUSE + time_since(vm, pause->first_step);
+    log->runs_on = runs_on;
+    if (collection->kind == COLLECTION_FULL) end_phase(vm);
+    if (pause->has_failed) log_line(vm, "gc,promotion", LOG_INFO, "GC(%u) Promotion failed", number(vm));
+    vm->world.idle_time += duration;
+    if (!runs_on) log_spaces(vm, log, &pause->after);
+    Usage before = heap_usage_total(&pause->before), after = heap_usage_total(&pause->after);
+    log_line(vm, "gc", LOG_INFO, "GC(%u) Pause %s (%s) %zuM->%zuM(%zuM) " DURATION, number(vm),
+             collection_kind_name(collection->kind), collection_cause_name(collection->cause),
+             (size_t)before.used / MB, (size_t)after.used / MB, (size_t)after.capacity / MB,
+             MILLISECONDS(duration));
+    int seconds = (int)(duration / NANOSECONDS_PER_SECOND),
+        hundredths = (int)(duration / (NANOSECONDS_PER_SECOND / 100) % 100);
+    log_line(vm, "gc,cpu", LOG_INFO, "GC(%u) User=%d.%02ds Sys=0.00s Real=%d.%02ds", number(vm), seconds,
+             hundredths, seconds, hundredths);
+}
+
+/* Addresses count from the base of the heap, which is what a compressed reference does too. */
+static uint64_t address_of(const Vm *vm, const uint8_t *pointer) {
+    return (uint64_t)(pointer - vm->heap.base);
+}
+
+static void log_generation(Vm *vm, const char *name, Usage usage, const uint8_t *bottom, size_t size,
+                           size_t max_size) {
+    uint64_t start = address_of(vm, bottom);
+    log_line(vm, "gc,heap,exit", LOG_INFO,
+             " %-20s total %zuK, used %zuK [" ADDRESS ", " ADDRESS ", " ADDRESS ")", name,
+             (size_t)usage.capacity / KB, (size_t)usage.used / KB, start, start + size, start + max_size);
+}
+
+static void log_space(Vm *vm, const char *name, const Space *space) {
+    log_line(vm, "gc,heap,exit", LOG_INFO,
+             "  %s space %zuK, %3zu%% used [" ADDRESS ", " ADDRESS ", " ADDRESS ")", name,
+             space_capacity(space) / KB, space_used(space) * 100 / space_capacity(space),
+             address_of(vm, space->bottom), address_of(vm, space->top), address_of(vm, space->end));
+}
+
+void gc_log_exit(Vm *vm) {
+    const Heap *heap = &vm->heap;
+    const Space *eden = &heap->spaces[SPACE_EDEN], *old = &heap->spaces[SPACE_OLD];
+    HeapUsage usage = heap_usage(heap);
+    log_line(vm, "gc,heap,exit", LOG_INFO, "Heap");
+    log_generation(vm, "def new generation", young_of(&usage), eden->bottom,
+                   space_offset(eden, heap->spaces[SPACE_S1].end), heap->sizes.max_young);
+    log_space(vm, "eden", eden);
+    log_space(vm, "from", heap->from);
+    log_space(vm, "to  ", heap->to);
+    log_generation(vm, "tenured generation", usage.old, old->bottom, space_capacity(old),
+                   heap->sizes.max_old);
+    log_space(vm, " the", old);
+    const MetaspaceUsage *metaspace = &vm->metaspace.usage;
+    size_t class_limit = metaspace_class_space_limit(&vm->options.heap);
+    log_line(vm, "gc,heap,exit", LOG_INFO, " Metaspace       used %zuK, committed %zuK, reserved %zuK",
+             metaspace_used(metaspace) / KB, metaspace_committed(metaspace) / KB,
+             (class_limit + metaspace_commit(metaspace->other)) / KB);
+    log_line(vm, "gc,heap,exit", LOG_INFO, "  class space    used %zuK, committed %zuK, reserved %zuK",
+             metaspace->class_space / KB, metaspace_commit(metaspace->class_space) / KB, class_limit / KB);
 }

@@ -1,6 +1,7 @@
 #include "vm/heap/heap.h"
 
 #include "base/pages.h"
+#include "vm/heap/tlab.h"
 
 #define RUNTIME_FIRST_CAPACITY (16 * MB)
 #define RUNTIME_LIMIT (1 * GB)
@@ -12,8 +13,9 @@ static Space space_at(SpaceId id, uint8_t *bottom, size_t capacity, size_t limit
 }
 
 bool heap_init(Heap *heap, const HeapOptions *options, Error *error) {
-    HeapSizes *sizes = &heap->sizes;
-    if (!heap_sizes_choose(options, sizes, error)) return false;
+    if (!vm_check_heap(options, error)) return false;
+    heap->sizes = heap_sizes_choose(options);
+    const HeapSizes *sizes = &heap->sizes;
     /* Old starts on a card of its own, and nothing lies where null points. */
     size_t young_start = CARD_SIZE + RUNTIME_LIMIT,
            old_start = align_up(young_start + sizes->max_young, CARD_SIZE);
@@ -28,19 +30,27 @@ bool heap_init(Heap *heap, const HeapOptions *options, Error *error) {
     heap->spaces[SPACE_EDEN] = space_at(SPACE_EDEN, heap->base + young_start, 0, 0);
     heap->spaces[SPACE_OLD] = space_at(SPACE_OLD, heap->base + old_start, sizes->initial_old, sizes->max_old);
     heap_divide_young(heap, sizes->initial_young);
-    heap->fast_size_limit = options->pretenure_size_threshold ? options->pretenure_size_threshold : SIZE_MAX;
+    heap->uses_tlabs = options->use_tlab && !sizes->is_scale_model;
+    average_add(&heap->allocating_threads, 1, TLAB_LEAST_WEIGHT);
+    /* Inside a TLAB, HotSpot never asks whether an object should be pretenured. */
+    heap->fast_size_limit =
+        options->pretenure_size_threshold && !heap->uses_tlabs ? options->pretenure_size_threshold : SIZE_MAX;
     if (options->collect_at_every_allocation) heap->fast_size_limit = 0;
     heap->tenuring_threshold = options->max_tenuring_threshold;
     heap->free_after_full = heap_max_capacity(heap);
-    heap->roots = g_ptr_array_new();
-    g_ptr_array_add(heap->roots, &heap->pending_references);
+    heap->roots = g_array_new(FALSE, FALSE, sizeof(Root));
+    heap->free_roots = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_array_append_vals(heap->roots, &(Root){.place = &heap->pending_references}, 1);
+    heap->native_blocks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     return true;
 }
 
 void heap_clear(Heap *heap) {
     pages_release(heap->base, heap->reserved);
     card_table_clear(&heap->cards);
-    if (heap->roots) g_ptr_array_unref(heap->roots);
+    g_clear_pointer(&heap->roots, g_array_unref);
+    g_clear_pointer(&heap->free_roots, g_array_unref);
+    g_clear_pointer(&heap->native_blocks, g_hash_table_unref);
 }
 
 void heap_divide_young(Heap *heap, size_t size) {
@@ -69,17 +79,34 @@ uint8_t *heap_take(Heap *heap, Space *space, size_t size) {
     return start;
 }
 
+static Usage usage_of(const Space *space) {
+    return (Usage){space_used(space), space_capacity(space)};
+}
+
+HeapUsage heap_usage(const Heap *heap) {
+    return (HeapUsage){usage_of(&heap->spaces[SPACE_EDEN]), usage_of(heap->from),
+                       usage_of(&heap->spaces[SPACE_OLD])};
+}
+
 size_t heap_used(const Heap *heap) {
-    return space_used(&heap->spaces[SPACE_EDEN]) + space_used(heap->from) +
-           space_used(&heap->spaces[SPACE_OLD]);
+    HeapUsage usage = heap_usage(heap);
+    return heap_usage_total(&usage).used;
 }
 
 size_t heap_capacity(const Heap *heap) {
-    return space_capacity(&heap->spaces[SPACE_EDEN]) + space_capacity(heap->from) +
-           space_capacity(&heap->spaces[SPACE_OLD]);
+    HeapUsage usage = heap_usage(heap);
+    return heap_usage_total(&usage).capacity;
 }
 
 size_t heap_max_capacity(const Heap *heap) {
     const HeapSizes *sizes = &heap->sizes;
     return sizes->max_young - heap_sizes_survivor(sizes, sizes->max_young) + sizes->max_old;
+}
+
+size_t heap_desired_survivor_size(const Heap *heap, const HeapOptions *options) {
+    return space_capacity(heap->to) / WORD_SIZE * options->target_survivor_ratio / 100 * WORD_SIZE;
+}
+
+size_t heap_direct_memory_limit(const Heap *heap, const HeapOptions *options) {
+    return options->max_direct_memory_size ? options->max_direct_memory_size : heap_max_capacity(heap);
 }

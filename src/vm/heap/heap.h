@@ -2,11 +2,12 @@
  * order. Its rules are those of HotSpot's Serial collector in JDK 17. */
 #pragma once
 
+#include "vm/heap/average.h"
 #include "vm/heap/card_table.h"
 #include "vm/heap/sizing.h"
 #include "vm/types.h"
 
-enum { WORD_SIZE = 8, MAX_AGE = 15 };
+enum { WORD_SIZE = 8 };
 
 /* Objects lie one after another from `bottom` to `top`, so a space can be walked. */
 typedef struct {
@@ -16,11 +17,11 @@ typedef struct {
     uint8_t *limit; /* of the capacity it may grow to */
 } Space;
 
-/* A moving average that errs on the high side, by three times the average deviation. */
+/* See roots_add. */
 typedef struct {
-    float average, deviation;
-    uint32_t sample_count;
-} PaddedAverage;
+    Ref *place;
+    Loader *owner; /* NULL unless it goes when that loader is unloaded */
+} Root;
 
 typedef struct {
     uint8_t *base;
@@ -31,16 +32,23 @@ typedef struct {
     Space *from, *to;
     CardTable cards;
     HeapSizes sizes;
-    GPtrArray *roots;       /* of Ref *: see roots_add */
+    GArray *roots;          /* of Root */
+    GArray *free_roots;     /* of uint32_t: the indexes that unloading has freed */
     Ref pending_references; /* cleared by the collector, and waiting for the Reference Handler thread */
     GQueue reference_handlers;
 
     uint32_t collection_count, full_count;
+    GcPhase phase;       /* of the full collection in progress, */
+    uint64_t phase_step; /* and the step at which that began */
     uint32_t tenuring_threshold;
     uint32_t shrink_percent;
-    PaddedAverage promoted;
-    bool is_tight;          /* a young collection is known to be of no use */
-    size_t free_after_full; /* the more there was, the longer soft references last */
+    Average promoted;
+    Average allocating_threads;
+    bool uses_tlabs;
+    GHashTable *native_blocks; /* address -> NativeBlockEvent */
+    uint32_t traced_errors;    /* how many OutOfMemoryErrors have been given a stack trace */
+    bool is_tight;             /* a young collection is known to be of no use */
+    size_t free_after_full;    /* the more there was, the longer soft references last */
 } Heap;
 
 MUST_CHECK bool heap_init(Heap *heap, const HeapOptions *options, Error *error);
@@ -56,9 +64,15 @@ void heap_grow_old(Heap *heap, size_t size);
 uint8_t *heap_take(Heap *heap, Space *space, size_t size);
 
 /* As HotSpot counts them, these leave out one survivor space. */
+HeapUsage heap_usage(const Heap *heap);
 size_t heap_used(const Heap *heap);
 size_t heap_capacity(const Heap *heap);
 size_t heap_max_capacity(const Heap *heap);
+
+/* How much of a survivor space the survivors should fill at most. */
+size_t heap_desired_survivor_size(const Heap *heap, const HeapOptions *options);
+
+size_t heap_direct_memory_limit(const Heap *heap, const HeapOptions *options);
 
 static inline size_t space_used(const Space *space) {
     return (size_t)(space->top - space->bottom);
@@ -74,6 +88,16 @@ static inline size_t space_capacity(const Space *space) {
 
 static inline bool space_holds(const Space *space, const void *address) {
     return (const uint8_t *)address >= space->bottom && (const uint8_t *)address < space->end;
+}
+
+static inline uint64_t space_offset(const Space *space, const void *address) {
+    return (uint64_t)((const uint8_t *)address - space->bottom);
+}
+
+static inline const Space *heap_space_of(const Heap *heap, const void *address) {
+    const Space *space = heap->spaces;
+    while (!space_holds(space, address)) space++;
+    return space;
 }
 
 static inline bool heap_is_young(const Heap *heap, const void *address) {

@@ -2,11 +2,14 @@
 
 #include "vm/heap/references.h"
 #include "vm/heap/roots.h"
+#include "vm/threads/thread.h"
 
 typedef struct {
+    Thread *thread; /* NULL while only the runtime region is marked, which takes no steps */
     Vm *vm;
     const uint8_t *end; /* objects from here on are not being collected */
-    GArray *stack;      /* of Ref: marked, but not scanned yet */
+    GPtrArray *stack;   /* of Object *: marked, but not scanned yet */
+    ObjectId holder;    /* the object being scanned, or 0 among the roots */
     References references;
 } Marker;
 
@@ -19,53 +22,73 @@ static bool is_reached(void *context, Ref *place) {
 static void mark(void *context, Ref *place) {
     Marker *marker = context;
     if (is_reached(marker, place)) return;
-    object_at(marker->vm, *place)->is_marked = true;
-    g_array_append_val(marker->stack, *place);
+    Object *object = object_at(marker->vm, *place);
+    if (!(object->number & RUNTIME_OBJECT_BIT) && !step_passes(&marker->vm->tracer)) {
+        step_take(marker->thread,
+                  &(Event){EVENT_GC_MARK, .gc_mark = {.object = object->number, .referrer = marker->holder}});
+    }
+    object->is_marked = true;
+    g_ptr_array_add(marker->stack, object);
 }
 
-static void mark_to_the_end(void *context, Ref *place) {
+static void mark_from_root(void *context, Ref *place) {
     Marker *marker = context;
+    Vm *vm = marker->vm;
+    marker->holder = 0;
     mark(marker, place);
     while (marker->stack->len > 0) {
-        Object *object = object_at(marker->vm, g_array_index(marker->stack, Ref, --marker->stack->len));
-        Ref *referent = object_referent(marker->vm, object);
+        Object *object = marker->stack->pdata[--marker->stack->len];
+        marker->holder = object->number;
+        Loader *loader = class_by_id(vm, object->class_id)->loader;
+        if (loader->kind == LOADER_CUSTOM)
+            mark(marker, &loader->object); /* an instance keeps its class loaded */
+        Ref *referent = object_referent(vm, object);
         if (referent && !references_set_aside(&marker->references, object)) mark(marker, referent);
-        object_visit_strong(marker->vm, object, mark, marker);
+        object_visit_strong(vm, object, mark, marker);
     }
 }
 
-static void marker_begin(Marker *marker, Vm *vm, const uint8_t *end) {
-    *marker =
-        (Marker){.vm = vm,
-                 .end = end,
-                 .stack = g_array_new(FALSE, FALSE, sizeof(Ref)),
-                 .references = {
-                     .vm = vm, .collector = marker, .is_reached = is_reached, .keep_alive = mark_to_the_end}};
+/* A loader that has been reached keeps its classes, and they may lead to more loaders. */
+static void mark_from_loaders(Marker *marker) {
+    const GPtrArray *loaders = marker->vm->metaspace.custom_loaders;
+    for (bool has_new = true; has_new;) {
+        has_new = false;
+        for (guint i = 0; i < loaders->len; i++) {
+            Loader *loader = loaders->pdata[i];
+            if (loader->is_reached || !is_reached(marker, &loader->object)) continue;
+            has_new = loader->is_reached = true;
+            for (guint root = 0; root < loader->roots->len; root++)
+                mark_from_root(marker, loader->roots->pdata[root]);
+        }
+    }
 }
 
-static void marker_finish(Marker *marker) {
-    string_pool_sweep(&marker->vm->string_pool, is_reached, marker);
-    g_array_unref(marker->stack);
+static void keep_alive(void *context, Ref *place) {
+    mark_from_root(context, place);
+    mark_from_loaders(context);
 }
 
-void mark_whole_heap(Vm *vm, bool clears_all_soft) {
-    Marker marker;
-    marker_begin(&marker, vm, vm->heap.base + vm->heap.reserved);
-    marker.references.clears_all_soft = clears_all_soft;
+void mark_whole_heap(Thread *thread, bool clears_all_soft) {
+    Vm *vm = thread->vm;
+    g_autoptr(GPtrArray) stack = g_ptr_array_new();
+    Marker marker = {thread, vm, .end = vm->heap.base + vm->heap.reserved, .stack = stack};
+    marker.references =
+        (References){thread, vm, clears_all_soft, &marker, is_reached, .keep_alive = keep_alive};
+    const GPtrArray *loaders = vm->metaspace.custom_loaders;
+    for (guint i = 0; i < loaders->len; i++) ((Loader *)loaders->pdata[i])->is_reached = false;
+
     references_begin(&marker.references);
-    roots_visit(vm, mark_to_the_end, &marker);
+    roots_visit_unconditional(vm, mark_from_root, &marker);
+    mark_from_loaders(&marker);
     references_process(&marker.references);
-    marker_finish(&marker);
+    string_pool_sweep(&vm->string_pool, is_reached, &marker);
 }
 
 void mark_runtime_region(Vm *vm) {
-    Marker marker;
-    marker_begin(&marker, vm, vm->heap.spaces[SPACE_RUNTIME].limit);
-    roots_visit(vm, mark_to_the_end, &marker);
-    for (const Space *space = vm->heap.spaces; space->id != SPACE_RUNTIME; space++) {
-        for (uint8_t *at = space->bottom; at < space->top; at += object_size(vm, (Object *)at)) {
-            object_visit_all(vm, (Object *)at, mark_to_the_end, &marker);
-        }
-    }
-    marker_finish(&marker);
+    g_autoptr(GPtrArray) stack = g_ptr_array_new();
+    Marker marker = {.vm = vm, .end = vm->heap.spaces[SPACE_RUNTIME].limit, .stack = stack};
+    marker.references.vm = vm;
+    roots_visit(vm, mark_from_root, &marker);
+    roots_visit_program_objects(vm, mark_from_root, &marker);
+    string_pool_sweep(&vm->string_pool, is_reached, &marker);
 }

@@ -3,8 +3,9 @@
 
 #include "vm/types.h"
 
-/* Marks what the roots reach, and clears the References and pooled strings whose objects they do not. */
-void mark_whole_heap(Vm *vm, bool clears_all_soft);
+/* Marks what the roots reach, and clears the References and pooled strings whose objects they do not. Sets
+ * `is_reached` in each loader that can be unloaded. */
+void mark_whole_heap(Thread *thread, bool clears_all_soft);
 
 /* Marks only in the runtime region. Every object of the program counts as a root, and nothing is cleared that
  * the program could notice. */

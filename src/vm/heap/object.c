@@ -39,3 +39,8 @@ int32_t object_identity_hash(Vm *vm, Ref ref) {
     int32_t hash = (int32_t)(mixed >> 33);
     return hash ? hash : 1;
 }
+
+void object_make_filler(const Vm *vm, uint8_t *start, size_t size) {
+    *(Object *)start = (Object){.class_id = known_array(vm, 'J')->id,
+                                .length = (int32_t)((size - sizeof(Object)) / sizeof(int64_t))};
+}

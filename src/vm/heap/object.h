@@ -7,14 +7,15 @@
 
 typedef struct {
     union {
-        ObjectId number; /* 0 for the filler that a full collection leaves in Old */
+        ObjectId number; /* 0 for a filler */
         Ref forward;     /* where it has gone or will go, during a collection */
     };
     uint32_t is_forwarded : 1;
     uint32_t is_marked : 1;
     uint32_t is_hashed : 1;
     uint32_t age : 4;
-    uint32_t monitor : 25; /* 0 while nobody locks it */
+    uint32_t placement : 4; /* a Placement, which only the viewer needs */
+    uint32_t monitor : 21;  /* 0 while nobody locks it */
     ClassId class_id;
     int32_t length; /* only in an array; an instance's first field is here */
 } Object;
@@ -125,6 +126,10 @@ static inline size_t object_size(const Vm *vm, const Object *object) {
     if (class != vm->known.class_class) return class->instance_size;
     return (size_t)object_get_int(vm, object_ref(vm, object), vm->known.mirror_size);
 }
+
+/* Makes unused memory look like an array, so that its space can still be walked. It takes at least 16 bytes.
+ */
+void object_make_filler(const Vm *vm, uint8_t *start, size_t size);
 
 /* Visits the object's references in ascending order, except the referent of a Reference. */
 static ALWAYS_INLINE void object_visit_strong(const Vm *vm, Object *object, RefVisitor *visit,

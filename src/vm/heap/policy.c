@@ -5,103 +5,104 @@
 #include "vm/heap/references.h"
 #include "vm/heap/resize.h"
 #include "vm/heap/young.h"
+#include "vm/loading/metaspace_size.h"
 #include "vm/threads/thread.h"
 
-#include <math.h>
-
 #define OLD_FREE_MINIMUM 10000
-enum { PADDING_DEVIATIONS = 3, LEAST_WEIGHT_PERCENT = 10, STRESS_COLLECTIONS_PER_FULL = 64 };
+enum { PROMOTION_LEAST_WEIGHT = 10, STRESS_COLLECTIONS_PER_FULL = 64 };
 
+/* One stop of the world, which may hold several collections. */
 typedef struct {
     Thread *thread;
     CollectionCause cause;
     size_t size; /* of the allocation that failed */
+    PauseLog log;
 } Request;
 
-static void average_add(PaddedAverage *padded, size_t bytes) {
-    padded->sample_count++;
-    uint32_t percent = MAX(LEAST_WEIGHT_PERCENT, 100 / padded->sample_count);
-    float sample = (float)bytes, weight = (float)percent / 100;
-    padded->average += (sample - padded->average) * weight;
-    if (bytes) padded->deviation += (fabsf(sample - padded->average) - padded->deviation) * weight;
+static size_t old_available(const Heap *heap) {
+    return (size_t)(heap->spaces[SPACE_OLD].limit - heap->spaces[SPACE_OLD].top);
 }
 
 /* The promotion guarantee: Old has room for what is usually promoted, or for all that could be. */
 static bool is_young_collection_safe(const Heap *heap) {
-    const Space *old = &heap->spaces[SPACE_OLD];
-    size_t available = (size_t)(old->limit - old->top);
-    size_t usual = (size_t)(heap->promoted.average + PADDING_DEVIATIONS * heap->promoted.deviation);
     size_t young_used = space_used(&heap->spaces[SPACE_EDEN]) + space_used(heap->from);
-    return space_used(heap->to) == 0 && (available >= usual || available >= young_used);
+    return space_used(heap->to) == 0 &&
+           old_available(heap) >= MIN(average_padded(&heap->promoted), young_used);
 }
 
-static CollectedEvent begin_pause(const Request *request, CollectionKind kind) {
+static CollectedEvent begin_pause(Request *request, CollectionKind kind, FullReason reason) {
     Vm *vm = request->thread->vm;
-    Collection collection = {vm->heap.collection_count, kind, request->cause, vm->heap.tenuring_threshold,
-                             request->size};
+    Heap *heap = &vm->heap;
+    Collection collection = {.number = heap->collection_count,
+                             .kind = kind,
+                             .cause = request->cause,
+                             .reason = reason,
+                             .is_skipped = kind == COLLECTION_YOUNG && !is_young_collection_safe(heap),
+                             .old_available = old_available(heap),
+                             .usual_promotion = average_padded(&heap->promoted),
+                             .requested = request->size};
     CollectedEvent pause = {
-        .first_step = vm->tracer.step_count, .collection = collection, .used_before = heap_used(&vm->heap)};
+        .first_step = vm->tracer.step_count, .collection = collection, .before = heap_usage(heap)};
     steps_begin_collection(request->thread, collection);
-    vm->heap.collection_count++;
+    heap->collection_count++;
+    tlabs_retire_all(vm);
+    gc_log_begin(vm, &request->log, &pause);
     return pause;
 }
 
-static void end_pause(const Request *request, CollectedEvent pause) {
+static void end_pause(Request *request, CollectedEvent *pause, bool runs_on) {
     Vm *vm = request->thread->vm;
+    tlabs_resize_all(vm);
     references_advance_clock(vm);
-    pause.next_step = vm->tracer.step_count;
-    pause.used_after = heap_used(&vm->heap);
-    pause.capacity = heap_capacity(&vm->heap);
-    gc_log_pause(vm, &pause);
-    steps_end_collection(request->thread, &pause);
+    pause->next_step = vm->tracer.step_count;
+    pause->after = heap_usage(&vm->heap);
+    gc_log_end(vm, &request->log, pause, runs_on);
+    steps_end_collection(request->thread, pause);
 }
 
-/* False if it was skipped as unsafe, or failed. */
-static bool pause_young(const Request *request) {
+static void collect_full(Request *request, FullReason reason) {
     Vm *vm = request->thread->vm;
     Heap *heap = &vm->heap;
-    CollectedEvent pause = begin_pause(request, COLLECTION_YOUNG);
-    size_t old_before = space_used(&heap->spaces[SPACE_OLD]);
-    bool has_worked = is_young_collection_safe(heap) && young_collect(request->thread);
-    average_add(&heap->promoted, space_used(&heap->spaces[SPACE_OLD]) - old_before);
-    if (has_worked) resize_young(vm);
-    end_pause(request, pause);
-    return has_worked;
-}
-
-/* `old_capacity` is what Old had when the world stopped. */
-static void pause_full(const Request *request, size_t old_capacity, bool is_last_resort) {
-    Vm *vm = request->thread->vm;
-    Heap *heap = &vm->heap;
-    CollectedEvent pause = begin_pause(request, COLLECTION_FULL);
-    full_collect(request->thread, is_last_resort);
-    resize_old(heap, old_capacity);
+    CollectedEvent pause = begin_pause(request, COLLECTION_FULL, reason);
+    full_collect(request->thread, reason == FULL_LAST_RESORT);
+    resize_old(heap, request->log.before.old.capacity);
     resize_young(vm);
+    metaspace_raise_trigger(vm);
     heap->is_tight = space_used(&heap->spaces[SPACE_EDEN]) > 0 && !is_young_collection_safe(heap);
     heap->free_after_full = heap_capacity(heap) - heap_used(heap);
-    end_pause(request, pause);
+    end_pause(request, &pause, false);
 }
 
-static size_t old_capacity(const Heap *heap) {
-    return space_capacity(&heap->spaces[SPACE_OLD]);
+/* Why the young collection that has just run was not enough, or FULL_AS_ASKED if it was. */
+static FullReason judge_young(const Request *request, const CollectedEvent *pause) {
+    const Heap *heap = &request->thread->vm->heap;
+    const Space *old = &heap->spaces[SPACE_OLD];
+    if (pause->collection.is_skipped) return FULL_YOUNG_SKIPPED;
+    if (pause->has_failed) return FULL_YOUNG_FAILED;
+    if (request->size > space_free(&heap->spaces[SPACE_EDEN])) return FULL_STILL_NO_ROOM;
+    if (space_capacity(old) > pause->before.old.capacity) return FULL_OLD_GREW;
+    return space_free(old) < heap_sizes_scale(&heap->sizes, OLD_FREE_MINIMUM) ? FULL_OLD_NEARLY_FULL
+                                                                              : FULL_AS_ASKED;
 }
 
-/* A young collection, and a full one straight after if that was not enough. */
-static void collect_young_first(const Request *request) {
-    Heap *heap = &request->thread->vm->heap;
-    size_t capacity = old_capacity(heap);
-    bool is_enough =
-        pause_young(request) && request->size <= space_free(&heap->spaces[SPACE_EDEN]) &&
-        space_free(&heap->spaces[SPACE_OLD]) >= heap_sizes_scale(&heap->sizes, OLD_FREE_MINIMUM) &&
-        old_capacity(heap) == capacity;
-    if (!is_enough) pause_full(request, capacity, false);
+static void collect_young_first(Request *request) {
+    Vm *vm = request->thread->vm;
+    Heap *heap = &vm->heap;
+    CollectedEvent pause = begin_pause(request, COLLECTION_YOUNG, FULL_AS_ASKED);
+    if (!pause.collection.is_skipped) pause.has_failed = !young_collect(request->thread);
+    average_add(&heap->promoted, (float)(space_used(&heap->spaces[SPACE_OLD]) - pause.before.old.used),
+                PROMOTION_LEAST_WEIGHT);
+    FullReason reason = judge_young(request, &pause);
+    if (reason == FULL_AS_ASKED) resize_young(vm);
+    end_pause(request, &pause, reason != FULL_AS_ASKED);
+    if (reason != FULL_AS_ASKED) collect_full(request, reason);
 }
 
 static void collect_for_stress(Thread *thread) {
-    Heap *heap = &thread->vm->heap;
-    Request request = {thread, CAUSE_STRESS, 0};
+    const Heap *heap = &thread->vm->heap;
+    Request request = {thread, .cause = CAUSE_STRESS};
     if (heap->is_tight || (heap->collection_count + 1) % STRESS_COLLECTIONS_PER_FULL == 0) {
-        pause_full(&request, old_capacity(heap), false);
+        collect_full(&request, FULL_AS_ASKED);
     } else {
         collect_young_first(&request);
     }
@@ -113,19 +114,20 @@ static uint8_t *try_spaces(Heap *heap, size_t size, bool is_pretenured, bool may
     return room || !may_use_old ? room : heap_take(heap, &heap->spaces[SPACE_OLD], size);
 }
 
-uint8_t *policy_find_room(Thread *thread, size_t size) {
-    Vm *vm = thread->vm;
-    Heap *heap = &vm->heap;
-    if (vm->options.heap.collect_at_every_allocation && vm->tracer.has_begun) collect_for_stress(thread);
-    size_t threshold = vm->options.heap.pretenure_size_threshold;
-    bool is_pretenured = threshold && size >= threshold;
-    bool belongs_in_old = is_pretenured || heap->is_tight || size > space_capacity(&heap->spaces[SPACE_EDEN]);
-    uint8_t *room = try_spaces(heap, size, is_pretenured, belongs_in_old);
+static bool is_bigger_than_eden(const Heap *heap, size_t size) {
+    return size > space_capacity(&heap->spaces[SPACE_EDEN]);
+}
+
+/* HotSpot's slow path: each remedy is tried only when the milder ones have failed. */
+static uint8_t *find_room_outside_tlab(Thread *thread, size_t size, bool is_pretenured) {
+    Heap *heap = &thread->vm->heap;
+    uint8_t *room = try_spaces(heap, size, is_pretenured,
+                               is_pretenured || heap->is_tight || is_bigger_than_eden(heap, size));
     if (room) return room;
 
-    Request request = {thread, CAUSE_ALLOCATION_FAILURE, size};
+    Request request = {thread, CAUSE_ALLOCATION_FAILURE, .size = size};
     if (is_pretenured || heap->is_tight) {
-        pause_full(&request, old_capacity(heap), false);
+        collect_full(&request, is_pretenured ? FULL_PRETENURED : FULL_TIGHT);
     } else {
         collect_young_first(&request);
     }
@@ -136,8 +138,24 @@ uint8_t *policy_find_room(Thread *thread, size_t size) {
     room = heap_take(heap, &heap->spaces[SPACE_OLD], size);
     if (room) return room;
 
-    pause_full(&request, old_capacity(heap), true);
+    collect_full(&request, FULL_LAST_RESORT);
     return try_spaces(heap, size, is_pretenured, true);
+}
+
+uint8_t *policy_find_room(Thread *thread, size_t size, Placement *placement) {
+    Vm *vm = thread->vm;
+    Heap *heap = &vm->heap;
+    if (vm->options.heap.collect_at_every_allocation && vm->tracer.has_begun) collect_for_stress(thread);
+    size_t threshold = vm->options.heap.pretenure_size_threshold;
+    bool is_pretenured = threshold && size >= threshold;
+    uint8_t *room = heap->uses_tlabs ? tlab_take(thread, size) : NULL;
+    if (!room) room = find_room_outside_tlab(thread, size, is_pretenured);
+    if (room && !heap_is_young(heap, room)) {
+        *placement = is_pretenured                     ? PLACED_PRETENURED
+                     : is_bigger_than_eden(heap, size) ? PLACED_TOO_BIG
+                                                       : PLACED_EDEN_FULL;
+    }
+    return room;
 }
 
 uint8_t *policy_find_runtime_room(Thread *thread, size_t size) {
@@ -152,6 +170,11 @@ uint8_t *policy_find_runtime_room(Thread *thread, size_t size) {
 }
 
 void policy_collect_on_request(Thread *thread) {
-    if (thread->vm->options.heap.disable_explicit_gc) return;
-    pause_full(&(Request){thread, CAUSE_SYSTEM_GC, 0}, old_capacity(&thread->vm->heap), false);
+    if (!thread->vm->options.heap.disable_explicit_gc)
+        collect_full(&(Request){thread, .cause = CAUSE_SYSTEM_GC}, FULL_AS_ASKED);
+}
+
+void policy_collect_for_metaspace(Thread *thread, size_t size, bool is_last_resort) {
+    Request request = {thread, is_last_resort ? CAUSE_METASPACE_LAST_RESORT : CAUSE_METASPACE, .size = size};
+    collect_full(&request, is_last_resort ? FULL_LAST_RESORT : FULL_AS_ASKED);
 }

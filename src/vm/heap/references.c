@@ -2,8 +2,7 @@
 
 #include "vm/heap/roots.h"
 #include "vm/runtime/fields.h"
-
-enum { SOFT_MILLISECONDS_PER_FREE_MB = 1000 };
+#include "vm/threads/thread.h"
 
 void references_begin(References *references) {
     references->set_aside = g_ptr_array_new();
@@ -16,7 +15,7 @@ static bool is_soft_but_kept(const References *references, Object *reference) {
     int64_t idle = static_get(vm, vm->known.soft_reference, "clock").l -
                    field_get(vm, object_ref(vm, reference), "timestamp").l;
     return !references->clears_all_soft &&
-           idle <= (int64_t)(vm->heap.free_after_full / MB) * SOFT_MILLISECONDS_PER_FREE_MB;
+           idle <= (int64_t)(vm->heap.free_after_full / MB) * vm->options.heap.soft_milliseconds_per_mb;
 }
 
 bool references_set_aside(References *references, Object *reference) {
@@ -33,6 +32,20 @@ bool references_set_aside(References *references, Object *reference) {
     return true;
 }
 
+static bool is_of_program(const Vm *vm, Object *reference) {
+    return !(reference->number & RUNTIME_OBJECT_BIT) &&
+           !space_holds(&vm->heap.spaces[SPACE_RUNTIME], object_at(vm, *object_referent(vm, reference)));
+}
+
+static bool has_any_in_doubt(References *references, const GPtrArray *all) {
+    for (guint i = 0; i < all->len; i++) {
+        if (is_of_program(references->vm, all->pdata[i]) &&
+            !references->is_reached(references->collector, object_referent(references->vm, all->pdata[i])))
+            return true;
+    }
+    return false;
+}
+
 /* Gives the references of these strengths whose referent has not been reached, and makes them pending. */
 static GPtrArray *take_unreached(References *references, GPtrArray *all, Strength strongest,
                                  Strength weakest) {
@@ -44,6 +57,12 @@ static GPtrArray *take_unreached(References *references, GPtrArray *all, Strengt
         if (strength < strongest || strength > weakest) continue;
         if (references->is_reached(references->collector, object_referent(vm, reference))) continue;
         g_ptr_array_add(unreached, reference);
+        if (is_of_program(vm, reference)) {
+            GcReferenceEvent event = {.reference = reference->number,
+                                      .referent = object_number(vm, *object_referent(vm, reference)),
+                                      .strength = strength};
+            step_take(references->thread, &(Event){EVENT_GC_REFERENCE, .gc_reference = event});
+        }
         field_set(vm, object_ref(vm, reference), "discovered", slot_ref(vm->heap.pending_references));
         vm->heap.pending_references = object_ref(vm, reference);
     }
@@ -72,6 +91,7 @@ static void revive_for_finalizers(References *references, GPtrArray *all) {
 void references_process(References *references) {
     Vm *vm = references->vm;
     g_autoptr(GPtrArray) all = g_steal_pointer(&references->set_aside);
+    if (has_any_in_doubt(references, all)) step_take_phase(references->thread, GC_PHASE_REFERENCES);
     clear_unreached(references, all, STRENGTH_SOFT, STRENGTH_WEAK);
     revive_for_finalizers(references, all);
     clear_unreached(references, all, STRENGTH_PHANTOM, STRENGTH_PHANTOM);

@@ -6,6 +6,7 @@
 #include "vm/heap/object.h"
 
 typedef struct {
+    Thread *thread;
     Vm *vm;
     bool clears_all_soft;
     void *collector;

@@ -1,12 +1,30 @@
 #include "vm/heap/roots.h"
 
+#include "vm/heap/object.h"
 #include "vm/interpreter/frame.h"
-#include "vm/machine.h"
 
-void roots_add(Vm *vm, Ref *place, Ref object) {
+void roots_add(Vm *vm, Loader *owner, Ref *place, Ref object) {
+    Heap *heap = &vm->heap;
     *place = object;
-    g_ptr_array_add(vm->heap.roots, place);
-    if (vm->tracer.is_on) trace_root(vm, vm->heap.roots->len - 1);
+    uint32_t index = heap->free_roots->len
+                         ? g_array_index(heap->free_roots, uint32_t, --heap->free_roots->len)
+                         : heap->roots->len;
+    if (index == heap->roots->len) g_array_set_size(heap->roots, index + 1);
+    g_array_index(heap->roots, Root, index) =
+        (Root){place, owner && owner->kind == LOADER_CUSTOM ? owner : NULL};
+    if (owner && owner->kind == LOADER_CUSTOM) g_ptr_array_add(owner->roots, place);
+    if (vm->tracer.is_on) trace_root(vm, index);
+}
+
+void roots_remove_unloaded(Vm *vm) {
+    Heap *heap = &vm->heap;
+    for (uint32_t index = 0; index < heap->roots->len; index++) {
+        Root *root = &g_array_index(heap->roots, Root, index);
+        if (!root->owner || root->owner->is_reached) continue;
+        *root = (Root){0};
+        g_array_append_val(heap->free_roots, index);
+        if (vm->tracer.is_on) trace_root(vm, index);
+    }
 }
 
 void roots_visit_held(Thread *thread, RefVisitor *visit, void *context) {
@@ -24,12 +42,33 @@ static void visit_frame(Frame *frame, RefVisitor *visit, void *context) {
     }
 }
 
-void roots_visit(Vm *vm, RefVisitor *visit, void *context) {
-    for (guint i = 0; i < vm->heap.roots->len; i++) visit(context, vm->heap.roots->pdata[i]);
+static void visit_roots(Vm *vm, bool with_owned, RefVisitor *visit, void *context) {
+    for (guint i = 0; i < vm->heap.roots->len; i++) {
+        const Root *root = &g_array_index(vm->heap.roots, Root, i);
+        if (root->place && (with_owned || !root->owner)) visit(context, root->place);
+    }
     for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
         Thread *thread = link->data;
-        for (Frame *frame = thread->frame; frame->method; frame = frame->caller)
+        for (Frame *frame = thread->frame; frame->method; frame = frame->caller) {
             visit_frame(frame, visit, context);
+            if (!with_owned) visit(context, &frame->method->holder->loader->object);
+        }
         roots_visit_held(thread, visit, context);
+    }
+}
+
+void roots_visit(Vm *vm, RefVisitor *visit, void *context) {
+    visit_roots(vm, true, visit, context);
+}
+
+void roots_visit_unconditional(Vm *vm, RefVisitor *visit, void *context) {
+    visit_roots(vm, false, visit, context);
+}
+
+void roots_visit_program_objects(Vm *vm, RefVisitor *visit, void *context) {
+    tlabs_make_walkable(vm);
+    for (const Space *space = vm->heap.spaces; space->id != SPACE_RUNTIME; space++) {
+        for (uint8_t *at = space->bottom; at < space->top; at += object_size(vm, (Object *)at))
+            object_visit_all(vm, (Object *)at, visit, context);
     }
 }

@@ -11,9 +11,11 @@ typedef struct {
     size_t page; /* Old grows and shrinks by multiples of this */
     size_t initial_young, max_young, initial_old, max_old;
     uint32_t survivor_ratio;
+    bool is_scale_model;
 } HeapSizes;
 
-MUST_CHECK bool heap_sizes_choose(const HeapOptions *options, HeapSizes *sizes, Error *error);
+/* The options must have passed vm_check_heap. */
+HeapSizes heap_sizes_choose(const HeapOptions *options);
 
 /* The size of one survivor space in a young generation of `young` bytes. */
 size_t heap_sizes_survivor(const HeapSizes *sizes, size_t young);

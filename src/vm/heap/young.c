@@ -3,6 +3,7 @@
  * it next. */
 #include "vm/heap/young.h"
 
+#include "vm/heap/gc_log.h"
 #include "vm/heap/references.h"
 #include "vm/heap/roots.h"
 #include "vm/threads/thread.h"
@@ -33,39 +34,46 @@ static bool is_reached(void *context, Ref *place) {
     return object->is_forwarded || object->is_marked;
 }
 
-static GcMoveEvent plan_move(Young *young, const Object *object, size_t size) {
+static Placement choose_placement(const Young *young, const Object *object, size_t size) {
     Heap *heap = young->heap;
+    bool is_of_age = object->age >= heap->tenuring_threshold;
+    if (!is_of_age && size <= space_free(heap->to)) return PLACED_SURVIVED;
+    if (size > space_free(&heap->spaces[SPACE_OLD])) heap_grow_old(heap, size);
+    if (size > space_free(&heap->spaces[SPACE_OLD])) return PLACED_STRANDED;
+    if (!is_of_age) return PLACED_OVERFLOW;
+    return object->age >= young->vm->options.heap.max_tenuring_threshold ? PLACED_OLD_ENOUGH : PLACED_EARLY;
+}
+
+static void announce_move(Young *young, const Object *object, const uint8_t *target, uint32_t age,
+                          Placement reason) {
+    const Space *space = heap_space_of(young->heap, target);
     GcMoveEvent move = {.object = object->number,
                         .referrer = young->holder ? young->holder->number : 0,
-                        .to = SPACE_OLD,
-                        .new_age = object->age};
-    if (object->age >= heap->tenuring_threshold) {
-        move.reason = MOVE_PROMOTED_BY_AGE;
-    } else if (size > space_free(heap->to)) {
-        move.reason = MOVE_PROMOTED_NO_ROOM;
-    } else {
-        move.reason = MOVE_SURVIVES;
-        move.to = heap->to->id;
-        move.new_age = MIN(object->age + 1, MAX_AGE);
-    }
-    return move;
+                        .to = space->id,
+                        .offset = space_offset(space, target),
+                        .new_age = age,
+                        .reason = reason};
+    step_take(young->thread, &(Event){EVENT_GC_MOVE, .gc_move = move});
 }
 
 static Ref evacuate(Young *young, Object *object) {
     Vm *vm = young->vm;
     size_t size = object_size(vm, object);
-    GcMoveEvent move = plan_move(young, object, size);
-    Space *space = &young->heap->spaces[move.to];
-    if (size > space_free(space)) heap_grow_old(young->heap, size);
-    if (size > space_free(space)) {
+    Placement placement = choose_placement(young, object, size);
+    Space *space = placement == PLACED_SURVIVED ? young->heap->to : &young->heap->spaces[SPACE_OLD];
+    uint32_t age = MIN(object->age + (placement == PLACED_SURVIVED), MAX_AGE);
+    if (!step_passes(&vm->tracer))
+        announce_move(young, object, placement == PLACED_STRANDED ? (uint8_t *)object : space->top, age,
+                      placement);
+    if (placement == PLACED_STRANDED) {
         object->is_marked = true;
         g_ptr_array_add(young->stranded, object);
         return object_ref(vm, object);
     }
-    step_take(young->thread, &(Event){EVENT_GC_MOVE, .gc_move = move});
     Object *copy = memcpy(heap_take(young->heap, space, size), object, size);
-    copy->age = move.new_age;
-    if (move.reason == MOVE_SURVIVES) young->bytes_by_age[copy->age] += size;
+    copy->age = age;
+    copy->placement = placement;
+    if (placement == PLACED_SURVIVED) young->bytes_by_age[age] += size;
     object->is_forwarded = true;
     object->forward = object_ref(vm, copy);
     if (vm->tracer.is_on) trace_moved(vm, object->forward);
@@ -115,19 +123,31 @@ static void scan_cards(Young *young, size_t first_card, const uint8_t *end) {
     }
 }
 
+static void scan_dirty_run(Young *young, const Space *space, size_t first, size_t count, const uint8_t *top) {
+    Vm *vm = young->vm;
+    CardTable *cards = &young->heap->cards;
+    const uint8_t *start = card_start(cards, first), *end = MIN(top, card_start(cards, first + count));
+    bool is_old = space->id == SPACE_OLD;
+    if (is_old) {
+        GcCardsEvent run = {.first = (uint32_t)(space_offset(space, start) / CARD_SIZE),
+                            .count = (uint32_t)count};
+        step_take(young->thread, &(Event){EVENT_GC_CARDS, .gc_cards = run});
+    }
+    card_table_set_range(cards, start, end, false);
+    scan_cards(young, first, end);
+    if (is_old && vm->tracer.is_on) trace_cards(vm, start, end);
+}
+
 /* Takes each run of dirty cards below `top`, from high addresses to low. */
 static void scan_dirty_cards(Young *young, const Space *space, const uint8_t *top) {
-    CardTable *cards = &young->heap->cards;
+    const CardTable *cards = &young->heap->cards;
     if (top == space->bottom) return;
     size_t lowest = card_of(cards, space->bottom);
     for (size_t card = card_of(cards, top - 1) + 1; card > lowest;) {
+        while (card > lowest && !cards->is_dirty[card - 1]) card--;
         size_t end = card;
-        for (; card > lowest && cards->is_dirty[card - 1]; card--) cards->is_dirty[card - 1] = false;
-        if (card == end) {
-            card--;
-        } else {
-            scan_cards(young, card, MIN(top, card_start(cards, end)));
-        }
+        while (card > lowest && cards->is_dirty[card - 1]) card--;
+        if (card < end) scan_dirty_run(young, space, card, end - card, top);
     }
 }
 
@@ -183,13 +203,16 @@ bool young_collect(Thread *thread) {
                    .next_in_to = heap->to->top,
                    .next_in_old = old->top,
                    .stranded = stranded};
-    young.references =
-        (References){.vm = vm, .collector = &young, .is_reached = is_reached, .keep_alive = keep_alive};
+    young.references = (References){
+        .thread = thread, .vm = vm, .collector = &young, .is_reached = is_reached, .keep_alive = keep_alive};
     references_begin(&young.references);
 
+    step_take_phase(thread, GC_PHASE_ROOTS);
     roots_visit(vm, follow, &young);
-    scan_dirty_cards(&young, runtime, runtime->top);
+    scan_dirty_cards(&young, runtime, runtime->top); /* the static fields are here, in the mirrors */
+    step_take_phase(thread, GC_PHASE_CARDS);
     scan_dirty_cards(&young, old, young.next_in_old);
+    step_take_phase(thread, GC_PHASE_COPIES);
     scan_copies(&young);
     references_process(&young.references);
     string_pool_sweep(&vm->string_pool, is_reached, &young);
@@ -200,6 +223,7 @@ bool young_collect(Thread *thread) {
         empty(vm, &heap->spaces[SPACE_EDEN]);
         empty(vm, heap->from);
         heap->tenuring_threshold = next_tenuring_threshold(&young);
+        gc_log_ages(vm, young.bytes_by_age);
     }
     Space *survivors = heap->to;
     heap->to = heap->from;

@@ -27,7 +27,14 @@ static const struct {
     {"java/lang/invoke/MethodHandle", "updateForm"},
     {"java/lang/invoke/MethodType", "makeImpl"},
     {"java/nio/charset/Charset", "lookup2"},
+    {"java/text/DecimalFormatSymbols", "initialize"},
     {"java/util/Currency", "getInstance"},
+    {"java/util/Scanner", "buildFloatAndDecimalPattern"},
+    {"java/util/Scanner", "buildIntegerPatternString"},
+    {"java/util/Scanner", "linePattern"},
+    {"java/util/Scanner", "separatorPattern"},
+    {"java/util/Scanner", "useLocale"},
+    {"java/util/Scanner$PatternLRUCache", "forName"},
 };
 
 static bool is_housekeeping(const Method *method) {

@@ -114,7 +114,7 @@ static ALWAYS_INLINE Outcome give_new(Registers *r, int popped, Ref object) {
 
 static ALWAYS_INLINE Outcome new_instance(Registers *r) {
     Class *class = r->ip->class;
-    Ref object = eden_try_allocate(r->vm, r->frame, class, class->instance_size, NOT_AN_ARRAY);
+    Ref object = eden_try_allocate(r->vm, r->thread, class, class->instance_size, NOT_AN_ARRAY);
     if (G_LIKELY(object)) return replace(r, 0, slot_ref(object), 1);
     save(r);
     return give_new(r, 0, instance_new(r->thread, class));
@@ -124,7 +124,7 @@ static ALWAYS_INLINE Outcome new_array(Registers *r) {
     Class *class = r->ip->class;
     int32_t length = peek(r, 1).i;
     Ref array = length >= 0 && length <= MAX_ARRAY_LENGTH
-                    ? eden_try_allocate(r->vm, r->frame, class, array_size(class, length), length)
+                    ? eden_try_allocate(r->vm, r->thread, class, array_size(class, length), length)
                     : 0;
     if (G_LIKELY(array)) return replace(r, 1, slot_ref(array), 1);
     save(r);

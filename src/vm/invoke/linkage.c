@@ -137,7 +137,7 @@ static bool link_site(Thread *thread, Class *class, uint16_t index, CallSite *si
     if (!class_initialize(thread, target->holder)) return false;
     if (is_settled(site)) return true; /* another thread was quicker */
     site->target = target;
-    roots_add(vm, &site->appendix, array_get_ref(vm, *appendix, 0));
+    roots_add(vm, class->loader, &site->appendix, array_get_ref(vm, *appendix, 0));
     resolve_mark(vm, class, index);
     return true;
 }
@@ -146,7 +146,7 @@ bool linkage_call_site(Thread *thread, Class *class, uint16_t index, CallSite *s
     if (!is_settled(site) && !link_site(thread, class, index, site)) {
         if (!exception_is(thread, "java/lang/LinkageError")) return false;
         Ref failure = exception_take(thread);
-        if (!is_settled(site)) roots_add(thread->vm, &site->failure, failure);
+        if (!is_settled(site)) roots_add(thread->vm, class->loader, &site->failure, failure);
     }
     return site->target || throw_object(thread, site->failure);
 }

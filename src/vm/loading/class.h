@@ -63,8 +63,6 @@ struct Method {
     FlowSlot *argument_map;
 };
 
-typedef enum { STRENGTH_STRONG, STRENGTH_SOFT, STRENGTH_WEAK, STRENGTH_FINAL, STRENGTH_PHANTOM } Strength;
-
 /* An interface that a class implements, and the method that each of the interface's methods selects. */
 typedef struct {
     Class *interface;

@@ -6,6 +6,7 @@
 #include "vm/loading/layout.h"
 #include "vm/loading/load.h"
 #include "vm/loading/members.h"
+#include "vm/loading/metaspace_size.h"
 #include "vm/loading/mirror.h"
 #include "vm/runtime/exceptions.h"
 
@@ -85,10 +86,14 @@ static Class *publish(Thread *thread, Class *class) {
                                                                                                     : NULL;
 }
 
+/* HotSpot shares the JDK's classes from an archive, so they take no metaspace. */
+static bool is_counted(const Definition *definition) {
+    return !definition->source || !g_str_has_prefix(definition->source, "jrt:");
+}
+
 static bool is_users(const Definition *definition) {
-    bool is_from_jdk = definition->source && g_str_has_prefix(definition->source, "jrt:");
     return definition->loader->kind >= LOADER_APP && !definition->is_generated && !definition->is_hidden &&
-           !is_from_jdk;
+           is_counted(definition);
 }
 
 static Class *derive(Thread *thread, const Definition *definition, const ClassFile *file) {
@@ -114,6 +119,7 @@ static Class *derive(Thread *thread, const Definition *definition, const ClassFi
                   class->loader->name, java_name(thread, class));
         return NULL;
     }
+    if (is_counted(definition) && !metaspace_reserve(thread, class)) return NULL;
     members_create(vm, class);
     layout_fields(class);
     dispatch_build_tables(class);
@@ -130,14 +136,16 @@ Class *class_define(Thread *thread, const Definition *definition) {
         throw_new(thread, "java/lang/ClassFormatError", "%s", (char *)scope_keep(thread, error.message));
         return NULL;
     }
+    handle_new(thread,
+               definition->loader->object); /* nothing else need keep it loaded until it has a class */
     Class *class = check_file(thread, definition, file) ? derive(thread, definition, file) : NULL;
     if (!class) return NULL;
     if (definition->protection_domain)
         mirror_set(vm, class, "protection_domain", *definition->protection_domain);
     if (definition->class_data) mirror_set(vm, class, "classData", *definition->class_data);
-    if (vm->options.log_classes) {
-        world_log(vm, "class,load", "%s source: %s", java_name(thread, class),
-                  definition->source ? definition->source : class->loader->name);
+    if (log_is_on(&vm->log, "class,load", LOG_INFO)) {
+        log_line(vm, "class,load", LOG_INFO, "%s source: %s", java_name(thread, class),
+                 definition->source ? definition->source : class->loader->name);
     }
     return class;
 }

@@ -102,7 +102,7 @@ static void remember_failure(Thread *thread, Class *class) {
               string_text(thread, field_get(vm, thread->object, "name").ref));
     field_set(vm, thread->exception, "backtrace", field_get(vm, *thrown, "backtrace"));
     field_set(vm, thread->exception, "depth", field_get(vm, *thrown, "depth"));
-    roots_add(vm, &class->failure, thread->exception);
+    roots_add(vm, class->loader, &class->failure, thread->exception);
     thread->exception = *thrown;
 }
 

@@ -65,7 +65,8 @@ static bool place_group(Class *class, GArray *taken, bool contended) {
                 continue;
             if (contended && !has_any) pad(taken);
             has_any = true;
-            field->offset = find_place(taken, size_of(field));
+            field->offset = contended ? (uint32_t)align_up(taken->len, size_of(field))
+                                      : find_place(taken, size_of(field));
             take(taken, field->offset, size_of(field));
         }
     }

@@ -1,5 +1,6 @@
 #include "vm/loading/load.h"
 
+#include "vm/heap/roots.h"
 #include "vm/interpreter/call.h"
 #include "vm/loading/define.h"
 #include "vm/loading/initialize.h"
@@ -33,6 +34,10 @@ static Class *ask_java_loader(Thread *thread, Loader *loader, const char *name) 
         return NULL;
     Class *class = mirror.ref ? mirror_class(thread->vm, mirror.ref) : NULL;
     if (!class || !g_str_equal(class->name, name)) return NULL;
+    /* What a loader has found, it will find again, so the loader that defined it has to live as long. */
+    if (class->loader != loader && class->loader->kind == LOADER_CUSTOM) {
+        roots_add(thread->vm, loader, ARENA_NEW(&loader->arena, Ref, 1), class->mirror);
+    }
     g_hash_table_insert(loader->classes, (char *)class->name, class);
     return class;
 }

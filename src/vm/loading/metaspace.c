@@ -2,6 +2,7 @@
 
 #include "vm/heap/object.h"
 #include "vm/heap/roots.h"
+#include "vm/loading/metaspace_size.h"
 #include "vm/runtime/fields.h"
 
 /* Id 0 means none. */
@@ -15,33 +16,42 @@ static Loader *loader_new(Metaspace *metaspace, LoaderKind kind, const char *nam
     Loader *loader = g_new(Loader, 1);
     *loader = (Loader){.id = metaspace->loaders->len,
                        .kind = kind,
+                       .roots = g_ptr_array_new(),
                        .classes = g_hash_table_new(g_str_hash, g_str_equal),
                        .packages = g_hash_table_new(g_str_hash, g_str_equal)};
     loader->name = arena_strdup(&loader->arena, name);
     g_ptr_array_add(metaspace->loaders, loader);
+    if (kind == LOADER_CUSTOM) g_ptr_array_add(metaspace->custom_loaders, loader);
     return loader;
 }
 
-bool metaspace_init(Metaspace *metaspace, const char *java_home, Error *error) {
+static void loader_free(gpointer data) {
+    Loader *loader = data;
+    if (!loader) return;
+    g_hash_table_unref(loader->classes);
+    g_hash_table_unref(loader->packages);
+    g_ptr_array_unref(loader->roots);
+    arena_clear(&loader->arena);
+    g_free(loader);
+}
+
+bool metaspace_init(Metaspace *metaspace, const VmOptions *options, Error *error) {
     *metaspace =
         (Metaspace){.loaders = table_new(),
                     .classes = table_new(),
                     .methods = table_new(),
+                    .custom_loaders = g_ptr_array_new(),
+                    .trigger = metaspace_first_trigger(&options->heap),
                     .polymorphic_methods = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     metaspace->bootstrap = loader_new(metaspace, LOADER_BOOTSTRAP, "bootstrap");
-    g_autofree char *path = g_build_filename(java_home, "lib", "modules", NULL);
+    g_autofree char *path = g_build_filename(options->java_home, "lib", "modules", NULL);
     metaspace->image = jimage_open(path, error);
     return metaspace->image;
 }
 
 void metaspace_clear(Metaspace *metaspace) {
-    for (guint id = 1; id < metaspace->loaders->len; id++) {
-        Loader *loader = metaspace->loaders->pdata[id];
-        g_hash_table_unref(loader->classes);
-        g_hash_table_unref(loader->packages);
-        arena_clear(&loader->arena);
-        g_free(loader);
-    }
+    g_ptr_array_set_free_func(metaspace->loaders, loader_free);
+    g_ptr_array_unref(metaspace->custom_loaders);
     g_ptr_array_unref(metaspace->loaders);
     g_ptr_array_unref(metaspace->classes);
     g_ptr_array_unref(metaspace->methods);
@@ -65,11 +75,43 @@ Loader *loader_of(Vm *vm, Ref class_loader) {
     LoaderId parent = loader_of(vm, field_get(vm, class_loader, "parent").ref)->id;
     Loader *loader = loader_for_class(&vm->metaspace, class_of(vm, class_loader));
     loader->parent = parent;
-    roots_add(vm, &loader->object, class_loader);
-    roots_add(vm, &loader->unnamed_module, field_get(vm, class_loader, "unnamedModule").ref);
+    roots_add(vm, loader, &loader->object, class_loader);
+    roots_add(vm, loader, &loader->unnamed_module, field_get(vm, class_loader, "unnamedModule").ref);
     field_set(vm, class_loader, "loader_data", slot_long(loader->id));
     if (vm->tracer.is_on) trace_loader(vm, loader);
     return loader;
+}
+
+static void forget_class(Vm *vm, const Class *class) {
+    if (log_is_on(&vm->log, "class,unload", LOG_INFO)) {
+        g_autofree char *name = class_java_name(class);
+        log_line(vm, "class,unload", LOG_INFO, "unloading class %s", name);
+    }
+    for (uint32_t i = 0; i < class->method_count; i++)
+        vm->metaspace.methods->pdata[class->methods[i].id] = NULL;
+    vm->metaspace.classes->pdata[class->id] = NULL;
+}
+
+void metaspace_unload(Vm *vm) {
+    Metaspace *metaspace = &vm->metaspace;
+    for (ClassId id = 1; id < metaspace->classes->len; id++) {
+        const Class *class = class_by_id(vm, id);
+        if (class && class->loader->kind == LOADER_CUSTOM && !class->loader->is_reached)
+            forget_class(vm, class);
+    }
+    GPtrArray *loaders = metaspace->custom_loaders;
+    guint kept = 0;
+    for (guint i = 0; i < loaders->len; i++) {
+        Loader *loader = loaders->pdata[i];
+        if (loader->is_reached) {
+            loaders->pdata[kept++] = loader;
+            continue;
+        }
+        metaspace_release(vm, loader);
+        if (vm->tracer.is_on) trace_unloaded(vm, loader);
+        loader_free(g_steal_pointer(&metaspace->loaders->pdata[loader->id]));
+    }
+    g_ptr_array_set_size(loaders, (gint)kept);
 }
 
 Module *loader_module_of(const Loader *loader, const char *class_name) {

@@ -5,6 +5,12 @@
 #include "events/events.h"
 #include "vm/loading/jimage.h"
 #include "vm/types.h"
+#include "vm/vm.h"
+
+/* In bytes. The class space is the part that holds what compressed class pointers point to. */
+typedef struct {
+    size_t class_space, other;
+} MetaspaceUsage;
 
 typedef struct {
     Ref object;
@@ -20,21 +26,30 @@ struct Loader {
     GHashTable *classes;  /* name -> Class: those it has defined, and those it has found through others */
     GHashTable *packages; /* name -> Module: those of its named modules */
     Arena arena;
+    MetaspaceUsage usage;
+    GPtrArray *roots; /* of Ref *: those that go with it, if it can be unloaded */
+    bool is_reached;  /* by the full collection in progress */
 };
 
 typedef struct {
-    GPtrArray *loaders, *classes, *methods; /* each by id */
+    GPtrArray *loaders, *classes, *methods; /* each by id; NULL for what has been unloaded */
+    GPtrArray *custom_loaders;              /* those that are still loaded */
+    MetaspaceUsage usage;
+    size_t trigger; /* the committed size beyond which a full collection is run */
     Loader *bootstrap;
     Jimage *image;
     GHashTable *polymorphic_methods; /* name and descriptor -> Method: see method_handles.h */
     GQueue awaiting_initialization;
 } Metaspace;
 
-MUST_CHECK bool metaspace_init(Metaspace *metaspace, const char *java_home, Error *error);
+MUST_CHECK bool metaspace_init(Metaspace *metaspace, const VmOptions *options, Error *error);
 void metaspace_clear(Metaspace *metaspace);
 
 /* The Loader behind a ClassLoader object, or behind null. */
 Loader *loader_of(Vm *vm, Ref class_loader);
+
+/* Frees the loaders that a full collection has not reached, with all that they have defined. */
+void metaspace_unload(Vm *vm);
 
 /* The named module that holds a class of that name and loader, or NULL. */
 Module *loader_module_of(const Loader *loader, const char *class_name);

@@ -29,7 +29,7 @@ bool mirror_create(Thread *thread, Class *class) {
     object_set(vm, mirror, known->mirror_size, sizeof(int32_t), slot_int((int32_t) class->mirror_size));
     object_set(vm, mirror, known->mirror_static_references, sizeof(int32_t),
                slot_int((int32_t) class->static_reference_count));
-    roots_add(vm, &class->mirror, mirror);
+    roots_add(vm, class->loader, &class->mirror, mirror);
     if (vm->tracer.is_on) trace_class_state(vm, class);
     mirror_set(vm, class, "classLoader", class->loader->object);
     if (class->component) mirror_set(vm, class, "componentType", class->component->mirror);

@@ -24,7 +24,7 @@ static void settle(Vm *vm, Class *class, uint16_t index, Resolved outcome) {
     Resolved *entry = entry_at(class, index);
     if (entry->is_resolved || entry->has_failed) return; /* another thread was quicker */
     *entry = outcome;
-    if (outcome.object) roots_add(vm, &entry->object, outcome.object);
+    if (outcome.object) roots_add(vm, class->loader, &entry->object, outcome.object);
     if (vm->tracer.is_on && outcome.is_resolved) trace_resolved(vm, class, index);
 }
 

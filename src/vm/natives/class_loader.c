@@ -108,7 +108,7 @@ static bool define_module(NativeCall *call) {
     module->name = arena_strdup(&loader->arena, string_text(thread, field_get(vm, object, "name").ref));
     if (call->args[2].ref)
         module->version = arena_strdup(&loader->arena, string_text(thread, call->args[2].ref));
-    roots_add(vm, &module->object, object);
+    roots_add(vm, loader, &module->object, object);
     for (int32_t i = 0; packages && i < array_length(vm, packages); i++) {
         g_hash_table_insert(
             loader->packages,
@@ -130,7 +130,7 @@ const Native module_natives[] = {
 };
 
 static bool set_unnamed_module(NativeCall *call) {
-    roots_add(call->vm, &call->vm->metaspace.bootstrap->unnamed_module, call->args[0].ref);
+    roots_add(call->vm, NULL, &call->vm->metaspace.bootstrap->unnamed_module, call->args[0].ref);
     return true;
 }
 

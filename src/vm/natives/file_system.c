@@ -40,7 +40,7 @@ static char *canonical(const char *path) {
     return g_canonicalize_filename(name, real_parent);
 }
 
-static bool canonicalize(NativeCall *call) {
+static bool canonicalize_path(NativeCall *call) {
     Thread *thread = call->thread;
     return return_ref(call, string_from_outside(thread, scope_keep(thread, canonical(string_for_outside(
                                                                                thread, call->args[1].ref)))));
@@ -133,7 +133,7 @@ static bool set_permission(NativeCall *call) {
 }
 
 const Native file_system_natives[] = {
-    {"canonicalize0", canonicalize},
+    {"canonicalize0", canonicalize_path},
     {"getBooleanAttributes0", get_attributes},
     {"checkAccess", check_access},
     {"getLastModifiedTime", get_modified_time},

@@ -67,6 +67,9 @@ static bool vm_properties(NativeCall *call) {
     const VmOptions *options = &call->vm->options;
     const char *const own[][2] = {
         {"java.home", options->java_home},
+        {"sun.nio.MaxDirectMemorySize",
+         scope_keep(thread,
+                    g_strdup_printf("%zu", heap_direct_memory_limit(&call->vm->heap, &options->heap)))},
         {"java.class.path", options->class_path},
         {"java.library.path", ""},
         {"sun.boot.library.path", scope_keep(thread, g_build_filename(options->java_home, "lib", NULL))},

@@ -46,9 +46,23 @@ static bool compare_and_store(NativeCall *call) {
     return return_slot(call, call->method->result_type == 'Z' ? slot_int(matches) : found);
 }
 
+/* The viewer is told of the memory that belongs to a DirectByteBuffer, whose constructor asks for it. */
+static void note_block(NativeCall *call, void *memory) {
+    Vm *vm = call->vm;
+    const Frame *asker = call->thread->frame->caller->caller;
+    if (!asker->method || !g_str_equal(asker->method->holder->name, "java/nio/DirectByteBuffer")) return;
+    NativeBlockEvent *block = g_new(NativeBlockEvent, 1);
+    *block =
+        (NativeBlockEvent){.buffer = object_number(vm, asker->locals[0].ref), .size = call->args[1].bits};
+    g_hash_table_insert(vm->heap.native_blocks, memory, block);
+    if (vm->tracer.is_on) trace_native_block(vm, block);
+}
+
 static bool allocate_memory(NativeCall *call) {
     void *memory = malloc(call->args[1].bits);
-    if (memory) world_own(call->vm, memory, free);
+    if (!memory) return true;
+    world_own(call->vm, memory, free);
+    note_block(call, memory);
     return return_pointer(call, memory);
 }
 
@@ -61,7 +75,12 @@ static bool reallocate_memory(NativeCall *call) {
 }
 
 static bool free_memory(NativeCall *call) {
-    world_release(call->vm, arg_pointer(call, 1));
+    Vm *vm = call->vm;
+    NativeBlockEvent *block = g_hash_table_lookup(vm->heap.native_blocks, arg_pointer(call, 1));
+    if (block) block->is_freed = true;
+    if (block && vm->tracer.is_on) trace_native_block(vm, block);
+    g_hash_table_remove(vm->heap.native_blocks, arg_pointer(call, 1));
+    world_release(vm, arg_pointer(call, 1));
     return true;
 }
 

@@ -13,31 +13,48 @@ typedef struct {
     uint16_t is_top; /* no hidden frame was above it */
 } Row;
 
+static Ref with_loaders(Thread *thread, Handle rows, const Ref *loaders, int32_t count) {
+    Ref holder = array_of_new(thread, thread->vm->known.object, count + 1);
+    for (int32_t i = 0; holder && i <= count; i++)
+        array_set_ref(thread->vm, holder, i, i ? loaders[i - 1] : *rows);
+    return holder;
+}
+
 Ref backtrace_new(Thread *thread, const Frame *top) {
-    /* The frames are read first: they may be another thread's, which can run while this one allocates. */
     OPEN_SCOPE(thread);
     Row *rows = scope_keep(thread, g_new(Row, MIN(top->depth, MAX_DEPTH)));
+    Handle array = handle_new(thread, 0), loaders = array + 1;
     size_t count = 0;
+    int32_t loader_count = 0;
     for (const Frame *frame = top; frame->method && count < MAX_DEPTH; frame = frame->caller) {
-        if (!frame->method->is_hidden)
-            rows[count++] = (Row){frame->method->id, frame->ip ? frame->ip->pc : 0, frame == top};
+        if (frame->method->is_hidden) continue;
+        rows[count++] = (Row){frame->method->id, frame->ip ? frame->ip->pc : 0, frame == top};
+        const Loader *loader = frame->method->holder->loader;
+        if (loader->kind != LOADER_CUSTOM || array[loader_count] == loader->object) continue;
+        handle_new(thread, loader->object);
+        loader_count++;
     }
     Vm *vm = thread->vm;
-    Ref backtrace = array_new(thread, known_array(vm, 'I'), (int32_t)(count * sizeof(Row) / sizeof(int32_t)));
-    if (backtrace) array_fill(vm, backtrace, 0, (Bytes){(uint8_t *)rows, count * sizeof(Row)});
-    return backtrace;
+    *array = array_new(thread, known_array(vm, 'I'), (int32_t)(count * sizeof(Row) / sizeof(int32_t)));
+    if (*array) array_fill(vm, *array, 0, (Bytes){(uint8_t *)rows, count * sizeof(Row)});
+    return *array && loader_count ? with_loaders(thread, array, loaders, loader_count) : *array;
+}
+
+static Ref rows_of(const Vm *vm, Ref backtrace) {
+    return class_of(vm, backtrace)->element == 'L' ? array_get_ref(vm, backtrace, 0) : backtrace;
 }
 
 int32_t backtrace_depth(const Vm *vm, Ref backtrace) {
-    return (int32_t)((size_t)array_length(vm, backtrace) * sizeof(int32_t) / sizeof(Row));
+    return (int32_t)((size_t)array_length(vm, rows_of(vm, backtrace)) * sizeof(int32_t) / sizeof(Row));
 }
 
 bool backtrace_starts_at_top(const Vm *vm, Ref backtrace) {
-    return backtrace_depth(vm, backtrace) > 0 && ((const Row *)array_data(vm, backtrace))->is_top;
+    return backtrace_depth(vm, backtrace) > 0 &&
+           ((const Row *)array_data(vm, rows_of(vm, backtrace)))->is_top;
 }
 
 BacktraceFrame backtrace_frame(const Vm *vm, Ref backtrace, int32_t index) {
-    Row row = ((const Row *)array_data(vm, backtrace))[index];
+    Row row = ((const Row *)array_data(vm, rows_of(vm, backtrace)))[index];
     return (BacktraceFrame){vm->metaspace.methods->pdata[row.method], row.pc};
 }
 

@@ -1,4 +1,6 @@
-/* Stack traces. A backtrace is an int[] that holds a method's id and a pc for each frame, from the top. */
+/* Stack traces. A backtrace is an int[] that holds a method's id and a pc for each frame, from the top. If
+ * some of those methods could be unloaded, it is an Object[] of that int[] and of their loaders, which keeps
+ * them loaded. */
 #pragma once
 
 #include "vm/types.h"

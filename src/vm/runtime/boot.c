@@ -51,7 +51,7 @@ static bool make_main_thread(Thread *thread) {
                          "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V", NULL, system, name)
               : 0;
     if (!group) return false;
-    roots_add(vm, &vm->known.main_group, group);
+    roots_add(vm, NULL, &vm->known.main_group, group);
     return thread_attach(thread, &vm->known.main_group, "main") &&
            call_virtual(thread, NULL, &vm->known.main_group, "add", "(Ljava/lang/Thread;)V", &thread->object);
 }
@@ -71,7 +71,7 @@ static bool prepare_errors(Thread *thread) {
                            "ArithmeticException IllegalMonitorStateException"))
         return false;
     Ref error = call_new(thread, "java/lang/OutOfMemoryError", "()V");
-    if (error) roots_add(thread->vm, &thread->vm->known.out_of_memory, error);
+    if (error) roots_add(thread->vm, NULL, &thread->vm->known.out_of_memory, error);
     return error;
 }
 

@@ -4,6 +4,8 @@
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
 
+enum { ERRORS_WITH_A_TRACE = 2 };
+
 bool throw_object(Thread *thread, Ref throwable) {
     if (throwable) thread->exception = throwable;
     return false;
@@ -112,13 +114,19 @@ bool throw_stack_overflow(Thread *thread) {
     return false;
 }
 
-/* The heap is full, so the error goes to the runtime region. HotSpot makes its own beforehand. */
+/* The heap is full, so the error goes to the runtime region. HotSpot makes its errors beforehand, and has
+ * room for a stack trace in only the first few. */
 bool throw_out_of_memory(Thread *thread, const char *message) {
     if (thread->is_out_of_memory) return throw_object(thread, thread->vm->known.out_of_memory);
     BEGIN_HOUSEKEEPING(thread);
     thread->is_out_of_memory = true;
     throw_new(thread, "java/lang/OutOfMemoryError", "%s", message);
     thread->is_out_of_memory = false;
+    Vm *vm = thread->vm;
+    if (++vm->heap.traced_errors > ERRORS_WITH_A_TRACE) {
+        field_set(vm, thread->exception, "backtrace", slot_ref(0));
+        field_set(vm, thread->exception, "depth", slot_int(0));
+    }
     return false;
 }
 

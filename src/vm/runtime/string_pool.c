@@ -65,6 +65,7 @@ Ref string_pool_intern(Vm *vm, Ref string) {
     g_array_append_val(pool->entries, entry);
     link_entry(pool, pool->entries->len - 1);
     if (pool->entries->len > pool->buckets->len) rebuild_buckets(pool);
+    if (vm->tracer.is_on) trace_pooled(vm, pool->entries->len - 1);
     return string;
 }
 

@@ -100,28 +100,19 @@ bool write_fully(int descriptor, Bytes bytes) {
     return true;
 }
 
+bool world_write_console(Vm *vm, Stream stream, Bytes bytes) {
+    trace_output(vm, stream, bytes);
+    return !vm->options.prints_output ||
+           write_fully(stream == STREAM_OUT ? STDOUT_FILENO : STDERR_FILENO, bytes);
+}
+
 bool world_write_output(Vm *vm, Stream stream, Bytes bytes) {
     /* What the JDK says before the program starts is the reason why it will not. */
     if (stream == STREAM_ERR && vm->phase < PHASE_PROGRAM) {
         g_string_append_len(vm->failure, (const char *)bytes.data, (gssize)bytes.size);
         return true;
     }
-    trace_output(vm, stream, bytes);
-    return !vm->options.prints_output ||
-           write_fully(stream == STREAM_OUT ? STDOUT_FILENO : STDERR_FILENO, bytes);
-}
-
-void world_log(Vm *vm, const char *tags, const char *format, ...) {
-    g_autoptr(GString) line = g_string_new(NULL);
-    int64_t milliseconds = world_uptime(vm) / NANOSECONDS_PER_MILLISECOND;
-    g_string_printf(line, "[%" G_GINT64_FORMAT ".%03ds][info][%s] ", milliseconds / 1000,
-                    (int)(milliseconds % 1000), tags);
-    va_list values;
-    va_start(values, format);
-    g_string_append_vprintf(line, format, values);
-    va_end(values);
-    g_string_append_c(line, '\n');
-    world_write_output(vm, STREAM_OUT, (Bytes){(uint8_t *)line->str, line->len});
+    return world_write_console(vm, stream, bytes);
 }
 
 void world_before_change(Thread *thread) {

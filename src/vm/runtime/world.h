@@ -35,12 +35,10 @@ void world_poll_input(Vm *vm);
 /* Like read(2) on System.in, but only the calling thread waits. */
 ssize_t world_read_input(Thread *thread, uint8_t *buffer, size_t size);
 
-/* These two give false, with errno, if the bytes cannot be written. */
+/* These give false, with errno, if the bytes cannot be written. */
 bool write_fully(int descriptor, Bytes bytes);
-bool world_write_output(Vm *vm, Stream stream, Bytes bytes);
-
-/* A line of HotSpot's unified log, on System.out. */
-void world_log(Vm *vm, const char *tags, const char *format, ...) G_GNUC_PRINTF(3, 4);
+bool world_write_console(Vm *vm, Stream stream, Bytes bytes); /* for the VM itself */
+bool world_write_output(Vm *vm, Stream stream, Bytes bytes);  /* for Java code */
 
 /* To be called before each change to a file. The VM may be ahead of its viewer, and waits here for it. */
 void world_before_change(Thread *thread);

@@ -120,8 +120,7 @@ static void idle(Vm *vm) {
     if (nanoseconds != WAIT_FOREVER || vm->world.readers.head) {
         world_idle(vm, nanoseconds);
     } else {
-        vm->end = (EndEvent){.reason = END_DEADLOCK, .exit_status = 1};
-        vm->has_ended = true;
+        vm_end(vm, END_DEADLOCK, 1);
     }
 }
 

@@ -15,6 +15,7 @@
 static void run_body(void *data) {
     Thread *thread = data;
     thread->body(thread);
+    tlab_retire(thread);
     scheduler_finish(thread);
 }
 
@@ -48,6 +49,7 @@ Thread *thread_new(Vm *vm, size_t stack_size, bool is_daemon, bool is_system, Th
         thread_free(thread);
         return NULL;
     }
+    tlab_init(thread);
     scheduler_add(thread);
     return thread;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/fiber.h"
+#include "vm/heap/tlab.h"
 #include "vm/machine.h"
 
 typedef void ThreadBody(Thread *thread);
@@ -19,6 +20,9 @@ struct Thread {
     Frame *locking_frame; /* the highest frame of a synchronized method */
     const struct Defining *defining;
     bool is_in_reserve, is_out_of_memory;
+
+    Space *allocation_space; /* its TLAB, or Eden */
+    Tlab tlab;
 
     ThreadId id;
     ThreadState state;

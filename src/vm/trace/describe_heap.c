@@ -2,23 +2,13 @@
 
 #define LARGEST_TAIL (16 * KB)
 
-static const Space *space_of(const Vm *vm, const Object *object) {
-    const Space *space = vm->heap.spaces;
-    while (!space_holds(space, object)) space++;
-    return space;
-}
-
-static uint64_t offset_in(const Space *space, const Object *object) {
-    return (uint64_t)((const uint8_t *)object - space->bottom);
-}
-
 void trace_allocate(Vm *vm, Ref ref, size_t size) {
     const Object *object = object_at(vm, ref);
-    const Space *space = space_of(vm, object);
+    const Space *space = heap_space_of(&vm->heap, object);
     int32_t length = class_of(vm, ref)->element ? object->length : -1;
-    describe_send(vm,
-                  (Event){EVENT_ALLOCATE, .allocate = {object->number, object->class_id, space->id, length,
-                                                       offset_in(space, object), size, object->age}});
+    describe_send(vm, (Event){EVENT_ALLOCATE, .allocate = {object->number, object->class_id, space->id,
+                                                           length, space_offset(space, object), size,
+                                                           object->age, object->placement}});
 }
 
 /* The bytes of an object that have been copied into the tail. */
@@ -46,17 +36,73 @@ static void describe_bytes(Vm *vm, Ref ref, size_t offset, size_t size) {
     describe_send(vm, (Event){EVENT_WRITE, .write = {object_number(vm, ref), offset}});
 }
 
-void trace_write(Vm *vm, Ref ref, size_t offset, size_t size) {
+static void describe_contents(Vm *vm, Ref ref, size_t offset, size_t size) {
     for (size_t done = 0; done < size; done += LARGEST_TAIL)
         describe_bytes(vm, ref, offset + done, MIN(size - done, LARGEST_TAIL));
 }
 
+void trace_write(Vm *vm, Ref ref, size_t offset, size_t size) {
+    describe_contents(vm, ref, offset, size);
+    if (!space_holds(&vm->heap.spaces[SPACE_OLD], object_at(vm, ref))) return;
+    trace_cards(vm, object_address(vm, ref, class_of(vm, ref)->element ? offset : 0),
+                object_address(vm, ref, offset + size));
+}
+
+void trace_cards(Vm *vm, const uint8_t *start, const uint8_t *end) {
+    const CardTable *cards = &vm->heap.cards;
+    const Space *old = &vm->heap.spaces[SPACE_OLD];
+    GByteArray *told = vm->tracer.cards_told;
+    const bool *is_dirty = cards->is_dirty + card_of(cards, old->bottom);
+    for (size_t count = align_up(space_used(old), CARD_SIZE) / CARD_SIZE; told->len < count;)
+        g_byte_array_append(told, &(guint8){false}, 1);
+    size_t first = space_offset(old, start) / CARD_SIZE,
+           last = MIN(align_up(space_offset(old, end), CARD_SIZE) / CARD_SIZE, told->len);
+    while (first < last && told->data[first] == is_dirty[first]) first++;
+    while (first < last && told->data[last - 1] == is_dirty[last - 1]) last--;
+    if (first >= last) return;
+    tail_add(vm, memcpy(told->data + first, is_dirty + first, last - first), last - first);
+    describe_send(vm, (Event){EVENT_CARDS, .cards = {(uint32_t)first}});
+}
+
+void trace_tlab(Thread *thread) {
+    const Space *buffer = &thread->tlab.buffer;
+    TlabEvent event = {.thread = thread->id};
+    if (buffer->bottom)
+        event = (TlabEvent){thread->id, space_offset(&thread->vm->heap.spaces[SPACE_EDEN], buffer->bottom),
+                            space_offset(buffer, buffer->limit)};
+    describe_send(thread->vm, (Event){EVENT_TLAB, .tlab = event});
+}
+
+void trace_native_block(Vm *vm, const NativeBlockEvent *block) {
+    describe_send(vm, (Event){EVENT_NATIVE_BLOCK, .native_block = *block});
+}
+
+void trace_pooled(Vm *vm, uint32_t first) {
+    const GArray *entries = vm->string_pool.entries;
+    for (uint32_t i = first; i < entries->len; i++)
+        tail_add(vm, &object_at(vm, g_array_index(entries, PooledString, i).string)->number,
+                 sizeof(ObjectId));
+    describe_send(vm, (Event){EVENT_POOLED, .pooled = {entries->len - first}});
+}
+
+void describe_limits(Vm *vm) {
+    const HeapOptions *options = &vm->options.heap;
+    LimitsEvent limits = {vm->heap.tenuring_threshold,
+                          heap_desired_survivor_size(&vm->heap, options),
+                          options->max_tenuring_threshold,
+                          options->pretenure_size_threshold,
+                          heap_direct_memory_limit(&vm->heap, options),
+                          options->max_metaspace_size};
+    describe_send(vm, (Event){EVENT_LIMITS, .limits = limits});
+}
+
 void trace_moved(Vm *vm, Ref ref) {
     const Object *object = object_at(vm, ref);
-    const Space *space = space_of(vm, object);
+    const Space *space = heap_space_of(&vm->heap, object);
     if (object->number)
-        describe_send(vm, (Event){EVENT_MOVED, .moved = {object->number, space->id, offset_in(space, object),
-                                                         object->age}});
+        describe_send(vm,
+                      (Event){EVENT_MOVED, .moved = {object->number, space->id, space_offset(space, object),
+                                                     object->age, object->placement}});
 }
 
 void trace_freed(Vm *vm, const Space *space) {
@@ -72,8 +118,9 @@ void trace_freed(Vm *vm, const Space *space) {
 }
 
 void trace_root(Vm *vm, uint32_t index) {
-    describe_send(
-        vm, (Event){EVENT_ROOT, .root = {index, object_number(vm, *(Ref *)vm->heap.roots->pdata[index])}});
+    const Root *root = &g_array_index(vm->heap.roots, Root, index);
+    describe_send(vm, (Event){EVENT_ROOT, .root = {index, root->place ? object_number(vm, *root->place) : 0,
+                                                   root->owner ? root->owner->id : 0}});
 }
 
 static void describe_space(Vm *vm, const Space *space, bool only_if_changed) {
@@ -99,16 +146,28 @@ static void describe_objects(Vm *vm, const Space *space) {
         /* A failed promotion leaves behind the shells of the objects that did move. */
         if (!object_at(vm, ref)->is_forwarded && object_number(vm, ref)) {
             trace_allocate(vm, ref, size);
-            trace_write(vm, ref, header, size - header);
+            describe_contents(vm, ref, header, size - header);
         }
         at += size;
     }
 }
 
+static gint compare_blocks(gconstpointer a, gconstpointer b) {
+    ObjectId x = ((const NativeBlockEvent *)a)->buffer, y = ((const NativeBlockEvent *)b)->buffer;
+    return (x > y) - (x < y);
+}
+
 void describe_heap(Vm *vm) {
+    tlabs_make_walkable(vm);
+    describe_limits(vm);
     for (SpaceId id = 0; id < SPACE_COUNT; id++) {
         describe_space(vm, &vm->heap.spaces[id], false);
         describe_objects(vm, &vm->heap.spaces[id]);
     }
     for (uint32_t index = 0; index < vm->heap.roots->len; index++) trace_root(vm, index);
+    g_byte_array_set_size(vm->tracer.cards_told, 0);
+    trace_cards(vm, vm->heap.spaces[SPACE_OLD].bottom, vm->heap.spaces[SPACE_OLD].top);
+    trace_pooled(vm, 0);
+    g_autoptr(GList) blocks = g_list_sort(g_hash_table_get_values(vm->heap.native_blocks), compare_blocks);
+    for (const GList *link = blocks; link; link = link->next) trace_native_block(vm, link->data);
 }

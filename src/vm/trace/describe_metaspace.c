@@ -1,9 +1,21 @@
+#include "vm/loading/metaspace_size.h"
 #include "vm/trace/describe.h"
 
 void trace_loader(Vm *vm, const Loader *loader) {
     tail_add_text(vm, loader->name);
     describe_send(vm, (Event){EVENT_LOADER, .loader = {loader->id, loader->parent, loader->kind,
                                                        object_number(vm, loader->object)}});
+}
+
+void trace_metaspace(Vm *vm, const Loader *loader) {
+    const MetaspaceUsage *all = &vm->metaspace.usage;
+    MetaspaceEvent event = {loader->id, metaspace_used(&loader->usage), metaspace_used(all),
+                            metaspace_committed(all)};
+    describe_send(vm, (Event){EVENT_METASPACE, .metaspace = event});
+}
+
+void trace_unloaded(Vm *vm, const Loader *loader) {
+    describe_send(vm, (Event){EVENT_UNLOADED, .unloaded = {loader->id}});
 }
 
 void trace_resolved(Vm *vm, const Class *class, uint16_t index) {
@@ -67,10 +79,16 @@ void describe_method(Vm *vm, Method *method, bool with_class_file) {
 }
 
 void describe_metaspace(Vm *vm) {
-    for (LoaderId id = 1; id < vm->metaspace.loaders->len; id++)
-        trace_loader(vm, vm->metaspace.loaders->pdata[id]);
+    for (LoaderId id = 1; id < vm->metaspace.loaders->len; id++) {
+        const Loader *loader = vm->metaspace.loaders->pdata[id];
+        if (!loader) continue;
+        trace_loader(vm, loader);
+        trace_metaspace(vm, loader);
+    }
     for (ClassId id = 1; id < vm->metaspace.classes->len; id++) {
-        trace_class(vm, class_by_id(vm, id));
-        trace_class_state(vm, class_by_id(vm, id));
+        Class *class = class_by_id(vm, id);
+        if (!class) continue;
+        trace_class(vm, class);
+        trace_class_state(vm, class);
     }
 }

@@ -101,6 +101,7 @@ void describe_all_threads(Vm *vm) {
         g_array_set_size(thread->held_told, 0);
         thread->is_stale = true;
         describe_thread(thread);
+        if (thread->tlab.buffer.bottom) trace_tlab(thread);
     }
 }
 

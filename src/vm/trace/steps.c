@@ -4,13 +4,18 @@
 
 /* A keyframe costs about as much as tracing this many steps, so a shorter skip gains nothing. */
 #define SHORTEST_SKIP 20000
+#define MOST_STEPS_PER_OBJECT 4 /* mark, forward, adjust, move */
 #define PROGRESS_MICROSECONDS 50000
 
 void tracer_init(Tracer *tracer, Channel *channel) {
-    *tracer = (Tracer){.channel = channel, .target = SKIP_TO_END, .tail = g_byte_array_new()};
+    *tracer = (Tracer){.channel = channel,
+                       .target = SKIP_TO_END,
+                       .cards_told = g_byte_array_new(),
+                       .tail = g_byte_array_new()};
 }
 
 void tracer_clear(Tracer *tracer) {
+    g_byte_array_unref(tracer->cards_told);
     g_byte_array_unref(tracer->tail);
 }
 
@@ -71,8 +76,13 @@ static void begin(Vm *vm) {
 static bool arrive(Thread *thread) {
     Vm *vm = thread->vm;
     Tracer *tracer = &vm->tracer;
-    if (tracer->step_count >= vm->options.max_steps) vm_halt(thread, END_STEP_LIMIT, 0);
     if (tracer->step_count < tracer->deadline) return false;
+    if (tracer->step_count >= vm->options.max_steps) {
+        if (!tracer->is_collecting) vm_halt(thread, END_STEP_LIMIT, 0);
+        vm_end(vm, END_STEP_LIMIT,
+               0); /* the collection is finished unseen, so that it can free what it holds */
+        return false;
+    }
     if (!tracer->is_on) turn_on(vm);
     bring_up_to_date(vm, thread);
     if (tracer->step_count >= tracer->next_keyframe && !tracer->is_collecting) send_keyframe(vm);
@@ -109,7 +119,12 @@ void steps_begin_collection(Thread *thread, Collection collection) {
     Vm *vm = thread->vm;
     Tracer *tracer = &vm->tracer;
     /* There can be no keyframe in the middle of a collection, so the last chance for one is now. */
-    uint64_t most_steps = (heap_used(&vm->heap) + space_used(vm->heap.to)) / sizeof(Object) + 2;
+    size_t bytes = collection.kind == COLLECTION_FULL
+                       ? heap_used(&vm->heap) + space_used(vm->heap.to)
+                       : space_used(&vm->heap.spaces[SPACE_EDEN]) + space_used(vm->heap.from);
+    uint64_t most_steps = bytes / sizeof(Object) * MOST_STEPS_PER_OBJECT +
+                          space_used(&vm->heap.spaces[SPACE_OLD]) / CARD_SIZE +
+                          vm->metaspace.custom_loaders->len + SHORTEST_SKIP;
     bool holds_target =
         collection.number >= tracer->target.collection || tracer->step_count + most_steps > tracer->deadline;
     if (is_skipping(tracer) && holds_target) turn_on(vm);
@@ -117,10 +132,19 @@ void steps_begin_collection(Thread *thread, Collection collection) {
     tracer->is_collecting = true;
 }
 
+void step_take_phase(Thread *thread, GcPhase phase) {
+    step_take(thread, &(Event){EVENT_GC_PHASE, .gc_phase = {.phase = phase}});
+}
+
 void steps_end_collection(Thread *thread, const CollectedEvent *pause) {
     Vm *vm = thread->vm;
     vm->tracer.is_collecting = false;
-    if (vm->tracer.is_on) describe_changed_spaces(vm);
+    if (vm->has_ended) vm_halt(thread, END_STEP_LIMIT, 0);
+    if (vm->tracer.is_on) {
+        describe_changed_spaces(vm);
+        describe_limits(vm);
+        trace_cards(vm, vm->heap.spaces[SPACE_OLD].bottom, vm->heap.spaces[SPACE_OLD].limit);
+    }
     if (vm->tracer.channel && vm->tracer.has_begun)
         describe_send(vm, (Event){EVENT_COLLECTED, .collected = *pause});
 }
@@ -174,4 +198,6 @@ void tracer_finish(Vm *vm) {
     if (vm->end.reason == END_FAILED) tail_add(vm, vm->failure->str, vm->failure->len + 1);
     describe_send(vm, (Event){EVENT_END, .end = vm->end});
     channel_flush(tracer->channel);
+    tracer->channel = NULL;
+    tracer->is_on = false;
 }

@@ -23,7 +23,8 @@ typedef struct {
     uint32_t keyframe_count;
     uint64_t next_keyframe;
     SpaceEvent spaces_told[SPACE_COUNT];
-    GByteArray *tail; /* room for building one */
+    GByteArray *cards_told; /* Old's */
+    GByteArray *tail;       /* room for building one */
 } Tracer;
 
 void tracer_init(Tracer *tracer, Channel *channel);
@@ -35,10 +36,18 @@ void tracer_clear(Tracer *tracer);
 void step_take(Thread *thread, Event *event);
 void step_take_for_class(Thread *thread, Event *event, const Class *class);
 
+/* Counts a step and gives true, if that is all that it needs. Otherwise it is for step_take. */
+static inline bool step_passes(Tracer *tracer) {
+    bool passes = tracer->step_count < tracer->deadline;
+    tracer->step_count += passes;
+    return passes;
+}
+
 /* The interpreter counts its own steps, and calls this for those from the deadline on. */
 void step_announce_instruction(Thread *thread);
 
 void steps_begin_collection(Thread *thread, Collection collection);
+void step_take_phase(Thread *thread, GcPhase phase);
 void steps_end_collection(Thread *thread, const CollectedEvent *pause);
 
 /* ---- Dealing with the viewer (steps.c). Those that give a bool say whether it is still there. ---- */
@@ -54,6 +63,8 @@ void trace_output(Vm *vm, Stream stream, Bytes bytes);
 /* ---- Changes, to be reported only while it is on (describe_*.c) ---- */
 
 void trace_loader(Vm *vm, const Loader *loader);
+void trace_metaspace(Vm *vm, const Loader *loader);
+void trace_unloaded(Vm *vm, const Loader *loader);
 void trace_class(Vm *vm, Class *class);
 void trace_class_state(Vm *vm, const Class *class);
 void trace_resolved(Vm *vm, const Class *class, uint16_t index);
@@ -63,6 +74,10 @@ void trace_write(Vm *vm, Ref ref, size_t offset, size_t size);
 void trace_moved(Vm *vm, Ref ref);
 void trace_freed(Vm *vm, const Space *space); /* all that is neither marked nor forwarded */
 void trace_root(Vm *vm, uint32_t index);
+void trace_tlab(Thread *thread);
+void trace_cards(Vm *vm, const uint8_t *start, const uint8_t *end); /* those of Old that have changed */
+void trace_native_block(Vm *vm, const NativeBlockEvent *block);
+void trace_pooled(Vm *vm, uint32_t first); /* the string pool's entries from that one on */
 
 void trace_thread_end(Thread *thread);
 

@@ -1,0 +1,67 @@
+#include "app/java_command.h"
+
+static void add_size(GPtrArray *words, const char *flag, size_t bytes) {
+    static const char *const units[] = {"", "k", "m", "g"};
+    size_t unit = 0;
+    for (; unit + 1 < G_N_ELEMENTS(units) && bytes % KB == 0; unit++) bytes /= KB;
+    g_ptr_array_add(words, g_strdup_printf("%s%zu%s", flag, bytes, units[unit]));
+}
+
+static void add_sizes(GPtrArray *words, const VmOptions *vm, bool with_heap) {
+    HeapBounds bounds = vm_heap_bounds(&vm->heap);
+    const struct {
+        const char *flag;
+        size_t bytes;
+    } sizes[] = {
+        {"-Xms", with_heap ? bounds.initial_size : 0},
+        {"-Xmx", with_heap ? bounds.max_size : 0},
+        {"-Xmn", with_heap ? vm->heap.young_size : 0},
+        {"-Xss", vm->stack_size != vm_default_options().stack_size ? vm->stack_size : 0},
+        {"-XX:PretenureSizeThreshold=", vm->heap.pretenure_size_threshold},
+        {"-XX:MetaspaceSize=", vm->heap.metaspace_size},
+        {"-XX:MaxMetaspaceSize=", vm->heap.max_metaspace_size},
+        {"-XX:CompressedClassSpaceSize=", vm->heap.class_space_size},
+        {"-XX:MaxDirectMemorySize=", vm->heap.max_direct_memory_size},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        if (sizes[i].bytes) add_size(words, sizes[i].flag, sizes[i].bytes);
+    }
+}
+
+static void add_settings(GPtrArray *words, const HeapOptions *heap) {
+    HeapOptions usual = vm_default_options().heap;
+    const struct {
+        const char *name;
+        uint32_t value, usual;
+    } numbers[] = {
+        {"NewRatio", heap->new_ratio, usual.new_ratio},
+        {"SurvivorRatio", heap->survivor_ratio, usual.survivor_ratio},
+        {"MaxTenuringThreshold", heap->max_tenuring_threshold, usual.max_tenuring_threshold},
+        {"TargetSurvivorRatio", heap->target_survivor_ratio, usual.target_survivor_ratio},
+        {"SoftRefLRUPolicyMSPerMB", heap->soft_milliseconds_per_mb, usual.soft_milliseconds_per_mb},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        if (numbers[i].value != numbers[i].usual)
+            g_ptr_array_add(words, g_strdup_printf("-XX:%s=%u", numbers[i].name, numbers[i].value));
+    }
+    if (!heap->use_tlab) g_ptr_array_add(words, g_strdup("-XX:-UseTLAB"));
+    if (heap->disable_explicit_gc) g_ptr_array_add(words, g_strdup("-XX:+DisableExplicitGC"));
+}
+
+bool java_command_lacks_heap(const Options *options) {
+    return vm_heap_bounds(&options->vm.heap).is_scale_model;
+}
+
+GPtrArray *java_command_options(const Options *options) {
+    const VmOptions *vm = &options->vm;
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(words, g_strdup("-XX:+UseSerialGC"));
+    g_ptr_array_add(words,
+                    g_strdup("-Xint")); /* compiled code allocates less, and drops dead locals sooner */
+    add_sizes(words, vm, !java_command_lacks_heap(options));
+    add_settings(words, &vm->heap);
+    for (char **flag = vm->assertions; flag && *flag; flag++) g_ptr_array_add(words, g_strdup(*flag));
+    for (char **text = vm->properties; text && *text; text++)
+        g_ptr_array_add(words, g_strconcat("-D", *text, NULL));
+    return words;
+}

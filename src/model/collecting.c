@@ -1,0 +1,65 @@
+#include "model/collecting.h"
+
+static void carry_out(ModelCollection *collecting, ModelHeap *heap, const Event *step) {
+    if (step->type == EVENT_GC_MARK) {
+        ModelObject *object = model_heap_find(heap, step->gc_mark.object);
+        object->is_marked = true;
+        collecting->marked_count++;
+        collecting->marked_bytes += object->size;
+    } else if (step->type == EVENT_GC_FORWARD) {
+        ModelObject *object = model_heap_find(heap, step->gc_forward.object);
+        object->is_forwarded = true;
+        object->other = (Address){step->gc_forward.to, step->gc_forward.offset};
+    } else if (step->type == EVENT_GC_ADJUST && step->gc_adjust.object) {
+        model_heap_find(heap, step->gc_adjust.object)->is_adjusted = true;
+    } else if (step->type == EVENT_GC_MOVE && step->gc_move.reason == PLACED_STRANDED) {
+        ModelObject *object = model_heap_find(heap, step->gc_move.object);
+        object->is_marked = true;
+        collecting->stranded_bytes += object->size;
+    }
+}
+
+void collecting_fold_step(ModelCollection *collecting, ModelHeap *heap, const Event *done,
+                          const Event *next) {
+    if (collecting->is_active) carry_out(collecting, heap, done);
+    if (next->type == EVENT_GC_BEGIN) {
+        *collecting = (ModelCollection){
+            .is_active = true, .collection = next->gc_begin.collection, .first_step = next->step.number};
+    } else if (next->type == EVENT_GC_PHASE) {
+        collecting->has_phase = true;
+        collecting->phase = next->gc_phase.phase;
+    }
+}
+
+void collecting_count_moved(ModelCollection *collecting, const ModelHeap *heap, const MovedEvent *moved) {
+    if (!collecting->is_active || moved->space == SPACE_RUNTIME) return;
+    const ModelObject *object = model_heap_find(heap, moved->id);
+    if (moved->space == object->space && moved->offset == object->offset) return;
+    collecting->moved_count++;
+    collecting->moved_bytes += object->size;
+    if (moved->space != SPACE_OLD || object->space == SPACE_OLD) return;
+    collecting->promoted_count++;
+    collecting->promoted_bytes += object->size;
+}
+
+void collecting_count_freed(ModelCollection *collecting, const ModelHeap *heap, const Event *freed) {
+    if (!collecting->is_active || freed->freed.space == SPACE_RUNTIME) return;
+    const ObjectId *ids = (const ObjectId *)freed->tail.data;
+    for (size_t i = 0; i < freed->tail.size / sizeof *ids; i++) {
+        collecting->freed_count++;
+        collecting->freed_bytes += model_heap_find(heap, ids[i])->size;
+    }
+}
+
+void collecting_end(ModelCollection *collecting, ModelHeap *heap) {
+    model_heap_tidy(heap, false);
+    bool has_flags = collecting->is_active && (collecting->marked_count || collecting->stranded_bytes);
+    for (SpaceId space = 0; has_flags && space < SPACE_RUNTIME; space++) {
+        const GPtrArray *objects = heap->spaces[space].objects;
+        for (uint32_t i = 0; i < objects->len; i++) {
+            ModelObject *object = objects->pdata[i];
+            object->is_marked = object->is_forwarded = object->is_adjusted = false;
+        }
+    }
+    collecting->is_active = false;
+}

@@ -1,0 +1,102 @@
+#include "vm/heap/tlab.h"
+
+#include "vm/heap/object.h"
+#include "vm/threads/thread.h"
+
+#define SMALLEST_SIZE (2 * KB)
+#define FILLER_ROOM sizeof(Object)
+
+/* HotSpot aims at 50 buffers for each thread between two collections, so that on average 1% of Eden is
+ * wasted. */
+enum { REFILLS = 50, WASTE_FRACTION = 64, WASTE_INCREMENT = 4 * WORD_SIZE };
+
+static Space *eden_of(const Thread *thread) {
+    return &thread->vm->heap.spaces[SPACE_EDEN];
+}
+
+static void set_desired_size(Tlab *tlab, size_t words) {
+    tlab->desired_size = MAX(words * WORD_SIZE, SMALLEST_SIZE + FILLER_ROOM);
+    tlab->waste_limit = align_down(tlab->desired_size / WASTE_FRACTION, WORD_SIZE);
+}
+
+void tlab_init(Thread *thread) {
+    const Heap *heap = &thread->vm->heap;
+    Tlab *tlab = &thread->tlab;
+    thread->allocation_space = heap->uses_tlabs ? &tlab->buffer : eden_of(thread);
+    size_t capacity = space_capacity(eden_of(thread)),
+           threads = (size_t)MAX(lroundf(heap->allocating_threads.mean), 1);
+    set_desired_size(tlab, capacity / WORD_SIZE / (threads * REFILLS));
+    average_add(&tlab->share, (float)(tlab->desired_size * REFILLS) / (float)capacity, TLAB_LEAST_WEIGHT);
+}
+
+static void make_walkable(const Thread *thread) {
+    const Space *buffer = &thread->tlab.buffer;
+    if (buffer->bottom) object_make_filler(thread->vm, buffer->top, (size_t)(buffer->limit - buffer->top));
+}
+
+void tlab_retire(Thread *thread) {
+    Tlab *tlab = &thread->tlab;
+    if (!tlab->buffer.bottom) return;
+    make_walkable(thread);
+    tlab->allocated += space_used(&tlab->buffer);
+    tlab->buffer = (Space){0};
+    if (thread->vm->tracer.is_on) trace_tlab(thread);
+}
+
+static bool refill(Thread *thread, size_t object_size) {
+    Tlab *tlab = &thread->tlab;
+    Space *eden = eden_of(thread);
+    if (space_free(&tlab->buffer) > tlab->waste_limit) {
+        /* A thread that keeps missing must in the end let go of its buffer. */
+        tlab->waste_limit += WASTE_INCREMENT;
+        return false;
+    }
+    tlab_retire(thread);
+    size_t size = MIN(space_free(eden), tlab->desired_size + object_size);
+    if (size < MAX(object_size + FILLER_ROOM, SMALLEST_SIZE)) return false;
+    uint8_t *start = heap_take(&thread->vm->heap, eden, size);
+    tlab->buffer =
+        (Space){SPACE_EDEN, start, start, .end = start + size - FILLER_ROOM, .limit = start + size};
+    tlab->has_refilled = true;
+    set_desired_size(tlab, tlab->desired_size / WORD_SIZE);
+    if (thread->vm->tracer.is_on) trace_tlab(thread);
+    return true;
+}
+
+uint8_t *tlab_take(Thread *thread, size_t size) {
+    Tlab *tlab = &thread->tlab;
+    if (size <= space_free(&tlab->buffer) || refill(thread, size))
+        return heap_take(&thread->vm->heap, &tlab->buffer, size);
+    tlab->allocated += size;
+    return NULL;
+}
+
+void tlabs_retire_all(Vm *vm) {
+    const Space *eden = &vm->heap.spaces[SPACE_EDEN];
+    bool is_telling = space_used(eden) > space_capacity(eden) / 2; /* an early System.gc() says little */
+    uint32_t allocating_count = 0;
+    for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
+        Tlab *tlab = &((Thread *)link->data)->tlab;
+        size_t unused = space_free(&tlab->buffer);
+        tlab_retire(link->data);
+        float share = (float)(tlab->allocated + unused) / (float)MAX(space_used(eden), 1);
+        if (tlab->has_refilled && is_telling) average_add(&tlab->share, MIN(share, 1), TLAB_LEAST_WEIGHT);
+        allocating_count += tlab->has_refilled;
+        tlab->has_refilled = false;
+        tlab->allocated = 0;
+    }
+    if (allocating_count)
+        average_add(&vm->heap.allocating_threads, (float)allocating_count, TLAB_LEAST_WEIGHT);
+}
+
+void tlabs_resize_all(Vm *vm) {
+    size_t eden_words = space_capacity(&vm->heap.spaces[SPACE_EDEN]) / WORD_SIZE;
+    for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
+        Tlab *tlab = &((Thread *)link->data)->tlab;
+        set_desired_size(tlab, (size_t)(tlab->share.mean * (float)eden_words) / REFILLS);
+    }
+}
+
+void tlabs_make_walkable(Vm *vm) {
+    for (GList *link = vm->scheduler.threads.head; link; link = link->next) make_walkable(link->data);
+}
