@@ -18,37 +18,48 @@ static Rect share_bottom(Rect *rest, float height) {
     return share;
 }
 
+/* When no frame is left to show, the output gets the room of the code and the stack. */
+static bool has_large_console(const Scene *scene) {
+    return scene->model->phase == PHASE_ENDED && !scene->frame && scene->model->console.text->len > 0;
+}
+
 /* Where there is width for it, the console stands beside both bars and so gets more lines. */
 static void draw_bottom(Scene *scene, Rect *rest) {
-    bool is_low = rest->height < 600;
+    bool is_low = rest->height < 600, has_console = !has_large_console(scene);
     if (rest->width >= 1000 && rest->width > 1.5F * rest->height) {
         Rect bottom = share_bottom(rest, is_low ? 120 : 140);
-        Rect bars = share_left(&bottom, bottom.width * 0.68F);
-        timeline_panel(scene, share_bottom(&bars, is_low ? 56 : 66));
+        Rect bars = share_left(&bottom, bottom.width * (has_console ? 0.68F : 1));
+        timeline_panel(scene, share_bottom(&bars, is_low ? 58 : 66));
         explanation_panel(scene, bars);
-        console_panel(scene, bottom);
+        if (has_console) console_panel(scene, bottom);
     } else {
         Rect bottom = share_bottom(rest, is_low ? 58 : 92);
-        timeline_panel(scene, share_left(&bottom, bottom.width * 0.5F));
-        console_panel(scene, bottom);
+        timeline_panel(scene, share_left(&bottom, bottom.width * (has_console ? 0.5F : 1)));
+        if (has_console) console_panel(scene, bottom);
         explanation_panel(scene, share_bottom(rest, is_low ? 50 : 58));
     }
+}
+
+static void draw_code_column(Scene *scene, Rect rest) {
+    float spared = scene->code ? rest.height - source_panel_height(scene) - GAP : 0;
+    float wanted = bytecode_panel_height(scene, clamp(spared, rest.height * 0.48F, rest.height * 0.75F));
+    Rect bytecode = share_bottom(&rest, MAX(wanted, rest.height * 0.33F));
+    if (scene->code && model_is_at(scene->model, EVENT_UNWIND))
+        handlers_panel(scene, share_bottom(&rest, MIN(handlers_panel_height(scene), rest.height * 0.5F)));
+    source_panel(scene, rest);
+    bytecode_panel(scene, bytecode, false);
 }
 
 static void draw_overview(Scene *scene, Rect rest) {
     float width = rest.width;
     Rect code = share_left(&rest, MIN(width * 0.265F, 560));
     Rect thread = share_left(&rest, clamp(width * 0.265F, MIN(290, width * 0.32F), 520));
-    float spared = scene->code ? code.height - source_panel_height(scene) - GAP : 0;
-    float wanted = bytecode_panel_height(scene, clamp(spared, code.height * 0.48F, code.height * 0.75F));
-    Rect bytecode = share_bottom(&code, MAX(wanted, code.height * 0.33F));
-    bool is_searching = scene->frame && model_is_at(scene->model, EVENT_UNWIND);
-    if (is_searching)
-        handlers_panel(scene, share_bottom(&code, MIN(handlers_panel_height(scene), code.height * 0.5F)));
-    source_panel(scene, code);
-    bytecode_panel(scene, bytecode, false);
-    thread_panel(scene, thread, false);
-
+    if (has_large_console(scene)) {
+        console_panel(scene, (Rect){code.x, code.y, rect_right(thread) - code.x, code.height});
+    } else {
+        draw_code_column(scene, code);
+        thread_panel(scene, thread, false);
+    }
     Rect metaspace = share_bottom(&rest, metaspace_panel_height(scene, rest));
     heap_panel(scene, rest, thread.height < 620);
     metaspace_panel(scene, metaspace);
@@ -63,6 +74,14 @@ static void draw_bytecode_view(Scene *scene, Rect rest) {
     handlers_panel(scene, share_bottom(&second, MIN(handlers_panel_height(scene), second.height * 0.36F)));
     bytecode_panel(scene, second, true);
     thread_panel(scene, rest, rest.width >= 400 && rest.height >= 560);
+}
+
+/* While the VM runs untraced, the panels show a state that is long past. */
+static void draw_veil(Scene *scene, Rect area) {
+    scene->list->layer = LAYER_FLYING;
+    draw_begin(scene->list, (Group){.key = key_of("veil", 0), .rect = area});
+    draw_box(scene->list, area, filled(color_fade(scene->theme->background, 0.7F), 0));
+    draw_end(scene->list);
 }
 
 /* A value whose own place is not shown sets out from the nearest thing that is. */
@@ -102,9 +121,12 @@ Picture *picture_new(const Subject *subject, const View *view, const Theme *them
         draw_bottom(&scene, &rest);
         if (view->kind == VIEW_OVERVIEW)
             draw_overview(&scene, rest);
+        else if (has_large_console(&scene))
+            console_panel(&scene, rest);
         else
             draw_bytecode_view(&scene, rest);
         add_travels(&scene);
+        if (subject->model->phase == PHASE_SKIPPING) draw_veil(&scene, rest);
     }
     if (view->shows_keys)
         keys_overlay(&scene, bounds);

@@ -31,7 +31,8 @@ static void text_wraps_at_spaces_and_between_chinese_characters(void **state G_G
     assert_wraps("unbreakable", 4, "unbr|eaka|ble");
     assert_wraps("一二三，四", 6, "一二|三，四");
     assert_wraps("a\n\nb", 9, "a||b");
-    assert_wraps("ab", 0, "a|b");
+    assert_wraps("System.out", 9, "System.|out");
+assert_wraps("ab", 0, "a|b");
 }
 
 static void text_is_shortened_by_whole_characters(void **state G_GNUC_UNUSED) {

@@ -45,6 +45,8 @@ const char *text_line_end(const Ruler *ruler, Font font, const char *text, float
     if (!*end || *end == '\n') return end;
     for (const char *at = end; at > text; at = g_utf8_prev_char(at))
         if (may_break_between(g_utf8_get_char(g_utf8_prev_char(at)), g_utf8_get_char(at))) return at;
+    for (const char *at = end; at > text; at--)
+        if (strchr(".,(/", at[-1])) return at;
     return end > text ? end : g_utf8_next_char(text);
 }
 

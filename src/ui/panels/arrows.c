@@ -8,14 +8,15 @@ enum { MOST_ARROWS = 16 };
 
 typedef enum {
     RANK_POINTED,   /* to or from what is hovered or selected */
-    RANK_PROMINENT, /* from the top frame, touched by the step, or to an object that is */
-    RANK_USEFUL,    /* between objects, or from a root during a collection */
-    RANK_SPARE,     /* from a waiting frame, or from a field that shows the target's text anyway */
+    RANK_PROMINENT, /* touched by the step, or to an object that is */
+    RANK_TOP_FRAME,
+    RANK_USEFUL, /* between objects, or from a root during a collection */
+    RANK_SPARE,  /* from a waiting frame, or from a field that shows the target's text anyway */
     RANK_NONE,
 } Rank;
 
 /* A rank is left out whole if, with it, there would be more arrows than this. */
-static const size_t limits[RANK_NONE] = {SIZE_MAX, SIZE_MAX, 10, 4};
+static const size_t limits[RANK_NONE] = {SIZE_MAX, SIZE_MAX, 7, 10, 4};
 
 typedef struct {
     const ArrowSource *source;
@@ -40,6 +41,7 @@ static Rank rank_of(const Scene *scene, const ArrowSource *source) {
         if (pointed[i] && (source->target == pointed[i] || source->holder == pointed[i])) return RANK_POINTED;
     if (source->is_prominent || scene_touches(scene, (Place){.kind = PLACE_OBJECT, .object = source->target}))
         return RANK_PROMINENT;
+    if (source->is_in_top_frame) return RANK_TOP_FRAME;
     if (!source->holder && scene->model->collecting.is_active) return RANK_USEFUL;
     if (source->is_minor) return RANK_NONE;
     if (!source->holder) return RANK_SPARE;
@@ -66,7 +68,8 @@ static GArray *choose_arrows(const Scene *scene) {
         choose_ports(&arrow);
         g_array_append_val(arrows, arrow);
     }
-    for (Rank rank = RANK_USEFUL; rank < RANK_NONE; rank++) counts[rank] += counts[rank - 1];
+    /* What the pointer adds is not counted, or pointing would make other arrows vanish. */
+    for (Rank rank = RANK_TOP_FRAME; rank < RANK_NONE; rank++) counts[rank] += counts[rank - 1];
     for (guint i = arrows->len; i-- > 0;) {
         Rank rank = g_array_index(arrows, Arrow, i).rank;
         if (counts[rank] > limits[rank]) g_array_remove_index(arrows, i);

@@ -4,6 +4,7 @@
 #include "ui/panels/panels.h"
 
 #define ROW_HEIGHT 20.5F
+#define LARGE 1.2F /* for a class whose methods are all short */
 
 /* ---- Instructions ---- */
 
@@ -69,33 +70,35 @@ static void draw_instruction(Scene *scene, Rect rect, uint32_t pc, const Columns
     draw_end(scene->list);
 }
 
-static Columns choose_columns(Scene *scene, const GArray *pcs, float width, bool shows_bytes) {
-    Font font = mono(width < 300 ? 12 : 13.5F);
+static Columns choose_columns(Scene *scene, const GArray *pcs, float width, float size, bool shows_bytes) {
+    Font font = mono(width < 300 ? 12 : 13.5F * size);
     float digit = measure(scene, mono(font.size - 1), "0");
-    size_t size = scene->code->bytes.size, longest = size - g_array_index(pcs, uint32_t, pcs->len - 1);
+    size_t length = scene->code->bytes.size, longest = length - g_array_index(pcs, uint32_t, pcs->len - 1);
     for (size_t i = 1; i < pcs->len; i++)
         longest = MAX(longest, g_array_index(pcs, uint32_t, i) - g_array_index(pcs, uint32_t, i - 1));
     float bytes_width = digit * (float)(3 * MIN(longest, width < 440 ? 3 : 5) - 1);
-    return (Columns){font, 14 + digit * (float)strlen(format(scene, "%2zu", size)),
+    return (Columns){font, 14 + digit * (float)strlen(format(scene, "%2zu", length)),
                      shows_bytes ? bytes_width : 0, catching_handler(scene)};
 }
 
 static void draw_instructions(Scene *scene, Rect area, bool shows_bytes) {
     g_autoptr(GArray) pcs = listing_pcs(scene->code);
-    Columns columns = choose_columns(scene, pcs, area.width, shows_bytes);
+    bool is_large = shows_bytes && area.width >= 440 &&
+                    bytecode_panel_height(scene, area.height) * LARGE <= area.height + PANEL_TITLE_HEIGHT;
+    float size = is_large ? LARGE : 1, row = ROW_HEIGHT * size;
+    Columns columns = choose_columns(scene, pcs, area.width, size, shows_bytes);
     size_t current = 0;
     while (current + 1 < pcs->len && g_array_index(pcs, uint32_t, current) < scene->frame->pc) current++;
 
-    Rect content = scroll_begin(scene, area,
-                                (Scrolling){PANE_BYTECODE, (float)pcs->len * ROW_HEIGHT, ROW_HEIGHT,
-                                            row_span(ROW_HEIGHT, current), 0});
-    Rect current_row = row_at(content, ROW_HEIGHT, current);
+    Rect content = scroll_begin(
+        scene, area, (Scrolling){PANE_BYTECODE, (float)pcs->len * row, row, row_span(row, current), 0});
+    Rect current_row = row_at(content, row, current);
     Tone tone = current_tone(scene);
     highlight_row(scene, current_row, key_of("current instruction", 0), tone.wash);
     draw_pointer(scene, current_row, tone.ink);
-    RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, pcs->len);
+    RowRange rows = rows_in_sight(scene, content, row, pcs->len);
     for (size_t i = rows.first; i < rows.end; i++)
-        draw_instruction(scene, row_at(content, ROW_HEIGHT, i), g_array_index(pcs, uint32_t, i), &columns);
+        draw_instruction(scene, row_at(content, row, i), g_array_index(pcs, uint32_t, i), &columns);
     scroll_end(scene);
 }
 

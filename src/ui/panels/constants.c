@@ -45,10 +45,12 @@ static void explain_constant(Scene *scene, Rect rect, const ModelClass *class, u
 static void draw_dot(Scene *scene, Rect cell, const ModelClass *class, uint16_t index) {
     const Theme *theme = scene->theme;
     Color ink = scene_touches(scene, place_of(class, index)) ? theme->touch.ink : theme->metaspace.ink;
-    Rect dot = rect_around(rect_center(cell), MAX(1, cell.width * 0.72F), 8.5F);
+    bool is_round = cell.width >= 8;
+    float width = MAX(1, roundf(cell.width * 0.7F));
+    Rect dot = rect_around(rect_center(cell), width, is_round ? width : 8);
     bool is_resolved = class->is_resolved[index];
-    Style style = cell.width >= 6 ? bordered(is_resolved ? ink : theme->panel, ink, 4.5F)
-                                  : filled(color_fade(ink, is_resolved ? 1 : 0.25F), 0);
+    Style style = is_round ? bordered(is_resolved ? ink : theme->panel, ink, 4.5F)
+                           : filled(color_fade(ink, is_resolved ? 1 : 0.25F), 0);
     draw_begin(scene->list, (Group){.key = place_key(scene, place_of(class, index)), .rect = dot});
     draw_box(scene->list, dot, style);
     draw_end(scene->list);

@@ -42,7 +42,7 @@ static Key locals_key(const Scene *scene, const ModelFrame *frame) {
 static Cell cell_at(const Scene *scene, const ModelFrame *frame, PlaceKind kind, uint32_t slot) {
     return (Cell){.place = {.kind = kind, .depth = frame->depth, .index = slot},
                   .value = kind == PLACE_LOCAL ? model_local(frame, slot) : model_operand(frame, slot),
-                  .is_prominent = frame == scene->frame};
+                  .is_in_top_frame = frame == scene->frame};
 }
 
 /* ---- Planning ---- */
@@ -285,6 +285,21 @@ static const char *describe_call(Scene *scene, const ModelFrame *frame) {
     return format(scene, "%s.%s(%s)", method->owner->short_name, method->name, arguments->str);
 }
 
+/* A one-line frame still shows the values that wait for the call to return, if there is room. */
+static void take_waiting_operands(Scene *scene, Rect *row, const Plan *plan, float spare) {
+    const ModelFrame *frame = plan->card.frame;
+    float pitch = 52 * plan->card.size;
+    if (frame->operand_count == 0 || (float)frame->operand_count * pitch > spare) return;
+    Rect room = rect_inset(cut_right(row, (float)frame->operand_count * pitch), 0, 5);
+    scene_help(scene, room, _("Operand stack"), _("These values wait here until the call returns."));
+    for (uint32_t slot = 0, span = 1; slot < frame->operand_count; slot += span) {
+        Cell cell = cell_at(scene, frame, PLACE_OPERAND, slot);
+        span = value_is_wide(cell.value) ? 2 : 1;
+        draw_slot(scene, rect_inset(cut_left(&room, (float)span * pitch), 2, 0), cell, 13 * plan->card.size,
+                  false);
+    }
+}
+
 static void draw_title(Scene *scene, Rect row, const Plan *plan, Color accent) {
     const Theme *theme = scene->theme;
     const ModelFrame *frame = plan->card.frame;
@@ -292,8 +307,10 @@ static void draw_title(Scene *scene, Rect row, const Plan *plan, Color accent) {
     const char *title = plan->card.detail == FRAME_TITLE ? describe_call(scene, frame)
                                                          : keep(scene, spell_frame(scene->thread, frame));
     const char *state = format(scene, _("waiting at pc %u"), frame->pc);
-    if (measure(scene, mono_bold(14 * size), title) + measure(scene, sans(12.5F * size), state) + 8 >
-        row.width)
+    bool has_operands = plan->card.detail == FRAME_TITLE && frame->operand_count > 0;
+    if (has_operands ||
+        measure(scene, mono_bold(14 * size), title) + measure(scene, sans(12.5F * size), state) + 8 >
+            row.width)
         state = format(scene, _("pc %u"), frame->pc);
     bool is_running = frame == model_top_frame(scene->thread);
     if (is_running)
@@ -305,6 +322,10 @@ static void draw_title(Scene *scene, Rect row, const Plan *plan, Color accent) {
                  "when it returns or throws."));
     take_right(scene, &row, is_running ? medium(12.5F * size) : sans(12.5F * size),
                is_running ? accent : theme->muted, state);
+    if (has_operands)
+        take_waiting_operands(
+            scene, &row, plan,
+            row.width - measure(scene, mono_bold(12), method_name_within(scene, title, mono_bold(12), 0)));
     title = method_name_within(scene, title, mono_bold(12), row.width);
     put_text(scene, row, ALIGN_LEFT, fitting(scene, mono_bold(14 * size), 12, title, row.width), theme->text,
              title);

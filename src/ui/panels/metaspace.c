@@ -97,7 +97,7 @@ static void draw_class(const Layout *layout, Rect rect, const ModelClass *class)
                spell_class_state(class->state));
     if (hidden)
         take_right(scene, &row, medium(12), theme->accent.ink, format(scene, _("+%zu static"), hidden));
-    const char *name = class_name_within(scene, class->short_name, mono_bold(13), row.width);
+    const char *name = class->short_name;
     put_text(scene, row, ALIGN_LEFT, fitting(scene, mono_bold(13), 11, name, row.width), theme->text, name);
     draw_statics(scene, &rest, class, rows);
     row = cut_top(&rest, FIELD_HEIGHT);

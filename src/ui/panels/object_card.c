@@ -207,7 +207,7 @@ static void draw_title(Scene *scene, Rect row, const ModelObject *object, Color 
     Font font = mono_bold(row.width < 100 ? 11.5F : 13);
     Rect number = put_text(scene, row, ALIGN_LEFT, font, ink, keep(scene, spell_object_id(object->id)));
     cut_left(&row, number.width + 6);
-    const char *type = class_name_within(scene, keep(scene, spell_object_type(object)), font, row.width);
+    const char *type = keep(scene, spell_object_type(object));
     if (note && measure(scene, font, type) * 0.88F + measure(scene, sans(11.5F), note) + 8 <= row.width)
         take_right(scene, &row, sans(11.5F), scene->theme->muted, note);
     if (row.width > 20)

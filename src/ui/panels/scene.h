@@ -21,7 +21,8 @@ typedef struct {
     bool is_minor;   /* a static, or the link to an outer instance: these get an arrow only for a reason */
     ObjectId holder; /* the object whose field it is, or 0 */
     ObjectId target;
-    bool is_prominent; /* in the top frame, touched by the step, or under the pointer */
+    bool is_in_top_frame;
+    bool is_prominent; /* touched by the step, or under the pointer */
 } ArrowSource;
 
 /* An object that is on show. */

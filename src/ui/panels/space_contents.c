@@ -12,7 +12,14 @@
 #define PAGER_HEIGHT 28.0F
 #define MAP_HEIGHT 28.0F
 
-enum { MOST_SCANNED = 20000, MOST_TILES = 240, MOST_CARDS = 120, FEWEST_IN_MAP = 24, MOST_COLUMNS = 32 };
+enum {
+    MOST_SCANNED = 20000,
+    MOST_TILES = 240,
+    MOST_CARDS = 120,
+    FEW_INCIDENTAL = 8,
+    FEWEST_IN_MAP = 24,
+    MOST_COLUMNS = 32
+};
 
 /* Objects of these kinds can be shown together, as one pile. */
 typedef enum { PILE_GARBAGE, PILE_LIBRARY, PILE_NONE } PileKind;
@@ -27,8 +34,8 @@ typedef struct {
     const ModelObject *object;
     size_t index; /* in the space */
     PileKind pile;
-    bool is_in_focus;
-    bool is_promoted; /* to a card, because there was room to spare */
+    bool is_in_focus; /* and so never in a pile */
+    bool keeps_card;  /* when the others become blocks */
 
 } Occupant;
 
@@ -97,15 +104,22 @@ static PileKind pile_for(const Scene *scene, const Interest *interest, const Mod
     return is_incidental && !model_owner(scene->model, object) ? PILE_LIBRARY : PILE_NONE;
 }
 
+static void weigh(const SpaceContents *contents, const Interest *interest, Occupant *occupant) {
+    const Scene *scene = contents->scene;
+    ObjectId id = occupant->object->id;
+    bool is_in_focus = follows_focus(contents) && interest_is_in_focus(interest, id);
+    occupant->keeps_card = object_is_open(scene, occupant->object) ||
+                           (is_in_focus && scene_touches(scene, (Place){.kind = PLACE_OBJECT, .object = id}));
+    occupant->is_in_focus = is_in_focus || occupant->keeps_card;
+}
+
 static void scan_objects(SpaceContents *contents, const Interest *interest) {
     const Scene *scene = contents->scene;
     for (size_t i = 0; i < contents->objects->len && !contents->is_crowded; i++) {
         const ModelObject *object = contents->objects->pdata[i];
         Occupant occupant = {.object = object, .index = i, .pile = pile_for(scene, interest, object)};
         Pile *pile = &contents->piles[occupant.pile];
-        if (occupant.pile != PILE_GARBAGE || pile->count < MOST_TILES)
-            occupant.is_in_focus = (follows_focus(contents) && interest_is_in_focus(interest, object->id)) ||
-                                   object_is_open(scene, object);
+        if (occupant.pile != PILE_GARBAGE || pile->count < MOST_TILES) weigh(contents, interest, &occupant);
         bool is_hidden =
             !occupant.is_in_focus && is_folded_away(scene, object, occupant.pile == PILE_GARBAGE);
         if (!is_hidden && (pile->count < MOST_TILES || occupant.is_in_focus))
@@ -193,12 +207,13 @@ static void draw_pile(const SpaceContents *contents, Rect rect, PileKind kind) {
 
 static bool is_piled(const SpaceContents *contents, PileKind kind, Detail detail) {
     if (kind == PILE_NONE || contents->piles[kind].count < 2) return false;
-    return detail >= (kind == PILE_GARBAGE ? DETAIL_PILED_GARBAGE : DETAIL_PILED_LIBRARY);
+    bool goes_early = kind == PILE_GARBAGE || contents->piles[kind].count > FEW_INCIDENTAL;
+    return detail >= (goes_early ? DETAIL_PILED_GARBAGE : DETAIL_PILED_LIBRARY);
 }
 
 static Shape shape_of(const Occupant *occupant, Detail detail) {
     if (detail == DETAIL_CHIPS) return SHAPE_CHIP;
-    if (detail <= DETAIL_CARDS || occupant->is_in_focus || occupant->is_promoted) return SHAPE_CARD;
+    if (detail <= DETAIL_CARDS || occupant->keeps_card) return SHAPE_CARD;
     if (occupant->pile == PILE_GARBAGE) return SHAPE_CHIP;
     return detail == DETAIL_BLOCKS ? SHAPE_BLOCK : SHAPE_CARD;
 }
@@ -212,12 +227,6 @@ static float height_of(const SpaceContents *contents, const Occupant *occupant, 
 static float arrange(SpaceContents *contents, Rect area, Detail detail, bool draws) {
     Columns columns = columns_in(area, detail);
     float bottom = area.y;
-    for (PileKind kind = 0; kind < PILE_NONE; kind++) {
-        if (!is_piled(contents, kind, detail)) continue;
-        Rect rect = columns_place(&columns, detail == DETAIL_CHIPS ? CHIP_HEIGHT : BLOCK_HEIGHT);
-        if (draws) draw_pile(contents, rect, kind);
-        bottom = rect_bottom(rect);
-    }
     for (size_t i = 0; i < contents->occupants->len; i++) {
         Occupant *occupant = &g_array_index(contents->occupants, Occupant, i);
         if (is_piled(contents, occupant->pile, detail) && !occupant->is_in_focus) continue;
@@ -230,17 +239,24 @@ static float arrange(SpaceContents *contents, Rect area, Detail detail, bool dra
         if (shape == SHAPE_CHIP)
             scene_on_click(contents->scene, rect, zoom_action(contents, (int64_t)occupant->index));
     }
+    for (PileKind kind = 0; kind < PILE_NONE; kind++) {
+        if (!is_piled(contents, kind, detail)) continue;
+        Rect rect = columns_place(&columns, detail == DETAIL_CHIPS ? CHIP_HEIGHT : BLOCK_HEIGHT);
+        if (draws) draw_pile(contents, rect, kind);
+        bottom = MAX(bottom, rect_bottom(rect));
+    }
     return bottom - area.y;
 }
 
-/* Turns the program's own blocks back into cards, for as long as they fit. */
-static void promote_blocks(SpaceContents *contents, Rect area) {
+/* Turns blocks back into cards for as long as they fit: those in focus, or else the others. */
+static void restore_cards(SpaceContents *contents, Rect area, bool in_focus) {
     for (size_t i = 0; i < contents->occupants->len; i++) {
         Occupant *occupant = &g_array_index(contents->occupants, Occupant, i);
-        if (occupant->pile != PILE_NONE || !occupant->object->class->is_user) continue;
-        occupant->is_promoted = true;
-        occupant->is_promoted = arrange(contents, area, DETAIL_BLOCKS, false) <= area.height;
-        if (!occupant->is_promoted) return;
+        if (occupant->keeps_card || occupant->is_in_focus != in_focus) continue;
+        if (!in_focus && occupant->pile != PILE_NONE) continue;
+        occupant->keeps_card = true;
+        occupant->keeps_card = arrange(contents, area, DETAIL_BLOCKS, false) <= area.height;
+        if (!occupant->keeps_card && !in_focus) return;
     }
 }
 
@@ -340,7 +356,10 @@ void space_contents_draw(SpaceContents *contents, Rect area, Detail detail) {
     }
     Rect above = {area.x, area.y, area.width, area.height - body_height(contents, detail)};
     if (has_featured_row(contents, detail)) cut_top(&area, arrange_featured(contents, above, true));
-    if (detail == DETAIL_BLOCKS && follows_focus(contents)) promote_blocks(contents, area);
+    if (detail == DETAIL_BLOCKS && follows_focus(contents)) {
+        restore_cards(contents, area, true);
+        restore_cards(contents, area, false);
+    }
     if (detail == DETAIL_MAP)
         draw_space_map(contents->scene, area, contents->space);
     else

@@ -11,7 +11,7 @@ typedef enum {
     DETAIL_SMALL_GARBAGE, /* garbage as small labels */
     DETAIL_PILED_GARBAGE, /* all garbage as one block */
     DETAIL_PILED_LIBRARY, /* and as another, the incidental objects */
-    DETAIL_BLOCKS,        /* and cards only for the objects in focus */
+    DETAIL_BLOCKS,        /* and only as many cards as fit, first for the objects in focus */
     DETAIL_CHIPS,         /* one row of those cards, and small labels for the rest */
     DETAIL_MAP,           /* that row, and a cell for one or more objects, in address order */
 } Detail;

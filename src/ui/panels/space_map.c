@@ -62,4 +62,5 @@ void draw_space_map(Scene *scene, Rect area, SpaceId space) {
     }
     draw_end(scene->list);
     draw_legend(scene, legend, count, per_cell);
+    g_array_append_val(scene->obstacles.labels, area);
 }

@@ -69,7 +69,8 @@ static void offer_arrow(Scene *scene, const Shown *shown, Rect rect, Ports ports
                           shown->cell.is_minor,
                           shown->cell.holder,
                           shown->target->id,
-                          shown->cell.is_prominent || shown->is_touched || scene_is_pointed_at(scene, rect)};
+                          shown->cell.is_in_top_frame,
+                          shown->is_touched || scene_is_pointed_at(scene, rect)};
     Rect clip = scene->list->clip;
     float y = ports.right.edge.y;
     if (y >= clip.y && y <= rect_bottom(clip)) g_array_append_val(scene->sources, source);

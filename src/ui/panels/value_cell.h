@@ -7,10 +7,10 @@
 typedef struct {
     Place place; /* PLACE_NONE for what is not stored as it is shown, such as an item of a list */
     Value value;
-    ObjectId holder;   /* the object that it is in, or 0 */
-    bool is_faded;     /* that object is garbage */
-    bool is_prominent; /* it is in the top frame */
-    bool is_minor;     /* see ArrowSource */
+    ObjectId holder; /* the object that it is in, or 0 */
+    bool is_faded;   /* that object is garbage */
+    bool is_in_top_frame;
+    bool is_minor; /* see ArrowSource */
 } Cell;
 
 /* A box with the value in the middle. Its arrow leaves at the top or, if `opens_right`, at the right. */

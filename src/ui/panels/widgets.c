@@ -16,15 +16,9 @@ Font fitting(const Scene *scene, Font font, float least_size, const char *text, 
     return font;
 }
 
-const char *class_name_within(const Scene *scene, const char *name, Font font, float width) {
-    const char *dollar = strrchr(name, '$');
-    bool has_own_name = dollar && dollar[1] && !g_ascii_isdigit(dollar[1]);
-    return has_own_name && measure(scene, font, name) > width ? dollar + 1 : name;
-}
-
 const char *method_name_within(const Scene *scene, const char *name, Font font, float width) {
     const char *dot = name + strcspn(name, ".(");
-    return *dot == '.' && measure(scene, font, name) > width ? dot + 1 : name;
+    return *dot == '.' && dot[1] != '<' && measure(scene, font, name) > width ? dot + 1 : name;
 }
 
 Rect put_text(Scene *scene, Rect area, Align align, Font font, Color color, const char *text) {

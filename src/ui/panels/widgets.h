@@ -51,9 +51,6 @@ float measure(const Scene *scene, Font font, const char *text);
 /* The font, made smaller if that helps the text to fit, but not below `least_size`. */
 Font fitting(const Scene *scene, Font font, float least_size, const char *text, float width);
 
-/* The name, or else for a nested class its own part: Node for Tree$Node. */
-const char *class_name_within(const Scene *scene, const char *name, Font font, float width);
-
 /* The name, or else the same without its class: add(int) for Tree.add(int). */
 const char *method_name_within(const Scene *scene, const char *name, Font font, float width);
 
