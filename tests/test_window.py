@@ -21,8 +21,8 @@ class WindowTest(TestCase):
         return process
 
     def open(self, *arguments):
-        server = self.launch("Xvfb", "-displayfd", "1", "-screen", "0", "1100x800x24", "-nolisten", "tcp", "-noreset",
-                             stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        server = self.launch("Xvfb", "-displayfd", "1", "-screen", "0", "1100x800x24", "-nolisten", "tcp",
+                             "-noreset", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
         self.display = {"DISPLAY": ":" + server.stdout.readline().strip(), "SDL_VIDEODRIVER": "x11"}
         self.xdotool("mousemove", *OFF_THE_WINDOW)
         self.process = self.launch(PLAIN, "--size", SIZE, *arguments, env={**os.environ, **self.display})
@@ -78,7 +78,8 @@ class WindowTest(TestCase):
 
         self.click(BYTECODE_TAB)
         self.xdotool("key", "t", "ctrl+equal")
-        self.expect_picture("--at", "Frames.visit", "--view", "bytecode", "--theme", "dark", "--zoom", "1.125", *program)
+        look = ["--view", "bytecode", "--theme", "dark", "--zoom", "1.125"]
+        self.expect_picture("--at", "Frames.visit", *look, *program)
         self.xdotool("key", "ctrl+0", "End")
         self.expect("ended")
         self.click(RESTART_BUTTON)

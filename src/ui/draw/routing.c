@@ -1,7 +1,7 @@
 #include "ui/draw/routing.h"
 
 #define LANE_DISTANCE 5.5F
-#define PRICE_IN_BUNDLE 0.85F /* arrows to one target merge early */
+#define PRICE_IN_BUNDLE 0.75F /* arrows to one target merge early */
 #define BEND_COST 28.0F
 #define CORNER_RADIUS 9.0F
 

@@ -11,7 +11,7 @@ typedef enum {
     RANK_PROMINENT, /* touched by the step, or to an object that is */
     RANK_TOP_FRAME,
     RANK_USEFUL, /* between objects, or from a root during a collection */
-    RANK_SPARE,  /* from a waiting frame, or from a field that shows the target's text anyway */
+    RANK_SPARE,  /* a waiting frame shares the target, or a field shows its text anyway */
     RANK_NONE,
 } Rank;
 
@@ -35,6 +35,14 @@ static const ArrowTarget *find_target(const Scene *scene, ObjectId id) {
     return NULL;
 }
 
+static bool is_held_by_top_frame(const Scene *scene, ObjectId object) {
+    for (size_t i = 0; i < scene->sources->len; i++) {
+        const ArrowSource *source = &g_array_index(scene->sources, ArrowSource, i);
+        if (source->is_in_top_frame && source->target == object) return true;
+    }
+    return false;
+}
+
 static Rank rank_of(const Scene *scene, const ArrowSource *source) {
     const ObjectId pointed[] = {scene->hovered, scene->view->selected};
     for (size_t i = 0; i < G_N_ELEMENTS(pointed); i++)
@@ -44,7 +52,7 @@ static Rank rank_of(const Scene *scene, const ArrowSource *source) {
     if (source->is_in_top_frame) return RANK_TOP_FRAME;
     if (!source->holder && scene->model->collecting.is_active) return RANK_USEFUL;
     if (source->is_minor) return RANK_NONE;
-    if (!source->holder) return RANK_SPARE;
+    if (!source->holder) return is_held_by_top_frame(scene, source->target) ? RANK_SPARE : RANK_NONE;
     g_autofree char *text = library_summary(scene->model, model_object(scene->model, source->target), 1);
     return text ? RANK_SPARE : RANK_USEFUL;
 }
@@ -82,7 +90,8 @@ static void add_obstacle(Obstacles *obstacles, const Item *item, Rect area) {
     Rect rect = rect_intersect(item->rect, item->clip);
     if (item->layer != LAYER_PANELS && item->kind != ITEM_TEXT) return;
     if (!rect_contains(area, rect_center(rect)) || rect_is_empty(rect)) return;
-    if (item->kind == ITEM_TEXT) g_array_append_val(obstacles->labels, rect);
+    Rect label = rect_inset(rect, -6, 0);
+    if (item->kind == ITEM_TEXT) g_array_append_val(obstacles->labels, label);
     if (item->kind != ITEM_BOX || rect.width < 150 || rect.height < 30) return;
     const Rect edges[] = {{rect.x, rect.y, rect.width, 0},
                           {rect.x, rect_bottom(rect), rect.width, 0},
@@ -122,7 +131,13 @@ void draw_arrows(Scene *scene, Rect area) {
     if (arrows->len == 0) return;
     g_autoptr(Router) router = make_router(scene, area, arrows);
     scene->list->layer = LAYER_ARROWS;
-    /* In a row of slots the last then takes the lowest lane, and the others pass above it. */
-    for (size_t i = arrows->len; i-- > 0;) draw_one(scene, router, &g_array_index(arrows, Arrow, i));
+    /* The top frame has first choice. Going backwards, the last slot of a row takes the lowest lane, and the
+     * others pass above it. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = arrows->len; i-- > 0;) {
+            const Arrow *arrow = &g_array_index(arrows, Arrow, i);
+            if (arrow->source->is_in_top_frame == (pass == 0)) draw_one(scene, router, arrow);
+        }
+    }
     scene->list->layer = LAYER_PANELS;
 }

@@ -1,5 +1,5 @@
-/* The source of the current frame, in colour. The panel is narrow, so indentation is halved and long lines
- * are wrapped. Only the lines around the current one are laid out, however long the file is. */
+/* The source of the current frame, in colour. The panel is narrow, so wide indentation is halved and long
+ * lines are wrapped. Only the lines around the current one are laid out, however long the file is. */
 #include "classfile/modified_utf8.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/syntax.h"
@@ -21,13 +21,15 @@ typedef struct {
     GArray *rows;
     Font font;
     float digit_width, gutter_width, text_width;
+    int spaces_per_indent;
 } Listing;
 
 static void add_line(Scene *scene, Listing *listing, int line, SyntaxState state) {
     const char *raw = scene->subject->source[line - 1];
     const char *text = text_printable(raw, strnlen(raw, MAX_LINE_BYTES), &scene->list->arena);
     size_t spaces = strspn(text, " ");
-    int indent = MIN((int)spaces / 2, MIN(MAX_INDENT, (int)(listing->text_width / listing->digit_width / 5)));
+    int indent = MIN((int)spaces / listing->spaces_per_indent,
+                     MIN(MAX_INDENT, (int)(listing->text_width / listing->digit_width / 5)));
     Row row = {line, text + spaces, 0, 0, indent, state};
     for (int count = 1; count == 1 || row.text[row.start]; count++) {
         float width = listing->text_width - (float)row.indent * listing->digit_width;
@@ -39,12 +41,19 @@ static void add_line(Scene *scene, Listing *listing, int line, SyntaxState state
     }
 }
 
+static bool is_indented_by_two(const char *const *lines) {
+    for (; *lines; lines++)
+        if (strspn(*lines, " ") == 2 && (*lines)[2]) return true;
+    return false;
+}
+
 static Listing lay_out(Scene *scene, float width, int current_line) {
     const char *const *lines = scene->subject->source;
     Font font = mono(width < 300 ? 12 : 13.5F);
     int count = (int)g_strv_length((char **)lines);
     float digit = measure(scene, font, "0"), gutter = digit * (float)strlen(format(scene, "%2d", count)) + 12;
-    Listing listing = {g_array_new(false, false, sizeof(Row)), font, digit, gutter, width - gutter - 2};
+    Listing listing = {g_array_new(false, false, sizeof(Row)), font, digit, gutter, width - gutter - 2,
+                       is_indented_by_two(lines) ? 1 : 2};
     SyntaxState state = SYNTAX_IN_CODE;
     for (int line = 1; line <= MIN(count, current_line + LINES_AROUND); line++) {
         if (line >= current_line - LINES_AROUND) add_line(scene, &listing, line, state);
