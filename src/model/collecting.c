@@ -19,9 +19,20 @@ static void carry_out(ModelCollection *collecting, ModelHeap *heap, const Event 
     }
 }
 
+static void count_step(ModelCollection *collecting, const Event *done, const Event *next) {
+    bool is_landmark = next->type == EVENT_GC_PHASE || next->type == EVENT_GC_FINISH;
+    bool is_like = done->type == next->type &&
+                   (next->type != EVENT_GC_MOVE || done->gc_move.reason == next->gc_move.reason);
+    collecting->phase_steps = is_landmark ? 0 : collecting->phase_steps + 1;
+    collecting->like_steps = is_like && !is_landmark ? collecting->like_steps + 1 : 0;
+}
+
 void collecting_fold_step(ModelCollection *collecting, ModelHeap *heap, const Event *done,
                           const Event *next) {
-    if (collecting->is_active) carry_out(collecting, heap, done);
+    if (collecting->is_active) {
+        carry_out(collecting, heap, done);
+        count_step(collecting, done, next);
+    }
     if (next->type == EVENT_GC_BEGIN) {
         *collecting = (ModelCollection){
             .is_active = true, .collection = next->gc_begin.collection, .first_step = next->step.number};

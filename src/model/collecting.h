@@ -11,6 +11,8 @@ typedef struct {
     uint64_t first_step;
     bool has_phase; /* it has none at its first step */
     GcPhase phase;
+    uint64_t phase_steps; /* since the phase's own step; 0 again at the collection's last */
+    uint64_t like_steps;  /* how many steps in a row before this one did the same, for the same reason */
     uint64_t marked_count, marked_bytes; /* these all count what has been done so far */
     uint64_t moved_count, moved_bytes;   /* promotions included */
     uint64_t promoted_count, promoted_bytes;

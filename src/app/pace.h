@@ -1,0 +1,11 @@
+/* How fast steps are played, in the window and in a recording. Both answers depend on the model alone. */
+#pragma once
+
+#include "model/model.h"
+
+/* Steps a second at the current step. It is `speed`, except in a long run of like steps of a collection,
+ * which gathers pace so that a million take seconds. It drops back to `speed` with the next phase. */
+double pace_speed(const Model *model, double speed);
+
+/* The speed that leaves time to read the current step's explanation. */
+double pace_reading_speed(const Model *model);
