@@ -3,7 +3,9 @@
 #include "ui/draw/routing.h"
 #include "ui/panels/syntax.h"
 #include "ui/render/paint.h"
+#include "ui/theme.h"
 
+#include <glib/gstdio.h>
 #include <setjmp.h>
 
 #include <cmocka.h>
@@ -32,7 +34,7 @@ static void text_wraps_at_spaces_and_between_chinese_characters(void **state G_G
     assert_wraps("一二三，四", 6, "一二|三，四");
     assert_wraps("a\n\nb", 9, "a||b");
     assert_wraps("System.out", 9, "System.|out");
-assert_wraps("ab", 0, "a|b");
+    assert_wraps("ab", 0, "a|b");
 }
 
 static void text_is_shortened_by_whole_characters(void **state G_GNUC_UNUSED) {
@@ -83,12 +85,14 @@ static void a_value_travels_and_an_arrow_follows_its_target(void **state G_GNUC_
     g_autoptr(DrawList) before = draw_list_new(bounds);
     g_autoptr(DrawList) after = draw_list_new(bounds);
     draw_arrow(before, (Position[]){{0, 0}, {100, 0}}, 2, (Style){.stroke = black}, key_of("card", 2));
-    draw_arrow(after, (Position[]){{0, 0}, {0, 50}, {200, 50}}, 3, (Style){.stroke = black}, key_of("card", 2));
+    draw_arrow(after, (Position[]){{0, 0}, {0, 50}, {200, 50}}, 3, (Style){.stroke = black},
+               key_of("card", 2));
     add_card(before, 1, 0, NULL);
     add_card(after, 2, 200, "42");
     draw_travel(before, (Travel){key_of("card", 1), key_of("card", 2), NULL});
 
-    g_autoptr(DrawList) moment = motion_between(before, after, 0.5F, &(TravelLook){{.stroke = black}, unit_font, &ruler});
+    g_autoptr(DrawList) moment =
+        motion_between(before, after, 0.5F, &(TravelLook){{.stroke = black}, unit_font, &ruler});
     const Item *value = draw_list_item(moment, 1), *arrow = draw_list_item(moment, 2);
     assert_string_equal(value->text, "42");
     assert_in_range(value->rect.x, 60, 160);
@@ -102,7 +106,8 @@ static void arrows_go_around_cards(void **state G_GNUC_UNUSED) {
     g_autoptr(GArray) ports = g_array_new(false, false, sizeof(Port));
     for (int i = 0; i < 16; i++) {
         int row = i / 4;
-        Rect card = {20 + 95 * (float)(i % 4), 20 + 90 * (float)row, 70, (float)g_rand_int_range(random, 25, 75)};
+        Rect card = {20 + 95 * (float)(i % 4), 20 + 90 * (float)row, 70,
+                     (float)g_rand_int_range(random, 25, 75)};
         Port out = {{rect_right(card), card.y + 20}, {rect_right(card) + 6, card.y + 20}};
         Port in = {{card.x, card.y + 10}, {card.x - 12, card.y + 10}};
         g_array_append_val(cards, card);
@@ -114,7 +119,9 @@ static void arrows_go_around_cards(void **state G_GNUC_UNUSED) {
         Port to = g_array_index(ports, Port, (size_t)g_rand_int_range(random, 0, 16) * 2 + 1);
         g_autoptr(GArray) line = router_connect(router, from, to, arrow);
         const Position *points = &g_array_index(line, Position, 0);
-        assert_true(position_distance(points[0], from.edge) + position_distance(points[line->len - 1], to.edge) < 0.1F);
+        assert_true(position_distance(points[0], from.edge) +
+                        position_distance(points[line->len - 1], to.edge) <
+                    0.1F);
         for (size_t i = 0; i < (size_t)(line->len - 1) * 10; i++) {
             Position point = position_mix(points[i / 10], points[i / 10 + 1], (float)(i % 10) / 10);
             for (size_t card = 0; card < cards->len; card++)
@@ -152,7 +159,21 @@ static void every_face_has_chinese(void **state G_GNUC_UNUSED) {
     assert_non_null(fonts);
     for (Face face = 0; face < FACE_COUNT; face++)
         assert_false(look_alike(fonts, (Font){face, 16}, g_utf8_get_char("栈"), g_utf8_get_char("堆")));
-    assert_float_equal(text_width(fonts_ruler(fonts), unit_font, "->"), text_width(fonts_ruler(fonts), unit_font, "Wi"), 0.001);
+    assert_float_equal(text_width(fonts_ruler(fonts), unit_font, "->"),
+                       text_width(fonts_ruler(fonts), unit_font, "Wi"), 0.001);
+}
+
+static void a_faulty_theme_is_refused_by_name(void **state G_GNUC_UNUSED) {
+    Theme theme;
+    g_auto(Error) error = {0};
+    g_autofree char *path = NULL;
+    assert_true(g_close(g_file_open_tmp(NULL, &path, NULL), NULL));
+    assert_true(g_file_set_contents(path, "{\"background\": \"#ffffff\", \"panel\": \"white\"}", -1, NULL));
+    assert_false(theme_load(path, &theme, &error));
+    assert_non_null(strstr(error.message, "\"panel\""));
+    assert_int_equal(g_remove(path), 0);
+    assert_false(theme_load(path, &theme, &error));
+    assert_non_null(strstr(error.message, path));
 }
 
 int main(void) {
@@ -165,6 +186,7 @@ int main(void) {
         cmocka_unit_test(arrows_go_around_cards),
         cmocka_unit_test(corners_are_smooth_and_clips_hold),
         cmocka_unit_test(every_face_has_chinese),
+        cmocka_unit_test(a_faulty_theme_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

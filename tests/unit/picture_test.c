@@ -41,13 +41,15 @@ static const Picture *redraw(Run *run) {
 static void go_to(Run *run, const char *text) {
     g_auto(Point) point = {0};
     g_auto(Error) error = {0};
-    if (!point_parse(text, &point, &error) || !session_run_to(run->session, &point, &error)) fail_msg("%s", error.message);
+    if (!point_parse(text, &point, &error) || !session_run_to(run->session, &point, &error))
+        fail_msg("%s", error.message);
     redraw(run);
 }
 
 static void take_steps(Run *run, uint64_t count) {
     session_go_steps(run->session, count);
-    while (!session_work(run->session, G_USEC_PER_SEC)) {}
+    while (!session_work(run->session, G_USEC_PER_SEC)) {
+    }
     redraw(run);
 }
 
@@ -70,19 +72,22 @@ static void check_every_layout(Run *run) {
     static const struct {
         int width, height;
         float zoom;
-    } windows[] = {{1600, 900, 1}, {1024, 768, 1}, {1600, 900, 1.5F}, {1024, 768, 3}, {1280, 720, 0.5F}, {900, 1400, 1}};
+    } windows[] = {{1600, 900, 1}, {1024, 768, 1},    {1600, 900, 1.5F},
+                   {1024, 768, 3}, {1280, 720, 0.5F}, {900, 1400, 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(windows) * 2; i++) {
         screen_resize(run->screen, windows[i / 2].width, windows[i / 2].height);
         run->screen->view.zoom = windows[i / 2].zoom;
         run->screen->view.kind = i % 2 ? VIEW_BYTECODE : VIEW_OVERVIEW;
         run->screen->view.is_dark = i % 3 == 0;
         g_autofree char *flaw = picture_find_flaw(redraw(run));
-        if (flaw) fail_msg("%s at step %u in layout %zu", flaw, (unsigned)session_model(run->session)->step, i);
+        if (flaw)
+            fail_msg("%s at step %u in layout %zu", flaw, (unsigned)session_model(run->session)->step, i);
     }
 }
 
 static void nothing_overlaps_or_leaves_its_panel(void **state G_GNUC_UNUSED) {
-    const char *const programs[] = {"-Xmn16k -Xmx64k tests/scenes/Crowded.java", "-Xmn1280 -Xmx4k tests/scenes/Survivors.java"};
+    const char *const programs[] = {"-Xmn16k -Xmx64k tests/scenes/Crowded.java",
+                                    "-Xmn1280 -Xmx4k tests/scenes/Survivors.java"};
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
         g_auto(Run) run;
         start(&run, programs[i]);
@@ -99,7 +104,8 @@ static void a_frame_shows_its_slots_formula_and_links(void **state G_GNUC_UNUSED
     g_auto(Run) run;
     start(&run, "classes/Frames.java");
     go_to(&run, "Frames.compute@9");
-    const char *const texts[] = {"0 this", "3 c", "constant pool of Frames", "main, pc 16", "waiting at pc 13", "static seed", "666"};
+    const char *const texts[] = {
+        "0 this", "3 c", "constant pool of Frames", "main, pc 16", "waiting at pc 13", "static seed", "666"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) shown(&run, texts[i]);
     assert_color(shown(&run, "3 × 10 = 30"), run.screen->light.touch.ink);
     assert_color(shown(&run, "#4"), run.screen->light.garbage.ink);
@@ -127,7 +133,8 @@ static void a_term_explains_itself(void **state G_GNUC_UNUSED) {
     g_auto(Run) run;
     start(&run, "classes/Frames.java");
     go_to(&run, "Frames.compute");
-    const char *const terms[] = {"Eden", "Old", "bipush", "Program counter", "Operand stack", "Dynamic link", "Metaspace"};
+    const char *const terms[] = {"Eden",          "Old",          "bipush",   "Program counter",
+                                 "Operand stack", "Dynamic link", "Metaspace"};
     View *view = &run.screen->view;
     for (size_t i = 0; i < G_N_ELEMENTS(terms); i++) {
         view->pointer = rect_center(shown(&run, terms[i])->rect);
@@ -141,7 +148,7 @@ static void a_copied_object_flies_and_leaves_a_forwarding_pointer(void **state G
     g_auto(Run) run;
     start(&run, "-Xmn1280 -Xmx4k tests/scenes/Survivors.java");
     go_to(&run, "gc:0");
-    take_steps(&run, 1);
+    while (!model_is_at(session_model(run.session), EVENT_GC_MOVE)) take_steps(&run, 1);
     Key key = object_key(session_model(run.session)->current.gc_move.object);
     Rect eden = draw_list_find(run.picture->list, key_of("space", SPACE_EDEN))->rect;
     assert_true(rect_overlaps(draw_list_find(run.picture->list, key)->rect, eden));
@@ -158,7 +165,8 @@ static void crowds_fold_and_can_be_opened(void **state G_GNUC_UNUSED) {
     shown(&run, "more frames");
     const Group *map = draw_list_find(run.picture->list, key_of("map", SPACE_EDEN));
     assert_non_null(map);
-    view_apply(&run.screen->view, picture_action_at(run.picture, (Position){map->rect.x + 2, map->rect.y + 2}));
+    view_apply(&run.screen->view,
+               picture_action_at(run.picture, (Position){map->rect.x + 2, map->rect.y + 2}));
     redraw(&run);
     shown(&run, "objects 1 to");
     click_on(&run, "Zoom out");

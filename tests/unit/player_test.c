@@ -48,7 +48,8 @@ static void await_text(Desk *desk, const char *text) {
 static void start(Desk *desk, char *program, char *argument) {
     g_auto(Error) error = {0};
     *desk = (Desk){0};
-    assert_true(options_parse(&desk->options, (char *[]){"--size", "1024x768", program, argument, NULL}, &error));
+    assert_true(
+        options_parse(&desk->options, (char *[]){"--size", "1024x768", program, argument, NULL}, &error));
     desk->player = player_new(&desk->options, &error);
     assert_non_null(desk->player);
     settle(desk);
@@ -134,11 +135,13 @@ static void the_console_takes_a_line_and_the_end_of_input(void **state G_GNUC_UN
 static void a_compile_error_is_shown_until_it_is_mended(void **state G_GNUC_UNUSED) {
     g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
     g_autofree char *path = g_build_filename(folder, "Typo.java", NULL);
-    assert_true(g_file_set_contents(path, "class Typo { public static void main(String[] a) { int x = 1 } }", -1, NULL));
+    assert_true(g_file_set_contents(path, "class Typo { public static void main(String[] a) { int x = 1 } }",
+                                    -1, NULL));
     g_auto(Desk) desk;
     start(&desk, path, NULL);
     assert_non_null(picture_find_text(player_picture(desk.player), "';' expected"));
-    assert_true(g_file_set_contents(path, "class Typo { public static void main(String[] a) { int x = 1; } }", -1, NULL));
+    assert_true(g_file_set_contents(path, "class Typo { public static void main(String[] a) { int x = 1; } }",
+                                    -1, NULL));
     press(&desk, KEY_HOME);
     settle(&desk);
     assert_non_null(picture_find_text(player_picture(desk.player), "iconst_1"));
@@ -147,13 +150,31 @@ static void a_compile_error_is_shown_until_it_is_mended(void **state G_GNUC_UNUS
 
 /* Restarting is left out, since it would only spend the time on booting. */
 static Input random_input(GRand *random, const Desk *desk) {
-    static const uint32_t keys[] = {KEY_RIGHT, KEY_DOWN, KEY_DOWN, 'o', 'u', ' ', '+', '-', '1', '1', '2', 't', '?',
-                                    KEY_ESCAPE, KEY_ENTER, KEY_BACKSPACE, KEY_CONTROL | '+', KEY_CONTROL | '-'};
+    static const uint32_t keys[] = {KEY_RIGHT,
+                                    KEY_DOWN,
+                                    KEY_DOWN,
+                                    'o',
+                                    'u',
+                                    ' ',
+                                    '+',
+                                    '-',
+                                    '1',
+                                    '1',
+                                    '2',
+                                    't',
+                                    '?',
+                                    KEY_ESCAPE,
+                                    KEY_ENTER,
+                                    KEY_BACKSPACE,
+                                    KEY_CONTROL | '+',
+                                    KEY_CONTROL | '-'};
     const Canvas *canvas = player_screen(desk->player)->canvas;
-    return (Input){.kind = g_rand_boolean(random) ? INPUT_KEY : (InputKind)g_rand_int_range(random, 0, INPUT_WHEEL + 1),
+    return (Input){.kind = g_rand_boolean(random) ? INPUT_KEY
+                                                  : (InputKind)g_rand_int_range(random, 0, INPUT_WHEEL + 1),
                    .key = keys[g_rand_int_range(random, 0, G_N_ELEMENTS(keys))],
                    .text = "文本 text",
-                   .position = {(float)g_rand_int_range(random, 0, canvas->width), (float)g_rand_int_range(random, 60, canvas->height)},
+                   .position = {(float)g_rand_int_range(random, 0, canvas->width),
+                                (float)g_rand_int_range(random, 60, canvas->height)},
                    .notches = (float)g_rand_int_range(random, -5, 6)};
 }
 
@@ -162,7 +183,9 @@ static void random_input_leaves_a_sound_picture(void **state G_GNUC_UNUSED) {
     start(&desk, "tests/scenes/Crowded.java", NULL);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < 250; round++) {
-        if (round % 25 == 0) player_resize(desk.player, g_rand_int_range(random, 200, 1100), g_rand_int_range(random, 200, 700));
+        if (round % 25 == 0)
+            player_resize(desk.player, g_rand_int_range(random, 200, 1100),
+                          g_rand_int_range(random, 200, 700));
         for (int i = 0; i < 4; i++) give(&desk, random_input(random, &desk));
         tick(&desk);
         g_autofree char *flaw = picture_find_flaw(player_picture(desk.player));
