@@ -9,8 +9,9 @@ static bool is_at_step(Pursuit *pursuit, const Model *model) {
 }
 
 static bool is_at_collection(Pursuit *pursuit, const Model *model) {
-    return model_is_at(model, EVENT_GC_BEGIN) &&
-           model->collecting.collection.number >= pursuit->skip.collection;
+    return model->step >= pursuit->skip.step ||
+           (model_is_at(model, EVENT_GC_BEGIN) &&
+            model->collecting.collection.number >= pursuit->skip.collection);
 }
 
 static bool is_past_phase(G_GNUC_UNUSED Pursuit *pursuit, const Model *model) {
@@ -30,9 +31,14 @@ Pursuit pursuit_of_step(uint64_t step) {
     return (Pursuit){.is_reached = is_at_step, .step = step};
 }
 
+Pursuit pursuit_of_collection(const Model *model, uint64_t last_step) {
+    uint32_t next = model->timeline.collection_count + model->collecting.is_active;
+    return (Pursuit){.is_reached = is_at_collection, .is_far = true, .skip = {last_step, next}};
+}
+
 Pursuit pursuit_of_point(const Point *point, PointWatch *watch) {
     Pursuit pursuit = {.is_reached = is_at_point, .watch = watch, .skip = SKIP_TO_END};
-    pursuit.is_far = point->kind != POINT_LINE && point->kind != POINT_METHOD;
+    pursuit.is_far = !point_needs_tracing(point);
     if (point->kind == POINT_STEP) pursuit.skip.step = point->number;
     if (point->kind == POINT_COLLECTION || point->kind == POINT_COLLECTION_END)
         pursuit.skip.collection = (uint32_t)point->number;
@@ -104,16 +110,13 @@ static Pursuit pursuit_of_frame(Goal goal, const Model *model) {
 }
 
 Pursuit pursuit_of_goal(Goal goal, const Model *model) {
-    uint32_t next_collection = model->timeline.collection_count + model->collecting.is_active;
     switch (goal) {
     case GOAL_STEP: return pursuit_of_step(model->step + 1);
     case GOAL_PHASE_END: return (Pursuit){.is_reached = is_past_phase};
     case GOAL_COLLECTION_END: return (Pursuit){.is_reached = is_past_collection};
     case GOAL_END:
         return (Pursuit){.is_reached = is_at_step, .step = UINT64_MAX, .is_far = true, .skip = SKIP_TO_END};
-    case GOAL_COLLECTION:
-        return (Pursuit){
-            .is_reached = is_at_collection, .is_far = true, .skip = {UINT64_MAX, next_collection}};
+    case GOAL_COLLECTION: return pursuit_of_collection(model, UINT64_MAX);
     default: return pursuit_of_frame(goal, model);
     }
 }

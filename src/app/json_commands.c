@@ -38,7 +38,6 @@ int command_state(const Options *options, Error *error) {
 /* ---- trace ---- */
 
 typedef struct {
-    const Options *options;
     Session *session;
     PointWatch *to; /* NULL without --to */
     FILE *file;     /* NULL until --from is reached, so that a run that fails before it overwrites nothing */
@@ -49,53 +48,27 @@ static void write_effect(void *context, const Model *model, const Event *event) 
     if (trace->file && !event_is_step(event->type)) write_line(trace->file, json_of_event(model, event));
 }
 
-static bool take_step(Trace *trace, Error *error) {
-    session_go(trace->session, GOAL_STEP);
-    return session_finish(trace->session, error);
-}
-
-static bool reach_start(Trace *trace, Error *error) {
-    const Point *from = &trace->options->from, *to = &trace->options->to;
-    bool is_in_order = to->kind == POINT_END ||
-                       (to->kind == POINT_STEP && from->kind == POINT_STEP && from->number <= to->number);
-    if (from->kind == POINT_NONE || !trace->to || is_in_order)
-        return session_run_to(trace->session, from, error);
-
-    /* Otherwise --to must see every step on the way, to count how often it is reached. */
-    const Model *model = session_model(trace->session);
-    g_autoptr(PointWatch) watch = session_watch(trace->session, from);
-    while (!point_watch_is_reached(watch, model)) {
-        if (point_watch_is_reached(trace->to, model)) {
-            return error_set_usage(
-                error, _("--to %s comes before --from %s. Swap them, or add #2 for a later time."), to->text,
-                from->text);
-        }
-        if (model->phase == PHASE_ENDED) return point_watch_report_missed(watch, model, error);
-        if (!take_step(trace, error)) return false;
-    }
-    return true;
-}
-
 static bool write_steps(Trace *trace, Error *error) {
     const Model *model = session_model(trace->session);
     while (!ferror(trace->file) && !(trace->to && point_watch_is_reached(trace->to, model))) {
         if (model->phase == PHASE_ENDED)
             return !trace->to || point_watch_report_missed(trace->to, model, error);
         write_line(trace->file, json_of_event(model, &model->current));
-        if (!take_step(trace, error)) return false;
+        session_go(trace->session, GOAL_STEP);
+        if (!session_finish(trace->session, error)) return false;
     }
     return true;
 }
 
 int command_trace(const Options *options, Error *error) {
-    Trace trace = {.options = options};
+    Trace trace = {0};
     g_autoptr(Session) session =
         session_new(options, (SessionSetup){.observer = write_effect, .context = &trace});
     if (!session_finish(session, error)) return 1;
     g_autoptr(PointWatch) to = options->to.kind == POINT_NONE ? NULL : session_watch(session, &options->to);
     trace.session = session;
     trace.to = to;
-    if (!reach_start(&trace, error)) return 1;
+    if (!session_run_to_start(session, to, error)) return 1;
 
     trace.file = options->output ? fopen(options->output, "we") : stdout;
     if (!trace.file) return !report_unwritable(options->output, error);

@@ -3,6 +3,7 @@
 
 #include "app/data_path.h"
 #include "app/java_options.h"
+#include "app/record/record_options.h"
 
 #include <glib/gi18n.h>
 
@@ -80,6 +81,8 @@ typedef enum {
     OPTION_ZOOM,
     OPTION_SPEED,
     OPTION_FPS,
+    OPTION_ONLY,
+    OPTION_PANEL,
     OPTION_MAX_STEPS,
     OPTION_SEED,
     OPTION_INTO_LIBRARY,
@@ -108,15 +111,17 @@ static const Option own_options[] = {
     {"--encoding", OPTION_ENCODING, true, FOR_ALL},
     {"-o", OPTION_OUTPUT, true, FOR(TRACE) | FOR(RECORD)},
     {"--at", OPTION_AT, true, FOR(STATE) | FOR(RECORD)},
-    {"--from", OPTION_FROM, true, FOR(TRACE)},
-    {"--to", OPTION_TO, true, FOR(TRACE)},
+    {"--from", OPTION_FROM, true, FOR(TRACE) | FOR(RECORD)},
+    {"--to", OPTION_TO, true, FOR(TRACE) | FOR(RECORD)},
     {"--view", OPTION_VIEW, true, FOR_PICTURES},
     {"--theme", OPTION_THEME, true, FOR_PICTURES},
     {"--lang", OPTION_LANGUAGE, true, FOR_ALL},
     {"--size", OPTION_SIZE, true, FOR_PICTURES},
     {"--zoom", OPTION_ZOOM, true, FOR_PICTURES},
-    {"--speed", OPTION_SPEED, true, FOR(WINDOW)},
-    {"--fps", OPTION_FPS, true, FOR_ALL},
+    {"--speed", OPTION_SPEED, true, FOR_PICTURES},
+    {"--fps", OPTION_FPS, true, FOR_PICTURES},
+    {"--only", OPTION_ONLY, true, FOR(RECORD)},
+    {"--panel", OPTION_PANEL, true, FOR(RECORD)},
     {"--max-steps", OPTION_MAX_STEPS, true, FOR_ALL},
     {"--seed", OPTION_SEED, true, FOR_ALL},
     {"--into-library", OPTION_INTO_LIBRARY, false, FOR_ALL},
@@ -151,9 +156,9 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
         return option_read_number(given.name, given.value, 0, INT64_MAX, &options->vm.max_steps, error);
     case OPTION_SEED:
         return option_read_number(given.name, given.value, 0, UINT64_MAX, &options->vm.seed, error);
-    case OPTION_FPS:
-        return error_set_usage(error,
-                               _("--fps is for video, and 'jvmscope record' writes only PNG. Leave it out."));
+    case OPTION_FPS: return record_options_read_fps(&options->record, given.value, error);
+    case OPTION_ONLY: return record_options_read_only(&options->record, given.value, error);
+    case OPTION_PANEL: return record_options_read_panel(&options->record, given.value, error);
     case OPTION_LANGUAGE:
         return g_str_equal(given.value, "en") ||
                error_set_usage(error, _("--lang can only be en, not '%s'."), given.value);
@@ -256,15 +261,6 @@ static bool set_demo(Options *options, Error *error) {
     return set_program(options, source, error);
 }
 
-static bool check_output(const Options *options, Error *error) {
-    if (options->command != COMMAND_RECORD) return true;
-    if (!options->output)
-        return error_set_usage(error, _("'jvmscope record' needs a file to write: add -o picture.png."));
-    return has_ending(options->output, ".png") ||
-           error_set_usage(error, _("'jvmscope record' writes only PNG, so the name %s must end in .png."),
-                           options->output);
-}
-
 bool options_parse(Options *options, char *const *arguments, Error *error) {
     *options = (Options){
         .command = command_named(*arguments),
@@ -280,7 +276,8 @@ bool options_parse(Options *options, char *const *arguments, Error *error) {
 
     if (*arguments) {
         options->vm.arguments = g_strdupv((char **)arguments + 1);
-        return set_program(options, *arguments, error) && check_output(options, error);
+        return set_program(options, *arguments, error) &&
+               (options->command != COMMAND_RECORD || record_options_settle(options, error));
     }
     if (options->command == COMMAND_WINDOW && !options->class_path && options->program_kind != PROGRAM_JAR) {
         return set_demo(options, error);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "model/point.h"
+#include "ui/file_format.h"
+#include "ui/view.h"
 #include "vm/vm.h"
 
 typedef enum {
@@ -27,15 +29,23 @@ typedef struct {
 } PictureOptions;
 
 typedef struct {
+    FileFormat format;
+    int fps; /* 0 for a still */
+    bool only_collections;
+    const LonePanel *panel; /* NULL for the whole window */
+} RecordOptions;
+
+typedef struct {
     Command command;
     ProgramKind program_kind;
     const char *program;    /* the file or the class */
     const char *class_path; /* NULL if not given, like the next two */
     const char *jdk;
-    const char *output; /* for `record`, it is there and ends in .png */
+    const char *output; /* for `record`, it is there and ends as its format does */
     const char *encoding;
     Point at, from, to; /* POINT_NONE if not given */
     PictureOptions picture;
+    RecordOptions record;
     VmOptions vm;       /* all but the JDK, the class path and the main class: see program.h */
     GString *vm_flags;  /* the heap's and the stack's flags as they were written, for a title */
     GStringChunk *text; /* owns the strings above */

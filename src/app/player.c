@@ -113,8 +113,7 @@ static void take_picture(Player *player, double now, double motion_time) {
         player->previous = g_steal_pointer(&player->picture);
         player->motion_start = now;
         player->motion_time = motion_time;
-        /* The values that were about to travel are those of one step, and say nothing about more. */
-        if (model->step != player->shown_step + 1) g_array_set_size(player->previous->list->travels, 0);
+        if (model->step != player->shown_step + 1) picture_cancel_travels(player->previous);
     }
     picture_free(player->picture);
     player->picture = screen_picture(player->screen, player->session);

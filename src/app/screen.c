@@ -15,9 +15,11 @@ Screen *screen_new(const Options *options, Error *error) {
     view_init(&screen->view);
     screen->view.kind = strcmp(picture->view, "bytecode") == 0 ? VIEW_BYTECODE : VIEW_OVERVIEW;
     screen->view.is_dark = strcmp(picture->theme, "dark") == 0;
+    screen->view.lone_panel = options->record.panel;
     screen->view.zoom = (float)picture->zoom;
     screen->view.is_into_library = options->vm.into_library;
-    if (picture->speed > 0) screen->view.speed = picture->speed;
+    if (picture->speed > 0 || (options->output && !format_is_still(options->record.format)))
+        screen->view.speed = picture->speed;
 
     if (!load_theme("assets/themes/light.json", &screen->light, error)) return NULL;
     if (!load_theme("assets/themes/dark.json", &screen->dark, error)) return NULL;
@@ -42,7 +44,7 @@ float screen_scale(const Screen *screen) {
     return view_scale(&screen->view, screen->canvas->width, screen->canvas->height);
 }
 
-static const Theme *current_theme(const Screen *screen) {
+const Theme *screen_theme(const Screen *screen) {
     return screen->view.is_dark ? &screen->dark : &screen->light;
 }
 
@@ -60,7 +62,7 @@ Picture *screen_picture(const Screen *screen, Session *session) {
                        frame ? session_source(session, frame->method->owner) : NULL};
     float scale = screen_scale(screen);
     Rect bounds = {0, 0, (float)screen->canvas->width / scale, (float)screen->canvas->height / scale};
-    return picture_new(&subject, &screen->view, current_theme(screen), fonts_ruler(screen->fonts), bounds);
+    return picture_new(&subject, &screen->view, screen_theme(screen), fonts_ruler(screen->fonts), bounds);
 }
 
 void screen_paint(Screen *screen, const Picture *picture) {
@@ -69,6 +71,6 @@ void screen_paint(Screen *screen, const Picture *picture) {
 
 void screen_paint_between(Screen *screen, const Picture *before, const Picture *after, float time) {
     g_autoptr(DrawList) list =
-        picture_between(before, after, time, current_theme(screen), fonts_ruler(screen->fonts));
+        picture_between(before, after, time, screen_theme(screen), fonts_ruler(screen->fonts));
     paint(screen->canvas, list, screen->fonts, screen_scale(screen));
 }

@@ -24,6 +24,8 @@ void screen_resize(Screen *screen, int width, int height);
 /* Pixels to a layout unit. */
 float screen_scale(const Screen *screen);
 
+const Theme *screen_theme(const Screen *screen);
+
 Picture *screen_picture(const Screen *screen, Session *session);
 
 /* Both paint the canvas. */

@@ -5,7 +5,10 @@
 #include "app/program/source_file.h"
 #include "app/runner.h"
 
+#include <glib/gi18n.h>
+
 #define USUAL_RING_SIZE (256 * KB)
+#define QUESTION_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
 
 enum { EVENTS_BEFORE_SKIP = 200 * 1000, EVENTS_PER_CLOCK_READING = 256 };
 
@@ -18,6 +21,7 @@ struct Session {
 
     Pursuit pursuit;
     uint64_t pursued_since; /* the model's revision */
+    int64_t next_question;  /* when to ask `may_go_on` again */
     bool is_at_rest;
     bool has_answered; /* something has been typed since the program began to wait */
 
@@ -79,11 +83,12 @@ static void consider_skip(Session *session) {
         return;
     channel_skip(session->runner->channel, session->pursuit.skip);
     session->is_skip_requested = session->is_gap_ahead = true;
+    session->model->timeline.is_patchy = true;
 }
 
 static void end_skip(Session *session) {
     if (!session->is_skip_requested) return;
-    session->is_skip_requested = false;
+    session->is_skip_requested = session->model->timeline.is_patchy = false;
     session->is_gap_ahead &= channel_end_skip(session->runner->channel);
 }
 
@@ -103,6 +108,10 @@ void session_go(Session *session, Goal goal) {
 
 void session_go_steps(Session *session, uint64_t count) {
     if (count) pursue(session, pursuit_of_step(session->model->step + count));
+}
+
+void session_go_to_collection(Session *session, uint64_t last_step) {
+    pursue(session, pursuit_of_collection(session->model, last_step));
 }
 
 void session_pause(Session *session) {
@@ -161,8 +170,16 @@ bool session_work(Session *session, int64_t microseconds) {
     return session->is_at_rest;
 }
 
+static bool may_go_on(Session *session, Error *error) {
+    if (!session->setup.may_go_on || g_get_monotonic_time() < session->next_question) return true;
+    session->next_question = g_get_monotonic_time() + QUESTION_INTERVAL;
+    return session->setup.may_go_on(session->setup.context, error);
+}
+
 bool session_finish(Session *session, Error *error) {
-    while (!session_work(session, G_TIME_SPAN_SECOND)) continue;
+    do {
+        if (!may_go_on(session, error)) return false;
+    } while (!session_work(session, QUESTION_INTERVAL));
     const Error *failure = session_error(session);
     return !failure || (failure->is_usage ? error_set_usage : error_set)(error, "%s", failure->message);
 }
@@ -193,6 +210,29 @@ bool session_run_to(Session *session, const Point *point, Error *error) {
         if (model->phase != PHASE_ENDED || point_watch_is_reached(watch, model)) return true;
     }
     return point_watch_report_missed(watch, model, error);
+}
+
+static bool refuse_order(const Options *options, Error *error) {
+    return error_set_usage(error, _("--to %s comes before --from %s. Swap them, or add #2 for a later time."),
+                           options->to.text, options->from.text);
+}
+
+bool session_run_to_start(Session *session, PointWatch *to, Error *error) {
+    const Options *options = session->options;
+    const Model *model = session->model;
+    if (options->from.kind == POINT_NONE || !point_needs_tracing(&options->to))
+        return session_run_to(session, &options->from, error) &&
+               (!point_is_past(&options->to, model) || refuse_order(options, error));
+
+    /* --to must see every step on the way, to count how often it is reached. */
+    g_autoptr(PointWatch) from = session_watch(session, &options->from);
+    while (!point_watch_is_reached(from, model)) {
+        if (point_watch_is_reached(to, model)) return refuse_order(options, error);
+        if (model->phase == PHASE_ENDED) return point_watch_report_missed(from, model, error);
+        session_go(session, GOAL_STEP);
+        if (!session_finish(session, error)) return false;
+    }
+    return true;
 }
 
 /* ---- Input and sources ---- */

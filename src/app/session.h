@@ -18,6 +18,10 @@ typedef struct {
 
     /* Sees each event just before it is folded. */
     void (*observer)(void *context, const Model *model, const Event *event);
+
+    /* Asked a few times a second by the functions that work however long it takes. Failing makes them fail.
+     */
+    bool (*may_go_on)(void *context, Error *error);
     void *context;
 } SessionSetup;
 
@@ -38,8 +42,9 @@ const Error *session_error(const Session *session);
 
 /* Each of these replaces the goal. The end of the program ends any goal. */
 void session_go(Session *session, Goal goal);
-void session_go_steps(Session *session, uint64_t count); /* traces them all, as playing needs */
-void session_pause(Session *session);                    /* rests at the first step that it can */
+void session_go_steps(Session *session, uint64_t count);             /* traces them all, as playing needs */
+void session_go_to_collection(Session *session, uint64_t last_step); /* or to that step, if it comes first */
+void session_pause(Session *session);                                /* rests at the first step that it can */
 
 /* Works towards the goal for about this long at most, asleep while the VM has nothing to say. True once the
  * session is at rest, before a step or at the end. Returns early when the program waits for session_type. */
@@ -55,6 +60,10 @@ PointWatch *session_watch(const Session *session, const Point *point);
 /* Works until the point is reached, however long that takes. Its occurrences count from the current step.
  * Fails if the program cannot start or never gets there. POINT_NONE is reached at once. */
 MUST_CHECK bool session_run_to(Session *session, const Point *point, Error *error);
+
+/* The same for the options' --from. `to` watches for their --to, or is NULL; it is an error if that comes
+ * first. */
+MUST_CHECK bool session_run_to_start(Session *session, PointWatch *to, Error *error);
 
 /* Gives text to System.in, or closes it. Either may come before the program asks. */
 void session_type(Session *session, const char *text);

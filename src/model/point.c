@@ -61,6 +61,19 @@ void point_clear(Point *point) {
     *point = (Point){0};
 }
 
+bool point_is_past(const Point *point, const Model *model) {
+    if (point->kind == POINT_STEP) return model->step > point->number;
+    if (point->kind != POINT_COLLECTION && point->kind != POINT_COLLECTION_END) return false;
+    const Timeline *timeline = &model->timeline;
+    if (timeline->collection_count <= point->number)
+        return point->kind == POINT_COLLECTION && timeline->collection_count == point->number &&
+               model->collecting.is_active && model->step > model->collecting.first_step;
+    const CollectedEvent *latest =
+        &g_array_index(timeline->collections, CollectedEvent, timeline->collections->len - 1);
+    return point->kind == POINT_COLLECTION || latest->collection.number > point->number ||
+           model->step > latest->next_step;
+}
+
 /* ---- Watching ---- */
 
 /* The latest instruction of a frame. Frames are told apart by thread and depth. */

@@ -29,6 +29,14 @@ void point_clear(Point *point);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Point, point_clear)
 
+/* Only steps that are traced can tell a line or a method. */
+static inline bool point_needs_tracing(const Point *point) {
+    return point->kind == POINT_LINE || point->kind == POINT_METHOD;
+}
+
+/* Whether the run has gone beyond a step or a collection. For other points it cannot tell, and says no. */
+bool point_is_past(const Point *point, const Model *model);
+
 /* Watches a run for a point, which it borrows. */
 typedef struct PointWatch PointWatch;
 

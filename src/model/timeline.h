@@ -17,6 +17,10 @@ typedef struct {
     uint64_t grain[MARK_KIND_COUNT]; /* marks this many steps apart, or fewer, are merged */
     GArray *collections;             /* the latest CollectedEvents, in order */
     uint32_t collection_count;       /* of all that have finished */
+
+    /* Set while the VM is free to stop tracing. Just when it does is a matter of chance, so the marks that
+     * need tracing are left out, and a picture stays the same from run to run. */
+    bool is_patchy;
 } Timeline;
 
 void timeline_init(Timeline *timeline);

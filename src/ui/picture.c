@@ -2,6 +2,7 @@
 #include "ui/picture.h"
 
 #include "ui/draw/motion.h"
+#include "ui/panels/lone_panel.h"
 #include "ui/panels/panels.h"
 
 #define GAP 10.0F
@@ -113,10 +114,13 @@ Picture *picture_new(const Subject *subject, const View *view, const Theme *them
 
     Rect rest = bounds;
     draw_box(scene.list, bounds, (Style){.fill = theme->background});
-    header_panel(&scene, cut_top(&rest, bounds.height < 640 ? 42 : 52));
+    if (!view->lone_panel) header_panel(&scene, cut_top(&rest, bounds.height < 640 ? 42 : 52));
     rest = rect_inset(rest, GAP, GAP);
     if (subject->failure) {
         failure_panel(&scene, rest);
+    } else if (view->lone_panel) {
+        lone_panel_draw(view->lone_panel, &scene, rest);
+        add_travels(&scene);
     } else {
         draw_bottom(&scene, &rest);
         if (view->kind == VIEW_OVERVIEW)
@@ -141,6 +145,10 @@ void picture_free(Picture *picture) {
     draw_list_free(picture->list);
     g_array_unref(picture->zones);
     g_free(picture);
+}
+
+void picture_cancel_travels(Picture *picture) {
+    g_array_set_size(picture->list->travels, 0);
 }
 
 Action picture_action_at(const Picture *picture, Position position) {

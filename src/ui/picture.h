@@ -40,6 +40,9 @@ Picture *picture_new(const Subject *subject, const View *view, const Theme *them
 void picture_free(Picture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Picture, picture_free)
 
+/* The values that are about to travel are those of one step. Call this if the next picture is of another. */
+void picture_cancel_travels(Picture *picture);
+
 Action picture_action_at(const Picture *picture, Position position);
 
 /* A moment of the way from one picture to the next: see motion.h. */

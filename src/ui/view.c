@@ -2,6 +2,7 @@
 
 #define USUAL_WIDTH 1600.0F
 #define USUAL_HEIGHT 900.0F
+#define LONE_PANEL_SCALE 1.5F
 #define LEAST_WIDTH 680.0F
 #define LEAST_HEIGHT 500.0F
 
@@ -98,6 +99,7 @@ void view_fold_all(View *view) {
 }
 
 float view_scale(const View *view, int width, int height) {
-    float natural = MAX(1, MIN((float)width / USUAL_WIDTH, (float)height / USUAL_HEIGHT));
+    float fitted = MIN((float)width / USUAL_WIDTH, (float)height / USUAL_HEIGHT);
+    float natural = MAX(1, view->lone_panel ? fitted * LONE_PANEL_SCALE : fitted);
     return MIN(natural * view->zoom, MIN((float)width / LEAST_WIDTH, (float)height / LEAST_HEIGHT));
 }

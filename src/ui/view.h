@@ -32,12 +32,15 @@ typedef struct {
     size_t first; /* among the space's objects */
 } SpaceZoom;
 
+typedef struct LonePanel LonePanel;
+
 typedef struct {
     ViewKind kind;
+    const LonePanel *lone_panel; /* if not NULL, it is shown in place of the view */
     bool is_dark, is_full_screen, shows_keys;
     float zoom;
 
-    double speed; /* steps a second */
+    double speed; /* steps a second; 0 in a film that goes at the pace of reading */
     bool is_running, is_into_library;
 
     Position pointer;

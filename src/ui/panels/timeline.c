@@ -94,7 +94,7 @@ void timeline_panel(Scene *scene, Rect area) {
                               _("A step is one instruction, one call into the library, one stage of loading "
                                 "a class, or one move of the collector."),
                               &row);
-    if (row.width > 220) take_speed(scene, &row);
+    if (row.width > 220 && scene->view->speed > 0) take_speed(scene, &row);
     take_right(scene, &row, medium(13), theme->text,
                format(scene, model->phase == PHASE_ENDED ? _("ended after %s steps") : _("step %s"),
                       format_count(scene, model->step)));

@@ -124,7 +124,8 @@ static void cover_segment(Canvas *canvas, const Position ends[2], float width, f
             float along = clamp((point.x - ends[0].x) * way.x + (point.y - ends[0].y) * way.y, 0, length);
             float distance =
                 position_distance(point, position_mix(ends[0], ends[1], along / length)) - width / 2;
-            if (dash > 0) distance = MAX(distance, fabsf(remainderf(start + along, dash * 1.8F)) - dash / 2);
+            if (dash > 0)
+                distance = MAX(distance, fabsf(remainderf(start + along, dash * DASH_PERIOD)) - dash / 2);
             uint8_t *covered = &canvas->scratch[index_of(canvas, x, y)];
             *covered = MAX(*covered, coverage_at(distance));
         }

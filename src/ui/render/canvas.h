@@ -25,6 +25,8 @@ void canvas_clip(Canvas *canvas, Rect rect);
 /* The border lies inside the rectangle. */
 void canvas_box(Canvas *canvas, Rect rect, float radius, Color fill, Color border, float border_width);
 
+#define DASH_PERIOD 1.8F /* a dash and its gap, in dashes */
+
 /* With a `dash` of 0 the line is solid. */
 void canvas_line(Canvas *canvas, const Position *points, size_t count, Color color, float width, float dash);
 

@@ -1,13 +1,11 @@
 #include "ui/render/paint.h"
 
-#define DASH_LENGTH 4.0F
-
 static Rect scale_rect(Rect rect, float scale) {
     return (Rect){rect.x * scale, rect.y * scale, rect.width * scale, rect.height * scale};
 }
 
-/* Straight edges are sharpest between two pixels. */
-static Rect snap(Rect rect) {
+Rect paint_snap(Rect rect, float scale) {
+    rect = scale_rect(rect, scale);
     float x = roundf(rect.x), y = roundf(rect.y);
     return (Rect){x, y, MAX(1, roundf(rect_right(rect)) - x), MAX(1, roundf(rect_bottom(rect)) - y)};
 }
@@ -31,7 +29,7 @@ static void paint_dashed_border(Canvas *canvas, Rect rect, float radius, Color c
 
 static void paint_box(Canvas *canvas, const Item *item, float scale) {
     const Style *style = &item->style;
-    Rect rect = snap(scale_rect(item->rect, scale));
+    Rect rect = paint_snap(item->rect, scale);
     float radius = style->radius * scale, width = style->stroke_width * scale;
     canvas_box(canvas, rect, radius, style->fill, style->stroke, style->is_dashed ? 0 : width);
     if (style->is_dashed)
@@ -74,8 +72,8 @@ static void paint_line(Canvas *canvas, const Item *item, float scale) {
     Position head[3];
     item_arrowhead(item, head);
     paint_polygon(canvas, head, G_N_ELEMENTS(head), style->stroke, scale);
-    canvas_box(canvas, rect_around(points[0], 6.5F * scale, 6.5F * scale), INFINITY, style->stroke,
-               (Color){0}, 0);
+    canvas_box(canvas, rect_around(points[0], ARROW_DOT_SIZE * scale, ARROW_DOT_SIZE * scale), INFINITY,
+               style->stroke, (Color){0}, 0);
 }
 
 void paint(Canvas *canvas, const DrawList *list, Fonts *fonts, float scale) {

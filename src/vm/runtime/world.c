@@ -91,15 +91,6 @@ ssize_t world_read_input(Thread *thread, uint8_t *buffer, size_t size) {
     return count;
 }
 
-bool write_fully(int descriptor, Bytes bytes) {
-    for (size_t done = 0; done < bytes.size;) {
-        ssize_t count = write(descriptor, bytes.data + done, bytes.size - done);
-        if (count < 0 && errno != EINTR) return false;
-        done += (size_t)MAX(count, 0);
-    }
-    return true;
-}
-
 bool world_write_console(Vm *vm, Stream stream, Bytes bytes) {
     trace_output(vm, stream, bytes);
     return !vm->options.prints_output ||

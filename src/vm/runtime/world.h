@@ -4,6 +4,7 @@
  * same however fast it is stepped. Only the date at which it starts is real. */
 #pragma once
 
+#include "base/descriptors.h"
 #include "events/events.h"
 #include "vm/types.h"
 
@@ -36,7 +37,6 @@ void world_poll_input(Vm *vm);
 ssize_t world_read_input(Thread *thread, uint8_t *buffer, size_t size);
 
 /* These give false, with errno, if the bytes cannot be written. */
-bool write_fully(int descriptor, Bytes bytes);
 bool world_write_console(Vm *vm, Stream stream, Bytes bytes); /* for the VM itself */
 bool world_write_output(Vm *vm, Stream stream, Bytes bytes);  /* for Java code */
 

@@ -1,0 +1,99 @@
+#include "app/record/export.h"
+
+#include "app/record/ffmpeg.h"
+#include "ui/render/png_file.h"
+#include "ui/render/svg.h"
+
+#include <signal.h>
+
+enum { MOST_COLORFUL_SAMPLES = 16, MOTION_SAMPLES = 6 };
+
+/* ---- Stills ---- */
+
+static GBytes *encode_still(const Export *export, Error *error) {
+    const Film *film = export->film;
+    const Shot *shot = film_shot(film, 0);
+    if (export->format == FORMAT_SVG)
+        return svg_encode(shot->picture->list, film->width, film->height, shot->scale);
+    g_autoptr(Canvas) canvas = canvas_new(film->width, film->height);
+    film_paint(film, (Moment){0, 1}, canvas, export->fonts);
+    return png_file_encode(canvas, error);
+}
+
+static bool write_still(const Export *export, Error *error) {
+    g_autoptr(GBytes) bytes = encode_still(export, error);
+    return bytes && output_file_write(export->file, bytes, error);
+}
+
+/* ---- A GIF's colours ---- */
+
+static bool note_colors(GHashTable *seen, const DrawList *list) {
+    guint known = g_hash_table_size(seen);
+    for (size_t i = 0; i < list->items->len; i++) {
+        const Item *item = draw_list_item(list, i);
+        Color color = item->style.fill.alpha ? item->style.fill : item->style.stroke;
+        g_hash_table_add(
+            seen, GUINT_TO_POINTER(item->kind << 24 | color.red << 16 | color.green << 8 | color.blue));
+    }
+    return g_hash_table_size(seen) > known;
+}
+
+/* To choose from all frames, ffmpeg would have to hold them all. These few have the same colours: each shot
+ * that brings a new one, and some in which things are half faded. */
+static GArray *palette_samples(const Film *film) {
+    GArray *samples = g_array_new(false, false, sizeof(Moment));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    size_t count = film->shots->len;
+    for (size_t i = 0; i < count && samples->len < MOST_COLORFUL_SAMPLES; i++)
+        if (note_colors(seen, film_shot(film, i)->picture->list))
+            g_array_append_vals(samples, &(Moment){i, 1}, 1);
+    for (size_t i = 1; i < count; i += count / MOTION_SAMPLES + 1)
+        g_array_append_vals(samples, &(Moment){i, 0.5F}, 1);
+    return samples;
+}
+
+/* ---- Video ---- */
+
+static bool send_frames(const Export *export, const GArray *samples, Canvas *canvas, Ffmpeg *ffmpeg,
+                        Error *error) {
+    const Film *film = export->film;
+    size_t sample_count = samples ? samples->len : 0, total = MAX(film_frames_before(film, film->length), 1);
+    Moment painted = {SIZE_MAX, 0};
+    for (size_t i = 0; i < sample_count + total; i++) {
+        size_t frame = i - MIN(i, sample_count);
+        Moment moment = i < sample_count ? g_array_index(samples, Moment, i) : film_moment(film, frame);
+        if (!export->on_frame(export->context, frame, total, error)) return false;
+        if (moment.shot != painted.shot || moment.progress != painted.progress)
+            film_paint(film, moment, canvas, export->fonts);
+        painted = moment;
+        if (!ffmpeg_add_frame(ffmpeg, canvas, error)) return false;
+    }
+    return true;
+}
+
+static bool write_video(const Export *export, Error *error) {
+    const Film *film = export->film;
+    bool is_gif = export->format == FORMAT_GIF;
+    size_t unit = export->format == FORMAT_MP4 ? 2 : 1; /* H.264 keeps one colour for each 2x2 pixels */
+    g_autoptr(Canvas) canvas =
+        canvas_new((int)align_up((size_t)film->width, unit), (int)align_up((size_t)film->height, unit));
+    g_autoptr(GArray) samples = is_gif ? palette_samples(film) : NULL;
+    VideoSettings settings = {export->format, canvas->width, canvas->height, film->fps,
+                              is_gif ? samples->len : 0};
+    g_autoptr(Ffmpeg) ffmpeg = ffmpeg_start(settings, export->file, error);
+    return ffmpeg && send_frames(export, samples, canvas, ffmpeg, error) && ffmpeg_finish(ffmpeg, error);
+}
+
+/* A closed pipe and a file beyond its limit are to be errors with a message, not the end of the process. */
+static void block_write_signals(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+}
+
+bool export_run(const Export *export, Error *error) {
+    block_write_signals();
+    return format_is_still(export->format) ? write_still(export, error) : write_video(export, error);
+}

@@ -1,0 +1,19 @@
+/* Turns a film into the draft of a file. It touches nothing but its arguments, so any thread may do it. */
+#pragma once
+
+#include "app/record/film.h"
+#include "app/record/output_file.h"
+#include "ui/file_format.h"
+
+typedef struct {
+    const Film *film; /* a still is its first shot */
+    FileFormat format;
+    Fonts *fonts;
+    OutputFile *file;
+
+    /* Hears of each frame before it is made, and may fail in order to stop the export. */
+    bool (*on_frame)(void *context, size_t done, size_t total, Error *error);
+    void *context;
+} Export;
+
+MUST_CHECK bool export_run(const Export *export, Error *error);

@@ -1,0 +1,148 @@
+#include "app/record/ffmpeg.h"
+
+#include "base/descriptors.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* One palette for the whole film, and no dithering: flat colours stay flat and text stays sharp, and a frame
+ * stores only the pixels that have changed. */
+#define GIF_FILTER                                                                                       \
+    "split[samples][frames];[samples]trim=end_frame=%zu,palettegen[palette];"                            \
+    "[frames]trim=start_frame=%zu,setpts=PTS-STARTPTS[film];[film][palette]paletteuse=dither=none:diff_" \
+    "mode=rectangle"
+
+/* Players take video of this size to be BT.709, whereas ffmpeg would convert by BT.601 and shift the hues. */
+#define VIDEO_COLORS                                                                                       \
+    "-vf scale=out_color_matrix=bt709:flags=bilinear -pix_fmt yuv420p -colorspace bt709 -color_primaries " \
+    "bt709 -color_trc iec61966-2-1"
+
+struct Ffmpeg {
+    const OutputFile *file;
+    GPid process; /* 0 once it has been waited for */
+    int frames, complaints;
+};
+
+bool ffmpeg_check_for(FileFormat format, Error *error) {
+    g_autofree char *path = g_find_program_in_path("ffmpeg");
+    return path || format_is_still(format) ||
+           error_set(
+               error,
+               _("%s is written by ffmpeg, which is not installed. Install the package ffmpeg, or record "
+                 "a PNG or an SVG, which need none."),
+               format_info(format)->name);
+}
+
+/* ---- Starting ---- */
+
+static char *encoder_options(VideoSettings settings) {
+    switch (settings.format) {
+    case FORMAT_GIF:
+        return g_strdup_printf("-filter_complex " GIF_FILTER " -f gif", settings.palette_frames,
+                               settings.palette_frames);
+    case FORMAT_MP4:
+        return g_strdup(VIDEO_COLORS " -c:v libx264 -preset veryfast -crf 18 -movflags +faststart -f mp4");
+    default:
+        return g_strdup(VIDEO_COLORS
+                        " -c:v libvpx-vp9 -deadline realtime -cpu-used 8 -row-mt 1 -tune-content "
+                        "screen -crf 22 -b:v 0 -g 300 -f webm");
+    }
+}
+
+/* The path stays one word whatever it holds, and "file:" keeps a colon in it from naming a protocol. */
+static char **command_line(VideoSettings settings, const char *path) {
+    g_autofree char *encoder = encoder_options(settings);
+    g_autofree char *options = g_strdup_printf(
+        "ffmpeg -v error -xerror -y -f rawvideo -pixel_format %s -video_size %dx%d -framerate %d -i pipe:0 "
+        "-fflags +bitexact %s",
+        G_BYTE_ORDER == G_LITTLE_ENDIAN ? "bgra" : "argb", settings.width, settings.height, settings.fps,
+        encoder);
+    g_auto(GStrv) words = g_strsplit(options, " ", -1);
+    g_autofree char *output = g_strconcat("file:", path, NULL);
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    g_strv_builder_addv(all, (const char **)words);
+    g_strv_builder_add(all, output);
+    return g_strv_builder_end(all);
+}
+
+/* Ctrl+C goes to the terminal's whole group, and it is for jvmscope to say what becomes of the recording. */
+static void leave_group(G_GNUC_UNUSED void *context) {
+    setpgid(0, 0);
+}
+
+Ffmpeg *ffmpeg_start(VideoSettings settings, const OutputFile *file, Error *error) {
+    g_auto(GStrv) words = command_line(settings, file->draft);
+    g_autoptr(GError) failure = NULL;
+    Ffmpeg ffmpeg = {.file = file};
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL;
+    if (g_spawn_async_with_pipes(NULL, words, NULL, flags, leave_group, NULL, &ffmpeg.process, &ffmpeg.frames,
+                                 NULL, &ffmpeg.complaints, &failure))
+        return g_memdup2(&ffmpeg, sizeof ffmpeg);
+    error_set(error, _("ffmpeg cannot be started: %s. Install it again."), failure->message);
+    return NULL;
+}
+
+/* ---- Ending ---- */
+
+static bool wait_for_success(Ffmpeg *ffmpeg) {
+    int status = -1;
+    while (waitpid(ffmpeg->process, &status, 0) < 0 && errno == EINTR) continue;
+    ffmpeg->process = 0;
+    return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+}
+
+static char *read_complaints(const Ffmpeg *ffmpeg) {
+    GString *text = g_string_new(NULL);
+    char buffer[KB];
+    for (ssize_t count; (count = read(ffmpeg->complaints, buffer, sizeof buffer)) > 0;)
+        g_string_append_len(text, buffer, count);
+    return g_strstrip(g_string_free(text, false));
+}
+
+static bool report_failure(const Ffmpeg *ffmpeg, const char *complaints, Error *error) {
+    static const int known[] = {ENOSPC, EDQUOT, EFBIG};
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+        if (strstr(complaints, g_strerror(known[i])))
+            return output_file_report(ffmpeg->file, known[i], error);
+    if (!*complaints)
+        return error_set(error,
+                         _("ffmpeg stopped before it had written %s. Try a smaller size, or another format."),
+                         ffmpeg->file->name);
+    g_autofree char *first_line = g_utf8_make_valid(complaints, (gssize)strcspn(complaints, "\n"));
+    return error_set(error,
+                     _("ffmpeg could not write %s, and says \"%s\". Try another format, or another ffmpeg."),
+                     ffmpeg->file->name, first_line);
+}
+
+/* ffmpeg may end with status 0 after it has failed to write the end of a file, so any complaint counts. */
+static bool conclude(Ffmpeg *ffmpeg, bool has_all_frames, Error *error) {
+    close(ffmpeg->frames);
+    ffmpeg->frames = -1;
+    g_autofree char *complaints = read_complaints(ffmpeg);
+    return (wait_for_success(ffmpeg) && has_all_frames && !*complaints) ||
+           report_failure(ffmpeg, complaints, error);
+}
+
+bool ffmpeg_add_frame(Ffmpeg *ffmpeg, const Canvas *canvas, Error *error) {
+    size_t size = (size_t)canvas->width * (size_t)canvas->height * sizeof *canvas->pixels;
+    return write_fully(ffmpeg->frames, (Bytes){(const uint8_t *)canvas->pixels, size}) ||
+           conclude(ffmpeg, false, error);
+}
+
+bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error) {
+    return conclude(ffmpeg, true, error);
+}
+
+void ffmpeg_free(Ffmpeg *ffmpeg) {
+    if (!ffmpeg) return;
+    if (ffmpeg->process) {
+        kill(ffmpeg->process, SIGKILL);
+        wait_for_success(ffmpeg);
+    }
+    if (ffmpeg->frames >= 0) close(ffmpeg->frames);
+    close(ffmpeg->complaints);
+    g_free(ffmpeg);
+}

@@ -1,0 +1,27 @@
+/* ffmpeg as a child process, which takes raw frames through a pipe and writes a GIF, MP4 or WebM. */
+#pragma once
+
+#include "app/record/output_file.h"
+#include "ui/file_format.h"
+#include "ui/render/canvas.h"
+
+typedef struct {
+    FileFormat format;
+    int width, height, fps;
+    size_t palette_frames; /* for a GIF: this many come first, only to choose the colours from */
+} VideoSettings;
+
+typedef struct Ffmpeg Ffmpeg;
+
+/* Fails if the format needs ffmpeg and it is not installed. */
+MUST_CHECK bool ffmpeg_check_for(FileFormat format, Error *error);
+
+/* It writes the file's draft, and borrows the file. The calling thread must have SIGPIPE blocked. */
+MUST_CHECK Ffmpeg *ffmpeg_start(VideoSettings settings, const OutputFile *file, Error *error);
+
+MUST_CHECK bool ffmpeg_add_frame(Ffmpeg *ffmpeg, const Canvas *canvas, Error *error);
+MUST_CHECK bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error);
+
+/* Kills it if it has not finished. */
+void ffmpeg_free(Ffmpeg *ffmpeg);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ffmpeg, ffmpeg_free)

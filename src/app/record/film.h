@@ -1,0 +1,53 @@
+/* A recording before it is encoded: pictures, and when each appears. A frame is a function of the film and
+ * the frame's number, so the speed of the machine has no part in it.
+ *
+ * A picture is some thousand shapes, not pixels. A whole film therefore fits in memory, the program has to
+ * run only once, and the length is known before the first frame is encoded. */
+#pragma once
+
+#include "app/screen.h"
+
+/* The second limit keeps a film within some hundred megabytes. */
+enum { FILM_MOST_SECONDS = 30 * 60, FILM_MOST_SHOTS = 6000 };
+
+typedef struct {
+    Picture *picture;
+    Theme theme;
+    float scale;
+    uint64_t step;
+    double start, motion; /* in seconds; the motion leads from the shot before, and begins at `start` */
+} Shot;
+
+typedef struct {
+    int width, height, fps;
+    GArray *shots;
+    double length; /* in seconds; lengthen it to hold the last shot */
+} Film;
+
+/* It is as large as the screen is now. */
+Film *film_new(const Screen *screen, int fps);
+void film_free(Film *film);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Film, film_free)
+
+static inline Shot *film_shot(const Film *film, size_t index) {
+    return &g_array_index(film->shots, Shot, index);
+}
+
+/* Takes over a picture of the screen at that step, and puts it at the film's end. */
+void film_add(Film *film, const Screen *screen, Picture *picture, uint64_t step, double motion);
+
+bool film_is_full(const Film *film);
+
+/* How many frames are shown before that time. */
+size_t film_frames_before(const Film *film, double seconds);
+
+/* What a frame shows: a shot, and how far the motion into it has come, from 0 to 1. */
+typedef struct {
+    size_t shot;
+    float progress;
+} Moment;
+
+Moment film_moment(const Film *film, size_t frame);
+
+/* The canvas may be larger than the film. */
+void film_paint(const Film *film, Moment moment, Canvas *canvas, Fonts *fonts);

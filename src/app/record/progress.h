@@ -1,0 +1,24 @@
+/* The command's link with whoever waits for it: a line of progress on a terminal, and Ctrl+C. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    bool is_shown; /* stderr is a terminal */
+    bool has_line;
+    int64_t next_time;
+} Progress;
+
+/* From here on Ctrl+C and its like wait for progress_check. Call it before any thread is started. */
+Progress progress_start(void);
+
+/* Wipes the line. */
+void progress_clear(Progress *progress);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Progress, progress_clear)
+
+/* Fails if the user has asked to stop. */
+MUST_CHECK bool progress_check(Error *error);
+
+/* These replace the line, a few times a second at most. */
+void progress_say(Progress *progress, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void progress_show_bar(Progress *progress, size_t done, size_t total);

@@ -1,0 +1,176 @@
+/* It works in pixels and snaps to them as paint.c does, so at its own size the SVG looks like the PNG. */
+#include "ui/render/svg.h"
+
+#include "ui/render/paint.h"
+
+#define SANS "Inter, 'Noto Sans CJK SC', 'Segoe UI', Helvetica, Arial, sans-serif"
+#define MONO "'JetBrains Mono', 'DejaVu Sans Mono', Menlo, Consolas, 'Noto Sans CJK SC', monospace"
+
+/* The layout adds up plain advances, and `!=` in a program has to look like what was typed. */
+#define PLAIN_GLYPHS "font-kerning:none;font-variant-ligatures:none;white-space:pre"
+
+enum { REPLACEMENT_CHARACTER = 0xfffd };
+
+static const struct {
+    const char *family;
+    int weight;
+} faces[FACE_COUNT] = {
+    [FACE_SANS] = {SANS, 400}, [FACE_SANS_MEDIUM] = {SANS, 500}, [FACE_SANS_BOLD] = {SANS, 600},
+    [FACE_MONO] = {MONO, 400}, [FACE_MONO_BOLD] = {MONO, 700},
+};
+
+typedef struct {
+    GString *out;
+    float scale;
+    Rect clip;           /* of the open group, */
+    unsigned clip_count; /* if there has been one */
+} Svg;
+
+/* ---- Attributes ---- */
+
+static void put_number(Svg *svg, const char *name, float value) {
+    g_string_append_printf(svg->out, " %s=\"%g\"", name, round(value * 100.0) / 100);
+}
+
+static void put_rect(Svg *svg, Rect rect) {
+    put_number(svg, "x", rect.x);
+    put_number(svg, "y", rect.y);
+    put_number(svg, "width", rect.width);
+    put_number(svg, "height", rect.height);
+}
+
+static void put_color(Svg *svg, const char *name, Color color) {
+    if (color.alpha == 0) {
+        g_string_append_printf(svg->out, " %s=\"none\"", name);
+        return;
+    }
+    g_string_append_printf(svg->out, " %s=\"#%02x%02x%02x\"", name, color.red, color.green, color.blue);
+    if (color.alpha < UINT8_MAX)
+        g_string_append_printf(svg->out, " %s-opacity=\"%.2f\"", name, color.alpha / (double)UINT8_MAX);
+}
+
+static void put_stroke(Svg *svg, const Style *style) {
+    put_color(svg, "stroke", style->stroke);
+    put_number(svg, "stroke-width", style->stroke_width * svg->scale);
+    float dash = DASH_LENGTH * svg->scale;
+    if (style->is_dashed)
+        g_string_append_printf(svg->out, " stroke-dasharray=\"%g %g\" stroke-dashoffset=\"%g\"", dash,
+                               dash * (DASH_PERIOD - 1), dash / 2);
+    else
+        g_string_append(svg->out, " stroke-linecap=\"round\"");
+}
+
+static void put_points(Svg *svg, const Position *points, size_t count) {
+    g_string_append(svg->out, " points=\"");
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(svg->out, "%s%.1f,%.1f", i ? " " : "", points[i].x * svg->scale,
+                               points[i].y * svg->scale);
+    g_string_append_c(svg->out, '"');
+}
+
+/* XML cannot hold most control characters at all, not even as entities. */
+static void put_characters(Svg *svg, const char *text) {
+    g_autoptr(GString) allowed = g_string_new(NULL);
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        bool is_forbidden = character < ' ' || character == 0xfffe || character == 0xffff;
+        g_string_append_unichar(allowed, is_forbidden ? REPLACEMENT_CHARACTER : character);
+    }
+    g_autofree char *escaped = g_markup_escape_text(allowed->str, -1);
+    g_string_append(svg->out, escaped);
+}
+
+/* ---- Items ---- */
+
+/* A border lies inside its box, while SVG strokes along the outline. */
+static void write_box(Svg *svg, const Item *item) {
+    const Style *style = &item->style;
+    float inset = style->stroke.alpha ? style->stroke_width * svg->scale / 2 : 0;
+    Rect rect = rect_inset(paint_snap(item->rect, svg->scale), inset, inset);
+    float radius = MIN(style->radius * svg->scale - inset, MIN(rect.width, rect.height) / 2);
+    g_string_append(svg->out, "<rect");
+    put_rect(svg, rect);
+    if (radius > 0) put_number(svg, "rx", radius);
+    put_color(svg, "fill", style->fill);
+    if (inset > 0) put_stroke(svg, style);
+    g_string_append(svg->out, "/>\n");
+}
+
+/* Its length is given so that it keeps to its place where another font has to stand in. */
+static void write_text(Svg *svg, const Item *item) {
+    if (!*item->text) return;
+    g_string_append(svg->out, "<text");
+    put_number(svg, "x", item->rect.x * svg->scale);
+    put_number(svg, "y", roundf(item_baseline(item) * svg->scale));
+    put_number(svg, "textLength", item->rect.width * svg->scale);
+    put_number(svg, "font-size", item->font.size * svg->scale);
+    put_color(svg, "fill", item->style.fill);
+    g_string_append_printf(svg->out, " font-family=\"%s\" font-weight=\"%d\" xml:space=\"preserve\">",
+                           faces[item->font.face].family, faces[item->font.face].weight);
+    put_characters(svg, item->text);
+    g_string_append(svg->out, "</text>\n");
+}
+
+static void write_polygon(Svg *svg, const Position *points, size_t count, Color color) {
+    g_string_append(svg->out, "<polygon");
+    put_points(svg, points, count);
+    put_color(svg, "fill", color);
+    g_string_append(svg->out, "/>\n");
+}
+
+static void write_line(Svg *svg, const Item *item) {
+    g_string_append(svg->out, "<polyline fill=\"none\" stroke-linejoin=\"round\"");
+    put_points(svg, item->points, item->point_count);
+    put_stroke(svg, &item->style);
+    g_string_append(svg->out, "/>\n");
+    if (!item->arrow_target) return;
+
+    Position head[3];
+    item_arrowhead(item, head);
+    write_polygon(svg, head, G_N_ELEMENTS(head), item->style.stroke);
+    g_string_append(svg->out, "<circle");
+    put_number(svg, "cx", item->points[0].x * svg->scale);
+    put_number(svg, "cy", item->points[0].y * svg->scale);
+    put_number(svg, "r", ARROW_DOT_SIZE / 2 * svg->scale);
+    put_color(svg, "fill", item->style.stroke);
+    g_string_append(svg->out, "/>\n");
+}
+
+/* ---- The document ---- */
+
+/* Items that follow each other with the same clip share a group. */
+static void clip_to(Svg *svg, Rect clip) {
+    Rect open = svg->clip;
+    if (clip.x == open.x && clip.y == open.y && clip.width == open.width && clip.height == open.height)
+        return;
+    if (svg->clip_count++) g_string_append(svg->out, "</g>\n");
+    svg->clip = clip;
+    g_string_append_printf(svg->out, "<clipPath id=\"clip%u\"><rect", svg->clip_count);
+    put_rect(svg, paint_snap(clip, svg->scale));
+    g_string_append_printf(svg->out, "/></clipPath>\n<g clip-path=\"url(#clip%u)\">\n", svg->clip_count);
+}
+
+static void write_item(Svg *svg, const Item *item) {
+    if (rect_is_empty(item->clip)) return;
+    clip_to(svg, item->clip);
+    switch (item->kind) {
+    case ITEM_BOX: write_box(svg, item); break;
+    case ITEM_TEXT: write_text(svg, item); break;
+    case ITEM_LINE: write_line(svg, item); break;
+    case ITEM_POLYGON: write_polygon(svg, item->points, item->point_count, item->style.fill); break;
+    }
+}
+
+GBytes *svg_encode(const DrawList *list, int width, int height, float scale) {
+    Svg svg = {.out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"), .scale = scale};
+    g_string_append_printf(svg.out,
+                           "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+                           "viewBox=\"0 0 %d %d\" text-rendering=\"geometricPrecision\">\n"
+                           "<style>text{" PLAIN_GLYPHS "}</style>\n",
+                           width, height, width, height);
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+        for (size_t i = 0; i < list->items->len; i++)
+            if (draw_list_item(list, i)->layer == layer) write_item(&svg, draw_list_item(list, i));
+    g_string_append(svg.out, svg.clip_count ? "</g>\n</svg>\n" : "</svg>\n");
+    return g_string_free_to_bytes(svg.out);
+}
