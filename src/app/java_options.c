@@ -147,6 +147,7 @@ static char *log_flag(const char *word) {
 
 bool java_option_parse(Options *options, const char *word, Error *error) {
     VmOptions *vm = &options->vm;
+    option_list_add(&vm->flags, word);
     if (g_str_has_prefix(word, "-D")) return add_property(vm, word + strlen("-D"), error);
     g_autofree char *assertion = assertion_flag(word), *log = log_flag(word);
     if (assertion) {

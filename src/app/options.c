@@ -295,6 +295,7 @@ void options_clear(Options *options) {
     g_strfreev(options->vm.properties);
     g_strfreev(options->vm.assertions);
     g_strfreev(options->vm.logs);
+    g_strfreev(options->vm.flags);
     if (options->vm_flags) g_string_free(options->vm_flags, true);
     if (options->text) g_string_chunk_free(options->text);
     *options = (Options){0};

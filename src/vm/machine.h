@@ -3,8 +3,10 @@
 
 #include "vm/heap/heap.h"
 #include "vm/loading/metaspace.h"
+#include "vm/runtime/jdk_versions.h"
 #include "vm/runtime/known.h"
 #include "vm/runtime/log.h"
+#include "vm/runtime/native_memory.h"
 #include "vm/runtime/string_pool.h"
 #include "vm/runtime/world.h"
 #include "vm/threads/scheduler.h"
@@ -25,6 +27,8 @@ struct Vm {
     Scheduler scheduler;
     StringPool string_pool;
     Known known;
+    const JdkVersion *jdk;
+    GTree *native_memory;
     World world;
     Log log;
     VmOptions options;

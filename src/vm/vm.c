@@ -1,3 +1,4 @@
+#include "classfile/reader.h"
 #include "vm/heap/gc_log.h"
 #include "vm/runtime/launch.h"
 #include "vm/threads/thread.h"
@@ -19,6 +20,17 @@ VmOptions vm_default_options(void) {
     };
 }
 
+static bool identify_jdk(Vm *vm, Error *error) {
+    enum { MAGIC_AND_MINOR_VERSION = 6 };
+    Reader object = {.rest = jimage_find_class(vm->metaspace.image, "java.base", "java/lang/Object")};
+    read_bytes(&object, MAGIC_AND_MINOR_VERSION);
+    vm->jdk = jdk_version_of(read_u2(&object));
+    return vm->jdk ||
+           error_set(error,
+                     "The classes in %s are not those of JDK 17, 21 or 25. Name one of these with --jdk.",
+                     vm->options.java_home);
+}
+
 Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
     Vm *vm = g_new0(Vm, 1);
     vm->options = *options;
@@ -27,8 +39,9 @@ Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
     scheduler_init(&vm->scheduler, options->seed);
     string_pool_init(&vm->string_pool);
     world_init(&vm->world);
-    if (metaspace_init(&vm->metaspace, options, error) && log_open(&vm->log, options->logs, error) &&
-        heap_init(&vm->heap, &options->heap, error))
+    vm->native_memory = native_memory_new();
+    if (metaspace_init(&vm->metaspace, options, error) && identify_jdk(vm, error) &&
+        log_open(&vm->log, options->logs, error) && heap_init(&vm->heap, &options->heap, error))
         return vm;
     vm_free(vm);
     return NULL;
@@ -38,6 +51,7 @@ void vm_free(Vm *vm) {
     if (!vm) return;
     scheduler_clear(&vm->scheduler);
     log_close(&vm->log);
+    g_tree_destroy(vm->native_memory);
     world_clear(&vm->world);
     string_pool_clear(&vm->string_pool);
     heap_clear(&vm->heap);

@@ -33,6 +33,7 @@ typedef struct {
     char **arguments;
     char **properties; /* "key=value" */
     char **assertions; /* as written: "-ea", "-da:pkg...", "-ea:Class", "-esa" */
+    char **flags;      /* those of java's that were given, as written, for the program to read */
     HeapOptions heap;
     size_t stack_size;          /* -Xss */
     char **logs;                /* what follows "-Xlog:" in each such flag, such as "gc*:file=gc.log" */
@@ -58,6 +59,8 @@ HeapBounds vm_heap_bounds(const HeapOptions *options);
 
 /* Fails if the sizes contradict each other, or are out of range. */
 MUST_CHECK bool vm_check_heap(const HeapOptions *options, Error *error);
+
+bool vm_supports_jdk(int version);
 
 typedef struct Vm Vm;
 

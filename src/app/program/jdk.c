@@ -1,9 +1,9 @@
 #include "app/program/jdk.h"
 
+#include "vm/vm.h"
+
 #include <glib/gi18n.h>
 #include <stdlib.h>
-
-#define SUPPORTED_VERSION 17
 
 static char *home_on_path(void) {
     g_autofree char *java = g_find_program_in_path("java");
@@ -25,25 +25,21 @@ bool jdk_find(const char *given, Jdk *jdk, Error *error) {
     const char *origin = given ? "--jdk" : named ? "JAVA_HOME" : "PATH";
     jdk->home = named ? g_canonicalize_filename(named, NULL) : home_on_path();
     if (!jdk->home) {
-        return error_set(error,
-                         _("No JDK was found. Install JDK %d (on Debian, openjdk-%d-jdk-headless), or name "
-                           "its folder with --jdk."),
-                         SUPPORTED_VERSION, SUPPORTED_VERSION);
+        return error_set(error, _("No JDK was found. Install JDK 17, 21 or 25 (on Debian, "
+                                  "default-jdk-headless), or name its folder with --jdk."));
     }
     jdk->version = read_version(jdk->home);
     if (!jdk->version) {
-        return error_set(
-            error,
-            _("%s (from %s) is not a JDK: it has no 'release' file. Name the folder of JDK %d with --jdk."),
-            jdk->home, origin, SUPPORTED_VERSION);
-    }
-    if (g_ascii_strtoll(jdk->version, NULL, 10) != SUPPORTED_VERSION) {
         return error_set(error,
-                         _("%s (from %s) is JDK %s, but jvmscope needs JDK %d. Install that, and name its "
-                           "folder with --jdk or JAVA_HOME."),
-                         jdk->home, origin, jdk->version, SUPPORTED_VERSION);
+                         _("%s (from %s) is not a JDK: it has no 'release' file. Name the folder of JDK 17, "
+                           "21 or 25 with --jdk."),
+                         jdk->home, origin);
     }
-    return true;
+    return vm_supports_jdk((int)g_ascii_strtoll(jdk->version, NULL, 10)) ||
+           error_set(error,
+                     _("%s (from %s) is JDK %s, but jvmscope needs JDK 17, 21 or 25. Install one, and name "
+                       "its folder with --jdk or JAVA_HOME."),
+                     jdk->home, origin, jdk->version);
 }
 
 void jdk_clear(Jdk *jdk) {

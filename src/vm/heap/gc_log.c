@@ -39,7 +39,7 @@ void gc_log_start(Vm *vm) {
            initial = (sizes->initial_young + sizes->initial_old) / unit;
     char letter = sizes->is_scale_model ? 'K' : 'M';
     log_line(vm, "gc", LOG_INFO, "Using Serial");
-    log_line(vm, "gc,init", LOG_INFO, "Version: 17-jvmscope (release)");
+    log_line(vm, "gc,init", LOG_INFO, "Version: %d-jvmscope (release)", vm->jdk->version);
     log_line(vm, "gc,init", LOG_INFO, "Compressed Oops: Enabled (32-bit)");
     log_line(vm, "gc,init", LOG_INFO, "Heap Min Capacity: %zu%c", initial, letter);
     log_line(vm, "gc,init", LOG_INFO, "Heap Initial Capacity: %zu%c", initial, letter);
@@ -115,6 +115,7 @@ void gc_log_end(Vm *vm, PauseLog *log, const CollectedEvent *pause, bool runs_on
     if (collection->kind == COLLECTION_FULL) end_phase(vm);
     if (pause->has_failed) log_line(vm, "gc,promotion", LOG_INFO, "GC(%u) Promotion failed", number(vm));
     vm->world.idle_time += duration;
+    vm->heap.pause_time[collection->kind] += duration;
     if (!runs_on) log_spaces(vm, log, &pause->after);
     Usage before = heap_usage_total(&pause->before), after = heap_usage_total(&pause->after);
     log_line(vm, "gc", LOG_INFO, "GC(%u) Pause %s (%s) %zuM->%zuM(%zuM) " DURATION, number(vm),

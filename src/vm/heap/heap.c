@@ -41,7 +41,6 @@ bool heap_init(Heap *heap, const HeapOptions *options, Error *error) {
     heap->roots = g_array_new(FALSE, FALSE, sizeof(Root));
     heap->free_roots = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_array_append_vals(heap->roots, &(Root){.place = &heap->pending_references}, 1);
-    heap->native_blocks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     return true;
 }
 
@@ -50,7 +49,6 @@ void heap_clear(Heap *heap) {
     card_table_clear(&heap->cards);
     g_clear_pointer(&heap->roots, g_array_unref);
     g_clear_pointer(&heap->free_roots, g_array_unref);
-    g_clear_pointer(&heap->native_blocks, g_hash_table_unref);
 }
 
 void heap_divide_young(Heap *heap, size_t size) {
@@ -86,6 +84,17 @@ static Usage usage_of(const Space *space) {
 HeapUsage heap_usage(const Heap *heap) {
     return (HeapUsage){usage_of(&heap->spaces[SPACE_EDEN]), usage_of(heap->from),
                        usage_of(&heap->spaces[SPACE_OLD])};
+}
+
+static void raise_peak(Usage *peak, Usage now) {
+    *peak = (Usage){MAX(peak->used, now.used), MAX(peak->capacity, now.capacity)};
+}
+
+void heap_note_peak(Heap *heap) {
+    HeapUsage now = heap_usage(heap);
+    raise_peak(&heap->peak.eden, now.eden);
+    raise_peak(&heap->peak.from, now.from);
+    raise_peak(&heap->peak.old, now.old);
 }
 
 size_t heap_used(const Heap *heap) {

@@ -45,10 +45,11 @@ typedef struct {
     Average promoted;
     Average allocating_threads;
     bool uses_tlabs;
-    GHashTable *native_blocks; /* address -> NativeBlockEvent */
-    uint32_t traced_errors;    /* how many OutOfMemoryErrors have been given a stack trace */
-    bool is_tight;             /* a young collection is known to be of no use */
-    size_t free_after_full;    /* the more there was, the longer soft references last */
+    HeapUsage peak, after_collection;
+    int64_t pause_time[COLLECTION_FULL + 1]; /* nanoseconds in all, by kind */
+    uint32_t traced_errors;                  /* how many OutOfMemoryErrors have been given a stack trace */
+    bool is_tight;                           /* a young collection is known to be of no use */
+    size_t free_after_full;                  /* the more there was, the longer soft references last */
 } Heap;
 
 MUST_CHECK bool heap_init(Heap *heap, const HeapOptions *options, Error *error);
@@ -65,6 +66,7 @@ uint8_t *heap_take(Heap *heap, Space *space, size_t size);
 
 /* As HotSpot counts them, these leave out one survivor space. */
 HeapUsage heap_usage(const Heap *heap);
+void heap_note_peak(Heap *heap);
 size_t heap_used(const Heap *heap);
 size_t heap_capacity(const Heap *heap);
 size_t heap_max_capacity(const Heap *heap);
@@ -84,6 +86,10 @@ static inline size_t space_free(const Space *space) {
 
 static inline size_t space_capacity(const Space *space) {
     return (size_t)(space->end - space->bottom);
+}
+
+static inline size_t space_max_capacity(const Space *space) {
+    return (size_t)(space->limit - space->bottom);
 }
 
 static inline bool space_holds(const Space *space, const void *address) {

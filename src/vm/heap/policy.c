@@ -45,6 +45,7 @@ static CollectedEvent begin_pause(Request *request, CollectionKind kind, FullRea
         .first_step = vm->tracer.step_count, .collection = collection, .before = heap_usage(heap)};
     steps_begin_collection(request->thread, collection);
     heap->collection_count++;
+    heap_note_peak(heap);
     tlabs_retire_all(vm);
     gc_log_begin(vm, &request->log, &pause);
     return pause;
@@ -55,7 +56,7 @@ static void end_pause(Request *request, CollectedEvent *pause, bool runs_on) {
     tlabs_resize_all(vm);
     references_advance_clock(vm);
     pause->next_step = vm->tracer.step_count;
-    pause->after = heap_usage(&vm->heap);
+    pause->after = vm->heap.after_collection = heap_usage(&vm->heap);
     gc_log_end(vm, &request->log, pause, runs_on);
     steps_end_collection(request->thread, pause);
 }

@@ -17,6 +17,7 @@ static const struct {
     {"sun/util/locale/provider/LocaleResources", NULL},
     {"sun/util/locale/provider/LocaleServiceProviderPool", "getPool"},
     {"sun/util/resources/", NULL},
+    {"jdk/internal/reflect/MethodHandleAccessorFactory", NULL},
     {"java/lang/Class", "privateGetDeclaredFields"},
     {"java/lang/Class", "privateGetDeclaredMethods"},
     {"java/lang/Class", "privateGetDeclaredConstructors"},

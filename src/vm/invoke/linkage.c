@@ -76,14 +76,28 @@ static bool resolve_bootstrap(Thread *thread, Class *class, uint16_t index, Boot
     return *out->arguments;
 }
 
+/* With an appendix it links a call site, and without one a constant. */
+static bool call_bootstrap(Thread *thread, Class *class, uint16_t index, const Bootstrap *bootstrap,
+                           Handle appendix, Slot *result) {
+    bool with_index = thread->vm->jdk->links_with_index;
+    const char *name = appendix ? "linkCallSite" : "linkDynamicConstant";
+    const char *descriptor =
+        scope_keep(thread, g_strconcat("(" OBJECT, with_index ? "I" : "", OBJECT OBJECT OBJECT OBJECT,
+                                       appendix ? "[" OBJECT ")" MEMBER_NAME : ")" OBJECT, NULL));
+    NameAndType member = bootstrap->member;
+    return with_index
+               ? call_static(thread, result, NATIVES, name, descriptor, &class->mirror, (int)index,
+                             bootstrap->method, member.name, member.type, bootstrap->arguments, appendix)
+               : call_static(thread, result, NATIVES, name, descriptor, &class->mirror, bootstrap->method,
+                             member.name, member.type, bootstrap->arguments, appendix);
+}
+
 static bool link_dynamic_constant(Thread *thread, Class *class, uint16_t index, Slot *result) {
     /* A constant may be its own bootstrap argument, and no Java frame would ever stop that. */
     if (!call_has_room(thread)) return throw_stack_overflow(thread);
     Bootstrap bootstrap;
     return resolve_bootstrap(thread, class, index, &bootstrap) &&
-           call_static(thread, result, NATIVES, "linkDynamicConstant",
-                       "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT ")" OBJECT, &class->mirror, (int)index,
-                       bootstrap.method, bootstrap.member.name, bootstrap.member.type, bootstrap.arguments);
+           call_bootstrap(thread, class, index, &bootstrap, NULL, result);
 }
 
 bool linkage_constant(Thread *thread, Class *class, uint16_t index, Ref *object) {
@@ -103,10 +117,7 @@ bool linkage_constant(Thread *thread, Class *class, uint16_t index, Ref *object)
 static bool link_invokedynamic(Thread *thread, Class *class, uint16_t index, Handle appendix, Slot *target) {
     Bootstrap bootstrap;
     return resolve_bootstrap(thread, class, index, &bootstrap) &&
-           call_static(thread, target, NATIVES, "linkCallSite",
-                       "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT "[" OBJECT ")" MEMBER_NAME, &class->mirror,
-                       (int)index, bootstrap.method, bootstrap.member.name, bootstrap.member.type,
-                       bootstrap.arguments, appendix);
+           call_bootstrap(thread, class, index, &bootstrap, appendix, target);
 }
 
 static bool link_polymorphic_call(Thread *thread, Class *class, uint16_t index, Handle appendix,

@@ -9,25 +9,17 @@ static bool is_exempt(const Class *from) {
     return from->loader->kind == LOADER_BOOTSTRAP || g_str_has_prefix(from->name, "jdk/internal/reflect/");
 }
 
-static bool lists_as_member(const Class *host, const Class *class) {
-    if (!host->file) return false;
-    Reader in = {.rest = classfile_attribute(host->file, host->file->attributes, "NestMembers")};
-    for (uint16_t count = read_u2(&in); count > 0; count--) {
-        if (g_strcmp0(classfile_text(host->file, read_u2(&in), CONSTANT_CLASS), class->name) == 0)
-            return true;
-    }
-    return false;
-}
-
 Class *class_nest_host(Thread *thread, Class *class) {
     if (class->nest_host) return class->nest_host;
     if (!class->file) return class;
-    Reader in = {.rest = classfile_attribute(class->file, class->file->attributes, "NestHost")};
+    Reader in = class_attribute(class, "NestHost");
     const char *name = classfile_text(class->file, read_u2(&in), CONSTANT_CLASS);
     Class *host = name ? class_load(thread, class->loader, name) : class;
     if (!host) thread->exception = 0;
     class->nest_host =
-        host && class_in_same_package(host, class) && lists_as_member(host, class) ? host : class;
+        host && class_in_same_package(host, class) && class_attribute_lists(host, "NestMembers", class->name)
+            ? host
+            : class;
     return class->nest_host;
 }
 

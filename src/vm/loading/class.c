@@ -14,6 +14,14 @@ bool class_in_same_package(const Class *a, const Class *b) {
            strncmp(a->name, b->name, length) == 0;
 }
 
+bool class_attribute_lists(const Class *class, const char *attribute, const char *name) {
+    Reader in = class_attribute(class, attribute);
+    for (uint16_t count = read_u2(&in); count > 0; count--) {
+        if (g_strcmp0(classfile_text(class->file, read_u2(&in), CONSTANT_CLASS), name) == 0) return true;
+    }
+    return false;
+}
+
 const Class *class_bottom(const Class *class) {
     while (class->component) class = class->component;
     return class;
@@ -36,6 +44,13 @@ Field *class_declared_field(const Class *class, const char *name, const char *de
             return field;
     }
     return NULL;
+}
+
+int32_t class_int_constant(const Class *class, const char *name) {
+    const Field *field = class_declared_field(class, name, "I");
+    if (!field) return -1;
+    Reader in = {.rest = classfile_attribute(class->file, field->member->attributes, "ConstantValue")};
+    return (int32_t) class->file->constants[read_u2(&in)].bits;
 }
 
 Method *class_declared_method(const Class *class, const char *name, const char *descriptor) {

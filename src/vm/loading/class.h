@@ -3,6 +3,7 @@
 
 #include "classfile/classfile.h"
 #include "classfile/flow.h"
+#include "classfile/reader.h"
 #include "events/events.h"
 #include "vm/types.h"
 
@@ -148,6 +149,15 @@ static inline bool class_is_assignable(const Class *class, const Class *target) 
     return true;
 }
 
+/* Reads nothing if the class has no such attribute. */
+static inline Reader class_attribute(const Class *class, const char *name) {
+    return (Reader){.rest = class->file ? classfile_attribute(class->file, class->file->attributes, name)
+                                        : (Bytes){0}};
+}
+
+/* Whether that attribute, which is a list of classes, has this name in it. */
+bool class_attribute_lists(const Class *class, const char *attribute, const char *name);
+
 bool class_in_same_package(const Class *a, const Class *b);
 
 /* As Class.getName() gives it. Free it with g_free. */
@@ -161,6 +171,9 @@ uint32_t signature_hash(const char *name, const char *descriptor);
 /* Among the class's own members. A NULL descriptor matches any field. */
 Field *class_declared_field(const Class *class, const char *name, const char *descriptor);
 Method *class_declared_method(const Class *class, const char *name, const char *descriptor);
+
+/* The value of one of the JDK's `static final int`s, or -1 if this JDK has none of that name. */
+int32_t class_int_constant(const Class *class, const char *name);
 
 /* Whether the JDK's own code marks a member with an annotation that speaks to the VM. */
 bool member_has_annotation(const Class *holder, Bytes attributes, const char *type);

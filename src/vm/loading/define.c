@@ -10,7 +10,7 @@
 #include "vm/loading/mirror.h"
 #include "vm/runtime/exceptions.h"
 
-enum { OLDEST_VERSION = 45, NEWEST_VERSION = 61, MAX_DIMENSIONS = 255 };
+enum { OLDEST_VERSION = 45, FIRST_WITH_PREVIEWS = 56, MAX_DIMENSIONS = 255 };
 
 /* A class whose supertypes are being loaded. One that turns up twice would inherit from itself. */
 struct Defining {
@@ -20,11 +20,20 @@ struct Defining {
 };
 
 static bool check_file(Thread *thread, const Definition *definition, const ClassFile *file) {
-    if (file->major_version < OLDEST_VERSION || file->major_version > NEWEST_VERSION) {
+    const JdkVersion *jdk = thread->vm->jdk;
+    if (file->major_version < OLDEST_VERSION || file->major_version > jdk_newest_class_file(jdk)) {
         return throw_new(thread, "java/lang/UnsupportedClassVersionError",
-                         "%s has class file version %u.%u, but this JDK's class library goes with versions "
-                         "up to %d.0. Compile it with --release 17.",
-                         file->name, file->major_version, file->minor_version, NEWEST_VERSION);
+                         "%s has class file version %u.%u, but JDK %d runs versions up to %u.0. Compile it "
+                         "with --release %d, or name a newer JDK with --jdk.",
+                         file->name, file->major_version, file->minor_version, jdk->version,
+                         jdk_newest_class_file(jdk), jdk->version);
+    }
+    if (file->major_version >= FIRST_WITH_PREVIEWS && file->minor_version != 0 &&
+        definition->loader->kind >= LOADER_APP) {
+        return throw_new(
+            thread, "java/lang/UnsupportedClassVersionError",
+            "%s uses preview features, which jvmscope does not enable. Compile it without --enable-preview.",
+            file->name);
     }
     if (definition->is_hidden) return true;
     if (definition->name && !g_str_equal(definition->name, file->name)) {
@@ -121,7 +130,7 @@ static Class *derive(Thread *thread, const Definition *definition, const ClassFi
     }
     if (is_counted(definition) && !metaspace_reserve(thread, class)) return NULL;
     members_create(vm, class);
-    layout_fields(class);
+    layout_fields(class, vm->jdk->keeps_references_close);
     dispatch_build_tables(class);
     return publish(thread, class);
 }
@@ -141,7 +150,7 @@ Class *class_define(Thread *thread, const Definition *definition) {
     Class *class = check_file(thread, definition, file) ? derive(thread, definition, file) : NULL;
     if (!class) return NULL;
     if (definition->protection_domain)
-        mirror_set(vm, class, "protection_domain", *definition->protection_domain);
+        mirror_set(vm, class, vm->jdk->protection_domain_field, *definition->protection_domain);
     if (definition->class_data) mirror_set(vm, class, "classData", *definition->class_data);
     if (log_is_on(&vm->log, "class,load", LOG_INFO)) {
         log_line(vm, "class,load", LOG_INFO, "%s source: %s", java_name(thread, class),

@@ -57,8 +57,10 @@ Jimage *jimage_open(const char *path, Error *error) {
     image->file = g_mapped_file_new(path, FALSE, &cause);
     if (image->file && read_index(image) && jimage_find_class(image, "java.base", "java/lang/Object").data)
         return image;
-    error_set(error, "Cannot read the JDK's classes from %s (%s). Install a JDK 17, or name one with --jdk.",
-              path, cause ? cause->message : "it is damaged, compressed or of an unknown format");
+    error_set(
+        error,
+        "Cannot read the JDK's classes from %s (%s). Install the JDK again, or name another with --jdk.",
+        path, cause ? cause->message : "it is damaged, compressed or of an unknown format");
     jimage_close(image);
     return NULL;
 }

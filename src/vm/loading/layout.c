@@ -10,7 +10,9 @@
 enum { CONTENDED_PADDING = 128, REFERENCES = 0 };
 
 /* The order of placing: by size, with references as size 0. */
-static const int ranks[] = {8, 4, 2, 1, REFERENCES};
+enum { RANK_COUNT = 5 };
+static const int references_last[RANK_COUNT] = {8, 4, 2, 1, REFERENCES};
+static const int references_first[RANK_COUNT] = {REFERENCES, 8, 4, 2, 1};
 
 static int rank_of(const Field *field) {
     return descriptor_is_reference(*field->descriptor) ? REFERENCES : descriptor_size(*field->descriptor);
@@ -57,9 +59,9 @@ static void pad(GArray *taken) {
 }
 
 /* Places either the contended fields or the others, and tells whether there were any. */
-static bool place_group(Class *class, GArray *taken, bool contended) {
+static bool place_group(Class *class, GArray *taken, const int *ranks, bool contended) {
     bool has_any = false;
-    for (size_t rank = 0; rank < G_N_ELEMENTS(ranks); rank++) {
+    for (size_t rank = 0; rank < RANK_COUNT; rank++) {
         for (Field *field = class->fields; field < class->fields + class->field_count; field++) {
             if (is_static(field) || rank_of(field) != ranks[rank] || is_contended(field) != contended)
                 continue;
@@ -92,17 +94,22 @@ static void list_references(Class *class) {
         arena_copy(&class->loader->arena, offsets->data, offsets->len * sizeof(uint32_t));
 }
 
-void layout_fields(Class *class) {
+void layout_fields(Class *class, bool keeps_references_close) {
+    const Field *last = NULL;
     g_autoptr(GArray) taken = g_array_new(FALSE, TRUE, 1);
     take(taken, 0, OBJECT_HEADER_SIZE);
     for (const Class *super = class->super; super; super = super->super) {
         take(taken, 0, super->padded_size);
         for (const Field *field = super->fields; field < super->fields + super->field_count; field++) {
-            if (!is_static(field)) take(taken, field->offset, size_of(field));
+            if (is_static(field)) continue;
+            take(taken, field->offset, size_of(field));
+            if (!last || field->offset > last->offset) last = field;
         }
     }
-    place_group(class, taken, false);
-    if (place_group(class, taken, true)) {
+    const int *ranks =
+        keeps_references_close && last && rank_of(last) == REFERENCES ? references_first : references_last;
+    place_group(class, taken, ranks, false);
+    if (place_group(class, taken, references_last, true)) {
         pad(taken);
         class->padded_size = taken->len;
     }
@@ -112,15 +119,14 @@ void layout_fields(Class *class) {
 
 /* References come first here, so that the collector needs only their count. */
 void layout_statics(Class *class, uint32_t start) {
-    static const int static_ranks[] = {REFERENCES, 8, 4, 2, 1};
     uint32_t end = start;
-    for (size_t rank = 0; rank < G_N_ELEMENTS(static_ranks); rank++) {
+    for (size_t rank = 0; rank < RANK_COUNT; rank++) {
         for (uint32_t i = 0; i < class->field_count; i++) {
             Field *field = &class->fields[i];
-            if (!is_static(field) || rank_of(field) != static_ranks[rank]) continue;
+            if (!is_static(field) || rank_of(field) != references_first[rank]) continue;
             field->offset = (uint32_t)align_up(end, size_of(field));
             end = field->offset + size_of(field);
-            class->static_reference_count += static_ranks[rank] == REFERENCES;
+            class->static_reference_count += references_first[rank] == REFERENCES;
         }
     }
     class->mirror_size = (uint32_t)align_up(end, WORD_SIZE);

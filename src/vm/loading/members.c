@@ -3,43 +3,24 @@
 #include "vm/loading/class.h"
 #include "vm/machine.h"
 
-/* The fields that HotSpot adds to some of the JDK's classes. They count towards an object's size, so all are
- * here, even those that this VM has no use for. */
-static const struct {
-    const char *class_name, *name, *descriptor;
-} added_fields[] = {
-    {"java/lang/Class", "klass", "J"},
-    {"java/lang/Class", "array_klass", "J"},
-    {"java/lang/Class", "oop_size", "I"},
-    {"java/lang/Class", "static_oop_field_count", "I"},
-    {"java/lang/Class", "protection_domain", "Ljava/lang/Object;"},
-    {"java/lang/Class", "signers", "Ljava/lang/Object;"},
-    {"java/lang/Class", "source_file", "Ljava/lang/Object;"},
-    {"java/lang/ClassLoader", "loader_data", "J"},
-    {"java/lang/Module", "module_entry", "J"},
-    {"java/lang/StackFrameInfo", "version", "S"},
-    {"java/lang/invoke/MemberName", "vmindex", "J"},
-};
-
-static bool is_added_to(const Class *class, size_t index) {
-    return class->loader->kind == LOADER_BOOTSTRAP &&
-           g_str_equal(added_fields[index].class_name, class->name);
+static const AddedField *next_added(const Vm *vm, const Class *class, const AddedField *previous) {
+    return class->loader->kind == LOADER_BOOTSTRAP ? jdk_next_added_field(vm->jdk, class->name, previous)
+                                                   : NULL;
 }
 
-static void create_fields(Class *class) {
+static void create_fields(const Vm *vm, Class *class) {
     const ClassFile *file = class->file;
     size_t count = file->field_count;
-    for (size_t i = 0; i < G_N_ELEMENTS(added_fields); i++) count += is_added_to(class, i);
+    for (const AddedField *added = NULL; (added = next_added(vm, class, added));) count++;
     class->fields = ARENA_NEW(&class->loader->arena, Field, count);
     for (uint32_t i = 0; i < file->field_count; i++) {
         const Member *member = &file->fields[i];
         class->fields[class->field_count++] =
             (Field){class, member->name, member->descriptor, member, .access = member->access};
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(added_fields); i++) {
-        if (!is_added_to(class, i)) continue;
-        class->fields[class->field_count++] = (Field){class, added_fields[i].name, added_fields[i].descriptor,
-                                                      .access = ACC_PRIVATE | ACC_SYNTHETIC};
+    for (const AddedField *added = NULL; (added = next_added(vm, class, added));) {
+        class->fields[class->field_count++] =
+            (Field){class, added->name, added->descriptor, .access = ACC_PRIVATE | ACC_SYNTHETIC};
     }
 }
 
@@ -94,7 +75,7 @@ static bool has_finalizer(const Class *class) {
 }
 
 void members_create(Vm *vm, Class *class) {
-    create_fields(class);
+    create_fields(vm, class);
     create_methods(vm, class);
     class->strength = strength_of(class);
     class->has_finalizer = has_finalizer(class);

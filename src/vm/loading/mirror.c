@@ -4,6 +4,7 @@
 #include "vm/heap/roots.h"
 #include "vm/loading/layout.h"
 #include "vm/loading/load.h"
+#include "vm/loading/nesting.h"
 #include "vm/runtime/fields.h"
 
 void mirror_set(Vm *vm, const Class *class, const char *field, Ref value) {
@@ -33,6 +34,10 @@ bool mirror_create(Thread *thread, Class *class) {
     if (vm->tracer.is_on) trace_class_state(vm, class);
     mirror_set(vm, class, "classLoader", class->loader->object);
     if (class->component) mirror_set(vm, class, "componentType", class->component->mirror);
+    if (vm->jdk->has_facts_in_mirror) {
+        field_set(vm, mirror, "modifiers", slot_int(class_modifiers(class)));
+        field_set(vm, mirror, "primitive", slot_int(class->primitive != 0));
+    }
     set_module(vm, class);
     return true;
 }

@@ -60,8 +60,7 @@ static bool find_field(Thread *thread, Class *class, uint16_t index, Resolved *o
     if (!named) return false;
     MemberRef ref = classfile_member_ref(class->file, index);
     outcome->field = class_find_field(named, ref.name, ref.descriptor);
-    if (!outcome->field || !outcome->field->member)
-        return throw_new(thread, "java/lang/NoSuchFieldError", "%s", ref.name);
+    if (!outcome->field || !outcome->field->member) return throw_missing_field(thread, named, ref);
     return access_check_field(thread, class, outcome->field);
 }
 

@@ -2,6 +2,7 @@
 #include "vm/loading/access.h"
 #include "vm/loading/initialize.h"
 #include "vm/loading/load.h"
+#include "vm/loading/nesting.h"
 #include "vm/loading/resolve.h"
 #include "vm/natives/reflected.h"
 #include "vm/natives/tables.h"
@@ -67,43 +68,18 @@ static bool get_interfaces(NativeCall *call) {
     return return_ref(call, mirrors_of(call->thread, SELF->interfaces, SELF->interface_count));
 }
 
-/* A row of the InnerClasses attribute. */
-typedef struct {
-    uint16_t inner, outer, simple_name, access;
-} Nesting;
-
-static Reader open_nestings(const Class *class) {
-    Reader in = class_attribute(class, "InnerClasses");
-    read_u2(&in);
-    return in;
-}
-
-static bool read_nesting(Reader *in, Nesting *row) {
-    row->inner = read_u2(in);
-    row->outer = read_u2(in);
-    row->simple_name = read_u2(in);
-    row->access = read_u2(in);
-    return !in->is_overrun;
-}
-
-static bool names_itself(const Class *class, uint16_t index) {
-    return g_strcmp0(classfile_text(class->file, index, CONSTANT_CLASS), class->name) == 0;
-}
-
-/* For a top-level class: no outer class, no simple name, and the access flags of the file. */
-static Nesting own_nesting(const Class *class) {
-    Nesting row;
-    for (Reader in = open_nestings(class); read_nesting(&in, &row);) {
-        if (names_itself(class, row.inner)) return row;
-    }
-    return (Nesting){.access = class->access};
-}
-
 static bool get_modifiers(NativeCall *call) {
-    uint16_t access = own_nesting(class_bottom(SELF)).access & ~ACC_SUPER;
-    return return_int(call, SELF->element ? (access & (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED)) |
-                                                ACC_ABSTRACT | ACC_FINAL
-                                          : access);
+    return return_int(call, class_modifiers(SELF));
+}
+
+static bool get_file_access(NativeCall *call) {
+    return return_int(call, SELF->access);
+}
+
+static bool get_file_version(NativeCall *call) {
+    const ClassFile *file = class_bottom(SELF)->file;
+    return return_int(call, file ? (int32_t)((uint32_t)file->minor_version << 16 | file->major_version)
+                                 : jdk_newest_class_file(call->vm->jdk));
 }
 
 static Class *class_named_at(Thread *thread, Class *class, uint16_t index) {
@@ -112,20 +88,21 @@ static Class *class_named_at(Thread *thread, Class *class, uint16_t index) {
 }
 
 static bool get_declaring_class(NativeCall *call) {
-    return return_class(call, class_named_at(call->thread, SELF, own_nesting(SELF).outer));
+    return return_class(call, class_named_at(call->thread, SELF, class_nesting(SELF).outer));
 }
 
 static bool get_simple_binary_name(NativeCall *call) {
-    uint16_t index = own_nesting(SELF).simple_name;
+    uint16_t index = class_nesting(SELF).simple_name;
     return return_text(call, index ? classfile_text(SELF->file, index, CONSTANT_UTF8) : NULL);
 }
 
 static bool get_declared_classes(NativeCall *call) {
-    Reader in = open_nestings(SELF);
+    Reader in = nestings_open(SELF);
     Class **members = scope_keep(call->thread, g_new(Class *, in.rest.size / sizeof(Nesting)));
     size_t count = 0;
-    for (Nesting row; read_nesting(&in, &row);) {
-        Class *member = names_itself(SELF, row.outer) ? class_named_at(call->thread, SELF, row.inner) : NULL;
+    for (Nesting row; nestings_read(&in, &row);) {
+        Class *member =
+            class_is_named_at(SELF, row.outer) ? class_named_at(call->thread, SELF, row.inner) : NULL;
         if (call->thread->exception) return false;
         if (member) members[count++] = member;
     }
@@ -175,7 +152,8 @@ static bool get_permitted_subclasses(NativeCall *call) {
 }
 
 static bool get_protection_domain(NativeCall *call) {
-    return return_slot(call, field_get(call->vm, class_bottom(SELF)->mirror, "protection_domain"));
+    return return_slot(
+        call, field_get(call->vm, class_bottom(SELF)->mirror, call->vm->jdk->protection_domain_field));
 }
 
 static bool get_signers(NativeCall *call) {
@@ -217,6 +195,8 @@ const Native class_natives[] = {
     {"getSuperclass", get_superclass},
     {"getInterfaces0", get_interfaces},
     {"getModifiers", get_modifiers},
+    {"getClassAccessFlagsRaw0", get_file_access},
+    {"getClassFileVersion0", get_file_version},
     {"getDeclaringClass0", get_declaring_class},
     {"getSimpleBinaryName0", get_simple_binary_name},
     {"getDeclaredClasses0", get_declared_classes},

@@ -5,6 +5,7 @@
 #include "vm/loading/initialize.h"
 #include "vm/loading/load.h"
 #include "vm/natives/tables.h"
+#include "vm/natives/unsupported.h"
 
 enum { DEFINE_NESTMATE = 1, DEFINE_HIDDEN = 2 };
 
@@ -156,17 +157,21 @@ const Native boot_loader_natives[] = {
 
 /* The natives of these libraries are built in, so "loading" one opens no file. */
 static bool find_builtin_library(NativeCall *call) {
-    static const char *const built_in[] = {"libjimage.so", "libnet.so", "libnio.so", "libzip.so", NULL};
+    static const char *const built_in[] = {"libjimage.so",
+                                           "libmanagement.so",
+                                           "libmanagement_ext.so",
+                                           "libnet.so",
+                                           "libnio.so",
+                                           "libzip.so",
+                                           NULL};
     return !g_strv_contains(built_in, string_text(call->thread, call->args[0].ref)) ||
            return_slot(call, call->args[0]);
 }
 
 static bool load_library(NativeCall *call) {
     bool is_built_in = call->args[2].i;
-    if (is_built_in) return return_int(call, true);
-    return throw_new(call->thread, "java/lang/UnsatisfiedLinkError",
-                     "jvmscope cannot load native libraries, and this program needs %s",
-                     string_text(call->thread, call->args[1].ref));
+    return is_built_in ? return_int(call, true)
+                       : throw_missing_library(call->thread, string_text(call->thread, call->args[1].ref));
 }
 
 const Native native_libraries_natives[] = {

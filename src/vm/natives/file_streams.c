@@ -114,6 +114,11 @@ static bool get_available(NativeCall *call) {
     return return_int(call, ioctl(real_descriptor(call), FIONREAD, &count) == 0 ? MAX(count, 0) : 0);
 }
 
+static bool is_regular_file(NativeCall *call) {
+    struct stat status;
+    return return_int(call, fstat(real_descriptor(call), &status) == 0 && S_ISREG(status.st_mode));
+}
+
 static bool set_length(NativeCall *call) {
     int descriptor = own_descriptor(call);
     off_t length = call->args[1].l;
@@ -125,10 +130,15 @@ static bool set_length(NativeCall *call) {
 }
 
 const Native file_input_natives[] = {
-    {"open0", open_for_reading},    {"read0", read_byte},
-    {"readBytes", read_into_array}, {"length0", get_length},
-    {"position0", get_position},    {"skip0", skip},
-    {"available0", get_available},  {0},
+    {"open0", open_for_reading},
+    {"read0", read_byte},
+    {"readBytes", read_into_array},
+    {"length0", get_length},
+    {"position0", get_position},
+    {"skip0", skip},
+    {"isRegularFile0", is_regular_file},
+    {"available0", get_available},
+    {0},
 };
 
 const Native file_output_natives[] = {

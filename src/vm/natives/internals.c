@@ -17,11 +17,17 @@ static bool group_id(NativeCall *call) {
     return return_long(call, getgid());
 }
 
+bool native_vm_arguments(NativeCall *call) {
+    char **flags = call->vm->options.flags;
+    return return_ref(call, string_array_from_outside(call->thread, (const char *const *)flags,
+                                                      flags ? g_strv_length(flags) : 0));
+}
+
 const Native vm_natives[] = {
     {"initialize", native_nothing},
     {"getNanoTimeAdjustment", nano_time_adjustment},
     {"latestUserDefinedLoader0", native_latest_user_loader},
-    {"getRuntimeArguments", native_nothing},
+    {"getRuntimeArguments", native_vm_arguments},
     {"getuid", user_id},
     {"geteuid", user_id},
     {"getgid", group_id},
@@ -40,12 +46,21 @@ const Native class_sharing_natives[] = {
     {"isDumpingArchive0", native_nothing},
     {"isSharingEnabled0", native_nothing},
     {"initializeFromArchive", native_nothing},
+    {"getCDSConfigStatus", native_nothing},
     {"getRandomSeedForDumping", collection_order_seed},
     {0},
 };
 
 /* Signals belong to jvmscope, not to the program. */
 const Native signal_natives[] = {{"findSignal0", native_minus_one}, {"handle0", native_minus_one}, {0}};
+
+const Native finalizer_natives[] = {
+    {"isFinalizationEnabled", native_true}, {"reportComplete", native_nothing}, {0}};
+const Native preview_natives[] = {{"isPreviewEnabled", native_nothing}, {0}};
+
+/* These two can be initialised, so that only what really needs a process or the network fails. */
+const Native process_natives[] = {{"init", native_nothing}, {0}};
+const Native network_interface_natives[] = {{"init", native_nothing}, {"getAll", native_nothing}, {0}};
 
 /* With no terminal, System.console() is null, as it is in an IDE. */
 const Native console_natives[] = {
@@ -62,8 +77,14 @@ const Native perf_natives[] = {{"createLong", create_counter}, {0}};
 /* The library reads the JDK's image too, for the modules that the bootstrap loader does not define. */
 static bool map_image(NativeCall *call) {
     Bytes image = jimage_bytes(call->vm->metaspace.image);
-    return return_ref(call, call_new(call->thread, "java/nio/DirectByteBuffer", "(JI)V",
-                                     (int64_t)(uintptr_t)image.data, (int)image.size));
+    native_memory_add(call->vm, (MemoryBlock){(uint8_t *)image.data, image.size, .kind = MEMORY_LENT});
+    const char *descriptor = call->vm->jdk->direct_buffer_constructor;
+    int64_t address = (int64_t)(uintptr_t)image.data;
+    return return_ref(
+        call,
+        descriptor_parameter_slots(descriptor) == 3
+            ? call_new(call->thread, "java/nio/DirectByteBuffer", descriptor, address, (int)image.size)
+            : call_new(call->thread, "java/nio/DirectByteBuffer", descriptor, address, (int64_t)image.size));
 }
 
 const Native image_buffer_natives[] = {{"getNativeMap", map_image}, {0}};

@@ -24,6 +24,13 @@ static void set_target(Vm *vm, Ref member_name, const Class *holder, int32_t fla
     field_set(vm, member_name, "vmindex", slot_long(target));
 }
 
+int32_t member_name_flags(const Method *method) {
+    bool is_caller_sensitive = member_has_annotation(method->holder, method->member->attributes,
+                                                     "Ljdk/internal/reflect/CallerSensitive;");
+    return method->access | (method_is_constructor(method) ? IS_CONSTRUCTOR : IS_METHOD) |
+           (is_caller_sensitive ? IS_CALLER_SENSITIVE : 0);
+}
+
 void member_name_set_method(Vm *vm, Ref member_name, const Method *method, ReferenceKind asked) {
     bool is_direct = method_is_fixed(method) || asked == REF_INVOKE_SPECIAL;
     ReferenceKind kind = method->access & ACC_STATIC ? REF_INVOKE_STATIC
@@ -31,15 +38,11 @@ void member_name_set_method(Vm *vm, Ref member_name, const Method *method, Refer
                          : class_is_interface(method->holder) && asked == REF_INVOKE_INTERFACE
                              ? REF_INVOKE_INTERFACE
                              : REF_INVOKE_VIRTUAL;
-    int32_t flags = method->access | (method_is_constructor(method) ? IS_CONSTRUCTOR : IS_METHOD);
-    if (member_has_annotation(method->holder, method->member->attributes,
-                              "Ljdk/internal/reflect/CallerSensitive;"))
-        flags |= IS_CALLER_SENSITIVE;
     /* A virtual call has to name a class, even if the method is inherited from an interface. */
     bool keeps_class = kind == REF_INVOKE_VIRTUAL && class_is_interface(method->holder);
     set_target(vm, member_name,
                keeps_class ? mirror_class(vm, field_get(vm, member_name, "clazz").ref) : method->holder,
-               flags, kind, method->id);
+               member_name_flags(method), kind, method->id);
 }
 
 static void set_field(Vm *vm, Ref member_name, const Field *field, bool is_setter) {
@@ -62,18 +65,20 @@ static bool init(NativeCall *call) {
     return true;
 }
 
-/* Only a stack walk leaves the name and the type for later. */
-static bool expand(NativeCall *call) {
-    const Method *method = member_name_method(call->vm, call->args[0].ref);
-    const char *const values[][2] = {{"name", method ? method->name : NULL},
-                                     {"type", method ? method->descriptor : NULL}};
-    for (size_t i = 0; method && i < G_N_ELEMENTS(values); i++) {
-        if (field_get(call->vm, call->args[0].ref, values[i][0]).ref) continue;
-        Ref text = string_literal(call->thread, values[i][1]);
+bool member_name_expand(Thread *thread, Handle object, const Method *method) {
+    const char *const values[][2] = {{"name", method->name}, {"type", method->descriptor}};
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
+        if (field_get(thread->vm, *object, values[i][0]).ref) continue;
+        Ref text = string_literal(thread, values[i][1]);
         if (!text) return false;
-        field_set(call->vm, call->args[0].ref, values[i][0], slot_ref(text));
+        field_set(thread->vm, *object, values[i][0], slot_ref(text));
     }
     return true;
+}
+
+static bool expand(NativeCall *call) {
+    const Method *method = member_name_method(call->vm, call->args[0].ref);
+    return !method || member_name_expand(call->thread, arg_handle(call, 0), method);
 }
 
 static void append_descriptor(GString *text, const Class *class) {
@@ -129,7 +134,7 @@ static bool resolve(NativeCall *call) {
     bool is_speculative = call->args[3].i;
     if (flags & IS_FIELD) {
         const Field *field = class_find_field(class, ref.name, ref.descriptor);
-        if (!field) return is_speculative || throw_new(thread, "java/lang/NoSuchFieldError", "%s", ref.name);
+        if (!field) return is_speculative || throw_missing_field(thread, class, ref);
         set_field(vm, member_name, field, asked >= REF_PUT_FIELD);
     } else if (!resolve_as_method(thread, member_name, class, ref, asked)) {
         if (is_speculative) exception_take(thread);

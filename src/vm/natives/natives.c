@@ -1,6 +1,7 @@
 #include "vm/natives/natives.h"
 
 #include "vm/natives/tables.h"
+#include "vm/natives/unsupported.h"
 
 #define AS_ROW(class_name, table) {class_name, table},
 static const struct {
@@ -20,17 +21,25 @@ bool native_minus_one(NativeCall *call) {
     return return_long(call, -1);
 }
 
+static NativeFunction *find_by_name(const Class *class, const char *name) {
+    for (size_t i = 0; name && i < G_N_ELEMENTS(tables); i++) {
+        if (!g_str_equal(tables[i].class_name, class->name)) continue;
+        for (const Native *native = tables[i].natives; native->name; native++) {
+            if (g_str_equal(native->name, name)) return native->function;
+        }
+    }
+    return NULL;
+}
+
 NativeFunction *natives_find(const Method *method) {
     const Class *class = method->holder;
     bool is_native = method->access & ACC_NATIVE;
     if (class->loader->kind != LOADER_BOOTSTRAP || !(is_native || g_str_equal(class->name, "java/lang/Math")))
         return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
-        if (!g_str_equal(tables[i].class_name, class->name)) continue;
-        for (const Native *native = tables[i].natives; native->name; native++) {
-            if (g_str_equal(native->name, method->name)) return native->function;
-        }
-    }
+    g_autofree char *older_name = jdk_older_native_name(method->name);
+    NativeFunction *function = find_by_name(class, method->name);
+    if (!function) function = find_by_name(class, older_name);
+    if (function) return function;
     /* With these the JDK's C code would look up its fields and register its functions. Ours needs neither. */
     static const char *const preparations[] = {"registerNatives", "initIDs", "initNative", NULL};
     return g_strv_contains(preparations, method->name) ? native_nothing : NULL;
@@ -40,9 +49,7 @@ static bool call_in_scope(NativeCall *call) {
     Thread *thread = call->thread;
     const Method *method = call->method;
     OPEN_SCOPE(thread);
-    if (method->native) return method->native(call);
-    return throw_new(thread, "java/lang/UnsatisfiedLinkError", "'%s'",
-                     java_signature(thread, method->holder, method->name, method->descriptor));
+    return method->native ? method->native(call) : throw_missing_native(thread, method);
 }
 
 bool natives_run(Thread *thread, Slot *result) {

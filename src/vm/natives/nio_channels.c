@@ -2,11 +2,15 @@
 #include "vm/natives/files.h"
 #include "vm/natives/tables.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { END_OF_FILE = -1, UNSUPPORTED = -4, PAGE_SIZE = 4096 };
+enum { END_OF_FILE = -1, UNSUPPORTED = -4, PAGE_SIZE = 4096, NO_LOCK = -1, LOCK_INTERRUPTED = 2 };
+enum { MAP_READ_ONLY, MAP_READ_WRITE, MAP_COPY };
 
 static int descriptor(const NativeCall *call) {
     return file_number(call->vm, call->args[0].ref);
@@ -75,22 +79,6 @@ static bool close_channel(NativeCall *call) {
     return true;
 }
 
-const Native file_dispatcher_natives[] = {
-    {"read0", read_next},
-    {"pread0", read_at},
-    {"readv0", read_scattered},
-    {"write0", write_next},
-    {"pwrite0", write_at},
-    {"writev0", write_gathered},
-    {"truncate0", truncate_file},
-    {"force0", force},
-    {"seek0", seek},
-    {"size0", get_size},
-    {"close0", close_channel},
-    {"init", native_nothing},
-    {0},
-};
-
 static bool allocation_granularity(NativeCall *call) {
     return return_long(call, PAGE_SIZE);
 }
@@ -104,16 +92,120 @@ static bool largest_count(NativeCall *call) {
     return return_int(call, g_str_equal(call->method->name, "iovMax") ? UIO_MAXIOV : INT32_MAX);
 }
 
-const Native file_channel_natives[] = {{"initIDs", allocation_granularity},
-                                       {"transferTo0", decline_transfer},
-                                       {"maxDirectTransferSize0", largest_count},
-                                       {0}};
+static bool get_available(NativeCall *call) {
+    struct stat status;
+    off_t position = lseek(descriptor(call), 0, SEEK_CUR);
+    return fstat(descriptor(call), &status) != 0 || position < 0 ||
+           return_int(call, (int32_t)CLAMP(status.st_size - position, 0, INT32_MAX));
+}
+
+static bool is_special_file(NativeCall *call) {
+    struct stat status;
+    return return_int(call, fstat(descriptor(call), &status) == 0 && !S_ISREG(status.st_mode) &&
+                                !S_ISDIR(status.st_mode));
+}
+
+/* It is an instance method of the channel, or else a static one that is given the FileDescriptor. */
+static bool map_file(NativeCall *call) {
+    Ref file = call->method->access & ACC_STATIC ? call->args[0].ref
+                                                 : field_get(call->vm, call->args[0].ref, "fd").ref;
+    int32_t mode = call->args[1].i;
+    size_t size = call->args[4].bits;
+    if (mode == MAP_READ_WRITE) world_before_change(call->thread);
+    void *start =
+        mmap(NULL, size, mode == MAP_READ_ONLY ? PROT_READ : PROT_READ | PROT_WRITE,
+             mode == MAP_COPY ? MAP_PRIVATE : MAP_SHARED, file_number(call->vm, file), call->args[2].l);
+    if (start == MAP_FAILED) return throw_io_error(call->thread); // NOLINT(performance-no-int-to-ptr)
+    native_memory_add(call->vm,
+                      (MemoryBlock){start, size, MEMORY_MAPPED, .is_writable = mode != MAP_READ_ONLY});
+    return return_pointer(call, start);
+}
+
+static bool unmap_file(NativeCall *call) {
+    native_memory_release(call->vm, arg_pointer(call, 0), MEMORY_MAPPED);
+    return true;
+}
+
+static bool set_lock(int file, short type, int64_t start, int64_t size) {
+    struct flock range = {
+        .l_type = type, .l_whence = SEEK_SET, .l_start = start, .l_len = size == INT64_MAX ? 0 : size};
+    return fcntl(file, F_SETLK, &range) == 0;
+}
+
+/* It never waits, since that would stop every thread. The library tries again if it has to. */
+static bool lock_range(NativeCall *call) {
+    bool is_blocking = call->args[1].i, is_shared = call->args[6].i;
+    if (set_lock(descriptor(call), is_shared ? F_RDLCK : F_WRLCK, call->args[2].l, call->args[4].l))
+        return true;
+    return errno == EAGAIN || errno == EACCES ? return_int(call, is_blocking ? LOCK_INTERRUPTED : NO_LOCK)
+                                              : throw_io_error(call->thread);
+}
+
+static bool release_range(NativeCall *call) {
+    return set_lock(descriptor(call), F_UNLCK, call->args[1].l, call->args[3].l) ||
+           throw_io_error(call->thread);
+}
+
+/* These natives have moved between FileChannelImpl and the dispatchers, so one table serves them all. */
+const Native file_channel_natives[] = {
+    {"read0", read_next},
+    {"pread0", read_at},
+    {"readv0", read_scattered},
+    {"write0", write_next},
+    {"pwrite0", write_at},
+    {"writev0", write_gathered},
+    {"truncate0", truncate_file},
+    {"force0", force},
+    {"seek0", seek},
+    {"size0", get_size},
+    {"close0", close_channel},
+    {"init", native_nothing},
+    {"initIDs", allocation_granularity},
+    {"allocationGranularity0", allocation_granularity},
+    {"transferTo0", decline_transfer},
+    {"transferFrom0", decline_transfer},
+    {"maxDirectTransferSize0", largest_count},
+    {"available0", get_available},
+    {"isOther0", is_special_file},
+    {"map0", map_file},
+    {"unmap0", unmap_file},
+    {"lock0", lock_range},
+    {"release0", release_range},
+    {0},
+};
+
+static bool sync_mapping(NativeCall *call) {
+    return return_io_result(call, msync(arg_pointer(call, 1), call->args[3].bits, MS_SYNC));
+}
+
+const Native mapped_memory_natives[] = {
+    {"force0", sync_mapping}, {"load0", native_nothing}, {"isLoaded0", native_true}, {0}};
+
+/* The device and the inode go into the key's fields, or else into an array that follows the FileDescriptor.
+ */
+static bool identify_file(NativeCall *call) {
+    bool is_static = call->method->access & ACC_STATIC;
+    struct stat status;
+    if (fstat(file_number(call->vm, call->args[!is_static].ref), &status) != 0)
+        return throw_io_error(call->thread);
+    int64_t key[] = {(int64_t)status.st_dev, (int64_t)status.st_ino};
+    if (is_static) {
+        array_fill(call->vm, call->args[1].ref, 0, (Bytes){(uint8_t *)key, sizeof key});
+    } else {
+        field_set(call->vm, call->args[0].ref, "st_dev", slot_long(key[0]));
+        field_set(call->vm, call->args[0].ref, "st_ino", slot_long(key[1]));
+    }
+    return true;
+}
+
+const Native file_key_natives[] = {{"init", identify_file}, {0}};
 
 static bool get_number(NativeCall *call) {
     return return_int(call, descriptor(call));
 }
 
-const Native io_util_natives[] = {{"iovMax", largest_count}, {"fdVal", get_number}, {0}};
+const Native io_util_natives[] = {
+    {"iovMax", largest_count}, {"writevMax", largest_count}, {"fdVal", get_number}, {0}};
 
 /* No thread ever blocks in the system for a file, so none has to be signalled out of it. */
 const Native native_thread_natives[] = {

@@ -13,10 +13,14 @@
 #include <unistd.h>
 
 #define COPY_BUFFER_SIZE (64 * KB)
-enum { SUPPORTS_FUTIMES = 1 << 2, SUPPORTS_FUTIMENS = 1 << 3 };
 
 static bool throw_errno(NativeCall *call) {
     return throw_object(call->thread, call_new(call->thread, "sun/nio/fs/UnixException", "(I)V", errno));
+}
+
+/* Newer JDKs have given two natives an int result, for the errno. */
+static bool fail_with_errno(NativeCall *call) {
+    return call->method->result_type == 'I' ? return_int(call, errno) : throw_errno(call);
 }
 
 static bool return_or_throw(NativeCall *call, int64_t outcome) {
@@ -39,7 +43,9 @@ static int file_to_change(const NativeCall *call) {
 }
 
 static bool get_capabilities(NativeCall *call) {
-    return return_int(call, SUPPORTS_FUTIMES | SUPPORTS_FUTIMENS);
+    const Class *class = call->method->holder;
+    return return_int(call, MAX(class_int_constant(class, "SUPPORTS_FUTIMES"), 0) |
+                                MAX(class_int_constant(class, "SUPPORTS_FUTIMENS"), 0));
 }
 
 static bool get_cwd(NativeCall *call) {
@@ -61,7 +67,7 @@ static bool close_file(NativeCall *call) {
 }
 
 static bool return_status(NativeCall *call, int outcome, const struct stat *status, Ref attributes) {
-    if (outcome != 0) return throw_errno(call);
+    if (outcome != 0) return fail_with_errno(call);
     const struct {
         const char *name;
         int64_t value;
@@ -107,7 +113,7 @@ static bool get_mode(NativeCall *call) {
 }
 
 static bool check_access(NativeCall *call) {
-    return return_or_throw(call, access(arg_pointer(call, 0), call->args[2].i));
+    return access(arg_pointer(call, 0), call->args[2].i) == 0 || fail_with_errno(call);
 }
 
 static bool exists(NativeCall *call) {
@@ -165,16 +171,29 @@ static bool change_file_owner(NativeCall *call) {
                            fchown(file_to_change(call), (uid_t)call->args[1].i, (gid_t)call->args[2].i));
 }
 
-/* futimes counts in microseconds, and futimens in nanoseconds. */
-static bool set_file_times(NativeCall *call) {
-    int64_t per_second = g_str_equal(call->method->name, "futimes") ? G_USEC_PER_SEC : NANOSECONDS_PER_SECOND;
-    struct timespec times[2];
+/* The times of access and of change start in `slot`. futimes counts in microseconds, and the rest in
+ * nanoseconds. */
+static void read_times(const NativeCall *call, int slot, struct timespec times[2]) {
+    int64_t per_second =
+        g_str_has_prefix(call->method->name, "futimes") ? G_USEC_PER_SEC : NANOSECONDS_PER_SECOND;
     for (int i = 0; i < 2; i++) {
-        int64_t time = call->args[1 + 2 * i].l;
+        int64_t time = call->args[slot + 2 * i].l;
         times[i] =
             (struct timespec){time / per_second, time % per_second * (NANOSECONDS_PER_SECOND / per_second)};
     }
+}
+
+static bool set_file_times(NativeCall *call) {
+    struct timespec times[2];
+    read_times(call, 1, times);
     return return_or_throw(call, futimens(file_to_change(call), times));
+}
+
+static bool set_path_times(NativeCall *call) {
+    struct timespec times[2];
+    read_times(call, 3, times);
+    return return_or_throw(call,
+                           utimensat(file_to_change(call), arg_pointer(call, 1), times, call->args[7].i));
 }
 
 static bool user_name(NativeCall *call) {
@@ -243,6 +262,8 @@ const Native unix_dispatcher_natives[] = {
     {"chown0", change_owner},
     {"fchown", change_file_owner},
     {"futimes", set_file_times},
+    {"utimensat0", set_path_times},
+    {"fchmodatNoFollowSupported0", native_nothing},
     {"futimens", set_file_times},
     {"getpwuid", user_name},
     {"getgrgid", group_name},
@@ -262,4 +283,6 @@ static bool transfer(NativeCall *call) {
     return return_or_throw(call, count);
 }
 
-const Native unix_copy_natives[] = {{"transfer", transfer}, {0}};
+const Native unix_copy_natives[] = {{"transfer", transfer}, {"bufferedCopy0", transfer}, {0}};
+const Native linux_dispatcher_natives[] = {
+    {"directCopy0", transfer}, {"init", native_nothing}, {"posix_fadvise", native_nothing}, {0}};

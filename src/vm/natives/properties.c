@@ -1,15 +1,7 @@
 /* What the JDK asks about the machine that it runs on: system properties, the environment, the time zone. */
-#include "classfile/reader.h"
 #include "vm/natives/tables.h"
 
 #include <sys/utsname.h>
-
-static int32_t constant_of(const Class *class, const char *name) {
-    const Field *field = class_declared_field(class, name, "I");
-    if (!field) return -1;
-    Reader in = {.rest = classfile_attribute(class->file, field->member->attributes, "ConstantValue")};
-    return (int32_t) class->file->constants[read_u2(&in)].bits;
-}
 
 /* The language and the country of a locale such as zh_CN.UTF-8. The C locale counts as English. */
 static void split_locale(Thread *thread, const char *category, const char **language, const char **country) {
@@ -36,6 +28,10 @@ static bool platform_properties(NativeCall *call) {
         {"format_language", format_language},
         {"format_country", format_country},
         {"file_encoding", "UTF-8"},
+        {"native_encoding", "UTF-8"},
+        {"stdin_encoding", "UTF-8"},
+        {"stdout_encoding", "UTF-8"},
+        {"stderr_encoding", "UTF-8"},
         {"sun_jnu_encoding", "UTF-8"},
         {"sun_io_unicode_encoding", "UnicodeLittle"},
         {"sun_cpu_endian", "little"},
@@ -51,11 +47,11 @@ static bool platform_properties(NativeCall *call) {
         {"user_home", g_get_home_dir()},
         {"user_name", g_get_user_name()},
     };
-    size_t count = (size_t)constant_of(call->method->holder, "FIXED_LENGTH");
+    size_t count = (size_t)class_int_constant(call->method->holder, "FIXED_LENGTH");
     const char **values = scope_keep(thread, g_new0(const char *, count));
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
-        int32_t index = constant_of(call->method->holder,
-                                    scope_keep(thread, g_strconcat("_", known[i][0], "_NDX", NULL)));
+        int32_t index = class_int_constant(call->method->holder,
+                                           scope_keep(thread, g_strconcat("_", known[i][0], "_NDX", NULL)));
         if (index >= 0) values[index] = known[i][1];
     }
     return return_ref(call, string_array_from_outside(thread, values, count));
@@ -65,6 +61,7 @@ static bool platform_properties(NativeCall *call) {
 static bool vm_properties(NativeCall *call) {
     Thread *thread = call->thread;
     const VmOptions *options = &call->vm->options;
+    const char *version = scope_keep(thread, g_strdup_printf("%d", call->vm->jdk->version));
     const char *const own[][2] = {
         {"java.home", options->java_home},
         {"sun.nio.MaxDirectMemorySize",
@@ -75,11 +72,11 @@ static bool vm_properties(NativeCall *call) {
         {"sun.boot.library.path", scope_keep(thread, g_build_filename(options->java_home, "lib", NULL))},
         {"java.vm.name", "jvmscope"},
         {"java.vm.vendor", "jvmscope"},
-        {"java.vm.version", "17"},
+        {"java.vm.version", version},
         {"java.vm.info", "interpreted mode"},
         {"java.vm.specification.name", "Java Virtual Machine Specification"},
         {"java.vm.specification.vendor", "Oracle Corporation"},
-        {"java.vm.specification.version", "17"},
+        {"java.vm.specification.version", version},
         {"jdk.debug", "release"},
         {"sun.java.command", options->main_class ? options->main_class : options->class_path},
     };

@@ -1,7 +1,6 @@
 /* Between the VM's members and the objects of java.lang.reflect, which know theirs by class and `slot`. */
 #pragma once
 
-#include "classfile/reader.h"
 #include "vm/loading/class.h"
 
 Field *reflected_field(const Vm *vm, Ref object);
@@ -19,8 +18,3 @@ Ref reflect_class_list(Thread *thread, Class *holder, Bytes attribute);
 
 /* Whether not even reflection may set it. */
 bool field_is_trusted_final(const Field *field);
-
-static inline Reader class_attribute(const Class *class, const char *name) {
-    return (Reader){.rest = class->file ? classfile_attribute(class->file, class->file->attributes, name)
-                                        : (Bytes){0}};
-}

@@ -1,9 +1,13 @@
 /* The natives that look at their callers: StackWalker's, and Reflection.getCallerClass. */
+#include "vm/natives/stack_walk.h"
+
+#include "vm/invoke/method_handles.h"
 #include "vm/loading/access.h"
+#include "vm/loading/load.h"
 #include "vm/natives/member_names.h"
 #include "vm/natives/tables.h"
 
-enum { FILL_CLASS_REFS_ONLY = 0x2, GET_CALLER_CLASS = 0x4, SHOW_HIDDEN_FRAMES = 0x20 };
+enum { MEMBER_FLAGS = 0xFFFFFF, ONLY_CLASSES = 0x2, GET_CALLER_CLASS = 0x4, SHOW_HIDDEN_FRAMES = 0x20 };
 
 static bool is_in(const Frame *frame, const char *class_prefix) {
     return frame->method && g_str_has_prefix(frame->method->holder->name, class_prefix);
@@ -12,7 +16,8 @@ static bool is_in(const Frame *frame, const char *class_prefix) {
 /* Reflection and method handles are only go-betweens. */
 static bool is_go_between(const Frame *frame) {
     return (is_in(frame, "java/lang/reflect/Method") && g_str_equal(frame->method->name, "invoke")) ||
-           (is_in(frame, "jdk/internal/reflect/") && strstr(frame->method->holder->name, "MethodAccessor")) ||
+           (is_in(frame, "jdk/internal/reflect/") && strstr(frame->method->holder->name, "Method") &&
+            strstr(frame->method->holder->name, "Accessor")) ||
            (is_in(frame, "java/lang/invoke/") && frame->method->is_hidden);
 }
 
@@ -39,42 +44,102 @@ const Native reflection_natives[] = {
     {0},
 };
 
-/* Fills `buffer` from `start` with up to `count` frames, moves the cursor on, and gives the end index. */
-static int32_t fill_frames(Vm *vm, int64_t mode, const Frame **cursor, Ref buffer, int32_t start,
-                           int32_t count) {
-    int32_t end = start;
-    for (; (*cursor)->method && end < start + count; *cursor = (*cursor)->caller) {
-        const Frame *frame = *cursor;
-        if (frame->method->is_hidden && (!(mode & SHOW_HIDDEN_FRAMES) || mode & GET_CALLER_CLASS)) continue;
-        if (mode & FILL_CLASS_REFS_ONLY) {
-            array_set_ref(vm, buffer, end++, frame->method->holder->mirror);
-            continue;
-        }
-        Ref info = array_get_ref(vm, buffer, end++);
-        member_name_set_method(vm, field_get(vm, info, "memberName").ref, frame->method, REF_INVOKE_SPECIAL);
-        field_set(vm, info, "bci", slot_int(frame->ip ? frame->ip->pc : 0));
+/* The arguments that both of StackWalker's natives have, wherever this JDK puts them. */
+typedef struct {
+    int32_t mode, count, start;
+    Handle buffer;
+} Batch;
+
+static Batch batch_of(const NativeCall *call) {
+    int last = call->method->argument_slots - 1;
+    Batch batch = {call->args[1].i, call->args[last - 2].i, call->args[last - 1].i, arg_handle(call, last)};
+    if (call->vm->jdk->walks_with_frame_infos)
+        batch.count = array_length(call->vm, *batch.buffer) - batch.start;
+    return batch;
+}
+
+Method *frame_info_method(const Vm *vm, Ref info) {
+    if (!vm->jdk->walks_with_frame_infos)
+        return member_name_method(vm, field_get(vm, info, "memberName").ref);
+    return vm->metaspace.methods
+        ->pdata[field_get(vm, field_get(vm, info, "classOrMemberName").ref, "vmtarget").i];
+}
+
+static bool fill_frame_info(Thread *thread, const Frame *frame, Batch batch, int32_t index) {
+    Vm *vm = thread->vm;
+    const Method *method = frame->method;
+    Ref target = method->holder->mirror;
+    if (!(batch.mode & ONLY_CLASSES)) {
+        Class *class = class_ready(thread, "java/lang/invoke/ResolvedMethodName");
+        target = class ? instance_new(thread, class) : 0;
+        if (!target) return false;
+        field_set(vm, target, "vmholder", slot_ref(method->holder->mirror));
+        field_set(vm, target, "vmtarget", slot_long(method->id));
     }
-    return end;
+    Ref info = array_get_ref(vm, *batch.buffer, index);
+    field_set(vm, info, "classOrMemberName", slot_ref(target));
+    field_set(vm, info, "flags",
+              slot_int((field_get(vm, info, "flags").i & ~MEMBER_FLAGS) | member_name_flags(method)));
+    return true;
+}
+
+static bool fill_frame(Thread *thread, const Frame *frame, Batch batch, int32_t index) {
+    Vm *vm = thread->vm;
+    if (vm->jdk->walks_with_frame_infos) {
+        if (!fill_frame_info(thread, frame, batch, index)) return false;
+    } else if (batch.mode & ONLY_CLASSES) {
+        array_set_ref(vm, *batch.buffer, index, frame->method->holder->mirror);
+    } else {
+        member_name_set_method(vm, field_get(vm, array_get_ref(vm, *batch.buffer, index), "memberName").ref,
+                               frame->method, REF_INVOKE_SPECIAL);
+    }
+    if (!(batch.mode & ONLY_CLASSES))
+        field_set(vm, array_get_ref(vm, *batch.buffer, index), "bci",
+                  slot_int(frame->ip ? frame->ip->pc : 0));
+    return true;
+}
+
+/* Moves the cursor on, and gives how many frames it has filled in. */
+static int32_t fill_batch(Thread *thread, const Frame **cursor, Batch batch) {
+    int32_t count = 0;
+    for (; (*cursor)->method && count < batch.count; *cursor = (*cursor)->caller) {
+        if ((*cursor)->method->is_hidden &&
+            (!(batch.mode & SHOW_HIDDEN_FRAMES) || batch.mode & GET_CALLER_CLASS))
+            continue;
+        if (!fill_frame(thread, *cursor, batch, batch.start + count++)) break;
+    }
+    return count;
 }
 
 /* The walk happens inside this call, so the cursor can live here while Java holds its address. */
 static bool call_stack_walk(NativeCall *call) {
-    const Slot *args = call->args;
+    const JdkVersion *jdk = call->vm->jdk;
+    Batch batch = batch_of(call);
+    int32_t skipped = call->args[jdk->walks_with_frame_infos ? 2 : 3].i;
     const Frame *cursor = call->thread->frame;
     while (is_in(cursor, "java/lang/StackStreamFactory") || is_in(cursor, "java/lang/StackWalker"))
         cursor = cursor->caller;
-    for (int32_t skipped = 0; skipped < args[3].i && cursor->method; skipped++) cursor = cursor->caller;
-    int32_t end = fill_frames(call->vm, args[1].l, &cursor, args[6].ref, args[5].i, args[4].i);
-    return call_virtual(call->thread, &call->result, arg_handle(call, 0), "doStackWalk",
-                        "(JIIII)Ljava/lang/Object;", (int64_t)(uintptr_t)&cursor, args[3].i, args[4].i,
-                        args[5].i, end);
+    for (int32_t i = 0; i < skipped && cursor->method; i++) cursor = cursor->caller;
+    int32_t count = fill_batch(call->thread, &cursor, batch);
+    return !call->thread->exception &&
+           call_virtual(call->thread, &call->result, arg_handle(call, 0), "doStackWalk",
+                        "(JIIII)Ljava/lang/Object;", (int64_t)(uintptr_t)&cursor, skipped,
+                        jdk->walks_with_frame_infos ? count : batch.count, batch.start, batch.start + count);
 }
 
 static bool fetch_stack_frames(NativeCall *call) {
-    return return_int(call, fill_frames(call->vm, call->args[1].l, arg_pointer(call, 3), call->args[7].ref,
-                                        call->args[6].i, call->args[5].i));
+    bool counts = call->vm->jdk->walks_with_frame_infos;
+    Batch batch = batch_of(call);
+    int32_t count = fill_batch(call->thread, arg_pointer(call, counts ? 2 : 3), batch);
+    return !call->thread->exception && return_int(call, counts ? count : batch.start + count);
 }
 
+static bool expand_frame_info(NativeCall *call) {
+    return member_name_expand(call->thread, arg_handle(call, 0),
+                              frame_info_method(call->vm, call->args[0].ref));
+}
+
+const Native stack_frame_info_natives[] = {{"expandStackFrameInfo", expand_frame_info}, {0}};
 const Native stack_walker_natives[] = {
     {"callStackWalk", call_stack_walk},
     {"fetchStackFrames", fetch_stack_frames},

@@ -13,8 +13,8 @@
     X("java/io/ObjectStreamClass", object_stream_class_natives) \
     X("java/io/RandomAccessFile", random_access_natives) \
     X("java/io/UnixFileSystem", file_system_natives) \
-    X("java/lang/Class", class_natives) \
     X("java/lang/Class", class_member_natives) \
+    X("java/lang/Class", class_natives) \
     X("java/lang/ClassLoader", class_loader_natives) \
     X("java/lang/Double", double_natives) \
     X("java/lang/Float", float_natives) \
@@ -23,8 +23,11 @@
     X("java/lang/NullPointerException", null_pointer_natives) \
     X("java/lang/Object", object_natives) \
     X("java/lang/ProcessEnvironment", process_environment_natives) \
+    X("java/lang/ProcessHandleImpl", process_handle_natives) \
+    X("java/lang/ProcessImpl", process_natives) \
     X("java/lang/Runtime", runtime_natives) \
     X("java/lang/Shutdown", shutdown_natives) \
+    X("java/lang/StackFrameInfo", stack_frame_info_natives) \
     X("java/lang/StackStreamFactory", stack_stream_factory_natives) \
     X("java/lang/StackStreamFactory$AbstractStackWalker", stack_walker_natives) \
     X("java/lang/StackTraceElement", stack_trace_element_natives) \
@@ -35,11 +38,14 @@
     X("java/lang/Thread", thread_natives) \
     X("java/lang/Throwable", throwable_natives) \
     X("java/lang/invoke/MethodHandleNatives", method_handle_natives) \
+    X("java/lang/ref/Finalizer", finalizer_natives) \
     X("java/lang/ref/PhantomReference", reference_natives) \
     X("java/lang/ref/Reference", reference_natives) \
     X("java/lang/reflect/Array", array_natives) \
     X("java/lang/reflect/Executable", executable_natives) \
     X("java/lang/reflect/Field", field_natives) \
+    X("java/net/NetworkInterface", network_interface_natives) \
+    X("java/nio/MappedMemoryUtils", mapped_memory_natives) \
     X("java/security/AccessController", access_controller_natives) \
     X("java/util/TimeZone", time_zone_natives) \
     X("java/util/concurrent/atomic/AtomicLong", atomic_long_natives) \
@@ -50,21 +56,36 @@
     X("jdk/internal/jimage/NativeImageBuffer", image_buffer_natives) \
     X("jdk/internal/loader/BootLoader", boot_loader_natives) \
     X("jdk/internal/loader/NativeLibraries", native_libraries_natives) \
+    X("jdk/internal/loader/NativeLibrary", native_libraries_natives) \
     X("jdk/internal/misc/CDS", class_sharing_natives) \
+    X("jdk/internal/misc/PreviewFeatures", preview_natives) \
     X("jdk/internal/misc/Signal", signal_natives) \
     X("jdk/internal/misc/Unsafe", unsafe_natives) \
     X("jdk/internal/misc/VM", vm_natives) \
     X("jdk/internal/perf/Perf", perf_natives) \
     X("jdk/internal/reflect/ConstantPool", constant_pool_natives) \
+    X("jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", constructor_accessor_natives) \
+    X("jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", method_accessor_natives) \
     X("jdk/internal/reflect/NativeConstructorAccessorImpl", constructor_accessor_natives) \
     X("jdk/internal/reflect/NativeMethodAccessorImpl", method_accessor_natives) \
     X("jdk/internal/reflect/Reflection", reflection_natives) \
     X("jdk/internal/util/SystemProps$Raw", system_props_natives) \
+    X("jdk/internal/vm/Continuation", continuation_natives) \
+    X("jdk/internal/vm/ContinuationSupport", continuation_natives) \
+    X("sun/management/GarbageCollectorImpl", memory_bean_natives) \
+    X("sun/management/MemoryImpl", memory_bean_natives) \
+    X("sun/management/MemoryManagerImpl", memory_bean_natives) \
+    X("sun/management/MemoryPoolImpl", memory_bean_natives) \
+    X("sun/management/VMManagementImpl", vm_management_natives) \
     X("sun/nio/ch/FileChannelImpl", file_channel_natives) \
-    X("sun/nio/ch/FileDispatcherImpl", file_dispatcher_natives) \
+    X("sun/nio/ch/FileDispatcherImpl", file_channel_natives) \
+    X("sun/nio/ch/FileKey", file_key_natives) \
     X("sun/nio/ch/IOUtil", io_util_natives) \
     X("sun/nio/ch/NativeThread", native_thread_natives) \
+    X("sun/nio/ch/UnixFileDispatcherImpl", file_channel_natives) \
+    X("sun/nio/fs/LinuxNativeDispatcher", linux_dispatcher_natives) \
     X("sun/nio/fs/UnixCopyFile", unix_copy_natives) \
+    X("sun/nio/fs/UnixFileSystem", unix_copy_natives) \
     X("sun/nio/fs/UnixNativeDispatcher", unix_dispatcher_natives)
 /* clang-format on */
 
@@ -72,5 +93,6 @@
 NATIVE_TABLES(AS_DECLARATION)
 #undef AS_DECLARATION
 
-/* jdk.internal.misc.VM's, but it belongs with the other natives that walk the stack. */
+/* These stand in the table of another file than their own. */
 bool native_latest_user_loader(NativeCall *call);
+bool native_vm_arguments(NativeCall *call);

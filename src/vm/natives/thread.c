@@ -33,12 +33,14 @@ static bool yield(NativeCall *call) {
     return true;
 }
 
+/* `sleep` takes milliseconds, and its successors nanoseconds. */
 static bool sleep_for(NativeCall *call) {
     Thread *thread = call->thread;
-    int64_t nanoseconds;
-    if (!timeout_from_milliseconds(thread, call->args[0].l, &nanoseconds) ||
-        !check_not_interrupted(thread, "sleep interrupted"))
+    int64_t nanoseconds = call->args[0].l;
+    if (g_str_equal(call->method->name, "sleep") &&
+        !timeout_from_milliseconds(thread, call->args[0].l, &nanoseconds))
         return false;
+    if (!check_not_interrupted(thread, "sleep interrupted")) return false;
     thread->is_interruptible = true;
     scheduler_wait(thread, THREAD_TIMED_WAITING, NULL, nanoseconds);
     return check_not_interrupted(thread, "sleep interrupted");
@@ -100,7 +102,44 @@ static bool dump_threads(NativeCall *call) {
     return return_ref(call, *traces);
 }
 
+static bool get_stack_trace(NativeCall *call) {
+    Class *element_class = class_ready(call->thread, "java/lang/StackTraceElement");
+    const Thread *target = thread_of(call->vm, call->args[0].ref);
+    return return_ref(call,
+                      element_class && target ? stack_trace_of(call->thread, target, element_class) : 0);
+}
+
+static bool next_id_address(NativeCall *call) {
+    int64_t *counter = &call->vm->scheduler.next_java_id;
+    native_memory_add(call->vm,
+                      (MemoryBlock){(uint8_t *)counter, sizeof *counter, MEMORY_LENT, .is_writable = true});
+    return return_pointer(call, counter);
+}
+
+static bool get_scoped_values(NativeCall *call) {
+    return return_ref(call, call->thread->scoped_values);
+}
+
+static bool set_scoped_values(NativeCall *call) {
+    call->thread->scoped_values = call->args[0].ref;
+    return true;
+}
+
+/* Without continuations, the JDK gives each virtual thread a thread of its own. Here that is a green one
+ * anyway. */
+const Native continuation_natives[] = {
+    {"isSupported0", native_nothing}, {"pin", native_nothing}, {"unpin", native_nothing}, {0}};
+
 const Native thread_natives[] = {
+    {"currentCarrierThread", current_thread},
+    {"sleepNanos0", sleep_for},
+    {"getAllThreads", get_threads},
+    {"getStackTrace0", get_stack_trace},
+    {"getNextThreadIdOffset", next_id_address},
+    {"scopedValueCache", get_scoped_values},
+    {"setScopedValueCache", set_scoped_values},
+    {"findScopedValueBindings", native_nothing},
+    {"ensureMaterializedForStackWalk", native_nothing},
     {"currentThread", current_thread},
     {"start0", start},
     {"yield", yield},

@@ -1,5 +1,5 @@
 /* java.lang.Throwable, NullPointerException and StackTraceElement */
-#include "vm/invoke/method_handles.h"
+#include "vm/natives/stack_walk.h"
 #include "vm/natives/tables.h"
 #include "vm/runtime/backtrace.h"
 #include "vm/runtime/null_message.h"
@@ -36,15 +36,18 @@ static bool get_extended_message(NativeCall *call) {
 const Native null_pointer_natives[] = {{"getExtendedNPEMessage", get_extended_message}, {0}};
 
 static bool init_elements(NativeCall *call) {
-    Handle backtrace = handle_new(call->thread, field_get(call->vm, call->args[1].ref, "backtrace").ref);
+    /* It is given the Throwable, or else the backtrace itself. */
+    Ref given = call->args[1].ref;
+    Handle backtrace = handle_new(call->thread, given && !class_of(call->vm, given)->element
+                                                    ? field_get(call->vm, given, "backtrace").ref
+                                                    : given);
     return !*backtrace || backtrace_describe(call->thread, backtrace, arg_handle(call, 0));
 }
 
 static bool init_element(NativeCall *call) {
     Vm *vm = call->vm;
     Ref info = call->args[1].ref;
-    BacktraceFrame frame = {member_name_method(vm, field_get(vm, info, "memberName").ref),
-                            (uint16_t)field_get(vm, info, "bci").i};
+    BacktraceFrame frame = {frame_info_method(vm, info), (uint16_t)field_get(vm, info, "bci").i};
     return backtrace_describe_frame(call->thread, frame, arg_handle(call, 0));
 }
 

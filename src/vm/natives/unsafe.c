@@ -3,8 +3,11 @@
 #include "vm/loading/initialize.h"
 #include "vm/natives/reflected.h"
 #include "vm/natives/tables.h"
+#include "vm/natives/unsafe_guard.h"
 
 #include <stdlib.h>
+
+#define LARGEST_BLOCK (64 * GB)
 
 /* The place that starts in `slot`. It takes three, and the value follows. */
 static uint8_t *address_of(const NativeCall *call, int slot) {
@@ -28,11 +31,21 @@ static void store(const NativeCall *call, Slot value) {
     }
 }
 
+static bool guard(const NativeCall *call, int slot, size_t size, AccessKind kind) {
+    return unsafe_guard(call->thread, call->args[slot].ref, call->args[slot + 1], size, kind);
+}
+
+static bool guard_value(const NativeCall *call, char type, AccessKind kind) {
+    return guard(call, 1, (size_t)descriptor_size(type), type == 'L' ? ACCESS_REFERENCE : kind);
+}
+
 static bool get(NativeCall *call) {
-    return return_slot(call, value_load(address_of(call, 1), call->method->result_type));
+    char type = call->method->result_type;
+    return guard_value(call, type, ACCESS_READ) && return_slot(call, value_load(address_of(call, 1), type));
 }
 
 static bool put(NativeCall *call) {
+    if (!guard_value(call, value_type(call), ACCESS_WRITE)) return false;
     store(call, call->args[4]);
     return true;
 }
@@ -40,51 +53,45 @@ static bool put(NativeCall *call) {
 /* Serves compareAndSet, which says whether it stored, and compareAndExchange, which says what it found. */
 static bool compare_and_store(NativeCall *call) {
     char type = value_type(call);
+    if (!guard_value(call, type, ACCESS_WRITE)) return false;
     Slot found = value_load(address_of(call, 1), type);
     bool matches = type == 'J' ? found.l == call->args[4].l : found.i == call->args[4].i;
     if (matches) store(call, call->args[4 + descriptor_slots(type)]);
     return return_slot(call, call->method->result_type == 'Z' ? slot_int(matches) : found);
 }
 
-/* The viewer is told of the memory that belongs to a DirectByteBuffer, whose constructor asks for it. */
-static void note_block(NativeCall *call, void *memory) {
+/* Gives NULL if there is no room, and Java then throws. */
+static uint8_t *allocate(NativeCall *call, size_t size) {
     Vm *vm = call->vm;
     const Frame *asker = call->thread->frame->caller->caller;
-    if (!asker->method || !g_str_equal(asker->method->holder->name, "java/nio/DirectByteBuffer")) return;
-    NativeBlockEvent *block = g_new(NativeBlockEvent, 1);
-    *block =
-        (NativeBlockEvent){.buffer = object_number(vm, asker->locals[0].ref), .size = call->args[1].bits};
-    g_hash_table_insert(vm->heap.native_blocks, memory, block);
-    if (vm->tracer.is_on) trace_native_block(vm, block);
+    bool is_for_buffer =
+        asker->method && g_str_equal(asker->method->holder->name, "java/nio/DirectByteBuffer");
+    uint8_t *memory = size <= LARGEST_BLOCK ? calloc(1, size) : NULL;
+    if (memory)
+        native_memory_add(vm, (MemoryBlock){memory, size, MEMORY_ALLOCATED, true,
+                                            is_for_buffer ? object_number(vm, asker->locals[0].ref) : 0});
+    return memory;
 }
 
 static bool allocate_memory(NativeCall *call) {
-    void *memory = malloc(call->args[1].bits);
-    if (!memory) return true;
-    world_own(call->vm, memory, free);
-    note_block(call, memory);
-    return return_pointer(call, memory);
-}
-
-static bool reallocate_memory(NativeCall *call) {
-    void *old = arg_pointer(call, 1);
-    world_disown(call->vm, old);
-    void *memory = realloc(old, call->args[3].bits);
-    world_own(call->vm, memory ? memory : old, free);
-    return return_pointer(call, memory);
+    return return_pointer(call, allocate(call, call->args[1].bits));
 }
 
 static bool free_memory(NativeCall *call) {
-    Vm *vm = call->vm;
-    NativeBlockEvent *block = g_hash_table_lookup(vm->heap.native_blocks, arg_pointer(call, 1));
-    if (block) block->is_freed = true;
-    if (block && vm->tracer.is_on) trace_native_block(vm, block);
-    g_hash_table_remove(vm->heap.native_blocks, arg_pointer(call, 1));
-    world_release(vm, arg_pointer(call, 1));
+    native_memory_release(call->vm, arg_pointer(call, 1), MEMORY_ALLOCATED);
     return true;
 }
 
+static bool reallocate_memory(NativeCall *call) {
+    const MemoryBlock *old = native_memory_find(call->vm, arg_pointer(call, 1), 0);
+    uint8_t *memory = old ? allocate(call, call->args[3].bits) : NULL;
+    if (!memory) return true;
+    memcpy(memory, old->start, MIN(old->size, call->args[3].bits));
+    return free_memory(call) && return_pointer(call, memory);
+}
+
 static bool set_memory(NativeCall *call) {
+    if (!guard(call, 1, call->args[4].bits, ACCESS_WRITE)) return false;
     memset(address_of(call, 1), call->args[6].i, call->args[4].bits);
     note_written(call, 1, call->args[4].bits);
     return true;
@@ -93,6 +100,7 @@ static bool set_memory(NativeCall *call) {
 /* Serves copySwapMemory too, which reverses the bytes of each element. */
 static bool copy_memory(NativeCall *call) {
     size_t size = call->args[7].bits, element = strstr(call->method->name, "Swap") ? call->args[9].bits : 1;
+    if (!guard(call, 1, size, ACCESS_READ) || !guard(call, 4, size, ACCESS_WRITE)) return false;
     uint8_t *target = memmove(address_of(call, 4), address_of(call, 1), size);
     for (size_t start = 0; element > 1 && start < size; start += element) {
         for (size_t low = start, high = start + element - 1; low < high; low++, high--) {

@@ -46,14 +46,12 @@ static bool make_main_thread(Thread *thread) {
     OPEN_SCOPE(thread);
     Handle system = handle_new(thread, call_new(thread, "java/lang/ThreadGroup", "()V"));
     Handle name = handle_new(thread, *system ? string_new(thread, "main") : 0);
-    Ref group =
-        *name ? call_new(thread, "java/lang/ThreadGroup",
-                         "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V", NULL, system, name)
-              : 0;
+    Ref group = *name ? call_new(thread, "java/lang/ThreadGroup",
+                                 "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", system, name)
+                      : 0;
     if (!group) return false;
     roots_add(vm, NULL, &vm->known.main_group, group);
-    return thread_attach(thread, &vm->known.main_group, "main") &&
-           call_virtual(thread, NULL, &vm->known.main_group, "add", "(Ljava/lang/Thread;)V", &thread->object);
+    return thread_attach(thread, &vm->known.main_group, "main");
 }
 
 static bool describe_machine(Thread *thread) {

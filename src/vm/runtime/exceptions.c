@@ -73,6 +73,17 @@ bool throw_array_store(Thread *thread, const Class *class) {
     return throw_new(thread, "java/lang/ArrayStoreException", "%s", java_name(thread, class));
 }
 
+bool throw_missing_field(Thread *thread, const Class *class, MemberRef field) {
+    if (!thread->vm->jdk->names_missing_field)
+        return throw_new(thread, "java/lang/NoSuchFieldError", "%s", field.name);
+    OPEN_SCOPE(thread);
+    GString *type = g_string_new(NULL);
+    descriptor_append_type(type, field.descriptor, true);
+    return throw_new(thread, "java/lang/NoSuchFieldError", "Class %s does not have member field '%s %s'",
+                     java_name(thread, class), (char *)scope_keep(thread, g_string_free(type, FALSE)),
+                     field.name);
+}
+
 bool throw_wrong_staticness(Thread *thread, const Method *method) {
     OPEN_SCOPE(thread);
     return throw_new(thread, "java/lang/IncompatibleClassChangeError",

@@ -18,6 +18,7 @@ bool throw_null_pointer(Thread *thread);
 bool throw_array_index(Thread *thread, int32_t index, int32_t length);
 bool throw_class_cast(Thread *thread, const Class *class, const Class *target);
 bool throw_array_store(Thread *thread, const Class *class);
+bool throw_missing_field(Thread *thread, const Class *class, MemberRef field);
 bool throw_wrong_staticness(Thread *thread, const Method *method);
 bool throw_stack_overflow(Thread *thread);
 bool throw_out_of_memory(Thread *thread, const char *message);

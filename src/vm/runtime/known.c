@@ -16,6 +16,7 @@ static const struct {
     {"java/lang/String", NULL, offsetof(Known, string)},
     {"java/lang/String", "value", offsetof(Known, string_value)},
     {"java/lang/String", "coder", offsetof(Known, string_coder)},
+    {"sun/misc/Unsafe", NULL, offsetof(Known, public_unsafe)},
     {"java/lang/Cloneable", NULL, offsetof(Known, cloneable)},
     {"java/io/Serializable", NULL, offsetof(Known, serializable)},
     {"java/lang/Throwable", NULL, offsetof(Known, throwable)},

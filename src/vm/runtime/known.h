@@ -8,7 +8,7 @@
 
 typedef struct {
     Class *object, *class_class, *string, *cloneable, *serializable, *throwable, *soft_reference;
-    Class *method_handle, *var_handle;
+    Class *method_handle, *var_handle, *public_unsafe;
     Class *primitives[sizeof PRIMITIVE_LETTERS - 1];
     /* Offsets */
     uint32_t mirror_class, mirror_size, mirror_static_references;
@@ -16,7 +16,8 @@ typedef struct {
     uint32_t reference_referent;
     uint32_t method_handle_form, lambda_form_entry, member_name_target;
     Ref main_group;
-    Ref out_of_memory; /* made at boot, for when even the runtime region is full */
+    Ref memory_beans[8]; /* see natives/management.c */
+    Ref out_of_memory;   /* made at boot, for when even the runtime region is full */
 } Known;
 
 void known_note_class(Vm *vm, Class *class);

@@ -1,15 +1,18 @@
 #include "vm/runtime/launch.h"
 
+#include "vm/heap/allocate.h"
 #include "vm/heap/gc_log.h"
 #include "vm/interpreter/call.h"
 #include "vm/loading/dispatch.h"
 #include "vm/loading/initialize.h"
+#include "vm/loading/load.h"
 #include "vm/loading/mirror.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
 #include "vm/threads/lifecycle.h"
 
+#define LAUNCHER "sun/launcher/LauncherHelper"
 enum { LAUNCH_CLASS = 1, LAUNCH_JAR = 2 };
 
 G_GNUC_NORETURN static void give_up(Thread *thread, const char *summary) {
@@ -31,23 +34,42 @@ static Class *load_main_class(Thread *thread) {
     Handle what = handle_new(
         thread, string_from_outside(thread, options->main_class ? options->main_class : options->class_path));
     Slot mirror;
-    bool is_found = *what && call_static(thread, &mirror, "sun/launcher/LauncherHelper", "checkAndLoadMain",
+    bool is_found = *what && call_static(thread, &mirror, LAUNCHER, "checkAndLoadMain",
                                          "(ZILjava/lang/String;)Ljava/lang/Class;", true,
                                          options->main_class ? LAUNCH_CLASS : LAUNCH_JAR, what);
     return is_found ? mirror_class(thread->vm, mirror.ref) : NULL;
 }
 
+static bool launcher_says(Thread *thread, const char *flag) {
+    const Class *launcher = class_find_in_jdk(thread, LAUNCHER);
+    return static_get(thread->vm, launcher, flag).i;
+}
+
+static Ref instantiate(Thread *thread, Class *class) {
+    Handle object = handle_new(thread, instance_new(thread, class));
+    return *object && call_special(thread, object, class, "<init>", "()V") ? *object : 0;
+}
+
 static bool run_main(Thread *thread, Class *class) {
-    char **arguments = thread->vm->options.arguments;
+    Vm *vm = thread->vm;
+    char **texts = vm->options.arguments;
+    bool is_static = !vm->jdk->has_flexible_main || launcher_says(thread, "isStaticMain");
+    bool takes_arguments = !vm->jdk->has_flexible_main || !launcher_says(thread, "noArgMain");
     OPEN_SCOPE(thread);
     BEGIN_MODE(thread, MODE_FOLDED);
-    Handle array = handle_new(thread, string_array_from_outside(thread, (const char *const *)arguments,
-                                                                arguments ? g_strv_length(arguments) : 0));
-    if (!*array || !class_initialize(thread, class)) return false;
+    Handle array =
+        handle_new(thread, takes_arguments ? string_array_from_outside(thread, (const char *const *)texts,
+                                                                       texts ? g_strv_length(texts) : 0)
+                                           : 0);
+    if (thread->exception || !class_initialize(thread, class)) return false;
+    Ref receiver = is_static ? 0 : instantiate(thread, class);
+    if (thread->exception) return false;
     /* From here on only main's own slot keeps the arguments alive. */
-    Slot argument = slot_ref(*array);
+    Slot slots[] = {slot_ref(receiver), slot_ref(*array)};
     *array = 0;
-    return call_method(thread, class_find_method(class, "main", "([Ljava/lang/String;)V"), &argument, NULL);
+    return call_method(thread,
+                       class_find_method(class, "main", takes_arguments ? "([Ljava/lang/String;)V" : "()V"),
+                       slots + is_static, NULL);
 }
 
 void launch_program(Thread *thread) {

@@ -34,10 +34,6 @@ void world_release(Vm *vm, void *resource) {
         release_resource(resource, release, NULL);
 }
 
-void world_disown(Vm *vm, void *resource) {
-    g_hash_table_remove(vm->world.resources, resource);
-}
-
 int64_t world_uptime(const Vm *vm) {
     return (int64_t)vm->scheduler.instruction_count * NANOSECONDS_PER_INSTRUCTION + vm->world.idle_time;
 }

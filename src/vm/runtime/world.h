@@ -43,7 +43,6 @@ bool world_write_output(Vm *vm, Stream stream, Bytes bytes);  /* for Java code *
 /* To be called before each change to a file. The VM may be ahead of its viewer, and waits here for it. */
 void world_before_change(Thread *thread);
 
-/* Native memory, open files and the like are released with the VM, unless the program gives them up first. */
+/* Open files, zip streams and the like are released with the VM, unless the program gives them up first. */
 void world_own(Vm *vm, void *resource, GDestroyNotify release);
 void world_release(Vm *vm, void *resource);
-void world_disown(Vm *vm, void *resource);

@@ -17,8 +17,8 @@ static void run_java_thread(Thread *thread) {
 
 bool thread_start(Thread *starter, Ref object) {
     Vm *vm = starter->vm;
-    int64_t asked_size = field_get(vm, object, "stackSize").l;
-    bool is_daemon = field_get(vm, object, "daemon").i;
+    int64_t asked_size = field_get(vm, thread_settings(vm, object), "stackSize").l;
+    bool is_daemon = field_get(vm, thread_settings(vm, object), "daemon").i;
     bool is_system = is_daemon && starter->frame->mode == MODE_HOUSEKEEPING && vm->phase != PHASE_SHUTDOWN;
     Thread *thread = thread_new(vm, asked_size > 0 ? (size_t)asked_size : vm->options.stack_size, is_daemon,
                                 is_system, run_java_thread);
@@ -41,7 +41,7 @@ bool thread_attach(Thread *thread, Handle group, const char *name) {
     if (!object) return false;
     /* The constructor copies the priority from the current thread, which is this very one. */
     thread_bind(thread, object);
-    field_set(vm, object, "priority", slot_int(NORM_PRIORITY));
+    if (!vm->jdk->has_thread_holder) field_set(vm, object, "priority", slot_int(NORM_PRIORITY));
     field_set(vm, object, "name", slot_ref(*java_name));
     if (!call_special(thread, &thread->object, class, "<init>",
                       "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", group, java_name))

@@ -2,11 +2,12 @@
 
 #include "vm/threads/thread.h"
 
-enum { SHORTEST_SLICE = 10000, LONGEST_SLICE = 30000 };
+enum { SHORTEST_SLICE = 10000, LONGEST_SLICE = 30000, FIRST_FREE_JAVA_ID = 4 };
 
 void scheduler_init(Scheduler *scheduler, uint64_t seed) {
     guint32 halves[] = {(guint32)seed, (guint32)(seed >> 32)};
-    *scheduler = (Scheduler){.by_id = g_ptr_array_new(),
+    *scheduler = (Scheduler){.next_java_id = FIRST_FREE_JAVA_ID,
+                             .by_id = g_ptr_array_new(),
                              .timers = g_sequence_new(NULL),
                              .random = g_rand_new_with_seed_array(halves, G_N_ELEMENTS(halves)),
                              .monitors = g_ptr_array_new_with_free_func(g_free),

@@ -16,7 +16,8 @@ typedef struct {
     GSequence *timers; /* of Thread, soonest first */
     GRand *random;
     uint32_t non_daemon_count;
-    GPtrArray *monitors; /* see monitor.c */
+    int64_t next_java_id; /* the JDK counts Thread.threadId() up in here */
+    GPtrArray *monitors;  /* see monitor.c */
     GArray *free_monitors;
 } Scheduler;
 

@@ -9,6 +9,7 @@
 #define SMALLEST_STACK (136 * KB)
 #define LARGEST_STACK (1 * GB)
 #define STACK_RESERVE (64 * KB)
+#define HANDLES_OF_ONE_NATIVE (1 * MB) /* one for each member of the largest class, and to spare */
 #define C_STACK_SIZE_FACTOR 4
 #define SMALLEST_C_STACK (2 * MB)
 
@@ -23,7 +24,7 @@ static void run_body(void *data) {
 static bool make_stacks(Thread *thread, size_t stack_size) {
     size_t size = align_up(CLAMP(stack_size, SMALLEST_STACK, LARGEST_STACK), sizeof(Slot));
     size_t handles_start = size + 2 * STACK_RESERVE;
-    thread->memory_size = handles_start + size;
+    thread->memory_size = handles_start + size + HANDLES_OF_ONE_NATIVE;
     thread->memory = pages_reserve(thread->memory_size);
     thread->fiber = fiber_new(MAX(SMALLEST_C_STACK, C_STACK_SIZE_FACTOR * size), run_body, thread);
     if (!thread->memory || !thread->fiber) return false;
@@ -66,6 +67,10 @@ Thread *thread_of(const Vm *vm, Ref object) {
     return vm->scheduler.by_id->pdata[field_get(vm, object, "eetop").l];
 }
 
+Ref thread_settings(const Vm *vm, Ref object) {
+    return object && vm->jdk->has_thread_holder ? field_get(vm, object, "holder").ref : object;
+}
+
 void thread_bind(Thread *thread, Ref object) {
     thread->object = object;
     field_set(thread->vm, object, "eetop", slot_long(thread->id));
@@ -78,7 +83,8 @@ void thread_set_state(Thread *thread, ThreadState state) {
         [THREAD_TIMED_WAITING] = 0x1A1, [THREAD_TERMINATED] = 0x2,
     };
     thread->state = state;
-    if (thread->object) field_set(thread->vm, thread->object, "threadStatus", slot_int(statuses[state]));
+    Ref settings = thread_settings(thread->vm, thread->object);
+    if (settings) field_set(thread->vm, settings, "threadStatus", slot_int(statuses[state]));
     tracer_note_stale(thread);
 }
 

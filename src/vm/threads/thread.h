@@ -12,9 +12,10 @@ struct Thread {
     Vm *vm;
     Frame *frame; /* the top one; beneath the lowest is one with no method */
     Slot *stack_limit;
-    Ref object;    /* its java.lang.Thread */
-    Ref exception; /* the pending one, or 0 */
-    Ref *handles;  /* see handle_new */
+    Ref object;        /* its java.lang.Thread */
+    Ref exception;     /* the pending one, or 0 */
+    Ref scoped_values; /* the JDK's cache of them */
+    Ref *handles;      /* see handle_new */
     uint32_t handle_count;
     GPtrArray *scratch;   /* see scope_keep */
     Frame *locking_frame; /* the highest frame of a synchronized method */
@@ -49,6 +50,10 @@ void thread_free(Thread *thread);
 
 /* The running thread behind a java.lang.Thread; NULL before it starts and after it ends. */
 Thread *thread_of(const Vm *vm, Ref object);
+
+/* The object that has a java.lang.Thread's priority, status and so on. It may be null until its constructor
+ * has run. */
+Ref thread_settings(const Vm *vm, Ref object);
 
 /* Ties a thread to its java.lang.Thread. */
 void thread_bind(Thread *thread, Ref object);

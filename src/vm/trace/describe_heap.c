@@ -73,8 +73,8 @@ void trace_tlab(Thread *thread) {
     describe_send(thread->vm, (Event){EVENT_TLAB, .tlab = event});
 }
 
-void trace_native_block(Vm *vm, const NativeBlockEvent *block) {
-    describe_send(vm, (Event){EVENT_NATIVE_BLOCK, .native_block = *block});
+void trace_native_block(Vm *vm, const MemoryBlock *block, bool is_freed) {
+    describe_send(vm, (Event){EVENT_NATIVE_BLOCK, .native_block = {block->buffer, block->size, is_freed}});
 }
 
 void trace_pooled(Vm *vm, uint32_t first) {
@@ -129,8 +129,8 @@ static void describe_space(Vm *vm, const Space *space, bool only_if_changed) {
     if (only_if_changed && told->used == space_used(space) && told->capacity == space_capacity(space) &&
         told->is_from == is_from)
         return;
-    *told = (SpaceEvent){space->id, is_from, space_capacity(space), (uint64_t)(space->limit - space->bottom),
-                         space_used(space)};
+    *told =
+        (SpaceEvent){space->id, is_from, space_capacity(space), space_max_capacity(space), space_used(space)};
     describe_send(vm, (Event){EVENT_SPACE, .space = *told});
 }
 
@@ -152,9 +152,20 @@ static void describe_objects(Vm *vm, const Space *space) {
     }
 }
 
-static gint compare_blocks(gconstpointer a, gconstpointer b) {
-    ObjectId x = ((const NativeBlockEvent *)a)->buffer, y = ((const NativeBlockEvent *)b)->buffer;
+static gint compare_buffers(gconstpointer a, gconstpointer b) {
+    ObjectId x = ((const MemoryBlock *)a)->buffer, y = ((const MemoryBlock *)b)->buffer;
     return (x > y) - (x < y);
+}
+
+/* Oldest first, since their addresses differ from run to run. */
+static void describe_native_blocks(Vm *vm) {
+    g_autoptr(GList) blocks = NULL;
+    for (GTreeNode *node = g_tree_node_first(vm->native_memory); node; node = g_tree_node_next(node)) {
+        MemoryBlock *block = g_tree_node_value(node);
+        if (block->buffer) blocks = g_list_prepend(blocks, block);
+    }
+    blocks = g_list_sort(blocks, compare_buffers);
+    for (const GList *link = blocks; link; link = link->next) trace_native_block(vm, link->data, false);
 }
 
 void describe_heap(Vm *vm) {
@@ -168,6 +179,5 @@ void describe_heap(Vm *vm) {
     g_byte_array_set_size(vm->tracer.cards_told, 0);
     trace_cards(vm, vm->heap.spaces[SPACE_OLD].bottom, vm->heap.spaces[SPACE_OLD].top);
     trace_pooled(vm, 0);
-    g_autoptr(GList) blocks = g_list_sort(g_hash_table_get_values(vm->heap.native_blocks), compare_blocks);
-    for (const GList *link = blocks; link; link = link->next) trace_native_block(vm, link->data);
+    describe_native_blocks(vm);
 }

@@ -9,6 +9,7 @@
 
 #include "events/channel.h"
 #include "vm/heap/heap.h"
+#include "vm/runtime/native_memory.h"
 
 typedef struct {
     uint64_t step_count;
@@ -76,7 +77,7 @@ void trace_freed(Vm *vm, const Space *space); /* all that is neither marked nor 
 void trace_root(Vm *vm, uint32_t index);
 void trace_tlab(Thread *thread);
 void trace_cards(Vm *vm, const uint8_t *start, const uint8_t *end); /* those of Old that have changed */
-void trace_native_block(Vm *vm, const NativeBlockEvent *block);
+void trace_native_block(Vm *vm, const MemoryBlock *block, bool is_freed);
 void trace_pooled(Vm *vm, uint32_t first); /* the string pool's entries from that one on */
 
 void trace_thread_end(Thread *thread);
