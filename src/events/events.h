@@ -42,6 +42,8 @@ typedef struct {
 /* The instruction at the pc of the thread's top frame. */
 typedef struct {
     Step step;
+    bool
+        offers_choice; /* a `gate` follows, at which the viewer may pick another thread: see channel_choose */
 } InstructionEvent;
 
 /* A call from stepped code into code that is not, or into a native. Its new frame is on top. */
@@ -49,7 +51,16 @@ typedef struct {
     Step step;
 } CallEvent;
 
-typedef enum { STAGE_LOAD, STAGE_LINK, STAGE_INITIALIZE } ClassStage;
+typedef enum {
+    STAGE_ASK,  /* the loader is asked for the class, and will first ask its parent unless it knows the class
+                 */
+    STAGE_MISS, /* the loader has not found it, and the request goes back to whoever asked */
+    STAGE_LOAD,
+    STAGE_VERIFY,
+    STAGE_PREPARE,
+    STAGE_RESOLVE, /* the first reference to it from another of the user's classes: that of the top frame */
+    STAGE_INITIALIZE,
+} ClassStage;
 
 /* Only for the user's classes. Tail: the class's name. */
 typedef struct {
@@ -211,7 +222,7 @@ typedef struct {
 } KeyframeEvent;
 
 /* The VM runs without tracing, and has come this far. Until the next keyframe it sends only this, `output`,
- * `gate`, `input` and `collected`. */
+ * `gate`, `input`, `turn` and `collected`. */
 typedef struct {
     uint64_t step;
 } SkippingEvent;
@@ -313,6 +324,11 @@ typedef struct {
     uint16_t access;
 } MethodEvent;
 
+/* Follows the class file of a class of the user's that is no interface. Tail: a MethodId for each entry. */
+typedef struct {
+    ClassId class_id;
+} VtableEvent;
+
 /* A symbolic reference has been resolved, in a class whose class file was sent. */
 typedef struct {
     ClassId class_id;
@@ -378,7 +394,14 @@ typedef struct {
     uint64_t size;
     uint32_t age;
     Placement placement;
+    int32_t hash; /* see `hashed`; only a keyframe has one already */
 } AllocateEvent;
+
+/* The object's identity hash has been asked for, for the first time. */
+typedef struct {
+    ObjectId id;
+    int32_t hash;
+} HashedEvent;
 
 /* Tail: the bytes that now stand at `offset` in the object, with each reference as an ObjectId. */
 typedef struct {
@@ -441,6 +464,24 @@ typedef enum {
     THREAD_TERMINATED,
 } ThreadState;
 
+/* What a thread that cannot run is waiting for. */
+typedef enum {
+    AWAITS_NOTHING,
+    AWAITS_MONITOR,    /* to enter that of `object` */
+    AWAITS_NOTIFY,     /* in `object`.wait(), which is also how join() waits */
+    AWAITS_TIME,       /* in sleep() */
+    AWAITS_UNPARK,     /* `object` is the blocker, such as a lock's synchronizer, or 0 */
+    AWAITS_INPUT,      /* with these three, Java still calls the thread RUNNABLE */
+    AWAITS_CLASS,      /* `object` is the mirror of a class that thread `initializer` is initialising */
+    AWAITS_COLLECTION, /* the Reference Handler, for references to queue */
+} AwaitedKind;
+
+typedef struct {
+    AwaitedKind kind;
+    ObjectId object;
+    ThreadId initializer;
+} Awaited;
+
 /* A thread is new, or has changed. Tail: its name. */
 typedef struct {
     ThreadId id;
@@ -448,7 +489,26 @@ typedef struct {
     ThreadState state;
     bool is_daemon;
     bool is_system; /* started by the JDK for its own housekeeping */
+    Awaited awaited;
 } ThreadEvent;
+
+typedef enum { TURN_USED_UP, TURN_WAITS, TURN_THREAD_ENDED, TURN_CHOSEN } TurnReason;
+
+/* From this step on another thread runs. It may take no step, and it is described only before the next one.
+ */
+typedef struct {
+    uint64_t step;
+    ThreadId thread;
+    TurnReason
+        reason; /* why the thread before it has stopped: its time slice is over or it yields, and so on */
+} TurnEvent;
+
+/* The object's monitor has a new owner, 0 for none, or has been entered once more or once less. */
+typedef struct {
+    ObjectId object;
+    ThreadId owner;
+    uint32_t entry_count;
+} MonitorEvent;
 
 /* Frame number `depth`, counted from 0 at the bottom, is now this one, and is the top of its stack.
  * Tail: a uint64_t for each slot, locals first, then one byte for each with its SlotType. A long or a double
@@ -523,7 +583,11 @@ typedef struct {
     X(TLAB,         tlab,         TlabEvent,        59) \
     X(CARDS,        cards,        CardsEvent,       60) \
     X(NATIVE_BLOCK, native_block, NativeBlockEvent, 61) \
-    X(POOLED,       pooled,       PooledEvent,      62)
+    X(POOLED,       pooled,       PooledEvent,      62) \
+    X(VTABLE,       vtable,       VtableEvent,      63) \
+    X(HASHED,       hashed,       HashedEvent,      64) \
+    X(TURN,         turn,         TurnEvent,        65) \
+    X(MONITOR,      monitor,      MonitorEvent,     66)
 /* clang-format on */
 
 #define AS_TYPE(CONSTANT, member, Struct, code) EVENT_##CONSTANT = (code),

@@ -42,8 +42,10 @@ typedef struct {
     bool into_library;          /* step through the JDK's code too */
     uint64_t keyframe_interval; /* steps between keyframes that repeat what the viewer knows; 0 for none */
     int input;                  /* the file descriptor behind System.in */
-    bool prints_output;         /* System.out and System.err reach the process's own, besides being events */
-    bool sleeps_for_real;       /* when every thread sleeps, real time passes too */
+    bool
+        offers_choices; /* the VM keeps in step with its viewer while another thread could be chosen to run */
+    bool prints_output; /* System.out and System.err reach the process's own, besides being events */
+    bool sleeps_for_real; /* when every thread sleeps, real time passes too; only without a channel */
 } VmOptions;
 
 /* HotSpot's defaults, with System.in on standard input. */

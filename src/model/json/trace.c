@@ -26,7 +26,7 @@ static void add_unwind(cJSON *line, const ModelFrame *frame, const UnwindEvent *
 }
 
 static cJSON *json_of_step(const Model *model, const Event *event) {
-    static const char *const stages[] = {"load", "link", "initialize"};
+    static const char *const stages[] = {"ask", "miss", "load", "verify", "prepare", "resolve", "initialize"};
     const ModelThread *thread = model_current_thread(model);
     cJSON *line = new_line(model, event);
     cJSON_AddStringToObject(line, "thread", thread->name);

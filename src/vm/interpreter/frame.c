@@ -2,6 +2,7 @@
 
 #include "vm/interpreter/mode.h"
 #include "vm/invoke/method_handles.h"
+#include "vm/loading/delegation.h"
 #include "vm/natives/natives.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/threads/monitor.h"
@@ -28,7 +29,8 @@ static void prepare(Vm *vm, Method *method) {
     } else {
         method->entry = ENTRY_BYTECODE;
         method_decode(method);
-        if (!(method->access & ACC_SYNCHRONIZED) && !method->has_subroutines)
+        method->delegates = delegation_watches(method);
+        if (!(method->access & ACC_SYNCHRONIZED) && !method->has_subroutines && !method->delegates)
             method->plain_start = method->instructions;
     }
     method->is_hidden =
@@ -73,12 +75,14 @@ bool frame_enter(Thread *thread, Method *method, Slot *arguments, bool is_entry)
                (method->local_count - method->argument_slots) * sizeof(Slot));
     if (caller->is_stepped && !frame->is_stepped && !is_entry)
         step_take(thread, &(Event){.type = EVENT_CALL});
+    if (method->delegates) delegation_note_request(thread);
     if (method->access & ACC_SYNCHRONIZED) lock(thread, frame);
     return true;
 }
 
 bool frame_leave(Thread *thread) {
     Frame *frame = thread->frame;
+    if (frame->method->delegates) delegation_note_answer(thread);
     frame_pop(thread, frame);
     if (thread->locking_frame != frame) return true;
     thread->locking_frame = frame->next_locking;

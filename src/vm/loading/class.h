@@ -57,6 +57,7 @@ struct Method {
     Instruction *instructions;
     uint32_t instruction_count;
     bool has_subroutines;
+    bool delegates;        /* see delegation.h */
     bool is_hidden;        /* stack traces leave out its frames */
     char result_type;      /* as a descriptor letter */
     uint32_t described_in; /* the keyframe since which the viewer knows it */

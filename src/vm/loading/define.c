@@ -3,6 +3,7 @@
 #include "vm/interpreter/frame.h"
 #include "vm/loading/access.h"
 #include "vm/loading/dispatch.h"
+#include "vm/loading/initialize.h"
 #include "vm/loading/layout.h"
 #include "vm/loading/load.h"
 #include "vm/loading/members.h"
@@ -119,10 +120,7 @@ static Class *derive(Thread *thread, const Definition *definition, const ClassFi
     class->is_user = is_users(definition);
     class->nest_host = definition->nest_host;
     if (!load_supertypes(thread, class)) return NULL;
-    if (class->is_user) {
-        Event step = {EVENT_CLASS_STAGE, .class_stage = {.stage = STAGE_LOAD, .loader = class->loader->id}};
-        step_take_for_class(thread, &step, class);
-    }
+    class_take_step(thread, class, STAGE_LOAD);
     if (!class->is_hidden && g_hash_table_contains(class->loader->classes, name)) {
         throw_new(thread, "java/lang/LinkageError", "loader %s attempted duplicate class definition for %s.",
                   class->loader->name, java_name(thread, class));

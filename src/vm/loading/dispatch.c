@@ -29,7 +29,7 @@ static void build_vtable(Class *class) {
             class->vtable[i] = method;
             method->vtable_index = (int32_t)i;
         }
-        if (method->vtable_index >= 0) continue;
+        if (method->vtable_index >= 0 || method_is_fixed(method)) continue;
         method->vtable_index = (int32_t) class->vtable_length;
         class->vtable[class->vtable_length++] = method;
     }

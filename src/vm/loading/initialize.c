@@ -13,10 +13,12 @@ static void set_state(Vm *vm, Class *class, ClassState state) {
     if (vm->tracer.is_on) trace_class_state(vm, class);
 }
 
-static void take_stage_step(Thread *thread, Class *class, ClassStage stage) {
-    Event step = {EVENT_CLASS_STAGE,
-                  .class_stage = {.stage = stage, .class_id = class->id, .loader = class->loader->id}};
-    if (class->is_user) step_take_for_class(thread, &step, class);
+void class_take_step(Thread *thread, const Class *class, ClassStage stage) {
+    if (!class->is_user) return;
+    OPEN_SCOPE(thread);
+    step_take_for_class(thread,
+                        (ClassStageEvent){.stage = stage, .class_id = class->id, .loader = class->loader->id},
+                        java_name(thread, class));
 }
 
 static bool verify(Thread *thread, Class *class) {
@@ -38,8 +40,11 @@ bool class_link(Thread *thread, Class *class) {
     for (uint32_t i = 0; i < class->interface_count; i++) {
         if (!class_link(thread, class->interfaces[i])) return false;
     }
-    take_stage_step(thread, class, STAGE_LINK);
+    class_take_step(thread, class, STAGE_VERIFY);
     if (class->loader->kind >= LOADER_APP && !verify(thread, class)) return false;
+    if (class->state >= CLASS_LINKED)
+        return true; /* verifying loads classes, so another thread may have run */
+    class_take_step(thread, class, STAGE_PREPARE);
     set_state(thread->vm, class, CLASS_LINKED);
     return true;
 }
@@ -83,7 +88,7 @@ static bool run_initializers(Thread *thread, Class *class) {
         if (class->super && !class_initialize(thread, class->super)) return false;
         if (!initialize_superinterfaces(thread, class)) return false;
     }
-    take_stage_step(thread, class, STAGE_INITIALIZE);
+    class_take_step(thread, class, STAGE_INITIALIZE);
     Method *initializer = class_declared_method(class, "<clinit>", "()V");
     return !initializer || !(initializer->access & ACC_STATIC) ||
            call_method(thread, initializer, NULL, NULL);
@@ -119,7 +124,8 @@ bool class_initialize(Thread *thread, Class *class) {
     Vm *vm = thread->vm;
     if (!class_link(thread, class)) return false;
     while (class->state == CLASS_INITIALIZING && class->initializer != thread) {
-        scheduler_wait(thread, THREAD_RUNNABLE, &vm->metaspace.awaiting_initialization, WAIT_FOREVER);
+        Awaited awaited = {AWAITS_CLASS, object_number(vm, class->mirror), class->initializer->id};
+        scheduler_wait(thread, awaited, &vm->metaspace.awaiting_initialization, WAIT_FOREVER);
     }
     if (class->state == CLASS_FAILED) {
         OPEN_SCOPE(thread);

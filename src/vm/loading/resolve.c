@@ -6,6 +6,7 @@
 #include "vm/invoke/method_handles.h"
 #include "vm/loading/access.h"
 #include "vm/loading/dispatch.h"
+#include "vm/loading/initialize.h"
 #include "vm/loading/load.h"
 #include "vm/runtime/boxes.h"
 #include "vm/runtime/exceptions.h"
@@ -52,7 +53,11 @@ static bool find_class(Thread *thread, Class *class, uint16_t index, Resolved *o
     const char *name = class->file->constants[index].text;
     /* No loader could find a hidden class, so its own name is a special case. */
     outcome->class = g_str_equal(name, class->file->name) ? class : class_load(thread, class->loader, name);
-    return outcome->class && access_check_class(thread, class, outcome->class);
+    if (!outcome->class || !access_check_class(thread, class, outcome->class)) return false;
+    const Method *running = thread->frame->method;
+    if (class->is_user && outcome->class != class && running && running->holder == class)
+        class_take_step(thread, outcome->class, STAGE_RESOLVE);
+    return true;
 }
 
 static bool find_field(Thread *thread, Class *class, uint16_t index, Resolved *outcome) {

@@ -9,7 +9,8 @@ static bool has_pending(NativeCall *call) {
 static bool wait_for_pending(NativeCall *call) {
     Heap *heap = &call->vm->heap;
     while (!heap->pending_references)
-        scheduler_wait(call->thread, THREAD_RUNNABLE, &heap->reference_handlers, WAIT_FOREVER);
+        scheduler_wait(call->thread, (Awaited){.kind = AWAITS_COLLECTION}, &heap->reference_handlers,
+                       WAIT_FOREVER);
     return true;
 }
 

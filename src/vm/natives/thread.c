@@ -41,15 +41,15 @@ static bool sleep_for(NativeCall *call) {
         !timeout_from_milliseconds(thread, call->args[0].l, &nanoseconds))
         return false;
     if (!check_not_interrupted(thread, "sleep interrupted")) return false;
-    thread->is_interruptible = true;
-    scheduler_wait(thread, THREAD_TIMED_WAITING, NULL, nanoseconds);
+    scheduler_wait(thread, (Awaited){.kind = AWAITS_TIME}, NULL, nanoseconds);
     return check_not_interrupted(thread, "sleep interrupted");
 }
 
 /* The flag is a Java field, and has been set already. */
 static bool interrupt(NativeCall *call) {
     Thread *target = thread_of(call->vm, call->args[0].ref);
-    if (target && target->is_interruptible) scheduler_wake(target);
+    AwaitedKind kind = target ? target->awaited.kind : AWAITS_NOTHING;
+    if (kind == AWAITS_NOTIFY || kind == AWAITS_TIME || kind == AWAITS_UNPARK) scheduler_wake(target);
     return true;
 }
 

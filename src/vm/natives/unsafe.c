@@ -167,8 +167,8 @@ static bool park(NativeCall *call) {
         nanoseconds = CLAMP(time, 0, INT64_MAX / NANOSECONDS_PER_MILLISECOND) * NANOSECONDS_PER_MILLISECOND -
                       world_date(call->vm);
     if (!thread->has_permit && nanoseconds > 0 && !field_get(call->vm, thread->object, "interrupted").i) {
-        thread->is_parked = thread->is_interruptible = true;
-        scheduler_wait(thread, time ? THREAD_TIMED_WAITING : THREAD_WAITING, NULL, nanoseconds);
+        ObjectId blocker = object_number(call->vm, field_get(call->vm, thread->object, "parkBlocker").ref);
+        scheduler_wait(thread, (Awaited){AWAITS_UNPARK, .object = blocker}, NULL, nanoseconds);
     }
     thread->has_permit = false;
     return true;
@@ -177,7 +177,7 @@ static bool park(NativeCall *call) {
 static bool unpark(NativeCall *call) {
     Thread *target = call->args[1].ref ? thread_of(call->vm, call->args[1].ref) : NULL;
     if (target) target->has_permit = true;
-    if (target && target->is_parked) scheduler_wake(target);
+    if (target && target->awaited.kind == AWAITS_UNPARK) scheduler_wake(target);
     return true;
 }
 

@@ -81,7 +81,8 @@ void world_idle(Vm *vm, int64_t nanoseconds) {
 
 ssize_t world_read_input(Thread *thread, uint8_t *buffer, size_t size) {
     Vm *vm = thread->vm;
-    while (!has_input(vm, 0)) scheduler_wait(thread, THREAD_RUNNABLE, &vm->world.readers, WAIT_FOREVER);
+    while (!has_input(vm, 0))
+        scheduler_wait(thread, (Awaited){.kind = AWAITS_INPUT}, &vm->world.readers, WAIT_FOREVER);
     ssize_t count = vm->options.input < 0 ? 0 : read(vm->options.input, buffer, size);
     if (count > 0) trace_output(vm, STREAM_IN, (Bytes){buffer, (size_t)count});
     return count;

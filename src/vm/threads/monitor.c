@@ -4,13 +4,6 @@
 
 #include "vm/runtime/exceptions.h"
 
-typedef struct {
-    ThreadId owner;
-    uint32_t entry_count; /* how many times the owner has entered */
-    uint32_t user_count;  /* the threads that own it, want it or wait in it */
-    GQueue entering, waiting;
-} Monitor;
-
 static Monitor *monitor_at(const Vm *vm, Ref object) {
     return vm->scheduler.monitors->pdata[object_at(vm, object)->monitor];
 }
@@ -24,6 +17,7 @@ static Monitor *borrow(Vm *vm, Ref object) {
         object_at(vm, object)->monitor = scheduler->monitors->len;
         g_ptr_array_add(scheduler->monitors, g_new0(Monitor, 1));
     }
+    monitor_at(vm, object)->state.object = object_number(vm, object);
     return monitor_at(vm, object);
 }
 
@@ -33,22 +27,26 @@ static void give_back(Vm *vm, Ref object) {
     object_at(vm, object)->monitor = 0;
 }
 
-static void acquire(Thread *thread, Monitor *monitor, uint32_t entry_count) {
-    while (monitor->owner) scheduler_wait(thread, THREAD_BLOCKED, &monitor->entering, WAIT_FOREVER);
-    monitor->owner = thread->id;
-    monitor->entry_count = entry_count;
+/* With no entries it has no owner. */
+static void set_entries(Thread *thread, Monitor *monitor, uint32_t entry_count) {
+    monitor->state.owner = entry_count ? thread->id : 0;
+    monitor->state.entry_count = entry_count;
+    if (thread->vm->tracer.is_on) trace_monitor(thread->vm, &monitor->state);
+    if (entry_count == 0) scheduler_wake_first(&monitor->entering);
 }
 
-static void release(Monitor *monitor) {
-    monitor->owner = 0;
-    scheduler_wake_first(&monitor->entering);
+static void acquire(Thread *thread, Monitor *monitor, uint32_t entry_count) {
+    while (monitor->state.owner)
+        scheduler_wait(thread, (Awaited){AWAITS_MONITOR, .object = monitor->state.object}, &monitor->entering,
+                       WAIT_FOREVER);
+    set_entries(thread, monitor, entry_count);
 }
 
 void monitor_enter(Thread *thread, Ref object) {
     Monitor *monitor = monitor_at(thread->vm, object);
     if (!monitor) monitor = borrow(thread->vm, object);
-    if (monitor->owner == thread->id) {
-        monitor->entry_count++;
+    if (monitor->state.owner == thread->id) {
+        set_entries(thread, monitor, monitor->state.entry_count + 1);
     } else {
         monitor->user_count++;
         acquire(thread, monitor, 1);
@@ -57,7 +55,7 @@ void monitor_enter(Thread *thread, Ref object) {
 
 bool monitor_is_held(const Thread *thread, Ref object) {
     const Monitor *monitor = monitor_at(thread->vm, object);
-    return monitor && monitor->owner == thread->id;
+    return monitor && monitor->state.owner == thread->id;
 }
 
 static Monitor *owned(Thread *thread, Ref object) {
@@ -69,20 +67,18 @@ static Monitor *owned(Thread *thread, Ref object) {
 bool monitor_exit(Thread *thread, Ref object) {
     Monitor *monitor = owned(thread, object);
     if (!monitor) return false;
-    if (--monitor->entry_count > 0) return true;
-    release(monitor);
-    if (--monitor->user_count == 0) give_back(thread->vm, object);
+    set_entries(thread, monitor, monitor->state.entry_count - 1);
+    if (!monitor->state.owner && --monitor->user_count == 0) give_back(thread->vm, object);
     return true;
 }
 
 bool monitor_wait(Thread *thread, Ref object, int64_t nanoseconds) {
     Monitor *monitor = owned(thread, object);
     if (!monitor) return false;
-    uint32_t entry_count = monitor->entry_count;
-    release(monitor);
-    thread->is_interruptible = true;
-    scheduler_wait(thread, nanoseconds == WAIT_FOREVER ? THREAD_WAITING : THREAD_TIMED_WAITING,
-                   &monitor->waiting, nanoseconds);
+    uint32_t entry_count = monitor->state.entry_count;
+    set_entries(thread, monitor, 0);
+    scheduler_wait(thread, (Awaited){AWAITS_NOTIFY, .object = monitor->state.object}, &monitor->waiting,
+                   nanoseconds);
     acquire(thread, monitor, entry_count);
     return true;
 }

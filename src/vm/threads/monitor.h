@@ -1,7 +1,14 @@
 /* Every object's monitor (JLS 17.1, 17.2). Those that can fail throw IllegalMonitorStateException. */
 #pragma once
 
+#include "events/events.h"
 #include "vm/types.h"
+
+typedef struct {
+    MonitorEvent state;  /* the object, its owner, and how many times that has entered */
+    uint32_t user_count; /* the threads that own it, want it or wait in it */
+    GQueue entering, waiting;
+} Monitor;
 
 void monitor_enter(Thread *thread, Ref object);
 MUST_CHECK bool monitor_exit(Thread *thread, Ref object);

@@ -29,6 +29,11 @@ static void make_ready(Thread *thread) {
     g_queue_push_tail_link(&thread->vm->scheduler.ready, &thread->in_queue);
 }
 
+static void end_turn(Thread *thread, TurnReason reason) {
+    thread->vm->scheduler.turn.reason = reason;
+    fiber_leave(thread->fiber);
+}
+
 void scheduler_add(Thread *thread) {
     Scheduler *scheduler = &thread->vm->scheduler;
     thread->id = scheduler->by_id->len;
@@ -45,14 +50,14 @@ void scheduler_finish(Thread *thread) {
     scheduler->non_daemon_count -= !thread->is_daemon;
     thread->state = THREAD_TERMINATED;
     if (thread->vm->tracer.is_on) trace_thread_end(thread);
-    fiber_leave(thread->fiber);
+    end_turn(thread, TURN_THREAD_ENDED);
     g_assert_not_reached();
 }
 
 void scheduler_wake(Thread *thread) {
     if (thread->queue) g_queue_unlink(g_steal_pointer(&thread->queue), &thread->in_queue);
     if (thread->timer) g_sequence_remove(g_steal_pointer(&thread->timer));
-    thread->is_interruptible = thread->is_parked = false;
+    thread->awaited = (Awaited){0};
     thread_set_state(thread, THREAD_RUNNABLE);
     make_ready(thread);
 }
@@ -71,7 +76,13 @@ static gint compare_wake_times(gconstpointer a, gconstpointer b, G_GNUC_UNUSED g
     return (x->id > y->id) - (x->id < y->id);
 }
 
-void scheduler_wait(Thread *thread, ThreadState state, GQueue *queue, int64_t nanoseconds) {
+static ThreadState state_of(AwaitedKind kind, int64_t nanoseconds) {
+    if (kind == AWAITS_MONITOR) return THREAD_BLOCKED;
+    if (kind >= AWAITS_INPUT) return THREAD_RUNNABLE;
+    return nanoseconds == WAIT_FOREVER ? THREAD_WAITING : THREAD_TIMED_WAITING;
+}
+
+void scheduler_wait(Thread *thread, Awaited awaited, GQueue *queue, int64_t nanoseconds) {
     Vm *vm = thread->vm;
     thread->queue = queue;
     if (queue) g_queue_push_tail_link(queue, &thread->in_queue);
@@ -79,8 +90,9 @@ void scheduler_wait(Thread *thread, ThreadState state, GQueue *queue, int64_t na
         thread->wake_time = world_uptime(vm) + nanoseconds;
         thread->timer = g_sequence_insert_sorted(vm->scheduler.timers, thread, compare_wake_times, NULL);
     }
-    thread_set_state(thread, state);
-    fiber_leave(thread->fiber);
+    thread->awaited = awaited;
+    thread_set_state(thread, state_of(awaited.kind, nanoseconds));
+    end_turn(thread, TURN_WAITS);
 }
 
 /* What has to be seen to between two turns. False if the viewer has gone. */
@@ -103,7 +115,25 @@ void scheduler_yield(Thread *thread) {
     if (!vm->scheduler.ready.head) return;
     make_ready(thread);
     tracer_note_stale(thread);
-    fiber_leave(thread->fiber);
+    end_turn(thread, TURN_USED_UP);
+}
+
+bool scheduler_yield_to(Thread *thread, ThreadId id) {
+    Scheduler *scheduler = &thread->vm->scheduler;
+    Thread *chosen = id < scheduler->by_id->len ? scheduler->by_id->pdata[id] : NULL;
+    if (!chosen || chosen == thread || chosen->awaited.kind != AWAITS_NOTHING) return false;
+    g_queue_unlink(&scheduler->ready, &chosen->in_queue);
+    g_queue_push_head_link(&scheduler->ready, &chosen->in_queue);
+    make_ready(thread);
+    tracer_note_stale(thread);
+    end_turn(thread, TURN_CHOSEN);
+    return true;
+}
+
+bool scheduler_has_choice(const Scheduler *scheduler) {
+    const GList *link = scheduler->ready.head;
+    while (link && ((const Thread *)link->data)->is_system) link = link->next;
+    return link;
 }
 
 /* The JDK's own threads wake now and then for nothing, which must not hide a deadlock. */
@@ -133,6 +163,8 @@ void scheduler_run(Vm *vm) {
             continue;
         }
         Thread *thread = next->data;
+        if (thread->id != vm->scheduler.turn.thread) trace_turn(vm, thread->id);
+        vm->scheduler.turn.thread = thread->id;
         fiber_enter(thread->fiber);
         if (!vm->scheduler.by_id->pdata[thread->id]) thread_free(thread);
     }

@@ -12,6 +12,7 @@ typedef struct {
     uint64_t slice_end;         /* the count at which the running thread's turn is over */
     GQueue threads;             /* all that are alive, oldest first */
     GQueue ready;
+    TurnEvent turn; /* the thread that has run last, and why it has stopped */
     GPtrArray *by_id;
     GSequence *timers; /* of Thread, soonest first */
     GRand *random;
@@ -33,8 +34,14 @@ G_GNUC_NORETURN void scheduler_finish(Thread *thread);
 /* Ends the thread's turn. Like every wait, this lets other threads run, and so lets objects move. */
 void scheduler_yield(Thread *thread);
 
+/* The same, in favour of a thread that is ready. False, and nothing happens, if that one is not. */
+bool scheduler_yield_to(Thread *thread, ThreadId id);
+
+/* Whether one of the program's threads is ready, besides the one that runs. */
+bool scheduler_has_choice(const Scheduler *scheduler);
+
 /* Waits, in `queue` unless that is NULL, until woken or until the nanoseconds have passed. */
-void scheduler_wait(Thread *thread, ThreadState state, GQueue *queue, int64_t nanoseconds);
+void scheduler_wait(Thread *thread, Awaited awaited, GQueue *queue, int64_t nanoseconds);
 
 /* Makes a waiting thread ready. */
 void scheduler_wake(Thread *thread);

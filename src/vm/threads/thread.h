@@ -28,8 +28,8 @@ struct Thread {
     ThreadId id;
     ThreadState state;
     bool is_daemon, is_system;
-    bool is_interruptible; /* whether an interrupt ends its present wait */
-    bool is_parked, has_permit;
+    Awaited awaited;
+    bool has_permit; /* from unpark */
     GList among_all, in_queue;
     GQueue *queue;        /* the one it waits in, if any */
     GSequenceIter *timer; /* set while it waits for `wake_time` */

@@ -17,8 +17,3 @@ void tail_add_text(Vm *vm, const char *modified_utf8) {
     g_autofree char *text = modified_utf8_to_utf8(modified_utf8);
     tail_add(vm, text, strlen(text) + 1);
 }
-
-void tail_add_class_name(Vm *vm, const Class *class) {
-    g_autofree char *name = class_java_name(class);
-    tail_add_text(vm, name);
-}

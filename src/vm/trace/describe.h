@@ -9,7 +9,6 @@ void describe_send(Vm *vm, Event event);
 
 void tail_add(Vm *vm, const void *data, size_t size);
 void tail_add_text(Vm *vm, const char *modified_utf8);
-void tail_add_class_name(Vm *vm, const Class *class);
 
 /* Each part of a keyframe. */
 void describe_metaspace(Vm *vm);

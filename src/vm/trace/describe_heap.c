@@ -6,9 +6,10 @@ void trace_allocate(Vm *vm, Ref ref, size_t size) {
     const Object *object = object_at(vm, ref);
     const Space *space = heap_space_of(&vm->heap, object);
     int32_t length = class_of(vm, ref)->element ? object->length : -1;
-    describe_send(vm, (Event){EVENT_ALLOCATE, .allocate = {object->number, object->class_id, space->id,
-                                                           length, space_offset(space, object), size,
-                                                           object->age, object->placement}});
+    describe_send(vm, (Event){EVENT_ALLOCATE,
+                              .allocate = {object->number, object->class_id, space->id, length,
+                                           space_offset(space, object), size, object->age, object->placement,
+                                           object->is_hashed ? object_identity_hash(vm, ref) : 0}});
 }
 
 /* The bytes of an object that have been copied into the tail. */
@@ -94,6 +95,11 @@ void describe_limits(Vm *vm) {
                           heap_direct_memory_limit(&vm->heap, options),
                           options->max_metaspace_size};
     describe_send(vm, (Event){EVENT_LIMITS, .limits = limits});
+}
+
+void trace_hashed(Vm *vm, Ref ref) {
+    describe_send(vm,
+                  (Event){EVENT_HASHED, .hashed = {object_number(vm, ref), object_identity_hash(vm, ref)}});
 }
 
 void trace_moved(Vm *vm, Ref ref) {

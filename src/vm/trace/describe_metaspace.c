@@ -42,10 +42,17 @@ static void describe_field(Vm *vm, const Field *field) {
                                                      field_is_referent(field)}});
 }
 
+static void describe_vtable(Vm *vm, const Class *class) {
+    for (uint32_t i = 0; i < class->vtable_length; i++) describe_method(vm, class->vtable[i], false);
+    for (uint32_t i = 0; i < class->vtable_length; i++) tail_add(vm, &class->vtable[i]->id, sizeof(MethodId));
+    describe_send(vm, (Event){EVENT_VTABLE, .vtable = {class->id}});
+}
+
 void trace_class(Vm *vm, Class *class) {
     for (uint32_t i = 0; i < class->interface_count; i++)
         tail_add(vm, &class->interfaces[i]->id, sizeof(ClassId));
-    tail_add_class_name(vm, class);
+    g_autofree char *name = class_java_name(class);
+    tail_add_text(vm, name);
     ClassEvent event = {
         .id = class->id,
         .super = class->super ? class->super->id : 0,
@@ -61,6 +68,7 @@ void trace_class(Vm *vm, Class *class) {
     describe_send(vm, (Event){EVENT_CLASS, .class = event});
     for (uint32_t i = 0; i < class->field_count; i++) describe_field(vm, &class->fields[i]);
     if (class->is_user) describe_class_file(vm, class);
+    if (class->is_user && class->vtable) describe_vtable(vm, class);
 }
 
 void trace_class_state(Vm *vm, const Class *class) {

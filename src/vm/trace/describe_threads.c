@@ -3,6 +3,7 @@
 #include "vm/interpreter/frame.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
+#include "vm/threads/monitor.h"
 #include "vm/trace/describe.h"
 
 static void describe_frame(Thread *thread, const Frame *frame) {
@@ -69,8 +70,9 @@ static void describe_state(Thread *thread) {
     g_autofree uint16_t *units = string_units(vm, field_get(vm, thread->object, "name").ref, &count);
     g_autofree char *name = utf16_to_utf8(units, count);
     tail_add(vm, name, strlen(name) + 1);
-    describe_send(vm, (Event){EVENT_THREAD, .thread = {thread->id, object_number(vm, thread->object),
-                                                       thread->state, thread->is_daemon, thread->is_system}});
+    describe_send(
+        vm, (Event){EVENT_THREAD, .thread = {thread->id, object_number(vm, thread->object), thread->state,
+                                             thread->is_daemon, thread->is_system, thread->awaited}});
 }
 
 static void describe_thread(Thread *thread) {
@@ -94,6 +96,10 @@ void describe_changed_threads(Vm *vm, Thread *running) {
     if (running) describe_thread(running);
 }
 
+void trace_monitor(Vm *vm, const MonitorEvent *monitor) {
+    describe_send(vm, (Event){EVENT_MONITOR, .monitor = *monitor});
+}
+
 void describe_all_threads(Vm *vm) {
     for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
         Thread *thread = link->data;
@@ -102,6 +108,10 @@ void describe_all_threads(Vm *vm) {
         thread->is_stale = true;
         describe_thread(thread);
         if (thread->tlab.buffer.bottom) trace_tlab(thread);
+    }
+    for (guint i = 1; i < vm->scheduler.monitors->len; i++) {
+        const Monitor *monitor = vm->scheduler.monitors->pdata[i];
+        if (monitor->state.owner) trace_monitor(vm, &monitor->state);
     }
 }
 

@@ -94,25 +94,39 @@ static void send_step(Thread *thread, Event event) {
     describe_send(thread->vm, event);
 }
 
+/* True if the viewer has had another thread run first, so that the step has to be announced again. */
+static bool send_instruction(Thread *thread) {
+    Vm *vm = thread->vm;
+    bool offers_choice = vm->options.offers_choices && scheduler_has_choice(&vm->scheduler);
+    send_step(thread, (Event){EVENT_INSTRUCTION, .instruction = {.offers_choice = offers_choice}});
+    return offers_choice && tracer_await_viewer(vm) &&
+           scheduler_yield_to(thread, channel_take_choice(vm->tracer.channel));
+}
+
 void step_announce_instruction(Thread *thread) {
     Vm *vm = thread->vm;
     if (!vm->tracer.has_begun) begin(vm);
     if (vm->tracer.is_on && takes_skip(vm)) turn_off(vm);
-    if (arrive(thread)) send_step(thread, (Event){.type = EVENT_INSTRUCTION});
+    while (arrive(thread) && send_instruction(thread)) {
+    }
 }
 
-void step_take_for_class(Thread *thread, Event *event, const Class *class) {
+static void take(Thread *thread, const Event *event, const char *tail) {
     Tracer *tracer = &thread->vm->tracer;
     if (!tracer->has_begun) return;
     if (arrive(thread)) {
-        if (class) tail_add_class_name(thread->vm, class);
+        if (tail) tail_add_text(thread->vm, tail);
         send_step(thread, *event);
     }
     tracer->step_count++;
 }
 
+void step_take_for_class(Thread *thread, ClassStageEvent event, const char *java_name) {
+    take(thread, &(Event){EVENT_CLASS_STAGE, .class_stage = event}, java_name);
+}
+
 void step_take(Thread *thread, Event *event) {
-    step_take_for_class(thread, event, NULL);
+    take(thread, event, NULL);
 }
 
 void steps_begin_collection(Thread *thread, Collection collection) {
@@ -153,6 +167,11 @@ void trace_output(Vm *vm, Stream stream, Bytes bytes) {
     if (!vm->tracer.channel) return;
     tail_add(vm, bytes.data, bytes.size);
     describe_send(vm, (Event){EVENT_OUTPUT, .output = {vm->tracer.step_count, stream}});
+}
+
+void trace_turn(Vm *vm, ThreadId next) {
+    if (!vm->tracer.channel || !vm->tracer.has_begun) return;
+    describe_send(vm, (Event){EVENT_TURN, .turn = {vm->tracer.step_count, next, vm->scheduler.turn.reason}});
 }
 
 bool tracer_poll_viewer(Vm *vm) {

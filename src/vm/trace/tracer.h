@@ -35,7 +35,7 @@ void tracer_clear(Tracer *tracer);
 
 /* Counts a step, and sends its event if anyone is looking. The Step in it is filled in here. */
 void step_take(Thread *thread, Event *event);
-void step_take_for_class(Thread *thread, Event *event, const Class *class);
+void step_take_for_class(Thread *thread, ClassStageEvent event, const char *java_name);
 
 /* Counts a step and gives true, if that is all that it needs. Otherwise it is for step_take. */
 static inline bool step_passes(Tracer *tracer) {
@@ -60,6 +60,7 @@ void tracer_finish(Vm *vm);
 
 /* Sent even while the tracer is off. */
 void trace_output(Vm *vm, Stream stream, Bytes bytes);
+void trace_turn(Vm *vm, ThreadId next);
 
 /* ---- Changes, to be reported only while it is on (describe_*.c) ---- */
 
@@ -72,6 +73,7 @@ void trace_resolved(Vm *vm, const Class *class, uint16_t index);
 
 void trace_allocate(Vm *vm, Ref ref, size_t size);
 void trace_write(Vm *vm, Ref ref, size_t offset, size_t size);
+void trace_hashed(Vm *vm, Ref ref);
 void trace_moved(Vm *vm, Ref ref);
 void trace_freed(Vm *vm, const Space *space); /* all that is neither marked nor forwarded */
 void trace_root(Vm *vm, uint32_t index);
@@ -80,6 +82,7 @@ void trace_cards(Vm *vm, const uint8_t *start, const uint8_t *end); /* those of 
 void trace_native_block(Vm *vm, const MemoryBlock *block, bool is_freed);
 void trace_pooled(Vm *vm, uint32_t first); /* the string pool's entries from that one on */
 
+void trace_monitor(Vm *vm, const MonitorEvent *monitor);
 void trace_thread_end(Thread *thread);
 
 /* The thread has changed, and may not be the one that takes the next step. */
