@@ -42,7 +42,7 @@ int command_help(G_GNUC_UNUSED const Options *options, G_GNUC_UNUSED Error *erro
             "  --gc-stress         collect at every allocation\n"
             "\n"
             "The picture, for the window and record:\n"
-            "  --view overview|bytecode   --theme light|dark   --size 1600x900   --zoom 1.5\n"
+            "  --view overview|bytecode|heap   --theme light|dark   --size 1600x900   --zoom 1.5\n"
             "  --speed N           steps a second while the window plays\n"
             "\n"
             "In the window, ? lists the keys.\n"),

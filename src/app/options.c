@@ -32,6 +32,17 @@ static bool read_choice(Given given, const char *first, const char *second, cons
                            given.value);
 }
 
+static bool read_view(Given given, ViewKind *view, Error *error) {
+    const char *names[VIEW_COUNT + 1] = {NULL};
+    for (*view = 0; *view < VIEW_COUNT; (*view)++) {
+        names[*view] = view_name(*view);
+        if (g_str_equal(given.value, names[*view])) return true;
+    }
+    g_autofree char *list = g_strjoinv(", ", (char **)names);
+    return error_set_usage(error, _("There is no view called '%s'. --view takes one of these: %s."),
+                           given.value, list);
+}
+
 static bool read_real(Given given, double least, double most, double *number, Error *error) {
     char *end;
     *number = g_ascii_strtod(given.value, &end);
@@ -147,7 +158,7 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     case OPTION_AT: return point_parse(given.value, &options->at, error);
     case OPTION_FROM: return point_parse(given.value, &options->from, error);
     case OPTION_TO: return point_parse(given.value, &options->to, error);
-    case OPTION_VIEW: return read_choice(given, "overview", "bytecode", &picture->view, error);
+    case OPTION_VIEW: return read_view(given, &picture->view, error);
     case OPTION_THEME: return read_choice(given, "light", "dark", &picture->theme, error);
     case OPTION_SIZE: return read_size(given, picture, error);
     case OPTION_ZOOM: return read_real(given, 0.5, 4, &picture->zoom, error);
@@ -265,7 +276,7 @@ bool options_parse(Options *options, char *const *arguments, Error *error) {
     *options = (Options){
         .command = command_named(*arguments),
         .encoding = "UTF-8",
-        .picture = {.view = "overview", .theme = "light", .width = 1600, .height = 900, .zoom = 1},
+        .picture = {.theme = "light", .width = 1600, .height = 900, .zoom = 1},
         .vm = vm_default_options(),
         .vm_flags = g_string_new(NULL),
         .text = g_string_chunk_new(KB),

@@ -20,7 +20,7 @@ typedef enum {
 typedef enum { PROGRAM_SOURCE, PROGRAM_CLASS_FILE, PROGRAM_CLASS_NAME, PROGRAM_JAR } ProgramKind;
 
 typedef struct {
-    const char *view;  /* "overview" or "bytecode" */
+    ViewKind view;
     const char *theme; /* "light" or "dark" */
     int width, height; /* 1600x900 unless `has_size` */
     bool has_size;

@@ -294,6 +294,8 @@ static void act(Player *player, Action action, double now) {
     case ACTION_OVER: ask_for(player, GOAL_OVER); break;
     case ACTION_OUT: ask_for(player, GOAL_OUT); break;
     case ACTION_COLLECTION: ask_for(player, GOAL_COLLECTION); break;
+    case ACTION_FINISH_PHASE: ask_for(player, GOAL_PHASE_END); break;
+    case ACTION_FINISH_COLLECTION: ask_for(player, GOAL_COLLECTION_END); break;
     case ACTION_END: ask_for(player, GOAL_END); break;
     case ACTION_RESTART: restart(player, now); break;
     case ACTION_INTO_LIBRARY:

@@ -13,7 +13,7 @@ Screen *screen_new(const Options *options, Error *error) {
     screen->options = options;
     screen->canvas = canvas_new(picture->width, picture->height);
     view_init(&screen->view);
-    screen->view.kind = strcmp(picture->view, "bytecode") == 0 ? VIEW_BYTECODE : VIEW_OVERVIEW;
+    screen->view.kind = picture->view;
     screen->view.is_dark = strcmp(picture->theme, "dark") == 0;
     screen->view.lone_panel = options->record.panel;
     screen->view.zoom = (float)picture->zoom;

@@ -125,6 +125,8 @@ Picture *picture_new(const Subject *subject, const View *view, const Theme *them
         draw_bottom(&scene, &rest);
         if (view->kind == VIEW_OVERVIEW)
             draw_overview(&scene, rest);
+        else if (view->kind == VIEW_HEAP)
+            heap_panel(&scene, rest, false);
         else if (has_large_console(&scene))
             console_panel(&scene, rest);
         else

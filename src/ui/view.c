@@ -11,6 +11,11 @@ enum { FRAMES_PER_CLICK = 25 };
 static const double speeds[] = {0.25, 0.5, 1, 1.5, 2, 4, 8, 16, 60, 250, 1000, 10000};
 static const double zooms[] = {0.5, 0.625, 0.75, 0.875, 1, 1.125, 1.25, 1.5, 1.75, 2, 2.5, 3};
 
+const char *view_name(ViewKind kind) {
+    static const char *const names[VIEW_COUNT] = {"overview", "bytecode", "heap"};
+    return names[kind];
+}
+
 void view_init(View *view) {
     *view = (View){.zoom = 1,
                    .dragged = PANE_COUNT,
@@ -60,6 +65,8 @@ static void close_topmost(View *view) {
 }
 
 void view_apply(View *view, Action action) {
+    for (ViewKind kind = 0; kind < VIEW_COUNT; kind++)
+        if (action.kind == view_action(kind)) view->kind = kind;
     switch (action.kind) {
     case ACTION_FASTER:
     case ACTION_SLOWER:
@@ -70,8 +77,6 @@ void view_apply(View *view, Action action) {
         view->zoom = (float)next_notch(zooms, G_N_ELEMENTS(zooms), view->zoom, action.kind == ACTION_ZOOM_IN);
         break;
     case ACTION_ZOOM_RESET: view->zoom = 1; break;
-    case ACTION_OVERVIEW: view->kind = VIEW_OVERVIEW; break;
-    case ACTION_BYTECODE: view->kind = VIEW_BYTECODE; break;
     case ACTION_THEME: view->is_dark = !view->is_dark; break;
     case ACTION_FULL_SCREEN: view->is_full_screen = !view->is_full_screen; break;
     case ACTION_KEYS: view->shows_keys = !view->shows_keys; break;

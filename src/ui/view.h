@@ -5,7 +5,15 @@
 #include "ui/actions.h"
 #include "ui/draw/draw_list.h"
 
-typedef enum { VIEW_OVERVIEW, VIEW_BYTECODE } ViewKind;
+/* In the order of their tabs, and of their actions from ACTION_OVERVIEW on. */
+typedef enum { VIEW_OVERVIEW, VIEW_BYTECODE, VIEW_HEAP, VIEW_COUNT } ViewKind;
+
+/* As --view spells it. */
+const char *view_name(ViewKind kind);
+
+static inline ActionKind view_action(ViewKind kind) {
+    return (ActionKind)(ACTION_OVERVIEW + kind);
+}
 
 /* The things that scroll. */
 typedef enum {

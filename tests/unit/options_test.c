@@ -68,7 +68,7 @@ TEST(each_mistake_is_named) {
         {"-XX:MaxPermSize=64m A.java", "metaspace has replaced"},
         {"-Xmixed A.java", "only interprets"},
         {"--lang zh A.java", "can only be en"},
-        {"--view heap A.java", "overview or bytecode"},
+        {"--view stack A.java", "overview, bytecode, heap"},
         {"--size 10x10 A.java", "--size needs"},
         {"--zoom nan A.java", "--zoom needs"},
         {"--max-steps -1 A.java", "--max-steps needs"},

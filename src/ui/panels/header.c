@@ -1,19 +1,35 @@
-/* The bar at the top. As the window narrows it gives up the flags, then the tools, then the name: the list
- * of keys has a row to click for everything. */
+/* The bar at the top. As the window narrows it gives up the buttons that are needed least: the list of keys
+ * has a row to click for everything. */
 #include "ui/panels/panels.h"
 
 #define BUTTON_GAP 5.0F
-#define GROUP_GAP 16.0F
+#define GROUP_GAP 14.0F
+
+enum { MOST_BUTTONS = 32 };
+
+typedef enum { SECTION_TABS, SECTION_TRANSPORT, SECTION_TOOLS } Section;
 
 typedef struct {
-    const ActionKind *actions;
-    size_t count;
-} Buttons;
+    ActionKind action;
+    Section section;
+    int rank; /* the highest is the first to go; 0 always stays */
+} Button;
 
-#define BUTTONS(...)                                                                                \
-    (Buttons) {                                                                                     \
-        (const ActionKind[]){__VA_ARGS__}, sizeof((ActionKind[]){__VA_ARGS__}) / sizeof(ActionKind) \
-    }
+typedef struct {
+    Button buttons[MOST_BUTTONS];
+    size_t count;
+    float padding;
+} Bar;
+
+static const Button controls[] = {
+    {ACTION_RESTART, SECTION_TRANSPORT, 2},    {ACTION_PLAY, SECTION_TRANSPORT, 0},
+    {ACTION_STEP, SECTION_TRANSPORT, 0},       {ACTION_LINE, SECTION_TRANSPORT, 3},
+    {ACTION_OVER, SECTION_TRANSPORT, 3},       {ACTION_OUT, SECTION_TRANSPORT, 3},
+    {ACTION_COLLECTION, SECTION_TRANSPORT, 1}, {ACTION_END, SECTION_TRANSPORT, 4},
+    {ACTION_INTO_LIBRARY, SECTION_TOOLS, 7},   {ACTION_THEME, SECTION_TOOLS, 5},
+    {ACTION_ZOOM_OUT, SECTION_TOOLS, 6},       {ACTION_ZOOM_IN, SECTION_TOOLS, 6},
+    {ACTION_FULL_SCREEN, SECTION_TOOLS, 8},    {ACTION_KEYS, SECTION_TOOLS, 0},
+};
 
 static const char *label_of(const Scene *scene, ActionKind kind) {
     if (kind == ACTION_PLAY && scene->view->is_running) return _("Pause");
@@ -25,38 +41,64 @@ static ButtonLook look_of(const Scene *scene, ActionKind kind) {
     const View *view = scene->view;
     bool has_ended = scene->model->phase == PHASE_ENDED;
     if (kind >= ACTION_PLAY && kind <= ACTION_END && has_ended) return BUTTON_DISABLED;
+    if (kind == view_action(view->kind)) return BUTTON_CHOSEN;
     switch (kind) {
     case ACTION_PLAY: return BUTTON_PRIMARY;
     case ACTION_RESTART: return has_ended ? BUTTON_PRIMARY : BUTTON_PLAIN;
-    case ACTION_OVERVIEW: return view->kind == VIEW_OVERVIEW ? BUTTON_CHOSEN : BUTTON_QUIET;
-    case ACTION_BYTECODE: return view->kind == VIEW_BYTECODE ? BUTTON_CHOSEN : BUTTON_QUIET;
     case ACTION_INTO_LIBRARY: return view->is_into_library ? BUTTON_CHOSEN : BUTTON_QUIET;
     default: return kind <= ACTION_END || kind == ACTION_KEYS ? BUTTON_PLAIN : BUTTON_QUIET;
     }
 }
 
 /* A button whose label changes keeps its width, so that its neighbours stay under the pointer. */
-static float width_of(const Scene *scene, ActionKind kind, float padding) {
+static float width_of(const Scene *scene, const Bar *bar, size_t index) {
+    ActionKind kind = bar->buttons[index].action;
     float label = measure(scene, medium(14), label_of(scene, kind));
     if (kind == ACTION_PLAY || kind == ACTION_THEME) label = MAX(label, kind == ACTION_PLAY ? 42 : 35);
-    return roundf(label + 2 * padding);
+    return roundf(label + 2 * (bar->buttons[index].section == SECTION_TOOLS ? 8 : bar->padding));
 }
 
-static float total_width(const Scene *scene, Buttons buttons, float padding) {
-    float width = -BUTTON_GAP;
-    for (size_t i = 0; i < buttons.count; i++)
-        width += width_of(scene, buttons.actions[i], padding) + BUTTON_GAP;
+static float gap_before(const Bar *bar, size_t index) {
+    Section section = bar->buttons[index].section;
+    if (index > 0 && bar->buttons[index - 1].section == section)
+        return section == SECTION_TABS ? 1 : BUTTON_GAP;
+    return MIN(GROUP_GAP, 1.5F * bar->padding);
+}
+
+static float total_width(const Scene *scene, const Bar *bar) {
+    float width = 0;
+    for (size_t i = 0; i < bar->count; i++) width += gap_before(bar, i) + width_of(scene, bar, i);
     return width;
 }
 
-static void take_buttons(Scene *scene, Rect *row, Buttons buttons, float padding) {
-    Rect room = cut_right(row, total_width(scene, buttons, padding));
-    cut_right(row, MIN(GROUP_GAP, 1.5F * padding));
-    for (size_t i = 0; i < buttons.count; i++) {
-        ActionKind kind = buttons.actions[i];
-        button(scene, cut_left(&room, width_of(scene, kind, padding)), label_of(scene, kind),
-               look_of(scene, kind), (Action){.kind = kind});
-        cut_left(&room, BUTTON_GAP);
+static Bar bar_up_to(int rank, float padding) {
+    Bar bar = {.padding = padding};
+    for (ViewKind kind = 0; kind < VIEW_COUNT; kind++)
+        bar.buttons[bar.count++] = (Button){view_action(kind), SECTION_TABS, 0};
+    for (size_t i = 0; i < G_N_ELEMENTS(controls); i++)
+        if (controls[i].rank <= rank) bar.buttons[bar.count++] = controls[i];
+    return bar;
+}
+
+/* The fullest bar that leaves the program's name some room. */
+static Bar choose_bar(const Scene *scene, float width) {
+    float padding = width >= 1400 ? 12 : width >= 1150 ? 9 : width >= 900 ? 6.5F : 5;
+    float name_width = width >= 1400 ? 400 : width >= 1150 ? 220 : width >= 900 ? 70 : 0;
+    Bar bar = bar_up_to(0, padding);
+    for (int rank = 1; rank <= (int)G_N_ELEMENTS(controls); rank++) {
+        Bar fuller = bar_up_to(rank, padding);
+        if (total_width(scene, &fuller) + name_width > width) break;
+        bar = fuller;
+    }
+    return bar;
+}
+
+static void draw_bar_buttons(Scene *scene, const Bar *bar, Rect room) {
+    for (size_t i = 0; i < bar->count; i++) {
+        ActionKind kind = bar->buttons[i].action;
+        cut_left(&room, gap_before(bar, i));
+        button(scene, cut_left(&room, width_of(scene, bar, i)), label_of(scene, kind), look_of(scene, kind),
+               (Action){.kind = kind});
     }
 }
 
@@ -73,23 +115,13 @@ static void draw_name(Scene *scene, Rect row) {
 }
 
 void header_panel(Scene *scene, Rect area) {
-    Buttons tabs = BUTTONS(ACTION_OVERVIEW, ACTION_BYTECODE);
-    Buttons transport = BUTTONS(ACTION_RESTART, ACTION_PLAY, ACTION_STEP, ACTION_LINE, ACTION_OVER,
-                                ACTION_OUT, ACTION_COLLECTION, ACTION_END);
-    Buttons tools =
-        BUTTONS(ACTION_INTO_LIBRARY, ACTION_THEME, ACTION_ZOOM_OUT, ACTION_ZOOM_IN, ACTION_FULL_SCREEN);
-    float padding = area.width >= 1200 ? 13 : area.width >= 900 ? 9 : 5;
-
     draw_begin(scene->list, (Group){.key = key_of("header", 0), .rect = area});
     draw_box(scene->list, area, filled(scene->theme->panel, 0));
     draw_box(scene->list, cut_bottom(&area, 1), filled(scene->theme->border, 0));
     Rect row = rect_inset(area, 10, (area.height - 31) / 2);
-    cut_left(&row, padding / 2);
-    take_buttons(scene, &row, BUTTONS(ACTION_KEYS), MAX(padding - 2, 8));
-    if (area.width >= 1500) take_buttons(scene, &row, tools, 7);
-    take_buttons(scene, &row, transport, padding);
-    cut_right(&row, MAX(0, row.width - 600) / 2);
-    take_buttons(scene, &row, tabs, padding);
+    Bar bar = choose_bar(scene, row.width);
+    draw_bar_buttons(scene, &bar, cut_right(&row, total_width(scene, &bar)));
+    cut_left(&row, bar.padding / 2);
     draw_name(scene, row);
     draw_end(scene->list);
 }

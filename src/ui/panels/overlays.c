@@ -73,7 +73,8 @@ static void draw_key_row(Scene *scene, Rect row, ActionKind kind) {
 
 void keys_overlay(Scene *scene, Rect window) {
     size_t count = ACTION_LISTED_END - 1, rows = (count + 1) / 2;
-    float height = (float)rows * KEY_ROW_HEIGHT;
+    float row_height = MIN(KEY_ROW_HEIGHT, (window.height - 92) / (float)rows);
+    float height = (float)rows * row_height;
     Rect rect = rect_around(rect_center(window), MIN(860, window.width - 24), height + 76);
     scene->list->layer = LAYER_OVERLAY;
     draw_box(scene->list, window, filled(scene->theme->shadow, 0));
@@ -86,6 +87,6 @@ void keys_overlay(Scene *scene, Rect window) {
     const Rect columns[] = {{rest.x, rest.y, rest.width / 2 - 8, height},
                             {rest.x + rest.width / 2 + 8, rest.y, rest.width / 2 - 8, height}};
     for (size_t i = 0; i < count; i++)
-        draw_key_row(scene, row_at(columns[i / rows], KEY_ROW_HEIGHT, i % rows), (ActionKind)(i + 1));
+        draw_key_row(scene, row_at(columns[i / rows], row_height, i % rows), (ActionKind)(i + 1));
     draw_end(scene->list);
 }
