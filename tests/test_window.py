@@ -9,7 +9,7 @@ SIZE = "1024x768"
 PATIENCE = 40  # seconds; only a failing test waits that long
 
 # Where the header's buttons are at that size.
-BYTECODE_TAB, RESTART_BUTTON, STEP_BUTTON = (457, 26), (545, 26), (673, 26)
+BYTECODE_TAB, RESTART_BUTTON, STEP_BUTTON = (366, 26), (454, 26), (582, 26)
 OFF_THE_WINDOW = (1090, 790)
 
 

@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     FileFormat format;
-    int fps; /* 0 for a still */
+    int fps; /* 0 if not given */
     bool only_collections;
     const LonePanel *panel; /* NULL for the whole window */
 } RecordOptions;

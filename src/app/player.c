@@ -1,5 +1,7 @@
 #include "app/player.h"
 
+#include "app/record/recorder.h"
+
 #include <glib/gi18n.h>
 
 /* In seconds. */
@@ -17,6 +19,7 @@ struct Player {
     Screen *screen;
     View *view;
     Session *session;
+    Recorder *recorder;
     bool wants_to_quit;
 
     bool is_playing;
@@ -63,6 +66,7 @@ Player *player_new(const Options *options, Error *error) {
     if (!player->screen) return NULL;
     player->view = &player->screen->view;
     player->session = session_new(&player->options, (SessionSetup){.is_interactive = true});
+    player->recorder = recorder_new(player->screen, player->session);
     player->picture = screen_picture(player->screen, player->session);
     player->needs_paint = true;
     player->help_time = INFINITY;
@@ -71,6 +75,7 @@ Player *player_new(const Options *options, Error *error) {
 
 void player_free(Player *player) {
     if (!player) return;
+    recorder_free(player->recorder);
     if (player->session) session_free(player->session);
     g_queue_clear(&player->goals);
     picture_free(player->picture);
@@ -117,6 +122,7 @@ static void take_picture(Player *player, double now, double motion_time) {
     }
     picture_free(player->picture);
     player->picture = screen_picture(player->screen, player->session);
+    recorder_watch(player->recorder, now, motion_time);
     player->shown_revision = model->revision;
     player->shown_step = model->step;
     player->is_stale = false;
@@ -215,6 +221,7 @@ bool player_update(Player *player, double now) {
     bool is_slow = !is_at_rest && now >= player->busy_since + BUSY_REPAINT_TIME;
     if (phase_of(player) == PHASE_ENDED) pause_run(player);
     offer_typing(player);
+    player->is_stale |= recorder_update(player->recorder);
 
     bool is_running = player->is_playing ||
                       (!is_at_rest && (is_slow || view->is_running) && phase_of(player) != PHASE_STARTING);
@@ -236,6 +243,7 @@ bool player_update(Player *player, double now) {
 
 double player_next_update(const Player *player) {
     double now = player->last_update, next = player->help_time;
+    if (player->view->recording.state == RECORDING_SAVING) next = MIN(next, now + INPUT_POLL_TIME);
     if (player->previous) next = MIN(next, now + FRAME_TIME);
     if (!session_is_at_rest(player->session))
         return phase_of(player) == PHASE_AWAITING_INPUT ? MIN(next, now + INPUT_POLL_TIME) : now;
@@ -304,6 +312,8 @@ static void act(Player *player, Action action, double now) {
         break;
     case ACTION_END_INPUT: close_input(player); break;
     case ACTION_SEND_LINES: send_typed(player, (size_t)action.index); break;
+    case ACTION_RECORD: recorder_press(player->recorder, now); break;
+    case ACTION_RECORD_AS: recorder_start(player->recorder, (FileFormat)action.subject, now); break;
     case ACTION_QUIT: player->wants_to_quit = true; break;
     default: change_view(player, action, now); break;
     }

@@ -18,6 +18,7 @@ static const ActionInfo actions[ACTION_LISTED_END] = {
     [ACTION_INTO_LIBRARY] = {{'l'}, "L", N_("Into library"), N_("Step into the JDK too (restarts)")},
     [ACTION_TYPE] = {{KEY_ENTER}, N_("Enter"), N_("Type"), N_("Type a line for System.in")},
     [ACTION_END_INPUT] = {{KEY_CONTROL | 'd'}, "Ctrl+D", N_("End input"), N_("Close System.in")},
+    [ACTION_RECORD] = {{'r'}, "R", N_("Record"), N_("Record a film or a still, or stop")},
     [ACTION_OVERVIEW] = {{'1'}, "1", N_("Overview"), N_("Show all the run-time data areas")},
     [ACTION_BYTECODE] = {{'2'}, "2", N_("Bytecode"), N_("Show bytecode and the constant pool")},
     [ACTION_HEAP] = {{'3'}, "3", N_("Heap"), N_("Show the heap and its collector")},

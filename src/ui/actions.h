@@ -21,6 +21,7 @@ typedef enum {
     ACTION_INTO_LIBRARY,
     ACTION_TYPE,
     ACTION_END_INPUT,
+    ACTION_RECORD,
     ACTION_OVERVIEW,
     ACTION_BYTECODE,
     ACTION_HEAP,
@@ -40,6 +41,7 @@ typedef enum {
     ACTION_ZOOM_SPACE,  /* a space; the index of the first object to show, or -1 to zoom out */
     ACTION_SEND_LINES,  /* the index at which the finished lines of the typed text end */
     ACTION_DRAG_SCROLL, /* a pane */
+    ACTION_RECORD_AS,   /* a FileFormat */
 } ActionKind;
 
 typedef struct {

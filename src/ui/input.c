@@ -1,5 +1,7 @@
 #include "ui/input.h"
 
+#include "ui/file_format.h"
+
 #define WHEEL_DISTANCE 60.0F
 #define NO_ACTION ((Action){.kind = ACTION_NONE})
 
@@ -25,6 +27,8 @@ static Action press_key(View *view, uint32_t key) {
         if (key == KEY_ENTER) return type_text(view, "\n");
         if (key == KEY_BACKSPACE) erase_character(view->typed);
     }
+    if (view->recording.state == RECORDING_CHOOSING && key >= '1' && key < '1' + FORMAT_COUNT)
+        return (Action){.kind = ACTION_RECORD_AS, .subject = key - '1'};
     return (Action){.kind = action_for_key(key)};
 }
 

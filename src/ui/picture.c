@@ -4,6 +4,7 @@
 #include "ui/draw/motion.h"
 #include "ui/panels/lone_panel.h"
 #include "ui/panels/panels.h"
+#include "ui/panels/record_controls.h"
 
 #define GAP 10.0F
 
@@ -134,9 +135,10 @@ Picture *picture_new(const Subject *subject, const View *view, const Theme *them
         add_travels(&scene);
         if (subject->model->phase == PHASE_SKIPPING) draw_veil(&scene, rest);
     }
+    record_overlay(&scene, bounds);
     if (view->shows_keys)
         keys_overlay(&scene, bounds);
-    else if (view->shows_help)
+    else if (view->shows_help && view->recording.state != RECORDING_CHOOSING)
         help_overlay(&scene, bounds);
     scene_clear(&scene);
     return picture;

@@ -26,6 +26,7 @@ void view_init(View *view) {
 }
 
 void view_clear(View *view) {
+    g_free(view->recording.notice);
     g_hash_table_unref(view->unfolded);
     g_string_free(view->typed, true);
     g_string_free(view->composed, true);
@@ -58,6 +59,10 @@ static double next_notch(const double *notches, size_t count, double value, bool
 static void close_topmost(View *view) {
     if (view->shows_keys)
         view->shows_keys = false;
+    else if (view->recording.state == RECORDING_CHOOSING)
+        view->recording.state = RECORDING_IDLE;
+    else if (view->recording.notice)
+        g_clear_pointer(&view->recording.notice, g_free);
     else if (view->is_typing)
         view->is_typing = false;
     else

@@ -40,6 +40,15 @@ typedef struct {
     size_t first; /* among the space's objects */
 } SpaceZoom;
 
+typedef enum { RECORDING_IDLE, RECORDING_CHOOSING, RECORDING_FILMING, RECORDING_SAVING } RecordingState;
+
+typedef struct {
+    RecordingState state;
+    int percent;  /* of the saving */
+    char *notice; /* what became of the last recording, or NULL */
+    bool has_failed;
+} Recording;
+
 typedef struct LonePanel LonePanel;
 
 typedef struct {
@@ -50,6 +59,8 @@ typedef struct {
 
     double speed; /* steps a second; 0 in a film that goes at the pace of reading */
     bool is_running, is_into_library;
+
+    Recording recording;
 
     Position pointer;
     bool has_pointer;

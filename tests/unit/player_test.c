@@ -148,6 +148,37 @@ static void a_compile_error_is_shown_until_it_is_mended(void **state G_GNUC_UNUS
     assert_int_equal(g_remove(path) + g_rmdir(folder), 0);
 }
 
+static void click_on(Desk *desk, const char *text) {
+    await_text(desk, text);
+    Position center = rect_center(picture_find_text(player_picture(desk->player), text)->rect);
+    give(desk, (Input){.kind = INPUT_PRESS, .position = center});
+}
+
+static void recordings_get_new_names_and_stepping_goes_on(void **state G_GNUC_UNUSED) {
+    g_autofree char *root = g_get_current_dir(), *folder = g_dir_make_tmp(NULL, NULL), *kept = NULL;
+    g_autofree char *program = g_build_filename(root, "classes/Frames.java", NULL);
+    assert_int_equal(g_chdir(folder), 0);
+    assert_true(g_file_set_contents("Frames-1.gif", "precious", -1, NULL));
+    g_auto(Desk) desk;
+    start(&desk, program, NULL);
+    click_on(&desk, "Record");
+    click_on(&desk, "GIF");
+    press(&desk, KEY_RIGHT);
+    settle(&desk);
+    click_on(&desk, "Stop");
+    press(&desk, KEY_RIGHT);
+    settle(&desk);
+    assert_int_equal(model_of(&desk)->step, 2);
+    assert_true(g_str_has_suffix(view_of(&desk)->recording.notice, "/Frames-2.gif"));
+    press(&desk, 'r');
+    press(&desk, '5');
+    await_text(&desk, "Frames-1.svg");
+    assert_true(g_file_get_contents("Frames-1.gif", &kept, NULL, NULL));
+    assert_string_equal(kept, "precious");
+    assert_int_equal(g_remove("Frames-1.gif") + g_remove("Frames-2.gif") + g_remove("Frames-1.svg"), 0);
+    assert_int_equal(g_chdir(root) + g_rmdir(folder), 0);
+}
+
 /* Restarting is left out, since it would only spend the time on booting. */
 static Input random_input(GRand *random, const Desk *desk) {
     static const uint32_t keys[] = {KEY_RIGHT,
@@ -201,6 +232,7 @@ int main(void) {
         cmocka_unit_test(an_endless_folded_call_does_not_block),
         cmocka_unit_test(the_console_takes_a_line_and_the_end_of_input),
         cmocka_unit_test(a_compile_error_is_shown_until_it_is_mended),
+        cmocka_unit_test(recordings_get_new_names_and_stepping_goes_on),
         cmocka_unit_test(random_input_leaves_a_sound_picture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

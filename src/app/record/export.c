@@ -5,6 +5,12 @@
 #include "ui/render/svg.h"
 
 #include <signal.h>
+#include <sys/stat.h>
+
+/* 2.9 MB for ten seconds at 1280x720. A shorter GIF may be as large as that. */
+#define GIF_BYTES_PER_SECOND 290e3
+#define GIF_USUAL_PIXELS (1280.0 * 720)
+#define GIF_USUAL_SECONDS 10.0
 
 enum { MOST_COLORFUL_SAMPLES = 16, MOTION_SAMPLES = 6 };
 
@@ -84,6 +90,36 @@ static bool write_video(const Export *export, Error *error) {
     return ffmpeg && send_frames(export, samples, canvas, ffmpeg, error) && ffmpeg_finish(ffmpeg, error);
 }
 
+/* ---- A GIF's size ---- */
+
+/* The size of the draft, as a multiple of what is reasonable. */
+static double gif_excess(const Export *export) {
+    const Film *film = export->film;
+    double area = MAX(1, film->width * film->height / GIF_USUAL_PIXELS);
+    struct stat draft = {0};
+    fstat(export->file->descriptor, &draft);
+    return (double)draft.st_size / (GIF_BYTES_PER_SECOND * MAX(film->length, GIF_USUAL_SECONDS) * area);
+}
+
+/* A GIF pays for each pixel that changes. Fewer colours gain little and blur the text, so frames are given
+ * up. */
+static bool write_small_gif(const Export *export, Error *error) {
+    static const int lower_rates[] = {20, 10, 5}; /* these too divide the hundredths of a second evenly */
+    if (!write_video(export, error)) return false;
+    Film film = *export->film;
+    Export again = *export;
+    again.film = &film;
+    for (size_t i = 0; i < G_N_ELEMENTS(lower_rates) && gif_excess(export) > 1; i++) {
+        bool is_enough = gif_excess(export) * lower_rates[i] <= film.fps;
+        if (!is_enough && i + 1 < G_N_ELEMENTS(lower_rates)) continue;
+        film.fps = lower_rates[i];
+        if (!write_video(&again, error)) return false;
+    }
+    return true;
+}
+
+/* ---- Any format ---- */
+
 /* A closed pipe and a file beyond its limit are to be errors with a message, not the end of the process. */
 static void block_write_signals(void) {
     sigset_t signals;
@@ -95,5 +131,7 @@ static void block_write_signals(void) {
 
 bool export_run(const Export *export, Error *error) {
     block_write_signals();
-    return format_is_still(export->format) ? write_still(export, error) : write_video(export, error);
+    if (format_is_still(export->format)) return write_still(export, error);
+    return export->format == FORMAT_GIF && !export->keeps_fps ? write_small_gif(export, error)
+                                                              : write_video(export, error);
 }

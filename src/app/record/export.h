@@ -8,6 +8,7 @@
 typedef struct {
     const Film *film; /* a still is its first shot */
     FileFormat format;
+    bool keeps_fps; /* otherwise a GIF that comes out too large is made again with fewer frames */
     Fonts *fonts;
     OutputFile *file;
 

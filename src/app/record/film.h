@@ -41,6 +41,10 @@ bool film_is_full(const Film *film);
 /* How many frames are shown before that time. */
 size_t film_frames_before(const Film *film, double seconds);
 
+static inline bool film_has_frame_between(const Film *film, double start, double end) {
+    return film_frames_before(film, end) > film_frames_before(film, start);
+}
+
 /* What a frame shows: a shot, and how far the motion into it has come, from 0 to 1. */
 typedef struct {
     size_t shot;

@@ -43,9 +43,15 @@ static bool make_draft(OutputFile *file, Error *error) {
 OutputFile *output_file_new(const char *name, Error *error) {
     g_autoptr(OutputFile) file = g_new(OutputFile, 1);
     char *target = realpath(name, NULL);
-    *file = (OutputFile){g_strdup(name), g_strdup(target ? target : name), NULL, -1};
+    *file = (OutputFile){g_strdup(name), g_strdup(target ? target : name), .descriptor = -1};
     free(target);
     return check_replaceable(file, error) && make_draft(file, error) ? g_steal_pointer(&file) : NULL;
+}
+
+OutputFile *output_file_new_numbered(const char *name, Error *error) {
+    g_autoptr(OutputFile) file = g_new(OutputFile, 1);
+    *file = (OutputFile){g_strdup(name), g_strdup(name), .descriptor = -1, .is_numbered = true};
+    return make_draft(file, error) ? g_steal_pointer(&file) : NULL;
 }
 
 void output_file_free(OutputFile *file) {
@@ -71,14 +77,14 @@ static bool put_in_place(OutputFile *file, Error *error) {
     return true;
 }
 
-bool output_file_replace(OutputFile *file, Error *error) {
+static bool replace(OutputFile *file, Error *error) {
     struct stat old;
     if (stat(file->path, &old) == 0) fchmod(file->descriptor, old.st_mode & ACCESSPERMS);
     return put_in_place(file, error);
 }
 
 /* Creating the file is what claims a name, even against another window that records at the same time. */
-bool output_file_add_numbered(OutputFile *file, Error *error) {
+static bool add_numbered(OutputFile *file, Error *error) {
     const char *ending = strrchr(file->name, '.');
     int claim = -1;
     for (unsigned number = 1; claim < 0; number++) {
@@ -93,4 +99,8 @@ bool output_file_add_numbered(OutputFile *file, Error *error) {
     if (put_in_place(file, error)) return true;
     unlink(file->path);
     return false;
+}
+
+bool output_file_finish(OutputFile *file, Error *error) {
+    return file->is_numbered ? add_numbered(file, error) : replace(file, error);
 }

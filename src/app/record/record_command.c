@@ -30,8 +30,10 @@ int command_record(const Options *options, Error *error) {
     bool has_own_limit = options->vm.max_steps != UINT64_MAX;
     g_autoptr(Film) film = shoot(screen, &progress, has_own_limit ? INFINITY : PATIENCE_SECONDS, error);
     if (!film) return 1;
-    Export export = {film, options->record.format, screen->fonts, file, follow_export, &progress};
-    if (!export_run(&export, error) || !progress_check(error) || !output_file_replace(file, error)) return 1;
+    Export export = {
+        film,     options->record.format, options->record.fps != 0, screen->fonts, file, follow_export,
+        &progress};
+    if (!export_run(&export, error) || !progress_check(error) || !output_file_finish(file, error)) return 1;
     report_success(&progress, film, file);
     return 0;
 }

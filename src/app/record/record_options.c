@@ -55,7 +55,7 @@ static bool check_still(const Options *options, Error *error) {
 }
 
 static bool settle_film(Options *options, Error *error) {
-    RecordOptions *record = &options->record;
+    const RecordOptions *record = &options->record;
     if (options->at.kind != POINT_NONE)
         return error_set_usage(
             error,
@@ -66,7 +66,6 @@ static bool settle_film(Options *options, Error *error) {
         return error_set_usage(error,
                                _("A GIF can have %d frames a second at most. Lower --fps, or record an MP4."),
                                MOST_GIF_FPS);
-    record->fps = record_options_fps(record, record->format);
     if (record->format == FORMAT_GIF && !options->picture.has_size) {
         options->picture.width = GIF_WIDTH;
         options->picture.height = GIF_HEIGHT;

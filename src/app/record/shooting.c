@@ -3,6 +3,7 @@
 #include "app/record/shooting.h"
 
 #include "app/pace.h"
+#include "app/record/record_options.h"
 
 #include <glib/gi18n.h>
 #include <inttypes.h>
@@ -90,8 +91,7 @@ static double step_seconds(const Shooting *shooting) {
 
 static bool show_for(Shooting *shooting, double seconds, Error *error) {
     Film *film = shooting->film;
-    if (!film->shots->len ||
-        film_frames_before(film, film->length + seconds) > film_frames_before(film, film->length)) {
+    if (!film->shots->len || film_has_frame_between(film, film->length, film->length + seconds)) {
         if (!may_go_on(shooting, error)) return false;
         double motion = MIN(MOTION_SHARE * seconds, LONGEST_MOTION);
         film_add(film, shooting->screen, screen_picture(shooting->screen, shooting->session),
@@ -156,7 +156,7 @@ static bool film_run(Shooting *shooting, Error *error) {
 
 Film *shoot(const Screen *screen, Progress *progress, double patience, Error *error) {
     const Options *options = screen->options;
-    g_autoptr(Film) film = film_new(screen, options->record.fps);
+    g_autoptr(Film) film = film_new(screen, record_options_fps(&options->record, options->record.format));
     Shooting shooting = {
         options, screen, progress, .film = film, .patience = patience, .last_check = clock()};
     g_autoptr(Session) session =

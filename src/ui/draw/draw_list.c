@@ -25,6 +25,20 @@ const Group *draw_list_find(const DrawList *list, Key key) {
     return NULL;
 }
 
+static bool item_looks_alike(const Item *a, const Item *b) {
+    return a->rect.x == b->rect.x && a->rect.y == b->rect.y && a->rect.width == b->rect.width &&
+           a->rect.height == b->rect.height && g_strcmp0(a->text, b->text) == 0 &&
+           memcmp(&a->style.fill, &b->style.fill, sizeof(Color)) == 0 &&
+           memcmp(&a->style.stroke, &b->style.stroke, sizeof(Color)) == 0;
+}
+
+bool draw_list_looks_alike(const DrawList *list, const DrawList *other) {
+    if (list->items->len != other->items->len) return false;
+    for (size_t i = 0; i < list->items->len; i++)
+        if (!item_looks_alike(draw_list_item(list, i), draw_list_item(other, i))) return false;
+    return true;
+}
+
 void draw_begin(DrawList *list, Group group) {
     group.parent = list->group;
     group.layer = list->layer;

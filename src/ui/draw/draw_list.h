@@ -93,6 +93,9 @@ static inline Group *draw_list_group(const DrawList *list, size_t index) {
 /* NULL if the picture does not show it. */
 const Group *draw_list_find(const DrawList *list, Key key);
 
+/* Whether both have the same text, boxes and colours in the same places. */
+bool draw_list_looks_alike(const DrawList *list, const DrawList *other);
+
 /* Groups nest. */
 void draw_begin(DrawList *list, Group group);
 void draw_end(DrawList *list);

@@ -1,6 +1,7 @@
 /* The bar at the top. As the window narrows it gives up the buttons that are needed least: the list of keys
  * has a row to click for everything. */
 #include "ui/panels/panels.h"
+#include "ui/panels/record_controls.h"
 
 #define BUTTON_GAP 5.0F
 #define GROUP_GAP 14.0F
@@ -119,6 +120,7 @@ void header_panel(Scene *scene, Rect area) {
     draw_box(scene->list, area, filled(scene->theme->panel, 0));
     draw_box(scene->list, cut_bottom(&area, 1), filled(scene->theme->border, 0));
     Rect row = rect_inset(area, 10, (area.height - 31) / 2);
+    take_record_button(scene, &row, area.width >= 1000);
     Bar bar = choose_bar(scene, row.width);
     draw_bar_buttons(scene, &bar, cut_right(&row, total_width(scene, &bar)));
     cut_left(&row, bar.padding / 2);

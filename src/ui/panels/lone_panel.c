@@ -10,7 +10,7 @@ static void draw_bytecode(Scene *scene, Rect area) {
 }
 
 static void draw_thread(Scene *scene, Rect area) {
-    thread_panel(scene, area, area.height >= 560);
+    thread_panel(scene, area, area.height >= 480);
 }
 
 static void draw_heap(Scene *scene, Rect area) {

@@ -5,7 +5,7 @@
 #define HELP_PADDING 12.0F
 #define KEY_ROW_HEIGHT 30.0F
 
-static void begin_sheet(Scene *scene, const char *name, Rect rect) {
+void begin_sheet(Scene *scene, const char *name, Rect rect) {
     const Theme *theme = scene->theme;
     draw_begin(scene->list, (Group){.key = key_of(name, 0), .rect = rect});
     for (int ring = 1; ring <= 4; ring++) {

@@ -30,3 +30,6 @@ void failure_panel(Scene *scene, Rect area);
 void draw_arrows(Scene *scene, Rect area);
 void help_overlay(Scene *scene, Rect window);
 void keys_overlay(Scene *scene, Rect window);
+
+/* Begins the group of something that floats, with its shadow and its ground. */
+void begin_sheet(Scene *scene, const char *name, Rect rect);

@@ -41,13 +41,18 @@ struct Fonts {
     GHashTable *glyphs;
 };
 
+/* Each thread may have Fonts of its own, but SDL_ttf opens them all through one FreeType library. */
+G_LOCK_DEFINE_STATIC(freetype);
+
 static TTF_Font *open_candidate(Typeface *face, int index) {
     FcChar8 *path = NULL;
     int number = 0;
     if (face->opened[index]) return face->opened[index];
     if (FcPatternGetString(face->candidates->fonts[index], FC_FILE, 0, &path) != FcResultMatch) return NULL;
     FcPatternGetInteger(face->candidates->fonts[index], FC_INDEX, 0, &number);
+    G_LOCK(freetype);
     face->opened[index] = TTF_OpenFontIndex((const char *)path, MEASURING_SIZE, number);
+    G_UNLOCK(freetype);
     if (face->opened[index]) TTF_SetFontHinting(face->opened[index], TTF_HINTING_LIGHT);
     return face->opened[index];
 }

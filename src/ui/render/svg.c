@@ -8,6 +8,7 @@
 
 /* The layout adds up plain advances, and `!=` in a program has to look like what was typed. */
 #define PLAIN_GLYPHS "font-kerning:none;font-variant-ligatures:none;white-space:pre"
+#define OPERATOR_SIGNS "!=<>-+&|/*:"
 
 enum { REPLACEMENT_CHARACTER = 0xfffd };
 
@@ -69,15 +70,24 @@ static void put_points(Svg *svg, const Position *points, size_t count) {
 }
 
 /* XML cannot hold most control characters at all, not even as entities. */
-static void put_characters(Svg *svg, const char *text) {
-    g_autoptr(GString) allowed = g_string_new(NULL);
-    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        bool is_forbidden = character < ' ' || character == 0xfffe || character == 0xffff;
-        g_string_append_unichar(allowed, is_forbidden ? REPLACEMENT_CHARACTER : character);
+static void put_character(Svg *svg, gunichar character) {
+    bool is_forbidden = character < ' ' || character == 0xfffe || character == 0xffff;
+    switch (character) {
+    case '<': g_string_append(svg->out, "&lt;"); break;
+    case '>': g_string_append(svg->out, "&gt;"); break;
+    case '&': g_string_append(svg->out, "&amp;"); break;
+    default: g_string_append_unichar(svg->out, is_forbidden ? REPLACEMENT_CHARACTER : character);
     }
-    g_autofree char *escaped = g_markup_escape_text(allowed->str, -1);
-    g_string_append(svg->out, escaped);
+}
+
+/* Some renderers make ligatures whatever the style says, but none across the edge of a span. */
+static void put_characters(Svg *svg, const char *text) {
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        bool could_merge = at > text && strchr(OPERATOR_SIGNS, at[-1]) && strchr(OPERATOR_SIGNS, *at);
+        if (could_merge) g_string_append(svg->out, "<tspan>");
+        put_character(svg, g_utf8_get_char(at));
+        if (could_merge) g_string_append(svg->out, "</tspan>");
+    }
 }
 
 /* ---- Items ---- */

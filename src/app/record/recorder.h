@@ -1,0 +1,26 @@
+/* What the window's Record button does. It films what the screen shows, and saves that on a thread of its
+ * own, under a new name in the current folder. How it stands is in the screen's view. Times are in seconds.
+ */
+#pragma once
+
+#include "app/screen.h"
+
+typedef struct Recorder Recorder;
+
+/* It borrows both. */
+Recorder *recorder_new(Screen *screen, Session *session);
+
+/* Saves what has been filmed, waits for that, and then tells of the file on stderr. */
+void recorder_free(Recorder *recorder);
+
+/* Opens or closes the menu, or ends the film. */
+void recorder_press(Recorder *recorder, double now);
+
+/* A still is saved at once. */
+void recorder_start(Recorder *recorder, FileFormat format, double now);
+
+/* The screen may have changed, with that much motion. */
+void recorder_watch(Recorder *recorder, double now, double motion);
+
+/* Looks how the saving goes. True if the view has changed. */
+bool recorder_update(Recorder *recorder);

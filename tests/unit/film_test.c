@@ -1,0 +1,89 @@
+/* Films before they are encoded: their pace, their limits, and their clock. */
+#include "app/record/shooting.h"
+#include "support/check.h"
+#include "support/picture_checks.h"
+
+typedef struct {
+    Options options;
+    Screen *screen;
+    Film *film;
+    Error error;
+} Take;
+
+static void take_clear(Take *take) {
+    film_free(take->film);
+    screen_free(take->screen);
+    options_clear(&take->options);
+    error_clear(&take->error);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Take, take_clear)
+
+static void make(Take *take, const char *arguments, double patience) {
+    g_autofree char *line = g_strconcat("record -o a.mp4 ", arguments, NULL);
+    g_auto(GStrv) words = g_strsplit(line, " ", -1);
+    Progress progress = {0};
+    assert_true(options_parse(&take->options, words, &take->error));
+    take->screen = screen_new(&take->options, &take->error);
+    assert_non_null(take->screen);
+    take->film = shoot(take->screen, &progress, patience, &take->error);
+}
+
+static double seconds_of(const Film *film, size_t shot) {
+    return film_shot(film, shot + 1)->start - film_shot(film, shot)->start;
+}
+
+TEST(each_step_of_a_small_collection_can_be_read) {
+    g_auto(Take) take = {0};
+    make(&take, "--panel heap --from gc:0 --to gc:0:end -Xmx64k tests/scenes/LongList.java 5", INFINITY);
+    const Film *film = take.film;
+    assert_true(film->shots->len > 20);
+    for (size_t i = 0; i + 1 < film->shots->len; i++) {
+        assert_int_equal(film_shot(film, i + 1)->step, film_shot(film, i)->step + 1);
+        assert_true(seconds_of(film, i) > 1.49 && seconds_of(film, i) < 5.01);
+        assert_null(picture_find_flaw(film_shot(film, i)->picture));
+    }
+}
+
+TEST(a_large_collection_hurries_and_still_shows_each_phase) {
+    g_auto(Take) take = {0};
+    make(&take, "--fps 2 --from gc:0 --to gc:0:end tests/scenes/LongList.java 30000", INFINITY);
+    const Film *film = take.film;
+    assert_true(film_shot(film, film->shots->len - 1)->step - film_shot(film, 0)->step > 90000);
+    assert_true(film->length < 45);
+    int phases = 0;
+    for (size_t i = 0; i + 1 < film->shots->len; i++)
+        phases += picture_find_text(film_shot(film, i)->picture, "phase ") && seconds_of(film, i) > 1.49;
+    assert_true(phases >= 4);
+}
+
+TEST(frames_fall_on_the_clock) {
+    g_auto(Take) take = {0};
+    make(&take, "--speed 3 --fps 30 --to 30 classes/Frames.java", INFINITY);
+    assert_int_equal(film_frames_before(take.film, take.film->length), 11 * 30);
+    for (size_t frame = 0; frame < 300; frame++) {
+        Moment moment = film_moment(take.film, frame);
+        assert_int_equal(film_shot(take.film, moment.shot)->step, frame / 10);
+        if (frame % 10 != 6) assert_int_equal(moment.progress < 1, frame >= 10 && frame % 10 < 6);
+    }
+}
+
+TEST(a_program_that_never_gets_there_is_given_up) {
+    const char *const calls[] = {"--only gc tests/scenes/Endless.java", "tests/scenes/Endless.java folded"};
+    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
+        g_auto(Take) take = {0};
+        make(&take, calls[i], 0.5);
+        assert_null(take.film);
+        assert_contains(take.error.message, "--max-steps");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_step_of_a_small_collection_can_be_read),
+        cmocka_unit_test(a_large_collection_hurries_and_still_shows_each_phase),
+        cmocka_unit_test(frames_fall_on_the_clock),
+        cmocka_unit_test(a_program_that_never_gets_there_is_given_up),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
