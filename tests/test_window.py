@@ -2,14 +2,13 @@
 import os
 import subprocess
 import time
+from xml.etree import ElementTree
 
 from harness import PLAIN, ROOT, TestCase, demo, execute, jvmscope
 
 SIZE = "1024x768"
 PATIENCE = 40  # seconds; only a failing test waits that long
 
-# Where the header's buttons are at that size.
-BYTECODE_TAB, RESTART_BUTTON, STEP_BUTTON = (366, 26), (454, 26), (582, 26)
 OFF_THE_WINDOW = (1090, 790)
 
 
@@ -25,14 +24,20 @@ class WindowTest(TestCase):
                              "-noreset", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
         self.display = {"DISPLAY": ":" + server.stdout.readline().strip(), "SDL_VIDEODRIVER": "x11"}
         self.xdotool("mousemove", *OFF_THE_WINDOW)
-        self.process = self.launch(PLAIN, "--size", SIZE, *arguments, env={**os.environ, **self.display})
+        self.process = self.launch(PLAIN, "--size", SIZE, *arguments, cwd=self.folder,
+                                   env={**os.environ, **self.display})
         self.window = self.xdotool("search", "--sync", "--onlyvisible", "--pid", self.process.pid)
         self.xdotool("windowfocus", "--sync", self.window)
 
     def xdotool(self, *arguments):
         return execute("xdotool", *arguments, env=self.display).stdout.strip()
 
-    def click(self, position):
+    def click(self, label):
+        """An SVG of the window tells where the header's button is."""
+        picture = self.folder / "buttons.svg"
+        self.output("record", "-o", picture, "--size", SIZE, *demo("Frames"), executable=PLAIN)
+        text = next(text for text in ElementTree.parse(picture).iterfind(".//{*}text") if text.text == label)
+        position = (round(float(text.get(axis))) for axis in "xy")
         self.xdotool("mousemove", "--window", self.window, *position, "click", 1)
 
     def wait_until(self, observe, expected):
@@ -68,7 +73,7 @@ class WindowTest(TestCase):
         self.expect("step 0")
         self.xdotool("key", "Right", "Escape")
         self.expect("step 1")
-        self.click(STEP_BUTTON)
+        self.click("Step")
         self.expect("step 2")
         self.xdotool("key", "u")
         self.expect(self.step_of("Frames.main", program))
@@ -76,13 +81,13 @@ class WindowTest(TestCase):
         self.expect(self.step_of("Frames.visit", program))
         self.expect_picture("--at", "Frames.visit", *program)
 
-        self.click(BYTECODE_TAB)
+        self.click("Bytecode")
         self.xdotool("key", "t", "ctrl+equal")
         look = ["--view", "bytecode", "--theme", "dark", "--zoom", "1.125"]
         self.expect_picture("--at", "Frames.visit", *look, *program)
         self.xdotool("key", "ctrl+0", "End")
         self.expect("ended")
-        self.click(RESTART_BUTTON)
+        self.click("Restart")
         self.expect("step 0")
         self.xdotool("key", *["plus"] * 6, "space")
         self.expect("ended")
@@ -96,6 +101,16 @@ class WindowTest(TestCase):
             self.xdotool("key", "g")
             self.expect(self.step_of(point, program))
         self.quit()
+
+    def test_quitting_saves_what_is_being_recorded(self):
+        self.open(*demo("Frames"))
+        self.expect("step 0")
+        self.click("Record")
+        self.xdotool("key", "1", "Right")
+        self.expect("step 1")
+        self.quit()
+        frames = execute("identify", "-ping", self.folder / "Frames-1.gif").stdout.splitlines()
+        self.assertGreater(len(frames), 25)
 
     def test_typed_text_reaches_the_program(self):
         self.open(self.write("Password.java", """
