@@ -35,7 +35,8 @@ static int32_t read_s1(Reader *in) {
 }
 
 static bool read_switch(Reader *in, Bytecode *out) {
-    read_bytes(in, 3 - out->pc % 4); /* the tables are aligned to 4 bytes */
+    for (uint32_t at = out->pc + 1; at % 4; at++)
+        out->has_stray_bytes |= read_u1(in); /* the tables are aligned */
     out->target = (int32_t)(out->pc + read_u4(in));
     int64_t count = (int32_t)read_u4(in);
     size_t case_size = 8;
@@ -72,7 +73,10 @@ static bool read_operands(Reader *in, Bytecode *out) {
         break;
     }
     case OPERANDS_INTERFACE_METHOD:
-    case OPERANDS_CALL_SITE: read_u2(in); break; /* kept for history, and unused */
+        out->value = read_u1(in);
+        out->has_stray_bytes = read_u1(in);
+        break;
+    case OPERANDS_CALL_SITE: out->has_stray_bytes = read_u2(in); break;
     case OPERANDS_DIMENSIONS: out->value = read_u1(in); break;
     default: break;
     }
@@ -106,6 +110,15 @@ SwitchCase bytecode_case(const Bytecode *instruction, uint32_t index) {
     Reader in = {.rest = {instruction->cases + index * size, size}};
     int32_t key = (int32_t)(is_table ? (uint32_t)instruction->value + index : read_u4(&in));
     return (SwitchCase){key, (int32_t)(instruction->pc + read_u4(&in))};
+}
+
+uint32_t bytecode_target_count(const Bytecode *instruction) {
+    OperandForm form = opcode_info[instruction->general].operands;
+    return form == OPERANDS_BRANCH || form == OPERANDS_SWITCH ? instruction->case_count + 1 : 0;
+}
+
+int32_t bytecode_target(const Bytecode *instruction, uint32_t index) {
+    return index < instruction->case_count ? bytecode_case(instruction, index).target : instruction->target;
 }
 
 static void append_type(GString *effect, char letter) {

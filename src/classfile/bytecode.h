@@ -8,10 +8,11 @@ typedef struct {
     Opcode opcode;  /* as written; after `wide`, the instruction that it widens */
     Opcode general; /* iload for iload_1, ldc for ldc_w and ldc2_w, goto for goto_w, jsr for jsr_w */
     bool is_wide;
+    bool has_stray_bytes; /* some padding is not zero */
     uint32_t pc, length;
     uint16_t index; /* a local slot (iload_1's too) or a constant-pool entry */
     int32_t value;  /* of a push (iconst_3's and dconst_1's too); iinc's step; multianewarray's dimensions;
-                       newarray's element type, as a descriptor letter */
+                       invokeinterface's argument slots;  newarray's element type, as a descriptor letter */
     int32_t target; /* the pc that a branch jumps to; a switch's default */
     uint32_t case_count;
     const uint8_t *cases; /* see bytecode_case */
@@ -28,6 +29,15 @@ MUST_CHECK bool bytecode_read(const Code *code, uint32_t pc, Bytecode *out);
 Bytecode bytecode_at(const Code *code, uint32_t pc);
 
 SwitchCase bytecode_case(const Bytecode *instruction, uint32_t index);
+
+/* The pcs that it may jump to. Where `ret` goes depends on a local variable, and is not among them. */
+uint32_t bytecode_target_count(const Bytecode *instruction);
+int32_t bytecode_target(const Bytecode *instruction, uint32_t index);
+
+static inline bool bytecode_falls_through(const Bytecode *instruction) {
+    return (instruction->general < OP_goto || instruction->general > OP_return) &&
+           instruction->general != OP_athrow;
+}
 
 static inline bool bytecode_uses_constant(const Bytecode *instruction) {
     return opcode_info[instruction->opcode].operands >= OPERANDS_CONSTANT_BYTE;

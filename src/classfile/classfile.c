@@ -39,6 +39,12 @@ Bytes classfile_attribute(const ClassFile *file, Bytes attributes, const char *n
     return (Bytes){0};
 }
 
+bool classfile_report(Error *error, const ClassFile *file, const Member *method, uint32_t pc,
+                      const char *fault) {
+    return error_set(error, "%s, in %s.%s%s at pc %u", fault, file->name, method->name, method->descriptor,
+                     pc);
+}
+
 int code_line_at(const Code *code, uint32_t pc) {
     const LineNumber *best = NULL;
     for (uint32_t i = 0; i < code->line_count; i++) {

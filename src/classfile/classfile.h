@@ -21,6 +21,9 @@ enum {
     ACC_SYNTHETIC = 0x1000,
 };
 
+/* Class files of this version should have a StackMapTable, and later ones must. */
+enum { FIRST_WITH_STACK_MAPS = 50 };
+
 typedef enum {
     CONSTANT_UNUSED = 0, /* entry 0, and the one after a long or a double */
     CONSTANT_UTF8 = 1,
@@ -82,6 +85,10 @@ typedef struct {
     uint16_t catch_type; /* 0 catches everything */
 } ExceptionHandler;
 
+static inline bool handler_covers(const ExceptionHandler *handler, uint32_t pc) {
+    return pc >= handler->start_pc && pc < handler->end_pc;
+}
+
 typedef struct {
     uint16_t start_pc, line;
 } LineNumber;
@@ -98,6 +105,7 @@ typedef struct {
     LineNumber *lines;
     LocalVariable *variables;
     uint32_t handler_count, line_count, variable_count;
+    Bytes attributes;
 } Code;
 
 /* A field or a method. */
@@ -144,6 +152,10 @@ MemberRef classfile_member_ref(const ClassFile *file, uint16_t index);
 
 /* The type of what ldc pushes for an entry, as the first letter of a descriptor. */
 char classfile_constant_type(const ClassFile *file, uint16_t index);
+
+/* Says what is wrong with an instruction, and where it is. Gives false. */
+bool classfile_report(Error *error, const ClassFile *file, const Member *method, uint32_t pc,
+                      const char *fault);
 
 /* The source line of `pc`, or -1 without debug information. */
 int code_line_at(const Code *code, uint32_t pc);

@@ -111,7 +111,7 @@ static FlowSlot pop(Analysis *analysis, SlotType type, bool may_be_return_addres
 
 /* pop, dup and swap move slots whatever they hold, but may not split a long or a double. */
 static void shuffle(Analysis *analysis, const char *effect) {
-    FlowSlot taken[4];
+    FlowSlot taken[4] = {0};
     size_t count = strcspn(effect, ">");
     for (size_t i = count; i-- > 0;) taken[i] = pop_slot(analysis);
     const char *pushed = effect + count + 1;
@@ -186,7 +186,7 @@ static void apply(Analysis *analysis, const Bytecode *instruction) {
 static void flow_to_handlers(Analysis *analysis, const FlowState *state) {
     for (uint32_t i = 0; i < analysis->code->handler_count; i++) {
         const ExceptionHandler *handler = &analysis->code->handlers[i];
-        if (state->pc < handler->start_pc || state->pc >= handler->end_pc) continue;
+        if (!handler_covers(handler, state->pc)) continue;
         memcpy(analysis->now, state, analysis->state_size);
         analysis->now->depth = 0;
         push(analysis, (FlowSlot){SLOT_REF, SOURCE_ENTRY});
@@ -195,14 +195,10 @@ static void flow_to_handlers(Analysis *analysis, const FlowState *state) {
 }
 
 static void flow_to_successors(Analysis *analysis, const Bytecode *instruction) {
-    Opcode opcode = instruction->general;
-    OperandForm form = opcode_info[opcode].operands;
-    if (form == OPERANDS_BRANCH || form == OPERANDS_SWITCH) flow_to(analysis, instruction->target);
-    for (uint32_t i = 0; i < instruction->case_count; i++)
-        flow_to(analysis, bytecode_case(instruction, i).target);
-    if (opcode == OP_ret) flow_to(analysis, analysis->now->slots[instruction->index].source);
-    bool never_falls_through = (opcode >= OP_goto && opcode <= OP_return) || opcode == OP_athrow;
-    if (!never_falls_through) flow_to(analysis, instruction->pc + instruction->length);
+    for (uint32_t i = 0; i < bytecode_target_count(instruction); i++)
+        flow_to(analysis, bytecode_target(instruction, i));
+    if (instruction->general == OP_ret) flow_to(analysis, analysis->now->slots[instruction->index].source);
+    if (bytecode_falls_through(instruction)) flow_to(analysis, instruction->pc + instruction->length);
 }
 
 /* These two give the pc of the fault, if there is one. */
@@ -266,7 +262,6 @@ FlowState **flow_analyse(const ClassFile *file, const Member *method, Arena *are
         pc = work_off_queue(&analysis);
     }
     if (!analysis.fault) return analysis.states;
-    error_set(error, "%s, in %s.%s%s at pc %u", analysis.fault, file->name, method->name, method->descriptor,
-              pc);
+    classfile_report(error, file, method, pc, analysis.fault);
     return NULL;
 }

@@ -139,15 +139,15 @@ static uint16_t open_table(Parser *parser, Bytes attributes, const char *name, s
     return require(parser, count * row_size <= in->rest.size, "Attribute has wrong length") ? count : 0;
 }
 
-static void read_debug_tables(Parser *parser, Bytes attributes, Code *code) {
+static void read_debug_tables(Parser *parser, Code *code) {
     Reader in;
-    code->line_count = open_table(parser, attributes, "LineNumberTable", 4, &in);
+    code->line_count = open_table(parser, code->attributes, "LineNumberTable", 4, &in);
     code->lines = ARENA_NEW(parser->arena, LineNumber, code->line_count);
     for (uint32_t i = 0; i < code->line_count; i++) {
         code->lines[i].start_pc = read_u2(&in);
         code->lines[i].line = read_u2(&in);
     }
-    code->variable_count = open_table(parser, attributes, "LocalVariableTable", 10, &in);
+    code->variable_count = open_table(parser, code->attributes, "LocalVariableTable", 10, &in);
     code->variables = ARENA_NEW(parser->arena, LocalVariable, code->variable_count);
     for (uint32_t i = 0; i < code->variable_count; i++) {
         LocalVariable *variable = &code->variables[i];
@@ -181,8 +181,9 @@ static Code *read_code(Parser *parser, Bytes attribute) {
                     handler->handler_pc < code->bytes.size,
                 "Illegal exception table range");
     }
-    read_debug_tables(parser, read_attributes(parser, &in), code);
-    require(parser, !in.is_overrun, "Code attribute has wrong length");
+    code->attributes = read_attributes(parser, &in);
+    read_debug_tables(parser, code);
+    require(parser, !in.is_overrun && in.rest.size == 0, "Code attribute has wrong length");
     return code;
 }
 

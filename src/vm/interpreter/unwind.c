@@ -20,7 +20,7 @@ static int32_t find_handler(Thread *thread, const Frame *frame) {
     const Code *code = frame->method->member->code;
     for (uint32_t row = 0; row < code->handler_count; row++) {
         const ExceptionHandler *handler = &code->handlers[row];
-        if (frame->ip->pc < handler->start_pc || frame->ip->pc >= handler->end_pc) continue;
+        if (!handler_covers(handler, frame->ip->pc)) continue;
         if (!handler->catch_type || catches(thread, frame->method->holder, handler->catch_type))
             return (int32_t)row;
     }

@@ -4,11 +4,6 @@
 #include "vm/loading/load.h"
 #include "vm/runtime/exceptions.h"
 
-/* The JDK's own code, and what it generates for reflection, is trusted. */
-static bool is_exempt(const Class *from) {
-    return from->loader->kind == LOADER_BOOTSTRAP || g_str_has_prefix(from->name, "jdk/internal/reflect/");
-}
-
 Class *class_nest_host(Thread *thread, Class *class) {
     if (class->nest_host) return class->nest_host;
     if (!class->file) return class;
@@ -23,16 +18,27 @@ Class *class_nest_host(Thread *thread, Class *class) {
     return class->nest_host;
 }
 
+/* Between named modules, the compiler's check is the only one. */
+static bool is_exported(const Class *from, const Class *target) {
+    if (!loader_module_of(target->loader, target->name) || loader_module_of(from->loader, from->name))
+        return true;
+    g_autofree char *package = g_path_get_dirname(target->name);
+    return g_hash_table_contains(target->loader->exports, package);
+}
+
 bool access_check_class(Thread *thread, const Class *from, const Class *target) {
     target = class_bottom(target);
-    if (target->access & ACC_PUBLIC || is_exempt(from) || class_in_same_package(from, target)) return true;
+    if (from->is_trusted || class_in_same_package(from, target)) return true;
+    bool is_public = target->access & ACC_PUBLIC;
+    if (is_public && is_exported(from, target)) return true;
     OPEN_SCOPE(thread);
-    return throw_new(thread, "java/lang/IllegalAccessError", "failed to access class %s from class %s",
-                     java_name(thread, target), java_name(thread, from));
+    return throw_new(thread, "java/lang/IllegalAccessError", "failed to access class %s from class %s%s",
+                     java_name(thread, target), java_name(thread, from),
+                     is_public ? ", because its module does not export its package" : "");
 }
 
 static bool may_access(Thread *thread, Class *from, Class *holder, uint16_t access) {
-    if (access & ACC_PUBLIC || from == holder || is_exempt(from)) return true;
+    if (access & ACC_PUBLIC || from == holder || from->is_trusted) return true;
     if (access & ACC_PRIVATE) return class_nest_host(thread, from) == class_nest_host(thread, holder);
     return class_in_same_package(from, holder) || (access & ACC_PROTECTED && class_extends(from, holder));
 }

@@ -107,6 +107,8 @@ struct Class {
     const char *name; /* in internal form */
     uint16_t access;
     bool is_user, is_hidden;
+    bool is_trusted; /* the JDK's own, or made by it for reflection: neither verified nor held to access rules
+                      */
     Loader *loader;
     Class *super;
     Class **interfaces;

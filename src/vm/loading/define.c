@@ -1,7 +1,9 @@
 #include "vm/loading/define.h"
 
+#include "classfile/verify/format.h"
 #include "vm/interpreter/frame.h"
 #include "vm/loading/access.h"
+#include "vm/loading/constraints.h"
 #include "vm/loading/dispatch.h"
 #include "vm/loading/initialize.h"
 #include "vm/loading/layout.h"
@@ -56,6 +58,9 @@ static Class *load_supertype(Thread *thread, Class *class, const char *name, boo
                             ? is_interface ? "can not implement the class" : "can not extend the interface"
                         : super->access & ACC_FINAL ? "cannot inherit from final class"
                                                     : NULL;
+    bool is_sealed = class_attribute(super, "PermittedSubclasses").rest.data;
+    if (!fault && is_sealed && !class_attribute_lists(super, "PermittedSubclasses", class->name))
+        fault = "cannot inherit from sealed type";
     if (!fault) return access_check_class(thread, class, super) ? super : NULL;
     throw_new(thread, "java/lang/IncompatibleClassChangeError", "class %s %s %s", java_name(thread, class),
               fault, java_name(thread, super));
@@ -98,7 +103,30 @@ static Class *publish(Thread *thread, Class *class) {
 
 /* HotSpot shares the JDK's classes from an archive, so they take no metaspace. */
 static bool is_counted(const Definition *definition) {
-    return !definition->source || !g_str_has_prefix(definition->source, "jrt:");
+    return definition->loader->kind == LOADER_CUSTOM || !definition->source ||
+           !g_str_has_prefix(definition->source, "jrt:");
+}
+
+static bool is_trusted(const Definition *definition) {
+    return definition->loader->kind < LOADER_APP || !is_counted(definition) ||
+           definition->loader->is_of_reflection;
+}
+
+static bool check_final_methods(Thread *thread, const Class *class) {
+    for (const Member *member = class->file->methods;
+         member < class->file->methods + class->file->method_count; member++) {
+        const Method *inherited = class_find_method(class->super, member->name, member->descriptor);
+        if (!inherited || (member->access | inherited->access) & (ACC_STATIC | ACC_PRIVATE) ||
+            !(inherited->access & ACC_FINAL))
+            continue;
+        if (!(inherited->access & (ACC_PUBLIC | ACC_PROTECTED)) &&
+            !class_in_same_package(class, inherited->holder))
+            continue;
+        return throw_new(thread, "java/lang/IncompatibleClassChangeError",
+                         "class %s overrides final method %s.%s%s", java_name(thread, class),
+                         java_name(thread, inherited->holder), member->name, member->descriptor);
+    }
+    return true;
 }
 
 static bool is_users(const Definition *definition) {
@@ -119,13 +147,16 @@ static Class *derive(Thread *thread, const Definition *definition, const ClassFi
     class->is_hidden = definition->is_hidden;
     class->is_user = is_users(definition);
     class->nest_host = definition->nest_host;
-    if (!load_supertypes(thread, class)) return NULL;
+    class->is_trusted = is_trusted(definition);
+    if (!load_supertypes(thread, class) || (!class->is_trusted && !check_final_methods(thread, class)))
+        return NULL;
     class_take_step(thread, class, STAGE_LOAD);
     if (!class->is_hidden && g_hash_table_contains(class->loader->classes, name)) {
         throw_new(thread, "java/lang/LinkageError", "loader %s attempted duplicate class definition for %s.",
                   class->loader->name, java_name(thread, class));
         return NULL;
     }
+    if (!class->is_hidden && !constraints_check(thread, class->loader, class)) return NULL;
     if (is_counted(definition) && !metaspace_reserve(thread, class)) return NULL;
     members_create(vm, class);
     layout_fields(class, vm->jdk->keeps_references_close);
@@ -139,7 +170,7 @@ Class *class_define(Thread *thread, const Definition *definition) {
     BEGIN_HOUSEKEEPING(thread);
     Error error = {0};
     const ClassFile *file = classfile_parse(definition->bytes, &definition->loader->arena, &error);
-    if (!file) {
+    if (!file || (!is_trusted(definition) && !verify_format(file, &error))) {
         throw_new(thread, "java/lang/ClassFormatError", "%s", (char *)scope_keep(thread, error.message));
         return NULL;
     }

@@ -3,7 +3,9 @@
 #include "classfile/reader.h"
 #include "vm/heap/roots.h"
 #include "vm/interpreter/call.h"
+#include "vm/loading/constraints.h"
 #include "vm/loading/resolve.h"
+#include "vm/loading/verification.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
@@ -21,19 +23,6 @@ void class_take_step(Thread *thread, const Class *class, ClassStage stage) {
                         java_name(thread, class));
 }
 
-static bool verify(Thread *thread, Class *class) {
-    for (uint32_t i = 0; i < class->method_count; i++) {
-        Method *method = &class->methods[i];
-        if (!method->member->code || method->flow) continue;
-        Error error = {0};
-        method->flow = flow_analyse(class->file, method->member, &class->loader->arena, &error);
-        if (method->flow) continue;
-        OPEN_SCOPE(thread);
-        return throw_new(thread, "java/lang/VerifyError", "%s", (char *)scope_keep(thread, error.message));
-    }
-    return true;
-}
-
 bool class_link(Thread *thread, Class *class) {
     if (class->state >= CLASS_LINKED) return true;
     if (class->super && !class_link(thread, class->super)) return false;
@@ -41,7 +30,8 @@ bool class_link(Thread *thread, Class *class) {
         if (!class_link(thread, class->interfaces[i])) return false;
     }
     class_take_step(thread, class, STAGE_VERIFY);
-    if (class->loader->kind >= LOADER_APP && !verify(thread, class)) return false;
+    if ((!class->is_trusted && !class_verify(thread, class)) || !constraints_add_overrides(thread, class))
+        return false;
     if (class->state >= CLASS_LINKED)
         return true; /* verifying loads classes, so another thread may have run */
     class_take_step(thread, class, STAGE_PREPARE);
@@ -54,11 +44,7 @@ static bool assign_constants(Thread *thread, Class *class) {
         const Field *field = &class->fields[i];
         Reader in = {.rest = classfile_attribute(class->file, field->member->attributes, "ConstantValue")};
         uint16_t index = read_u2(&in);
-        ConstantTag tag = classfile_tag(class->file, index);
-        bool fits = descriptor_is_reference(*field->descriptor)
-                        ? tag == CONSTANT_STRING
-                        : tag >= CONSTANT_INTEGER && tag <= CONSTANT_DOUBLE;
-        if (!(field->access & ACC_STATIC) || !fits) continue;
+        if (!index || !(field->access & ACC_STATIC)) continue;
         Slot value;
         if (!resolve_constant(thread, class, index, &value)) return false;
         object_store(thread->vm, class->mirror, field->offset, *field->descriptor, value);

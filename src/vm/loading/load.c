@@ -2,6 +2,7 @@
 
 #include "vm/heap/roots.h"
 #include "vm/interpreter/call.h"
+#include "vm/loading/constraints.h"
 #include "vm/loading/define.h"
 #include "vm/loading/initialize.h"
 #include "vm/loading/mirror.h"
@@ -34,6 +35,7 @@ static Class *ask_java_loader(Thread *thread, Loader *loader, const char *name) 
         return NULL;
     Class *class = mirror.ref ? mirror_class(thread->vm, mirror.ref) : NULL;
     if (!class || !g_str_equal(class->name, name)) return NULL;
+    if (!constraints_check(thread, loader, class)) return NULL;
     /* What a loader has found, it will find again, so the loader that defined it has to live as long. */
     if (class->loader != loader && class->loader->kind == LOADER_CUSTOM) {
         roots_add(thread->vm, loader, ARENA_NEW(&loader->arena, Ref, 1), class->mirror);

@@ -16,6 +16,7 @@ static Loader *loader_new(Metaspace *metaspace, LoaderKind kind, const char *nam
     Loader *loader = g_new(Loader, 1);
     *loader = (Loader){.id = metaspace->loaders->len,
                        .kind = kind,
+                       .exports = g_hash_table_new(g_str_hash, g_str_equal),
                        .roots = g_ptr_array_new(),
                        .classes = g_hash_table_new(g_str_hash, g_str_equal),
                        .packages = g_hash_table_new(g_str_hash, g_str_equal)};
@@ -30,19 +31,21 @@ static void loader_free(gpointer data) {
     if (!loader) return;
     g_hash_table_unref(loader->classes);
     g_hash_table_unref(loader->packages);
+    g_hash_table_unref(loader->exports);
     g_ptr_array_unref(loader->roots);
     arena_clear(&loader->arena);
     g_free(loader);
 }
 
 bool metaspace_init(Metaspace *metaspace, const VmOptions *options, Error *error) {
-    *metaspace =
-        (Metaspace){.loaders = table_new(),
-                    .classes = table_new(),
-                    .methods = table_new(),
-                    .custom_loaders = g_ptr_array_new(),
-                    .trigger = metaspace_first_trigger(&options->heap),
-                    .polymorphic_methods = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    *metaspace = (Metaspace){
+        .loaders = table_new(),
+        .classes = table_new(),
+        .methods = table_new(),
+        .constraints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
+        .custom_loaders = g_ptr_array_new(),
+        .trigger = metaspace_first_trigger(&options->heap),
+        .polymorphic_methods = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     metaspace->bootstrap = loader_new(metaspace, LOADER_BOOTSTRAP, "bootstrap");
     g_autofree char *path = g_build_filename(options->java_home, "lib", "modules", NULL);
     metaspace->image = jimage_open(path, error);
@@ -56,13 +59,14 @@ void metaspace_clear(Metaspace *metaspace) {
     g_ptr_array_unref(metaspace->classes);
     g_ptr_array_unref(metaspace->methods);
     g_hash_table_unref(metaspace->polymorphic_methods);
+    g_hash_table_unref(metaspace->constraints);
     jimage_close(metaspace->image);
 }
 
 static Loader *loader_for_class(Metaspace *metaspace, const Class *class) {
-    if (g_str_equal(class->name, "jdk/internal/loader/ClassLoaders$PlatformClassLoader"))
+    if (class->is_trusted && g_str_equal(class->name, "jdk/internal/loader/ClassLoaders$PlatformClassLoader"))
         return loader_new(metaspace, LOADER_PLATFORM, "platform");
-    if (g_str_equal(class->name, "jdk/internal/loader/ClassLoaders$AppClassLoader"))
+    if (class->is_trusted && g_str_equal(class->name, "jdk/internal/loader/ClassLoaders$AppClassLoader"))
         return loader_new(metaspace, LOADER_APP, "app");
     g_autofree char *name = class_java_name(class);
     return loader_new(metaspace, LOADER_CUSTOM, name);
@@ -75,6 +79,8 @@ Loader *loader_of(Vm *vm, Ref class_loader) {
     LoaderId parent = loader_of(vm, field_get(vm, class_loader, "parent").ref)->id;
     Loader *loader = loader_for_class(&vm->metaspace, class_of(vm, class_loader));
     loader->parent = parent;
+    loader->is_of_reflection =
+        class_of(vm, class_loader)->is_trusted && g_str_has_suffix(loader->name, ".DelegatingClassLoader");
     roots_add(vm, loader, &loader->object, class_loader);
     roots_add(vm, loader, &loader->unnamed_module, field_get(vm, class_loader, "unnamedModule").ref);
     field_set(vm, class_loader, "loader_data", slot_long(loader->id));

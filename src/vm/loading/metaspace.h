@@ -24,11 +24,13 @@ struct Loader {
     Ref object; /* 0 for the bootstrap loader */
     Ref unnamed_module;
     GHashTable *classes;  /* name -> Class: those it has defined, and those it has found through others */
+    GHashTable *exports;  /* those of its packages that are exported to code on a class path */
     GHashTable *packages; /* name -> Module: those of its named modules */
     Arena arena;
     MetaspaceUsage usage;
-    GPtrArray *roots; /* of Ref *: those that go with it, if it can be unloaded */
-    bool is_reached;  /* by the full collection in progress */
+    GPtrArray *roots;      /* of Ref *: those that go with it, if it can be unloaded */
+    bool is_of_reflection; /* for one of the accessors that it generates, which break the rules on purpose */
+    bool is_reached;       /* by the full collection in progress */
 };
 
 typedef struct {
@@ -39,6 +41,7 @@ typedef struct {
     Loader *bootstrap;
     Jimage *image;
     GHashTable *polymorphic_methods; /* name and descriptor -> Method: see method_handles.h */
+    GHashTable *constraints;         /* see constraints.c */
     GQueue awaiting_initialization;
 } Metaspace;
 

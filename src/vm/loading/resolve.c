@@ -5,6 +5,7 @@
 #include "vm/invoke/linkage.h"
 #include "vm/invoke/method_handles.h"
 #include "vm/loading/access.h"
+#include "vm/loading/constraints.h"
 #include "vm/loading/dispatch.h"
 #include "vm/loading/initialize.h"
 #include "vm/loading/load.h"
@@ -66,7 +67,8 @@ static bool find_field(Thread *thread, Class *class, uint16_t index, Resolved *o
     MemberRef ref = classfile_member_ref(class->file, index);
     outcome->field = class_find_field(named, ref.name, ref.descriptor);
     if (!outcome->field || !outcome->field->member) return throw_missing_field(thread, named, ref);
-    return access_check_field(thread, class, outcome->field);
+    return access_check_field(thread, class, outcome->field) &&
+           constraints_add(thread, class, outcome->field->holder, ref.name, ref.descriptor);
 }
 
 static bool find_method(Thread *thread, Class *class, uint16_t index, Resolved *outcome) {
@@ -88,7 +90,10 @@ static bool find_method(Thread *thread, Class *class, uint16_t index, Resolved *
     }
     bool is_array_clone =
         named->element && g_str_equal(ref.name, "clone"); /* protected in Object, public in arrays */
-    return is_array_clone || access_check_method(thread, class, outcome->method);
+    if (!is_array_clone && !access_check_method(thread, class, outcome->method)) return false;
+    /* A method handle checks the classes of its arguments itself. */
+    return method_handles_needs_linking(thread->vm, outcome->method) ||
+           constraints_add(thread, class, outcome->method->holder, ref.name, ref.descriptor);
 }
 
 /* The user's literals are objects of the program, and the library's are not. */

@@ -104,6 +104,7 @@ static bool define_module(NativeCall *call) {
     Thread *thread = call->thread;
     Vm *vm = call->vm;
     Ref object = call->args[0].ref, packages = call->args[4].ref;
+    bool is_open = call->args[1].i;
     Loader *loader = loader_of(vm, field_get(vm, object, "loader").ref);
     Module *module = ARENA_NEW(&loader->arena, Module, 1);
     module->name = arena_strdup(&loader->arena, string_text(thread, field_get(vm, object, "name").ref));
@@ -111,22 +112,30 @@ static bool define_module(NativeCall *call) {
         module->version = arena_strdup(&loader->arena, string_text(thread, call->args[2].ref));
     roots_add(vm, loader, &module->object, object);
     for (int32_t i = 0; packages && i < array_length(vm, packages); i++) {
-        g_hash_table_insert(
-            loader->packages,
-            arena_strdup(&loader->arena, internal_name(thread, array_get_ref(vm, packages, i))), module);
+        char *package = arena_strdup(&loader->arena, internal_name(thread, array_get_ref(vm, packages, i)));
+        g_hash_table_insert(loader->packages, package, module);
+        if (is_open) g_hash_table_add(loader->exports, package);
     }
     if (g_str_equal(module->name, "java.base")) mirrors_adopt_modules(vm);
     return true;
 }
 
-/* The compiler and the library's own reflection check who may read which module. The VM does not check again.
- */
+/* To all, to all unnamed modules, or to one module, which matters here only if that has no name. */
+static bool add_exports(NativeCall *call) {
+    Vm *vm = call->vm;
+    if (call->method->argument_slots > 2 && field_get(vm, call->args[2].ref, "name").ref) return true;
+    Loader *loader = loader_of(vm, field_get(vm, call->args[0].ref, "loader").ref);
+    g_hash_table_add(loader->exports,
+                     arena_strdup(&loader->arena, internal_name(call->thread, call->args[1].ref)));
+    return true;
+}
+
 const Native module_natives[] = {
     {"defineModule0", define_module},
     {"addReads0", native_nothing},
-    {"addExports0", native_nothing},
-    {"addExportsToAll0", native_nothing},
-    {"addExportsToAllUnnamed0", native_nothing},
+    {"addExports0", add_exports},
+    {"addExportsToAll0", add_exports},
+    {"addExportsToAllUnnamed0", add_exports},
     {0},
 };
 

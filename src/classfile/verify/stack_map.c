@@ -1,0 +1,162 @@
+/* Verifying by type checking (JVMS 4.10.1). The compiler has written down the types at each place where paths
+ * meet, so one pass from top to bottom is enough to check them. */
+#include "classfile/reader.h"
+#include "classfile/verify/types.h"
+
+/* The first byte of a frame says how it differs from the one before. */
+enum {
+    SAME_ONE_OPERAND = 64,
+    RESERVED = 128,
+    SAME_ONE_OPERAND_EXTENDED = 247,
+    SAME_EXTENDED = 251,
+    FULL = 255
+};
+
+typedef struct {
+    Verifier *verifier;
+    Reader in;
+    bool *starts;    /* by pc: whether an instruction starts there */
+    State **frames;  /* by pc */
+    State *frame;    /* the one being read */
+    uint32_t locals; /* how many of its local slots are in use */
+} StackMap;
+
+static Type read_type(StackMap *map) {
+    Verifier *verifier = map->verifier;
+    Type type = {.kind = read_u1(&map->in)};
+    bool is_sound = type.kind <= TYPE_UNINITIALIZED;
+    if (type.kind == TYPE_OBJECT) {
+        type.name = classfile_text(verifier->file, read_u2(&map->in), CONSTANT_CLASS);
+        is_sound = type.name;
+    } else if (type.kind == TYPE_UNINITIALIZED) {
+        type.pc = read_u2(&map->in);
+        is_sound = type.pc < verifier->code->bytes.size && map->starts[type.pc] &&
+                   verifier->code->bytes.data[type.pc] == OP_new;
+    }
+    return verifier_require(verifier, is_sound, "StackMapTable error: bad type") ? type : (Type){0};
+}
+
+/* Adds `count` types to the `used` of `room` slots, and gives how many are used then. */
+static uint32_t read_types(StackMap *map, uint32_t count, Type *slots, uint32_t used, uint32_t room) {
+    for (; count > 0 && !map->verifier->has_failed; count--) {
+        Type type = read_type(map);
+        if (!verifier_require(map->verifier, used + 1 + type_is_wide(type) <= room,
+                              "StackMapTable error: a frame is too big"))
+            break;
+        slots[used++] = type;
+        if (type_is_wide(type)) slots[used++] = (Type){0};
+    }
+    return used;
+}
+
+static void drop_locals(StackMap *map, uint32_t count) {
+    Type *slots = map->frame->slots;
+    for (; count > 0 && verifier_require(map->verifier, map->locals > 0, "StackMapTable error: bad chop");
+         count--) {
+        if (map->locals > 1 && type_is_wide(slots[map->locals - 2])) map->locals--;
+        slots[--map->locals] = (Type){0};
+    }
+}
+
+/* Gives its distance from the frame before. */
+static uint32_t read_frame(StackMap *map) {
+    const Code *code = map->verifier->code;
+    State *frame = map->frame;
+    uint32_t kind = read_u1(&map->in), operand_count = (kind >= SAME_ONE_OPERAND && kind < RESERVED) ||
+                                                       kind == SAME_ONE_OPERAND_EXTENDED;
+    verifier_require(map->verifier, kind < RESERVED || kind >= SAME_ONE_OPERAND_EXTENDED,
+                     "StackMapTable error: reserved frame type");
+    uint32_t distance = kind < RESERVED ? kind % SAME_ONE_OPERAND : read_u2(&map->in);
+    if (kind == FULL) {
+        memset(frame->slots, 0, map->locals * sizeof(Type));
+        map->locals = read_types(map, read_u2(&map->in), frame->slots, 0, code->max_locals);
+        operand_count = read_u2(&map->in);
+    } else if (kind > SAME_EXTENDED) {
+        map->locals = read_types(map, kind - SAME_EXTENDED, frame->slots, map->locals, code->max_locals);
+    } else if (kind > SAME_ONE_OPERAND_EXTENDED) {
+        drop_locals(map, SAME_EXTENDED - kind);
+    }
+    frame->depth =
+        (uint16_t)read_types(map, operand_count, frame->slots + code->max_locals, 0, code->max_stack);
+    frame->awaits_constructor = false;
+    for (uint32_t i = 0; i < map->locals; i++)
+        frame->awaits_constructor |= frame->slots[i].kind == TYPE_UNINITIALIZED_THIS;
+    return distance;
+}
+
+static void read_frames(StackMap *map) {
+    Verifier *verifier = map->verifier;
+    if (!map->in.rest.data) return;
+    int64_t pc = -1;
+    for (uint16_t count = read_u2(&map->in); count > 0 && !verifier->has_failed; count--) {
+        pc += read_frame(map) + 1;
+        if (verifier_require(verifier, (size_t)pc < verifier->code->bytes.size && map->starts[pc],
+                             "StackMapTable error: bad offset"))
+            map->frames[pc] = state_copy(verifier, map->frame);
+    }
+    verifier_require(verifier, !map->in.is_overrun && map->in.rest.size == 0,
+                     "StackMapTable error: wrong attribute size");
+}
+
+static void check_arrival(StackMap *map, int64_t pc) {
+    Verifier *verifier = map->verifier;
+    const State *now = verifier->now,
+                *frame = pc >= 0 && (size_t)pc < verifier->code->bytes.size ? map->frames[pc] : NULL;
+    verifier_require(verifier, frame, "Expecting a stackmap frame at branch target %d", (int)pc);
+    if (!frame || !verifier_require(verifier,
+                                    now->depth == frame->depth &&
+                                        (frame->awaits_constructor || !now->awaits_constructor),
+                                    "Inconsistent stackmap frames at branch target %d", (int)pc))
+        return;
+    for (uint32_t i = 0; i < (uint32_t)verifier->code->max_locals + now->depth && !verifier->has_failed;
+         i++) {
+        if (type_is_assignable(verifier, now->slots[i], frame->slots[i])) continue;
+        verifier_require(
+            verifier, false, "Inconsistent stackmap frames at branch target %d: slot %u holds %s, not %s",
+            (int)pc, i, type_text(verifier, now->slots[i]), type_text(verifier, frame->slots[i]));
+    }
+}
+
+static void check_handlers(StackMap *map) {
+    Verifier *verifier = map->verifier;
+    const Code *code = verifier->code;
+    State *state = verifier->now;
+    verifier->now = map->frame;
+    for (uint32_t i = 0; i < code->handler_count; i++) {
+        if (!handler_covers(&code->handlers[i], verifier->pc)) continue;
+        verify_enter_handler(verifier, state, &code->handlers[i]);
+        check_arrival(map, code->handlers[i].handler_pc);
+    }
+    verifier->now = state;
+}
+
+void verify_by_stack_map(Verifier *verifier) {
+    const Code *code = verifier->code;
+    StackMap map = {verifier,
+                    {.rest = classfile_attribute(verifier->file, code->attributes, "StackMapTable")},
+                    ARENA_NEW(verifier->arena, bool, code->bytes.size),
+                    ARENA_NEW(verifier->arena, State *, code->bytes.size),
+                    arena_copy(verifier->arena, verifier->now, verifier->state_size),
+                    (uint32_t)descriptor_parameter_slots(verifier->method->descriptor) +
+                        !(verifier->method->access & ACC_STATIC)};
+    for (uint32_t pc = 0; pc < code->bytes.size; pc += bytecode_at(code, pc).length) map.starts[pc] = true;
+    read_frames(&map);
+
+    bool falls_in = true;
+    for (uint32_t pc = 0; pc < code->bytes.size && !verifier->has_failed;) {
+        Bytecode instruction = bytecode_at(code, pc);
+        verifier->pc = pc;
+        if (map.frames[pc] && falls_in) check_arrival(&map, pc);
+        if (map.frames[pc]) memcpy(verifier->now, map.frames[pc], verifier->state_size);
+        verifier_require(verifier, map.frames[pc] || falls_in, "Expecting a stack map frame");
+        verifier_require(verifier, instruction.general != OP_jsr && instruction.general != OP_ret,
+                         "Bad instruction: jsr and ret are only for old class files");
+        check_handlers(&map);
+        verify_instruction(verifier, &instruction);
+        for (uint32_t i = 0; i < bytecode_target_count(&instruction); i++)
+            check_arrival(&map, bytecode_target(&instruction, i));
+        falls_in = bytecode_falls_through(&instruction);
+        pc += instruction.length;
+    }
+    verifier_require(verifier, !falls_in, "Control flow falls through code end");
+}

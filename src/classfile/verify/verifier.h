@@ -1,0 +1,22 @@
+/* The bytecode verifier (JVMS 4.10): proves that no instruction can ever be given a value of the wrong type,
+ * so that the interpreter need not check. It builds on flow_analyse, which must have accepted the method. */
+#pragma once
+
+#include "classfile/classfile.h"
+
+typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_FAILED } Answer;
+
+/* What only a VM can say, since it means loading classes. With ANSWER_FAILED it reports the failure itself.
+ */
+typedef struct {
+    void *context;
+    /* Both are names of classes. As in HotSpot, anything is assignable to an interface: calls check that. */
+    Answer (*is_assignable)(void *context, const char *name, const char *target);
+    /* Whether the member is protected, and inherited from a superclass in another package. */
+    Answer (*is_foreign_protected)(void *context, MemberRef member);
+} Hierarchy;
+
+/* False with a message that names the reason, the method and the pc; or with none if the hierarchy failed.
+ * All that it allocates is in `arena`. */
+MUST_CHECK bool verify_method(const ClassFile *file, const Member *method, const Hierarchy *hierarchy,
+                              Arena *arena, Error *error);
