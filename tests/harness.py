@@ -10,9 +10,17 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("BUILD", "build")
 PLAIN = BUILD / "jvmscope"
 SANITIZED = BUILD / "sanitized" / "jvmscope"
-JDK = Path(
-    subprocess.run([ROOT / "scripts/find-jdk"], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
-)
+
+
+def find_jdks():
+    for version in (17, 21, 25):
+        found = subprocess.run([ROOT / "scripts/find-jdk", str(version)], capture_output=True, text=True)
+        if found.returncode == 0:
+            yield version, Path(found.stdout.strip())
+
+
+JDKS = dict(find_jdks())
+JDK = JDKS[17]  # its collector is the one that jvmscope follows
 
 # A sanitizer's finding gets a status of its own, so that no test mistakes it for an expected failure.
 os.environ.update(
@@ -45,8 +53,8 @@ def jvmscope(*arguments, executable=SANITIZED, **settings):
     return execute(executable, *arguments, **settings)
 
 
-def javac(*arguments):
-    run = execute(JDK / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", *arguments)
+def javac(*arguments, jdk=JDK):
+    run = execute(jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", *arguments)
     assert run.returncode == 0, run.stderr
 
 

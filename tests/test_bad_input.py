@@ -73,7 +73,7 @@ class BadInput(TestCase):
 class SetUp(TestCase):
     def install(self, **commands):
         """Runs the installer on a made-up system that has only these commands."""
-        for name in "bash", "env", "cat", "dirname":
+        for name in "bash", "env", "cat", "dirname", "grep":
             os.symlink(execute("sh", "-c", f"command -v {name}").stdout.strip(), self.folder / name)
         for name, script in commands.items():
             self.write(name.replace("_", "-"), f"#!/bin/sh\n{script}\n").chmod(0o755)

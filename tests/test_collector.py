@@ -37,7 +37,12 @@ class Collections:
     def setUp(self):
         super().setUp()
         javac("-g", "-d", self.folder, self.source)
-        self.call = [*shlex.split(self.source.with_suffix(".flags").read_text()), "-cp", self.folder, self.source.stem]
+        self.call = [
+            *shlex.split(self.source.with_suffix(".flags").read_text()),
+            "-cp",
+            self.folder,
+            self.source.stem,
+        ]
 
     def logged(self, name, *vm):
         log = self.folder / name
@@ -54,8 +59,12 @@ class Collections:
         for number, ((_, our_spaces), (_, their_spaces)) in enumerate(zip(ours, theirs)):
             for name, (used, capacity) in their_spaces.items():
                 self.assertEqual(our_spaces[name][1], capacity, f"GC({number}) {name}")
-                self.assertAlmostEqual(our_spaces[name][0], used, delta=TOLERANCE_K, msg=f"GC({number}) {name}")
-        events = execute(PLAIN.parent / "tests/tools/check_events", "65536", "1009", "--max-steps", "5000", *self.call)
+                self.assertAlmostEqual(
+                    our_spaces[name][0], used, delta=TOLERANCE_K, msg=f"GC({number}) {name}"
+                )
+        events = execute(
+            PLAIN.parent / "tests/tools/check_events", "65536", "1009", "--max-steps", "5000", *self.call
+        )
         self.assertEqual(events.returncode, 0, events.stderr[:4000])
 
 
@@ -103,7 +112,12 @@ class Heap(TestCase):
 
     def test_field_offsets_for_random_classes(self):
         javac("-d", self.folder, self.write("Classes.java", "\n".join(random_classes(random.Random(5), 300))))
-        library = ["java.lang.String", "java.lang.Thread", "java.util.HashMap", "java.util.concurrent.ForkJoinPool"]
+        library = [
+            "java.lang.String",
+            "java.lang.Thread",
+            "java.util.HashMap",
+            "java.util.concurrent.ForkJoinPool",
+        ]
         call = [*self.sample("Offsets"), *(f"C{number}" for number in range(300)), *library]
         theirs = execute(*HOTSPOT, *call).stdout.splitlines()
         self.assertGreater(len(theirs), 1000)
@@ -114,14 +128,18 @@ class Heap(TestCase):
         generator = random.Random(7)
         seen = set()
         for seed in range(24):
-            flags = [
-                f"-Xms{generator.choice([128, 256, 384])}k",
-                f"-Xmx{generator.choice([384, 448])}k",
-                f"-Xmn{generator.choice([4, 16, 64, 270])}k",
-                f"-XX:SurvivorRatio={generator.randint(1, 8)}",
-                f"-XX:MaxTenuringThreshold={generator.choice([0, 1, 3, 15, 16])}",
-                f"-XX:PretenureSizeThreshold={generator.choice([0, 0, 800])}",
-            ] if seed % 4 else ["-Xmx2m"]
+            flags = (
+                [
+                    f"-Xms{generator.choice([128, 256, 384])}k",
+                    f"-Xmx{generator.choice([384, 448])}k",
+                    f"-Xmn{generator.choice([4, 16, 64, 270])}k",
+                    f"-XX:SurvivorRatio={generator.randint(1, 8)}",
+                    f"-XX:MaxTenuringThreshold={generator.choice([0, 1, 3, 15, 16])}",
+                    f"-XX:PretenureSizeThreshold={generator.choice([0, 0, 800])}",
+                ]
+                if seed % 4
+                else ["-Xmx2m"]
+            )
             executable = SANITIZED if seed < 4 else PLAIN
             run = jvmscope("run", *flags, "-Xlog:gc*::none", *graph, seed, 6000, executable=executable)
             self.assertEqual((run.returncode, run.stderr), (0, ""), flags)
@@ -175,5 +193,7 @@ class Check(TestCase):
 def load_tests(loader, suite, _pattern):
     for source in sorted(ROOT.glob("tests/collections/*.java")):
         members = {"source": source, "__module__": __name__}
-        suite.addTests(loader.loadTestsFromTestCase(type(f"collections.{source.stem}", (Collections, TestCase), members)))
+        suite.addTests(
+            loader.loadTestsFromTestCase(type(f"collections.{source.stem}", (Collections, TestCase), members))
+        )
     return suite

@@ -5,7 +5,7 @@ import shlex
 import shutil
 import threading
 
-from harness import BUILD, JDK, PLAIN, ROOT, SANITIZED, TestCase, execute, javac
+from harness import BUILD, JDK, JDKS, PLAIN, ROOT, SANITIZED, TestCase, execute, javac
 
 
 def observe(run):
@@ -16,11 +16,12 @@ def observe(run):
 class Program:
     """A source file, compiled once. HotSpot's answers are kept in build/ for as long as nothing changes."""
 
-    def __init__(self, source):
+    def __init__(self, source, jdk):
         self.source = source
+        self.jdk = jdk
         self.flags = shlex.split(self.beside(".flags"))
         self.stdin = self.beside(".stdin")
-        inputs = repr([source.read_bytes(), self.flags, self.stdin, (JDK / "release").read_text()])
+        inputs = repr([source.read_bytes(), self.flags, self.stdin, (jdk / "release").read_text()])
         self.cache = BUILD / "programs" / f"{source.stem}-{hashlib.sha256(inputs.encode()).hexdigest()[:16]}"
         self.lock = threading.RLock()
 
@@ -33,12 +34,13 @@ class Program:
         with self.lock:
             if not folder.exists():
                 shutil.rmtree(unfinished, ignore_errors=True)
-                javac("-g", "-d", unfinished, self.source)
+                javac("-g", "-d", unfinished, self.source, jdk=self.jdk)
                 unfinished.rename(folder)
         return folder
 
-    def run(self, *command, **settings):
-        return execute(*command, "-cp", self.classes(), self.source.stem, stdin=self.stdin, **settings)
+    def run(self, *command, cwd):
+        call = [*command, "-cp", self.classes(), self.source.stem]
+        return execute(*call, stdin=self.stdin, cwd=cwd, env={"JAVA_HOME": str(self.jdk)})
 
     def remembered(self, name, find):
         path = self.cache / f"{name}.json"
@@ -52,7 +54,7 @@ class Program:
             [] if self.source.parent.name == "classes" else self.flags
         )  # HotSpot refuses a demo's tiny heap
         return self.remembered(
-            "output", lambda: observe(self.run(JDK / "bin/java", "-XX:+UseSerialGC", *flags, cwd=cwd))
+            "output", lambda: observe(self.run(self.jdk / "bin/java", "-XX:+UseSerialGC", *flags, cwd=cwd))
         )
 
     def hotspot_steps(self):
@@ -80,7 +82,7 @@ def as_the_debugger_prints(event):
     )
 
 
-class Checks:
+class BasicChecks:
     program = None
 
     def compare_output(self, executable, *options):
@@ -89,23 +91,23 @@ class Checks:
         self.assertEqual(observe(run), expected, run.stderr[:4000])
 
     def check_events(self, executable, *arguments):
-        # The step limit may stop the VM in mid-collection, and it then abandons the collector's work lists.
-        environment = {"LSAN_OPTIONS": "detect_leaks=0"}
         tool = executable.parent / "tests/tools/check_events"
-        run = self.program.run(tool, *arguments, *self.program.flags, cwd=self.folder, env=environment)
+        run = self.program.run(tool, *arguments, *self.program.flags, cwd=self.folder)
         self.assertEqual(run.returncode, 0, run.stderr[:4000])
 
     def test_output(self):
         self.compare_output(PLAIN)
 
+    def test_events(self):
+        self.check_events(PLAIN, "65536", "20011", "--max-steps", "200000")
+
+
+class Checks(BasicChecks):
     def test_output_sanitized(self):
         self.compare_output(SANITIZED)
 
     def test_output_under_gc_stress(self):
         self.compare_output(PLAIN, "--gc-stress")
-
-    def test_events(self):
-        self.check_events(PLAIN, "65536", "20011", "--max-steps", "200000")
 
     def test_events_inside_the_library(self):
         self.check_events(PLAIN, "65536", "20011", "--max-steps", "50000", "--into-library")
@@ -128,13 +130,19 @@ class FailedPromotion(TestCase):
         self.assertEqual(run.returncode, 0, run.stderr[:4000])
 
 
+def checks_for(folder, version):
+    """A program has all its checks on the oldest JDK that it is written for, and the basic ones on newer ones."""
+    oldest = int(folder.removeprefix("jdk")) if folder.startswith("jdk") else 17
+    if version == oldest:
+        return StepChecks if folder == "steps" else Checks
+    return BasicChecks if version > oldest and folder != "classes" else None
+
+
 def load_tests(loader, suite, _pattern):
     for source in sorted([*ROOT.glob("tests/programs/*/*.java"), *ROOT.glob("classes/*.java")]):
-        checks = StepChecks if source.parent.name == "steps" else Checks
-        members = {"program": Program(source), "__module__": __name__}
-        suite.addTests(
-            loader.loadTestsFromTestCase(
-                type(f"{source.parent.name}.{source.stem}", (checks, TestCase), members)
-            )
-        )
+        for version, home in JDKS.items():
+            if checks := checks_for(source.parent.name, version):
+                members = {"program": Program(source, home), "__module__": __name__}
+                name = f"{source.parent.name}.{source.stem}.on{version}"
+                suite.addTests(loader.loadTestsFromTestCase(type(name, (checks, TestCase), members)))
     return suite

@@ -32,7 +32,9 @@ class RealSoftware:
         source = ROOT / "tests/programs/everyday/LambdaCapture.java"
         main = "org.eclipse.jdt.internal.compiler.batch.Main"
         sources = [source, source.with_name("StaticInitOrder.java")]
-        self.compare_compilers("-cp", JARS / "ecj.jar", main, "-8", "-proc:none", "-d", ".", *sources)
+        self.compare_compilers(
+            "-cp", JARS / "eclipse-jdt-core.jar", main, "-8", "-proc:none", "-d", ".", *sources
+        )
 
     def test_junit(self):
         class_path = f"{self.folder}:{JARS / 'junit4.jar'}"

@@ -66,6 +66,12 @@ void vm_end(Vm *vm, EndReason reason, int32_t exit_status) {
     vm->has_ended = true;
     vm->end = (EndEvent){vm->tracer.step_count, vm->phase < PHASE_PROGRAM ? END_FAILED : reason, exit_status};
     g_string_truncate(vm->failure, strlen(g_strchomp(vm->failure->str)));
+    if (strstr(vm->failure->str, "ClassNotFoundException")) {
+        g_string_append_printf(
+            vm->failure,
+            "\nThe class path is '%s'. Check the name, or give the folder or jar of the class with -cp.",
+            vm->options.class_path);
+    }
     if (vm->end.reason == END_FINISHED || vm->end.reason == END_EXITED) gc_log_exit(vm);
     tracer_finish(vm);
 }

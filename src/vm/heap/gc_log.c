@@ -33,18 +33,29 @@ static int64_t time_since(const Vm *vm, uint64_t step) {
     return (int64_t)(vm->tracer.step_count - step) * NANOSECONDS_PER_STEP;
 }
 
+typedef struct {
+    size_t bytes;
+    char letter;
+} Unit;
+
+#define IN_UNIT(size, unit) (size_t)(size) / (unit).bytes, (unit).letter
+
+/* HotSpot's totals are in whole megabytes, which would all be 0 in a scale model. */
+static Unit unit_of(const Vm *vm) {
+    return vm->heap.sizes.is_scale_model ? (Unit){KB, 'K'} : (Unit){MB, 'M'};
+}
+
 void gc_log_start(Vm *vm) {
     const HeapSizes *sizes = &vm->heap.sizes;
-    size_t unit = sizes->is_scale_model ? KB : MB,
-           initial = (sizes->initial_young + sizes->initial_old) / unit;
-    char letter = sizes->is_scale_model ? 'K' : 'M';
+    Unit unit = unit_of(vm);
+    size_t initial = sizes->initial_young + sizes->initial_old;
     log_line(vm, "gc", LOG_INFO, "Using Serial");
     log_line(vm, "gc,init", LOG_INFO, "Version: %d-jvmscope (release)", vm->jdk->version);
     log_line(vm, "gc,init", LOG_INFO, "Compressed Oops: Enabled (32-bit)");
-    log_line(vm, "gc,init", LOG_INFO, "Heap Min Capacity: %zu%c", initial, letter);
-    log_line(vm, "gc,init", LOG_INFO, "Heap Initial Capacity: %zu%c", initial, letter);
-    log_line(vm, "gc,init", LOG_INFO, "Heap Max Capacity: %zu%c", (sizes->max_young + sizes->max_old) / unit,
-             letter);
+    log_line(vm, "gc,init", LOG_INFO, "Heap Min Capacity: %zu%c", IN_UNIT(initial, unit));
+    log_line(vm, "gc,init", LOG_INFO, "Heap Initial Capacity: %zu%c", IN_UNIT(initial, unit));
+    log_line(vm, "gc,init", LOG_INFO, "Heap Max Capacity: %zu%c",
+             IN_UNIT(sizes->max_young + sizes->max_old, unit));
 }
 
 void gc_log_begin(Vm *vm, PauseLog *log, const CollectedEvent *pause) {
@@ -118,9 +129,10 @@ void gc_log_end(Vm *vm, PauseLog *log, const CollectedEvent *pause, bool runs_on
     vm->heap.pause_time[collection->kind] += duration;
     if (!runs_on) log_spaces(vm, log, &pause->after);
     Usage before = heap_usage_total(&pause->before), after = heap_usage_total(&pause->after);
-    log_line(vm, "gc", LOG_INFO, "GC(%u) Pause %s (%s) %zuM->%zuM(%zuM) " DURATION, number(vm),
+    Unit unit = unit_of(vm);
+    log_line(vm, "gc", LOG_INFO, "GC(%u) Pause %s (%s) %zu%c->%zu%c(%zu%c) " DURATION, number(vm),
              collection_kind_name(collection->kind), collection_cause_name(collection->cause),
-             (size_t)before.used / MB, (size_t)after.used / MB, (size_t)after.capacity / MB,
+             IN_UNIT(before.used, unit), IN_UNIT(after.used, unit), IN_UNIT(after.capacity, unit),
              MILLISECONDS(duration));
     int seconds = (int)(duration / NANOSECONDS_PER_SECOND),
         hundredths = (int)(duration / (NANOSECONDS_PER_SECOND / 100) % 100);

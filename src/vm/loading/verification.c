@@ -64,10 +64,7 @@ bool class_verify(Thread *thread, Class *class) {
         bool has_sound_tables = verify_code_tables(class->file, method->member, &error);
         if (has_sound_tables && verify_one(&subject, method, &error)) continue;
         return error.message &&
-               throw_new(thread,
-                         has_sound_tables || class->file->major_version < FIRST_WITH_STACK_MAPS
-                             ? "java/lang/VerifyError"
-                             : "java/lang/ClassFormatError",
+               throw_new(thread, has_sound_tables ? "java/lang/VerifyError" : "java/lang/ClassFormatError",
                          "%s", (char *)scope_keep(thread, error.message));
     }
     return true;

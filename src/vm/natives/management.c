@@ -208,6 +208,9 @@ static bool logs_collections(NativeCall *call) {
 const Native vm_management_natives[] = {
     {"getVersion0", get_version},
     {"initOptionalSupportFields", native_nothing},
+    {"isThreadCpuTimeEnabled", native_nothing},
+    {"isThreadAllocatedMemoryEnabled", native_nothing},
+    {"isThreadContentionMonitoringEnabled", native_nothing},
     {"getTotalClassCount", count_classes},
     {"getUnloadedClassCount", count_classes},
     {"getStartupTime", get_start_date},
