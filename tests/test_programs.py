@@ -7,6 +7,17 @@ import threading
 
 from harness import BUILD, JDK, JDKS, PLAIN, ROOT, SANITIZED, TestCase, execute, javac
 
+# On HotSpot, the first of these may lose an update by chance, and the second never ends.
+WITHOUT_ORACLE = {
+    ROOT / "classes/Race.java": ["status 0", "stderr: ", "2", ""],
+    ROOT / "classes/Deadlock.java": [
+        "status 1",
+        'stderr: jvmscope: The program can never go on: every thread waits for another ("Ann", "Bob"). '
+        "'jvmscope state' and the window's Threads view show what for.",
+        "",
+    ],
+}
+
 
 def observe(run):
     """What must equal HotSpot's. Only the first line of stderr counts, since the JDK's frames may differ."""
@@ -86,7 +97,7 @@ class BasicChecks:
     program = None
 
     def compare_output(self, executable, *options):
-        expected = self.program.hotspot_output(self.folder)
+        expected = WITHOUT_ORACLE.get(self.program.source) or self.program.hotspot_output(self.folder)
         run = self.program.run(executable, "run", *self.program.flags, *options, cwd=self.folder)
         self.assertEqual(observe(run), expected, run.stderr[:4000])
 

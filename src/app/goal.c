@@ -97,7 +97,9 @@ static Pursuit pursuit_of_frame(Goal goal, const Model *model) {
     const ModelThread *thread = model_current_thread(model);
     const ModelFrame *frame = model_current_frame(model);
     if (!frame) return pursuit_of_step(model->step + 1);
-    if (goal == GOAL_OUT) frame = model_folded_base(thread, model_top_frame(thread));
+    /* The library's frames that load a class are no call of the program's, to step out of. */
+    if (goal == GOAL_OUT && !model_is_at(model, EVENT_CLASS_STAGE))
+        frame = model_folded_base(thread, model_top_frame(thread));
     Pursuit pursuit = {.is_reached = goal == GOAL_OUT    ? is_out
                                      : goal == GOAL_OVER ? is_over
                                                          : is_at_line,

@@ -12,6 +12,7 @@ typedef enum {
     GOAL_COLLECTION,     /* the start of the next collection */
     GOAL_PHASE_END,      /* until this phase of a collection is over; outside one, a step */
     GOAL_COLLECTION_END, /* likewise for the whole collection */
+    GOAL_OTHER_THREAD,   /* the same step, but taken by the next thread that is ready */
     GOAL_END,
 } Goal;
 

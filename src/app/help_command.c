@@ -47,7 +47,7 @@ int command_help(G_GNUC_UNUSED const Options *options, G_GNUC_UNUSED Error *erro
           "  --gc-stress         collect at every allocation\n"
           "\n"
           "The picture, for the window and record:\n"
-          "  --view overview|bytecode|heap   --theme light|dark   --size 1600x900   --zoom 1.5\n"
+          "  --view overview|bytecode|heap|threads   --theme light|dark   --size 1600x900   --zoom 1.5\n"
           "  --speed N           steps a second; without it, a film leaves time to read each caption\n"
           "  --fps N             frames a second in a film: 30, or up to 25 in a GIF, unless given\n"
           "\n"

@@ -272,15 +272,29 @@ static bool set_demo(Options *options, Error *error) {
     return set_program(options, source, error);
 }
 
-bool options_parse(Options *options, char *const *arguments, Error *error) {
-    *options = (Options){
-        .command = command_named(*arguments),
+static Options default_options(Command command) {
+    return (Options){
+        .command = command,
         .encoding = "UTF-8",
         .picture = {.theme = "light", .width = 1600, .height = 900, .zoom = 1},
         .vm = vm_default_options(),
         .vm_flags = g_string_new(NULL),
         .text = g_string_chunk_new(KB),
     };
+}
+
+void options_for_file(Options *options, const char *path, const Options *old) {
+    *options = default_options(COMMAND_WINDOW);
+    options->jdk = old->jdk ? g_string_chunk_insert(options->text, old->jdk) : NULL;
+    options->encoding = g_string_chunk_insert(options->text, old->encoding);
+    options->vm.seed = old->vm.seed;
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_auto(Error) error = {0};
+    if (!set_program(options, absolute, &error)) options->program_kind = PROGRAM_CLASS_NAME;
+}
+
+bool options_parse(Options *options, char *const *arguments, Error *error) {
+    *options = default_options(command_named(*arguments));
     if (options->command != COMMAND_WINDOW) arguments++;
     if (!parse_options(options, &arguments, error)) return false;
     if (options->command >= COMMAND_HELP) return true;

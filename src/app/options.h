@@ -54,6 +54,10 @@ typedef struct {
 /* `arguments` ends with NULL, and does not hold the name of the executable. Clear the options even after a
  * failure. */
 MUST_CHECK bool options_parse(Options *options, char *const *arguments, Error *error);
+/* Those of `jvmscope FILE`, with the JDK, the encoding and the seed of `old`. A file that is no program is
+ * refused only when it is to be run. */
+void options_for_file(Options *options, const char *path, const Options *old);
+
 void options_clear(Options *options);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)

@@ -15,7 +15,9 @@
 enum { WORK_MICROSECONDS = 8000, MOST_QUEUED_GOALS = 64 };
 
 struct Player {
-    Options options; /* a shallow copy, in which "into library" can change */
+    Options options;      /* a shallow copy, in which "into library" can change */
+    Options *dropped;     /* what that is a copy of, once a file has been dropped */
+    uint64_t file_change; /* as it was at the last look */
     Screen *screen;
     View *view;
     Session *session;
@@ -62,6 +64,7 @@ static Phase phase_of(const Player *player) {
 Player *player_new(const Options *options, Error *error) {
     g_autoptr(Player) player = g_new0(Player, 1);
     player->options = *options;
+    player->options.vm.offers_choices = true;
     player->screen = screen_new(&player->options, error);
     if (!player->screen) return NULL;
     player->view = &player->screen->view;
@@ -73,6 +76,11 @@ Player *player_new(const Options *options, Error *error) {
     return g_steal_pointer(&player);
 }
 
+static void free_dropped(Options *options) {
+    if (options) options_clear(options);
+    g_free(options);
+}
+
 void player_free(Player *player) {
     if (!player) return;
     recorder_free(player->recorder);
@@ -81,6 +89,7 @@ void player_free(Player *player) {
     picture_free(player->picture);
     picture_free(player->previous);
     screen_free(player->screen);
+    free_dropped(player->dropped);
     g_free(player);
 }
 
@@ -132,7 +141,9 @@ static void take_picture(Player *player, double now, double motion_time) {
 static void show_new_state(Player *player, double now, bool has_settled) {
     double time = player->is_playing ? MIN(2 * MOTION_TIME, 0.8 / player->view->speed) : MOTION_TIME;
     bool moves = has_settled && time >= SHORTEST_MOTION && !session_error(player->session);
-    if (player_model(player)->step != player->shown_step) view_follow(player->view);
+    const Model *model = player_model(player);
+    if (model->step != player->shown_step || model->schedule.handover.end == model->step)
+        view_follow(player->view);
     if (!moves) end_motion(player);
     take_picture(player, now, moves ? time : 0);
 }
@@ -304,6 +315,8 @@ static void act(Player *player, Action action, double now) {
     case ACTION_COLLECTION: ask_for(player, GOAL_COLLECTION); break;
     case ACTION_FINISH_PHASE: ask_for(player, GOAL_PHASE_END); break;
     case ACTION_FINISH_COLLECTION: ask_for(player, GOAL_COLLECTION_END); break;
+    case ACTION_OTHER_THREAD: ask_for(player, GOAL_OTHER_THREAD); break;
+    case ACTION_CHOOSE_THREAD: session_choose(player->session, (ThreadId)action.subject); break;
     case ACTION_END: ask_for(player, GOAL_END); break;
     case ACTION_RESTART: restart(player, now); break;
     case ACTION_INTO_LIBRARY:
@@ -324,4 +337,24 @@ void player_handle(Player *player, Input input, double now) {
     player->view->shows_help = false;
     player->help_time = input.kind == INPUT_MOVE ? now + HELP_DELAY : INFINITY;
     player->is_stale = true;
+}
+
+/* ---- Files ---- */
+
+void player_open(Player *player, const char *path, double now) {
+    Options *options = g_new(Options, 1);
+    options_for_file(options, path, &player->options);
+    session_halt(player->session);
+    free_dropped(player->dropped);
+    player->dropped = options;
+    player->options = *options;
+    player->options.vm.offers_choices = true;
+    restart(player, now);
+}
+
+/* Saving may take several writes, so a change counts once two looks have seen the same. */
+void player_look_at_files(Player *player, double now) {
+    uint64_t change = session_file_change(player->session);
+    if (change && change == player->file_change) restart(player, now);
+    player->file_change = change;
 }

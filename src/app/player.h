@@ -14,6 +14,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Player, player_free)
 void player_resize(Player *player, int width, int height);
 void player_handle(Player *player, Input input, double now);
 
+/* Runs that file instead, as `jvmscope FILE` would, in the same view. */
+void player_open(Player *player, const char *path, double now);
+
+/* Restarts if the program's files have been saved. Call it a few times a second. */
+void player_look_at_files(Player *player, double now);
+
 /* Lets the session work for a few milliseconds at most. True if the canvas has been painted anew. */
 bool player_update(Player *player, double now);
 

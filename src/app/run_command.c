@@ -4,6 +4,19 @@
 
 #include <glib/gi18n.h>
 
+enum { MOST_NAMES = 8 };
+
+static void report_deadlock(Vm *vm, Error *error) {
+    g_auto(GStrv) names = vm_thread_names(vm);
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (size_t i = 0; names[i] && i <= MOST_NAMES; i++)
+        g_string_append_printf(list, i == MOST_NAMES ? ", …" : i ? ", \"%s\"" : "\"%s\"", names[i]);
+    error_set(error,
+              _("The program can never go on: every thread waits for another (%s). 'jvmscope state' and the "
+                "window's Threads view show what for."),
+              list->str);
+}
+
 int command_run(const Options *options, Error *error) {
     g_auto(Program) program = {0};
     if (!program_prepare(options, &program, error)) return 1;
@@ -12,15 +25,12 @@ int command_run(const Options *options, Error *error) {
     Vm *vm = vm_new(&vm_options, NULL, error);
     if (!vm) return 1;
     EndEvent end = vm_run(vm, error);
+    if (end.reason == END_DEADLOCK) report_deadlock(vm, error);
     vm_free(vm);
 
     if (end.reason == END_STEP_LIMIT) {
         error_set(error, _("The program was stopped at the limit set by --max-steps. Raise it to let the "
                            "program finish."));
-    } else if (end.reason == END_DEADLOCK) {
-        error_set(
-            error,
-            _("The program can never go on: every thread waits for another. 'jvmscope state' shows where."));
     }
     return end.exit_status;
 }

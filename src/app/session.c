@@ -44,8 +44,12 @@ static void start(Session *session, const Options *options, SessionSetup setup) 
     };
 }
 
+void session_halt(Session *session) {
+    g_clear_pointer(&session->runner, runner_free);
+}
+
 static void stop(Session *session) {
-    runner_free(session->runner);
+    session_halt(session);
     model_free(session->model);
     g_hash_table_unref(session->sources);
 }
@@ -64,6 +68,10 @@ void session_free(Session *session) {
 void session_restart(Session *session) {
     stop(session);
     start(session, session->options, session->setup);
+}
+
+uint64_t session_file_change(const Session *session) {
+    return session->model->phase == PHASE_STARTING ? 0 : stamps_change(session->runner->program.stamps);
 }
 
 const Model *session_model(const Session *session) {
@@ -103,7 +111,10 @@ static void pursue(Session *session, Pursuit pursuit) {
 }
 
 void session_go(Session *session, Goal goal) {
-    pursue(session, pursuit_of_goal(goal, session->model));
+    if (goal == GOAL_OTHER_THREAD)
+        session_choose(session, model_next_choice(session->model));
+    else
+        pursue(session, pursuit_of_goal(goal, session->model));
 }
 
 void session_go_steps(Session *session, uint64_t count) {
@@ -112,6 +123,13 @@ void session_go_steps(Session *session, uint64_t count) {
 
 void session_go_to_collection(Session *session, uint64_t last_step) {
     pursue(session, pursuit_of_collection(session->model, last_step));
+}
+
+void session_choose(Session *session, ThreadId thread) {
+    const Model *model = session->model;
+    if (!session->is_at_rest || !model_can_choose(model, model_thread(model, thread))) return;
+    channel_choose(session->runner->channel, thread);
+    pursue(session, pursuit_of_step(model->step));
 }
 
 void session_pause(Session *session) {

@@ -35,6 +35,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 /* Starts afresh with a new model, and compiles again if the source has changed. */
 void session_restart(Session *session);
 
+/* Stops the VM, so that the options may be changed. Only session_restart may follow. */
+void session_halt(Session *session);
+
+/* See stamps_change. It is 0 while the program is still being compiled. */
+uint64_t session_file_change(const Session *session);
+
 const Model *session_model(const Session *session);
 
 /* Why the program could not start (javac's own text, for one), or NULL. */
@@ -45,6 +51,10 @@ void session_go(Session *session, Goal goal);
 void session_go_steps(Session *session, uint64_t count);             /* traces them all, as playing needs */
 void session_go_to_collection(Session *session, uint64_t last_step); /* or to that step, if it comes first */
 void session_pause(Session *session);                                /* rests at the first step that it can */
+
+/* Has that thread take the next step instead of the current one. Does nothing unless the session is at rest
+ * and model_can_choose allows it, which it does only if the options offer choices. */
+void session_choose(Session *session, ThreadId thread);
 
 /* Works towards the goal for about this long at most, asleep while the VM has nothing to say. True once the
  * session is at rest, before a step or at the end. Returns early when the program waits for session_type. */

@@ -6,6 +6,8 @@
 #include <SDL.h>
 #include <glib/gi18n.h>
 
+#define FILE_POLL_TIME 0.3 /* seconds */
+
 enum { LEAST_WIDTH = 680, LEAST_HEIGHT = 500 };
 
 typedef struct {
@@ -16,6 +18,8 @@ typedef struct {
     SDL_Cursor *hand;
     float pixels_per_point; /* more than 1 on a HiDPI screen */
     bool is_closed, is_exposed, is_full_screen;
+    bool has_dropped; /* of several files dropped at once, the first is opened */
+    double next_look; /* at the program's files */
 } Window;
 
 static double seconds_now(void) {
@@ -139,6 +143,13 @@ static void handle_event(Window *window, const SDL_Event *event) {
             give_pointer(window, event->button.state == SDL_PRESSED ? INPUT_PRESS : INPUT_RELEASE,
                          event->button.x, event->button.y);
         break;
+    case SDL_DROPFILE:
+        if (!window->has_dropped) player_open(window->player, event->drop.file, seconds_now());
+        window->has_dropped = true;
+        SDL_free(event->drop.file);
+        break;
+    case SDL_DROPTEXT: SDL_free(event->drop.file); break;
+    case SDL_DROPCOMPLETE: window->has_dropped = false; break;
     case SDL_WINDOWEVENT:
         if (event->window.event == SDL_WINDOWEVENT_SIZE_CHANGED) fit_canvas(window);
         if (event->window.event == SDL_WINDOWEVENT_LEAVE) give(window, (Input){.kind = INPUT_LEAVE});
@@ -185,19 +196,26 @@ static void present(Window *window) {
 }
 
 static void wait_for_events(Window *window) {
-    double seconds = player_next_update(window->player) - seconds_now();
+    double seconds = MIN(player_next_update(window->player), window->next_look) - seconds_now();
     SDL_Event event;
-    if (!SDL_WaitEventTimeout(&event, isinf(seconds) ? -1 : (int)ceil(MAX(seconds, 0) * 1000))) return;
+    if (!SDL_WaitEventTimeout(&event, (int)ceil(MAX(seconds, 0) * 1000))) return;
     do {
         handle_event(window, &event);
         follow_typing(window);
     } while (SDL_PollEvent(&event));
 }
 
+static void look_at_files(Window *window) {
+    if (seconds_now() < window->next_look) return;
+    player_look_at_files(window->player, seconds_now());
+    window->next_look = seconds_now() + FILE_POLL_TIME;
+}
+
 int command_window(const Options *options, Error *error) {
     Window window = {0};
     bool is_open = open_window(&window, options, error);
     while (is_open && !window.is_closed && !player_wants_to_quit(window.player)) {
+        look_at_files(&window);
         if (player_update(window.player, seconds_now()) || window.is_exposed) present(&window);
         follow_view(&window);
         wait_for_events(&window);

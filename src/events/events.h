@@ -222,7 +222,7 @@ typedef struct {
 } KeyframeEvent;
 
 /* The VM runs without tracing, and has come this far. Until the next keyframe it sends only this, `output`,
- * `gate`, `input`, `turn` and `collected`. */
+ * `gate`, `input`, `turn`, `wait` and `collected`. */
 typedef struct {
     uint64_t step;
 } SkippingEvent;
@@ -492,16 +492,23 @@ typedef struct {
     Awaited awaited;
 } ThreadEvent;
 
-typedef enum { TURN_USED_UP, TURN_WAITS, TURN_THREAD_ENDED, TURN_CHOSEN } TurnReason;
+typedef enum { TURN_USED_UP, TURN_WAITS, TURN_THREAD_ENDED, TURN_CHOSEN, TURN_YIELDS } TurnReason;
 
 /* From this step on another thread runs. It may take no step, and it is described only before the next one.
- */
+ * Tail: its name. */
 typedef struct {
     uint64_t step;
     ThreadId thread;
-    TurnReason
-        reason; /* why the thread before it has stopped: its time slice is over or it yields, and so on */
+    TurnReason reason; /* why the thread before it has stopped */
+    bool is_system;
 } TurnEvent;
+
+/* One of the program's threads starts to wait; or, with AWAITS_NOTHING, it is new or has been woken. */
+typedef struct {
+    uint64_t step;
+    ThreadId thread;
+    AwaitedKind kind;
+} WaitEvent;
 
 /* The object's monitor has a new owner, 0 for none, or has been entered once more or once less. */
 typedef struct {
@@ -587,7 +594,8 @@ typedef struct {
     X(VTABLE,       vtable,       VtableEvent,      63) \
     X(HASHED,       hashed,       HashedEvent,      64) \
     X(TURN,         turn,         TurnEvent,        65) \
-    X(MONITOR,      monitor,      MonitorEvent,     66)
+    X(MONITOR,      monitor,      MonitorEvent,     66) \
+    X(WAIT,         wait,         WaitEvent,        67)
 /* clang-format on */
 
 #define AS_TYPE(CONSTANT, member, Struct, code) EVENT_##CONSTANT = (code),

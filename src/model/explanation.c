@@ -6,9 +6,13 @@
 #include <inttypes.h>
 
 static void explain_step(Draft *draft) {
+    explain_handover(draft);
     explain_birth_in_old(draft);
     switch (draft->model->current.type) {
-    case EVENT_INSTRUCTION: explain_instruction(draft); break;
+    case EVENT_INSTRUCTION:
+        explain_instruction(draft);
+        explain_lost_update(draft);
+        break;
     case EVENT_CALL: explain_library_call(draft); break;
     case EVENT_CLASS_STAGE: explain_class_stage(draft); break;
     case EVENT_UNWIND: explain_unwind(draft); break;
@@ -39,9 +43,7 @@ static void explain_end(Draft *draft) {
         draft_say(draft, _("The run stops at step %s, which is the limit set by --max-steps."),
                   step_count(draft));
         break;
-    case END_DEADLOCK:
-        draft_say(draft, _("Every thread waits for another one, so the program can never go on."));
-        break;
+    case END_DEADLOCK: explain_standstill(draft); break;
     case END_FAILED: draft_say(draft, _("The program could not be started.")); break;
     }
 }

@@ -25,6 +25,12 @@ typedef struct {
     ClassId class_id;
 } Place;
 
+static inline Place place_of_field(ObjectId object, const ModelField *field) {
+    if (!(field->access & ACC_STATIC))
+        return (Place){.kind = PLACE_FIELD, .object = object, .index = field->offset};
+    return (Place){.kind = PLACE_STATIC, .class_id = field->owner->id, .index = field->offset};
+}
+
 /* `from` is a place before the step, and `to` a place after it. */
 typedef struct {
     Place from, to;

@@ -2,17 +2,22 @@
 #include "model/model.h"
 
 #include "model/reachability.h"
+#include "model/sharing.h"
+
+#include <glib/gi18n.h>
 
 /* The part of the model that a keyframe describes afresh. */
 static void init_state(Model *model) {
     model_metaspace_init(&model->metaspace);
     model_heap_init(&model->heap);
     model->threads = g_ptr_array_new_with_free_func(model_thread_free);
+    model->monitors = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     model->analysis = analysis_new();
 }
 
 static void clear_state(Model *model) {
     analysis_free(model->analysis);
+    g_hash_table_unref(model->monitors);
     g_ptr_array_unref(model->threads);
     model_heap_clear(&model->heap);
     model_metaspace_clear(&model->metaspace);
@@ -23,6 +28,8 @@ Model *model_new(void) {
     init_state(model);
     console_init(&model->console);
     timeline_init(&model->timeline);
+    schedule_init(&model->schedule);
+    model->sharing = sharing_new();
     return model;
 }
 
@@ -30,6 +37,8 @@ void model_free(Model *model) {
     clear_state(model);
     console_clear(&model->console);
     timeline_clear(&model->timeline);
+    schedule_clear(&model->schedule);
+    sharing_free(model->sharing);
     g_free(model->stage_class);
     g_free(model->failure);
     g_free(model);
@@ -52,6 +61,7 @@ static void fold_step(Model *model, const Event *event) {
     model->current.tail = (Bytes){0};
     model->step = number;
     model->phase = PHASE_AT_STEP;
+    sharing_fold(model->sharing, model, event);
 }
 
 static void fold_keyframe(Model *model, const KeyframeEvent *keyframe) {
@@ -99,6 +109,7 @@ void model_fold(Model *model, const Event *event) {
     if (model->phase == PHASE_AT_STEP) model->phase = PHASE_IN_STEP;
     if (event->type == EVENT_MOVED) collecting_count_moved(&model->collecting, &model->heap, &event->moved);
     if (event->type == EVENT_FREED) collecting_count_freed(&model->collecting, &model->heap, event);
+    sharing_fold(model->sharing, model, event);
 
     switch (event->type) {
     case EVENT_KEYFRAME: fold_keyframe(model, &event->keyframe); break;
@@ -135,6 +146,11 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_FRAME:
     case EVENT_STACK:
     case EVENT_HELD: model_threads_fold(model->threads, &model->metaspace, event); break;
+    case EVENT_MONITOR: model_monitors_fold(model->monitors, &event->monitor); break;
+    case EVENT_TURN:
+        schedule_fold_turn(&model->schedule, &event->turn, (const char *)event->tail.data);
+        break;
+    case EVENT_WAIT: schedule_fold_wait(&model->schedule, &event->wait); break;
     default: break;
     }
 }
@@ -155,15 +171,31 @@ const ModelThread *model_thread(const Model *model, ThreadId id) {
     return id_list_get(model->threads, id);
 }
 
+const char *model_name_of_thread(const Model *model, ThreadId id) {
+    const ModelThread *thread = model_thread(model, id);
+    const Lane *lane = schedule_lane(&model->schedule, id);
+    return thread ? thread->name : lane && lane->name ? lane->name : _("another thread");
+}
+
 const ModelThread *model_current_thread(const Model *model) {
     return model_thread(model, model->current.step.thread);
 }
 
 const ModelFrame *model_current_frame(const Model *model) {
     const ModelThread *thread = model_current_thread(model);
-    for (uint32_t depth = thread ? thread->depth : 0; depth > 0; depth--) {
-        const ModelFrame *frame = &thread->frames[depth - 1];
-        if (frame->is_stepped && model_method_code(frame->method)) return frame;
+    return thread ? model_stepped_frame(thread) : NULL;
+}
+
+bool model_can_choose(const Model *model, const ModelThread *thread) {
+    return model_is_at(model, EVENT_INSTRUCTION) && model->current.instruction.offers_choice &&
+           model_thread_is_listed(thread) && thread != model_current_thread(model) &&
+           thread->awaited.kind == AWAITS_NOTHING;
+}
+
+ThreadId model_next_choice(const Model *model) {
+    for (uint32_t i = 1; i < model->threads->len; i++) {
+        ThreadId id = (model->current.step.thread + i) % model->threads->len;
+        if (model_can_choose(model, model_thread(model, id))) return id;
     }
-    return NULL;
+    return 0;
 }

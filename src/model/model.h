@@ -9,6 +9,7 @@
 #include "model/console.h"
 #include "model/heap.h"
 #include "model/metaspace.h"
+#include "model/schedule.h"
 #include "model/threads.h"
 #include "model/timeline.h"
 
@@ -23,6 +24,7 @@ typedef enum {
 } Phase;
 
 typedef struct Analysis Analysis;
+typedef struct Sharing Sharing;
 
 typedef struct {
     Phase phase;
@@ -37,7 +39,10 @@ typedef struct {
 
     ModelMetaspace metaspace;
     ModelHeap heap;
-    GPtrArray *threads; /* ModelThread by id, with gaps of NULL */
+    GPtrArray *threads;   /* ModelThread by id, with gaps of NULL */
+    GHashTable *monitors; /* see model_monitors_fold, and locks.h */
+    Schedule schedule;
+    Sharing *sharing; /* see sharing.h */
     ModelCollection collecting;
     Console console;
     Timeline timeline;
@@ -55,13 +60,22 @@ const ModelClass *model_class(const Model *model, ClassId id);
 const ModelObject *model_object(const Model *model, ObjectId id);
 const ModelThread *model_thread(const Model *model, ThreadId id);
 
+/* Also for a thread that has ended, as long as the schedule remembers it. */
+const char *model_name_of_thread(const Model *model, ThreadId id);
+
 /* The thread of the current step, which is kept after the end; NULL before the first step. */
 const ModelThread *model_current_thread(const Model *model);
 
-/* Its highest frame that is stepped: the one whose source and bytecode are of interest. May be NULL. */
+/* Its model_stepped_frame. May be NULL. */
 const ModelFrame *model_current_frame(const Model *model);
 
 /* Whether the model stands before a step of this type. */
 static inline bool model_is_at(const Model *model, EventType type) {
     return model->phase == PHASE_AT_STEP && model->current.type == type;
 }
+
+/* Whether the viewer may have this thread, which may be NULL, run instead of the current one. */
+bool model_can_choose(const Model *model, const ModelThread *thread);
+
+/* The first such thread after the current one, in a ring; or 0. */
+ThreadId model_next_choice(const Model *model);

@@ -3,6 +3,8 @@
 
 #include "classfile/bytecode.h"
 
+#include <glib/gi18n.h>
+
 void model_thread_free(void *item) {
     ModelThread *thread = item;
     if (!thread) return;
@@ -11,6 +13,10 @@ void model_thread_free(void *item) {
     g_array_unref(thread->held);
     g_free(thread->name);
     g_free(thread);
+}
+
+char *thread_display_name(const char *given, ThreadId id) {
+    return *given ? g_strdup(given) : g_strdup_printf(_("thread %u"), id);
 }
 
 static void fold_thread(GPtrArray *threads, const ThreadEvent *event, const char *name) {
@@ -22,9 +28,10 @@ static void fold_thread(GPtrArray *threads, const ThreadEvent *event, const char
         id_list_set(threads, event->id, thread);
     }
     g_free(thread->name);
-    thread->name = g_strdup(name);
+    thread->name = thread_display_name(name, event->id);
     thread->object = event->object;
     thread->state = event->state;
+    thread->awaited = event->awaited;
     thread->is_daemon = event->is_daemon;
     thread->is_system = event->is_system;
 }
@@ -76,6 +83,21 @@ void model_threads_fold(GPtrArray *threads, const ModelMetaspace *metaspace, con
     case EVENT_HELD: fold_held(id_list_get(threads, event->held.thread), event->tail); break;
     default: g_assert_not_reached();
     }
+}
+
+void model_monitors_fold(GHashTable *monitors, const MonitorEvent *event) {
+    if (event->owner)
+        g_hash_table_insert(monitors, GUINT_TO_POINTER(event->object), g_memdup2(event, sizeof *event));
+    else
+        g_hash_table_remove(monitors, GUINT_TO_POINTER(event->object));
+}
+
+const ModelFrame *model_stepped_frame(const ModelThread *thread) {
+    for (uint32_t depth = thread->depth; depth > 0; depth--) {
+        const ModelFrame *frame = &thread->frames[depth - 1];
+        if (frame->is_stepped && model_method_code(frame->method)) return frame;
+    }
+    return NULL;
 }
 
 int model_frame_line(const ModelFrame *frame) {

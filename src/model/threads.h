@@ -19,6 +19,7 @@ typedef struct {
     ObjectId object;
     char *name;
     ThreadState state;
+    Awaited awaited;
     bool is_daemon, is_system;
     uint32_t depth;     /* how many frames it has */
     ModelFrame *frames; /* from the bottom */
@@ -28,6 +29,17 @@ typedef struct {
 
 void model_thread_free(void *item);
 void model_threads_fold(GPtrArray *threads, const ModelMetaspace *metaspace, const Event *event);
+
+/* `monitors` holds the MonitorEvents of those that have an owner, by ObjectId. */
+void model_monitors_fold(GHashTable *monitors, const MonitorEvent *event);
+
+/* A thread's name; or "thread 12" if it has none, as virtual threads do. Free it with g_free. */
+char *thread_display_name(const char *given, ThreadId id);
+
+/* Whether it is alive, and not one of the JDK's own. `thread` may be NULL. */
+static inline bool model_thread_is_listed(const ModelThread *thread) {
+    return thread && !thread->is_system && thread->state != THREAD_TERMINATED;
+}
 
 /* NULL if the stack is empty. */
 static inline const ModelFrame *model_top_frame(const ModelThread *thread) {
@@ -42,6 +54,9 @@ static inline bool model_frame_is_native(const ModelFrame *frame) {
 static inline SlotType model_slot_type(const ModelFrame *frame, uint32_t slot) {
     return ((const uint8_t *)(frame->slots + frame->local_count + frame->operand_count))[slot];
 }
+
+/* The highest frame that is stepped: the one whose source and bytecode are of interest. May be NULL. */
+const ModelFrame *model_stepped_frame(const ModelThread *thread);
 
 /* The source line of the frame's pc, or -1 if that is not known. */
 int model_frame_line(const ModelFrame *frame);

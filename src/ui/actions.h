@@ -14,6 +14,7 @@ typedef enum {
     ACTION_COLLECTION,
     ACTION_FINISH_PHASE,
     ACTION_FINISH_COLLECTION,
+    ACTION_OTHER_THREAD,
     ACTION_END,
     ACTION_RESTART,
     ACTION_FASTER,
@@ -25,6 +26,7 @@ typedef enum {
     ACTION_OVERVIEW,
     ACTION_BYTECODE,
     ACTION_HEAP,
+    ACTION_THREADS,
     ACTION_THEME,
     ACTION_ZOOM_IN,
     ACTION_ZOOM_OUT,
@@ -38,10 +40,11 @@ typedef enum {
     ACTION_SELECT = ACTION_LISTED_END, /* an object's id */
     ACTION_UNFOLD,                     /* the key of a group */
     ACTION_MORE_FRAMES,
-    ACTION_ZOOM_SPACE,  /* a space; the index of the first object to show, or -1 to zoom out */
-    ACTION_SEND_LINES,  /* the index at which the finished lines of the typed text end */
-    ACTION_DRAG_SCROLL, /* a pane */
-    ACTION_RECORD_AS,   /* a FileFormat */
+    ACTION_ZOOM_SPACE,    /* a space; the index of the first object to show, or -1 to zoom out */
+    ACTION_SEND_LINES,    /* the index at which the finished lines of the typed text end */
+    ACTION_DRAG_SCROLL,   /* a pane */
+    ACTION_RECORD_AS,     /* a FileFormat */
+    ACTION_CHOOSE_THREAD, /* a thread's id */
 } ActionKind;
 
 typedef struct {

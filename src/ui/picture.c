@@ -5,20 +5,9 @@
 #include "ui/panels/lone_panel.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/record_controls.h"
+#include "ui/panels/threads/threads_view.h"
 
-#define GAP 10.0F
-
-static Rect share_left(Rect *rest, float width) {
-    Rect share = cut_left(rest, roundf(width));
-    cut_left(rest, GAP);
-    return share;
-}
-
-static Rect share_bottom(Rect *rest, float height) {
-    Rect share = cut_bottom(rest, roundf(height));
-    cut_bottom(rest, GAP);
-    return share;
-}
+#define GAP PANEL_GAP
 
 /* When no frame is left to show, the output gets the room of the code and the stack. */
 static bool has_large_console(const Scene *scene) {
@@ -128,6 +117,8 @@ Picture *picture_new(const Subject *subject, const View *view, const Theme *them
             draw_overview(&scene, rest);
         else if (view->kind == VIEW_HEAP)
             heap_panel(&scene, rest, false);
+        else if (view->kind == VIEW_THREADS)
+            draw_threads_view(&scene, rest, has_large_console(&scene));
         else if (has_large_console(&scene))
             console_panel(&scene, rest);
         else

@@ -16,7 +16,8 @@ typedef struct {
 
 /* `accent` is where the program stands, and `touch` is what the step reads or writes. */
 #define THEME_TONES(X) \
-    X(accent) X(touch) X(error) X(eden) X(survivor) X(old) X(runtime) X(metaspace) X(garbage)
+    X(accent) X(touch) X(error) X(eden) X(survivor) X(old) X(runtime) X(metaspace) X(garbage) \
+    X(ready) X(blocked)
 /* clang-format on */
 
 #define AS_COLOR(name) Color name;

@@ -12,7 +12,7 @@ static const double speeds[] = {0.25, 0.5, 1, 1.5, 2, 4, 8, 16, 60, 250, 1000, 1
 static const double zooms[] = {0.5, 0.625, 0.75, 0.875, 1, 1.125, 1.25, 1.5, 1.75, 2, 2.5, 3};
 
 const char *view_name(ViewKind kind) {
-    static const char *const names[VIEW_COUNT] = {"overview", "bytecode", "heap"};
+    static const char *const names[VIEW_COUNT] = {"overview", "bytecode", "heap", "threads"};
     return names[kind];
 }
 

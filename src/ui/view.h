@@ -6,7 +6,7 @@
 #include "ui/draw/draw_list.h"
 
 /* In the order of their tabs, and of their actions from ACTION_OVERVIEW on. */
-typedef enum { VIEW_OVERVIEW, VIEW_BYTECODE, VIEW_HEAP, VIEW_COUNT } ViewKind;
+typedef enum { VIEW_OVERVIEW, VIEW_BYTECODE, VIEW_HEAP, VIEW_THREADS, VIEW_COUNT } ViewKind;
 
 /* As --view spells it. */
 const char *view_name(ViewKind kind);
@@ -26,6 +26,10 @@ typedef enum {
     PANE_METASPACE,
     PANE_CONSOLE,
     PANE_FAILURE,
+    PANE_THREADS,
+    PANE_SHARED_DATA,
+    PANE_LOCKS,
+    PANE_LANES,
     PANE_COUNT
 } Pane;
 

@@ -94,3 +94,13 @@ EndEvent vm_run(Vm *vm, Error *error) {
     if (vm->end.reason == END_FAILED) error_set(error, "%s", vm->failure->str);
     return vm->end;
 }
+
+char **vm_thread_names(Vm *vm) {
+    GPtrArray *names = g_ptr_array_new();
+    for (const GList *link = vm->scheduler.threads.head; link; link = link->next) {
+        const Thread *thread = link->data;
+        if (!thread->is_system) g_ptr_array_add(names, thread_name(thread));
+    }
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(names, false);
+}

@@ -74,4 +74,7 @@ MUST_CHECK Vm *vm_new(const VmOptions *options, Channel *channel, Error *error);
  * `end` event says. With END_FAILED, `error` says why: no such class, a damaged one, no main method. */
 EndEvent vm_run(Vm *vm, Error *error);
 
+/* The names of the program's threads that were alive at the end, oldest first. Free them with g_strfreev. */
+char **vm_thread_names(Vm *vm);
+
 void vm_free(Vm *vm);

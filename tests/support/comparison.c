@@ -54,12 +54,18 @@ static const char *compare_threads(const ModelThread *a, const ModelThread *b) {
                                                                                             : NULL;
     if (!g_str_equal(a->name, b->name) || a->state != b->state || a->object != b->object)
         return "name, state or object";
+    if (memcmp(&a->awaited, &b->awaited, sizeof a->awaited) != 0) return "what it waits for";
     if (!have_same_ids(a->held, b->held)) return "held objects";
     if (a->depth != b->depth) return "depth";
     const char *what = NULL;
     for (uint32_t depth = 0; depth < a->depth && !what; depth++)
         what = compare_frames(&a->frames[depth], &b->frames[depth]);
     return what;
+}
+
+static gboolean is_other_monitor(void *object, void *monitor, void *others) {
+    const MonitorEvent *other = g_hash_table_lookup(others, object);
+    return !other || memcmp(monitor, other, sizeof *other) != 0;
 }
 
 static char *space_difference(const ModelSpace *a, const ModelSpace *b, SpaceId space) {
@@ -113,6 +119,9 @@ char *models_difference(const Model *a, const Model *b) {
         const char *what = compare_threads(model_thread(a, id), model_thread(b, id));
         if (what) return g_strdup_printf("thread %u: %s", id, what);
     }
+    if (g_hash_table_size(a->monitors) != g_hash_table_size(b->monitors) ||
+        g_hash_table_find(a->monitors, is_other_monitor, b->monitors))
+        return g_strdup("monitors");
     if (a->metaspace.used != b->metaspace.used) return g_strdup("metaspace");
     return g_strdup(compare_side_tables(&a->heap, &b->heap));
 }

@@ -67,8 +67,14 @@ static bool prepare_source(const Options *options, Program *program, Error *erro
     if (!main) return false;
     g_auto(Error) unreadable = {0};
     program->sources = source_files_gather(main, options->encoding, &unreadable);
+    for (uint32_t i = 1; i < program->sources->len; i++)
+        stamps_add(program->stamps, ((const SourceFile *)program->sources->pdata[i])->path);
     g_autofree char *classes = compiler_compile(&program->jdk, program->sources, options->class_path, error);
-    if (!classes) return unreadable.message && error_set(error, "%s\n%s", error->message, unreadable.message);
+    if (!classes) {
+        g_autofree char *folder = g_path_get_dirname(options->program);
+        stamps_add(program->stamps, folder); /* what mends it may be a file that is not there yet */
+        return unreadable.message && error_set(error, "%s\n%s", error->message, unreadable.message);
+    }
     if (main->types->len == 0)
         return error_set(error, _("%s declares no class. Write one with a main method."), main->path);
     program->class_path = join_class_paths(classes, options->class_path);
@@ -121,7 +127,8 @@ static bool prepare_kind(const Options *options, Program *program, Error *error)
 }
 
 bool program_prepare(const Options *options, Program *program, Error *error) {
-    *program = (Program){0};
+    *program = (Program){.stamps = stamps_new()};
+    if (options->program_kind != PROGRAM_CLASS_NAME) stamps_add(program->stamps, options->program);
     if (!jdk_find(options->jdk, &program->jdk, error) || !prepare_kind(options, program, error)) return false;
     if (program->main_class) g_strdelimit(program->main_class, "/", '.');
     return true;
@@ -131,6 +138,7 @@ void program_clear(Program *program) {
     jdk_clear(&program->jdk);
     g_free(program->class_path);
     g_free(program->main_class);
+    if (program->stamps) g_ptr_array_unref(program->stamps);
     if (program->sources) g_ptr_array_unref(program->sources);
 }
 

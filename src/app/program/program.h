@@ -3,12 +3,14 @@
 
 #include "app/options.h"
 #include "app/program/jdk.h"
+#include "app/program/stamps.h"
 
 typedef struct {
     Jdk jdk;
     char *class_path;
     char *main_class;   /* NULL for a jar */
     GPtrArray *sources; /* the SourceFiles as they were compiled, the main one first; NULL if none was */
+    GPtrArray *stamps;  /* of the files that it was made from */
 } Program;
 
 /* Compiles if need be. Clear the program even after a failure. */

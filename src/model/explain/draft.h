@@ -85,12 +85,6 @@ static inline Place place_of_constant(const Draft *draft) {
     return (Place){.kind = PLACE_CONSTANT, .class_id = draft->class->id, .index = draft->instruction.index};
 }
 
-static inline Place place_of_field(ObjectId object, const ModelField *field) {
-    if (!(field->access & ACC_STATIC))
-        return (Place){.kind = PLACE_FIELD, .object = object, .index = field->offset};
-    return (Place){.kind = PLACE_STATIC, .class_id = field->owner->id, .index = field->offset};
-}
-
 /* The class that the instruction's class means by this internal name, or NULL if it is not loaded yet. */
 const ModelClass *draft_class_named(const Draft *draft, const char *name);
 
@@ -122,3 +116,11 @@ void explain_collection(Draft *draft);
 
 /* Says why, if the step before has allocated an object straight in Old. */
 void explain_birth_in_old(Draft *draft);
+
+/* Each of these speaks only if it applies: why another thread runs now; that the store will undo another
+ * thread's; why no thread can ever run again. */
+void explain_handover(Draft *draft);
+void explain_lost_update(Draft *draft);
+void explain_standstill(Draft *draft);
+
+void explain_monitor(Draft *draft, const ModelObject *object);

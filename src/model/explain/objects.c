@@ -55,16 +55,11 @@ static void explain_checkcast(Draft *draft, const ModelObject *object) {
 }
 
 static void explain_use(Draft *draft, const ModelObject *object) {
-    const char *text = draft_object(draft, object->id);
-    switch (draft->instruction.opcode) {
-    case OP_athrow:
-        draft_throw(draft, _("Throws %s; the JVM now looks for a handler, starting in this frame."), text);
-        break;
-    case OP_monitorenter:
-        draft_say(draft, _("Pops %s and locks its monitor, waiting if another thread holds it."), text);
-        break;
-    default: draft_say(draft, _("Pops %s and unlocks its monitor once."), text);
-    }
+    if (draft->instruction.opcode == OP_athrow)
+        draft_throw(draft, _("Throws %s; the JVM now looks for a handler, starting in this frame."),
+                    draft_object(draft, object->id));
+    else
+        explain_monitor(draft, object);
 }
 
 void explain_object(Draft *draft) {

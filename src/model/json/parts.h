@@ -23,3 +23,7 @@ const char *json_phase_name(GcPhase phase);
 void json_add_collection(cJSON *parent, const Collection *collection);
 void json_add_end(cJSON *parent, const EndEvent *end);
 void json_add_explanation(cJSON *parent, const Model *model);
+
+/* In locks.c. The second adds the deadlocks too. */
+void json_add_awaited(cJSON *parent, const Model *model, const ModelThread *thread);
+void json_add_locks(cJSON *parent, const Model *model);

@@ -24,9 +24,10 @@ static void add_console(cJSON *state, const Console *console) {
     if (console->dropped) json_add_count(state, "console_dropped", console->dropped);
 }
 
-static void add_thread(cJSON *parent, const ModelThread *thread) {
+static void add_thread(cJSON *parent, const Model *model, const ModelThread *thread) {
     cJSON_AddStringToObject(parent, "name", thread->name);
     cJSON_AddStringToObject(parent, "state", spell_thread_state(thread->state));
+    json_add_awaited(parent, model, thread);
     cJSON *frames = cJSON_AddArrayToObject(parent, "frames");
     for (uint32_t depth = thread->depth; depth > 0; depth--) {
         const ModelFrame *frame = model_folded_base(thread, &thread->frames[depth - 1]);
@@ -43,7 +44,7 @@ static void add_threads(cJSON *state, const Model *model) {
         const ModelThread *thread = model_thread(model, id);
         if (!thread || thread->state == THREAD_TERMINATED) continue;
         if (thread->is_system && thread != model_current_thread(model)) continue;
-        add_thread(append_object(threads), thread);
+        add_thread(append_object(threads), model, thread);
     }
 }
 
@@ -160,6 +161,7 @@ cJSON *json_of_state(const Model *model) {
     if (model->phase == PHASE_ENDED) json_add_end(cJSON_AddObjectToObject(state, "end"), &model->end);
     add_console(state, &model->console);
     add_threads(state, model);
+    json_add_locks(state, model);
     json_add_count(state, "collections", model->timeline.collection_count);
     if (model->collecting.is_active) {
         cJSON *collecting = cJSON_AddObjectToObject(state, "collecting");

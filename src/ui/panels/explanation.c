@@ -5,13 +5,6 @@
 #define LARGEST_SIZE 19.0F
 #define SMALLEST_SIZE 12.0F
 
-static Font font_for(Scene *scene, const char *sentence, Rect area) {
-    Font font = medium(LARGEST_SIZE);
-    while (font.size > SMALLEST_SIZE && paragraph_height(scene, font, sentence, area.width) > area.height)
-        font.size -= 1;
-    return font;
-}
-
 static void take_badge(Scene *scene, Rect *rest) {
     const Explanation *explanation = scene->explanation;
     Tone tone = explanation->throws                    ? scene->theme->error
@@ -38,7 +31,8 @@ void explanation_panel(Scene *scene, Rect area) {
     float caption_width = measure(scene, sans(13), explanation->caption) + 16;
     if (measure(scene, medium(LARGEST_SIZE), explanation->sentence) + caption_width <= rest.width)
         take_right(scene, &rest, sans(13), theme->muted, explanation->caption);
-    put_paragraph(scene, rest, ALIGN_LEFT, font_for(scene, explanation->sentence, rest), theme->text,
-                  explanation->sentence);
+    put_paragraph(scene, rest, ALIGN_LEFT,
+                  fitting_paragraph(scene, medium(LARGEST_SIZE), SMALLEST_SIZE, explanation->sentence, rest),
+                  theme->text, explanation->sentence);
     draw_end(scene->list);
 }

@@ -133,6 +133,11 @@ float frame_card_height(const Scene *scene, FrameCard card, float width) {
 
 /* ---- Drawing ---- */
 
+static bool is_running_frame(const Scene *scene, const ModelFrame *frame) {
+    const ModelThread *thread = model_current_thread(scene->model);
+    return frame == model_top_frame(thread) && thread->awaited.kind == AWAITS_NOTHING;
+}
+
 static void put_label(Scene *scene, Rect *row, const Plan *plan, const char *label, const char *help) {
     scene_help(scene, take_left(scene, row, medium(12.5F * plan->card.size), scene->theme->muted, label),
                label, help);
@@ -312,7 +317,7 @@ static void draw_title(Scene *scene, Rect row, const Plan *plan, Color accent) {
         measure(scene, mono_bold(14 * size), title) + measure(scene, sans(12.5F * size), state) + 8 >
             row.width)
         state = format(scene, _("pc %u"), frame->pc);
-    bool is_running = frame == model_top_frame(scene->thread);
+    bool is_running = is_running_frame(scene, frame);
     if (is_running)
         state = model_is_at(scene->model, EVENT_UNWIND) ? _("unwinding")
                 : scene->model->collecting.is_active    ? _("stopped")
@@ -336,7 +341,7 @@ void draw_frame_card(Scene *scene, Rect rect, FrameCard card) {
     Plan plan = plan_card(scene, card, rect.width);
     Key key = frame_key(scene, card.frame);
     Color accent = current_tone(scene).ink;
-    bool is_running = card.frame == model_top_frame(scene->thread);
+    bool is_running = is_running_frame(scene, card.frame);
     draw_begin(scene->list, (Group){.key = key, .rect = rect, .entrance = {0, -rect.height}});
     draw_box(scene->list, rect,
              is_running ? outlined((Tone){accent, theme->inset}, 9)

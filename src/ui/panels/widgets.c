@@ -54,6 +54,12 @@ float paragraph_height(Scene *scene, Font font, const char *text, float width) {
     return (float)lines->len * font.size * LINE_SPACING;
 }
 
+Font fitting_paragraph(Scene *scene, Font font, float least_size, const char *text, Rect area) {
+    while (font.size > least_size && paragraph_height(scene, font, text, area.width) > area.height)
+        font.size -= 1;
+    return font;
+}
+
 void put_paragraph(Scene *scene, Rect area, Align align, Font font, Color color, const char *text) {
     g_autoptr(GPtrArray) lines = text_wrap(scene->ruler, font, text, area.width, &scene->list->arena);
     float height = font.size * LINE_SPACING;

@@ -4,6 +4,7 @@
 #include "ui/panels/scene.h"
 
 #define PANEL_TITLE_HEIGHT 36.0F
+#define PANEL_GAP 10.0F
 #define PANEL_PADDING 11.0F
 
 static inline Font sans(float size) {
@@ -66,6 +67,9 @@ Rect put_note(Scene *scene, Rect row, Font font, Color color, const char *text);
 
 float paragraph_height(Scene *scene, Font font, const char *text, float width);
 
+/* Like `fitting`, for text that is wrapped. */
+Font fitting_paragraph(Scene *scene, Font font, float least_size, const char *text, Rect area);
+
 /* Wrapped, and centred in the area's height. */
 void put_paragraph(Scene *scene, Rect area, Align align, Font font, Color color, const char *text);
 
@@ -73,6 +77,20 @@ void put_paragraph(Scene *scene, Rect area, Align align, Font font, Color color,
 void put_hint(Scene *scene, Rect area, const char *text);
 
 /* ---- Panels and buttons ---- */
+
+/* Each cuts a panel's room off `rest`, and the gap beside it. */
+
+static inline Rect share_left(Rect *rest, float width) {
+    Rect share = cut_left(rest, roundf(width));
+    cut_left(rest, PANEL_GAP);
+    return share;
+}
+
+static inline Rect share_bottom(Rect *rest, float height) {
+    Rect share = cut_bottom(rest, roundf(height));
+    cut_bottom(rest, PANEL_GAP);
+    return share;
+}
 
 /* Begins a group, draws the panel, and returns the room inside. `title_rest` gets what the title leaves of
  * its row. Close it with draw_end. */

@@ -186,7 +186,7 @@ static ALWAYS_INLINE Outcome execute(Registers *r, uint8_t operation) {
 static ALWAYS_INLINE void look_up(Registers *r) {
     const Vm *vm = r->vm;
     save(r);
-    if (vm->scheduler.instruction_count >= vm->scheduler.slice_end) scheduler_yield(r->thread);
+    if (vm->scheduler.instruction_count >= vm->scheduler.slice_end) scheduler_yield(r->thread, TURN_USED_UP);
     if (r->frame->is_stepped && vm->tracer.step_count >= vm->tracer.deadline)
         step_announce_instruction(r->thread);
     restore(r);

@@ -29,7 +29,7 @@ static bool start(NativeCall *call) {
 }
 
 static bool yield(NativeCall *call) {
-    scheduler_yield(call->thread);
+    scheduler_yield(call->thread, TURN_YIELDS);
     return true;
 }
 

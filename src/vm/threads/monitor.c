@@ -83,8 +83,13 @@ bool monitor_wait(Thread *thread, Ref object, int64_t nanoseconds) {
     return true;
 }
 
+/* The notifier still holds the monitor, so a notified thread is BLOCKED until it can enter again. */
 bool monitor_notify(Thread *thread, Ref object, bool wakes_all) {
     Monitor *monitor = owned(thread, object);
-    if (monitor) (wakes_all ? scheduler_wake_all : scheduler_wake_first)(&monitor->waiting);
+    while (monitor && monitor->waiting.head) {
+        scheduler_requeue(monitor->waiting.head->data,
+                          (Awaited){AWAITS_MONITOR, .object = monitor->state.object}, &monitor->entering);
+        if (!wakes_all) break;
+    }
     return monitor;
 }

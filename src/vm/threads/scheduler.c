@@ -40,6 +40,7 @@ void scheduler_add(Thread *thread) {
     g_ptr_array_add(scheduler->by_id, thread);
     g_queue_push_tail_link(&scheduler->threads, &thread->among_all);
     scheduler->non_daemon_count += !thread->is_daemon;
+    trace_wait(thread);
     make_ready(thread);
 }
 
@@ -54,12 +55,30 @@ void scheduler_finish(Thread *thread) {
     g_assert_not_reached();
 }
 
-void scheduler_wake(Thread *thread) {
-    if (thread->queue) g_queue_unlink(g_steal_pointer(&thread->queue), &thread->in_queue);
+static ThreadState state_of(AwaitedKind kind, int64_t nanoseconds) {
+    if (kind == AWAITS_MONITOR) return THREAD_BLOCKED;
+    if (kind == AWAITS_NOTHING || kind >= AWAITS_INPUT) return THREAD_RUNNABLE;
+    return nanoseconds == WAIT_FOREVER ? THREAD_WAITING : THREAD_TIMED_WAITING;
+}
+
+/* Replaces whatever the thread has been waiting for. */
+static void set_awaited(Thread *thread, Awaited awaited, GQueue *queue, int64_t nanoseconds) {
+    if (thread->queue) g_queue_unlink(thread->queue, &thread->in_queue);
     if (thread->timer) g_sequence_remove(g_steal_pointer(&thread->timer));
-    thread->awaited = (Awaited){0};
-    thread_set_state(thread, THREAD_RUNNABLE);
+    thread->queue = queue;
+    if (queue) g_queue_push_tail_link(queue, &thread->in_queue);
+    thread->awaited = awaited;
+    thread_set_state(thread, state_of(awaited.kind, nanoseconds));
+    trace_wait(thread);
+}
+
+void scheduler_wake(Thread *thread) {
+    set_awaited(thread, (Awaited){0}, NULL, WAIT_FOREVER);
     make_ready(thread);
+}
+
+void scheduler_requeue(Thread *thread, Awaited awaited, GQueue *queue) {
+    set_awaited(thread, awaited, queue, WAIT_FOREVER);
 }
 
 void scheduler_wake_first(GQueue *queue) {
@@ -76,22 +95,13 @@ static gint compare_wake_times(gconstpointer a, gconstpointer b, G_GNUC_UNUSED g
     return (x->id > y->id) - (x->id < y->id);
 }
 
-static ThreadState state_of(AwaitedKind kind, int64_t nanoseconds) {
-    if (kind == AWAITS_MONITOR) return THREAD_BLOCKED;
-    if (kind >= AWAITS_INPUT) return THREAD_RUNNABLE;
-    return nanoseconds == WAIT_FOREVER ? THREAD_WAITING : THREAD_TIMED_WAITING;
-}
-
 void scheduler_wait(Thread *thread, Awaited awaited, GQueue *queue, int64_t nanoseconds) {
     Vm *vm = thread->vm;
-    thread->queue = queue;
-    if (queue) g_queue_push_tail_link(queue, &thread->in_queue);
+    set_awaited(thread, awaited, queue, nanoseconds);
     if (nanoseconds < WAIT_FOREVER / 2 - world_uptime(vm)) {
         thread->wake_time = world_uptime(vm) + nanoseconds;
         thread->timer = g_sequence_insert_sorted(vm->scheduler.timers, thread, compare_wake_times, NULL);
     }
-    thread->awaited = awaited;
-    thread_set_state(thread, state_of(awaited.kind, nanoseconds));
     end_turn(thread, TURN_WAITS);
 }
 
@@ -109,13 +119,13 @@ static bool begin_slice(Vm *vm) {
     return tracer_poll_viewer(vm);
 }
 
-void scheduler_yield(Thread *thread) {
+void scheduler_yield(Thread *thread, TurnReason reason) {
     Vm *vm = thread->vm;
     if (!begin_slice(vm)) vm_halt(thread, END_EXITED, 0);
     if (!vm->scheduler.ready.head) return;
     make_ready(thread);
     tracer_note_stale(thread);
-    end_turn(thread, TURN_USED_UP);
+    end_turn(thread, reason);
 }
 
 bool scheduler_yield_to(Thread *thread, ThreadId id) {
@@ -163,7 +173,7 @@ void scheduler_run(Vm *vm) {
             continue;
         }
         Thread *thread = next->data;
-        if (thread->id != vm->scheduler.turn.thread) trace_turn(vm, thread->id);
+        if (thread->id != vm->scheduler.turn.thread) trace_turn(thread);
         vm->scheduler.turn.thread = thread->id;
         fiber_enter(thread->fiber);
         if (!vm->scheduler.by_id->pdata[thread->id]) thread_free(thread);

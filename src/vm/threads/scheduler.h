@@ -32,7 +32,7 @@ void scheduler_add(Thread *thread);
 G_GNUC_NORETURN void scheduler_finish(Thread *thread);
 
 /* Ends the thread's turn. Like every wait, this lets other threads run, and so lets objects move. */
-void scheduler_yield(Thread *thread);
+void scheduler_yield(Thread *thread, TurnReason reason);
 
 /* The same, in favour of a thread that is ready. False, and nothing happens, if that one is not. */
 bool scheduler_yield_to(Thread *thread, ThreadId id);
@@ -42,6 +42,9 @@ bool scheduler_has_choice(const Scheduler *scheduler);
 
 /* Waits, in `queue` unless that is NULL, until woken or until the nanoseconds have passed. */
 void scheduler_wait(Thread *thread, Awaited awaited, GQueue *queue, int64_t nanoseconds);
+
+/* A waiting thread goes on waiting, but for something else and with no time limit. */
+void scheduler_requeue(Thread *thread, Awaited awaited, GQueue *queue);
 
 /* Makes a waiting thread ready. */
 void scheduler_wake(Thread *thread);

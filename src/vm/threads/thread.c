@@ -1,8 +1,10 @@
 #include "vm/threads/thread.h"
 
 #include "base/pages.h"
+#include "classfile/modified_utf8.h"
 #include "vm/interpreter/frame.h"
 #include "vm/runtime/fields.h"
+#include "vm/runtime/strings.h"
 
 /* Of -Xss, HotSpot spends this much on guard pages and its own frames. */
 #define STACK_OVERHEAD 104160
@@ -69,6 +71,14 @@ Thread *thread_of(const Vm *vm, Ref object) {
 
 Ref thread_settings(const Vm *vm, Ref object) {
     return object && vm->jdk->has_thread_holder ? field_get(vm, object, "holder").ref : object;
+}
+
+char *thread_name(const Thread *thread) {
+    if (!thread->object) return g_strdup("");
+    size_t count;
+    g_autofree uint16_t *units =
+        string_units(thread->vm, field_get(thread->vm, thread->object, "name").ref, &count);
+    return utf16_to_utf8(units, count);
 }
 
 void thread_bind(Thread *thread, Ref object) {

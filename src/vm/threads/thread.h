@@ -55,6 +55,9 @@ Thread *thread_of(const Vm *vm, Ref object);
  * has run. */
 Ref thread_settings(const Vm *vm, Ref object);
 
+/* In UTF-8, and empty while it has no java.lang.Thread. Free it with g_free. */
+char *thread_name(const Thread *thread);
+
 /* Ties a thread to its java.lang.Thread. */
 void thread_bind(Thread *thread, Ref object);
 

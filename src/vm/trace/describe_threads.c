@@ -1,8 +1,5 @@
-#include "classfile/modified_utf8.h"
 #include "vm/heap/roots.h"
 #include "vm/interpreter/frame.h"
-#include "vm/runtime/fields.h"
-#include "vm/runtime/strings.h"
 #include "vm/threads/monitor.h"
 #include "vm/trace/describe.h"
 
@@ -64,12 +61,14 @@ static void describe_held(Thread *thread) {
     describe_send(thread->vm, (Event){EVENT_HELD, .held = {thread->id}});
 }
 
+static void tail_add_name(const Thread *thread) {
+    g_autofree char *name = thread_name(thread);
+    tail_add(thread->vm, name, strlen(name) + 1);
+}
+
 static void describe_state(Thread *thread) {
     Vm *vm = thread->vm;
-    size_t count;
-    g_autofree uint16_t *units = string_units(vm, field_get(vm, thread->object, "name").ref, &count);
-    g_autofree char *name = utf16_to_utf8(units, count);
-    tail_add(vm, name, strlen(name) + 1);
+    tail_add_name(thread);
     describe_send(
         vm, (Event){EVENT_THREAD, .thread = {thread->id, object_number(vm, thread->object), thread->state,
                                              thread->is_daemon, thread->is_system, thread->awaited}});
@@ -94,6 +93,20 @@ void describe_changed_threads(Vm *vm, Thread *running) {
     }
     vm->tracer.has_stale_threads = false;
     if (running) describe_thread(running);
+}
+
+void trace_turn(const Thread *next) {
+    Vm *vm = next->vm;
+    if (!vm->tracer.channel || !vm->tracer.has_begun) return;
+    tail_add_name(next);
+    TurnEvent turn = {vm->tracer.step_count, next->id, vm->scheduler.turn.reason, next->is_system};
+    describe_send(vm, (Event){EVENT_TURN, .turn = turn});
+}
+
+void trace_wait(const Thread *thread) {
+    Vm *vm = thread->vm;
+    if (!vm->tracer.channel || !vm->tracer.has_begun || thread->is_system) return;
+    describe_send(vm, (Event){EVENT_WAIT, .wait = {vm->tracer.step_count, thread->id, thread->awaited.kind}});
 }
 
 void trace_monitor(Vm *vm, const MonitorEvent *monitor) {

@@ -169,11 +169,6 @@ void trace_output(Vm *vm, Stream stream, Bytes bytes) {
     describe_send(vm, (Event){EVENT_OUTPUT, .output = {vm->tracer.step_count, stream}});
 }
 
-void trace_turn(Vm *vm, ThreadId next) {
-    if (!vm->tracer.channel || !vm->tracer.has_begun) return;
-    describe_send(vm, (Event){EVENT_TURN, .turn = {vm->tracer.step_count, next, vm->scheduler.turn.reason}});
-}
-
 bool tracer_poll_viewer(Vm *vm) {
     Tracer *tracer = &vm->tracer;
     if (!tracer->channel) return true;

@@ -60,7 +60,8 @@ void tracer_finish(Vm *vm);
 
 /* Sent even while the tracer is off. */
 void trace_output(Vm *vm, Stream stream, Bytes bytes);
-void trace_turn(Vm *vm, ThreadId next);
+void trace_turn(const Thread *next);
+void trace_wait(const Thread *thread);
 
 /* ---- Changes, to be reported only while it is on (describe_*.c) ---- */
 

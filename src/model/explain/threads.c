@@ -1,0 +1,94 @@
+/* What threads do to each other: taking turns, locking, losing updates, and waiting for ever. */
+#include "model/explain/draft.h"
+#include "model/lock_spelling.h"
+#include "model/sharing.h"
+
+enum { MOST_NAMED_WAITS = 3 };
+
+static void say_wait(Draft *draft, const ModelThread *thread) {
+    draft_say(draft, "%s", draft_keep(draft, spell_wait(draft->model, thread)));
+}
+
+static void explain_stop_to_wait(Draft *draft, ThreadId id) {
+    const ModelThread *stopped = model_thread(draft->model, id);
+    g_autoptr(GPtrArray) deadlocks = model_deadlocks(draft->model);
+    const GPtrArray *cycle = deadlock_of(deadlocks, stopped);
+    if (cycle)
+        draft_say(draft, "%s", draft_keep(draft, spell_deadlock(draft->model, cycle)));
+    else if (stopped && stopped->awaited.kind != AWAITS_NOTHING)
+        say_wait(draft, stopped);
+    else
+        draft_say(draft, _("%s had to wait."), model_name_of_thread(draft->model, id));
+    draft_say(draft, _("Now %s runs."), draft->thread->name);
+}
+
+void explain_handover(Draft *draft) {
+    const Slice *last = &draft->model->schedule.handover;
+    if (!last->thread || last->end != draft->model->step || last->thread == draft->thread->id) return;
+    const char *stopped = model_name_of_thread(draft->model, last->thread), *running = draft->thread->name;
+    switch (last->reason) {
+    case TURN_USED_UP:
+        draft_say(draft, _("The time slice of %s is over, so %s runs."), stopped, running);
+        break;
+    case TURN_YIELDS: draft_say(draft, _("%s has yielded, so %s runs."), stopped, running); break;
+    case TURN_THREAD_ENDED: draft_say(draft, _("%s has ended, so %s runs."), stopped, running); break;
+    case TURN_CHOSEN:
+        draft_say(draft, _("You have picked %s to run instead of %s."), running, stopped);
+        break;
+    case TURN_WAITS: explain_stop_to_wait(draft, last->thread); break;
+    }
+}
+
+void explain_lost_update(Draft *draft) {
+    const Sharing *sharing = draft->model->sharing;
+    const Reading *stale = sharing_loss(sharing);
+    if (!stale) return;
+    const char *writer =
+        model_name_of_thread(draft->model, sharing_find(sharing, sharing->next.place)->writer);
+    draft_say(draft, _("That loses an update: %s read %s there, but %s has stored %s since."),
+              draft->thread->name, draft_keep(draft, spell_value(stale->value)), writer,
+              draft_keep(draft, spell_value(sharing->next.by.value)));
+}
+
+void explain_standstill(Draft *draft) {
+    const Model *model = draft->model;
+    g_autoptr(GPtrArray) deadlocks = model_deadlocks(model);
+    if (deadlocks->len) {
+        draft_say(draft, "%s", draft_keep(draft, spell_deadlock(model, deadlocks->pdata[0])));
+        return;
+    }
+    draft_say(draft, _("Every thread waits, and none is left to wake it, so the program can never go on."));
+    for (ThreadId id = 0, named = 0; id < model->threads->len && named < MOST_NAMED_WAITS; id++) {
+        if (!model_thread_is_listed(model_thread(model, id))) continue;
+        say_wait(draft, model_thread(model, id));
+        named++;
+    }
+}
+
+void explain_monitor(Draft *draft, const ModelObject *object) {
+    const MonitorEvent *monitor = g_hash_table_lookup(draft->model->monitors, GUINT_TO_POINTER(object->id));
+    const char *lock = draft_keep(draft, spell_lock(draft->model, object));
+    bool is_owner = monitor && monitor->owner == draft->thread->id;
+    if (draft->instruction.opcode == OP_monitorexit) {
+        if (!is_owner)
+            draft_throw(draft,
+                        _("This thread does not hold the monitor of %s, so an "
+                          "IllegalMonitorStateException is thrown."),
+                        lock);
+        else
+            draft_say(draft,
+                      monitor->entry_count > 1
+                          ? _("Pops %s and leaves its monitor once. The thread has entered it more often, "
+                              "and so keeps it.")
+                          : _("Pops %s and unlocks its monitor, which another thread may now take."),
+                      lock);
+    } else if (!monitor) {
+        draft_say(draft, _("Pops %s and locks its monitor, which is free."), lock);
+    } else if (is_owner) {
+        draft_say(draft, _("Pops %s and enters its monitor once more, since this thread holds it already."),
+                  lock);
+    } else {
+        draft_say(draft, _("Pops %s to lock its monitor. But %s holds that, so %s is blocked."), lock,
+                  model_name_of_thread(draft->model, monitor->owner), draft->thread->name);
+    }
+}
