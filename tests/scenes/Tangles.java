@@ -46,6 +46,8 @@ public class Tangles {
         }
     }
 
+    static long visits;
+
     static void mark() {}
 
     public static void main(String[] args) throws Exception {
@@ -59,6 +61,11 @@ public class Tangles {
                 synchronized (Tangles.class) {
                     start("child", () -> { synchronized (Tangles.class) { mark(); } }).join();
                 }
+            }
+            case "crowd" -> {
+                for (int i = 0; i < Integer.parseInt(args[1]); i++)
+                    start("", () -> { synchronized (args) { Thread.sleep(1); visits++; } });
+                mark();
             }
             case "self" -> Thread.currentThread().join();
             case "classes" -> {

@@ -68,21 +68,25 @@ static void assert_color(const Item *item, Color color) {
     assert_memory_equal(&item->style.fill, &color, sizeof color);
 }
 
-static void check_every_layout(Run *run) {
+static void check_layouts_of(Run *run, ViewKind kind) {
     static const struct {
         int width, height;
         float zoom;
     } windows[] = {{1600, 900, 1}, {1024, 768, 1},    {1600, 900, 1.5F},
                    {1024, 768, 3}, {1280, 720, 0.5F}, {900, 1400, 1}};
-    for (size_t i = 0; i < G_N_ELEMENTS(windows) * 2; i++) {
-        screen_resize(run->screen, windows[i / 2].width, windows[i / 2].height);
-        run->screen->view.zoom = windows[i / 2].zoom;
-        run->screen->view.kind = i % 2 ? VIEW_BYTECODE : VIEW_OVERVIEW;
+    for (size_t i = 0; i < G_N_ELEMENTS(windows); i++) {
+        screen_resize(run->screen, windows[i].width, windows[i].height);
+        run->screen->view.zoom = windows[i].zoom;
+        run->screen->view.kind = kind;
         run->screen->view.is_dark = i % 3 == 0;
         g_autofree char *flaw = picture_find_flaw(redraw(run));
         if (flaw)
             fail_msg("%s at step %u in layout %zu", flaw, (unsigned)session_model(run->session)->step, i);
     }
+}
+
+static void check_every_layout(Run *run) {
+    for (ViewKind kind = 0; kind < VIEW_COUNT; kind++) check_layouts_of(run, kind);
 }
 
 static void nothing_overlaps_or_leaves_its_panel(void **state G_GNUC_UNUSED) {
@@ -98,6 +102,32 @@ static void nothing_overlaps_or_leaves_its_panel(void **state G_GNUC_UNUSED) {
             check_every_layout(&run);
         }
     }
+}
+
+static void threads_fit_however_many_they_are(void **state G_GNUC_UNUSED) {
+    const char *const programs[] = {"classes/ProducerConsumer.java", "tests/scenes/Tangles.java locks 9",
+                                    "tests/scenes/Tangles.java self", "tests/scenes/Tangles.java crowd 200"};
+    for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
+        g_auto(Run) run;
+        start(&run, programs[i]);
+        go_to(&run, "0");
+        for (const Model *model = session_model(run.session); model->phase != PHASE_ENDED;) {
+            take_steps(&run, 29 + model->step / 3);
+            check_layouts_of(&run, VIEW_THREADS);
+        }
+    }
+}
+
+static void a_deadlock_is_drawn_as_its_cycle(void **state G_GNUC_UNUSED) {
+    g_auto(Run) run;
+    start(&run, "--view threads tests/scenes/Tangles.java locks 4");
+    go_to(&run, "Tangles.mark");
+    shown(&run, "4 deadlocked");
+    assert_int_equal(picture_count_arrows(run.picture), 8);
+    assert_null(picture_find_text(run.picture, "Finalizer"));
+    click_on(&run, "of the JDK's own");
+    click_on(&run, "Finalizer");
+    shown(&run, "Finalizer waits for");
 }
 
 static void a_frame_shows_its_slots_formula_and_links(void **state G_GNUC_UNUSED) {
@@ -182,6 +212,8 @@ static void crowds_fold_and_can_be_opened(void **state G_GNUC_UNUSED) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_overlaps_or_leaves_its_panel),
+        cmocka_unit_test(threads_fit_however_many_they_are),
+        cmocka_unit_test(a_deadlock_is_drawn_as_its_cycle),
         cmocka_unit_test(a_frame_shows_its_slots_formula_and_links),
         cmocka_unit_test(a_click_opens_a_string),
         cmocka_unit_test(a_term_explains_itself),

@@ -179,6 +179,101 @@ static void recordings_get_new_names_and_stepping_goes_on(void **state G_GNUC_UN
     assert_int_equal(g_chdir(root) + g_rmdir(folder), 0);
 }
 
+static void step_until(Desk *desk, const char *text) {
+    while (!picture_find_text(player_picture(desk->player), text)) {
+        assert_int_not_equal(model_of(desk)->phase, PHASE_ENDED);
+        press(desk, KEY_RIGHT);
+        settle(desk);
+    }
+}
+
+static void assert_shown(const Desk *desk, const char *text) {
+    if (!picture_find_text(player_picture(desk->player), text)) fail_msg("\"%s\" is not shown", text);
+    assert_null(picture_find_flaw(player_picture(desk->player)));
+}
+
+static void assert_prints(Desk *desk, const char *output) {
+    press(desk, KEY_END);
+    settle(desk);
+    assert_string_equal(model_of(desk)->console.text->str, output);
+}
+
+static void picking_threads_loses_an_update(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "classes/Race.java", NULL);
+    press(&desk, '5');
+    press(&desk, 'n'); /* there is no other thread yet */
+    step_until(&desk, "iadd");
+    uint64_t step = model_of(&desk)->step;
+    const Item *button = picture_find_text(player_picture(desk.player), "Run next");
+    give(&desk, (Input){.kind = INPUT_PRESS, .position = rect_center(button->rect)});
+    settle(&desk);
+    assert_int_equal(model_of(&desk)->step, step);
+    assert_shown(&desk, "You have picked Bob to run instead of Ann.");
+
+    step_until(&desk, "Ann still has the old 0");
+    press(&desk, 'n');
+    press(&desk, KEY_RIGHT);
+    settle(&desk);
+    assert_string_equal(model_current_thread(model_of(&desk))->name, "Ann");
+    assert_shown(&desk, "That loses an update");
+    assert_prints(&desk, "1\n");
+    assert_shown(&desk, "update lost at step");
+
+    press(&desk, KEY_HOME);
+    settle(&desk);
+    assert_prints(&desk, "2\n");
+    assert_null(picture_find_text(player_picture(desk.player), "lost"));
+}
+
+/* However the threads are picked, the monitor keeps the items in order. */
+static void no_choice_of_threads_breaks_a_monitor(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "classes/ProducerConsumer.java", NULL);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    while (model_of(&desk)->phase != PHASE_ENDED) {
+        for (int i = 0; i < 40; i++) press(&desk, g_rand_boolean(random) ? 'n' : KEY_RIGHT);
+        while (player_next_update(desk.player) <= desk.now) player_update(desk.player, desk.now);
+        settle(&desk);
+    }
+    assert_string_equal(model_of(&desk)->console.text->str, "10\n20\n30\n");
+    assert_true(model_of(&desk)->schedule.slice_count > 20);
+}
+
+static void look_at_files(Desk *desk) {
+    for (int look = 0; look < 2; look++) player_look_at_files(desk->player, desk->now);
+    settle(desk);
+}
+
+static void a_dropped_file_opens_and_saving_reloads_it(void **state G_GNUC_UNUSED) {
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *path = g_build_filename(folder, "主 Main.java", NULL);
+    g_autofree char *sibling = g_build_filename(folder, "Part.java", NULL);
+    assert_true(g_file_set_contents(
+        path, "class Main { public static void main(String[] a) { System.out.print(Part.n); } }", -1, NULL));
+    g_auto(Desk) desk;
+    start(&desk, "classes/Frames.java", NULL);
+    player_open(desk.player, "Makefile", desk.now);
+    settle(&desk);
+    assert_shown(&desk, "is not a program");
+    player_open(desk.player, path, desk.now);
+    settle(&desk);
+    assert_shown(&desk, "cannot find symbol");
+
+    assert_true(g_file_set_contents(sibling, "class Part { static int n = 1; }", -1, NULL));
+    look_at_files(&desk);
+    assert_prints(&desk, "1");
+    look_at_files(&desk);
+    assert_int_equal(model_of(&desk)->phase, PHASE_ENDED);
+    assert_true(g_file_set_contents(sibling, "class Part { static int n = 2; }", -1, NULL)); /* by renaming */
+    look_at_files(&desk);
+    assert_prints(&desk, "2");
+
+    assert_int_equal(g_remove(path) + g_remove(sibling) + g_rmdir(folder), 0);
+    look_at_files(&desk);
+    assert_int_equal(model_of(&desk)->phase, PHASE_ENDED);
+}
+
 /* Restarting is left out, since it would only spend the time on booting. */
 static Input random_input(GRand *random, const Desk *desk) {
     static const uint32_t keys[] = {KEY_RIGHT,
@@ -233,6 +328,9 @@ int main(void) {
         cmocka_unit_test(the_console_takes_a_line_and_the_end_of_input),
         cmocka_unit_test(a_compile_error_is_shown_until_it_is_mended),
         cmocka_unit_test(recordings_get_new_names_and_stepping_goes_on),
+        cmocka_unit_test(picking_threads_loses_an_update),
+        cmocka_unit_test(no_choice_of_threads_breaks_a_monitor),
+        cmocka_unit_test(a_dropped_file_opens_and_saving_reloads_it),
         cmocka_unit_test(random_input_leaves_a_sound_picture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -79,6 +79,13 @@ TEST(out_leaves_one_frame_of_a_recursion_or_by_an_exception) {
     assert_true(model_is_at(unwinding->model, EVENT_UNWIND));
 }
 
+TEST(out_at_a_step_of_class_loading_leaves_the_program_s_frame) {
+    g_autoptr(Run) run = start("classes/Frames.java", (SessionSetup){0}, "Frames.<clinit>");
+    while (!model_is_at(run->model, EVENT_CLASS_STAGE)) g_free(go(run, GOAL_STEP));
+    assert_string_equal(model_current_frame(run->model)->method->name, "<clinit>");
+    assert_text(go(run, GOAL_OUT), "main:19@0");
+}
+
 TEST(next_collection_stops_at_each_one) {
     g_autoptr(Run) run = start(ENDLESS, (SessionSetup){0}, "0");
     for (uint32_t number = 0; number < 3; number++) {
@@ -129,6 +136,25 @@ TEST(skipping_to_a_point_gives_what_tracing_to_it_gives) {
         if (difference) fail_msg("at %s: %s", points[i], difference);
         assert_int_equal(traced->model->current.type, skipped->model->current.type);
         assert_int_equal(traced->model->timeline.collection_count, skipped->model->timeline.collection_count);
+    }
+}
+
+TEST(the_schedule_is_bounded_and_the_same_across_a_skip) {
+    const char *program = "tests/scenes/Tangles.java crowd 300";
+    g_autoptr(Run) skipped = start(program, (SessionSetup){.skips_at_once = true}, "end");
+    g_autoptr(Run) traced = start(program, (SessionSetup){0}, "0");
+    session_go_steps(traced->session, skipped->model->step + 1);
+    finish(traced);
+    const Schedule *a = &traced->model->schedule, *b = &skipped->model->schedule;
+    assert_true(a->slice_count > 600);
+    assert_int_equal(a->slice_count, b->slice_count);
+    assert_int_equal(a->slices->len, SCHEDULE_SLICE_LIMIT);
+    assert_true(g_hash_table_size(a->lanes) <= 2 * SCHEDULE_SLICE_LIMIT);
+    for (size_t i = 0; i < a->slices->len; i++) {
+        ThreadId thread = schedule_slice(a, i)->thread;
+        assert_int_equal(schedule_slice(a, i)->start, schedule_slice(b, i)->start);
+        assert_string_equal(schedule_lane(a, thread)->name, schedule_lane(b, thread)->name);
+        assert_int_equal(schedule_lane(a, thread)->changes->len, schedule_lane(b, thread)->changes->len);
     }
 }
 
@@ -212,9 +238,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(line_enters_calls_and_over_does_not),
         cmocka_unit_test(out_leaves_one_frame_of_a_recursion_or_by_an_exception),
+        cmocka_unit_test(out_at_a_step_of_class_loading_leaves_the_program_s_frame),
         cmocka_unit_test(next_collection_stops_at_each_one),
         cmocka_unit_test(an_endless_run_can_be_paused_and_restarted),
         cmocka_unit_test(skipping_to_a_point_gives_what_tracing_to_it_gives),
+        cmocka_unit_test(the_schedule_is_bounded_and_the_same_across_a_skip),
         cmocka_unit_test(typed_lines_reach_the_program),
         cmocka_unit_test(a_run_that_waits_for_input_can_be_closed),
         cmocka_unit_test(library_objects_fold_into_what_they_mean),
