@@ -58,6 +58,10 @@ def javac(*arguments, jdk=JDK):
     assert run.returncode == 0, run.stderr
 
 
+def main_class(name, statements):
+    return f"class {name} {{ public static void main(String[] args) {{ {statements} }} }}"
+
+
 def demo(name):
     """The arguments that run a demo with its flags."""
     return [*(ROOT / f"classes/{name}.flags").read_text().split(), ROOT / f"classes/{name}.java"]

@@ -3,7 +3,7 @@ import random
 import re
 import shlex
 
-from harness import JDK, PLAIN, ROOT, SANITIZED, TestCase, execute, javac, jvmscope
+from harness import JDK, PLAIN, ROOT, SANITIZED, TestCase, execute, javac, jvmscope, main_class
 
 HOTSPOT = [JDK / "bin/java", "-Xint", "-XX:+UseSerialGC"]
 PAUSE = re.compile(r"GC\((\d+)\) Pause (\w+ \(.*\)) \d+M->")
@@ -12,7 +12,7 @@ TOLERANCE_K = 512
 
 
 def pauses_in(log):
-    """Each pause's title, and the (used, capacity) of its spaces in K. Tenured leaves out the start-up objects."""
+    """Each pause's title, and its spaces' (used, capacity) in K. Tenured leaves out start-up objects."""
     pauses, spaces, start_up = [], {}, None
     for line in log.splitlines():
         for name, used, capacity in SPACE.findall(line):
@@ -98,7 +98,7 @@ class Heap(TestCase):
         return ["-cp", self.folder, name]
 
     def test_region_sizes_for_random_flags(self):
-        source = "class Sizes { public static void main(String[] a) { System.out.println(Runtime.getRuntime().maxMemory()); } }"
+        source = main_class("Sizes", "System.out.println(Runtime.getRuntime().maxMemory());")
         javac("-d", self.folder, self.write("Sizes.java", source))
         generator = random.Random(3)
         for _ in range(60):
@@ -183,7 +183,7 @@ class Check(TestCase):
         self.assertIn("Collections were not compared", report)
 
     def test_finds_a_difference(self):
-        source = 'class Who { public static void main(String[] a) { System.out.println(System.getProperty("java.vm.name")); } }'
+        source = main_class("Who", 'System.out.println(System.getProperty("java.vm.name"));')
         run = jvmscope("check", self.write("Who.java", source))
         self.assertEqual(run.returncode, 1)
         self.assertRegex(run.stdout, r"jvmscope +≠ \w+")

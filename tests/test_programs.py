@@ -142,7 +142,7 @@ class FailedPromotion(TestCase):
 
 
 def checks_for(folder, version):
-    """A program has all its checks on the oldest JDK that it is written for, and the basic ones on newer ones."""
+    """All checks on the oldest JDK that a program is written for, and the basic ones on newer JDKs."""
     oldest = int(folder.removeprefix("jdk")) if folder.startswith("jdk") else 17
     if version == oldest:
         return StepChecks if folder == "steps" else Checks

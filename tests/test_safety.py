@@ -1,7 +1,7 @@
 """Damaged class files, wild uses of Unsafe, and what jvmscope leaves out."""
 import re
 
-from harness import JDK, JDKS, PLAIN, ROOT, TestCase, execute, javac, jvmscope
+from harness import JDK, JDKS, PLAIN, ROOT, TestCase, execute, javac, jvmscope, main_class
 
 
 class Verifier(TestCase):
@@ -29,9 +29,7 @@ class Verifier(TestCase):
         self.assertLessEqual({"ran", "VerifyError", "ClassFormatError"}, {line.split()[2] for line in lines})
 
     def test_the_message_names_the_method_the_pc_and_the_reason(self):
-        source = (
-            "class Bad { public static void main(String[] a) { Object o = a; ((Integer) o).intValue(); } }"
-        )
+        source = main_class("Bad", "Object o = args; ((Integer) o).intValue();")
         javac("-d", self.folder, self.write("Bad.java", source))
         file = self.folder / "Bad.class"
         file.write_bytes(
@@ -40,7 +38,8 @@ class Verifier(TestCase):
         run = jvmscope("run", file)
         self.assertEqual(run.returncode, 1)
         self.assertIn(
-            "VerifyError: Bad type on operand stack: found java.lang.String[] where java.lang.Integer is needed, "
+            "VerifyError: Bad type on operand stack: "
+            "found java.lang.String[] where java.lang.Integer is needed, "
             "in Bad.main([Ljava/lang/String;)V at pc 6",
             run.stderr,
         )

@@ -31,7 +31,7 @@ struct Fiber {
 
 /* makecontext passes only ints, so the pointer comes in two halves. */
 static void begin(unsigned high, unsigned low) {
-    Fiber *fiber = (Fiber *)(uintptr_t)((uint64_t)high << 32 | low); // NOLINT(performance-no-int-to-ptr)
+    Fiber *fiber = (Fiber *)(uintptr_t)((uint64_t)high << 32 | low);
     END_SWITCH(NULL, &fiber->outside.stack, &fiber->outside.stack_size);
     fiber->body(fiber->data);
     g_assert_not_reached();

@@ -4,7 +4,7 @@
 
 void *pages_reserve(size_t size) {
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
-    return pages == MAP_FAILED ? NULL : pages; // NOLINT(performance-no-int-to-ptr): the system's macro
+    return pages == MAP_FAILED ? NULL : pages;
 }
 
 void pages_release(void *pages, size_t size) {

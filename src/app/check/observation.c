@@ -158,12 +158,11 @@ bool observe_java(const Options *options, const Program *program, const GString 
     g_autoptr(GError) failure = NULL;
     g_autofree char *folder = g_dir_make_tmp("jvmscope-XXXXXX", &failure);
     if (!folder) return error_set(error, _("Cannot make a temporary folder: %s."), failure->message);
-    g_auto(GStrv) files = g_strsplit("in out err log", " ", -1);
-    for (char **file = files; *file; file++) {
-        g_autofree char *name = *file;
-        *file = g_build_filename(folder, name, NULL);
-    }
-    g_autoptr(GPtrArray) words = java_words(options, program, files[STREAM_ERR + 1]);
+    g_autofree char *in = g_build_filename(folder, "in", NULL), *out = g_build_filename(folder, "out", NULL);
+    g_autofree char *err = g_build_filename(folder, "err", NULL),
+                    *log = g_build_filename(folder, "log", NULL);
+    char *const files[] = {in, out, err, log};
+    g_autoptr(GPtrArray) words = java_words(options, program, log);
     bool has_run = (g_file_set_contents(files[STREAM_IN], input->str, (gssize)input->len, &failure) ||
                     error_set(error, "%s.", failure->message)) &&
                    run_java((char **)words->pdata, files, &theirs->status, error);

@@ -60,9 +60,10 @@ static bool is_name_assignable(Verifier *verifier, const char *name, const char 
         return !verifier->has_failed &&
                verifier_heed(verifier,
                              verifier->hierarchy->is_assignable(verifier->hierarchy->context, name, target));
-    return *name == '[' && descriptor_is_reference(name[1]) && descriptor_is_reference(target[1]) &&
-           is_name_assignable(verifier, type_of_descriptor(verifier, name + 1).name,
-                              type_of_descriptor(verifier, target + 1).name);
+    if (*name != '[') return false;
+    const char *element = type_of_descriptor(verifier, name + 1).name,
+               *target_element = type_of_descriptor(verifier, target + 1).name;
+    return element && target_element && is_name_assignable(verifier, element, target_element);
 }
 
 bool type_is_assignable(Verifier *verifier, Type type, Type target) {
@@ -76,7 +77,7 @@ bool type_is_assignable(Verifier *verifier, Type type, Type target) {
 
 static bool has_name(const char *names, const char *name) {
     size_t length = strlen(name);
-    for (const char *at = names; (at = strstr(at, name)); at++) {
+    for (const char *at = names; at && (at = strstr(at, name)); at++) {
         if ((at == names || at[-1] == '.') && (at[length] == '.' || !at[length])) return true;
     }
     return false;

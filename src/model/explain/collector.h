@@ -22,7 +22,7 @@ typedef struct {
 } Fit;
 
 Fit draft_fit(Draft *draft, uint64_t needed, uint64_t left);
-Fit draft_fit_in(Draft *draft, uint64_t needed, SpaceId space);
+Fit draft_fit_in(Draft *draft, uint64_t needed, SpaceId id);
 
 /* Marks the object as touched, and gives its number: "#34". */
 const char *draft_subject(Draft *draft, ObjectId id);

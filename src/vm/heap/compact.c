@@ -19,8 +19,9 @@ typedef struct {
     Thread *thread;
     Vm *vm;
     Space *spaces[SPACE_COUNT + 1]; /* ends with NULL */
-    Space **target;
-    uint8_t *next;         /* where the next survivor goes */
+    Space **target;                 /* while addresses are computed */
+    const Space *last_filled;       /* while objects move */
+    uint8_t *next;                  /* where the next survivor goes */
     size_t dead_allowance; /* garbage that may stay at the bottom, to save moving all that lies above it */
     GArray *dead_runs;     /* of Bytes: the garbage that does stay */
     GArray *survivors;
@@ -33,8 +34,11 @@ static bool takes_step(Compaction *compaction, ObjectId number) {
 /* ---- Phase 2 ---- */
 
 static void assign_address(Compaction *compaction, Object *object, size_t size) {
-    while (size > (size_t)((*compaction->target)->end - compaction->next))
-        compaction->next = (*++compaction->target)->bottom;
+    while (size > (size_t)((*compaction->target)->end - compaction->next)) {
+        compaction->target++;
+        assert(*compaction->target); /* an object fits into its own space, at the latest */
+        compaction->next = (*compaction->target)->bottom;
+    }
     if (compaction->next != (uint8_t *)object && takes_step(compaction, object->number)) {
         GcForwardEvent event = {.object = object->number,
                                 .to = (*compaction->target)->id,
@@ -122,8 +126,8 @@ static void move_survivor(Compaction *compaction, const Space *source, Survivor 
     Vm *vm = compaction->vm;
     Object *object = object_at(vm, survivor.ref), *target = object_at(vm, object->forward);
     size_t size = object_size(vm, object);
-    while (!space_holds(*compaction->target, target)) compaction->target++;
-    Space *space = *compaction->target;
+    Space *space = &vm->heap.spaces[heap_space_of(&vm->heap, target)->id];
+    compaction->last_filled = space;
     /* HotSpot overwrites the mark word, age and all, unless a hash or a lock makes it worth saving. */
     uint32_t old_age = object->age, age = object->is_hashed || object->monitor ? old_age : 0;
     if (target != object && takes_step(compaction, survivor.number)) {
@@ -163,14 +167,14 @@ static void move_survivors(Compaction *compaction) {
     clear_away_dead(compaction);
     const Survivor *survivors = (Survivor *)compaction->survivors->data;
     guint next = 0;
-    compaction->target = compaction->spaces;
+    compaction->last_filled = compaction->spaces[0];
     for (Space **space = compaction->spaces; *space; space++) {
         for (; next < compaction->survivors->len &&
                space_holds(*space, object_at(compaction->vm, survivors[next].ref));
              next++) {
             move_survivor(compaction, *space, survivors[next]);
         }
-        (*space)->top = space == compaction->target ? compaction->next : (*space)->bottom;
+        (*space)->top = *space == compaction->last_filled ? compaction->next : (*space)->bottom;
     }
     g_array_unref(compaction->survivors);
 }

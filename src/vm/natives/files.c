@@ -9,15 +9,13 @@ static void close_descriptor(gpointer descriptor) {
 }
 
 void file_close(Vm *vm, int descriptor) {
-    world_release(vm, GINT_TO_POINTER(descriptor)); // NOLINT(performance-no-int-to-ptr)
+    world_release(vm, GINT_TO_POINTER(descriptor));
 }
 
 int file_open(Thread *thread, const char *path, int flags, mode_t mode) {
     if (flags & (O_CREAT | O_TRUNC)) world_before_change(thread);
     int descriptor = open(path, flags | O_CLOEXEC, mode);
-    if (descriptor >= 0)
-        world_own(thread->vm, GINT_TO_POINTER(descriptor),
-                  close_descriptor); // NOLINT(performance-no-int-to-ptr)
+    if (descriptor >= 0) world_own(thread->vm, GINT_TO_POINTER(descriptor), close_descriptor);
     return descriptor;
 }
 

@@ -43,7 +43,7 @@ static inline bool require_arg(const NativeCall *call, int slot) {
 
 /* Java keeps a C pointer in a long. */
 static inline void *slot_pointer(Slot slot) {
-    return (void *)(uintptr_t)slot.bits; // NOLINT(performance-no-int-to-ptr)
+    return (void *)(uintptr_t)slot.bits;
 }
 
 static inline void *arg_pointer(const NativeCall *call, int slot) {

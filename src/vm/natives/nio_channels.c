@@ -115,7 +115,7 @@ static bool map_file(NativeCall *call) {
     void *start =
         mmap(NULL, size, mode == MAP_READ_ONLY ? PROT_READ : PROT_READ | PROT_WRITE,
              mode == MAP_COPY ? MAP_PRIVATE : MAP_SHARED, file_number(call->vm, file), call->args[2].l);
-    if (start == MAP_FAILED) return throw_io_error(call->thread); // NOLINT(performance-no-int-to-ptr)
+    if (start == MAP_FAILED) return throw_io_error(call->thread);
     native_memory_add(call->vm,
                       (MemoryBlock){start, size, MEMORY_MAPPED, .is_writable = mode != MAP_READ_ONLY});
     return return_pointer(call, start);

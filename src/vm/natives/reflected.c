@@ -120,7 +120,7 @@ static bool get_parameters(NativeCall *call) {
     int count = read_u1(&in);
     Class *class = class_ready(thread, "java/lang/reflect/Parameter");
     Handle array = handle_new(thread, class ? array_of_new(thread, class, count) : 0);
-    for (int i = 0; i < count && !thread->exception; i++) {
+    for (int i = 0; class && i < count && !thread->exception; i++) {
         const char *text = classfile_text(method->holder->file, read_u2(&in), CONSTANT_UTF8);
         Handle name = handle_new(thread, text ? string_new(thread, text) : 0);
         if (thread->exception) return false;
