@@ -7,6 +7,7 @@ import signal
 import struct
 import subprocess
 import time
+from operator import itemgetter
 from xml.etree import ElementTree
 
 from harness import PLAIN, ROOT, SANITIZED, TestCase, demo, execute, jvmscope
@@ -96,7 +97,7 @@ class Films(Recording):
         ):
             film = self.record(name, *BRIEF, "--size", "641x481")
             stream = probe(film)
-            self.assertEqual(tuple(stream[key] for key in ("codec_name", "pix_fmt", "width", "height")), expected)
+            self.assertEqual(itemgetter("codec_name", "pix_fmt", "width", "height")(stream), expected)
             self.assertEqual(stream["frames"], 20)  # a second of steps, and one for their outcome
 
     def test_a_film_moves_from_one_still_to_the_next(self):
@@ -195,7 +196,7 @@ class Failures(TestCase):
         self.assertIn("nowhere/picture.png", run.stderr)
 
     def test_a_missing_or_broken_ffmpeg(self):
-        self.refuses("a.gif", demo("Frames"), "ffmpeg, which is not installed", env={"PATH": str(self.folder)})
+        self.refuses("a.gif", demo("Frames"), "ffmpeg.*not installed", env={"PATH": str(self.folder)})
         self.refuses("a.mp4", demo("Frames"), "Unknown encoder",
                      env=self.with_ffmpeg("echo Unknown encoder >&2; exit 1"))
 
@@ -210,15 +211,24 @@ class Failures(TestCase):
         self.refuses("a.png", demo("Frames"), "File too large", before=limited)
         self.refuses("a.gif", [*BRIEF, *demo("Frames")], "File too large", before=limited)
 
+    def interrupt(self, name, arguments, draft_size, env=None):
+        """Presses Ctrl+C once that many bytes have been written."""
+        old = self.write(f"{name}/{name}", "precious")
+        process = subprocess.Popen(["env", "--default-signal=INT", PLAIN, "record", "-o", old, *arguments],
+                                   stderr=subprocess.PIPE, text=True, start_new_session=True,
+                                   env={**os.environ, **(env or {})})
+        while process.poll() is None:
+            if any(draft.stat().st_size >= draft_size for draft in old.parent.glob(".*")):
+                os.killpg(process.pid, signal.SIGINT)
+                break
+            time.sleep(0.02)
+        message = process.communicate()[1]
+        self.assert_harmless(old, process.returncode, message, "interrupted")
+
     def test_ctrl_c(self):
-        for name, arguments, least_size in ("a.gif", demo("Frames"), 1), ("a.png", ["--at", "end", ENDLESS], 0):
-            old = self.write(f"{name}/{name}", "precious")
-            process = subprocess.Popen([PLAIN, "record", "-o", old, *arguments], stderr=subprocess.PIPE,
-                                       text=True, start_new_session=True)
-            while process.poll() is None and not any(
-                draft.stat().st_size >= least_size for draft in old.parent.glob(".*")
-            ):
-                time.sleep(0.02)
-            os.killpg(process.pid, signal.SIGINT)
-            message = process.communicate()[1]
-            self.assert_harmless(old, process.returncode, message, "interrupted")
+        self.interrupt("running.png", ["--at", "end", ENDLESS], 0)
+        self.interrupt("encoding.gif", demo("Frames"), 1)
+        self.interrupt("stuck.gif", demo("Frames"), 1, self.with_ffmpeg("""
+            path=${@: -1}
+            echo begun >"${path#file:}"
+            sleep 600"""))

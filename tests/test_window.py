@@ -25,7 +25,7 @@ class WindowTest(TestCase):
         self.display = {"DISPLAY": ":" + server.stdout.readline().strip(), "SDL_VIDEODRIVER": "x11"}
         self.xdotool("mousemove", *OFF_THE_WINDOW)
         self.process = self.launch(PLAIN, "--size", SIZE, *arguments, cwd=self.folder,
-                                   env={**os.environ, **self.display})
+                                   env={**os.environ, **self.display}, stderr=subprocess.DEVNULL)
         self.window = self.xdotool("search", "--sync", "--onlyvisible", "--pid", self.process.pid)
         self.xdotool("windowfocus", "--sync", self.window)
 

@@ -68,7 +68,7 @@ static bool send_frames(const Export *export, const GArray *samples, Canvas *can
     for (size_t i = 0; i < sample_count + total; i++) {
         size_t frame = i - MIN(i, sample_count);
         Moment moment = i < sample_count ? g_array_index(samples, Moment, i) : film_moment(film, frame);
-        if (!export->on_frame(export->context, frame, total, error)) return false;
+        export->on_frame(export->context, frame, total);
         if (moment.shot != painted.shot || moment.progress != painted.progress)
             film_paint(film, moment, canvas, export->fonts);
         painted = moment;
@@ -84,8 +84,9 @@ static bool write_video(const Export *export, Error *error) {
     g_autoptr(Canvas) canvas =
         canvas_new((int)align_up((size_t)film->width, unit), (int)align_up((size_t)film->height, unit));
     g_autoptr(GArray) samples = is_gif ? palette_samples(film) : NULL;
-    VideoSettings settings = {export->format, canvas->width, canvas->height, film->fps,
-                              is_gif ? samples->len : 0};
+    VideoSettings settings = {
+        export->format,   canvas->width, canvas->height, film->fps, is_gif ? samples->len : 0,
+        export->may_go_on};
     g_autoptr(Ffmpeg) ffmpeg = ffmpeg_start(settings, export->file, error);
     return ffmpeg && send_frames(export, samples, canvas, ffmpeg, error) && ffmpeg_finish(ffmpeg, error);
 }

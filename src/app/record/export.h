@@ -12,8 +12,8 @@ typedef struct {
     Fonts *fonts;
     OutputFile *file;
 
-    /* Hears of each frame before it is made, and may fail in order to stop the export. */
-    bool (*on_frame)(void *context, size_t done, size_t total, Error *error);
+    bool (*may_go_on)(Error *error); /* may be NULL; failing stops the export */
+    void (*on_frame)(void *context, size_t done, size_t total);
     void *context;
 } Export;
 

@@ -1,29 +1,33 @@
 #include "app/record/ffmpeg.h"
 
-#include "base/descriptors.h"
-
 #include <errno.h>
+#include <glib-unix.h>
 #include <glib/gi18n.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 /* One palette for the whole film, and no dithering: flat colours stay flat and text stays sharp, and a frame
  * stores only the pixels that have changed. */
-#define GIF_FILTER                                                                                       \
-    "split[samples][frames];[samples]trim=end_frame=%zu,palettegen[palette];"                            \
-    "[frames]trim=start_frame=%zu,setpts=PTS-STARTPTS[film];[film][palette]paletteuse=dither=none:diff_" \
-    "mode=rectangle"
+#define GIF_FILTER                                                            \
+    "split[samples][frames];[samples]trim=end_frame=%zu,palettegen[palette];" \
+    "[frames]trim=start_frame=%zu,setpts=PTS-STARTPTS[film];"                 \
+    "[film][palette]paletteuse=dither=none:diff_mode=rectangle"
 
 /* Players take video of this size to be BT.709, whereas ffmpeg would convert by BT.601 and shift the hues. */
-#define VIDEO_COLORS                                                                                       \
-    "-vf scale=out_color_matrix=bt709:flags=bilinear -pix_fmt yuv420p -colorspace bt709 -color_primaries " \
-    "bt709 -color_trc iec61966-2-1"
+#define VIDEO_COLORS                                                                 \
+    "-vf scale=out_color_matrix=bt709:flags=bilinear+accurate_rnd -pix_fmt yuv420p " \
+    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
+
+enum { POLL_MILLISECONDS = 100 };
 
 struct Ffmpeg {
+    VideoSettings settings;
     const OutputFile *file;
-    GPid process; /* 0 once it has been waited for */
-    int frames, complaints;
+    GPid process;         /* 0 once it has been waited for */
+    int frames, messages; /* pipes to its stdin and from its stderr; -1 once closed */
+    GString *complaints;
 };
 
 bool ffmpeg_check_for(FileFormat format, Error *error) {
@@ -76,16 +80,38 @@ static void leave_group(G_GNUC_UNUSED void *context) {
 Ffmpeg *ffmpeg_start(VideoSettings settings, const OutputFile *file, Error *error) {
     g_auto(GStrv) words = command_line(settings, file->draft);
     g_autoptr(GError) failure = NULL;
-    Ffmpeg ffmpeg = {.file = file};
+    Ffmpeg ffmpeg = {.settings = settings, .file = file};
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL;
-    if (g_spawn_async_with_pipes(NULL, words, NULL, flags, leave_group, NULL, &ffmpeg.process, &ffmpeg.frames,
-                                 NULL, &ffmpeg.complaints, &failure))
-        return g_memdup2(&ffmpeg, sizeof ffmpeg);
-    error_set(error, _("ffmpeg cannot be started: %s. Install it again."), failure->message);
-    return NULL;
+    if (!g_spawn_async_with_pipes(NULL, words, NULL, flags, leave_group, NULL, &ffmpeg.process,
+                                  &ffmpeg.frames, NULL, &ffmpeg.messages, &failure)) {
+        error_set(error, _("ffmpeg cannot be started: %s. Install it again."), failure->message);
+        return NULL;
+    }
+    g_unix_set_fd_nonblocking(ffmpeg.frames, true, NULL);
+    ffmpeg.complaints = g_string_new(NULL);
+    return g_memdup2(&ffmpeg, sizeof ffmpeg);
 }
 
-/* ---- Ending ---- */
+/* ---- Feeding and ending ---- */
+
+static void close_pipe(int *descriptor) {
+    if (*descriptor >= 0) close(*descriptor);
+    *descriptor = -1;
+}
+
+/* Waits a moment at most for room in the pipe, and takes down what ffmpeg says meanwhile. */
+static bool attend(Ffmpeg *ffmpeg, Error *error) {
+    struct pollfd pipes[] = {{ffmpeg->messages, POLLIN, 0}, {ffmpeg->frames, POLLOUT, 0}};
+    if (poll(pipes, G_N_ELEMENTS(pipes), POLL_MILLISECONDS) > 0 && pipes[0].revents) {
+        char buffer[KB];
+        ssize_t count = read(ffmpeg->messages, buffer, sizeof buffer);
+        if (count > 0)
+            g_string_append_len(ffmpeg->complaints, buffer, count);
+        else
+            close_pipe(&ffmpeg->messages);
+    }
+    return !ffmpeg->settings.may_go_on || ffmpeg->settings.may_go_on(error);
+}
 
 static bool wait_for_success(Ffmpeg *ffmpeg) {
     int status = -1;
@@ -94,15 +120,8 @@ static bool wait_for_success(Ffmpeg *ffmpeg) {
     return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
-static char *read_complaints(const Ffmpeg *ffmpeg) {
-    GString *text = g_string_new(NULL);
-    char buffer[KB];
-    for (ssize_t count; (count = read(ffmpeg->complaints, buffer, sizeof buffer)) > 0;)
-        g_string_append_len(text, buffer, count);
-    return g_strstrip(g_string_free(text, false));
-}
-
-static bool report_failure(const Ffmpeg *ffmpeg, const char *complaints, Error *error) {
+static bool report_failure(const Ffmpeg *ffmpeg, Error *error) {
+    const char *complaints = ffmpeg->complaints->str;
     static const int known[] = {ENOSPC, EDQUOT, EFBIG};
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
         if (strstr(complaints, g_strerror(known[i])))
@@ -119,17 +138,22 @@ static bool report_failure(const Ffmpeg *ffmpeg, const char *complaints, Error *
 
 /* ffmpeg may end with status 0 after it has failed to write the end of a file, so any complaint counts. */
 static bool conclude(Ffmpeg *ffmpeg, bool has_all_frames, Error *error) {
-    close(ffmpeg->frames);
-    ffmpeg->frames = -1;
-    g_autofree char *complaints = read_complaints(ffmpeg);
-    return (wait_for_success(ffmpeg) && has_all_frames && !*complaints) ||
-           report_failure(ffmpeg, complaints, error);
+    close_pipe(&ffmpeg->frames);
+    while (ffmpeg->messages >= 0)
+        if (!attend(ffmpeg, error)) return false;
+    return (wait_for_success(ffmpeg) && has_all_frames && !ffmpeg->complaints->len) ||
+           report_failure(ffmpeg, error);
 }
 
 bool ffmpeg_add_frame(Ffmpeg *ffmpeg, const Canvas *canvas, Error *error) {
     size_t size = (size_t)canvas->width * (size_t)canvas->height * sizeof *canvas->pixels;
-    return write_fully(ffmpeg->frames, (Bytes){(const uint8_t *)canvas->pixels, size}) ||
-           conclude(ffmpeg, false, error);
+    for (size_t done = 0; done < size;) {
+        if (!attend(ffmpeg, error)) return false;
+        ssize_t count = write(ffmpeg->frames, (const char *)canvas->pixels + done, size - done);
+        if (count < 0 && errno != EAGAIN) return conclude(ffmpeg, false, error);
+        done += (size_t)MAX(count, 0);
+    }
+    return true;
 }
 
 bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error) {
@@ -139,10 +163,11 @@ bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error) {
 void ffmpeg_free(Ffmpeg *ffmpeg) {
     if (!ffmpeg) return;
     if (ffmpeg->process) {
-        kill(ffmpeg->process, SIGKILL);
+        kill(-ffmpeg->process, SIGKILL); /* its whole group, in case it is a wrapper script */
         wait_for_success(ffmpeg);
     }
-    if (ffmpeg->frames >= 0) close(ffmpeg->frames);
-    close(ffmpeg->complaints);
+    close_pipe(&ffmpeg->frames);
+    close_pipe(&ffmpeg->messages);
+    g_string_free(ffmpeg->complaints, true);
     g_free(ffmpeg);
 }

@@ -8,7 +8,8 @@
 typedef struct {
     FileFormat format;
     int width, height, fps;
-    size_t palette_frames; /* for a GIF: this many come first, only to choose the colours from */
+    size_t palette_frames;           /* for a GIF: this many come first, only to choose the colours from */
+    bool (*may_go_on)(Error *error); /* asked again and again while ffmpeg is waited for; may be NULL */
 } VideoSettings;
 
 typedef struct Ffmpeg Ffmpeg;

@@ -9,9 +9,8 @@
 
 #define PATIENCE_SECONDS 15.0
 
-static bool follow_export(void *progress, size_t done, size_t total, Error *error) {
+static void show_frame(void *progress, size_t done, size_t total) {
     progress_show_bar(progress, done, total);
-    return progress_check(error);
 }
 
 static void report_success(Progress *progress, const Film *film, const OutputFile *file) {
@@ -30,9 +29,14 @@ int command_record(const Options *options, Error *error) {
     bool has_own_limit = options->vm.max_steps != UINT64_MAX;
     g_autoptr(Film) film = shoot(screen, &progress, has_own_limit ? INFINITY : PATIENCE_SECONDS, error);
     if (!film) return 1;
-    Export export = {
-        film,     options->record.format, options->record.fps != 0, screen->fonts, file, follow_export,
-        &progress};
+    Export export = {.film = film,
+                     .format = options->record.format,
+                     .keeps_fps = options->record.fps != 0,
+                     .fonts = screen->fonts,
+                     .file = file,
+                     .may_go_on = progress_check,
+                     .on_frame = show_frame,
+                     .context = &progress};
     if (!export_run(&export, error) || !progress_check(error) || !output_file_finish(file, error)) return 1;
     report_success(&progress, film, file);
     return 0;

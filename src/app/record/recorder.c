@@ -38,17 +38,20 @@ Recorder *recorder_new(Screen *screen, Session *session) {
 
 /* ---- Saving ---- */
 
-static bool note_progress(void *context, size_t done, size_t total, G_GNUC_UNUSED Error *error) {
+static void note_progress(void *context, size_t done, size_t total) {
     Recorder *recorder = context;
     recorder->percent = (int)(100 * done / total);
-    return true;
 }
 
 static void *save(void *context) {
     Recorder *recorder = context;
-    Export export = {recorder->film,  recorder->format, recorder->screen->options->record.fps != 0,
-                     recorder->fonts, recorder->file,   note_progress,
-                     recorder};
+    Export export = {.film = recorder->film,
+                     .format = recorder->format,
+                     .keeps_fps = recorder->screen->options->record.fps != 0,
+                     .fonts = recorder->fonts,
+                     .file = recorder->file,
+                     .on_frame = note_progress,
+                     .context = recorder};
     if (export_run(&export, &recorder->error)) output_file_finish(recorder->file, &recorder->error);
     recorder->is_done = true;
     return NULL;

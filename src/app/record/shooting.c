@@ -96,7 +96,6 @@ static bool show_for(Shooting *shooting, double seconds, Error *error) {
         double motion = MIN(MOTION_SHARE * seconds, LONGEST_MOTION);
         film_add(film, shooting->screen, screen_picture(shooting->screen, shooting->session),
                  shooting->model->step, motion >= SHORTEST_MOTION ? motion : 0);
-        shooting->last_check = clock(); /* nor does drawing cost any */
     }
     film->length += seconds;
     return !film_is_full(film) || refuse_as_too_long(shooting, error);
