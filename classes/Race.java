@@ -11,8 +11,9 @@ public class Race {
 
     public static void main(String[] args)
             throws InterruptedException {
-        Thread ann = new Thread(Race::add, "Ann");
-        Thread bob = new Thread(Race::add, "Bob");
+        Runnable job = Race::add;
+        var ann = new Thread(job, "Ann");
+        var bob = new Thread(job, "Bob");
         ann.start();
         bob.start();
         ann.join();

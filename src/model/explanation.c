@@ -13,7 +13,10 @@ static void explain_step(Draft *draft) {
         explain_instruction(draft);
         explain_lost_update(draft);
         break;
-    case EVENT_CALL: explain_library_call(draft); break;
+    case EVENT_CALL:
+        explain_library_call(draft);
+        explain_thread_call(draft);
+        break;
     case EVENT_CLASS_STAGE: explain_class_stage(draft); break;
     case EVENT_UNWIND: explain_unwind(draft); break;
     default: explain_collection(draft);

@@ -1,10 +1,11 @@
 #include "model/lock_spelling.h"
 
+#include "model/library.h"
 #include "model/spelling.h"
 
 #include <glib/gi18n.h>
 
-enum { MOST_SPELLED_WAITS = 3 };
+enum { MOST_SPELLED_WAITS = 3, LONGEST_NAME = 40 };
 
 static const char *static_holding(const Model *model, ObjectId id) {
     for (ClassId class_id = 0; class_id < model->metaspace.classes->len; class_id++) {
@@ -24,6 +25,10 @@ char *spell_lock(const Model *model, const ModelObject *object) {
     object = model_lock_facade(model, object);
     const char *name = static_holding(model, object->id);
     g_autofree char *id = spell_object_id(object->id), *type = spell_object_type(object);
+    if (!name && model_class_extends(object->class, "java.lang.Thread")) {
+        g_autofree char *given = library_text(model, model_follow(model, object, "name"), LONGEST_NAME);
+        if (given && *given) return g_strdup_printf("%s (%s %s)", id, type, given);
+    }
     return g_strdup_printf("%s (%s)", name ? name : id, name ? id : type);
 }
 

@@ -5,11 +5,16 @@
 
 #include <glib/gi18n.h>
 
+static void free_frames(ModelThread *thread) {
+    for (uint32_t depth = 0; depth < thread->frame_capacity; depth++) g_free(thread->frames[depth].slots);
+    g_clear_pointer(&thread->frames, g_free);
+    thread->frame_capacity = 0;
+}
+
 void model_thread_free(void *item) {
     ModelThread *thread = item;
     if (!thread) return;
-    for (uint32_t depth = 0; depth < thread->frame_capacity; depth++) g_free(thread->frames[depth].slots);
-    g_free(thread->frames);
+    free_frames(thread);
     g_array_unref(thread->held);
     g_free(thread->name);
     g_free(thread);
@@ -65,6 +70,7 @@ static void fold_frame(ModelThread *thread, const ModelMethod *method, const Fra
 static void fold_stack(ModelThread *thread, const StackEvent *event) {
     assert(event->depth <= thread->depth);
     thread->depth = event->depth;
+    if (thread->depth == 0 && thread->state == THREAD_TERMINATED) free_frames(thread);
 }
 
 static void fold_held(ModelThread *thread, Bytes ids) {

@@ -123,4 +123,7 @@ void explain_handover(Draft *draft);
 void explain_lost_update(Draft *draft);
 void explain_standstill(Draft *draft);
 
+/* Adds what the call does to the threads, if it is one of wait(), notify(), start() and their like. */
+void explain_thread_call(Draft *draft);
+
 void explain_monitor(Draft *draft, const ModelObject *object);

@@ -92,3 +92,36 @@ void explain_monitor(Draft *draft, const ModelObject *object) {
                   model_name_of_thread(draft->model, monitor->owner), draft->thread->name);
     }
 }
+
+static bool has_waiter(const Model *model, ObjectId object) {
+    for (ThreadId id = 0; id < model->threads->len; id++) {
+        const ModelThread *thread = model_thread(model, id);
+        if (thread && thread->awaited.kind == AWAITS_NOTIFY && thread->awaited.object == object) return true;
+    }
+    return false;
+}
+
+static const char *describe_monitor_call(const Draft *draft, const char *name) {
+    bool waits = g_str_equal(name, "wait"), wakes_all = g_str_equal(name, "notifyAll");
+    if (!waits && !wakes_all && !g_str_equal(name, "notify")) return NULL;
+    ObjectId object = value_object(model_local(draft->frame, 0));
+    const MonitorEvent *monitor = g_hash_table_lookup(draft->model->monitors, GUINT_TO_POINTER(object));
+    if (!monitor || monitor->owner != draft->thread->id)
+        return _("It throws, since this thread does not hold the monitor.");
+    if (waits) return _("The thread gives up the monitor, and waits.");
+    if (!has_waiter(draft->model, object)) return _("No thread is waiting, so it does nothing.");
+    return wakes_all ? _("All waiting threads now queue to enter the monitor again.")
+                     : _("One waiting thread now queues to enter the monitor again.");
+}
+
+void explain_thread_call(Draft *draft) {
+    const ModelMethod *method = draft->frame->method;
+    const char *sentence = NULL;
+    if (g_str_equal(method->owner->name, "java.lang.Object"))
+        sentence = describe_monitor_call(draft, method->name);
+    else if (g_str_equal(method->owner->name, "java.lang.Thread") && g_str_equal(method->name, "start"))
+        sentence = _("The new thread gets stacks of its own, and is ready for a turn.");
+    else if (g_str_equal(method->owner->name, "java.lang.Thread") && g_str_equal(method->name, "sleep"))
+        sentence = _("A thread keeps its locks while it sleeps.");
+    if (sentence) draft_say(draft, "%s", sentence);
+}

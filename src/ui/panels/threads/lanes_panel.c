@@ -21,9 +21,9 @@ static void lay_out_axis(Axis *axis, const Model *model, Rect track) {
     axis->count = MIN(total, MAX(1, (uint32_t)(track.width * 0.6F / LEAST_SLICE_WIDTH)));
     memcpy(axis->slices, schedule_slice(schedule, total - axis->count), axis->count * sizeof(Slice));
     Slice *last = &axis->slices[axis->count - 1];
-    last->end = MAX(last->start, model->step + (model->phase == PHASE_AT_STEP));
+    last->end = MAX(last->start, model->step);
     uint64_t steps = last->end - axis->slices[0].start, scale = SHORTEST_SCALE;
-    if (last->end == last->start && axis->count > 1) axis->count--;
+    if (last->end == last->start && model->phase != PHASE_AT_STEP && axis->count > 1) axis->count--;
     while (scale < steps) scale *= 2;
     if (model->phase == PHASE_ENDED) scale = MAX(steps, 1);
 
@@ -73,7 +73,7 @@ static const char *describe_slice(Scene *scene, const Slice *slice, bool is_last
                                           [TURN_THREAD_ENDED] = N_("Then it ended."),
                                           [TURN_CHOSEN] = N_("Then you picked another thread.")};
     const char *steps = format(scene, _("Steps %s to %s."), format_count(scene, slice->start),
-                               format_count(scene, MAX(slice->end, 1) - 1));
+                               format_count(scene, MAX(slice->end, slice->start + 1) - 1));
     return is_last ? steps : format(scene, "%s %s", steps, _(endings[slice->reason]));
 }
 
@@ -86,7 +86,7 @@ static void draw_slice(Scene *scene, Rect row, const Axis *axis, uint32_t index)
     const char *count = format_count(scene, slice->end - slice->start);
     draw_begin(scene->list, (Group){.key = key_of("slice", slice->start), .rect = rect});
     draw_box(scene->list, rect, filled(theme->accent.ink, 4));
-    if (measure(scene, medium(11), count) + 4 <= rect.width)
+    if (slice->end > slice->start && measure(scene, medium(11), count) + 4 <= rect.width)
         put_text(scene, rect, ALIGN_CENTER, medium(11), theme->on_accent, count);
     draw_end(scene->list);
     if (scene_is_pointed_at(scene, rect))

@@ -19,7 +19,8 @@ static void draw_wide(Scene *scene, Rect rest, const Census *census, bool has_co
         source_panel(scene, code);
     }
     Rect middle = share_left(&rest, width * 0.52F);
-    lanes_panel(scene, share_bottom(&middle, clamp(lanes_panel_height(scene, census), 124, height * 0.32F)),
+    float most_for_lanes = height * (census->threads->len ? 0.32F : 0.8F);
+    lanes_panel(scene, share_bottom(&middle, clamp(lanes_panel_height(scene, census), 124, most_for_lanes)),
                 census);
     threads_panel(scene, middle, census);
     float wanted = census->deadlocks->len ? deadlock_panel_height(census) : 0;
