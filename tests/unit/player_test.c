@@ -312,7 +312,11 @@ static void random_input_leaves_a_sound_picture(void **state G_GNUC_UNUSED) {
         if (round % 25 == 0)
             player_resize(desk.player, g_rand_int_range(random, 200, 1100),
                           g_rand_int_range(random, 200, 700));
-        for (int i = 0; i < 4; i++) give(&desk, random_input(random, &desk));
+        for (int i = 0; i < 4; i++) {
+            give(&desk, random_input(random, &desk));
+            /* A recording would leave a file behind. */
+            while (view_of(&desk)->recording.state == RECORDING_CHOOSING) press(&desk, KEY_ESCAPE);
+        }
         tick(&desk);
         g_autofree char *flaw = picture_find_flaw(player_picture(desk.player));
         if (flaw) fail_msg("%s in round %d", flaw, round);
