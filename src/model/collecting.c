@@ -9,9 +9,11 @@ static void carry_out(ModelCollection *collecting, ModelHeap *heap, const Event 
     } else if (step->type == EVENT_GC_FORWARD) {
         ModelObject *object = model_heap_find(heap, step->gc_forward.object);
         object->is_forwarded = true;
+        collecting->forwarded_count++;
         object->other = (Address){step->gc_forward.to, step->gc_forward.offset};
     } else if (step->type == EVENT_GC_ADJUST && step->gc_adjust.object) {
         model_heap_find(heap, step->gc_adjust.object)->is_adjusted = true;
+        collecting->adjusted_count++;
     } else if (step->type == EVENT_GC_MOVE && step->gc_move.reason == PLACED_STRANDED) {
         ModelObject *object = model_heap_find(heap, step->gc_move.object);
         object->is_marked = true;
@@ -34,10 +36,14 @@ void collecting_fold_step(ModelCollection *collecting, ModelHeap *heap, const Ev
         count_step(collecting, done, next);
     }
     if (next->type == EVENT_GC_BEGIN) {
-        *collecting = (ModelCollection){
-            .is_active = true, .collection = next->gc_begin.collection, .first_step = next->step.number};
+        *collecting = (ModelCollection){.is_active = true,
+                                        .collection = next->gc_begin.collection,
+                                        .first_step = next->step.number,
+                                        .before = model_heap_usage(heap)};
+        model_heap_begin_collection(heap);
     } else if (next->type == EVENT_GC_PHASE) {
         collecting->has_phase = true;
+        collecting->phases_begun |= 1U << next->gc_phase.phase;
         collecting->phase = next->gc_phase.phase;
     }
 }
@@ -63,14 +69,7 @@ void collecting_count_freed(ModelCollection *collecting, const ModelHeap *heap, 
 }
 
 void collecting_end(ModelCollection *collecting, ModelHeap *heap) {
+    model_heap_end_collection(heap);
     model_heap_tidy(heap, false);
-    bool has_flags = collecting->is_active && (collecting->marked_count || collecting->stranded_bytes);
-    for (SpaceId space = 0; has_flags && space < SPACE_RUNTIME; space++) {
-        const GPtrArray *objects = heap->spaces[space].objects;
-        for (uint32_t i = 0; i < objects->len; i++) {
-            ModelObject *object = objects->pdata[i];
-            object->is_marked = object->is_forwarded = object->is_adjusted = false;
-        }
-    }
     collecting->is_active = false;
 }

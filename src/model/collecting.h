@@ -9,12 +9,15 @@ typedef struct {
     bool is_active;
     Collection collection;
     uint64_t first_step;
+    HeapUsage before;
     bool has_phase; /* it has none at its first step */
     GcPhase phase;
-    uint64_t phase_steps; /* since the phase's own step; 0 again at the collection's last */
-    uint64_t like_steps;  /* how many steps in a row before this one did the same, for the same reason */
+    uint32_t phases_begun; /* a bit for each GcPhase */
+    uint64_t phase_steps;  /* since the phase's own step; 0 again at the collection's last */
+    uint64_t like_steps;   /* how many steps in a row before this one did the same, for the same reason */
     uint64_t marked_count, marked_bytes; /* these all count what has been done so far */
-    uint64_t moved_count, moved_bytes;   /* promotions included */
+    uint64_t forwarded_count, adjusted_count;
+    uint64_t moved_count, moved_bytes; /* promotions included */
     uint64_t promoted_count, promoted_bytes;
     uint64_t freed_count, freed_bytes;
     uint64_t stranded_bytes;

@@ -13,11 +13,13 @@ void model_heap_init(ModelHeap *heap) {
         .native_blocks = g_array_new(false, false, sizeof(NativeBlockEvent)),
         .pooled = g_ptr_array_new(),
         .freed = g_ptr_array_new_with_free_func(g_free),
+        .buried = g_ptr_array_new_with_free_func(g_free),
     };
     for (SpaceId space = 0; space < SPACE_COUNT; space++) heap->spaces[space].objects = g_ptr_array_new();
 }
 
 void model_heap_clear(ModelHeap *heap) {
+    model_heap_end_collection(heap);
     for (SpaceId space = 0; space < SPACE_COUNT; space++) g_ptr_array_unref(heap->spaces[space].objects);
     g_hash_table_unref(heap->objects);
     g_array_unref(heap->roots);
@@ -26,10 +28,18 @@ void model_heap_clear(ModelHeap *heap) {
     g_array_unref(heap->native_blocks);
     g_ptr_array_unref(heap->pooled);
     g_ptr_array_unref(heap->freed);
+    g_ptr_array_unref(heap->buried);
 }
 
 ModelObject *model_heap_find(const ModelHeap *heap, ObjectId id) {
     return g_hash_table_lookup(heap->objects, GUINT_TO_POINTER(id));
+}
+
+HeapUsage model_heap_usage(const ModelHeap *heap) {
+    const ModelSpace *eden = &heap->spaces[SPACE_EDEN], *from = &heap->spaces[model_from_space(heap)],
+                     *old = &heap->spaces[SPACE_OLD];
+    return (HeapUsage){
+        {eden->used, eden->capacity}, {from->used, from->capacity}, {old->used, old->capacity}};
 }
 
 static void fold_space(ModelHeap *heap, const SpaceEvent *event) {
@@ -40,19 +50,25 @@ static void fold_space(ModelHeap *heap, const SpaceEvent *event) {
     space->is_from = event->is_from;
 }
 
-/* A new object is the last of its space, unless another thread's TLAB lies above this one's. */
-static uint32_t index_for(const GPtrArray *objects, uint64_t offset) {
-    uint32_t low = 0, high = objects->len;
-    if (high == 0 || ((const ModelObject *)objects->pdata[high - 1])->offset < offset) return high;
+size_t objects_search(const GPtrArray *objects, uint64_t offset, bool by_origin) {
+    size_t low = 0, high = objects->len;
     while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (((const ModelObject *)objects->pdata[middle])->offset < offset) {
+        size_t middle = (low + high) / 2;
+        const ModelObject *object = objects->pdata[middle];
+        if ((by_origin ? object_origin(object).offset : object->offset) + object->size <= offset) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
     return low;
+}
+
+/* A new object is the last of its space, unless another thread's TLAB lies above this one's. */
+static size_t index_for(const GPtrArray *objects, uint64_t offset) {
+    bool is_last =
+        objects->len == 0 || ((const ModelObject *)objects->pdata[objects->len - 1])->offset < offset;
+    return is_last ? objects->len : objects_search(objects, offset, false);
 }
 
 static uint64_t *bytes_of_its_age(ModelHeap *heap, const ModelObject *object) {
@@ -108,6 +124,9 @@ static void fold_moved(ModelHeap *heap, const MovedEvent *event) {
     assert(object);
     SpaceId from = object->space;
     *bytes_of_its_age(heap, object) -= object->size;
+    GPtrArray *settled = heap->spaces[event->space].settled;
+    object->has_moved = settled && (from != event->space || object->offset != event->offset);
+    if (object->has_moved) g_ptr_array_add(settled, object);
     object->other = (Address){from, object->offset};
     object->is_forwarded = false;
     object->placement = (uint8_t)event->placement;
@@ -130,7 +149,6 @@ static void fold_freed(ModelHeap *heap, Bytes tail) {
         heap->is_untidy[object->space] = true;
         g_ptr_array_add(heap->freed, object);
     }
-    heap->graph_revision++;
 }
 
 static void fold_root(ModelHeap *heap, const RootEvent *event) {
@@ -228,5 +246,26 @@ void model_heap_tidy(ModelHeap *heap, bool keeps_forwarded) {
     }
     if (heap->freed->len == 0) return;
     tidy_pool(heap->pooled);
+    while (keeps_forwarded && heap->freed->len)
+        g_ptr_array_add(heap->buried, g_ptr_array_steal_index_fast(heap->freed, heap->freed->len - 1));
     g_ptr_array_set_size(heap->freed, 0);
+}
+
+void model_heap_begin_collection(ModelHeap *heap) {
+    for (ModelSpace *space = heap->spaces; space < heap->spaces + SPACE_RUNTIME; space++) {
+        space->before = g_ptr_array_copy(space->objects, NULL, NULL);
+        space->settled = g_ptr_array_new();
+    }
+}
+
+void model_heap_end_collection(ModelHeap *heap) {
+    for (ModelSpace *space = heap->spaces; space < heap->spaces + SPACE_RUNTIME && space->before; space++) {
+        for (uint32_t i = 0; i < space->before->len; i++) {
+            ModelObject *object = space->before->pdata[i];
+            object->is_marked = object->is_forwarded = object->is_adjusted = object->has_moved = false;
+        }
+        g_clear_pointer(&space->before, g_ptr_array_unref);
+        g_clear_pointer(&space->settled, g_ptr_array_unref);
+    }
+    g_ptr_array_set_size(heap->buried, 0);
 }

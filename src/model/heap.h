@@ -17,10 +17,11 @@ typedef struct {
     uint8_t age;
     uint8_t placement;     /* a Placement */
     bool is_pooled : 1;    /* a String that is in the string pool */
-    bool is_freed : 1;     /* only between two steps */
-    bool is_marked : 1;    /* these three only during a collection; a young one marks what fits nowhere */
+    bool is_freed : 1;     /* only between two steps, and among a space's `before` */
+    bool is_marked : 1;    /* these four only during a collection; a young one marks what fits nowhere */
     bool is_forwarded : 1; /* it has been given a new address, and has not moved yet */
     bool is_adjusted : 1;
+    bool has_moved : 1;
     Address other; /* that new address; or, once it has moved, its old one */
     uint8_t reach; /* these two belong to reachability.c: ask model_reach and model_owner */
     ObjectId owner;
@@ -36,6 +37,10 @@ typedef struct {
      * in both; the entry whose `space` differs from this one stands for the forwarding pointer left behind.
      */
     GPtrArray *objects;
+
+    /* During a collection, and otherwise NULL: all that lay here when it began, even if that has since moved
+     * or been freed; and what it has moved to a new address here. Both are in address order. */
+    GPtrArray *before, *settled;
 } ModelSpace;
 
 typedef struct {
@@ -49,8 +54,9 @@ typedef struct {
     GPtrArray *pooled;      /* the ModelObjects of the string pool, oldest first; most are the JDK's own */
     ObjectId newest_in_old; /* allocated there since the last step */
     GPtrArray *freed;       /* ModelObjects that the spaces still list */
+    GPtrArray *buried;      /* freed ones that only the spaces' `before` list */
     bool is_untidy[SPACE_COUNT];
-    uint64_t graph_revision; /* grows whenever an object comes or goes, or a reference in one may change */
+    uint64_t graph_revision; /* grows whenever an object comes, or a reference in one may change */
 } ModelHeap;
 
 void model_heap_init(ModelHeap *heap);
@@ -58,8 +64,35 @@ void model_heap_clear(ModelHeap *heap);
 ModelObject *model_heap_find(const ModelHeap *heap, ObjectId id);
 void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Event *event);
 
+HeapUsage model_heap_usage(const ModelHeap *heap);
+
+static inline SpaceId model_from_space(const ModelHeap *heap) {
+    return heap->spaces[SPACE_S0].is_from ? SPACE_S0 : SPACE_S1;
+}
+
+static inline SpaceId model_to_space(const ModelHeap *heap) {
+    return heap->spaces[SPACE_S0].is_from ? SPACE_S1 : SPACE_S0;
+}
+
 /* Takes freed objects off the spaces' lists, and those that have moved away unless `keeps_forwarded`. */
 void model_heap_tidy(ModelHeap *heap, bool keeps_forwarded);
+
+/* Starts the spaces' `before` and `settled`, and drops them again along with the objects' flags. */
+void model_heap_begin_collection(ModelHeap *heap);
+void model_heap_end_collection(ModelHeap *heap);
+
+/* A space's objects or, during a collection, those that it began with. */
+static inline const GPtrArray *model_space_residents(const ModelSpace *space) {
+    return space->before ? space->before : space->objects;
+}
+
+/* Where the object lay when the running collection began. */
+static inline Address object_origin(const ModelObject *object) {
+    return object->has_moved ? object->other : (Address){object->space, object->offset};
+}
+
+/* In a list in address order, the index of the first object that ends above `offset`, or else the length. */
+size_t objects_search(const GPtrArray *objects, uint64_t offset, bool by_origin);
 
 static inline bool object_id_is_runtime(ObjectId id) {
     return id & RUNTIME_OBJECT_BIT;

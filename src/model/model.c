@@ -110,6 +110,8 @@ void model_fold(Model *model, const Event *event) {
     if (event->type == EVENT_MOVED) collecting_count_moved(&model->collecting, &model->heap, &event->moved);
     if (event->type == EVENT_FREED) collecting_count_freed(&model->collecting, &model->heap, event);
     sharing_fold(model->sharing, model, event);
+    /* The dead that a collection still lists must not outlast their classes. */
+    if (event->type == EVENT_UNLOADED) model_heap_end_collection(&model->heap);
 
     switch (event->type) {
     case EVENT_KEYFRAME: fold_keyframe(model, &event->keyframe); break;

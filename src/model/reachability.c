@@ -104,7 +104,8 @@ static void scan_pending(Marker *marker) {
         for (int32_t i = 0; i < references; i++) mark(marker, value_object(model_element(object, i)));
         scan_fields(marker, object, object->class->fields);
         if (object->class->loader->kind == LOADER_CUSTOM) mark(marker, object->class->loader->object);
-        const ModelClass *mirrored = model_mirrored_class(marker->model, object);
+        const ModelClass *mirrored =
+            object->space == SPACE_RUNTIME ? model_mirrored_class(marker->model, object) : NULL;
         if (mirrored) scan_fields(marker, object, mirrored->statics);
     }
 }
@@ -141,6 +142,7 @@ static void mark_heap(const Model *model) {
 
 Reach model_reach(const Model *model, const ModelObject *object) {
     Analysis *analysis = model->analysis;
+    if (object->is_freed) return REACH_GARBAGE;
     if (analysis->checked_revision != model->revision) {
         g_autoptr(GArray) old_roots = analysis->stack_roots;
         analysis->stack_roots = find_stack_roots(model);
@@ -189,5 +191,5 @@ ObjectId model_owner(const Model *model, const ModelObject *object) {
         find_owners(model);
         model->analysis->owners_graph = model->heap.graph_revision;
     }
-    return object->owner;
+    return model_object(model, object->owner) ? object->owner : 0;
 }

@@ -236,6 +236,17 @@ const char *spell_gc_phase(GcPhase phase) {
     return _(titles[phase]);
 }
 
+char *spell_flag_size(uint64_t bytes) {
+    static const char *const units[] = {"", "k", "m", "g"};
+    size_t unit = 0;
+    for (; bytes && unit + 1 < G_N_ELEMENTS(units) && bytes % KB == 0; unit++) bytes /= KB;
+    return g_strdup_printf("%" PRIu64 "%s", bytes, units[unit]);
+}
+
+char *spell_address(Address address) {
+    return g_strdup_printf("%s+%" PRIu64, spell_space(address.space), address.offset);
+}
+
 char *spell_placement(const ModelObject *object) {
     switch ((Placement)object->placement) {
     case PLACED_OLD_ENOUGH: return g_strdup_printf(_("promoted at age %u"), object->age);

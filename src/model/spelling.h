@@ -21,6 +21,12 @@ char *spell_quoted(const char *text, size_t max_characters);
 /* "24 B", "2.75 KB", "7.9 MB". */
 char *spell_size(uint64_t bytes);
 
+/* As a flag of `java` has it: "64m", "1280". */
+char *spell_flag_size(uint64_t bytes);
+
+/* "Old+128". */
+char *spell_address(Address address);
+
 /* A type of a descriptor, or a class's internal name, without its package: "String[]". */
 char *spell_type(const char *descriptor);
 char *spell_class_name(const char *internal_name);

@@ -64,6 +64,14 @@ MUST_CHECK bool vm_check_heap(const HeapOptions *options, Error *error);
 
 bool vm_supports_jdk(int version);
 
+/* The sizes that the spaces start with. */
+typedef struct {
+    size_t eden_size, survivor_size, old_size;
+} HeapPlan;
+
+/* The options must have passed vm_check_heap. */
+HeapPlan vm_heap_plan(const HeapOptions *options);
+
 typedef struct Vm Vm;
 
 /* Fails if the JDK cannot be used or the heap's sizes contradict each other. Without a channel nothing is

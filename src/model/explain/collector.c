@@ -29,11 +29,11 @@ void explain_birth_in_old(Draft *draft) {
     const char *name = draft_object(draft, object->id);
     if (object->placement == PLACED_PRETENURED) {
         Fit fit = draft_fit(draft, object->size, draft->model->heap.limits.pretenure_size_threshold);
-        draft_say(draft, _("%s went straight to Old: its %s reach the PretenureSizeThreshold of %s."), name,
+        draft_say(draft, _("%s went straight to Old: it takes %s, and PretenureSizeThreshold is %s."), name,
                   fit.needed, fit.left);
     } else if (object->placement == PLACED_TOO_BIG) {
         Fit fit = draft_fit(draft, object->size, space_of(draft, SPACE_EDEN)->capacity);
-        draft_say(draft, _("%s went straight to Old: its %s are more than all of Eden's %s."), name,
+        draft_say(draft, _("%s went straight to Old: it takes %s, and all of Eden has only %s."), name,
                   fit.needed, fit.left);
     } else {
         draft_say(draft, _("%s went straight to Old, because no collection could make room in Eden."), name);
@@ -42,7 +42,10 @@ void explain_birth_in_old(Draft *draft) {
 
 static void say_why_young(Draft *draft, const Collection *collection) {
     Fit fit = draft_fit_in(draft, collection->requested, SPACE_EDEN);
-    if (collection->cause == CAUSE_ALLOCATION_FAILURE)
+    if (collection->requested > space_of(draft, SPACE_EDEN)->capacity)
+        draft_say(draft, _("A new object of %s is bigger than Eden, and Old has only %s left."), fit.needed,
+                  draft_fit_in(draft, collection->requested, SPACE_OLD).left);
+    else if (collection->cause == CAUSE_ALLOCATION_FAILURE)
         draft_say(draft, _("A new object needs %s, but Eden has only %s left."), fit.needed, fit.left);
     if (!collection->is_skipped) {
         draft_say(draft,
@@ -93,8 +96,11 @@ static void say_why_full(Draft *draft, const Collection *collection) {
         break;
     case FULL_LAST_RESORT:
         draft_say(draft,
-                  _("There is still no room for %s, so a last full collection clears every soft reference "
-                    "before OutOfMemoryError is thrown."),
+                  collection->cause == CAUSE_METASPACE_LAST_RESORT
+                      ? _("Metaspace still has no room for %s, so one more full collection clears every soft "
+                          "reference. If that is not enough, OutOfMemoryError follows.")
+                      : _("There is still no room for %s, so one more full collection clears every soft "
+                          "reference. If that is not enough, OutOfMemoryError follows."),
                   old.needed);
         return;
     }

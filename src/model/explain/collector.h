@@ -8,11 +8,11 @@ static inline const ModelSpace *space_of(const Draft *draft, SpaceId space) {
 }
 
 static inline SpaceId from_space(const Draft *draft) {
-    return space_of(draft, SPACE_S0)->is_from ? SPACE_S0 : SPACE_S1;
+    return model_from_space(&draft->model->heap);
 }
 
 static inline SpaceId to_space(const Draft *draft) {
-    return from_space(draft) == SPACE_S0 ? SPACE_S1 : SPACE_S0;
+    return model_to_space(&draft->model->heap);
 }
 
 /* A size that is needed, and the room that there is. They are given in bytes if rounding would hide the

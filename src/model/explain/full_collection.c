@@ -1,8 +1,6 @@
 /* The steps of a full collection's four phases. */
 #include "model/explain/collector.h"
 
-#include <inttypes.h>
-
 static void explain_phase(Draft *draft, GcPhase phase) {
     const ModelCollection *collecting = &draft->model->collecting;
     draft_badge(draft, _("phase %d"),
@@ -17,7 +15,7 @@ static void explain_phase(Draft *draft, GcPhase phase) {
         break;
     case GC_PHASE_ADDRESSES:
         draft_say(draft,
-                  _("%s is alive. Each marked object is now given the next free address, from the bottom of "
+                  _("The marked objects take %s. Each is now given the next free address, from the bottom of "
                     "Old up, but nothing moves yet."),
                   draft_size(draft, collecting->marked_bytes));
         break;
@@ -33,11 +31,11 @@ static void explain_phase(Draft *draft, GcPhase phase) {
 static void explain_mark(Draft *draft, const GcMarkEvent *mark) {
     draft_badge(draft, _("mark %s"), draft_subject(draft, mark->object));
     draft_say_why_alive(draft, mark->object, mark->referrer);
-    draft_say(draft, _("It is marked."));
+    draft_say(draft, _("%s is marked."), draft_brief(draft, value_of_object(mark->object)));
 }
 
 static const char *address(Draft *draft, SpaceId space, uint64_t offset) {
-    return draft_keep(draft, g_strdup_printf("%s+%" PRIu64, spell_space(space), offset));
+    return draft_keep(draft, spell_address((Address){space, offset}));
 }
 
 static void explain_forward(Draft *draft, const GcForwardEvent *forward) {
@@ -104,12 +102,13 @@ static void explain_finish(Draft *draft, const ModelCollection *collecting) {
     uint64_t dead_space = old->used;
     for (int age = 0; age <= MAX_AGE; age++) dead_space -= MIN(dead_space, old->bytes_by_age[age]);
     draft_badge(draft, _("end of GC(%u)"), collecting->collection.number);
-    draft_say(draft, _("The full collection has freed %s and moved %s."),
+    draft_say(draft, _("The full collection has found %s of garbage, and has moved %s."),
               draft_size(draft, collecting->freed_bytes), draft_size(draft, collecting->moved_bytes));
     if (dead_space) {
-        draft_say(draft,
-                  _("It leaves a gap of %s low in Old, which is cheaper than moving all that lies above it."),
-                  draft_size(draft, dead_space));
+        draft_say(
+            draft,
+            _("It leaves %s of dead space in Old, which is cheaper than moving all that lies above it."),
+            draft_size(draft, dead_space));
     } else {
         draft_say(draft, _("What is alive now lies packed together."));
     }

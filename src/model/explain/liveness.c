@@ -10,7 +10,10 @@ static bool say_slot_holds(Draft *draft, const ModelThread *thread, const ModelF
         if (frame->is_stepped && is_in_scope) {
             draft_say(draft, _("The variable %s of %s keeps %s alive."), name, method,
                       draft_object(draft, id));
-        } else if (frame->is_stepped && !is_local) {
+        } else if (frame->is_stepped && is_local) {
+            draft_say(draft, _("Local slot %u of %s has not been overwritten, so it keeps %s alive."), slot,
+                      method, draft_object(draft, id));
+        } else if (frame->is_stepped) {
             draft_say(draft, _("The operand stack of %s keeps %s alive."), method, draft_object(draft, id));
         } else {
             draft_say(draft, _("The frame of %s keeps %s alive."), method, draft_object(draft, id));
@@ -25,6 +28,10 @@ static bool say_slot_holds(Draft *draft, const ModelThread *thread, const ModelF
 }
 
 static void say_root_holds(Draft *draft, ObjectId id) {
+    if (draft->model->collecting.phase == GC_PHASE_REFERENCES) {
+        draft_say(draft, _("A finalizer still needs %s."), draft_object(draft, id));
+        return;
+    }
     for (ThreadId each = 0; each < draft->model->threads->len; each++) {
         const ModelThread *thread = model_thread(draft->model, each);
         for (uint32_t depth = thread ? thread->depth : 0; depth-- > 0;) {
@@ -32,7 +39,9 @@ static void say_root_holds(Draft *draft, ObjectId id) {
         }
     }
     draft_say(draft,
-              _("The JVM itself keeps %s alive, as it does a string literal or an exception in flight."),
+              model_object(draft->model, id)->is_pooled
+                  ? _("The constant pool of a class keeps the literal %s alive.")
+                  : _("The JVM itself holds a reference to %s."),
               draft_object(draft, id));
 }
 

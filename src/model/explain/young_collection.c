@@ -1,15 +1,9 @@
 /* The steps of a young collection, each with its reason and its numbers. */
 #include "model/explain/collector.h"
-
-static uint32_t count_dirty_cards(const Draft *draft) {
-    const GByteArray *cards = draft->model->heap.cards;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < cards->len; i++) count += cards->data[i];
-    return count;
-}
+#include "model/roots.h"
 
 static void explain_phase(Draft *draft, GcPhase phase) {
-    uint32_t dirty = phase == GC_PHASE_CARDS ? count_dirty_cards(draft) : 0;
+    uint32_t dirty = phase == GC_PHASE_CARDS ? (uint32_t)model_dirty_cards(draft->model, 0, SIZE_MAX) : 0;
     if (phase == GC_PHASE_ROOTS) {
         draft_badge(draft, _("roots"));
         draft_say(draft, _("The collector starts from the roots: the slots of every frame, the static fields "
@@ -21,10 +15,10 @@ static void explain_phase(Draft *draft, GcPhase phase) {
     } else if (dirty) {
         draft_badge(draft, _("cards"));
         draft_say(draft,
-                  ngettext("Old may point to young objects too. Instead of all of Old, only its %u dirty "
-                           "card is scanned.",
-                           "Old may point to young objects too. Instead of all of Old, only its %u dirty "
-                           "cards are scanned.",
+                  ngettext("Objects in Old may point to young ones too. To find them, the collector reads "
+                           "only the %u dirty card, not all of Old.",
+                           "Objects in Old may point to young ones too. To find them, the collector reads "
+                           "only the %u dirty cards, not all of Old.",
                            dirty),
                   dirty);
     } else {
@@ -37,14 +31,15 @@ static void explain_phase(Draft *draft, GcPhase phase) {
 static void explain_cards(Draft *draft, const GcCardsEvent *run) {
     draft_badge(draft, _("card %u"), run->first);
     if (run->count == 1) {
-        draft_say(draft,
-                  _("Card %u is dirty, because a reference was stored in its %d bytes of Old. They are "
-                    "scanned, and it stays dirty only if they point to a young object."),
-                  run->first, CARD_SIZE);
+        draft_say(
+            draft,
+            _("Card %u is dirty, because a reference was stored in the %d bytes of Old that it covers. The "
+              "collector reads them, and cleans the card unless they still point to a young object."),
+            run->first, CARD_SIZE);
     } else {
         draft_say(draft,
-                  _("Cards %u to %u are dirty, because references were stored there. Their %s of Old are "
-                    "scanned, and each stays dirty only if it points to a young object."),
+                  _("Cards %u to %u are dirty, because references were stored there. The collector reads "
+                    "these %s of Old, and cleans each card that no longer points to a young object."),
                   run->first, run->first + run->count - 1,
                   draft_size(draft, (uint64_t)run->count * CARD_SIZE));
     }
@@ -71,28 +66,28 @@ static void explain_move(Draft *draft, const GcMoveEvent *move) {
     }
     switch (move->reason) {
     case PLACED_SURVIVED:
-        draft_say(draft, _("It is copied from %s to %s, and its age becomes %u."), spell_space(object->space),
-                  spell_space(move->to), move->new_age);
+        draft_say(draft, _("%s is copied from %s to %s, and its age becomes %u."), id,
+                  spell_space(object->space), spell_space(move->to), move->new_age);
         break;
     case PLACED_OLD_ENOUGH:
-        draft_say(draft, _("Its age is %u and the tenuring threshold is %u, so it is promoted to Old."),
+        draft_say(draft, _("%s has age %u and the tenuring threshold is %u, so it is promoted to Old."), id,
                   object->age, limits->tenuring_threshold);
         break;
     case PLACED_EARLY:
         draft_say(draft,
-                  _("It is promoted at age %u, because last time more than %s survived, which lowered the "
+                  _("%s is promoted early, at age %u: more than %s survived last time, which lowered the "
                     "threshold from %u to %u."),
-                  object->age, draft_size(draft, limits->desired_survivor_size),
+                  id, object->age, draft_size(draft, limits->desired_survivor_size),
                   limits->max_tenuring_threshold, limits->tenuring_threshold);
         break;
     case PLACED_OVERFLOW:
-        draft_say(draft, _("It needs %s and %s has only %s left, so it is promoted to Old."), fit.needed,
+        draft_say(draft, _("%s needs %s and %s has only %s left, so it is promoted to Old."), id, fit.needed,
                   spell_space(to_space(draft)), fit.left);
         break;
     default:
         draft_say(
             draft,
-            _("It needs %s and even Old has only %s left, so it stays where it is: the promotion fails."),
+            _("%s needs %s and even Old has only %s left, so it stays where it is: the promotion fails."), id,
             fit.needed, fit.left);
     }
 }
@@ -101,6 +96,20 @@ static uint64_t bytes_in(const Draft *draft, SpaceId space) {
     uint64_t bytes = 0;
     for (int age = 0; age <= MAX_AGE; age++) bytes += space_of(draft, space)->bytes_by_age[age];
     return bytes;
+}
+
+static void say_new_threshold(Draft *draft) {
+    const LimitsEvent *limits = &draft->model->heap.limits;
+    uint64_t total = 0;
+    for (uint32_t age = 1; age < limits->max_tenuring_threshold; age++) {
+        total += space_of(draft, to_space(draft))->bytes_by_age[age];
+        if (total <= limits->desired_survivor_size) continue;
+        Fit fit = draft_fit(draft, total, limits->desired_survivor_size);
+        draft_say(draft,
+                  _("Survivors up to age %u take %s, more than the desired %s, so the threshold becomes %u."),
+                  age, fit.needed, fit.left, age);
+        return;
+    }
 }
 
 static void explain_finish(Draft *draft, const ModelCollection *collecting) {
@@ -112,12 +121,18 @@ static void explain_finish(Draft *draft, const ModelCollection *collecting) {
                   draft_size(draft, collecting->stranded_bytes));
         return;
     }
-    draft_say(draft,
-              _("%s survived. The %s left in Eden and %s is garbage and is freed at once, and From and To "
-                "swap roles."),
-              draft_size(draft, collecting->moved_bytes),
-              draft_size(draft, bytes_in(draft, SPACE_EDEN) + bytes_in(draft, from_space(draft))),
-              spell_space(from_space(draft)));
+    uint64_t garbage = bytes_in(draft, SPACE_EDEN) + bytes_in(draft, from_space(draft));
+    const char *from = spell_space(from_space(draft));
+    if (garbage) {
+        draft_say(draft,
+                  _("%s survived. The other %s in Eden and %s is garbage and is freed at once. From and To "
+                    "swap roles."),
+                  draft_size(draft, collecting->moved_bytes), draft_size(draft, garbage), from);
+    } else {
+        draft_say(draft, _("Nothing was garbage. Eden and %s are empty again, and From and To swap roles."),
+                  from);
+    }
+    say_new_threshold(draft);
 }
 
 void explain_young_step(Draft *draft, const Event *step) {

@@ -80,3 +80,9 @@ HeapSizes heap_sizes_choose(const HeapOptions *options) {
     sizes.initial_old = MIN(initial - sizes.initial_young, sizes.max_old);
     return sizes;
 }
+
+HeapPlan vm_heap_plan(const HeapOptions *options) {
+    HeapSizes sizes = heap_sizes_choose(options);
+    size_t survivor = heap_sizes_survivor(&sizes, sizes.initial_young);
+    return (HeapPlan){sizes.initial_young - 2 * survivor, survivor, sizes.initial_old};
+}
