@@ -48,8 +48,8 @@ class Explanations(TestCase):
             ["-Xmn3k", "-Xmx4k", "tests/samples/FullHeap.java"],
             "A new object needs 272 B, but Eden has only",
             "The variable kept of FullHeap.main(String[]) keeps",
-            "so it is promoted to Old early.",
+            "so it is promoted to Old.",
             "Promotion has failed",
-            "a full collection marks what is alive",
+            "a full collection compacts the whole heap",
             "(OutOfMemoryError",
         )

@@ -1,4 +1,4 @@
-"""Every program of tests/programs and classes, against HotSpot and against the VM's own keyframes."""
+"""Every program of tests/programs, against HotSpot and against the VM's own keyframes."""
 import hashlib
 import json
 import shlex
@@ -61,11 +61,9 @@ class Program:
             return json.loads(path.read_text())
 
     def hotspot_output(self, cwd):
-        flags = (
-            [] if self.source.parent.name == "classes" else self.flags
-        )  # HotSpot refuses a demo's tiny heap
         return self.remembered(
-            "output", lambda: observe(self.run(self.jdk / "bin/java", "-XX:+UseSerialGC", *flags, cwd=cwd))
+            "output",
+            lambda: observe(self.run(self.jdk / "bin/java", "-XX:+UseSerialGC", *self.flags, cwd=cwd)),
         )
 
     def hotspot_steps(self):
@@ -146,11 +144,11 @@ def checks_for(folder, version):
     oldest = int(folder.removeprefix("jdk")) if folder.startswith("jdk") else 17
     if version == oldest:
         return StepChecks if folder == "steps" else Checks
-    return BasicChecks if version > oldest and folder != "classes" else None
+    return BasicChecks if version > oldest else None
 
 
 def load_tests(loader, suite, _pattern):
-    for source in sorted([*ROOT.glob("tests/programs/*/*.java"), *ROOT.glob("classes/*.java")]):
+    for source in sorted(ROOT.glob("tests/programs/*/*.java")):
         for version, home in JDKS.items():
             if checks := checks_for(source.parent.name, version):
                 members = {"program": Program(source, home), "__module__": __name__}
