@@ -1,11 +1,10 @@
-"""Each demo must print what it prints on HotSpot, and show what its comment promises."""
+"""The collector's demos must print what they print on HotSpot, and show what their comments promise."""
 import functools
 import re
 import threading
 
 from harness import BUILD, JDK, PLAIN, ROOT, SANITIZED, TestCase, demo, execute, javac
 
-SOURCES = sorted(ROOT.glob("classes/*.java"))
 COMPILING = threading.Lock()
 
 # What the explanations must say, in this order.
@@ -29,11 +28,12 @@ PROMISES = {
     "OutOfMemory": ["clears every soft reference", r"\(OutOfMemoryError|Java heap space"],
     "StringPool": [r'"dukeduke"', r"System.gc\(\) has", r"found [1-9]\d* B of garbage"],
 }
+COLLECTOR_DEMOS = [*PROMISES, "GrowAndShrink", "Tlabs"]
 
 
 @functools.cache
 def compile_all():
-    javac("-g", "-d", BUILD / "demos", *SOURCES)
+    javac("-g", "-d", BUILD / "demos", *(demo(name)[-1] for name in COLLECTOR_DEMOS))
     return BUILD / "demos"
 
 
@@ -51,13 +51,13 @@ def on_hotspot(name):
 
 class Demos(TestCase):
     def test_output(self):
-        for name in (source.stem for source in SOURCES):
+        for name in COLLECTOR_DEMOS:
             with self.subTest(name):
                 ours, theirs = execute(PLAIN, "run", *call(name)), on_hotspot(name)
                 self.assertEqual((ours.returncode, ours.stdout), (theirs.returncode, theirs.stdout))
 
     def test_events(self):
-        for name in (source.stem for source in SOURCES):
+        for name in COLLECTOR_DEMOS:
             with self.subTest(name):
                 run = execute(SANITIZED.parent / "tests/tools/check_events", "65536", "5003", *call(name))
                 self.assertEqual(run.returncode, 0, run.stderr[:4000])
@@ -83,4 +83,4 @@ class Demos(TestCase):
 
     def test_all_are_listed(self):
         listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/demos.md").read_text(), re.MULTILINE)
-        self.assertCountEqual(listed, [source.stem for source in SOURCES])
+        self.assertCountEqual(listed, [source.stem for source in ROOT.glob("classes/*.java")])

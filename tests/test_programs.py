@@ -1,4 +1,4 @@
-"""Every program of tests/programs, against HotSpot and against the VM's own keyframes."""
+"""Every program of tests/programs and classes, against HotSpot and against the VM's own keyframes."""
 import hashlib
 import json
 import shlex
@@ -6,6 +6,7 @@ import shutil
 import threading
 
 from harness import BUILD, JDK, JDKS, PLAIN, ROOT, SANITIZED, TestCase, execute, javac
+from test_demos import COLLECTOR_DEMOS
 
 # On HotSpot, the first of these may lose an update by chance, and the second never ends.
 WITHOUT_ORACLE = {
@@ -61,9 +62,11 @@ class Program:
             return json.loads(path.read_text())
 
     def hotspot_output(self, cwd):
+        flags = (
+            [] if self.source.parent.name == "classes" else self.flags
+        )  # HotSpot refuses a demo's tiny heap
         return self.remembered(
-            "output",
-            lambda: observe(self.run(self.jdk / "bin/java", "-XX:+UseSerialGC", *self.flags, cwd=cwd)),
+            "output", lambda: observe(self.run(self.jdk / "bin/java", "-XX:+UseSerialGC", *flags, cwd=cwd))
         )
 
     def hotspot_steps(self):
@@ -144,11 +147,13 @@ def checks_for(folder, version):
     oldest = int(folder.removeprefix("jdk")) if folder.startswith("jdk") else 17
     if version == oldest:
         return StepChecks if folder == "steps" else Checks
-    return BasicChecks if version > oldest else None
+    return BasicChecks if version > oldest and folder != "classes" else None
 
 
 def load_tests(loader, suite, _pattern):
-    for source in sorted(ROOT.glob("tests/programs/*/*.java")):
+    for source in sorted([*ROOT.glob("tests/programs/*/*.java"), *ROOT.glob("classes/*.java")]):
+        if source.parent.name == "classes" and source.stem in COLLECTOR_DEMOS:
+            continue  # their output depends on their flags
         for version, home in JDKS.items():
             if checks := checks_for(source.parent.name, version):
                 members = {"program": Program(source, home), "__module__": __name__}

@@ -1,10 +1,13 @@
 #include "app/java_command.h"
 
+#include "app/program/source_file.h"
+#include "model/spelling.h"
+
+#define OUTPUT_FOLDER "out"
+
 static void add_size(GPtrArray *words, const char *flag, size_t bytes) {
-    static const char *const units[] = {"", "k", "m", "g"};
-    size_t unit = 0;
-    for (; unit + 1 < G_N_ELEMENTS(units) && bytes % KB == 0; unit++) bytes /= KB;
-    g_ptr_array_add(words, g_strdup_printf("%s%zu%s", flag, bytes, units[unit]));
+    g_autofree char *size = spell_flag_size(bytes);
+    g_ptr_array_add(words, g_strconcat(flag, size, NULL));
 }
 
 static void add_sizes(GPtrArray *words, const VmOptions *vm, bool with_heap) {
@@ -64,4 +67,40 @@ GPtrArray *java_command_options(const Options *options) {
     for (char **text = vm->properties; text && *text; text++)
         g_ptr_array_add(words, g_strconcat("-D", *text, NULL));
     return words;
+}
+
+static void append_word(GString *line, const char *word) {
+    g_autofree char *valid = g_utf8_make_valid(word, -1), *quoted = g_shell_quote(valid);
+    bool is_plain = *valid && !valid[strspn(valid, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_+=:,./-")];
+    g_string_append_printf(line, " %s", is_plain ? valid : quoted);
+}
+
+static void append_class_path(GString *line, const char *path) {
+    if (path) append_word(line, "-cp");
+    if (path) append_word(line, path);
+}
+
+static void append_javac(GString *line, const Options *options, const Program *program) {
+    g_string_append(line, "javac -d " OUTPUT_FOLDER);
+    append_class_path(line, options->class_path);
+    for (guint i = 0; i < program->sources->len; i++)
+        append_word(line, ((const SourceFile *)program->sources->pdata[i])->path);
+    g_string_append(line, " && ");
+}
+
+char *java_command_line(const Options *options, const Program *program) {
+    GString *line = g_string_new(NULL);
+    bool compiles = program && program->sources;
+    if (compiles) append_javac(line, options, program);
+    g_string_append(line, "java");
+    g_autoptr(GPtrArray) words = java_command_options(options);
+    for (guint i = 0; i < words->len; i++) append_word(line, words->pdata[i]);
+    append_word(line, "-Xlog:gc");
+    bool has_class = program && program->main_class;
+    g_autofree char *compiled = g_strjoin(":", OUTPUT_FOLDER, options->class_path, NULL);
+    append_class_path(line, compiles ? compiled : has_class ? program->class_path : options->class_path);
+    if (options->program_kind == PROGRAM_JAR) append_word(line, "-jar");
+    append_word(line, has_class ? program->main_class : options->program);
+    for (char **word = options->vm.arguments; word && *word; word++) append_word(line, *word);
+    return g_string_free(line, false);
 }

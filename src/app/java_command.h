@@ -1,12 +1,17 @@
 /* The call of the real `java` that matches ours. */
 #pragma once
 
-#include "app/options.h"
+#include "app/program/program.h"
 
 /* Its options: the Serial collector, the interpreter, and the heap spelt out in full, since HotSpot's
  * defaults depend on the machine. A heap that is too small for HotSpot is left out. The array frees its
  * strings. */
 GPtrArray *java_command_options(const Options *options);
+
+/* The whole command, with the log of collections, quoted for a shell. A source file is compiled first,
+ * because `java Main.java` would run the compiler in the heap that is to be watched. `program` is NULL until
+ * it has been prepared. Free it with g_free. */
+char *java_command_line(const Options *options, const Program *program);
 
 /* Whether the heap is smaller than any that HotSpot accepts. */
 bool java_command_lacks_heap(const Options *options);

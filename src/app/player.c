@@ -1,5 +1,8 @@
 #include "app/player.h"
 
+#include "app/heap_flags.h"
+#include "app/java_command.h"
+#include "app/pace.h"
 #include "app/record/recorder.h"
 
 #include <glib/gi18n.h>
@@ -15,14 +18,15 @@
 enum { WORK_MICROSECONDS = 8000, MOST_QUEUED_GOALS = 64 };
 
 struct Player {
-    Options options;      /* a shallow copy, in which "into library" can change */
-    Options *dropped;     /* what that is a copy of, once a file has been dropped */
+    Options options;  /* a shallow copy, in which "into library" and the heap can change; it owns its flags */
+    Options *dropped; /* what that is a copy of, once a file has been dropped */
     uint64_t file_change; /* as it was at the last look */
     Screen *screen;
     View *view;
     Session *session;
     Recorder *recorder;
     bool wants_to_quit;
+    char *copied; /* for the clipboard */
 
     bool is_playing;
     double next_step_time;
@@ -57,14 +61,29 @@ bool player_wants_to_quit(const Player *player) {
     return player->wants_to_quit;
 }
 
+char *player_take_copied(Player *player) {
+    return g_steal_pointer(&player->copied);
+}
+
 static Phase phase_of(const Player *player) {
     return player_model(player)->phase;
 }
 
-Player *player_new(const Options *options, Error *error) {
-    g_autoptr(Player) player = g_new0(Player, 1);
+static void adopt_options(Player *player, const Options *options) {
     player->options = *options;
     player->options.vm.offers_choices = true;
+    player->options.vm_flags = g_string_new(options->vm_flags->str);
+    player->options.vm.flags = g_strdupv(options->vm.flags);
+}
+
+static void release_flags(Player *player) {
+    g_string_free(player->options.vm_flags, true);
+    g_strfreev(player->options.vm.flags);
+}
+
+Player *player_new(const Options *options, Error *error) {
+    g_autoptr(Player) player = g_new0(Player, 1);
+    adopt_options(player, options);
     player->screen = screen_new(&player->options, error);
     if (!player->screen) return NULL;
     player->view = &player->screen->view;
@@ -90,6 +109,8 @@ void player_free(Player *player) {
     picture_free(player->previous);
     screen_free(player->screen);
     free_dropped(player->dropped);
+    release_flags(player);
+    g_free(player->copied);
     g_free(player);
 }
 
@@ -139,7 +160,9 @@ static void take_picture(Player *player, double now, double motion_time) {
 }
 
 static void show_new_state(Player *player, double now, bool has_settled) {
-    double time = player->is_playing ? MIN(2 * MOTION_TIME, 0.8 / player->view->speed) : MOTION_TIME;
+    double time = player->is_playing
+                      ? MIN(2 * MOTION_TIME, 0.8 / pace_speed(player_model(player), player->view->speed))
+                      : MOTION_TIME;
     bool moves = has_settled && time >= SHORTEST_MOTION && !session_error(player->session);
     const Model *model = player_model(player);
     if (model->step != player->shown_step || model->schedule.handover.end == model->step)
@@ -181,6 +204,7 @@ static void ask_for(Player *player, Goal goal) {
 static void restart(Player *player, double now) {
     View *view = player->view;
     player->is_playing = view->is_running = view->is_typing = view->is_input_closed = false;
+    view->heap_form.is_open = false;
     g_queue_clear(&player->goals);
     g_string_truncate(view->typed, 0);
     view_fold_all(view);
@@ -192,7 +216,7 @@ static void restart(Player *player, double now) {
 }
 
 static void start_next_goal(Player *player, double now) {
-    double speed = player->view->speed;
+    double speed = pace_speed(player_model(player), player->view->speed);
     if (!session_is_at_rest(player->session)) return;
     player->busy_since = now;
     if (phase_of(player) == PHASE_ENDED) {
@@ -288,6 +312,33 @@ static void toggle_play(Player *player, double now) {
     }
 }
 
+static void toggle_heap_form(Player *player) {
+    View *view = player->view;
+    view->is_typing = false;
+    if (view->heap_form.is_open)
+        view->heap_form.is_open = false;
+    else
+        heap_flags_open(&view->heap_form, &player->options);
+}
+
+static void apply_heap_form(Player *player, double now) {
+    HeapForm *form = &player->view->heap_form;
+    if (form->problem) return;
+    session_halt(player->session);
+    g_auto(GStrv) old_flags = player->options.vm.flags;
+    heap_flags_apply(form, &player->options);
+    restart(player, now);
+}
+
+static void copy_command(Player *player) {
+    const HeapForm *form = &player->view->heap_form;
+    if (form->is_open && form->problem) return;
+    g_free(player->copied);
+    player->copied = form->is_open ? g_strdup(form->command)
+                                   : java_command_line(&player->options, session_program(player->session));
+    player->view->has_copied = true;
+}
+
 /* Motion is for what changes within a layout. A zoom beyond what the window can show is not kept. */
 static void change_view(Player *player, Action action, double now) {
     View *view = player->view;
@@ -323,6 +374,9 @@ static void act(Player *player, Action action, double now) {
         player->view->is_into_library = !player->view->is_into_library;
         restart(player, now);
         break;
+    case ACTION_HEAP_FORM: toggle_heap_form(player); break;
+    case ACTION_APPLY_FORM: apply_heap_form(player, now); break;
+    case ACTION_COPY_COMMAND: copy_command(player); break;
     case ACTION_END_INPUT: close_input(player); break;
     case ACTION_SEND_LINES: send_typed(player, (size_t)action.index); break;
     case ACTION_RECORD: recorder_press(player->recorder, now); break;
@@ -333,7 +387,10 @@ static void act(Player *player, Action action, double now) {
 }
 
 void player_handle(Player *player, Input input, double now) {
+    if (input.kind == INPUT_KEY || input.kind == INPUT_PRESS) player->view->has_copied = false;
     act(player, input_interpret(input, player->view, player->picture, screen_scale(player->screen)), now);
+    if (player->view->heap_form.is_open && input.kind != INPUT_MOVE)
+        heap_flags_judge(&player->view->heap_form, &player->options, session_program(player->session));
     player->view->shows_help = false;
     player->help_time = input.kind == INPUT_MOVE ? now + HELP_DELAY : INFINITY;
     player->is_stale = true;
@@ -347,8 +404,8 @@ void player_open(Player *player, const char *path, double now) {
     session_halt(player->session);
     free_dropped(player->dropped);
     player->dropped = options;
-    player->options = *options;
-    player->options.vm.offers_choices = true;
+    release_flags(player);
+    adopt_options(player, options);
     restart(player, now);
 }
 

@@ -78,6 +78,10 @@ const Model *session_model(const Session *session) {
     return session->model;
 }
 
+const Program *session_program(const Session *session) {
+    return session->model->revision && !session->model->failure ? &session->runner->program : NULL;
+}
+
 const Error *session_error(const Session *session) {
     return session->model->failure ? &session->runner->error : NULL;
 }

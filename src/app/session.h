@@ -5,7 +5,7 @@
 #pragma once
 
 #include "app/goal.h"
-#include "app/options.h"
+#include "app/program/program.h"
 
 typedef struct Session Session;
 
@@ -42,6 +42,9 @@ void session_halt(Session *session);
 uint64_t session_file_change(const Session *session);
 
 const Model *session_model(const Session *session);
+
+/* NULL until the program has started, and if it cannot. */
+const Program *session_program(const Session *session);
 
 /* Why the program could not start (javac's own text, for one), or NULL. */
 const Error *session_error(const Session *session);

@@ -85,6 +85,8 @@ static void close_window(Window *window) {
 static uint32_t key_for(SDL_Keycode code) {
     switch (code) {
     case SDLK_RIGHT: return KEY_RIGHT;
+    case SDLK_LEFT: return KEY_LEFT;
+    case SDLK_UP: return KEY_UP;
     case SDLK_DOWN: return KEY_DOWN;
     case SDLK_PAGEDOWN: return KEY_PAGE_DOWN;
     case SDLK_HOME: return KEY_HOME;
@@ -184,6 +186,8 @@ static void follow_view(Window *window) {
     bool can_click = picture_action_at(player_picture(window->player), view->pointer).kind != ACTION_NONE;
     SDL_Cursor *cursor = can_click ? window->hand : SDL_GetDefaultCursor();
     if (cursor != SDL_GetCursor()) SDL_SetCursor(cursor);
+    g_autofree char *copied = player_take_copied(window->player);
+    if (copied) SDL_SetClipboardText(copied);
     follow_typing(window);
 }
 

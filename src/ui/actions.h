@@ -20,6 +20,7 @@ typedef enum {
     ACTION_FASTER,
     ACTION_SLOWER,
     ACTION_INTO_LIBRARY,
+    ACTION_HEAP_FORM,
     ACTION_TYPE,
     ACTION_END_INPUT,
     ACTION_RECORD,
@@ -40,11 +41,14 @@ typedef enum {
     ACTION_SELECT = ACTION_LISTED_END, /* an object's id */
     ACTION_UNFOLD,                     /* the key of a group */
     ACTION_MORE_FRAMES,
-    ACTION_ZOOM_SPACE,    /* a space; the index of the first object to show, or -1 to zoom out */
-    ACTION_SEND_LINES,    /* the index at which the finished lines of the typed text end */
-    ACTION_DRAG_SCROLL,   /* a pane */
-    ACTION_RECORD_AS,     /* a FileFormat */
-    ACTION_CHOOSE_THREAD, /* a thread's id */
+    ACTION_ZOOM_SPACE,     /* a space; the index of the first object to show, or -1 to zoom out */
+    ACTION_SEND_LINES,     /* the index at which the finished lines of the typed text end */
+    ACTION_DRAG_SCROLL,    /* a pane */
+    ACTION_RECORD_AS,      /* a FileFormat */
+    ACTION_CHOOSE_THREAD,  /* a thread's id */
+    ACTION_ADJUST_SETTING, /* a Setting; the direction */
+    ACTION_APPLY_FORM,
+    ACTION_COPY_COMMAND,
 } ActionKind;
 
 typedef struct {
@@ -56,6 +60,8 @@ typedef struct {
 /* A key is its character in lower case or one of these, with KEY_CONTROL added while Ctrl is down. */
 enum {
     KEY_RIGHT = 0x110000,
+    KEY_LEFT,
+    KEY_UP,
     KEY_DOWN,
     KEY_PAGE_DOWN,
     KEY_HOME,

@@ -22,6 +22,7 @@ static void erase_character(GString *text) {
 
 /* While the user types, characters arrive as text, and Home and End are too easily pressed out of habit. */
 static Action press_key(View *view, uint32_t key) {
+    if (view->heap_form.is_open) return heap_form_press(&view->heap_form, key);
     if (view->is_typing) {
         if (view->composed->len || key < KEY_RIGHT || key == KEY_HOME || key == KEY_END) return NO_ACTION;
         if (key == KEY_ENTER) return type_text(view, "\n");

@@ -2,12 +2,11 @@
 #include "ui/picture.h"
 
 #include "ui/draw/motion.h"
+#include "ui/panels/collector/collector.h"
 #include "ui/panels/lone_panel.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/record_controls.h"
 #include "ui/panels/threads/threads_view.h"
-
-#define GAP PANEL_GAP
 
 /* When no frame is left to show, the output gets the room of the code and the stack. */
 static bool has_large_console(const Scene *scene) {
@@ -32,7 +31,12 @@ static void draw_bottom(Scene *scene, Rect *rest) {
 }
 
 static void draw_code_column(Scene *scene, Rect rest) {
-    float spared = scene->code ? rest.height - source_panel_height(scene) - GAP : 0;
+    if (scene->model->collecting.is_active) {
+        phases_panel(scene, share_bottom(&rest, MIN(phases_panel_height(scene), rest.height * 0.7F)));
+        source_panel(scene, rest);
+        return;
+    }
+    float spared = scene->code ? rest.height - source_panel_height(scene) - PANEL_GAP : 0;
     float wanted = bytecode_panel_height(scene, clamp(spared, rest.height * 0.48F, rest.height * 0.75F));
     Rect bytecode = share_bottom(&rest, MAX(wanted, rest.height * 0.33F));
     if (scene->code && model_is_at(scene->model, EVENT_UNWIND))
@@ -105,18 +109,18 @@ Picture *picture_new(const Subject *subject, const View *view, const Theme *them
     Rect rest = bounds;
     draw_box(scene.list, bounds, (Style){.fill = theme->background});
     if (!view->lone_panel) header_panel(&scene, cut_top(&rest, bounds.height < 640 ? 42 : 52));
-    rest = rect_inset(rest, GAP, GAP);
+    rest = rect_inset(rest, PANEL_GAP, PANEL_GAP);
     if (subject->failure) {
         failure_panel(&scene, rest);
     } else if (view->lone_panel) {
         lone_panel_draw(view->lone_panel, &scene, rest);
         add_travels(&scene);
     } else {
-        draw_bottom(&scene, &rest);
+        if (view->kind != VIEW_HEAP) draw_bottom(&scene, &rest);
         if (view->kind == VIEW_OVERVIEW)
             draw_overview(&scene, rest);
         else if (view->kind == VIEW_HEAP)
-            heap_panel(&scene, rest, false);
+            rest = draw_heap_view(&scene, rest);
         else if (view->kind == VIEW_THREADS)
             draw_threads_view(&scene, rest, has_large_console(&scene));
         else if (has_large_console(&scene))
@@ -127,6 +131,7 @@ Picture *picture_new(const Subject *subject, const View *view, const Theme *them
         if (subject->model->phase == PHASE_SKIPPING) draw_veil(&scene, rest);
     }
     record_overlay(&scene, bounds);
+    if (view->heap_form.is_open) heap_form_overlay(&scene, bounds);
     if (view->shows_keys)
         keys_overlay(&scene, bounds);
     else if (view->shows_help && view->recording.state != RECORDING_CHOOSING)

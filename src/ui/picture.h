@@ -12,6 +12,8 @@ typedef struct {
     const char *flags;
     const char *failure;       /* why the program could not start, or NULL */
     const char *const *source; /* the lines of the current frame's file, ended by NULL; or NULL */
+    const char *java_command;
+    bool is_scale_model; /* its heap is smaller than any of HotSpot's */
 } Subject;
 
 typedef struct {

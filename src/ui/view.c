@@ -27,6 +27,7 @@ void view_init(View *view) {
 
 void view_clear(View *view) {
     g_free(view->recording.notice);
+    heap_form_clear(&view->heap_form);
     g_hash_table_unref(view->unfolded);
     g_string_free(view->typed, true);
     g_string_free(view->composed, true);
@@ -59,6 +60,8 @@ static double next_notch(const double *notches, size_t count, double value, bool
 static void close_topmost(View *view) {
     if (view->shows_keys)
         view->shows_keys = false;
+    else if (view->heap_form.is_open)
+        view->heap_form.is_open = false;
     else if (view->recording.state == RECORDING_CHOOSING)
         view->recording.state = RECORDING_IDLE;
     else if (view->recording.notice)
@@ -89,6 +92,9 @@ void view_apply(View *view, Action action) {
     case ACTION_CLOSE: close_topmost(view); break;
     case ACTION_SELECT: select_object(view, (ObjectId)action.subject); break;
     case ACTION_UNFOLD: toggle_fold(view, action.subject); break;
+    case ACTION_ADJUST_SETTING:
+        heap_form_adjust(&view->heap_form, (Setting)action.subject, (int)action.index);
+        break;
     case ACTION_MORE_FRAMES: view->extra_frames += FRAMES_PER_CLICK; break;
     case ACTION_ZOOM_SPACE:
         view->space_zooms[action.subject] = (SpaceZoom){action.index >= 0, (size_t)MAX(action.index, 0)};

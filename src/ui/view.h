@@ -4,6 +4,7 @@
 #include "events/events.h"
 #include "ui/actions.h"
 #include "ui/draw/draw_list.h"
+#include "ui/heap_form.h"
 
 /* In the order of their tabs, and of their actions from ACTION_OVERVIEW on. */
 typedef enum { VIEW_OVERVIEW, VIEW_BYTECODE, VIEW_HEAP, VIEW_THREADS, VIEW_COUNT } ViewKind;
@@ -23,6 +24,11 @@ typedef enum {
     PANE_CONSTANTS,
     PANE_STACK,
     PANE_HEAP,
+    PANE_ROOTS,
+    PANE_GC_LOG,
+    PANE_POOL,
+    PANE_DIRECT,
+    PANE_LOADER_SIZES,
     PANE_METASPACE,
     PANE_CONSOLE,
     PANE_FAILURE,
@@ -65,6 +71,8 @@ typedef struct {
     bool is_running, is_into_library;
 
     Recording recording;
+    HeapForm heap_form;
+    bool has_copied; /* the java command, with the last key or click */
 
     Position pointer;
     bool has_pointer;

@@ -209,6 +209,105 @@ static void crowds_fold_and_can_be_opened(void **state G_GNUC_UNUSED) {
     shown(&run, "other type");
 }
 
+static void start_demo(Run *run, const char *name) {
+    g_autofree char *path = g_strdup_printf("classes/%s.flags", name), *flags = NULL;
+    assert_true(g_file_get_contents(path, &flags, NULL, NULL));
+    g_autofree char *command_line =
+        g_strdup_printf("--view heap %s classes/%s.java", g_strchomp(flags), name);
+    start(run, command_line);
+}
+
+static void nothing_overlaps_during_a_collection(void **state G_GNUC_UNUSED) {
+    const char *const demos[] = {"CardTable",    "PromotionFailure", "FullCollection",
+                                 "DirectMemory", "ClassUnloading",   "Tlabs"};
+    for (size_t i = 0; i < G_N_ELEMENTS(demos); i++) {
+        g_auto(Run) run;
+        start_demo(&run, demos[i]);
+        screen_resize(run.screen, 1024, 768);
+        go_to(&run, "0");
+        for (const Model *model = session_model(run.session); model->phase != PHASE_ENDED;
+             take_steps(&run, 1)) {
+            g_autofree char *flaw = picture_find_flaw(run.picture);
+            if (flaw) fail_msg("%s at step %u of %s", flaw, (unsigned)model->step, demos[i]);
+            if (model->step % 24 != 0) continue;
+            check_layouts_of(&run, VIEW_OVERVIEW);
+            check_layouts_of(&run, VIEW_HEAP);
+        }
+    }
+}
+
+static Rect place_of(const Run *run, Key key) {
+    const Group *group = draw_list_find(run->picture->list, key);
+    assert_non_null(group);
+    return group->rect;
+}
+
+static void an_object_slides_to_the_place_that_was_shown(void **state G_GNUC_UNUSED) {
+    enum { FIRST = 6, SECOND = 7 };
+    g_auto(Run) run;
+    start_demo(&run, "FullCollection");
+    go_to(&run, "gc:1");
+    Rect second = place_of(&run, object_key(SECOND));
+    while (!model_is_at(session_model(run.session), EVENT_GC_MOVE)) take_steps(&run, 1);
+    const char *const texts[] = {"stays", "adjusted", "→ Old+176", "Move objects"};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) shown(&run, texts[i]);
+    Rect destination = place_of(&run, key_of("destination", FIRST));
+    take_steps(&run, 1);
+    assert_float_equal(place_of(&run, object_key(FIRST)).x, destination.x, 0);
+    assert_float_equal(place_of(&run, object_key(SECOND)).x, second.x, 0);
+}
+
+static void the_heap_view_names_what_the_demos_are_about(void **state G_GNUC_UNUSED) {
+    const char *const cases[][3] = {
+        {"CardTable", "gc:0", "#2[300]"},
+        {"DynamicThreshold", "gc:2", "2 of 15"},
+        {"DynamicThreshold", "gc:2:end", "promoted early, at age 2"},
+        {"DeadSpace", "gc:2", "dead space"},
+        {"Tlabs", "Tlabs.java:11#2", "TLAB of worker"},
+
+        {"StringPool", "gc:0", "\"dukeduke\""},
+        {"LocalRoots", "gc:0", "slot 1"},
+        {"Ageing", "gc:1", "GC(0) Pause Young (Allocation Failure)"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Run) run;
+        start_demo(&run, cases[i][0]);
+        go_to(&run, cases[i][1]);
+        shown(&run, cases[i][2]);
+    }
+}
+
+static void a_native_block_outlives_its_buffer(void **state G_GNUC_UNUSED) {
+    g_auto(Run) run;
+    start_demo(&run, "DirectMemory");
+    go_to(&run, "gc:0");
+    shown(&run, "awaits a GC");
+    while (!model_is_at(session_model(run.session), EVENT_GC_FINISH)) take_steps(&run, 1);
+    shown(&run, "to be freed");
+    take_steps(&run, 1);
+    assert_null(picture_find_text(run.picture, "to be freed"));
+}
+
+static void the_chart_does_not_depend_on_the_way_to_a_step(void **state G_GNUC_UNUSED) {
+    g_autoptr(GArray) first = NULL;
+    for (int skips = 0; skips < 2; skips++) {
+        g_auto(Run) run;
+        start(&run, "--view heap -Xmx4k -Xmn1k classes/Ageing.java");
+        session_free(run.session);
+        run.session = session_new(&run.options, (SessionSetup){.skips_at_once = skips});
+        go_to(&run, "gc:2");
+        g_autoptr(GArray) corners = g_array_new(false, false, sizeof(Position));
+        for (size_t i = 0; i < run.picture->list->items->len; i++) {
+            const Item *item = draw_list_item(run.picture->list, i);
+            if (item->kind == ITEM_POLYGON) g_array_append_vals(corners, item->points, item->point_count);
+        }
+        if (!first) first = g_array_ref(corners);
+        assert_true(corners->len >= 12);
+        assert_int_equal(corners->len, first->len);
+        assert_memory_equal(corners->data, first->data, first->len * sizeof(Position));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_overlaps_or_leaves_its_panel),
@@ -219,6 +318,11 @@ int main(void) {
         cmocka_unit_test(a_term_explains_itself),
         cmocka_unit_test(a_copied_object_flies_and_leaves_a_forwarding_pointer),
         cmocka_unit_test(crowds_fold_and_can_be_opened),
+        cmocka_unit_test(nothing_overlaps_during_a_collection),
+        cmocka_unit_test(an_object_slides_to_the_place_that_was_shown),
+        cmocka_unit_test(the_heap_view_names_what_the_demos_are_about),
+        cmocka_unit_test(a_native_block_outlives_its_buffer),
+        cmocka_unit_test(the_chart_does_not_depend_on_the_way_to_a_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -323,10 +323,44 @@ static void random_input_leaves_a_sound_picture(void **state G_GNUC_UNUSED) {
     }
 }
 
+static void press_all(Desk *desk, const char *keys) {
+    for (; *keys; keys++) press(desk, *keys == '\n' ? KEY_ENTER : (uint32_t)*keys);
+    settle(desk);
+}
+
+static void the_heap_is_changed_in_the_window(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "-Xss512k", "classes/Ageing.java");
+    press_all(&desk, "h64m\t32m\n");
+    assert_non_null(picture_find_text(player_picture(desk.player), "lower -Xms"));
+    assert_true(view_of(&desk)->heap_form.is_open);
+
+    press_all(&desk, "+++");
+    press(&desk, KEY_CONTROL | 'c');
+    g_autofree char *copied = player_take_copied(desk.player);
+    assert_string_equal(copied, "javac -d out classes/Ageing.java && java -XX:+UseSerialGC -Xint -Xms64m "
+                                "-Xmx64m -Xss512k -Xlog:gc -cp out Ageing");
+    press_all(&desk, "\n");
+    assert_int_equal(model_of(&desk)->heap.spaces[SPACE_EDEN].capacity, 17472 * KB);
+}
+
+static void keys_finish_a_phase_and_a_collection(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "-Xmx4k", "classes/FullCollection.java");
+    press_all(&desk, "3g");
+    press_all(&desk, "pp");
+    assert_int_equal(model_of(&desk)->collecting.phase, GC_PHASE_ADDRESSES);
+    press_all(&desk, "f");
+    assert_int_equal(model_of(&desk)->timeline.collection_count, 1);
+    assert_true(model_is_at(model_of(&desk), EVENT_INSTRUCTION));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_key_press_is_lost_and_then_all_is_idle),
         cmocka_unit_test(playing_keeps_its_speed),
+        cmocka_unit_test(the_heap_is_changed_in_the_window),
+        cmocka_unit_test(keys_finish_a_phase_and_a_collection),
         cmocka_unit_test(an_endless_program_can_be_paused_and_restarted),
         cmocka_unit_test(an_endless_folded_call_does_not_block),
         cmocka_unit_test(the_console_takes_a_line_and_the_end_of_input),

@@ -57,6 +57,9 @@ typedef struct {
     Key key;
     Rect rect;
     Position entrance; /* it slides in from this far away, and out again */
+    Position
+        bends[2]; /* if its way to the next picture is a cubic curve: how far the controls lie off the line */
+    bool lingers; /* if the next picture lacks it, it stays until all else has arrived */
     const char *value; /* what it holds, for a travel that ends here */
     /* Filled in by draw_begin: */
     uint32_t parent; /* group 0 is the whole picture */

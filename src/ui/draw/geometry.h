@@ -26,6 +26,13 @@ static inline Position position_mix(Position from, Position to, float amount) {
     return (Position){mix(from.x, to.x, amount), mix(from.y, to.y, amount)};
 }
 
+/* Of the cubic Bézier curve with these ends and controls. */
+static inline Position position_on_curve(const Position points[4], float amount) {
+    Position middle = position_mix(points[1], points[2], amount);
+    return position_mix(position_mix(position_mix(points[0], points[1], amount), middle, amount),
+                        position_mix(middle, position_mix(points[2], points[3], amount), amount), amount);
+}
+
 static inline float position_distance(Position a, Position b) {
     return sqrtf((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }

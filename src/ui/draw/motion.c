@@ -92,6 +92,10 @@ static Side side_new(const DrawList *list, bool is_earlier, Arena *arena) {
                   ARENA_NEW(arena, bool, groups)};
 }
 
+static Position detour_of(const Group *group, float progress) {
+    return position_on_curve((Position[]){{0, 0}, group->bends[0], group->bends[1], {0, 0}}, progress);
+}
+
 /* `away` is 0 when the side's own picture is showing. A group with no partner rides on its parent. */
 static void place_groups(Side *side, const Side *other, float away) {
     for (size_t i = 1; i < side->list->groups->len; i++) {
@@ -102,7 +106,7 @@ static void place_groups(Side *side, const Side *other, float away) {
             const Group *partner = draw_list_group(other->list, (size_t)side->group_partners[i]);
             Rect there = partner->rect;
             side->layers[i] = side->is_earlier ? group->layer : partner->layer;
-            base = (Position){0};
+            base = side->is_earlier ? detour_of(group, away) : detour_of(partner, 1 - away);
             way = (Position){there.x - group->rect.x, there.y - group->rect.y};
         }
         side->shifts[i] = (Position){base.x + way.x * away, base.y + way.y * away};
@@ -145,6 +149,9 @@ static Item glide(const Motion *motion, const Item *old, const Item *new) {
     Item item = progress < 0.5F ? *old : *new;
     item.layer = old->layer;
     item.rect = rect_mix(old->rect, new->rect, progress);
+    Position detour = detour_of(draw_list_group(motion->before.list, old->group), progress);
+    item.rect.x += detour.x;
+    item.rect.y += detour.y;
     item.clip = rect_mix(old->clip, new->clip, progress);
     item.font.size = mix(old->font.size, new->font.size, progress);
     item.style.fill = color_mix(old->style.fill, new->style.fill, progress);
@@ -190,7 +197,10 @@ static void add_vanishing(const Motion *motion, size_t index) {
     for (; index < side->list->items->len && side->item_partners[index] == NO_PARTNER; index++) {
         const Item *old = draw_list_item(side->list, index);
         bool is_replaced = side->group_partners[old->group] != NO_PARTNER;
-        Item item = fade(motion, side, old, 1 - ramp(motion->time, 0.05F, is_replaced ? 0.4F : 0.6F));
+        float gone = draw_list_group(side->list, old->group)->lingers
+                         ? ramp(motion->time, 0.7F, 0.95F)
+                         : ramp(motion->time, 0.05F, is_replaced ? 0.4F : 0.6F);
+        Item item = fade(motion, side, old, 1 - gone);
         g_array_append_val(motion->out->items, item);
     }
 }

@@ -10,7 +10,7 @@ typedef enum {
     RANK_POINTED,   /* to or from what is hovered or selected */
     RANK_PROMINENT, /* touched by the step, or to an object that is */
     RANK_TOP_FRAME,
-    RANK_USEFUL, /* between objects, or from a root during a collection */
+    RANK_USEFUL, /* between objects */
     RANK_SPARE,  /* a waiting frame shares the target, or a field shows its text anyway */
     RANK_NONE,
 } Rank;
@@ -27,12 +27,12 @@ typedef struct {
 
 /* A part that is folded away is stood for by its owner. */
 static const ArrowTarget *find_target(const Scene *scene, ObjectId id) {
-    const ObjectId choices[] = {id, model_owner(scene->model, model_object(scene->model, id))};
-    for (size_t choice = 0; choice < G_N_ELEMENTS(choices); choice++)
-        for (size_t i = 0; i < scene->targets->len; i++)
-            if (g_array_index(scene->targets, ArrowTarget, i).object == choices[choice])
-                return &g_array_index(scene->targets, ArrowTarget, i);
-    return NULL;
+    for (size_t i = 0; i < scene->targets->len; i++)
+        if (g_array_index(scene->targets, ArrowTarget, i).object == id)
+            return &g_array_index(scene->targets, ArrowTarget, i);
+    bool has_cards = scene->targets->len && !shows_tiles(scene);
+    ObjectId owner = has_cards ? model_owner(scene->model, model_object(scene->model, id)) : 0;
+    return owner ? find_target(scene, owner) : NULL;
 }
 
 static bool is_held_by_top_frame(const Scene *scene, ObjectId object) {
@@ -47,10 +47,10 @@ static Rank rank_of(const Scene *scene, const ArrowSource *source) {
     const ObjectId pointed[] = {scene->hovered, scene->view->selected};
     for (size_t i = 0; i < G_N_ELEMENTS(pointed); i++)
         if (pointed[i] && (source->target == pointed[i] || source->holder == pointed[i])) return RANK_POINTED;
+    if (shows_tiles(scene)) return source->is_prominent ? RANK_PROMINENT : RANK_NONE;
     if (source->is_prominent || scene_touches(scene, (Place){.kind = PLACE_OBJECT, .object = source->target}))
         return RANK_PROMINENT;
     if (source->is_in_top_frame) return RANK_TOP_FRAME;
-    if (!source->holder && scene->model->collecting.is_active) return RANK_USEFUL;
     if (source->is_minor) return RANK_NONE;
     if (!source->holder) return is_held_by_top_frame(scene, source->target) ? RANK_SPARE : RANK_NONE;
     g_autofree char *text = library_summary(scene->model, model_object(scene->model, source->target), 1);
@@ -58,8 +58,13 @@ static Rank rank_of(const Scene *scene, const ArrowSource *source) {
 }
 
 /* An arrow takes the sides that face each other, and within one column the right-hand side of both. */
-static void choose_ports(Arrow *arrow) {
+static void choose_ports(const Scene *scene, Arrow *arrow) {
     Ports from = arrow->source->ports, to = arrow->target->ports;
+    if (shows_tiles(scene)) {
+        arrow->from = to.right.edge.y < from.left.edge.y ? from.left : from.right;
+        arrow->to = from.right.edge.y < to.left.edge.y ? to.left : to.right;
+        return;
+    }
     arrow->from = to.right.edge.x < from.left.edge.x ? from.left : from.right;
     arrow->to = from.right.edge.x < to.left.edge.x ? to.left : to.right;
 }
@@ -70,10 +75,10 @@ static GArray *choose_arrows(const Scene *scene) {
     size_t counts[RANK_NONE] = {0};
     for (size_t i = 0; i < scene->sources->len; i++) {
         const ArrowSource *source = &g_array_index(scene->sources, ArrowSource, i);
-        Arrow arrow = {
-            .source = source, .target = find_target(scene, source->target), .rank = rank_of(scene, source)};
-        if (!arrow.target || arrow.rank == RANK_NONE || counts[arrow.rank]++ >= MOST_ARROWS) continue;
-        choose_ports(&arrow);
+        Arrow arrow = {.source = source, .rank = rank_of(scene, source)};
+        arrow.target = arrow.rank == RANK_NONE ? NULL : find_target(scene, source->target);
+        if (!arrow.target || counts[arrow.rank]++ >= MOST_ARROWS) continue;
+        choose_ports(scene, &arrow);
         g_array_append_val(arrows, arrow);
     }
     /* What the pointer adds is not counted, or pointing would make other arrows vanish. */

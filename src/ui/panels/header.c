@@ -6,7 +6,7 @@
 #define BUTTON_GAP 5.0F
 #define GROUP_GAP 14.0F
 
-enum { MOST_BUTTONS = 32 };
+enum { MOST_BUTTONS = 32, FIRST_TOOL_RANK = 5 };
 
 typedef enum { SECTION_TABS, SECTION_TRANSPORT, SECTION_TOOLS } Section;
 
@@ -88,6 +88,7 @@ static Bar choose_bar(const Scene *scene, float width) {
     Bar bar = bar_up_to(0, padding);
     for (int rank = 1; rank <= (int)G_N_ELEMENTS(controls); rank++) {
         Bar fuller = bar_up_to(rank, padding);
+        if (rank == FIRST_TOOL_RANK) name_width = MAX(name_width, 220);
         if (total_width(scene, &fuller) + name_width > width) break;
         bar = fuller;
     }
@@ -112,7 +113,9 @@ static void draw_name(Scene *scene, Rect row) {
     }
     if (row.width > 40) take_left(scene, &row, medium(14.5F), theme->text, subject->title);
     cut_left(&row, 6);
-    if (row.width > 60) put_text(scene, row, ALIGN_LEFT, mono(12.5F), theme->muted, subject->flags);
+    if (row.width <= 60) return;
+    scene_on_click(scene, put_text(scene, row, ALIGN_LEFT, mono(12.5F), theme->muted, subject->flags),
+                   (Action){.kind = ACTION_HEAP_FORM});
 }
 
 void header_panel(Scene *scene, Rect area) {

@@ -1,13 +1,17 @@
 /* The heap: Eden, the two survivor spaces side by side, Old, and a line for the runtime region. The three
  * bands share the height by what their objects need, and the hungriest gives up detail until all fit. */
+#include "ui/panels/collector/collector.h"
+#include "ui/panels/collector/flight.h"
+#include "ui/panels/collector/tlabs.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/space_contents.h"
 
 #define GAP 7.0F
-#define PADDING 19.0F
+#define PADDING 19.0F /* room for arrows beside the cards */
+#define TILE_PADDING 12.0F
 #define TITLE_HEIGHT 37.0F
 #define LOW_TITLE_HEIGHT 25.0F /* with the bar beside the title */
-#define MARGIN 10.0F           /* above and below the objects */
+#define MARGIN 9.0F            /* above and below the objects */
 #define RUNTIME_HEIGHT 22.0F
 
 typedef enum { BAND_EDEN, BAND_SURVIVORS, BAND_OLD, BAND_COUNT } Band;
@@ -15,11 +19,12 @@ typedef enum { BAND_EDEN, BAND_SURVIVORS, BAND_OLD, BAND_COUNT } Band;
 static const Band band_of[SPACE_RUNTIME] = {BAND_EDEN, BAND_SURVIVORS, BAND_SURVIVORS, BAND_OLD};
 
 /* Of the height, while no band needs more. */
-static const float usual_shares[BAND_COUNT] = {0.56F, 0.22F, 0.22F};
+static const float card_shares[BAND_COUNT] = {0.56F, 0.22F, 0.22F},
+                   tile_shares[BAND_COUNT] = {0.42F, 0.27F, 0.31F};
 
 typedef struct {
     SpaceContents *contents;
-    float title_height;
+    float title_height, foot_height;
     Detail detail;
     float need;
 } Region;
@@ -29,7 +34,7 @@ typedef struct {
 static void set_detail(Region *region, Detail detail) {
     float height = space_contents_height(region->contents, detail);
     region->detail = detail;
-    region->need = region->title_height + (height > 0 ? height + 2 * MARGIN : 2);
+    region->need = region->title_height + region->foot_height + (height > 0 ? height + 2 * MARGIN : 2);
 }
 
 static float total_need(const Region *regions, float needs[BAND_COUNT]) {
@@ -79,12 +84,13 @@ static void choose_details(Region *regions, float room) {
 }
 
 /* Each band gets its need or its share, whichever is more, with the shares shrunk until the sum is right. */
-static void share_height(const Region *regions, float room, float heights[BAND_COUNT]) {
+static void share_height(const Region *regions, const float usual_shares[BAND_COUNT], float room,
+                         float heights[BAND_COUNT]) {
     float shares[BAND_COUNT], needs[BAND_COUNT], low = 0, high = room;
     total_need(regions, needs);
     memcpy(shares, usual_shares, sizeof shares);
     for (SpaceId space = 0; space < SPACE_RUNTIME; space++)
-        if (regions[space].detail >= DETAIL_BLOCKS) shares[band_of[space]] = space == SPACE_EDEN ? 3 : 1.5F;
+        if (regions[space].detail >= DETAIL_BLOCKS) shares[band_of[space]] = space == SPACE_EDEN ? 2 : 1.5F;
     while (high - low > 0.01F) {
         float middle = (low + high) / 2, sum = 0;
         for (Band band = 0; band < BAND_COUNT; band++) sum += MAX(needs[band], shares[band] * middle);
@@ -125,25 +131,17 @@ static const char *title_of(Scene *scene, SpaceId space, float width) {
     return format(scene, is_from ? _("%s · from") : _("%s · to"), name);
 }
 
-static void draw_bar(Scene *scene, Rect bar, const ModelSpace *space, Color ink) {
-    Rect used = bar;
-    used.width =
-        space->used ? MAX(2, bar.width * (float)space->used / (float)MAX(space->capacity, space->used)) : 0;
-    draw_box(scene->list, bar, filled(scene->theme->panel, 3));
-    /* An empty bar still has a filling, which then has something to grow from and to shrink to. */
-    draw_box(scene->list, (Rect){used.x, used.y, MAX(used.width, 1), used.height},
-             filled(space->used ? ink : (Color){0}, 3));
-    g_array_append_val(scene->obstacles.rails, bar);
-}
-
 static void draw_region_title(Scene *scene, Rect row, SpaceId id) {
     const ModelSpace *space = &scene->model->heap.spaces[id];
     Color ink = space_tone(scene->theme, id).ink;
     const char *title = title_of(scene, id, row.width), *used = keep(scene, spell_size(space->used));
-    const char *usage = format(scene, _("%s of %s"), used, keep(scene, spell_size(space->capacity)));
+    const char *usage = format_usage(scene, space->used, space->capacity);
     bool is_low = row.height < TITLE_HEIGHT;
     float width = row.width;
-    scene_help(scene, row, format(scene, "%s · %s", title, usage), help_on(id));
+    scene_help(scene, row, format(scene, "%s · %s", title, usage),
+               space->max_capacity > space->capacity ? format(scene, _("%s It can grow to %s."), help_on(id),
+                                                              keep(scene, spell_size(space->max_capacity)))
+                                                     : help_on(id));
     Rect bar = cut_bottom(&row, is_low ? 0 : 8);
     cut_top(&row, 3);
     take_left(scene, &row, bold(is_low ? 13 : 14), ink, title);
@@ -153,7 +151,21 @@ static void draw_region_title(Scene *scene, Rect row, SpaceId id) {
     put_note(scene, figures, fitting(scene, sans(12.5F), 11, usage, figures.width), scene->theme->muted,
              usage);
     if (is_low) bar = rect_inset(row, 2, 0);
-    draw_bar(scene, rect_around(rect_center(bar), bar.width, 6), space, ink);
+    bar = rect_around(rect_center(bar), bar.width, 6);
+    draw_usage_bar(scene, bar, (Usage){space->used, space->capacity}, ink, scene->theme->panel);
+    g_array_append_val(scene->obstacles.rails, bar);
+    cut_right(&row, is_low ? row.width : 130);
+    if (id == SPACE_EDEN) draw_tlabs(scene, bar, row);
+}
+
+static float padding_of(const Scene *scene) {
+    return shows_tiles(scene) ? TILE_PADDING : PADDING;
+}
+
+static bool is_bare(const Scene *scene, SpaceId id) {
+    const ModelHeap *heap = &scene->model->heap;
+    return heap->spaces[id].objects->len == 0 && !flight_into(scene, id) &&
+           !(id == SPACE_EDEN && heap->tlabs->len && shows_tiles(scene));
 }
 
 static void draw_region(Scene *scene, Rect rect, SpaceId id, const Region *region) {
@@ -161,8 +173,12 @@ static void draw_region(Scene *scene, Rect rect, SpaceId id, const Region *regio
     draw_begin(scene->list, (Group){.key = key_of("space", id), .rect = rect});
     draw_box(scene->list, rect, filled(space_tone(scene->theme, id).wash, 9));
     draw_region_title(scene, rect_inset(cut_top(&rect, region->title_height), 12, 0), id);
-    if (space->objects->len)
-        space_contents_draw(region->contents, rect_inset(rect, PADDING, MARGIN), region->detail);
+    if (region->foot_height > 0) {
+        Rect foot = rect_inset(cut_bottom(&rect, region->foot_height), 12, 0);
+        draw_card_table(scene, (Rect){foot.x, foot.y - 5, foot.width, CARD_TABLE_HEIGHT});
+    }
+    if (!is_bare(scene, id))
+        space_contents_draw(region->contents, rect_inset(rect, padding_of(scene), MARGIN), region->detail);
     else
         put_hint(scene, rect, hint_for(id, space->is_from));
     draw_end(scene->list);
@@ -185,14 +201,14 @@ static void draw_runtime_line(Scene *scene, Rect rect) {
     draw_end(scene->list);
 }
 
-static const char *describe_collector(Scene *scene) {
-    const ModelCollection *collecting = &scene->model->collecting;
-    if (!collecting->is_active) return _("shared by all threads");
-    Collection collection = collecting->collection;
-    return format(scene,
-                  collection.kind == COLLECTION_YOUNG ? _("GC(%u) · young collection · %s")
-                                                      : _("GC(%u) · full collection · %s"),
-                  collection.number, collection_cause_name(collection.cause));
+static void draw_heap_title(Scene *scene, Rect row) {
+    if (!scene->view->lone_panel) {
+        button(scene, rect_inset(cut_right(&row, 64), 0, (row.height - 22) / 2),
+               _(action_info(ACTION_HEAP_FORM)->label), BUTTON_PLAIN, (Action){.kind = ACTION_HEAP_FORM});
+        cut_right(&row, 12);
+    }
+    put_note(scene, row, sans(13), scene->theme->muted,
+             shows_tiles(scene) ? _("objects lie in address order") : _("shared by all threads"));
 }
 
 /* Where the panel is too low for all the bands, it scrolls to the one that the step is concerned with. */
@@ -214,22 +230,23 @@ void heap_panel(Scene *scene, Rect area, bool is_low) {
                               _("Every object and array lives here. The garbage collector frees those that "
                                 "can no longer be reached. -Xms and -Xmx set its size."),
                               &title_rest);
-    bool is_collecting = scene->model->collecting.is_active;
-    put_note(scene, title_rest, is_collecting ? bold(13) : sans(13),
-             is_collecting ? scene->theme->touch.ink : scene->theme->muted, describe_collector(scene));
+    draw_heap_title(scene, title_rest);
 
     g_auto(Interest) interest = interest_find(scene);
     Region regions[SPACE_RUNTIME];
-    float half = (inside.width - GAP) / 2, fixed = BAND_COUNT * GAP + RUNTIME_HEIGHT, heights[BAND_COUNT];
+    bool has_runtime_line = !is_low || !shows_tiles(scene);
+    float half = (inside.width - GAP) / 2, fixed = 2 * GAP + (has_runtime_line ? GAP + RUNTIME_HEIGHT : 0),
+          heights[BAND_COUNT];
     for (SpaceId space = 0; space < SPACE_RUNTIME; space++) {
         float width = band_of[space] == BAND_SURVIVORS ? half : inside.width;
-        regions[space].contents = space_contents_new(scene, &interest, space, width - 2 * PADDING);
+        regions[space].contents = space_contents_new(scene, &interest, space, width - 2 * padding_of(scene));
+        regions[space].foot_height = space == SPACE_OLD && shows_tiles(scene) ? CARD_TABLE_HEIGHT : 0;
         regions[space].title_height = is_low ? LOW_TITLE_HEIGHT : TITLE_HEIGHT;
         set_detail(&regions[space], DETAIL_SPACIOUS);
     }
     float room = MAX(inside.height - fixed, 0);
     choose_details(regions, room);
-    share_height(regions, room, heights);
+    share_height(regions, shows_tiles(scene) ? tile_shares : card_shares, room, heights);
 
     float height = heights[BAND_EDEN] + heights[BAND_SURVIVORS] + heights[BAND_OLD] + fixed;
     Rect rest = scroll_begin(
@@ -248,7 +265,8 @@ void heap_panel(Scene *scene, Rect area, bool is_low) {
         draw_region(scene, rects[space], space, &regions[space]);
         space_contents_free(regions[space].contents);
     }
-    draw_runtime_line(scene, rest);
+    if (has_runtime_line) draw_runtime_line(scene, rest);
+    draw_flight(scene);
     scroll_end(scene);
     draw_end(scene->list);
 }

@@ -1,5 +1,6 @@
 #include "ui/panels/lone_panel.h"
 
+#include "ui/panels/collector/collector.h"
 #include "ui/panels/panels.h"
 
 #define CAPTION_GAP 10.0F
@@ -26,7 +27,8 @@ struct LonePanel {
 static const LonePanel panels[] = {
     {"source", source_panel},       {"bytecode", draw_bytecode}, {"constants", constants_panel},
     {"exceptions", handlers_panel}, {"thread", draw_thread},     {"heap", draw_heap},
-    {"metaspace", metaspace_panel}, {"console", console_panel},
+    {"metaspace", metaspace_panel}, {"console", console_panel},  {"roots", roots_panel},
+    {"ages", ages_panel},           {"chart", chart_panel},      {"log", gc_log_panel},
 };
 
 const LonePanel *lone_panel_named(const char *name) {

@@ -1,5 +1,6 @@
 /* The class loaders and their classes. The user's classes are cards with their statics and constant pools,
  * and the JDK's loaders are folded into a line each. */
+#include "ui/panels/collector/collector.h"
 #include "ui/panels/constants.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/value_cell.h"
@@ -12,6 +13,7 @@
 #define CARD_TITLE_HEIGHT 26.0F
 #define DOTS_HEIGHT 14.0F
 #define SIDE_WIDTH 140.0F
+#define SIDE_GAP 4.0F
 #define LEAST_CARD_WIDTH 225.0F
 
 enum { USUAL_STATICS = 4, MOST_STATICS = 200 };
@@ -138,8 +140,8 @@ static void draw_heading(Scene *scene, Rect area, const ModelLoader *loader) {
               : _("no classes");
     draw_begin(scene->list, (Group){.key = key_of("loader", loader->id), .rect = area});
     scene_help(scene, area, title, help_on(loader->kind));
-    bool is_high = area.height >= 40;
-    Rect lines = rect_around(rect_center(area), area.width - 4, is_high ? 38 : 19), row = cut_top(&lines, 19);
+    bool is_high = area.height >= 34;
+    Rect lines = rect_around(rect_center(area), area.width - 4, is_high ? 32 : 16), row = cut_top(&lines, 16);
     take_left(scene, &row, fitting(scene, bold(13.5F), 11.5F, title, row.width), scene->theme->metaspace.ink,
               title);
     if (is_high)
@@ -202,12 +204,12 @@ static Key panel_key(void) {
     return key_of("metaspace", 0);
 }
 
-/* In a low window it makes way for a collection. In a very low one it opens only while it is needed. A click
- * on its title does the opposite. */
+/* Unless the window is very high, it makes way for a collection. In a very low one it opens only while it is
+ * needed. A click on its title does the opposite. */
 static bool is_folded(const Scene *scene, float column_height) {
     bool is_needed = touched_class(scene) || model_is_at(scene->model, EVENT_CLASS_STAGE);
     bool makes_way =
-        column_height < 620 && (scene->model->collecting.is_active || (column_height < 480 && !is_needed));
+        scene->model->collecting.is_active ? column_height < 900 : column_height < 480 && !is_needed;
     return makes_way != view_is_unfolded(scene->view, panel_key());
 }
 
@@ -217,7 +219,7 @@ float metaspace_panel_height(Scene *scene, Rect column) {
     column.height = MAX(column.height * 0.3F, MIN(165, column.height / 2));
     Layout layout = lay_out(scene, rect_inset(column, PANEL_PADDING, frame / 2));
     g_array_unref(layout.tiles);
-    return MIN(column.height, frame + MAX(layout.height + BOX_MARGIN, 90));
+    return MIN(column.height, frame + MAX(layout.height + BOX_MARGIN, 114));
 }
 
 static Span find_focus(const Layout *layout) {
@@ -262,11 +264,13 @@ static void draw_tiles(const Layout *layout, Rect box) {
 
 static void draw_side(Scene *scene, Rect side) {
     const GPtrArray *loaders = scene->model->metaspace.loaders;
-    float height = (side.height - GAP) / 2;
+    float height = (side.height - 2 * SIDE_GAP) / 3;
+    draw_direct_memory_box(scene, cut_bottom(&side, height));
+    cut_bottom(&side, SIDE_GAP);
     for (size_t i = 0; i < loaders->len; i++) {
         if (!loaders->pdata[i] || !is_library_loader(loaders->pdata[i])) continue;
         Rect box = cut_bottom(&side, height);
-        cut_bottom(&side, GAP);
+        cut_bottom(&side, SIDE_GAP);
         draw_box(scene->list, box, filled(scene->theme->metaspace.wash, 9));
         draw_heading(scene, rect_inset(box, PADDING, 0), loaders->pdata[i]);
     }

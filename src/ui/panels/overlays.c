@@ -17,6 +17,13 @@ void begin_sheet(Scene *scene, const char *name, Rect rect) {
     draw_box(scene->list, rect, bordered(theme->panel, theme->border, 10));
 }
 
+void begin_dialog(Scene *scene, const char *name, Rect rect, Rect window) {
+    scene->list->layer = LAYER_OVERLAY;
+    draw_box(scene->list, window, filled(scene->theme->shadow, 0));
+    scene_on_click(scene, window, (Action){.kind = ACTION_CLOSE});
+    begin_sheet(scene, name, rect);
+}
+
 /* Below the pointer, or above it if there is no room. */
 static Rect beside_pointer(Position pointer, float width, float height, Rect window) {
     Rect room = rect_inset(window, 8, 8);
@@ -76,10 +83,7 @@ void keys_overlay(Scene *scene, Rect window) {
     float row_height = MIN(KEY_ROW_HEIGHT, (window.height - 92) / (float)rows);
     float height = (float)rows * row_height;
     Rect rect = rect_around(rect_center(window), MIN(860, window.width - 24), height + 76);
-    scene->list->layer = LAYER_OVERLAY;
-    draw_box(scene->list, window, filled(scene->theme->shadow, 0));
-    scene_on_click(scene, window, (Action){.kind = ACTION_CLOSE});
-    begin_sheet(scene, "keys", rect);
+    begin_dialog(scene, "keys", rect, window);
     Rect rest = rect_inset(rect, 18, 14), title = cut_top(&rest, 34);
     take_left(scene, &title, bold(18), scene->theme->text, _("Keys"));
     put_note(scene, title, sans(13), scene->theme->muted, _("Every row can be clicked too."));

@@ -21,6 +21,7 @@ float metaspace_panel_height(Scene *scene, Rect column);
 
 void explanation_panel(Scene *scene, Rect area);
 void timeline_panel(Scene *scene, Rect area);
+void take_step_and_speed(Scene *scene, Rect *row); /* from the right of a panel's title */
 void console_panel(Scene *scene, Rect area);
 
 /* Stands in for all but the header when the program cannot start. */
@@ -33,3 +34,6 @@ void keys_overlay(Scene *scene, Rect window);
 
 /* Begins the group of something that floats, with its shadow and its ground. */
 void begin_sheet(Scene *scene, const char *name, Rect rect);
+
+/* The same, with the window dimmed behind it. A click there closes it. */
+void begin_dialog(Scene *scene, const char *name, Rect rect, Rect window);

@@ -52,13 +52,24 @@ const char *format_count(Scene *scene, uint64_t count) {
     return format(scene, "%u%s", (unsigned)count, groups);
 }
 
+const char *format_usage(Scene *scene, uint64_t used, uint64_t capacity) {
+    return format(scene, _("%s of %s"), keep(scene, spell_size(used)), keep(scene, spell_size(capacity)));
+}
+
+bool scene_touches_object(const Scene *scene, ObjectId id) {
+    const GArray *touched = scene->explanation->touched;
+    for (size_t i = 0; i < touched->len; i++)
+        if (g_array_index(touched, Place, i).object == id) return true;
+    return false;
+}
+
 bool scene_shows(const Scene *scene, Rect rect) {
     return rect_overlaps(rect, scene->list->clip);
 }
 
 bool scene_is_pointed_at(const Scene *scene, Rect rect) {
     const View *view = scene->view;
-    bool is_covered = view->shows_keys && scene->list->layer != LAYER_OVERLAY;
+    bool is_covered = (view->shows_keys || view->heap_form.is_open) && scene->list->layer != LAYER_OVERLAY;
     return view->has_pointer && !is_covered &&
            rect_contains(rect_intersect(rect, scene->list->clip), view->pointer);
 }

@@ -9,7 +9,8 @@
 
 #include <glib/gi18n.h>
 
-/* Where an arrow attaches, on either side. What has only one such place gives it twice. */
+/* Where an arrow attaches, on either side; on a tile, at the top and at the bottom. What has only one such
+ * place gives it twice. */
 typedef struct {
     Port left, right;
 } Ports;
@@ -50,6 +51,7 @@ typedef struct {
     const char *uncut_text; /* what an ellipsis hides */
     ObjectId hovered;
 
+    Rect departure, arrival; /* of the object that the collector moves next */
     GArray *sources, *targets;
     Obstacles obstacles;
 } Scene;
@@ -65,6 +67,9 @@ const char *keep(Scene *scene, char *text);
 /* 1234567 as "1,234,567". */
 const char *format_count(Scene *scene, uint64_t count);
 
+/* "384 KB of 1 MB". */
+const char *format_usage(Scene *scene, uint64_t used, uint64_t capacity);
+
 bool scene_shows(const Scene *scene, Rect rect);
 bool scene_is_pointed_at(const Scene *scene, Rect rect);
 
@@ -79,6 +84,14 @@ Key place_key(const Scene *scene, Place place);
 
 static inline bool scene_touches(const Scene *scene, Place place) {
     return explanation_touches(scene->explanation, place);
+}
+
+/* Whether the step touches the object, or any part of it. */
+bool scene_touches_object(const Scene *scene, ObjectId id);
+
+/* Whether objects are tiles, as the collector sees them, and not cards with their fields. */
+static inline bool shows_tiles(const Scene *scene) {
+    return scene->view->kind == VIEW_HEAP || scene->model->collecting.is_active;
 }
 
 /* Of the place where the program stands. */

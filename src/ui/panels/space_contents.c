@@ -1,8 +1,10 @@
 #include "ui/panels/space_contents.h"
 
 #include "model/reachability.h"
+#include "ui/panels/collector/space_tiles.h"
 #include "ui/panels/object_card.h"
 #include "ui/panels/space_map.h"
+#include "ui/panels/value_cell.h"
 
 #define COLUMN_GAP 24.0F /* room for arrows */
 #define ROW_GAP 12.0F
@@ -82,32 +84,26 @@ static Rect columns_place(Columns *columns, float height) {
 
 /* ---- Which objects ---- */
 
-/* A part hides in its owner, except from a collection, which moves each on its own. */
-static bool is_folded_away(const Scene *scene, const ModelObject *object, bool is_garbage) {
+/* A part hides in its owner. */
+static bool is_folded_away(const Scene *scene, const ModelObject *object) {
     const ModelObject *owner = model_object(scene->model, model_owner(scene->model, object));
-    if (!owner || owner->space != object->space || object_is_open(scene, owner)) return false;
-    return is_garbage || !scene->model->collecting.is_active;
+    return owner && owner->space == object->space && !object_is_open(scene, owner);
 }
 
-/* The focus of a collection changes at every step, and the objects should lie still while it is watched. */
-static bool follows_focus(const SpaceContents *contents) {
-    return !contents->scene->model->collecting.is_active;
-}
-
-static bool has_featured_row(const SpaceContents *contents, Detail detail) {
-    return detail == DETAIL_MAP || (detail == DETAIL_CHIPS && follows_focus(contents));
+static bool has_featured_row(Detail detail) {
+    return detail >= DETAIL_CHIPS;
 }
 
 static PileKind pile_for(const Scene *scene, const Interest *interest, const ModelObject *object) {
     if (model_reach(scene->model, object) == REACH_GARBAGE) return PILE_GARBAGE;
-    bool is_incidental = interest_is_incidental(interest, object) && !scene->model->collecting.is_active;
+    bool is_incidental = interest_is_incidental(interest, object);
     return is_incidental && !model_owner(scene->model, object) ? PILE_LIBRARY : PILE_NONE;
 }
 
 static void weigh(const SpaceContents *contents, const Interest *interest, Occupant *occupant) {
     const Scene *scene = contents->scene;
     ObjectId id = occupant->object->id;
-    bool is_in_focus = follows_focus(contents) && interest_is_in_focus(interest, id);
+    bool is_in_focus = interest_is_in_focus(interest, id);
     occupant->keeps_card = object_is_open(scene, occupant->object) ||
                            (is_in_focus && scene_touches(scene, (Place){.kind = PLACE_OBJECT, .object = id}));
     occupant->is_in_focus = is_in_focus || occupant->keeps_card;
@@ -120,8 +116,7 @@ static void scan_objects(SpaceContents *contents, const Interest *interest) {
         Occupant occupant = {.object = object, .index = i, .pile = pile_for(scene, interest, object)};
         Pile *pile = &contents->piles[occupant.pile];
         if (occupant.pile != PILE_GARBAGE || pile->count < MOST_TILES) weigh(contents, interest, &occupant);
-        bool is_hidden =
-            !occupant.is_in_focus && is_folded_away(scene, object, occupant.pile == PILE_GARBAGE);
+        bool is_hidden = !occupant.is_in_focus && is_folded_away(scene, object);
         if (!is_hidden && (pile->count < MOST_TILES || occupant.is_in_focus))
             g_array_append_val(contents->occupants, occupant);
         if (is_hidden && occupant.pile == PILE_NONE) continue;
@@ -163,6 +158,7 @@ SpaceContents *space_contents_new(Scene *scene, const Interest *interest, SpaceI
                                 .occupants = g_array_new(false, false, sizeof(Occupant)),
                                 .featured = g_array_new(false, false, sizeof(Occupant)),
                                 .is_crowded = objects->len > MOST_SCANNED};
+    if (shows_tiles(scene)) return contents;
     scan_objects(contents, interest);
     choose_featured(contents, interest->focus);
     return contents;
@@ -199,8 +195,7 @@ static void draw_pile(const SpaceContents *contents, Rect rect, PileKind kind) {
     scene_help(
         scene, rect, text,
         is_garbage
-            ? _("Objects that nothing reaches any more. They keep their room until a "
-                "collection frees it. Click to see them.")
+            ? garbage_help()
             : _("Live objects that were folded away to save room: strings and boxed numbers, whose values "
                 "show wherever they are used, and what only the library knows of. Click to see them."));
 }
@@ -230,7 +225,7 @@ static float arrange(SpaceContents *contents, Rect area, Detail detail, bool dra
     for (size_t i = 0; i < contents->occupants->len; i++) {
         Occupant *occupant = &g_array_index(contents->occupants, Occupant, i);
         if (is_piled(contents, occupant->pile, detail) && !occupant->is_in_focus) continue;
-        if (has_featured_row(contents, detail) && is_featured(contents, occupant->object)) continue;
+        if (has_featured_row(detail) && is_featured(contents, occupant->object)) continue;
         Shape shape = shape_of(occupant, detail);
         Rect rect = columns_place(&columns, height_of(contents, occupant, shape, columns.width));
         bottom = MAX(bottom, rect_bottom(rect));
@@ -333,19 +328,30 @@ static bool is_possible(const SpaceContents *contents, Detail detail) {
     return !contents->is_crowded && count <= (detail == DETAIL_CHIPS ? MOST_TILES : MOST_CARDS);
 }
 
+static Tiling tiling_for(Detail detail) {
+    return (Tiling){detail == DETAIL_CHIPS           ? TILE_NUMBER
+                    : detail >= DETAIL_PILED_LIBRARY ? TILE_LINE
+                                                     : TILE_FULL,
+                    detail >= DETAIL_PILED_GARBAGE};
+}
+
 /* Without the featured row. */
 static float body_height(SpaceContents *contents, Detail detail) {
-    if (detail == DETAIL_MAP) return contents->objects->len >= FEWEST_IN_MAP ? MAP_HEIGHT : INFINITY;
+    const ModelSpace *space = &contents->scene->model->heap.spaces[contents->space];
+    if (detail == DETAIL_MAP)
+        return MAX(contents->objects->len, model_space_residents(space)->len) >= FEWEST_IN_MAP ? MAP_HEIGHT
+                                                                                               : INFINITY;
+    if (shows_tiles(contents->scene))
+        return space_tiles_height(contents->scene, contents->space, tiling_for(detail), contents->width);
     return is_possible(contents, detail) ? arrange(contents, (Rect){.width = contents->width}, detail, false)
                                          : INFINITY;
 }
 
 float space_contents_height(SpaceContents *contents, Detail detail) {
-    if (contents->objects->len == 0) return 0;
+    if (contents->objects->len == 0 && !shows_tiles(contents->scene)) return 0;
     if (is_zoomed(contents)) return PAGER_HEIGHT + (detail == DETAIL_MAP ? 110 : 240);
-    float featured = has_featured_row(contents, detail)
-                         ? arrange_featured(contents, (Rect){.width = contents->width}, false)
-                         : 0;
+    float featured =
+        has_featured_row(detail) ? arrange_featured(contents, (Rect){.width = contents->width}, false) : 0;
     return featured + body_height(contents, detail);
 }
 
@@ -354,9 +360,13 @@ void space_contents_draw(SpaceContents *contents, Rect area, Detail detail) {
         draw_zoomed(contents, area);
         return;
     }
+    if (shows_tiles(contents->scene) && detail != DETAIL_MAP) {
+        draw_space_tiles(contents->scene, contents->space, tiling_for(detail), area);
+        return;
+    }
     Rect above = {area.x, area.y, area.width, area.height - body_height(contents, detail)};
-    if (has_featured_row(contents, detail)) cut_top(&area, arrange_featured(contents, above, true));
-    if (detail == DETAIL_BLOCKS && follows_focus(contents)) {
+    if (has_featured_row(detail)) cut_top(&area, arrange_featured(contents, above, true));
+    if (detail == DETAIL_BLOCKS) {
         restore_cards(contents, area, true);
         restore_cards(contents, area, false);
     }

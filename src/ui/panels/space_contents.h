@@ -1,5 +1,6 @@
 /* The objects of one space of the heap. Detail follows the count: each level below needs less room than the
- * one before, and the heap panel picks the first that fits. No level costs more with more objects. */
+ * one before, and the heap panel picks the first that fits. No level costs more with more objects.
+ * The levels are named for cards; where tiles are shown, they stand for ever smaller tiles. */
 #pragma once
 
 #include "ui/panels/interest.h"

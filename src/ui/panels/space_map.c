@@ -1,66 +1,143 @@
 #include "ui/panels/space_map.h"
 
 #include "model/reachability.h"
+#include "ui/panels/collector/flight.h"
+#include "ui/panels/collector/tlabs.h"
 #include "ui/panels/value_cell.h"
 
 #define LARGEST_PITCH 18.0F
-#define SMALLEST_PITCH 8.0F
+#define SMALLEST_PITCH 9.0F
 #define LEGEND_HEIGHT 18.0F
 
-enum { MOST_CELLS = 2400, SAMPLES_PER_CELL = 4 };
+enum { MOST_CELLS = 1600, SAMPLES_PER_CELL = 3, LEAST_CELL_BYTES = 8 };
 
-/* Judged by a few of the cell's objects, so that the cost does not grow with their number. */
-static Color cell_color(const Scene *scene, SpaceId space, size_t first, size_t count) {
-    const GPtrArray *objects = scene->model->heap.spaces[space].objects;
-    size_t samples = MIN(count, SAMPLES_PER_CELL), alive = 0;
-    for (size_t i = 0; i < samples; i++) {
-        const ModelObject *object = objects->pdata[first + i * count / samples];
-        alive += object->space == space && model_reach(scene->model, object) != REACH_GARBAGE;
-    }
-    return color_mix(color_fade(scene->theme->garbage.ink, 0.3F), space_tone(scene->theme, space).ink,
-                     (float)alive / (float)samples);
+typedef struct {
+    Scene *scene;
+    SpaceId id;
+    const ModelSpace *space;
+    Rect area;
+    float pitch;
+    size_t columns, cells;
+    uint64_t cell_bytes;
+} Map;
+
+static Rect cell_at(const Map *map, uint64_t offset) {
+    size_t cell = MIN(offset / map->cell_bytes, map->cells - 1), row = cell / map->columns;
+    return (Rect){map->area.x + (float)(cell % map->columns) * map->pitch,
+                  map->area.y + (float)row * map->pitch, map->pitch, map->pitch};
 }
 
-static void explain_cell(Scene *scene, Rect cell, const GPtrArray *objects, size_t first, size_t count) {
+/* The object of the list that covers the offset, or NULL. */
+static const ModelObject *object_covering(const GPtrArray *objects, uint64_t offset, bool by_origin) {
+    size_t index = objects ? objects_search(objects, offset, by_origin) : 0;
+    const ModelObject *object = objects && index < objects->len ? objects->pdata[index] : NULL;
+    return object && (by_origin ? object_origin(object).offset : object->offset) <= offset ? object : NULL;
+}
+
+static Color color_at(const Map *map, uint64_t offset) {
+    const Model *model = map->scene->model;
+    const Theme *theme = map->scene->theme;
+    Tone tone = space_tone(theme, map->id);
+    Color empty = color_mix(tone.wash, theme->panel, 0.7F);
+    if (object_covering(map->space->settled, offset, false)) return tone.ink;
+    const ModelObject *object = object_covering(model_space_residents(map->space), offset, true);
+    bool is_full = model->collecting.is_active && model->collecting.collection.kind == COLLECTION_FULL;
+    if (!object || object->is_freed || (is_full && object->has_moved)) return empty;
+    if (object->has_moved) return color_mix(empty, space_tone(theme, object->space).ink, 0.45F);
+    if (object->is_forwarded)
+        return color_mix(empty, space_tone(theme, object->other.space).ink,
+                         object->is_adjusted ? 0.8F : 0.6F);
+    if (object->is_marked) return tone.ink;
+    if (model_reach(model, object) == REACH_GARBAGE) return color_mix(empty, theme->garbage.ink, 0.4F);
+    return is_full ? color_mix(empty, tone.ink, 0.35F) : tone.ink;
+}
+
+/* Judged by a few of its addresses, so that the cost does not grow with the number of objects. */
+static Color cell_color(const Map *map, uint64_t start) {
+    Color color = color_at(map, start);
+    for (int i = 1; i < SAMPLES_PER_CELL; i++)
+        color = color_mix(color, color_at(map, start + map->cell_bytes * (uint64_t)i / SAMPLES_PER_CELL),
+                          1.0F / (float)(i + 1));
+    return color;
+}
+
+static void draw_cell(const Map *map, uint64_t start) {
+    Scene *scene = map->scene;
+    const GPtrArray *objects = model_space_residents(map->space);
+    Rect cell = cell_at(map, start);
+    const TlabEvent *tlab = map->id == SPACE_EDEN ? tlab_holding(scene->model, start) : NULL;
+    draw_box(scene->list, rect_inset(cell, 1, 1),
+             bordered(cell_color(map, start), tlab ? scene->theme->eden.ink : (Color){0}, 2));
     if (!scene_is_pointed_at(scene, cell)) return;
-    const ModelObject *object = objects->pdata[first];
+    size_t first = objects_search(objects, start, true);
+    if (tlab) tlab_help(scene, cell, tlab);
+    if (first == objects->len) return;
     draw_box(scene->list, rect_inset(cell, -1, -1), outlined((Tone){.ink = scene->theme->text}, 3));
-    if (count == 1)
-        object_tooltip(scene, cell, object);
-    else
-        scene_help(scene, cell,
-                   format(scene, _("%s objects from offset %s"), format_count(scene, count),
-                          format_count(scene, object->offset)),
-                   _("The stronger the colour, the more of them are alive. Click to see them as cards."));
+    scene_help(scene, cell, keep(scene, spell_address((Address){map->id, start})),
+               _("The stronger the colour, the more of what lies here is alive. Click to see it as cards."));
 }
 
-static void draw_legend(Scene *scene, Rect row, size_t count, size_t per_cell) {
-    const char *text = per_cell == 1 ? format(scene, _("%s objects in address order; grey is garbage"),
-                                              format_count(scene, count))
-                                     : format(scene, _("%s objects, %s to a cell; grey is garbage"),
-                                              format_count(scene, count), format_count(scene, per_cell));
-    put_text(scene, row, ALIGN_LEFT, sans(12), scene->theme->muted, text);
-}
-
-void draw_space_map(Scene *scene, Rect area, SpaceId space) {
-    const GPtrArray *objects = scene->model->heap.spaces[space].objects;
-    size_t count = objects->len;
-    Rect legend = cut_bottom(&area, area.height >= LEGEND_HEIGHT + SMALLEST_PITCH ? LEGEND_HEIGHT : 0);
-    float ideal = sqrtf(area.width * area.height / (float)MIN(MAX(count, 1), MOST_CELLS)) * 0.92F;
-    float pitch = floorf(MIN(clamp(ideal, SMALLEST_PITCH, LARGEST_PITCH), area.height));
-    if (count == 0 || pitch < 1 || area.width < pitch) return;
-    size_t columns = (size_t)(area.width / pitch), cells = columns * (size_t)(area.height / pitch);
-    size_t per_cell = (count + cells - 1) / cells;
-
-    draw_begin(scene->list, (Group){.key = key_of("map", space), .rect = area});
-    for (size_t cell = 0, first = 0; first < count; cell++, first += per_cell) {
-        size_t row = cell / columns, here = MIN(per_cell, count - first);
-        Rect rect = {area.x + (float)(cell % columns) * pitch, area.y + (float)row * pitch, pitch, pitch};
-        draw_box(scene->list, rect_inset(rect, 1, 1), filled(cell_color(scene, space, first, here), 2));
-        scene_on_click(scene, rect, (Action){ACTION_ZOOM_SPACE, space, (int64_t)first});
-        explain_cell(scene, rect, objects, first, here);
-    }
+static void draw_marker(const Map *map, const ModelObject *object, bool is_next) {
+    Scene *scene = map->scene;
+    Rect rect = rect_inset(cell_at(map, object->offset), -1, -1);
+    Layer layer = scene->list->layer;
+    scene->list->layer = LAYER_RAISED;
+    draw_begin(scene->list, (Group){.key = object_key(object->id), .rect = rect});
+    draw_box(scene->list, rect, filled(color_fade(scene->theme->touch.ink, is_next ? 1 : 0), 3));
     draw_end(scene->list);
-    draw_legend(scene, legend, count, per_cell);
+    scene->list->layer = layer;
+    flight_depart(scene, rect, object);
+}
+
+/* The object that moved last has an invisible marker, which is where the one before this step flies to. */
+static void draw_markers(const Map *map) {
+    const GPtrArray *settled = map->space->settled;
+    const ModelObject *subject = model_object(map->scene->model, flight_subject(map->scene));
+    const GcMoveEvent *move = flight_into(map->scene, map->id);
+    if (subject && subject->space == map->id) draw_marker(map, subject, true);
+    if (settled && settled->len && settled->pdata[settled->len - 1] != subject)
+        draw_marker(map, settled->pdata[settled->len - 1], false);
+    if (move) flight_arrive(map->scene, rect_inset(cell_at(map, move->offset), -1, -1));
+}
+
+/* A full collection empties the space as it goes, and the scale must not follow that. */
+static uint64_t extent_of(const ModelSpace *space) {
+    const GPtrArray *objects = model_space_residents(space);
+    const ModelObject *last = objects->len ? objects->pdata[objects->len - 1] : NULL;
+    return MAX(space->used, last ? object_origin(last).offset + last->size : 0);
+}
+
+static void offer_zoom(const Map *map) {
+    const GPtrArray *objects = model_space_residents(map->space);
+    for (uint64_t start = 0; start < map->cells * map->cell_bytes; start += map->cell_bytes) {
+        size_t first = objects_search(objects, start, true);
+        if (first == objects->len) return;
+        scene_on_click(map->scene, cell_at(map, start), (Action){ACTION_ZOOM_SPACE, map->id, (int64_t)first});
+    }
+}
+
+void draw_space_map(Scene *scene, Rect area, SpaceId id) {
+    const ModelSpace *space = &scene->model->heap.spaces[id];
+    Rect legend = cut_bottom(&area, area.height >= LEGEND_HEIGHT + SMALLEST_PITCH ? LEGEND_HEIGHT : 0);
+    float pitch = floorf(
+        MIN(clamp(sqrtf(area.width * area.height / MOST_CELLS), SMALLEST_PITCH, LARGEST_PITCH), area.height));
+    if (pitch < 1 || area.width < pitch) return;
+    Map map = {scene, id, space, area, pitch, (size_t)(area.width / pitch), .cell_bytes = LEAST_CELL_BYTES};
+    map.cells = map.columns * (size_t)(area.height / pitch);
+    uint64_t extent = extent_of(space);
+    while (map.cells * map.cell_bytes < extent) map.cell_bytes *= 2;
+    map.cell_bytes =
+        MIN(map.cell_bytes, align_up(MAX(space->capacity, extent) / map.cells + 1, LEAST_CELL_BYTES));
+
+    draw_begin(scene->list, (Group){.key = key_of("map", id), .rect = area});
+    for (uint64_t start = 0; start < MIN(map.cells * map.cell_bytes, space->capacity);
+         start += map.cell_bytes)
+        draw_cell(&map, start);
+    draw_end(scene->list);
+    offer_zoom(&map);
+    draw_markers(&map);
+    put_text(scene, legend, ALIGN_LEFT, sans(12), scene->theme->muted,
+             format(scene, _("%s objects, %s to a cell; grey is garbage"),
+                    format_count(scene, space->objects->len), keep(scene, spell_size(map.cell_bytes))));
     g_array_append_val(scene->obstacles.labels, area);
 }

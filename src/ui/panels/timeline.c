@@ -73,6 +73,13 @@ static void take_speed(Scene *scene, Rect *row) {
              format(scene, speed == 1 ? _("%g step/s") : _("%g steps/s"), speed));
 }
 
+void take_step_and_speed(Scene *scene, Rect *row) {
+    if (row->width > 220 && scene->view->speed > 0) take_speed(scene, row);
+    take_right(scene, row, medium(13), scene->theme->text,
+               format(scene, scene->model->phase == PHASE_ENDED ? _("ended after %s steps") : _("step %s"),
+                      format_count(scene, scene->model->step)));
+}
+
 static void draw_legend(Scene *scene, Rect row) {
     for (MarkKind kind = 0; kind < MARK_KIND_COUNT; kind++) {
         if (scene->model->timeline.marks[kind]->len == 0 ||
@@ -94,10 +101,7 @@ void timeline_panel(Scene *scene, Rect area) {
                               _("A step is one instruction, one call into the library, one stage of loading "
                                 "a class, or one move of the collector."),
                               &row);
-    if (row.width > 220 && scene->view->speed > 0) take_speed(scene, &row);
-    take_right(scene, &row, medium(13), theme->text,
-               format(scene, model->phase == PHASE_ENDED ? _("ended after %s steps") : _("step %s"),
-                      format_count(scene, model->step)));
+    take_step_and_speed(scene, &row);
     draw_legend(scene, row);
 
     Rect track = rect_around(rect_center(inside), inside.width - 10, 6), done = track;

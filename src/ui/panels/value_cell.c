@@ -10,6 +10,27 @@ Tone object_tone(const Scene *scene, const ModelObject *object) {
     return is_garbage ? scene->theme->garbage : space_tone(scene->theme, object->space);
 }
 
+const char *garbage_help(void) {
+    return _("Objects that nothing reaches any more. They keep their room until a collection frees it. Click "
+             "to see them.");
+}
+
+static const char *describe_placement(const ModelObject *object) {
+    switch ((Placement)object->placement) {
+    case PLACED_OLD_ENOUGH: return _("It was promoted when its age had reached MaxTenuringThreshold.");
+    case PLACED_EARLY:
+        return _("It was promoted early, because many survivors had lowered the tenuring threshold.");
+    case PLACED_OVERFLOW: return _("It was promoted because the survivor space had no room for it.");
+    case PLACED_COMPACTED: return _("A full collection moved it here, whatever its age.");
+    case PLACED_PRETENURED:
+        return _("It was allocated in Old, because its size reaches PretenureSizeThreshold.");
+    case PLACED_TOO_BIG: return _("It was allocated in Old, because it is bigger than all of Eden.");
+    case PLACED_EDEN_FULL:
+        return _("It was allocated in Old, because no collection could make room in Eden.");
+    default: return "";
+    }
+}
+
 static const char *describe_reach(Reach reach) {
     switch (reach) {
     case REACH_GARBAGE:
@@ -32,7 +53,8 @@ void object_tooltip(Scene *scene, Rect rect, const ModelObject *object) {
     scene_help(scene, rect,
                format(scene, "%s %s %s", keep(scene, spell_object_id(object->id)),
                       keep(scene, spell_object_type(object)), summary ? summary : ""),
-               format(scene, "%s %s", where, describe_reach(model_reach(scene->model, object))));
+               format(scene, "%s %s %s", where, describe_reach(model_reach(scene->model, object)),
+                      describe_placement(object)));
 }
 
 /* A cell, worked out. */

@@ -28,5 +28,8 @@ void draw_element(Scene *scene, Rect rect, Cell cell);
 /* Grey for garbage, and otherwise that of its space. */
 Tone object_tone(const Scene *scene, const ModelObject *object);
 
+/* For a pile of garbage that a click opens. */
+const char *garbage_help(void);
+
 /* While the pointer is in `rect`, the object is the hovered one. */
 void object_tooltip(Scene *scene, Rect rect, const ModelObject *object);

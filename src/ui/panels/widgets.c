@@ -79,6 +79,30 @@ void put_hint(Scene *scene, Rect area, const char *text) {
 
 /* ---- Panels and buttons ---- */
 
+Rect share_left(Rect *rest, float width) {
+    Rect share = cut_left(rest, roundf(width));
+    cut_left(rest, PANEL_GAP);
+    return share;
+}
+
+Rect share_right(Rect *rest, float width) {
+    Rect share = cut_right(rest, roundf(width));
+    cut_right(rest, PANEL_GAP);
+    return share;
+}
+
+Rect share_top(Rect *rest, float height) {
+    Rect share = cut_top(rest, roundf(height));
+    cut_top(rest, PANEL_GAP);
+    return share;
+}
+
+Rect share_bottom(Rect *rest, float height) {
+    Rect share = cut_bottom(rest, roundf(height));
+    cut_bottom(rest, PANEL_GAP);
+    return share;
+}
+
 Rect panel_begin(Scene *scene, Rect area, const char *title, const char *help, Rect *title_rest) {
     const Theme *theme = scene->theme;
     bool is_low = area.height < 100;
@@ -127,6 +151,15 @@ void button(Scene *scene, Rect rect, const char *label, ButtonLook look, Action 
     draw_end(scene->list);
     if (look != BUTTON_DISABLED) scene_on_click(scene, rect, action);
     button_help(scene, rect, action.kind);
+}
+
+void draw_usage_bar(Scene *scene, Rect bar, Usage usage, Color ink, Color ground) {
+    Rect used = bar;
+    used.width =
+        usage.used ? MAX(2, bar.width * (float)usage.used / (float)MAX(usage.capacity, usage.used)) : 1;
+    draw_box(scene->list, bar, filled(ground, 3));
+    /* An empty bar still has a filling, which then has something to grow from and to shrink to. */
+    draw_box(scene->list, used, filled(usage.used ? ink : (Color){0}, 3));
 }
 
 /* ---- Scrolling ---- */

@@ -4,8 +4,8 @@
 #include "ui/panels/scene.h"
 
 #define PANEL_TITLE_HEIGHT 36.0F
-#define PANEL_GAP 10.0F
 #define PANEL_PADDING 11.0F
+#define PANEL_GAP 10.0F
 
 static inline Font sans(float size) {
     return (Font){FACE_SANS, size};
@@ -79,18 +79,10 @@ void put_hint(Scene *scene, Rect area, const char *text);
 /* ---- Panels and buttons ---- */
 
 /* Each cuts a panel's room off `rest`, and the gap beside it. */
-
-static inline Rect share_left(Rect *rest, float width) {
-    Rect share = cut_left(rest, roundf(width));
-    cut_left(rest, PANEL_GAP);
-    return share;
-}
-
-static inline Rect share_bottom(Rect *rest, float height) {
-    Rect share = cut_bottom(rest, roundf(height));
-    cut_bottom(rest, PANEL_GAP);
-    return share;
-}
+Rect share_left(Rect *rest, float width);
+Rect share_right(Rect *rest, float width);
+Rect share_top(Rect *rest, float height);
+Rect share_bottom(Rect *rest, float height);
 
 /* Begins a group, draws the panel, and returns the room inside. `title_rest` gets what the title leaves of
  * its row. Close it with draw_end. */
@@ -102,6 +94,8 @@ Rect panel_begin_noted(Scene *scene, Rect area, const char *title, const char *h
 typedef enum { BUTTON_PLAIN, BUTTON_PRIMARY, BUTTON_QUIET, BUTTON_CHOSEN, BUTTON_DISABLED } ButtonLook;
 
 void button(Scene *scene, Rect rect, const char *label, ButtonLook look, Action action);
+
+void draw_usage_bar(Scene *scene, Rect bar, Usage usage, Color ink, Color ground);
 
 /* ---- Scrolling ---- */
 

@@ -1,0 +1,240 @@
+#include "ui/panels/collector/tile.h"
+
+#include "model/library.h"
+#include "model/reachability.h"
+#include "ui/panels/collector/flight.h"
+#include "ui/panels/value_cell.h"
+
+#define LEAST_WIDTH 106.0F
+#define WIDEST_TITLE 175.0F
+#define NOTE_FONT sans(12.5F)
+
+enum { SUMMARY_LENGTH = 14, MOST_ARROW_SOURCES = 16 };
+
+float tile_height(TileSize size) {
+    return size == TILE_FULL ? 44 : size == TILE_LINE ? 24 : 20;
+}
+
+static float padding_of(TileSize size) {
+    return size == TILE_FULL ? 9 : size == TILE_LINE ? 6 : 4;
+}
+
+static Font title_font(TileSize size) {
+    return mono_bold(size == TILE_FULL ? 13 : 11.5F);
+}
+
+static const char *title_of(Scene *scene, const ModelObject *object, TileSize size) {
+    const char *number = keep(scene, spell_object_id(object->id));
+    return size == TILE_NUMBER ? number
+                               : format(scene, "%s %s", number, keep(scene, spell_object_type(object)));
+}
+
+float tile_least_width(Scene *scene, const ModelObject *object, SpaceId space, TileSize size) {
+    float width = MIN(measure(scene, title_font(size), title_of(scene, object, size)), WIDEST_TITLE);
+    const char *reason =
+        size == TILE_FULL && space == SPACE_OLD ? keep(scene, spell_placement(object)) : NULL;
+    if (reason) width = MAX(width, measure(scene, NOTE_FONT, reason));
+    return ceilf(MAX(width + 2 * padding_of(size) + 1, size == TILE_FULL ? LEAST_WIDTH : 0));
+}
+
+/* ---- What it says ---- */
+
+static bool is_in_full_collection(const Scene *scene) {
+    const ModelCollection *collecting = &scene->model->collecting;
+    return collecting->is_active && collecting->collection.kind == COLLECTION_FULL;
+}
+
+static const char *note_on_full_collection(Scene *scene, const ModelObject *object) {
+    if (object->is_forwarded) return format(scene, "→ %s", keep(scene, spell_address(object->other)));
+    if (object->has_moved)
+        return format(scene, _("at %s"),
+                      keep(scene, spell_address((Address){object->space, object->offset})));
+    if (!object->is_marked) return model_reach(scene->model, object) == REACH_STRONG ? _("unmarked") : NULL;
+    return scene->model->collecting.phase > GC_PHASE_ADDRESSES ? _("stays") : _("marked");
+}
+
+static const char *note_on_young_collection(Scene *scene, const ModelObject *object) {
+    const char *formula = scene->explanation->formula;
+    if (flight_subject(scene) == object->id && formula) return formula;
+    if (object->is_marked) return _("fits nowhere");
+    bool has_aged = object->has_moved && object->placement == PLACED_SURVIVED && object->age < MAX_AGE;
+    return has_aged ? format(scene, _("age %u → %u"), object->age - 1, object->age) : NULL;
+}
+
+/* What is special about its contents, if anything. */
+static const char *note_on_contents(Scene *scene, const ModelObject *object) {
+    if (model_class_extends(object->class, "java.lang.ref.Reference")) {
+        ObjectId referent = value_object(model_field_value(object, "referent"));
+        return referent ? format(scene, _("refers to %s"), keep(scene, spell_object_id(referent)))
+                        : _("cleared");
+    }
+    return keep(scene, library_summary(scene->model, object, SUMMARY_LENGTH));
+}
+
+static const char *note_on(Scene *scene, const ModelObject *object) {
+    const char *note = is_in_full_collection(scene)         ? note_on_full_collection(scene, object)
+                       : scene->model->collecting.is_active ? note_on_young_collection(scene, object)
+                                                            : NULL;
+    if (note) return note;
+    Reach reach = model_reach(scene->model, object);
+    if (reach != REACH_STRONG) return reach == REACH_WEAK ? _("weakly held") : _("garbage");
+    if (object->space == SPACE_OLD) return keep(scene, spell_placement(object));
+    return object->space == SPACE_EDEN ? NULL : format(scene, _("age %u"), object->age);
+}
+
+/* The most that fits of the note, the contents and the size, in that order. */
+static const char *second_line(Scene *scene, const ModelObject *object, float width) {
+    const char *parts[] = {note_on(scene, object), note_on_contents(scene, object),
+                           keep(scene, spell_size(object->size))};
+    const char *line = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        const char *longer = line && parts[i] ? format(scene, "%s · %s", line, parts[i]) : parts[i];
+        if (longer && (!line || measure(scene, NOTE_FONT, longer) <= width)) line = longer;
+    }
+    return line;
+}
+
+/* ---- Arrows ---- */
+
+/* Tiles stand too close for arrows at their sides. */
+static Ports ports_at(Rect rect, float x) {
+    float bottom = rect_bottom(rect);
+    return (Ports){{{x, rect.y}, {x, rect.y - 5.5F}}, {{x, bottom}, {x, bottom + 5.5F}}};
+}
+
+/* Whether the step goes along this reference, or rewrites it. */
+static bool is_followed(const Scene *scene, ObjectId holder, const ModelObject *target) {
+    const Event *step = &scene->model->current;
+    if (scene->model->phase != PHASE_AT_STEP) return false;
+    switch (step->type) {
+    case EVENT_GC_MOVE: return step->gc_move.referrer == holder && step->gc_move.object == target->id;
+    case EVENT_GC_MARK: return step->gc_mark.referrer == holder && step->gc_mark.object == target->id;
+    case EVENT_GC_ADJUST: return step->gc_adjust.object == holder && target->is_forwarded;
+    case EVENT_GC_REFERENCE:
+        return step->gc_reference.reference == holder && step->gc_reference.referent == target->id;
+    default: return false;
+    }
+}
+
+static void offer_reference(Scene *scene, Rect rect, const ModelObject *holder, Value value) {
+    const ModelObject *target = model_object(scene->model, value_object(value));
+    if (!target) return;
+    ArrowSource source = {.ports = ports_at(rect, rect_right(rect) - 14),
+                          .group = object_key(holder->id),
+                          .is_minor = true,
+                          .holder = holder->id,
+                          .target = target->id,
+                          .is_prominent = is_followed(scene, holder->id, target)};
+    g_array_append_val(scene->sources, source);
+}
+
+static void offer_arrows(Scene *scene, Rect rect, const ModelObject *object) {
+    if (rect.y < scene->list->clip.y || rect_bottom(rect) > rect_bottom(scene->list->clip)) return;
+    ArrowTarget target = {ports_at(rect_inset(rect, 0, -2), rect.x + 16), object->id};
+    g_array_append_val(scene->targets, target);
+    for (uint32_t i = 0; i < object->class->fields->len; i++)
+        offer_reference(scene, rect, object, model_field(object, object->class->fields->pdata[i]));
+    int32_t elements = descriptor_is_reference(object->class->element) ? object->length : 0;
+    for (int32_t i = 0; i < MIN(elements, MOST_ARROW_SOURCES); i++)
+        offer_reference(scene, rect, object, model_element(object, i));
+}
+
+/* ---- Drawing ---- */
+
+static void put_lines(Scene *scene, Rect rect, TileSize size, Color color, const char *title,
+                      Color note_color, const char *note) {
+    Rect inside = rect_inset(rect, padding_of(size), size == TILE_FULL ? 4 : 0);
+    if (size == TILE_FULL)
+        put_text(scene, cut_bottom(&inside, inside.height / 2), ALIGN_LEFT,
+                 fitting(scene, NOTE_FONT, 10.5F, note, inside.width), note_color, note);
+    put_text(scene, inside, ALIGN_LEFT, title_font(size), color, title);
+}
+
+static Style style_of(const Scene *scene, const ModelObject *object, bool is_touched) {
+    const Theme *theme = scene->theme;
+    Reach reach = model_reach(scene->model, object);
+    Color ink = space_tone(theme, object->space).ink;
+    Style style = outlined((Tone){ink, theme->panel}, TILE_RADIUS);
+    style.stroke_width = 1.3F;
+    if (is_touched) {
+        style = outlined(theme->touch, TILE_RADIUS);
+        style.stroke_width = 2;
+    } else if (object->is_marked) {
+        style.fill = ink;
+    } else if (reach == REACH_GARBAGE) {
+        style = dashed(theme->garbage.wash, color_fade(theme->garbage.ink, 0.55F), TILE_RADIUS);
+    } else if (reach == REACH_WEAK) {
+        style = dashed(theme->panel, ink, TILE_RADIUS);
+    }
+    return style;
+}
+
+static void draw_adjusted_tag(Scene *scene, Rect tile) {
+    Rect edge = {tile.x + 5, tile.y - 7, tile.width - 10, 14};
+    Rect tag = cut_right(&edge, measure(scene, bold(10.5F), _("adjusted")) + 12);
+    draw_box(scene->list, tag, filled(scene->theme->text, 7));
+    put_text(scene, tag, ALIGN_CENTER, bold(10.5F), scene->theme->panel, _("adjusted"));
+}
+
+void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size) {
+    if (!scene_shows(scene, rect)) return;
+    const Theme *theme = scene->theme;
+    bool is_touched = scene->model->collecting.is_active ? flight_subject(scene) == object->id
+                                                         : scene_touches_object(scene, object->id);
+    Color ink = is_touched          ? theme->touch.ink
+                : object->is_marked ? theme->panel
+                                    : object_tone(scene, object).ink;
+    Color note_color = is_touched                                           ? theme->text
+                       : object->is_marked                                  ? theme->panel
+                       : model_reach(scene->model, object) == REACH_GARBAGE ? ink
+                                                                            : theme->muted;
+    Layer layer = scene->list->layer;
+    scene->list->layer = is_touched ? LAYER_RAISED : LAYER_CARDS;
+    draw_begin(scene->list,
+               (Group){.key = object_key(object->id), .rect = rect_inset(rect, 0, -9), .entrance = {0, 10}});
+    draw_box(scene->list, rect, style_of(scene, object, is_touched));
+    put_lines(scene, rect, size, ink, title_of(scene, object, size), note_color,
+              size == TILE_FULL ? second_line(scene, object, rect.width - 2 * padding_of(size)) : NULL);
+    if (size == TILE_FULL && object->is_adjusted && !object->has_moved) draw_adjusted_tag(scene, rect);
+    object_tooltip(scene, rect, object);
+    if (size == TILE_FULL) {
+        scene_add_card(scene, rect);
+        offer_arrows(scene, rect, object);
+    }
+    draw_end(scene->list);
+    scene->list->layer = layer;
+    flight_depart(scene, rect, object);
+}
+
+void draw_forwarding_pointer(Scene *scene, Rect rect, const ModelObject *object, TileSize size) {
+    Color ink = space_tone(scene->theme, object->space).ink;
+    const char *space = spell_space(object->space), *note = format(scene, _("forwarded to %s"), space);
+    if (measure(scene, sans(10.5F), note) > rect.width - 2 * padding_of(size))
+        note = format(scene, "→ %s", space);
+    draw_begin(scene->list, (Group){.key = key_of("forwarding pointer", object->id), .rect = rect});
+    draw_box(scene->list, rect, dashed((Color){0}, ink, TILE_RADIUS));
+    const char *title = size == TILE_LINE
+                            ? format(scene, "%s→%s", title_of(scene, object, TILE_NUMBER), space)
+                            : title_of(scene, object, size);
+    put_lines(scene, rect, size, ink, title, scene->theme->muted, note);
+    draw_end(scene->list);
+    if (size == TILE_FULL) scene_add_card(scene, rect);
+    scene_help(scene, rect, _("Forwarding pointer"),
+               format(scene,
+                      _("The object has been copied to %s. Its old header now holds that address, so that "
+                        "other references to it can be corrected."),
+                      keep(scene, spell_address((Address){object->space, object->offset}))));
+}
+
+void draw_plain_tile(Scene *scene, Rect rect, Key key, Style style, const char *title, const char *note) {
+    bool is_full = rect.height >= tile_height(TILE_FULL);
+    Rect inside = rect_inset(rect, padding_of(is_full ? TILE_FULL : TILE_LINE), is_full ? 4 : 0);
+    Color ink = style.stroke;
+    ink.alpha = UINT8_MAX;
+    draw_begin(scene->list, (Group){.key = key, .rect = rect});
+    draw_box(scene->list, rect, style);
+    if (is_full) put_text(scene, cut_bottom(&inside, inside.height / 2), ALIGN_LEFT, NOTE_FONT, ink, note);
+    put_text(scene, inside, ALIGN_LEFT, medium(is_full ? 13 : 11.5F), ink, title);
+    draw_end(scene->list);
+    if (is_full) scene_add_card(scene, rect);
+}
