@@ -2,12 +2,30 @@
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import TestCase, javac
+from harness import JDK, JDKS, TestCase, execute, javac, jvmscope
+
+LIBRARY = """
+public class Library {
+    public static String read(String name) {
+        try { return new String(Library.class.getResourceAsStream(name).readAllBytes(), "UTF-8"); }
+        catch (java.io.IOException e) { return null; }
+    }
+}
+"""
 
 
 def program(name, expression, before=""):
     main = f"  public static void main(String[] args) {{\n    System.out.println({expression});\n  }}\n"
     return f"{before}public class {name} {{\n{main}}}\n"
+
+
+def jar(path, entries, manifest=""):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("META-INF/MANIFEST.MF", f"Manifest-Version: 1.0\r\n{manifest}\r\n")
+        for name, content in entries.items():
+            archive.writestr(name, content)
+    return path
 
 
 class Sources(TestCase):
@@ -32,6 +50,12 @@ class Sources(TestCase):
         self.assertEqual(
             self.state("--at", "homework (1).java:5", source)["threads"][0]["frames"][0]["line"], 5
         )
+
+    def test_a_sibling_named_unlike_its_class(self):
+        source = self.write("one.java", program("Main", "new Dog()"))
+        self.write("two.java", program("Main", "2"))
+        self.write("dog (2).java", 'public class Dog { public String toString() { return "dog"; } }')
+        self.assertEqual(self.output("run", source), "dog\n")
 
     def test_packages_in_their_folders(self):
         source = self.write(
@@ -73,15 +97,54 @@ class Sources(TestCase):
         source = self.write(
             "Main.java", program("Main", 'System.getProperty("key") + args.length', "package a.b;\n")
         )
-        classes, jar = self.folder / "classes", self.folder / "app.jar"
+        classes, name = self.folder / "classes", "a/b/Main.class"
         javac("-d", classes, source)
-        with zipfile.ZipFile(jar, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr("META-INF/MANIFEST.MF", "Manifest-Version: 1.0\r\nMain-Class: a.b.Main\r\n\r\n")
-            archive.write(classes / "a/b/Main.class", "a/b/Main.class")
+        app = jar(self.folder / "app.jar", {name: (classes / name).read_bytes()}, "Main-Class: a.b.Main\r\n")
         for form in (
             ["-cp", classes, "a.b.Main"],
             [classes / "a/b/Main.class"],
-            ["-jar", jar],
-            ["-cp", jar, "a/b/Main"],
+            ["-jar", app],
+            ["-cp", app, "a/b/Main"],
         ):
             self.assertEqual(self.output("run", "-Dkey=value", *form, "x", "y"), "value2\n")
+
+    def test_a_class_file_and_a_resource_beside_the_source(self):
+        library = self.write("elsewhere/Library.java", LIBRARY)
+        source = self.write("work/Main.java", program("Main", 'Library.read("/data.txt")'))
+        javac("-g:none", "-d", source.parent, library)
+        self.write("work/data.txt", "beside")
+        self.assertEqual(self.output("run", source), "beside\n")
+        frame = self.state("--at", "Library.read", source)["threads"][0]["frames"][0]
+        self.assertEqual((frame["class"], frame["line"]), ("Library", None))
+
+    def test_wildcards_manifests_and_resources(self):
+        expression = 'Library.read("/资料/data.txt") + " " + Main.class.getResource("/deep.txt")'
+        source, classes = self.write("src/Main.java", program("Main", expression)), self.folder / "classes"
+        javac("-encoding", "UTF-8", "-d", classes, source, self.write("other/Library.java", LIBRARY))
+        main, library = ({name: (classes / name).read_bytes()} for name in ("Main.class", "Library.class"))
+        jar(self.folder / "lib/code.jar", library)
+        jar(self.folder / "lib/more data.JAR", {"资料/data.txt": "你好"})
+        jar(self.folder / "lib/deeper/unseen.jar", {"deep.txt": ""})
+        jar(self.folder / "lib/unseen.zip", {"deep.txt": ""})
+        manifest = "Main-Class: Main\r\nClass-Path: lib/code.jar lib/more%20data.JAR\r\n"
+        jar(self.folder / "app.jar", main, manifest)
+        jar(self.folder / "bare/main.jar", main)
+        on_java = execute(JDK / "bin/java", "-cp", "bare/*:none/*:lib/*", "Main", cwd=self.folder)
+        self.assertEqual(on_java.stdout, "你好 null\n")
+        for form, env in (
+            (["-cp", "bare/*:none/*:lib/*", "Main"], {}),
+            (["Main"], {"CLASSPATH": "*"}),
+            (["-jar", "app.jar"], {}),
+            (["-cp", "lib/*", source], {}),
+        ):
+            self.assertEqual(self.output("run", *form, cwd=self.folder, env=env), on_java.stdout, form)
+
+    def test_a_compact_source_file(self):
+        text = "public record Point(int x) {}\nint size = 2;\nvoid main() { IO.println(new Point(size)); }\n"
+        source = self.write("homework (1).java", text)
+        for version, jdk in JDKS.items():
+            run = jvmscope("run", "--jdk", jdk, source)
+            if version >= 25:
+                self.assertEqual((run.stdout, run.stderr), ("Point[x=2]\n", ""))
+            else:
+                self.assertIn("needs JDK 25. Name one with --jdk.", run.stderr)

@@ -1,5 +1,6 @@
 #include "app/program/program.h"
 
+#include "app/program/class_path.h"
 #include "app/program/compiler.h"
 #include "app/program/files.h"
 #include "app/program/source_file.h"
@@ -27,24 +28,23 @@ static char *package_of(const ClassFile *class) {
     return name;
 }
 
-static char *join_class_paths(const char *first, const char *rest) {
-    return g_strjoin(G_SEARCHPATH_SEPARATOR_S, first, rest, NULL);
-}
-
 /* ---- Main.java ---- */
 
-static bool has_main_method(const char *classes, const SourceFile *source, const char *type) {
+/* 2 for the classic main method, 1 for the kinds that JDK 25 has added, and otherwise 0. */
+static int rank_main_method(const char *classes, const SourceFile *source, const char *type) {
     g_autofree char *name = g_strconcat(type, ".class", NULL),
                     *path = g_build_filename(classes, source->package, name, NULL);
     g_auto(Arena) arena = {0};
     g_auto(Error) error = {0};
     const ClassFile *file = read_class_file(path, &arena, &error);
+    int rank = 0;
     for (uint16_t i = 0; file && i < file->method_count; i++) {
         const Member *method = &file->methods[i];
-        if (g_str_equal(method->name, "main") && g_str_equal(method->descriptor, "([Ljava/lang/String;)V"))
-            return true;
+        bool takes_arguments = g_str_equal(method->descriptor, "([Ljava/lang/String;)V");
+        if (g_str_equal(method->name, "main") && (takes_arguments || g_str_equal(method->descriptor, "()V")))
+            rank = MAX(rank, takes_arguments && method->access & ACC_STATIC ? 2 : 1);
     }
-    return false;
+    return rank;
 }
 
 /* Best is a type with a main method, and next best the one that the file stands for. */
@@ -54,7 +54,7 @@ static char *pick_main_class(const char *classes, const SourceFile *source) {
     int best_rank = -1;
     for (uint32_t i = 0; i < source->types->len; i++) {
         const char *type = source->types->pdata[i];
-        int rank = 2 * has_main_method(classes, source, type) + g_str_equal(type, stem);
+        int rank = 2 * rank_main_method(classes, source, type) + g_str_equal(type, stem);
         if (rank <= best_rank) continue;
         best = type;
         best_rank = rank;
@@ -62,6 +62,33 @@ static char *pick_main_class(const char *classes, const SourceFile *source) {
     return g_build_filename(source->package, best, NULL);
 }
 
+/* Whether a source names a class that lies beside it only as a class file, as a teacher may hand one out. */
+static bool needs_class_files(const GPtrArray *sources) {
+    for (uint32_t i = 0; i < sources->len; i++) {
+        const SourceFile *source = sources->pdata[i];
+        g_autofree char *folder = g_path_get_dirname(source->path);
+        g_autoptr(GPtrArray) paths = files_list(folder);
+        for (uint32_t j = 0; j < paths->len; j++) {
+            g_autofree char *stem = files_stem(paths->pdata[j]);
+            if (g_str_has_suffix(paths->pdata[j], ".class") && g_hash_table_contains(source->names, stem) &&
+                !source_files_declare(sources, stem))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool explain_failure(const Program *program, const Error *unreadable, Error *error) {
+    enum { FIRST_WITH_COMPACT_FILES = 25 };
+    const SourceFile *main = program->sources->pdata[0];
+    if (main->is_compact && g_ascii_strtoll(program->jdk.version, NULL, 10) < FIRST_WITH_COMPACT_FILES) {
+        return error_set(error, _("%s\nA main method outside any class needs JDK 25. Name one with --jdk."),
+                         error->message);
+    }
+    return unreadable->message && error_set(error, "%s\n%s", error->message, unreadable->message);
+}
+
+/* Resources are found on the class path, as always, and then beside the sources. */
 static bool prepare_source(const Options *options, Program *program, Error *error) {
     SourceFile *main = source_file_read(options->program, options->encoding, error);
     if (!main) return false;
@@ -69,15 +96,19 @@ static bool prepare_source(const Options *options, Program *program, Error *erro
     program->sources = source_files_gather(main, options->encoding, &unreadable);
     for (uint32_t i = 1; i < program->sources->len; i++)
         stamps_add(program->stamps, ((const SourceFile *)program->sources->pdata[i])->path);
-    g_autofree char *classes = compiler_compile(&program->jdk, program->sources, options->class_path, error);
+    g_autofree char *folder = g_path_get_dirname(main->path),
+                    *root = files_package_root(folder, main->package);
+    const char *home = root ? root : folder;
+    g_autofree char *given = class_path_given(options->class_path);
+    g_autofree char *libraries = class_path_join(given, needs_class_files(program->sources) ? home : NULL);
+    g_autofree char *classes = compiler_compile(&program->jdk, program->sources, libraries, error);
     if (!classes) {
-        g_autofree char *folder = g_path_get_dirname(options->program);
         stamps_add(program->stamps, folder); /* what mends it may be a file that is not there yet */
-        return unreadable.message && error_set(error, "%s\n%s", error->message, unreadable.message);
+        return explain_failure(program, &unreadable, error);
     }
     if (main->types->len == 0)
         return error_set(error, _("%s declares no class. Write one with a main method."), main->path);
-    program->class_path = join_class_paths(classes, options->class_path);
+    program->class_path = g_strjoin(G_SEARCHPATH_SEPARATOR_S, classes, given ? given : ".", home, NULL);
     program->main_class = pick_main_class(classes, main);
     return true;
 }
@@ -97,7 +128,8 @@ static bool prepare_class_file(const Options *options, Program *program, Error *
         return error_set(error, _("%s holds the class %s, so its path must end in %s.class. Move it there."),
                          options->program, program->main_class, program->main_class);
     }
-    program->class_path = join_class_paths(root, options->class_path);
+    g_autofree char *given = class_path_given(options->class_path);
+    program->class_path = class_path_join(root, given);
     return true;
 }
 
@@ -109,8 +141,8 @@ static bool prepare_class_name(const Options *options, Program *program, Error *
         return error_set_usage(
             error, _("'%s' is not a program. Name a .java, .class or .jar file, or a class."), name);
     }
-    const char *class_path = options->class_path ? options->class_path : g_getenv("CLASSPATH");
-    program->class_path = g_strdup(class_path ? class_path : ".");
+    g_autofree char *given = class_path_given(options->class_path);
+    program->class_path = g_strdup(given ? given : ".");
     program->main_class = g_strdup(options->program);
     return true;
 }
@@ -190,7 +222,7 @@ char **program_source_lines(const Program *program, const Options *options, cons
     const SourceFile *compiled = find_compiled(program, relative);
     if (compiled) return split_lines(compiled->text);
 
-    g_autofree char *search_path = join_class_paths(program->class_path, ".");
+    g_autofree char *search_path = class_path_join(program->class_path, ".");
     g_auto(GStrv) entries = g_strsplit(search_path, G_SEARCHPATH_SEPARATOR_S, 0);
     for (char **entry = entries; *entry; entry++) {
         g_autoptr(SourceFile) source = find_near(*entry, package, name, options->encoding);

@@ -73,10 +73,23 @@ static void skim(SourceFile *source) {
             if (is_public && !source->public_type) source->public_type = g_strdup(name->str);
             is_public = false;
         }
+        source->is_compact |= g_str_equal(previous->str, "void") && g_str_equal(name->str, "main");
         is_public |= g_str_equal(name->str, "public");
         g_string_assign(previous, name->str);
     }
     if (!source->package) source->package = g_strdup("");
+}
+
+/* All that a compact file declares is nested in one class, which javac names after the file. */
+static void name_implicit_class(SourceFile *source) {
+    g_autofree char *stem = files_stem(source->path);
+    bool is_usable = *stem && !g_ascii_isdigit(*stem) &&
+                     !g_ptr_array_find_with_equal_func(source->types, stem, g_str_equal, NULL);
+    for (const char *at = stem; *at; at++) is_usable &= is_name_byte(*at);
+    g_free(source->public_type);
+    source->public_type = g_strdup(is_usable ? stem : "Main");
+    g_ptr_array_set_size(source->types, 0);
+    g_ptr_array_add(source->types, g_strdup(source->public_type));
 }
 
 /* ---- Reading ---- */
@@ -105,6 +118,7 @@ SourceFile *source_file_read(const char *path, const char *encoding, Error *erro
                            .types = g_ptr_array_new_with_free_func(g_free),
                            .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     skim(source);
+    if (source->is_compact) name_implicit_class(source);
     return source;
 }
 
@@ -163,12 +177,49 @@ static void gather_for(Gathering *gathering, const SourceFile *source) {
     }
 }
 
+bool source_files_declare(const GPtrArray *sources, const char *type) {
+    for (uint32_t i = 0; i < sources->len; i++) {
+        const SourceFile *source = sources->pdata[i];
+        if (g_ptr_array_find_with_equal_func(source->types, type, g_str_equal, NULL)) return true;
+    }
+    return false;
+}
+
+/* The SourceFiles beside `main` that their names do not give away: dog.java with a public class Dog. */
+static GPtrArray *read_misnamed(const SourceFile *main, const char *encoding) {
+    GPtrArray *misnamed = g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free);
+    g_autofree char *folder = g_path_get_dirname(main->path);
+    g_autoptr(GPtrArray) paths = files_list(folder);
+    for (uint32_t i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        g_auto(Error) error = {0};
+        g_autofree char *stem = files_stem(path);
+        g_autoptr(SourceFile) source =
+            g_str_has_suffix(path, ".java") ? source_file_read(path, encoding, &error) : NULL;
+        if (source && source->public_type && !source->is_compact && !g_str_equal(source->public_type, stem))
+            g_ptr_array_add(misnamed, g_steal_pointer(&source));
+    }
+    return misnamed;
+}
+
+static void gather_misnamed(Gathering *gathering, const SourceFile *source, GPtrArray *misnamed) {
+    for (uint32_t i = 0; i < misnamed->len; i++) {
+        const char *type = ((const SourceFile *)misnamed->pdata[i])->public_type;
+        if (g_hash_table_contains(source->names, type) && !source_files_declare(gathering->sources, type))
+            g_ptr_array_add(gathering->sources, g_ptr_array_steal_index(misnamed, i--));
+    }
+}
+
 GPtrArray *source_files_gather(SourceFile *main, const char *encoding, Error *unreadable) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Gathering gathering = {g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free), seen, encoding,
                            unreadable};
     g_ptr_array_add(gathering.sources, main);
     g_hash_table_add(seen, g_canonicalize_filename(main->path, NULL));
-    for (uint32_t i = 0; i < gathering.sources->len; i++) gather_for(&gathering, gathering.sources->pdata[i]);
+    g_autoptr(GPtrArray) misnamed = read_misnamed(main, encoding);
+    for (uint32_t i = 0; i < gathering.sources->len; i++) {
+        gather_for(&gathering, gathering.sources->pdata[i]);
+        gather_misnamed(&gathering, gathering.sources->pdata[i], misnamed);
+    }
     return gathering.sources;
 }

@@ -10,7 +10,8 @@ typedef struct {
     char *public_type; /* NULL if none of its top-level types is public */
     GPtrArray *types;  /* the names of its top-level types, in order */
     GHashTable
-        *names; /* each identifier in its code, and each dotted name as a path: java, util, java/util */
+        *names;      /* each identifier in its code, and each dotted name as a path: java, util, java/util */
+    bool is_compact; /* its main method stands outside any class, as JDK 25 allows */
 } SourceFile;
 
 MUST_CHECK SourceFile *source_file_read(const char *path, const char *encoding, Error *error);
@@ -25,3 +26,6 @@ char *source_file_proper_path(const SourceFile *source);
  * be read is left out, since it may not be needed after all; `unreadable` says what was wrong with the first.
  */
 GPtrArray *source_files_gather(SourceFile *main, const char *encoding, Error *unreadable);
+
+/* Whether one of the SourceFiles has a top-level type of this name. */
+bool source_files_declare(const GPtrArray *sources, const char *type);
