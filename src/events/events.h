@@ -215,10 +215,17 @@ typedef struct {
 
 /* ---- The run ---- */
 
+/* What differs between JDKs in HotSpot's mark word. */
+typedef struct {
+    uint8_t hash_shift;
+    bool locks_in_place; /* a thin lock changes only the lock bits, and does not put an address there */
+} MarkLayout;
+
 /* Forget loaders, classes, methods, objects, roots and threads: a description of them all follows, up to the
  * next step or the end. What has been printed and what has happened so far still holds. */
 typedef struct {
     uint64_t step;
+    MarkLayout mark_layout;
 } KeyframeEvent;
 
 /* The VM runs without tracing, and has come this far. Until the next keyframe it sends only this, `output`,

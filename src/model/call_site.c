@@ -13,6 +13,7 @@ CallSiteKind call_site_kind(const ClassFile *file, uint16_t index) {
     if (g_str_equal(factory, "java/lang/invoke/StringConcatFactory")) return CALL_SITE_CONCATENATION;
     if (g_str_equal(factory, "java/lang/invoke/LambdaMetafactory")) return CALL_SITE_LAMBDA;
     if (g_str_equal(factory, "java/lang/runtime/ObjectMethods")) return CALL_SITE_RECORD_METHOD;
+    if (g_str_equal(factory, "java/lang/runtime/SwitchBootstraps")) return CALL_SITE_PATTERN_SWITCH;
     return CALL_SITE_OTHER;
 }
 

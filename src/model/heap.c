@@ -91,6 +91,7 @@ static void fold_allocate(ModelHeap *heap, const ModelMetaspace *metaspace, cons
     object->offset = event->offset;
     object->size = event->size;
     object->length = event->length;
+    object->hash = event->hash;
     object->age = (uint8_t)event->age;
     g_hash_table_insert(heap->objects, GUINT_TO_POINTER(object->id), object);
     object->placement = (uint8_t)event->placement;
@@ -196,6 +197,7 @@ void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Eve
     switch (event->type) {
     case EVENT_SPACE: fold_space(heap, &event->space); break;
     case EVENT_ALLOCATE: fold_allocate(heap, metaspace, &event->allocate); break;
+    case EVENT_HASHED: model_heap_find(heap, event->hashed.id)->hash = event->hashed.hash; break;
     case EVENT_WRITE: fold_write(heap, &event->write, event->tail); break;
     case EVENT_MOVED: fold_moved(heap, &event->moved); break;
     case EVENT_FREED: fold_freed(heap, event->tail); break;

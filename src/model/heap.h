@@ -14,6 +14,7 @@ typedef struct {
     const ModelClass *class;
     uint64_t offset, size;
     int32_t length; /* of an array, otherwise -1 */
+    int32_t hash;   /* its identity hash; 0 until that has been asked for */
     uint8_t age;
     uint8_t placement;     /* a Placement */
     bool is_pooled : 1;    /* a String that is in the string pool */

@@ -125,6 +125,14 @@ static void fold_method(ModelMetaspace *metaspace, const MethodEvent *event, con
     id_list_set(metaspace->methods, method->id, method);
 }
 
+static void fold_vtable(ModelMetaspace *metaspace, const VtableEvent *event, Bytes tail) {
+    ModelClass *class = id_list_get(metaspace->classes, event->class_id);
+    class->vtable_length = (uint32_t)(tail.size / sizeof(MethodId));
+    class->vtable = ARENA_NEW(&metaspace->arena, const ModelMethod *, class->vtable_length);
+    for (uint32_t i = 0; i < class->vtable_length; i++)
+        class->vtable[i] = id_list_get(metaspace->methods, ((const MethodId *)tail.data)[i]);
+}
+
 static void fold_resolved(ModelMetaspace *metaspace, const ResolvedEvent *event) {
     ModelClass *class = id_list_get(metaspace->classes, event->class_id);
     class->is_resolved[event->index] = true;
@@ -155,6 +163,7 @@ void model_metaspace_fold(ModelMetaspace *metaspace, const Event *event) {
     case EVENT_CLASS_FILE: fold_class_file(metaspace, &event->class_file, event->tail); break;
     case EVENT_CLASS_STATE: fold_class_state(metaspace, &event->class_state); break;
     case EVENT_METHOD: fold_method(metaspace, &event->method, event->tail.data); break;
+    case EVENT_VTABLE: fold_vtable(metaspace, &event->vtable, event->tail); break;
     case EVENT_RESOLVED: fold_resolved(metaspace, &event->resolved); break;
     case EVENT_METASPACE: fold_usage(metaspace, &event->metaspace); break;
     case EVENT_UNLOADED: fold_unloaded(metaspace, &event->unloaded); break;
@@ -178,6 +187,14 @@ const Code *model_method_code(const ModelMethod *method) {
     return file && method->index < file->method_count ? file->methods[method->index].code : NULL;
 }
 
+const ModelClass *model_class_defined_by(const ModelLoader *loader, const char *name) {
+    for (uint32_t i = 0; i < loader->classes->len; i++) {
+        const ModelClass *class = loader->classes->pdata[i];
+        if (g_str_equal(class->name, name)) return class;
+    }
+    return NULL;
+}
+
 const ModelClass *model_class_named(const ModelMetaspace *metaspace, const ModelClass *from,
                                     const char *name) {
     g_autofree char *wanted = g_strdelimit(modified_utf8_to_utf8(name), "/", '.');
@@ -186,10 +203,8 @@ const ModelClass *model_class_named(const ModelMetaspace *metaspace, const Model
     /* Loaders ask their parents first, so the highest one that has the class wins. */
     for (const ModelLoader *loader = from->loader; loader;
          loader = id_list_get(metaspace->loaders, loader->parent)) {
-        for (uint32_t i = 0; i < loader->classes->len; i++) {
-            const ModelClass *class = loader->classes->pdata[i];
-            if (g_str_equal(class->name, wanted)) found = class;
-        }
+        const ModelClass *class = model_class_defined_by(loader, wanted);
+        if (class) found = class;
         if (found && loader == from->loader) break; /* unless this one has defined it all the same */
     }
     return found;
@@ -212,6 +227,13 @@ const ModelField *model_field_named(const ModelClass *class, const char *name) {
         field = model_field_named(class->interfaces[i], name);
     }
     return field || !class->super ? field : model_field_named(class->super, name);
+}
+
+bool model_class_has_initializer(const ModelClass *class) {
+    for (uint16_t i = 0; class->file && i < class->file->method_count; i++) {
+        if (g_str_equal(class->file->methods[i].name, "<clinit>")) return true;
+    }
+    return false;
 }
 
 bool model_class_is_a(const ModelClass *class, const ModelClass *target) {

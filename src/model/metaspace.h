@@ -5,6 +5,7 @@
 #include "events/events.h"
 
 typedef struct ModelClass ModelClass;
+typedef struct ModelMethod ModelMethod;
 
 typedef struct {
     LoaderId id, parent;
@@ -43,14 +44,17 @@ struct ModelClass {
     const ClassFile *file;
     bool *is_resolved;         /* by index in the constant pool */
     ObjectId *resolved_object; /* likewise: what a String entry, for one, became */
+
+    const ModelMethod **vtable; /* NULL unless the class is the user's, and no interface */
+    uint32_t vtable_length;
 };
 
-typedef struct {
+struct ModelMethod {
     MethodId id;
     const ModelClass *owner;
     const char *name, *descriptor;
     uint16_t index, access;
-} ModelMethod;
+};
 
 /* Each list is indexed by id, with gaps of NULL. */
 typedef struct {
@@ -71,12 +75,18 @@ char *model_short_name(const char *name);
 /* NULL for a native method, and while the class file is unknown. */
 const Code *model_method_code(const ModelMethod *method);
 
+/* `name` is as Class.getName() gives it. NULL unless this very loader has defined the class. */
+const ModelClass *model_class_defined_by(const ModelLoader *loader, const char *name);
+
 /* The class that `from` means by an internal name such as java/lang/String, or NULL if it is not loaded. */
 const ModelClass *model_class_named(const ModelMetaspace *metaspace, const ModelClass *from,
                                     const char *name);
 
 /* The field of that name, static or not, that the class declares or inherits; or NULL. */
 const ModelField *model_field_named(const ModelClass *class, const char *name);
+
+/* Whether it has a <clinit>; false while its class file is unknown. */
+bool model_class_has_initializer(const ModelClass *class);
 
 /* Whether an instance of `class` may be assigned to `target` (JVMS 6.5, checkcast). */
 bool model_class_is_a(const ModelClass *class, const ModelClass *target);

@@ -68,6 +68,7 @@ static void fold_keyframe(Model *model, const KeyframeEvent *keyframe) {
     clear_state(model);
     init_state(model);
     model->step = keyframe->step;
+    model->mark_layout = keyframe->mark_layout;
     model->is_skipping = false;
     model->phase = PHASE_KEYFRAME;
 }
@@ -130,11 +131,13 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_CLASS_FILE:
     case EVENT_CLASS_STATE:
     case EVENT_METHOD:
+    case EVENT_VTABLE:
     case EVENT_METASPACE:
     case EVENT_UNLOADED:
     case EVENT_RESOLVED: model_metaspace_fold(&model->metaspace, event); break;
     case EVENT_SPACE:
     case EVENT_ALLOCATE:
+    case EVENT_HASHED:
     case EVENT_WRITE:
     case EVENT_MOVED:
     case EVENT_FREED:

@@ -37,6 +37,7 @@ typedef struct {
     EndEvent end;      /* in PHASE_ENDED */
     char *failure;     /* why the program could not start, or NULL */
 
+    MarkLayout mark_layout;
     ModelMetaspace metaspace;
     ModelHeap heap;
     GPtrArray *threads;   /* ModelThread by id, with gaps of NULL */

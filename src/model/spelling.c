@@ -195,7 +195,8 @@ char *spell_frame(const ModelThread *thread, const ModelFrame *frame) {
         switch (call_site_kind(file, call.index)) {
         case CALL_SITE_CONCATENATION: return g_strdup(_("string concatenation"));
         case CALL_SITE_LAMBDA: return g_strdup(_("creating a lambda"));
-        case CALL_SITE_RECORD_METHOD:
+        case CALL_SITE_PATTERN_SWITCH: return g_strdup(_("pattern matching"));
+        case CALL_SITE_RECORD_METHOD: return g_strdup_printf(_("a record's %s"), caller->method->name);
         case CALL_SITE_OTHER: break;
         }
     }
@@ -276,6 +277,8 @@ char *spell_loader(const ModelLoader *loader) {
     case LOADER_BOOTSTRAP: return g_strdup(_("Bootstrap class loader"));
     case LOADER_PLATFORM: return g_strdup(_("Platform class loader"));
     case LOADER_APP: return g_strdup(_("Application class loader"));
-    default: return g_strdup(loader->name);
+    case LOADER_CUSTOM: break;
     }
+    g_autofree char *name = model_short_name(loader->name), *id = spell_object_id(loader->object);
+    return g_strdup_printf("%s %s", name, id);
 }

@@ -45,7 +45,7 @@ const char *spell_space(SpaceId space);            /* "Eden", "S0" */
 const char *spell_class_state(ClassState state);   /* "initialized" */
 const char *spell_thread_state(ThreadState state); /* "RUNNABLE", as in Thread.State */
 const char *spell_gc_phase(GcPhase phase);         /* "Adjust pointers" */
-char *spell_loader(const ModelLoader *loader);     /* "Application class loader" */
+char *spell_loader(const ModelLoader *loader);     /* "Application class loader", "Sandbox #3" */
 
 /* Why an object lies in Old, in a few words: "promoted at age 3". NULL for one that is simply new or has
  * survived. */

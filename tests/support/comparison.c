@@ -9,6 +9,10 @@ static const char *compare_classes(const ModelClass *a, const ModelClass *b) {
     if (!g_str_equal(a->name, b->name) || a->loader->id != b->loader->id) return "name or loader";
     if (a->state != b->state || a->mirror != b->mirror) return "state or mirror";
     if (a->fields->len != b->fields->len || a->statics->len != b->statics->len) return "fields";
+    if (a->vtable_length != b->vtable_length) return "vtable";
+    for (uint32_t i = 0; i < a->vtable_length; i++) {
+        if (a->vtable[i]->id != b->vtable[i]->id) return "vtable";
+    }
     if (!a->file || !b->file) return a->is_user && a->file != b->file ? "class file" : NULL; /* sent lazily */
     for (uint16_t i = 0; i < a->file->constant_count; i++) {
         if (a->is_resolved[i] != b->is_resolved[i] || a->resolved_object[i] != b->resolved_object[i])
@@ -22,6 +26,7 @@ static const char *compare_objects(const ModelObject *a, const ModelObject *b) {
     if (a->class->id != b->class->id || a->size != b->size || a->length != b->length) return "class or size";
     if (a->space != b->space || a->offset != b->offset || a->age != b->age) return "place or age";
     if (a->placement != b->placement || a->is_pooled != b->is_pooled) return "placement or pool";
+    if (a->hash != b->hash) return "identity hash";
     size_t header = a->length < 0 ? OBJECT_HEADER_SIZE : ARRAY_HEADER_SIZE;
     return memcmp(a->bytes + header, b->bytes + header, a->size - header) == 0 ? NULL : "contents";
 }

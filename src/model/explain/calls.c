@@ -3,6 +3,7 @@
 #include "model/dispatch.h"
 #include "model/explain/draft.h"
 #include "model/listing.h"
+#include "model/virtual_call.h"
 
 /* ---- Calls ---- */
 
@@ -56,6 +57,16 @@ static void explain_special_call(Draft *draft, MemberRef reference, const ModelC
     }
 }
 
+static void explain_route(Draft *draft) {
+    VirtualCall call = virtual_call_find(draft->model);
+    if (call.route == ROUTE_VTABLE) {
+        draft_say(draft, _("It is entry %u of the vtable of %s."), call.entry, call.receiver->short_name);
+    } else if (call.route == ROUTE_ITABLE) {
+        draft_say(draft, _("The call goes through the itable that %s has for %s."), call.receiver->short_name,
+                  call.interface->short_name);
+    }
+}
+
 static void explain_virtual_call(Draft *draft, MemberRef reference, const ModelClass *class,
                                  const ModelObject *object) {
     const char *named = draft_constant(draft), *receiver = draft_object(draft, object->id);
@@ -74,6 +85,7 @@ static void explain_virtual_call(Draft *draft, MemberRef reference, const ModelC
         draft_say(draft, _("The code names %s, but the object is %s, so %s is called."), named, receiver,
                   name_method(draft, reference, chosen.owner));
     }
+    explain_route(draft);
 }
 
 static void explain_lambda_site(Draft *draft, MemberRef reference) {
@@ -102,6 +114,13 @@ static void explain_call_site(Draft *draft, MemberRef reference) {
     case CALL_SITE_LAMBDA: explain_lambda_site(draft, reference); break;
     case CALL_SITE_RECORD_METHOD:
         draft_say(draft, _("Works out %s from the record components of %s."), reference.name, arguments);
+        break;
+    case CALL_SITE_PATTERN_SWITCH:
+        if (draft->popped_count < 2) break;
+        draft_say(draft,
+                  _("Tries %s against the cases of the switch from number %s on, and pushes the number of "
+                    "the first that fits."),
+                  draft_value(draft, draft->popped[0].value), draft_brief(draft, draft->popped[1].value));
         break;
     case CALL_SITE_OTHER:
         draft_say(draft, _("Calls the code that the call site %s is linked to."), draft_constant(draft));
@@ -190,6 +209,10 @@ void explain_return(Draft *draft) {
         draft_touch(draft, place_of_class(draft->class->id));
         draft_say(draft, _("The static initializer is done: its frame is popped, and %s is now initialized."),
                   draft->class->short_name);
+    } else if (!caller && g_str_equal(frame->method->name, "<init>")) {
+        draft_say(
+            draft,
+            _("The constructor is done. main is an instance method, so the JVM calls it on the new object."));
     } else if (!caller) {
         draft_say(draft, _("Returns from the last frame of the thread %s, which leaves its stack empty."),
                   draft->thread->name);

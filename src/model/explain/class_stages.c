@@ -1,43 +1,62 @@
 /* The stages that make a class usable (JVMS 5.3 to 5.5). */
+#include "classfile/modified_utf8.h"
+#include "model/class_request.h"
 #include "model/explain/draft.h"
 
-static void explain_loading(Draft *draft, const char *name) {
-    const ModelLoader *loader = model_loader(draft->model, draft->model->current.class_stage.loader);
-    draft_badge(draft, _("load"));
-    if (loader && loader->kind == LOADER_CUSTOM) {
-        draft_say(draft, _("The loader %s defines the class %s: its class file is parsed into metaspace."),
-                  loader->name, name);
-    } else {
-        draft_say(draft,
-                  _("The application class loader finds %s on the class path, and reads its class file into "
-                    "metaspace."),
-                  name);
+/* ---- Loading ---- */
+
+/* To open a sentence with. */
+static const char *subject_for(Draft *draft, const ModelLoader *loader) {
+    switch (loader->kind) {
+    case LOADER_BOOTSTRAP: return _("The bootstrap loader");
+    case LOADER_PLATFORM: return _("The platform loader");
+    case LOADER_APP: return _("The application loader");
+    default:
+        return draft_keep(draft,
+                          g_strdup_printf(_("The loader %s"), draft_keep(draft, spell_loader(loader))));
     }
 }
 
-static void explain_asking(Draft *draft, const ModelLoader *loader, const char *name) {
-    const ModelLoader *parent = model_loader(draft->model, loader->parent);
-    const char *title = draft_keep(draft, spell_loader(loader));
+static void explain_asking(Draft *draft, const ClassRequest *request) {
+    const char *loader = subject_for(draft, request->holder), *name = request->name;
     draft_badge(draft, _("ask"));
-    for (uint32_t i = 0; i < loader->classes->len; i++) {
-        if (!g_str_equal(((const ModelClass *)loader->classes->pdata[i])->name, name)) continue;
-        draft_say(draft, _("%s is asked for %s, and has defined that class already."), title, name);
-        return;
-    }
-    if (parent) {
-        draft_say(draft, _("%s is asked for %s, and first passes the request up to its parent."), title,
-                  name);
+    if (request->subtype && request->holder == request->origin)
+        draft_say(draft, _("%s cannot be loaded before its supertype %s."), request->subtype, name);
+    if (request->state == REQUEST_FOUND) {
+        draft_say(draft, _("%s is asked for %s. It has loaded that class already, and hands it over."),
+                  loader, name);
+    } else if (!request->holder->parent) {
+        draft_say(draft, _("%s is asked for %s. It has no parent, so it looks among the JDK's core classes."),
+                  loader, name);
+    } else if (request->holder == request->origin) {
+        draft_say(draft, _("%s is asked for %s. Before it looks itself, it asks its parent."), loader, name);
     } else {
-        draft_say(draft, _("%s is asked for %s. It has no parent, and looks among the JDK's core classes."),
-                  title, name);
+        draft_say(draft, _("%s is asked for %s by its child, and asks its own parent in turn."), loader,
+                  name);
     }
 }
 
-static void explain_missing(Draft *draft, const ModelLoader *loader, const char *name) {
+static void explain_missing(Draft *draft, const ClassRequest *request) {
     draft_badge(draft, _("not found"));
-    draft_say(draft, _("%s has not found %s, so the request goes back down to whoever asked."),
-              draft_keep(draft, spell_loader(loader)), name);
+    draft_say(draft,
+              request->holder == request->origin
+                  ? _("%s has not found %s either, so whoever asked gets a ClassNotFoundException.")
+              : request->holder->parent
+                  ? _("%s has not found %s either, so the request goes back down to its child.")
+                  : _("%s has not found %s, so the request goes back down to its child."),
+              subject_for(draft, request->holder), request->name);
 }
+
+static void explain_loading(Draft *draft, const ClassRequest *request) {
+    draft_badge(draft, _("load"));
+    draft_say(draft,
+              request->holder->kind == LOADER_APP && request->have_parents_missed
+                  ? _("%s has found %s on the class path, and parses its class file into metaspace.")
+                  : _("%s defines %s: the bytes of a class file are parsed into this loader's metaspace."),
+              subject_for(draft, request->holder), request->name);
+}
+
+/* ---- Linking and initializing ---- */
 
 static void explain_verifying(Draft *draft, const ModelClass *class) {
     draft_badge(draft, _("verify"));
@@ -47,56 +66,82 @@ static void explain_verifying(Draft *draft, const ModelClass *class) {
               class->short_name);
 }
 
-static void explain_preparing(Draft *draft, const ModelClass *class) {
-    unsigned count = class->statics->len;
-    draft_badge(draft, _("prepare"));
-    if (count == 0) {
-        draft_say(draft, _("%s is prepared; it has no static field to set to zero."), class->short_name);
-        return;
-    }
-    draft_say(draft,
-              ngettext("%s is prepared: its %u static field starts at zero, whatever the source says.",
-                       "%s is prepared: its %u static fields start at zero, whatever the source says.",
-                       count),
-              class->short_name, count);
-}
-
-static void explain_resolving(Draft *draft, const ModelClass *class) {
-    draft_badge(draft, _("resolve"));
-    draft_say(
-        draft,
-        _("In the constant pool of %s, the name %s is replaced by a direct reference to the loaded class."),
-        draft->frame->method->owner->short_name, class->short_name);
-}
-
-static bool has_initializer(const ClassFile *file) {
-    for (uint16_t i = 0; i < file->method_count; i++) {
-        if (g_str_equal(file->methods[i].name, "<clinit>")) return true;
+static bool has_constant_field(const ClassFile *file) {
+    for (uint16_t i = 0; i < file->field_count; i++) {
+        const Member *field = &file->fields[i];
+        if (field->access & ACC_STATIC && classfile_attribute(file, field->attributes, "ConstantValue").data)
+            return true;
     }
     return false;
 }
 
+static void explain_preparing(Draft *draft, const ModelClass *class) {
+    const GPtrArray *statics = class->statics;
+    draft_badge(draft, _("prepare"));
+    for (uint32_t i = 0; i < statics->len; i++) draft_touch(draft, place_of_field(0, statics->pdata[i]));
+    if (statics->len == 0) {
+        draft_say(draft, _("%s is prepared, but it has no static field to set to zero."), class->short_name);
+    } else if (statics->len == 1) {
+        draft_say(draft, _("%s is prepared: its static field %s starts at zero, whatever the source says."),
+                  class->short_name, ((const ModelField *)statics->pdata[0])->name);
+    } else {
+        draft_say(draft, _("%s is prepared: its %u static fields start at zero, whatever the source says."),
+                  class->short_name, statics->len);
+    }
+    if (has_constant_field(class->file)) draft_say(draft, _("Constants get their values right after that."));
+}
+
+static void explain_resolving(Draft *draft, const ModelClass *class) {
+    const ModelClass *user = draft->frame->method->owner;
+    draft_badge(draft, _("resolve"));
+    draft_say(
+        draft,
+        _("In the constant pool of %s, the name %s is replaced by a direct reference to the loaded class."),
+        user->short_name, class->short_name);
+    for (uint16_t i = 1; i < user->file->constant_count; i++) {
+        const char *name = classfile_text(user->file, i, CONSTANT_CLASS);
+        g_autofree char *java_name = name ? g_strdelimit(modified_utf8_to_utf8(name), "/", '.') : NULL;
+        if (g_strcmp0(java_name, class->name) == 0)
+            draft_touch(draft, (Place){.kind = PLACE_CONSTANT, .class_id = user->id, .index = i});
+    }
+}
+
+/* A subclass that is marked as initializing, before its superclass has begun, waits for it. */
+static const ModelClass *waiting_subclass(const Model *model, const ModelClass *class) {
+    for (ClassId id = class->id + 1; id < model->metaspace.classes->len; id++) {
+        const ModelClass *other = model_class(model, id);
+        if (other && other->super == class && other->state == CLASS_INITIALIZING) return other;
+    }
+    return NULL;
+}
+
 static void explain_initializing(Draft *draft, const ModelClass *class) {
+    const ModelClass *subclass = waiting_subclass(draft->model, class);
     draft_badge(draft, _("initialize"));
-    draft_say(draft,
-              has_initializer(class->file)
-                  ? _("%s is about to be used, so it is initialized: its static initializer <clinit> runs, "
-                      "this once.")
-                  : _("%s is about to be used, so it is initialized; it has no static initializer to run."),
-              class->short_name);
+    if (subclass) {
+        draft_say(draft, _("%s is initialized before its subclass %s."), class->short_name,
+                  subclass->short_name);
+    } else {
+        draft_say(draft, _("%s is about to be used for the first time, so it is initialized."),
+                  class->short_name);
+    }
+    draft_say(
+        draft, "%s",
+        model_class_has_initializer(class)
+            ? _("Its static assignments and blocks run once, from top to bottom, as the method <clinit>.")
+            : _("It has no static initializer to run."));
 }
 
 void explain_class_stage(Draft *draft) {
     const ClassStageEvent *event = &draft->model->current.class_stage;
     const ModelClass *class = model_class(draft->model, event->class_id);
+    g_auto(ClassRequest) request = class_request_find(draft->model);
     draft->out->caption = _("class loading");
-    const ModelLoader *loader = model_loader(draft->model, event->loader);
-    const char *name = draft->model->stage_class;
     if (class) draft_touch(draft, place_of_class(class->id));
     switch (event->stage) {
-    case STAGE_ASK: explain_asking(draft, loader, name); break;
-    case STAGE_MISS: explain_missing(draft, loader, name); break;
-    case STAGE_LOAD: explain_loading(draft, name); break;
+    case STAGE_ASK: explain_asking(draft, &request); break;
+    case STAGE_MISS: explain_missing(draft, &request); break;
+    case STAGE_LOAD: explain_loading(draft, &request); break;
     case STAGE_VERIFY: explain_verifying(draft, class); break;
     case STAGE_PREPARE: explain_preparing(draft, class); break;
     case STAGE_RESOLVE: explain_resolving(draft, class); break;

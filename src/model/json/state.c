@@ -51,7 +51,9 @@ static void add_threads(cJSON *state, const Model *model) {
 static void add_fields(cJSON *array, const ModelObject *object, const GPtrArray *fields) {
     for (uint32_t i = 0; i < fields->len; i++) {
         const ModelField *field = fields->pdata[i];
-        cJSON_AddItemToArray(array, json_of_slot(model_field(object, field), field->name));
+        cJSON *item = json_of_slot(model_field(object, field), field->name);
+        json_add_count(item, "offset", field->offset);
+        cJSON_AddItemToArray(array, item);
     }
 }
 
@@ -64,6 +66,7 @@ static void add_object(cJSON *parent, const Model *model, const ModelObject *obj
     if (object->space == SPACE_OLD)
         cJSON_AddStringToObject(parent, "placed", json_placement_name(object->placement));
     if (object->is_pooled) cJSON_AddTrueToObject(parent, "pooled");
+    if (object->hash) json_add_count(parent, "hash", (uint64_t)object->hash);
     g_autofree char *summary = library_summary(model, object, SUMMARY_LENGTH);
     if (summary) cJSON_AddStringToObject(parent, "summary", summary);
 
@@ -131,6 +134,15 @@ static void add_collector(cJSON *parent, const Model *model) {
     }
 }
 
+static void add_vtable(cJSON *array, const ModelClass *class) {
+    for (uint32_t i = 0; i < class->vtable_length; i++) {
+        cJSON *item = append_object(array);
+        cJSON_AddStringToObject(item, "class", class->vtable[i]->owner->name);
+        cJSON_AddStringToObject(item, "method", class->vtable[i]->name);
+        cJSON_AddStringToObject(item, "descriptor", class->vtable[i]->descriptor);
+    }
+}
+
 static void add_loader(cJSON *parent, const Model *model, const ModelLoader *loader) {
     cJSON_AddStringToObject(parent, "name", loader->name);
     json_add_count(parent, "used", loader->metaspace_used);
@@ -144,6 +156,7 @@ static void add_loader(cJSON *parent, const Model *model, const ModelLoader *loa
         if (class->is_user)
             add_fields(cJSON_AddArrayToObject(item, "statics"), model_object(model, class->mirror),
                        class->statics);
+        if (class->vtable) add_vtable(cJSON_AddArrayToObject(item, "vtable"), class);
     }
 }
 

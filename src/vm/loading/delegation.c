@@ -6,8 +6,9 @@
 
 bool delegation_watches(const Method *method) {
     const char *class = method->holder->name;
+    /* Its final namesake only calls this one. */
     if (g_str_equal(class, "jdk/internal/loader/BuiltinClassLoader"))
-        return g_str_equal(method->name, "loadClassOrNull");
+        return g_str_equal(method->name, "loadClassOrNull") && !(method->access & ACC_FINAL);
     return g_str_equal(class, "java/lang/ClassLoader") &&
            (g_str_equal(method->name, "findBootstrapClassOrNull") ||
             (g_str_equal(method->name, "loadClass") && method->access & ACC_PROTECTED));

@@ -7,12 +7,14 @@ enum { CLASS_FILE_VERSION_OFFSET = 44, LATEST = INT32_MAX };
 static const JdkVersion versions[] = {
     {
         .version = 17,
+        .mark_layout = {.hash_shift = 8},
         .links_with_index = true,
         .protection_domain_field = "protection_domain",
         .direct_buffer_constructor = "(JI)V",
     },
     {
         .version = 21,
+        .mark_layout = {.hash_shift = 8},
         .has_thread_holder = true,
         .names_missing_field = true,
         .protection_domain_field = "protection_domain",
@@ -20,6 +22,7 @@ static const JdkVersion versions[] = {
     },
     {
         .version = 25,
+        .mark_layout = {.hash_shift = 11, .locks_in_place = true},
         .has_thread_holder = true,
         .has_facts_in_mirror = true,
         .has_flexible_main = true,

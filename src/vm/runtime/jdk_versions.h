@@ -2,6 +2,7 @@
  * of the VM asks here, and never compares a version number. */
 #pragma once
 
+#include "events/events.h"
 #include "vm/types.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     bool keeps_references_close; /* a class's references go first if the last inherited field is one */
     bool walks_with_frame_infos; /* StackWalker has an int mode, counts for indexes, and no MemberNames */
     bool names_missing_field;    /* NoSuchFieldError gives the field's class and type too */
+    MarkLayout mark_layout;
     const char *protection_domain_field;
     const char *direct_buffer_constructor; /* the descriptor of the one that takes an address and a size */
 } JdkVersion;

@@ -24,7 +24,7 @@ static void send_keyframe(Vm *vm) {
     uint64_t interval = vm->options.keyframe_interval;
     tracer->keyframe_count++;
     tracer->next_keyframe = interval ? tracer->step_count + interval : UINT64_MAX;
-    describe_send(vm, (Event){EVENT_KEYFRAME, .keyframe = {tracer->step_count}});
+    describe_send(vm, (Event){EVENT_KEYFRAME, .keyframe = {tracer->step_count, vm->jdk->mark_layout}});
     describe_metaspace(vm);
     describe_heap(vm);
     describe_all_threads(vm);
