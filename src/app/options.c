@@ -87,6 +87,7 @@ typedef enum {
     OPTION_TO,
     OPTION_VIEW,
     OPTION_THEME,
+    OPTION_STATICS,
     OPTION_LANGUAGE,
     OPTION_SIZE,
     OPTION_ZOOM,
@@ -126,6 +127,7 @@ static const Option own_options[] = {
     {"--to", OPTION_TO, true, FOR(TRACE) | FOR(RECORD)},
     {"--view", OPTION_VIEW, true, FOR_PICTURES},
     {"--theme", OPTION_THEME, true, FOR_PICTURES},
+    {"--statics", OPTION_STATICS, true, FOR_PICTURES},
     {"--lang", OPTION_LANGUAGE, true, FOR_ALL},
     {"--size", OPTION_SIZE, true, FOR_PICTURES},
     {"--zoom", OPTION_ZOOM, true, FOR_PICTURES},
@@ -159,6 +161,7 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     case OPTION_FROM: return point_parse(given.value, &options->from, error);
     case OPTION_TO: return point_parse(given.value, &options->to, error);
     case OPTION_VIEW: return read_view(given, &picture->view, error);
+    case OPTION_STATICS: return read_choice(given, "hotspot", "specification", &picture->statics, error);
     case OPTION_THEME: return read_choice(given, "light", "dark", &picture->theme, error);
     case OPTION_SIZE: return read_size(given, picture, error);
     case OPTION_ZOOM: return read_real(given, 0.5, 4, &picture->zoom, error);
@@ -276,7 +279,7 @@ static Options default_options(Command command) {
     return (Options){
         .command = command,
         .encoding = "UTF-8",
-        .picture = {.theme = "light", .width = 1600, .height = 900, .zoom = 1},
+        .picture = {.theme = "light", .statics = "hotspot", .width = 1600, .height = 900, .zoom = 1},
         .vm = vm_default_options(),
         .vm_flags = g_string_new(NULL),
         .text = g_string_chunk_new(KB),

@@ -21,8 +21,9 @@ typedef enum { PROGRAM_SOURCE, PROGRAM_CLASS_FILE, PROGRAM_CLASS_NAME, PROGRAM_J
 
 typedef struct {
     ViewKind view;
-    const char *theme; /* "light" or "dark" */
-    int width, height; /* 1600x900 unless `has_size` */
+    const char *theme;   /* "light" or "dark" */
+    const char *statics; /* "hotspot" or "specification" */
+    int width, height;   /* 1600x900 unless `has_size` */
     bool has_size;
     double zoom;
     double speed; /* steps a second; 0 if not given */

@@ -349,7 +349,7 @@ static void change_view(Player *player, Action action, double now) {
     player->next_step_time = MIN(player->next_step_time, now + 1 / view->speed);
 
     bool unfolds = action.kind >= ACTION_SELECT && action.kind <= ACTION_ZOOM_SPACE;
-    if (unfolds && session_is_at_rest(player->session))
+    if ((unfolds || action.kind == ACTION_STATICS) && session_is_at_rest(player->session))
         take_picture(player, now, MOTION_TIME / 2);
     else if (action.kind >= ACTION_OVERVIEW)
         end_motion(player);

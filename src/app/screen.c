@@ -15,6 +15,7 @@ Screen *screen_new(const Options *options, Error *error) {
     screen->canvas = canvas_new(picture->width, picture->height);
     view_init(&screen->view);
     screen->view.kind = picture->view;
+    screen->view.follows_specification = strcmp(picture->statics, "specification") == 0;
     screen->view.is_dark = strcmp(picture->theme, "dark") == 0;
     screen->view.lone_panel = options->record.panel;
     screen->view.zoom = (float)picture->zoom;

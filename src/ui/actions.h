@@ -27,8 +27,10 @@ typedef enum {
     ACTION_OVERVIEW,
     ACTION_BYTECODE,
     ACTION_HEAP,
+    ACTION_CLASSES,
     ACTION_THREADS,
     ACTION_THEME,
+    ACTION_STATICS,
     ACTION_ZOOM_IN,
     ACTION_ZOOM_OUT,
     ACTION_ZOOM_RESET,
@@ -40,6 +42,9 @@ typedef enum {
     /* These have no key, and act on what was clicked. */
     ACTION_SELECT = ACTION_LISTED_END, /* an object's id */
     ACTION_UNFOLD,                     /* the key of a group */
+    ACTION_OPEN_CLASS,                 /* its id */
+    ACTION_OPEN_OBJECT,                /* its id */
+    ACTION_PLACE_STATICS,              /* 1 for the method area, 0 for the Class object */
     ACTION_MORE_FRAMES,
     ACTION_ZOOM_SPACE,     /* a space; the index of the first object to show, or -1 to zoom out */
     ACTION_SEND_LINES,     /* the index at which the finished lines of the typed text end */

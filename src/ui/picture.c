@@ -10,6 +10,7 @@
 
 /* When no frame is left to show, the output gets the room of the code and the stack. */
 static bool has_large_console(const Scene *scene) {
+    if (scene->view->kind == VIEW_CLASSES) return false;
     return scene->model->phase == PHASE_ENDED && !scene->frame && scene->model->console.text->len > 0;
 }
 
@@ -121,6 +122,8 @@ Picture *picture_new(const Subject *subject, const View *view, const Theme *them
             draw_overview(&scene, rest);
         else if (view->kind == VIEW_HEAP)
             rest = draw_heap_view(&scene, rest);
+        else if (view->kind == VIEW_CLASSES)
+            classes_view(&scene, rest);
         else if (view->kind == VIEW_THREADS)
             draw_threads_view(&scene, rest, has_large_console(&scene));
         else if (has_large_console(&scene))

@@ -12,7 +12,7 @@ static const double speeds[] = {0.25, 0.5, 1, 1.5, 2, 4, 8, 16, 60, 250, 1000, 1
 static const double zooms[] = {0.5, 0.625, 0.75, 0.875, 1, 1.125, 1.25, 1.5, 1.75, 2, 2.5, 3};
 
 const char *view_name(ViewKind kind) {
-    static const char *const names[VIEW_COUNT] = {"overview", "bytecode", "heap", "threads"};
+    static const char *const names[VIEW_COUNT] = {"overview", "bytecode", "heap", "classes", "threads"};
     return names[kind];
 }
 
@@ -47,6 +47,10 @@ static void select_object(View *view, ObjectId id) {
     bool is_open = view_is_unfolded(view, object_key(id));
     view->selected = is_open ? 0 : id;
     toggle_fold(view, object_key(id));
+}
+
+static void toggle_choice(uint32_t *chosen, uint32_t id) {
+    *chosen = *chosen == id ? 0 : id;
 }
 
 static double next_notch(const double *notches, size_t count, double value, bool goes_up) {
@@ -91,6 +95,10 @@ void view_apply(View *view, Action action) {
     case ACTION_TYPE: view->is_typing = !view->is_input_closed; break;
     case ACTION_CLOSE: close_topmost(view); break;
     case ACTION_SELECT: select_object(view, (ObjectId)action.subject); break;
+    case ACTION_STATICS: view->follows_specification = !view->follows_specification; break;
+    case ACTION_PLACE_STATICS: view->follows_specification = action.subject; break;
+    case ACTION_OPEN_CLASS: toggle_choice(&view->opened_class, (ClassId)action.subject); break;
+    case ACTION_OPEN_OBJECT: toggle_choice(&view->selected, (ObjectId)action.subject); break;
     case ACTION_UNFOLD: toggle_fold(view, action.subject); break;
     case ACTION_ADJUST_SETTING:
         heap_form_adjust(&view->heap_form, (Setting)action.subject, (int)action.index);
@@ -109,6 +117,7 @@ void view_follow(View *view) {
 
 void view_fold_all(View *view) {
     view->selected = 0;
+    view->opened_class = 0;
     view->extra_frames = 0;
     g_hash_table_remove_all(view->unfolded);
     memset(view->space_zooms, 0, sizeof view->space_zooms);

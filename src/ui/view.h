@@ -7,7 +7,7 @@
 #include "ui/heap_form.h"
 
 /* In the order of their tabs, and of their actions from ACTION_OVERVIEW on. */
-typedef enum { VIEW_OVERVIEW, VIEW_BYTECODE, VIEW_HEAP, VIEW_THREADS, VIEW_COUNT } ViewKind;
+typedef enum { VIEW_OVERVIEW, VIEW_BYTECODE, VIEW_HEAP, VIEW_CLASSES, VIEW_THREADS, VIEW_COUNT } ViewKind;
 
 /* As --view spells it. */
 const char *view_name(ViewKind kind);
@@ -30,6 +30,13 @@ typedef enum {
     PANE_DIRECT,
     PANE_LOADER_SIZES,
     PANE_METASPACE,
+    PANE_LOADERS,
+    PANE_FIELDS,
+    PANE_STATICS,
+    PANE_METHODS,
+    PANE_VTABLE,
+    PANE_ITABLES,
+    PANE_BYTES,
     PANE_CONSOLE,
     PANE_FAILURE,
     PANE_THREADS,
@@ -79,6 +86,8 @@ typedef struct {
     Pane dragged;    /* by its scroll bar; PANE_COUNT if none is */
     bool shows_help; /* the pointer has rested */
 
+    bool follows_specification; /* statics are shown in the method area, and not in the Class object */
+    ClassId opened_class;
     ObjectId selected;
     GHashTable *unfolded;  /* a set of Keys */
     uint32_t extra_frames; /* taken out of a deep stack's fold */

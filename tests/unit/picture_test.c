@@ -130,6 +130,92 @@ static void a_deadlock_is_drawn_as_its_cycle(void **state G_GNUC_UNUSED) {
     shown(&run, "Finalizer waits for");
 }
 
+static void classes_fit_among_many_loaders(void **state G_GNUC_UNUSED) {
+    g_auto(Run) run;
+    start(&run, "tests/scenes/Loaders.java");
+    go_to(&run, "0");
+    for (const Model *model = session_model(run.session); model->phase != PHASE_ENDED;) {
+        take_steps(&run, model->step < 520 ? 130 : 7);
+        run.screen->view.follows_specification = model->step % 2;
+        check_layouts_of(&run, VIEW_CLASSES);
+    }
+}
+
+static void step_until_shown(Run *run, const char *text) {
+    while (!picture_find_text(run->picture, text)) {
+        assert_int_not_equal(session_model(run->session)->phase, PHASE_ENDED);
+        take_steps(run, 1);
+    }
+}
+
+static float request_height(const Run *run) {
+    return draw_list_find(run->picture->list, key_of("request", 0))->rect.y;
+}
+
+static void a_request_goes_up_and_down_and_a_loader_dies(void **state G_GNUC_UNUSED) {
+    g_auto(Run) run;
+    start(&run, "--view classes classes/Delegation.java");
+    go_to(&run, "Delegation.java:14");
+    step_until_shown(&run, "Plugin?");
+    float bottom = request_height(&run);
+    step_until_shown(&run, "no Plugin");
+    assert_true(request_height(&run) < bottom);
+    step_until_shown(&run, "seeks Plugin");
+    assert_true(request_height(&run) == bottom);
+
+    go_to(&run, "gc:0");
+    shown(&run, "unreachable");
+    step_until_shown(&run, "in the metaspace of Sandbox");
+    shown(&run, "frees ");
+    go_to(&run, "gc:0:end");
+    assert_null(picture_find_text(run.picture, "Sandbox #"));
+}
+
+/* The method's name in the row of a vtable or an itable that is lit. */
+static const char *entry_in_use(const Run *run) {
+    const DrawList *list = run->picture->list;
+    const Group *row = draw_list_find(list, key_of("entry in use", 0));
+    for (size_t i = 0; row && i < list->items->len; i++) {
+        const Item *item = draw_list_item(list, i);
+        if (item->text && strchr(item->text, '(') && rect_overlaps(item->rect, row->rect)) return item->text;
+    }
+    return "";
+}
+
+static void a_call_lights_its_entry_and_statics_move(void **state G_GNUC_UNUSED) {
+    g_auto(Run) run;
+    start(&run, "--view classes classes/Dispatch.java");
+    go_to(&run, "Dispatch.java:9#2");
+    take_steps(&run, 1);
+    assert_string_equal(entry_in_use(&run), "sleep()");
+    shown(&run, "Dog.class");
+    go_to(&run, "Dispatch.java:13");
+    take_steps(&run, 1);
+    assert_string_equal(entry_in_use(&run), "Pet.play()");
+
+    click_on(&run, "Animal");
+    shown(&run, "Animal.class");
+    assert_null(picture_find_text(run.picture, "in the method area"));
+    click_on(&run, "Specification");
+    shown(&run, "in the method area");
+    assert_null(picture_find_text(run.picture, "Animal.class"));
+}
+
+static void an_object_shows_its_hash_lock_and_bytes(void **state G_GNUC_UNUSED) {
+    g_auto(Run) run;
+    start(&run, "--view classes tests/scenes/Loaders.java");
+    go_to(&run, "Loaders.java:54");
+    const Model *model = session_model(run.session);
+    const ModelObject *guest = model_object(model, (ObjectId)model_current_frame(model)->slots[4]);
+    g_autofree char *word = g_strdup_printf("0x000000%08x01", (unsigned)guest->hash);
+    assert_int_not_equal(guest->hash, 0);
+    shown(&run, word);
+    step_until_shown(&run, "address of a lock record");
+    assert_null(picture_find_text(run.picture, word));
+    step_until_shown(&run, "[500]");
+    shown(&run, "1016");
+}
+
 static void a_frame_shows_its_slots_formula_and_links(void **state G_GNUC_UNUSED) {
     g_auto(Run) run;
     start(&run, "classes/Frames.java");
@@ -202,10 +288,7 @@ static void crowds_fold_and_can_be_opened(void **state G_GNUC_UNUSED) {
     click_on(&run, "Zoom out");
     shown(&run, "grey is garbage");
 
-    while (!picture_find_text(run.picture, "catches")) {
-        assert_int_not_equal(session_model(run.session)->phase, PHASE_ENDED);
-        take_steps(&run, 1);
-    }
+    step_until_shown(&run, "catches");
     shown(&run, "other type");
 }
 
@@ -313,6 +396,10 @@ int main(void) {
         cmocka_unit_test(nothing_overlaps_or_leaves_its_panel),
         cmocka_unit_test(threads_fit_however_many_they_are),
         cmocka_unit_test(a_deadlock_is_drawn_as_its_cycle),
+        cmocka_unit_test(classes_fit_among_many_loaders),
+        cmocka_unit_test(a_request_goes_up_and_down_and_a_loader_dies),
+        cmocka_unit_test(a_call_lights_its_entry_and_statics_move),
+        cmocka_unit_test(an_object_shows_its_hash_lock_and_bytes),
         cmocka_unit_test(a_frame_shows_its_slots_formula_and_links),
         cmocka_unit_test(a_click_opens_a_string),
         cmocka_unit_test(a_term_explains_itself),

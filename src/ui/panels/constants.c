@@ -10,11 +10,15 @@ static bool is_symbolic(const ModelClass *class, uint16_t index) {
     return listing_constant_is_symbolic(class->file->constants[index].tag);
 }
 
+bool constant_is_unresolved(const ModelClass *class, uint32_t index) {
+    return is_symbolic(class, (uint16_t)index) && !class->is_resolved[index];
+}
+
 static Place place_of(const ModelClass *class, uint16_t index) {
     return (Place){.kind = PLACE_CONSTANT, .index = index, .class_id = class->id};
 }
 
-static unsigned count_symbolic(const ModelClass *class, bool only_resolved) {
+unsigned count_symbolic_constants(const ModelClass *class, bool only_resolved) {
     unsigned count = 0;
     for (uint16_t i = 1; i < class->file->constant_count; i++)
         count += is_symbolic(class, i) && (!only_resolved || class->is_resolved[i]);
@@ -22,7 +26,8 @@ static unsigned count_symbolic(const ModelClass *class, bool only_resolved) {
 }
 
 const char *describe_resolution(Scene *scene, const ModelClass *class) {
-    return format(scene, _("%u of %u resolved"), count_symbolic(class, true), count_symbolic(class, false));
+    return format(scene, _("%u of %u resolved"), count_symbolic_constants(class, true),
+                  count_symbolic_constants(class, false));
 }
 
 const char *constant_pool_help(void) {
@@ -58,18 +63,18 @@ static void draw_dot(Scene *scene, Rect cell, const ModelClass *class, uint16_t 
 }
 
 void draw_constant_dots(Scene *scene, Rect area, const ModelClass *class) {
-    unsigned count = count_symbolic(class, false), drawn = 0;
+    unsigned count = count_symbolic_constants(class, false), drawn = 0;
     unsigned stride = 1 + count / (unsigned)MAX(area.width, 1);
     float pitch = MIN(12, area.width * (float)stride / (float)MAX(count, 1));
     for (uint16_t i = 1; i < class->file->constant_count; i++)
         if (is_symbolic(class, i) && drawn++ % stride == 0) draw_dot(scene, cut_left(&area, pitch), class, i);
 }
 
-static void draw_entry(Scene *scene, Rect rect, const ModelClass *class, uint16_t index) {
+void draw_constant_entry(Scene *scene, Rect rect, const ModelClass *class, uint16_t index) {
     const Theme *theme = scene->theme;
     bool is_resolved = class->is_resolved[index], is_touched = scene_touches(scene, place_of(class, index));
     bool is_roomy = rect.width >= 400;
-    Font font = mono(is_roomy ? 13 : 12);
+    Font font = mono(is_roomy ? 13 : row_text_size(rect) - 0.5F);
     Color color = is_touched ? theme->touch.ink : is_symbolic(class, index) ? theme->text : theme->muted;
     if (is_touched) highlight_row(scene, rect, key_of("constant in use", index), theme->touch.wash);
 
@@ -81,12 +86,15 @@ static void draw_entry(Scene *scene, Rect rect, const ModelClass *class, uint16_
     rect = rect_inset(rect, 4, 0);
     cut_left(&rect, 6);
     if (rect.width > 220) {
-        Rect kind = cut_left(&rect, is_roomy ? 100 : 76);
+        Rect kind = cut_left(&rect, is_roomy ? 100 : 6.3F * font.size);
         cut_right(&kind, 6);
         put_text(scene, kind, ALIGN_LEFT, sans(font.size - 0.5F), theme->muted,
                  listing_constant_kind(class->file->constants[index].tag));
     }
-    if (is_symbolic(class, index))
+    if (is_symbolic(class, index) && rect.width < 19 * font.size)
+        draw_box(scene->list, rect_around(rect_center(cut_right(&rect, 16)), 8, 8),
+                 bordered(is_resolved ? theme->metaspace.ink : theme->panel, theme->metaspace.ink, 4));
+    else if (is_symbolic(class, index))
         take_right(scene, &rect, is_resolved ? bold(12) : sans(12),
                    is_resolved ? theme->metaspace.ink : theme->muted,
                    is_resolved ? _("resolved") : _("symbolic"));
@@ -94,9 +102,7 @@ static void draw_entry(Scene *scene, Rect rect, const ModelClass *class, uint16_
     draw_end(scene->list);
 }
 
-/* The entry of the current instruction, or else of the last one before it that has one: so an entry is still
- * in sight just after it has been resolved. */
-static uint16_t entry_of_interest(const Scene *scene) {
+uint16_t latest_constant_entry(const Scene *scene) {
     uint16_t index = 1;
     for (uint32_t pc = 0; pc <= scene->frame->pc;) {
         Bytecode instruction = bytecode_at(scene->code, pc);
@@ -108,12 +114,12 @@ static uint16_t entry_of_interest(const Scene *scene) {
 
 static void draw_entries(Scene *scene, Rect area, const ModelClass *class) {
     size_t count = class->file->constant_count - 1U;
-    Span focus = row_span(ROW_HEIGHT, entry_of_interest(scene) - 1U);
+    Span focus = row_span(ROW_HEIGHT, latest_constant_entry(scene) - 1U);
     Rect content = scroll_begin(scene, area,
                                 (Scrolling){PANE_CONSTANTS, (float)count * ROW_HEIGHT, ROW_HEIGHT, focus, 0});
     RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, count);
     for (size_t i = rows.first; i < rows.end; i++)
-        draw_entry(scene, row_at(content, ROW_HEIGHT, i), class, (uint16_t)(i + 1));
+        draw_constant_entry(scene, row_at(content, ROW_HEIGHT, i), class, (uint16_t)(i + 1));
     scroll_end(scene);
 }
 

@@ -25,10 +25,14 @@ struct LonePanel {
 };
 
 static const LonePanel panels[] = {
-    {"source", source_panel},       {"bytecode", draw_bytecode}, {"constants", constants_panel},
-    {"exceptions", handlers_panel}, {"thread", draw_thread},     {"heap", draw_heap},
-    {"metaspace", metaspace_panel}, {"console", console_panel},  {"roots", roots_panel},
-    {"ages", ages_panel},           {"chart", chart_panel},      {"log", gc_log_panel},
+    {"source", source_panel},        {"bytecode", draw_bytecode},
+    {"constants", constants_panel},  {"exceptions", handlers_panel},
+    {"thread", draw_thread},         {"heap", draw_heap},
+    {"metaspace", metaspace_panel},  {"console", console_panel},
+    {"roots", roots_panel},          {"ages", ages_panel},
+    {"chart", chart_panel},          {"log", gc_log_panel},
+    {"loaders", lone_loaders_panel}, {"class", lone_class_panel},
+    {"object", lone_object_panel},
 };
 
 const LonePanel *lone_panel_named(const char *name) {

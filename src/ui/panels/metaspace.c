@@ -116,7 +116,7 @@ static bool is_library_loader(const ModelLoader *loader) {
     return loader->kind == LOADER_BOOTSTRAP || loader->kind == LOADER_PLATFORM;
 }
 
-static const char *help_on(LoaderKind kind) {
+const char *loader_help(LoaderKind kind) {
     switch (kind) {
     case LOADER_BOOTSTRAP:
         return _("Part of the JVM itself. It loads the core of the JDK, such as Object and String.");
@@ -139,7 +139,7 @@ static void draw_heading(Scene *scene, Rect area, const ModelLoader *loader) {
         count ? format(scene, ngettext("%s class", "%s classes", count), format_count(scene, count))
               : _("no classes");
     draw_begin(scene->list, (Group){.key = key_of("loader", loader->id), .rect = area});
-    scene_help(scene, area, title, help_on(loader->kind));
+    scene_help(scene, area, title, loader_help(loader->kind));
     bool is_high = area.height >= 34;
     Rect lines = rect_around(rect_center(area), area.width - 4, is_high ? 32 : 16), row = cut_top(&lines, 16);
     take_left(scene, &row, fitting(scene, bold(13.5F), 11.5F, title, row.width), scene->theme->metaspace.ink,

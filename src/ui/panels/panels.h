@@ -18,6 +18,13 @@ void heap_panel(Scene *scene, Rect area, bool is_low);
 void metaspace_panel(Scene *scene, Rect area);
 /* How much it takes of the column that it shares with the heap. */
 float metaspace_panel_height(Scene *scene, Rect column);
+const char *loader_help(LoaderKind kind);
+
+/* The Classes view, and three of its panels for when one is shown alone. */
+void classes_view(Scene *scene, Rect area);
+void lone_loaders_panel(Scene *scene, Rect area);
+void lone_class_panel(Scene *scene, Rect area);
+void lone_object_panel(Scene *scene, Rect area);
 
 void explanation_panel(Scene *scene, Rect area);
 void timeline_panel(Scene *scene, Rect area);

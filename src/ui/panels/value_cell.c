@@ -134,7 +134,7 @@ void draw_slot(Scene *scene, Rect rect, Cell cell, float font_size, bool opens_r
 
 void draw_field(Scene *scene, Rect row, const char *name, Cell cell, float margin) {
     const Theme *theme = scene->theme;
-    Font font = mono(FIELD_FONT_SIZE);
+    Font font = mono(row_text_size(row));
     Shown shown = begin_cell(scene, row, cell);
     if (shown.is_touched) draw_box(scene->list, rect_inset(row, -4, 0), filled(theme->touch.wash, 4));
     Rect rest = row;

@@ -47,6 +47,11 @@ static inline Style dashed(Color fill, Color border, float radius) {
 
 typedef enum { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Align;
 
+/* The size of the text in a row of a list: larger where the rows have been given more room. */
+static inline float row_text_size(Rect row) {
+    return row.height >= 24 ? 14 : 12.5F;
+}
+
 float measure(const Scene *scene, Font font, const char *text);
 
 /* The font, made smaller if that helps the text to fit, but not below `least_size`. */

@@ -1,0 +1,106 @@
+#include "ui/panels/classes/topic.h"
+
+enum { MOST_AT_HAND = 32, MOST_SEARCHED = 2000 };
+
+const Place *topic_touched(const Scene *scene, PlaceKind kind) {
+    const GArray *touched = scene->explanation->touched;
+    for (size_t i = 0; i < touched->len; i++)
+        if (g_array_index(touched, Place, i).kind == kind) return &g_array_index(touched, Place, i);
+    return NULL;
+}
+
+/* ---- The class ---- */
+
+static const ModelClass *first_of_the_users(const GPtrArray *classes) {
+    for (size_t i = 0; i < classes->len; i++) {
+        const ModelClass *class = classes->pdata[i];
+        if (class && class->is_user && class->file) return class;
+    }
+    return NULL;
+}
+
+/* Resolving changes the constant pool of the class that refers, which is that of the frame. */
+static const ModelClass *class_of_step(const Scene *scene, const VirtualCall *call) {
+    const Model *model = scene->model;
+    if (model_is_at(model, EVENT_CLASS_STAGE) && model->current.class_stage.stage == STAGE_RESOLVE)
+        return NULL;
+    if (model_is_at(model, EVENT_GC_UNLOAD))
+        return first_of_the_users(model_loader(model, model->current.gc_unload.loader)->classes);
+    if (call->route != ROUTE_NONE) return call->receiver;
+    const Place *place = topic_touched(scene, PLACE_CLASS);
+    if (!place) place = topic_touched(scene, PLACE_STATIC);
+    const ModelClass *class = place ? model_class(model, place->class_id) : NULL;
+    return class && class->is_user && class->file ? class : NULL;
+}
+
+static const ModelClass *choose_class(const Scene *scene, const VirtualCall *call) {
+    const ModelClass *class = model_class(scene->model, scene->view->opened_class);
+    if (!class) class = class_of_step(scene, call);
+    if (!class && scene->frame) class = scene->frame->method->owner;
+    return class ? class : first_of_the_users(scene->model->metaspace.classes);
+}
+
+/* ---- The object ---- */
+
+GPtrArray *topic_objects_at_hand(const Scene *scene) {
+    GPtrArray *objects = g_ptr_array_new();
+    const ModelFrame *frame = scene->frame;
+    for (uint32_t slot = 0; frame && slot < (uint32_t)frame->local_count + frame->operand_count; slot++) {
+        if (model_slot_type(frame, slot) != SLOT_REF || objects->len == MOST_AT_HAND) continue;
+        const ModelObject *object = model_object(scene->model, (ObjectId)frame->slots[slot]);
+        if (object && !g_ptr_array_find(objects, object, NULL)) g_ptr_array_add(objects, (void *)object);
+    }
+    return objects;
+}
+
+static const ModelObject *touched_object(const Scene *scene) {
+    const GArray *touched = scene->explanation->touched;
+    for (size_t i = 0; i < touched->len; i++) {
+        const ModelObject *object = model_object(scene->model, g_array_index(touched, Place, i).object);
+        if (object && object->space != SPACE_RUNTIME) return object;
+    }
+    return NULL;
+}
+
+typedef struct {
+    const ModelClass *class;
+    const ModelObject *best;
+    int best_rank;
+} Search;
+
+/* An instance of the open class is best, then one of any class of the user's. Of equals, the last wins. */
+static void search_among(Search *search, const GPtrArray *objects, int bonus) {
+    for (size_t i = objects->len - MIN(objects->len, MOST_SEARCHED); i < objects->len; i++) {
+        const ModelObject *object = objects->pdata[i];
+        if (object->space == SPACE_RUNTIME || object->is_freed) continue;
+        bool is_users = object->class->is_user && object->length < 0;
+        int rank =
+            bonus + 4 * (search->class && model_class_is_a(object->class, search->class)) + 2 * is_users;
+        if (rank < search->best_rank) continue;
+        search->best = object;
+        search->best_rank = rank;
+    }
+}
+
+static const ModelObject *choose_object(const Scene *scene, const ModelClass *class) {
+    const ModelObject *object = model_object(scene->model, scene->view->selected);
+    if (!object) object = touched_object(scene);
+    if (object) return object;
+    Search search = {.class = class};
+    g_autoptr(GPtrArray) at_hand = topic_objects_at_hand(scene);
+    for (SpaceId space = SPACE_RUNTIME; space-- > 0;)
+        search_among(&search, scene->model->heap.spaces[space].objects, 0);
+    search_among(&search, at_hand, 1);
+    return search.best;
+}
+
+Topic topic_find(const Scene *scene) {
+    Topic topic = {.request = class_request_find(scene->model), .call = virtual_call_find(scene->model)};
+    topic.class = choose_class(scene, &topic.call);
+    topic.object = choose_object(scene, topic.class);
+    return topic;
+}
+
+void topic_clear(Topic *topic) {
+    class_request_clear(&topic->request);
+}
