@@ -11,9 +11,10 @@ public class Race {
 
     public static void main(String[] args)
             throws InterruptedException {
-        Runnable job = Race::add;
-        var ann = new Thread(job, "Ann");
-        var bob = new Thread(job, "Bob");
+        Thread ann =
+            new Thread(Race::add, "Ann");
+        Thread bob =
+            new Thread(Race::add, "Bob");
         ann.start();
         bob.start();
         ann.join();

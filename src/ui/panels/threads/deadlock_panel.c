@@ -25,7 +25,7 @@ static Node node_of_wait(Scene *scene, const Ring *ring, const ModelThread *thre
     Wait wait = model_wait_of(scene->model, thread);
     Node node = {keep(scene, spell_lock(scene->model, wait.object)), _("held by"),
                  .key = key_of("awaited in cycle", thread->id)};
-    if (wait.kind != WAIT_CLASS && wait.object &&
+    if (wait.object && !model_mirrored_class(scene->model, wait.object) &&
         measure(scene, mono_bold(11.5F), node.text) > ring->node_width - 14)
         node.text = format(scene, wait.kind == WAIT_LOCK ? _("lock %s") : _("monitor %s"),
                            keep(scene, spell_object_id(model_lock_facade(scene->model, wait.object)->id)));

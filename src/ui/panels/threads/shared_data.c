@@ -10,16 +10,31 @@ typedef struct {
     Cell cell;
     const char *name;
     const Shared *shared; /* NULL if no thread has touched it lately */
+    const char *kind;     /* said of it then */
 } Datum;
+
+/* A static AtomicInteger or its like stands for the value in it. */
+static void add_atomic(Scene *scene, GArray *data, const ModelField *field) {
+    const ModelObject *atomic = model_object(scene->model, value_object(model_static(scene->model, field)));
+    if (!atomic || !g_str_has_prefix(atomic->class->name, "java.util.concurrent.atomic.Atomic")) return;
+    const ModelField *inner = model_field_named(atomic->class, "value");
+    if (!inner) return;
+    Datum datum = {{.place = place_of_field(atomic->id, inner), .value = model_field(atomic, inner)},
+                   format(scene, "%s.%s", field->owner->short_name, field->name),
+                   .kind = atomic->class->short_name};
+    g_array_append_val(data, datum);
+}
 
 static void add_statics(Scene *scene, GArray *data, const ModelClass *class) {
     for (uint32_t i = 0; i < class->statics->len; i++) {
         const ModelField *field = class->statics->pdata[i];
+        if (field->access & ACC_FINAL) add_atomic(scene, data, field);
         if (field->access & (ACC_FINAL | ACC_SYNTHETIC)) continue;
         Place place = place_of_field(0, field);
         Datum datum = {{.place = place, .value = model_static(scene->model, field)},
                        format(scene, "%s.%s", class->short_name, field->name),
-                       sharing_find(scene->model->sharing, place)};
+                       sharing_find(scene->model->sharing, place),
+                       _("static")};
         g_array_append_val(data, datum);
     }
 }
@@ -28,7 +43,7 @@ static void add_part_of_object(Scene *scene, GArray *data, Place place) {
     const ModelObject *object = model_object(scene->model, place.object);
     if (!object) return;
     const char *id = keep(scene, spell_object_id(object->id)), *type = keep(scene, spell_object_type(object));
-    Datum datum = {{.place = place}, .shared = sharing_find(scene->model->sharing, place)};
+    Datum datum = {{.place = place}, .shared = sharing_find(scene->model->sharing, place), .kind = ""};
     if (place.kind == PLACE_ELEMENT) {
         datum.cell.value = model_element(object, (int32_t)place.index);
         datum.name = format(scene, "%s[%u]", id, place.index);
@@ -64,7 +79,7 @@ typedef struct {
 static Remark remark_on(Scene *scene, const Datum *datum) {
     const Model *model = scene->model;
     const Shared *shared = datum->shared;
-    if (!shared) return (Remark){datum->cell.place.kind == PLACE_STATIC ? _("static") : "", false};
+    if (!shared) return (Remark){datum->kind, false};
     for (size_t i = 0; i < SHARING_READING_LIMIT; i++) {
         const Reading *reading = &shared->readings[i];
         if (reading->is_stale && sharing_is_in_use(model, reading))

@@ -41,6 +41,7 @@ static void draw_operands(Scene *scene, Rect row, const ModelFrame *frame) {
     }
     uint32_t room = CLAMP(frame->operand_count, 3, MAX(3, (uint32_t)(row.width / 44)));
     uint32_t first = frame->operand_count > room ? frame->operand_count - room : 0;
+    if (model_operand(frame, first).type == SLOT_UNSET) first++; /* the second half of a long or a double */
     if (first) take_left(scene, &row, sans(12), theme->muted, "…");
     float pitch = (row.width + 4) / (float)room;
     for (uint32_t slot = first, span = 1; slot < frame->operand_count; slot += span) {
