@@ -166,13 +166,9 @@ const Native boot_loader_natives[] = {
 
 /* The natives of these libraries are built in, so "loading" one opens no file. */
 static bool find_builtin_library(NativeCall *call) {
-    static const char *const built_in[] = {"libjimage.so",
-                                           "libmanagement.so",
-                                           "libmanagement_ext.so",
-                                           "libnet.so",
-                                           "libnio.so",
-                                           "libzip.so",
-                                           NULL};
+    static const char *const built_in[] = {
+        "libawt.so", "libjimage.so", "libmanagement.so", "libmanagement_ext.so",
+        "libnet.so", "libnio.so",    "libzip.so",        NULL};
     return !g_strv_contains(built_in, string_text(call->thread, call->args[0].ref)) ||
            return_slot(call, call->args[0]);
 }

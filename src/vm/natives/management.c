@@ -171,6 +171,14 @@ static bool get_version(NativeCall *call) {
     return return_text(call, "4.0");
 }
 
+static bool declare_support(NativeCall *call) {
+    static const char *const supported[] = {"currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport",
+                                            "synchronizerUsageSupport"};
+    for (size_t i = 0; i < G_N_ELEMENTS(supported); i++)
+        static_set(call->vm, call->method->holder, supported[i], slot_int(true));
+    return true;
+}
+
 static bool count_classes(NativeCall *call) {
     const GPtrArray *classes = call->vm->metaspace.classes;
     bool only_unloaded = strstr(call->method->name, "Unloaded");
@@ -207,8 +215,9 @@ static bool logs_collections(NativeCall *call) {
 
 const Native vm_management_natives[] = {
     {"getVersion0", get_version},
-    {"initOptionalSupportFields", native_nothing},
-    {"isThreadCpuTimeEnabled", native_nothing},
+    {"initOptionalSupportFields", declare_support},
+    {"getAvailableProcessors", native_processor_count},
+    {"isThreadCpuTimeEnabled", native_true},
     {"isThreadAllocatedMemoryEnabled", native_nothing},
     {"isThreadContentionMonitoringEnabled", native_nothing},
     {"getTotalClassCount", count_classes},
@@ -224,5 +233,6 @@ const Native vm_management_natives[] = {
     {0},
 };
 
+const Native operating_system_natives[] = {{"initialize0", native_nothing}, {0}};
 const Native process_handle_natives[] = {
     {"getCurrentPid0", get_process_id}, {"isAlive0", native_nothing}, {0}};

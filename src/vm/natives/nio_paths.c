@@ -267,6 +267,7 @@ const Native unix_dispatcher_natives[] = {
     {"futimens", set_file_times},
     {"getpwuid", user_name},
     {"getgrgid", group_name},
+    {"flistxattr", native_nothing},
     {"opendir0", open_directory},
     {"readdir", read_directory},
     {"closedir", close_directory},

@@ -109,7 +109,7 @@ const Native system_natives[] = {
     {0},
 };
 
-static bool available_processors(NativeCall *call) {
+bool native_processor_count(NativeCall *call) {
     return return_int(call, PROCESSOR_COUNT);
 }
 
@@ -131,7 +131,7 @@ static bool collect(NativeCall *call) {
 }
 
 const Native runtime_natives[] = {
-    {"availableProcessors", available_processors},
+    {"availableProcessors", native_processor_count},
     {"freeMemory", free_memory},
     {"totalMemory", total_memory},
     {"maxMemory", max_memory},

@@ -5,6 +5,8 @@
 
 /* clang-format off */
 #define NATIVE_TABLES(X) \
+    X("com/sun/management/internal/OperatingSystemImpl", operating_system_natives) \
+    X("java/awt/GraphicsEnvironment", graphics_environment_natives) \
     X("java/io/Console", console_natives) \
     X("java/io/FileCleanable", file_cleanable_natives) \
     X("java/io/FileDescriptor", file_descriptor_natives) \
@@ -76,6 +78,7 @@
     X("sun/management/MemoryImpl", memory_bean_natives) \
     X("sun/management/MemoryManagerImpl", memory_bean_natives) \
     X("sun/management/MemoryPoolImpl", memory_bean_natives) \
+    X("sun/management/ThreadImpl", thread_bean_natives) \
     X("sun/management/VMManagementImpl", vm_management_natives) \
     X("sun/nio/ch/FileChannelImpl", file_channel_natives) \
     X("sun/nio/ch/FileDispatcherImpl", file_channel_natives) \
@@ -96,3 +99,5 @@ NATIVE_TABLES(AS_DECLARATION)
 /* These stand in the table of another file than their own. */
 bool native_latest_user_loader(NativeCall *call);
 bool native_vm_arguments(NativeCall *call);
+bool native_all_threads(NativeCall *call);
+bool native_processor_count(NativeCall *call);

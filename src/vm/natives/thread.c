@@ -49,6 +49,7 @@ static bool sleep_for(NativeCall *call) {
 static bool interrupt(NativeCall *call) {
     Thread *target = thread_of(call->vm, call->args[0].ref);
     AwaitedKind kind = target ? target->awaited.kind : AWAITS_NOTHING;
+    if (target) target->has_permit = true; /* as in HotSpot, an interrupt is an unpark as well */
     if (kind == AWAITS_NOTIFY || kind == AWAITS_TIME || kind == AWAITS_UNPARK) scheduler_wake(target);
     return true;
 }
@@ -63,7 +64,7 @@ static bool rename_thread(NativeCall *call) {
     return true;
 }
 
-static bool get_threads(NativeCall *call) {
+bool native_all_threads(NativeCall *call) {
     Vm *vm = call->vm;
     const GQueue *threads = &vm->scheduler.threads;
     Ref array = array_of_new(call->thread, class_of(vm, call->thread->object)->ancestors[1],
@@ -74,20 +75,6 @@ static bool get_threads(NativeCall *call) {
     return return_ref(call, array);
 }
 
-static Ref stack_trace_of(Thread *thread, const Thread *target, Class *element_class) {
-    Vm *vm = thread->vm;
-    OPEN_SCOPE(thread);
-    Handle backtrace = handle_new(thread, backtrace_new(thread, target->frame));
-    Handle elements = handle_new(
-        thread, *backtrace ? array_of_new(thread, element_class, backtrace_depth(vm, *backtrace)) : 0);
-    for (int32_t i = 0; *elements && i < array_length(vm, *elements); i++) {
-        Ref element = instance_new(thread, element_class);
-        if (!element) return 0;
-        array_set_ref(vm, *elements, i, element);
-    }
-    return *elements && backtrace_describe(thread, backtrace, elements) ? *elements : 0;
-}
-
 static bool dump_threads(NativeCall *call) {
     Thread *thread = call->thread;
     Class *element_class = class_ready(thread, "java/lang/StackTraceElement");
@@ -96,7 +83,7 @@ static bool dump_threads(NativeCall *call) {
     Handle traces = handle_new(thread, trace_class ? array_of_new(thread, trace_class, count) : 0);
     for (int32_t i = 0; i < count && !thread->exception; i++) {
         const Thread *target = thread_of(call->vm, array_get_ref(call->vm, call->args[0].ref, i));
-        Ref trace = target ? stack_trace_of(thread, target, element_class) : 0;
+        Ref trace = target ? stack_trace_new(thread, target, INT32_MAX) : 0;
         array_set_ref(call->vm, *traces, i, trace);
     }
     return return_ref(call, *traces);
@@ -105,8 +92,7 @@ static bool dump_threads(NativeCall *call) {
 static bool get_stack_trace(NativeCall *call) {
     Class *element_class = class_ready(call->thread, "java/lang/StackTraceElement");
     const Thread *target = thread_of(call->vm, call->args[0].ref);
-    return return_ref(call,
-                      element_class && target ? stack_trace_of(call->thread, target, element_class) : 0);
+    return return_ref(call, element_class && target ? stack_trace_new(call->thread, target, INT32_MAX) : 0);
 }
 
 static bool next_id_address(NativeCall *call) {
@@ -133,7 +119,7 @@ const Native continuation_natives[] = {
 const Native thread_natives[] = {
     {"currentCarrierThread", current_thread},
     {"sleepNanos0", sleep_for},
-    {"getAllThreads", get_threads},
+    {"getAllThreads", native_all_threads},
     {"getStackTrace0", get_stack_trace},
     {"getNextThreadIdOffset", next_id_address},
     {"scopedValueCache", get_scoped_values},
@@ -147,7 +133,7 @@ const Native thread_natives[] = {
     {"interrupt0", interrupt},
     {"holdsLock", holds_lock},
     {"setNativeName", rename_thread},
-    {"getThreads", get_threads},
+    {"getThreads", native_all_threads},
     {"dumpThreads", dump_threads},
     {"clearInterruptEvent", native_nothing},
     {"setPriority0", native_nothing},

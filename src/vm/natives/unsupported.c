@@ -1,6 +1,6 @@
 #include "vm/natives/unsupported.h"
 
-#include "vm/runtime/exceptions.h"
+#include "vm/natives/tables.h"
 
 #define LINK_ERROR "java/lang/UnsatisfiedLinkError"
 #define NO_NETWORK "jvmscope does not run network code, such as sockets and host name look-ups"
@@ -39,3 +39,11 @@ bool throw_missing_library(Thread *thread, const char *path) {
                ? throw_new(thread, LINK_ERROR, NO_NETWORK)
                : throw_new(thread, LINK_ERROR, NO_LIBRARIES ", and this program needs %s", path);
 }
+
+static bool refuse_window(NativeCall *call) {
+    return throw_new(call->thread, LINK_ERROR, NO_WINDOWS);
+}
+
+/* Whatever needs a screen asks this first. Color, Rectangle and their like do not, and so they work. */
+const Native graphics_environment_natives[] = {
+    {"checkHeadless", refuse_window}, {"isHeadless", native_true}, {0}};

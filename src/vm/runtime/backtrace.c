@@ -1,6 +1,7 @@
 #include "vm/runtime/backtrace.h"
 
 #include "vm/heap/allocate.h"
+#include "vm/loading/load.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
@@ -93,4 +94,21 @@ bool backtrace_describe(Thread *thread, Handle backtrace, Handle elements) {
         if (!backtrace_describe_frame(thread, backtrace_frame(vm, *backtrace, i), element)) return false;
     }
     return true;
+}
+
+Ref stack_trace_new(Thread *thread, const Thread *target, int32_t max_depth) {
+    Class *element_class = class_find_in_jdk(thread, "java/lang/StackTraceElement");
+    Vm *vm = thread->vm;
+    OPEN_SCOPE(thread);
+    Handle backtrace = handle_new(thread, backtrace_new(thread, target->frame));
+    Handle elements =
+        handle_new(thread, *backtrace ? array_of_new(thread, element_class,
+                                                     MIN(backtrace_depth(vm, *backtrace), max_depth))
+                                      : 0);
+    for (int32_t i = 0; *elements && i < array_length(vm, *elements); i++) {
+        Ref element = instance_new(thread, element_class);
+        if (!element) return 0;
+        array_set_ref(vm, *elements, i, element);
+    }
+    return *elements && backtrace_describe(thread, backtrace, elements) ? *elements : 0;
 }

@@ -22,3 +22,7 @@ bool backtrace_starts_at_top(const Vm *vm, Ref backtrace);
 /* Fills in a StackTraceElement, or each of an array of them. */
 MUST_CHECK bool backtrace_describe_frame(Thread *thread, BacktraceFrame frame, Handle element);
 MUST_CHECK bool backtrace_describe(Thread *thread, Handle backtrace, Handle elements);
+
+/* The StackTraceElement[] of any thread. That class must have been initialised, since doing so could let the
+ * thread run on and end. */
+MUST_CHECK Ref stack_trace_new(Thread *thread, const Thread *target, int32_t max_depth);

@@ -39,6 +39,7 @@ static void acquire(Thread *thread, Monitor *monitor, uint32_t entry_count) {
     while (monitor->state.owner)
         scheduler_wait(thread, (Awaited){AWAITS_MONITOR, .object = monitor->state.object}, &monitor->entering,
                        WAIT_FOREVER);
+    thread->contested = 0;
     set_entries(thread, monitor, entry_count);
 }
 
@@ -49,13 +50,18 @@ void monitor_enter(Thread *thread, Ref object) {
         set_entries(thread, monitor, monitor->state.entry_count + 1);
     } else {
         monitor->user_count++;
+        thread->contested = object;
         acquire(thread, monitor, 1);
     }
 }
 
+Thread *monitor_owner(const Vm *vm, Ref object) {
+    const Monitor *monitor = monitor_at(vm, object);
+    return monitor ? vm->scheduler.by_id->pdata[monitor->state.owner] : NULL;
+}
+
 bool monitor_is_held(const Thread *thread, Ref object) {
-    const Monitor *monitor = monitor_at(thread->vm, object);
-    return monitor && monitor->state.owner == thread->id;
+    return monitor_owner(thread->vm, object) == thread;
 }
 
 static Monitor *owned(Thread *thread, Ref object) {
@@ -77,6 +83,7 @@ bool monitor_wait(Thread *thread, Ref object, int64_t nanoseconds) {
     if (!monitor) return false;
     uint32_t entry_count = monitor->state.entry_count;
     set_entries(thread, monitor, 0);
+    thread->contested = object;
     scheduler_wait(thread, (Awaited){AWAITS_NOTIFY, .object = monitor->state.object}, &monitor->waiting,
                    nanoseconds);
     acquire(thread, monitor, entry_count);

@@ -12,6 +12,7 @@ typedef struct {
 
 void monitor_enter(Thread *thread, Ref object);
 MUST_CHECK bool monitor_exit(Thread *thread, Ref object);
+Thread *monitor_owner(const Vm *vm, Ref object); /* or NULL */
 bool monitor_is_held(const Thread *thread, Ref object);
 
 /* An interrupt ends the wait, but is for the caller to notice. */

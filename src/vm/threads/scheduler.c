@@ -175,7 +175,9 @@ void scheduler_run(Vm *vm) {
         Thread *thread = next->data;
         if (thread->id != vm->scheduler.turn.thread) trace_turn(thread);
         vm->scheduler.turn.thread = thread->id;
+        thread->run_time -= world_uptime(vm);
         fiber_enter(thread->fiber);
+        thread->run_time += world_uptime(vm);
         if (!vm->scheduler.by_id->pdata[thread->id]) thread_free(thread);
     }
 }

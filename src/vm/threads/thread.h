@@ -15,6 +15,7 @@ struct Thread {
     Ref object;        /* its java.lang.Thread */
     Ref exception;     /* the pending one, or 0 */
     Ref scoped_values; /* the JDK's cache of them */
+    Ref contested;     /* the object whose monitor it waits for, or waits in */
     Ref *handles;      /* see handle_new */
     uint32_t handle_count;
     GPtrArray *scratch;   /* see scope_keep */
@@ -34,6 +35,7 @@ struct Thread {
     GQueue *queue;        /* the one it waits in, if any */
     GSequenceIter *timer; /* set while it waits for `wake_time` */
     int64_t wake_time;
+    int64_t run_time; /* in all its turns; during one, less the uptime */
 
     ThreadBody *body;
     Fiber *fiber;

@@ -39,6 +39,7 @@ public class Archives {
             ByteBuffer buffer = ByteBuffer.allocate(16);
             System.out.println(channel.position(2).read(buffer) + " " + file.getFilePointer() + " " + buffer.getLong(0));
         }
+        Files.delete(Files.copy(jar, Path.of("copy.jar"), StandardCopyOption.COPY_ATTRIBUTES));
         Files.setLastModifiedTime(jar, FileTime.fromMillis(1_234_567_890_123L));
         System.out.println(jar.toFile().lastModified() + " " + jar.toFile().delete() + " " + new File("data.bin").delete());
         for (String path : List.of("missing.txt", ".")) {

@@ -25,6 +25,8 @@ public class Coursework {
         System.out.println(HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest("堆".getBytes("GBK"))));
         System.out.println(System.getenv("NO_SUCH_VARIABLE") + " " + System.console() + " " + Locale.getDefault().getLanguage());
 
+        System.out.println(java.awt.Color.ORANGE.darker() + " " + new java.awt.Rectangle(2, 2).contains(1, 1));
+
         Logger logger = Logger.getLogger("course");
         logger.setUseParentHandlers(false);
         logger.setFilter(record -> { System.out.println(record.getSourceMethodName() + " " + record.getMessage()); return false; });

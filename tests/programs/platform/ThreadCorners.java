@@ -1,4 +1,5 @@
 // Checks thread states, groups, handlers, dumps, thread locals and the rarer synchronizers.
+import java.lang.management.*;
 import java.lang.ref.Cleaner;
 import java.util.*;
 import java.util.concurrent.*;
@@ -7,6 +8,7 @@ import java.util.concurrent.locks.*;
 
 public class ThreadCorners {
     static final InheritableThreadLocal<String> HEIRLOOM = new InheritableThreadLocal<>();
+    static volatile boolean released;
 
     static class Slow {
         static final CountDownLatch STARTED = new CountDownLatch(1);
@@ -38,6 +40,28 @@ public class ThreadCorners {
         System.out.println(thread.getName() + " " + state);
     }
 
+    /** One thread holds a monitor and wants a lock, and the other the other way round. */
+    static void deadlock() throws InterruptedException {
+        Object monitor = new Object();
+        Lock lock = new ReentrantLock();
+        Phaser holding = new Phaser(2);
+        Thread first = new Thread(() -> { synchronized (monitor) { holding.arriveAndAwaitAdvance(); lock.lock(); } }, "first");
+        Thread second = new Thread(() -> { lock.lock(); holding.arriveAndAwaitAdvance(); synchronized (monitor) { lock.unlock(); } }, "second");
+        for (Thread thread : List.of(first, second)) {
+            thread.setDaemon(true);
+            thread.start();
+        }
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        while (threads.findDeadlockedThreads() == null) Thread.sleep(1);
+        long[] ids = threads.findDeadlockedThreads();
+        Arrays.sort(ids);
+        for (ThreadInfo info : threads.getThreadInfo(ids, 1)) {
+            System.out.println(info.getThreadName() + " " + info.getThreadState() + " on " + info.getLockInfo().getClassName()
+                    + " of " + info.getLockOwnerName() + " " + info.getStackTrace().length);
+        }
+        System.out.println(threads.findMonitorDeadlockedThreads() + " " + (threads.getCurrentThreadCpuTime() > 0));
+    }
+
     public static void main(String[] args) throws Exception {
         HEIRLOOM.set("ring");
         Object lock = new Object();
@@ -52,7 +76,7 @@ public class ThreadCorners {
                     System.out.println(e + " " + Thread.holdsLock(lock) + " " + HEIRLOOM.get());
                 }
             }
-            LockSupport.park(lock);
+            while (!released) LockSupport.park(lock);
             throw new IllegalStateException("done");
         }, "worker");
         synchronized (lock) {
@@ -63,6 +87,7 @@ public class ThreadCorners {
         System.out.println(group.activeCount() + " " + Thread.getAllStackTraces().get(worker)[0].isNativeMethod());
         worker.interrupt();
         while (LockSupport.getBlocker(worker) != lock) Thread.yield();
+        released = true;
         LockSupport.unpark(worker);
         worker.join();
         try {
@@ -92,5 +117,6 @@ public class ThreadCorners {
         Cleaner.create().register(new Object(), cleaned::countDown);
         do System.gc(); while (!cleaned.await(10, TimeUnit.MILLISECONDS));
         System.out.println("cleaned " + pool.awaitTermination(1, TimeUnit.MINUTES));
+        deadlock();
     }
 }
