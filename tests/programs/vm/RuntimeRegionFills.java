@@ -4,9 +4,9 @@ import java.util.*;
 public class RuntimeRegionFills {
     public static void main(String[] args) {
         Map<Class<?>, Object> mixed = new LinkedHashMap<>();
-        String name = "java.lang." + "Missing".repeat(2000);
+        String name = "java.lang." + "Missing".repeat(9000);
         int misses = 0;
-        for (int i = 0; i < 300; i++) {
+        for (int i = 0; i < 260; i++) {
             try {
                 mixed.put(Class.forName(i % 50 == 0 ? "java.util.concurrent.Phaser" : name + i), Integer.valueOf(i % 128));
             } catch (ClassNotFoundException e) {
