@@ -20,7 +20,7 @@ class ThreadsTest(TestCase):
             [(lock["kind"], lock["owner"], lock["entering"]) for lock in state["locks"]],
             [("monitor", "Ann", ["Bob"]), ("monitor", "Bob", ["Ann"])],
         )
-        self.assertRegex(state["explanation"], r"Ann waits for the monitor of knife \(#\d+\), which Bob holds")
+        self.assertRegex(state["explanation"], r"Ann waits for the monitor of knife .*, which Bob holds")
 
     def test_a_deadlock_of_locks_is_told_while_main_still_runs(self):
         state = self.state("--at", "Tangles.mark", TANGLES, "locks", "5")

@@ -19,7 +19,9 @@ static void lay_out_axis(Axis *axis, const Model *model, Rect track) {
     const Schedule *schedule = &model->schedule;
     uint32_t total = schedule->slices->len;
     axis->count = MIN(total, MAX(1, (uint32_t)(track.width * 0.6F / LEAST_SLICE_WIDTH)));
-    memcpy(axis->slices, schedule_slice(schedule, total - axis->count), axis->count * sizeof(Slice));
+    assert(axis->count > 0);
+    for (uint32_t i = 0; i < axis->count; i++)
+        axis->slices[i] = *schedule_slice(schedule, total - axis->count + i);
     Slice *last = &axis->slices[axis->count - 1];
     last->end = MAX(last->start, model->step);
     uint64_t steps = last->end - axis->slices[0].start, scale = SHORTEST_SCALE;
