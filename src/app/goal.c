@@ -19,6 +19,10 @@ static bool is_past_phase(G_GNUC_UNUSED Pursuit *pursuit, const Model *model) {
            model_is_at(model, EVENT_GC_FINISH) || model_is_at(model, EVENT_GC_BEGIN);
 }
 
+static bool is_at_step_or_past_phase(Pursuit *pursuit, const Model *model) {
+    return is_at_step(pursuit, model) || is_past_phase(pursuit, model);
+}
+
 static bool is_past_collection(G_GNUC_UNUSED Pursuit *pursuit, const Model *model) {
     return !model->collecting.is_active || model_is_at(model, EVENT_GC_BEGIN);
 }
@@ -34,6 +38,10 @@ Pursuit pursuit_of_step(uint64_t step) {
 Pursuit pursuit_of_collection(const Model *model, uint64_t last_step) {
     uint32_t next = model->timeline.collection_count + model->collecting.is_active;
     return (Pursuit){.is_reached = is_at_collection, .is_far = true, .skip = {last_step, next}};
+}
+
+Pursuit pursuit_of_step_in_phase(uint64_t step) {
+    return (Pursuit){.is_reached = is_at_step_or_past_phase, .step = step};
 }
 
 Pursuit pursuit_of_point(const Point *point, PointWatch *watch) {

@@ -28,7 +28,7 @@ struct Player {
     bool wants_to_quit;
     char *copied; /* for the clipboard */
 
-    bool is_playing;
+    bool is_playing, is_hurrying; /* the latter through a long phase of a collection */
     double next_step_time;
     GQueue goals;      /* asked for while the session was busy, as by a quick finger on a clicker */
     double busy_since; /* or since its progress was last shown */
@@ -215,8 +215,21 @@ static void restart(Player *player, double now) {
     take_picture(player, now, 0);
 }
 
-static void start_next_goal(Player *player, double now) {
+/* Steps that fell due during one frame are taken together; a longer delay is not made up for. */
+static void play_on(Player *player, double now) {
     double speed = pace_speed(player_model(player), player->view->speed);
+    bool was_hurrying = player->is_hurrying;
+    player->is_hurrying = speed > player->view->speed;
+    if (was_hurrying && !player->is_hurrying) {
+        player->next_step_time = now + 1 / speed; /* the step that ends the hurry gets its full time */
+        return;
+    }
+    double count = 1 + floor(MIN(now - player->next_step_time, 3 * FRAME_TIME) * speed);
+    (player->is_hurrying ? session_hurry : session_go_steps)(player->session, (uint64_t)count);
+    player->next_step_time = MAX(player->next_step_time, now - 3 * FRAME_TIME) + count / speed;
+}
+
+static void start_next_goal(Player *player, double now) {
     if (!session_is_at_rest(player->session)) return;
     player->busy_since = now;
     if (phase_of(player) == PHASE_ENDED) {
@@ -224,10 +237,7 @@ static void start_next_goal(Player *player, double now) {
     } else if (player->goals.length) {
         session_go(player->session, (Goal)GPOINTER_TO_INT(g_queue_pop_head(&player->goals)));
     } else if (player->is_playing && now >= player->next_step_time) {
-        /* Steps that fell due during one frame are taken together; a longer delay is not made up for. */
-        double count = 1 + floor(MIN(now - player->next_step_time, 3 * FRAME_TIME) * speed);
-        session_go_steps(player->session, (uint64_t)count);
-        player->next_step_time = MAX(player->next_step_time, now - 3 * FRAME_TIME) + count / speed;
+        play_on(player, now);
     }
 }
 

@@ -136,6 +136,10 @@ void session_choose(Session *session, ThreadId thread) {
     pursue(session, pursuit_of_step(model->step));
 }
 
+void session_hurry(Session *session, uint64_t count) {
+    pursue(session, pursuit_of_step_in_phase(session->model->step + count));
+}
+
 void session_pause(Session *session) {
     if (!session->is_at_rest) pursue(session, pursuit_of_step(0));
 }

@@ -53,7 +53,8 @@ const Error *session_error(const Session *session);
 void session_go(Session *session, Goal goal);
 void session_go_steps(Session *session, uint64_t count);             /* traces them all, as playing needs */
 void session_go_to_collection(Session *session, uint64_t last_step); /* or to that step, if it comes first */
-void session_pause(Session *session);                                /* rests at the first step that it can */
+void session_hurry(Session *session, uint64_t count); /* the same, but not beyond a collection's phase */
+void session_pause(Session *session);                 /* rests at the first step that it can */
 
 /* Has that thread take the next step instead of the current one. Does nothing unless the session is at rest
  * and model_can_choose allows it, which it does only if the options offer choices. */

@@ -355,11 +355,26 @@ static void keys_finish_a_phase_and_a_collection(void **state G_GNUC_UNUSED) {
     assert_true(model_is_at(model_of(&desk), EVENT_INSTRUCTION));
 }
 
+static void a_large_collection_hurries_but_shows_each_phase(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "tests/scenes/Crowded.java", NULL);
+    press_all(&desk, "3g");
+    press(&desk, ' ');
+    double began = desk.now;
+    uint32_t phases_seen = 0;
+    for (const Model *model = model_of(&desk); model->collecting.is_active; tick(&desk))
+        if (model_is_at(model, EVENT_GC_PHASE)) phases_seen |= 1U << model->collecting.phase;
+    uint64_t steps = model_of(&desk)->step - model_of(&desk)->collecting.first_step;
+    assert_int_equal(phases_seen, model_of(&desk)->collecting.phases_begun);
+    assert_true(desk.now - began < (double)steps / view_of(&desk)->speed / 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_key_press_is_lost_and_then_all_is_idle),
         cmocka_unit_test(playing_keeps_its_speed),
         cmocka_unit_test(the_heap_is_changed_in_the_window),
+        cmocka_unit_test(a_large_collection_hurries_but_shows_each_phase),
         cmocka_unit_test(keys_finish_a_phase_and_a_collection),
         cmocka_unit_test(an_endless_program_can_be_paused_and_restarted),
         cmocka_unit_test(an_endless_folded_call_does_not_block),

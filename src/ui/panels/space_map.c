@@ -67,7 +67,7 @@ static void draw_cell(const Map *map, uint64_t start) {
     Rect cell = cell_at(map, start);
     const TlabEvent *tlab = map->id == SPACE_EDEN ? tlab_holding(scene->model, start) : NULL;
     draw_box(scene->list, rect_inset(cell, 1, 1),
-             bordered(cell_color(map, start), tlab ? scene->theme->eden.ink : (Color){0}, 2));
+             bordered(cell_color(map, start), color_fade(scene->theme->eden.ink, tlab ? 0.45F : 0), 2));
     if (!scene_is_pointed_at(scene, cell)) return;
     size_t first = objects_search(objects, start, true);
     if (tlab) tlab_help(scene, cell, tlab);

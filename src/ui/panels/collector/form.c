@@ -54,7 +54,7 @@ void command_panel(Scene *scene, Rect area) {
 static const char *default_of(Scene *scene, const HeapForm *form, Setting setting) {
     uint64_t value = form->in_effect[setting];
     if (setting_info(setting)->stride) return format_count(scene, value);
-    return value ? keep(scene, spell_flag_size(value)) : _("none");
+    return value ? keep(scene, spell_flag_size(value)) : _("not set");
 }
 
 static void draw_setting(Scene *scene, Rect row, const HeapForm *form, Setting setting) {
