@@ -116,6 +116,14 @@ static void offer_zoom(const Map *map) {
     }
 }
 
+static const char *describe(const Map *map) {
+    Scene *scene = map->scene;
+    const char *size = keep(scene, spell_size(map->cell_bytes));
+    if (scene->model->collecting.is_active) return format(scene, _("%s to a cell; grey is garbage"), size);
+    return format(scene, _("%s objects, %s to a cell; grey is garbage"),
+                  format_count(scene, map->space->objects->len), size);
+}
+
 void draw_space_map(Scene *scene, Rect area, SpaceId id) {
     const ModelSpace *space = &scene->model->heap.spaces[id];
     Rect legend = cut_bottom(&area, area.height >= LEGEND_HEIGHT + SMALLEST_PITCH ? LEGEND_HEIGHT : 0);
@@ -136,8 +144,6 @@ void draw_space_map(Scene *scene, Rect area, SpaceId id) {
     draw_end(scene->list);
     offer_zoom(&map);
     draw_markers(&map);
-    put_text(scene, legend, ALIGN_LEFT, sans(12), scene->theme->muted,
-             format(scene, _("%s objects, %s to a cell; grey is garbage"),
-                    format_count(scene, space->objects->len), keep(scene, spell_size(map.cell_bytes))));
+    put_text(scene, legend, ALIGN_LEFT, sans(12), scene->theme->muted, describe(&map));
     g_array_append_val(scene->obstacles.labels, area);
 }

@@ -87,6 +87,7 @@ static const char *second_line(Scene *scene, const ModelObject *object, float wi
     const char *parts[] = {note_on(scene, object), note_on_contents(scene, object),
                            keep(scene, spell_size(object->size))};
     const char *line = NULL;
+    if (parts[0] && parts[0] == scene->explanation->formula) return parts[0];
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         const char *longer = line && parts[i] ? format(scene, "%s · %s", line, parts[i]) : parts[i];
         if (longer && (!line || measure(scene, NOTE_FONT, longer) <= width)) line = longer;
