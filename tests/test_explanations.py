@@ -32,7 +32,7 @@ class Explanations(TestCase):
     def test_dispatch_and_types(self):
         self.assert_said(
             [self.write("Main.java", DISPATCH)],
-            "which loads Dog.",
+            "First the class Dog is initialized.",
             "(Dog), so Dog.name() is called.",
             "which inherits it from Animal.",
             "Calls Polite.greet() on",
@@ -42,6 +42,9 @@ class Explanations(TestCase):
             "is not an instance of Integer, so a ClassCastException is thrown.",
             "so the thread dies.",
         )
+
+    def test_a_first_use_loads_the_class(self):
+        self.assert_said(["classes/InitOrder.java"], "which loads Child.", "Constants get their values")
 
     def test_a_heap_that_fills_up(self):
         self.assert_said(

@@ -110,7 +110,10 @@ static void take_supertype(Scene *scene, Rect *row, const char *keyword, const M
         row->width = 0;
         return;
     }
-    if (*keyword) take_left(scene, row, font, scene->theme->muted, keyword);
+    if (*keyword == ',')
+        *row = (Rect){row->x - 7, row->y, row->width + 7,
+                      row->height}; /* it follows the name before it with no gap */
+    take_left(scene, row, font, scene->theme->muted, keyword);
     Rect name = take_left(scene, row, font, scene->theme->metaspace.ink, supertype->short_name);
     scene_on_click(scene, name, open_class(supertype));
     scene_help(scene, name, supertype->name,
@@ -125,7 +128,7 @@ static void draw_title(Scene *scene, Rect row, const ModelClass *class) {
                format(scene, _("Defined by: %s"), keep(scene, spell_loader(class->loader))));
     if (class->super && !is_interface) take_supertype(scene, &row, "extends", class->super);
     for (uint16_t i = 0; i < class->interface_count; i++)
-        take_supertype(scene, &row, i ? "" : is_interface ? "extends" : "implements", class->interfaces[i]);
+        take_supertype(scene, &row, i ? "," : is_interface ? "extends" : "implements", class->interfaces[i]);
     const char *note = format(scene, _("in the metaspace of %s"), keep(scene, spell_loader(class->loader)));
     if (class->loader->kind != LOADER_CUSTOM) note = _("in metaspace");
     if (measure(scene, sans(13), note) + 10 <= row.width)

@@ -163,6 +163,7 @@ static void take_note(Scene *scene, Rect *row, LoaderLook look, float title_widt
     } else if (is_unreachable(scene->model, loader)) {
         longer = format(scene, _("unreachable · %s"), size);
     }
+    if (measure(scene, sans(13), note) + MIN(title_width, 70) > row->width) return;
     if (longer && measure(scene, sans(13), longer) + title_width + 8 <= row->width) note = longer;
     take_right(scene, row, is_active ? medium(13) : sans(13),
                is_active ? scene->theme->touch.ink : scene->theme->muted, note);

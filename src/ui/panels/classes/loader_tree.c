@@ -4,10 +4,11 @@
 #include "ui/panels/classes/loader_box.h"
 
 #define LINK_HEIGHT 24.0F
+#define LINK_INSET 40.0F
 #define SIBLING_GAP 7.0F
 #define INDENT 22.0F
 
-enum { MOST_IN_FULL = 4, MOST_INDENTS = 3 };
+enum { MOST_IN_FULL = 4 };
 
 typedef struct {
     LoaderLook look; /* its loader is NULL if there is none of this id */
@@ -87,7 +88,8 @@ static Node *next_in_order(const Tree *tree, Node *node) {
 static void place_nodes(Tree *tree, float width) {
     for (Node *node = next_in_order(tree, tree->nodes); node; node = next_in_order(tree, node)) {
         const Node *parent = parent_of(tree, node);
-        float x = MIN(parent->rect.x + (node->has_siblings ? INDENT : 0), MOST_INDENTS * INDENT);
+        float x = MIN(parent->rect.x + (node->has_siblings ? INDENT : 0),
+                      MAX(1, floorf(width / 5 / INDENT)) * INDENT);
         float y = parent == tree->nodes && tree->height == 0
                       ? 1
                       : tree->height + (node->has_siblings ? SIBLING_GAP : LINK_HEIGHT);
@@ -115,34 +117,48 @@ static Way way_above(const Tree *tree, const Node *node) {
     return is_on_path && parent->look.has_missed ? WAY_DOWN : WAY_NONE;
 }
 
+/* From the child to its parent, cut off just outside what is in sight. Returns how many points it has. */
+static size_t route_link(Rect child, Rect parent, bool has_siblings, Rect sight, Position points[4]) {
+    float top = sight.y - LINK_HEIGHT,
+          y = MIN(child.y + LOADER_TITLE_HEIGHT / 2, rect_bottom(sight) + LINK_HEIGHT);
+    float below_parent = MAX(rect_bottom(parent) + 2, top), gutter = child.x - INDENT / 2 - 2;
+    if (!has_siblings) {
+        points[0] = (Position){child.x + LINK_INSET, child.y - 2};
+        points[1] = (Position){child.x + LINK_INSET, below_parent};
+        return 2;
+    }
+    points[0] = (Position){child.x - 2, y};
+    points[1] = (Position){gutter, y};
+    points[2] = (Position){gutter, below_parent};
+    if (child.x > parent.x) return 3;
+    points[2].y = MAX(rect_bottom(parent) - 7, top); /* there was no room left to indent the child */
+    points[3] = (Position){parent.x - 2, points[2].y};
+    return 4;
+}
+
 /* At rest a link points to the parent, as the loader's field does. */
 static void draw_link(const Tree *tree, Rect content, const Node *node, Way way) {
     Scene *scene = tree->scene;
+    const Theme *theme = scene->theme;
     Rect child = within(content, node->rect), parent = within(content, parent_of(tree, node)->rect);
-    Rect clip = scene->list->clip;
-    if (rect_bottom(parent) > rect_bottom(clip) || child.y + LOADER_TITLE_HEIGHT < clip.y) return;
-    bool is_indented = child.x > parent.x;
-    float x = parent.x + (is_indented ? INDENT / 2 - 2 : 2 * INDENT);
-    float y = is_indented ? child.y + LOADER_TITLE_HEIGHT / 2 : child.y - 2;
-    Position top = {x, MAX(rect_bottom(parent) + 2, clip.y - 20)},
-             corner = {x, MIN(y, rect_bottom(clip) + 20)};
-    Position end = is_indented ? (Position){child.x - 2, corner.y} : corner;
-    Position up[] = {end, corner, top}, down[] = {top, corner, end};
-    Style style = {.stroke = way ? scene->theme->touch.ink
-                                 : color_mix(scene->theme->metaspace.ink, scene->theme->panel, 0.35F),
+    Rect sight = scene->list->clip;
+    if (rect_bottom(parent) > rect_bottom(sight) || child.y + LOADER_TITLE_HEIGHT < sight.y) return;
+    Position up[4], down[4];
+    size_t count = route_link(child, parent, node->has_siblings, sight, up);
+    for (size_t i = 0; i < count; i++) down[i] = up[count - 1 - i];
+    Style style = {.stroke = way ? theme->touch.ink : color_mix(theme->metaspace.ink, theme->panel, 0.35F),
                    .stroke_width = way ? 2 : 1.4F};
     Key key = key_with(key_of("link", node->look.loader->id), way);
     draw_begin(scene->list, (Group){.key = key, .rect = child});
-    draw_arrow(scene->list, way == WAY_DOWN ? down : up + !is_indented, 2 + is_indented, style, key);
+    draw_arrow(scene->list, way == WAY_DOWN ? down : up, count, style, key);
     draw_end(scene->list);
     if (node->has_siblings) return;
-    Rect label = {x + 12, child.y - LINK_HEIGHT, MIN(70, rect_right(child) - x - 12), LINK_HEIGHT};
+
+    static const char *const labels[] = {N_("parent"), N_("asks"), N_("answers")};
+    Rect label = {up[0].x + 12, child.y - LINK_HEIGHT, MIN(70, child.width - LINK_INSET - 12), LINK_HEIGHT};
     scene_help(scene, label, _("Parent"),
                _("The loader that this one asks first. It is a field, and not a superclass."));
-    put_text(scene, label, ALIGN_LEFT, sans(12), way ? scene->theme->touch.ink : scene->theme->muted,
-             way == WAY_UP     ? _("asks")
-             : way == WAY_DOWN ? _("answers")
-                               : _("parent"));
+    put_text(scene, label, ALIGN_LEFT, sans(12), way ? theme->touch.ink : theme->muted, _(labels[way]));
 }
 
 static void draw_tree(Tree *tree, Rect area) {

@@ -134,12 +134,15 @@ typedef struct {
 } ItableEntry;
 
 static void list_itables(GArray *entries, GPtrArray *seen, const ModelClass *class) {
+    static const char *const without_methods[] = {"java.io.Serializable", "java.lang.Cloneable",
+                                                  "java.util.RandomAccess", NULL};
     if (class->super) list_itables(entries, seen, class->super);
     for (uint16_t i = 0; i < class->interface_count; i++) {
         const ModelClass *interface = class->interfaces[i];
         if (g_ptr_array_find(seen, interface, NULL)) continue;
         g_ptr_array_add(seen, (void *)interface);
-        if (!interface->file) g_array_append_vals(entries, &(ItableEntry){interface, NULL}, 1);
+        if (!interface->file && !g_strv_contains(without_methods, interface->name))
+            g_array_append_vals(entries, &(ItableEntry){interface, NULL}, 1);
         for (uint16_t m = 0; interface->file && m < interface->file->method_count; m++) {
             ItableEntry entry = {interface, &interface->file->methods[m]};
             if (!(entry.method->access & (ACC_STATIC | ACC_PRIVATE))) g_array_append_val(entries, entry);
