@@ -137,7 +137,7 @@ void explain_class_stage(Draft *draft) {
     const ModelClass *class = model_class(draft->model, event->class_id);
     g_auto(ClassRequest) request = class_request_find(draft->model);
     draft->out->caption = _("class loading");
-    if (class) draft_touch(draft, place_of_class(class->id));
+    if (event->stage > STAGE_LOAD) draft_touch(draft, place_of_class(event->class_id));
     switch (event->stage) {
     case STAGE_ASK: explain_asking(draft, &request); break;
     case STAGE_MISS: explain_missing(draft, &request); break;

@@ -47,13 +47,13 @@ Section fields_section(Scene *scene, const Topic *topic) {
     GArray *parts = g_array_remove_index(object_layout_of_class(class), PART_CLASS_POINTER);
     g_array_index(parts, ObjectPart, PART_MARK_WORD).size = OBJECT_HEADER_SIZE;
     Section section = {
-        PANE_FIELDS,
         _("Fields"),
         format(scene, _("%s an instance"), keep(scene, spell_size(class->instance_size))),
         _("Where each field lies in an instance. Inherited fields stay where they are. The class's "
           "own are placed by size, not in the order of the source, and fill the gaps."),
         parts->len,
         .items = parts,
+        .pane = PANE_FIELDS,
         .draw_row = draw_field_row};
     const Place *place = topic_touched(scene, PLACE_FIELD);
     const ModelObject *object = place ? model_object(scene->model, place->object) : NULL;
@@ -73,11 +73,11 @@ static void draw_static_row(Scene *scene, const Section *section, Rect row, size
 
 Section statics_section(Scene *scene, const Topic *topic) {
     const GPtrArray *statics = topic->class->statics;
-    Section section = {PANE_STATICS,
-                       _("Statics"),
+    Section section = {_("Statics"),
                        _("in the method area"),
                        _("This is where the specification puts them. HotSpot keeps them in the heap."),
                        scene->view->follows_specification ? statics->len : 0,
+                       .pane = PANE_STATICS,
                        .draw_row = draw_static_row};
     const Place *place = topic_touched(scene, PLACE_STATIC);
     for (size_t i = 0; place && place->class_id == topic->class->id && i < statics->len; i++)
@@ -96,12 +96,9 @@ static void draw_constant_row(Scene *scene, const Section *section, Rect row, si
 Section constants_section(Scene *scene, const Topic *topic) {
     const ModelClass *class = topic->class;
     if (!class->file) return (Section){0};
-    Section section = {PANE_CONSTANTS,
-                       _("Constant pool"),
-                       describe_resolution(scene, class),
-                       constant_pool_help(),
-                       .items = g_array_new(false, false, sizeof(uint16_t)),
-                       .draw_row = draw_constant_row};
+    Section section = {_("Constant pool"),     describe_resolution(scene, class),
+                       constant_pool_help(),   .items = g_array_new(false, false, sizeof(uint16_t)),
+                       .pane = PANE_CONSTANTS, .draw_row = draw_constant_row};
     const Place *place = topic_touched(scene, PLACE_CONSTANT);
     bool is_running = scene->code && scene->frame->method->owner == class;
     uint16_t latest = is_running ? latest_constant_entry(scene) : 0;

@@ -12,7 +12,7 @@ enum { MOST_IN_FULL = 4 };
 
 typedef struct {
     LoaderLook look; /* its loader is NULL if there is none of this id */
-    LoaderId first_child, next_sibling;
+    LoaderId parent, first_child, next_sibling;
     bool has_siblings;
     Rect rect; /* within the content */
 } Node;
@@ -26,8 +26,7 @@ typedef struct {
 } Tree;
 
 static Node *parent_of(const Tree *tree, const Node *node) {
-    Node *parent = &tree->nodes[node->look.loader->parent];
-    return parent->look.loader ? parent : tree->nodes;
+    return &tree->nodes[node->parent];
 }
 
 static void link_nodes(Tree *tree) {
@@ -36,6 +35,8 @@ static void link_nodes(Tree *tree) {
     for (LoaderId id = (LoaderId)tree->count; id-- > 0;) {
         Node *node = &tree->nodes[id];
         if (!node->look.loader) continue;
+        if (model_loader(tree->scene->model, node->look.loader->parent))
+            node->parent = node->look.loader->parent;
         Node *parent = parent_of(tree, node);
         node->next_sibling = parent->first_child;
         parent->first_child = id;
@@ -148,7 +149,7 @@ static void draw_link(const Tree *tree, Rect content, const Node *node, Way way)
     for (size_t i = 0; i < count; i++) down[i] = up[count - 1 - i];
     Style style = {.stroke = way ? theme->touch.ink : color_mix(theme->metaspace.ink, theme->panel, 0.35F),
                    .stroke_width = way ? 2 : 1.4F};
-    Key key = key_with(key_of("link", node->look.loader->id), way);
+    Key key = key_with(key_of("link", (uint64_t)(node - tree->nodes)), way);
     draw_begin(scene->list, (Group){.key = key, .rect = child});
     draw_arrow(scene->list, way == WAY_DOWN ? down : up, count, style, key);
     draw_end(scene->list);

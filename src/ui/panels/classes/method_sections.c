@@ -47,12 +47,12 @@ static void draw_method_row(Scene *scene, const Section *section, Rect row, size
 Section methods_section(Scene *scene, const Topic *topic) {
     const ModelClass *class = topic->class;
     Section section = {
-        PANE_METHODS,
         _("Methods"),
         _("size of the bytecode"),
         _("The methods that the class itself declares. Their bytecode is loaded with it, and all "
           "instances share it."),
         class->file ? class->file->method_count : 0,
+        .pane = PANE_METHODS,
         .draw_row = draw_method_row};
     for (size_t i = 0; i < section.count; i++) {
         if (is_running(scene, class, i) && !section.is_concerned) section.focus = i;
@@ -113,7 +113,6 @@ static void draw_vtable_row(Scene *scene, const Section *section, Rect row, size
 Section vtable_section(Scene *scene G_GNUC_UNUSED, const Topic *topic) {
     const ModelClass *class = topic->class;
     Section section = {
-        PANE_VTABLE,
         _("vtable"),
         _("whose code runs"),
         _("It starts as a copy of the superclass's, and an overriding method takes over its entry. "
@@ -121,6 +120,7 @@ Section vtable_section(Scene *scene G_GNUC_UNUSED, const Topic *topic) {
           "adds the methods that are inherited from interfaces."),
         class->vtable_length,
         .focus = MAX(class->vtable_length, 1) - 1,
+        .pane = PANE_VTABLE,
         .draw_row = draw_vtable_row};
     if (topic->call.route == ROUTE_VTABLE && topic->call.receiver == class)
         section_concern(&section, topic->call.entry);
@@ -184,13 +184,13 @@ Section itables_section(Scene *scene G_GNUC_UNUSED, const Topic *topic) {
     g_autoptr(GPtrArray) seen = g_ptr_array_new();
     list_itables(entries, seen, topic->class);
     Section section = {
-        PANE_ITABLES,
         _("itables"),
         _("for interface calls"),
         _("Unrelated classes implement the same interface, so its methods have no common index in "
           "their vtables. invokeinterface first looks for the class's itable for that interface."),
         entries->len,
         .items = entries,
+        .pane = PANE_ITABLES,
         .draw_row = draw_itable_row};
     bool is_receiver = topic->call.route == ROUTE_ITABLE && topic->call.receiver == topic->class;
     for (size_t i = 0; is_receiver && i < entries->len; i++)

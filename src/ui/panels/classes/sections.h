@@ -5,12 +5,12 @@
 
 typedef struct Section Section;
 struct Section {
-    Pane pane;
     const char *title, *note, *help;
     size_t count;      /* of rows; a section with none is left out */
     size_t focus;      /* the row to keep in sight */
     bool is_concerned; /* by the step, so it is the first to get room */
-    GArray *items;     /* whatever the rows are drawn from, or NULL */
+    Pane pane;
+    GArray *items; /* whatever the rows are drawn from, or NULL */
     const Topic *topic;
     void (*draw_row)(Scene *scene, const Section *section, Rect row, size_t index);
 };

@@ -52,6 +52,7 @@ static const char *detail_of(Scene *scene, const ModelClass *class, ClassStage s
     if (progress == PROGRESS_AHEAD) return _("not yet");
     if (progress == PROGRESS_FAILED) return _("it threw");
     if (!class) return _("under way");
+    if (stage == STAGE_VERIFY && class->loader->kind == LOADER_BOOTSTRAP) return _("trusted");
     if (!class->file) return stage == STAGE_RESOLVE ? _("when used") : _("by the JDK");
     unsigned methods = class->file->method_count, statics = class->statics->len;
     switch (stage) {
