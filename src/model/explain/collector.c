@@ -42,9 +42,12 @@ void explain_birth_in_old(Draft *draft) {
 
 static void say_why_young(Draft *draft, const Collection *collection) {
     Fit fit = draft_fit_in(draft, collection->requested, SPACE_EDEN);
-    if (collection->requested > space_of(draft, SPACE_EDEN)->capacity)
+    const ModelSpace *eden = space_of(draft, SPACE_EDEN);
+    if (collection->requested > eden->capacity)
         draft_say(draft, _("A new object of %s is bigger than Eden, and Old has only %s left."), fit.needed,
                   draft_fit_in(draft, collection->requested, SPACE_OLD).left);
+    else if (collection->cause == CAUSE_ALLOCATION_FAILURE && eden->used >= eden->capacity)
+        draft_say(draft, _("A new object needs %s, but Eden is full."), fit.needed);
     else if (collection->cause == CAUSE_ALLOCATION_FAILURE)
         draft_say(draft, _("A new object needs %s, but Eden has only %s left."), fit.needed, fit.left);
     if (!collection->is_skipped) {

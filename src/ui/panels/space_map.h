@@ -4,4 +4,4 @@
 
 #include "ui/panels/widgets.h"
 
-void draw_space_map(Scene *scene, Rect area, SpaceId space);
+void draw_space_map(Scene *scene, Rect area, SpaceId id);

@@ -7,7 +7,7 @@
 #define AXIS_HEIGHT 16.0F
 #define LOG_ROW_HEIGHT 19.0F
 
-enum { MOST_TEETH = 60, SHORTEST_SCALE = 32 };
+enum { MOST_TEETH = 60, SHORTEST_SCALE = 32, LEAST_BYTES = 256 };
 
 /* The program's run up to a collection, or up to the present. */
 typedef struct {
@@ -124,7 +124,7 @@ static void draw_chart(Scene *scene, Rect area) {
     Chart chart = {scene, area,
                    scene->model->phase == PHASE_ENDED ? MAX(present->end, 1)
                                                       : scale_for(present->end, SHORTEST_SCALE),
-                   scale_for((double)peak, KB / 4)};
+                   scale_for((double)peak, LEAST_BYTES)};
     put_text(scene, cut_top(&scale, 12), ALIGN_LEFT, sans(11.5F), theme->muted,
              keep(scene, spell_size((uint64_t)chart.top)));
     draw_box(scene->list, (Rect){area.x, area.y, area.width, 1}, filled(color_fade(theme->border, 0.6F), 0));
