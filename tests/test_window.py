@@ -52,7 +52,7 @@ class WindowTest(TestCase):
     def expect_picture(self, *arguments):
         """The window comes to show, pixel for pixel, what `record` writes."""
         recorded, shot = self.folder / "recorded.png", self.folder / "shot.png"
-        self.output("record", "-o", recorded, "--size", SIZE, *arguments, executable=PLAIN)
+        self.output("record", "-o", recorded, "--size", SIZE, *arguments, executable=PLAIN, cwd=self.folder)
         self.xdotool("mousemove", *OFF_THE_WINDOW)
 
         def differing_pixels():
