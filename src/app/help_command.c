@@ -39,7 +39,7 @@ int command_help(G_GNUC_UNUSED const Options *options, G_GNUC_UNUSED Error *erro
           "-XX:+DisableExplicitGC\n"
           "\n"
           "The run:\n"
-          "  --jdk DIR           the JDK 17 to use; otherwise JAVA_HOME, or that of java on PATH\n"
+          "  --jdk DIR           a JDK 17, 21 or 25; otherwise JAVA_HOME, or that of java on PATH\n"
           "  --encoding GBK      the encoding of source files, if it is not UTF-8\n"
           "  --into-library      step through the JDK's own code too\n"
           "  --max-steps N       stop after N steps\n"
