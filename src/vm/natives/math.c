@@ -1,4 +1,5 @@
 /* java.lang.Math, StrictMath, Float and Double */
+#include "vm/natives/strict_math.h"
 #include "vm/natives/tables.h"
 
 #include <math.h>
@@ -16,28 +17,37 @@ static double java_pow(double base, double exponent) {
     return isnan(exponent) || (fabs(base) == 1 && isinf(exponent)) ? NAN : pow(base, exponent);
 }
 
-#define UNARY_FUNCTIONS(X) \
-    X(sin)                 \
-    X(cos) X(tan) X(asin) X(acos) X(atan) X(log) X(log10) X(sqrt) X(sinh) X(cosh) X(tanh) X(expm1) X(log1p)
+/* The C library's log10 is the one of its functions that often rounds the wrong way. */
+static double rounded_log10(double x) {
+    return (double)log10l(x);
+}
 
-#define DEFINE_UNARY(function)                                            \
+#define DEFINE_UNARY(name, function)                                      \
     static bool call_##function(NativeCall *call) {                       \
         return return_slot(call, slot_double(function(call->args[0].d))); \
     }
-#define DEFINE_BINARY(function)                                                            \
+#define DEFINE_BINARY(name, function)                                                      \
     static bool call_##function(NativeCall *call) {                                        \
         return return_slot(call, slot_double(function(call->args[0].d, call->args[2].d))); \
     }
-#define AS_ROW(function) {#function, call_##function},
+#define AS_ROW(name, function) {name, call_##function},
 
-UNARY_FUNCTIONS(DEFINE_UNARY)
-DEFINE_UNARY(exp)
-DEFINE_BINARY(atan2)
-DEFINE_BINARY(remainder)
-DEFINE_BINARY(java_pow)
+/* clang-format off */
+#define TRIGONOMETRY(UNARY) UNARY("sin", sin) UNARY("cos", cos) UNARY("tan", tan)
 
-const Native strict_math_natives[] = {
-    UNARY_FUNCTIONS(AS_ROW){"atan2", call_atan2}, {"IEEEremainder", call_remainder}, {0}};
+/* These are native on JDK 17, and written in Java from 21. */
+#define STRICT_MATH(UNARY, BINARY) \
+    UNARY("asin", strict_asin) UNARY("acos", strict_acos) UNARY("atan", strict_atan) BINARY("atan2", strict_atan2) \
+    UNARY("log", strict_log) UNARY("log10", strict_log10) UNARY("log1p", log1p) UNARY("expm1", expm1) \
+    UNARY("sinh", sinh) UNARY("cosh", cosh) UNARY("tanh", tanh) UNARY("sqrt", sqrt) BINARY("IEEEremainder", remainder)
 
-/* HotSpot replaces these two with code that is more exact than their bytecode, as the C library's is. */
-const Native math_natives[] = {{"exp", call_exp}, {"pow", call_java_pow}, {0}};
+/* HotSpot replaces these, and the trigonometry, with code that is more exact than StrictMath, as the C library is. */
+#define MATH(UNARY, BINARY) UNARY("exp", exp) UNARY("log", log) UNARY("log10", rounded_log10) BINARY("pow", java_pow)
+
+TRIGONOMETRY(DEFINE_UNARY)
+STRICT_MATH(DEFINE_UNARY, DEFINE_BINARY)
+MATH(DEFINE_UNARY, DEFINE_BINARY)
+
+const Native strict_math_natives[] = {TRIGONOMETRY(AS_ROW) STRICT_MATH(AS_ROW, AS_ROW) {0}};
+const Native math_natives[] = {TRIGONOMETRY(AS_ROW) MATH(AS_ROW, AS_ROW) {0}};
+/* clang-format on */
