@@ -8,7 +8,7 @@
 #include "vm/runtime/exceptions.h"
 
 #define C_STACK_NEEDED (128 * KB)
-enum { MOST_ARGUMENT_SLOTS = 16 };
+enum { MOST_ARGUMENT_SLOTS = 20 };
 
 bool call_has_room(const Thread *thread) {
     return fiber_stack_left(thread->fiber) >= (thread->is_in_reserve ? C_STACK_NEEDED : 2 * C_STACK_NEEDED);

@@ -173,7 +173,7 @@ static bool get_version(NativeCall *call) {
 
 static bool declare_support(NativeCall *call) {
     static const char *const supported[] = {"currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport",
-                                            "synchronizerUsageSupport"};
+                                            "objectMonitorUsageSupport", "synchronizerUsageSupport"};
     for (size_t i = 0; i < G_N_ELEMENTS(supported); i++)
         static_set(call->vm, call->method->holder, supported[i], slot_int(true));
     return true;
@@ -198,6 +198,12 @@ static bool get_uptime(NativeCall *call) {
 
 static bool get_process_id(NativeCall *call) {
     return return_long(call, getpid());
+}
+
+/* Its bytecode would ask the network for the name of this host. */
+static bool get_vm_name(NativeCall *call) {
+    g_autofree char *name = g_strdup_printf("%d@%s", getpid(), g_get_host_name());
+    return return_text(call, name);
 }
 
 static bool count_threads(NativeCall *call) {
@@ -225,6 +231,7 @@ const Native vm_management_natives[] = {
     {"getStartupTime", get_start_date},
     {"getUptime0", get_uptime},
     {"getProcessId", get_process_id},
+    {"getVmId", get_vm_name},
     {"getTotalThreadCount", count_threads},
     {"getLiveThreadCount", count_threads},
     {"getDaemonThreadCount", count_threads},
@@ -233,6 +240,26 @@ const Native vm_management_natives[] = {
     {0},
 };
 
-const Native operating_system_natives[] = {{"initialize0", native_nothing}, {0}};
+static bool count_memory(NativeCall *call) {
+    long pages = sysconf(strstr(call->method->name, "Free") ? _SC_AVPHYS_PAGES : _SC_PHYS_PAGES);
+    return return_long(call, pages * sysconf(_SC_PAGESIZE));
+}
+
+/* By the bean's contract, a negative load is one that is not known. */
+static bool get_unknown_load(NativeCall *call) {
+    return return_slot(call, slot_double(UNDEFINED));
+}
+
+const Native operating_system_natives[] = {
+    {"initialize0", native_nothing},
+    {"isUseContainerSupport", native_nothing},
+    {"getTotalMemorySize0", count_memory},
+    {"getFreeMemorySize0", count_memory},
+    {"getCommittedVirtualMemorySize0", native_minus_one},
+    {"getProcessCpuTime0", native_minus_one},
+    {"getProcessCpuLoad0", get_unknown_load},
+    {"getCpuLoad0", get_unknown_load},
+    {0},
+};
 const Native process_handle_natives[] = {
     {"getCurrentPid0", get_process_id}, {"isAlive0", native_nothing}, {0}};

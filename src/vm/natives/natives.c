@@ -34,7 +34,7 @@ static NativeFunction *find_by_name(const Class *class, const char *name) {
 NativeFunction *natives_find(const Method *method) {
     const Class *class = method->holder;
     static const char *const with_replaced_bytecode[] = {"java/awt/GraphicsEnvironment", "java/lang/Math",
-                                                         NULL};
+                                                         "sun/management/VMManagementImpl", NULL};
     bool is_native = method->access & ACC_NATIVE;
     if (class->loader->kind != LOADER_BOOTSTRAP ||
         !(is_native || g_strv_contains(with_replaced_bytecode, class->name)))

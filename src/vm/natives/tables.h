@@ -65,6 +65,7 @@
     X("jdk/internal/misc/Unsafe", unsafe_natives) \
     X("jdk/internal/misc/VM", vm_natives) \
     X("jdk/internal/perf/Perf", perf_natives) \
+    X("jdk/internal/platform/CgroupMetrics", operating_system_natives) \
     X("jdk/internal/reflect/ConstantPool", constant_pool_natives) \
     X("jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", constructor_accessor_natives) \
     X("jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", method_accessor_natives) \

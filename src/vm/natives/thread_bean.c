@@ -2,6 +2,7 @@
 #include "vm/loading/load.h"
 #include "vm/natives/tables.h"
 #include "vm/runtime/backtrace.h"
+#include "vm/threads/held_locks.h"
 #include "vm/threads/monitor.h"
 
 #define THREAD_INFO "java/lang/management/ThreadInfo"
@@ -23,14 +24,10 @@ static Ref lock_awaited_by(const Thread *thread) {
 }
 
 static Thread *owner_awaited_by(const Thread *thread, bool with_synchronizers) {
-    const Vm *vm = thread->vm;
     Ref lock = lock_awaited_by(thread);
-    if (lock && thread->awaited.kind != AWAITS_UNPARK) return monitor_owner(vm, lock);
-    const Class *ownable = g_hash_table_lookup(vm->metaspace.bootstrap->classes,
-                                               "java/util/concurrent/locks/AbstractOwnableSynchronizer");
-    if (!lock || !with_synchronizers || !ownable || !class_extends(class_of(vm, lock), ownable)) return NULL;
-    Ref owner = field_get(vm, lock, "exclusiveOwnerThread").ref;
-    return owner ? thread_of(vm, owner) : NULL;
+    if (!lock) return NULL;
+    if (thread->awaited.kind != AWAITS_UNPARK) return monitor_owner(thread->vm, lock);
+    return with_synchronizers ? synchronizer_owner(thread->vm, lock) : NULL;
 }
 
 static bool is_in_cycle(const Thread *thread, bool with_synchronizers) {
@@ -58,31 +55,103 @@ static bool find_deadlocked(NativeCall *call) {
     return return_ref(call, array);
 }
 
-static Ref info_of(Thread *thread, const Thread *target, int32_t max_depth) {
+typedef GArray *LockSearch(const Thread *thread);
+
+/* What is wanted of each thread. Without a search, no such locks are listed. */
+typedef struct {
+    int32_t max_depth;
+    LockSearch *monitors, *synchronizers;
+} Detail;
+
+static GArray *find_locks(const Thread *target, LockSearch *search, int32_t max_depth) {
+    GArray *locks = search ? search(target) : g_array_new(false, false, sizeof(HeldLock));
+    while (locks->len > 0 && g_array_index(locks, HeldLock, locks->len - 1).depth >= max_depth)
+        g_array_set_size(locks, locks->len - 1);
+    return locks;
+}
+
+/* Making the arrays may move locks and free others, so the search is repeated until they fit. */
+static bool list_locks(Thread *thread, const Thread *target, LockSearch *search, int32_t max_depth,
+                       Handle objects, Handle depths) {
+    Vm *vm = thread->vm;
+    for (int32_t count = 0;;) {
+        *objects = array_of_new(thread, vm->known.object, count);
+        *depths = *objects ? array_new(thread, known_array(vm, 'I'), count) : 0;
+        if (!*depths) return false;
+        g_autoptr(GArray) locks = find_locks(target, search, max_depth);
+        if (count != (int32_t)locks->len) {
+            count = (int32_t)locks->len;
+            continue;
+        }
+        for (int32_t i = 0; i < count; i++) {
+            HeldLock lock = g_array_index(locks, HeldLock, i);
+            array_set_ref(vm, *objects, i, lock.object);
+            array_fill(vm, *depths, (size_t)i * sizeof lock.depth,
+                       (Bytes){(uint8_t *)&lock.depth, sizeof lock.depth});
+        }
+        return true;
+    }
+}
+
+static Ref info_of(Thread *thread, const Thread *target, Detail detail) {
     OPEN_SCOPE(thread);
     const Thread *owner = owner_awaited_by(target, true);
     Handle object = handle_new(thread, target->object), lock = handle_new(thread, lock_awaited_by(target));
     Handle owner_object = handle_new(thread, owner ? owner->object : 0);
     int32_t status = field_get(thread->vm, thread_settings(thread->vm, target->object), "threadStatus").i;
-    Handle trace = handle_new(thread, stack_trace_new(thread, target, max_depth < 0 ? INT32_MAX : max_depth));
-    return *trace ? call_new(thread, THREAD_INFO,
-                             "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/"
-                             "StackTraceElement;)V",
-                             object, status, lock, owner_object, (int64_t)0, (int64_t)UNMEASURED, (int64_t)0,
-                             (int64_t)UNMEASURED, trace)
-                  : 0;
+    int32_t max_depth = detail.max_depth < 0 ? INT32_MAX : detail.max_depth;
+    Handle trace = handle_new(thread, stack_trace_new(thread, target, max_depth));
+    Handle monitors = handle_new(thread, 0), depths = handle_new(thread, 0),
+           synchronizers = handle_new(thread, 0);
+    if (!*trace || !list_locks(thread, target, detail.synchronizers, INT32_MAX, synchronizers, depths) ||
+        !list_locks(thread, target, detail.monitors, array_length(thread->vm, *trace), monitors, depths))
+        return 0;
+    return call_new(
+        thread, THREAD_INFO,
+        "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;"
+        "[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
+        object, status, lock, owner_object, (int64_t)0, (int64_t)UNMEASURED, (int64_t)0, (int64_t)UNMEASURED,
+        trace, monitors, depths, synchronizers);
+}
+
+/* A thread that has ended leaves its place null. */
+static bool fill_infos(Thread *thread, Handle ids, Handle infos, Detail detail) {
+    Vm *vm = thread->vm;
+    if (!class_ready(thread, "java/lang/StackTraceElement")) return false;
+    for (int32_t i = 0; i < array_length(vm, *ids) && !thread->exception; i++) {
+        const Thread *target = thread_with_id(thread, ((const int64_t *)array_data(vm, *ids))[i]);
+        Ref info = target ? info_of(thread, target, detail) : 0;
+        array_set_ref(vm, *infos, i, info);
+    }
+    return !thread->exception;
 }
 
 static bool get_infos(NativeCall *call) {
-    Vm *vm = call->vm;
-    if (!class_ready(call->thread, "java/lang/StackTraceElement")) return false;
-    for (int32_t i = 0; i < array_length(vm, call->args[0].ref) && !call->thread->exception; i++) {
-        const Thread *target =
-            thread_with_id(call->thread, ((const int64_t *)array_data(vm, call->args[0].ref))[i]);
-        Ref info = target ? info_of(call->thread, target, call->args[1].i) : 0;
-        array_set_ref(vm, call->args[2].ref, i, info);
+    return fill_infos(call->thread, arg_handle(call, 0), arg_handle(call, 2),
+                      (Detail){.max_depth = call->args[1].i});
+}
+
+static Ref all_ids(Thread *thread) {
+    Vm *vm = thread->vm;
+    Ref ids = array_new(thread, known_array(vm, 'J'), (int32_t)vm->scheduler.threads.length);
+    size_t offset = 0;
+    for (GList *link = vm->scheduler.threads.head; ids && link;
+         link = link->next, offset += sizeof(int64_t)) {
+        int64_t id = field_get(vm, ((Thread *)link->data)->object, "tid").l;
+        array_fill(vm, ids, offset, (Bytes){(uint8_t *)&id, sizeof id});
     }
-    return !call->thread->exception;
+    return ids;
+}
+
+static bool dump_threads(NativeCall *call) {
+    Thread *thread = call->thread;
+    Detail detail = {call->args[3].i, call->args[1].i ? held_monitors : NULL,
+                     call->args[2].i ? held_synchronizers : NULL};
+    Class *class = class_ready(thread, THREAD_INFO);
+    if (!class) return false;
+    Handle ids = call->args[0].ref ? arg_handle(call, 0) : handle_new(thread, all_ids(thread));
+    Handle infos = handle_new(thread, *ids ? array_of_new(thread, class, array_length(call->vm, *ids)) : 0);
+    return *infos && fill_infos(thread, ids, infos, detail) && return_ref(call, *infos);
 }
 
 static bool get_cpu_time(NativeCall *call) {
@@ -94,6 +163,7 @@ static bool get_cpu_time(NativeCall *call) {
 const Native thread_bean_natives[] = {
     {"getThreads", native_all_threads},
     {"getThreadInfo1", get_infos},
+    {"dumpThreads0", dump_threads},
     {"findDeadlockedThreads0", find_deadlocked},
     {"findMonitorDeadlockedThreads0", find_deadlocked},
     {"getThreadTotalCpuTime0", get_cpu_time},
