@@ -210,12 +210,3 @@ const Native class_natives[] = {
     {"desiredAssertionStatus0", desired_assertion_status},
     {0},
 };
-
-/* There is no security manager to ask, so every stack is fully trusted. */
-const Native access_controller_natives[] = {
-    {"getProtectionDomain", get_protection_domain},
-    {"getStackAccessControlContext", native_nothing},
-    {"getInheritedAccessControlContext", native_nothing},
-    {"ensureMaterializedForStackWalk", native_nothing},
-    {0},
-};

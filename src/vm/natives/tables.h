@@ -28,6 +28,7 @@
     X("java/lang/ProcessHandleImpl", process_handle_natives) \
     X("java/lang/ProcessImpl", process_natives) \
     X("java/lang/Runtime", runtime_natives) \
+    X("java/lang/SecurityManager", security_manager_natives) \
     X("java/lang/Shutdown", shutdown_natives) \
     X("java/lang/StackFrameInfo", stack_frame_info_natives) \
     X("java/lang/StackStreamFactory", stack_stream_factory_natives) \
