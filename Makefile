@@ -72,6 +72,9 @@ $(BUILD)/%.o: %.c | $(BUILD)/data_directory.h
 	@mkdir -p $(@D)
 	@$(CC) $(COMPILE) -MMD -MP -c $< -o $@
 
+# The interpreter is slower if its dispatch happens to straddle two cache lines.
+$(BUILD)/src/vm/interpreter/interpreter.o: COMPILE += -falign-loops=64
+
 # Depending on the object file is depending on every header that the source includes.
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 	@echo "tidy    $<"

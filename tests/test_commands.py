@@ -1,5 +1,7 @@
 """`state` and `trace`, with their points."""
-from harness import TestCase, demo, jvmscope
+import subprocess
+
+from harness import PLAIN, TestCase, demo, jvmscope, main_class
 
 
 def top_frame(state):
@@ -122,3 +124,24 @@ class Trace(TestCase):
         earlier = self.write("trace.jsonl", "earlier")
         self.assertEqual(jvmscope("trace", "-o", earlier, self.folder / "Missing.java").returncode, 1)
         self.assertEqual(earlier.read_text(), "earlier")
+
+
+class Run(TestCase):
+    def test_a_signal_runs_the_shutdown_hooks(self):
+        hook = 'Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("bye")));'
+        for waiting in ("for (;;) {}", "Thread.sleep(99999);", "System.in.read();"):
+            body = f'{hook} System.out.println("ready"); try {{ {waiting} }} catch (Exception e) {{}}'
+            call = [PLAIN, "run", self.write("Hook.java", main_class("Hook", body))]
+            with subprocess.Popen(call, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+                try:
+                    self.assertEqual(process.stdout.readline(), "ready\n")
+                    process.terminate()
+                    self.assertEqual((process.wait(60), process.stdout.read()), (143, "bye\n"))
+                finally:
+                    process.kill()
+
+    def test_add_opens_lets_reflection_into_the_library(self):
+        body = 'System.out.print(String.class.getDeclaredFields()[0].trySetAccessible());'
+        source = self.write("Peek.java", main_class("Peek", body))
+        self.assertEqual(self.output("run", source), "false")
+        self.assertEqual(self.output("run", "--add-opens", "java.base/java.lang=ALL-UNNAMED", source), "true")

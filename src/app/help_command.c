@@ -37,6 +37,7 @@ int command_help(G_GNUC_UNUSED const Options *options, G_GNUC_UNUSED Error *erro
           "  -XX:MetaspaceSize=21m  -XX:MaxMetaspaceSize=SIZE  -XX:CompressedClassSpaceSize=1g\n"
           "  -XX:MaxDirectMemorySize=SIZE  -XX:SoftRefLRUPolicyMSPerMB=1000  -XX:-UseTLAB  "
           "-XX:+DisableExplicitGC\n"
+          "  --add-opens java.base/java.util=ALL-UNNAMED\n"
           "\n"
           "The run:\n"
           "  --jdk DIR           a JDK 17, 21 or 25; otherwise JAVA_HOME, or that of java on PATH\n"

@@ -64,6 +64,8 @@ GPtrArray *java_command_options(const Options *options) {
     add_sizes(words, vm, !java_command_lacks_heap(options));
     add_settings(words, &vm->heap);
     for (char **flag = vm->assertions; flag && *flag; flag++) g_ptr_array_add(words, g_strdup(*flag));
+    for (char **text = vm->opens; text && *text; text++)
+        g_ptr_array_add(words, g_strconcat("--add-opens=", *text, NULL));
     for (char **text = vm->properties; text && *text; text++)
         g_ptr_array_add(words, g_strconcat("-D", *text, NULL));
     return words;

@@ -64,7 +64,7 @@ static bool refuse(const char *word, Error *error) {
             _("%s is for the permanent generation, which metaspace has replaced. Use -XX:MaxMetaspaceSize."),
             word);
     }
-    if (g_str_equal(word, "-Xmixed") || g_str_equal(word, "-Xcomp")) {
+    if (g_str_equal(word, "-Xcomp")) {
         return error_set_usage(
             error, _("%s is not supported, because jvmscope only interprets. Leave it out."), word);
     }
@@ -86,6 +86,8 @@ static bool parse_memory_flag(VmOptions *vm, const char *word, Error *error) {
     } sizes[] = {
         {"-Xms", 1, &heap->initial_size},
         {"-Xmx", 1, &heap->max_size},
+        {"-XX:InitialHeapSize=", 1, &heap->initial_size},
+        {"-XX:MaxHeapSize=", 1, &heap->max_size},
         {"-Xmn", 1, &heap->young_size},
         {"-Xss", 1, &vm->stack_size},
         {"-XX:PretenureSizeThreshold=", 0, &heap->pretenure_size_threshold},
@@ -128,6 +130,14 @@ static bool add_property(VmOptions *vm, const char *text, Error *error) {
     return true;
 }
 
+bool java_option_add_opens(Options *options, const char *value, Error *error) {
+    if (!matches("^[^/=]+/[^/=]+=[^/=,]+(,[^/=,]+)*$", value))
+        return error_set_usage(
+            error, _("--add-opens needs a value like java.base/java.util=ALL-UNNAMED, not '%s'."), value);
+    option_list_add(&options->vm.opens, value);
+    return true;
+}
+
 /* Gives the short spelling of -enableassertions and its like, or NULL for any other word. */
 static char *assertion_flag(const char *word) {
     if (matches("^-[ed](sa|a(:.+)?)$", word)) return g_strdup(word);
@@ -145,6 +155,12 @@ static char *log_flag(const char *word) {
     return matches("^-verbose(:class)?$", word) ? g_strdup("class+load,class+unload") : NULL;
 }
 
+/* These ask for what is so anyway, or allow a compiler. */
+static bool changes_nothing(const char *word) {
+    return matches("^-(Xint|Xmixed|server|XX:(\\+UseSerialGC|\\+UseCompressedOops|-DoEscapeAnalysis))$",
+                   word);
+}
+
 bool java_option_parse(Options *options, const char *word, Error *error) {
     VmOptions *vm = &options->vm;
     option_list_add(&vm->flags, word);
@@ -154,7 +170,7 @@ bool java_option_parse(Options *options, const char *word, Error *error) {
         option_list_add(&vm->assertions, assertion);
     } else if (log) {
         option_list_add(&vm->logs, log);
-    } else if (!matches("^(-Xint|-XX:\\+UseSerialGC)$", word)) { /* these two ask for what is so anyway */
+    } else if (!changes_nothing(word)) {
         if (!parse_memory_flag(vm, word, error)) return false;
         g_string_append_printf(options->vm_flags, "%s%s", options->vm_flags->len ? " " : "", word);
     }

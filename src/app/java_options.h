@@ -6,6 +6,9 @@
 /* Fails for any other word. */
 MUST_CHECK bool java_option_parse(Options *options, const char *word, Error *error);
 
+/* Takes the value of --add-opens. */
+MUST_CHECK bool java_option_add_opens(Options *options, const char *value, Error *error);
+
 /* Reads the value of option `name`. */
 MUST_CHECK bool option_read_number(const char *name, const char *text, uint64_t least, uint64_t most,
                                    uint64_t *number, Error *error);

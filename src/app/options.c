@@ -99,6 +99,7 @@ typedef enum {
     OPTION_SEED,
     OPTION_INTO_LIBRARY,
     OPTION_GC_STRESS,
+    OPTION_ADD_OPENS,
     OPTION_HELP,
     OPTION_VERSION,
 } OptionKey;
@@ -119,6 +120,7 @@ static const Option own_options[] = {
     {"-classpath", OPTION_CLASS_PATH, true, FOR_ALL},
     {"--class-path", OPTION_CLASS_PATH, true, FOR_ALL},
     {"-jar", OPTION_JAR, false, FOR_ALL},
+    {"--add-opens", OPTION_ADD_OPENS, true, FOR_ALL},
     {"--jdk", OPTION_JDK, true, FOR_ALL},
     {"--encoding", OPTION_ENCODING, true, FOR_ALL},
     {"-o", OPTION_OUTPUT, true, FOR(TRACE) | FOR(RECORD)},
@@ -156,6 +158,7 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     case OPTION_GC_STRESS: options->vm.heap.collect_at_every_allocation = true; break;
     case OPTION_HELP: options->command = COMMAND_HELP; break;
     case OPTION_VERSION: options->command = COMMAND_VERSION; break;
+    case OPTION_ADD_OPENS: return java_option_add_opens(options, given.value, error);
     case OPTION_ENCODING: return read_encoding(given, &options->encoding, error);
     case OPTION_AT: return point_parse(given.value, &options->at, error);
     case OPTION_FROM: return point_parse(given.value, &options->from, error);
@@ -321,6 +324,7 @@ void options_clear(Options *options) {
     point_clear(&options->to);
     g_strfreev(options->vm.arguments);
     g_strfreev(options->vm.properties);
+    g_strfreev(options->vm.opens);
     g_strfreev(options->vm.assertions);
     g_strfreev(options->vm.logs);
     g_strfreev(options->vm.flags);

@@ -478,7 +478,8 @@ typedef enum {
     AWAITS_NOTIFY,     /* in `object`.wait(), which is also how join() waits */
     AWAITS_TIME,       /* in sleep() */
     AWAITS_UNPARK,     /* `object` is the blocker, such as a lock's synchronizer, or 0 */
-    AWAITS_INPUT,      /* with these three, Java still calls the thread RUNNABLE */
+    AWAITS_INPUT,      /* from here on, Java still calls the thread RUNNABLE */
+    AWAITS_RESUME,     /* after Thread.suspend() */
     AWAITS_CLASS,      /* `object` is the mirror of a class that thread `initializer` is initialising */
     AWAITS_COLLECTION, /* the Reference Handler, for references to queue */
 } AwaitedKind;

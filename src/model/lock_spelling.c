@@ -60,6 +60,7 @@ char *spell_wait(const Model *model, const ModelThread *thread) {
                            : g_strdup_printf(_("%s is parked."), name);
     case WAIT_SLEEP: return g_strdup_printf(_("%s sleeps."), name);
     case WAIT_INPUT: return g_strdup_printf(_("%s waits for input."), name);
+    case WAIT_RESUME: return g_strdup_printf(_("%s is suspended until a resume()."), name);
     case WAIT_CLASS:
         return g_strdup_printf(_("%s waits for %s, which %s is initializing."), name, what,
                                wait.holder ? wait.holder->name : _("another thread"));

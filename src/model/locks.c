@@ -57,6 +57,7 @@ Wait model_wait_of(const Model *model, const ModelThread *thread) {
     case AWAITS_CLASS: return (Wait){WAIT_CLASS, object, model_thread(model, thread->awaited.initializer)};
     case AWAITS_TIME: return (Wait){.kind = WAIT_SLEEP};
     case AWAITS_INPUT: return (Wait){.kind = WAIT_INPUT};
+    case AWAITS_RESUME: return (Wait){.kind = WAIT_RESUME};
     case AWAITS_COLLECTION: return (Wait){.kind = WAIT_COLLECTION};
     default: return (Wait){.kind = WAIT_NONE};
     }

@@ -14,6 +14,7 @@ typedef enum {
     WAIT_PARK,   /* on anything else: a latch, a future, a queue */
     WAIT_SLEEP,
     WAIT_INPUT,
+    WAIT_RESUME,
     WAIT_CLASS,
     WAIT_COLLECTION,
 } WaitKind;

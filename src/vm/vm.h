@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "events/channel.h"
 
+#include <signal.h>
+
 /* Sizes are in bytes, and 0 means that the flag was not given. */
 typedef struct {
     size_t initial_size;               /* -Xms */
@@ -33,6 +35,7 @@ typedef struct {
     char **arguments;
     char **properties; /* "key=value" */
     char **assertions; /* as written: "-ea", "-da:pkg...", "-ea:Class", "-esa" */
+    char **opens;      /* the values of --add-opens */
     char **flags;      /* those of java's that were given, as written, for the program to read */
     HeapOptions heap;
     size_t stack_size;          /* -Xss */
@@ -46,6 +49,7 @@ typedef struct {
         offers_choices; /* the VM keeps in step with its viewer while another thread could be chosen to run */
     bool prints_output; /* System.out and System.err reach the process's own, besides being events */
     bool sleeps_for_real; /* when every thread sleeps, real time passes too; only without a channel */
+    const volatile sig_atomic_t *signal; /* where a handler puts the signal that ends the run; or NULL */
 } VmOptions;
 
 /* HotSpot's defaults, with System.in on standard input. */

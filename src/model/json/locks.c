@@ -19,11 +19,11 @@ static void add_lock_object(cJSON *parent, const Model *model, const ModelObject
 }
 
 void json_add_awaited(cJSON *parent, const Model *model, const ModelThread *thread) {
-    static const char *const kinds[] = {[WAIT_MONITOR] = "monitor", [WAIT_NOTIFY] = "notify",
-                                        [WAIT_JOIN] = "join",       [WAIT_LOCK] = "lock",
-                                        [WAIT_SIGNAL] = "signal",   [WAIT_PARK] = "park",
-                                        [WAIT_SLEEP] = "sleep",     [WAIT_INPUT] = "input",
-                                        [WAIT_CLASS] = "class",     [WAIT_COLLECTION] = "collection"};
+    static const char *const kinds[] = {
+        [WAIT_MONITOR] = "monitor", [WAIT_NOTIFY] = "notify",        [WAIT_JOIN] = "join",
+        [WAIT_LOCK] = "lock",       [WAIT_SIGNAL] = "signal",        [WAIT_PARK] = "park",
+        [WAIT_SLEEP] = "sleep",     [WAIT_INPUT] = "input",          [WAIT_RESUME] = "resume",
+        [WAIT_CLASS] = "class",     [WAIT_COLLECTION] = "collection"};
     Wait wait = model_wait_of(model, thread);
     if (wait.kind == WAIT_NONE) return;
     cJSON *item = cJSON_AddObjectToObject(parent, "waits_for");

@@ -32,6 +32,7 @@ void roots_visit_held(Thread *thread, RefVisitor *visit, void *context) {
     visit(context, &thread->exception);
     visit(context, &thread->contested);
     visit(context, &thread->scoped_values);
+    visit(context, &thread->stop_error);
     for (uint32_t i = 0; i < thread->handle_count; i++) visit(context, &thread->handles[i]);
     for (Frame *frame = thread->locking_frame; frame; frame = frame->next_locking)
         visit(context, &frame->lock);

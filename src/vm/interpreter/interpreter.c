@@ -5,6 +5,7 @@
 #include "vm/interpreter/call_instructions.h"
 #include "vm/interpreter/link.h"
 #include "vm/interpreter/unwind.h"
+#include "vm/threads/orders.h"
 
 static ALWAYS_INLINE Outcome execute(Registers *r, uint8_t operation) {
     const Instruction *ip = r->ip;
@@ -182,22 +183,31 @@ static ALWAYS_INLINE Outcome execute(Registers *r, uint8_t operation) {
     }
 }
 
+/* What there is to see to between two instructions. False if the thread has been stopped, and no frame
+ * handles that. */
+static bool attend(Thread *thread) {
+    const Vm *vm = thread->vm;
+    if (vm->scheduler.instruction_count >= vm->scheduler.slice_end) scheduler_yield(thread, TURN_USED_UP);
+    if (!thread_obey(thread) && !unwind(thread)) return false;
+    if (thread->frame->is_stepped && vm->tracer.step_count >= vm->tracer.deadline)
+        step_announce_instruction(thread);
+    return true;
+}
+
 /* The fuel has run out just before an instruction. Afterwards there is enough for at least that one. */
-static ALWAYS_INLINE void look_up(Registers *r) {
-    const Vm *vm = r->vm;
+static ALWAYS_INLINE bool look_up(Registers *r) {
     save(r);
-    if (vm->scheduler.instruction_count >= vm->scheduler.slice_end) scheduler_yield(r->thread, TURN_USED_UP);
-    if (r->frame->is_stepped && vm->tracer.step_count >= vm->tracer.deadline)
-        step_announce_instruction(r->thread);
+    if (!attend(r->thread)) return false;
     restore(r);
     r->fuel = r->fuel_granted = MAX(r->fuel, 1);
+    return true;
 }
 
 bool interpret(Thread *thread, Slot *result) {
     Registers registers = {.thread = thread, .vm = thread->vm}, *r = &registers;
     restore(r);
     for (;;) {
-        if (G_UNLIKELY(r->fuel == 0)) look_up(r);
+        if (G_UNLIKELY(r->fuel == 0) && !look_up(r)) break;
         r->fuel--;
         uint8_t operation = r->ip->operation;
         Outcome outcome;

@@ -81,9 +81,14 @@ static bool vm_properties(NativeCall *call) {
         {"sun.java.command", options->main_class ? options->main_class : options->class_path},
     };
     size_t count = 2 * G_N_ELEMENTS(own),
-           user_count = options->properties ? g_strv_length(options->properties) : 0;
-    const char **texts =
-        memcpy(scope_keep(thread, g_new(const char *, count + 2 * user_count)), own, sizeof own);
+           user_count = options->properties ? g_strv_length(options->properties) : 0,
+           opens_count = options->opens ? g_strv_length(options->opens) : 0;
+    const char **texts = memcpy(
+        scope_keep(thread, g_new(const char *, count + 2 * (user_count + opens_count))), own, sizeof own);
+    for (size_t i = 0; i < opens_count; i++) {
+        texts[count++] = scope_keep(thread, g_strdup_printf("jdk.module.addopens.%zu", i));
+        texts[count++] = options->opens[i];
+    }
     for (size_t i = 0; i < user_count; i++) {
         const char *property = options->properties[i];
         size_t key_length = strcspn(property, "=");

@@ -6,6 +6,7 @@
 #include "vm/runtime/backtrace.h"
 #include "vm/threads/lifecycle.h"
 #include "vm/threads/monitor.h"
+#include "vm/threads/orders.h"
 
 bool timeout_from_milliseconds(Thread *thread, int64_t milliseconds, int64_t *nanoseconds) {
     *nanoseconds =
@@ -15,6 +16,7 @@ bool timeout_from_milliseconds(Thread *thread, int64_t milliseconds, int64_t *na
 }
 
 bool check_not_interrupted(Thread *thread, const char *message) {
+    if (!thread_obey(thread)) return false;
     if (!field_get(thread->vm, thread->object, "interrupted").i) return true;
     field_set(thread->vm, thread->object, "interrupted", slot_int(false));
     return throw_new(thread, "java/lang/InterruptedException", message ? "%s" : NULL, message);
@@ -48,9 +50,27 @@ static bool sleep_for(NativeCall *call) {
 /* The flag is a Java field, and has been set already. */
 static bool interrupt(NativeCall *call) {
     Thread *target = thread_of(call->vm, call->args[0].ref);
-    AwaitedKind kind = target ? target->awaited.kind : AWAITS_NOTHING;
-    if (target) target->has_permit = true; /* as in HotSpot, an interrupt is an unpark as well */
-    if (kind == AWAITS_NOTIFY || kind == AWAITS_TIME || kind == AWAITS_UNPARK) scheduler_wake(target);
+    if (!target) return true;
+    target->has_permit = true; /* as in HotSpot, an interrupt is an unpark as well */
+    scheduler_interrupt(target);
+    return true;
+}
+
+static bool stop(NativeCall *call) {
+    Thread *target = thread_of(call->vm, call->args[0].ref);
+    if (target) thread_order_stop(target, call->args[1].ref);
+    return thread_obey(call->thread);
+}
+
+static bool suspend(NativeCall *call) {
+    Thread *target = thread_of(call->vm, call->args[0].ref);
+    if (target) thread_order_suspend(target);
+    return thread_obey(call->thread);
+}
+
+static bool resume(NativeCall *call) {
+    Thread *target = thread_of(call->vm, call->args[0].ref);
+    if (target) thread_order_resume(target);
     return true;
 }
 
@@ -131,6 +151,9 @@ const Native thread_natives[] = {
     {"yield", yield},
     {"sleep", sleep_for},
     {"interrupt0", interrupt},
+    {"stop0", stop},
+    {"suspend0", suspend},
+    {"resume0", resume},
     {"holdsLock", holds_lock},
     {"setNativeName", rename_thread},
     {"getThreads", native_all_threads},

@@ -1,5 +1,6 @@
 #include "vm/runtime/world.h"
 
+#include "vm/threads/lifecycle.h"
 #include "vm/threads/thread.h"
 
 #include <errno.h>
@@ -52,10 +53,19 @@ void world_poll_input(Vm *vm) {
     if (vm->world.readers.head && has_input(vm, 0)) scheduler_wake_all(&vm->world.readers);
 }
 
+void world_poll_signal(Vm *vm) {
+    if (!vm->options.signal || !*vm->options.signal || vm->world.has_seen_signal ||
+        vm->phase != PHASE_PROGRAM)
+        return;
+    vm->world.has_seen_signal = true;
+    thread_start_signal_handler(vm);
+}
+
+/* A signal cuts it short. */
 static void idle_for_real(Vm *vm, int64_t nanoseconds) {
     if (!vm->world.readers.head) {
-        g_usleep((gulong)(nanoseconds / 1000));
-        vm->world.idle_time += nanoseconds;
+        struct timespec time = {nanoseconds / NANOSECONDS_PER_SECOND, nanoseconds % NANOSECONDS_PER_SECOND};
+        if (nanosleep(&time, NULL) == 0) vm->world.idle_time += nanoseconds;
         return;
     }
     int64_t start = g_get_monotonic_time();

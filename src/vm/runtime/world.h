@@ -14,9 +14,10 @@
 #define NANOSECONDS_PER_SECOND INT64_C(1000000000)
 
 typedef struct {
-    int64_t start_date;    /* nanoseconds since 1970 */
-    int64_t idle_time;     /* nanoseconds in which no thread ran */
-    GQueue readers;        /* threads that wait for input */
+    int64_t start_date; /* nanoseconds since 1970 */
+    int64_t idle_time;  /* nanoseconds in which no thread ran */
+    GQueue readers;     /* threads that wait for input */
+    bool has_seen_signal;
     GHashTable *resources; /* see world_own */
 } World;
 
@@ -32,6 +33,9 @@ void world_idle(Vm *vm, int64_t nanoseconds);
 
 /* Wakes the threads that wait for input, if there is some. */
 void world_poll_input(Vm *vm);
+
+/* Starts the shutdown, if the process has been told to end. */
+void world_poll_signal(Vm *vm);
 
 /* Like read(2) on System.in, but only the calling thread waits. */
 ssize_t world_read_input(Thread *thread, uint8_t *buffer, size_t size);

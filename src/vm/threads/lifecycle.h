@@ -9,5 +9,8 @@ MUST_CHECK bool thread_start(Thread *starter, Ref object);
 /* Makes the java.lang.Thread for a thread that the VM itself has started. */
 MUST_CHECK bool thread_attach(Thread *thread, Handle group, const char *name);
 
+/* Has a new thread run the shutdown hooks and exit, for the signal in the VM's options. */
+void thread_start_signal_handler(Vm *vm);
+
 /* Reports a pending exception, and wakes those that joined the thread. */
 void thread_end(Thread *thread);

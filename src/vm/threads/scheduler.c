@@ -1,6 +1,6 @@
 #include "vm/threads/scheduler.h"
 
-#include "vm/threads/thread.h"
+#include "vm/threads/orders.h"
 
 enum { SHORTEST_SLICE = 10000, LONGEST_SLICE = 30000, FIRST_FREE_JAVA_ID = 4 };
 
@@ -89,6 +89,11 @@ void scheduler_wake_all(GQueue *queue) {
     while (queue->head) scheduler_wake(queue->head->data);
 }
 
+void scheduler_interrupt(Thread *thread) {
+    AwaitedKind kind = thread->awaited.kind;
+    if (kind == AWAITS_NOTIFY || kind == AWAITS_TIME || kind == AWAITS_UNPARK) scheduler_wake(thread);
+}
+
 static gint compare_wake_times(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused) {
     const Thread *x = a, *y = b;
     if (x->wake_time != y->wake_time) return x->wake_time < y->wake_time ? -1 : 1;
@@ -114,6 +119,7 @@ static bool begin_slice(Vm *vm) {
         scheduler_wake(sleeper);
     }
     world_poll_input(vm);
+    world_poll_signal(vm);
     scheduler->slice_end = scheduler->instruction_count +
                            (uint64_t)g_rand_int_range(scheduler->random, SHORTEST_SLICE, LONGEST_SLICE);
     return tracer_poll_viewer(vm);
@@ -175,6 +181,7 @@ void scheduler_run(Vm *vm) {
         Thread *thread = next->data;
         if (thread->id != vm->scheduler.turn.thread) trace_turn(thread);
         vm->scheduler.turn.thread = thread->id;
+        if (thread_has_orders(thread)) vm->scheduler.slice_end = vm->scheduler.instruction_count;
         thread->run_time -= world_uptime(vm);
         fiber_enter(thread->fiber);
         thread->run_time += world_uptime(vm);

@@ -50,3 +50,6 @@ void scheduler_requeue(Thread *thread, Awaited awaited, GQueue *queue);
 void scheduler_wake(Thread *thread);
 void scheduler_wake_first(GQueue *queue);
 void scheduler_wake_all(GQueue *queue);
+
+/* Ends a sleep, a wait() or a park, and no other wait. */
+void scheduler_interrupt(Thread *thread);

@@ -16,6 +16,7 @@ struct Thread {
     Ref exception;     /* the pending one, or 0 */
     Ref scoped_values; /* the JDK's cache of them */
     Ref contested;     /* the object whose monitor it waits for, or waits in */
+    Ref stop_error;    /* see orders.h */
     Ref *handles;      /* see handle_new */
     uint32_t handle_count;
     GPtrArray *scratch;   /* see scope_keep */
@@ -28,7 +29,7 @@ struct Thread {
 
     ThreadId id;
     ThreadState state;
-    bool is_daemon, is_system;
+    bool is_daemon, is_system, is_suspended;
     Awaited awaited;
     bool has_permit; /* from unpark */
     GList among_all, in_queue;
