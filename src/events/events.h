@@ -8,6 +8,7 @@
 #pragma once
 
 #include "base/common.h"
+#include "events/mark_layout.h"
 
 /* An object's number, which survives every move; 0 is null. The program's objects count from 1, and those of
  * the runtime region have the top bit set. */
@@ -214,12 +215,6 @@ typedef struct {
 } GcFinishEvent;
 
 /* ---- The run ---- */
-
-/* What differs between JDKs in HotSpot's mark word. */
-typedef struct {
-    uint8_t hash_shift;
-    bool locks_in_place; /* a thin lock changes only the lock bits, and does not put an address there */
-} MarkLayout;
 
 /* Forget loaders, classes, methods, objects, roots and threads: a description of them all follows, up to the
  * next step or the end. What has been printed and what has happened so far still holds. */

@@ -4,11 +4,6 @@
 
 #include "model/model.h"
 
-enum { LOCK_BITS = 2, AGE_SHIFT = 3, AGE_BITS = 4, HASH_BITS = 31 };
-
-/* The lowest two bits. */
-typedef enum { LOCK_THIN, LOCK_NONE, LOCK_INFLATED, LOCK_COLLECTOR } LockBits;
-
 typedef struct {
     LockBits lock;
     bool is_displaced; /* the other bits are an address or the collector's, and age and hash lie elsewhere */

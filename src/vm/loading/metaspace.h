@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     Ref object;
     const char *name, *version;
+    bool has_location; /* one that is made at run time, as for a proxy, has none */
 } Module;
 
 struct Loader {

@@ -110,6 +110,7 @@ static bool define_module(NativeCall *call) {
     module->name = arena_strdup(&loader->arena, string_text(thread, field_get(vm, object, "name").ref));
     if (call->args[2].ref)
         module->version = arena_strdup(&loader->arena, string_text(thread, call->args[2].ref));
+    module->has_location = call->args[3].ref;
     roots_add(vm, loader, &module->object, object);
     for (int32_t i = 0; packages && i < array_length(vm, packages); i++) {
         char *package = arena_strdup(&loader->arena, internal_name(thread, array_get_ref(vm, packages, i)));
@@ -147,14 +148,19 @@ static bool set_unnamed_module(NativeCall *call) {
 static bool get_package_location(NativeCall *call) {
     const Module *module = g_hash_table_lookup(call->vm->metaspace.bootstrap->packages,
                                                string_text(call->thread, call->args[0].ref));
-    return !module || return_text(call, scope_keep(call->thread, g_strconcat("jrt:/", module->name, NULL)));
+    return !module || !module->has_location ||
+           return_text(call, scope_keep(call->thread, g_strconcat("jrt:/", module->name, NULL)));
 }
 
 static bool get_package_names(NativeCall *call) {
-    guint count;
-    gpointer *names = scope_keep(
-        call->thread, g_hash_table_get_keys_as_array(call->vm->metaspace.bootstrap->packages, &count));
-    return return_ref(call, string_array_from_outside(call->thread, (const char *const *)names, count));
+    const Loader *loader = call->vm->metaspace.bootstrap;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    GHashTableIter packages;
+    g_hash_table_iter_init(&packages, loader->packages);
+    for (gpointer name, module; g_hash_table_iter_next(&packages, &name, &module);)
+        if (((const Module *)module)->has_location) g_ptr_array_add(names, name);
+    return return_ref(call,
+                      string_array_from_outside(call->thread, (const char *const *)names->pdata, names->len));
 }
 
 const Native boot_loader_natives[] = {

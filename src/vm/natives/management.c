@@ -215,6 +215,14 @@ static bool count_threads(NativeCall *call) {
                                        (strstr(name, "Daemon") ? scheduler->non_daemon_count : 0));
 }
 
+static bool get_peak_thread_count(NativeCall *call) {
+    return return_long(call, call->vm->scheduler.peak_count);
+}
+
+static bool logs_classes(NativeCall *call) {
+    return return_int(call, log_is_on(&call->vm->log, "class,load", LOG_INFO));
+}
+
 static bool logs_collections(NativeCall *call) {
     return return_int(call, log_is_on(&call->vm->log, "gc", LOG_INFO));
 }
@@ -235,6 +243,8 @@ const Native vm_management_natives[] = {
     {"getTotalThreadCount", count_threads},
     {"getLiveThreadCount", count_threads},
     {"getDaemonThreadCount", count_threads},
+    {"getPeakThreadCount", get_peak_thread_count},
+    {"getVerboseClass", logs_classes},
     {"getVerboseGC", logs_collections},
     {"getVmArguments0", native_vm_arguments},
     {0},

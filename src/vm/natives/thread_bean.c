@@ -160,7 +160,13 @@ static bool get_cpu_time(NativeCall *call) {
                                     : UNMEASURED);
 }
 
+static bool reset_peak(NativeCall *call) {
+    call->vm->scheduler.peak_count = call->vm->scheduler.threads.length;
+    return true;
+}
+
 const Native thread_bean_natives[] = {
+    {"resetPeakThreadCount0", reset_peak},
     {"getThreads", native_all_threads},
     {"getThreadInfo1", get_infos},
     {"dumpThreads0", dump_threads},

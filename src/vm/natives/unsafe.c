@@ -4,6 +4,7 @@
 #include "vm/natives/reflected.h"
 #include "vm/natives/tables.h"
 #include "vm/natives/unsafe_guard.h"
+#include "vm/threads/monitor.h"
 
 #include <stdlib.h>
 
@@ -41,7 +42,14 @@ static bool guard_value(const NativeCall *call, char type, AccessKind kind) {
 
 static bool get(NativeCall *call) {
     char type = call->method->result_type;
-    return guard_value(call, type, ACCESS_READ) && return_slot(call, value_load(address_of(call, 1), type));
+    if (!guard_value(call, type, ACCESS_READ)) return false;
+    Ref object = call->args[1].ref;
+    uint64_t offset = call->args[2].bits;
+    if (!object || offset >= sizeof(uint64_t))
+        return return_slot(call, value_load(address_of(call, 1), type));
+    uint64_t header[2] = {monitor_mark_word(call->vm, object)};
+    memcpy(&header[1], object_address(call->vm, object, sizeof header[0]), sizeof header[1]);
+    return return_slot(call, value_load((uint8_t *)header + offset, type));
 }
 
 static bool put(NativeCall *call) {

@@ -4,6 +4,8 @@
 
 #include "vm/runtime/exceptions.h"
 
+#define MADE_UP_ADDRESS UINT64_C(0x7f0000000000)
+
 static Monitor *monitor_at(const Vm *vm, Ref object) {
     return vm->scheduler.monitors->pdata[object_at(vm, object)->monitor];
 }
@@ -62,6 +64,19 @@ Thread *monitor_owner(const Vm *vm, Ref object) {
 
 bool monitor_is_held(const Thread *thread, Ref object) {
     return monitor_owner(thread->vm, object) == thread;
+}
+
+uint64_t monitor_mark_word(Vm *vm, Ref object) {
+    const Object *header = object_at(vm, object);
+    const Monitor *monitor = monitor_at(vm, object);
+    MarkLayout layout = vm->jdk->mark_layout;
+    LockBits lock = !monitor                                           ? LOCK_NONE
+                    : monitor->user_count > 1 || !monitor->state.owner ? LOCK_INFLATED
+                                                                       : LOCK_THIN;
+    if (lock == LOCK_INFLATED || (lock == LOCK_THIN && !layout.locks_in_place))
+        return MADE_UP_ADDRESS + (uint64_t)header->monitor * WORD_SIZE + lock;
+    uint64_t hash = header->is_hashed ? (uint64_t)object_identity_hash(vm, object) : 0;
+    return hash << layout.hash_shift | (uint64_t)header->age << AGE_SHIFT | lock;
 }
 
 static Monitor *owned(Thread *thread, Ref object) {

@@ -15,6 +15,9 @@ MUST_CHECK bool monitor_exit(Thread *thread, Ref object);
 Thread *monitor_owner(const Vm *vm, Ref object); /* or NULL */
 bool monitor_is_held(const Thread *thread, Ref object);
 
+/* The mark word that HotSpot would have, for a program that reads it. An address in it is made up. */
+uint64_t monitor_mark_word(Vm *vm, Ref object);
+
 /* An interrupt ends the wait, but is for the caller to notice. */
 MUST_CHECK bool monitor_wait(Thread *thread, Ref object, int64_t nanoseconds);
 MUST_CHECK bool monitor_notify(Thread *thread, Ref object, bool wakes_all);

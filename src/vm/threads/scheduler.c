@@ -40,6 +40,7 @@ void scheduler_add(Thread *thread) {
     g_ptr_array_add(scheduler->by_id, thread);
     g_queue_push_tail_link(&scheduler->threads, &thread->among_all);
     scheduler->non_daemon_count += !thread->is_daemon;
+    scheduler->peak_count = MAX(scheduler->peak_count, scheduler->threads.length);
     trace_wait(thread);
     make_ready(thread);
 }

@@ -16,7 +16,7 @@ typedef struct {
     GPtrArray *by_id;
     GSequence *timers; /* of Thread, soonest first */
     GRand *random;
-    uint32_t non_daemon_count;
+    uint32_t non_daemon_count, peak_count;
     int64_t next_java_id; /* the JDK counts Thread.threadId() up in here */
     GPtrArray *monitors;  /* see monitor.c */
     GArray *free_monitors;

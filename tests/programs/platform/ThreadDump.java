@@ -55,6 +55,8 @@ public class ThreadDump {
         System.out.println(threads.dumpAllThreads(false, false)[0].getThreadName() + " " + lock.isLocked());
 
         System.out.println(ManagementFactory.getRuntimeMXBean().getName().startsWith(ProcessHandle.current().pid() + "@"));
+        threads.resetPeakThreadCount();
+        System.out.println((threads.getPeakThreadCount() > 1) + " " + ManagementFactory.getClassLoadingMXBean().isVerbose());
         var machine = (com.sun.management.OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
         System.out.println(machine.getName() + " " + (machine.getAvailableProcessors() > 0) + " " + (machine.getTotalMemorySize() > 0));
     }
