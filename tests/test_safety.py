@@ -57,5 +57,6 @@ class Limits(TestCase):
             self.assertEqual([result.split(":")[0] for result in wild], ["java.lang.InternalError"], results)
             self.assertIn("does not run network code", results["socket"], version)
             self.assertRegex(results["process"], "IOException: .*does not start child processes")
+            self.assertIn("does not watch folders", results["watch"])
             self.assertIn("does not run AWT", results["window"])
             self.assertIn("cannot load native libraries", results["library"])

@@ -40,6 +40,7 @@ public class OutOfBounds {
         attempt("socket", () -> new Socket().getReceiveBufferSize());
         attempt("process", () -> new ProcessBuilder("true").start());
         attempt("window", () -> new java.awt.Frame());
+        attempt("watch", () -> java.nio.file.FileSystems.getDefault().newWatchService());
         attempt("library", () -> { System.load(System.getProperty("java.home") + "/lib/libjava.so"); return "loaded"; });
     }
 }

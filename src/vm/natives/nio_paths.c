@@ -1,9 +1,9 @@
 /* sun.nio.fs.UnixNativeDispatcher, which stands behind java.nio.file.Files. Each native is one system call.
  * Paths arrive as C strings in native memory, and a failure is a UnixException with the errno. */
 #include "vm/natives/files.h"
+#include "vm/natives/nio_errors.h"
 #include "vm/natives/tables.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
 #include <pwd.h>
@@ -13,10 +13,6 @@
 #include <unistd.h>
 
 #define COPY_BUFFER_SIZE (64 * KB)
-
-static bool throw_errno(NativeCall *call) {
-    return throw_object(call->thread, call_new(call->thread, "sun/nio/fs/UnixException", "(I)V", errno));
-}
 
 /* Newer JDKs have given two natives an int result, for the errno. */
 static bool fail_with_errno(NativeCall *call) {
@@ -206,6 +202,22 @@ static bool group_name(NativeCall *call) {
     return return_bytes(call, group ? group->gr_name : NULL);
 }
 
+static bool user_id(NativeCall *call) {
+    const struct passwd *user = getpwnam(arg_pointer(call, 0));
+    return return_int(call, user ? (int32_t)user->pw_uid : -1);
+}
+
+static bool group_id(NativeCall *call) {
+    const struct group *group = getgrnam(arg_pointer(call, 0));
+    return return_int(call, group ? (int32_t)group->gr_gid : -1);
+}
+
+/* The JDK copes with a file system that has no extended attributes. */
+static bool refuse_attribute(NativeCall *call) {
+    errno = g_str_has_prefix(call->method->name, "fset") ? ENOTSUP : ENODATA;
+    return throw_errno(call);
+}
+
 /* An open directory is the sorted list of its names, and how many of them have been read. */
 typedef struct {
     GPtrArray *names;
@@ -267,6 +279,11 @@ const Native unix_dispatcher_natives[] = {
     {"futimens", set_file_times},
     {"getpwuid", user_name},
     {"getgrgid", group_name},
+    {"getpwnam0", user_id},
+    {"getgrnam0", group_id},
+    {"fgetxattr0", refuse_attribute},
+    {"fsetxattr0", refuse_attribute},
+    {"fremovexattr0", refuse_attribute},
     {"flistxattr", native_nothing},
     {"opendir0", open_directory},
     {"readdir", read_directory},

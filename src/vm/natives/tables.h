@@ -88,9 +88,11 @@
     X("sun/nio/ch/IOUtil", io_util_natives) \
     X("sun/nio/ch/NativeThread", native_thread_natives) \
     X("sun/nio/ch/UnixFileDispatcherImpl", file_channel_natives) \
+    X("sun/nio/fs/LinuxNativeDispatcher", file_store_natives) \
     X("sun/nio/fs/LinuxNativeDispatcher", linux_dispatcher_natives) \
     X("sun/nio/fs/UnixCopyFile", unix_copy_natives) \
     X("sun/nio/fs/UnixFileSystem", unix_copy_natives) \
+    X("sun/nio/fs/UnixNativeDispatcher", file_store_natives) \
     X("sun/nio/fs/UnixNativeDispatcher", unix_dispatcher_natives)
 /* clang-format on */
 

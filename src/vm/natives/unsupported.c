@@ -18,6 +18,10 @@ static const struct {
     {"sun/nio/ch/EPoll", LINK_ERROR, NO_NETWORK},
     {"sun/nio/ch/UnixDomainSockets", LINK_ERROR, NO_NETWORK},
     {"sun/nio/ch/UnixDispatcher", LINK_ERROR, NO_NETWORK},
+    {"sun/nio/fs/LinuxWatchService", "java/lang/UnsupportedOperationException",
+     "jvmscope does not watch folders for changes"},
+    {"jdk/internal/vm/ForeignLinker", LINK_ERROR, "jvmscope does not call foreign functions"},
+    {"jdk/internal/misc/ScopedMemory", LINK_ERROR, "jvmscope does not close shared arenas of foreign memory"},
     {"java/awt/", LINK_ERROR, NO_WINDOWS},
     {"sun/awt/", LINK_ERROR, NO_WINDOWS},
 };
