@@ -48,6 +48,8 @@ static void draw_age(const Histogram *histogram, uint32_t age, uint64_t younger)
     draw_box(scene->list, bar, filled(color_fade(theme->survivor.ink, bytes ? 1 : 0), 2));
     const char *size = keep(scene, spell_size(bytes));
     Rect above = {column.x, bar.y - 15, column.width, 14};
+    float desired = y_of(histogram, scene->model->heap.limits.desired_survivor_size);
+    if (desired > above.y && desired < bar.y) above.y = desired - 15; /* clear of the dashed line */
     if (bytes && above.y > column.y + 18 && measure(scene, medium(11), size) <= column.width)
         put_text(scene, above, ALIGN_CENTER, medium(11), theme->survivor.ink, size);
     if (column.width >= 17 || age % 2)
