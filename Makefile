@@ -46,12 +46,12 @@ test:
 	@BUILD=$(BUILD) python3 -B tests/run.py $(ONLY)
 
 lint: $(ALL_SOURCES:%.c=$(BUILD)/%.tidy)
-	clang-format --dry-run --Werror $(shell find src tests -name '*.[ch]')
+	@clang-format --dry-run --Werror $(shell find src tests -name '*.[ch]')
 	shellcheck .ci/run scripts/*
 	flake8 tests
 
 format:
-	clang-format -i $(shell find src tests -name '*.[ch]')
+	@clang-format -i $(shell find src tests -name '*.[ch]')
 
 clean:
 	rm -rf $(BUILD)

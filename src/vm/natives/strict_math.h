@@ -1,4 +1,5 @@
-/* Functions whose every bit StrictMath prescribes. The C library's are a little more exact, and so print otherwise. */
+/* Functions whose every bit StrictMath prescribes. The C library's are a little more exact, and so print
+ * otherwise. */
 #pragma once
 
 double strict_asin(double x);
