@@ -63,3 +63,7 @@ Ref mirrors_of_parameters(Thread *thread, Loader *loader, const char *descriptor
     }
     return mirrors_of(thread, classes, count);
 }
+
+Ref mirror_protection_domain(const Vm *vm, Class *class) {
+    return field_get(vm, class_bottom(class)->mirror, vm->jdk->protection_domain_field).ref;
+}

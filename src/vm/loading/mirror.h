@@ -18,3 +18,6 @@ MUST_CHECK Ref mirrors_of_parameters(Thread *thread, Loader *loader, const char 
 static inline Class *mirror_class(const Vm *vm, Ref mirror) {
     return class_by_id(vm, (ClassId)object_get_int(vm, mirror, vm->known.mirror_class));
 }
+
+/* That of an array is its elements'. 0 for the bootstrap loader's classes. */
+Ref mirror_protection_domain(const Vm *vm, Class *class);

@@ -152,8 +152,7 @@ static bool get_permitted_subclasses(NativeCall *call) {
 }
 
 static bool get_protection_domain(NativeCall *call) {
-    return return_slot(
-        call, field_get(call->vm, class_bottom(SELF)->mirror, call->vm->jdk->protection_domain_field));
+    return return_slot(call, slot_ref(mirror_protection_domain(call->vm, SELF)));
 }
 
 static bool get_signers(NativeCall *call) {

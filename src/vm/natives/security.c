@@ -2,12 +2,8 @@
 #include "vm/loading/load.h"
 #include "vm/natives/tables.h"
 
-static Ref domain_of(const Vm *vm, const Class *class) {
-    return field_get(vm, class->mirror, vm->jdk->protection_domain_field).ref;
-}
-
 static bool get_domain(NativeCall *call) {
-    return return_ref(call, domain_of(call->vm, arg_class(call, 0)));
+    return return_ref(call, mirror_protection_domain(call->vm, arg_class(call, 0)));
 }
 
 /* Its arguments are the action, a context, and the class that has called doPrivileged. */
@@ -25,8 +21,8 @@ static int32_t list_domains(const Thread *thread, Ref array, const Frame **privi
     *privileged = NULL;
     for (const Frame *frame = thread->frame; frame->method && !*privileged; frame = frame->caller) {
         if (is_privileged(frame)) *privileged = frame;
-        Ref domain =
-            domain_of(vm, *privileged ? mirror_class(vm, frame->locals[2].ref) : frame->method->holder);
+        Ref domain = mirror_protection_domain(vm, *privileged ? mirror_class(vm, frame->locals[2].ref)
+                                                              : frame->method->holder);
         if (!domain || domain == previous) continue;
         if (array) array_set_ref(vm, array, count, domain);
         previous = domain;
