@@ -8,7 +8,7 @@ CFLAGS ?= -O2 -g
 DEMO ?= Frames
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-PACKAGES := glib-2.0 zlib libcjson sdl2 SDL2_ttf fontconfig libpng
+PACKAGES := glib-2.0 zlib libzstd libcjson sdl2 SDL2_ttf fontconfig libpng
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 # The libraries' headers count as the system's, so that warnings and linters are about our code alone.
@@ -88,4 +88,5 @@ $(BUILD)/data_directory.h: FORCE
 	@printf '#define DATA_DIRECTORY "%s"\n' "$$(pwd | sed 's/["\\]/\\&/g')" >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
+include $(wildcard make/*.mk)
 -include $(ALL_SOURCES:%.c=$(BUILD)/%.d)

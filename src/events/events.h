@@ -384,6 +384,12 @@ typedef struct {
     uint32_t count;
 } PooledEvent;
 
+/* The instruction of the highest stepped frame when an object was made: a `new`, or a call into the JDK. */
+typedef struct {
+    MethodId method; /* 0 if there was none, and in the runtime region */
+    uint16_t pc;
+} Site;
+
 /* A new object, filled with zeros. Within a space they arrive in address order, except that each thread fills
  * a TLAB of its own in Eden. Gaps are the unused ends of TLABs, and dead space that a full collection left in
  * Old. */
@@ -397,6 +403,7 @@ typedef struct {
     uint32_t age;
     Placement placement;
     int32_t hash; /* see `hashed`; only a keyframe has one already */
+    Site site;
 } AllocateEvent;
 
 /* The object's identity hash has been asked for, for the first time. */

@@ -92,6 +92,7 @@ static void fold_allocate(ModelHeap *heap, const ModelMetaspace *metaspace, cons
     object->size = event->size;
     object->length = event->length;
     object->hash = event->hash;
+    object->site = event->site;
     object->age = (uint8_t)event->age;
     g_hash_table_insert(heap->objects, GUINT_TO_POINTER(object->id), object);
     object->placement = (uint8_t)event->placement;

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t offset, size;
     int32_t length; /* of an array, otherwise -1 */
     int32_t hash;   /* its identity hash; 0 until that has been asked for */
+    Site site;
     uint8_t age;
     uint8_t placement;     /* a Placement */
     bool is_pooled : 1;    /* a String that is in the string pool */

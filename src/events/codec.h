@@ -1,0 +1,30 @@
+/* Events as few bytes, for the history and for recordings. An event is written as its difference from those
+ * before it, so a run of events can be read only from its start. The bytes are the same on every machine. */
+#pragma once
+
+#include "events/events.h"
+
+typedef struct Encoder Encoder;
+typedef struct Decoder Decoder;
+
+Encoder *encoder_new(void);
+void encoder_free(Encoder *encoder);
+void encoder_add(Encoder *encoder, const Event *event);
+
+/* What has been added since the last reset. It lasts until the next call. */
+Bytes encoder_bytes(const Encoder *encoder);
+
+/* Starts a new run of events, which depends on nothing before it. */
+void encoder_reset(Encoder *encoder);
+
+typedef enum { DECODED_EVENT, DECODED_ALL, DECODED_DAMAGE } Decoded;
+
+Decoder *decoder_new(void);
+void decoder_free(Decoder *decoder);
+
+/* Goes to the start of a run of events. */
+void decoder_reset(Decoder *decoder);
+
+/* `bytes` is the whole run each time; it may have moved and grown since the last call. The event's tail is
+ * aligned to 8 bytes, and valid until the next call. */
+Decoded decoder_next(Decoder *decoder, Bytes bytes, Event *event);
