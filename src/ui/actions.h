@@ -54,6 +54,7 @@ typedef enum {
     ACTION_ADJUST_SETTING, /* a Setting; the direction */
     ACTION_APPLY_FORM,
     ACTION_COPY_COMMAND,
+    ACTION_GO_TO_STEP, /* its number */
 } ActionKind;
 
 typedef struct {
@@ -62,21 +63,26 @@ typedef struct {
     int64_t index;
 } Action;
 
-/* A key is its character in lower case or one of these, with KEY_CONTROL added while Ctrl is down. */
+/* A key is its character in lower case or one of these, with KEY_CONTROL added while Ctrl is down.
+ * KEY_SHIFT is added likewise, but not to digits and signs, which some keyboards have only with Shift. */
 enum {
     KEY_RIGHT = 0x110000,
     KEY_LEFT,
     KEY_UP,
     KEY_DOWN,
+    KEY_PAGE_UP,
     KEY_PAGE_DOWN,
     KEY_HOME,
     KEY_END,
     KEY_ENTER,
     KEY_BACKSPACE,
     KEY_ESCAPE,
+    KEY_TAB,
     KEY_F1,
+    KEY_F5,
     KEY_F11,
     KEY_CONTROL = 0x1000000,
+    KEY_SHIFT = 0x2000000,
 };
 
 /* The text is not yet translated. */
