@@ -28,3 +28,6 @@ void decoder_reset(Decoder *decoder);
 /* `bytes` is the whole run each time; it may have moved and grown since the last call. The event's tail is
  * aligned to 8 bytes, and valid until the next call. */
 Decoded decoder_next(Decoder *decoder, Bytes bytes, Event *event);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Encoder, encoder_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decoder, decoder_free)

@@ -1,0 +1,65 @@
+#include "events/codec/fields.h"
+
+/* Each struct is given one value for each field of its list, so the compiler notices when one is missing. */
+#pragma GCC diagnostic error "-Wmissing-field-initializers"
+#pragma GCC diagnostic ignored "-Wmissing-braces"
+#define AS_ONE(field, highest) 1,
+#define AS_CHECK(CONSTANT, member, Struct, code)                                        \
+    G_GNUC_UNUSED static const Struct all_of_##member = {FIELDS_OF_##CONSTANT(AS_ONE)}; \
+    enum { COUNT_OF_##CONSTANT = sizeof((char[]){FIELDS_OF_##CONSTANT(AS_ONE)}) };      \
+    static_assert((int)COUNT_OF_##CONSTANT <= MOST_FIELDS, "too many fields");
+EVENTS(AS_CHECK)
+
+size_t fields_count(unsigned code) {
+#define AS_COUNT(CONSTANT, member, Struct, code) [code] = COUNT_OF_##CONSTANT,
+    static const uint8_t counts[EVENT_TYPE_LIMIT] = {EVENTS(AS_COUNT)};
+    return code < EVENT_TYPE_LIMIT ? counts[code] : 0;
+}
+
+static inline uint64_t subtract(uint64_t value, uint64_t before, uint64_t highest) {
+    assert(value <= highest); /* or else event_fields.h has not kept up with an enum */
+    return value - before;
+}
+
+#define SUBTRACT_FIELD(field, highest) *differences++ = subtract(now->field, then->field, highest);
+#define AS_SUBTRACTION(CONSTANT, member, Struct, code) \
+    case (code): {                                     \
+        const __auto_type now = &event->member;        \
+        __auto_type then = &before->member;            \
+        FIELDS_OF_##CONSTANT(SUBTRACT_FIELD);          \
+        *then = *now;                                  \
+        break;                                         \
+    }
+
+void fields_subtract(const Event *event, Event *before, uint64_t differences[MOST_FIELDS]) {
+    switch (event->type) {
+        EVENTS(AS_SUBTRACTION)
+    default: g_assert_not_reached();
+    }
+}
+
+/* `stored` is what the field's type has made of the sum. */
+static inline bool fits(uint64_t sum, uint64_t stored, uint64_t highest) {
+    return sum == stored && sum <= highest;
+}
+
+#define ADD_TO_FIELD(field, highest)             \
+    sum = (uint64_t)now->field + *differences++; \
+    now->field = sum;                            \
+    all_fit &= fits(sum, now->field, highest);
+#define AS_ADDITION(CONSTANT, member, Struct, code) \
+    case (code): {                                  \
+        __auto_type now = &event->member;           \
+        FIELDS_OF_##CONSTANT(ADD_TO_FIELD);         \
+        break;                                      \
+    }
+
+bool fields_add(Event *event, const uint64_t differences[MOST_FIELDS]) {
+    bool all_fit = true;
+    uint64_t sum;
+    switch (event->type) {
+        EVENTS(AS_ADDITION)
+    default: g_assert_not_reached();
+    }
+    return all_fit;
+}
