@@ -31,7 +31,7 @@ os.environ.update(
     ASAN_OPTIONS="exitcode=99",
     UBSAN_OPTIONS="exitcode=99:print_stacktrace=1",
 )
-for name in ("CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"):
+for name in ("LANGUAGE", "CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"):
     os.environ.pop(name, None)
 
 

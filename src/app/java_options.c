@@ -24,7 +24,7 @@ static bool matches(const char *pattern, const char *word) {
 
 /* ---- Sizes and ratios ---- */
 
-static bool read_size(const char *word, const char *text, size_t least, size_t *size, Error *error) {
+bool option_read_size(const char *word, const char *text, size_t least, size_t *size, Error *error) {
     static const char units[] = "kmgt";
     char *end;
     uint64_t number = g_ascii_strtoull(text, &end, 10);
@@ -98,7 +98,7 @@ static bool parse_memory_flag(VmOptions *vm, const char *word, Error *error) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         if (!g_str_has_prefix(word, sizes[i].prefix)) continue;
-        return read_size(word, word + strlen(sizes[i].prefix), sizes[i].least, sizes[i].size, error);
+        return option_read_size(word, word + strlen(sizes[i].prefix), sizes[i].least, sizes[i].size, error);
     }
     const struct {
         const char *prefix;

@@ -6,13 +6,14 @@
 enum { STATUS_FAILURE = 1, STATUS_USAGE = 2 };
 
 static int (*const commands[])(const Options *, Error *) = {
-    [COMMAND_WINDOW] = command_window, [COMMAND_RUN] = command_run,         [COMMAND_TRACE] = command_trace,
-    [COMMAND_STATE] = command_state,   [COMMAND_RECORD] = command_record,   [COMMAND_CHECK] = command_check,
-    [COMMAND_HELP] = command_help,     [COMMAND_VERSION] = command_version,
+    [COMMAND_WINDOW] = command_window, [COMMAND_RUN] = command_run,       [COMMAND_TRACE] = command_trace,
+    [COMMAND_STATE] = command_state,   [COMMAND_RECORD] = command_record, [COMMAND_CHECK] = command_check,
+    [COMMAND_LESSON] = command_window, [COMMAND_HELP] = command_help,     [COMMAND_VERSION] = command_version,
 };
 
 int main(int count, char **arguments) {
     setlocale(LC_CTYPE, ""); /* for input methods; numbers are read and written the same way everywhere */
+    language_set(language_of_environment());
     g_auto(Options) options = {0};
     g_auto(Error) error = {0};
     int status = 0;

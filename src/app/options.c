@@ -9,12 +9,14 @@
 
 #define DEFAULT_DEMO "classes/Frames"
 
+#define DEFAULT_HISTORY_SIZE (512 * MB)
+
 enum { MIN_WIDTH = 640, MIN_HEIGHT = 480, MAX_SIDE = 8192 };
 
 static const char *const command_names[] = {
-    [COMMAND_WINDOW] = "",     [COMMAND_RUN] = "run",       [COMMAND_TRACE] = "trace",
-    [COMMAND_STATE] = "state", [COMMAND_RECORD] = "record", [COMMAND_CHECK] = "check",
-    [COMMAND_HELP] = "help",
+    [COMMAND_WINDOW] = "",       [COMMAND_RUN] = "run",       [COMMAND_TRACE] = "trace",
+    [COMMAND_STATE] = "state",   [COMMAND_RECORD] = "record", [COMMAND_CHECK] = "check",
+    [COMMAND_LESSON] = "lesson", [COMMAND_HELP] = "help",
 };
 
 /* ---- Values ---- */
@@ -74,6 +76,32 @@ static bool read_encoding(Given given, const char **encoding, Error *error) {
                            given.value);
 }
 
+static bool read_history(Given given, size_t *size, Error *error) {
+    g_autofree char *word = g_strjoin(" ", given.name, given.value, NULL);
+    return option_read_size(word, given.value, 1, size, error);
+}
+
+/* Takes 12 and -12 as JSON has them, and #12 and #r12 as the window does. */
+static bool read_object(Given given, int64_t *number, Error *error) {
+    const char *digits = given.value + (*given.value == '#');
+    bool is_runtime = *digits == 'r' || *digits == '-';
+    if (!g_ascii_string_to_signed(digits + is_runtime, 10, 1, INT32_MAX, number, NULL))
+        return error_set_usage(error, _("--object needs an object's number, such as 12, not '%s'."),
+                               given.value);
+    if (is_runtime) *number = -*number;
+    return true;
+}
+
+/* It holds at once, so that a mistake further on is told in it. */
+static bool read_language(Given given, Error *error) {
+    Language language = language_named(given.value);
+    if (language == LANGUAGE_COUNT)
+        return error_set_usage(error, _("%s can be %s or %s, but not '%s'."), given.name, "en", "zh",
+                               given.value);
+    language_set(language);
+    return true;
+}
+
 /* ---- jvmscope's own options ---- */
 
 typedef enum {
@@ -100,12 +128,16 @@ typedef enum {
     OPTION_INTO_LIBRARY,
     OPTION_GC_STRESS,
     OPTION_ADD_OPENS,
+    OPTION_OBJECT,
+    OPTION_HISTORY,
+    OPTION_LIST,
+    OPTION_FULL_SCREEN,
     OPTION_HELP,
     OPTION_VERSION,
 } OptionKey;
 
 #define FOR(command) (1U << COMMAND_##command)
-#define FOR_PICTURES (FOR(WINDOW) | FOR(RECORD))
+#define FOR_PICTURES (FOR(WINDOW) | FOR(RECORD) | FOR(LESSON))
 #define FOR_ALL (~0U)
 
 typedef struct {
@@ -123,7 +155,7 @@ static const Option own_options[] = {
     {"--add-opens", OPTION_ADD_OPENS, true, FOR_ALL},
     {"--jdk", OPTION_JDK, true, FOR_ALL},
     {"--encoding", OPTION_ENCODING, true, FOR_ALL},
-    {"-o", OPTION_OUTPUT, true, FOR(TRACE) | FOR(RECORD)},
+    {"-o", OPTION_OUTPUT, true, FOR(TRACE) | FOR(RECORD) | FOR(LESSON)},
     {"--at", OPTION_AT, true, FOR(STATE) | FOR(RECORD)},
     {"--from", OPTION_FROM, true, FOR(TRACE) | FOR(RECORD)},
     {"--to", OPTION_TO, true, FOR(TRACE) | FOR(RECORD)},
@@ -141,6 +173,10 @@ static const Option own_options[] = {
     {"--seed", OPTION_SEED, true, FOR_ALL},
     {"--into-library", OPTION_INTO_LIBRARY, false, FOR_ALL},
     {"--gc-stress", OPTION_GC_STRESS, false, FOR_ALL},
+    {"--object", OPTION_OBJECT, true, FOR(STATE) | FOR(RECORD)},
+    {"--history", OPTION_HISTORY, true, FOR_ALL},
+    {"--list", OPTION_LIST, false, FOR(LESSON)},
+    {"--full-screen", OPTION_FULL_SCREEN, false, FOR(WINDOW) | FOR(LESSON)},
     {"--help", OPTION_HELP, false, FOR_ALL},
     {"-h", OPTION_HELP, false, FOR_ALL},
     {"--version", OPTION_VERSION, false, FOR_ALL},
@@ -156,7 +192,14 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     case OPTION_OUTPUT: options->output = given.value; break;
     case OPTION_INTO_LIBRARY: options->vm.into_library = true; break;
     case OPTION_GC_STRESS: options->vm.heap.collect_at_every_allocation = true; break;
-    case OPTION_HELP: options->command = COMMAND_HELP; break;
+    case OPTION_LIST: options->lists_lessons = true; break;
+    case OPTION_FULL_SCREEN: picture->is_full_screen = true; break;
+    case OPTION_HELP:
+        options->help_topic = options->command;
+        options->command = COMMAND_HELP;
+        break;
+    case OPTION_HISTORY: return read_history(given, &options->history_size, error);
+    case OPTION_OBJECT: options->has_object = true; return read_object(given, &options->object, error);
     case OPTION_VERSION: options->command = COMMAND_VERSION; break;
     case OPTION_ADD_OPENS: return java_option_add_opens(options, given.value, error);
     case OPTION_ENCODING: return read_encoding(given, &options->encoding, error);
@@ -165,9 +208,11 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     case OPTION_TO: return point_parse(given.value, &options->to, error);
     case OPTION_VIEW: return read_view(given, &picture->view, error);
     case OPTION_STATICS: return read_choice(given, "hotspot", "specification", &picture->statics, error);
-    case OPTION_THEME: return read_choice(given, "light", "dark", &picture->theme, error);
+    case OPTION_THEME:
+        picture->has_theme = true;
+        return read_choice(given, "light", "dark", &picture->theme, error);
     case OPTION_SIZE: return read_size(given, picture, error);
-    case OPTION_ZOOM: return read_real(given, 0.5, 4, &picture->zoom, error);
+    case OPTION_ZOOM: picture->has_zoom = true; return read_real(given, 0.5, 4, &picture->zoom, error);
     case OPTION_SPEED: return read_real(given, 0.1, 100000, &picture->speed, error);
     case OPTION_MAX_STEPS:
         return option_read_number(given.name, given.value, 0, INT64_MAX, &options->vm.max_steps, error);
@@ -176,9 +221,7 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     case OPTION_FPS: return record_options_read_fps(&options->record, given.value, error);
     case OPTION_ONLY: return record_options_read_only(&options->record, given.value, error);
     case OPTION_PANEL: return record_options_read_panel(&options->record, given.value, error);
-    case OPTION_LANGUAGE:
-        return g_str_equal(given.value, "en") ||
-               error_set_usage(error, _("--lang can only be en, not '%s'."), given.value);
+    case OPTION_LANGUAGE: options->has_language = true; return read_language(given, error);
     }
     return true;
 }
@@ -249,16 +292,16 @@ static bool set_program(Options *options, const char *word, Error *error) {
                error_set_usage(error, _("A jar is its own class path. Leave out -cp, or put the jar on it "
                                         "and name the main class."));
     }
-    if (has_ending(word, ".jvms"))
-        return error_set_usage(error, _("Recordings cannot be opened. Name the program itself."));
-    if (options->command == COMMAND_WINDOW && !options->class_path) {
-        if (g_str_equal(word, "lesson")) {
-            return error_set_usage(
-                error, _("There is no command '%s'. 'jvmscope --help' lists the commands."), word);
-        }
-        if (command_named(word))
-            return error_set_usage(error, _("The command '%s' must come before the options."), word);
+    if (has_ending(word, ".jvms")) {
+        options->program_kind = PROGRAM_RECORDING;
+        return (options->command != COMMAND_RUN && options->command != COMMAND_CHECK) ||
+               error_set_usage(
+                   error,
+                   _("'jvmscope %s' needs a program, but %s is a recording. Open it with 'jvmscope %s'."),
+                   command_names[options->command], word, word);
     }
+    if (options->command == COMMAND_WINDOW && !options->class_path && command_named(word))
+        return error_set_usage(error, _("The command '%s' must come before the options."), word);
     options->program_kind = has_ending(word, ".java")    ? PROGRAM_SOURCE
                             : has_ending(word, ".class") ? PROGRAM_CLASS_FILE
                                                          : PROGRAM_CLASS_NAME;
@@ -278,11 +321,25 @@ static bool set_demo(Options *options, Error *error) {
     return set_program(options, source, error);
 }
 
+/* A lesson has no arguments of its own, so options may follow its name too. */
+static bool set_lesson(Options *options, char *const *words, Error *error) {
+    if (*words) options->lesson = g_string_chunk_insert(options->text, *words++);
+    if (!parse_options(options, &words, error)) return false;
+    if (options->command >= COMMAND_HELP) return true;
+    if (*words) return error_set_usage(error, _("Name one lesson only. '%s' is one too many."), *words);
+    if (options->vm.flags || options->class_path)
+        return error_set_usage(error, _("A lesson brings its own program and flags. Leave out %s."),
+                               options->vm.flags ? options->vm.flags[0] : "-cp");
+    return options->lesson || !options->output ||
+           error_set_usage(error, _("Name the lesson to export. 'jvmscope lesson --list' lists them."));
+}
+
 static Options default_options(Command command) {
     return (Options){
         .command = command,
         .encoding = "UTF-8",
         .picture = {.theme = "light", .statics = "hotspot", .width = 1600, .height = 900, .zoom = 1},
+        .history_size = DEFAULT_HISTORY_SIZE,
         .vm = vm_default_options(),
         .vm_flags = g_string_new(NULL),
         .text = g_string_chunk_new(KB),
@@ -294,6 +351,7 @@ void options_for_file(Options *options, const char *path, const Options *old) {
     options->jdk = old->jdk ? g_string_chunk_insert(options->text, old->jdk) : NULL;
     options->encoding = g_string_chunk_insert(options->text, old->encoding);
     options->vm.seed = old->vm.seed;
+    options->history_size = old->history_size;
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_auto(Error) error = {0};
     if (!set_program(options, absolute, &error)) options->program_kind = PROGRAM_CLASS_NAME;
@@ -304,6 +362,7 @@ bool options_parse(Options *options, char *const *arguments, Error *error) {
     if (options->command != COMMAND_WINDOW) arguments++;
     if (!parse_options(options, &arguments, error)) return false;
     if (options->command >= COMMAND_HELP) return true;
+    if (options->command == COMMAND_LESSON) return set_lesson(options, arguments, error);
 
     if (*arguments) {
         options->vm.arguments = g_strdupv((char **)arguments + 1);
@@ -316,6 +375,22 @@ bool options_parse(Options *options, char *const *arguments, Error *error) {
     return error_set_usage(
         error,
         _("No program is given. Name one after the options: Main.java, -cp PATH Main, or -jar app.jar."));
+}
+
+bool options_vary(Options *options, const Options *base, const char *flags, Error *error) {
+    *options = *base;
+    options->at = options->from = options->to = (Point){0};
+    options->versus = NULL;
+    options->vm_flags = g_string_new(base->vm_flags->str);
+    options->text = g_string_chunk_new(KB);
+    VmOptions *vm = &options->vm;
+    char ***lists[] = {&vm->arguments, &vm->properties, &vm->opens, &vm->assertions, &vm->logs, &vm->flags};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) *lists[i] = g_strdupv(*lists[i]);
+
+    g_auto(GStrv) words = g_strsplit_set(flags, " \t\r\n", -1);
+    for (char **word = words; *word; word++)
+        if (**word && !java_option_parse(options, *word, error)) return false;
+    return true;
 }
 
 void options_clear(Options *options) {

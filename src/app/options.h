@@ -1,6 +1,7 @@
 /* The command line, checked and sorted. docs/commands.md describes it. */
 #pragma once
 
+#include "base/language.h"
 #include "model/point.h"
 #include "ui/file_format.h"
 #include "ui/view.h"
@@ -13,18 +14,26 @@ typedef enum {
     COMMAND_STATE,
     COMMAND_RECORD,
     COMMAND_CHECK,
+    COMMAND_LESSON,
     COMMAND_HELP,
     COMMAND_VERSION,
 } Command;
 
-typedef enum { PROGRAM_SOURCE, PROGRAM_CLASS_FILE, PROGRAM_CLASS_NAME, PROGRAM_JAR } ProgramKind;
+typedef enum {
+    PROGRAM_SOURCE,
+    PROGRAM_CLASS_FILE,
+    PROGRAM_CLASS_NAME,
+    PROGRAM_JAR,
+    PROGRAM_RECORDING
+} ProgramKind;
 
 typedef struct {
     ViewKind view;
     const char *theme;   /* "light" or "dark" */
     const char *statics; /* "hotspot" or "specification" */
     int width, height;   /* 1600x900 unless `has_size` */
-    bool has_size;
+    bool has_size, has_theme, has_zoom;
+    bool is_full_screen;
     double zoom;
     double speed; /* steps a second; 0 if not given */
 } PictureOptions;
@@ -38,6 +47,10 @@ typedef struct {
 
 typedef struct {
     Command command;
+    Command help_topic; /* the command that --help came with */
+    bool has_language;
+    const char *lesson; /* its name or its file; NULL if not given */
+    bool lists_lessons;
     ProgramKind program_kind;
     const char *program;    /* the file or the class */
     const char *class_path; /* NULL if not given, like the next two */
@@ -45,6 +58,10 @@ typedef struct {
     const char *output; /* for `record`, it is there and ends as its format does */
     const char *encoding;
     Point at, from, to; /* POINT_NONE if not given */
+    bool has_object;
+    int64_t object; /* as JSON numbers it: negative in the runtime region */
+    size_t history_size;
+    const char *versus; /* the flags that a second run, beside the first, has in addition; or NULL */
     PictureOptions picture;
     RecordOptions record;
     VmOptions vm;       /* all but the JDK, the class path and the main class: see program.h */
@@ -58,6 +75,10 @@ MUST_CHECK bool options_parse(Options *options, char *const *arguments, Error *e
 /* Those of `jvmscope FILE`, with the JDK, the encoding and the seed of `old`. A file that is no program is
  * refused only when it is to be run. */
 void options_for_file(Options *options, const char *path, const Options *old);
+
+/* The options of a run like `base`, which they borrow from, but with these flags of java's after its own.
+ * Clear them even after a failure. */
+MUST_CHECK bool options_vary(Options *options, const Options *base, const char *flags, Error *error);
 
 void options_clear(Options *options);
 

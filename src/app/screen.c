@@ -17,6 +17,7 @@ Screen *screen_new(const Options *options, Error *error) {
     screen->view.kind = picture->view;
     screen->view.follows_specification = strcmp(picture->statics, "specification") == 0;
     screen->view.is_dark = strcmp(picture->theme, "dark") == 0;
+    screen->view.is_full_screen = picture->is_full_screen;
     screen->view.lone_panel = options->record.panel;
     screen->view.zoom = (float)picture->zoom;
     screen->view.is_into_library = options->vm.into_library;

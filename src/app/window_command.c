@@ -1,7 +1,7 @@
 /* The window. It turns SDL's events into the player's input, shows the player's canvas, and sleeps until
  * either has something new. */
 #include "app/commands.h"
-#include "app/player.h"
+#include "app/room/show.h"
 
 #include <SDL.h>
 #include <glib/gi18n.h>
@@ -11,7 +11,9 @@
 enum { LEAST_WIDTH = 680, LEAST_HEIGHT = 500 };
 
 typedef struct {
-    Player *player;
+    Show *show;
+    const Options *options;
+    Options dropped;
     SDL_Window *window;
     SDL_Renderer *renderer;
     SDL_Texture *texture;
@@ -36,7 +38,7 @@ static void fit_canvas(Window *window) {
     if (window->texture) SDL_DestroyTexture(window->texture);
     window->texture = SDL_CreateTexture(window->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING,
                                         width, height);
-    player_resize(window->player, width, height);
+    window->show->kind->resize(window->show, width, height);
 }
 
 /* With no display SDL falls back on a driver that shows nothing, and the user would wait for ever. */
@@ -52,8 +54,8 @@ static bool open_window(Window *window, const Options *options, Error *error) {
     if (!start_video())
         return error_set(error, _("There is no display to open a window on. Without one, use \"jvmscope "
                                   "record -o picture.png\" or \"jvmscope run\"."));
-    window->player = player_new(options, error);
-    if (!window->player) return false;
+    window->show = show_open(options, error);
+    if (!window->show) return false;
 
     int width = options->picture.width, height = options->picture.height;
     SDL_Rect desktop;
@@ -76,7 +78,7 @@ static void close_window(Window *window) {
     if (window->hand) SDL_FreeCursor(window->hand);
     if (window->renderer) SDL_DestroyRenderer(window->renderer);
     if (window->window) SDL_DestroyWindow(window->window);
-    player_free(window->player);
+    if (window->show) window->show->kind->free(window->show);
     SDL_Quit();
 }
 
@@ -89,6 +91,9 @@ static uint32_t key_for(SDL_Keycode code) {
     case SDLK_UP: return KEY_UP;
     case SDLK_DOWN: return KEY_DOWN;
     case SDLK_PAGEDOWN: return KEY_PAGE_DOWN;
+    case SDLK_PAGEUP: return KEY_PAGE_UP;
+    case SDLK_TAB: return KEY_TAB;
+    case SDLK_F5: return KEY_F5;
     case SDLK_HOME: return KEY_HOME;
     case SDLK_END: return KEY_END;
     case SDLK_RETURN:
@@ -104,7 +109,7 @@ static uint32_t key_for(SDL_Keycode code) {
 }
 
 static void give(Window *window, Input input) {
-    player_handle(window->player, input, seconds_now());
+    window->is_closed |= window->show->kind->handle(window->show, input, seconds_now()).kind == ACTION_QUIT;
 }
 
 static void give_pointer(Window *window, InputKind kind, int x, int y) {
@@ -114,8 +119,11 @@ static void give_pointer(Window *window, InputKind kind, int x, int y) {
 }
 
 static void give_key(Window *window, SDL_Keysym symbol) {
-    uint32_t key = key_for(symbol.sym) | (symbol.mod & (KMOD_CTRL | KMOD_GUI) ? KEY_CONTROL : 0);
-    if (key == (KEY_CONTROL | 'v')) {
+    uint32_t key = key_for(symbol.sym);
+    bool is_sign = key < KEY_RIGHT && (key < 'a' || key > 'z'); /* Shift is how ? and + are typed */
+    if (symbol.mod & KMOD_SHIFT && !is_sign) key |= KEY_SHIFT;
+    if (symbol.mod & (KMOD_CTRL | KMOD_GUI)) key |= KEY_CONTROL;
+    if ((key & ~(uint32_t)KEY_SHIFT) == (KEY_CONTROL | 'v')) {
         char *text = SDL_GetClipboardText();
         give(window, (Input){.kind = INPUT_TEXT, .text = text});
         SDL_free(text);
@@ -129,6 +137,17 @@ static void give_wheel(Window *window, const SDL_MouseWheelEvent *wheel) {
         give(window, (Input){.kind = INPUT_WHEEL, .notches = -wheel->preciseY});
     else if (wheel->y)
         give(window, (Input){.kind = INPUT_KEY, .key = KEY_CONTROL | (wheel->y > 0 ? '+' : '-')});
+}
+
+static void open_dropped(Window *window, const char *path) {
+    Options options;
+    g_auto(Error) error = {0};
+    options_for_file(&options, path, window->options);
+    window->show->kind->free(window->show);
+    options_clear(&window->dropped);
+    window->dropped = options;
+    window->show = show_open(&window->dropped, &error);
+    fit_canvas(window);
 }
 
 static void handle_event(Window *window, const SDL_Event *event) {
@@ -146,7 +165,7 @@ static void handle_event(Window *window, const SDL_Event *event) {
                          event->button.x, event->button.y);
         break;
     case SDL_DROPFILE:
-        if (!window->has_dropped) player_open(window->player, event->drop.file, seconds_now());
+        if (!window->has_dropped) open_dropped(window, event->drop.file);
         window->has_dropped = true;
         SDL_free(event->drop.file);
         break;
@@ -165,34 +184,35 @@ static void handle_event(Window *window, const SDL_Event *event) {
 
 /* Text input is on only while the user types, so that an input method does not swallow the other keys. */
 static void follow_typing(Window *window) {
-    const Screen *screen = player_screen(window->player);
-    if (screen->view.is_typing) {
-        Rect caret = player_picture(window->player)->caret;
-        float scale = screen_scale(screen) / window->pixels_per_point;
+    Front front = window->show->kind->front(window->show);
+    if (front.view->is_typing) {
+        Rect caret = front.caret;
+        float scale = 1 / window->pixels_per_point;
         SDL_Rect place = {(int)(caret.x * scale), (int)(caret.y * scale), 1, (int)(caret.height * scale)};
         SDL_SetTextInputRect(&place);
     }
-    if (screen->view.is_typing && !SDL_IsTextInputActive()) SDL_StartTextInput();
-    if (!screen->view.is_typing && SDL_IsTextInputActive()) SDL_StopTextInput();
+    if (front.view->is_typing && !SDL_IsTextInputActive()) SDL_StartTextInput();
+    if (!front.view->is_typing && SDL_IsTextInputActive()) SDL_StopTextInput();
 }
 
 static void follow_view(Window *window) {
-    const View *view = &player_screen(window->player)->view;
-    g_autofree char *title = player_title(window->player);
+    Show *show = window->show;
+    Front front = show->kind->front(show);
+    const View *view = front.view;
+    g_autofree char *title = show->kind->title(show);
     if (strcmp(title, SDL_GetWindowTitle(window->window)) != 0) SDL_SetWindowTitle(window->window, title);
     if (view->is_full_screen != window->is_full_screen)
         SDL_SetWindowFullscreen(window->window, view->is_full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
     window->is_full_screen = view->is_full_screen;
-    bool can_click = picture_action_at(player_picture(window->player), view->pointer).kind != ACTION_NONE;
-    SDL_Cursor *cursor = can_click ? window->hand : SDL_GetDefaultCursor();
+    SDL_Cursor *cursor = front.can_click ? window->hand : SDL_GetDefaultCursor();
     if (cursor != SDL_GetCursor()) SDL_SetCursor(cursor);
-    g_autofree char *copied = player_take_copied(window->player);
+    g_autofree char *copied = show->kind->take_copied ? show->kind->take_copied(show) : NULL;
     if (copied) SDL_SetClipboardText(copied);
     follow_typing(window);
 }
 
 static void present(Window *window) {
-    const Canvas *canvas = player_screen(window->player)->canvas;
+    const Canvas *canvas = window->show->kind->front(window->show).canvas;
     SDL_UpdateTexture(window->texture, NULL, canvas->pixels, canvas->width * (int)sizeof *canvas->pixels);
     SDL_RenderCopy(window->renderer, window->texture, NULL, NULL);
     SDL_RenderPresent(window->renderer);
@@ -200,7 +220,7 @@ static void present(Window *window) {
 }
 
 static void wait_for_events(Window *window) {
-    double seconds = MIN(player_next_update(window->player), window->next_look) - seconds_now();
+    double seconds = MIN(window->show->kind->next_update(window->show), window->next_look) - seconds_now();
     SDL_Event event;
     if (!SDL_WaitEventTimeout(&event, (int)ceil(MAX(seconds, 0) * 1000))) return;
     do {
@@ -211,19 +231,20 @@ static void wait_for_events(Window *window) {
 
 static void look_at_files(Window *window) {
     if (seconds_now() < window->next_look) return;
-    player_look_at_files(window->player, seconds_now());
+    if (window->show->kind->look_at_files) window->show->kind->look_at_files(window->show, seconds_now());
     window->next_look = seconds_now() + FILE_POLL_TIME;
 }
 
 int command_window(const Options *options, Error *error) {
-    Window window = {0};
+    Window window = {.options = options};
     bool is_open = open_window(&window, options, error);
-    while (is_open && !window.is_closed && !player_wants_to_quit(window.player)) {
+    while (is_open && !window.is_closed) {
         look_at_files(&window);
-        if (player_update(window.player, seconds_now()) || window.is_exposed) present(&window);
+        if (window.show->kind->update(window.show, seconds_now()) || window.is_exposed) present(&window);
         follow_view(&window);
         wait_for_events(&window);
     }
     close_window(&window);
+    options_clear(&window.dropped);
     return is_open ? 0 : 1;
 }

@@ -68,7 +68,7 @@ TEST(each_mistake_is_named) {
         {"-XX:MaxPermSize=64m A.java", "metaspace has replaced"},
         {"-Xcomp A.java", "only interprets"},
         {"--add-opens java.util A.java", "java.base/java.util=ALL-UNNAMED"},
-        {"--lang zh A.java", "can only be en"},
+        {"--lang fr A.java", "can be en or zh"},
         {"--view stack A.java", "overview, bytecode, heap"},
         {"--size 10x10 A.java", "--size needs"},
         {"--zoom nan A.java", "--zoom needs"},
@@ -84,10 +84,14 @@ TEST(each_mistake_is_named) {
         {"record -o a.mp4 --fps 0 A.java", "--fps needs"},
         {"record -o a.mp4 --only code A.java", "can only be gc"},
         {"record -o a.png --panel eden A.java", "heap, metaspace"},
-        {"lesson", "no command 'lesson'"},
+        {"lesson a b", "one lesson only"},
+        {"lesson -Xmx1m a", "Leave out -Xmx1m"},
+        {"lesson -o a.html", "Name the lesson"},
+        {"state --object x A.java", "--object needs"},
+        {"--history 1.5g A.java", "--history 1.5g has no valid size"},
         {"-Xmx1m run A.java", "must come before"},
         {"run -cp lib -jar a.jar", "its own class path"},
-        {"run.jvms", "Recordings"},
+        {"run a.jvms", "is a recording"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
         g_auto(Options) options = {0};
