@@ -1,44 +1,129 @@
 #include "ui/panels/lone_panel.h"
 
+#include "ui/panels/classes/classes.h"
 #include "ui/panels/collector/collector.h"
+#include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
+#include "ui/panels/threads/threads_view.h"
 
-#define CAPTION_GAP 10.0F
 #define CAPTION_HEIGHT 68.0F
+
+/* ---- Panels that need more than an area ---- */
 
 static void draw_bytecode(Scene *scene, Rect area) {
     bytecode_panel(scene, area, scene->view->kind == VIEW_BYTECODE);
 }
 
 static void draw_thread(Scene *scene, Rect area) {
-    thread_panel(scene, area, area.height >= 480);
+    thread_panel(scene, area, area.height >= 640 && area.width >= 400);
 }
 
 static void draw_heap(Scene *scene, Rect area) {
-    heap_panel(scene, area, area.height < 400);
-    draw_arrows(scene, area);
+    heap_panel(scene, area, area.height < 480);
 }
 
-struct LonePanel {
-    const char *name;
-    void (*draw)(Scene *scene, Rect area);
-};
+static void draw_phases(Scene *scene, Rect area) {
+    if (scene->model->collecting.is_active) {
+        phases_panel(scene, area);
+        return;
+    }
+    Rect inside = panel_begin_noted(scene, area, _("Collection"),
+                                    _("The phases of a collection, while one is running."), "");
+    name_panel(scene, "phases");
+    put_hint(scene, inside, _("The program runs, and the collector waits."));
+    draw_end(scene->list);
+}
+
+static void draw_stages(Scene *scene, Rect area) {
+    g_auto(Topic) topic = topic_find(scene);
+    stages_panel(scene, &topic, area);
+}
+
+static void draw_statics(Scene *scene, Rect area) {
+    g_auto(Topic) topic = topic_find(scene);
+    statics_panel(scene, &topic, area);
+}
+
+static void draw_threads(Scene *scene, Rect area) {
+    g_auto(Census) census = census_take(scene);
+    threads_panel(scene, area, &census);
+}
+
+static void draw_slices(Scene *scene, Rect area) {
+    g_auto(Census) census = census_take(scene);
+    lanes_panel(scene, area, &census);
+}
+
+static void draw_locks(Scene *scene, Rect area) {
+    g_auto(Census) census = census_take(scene);
+    locks_panel(scene, area, &census);
+}
+
+static void draw_deadlock(Scene *scene, Rect area) {
+    g_auto(Census) census = census_take(scene);
+    (census.deadlocks->len ? deadlock_panel : locks_panel)(scene, area, &census);
+}
+
+/* ---- The list ---- */
 
 static const LonePanel panels[] = {
-    {"source", source_panel},        {"bytecode", draw_bytecode},
-    {"constants", constants_panel},  {"exceptions", handlers_panel},
-    {"thread", draw_thread},         {"heap", draw_heap},
-    {"metaspace", metaspace_panel},  {"console", console_panel},
-    {"roots", roots_panel},          {"ages", ages_panel},
-    {"chart", chart_panel},          {"log", gc_log_panel},
-    {"loaders", lone_loaders_panel}, {"class", lone_class_panel},
-    {"object", lone_object_panel},
+    {"source", source_panel, 385, 220, true},
+    {"bytecode", draw_bytecode, 300, 220, true},
+    {"constants", constants_panel, 400, 200, true},
+    {"exceptions", handlers_panel, 320, 130, false},
+    {"thread", draw_thread, 380, 530, true},
+    {"heap", draw_heap, 580, 400, true},
+    {"metaspace", metaspace_panel, 560, 210, false},
+    {"console", console_panel, 260, 125, false},
+    {"explanation", explanation_panel, 400, 64, false},
+    {"timeline", timeline_panel, 400, 70, false},
+    {"roots", roots_panel, 250, 190, true},
+    {"phases", draw_phases, 260, 240, false},
+    {"ages", ages_panel, 230, 220, true},
+    {"chart", chart_panel, 400, 150, true},
+    {"log", gc_log_panel, 480, 120, false},
+    {"strings", string_pool_panel, 220, 130, false},
+    {"direct", direct_memory_panel, 260, 170, false},
+    {"metaspace-use", metaspace_use_panel, 260, 170, false},
+    {"command", command_panel, 260, 200, false},
+    {"loaders", lone_loaders_panel, 400, 330, true},
+    {"stages", draw_stages, 520, 92, false},
+    {"class", lone_class_panel, 600, 400, true},
+    {"statics", draw_statics, 380, 180, false},
+    {"object", lone_object_panel, 420, 420, true},
+    {"threads", draw_threads, 700, 430, true},
+    {"shared", shared_data_panel, 270, 150, true},
+    {"locks", draw_locks, 270, 170, true},
+    {"deadlock", draw_deadlock, 320, 320, true},
+    {"slices", draw_slices, 500, 135, false},
 };
 
 const LonePanel *lone_panel_named(const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(panels); i++)
         if (g_str_equal(panels[i].name, name)) return &panels[i];
     return NULL;
+}
+
+const LonePanel *lone_panel_numbered(uint64_t number) {
+    return number ? &panels[number - 1] : NULL;
+}
+
+uint64_t lone_panel_number(const LonePanel *panel) {
+    return panel ? (uint64_t)(panel - panels) + 1 : 0;
+}
+
+uint64_t lone_panel_pointed_at(const Picture *picture, const View *view) {
+    const LonePanel *largest = NULL;
+    float largest_area = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(panels); i++) {
+        const Group *group = draw_list_find(picture->list, landmark_key(panels[i].name));
+        if (!group) continue;
+        if (view->has_pointer && rect_contains(group->rect, view->pointer)) return i + 1;
+        if (group->rect.width * group->rect.height <= largest_area) continue;
+        largest = &panels[i];
+        largest_area = group->rect.width * group->rect.height;
+    }
+    return lone_panel_number(largest);
 }
 
 char *lone_panel_names(void) {
@@ -48,7 +133,7 @@ char *lone_panel_names(void) {
 }
 
 void lone_panel_draw(const LonePanel *panel, Scene *scene, Rect area) {
-    explanation_panel(scene, cut_bottom(&area, CAPTION_HEIGHT));
-    cut_bottom(&area, CAPTION_GAP);
+    if (panel->draw != explanation_panel) explanation_panel(scene, share_bottom(&area, CAPTION_HEIGHT));
     panel->draw(scene, area);
+    draw_arrows(scene, area);
 }
