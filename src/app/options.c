@@ -131,6 +131,8 @@ typedef enum {
     OPTION_OBJECT,
     OPTION_HISTORY,
     OPTION_LIST,
+    OPTION_CHECK,
+    OPTION_STOP,
     OPTION_FULL_SCREEN,
     OPTION_HELP,
     OPTION_VERSION,
@@ -176,6 +178,8 @@ static const Option own_options[] = {
     {"--object", OPTION_OBJECT, true, FOR(STATE) | FOR(RECORD)},
     {"--history", OPTION_HISTORY, true, FOR_ALL},
     {"--list", OPTION_LIST, false, FOR(LESSON)},
+    {"--check", OPTION_CHECK, false, FOR(LESSON)},
+    {"--stop", OPTION_STOP, true, FOR(LESSON)},
     {"--full-screen", OPTION_FULL_SCREEN, false, FOR(WINDOW) | FOR(LESSON)},
     {"--help", OPTION_HELP, false, FOR_ALL},
     {"-h", OPTION_HELP, false, FOR_ALL},
@@ -192,7 +196,9 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     case OPTION_OUTPUT: options->output = given.value; break;
     case OPTION_INTO_LIBRARY: options->vm.into_library = true; break;
     case OPTION_GC_STRESS: options->vm.heap.collect_at_every_allocation = true; break;
-    case OPTION_LIST: options->lists_lessons = true; break;
+    case OPTION_LIST: options->lesson.lists = true; break;
+    case OPTION_CHECK: options->lesson.checks = true; break;
+    case OPTION_STOP: options->lesson.stop = given.value; break;
     case OPTION_FULL_SCREEN: picture->is_full_screen = true; break;
     case OPTION_HELP:
         options->help_topic = options->command;
@@ -322,16 +328,14 @@ static bool set_demo(Options *options, Error *error) {
 }
 
 /* A lesson has no arguments of its own, so options may follow its name too. */
-static bool set_lesson(Options *options, char *const *words, Error *error) {
-    if (*words) options->lesson = g_string_chunk_insert(options->text, *words++);
-    if (!parse_options(options, &words, error)) return false;
-    if (options->command >= COMMAND_HELP) return true;
-    if (*words) return error_set_usage(error, _("Name one lesson only. '%s' is one too many."), *words);
-    if (options->vm.flags || options->class_path)
-        return error_set_usage(error, _("A lesson brings its own program and flags. Leave out %s."),
-                               options->vm.flags ? options->vm.flags[0] : "-cp");
-    return options->lesson || !options->output ||
-           error_set_usage(error, _("Name the lesson to export. 'jvmscope lesson --list' lists them."));
+static bool set_lessons(Options *options, char *const *words, Error *error) {
+    while (*words && options->command == COMMAND_LESSON) {
+        option_list_add(&options->lesson.names, *words++);
+        if (!parse_options(options, &words, error)) return false;
+    }
+    return (!options->vm.flags && !options->class_path) ||
+           error_set_usage(error, _("A lesson brings its own program and flags. Leave out %s."),
+                           options->vm.flags ? options->vm.flags[0] : "-cp");
 }
 
 static Options default_options(Command command) {
@@ -362,7 +366,7 @@ bool options_parse(Options *options, char *const *arguments, Error *error) {
     if (options->command != COMMAND_WINDOW) arguments++;
     if (!parse_options(options, &arguments, error)) return false;
     if (options->command >= COMMAND_HELP) return true;
-    if (options->command == COMMAND_LESSON) return set_lesson(options, arguments, error);
+    if (options->command == COMMAND_LESSON) return set_lessons(options, arguments, error);
 
     if (*arguments) {
         options->vm.arguments = g_strdupv((char **)arguments + 1);
@@ -381,6 +385,7 @@ bool options_vary(Options *options, const Options *base, const char *flags, Erro
     *options = *base;
     options->at = options->from = options->to = (Point){0};
     options->versus = NULL;
+    options->lesson.names = NULL;
     options->vm_flags = g_string_new(base->vm_flags->str);
     options->text = g_string_chunk_new(KB);
     VmOptions *vm = &options->vm;
@@ -397,6 +402,7 @@ void options_clear(Options *options) {
     point_clear(&options->at);
     point_clear(&options->from);
     point_clear(&options->to);
+    g_strfreev(options->lesson.names);
     g_strfreev(options->vm.arguments);
     g_strfreev(options->vm.properties);
     g_strfreev(options->vm.opens);

@@ -46,11 +46,16 @@ typedef struct {
 } RecordOptions;
 
 typedef struct {
+    bool lists, checks;
+    const char *stop; /* NULL if not given */
+    char **names;     /* of lessons or their files; NULL if there are none */
+} LessonOptions;
+
+typedef struct {
     Command command;
     Command help_topic; /* the command that --help came with */
     bool has_language;
-    const char *lesson; /* its name or its file; NULL if not given */
-    bool lists_lessons;
+    LessonOptions lesson;
     ProgramKind program_kind;
     const char *program;    /* the file or the class */
     const char *class_path; /* NULL if not given, like the next two */

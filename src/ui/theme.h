@@ -12,7 +12,7 @@ typedef struct {
 /* clang-format off */
 #define THEME_COLORS(X) \
     X(background) X(panel) X(inset) X(border) X(text) X(muted) X(on_accent) X(shadow) \
-    X(keyword) X(literal) X(string) X(comment)
+    X(keyword) X(literal) X(string) X(comment) X(marker)
 
 /* `accent` is where the program stands, and `touch` is what the step reads or writes. */
 #define THEME_TONES(X) \

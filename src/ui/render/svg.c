@@ -23,6 +23,7 @@ static const struct {
 typedef struct {
     GString *out;
     float scale;
+    const char *id_prefix;
     Rect clip;           /* of the open group, */
     unsigned clip_count; /* if there has been one */
 } Svg;
@@ -155,9 +156,10 @@ static void clip_to(Svg *svg, Rect clip) {
         return;
     if (svg->clip_count++) g_string_append(svg->out, "</g>\n");
     svg->clip = clip;
-    g_string_append_printf(svg->out, "<clipPath id=\"clip%u\"><rect", svg->clip_count);
+    g_string_append_printf(svg->out, "<clipPath id=\"%sclip%u\"><rect", svg->id_prefix, svg->clip_count);
     put_rect(svg, paint_snap(clip, svg->scale));
-    g_string_append_printf(svg->out, "/></clipPath>\n<g clip-path=\"url(#clip%u)\">\n", svg->clip_count);
+    g_string_append_printf(svg->out, "/></clipPath>\n<g clip-path=\"url(#%sclip%u)\">\n", svg->id_prefix,
+                           svg->clip_count);
 }
 
 static void write_item(Svg *svg, const Item *item) {
@@ -171,8 +173,9 @@ static void write_item(Svg *svg, const Item *item) {
     }
 }
 
-GBytes *svg_encode(const DrawList *list, int width, int height, float scale) {
-    Svg svg = {.out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"), .scale = scale};
+void svg_append(GString *out, const DrawList *list, int width, int height, float scale,
+                const char *id_prefix) {
+    Svg svg = {.out = out, .scale = scale, .id_prefix = id_prefix};
     g_string_append_printf(svg.out,
                            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
                            "viewBox=\"0 0 %d %d\" text-rendering=\"geometricPrecision\">\n"
@@ -182,5 +185,10 @@ GBytes *svg_encode(const DrawList *list, int width, int height, float scale) {
         for (size_t i = 0; i < list->items->len; i++)
             if (draw_list_item(list, i)->layer == layer) write_item(&svg, draw_list_item(list, i));
     g_string_append(svg.out, svg.clip_count ? "</g>\n</svg>\n" : "</svg>\n");
-    return g_string_free_to_bytes(svg.out);
+}
+
+GBytes *svg_encode(const DrawList *list, int width, int height, float scale) {
+    GString *out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    svg_append(out, list, width, height, scale, "");
+    return g_string_free_to_bytes(out);
 }
