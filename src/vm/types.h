@@ -16,6 +16,9 @@ typedef struct Instruction Instruction;
  * Objects move, so a Ref in a C variable is good only until the next allocation, call into Java or wait. */
 typedef uint32_t Ref;
 
+/* The number of an allocation site: see heap/sites.h. */
+typedef uint32_t SiteIndex;
+
 /* A place that the collector knows and keeps up to date, so it is good across all of those. */
 typedef Ref *Handle;
 

@@ -16,6 +16,7 @@ Ref heap_allocate(Thread *thread, Class *class, size_t size, int32_t length) {
                                  : next_object_number(&vm->heap.next_number);
     Ref ref = object_format(vm, memory, number, class, size, length);
     object_at(vm, ref)->placement = placement;
+    if (!is_runtime) object_at(vm, ref)->site = site_of_frame(vm, thread->frame);
     if (vm->tracer.is_on) trace_allocate(vm, ref, size);
     return ref;
 }

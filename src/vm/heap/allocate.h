@@ -33,12 +33,15 @@ static ALWAYS_INLINE Ref object_format(Vm *vm, uint8_t *memory, ObjectId number,
 /* The fast path: bumps the top of the thread's TLAB, or of Eden if there are no TLABs. Gives 0, with no
  * exception and no collection, if more has to be done. */
 static ALWAYS_INLINE Ref eden_try_allocate(Vm *vm, const Thread *thread, Class *class, size_t size,
-                                           int32_t length) {
+                                           int32_t length, SiteIndex site) {
     Heap *heap = &vm->heap;
     Space *eden = thread->allocation_space;
     bool is_simple = size <= space_free(eden) && size < heap->fast_size_limit &&
                      thread->frame->mode != MODE_HOUSEKEEPING && !vm->tracer.is_on && !class->has_finalizer;
     if (!is_simple) return 0;
     eden->top += size;
-    return object_format(vm, eden->top - size, next_object_number(&heap->next_number), class, size, length);
+    Ref ref =
+        object_format(vm, eden->top - size, next_object_number(&heap->next_number), class, size, length);
+    object_at(vm, ref)->site = site;
+    return ref;
 }

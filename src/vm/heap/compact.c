@@ -129,7 +129,7 @@ static void move_survivor(Compaction *compaction, const Space *source, Survivor 
     Space *space = &vm->heap.spaces[heap_space_of(&vm->heap, target)->id];
     compaction->last_filled = space;
     /* HotSpot overwrites the mark word, age and all, unless a hash or a lock makes it worth saving. */
-    uint32_t old_age = object->age, age = object->is_hashed || object->monitor ? old_age : 0;
+    uint32_t old_age = object->age, age = object->is_hashed || object->has_monitor ? old_age : 0;
     if (target != object && takes_step(compaction, survivor.number)) {
         GcMoveEvent move = {.object = survivor.number,
                             .to = space->id,

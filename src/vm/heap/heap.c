@@ -38,6 +38,7 @@ bool heap_init(Heap *heap, const HeapOptions *options, Error *error) {
     if (options->collect_at_every_allocation) heap->fast_size_limit = 0;
     heap->tenuring_threshold = options->max_tenuring_threshold;
     heap->free_after_full = heap_max_capacity(heap);
+    sites_init(&heap->sites);
     heap->roots = g_array_new(FALSE, FALSE, sizeof(Root));
     heap->free_roots = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_array_append_vals(heap->roots, &(Root){.place = &heap->pending_references}, 1);
@@ -47,6 +48,7 @@ bool heap_init(Heap *heap, const HeapOptions *options, Error *error) {
 void heap_clear(Heap *heap) {
     pages_release(heap->base, heap->reserved);
     card_table_clear(&heap->cards);
+    sites_clear(&heap->sites);
     g_clear_pointer(&heap->roots, g_array_unref);
     g_clear_pointer(&heap->free_roots, g_array_unref);
 }

@@ -4,6 +4,7 @@
 
 #include "vm/heap/average.h"
 #include "vm/heap/card_table.h"
+#include "vm/heap/sites.h"
 #include "vm/heap/sizing.h"
 #include "vm/types.h"
 
@@ -32,6 +33,7 @@ typedef struct {
     Space *from, *to;
     CardTable cards;
     HeapSizes sizes;
+    Sites sites;
     GArray *roots;          /* of Root */
     GArray *free_roots;     /* of uint32_t: the indexes that unloading has freed */
     Ref pending_references; /* cleared by the collector, and waiting for the Reference Handler thread */

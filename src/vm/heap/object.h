@@ -15,7 +15,8 @@ typedef struct {
     uint32_t is_hashed : 1;
     uint32_t age : 4;
     uint32_t placement : 4; /* a Placement, which only the viewer needs */
-    uint32_t monitor : 21;  /* 0 while nobody locks it */
+    uint32_t has_monitor : 1;
+    uint32_t site : SITE_BITS; /* or its monitor: see sites.h */
     ClassId class_id;
     int32_t length; /* only in an array; an instance's first field is here */
 } Object;

@@ -72,8 +72,8 @@ static ALWAYS_INLINE Outcome invoke_interface(Registers *r) {
 static ALWAYS_INLINE Outcome invoke_linked(Registers *r) {
     Slot *arguments = call_arguments(r);
     if (r->ip->type == 'L' && !arguments->ref) return null_pointer(r);
-    *r->top = slot_ref(r->ip->site->appendix);
-    return invoke(r, r->ip->site->target, arguments);
+    *r->top = slot_ref(r->ip->call_site->appendix);
+    return invoke(r, r->ip->call_site->target, arguments);
 }
 
 static ALWAYS_INLINE Outcome leave_slowly(Registers *r, Slot result, int slots) {

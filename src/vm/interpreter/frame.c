@@ -69,6 +69,7 @@ bool frame_enter(Thread *thread, Method *method, Slot *arguments, bool is_entry)
     frame->ip = method->instructions;
     frame->top = frame_operands(frame);
     frame->is_entry = is_entry;
+    if (!frame->is_stepped) frame->site = site_of_frame(thread->vm, caller);
     /* A return address left over from an earlier frame would mislead frame_map. */
     if (method->has_subroutines)
         memset(arguments + method->argument_slots, 0,

@@ -17,6 +17,7 @@ struct Frame {
     Frame *next_locking;
     Ref lock;       /* what a synchronized method has locked */
     uint32_t depth; /* 1 for the lowest */
+    SiteIndex site; /* unless it is stepped: the call that the highest stepped frame waits for */
     uint8_t mode;   /* a Mode, which the VM may change for a while: see BEGIN_MODE */
     bool is_stepped;
     bool is_entry;     /* called from C, which is where it returns to */
@@ -34,6 +35,10 @@ static inline Slot *frame_operands(const Frame *frame) {
     return (Slot *)frame + FRAME_SLOTS;
 }
 
+static inline Instruction *frame_instruction(const Frame *frame) {
+    return &frame->method->instructions[frame->ip - frame->method->instructions];
+}
+
 static inline bool frame_fits(const Thread *thread, const Method *method, const Slot *arguments) {
     return arguments + method->local_count + FRAME_SLOTS + method->max_stack <= thread->stack_limit;
 }
@@ -46,6 +51,7 @@ static ALWAYS_INLINE Frame *frame_push(Thread *thread, Frame *caller, Method *me
     frame->method = method;
     frame->locals = arguments;
     frame->depth = caller->depth + 1;
+    frame->site = caller->site;
     frame->mode = mode;
     frame->is_stepped = mode == MODE_STEPPED;
     frame->is_entry = frame->is_described = false;

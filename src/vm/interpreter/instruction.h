@@ -56,6 +56,7 @@ struct Instruction {
     char type; /* of a field, an element or a result, as a descriptor letter */
     uint16_t pc;
     int32_t operand; /* a local slot, a field's offset, a call's argument slots, a count of dimensions */
+    SiteIndex site;
     union {
         Slot value;
         const Instruction *target;
@@ -63,7 +64,7 @@ struct Instruction {
         Handle object;
         Class *class;
         Method *method;
-        CallSite *site;
+        CallSite *call_site;
     };
 };
 

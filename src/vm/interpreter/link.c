@@ -93,8 +93,9 @@ static bool link_field(Linking *linking) {
 /* Each instruction is a call site of its own, even if several name the same entry. */
 static bool link_call_site(Linking *linking, int32_t argument_slots) {
     Instruction *instruction = linking->instruction;
-    if (!instruction->site) instruction->site = ARENA_NEW(&linking->class->loader->arena, CallSite, 1);
-    if (!linkage_call_site(linking->thread, linking->class, linking->bytecode.index, instruction->site))
+    if (!instruction->call_site)
+        instruction->call_site = ARENA_NEW(&linking->class->loader->arena, CallSite, 1);
+    if (!linkage_call_site(linking->thread, linking->class, linking->bytecode.index, instruction->call_site))
         return false;
     linking->operation = DO_INVOKE_LINKED;
     instruction->type = linking->bytecode.opcode == OP_invokedynamic ? 'V' : 'L'; /* of the receiver */
@@ -156,7 +157,7 @@ static bool link_class(Linking *linking) {
 uint8_t instruction_link(Thread *thread) {
     OPEN_SCOPE(thread);
     Method *method = thread->frame->method;
-    Instruction *instruction = &method->instructions[thread->frame->ip - method->instructions];
+    Instruction *instruction = frame_instruction(thread->frame);
     Bytecode bytecode = bytecode_at(method->member->code, instruction->pc);
     Linking linking = {thread, method->holder, bytecode, instruction, .operation = (uint8_t)bytecode.general};
     bool has_worked = bytecode.general == OP_ldc                                ? link_ldc(&linking)

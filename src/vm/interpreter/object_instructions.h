@@ -112,9 +112,15 @@ static ALWAYS_INLINE Outcome give_new(Registers *r, int popped, Ref object) {
     return replace(r, popped, slot_ref(object), 1);
 }
 
+static ALWAYS_INLINE Ref try_allocate(Registers *r, Class *class, size_t size, int32_t length) {
+    if (r->frame->is_stepped && r->ip->site == NO_SITE) return 0;
+    SiteIndex site = r->frame->is_stepped ? r->ip->site : r->frame->site;
+    return eden_try_allocate(r->vm, r->thread, class, size, length, site);
+}
+
 static ALWAYS_INLINE Outcome new_instance(Registers *r) {
     Class *class = r->ip->class;
-    Ref object = eden_try_allocate(r->vm, r->thread, class, class->instance_size, NOT_AN_ARRAY);
+    Ref object = try_allocate(r, class, class->instance_size, NOT_AN_ARRAY);
     if (G_LIKELY(object)) return replace(r, 0, slot_ref(object), 1);
     save(r);
     return give_new(r, 0, instance_new(r->thread, class));
@@ -124,7 +130,7 @@ static ALWAYS_INLINE Outcome new_array(Registers *r) {
     Class *class = r->ip->class;
     int32_t length = peek(r, 1).i;
     Ref array = length >= 0 && length <= MAX_ARRAY_LENGTH
-                    ? eden_try_allocate(r->vm, r->thread, class, array_size(class, length), length)
+                    ? try_allocate(r, class, array_size(class, length), length)
                     : 0;
     if (G_LIKELY(array)) return replace(r, 1, slot_ref(array), 1);
     save(r);

@@ -7,16 +7,16 @@
 #define MADE_UP_ADDRESS UINT64_C(0x7f0000000000)
 
 static Monitor *monitor_at(const Vm *vm, Ref object) {
-    return vm->scheduler.monitors->pdata[object_at(vm, object)->monitor];
+    return vm->scheduler.monitors->pdata[object_monitor(vm, object)];
 }
 
 static Monitor *borrow(Vm *vm, Ref object) {
     Scheduler *scheduler = &vm->scheduler;
     if (scheduler->free_monitors->len > 0) {
-        object_at(vm, object)->monitor =
-            g_array_index(scheduler->free_monitors, uint32_t, --scheduler->free_monitors->len);
+        object_set_monitor(
+            vm, object, g_array_index(scheduler->free_monitors, uint32_t, --scheduler->free_monitors->len));
     } else {
-        object_at(vm, object)->monitor = scheduler->monitors->len;
+        object_set_monitor(vm, object, scheduler->monitors->len);
         g_ptr_array_add(scheduler->monitors, g_new0(Monitor, 1));
     }
     monitor_at(vm, object)->state.object = object_number(vm, object);
@@ -24,9 +24,9 @@ static Monitor *borrow(Vm *vm, Ref object) {
 }
 
 static void give_back(Vm *vm, Ref object) {
-    uint32_t index = object_at(vm, object)->monitor;
+    uint32_t index = object_monitor(vm, object);
     g_array_append_val(vm->scheduler.free_monitors, index);
-    object_at(vm, object)->monitor = 0;
+    object_set_monitor(vm, object, 0);
 }
 
 /* With no entries it has no owner. */
@@ -74,7 +74,7 @@ uint64_t monitor_mark_word(Vm *vm, Ref object) {
                     : monitor->user_count > 1 || !monitor->state.owner ? LOCK_INFLATED
                                                                        : LOCK_THIN;
     if (lock == LOCK_INFLATED || (lock == LOCK_THIN && !layout.locks_in_place))
-        return MADE_UP_ADDRESS + (uint64_t)header->monitor * WORD_SIZE + lock;
+        return MADE_UP_ADDRESS + (uint64_t)object_monitor(vm, object) * WORD_SIZE + lock;
     uint64_t hash = header->is_hashed ? (uint64_t)object_identity_hash(vm, object) : 0;
     return hash << layout.hash_shift | (uint64_t)header->age << AGE_SHIFT | lock;
 }

@@ -1,0 +1,52 @@
+#include "vm/heap/sites.h"
+
+#include "vm/heap/object.h"
+#include "vm/interpreter/frame.h"
+
+/* Stands for every site after the first million, and has no method. */
+enum { LAST_SITE = (1 << SITE_BITS) - 1 };
+
+void sites_init(Sites *sites) {
+    sites->list = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Site)), NO_SITE + 1);
+    sites->displaced = g_array_new(FALSE, FALSE, sizeof(SiteIndex));
+}
+
+void sites_clear(Sites *sites) {
+    g_clear_pointer(&sites->list, g_array_unref);
+    g_clear_pointer(&sites->displaced, g_array_unref);
+}
+
+SiteIndex site_of_frame(Vm *vm, const Frame *frame) {
+    if (!frame->is_stepped) return frame->site;
+    Instruction *instruction = frame_instruction(frame);
+    GArray *list = vm->heap.sites.list;
+    if (instruction->site == NO_SITE) {
+        instruction->site = list->len;
+        if (list->len < LAST_SITE) g_array_append_vals(list, &(Site){frame->method->id, instruction->pc}, 1);
+    }
+    return instruction->site;
+}
+
+Site object_site(const Vm *vm, Ref ref) {
+    const Sites *sites = &vm->heap.sites;
+    const Object *object = object_at(vm, ref);
+    SiteIndex index =
+        object->has_monitor ? g_array_index(sites->displaced, SiteIndex, object->site) : object->site;
+    if (index == LAST_SITE) return (Site){0};
+    Site site = g_array_index(sites->list, Site, index);
+    return vm->metaspace.methods->pdata[site.method] ? site : (Site){0};
+}
+
+uint32_t object_monitor(const Vm *vm, Ref ref) {
+    const Object *object = object_at(vm, ref);
+    return object->has_monitor ? object->site : 0;
+}
+
+void object_set_monitor(Vm *vm, Ref ref, uint32_t index) {
+    GArray *displaced = vm->heap.sites.displaced;
+    Object *object = object_at(vm, ref);
+    if (index >= displaced->len) g_array_set_size(displaced, index + 1);
+    if (index) g_array_index(displaced, SiteIndex, index) = object->site;
+    object->site = index ? index : g_array_index(displaced, SiteIndex, object->site);
+    object->has_monitor = index != 0;
+}
