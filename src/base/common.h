@@ -1,6 +1,8 @@
 /* What nearly every file needs: the standard types, GLib, and hints for the compiler. */
 #pragma once
 
+#include "base/language.h"
+
 #include <assert.h>
 #include <glib.h>
 #include <stdbool.h>
