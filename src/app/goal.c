@@ -37,7 +37,7 @@ Pursuit pursuit_of_step(uint64_t step) {
 
 Pursuit pursuit_of_collection(const Model *model, uint64_t last_step) {
     uint32_t next = model->timeline.collection_count + model->collecting.is_active;
-    return (Pursuit){.is_reached = is_at_collection, .is_far = true, .skip = {last_step, next}};
+    return (Pursuit){.is_reached = is_at_collection, .is_far = true, .skip = {last_step, next, 0}};
 }
 
 Pursuit pursuit_of_step_in_phase(uint64_t step) {

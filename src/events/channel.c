@@ -157,7 +157,8 @@ bool channel_take_skip(Channel *channel, SkipTarget earliest, SkipTarget *target
     if (channel->skip_state != SKIP_REQUESTED) return false;
     g_mutex_lock(&channel->lock);
     bool is_taken = channel->skip_state == SKIP_REQUESTED && channel->skip_target.step >= earliest.step &&
-                    channel->skip_target.collection >= earliest.collection;
+                    channel->skip_target.collection >= earliest.collection &&
+                    (!channel->skip_target.object || channel->skip_target.object >= earliest.object);
     if (is_taken) {
         channel->skip_state = SKIP_TAKEN;
         *target = channel->skip_target;

@@ -14,9 +14,10 @@ void channel_free(Channel *channel);
 typedef struct {
     uint64_t step;       /* before this step, */
     uint32_t collection; /* or before this collection, whichever comes first; at the end in any case */
+    ObjectId object;     /* if not 0, also within a turn after the program's object of this number is made */
 } SkipTarget;
 
-#define SKIP_TO_END ((SkipTarget){UINT64_MAX, UINT32_MAX})
+#define SKIP_TO_END ((SkipTarget){.step = UINT64_MAX, .collection = UINT32_MAX})
 
 /* ---- For the viewer ---- */
 
@@ -55,7 +56,7 @@ void channel_await_gate(Channel *channel);
 /* The thread that was chosen at that gate, or 0. */
 ThreadId channel_take_choice(Channel *channel);
 
-/* Takes on a request to skip, if there is one whose target lies at or beyond `earliest` in both respects. */
+/* Takes on a request to skip, if there is one whose target lies at or beyond `earliest` in every respect. */
 bool channel_take_skip(Channel *channel, SkipTarget earliest, SkipTarget *target);
 
 /* Whether the request that was taken on still stands. */

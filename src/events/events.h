@@ -43,8 +43,7 @@ typedef struct {
 /* The instruction at the pc of the thread's top frame. */
 typedef struct {
     Step step;
-    bool
-        offers_choice; /* a `gate` follows, at which the viewer may pick another thread: see channel_choose */
+    bool offers_choice; /* another of the program's threads could take this step instead */
 } InstructionEvent;
 
 /* A call from stepped code into code that is not, or into a native. Its new frame is on top. */
@@ -221,13 +220,26 @@ typedef struct {
 typedef struct {
     uint64_t step;
     MarkLayout mark_layout;
+    ObjectId next_object; /* the number that the program's next object will get */
 } KeyframeEvent;
 
 /* The VM runs without tracing, and has come this far. Until the next keyframe it sends only this, `output`,
- * `gate`, `input`, `turn`, `wait` and `collected`. */
+ * `landmark`, `gate`, `input`, `turn`, `wait` and `collected`. */
 typedef struct {
     uint64_t step;
+    ObjectId next_object;
 } SkippingEvent;
+
+typedef enum {
+    LANDMARK_CLASS_LOAD, /* STAGE_LOAD */
+    LANDMARK_EXCEPTION,  /* the first of a row of `unwind` steps */
+} Landmark;
+
+/* The next step is one that a timeline marks. This is said whether or not the step is traced. */
+typedef struct {
+    uint64_t step;
+    Landmark kind;
+} LandmarkEvent;
 
 /* The VM is about to change something outside itself, and waits for channel_open_gate. */
 typedef struct {
@@ -259,6 +271,7 @@ typedef struct {
     uint64_t step_count;
     EndReason reason;
     int32_t exit_status;
+    ObjectId next_object;
 } EndEvent;
 
 /* ---- Metaspace ---- */
@@ -605,7 +618,8 @@ typedef struct {
     X(HASHED,       hashed,       HashedEvent,      64) \
     X(TURN,         turn,         TurnEvent,        65) \
     X(MONITOR,      monitor,      MonitorEvent,     66) \
-    X(WAIT,         wait,         WaitEvent,        67)
+    X(WAIT,         wait,         WaitEvent,        67) \
+    X(LANDMARK,     landmark,     LandmarkEvent,    68)
 /* clang-format on */
 
 #define AS_TYPE(CONSTANT, member, Struct, code) EVENT_##CONSTANT = (code),

@@ -1,5 +1,6 @@
 #include "classfile/reader.h"
 #include "vm/heap/gc_log.h"
+#include "vm/outside/journal_parts.h"
 #include "vm/runtime/launch.h"
 #include "vm/threads/thread.h"
 
@@ -39,6 +40,7 @@ Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
     scheduler_init(&vm->scheduler, options->seed);
     string_pool_init(&vm->string_pool);
     world_init(&vm->world);
+    if (options->journal) vm->world.start_date = options->journal->start_date;
     vm->native_memory = native_memory_new();
     if (metaspace_init(&vm->metaspace, options, error) && identify_jdk(vm, error) &&
         log_open(&vm->log, options->logs, error) && heap_init(&vm->heap, &options->heap, error))
@@ -64,7 +66,8 @@ void vm_free(Vm *vm) {
 void vm_end(Vm *vm, EndReason reason, int32_t exit_status) {
     if (vm->has_ended) return;
     vm->has_ended = true;
-    vm->end = (EndEvent){vm->tracer.step_count, vm->phase < PHASE_PROGRAM ? END_FAILED : reason, exit_status};
+    vm->end = (EndEvent){vm->tracer.step_count, vm->phase < PHASE_PROGRAM ? END_FAILED : reason, exit_status,
+                         tracer_next_object(vm)};
     g_string_truncate(vm->failure, strlen(g_strchomp(vm->failure->str)));
     if (strstr(vm->failure->str, "ClassNotFoundException")) {
         g_string_append_printf(

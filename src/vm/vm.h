@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "events/channel.h"
+#include "vm/outside/journal.h"
 
 #include <signal.h>
 
@@ -45,6 +46,7 @@ typedef struct {
     bool into_library;          /* step through the JDK's code too */
     uint64_t keyframe_interval; /* steps between keyframes that repeat what the viewer knows; 0 for none */
     int input;                  /* the file descriptor behind System.in */
+    Journal *journal;           /* NULL if the run will not be repeated */
     bool
         offers_choices; /* the VM keeps in step with its viewer while another thread could be chosen to run */
     bool prints_output; /* System.out and System.err reach the process's own, besides being events */

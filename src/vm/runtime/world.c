@@ -9,7 +9,7 @@
 
 enum {
     NANOSECONDS_PER_INSTRUCTION = 2,
-    POLL_MILLISECONDS = 20, /* how soon a waiting VM notices that its viewer has gone */
+    POLL_MILLISECONDS = 4, /* how soon a waiting VM notices that its viewer has gone */
 };
 
 void world_init(World *world) {

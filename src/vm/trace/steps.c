@@ -1,5 +1,6 @@
 /* Counts the steps, and decides when the tracer is on: from the program's first instruction, except while the
  * viewer has asked to skip ahead. It always comes on with a keyframe. */
+#include "vm/outside/journal_parts.h"
 #include "vm/trace/describe.h"
 
 /* A keyframe costs about as much as tracing this many steps, so a shorter skip gains nothing. */
@@ -10,6 +11,7 @@
 void tracer_init(Tracer *tracer, Channel *channel) {
     *tracer = (Tracer){.channel = channel,
                        .target = SKIP_TO_END,
+                       .unwinding_step = UINT64_MAX,
                        .cards_told = g_byte_array_new(),
                        .tail = g_byte_array_new()};
 }
@@ -19,12 +21,17 @@ void tracer_clear(Tracer *tracer) {
     g_byte_array_unref(tracer->tail);
 }
 
+ObjectId tracer_next_object(const Vm *vm) {
+    return vm->heap.next_number + 1;
+}
+
 static void send_keyframe(Vm *vm) {
     Tracer *tracer = &vm->tracer;
     uint64_t interval = vm->options.keyframe_interval;
     tracer->keyframe_count++;
     tracer->next_keyframe = interval ? tracer->step_count + interval : UINT64_MAX;
-    describe_send(vm, (Event){EVENT_KEYFRAME, .keyframe = {tracer->step_count, vm->jdk->mark_layout}});
+    describe_send(vm, (Event){EVENT_KEYFRAME, .keyframe = {tracer->step_count, vm->jdk->mark_layout,
+                                                           tracer_next_object(vm)}});
     describe_metaspace(vm);
     describe_heap(vm);
     describe_all_threads(vm);
@@ -37,15 +44,30 @@ static void turn_on(Vm *vm) {
 }
 
 static void send_progress(Vm *vm) {
-    describe_send(vm, (Event){EVENT_SKIPPING, .skipping = {vm->tracer.step_count}});
+    describe_send(vm, (Event){EVENT_SKIPPING, .skipping = {vm->tracer.step_count, tracer_next_object(vm)}});
     vm->tracer.next_progress_time = g_get_monotonic_time() + PROGRESS_MICROSECONDS;
 }
 
+static Choice next_choice(Vm *vm) {
+    Journal *journal = vm->options.journal;
+    return journal ? choices_next(&journal->choices, &vm->tracer.choice_index, vm->tracer.step_count)
+                   : (Choice){.step = UINT64_MAX};
+}
+
+/* The first step that is not to be skipped. */
+static uint64_t skip_end(const Vm *vm) {
+    return MIN(vm->tracer.target.step, vm->options.max_steps);
+}
+
+static void set_skip_deadline(Vm *vm) {
+    uint64_t choice_step = next_choice(vm).step;
+    vm->tracer.deadline = MIN(skip_end(vm), choice_step);
+}
+
 static void turn_off(Vm *vm) {
-    Tracer *tracer = &vm->tracer;
-    tracer->is_on = false;
-    tracer->deadline = MIN(tracer->target.step, vm->options.max_steps);
-    if (tracer->channel) send_progress(vm);
+    vm->tracer.is_on = false;
+    set_skip_deadline(vm);
+    if (vm->tracer.channel) send_progress(vm);
 }
 
 static bool is_skipping(const Tracer *tracer) {
@@ -53,7 +75,8 @@ static bool is_skipping(const Tracer *tracer) {
 }
 
 static bool takes_skip(Vm *vm) {
-    SkipTarget earliest = {vm->tracer.step_count + SHORTEST_SKIP, vm->heap.collection_count};
+    SkipTarget earliest = {vm->tracer.step_count + SHORTEST_SKIP, vm->heap.collection_count,
+                           tracer_next_object(vm)};
     return channel_take_skip(vm->tracer.channel, earliest, &vm->tracer.target);
 }
 
@@ -83,6 +106,10 @@ static bool arrive(Thread *thread) {
                0); /* the collection is finished unseen, so that it can free what it holds */
         return false;
     }
+    if (!tracer->is_on && tracer->step_count < tracer->target.step) {
+        set_skip_deadline(vm); /* it was that of a choice */
+        return false;
+    }
     if (!tracer->is_on) turn_on(vm);
     bring_up_to_date(vm, thread);
     if (tracer->step_count >= tracer->next_keyframe && !tracer->is_collecting) send_keyframe(vm);
@@ -97,24 +124,51 @@ static void send_step(Thread *thread, Event event) {
 /* True if the viewer has had another thread run first, so that the step has to be announced again. */
 static bool send_instruction(Thread *thread) {
     Vm *vm = thread->vm;
-    bool offers_choice = vm->options.offers_choices && scheduler_has_choice(&vm->scheduler);
+    bool offers_choice =
+        (vm->options.offers_choices || vm->options.journal) && scheduler_has_choice(&vm->scheduler);
     send_step(thread, (Event){EVENT_INSTRUCTION, .instruction = {.offers_choice = offers_choice}});
-    return offers_choice && tracer_await_viewer(vm) &&
+    return offers_choice && !vm->options.journal && tracer_await_viewer(vm) &&
            scheduler_yield_to(thread, channel_take_choice(vm->tracer.channel));
+}
+
+/* The chosen threads run first. When this one gets its turn again, another choice may be due. */
+static void obey_choices(Thread *thread) {
+    Vm *vm = thread->vm;
+    for (Choice choice; (choice = next_choice(vm)).step == vm->tracer.step_count;) {
+        vm->tracer.choice_index++;
+        scheduler_yield_to(thread, choice.thread);
+    }
 }
 
 void step_announce_instruction(Thread *thread) {
     Vm *vm = thread->vm;
     if (!vm->tracer.has_begun) begin(vm);
+    obey_choices(thread);
     if (vm->tracer.is_on && takes_skip(vm)) turn_off(vm);
     while (arrive(thread) && send_instruction(thread)) {
     }
 }
 
+static void send_landmark(Vm *vm, Landmark kind) {
+    if (vm->tracer.channel)
+        describe_send(vm, (Event){EVENT_LANDMARK, .landmark = {vm->tracer.step_count, kind}});
+}
+
+static void note_landmark(Vm *vm, const Event *event) {
+    Tracer *tracer = &vm->tracer;
+    if (event->type == EVENT_CLASS_STAGE && event->class_stage.stage == STAGE_LOAD)
+        send_landmark(vm, LANDMARK_CLASS_LOAD);
+    if (event->type != EVENT_UNWIND) return;
+    if (tracer->step_count != tracer->unwinding_step) send_landmark(vm, LANDMARK_EXCEPTION);
+    tracer->unwinding_step = tracer->step_count + 1;
+}
+
 static void take(Thread *thread, const Event *event, const char *tail) {
     Tracer *tracer = &thread->vm->tracer;
     if (!tracer->has_begun) return;
-    if (arrive(thread)) {
+    bool is_sent = arrive(thread);
+    note_landmark(thread->vm, event);
+    if (is_sent) {
         if (tail) tail_add_text(thread->vm, tail);
         send_step(thread, *event);
     }
@@ -140,7 +194,7 @@ void steps_begin_collection(Thread *thread, Collection collection) {
                           space_used(&vm->heap.spaces[SPACE_OLD]) / CARD_SIZE +
                           vm->metaspace.custom_loaders->len + SHORTEST_SKIP;
     bool holds_target =
-        collection.number >= tracer->target.collection || tracer->step_count + most_steps > tracer->deadline;
+        collection.number >= tracer->target.collection || tracer->step_count + most_steps > skip_end(vm);
     if (is_skipping(tracer) && holds_target) turn_on(vm);
     step_take(thread, &(Event){EVENT_GC_BEGIN, .gc_begin = {.collection = collection}});
     tracer->is_collecting = true;
@@ -169,12 +223,17 @@ void trace_output(Vm *vm, Stream stream, Bytes bytes) {
     describe_send(vm, (Event){EVENT_OUTPUT, .output = {vm->tracer.step_count, stream}});
 }
 
+static bool is_skip_over(const Vm *vm) {
+    ObjectId awaited = vm->tracer.target.object;
+    return !channel_is_skipping(vm->tracer.channel) || (awaited && awaited < tracer_next_object(vm));
+}
+
 bool tracer_poll_viewer(Vm *vm) {
     Tracer *tracer = &vm->tracer;
     if (!tracer->channel) return true;
     if (tracer->is_on) {
         if (takes_skip(vm)) turn_off(vm);
-    } else if (is_skipping(tracer) && !channel_is_skipping(tracer->channel)) {
+    } else if (is_skipping(tracer) && is_skip_over(vm)) {
         turn_on(vm);
     } else if (is_skipping(tracer) && g_get_monotonic_time() >= tracer->next_progress_time) {
         send_progress(vm);

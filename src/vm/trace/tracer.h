@@ -19,7 +19,9 @@ typedef struct {
     bool is_collecting;
     bool has_stale_threads;
     Channel *channel;
-    SkipTarget target; /* while it is off */
+    SkipTarget target;       /* while it is off */
+    uint32_t choice_index;   /* of the next one in the journal */
+    uint64_t unwinding_step; /* an `unwind` step of this number goes on with the one before it */
     int64_t next_progress_time;
     uint32_t keyframe_count;
     uint64_t next_keyframe;
@@ -30,6 +32,9 @@ typedef struct {
 
 void tracer_init(Tracer *tracer, Channel *channel);
 void tracer_clear(Tracer *tracer);
+
+/* The number that the program's next object will get. */
+ObjectId tracer_next_object(const Vm *vm);
 
 /* ---- Steps (steps.c). Any of these may halt the VM, at --max-steps. ---- */
 
