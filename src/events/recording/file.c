@@ -1,0 +1,274 @@
+#include "events/recording/file.h"
+
+#include "base/arena.h"
+#include "events/codec.h"
+#include "events/event_fields.h"
+#include "events/recording/format.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zstd.h>
+
+typedef struct {
+    BlockHeader header;
+    off_t position; /* of its packed bytes */
+} Block;
+
+struct RecordingFile {
+    char *name;
+    int descriptor;
+    off_t size;
+    Description description;
+    GHashTable *sources; /* their lines, by path */
+    Arena arena;         /* owns those */
+    GArray *blocks;      /* of events, up to the last that has a whole part */
+    bool is_cut_off;
+    size_t event_bytes, source_bytes, source_lines;
+};
+
+/* ---- Failures ---- */
+
+bool recording_file_report_damage(const RecordingFile *file, const char *detail, Error *error) {
+    if (!detail)
+        return error_set(error, _("The recording %s is damaged. Copy it again, or record it anew."),
+                         file->name);
+    return error_set(error, _("The recording %s is damaged (%s). Copy it again, or record it anew."),
+                     file->name, detail);
+}
+
+static bool report_unreadable(const RecordingFile *file, int number, Error *error) {
+    return error_set(error, _("Cannot read %s: %s. Check its name and its permissions."), file->name,
+                     g_strerror(number));
+}
+
+static bool report_foreign(const RecordingFile *file, Error *error) {
+    return error_set(error, _("%s is not a recording. Make one with 'jvmscope record -o run.jvms PROGRAM'."),
+                     file->name);
+}
+
+static bool report_too_large(const RecordingFile *file, Error *error) {
+    return error_set(
+        error,
+        _("The recording %s unpacks to more than a recording may hold: %zu GB of events, %zu MB of "
+          "sources, and %zu MB at once. Record a shorter part of the run."),
+        file->name, MOST_EVENT_BYTES / GB, MOST_SOURCE_BYTES / MB, MOST_BLOCK_BYTES / MB);
+}
+
+static bool report_empty(const RecordingFile *file, Error *error) {
+    return error_set(
+        error, _("The recording %s is cut off before its first step. Copy it again, or record it anew."),
+        file->name);
+}
+
+/* ---- Blocks ---- */
+
+static bool read_at(const RecordingFile *file, off_t position, void *bytes, size_t size, Error *error) {
+    ssize_t count = pread(file->descriptor, bytes, size, position);
+    if (count < 0) return report_unreadable(file, errno, error);
+    return (size_t)count == size || recording_file_report_damage(file, NULL, error);
+}
+
+static uint8_t *make_room(const RecordingFile *file, size_t size, Error *error) {
+    uint8_t *room = g_try_malloc(size + 1);
+    if (!room)
+        error_set(error, _("There is not enough memory to read %s. Close other programs."), file->name);
+    return room;
+}
+
+static uint8_t *read_packed(const RecordingFile *file, const Block *block, Error *error) {
+    size_t size = block->header.packed_size;
+    g_autofree uint8_t *packed = make_room(file, size, error);
+    bool is_sound = packed && read_at(file, block->position, packed, size, error) &&
+                    (recording_checksum((Bytes){packed, size}) == block->header.checksum ||
+                     recording_file_report_damage(file, NULL, error));
+    return is_sound ? g_steal_pointer(&packed) : NULL;
+}
+
+static uint8_t *read_unpacked(const RecordingFile *file, const Block *block, Error *error) {
+    size_t size = block->header.size;
+    g_autofree uint8_t *packed = read_packed(file, block, error);
+    g_autofree uint8_t *bytes = packed ? make_room(file, size, error) : NULL;
+    bool is_sound = bytes && (ZSTD_decompress(bytes, size, packed, block->header.packed_size) == size ||
+                              recording_file_report_damage(file, NULL, error));
+    return is_sound ? g_steal_pointer(&bytes) : NULL;
+}
+
+/* ---- Opening ---- */
+
+static bool take_description(RecordingFile *file, const Block *block, Error *error) {
+    if (block->header.size > MOST_DESCRIPTION_BYTES) return recording_file_report_damage(file, NULL, error);
+    g_autofree uint8_t *json = read_unpacked(file, block, error);
+    return json && (description_from_json((Bytes){json, block->header.size}, &file->description) ||
+                    recording_file_report_damage(file, NULL, error));
+}
+
+/* Its path and then its lines, each closed by NUL. */
+static bool take_source(RecordingFile *file, const Block *block, Error *error) {
+    size_t size = block->header.size, count = 0;
+    if ((file->source_bytes += size) > MOST_SOURCE_BYTES) return report_too_large(file, error);
+    g_autofree char *text = (char *)read_unpacked(file, block, error);
+    if (!text) return false;
+    if (size == 0 || text[size - 1]) return recording_file_report_damage(file, NULL, error);
+    for (const char *line = text; line < text + size; line += strlen(line) + 1, count++) {
+        if (++file->source_lines > MOST_SOURCE_LINES) return report_too_large(file, error);
+        if (!g_utf8_validate(line, -1, NULL)) return recording_file_report_damage(file, NULL, error);
+    }
+    char *path = arena_copy(&file->arena, text, size), **lines = ARENA_NEW(&file->arena, char *, count);
+    for (size_t i = 0; i + 1 < count; i++) lines[i] = strchr(i ? lines[i - 1] : path, '\0') + 1;
+    g_hash_table_insert(file->sources, path, lines);
+    return true;
+}
+
+static bool note_events(RecordingFile *file, const Block *block, Error *error) {
+    if ((file->event_bytes += block->header.size) > MOST_EVENT_BYTES) return report_too_large(file, error);
+    if (block->header.whole_size > block->header.size || block->header.step > MOST_STEPS)
+        return recording_file_report_damage(file, NULL, error);
+    g_array_append_vals(file->blocks, block, 1);
+    g_autofree uint8_t *packed = read_packed(file, block, error);
+    return packed != NULL;
+}
+
+static bool take_block(RecordingFile *file, const Block *block, Error *error) {
+    BlockKind kind = block->header.kind;
+    bool is_first = !file->description.title;
+    if (is_first != (kind == BLOCK_DESCRIPTION)) return recording_file_report_damage(file, NULL, error);
+    switch (kind) {
+    case BLOCK_DESCRIPTION: return take_description(file, block, error);
+    case BLOCK_SOURCE: return take_source(file, block, error);
+    case BLOCK_EVENTS: return note_events(file, block, error);
+    case BLOCK_CLOSING: file->is_cut_off = false; return true;
+    default: return recording_file_report_damage(file, NULL, error);
+    }
+}
+
+static bool take_blocks(RecordingFile *file, Error *error) {
+    Block block = {.position = OPENING_SIZE};
+    for (size_t count = 1; file->is_cut_off && block.position + BLOCK_HEADER_SIZE <= file->size; count++) {
+        uint8_t bytes[BLOCK_HEADER_SIZE];
+        if (!read_at(file, block.position, bytes, sizeof bytes, error)) return false;
+        if (!block_header_read(bytes, &block.header) ||
+            block.header.packed_size > ZSTD_compressBound(block.header.size))
+            return recording_file_report_damage(file, NULL, error);
+        if (block.header.size > MOST_BLOCK_BYTES || count > MOST_BLOCKS) return report_too_large(file, error);
+        block.position += BLOCK_HEADER_SIZE;
+        if (block.position + block.header.packed_size > file->size) break;
+        if (!take_block(file, &block, error)) return false;
+        block.position += block.header.packed_size;
+    }
+    return true;
+}
+
+static bool check_opening(const RecordingFile *file, Error *error) {
+    uint8_t opening[OPENING_SIZE];
+    size_t size = MIN(sizeof opening, (size_t)file->size);
+    if (!read_at(file, 0, opening, size, error)) return false;
+    if (memcmp(opening, RECORDING_SIGNATURE, MIN(size, SIGNATURE_SIZE)) != 0)
+        return report_foreign(file, error);
+    if (size < sizeof opening) return report_empty(file, error);
+    uint32_t version;
+    memcpy(&version, opening + SIGNATURE_SIZE, sizeof version);
+    if (version == 0) return recording_file_report_damage(file, NULL, error);
+    return version <= RECORDING_VERSION ||
+           error_set(
+               error,
+               _("%s was recorded by a newer jvmscope: its format has version %u, and this one reads up to "
+                 "%d. Install a newer jvmscope."),
+               file->name, version, RECORDING_VERSION);
+}
+
+static const Block *block_at(const RecordingFile *file, size_t index) {
+    return &g_array_index(file->blocks, Block, index);
+}
+
+static bool read_outline(RecordingFile *file, Error *error) {
+    struct stat status;
+    if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0)
+        return report_unreadable(file, errno, error);
+    if (!S_ISREG(status.st_mode)) return report_foreign(file, error);
+    file->size = status.st_size;
+    if (!check_opening(file, error) || !take_blocks(file, error)) return false;
+    GArray *blocks = file->blocks;
+    while (blocks->len && !block_at(file, blocks->len - 1)->header.whole_size)
+        g_array_set_size(blocks, blocks->len - 1);
+    return blocks->len || report_empty(file, error);
+}
+
+RecordingFile *recording_file_open(const char *path, Error *error) {
+    g_autoptr(RecordingFile) file = g_new(RecordingFile, 1);
+    *file = (RecordingFile){.name = g_filename_display_name(path),
+                            .sources = g_hash_table_new(g_str_hash, g_str_equal),
+                            .blocks = g_array_new(false, false, sizeof(Block)),
+                            .is_cut_off = true};
+    file->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a named pipe would make it wait */
+    return read_outline(file, error) ? g_steal_pointer(&file) : NULL;
+}
+
+void recording_file_free(RecordingFile *file) {
+    if (!file) return;
+    if (file->descriptor >= 0) close(file->descriptor);
+    description_clear(&file->description);
+    g_hash_table_unref(file->sources);
+    arena_clear(&file->arena);
+    g_array_unref(file->blocks);
+    g_free(file->name);
+    g_free(file);
+}
+
+const Description *recording_file_description(const RecordingFile *file) {
+    return &file->description;
+}
+
+const char *const *recording_file_source(const RecordingFile *file, const char *path) {
+    return g_hash_table_lookup(file->sources, path);
+}
+
+bool recording_file_is_cut_off(const RecordingFile *file) {
+    return file->is_cut_off;
+}
+
+uint64_t recording_file_last_step(const RecordingFile *file) {
+    return block_at(file, file->blocks->len - 1)->header.step;
+}
+
+/* ---- Events ---- */
+
+struct RecordingReader {
+    const RecordingFile *file;
+    size_t next_block;
+    uint8_t *bytes;
+    size_t size;
+    Decoder *decoder;
+};
+
+RecordingReader *recording_reader_new(const RecordingFile *file) {
+    return g_memdup2(&(RecordingReader){file, .decoder = decoder_new()}, sizeof(RecordingReader));
+}
+
+void recording_reader_free(RecordingReader *reader) {
+    decoder_free(reader->decoder);
+    g_free(reader->bytes);
+    g_free(reader);
+}
+
+static bool turn_to_next_block(RecordingReader *reader, Error *error) {
+    const RecordingFile *file = reader->file;
+    if (reader->next_block == file->blocks->len) return false;
+    const Block *block = block_at(file, reader->next_block++);
+    g_free(reader->bytes);
+    reader->bytes = read_unpacked(file, block, error);
+    reader->size = reader->next_block == file->blocks->len ? block->header.whole_size : block->header.size;
+    decoder_reset(reader->decoder);
+    return reader->bytes != NULL;
+}
+
+bool recording_reader_next(RecordingReader *reader, Event *event, Error *error) {
+    Decoded decoded;
+    while ((decoded = decoder_next(reader->decoder, (Bytes){reader->bytes, reader->size}, event)) ==
+           DECODED_ALL) {
+        if (!turn_to_next_block(reader, error)) return false;
+    }
+    return decoded == DECODED_EVENT || recording_file_report_damage(reader->file, NULL, error);
+}

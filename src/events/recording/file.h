@@ -1,0 +1,40 @@
+/* An open recording. Opening checks every block's checksum and the format's limits, and reads the description
+ * and the sources. Events stay in the file until they are asked for, and are not to be trusted: see
+ * model/validation/. */
+#pragma once
+
+#include "base/error.h"
+#include "events/events.h"
+#include "events/recording/description.h"
+
+typedef struct RecordingFile RecordingFile;
+
+/* The file stays open, so saving another under its name does no harm. */
+MUST_CHECK RecordingFile *recording_file_open(const char *path, Error *error);
+void recording_file_free(RecordingFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RecordingFile, recording_file_free)
+
+const Description *recording_file_description(const RecordingFile *file);
+
+/* The lines in UTF-8, ended by NULL; or NULL if it has no such source. They last as long as the file. */
+const char *const *recording_file_source(const RecordingFile *file, const char *path);
+
+bool recording_file_is_cut_off(const RecordingFile *file);
+
+/* The number of the step at which it says that it ends. */
+uint64_t recording_file_last_step(const RecordingFile *file);
+
+/* Says that it is damaged. `detail` may be NULL. Returns false. */
+bool recording_file_report_damage(const RecordingFile *file, const char *detail, Error *error);
+
+/* ---- Its events, from the start. A file may have several readers. ---- */
+
+typedef struct RecordingReader RecordingReader;
+
+RecordingReader *recording_reader_new(const RecordingFile *file);
+void recording_reader_free(RecordingReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RecordingReader, recording_reader_free)
+
+/* False after the last event that is whole, and with an error at damage. The tail lasts until the next call.
+ */
+MUST_CHECK bool recording_reader_next(RecordingReader *reader, Event *event, Error *error);

@@ -1,0 +1,36 @@
+/* A .jvms file: a signature, a version, and blocks that are each compressed and checked by themselves, so
+ * that a file is of use as far as it is whole. docs/recording-format.md spells out the bytes. */
+#pragma once
+
+#include "base/common.h"
+
+#define RECORDING_SIGNATURE "\x89JVMS\r\n\x1a"
+enum { RECORDING_VERSION = 1, SIGNATURE_SIZE = 8, OPENING_SIZE = SIGNATURE_SIZE + 4, BLOCK_HEADER_SIZE = 32 };
+
+/* Sizes are those before compression. */
+#define MOST_EVENT_BYTES (4 * GB)
+#define MOST_BLOCK_BYTES (64 * MB)
+#define MOST_SOURCE_BYTES (64 * MB) /* of all sources together, like the lines */
+#define MOST_DESCRIPTION_BYTES (4 * MB)
+enum { MOST_SOURCE_LINES = 2 * 1000 * 1000, MOST_BLOCKS = 100 * 1000 };
+
+typedef enum {
+    BLOCK_DESCRIPTION = 1, /* the first */
+    BLOCK_SOURCE,
+    BLOCK_EVENTS,
+    BLOCK_CLOSING, /* the last; a file without it has been cut off */
+} BlockKind;
+
+typedef struct {
+    uint32_t kind;
+    uint32_t packed_size, size;
+    uint32_t whole_size; /* of events: how many bytes lead up to a step or through `end`; 0 if none do */
+    uint64_t step;       /* the number of that step, or of all steps */
+    uint32_t checksum;   /* of the packed bytes */
+} BlockHeader;
+
+uint32_t recording_checksum(Bytes bytes);
+void block_header_write(const BlockHeader *header, uint8_t bytes[BLOCK_HEADER_SIZE]);
+
+/* False if the header's own checksum is wrong. */
+MUST_CHECK bool block_header_read(const uint8_t bytes[BLOCK_HEADER_SIZE], BlockHeader *header);

@@ -1,0 +1,120 @@
+#include "events/recording/writer.h"
+
+#include "base/descriptors.h"
+#include "events/codec.h"
+#include "events/recording/format.h"
+
+#include <errno.h>
+#include <zstd.h>
+
+/* A block holds an eighth of the steps before it, so a file that is cut off loses little more than its end.
+ */
+#define SMALLEST_BLOCK ((size_t)512)
+#define USUAL_BLOCK (1 * MB)
+enum { BLOCK_SHARE = 8 };
+
+struct RecordingWriter {
+    int descriptor, failure;
+    ZSTD_CCtx *compressor;
+    Encoder *encoder;
+    BlockHeader block; /* that of the events in the encoder */
+    bool has_steps, is_full;
+    size_t event_bytes, step_bytes, source_bytes, source_lines, block_count; /* written so far */
+};
+
+static void write_bytes(RecordingWriter *writer, const void *data, size_t size) {
+    if (!writer->failure && !write_fully(writer->descriptor, (Bytes){data, size})) writer->failure = errno;
+}
+
+static void write_block(RecordingWriter *writer, BlockHeader header, const void *data, size_t size) {
+    size_t room = ZSTD_compressBound(size);
+    g_autofree uint8_t *block = g_malloc(BLOCK_HEADER_SIZE + room);
+    uint8_t *packed = block + BLOCK_HEADER_SIZE;
+    size_t packed_size = ZSTD_compress2(writer->compressor, packed, room, data, size);
+    if (ZSTD_isError(packed_size)) {
+        writer->failure = ENOMEM; /* since there is room enough */
+        return;
+    }
+    header.size = (uint32_t)size;
+    header.packed_size = (uint32_t)packed_size;
+    header.checksum = recording_checksum((Bytes){packed, packed_size});
+    block_header_write(&header, block);
+    write_bytes(writer, block, BLOCK_HEADER_SIZE + packed_size);
+    writer->block_count++;
+}
+
+RecordingWriter *recording_writer_new(int descriptor, const Description *description) {
+    RecordingWriter *writer = g_new(RecordingWriter, 1);
+    *writer = (RecordingWriter){descriptor, .compressor = ZSTD_createCCtx(), .encoder = encoder_new(),
+                                .block = {BLOCK_EVENTS}};
+    write_bytes(writer, RECORDING_SIGNATURE, SIGNATURE_SIZE);
+    write_bytes(writer, &(uint32_t){RECORDING_VERSION}, sizeof(uint32_t));
+    g_autofree char *json = description_to_json(description);
+    write_block(writer, (BlockHeader){.kind = BLOCK_DESCRIPTION}, json, strlen(json));
+    return writer;
+}
+
+void recording_writer_free(RecordingWriter *writer) {
+    ZSTD_freeCCtx(writer->compressor);
+    encoder_free(writer->encoder);
+    g_free(writer);
+}
+
+void recording_writer_add_source(RecordingWriter *writer, const char *path, const char *const *lines) {
+    g_autoptr(GString) text = g_string_new_len(path, (gssize)strlen(path) + 1);
+    size_t count = 1;
+    for (; *lines; lines++, count++) g_string_append_len(text, *lines, (gssize)strlen(*lines) + 1);
+    if (writer->source_bytes + text->len > MOST_SOURCE_BYTES ||
+        writer->source_lines + count > MOST_SOURCE_LINES || writer->block_count > MOST_BLOCKS / 2)
+        return;
+    writer->source_bytes += text->len;
+    writer->source_lines += count;
+    write_block(writer, (BlockHeader){.kind = BLOCK_SOURCE}, text->str, text->len);
+}
+
+static void write_events(RecordingWriter *writer, size_t size) {
+    if (size) write_block(writer, writer->block, encoder_bytes(writer->encoder).data, size);
+    writer->event_bytes += size;
+    if (writer->has_steps) writer->step_bytes += size;
+    writer->block.whole_size = 0;
+    encoder_reset(writer->encoder);
+}
+
+static void mark_as_whole(RecordingWriter *writer, uint64_t step) {
+    writer->block.whole_size = (uint32_t)encoder_bytes(writer->encoder).size;
+    writer->block.step = step;
+}
+
+void recording_writer_add(RecordingWriter *writer, const Event *event) {
+    if (recording_writer_has_stopped(writer)) return;
+    size_t size = encoder_bytes(writer->encoder).size;
+    bool is_step = event_is_step(event->type);
+    if (is_step) mark_as_whole(writer, event->step.number);
+    if (size >=
+        (is_step ? CLAMP(writer->step_bytes / BLOCK_SHARE, SMALLEST_BLOCK, USUAL_BLOCK) : 2 * USUAL_BLOCK))
+        write_events(writer, size);
+    writer->has_steps |= is_step;
+
+    encoder_add(writer->encoder, event);
+    size = encoder_bytes(writer->encoder).size;
+    writer->is_full = size > MOST_BLOCK_BYTES || writer->event_bytes + size > MOST_EVENT_BYTES;
+    if (event->type == EVENT_END && !writer->is_full) mark_as_whole(writer, event->end.step_count);
+}
+
+bool recording_writer_is_full(const RecordingWriter *writer) {
+    return writer->is_full;
+}
+
+bool recording_writer_has_stopped(const RecordingWriter *writer) {
+    return writer->is_full || writer->failure;
+}
+
+uint64_t recording_writer_last_step(const RecordingWriter *writer) {
+    return writer->block.step;
+}
+
+int recording_writer_close(RecordingWriter *writer) {
+    write_events(writer, writer->block.whole_size);
+    write_block(writer, (BlockHeader){.kind = BLOCK_CLOSING}, NULL, 0);
+    return writer->failure;
+}

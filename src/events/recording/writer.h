@@ -1,0 +1,31 @@
+/* Writes a recording as its events come. It may be closed at any moment, and then ends before the last step
+ * that it has been given. */
+#pragma once
+
+#include "events/events.h"
+#include "events/recording/description.h"
+
+typedef struct RecordingWriter RecordingWriter;
+
+/* It borrows the descriptor. */
+RecordingWriter *recording_writer_new(int descriptor, const Description *description);
+void recording_writer_free(RecordingWriter *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RecordingWriter, recording_writer_free)
+
+/* `path` is such as com/example/Main.java, and `lines` ends with NULL. One past the limits is left out. */
+void recording_writer_add_source(RecordingWriter *writer, const char *path, const char *const *lines);
+
+/* Does nothing once the writer has stopped. */
+void recording_writer_add(RecordingWriter *writer, const Event *event);
+
+/* The format's limits leave no room for more. What has been added is good. */
+bool recording_writer_is_full(const RecordingWriter *writer);
+
+/* It is full, or cannot write. */
+bool recording_writer_has_stopped(const RecordingWriter *writer);
+
+/* The number of the step at which the recording would end now. */
+uint64_t recording_writer_last_step(const RecordingWriter *writer);
+
+/* 0, or the errno of the first write that has failed. */
+MUST_CHECK int recording_writer_close(RecordingWriter *writer);
