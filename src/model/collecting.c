@@ -2,20 +2,20 @@
 
 static void carry_out(ModelCollection *collecting, ModelHeap *heap, const Event *step) {
     if (step->type == EVENT_GC_MARK) {
-        ModelObject *object = model_heap_find(heap, step->gc_mark.object);
+        ModelObject *object = object_table_edit(&heap->objects, step->gc_mark.object);
         object->is_marked = true;
         collecting->marked_count++;
         collecting->marked_bytes += object->size;
     } else if (step->type == EVENT_GC_FORWARD) {
-        ModelObject *object = model_heap_find(heap, step->gc_forward.object);
+        ModelObject *object = object_table_edit(&heap->objects, step->gc_forward.object);
         object->is_forwarded = true;
         collecting->forwarded_count++;
         object->other = (Address){step->gc_forward.to, step->gc_forward.offset};
     } else if (step->type == EVENT_GC_ADJUST && step->gc_adjust.object) {
-        model_heap_find(heap, step->gc_adjust.object)->is_adjusted = true;
+        object_table_edit(&heap->objects, step->gc_adjust.object)->is_adjusted = true;
         collecting->adjusted_count++;
     } else if (step->type == EVENT_GC_MOVE && step->gc_move.reason == PLACED_STRANDED) {
-        ModelObject *object = model_heap_find(heap, step->gc_move.object);
+        ModelObject *object = object_table_edit(&heap->objects, step->gc_move.object);
         object->is_marked = true;
         collecting->stranded_bytes += object->size;
     }

@@ -6,22 +6,22 @@
 
 void model_heap_init(ModelHeap *heap) {
     *heap = (ModelHeap){
-        .objects = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .roots = g_array_new(false, true, sizeof(RootEvent)),
         .tlabs = g_array_new(false, false, sizeof(TlabEvent)),
         .cards = g_byte_array_new(),
         .native_blocks = g_array_new(false, false, sizeof(NativeBlockEvent)),
         .pooled = g_ptr_array_new(),
-        .freed = g_ptr_array_new_with_free_func(g_free),
-        .buried = g_ptr_array_new_with_free_func(g_free),
+        .freed = g_ptr_array_new(),
+        .buried = g_ptr_array_new(),
     };
+    object_table_init(&heap->objects);
     for (SpaceId space = 0; space < SPACE_COUNT; space++) heap->spaces[space].objects = g_ptr_array_new();
 }
 
 void model_heap_clear(ModelHeap *heap) {
     model_heap_end_collection(heap);
     for (SpaceId space = 0; space < SPACE_COUNT; space++) g_ptr_array_unref(heap->spaces[space].objects);
-    g_hash_table_unref(heap->objects);
+    object_table_clear(&heap->objects);
     g_array_unref(heap->roots);
     g_array_unref(heap->tlabs);
     g_byte_array_unref(heap->cards);
@@ -29,10 +29,6 @@ void model_heap_clear(ModelHeap *heap) {
     g_ptr_array_unref(heap->pooled);
     g_ptr_array_unref(heap->freed);
     g_ptr_array_unref(heap->buried);
-}
-
-ModelObject *model_heap_find(const ModelHeap *heap, ObjectId id) {
-    return g_hash_table_lookup(heap->objects, GUINT_TO_POINTER(id));
 }
 
 HeapUsage model_heap_usage(const ModelHeap *heap) {
@@ -84,20 +80,18 @@ static void enter_space(ModelHeap *heap, ModelObject *object, bool is_new) {
 }
 
 static void fold_allocate(ModelHeap *heap, const ModelMetaspace *metaspace, const AllocateEvent *event) {
-    ModelObject *object = g_malloc0(sizeof *object + event->size);
-    object->id = event->id;
+    ModelObject *object = object_table_add(&heap->objects, event->id, event->size);
     object->space = event->space;
     object->class = id_list_get(metaspace->classes, event->class_id);
     object->offset = event->offset;
-    object->size = event->size;
     object->length = event->length;
     object->hash = event->hash;
     object->site = event->site;
     object->age = (uint8_t)event->age;
-    g_hash_table_insert(heap->objects, GUINT_TO_POINTER(object->id), object);
     object->placement = (uint8_t)event->placement;
     *bytes_of_its_age(heap, object) += object->size;
     enter_space(heap, object, true);
+    if (!object_id_is_runtime(object->id)) heap->next_object = MAX(heap->next_object, object->id + 1);
     if (object->space == SPACE_OLD) heap->newest_in_old = object->id;
     heap->graph_revision++;
 }
@@ -115,15 +109,14 @@ static bool may_hold_reference(const ModelObject *object, uint64_t offset, size_
 }
 
 static void fold_write(ModelHeap *heap, const WriteEvent *event, Bytes bytes) {
-    ModelObject *object = model_heap_find(heap, event->id);
-    assert(object && event->offset + bytes.size <= object->size);
+    ModelObject *object = object_table_edit(&heap->objects, event->id);
+    assert(event->offset + bytes.size <= object->size);
     memcpy(object->bytes + event->offset, bytes.data, bytes.size);
     if (may_hold_reference(object, event->offset, bytes.size)) heap->graph_revision++;
 }
 
 static void fold_moved(ModelHeap *heap, const MovedEvent *event) {
-    ModelObject *object = model_heap_find(heap, event->id);
-    assert(object);
+    ModelObject *object = object_table_edit(&heap->objects, event->id);
     SpaceId from = object->space;
     *bytes_of_its_age(heap, object) -= object->size;
     GPtrArray *settled = heap->spaces[event->space].settled;
@@ -143,9 +136,8 @@ static void fold_moved(ModelHeap *heap, const MovedEvent *event) {
 static void fold_freed(ModelHeap *heap, Bytes tail) {
     const ObjectId *ids = (const ObjectId *)tail.data;
     for (size_t i = 0; i < tail.size / sizeof *ids; i++) {
-        ModelObject *object = model_heap_find(heap, ids[i]);
-        assert(object);
-        g_hash_table_steal(heap->objects, GUINT_TO_POINTER(object->id));
+        ModelObject *object = object_table_edit(&heap->objects, ids[i]);
+
         *bytes_of_its_age(heap, object) -= object->size;
         object->is_freed = true;
         heap->is_untidy[object->space] = true;
@@ -188,7 +180,7 @@ static void fold_native_block(ModelHeap *heap, const NativeBlockEvent *event) {
 
 static void fold_pooled(ModelHeap *heap, const PooledEvent *event, const ObjectId *ids) {
     for (uint32_t i = 0; i < event->count; i++) {
-        ModelObject *string = model_heap_find(heap, ids[i]);
+        ModelObject *string = object_table_edit(&heap->objects, ids[i]);
         string->is_pooled = true;
         g_ptr_array_add(heap->pooled, string);
     }
@@ -198,7 +190,7 @@ void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Eve
     switch (event->type) {
     case EVENT_SPACE: fold_space(heap, &event->space); break;
     case EVENT_ALLOCATE: fold_allocate(heap, metaspace, &event->allocate); break;
-    case EVENT_HASHED: model_heap_find(heap, event->hashed.id)->hash = event->hashed.hash; break;
+    case EVENT_HASHED: object_table_edit(&heap->objects, event->hashed.id)->hash = event->hashed.hash; break;
     case EVENT_WRITE: fold_write(heap, &event->write, event->tail); break;
     case EVENT_MOVED: fold_moved(heap, &event->moved); break;
     case EVENT_FREED: fold_freed(heap, event->tail); break;
@@ -240,6 +232,12 @@ static void tidy_pool(GPtrArray *pooled) {
     g_ptr_array_set_size(pooled, (int)kept);
 }
 
+static void discard(ModelHeap *heap, GPtrArray *dead) {
+    for (uint32_t i = 0; i < dead->len; i++)
+        object_table_remove(&heap->objects, ((const ModelObject *)dead->pdata[i])->id);
+    g_ptr_array_set_size(dead, 0);
+}
+
 void model_heap_tidy(ModelHeap *heap, bool keeps_forwarded) {
     if (keeps_forwarded && heap->freed->len == 0) return;
     for (SpaceId space = 0; space < SPACE_COUNT; space++) {
@@ -251,7 +249,7 @@ void model_heap_tidy(ModelHeap *heap, bool keeps_forwarded) {
     tidy_pool(heap->pooled);
     while (keeps_forwarded && heap->freed->len)
         g_ptr_array_add(heap->buried, g_ptr_array_steal_index_fast(heap->freed, heap->freed->len - 1));
-    g_ptr_array_set_size(heap->freed, 0);
+    discard(heap, heap->freed);
 }
 
 void model_heap_begin_collection(ModelHeap *heap) {
@@ -265,10 +263,13 @@ void model_heap_end_collection(ModelHeap *heap) {
     for (ModelSpace *space = heap->spaces; space < heap->spaces + SPACE_RUNTIME && space->before; space++) {
         for (uint32_t i = 0; i < space->before->len; i++) {
             ModelObject *object = space->before->pdata[i];
+            if (!object->is_marked && !object->is_forwarded && !object->is_adjusted && !object->has_moved)
+                continue;
+            object_table_edit(&heap->objects, object->id);
             object->is_marked = object->is_forwarded = object->is_adjusted = object->has_moved = false;
         }
         g_clear_pointer(&space->before, g_ptr_array_unref);
         g_clear_pointer(&space->settled, g_ptr_array_unref);
     }
-    g_ptr_array_set_size(heap->buried, 0);
+    discard(heap, heap->buried);
 }

@@ -1,34 +1,7 @@
 /* A copy of the whole heap, the runtime region included, in which every reference is an ObjectId. */
 #pragma once
 
-#include "model/metaspace.h"
-
-typedef struct {
-    SpaceId space;
-    uint64_t offset;
-} Address;
-
-typedef struct {
-    ObjectId id;
-    SpaceId space;
-    const ModelClass *class;
-    uint64_t offset, size;
-    int32_t length; /* of an array, otherwise -1 */
-    int32_t hash;   /* its identity hash; 0 until that has been asked for */
-    Site site;
-    uint8_t age;
-    uint8_t placement;     /* a Placement */
-    bool is_pooled : 1;    /* a String that is in the string pool */
-    bool is_freed : 1;     /* only between two steps, and among a space's `before` */
-    bool is_marked : 1;    /* these four only during a collection; a young one marks what fits nowhere */
-    bool is_forwarded : 1; /* it has been given a new address, and has not moved yet */
-    bool is_adjusted : 1;
-    bool has_moved : 1;
-    Address other; /* that new address; or, once it has moved, its old one */
-    uint8_t reach; /* these two belong to reachability.c: ask model_reach and model_owner */
-    ObjectId owner;
-    uint8_t bytes[]; /* `size` of them, the header included; read them with values.h */
-} ModelObject;
+#include "model/object_table.h"
 
 typedef struct {
     uint64_t capacity, max_capacity, used;
@@ -47,8 +20,9 @@ typedef struct {
 
 typedef struct {
     ModelSpace spaces[SPACE_COUNT];
-    GHashTable *objects; /* ModelObject by id */
-    GArray *roots;       /* the RootEvents of what the VM itself holds, by index */
+    ObjectTable objects;  /* the freed too, for as long as they are listed */
+    ObjectId next_object; /* the number of the next object that the program allocates */
+    GArray *roots;        /* the RootEvents of what the VM itself holds, by index */
     LimitsEvent limits;
     GArray *tlabs;          /* the TlabEvents of the threads that have one, in address order */
     GByteArray *cards;      /* Old's, from its bottom: 1 for a dirty one. Those beyond the last are clean. */
@@ -63,8 +37,12 @@ typedef struct {
 
 void model_heap_init(ModelHeap *heap);
 void model_heap_clear(ModelHeap *heap);
-ModelObject *model_heap_find(const ModelHeap *heap, ObjectId id);
 void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Event *event);
+
+static inline ModelObject *model_heap_find(const ModelHeap *heap, ObjectId id) {
+    ModelObject *object = object_table_find(&heap->objects, id);
+    return object && !object->is_freed ? object : NULL;
+}
 
 HeapUsage model_heap_usage(const ModelHeap *heap);
 

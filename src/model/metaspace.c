@@ -20,6 +20,7 @@ void model_metaspace_init(ModelMetaspace *metaspace) {
         .classes = g_ptr_array_new_with_free_func(free_class),
         .methods = g_ptr_array_new(),
         .classes_by_mirror = g_hash_table_new(NULL, NULL),
+        .story = encoder_new(),
     };
 }
 
@@ -28,6 +29,7 @@ void model_metaspace_clear(ModelMetaspace *metaspace) {
     g_ptr_array_unref(metaspace->classes);
     g_ptr_array_unref(metaspace->methods);
     g_hash_table_unref(metaspace->classes_by_mirror);
+    encoder_free(metaspace->story);
     arena_clear(&metaspace->arena);
 }
 
@@ -156,6 +158,7 @@ static void fold_unloaded(ModelMetaspace *metaspace, const UnloadedEvent *event)
 }
 
 void model_metaspace_fold(ModelMetaspace *metaspace, const Event *event) {
+    encoder_add(metaspace->story, event);
     switch (event->type) {
     case EVENT_LOADER: fold_loader(metaspace, &event->loader, event->tail.data); break;
     case EVENT_CLASS: fold_class(metaspace, &event->class, event->tail.data); break;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "classfile/classfile.h"
-#include "events/events.h"
+#include "events/codec.h"
 
 typedef struct ModelClass ModelClass;
 typedef struct ModelMethod ModelMethod;
@@ -62,6 +62,7 @@ typedef struct {
     GHashTable *classes_by_mirror;
     uint64_t used, committed;
     Arena arena;
+    Encoder *story; /* all the events that it was folded from, which is what a snapshot keeps of it */
 } ModelMetaspace;
 
 void model_metaspace_init(ModelMetaspace *metaspace);

@@ -3,6 +3,7 @@
 
 #include "model/reachability.h"
 #include "model/sharing.h"
+#include "model/snapshot/snapshot.h"
 
 #include <glib/gi18n.h>
 
@@ -39,6 +40,7 @@ void model_free(Model *model) {
     timeline_clear(&model->timeline);
     schedule_clear(&model->schedule);
     sharing_free(model->sharing);
+    snapshot_release(model->base);
     g_free(model->stage_class);
     g_free(model->failure);
     g_free(model);
@@ -47,7 +49,9 @@ void model_free(Model *model) {
 static void fold_step(Model *model, const Event *event) {
     uint64_t number = event->step.number;
     collecting_fold_step(&model->collecting, &model->heap, &model->current, event);
-    model->born_old = model->phase == PHASE_KEYFRAME ? 0 : model->heap.newest_in_old;
+    bool starts_afresh = event->type == EVENT_GC_BEGIN;
+    if (starts_afresh) model->settled_from = MIN(model->settled_from, number);
+    model->born_old = starts_afresh || model->phase == PHASE_KEYFRAME ? 0 : model->heap.newest_in_old;
     model->heap.newest_in_old = 0;
     if (event->type == EVENT_CLASS_STAGE) {
         g_free(model->stage_class);
@@ -64,7 +68,13 @@ static void fold_step(Model *model, const Event *event) {
     sharing_fold(model->sharing, model, event);
 }
 
+uint64_t model_last_keyframe_for(uint64_t step) {
+    return MAX(align_down(step, SHARING_ERA), 1) - 1;
+}
+
 static void fold_keyframe(Model *model, const KeyframeEvent *keyframe) {
+    if (model->is_skipping && keyframe->step > 0)
+        model->settled_from = align_up(keyframe->step + 1, model->schedule.has_company ? SHARING_ERA : 1);
     clear_state(model);
     init_state(model);
     model->step = keyframe->step;
@@ -75,6 +85,7 @@ static void fold_keyframe(Model *model, const KeyframeEvent *keyframe) {
 
 static void fold_end(Model *model, const Event *event) {
     model_heap_tidy(&model->heap, model->collecting.is_active);
+    model->born_old = 0;
     model->end = event->end;
     model->step = event->end.step_count;
     model->phase = PHASE_ENDED;

@@ -25,17 +25,19 @@ typedef enum {
 
 typedef struct Analysis Analysis;
 typedef struct Sharing Sharing;
+typedef struct Snapshot Snapshot;
 
 typedef struct {
     Phase phase;
-    bool is_skipping;  /* which it may also be while it awaits input */
-    uint64_t step;     /* the number of the current step; after the end, how many there were */
-    uint64_t revision; /* grows with every event, so an equal one means an equal model */
-    Event current;     /* the latest step event, without its tail */
-    char *stage_class; /* the name of the class that the latest class_stage step is about */
-    ObjectId born_old; /* what the step before this one has allocated straight in Old, or 0 */
-    EndEvent end;      /* in PHASE_ENDED */
-    char *failure;     /* why the program could not start, or NULL */
+    bool is_skipping;      /* which it may also be while it awaits input */
+    uint64_t step;         /* the number of the current step; after the end, how many there were */
+    uint64_t settled_from; /* see model_is_settled */
+    uint64_t revision;     /* grows with every event, so an equal one means an equal model */
+    Event current;         /* the latest step event, without its tail */
+    char *stage_class;     /* the name of the class that the latest class_stage step is about */
+    ObjectId born_old;     /* what the step before this one has allocated straight in Old, or 0 */
+    EndEvent end;          /* in PHASE_ENDED */
+    char *failure;         /* why the program could not start, or NULL */
 
     MarkLayout mark_layout;
     ModelMetaspace metaspace;
@@ -48,6 +50,7 @@ typedef struct {
     Console console;
     Timeline timeline;
     Analysis *analysis; /* what reachability.h has worked out so far */
+    Snapshot *base;     /* the last one that it was saved as or restored from, or NULL */
 } Model;
 
 Model *model_new(void);
@@ -74,6 +77,22 @@ const ModelFrame *model_current_frame(const Model *model);
 static inline bool model_is_at(const Model *model, EventType type) {
     return model->phase == PHASE_AT_STEP && model->current.type == type;
 }
+
+/* How many steps so far were not the collector's. Runs that differ only in their heaps agree on it. */
+static inline uint64_t model_program_steps(const Model *model) {
+    return (model->collecting.is_active ? model->collecting.first_step : model->step) -
+           model->timeline.collector_steps;
+}
+
+/* A little of the model comes from watching the latest steps, which no keyframe can tell. Once it is settled,
+ * that has been made up for, and the model is the same as if every step had been traced. */
+static inline bool model_is_settled(const Model *model) {
+    return model->phase == PHASE_ENDED ||
+           (model->phase == PHASE_AT_STEP && model->step >= model->settled_from);
+}
+
+/* The last step at which a keyframe leaves time to settle by `step`. */
+uint64_t model_last_keyframe_for(uint64_t step);
 
 /* Whether the viewer may have this thread, which may be NULL, run instead of the current one. */
 bool model_can_choose(const Model *model, const ModelThread *thread);

@@ -9,8 +9,7 @@ static void lane_free(void *item) {
     g_free(lane);
 }
 
-/* A lane is made the first time that it is asked for, with its thread ready from `step` on. */
-static Lane *lane_for(Schedule *schedule, ThreadId thread, uint64_t step) {
+Lane *schedule_lane_for(Schedule *schedule, ThreadId thread, uint64_t step) {
     Lane *lane = schedule_lane(schedule, thread);
     if (lane) return lane;
     lane = g_new(Lane, 1);
@@ -21,7 +20,7 @@ static Lane *lane_for(Schedule *schedule, ThreadId thread, uint64_t step) {
 }
 
 static void set_activity(Schedule *schedule, ThreadId thread, ActivityChange change) {
-    Lane *lane = lane_for(schedule, thread, change.step);
+    Lane *lane = schedule_lane_for(schedule, thread, change.step);
     GArray *changes = lane->changes;
     if (lane_change(lane, changes->len - 1)->step == change.step) g_array_set_size(changes, changes->len - 1);
     if (changes->len && lane_change(lane, changes->len - 1)->activity == change.activity) return;
@@ -38,7 +37,7 @@ static void begin_slice(Schedule *schedule, ThreadId thread, uint64_t step) {
 void schedule_init(Schedule *schedule) {
     *schedule = (Schedule){.slices = g_array_new(false, false, sizeof(Slice)),
                            .lanes = g_hash_table_new_full(NULL, NULL, NULL, lane_free)};
-    lane_for(schedule, MAIN_THREAD, 0)->name = g_strdup("main");
+    schedule_lane_for(schedule, MAIN_THREAD, 0)->name = g_strdup("main");
     begin_slice(schedule, MAIN_THREAD, 0);
 }
 
@@ -75,7 +74,7 @@ void schedule_fold_turn(Schedule *schedule, const TurnEvent *turn, const char *n
     end_slice(schedule, turn);
     begin_slice(schedule, turn->thread, turn->step);
     schedule->is_system_running = turn->is_system;
-    Lane *lane = lane_for(schedule, turn->thread, turn->step);
+    Lane *lane = schedule_lane_for(schedule, turn->thread, turn->step);
     g_free(lane->name);
     lane->name = thread_display_name(name, turn->thread);
     if (++schedule->turn_count % SCHEDULE_SLICE_LIMIT == 0)

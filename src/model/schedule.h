@@ -44,6 +44,9 @@ void schedule_clear(Schedule *schedule);
 void schedule_fold_turn(Schedule *schedule, const TurnEvent *turn, const char *name);
 void schedule_fold_wait(Schedule *schedule, const WaitEvent *wait);
 
+/* A lane is made the first time that it is asked for, with its thread ready from `step` on. */
+Lane *schedule_lane_for(Schedule *schedule, ThreadId thread, uint64_t step);
+
 Activity activity_of(AwaitedKind kind);
 
 static inline Slice *schedule_slice(const Schedule *schedule, size_t index) {

@@ -176,14 +176,18 @@ static void count_access(Sharing *sharing) {
     sharing->next = (SharedAccess){0};
 }
 
+static bool forgets_at(const Event *event) {
+    if (event->type == EVENT_END) return event->end.step_count >= SHARING_ERA;
+    return event->type == EVENT_GC_BEGIN || event->step.number % SHARING_ERA == 0;
+}
+
 void sharing_fold(Sharing *sharing, const Model *model, const Event *event) {
-    if (event->type == EVENT_SKIPPING) {
-        g_array_set_size(sharing->places, 0);
-        sharing->next = (SharedAccess){0};
-    } else if (event->type == EVENT_TURN && event->turn.reason == TURN_CHOSEN) {
+    if (!model->schedule.has_company) return;
+    if (event->type == EVENT_SKIPPING || (event->type == EVENT_TURN && event->turn.reason == TURN_CHOSEN)) {
         sharing->next = (SharedAccess){0};
     } else if (event_is_step(event->type) || event->type == EVENT_END) {
         count_access(sharing);
-        if (event->type == EVENT_INSTRUCTION && model->schedule.has_company) foresee(sharing, model);
+        if (forgets_at(event)) g_array_set_size(sharing->places, 0);
+        if (event->type == EVENT_INSTRUCTION) foresee(sharing, model);
     }
 }

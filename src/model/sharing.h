@@ -1,11 +1,13 @@
 /* The fields and array elements that the program's threads have lately read and written, once it has more
  * than one thread. It notices a lost update: a thread stores what it has worked out from a value that another
- * thread has replaced in the meantime. Only traced steps tell it anything, so a skip makes it forget all. */
+ * thread has replaced in the meantime. Only traced steps tell it anything, and yet it must know the same
+ * however a step was reached. So it forgets all wherever tracing may be taken up: with each era of steps, at
+ * a collection, and at the end of a run that is long enough to be skipped. */
 #pragma once
 
 #include "model/explanation.h"
 
-enum { SHARING_PLACE_LIMIT = 32, SHARING_READING_LIMIT = 4 };
+enum { SHARING_PLACE_LIMIT = 32, SHARING_READING_LIMIT = 4, SHARING_ERA = 128 * 1024 };
 
 /* A value that a thread has read, and may yet store a result of. */
 typedef struct {

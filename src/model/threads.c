@@ -24,14 +24,18 @@ char *thread_display_name(const char *given, ThreadId id) {
     return *given ? g_strdup(given) : g_strdup_printf(_("thread %u"), id);
 }
 
+ModelThread *model_thread_for(GPtrArray *threads, ThreadId id) {
+    ModelThread *thread = id_list_get(threads, id);
+    if (thread) return thread;
+    thread = g_new0(ModelThread, 1);
+    thread->id = id;
+    thread->held = g_array_new(false, false, sizeof(ObjectId));
+    id_list_set(threads, id, thread);
+    return thread;
+}
+
 static void fold_thread(GPtrArray *threads, const ThreadEvent *event, const char *name) {
-    ModelThread *thread = id_list_get(threads, event->id);
-    if (!thread) {
-        thread = g_new0(ModelThread, 1);
-        thread->id = event->id;
-        thread->held = g_array_new(false, false, sizeof(ObjectId));
-        id_list_set(threads, event->id, thread);
-    }
+    ModelThread *thread = model_thread_for(threads, event->id);
     g_free(thread->name);
     thread->name = thread_display_name(name, event->id);
     thread->object = event->object;
@@ -41,17 +45,24 @@ static void fold_thread(GPtrArray *threads, const ThreadEvent *event, const char
     thread->is_system = event->is_system;
 }
 
-static void grow_stack(ModelThread *thread) {
+void model_thread_reserve(ModelThread *thread, uint32_t depth) {
     uint32_t old = thread->frame_capacity;
-    thread->frame_capacity = MAX(16, 2 * old);
+    if (depth <= old) return;
+    thread->frame_capacity = MAX(depth, 2 * old);
     thread->frames = g_renew(ModelFrame, thread->frames, thread->frame_capacity);
     memset(thread->frames + old, 0, (thread->frame_capacity - old) * sizeof(ModelFrame));
 }
 
+void model_frame_reserve(ModelFrame *frame, size_t size) {
+    if (size <= frame->slot_capacity) return;
+    frame->slots = g_realloc(frame->slots, size);
+    frame->slot_capacity = size;
+}
+
 static void fold_frame(ModelThread *thread, const ModelMethod *method, const FrameEvent *event, Bytes slots) {
     assert(method && event->depth <= thread->depth);
-    if (event->depth == thread->frame_capacity) grow_stack(thread);
     thread->depth = event->depth + 1;
+    model_thread_reserve(thread, thread->depth);
 
     ModelFrame *frame = &thread->frames[event->depth];
     frame->method = method;
@@ -60,10 +71,7 @@ static void fold_frame(ModelThread *thread, const ModelMethod *method, const Fra
     frame->local_count = event->local_count;
     frame->operand_count = event->operand_count;
     frame->is_stepped = event->is_stepped;
-    if (slots.size > frame->slot_capacity) {
-        frame->slots = g_realloc(frame->slots, slots.size);
-        frame->slot_capacity = slots.size;
-    }
+    model_frame_reserve(frame, slots.size);
     if (slots.size) memcpy(frame->slots, slots.data, slots.size);
 }
 

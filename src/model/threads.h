@@ -27,7 +27,14 @@ typedef struct {
     GArray *held; /* the ObjectIds that the VM holds for it */
 } ModelThread;
 
+/* The thread of that id, which is made if there is none yet. */
+ModelThread *model_thread_for(GPtrArray *threads, ThreadId id);
 void model_thread_free(void *item);
+
+/* These make room for so many frames, and for so many bytes of slots. */
+void model_thread_reserve(ModelThread *thread, uint32_t depth);
+void model_frame_reserve(ModelFrame *frame, size_t size);
+
 void model_threads_fold(GPtrArray *threads, const ModelMetaspace *metaspace, const Event *event);
 
 /* `monitors` holds the MonitorEvents of those that have an owner, by ObjectId. */

@@ -41,6 +41,7 @@ void timeline_add_collection(Timeline *timeline, const CollectedEvent *collected
         g_array_remove_range(timeline->collections, 0, TIMELINE_COLLECTION_LIMIT / 2);
     }
     g_array_append_val(timeline->collections, *collected);
+    timeline->collector_steps += collected->next_step - collected->first_step;
     timeline->collection_count = collected->collection.number + 1;
     timeline_mark(timeline, MARK_COLLECTION, collected->first_step);
 }

@@ -16,6 +16,7 @@ typedef struct {
     GArray *marks[MARK_KIND_COUNT];  /* of Mark, in order */
     uint64_t grain[MARK_KIND_COUNT]; /* marks this many steps apart, or fewer, are merged */
     GArray *collections;             /* the latest CollectedEvents, in order */
+    uint64_t collector_steps;        /* that all of them have taken */
     uint32_t collection_count;       /* of all that have finished */
 
     /* Set while the VM is free to stop tracing. Just when it does is a matter of chance, so the marks that

@@ -1,0 +1,87 @@
+#include "model/snapshot/snapshot.h"
+
+#include "model/reachability.h"
+#include "model/snapshot/ledger.h"
+#include "model/snapshot/objects.h"
+#include "model/snapshot/part.h"
+
+/* Listing an object, or copying a frame, takes about as long as copying so many bytes. */
+enum { OBJECT_COST = 8, FRAME_COST = 64 };
+
+struct Snapshot {
+    Part *metaspace; /* the events that it was folded from */
+    GPtrArray *pages, *ledger;
+};
+
+static size_t own_size(const Snapshot *snapshot) {
+    return (snapshot->pages->len + snapshot->ledger->len) * sizeof(void *);
+}
+
+static void clear(void *item) {
+    Snapshot *snapshot = item;
+    *snapshot->metaspace->tally -= own_size(snapshot);
+    part_release(snapshot->metaspace);
+    g_ptr_array_unref(snapshot->pages);
+    g_ptr_array_unref(snapshot->ledger);
+}
+
+void snapshot_release(Snapshot *snapshot) {
+    if (snapshot) g_rc_box_release_full(snapshot, clear);
+}
+
+static void set_base(Model *model, const Snapshot *snapshot) {
+    g_autoptr(Snapshot) old = model->base;
+    model->base = g_rc_box_acquire((Snapshot *)snapshot);
+}
+
+Snapshot *snapshot_take(Model *model, size_t *tally) {
+    Snapshot base = model->base ? *model->base : (Snapshot){0};
+    Snapshot *snapshot = g_rc_box_new(Snapshot);
+    snapshot->metaspace = part_keep(base.metaspace, encoder_bytes(model->metaspace.story), tally);
+    snapshot->pages = objects_save(&model->heap.objects, base.pages, tally);
+    snapshot->ledger = ledger_save(model, base.ledger, tally);
+    *tally += own_size(snapshot);
+    set_base(model, snapshot);
+    return snapshot;
+}
+
+static void refold_metaspace(ModelMetaspace *metaspace, const Part *story) {
+    model_metaspace_init(metaspace);
+    Decoder *decoder = decoder_new();
+    Event event;
+    while (decoder_next(decoder, (Bytes){story->bytes, story->size}, &event) == DECODED_EVENT)
+        model_metaspace_fold(metaspace, &event);
+    decoder_free(decoder);
+}
+
+void snapshot_restore(const Snapshot *snapshot, Model *model) {
+    ModelMetaspace old = model->metaspace;
+    bool has_new_classes = !part_equals(snapshot->metaspace, encoder_bytes(old.story));
+    if (has_new_classes) refold_metaspace(&model->metaspace, snapshot->metaspace);
+    objects_restore(&model->heap.objects, model->base ? model->base->pages : NULL, snapshot->pages,
+                    &model->metaspace, has_new_classes);
+    if (has_new_classes) model_metaspace_clear(&old);
+    ledger_restore(model, snapshot->ledger);
+    set_base(model, snapshot);
+
+    analysis_free(model->analysis);
+    model->analysis = analysis_new();
+    model->revision++;
+    model->heap.graph_revision++;
+}
+
+static size_t ledger_cost(const Model *model) {
+    size_t cost = model->heap.objects.count * OBJECT_COST + model->console.text->len +
+                  model->console.runs->len * sizeof(ConsoleRun);
+    for (ThreadId id = 0; id < model->threads->len; id++)
+        cost += model_thread(model, id) ? (size_t)model_thread(model, id)->depth * FRAME_COST : 0;
+    return cost;
+}
+
+size_t snapshot_cost(const Model *model) {
+    return model->heap.objects.changed_bytes + ledger_cost(model);
+}
+
+size_t snapshot_whole_size(const Model *model) {
+    return model->heap.objects.bytes + encoder_bytes(model->metaspace.story).size + ledger_cost(model);
+}
