@@ -18,14 +18,12 @@
 enum { WORK_MICROSECONDS = 8000, MOST_QUEUED_GOALS = 64 };
 
 struct Player {
-    Options options;  /* a shallow copy, in which "into library" and the heap can change; it owns its flags */
-    Options *dropped; /* what that is a copy of, once a file has been dropped */
+    Options options; /* a shallow copy, in which "into library" and the heap can change; it owns its flags */
     uint64_t file_change; /* as it was at the last look */
     Screen *screen;
     View *view;
     Session *session;
     Recorder *recorder;
-    bool wants_to_quit;
     char *copied; /* for the clipboard */
 
     bool is_playing, is_hurrying; /* the latter through a long phase of a collection */
@@ -45,7 +43,7 @@ struct Player {
     double last_update;
 };
 
-const Screen *player_screen(const Player *player) {
+Screen *player_screen(const Player *player) {
     return player->screen;
 }
 
@@ -57,8 +55,12 @@ const Model *player_model(const Player *player) {
     return session_model(player->session);
 }
 
-bool player_wants_to_quit(const Player *player) {
-    return player->wants_to_quit;
+Session *player_session(const Player *player) {
+    return player->session;
+}
+
+bool player_is_at_rest(const Player *player) {
+    return session_is_at_rest(player->session) && player->goals.length == 0;
 }
 
 char *player_take_copied(Player *player) {
@@ -95,11 +97,6 @@ Player *player_new(const Options *options, Error *error) {
     return g_steal_pointer(&player);
 }
 
-static void free_dropped(Options *options) {
-    if (options) options_clear(options);
-    g_free(options);
-}
-
 void player_free(Player *player) {
     if (!player) return;
     recorder_free(player->recorder);
@@ -108,7 +105,6 @@ void player_free(Player *player) {
     picture_free(player->picture);
     picture_free(player->previous);
     screen_free(player->screen);
-    free_dropped(player->dropped);
     release_flags(player);
     g_free(player->copied);
     g_free(player);
@@ -365,7 +361,8 @@ static void change_view(Player *player, Action action, double now) {
         end_motion(player);
 }
 
-static void act(Player *player, Action action, double now) {
+void player_act(Player *player, Action action, double now) {
+    player->is_stale = true;
     switch (action.kind) {
     case ACTION_NONE: break;
     case ACTION_PLAY: toggle_play(player, now); break;
@@ -391,33 +388,22 @@ static void act(Player *player, Action action, double now) {
     case ACTION_SEND_LINES: send_typed(player, (size_t)action.index); break;
     case ACTION_RECORD: recorder_press(player->recorder, now); break;
     case ACTION_RECORD_AS: recorder_start(player->recorder, (FileFormat)action.subject, now); break;
-    case ACTION_QUIT: player->wants_to_quit = true; break;
     default: change_view(player, action, now); break;
     }
 }
 
-void player_handle(Player *player, Input input, double now) {
+Action player_handle(Player *player, Input input, double now) {
     if (input.kind == INPUT_KEY || input.kind == INPUT_PRESS) player->view->has_copied = false;
-    act(player, input_interpret(input, player->view, player->picture, screen_scale(player->screen)), now);
+    Action action = input_interpret(input, player->view, player->picture, screen_scale(player->screen));
+    player_act(player, action, now);
     if (player->view->heap_form.is_open && input.kind != INPUT_MOVE)
         heap_flags_judge(&player->view->heap_form, &player->options, session_program(player->session));
     player->view->shows_help = false;
     player->help_time = input.kind == INPUT_MOVE ? now + HELP_DELAY : INFINITY;
-    player->is_stale = true;
+    return action;
 }
 
 /* ---- Files ---- */
-
-void player_open(Player *player, const char *path, double now) {
-    Options *options = g_new(Options, 1);
-    options_for_file(options, path, &player->options);
-    session_halt(player->session);
-    free_dropped(player->dropped);
-    player->dropped = options;
-    release_flags(player);
-    adopt_options(player, options);
-    restart(player, now);
-}
 
 /* Saving may take several writes, so a change counts once two looks have seen the same. */
 void player_look_at_files(Player *player, double now) {

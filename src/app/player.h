@@ -12,10 +12,13 @@ void player_free(Player *player);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Player, player_free)
 
 void player_resize(Player *player, int width, int height);
-void player_handle(Player *player, Input input, double now);
 
-/* Runs that file instead, as `jvmscope FILE` would, in the same view. */
-void player_open(Player *player, const char *path, double now);
+/* Gives the action that the input stood for, since some are not the player's to carry out. */
+Action player_handle(Player *player, Input input, double now);
+void player_act(Player *player, Action action, double now);
+
+/* It has no goal, and none is waiting its turn. */
+bool player_is_at_rest(const Player *player);
 
 /* Restarts if the program's files have been saved. Call it a few times a second. */
 void player_look_at_files(Player *player, double now);
@@ -26,10 +29,10 @@ bool player_update(Player *player, double now);
 /* When player_update next has something to do if no input comes: INFINITY while all is at rest. */
 double player_next_update(const Player *player);
 
-const Screen *player_screen(const Player *player);
+Screen *player_screen(const Player *player);
 const Picture *player_picture(const Player *player);
 const Model *player_model(const Player *player);
-bool player_wants_to_quit(const Player *player);
+Session *player_session(const Player *player);
 
 /* What the user has asked to put on the clipboard since the last call, or NULL. Free it with g_free. */
 char *player_take_copied(Player *player);

@@ -27,11 +27,18 @@ static const ActionInfo actions[ACTION_LISTED_END] = {
     [ACTION_CLASSES] = {{'4'}, "4", N_("Classes"), N_("Show loaders, a class and an object")},
     [ACTION_THREADS] = {{'5'}, "5", N_("Threads"), N_("Show the threads and their locks")},
     [ACTION_THEME] = {{'t'}, "T", N_("Dark"), N_("Switch between light and dark")},
+    [ACTION_LANGUAGE] = {{KEY_CONTROL | 'l'}, "Ctrl+L", N_("中文"), N_("Switch between English and Chinese")},
     [ACTION_STATICS] = {{'s'}, "S", N_("Statics"), N_("Classes: move the static fields")},
     [ACTION_ZOOM_IN] = {{KEY_CONTROL | '+', KEY_CONTROL | '='}, "Ctrl +", "A+", N_("Zoom in")},
     [ACTION_ZOOM_OUT] = {{KEY_CONTROL | '-'}, "Ctrl −", "A−", N_("Zoom out")},
     [ACTION_ZOOM_RESET] = {{KEY_CONTROL | '0'}, "Ctrl+0", "100%", N_("Reset the zoom")},
     [ACTION_FULL_SCREEN] = {{KEY_F11}, "F11", N_("Full screen"), N_("Enter or leave full screen")},
+    [ACTION_GALLERY] = {{'m'}, "M", N_("Gallery"), N_("Go to the gallery of lessons and demos")},
+    [ACTION_OPEN_FILE] = {{KEY_CONTROL | 'o'},
+                          "Ctrl+O",
+                          N_("Open…"),
+                          N_("Open a program, a recording or a lesson")},
+    [ACTION_SIDE_BY_SIDE] = {{'v'}, "V", N_("Compare"), N_("Compare two runs side by side, or end that")},
     [ACTION_KEYS] = {{'?', '/', KEY_F1}, N_("? or F1"), "?", N_("List all keys and commands")},
     [ACTION_CLOSE] = {{KEY_ESCAPE}, N_("Esc"), N_("Close"), N_("Close what is open")},
     [ACTION_QUIT] = {{KEY_CONTROL | 'q'}, "Ctrl+Q", N_("Quit"), N_("Quit")},
@@ -46,5 +53,5 @@ ActionKind action_for_key(uint32_t key) {
     for (ActionKind kind = ACTION_NONE; key && kind < ACTION_LISTED_END; kind++)
         for (size_t i = 0; i < G_N_ELEMENTS(actions[kind].keys); i++)
             if (actions[kind].keys[i] == key) return kind;
-    return ACTION_NONE;
+    return key & KEY_SHIFT ? action_for_key(key & ~KEY_SHIFT) : ACTION_NONE;
 }

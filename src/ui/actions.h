@@ -30,11 +30,15 @@ typedef enum {
     ACTION_CLASSES,
     ACTION_THREADS,
     ACTION_THEME,
+    ACTION_LANGUAGE,
     ACTION_STATICS,
     ACTION_ZOOM_IN,
     ACTION_ZOOM_OUT,
     ACTION_ZOOM_RESET,
     ACTION_FULL_SCREEN,
+    ACTION_GALLERY,
+    ACTION_OPEN_FILE,
+    ACTION_SIDE_BY_SIDE,
     ACTION_KEYS,
     ACTION_CLOSE,
     ACTION_QUIT,
@@ -54,6 +58,7 @@ typedef enum {
     ACTION_ADJUST_SETTING, /* a Setting; the direction */
     ACTION_APPLY_FORM,
     ACTION_COPY_COMMAND,
+    ACTION_ROOM,       /* what they mean is up to the gallery and the file chooser */
     ACTION_GO_TO_STEP, /* its number */
 } ActionKind;
 

@@ -22,8 +22,9 @@ static void erase_character(GString *text) {
 
 /* While the user types, characters arrive as text, and Home and End are too easily pressed out of habit. */
 static Action press_key(View *view, uint32_t key) {
-    if (view->heap_form.is_open) return heap_form_press(&view->heap_form, key);
+    if (view->heap_form.is_open) return heap_form_press(&view->heap_form, key & ~KEY_SHIFT);
     if (view->is_typing) {
+        key &= ~KEY_SHIFT;
         if (view->composed->len || key < KEY_RIGHT || key == KEY_HOME || key == KEY_END) return NO_ACTION;
         if (key == KEY_ENTER) return type_text(view, "\n");
         if (key == KEY_BACKSPACE) erase_character(view->typed);

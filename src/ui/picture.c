@@ -109,7 +109,8 @@ Picture *picture_new(const Subject *subject, const View *view, const Theme *them
 
     Rect rest = bounds;
     draw_box(scene.list, bounds, (Style){.fill = theme->background});
-    if (!view->lone_panel) header_panel(&scene, cut_top(&rest, bounds.height < 640 ? 42 : 52));
+    if (!view->lone_panel && !view->hides_header)
+        header_panel(&scene, cut_top(&rest, bounds.height < 640 ? 42 : 52));
     rest = rect_inset(rest, PANEL_GAP, PANEL_GAP);
     if (subject->failure) {
         failure_panel(&scene, rest);

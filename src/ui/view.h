@@ -71,7 +71,7 @@ typedef struct LonePanel LonePanel;
 typedef struct {
     ViewKind kind;
     const LonePanel *lone_panel; /* if not NULL, it is shown in place of the view */
-    bool is_dark, is_full_screen, shows_keys;
+    bool is_dark, is_full_screen, shows_keys, hides_header;
     float zoom;
 
     double speed; /* steps a second; 0 in a film that goes at the pace of reading */

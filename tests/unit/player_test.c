@@ -245,19 +245,14 @@ static void look_at_files(Desk *desk) {
     settle(desk);
 }
 
-static void a_dropped_file_opens_and_saving_reloads_it(void **state G_GNUC_UNUSED) {
+static void saving_a_file_reloads_it(void **state G_GNUC_UNUSED) {
     g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
     g_autofree char *path = g_build_filename(folder, "主 Main.java", NULL);
     g_autofree char *sibling = g_build_filename(folder, "Part.java", NULL);
     assert_true(g_file_set_contents(
         path, "class Main { public static void main(String[] a) { System.out.print(Part.n); } }", -1, NULL));
     g_auto(Desk) desk;
-    start(&desk, "classes/Frames.java", NULL);
-    player_open(desk.player, "Makefile", desk.now);
-    settle(&desk);
-    assert_shown(&desk, "is not a program");
-    player_open(desk.player, path, desk.now);
-    settle(&desk);
+    start(&desk, path, NULL);
     assert_shown(&desk, "cannot find symbol");
 
     assert_true(g_file_set_contents(sibling, "class Part { static int n = 1; }", -1, NULL));
@@ -383,7 +378,7 @@ int main(void) {
         cmocka_unit_test(recordings_get_new_names_and_stepping_goes_on),
         cmocka_unit_test(picking_threads_loses_an_update),
         cmocka_unit_test(no_choice_of_threads_breaks_a_monitor),
-        cmocka_unit_test(a_dropped_file_opens_and_saving_reloads_it),
+        cmocka_unit_test(saving_a_file_reloads_it),
         cmocka_unit_test(random_input_leaves_a_sound_picture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

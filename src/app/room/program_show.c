@@ -16,8 +16,7 @@ static void resize(Show *show, int width, int height) {
 }
 
 static Action handle(Show *show, Input input, double now) {
-    player_handle(player_of(show), input, now);
-    return (Action){.kind = player_wants_to_quit(player_of(show)) ? ACTION_QUIT : ACTION_NONE};
+    return player_handle(player_of(show), input, now);
 }
 
 static bool update(Show *show, double now) {

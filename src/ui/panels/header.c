@@ -29,6 +29,7 @@ static const Button controls[] = {
     {ACTION_COLLECTION, SECTION_TRANSPORT, 1}, {ACTION_END, SECTION_TRANSPORT, 4},
     {ACTION_INTO_LIBRARY, SECTION_TOOLS, 7},   {ACTION_THEME, SECTION_TOOLS, 5},
     {ACTION_ZOOM_OUT, SECTION_TOOLS, 6},       {ACTION_ZOOM_IN, SECTION_TOOLS, 6},
+    {ACTION_LANGUAGE, SECTION_TOOLS, 5},       {ACTION_SIDE_BY_SIDE, SECTION_TOOLS, 7},
     {ACTION_FULL_SCREEN, SECTION_TOOLS, 8},    {ACTION_KEYS, SECTION_TOOLS, 0},
 };
 
@@ -108,7 +109,8 @@ static void draw_name(Scene *scene, Rect row) {
     const Theme *theme = scene->theme;
     const Subject *subject = scene->subject;
     if (row.width > 200) {
-        take_left(scene, &row, bold(17), theme->accent.ink, "jvmscope");
+        Rect logo = take_left(scene, &row, bold(17), theme->accent.ink, "jvmscope");
+        scene_on_click(scene, logo, (Action){.kind = ACTION_GALLERY});
         cut_left(&row, 6);
     }
     if (row.width > 40) take_left(scene, &row, medium(14.5F), theme->text, subject->title);
@@ -118,11 +120,22 @@ static void draw_name(Scene *scene, Rect row) {
                    (Action){.kind = ACTION_HEAP_FORM});
 }
 
+/* Four tiles, as the gallery has. */
+static void take_gallery_button(Scene *scene, Rect *row) {
+    Rect rect = cut_left(row, 28);
+    button(scene, rect, "", BUTTON_QUIET, (Action){.kind = ACTION_GALLERY});
+    for (int i = 0; i < 4; i++) {
+        Position at = {rect_center(rect).x + (i % 2 ? 4 : -4), rect_center(rect).y + (i < 2 ? -4 : 4)};
+        draw_box(scene->list, rect_around(at, 6, 6), filled(scene->theme->accent.ink, 1.5F));
+    }
+}
+
 void header_panel(Scene *scene, Rect area) {
     draw_begin(scene->list, (Group){.key = key_of("header", 0), .rect = area});
     draw_box(scene->list, area, filled(scene->theme->panel, 0));
     draw_box(scene->list, cut_bottom(&area, 1), filled(scene->theme->border, 0));
     Rect row = rect_inset(area, 10, (area.height - 31) / 2);
+    take_gallery_button(scene, &row);
     take_record_button(scene, &row, area.width >= 1000);
     Bar bar = choose_bar(scene, row.width);
     draw_bar_buttons(scene, &bar, cut_right(&row, total_width(scene, &bar)));
