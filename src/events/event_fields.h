@@ -46,12 +46,15 @@
 /* ---- The run ---- */
 
 #define FIELDS_OF_KEYFRAME(F) \
-    F(step, MOST_STEPS) F(mark_layout.hash_shift, 64 - HASH_BITS) F(mark_layout.locks_in_place, true)
-#define FIELDS_OF_SKIPPING(F) F(step, MOST_STEPS)
+    F(step, MOST_STEPS) F(mark_layout.hash_shift, 64 - HASH_BITS) F(mark_layout.locks_in_place, true) \
+    F(next_object, ANY_VALUE)
+#define FIELDS_OF_SKIPPING(F) F(step, MOST_STEPS) F(next_object, ANY_VALUE)
+#define FIELDS_OF_LANDMARK(F) F(step, MOST_STEPS) F(kind, LANDMARK_EXCEPTION)
 #define FIELDS_OF_GATE(F) F(step, MOST_STEPS)
 #define FIELDS_OF_OUTPUT(F) F(step, MOST_STEPS) F(stream, STREAM_ERR)
 #define FIELDS_OF_INPUT(F) F(is_awaited, true)
-#define FIELDS_OF_END(F) F(step_count, MOST_STEPS) F(reason, END_FAILED) F(exit_status, ANY_VALUE)
+#define FIELDS_OF_END(F) \
+    F(step_count, MOST_STEPS) F(reason, END_FAILED) F(exit_status, ANY_VALUE) F(next_object, ANY_VALUE)
 
 /* ---- Metaspace ---- */
 
