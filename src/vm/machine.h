@@ -3,6 +3,7 @@
 
 #include "vm/heap/heap.h"
 #include "vm/loading/metaspace.h"
+#include "vm/runtime/identity.h"
 #include "vm/runtime/jdk_versions.h"
 #include "vm/runtime/known.h"
 #include "vm/runtime/log.h"
@@ -26,6 +27,7 @@ struct Vm {
     Metaspace metaspace;
     Scheduler scheduler;
     StringPool string_pool;
+    Identities identities;
     Known known;
     const JdkVersion *jdk;
     GTree *native_memory;

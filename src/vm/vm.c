@@ -37,7 +37,8 @@ Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
     vm->options = *options;
     vm->failure = g_string_new(NULL);
     tracer_init(&vm->tracer, channel);
-    scheduler_init(&vm->scheduler, options->seed);
+    scheduler_init(&vm->scheduler);
+    identities_init(&vm->identities);
     string_pool_init(&vm->string_pool);
     world_init(&vm->world);
     if (options->journal) vm->world.start_date = options->journal->start_date;
@@ -56,6 +57,7 @@ void vm_free(Vm *vm) {
     g_tree_destroy(vm->native_memory);
     world_clear(&vm->world);
     string_pool_clear(&vm->string_pool);
+    identities_clear(&vm->identities);
     heap_clear(&vm->heap);
     metaspace_clear(&vm->metaspace);
     tracer_clear(&vm->tracer);

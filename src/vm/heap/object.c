@@ -30,17 +30,13 @@ void object_copy(Vm *vm, Ref from, size_t from_offset, Ref to, size_t to_offset,
     object_written(vm, to, to_offset, size);
 }
 
-/* The number never changes, so a scrambling of it can stand in for the random bits that HotSpot stores. */
 int32_t object_identity_hash(Vm *vm, Ref ref) {
     Object *object = object_at(vm, ref);
     if (!object->is_hashed) {
         object->is_hashed = true;
         if (vm->tracer.is_on) trace_hashed(vm, ref);
     }
-    uint64_t mixed = object->number * UINT64_C(0x9E3779B97F4A7C15);
-    mixed = (mixed ^ mixed >> 32) * UINT64_C(0xD6E8FEB86659FD93);
-    int32_t hash = (int32_t)(mixed >> 33);
-    return hash ? hash : 1;
+    return identity_of(vm, ref);
 }
 
 void object_make_filler(const Vm *vm, uint8_t *start, size_t size) {

@@ -27,8 +27,7 @@ static ALWAYS_INLINE Outcome invoke_slowly(Registers *r, Method *method, Slot *a
 
 static ALWAYS_INLINE Outcome invoke(Registers *r, Method *method, Slot *arguments) {
     Frame *caller = r->frame;
-    bool is_plain = method->plain_start &&
-                    (method->modes[caller->mode] == MODE_STEPPED) == caller->is_stepped &&
+    bool is_plain = method->plain_start && method->modes[caller->mode] == caller->mode &&
                     frame_fits(r->thread, method, arguments);
     if (G_UNLIKELY(!is_plain)) return invoke_slowly(r, method, arguments);
     caller->ip = r->ip;

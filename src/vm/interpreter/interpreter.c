@@ -187,7 +187,7 @@ static ALWAYS_INLINE Outcome execute(Registers *r, uint8_t operation) {
  * handles that. */
 static bool attend(Thread *thread) {
     const Vm *vm = thread->vm;
-    if (vm->scheduler.instruction_count >= vm->scheduler.slice_end) scheduler_yield(thread, TURN_USED_UP);
+    scheduler_attend(thread, thread->frame->mode == MODE_HOUSEKEEPING);
     if (!thread_obey(thread) && !unwind(thread)) return false;
     if (thread->frame->is_stepped && vm->tracer.step_count >= vm->tracer.deadline)
         step_announce_instruction(thread);

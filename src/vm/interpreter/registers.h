@@ -32,7 +32,7 @@ typedef enum {
 
 static ALWAYS_INLINE void save(Registers *r) {
     uint64_t burnt = (uint64_t)(r->fuel_granted - r->fuel);
-    r->vm->scheduler.instruction_count += burnt;
+    scheduler_charge(&r->vm->scheduler, r->frame->mode == MODE_HOUSEKEEPING, burnt);
     if (r->frame->is_stepped) r->vm->tracer.step_count += burnt;
     r->fuel_granted = r->fuel;
     r->frame->ip = r->ip;
@@ -49,7 +49,7 @@ static ALWAYS_INLINE void restore(Registers *r) {
     r->ip = r->frame->ip;
     r->top = r->frame->top;
     r->locals = r->frame->locals;
-    r->fuel = fuel_until(vm->scheduler.instruction_count, vm->scheduler.slice_end);
+    r->fuel = (int64_t)scheduler_allowance(&vm->scheduler, r->frame->mode == MODE_HOUSEKEEPING);
     if (r->frame->is_stepped) r->fuel = MIN(r->fuel, fuel_until(vm->tracer.step_count, vm->tracer.deadline));
     r->fuel_granted = r->fuel;
 }

@@ -72,7 +72,15 @@ static bool identity_hash_code(NativeCall *call) {
     return return_int(call, call->args[0].ref ? object_identity_hash(call->vm, call->args[0].ref) : 0);
 }
 
+/* ThreadLocalRandom and its kin seed themselves from the date too, and the JDK's pools and skip lists use
+ * them. */
+static bool asks_for_seed(const Method *caller) {
+    return caller && (g_str_equal(caller->holder->name, "java/util/concurrent/ThreadLocalRandom") ||
+                      g_str_equal(caller->holder->name, "jdk/internal/util/random/RandomSupport"));
+}
+
 static bool current_time_millis(NativeCall *call) {
+    if (asks_for_seed(call->thread->frame->caller->method)) return return_long(call, 0);
     return return_long(call, world_date(call->vm) / NANOSECONDS_PER_MILLISECOND);
 }
 

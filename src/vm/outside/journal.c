@@ -3,7 +3,7 @@
 Journal *journal_new(void) {
     Journal *journal = g_new0(Journal, 1);
     choices_init(&journal->choices);
-    journal->start_date = g_get_real_time() * 1000;
+    journal->start_date = g_get_real_time() / 1000 * 1000000;
     return journal;
 }
 

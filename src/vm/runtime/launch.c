@@ -81,6 +81,7 @@ void launch_program(Thread *thread) {
     Class *class = load_main_class(thread);
     if (!class) give_up(thread, "Error: the main class cannot be loaded");
     g_string_truncate(vm->failure, 0);
+    scheduler_yield(thread, TURN_YIELDS); /* the JDK's own threads run until they wait */
     vm->phase = PHASE_PROGRAM;
     if (!run_main(thread, class)) vm->end.exit_status = 1;
     thread_end(thread);

@@ -7,13 +7,17 @@
 #include <poll.h>
 #include <unistd.h>
 
+#define START_UP_TIME (3 * NANOSECONDS_PER_MILLISECOND)
+
 enum {
     NANOSECONDS_PER_INSTRUCTION = 2,
     POLL_MILLISECONDS = 4, /* how soon a waiting VM notices that its viewer has gone */
 };
 
 void world_init(World *world) {
-    *world = (World){.start_date = g_get_real_time() * 1000, .resources = g_hash_table_new(NULL, NULL)};
+    *world = (World){.start_date = g_get_real_time() / 1000 * NANOSECONDS_PER_MILLISECOND,
+                     .idle_time = START_UP_TIME,
+                     .resources = g_hash_table_new(NULL, NULL)};
 }
 
 static void release_resource(gpointer resource, gpointer release, G_GNUC_UNUSED gpointer unused) {

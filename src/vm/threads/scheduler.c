@@ -1,15 +1,16 @@
 #include "vm/threads/scheduler.h"
 
+#include "base/scramble.h"
 #include "vm/threads/orders.h"
 
 enum { SHORTEST_SLICE = 10000, LONGEST_SLICE = 30000, FIRST_FREE_JAVA_ID = 4 };
 
-void scheduler_init(Scheduler *scheduler, uint64_t seed) {
-    guint32 halves[] = {(guint32)seed, (guint32)(seed >> 32)};
+enum { HOUSEKEEPING_STRETCH = 500 * 1000, STRETCHES_BEFORE_YIELDING = 200 };
+
+void scheduler_init(Scheduler *scheduler) {
     *scheduler = (Scheduler){.next_java_id = FIRST_FREE_JAVA_ID,
                              .by_id = g_ptr_array_new(),
                              .timers = g_sequence_new(NULL),
-                             .random = g_rand_new_with_seed_array(halves, G_N_ELEMENTS(halves)),
                              .monitors = g_ptr_array_new_with_free_func(g_free),
                              .free_monitors = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     g_ptr_array_add(scheduler->by_id, NULL);
@@ -20,7 +21,6 @@ void scheduler_clear(Scheduler *scheduler) {
     for (GList *link; (link = g_queue_pop_head_link(&scheduler->threads));) thread_free(link->data);
     g_ptr_array_unref(scheduler->by_id);
     g_sequence_free(scheduler->timers);
-    g_rand_free(scheduler->random);
     g_ptr_array_unref(scheduler->monitors);
     g_array_unref(scheduler->free_monitors);
 }
@@ -121,8 +121,9 @@ static bool begin_slice(Vm *vm) {
     }
     world_poll_input(vm);
     world_poll_signal(vm);
-    scheduler->slice_end = scheduler->instruction_count +
-                           (uint64_t)g_rand_int_range(scheduler->random, SHORTEST_SLICE, LONGEST_SLICE);
+    uint64_t draw = scramble(scramble(vm->options.seed) + scheduler->instruction_count);
+    scheduler->slice_end =
+        scheduler->instruction_count + SHORTEST_SLICE + draw % (LONGEST_SLICE - SHORTEST_SLICE);
     return tracer_poll_viewer(vm);
 }
 
@@ -133,6 +134,29 @@ void scheduler_yield(Thread *thread, TurnReason reason) {
     make_ready(thread);
     tracer_note_stale(thread);
     end_turn(thread, reason);
+}
+
+/* Housekeeping that goes on and on must be waiting for another thread or for the clock, so it gets both. */
+static void end_housekeeping_stretch(Thread *thread) {
+    Scheduler *scheduler = &thread->vm->scheduler;
+    if (scheduler->housekeeping.started_at != scheduler->instruction_count)
+        scheduler->housekeeping.stretches = 0;
+    bool is_endless = ++scheduler->housekeeping.stretches > STRETCHES_BEFORE_YIELDING;
+    if (is_endless) scheduler->instruction_count += HOUSEKEEPING_STRETCH;
+    scheduler->housekeeping.started_at = scheduler->instruction_count;
+    scheduler->housekeeping.left = HOUSEKEEPING_STRETCH;
+    if (is_endless)
+        scheduler_yield(thread, TURN_USED_UP);
+    else if (!tracer_poll_viewer(thread->vm))
+        vm_halt(thread, END_EXITED, 0);
+}
+
+void scheduler_attend(Thread *thread, bool is_housekeeping) {
+    if (scheduler_allowance(&thread->vm->scheduler, is_housekeeping) > 0) return;
+    if (is_housekeeping)
+        end_housekeeping_stretch(thread);
+    else
+        scheduler_yield(thread, TURN_USED_UP);
 }
 
 bool scheduler_yield_to(Thread *thread, ThreadId id) {
@@ -182,7 +206,7 @@ void scheduler_run(Vm *vm) {
         Thread *thread = next->data;
         if (thread->id != vm->scheduler.turn.thread) trace_turn(thread);
         vm->scheduler.turn.thread = thread->id;
-        if (thread_has_orders(thread)) vm->scheduler.slice_end = vm->scheduler.instruction_count;
+        if (thread_has_orders(thread)) vm->scheduler.slice_end = vm->scheduler.housekeeping.left = 0;
         thread->run_time -= world_uptime(vm);
         fiber_enter(thread->fiber);
         thread->run_time += world_uptime(vm);

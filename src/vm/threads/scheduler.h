@@ -1,5 +1,8 @@
-/* Takes turns among the green threads. A turn is measured in instructions, and its length comes from a seeded
- * generator, so the same seed gives the same schedule. */
+/* Takes turns among the green threads. A turn is measured in instructions, and its length is a function of
+ * the seed and of when it starts, so the same seed gives the same schedule.
+ *
+ * How long the JDK's housekeeping takes depends on paths and on the environment. So its instructions are not
+ * counted: they use up no turn, and no time passes. */
 #pragma once
 
 #include "events/events.h"
@@ -8,22 +11,42 @@
 #define WAIT_FOREVER INT64_MAX
 
 typedef struct {
-    uint64_t instruction_count; /* of all threads so far */
+    uint64_t instruction_count; /* of all threads so far, outside housekeeping */
     uint64_t slice_end;         /* the count at which the running thread's turn is over */
-    GQueue threads;             /* all that are alive, oldest first */
+    struct {
+        uint64_t left;       /* instructions, until it is time to look up */
+        uint64_t started_at; /* the instruction count */
+        uint32_t stretches;  /* how often it has looked up since */
+    } housekeeping;
+    GQueue threads; /* all that are alive, oldest first */
     GQueue ready;
     TurnEvent turn; /* the thread that has run last, and why it has stopped */
     GPtrArray *by_id;
     GSequence *timers; /* of Thread, soonest first */
-    GRand *random;
     uint32_t non_daemon_count, peak_count;
     int64_t next_java_id; /* the JDK counts Thread.threadId() up in here */
     GPtrArray *monitors;  /* see monitor.c */
     GArray *free_monitors;
 } Scheduler;
 
-void scheduler_init(Scheduler *scheduler, uint64_t seed);
+void scheduler_init(Scheduler *scheduler);
 void scheduler_clear(Scheduler *scheduler);
+
+/* How many instructions the interpreter may run before it has to call scheduler_attend. */
+static inline uint64_t scheduler_allowance(const Scheduler *scheduler, bool is_housekeeping) {
+    if (is_housekeeping) return scheduler->housekeeping.left;
+    return scheduler->slice_end - MIN(scheduler->instruction_count, scheduler->slice_end);
+}
+
+static inline void scheduler_charge(Scheduler *scheduler, bool is_housekeeping, uint64_t instructions) {
+    if (is_housekeeping)
+        scheduler->housekeeping.left -= MIN(instructions, scheduler->housekeeping.left);
+    else
+        scheduler->instruction_count += instructions;
+}
+
+/* Ends the thread's turn if that is due. */
+void scheduler_attend(Thread *thread, bool is_housekeeping);
 
 /* Runs threads until the VM has ended. */
 void scheduler_run(Vm *vm);

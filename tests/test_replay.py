@@ -1,0 +1,22 @@
+"""A run repeats exactly: in another folder, in another environment, and from its journal."""
+import shutil
+
+from harness import JDKS, PLAIN, ROOT, TestCase, javac
+
+
+class AnywhereTest(TestCase):
+    def test_the_folder_and_the_environment_change_no_step(self):
+        near = self.folder / "a"
+        far = self.folder.joinpath(*["课程 with spaces & a long name"] * 6)
+        javac("-g", "-d", near, ROOT / "tests/samples/Anywhere.java")
+        shutil.copytree(near, far)
+        crowded = {"HOME": str(far), "LC_ALL": "zh_CN.UTF-8", "TZ": "Asia/Shanghai"}
+        crowded |= {f"VARIABLE_{number}": "x" * number for number in range(200)}
+        for version, jdk in JDKS.items():
+            with self.subTest(jdk=version):
+                first = self.state("--jdk", jdk, "Anywhere", cwd=near, executable=PLAIN)
+                second = self.state(
+                    "--jdk", jdk, "-cp", f"missing:{far}", "Anywhere", cwd=far.parent, env=crowded, executable=PLAIN
+                )
+                self.assertEqual(first["end"]["reason"], "finished")
+                self.assertEqual((first["console"], first["step"]), (second["console"], second["step"]))
