@@ -95,12 +95,11 @@ static void consider_skip(Session *session) {
         return;
     channel_skip(session->runner->channel, session->pursuit.skip);
     session->is_skip_requested = session->is_gap_ahead = true;
-    session->model->timeline.is_patchy = true;
 }
 
 static void end_skip(Session *session) {
     if (!session->is_skip_requested) return;
-    session->is_skip_requested = session->model->timeline.is_patchy = false;
+    session->is_skip_requested = false;
     session->is_gap_ahead &= channel_end_skip(session->runner->channel);
 }
 

@@ -56,9 +56,6 @@ static void fold_step(Model *model, const Event *event) {
     if (event->type == EVENT_CLASS_STAGE) {
         g_free(model->stage_class);
         model->stage_class = g_strdup((const char *)event->tail.data);
-        if (event->class_stage.stage == STAGE_LOAD) timeline_mark(&model->timeline, MARK_CLASS_LOAD, number);
-    } else if (event->type == EVENT_UNWIND && model->current.type != EVENT_UNWIND) {
-        timeline_mark(&model->timeline, MARK_EXCEPTION, number);
     }
     model_heap_tidy(&model->heap, model->collecting.is_active);
     model->current = *event;
@@ -79,6 +76,7 @@ static void fold_keyframe(Model *model, const KeyframeEvent *keyframe) {
     init_state(model);
     model->step = keyframe->step;
     model->mark_layout = keyframe->mark_layout;
+    model->heap.next_object = keyframe->next_object;
     model->is_skipping = false;
     model->phase = PHASE_KEYFRAME;
 }
@@ -112,6 +110,11 @@ static void fold_output(Model *model, const Event *event) {
     if (event->output.stream != STREAM_IN) timeline_mark(&model->timeline, MARK_OUTPUT, event->output.step);
 }
 
+static void fold_landmark(Model *model, const LandmarkEvent *landmark) {
+    timeline_mark(&model->timeline, landmark->kind == LANDMARK_CLASS_LOAD ? MARK_CLASS_LOAD : MARK_EXCEPTION,
+                  landmark->step);
+}
+
 void model_fold(Model *model, const Event *event) {
     model->revision++;
     if (event_is_step(event->type)) {
@@ -130,9 +133,11 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_SKIPPING:
         model->is_skipping = true;
         model->step = event->skipping.step;
+        model->heap.next_object = event->skipping.next_object;
         model->phase = PHASE_SKIPPING;
         break;
     case EVENT_OUTPUT: fold_output(model, event); break;
+    case EVENT_LANDMARK: fold_landmark(model, &event->landmark); break;
     case EVENT_INPUT: fold_input(model, &event->input); break;
     case EVENT_END: fold_end(model, event); break;
     case EVENT_COLLECTED: fold_collected(model, &event->collected); break;

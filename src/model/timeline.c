@@ -31,7 +31,6 @@ static void coarsen(Timeline *timeline, MarkKind kind) {
 }
 
 void timeline_mark(Timeline *timeline, MarkKind kind, uint64_t step) {
-    if (timeline->is_patchy && (kind == MARK_CLASS_LOAD || kind == MARK_EXCEPTION)) return;
     add_or_merge(timeline->marks[kind], (Mark){step, 1}, timeline->grain[kind]);
     while (timeline->marks[kind]->len > TIMELINE_MARK_LIMIT) coarsen(timeline, kind);
 }

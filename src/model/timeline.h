@@ -18,10 +18,6 @@ typedef struct {
     GArray *collections;             /* the latest CollectedEvents, in order */
     uint64_t collector_steps;        /* that all of them have taken */
     uint32_t collection_count;       /* of all that have finished */
-
-    /* Set while the VM is free to stop tracing. Just when it does is a matter of chance, so the marks that
-     * need tracing are left out, and a picture stays the same from run to run. */
-    bool is_patchy;
 } Timeline;
 
 void timeline_init(Timeline *timeline);

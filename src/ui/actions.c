@@ -32,6 +32,7 @@ static const ActionInfo actions[ACTION_LISTED_END] = {
     [ACTION_ZOOM_IN] = {{KEY_CONTROL | '+', KEY_CONTROL | '='}, "Ctrl +", "A+", N_("Zoom in")},
     [ACTION_ZOOM_OUT] = {{KEY_CONTROL | '-'}, "Ctrl −", "A−", N_("Zoom out")},
     [ACTION_ZOOM_RESET] = {{KEY_CONTROL | '0'}, "Ctrl+0", "100%", N_("Reset the zoom")},
+    [ACTION_ENLARGE] = {{'z'}, "Z", N_("Enlarge"), N_("Let a panel fill the window, or go back")},
     [ACTION_FULL_SCREEN] = {{KEY_F11}, "F11", N_("Full screen"), N_("Enter or leave full screen")},
     [ACTION_GALLERY] = {{'m'}, "M", N_("Gallery"), N_("Go to the gallery of lessons and demos")},
     [ACTION_OPEN_FILE] = {{KEY_CONTROL | 'o'},

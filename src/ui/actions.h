@@ -35,6 +35,7 @@ typedef enum {
     ACTION_ZOOM_IN,
     ACTION_ZOOM_OUT,
     ACTION_ZOOM_RESET,
+    ACTION_ENLARGE, /* the number of a lone panel, or 0 for the one under the pointer */
     ACTION_FULL_SCREEN,
     ACTION_GALLERY,
     ACTION_OPEN_FILE,
@@ -59,6 +60,7 @@ typedef enum {
     ACTION_APPLY_FORM,
     ACTION_COPY_COMMAND,
     ACTION_ROOM,       /* what they mean is up to the gallery and the file chooser */
+    ACTION_PRESENT,    /* a Presenting */
     ACTION_GO_TO_STEP, /* its number */
 } ActionKind;
 

@@ -1,6 +1,7 @@
 #include "ui/input.h"
 
 #include "ui/file_format.h"
+#include "ui/panels/lone_panel.h"
 
 #define WHEEL_DISTANCE 60.0F
 #define NO_ACTION ((Action){.kind = ACTION_NONE})
@@ -74,6 +75,13 @@ static void turn_wheel(View *view, const Picture *picture, float notches) {
     }
 }
 
+/* Some actions are about whatever the pointer is on. */
+static Action aim(Action action, const View *view, const Picture *picture) {
+    if (action.kind == ACTION_ENLARGE && !action.subject)
+        action.subject = lone_panel_pointed_at(picture, view);
+    return action;
+}
+
 Action input_interpret(Input input, View *view, const Picture *picture, float scale) {
     if (input.kind == INPUT_MOVE || input.kind == INPUT_PRESS) {
         view->pointer = (Position){input.position.x / scale, input.position.y / scale};
@@ -81,12 +89,13 @@ Action input_interpret(Input input, View *view, const Picture *picture, float sc
     }
     if (!view->is_typing) g_string_truncate(view->composed, 0);
     switch (input.kind) {
-    case INPUT_KEY: return press_key(view, input.key);
+    case INPUT_KEY: return aim(press_key(view, input.key), view, picture);
     case INPUT_TEXT: return view->is_typing ? type_text(view, input.text) : NO_ACTION;
     case INPUT_COMPOSITION: g_string_assign(view->composed, view->is_typing ? input.text : ""); break;
     case INPUT_MOVE: drag_scroll_bar(view, picture); break;
     case INPUT_LEAVE: view->has_pointer = false; break;
-    case INPUT_PRESS: return click(view, picture);
+    case INPUT_PRESS: return aim(click(view, picture), view, picture);
+    case INPUT_SECOND_PRESS: break;
     case INPUT_RELEASE: view->dragged = PANE_COUNT; break;
     case INPUT_WHEEL: turn_wheel(view, picture, input.notches); break;
     }

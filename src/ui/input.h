@@ -10,6 +10,7 @@ typedef enum {
     INPUT_MOVE,
     INPUT_LEAVE,
     INPUT_PRESS,
+    INPUT_SECOND_PRESS, /* of the right button */
     INPUT_RELEASE,
     INPUT_WHEEL,
 } InputKind;

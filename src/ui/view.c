@@ -1,5 +1,7 @@
 #include "ui/view.h"
 
+#include "ui/panels/lone_panel.h"
+
 #define USUAL_WIDTH 1600.0F
 #define USUAL_HEIGHT 900.0F
 #define LONE_PANEL_SCALE 1.5F
@@ -72,13 +74,20 @@ static void close_topmost(View *view) {
         g_clear_pointer(&view->recording.notice, g_free);
     else if (view->is_typing)
         view->is_typing = false;
+    else if (view->lone_panel)
+        view->lone_panel = NULL;
     else
         view_fold_all(view);
 }
 
+static void show_view(View *view, ViewKind kind) {
+    view->kind = kind;
+    view->lone_panel = NULL;
+}
+
 void view_apply(View *view, Action action) {
     for (ViewKind kind = 0; kind < VIEW_COUNT; kind++)
-        if (action.kind == view_action(kind)) view->kind = kind;
+        if (action.kind == view_action(kind)) show_view(view, kind);
     switch (action.kind) {
     case ACTION_FASTER:
     case ACTION_SLOWER:
@@ -91,6 +100,9 @@ void view_apply(View *view, Action action) {
     case ACTION_ZOOM_RESET: view->zoom = 1; break;
     case ACTION_THEME: view->is_dark = !view->is_dark; break;
     case ACTION_FULL_SCREEN: view->is_full_screen = !view->is_full_screen; break;
+    case ACTION_ENLARGE:
+        view->lone_panel = view->lone_panel ? NULL : lone_panel_numbered(action.subject);
+        break;
     case ACTION_KEYS: view->shows_keys = !view->shows_keys; break;
     case ACTION_TYPE: view->is_typing = !view->is_input_closed; break;
     case ACTION_CLOSE: close_topmost(view); break;

@@ -43,6 +43,7 @@ typedef enum {
     PANE_SHARED_DATA,
     PANE_LOCKS,
     PANE_LANES,
+    PANE_PAGE,
     PANE_COUNT
 } Pane;
 
@@ -101,6 +102,11 @@ typedef struct {
 
 void view_init(View *view);
 void view_clear(View *view);
+
+/* Whether keys stand for characters now, so that an input method should be on. */
+static inline bool view_takes_text(const View *view) {
+    return view->is_typing;
+}
 
 bool view_is_unfolded(const View *view, Key key);
 

@@ -1,6 +1,7 @@
 /* The instructions of the current method, and its exception table. */
 #include "model/glossary.h"
 #include "model/listing.h"
+#include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 
 #define ROW_HEIGHT 20.5F
@@ -121,6 +122,7 @@ void bytecode_panel(Scene *scene, Rect area, bool shows_bytes) {
                                     _("The instructions that javac made of this method. The number before "
                                       "each is its pc: its offset in bytes."),
                                     method_name_within(scene, name, sans(13), area.width - 105));
+    name_panel(scene, "bytecode");
     if (scene->code)
         draw_instructions(scene, inside, shows_bytes);
     else
@@ -179,6 +181,7 @@ void handlers_panel(Scene *scene, Rect area) {
         _("What try, catch and finally compile to. When an exception reaches a frame, the first row that "
           "covers its pc and fits the type wins. If none does, the frame is popped."),
         count ? _("pcs → handler") : "");
+    name_panel(scene, "exceptions");
     if (count) {
         const ExceptionHandler *winner = catching_handler(scene);
         Span focus = row_span(ROW_HEIGHT, winner ? (size_t)(winner - scene->code->handlers) : 0);

@@ -1,5 +1,6 @@
 /* What the program has printed, and the line that the user is typing for it. Also the page that shows why a
  * program cannot start, which is text of the same kind. */
+#include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 
 #define ROW_HEIGHT 18.5F
@@ -111,6 +112,7 @@ void console_panel(Scene *scene, Rect area) {
         scene, area, _("Console"),
         _("System.out, System.err in red, and System.in in blue. Click here or press Enter to type."),
         &title_rest);
+    name_panel(scene, "console");
     inside = rect_inset(inside, 2, 0);
     if (view->is_typing) draw_box(scene->list, area, outlined((Tone){.ink = theme->accent.ink}, 10));
     if (!view->is_input_closed && scene->model->phase != PHASE_ENDED)

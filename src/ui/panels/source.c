@@ -1,6 +1,7 @@
 /* The source of the current frame, in colour. The panel is narrow, so wide indentation is halved and long
  * lines are wrapped. Only the lines around the current one are laid out, however long the file is. */
 #include "classfile/modified_utf8.h"
+#include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/syntax.h"
 
@@ -143,6 +144,7 @@ void source_panel(Scene *scene, Rect area) {
                                     _("The JVM never sees this text. A table in the class file tells which "
                                       "line each instruction came from."),
                                     name);
+    name_panel(scene, "source");
     if (!class)
         put_hint(scene, inside, _("The source of the running method appears here."));
     else if (scene->subject->source)

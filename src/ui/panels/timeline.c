@@ -1,4 +1,5 @@
 /* The run so far, with a mark for each class load, collection, exception and output; and the speed. */
+#include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 
 enum { SHORTEST_SCALE = 64 };
@@ -101,6 +102,7 @@ void timeline_panel(Scene *scene, Rect area) {
                               _("A step is one instruction, one call into the library, one stage of loading "
                                 "a class, or one move of the collector."),
                               &row);
+    name_panel(scene, "timeline");
     take_step_and_speed(scene, &row);
     draw_legend(scene, row);
 
