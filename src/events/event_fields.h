@@ -54,7 +54,7 @@
 #define FIELDS_OF_OUTPUT(F) F(step, MOST_STEPS) F(stream, STREAM_ERR)
 #define FIELDS_OF_INPUT(F) F(is_awaited, true)
 #define FIELDS_OF_END(F) \
-    F(step_count, MOST_STEPS) F(reason, END_FAILED) F(exit_status, ANY_VALUE) F(next_object, ANY_VALUE)
+    F(step_count, MOST_STEPS) F(reason, END_CUT_OFF) F(exit_status, ANY_VALUE) F(next_object, ANY_VALUE)
 
 /* ---- Metaspace ---- */
 

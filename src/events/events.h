@@ -264,7 +264,9 @@ typedef enum {
     END_EXITED,     /* System.exit or Runtime.halt */
     END_STEP_LIMIT, /* --max-steps */
     END_DEADLOCK,   /* every thread waits for another */
-    END_FAILED,     /* the program could not be started; the tail says why */
+    END_FAILED,     /* the program could not be started, or its recording is damaged; the tail says why */
+    END_RECORDED,   /* a recording stops here, though the program went on */
+    END_CUT_OFF,    /* the rest of a recording's file is missing */
 } EndReason;
 
 typedef struct {

@@ -46,6 +46,13 @@ static void explain_end(Draft *draft) {
         draft_say(draft, _("The run stops at step %s, which is the limit set by --max-steps."),
                   step_count(draft));
         break;
+    case END_RECORDED:
+        draft_say(draft, _("The recording ends at step %s, though the program went on."), step_count(draft));
+        break;
+    case END_CUT_OFF:
+        draft_say(draft, _("The recording is cut off at step %s: the rest of its file is missing."),
+                  step_count(draft));
+        break;
     case END_DEADLOCK: explain_standstill(draft); break;
     case END_FAILED: draft_say(draft, _("The program could not be started.")); break;
     }

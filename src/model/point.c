@@ -181,6 +181,10 @@ bool point_watch_report_missed(const PointWatch *watch, const Model *model, Erro
         return error_set(error, _("The point %s is never reached within %s steps. Raise --max-steps."),
                          point->text, steps);
     }
+    if (model->end.reason == END_CUT_OFF) {
+        return error_set(error, _("The point %s is never reached: the recording is cut off at step %s."),
+                         point->text, steps);
+    }
     if (watch->count) {
         return error_set(error, _("The point %s is never reached: the last time is #%s."), point->text,
                          count);

@@ -100,7 +100,8 @@ void json_add_collection(cJSON *parent, const Collection *collection) {
 }
 
 void json_add_end(cJSON *parent, const EndEvent *end) {
-    static const char *const reasons[] = {"finished", "exited", "step_limit", "deadlock", "failed"};
+    static const char *const reasons[] = {"finished", "exited",   "step_limit", "deadlock",
+                                          "failed",   "recorded", "cut_off"};
     cJSON_AddStringToObject(parent, "reason", reasons[end->reason]);
     cJSON_AddNumberToObject(parent, "status", end->exit_status);
 }

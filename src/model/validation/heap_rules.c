@@ -1,0 +1,156 @@
+/* Objects and spaces. A reference may name an object that is not there, as those of dead objects do. */
+#include "model/validation/rules.h"
+
+#include <stdlib.h>
+
+#define LARGEST_SPACE (64 * GB) /* twice what compressed references reach */
+
+enum {
+    OBJECT_ALIGNMENT = 8,
+    OBJECT_OVERHEAD = sizeof(ModelObject) + 5 * sizeof(void *), /* with its places in tables and lists */
+};
+
+static bool lies_in(const Model *model, SpaceId space, uint64_t offset, uint64_t size) {
+    return offset + size <= model->heap.spaces[space].max_capacity;
+}
+
+/* ---- Objects ---- */
+
+/* A Class object has static fields beyond those of its own class. */
+static bool has_size_of_class(const AllocateEvent *event, const ModelClass *class) {
+    if (!class->element)
+        return event->length == -1 && event->size >= MAX(class->instance_size, OBJECT_HEADER_SIZE);
+    size_t elements = (size_t)event->length * (size_t)descriptor_size(class->element);
+    return event->length >= 0 && event->size == align_up(ARRAY_HEADER_SIZE + elements, OBJECT_ALIGNMENT);
+}
+
+static bool allocate_is_sound(Validator *validator, const AllocateEvent *event) {
+    const Model *model = validator->model;
+    const ModelClass *class = model_class(model, event->class_id);
+    bool is_runtime = event->space == SPACE_RUNTIME;
+    bool is_sound = event->id && !model_object(model, event->id) &&
+                    object_id_is_runtime(event->id) == is_runtime && class &&
+                    has_size_of_class(event, class) && !model->collecting.is_active &&
+                    lies_in(model, event->space, event->offset, event->size) &&
+                    validator_charge(validator, OBJECT_OVERHEAD + event->size);
+    if (is_sound && !is_runtime) validator->next_object = MAX(validator->next_object, event->id + 1);
+    return is_sound;
+}
+
+static bool write_is_sound(const Model *model, const WriteEvent *event, size_t size) {
+    const ModelObject *object = model_object(model, event->id);
+    return object && event->offset + size <= object->size;
+}
+
+/* Only the runtime region changes outside a collection. */
+static bool is_being_collected(const Model *model, SpaceId space) {
+    return space == SPACE_RUNTIME || model->heap.spaces[space].before;
+}
+
+static bool moved_is_sound(const Model *model, const MovedEvent *event) {
+    const ModelObject *object = model_object(model, event->id);
+    return object && !object->has_moved && is_being_collected(model, event->space) &&
+           (object->space == SPACE_RUNTIME) == (event->space == SPACE_RUNTIME) &&
+           lies_in(model, event->space, event->offset, object->size);
+}
+
+static int compare_ids(const void *left, const void *right) {
+    ObjectId a = *(const ObjectId *)left, b = *(const ObjectId *)right;
+    return (a > b) - (a < b);
+}
+
+static bool are_distinct(const ObjectId *ids, size_t count) {
+    if (count < 2) return true;
+    g_autofree ObjectId *sorted = g_memdup2(ids, count * sizeof *ids);
+    qsort(sorted, count, sizeof *ids, compare_ids);
+    for (size_t i = 1; i < count; i++) {
+        if (sorted[i] == sorted[i - 1]) return false;
+    }
+    return true;
+}
+
+/* The model carries out a step of the collector only when the next one comes. */
+static ObjectId object_of_step(const Event *step) {
+    switch (step->type) {
+    case EVENT_GC_MOVE: return step->gc_move.object;
+    case EVENT_GC_MARK: return step->gc_mark.object;
+    case EVENT_GC_FORWARD: return step->gc_forward.object;
+    case EVENT_GC_ADJUST: return step->gc_adjust.object;
+    default: return 0;
+    }
+}
+
+static bool freed_is_sound(Validator *validator, SpaceId space, Bytes tail) {
+    const Model *model = validator->model;
+    const ObjectId *ids = (const ObjectId *)tail.data;
+    size_t count = tail.size / sizeof *ids, memory = 0;
+    for (size_t i = 0; i < count; i++) {
+        const ModelObject *object = model_object(model, ids[i]);
+        if (!object || object->space != space || object->has_moved ||
+            ids[i] == object_of_step(&model->current))
+            return false;
+        memory += OBJECT_OVERHEAD + object->size;
+    }
+    if (!is_being_collected(model, space) || !are_distinct(ids, count)) return false;
+    validator->memory -= memory;
+    return true;
+}
+
+static bool pooled_is_sound(const Model *model, size_t count, Bytes tail) {
+    const ObjectId *ids = (const ObjectId *)tail.data;
+    if (tail.size != count * sizeof *ids) return false;
+    for (size_t i = 0; i < count; i++) {
+        const ModelObject *string = model_object(model, ids[i]);
+        if (!string || string->is_pooled) return false;
+    }
+    return are_distinct(ids, count);
+}
+
+/* ---- What the collector goes by ---- */
+
+static bool space_is_sound(const Model *model, const SpaceEvent *event) {
+    const ModelSpace *space = &model->heap.spaces[event->space];
+    return event->used <= event->capacity && event->capacity <= event->max_capacity &&
+           event->max_capacity <= LARGEST_SPACE &&
+           (!space->max_capacity || event->max_capacity == space->max_capacity);
+}
+
+static bool cards_are_sound(Validator *validator, size_t first, Bytes states) {
+    const ModelHeap *heap = &validator->model->heap;
+    for (size_t i = 0; i < states.size; i++) {
+        if (states.data[i] > 1) return false;
+    }
+    size_t end = first + states.size;
+    return states.size > 0 && end <= align_up(heap->spaces[SPACE_OLD].capacity, CARD_SIZE) / CARD_SIZE &&
+           validator_charge(validator, end - MIN(end, heap->cards->len));
+}
+
+static bool tlab_is_sound(const Model *model, const TlabEvent *event) {
+    return event->size == 0 ||
+           (model_thread(model, event->thread) && lies_in(model, SPACE_EDEN, event->offset, event->size));
+}
+
+static bool root_is_sound(Validator *validator, size_t index) {
+    size_t count = validator->model->heap.roots->len;
+    return index < count ||
+           (index < MOST_IDS && validator_charge(validator, (index + 1 - count) * sizeof(RootEvent)));
+}
+
+bool heap_event_is_sound(Validator *validator, const Event *event) {
+    const Model *model = validator->model;
+    switch (event->type) {
+    case EVENT_ALLOCATE: return allocate_is_sound(validator, &event->allocate);
+    case EVENT_WRITE: return write_is_sound(model, &event->write, event->tail.size);
+    case EVENT_HASHED: return model_object(model, event->hashed.id) != NULL;
+    case EVENT_MOVED: return moved_is_sound(model, &event->moved);
+    case EVENT_FREED: return freed_is_sound(validator, event->freed.space, event->tail);
+    case EVENT_POOLED: return pooled_is_sound(model, event->pooled.count, event->tail);
+    case EVENT_SPACE: return space_is_sound(model, &event->space);
+    case EVENT_CARDS: return cards_are_sound(validator, event->cards.first, event->tail);
+    case EVENT_TLAB: return tlab_is_sound(model, &event->tlab);
+    case EVENT_ROOT: return root_is_sound(validator, event->root.index);
+    case EVENT_NATIVE_BLOCK: return event->native_block.is_freed || model->heap.native_blocks->len < MOST_IDS;
+    case EVENT_LIMITS: return true;
+    default: return false;
+    }
+}

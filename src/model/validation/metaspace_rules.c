@@ -1,0 +1,172 @@
+/* Loaders, classes and their members. Each is described once, and after all that it names, so there can be
+ * no cycle among them. */
+#include "model/validation/rules.h"
+
+/* Searches go through an interface once for each way that leads to it, which can double with every level. */
+enum { MOST_WAYS_UP = 50 * 1000 };
+
+/* ---- Loaders ---- */
+
+static bool loader_is_sound(Validator *validator, const LoaderEvent *event, Bytes name) {
+    const Model *model = validator->model;
+    const ModelLoader *known = model_loader(model, event->id), *parent = model_loader(model, event->parent);
+    int level = 0;
+    for (const ModelLoader *above = parent; above; above = model_loader(model, above->parent)) level++;
+    return tail_is_text(name) && event->kind == MIN(event->id - 1, LOADER_CUSTOM) &&
+           (parent ? event->parent < event->id : event->parent == 0 && event->kind == LOADER_BOOTSTRAP) &&
+           level < MOST_LEVELS && (!known || known->parent == event->parent) &&
+           validator_make_room(validator, model->metaspace.loaders, event->id) &&
+           validator_charge(validator, sizeof(ModelLoader) + name.size);
+}
+
+static bool unloaded_is_sound(Validator *validator, const ModelLoader *loader) {
+    if (!loader || loader->kind != LOADER_CUSTOM || !validator->model->collecting.is_active) return false;
+    validator->has_unloaded = true;
+    return true;
+}
+
+static bool is_complete_class(const Model *model, const ModelClass *class) {
+    bool is_complete = (!class->super || is_still_loaded(model, class->super)) &&
+                       (!class->component || is_still_loaded(model, class->component));
+    for (uint16_t i = 0; i < class->interface_count; i++)
+        is_complete &= is_still_loaded(model, class->interfaces[i]);
+    for (uint32_t i = 0; i < class->vtable_length; i++)
+        is_complete &= is_still_loaded(model, class->vtable[i]->owner);
+    return is_complete;
+}
+
+static bool all_have_their_class(const Model *model, const GPtrArray *objects) {
+    for (uint32_t i = 0; i < objects->len; i++) {
+        const ModelObject *object = objects->pdata[i];
+        if (!object->is_freed && !is_still_loaded(model, object->class)) return false;
+    }
+    return true;
+}
+
+bool unloading_is_complete(const Model *model) {
+    bool is_complete = true;
+    for (LoaderId id = 0; id < model->metaspace.loaders->len; id++) {
+        const ModelLoader *loader = model_loader(model, id);
+        is_complete &= !loader || !loader->parent || model_loader(model, loader->parent);
+    }
+    for (ClassId id = 0; id < model->metaspace.classes->len; id++)
+        is_complete &= !model_class(model, id) || is_complete_class(model, model_class(model, id));
+    for (SpaceId space = 0; space < SPACE_COUNT; space++)
+        is_complete &= all_have_their_class(model, model->heap.spaces[space].objects);
+    for (ThreadId id = 0; id < model->threads->len; id++) {
+        const ModelThread *thread = model_thread(model, id);
+        for (uint32_t depth = 0; thread && depth < thread->depth; depth++)
+            is_complete &= is_still_loaded(model, thread->frames[depth].method->owner);
+    }
+    return is_complete;
+}
+
+/* ---- Classes ---- */
+
+/* `class` may be NULL. Each way up from it uses one of `ways_left`. */
+static bool can_be_searched(const ModelClass *class, int level, int *ways_left) {
+    if (!class) return true;
+    if (level >= MOST_LEVELS || --*ways_left < 0) return false;
+    for (uint16_t i = 0; i < class->interface_count; i++) {
+        if (!can_be_searched(class->interfaces[i], level + 1, ways_left)) return false;
+    }
+    return can_be_searched(class->super, level + 1, ways_left) &&
+           can_be_searched(class->component, level + 1, ways_left);
+}
+
+static bool has_sound_ancestors(const Model *model, const ClassEvent *event, const ClassId *interfaces) {
+    int ways_left = MOST_WAYS_UP;
+    for (uint16_t i = 0; i < event->interface_count; i++) {
+        const ModelClass *interface = model_class(model, interfaces[i]);
+        if (!interface || interface->element || !can_be_searched(interface, 1, &ways_left)) return false;
+    }
+    const ModelClass *super = model_class(model, event->super),
+                     *component = model_class(model, event->component);
+    return (super ? !super->element : !event->super) &&
+           (event->element == 'L' ? component != NULL : !event->component) &&
+           can_be_searched(super, 1, &ways_left) && can_be_searched(component, 1, &ways_left);
+}
+
+static bool class_is_sound(Validator *validator, const ClassEvent *event, Bytes tail) {
+    const Model *model = validator->model;
+    size_t ids_size = event->interface_count * sizeof(ClassId);
+    if (tail.size <= ids_size + 1 || !tail_is_text((Bytes){tail.data + ids_size, tail.size - ids_size}) ||
+        !strchr("ZBCSIFJDL", event->element) || !model_loader(model, event->loader) ||
+        event->id < model->metaspace.classes->len ||
+        !has_sound_ancestors(model, event, (const ClassId *)tail.data))
+        return false;
+    const ModelClass *super = model_class(model, event->super),
+                     *component = model_class(model, event->component);
+    size_t inherited =
+        (super ? super->fields->len * sizeof(void *) : 0) + (component ? strlen(component->short_name) : 0);
+    return validator_make_room(validator, model->metaspace.classes, event->id) &&
+           validator_charge(validator, 2 * (sizeof(ModelClass) + tail.size) + inherited);
+}
+
+static bool class_file_is_sound(Validator *validator, const ModelClass *class, Bytes bytes) {
+    if (!class || class->file || class->element) return false;
+    g_auto(Arena) arena = {0};
+    g_auto(Error) error = {0};
+    const ClassFile *file = classfile_parse(bytes, &arena, &error);
+    return file && validator_charge(validator, bytes.size + 2 * arena.used) &&
+           frames_fit_file(validator, class, file);
+}
+
+static bool vtable_is_sound(Validator *validator, const ModelClass *class, Bytes tail) {
+    const Model *model = validator->model;
+    for (size_t i = 0; i < tail.size / sizeof(MethodId); i++) {
+        const ModelMethod *method = id_list_get(model->metaspace.methods, ((const MethodId *)tail.data)[i]);
+        if (!method || !is_still_loaded(model, method->owner)) return false;
+    }
+    return class && class->file && validator_charge(validator, 2 * tail.size);
+}
+
+static bool class_state_is_sound(const Model *model, const ClassStateEvent *event) {
+    const ModelClass *class = model_class(model, event->class_id),
+                     *mirrored = g_hash_table_lookup(model->metaspace.classes_by_mirror,
+                                                     GUINT_TO_POINTER(event->mirror));
+    return class && (class->mirror ? event->mirror == class->mirror : !mirrored);
+}
+
+/* ---- Members ---- */
+
+static bool field_is_sound(Validator *validator, const FieldEvent *event, Bytes tail) {
+    const ModelClass *class = model_class(validator->model, event->class_id);
+    size_t size = sizeof(ModelField) + tail.size;
+    const char *name = tail_take_text(&tail), *descriptor = tail_take_text(&tail);
+    if (!class || class->element || !name || !descriptor || !descriptor_is_field(descriptor)) return false;
+    return (event->access & ACC_STATIC ||
+            event->offset + (uint32_t)descriptor_size(*descriptor) <= class->instance_size) &&
+           class->id + 1 == validator->model->metaspace.classes->len && validator_charge(validator, size);
+}
+
+static bool method_is_sound(Validator *validator, const MethodEvent *event, Bytes tail) {
+    const ModelMetaspace *metaspace = &validator->model->metaspace;
+    size_t size = sizeof(ModelMethod) + tail.size;
+    const char *name = tail_take_text(&tail), *descriptor = tail_take_text(&tail);
+    return name && descriptor && descriptor_is_method(descriptor) &&
+           model_class(validator->model, event->class_id) && !id_list_get(metaspace->methods, event->id) &&
+           validator_make_room(validator, metaspace->methods, event->id) && validator_charge(validator, size);
+}
+
+bool metaspace_event_is_sound(Validator *validator, const Event *event) {
+    const Model *model = validator->model;
+    const ModelClass *class;
+    switch (event->type) {
+    case EVENT_LOADER: return loader_is_sound(validator, &event->loader, event->tail);
+    case EVENT_METASPACE: return model_loader(model, event->metaspace.loader) != NULL;
+    case EVENT_UNLOADED: return unloaded_is_sound(validator, model_loader(model, event->unloaded.loader));
+    case EVENT_CLASS: return class_is_sound(validator, &event->class, event->tail);
+    case EVENT_CLASS_FILE:
+        return class_file_is_sound(validator, model_class(model, event->class_file.class_id), event->tail);
+    case EVENT_VTABLE:
+        return vtable_is_sound(validator, model_class(model, event->vtable.class_id), event->tail);
+    case EVENT_CLASS_STATE: return class_state_is_sound(model, &event->class_state);
+    case EVENT_FIELD: return field_is_sound(validator, &event->field, event->tail);
+    case EVENT_METHOD: return method_is_sound(validator, &event->method, event->tail);
+    case EVENT_RESOLVED:
+        class = model_class(model, event->resolved.class_id);
+        return class && class->file && event->resolved.index < class->file->constant_count;
+    default: return false;
+    }
+}
