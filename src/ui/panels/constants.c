@@ -2,6 +2,7 @@
 
 #include "model/glossary.h"
 #include "model/listing.h"
+#include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 
 #define ROW_HEIGHT 20.5F
@@ -128,6 +129,7 @@ void constants_panel(Scene *scene, Rect area) {
     const char *note =
         class ? format(scene, "%s · %s", class->short_name, describe_resolution(scene, class)) : "";
     Rect inside = panel_begin_noted(scene, area, _("Constant pool"), constant_pool_help(), note);
+    name_panel(scene, "constants");
     if (class)
         draw_entries(scene, inside, class);
     else

@@ -1,5 +1,6 @@
 #include "ui/panels/frame_card.h"
 
+#include "ui/panels/landmarks.h"
 #include "ui/panels/value_cell.h"
 
 #define PADDING 12.0F
@@ -170,6 +171,7 @@ static void draw_grid(Scene *scene, Rect area, const Plan *plan, const Grid *gri
 }
 
 static void draw_locals(Scene *scene, Rect area, const Plan *plan) {
+    if (plan->is_top) name_part(scene, "locals", area);
     const Grid *grid = &plan->locals;
     Rect row = cut_top(&area, plan->label);
     Key key = locals_key(scene, grid->frame);
@@ -234,6 +236,7 @@ static void draw_upright_stack(Scene *scene, Rect area, const Plan *plan) {
 }
 
 static void draw_operands(Scene *scene, Rect area, const Plan *plan) {
+    if (plan->is_top) name_part(scene, "operands", area);
     Rect row = cut_top(&area, plan->label);
     put_label(scene, &row, plan, _("Operand stack"),
               _("The frame's workbench. Instructions pop their inputs from the top and push their results. "
@@ -263,6 +266,7 @@ static void draw_links(Scene *scene, Rect area, const Plan *plan) {
     Font font = sans(13 * plan->card.size);
     draw_box(scene->list, rect_inset(cut_top(&area, 9), 0, 4), filled(theme->border, 0));
     Rect row = cut_top(&area, plan->label);
+    if (plan->is_top) name_part(scene, "dynamic-link", row);
     put_label(scene, &row, plan, _("Dynamic link"),
               _("Points to the run-time constant pool of the method's class, through which names in the code "
                 "become real classes, fields and methods."));
@@ -270,6 +274,7 @@ static void draw_links(Scene *scene, Rect area, const Plan *plan) {
     put_text(scene, row, ALIGN_RIGHT, font, theme->metaspace.ink,
              measure(scene, font, link) <= row.width ? link : class_name);
     row = cut_top(&area, plan->label);
+    if (plan->is_top) name_part(scene, "return-address", row);
     put_label(scene, &row, plan, _("Return address"),
               _("Where the caller goes on when this method returns."));
     put_text(scene, row, ALIGN_RIGHT, font, theme->text, describe_return(scene, frame));

@@ -3,6 +3,7 @@
 #include "ui/panels/collector/collector.h"
 #include "ui/panels/collector/flight.h"
 #include "ui/panels/collector/tlabs.h"
+#include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/space_contents.h"
 
@@ -230,6 +231,7 @@ void heap_panel(Scene *scene, Rect area, bool is_low) {
                               _("Every object and array lives here. The garbage collector frees those that "
                                 "can no longer be reached. -Xms and -Xmx set its size."),
                               &title_rest);
+    name_panel(scene, "heap");
     draw_heap_title(scene, title_rest);
 
     g_auto(Interest) interest = interest_find(scene);

@@ -2,6 +2,7 @@
  * and the JDK's loaders are folded into a line each. */
 #include "ui/panels/collector/collector.h"
 #include "ui/panels/constants.h"
+#include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/value_cell.h"
 
@@ -295,6 +296,7 @@ void metaspace_panel(Scene *scene, Rect area) {
         _("HotSpot's method area: the code and constant pools of the loaded classes, kept "
           "apart for each loader. It lies in native memory, outside the heap."),
         area.height > FOLDED_HEIGHT ? _("method area · native memory") : _("click to open"));
+    name_panel(scene, "metaspace");
     scene_on_click(scene, (Rect){area.x, area.y, area.width, FOLDED_HEIGHT},
                    (Action){.kind = ACTION_UNFOLD, .subject = panel_key()});
     if (area.height > FOLDED_HEIGHT) draw_contents(scene, inside);

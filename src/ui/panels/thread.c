@@ -1,6 +1,7 @@
 /* What is private to the current thread: its program counter, JVM stack and native method stack. Frames near
  * the top get the most room, and the middle of a deep stack is folded. */
 #include "ui/panels/frame_card.h"
+#include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 
 #define FRAME_GAP 7.0F
@@ -213,6 +214,8 @@ static void take_native_stack(Scene *scene, Rect *rest, bool is_low) {
             natives[count++] = &scene->thread->frames[depth - i];
 
     Rect box = cut_bottom(rest, NATIVE_HEIGHT * (float)MAX(count, is_low ? 0 : 1));
+    name_part(scene, "native-stack",
+              (Rect){box.x, box.y - LABEL_HEIGHT, box.width, box.height + LABEL_HEIGHT});
     draw_label(scene, cut_bottom(rest, LABEL_HEIGHT), _("Native method stack"),
                count || !is_low ? "" : _("empty"), help);
     for (size_t i = 0; i < count; i++)
@@ -234,12 +237,14 @@ void thread_panel(Scene *scene, Rect area, bool is_large) {
         _("Every thread has a program counter and stacks of its own, which no other thread can see."),
         thread && thread->state != THREAD_RUNNABLE ? spell_thread_state(thread->state)
                                                    : _("private to the thread"));
+    name_panel(scene, "thread");
     draw_program_counter(scene, cut_top(&rest, is_low ? 30 : 40 * size), size);
     draw_label(
         scene, cut_top(&rest, LABEL_HEIGHT), _("JVM stack"), count_frames(scene, thread ? thread->depth : 0),
         _("One frame for each call that has not returned yet, the newest on top. -Xss limits its size, and "
           "going beyond that throws StackOverflowError."));
     take_native_stack(scene, &rest, is_low);
+    name_part(scene, "stack", rest);
     draw_stack(scene, rest, size);
     draw_end(scene->list);
 }

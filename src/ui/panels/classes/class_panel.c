@@ -1,5 +1,6 @@
 /* One class, opened up: its sections share the room, in two columns if there is width for them. */
 #include "ui/panels/classes/sections.h"
+#include "ui/panels/landmarks.h"
 
 #define GAP 8.0F
 #define PADDING 11.0F
@@ -143,6 +144,7 @@ void class_panel(Scene *scene, const Topic *topic, Rect area) {
                         _("What the JVM keeps of one class in metaspace. It is the class that the step "
                           "concerns, until you click another."),
                         &title);
+    name_panel(scene, "class");
     if (class) {
         draw_title(scene, title, class);
         draw_sections(scene, topic, inside);

@@ -2,6 +2,7 @@
  * siblings are indented. The links that a request has taken light up, and point the way that it goes. */
 #include "ui/panels/classes/classes.h"
 #include "ui/panels/classes/loader_box.h"
+#include "ui/panels/landmarks.h"
 
 #define LINK_HEIGHT 24.0F
 #define LINK_INSET 40.0F
@@ -194,6 +195,7 @@ void loaders_panel(Scene *scene, const Topic *topic, Rect area) {
                             "that defined it. Of the JDK's classes only those made at run time count towards "
                             "metaspace: HotSpot maps the others from a shared archive."),
                           area.width >= 290 ? format(scene, _("%s of metaspace"), used) : used);
+    name_panel(scene, "loaders");
     g_autofree Node *nodes = g_new0(Node, metaspace->loaders->len + 1);
     Tree tree = {scene, topic, nodes, metaspace->loaders->len, 0};
     link_nodes(&tree);

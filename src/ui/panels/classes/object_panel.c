@@ -4,6 +4,7 @@
 #include "model/reachability.h"
 #include "ui/panels/classes/classes.h"
 #include "ui/panels/classes/mark_word.h"
+#include "ui/panels/landmarks.h"
 #include "ui/panels/value_cell.h"
 
 #define CHOICES_HEIGHT 30.0F
@@ -264,6 +265,7 @@ void object_panel(Scene *scene, const Topic *topic, Rect area) {
                              _("One object as it lies in HotSpot's heap, with each part's offset and bytes. "
                                "It is the one that the step concerns, until you click another."),
                              &title);
+    name_panel(scene, "object");
     if (topic->object) {
         draw_title(scene, title, topic->object);
         draw_contents(scene, inside, topic);

@@ -1,6 +1,7 @@
 /* The five stages from a class file to a class that can be used (JVMS 5.3 to 5.5). */
 #include "ui/panels/classes/classes.h"
 #include "ui/panels/constants.h"
+#include "ui/panels/landmarks.h"
 
 #define ARROW_GAP 14.0F
 
@@ -119,6 +120,7 @@ void stages_panel(Scene *scene, const Topic *topic, Rect area) {
                           _("A class is loaded, then linked, which is to verify, prepare and resolve it, and "
                             "then initialized. Each stage waits until the program needs it."),
                           &title);
+    name_panel(scene, "stages");
     if (name) take_left(scene, &title, mono_bold(14), scene->theme->metaspace.ink, name);
     if (title.width > 260)
         put_note(scene, title, sans(13), scene->theme->muted, _("the middle three are linking"));

@@ -2,6 +2,7 @@
  * end of the Class object, so a switch moves them between this panel and that of the class. */
 #include "model/object_layout.h"
 #include "ui/panels/classes/classes.h"
+#include "ui/panels/landmarks.h"
 #include "ui/panels/value_cell.h"
 
 #define CARD_TITLE_HEIGHT 27.0F
@@ -114,6 +115,7 @@ void statics_panel(Scene *scene, const Topic *topic, Rect area) {
                              _("The specification counts static fields to the method area. HotSpot keeps "
                                "them in the heap, in the class's Class object."),
                              &title);
+    name_panel(scene, "statics");
     draw_switch(scene, title);
     const ModelObject *mirror = topic->class ? model_object(scene->model, topic->class->mirror) : NULL;
     if (mirror && scene->view->follows_specification) {

@@ -1,6 +1,7 @@
 /* The survivors' bytes by age. Each bar stands on the sum of the younger ones, because that sum decides the
  * tenuring threshold: it is the first age at which the sum passes the desired survivor size. */
 #include "ui/panels/collector/collector.h"
+#include "ui/panels/landmarks.h"
 
 #define LINE_HEIGHT 19.0F
 #define AXIS_HEIGHT 17.0F
@@ -128,6 +129,7 @@ void ages_panel(Scene *scene, Rect area) {
                                        "survived. It is kept in four bits of its header, so it ends at 15."),
                                      format(scene, _("bytes in %s"), spell_space(space))),
                    2, 0);
+    name_panel(scene, "ages");
     draw_figure(scene, cut_bottom(&rest, LINE_HEIGHT), _("desired survivor size"), scene->theme->text,
                 keep(scene, spell_size(limits->desired_survivor_size)), desired_help());
     draw_figure(

@@ -1,5 +1,6 @@
 /* The heap's flags as a form, with the regions and the `java` command that they make. */
 #include "ui/panels/collector/collector.h"
+#include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 
 #define WIDTH 700.0F
@@ -41,6 +42,7 @@ void command_panel(Scene *scene, Rect area) {
                                          "and flags, and prints its log of collections."),
                                        &title),
                            2, 0);
+    name_panel(scene, "command");
     copy_button(scene, rect_inset(cut_right(&title, 52), 0, (title.height - 22) / 2), true);
     put_paragraph(scene, cut_top(&rest, paragraph_height(scene, mono(11.5F), command, rest.width)),
                   ALIGN_LEFT, mono(11.5F), scene->theme->text, command);

@@ -2,6 +2,7 @@
  * collection to what was in use before the next, so it is the same whether the steps between were watched or
  * skipped. Its time is the program's own steps: a collection takes none, however many it has. */
 #include "ui/panels/collector/collector.h"
+#include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 
 #define AXIS_HEIGHT 16.0F
@@ -156,6 +157,7 @@ void chart_panel(Scene *scene, Rect area) {
         _("The bytes in use in each region as the program runs. Eden fills, a collection empties it, and "
           "what survives piles up below. Only the values at the collections and at present are measured."),
         &row);
+    name_panel(scene, "chart");
     take_step_and_speed(scene, &row);
     draw_legend(scene, row);
     inside.height += 5;
@@ -172,6 +174,7 @@ void gc_log_panel(Scene *scene, Rect area) {
                           _("What java -Xlog:gc prints for each collection: its number, kind and cause, the "
                             "bytes in use before and after it, and the heap's capacity."),
                           "-Xlog:gc");
+    name_panel(scene, "log");
     if (collections->len == 0) put_hint(scene, inside, _("Each collection adds a line here."));
     float height = (float)collections->len * LOG_ROW_HEIGHT;
     Rect content =

@@ -1,5 +1,6 @@
 /* The running collection as a list of its phases, and the buttons that finish one or all of them. */
 #include "ui/panels/collector/collector.h"
+#include "ui/panels/landmarks.h"
 
 #define ROW_HEIGHT 24.0F
 #define CAUSE_HEIGHT 16.0F
@@ -137,6 +138,7 @@ void phases_panel(Scene *scene, Rect area) {
                  : _("A full collection marks the live objects of the whole heap and packs them together at "
                      "the bottom of Old."),
         "");
+    name_panel(scene, "phases");
     Rect cause = rect_inset(cut_top(&rest, CAUSE_HEIGHT), 2, 0);
     const char *text = format(scene, _("cause: %s"), collection_cause_name(collection->cause));
     cause.y -= 3;

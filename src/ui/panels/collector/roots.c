@@ -4,6 +4,7 @@
 #include "model/library.h"
 #include "ui/panels/collector/collector.h"
 #include "ui/panels/collector/flight.h"
+#include "ui/panels/landmarks.h"
 #include "ui/panels/value_cell.h"
 
 #define ROW_HEIGHT 28.0F
@@ -134,6 +135,7 @@ void roots_panel(Scene *scene, Rect area) {
                                     _("The references from which a collection starts. What no chain of "
                                       "references leads to from one of them is garbage."),
                                     "");
+    name_panel(scene, "roots");
     g_autoptr(GArray) roots = model_roots(scene->model, MOST_OF_A_KIND);
     if (roots->len == 0)
         put_hint(scene, inside, _("Variables and static fields that hold an object appear here."));

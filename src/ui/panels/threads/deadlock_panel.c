@@ -1,5 +1,6 @@
 /* A deadlock as a ring: each thread, then what it waits for, then the thread that holds that. The ring runs
  * clockwise, down the right of two columns and up the left. A long one is cut short. */
+#include "ui/panels/landmarks.h"
 #include "ui/panels/threads/threads_view.h"
 
 #define NODE_HEIGHT 34.0F
@@ -127,6 +128,7 @@ void deadlock_panel(Scene *scene, Rect area, const Census *census) {
                           _("Each of these threads waits for something that only the next one can give. "
                             "Taking locks in the same order everywhere prevents such a cycle."),
                           count > 1 ? format(scene, _("1 of %u cycles"), count) : _("a cycle of waits"));
+    name_panel(scene, "deadlock");
     scene_help(scene, rest, _("Deadlock"), sentence);
     if (rest.height > 2.5F * SENTENCE_HEIGHT) {
         Rect text = rect_inset(cut_bottom(&rest, SENTENCE_HEIGHT), 2, 0);

@@ -1,5 +1,6 @@
 /* A lane for each thread, with its latest time slices. Each slice has a least width on top of its share, so
  * one of two steps can be seen beside one of twenty thousand. */
+#include "ui/panels/landmarks.h"
 #include "ui/panels/threads/threads_view.h"
 
 #define LANE_HEIGHT 26.0F
@@ -165,6 +166,7 @@ void lanes_panel(Scene *scene, Rect area, const Census *census) {
                     _("Which thread has run when, with the number of steps in each turn. Short turns are "
                       "drawn wider than their share. --seed gives another schedule."),
                     &title);
+    name_panel(scene, "slices");
     float label_width = clamp(inside.width * 0.22F, 70, 130);
     Rect track = inside;
     cut_left(&track, label_width);

@@ -1,4 +1,5 @@
 /* A card for each monitor or lock that is held or waited at, with its owner and its two queues. */
+#include "ui/panels/landmarks.h"
 #include "ui/panels/threads/threads_view.h"
 #include "ui/panels/value_cell.h"
 
@@ -116,6 +117,7 @@ void locks_panel(Scene *scene, Rect area, const Census *census) {
                           _("Every object has a monitor, which synchronized enters. The locks of "
                             "java.util.concurrent are plain objects that park the threads that wait."),
                           locks->len > 1 ? format_count(scene, locks->len) : "");
+    name_panel(scene, "locks");
     if (locks->len == 0) {
         put_hint(scene, inside,
                  _("A monitor or a lock appears here while a thread holds it or waits at it."));

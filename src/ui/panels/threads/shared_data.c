@@ -1,6 +1,7 @@
 /* What the threads can all reach: the program's static variables, and the fields and elements that they have
  * lately touched. Each says who wrote it last, and who still holds a value that it no longer has. */
 #include "model/sharing.h"
+#include "ui/panels/landmarks.h"
 #include "ui/panels/threads/threads_view.h"
 #include "ui/panels/value_cell.h"
 
@@ -137,6 +138,7 @@ void shared_data_panel(Scene *scene, Rect area) {
                             "its own stack to work on it, and another may change the original "
                             "before the result is stored."),
                           _("in the heap"));
+    name_panel(scene, "shared");
     g_autoptr(GArray) data = gather(scene);
     if (data->len == 0) {
         put_hint(scene, inside, _("Static variables, and the fields that threads touch, appear here."));

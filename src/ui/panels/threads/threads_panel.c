@@ -1,5 +1,6 @@
 /* The threads side by side. If they are too many, those of most interest keep their columns, and a roster
  * lists them all. */
+#include "ui/panels/landmarks.h"
 #include "ui/panels/threads/threads_view.h"
 
 #define COLUMN_GAP 8.0F
@@ -146,6 +147,7 @@ void threads_panel(Scene *scene, Rect area, const Census *census) {
                     _("Each thread has its own program counter and stacks, and shares the heap. Here "
                       "they take turns, as they would on a single core."),
                     &row);
+    name_panel(scene, "threads");
     take_system_switch(scene, &row, census);
     draw_counts(scene, row, census);
     if (census->threads->len)
