@@ -4,7 +4,6 @@
 #include "ui/render/png_file.h"
 #include "ui/render/svg.h"
 
-#include <signal.h>
 #include <sys/stat.h>
 
 /* 2.9 MB for ten seconds at 1280x720. A shorter GIF may be as large as that. */
@@ -121,17 +120,8 @@ static bool write_small_gif(const Export *export, Error *error) {
 
 /* ---- Any format ---- */
 
-/* A closed pipe and a file beyond its limit are to be errors with a message, not the end of the process. */
-static void block_write_signals(void) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGPIPE);
-    sigaddset(&signals, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
-}
-
 bool export_run(const Export *export, Error *error) {
-    block_write_signals();
+    output_file_block_signals();
     if (format_is_still(export->format)) return write_still(export, error);
     return export->format == FORMAT_GIF && !export->keeps_fps ? write_small_gif(export, error)
                                                               : write_video(export, error);

@@ -32,7 +32,7 @@ struct Ffmpeg {
 
 bool ffmpeg_check_for(FileFormat format, Error *error) {
     g_autofree char *path = g_find_program_in_path("ffmpeg");
-    return path || format_is_still(format) ||
+    return path || format_info(format)->content != CONTENT_FILM ||
            error_set(
                error,
                _("%s is written by ffmpeg, which is not installed. Install the package ffmpeg, or record "

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -62,6 +63,14 @@ void output_file_free(OutputFile *file) {
     g_free(file->path);
     g_free(file->name);
     g_free(file);
+}
+
+void output_file_block_signals(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
 }
 
 bool output_file_write(OutputFile *file, GBytes *bytes, Error *error) {

@@ -22,6 +22,10 @@ MUST_CHECK OutputFile *output_file_new_numbered(const char *name, Error *error);
 void output_file_free(OutputFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OutputFile, output_file_free)
 
+/* For the calling thread, a closed pipe and a file beyond its limit are then errors with a message, and not
+ * the end of the process. */
+void output_file_block_signals(void);
+
 MUST_CHECK bool output_file_write(OutputFile *file, GBytes *bytes, Error *error);
 
 /* Puts the draft in its place, which `name` then tells. */

@@ -40,7 +40,7 @@ void playback_free(Playback *playback) {
 static bool judge(Playback *playback, const Model *model, const Event *event) {
     Verdict verdict = validator_judge(playback->validator, model, event);
     if (verdict == VERDICT_SOUND) return true;
-    g_autofree char *step = g_strdup_printf("%" PRIu64, validator_end(playback->validator).step_count);
+    g_autofree char *step = g_strdup_printf("%" PRIu64, validator_next_step(playback->validator));
     if (verdict == VERDICT_TOO_LARGE) {
         g_autofree char *limit = spell_size(memory_limit());
         return error_set(
@@ -54,19 +54,19 @@ static bool judge(Playback *playback, const Model *model, const Event *event) {
     return recording_file_report_damage(playback->file, detail, &playback->error);
 }
 
-static Event end_for(const Playback *playback, EndReason reason) {
-    Event event = {EVENT_END, .end = validator_end(playback->validator)};
-    event.end.reason = reason;
-    return event;
+static Event end_for(const Playback *playback, const Model *model, EndReason reason) {
+    return (Event){EVENT_END, .end = {validator_next_step(playback->validator), reason,
+                                      .next_object = model->heap.next_object}};
 }
 
 void playback_next(Playback *playback, const Model *model, Event *event) {
     Error *error = &playback->error;
     if (!recording_reader_next(playback->reader, event, error))
-        *event = end_for(playback, recording_file_is_cut_off(playback->file) ? END_CUT_OFF : END_RECORDED);
+        *event =
+            end_for(playback, model, recording_file_is_cut_off(playback->file) ? END_CUT_OFF : END_RECORDED);
     if (event->type == EVENT_INSTRUCTION) event->instruction.offers_choice = false;
     if (!error->message && judge(playback, model, event)) return;
-    *event = end_for(playback, END_FAILED);
+    *event = end_for(playback, model, END_FAILED);
     event->tail = (Bytes){(const uint8_t *)error->message, strlen(error->message) + 1};
 }
 

@@ -2,6 +2,7 @@
 #include "app/record/progress.h"
 
 #include <glib/gi18n.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -53,4 +54,15 @@ void progress_show_bar(Progress *progress, size_t done, size_t total) {
     char bar[BAR_WIDTH + 1] = {0};
     for (size_t i = 0; i < BAR_WIDTH; i++) bar[i] = i < BAR_WIDTH * done / total ? '#' : '-';
     progress_say(progress, _("Encoding [%s] %3zu%%  frame %zu of %zu"), bar, 100 * done / total, done, total);
+}
+
+void progress_show_run(Progress *progress, const Model *model) {
+    if (model->phase != PHASE_AWAITING_INPUT) {
+        g_autofree char *step = g_strdup_printf("%" PRIu64, model->step);
+        progress_say(progress, _("Running the program: step %s"), step);
+    } else if (progress->is_shown && !progress->has_asked_for_input) {
+        progress_clear(progress);
+        fputs(_("The program waits for input. Type it, and end it with Ctrl+D.\n"), stderr);
+        progress->has_asked_for_input = true;
+    }
 }

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/model.h"
 
 typedef struct {
     bool is_shown; /* stderr is a terminal */
-    bool has_line;
+    bool has_line, has_asked_for_input;
     int64_t next_time;
 } Progress;
 
@@ -22,3 +23,4 @@ MUST_CHECK bool progress_check(Error *error);
 /* These replace the line, a few times a second at most. */
 void progress_say(Progress *progress, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void progress_show_bar(Progress *progress, size_t done, size_t total);
+void progress_show_run(Progress *progress, const Model *model);

@@ -1,8 +1,9 @@
-/* jvmscope record: a still or a film of the window, as a file. It needs no display. */
+/* jvmscope record: a still or a film of the window, or the run itself, as a file. It needs no display. */
 #include "app/commands.h"
 #include "app/record/export.h"
 #include "app/record/ffmpeg.h"
 #include "app/record/shooting.h"
+#include "app/record/taping.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -23,6 +24,7 @@ int command_record(const Options *options, Error *error) {
     g_auto(Progress) progress = progress_start();
     if (!ffmpeg_check_for(options->record.format, error)) return 1;
     g_autoptr(OutputFile) file = output_file_new(options->output, error);
+    if (file && options->record.format == FORMAT_JVMS) return !tape(options, file, &progress, error);
     g_autoptr(Screen) screen = file ? screen_new(options, error) : NULL;
     if (!screen) return 1;
 

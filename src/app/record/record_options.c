@@ -38,7 +38,8 @@ static bool read_format(const char *output, FileFormat *format, Error *error) {
     for (*format = 0; ending && *format < FORMAT_COUNT; ++*format)
         if (g_ascii_strcasecmp(ending, format_info(*format)->ending) == 0) return true;
     return error_set_usage(
-        error, _("The name %s does not tell a format. End it in .gif, .mp4, .webm, .png or .svg."), output);
+        error, _("The name %s does not tell a format. End it in .gif, .mp4, .webm, .png, .svg or .jvms."),
+        output);
 }
 
 static bool check_still(const Options *options, Error *error) {
@@ -73,8 +74,24 @@ static bool settle_film(Options *options, Error *error) {
     return true;
 }
 
+static bool check_run(const Options *options, Error *error) {
+    const char *stray = options->at.kind != POINT_NONE     ? "--at"
+                        : options->record.only_collections ? "--only"
+                        : options->record.fps              ? "--fps"
+                        : options->record.panel            ? "--panel"
+                                                           : NULL;
+    return !stray ||
+           error_set_usage(error,
+                           _("%s is for a picture or a film, but %s holds a run's steps. Choose those "
+                             "with --from and --to, or end the name in .png or .mp4."),
+                           stray, options->output);
+}
+
 bool record_options_settle(Options *options, Error *error) {
     if (!read_format(options->output, &options->record.format, error)) return false;
-    return format_is_still(options->record.format) ? check_still(options, error)
-                                                   : settle_film(options, error);
+    switch (format_info(options->record.format)->content) {
+    case CONTENT_FILM: return settle_film(options, error);
+    case CONTENT_STILL: return check_still(options, error);
+    default: return check_run(options, error);
+    }
 }

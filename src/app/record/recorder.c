@@ -141,7 +141,7 @@ static bool prepare(Recorder *recorder, Error *error) {
 }
 
 void recorder_start(Recorder *recorder, FileFormat format, double now) {
-    if (recorder->shown->state != RECORDING_CHOOSING) return;
+    if (recorder->shown->state != RECORDING_CHOOSING || format == FORMAT_JVMS) return;
     const Model *model = session_model(recorder->session);
     recorder->format = format;
     if (!prepare(recorder, &recorder->error)) {

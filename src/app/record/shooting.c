@@ -7,7 +7,6 @@
 
 #include <glib/gi18n.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <time.h>
 
 /* In seconds. */
@@ -26,7 +25,6 @@ typedef struct {
     Film *film;
     double patience; /* what is left of it */
     clock_t last_check;
-    bool has_asked_for_input;
 } Shooting;
 
 /* ---- Giving up ---- */
@@ -59,18 +57,6 @@ static bool refuse_as_too_long(const Shooting *shooting, Error *error) {
         FILM_MOST_SECONDS / 60, step);
 }
 
-static void show_progress(Shooting *shooting) {
-    Progress *progress = shooting->progress;
-    if (shooting->model->phase != PHASE_AWAITING_INPUT) {
-        g_autofree char *step = step_number(shooting);
-        progress_say(progress, _("Running the program: step %s"), step);
-    } else if (progress->is_shown && !shooting->has_asked_for_input) {
-        progress_clear(progress);
-        fputs(_("The program waits for input. Type it, and end it with Ctrl+D.\n"), stderr);
-        shooting->has_asked_for_input = true;
-    }
-}
-
 /* A collection costs no patience, since it is sure to end. */
 static bool may_go_on(void *context, Error *error) {
     Shooting *shooting = context;
@@ -78,7 +64,7 @@ static bool may_go_on(void *context, Error *error) {
     if (!shooting->model->collecting.is_active)
         shooting->patience -= (double)(now - shooting->last_check) / CLOCKS_PER_SEC;
     shooting->last_check = now;
-    show_progress(shooting);
+    progress_show_run(shooting->progress, shooting->model);
     return progress_check(error) && (shooting->patience >= 0 || refuse_as_endless(shooting, error));
 }
 

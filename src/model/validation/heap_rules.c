@@ -5,10 +5,7 @@
 
 #define LARGEST_SPACE (64 * GB) /* twice what compressed references reach */
 
-enum {
-    OBJECT_ALIGNMENT = 8,
-    OBJECT_OVERHEAD = sizeof(ModelObject) + 5 * sizeof(void *), /* with its places in tables and lists */
-};
+enum { OBJECT_ALIGNMENT = 8 };
 
 static bool lies_in(const Model *model, SpaceId space, uint64_t offset, uint64_t size) {
     return offset + size <= model->heap.spaces[space].max_capacity;
@@ -27,14 +24,14 @@ static bool has_size_of_class(const AllocateEvent *event, const ModelClass *clas
 static bool allocate_is_sound(Validator *validator, const AllocateEvent *event) {
     const Model *model = validator->model;
     const ModelClass *class = model_class(model, event->class_id);
-    bool is_runtime = event->space == SPACE_RUNTIME;
-    bool is_sound = event->id && !model_object(model, event->id) &&
-                    object_id_is_runtime(event->id) == is_runtime && class &&
-                    has_size_of_class(event, class) && !model->collecting.is_active &&
-                    lies_in(model, event->space, event->offset, event->size) &&
-                    validator_charge(validator, OBJECT_OVERHEAD + event->size);
-    if (is_sound && !is_runtime) validator->next_object = MAX(validator->next_object, event->id + 1);
-    return is_sound;
+    const ObjectTable *objects = &model->heap.objects;
+    bool has_volume = objects->volumes[event->id / OBJECTS_PER_PAGE / PAGES_PER_VOLUME];
+    return event->id && !object_table_find(objects, event->id) &&
+           object_id_is_runtime(event->id) == (event->space == SPACE_RUNTIME) && class &&
+           has_size_of_class(event, class) && !model->collecting.is_active &&
+           lies_in(model, event->space, event->offset, event->size) &&
+           validator_can_afford(validator, event->size) &&
+           (has_volume || validator_charge(validator, sizeof(ObjectVolume)));
 }
 
 static bool write_is_sound(const Model *model, const WriteEvent *event, size_t size) {
@@ -80,20 +77,16 @@ static ObjectId object_of_step(const Event *step) {
     }
 }
 
-static bool freed_is_sound(Validator *validator, SpaceId space, Bytes tail) {
-    const Model *model = validator->model;
+static bool freed_is_sound(const Model *model, SpaceId space, Bytes tail) {
     const ObjectId *ids = (const ObjectId *)tail.data;
-    size_t count = tail.size / sizeof *ids, memory = 0;
+    size_t count = tail.size / sizeof *ids;
     for (size_t i = 0; i < count; i++) {
         const ModelObject *object = model_object(model, ids[i]);
         if (!object || object->space != space || object->has_moved ||
             ids[i] == object_of_step(&model->current))
             return false;
-        memory += OBJECT_OVERHEAD + object->size;
     }
-    if (!is_being_collected(model, space) || !are_distinct(ids, count)) return false;
-    validator->memory -= memory;
-    return true;
+    return is_being_collected(model, space) && are_distinct(ids, count);
 }
 
 static bool pooled_is_sound(const Model *model, size_t count, Bytes tail) {
@@ -143,7 +136,7 @@ bool heap_event_is_sound(Validator *validator, const Event *event) {
     case EVENT_WRITE: return write_is_sound(model, &event->write, event->tail.size);
     case EVENT_HASHED: return model_object(model, event->hashed.id) != NULL;
     case EVENT_MOVED: return moved_is_sound(model, &event->moved);
-    case EVENT_FREED: return freed_is_sound(validator, event->freed.space, event->tail);
+    case EVENT_FREED: return freed_is_sound(model, event->freed.space, event->tail);
     case EVENT_POOLED: return pooled_is_sound(model, event->pooled.count, event->tail);
     case EVENT_SPACE: return space_is_sound(model, &event->space);
     case EVENT_CARDS: return cards_are_sound(validator, event->cards.first, event->tail);

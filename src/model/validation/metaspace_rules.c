@@ -20,7 +20,7 @@ static bool loader_is_sound(Validator *validator, const LoaderEvent *event, Byte
 }
 
 static bool unloaded_is_sound(Validator *validator, const ModelLoader *loader) {
-    if (!loader || loader->kind != LOADER_CUSTOM || !validator->model->collecting.is_active) return false;
+    if (!loader || loader->kind != LOADER_CUSTOM) return false;
     validator->has_unloaded = true;
     return true;
 }
@@ -38,7 +38,7 @@ static bool is_complete_class(const Model *model, const ModelClass *class) {
 static bool all_have_their_class(const Model *model, const GPtrArray *objects) {
     for (uint32_t i = 0; i < objects->len; i++) {
         const ModelObject *object = objects->pdata[i];
-        if (!object->is_freed && !is_still_loaded(model, object->class)) return false;
+        if (!is_still_loaded(model, object->class)) return false;
     }
     return true;
 }
@@ -152,6 +152,7 @@ static bool method_is_sound(Validator *validator, const MethodEvent *event, Byte
 bool metaspace_event_is_sound(Validator *validator, const Event *event) {
     const Model *model = validator->model;
     const ModelClass *class;
+    if (!validator_can_afford(validator, event->tail.size)) return false; /* the model keeps these events */
     switch (event->type) {
     case EVENT_LOADER: return loader_is_sound(validator, &event->loader, event->tail);
     case EVENT_METASPACE: return model_loader(model, event->metaspace.loader) != NULL;

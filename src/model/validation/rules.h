@@ -14,16 +14,16 @@ struct Validator {
     bool has_keyframe, has_unloaded;
     uint64_t next_step;
     uint64_t last_mention; /* the latest step at which something was said to have happened */
-    ObjectId next_object;
 
     /* The rest starts afresh with each keyframe, as the model does. */
-    size_t memory, memory_limit;
+    size_t memory, memory_limit; /* the former leaves out the objects, which the model counts itself */
     bool is_out_of_memory;
     GPtrArray *flows; /* what flow_analyse has given, by MethodId */
     Arena arena;
 };
 
-/* Counts memory that the model is going to take. False past the limit. */
+/* Whether the model may take so much more memory. The second also counts it as taken. */
+MUST_CHECK bool validator_can_afford(Validator *validator, uint64_t bytes);
 MUST_CHECK bool validator_charge(Validator *validator, uint64_t bytes);
 
 /* Whether a list that is indexed by id can take this one. */

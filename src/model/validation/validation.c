@@ -13,16 +13,25 @@ void validator_free(Validator *validator) {
     g_free(validator);
 }
 
-EndEvent validator_end(const Validator *validator) {
-    return (EndEvent){.step_count = validator->next_step, .next_object = validator->next_object};
+uint64_t validator_next_step(const Validator *validator) {
+    return validator->next_step;
 }
 
 /* ---- For all rules ---- */
 
-bool validator_charge(Validator *validator, uint64_t bytes) {
-    validator->is_out_of_memory = bytes > validator->memory_limit - validator->memory;
-    if (!validator->is_out_of_memory) validator->memory += bytes;
+bool validator_can_afford(Validator *validator, uint64_t bytes) {
+    enum { LISTING_SIZE = 48 }; /* of an object, in its page and its space */
+    const Model *model = validator->model;
+    size_t taken = validator->memory + model->heap.objects.bytes + model->heap.objects.count * LISTING_SIZE +
+                   encoder_bytes(model->metaspace.story).size;
+    validator->is_out_of_memory = taken + bytes > validator->memory_limit;
     return !validator->is_out_of_memory;
+}
+
+bool validator_charge(Validator *validator, uint64_t bytes) {
+    if (!validator_can_afford(validator, bytes)) return false;
+    validator->memory += bytes;
+    return true;
 }
 
 bool validator_make_room(Validator *validator, const GPtrArray *list, uint32_t id) {
@@ -78,7 +87,6 @@ static bool keyframe_is_sound(Validator *validator, const KeyframeEvent *event) 
     if (!is_in_place || validator->model->collecting.is_active) return false;
     validator->has_keyframe = true;
     validator->next_step = event->step;
-    validator->next_object = event->next_object;
     validator->memory = 0;
     g_ptr_array_set_size(validator->flows, 0);
     arena_clear(&validator->arena);

@@ -21,5 +21,5 @@ typedef enum { VERDICT_SOUND, VERDICT_UNSOUND, VERDICT_TOO_LARGE } Verdict;
  * were found sound so far, and no others. */
 Verdict validator_judge(Validator *validator, const Model *model, const Event *event);
 
-/* The `end` that would be sound now, apart from its reason. */
-EndEvent validator_end(const Validator *validator);
+/* The number that the next step must have, which is also the count of steps if the run ends now. */
+uint64_t validator_next_step(const Validator *validator);

@@ -66,11 +66,11 @@ static void draw_format_row(Scene *scene, Rect row, FileFormat choice) {
 }
 
 static void draw_menu(Scene *scene, Rect window) {
-    Rect rect = below_button(scene, window, MENU_WIDTH, 2 * HEADING_HEIGHT + FORMAT_COUNT * ROW_HEIGHT + 16);
+    Rect rect = below_button(scene, window, MENU_WIDTH, 2 * HEADING_HEIGHT + FORMAT_JVMS * ROW_HEIGHT + 16);
     scene_on_click(scene, window, (Action){.kind = ACTION_CLOSE});
     begin_sheet(scene, "formats", rect);
     Rect rest = rect_inset(rect, PADDING, 8);
-    for (FileFormat choice = 0; choice < FORMAT_COUNT; choice++) {
+    for (FileFormat choice = 0; choice < FORMAT_JVMS; choice++) {
         bool is_still = format_is_still(choice);
         if (choice == 0 || is_still != format_is_still(choice - 1))
             put_text(scene, rect_inset(cut_top(&rest, HEADING_HEIGHT), 4, 0), ALIGN_LEFT, medium(13),

@@ -1,0 +1,25 @@
+/* A session's events on their way into a .jvms file, with the source of each class that passes. */
+#pragma once
+
+#include "app/record/output_file.h"
+#include "app/session.h"
+
+typedef struct Saving Saving;
+
+/* It borrows all three. The session's program must have started. */
+Saving *saving_new(Session *session, const Options *options, OutputFile *file);
+void saving_free(Saving *saving);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Saving, saving_free)
+
+/* `saving` is a Saving. It leaves out what only concerns a live VM. */
+void saving_add(void *saving, const Event *event);
+
+/* The file can take no more: it is full, or cannot be written. */
+bool saving_has_stopped(const Saving *saving);
+bool saving_is_full(const Saving *saving);
+
+/* The number of the step at which the recording ends so far. */
+uint64_t saving_last_step(const Saving *saving);
+
+/* Puts the file in its place. */
+bool saving_finish(Saving *saving, Error *error);
