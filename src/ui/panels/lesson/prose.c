@@ -1,0 +1,49 @@
+#include "ui/panels/lesson/prose.h"
+
+#define LINE_SPACING 1.32F
+
+char *prose_plain(const char *text) {
+    g_auto(GStrv) pieces = g_strsplit(text, "`", -1);
+    return g_strjoinv("", pieces);
+}
+
+static GPtrArray *wrap(Scene *scene, Font font, const char *text, float width) {
+    g_autofree char *plain = prose_plain(text);
+    return text_wrap(scene->ruler, font, plain, width, &scene->list->arena);
+}
+
+float prose_height(Scene *scene, Font font, const char *text, float width) {
+    g_autoptr(GPtrArray) lines = wrap(scene, font, text, width);
+    return (float)lines->len * font.size * LINE_SPACING;
+}
+
+/* Walks through the marked text in step with its wrapped lines. */
+typedef struct {
+    const char *at;
+    bool is_code;
+} Marks;
+
+/* The next stretch of the line that is all code or all words. */
+static size_t next_stretch(Marks *marks, const char *line) {
+    for (; *marks->at && *marks->at != *line; marks->at++) marks->is_code ^= *marks->at == '`';
+    size_t length = 0;
+    while (line[length] && marks->at[length] == line[length]) length++;
+    marks->at += length;
+    return length ? length : strlen(line);
+}
+
+void put_prose(Scene *scene, Rect area, Font font, Color color, const char *text) {
+    g_autoptr(GPtrArray) lines = wrap(scene, font, text, area.width);
+    Marks marks = {text, false};
+    for (size_t i = 0; i < lines->len; i++) {
+        Rect row = cut_top(&area, font.size * LINE_SPACING);
+        row.width += 1; /* so that rounding cannot cut the last stretch short */
+        for (const char *line = lines->pdata[i]; *line;) {
+            size_t length = next_stretch(&marks, line);
+            const char *stretch = arena_copy(&scene->list->arena, line, length);
+            Color ink = marks.is_code ? scene->theme->accent.ink : color;
+            cut_left(&row, put_text(scene, row, ALIGN_LEFT, font, ink, stretch).width);
+            line += length;
+        }
+    }
+}

@@ -1,0 +1,175 @@
+#include "ui/panels/lesson/slide.h"
+
+#include "ui/panels/lesson/controls.h"
+#include "ui/panels/lesson/prose.h"
+
+#define MARGIN 12.0F
+#define TEXT_GAP 8.0F
+#define LEAST_TEXT_SIZE 11.0F
+
+/* Sizes are given for a window of 1600x900. A smaller one keeps them as large as it can afford. */
+static float proportion(Rect window) {
+    return clamp(MIN(window.width / 1300, window.height / 860), 0.6F, 1);
+}
+
+/* ---- A stop's words ---- */
+
+/* The answer stands above the caption, and a question below it. */
+typedef struct {
+    const char *label, *text;
+    Tone tone;
+    Face face;
+} Passage;
+
+enum { PASSAGE_COUNT = 3 };
+
+static float label_width(const Scene *scene, const Passage *passage, float size) {
+    return passage->label ? measure(scene, bold(size * 0.72F), passage->label) + 1.3F * size : 0;
+}
+
+static float passage_height(Scene *scene, const Passage *passage, float size, float width) {
+    if (!passage->text) return 0;
+    width -= label_width(scene, passage, size);
+    return prose_height(scene, (Font){passage->face, size}, passage->text, width) + TEXT_GAP;
+}
+
+static float passages_height(Scene *scene, const Passage *passages, float size, float width) {
+    float height = -TEXT_GAP;
+    for (size_t i = 0; i < PASSAGE_COUNT; i++) height += passage_height(scene, &passages[i], size, width);
+    return height;
+}
+
+static void draw_passage(Scene *scene, Rect area, const Passage *passage, float size) {
+    Rect label = cut_left(&area, label_width(scene, passage, size));
+    if (passage->label) {
+        label = (Rect){label.x, label.y + 0.04F * size, label.width - 0.5F * size, 1.24F * size};
+        draw_box(scene->list, label, filled(passage->tone.ink, 8));
+        put_text(scene, label, ALIGN_CENTER, bold(size * 0.72F), scene->theme->on_accent, passage->label);
+    }
+    put_prose(scene, area, (Font){passage->face, size}, scene->theme->text, passage->text);
+}
+
+static void draw_words(const Slide *slide, Scene *scene, Rect area, float size) {
+    const Theme *theme = scene->theme;
+    const Passage passages[PASSAGE_COUNT] = {
+        {_("Answer"), slide->answer, theme->touch, FACE_MONO_BOLD},
+        {NULL, slide->caption, .face = FACE_SANS_MEDIUM},
+        {_("Question"), slide->question, theme->accent, FACE_SANS_BOLD},
+    };
+    draw_box(scene->list, area, bordered(theme->panel, theme->border, 12));
+    Rect rest = rect_inset(area, size * 0.9F, 7);
+    while (size > LEAST_TEXT_SIZE && passages_height(scene, passages, size, rest.width) > rest.height)
+        size -= 1;
+    cut_top(&rest, (rest.height - passages_height(scene, passages, size, rest.width)) / 2);
+    draw_begin(scene->list, (Group){.key = key_of("words", slide->number), .rect = area});
+    for (size_t i = 0; i < PASSAGE_COUNT; i++) {
+        Rect row = cut_top(&rest, passage_height(scene, &passages[i], size, rest.width));
+        if (passages[i].text) draw_passage(scene, row, &passages[i], size);
+    }
+    draw_end(scene->list);
+}
+
+/* While a question is open, nothing may say what the next step is going to do. */
+static void keep_the_answer_back(Scene *scene) {
+    Explanation *explanation = scene->explanation;
+    g_clear_pointer(&explanation->formula, g_free);
+    *explanation->sentence = '\0';
+    explanation->jump = -1;
+}
+
+static void draw_stop(const Slide *slide, Scene *scene, Rect area, float scale) {
+    Rect rest = rect_inset(area, MARGIN, MARGIN);
+    Rect words = slide->is_bare ? (Rect){0} : share_bottom(&rest, MAX(144 * scale, 124));
+    if (slide->question) keep_the_answer_back(scene);
+    arrangement_draw(&slide->arrangement, scene, rest);
+    highlights_draw(scene, slide->highlights, slide->highlight_count);
+    if (!slide->is_bare) draw_words(slide, scene, words, 29 * scale);
+}
+
+/* ---- The opening and the closing ---- */
+
+static void take_prose(Scene *scene, Rect *rest, Font font, Color color, const char *text) {
+    put_prose(scene, cut_top(rest, prose_height(scene, font, text, rest->width)), font, color, text);
+    cut_top(rest, font.size * 0.45F);
+}
+
+/* The colours of the regions, as the course's emblem. */
+static void take_emblem(Scene *scene, Rect *rest, float scale) {
+    const Theme *theme = scene->theme;
+    const struct {
+        Color color;
+        float width;
+    } bars[] = {{theme->eden.ink, 130},
+                {theme->survivor.ink, 30},
+                {theme->survivor.ink, 30},
+                {theme->old.ink, 200},
+                {theme->metaspace.ink, 70}};
+    Rect row = cut_top(rest, 12 * scale);
+    for (size_t i = 0; i < G_N_ELEMENTS(bars); i++) {
+        draw_box(scene->list, cut_left(&row, bars[i].width * scale), filled(bars[i].color, 6 * scale));
+        cut_left(&row, 8 * scale);
+    }
+    cut_top(rest, 34 * scale);
+}
+
+static void draw_opening(const Slide *slide, Scene *scene, Rect rest, float scale) {
+    const Theme *theme = scene->theme;
+    cut_top(&rest, slide->failure ? 0 : rest.height * 0.18F);
+    take_emblem(scene, &rest, scale);
+    if (slide->chapter) take_prose(scene, &rest, bold(28 * scale), theme->muted, slide->chapter);
+    take_prose(scene, &rest, bold(64 * scale), theme->text, slide->title);
+    if (slide->failure) {
+        const char *text = text_printable(slide->failure, strlen(slide->failure), &scene->list->arena);
+        Font font = fitting_paragraph(scene, mono(22 * scale), LEAST_TEXT_SIZE, text, rest);
+        put_paragraph(scene, rest, ALIGN_LEFT, font, theme->error.ink, text);
+    } else if (slide->caption) {
+        take_prose(scene, &rest, sans(32 * scale), theme->text, slide->caption);
+    }
+}
+
+static float points_height(Scene *scene, char **points, Font font, float width) {
+    float height = 0;
+    for (; *points; points++) height += prose_height(scene, font, *points, width) + font.size * 0.8F;
+    return height;
+}
+
+static void draw_closing(const Slide *slide, Scene *scene, Rect rest, float scale) {
+    const Theme *theme = scene->theme;
+    cut_top(&rest, rest.height * 0.06F);
+    take_emblem(scene, &rest, scale);
+    take_prose(scene, &rest, bold(48 * scale), theme->text, slide->caption ? _("What we saw") : _("The end"));
+    g_auto(GStrv) points = g_strsplit(slide->caption ? slide->caption : "", "\n", -1);
+    Rect bullets = cut_left(&rest, 44 * scale);
+    Font font = medium(32 * scale);
+    while (font.size > LEAST_TEXT_SIZE && points_height(scene, points, font, rest.width) > rest.height)
+        font.size -= 1;
+    for (char **point = points; *point; point++) {
+        cut_top(&rest, font.size * 0.35F);
+        Position center = {bullets.x + 10 * scale, rest.y + font.size * 0.66F};
+        draw_box(scene->list, rect_around(center, 13 * scale, 13 * scale), filled(theme->accent.ink, 7));
+        take_prose(scene, &rest, font, theme->text, *point);
+    }
+}
+
+static void draw_page(const Slide *slide, Scene *scene, Rect area, float scale) {
+    draw_begin(scene->list, (Group){.key = key_of("page", slide->number), .rect = area});
+    draw_box(scene->list, area, filled(scene->theme->panel, 0));
+    Rect rest = rect_inset(area, area.width * 0.09F, 44 * scale), foot = cut_bottom(&rest, 96 * scale);
+    (slide->kind == SLIDE_OPENING ? draw_opening : draw_closing)(slide, scene, rest, scale);
+    if (slide->note) {
+        Font font = fitting_paragraph(scene, sans(22 * scale), LEAST_TEXT_SIZE, slide->note, foot);
+        put_paragraph(scene, foot, ALIGN_LEFT, font, scene->theme->muted, slide->note);
+    }
+    draw_end(scene->list);
+}
+
+void slide_draw(const Slide *slide, Scene *scene, Rect bounds) {
+    Rect rest = bounds, bar = cut_top(&rest, slide->is_bare ? 0 : CONTROLS_HEIGHT);
+    if (slide->has_controls) scene_on_click(scene, rest, presenting(PRESENT_NEXT));
+    if (slide->kind == SLIDE_STOP)
+        draw_stop(slide, scene, rest, proportion(bounds));
+    else if (slide->kind != SLIDE_ASIDE)
+        draw_page(slide, scene, rest, proportion(bounds));
+    if (!slide->is_bare) controls_draw(slide, scene, bar);
+    if (slide->shows_keys) controls_draw_keys(scene, bounds, slide->chosen_key);
+}

@@ -1,0 +1,37 @@
+/* One picture of a lesson: a few panels, enlarged for the back row, with a caption below them. */
+#pragma once
+
+#include "ui/panels/lesson/arrangement.h"
+#include "ui/panels/lesson/highlight.h"
+
+typedef enum {
+    SLIDE_OPENING,
+    SLIDE_STOP,
+    SLIDE_CLOSING,
+    SLIDE_ASIDE, /* only the bar, which stands above the program while the user explores it */
+} SlideKind;
+
+typedef struct Slide Slide;
+
+/* Text that it does not have is NULL. In a caption, backticks mark code. */
+struct Slide {
+    SlideKind kind;
+    const char *chapter, *title;
+    size_t number, stop_count; /* the opening is number 0, and the closing comes after the last stop */
+
+    const char *caption; /* on the opening the summary, and on the closing a line for each point */
+    const char *question;
+    const char *answer;  /* to the question of the stop before */
+    const char *failure; /* on the opening, why the lesson cannot be given */
+    const char *note;    /* at the foot of the opening and the closing */
+
+    Arrangement arrangement;
+    const Highlight *highlights;
+    size_t highlight_count;
+
+    bool has_controls, shows_keys;
+    size_t chosen_key; /* a row of the list of keys */
+    bool is_bare;      /* only the panels, for a page that sets the text itself */
+};
+
+void slide_draw(const Slide *slide, Scene *scene, Rect bounds);
