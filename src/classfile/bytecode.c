@@ -104,6 +104,27 @@ Bytecode bytecode_at(const Code *code, uint32_t pc) {
     return instruction;
 }
 
+uint32_t bytecode_length(const Code *code, uint32_t pc) {
+    static const uint8_t lengths[] = {[OPERANDS_NONE] = 1,
+                                      [OPERANDS_BYTE] = 2,
+                                      [OPERANDS_SHORT] = 3,
+                                      [OPERANDS_LOCAL] = 2,
+                                      [OPERANDS_INCREMENT] = 3,
+                                      [OPERANDS_BRANCH] = 3,
+                                      [OPERANDS_BRANCH_WIDE] = 5,
+                                      [OPERANDS_ARRAY_TYPE] = 2,
+                                      [OPERANDS_CONSTANT_BYTE] = 2,
+                                      [OPERANDS_CONSTANT] = 3,
+                                      [OPERANDS_FIELD] = 3,
+                                      [OPERANDS_METHOD] = 3,
+                                      [OPERANDS_INTERFACE_METHOD] = 5,
+                                      [OPERANDS_CALL_SITE] = 5,
+                                      [OPERANDS_CLASS] = 3,
+                                      [OPERANDS_DIMENSIONS] = 4};
+    uint32_t length = lengths[opcode_info[code->bytes.data[pc]].operands];
+    return length ? length : bytecode_at(code, pc).length;
+}
+
 SwitchCase bytecode_case(const Bytecode *instruction, uint32_t index) {
     bool is_table = instruction->opcode == OP_tableswitch;
     size_t size = is_table ? 4 : 8;
@@ -121,37 +142,57 @@ int32_t bytecode_target(const Bytecode *instruction, uint32_t index) {
     return index < instruction->case_count ? bytecode_case(instruction, index).target : instruction->target;
 }
 
-static void append_type(GString *effect, char letter) {
+/* Room for `this`, 255 parameters, the arrow, a result and a NUL. */
+enum { LONGEST_EFFECT = 259 };
+
+static char *put_type(char *end, char letter) {
     static const char letters[] = {
         [SLOT_INT] = 'I', [SLOT_FLOAT] = 'F', [SLOT_LONG] = 'J', [SLOT_DOUBLE] = 'D', [SLOT_REF] = 'L'};
-    if (letter != 'V') g_string_append_c(effect, letters[descriptor_slot_type(letter)]);
+    if (letter != 'V') *end++ = letters[descriptor_slot_type(letter)];
+    return end;
 }
 
-char *bytecode_stack_effect(const ClassFile *file, const Bytecode *instruction) {
+static const char *effect_of(const ClassFile *file, const Bytecode *instruction, char room[LONGEST_EFFECT]) {
     Opcode opcode = instruction->general;
-    if (*opcode_info[opcode].stack != '*') return g_strdup(opcode_info[opcode].stack);
-    GString *effect = g_string_new(NULL);
-    char pushed = 'V';
+    if (*opcode_info[opcode].stack != '*') return opcode_info[opcode].stack;
+    char *end = room, pushed = 'V';
     if (opcode == OP_ldc) {
         pushed = classfile_constant_type(file, instruction->index);
     } else if (opcode == OP_multianewarray) {
-        for (int32_t i = 0; i < instruction->value; i++) append_type(effect, 'I');
+        for (int32_t i = 0; i < instruction->value; i++) end = put_type(end, 'I');
         pushed = 'L';
     } else {
         const char *type = classfile_member_ref(file, instruction->index).descriptor;
         bool is_static = opcode == OP_getstatic || opcode == OP_putstatic || opcode == OP_invokestatic ||
                          opcode == OP_invokedynamic;
-        if (!is_static) append_type(effect, 'L');
+        if (!is_static) end = put_type(end, 'L');
         if (opcode_is_invoke(opcode)) {
-            for (type++; *type != ')'; type = descriptor_next(type)) append_type(effect, *type);
+            for (type++; *type != ')'; type = descriptor_next(type)) end = put_type(end, *type);
             pushed = type[1];
         } else if (opcode == OP_putstatic || opcode == OP_putfield) {
-            append_type(effect, *type);
+            end = put_type(end, *type);
         } else {
             pushed = *type;
         }
     }
-    g_string_append_c(effect, '>');
-    append_type(effect, pushed);
-    return g_string_free(effect, FALSE);
+    *end++ = '>';
+    *put_type(end, pushed) = 0;
+    return room;
+}
+
+char *bytecode_stack_effect(const ClassFile *file, const Bytecode *instruction) {
+    char room[LONGEST_EFFECT];
+    return g_strdup(effect_of(file, instruction, room));
+}
+
+StackUse bytecode_stack_use(const ClassFile *file, const Bytecode *instruction) {
+    char room[LONGEST_EFFECT];
+    const char *letter = effect_of(file, instruction, room);
+    StackUse use = {0};
+    for (; *letter != '>'; letter++, use.popped_count++) {
+        use.top_slots = (uint32_t)descriptor_slots(*letter);
+        use.popped_slots += use.top_slots;
+    }
+    while (*++letter) use.pushed_slots += (uint32_t)descriptor_slots(*letter);
+    return use;
 }

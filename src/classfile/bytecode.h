@@ -28,6 +28,8 @@ MUST_CHECK bool bytecode_read(const Code *code, uint32_t pc, Bytecode *out);
 /* The same, for code that is known to be sound, such as code that has run. */
 Bytecode bytecode_at(const Code *code, uint32_t pc);
 
+uint32_t bytecode_length(const Code *code, uint32_t pc); /* likewise */
+
 SwitchCase bytecode_case(const Bytecode *instruction, uint32_t index);
 
 /* The pcs that it may jump to. Where `ret` goes depends on a local variable, and is not among them. */
@@ -51,6 +53,11 @@ static inline bool opcode_is_store(Opcode general) {
     return general >= OP_istore && general <= OP_astore;
 }
 
+/* pop, dup and swap in all their forms. */
+static inline bool opcode_is_shuffle(Opcode opcode) {
+    return opcode >= OP_pop && opcode <= OP_swap;
+}
+
 static inline bool opcode_is_invoke(Opcode opcode) {
     return opcode >= OP_invokevirtual && opcode <= OP_invokedynamic;
 }
@@ -62,3 +69,12 @@ static inline bool opcode_is_return(Opcode opcode) {
 /* The instruction's effect on the operand stack in the notation of opcodes.h, with "*" worked out.
  * Its constant-pool entry must be of the right kind. Free the result with g_free. */
 char *bytecode_stack_effect(const ClassFile *file, const Bytecode *instruction);
+
+/* The same in numbers. */
+typedef struct {
+    uint32_t popped_count, popped_slots;
+    uint32_t top_slots; /* of the last value that is popped */
+    uint32_t pushed_slots;
+} StackUse;
+
+StackUse bytecode_stack_use(const ClassFile *file, const Bytecode *instruction);

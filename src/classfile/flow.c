@@ -46,7 +46,6 @@ static bool has_same_return_addresses(const Analysis *analysis, const FlowState 
 }
 
 static bool merge(Analysis *analysis, FlowState *into, const FlowState *from) {
-    if (!require(analysis, into->depth == from->depth, "Inconsistent stack height")) return false;
     bool has_changed = false;
     for (size_t i = 0; i < slot_count(analysis, into); i++) {
         FlowSlot *slot = &into->slots[i], other = from->slots[i];
@@ -66,6 +65,8 @@ static void flow_to(Analysis *analysis, int64_t pc) {
     bool is_instruction = pc >= 0 && (size_t)pc < analysis->code->bytes.size && analysis->starts[pc];
     if (!require(analysis, is_instruction, "Control flow leaves the code or enters an instruction")) return;
     FlowState *state = analysis->states[pc];
+    if (state && !require(analysis, state->depth == analysis->now->depth, "Inconsistent stack height"))
+        return;
     while (state && !has_same_return_addresses(analysis, state, analysis->now)) state = state->alternative;
     if (!state) {
         analysis->memory += analysis->state_size;

@@ -27,6 +27,7 @@ typedef Ref *Handle;
 typedef union {
     uint64_t bits;
     int32_t i;
+    uint32_t u;
     int64_t l;
     float f;
     double d;
@@ -53,6 +54,17 @@ static inline Slot slot_double(double value) {
 
 static inline Slot slot_ref(Ref value) {
     return (Slot){.bits = value};
+}
+
+/* An int as a variable of a smaller type holds it. Any other `type` leaves the value as it is. */
+static ALWAYS_INLINE Slot slot_narrow(Slot value, char type) {
+    switch (type) {
+    case 'Z': return slot_int(value.i & 1);
+    case 'B': return slot_int((int8_t)value.i);
+    case 'C': return slot_int((uint16_t)value.i);
+    case 'S': return slot_int((int16_t)value.i);
+    default: return value;
+    }
 }
 
 /* Called with each place that holds a reference, null or not. */

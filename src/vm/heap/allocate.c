@@ -14,9 +14,12 @@ Ref heap_allocate(Thread *thread, Class *class, size_t size, int32_t length) {
     if (!memory) return throw_out_of_memory(thread, "Java heap space");
     ObjectId number = is_runtime ? next_object_number(&vm->heap.next_runtime_number) | RUNTIME_OBJECT_BIT
                                  : next_object_number(&vm->heap.next_number);
-    Ref ref = object_format(vm, memory, number, class, size, length);
-    object_at(vm, ref)->placement = placement;
-    if (!is_runtime) object_at(vm, ref)->site = site_of_frame(vm, thread->frame);
+    Object header = {.number = number,
+                     .placement = placement,
+                     .site = is_runtime ? NO_SITE : site_of_frame(vm, thread->frame),
+                     .class_id = class->id,
+                     .length = MAX(length, 0)};
+    Ref ref = object_format(vm, memory, header, size);
     if (vm->tracer.is_on) trace_allocate(vm, ref, size);
     return ref;
 }

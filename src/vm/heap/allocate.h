@@ -19,29 +19,33 @@ MUST_CHECK Ref object_clone(Thread *thread, Handle original);
 MUST_CHECK Ref heap_allocate(Thread *thread, Class *class, size_t size, int32_t length);
 
 static inline ObjectId next_object_number(ObjectId *counter) {
-    return *counter = *counter % (RUNTIME_OBJECT_BIT - 1) + 1;
+    return *counter = G_LIKELY(*counter < RUNTIME_OBJECT_BIT - 1) ? *counter + 1 : 1;
 }
 
-static ALWAYS_INLINE Ref object_format(Vm *vm, uint8_t *memory, ObjectId number, Class *class, size_t size,
-                                       int32_t length) {
-    Object *object = (Object *)memory;
-    *object = (Object){.number = number, .class_id = class->id, .length = MAX(length, 0)};
-    memset(object + 1, 0, size - sizeof(Object));
-    return object_ref(vm, object);
+/* Most objects are small, and a few stores clear them sooner than a call of memset would. */
+static ALWAYS_INLINE Ref object_format(Vm *vm, uint8_t *memory, Object header, size_t size) {
+    if (size <= 3 * sizeof(Object)) {
+        memset(memory + size - sizeof(Object), 0, sizeof(Object));
+        if (size > 2 * sizeof(Object)) memset(memory + sizeof(Object), 0, sizeof(Object));
+    } else {
+        memset(memory + sizeof(Object), 0, size - sizeof(Object));
+    }
+    *(Object *)memory = header;
+    return object_ref(vm, memory);
 }
 
-/* The fast path: bumps the top of the thread's TLAB, or of Eden if there are no TLABs. Gives 0, with no
- * exception and no collection, if more has to be done. */
-static ALWAYS_INLINE Ref eden_try_allocate(Vm *vm, const Thread *thread, Class *class, size_t size,
+/* The fast path, for the program's objects that have no finalizer: bumps the top of the thread's TLAB, or of
+ * Eden if there are no TLABs. Gives 0, with no exception and no collection, if more has to be done. */
+static ALWAYS_INLINE Ref eden_try_allocate(Vm *vm, const Thread *thread, const Class *class, size_t size,
                                            int32_t length, SiteIndex site) {
     Heap *heap = &vm->heap;
     Space *eden = thread->allocation_space;
-    bool is_simple = size <= space_free(eden) && size < heap->fast_size_limit &&
-                     thread->frame->mode != MODE_HOUSEKEEPING && !vm->tracer.is_on && !class->has_finalizer;
-    if (!is_simple) return 0;
+    if (G_UNLIKELY(size > space_free(eden) || size >= heap->fast_size_limit || vm->tracer.is_on)) return 0;
+    uint8_t *memory = eden->top;
     eden->top += size;
-    Ref ref =
-        object_format(vm, eden->top - size, next_object_number(&heap->next_number), class, size, length);
-    object_at(vm, ref)->site = site;
-    return ref;
+    Object header = {.number = next_object_number(&heap->next_number),
+                     .site = site,
+                     .class_id = class->id,
+                     .length = length};
+    return object_format(vm, memory, header, size);
 }

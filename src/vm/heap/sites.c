@@ -18,7 +18,7 @@ void sites_clear(Sites *sites) {
 
 SiteIndex site_of_frame(Vm *vm, const Frame *frame) {
     if (!frame->is_stepped) return frame->site;
-    Instruction *instruction = frame_instruction(frame);
+    Instruction *instruction = frame->ip;
     GArray *list = vm->heap.sites.list;
     if (instruction->site == NO_SITE) {
         instruction->site = list->len;

@@ -65,7 +65,8 @@ bool frame_enter(Thread *thread, Method *method, Slot *arguments, bool is_entry)
     if (method->entry == ENTRY_ABSTRACT) return throw_abstract(thread, method, arguments[0].ref);
     if (!frame_fits(thread, method, arguments)) return throw_stack_overflow(thread);
 
-    Frame *frame = frame_push(thread, caller, method, arguments, false);
+    Frame *frame = frame_push(thread, caller, method, arguments,
+                              method->plain_start && !is_entry ? EXIT_ACROSS : EXIT_SLOW);
     frame->ip = method->instructions;
     frame->top = frame_operands(frame);
     frame->is_entry = is_entry;

@@ -8,10 +8,17 @@
 #include "vm/interpreter/instruction.h"
 #include "vm/threads/thread.h"
 
+/* What leaving a frame takes. */
+typedef enum {
+    EXIT_PLAIN,  /* nothing but a pop */
+    EXIT_ACROSS, /* and counting the instructions, as its caller may be in another mode */
+    EXIT_SLOW,   /* frame_leave */
+} Exit;
+
 struct Frame {
     Frame *caller;
     Method *method;
-    const Instruction *ip; /* the instruction that runs, or that waits for a call; NULL in a native */
+    Instruction *ip; /* the instruction that runs, or that waits for a call; NULL in a native */
     Slot *locals;
     Slot *top; /* just above the top operand */
     Frame *next_locking;
@@ -21,7 +28,7 @@ struct Frame {
     uint8_t mode;   /* a Mode, which the VM may change for a while: see BEGIN_MODE */
     bool is_stepped;
     bool is_entry;     /* called from C, which is where it returns to */
-    bool is_plain;     /* leaving it takes nothing but a pop */
+    uint8_t exit;      /* an Exit */
     bool is_described; /* the viewer knows it as it is, waiting for the frame above */
 };
 
@@ -35,8 +42,20 @@ static inline Slot *frame_operands(const Frame *frame) {
     return (Slot *)frame + FRAME_SLOTS;
 }
 
-static inline Instruction *frame_instruction(const Frame *frame) {
-    return &frame->method->instructions[frame->ip - frame->method->instructions];
+static inline Place local_place(const Method *method, uint32_t index) {
+    return ((Place)index - method->local_count) * (Place)sizeof(Slot);
+}
+
+static inline Place operand_place(uint32_t index) {
+    return (Place)((FRAME_SLOTS + index) * sizeof(Slot));
+}
+
+static inline uint32_t operand_index(Place place) {
+    return (uint32_t)place / sizeof(Slot) - FRAME_SLOTS;
+}
+
+static ALWAYS_INLINE Slot *frame_place(const Frame *frame, Place place) {
+    return (Slot *)((char *)frame + place);
 }
 
 static inline bool frame_fits(const Thread *thread, const Method *method, const Slot *arguments) {
@@ -44,7 +63,7 @@ static inline bool frame_fits(const Thread *thread, const Method *method, const 
 }
 
 static ALWAYS_INLINE Frame *frame_push(Thread *thread, Frame *caller, Method *method, Slot *arguments,
-                                       bool is_plain) {
+                                       Exit exit) {
     Frame *frame = (Frame *)(arguments + method->local_count);
     uint8_t mode = method->modes[caller->mode];
     frame->caller = caller;
@@ -55,7 +74,7 @@ static ALWAYS_INLINE Frame *frame_push(Thread *thread, Frame *caller, Method *me
     frame->mode = mode;
     frame->is_stepped = mode == MODE_STEPPED;
     frame->is_entry = frame->is_described = false;
-    frame->is_plain = is_plain;
+    frame->exit = (uint8_t)exit;
     return thread->frame = frame;
 }
 

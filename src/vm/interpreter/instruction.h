@@ -1,46 +1,93 @@
-/* The interpreter runs a decoded form of each method: one fixed-size Instruction for each instruction of the
- * bytecode, with its operands unpacked and its pc kept. */
+/* The interpreter runs a decoded form of each method, made of Instructions of one size.
+ *
+ * The depth of the operand stack at each pc is known beforehand (JVMS 4.10), so every operand has a fixed
+ * place in the frame, just as a local variable has. An Instruction names the slots that it reads and the one
+ * that it writes, and there is no stack pointer. `c = a + 1` becomes:
+ *
+ *     bytecode     exact form (decode.c)         fused form (fuse.c)
+ *     iload a      stack0 = a
+ *     iconst_1     stack1 = 1
+ *     iadd         stack0 = stack0 + stack1      c = a + 1
+ *     istore c     c = stack0
+ *
+ * The exact form has an Instruction for each one of the bytecode, and can stop before any. A method that has
+ * run for a while gets the fused form too, which falls back on the exact one whenever someone might look. */
 #pragma once
 
 #include "classfile/opcodes.h"
+#include "vm/heap/sites.h"
 #include "vm/loading/class.h"
 
-/* An instruction's operation is its Opcode, or one of these. Each of the first few stands for a family of
- * opcodes that do the same to slots. The rest are what an instruction becomes once it has been linked. */
+/* An instruction's operation is its Opcode, or one of these. */
 enum {
-    DO_PUSH = OPCODE_COUNT,
-    DO_PUSH_WIDE,
-    DO_LOAD,
-    DO_LOAD_WIDE,
-    DO_STORE,
-    DO_STORE_WIDE,
+    DO_MOVE = OPCODE_COUNT, /* every load and store, and dup */
+    DO_CONSTANT,
     DO_RETURN_NARROW, /* ireturn from a method whose result is a boolean, byte, char or short */
     DO_LINK,          /* it names a constant-pool entry, and has not run yet: see link.h */
 
-    DO_PUSH_OBJECT,
+    /* What linking makes of it. A word is an int or a float, or a reference that is only read. */
+    DO_CONSTANT_OBJECT,
     DO_GET_BYTE,
     DO_GET_CHAR,
     DO_GET_SHORT,
-    DO_GET_WORD, /* an int, a float or a reference */
+    DO_GET_WORD,
     DO_GET_WIDE,
-    DO_PUT_NARROW,
+    DO_PUT_BOOLEAN,
+    DO_PUT_BYTE,
+    DO_PUT_SHORT,
     DO_PUT_WORD,
     DO_PUT_REF,
     DO_PUT_WIDE,
-    DO_GET_STATIC_NARROW,
+    DO_GET_STATIC_BYTE,
+    DO_GET_STATIC_CHAR,
+    DO_GET_STATIC_SHORT,
     DO_GET_STATIC_WORD,
     DO_GET_STATIC_WIDE,
-    DO_PUT_STATIC,
+    DO_PUT_STATIC_BOOLEAN,
+    DO_PUT_STATIC_BYTE,
+    DO_PUT_STATIC_SHORT,
+    DO_PUT_STATIC_WORD,
+    DO_PUT_STATIC_REF,
+    DO_PUT_STATIC_WIDE,
     DO_INVOKE_FIXED,  /* on an object, but with no choice of method */
-    DO_INVOKE_LINKED, /* invokedynamic, or a call of a method handle or a var handle */
+    DO_INVOKE_HANDLE, /* of a method handle or a var handle */
+
+    /* Pairs that only the fused form has. */
+    DO_MOVE_TWO,
+    DO_INCREMENT_AND_GOTO,
+    DO_IF_GE_LENGTH,
+    DO_LCMP_IFEQ,
+    DO_LCMP_IFNE,
+    DO_LCMP_IFLT,
+    DO_LCMP_IFGE,
+    DO_LCMP_IFGT,
+    DO_LCMP_IFLE,
+    DO_DCMPL_IFLT,
+    DO_DCMPL_IFLE,
+    DO_DCMPG_IFGT,
+    DO_DCMPG_IFGE,
+
+    /* What the interpreter does between operations: see interpreter.c. */
+    DO_COUNT,
+    DO_ARRIVE,
+    DO_LOOK_UP,
+    DO_STUCK,
+    DO_FALL_BACK,
+    DO_UNWIND,
+    DO_FINISH,
+
+    WITH_CONSTANT, /* added to an operation whose `b` is not a slot but a value */
+    HANDLER_COUNT = 2 * WITH_CONSTANT
 };
 
+static_assert(DO_INVOKE_HANDLE <= UINT8_MAX, "the operations of the exact form fit in a byte");
+
 typedef struct {
-    const Instruction *fallback;
+    Instruction *fallback;
     uint32_t count;
     struct {
         int32_t key;
-        const Instruction *target;
+        Instruction *target;
     } cases[];
 } SwitchTable;
 
@@ -51,15 +98,31 @@ typedef struct {
     Ref failure; /* what linking threw */
 } CallSite;
 
+/* A slot, as its distance in bytes from the Frame. Local variables lie below that, and operands above. */
+typedef int32_t Place;
+
 struct Instruction {
-    uint8_t operation;
-    char type; /* of a field, an element or a result, as a descriptor letter */
+    uint16_t handler; /* fused: the operation. Exact: DO_COUNT, or DO_ARRIVE where a block starts */
     uint16_t pc;
-    int32_t operand; /* a local slot, a field's offset, a call's argument slots, a count of dimensions */
-    SiteIndex site;
+    uint16_t ahead; /* fused: the fuel that has been paid in advance, from `restart` on. Exact: 0 */
     union {
+        uint16_t depth;   /* exact: of the operand stack before it */
+        uint16_t restart; /* fused: the index of the exact instruction to fall back on */
+    };
+    uint8_t operation;
+    uint32_t input_count : 2; /* it reads nothing, `a`, `a` and `b`, or `a`, `index` and `b` */
+    uint32_t has_result : 1;
+    SiteIndex site : SITE_BITS;
+    int32_t operand; /* a field's offset, a jump's distance in bytes, argument slots, or dimensions */
+    union {
+        Place to;
+        Place index;  /* of a store into an array */
+        int32_t cost; /* of a jump, in fuel */
+    };
+    Place a; /* of a call: its first argument */
+    union {
+        Place b;
         Slot value;
-        const Instruction *target;
         const SwitchTable *table;
         Handle object;
         Class *class;
@@ -68,7 +131,20 @@ struct Instruction {
     };
 };
 
-/* Sets the method's instructions. */
+static inline bool instruction_is_fused(const Instruction *instruction) {
+    return instruction->ahead > 0;
+}
+
+static inline Instruction *instruction_target(const Instruction *jump) {
+    return (Instruction *)((char *)jump + jump->operand);
+}
+
+static inline void instruction_aim(Instruction *jump, const Instruction *target) {
+    jump->operand = (int32_t)((const char *)target - (char *)jump);
+}
+
+/* Gives the method its exact form. */
 void method_decode(Method *method);
 
-const Instruction *method_instruction_at(const Method *method, uint32_t pc);
+/* In the exact form. */
+Instruction *method_instruction_at(const Method *method, uint32_t pc);

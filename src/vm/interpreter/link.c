@@ -35,33 +35,32 @@ static bool link_ldc(Linking *linking) {
     char type = classfile_constant_type(file, index);
     if (descriptor_is_reference(type)) {
         Resolved *entry = &linking->class->constants[index];
-        linking->operation = DO_PUSH_OBJECT;
+        linking->operation = DO_CONSTANT_OBJECT;
         linking->instruction->object = tag == CONSTANT_CLASS ? &entry->class->mirror : &entry->object;
     } else {
-        linking->operation = descriptor_slots(type) == 2 ? DO_PUSH_WIDE : DO_PUSH;
+        linking->operation = DO_CONSTANT;
         linking->instruction->value = value;
     }
     return true;
 }
 
+/* The operations on static fields stand in the same order as the others. */
 static uint8_t field_operation(Opcode opcode, char type) {
     int size = descriptor_size(type);
-    switch (opcode) {
-    case OP_getfield:
-        return size == 8     ? DO_GET_WIDE
-               : size == 4   ? DO_GET_WORD
-               : size == 1   ? DO_GET_BYTE
-               : type == 'C' ? DO_GET_CHAR
-                             : DO_GET_SHORT;
-    case OP_putfield:
-        return descriptor_is_reference(type) ? DO_PUT_REF
-               : size == 8                   ? DO_PUT_WIDE
-               : size == 4                   ? DO_PUT_WORD
-                                             : DO_PUT_NARROW;
-    case OP_getstatic:
-        return size == 8 ? DO_GET_STATIC_WIDE : size == 4 ? DO_GET_STATIC_WORD : DO_GET_STATIC_NARROW;
-    default: return DO_PUT_STATIC;
-    }
+    int get = size == 8     ? DO_GET_WIDE
+              : size == 4   ? DO_GET_WORD
+              : size == 1   ? DO_GET_BYTE
+              : type == 'C' ? DO_GET_CHAR
+                            : DO_GET_SHORT;
+    int put = descriptor_is_reference(type) ? DO_PUT_REF
+              : size == 8                   ? DO_PUT_WIDE
+              : size == 4                   ? DO_PUT_WORD
+              : size == 2                   ? DO_PUT_SHORT
+              : type == 'Z'                 ? DO_PUT_BOOLEAN
+                                            : DO_PUT_BYTE;
+    int operation = opcode == OP_getfield || opcode == OP_getstatic ? get : put;
+    bool is_static = opcode == OP_getstatic || opcode == OP_putstatic;
+    return (uint8_t)(is_static ? operation + (DO_GET_STATIC_BYTE - DO_GET_BYTE) : operation);
 }
 
 static bool link_field(Linking *linking) {
@@ -84,22 +83,19 @@ static bool link_field(Linking *linking) {
     }
     if (wants_static && !require_initialized(linking, field->holder)) return false;
     linking->operation = field_operation(opcode, *field->descriptor);
-    linking->instruction->type = *field->descriptor;
     linking->instruction->operand = (int32_t)field->offset;
-    linking->instruction->class = field->holder;
+    if (wants_static) linking->instruction->class = field->holder;
     return true;
 }
 
 /* Each instruction is a call site of its own, even if several name the same entry. */
-static bool link_call_site(Linking *linking, int32_t argument_slots) {
+static bool link_call_site(Linking *linking) {
     Instruction *instruction = linking->instruction;
     if (!instruction->call_site)
         instruction->call_site = ARENA_NEW(&linking->class->loader->arena, CallSite, 1);
     if (!linkage_call_site(linking->thread, linking->class, linking->bytecode.index, instruction->call_site))
         return false;
-    linking->operation = DO_INVOKE_LINKED;
-    instruction->type = linking->bytecode.opcode == OP_invokedynamic ? 'V' : 'L'; /* of the receiver */
-    instruction->operand = argument_slots;
+    if (linking->operation != OP_invokedynamic) linking->operation = DO_INVOKE_HANDLE;
     return true;
 }
 
@@ -107,15 +103,12 @@ static bool link_invoke(Linking *linking) {
     Thread *thread = linking->thread;
     Opcode opcode = linking->bytecode.opcode;
     uint16_t index = linking->bytecode.index;
-    if (opcode == OP_invokedynamic)
-        return link_call_site(linking, descriptor_parameter_slots(
-                                           classfile_member_ref(linking->class->file, index).descriptor));
+    if (opcode == OP_invokedynamic) return link_call_site(linking);
     Method *method = resolve_method(thread, linking->class, index);
     if (!method) return false;
     if ((opcode == OP_invokestatic) != ((method->access & ACC_STATIC) != 0))
         return throw_wrong_staticness(thread, method);
-    if (method_handles_needs_linking(thread->vm, method))
-        return link_call_site(linking, method->argument_slots);
+    if (method_handles_needs_linking(thread->vm, method)) return link_call_site(linking);
     if (opcode == OP_invokestatic) {
         if (!require_initialized(linking, method->holder)) return false;
     } else if (opcode == OP_invokespecial || method_is_fixed(method)) {
@@ -128,7 +121,6 @@ static bool link_invoke(Linking *linking) {
     }
     if (!method) return false;
     linking->instruction->method = method;
-    linking->instruction->operand = method->argument_slots;
     return true;
 }
 
@@ -150,14 +142,13 @@ static bool link_class(Linking *linking) {
         if (!require_initialized(linking, class)) return false;
     }
     linking->instruction->class = class;
-    linking->instruction->operand = linking->bytecode.value;
     return true;
 }
 
 uint8_t instruction_link(Thread *thread) {
     OPEN_SCOPE(thread);
     Method *method = thread->frame->method;
-    Instruction *instruction = frame_instruction(thread->frame);
+    Instruction *instruction = thread->frame->ip;
     Bytecode bytecode = bytecode_at(method->member->code, instruction->pc);
     Linking linking = {thread, method->holder, bytecode, instruction, .operation = (uint8_t)bytecode.general};
     bool has_worked = bytecode.general == OP_ldc                                ? link_ldc(&linking)

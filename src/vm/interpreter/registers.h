@@ -1,8 +1,5 @@
 /* What the interpreter keeps in the machine's registers while it runs the top frame. Private to
- * interpreter.c.
- *
- * The rest of the VM sees only the frame. So each instruction that needs help from it calls `save` first and
- * `restore` afterwards, and leaves its operands on the stack until the help has come.
+ * interpreter.c. The rest of the VM sees only the frame, so they are saved before it is asked for help.
  *
  * `fuel` is how many more instructions may run before the interpreter has to look up: to end the thread's
  * turn, or to tell the viewer of a step. While tracing, stepped code gets no fuel, so it looks up before
@@ -13,72 +10,75 @@
 #include "vm/interpreter/frame.h"
 
 typedef struct {
-    const Instruction *ip;
-    Slot *top;
-    Slot *locals;
-    int64_t fuel, fuel_granted;
+    Instruction *ip;
     Frame *frame;
+    int64_t fuel, fuel_granted;
     Thread *thread;
     Vm *vm;
+    uint8_t provisional; /* what the instruction is being run as, if it has to be linked again next time */
 } Registers;
 
-/* How an instruction ends. */
-typedef enum {
-    GO_ON,
-    UNLINKED, /* it has yet to be linked, and has done nothing */
-    THROWN,   /* an exception is pending, and the registers have been saved */
-    RETURNED, /* to C, with the result just above the top operand */
-} Outcome;
+/* Every operation ends by naming the handler that comes next: mostly the next instruction's. */
+typedef size_t Handler;
 
-static ALWAYS_INLINE void save(Registers *r) {
+/* Adds the fuel that has been burnt to the counts. None may be paid in advance just now. */
+static ALWAYS_INLINE void settle(Registers *r) {
     uint64_t burnt = (uint64_t)(r->fuel_granted - r->fuel);
     scheduler_charge(&r->vm->scheduler, r->frame->mode == MODE_HOUSEKEEPING, burnt);
     if (r->frame->is_stepped) r->vm->tracer.step_count += burnt;
     r->fuel_granted = r->fuel;
-    r->frame->ip = r->ip;
-    r->frame->top = r->top;
 }
 
 static ALWAYS_INLINE int64_t fuel_until(uint64_t count, uint64_t limit) {
     return count < limit ? (int64_t)MIN(limit - count, INT32_MAX) : 0;
 }
 
-static ALWAYS_INLINE void restore(Registers *r) {
+static ALWAYS_INLINE void refuel(Registers *r) {
     const Vm *vm = r->vm;
-    r->frame = r->thread->frame;
-    r->ip = r->frame->ip;
-    r->top = r->frame->top;
-    r->locals = r->frame->locals;
     r->fuel = (int64_t)scheduler_allowance(&vm->scheduler, r->frame->mode == MODE_HOUSEKEEPING);
     if (r->frame->is_stepped) r->fuel = MIN(r->fuel, fuel_until(vm->tracer.step_count, vm->tracer.deadline));
     r->fuel_granted = r->fuel;
 }
 
-static ALWAYS_INLINE Outcome next(Registers *r) {
-    r->ip++;
-    return GO_ON;
+/* Only in the exact form. */
+static ALWAYS_INLINE void save(Registers *r) {
+    settle(r);
+    r->frame->ip = r->ip;
+    r->frame->top = frame_operands(r->frame) + r->ip->depth;
 }
 
-/* The value that starts `depth` slots below the top of the operand stack. */
-static ALWAYS_INLINE Slot peek(const Registers *r, int depth) {
-    return r->top[-depth];
+static ALWAYS_INLINE void restore(Registers *r) {
+    r->frame = r->thread->frame;
+    r->ip = r->frame->ip;
+    refuel(r);
 }
 
-static ALWAYS_INLINE Slot pop(Registers *r, int slots) {
-    return *(r->top -= slots);
+static ALWAYS_INLINE Slot *slot(const Registers *r, Place place) {
+    return frame_place(r->frame, place);
 }
 
-/* Takes `popped` slots off the operand stack, pushes a value of `slots` slots, and goes on. */
-static ALWAYS_INLINE Outcome replace(Registers *r, int popped, Slot value, int slots) {
-    r->top[-popped] = value;
-    r->top += slots - popped;
+static ALWAYS_INLINE Handler next(Registers *r) {
+    return (++r->ip)->handler;
+}
+
+static ALWAYS_INLINE Handler give(Registers *r, Slot result) {
+    *slot(r, r->ip->to) = result;
     return next(r);
 }
 
-static ALWAYS_INLINE Outcome drop(Registers *r, int slots) {
-    r->top -= slots;
-    return next(r);
+static ALWAYS_INLINE Handler pay_and_go_to(Registers *r, int64_t cost, Instruction *target) {
+    r->ip = target;
+    r->fuel -= cost;
+    return G_LIKELY(r->fuel >= 0) ? target->handler : DO_FALL_BACK;
 }
 
-/* For `return FAIL(r, throw_new(...))`: the registers have to be saved before the exception is made. */
-#define FAIL(r, throwing) (save(r), (void)(throwing), THROWN)
+/* Starts a run, when the one before it is over. */
+static ALWAYS_INLINE Handler go_to(Registers *r, Instruction *target) {
+    return pay_and_go_to(r, target->ahead, target);
+}
+
+/* After the VM has helped, and has left the top frame at the instruction to go on with. */
+static ALWAYS_INLINE Handler resume(Registers *r) {
+    restore(r);
+    return go_to(r, r->ip);
+}

@@ -39,8 +39,8 @@ typedef struct NativeCall NativeCall;
 typedef bool NativeFunction(NativeCall *call);
 
 struct Method {
-    const Instruction *plain_start; /* set if a call need only push a frame: bytecode, and not synchronized */
-    uint16_t argument_slots;        /* with `this` */
+    Instruction *plain_start; /* set if a call need only push a frame: bytecode, and not synchronized */
+    uint16_t argument_slots;  /* with `this` */
     uint16_t local_count, max_stack;
     uint8_t result_slots;
     uint8_t modes[MODE_COUNT]; /* the mode of its frame, by the mode of the caller's */
@@ -54,8 +54,11 @@ struct Method {
     const Member *member;
     Entry entry;
     NativeFunction *native;
-    Instruction *instructions;
+    Instruction *instructions;   /* the exact form */
+    Instruction **fused_entries; /* by the index of one that starts a block: that block in the fused form */
     uint32_t instruction_count;
+    int32_t patience; /* how many more blocks it runs in the exact form before it is fused */
+    uint32_t fuse_count;
     bool has_subroutines;
     bool delegates;        /* see delegation.h */
     bool is_hidden;        /* stack traces leave out its frames */

@@ -1,0 +1,18 @@
+/* All that an instruction may need beyond the interpreter's own few lines for it: throwing, collecting,
+ * locking, and calls that are more than pushing a frame. These work on the top frame, and leave the frame
+ * that is on top afterwards at the instruction to go on with. */
+#pragma once
+
+#include "vm/types.h"
+
+typedef enum {
+    OUTCOME_DONE,
+    OUTCOME_THROWN,
+    OUTCOME_RETURNED, /* to C, with the result just above the top operand */
+} Outcome;
+
+/* Carries out an instruction of the exact form that has got stuck, as `operation`. */
+Outcome slow_path_run(Thread *thread, uint8_t operation);
+
+/* Runs a native to its end, and only enters any other method. */
+MUST_CHECK bool slow_path_call(Thread *thread, Method *method, Slot *arguments);
