@@ -35,6 +35,10 @@ Pursuit pursuit_of_step(uint64_t step) {
     return (Pursuit){.is_reached = is_at_step, .step = step};
 }
 
+Pursuit pursuit_of_far_step(uint64_t step) {
+    return (Pursuit){.is_reached = is_at_step, .step = step, .is_far = true, .skip = {step, UINT32_MAX, 0}};
+}
+
 Pursuit pursuit_of_collection(const Model *model, uint64_t last_step) {
     uint32_t next = model->timeline.collection_count + model->collecting.is_active;
     return (Pursuit){.is_reached = is_at_collection, .is_far = true, .skip = {last_step, next, 0}};
@@ -59,9 +63,9 @@ Pursuit pursuit_of_point(const Point *point, PointWatch *watch) {
  * tells that it is gone. */
 static void watch_frame(Pursuit *pursuit, const Model *model) {
     const ModelThread *thread = model_current_thread(model);
-    if (thread->id != pursuit->thread || thread->depth > pursuit->depth + 1) return;
+    if (thread->id != pursuit->from.thread || thread->depth > pursuit->from.depth + 1) return;
     const ModelFrame *frame = model_top_frame(thread);
-    if (thread->depth <= pursuit->depth) {
+    if (thread->depth <= pursuit->from.depth) {
         pursuit->is_frame_gone = true;
     } else if (model_is_at(model, EVENT_UNWIND)) {
         pursuit->is_frame_gone |= model->current.unwind.handler < 0;
@@ -71,14 +75,14 @@ static void watch_frame(Pursuit *pursuit, const Model *model) {
 }
 
 static bool has_thread_ended(const Pursuit *pursuit, const Model *model) {
-    const ModelThread *thread = model_thread(model, pursuit->thread);
+    const ModelThread *thread = model_thread(model, pursuit->from.thread);
     return !thread || thread->state == THREAD_TERMINATED;
 }
 
 static bool is_out(Pursuit *pursuit, const Model *model) {
     const ModelThread *thread = model_current_thread(model);
-    if (thread->id != pursuit->thread) return has_thread_ended(pursuit, model);
-    if (pursuit->is_frame_gone || thread->depth <= pursuit->depth) return true;
+    if (thread->id != pursuit->from.thread) return has_thread_ended(pursuit, model);
+    if (pursuit->is_frame_gone || thread->depth <= pursuit->from.depth) return true;
     watch_frame(pursuit, model);
     return false;
 }
@@ -88,35 +92,43 @@ static bool is_over(Pursuit *pursuit, const Model *model) {
     bool is_instruction = model_is_at(model, EVENT_INSTRUCTION);
     if (is_out(pursuit, model)) return is_instruction;
     const ModelThread *thread = model_current_thread(model);
-    if (!is_instruction || thread->id != pursuit->thread || thread->depth != pursuit->depth + 1) return false;
+    if (!is_instruction || thread->id != pursuit->from.thread || thread->depth != pursuit->from.depth + 1)
+        return false;
     const ModelFrame *frame = model_top_frame(thread);
-    bool has_jumped_back = frame->pc <= pursuit->pc;
-    pursuit->pc = frame->pc;
-    return has_jumped_back || pursuit->line < 0 || model_frame_line(frame) != pursuit->line;
+    bool has_jumped_back = frame->pc <= pursuit->from.pc;
+    pursuit->from.pc = frame->pc;
+    return has_jumped_back || pursuit->from.line < 0 || model_frame_line(frame) != pursuit->from.line;
 }
 
 static bool is_at_line(Pursuit *pursuit, const Model *model) {
     const ModelThread *thread = model_current_thread(model);
-    bool has_entered = thread->id == pursuit->thread && thread->depth > pursuit->depth + 1;
+    bool has_entered = thread->id == pursuit->from.thread && thread->depth > pursuit->from.depth + 1;
     return is_over(pursuit, model) || (has_entered && model_is_at(model, EVENT_INSTRUCTION));
 }
 
-static Pursuit pursuit_of_frame(Goal goal, const Model *model) {
+Whereabouts whereabouts_of(const Model *model, Goal goal) {
     const ModelThread *thread = model_current_thread(model);
     const ModelFrame *frame = model_current_frame(model);
-    if (!frame) return pursuit_of_step(model->step + 1);
+    if (!frame) return (Whereabouts){model->step, model->current.step.thread, UINT32_MAX, 0, -1};
     /* The library's frames that load a class are no call of the program's, to step out of. */
-    if (goal == GOAL_OUT && !model_is_at(model, EVENT_CLASS_STAGE))
+    if ((goal == GOAL_OUT || goal == GOAL_OUT_BACK) && !model_is_at(model, EVENT_CLASS_STAGE))
         frame = model_folded_base(thread, model_top_frame(thread));
+    return (Whereabouts){model->step, thread->id, frame->depth, frame->pc, model_frame_line(frame)};
+}
+
+static Pursuit pursuit_of_frame(Goal goal, const Model *model) {
+    if (!model_current_frame(model)) return pursuit_of_step(model->step + 1);
     Pursuit pursuit = {.is_reached = goal == GOAL_OUT    ? is_out
                                      : goal == GOAL_OVER ? is_over
                                                          : is_at_line,
-                       .thread = thread->id,
-                       .depth = frame->depth,
-                       .pc = frame->pc,
-                       .line = model_frame_line(frame)};
+                       .from = whereabouts_of(model, goal)};
     watch_frame(&pursuit, model);
     return pursuit;
+}
+
+bool goal_heeds_breakpoints(Goal goal) {
+    return goal == GOAL_OVER || goal == GOAL_OUT || goal == GOAL_BREAKPOINT || goal == GOAL_OVER_BACK ||
+           goal == GOAL_OUT_BACK || goal == GOAL_BREAKPOINT_BACK;
 }
 
 Pursuit pursuit_of_goal(Goal goal, const Model *model) {
@@ -124,8 +136,8 @@ Pursuit pursuit_of_goal(Goal goal, const Model *model) {
     case GOAL_STEP: return pursuit_of_step(model->step + 1);
     case GOAL_PHASE_END: return (Pursuit){.is_reached = is_past_phase};
     case GOAL_COLLECTION_END: return (Pursuit){.is_reached = is_past_collection};
-    case GOAL_END:
-        return (Pursuit){.is_reached = is_at_step, .step = UINT64_MAX, .is_far = true, .skip = SKIP_TO_END};
+    case GOAL_BREAKPOINT:
+    case GOAL_END: return pursuit_of_far_step(UINT64_MAX);
     case GOAL_COLLECTION: return pursuit_of_collection(model, UINT64_MAX);
     default: return pursuit_of_frame(goal, model);
     }

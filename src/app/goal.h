@@ -13,8 +13,34 @@ typedef enum {
     GOAL_PHASE_END,      /* until this phase of a collection is over; outside one, a step */
     GOAL_COLLECTION_END, /* likewise for the whole collection */
     GOAL_OTHER_THREAD,   /* the same step, but taken by the next thread that is ready */
+    GOAL_BREAKPOINT,
     GOAL_END,
+
+    GOAL_BACK, /* these mirror the ones above */
+    GOAL_LINE_BACK,
+    GOAL_OVER_BACK,
+    GOAL_OUT_BACK, /* the call that has made this frame */
+    GOAL_COLLECTION_BACK,
+    GOAL_BREAKPOINT_BACK,
+    GOAL_START,
 } Goal;
+
+static inline bool goal_leads_back(Goal goal) {
+    return goal >= GOAL_BACK;
+}
+
+bool goal_heeds_breakpoints(Goal goal);
+
+/* Where the frame stands that a goal is about. With no frame, any frame is above it. */
+typedef struct {
+    uint64_t step;
+    ThreadId thread;
+    uint32_t depth;
+    uint16_t pc;
+    int line;
+} Whereabouts;
+
+Whereabouts whereabouts_of(const Model *model, Goal goal);
 
 /* A goal on its way. Those that concern a frame remember where it stood when they were set. */
 typedef struct Pursuit Pursuit;
@@ -24,14 +50,12 @@ struct Pursuit {
     SkipTarget skip;
     uint64_t step;
     PointWatch *watch;
-    ThreadId thread;
-    uint32_t depth;
-    uint16_t pc;
-    int line;
+    Whereabouts from;
     bool is_frame_gone;
 };
 
-Pursuit pursuit_of_goal(Goal goal, const Model *model);
+Pursuit pursuit_of_goal(Goal goal, const Model *model); /* one that leads forwards */
+Pursuit pursuit_of_far_step(uint64_t step);
 Pursuit pursuit_of_step(uint64_t step); /* that step or any later one, traced all the way */
 Pursuit pursuit_of_collection(const Model *model, uint64_t last_step); /* the next one, or else that step */
 Pursuit pursuit_of_step_in_phase(uint64_t step); /* or the end of the collection's phase, if that is sooner */

@@ -73,7 +73,6 @@ static Phase phase_of(const Player *player) {
 
 static void adopt_options(Player *player, const Options *options) {
     player->options = *options;
-    player->options.vm.offers_choices = true;
     player->options.vm_flags = g_string_new(options->vm_flags->str);
     player->options.vm.flags = g_strdupv(options->vm.flags);
 }

@@ -1,7 +1,6 @@
 #include "app/screen.h"
 
 #include "app/data_path.h"
-#include "app/java_command.h"
 
 static bool load_theme(const char *relative_path, Theme *theme, Error *error) {
     g_autofree char *path = data_path(relative_path);
@@ -54,24 +53,6 @@ const Theme *screen_theme(const Screen *screen) {
 char *screen_title(const Screen *screen) {
     g_autofree char *name = g_path_get_basename(screen->options->program);
     return g_utf8_make_valid(name, -1);
-}
-
-Picture *screen_picture(const Screen *screen, Session *session) {
-    const Model *model = session_model(session);
-    const ModelFrame *frame = model_current_frame(model);
-    const Error *failure = session_error(session);
-    g_autofree char *title = screen_title(screen);
-    g_autofree char *command = java_command_line(screen->options, session_program(session));
-    Subject subject = {model,
-                       title,
-                       screen->options->vm_flags->str,
-                       failure ? failure->message : NULL,
-                       frame ? session_source(session, frame->method->owner) : NULL,
-                       command,
-                       java_command_lacks_heap(screen->options)};
-    float scale = screen_scale(screen);
-    Rect bounds = {0, 0, (float)screen->canvas->width / scale, (float)screen->canvas->height / scale};
-    return picture_new(&subject, &screen->view, screen_theme(screen), fonts_ruler(screen->fonts), bounds);
 }
 
 void screen_paint(Screen *screen, const Picture *picture) {

@@ -18,6 +18,7 @@ void model_metaspace_init(ModelMetaspace *metaspace) {
     *metaspace = (ModelMetaspace){
         .loaders = g_ptr_array_new_with_free_func(free_loader),
         .classes = g_ptr_array_new_with_free_func(free_class),
+        .unloaded = g_ptr_array_new_with_free_func(free_class),
         .methods = g_ptr_array_new(),
         .classes_by_mirror = g_hash_table_new(NULL, NULL),
         .story = encoder_new(),
@@ -27,6 +28,7 @@ void model_metaspace_init(ModelMetaspace *metaspace) {
 void model_metaspace_clear(ModelMetaspace *metaspace) {
     g_ptr_array_unref(metaspace->loaders);
     g_ptr_array_unref(metaspace->classes);
+    g_ptr_array_unref(metaspace->unloaded);
     g_ptr_array_unref(metaspace->methods);
     g_hash_table_unref(metaspace->classes_by_mirror);
     encoder_free(metaspace->story);
@@ -152,7 +154,7 @@ static void fold_unloaded(ModelMetaspace *metaspace, const UnloadedEvent *event)
     for (uint32_t i = 0; i < loader->classes->len; i++) {
         const ModelClass *class = loader->classes->pdata[i];
         g_hash_table_remove(metaspace->classes_by_mirror, GUINT_TO_POINTER(class->mirror));
-        free_class(g_steal_pointer(&metaspace->classes->pdata[class->id]));
+        g_ptr_array_add(metaspace->unloaded, g_steal_pointer(&metaspace->classes->pdata[class->id]));
     }
     free_loader(loader);
 }

@@ -59,6 +59,7 @@ struct ModelMethod {
 /* Each list is indexed by id, with gaps of NULL. */
 typedef struct {
     GPtrArray *loaders, *classes, *methods;
+    GPtrArray *unloaded; /* classes, which the dead and the methods that made objects may still name */
     GHashTable *classes_by_mirror;
     uint64_t used, committed;
     Arena arena;

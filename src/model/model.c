@@ -46,6 +46,13 @@ void model_free(Model *model) {
     g_free(model);
 }
 
+void model_swap(Model *model, Model *other) {
+    Model was = *model;
+    *model = *other;
+    *other = was;
+    model->revision = other->revision = MAX(model->revision, other->revision) + 1;
+}
+
 static void fold_step(Model *model, const Event *event) {
     uint64_t number = event->step.number;
     collecting_fold_step(&model->collecting, &model->heap, &model->current, event);

@@ -57,6 +57,9 @@ Model *model_new(void);
 void model_free(Model *model);
 void model_fold(Model *model, const Event *event);
 
+/* Exchanges all that they hold. */
+void model_swap(Model *model, Model *other);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 
 const ModelLoader *model_loader(const Model *model, LoaderId id);
@@ -76,6 +79,11 @@ const ModelFrame *model_current_frame(const Model *model);
 /* Whether the model stands before a step of this type. */
 static inline bool model_is_at(const Model *model, EventType type) {
     return model->phase == PHASE_AT_STEP && model->current.type == type;
+}
+
+/* The last step that has begun. While the VM skips, `step` is that of the next. */
+static inline uint64_t model_last_step(const Model *model) {
+    return model->step - (model->step > 0 && (model->is_skipping || model->phase == PHASE_KEYFRAME));
 }
 
 /* How many steps so far were not the collector's. Runs that differ only in their heaps agree on it. */

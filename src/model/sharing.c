@@ -1,9 +1,9 @@
 /* An access is worked out before its step, when its operands are on the stack, but it counts only once the
- * step has been taken: the user may yet pick another thread. */
+ * step has been taken. */
 #include "model/sharing.h"
 
 #include "classfile/bytecode.h"
-#include "classfile/modified_utf8.h"
+#include "model/access.h"
 
 Sharing *sharing_new(void) {
     Sharing *sharing = g_new0(Sharing, 1);
@@ -51,44 +51,6 @@ const Reading *sharing_loss(const Sharing *sharing) {
 
 /* ---- Working out the next access ---- */
 
-/* The operand that lies under `above` slots. */
-static Value operand_under(const ModelFrame *frame, uint32_t above) {
-    return model_operand(frame, frame->operand_count - above - 1);
-}
-
-static void foresee_field(SharedAccess *access, const Model *model, const ModelFrame *frame,
-                          const Bytecode *instruction) {
-    const ModelClass *from = frame->method->owner;
-    MemberRef member = classfile_member_ref(from->file, instruction->index);
-    const ModelClass *class = model_class_named(&model->metaspace, from, member.class_name);
-    g_autofree char *name = modified_utf8_to_utf8(member.name);
-    const ModelField *field = class && class->is_user ? model_field_named(class, name) : NULL;
-    if (!field || field->access & ACC_FINAL || strcmp(frame->method->name, "<init>") == 0) return;
-
-    access->writes = instruction->opcode == OP_putstatic || instruction->opcode == OP_putfield;
-    if (field->access & ACC_STATIC) {
-        access->place = place_of_field(0, field);
-        access->by.value = model_static(model, field);
-        return;
-    }
-    uint32_t above = access->writes ? (uint32_t)descriptor_slots(*member.descriptor) : 0;
-    const ModelObject *object = model_object(model, value_object(operand_under(frame, above)));
-    if (!object) return;
-    access->place = place_of_field(object->id, field);
-    access->by.value = model_field(object, field);
-}
-
-static void foresee_element(SharedAccess *access, const Model *model, const ModelFrame *frame,
-                            Opcode opcode) {
-    access->writes = opcode >= OP_iastore;
-    uint32_t above = !access->writes ? 0 : opcode == OP_lastore || opcode == OP_dastore ? 2 : 1;
-    const ModelObject *array = model_object(model, value_object(operand_under(frame, above + 1)));
-    int32_t index = value_int(operand_under(frame, above));
-    if (!array || index < 0 || index >= array->length) return;
-    access->place = (Place){.kind = PLACE_ELEMENT, .object = array->id, .index = (uint32_t)index};
-    access->by.value = model_element(array, index);
-}
-
 static void forget_frame(Sharing *sharing, ThreadId thread, uint32_t depth) {
     for (size_t i = 0; i < sharing->places->len; i++) {
         Reading *readings = shared_at(sharing, i)->readings;
@@ -97,27 +59,30 @@ static void forget_frame(Sharing *sharing, ThreadId thread, uint32_t depth) {
     }
 }
 
+/* A field that only a constructor writes cannot be fought over. */
+static bool may_be_shared(const Access *access, const ModelFrame *frame) {
+    const ModelField *field = access->field;
+    if (!field) return access->place.kind != PLACE_NONE;
+    return field->owner->is_user && !(field->access & ACC_FINAL) &&
+           strcmp(frame->method->name, "<init>") != 0;
+}
+
 static void foresee(Sharing *sharing, const Model *model) {
     const ModelThread *thread = model_current_thread(model);
     const ModelFrame *frame = model_top_frame(thread);
     if (!frame->method->owner->is_user) return;
     const Code *code = model_method_code(frame->method);
     Bytecode instruction = bytecode_at(code, frame->pc);
-    Opcode opcode = instruction.opcode;
-    SharedAccess *access = &sharing->next;
-    if (opcode >= OP_getstatic && opcode <= OP_putfield)
-        foresee_field(access, model, frame, &instruction);
-    else if ((opcode >= OP_iaload && opcode <= OP_saload) || (opcode >= OP_iastore && opcode <= OP_sastore))
-        foresee_element(access, model, frame, opcode);
-    else if (opcode_is_return(opcode))
-        forget_frame(sharing, thread->id, frame->depth);
-    if (access->place.kind == PLACE_NONE) return;
+    if (opcode_is_return(instruction.opcode)) forget_frame(sharing, thread->id, frame->depth);
+    Access access = model_next_access(model);
+    if (!may_be_shared(&access, frame)) return;
 
-    access->step = model->step;
-    access->by.thread = thread->id;
-    access->by.depth = frame->depth;
-    access->by.line = model_frame_line(frame);
-    access->by.is_kept = opcode_is_store(bytecode_at(code, frame->pc + instruction.length).general);
+    Reading by = {.thread = thread->id,
+                  .value = access.value,
+                  .depth = frame->depth,
+                  .line = model_frame_line(frame),
+                  .is_kept = opcode_is_store(bytecode_at(code, frame->pc + instruction.length).general)};
+    sharing->next = (SharedAccess){access.place, access.writes, model->step, by};
 }
 
 /* ---- Counting it ---- */
@@ -183,7 +148,7 @@ static bool forgets_at(const Event *event) {
 
 void sharing_fold(Sharing *sharing, const Model *model, const Event *event) {
     if (!model->schedule.has_company) return;
-    if (event->type == EVENT_SKIPPING || (event->type == EVENT_TURN && event->turn.reason == TURN_CHOSEN)) {
+    if (event->type == EVENT_SKIPPING) {
         sharing->next = (SharedAccess){0};
     } else if (event_is_step(event->type) || event->type == EVENT_END) {
         count_access(sharing);

@@ -12,6 +12,20 @@ void timeline_clear(Timeline *timeline) {
     g_array_unref(timeline->collections);
 }
 
+static void copy_array(GArray *array, const GArray *original) {
+    g_array_append_vals(g_array_set_size(array, 0), original->data, original->len);
+}
+
+void timeline_copy(Timeline *timeline, const Timeline *original) {
+    for (MarkKind kind = 0; kind < MARK_KIND_COUNT; kind++) {
+        copy_array(timeline->marks[kind], original->marks[kind]);
+        timeline->grain[kind] = original->grain[kind];
+    }
+    copy_array(timeline->collections, original->collections);
+    timeline->collector_steps = original->collector_steps;
+    timeline->collection_count = original->collection_count;
+}
+
 static void add_or_merge(GArray *marks, Mark mark, uint64_t grain) {
     Mark *last = marks->len ? &g_array_index(marks, Mark, marks->len - 1) : NULL;
     if (last && mark.step - last->step <= grain) {

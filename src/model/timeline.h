@@ -22,5 +22,6 @@ typedef struct {
 
 void timeline_init(Timeline *timeline);
 void timeline_clear(Timeline *timeline);
+void timeline_copy(Timeline *timeline, const Timeline *original);
 void timeline_mark(Timeline *timeline, MarkKind kind, uint64_t step);
 void timeline_add_collection(Timeline *timeline, const CollectedEvent *collected);

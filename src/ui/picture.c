@@ -3,6 +3,7 @@
 
 #include "ui/draw/motion.h"
 #include "ui/panels/collector/collector.h"
+#include "ui/panels/lesson/slide.h"
 #include "ui/panels/lone_panel.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/record_controls.h"
@@ -109,6 +110,13 @@ Picture *picture_new(const Subject *subject, const View *view, const Theme *them
 
     Rect rest = bounds;
     draw_box(scene.list, bounds, (Style){.fill = theme->background});
+    if (view->slide) {
+        slide_draw(view->slide, &scene, bounds);
+        add_travels(&scene);
+        if (view->shows_help && !view->shows_keys) help_overlay(&scene, bounds);
+        scene_clear(&scene);
+        return picture;
+    }
     if (!view->lone_panel && !view->hides_header)
         header_panel(&scene, cut_top(&rest, bounds.height < 640 ? 42 : 52));
     rest = rect_inset(rest, PANEL_GAP, PANEL_GAP);

@@ -1,7 +1,7 @@
 /* The whole window as a pure function of a model and a view: what to draw, and what a click would do. */
 #pragma once
 
-#include "model/model.h"
+#include "model/horizon.h"
 #include "ui/theme.h"
 #include "ui/view.h"
 
@@ -14,6 +14,10 @@ typedef struct {
     const char *const *source; /* the lines of the current frame's file, ended by NULL; or NULL */
     const char *java_command;
     bool is_scale_model; /* its heap is smaller than any of HotSpot's */
+    bool is_recording;
+    const Horizon *horizon;
+    bool is_on_trip; /* the goal is being searched for, or run to again */
+    double trip_progress;
 } Subject;
 
 typedef struct {

@@ -68,10 +68,12 @@ typedef struct {
 } Recording;
 
 typedef struct LonePanel LonePanel;
+typedef struct Slide Slide;
 
 typedef struct {
     ViewKind kind;
     const LonePanel *lone_panel; /* if not NULL, it is shown in place of the view */
+    const Slide *slide;          /* and this in place of everything */
     bool is_dark, is_full_screen, shows_keys, hides_header;
     float zoom;
 

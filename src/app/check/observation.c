@@ -2,7 +2,7 @@
 
 #include "app/java_command.h"
 #include "app/program/files.h"
-#include "app/runner.h"
+#include "app/time/source.h"
 
 #include <fcntl.h>
 #include <glib/gi18n.h>
@@ -43,14 +43,13 @@ static void note_collection(Observation *ours, const CollectedEvent *collected) 
 }
 
 /* Gives false at the end. `shown` is how much of the output has been shown to someone who has to type. */
-static bool note_event(Observation *ours, Channel *channel, const Event *event, size_t *shown) {
+static bool note_event(Observation *ours, const Event *event, size_t *shown) {
     if (event->type == EVENT_OUTPUT)
         g_string_append_len(ours->streams[event->output.stream], (const char *)event->tail.data,
                             (gssize)event->tail.size);
     if (event->type == EVENT_COLLECTED) note_collection(ours, &event->collected);
     if (event->type == EVENT_SPACE && event->space.space == SPACE_RUNTIME)
         ours->runtime_bytes = event->space.used;
-    if (event->type == EVENT_GATE) channel_open_gate(channel);
     if (event->type == EVENT_INPUT && isatty(STDIN_FILENO)) {
         fputs(ours->streams[STREAM_OUT]->str + *shown, stderr);
         *shown = ours->streams[STREAM_OUT]->len;
@@ -61,23 +60,23 @@ static bool note_event(Observation *ours, Channel *channel, const Event *event, 
 bool observe_jvmscope(const Options *options, Observation *ours, Error *error) {
     Options without_logs = *options;
     without_logs.vm.logs = NULL;
-    Runner *runner = runner_start(&without_logs, RING_SIZE, false);
-    channel_skip(runner->channel, SKIP_TO_END);
+    Origin *origin = origin_new(&without_logs, RING_SIZE, false);
+    Source *source = source_new(origin);
+    source_skip(source, SKIP_TO_END);
     Event event;
     size_t shown = 0;
-    while (!channel_receive(runner->channel, &event, G_USEC_PER_SEC) ||
-           note_event(ours, runner->channel, &event, &shown)) {
+    while (!source_next(source, NULL, &event, G_USEC_PER_SEC) || note_event(ours, &event, &shown)) {
     }
-    runner_join(runner);
+    source_free(source);
     ours->status = event.end.exit_status;
     if (event.end.reason == END_FAILED) {
-        *error = runner->error;
-        runner->error = (Error){0};
+        *error = origin->error;
+        origin->error = (Error){0};
     } else if (event.end.reason != END_FINISHED && event.end.reason != END_EXITED) {
         error_set(error, _("The program did not come to its end here, so there is nothing to compare. "
                            "'jvmscope run' says why."));
     }
-    runner_free(runner);
+    origin_free(origin);
     return !error->message;
 }
 

@@ -1,0 +1,172 @@
+/* The viewer folds events only while it has a goal. At rest it reads nothing, so the ring fills and the VM
+ * sleeps; the time then goes to errands, and to chores until there are none left. */
+#include "app/session/parts.h"
+
+#define QUESTION_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
+
+enum { EVENTS_PER_CLOCK_READING = 256 };
+
+/* ---- The viewer ---- */
+
+static void rest(Session *session) {
+    const Model *model = session_model(session);
+    playhead_stop_skipping(&session->viewer);
+    if (!session->horizon.has_begun) horizon_widen(&session->horizon, model);
+    session->state = VIEWER_AT_REST;
+    session->is_look_ahead_due |= session->setup.is_interactive && model->step >= session->horizon.last_step;
+}
+
+/* A gap that the VM has already decided on must be passed first, or the next single step would be a leap. */
+static void consider_resting(Session *session) {
+    const Model *model = session_model(session);
+    Playhead *viewer = &session->viewer;
+    if (model->phase != PHASE_ENDED) {
+        if (!model_is_settled(model)) return;
+        session->has_met_breakpoint =
+            session->lookout.breakpoints && lookout_stops_here(&session->lookout, model);
+        if (!session->pursuit.is_reached(&session->pursuit, model) && !session->has_met_breakpoint) return;
+        playhead_stop_skipping(viewer);
+        if (!playhead_can_rest(viewer)) return;
+    }
+    rest(session);
+}
+
+/* A step that is reached again, only so as to go on from it, has been considered already. */
+static void end_seeking(Session *session) {
+    session->state = VIEWER_PURSUES;
+    if (!session->trip.target.is_onward) consider_resting(session);
+}
+
+static bool has_found_target(const Session *session) {
+    const Model *model = session_model(session);
+    return model_is_settled(model) &&
+           (model->phase == PHASE_ENDED || moment_reaches(moment_of(model), session->trip.target));
+}
+
+static void find_way_on(Session *session) {
+    Target here = target_of_step(session_model(session)->step);
+    here.is_onward = true;
+    session_head_for(session, session->state == VIEWER_SEEKS ? session->trip.target : here);
+}
+
+/* False if the VM has had nothing to say by the deadline. */
+static bool advance_viewer(Session *session, int64_t deadline) {
+    Playhead *viewer = &session->viewer;
+    if (session->state == VIEWER_SEEKS && has_found_target(session)) {
+        end_seeking(session);
+        return true;
+    }
+    if (session->state == VIEWER_PURSUES && session->pursuit.is_far &&
+        viewer->model->revision >= session->skips_from && playhead_can_rest(viewer)) {
+        playhead_skip(viewer, session->pursuit.skip);
+        session->skips_from = UINT64_MAX;
+    }
+    Advance result = playhead_advance(viewer, 0);
+    if (result == WAITING && !session_awaits_typing(session))
+        result = playhead_advance(viewer, MAX(deadline - g_get_monotonic_time(), 0));
+    if (result == ARRIVED && session->state == VIEWER_PURSUES) consider_resting(session);
+    if (result == STRANDED) find_way_on(session);
+    return result != WAITING;
+}
+
+static void end_trip(Session *session) {
+    if (!session->trip.has_arrived) {
+        rest(session);
+        return;
+    }
+    playhead_swap(&session->viewer, scout_playhead(session->scout));
+    end_seeking(session);
+    session->has_met_breakpoint |= session->trip.has_met_breakpoint;
+}
+
+/* ---- Everyone else ---- */
+
+static bool let_scout_work(Session *session, int64_t deadline) {
+    ScoutTask task = session->task;
+    if (!scout_work(session->scout, deadline)) return false;
+    if (session->task != task) return true; /* the errand's end has led to another */
+    session->task = SCOUT_IDLE;
+    if (task == SCOUT_ON_TRIP) end_trip(session);
+    return true;
+}
+
+bool session_has_chores(const Session *session) {
+    return (session->is_look_ahead_due && !session->horizon.has_ended) || session->is_filling_due;
+}
+
+static void begin_chore(Session *session) {
+    Scout *scout = session_employ_scout(session, SCOUT_AT_CHORE);
+    if (session->is_look_ahead_due)
+        scout_send(scout, chore_look_ahead, &session->is_look_ahead_due, NULL);
+    else
+        scout_send(scout, chore_fill_gaps, &session->is_filling_due, NULL);
+}
+
+static void use_spare_time(Session *session, int64_t deadline) {
+    if (session->task == SCOUT_IDLE && session_is_at_rest(session) && session_has_chores(session))
+        begin_chore(session);
+    if (session->task == SCOUT_ASKED || (session->task == SCOUT_AT_CHORE && session_is_at_rest(session)))
+        let_scout_work(session, deadline);
+}
+
+/* ---- All together ---- */
+
+/* A wait for input that the history only retells must not be taken for a real one. */
+static bool is_time_up(const Session *session, int64_t deadline) {
+    bool is_retold =
+        session_model(session)->phase == PHASE_AWAITING_INPUT && !playhead_source(&session->viewer);
+    return !is_retold && g_get_monotonic_time() >= deadline;
+}
+
+static void move_viewer(Session *session, int64_t deadline) {
+    for (uint64_t count = 1; session->state != VIEWER_AT_REST; count++) {
+        bool is_fetched = session->state == VIEWER_IS_FETCHED;
+        if (!(is_fetched ? let_scout_work : advance_viewer)(session, deadline)) return;
+        if (count % EVENTS_PER_CLOCK_READING == 0 && is_time_up(session, deadline)) return;
+    }
+}
+
+bool session_work(Session *session, int64_t microseconds) {
+    int64_t deadline = g_get_monotonic_time() + microseconds;
+    bool has_goal = !session_is_at_rest(session) && !session_awaits_typing(session);
+    origin_feed_input(session->origin);
+    if (session->retelling &&
+        retelling_work(session->retelling, deadline - (has_goal ? microseconds / 2 : 0)))
+        session_stop_retelling(session);
+    move_viewer(session, deadline);
+    if (!has_goal) use_spare_time(session, deadline);
+    return session_is_at_rest(session);
+}
+
+bool session_is_at_rest(const Session *session) {
+    return session->state == VIEWER_AT_REST;
+}
+
+bool session_has_met_breakpoint(const Session *session) {
+    return session->has_met_breakpoint;
+}
+
+bool session_is_asked(const Session *session) {
+    return session->task == SCOUT_ASKED || session->retelling;
+}
+
+double session_trip_progress(const Session *session) {
+    return session->state == VIEWER_IS_FETCHED ? CLAMP(scout_progress(session->scout), 0, 1) : -1;
+}
+
+static bool may_go_on(Session *session, Error *error) {
+    if (!session->setup.may_go_on || g_get_monotonic_time() < session->next_question) return true;
+    session->next_question = g_get_monotonic_time() + QUESTION_INTERVAL;
+    return session->setup.may_go_on(session->setup.context, error);
+}
+
+bool session_finish(Session *session, Error *error) {
+    while (may_go_on(session, error)) {
+        if (!session_is_at_rest(session) || session_is_asked(session))
+            session_work(session, QUESTION_INTERVAL);
+        if (!session_is_at_rest(session) || session_is_asked(session)) continue;
+        const Error *failure = session_error(session);
+        return !failure || (failure->is_usage ? error_set_usage : error_set)(error, "%s", failure->message);
+    }
+    return false;
+}

@@ -1,0 +1,23 @@
+/* All that a picture learns of a session. */
+#include "app/screen.h"
+
+Picture *screen_picture(const Screen *screen, Session *session) {
+    const Model *model = session_model(session);
+    const ModelFrame *frame = model_current_frame(model);
+    const Error *failure = session_error(session);
+    g_auto(Description) description = session_description(session);
+    Subject subject = {.model = model,
+                       .title = description.title,
+                       .flags = description.flags,
+                       .failure = failure ? failure->message : NULL,
+                       .source = frame ? session_source(session, frame->method->owner) : NULL,
+                       .java_command = description.java_command,
+                       .is_scale_model = description.is_scale_model,
+                       .is_recording = session_is_recording(session),
+                       .horizon = session_horizon(session),
+                       .is_on_trip = session_trip_progress(session) >= 0,
+                       .trip_progress = session_trip_progress(session)};
+    float scale = screen_scale(screen);
+    Rect bounds = {0, 0, (float)screen->canvas->width / scale, (float)screen->canvas->height / scale};
+    return picture_new(&subject, &screen->view, screen_theme(screen), fonts_ruler(screen->fonts), bounds);
+}

@@ -1,0 +1,83 @@
+/* The parts of a run that can be visited again without running it, in bounded memory.
+ *
+ *   stretch:  [snapshot|events][events][snapshot|events][events...] <- a source that can go on
+ *
+ * A stretch is what one source has traced without a gap, cut into chunks. A VM describes some things only
+ * once after a keyframe, so one stretch's events fit only its own snapshots, even where two overlap. */
+#pragma once
+
+#include "app/time/moment.h"
+#include "app/time/source.h"
+#include "events/codec.h"
+
+typedef struct Chunk Chunk;
+struct Chunk {
+    Moment start;       /* the step that its first event follows */
+    Snapshot *snapshot; /* of that step; the first of a stretch always has one */
+    Bytes events;       /* the last chunk's are still in the encoder */
+    uint32_t event_count;
+    size_t weight; /* how much work they are to fold, counted in small events */
+    Chunk *next;
+};
+
+typedef struct {
+    Chunk *first, *last;
+    Moment end; /* its last step, or the end of the run */
+    bool has_ended;
+    Encoder *encoder;
+    Source *source; /* or NULL */
+} Stretch;
+
+/* Where a model stands in the history. The history empties it when it forgets that chunk. */
+typedef struct {
+    Stretch *stretch;
+    Chunk *chunk;
+    uint32_t events_read;
+} Footing;
+
+typedef struct {
+    size_t limit; /* 0 keeps nothing */
+    size_t event_bytes, snapshot_bytes;
+    GPtrArray *stretches;
+    GPtrArray *footings; /* the viewer's first; what lies near that is forgotten last */
+} History;
+
+History *history_new(size_t limit);
+
+/* The models that have been in it must go first. */
+void history_free(History *history);
+
+size_t history_size(const History *history);
+
+/* Whether the model is small enough to be kept. */
+bool history_has_room_for(const History *history, const Model *model);
+
+/* ---- Writing. The model has just come to a step or to the end. ---- */
+
+/* Takes over the source. */
+void history_begin_stretch(History *history, Footing *footing, Model *model, Source *source);
+
+/* For a footing at the end of its stretch. The event has not been folded yet. */
+void history_add_event(History *history, Footing *footing, const Event *event);
+void history_add_step(History *history, Footing *footing, const Model *model);
+
+/* For a footing at the start of a chunk. */
+void history_add_snapshot(History *history, Footing *footing, Model *model);
+
+/* Takes the source off the footing's stretch, and empties the footing. */
+Source *history_leave(History *history, Footing *footing);
+
+/* Stops every source, and forgets that step and all later ones. */
+void history_forget_from(History *history, uint64_t step);
+
+/* ---- Reading ---- */
+
+static inline Bytes history_events(const Footing *footing) {
+    return footing->chunk->next ? footing->chunk->events : encoder_bytes(footing->stretch->encoder);
+}
+
+/* The last snapshot from which the target can be reached without a source. Empty if there is none. */
+Footing history_find(const History *history, Target target);
+
+/* The last snapshot of the stretch whose source is nearest before the target. Empty if there is none. */
+Footing history_find_source(const History *history, Target target);

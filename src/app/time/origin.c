@@ -1,0 +1,57 @@
+#include "app/time/origin.h"
+
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <unistd.h>
+
+enum { READ_END, WRITE_END };
+
+Origin *origin_new(const Options *options, size_t ring_size, bool has_keyboard) {
+    Origin *origin = g_new(Origin, 1);
+    *origin = (Origin){.options = options,
+                       .ring_size = ring_size,
+                       .journal = journal_new(),
+                       .pipe = {-1, -1},
+                       .typed = g_string_new(NULL)};
+    if (options->program_kind == PROGRAM_RECORDING)
+        origin->recording = recording_file_open(options->program, &origin->error);
+    else if (has_keyboard && g_unix_open_pipe(origin->pipe, FD_CLOEXEC, NULL))
+        g_unix_set_fd_nonblocking(origin->pipe[WRITE_END], true, NULL);
+    return origin;
+}
+
+static void close_end(Origin *origin, int end) {
+    if (origin->pipe[end] >= 0) close(origin->pipe[end]);
+    origin->pipe[end] = -1;
+}
+
+void origin_free(Origin *origin) {
+    journal_free(origin->journal);
+    g_clear_pointer(&origin->recording, recording_file_free);
+    close_end(origin, WRITE_END);
+    close_end(origin, READ_END);
+    program_clear(&origin->program);
+    error_clear(&origin->error);
+    g_string_free(origin->typed, true);
+    g_free(origin);
+}
+
+bool origin_prepare(Origin *origin, VmOptions *options) {
+    if (!origin->is_prepared) {
+        if (origin->error.message || !program_prepare(origin->options, &origin->program, &origin->error))
+            return false;
+        origin->is_prepared = true;
+    }
+    *options = program_vm_options(&origin->program, origin->options);
+    options->journal = origin->journal;
+    if (origin->pipe[READ_END] >= 0) options->input = origin->pipe[READ_END];
+    return true;
+}
+
+void origin_feed_input(Origin *origin) {
+    if (origin->pipe[WRITE_END] < 0) return;
+    ssize_t count =
+        origin->typed->len ? write(origin->pipe[WRITE_END], origin->typed->str, origin->typed->len) : 0;
+    if (count > 0) g_string_erase(origin->typed, 0, count);
+    if (origin->is_input_over && origin->typed->len == 0) close_end(origin, WRITE_END);
+}

@@ -1,0 +1,32 @@
+/* What every pass over a run starts from: a program with its journal and its keyboard, or a recording. */
+#pragma once
+
+#include "app/program/program.h"
+#include "events/recording/file.h"
+
+typedef struct {
+    const Options *options;
+    size_t ring_size;
+
+    /* The first VM's thread sets these. Read the program once any event has come, and the error once `end`
+     * has. */
+    bool is_prepared;
+    Program program;
+    Error error;
+    Journal *journal;
+
+    RecordingFile *recording; /* in place of the program */
+
+    int pipe[2];    /* behind System.in; -1 where closed, and both if that is the process's own */
+    GString *typed; /* what the pipe has had no room for yet */
+    bool is_input_over;
+} Origin;
+
+Origin *origin_new(const Options *options, size_t ring_size, bool has_keyboard);
+void origin_free(Origin *origin);
+
+/* Compiles the program, the first time. On failure the origin has the error. */
+MUST_CHECK bool origin_prepare(Origin *origin, VmOptions *options);
+
+/* Passes on as much of what has been typed as the pipe takes without waiting. */
+void origin_feed_input(Origin *origin);

@@ -1,0 +1,239 @@
+#include "app/time/playhead.h"
+
+#include "model/snapshot/snapshot.h"
+
+enum {
+    /* A snapshot is due once folding has taken twice as long as it would, but not before this much. */
+    LEAST_WORK = 60 * 1000,
+    COPIED_BYTES_PER_WORK = 32,
+
+    STEPS_BETWEEN_KEEPINGS = 4096,
+    SHORTEST_SKIP = 50 * 1000,
+
+    /* Running again stops early by this share of the way, so that the next steps back are in the history. */
+    LEAD_IN_SHARE = 128,
+    LONGEST_LEAD_IN = 2 * 1000 * 1000,
+};
+
+void playhead_init(Playhead *playhead, Origin *origin, History *history) {
+    *playhead =
+        (Playhead){.origin = origin, .history = history, .model = model_new(), .decoder = decoder_new()};
+    g_ptr_array_add(history->footings, &playhead->footing);
+}
+
+void playhead_clear(Playhead *playhead) {
+    g_ptr_array_remove(playhead->history->footings, &playhead->footing);
+    source_free(playhead->source);
+    decoder_free(playhead->decoder);
+    model_free(playhead->model);
+}
+
+void playhead_let_go(Playhead *playhead) {
+    g_clear_pointer(&playhead->source, source_free);
+    playhead->footing = (Footing){0};
+    playhead->decoded_chunk = NULL;
+    playhead->work = playhead->next_keeping = 0;
+    playhead->wants_skip = false;
+}
+
+/* ---- Advancing ---- */
+
+static bool is_at_tip(const Footing *footing) {
+    return footing->chunk && !footing->chunk->next && footing->events_read == footing->chunk->event_count;
+}
+
+Source *playhead_source(const Playhead *playhead) {
+    return is_at_tip(&playhead->footing) ? playhead->footing.stretch->source : playhead->source;
+}
+
+bool playhead_can_rest(const Playhead *playhead) {
+    return model_is_settled(playhead->model) && !(playhead->source && source_is_skipping(playhead->source));
+}
+
+static bool fold(Playhead *playhead, const Event *event) {
+    if (playhead->observer) playhead->observer(playhead->context, playhead->model, event);
+    model_fold(playhead->model, event);
+    return event_is_step(event->type) || event->type == EVENT_END;
+}
+
+static void enter_chunk(Playhead *playhead, size_t weight_behind) {
+    Model *model = playhead->model;
+    playhead->decoded_chunk = NULL;
+    playhead->work = playhead->footing.chunk->snapshot ? 0 : playhead->work + weight_behind;
+    if (playhead->work < MAX(LEAST_WORK, snapshot_cost(model) / COPIED_BYTES_PER_WORK)) return;
+    playhead->work = 0;
+    if (history_has_room_for(playhead->history, model))
+        history_add_snapshot(playhead->history, &playhead->footing, model);
+    else if (is_at_tip(&playhead->footing))
+        playhead->source = history_leave(playhead->history, &playhead->footing);
+}
+
+static void leave_finished_chunk(Playhead *playhead) {
+    Footing *footing = &playhead->footing;
+    const Chunk *chunk = footing->chunk;
+    if (!chunk || !chunk->next || footing->events_read < chunk->event_count) return;
+    *footing = (Footing){footing->stretch, chunk->next, 0};
+    enter_chunk(playhead, chunk->weight);
+}
+
+/* The decoder is behind if the playhead has written the chunk's events so far itself. */
+static Advance read_history(Playhead *playhead) {
+    Footing *footing = &playhead->footing;
+    if (playhead->decoded_chunk != footing->chunk) {
+        decoder_reset(playhead->decoder);
+        playhead->decoded_chunk = footing->chunk;
+        playhead->decoded_count = 0;
+    }
+    Event event;
+    Bytes events = history_events(footing);
+    for (footing->events_read++; playhead->decoded_count < footing->events_read; playhead->decoded_count++)
+        if (decoder_next(playhead->decoder, events, &event) != DECODED_EVENT) g_assert_not_reached();
+    return fold(playhead, &event) ? ARRIVED : ADVANCED;
+}
+
+static void try_to_keep(Playhead *playhead) {
+    Model *model = playhead->model;
+    bool has_ended = model->phase == PHASE_ENDED;
+    if (!playhead->history->limit || !playhead_can_rest(playhead) ||
+        (model->step < playhead->next_keeping && !has_ended))
+        return;
+    playhead->next_keeping = model->step + STEPS_BETWEEN_KEEPINGS;
+    if (!history_has_room_for(playhead->history, model)) return;
+    playhead->work = playhead->next_keeping = 0;
+    playhead->decoded_chunk = NULL;
+    history_begin_stretch(playhead->history, &playhead->footing, model, g_steal_pointer(&playhead->source));
+}
+
+static void keep_step(Playhead *playhead) {
+    size_t weight = playhead->footing.chunk->weight;
+    history_add_step(playhead->history, &playhead->footing, playhead->model);
+    if (playhead->footing.events_read == 0) enter_chunk(playhead, weight);
+}
+
+static Advance read_source(Playhead *playhead, Source *source, int64_t timeout_microseconds) {
+    Event event;
+    if (!source_next(source, playhead->model, &event, timeout_microseconds)) return WAITING;
+    Footing *footing = &playhead->footing;
+    if (footing->chunk) history_add_event(playhead->history, footing, &event);
+    if (fold(playhead, &event)) {
+        (footing->chunk ? keep_step : try_to_keep)(playhead);
+        return ARRIVED;
+    }
+    /* One step of the library's may have any number of events. */
+    if (footing->chunk && history_events(footing).size > playhead->history->limit / 4)
+        playhead->source = history_leave(playhead->history, footing);
+    return ADVANCED;
+}
+
+/* At the start of a chunk, a stretch that has run into another gives way to it. */
+static bool is_overtaken(const Playhead *playhead) {
+    const Footing *footing = &playhead->footing;
+    return footing->chunk && footing->events_read == 0 && footing->chunk != footing->stretch->first &&
+           history_find(playhead->history, target_of_step(playhead->model->step)).stretch != footing->stretch;
+}
+
+Advance playhead_advance(Playhead *playhead, int64_t timeout_microseconds) {
+    Footing *footing = &playhead->footing;
+    leave_finished_chunk(playhead);
+    Source *source = playhead_source(playhead);
+    if (!source) {
+        bool has_more =
+            footing->chunk && !is_at_tip(footing) &&
+            (footing->stretch->source || playhead->model->step < moment_step(footing->stretch->end));
+        return has_more ? read_history(playhead) : STRANDED;
+    }
+    if (is_overtaken(playhead)) return STRANDED;
+    if (playhead->wants_skip) {
+        if (footing->chunk) playhead->source = history_leave(playhead->history, footing);
+        source_skip(source, playhead->skip);
+        playhead->wants_skip = false;
+    }
+    return read_source(playhead, source, timeout_microseconds);
+}
+
+/* ---- Skipping ---- */
+
+void playhead_skip(Playhead *playhead, SkipTarget target) {
+    const Stretch *stretch = playhead->footing.stretch;
+    uint64_t from = stretch ? moment_step(stretch->end) : playhead->model->step;
+    if (target.step != UINT64_MAX) {
+        uint64_t lead_in = playhead->history->limit ? MIN(target.step / LEAD_IN_SHARE, LONGEST_LEAD_IN) : 0;
+        target.step = model_last_keyframe_for(target.step - lead_in);
+    }
+    playhead->skip = target;
+    playhead->wants_skip = !playhead->origin->recording && target.step > from + SHORTEST_SKIP;
+}
+
+void playhead_stop_skipping(Playhead *playhead) {
+    playhead->wants_skip = false;
+    if (!playhead->source) return;
+    source_withdraw_skip(playhead->source);
+    try_to_keep(playhead);
+}
+
+static SkipTarget skip_for(Target target) {
+    SkipTarget skip = SKIP_TO_END;
+    uint64_t number = target.reading / 2;
+    if (target.scale == SCALE_STEPS) skip.step = number;
+    if (target.scale == SCALE_COLLECTIONS) skip.collection = (uint32_t)number;
+    if (target.scale == SCALE_OBJECTS) skip.object = (ObjectId)number;
+    return skip;
+}
+
+/* ---- Jumping ---- */
+
+static void start_afresh(Playhead *playhead) {
+    playhead_let_go(playhead);
+    g_autoptr(Model) empty = model_new();
+    model_swap(playhead->model, empty);
+    playhead->source = source_new(playhead->origin);
+}
+
+static void jump(Playhead *playhead, Footing footing, Target target) {
+    Moment now = moment_of(playhead->model);
+    playhead->wants_skip = false;
+    if (playhead->footing.stretch == footing.stretch && !moment_is_past(now, target) &&
+        moment_step(now) >= moment_step(footing.chunk->start))
+        return;
+    playhead_let_go(playhead);
+    snapshot_restore(footing.chunk->snapshot, playhead->model);
+    playhead->footing = footing;
+}
+
+bool playhead_is_near(const Playhead *playhead, Target target) {
+    return history_find(playhead->history, target).chunk != NULL;
+}
+
+void playhead_head_for(Playhead *playhead, Target target) {
+    playhead_stop_skipping(playhead);
+    Footing kept = history_find(playhead->history, target);
+    if (kept.chunk) {
+        jump(playhead, kept, target);
+        return;
+    }
+    Footing parked = history_find_source(playhead->history, target);
+    Moment now = moment_of(playhead->model);
+    bool can_go_on =
+        playhead->source && !source_is_skipping(playhead->source) && !moment_is_past(now, target);
+    if (parked.chunk && !(can_go_on && moment_step(now) >= moment_step(parked.stretch->end)))
+        jump(playhead, parked, target);
+    else if (!can_go_on)
+        start_afresh(playhead);
+    playhead_skip(playhead, skip_for(target));
+}
+
+void playhead_copy(Playhead *playhead, Playhead *original) {
+    playhead_let_go(playhead);
+    g_autoptr(Snapshot) snapshot = snapshot_take(original->model, &playhead->history->snapshot_bytes);
+    snapshot_restore(snapshot, playhead->model);
+    playhead->footing = original->footing;
+}
+
+void playhead_swap(Playhead *playhead, Playhead *other) {
+    Playhead was = *playhead, is = *other;
+    model_swap(playhead->model, other->model);
+    is.model = was.model, is.observer = was.observer, is.context = was.context;
+    was.model = other->model, was.observer = other->observer, was.context = other->context;
+    *playhead = is;
+    *other = was;
+}

@@ -1,0 +1,178 @@
+#include "model/breakpoints.h"
+
+#include "classfile/bytecode.h"
+#include "classfile/modified_utf8.h"
+#include "model/access.h"
+#include "model/spelling.h"
+
+static void breakpoint_clear(void *item) {
+    Breakpoint *breakpoint = item;
+    g_free(breakpoint->code);
+    g_free(breakpoint->label);
+}
+
+Breakpoints *breakpoints_new(void) {
+    Breakpoints *breakpoints = g_array_new(false, false, sizeof(Breakpoint));
+    g_array_set_clear_func(breakpoints, breakpoint_clear);
+    return breakpoints;
+}
+
+/* ---- Naming ---- */
+
+static char *file_name_of(const ModelClass *class) {
+    return class->file->source_file ? modified_utf8_to_utf8(class->file->source_file)
+                                    : g_strdup(class->short_name);
+}
+
+static char *code_of_file(const ModelClass *class) {
+    const char *dot = strrchr(class->name, '.');
+    g_autofree char *file = file_name_of(class);
+    return g_strdup_printf("%.*s/%s", dot ? (int)(dot - class->name) : 0, class->name, file);
+}
+
+static char *code_of_method(const ModelMethod *method) {
+    return g_strconcat(method->owner->name, ".", method->name, method->descriptor, NULL);
+}
+
+/* The bytes that hold a place. The object is 0 if it does not exist now. */
+typedef struct {
+    ObjectId object;
+    uint64_t offset;
+    const ModelField *field;
+} Spot;
+
+static Spot spot_of(const Model *model, Place place) {
+    const ModelObject *object = model_object(model, place.object);
+    const ModelClass *class = object ? object->class : model_class(model, place.class_id);
+    if (!class) return (Spot){0};
+    if (place.kind == PLACE_ELEMENT)
+        return (Spot){place.object,
+                      ARRAY_HEADER_SIZE + (uint64_t)place.index * descriptor_size(class->element), NULL};
+    const GPtrArray *fields = object ? class->fields : class->statics;
+    for (uint32_t i = 0; i < fields->len; i++) {
+        const ModelField *field = fields->pdata[i];
+        if (field->offset == place.index)
+            return (Spot){object ? object->id : class->mirror, field->offset, field};
+    }
+    return (Spot){0};
+}
+
+static char *label_of_place(const Model *model, Place place) {
+    const ModelField *field = spot_of(model, place).field;
+    if (field && place.kind == PLACE_STATIC)
+        return g_strconcat(field->owner->short_name, ".", field->name, NULL);
+    g_autofree char *object = spell_object_id(place.object);
+    return field ? g_strconcat(object, ".", field->name, NULL)
+                 : g_strdup_printf("%s[%u]", object, place.index);
+}
+
+/* ---- The list ---- */
+
+static int find(const Breakpoints *breakpoints, const Breakpoint *wanted) {
+    for (uint32_t i = 0; i < breakpoints->len; i++) {
+        const Breakpoint *known = breakpoint_at(breakpoints, i);
+        if (known->kind == wanted->kind && known->number == wanted->number &&
+            g_strcmp0(known->code, wanted->code) == 0 &&
+            memcmp(&known->place, &wanted->place, sizeof known->place) == 0)
+            return (int)i;
+    }
+    return -1;
+}
+
+/* Takes over its strings. */
+static void toggle(Breakpoints *breakpoints, Breakpoint breakpoint) {
+    int index = find(breakpoints, &breakpoint);
+    if (index < 0) {
+        g_array_append_val(breakpoints, breakpoint);
+    } else {
+        g_array_remove_index(breakpoints, (uint32_t)index);
+        breakpoint_clear(&breakpoint);
+    }
+}
+
+void breakpoints_toggle_line(Breakpoints *breakpoints, const ModelClass *class, uint32_t line) {
+    g_autofree char *file = file_name_of(class);
+    toggle(breakpoints, (Breakpoint){BREAK_AT_LINE, code_of_file(class), line,
+                                     .label = g_strdup_printf("%s:%u", file, line)});
+}
+
+void breakpoints_toggle_instruction(Breakpoints *breakpoints, const ModelMethod *method, uint32_t pc) {
+    toggle(breakpoints,
+           (Breakpoint){BREAK_AT_INSTRUCTION, code_of_method(method), pc,
+                        .label = g_strdup_printf("%s.%s@%u", method->owner->short_name, method->name, pc)});
+}
+
+void breakpoints_toggle_watch(Breakpoints *breakpoints, const Model *model, Place place) {
+    toggle(breakpoints, (Breakpoint){BREAK_AT_WRITE, .place = place, .label = label_of_place(model, place)});
+}
+
+void breakpoints_drop_watches(Breakpoints *breakpoints) {
+    for (uint32_t i = breakpoints->len; i-- > 0;)
+        if (breakpoint_at(breakpoints, i)->kind == BREAK_AT_WRITE) g_array_remove_index(breakpoints, i);
+}
+
+/* This is asked at every step, and spelling out the code is what takes time. */
+static bool has_any(const Breakpoints *breakpoints, BreakKind kind, uint32_t number) {
+    for (uint32_t i = 0; i < breakpoints->len; i++)
+        if (breakpoint_at(breakpoints, i)->kind == kind && breakpoint_at(breakpoints, i)->number == number)
+            return true;
+    return false;
+}
+
+bool breakpoints_have_line(const Breakpoints *breakpoints, const ModelClass *class, uint32_t line) {
+    g_autofree char *code = has_any(breakpoints, BREAK_AT_LINE, line) ? code_of_file(class) : NULL;
+    return code && find(breakpoints, &(Breakpoint){BREAK_AT_LINE, code, .number = line}) >= 0;
+}
+
+bool breakpoints_have_instruction(const Breakpoints *breakpoints, const ModelMethod *method, uint32_t pc) {
+    g_autofree char *code = has_any(breakpoints, BREAK_AT_INSTRUCTION, pc) ? code_of_method(method) : NULL;
+    return code && find(breakpoints, &(Breakpoint){BREAK_AT_INSTRUCTION, code, .number = pc}) >= 0;
+}
+
+bool breakpoints_have_watch(const Breakpoints *breakpoints, Place place) {
+    return find(breakpoints, &(Breakpoint){BREAK_AT_WRITE, .place = place}) >= 0;
+}
+
+/* ---- Looking out ---- */
+
+void lookout_see(void *context, const Model *model, const Event *event) {
+    Lookout *lookout = context;
+    for (uint32_t i = 0; event->type == EVENT_WRITE && i < lookout->breakpoints->len; i++) {
+        const Breakpoint *watch = breakpoint_at(lookout->breakpoints, i);
+        if (watch->kind != BREAK_AT_WRITE || (watch->place.object && watch->place.object != event->write.id))
+            continue;
+        Spot spot = spot_of(model, watch->place);
+        lookout->has_seen_write |= spot.object == event->write.id && spot.offset >= event->write.offset &&
+                                   spot.offset < event->write.offset + event->tail.size;
+    }
+}
+
+/* As in any debugger, a line is where the class file's table says that a piece of it starts. */
+static bool starts_marked_line(const Breakpoints *breakpoints, const ModelFrame *frame, const Code *code) {
+    for (size_t i = 0; i < code->line_count; i++)
+        if (code->lines[i].start_pc == frame->pc &&
+            breakpoints_have_line(breakpoints, frame->method->owner, code->lines[i].line))
+            return true;
+    return false;
+}
+
+static bool writes_watched_place(const Breakpoints *breakpoints, const Model *model, Opcode opcode) {
+    bool stores =
+        opcode == OP_putfield || opcode == OP_putstatic || (opcode >= OP_iastore && opcode <= OP_sastore);
+    return stores && has_any(breakpoints, BREAK_AT_WRITE, 0) &&
+           breakpoints_have_watch(breakpoints, model_next_access(model).place);
+}
+
+bool lookout_stops_here(void *context, const Model *model) {
+    Lookout *lookout = context;
+    const Breakpoints *breakpoints = lookout->breakpoints;
+    bool was_written = lookout->has_seen_write && !lookout->is_write_foreseen;
+    lookout->has_seen_write = lookout->is_write_foreseen = false;
+    if (!model_is_at(model, EVENT_INSTRUCTION)) return was_written;
+
+    const ModelFrame *frame = model_top_frame(model_current_thread(model));
+    const Code *code = model_method_code(frame->method);
+    lookout->is_write_foreseen = writes_watched_place(breakpoints, model, code->bytes.data[frame->pc]);
+    return was_written || lookout->is_write_foreseen || starts_marked_line(breakpoints, frame, code) ||
+           breakpoints_have_instruction(breakpoints, frame->method, frame->pc);
+}
