@@ -1,6 +1,7 @@
 #include "base/descriptors.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <unistd.h>
 
 bool write_fully(int descriptor, Bytes bytes) {
@@ -10,4 +11,9 @@ bool write_fully(int descriptor, Bytes bytes) {
         done += (size_t)MAX(count, 0);
     }
     return true;
+}
+
+bool can_read(int descriptor, int timeout_milliseconds) {
+    struct pollfd wanted = {.fd = descriptor, .events = POLLIN};
+    return descriptor < 0 || poll(&wanted, 1, timeout_milliseconds) > 0;
 }

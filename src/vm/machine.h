@@ -3,6 +3,7 @@
 
 #include "vm/heap/heap.h"
 #include "vm/loading/metaspace.h"
+#include "vm/outside/outside.h"
 #include "vm/runtime/identity.h"
 #include "vm/runtime/jdk_versions.h"
 #include "vm/runtime/known.h"
@@ -30,7 +31,8 @@ struct Vm {
     Identities identities;
     Known known;
     const JdkVersion *jdk;
-    GTree *native_memory;
+    NativeMemory native_memory;
+    Outside outside;
     World world;
     Log log;
     VmOptions options;

@@ -1,6 +1,5 @@
 #include "classfile/reader.h"
 #include "vm/heap/gc_log.h"
-#include "vm/outside/journal_parts.h"
 #include "vm/runtime/launch.h"
 #include "vm/threads/thread.h"
 
@@ -40,11 +39,11 @@ Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
     scheduler_init(&vm->scheduler);
     identities_init(&vm->identities);
     string_pool_init(&vm->string_pool);
-    world_init(&vm->world);
-    if (options->journal) vm->world.start_date = options->journal->start_date;
-    vm->native_memory = native_memory_new();
-    if (metaspace_init(&vm->metaspace, options, error) && identify_jdk(vm, error) &&
-        log_open(&vm->log, options->logs, error) && heap_init(&vm->heap, &options->heap, error))
+    outside_init(&vm->outside, options->input);
+    world_init(vm);
+    native_memory_init(&vm->native_memory);
+    if (metaspace_init(&vm->metaspace, options, error) && identify_jdk(vm, error) && log_open(vm, error) &&
+        heap_init(&vm->heap, &options->heap, error))
         return vm;
     vm_free(vm);
     return NULL;
@@ -54,7 +53,8 @@ void vm_free(Vm *vm) {
     if (!vm) return;
     scheduler_clear(&vm->scheduler);
     log_close(&vm->log);
-    g_tree_destroy(vm->native_memory);
+    native_memory_clear(&vm->native_memory);
+    outside_clear(&vm->outside);
     world_clear(&vm->world);
     string_pool_clear(&vm->string_pool);
     identities_clear(&vm->identities);
@@ -78,6 +78,7 @@ void vm_end(Vm *vm, EndReason reason, int32_t exit_status) {
             vm->options.class_path);
     }
     if (vm->end.reason == END_FINISHED || vm->end.reason == END_EXITED) gc_log_exit(vm);
+    if (vm->end.reason != END_STEP_LIMIT && vm->end.reason != END_FAILED) outside_finish(vm);
     tracer_finish(vm);
 }
 

@@ -44,7 +44,8 @@ static bool define_from_array(NativeCall *call) {
 }
 
 static bool define_from_buffer(NativeCall *call) {
-    const uint8_t *bytes = slot_pointer(field_get(call->vm, call->args[2].ref, "address"));
+    const uint8_t *bytes = native_memory_pointer(&call->vm->native_memory,
+                                                 field_get(call->vm, call->args[2].ref, "address").bits);
     return return_class(
         call, define(call, 1, bytes, (Definition){.source = string_text(call->thread, call->args[6].ref)}));
 }

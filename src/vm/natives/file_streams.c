@@ -4,8 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { NEW_FILE_MODE = 0666, RANDOM_ACCESS_READ_ONLY = 1 };
@@ -19,8 +17,8 @@ static bool open_stream(NativeCall *call, int flags) {
     int descriptor = file_open(thread, string_for_outside(thread, call->args[1].ref), flags, NEW_FILE_MODE),
         cause = errno;
     struct stat status;
-    if (descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode)) {
-        file_close(call->vm, descriptor);
+    if (descriptor >= 0 && file_status(thread, descriptor, &status) && S_ISDIR(status.st_mode)) {
+        file_close(call->thread, descriptor);
         descriptor = -1;
         cause = EISDIR;
     }
@@ -83,50 +81,48 @@ static bool write_from_array(NativeCall *call) {
                      (size_t)call->args[3].i);
 }
 
-/* System.in is whatever the VM was given for it. */
-static int real_descriptor(const NativeCall *call) {
-    int descriptor = own_descriptor(call);
-    return descriptor == STDIN_FILENO ? call->vm->options.input : descriptor;
+static int64_t seek_own(const NativeCall *call, int64_t offset, int whence) {
+    return file_seek(call->thread, own_descriptor(call), offset, whence);
 }
 
 static bool get_length(NativeCall *call) {
-    struct stat status;
-    return return_io_result(call, fstat(real_descriptor(call), &status) == 0 ? status.st_size : -1);
+    return return_io_result(call, file_size(call->thread, own_descriptor(call)));
 }
 
 static bool get_position(NativeCall *call) {
-    off_t position = lseek(real_descriptor(call), 0, SEEK_CUR);
+    int64_t position = seek_own(call, 0, SEEK_CUR);
     return return_io_result(call, position < 0 && errno == ESPIPE ? 0 : position);
 }
 
 static bool seek(NativeCall *call) {
-    return return_io_result(call, lseek(real_descriptor(call), call->args[1].l, SEEK_SET));
+    return return_io_result(call, seek_own(call, call->args[1].l, SEEK_SET));
 }
 
 static bool skip(NativeCall *call) {
-    return lseek(real_descriptor(call), call->args[1].l, SEEK_CUR) < 0 ? throw_io_error(call->thread)
-                                                                       : return_slot(call, call->args[1]);
+    return seek_own(call, call->args[1].l, SEEK_CUR) < 0 ? throw_io_error(call->thread)
+                                                         : return_slot(call, call->args[1]);
 }
 
 static bool get_available(NativeCall *call) {
-    int count = 0;
-    if (own_descriptor(call) < 0) return throw_new(call->thread, "java/io/IOException", "Stream Closed");
-    return return_int(call, ioctl(real_descriptor(call), FIONREAD, &count) == 0 ? MAX(count, 0) : 0);
+    int descriptor = own_descriptor(call);
+    if (descriptor < 0) return throw_new(call->thread, "java/io/IOException", "Stream Closed");
+    int64_t count = descriptor == STDIN_FILENO
+                        ? world_available_input(call->vm)
+                        : file_call(call->thread, (SystemCall){CALL_AVAILABLE, .file = descriptor});
+    return return_int(call, (int32_t)CLAMP(count, 0, INT32_MAX));
 }
 
 static bool is_regular_file(NativeCall *call) {
     struct stat status;
-    return return_int(call, fstat(real_descriptor(call), &status) == 0 && S_ISREG(status.st_mode));
+    return return_int(call,
+                      file_status(call->thread, own_descriptor(call), &status) && S_ISREG(status.st_mode));
 }
 
 static bool set_length(NativeCall *call) {
-    int descriptor = own_descriptor(call);
-    off_t length = call->args[1].l;
-    world_before_change(call->thread);
-    return return_io_result(call,
-                            ftruncate(descriptor, length) < 0
-                                ? -1
-                                : lseek(descriptor, MIN(length, lseek(descriptor, 0, SEEK_CUR)), SEEK_SET));
+    int64_t length = call->args[1].l;
+    if (file_call(call->thread, (SystemCall){CALL_TRUNCATE, own_descriptor(call), .length = length}) < 0)
+        return throw_io_error(call->thread);
+    return seek_own(call, 0, SEEK_CUR) <= length || return_io_result(call, seek_own(call, length, SEEK_SET));
 }
 
 const Native file_input_natives[] = {
@@ -158,18 +154,19 @@ const Native random_access_natives[] = {
 };
 
 static bool close_own(NativeCall *call) {
-    file_close(call->vm, file_number(call->vm, call->args[0].ref));
+    file_close(call->thread, file_number(call->vm, call->args[0].ref));
     field_set(call->vm, call->args[0].ref, "fd", slot_int(-1));
     return true;
 }
 
 static bool sync_file(NativeCall *call) {
-    return fsync(file_number(call->vm, call->args[0].ref)) == 0 ||
+    return file_call(call->thread,
+                     (SystemCall){CALL_SYNC, .file = file_number(call->vm, call->args[0].ref)}) == 0 ||
            throw_new(call->thread, "java/io/SyncFailedException", "sync failed");
 }
 
 static bool close_forgotten(NativeCall *call) {
-    file_close(call->vm, call->args[0].i);
+    file_close(call->thread, call->args[0].i);
     return true;
 }
 

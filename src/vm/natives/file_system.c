@@ -4,11 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
 
 enum { EXISTS = 1, IS_REGULAR = 2, IS_DIRECTORY = 4 };
 enum { SPACE_TOTAL, SPACE_FREE, SPACE_USABLE };
@@ -28,22 +23,30 @@ static const char *path_of(const NativeCall *call, int slot) {
 /* All zeros for a file that is not there. */
 static struct stat status_of(const NativeCall *call) {
     struct stat status;
-    return stat(path_of(call, 1), &status) == 0 ? status : (struct stat){0};
+    path_status(call->thread, path_of(call, 1), 0, &status);
+    return status;
+}
+
+/* Makes the call on the File that is the native's first argument, and gives Java whether it has worked. */
+static bool return_success(NativeCall *call, SystemCall request) {
+    request.path = path_of(call, 1);
+    return return_int(call, file_call(call->thread, request) == 0);
 }
 
 /* Resolves the links in as much of the path as exists. */
-static char *canonical(const char *path) {
-    char *real = realpath(path, NULL);
+static const char *canonical(Thread *thread, const char *path) {
+    const char *real = file_ask(thread, (SystemCall){CALL_REAL_PATH, .path = path}, NULL);
     if (real) return real;
-    g_autofree char *parent = g_path_get_dirname(path), *name = g_path_get_basename(path);
-    g_autofree char *real_parent = g_str_equal(parent, path) ? g_strdup("/") : canonical(parent);
-    return g_canonicalize_filename(name, real_parent);
+    const char *parent = scope_keep(thread, g_path_get_dirname(path)),
+               *name = scope_keep(thread, g_path_get_basename(path));
+    return scope_keep(
+        thread, g_canonicalize_filename(name, g_str_equal(parent, path) ? "/" : canonical(thread, parent)));
 }
 
 static bool canonicalize_path(NativeCall *call) {
     Thread *thread = call->thread;
-    return return_ref(call, string_from_outside(thread, scope_keep(thread, canonical(string_for_outside(
-                                                                               thread, call->args[1].ref)))));
+    return return_ref(
+        call, string_from_outside(thread, canonical(thread, string_for_outside(thread, call->args[1].ref))));
 }
 
 static bool get_attributes(NativeCall *call) {
@@ -54,7 +57,7 @@ static bool get_attributes(NativeCall *call) {
 
 /* Java's bits for read, write and execute are those of access(2). */
 static bool check_access(NativeCall *call) {
-    return return_int(call, access(path_of(call, 1), call->args[2].i) == 0);
+    return return_success(call, (SystemCall){CALL_ACCESS, .mode = (mode_t)call->args[2].i});
 }
 
 static bool get_modified_time(NativeCall *call) {
@@ -68,7 +71,7 @@ static bool get_length(NativeCall *call) {
 
 static bool get_space(NativeCall *call) {
     struct statvfs disk;
-    if (statvfs(path_of(call, 1), &disk) != 0) return true;
+    if (!store_status(call->thread, path_of(call, 1), &disk)) return true;
     int32_t kind = call->args[2].i;
     return return_long(call, (int64_t)(disk.f_frsize * (kind == SPACE_TOTAL  ? disk.f_blocks
                                                         : kind == SPACE_FREE ? disk.f_bfree
@@ -80,56 +83,53 @@ static bool get_name_max(NativeCall *call) {
 }
 
 static bool list(NativeCall *call) {
-    g_autoptr(GPtrArray) names = file_list(path_of(call, 1));
-    if (!names) return true;
-    size_t count = names->len;
-    for (size_t i = 0; i < count; i++) scope_keep(call->thread, names->pdata[i]);
-    return return_ref(
-        call, string_array_from_outside(call->thread,
-                                        scope_keep(call->thread, g_ptr_array_steal(names, NULL)), count));
+    size_t size, count;
+    const char *text = file_ask(call->thread, (SystemCall){CALL_LIST, .path = path_of(call, 1)}, &size);
+    if (!text) return true;
+    const char **names = split_strings(call->thread, text, size, &count);
+    return return_ref(call, string_array_from_outside(call->thread, names, count));
 }
 
 static bool create_exclusively(NativeCall *call) {
     int descriptor = file_open(call->thread, string_for_outside(call->thread, call->args[1].ref),
                                O_RDWR | O_CREAT | O_EXCL, NEW_FILE_MODE);
     if (descriptor < 0) return errno == EEXIST || throw_io_error(call->thread);
-    file_close(call->vm, descriptor);
+    file_close(call->thread, descriptor);
     return return_int(call, true);
 }
 
-/* The path of a file that is about to be changed. */
-static const char *path_to_change(const NativeCall *call) {
-    world_before_change(call->thread);
-    return path_of(call, 1);
-}
-
 static bool create_directory(NativeCall *call) {
-    return return_int(call, mkdir(path_to_change(call), NEW_DIRECTORY_MODE) == 0);
+    return return_success(call, (SystemCall){CALL_MAKE_FOLDER, .mode = NEW_DIRECTORY_MODE});
 }
 
 static bool delete_file(NativeCall *call) {
-    return return_int(call, remove(path_to_change(call)) == 0);
+    struct stat status;
+    path_status(call->thread, path_of(call, 1), AT_SYMLINK_NOFOLLOW, &status);
+    return return_success(call,
+                          (SystemCall){CALL_REMOVE, .flags = S_ISDIR(status.st_mode) ? AT_REMOVEDIR : 0});
 }
 
 static bool rename_file(NativeCall *call) {
-    return return_int(call, rename(path_to_change(call), path_of(call, 2)) == 0);
+    return return_success(call, (SystemCall){CALL_RENAME, .target = path_of(call, 2)});
 }
 
 static bool set_modified_time(NativeCall *call) {
     int64_t milliseconds = call->args[2].l;
     struct timespec times[] = {{.tv_nsec = UTIME_OMIT},
                                {milliseconds / 1000, milliseconds % 1000 * NANOSECONDS_PER_MILLISECOND}};
-    return return_int(call, utimensat(AT_FDCWD, path_to_change(call), times, 0) == 0);
+    return return_success(call, (SystemCall){CALL_CHANGE_TIMES, .data = {(uint8_t *)times, sizeof times}});
 }
 
 static bool set_read_only(NativeCall *call) {
-    return return_int(call, chmod(path_to_change(call), status_of(call).st_mode & ~(mode_t)ALL_WRITE) == 0);
+    return return_success(
+        call, (SystemCall){CALL_CHANGE_MODE, .mode = status_of(call).st_mode & ~(mode_t)ALL_WRITE});
 }
 
 static bool set_permission(NativeCall *call) {
     mode_t mode = status_of(call).st_mode,
            bits = (mode_t)call->args[2].i * (call->args[4].i ? FOR_OWNER : FOR_ALL);
-    return return_int(call, chmod(path_to_change(call), call->args[3].i ? mode | bits : mode & ~bits) == 0);
+    return return_success(
+        call, (SystemCall){CALL_CHANGE_MODE, .mode = call->args[3].i ? mode | bits : mode & ~bits});
 }
 
 const Native file_system_natives[] = {

@@ -1,48 +1,96 @@
 #include "vm/natives/files.h"
 
+#include "vm/outside/mappings.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <unistd.h>
 
-static void close_descriptor(gpointer descriptor) {
-    close(GPOINTER_TO_INT(descriptor));
+static void halt_if_cut_off(Thread *thread) {
+    Vm *vm = thread->vm;
+    if (tracer_has_lost_viewer(&vm->tracer)) vm_halt(thread, END_EXITED, 0);
+    if (!vm->outside.trouble) return;
+    g_string_assign(vm->failure, vm->outside.trouble);
+    vm_halt(thread, END_FAILED, 1);
 }
 
-void file_close(Vm *vm, int descriptor) {
-    world_release(vm, GINT_TO_POINTER(descriptor));
+int64_t file_call(Thread *thread, SystemCall call) {
+    int64_t result = outside_call(thread->vm, call);
+    if (result < 0) halt_if_cut_off(thread);
+    return result;
+}
+
+char *file_ask(Thread *thread, SystemCall call, size_t *size) {
+    char *answer = outside_ask(thread->vm, call, size);
+    if (!answer) halt_if_cut_off(thread);
+    return answer ? scope_keep(thread, answer) : NULL;
 }
 
 int file_open(Thread *thread, const char *path, int flags, mode_t mode) {
-    if (flags & (O_CREAT | O_TRUNC)) world_before_change(thread);
-    int descriptor = open(path, flags | O_CLOEXEC, mode);
-    if (descriptor >= 0) world_own(thread->vm, GINT_TO_POINTER(descriptor), close_descriptor);
-    return descriptor;
+    return (int)file_call(thread, (SystemCall){CALL_OPEN, .path = path, .flags = flags, .mode = mode});
 }
 
-ssize_t file_read(Thread *thread, int descriptor, void *buffer, size_t size) {
-    return descriptor == STDIN_FILENO ? world_read_input(thread, buffer, size)
-                                      : read(descriptor, buffer, size);
+void file_close(Thread *thread, int file) {
+    file_call(thread, (SystemCall){CALL_CLOSE, .file = file});
 }
 
-bool file_write_all(Thread *thread, int descriptor, Bytes bytes) {
-    if (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO) {
-        return world_write_output(thread->vm, descriptor == STDERR_FILENO ? STREAM_ERR : STREAM_OUT, bytes);
-    }
-    world_before_change(thread);
-    return write_fully(descriptor, bytes);
+int64_t file_seek(Thread *thread, int file, int64_t offset, int whence) {
+    return file_call(thread, (SystemCall){CALL_SEEK, file, .offset = offset, .flags = whence});
 }
 
-static gint compare_names(gconstpointer a, gconstpointer b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
+ssize_t file_read(Thread *thread, int file, void *buffer, size_t size) {
+    if (file == STDIN_FILENO) return world_read_input(thread, buffer, size);
+    mappings_before_read(thread->vm, file);
+    return file_call(thread, (SystemCall){CALL_READ, file, .answer = buffer, .room = size});
 }
 
-GPtrArray *file_list(const char *path) {
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    if (!folder) return NULL;
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name; (name = g_dir_read_name(folder));) g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, compare_names);
-    return names;
+ssize_t file_read_at(Thread *thread, int file, void *buffer, size_t size, int64_t offset) {
+    mappings_before_read(thread->vm, file);
+    return file_call(thread,
+                     (SystemCall){CALL_READ_AT, file, .offset = offset, .answer = buffer, .room = size});
+}
+
+bool file_write_all(Thread *thread, int file, Bytes bytes) {
+    if (file == STDOUT_FILENO || file == STDERR_FILENO)
+        return world_write_output(thread->vm, file == STDERR_FILENO ? STREAM_ERR : STREAM_OUT, bytes);
+    if (file_call(thread, (SystemCall){CALL_WRITE, file, .data = bytes}) < 0) return false;
+    mappings_after_write(thread->vm, file, -1, bytes);
+    return true;
+}
+
+ssize_t file_write_at(Thread *thread, int file, Bytes bytes, int64_t offset) {
+    ssize_t count = file_call(thread, (SystemCall){CALL_WRITE_AT, file, .offset = offset, .data = bytes});
+    if (count > 0) mappings_after_write(thread->vm, file, offset, (Bytes){bytes.data, (size_t)count});
+    return count;
+}
+
+static bool fill_in(Thread *thread, SystemCall call, void *status, size_t size) {
+    call.answer = memset(status, 0, size);
+    call.room = size;
+    return file_call(thread, call) >= 0;
+}
+
+bool file_status(Thread *thread, int file, struct stat *status) {
+    return fill_in(thread, (SystemCall){CALL_STATUS, .file = file}, status, sizeof *status);
+}
+
+bool path_status(Thread *thread, const char *path, int flags, struct stat *status) {
+    return fill_in(thread, (SystemCall){CALL_STATUS, .path = path, .flags = flags}, status, sizeof *status);
+}
+
+bool store_status(Thread *thread, const char *path, struct statvfs *status) {
+    return fill_in(thread, (SystemCall){CALL_STORE_STATUS, .path = path}, status, sizeof *status);
+}
+
+int64_t file_size(Thread *thread, int file) {
+    struct stat status;
+    return file_status(thread, file, &status) ? status.st_size : -1;
+}
+
+const char **split_strings(Thread *thread, const char *text, size_t size, size_t *count) {
+    GPtrArray *strings = g_ptr_array_sized_new(1);
+    for (const char *at = text; at < text + size; at += strlen(at) + 1) g_ptr_array_add(strings, (void *)at);
+    *count = strings->len;
+    return scope_keep(thread, g_ptr_array_free(strings, false));
 }
 
 int file_number(const Vm *vm, Ref file_descriptor) {

@@ -1,20 +1,37 @@
-/* What the natives of java.io and java.nio share: reading and writing a file descriptor. 0, 1 and 2 are the
+/* What the natives of java.io and java.nio share: system calls on a thread's behalf. Files 0, 1 and 2 are the
  * program's console, which need not be the process's own. Each fails as its system call does, with errno. */
 #pragma once
 
 #include "vm/natives/native_call.h"
 
-#include <sys/types.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+/* As outside_call and outside_ask, but they halt the VM if it cannot go on. The answer lasts as long as the
+ * scope. */
+int64_t file_call(Thread *thread, SystemCall call);
+char *file_ask(Thread *thread, SystemCall call, size_t *size);
 
 int file_open(Thread *thread, const char *path, int flags, mode_t mode);
-void file_close(Vm *vm, int descriptor);
+void file_close(Thread *thread, int file);
+int64_t file_seek(Thread *thread, int file, int64_t offset, int whence);
 
 /* Reading may wait, and so let objects move: the buffer must not be in the heap. */
-ssize_t file_read(Thread *thread, int descriptor, void *buffer, size_t size);
-bool file_write_all(Thread *thread, int descriptor, Bytes bytes);
+ssize_t file_read(Thread *thread, int file, void *buffer, size_t size);
+ssize_t file_read_at(Thread *thread, int file, void *buffer, size_t size, int64_t offset);
+bool file_write_all(Thread *thread, int file, Bytes bytes);
+ssize_t file_write_at(Thread *thread, int file, Bytes bytes, int64_t offset);
 
-/* The names in a folder, sorted, so that a program does the same on every file system. NULL with errno. */
-GPtrArray *file_list(const char *path);
+/* The status is all zeros after a failure. */
+bool file_status(Thread *thread, int file, struct stat *status);
+bool path_status(Thread *thread, const char *path, int flags, struct stat *status);
+bool store_status(Thread *thread, const char *path, struct statvfs *status);
+
+/* The size of an open file, or -1. */
+int64_t file_size(Thread *thread, int file);
+
+/* The strings of a text in which each is closed by NUL. The list lasts as long as the scope. */
+const char **split_strings(Thread *thread, const char *text, size_t size, size_t *count);
 
 /* The number inside a java.io.FileDescriptor. */
 int file_number(const Vm *vm, Ref file_descriptor);

@@ -77,9 +77,9 @@ const Native perf_natives[] = {{"createLong", create_counter}, {0}};
 /* The library reads the JDK's image too, for the modules that the bootstrap loader does not define. */
 static bool map_image(NativeCall *call) {
     Bytes image = jimage_bytes(call->vm->metaspace.image);
-    native_memory_add(call->vm, (MemoryBlock){(uint8_t *)image.data, image.size, .kind = MEMORY_LENT});
+    NativeAddress address =
+        native_memory_add(call->vm, (MemoryBlock){(uint8_t *)image.data, image.size, .kind = MEMORY_OF_VM});
     const char *descriptor = call->vm->jdk->direct_buffer_constructor;
-    int64_t address = (int64_t)(uintptr_t)image.data;
     return return_ref(
         call,
         descriptor_parameter_slots(descriptor) == 3

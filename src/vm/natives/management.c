@@ -252,7 +252,7 @@ const Native vm_management_natives[] = {
 
 static bool count_memory(NativeCall *call) {
     long pages = sysconf(strstr(call->method->name, "Free") ? _SC_AVPHYS_PAGES : _SC_PHYS_PAGES);
-    return return_long(call, pages * sysconf(_SC_PAGESIZE));
+    return return_long(call, outside_figure(call->vm, "memory", pages * sysconf(_SC_PAGESIZE)));
 }
 
 /* By the bean's contract, a negative load is one that is not known. */

@@ -28,6 +28,9 @@ bool native_nothing(NativeCall *call);
 bool native_true(NativeCall *call);
 bool native_minus_one(NativeCall *call);
 
+/* Its first argument is what return_resource has given. */
+bool native_release_resource(NativeCall *call);
+
 static inline Handle arg_handle(const NativeCall *call, int slot) {
     return &call->args[slot].ref;
 }
@@ -41,13 +44,9 @@ static inline bool require_arg(const NativeCall *call, int slot) {
     return call->args[slot].ref || throw_null_pointer(call->thread);
 }
 
-/* Java keeps a C pointer in a long. */
-static inline void *slot_pointer(Slot slot) {
-    return (void *)(uintptr_t)slot.bits;
-}
-
+/* The argument is a long that holds a NativeAddress. */
 static inline void *arg_pointer(const NativeCall *call, int slot) {
-    return slot_pointer(call->args[slot]);
+    return native_memory_pointer(&call->vm->native_memory, call->args[slot].bits);
 }
 
 static inline bool return_slot(NativeCall *call, Slot value) {
@@ -63,8 +62,13 @@ static inline bool return_long(NativeCall *call, int64_t value) {
     return return_slot(call, slot_long(value));
 }
 
-static inline bool return_pointer(NativeCall *call, const void *pointer) {
-    return return_long(call, (int64_t)(uintptr_t)pointer);
+static inline bool return_block(NativeCall *call, MemoryBlock block) {
+    return return_slot(call, (Slot){.bits = native_memory_add(call->vm, block)});
+}
+
+/* Something that only natives look into. It is released with the VM, unless the program does so first. */
+static inline bool return_resource(NativeCall *call, void *resource, GDestroyNotify release) {
+    return return_block(call, (MemoryBlock){resource, .kind = MEMORY_OF_VM, .release = release});
 }
 
 /* These take what a function that may throw has given, and so fail if it did. */

@@ -21,6 +21,11 @@ bool native_minus_one(NativeCall *call) {
     return return_long(call, -1);
 }
 
+bool native_release_resource(NativeCall *call) {
+    native_memory_release(call->vm, call->args[0].bits, MEMORY_OF_VM);
+    return true;
+}
+
 static NativeFunction *find_by_name(const Class *class, const char *name) {
     for (size_t i = 0; name && i < G_N_ELEMENTS(tables); i++) {
         if (!g_str_equal(tables[i].class_name, class->name)) continue;

@@ -7,12 +7,10 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <pwd.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define COPY_BUFFER_SIZE (64 * KB)
+#define ACCOUNT_ROOM (64 * KB)
 
 /* Newer JDKs have given two natives an int result, for the errno. */
 static bool fail_with_errno(NativeCall *call) {
@@ -28,14 +26,15 @@ static bool return_bytes(NativeCall *call, const char *text) {
                 : throw_errno(call);
 }
 
-static const char *path_to_change(const NativeCall *call) {
-    world_before_change(call->thread);
-    return arg_pointer(call, 0);
+/* These two make the call on the native's first argument. */
+static bool call_on_path(NativeCall *call, SystemCall request) {
+    request.path = arg_pointer(call, 0);
+    return return_or_throw(call, file_call(call->thread, request));
 }
 
-static int file_to_change(const NativeCall *call) {
-    world_before_change(call->thread);
-    return call->args[0].i;
+static bool call_on_file(NativeCall *call, SystemCall request) {
+    request.file = call->args[0].i;
+    return return_or_throw(call, file_call(call->thread, request));
 }
 
 static bool get_capabilities(NativeCall *call) {
@@ -45,7 +44,8 @@ static bool get_capabilities(NativeCall *call) {
 }
 
 static bool get_cwd(NativeCall *call) {
-    return return_bytes(call, scope_keep(call->thread, g_get_current_dir()));
+    const char *folder = scope_keep(call->thread, g_get_current_dir());
+    return return_bytes(call, scope_keep(call->thread, outside_text(call->vm, "working directory", folder)));
 }
 
 static bool describe_errno(NativeCall *call) {
@@ -58,12 +58,12 @@ static bool open_path(NativeCall *call) {
 }
 
 static bool close_file(NativeCall *call) {
-    file_close(call->vm, call->args[0].i);
+    file_close(call->thread, call->args[0].i);
     return true;
 }
 
-static bool return_status(NativeCall *call, int outcome, const struct stat *status, Ref attributes) {
-    if (outcome != 0) return fail_with_errno(call);
+static bool return_status(NativeCall *call, bool has_worked, const struct stat *status, Ref attributes) {
+    if (!has_worked) return fail_with_errno(call);
     const struct {
         const char *name;
         int64_t value;
@@ -90,81 +90,89 @@ static bool return_status(NativeCall *call, int outcome, const struct stat *stat
 
 static bool stat_path(NativeCall *call) {
     struct stat status;
-    return return_status(call, stat(arg_pointer(call, 0), &status), &status, call->args[2].ref);
+    return return_status(call, path_status(call->thread, arg_pointer(call, 0), 0, &status), &status,
+                         call->args[2].ref);
 }
 
 static bool stat_link(NativeCall *call) {
     struct stat status;
-    return return_status(call, lstat(arg_pointer(call, 0), &status), &status, call->args[2].ref);
+    return return_status(call, path_status(call->thread, arg_pointer(call, 0), AT_SYMLINK_NOFOLLOW, &status),
+                         &status, call->args[2].ref);
 }
 
 static bool stat_file(NativeCall *call) {
     struct stat status;
-    return return_status(call, fstat(call->args[0].i, &status), &status, call->args[1].ref);
+    return return_status(call, file_status(call->thread, call->args[0].i, &status), &status,
+                         call->args[1].ref);
 }
 
 static bool get_mode(NativeCall *call) {
     struct stat status;
-    return return_int(call, stat(arg_pointer(call, 0), &status) == 0 ? (int32_t)status.st_mode : 0);
+    path_status(call->thread, arg_pointer(call, 0), 0, &status);
+    return return_int(call, (int32_t)status.st_mode);
+}
+
+static bool may_access(const NativeCall *call, int mode) {
+    return file_call(call->thread,
+                     (SystemCall){CALL_ACCESS, .path = arg_pointer(call, 0), .mode = (mode_t)mode}) == 0;
 }
 
 static bool check_access(NativeCall *call) {
-    return access(arg_pointer(call, 0), call->args[2].i) == 0 || fail_with_errno(call);
+    return may_access(call, call->args[2].i) || fail_with_errno(call);
 }
 
 static bool exists(NativeCall *call) {
-    return return_int(call, access(arg_pointer(call, 0), F_OK) == 0);
+    return return_int(call, may_access(call, F_OK));
 }
 
 static bool real_path(NativeCall *call) {
-    char path[PATH_MAX];
-    return return_bytes(call, realpath(arg_pointer(call, 0), path));
+    return return_bytes(
+        call, file_ask(call->thread, (SystemCall){CALL_REAL_PATH, .path = arg_pointer(call, 0)}, NULL));
 }
 
 static bool read_link(NativeCall *call) {
-    char target[PATH_MAX + 1] = {0};
-    return return_bytes(call, readlink(arg_pointer(call, 0), target, PATH_MAX) < 0 ? NULL : target);
+    return return_bytes(
+        call, file_ask(call->thread, (SystemCall){CALL_READ_LINK, .path = arg_pointer(call, 0)}, NULL));
 }
 
 static bool make_directory(NativeCall *call) {
-    return return_or_throw(call, mkdir(path_to_change(call), (mode_t)call->args[2].i));
+    return call_on_path(call, (SystemCall){CALL_MAKE_FOLDER, .mode = (mode_t)call->args[2].i});
 }
 
 static bool remove_directory(NativeCall *call) {
-    return return_or_throw(call, rmdir(path_to_change(call)));
+    return call_on_path(call, (SystemCall){CALL_REMOVE, .flags = AT_REMOVEDIR});
 }
 
 static bool unlink_path(NativeCall *call) {
-    return return_or_throw(call, unlink(path_to_change(call)));
+    return call_on_path(call, (SystemCall){.kind = CALL_REMOVE});
 }
 
 static bool rename_path(NativeCall *call) {
-    return return_or_throw(call, rename(path_to_change(call), arg_pointer(call, 2)));
+    return call_on_path(call, (SystemCall){CALL_RENAME, .target = arg_pointer(call, 2)});
 }
 
-static bool link_path(NativeCall *call) {
-    return return_or_throw(call, link(path_to_change(call), arg_pointer(call, 2)));
-}
-
-static bool link_symbolically(NativeCall *call) {
-    return return_or_throw(call, symlink(path_to_change(call), arg_pointer(call, 2)));
+static bool make_link(NativeCall *call) {
+    CallKind kind = g_str_has_prefix(call->method->name, "sym") ? CALL_SYMBOLIC_LINK : CALL_LINK;
+    return return_or_throw(call, file_call(call->thread, (SystemCall){kind, .path = arg_pointer(call, 2),
+                                                                      .target = arg_pointer(call, 0)}));
 }
 
 static bool change_mode(NativeCall *call) {
-    return return_or_throw(call, chmod(path_to_change(call), (mode_t)call->args[2].i));
+    return call_on_path(call, (SystemCall){CALL_CHANGE_MODE, .mode = (mode_t)call->args[2].i});
 }
 
 static bool change_file_mode(NativeCall *call) {
-    return return_or_throw(call, fchmod(file_to_change(call), (mode_t)call->args[1].i));
+    return call_on_file(call, (SystemCall){CALL_CHANGE_MODE, .mode = (mode_t)call->args[1].i});
 }
 
 static bool change_owner(NativeCall *call) {
-    return return_or_throw(call, chown(path_to_change(call), (uid_t)call->args[2].i, (gid_t)call->args[3].i));
+    Owner owner = {(uid_t)call->args[2].i, (gid_t)call->args[3].i};
+    return call_on_path(call, (SystemCall){CALL_CHANGE_OWNER, .data = {(uint8_t *)&owner, sizeof owner}});
 }
 
 static bool change_file_owner(NativeCall *call) {
-    return return_or_throw(call,
-                           fchown(file_to_change(call), (uid_t)call->args[1].i, (gid_t)call->args[2].i));
+    Owner owner = {(uid_t)call->args[1].i, (gid_t)call->args[2].i};
+    return call_on_file(call, (SystemCall){CALL_CHANGE_OWNER, .data = {(uint8_t *)&owner, sizeof owner}});
 }
 
 /* The times of access and of change start in `slot`. futimes counts in microseconds, and the rest in
@@ -182,34 +190,50 @@ static void read_times(const NativeCall *call, int slot, struct timespec times[2
 static bool set_file_times(NativeCall *call) {
     struct timespec times[2];
     read_times(call, 1, times);
-    return return_or_throw(call, futimens(file_to_change(call), times));
+    return call_on_file(call, (SystemCall){CALL_CHANGE_TIMES, .data = {(uint8_t *)times, sizeof times}});
 }
 
+/* The folder that the path starts from is always the working directory. */
 static bool set_path_times(NativeCall *call) {
     struct timespec times[2];
     read_times(call, 3, times);
-    return return_or_throw(call,
-                           utimensat(file_to_change(call), arg_pointer(call, 1), times, call->args[7].i));
+    SystemCall request = {CALL_CHANGE_TIMES, .path = arg_pointer(call, 1), .flags = call->args[7].i,
+                          .data = {(uint8_t *)times, sizeof times}};
+    return return_or_throw(call, file_call(call->thread, request));
+}
+
+static bool return_account_name(NativeCall *call, const char *name) {
+    const char *noted = scope_keep(call->thread, outside_text(call->vm, "account name", name));
+    errno = ENOENT;
+    return return_bytes(call, *noted ? noted : NULL);
+}
+
+static char *account_room(const NativeCall *call) {
+    return scope_keep(call->thread, g_malloc(ACCOUNT_ROOM));
 }
 
 static bool user_name(NativeCall *call) {
-    const struct passwd *user = getpwuid((uid_t)call->args[0].i);
-    return return_bytes(call, user ? user->pw_name : NULL);
+    struct passwd user, *found;
+    getpwuid_r((uid_t)call->args[0].i, &user, account_room(call), ACCOUNT_ROOM, &found);
+    return return_account_name(call, found ? user.pw_name : "");
 }
 
 static bool group_name(NativeCall *call) {
-    const struct group *group = getgrgid((gid_t)call->args[0].i);
-    return return_bytes(call, group ? group->gr_name : NULL);
+    struct group group, *found;
+    getgrgid_r((gid_t)call->args[0].i, &group, account_room(call), ACCOUNT_ROOM, &found);
+    return return_account_name(call, found ? group.gr_name : "");
 }
 
 static bool user_id(NativeCall *call) {
-    const struct passwd *user = getpwnam(arg_pointer(call, 0));
-    return return_int(call, user ? (int32_t)user->pw_uid : -1);
+    struct passwd user, *found;
+    getpwnam_r(arg_pointer(call, 0), &user, account_room(call), ACCOUNT_ROOM, &found);
+    return return_int(call, (int32_t)outside_figure(call->vm, "user", found ? (int32_t)user.pw_uid : -1));
 }
 
 static bool group_id(NativeCall *call) {
-    const struct group *group = getgrnam(arg_pointer(call, 0));
-    return return_int(call, group ? (int32_t)group->gr_gid : -1);
+    struct group group, *found;
+    getgrnam_r(arg_pointer(call, 0), &group, account_room(call), ACCOUNT_ROOM, &found);
+    return return_int(call, (int32_t)outside_figure(call->vm, "group", found ? (int32_t)group.gr_gid : -1));
 }
 
 /* The JDK copes with a file system that has no extended attributes. */
@@ -218,35 +242,28 @@ static bool refuse_attribute(NativeCall *call) {
     return throw_errno(call);
 }
 
-/* An open directory is the sorted list of its names, and how many of them have been read. */
+/* An open directory is the answer to CALL_LIST, and how much of it has been read. */
 typedef struct {
-    GPtrArray *names;
-    guint read_count;
+    size_t size, read_size;
+    char names[];
 } Listing;
 
-static void listing_free(gpointer data) {
-    g_ptr_array_unref(((Listing *)data)->names);
-    g_free(data);
-}
-
 static bool open_directory(NativeCall *call) {
-    GPtrArray *names = file_list(arg_pointer(call, 0));
+    size_t size;
+    const char *names = file_ask(call->thread, (SystemCall){CALL_LIST, .path = arg_pointer(call, 0)}, &size);
     if (!names) return throw_errno(call);
-    Listing *listing = g_new(Listing, 1);
-    *listing = (Listing){names, 0};
-    world_own(call->vm, listing, listing_free);
-    return return_pointer(call, listing);
+    Listing *listing = g_malloc(sizeof *listing + size);
+    *listing = (Listing){.size = size};
+    memcpy(listing->names, names, size);
+    return return_resource(call, listing, g_free);
 }
 
 static bool read_directory(NativeCall *call) {
     Listing *listing = arg_pointer(call, 0);
-    return listing->read_count == listing->names->len ||
-           return_bytes(call, listing->names->pdata[listing->read_count++]);
-}
-
-static bool close_directory(NativeCall *call) {
-    world_release(call->vm, arg_pointer(call, 0));
-    return true;
+    if (listing->read_size == listing->size) return true;
+    const char *name = listing->names + listing->read_size;
+    listing->read_size += strlen(name) + 1;
+    return return_bytes(call, name);
 }
 
 const Native unix_dispatcher_natives[] = {
@@ -267,8 +284,8 @@ const Native unix_dispatcher_natives[] = {
     {"rmdir0", remove_directory},
     {"unlink0", unlink_path},
     {"rename0", rename_path},
-    {"link0", link_path},
-    {"symlink0", link_symbolically},
+    {"link0", make_link},
+    {"symlink0", make_link},
     {"chmod0", change_mode},
     {"fchmod", change_file_mode},
     {"chown0", change_owner},
@@ -287,7 +304,7 @@ const Native unix_dispatcher_natives[] = {
     {"flistxattr", native_nothing},
     {"opendir0", open_directory},
     {"readdir", read_directory},
-    {"closedir", close_directory},
+    {"closedir", native_release_resource},
     {0},
 };
 

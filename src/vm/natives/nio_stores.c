@@ -1,26 +1,34 @@
 /* The table of mounted file systems and their sizes, which stand behind java.nio.file.FileStore. */
+#include "vm/natives/files.h"
 #include "vm/natives/nio_errors.h"
 #include "vm/natives/tables.h"
 
+#include <fcntl.h>
 #include <mntent.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/statvfs.h>
+
+#define LARGEST_TABLE (4 * MB)
 
 static void close_table(gpointer table) {
     endmntent(table);
 }
 
+/* The C library parses a copy, so that the table itself is read like any other file. */
 static bool open_mounts(NativeCall *call) {
-    FILE *table = setmntent(arg_pointer(call, 0), "re");
+    Thread *thread = call->thread;
+    int file = file_open(thread, arg_pointer(call, 0), O_RDONLY, 0);
+    if (file < 0) return throw_errno(call);
+    char *text = scope_keep(thread, g_malloc(LARGEST_TABLE));
+    size_t size = 0;
+    for (ssize_t count; (count = file_read(thread, file, text + size, LARGEST_TABLE - size)) > 0;)
+        size += (size_t)count;
+    file_close(thread, file);
+    FILE *table = fmemopen(NULL, size + 1, "w+");
     if (!table) return throw_errno(call);
-    world_own(call->vm, table, close_table);
-    return return_pointer(call, table);
-}
-
-static bool close_mounts(NativeCall *call) {
-    world_release(call->vm, arg_pointer(call, 0));
-    return true;
+    fwrite(text, 1, size, table);
+    rewind(table);
+    return return_resource(call, table, close_table);
 }
 
 static bool measure_line(NativeCall *call) {
@@ -55,7 +63,7 @@ static bool read_mount(NativeCall *call) {
 
 static bool measure_store(NativeCall *call) {
     struct statvfs store;
-    if (statvfs(arg_pointer(call, 0), &store) != 0) return throw_errno(call);
+    if (!store_status(call->thread, arg_pointer(call, 0), &store)) return throw_errno(call);
     Ref attributes = call->args[2].ref;
     field_set(call->vm, attributes, "f_frsize", slot_long((int64_t)store.f_frsize));
     field_set(call->vm, attributes, "f_blocks", slot_long((int64_t)store.f_blocks));
@@ -66,7 +74,7 @@ static bool measure_store(NativeCall *call) {
 
 const Native file_store_natives[] = {
     {"setmntent0", open_mounts},
-    {"endmntent", close_mounts},
+    {"endmntent", native_release_resource},
     {"getlinelen", measure_line},
     {"rewind", rewind_mounts},
     {"getmntent0", read_mount},

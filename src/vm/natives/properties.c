@@ -1,11 +1,16 @@
 /* What the JDK asks about the machine that it runs on: system properties, the environment, the time zone. */
+#include "vm/natives/files.h"
 #include "vm/natives/tables.h"
 
 #include <sys/utsname.h>
 
+static const char *noted(Thread *thread, const char *name, const char *text) {
+    return scope_keep(thread, outside_text(thread->vm, name, text));
+}
+
 /* The language and the country of a locale such as zh_CN.UTF-8. The C locale counts as English. */
 static void split_locale(Thread *thread, const char *category, const char **language, const char **country) {
-    const char *name = g_get_language_names_with_category(category)[0];
+    const char *name = noted(thread, category, g_get_language_names_with_category(category)[0]);
     size_t length = strcspn(name, "_.@");
     bool is_plain = (length == 1 && *name == 'C') || g_str_has_prefix(name, "POSIX");
     *language = is_plain ? "en" : scope_keep(thread, g_strndup(name, length));
@@ -43,7 +48,7 @@ static bool platform_properties(NativeCall *call) {
         {"os_version", system.release},
         {"os_arch", g_str_equal(system.machine, "x86_64") ? "amd64" : system.machine},
         {"sun_arch_data_model", "64"},
-        {"user_dir", scope_keep(thread, g_get_current_dir())},
+        {"user_dir", noted(thread, "working directory", scope_keep(thread, g_get_current_dir()))},
         {"user_home", g_get_home_dir()},
         {"user_name", g_get_user_name()},
     };
@@ -101,26 +106,45 @@ static bool vm_properties(NativeCall *call) {
 const Native system_props_natives[] = {
     {"platformProperties", platform_properties}, {"vmProperties", vm_properties}, {0}};
 
-/* Names and values in turn, as arrays of bytes. */
+/* Names and values in turn, each closed by NUL. */
+static Bytes environment_now(Thread *thread) {
+    g_auto(GStrv) variables = g_get_environ();
+    GString *text = g_string_new(NULL);
+    for (char **variable = variables; *variable; variable++) {
+        char *sign = strchr(*variable, '=');
+        if (!sign) continue;
+        size_t size = strlen(*variable) + 1;
+        *sign = '\0';
+        g_string_append_len(text, *variable, (gssize)size);
+    }
+    size_t size = text->len;
+    return (Bytes){scope_keep(thread, g_string_free(text, false)), size};
+}
+
+/* The same as arrays of bytes. */
 static bool environment(NativeCall *call) {
     Thread *thread = call->thread;
-    g_auto(GStrv) names = g_listenv();
-    int32_t count = 2 * (int32_t)g_strv_length(names);
-    Handle array = handle_new(thread, array_of_new(thread, known_array(call->vm, 'B'), count));
-    for (int32_t i = 0; i < count && !thread->exception; i++) {
-        const char *text = i % 2 ? g_getenv(names[i / 2]) : names[i / 2];
-        Ref bytes = byte_array_new(thread, (Bytes){(const uint8_t *)text, strlen(text)});
-        array_set_ref(call->vm, *array, i, bytes);
+    size_t size = 0, count;
+    const char *all = file_ask(
+        thread, (SystemCall){CALL_FACT, .path = "environment", .data = environment_now(thread)}, &size);
+    const char **texts = split_strings(thread, all, size, &count);
+    Handle array = handle_new(thread, array_of_new(thread, known_array(call->vm, 'B'), (int32_t)count));
+    for (size_t i = 0; i < count && !thread->exception; i++) {
+        Ref bytes = byte_array_new(thread, (Bytes){(const uint8_t *)texts[i], strlen(texts[i])});
+        array_set_ref(call->vm, *array, (int32_t)i, bytes);
     }
     return return_ref(call, *array);
 }
 
 const Native process_environment_natives[] = {{"environ", environment}, {0}};
 
-static bool system_time_zone(NativeCall *call) {
+static const char *time_zone_name(Thread *thread) {
     g_autoptr(GTimeZone) zone = g_time_zone_new_local();
-    const char *identifier = scope_keep(call->thread, g_strdup(g_time_zone_get_identifier(zone)));
-    return return_ref(call, string_from_outside(call->thread, identifier));
+    return noted(thread, "time zone", g_time_zone_get_identifier(zone));
+}
+
+static bool system_time_zone(NativeCall *call) {
+    return return_ref(call, string_from_outside(call->thread, time_zone_name(call->thread)));
 }
 
 const Native time_zone_natives[] = {

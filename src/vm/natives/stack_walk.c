@@ -121,10 +121,14 @@ static bool call_stack_walk(NativeCall *call) {
         cursor = cursor->caller;
     for (int32_t i = 0; i < skipped && cursor->method; i++) cursor = cursor->caller;
     int32_t count = fill_batch(call->thread, &cursor, batch);
-    return !call->thread->exception &&
-           call_virtual(call->thread, &call->result, arg_handle(call, 0), "doStackWalk",
-                        "(JIIII)Ljava/lang/Object;", (int64_t)(uintptr_t)&cursor, skipped,
-                        jdk->walks_with_frame_infos ? count : batch.count, batch.start, batch.start + count);
+    if (call->thread->exception) return false;
+    NativeAddress anchor =
+        native_memory_add(call->vm, (MemoryBlock){(uint8_t *)&cursor, .kind = MEMORY_OF_VM});
+    bool has_worked = call_virtual(
+        call->thread, &call->result, arg_handle(call, 0), "doStackWalk", "(JIIII)Ljava/lang/Object;", anchor,
+        skipped, jdk->walks_with_frame_infos ? count : batch.count, batch.start, batch.start + count);
+    native_memory_release(call->vm, anchor, MEMORY_OF_VM);
+    return has_worked;
 }
 
 static bool fetch_stack_frames(NativeCall *call) {

@@ -117,9 +117,8 @@ static bool get_stack_trace(NativeCall *call) {
 
 static bool next_id_address(NativeCall *call) {
     int64_t *counter = &call->vm->scheduler.next_java_id;
-    native_memory_add(call->vm,
-                      (MemoryBlock){(uint8_t *)counter, sizeof *counter, MEMORY_LENT, .is_writable = true});
-    return return_pointer(call, counter);
+    return return_block(
+        call, (MemoryBlock){(uint8_t *)counter, sizeof *counter, MEMORY_OF_VM, .is_writable = true});
 }
 
 static bool get_scoped_values(NativeCall *call) {

@@ -68,34 +68,37 @@ static bool compare_and_store(NativeCall *call) {
     return return_slot(call, call->method->result_type == 'Z' ? slot_int(matches) : found);
 }
 
-/* Gives NULL if there is no room, and Java then throws. */
-static uint8_t *allocate(NativeCall *call, size_t size) {
+/* Gives 0 if there is no room, and Java then throws. */
+static bool return_new_memory(NativeCall *call, size_t size) {
     Vm *vm = call->vm;
     const Frame *asker = call->thread->frame->caller->caller;
     bool is_for_buffer =
         asker->method && g_str_equal(asker->method->holder->name, "java/nio/DirectByteBuffer");
     uint8_t *memory = size <= LARGEST_BLOCK ? calloc(1, size) : NULL;
-    if (memory)
-        native_memory_add(vm, (MemoryBlock){memory, size, MEMORY_ALLOCATED, true,
-                                            is_for_buffer ? object_number(vm, asker->locals[0].ref) : 0});
-    return memory;
+    ObjectId buffer = is_for_buffer ? object_number(vm, asker->locals[0].ref) : 0;
+    return !memory ||
+           return_block(call, (MemoryBlock){memory, size, MEMORY_ALLOCATED, true, .buffer = buffer});
 }
 
 static bool allocate_memory(NativeCall *call) {
-    return return_pointer(call, allocate(call, call->args[1].bits));
+    return return_new_memory(call, call->args[1].bits);
 }
 
 static bool free_memory(NativeCall *call) {
-    native_memory_release(call->vm, arg_pointer(call, 1), MEMORY_ALLOCATED);
+    native_memory_release(call->vm, call->args[1].bits, MEMORY_ALLOCATED);
     return true;
 }
 
 static bool reallocate_memory(NativeCall *call) {
-    const MemoryBlock *old = native_memory_find(call->vm, arg_pointer(call, 1), 0);
-    uint8_t *memory = old ? allocate(call, call->args[3].bits) : NULL;
-    if (!memory) return true;
-    memcpy(memory, old->start, MIN(old->size, call->args[3].bits));
-    return free_memory(call) && return_pointer(call, memory);
+    const NativeMemory *memory = &call->vm->native_memory;
+    const MemoryBlock *old = native_memory_find(memory, call->args[1].bits, 0);
+    if (!old) return true;
+    Bytes kept = {old->start, MIN(old->size, call->args[3].bits)};
+    return_new_memory(call, call->args[3].bits);
+    void *start = native_memory_pointer(memory, call->result.bits);
+    if (!start) return true;
+    memcpy(start, kept.data, kept.size);
+    return free_memory(call);
 }
 
 static bool set_memory(NativeCall *call) {

@@ -34,7 +34,7 @@ static bool is_sound_in_heap(Vm *vm, Ref object, size_t offset, size_t size, Acc
 bool unsafe_guard(Thread *thread, Ref object, Slot offset, size_t size, AccessKind kind) {
     Vm *vm = thread->vm;
     if (!vm->known.public_unsafe) return true;
-    const MemoryBlock *block = object ? NULL : native_memory_find(vm, slot_pointer(offset), size);
+    const MemoryBlock *block = object ? NULL : native_memory_find(&vm->native_memory, offset.bits, size);
     bool is_sound = object ? is_sound_in_heap(vm, object, offset.bits, size, kind)
                            : block && (kind == ACCESS_READ || (kind == ACCESS_WRITE && block->is_writable));
     return is_sound || throw_new(thread, "java/lang/InternalError",

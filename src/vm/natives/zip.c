@@ -64,9 +64,8 @@ static bool init(NativeCall *call) {
     int status = is_inflater(call) ? inflateInit2(stream, window)
                                    : deflateInit2(stream, call->args[0].i, Z_DEFLATED, window, MEMORY_LEVEL,
                                                   call->args[1].i);
-    world_own(call->vm, stream, is_inflater(call) ? inflater_free : deflater_free);
-    return status == Z_OK ? return_pointer(call, stream)
-                          : throw_new(call->thread, "java/lang/IllegalArgumentException", NULL);
+    return_resource(call, stream, is_inflater(call) ? inflater_free : deflater_free);
+    return status == Z_OK || throw_new(call->thread, "java/lang/IllegalArgumentException", NULL);
 }
 
 static bool set_dictionary(NativeCall *call) {
@@ -82,11 +81,6 @@ static bool get_adler(NativeCall *call) {
 
 static bool reset(NativeCall *call) {
     (is_inflater(call) ? inflateReset : deflateReset)(arg_pointer(call, 0));
-    return true;
-}
-
-static bool end(NativeCall *call) {
-    world_release(call->vm, arg_pointer(call, 0));
     return true;
 }
 
@@ -113,7 +107,7 @@ static bool deflate_some(NativeCall *call) {
     {verb "BytesBytes", function}, {verb "BytesBuffer", function}, {verb "BufferBytes", function}, \
         {verb "BufferBuffer", function}, {"init", init}, {"setDictionary", set_dictionary},        \
         {"setDictionaryBuffer", set_dictionary}, {"getAdler", get_adler}, {"reset", reset}, {      \
-        "end", end                                                                                 \
+        "end", native_release_resource                                                             \
     }
 
 const Native inflater_natives[] = {STREAM_NATIVES("inflate", inflate_some), {0}};

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { NOT_OPEN = -1, NEW_FILE_MODE = 0666 };
@@ -71,7 +71,6 @@ static bool parse_selector(const char *text, Selector *selector) {
 
 static void output_free(gpointer data) {
     Output *output = data;
-    if (output->descriptor != NOT_OPEN) close(output->descriptor);
     g_array_unref(output->selectors);
     g_free(output->name);
     g_free(output);
@@ -94,15 +93,26 @@ static Output *output_named(Log *log, const char *name) {
     return output;
 }
 
-static bool check_writable(const char *path, Error *error) {
+/* 0 if there is no such file. */
+static mode_t mode_of(Vm *vm, const char *path) {
+    struct stat status = {0};
+    outside_call(vm, (SystemCall){CALL_STATUS, .path = path, .answer = &status, .room = sizeof status});
+    return status.st_mode;
+}
+
+static bool check_writable(Vm *vm, const char *path, Error *error) {
     g_autofree char *folder = g_path_get_dirname(path);
-    bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-    if (!is_folder && access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) == 0) return true;
+    mode_t mode = mode_of(vm, path);
+    bool is_folder = S_ISDIR(mode);
+    if (!is_folder &&
+        outside_call(vm, (SystemCall){CALL_ACCESS, .path = mode ? path : folder, .mode = W_OK}) == 0)
+        return true;
     return error_set(error, "Cannot write the log to %s: %s. Name another file after -Xlog.", path,
                      g_strerror(is_folder ? EISDIR : errno));
 }
 
-static bool parse_flag(Log *log, const char *flag, Error *error) {
+static bool parse_flag(Vm *vm, const char *flag, Error *error) {
+    Log *log = &vm->log;
     if (g_str_equal(flag, "disable")) {
         g_ptr_array_set_size(log->outputs, 0);
         return true;
@@ -127,13 +137,13 @@ static bool parse_flag(Log *log, const char *flag, Error *error) {
                                "level and tags, or none.",
                                parts[2]);
     }
-    return is_console(output) || check_writable(output->name, error);
+    return is_console(output) || check_writable(vm, output->name, error);
 }
 
-bool log_open(Log *log, char **flags, Error *error) {
-    log->outputs = g_ptr_array_new_with_free_func(output_free);
-    for (char **flag = flags; flag && *flag; flag++) {
-        if (!parse_flag(log, *flag, error)) return false;
+bool log_open(Vm *vm, Error *error) {
+    vm->log.outputs = g_ptr_array_new_with_free_func(output_free);
+    for (char **flag = vm->options.logs; flag && *flag; flag++) {
+        if (!parse_flag(vm, *flag, error)) return false;
     }
     return true;
 }
@@ -180,21 +190,24 @@ static char *decoration_text(const Vm *vm, Decoration decoration, const char *ta
 
 /* As HotSpot does, this keeps a file of that name, under the first free name among gc.log.0, gc.log.1 and so
  * on. */
-static int open_file(const char *path) {
-    for (int number = 0; g_file_test(path, G_FILE_TEST_IS_REGULAR); number++) {
+static int open_file(Vm *vm, const char *path) {
+    for (int number = 0; S_ISREG(mode_of(vm, path)); number++) {
         g_autofree char *kept = g_strdup_printf("%s.%d", path, number);
-        if (!g_file_test(kept, G_FILE_TEST_EXISTS) && rename(path, kept) != 0) return NOT_OPEN;
+        if (!mode_of(vm, kept) &&
+            outside_call(vm, (SystemCall){CALL_RENAME, .path = path, .target = kept}) != 0)
+            return NOT_OPEN;
     }
-    return open(path, O_WRONLY | O_CREAT | O_CLOEXEC, NEW_FILE_MODE);
+    return (int)outside_call(
+        vm, (SystemCall){CALL_OPEN, .path = path, .flags = O_WRONLY | O_CREAT, .mode = NEW_FILE_MODE});
 }
 
 static void write_line(Vm *vm, Output *output, Bytes line) {
     if (is_console(output)) {
         world_write_console(vm, g_str_equal(output->name, "stdout") ? STREAM_OUT : STREAM_ERR, line);
-    } else if (tracer_await_viewer(vm)) {
-        if (output->descriptor == NOT_OPEN) output->descriptor = open_file(output->name);
-        write_fully(output->descriptor, line);
+        return;
     }
+    if (output->descriptor == NOT_OPEN) output->descriptor = open_file(vm, output->name);
+    outside_call(vm, (SystemCall){CALL_WRITE, output->descriptor, .data = line});
 }
 
 void log_line(Vm *vm, const char *tags, LogLevel level, const char *format, ...) {

@@ -11,8 +11,8 @@ typedef struct {
     GPtrArray *outputs;
 } Log;
 
-/* Each of `flags` is what followed "-Xlog:". No file is touched before its first line. */
-MUST_CHECK bool log_open(Log *log, char **flags, Error *error);
+/* Reads the options' `logs`. No file is changed before its first line. */
+MUST_CHECK bool log_open(Vm *vm, Error *error);
 void log_close(Log *log);
 
 /* `tags` are separated by commas, as in "gc,heap". */

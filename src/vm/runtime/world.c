@@ -1,10 +1,9 @@
 #include "vm/runtime/world.h"
 
+#include "vm/outside/journal_parts.h"
 #include "vm/threads/lifecycle.h"
 #include "vm/threads/thread.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <unistd.h>
 
 #define START_UP_TIME (3 * NANOSECONDS_PER_MILLISECOND)
@@ -14,10 +13,12 @@ enum {
     POLL_MILLISECONDS = 4, /* how soon a waiting VM notices that its viewer has gone */
 };
 
-void world_init(World *world) {
-    *world = (World){.start_date = g_get_real_time() / 1000 * NANOSECONDS_PER_MILLISECOND,
-                     .idle_time = START_UP_TIME,
-                     .resources = g_hash_table_new(NULL, NULL)};
+/* With a date in whole milliseconds, currentTimeMillis ticks at the same instructions in each run. */
+void world_init(Vm *vm) {
+    int64_t milliseconds = outside_figure(vm, "date", g_get_real_time() / G_TIME_SPAN_MILLISECOND);
+    vm->world = (World){.start_date = milliseconds * NANOSECONDS_PER_MILLISECOND,
+                        .idle_time = START_UP_TIME,
+                        .resources = g_hash_table_new(NULL, NULL)};
 }
 
 static void release_resource(gpointer resource, gpointer release, G_GNUC_UNUSED gpointer unused) {
@@ -47,14 +48,37 @@ int64_t world_date(const Vm *vm) {
     return vm->world.start_date + world_uptime(vm);
 }
 
-/* The end of the input counts as input, and so does an error: either way a read will not block. */
-static bool has_input(const Vm *vm, int timeout_milliseconds) {
-    struct pollfd input = {.fd = vm->options.input, .events = POLLIN};
-    return input.fd < 0 || poll(&input, 1, timeout_milliseconds) > 0;
+/* A VM that has lost its viewer may stray from the run, so it must not settle what the others find. */
+static void look_in_journal(Vm *vm) {
+    if (!tracer_has_lost_viewer(&vm->tracer))
+        input_log_look(&vm->options.journal->input, &vm->world.input, vm->tracer.step_count,
+                       vm->options.input);
+}
+
+/* Whether a read would not wait. */
+static bool has_input(Vm *vm) {
+    if (!vm->options.journal) return can_read(vm->options.input, 0);
+    const InputCursor *cursor = &vm->world.input;
+    if (input_cursor_unread(cursor) == 0) look_in_journal(vm);
+    return input_cursor_unread(cursor) > 0 || cursor->latest.is_last;
+}
+
+static bool has_input_for_idle(Vm *vm) {
+    Journal *journal = vm->options.journal;
+    return journal ? input_log_take_next(&journal->input, &vm->world.input, vm->options.input)
+                   : has_input(vm);
+}
+
+/* The viewer hears of it only if the input is not there yet. */
+static void await_input(Vm *vm) {
+    if (has_input_for_idle(vm)) return;
+    tracer_await_input(vm, true);
+    while (tracer_poll_viewer(vm) && !has_input_for_idle(vm)) can_read(vm->options.input, POLL_MILLISECONDS);
+    tracer_await_input(vm, false);
 }
 
 void world_poll_input(Vm *vm) {
-    if (vm->world.readers.head && has_input(vm, 0)) scheduler_wake_all(&vm->world.readers);
+    if (vm->world.readers.head && has_input(vm)) scheduler_wake_all(&vm->world.readers);
 }
 
 void world_poll_signal(Vm *vm) {
@@ -73,9 +97,9 @@ static void idle_for_real(Vm *vm, int64_t nanoseconds) {
         return;
     }
     int64_t start = g_get_monotonic_time();
-    has_input(vm, nanoseconds == WAIT_FOREVER
-                      ? -1
-                      : (int)MIN(nanoseconds / NANOSECONDS_PER_MILLISECOND + 1, INT_MAX));
+    can_read(vm->options.input, nanoseconds == WAIT_FOREVER
+                                    ? -1
+                                    : (int)MIN(nanoseconds / NANOSECONDS_PER_MILLISECOND + 1, INT_MAX));
     vm->world.idle_time += (g_get_monotonic_time() - start) * 1000;
 }
 
@@ -85,21 +109,27 @@ void world_idle(Vm *vm, int64_t nanoseconds) {
     } else if (nanoseconds != WAIT_FOREVER) {
         vm->world.idle_time += nanoseconds;
     } else {
-        tracer_await_input(vm, true);
-        while (!has_input(vm, POLL_MILLISECONDS) && tracer_poll_viewer(vm)) {
-        }
-        tracer_await_input(vm, false);
+        await_input(vm);
     }
     world_poll_input(vm);
 }
 
 ssize_t world_read_input(Thread *thread, uint8_t *buffer, size_t size) {
     Vm *vm = thread->vm;
-    while (!has_input(vm, 0))
+    while (!has_input(vm))
         scheduler_wait(thread, (Awaited){.kind = AWAITS_INPUT}, &vm->world.readers, WAIT_FOREVER);
-    ssize_t count = vm->options.input < 0 ? 0 : read(vm->options.input, buffer, size);
+    Journal *journal = vm->options.journal;
+    ssize_t count = journal                 ? input_log_read(&journal->input, &vm->world.input, buffer, size)
+                    : vm->options.input < 0 ? 0
+                                            : read(vm->options.input, buffer, size);
     if (count > 0) trace_output(vm, STREAM_IN, (Bytes){buffer, (size_t)count});
     return count;
+}
+
+int64_t world_available_input(Vm *vm) {
+    if (!vm->options.journal) return outside_call(vm, (SystemCall){CALL_AVAILABLE, .file = STDIN_FILENO});
+    look_in_journal(vm);
+    return (int64_t)input_cursor_unread(&vm->world.input);
 }
 
 bool world_write_console(Vm *vm, Stream stream, Bytes bytes) {
@@ -115,8 +145,4 @@ bool world_write_output(Vm *vm, Stream stream, Bytes bytes) {
         return true;
     }
     return world_write_console(vm, stream, bytes);
-}
-
-void world_before_change(Thread *thread) {
-    if (!tracer_await_viewer(thread->vm)) vm_halt(thread, END_EXITED, 0);
 }

@@ -1,4 +1,4 @@
-/* The one place where the VM meets the world outside: clocks, the console, and leave to change files.
+/* The clocks and the console. Files are reached through outside/outside.h.
  *
  * Time is virtual. It passes as instructions run and jumps when every thread sleeps, so a program does the
  * same however fast it is stepped. Only the date at which it starts is real. */
@@ -6,6 +6,7 @@
 
 #include "base/descriptors.h"
 #include "events/events.h"
+#include "vm/outside/input_log.h"
 #include "vm/types.h"
 
 #include <sys/types.h>
@@ -17,11 +18,12 @@ typedef struct {
     int64_t start_date; /* nanoseconds since 1970 */
     int64_t idle_time;  /* nanoseconds in which no thread ran */
     GQueue readers;     /* threads that wait for input */
+    InputCursor input;  /* in the journal */
     bool has_seen_signal;
     GHashTable *resources; /* see world_own */
 } World;
 
-void world_init(World *world);
+void world_init(Vm *vm);
 void world_clear(World *world);
 
 /* In nanoseconds: since the VM started, and since 1970. */
@@ -40,13 +42,14 @@ void world_poll_signal(Vm *vm);
 /* Like read(2) on System.in, but only the calling thread waits. */
 ssize_t world_read_input(Thread *thread, uint8_t *buffer, size_t size);
 
+/* How much of it can be read without waiting; negative if that is not known. */
+int64_t world_available_input(Vm *vm);
+
 /* These give false, with errno, if the bytes cannot be written. */
 bool world_write_console(Vm *vm, Stream stream, Bytes bytes); /* for the VM itself */
 bool world_write_output(Vm *vm, Stream stream, Bytes bytes);  /* for Java code */
 
-/* To be called before each change to a file. The VM may be ahead of its viewer, and waits here for it. */
-void world_before_change(Thread *thread);
-
-/* Open files, zip streams and the like are released with the VM, unless the program gives them up first. */
+/* What C code holds across a call into Java is released with the VM, if the VM stops before it is given up.
+ */
 void world_own(Vm *vm, void *resource, GDestroyNotify release);
 void world_release(Vm *vm, void *resource);

@@ -1,3 +1,4 @@
+#include "vm/heap/sites.h"
 #include "vm/trace/describe.h"
 
 #define LARGEST_TAIL (16 * KB)
@@ -6,10 +7,12 @@ void trace_allocate(Vm *vm, Ref ref, size_t size) {
     const Object *object = object_at(vm, ref);
     const Space *space = heap_space_of(&vm->heap, object);
     int32_t length = class_of(vm, ref)->element ? object->length : -1;
+    Site site = object_site(vm, ref);
+    if (site.method) describe_method(vm, vm->metaspace.methods->pdata[site.method], false);
     describe_send(vm, (Event){EVENT_ALLOCATE,
                               .allocate = {object->number, object->class_id, space->id, length,
                                            space_offset(space, object), size, object->age, object->placement,
-                                           object->is_hashed ? object_identity_hash(vm, ref) : 0}});
+                                           object->is_hashed ? object_identity_hash(vm, ref) : 0, site}});
 }
 
 /* The bytes of an object that have been copied into the tail. */
@@ -37,13 +40,20 @@ static void describe_bytes(Vm *vm, Ref ref, size_t offset, size_t size) {
     describe_send(vm, (Event){EVENT_WRITE, .write = {object_number(vm, ref), offset}});
 }
 
-static void describe_contents(Vm *vm, Ref ref, size_t offset, size_t size) {
-    for (size_t done = 0; done < size; done += LARGEST_TAIL)
-        describe_bytes(vm, ref, offset + done, MIN(size - done, LARGEST_TAIL));
+static bool is_all_zeros(const uint8_t *bytes, size_t size) {
+    return bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
+/* What is zero need not be sent for an object that is new to the viewer. */
+static void describe_contents(Vm *vm, Ref ref, size_t offset, size_t size, bool is_new) {
+    for (size_t at = offset, end = offset + size; at < end; at += LARGEST_TAIL) {
+        size_t part = MIN(end - at, LARGEST_TAIL);
+        if (!is_new || !is_all_zeros(object_address(vm, ref, at), part)) describe_bytes(vm, ref, at, part);
+    }
 }
 
 void trace_write(Vm *vm, Ref ref, size_t offset, size_t size) {
-    describe_contents(vm, ref, offset, size);
+    describe_contents(vm, ref, offset, size, false);
     if (!space_holds(&vm->heap.spaces[SPACE_OLD], object_at(vm, ref))) return;
     trace_cards(vm, object_address(vm, ref, class_of(vm, ref)->element ? offset : 0),
                 object_address(vm, ref, offset + size));
@@ -152,7 +162,7 @@ static void describe_objects(Vm *vm, const Space *space) {
         /* A failed promotion leaves behind the shells of the objects that did move. */
         if (!object_at(vm, ref)->is_forwarded && object_number(vm, ref)) {
             trace_allocate(vm, ref, size);
-            describe_contents(vm, ref, header, size - header);
+            describe_contents(vm, ref, header, size - header, true);
         }
         at += size;
     }
@@ -163,11 +173,11 @@ static gint compare_buffers(gconstpointer a, gconstpointer b) {
     return (x > y) - (x < y);
 }
 
-/* Oldest first, since their addresses differ from run to run. */
+/* Oldest first, as they were sent while tracing. */
 static void describe_native_blocks(Vm *vm) {
     g_autoptr(GList) blocks = NULL;
-    for (GTreeNode *node = g_tree_node_first(vm->native_memory); node; node = g_tree_node_next(node)) {
-        MemoryBlock *block = g_tree_node_value(node);
+    for (guint i = 0; i < vm->native_memory.blocks->len; i++) {
+        MemoryBlock *block = &g_array_index(vm->native_memory.blocks, MemoryBlock, i);
         if (block->buffer) blocks = g_list_prepend(blocks, block);
     }
     blocks = g_list_sort(blocks, compare_buffers);

@@ -58,6 +58,10 @@ void steps_end_collection(Thread *thread, const CollectedEvent *pause);
 
 /* ---- Dealing with the viewer (steps.c). Those that give a bool say whether it is still there. ---- */
 
+static inline bool tracer_has_lost_viewer(const Tracer *tracer) {
+    return tracer->channel && channel_is_closed(tracer->channel);
+}
+
 bool tracer_poll_viewer(Vm *vm);
 bool tracer_await_viewer(Vm *vm);
 void tracer_await_input(Vm *vm, bool is_awaited);
