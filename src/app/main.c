@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "app/lesson/lesson_command.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -8,7 +9,7 @@ enum { STATUS_FAILURE = 1, STATUS_USAGE = 2 };
 static int (*const commands[])(const Options *, Error *) = {
     [COMMAND_WINDOW] = command_window, [COMMAND_RUN] = command_run,       [COMMAND_TRACE] = command_trace,
     [COMMAND_STATE] = command_state,   [COMMAND_RECORD] = command_record, [COMMAND_CHECK] = command_check,
-    [COMMAND_LESSON] = command_window, [COMMAND_HELP] = command_help,     [COMMAND_VERSION] = command_version,
+    [COMMAND_LESSON] = command_lesson, [COMMAND_HELP] = command_help,     [COMMAND_VERSION] = command_version,
 };
 
 int main(int count, char **arguments) {

@@ -1,5 +1,7 @@
 #include "app/room/show.h"
 
+#include "app/lesson/presenter.h"
+
 Front front_of(const Screen *screen, const Picture *picture) {
     float scale = screen_scale(screen);
     Rect caret = picture->caret;
@@ -10,5 +12,6 @@ Front front_of(const Screen *screen, const Picture *picture) {
 }
 
 Show *show_open(const Options *options, Error *error) {
+    if (options->lesson.names) return presenter_new(options, error);
     return program_show_new(options, error);
 }

@@ -67,7 +67,7 @@ static void draw_deadlock(Scene *scene, Rect area) {
 /* ---- The list ---- */
 
 static const LonePanel panels[] = {
-    {"source", source_panel, 385, 220, true},
+    {"source", source_panel, 400, 220, true},
     {"bytecode", draw_bytecode, 300, 220, true},
     {"constants", constants_panel, 400, 200, true},
     {"exceptions", handlers_panel, 320, 130, false},

@@ -110,12 +110,21 @@ static void enlarge_group(Group *group, float factor) {
         group->bends[i] = position_times(group->bends[i], factor);
 }
 
+static void remove_button(DrawList *list, Action action) {
+    Key key = key_with(key_of("button", action.kind), action.subject);
+    for (size_t i = list->items->len; i-- > 0;)
+        if (draw_list_group(list, draw_list_item(list, i)->group)->key == key)
+            g_array_remove_index(list->items, (guint)i);
+}
+
 /* Of all that a click could change, the script leaves only one thing to the user. */
-static void enlarge_zones(GArray *zones, size_t first, float factor) {
-    for (size_t i = zones->len; i-- > first;) {
-        Zone *zone = &g_array_index(zones, Zone, i);
+static void enlarge_zones(Picture *picture, size_t first, float factor) {
+    for (size_t i = picture->zones->len; i-- > first;) {
+        Zone *zone = &g_array_index(picture->zones, Zone, i);
         zone->rect = rect_times(zone->rect, factor);
-        if (zone->action.kind != ACTION_ENLARGE) g_array_remove_index(zones, (guint)i);
+        if (zone->action.kind == ACTION_ENLARGE) continue;
+        remove_button(picture->list, zone->action);
+        g_array_remove_index(picture->zones, (guint)i);
     }
 }
 
@@ -138,5 +147,5 @@ void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area) {
 
     for (size_t i = first_item; i < list->items->len; i++) enlarge_item(draw_list_item(list, i), factor);
     for (size_t i = 0; i < list->groups->len; i++) enlarge_group(draw_list_group(list, i), factor);
-    enlarge_zones(scene->picture->zones, first_zone, factor);
+    enlarge_zones(scene->picture, first_zone, factor);
 }

@@ -73,10 +73,10 @@ static void take_progress(const Slide *slide, Scene *scene, Rect *row) {
     const Theme *theme = scene->theme;
     const char *count = format(scene, "%zu / %zu", MIN(slide->number, slide->stop_count), slide->stop_count);
     put_text(scene, cut_right(row, 62), ALIGN_RIGHT, medium(14), theme->muted, count);
-    float pitch = MIN(MOST_DOT_PITCH, row->width * 0.35F / (float)slide->stop_count);
+    float pitch = floorf(MIN(MOST_DOT_PITCH, row->width * 0.35F / (float)slide->stop_count));
     for (size_t number = slide->stop_count; number > 0 && pitch >= 8; number--) {
         Rect cell = cut_right(row, pitch);
-        float size = pitch * (number == slide->number ? 0.7F : 0.45F);
+        float size = 2 * roundf(pitch * (number == slide->number ? 0.35F : 0.22F));
         draw_begin(scene->list, (Group){.key = key_of("stop", number), .rect = cell});
         draw_box(scene->list, rect_around(rect_center(cell), size, size),
                  filled(number <= slide->number ? theme->accent.ink : theme->border, size / 2));

@@ -8,7 +8,7 @@
 #include "ui/panels/lone_panel.h"
 #include "ui/panels/widgets.h"
 
-#define PEN_WIDTH 6.0F
+#define PEN_WIDTH 5.0F
 
 enum { MOST_NUMBER = UINT16_MAX };
 
@@ -206,19 +206,29 @@ static Key ring_key(size_t index) {
     return key_of("highlight", index);
 }
 
-/* The dark line keeps the ring visible where a projector washes yellow out. */
+/* Like a real highlighter, the pen leaves readable what it crosses. */
+static void lift_text(DrawList *list, Rect ring) {
+    for (size_t i = 0; i < list->items->len; i++) {
+        Item *item = draw_list_item(list, i);
+        if (item->kind == ITEM_TEXT && item->layer < LAYER_ARROWS && rect_overlaps(item->rect, ring))
+            item->layer = LAYER_ARROWS;
+    }
+}
+
+/* The darker edge keeps the ring visible where a projector washes yellow out. */
 void highlights_draw(Scene *scene, const Highlight *highlights, size_t count) {
     const Theme *theme = scene->theme;
-    Style pen = {.stroke = theme->marker, .stroke_width = PEN_WIDTH, .radius = 13};
-    Style edge = {.stroke = color_mix(theme->marker, theme->text, 0.6F), .stroke_width = 1.5F, .radius = 14};
-    scene->list->layer = LAYER_ARROWS;
+    Style pen = {.stroke = theme->marker, .stroke_width = PEN_WIDTH, .radius = 12};
+    Style edge = {.stroke = color_mix(theme->marker, theme->text, 0.3F), .stroke_width = 1, .radius = 13};
+    scene->list->layer = LAYER_RAISED;
     for (size_t i = 0; i < count; i++) {
         Rect rect = highlights[i].kind->find(scene, &highlights[i]);
         if (rect_is_empty(rect)) continue;
-        rect = rect_inset(rect, -PEN_WIDTH, 1 - PEN_WIDTH);
+        rect = rect_inset(rect, -PEN_WIDTH, 2 - PEN_WIDTH);
+        lift_text(scene->list, rect);
         draw_begin(scene->list, (Group){.key = ring_key(i), .rect = rect});
-        draw_box(scene->list, rect, pen);
         draw_box(scene->list, rect_inset(rect, -1, -1), edge);
+        draw_box(scene->list, rect, pen);
         draw_end(scene->list);
     }
     scene->list->layer = LAYER_PANELS;

@@ -2,6 +2,7 @@
 
 #include "ui/panels/lesson/controls.h"
 #include "ui/panels/lesson/prose.h"
+#include "ui/panels/syntax.h"
 
 #define MARGIN 12.0F
 #define TEXT_GAP 8.0F
@@ -69,8 +70,28 @@ static void draw_words(const Slide *slide, Scene *scene, Rect area, float size) 
     draw_end(scene->list);
 }
 
-/* While a question is open, nothing may say what the next step is going to do. */
+/* ---- A stop's panels ---- */
+
+static const char *const *without_comments(const char *const *source, Arena *arena) {
+    size_t count = g_strv_length((char **)source);
+    const char **lines = ARENA_NEW(arena, const char *, count + 1);
+    SyntaxState state = SYNTAX_IN_CODE;
+    for (size_t i = 0; i < count; i++) {
+        char *line = arena_strdup(arena, source[i]);
+        g_autofree uint8_t *kinds = g_malloc0(strlen(line) + 1);
+        state = syntax_scan_line(line, state, kinds);
+        for (size_t at = 0; line[at]; at++)
+            if (kinds[at] == TOKEN_COMMENT) line[at] = ' ';
+        lines[i] = g_strchomp(line);
+    }
+    return lines;
+}
+
+/* While a question is open, neither a comment nor the explanation may give the answer away. */
 static void keep_the_answer_back(Scene *scene) {
+    Subject *subject = arena_copy(&scene->list->arena, scene->subject, sizeof *subject);
+    if (subject->source) subject->source = without_comments(subject->source, &scene->list->arena);
+    scene->subject = subject;
     Explanation *explanation = scene->explanation;
     g_clear_pointer(&explanation->formula, g_free);
     *explanation->sentence = '\0';

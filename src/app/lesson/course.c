@@ -1,0 +1,84 @@
+#include "app/lesson/course.h"
+
+#include "app/data_path.h"
+#include "app/lesson/rehearsal.h"
+#include "app/lesson/slides.h"
+
+char **course_names(Error *error) {
+    g_autofree char *path = data_path("assets/course.json");
+    g_autoptr(JsonFile) file = json_file_read(path, LESSON_MOST_BYTES, error);
+    if (!file) return NULL;
+    GPtrArray *names = g_ptr_array_new();
+    for (const cJSON *name = file->root->child; name; name = name->next)
+        if (cJSON_IsString(name)) g_ptr_array_add(names, g_strdup(name->valuestring));
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(names, false);
+}
+
+static char *path_of(const char *name) {
+    g_autofree char *relative = g_strdup_printf("assets/lessons/%s.json", name);
+    return data_path(relative);
+}
+
+static Lesson *read_named(const char *name, Error *error) {
+    g_autofree char *path = path_of(name);
+    return lesson_read(path, error);
+}
+
+GPtrArray *course_read(Error *error) {
+    g_auto(GStrv) names = course_names(error);
+    if (!names) return NULL;
+    g_autoptr(GPtrArray) lessons = g_ptr_array_new_with_free_func((GDestroyNotify)lesson_free);
+    for (char **name = names; *name; name++) {
+        Lesson *lesson = read_named(*name, error);
+        if (!lesson) return NULL;
+        g_ptr_array_add(lessons, lesson);
+    }
+    return g_steal_pointer(&lessons);
+}
+
+Lesson *course_open(const char *name, Error *error) {
+    if (strpbrk(name, "./")) return lesson_read(name, error);
+    g_auto(GStrv) names = course_names(error);
+    if (!names) return NULL;
+    if (g_strv_contains((const char *const *)names, name)) return read_named(name, error);
+    error_set_usage(error,
+                    _("There is no lesson called '%s'. 'jvmscope lesson --list' lists them, and a file's "
+                      "name ends in .json."),
+                    name);
+    return NULL;
+}
+
+Lesson *course_following(const Lesson *lesson) {
+    g_auto(Error) ignored = {0};
+    g_auto(GStrv) names = course_names(&ignored);
+    for (char **name = names; name && name[0] && name[1]; name++) {
+        g_autofree char *path = path_of(*name);
+        if (g_str_equal(path, lesson->file->path)) return read_named(name[1], &ignored);
+    }
+    return NULL;
+}
+
+/* ---- Thumbnails ---- */
+
+typedef struct {
+    Screen *screen;
+    const Script *script;
+    Picture *picture;
+} Cover;
+
+static bool take_cover(void *context, size_t stop, const Options *options, Session *session,
+                       G_GNUC_UNUSED Error *error) {
+    Cover *cover = context;
+    if (stop == cover->script->lesson->cover)
+        cover->picture = picture_of_stop(cover->screen, cover->script, (Beat){stop + 1, 0}, options, session,
+                                         (Slide){.is_bare = true});
+    return true;
+}
+
+Picture *lesson_thumbnail(const Lesson *lesson, Screen *screen, Error *error) {
+    g_autoptr(Script) script = script_new(lesson);
+    Cover cover = {screen, script, NULL};
+    Rehearsal rehearsal = {script, screen->options, lesson->cover + 1, take_cover, .context = &cover};
+    return rehearse(&rehearsal, error) ? cover.picture : NULL;
+}

@@ -1,0 +1,133 @@
+#include "app/lesson/probes.h"
+#include "base/language.h"
+#include "model/spelling.h"
+
+#include <inttypes.h>
+
+enum { MOST_LISTED = 8 };
+
+static const ProbeKind *const tables[] = {thread_probes, heap_probes, class_probes};
+
+/* ---- Findings ---- */
+
+void finding_clear(Finding *finding) {
+    g_free(finding->text);
+    *finding = (Finding){0};
+}
+
+const char *finding_text(const Finding *finding) {
+    return finding->is_term ? _(finding->text) : finding->text;
+}
+
+Finding found_text(char *text) {
+    return (Finding){.text = text};
+}
+
+Finding found_term(const char *term) {
+    return (Finding){.text = g_strdup(term), .is_term = true};
+}
+
+Finding found_number(int64_t number) {
+    return (Finding){.text = g_strdup_printf("%" PRId64, number), .is_number = true, .number = number};
+}
+
+Finding found_size(uint64_t bytes) {
+    return (Finding){.text = spell_size(bytes), .is_number = true, .number = (int64_t)bytes};
+}
+
+Finding found_list(GPtrArray *items, const char *term_for_none) {
+    g_autoptr(GPtrArray) owned = items;
+    if (items->len == 0) return found_term(term_for_none);
+    GString *text = g_string_new(items->pdata[0]);
+    for (size_t i = 1; i < MIN(items->len, MOST_LISTED); i++)
+        g_string_append_printf(text, ", %s", (char *)items->pdata[i]);
+    if (items->len > MOST_LISTED) g_string_append(text, ", …");
+    return found_text(g_string_free(text, false));
+}
+
+/* ---- Parsing ---- */
+
+static const ProbeKind *kind_of(const char *probe) {
+    g_autofree char *word = g_strndup(probe, strcspn(probe, " "));
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        for (const ProbeKind *kind = tables[i]; kind->word; kind++)
+            if (g_str_equal(kind->word, word)) return kind;
+    return NULL;
+}
+
+static const char *name_in(const char *probe) {
+    const char *space = strchr(probe, ' ');
+    return space ? space + 1 : NULL;
+}
+
+static bool refuse_word(const char *probe, Error *error) {
+    g_autoptr(GString) words = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        for (const ProbeKind *kind = tables[i]; kind->word; kind++)
+            g_string_append_printf(words, "%s%s", words->len ? ", " : "", kind->word);
+    return error_set(error, _("\"%s\" is nothing that the VM can be asked. Begin with one of: %s."), probe,
+                     words->str);
+}
+
+bool probe_check(const char *probe, Error *error) {
+    static const char *const examples[] = {[ABOUT_VARIABLE] = "list.next",
+                                           [ABOUT_OBJECT] = "list.next",
+                                           [ABOUT_SPACE] = "eden",
+                                           [ABOUT_CLASS] = "Main"};
+    const ProbeKind *kind = kind_of(probe);
+    if (!kind) return refuse_word(probe, error);
+    if (kind->about == ABOUT_RUN && name_in(probe))
+        return error_set(error, _("\"%s\" takes no name after it."), kind->word);
+    return name_in(probe) || !examples[kind->about] ||
+           error_set(error, _("\"%s\" needs a name after it, as in \"%s %s\"."), probe, probe,
+                     examples[kind->about]);
+}
+
+/* ---- Asking ---- */
+
+static bool find_thread(Probed *probed, bool needs_frame, Error *error) {
+    const Model *model = probed->model;
+    probed->thread = probed->name ? model_find_thread(model, probed->name) : model_current_thread(model);
+    if (!probed->thread)
+        return error_set(error, _("There is no thread called \"%s\" here."),
+                         probed->name ? probed->name : "main");
+    probed->frame = model_stepped_frame(probed->thread);
+    return probed->frame || !needs_frame ||
+           error_set(error, _("The thread \"%s\" has no frame here. Choose a point at which it runs."),
+                     probed->thread->name);
+}
+
+static bool find_variable(Probed *probed, bool needs_object, Error *error) {
+    if (!model_find_variable(probed->model, probed->name, &probed->variable))
+        return error_set(error,
+                         _("There is no variable \"%s\" here. Name a local variable that has been assigned, "
+                           "Class.field or #12, and then any fields or [elements]."),
+                         probed->name);
+    probed->object = model_object(probed->model, value_object(probed->variable.value));
+    return probed->object || !needs_object ||
+           error_set(error, _("\"%s\" refers to no object here."), probed->name);
+}
+
+static bool find_subject(Probed *probed, About about, Error *error) {
+    switch (about) {
+    case ABOUT_RUN: return true;
+    case ABOUT_THREAD:
+    case ABOUT_FRAME: return find_thread(probed, about == ABOUT_FRAME, error);
+    case ABOUT_VARIABLE:
+    case ABOUT_OBJECT: return find_variable(probed, about == ABOUT_OBJECT, error);
+    case ABOUT_CLASS: probed->class = model_find_class(probed->model, probed->name); return true;
+    case ABOUT_SPACE: break;
+    }
+    probed->space = model_find_space(probed->model, probed->name);
+    return probed->space < SPACE_COUNT ||
+           error_set(error, _("There is no space called \"%s\". Use eden, s0, s1, from, to or old."),
+                     probed->name);
+}
+
+bool probe_ask(const char *probe, const Model *model, Finding *finding, Error *error) {
+    const ProbeKind *kind = kind_of(probe);
+    Probed probed = {.model = model, .name = name_in(probe)};
+    if (!find_subject(&probed, kind->about, error)) return false;
+    *finding = kind->ask(&probed);
+    return true;
+}

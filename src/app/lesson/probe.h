@@ -1,0 +1,25 @@
+/* A question to the running VM, written as a word and perhaps a name: "operands", "size user", "used eden".
+ * Captions, answers and facts all get their values this way, so a lesson file holds none. */
+#pragma once
+
+#include "base/error.h"
+#include "model/lookup.h"
+
+typedef struct {
+    char *text;   /* in English, so that a fact is the same in every language */
+    bool is_term; /* it has a translation */
+    bool is_number;
+    int64_t number; /* a size is in bytes */
+} Finding;
+
+void finding_clear(Finding *finding);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Finding, finding_clear)
+
+/* In the current language. */
+const char *finding_text(const Finding *finding);
+
+/* Whether there is such a probe, whatever the state of a run. */
+MUST_CHECK bool probe_check(const char *probe, Error *error);
+
+/* Of a probe that has passed probe_check. Fails if what it names is not there now. */
+MUST_CHECK bool probe_ask(const char *probe, const Model *model, Finding *finding, Error *error);

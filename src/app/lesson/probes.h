@@ -1,0 +1,48 @@
+/* What the tables of probes have in common. */
+#pragma once
+
+#include "app/lesson/probe.h"
+
+/* What the name after a probe's word stands for. */
+typedef enum {
+    ABOUT_RUN,      /* there is no name */
+    ABOUT_THREAD,   /* without a name, the current one */
+    ABOUT_FRAME,    /* likewise, and it must have a frame of the program's */
+    ABOUT_VARIABLE, /* which may be null, or the number of an object that has been freed */
+    ABOUT_OBJECT,
+    ABOUT_SPACE,
+    ABOUT_CLASS, /* which need not be loaded */
+} About;
+
+/* Only what the probe is about is filled in. */
+typedef struct {
+    const Model *model;
+    const char *name;
+    const ModelThread *thread;
+    const ModelFrame *frame;
+    Variable variable;
+    const ModelObject *object;
+    SpaceId space;
+    const ModelClass *class;
+} Probed;
+
+typedef struct {
+    const char *word;
+    About about;
+    Finding (*ask)(const Probed *probed);
+} ProbeKind;
+
+/* Each ends with a word of NULL. */
+extern const ProbeKind thread_probes[], heap_probes[], class_probes[];
+
+Finding found_text(char *text);       /* takes it over */
+Finding found_term(const char *term); /* which is marked with N_ */
+Finding found_number(int64_t number);
+Finding found_size(uint64_t bytes);
+
+/* Joins the strings with commas, and frees the array. */
+Finding found_list(GPtrArray *items, const char *term_for_none);
+
+static inline GPtrArray *list_new(void) {
+    return g_ptr_array_new_with_free_func(g_free);
+}

@@ -1,0 +1,58 @@
+#include "app/lesson/slides.h"
+
+#include "model/lookup.h"
+
+static void put_headings(Slide *slide, const Lesson *lesson, size_t number) {
+    slide->chapter = phrase_text(lesson->chapter);
+    slide->title = phrase_text(lesson->title);
+    slide->number = number;
+    slide->stop_count = lesson->stop_count;
+}
+
+void stop_set_view(const Stop *stop, const Model *model, View *view) {
+    Variable variable;
+    const ModelClass *class = stop->class ? model_find_class(model, stop->class->valuestring) : NULL;
+    bool has_object = stop->object && model_find_variable(model, stop->object->valuestring, &variable);
+    view->kind = stop->view;
+    view->follows_specification = stop->follows_specification;
+    view->opened_class = class ? class->id : 0;
+    view->selected = has_object ? value_object(variable.value) : 0;
+}
+
+/* On the way to an answer the question stays, and the highlights wait for the arrival. */
+Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, const Options *options,
+                         Session *session, Slide slide) {
+    size_t index = beat.slide - 1;
+    const Stop *stop = &script->lesson->stops[index];
+    bool is_still_open = beat.ahead && lesson_answer_at(script->lesson, index);
+    g_auto(Words) words = script_words(script, is_still_open ? index - 1 : index);
+    put_headings(&slide, script->lesson, beat.slide);
+    slide.kind = SLIDE_STOP;
+    slide.answer = words.answer;
+    slide.caption = words.caption;
+    slide.question = beat.ahead && !is_still_open ? NULL : words.question;
+    if (!arrangement_panel(&slide.arrangement, 0)) slide.arrangement = stop->arrangement;
+    slide.highlights = stop->highlights;
+    slide.highlight_count = beat.ahead ? 0 : stop->highlight_count;
+
+    stop_set_view(stop, session_model(session), &screen->view);
+    Screen showing = *screen;
+    showing.options = options;
+    showing.view.slide = &slide;
+    return screen_picture(&showing, session);
+}
+
+Picture *picture_of_page(Screen *screen, const Script *script, size_t number, Slide slide) {
+    const Lesson *lesson = script->lesson;
+    put_headings(&slide, lesson, number);
+    if (slide.kind != SLIDE_ASIDE) slide.kind = number ? SLIDE_CLOSING : SLIDE_OPENING;
+    slide.caption = phrase_text(number ? lesson->recap : lesson->summary);
+
+    g_autoptr(Model) nothing = model_new();
+    View view = screen->view;
+    view.slide = &slide;
+    float scale = screen_scale(screen);
+    Rect bounds = {0, 0, (float)screen->canvas->width / scale, (float)screen->canvas->height / scale};
+    return picture_new(&(Subject){.model = nothing}, &view, screen_theme(screen), fonts_ruler(screen->fonts),
+                       bounds);
+}

@@ -1,0 +1,163 @@
+/* What a lesson can ask about the run, its threads and their frames. */
+#include "app/lesson/probes.h"
+#include "base/language.h"
+#include "model/listing.h"
+#include "model/locks.h"
+#include "model/spelling.h"
+
+/* ---- The run ---- */
+
+static Finding ask_step(const Probed *probed) {
+    static const char *const stages[] = {"ask", "miss", "load", "verify", "prepare", "resolve", "initialize"};
+    const Model *model = probed->model;
+    if (model->phase == PHASE_ENDED) return found_text(g_strdup("end"));
+    if (!model_is_at(model, EVENT_CLASS_STAGE)) return found_text(g_strdup(event_name(model->current.type)));
+    return found_text(g_strjoin(" ", stages[model->current.class_stage.stage], model->stage_class, NULL));
+}
+
+static Finding ask_console(const Probed *probed) {
+    char *text = g_strchomp(g_strdup(probed->model->console.text->str));
+    return found_text(g_strdelimit(text, "\n", ' '));
+}
+
+static Finding ask_output(const Probed *probed) {
+    g_autofree char *text = g_strchomp(g_strdup(probed->model->console.text->str));
+    const char *newline = strrchr(text, '\n');
+    return *text ? found_text(g_strdup(newline ? newline + 1 : text)) : found_term(N_("nothing"));
+}
+
+static Finding ask_exception(const Probed *probed) {
+    const Model *model = probed->model;
+    const ModelObject *exception =
+        model_is_at(model, EVENT_UNWIND) ? model_object(model, model->current.unwind.exception) : NULL;
+    return exception ? found_text(spell_object_type(exception)) : found_term(N_("none"));
+}
+
+/* ---- Threads ---- */
+
+static Finding ask_thread(const Probed *probed) {
+    return found_text(g_strdup(probed->thread->name));
+}
+
+static Finding ask_state(const Probed *probed) {
+    return found_text(g_strdup(spell_thread_state(probed->thread->state)));
+}
+
+static Finding ask_frames(const Probed *probed) {
+    return found_number(probed->thread->depth);
+}
+
+static Finding ask_pc(const Probed *probed) {
+    const ModelFrame *top = model_top_frame(probed->thread);
+    return top && !model_frame_is_native(top) ? found_number(top->pc) : found_term(N_("undefined"));
+}
+
+static Finding ask_native(const Probed *probed) {
+    const ModelFrame *top = model_top_frame(probed->thread);
+    return top && model_frame_is_native(top) ? found_text(spell_method(top->method)) : found_term(N_("none"));
+}
+
+static Finding ask_owner(const Probed *probed) {
+    const MonitorEvent *monitor =
+        g_hash_table_lookup(probed->model->monitors, GUINT_TO_POINTER(probed->object->id));
+    return monitor ? found_text(g_strdup(model_name_of_thread(probed->model, monitor->owner)))
+                   : found_term(N_("none"));
+}
+
+static Finding ask_deadlocked(const Probed *probed) {
+    g_autoptr(GPtrArray) deadlocks = model_deadlocks(probed->model);
+    GPtrArray *names = list_new();
+    for (size_t i = 0; i < probed->model->threads->len; i++) {
+        const ModelThread *thread = probed->model->threads->pdata[i];
+        if (thread && deadlock_of(deadlocks, thread)) g_ptr_array_add(names, g_strdup(thread->name));
+    }
+    return found_list(names, N_("none"));
+}
+
+/* ---- Frames ---- */
+
+static Finding ask_method(const Probed *probed) {
+    const ModelMethod *method = probed->frame->method;
+    return found_text(g_strjoin(".", method->owner->short_name, method->name, NULL));
+}
+
+static Finding ask_line(const Probed *probed) {
+    return found_number(model_frame_line(probed->frame));
+}
+
+static ListingLine current_line(const ModelFrame *frame) {
+    return listing_line(frame->method->owner->file, model_method_code(frame->method), frame->pc);
+}
+
+static Finding ask_instruction(const Probed *probed) {
+    g_auto(ListingLine) line = current_line(probed->frame);
+    return found_text(g_strchomp(g_strjoin(" ", line.mnemonic, line.operands, NULL)));
+}
+
+static Finding ask_opcode(const Probed *probed) {
+    g_auto(ListingLine) line = current_line(probed->frame);
+    return found_text(g_strdup(line.mnemonic));
+}
+
+static Finding ask_slots(const Probed *probed) {
+    return found_number(probed->frame->local_count);
+}
+
+static Finding list_values(const ModelFrame *frame, uint32_t count,
+                           Value (*at)(const ModelFrame *, uint32_t)) {
+    GPtrArray *values = list_new();
+    for (uint32_t slot = 0; slot < count; slot++)
+        if (at(frame, slot).type != SLOT_UNSET) g_ptr_array_add(values, spell_value(at(frame, slot)));
+    return found_list(values, N_("empty"));
+}
+
+static Finding ask_locals(const Probed *probed) {
+    return list_values(probed->frame, probed->frame->local_count, model_local);
+}
+
+static Finding ask_operands(const Probed *probed) {
+    return list_values(probed->frame, probed->frame->operand_count, model_operand);
+}
+
+static Finding ask_return_address(const Probed *probed) {
+    int pc = probed->frame->depth ? model_frame_resume_pc(probed->frame - 1) : -1;
+    return pc < 0 ? found_term(N_("none")) : found_number(pc);
+}
+
+/* ---- Variables ---- */
+
+static Finding ask_value(const Probed *probed) {
+    Value value = probed->variable.value;
+    return (Finding){.text = spell_value(value),
+                     .is_number = value.type == SLOT_INT || value.type == SLOT_LONG,
+                     .number = value_integer(value)};
+}
+
+static Finding ask_position(const Probed *probed) {
+    return found_number(probed->variable.place.index);
+}
+
+const ProbeKind thread_probes[] = {
+    {"step", ABOUT_RUN, ask_step},
+    {"output", ABOUT_RUN, ask_output},
+    {"console", ABOUT_RUN, ask_console},
+    {"exception", ABOUT_RUN, ask_exception},
+    {"deadlocked", ABOUT_RUN, ask_deadlocked},
+    {"thread", ABOUT_THREAD, ask_thread},
+    {"state", ABOUT_THREAD, ask_state},
+    {"frames", ABOUT_THREAD, ask_frames},
+    {"pc", ABOUT_THREAD, ask_pc},
+    {"native", ABOUT_THREAD, ask_native},
+    {"method", ABOUT_FRAME, ask_method},
+    {"line", ABOUT_FRAME, ask_line},
+    {"instruction", ABOUT_FRAME, ask_instruction},
+    {"opcode", ABOUT_FRAME, ask_opcode},
+    {"slots", ABOUT_FRAME, ask_slots},
+    {"locals", ABOUT_FRAME, ask_locals},
+    {"operands", ABOUT_FRAME, ask_operands},
+    {"return-address", ABOUT_FRAME, ask_return_address},
+    {"value", ABOUT_VARIABLE, ask_value},
+    {"position", ABOUT_VARIABLE, ask_position},
+    {"owner", ABOUT_OBJECT, ask_owner},
+    {0},
+};
