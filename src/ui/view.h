@@ -62,9 +62,9 @@ typedef enum { RECORDING_IDLE, RECORDING_CHOOSING, RECORDING_FILMING, RECORDING_
 
 typedef struct {
     RecordingState state;
-    int percent;  /* of the saving */
-    char *notice; /* what became of the last recording, or NULL */
-    bool has_failed;
+    int percent;               /* of the saving */
+    char *notice;              /* what became of the last recording, or NULL */
+    bool has_failed, can_stop; /* the latter says so of the saving */
 } Recording;
 
 typedef struct LonePanel LonePanel;

@@ -4,8 +4,10 @@
 #include "app/record/export.h"
 #include "app/record/ffmpeg.h"
 #include "app/record/record_options.h"
+#include "app/record/saving.h"
 
 #include <glib/gi18n.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -13,11 +15,16 @@
 #define LONGEST_PAUSE 5.0 /* while the user thinks, the film does not go on for ever */
 #define SHORTEST_ENDING 1.5
 
+#define TIME_TO_SAVE_ON_QUITTING (2 * G_TIME_SPAN_SECOND)
+
 struct Recorder {
     Screen *screen;
     Session *session;
     Recording *shown;
     double last_time; /* of the film's last shot */
+
+    Saving *run; /* while the run is being told into a file */
+    uint64_t first_step, last_step;
 
     /* While there is a thread, these are its own, but for the two atomic ones. */
     GThread *thread;
@@ -43,7 +50,7 @@ static void note_progress(void *context, size_t done, size_t total) {
     recorder->percent = (int)(100 * done / total);
 }
 
-static void *save(void *context) {
+static void *encode(void *context) {
     Recorder *recorder = context;
     Export export = {.film = recorder->film,
                      .format = recorder->format,
@@ -57,35 +64,91 @@ static void *save(void *context) {
     return NULL;
 }
 
-static void start_saving(Recorder *recorder) {
+static void begin_saving(Recorder *recorder) {
     recorder->percent = recorder->shown->percent = 0;
     recorder->is_done = false;
     recorder->shown->state = RECORDING_SAVING;
-    recorder->thread = g_thread_new("recorder", save, recorder);
+    recorder->shown->can_stop = recorder->run != NULL;
+}
+
+static void start_encoding(Recorder *recorder) {
+    begin_saving(recorder);
+    recorder->thread = g_thread_new("recorder", encode, recorder);
+}
+
+static void tell_user(Recorder *recorder, char *notice, bool has_failed) {
+    g_free(recorder->shown->notice);
+    recorder->shown->notice = notice;
+    recorder->shown->has_failed = has_failed;
+}
+
+static char *describe_success(const Recorder *recorder) {
+    const Saving *run = recorder->run;
+    const char *name = recorder->file->name;
+    if (run ? saving_is_full(run) : film_is_full(recorder->film))
+        return g_strdup_printf(_("The recording could not be any longer. Saved as %s"), name);
+    if (!run) return g_strdup_printf(_("Saved as %s"), name);
+    g_autofree char *step = g_strdup_printf("%" PRIu64, saving_last_step(run));
+    return g_strdup_printf(_("Saved the run up to step %s as %s"), step, name);
 }
 
 /* Lets go of the recording, and says what has become of it. */
 static void conclude(Recorder *recorder) {
     if (recorder->thread) g_thread_join(g_steal_pointer(&recorder->thread));
     const char *failure = recorder->error.message;
-    char *notice =
-        failure ? g_strdup(failure)
-        : film_is_full(recorder->film)
-            ? g_strdup_printf(_("The recording could not be any longer. Saved as %s"), recorder->file->name)
-            : g_strdup_printf(_("Saved as %s"), recorder->file->name);
-    g_free(recorder->shown->notice);
-    *recorder->shown = (Recording){.notice = notice, .has_failed = failure != NULL};
+    tell_user(recorder, failure ? g_strdup(failure) : describe_success(recorder), failure != NULL);
+    recorder->shown->state = RECORDING_IDLE;
     g_clear_pointer(&recorder->film, film_free);
+    g_clear_pointer(&recorder->run, saving_free);
     g_clear_pointer(&recorder->file, output_file_free);
     error_clear(&recorder->error);
 }
 
 bool recorder_update(Recorder *recorder) {
-    if (!recorder->thread || (!recorder->is_done && recorder->percent == recorder->shown->percent))
-        return false;
+    if (recorder->shown->state != RECORDING_SAVING) return false;
+    if (recorder->run && !recorder->is_done) {
+        uint64_t done = MAX(saving_last_step(recorder->run), recorder->first_step) - recorder->first_step;
+        note_progress(recorder, done, recorder->last_step - recorder->first_step + 1);
+        if (saving_has_stopped(recorder->run)) session_stop_retelling(recorder->session);
+    }
+    if (!recorder->is_done && recorder->percent == recorder->shown->percent) return false;
     recorder->shown->percent = recorder->percent;
     if (recorder->is_done) conclude(recorder);
     return true;
+}
+
+/* ---- Saving the run ---- */
+
+static void hear(void *context, G_GNUC_UNUSED const Model *model, const Event *event) {
+    saving_add(((Recorder *)context)->run, event);
+}
+
+/* What has been told is kept, also when the telling is stopped. */
+static void hear_end(void *context, G_GNUC_UNUSED bool is_whole) {
+    Recorder *recorder = context;
+    if (saving_has_begun(recorder->run) || saving_has_stopped(recorder->run))
+        saving_finish(recorder->run, &recorder->error);
+    else
+        error_set(&recorder->error,
+                  _("Saving was stopped before the first step, so nothing has been written."));
+    recorder->is_done = true;
+}
+
+static void start_retelling(Recorder *recorder) {
+    const Horizon *horizon = session_horizon(recorder->session);
+    recorder->first_step = horizon->first_step;
+    recorder->last_step = horizon->last_step;
+    recorder->run = saving_new(recorder->session, recorder->file);
+    begin_saving(recorder);
+    session_retell(recorder->session, (Listener){hear, hear_end, recorder});
+}
+
+static void finish_retelling(Recorder *recorder) {
+    int64_t deadline = g_get_monotonic_time() + TIME_TO_SAVE_ON_QUITTING;
+    session_pause(recorder->session);
+    while (!recorder->is_done && g_get_monotonic_time() < deadline)
+        session_work(recorder->session, G_TIME_SPAN_MILLISECOND);
+    session_stop_retelling(recorder->session);
 }
 
 /* ---- Filming ---- */
@@ -104,7 +167,7 @@ static double pause_until(const Recorder *recorder, double now) {
 
 static void stop(Recorder *recorder, double now) {
     recorder->film->length += MAX(pause_until(recorder, now), SHORTEST_ENDING);
-    start_saving(recorder);
+    start_encoding(recorder);
 }
 
 void recorder_watch(Recorder *recorder, double now, double motion) {
@@ -133,6 +196,8 @@ static char *unnumbered_path(const Recorder *recorder) {
 }
 
 static bool prepare(Recorder *recorder, Error *error) {
+    if (recorder->format == FORMAT_JVMS && !session_horizon(recorder->session)->has_begun)
+        return error_set(error, _("The program has not started, so there is no run to save."));
     if (!ffmpeg_check_for(recorder->format, error)) return false;
     if (!recorder->fonts) recorder->fonts = fonts_new(error);
     g_autofree char *path = unnumbered_path(recorder);
@@ -141,11 +206,15 @@ static bool prepare(Recorder *recorder, Error *error) {
 }
 
 void recorder_start(Recorder *recorder, FileFormat format, double now) {
-    if (recorder->shown->state != RECORDING_CHOOSING || format == FORMAT_JVMS) return;
+    if (recorder->shown->state != RECORDING_CHOOSING) return;
     const Model *model = session_model(recorder->session);
     recorder->format = format;
     if (!prepare(recorder, &recorder->error)) {
         conclude(recorder);
+        return;
+    }
+    if (format == FORMAT_JVMS) {
+        start_retelling(recorder);
         return;
     }
     recorder->film =
@@ -153,7 +222,18 @@ void recorder_start(Recorder *recorder, FileFormat format, double now) {
     film_add(recorder->film, recorder->screen, plain_picture(recorder), model->step, 0);
     recorder->last_time = now;
     recorder->shown->state = RECORDING_FILMING;
-    if (format_is_still(format)) start_saving(recorder);
+    if (format_is_still(format)) start_encoding(recorder);
+}
+
+void recorder_save_run(Recorder *recorder, double now) {
+    if (recorder->shown->state == RECORDING_FILMING || recorder->shown->state == RECORDING_SAVING) {
+        tell_user(recorder, g_strdup(_("Another recording is under way. Save the run when that is done.")),
+                  true);
+        return;
+    }
+    g_clear_pointer(&recorder->shown->notice, g_free);
+    recorder->shown->state = RECORDING_CHOOSING;
+    recorder_start(recorder, FORMAT_JVMS, now);
 }
 
 void recorder_press(Recorder *recorder, double now) {
@@ -163,14 +243,17 @@ void recorder_press(Recorder *recorder, double now) {
     case RECORDING_IDLE: shown->state = RECORDING_CHOOSING; break;
     case RECORDING_CHOOSING: shown->state = RECORDING_IDLE; break;
     case RECORDING_FILMING: stop(recorder, now); break;
-    case RECORDING_SAVING: break;
+    case RECORDING_SAVING:
+        if (recorder->run) session_stop_retelling(recorder->session);
+        break;
     }
 }
 
 void recorder_free(Recorder *recorder) {
     if (!recorder) return;
     if (recorder->shown->state == RECORDING_FILMING) stop(recorder, recorder->last_time);
-    if (recorder->thread) {
+    if (recorder->run) finish_retelling(recorder);
+    if (recorder->shown->state == RECORDING_SAVING) {
         conclude(recorder);
         fprintf(stderr, "jvmscope: %s\n", recorder->shown->notice);
     }

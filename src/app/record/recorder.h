@@ -13,11 +13,15 @@ Recorder *recorder_new(Screen *screen, Session *session);
 /* Saves what has been filmed, waits for that, and then tells of the file on stderr. */
 void recorder_free(Recorder *recorder);
 
-/* Opens or closes the menu, or ends the film. */
+/* Opens or closes the menu, or ends the film or the saving of the run. */
 void recorder_press(Recorder *recorder, double now);
 
 /* A still is saved at once. */
 void recorder_start(Recorder *recorder, FileFormat format, double now);
+
+/* Saves the run as a .jvms file, up to the furthest step that has been reached. session_work does the work.
+ */
+void recorder_save_run(Recorder *recorder, double now);
 
 /* The screen may have changed, with that much motion. */
 void recorder_watch(Recorder *recorder, double now, double motion);

@@ -6,8 +6,8 @@
 
 typedef struct Saving Saving;
 
-/* It borrows all three. The session's program must have started. */
-Saving *saving_new(Session *session, const Options *options, OutputFile *file);
+/* It borrows both. The session's program must have started. */
+Saving *saving_new(Session *session, OutputFile *file);
 void saving_free(Saving *saving);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Saving, saving_free)
 
@@ -17,6 +17,9 @@ void saving_add(void *saving, const Event *event);
 /* The file can take no more: it is full, or cannot be written. */
 bool saving_has_stopped(const Saving *saving);
 bool saving_is_full(const Saving *saving);
+
+/* Whether it has come as far as a step, without which it would not open. */
+bool saving_has_begun(const Saving *saving);
 
 /* The number of the step at which the recording ends so far. */
 uint64_t saving_last_step(const Saving *saving);

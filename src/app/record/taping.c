@@ -17,12 +17,13 @@ typedef struct {
     const Model *model;
     Encoder *early; /* what has come before there is a Saving */
     Saving *saving;
-    bool has_begun, is_interrupted;
+    bool is_interrupted;
 } Taping;
 
 static void observe(void *context, G_GNUC_UNUSED const Model *model, const Event *event) {
     Taping *taping = context;
-    if (!taping->has_begun && !event_outlasts_keyframes(event->type)) return;
+    bool has_begun = taping->saving && saving_has_begun(taping->saving);
+    if (!has_begun && !event_outlasts_keyframes(event->type)) return;
     if (taping->saving)
         saving_add(taping->saving, event);
     else
@@ -49,7 +50,6 @@ static bool begin(Taping *taping, const Point *from, Error *error) {
             error, _("A recording cannot begin in the middle of GC(%u), where %s is. Use --from gc:%u."),
             collection, from->text, collection);
     model_tell(taping->model, saving_add, taping->saving);
-    taping->has_begun = true;
     return true;
 }
 
@@ -84,7 +84,7 @@ bool tape(const Options *options, OutputFile *file, Progress *progress, Error *e
     taping.model = session_model(session);
     if (!session_finish(session, error)) return false;
 
-    g_autoptr(Saving) saving = taping.saving = saving_new(session, options, file);
+    g_autoptr(Saving) saving = taping.saving = saving_new(session, file);
     add_early_events(&taping);
     g_autoptr(PointWatch) to = options->to.kind == POINT_NONE ? NULL : session_watch(session, &options->to);
     if (!session_run_to_start(session, to, error) || !begin(&taping, &options->from, error) ||

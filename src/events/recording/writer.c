@@ -46,7 +46,7 @@ static void write_block(RecordingWriter *writer, BlockHeader header, const void 
 RecordingWriter *recording_writer_new(int descriptor, const Description *description) {
     RecordingWriter *writer = g_new(RecordingWriter, 1);
     *writer = (RecordingWriter){descriptor, .compressor = ZSTD_createCCtx(), .encoder = encoder_new(),
-                                .block = {BLOCK_EVENTS}};
+                                .block = {.kind = BLOCK_EVENTS}};
     write_bytes(writer, RECORDING_SIGNATURE, SIGNATURE_SIZE);
     write_bytes(writer, &(uint32_t){RECORDING_VERSION}, sizeof(uint32_t));
     g_autofree char *json = description_to_json(description);

@@ -26,8 +26,8 @@ void take_record_button(Scene *scene, Rect *row, bool has_label) {
     float label_width = measure(scene, medium(14), _(action_info(ACTION_RECORD)->label));
     Rect rect = cut_right(row, has_label ? roundf(label_width) + 38 : 30), rest = rect;
     cut_right(row, 5);
-    button(scene, rect, "", state == RECORDING_SAVING ? BUTTON_DISABLED : BUTTON_PLAIN,
-           (Action){.kind = ACTION_RECORD});
+    bool is_busy = state == RECORDING_SAVING && !scene->view->recording.can_stop;
+    button(scene, rect, "", is_busy ? BUTTON_DISABLED : BUTTON_PLAIN, (Action){.kind = ACTION_RECORD});
 
     bool is_filming = state == RECORDING_FILMING;
     Color red = theme->error.ink;
@@ -66,16 +66,19 @@ static void draw_format_row(Scene *scene, Rect row, FileFormat choice) {
 }
 
 static void draw_menu(Scene *scene, Rect window) {
-    Rect rect = below_button(scene, window, MENU_WIDTH, 2 * HEADING_HEIGHT + FORMAT_JVMS * ROW_HEIGHT + 16);
+    static const char *const headings[] = {[CONTENT_FILM] = N_("Record what you step or play next"),
+                                           [CONTENT_STILL] = N_("Save a still"),
+                                           [CONTENT_RUN] = N_("Save the run so far (Ctrl+S)")};
+    Rect rect = below_button(scene, window, MENU_WIDTH,
+                             G_N_ELEMENTS(headings) * HEADING_HEIGHT + FORMAT_COUNT * ROW_HEIGHT + 16);
     scene_on_click(scene, window, (Action){.kind = ACTION_CLOSE});
     begin_sheet(scene, "formats", rect);
     Rect rest = rect_inset(rect, PADDING, 8);
-    for (FileFormat choice = 0; choice < FORMAT_JVMS; choice++) {
-        bool is_still = format_is_still(choice);
-        if (choice == 0 || is_still != format_is_still(choice - 1))
+    for (FileFormat choice = 0; choice < FORMAT_COUNT; choice++) {
+        FileContent content = format_info(choice)->content;
+        if (choice == 0 || content != format_info(choice - 1)->content)
             put_text(scene, rect_inset(cut_top(&rest, HEADING_HEIGHT), 4, 0), ALIGN_LEFT, medium(13),
-                     scene->theme->accent.ink,
-                     is_still ? _("Save a still") : _("Record what you step or play next"));
+                     scene->theme->accent.ink, _(headings[content]));
         draw_format_row(scene, cut_top(&rest, ROW_HEIGHT), choice);
     }
     draw_end(scene->list);
