@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
@@ -227,6 +228,14 @@ const char *const *recording_file_source(const RecordingFile *file, const char *
 
 bool recording_file_is_cut_off(const RecordingFile *file) {
     return file->is_cut_off;
+}
+
+char *recording_file_warning(const RecordingFile *file) {
+    if (!file->is_cut_off) return NULL;
+    g_autofree char *step = g_strdup_printf("%" PRIu64, recording_file_last_step(file));
+    return g_strdup_printf(
+        _("The recording %s is cut off, and opens only up to step %s. Copy it again for the rest."),
+        file->name, step);
 }
 
 uint64_t recording_file_last_step(const RecordingFile *file) {
