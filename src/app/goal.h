@@ -23,6 +23,7 @@ typedef enum {
     GOAL_COLLECTION_BACK,
     GOAL_BREAKPOINT_BACK,
     GOAL_START,
+    GOAL_COUNT
 } Goal;
 
 static inline bool goal_leads_back(Goal goal) {

@@ -17,6 +17,10 @@ void player_resize(Player *player, int width, int height);
 Action player_handle(Player *player, Input input, double now);
 void player_act(Player *player, Action action, double now);
 
+/* Heads for a point, whose occurrences count from the start of the run. Fails if the text is no point. If it
+ * is never reached, the player says so and comes back. */
+MUST_CHECK bool player_go_to_point(Player *player, const char *text, Error *error);
+
 /* It has no goal, and none is waiting its turn. */
 bool player_is_at_rest(const Player *player);
 

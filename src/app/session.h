@@ -131,6 +131,11 @@ void session_end_input(Session *session);
 /* A watch that knows the names of the program's files. Ask for it once the program has started. */
 PointWatch *session_watch(const Session *session, const Point *point);
 
+/* Heads for a point, whose occurrences count from the start of the run. Fails if the text is no point. Once
+ * at rest, the second tells whether it was reached. */
+MUST_CHECK bool session_go_to_point(Session *session, const char *text, Error *error);
+MUST_CHECK bool session_has_found_point(Session *session, Error *error);
+
 /* Works until the point is reached, however long that takes. Its occurrences count from the current step.
  * Fails if the program cannot start or never gets there. POINT_NONE is reached at once. */
 MUST_CHECK bool session_run_to(Session *session, const Point *point, Error *error);

@@ -163,6 +163,8 @@ static void handle_event(Window *window, const SDL_Event *event) {
         if (event->button.button == SDL_BUTTON_LEFT)
             give_pointer(window, event->button.state == SDL_PRESSED ? INPUT_PRESS : INPUT_RELEASE,
                          event->button.x, event->button.y);
+        if (event->button.button == SDL_BUTTON_RIGHT && event->button.state == SDL_PRESSED)
+            give_pointer(window, INPUT_SECOND_PRESS, event->button.x, event->button.y);
         break;
     case SDL_DROPFILE:
         if (!window->has_dropped) open_dropped(window, event->drop.file);
@@ -185,14 +187,14 @@ static void handle_event(Window *window, const SDL_Event *event) {
 /* Text input is on only while the user types, so that an input method does not swallow the other keys. */
 static void follow_typing(Window *window) {
     Front front = window->show->kind->front(window->show);
-    if (front.view->is_typing) {
+    if (view_takes_text(front.view)) {
         Rect caret = front.caret;
         float scale = 1 / window->pixels_per_point;
         SDL_Rect place = {(int)(caret.x * scale), (int)(caret.y * scale), 1, (int)(caret.height * scale)};
         SDL_SetTextInputRect(&place);
     }
-    if (front.view->is_typing && !SDL_IsTextInputActive()) SDL_StartTextInput();
-    if (!front.view->is_typing && SDL_IsTextInputActive()) SDL_StopTextInput();
+    if (view_takes_text(front.view) && !SDL_IsTextInputActive()) SDL_StartTextInput();
+    if (!view_takes_text(front.view) && SDL_IsTextInputActive()) SDL_StopTextInput();
 }
 
 static void follow_view(Window *window) {

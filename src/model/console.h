@@ -9,7 +9,7 @@
 typedef struct {
     size_t start;
     Stream stream;
-    uint64_t step; /* the step that began it; a new line from a later step begins a new run */
+    uint64_t step; /* the one after the step that began it; a new line from a later step begins a new run */
 } ConsoleRun;
 
 typedef struct {

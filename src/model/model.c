@@ -114,7 +114,8 @@ static void fold_collected(Model *model, const CollectedEvent *collected) {
 
 static void fold_output(Model *model, const Event *event) {
     console_append(&model->console, &event->output, event->tail);
-    if (event->output.stream != STREAM_IN) timeline_mark(&model->timeline, MARK_OUTPUT, event->output.step);
+    if (event->output.stream != STREAM_IN)
+        timeline_mark(&model->timeline, MARK_OUTPUT, MAX(event->output.step, 1) - 1);
 }
 
 static void fold_landmark(Model *model, const LandmarkEvent *landmark) {

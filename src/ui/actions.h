@@ -15,7 +15,19 @@ typedef enum {
     ACTION_FINISH_PHASE,
     ACTION_FINISH_COLLECTION,
     ACTION_OTHER_THREAD,
+    ACTION_CONTINUE,
     ACTION_END,
+    ACTION_PLAY_BACK,
+    ACTION_BACK,
+    ACTION_LINE_BACK,
+    ACTION_OVER_BACK,
+    ACTION_OUT_BACK,
+    ACTION_COLLECTION_BACK,
+    ACTION_CONTINUE_BACK,
+    ACTION_START,
+    ACTION_JUMP,
+    ACTION_BREAK_LINE, /* a class's id and a line; or 0, for the current line */
+    ACTION_WATCH,      /* see action_of_watch; or 0, for what is under the pointer */
     ACTION_RESTART,
     ACTION_FASTER,
     ACTION_SLOWER,
@@ -24,6 +36,7 @@ typedef enum {
     ACTION_TYPE,
     ACTION_END_INPUT,
     ACTION_RECORD,
+    ACTION_SAVE,
     ACTION_OVERVIEW,
     ACTION_BYTECODE,
     ACTION_HEAP,
@@ -59,9 +72,13 @@ typedef enum {
     ACTION_ADJUST_SETTING, /* a Setting; the direction */
     ACTION_APPLY_FORM,
     ACTION_COPY_COMMAND,
-    ACTION_ROOM,       /* what they mean is up to the gallery and the file chooser */
-    ACTION_PRESENT,    /* a Presenting */
-    ACTION_GO_TO_STEP, /* its number */
+    ACTION_ROOM,        /* what they mean is up to the gallery and the file chooser */
+    ACTION_PRESENT,     /* a Presenting */
+    ACTION_GO_TO_POINT, /* the one that has been typed */
+    ACTION_DRAG_TIMELINE,
+    ACTION_BREAK_INSTRUCTION, /* a method's id; the pc */
+    ACTION_DROP_BREAKPOINT,   /* its index */
+    ACTION_GO_TO_STEP,        /* its number */
 } ActionKind;
 
 typedef struct {
@@ -102,3 +119,6 @@ typedef struct {
 
 const ActionInfo *action_info(ActionKind kind);
 ActionKind action_for_key(uint32_t key);
+
+/* The same the other way in time, or ACTION_NONE. */
+ActionKind action_reversed(ActionKind kind);

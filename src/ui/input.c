@@ -2,9 +2,12 @@
 
 #include "ui/file_format.h"
 #include "ui/panels/lone_panel.h"
+#include "ui/panels/time/time.h"
 
 #define WHEEL_DISTANCE 60.0F
 #define NO_ACTION ((Action){.kind = ACTION_NONE})
+
+enum { LONGEST_POINT = 400 };
 
 /* ---- The keyboard ---- */
 
@@ -21,9 +24,24 @@ static void erase_character(GString *text) {
     g_string_truncate(text, last ? (size_t)(last - text->str) : 0);
 }
 
+static Action type_point(View *view, const char *text) {
+    g_autofree char *valid = g_strdelimit(g_utf8_make_valid(text, -1), "\r\n\t", ' ');
+    g_string_truncate(view->composed, 0);
+    if (view->jump.text->len + strlen(valid) <= LONGEST_POINT) g_string_append(view->jump.text, valid);
+    return NO_ACTION;
+}
+
+static Action edit_point(View *view, uint32_t key) {
+    if (view->composed->len) return NO_ACTION;
+    if (key == KEY_ENTER) return (Action){.kind = ACTION_GO_TO_POINT};
+    if (key == KEY_BACKSPACE) erase_character(view->jump.text);
+    return key == KEY_ESCAPE || key & KEY_CONTROL ? (Action){.kind = action_for_key(key)} : NO_ACTION;
+}
+
 /* While the user types, characters arrive as text, and Home and End are too easily pressed out of habit. */
 static Action press_key(View *view, uint32_t key) {
     if (view->heap_form.is_open) return heap_form_press(&view->heap_form, key & ~KEY_SHIFT);
+    if (view->jump.is_open) return edit_point(view, key & ~KEY_SHIFT);
     if (view->is_typing) {
         key &= ~KEY_SHIFT;
         if (view->composed->len || key < KEY_RIGHT || key == KEY_HOME || key == KEY_END) return NO_ACTION;
@@ -45,6 +63,23 @@ static void drag_scroll_bar(View *view, const Picture *picture) {
     view->scrolls[view->dragged] = (Scroll){true, clamp(offset, 0, pane->limit)};
 }
 
+static Action drag_timeline(View *view, const Picture *picture) {
+    view->scrubbed_to = track_step_at(&picture->track, view->pointer.x);
+    return (Action){.kind = ACTION_GO_TO_STEP, .subject = view->scrubbed_to};
+}
+
+static Action move(View *view, const Picture *picture) {
+    drag_scroll_bar(view, picture);
+    return view->is_scrubbing ? drag_timeline(view, picture) : NO_ACTION;
+}
+
+static Action release(View *view) {
+    bool was_scrubbing = view->is_scrubbing;
+    view->dragged = PANE_COUNT;
+    view->is_scrubbing = false;
+    return was_scrubbing ? (Action){.kind = ACTION_GO_TO_STEP, .subject = view->scrubbed_to} : NO_ACTION;
+}
+
 static Action click(View *view, const Picture *picture) {
     Action action = picture_action_at(picture, view->pointer);
     if (action.kind == ACTION_DRAG_SCROLL) {
@@ -55,7 +90,8 @@ static Action click(View *view, const Picture *picture) {
     if (action.kind != ACTION_CLOSE && action.kind != ACTION_KEYS) view->shows_keys = false;
     if (action.kind == ACTION_NONE) view->selected = 0;
     view->is_typing = false;
-    return action;
+    view->is_scrubbing = action.kind == ACTION_DRAG_TIMELINE;
+    return view->is_scrubbing ? drag_timeline(view, picture) : action;
 }
 
 static void turn_wheel(View *view, const Picture *picture, float notches) {
@@ -68,7 +104,7 @@ static void turn_wheel(View *view, const Picture *picture, float notches) {
     }
     for (Pane pane = 0; pane < PANE_COUNT; pane++) {
         const Extent *extent = &picture->panes[pane];
-        if (!rect_contains(extent->rect, view->pointer)) continue;
+        if (!rect_contains(extent->rect, view->pointer) || (view->shows_keys && pane != PANE_KEYS)) continue;
         float offset = view->scrolls[pane].is_held ? view->scrolls[pane].offset : extent->offset;
         float distance = MIN(WHEEL_DISTANCE, extent->rect.height);
         view->scrolls[pane] = (Scroll){true, clamp(offset + notches * distance, 0, extent->limit)};
@@ -79,24 +115,28 @@ static void turn_wheel(View *view, const Picture *picture, float notches) {
 static Action aim(Action action, const View *view, const Picture *picture) {
     if (action.kind == ACTION_ENLARGE && !action.subject)
         action.subject = lone_panel_pointed_at(picture, view);
-    return action;
+    Action pointed = view->has_pointer ? picture_second_action_at(picture, view->pointer) : NO_ACTION;
+    return action.kind == ACTION_WATCH && pointed.kind == ACTION_WATCH ? pointed : action;
 }
 
 Action input_interpret(Input input, View *view, const Picture *picture, float scale) {
-    if (input.kind == INPUT_MOVE || input.kind == INPUT_PRESS) {
+    if (input.kind == INPUT_MOVE || input.kind == INPUT_PRESS || input.kind == INPUT_SECOND_PRESS) {
         view->pointer = (Position){input.position.x / scale, input.position.y / scale};
         view->has_pointer = true;
     }
-    if (!view->is_typing) g_string_truncate(view->composed, 0);
+    if (!view_takes_text(view)) g_string_truncate(view->composed, 0);
     switch (input.kind) {
     case INPUT_KEY: return aim(press_key(view, input.key), view, picture);
-    case INPUT_TEXT: return view->is_typing ? type_text(view, input.text) : NO_ACTION;
-    case INPUT_COMPOSITION: g_string_assign(view->composed, view->is_typing ? input.text : ""); break;
-    case INPUT_MOVE: drag_scroll_bar(view, picture); break;
+    case INPUT_TEXT:
+        return view->jump.is_open ? type_point(view, input.text)
+               : view->is_typing  ? type_text(view, input.text)
+                                  : NO_ACTION;
+    case INPUT_COMPOSITION: g_string_assign(view->composed, view_takes_text(view) ? input.text : ""); break;
+    case INPUT_MOVE: return move(view, picture);
     case INPUT_LEAVE: view->has_pointer = false; break;
     case INPUT_PRESS: return aim(click(view, picture), view, picture);
-    case INPUT_SECOND_PRESS: break;
-    case INPUT_RELEASE: view->dragged = PANE_COUNT; break;
+    case INPUT_SECOND_PRESS: return picture_second_action_at(picture, view->pointer);
+    case INPUT_RELEASE: return release(view);
     case INPUT_WHEEL: turn_wheel(view, picture, input.notches); break;
     }
     return NO_ACTION;

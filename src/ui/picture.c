@@ -8,6 +8,7 @@
 #include "ui/panels/panels.h"
 #include "ui/panels/record_controls.h"
 #include "ui/panels/threads/threads_view.h"
+#include "ui/panels/time/time.h"
 
 /* When no frame is left to show, the output gets the room of the code and the stack. */
 static bool has_large_console(const Scene *scene) {
@@ -100,53 +101,72 @@ static void add_travels(Scene *scene) {
     }
 }
 
+/* Gives the area whose panels show the state of the VM. */
+static Rect draw_view(Scene *scene, Rect rest) {
+    ViewKind kind = scene->view->kind;
+    if (kind == VIEW_HEAP) {
+        rest.height += PANEL_GAP;
+        timeline_strip(scene, cut_bottom(&rest, 30));
+        return draw_heap_view(scene, rest);
+    }
+    draw_bottom(scene, &rest);
+    if (kind == VIEW_OVERVIEW)
+        draw_overview(scene, rest);
+    else if (kind == VIEW_CLASSES)
+        classes_view(scene, rest);
+    else if (kind == VIEW_THREADS)
+        draw_threads_view(scene, rest, has_large_console(scene));
+    else if (has_large_console(scene))
+        console_panel(scene, rest);
+    else
+        draw_bytecode_view(scene, rest);
+    return rest;
+}
+
+static void draw_window(Scene *scene, Rect rest) {
+    const View *view = scene->view;
+    if (!view->lone_panel && !view->hides_header)
+        header_panel(scene, cut_top(&rest, rest.height < 640 ? 42 : 52));
+    rest = rect_inset(rest, PANEL_GAP, PANEL_GAP);
+    if (scene->subject->failure) {
+        failure_panel(scene, rest);
+        return;
+    }
+    if (view->lone_panel)
+        lone_panel_draw(view->lone_panel, scene, rest);
+    else
+        rest = draw_view(scene, rest);
+    add_travels(scene);
+    if (scene->model->phase == PHASE_SKIPPING) draw_veil(scene, rest);
+}
+
+static void draw_overlays(Scene *scene, Rect bounds) {
+    const View *view = scene->view;
+    if (scene->subject->is_on_trip && view->is_running) trip_overlay(scene, bounds);
+    record_overlay(scene, bounds);
+    if (view->heap_form.is_open) heap_form_overlay(scene, bounds);
+    if (view->jump.is_open) jump_overlay(scene, bounds);
+    if (view->shows_keys) keys_overlay(scene, bounds);
+}
+
 Picture *picture_new(const Subject *subject, const View *view, const Theme *theme, const Ruler *ruler,
                      Rect bounds) {
     Picture *picture = g_new0(Picture, 1);
     picture->list = draw_list_new(bounds);
     picture->zones = g_array_new(false, false, sizeof(Zone));
+    picture->second_zones = g_array_new(false, false, sizeof(Zone));
     Scene scene;
     scene_init(&scene, picture, subject, view, theme, ruler);
 
-    Rect rest = bounds;
     draw_box(scene.list, bounds, (Style){.fill = theme->background});
     if (view->slide) {
         slide_draw(view->slide, &scene, bounds);
         add_travels(&scene);
-        if (view->shows_help && !view->shows_keys) help_overlay(&scene, bounds);
-        scene_clear(&scene);
-        return picture;
-    }
-    if (!view->lone_panel && !view->hides_header)
-        header_panel(&scene, cut_top(&rest, bounds.height < 640 ? 42 : 52));
-    rest = rect_inset(rest, PANEL_GAP, PANEL_GAP);
-    if (subject->failure) {
-        failure_panel(&scene, rest);
-    } else if (view->lone_panel) {
-        lone_panel_draw(view->lone_panel, &scene, rest);
-        add_travels(&scene);
     } else {
-        if (view->kind != VIEW_HEAP) draw_bottom(&scene, &rest);
-        if (view->kind == VIEW_OVERVIEW)
-            draw_overview(&scene, rest);
-        else if (view->kind == VIEW_HEAP)
-            rest = draw_heap_view(&scene, rest);
-        else if (view->kind == VIEW_CLASSES)
-            classes_view(&scene, rest);
-        else if (view->kind == VIEW_THREADS)
-            draw_threads_view(&scene, rest, has_large_console(&scene));
-        else if (has_large_console(&scene))
-            console_panel(&scene, rest);
-        else
-            draw_bytecode_view(&scene, rest);
-        add_travels(&scene);
-        if (subject->model->phase == PHASE_SKIPPING) draw_veil(&scene, rest);
+        draw_window(&scene, bounds);
+        draw_overlays(&scene, bounds);
     }
-    record_overlay(&scene, bounds);
-    if (view->heap_form.is_open) heap_form_overlay(&scene, bounds);
-    if (view->shows_keys)
-        keys_overlay(&scene, bounds);
-    else if (view->shows_help && view->recording.state != RECORDING_CHOOSING)
+    if (view->shows_help && !view->shows_keys && view->recording.state != RECORDING_CHOOSING)
         help_overlay(&scene, bounds);
     scene_clear(&scene);
     return picture;
@@ -156,6 +176,7 @@ void picture_free(Picture *picture) {
     if (!picture) return;
     draw_list_free(picture->list);
     g_array_unref(picture->zones);
+    g_array_unref(picture->second_zones);
     g_free(picture);
 }
 
@@ -163,12 +184,20 @@ void picture_cancel_travels(Picture *picture) {
     g_array_set_size(picture->list->travels, 0);
 }
 
-Action picture_action_at(const Picture *picture, Position position) {
-    for (size_t i = picture->zones->len; i-- > 0;) {
-        const Zone *zone = &g_array_index(picture->zones, Zone, i);
+static Action action_in(const GArray *zones, Position position) {
+    for (size_t i = zones->len; i-- > 0;) {
+        const Zone *zone = &g_array_index(zones, Zone, i);
         if (rect_contains(zone->rect, position)) return zone->action;
     }
     return (Action){ACTION_NONE};
+}
+
+Action picture_action_at(const Picture *picture, Position position) {
+    return action_in(picture->zones, position);
+}
+
+Action picture_second_action_at(const Picture *picture, Position position) {
+    return action_in(picture->second_zones, position);
 }
 
 DrawList *picture_between(const Picture *before, const Picture *after, float time, const Theme *theme,

@@ -32,9 +32,18 @@ typedef struct {
     float row; /* how far it moves at the least */
 } Extent;
 
+/* The line along which the steps of a run are laid out. */
+typedef struct {
+    float x, width;
+    uint64_t first_step, last_step; /* that are known */
+    uint64_t length;                /* how many steps the whole width stands for */
+} Track;
+
 typedef struct {
     DrawList *list;
-    GArray *zones; /* later ones lie on top */
+    GArray *zones;        /* later ones lie on top */
+    GArray *second_zones; /* for the right button */
+    Track track;
     Extent panes[PANE_COUNT];
     Extent spaces[SPACE_COUNT]; /* counted in objects */
     Rect caret;                 /* where an input method should put its window */
@@ -50,6 +59,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Picture, picture_free)
 void picture_cancel_travels(Picture *picture);
 
 Action picture_action_at(const Picture *picture, Position position);
+Action picture_second_action_at(const Picture *picture, Position position);
 
 /* A moment of the way from one picture to the next: see motion.h. */
 DrawList *picture_between(const Picture *before, const Picture *after, float time, const Theme *theme,

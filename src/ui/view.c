@@ -23,6 +23,8 @@ void view_init(View *view) {
                    .dragged = PANE_COUNT,
                    .speed = 1.5,
                    .unfolded = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+                   .breakpoints = breakpoints_new(),
+                   .jump.text = g_string_new(NULL),
                    .typed = g_string_new(NULL),
                    .composed = g_string_new(NULL)};
 }
@@ -30,6 +32,9 @@ void view_init(View *view) {
 void view_clear(View *view) {
     g_free(view->recording.notice);
     heap_form_clear(&view->heap_form);
+    g_array_unref(view->breakpoints);
+    g_string_free(view->jump.text, true);
+    g_free(view->jump.problem);
     g_hash_table_unref(view->unfolded);
     g_string_free(view->typed, true);
     g_string_free(view->composed, true);
@@ -66,6 +71,8 @@ static double next_notch(const double *notches, size_t count, double value, bool
 static void close_topmost(View *view) {
     if (view->shows_keys)
         view->shows_keys = false;
+    else if (view->jump.is_open)
+        view->jump.is_open = false;
     else if (view->heap_form.is_open)
         view->heap_form.is_open = false;
     else if (view->recording.state == RECORDING_CHOOSING)
@@ -83,6 +90,13 @@ static void close_topmost(View *view) {
 static void show_view(View *view, ViewKind kind) {
     view->kind = kind;
     view->lone_panel = NULL;
+}
+
+static void open_jump_form(View *view) {
+    view->jump.is_open = true;
+    view->is_typing = view->heap_form.is_open = false;
+    g_string_truncate(view->jump.text, 0);
+    g_clear_pointer(&view->jump.problem, g_free);
 }
 
 void view_apply(View *view, Action action) {
@@ -103,6 +117,10 @@ void view_apply(View *view, Action action) {
     case ACTION_ENLARGE:
         view->lone_panel = view->lone_panel ? NULL : lone_panel_numbered(action.subject);
         break;
+    case ACTION_JUMP: open_jump_form(view); break;
+    case ACTION_DROP_BREAKPOINT:
+        if (action.subject < view->breakpoints->len) g_array_remove_index(view->breakpoints, action.subject);
+        break;
     case ACTION_KEYS: view->shows_keys = !view->shows_keys; break;
     case ACTION_TYPE: view->is_typing = !view->is_input_closed; break;
     case ACTION_CLOSE: close_topmost(view); break;
@@ -121,6 +139,12 @@ void view_apply(View *view, Action action) {
         break;
     default: break;
     }
+}
+
+void view_complain(View *view, const char *text) {
+    g_free(view->recording.notice);
+    view->recording.notice = g_strdup(text);
+    view->recording.has_failed = true;
 }
 
 void view_follow(View *view) {

@@ -1,7 +1,7 @@
 /* All that a picture depends on besides the model: what the user has chosen, opened, scrolled and typed. */
 #pragma once
 
-#include "events/events.h"
+#include "model/breakpoints.h"
 #include "ui/actions.h"
 #include "ui/draw/draw_list.h"
 #include "ui/heap_form.h"
@@ -44,6 +44,7 @@ typedef enum {
     PANE_LOCKS,
     PANE_LANES,
     PANE_PAGE,
+    PANE_KEYS,
     PANE_COUNT
 } Pane;
 
@@ -67,6 +68,13 @@ typedef struct {
     bool has_failed, can_stop; /* the latter says so of the saving */
 } Recording;
 
+/* Where a point is typed. */
+typedef struct {
+    bool is_open;
+    GString *text;
+    char *problem; /* with what was last entered, or NULL */
+} JumpForm;
+
 typedef struct LonePanel LonePanel;
 typedef struct Slide Slide;
 
@@ -78,7 +86,9 @@ typedef struct {
     float zoom;
 
     double speed; /* steps a second; 0 in a film that goes at the pace of reading */
-    bool is_running, is_into_library;
+    bool is_running, is_playing_back, is_into_library;
+    Breakpoints *breakpoints;
+    JumpForm jump;
 
     Recording recording;
     HeapForm heap_form;
@@ -86,8 +96,10 @@ typedef struct {
 
     Position pointer;
     bool has_pointer;
-    Pane dragged;    /* by its scroll bar; PANE_COUNT if none is */
-    bool shows_help; /* the pointer has rested */
+    Pane dragged;         /* by its scroll bar; PANE_COUNT if none is */
+    bool is_scrubbing;    /* the timeline is being dragged, */
+    uint64_t scrubbed_to; /* and this is the step under the pointer */
+    bool shows_help;      /* the pointer has rested */
 
     bool follows_specification; /* statics are shown in the method area, and not in the Class object */
     ClassId opened_class;
@@ -107,13 +119,16 @@ void view_clear(View *view);
 
 /* Whether keys stand for characters now, so that an input method should be on. */
 static inline bool view_takes_text(const View *view) {
-    return view->is_typing;
+    return view->is_typing || view->jump.is_open;
 }
 
 bool view_is_unfolded(const View *view, Key key);
 
 /* Carries out an action that concerns only the view, and ignores any other. */
 void view_apply(View *view, Action action);
+
+/* Puts up a notice that says why something could not be done. */
+void view_complain(View *view, const char *text);
 
 /* Lets every pane follow the action again. */
 void view_follow(View *view);

@@ -220,7 +220,7 @@ static void picking_threads_loses_an_update(void **state G_GNUC_UNUSED) {
     assert_prints(&desk, "1\n");
     assert_shown(&desk, "update lost at step");
 
-    press(&desk, KEY_HOME);
+    press(&desk, KEY_CONTROL | 'r');
     settle(&desk);
     assert_prints(&desk, "2\n");
     assert_null(picture_find_text(player_picture(desk.player), "lost"));

@@ -9,7 +9,7 @@ static const Breakpoints *breakpoints_of(const Session *session) {
     return breakpoints && breakpoints->len ? breakpoints : NULL;
 }
 
-static void set_out(Session *session, Pursuit pursuit) {
+void session_set_out(Session *session, Pursuit pursuit) {
     if (session->task != SCOUT_AT_CHORE) session_dismiss_scout(session);
     playhead_stop_skipping(&session->viewer);
     session->state = VIEWER_PURSUES;
@@ -52,7 +52,7 @@ static void take_short_cut(Session *session, SkipTarget skip) {
 
 void session_pursue(Session *session, Pursuit pursuit) {
     if (session_model(session)->phase == PHASE_ENDED && session->state != VIEWER_IS_FETCHED) return;
-    set_out(session, pursuit);
+    session_set_out(session, pursuit);
     if (session_model(session)->phase == PHASE_ENDED) session->state = VIEWER_AT_REST;
     if (pursuit.is_far) take_short_cut(session, pursuit.skip);
 }
@@ -82,7 +82,7 @@ void session_go_to_collection(Session *session, uint64_t last_step) {
 void session_pause(Session *session) {
     if (session_is_at_rest(session)) return;
     bool has_stayed = session->state == VIEWER_IS_FETCHED && playhead_can_rest(&session->viewer);
-    set_out(session, pursuit_of_step(0));
+    session_set_out(session, pursuit_of_step(0));
     if (has_stayed) session->state = VIEWER_AT_REST;
 }
 
@@ -93,7 +93,7 @@ static void go_back(Session *session, Goal goal, Target target, const Breakpoint
     if (!session_horizon(session)->has_begun || session_error(session)) return;
     if (target.scale == SCALE_STEPS)
         target = target_of_step(MAX(target.reading / 2, session->horizon.first_step));
-    set_out(session, pursuit_of_step(0));
+    session_set_out(session, pursuit_of_step(0));
     Trip trip = {goal, target, whereabouts_of(model, goal), .breakpoints = breakpoints};
     trip.from.step = model_last_step(model) + !model_is_settled(model);
     if (breakpoints || goal != GOAL_BACK)

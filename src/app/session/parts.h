@@ -29,6 +29,8 @@ struct Session {
     uint64_t
         skips_from; /* the model's revision from which a far pursuit may skip; UINT64_MAX once it has asked */
     Lookout lookout; /* its breakpoints are NULL unless the pursuit heeds them */
+    Point point;     /* the last one that session_go_to_point was given */
+    PointWatch *watch;
     bool has_met_breakpoint;
     bool has_answered; /* something has been typed since the program began to wait */
 
@@ -44,6 +46,9 @@ struct Session {
 /* Calls off what the scout is doing, and gives it this task. Send it its errand next. */
 Scout *session_employ_scout(Session *session, ScoutTask task);
 void session_dismiss_scout(Session *session);
+
+/* Makes it the pursuit, and drops any other goal. */
+void session_set_out(Session *session, Pursuit pursuit);
 
 /* Gets the viewer to the target, by whichever way is open. */
 void session_head_for(Session *session, Target target);

@@ -1,6 +1,7 @@
-/* Running to the points of the command line, which keeps the caller waiting. */
+/* Going to points: those that are typed in the window, and those of the command line, for which the caller
+ * waits. */
 #include "app/program/source_file.h"
-#include "app/session.h"
+#include "app/session/parts.h"
 
 #include <glib/gi18n.h>
 
@@ -17,6 +18,39 @@ static char *compiled_name(const Session *session, const char *file_name) {
 PointWatch *session_watch(const Session *session, const Point *point) {
     g_autofree char *name = point->name ? compiled_name(session, point->name) : NULL;
     return point_watch_new(point, name);
+}
+
+bool session_go_to_point(Session *session, const char *text, Error *error) {
+    g_auto(Point) parsed = {0};
+    if (!point_parse(text, &parsed, error)) return false;
+    const Horizon *horizon = session_horizon(session);
+    session_pause(session);
+    g_clear_pointer(&session->watch, point_watch_free);
+    Point last = session->point, *point = &session->point;
+    *point = parsed;
+    parsed = last;
+    session->watch = session_watch(session, point);
+
+    Pursuit pursuit = pursuit_of_point(point, session->watch);
+    bool is_of_collection = point->kind == POINT_COLLECTION || point->kind == POINT_COLLECTION_END;
+    if (point->kind == POINT_STEP) {
+        session_seek(session, point->number);
+    } else if (is_of_collection && horizon_has_collection(horizon, pursuit.skip.collection)) {
+        session_set_out(session, pursuit);
+        session_head_for(session, target_of_collection(pursuit.skip.collection));
+    } else if (point_needs_tracing(point) && horizon->has_begun) {
+        session_set_out(session, pursuit);
+        session_head_for(session, target_of_step(horizon->first_step));
+    } else {
+        session_pursue(session, pursuit);
+    }
+    return true;
+}
+
+bool session_has_found_point(Session *session, Error *error) {
+    const Model *model = session_model(session);
+    return model->phase != PHASE_ENDED || point_watch_is_reached(session->watch, model) ||
+           point_watch_report_missed(session->watch, model, error);
 }
 
 static bool refuse_as_early(const Point *point, const Model *model, Error *error) {

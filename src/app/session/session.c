@@ -45,6 +45,8 @@ static void stop(Session *session) {
     session_halt(session);
     playhead_clear(&session->viewer);
     history_free(session->history);
+    g_clear_pointer(&session->watch, point_watch_free);
+    point_clear(&session->point);
     horizon_clear(&session->horizon);
     origin_free(session->origin);
     g_hash_table_unref(session->sources);

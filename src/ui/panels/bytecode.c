@@ -3,6 +3,7 @@
 #include "model/listing.h"
 #include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
+#include "ui/panels/time/time.h"
 
 #define ROW_HEIGHT 20.5F
 #define LARGE 1.2F /* for a class whose methods are all short */
@@ -51,7 +52,9 @@ static void draw_instruction(Scene *scene, Rect rect, uint32_t pc, const Columns
     draw_begin(scene->list, (Group){.key = key_with(key_of("instruction", method->id), pc), .rect = rect});
     scene_help(scene, rect, line.mnemonic, glossary_opcode(line.instruction.opcode));
     Font small = mono(columns->font.size - 1);
-    put_text(scene, cut_left(&rect, columns->pc_width), ALIGN_RIGHT, small, theme->comment,
+    Rect gutter = cut_left(&rect, columns->pc_width);
+    cut_left(&gutter, 14);
+    put_text(scene, gutter, ALIGN_RIGHT, small, offer_instruction_breakpoint(scene, gutter, pc),
              format(scene, "%u", pc));
     cut_left(&rect, 10);
     cut_right(&rect, 2);

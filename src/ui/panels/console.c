@@ -15,6 +15,7 @@ typedef struct {
     size_t row;
     float x;
     uint64_t position; /* in all the output, which makes it recognisable in the next picture */
+    uint64_t step;     /* that printed it, plus one; or 0 */
 } Piece;
 
 /* Fills rows as a terminal does. */
@@ -25,6 +26,7 @@ typedef struct {
     GArray *pieces;
     size_t row;
     float x;
+    uint64_t step; /* for the pieces to come */
 } Flow;
 
 static void flow_text(Flow *flow, const char *bytes, size_t size, Color color, uint64_t position) {
@@ -32,8 +34,12 @@ static void flow_text(Flow *flow, const char *bytes, size_t size, Color color, u
     const char *start = text_printable(bytes, size, &scene->list->arena);
     for (const char *text = start; *text;) {
         const char *end = text_line_end(scene->ruler, flow->font, text, flow->width - flow->x);
-        Piece piece = {arena_copy(&scene->list->arena, text, (size_t)(end - text)), color, flow->row, flow->x,
-                       position + (uint64_t)(text - start)};
+        Piece piece = {arena_copy(&scene->list->arena, text, (size_t)(end - text)),
+                       color,
+                       flow->row,
+                       flow->x,
+                       position + (uint64_t)(text - start),
+                       flow->step};
         float width = measure(scene, flow->font, piece.text);
         if (flow->x > 0 && flow->x + width > flow->width)
             end = text;
@@ -43,6 +49,15 @@ static void flow_text(Flow *flow, const char *bytes, size_t size, Color color, u
         flow->row += *end != '\0';
         text = end + (*end == '\n');
     }
+}
+
+static void offer_step(Scene *scene, Rect rect, Font font, const Piece *piece) {
+    rect.width = MIN(rect.width, measure(scene, font, piece->text));
+    scene_on_click(scene, rect, (Action){.kind = ACTION_GO_TO_STEP, .subject = piece->step - 1});
+    if (!scene_is_pointed_at(scene, rect)) return;
+    draw_box(scene->list, rect_inset(rect, -2, 0), filled(scene->theme->accent.wash, 4));
+    scene_help(scene, rect, format(scene, _("From step %s"), format_count(scene, piece->step - 1)),
+               _("Click to go back to that step."));
 }
 
 /* Returns where the content lies. Close it with scroll_end. */
@@ -58,6 +73,7 @@ static Rect draw_flow(const Flow *flow, Rect area, Pane pane, size_t row_count, 
         Rect rect = row_at(content, ROW_HEIGHT, piece->row);
         cut_left(&rect, piece->x);
         draw_begin(scene->list, (Group){.key = key_of("output", piece->position), .rect = rect});
+        if (piece->step) offer_step(scene, rect, flow->font, piece);
         put_text(scene, rect, ALIGN_LEFT, flow->font, piece->color, piece->text);
         draw_end(scene->list);
     }
@@ -82,9 +98,11 @@ static void flow_output(Flow *flow) {
     for (; run < console->runs->len; run++) {
         const ConsoleRun *entry = &g_array_index(console->runs, ConsoleRun, run);
         size_t start = MAX(entry->start, from);
+        flow->step = entry->step;
         flow_text(flow, text + start, console_run_end(console, run) - start, colors[entry->stream],
                   console->dropped + start);
     }
+    flow->step = 0;
 }
 
 static void draw_input_state(Scene *scene, Rect row) {
@@ -115,12 +133,12 @@ void console_panel(Scene *scene, Rect area) {
     name_panel(scene, "console");
     inside = rect_inset(inside, 2, 0);
     if (view->is_typing) draw_box(scene->list, area, outlined((Tone){.ink = theme->accent.ink}, 10));
-    if (!view->is_input_closed && scene->model->phase != PHASE_ENDED)
+    if (!view->is_input_closed && scene->model->phase != PHASE_ENDED && !scene->subject->is_recording)
         scene_on_click(scene, area, (Action){.kind = ACTION_TYPE});
     draw_input_state(scene, title_rest);
 
     g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
-    Flow flow = {scene, mono(13), inside.width, pieces, 0, 0};
+    Flow flow = {scene, mono(13), inside.width, pieces, 0, 0, 0};
     flow_output(&flow);
     flow_text(&flow, view->typed->str, view->typed->len, theme->accent.ink, UINT64_MAX / 2);
     flow_text(&flow, view->composed->str, view->composed->len, theme->muted, UINT64_MAX / 4);
@@ -145,6 +163,8 @@ void failure_panel(Scene *scene, Rect area) {
     Rect rest = rect_inset(area, 18, 18), banner = cut_top(&rest, 66);
     draw_box(scene->list, banner, filled(theme->error.wash, 9));
     banner = rect_inset(banner, 16, 9);
+    button(scene, rect_inset(cut_right(&banner, 96), 0, 8), _(action_info(ACTION_RESTART)->label),
+           BUTTON_PRIMARY, (Action){.kind = ACTION_RESTART});
     put_text(scene, cut_top(&banner, 26), ALIGN_LEFT, bold(18), theme->error.ink,
              _("The program cannot start"));
     put_text(scene, banner, ALIGN_LEFT, sans(14), theme->text,
@@ -153,7 +173,7 @@ void failure_panel(Scene *scene, Rect area) {
     rest = rect_inset(rest, 16, 0);
 
     g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
-    Flow flow = {scene, mono(14.5F), rest.width, pieces, 0, 0};
+    Flow flow = {scene, mono(14.5F), rest.width, pieces, 0, 0, 0};
     flow_text(&flow, failure, strlen(failure), theme->text, 0);
     draw_flow(&flow, rest, PANE_FAILURE, flow.row + 1, 0);
     scroll_end(scene);

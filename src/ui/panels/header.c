@@ -2,6 +2,7 @@
  * has a row to click for everything. */
 #include "ui/panels/panels.h"
 #include "ui/panels/record_controls.h"
+#include "ui/panels/time/time.h"
 
 #define BUTTON_GAP 5.0F
 #define GROUP_GAP 14.0F
@@ -23,14 +24,15 @@ typedef struct {
 } Bar;
 
 static const Button controls[] = {
-    {ACTION_RESTART, SECTION_TRANSPORT, 2},    {ACTION_PLAY, SECTION_TRANSPORT, 0},
-    {ACTION_STEP, SECTION_TRANSPORT, 0},       {ACTION_LINE, SECTION_TRANSPORT, 3},
-    {ACTION_OVER, SECTION_TRANSPORT, 3},       {ACTION_OUT, SECTION_TRANSPORT, 3},
-    {ACTION_COLLECTION, SECTION_TRANSPORT, 1}, {ACTION_END, SECTION_TRANSPORT, 4},
-    {ACTION_INTO_LIBRARY, SECTION_TOOLS, 7},   {ACTION_THEME, SECTION_TOOLS, 5},
-    {ACTION_ZOOM_OUT, SECTION_TOOLS, 6},       {ACTION_ZOOM_IN, SECTION_TOOLS, 6},
-    {ACTION_LANGUAGE, SECTION_TOOLS, 5},       {ACTION_SIDE_BY_SIDE, SECTION_TOOLS, 7},
-    {ACTION_FULL_SCREEN, SECTION_TOOLS, 8},    {ACTION_KEYS, SECTION_TOOLS, 0},
+    {ACTION_START, SECTION_TRANSPORT, 4},    {ACTION_BACK, SECTION_TRANSPORT, 0},
+    {ACTION_PLAY, SECTION_TRANSPORT, 0},     {ACTION_STEP, SECTION_TRANSPORT, 0},
+    {ACTION_LINE, SECTION_TRANSPORT, 2},     {ACTION_OVER, SECTION_TRANSPORT, 3},
+    {ACTION_OUT, SECTION_TRANSPORT, 3},      {ACTION_COLLECTION, SECTION_TRANSPORT, 1},
+    {ACTION_END, SECTION_TRANSPORT, 4},      {ACTION_INTO_LIBRARY, SECTION_TOOLS, 8},
+    {ACTION_SIDE_BY_SIDE, SECTION_TOOLS, 7}, {ACTION_THEME, SECTION_TOOLS, 5},
+    {ACTION_LANGUAGE, SECTION_TOOLS, 5},     {ACTION_ZOOM_OUT, SECTION_TOOLS, 6},
+    {ACTION_ZOOM_IN, SECTION_TOOLS, 6},      {ACTION_FULL_SCREEN, SECTION_TOOLS, 9},
+    {ACTION_KEYS, SECTION_TOOLS, 0},
 };
 
 static const char *label_of(const Scene *scene, ActionKind kind) {
@@ -42,13 +44,15 @@ static const char *label_of(const Scene *scene, ActionKind kind) {
 static ButtonLook look_of(const Scene *scene, ActionKind kind) {
     const View *view = scene->view;
     bool has_ended = scene->model->phase == PHASE_ENDED;
+    if (kind == ACTION_PLAY && view->is_running) return BUTTON_PRIMARY;
     if (kind >= ACTION_PLAY && kind <= ACTION_END && has_ended) return BUTTON_DISABLED;
+    if ((kind == ACTION_BACK || kind == ACTION_START) && is_at_start(scene)) return BUTTON_DISABLED;
     if (kind == view_action(view->kind)) return BUTTON_CHOSEN;
     switch (kind) {
     case ACTION_PLAY: return BUTTON_PRIMARY;
-    case ACTION_RESTART: return has_ended ? BUTTON_PRIMARY : BUTTON_PLAIN;
+    case ACTION_START: return has_ended ? BUTTON_PRIMARY : BUTTON_PLAIN;
     case ACTION_INTO_LIBRARY: return view->is_into_library ? BUTTON_CHOSEN : BUTTON_QUIET;
-    default: return kind <= ACTION_END || kind == ACTION_KEYS ? BUTTON_PLAIN : BUTTON_QUIET;
+    default: return kind <= ACTION_START || kind == ACTION_KEYS ? BUTTON_PLAIN : BUTTON_QUIET;
     }
 }
 

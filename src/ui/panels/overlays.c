@@ -4,6 +4,9 @@
 #define HELP_WIDTH 360.0F
 #define HELP_PADDING 12.0F
 #define KEY_ROW_HEIGHT 30.0F
+#define LEAST_KEY_ROW_HEIGHT 23.0F
+#define KEY_COLUMN_WIDTH 420.0F
+#define LEAST_KEY_COLUMN_WIDTH 310.0F
 
 void begin_sheet(Scene *scene, const char *name, Rect rect) {
     const Theme *theme = scene->theme;
@@ -21,6 +24,7 @@ void begin_dialog(Scene *scene, const char *name, Rect rect, Rect window) {
     scene->list->layer = LAYER_OVERLAY;
     draw_box(scene->list, window, filled(scene->theme->shadow, 0));
     scene_on_click(scene, window, (Action){.kind = ACTION_CLOSE});
+    scene_on_second_click(scene, window, (Action){.kind = ACTION_NONE});
     begin_sheet(scene, name, rect);
 }
 
@@ -79,18 +83,29 @@ static void draw_key_row(Scene *scene, Rect row, ActionKind kind) {
 }
 
 void keys_overlay(Scene *scene, Rect window) {
-    size_t count = ACTION_LISTED_END - 1, rows = (count + 1) / 2;
-    float row_height = MIN(KEY_ROW_HEIGHT, (window.height - 92) / (float)rows);
+    size_t count = ACTION_LISTED_END - 1,
+           columns = (size_t)clamp((window.width - 60) / LEAST_KEY_COLUMN_WIDTH, 1, 3);
+    size_t rows = (count + columns - 1) / columns;
+    float row_height = clamp((window.height - 92) / (float)rows, LEAST_KEY_ROW_HEIGHT, KEY_ROW_HEIGHT);
     float height = (float)rows * row_height;
-    Rect rect = rect_around(rect_center(window), MIN(860, window.width - 24), height + 76);
+    Rect rect =
+        rect_around(rect_center(window), MIN((float)columns * KEY_COLUMN_WIDTH + 36, window.width - 24),
+                    MIN(height + 76, window.height - 16));
     begin_dialog(scene, "keys", rect, window);
     Rect rest = rect_inset(rect, 18, 14), title = cut_top(&rest, 34);
     take_left(scene, &title, bold(18), scene->theme->text, _("Keys"));
     put_note(scene, title, sans(13), scene->theme->muted, _("Every row can be clicked too."));
     cut_top(&rest, 10);
-    const Rect columns[] = {{rest.x, rest.y, rest.width / 2 - 8, height},
-                            {rest.x + rest.width / 2 + 8, rest.y, rest.width / 2 - 8, height}};
-    for (size_t i = 0; i < count; i++)
-        draw_key_row(scene, row_at(columns[i / rows], row_height, i % rows), (ActionKind)(i + 1));
+    Rect content =
+        scroll_begin(scene, rest, (Scrolling){.pane = PANE_KEYS, .height = height, .row = row_height});
+    RowRange shown = rows_in_sight(scene, content, row_height, rows);
+    float width = (content.width + 12) / (float)columns;
+    for (size_t i = 0; i < count; i++) {
+        size_t column = i / rows, row = i % rows;
+        Rect place = {content.x + width * (float)column, content.y, width - 12, height};
+        if (row >= shown.first && row < shown.end)
+            draw_key_row(scene, row_at(place, row_height, row), (ActionKind)(i + 1));
+    }
+    scroll_end(scene);
     draw_end(scene->list);
 }

@@ -69,14 +69,23 @@ bool scene_shows(const Scene *scene, Rect rect) {
 
 bool scene_is_pointed_at(const Scene *scene, Rect rect) {
     const View *view = scene->view;
-    bool is_covered = (view->shows_keys || view->heap_form.is_open) && scene->list->layer != LAYER_OVERLAY;
+    bool is_covered = (view->shows_keys || view->heap_form.is_open || view->jump.is_open) &&
+                      scene->list->layer != LAYER_OVERLAY;
     return view->has_pointer && !is_covered &&
            rect_contains(rect_intersect(rect, scene->list->clip), view->pointer);
 }
 
-void scene_on_click(Scene *scene, Rect rect, Action action) {
+static void add_zone(const Scene *scene, GArray *zones, Rect rect, Action action) {
     Zone zone = {rect_intersect(rect, scene->list->clip), action};
-    if (!rect_is_empty(zone.rect)) g_array_append_val(scene->picture->zones, zone);
+    if (!rect_is_empty(zone.rect)) g_array_append_val(zones, zone);
+}
+
+void scene_on_click(Scene *scene, Rect rect, Action action) {
+    add_zone(scene, scene->picture->zones, rect, action);
+}
+
+void scene_on_second_click(Scene *scene, Rect rect, Action action) {
+    add_zone(scene, scene->picture->second_zones, rect, action);
 }
 
 void scene_help(Scene *scene, Rect rect, const char *title, const char *text) {

@@ -75,6 +75,7 @@ bool scene_is_pointed_at(const Scene *scene, Rect rect);
 
 /* Of two calls for the same spot, the later one counts. */
 void scene_on_click(Scene *scene, Rect rect, Action action);
+void scene_on_second_click(Scene *scene, Rect rect, Action action);
 void scene_help(Scene *scene, Rect rect, const char *title, const char *text);
 
 void scene_add_card(Scene *scene, Rect rect);

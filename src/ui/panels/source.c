@@ -4,6 +4,7 @@
 #include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/syntax.h"
+#include "ui/panels/time/time.h"
 
 #define ROW_HEIGHT 20.0F
 
@@ -99,8 +100,8 @@ static void draw_row(Scene *scene, const Listing *listing, const Row *row, Rect 
     Rect gutter = cut_left(&rect, listing->gutter_width);
     cut_right(&gutter, 10);
     if (row->start == 0)
-        put_text(scene, gutter, ALIGN_RIGHT, mono(listing->font.size - 1), scene->theme->comment,
-                 format(scene, "%d", row->line));
+        put_text(scene, gutter, ALIGN_RIGHT, mono(listing->font.size - 1),
+                 offer_line_breakpoint(scene, gutter, (uint32_t)row->line), format(scene, "%d", row->line));
     cut_left(&rect, (float)row->indent * listing->digit_width);
     draw_tokens(scene, listing, row, rect);
     draw_end(scene->list);

@@ -125,7 +125,11 @@ Rect panel_begin_noted(Scene *scene, Rect area, const char *title, const char *h
 static void button_help(Scene *scene, Rect rect, ActionKind kind) {
     if (kind >= ACTION_LISTED_END) return;
     const ActionInfo *info = action_info(kind);
-    scene_help(scene, rect, _(info->help), format(scene, _("Key: %s"), _(info->key_names)));
+    ActionKind reverse = action_reversed(kind);
+    scene_help(scene, rect, _(info->help),
+               reverse ? format(scene, _("Key: %s. Backwards: %s, or a right click."), _(info->key_names),
+                                _(action_info(reverse)->key_names))
+                       : format(scene, _("Key: %s"), _(info->key_names)));
 }
 
 void button(Scene *scene, Rect rect, const char *label, ButtonLook look, Action action) {
@@ -150,6 +154,8 @@ void button(Scene *scene, Rect rect, const char *label, ButtonLook look, Action 
              label);
     draw_end(scene->list);
     if (look != BUTTON_DISABLED) scene_on_click(scene, rect, action);
+    if (action_reversed(action.kind))
+        scene_on_second_click(scene, rect, (Action){.kind = action_reversed(action.kind)});
     button_help(scene, rect, action.kind);
 }
 

@@ -1,0 +1,226 @@
+/* The player's life, and its pictures: when to take one, and how to move from the last. */
+#include "app/pace.h"
+#include "app/player/parts.h"
+
+#include <glib/gi18n.h>
+
+#define BUSY_REPAINT_TIME 0.12 /* a goal that takes longer than this shows its progress */
+#define INPUT_POLL_TIME 0.1
+#define SHORTEST_MOTION 0.08
+
+enum { WORK_MICROSECONDS = 8000 };
+
+Screen *player_screen(const Player *player) {
+    return player->screen;
+}
+
+const Picture *player_picture(const Player *player) {
+    return player->picture;
+}
+
+const Model *player_model(const Player *player) {
+    return session_model(player->session);
+}
+
+Session *player_session(const Player *player) {
+    return player->session;
+}
+
+bool player_is_at_rest(const Player *player) {
+    return session_is_at_rest(player->session) && player->wishes.length == 0;
+}
+
+char *player_take_copied(Player *player) {
+    return g_steal_pointer(&player->copied);
+}
+
+static void adopt_options(Player *player, const Options *options) {
+    player->options = *options;
+    player->options.vm_flags = g_string_new(options->vm_flags->str);
+    player->options.vm.flags = g_strdupv(options->vm.flags);
+}
+
+static void release_flags(Player *player) {
+    g_string_free(player->options.vm_flags, true);
+    g_strfreev(player->options.vm.flags);
+}
+
+Player *player_new(const Options *options, Error *error) {
+    g_autoptr(Player) player = g_new0(Player, 1);
+    adopt_options(player, options);
+    player->screen = screen_new(&player->options, error);
+    if (!player->screen) return NULL;
+    player->view = &player->screen->view;
+    player->session = session_new(
+        &player->options, (SessionSetup){.is_interactive = true, .breakpoints = player->view->breakpoints});
+    player->recorder = recorder_new(player->screen, player->session);
+    player->picture = screen_picture(player->screen, player->session);
+    player->needs_paint = true;
+    player->help_time = INFINITY;
+    return g_steal_pointer(&player);
+}
+
+void player_free(Player *player) {
+    if (!player) return;
+    recorder_free(player->recorder);
+    if (player->session) session_free(player->session);
+    g_queue_clear_full(&player->wishes, g_free);
+    picture_free(player->picture);
+    picture_free(player->previous);
+    screen_free(player->screen);
+    release_flags(player);
+    g_free(player->copied);
+    g_free(player);
+}
+
+char *player_title(const Player *player) {
+    g_autofree char *name = screen_title(player->screen);
+    const Model *model = player_model(player);
+    if (session_error(player->session)) return g_strdup_printf(_("%s - cannot start - jvmscope"), name);
+    if (player->view->is_running && !session_awaits_typing(player->session))
+        return g_strdup_printf(_("%s - running - jvmscope"), name);
+    if (model->phase == PHASE_ENDED) return g_strdup_printf(_("%s - ended - jvmscope"), name);
+    if (model->phase == PHASE_AWAITING_INPUT)
+        return g_strdup_printf(_("%s - waiting for input - jvmscope"), name);
+    if (model->phase == PHASE_STARTING) return g_strdup_printf(_("%s - starting - jvmscope"), name);
+    g_autofree char *step = g_strdup_printf("%" G_GUINT64_FORMAT, model->step);
+    return g_strdup_printf(_("%s - step %s - jvmscope"), name, step);
+}
+
+/* ---- Pictures ---- */
+
+void player_end_motion(Player *player) {
+    g_clear_pointer(&player->previous, picture_free);
+}
+
+void player_resize(Player *player, int width, int height) {
+    screen_resize(player->screen, width, height);
+    player_end_motion(player);
+    player->is_stale = player->needs_paint = true;
+}
+
+void player_take_picture(Player *player, double now, double motion_time) {
+    const Model *model = player_model(player);
+    if (model->phase == PHASE_KEYFRAME) return;
+    if (motion_time > 0) {
+        player_end_motion(player);
+        player->previous = g_steal_pointer(&player->picture);
+        player->motion_start = now;
+        player->motion_time = motion_time;
+        if (model->step != player->shown_step + 1) picture_cancel_travels(player->previous);
+    }
+    picture_free(player->picture);
+    player->picture = screen_picture(player->screen, player->session);
+    recorder_watch(player->recorder, now, motion_time);
+    player->shown_revision = model->revision;
+    player->shown_step = model->step;
+    player->shown_horizon = session_horizon(player->session)->last_step;
+    player->is_stale = false;
+    player->needs_paint = true;
+}
+
+static void show_new_state(Player *player, double now, bool has_settled) {
+    double time = player->is_playing
+                      ? MIN(2 * MOTION_TIME, 0.8 / pace_speed(player_model(player), player->view->speed))
+                      : MOTION_TIME;
+    bool moves = has_settled && !player->view->is_scrubbing && time >= SHORTEST_MOTION &&
+                 !session_error(player->session);
+    const Model *model = player_model(player);
+    if (model->step != player->shown_step || model->schedule.handover.end == model->step)
+        view_follow(player->view);
+    if (!moves) player_end_motion(player);
+    player_take_picture(player, now, moves ? time : 0);
+}
+
+static bool repaint(Player *player, double now) {
+    if (player->previous && now >= player->motion_start + player->motion_time) {
+        player_end_motion(player);
+        player->needs_paint = true;
+    }
+    if (player->previous)
+        screen_paint_between(player->screen, player->previous, player->picture,
+                             (float)((now - player->motion_start) / player->motion_time));
+    else if (player->needs_paint)
+        screen_paint(player->screen, player->picture);
+    else
+        return false;
+    player->needs_paint = false;
+    return true;
+}
+
+/* ---- Keeping up with the session ---- */
+
+/* The console takes the keyboard when the program starts to wait, and gives it back at the next rest. */
+static void offer_typing(Player *player) {
+    View *view = player->view;
+    bool awaits_typing = session_awaits_typing(player->session);
+    if (awaits_typing && !player->awaited_typing && !view_takes_text(view)) {
+        view_apply(view, (Action){.kind = ACTION_TYPE});
+        player->typing_was_offered = true;
+    }
+    bool is_done = player->typing_was_offered && session_is_at_rest(player->session) && view->typed->len == 0;
+    if (is_done || phase_of(player) == PHASE_ENDED) player->typing_was_offered = view->is_typing = false;
+    player->awaited_typing = awaits_typing;
+}
+
+/* Chores wait until nothing moves, since they would take the time from the motion. */
+static bool has_spare_work(const Player *player) {
+    return session_is_asked(player->session) || (session_has_chores(player->session) && !player->previous &&
+                                                 !player->is_playing && !player->view->is_scrubbing);
+}
+
+static void follow_running(Player *player, bool is_at_rest, bool is_slow) {
+    View *view = player->view;
+    bool is_running = player->is_playing ||
+                      (!is_at_rest && (is_slow || view->is_running) && phase_of(player) != PHASE_STARTING);
+    player->is_stale |= is_running != view->is_running;
+    view->is_running = is_running;
+}
+
+static void follow_pointer(Player *player, double now) {
+    if (now < player->help_time) return;
+    player->is_stale = player->view->shows_help = true;
+    player->help_time = INFINITY;
+}
+
+bool player_update(Player *player, double now) {
+    Session *session = player->session;
+    /* The picture of a huge heap takes long, and must leave most of the time to the run. */
+    if (player->has_shown_progress) player->busy_since = now + 2 * (now - player->last_update);
+    player->has_shown_progress = false;
+    player->last_update = now;
+    transport_update(player, now);
+    if (!session_is_at_rest(session) || has_spare_work(player)) session_work(session, WORK_MICROSECONDS);
+    bool is_at_rest = session_is_at_rest(session);
+    bool has_settled = is_at_rest || session_awaits_typing(session);
+    bool is_slow = !is_at_rest && now >= player->busy_since + BUSY_REPAINT_TIME;
+    if (is_at_rest) transport_arrive(player);
+    offer_typing(player);
+    player->is_stale |= recorder_update(player->recorder);
+    player->is_stale |= has_settled && session_horizon(session)->last_step != player->shown_horizon;
+    follow_running(player, is_at_rest, is_slow);
+    follow_pointer(player, now);
+
+    bool has_changed = player_model(player)->revision != player->shown_revision;
+    if (has_changed && (has_settled || is_slow)) {
+        show_new_state(player, now, has_settled);
+        player->has_shown_progress = !has_settled;
+    } else if (is_slow && session_trip_progress(session) >= 0) {
+        player_take_picture(player, now, 0);
+        player->has_shown_progress = true;
+    } else if (player->is_stale && (!has_changed || player->view->is_running)) {
+        player_take_picture(player, now, 0);
+    }
+    return repaint(player, now);
+}
+
+double player_next_update(const Player *player) {
+    double now = player->last_update, next = player->help_time;
+    if (player->view->recording.state == RECORDING_SAVING) next = MIN(next, now + INPUT_POLL_TIME);
+    if (player->previous) next = MIN(next, now + FRAME_TIME);
+    if (session_is_asked(player->session)) return now;
+    if (!session_is_at_rest(player->session))
+        return session_awaits_typing(player->session) ? MIN(next, now + INPUT_POLL_TIME) : now;
+    if (player->wishes.length || has_spare_work(player)) return now;
+    return player->is_playing ? MIN(next, MAX(player->next_step_time, now + FRAME_TIME)) : next;
+}
