@@ -7,6 +7,10 @@ public class Constants {
         int negative = -128;
         int medium = 128;
         int large = 32768;
-        int sum = 100 + 98;
+        sum();
+    }
+
+    static int sum() {
+        return 100 + 98;
     }
 }

@@ -6,6 +6,12 @@ bool lesson_expect_text(const Lesson *lesson, const cJSON *node, Error *error) {
            json_file_refuse(lesson->file, node, error, _("This must be some text in double quotes."));
 }
 
+bool lesson_expect_switch(const Lesson *lesson, const cJSON *node, Error *error) {
+    return !node || cJSON_IsBool(node) ||
+           json_file_refuse(lesson->file, node, error, _("\"%s\" must be true or false, without quotes."),
+                            node->string);
+}
+
 static bool require(const Lesson *lesson, const char *name, Error *error) {
     const JsonFile *file = lesson->file;
     return json_member(file->root, name) ||
@@ -14,7 +20,10 @@ static bool require(const Lesson *lesson, const char *name, Error *error) {
 
 static bool read_words(Lesson *lesson, Error *error) {
     const JsonFile *file = lesson->file;
-    return phrase_read(file, json_member(file->root, "chapter"), &lesson->chapter, error) &&
+    const cJSON *comments = json_member(file->root, "comments");
+    lesson->hides_comments = cJSON_IsFalse(comments);
+    return lesson_expect_switch(lesson, comments, error) &&
+           phrase_read(file, json_member(file->root, "chapter"), &lesson->chapter, error) &&
            phrase_read(file, json_member(file->root, "title"), &lesson->title, error) &&
            phrase_read(file, json_member(file->root, "summary"), &lesson->summary, error) &&
            phrase_read(file, json_member(file->root, "recap"), &lesson->recap, error);
@@ -36,8 +45,8 @@ static bool read_stops(Lesson *lesson, const cJSON *stops, Error *error) {
 }
 
 Lesson *lesson_read(const char *path, Error *error) {
-    static const char *const members[] = {"title",     "chapter", "summary", "program", "flags",
-                                          "arguments", "input",   "stops",   "recap",   NULL};
+    static const char *const members[] = {"title", "chapter", "summary", "program",  "flags", "arguments",
+                                          "input", "stops",   "recap",   "comments", NULL};
     g_autoptr(Lesson) lesson = g_new0(Lesson, 1);
     lesson->name = files_stem(path);
     lesson->file = json_file_read(path, LESSON_MOST_BYTES, error);

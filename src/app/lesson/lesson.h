@@ -52,6 +52,7 @@ typedef struct {
     JsonFile *file;
     char *name;
     Phrase chapter, title, summary, recap;
+    bool hides_comments;
     Run runs[LESSON_MOST_RUNS];
     size_t run_count;
     Stop *stops;

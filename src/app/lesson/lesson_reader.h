@@ -11,3 +11,4 @@ MUST_CHECK bool lesson_read_stop(Lesson *lesson, const cJSON *node, Error *error
 
 /* `node` may be NULL, for a member that is left out. */
 MUST_CHECK bool lesson_expect_text(const Lesson *lesson, const cJSON *node, Error *error);
+MUST_CHECK bool lesson_expect_switch(const Lesson *lesson, const cJSON *node, Error *error);

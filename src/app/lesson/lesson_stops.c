@@ -3,11 +3,8 @@
 #include "app/lesson/lesson_reader.h"
 #include "app/lesson/probe.h"
 
-static bool read_switch(const Lesson *lesson, const cJSON *node, Error *error) {
-    return !node || cJSON_IsBool(node) ||
-           json_file_refuse(lesson->file, node, error, _("\"%s\" must be true or false, without quotes."),
-                            node->string);
-}
+#define LEAST_ZOOM 0.5
+#define MOST_ZOOM 1.5
 
 /* ---- The way there ---- */
 
@@ -36,7 +33,7 @@ static bool read_way(const Lesson *lesson, Stop *stop, Error *error) {
            read_point(lesson, json_member(node, "at"), &stop->at, error) &&
            facts_check(lesson->file, stop->until, error) &&
            read_steps(lesson, json_member(node, "steps"), &stop->steps, error) &&
-           read_switch(lesson, play, error);
+           lesson_expect_switch(lesson, play, error);
 }
 
 /* ---- What it shows ---- */
@@ -98,6 +95,16 @@ static bool read_highlights(const Lesson *lesson, const cJSON *list, Stop *stop,
     return true;
 }
 
+static bool read_zoom(const Lesson *lesson, const cJSON *node, Arrangement *arrangement, Error *error) {
+    if (!node) return true;
+    double zoom = cJSON_GetNumberValue(node);
+    if (!(zoom >= LEAST_ZOOM && zoom <= MOST_ZOOM))
+        return json_file_refuse(lesson->file, node, error, _("\"zoom\" must be a number from %g to %g."),
+                                LEAST_ZOOM, MOST_ZOOM);
+    arrangement->zoom = (float)zoom;
+    return true;
+}
+
 static bool read_statics(const Lesson *lesson, const cJSON *node, Stop *stop, Error *error) {
     stop->follows_specification = g_strcmp0(cJSON_GetStringValue(node), "specification") == 0;
     return !node || stop->follows_specification || g_strcmp0(cJSON_GetStringValue(node), "hotspot") == 0 ||
@@ -105,7 +112,7 @@ static bool read_statics(const Lesson *lesson, const cJSON *node, Stop *stop, Er
                             _("\"statics\" must be \"hotspot\" or \"specification\"."));
 }
 
-/* The view and the panels stay as they were at the stop before, unless this one names others. */
+/* The view, the panels and their zoom stay as they were at the stop before, unless this one names others. */
 static bool read_picture(const Lesson *lesson, Stop *stop, Error *error) {
     const cJSON *node = stop->node, *view = json_member(node, "view"), *panels = json_member(node, "panels");
     bool is_first = stop == lesson->stops;
@@ -115,6 +122,7 @@ static bool read_picture(const Lesson *lesson, Stop *stop, Error *error) {
     stop->class = json_member(node, "class");
     return (!view || read_view(lesson, view, stop, error)) &&
            (!panels || read_panels(lesson, panels, &stop->arrangement, error)) &&
+           read_zoom(lesson, json_member(node, "zoom"), &stop->arrangement, error) &&
            lesson_expect_text(lesson, stop->object, error) &&
            lesson_expect_text(lesson, stop->class, error) &&
            read_statics(lesson, json_member(node, "statics"), stop, error) &&
@@ -157,10 +165,10 @@ static bool read_words(const Lesson *lesson, Stop *stop, Error *error) {
 }
 
 bool lesson_read_stop(Lesson *lesson, const cJSON *node, Error *error) {
-    static const char *const members[] = {"program", "flags",   "arguments", "input",   "thread",   "at",
-                                          "until",   "steps",   "play",      "view",    "panels",   "object",
-                                          "class",   "statics", "highlight", "caption", "question", "answer",
-                                          "facts",   "cover",   NULL};
+    static const char *const members[] = {"program", "flags", "arguments", "input",     "thread",  "at",
+                                          "until",   "steps", "play",      "view",      "panels",  "zoom",
+                                          "object",  "class", "statics",   "highlight", "caption", "question",
+                                          "answer",  "facts", "cover",     NULL};
     if (!json_file_check_members(lesson->file, node, members, error) || !lesson_read_run(lesson, node, error))
         return false;
     const cJSON *cover = json_member(node, "cover");
@@ -169,5 +177,5 @@ bool lesson_read_stop(Lesson *lesson, const cJSON *node, Error *error) {
     stop->node = node;
     stop->run = &lesson->runs[lesson->run_count - 1];
     return read_way(lesson, stop, error) && read_picture(lesson, stop, error) &&
-           read_words(lesson, stop, error) && read_switch(lesson, cover, error);
+           read_words(lesson, stop, error) && lesson_expect_switch(lesson, cover, error);
 }

@@ -32,6 +32,7 @@ Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, const 
     slide.caption = words.caption;
     slide.question = beat.ahead && !is_still_open ? NULL : words.question;
     if (!arrangement_panel(&slide.arrangement, 0)) slide.arrangement = stop->arrangement;
+    slide.hides_comments = script->lesson->hides_comments;
     slide.highlights = stop->highlights;
     slide.highlight_count = beat.ahead ? 0 : stop->highlight_count;
 

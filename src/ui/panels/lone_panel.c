@@ -19,7 +19,7 @@ static void draw_thread(Scene *scene, Rect area) {
 }
 
 static void draw_heap(Scene *scene, Rect area) {
-    heap_panel(scene, area, area.height < 480);
+    heap_panel(scene, area, area.height < 440);
 }
 
 static void draw_phases(Scene *scene, Rect area) {
@@ -70,18 +70,18 @@ static const LonePanel panels[] = {
     {"source", source_panel, 400, 220, true},
     {"bytecode", draw_bytecode, 300, 220, true},
     {"constants", constants_panel, 400, 200, true},
-    {"exceptions", handlers_panel, 320, 130, false},
+    {"exceptions", handlers_panel, 320, 110, false},
     {"thread", draw_thread, 380, 530, true},
-    {"heap", draw_heap, 580, 400, true},
-    {"metaspace", metaspace_panel, 560, 210, false},
+    {"heap", draw_heap, 580, 470, true},
+    {"metaspace", metaspace_panel, 560, 190, false},
     {"console", console_panel, 260, 125, false},
     {"explanation", explanation_panel, 400, 64, false},
     {"timeline", timeline_panel, 400, 70, false},
-    {"roots", roots_panel, 250, 190, true},
-    {"phases", draw_phases, 260, 240, false},
+    {"roots", roots_panel, 250, 260, true},
+    {"phases", draw_phases, 260, 225, false},
     {"ages", ages_panel, 230, 220, true},
     {"chart", chart_panel, 400, 150, true},
-    {"log", gc_log_panel, 480, 120, false},
+    {"log", gc_log_panel, 480, 140, false},
     {"strings", string_pool_panel, 220, 130, false},
     {"direct", direct_memory_panel, 260, 170, false},
     {"metaspace-use", metaspace_use_panel, 260, 170, false},

@@ -132,6 +132,7 @@ void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area) {
     Need need = need_of(arrangement);
     float fitting = MIN(area.width / (need.width + need.gaps), area.height / need.height);
     float factor = clamp(fitting, LEAST_ENLARGEMENT, MOST_ENLARGEMENT);
+    if (arrangement->zoom > 0) factor *= arrangement->zoom;
 
     DrawList *list = scene->list;
     size_t first_item = list->items->len, first_zone = scene->picture->zones->len;

@@ -8,6 +8,7 @@ enum { MOST_COLUMNS = 4, MOST_PANELS_IN_COLUMN = 3 };
 /* Unused places are NULL, and come last. */
 typedef struct {
     const LonePanel *panels[MOST_COLUMNS][MOST_PANELS_IN_COLUMN];
+    float zoom; /* times the size at which they would just fit; 0 for 1 */
 } Arrangement;
 
 /* The main panels of a view. */

@@ -53,7 +53,7 @@ static void draw_passage(Scene *scene, Rect area, const Passage *passage, float 
 static void draw_words(const Slide *slide, Scene *scene, Rect area, float size) {
     const Theme *theme = scene->theme;
     const Passage passages[PASSAGE_COUNT] = {
-        {_("Answer"), slide->answer, theme->touch, FACE_MONO_BOLD},
+        {_("Answer"), slide->answer, theme->touch, FACE_SANS_BOLD},
         {NULL, slide->caption, .face = FACE_SANS_MEDIUM},
         {_("Question"), slide->question, theme->accent, FACE_SANS_BOLD},
     };
@@ -87,11 +87,14 @@ static const char *const *without_comments(const char *const *source, Arena *are
     return lines;
 }
 
-/* While a question is open, neither a comment nor the explanation may give the answer away. */
-static void keep_the_answer_back(Scene *scene) {
+static void hide_comments(Scene *scene) {
     Subject *subject = arena_copy(&scene->list->arena, scene->subject, sizeof *subject);
     if (subject->source) subject->source = without_comments(subject->source, &scene->list->arena);
     scene->subject = subject;
+}
+
+/* While a question is open, nothing may say what the next step is going to do. */
+static void keep_the_answer_back(Scene *scene) {
     Explanation *explanation = scene->explanation;
     g_clear_pointer(&explanation->formula, g_free);
     *explanation->sentence = '\0';
@@ -101,6 +104,7 @@ static void keep_the_answer_back(Scene *scene) {
 static void draw_stop(const Slide *slide, Scene *scene, Rect area, float scale) {
     Rect rest = rect_inset(area, MARGIN, MARGIN);
     Rect words = slide->is_bare ? (Rect){0} : share_bottom(&rest, MAX(144 * scale, 124));
+    if (slide->question || slide->hides_comments) hide_comments(scene);
     if (slide->question) keep_the_answer_back(scene);
     arrangement_draw(&slide->arrangement, scene, rest);
     highlights_draw(scene, slide->highlights, slide->highlight_count);

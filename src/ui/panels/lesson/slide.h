@@ -28,6 +28,7 @@ struct Slide {
     Arrangement arrangement;
     const Highlight *highlights;
     size_t highlight_count;
+    bool hides_comments; /* of the source, as it does anyway while a question is open */
 
     bool has_controls, shows_keys;
     size_t chosen_key; /* a row of the list of keys */
