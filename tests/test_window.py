@@ -1,5 +1,6 @@
 """The real window, on an X server of its own, driven by keys and clicks. Its title tells where the run is."""
 import os
+import random
 import subprocess
 import time
 from xml.etree import ElementTree
@@ -87,10 +88,55 @@ class WindowTest(TestCase):
         self.expect_picture("--at", "Frames.visit", *look, *program)
         self.xdotool("key", "ctrl+0", "End")
         self.expect("ended")
-        self.click("Restart")
+        self.click("Start")
         self.expect("step 0")
         self.xdotool("key", *["plus"] * 6, "space")
         self.expect("ended")
+        self.quit()
+
+    def test_a_walk_with_keys_finds_each_step_as_it_was(self):
+        """With no room for a history, each way back runs the program again."""
+        program = ["-Xmn1280", "-Xmx4k", ROOT / "tests/scenes/Survivors.java"]
+        collections = [self.state("--at", f"gc:{n}", *program, executable=PLAIN)["step"] for n in range(2)]
+        self.open("--history", "1m", *program)
+        self.expect("step 0")
+        self.xdotool("key", "g", "g", "Right", "shift+g", "shift+g")
+        step, chance = collections[0], random.Random(1)
+        for _ in range(10):
+            key, distance = chance.choice([("Left", -1), ("Prior", -1), ("Right", 1)])
+            count = chance.randint(1, 4)
+            self.xdotool("key", *[key] * count)
+            step += distance * count
+            self.expect(f"step {step}")
+        self.expect_picture("--at", step, *program)
+
+        self.xdotool("key", "End", "j")
+        self.xdotool("type", "gc:1\r")
+        self.expect(f"step {collections[1]}")
+        self.xdotool("key", "Left", "3")
+        self.expect_picture("--at", collections[1] - 1, "--view", "heap", *program)
+        self.xdotool("key", *["plus"] * 7, "b")
+        self.expect("step 0")
+        self.quit()
+
+    def test_going_back_neither_asks_nor_writes_twice(self):
+        self.open("--history", "1m", self.write("Diary.java", """
+            import java.io.*;
+            public class Diary {
+                public static void main(String[] args) throws Exception {
+                    int letter = System.in.read();
+                    try (var out = new FileOutputStream("diary.txt", true)) { out.write(letter); }
+                }
+            }"""))
+        self.expect("step 0")
+        self.xdotool("key", "End")
+        self.expect("waiting for input")
+        self.xdotool("type", "x\r")
+        self.expect("ended")
+        for key, status in [("Home", "step 0"), ("End", "ended")]:
+            self.xdotool("key", key)
+            self.expect(status)
+        self.assertEqual((self.folder / "diary.txt").read_text(), "x")
         self.quit()
 
     def test_g_runs_to_each_collection(self):

@@ -18,6 +18,7 @@ typedef struct {
     /* Input comes from session_type and not from stdin, and there is a history from the start. Otherwise that
      * begins when it is first of use. */
     bool is_interactive;
+    bool looks_ahead; /* at the start, as an interactive one does whenever it can, for a timeline like the window's */
     size_t ring_size;   /* 0 for the usual one */
     bool skips_at_once; /* otherwise the way to a far goal is traced at first, so a short run has no gap */
     const Breakpoints *breakpoints; /* may be NULL */
@@ -65,6 +66,9 @@ Description session_description(const Session *session);
 
 /* Why the program could not start (javac's own text, for one), or NULL. */
 const Error *session_error(const Session *session);
+
+/* That the recording has been cut off, or NULL. Free it with g_free. Without a window it goes to stderr. */
+char *session_warning(const Session *session);
 
 /* See stamps_change. It is 0 while the program is still being compiled. */
 uint64_t session_file_change(const Session *session);

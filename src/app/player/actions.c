@@ -16,6 +16,7 @@ static void restart(Player *player, double now) {
     view_follow(view);
     player->options.vm.into_library = view->is_into_library;
     session_restart(player->session);
+    player_tell_warning(player);
     player_end_motion(player);
     player_take_picture(player, now, 0);
 }
@@ -138,6 +139,7 @@ void player_act(Player *player, Action action, double now) {
     case ACTION_END_INPUT: close_input(player); break;
     case ACTION_SEND_LINES: send_typed(player, (size_t)action.index); break;
     case ACTION_RECORD: recorder_press(player->recorder, now); break;
+    case ACTION_SAVE: recorder_save_run(player->recorder, now); break;
     case ACTION_RECORD_AS: recorder_start(player->recorder, (FileFormat)action.subject, now); break;
     default: change_view(player, action, now); break;
     }

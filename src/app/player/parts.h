@@ -42,6 +42,7 @@ static inline Phase phase_of(const Player *player) {
 
 /* ---- player.c ---- */
 
+void player_tell_warning(Player *player);
 void player_end_motion(Player *player);
 
 /* With a `motion_time` of 0, whatever motion there is carries on towards the new picture. */

@@ -45,6 +45,11 @@ static void release_flags(Player *player) {
     g_strfreev(player->options.vm.flags);
 }
 
+void player_tell_warning(Player *player) {
+    g_autofree char *warning = session_warning(player->session);
+    if (warning) view_complain(player->view, warning);
+}
+
 Player *player_new(const Options *options, Error *error) {
     g_autoptr(Player) player = g_new0(Player, 1);
     adopt_options(player, options);
@@ -53,6 +58,7 @@ Player *player_new(const Options *options, Error *error) {
     player->view = &player->screen->view;
     player->session = session_new(
         &player->options, (SessionSetup){.is_interactive = true, .breakpoints = player->view->breakpoints});
+    player_tell_warning(player);
     player->recorder = recorder_new(player->screen, player->session);
     player->picture = screen_picture(player->screen, player->session);
     player->needs_paint = true;

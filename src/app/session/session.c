@@ -3,6 +3,8 @@
 #include "app/record/playback.h"
 #include "app/session/parts.h"
 
+#include <stdio.h>
+
 #define USUAL_RING_SIZE (256 * KB)
 
 /* ---- Starting and stopping ---- */
@@ -22,7 +24,8 @@ static void start(Session *session, const Options *options, SessionSetup setup, 
         .run_number = run_number,
         .origin =
             origin_new(options, setup.ring_size ? setup.ring_size : USUAL_RING_SIZE, setup.is_interactive),
-        .history = history_new(setup.is_interactive ? options->history_size : 0),
+        .history = history_new(setup.is_interactive || setup.looks_ahead ? options->history_size : 0),
+        .is_look_ahead_due = setup.looks_ahead,
         .sources = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev),
         .state = VIEWER_PURSUES,
         .pursuit = pursuit_of_step(0),
@@ -55,6 +58,8 @@ static void stop(Session *session) {
 Session *session_new(const Options *options, SessionSetup setup) {
     Session *session = g_new(Session, 1);
     start(session, options, setup, 0);
+    g_autofree char *warning = setup.is_interactive ? NULL : session_warning(session);
+    if (warning) fprintf(stderr, "jvmscope: %s\n", warning);
     return session;
 }
 
@@ -113,6 +118,10 @@ Description session_description(const Session *session) {
 
 const Error *session_error(const Session *session) {
     return session_model(session)->failure ? &session->origin->error : NULL;
+}
+
+char *session_warning(const Session *session) {
+    return session->origin->recording ? recording_file_warning(session->origin->recording) : NULL;
 }
 
 uint64_t session_file_change(const Session *session) {

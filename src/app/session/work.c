@@ -87,6 +87,7 @@ static bool let_scout_work(Session *session, int64_t deadline) {
     if (session->task != task) return true; /* the errand's end has led to another */
     session->task = SCOUT_IDLE;
     if (task == SCOUT_ON_TRIP) end_trip(session);
+    if (task == SCOUT_AT_CHORE && !session->setup.is_interactive) session->history->limit = 0;
     return true;
 }
 
@@ -160,13 +161,16 @@ static bool may_go_on(Session *session, Error *error) {
     return session->setup.may_go_on(session->setup.context, error);
 }
 
-bool session_finish(Session *session, Error *error) {
-    while (may_go_on(session, error)) {
-        if (!session_is_at_rest(session) || session_is_asked(session))
-            session_work(session, QUESTION_INTERVAL);
-        if (!session_is_at_rest(session) || session_is_asked(session)) continue;
-        const Error *failure = session_error(session);
-        return !failure || (failure->is_usage ? error_set_usage : error_set)(error, "%s", failure->message);
-    }
-    return false;
+static bool keeps_waiting(const Session *session) {
+    return !session_is_at_rest(session) || session_is_asked(session) || (!session->setup.is_interactive && session_has_chores(session));
 }
+
+bool session_finish(Session *session, Error *error) {
+    do {
+        if (!may_go_on(session, error)) return false;
+        if (keeps_waiting(session)) session_work(session, QUESTION_INTERVAL);
+    } while (keeps_waiting(session));
+    const Error *failure = session_error(session);
+    return !failure || (failure->is_usage ? error_set_usage : error_set)(error, "%s", failure->message);
+}
+

@@ -125,11 +125,16 @@ static Advance read_source(Playhead *playhead, Source *source, int64_t timeout_m
     return ADVANCED;
 }
 
-/* At the start of a chunk, a stretch that has run into another gives way to it. */
-static bool is_overtaken(const Playhead *playhead) {
+/* At the start of a chunk, a stretch that has run into another gives way to it; but only once, since the
+ * other may not lead to the target. */
+static bool gives_way(Playhead *playhead) {
     const Footing *footing = &playhead->footing;
-    return footing->chunk && footing->events_read == 0 && footing->chunk != footing->stretch->first &&
-           history_find(playhead->history, target_of_step(playhead->model->step)).stretch != footing->stretch;
+    uint64_t step = playhead->model->step;
+    if (!footing->chunk || footing->events_read || footing->chunk == footing->stretch->first ||
+        playhead->gave_way_at == step)
+        return false;
+    playhead->gave_way_at = step;
+    return history_find(playhead->history, target_of_step(step)).stretch != footing->stretch;
 }
 
 Advance playhead_advance(Playhead *playhead, int64_t timeout_microseconds) {
@@ -142,7 +147,7 @@ Advance playhead_advance(Playhead *playhead, int64_t timeout_microseconds) {
             (footing->stretch->source || playhead->model->step < moment_step(footing->stretch->end));
         return has_more ? read_history(playhead) : STRANDED;
     }
-    if (is_overtaken(playhead)) return STRANDED;
+    if (gives_way(playhead)) return STRANDED;
     if (playhead->wants_skip) {
         if (footing->chunk) playhead->source = history_leave(playhead->history, footing);
         source_skip(source, playhead->skip);

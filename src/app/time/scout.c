@@ -3,7 +3,8 @@
 #include "base/fiber.h"
 
 #define STACK_SIZE (1 * MB)
-#define EXPLORER_PATIENCE (500 * G_TIME_SPAN_MILLISECOND)
+#define PATIENCE_WITH_STEP G_TIME_SPAN_SECOND
+#define PATIENCE_WITH_ALL (5 * G_TIME_SPAN_SECOND)
 
 enum { EVENTS_PER_CLOCK_READING = 256, FIRST_SEARCH = 4096, SEARCH_GROWTH = 4, LONGEST_TURN = 64 * 1024 };
 
@@ -256,11 +257,14 @@ void scout_explore(Scout *scout, uint64_t steps) {
     bool wants_input = false, is_recording = playhead->origin->recording;
     if (!scout_seek(scout, first)) return;
     scout_observe(scout, note_wait_for_input, &wants_input);
-    int64_t patience_end = is_recording ? INT64_MAX : g_get_monotonic_time() + EXPLORER_PATIENCE;
+    int64_t began = scout->deadline, step_began = began;
     while (!wants_input && model->step - first < steps && model->phase != PHASE_ENDED) {
         const Source *source = playhead_source(playhead);
-        if ((source && source_is_at_gate(source)) || scout->deadline > patience_end) break;
-        if (advance_observed(scout) == STRANDED || scout->is_called_off) break;
+        bool is_slow = scout->deadline - step_began > PATIENCE_WITH_STEP || scout->deadline - began > PATIENCE_WITH_ALL;
+        if ((source && source_is_at_gate(source)) || (is_slow && !is_recording)) break;
+        Advance result = advance_observed(scout);
+        if (result == STRANDED || scout->is_called_off) break;
+        if (result == ARRIVED) step_began = scout->deadline;
     }
     scout_observe(scout, NULL, NULL);
     horizon_widen(scout->horizon, model);
