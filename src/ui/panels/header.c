@@ -6,6 +6,7 @@
 
 #define BUTTON_GAP 5.0F
 #define GROUP_GAP 14.0F
+#define SIGN_BUTTON_WIDTH 31.0F
 
 enum { MOST_BUTTONS = 32, FIRST_TOOL_RANK = 5 };
 
@@ -59,6 +60,7 @@ static ButtonLook look_of(const Scene *scene, ActionKind kind) {
 /* A button whose label changes keeps its width, so that its neighbours stay under the pointer. */
 static float width_of(const Scene *scene, const Bar *bar, size_t index) {
     ActionKind kind = bar->buttons[index].action;
+    if (kind == ACTION_START || kind == ACTION_END) return SIGN_BUTTON_WIDTH;
     float label = measure(scene, medium(14), label_of(scene, kind));
     if (kind == ACTION_PLAY || kind == ACTION_THEME) label = MAX(label, kind == ACTION_PLAY ? 42 : 35);
     return roundf(label + 2 * (bar->buttons[index].section == SECTION_TOOLS ? 8 : bar->padding));
@@ -88,8 +90,8 @@ static Bar bar_up_to(int rank, float padding) {
 
 /* The fullest bar that leaves the program's name some room. */
 static Bar choose_bar(const Scene *scene, float width) {
-    float padding = width >= 1400 ? 12 : width >= 1150 ? 9 : width >= 900 ? 6.5F : 5;
-    float name_width = width >= 1400 ? 400 : width >= 1150 ? 220 : width >= 900 ? 70 : 0;
+    float padding = width >= 1400 ? 11 : width >= 1150 ? 9 : width >= 900 ? 6.5F : 5;
+    float name_width = width >= 1400 ? 330 : width >= 1150 ? 220 : width >= 900 ? 70 : 0;
     Bar bar = bar_up_to(0, padding);
     for (int rank = 1; rank <= (int)G_N_ELEMENTS(controls); rank++) {
         Bar fuller = bar_up_to(rank, padding);
@@ -100,12 +102,32 @@ static Bar choose_bar(const Scene *scene, float width) {
     return bar;
 }
 
+/* A triangle against a bar, as on any player. */
+static void draw_sign_button(Scene *scene, Rect rect, ActionKind kind) {
+    const Theme *theme = scene->theme;
+    ButtonLook look = look_of(scene, kind);
+    Color color = look == BUTTON_PRIMARY    ? theme->on_accent
+                  : look == BUTTON_DISABLED ? color_fade(theme->muted, 0.55F)
+                                            : theme->text;
+    float x = rect_center(rect).x, y = rect_center(rect).y, way = kind == ACTION_END ? 1 : -1;
+    button(scene, rect, "", look, (Action){.kind = kind});
+    draw_begin(scene->list, (Group){.key = key_of("sign", kind), .rect = rect});
+    draw_polygon(scene->list,
+                 (Position[]){{x - 5 * way, y - 5.5F}, {x + 3.5F * way, y}, {x - 5 * way, y + 5.5F}}, 3,
+                 color);
+    draw_box(scene->list, rect_around((Position){x + 4.5F * way, y}, 2, 11), filled(color, 0.5F));
+    draw_end(scene->list);
+}
+
 static void draw_bar_buttons(Scene *scene, const Bar *bar, Rect room) {
     for (size_t i = 0; i < bar->count; i++) {
         ActionKind kind = bar->buttons[i].action;
         cut_left(&room, gap_before(bar, i));
-        button(scene, cut_left(&room, width_of(scene, bar, i)), label_of(scene, kind), look_of(scene, kind),
-               (Action){.kind = kind});
+        Rect rect = cut_left(&room, width_of(scene, bar, i));
+        if (kind == ACTION_START || kind == ACTION_END)
+            draw_sign_button(scene, rect, kind);
+        else
+            button(scene, rect, label_of(scene, kind), look_of(scene, kind), (Action){.kind = kind});
     }
 }
 

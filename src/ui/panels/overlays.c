@@ -6,7 +6,7 @@
 #define KEY_ROW_HEIGHT 30.0F
 #define LEAST_KEY_ROW_HEIGHT 23.0F
 #define KEY_COLUMN_WIDTH 420.0F
-#define LEAST_KEY_COLUMN_WIDTH 310.0F
+#define LEAST_KEY_COLUMN_WIDTH 370.0F
 
 void begin_sheet(Scene *scene, const char *name, Rect rect) {
     const Theme *theme = scene->theme;
@@ -84,7 +84,7 @@ static void draw_key_row(Scene *scene, Rect row, ActionKind kind) {
 
 void keys_overlay(Scene *scene, Rect window) {
     size_t count = ACTION_LISTED_END - 1,
-           columns = (size_t)clamp((window.width - 60) / LEAST_KEY_COLUMN_WIDTH, 1, 3);
+           columns = (size_t)clamp((window.width - 60) / LEAST_KEY_COLUMN_WIDTH, 2, 3);
     size_t rows = (count + columns - 1) / columns;
     float row_height = clamp((window.height - 92) / (float)rows, LEAST_KEY_ROW_HEIGHT, KEY_ROW_HEIGHT);
     float height = (float)rows * row_height;

@@ -60,7 +60,7 @@ static void draw_marks(Scene *scene, const Track *track, Rect bar, MarkKind kind
     for (size_t i = 0; i < marks->len; i++) {
         uint64_t step = g_array_index(marks, Mark, i).step;
         Position at = {x_of(track, step), y};
-        if (at.x < last + 4 || step < track->first_step) continue;
+        if (at.x < last + (kind == MARK_OUTPUT ? 4 : 10) || step < track->first_step) continue;
         last = at.x;
         draw_mark(scene, at, kind);
         Rect target = rect_around(at, 10, 9);
