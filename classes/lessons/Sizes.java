@@ -13,6 +13,5 @@ public class Sizes {
         area();
         byte[] large = new byte[12 << 20];
         byte[] huge = new byte[20 << 20];
-        System.gc();
     }
 }

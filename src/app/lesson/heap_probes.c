@@ -41,6 +41,15 @@ static Finding ask_space(const Probed *probed) {
     return probed->object ? found_space(probed->object->space) : found_absence(probed);
 }
 
+/* A static field lies in its class's Class object. */
+static Finding ask_holder(const Probed *probed) {
+    Place place = probed->variable.place;
+    const ModelClass *class = model_class(probed->model, place.class_id);
+    const ModelObject *holder = model_object(probed->model, class ? class->mirror : place.object);
+    if (!holder) return found_term(N_("none"));
+    return found_text(class ? g_strconcat(class->short_name, ".class", NULL) : name_object(holder));
+}
+
 static Finding ask_reach(const Probed *probed) {
     static const char *const names[] = {N_("garbage"), N_("weakly reachable"), N_("reachable")};
     return probed->object ? found_term(names[model_reach(probed->model, probed->object)])
@@ -183,6 +192,7 @@ const ProbeKind heap_probes[] = {
     {"reason", ABOUT_OBJECT, ask_reason},
     {"space", ABOUT_VARIABLE, ask_space},
     {"reach", ABOUT_VARIABLE, ask_reach},
+    {"holder", ABOUT_VARIABLE, ask_holder},
     {"name", ABOUT_SPACE, ask_name},
     {"used", ABOUT_SPACE, ask_used},
     {"free", ABOUT_SPACE, ask_free},
