@@ -1,7 +1,7 @@
 """A run repeats exactly: in another folder, in another environment, and from its journal."""
 import shutil
 
-from harness import JDKS, PLAIN, ROOT, TestCase, javac
+from harness import JDKS, PLAIN, ROOT, SANITIZED, TestCase, execute, javac
 
 
 class AnywhereTest(TestCase):
@@ -20,3 +20,19 @@ class AnywhereTest(TestCase):
                 )
                 self.assertEqual(first["end"]["reason"], "finished")
                 self.assertEqual((first["console"], first["step"]), (second["console"], second["step"]))
+
+
+class SkipTest(TestCase):
+    def check(self, executable, *arguments, **settings):
+        run = execute(executable.parent / "tests/tools/check_replay", *arguments, cwd=self.folder, **settings)
+        self.assertEqual((run.returncode, run.stderr), (0, ""))
+
+    def test_into_collections_and_between_them(self):
+        self.check(PLAIN, "23003", "-Xmn256k", "-Xmx2m", ROOT / "tests/samples/Hoard.java")
+
+    def test_with_threads_clocks_and_random_numbers(self):
+        self.check(SANITIZED, "250007", ROOT / "tests/samples/Anywhere.java")
+
+    def test_inside_the_library_with_archives_and_native_memory(self):
+        source = ROOT / "tests/programs/library/Archives.java"
+        self.check(PLAIN, "100003", "--into-library", "--max-steps", "300000", source)

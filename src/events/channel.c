@@ -26,7 +26,6 @@ struct Channel {
     GMutex lock;     /* guards the commands below; the atomic ones can be glanced at without it */
     GCond changed;
     bool is_gate_open;
-    _Atomic ThreadId choice;
     atomic_bool is_closed;
     _Atomic SkipState skip_state;
     SkipTarget skip_target;
@@ -128,14 +127,6 @@ void channel_await_gate(Channel *channel) {
     while (!channel->is_gate_open && !channel->is_closed) g_cond_wait(&channel->changed, &channel->lock);
     channel->is_gate_open = false;
     g_mutex_unlock(&channel->lock);
-}
-
-void channel_choose(Channel *channel, ThreadId thread) {
-    channel->choice = thread;
-}
-
-ThreadId channel_take_choice(Channel *channel) {
-    return atomic_exchange(&channel->choice, 0);
 }
 
 void channel_skip(Channel *channel, SkipTarget target) {

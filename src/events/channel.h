@@ -27,10 +27,6 @@ MUST_CHECK bool channel_receive(Channel *channel, Event *event, int64_t timeout_
 /* Answers a `gate` event. */
 void channel_open_gate(Channel *channel);
 
-/* Before the gate behind a step that offers a choice is opened: if that thread can run, it runs instead, and
- * the step is withdrawn. The next step then has the same number. */
-void channel_choose(Channel *channel, ThreadId thread);
-
 /* Lets the VM run at full speed, and say so with a `skipping` event, unless it is past the target already. It
  * may be asked before the VM starts.
  */
@@ -52,9 +48,6 @@ void channel_flush(Channel *channel);
 
 /* Waits until the viewer has answered the `gate` event just sent, or has closed the channel. */
 void channel_await_gate(Channel *channel);
-
-/* The thread that was chosen at that gate, or 0. */
-ThreadId channel_take_choice(Channel *channel);
 
 /* Takes on a request to skip, if there is one whose target lies at or beyond `earliest` in every respect. */
 bool channel_take_skip(Channel *channel, SkipTarget earliest, SkipTarget *target);

@@ -319,8 +319,8 @@ typedef struct {
     bool is_weak; /* Reference.referent, which does not keep its target alive */
 } FieldEvent;
 
-/* Tail: the class file. Sent for the user's classes at once, and for others before a frame of theirs is
- * stepped. */
+/* Tail: the class file. Follows a class whose code can be stepped: the user's, and with --into-library the
+ * JDK's. */
 typedef struct {
     ClassId class_id;
 } ClassFileEvent;

@@ -3,6 +3,7 @@
 #include "vm/runtime/launch.h"
 #include "vm/threads/thread.h"
 
+#include <glib/gi18n.h>
 #include <unistd.h>
 
 VmOptions vm_default_options(void) {
@@ -27,7 +28,7 @@ static bool identify_jdk(Vm *vm, Error *error) {
     vm->jdk = jdk_version_of(read_u2(&object));
     return vm->jdk ||
            error_set(error,
-                     "The classes in %s are not those of JDK 17, 21 or 25. Name one of these with --jdk.",
+                     _("The classes in %s are not those of JDK 17, 21 or 25. Name one of these with --jdk."),
                      vm->options.java_home);
 }
 
@@ -74,7 +75,7 @@ void vm_end(Vm *vm, EndReason reason, int32_t exit_status) {
     if (strstr(vm->failure->str, "ClassNotFoundException")) {
         g_string_append_printf(
             vm->failure,
-            "\nThe class path is '%s'. Check the name, or give the folder or jar of the class with -cp.",
+            _("\nThe class path is '%s'. Check the name, or give the folder or jar of the class with -cp."),
             vm->options.class_path);
     }
     if (vm->end.reason == END_FINISHED || vm->end.reason == END_EXITED) gc_log_exit(vm);
@@ -94,7 +95,7 @@ EndEvent vm_run(Vm *vm, Error *error) {
         scheduler_run(vm);
     } else {
         g_string_assign(vm->failure,
-                        "The system has no room for the main thread's stack. Choose a smaller -Xss.");
+                        _("The system has no room for the main thread's stack. Choose a smaller -Xss."));
         vm_end(vm, END_FAILED, 1);
     }
     if (vm->end.reason == END_FAILED) error_set(error, "%s", vm->failure->str);

@@ -47,10 +47,9 @@ typedef struct {
     uint64_t keyframe_interval; /* steps between keyframes that repeat what the viewer knows; 0 for none */
     int input;                  /* the file descriptor behind System.in */
     Journal *journal;           /* NULL if the run will not be repeated */
-    bool
-        offers_choices; /* the VM keeps in step with its viewer while another thread could be chosen to run */
-    bool prints_output; /* System.out and System.err reach the process's own, besides being events */
-    bool sleeps_for_real; /* when every thread sleeps, real time passes too; only without a channel */
+    bool offers_choices;        /* has no effect */
+    bool prints_output;         /* System.out and System.err reach the process's own, besides being events */
+    bool sleeps_for_real;       /* when every thread sleeps, real time passes too; only without a channel */
     const volatile sig_atomic_t *signal; /* where a handler puts the signal that ends the run; or NULL */
 } VmOptions;
 

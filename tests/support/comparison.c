@@ -13,7 +13,7 @@ static const char *compare_classes(const ModelClass *a, const ModelClass *b) {
     for (uint32_t i = 0; i < a->vtable_length; i++) {
         if (a->vtable[i]->id != b->vtable[i]->id) return "vtable";
     }
-    if (!a->file || !b->file) return a->is_user && a->file != b->file ? "class file" : NULL; /* sent lazily */
+    if (!a->file || !b->file) return a->file != b->file ? "class file" : NULL;
     for (uint16_t i = 0; i < a->file->constant_count; i++) {
         if (a->is_resolved[i] != b->is_resolved[i] || a->resolved_object[i] != b->resolved_object[i])
             return "resolved entries";

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/stat.h>
+#include <glib/gi18n.h>
 #include <unistd.h>
 
 enum { NOT_OPEN = -1, NEW_FILE_MODE = 0666 };
@@ -107,7 +108,7 @@ static bool check_writable(Vm *vm, const char *path, Error *error) {
     if (!is_folder &&
         outside_call(vm, (SystemCall){CALL_ACCESS, .path = mode ? path : folder, .mode = W_OK}) == 0)
         return true;
-    return error_set(error, "Cannot write the log to %s: %s. Name another file after -Xlog.", path,
+    return error_set(error, _("Cannot write the log to %s: %s. Name another file after -Xlog."), path,
                      g_strerror(is_folder ? EISDIR : errno));
 }
 
@@ -126,15 +127,15 @@ static bool parse_flag(Vm *vm, const char *flag, Error *error) {
         Selector selector;
         if (!parse_selector(*text, &selector)) {
             return error_set_usage(
-                error, "-Xlog cannot select '%s'. Try gc, gc*, gc+age=trace or class+load.", *text);
+                error, _("-Xlog cannot select '%s'. Try gc, gc*, gc+age=trace or class+load."), *text);
         }
         g_array_append_val(output->selectors, selector);
     }
     if (*parts[2]) output->decorations = bits_of(parts[2], ',', decoration_names, decoration_letters);
     if (!output->decorations && *parts[2] && !g_str_equal(parts[2], "none")) {
         return error_set_usage(error,
-                               "-Xlog has no decorations '%s'. Choose among time, uptime, uptimemillis, pid, "
-                               "level and tags, or none.",
+                               _("-Xlog has no decorations '%s'. Choose among time, uptime, uptimemillis, pid, "
+                               "level and tags, or none."),
                                parts[2]);
     }
     return is_console(output) || check_writable(vm, output->name, error);

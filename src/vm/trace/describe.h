@@ -16,7 +16,7 @@ void describe_heap(Vm *vm);
 void describe_all_threads(Vm *vm);
 
 /* These send only what the viewer does not know yet. `running` may be NULL. */
-void describe_method(Vm *vm, Method *method, bool with_class_file);
+void describe_method(Vm *vm, Method *method);
 void describe_changed_spaces(Vm *vm);
 void describe_limits(Vm *vm);
 void describe_changed_threads(Vm *vm, Thread *running);

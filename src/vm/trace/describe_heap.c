@@ -8,7 +8,7 @@ void trace_allocate(Vm *vm, Ref ref, size_t size) {
     const Space *space = heap_space_of(&vm->heap, object);
     int32_t length = class_of(vm, ref)->element ? object->length : -1;
     Site site = object_site(vm, ref);
-    if (site.method) describe_method(vm, vm->metaspace.methods->pdata[site.method], false);
+    if (site.method) describe_method(vm, vm->metaspace.methods->pdata[site.method]);
     describe_send(vm, (Event){EVENT_ALLOCATE,
                               .allocate = {object->number, object->class_id, space->id, length,
                                            space_offset(space, object), size, object->age, object->placement,

@@ -18,16 +18,19 @@ void trace_unloaded(Vm *vm, const Loader *loader) {
     describe_send(vm, (Event){EVENT_UNLOADED, .unloaded = {loader->id}});
 }
 
+/* This must not depend on what has been stepped so far, which a skip does not know. */
+static bool can_be_stepped(const Vm *vm, const Class *class) {
+    return class->is_user || (vm->options.into_library && class->file && !class->is_hidden);
+}
+
 void trace_resolved(Vm *vm, const Class *class, uint16_t index) {
-    if (class->file_described_in != vm->tracer.keyframe_count) return;
+    if (!can_be_stepped(vm, class)) return;
     describe_send(vm,
                   (Event){EVENT_RESOLVED,
                           .resolved = {class->id, index, object_number(vm, class->constants[index].object)}});
 }
 
-static void describe_class_file(Vm *vm, Class *class) {
-    if (class->file_described_in == vm->tracer.keyframe_count) return;
-    class->file_described_in = vm->tracer.keyframe_count;
+static void describe_class_file(Vm *vm, const Class *class) {
     tail_add(vm, class->file->bytes.data, class->file->bytes.size);
     describe_send(vm, (Event){EVENT_CLASS_FILE, .class_file = {class->id}});
     for (uint16_t index = 1; class->constants && index < class->file->constant_count; index++) {
@@ -43,7 +46,7 @@ static void describe_field(Vm *vm, const Field *field) {
 }
 
 static void describe_vtable(Vm *vm, const Class *class) {
-    for (uint32_t i = 0; i < class->vtable_length; i++) describe_method(vm, class->vtable[i], false);
+    for (uint32_t i = 0; i < class->vtable_length; i++) describe_method(vm, class->vtable[i]);
     for (uint32_t i = 0; i < class->vtable_length; i++) tail_add(vm, &class->vtable[i]->id, sizeof(MethodId));
     describe_send(vm, (Event){EVENT_VTABLE, .vtable = {class->id}});
 }
@@ -67,7 +70,7 @@ void trace_class(Vm *vm, Class *class) {
     };
     describe_send(vm, (Event){EVENT_CLASS, .class = event});
     for (uint32_t i = 0; i < class->field_count; i++) describe_field(vm, &class->fields[i]);
-    if (class->is_user) describe_class_file(vm, class);
+    if (can_be_stepped(vm, class)) describe_class_file(vm, class);
     if (class->is_user && class->vtable) describe_vtable(vm, class);
 }
 
@@ -76,8 +79,7 @@ void trace_class_state(Vm *vm, const Class *class) {
                               .class_state = {class->id, class->state, object_number(vm, class->mirror)}});
 }
 
-void describe_method(Vm *vm, Method *method, bool with_class_file) {
-    if (with_class_file) describe_class_file(vm, method->holder);
+void describe_method(Vm *vm, Method *method) {
     if (method->described_in == vm->tracer.keyframe_count) return;
     method->described_in = vm->tracer.keyframe_count;
     tail_add_text(vm, method->name);

@@ -5,7 +5,7 @@
 
 static void describe_frame(Thread *thread, const Frame *frame) {
     Vm *vm = thread->vm;
-    describe_method(vm, frame->method, frame->is_stepped);
+    describe_method(vm, frame->method);
     FrameMap map = frame_map(frame);
     uint32_t count = map.local_count + map.operand_count;
     GByteArray *tail = g_byte_array_set_size(vm->tracer.tail, count * (sizeof(uint64_t) + 1));

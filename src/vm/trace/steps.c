@@ -2,10 +2,10 @@
  * viewer has asked to skip ahead. It always comes on with a keyframe. */
 #include "vm/outside/journal_parts.h"
 #include "vm/trace/describe.h"
+#include "vm/trace/forecast.h"
 
 /* A keyframe costs about as much as tracing this many steps, so a shorter skip gains nothing. */
 #define SHORTEST_SKIP 20000
-#define MOST_STEPS_PER_OBJECT 4 /* mark, forward, adjust, move */
 #define PROGRESS_MICROSECONDS 50000
 
 void tracer_init(Tracer *tracer, Channel *channel) {
@@ -121,16 +121,6 @@ static void send_step(Thread *thread, Event event) {
     describe_send(thread->vm, event);
 }
 
-/* True if the viewer has had another thread run first, so that the step has to be announced again. */
-static bool send_instruction(Thread *thread) {
-    Vm *vm = thread->vm;
-    bool offers_choice =
-        (vm->options.offers_choices || vm->options.journal) && scheduler_has_choice(&vm->scheduler);
-    send_step(thread, (Event){EVENT_INSTRUCTION, .instruction = {.offers_choice = offers_choice}});
-    return offers_choice && !vm->options.journal && tracer_await_viewer(vm) &&
-           scheduler_yield_to(thread, channel_take_choice(vm->tracer.channel));
-}
-
 /* The chosen threads run first. When this one gets its turn again, another choice may be due. */
 static void obey_choices(Thread *thread) {
     Vm *vm = thread->vm;
@@ -145,8 +135,9 @@ void step_announce_instruction(Thread *thread) {
     if (!vm->tracer.has_begun) begin(vm);
     obey_choices(thread);
     if (vm->tracer.is_on && takes_skip(vm)) turn_off(vm);
-    while (arrive(thread) && send_instruction(thread)) {
-    }
+    if (arrive(thread))
+        send_step(thread, (Event){EVENT_INSTRUCTION,
+                                  .instruction = {.offers_choice = scheduler_has_choice(&vm->scheduler)}});
 }
 
 static void send_landmark(Vm *vm, Landmark kind) {
@@ -183,19 +174,16 @@ void step_take(Thread *thread, Event *event) {
     take(thread, event, NULL);
 }
 
+static bool may_hold_target(Vm *vm, Collection collection) {
+    uint64_t distance = skip_end(vm) - vm->tracer.step_count;
+    return collection.number >= vm->tracer.target.collection ||
+           collection_may_take(vm, collection.kind, distance);
+}
+
 void steps_begin_collection(Thread *thread, Collection collection) {
     Vm *vm = thread->vm;
     Tracer *tracer = &vm->tracer;
-    /* There can be no keyframe in the middle of a collection, so the last chance for one is now. */
-    size_t bytes = collection.kind == COLLECTION_FULL
-                       ? heap_used(&vm->heap) + space_used(vm->heap.to)
-                       : space_used(&vm->heap.spaces[SPACE_EDEN]) + space_used(vm->heap.from);
-    uint64_t most_steps = bytes / sizeof(Object) * MOST_STEPS_PER_OBJECT +
-                          space_used(&vm->heap.spaces[SPACE_OLD]) / CARD_SIZE +
-                          vm->metaspace.custom_loaders->len + SHORTEST_SKIP;
-    bool holds_target =
-        collection.number >= tracer->target.collection || tracer->step_count + most_steps > skip_end(vm);
-    if (is_skipping(tracer) && holds_target) turn_on(vm);
+    if (is_skipping(tracer) && may_hold_target(vm, collection)) turn_on(vm);
     step_take(thread, &(Event){EVENT_GC_BEGIN, .gc_begin = {.collection = collection}});
     tracer->is_collecting = true;
 }

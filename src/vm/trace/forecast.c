@@ -1,0 +1,72 @@
+/* The size of the spaces mostly settles it. If not, the objects that could survive are counted. That is far
+ * quicker than a keyframe and a traced collection that nobody has asked for. */
+#include "vm/trace/forecast.h"
+
+#include "vm/heap/object.h"
+#include "vm/heap/roots.h"
+
+enum {
+    STEPS_OF_COPY = 1,
+    STEPS_OF_COMPACTION = 4, /* mark, forward, adjust, move */
+    STEPS_OF_PHASES = 16,
+};
+
+typedef struct {
+    Vm *vm;
+    CollectionKind kind;
+    uint8_t *seen; /* a bit for each Ref */
+    GArray *pending;
+    uint64_t steps;
+} Census;
+
+static uint64_t steps_per_object(CollectionKind kind) {
+    return kind == COLLECTION_YOUNG ? STEPS_OF_COPY : STEPS_OF_COMPACTION;
+}
+
+static void reach(void *context, Ref *place) {
+    Census *census = context;
+    Ref ref = *place;
+    if (!ref || census->seen[ref / 8] & 1 << ref % 8) return;
+    if (census->kind == COLLECTION_YOUNG && !heap_is_young(&census->vm->heap, object_at(census->vm, ref)))
+        return;
+    census->seen[ref / 8] |= 1 << ref % 8;
+    g_array_append_val(census->pending, ref);
+}
+
+/* A young collection takes even their dead for roots. */
+static void reach_from_all(Census *census, const Space *space) {
+    for (uint8_t *at = space->bottom; at < space->top; at += object_size(census->vm, (Object *)at))
+        object_visit_all(census->vm, (Object *)at, reach, census);
+}
+
+/* Weak references are followed too. Counting stops at `enough`. */
+static uint64_t count_steps_of_survivors(Vm *vm, CollectionKind kind, uint64_t enough) {
+    g_autofree uint8_t *seen = g_malloc0(vm->heap.reserved / WORD_SIZE / 8 + 1);
+    g_autoptr(GArray) pending = g_array_new(false, false, sizeof(Ref));
+    Census census = {vm, kind, seen, pending, 0};
+    roots_visit(vm, reach, &census);
+    if (kind == COLLECTION_YOUNG) {
+        reach_from_all(&census, &vm->heap.spaces[SPACE_RUNTIME]);
+        reach_from_all(&census, &vm->heap.spaces[SPACE_OLD]);
+    }
+    while (pending->len > 0 && census.steps < enough) {
+        Object *object = object_at(vm, g_array_index(pending, Ref, --pending->len));
+        if (!(object->number & RUNTIME_OBJECT_BIT))
+            census.steps += steps_per_object(kind) + (object_referent(vm, object) != NULL);
+        object_visit_all(vm, object, reach, &census);
+    }
+    return census.steps;
+}
+
+bool collection_may_take(Vm *vm, CollectionKind kind, uint64_t steps) {
+    const Heap *heap = &vm->heap;
+    size_t old = space_used(&heap->spaces[SPACE_OLD]), bytes = heap_used(heap) + space_used(heap->to);
+    uint64_t other_steps = STEPS_OF_PHASES + old / CARD_SIZE + vm->metaspace.custom_loaders->len;
+    if (steps <= other_steps) return true;
+    steps -= other_steps;
+
+    /* A Reference takes one step more, but is the size of two of the smallest objects. */
+    if (kind == COLLECTION_YOUNG) bytes -= old;
+    return bytes / sizeof(Object) * steps_per_object(kind) >= steps &&
+           count_steps_of_survivors(vm, kind, steps) >= steps;
+}
