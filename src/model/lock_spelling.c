@@ -73,15 +73,13 @@ char *spell_deadlock(const Model *model, const GPtrArray *cycle) {
     uint32_t spelled = cycle->len <= MOST_SPELLED_WAITS ? cycle->len : MOST_SPELLED_WAITS - 1;
     for (uint32_t i = 0; i < spelled; i++) {
         g_autofree char *wait = spell_wait(model, cycle->pdata[i]);
-        g_string_append_printf(text, " %s", wait);
+        spell_sentence(text, wait);
     }
-    g_string_append_c(text, ' ');
-    if (spelled < cycle->len)
-        g_string_append_printf(text, _("So it goes on round a cycle of %u threads, and none can go on."),
-                               cycle->len);
-    else
-        g_string_append(text, cycle->len == 1   ? _("It waits for itself.")
-                              : cycle->len == 2 ? _("Neither can go on.")
-                                                : _("None of them can go on."));
+    g_autofree char *rest =
+        g_strdup_printf(_("So it goes on round a cycle of %u threads, and none can go on."), cycle->len);
+    spell_sentence(text, spelled < cycle->len ? rest
+                         : cycle->len == 1    ? _("It waits for itself.")
+                         : cycle->len == 2    ? _("Neither can go on.")
+                                              : _("None of them can go on."));
     return g_string_free(text, false);
 }

@@ -237,6 +237,18 @@ const char *spell_gc_phase(GcPhase phase) {
     return _(titles[phase]);
 }
 
+char *spell_size_beside(uint64_t bytes, uint64_t other) {
+    g_autofree char *size = spell_size(bytes), *others = spell_size(other);
+    return g_str_equal(size, others) ? g_strdup_printf("%" G_GUINT64_FORMAT " B", bytes)
+                                     : g_steal_pointer(&size);
+}
+
+void spell_sentence(GString *text, const char *sentence) {
+    if (text->len && !g_unichar_iswide(g_utf8_get_char(g_utf8_prev_char(text->str + text->len))))
+        g_string_append_c(text, ' ');
+    g_string_append(text, sentence);
+}
+
 char *spell_flag_size(uint64_t bytes) {
     static const char *const units[] = {"", "k", "m", "g"};
     size_t unit = 0;

@@ -21,6 +21,12 @@ char *spell_quoted(const char *text, size_t max_characters);
 /* "24 B", "2.75 KB", "7.9 MB". */
 char *spell_size(uint64_t bytes);
 
+/* The same, but in bytes if rounding would hide that it differs from `other`. */
+char *spell_size_beside(uint64_t bytes, uint64_t other);
+
+/* Adds a sentence to a text. Chinese has no space between two. */
+void spell_sentence(GString *text, const char *sentence);
+
 /* As a flag of `java` has it: "64m", "1280". */
 char *spell_flag_size(uint64_t bytes);
 

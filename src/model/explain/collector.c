@@ -1,16 +1,9 @@
 /* Why a collection starts, and the steps that both kinds have. */
 #include "model/explain/collector.h"
 
-#include <inttypes.h>
-
-static const char *exact_size(Draft *draft, uint64_t bytes) {
-    return draft_keep(draft, g_strdup_printf("%" PRIu64 " B", bytes));
-}
-
 Fit draft_fit(Draft *draft, uint64_t needed, uint64_t left) {
-    Fit fit = {draft_size(draft, needed), draft_size(draft, left)};
-    return g_str_equal(fit.needed, fit.left) ? (Fit){exact_size(draft, needed), exact_size(draft, left)}
-                                             : fit;
+    return (Fit){draft_keep(draft, spell_size_beside(needed, left)),
+                 draft_keep(draft, spell_size_beside(left, needed))};
 }
 
 Fit draft_fit_in(Draft *draft, uint64_t needed, SpaceId id) {

@@ -11,19 +11,14 @@
     g_autofree char *(text) = g_strdup_vprintf(format, values); \
     va_end(values)
 
-static void add_sentence(Draft *draft, const char *text) {
-    if (draft->sentence->len) g_string_append_c(draft->sentence, ' ');
-    g_string_append(draft->sentence, text);
-}
-
 void draft_say(Draft *draft, const char *format, ...) {
     FORMAT_ARGUMENTS(text, format);
-    add_sentence(draft, text);
+    spell_sentence(draft->sentence, text);
 }
 
 void draft_throw(Draft *draft, const char *format, ...) {
     FORMAT_ARGUMENTS(text, format);
-    add_sentence(draft, text);
+    spell_sentence(draft->sentence, text);
     draft->out->throws = true;
 }
 

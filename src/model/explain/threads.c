@@ -26,6 +26,8 @@ void explain_handover(Draft *draft) {
     const Slice *last = &draft->model->schedule.handover;
     if (!last->thread || last->end != draft->model->step || last->thread == draft->thread->id) return;
     const char *stopped = model_name_of_thread(draft->model, last->thread), *running = draft->thread->name;
+    if (last->start == last->end && last->reason != TURN_CHOSEN)
+        draft_say(draft, _("%s has had a turn inside the JDK's code, without a step."), stopped);
     switch (last->reason) {
     case TURN_USED_UP:
         draft_say(draft, _("The time slice of %s is over, so %s runs."), stopped, running);
