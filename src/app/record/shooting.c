@@ -144,8 +144,8 @@ Film *shoot(const Screen *screen, Progress *progress, double patience, Error *er
     g_autoptr(Film) film = film_new(screen, record_options_fps(&options->record, options->record.format));
     Shooting shooting = {
         options, screen, progress, .film = film, .patience = patience, .last_check = clock()};
-    g_autoptr(Session) session =
-        session_new(options, (SessionSetup){.may_go_on = may_go_on, .context = &shooting});
+    g_autoptr(Session) session = session_new(
+        options, (SessionSetup){.looks_ahead = true, .may_go_on = may_go_on, .context = &shooting});
     shooting.session = session;
     shooting.model = session_model(session);
     return film_run(&shooting, error) ? g_steal_pointer(&film) : NULL;

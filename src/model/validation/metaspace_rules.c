@@ -82,7 +82,10 @@ static bool has_sound_ancestors(const Model *model, const ClassEvent *event, con
     }
     const ModelClass *super = model_class(model, event->super),
                      *component = model_class(model, event->component);
-    return (super ? !super->element : !event->super) &&
+    bool holds_super =
+        !super || (!super->element &&
+                   (event->element ? !super->fields->len : event->instance_size >= super->instance_size));
+    return (super || !event->super) && holds_super &&
            (event->element == 'L' ? component != NULL : !event->component) &&
            can_be_searched(super, 1, &ways_left) && can_be_searched(component, 1, &ways_left);
 }
