@@ -6,6 +6,7 @@
 
 void model_heap_init(ModelHeap *heap) {
     *heap = (ModelHeap){
+        .is_reshuffled = true,
         .roots = g_array_new(false, true, sizeof(RootEvent)),
         .tlabs = g_array_new(false, false, sizeof(TlabEvent)),
         .cards = g_byte_array_new(),
@@ -73,9 +74,10 @@ static uint64_t *bytes_of_its_age(ModelHeap *heap, const ModelObject *object) {
 
 static void enter_space(ModelHeap *heap, ModelObject *object, bool is_new) {
     ModelSpace *space = &heap->spaces[object->space];
-    g_ptr_array_insert(
-        space->objects,
-        is_new && object->space == SPACE_EDEN ? (int)index_for(space->objects, object->offset) : -1, object);
+    size_t index = is_new && object->space == SPACE_EDEN ? index_for(space->objects, object->offset)
+                                                         : space->objects->len;
+    heap->is_reshuffled |= index < space->objects->len;
+    g_ptr_array_insert(space->objects, (int)index, object);
     space->used = MAX(space->used, object->offset + object->size);
 }
 
@@ -244,6 +246,7 @@ void model_heap_tidy(ModelHeap *heap, bool keeps_forwarded) {
         if (!heap->is_untidy[space]) continue;
         tidy_space(heap->spaces[space].objects, space, keeps_forwarded);
         heap->is_untidy[space] = keeps_forwarded;
+        heap->is_reshuffled = true;
     }
     if (heap->freed->len == 0) return;
     tidy_pool(heap->pooled);
@@ -253,6 +256,7 @@ void model_heap_tidy(ModelHeap *heap, bool keeps_forwarded) {
 }
 
 void model_heap_begin_collection(ModelHeap *heap) {
+    heap->is_reshuffled = true;
     for (ModelSpace *space = heap->spaces; space < heap->spaces + SPACE_RUNTIME; space++) {
         space->before = g_ptr_array_copy(space->objects, NULL, NULL);
         space->settled = g_ptr_array_new();
@@ -260,6 +264,7 @@ void model_heap_begin_collection(ModelHeap *heap) {
 }
 
 void model_heap_end_collection(ModelHeap *heap) {
+    heap->is_reshuffled = true;
     for (ModelSpace *space = heap->spaces; space < heap->spaces + SPACE_RUNTIME && space->before; space++) {
         for (uint32_t i = 0; i < space->before->len; i++) {
             ModelObject *object = space->before->pdata[i];

@@ -32,6 +32,7 @@ typedef struct {
     GPtrArray *freed;       /* ModelObjects that the spaces still list */
     GPtrArray *buried;      /* freed ones that only the spaces' `before` list */
     bool is_untidy[SPACE_COUNT];
+    bool is_reshuffled; /* since the last snapshot, some list has changed other than by growing at its end */
     uint64_t graph_revision; /* grows whenever an object comes, or a reference in one may change */
 } ModelHeap;
 

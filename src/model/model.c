@@ -91,6 +91,8 @@ static void fold_keyframe(Model *model, const KeyframeEvent *keyframe) {
 static void fold_end(Model *model, const Event *event) {
     model_heap_tidy(&model->heap, model->collecting.is_active);
     model->born_old = 0;
+    for (ThreadId id = 1; !model_current_thread(model) && id < model->threads->len; id++)
+        model->current.step.thread = id; /* of a run that ends before its first step */
     model->end = event->end;
     model->step = event->end.step_count;
     model->phase = PHASE_ENDED;

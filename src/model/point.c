@@ -119,7 +119,8 @@ static int visit(PointWatch *watch, const ModelThread *thread) {
     if (frame->pc > 0) return previous.pc;
 
     /* Back at pc 0, this is the same call only if the instruction before could jump there. */
-    Bytecode before = bytecode_at(model_method_code(frame->method), previous.pc);
+    Bytecode before;
+    if (!bytecode_read(model_method_code(frame->method), previous.pc, &before)) return -1;
     OperandForm form = opcode_info[before.opcode].operands;
     bool jumps = form == OPERANDS_BRANCH || form == OPERANDS_BRANCH_WIDE || form == OPERANDS_SWITCH;
     return jumps ? previous.pc : -1;

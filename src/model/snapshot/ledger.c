@@ -67,21 +67,6 @@ static void copy_text(Clerk *clerk, char **text) {
     copy(clerk, *text, size);
 }
 
-/* The list may be NULL. It can be a million long, so it has a part of its own, and no call for each entry. */
-static void copy_objects(Clerk *clerk, GPtrArray **list) {
-    bool exists = copy_number(clerk, *list != NULL);
-    if (!exists) g_clear_pointer(list, g_ptr_array_unref);
-    if (exists && !*list) *list = g_ptr_array_new();
-    uint32_t count = copy_number(clerk, exists ? (*list)->len : 0);
-    g_autofree ObjectId *ids = g_new(ObjectId, count);
-    for (uint32_t i = 0; clerk->is_saving && i < count; i++) ids[i] = ((ModelObject *)(*list)->pdata[i])->id;
-    copy(clerk, ids, count * sizeof *ids);
-    if (exists) g_ptr_array_set_size(*list, (int)count);
-    for (uint32_t i = 0; !clerk->is_saving && i < count; i++)
-        (*list)->pdata[i] = object_table_find(&clerk->model->heap.objects, ids[i]);
-    end_part(clerk);
-}
-
 /* ---- The parts of the model ---- */
 
 static void copy_position(Clerk *clerk, Model *model) {
@@ -107,17 +92,11 @@ static void copy_space(Clerk *clerk, ModelSpace *space) {
     COPY(clerk, space->used);
     COPY(clerk, space->is_from);
     COPY(clerk, space->bytes_by_age);
-    end_part(clerk);
-    copy_objects(clerk, &space->objects);
-    copy_objects(clerk, &space->before);
-    copy_objects(clerk, &space->settled);
 }
 
 static void copy_heap(Clerk *clerk, ModelHeap *heap) {
     for (SpaceId space = 0; space < SPACE_COUNT; space++) copy_space(clerk, &heap->spaces[space]);
-    copy_objects(clerk, &heap->pooled);
-    copy_objects(clerk, &heap->freed);
-    copy_objects(clerk, &heap->buried);
+    end_part(clerk);
     copy_array(clerk, heap->roots);
     end_part(clerk);
     g_byte_array_set_size(heap->cards, copy_number(clerk, heap->cards->len));

@@ -2,15 +2,17 @@
 
 #include "model/reachability.h"
 #include "model/snapshot/ledger.h"
+#include "model/snapshot/lists.h"
 #include "model/snapshot/objects.h"
 #include "model/snapshot/part.h"
 
-/* Listing an object, or copying a frame, takes about as long as copying so many bytes. */
-enum { OBJECT_COST = 8, FRAME_COST = 64 };
+/* Passing an object that has not changed, or copying a frame, takes about as long as copying so many bytes.
+ */
+enum { OBJECT_COST = 2, FRAME_COST = 64 };
 
 struct Snapshot {
     Part *metaspace; /* the events that it was folded from */
-    GPtrArray *pages, *ledger;
+    GPtrArray *pages, *lists, *ledger;
 };
 
 static size_t own_size(const Snapshot *snapshot) {
@@ -22,6 +24,7 @@ static void clear(void *item) {
     *snapshot->metaspace->tally -= own_size(snapshot);
     part_release(snapshot->metaspace);
     g_ptr_array_unref(snapshot->pages);
+    g_ptr_array_unref(snapshot->lists);
     g_ptr_array_unref(snapshot->ledger);
 }
 
@@ -39,6 +42,7 @@ Snapshot *snapshot_take(Model *model, size_t *tally) {
     Snapshot *snapshot = g_rc_box_new(Snapshot);
     snapshot->metaspace = part_keep(base.metaspace, encoder_bytes(model->metaspace.story), tally);
     snapshot->pages = objects_save(&model->heap.objects, base.pages, tally);
+    snapshot->lists = lists_save(&model->heap, base.lists, tally);
     snapshot->ledger = ledger_save(model, base.ledger, tally);
     *tally += own_size(snapshot);
     set_base(model, snapshot);
@@ -55,12 +59,13 @@ static void refold_metaspace(ModelMetaspace *metaspace, const Part *story) {
 }
 
 void snapshot_restore(const Snapshot *snapshot, Model *model) {
+    Snapshot base = model->base ? *model->base : (Snapshot){0};
     ModelMetaspace old = model->metaspace;
     bool has_new_classes = !part_equals(snapshot->metaspace, encoder_bytes(old.story));
     if (has_new_classes) refold_metaspace(&model->metaspace, snapshot->metaspace);
-    objects_restore(&model->heap.objects, model->base ? model->base->pages : NULL, snapshot->pages,
-                    &model->metaspace, has_new_classes);
+    objects_restore(&model->heap.objects, base.pages, snapshot->pages, &model->metaspace, has_new_classes);
     if (has_new_classes) model_metaspace_clear(&old);
+    lists_restore(&model->heap, base.lists, snapshot->lists);
     ledger_restore(model, snapshot->ledger);
     set_base(model, snapshot);
 
