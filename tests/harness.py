@@ -1,8 +1,10 @@
 """What the Python tests share: where things are, and how to run jvmscope and the JDK."""
+import atexit
 import json
 import os
 import subprocess
 import tempfile
+import threading
 import unittest
 from pathlib import Path
 
@@ -27,6 +29,7 @@ os.environ.update(
     JAVA_HOME=str(JDK),
     LC_ALL="C.UTF-8",
     XDG_CACHE_HOME=str(BUILD / "test-cache"),
+    XDG_CONFIG_HOME=os.devnull,  # no folder, so the window neither finds nor leaves any settings
     G_SLICE="always-malloc",
     ASAN_OPTIONS="exitcode=99",
     UBSAN_OPTIONS="exitcode=99:print_stacktrace=1",
@@ -53,9 +56,33 @@ def jvmscope(*arguments, executable=SANITIZED, **settings):
     return execute(executable, *arguments, **settings)
 
 
+class Compiler:
+    """One JVM for all the compiling with a JDK, since starting javac takes far longer than a small file does."""
+
+    def __init__(self, jdk):
+        self.command = [jdk / "bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "tests/tools/Compiler.java"]
+        self.process = None
+        self.lock = threading.Lock()
+
+    def compile(self, arguments):
+        """Gives javac's complaints, or nothing if it has succeeded."""
+        with self.lock:
+            if not self.process:
+                self.process = subprocess.Popen(
+                    self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=ROOT, encoding="utf-8"
+                )
+                atexit.register(self.process.communicate)
+            print(*arguments, sep="\0", file=self.process.stdin, flush=True)
+            answer = self.process.stdout.readline()
+        return answer.removesuffix("\n").replace("\0", "\n") if answer else "The compiler has died."
+
+
+COMPILERS = {home: Compiler(home) for home in JDKS.values()}
+
+
 def javac(*arguments, jdk=JDK):
-    run = execute(jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", *arguments)
-    assert run.returncode == 0, run.stderr
+    complaints = COMPILERS[jdk].compile(arguments)
+    assert not complaints, complaints
 
 
 def main_class(name, statements):

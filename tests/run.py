@@ -1,5 +1,6 @@
 """Runs the cmocka programs and the unittest cases side by side. Arguments pick tests by name."""
 import os
+import random
 import re
 import subprocess
 import sys
@@ -35,9 +36,13 @@ def cases_of(suite):
 
 
 def find_tests():
+    """The cmocka programs take longest, so they come first."""
     for source in sorted((ROOT / "tests/unit").glob("*_test.c")):
         yield source.stem, partial(run_cmocka, source.stem)
-    for case in cases_of(unittest.defaultTestLoader.discover(str(ROOT / "tests"))):
+    # Neighbours wait for the same program to be compiled, which would leave a core idle.
+    cases = list(cases_of(unittest.defaultTestLoader.discover(str(ROOT / "tests"))))
+    random.Random(0).shuffle(cases)
+    for case in cases:
         yield case.id(), partial(run_case, case)
 
 
