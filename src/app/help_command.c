@@ -1,66 +1,78 @@
-/* jvmscope --help and jvmscope --version. */
+/* jvmscope --help, the same after a command, and jvmscope --version. */
 #include "app/commands.h"
+#include "app/option_table.h"
 #include "ui/panels/lone_panel.h"
 
-#include <glib/gi18n.h>
 #include <stdio.h>
 
 #define VERSION "0.1.0"
 
-int command_help(G_GNUC_UNUSED const Options *options, G_GNUC_UNUSED Error *error) {
-    g_autofree char *panels = lone_panel_names();
-    printf(
-        _("jvmscope runs a Java program step by step, and shows the JVM's memory as it goes.\n"
-          "\n"
-          "  jvmscope [options] [PROGRAM]                  open the window, on a demo if no program is "
-          "given\n"
-          "  jvmscope run [options] PROGRAM                run at full speed with no window, as java does\n"
-          "  jvmscope state [--at P] [options] PROGRAM     print the state as JSON, at the end by default\n"
-          "  jvmscope trace [-o FILE] [--from P] [--to P] [options] PROGRAM\n"
-          "                                                write each step as a line of JSON\n"
-          "  jvmscope record -o FILE [--at P | --from P --to P] [options] PROGRAM\n"
-          "                                                write a film (.gif, .mp4, .webm) or a still "
-          "(.png, "
-          ".svg)\n"
-          "  jvmscope check [options] PROGRAM              compare output and collections with the real "
-          "java\n"
-          "\n"
-          "PROGRAM is Main.java, Main.class, -cp PATH Main or -jar app.jar. What follows it goes to main.\n"
-          "A point P is a step (120), end, a line (Main.java:8), a method (Main.run, Main.run@9) or a\n"
-          "collection (gc:0, gc:0:end). Add #3 for the third time that it is reached.\n"
-          "\n"
-          "As in java:\n"
-          "  -cp PATH  -Dname=value  -ea  -da  -verbose:gc  -verbose:class  -Xlog:gc*  -Xint  "
-          "-XX:+UseSerialGC\n"
-          "  -Xms16m  -Xmx1g  -XmnSIZE  -XssSIZE  -XX:NewRatio=2  -XX:SurvivorRatio=8\n"
-          "  -XX:MaxTenuringThreshold=15  -XX:TargetSurvivorRatio=50  -XX:PretenureSizeThreshold=SIZE\n"
-          "  -XX:MetaspaceSize=21m  -XX:MaxMetaspaceSize=SIZE  -XX:CompressedClassSpaceSize=1g\n"
-          "  -XX:MaxDirectMemorySize=SIZE  -XX:SoftRefLRUPolicyMSPerMB=1000  -XX:-UseTLAB  "
-          "-XX:+DisableExplicitGC\n"
-          "  --add-opens java.base/java.util=ALL-UNNAMED\n"
-          "\n"
-          "The run:\n"
-          "  --jdk DIR           a JDK 17, 21 or 25; otherwise JAVA_HOME, or that of java on PATH\n"
-          "  --encoding GBK      the encoding of source files, if it is not UTF-8\n"
-          "  --into-library      step through the JDK's own code too\n"
-          "  --max-steps N       stop after N steps\n"
-          "  --seed N            pick another schedule for the threads\n"
-          "  --gc-stress         collect at every allocation\n"
-          "\n"
-          "The picture, for the window and record:\n"
-          "  --view overview|bytecode|heap|classes|threads\n"
-          "  --theme light|dark   --size 1600x900   --zoom 1.5\n"
-          "  --statics hotspot|specification   where the Classes view shows static fields\n"
-          "  --speed N           steps a second; without it, a film leaves time to read each caption\n"
-          "  --fps N             frames a second in a film: 30, or up to 25 in a GIF, unless given\n"
-          "\n"
-          "For record:\n"
-          "  --only gc           leave out the code between collections\n"
-          "  --panel NAME        one panel alone, with the explanation as its caption\n"
-          "                      (%s)\n"
-          "\n"
-          "In the window, ? lists the keys.\n"),
-        panels);
+#define JAVA_FLAGS                                                                                 \
+    "  -Dname=value  -ea  -da  -verbose:gc  -verbose:class  -Xlog:gc*  -Xint  -XX:+UseSerialGC\n"  \
+    "  -Xms16m  -Xmx1g  -XmnSIZE  -XssSIZE  -XX:NewRatio=2  -XX:SurvivorRatio=8\n"                 \
+    "  -XX:MaxTenuringThreshold=15  -XX:TargetSurvivorRatio=50  -XX:PretenureSizeThreshold=SIZE\n" \
+    "  -XX:MetaspaceSize=21m  -XX:MaxMetaspaceSize=SIZE  -XX:CompressedClassSpaceSize=1g\n"        \
+    "  -XX:MaxDirectMemorySize=SIZE  -XX:SoftRefLRUPolicyMSPerMB=1000  -XX:-UseTLAB\n"             \
+    "  -XX:+DisableExplicitGC\n"
+
+enum { COLUMNS = 96, INDENT = 24 };
+
+static float columns_of(G_GNUC_UNUSED void *context, G_GNUC_UNUSED Face face, gunichar character) {
+    return g_unichar_iswide(character) ? 2 : 1;
+}
+
+static void print_paragraph(const char *text) {
+    const Ruler terminal = {columns_of, NULL};
+    for (putchar('\n'); *text; text += *text == ' ') {
+        const char *end = text_line_end(&terminal, (Font){FACE_MONO, 1}, text, COLUMNS);
+        printf("%.*s\n", (int)(end - text), text);
+        text = end;
+    }
+}
+
+static void print_usage(Command command) {
+    const CommandInfo *info = command_info(command);
+    printf("  jvmscope %s%s%s\n%*s%s\n", info->name, *info->name ? " " : "", info->operands, INDENT, "",
+           _(info->summary));
+}
+
+static void print_options(Command command) {
+    print_paragraph(_("Options:"));
+    for (const Option *option = option_table(); option->name; option++) {
+        if (!option->help || !option_is_for(option, command)) continue;
+        g_autofree char *usage = g_strjoin(" ", option->name, option->value, NULL);
+        printf("  %-*s%s\n", INDENT - 2, usage, _(option->help));
+    }
+}
+
+static void print_operands(Command command) {
+    print_paragraph(
+        _("PROGRAM is Main.java, Main.class, -cp PATH Main or -jar app.jar. What follows it goes to main. "
+          "All commands but run and check also take a recording, such as run.jvms."));
+    if (strstr(command_info(command)->operands, " P]"))
+        print_paragraph(
+            _("A point P is a step (120), end, a line (Main.java:8), a method (Main.run, Main.run@9) or a "
+              "collection (gc:0, gc:0:end). Add #3 for the third time that it is reached."));
+    if (command != COMMAND_RECORD) return;
+    g_autofree char *names = lone_panel_names(), *sentence = g_strdup_printf(_("The panels are: %s."), names);
+    print_paragraph(sentence);
+}
+
+int command_help(const Options *options, G_GNUC_UNUSED Error *error) {
+    Command topic = options->help_topic;
+    if (topic == COMMAND_WINDOW)
+        printf("%s\n\n",
+               _("jvmscope runs a Java program step by step, and shows the JVM's memory as it goes."));
+    for (Command command = 0; command < COMMAND_HELP; command++)
+        if (topic == COMMAND_WINDOW || topic == command) print_usage(command);
+    print_paragraph(_(command_info(topic)->details));
+    if (topic != COMMAND_LESSON) print_operands(topic);
+    print_options(topic);
+    if (topic == COMMAND_LESSON) return 0;
+    print_paragraph(_("As in java:"));
+    fputs(JAVA_FLAGS, stdout);
+    if (topic == COMMAND_WINDOW)
+        print_paragraph(_("'jvmscope COMMAND --help' lists the options of a command."));
     return 0;
 }
 

@@ -1,23 +1,13 @@
 /* As with `java`, options end at the program, and every word after it belongs to the program. */
 #include "app/options.h"
 
-#include "app/data_path.h"
 #include "app/java_options.h"
+#include "app/option_table.h"
 #include "app/record/record_options.h"
-
-#include <glib/gi18n.h>
-
-#define DEFAULT_DEMO "classes/Frames"
 
 #define DEFAULT_HISTORY_SIZE (512 * MB)
 
 enum { MIN_WIDTH = 640, MIN_HEIGHT = 480, MAX_SIDE = 8192 };
-
-static const char *const command_names[] = {
-    [COMMAND_WINDOW] = "",       [COMMAND_RUN] = "run",       [COMMAND_TRACE] = "trace",
-    [COMMAND_STATE] = "state",   [COMMAND_RECORD] = "record", [COMMAND_CHECK] = "check",
-    [COMMAND_LESSON] = "lesson", [COMMAND_HELP] = "help",
-};
 
 /* ---- Values ---- */
 
@@ -104,89 +94,6 @@ static bool read_language(Given given, Error *error) {
 
 /* ---- jvmscope's own options ---- */
 
-typedef enum {
-    OPTION_CLASS_PATH,
-    OPTION_JAR,
-    OPTION_JDK,
-    OPTION_ENCODING,
-    OPTION_OUTPUT,
-    OPTION_AT,
-    OPTION_FROM,
-    OPTION_TO,
-    OPTION_VIEW,
-    OPTION_THEME,
-    OPTION_STATICS,
-    OPTION_LANGUAGE,
-    OPTION_SIZE,
-    OPTION_ZOOM,
-    OPTION_SPEED,
-    OPTION_FPS,
-    OPTION_ONLY,
-    OPTION_PANEL,
-    OPTION_MAX_STEPS,
-    OPTION_SEED,
-    OPTION_INTO_LIBRARY,
-    OPTION_GC_STRESS,
-    OPTION_ADD_OPENS,
-    OPTION_OBJECT,
-    OPTION_HISTORY,
-    OPTION_LIST,
-    OPTION_CHECK,
-    OPTION_STOP,
-    OPTION_FULL_SCREEN,
-    OPTION_HELP,
-    OPTION_VERSION,
-} OptionKey;
-
-#define FOR(command) (1U << COMMAND_##command)
-#define FOR_PICTURES (FOR(WINDOW) | FOR(RECORD) | FOR(LESSON))
-#define FOR_ALL (~0U)
-
-typedef struct {
-    const char *name;
-    OptionKey key;
-    bool has_value;
-    unsigned commands;
-} Option;
-
-static const Option own_options[] = {
-    {"-cp", OPTION_CLASS_PATH, true, FOR_ALL},
-    {"-classpath", OPTION_CLASS_PATH, true, FOR_ALL},
-    {"--class-path", OPTION_CLASS_PATH, true, FOR_ALL},
-    {"-jar", OPTION_JAR, false, FOR_ALL},
-    {"--add-opens", OPTION_ADD_OPENS, true, FOR_ALL},
-    {"--jdk", OPTION_JDK, true, FOR_ALL},
-    {"--encoding", OPTION_ENCODING, true, FOR_ALL},
-    {"-o", OPTION_OUTPUT, true, FOR(TRACE) | FOR(RECORD) | FOR(LESSON)},
-    {"--at", OPTION_AT, true, FOR(STATE) | FOR(RECORD)},
-    {"--from", OPTION_FROM, true, FOR(TRACE) | FOR(RECORD)},
-    {"--to", OPTION_TO, true, FOR(TRACE) | FOR(RECORD)},
-    {"--view", OPTION_VIEW, true, FOR_PICTURES},
-    {"--theme", OPTION_THEME, true, FOR_PICTURES},
-    {"--statics", OPTION_STATICS, true, FOR_PICTURES},
-    {"--lang", OPTION_LANGUAGE, true, FOR_ALL},
-    {"--size", OPTION_SIZE, true, FOR_PICTURES},
-    {"--zoom", OPTION_ZOOM, true, FOR_PICTURES},
-    {"--speed", OPTION_SPEED, true, FOR_PICTURES},
-    {"--fps", OPTION_FPS, true, FOR_PICTURES},
-    {"--only", OPTION_ONLY, true, FOR(RECORD)},
-    {"--panel", OPTION_PANEL, true, FOR(RECORD)},
-    {"--max-steps", OPTION_MAX_STEPS, true, FOR_ALL},
-    {"--seed", OPTION_SEED, true, FOR_ALL},
-    {"--into-library", OPTION_INTO_LIBRARY, false, FOR_ALL},
-    {"--gc-stress", OPTION_GC_STRESS, false, FOR_ALL},
-    {"--object", OPTION_OBJECT, true, FOR(STATE) | FOR(RECORD)},
-    {"--history", OPTION_HISTORY, true, FOR_ALL},
-    {"--list", OPTION_LIST, false, FOR(LESSON)},
-    {"--check", OPTION_CHECK, false, FOR(LESSON)},
-    {"--stop", OPTION_STOP, true, FOR(LESSON)},
-    {"--full-screen", OPTION_FULL_SCREEN, false, FOR(WINDOW) | FOR(LESSON)},
-    {"--help", OPTION_HELP, false, FOR_ALL},
-    {"-h", OPTION_HELP, false, FOR_ALL},
-    {"--version", OPTION_VERSION, false, FOR_ALL},
-    {"-version", OPTION_VERSION, false, FOR_ALL},
-};
-
 static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     PictureOptions *picture = &options->picture;
     switch (key) {
@@ -212,13 +119,16 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     case OPTION_AT: return point_parse(given.value, &options->at, error);
     case OPTION_FROM: return point_parse(given.value, &options->from, error);
     case OPTION_TO: return point_parse(given.value, &options->to, error);
-    case OPTION_VIEW: return read_view(given, &picture->view, error);
+    case OPTION_VERSUS: options->versus = given.value; break;
+    case OPTION_VIEW: picture->has_view = true; return read_view(given, &picture->view, error);
     case OPTION_STATICS: return read_choice(given, "hotspot", "specification", &picture->statics, error);
     case OPTION_THEME:
         picture->has_theme = true;
         return read_choice(given, "light", "dark", &picture->theme, error);
     case OPTION_SIZE: return read_size(given, picture, error);
-    case OPTION_ZOOM: picture->has_zoom = true; return read_real(given, 0.5, 4, &picture->zoom, error);
+    case OPTION_ZOOM:
+        picture->has_zoom = true;
+        return read_real(given, LEAST_ZOOM, MOST_ZOOM, &picture->zoom, error);
     case OPTION_SPEED: return read_real(given, 0.1, 100000, &picture->speed, error);
     case OPTION_MAX_STEPS:
         return option_read_number(given.name, given.value, 0, INT64_MAX, &options->vm.max_steps, error);
@@ -234,22 +144,19 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
 
 static const Option *find_option(const char *word) {
     size_t length = g_str_has_prefix(word, "--") ? strcspn(word, "=") : strlen(word);
-    for (size_t i = 0; i < G_N_ELEMENTS(own_options); i++) {
-        const char *name = own_options[i].name;
-        if (strlen(name) == length && strncmp(name, word, length) == 0) return &own_options[i];
-    }
+    for (const Option *option = option_table(); option->name; option++)
+        if (strlen(option->name) == length && strncmp(option->name, word, length) == 0) return option;
     return NULL;
 }
 
 static bool refuse_for_command(const Options *options, const char *name, Error *error) {
-    if (options->command == COMMAND_WINDOW) {
+    if (options->command == COMMAND_WINDOW)
         return error_set_usage(
-            error, _("%s does not apply to the window. 'jvmscope --help' says which command takes it."),
-            name);
-    }
+            error, _("%s does not apply to the window. 'jvmscope --help' lists the options that do."), name);
+    const char *command = command_info(options->command)->name;
     return error_set_usage(
-        error, _("%s does not apply to 'jvmscope %s'. 'jvmscope --help' says which command takes it."), name,
-        command_names[options->command]);
+        error, _("%s does not apply to 'jvmscope %s'. 'jvmscope %s --help' lists the options that do."), name,
+        command, command);
 }
 
 /* Reads one option, and moves `words` past it. */
@@ -257,20 +164,21 @@ static bool parse_option(Options *options, char *const **words, Error *error) {
     const char *word = *(*words)++;
     const Option *option = find_option(word);
     if (!option) return java_option_parse(options, word, error);
-    if (!(option->commands & 1U << options->command)) return refuse_for_command(options, option->name, error);
+    if (!option_is_for(option, options->command)) return refuse_for_command(options, option->name, error);
 
     const char *equals = strchr(word, '='), *value = equals ? equals + 1 : "";
-    if (equals && !option->has_value) return error_set_usage(error, _("%s takes no value."), option->name);
-    if (option->has_value && !equals && **words) value = *(*words)++;
-    if (option->has_value && !*value)
+    if (equals && !option->value) return error_set_usage(error, _("%s takes no value."), option->name);
+    if (option->value && !equals && **words) value = *(*words)++;
+    if (option->value && !*value)
         return error_set_usage(error, _("%s needs a value after it."), option->name);
     return apply(options, option->key, (Given){option->name, g_string_chunk_insert(options->text, value)},
                  error);
 }
 
-/* Stops at the first word that is no option, or once --help or --version has settled the matter. */
+/* Stops at the first word that is no option, or once --help or --version has settled all but the language. */
 static bool parse_options(Options *options, char *const **words, Error *error) {
-    while (**words && ***words == '-' && options->command < COMMAND_HELP) {
+    while (**words && ***words == '-' &&
+           (options->command < COMMAND_HELP || g_str_has_prefix(**words, "--lang"))) {
         if (!parse_option(options, words, error)) return false;
     }
     return true;
@@ -279,10 +187,9 @@ static bool parse_options(Options *options, char *const **words, Error *error) {
 /* ---- The command and the program ---- */
 
 static Command command_named(const char *word) {
-    for (Command command = COMMAND_RUN; word && command < G_N_ELEMENTS(command_names); command++) {
-        if (g_str_equal(word, command_names[command])) return command;
-    }
-    return COMMAND_WINDOW;
+    for (Command command = COMMAND_RUN; word && command < COMMAND_HELP; command++)
+        if (g_str_equal(word, command_info(command)->name)) return command;
+    return g_strcmp0(word, "help") == 0 ? COMMAND_HELP : COMMAND_WINDOW;
 }
 
 static bool has_ending(const char *path, const char *ending) {
@@ -304,7 +211,7 @@ static bool set_program(Options *options, const char *word, Error *error) {
                error_set_usage(
                    error,
                    _("'jvmscope %s' needs a program, but %s is a recording. Open it with 'jvmscope %s'."),
-                   command_names[options->command], word, word);
+                   command_info(options->command)->name, word, word);
     }
     if (options->command == COMMAND_WINDOW && !options->class_path && command_named(word))
         return error_set_usage(error, _("The command '%s' must come before the options."), word);
@@ -314,28 +221,25 @@ static bool set_program(Options *options, const char *word, Error *error) {
     return true;
 }
 
-/* The demo's own flags give way to any that the user has set. */
-static bool set_demo(Options *options, Error *error) {
-    g_autofree char *source = data_path(DEFAULT_DEMO ".java"), *flags_path = data_path(DEFAULT_DEMO ".flags"),
-                    *text = NULL;
-    g_auto(GStrv) flags = NULL;
-    if (options->vm_flags->len == 0 && g_file_get_contents(flags_path, &text, NULL, NULL) &&
-        g_shell_parse_argv(text, NULL, &flags, NULL)) {
-        char *const *words = flags;
-        if (!parse_options(options, &words, error)) return false;
-    }
-    return set_program(options, source, error);
-}
-
 /* A lesson has no arguments of its own, so options may follow its name too. */
 static bool set_lessons(Options *options, char *const *words, Error *error) {
     while (*words && options->command == COMMAND_LESSON) {
         option_list_add(&options->lesson.names, *words++);
         if (!parse_options(options, &words, error)) return false;
     }
-    return (!options->vm.flags && !options->class_path) ||
+    options->picture.is_full_screen |= options->lesson.names && !options->picture.has_size;
+    return !options->vm.flags ||
            error_set_usage(error, _("A lesson brings its own program and flags. Leave out %s."),
-                           options->vm.flags ? options->vm.flags[0] : "-cp");
+                           options->vm.flags[0]);
+}
+
+static bool settle_versus(Options *options, Error *error) {
+    if (options->program_kind == PROGRAM_RECORDING)
+        return error_set_usage(
+            error, _("A recording cannot be run with other flags. Open its program to compare two runs."));
+    if (!options->picture.has_view) options->picture.view = VIEW_HEAP;
+    g_auto(Options) second = {0};
+    return options_vary(&second, options, options->versus, error);
 }
 
 static Options default_options(Command command) {
@@ -350,48 +254,61 @@ static Options default_options(Command command) {
     };
 }
 
-void options_for_file(Options *options, const char *path, const Options *old) {
-    *options = default_options(COMMAND_WINDOW);
-    options->jdk = old->jdk ? g_string_chunk_insert(options->text, old->jdk) : NULL;
-    options->encoding = g_string_chunk_insert(options->text, old->encoding);
-    options->vm.seed = old->vm.seed;
-    options->history_size = old->history_size;
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_auto(Error) error = {0};
-    if (!set_program(options, absolute, &error)) options->program_kind = PROGRAM_CLASS_NAME;
-}
-
 bool options_parse(Options *options, char *const *arguments, Error *error) {
     *options = default_options(command_named(*arguments));
     if (options->command != COMMAND_WINDOW) arguments++;
+    if (options->command == COMMAND_HELP) options->help_topic = command_named(*arguments) % COMMAND_HELP;
     if (!parse_options(options, &arguments, error)) return false;
     if (options->command >= COMMAND_HELP) return true;
+    if (options->command == COMMAND_WINDOW && *arguments && has_ending(*arguments, ".json"))
+        options->command = COMMAND_LESSON;
     if (options->command == COMMAND_LESSON) return set_lessons(options, arguments, error);
 
     if (*arguments) {
         options->vm.arguments = g_strdupv((char **)arguments + 1);
         return set_program(options, *arguments, error) &&
+               (!options->versus || settle_versus(options, error)) &&
                (options->command != COMMAND_RECORD || record_options_settle(options, error));
     }
-    if (options->command == COMMAND_WINDOW && !options->class_path && options->program_kind != PROGRAM_JAR) {
-        return set_demo(options, error);
-    }
+    if (options->command == COMMAND_WINDOW && !options->class_path && !options->versus &&
+        options->program_kind != PROGRAM_JAR)
+        return true;
     return error_set_usage(
         error,
         _("No program is given. Name one after the options: Main.java, -cp PATH Main, or -jar app.jar."));
 }
 
-bool options_vary(Options *options, const Options *base, const char *flags, Error *error) {
+bool options_parse_after(Options *options, char *const *arguments, const Options *first, Error *error) {
+    if (!options_parse(options, arguments, error)) return false;
+    options->jdk = first->jdk;
+    options->encoding = first->encoding;
+    options->vm.seed = first->vm.seed;
+    options->history_size = first->history_size;
+    options->record.fps = first->record.fps;
+    for (char **flag = first->vm.flags; !first->program && flag && *flag; flag++)
+        if (!java_option_parse(options, *flag, error)) return false;
+    return true;
+}
+
+void options_copy(Options *options, const Options *base) {
     *options = *base;
     options->at = options->from = options->to = (Point){0};
-    options->versus = NULL;
-    options->lesson.names = NULL;
     options->vm_flags = g_string_new(base->vm_flags->str);
     options->text = g_string_chunk_new(KB);
+    const char **texts[] = {&options->program,     &options->class_path,    &options->jdk,
+                            &options->output,      &options->encoding,      &options->versus,
+                            &options->lesson.stop, &options->picture.theme, &options->picture.statics};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        if (*texts[i]) *texts[i] = g_string_chunk_insert(options->text, *texts[i]);
     VmOptions *vm = &options->vm;
-    char ***lists[] = {&vm->arguments, &vm->properties, &vm->opens, &vm->assertions, &vm->logs, &vm->flags};
+    char ***lists[] = {&vm->arguments, &vm->properties,       &vm->opens, &vm->assertions, &vm->logs,
+                       &vm->flags,     &options->lesson.names};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) *lists[i] = g_strdupv(*lists[i]);
+}
 
+bool options_vary(Options *options, const Options *base, const char *flags, Error *error) {
+    options_copy(options, base);
+    options->versus = NULL;
     g_auto(GStrv) words = g_strsplit_set(flags, " \t\r\n", -1);
     for (char **word = words; *word; word++)
         if (**word && !java_option_parse(options, *word, error)) return false;

@@ -27,12 +27,15 @@ typedef enum {
     PROGRAM_RECORDING
 } ProgramKind;
 
+#define LEAST_ZOOM 0.5F
+#define MOST_ZOOM 4.0F
+
 typedef struct {
     ViewKind view;
     const char *theme;   /* "light" or "dark" */
     const char *statics; /* "hotspot" or "specification" */
     int width, height;   /* 1600x900 unless `has_size` */
-    bool has_size, has_theme, has_zoom;
+    bool has_size, has_view, has_theme, has_zoom;
     bool is_full_screen;
     double zoom;
     double speed; /* steps a second; 0 if not given */
@@ -77,11 +80,16 @@ typedef struct {
 /* `arguments` ends with NULL, and does not hold the name of the executable. Clear the options even after a
  * failure. */
 MUST_CHECK bool options_parse(Options *options, char *const *arguments, Error *error);
-/* Those of `jvmscope FILE`, with the JDK, the encoding and the seed of `old`. A file that is no program is
- * refused only when it is to be run. */
-void options_for_file(Options *options, const char *path, const Options *old);
 
-/* The options of a run like `base`, which they borrow from, but with these flags of java's after its own.
+/* The same for what is opened from a window that was started with `first`. It keeps the JDK, the encoding,
+ * the seed and the history's size, and java's flags if those came without a program. */
+MUST_CHECK bool options_parse_after(Options *options, char *const *arguments, const Options *first,
+                                    Error *error);
+
+/* It has no points, and borrows nothing. */
+void options_copy(Options *options, const Options *base);
+
+/* The options of a run like `base`, but with these flags of java's after its own.
  * Clear them even after a failure. */
 MUST_CHECK bool options_vary(Options *options, const Options *base, const char *flags, Error *error);
 

@@ -42,8 +42,24 @@ void screen_resize(Screen *screen, int width, int height) {
     screen->canvas = canvas_new(MAX(width, 1), MAX(height, 1));
 }
 
+/* A part of the window is as large in scale as the whole, as far as it has room. */
 float screen_scale(const Screen *screen) {
-    return view_scale(&screen->view, screen->canvas->width, screen->canvas->height);
+    const Canvas *canvas = screen->canvas, *window = screen->whole ? screen->whole->canvas : canvas;
+    return MIN(view_scale(&screen->view, window->width, window->height),
+               view_scale(&(View){.zoom = INFINITY}, canvas->width, canvas->height));
+}
+
+Rect screen_bounds(const Screen *screen) {
+    float scale = screen_scale(screen);
+    return (Rect){0, 0, (float)screen->canvas->width / scale, (float)screen->canvas->height / scale};
+}
+
+void screen_apply(Screen *screen, Action action) {
+    View *view = &screen->view;
+    float zoom = view->zoom, scale = screen_scale(screen);
+    do view_apply(view, action);
+    while (action.kind == ACTION_ZOOM_OUT && view->zoom > LEAST_ZOOM && screen_scale(screen) == scale);
+    if (action.kind == ACTION_ZOOM_IN && screen_scale(screen) == scale) view->zoom = zoom;
 }
 
 const Theme *screen_theme(const Screen *screen) {

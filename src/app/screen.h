@@ -6,13 +6,15 @@
 #include "ui/picture.h"
 #include "ui/render/paint.h"
 
-typedef struct {
+typedef struct Screen Screen;
+struct Screen {
     const Options *options;
     Fonts *fonts;
     Theme light, dark;
     View view;
     Canvas *canvas;
-} Screen;
+    const Screen *whole; /* if the canvas is only a part of the window; otherwise NULL */
+};
 
 /* The view and the size start as the options say. It borrows them. */
 MUST_CHECK Screen *screen_new(const Options *options, Error *error);
@@ -23,6 +25,12 @@ void screen_resize(Screen *screen, int width, int height);
 
 /* Pixels to a layout unit. */
 float screen_scale(const Screen *screen);
+
+/* The canvas in layout units. */
+Rect screen_bounds(const Screen *screen);
+
+/* As view_apply, but a zoom beyond what the window can show is not kept. */
+void screen_apply(Screen *screen, Action action);
 
 const Theme *screen_theme(const Screen *screen);
 

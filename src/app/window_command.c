@@ -1,19 +1,17 @@
-/* The window. It turns SDL's events into the player's input, shows the player's canvas, and sleeps until
+/* The window. It turns SDL's events into the room's input, shows the room's canvas, and sleeps until
  * either has something new. */
 #include "app/commands.h"
-#include "app/room/show.h"
+#include "app/room/room.h"
 
 #include <SDL.h>
 #include <glib/gi18n.h>
 
-#define FILE_POLL_TIME 0.3 /* seconds */
+#define LONGEST_WAIT 1.0 /* seconds */
 
 enum { LEAST_WIDTH = 680, LEAST_HEIGHT = 500 };
 
 typedef struct {
-    Show *show;
-    const Options *options;
-    Options dropped;
+    Room *room;
     SDL_Window *window;
     SDL_Renderer *renderer;
     SDL_Texture *texture;
@@ -21,7 +19,6 @@ typedef struct {
     float pixels_per_point; /* more than 1 on a HiDPI screen */
     bool is_closed, is_exposed, is_full_screen;
     bool has_dropped; /* of several files dropped at once, the first is opened */
-    double next_look; /* at the program's files */
 } Window;
 
 static double seconds_now(void) {
@@ -38,12 +35,13 @@ static void fit_canvas(Window *window) {
     if (window->texture) SDL_DestroyTexture(window->texture);
     window->texture = SDL_CreateTexture(window->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING,
                                         width, height);
-    window->show->kind->resize(window->show, width, height);
+    room_resize(window->room, width, height);
 }
 
 /* With no display SDL falls back on a driver that shows nothing, and the user would wait for ever. */
 static bool start_video(void) {
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_IME_SUPPORT_EXTENDED_TEXT, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
     const char *driver = SDL_GetCurrentVideoDriver();
@@ -54,8 +52,8 @@ static bool open_window(Window *window, const Options *options, Error *error) {
     if (!start_video())
         return error_set(error, _("There is no display to open a window on. Without one, use \"jvmscope "
                                   "record -o picture.png\" or \"jvmscope run\"."));
-    window->show = show_open(options, error);
-    if (!window->show) return false;
+    window->room = room_new(options, error);
+    if (!window->room) return false;
 
     int width = options->picture.width, height = options->picture.height;
     SDL_Rect desktop;
@@ -78,11 +76,11 @@ static void close_window(Window *window) {
     if (window->hand) SDL_FreeCursor(window->hand);
     if (window->renderer) SDL_DestroyRenderer(window->renderer);
     if (window->window) SDL_DestroyWindow(window->window);
-    if (window->show) window->show->kind->free(window->show);
+    room_free(window->room);
     SDL_Quit();
 }
 
-/* ---- From SDL to the player ---- */
+/* ---- From SDL to the room ---- */
 
 static uint32_t key_for(SDL_Keycode code) {
     switch (code) {
@@ -109,7 +107,7 @@ static uint32_t key_for(SDL_Keycode code) {
 }
 
 static void give(Window *window, Input input) {
-    window->is_closed |= window->show->kind->handle(window->show, input, seconds_now()).kind == ACTION_QUIT;
+    room_handle(window->room, input, seconds_now());
 }
 
 static void give_pointer(Window *window, InputKind kind, int x, int y) {
@@ -120,7 +118,8 @@ static void give_pointer(Window *window, InputKind kind, int x, int y) {
 
 static void give_key(Window *window, SDL_Keysym symbol) {
     uint32_t key = key_for(symbol.sym);
-    bool is_sign = key < KEY_RIGHT && (key < 'a' || key > 'z'); /* Shift is how ? and + are typed */
+    bool is_sign =
+        key < KEY_RIGHT && key != ' ' && (key < 'a' || key > 'z'); /* Shift is how ? and + are typed */
     if (symbol.mod & KMOD_SHIFT && !is_sign) key |= KEY_SHIFT;
     if (symbol.mod & (KMOD_CTRL | KMOD_GUI)) key |= KEY_CONTROL;
     if ((key & ~(uint32_t)KEY_SHIFT) == (KEY_CONTROL | 'v')) {
@@ -139,23 +138,16 @@ static void give_wheel(Window *window, const SDL_MouseWheelEvent *wheel) {
         give(window, (Input){.kind = INPUT_KEY, .key = KEY_CONTROL | (wheel->y > 0 ? '+' : '-')});
 }
 
-static void open_dropped(Window *window, const char *path) {
-    Options options;
-    g_auto(Error) error = {0};
-    options_for_file(&options, path, window->options);
-    window->show->kind->free(window->show);
-    options_clear(&window->dropped);
-    window->dropped = options;
-    window->show = show_open(&window->dropped, &error);
-    fit_canvas(window);
-}
-
 static void handle_event(Window *window, const SDL_Event *event) {
     switch (event->type) {
     case SDL_QUIT: window->is_closed = true; break;
     case SDL_KEYDOWN: give_key(window, event->key.keysym); break;
     case SDL_TEXTINPUT: give(window, (Input){.kind = INPUT_TEXT, .text = event->text.text}); break;
     case SDL_TEXTEDITING: give(window, (Input){.kind = INPUT_COMPOSITION, .text = event->edit.text}); break;
+    case SDL_TEXTEDITING_EXT: /* more than fits into the event above */
+        give(window, (Input){.kind = INPUT_COMPOSITION, .text = event->editExt.text});
+        SDL_free(event->editExt.text);
+        break;
     case SDL_MOUSEMOTION: give_pointer(window, INPUT_MOVE, event->motion.x, event->motion.y); break;
     case SDL_MOUSEWHEEL: give_wheel(window, &event->wheel); break;
     case SDL_MOUSEBUTTONDOWN:
@@ -167,7 +159,7 @@ static void handle_event(Window *window, const SDL_Event *event) {
             give_pointer(window, INPUT_SECOND_PRESS, event->button.x, event->button.y);
         break;
     case SDL_DROPFILE:
-        if (!window->has_dropped) open_dropped(window, event->drop.file);
+        if (!window->has_dropped) room_open(window->room, event->drop.file);
         window->has_dropped = true;
         SDL_free(event->drop.file);
         break;
@@ -182,39 +174,39 @@ static void handle_event(Window *window, const SDL_Event *event) {
     }
 }
 
-/* ---- From the player to SDL ---- */
+/* ---- From the room to SDL ---- */
 
 /* Text input is on only while the user types, so that an input method does not swallow the other keys. */
 static void follow_typing(Window *window) {
-    Front front = window->show->kind->front(window->show);
-    if (view_takes_text(front.view)) {
+    Front front = room_front(window->room);
+    bool takes_text = view_takes_text(front.view);
+    if (takes_text) {
         Rect caret = front.caret;
         float scale = 1 / window->pixels_per_point;
         SDL_Rect place = {(int)(caret.x * scale), (int)(caret.y * scale), 1, (int)(caret.height * scale)};
         SDL_SetTextInputRect(&place);
     }
-    if (view_takes_text(front.view) && !SDL_IsTextInputActive()) SDL_StartTextInput();
-    if (!view_takes_text(front.view) && SDL_IsTextInputActive()) SDL_StopTextInput();
+    if (takes_text && !SDL_IsTextInputActive()) SDL_StartTextInput();
+    if (!takes_text && SDL_IsTextInputActive()) SDL_StopTextInput();
 }
 
 static void follow_view(Window *window) {
-    Show *show = window->show;
-    Front front = show->kind->front(show);
+    Front front = room_front(window->room);
     const View *view = front.view;
-    g_autofree char *title = show->kind->title(show);
+    g_autofree char *title = room_title(window->room);
     if (strcmp(title, SDL_GetWindowTitle(window->window)) != 0) SDL_SetWindowTitle(window->window, title);
     if (view->is_full_screen != window->is_full_screen)
         SDL_SetWindowFullscreen(window->window, view->is_full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
     window->is_full_screen = view->is_full_screen;
     SDL_Cursor *cursor = front.can_click ? window->hand : SDL_GetDefaultCursor();
     if (cursor != SDL_GetCursor()) SDL_SetCursor(cursor);
-    g_autofree char *copied = show->kind->take_copied ? show->kind->take_copied(show) : NULL;
+    g_autofree char *copied = room_take_copied(window->room);
     if (copied) SDL_SetClipboardText(copied);
     follow_typing(window);
 }
 
 static void present(Window *window) {
-    const Canvas *canvas = window->show->kind->front(window->show).canvas;
+    const Canvas *canvas = room_front(window->room).canvas;
     SDL_UpdateTexture(window->texture, NULL, canvas->pixels, canvas->width * (int)sizeof *canvas->pixels);
     SDL_RenderCopy(window->renderer, window->texture, NULL, NULL);
     SDL_RenderPresent(window->renderer);
@@ -222,7 +214,7 @@ static void present(Window *window) {
 }
 
 static void wait_for_events(Window *window) {
-    double seconds = MIN(window->show->kind->next_update(window->show), window->next_look) - seconds_now();
+    double seconds = MIN(room_next_update(window->room) - seconds_now(), LONGEST_WAIT);
     SDL_Event event;
     if (!SDL_WaitEventTimeout(&event, (int)ceil(MAX(seconds, 0) * 1000))) return;
     do {
@@ -231,22 +223,14 @@ static void wait_for_events(Window *window) {
     } while (SDL_PollEvent(&event));
 }
 
-static void look_at_files(Window *window) {
-    if (seconds_now() < window->next_look) return;
-    if (window->show->kind->look_at_files) window->show->kind->look_at_files(window->show, seconds_now());
-    window->next_look = seconds_now() + FILE_POLL_TIME;
-}
-
 int command_window(const Options *options, Error *error) {
-    Window window = {.options = options};
+    Window window = {0};
     bool is_open = open_window(&window, options, error);
-    while (is_open && !window.is_closed) {
-        look_at_files(&window);
-        if (window.show->kind->update(window.show, seconds_now()) || window.is_exposed) present(&window);
+    while (is_open && !window.is_closed && !room_wants_to_quit(window.room)) {
+        if (room_update(window.room, seconds_now()) || window.is_exposed) present(&window);
         follow_view(&window);
         wait_for_events(&window);
     }
     close_window(&window);
-    options_clear(&window.dropped);
     return is_open ? 0 : 1;
 }

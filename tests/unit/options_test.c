@@ -43,12 +43,26 @@ TEST(words_after_the_program_are_its_own) {
     assert_int_equal(options.vm.heap.max_size, 0);
 }
 
-TEST(no_program_means_the_demo_with_its_flags) {
-    g_auto(Options) bare = parsed("");
-    assert_true(g_str_has_suffix(bare.program, "classes/Frames.java"));
-    assert_string_equal(bare.vm_flags->str, "-Xmn1280 -Xmx4k");
-    g_auto(Options) with_flags = parsed("-Xmx1m");
-    assert_string_equal(with_flags.vm_flags->str, "-Xmx1m");
+TEST(what_is_opened_from_the_gallery_keeps_the_flags_of_the_command_line) {
+    g_auto(Options) first = parsed("--jdk /opt/jdk --seed 7 -Xmx1m"), next = {0};
+    g_auto(Error) error = {0};
+    assert_null(first.program);
+    assert_true(options_parse_after(&next, (char *[]){"-Xmx4k", "A.java", NULL}, &first, &error));
+    assert_string_equal(next.jdk, "/opt/jdk");
+    assert_int_equal(next.vm.seed, 7);
+    assert_int_equal(next.vm.heap.max_size, MB);
+}
+
+TEST(a_second_run_has_its_flags_after_those_of_the_first) {
+    g_auto(Options) first = parsed("-Xmx8k -Xmn2k --versus -Xmn4k A.java x"), second = {0};
+    g_auto(Error) error = {0};
+    assert_true(options_vary(&second, &first, first.versus, &error));
+    assert_int_equal(first.vm.heap.young_size, 2 * KB);
+    options_clear(&first);
+    assert_int_equal(second.vm.heap.young_size, 4 * KB);
+    assert_int_equal(second.vm.heap.max_size, 8 * KB);
+    assert_string_equal(second.program, "A.java");
+    assert_string_equal(second.vm.arguments[0], "x");
 }
 
 TEST(each_mistake_is_named) {
@@ -89,6 +103,9 @@ TEST(each_mistake_is_named) {
         {"--history 1.5g A.java", "--history 1.5g has no valid size"},
         {"-Xmx1m run A.java", "must come before"},
         {"run -cp lib -jar a.jar", "its own class path"},
+        {"--versus -Xmx A.java", "-Xmx has no valid size"},
+        {"--versus -Xmx1m", "No program"},
+        {"--versus -Xmx1m a.jvms", "A recording cannot"},
         {"run a.jvms", "is a recording"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
@@ -142,7 +159,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flags_of_java_reach_the_vm),
         cmocka_unit_test(words_after_the_program_are_its_own),
-        cmocka_unit_test(no_program_means_the_demo_with_its_flags),
+        cmocka_unit_test(what_is_opened_from_the_gallery_keeps_the_flags_of_the_command_line),
+        cmocka_unit_test(a_second_run_has_its_flags_after_those_of_the_first),
         cmocka_unit_test(each_mistake_is_named),
         cmocka_unit_test(points_are_read),
         cmocka_unit_test(what_is_no_point_is_refused),

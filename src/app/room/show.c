@@ -1,8 +1,9 @@
 #include "app/room/show.h"
 
 #include "app/lesson/presenter.h"
+#include "app/room/pair_show.h"
 
-Front front_of(const Screen *screen, const Picture *picture) {
+Front front_of(Screen *screen, const Picture *picture) {
     float scale = screen_scale(screen);
     Rect caret = picture->caret;
     return (Front){screen->canvas,
@@ -11,7 +12,13 @@ Front front_of(const Screen *screen, const Picture *picture) {
                    {caret.x * scale, caret.y * scale, caret.width * scale, caret.height * scale}};
 }
 
+void take_looks(View *view, const View *source) {
+    view->is_dark = source->is_dark;
+    view->zoom = source->zoom;
+    view->is_full_screen = source->is_full_screen;
+}
+
 Show *show_open(const Options *options, Error *error) {
     if (options->lesson.names) return presenter_new(options, error);
-    return program_show_new(options, error);
+    return (options->versus ? pair_show_new : program_show_new)(options, error);
 }

@@ -11,7 +11,7 @@ typedef struct Show Show;
 /* What a show has in front of the user now. All is borrowed until the show's next call. */
 typedef struct {
     const Canvas *canvas; /* as large as the window */
-    const View *view;     /* for the theme, the zoom, full screen, and whether the user is typing */
+    View *view;           /* for the theme, the zoom, full screen, and whether the user is typing */
     bool can_click;       /* where the pointer is */
     Rect caret;           /* in pixels */
 } Front;
@@ -40,7 +40,10 @@ struct Show {
 };
 
 /* The Front of a screen that shows this picture. */
-Front front_of(const Screen *screen, const Picture *picture);
+Front front_of(Screen *screen, const Picture *picture);
+
+/* The theme, the zoom and full screen, which go with the user from one show to the next. */
+void take_looks(View *view, const View *source);
 
 /* Opens what the options name. It borrows them, and takes its theme, zoom and size from them. */
 MUST_CHECK Show *show_open(const Options *options, Error *error);

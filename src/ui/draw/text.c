@@ -35,18 +35,46 @@ char *text_shorten(const Ruler *ruler, Font font, const char *text, float width,
     return result;
 }
 
-static bool may_break_between(gunichar before, gunichar after) {
+static bool may_start_line(gunichar character) {
+    switch (g_unichar_break_type(character)) {
+    case G_UNICODE_BREAK_CLOSE_PUNCTUATION:
+    case G_UNICODE_BREAK_CLOSE_PARENTHESIS:
+    case G_UNICODE_BREAK_EXCLAMATION:
+    case G_UNICODE_BREAK_INFIX_SEPARATOR:
+    case G_UNICODE_BREAK_INSEPARABLE:
+    case G_UNICODE_BREAK_NON_STARTER:
+    case G_UNICODE_BREAK_COMBINING_MARK: return false;
+    default: return g_unichar_type(character) != G_UNICODE_FINAL_PUNCTUATION;
+    }
+}
+
+static bool may_end_line(gunichar character) {
+    GUnicodeType type = g_unichar_type(character);
+    return type != G_UNICODE_OPEN_PUNCTUATION && type != G_UNICODE_INITIAL_PUNCTUATION;
+}
+
+static bool is_between_words(gunichar before, gunichar after) {
     if (before == ' ' || after == ' ') return true;
-    return (g_unichar_iswide(before) || g_unichar_iswide(after)) && !g_unichar_ispunct(after);
+    return (g_unichar_iswide(before) || g_unichar_iswide(after)) && may_end_line(before) &&
+           may_start_line(after);
+}
+
+static bool is_within_name(gunichar before, gunichar after) {
+    return before < 0x80 && strchr(".,(/", (int)before) && may_start_line(after);
+}
+
+static bool spares_punctuation(gunichar before, gunichar after) {
+    return may_end_line(before) && may_start_line(after);
 }
 
 const char *text_line_end(const Ruler *ruler, Font font, const char *text, float width) {
+    static bool (*const best_first[])(gunichar, gunichar) = {is_between_words, is_within_name,
+                                                             spares_punctuation};
     const char *end = first_beyond(ruler, font, text, width);
     if (!*end || *end == '\n') return end;
-    for (const char *at = end; at > text; at = g_utf8_prev_char(at))
-        if (may_break_between(g_utf8_get_char(g_utf8_prev_char(at)), g_utf8_get_char(at))) return at;
-    for (const char *at = end; at > text; at--)
-        if (strchr(".,(/", at[-1])) return at;
+    for (size_t i = 0; i < G_N_ELEMENTS(best_first); i++)
+        for (const char *at = end; at > text; at = g_utf8_prev_char(at))
+            if (best_first[i](g_utf8_get_char(g_utf8_prev_char(at)), g_utf8_get_char(at))) return at;
     return end > text ? end : g_utf8_next_char(text);
 }
 

@@ -23,7 +23,8 @@ float text_width(const Ruler *ruler, Font font, const char *text);
 char *text_shorten(const Ruler *ruler, Font font, const char *text, float width, Arena *arena);
 
 /* Where the first line ends when `text` is wrapped: at a newline, after a space, or between Chinese
- * characters if possible, then after a dot or the like, and otherwise in mid-word. */
+ * characters if possible, then after a dot or the like, and otherwise in mid-word. Punctuation stays with
+ * what it opens or closes. */
 const char *text_line_end(const Ruler *ruler, Font font, const char *text, float width);
 
 /* All the lines, as strings in `arena`. The caller frees the array. */

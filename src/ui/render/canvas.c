@@ -180,3 +180,61 @@ void canvas_mask(Canvas *canvas, PixelBounds place, const uint8_t *coverage, Col
                 blend(&canvas->pixels[index_of(canvas, x, y)], color, row[x - place.left]);
     }
 }
+
+/* ---- Images ---- */
+
+static Color color_at(const Canvas *canvas, int x, int y) {
+    uint32_t pixel = canvas->pixels[index_of(canvas, x, y)];
+    return (Color){(uint8_t)(pixel >> 16), (uint8_t)(pixel >> 8), (uint8_t)pixel, FULL};
+}
+
+void canvas_copy(Canvas *canvas, const Canvas *image, int left, int top) {
+    int width = MIN(image->width, canvas->width - left), height = MIN(image->height, canvas->height - top);
+    for (int y = 0; y < height && width > 0; y++)
+        memcpy(&canvas->pixels[index_of(canvas, left, top + y)], &image->pixels[index_of(image, 0, y)],
+               (size_t)width * sizeof *image->pixels);
+}
+
+void canvas_image(Canvas *canvas, const Canvas *image, int left, int top, float radius) {
+    Box box = {{(float)left, (float)top, (float)image->width, (float)image->height}, .radius = radius};
+    PixelBounds area = pixels_of(box.rect, canvas->clip);
+    for (int y = area.top; y < area.bottom; y++) {
+        bool has_corners = (float)MIN(y - top, top + image->height - 1 - y) < radius;
+        for (int x = area.left; x < area.right; x++) {
+            uint32_t *pixel = &canvas->pixels[index_of(canvas, x, y)];
+            if (has_corners)
+                blend(pixel, color_at(image, x - left, y - top),
+                      coverage_at(distance_to_box(&box, center_of(x, y))));
+            else
+                *pixel = image->pixels[index_of(image, x - left, y - top)];
+        }
+    }
+}
+
+static Color mean_color(const Canvas *image, Rect area) {
+    PixelBounds pixels = pixels_of(area, (PixelBounds){0, 0, image->width, image->height});
+    float red = 0, green = 0, blue = 0, total = 0;
+    for (int y = pixels.top; y < pixels.bottom; y++) {
+        for (int x = pixels.left; x < pixels.right; x++) {
+            Rect part = rect_intersect(area, (Rect){(float)x, (float)y, 1, 1});
+            Color color = color_at(image, x, y);
+            float weight = part.width * part.height;
+            red += weight * (float)color.red;
+            green += weight * (float)color.green;
+            blue += weight * (float)color.blue;
+            total += weight;
+        }
+    }
+    return (Color){(uint8_t)(red / total + 0.4F), (uint8_t)(green / total + 0.4F),
+                   (uint8_t)(blue / total + 0.4F), FULL};
+}
+
+Canvas *canvas_scaled(const Canvas *image, int width, int height) {
+    Canvas *canvas = canvas_new(width, height);
+    float across = (float)image->width / (float)width, down = (float)image->height / (float)height;
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            canvas->pixels[index_of(canvas, x, y)] =
+                pixel_of(mean_color(image, (Rect){(float)x * across, (float)y * down, across, down}));
+    return canvas;
+}

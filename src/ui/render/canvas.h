@@ -32,3 +32,10 @@ void canvas_line(Canvas *canvas, const Position *points, size_t count, Color col
 
 void canvas_convex_polygon(Canvas *canvas, const Position *points, size_t count, Color color);
 void canvas_mask(Canvas *canvas, PixelBounds place, const uint8_t *coverage, Color color);
+
+/* Puts another canvas on this one. The first ignores the clip, and the second rounds the corners. */
+void canvas_copy(Canvas *canvas, const Canvas *image, int left, int top);
+void canvas_image(Canvas *canvas, const Canvas *image, int left, int top, float radius);
+
+/* A copy of another size, in which each pixel is the mean of the area that it stands for. */
+Canvas *canvas_scaled(const Canvas *image, int width, int height);

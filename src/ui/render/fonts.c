@@ -124,8 +124,10 @@ Fonts *fonts_new(Error *error) {
 void fonts_free(Fonts *fonts) {
     if (!fonts) return;
     for (Typeface *face = fonts->faces; face < fonts->faces + FACE_COUNT && face->candidates; face++) {
+        G_LOCK(freetype);
         for (int i = 0; i < face->candidates->nfont; i++)
             if (face->opened[i]) TTF_CloseFont(face->opened[i]);
+        G_UNLOCK(freetype);
         FcFontSetDestroy(face->candidates);
         g_hash_table_unref(face->others);
         g_free(face->opened);

@@ -77,7 +77,11 @@ static void paint_line(Canvas *canvas, const Item *item, float scale) {
 }
 
 void paint(Canvas *canvas, const DrawList *list, Fonts *fonts, float scale) {
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+    paint_layers(canvas, list, fonts, scale, 0, LAYER_COUNT);
+}
+
+void paint_layers(Canvas *canvas, const DrawList *list, Fonts *fonts, float scale, Layer first, Layer end) {
+    for (Layer layer = first; layer < end; layer++) {
         for (size_t i = 0; i < list->items->len; i++) {
             const Item *item = draw_list_item(list, i);
             if (item->layer != layer || (!item->style.fill.alpha && !item->style.stroke.alpha)) continue;

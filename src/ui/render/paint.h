@@ -11,5 +11,8 @@
 /* `scale` is the number of pixels to a layout unit. */
 void paint(Canvas *canvas, const DrawList *list, Fonts *fonts, float scale);
 
+/* Only those from `first` up to `end`. */
+void paint_layers(Canvas *canvas, const DrawList *list, Fonts *fonts, float scale, Layer first, Layer end);
+
 /* The rectangle in whole pixels: straight edges are sharpest between two of them. */
 Rect paint_snap(Rect rect, float scale);

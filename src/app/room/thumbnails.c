@@ -1,0 +1,169 @@
+#include "app/room/thumbnails.h"
+
+#include "ui/render/png_file.h"
+
+#include <glib/gstdio.h>
+#include <stdatomic.h>
+
+/* In pixels. A demo's picture is higher, and loses the caption below its panel. */
+enum { WIDTH = 816, HEIGHT = 510, HEIGHT_WITH_CAPTION = 603 };
+
+typedef struct {
+    GBytes *png;    /* NULL if it could not be made */
+    Canvas *scaled; /* to the size that was last asked for */
+} Thumbnail;
+
+typedef struct {
+    GThread *thread;
+    atomic_bool is_done;
+    Sitter sitter;
+    Language language;
+    char *path;
+    GBytes *png;
+    Error error;
+} Job;
+
+struct Thumbnails {
+    Screen *screen;    /* the job's alone */
+    GHashTable *known; /* Thumbnails, by their path in the cache */
+    Job job;
+};
+
+static void free_thumbnail(void *pointer) {
+    Thumbnail *thumbnail = pointer;
+    g_bytes_unref(thumbnail->png);
+    canvas_free(thumbnail->scaled);
+    g_free(thumbnail);
+}
+
+Thumbnails *thumbnails_new(const Options *options, Error *error) {
+    Screen *screen = screen_new(options, error);
+    if (!screen) return NULL;
+    screen->view.zoom = MOST_ZOOM;
+    Thumbnails *thumbnails = g_new0(Thumbnails, 1);
+    thumbnails->screen = screen;
+    thumbnails->known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_thumbnail);
+    return thumbnails;
+}
+
+static void end_job(Job *job) {
+    if (job->thread) g_thread_join(g_steal_pointer(&job->thread));
+    g_clear_pointer(&job->path, g_free);
+    g_clear_pointer(&job->png, g_bytes_unref);
+    error_clear(&job->error);
+}
+
+void thumbnails_free(Thumbnails *thumbnails) {
+    if (!thumbnails) return;
+    end_job(&thumbnails->job);
+    screen_free(thumbnails->screen);
+    g_hash_table_unref(thumbnails->known);
+    g_free(thumbnails);
+}
+
+/* ---- The cache ---- */
+
+static char *path_in_cache(Sitter sitter, bool is_dark) {
+    g_autofree char *name = g_strdup_printf("%s-%s-%s-%s.png", sitter.demo ? "demo" : "lesson",
+                                            sitter.demo ? sitter.demo->name : sitter.lesson->name,
+                                            is_dark ? "dark" : "light", language_code(language_current()));
+    return g_build_filename(g_get_user_cache_dir(), "jvmscope", "thumbnails", name, NULL);
+}
+
+/* Installing changes a file's status, whatever date it gives to its content. */
+static bool is_fresh(const char *path, Sitter sitter) {
+    g_autofree char *source = sitter.demo ? demo_path(sitter.demo) : g_strdup(sitter.lesson->file->path);
+    GStatBuf picture, origin;
+    return g_stat(path, &picture) == 0 && g_stat(source, &origin) == 0 && picture.st_mtime >= origin.st_ctime;
+}
+
+static Thumbnail *keep_png(Thumbnails *thumbnails, const char *path, GBytes *png) {
+    Thumbnail *thumbnail = g_new0(Thumbnail, 1);
+    thumbnail->png = png;
+    g_hash_table_insert(thumbnails->known, g_strdup(path), thumbnail);
+    return thumbnail;
+}
+
+static Thumbnail *find(Thumbnails *thumbnails, Sitter sitter, bool is_dark) {
+    g_autofree char *path = path_in_cache(sitter, is_dark);
+    Thumbnail *thumbnail = g_hash_table_lookup(thumbnails->known, path);
+    char *bytes;
+    size_t size;
+    if (thumbnail || !is_fresh(path, sitter) || !g_file_get_contents(path, &bytes, &size, NULL))
+        return thumbnail;
+    return keep_png(thumbnails, path, g_bytes_new_take(bytes, size));
+}
+
+bool thumbnails_is_settled(Thumbnails *thumbnails, Sitter sitter, bool is_dark) {
+    return find(thumbnails, sitter, is_dark);
+}
+
+const Canvas *thumbnails_get(Thumbnails *thumbnails, Sitter sitter, bool is_dark, int width, int height) {
+    Thumbnail *thumbnail = find(thumbnails, sitter, is_dark);
+    if (!thumbnail || !thumbnail->png) return NULL;
+    if (thumbnail->scaled && thumbnail->scaled->width == width) return thumbnail->scaled;
+    g_autoptr(Canvas) whole = png_file_decode(thumbnail->png, WIDTH, HEIGHT);
+    if (!whole) { /* it is damaged, and will be made again */
+        g_autofree char *path = path_in_cache(sitter, is_dark);
+        if (g_remove(path) == 0) g_hash_table_remove(thumbnails->known, path);
+        return NULL;
+    }
+    canvas_free(thumbnail->scaled);
+    return thumbnail->scaled = canvas_scaled(whole, width, height);
+}
+
+/* ---- Making one ---- */
+
+static GBytes *portray(Screen *screen, Sitter sitter, Error *error) {
+    screen_resize(screen, WIDTH, sitter.demo ? HEIGHT_WITH_CAPTION : HEIGHT);
+    g_autoptr(Picture) picture = sitter.demo ? demo_thumbnail(sitter.demo, screen, error)
+                                             : lesson_thumbnail(sitter.lesson, screen, error);
+    if (!picture) return NULL;
+    screen_paint(screen, picture);
+    Canvas top = *screen->canvas;
+    top.height = HEIGHT;
+    return png_file_encode(&top, error);
+}
+
+static void *work(void *context) {
+    Thumbnails *thumbnails = context;
+    Job *job = &thumbnails->job;
+    job->png = portray(thumbnails->screen, job->sitter, &job->error);
+    job->is_done = true;
+    return NULL;
+}
+
+void thumbnails_start(Thumbnails *thumbnails, Sitter sitter, bool is_dark) {
+    Job *job = &thumbnails->job;
+    thumbnails->screen->view.is_dark = is_dark;
+    job->is_done = false;
+    job->sitter = sitter;
+    job->language = language_current();
+    job->path = path_in_cache(sitter, is_dark);
+    job->thread = g_thread_new("thumbnail", work, thumbnails);
+}
+
+bool thumbnails_is_busy(const Thumbnails *thumbnails) {
+    return thumbnails->job.thread;
+}
+
+static void save(const char *path, GBytes *png) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, 0700);
+    g_file_set_contents_full(path, g_bytes_get_data(png, NULL), (gssize)g_bytes_get_size(png),
+                             G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+}
+
+bool thumbnails_collect(Thumbnails *thumbnails, Error *error) {
+    Job *job = &thumbnails->job;
+    if (!job->thread || !job->is_done) return false;
+    if (job->language == language_current()) {
+        if (job->png)
+            save(job->path, job->png);
+        else
+            error_set(error, "%s", job->error.message);
+        keep_png(thumbnails, job->path, g_steal_pointer(&job->png));
+    }
+    end_job(job);
+    return true;
+}

@@ -1,0 +1,102 @@
+/* Two runs side by side stay at the same instruction, whatever the user does. */
+#include "app/room/pair_show.h"
+#include "support/check.h"
+
+typedef struct {
+    Options options;
+    Show *show;
+    double now;
+} Desk;
+
+static void desk_clear(Desk *desk) {
+    desk->show->kind->free(desk->show);
+    options_clear(&desk->options);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Desk, desk_clear)
+
+static const Model *model_of(const Desk *desk, size_t side) {
+    return player_model(pair_show_player(desk->show, side));
+}
+
+static void settle(Desk *desk) {
+    do desk->show->kind->update(desk->show, desk->now += 1);
+    while (!isinf(desk->show->kind->next_update(desk->show)) &&
+           model_of(desk, 0)->phase != PHASE_AWAITING_INPUT);
+}
+
+static void start(Desk *desk, char *versus, char *program) {
+    g_auto(Error) error = {0};
+    char *words[] = {"--size",   "640x480", "-Xmn2k", "-Xmx8k", "-XX:SurvivorRatio=2",
+                     "--versus", versus,    program,  NULL};
+    *desk = (Desk){0};
+    assert_true(options_parse(&desk->options, words, &error));
+    desk->show = pair_show_new(&desk->options, &error);
+    settle(desk);
+}
+
+static void press(Desk *desk, uint32_t key) {
+    desk->show->kind->handle(desk->show, (Input){.kind = INPUT_KEY, .key = key}, desk->now);
+    settle(desk);
+}
+
+TEST(the_earlier_collection_comes_first_and_the_other_run_waits) {
+    g_auto(Desk) desk;
+    start(&desk, "-Xmn1k", "classes/Ageing.java");
+    const Model *left = model_of(&desk, 0), *right = model_of(&desk, 1);
+    press(&desk, 'g');
+    uint64_t step = left->step;
+    assert_true(right->collecting.is_active && !left->collecting.is_active && right->step == step);
+    while (right->collecting.is_active) {
+        assert_int_equal(left->step, step);
+        press(&desk, KEY_RIGHT);
+    }
+    press(&desk, KEY_RIGHT);
+    assert_int_equal(left->step, step + 1);
+    press(&desk, KEY_END);
+    assert_true(left->phase == PHASE_ENDED && right->phase == PHASE_ENDED);
+    assert_true(right->timeline.collection_count > left->timeline.collection_count);
+}
+
+TEST(a_random_walk_keeps_them_at_the_same_instruction) {
+    static const uint32_t keys[] = {KEY_RIGHT, KEY_RIGHT, KEY_LEFT, KEY_LEFT,        KEY_DOWN, KEY_UP,  'o',
+                                    'g',       'g',       'f',      KEY_SHIFT | 'g', KEY_END,  KEY_HOME};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_auto(Desk) desk;
+    start(&desk, "-Xmn1k", "classes/Ageing.java");
+    for (int i = 0; i < 80; i++) {
+        press(&desk, keys[g_rand_int_range(random, 0, G_N_ELEMENTS(keys))]);
+        const Model *left = model_of(&desk, 0), *right = model_of(&desk, 1);
+        assert_int_equal(model_program_steps(left), model_program_steps(right));
+        if (left->phase != PHASE_ENDED && !left->collecting.is_active && !right->collecting.is_active)
+            assert_int_equal(model_current_frame(left)->pc, model_current_frame(right)->pc);
+    }
+}
+
+TEST(a_run_that_dies_early_lets_the_other_go_on) {
+    g_auto(Desk) desk;
+    start(&desk, "-Xmx4k", "classes/OutOfMemory.java");
+    for (int i = 0; i < 2; i++) press(&desk, KEY_END);
+    const Model *left = model_of(&desk, 0), *right = model_of(&desk, 1);
+    assert_true(left->phase == PHASE_ENDED && right->phase == PHASE_ENDED);
+    assert_true(model_program_steps(left) > model_program_steps(right));
+}
+
+TEST(a_line_is_typed_once_for_both) {
+    g_auto(Desk) desk;
+    start(&desk, "-Xmn1k", "tests/samples/EchoByte.java");
+    press(&desk, KEY_END);
+    desk.show->kind->handle(desk.show, (Input){.kind = INPUT_TEXT, .text = "汉\n"}, desk.now);
+    while (model_of(&desk, 0)->phase != PHASE_ENDED) settle(&desk);
+    for (size_t side = 0; side < 2; side++) assert_contains(model_of(&desk, side)->console.text->str, "230");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_earlier_collection_comes_first_and_the_other_run_waits),
+        cmocka_unit_test(a_random_walk_keeps_them_at_the_same_instruction),
+        cmocka_unit_test(a_run_that_dies_early_lets_the_other_go_on),
+        cmocka_unit_test(a_line_is_typed_once_for_both),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

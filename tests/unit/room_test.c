@@ -1,0 +1,218 @@
+/* The room without SDL: made-up input on a made-up clock, with its settings in a folder of the test's own. */
+#include "app/program/files.h"
+#include "app/room/demos.h"
+#include "app/room/room.h"
+#include "app/room/settings.h"
+#include "support/check.h"
+#include "ui/panels/lone_panel.h"
+
+#include <glib/gstdio.h>
+
+typedef struct {
+    Options options;
+    Room *room;
+    double now;
+} Desk;
+
+static void desk_clear(Desk *desk) {
+    room_free(desk->room);
+    options_clear(&desk->options);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Desk, desk_clear)
+
+static bool title_has(const Desk *desk, const char *part) {
+    g_autofree char *title = room_title(desk->room);
+    return strstr(title, part);
+}
+
+static bool shows_gallery(const Desk *desk) {
+    return !title_has(desk, " - ");
+}
+
+/* The gallery is never at rest until it has all its thumbnails, and a program's files are looked at for ever.
+ */
+static void settle(Desk *desk) {
+    do {
+        desk->now += 0.25;
+        room_update(desk->room, desk->now);
+    } while (!shows_gallery(desk) && room_next_update(desk->room) < desk->now + 0.03);
+}
+
+static void start(Desk *desk, const char *line) {
+    g_auto(Error) error = {0};
+    g_auto(GStrv) words = NULL;
+    g_autofree char *whole = g_strconcat("--size 1024x768 ", line, NULL);
+    *desk = (Desk){0};
+    assert_true(g_shell_parse_argv(whole, NULL, &words, NULL) &&
+                options_parse(&desk->options, words, &error));
+    desk->room = room_new(&desk->options, &error);
+    assert_non_null(desk->room);
+    settle(desk);
+}
+
+static void give(Desk *desk, Input input) {
+    room_handle(desk->room, input, desk->now);
+    settle(desk);
+}
+
+static void press(Desk *desk, uint32_t key) {
+    give(desk, (Input){.kind = INPUT_KEY, .key = key});
+}
+
+static void ask_for(Desk *desk, ActionKind kind) {
+    press(desk, action_info(kind)->keys[0]);
+}
+
+static void type(Desk *desk, const char *text) {
+    give(desk, (Input){.kind = INPUT_TEXT, .text = text});
+}
+
+static const View *view_of(const Desk *desk) {
+    return room_front(desk->room).view;
+}
+
+static char *own_path(const char *name) {
+    return g_build_filename(g_get_user_config_dir(), "jvmscope", name, NULL);
+}
+
+static void write_own(const char *name, const char *text) {
+    g_autofree char *path = own_path(name), *folder = g_path_get_dirname(path);
+    assert_true(g_mkdir_with_parents(folder, 0700) == 0 && g_file_set_contents(path, text, -1, NULL));
+}
+
+static char *read_own(const char *name) {
+    g_autofree char *path = own_path(name);
+    char *text = NULL;
+    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return text;
+}
+
+static int forget_all(G_GNUC_UNUSED void **state) {
+    files_remove_tree(g_get_user_config_dir());
+    language_set(LANGUAGE_ENGLISH);
+    return 0;
+}
+
+/* ---- The gallery ---- */
+
+TEST(a_clicker_leads_into_a_demo_and_back_to_its_card) {
+    g_auto(Desk) desk;
+    start(&desk, "");
+    for (int i = 0; i < 2; i++) press(&desk, KEY_PAGE_UP); /* past Open, and round to the last card */
+    press(&desk, '.');
+    assert_text(room_title(desk.room), "StringPool.java - step 0 - jvmscope");
+    assert_int_equal(view_of(&desk)->kind, VIEW_HEAP);
+    press(&desk, KEY_PAGE_DOWN);
+    assert_true(title_has(&desk, "step 1"));
+    press(&desk, KEY_F5);
+    assert_true(shows_gallery(&desk));
+    press(&desk, KEY_PAGE_UP);
+    press(&desk, KEY_F5);
+    assert_true(title_has(&desk, "OutOfMemory.java") && view_of(&desk)->is_full_screen);
+}
+
+TEST(every_demo_has_a_card) {
+    g_autoptr(GPtrArray) files = files_list("classes");
+    size_t sources = 0;
+    for (size_t i = 0; i < files->len; i++) sources += g_str_has_suffix(files->pdata[i], ".java");
+    assert_int_equal(sources, demo_count());
+    for (size_t i = 0; i < demo_count(); i++) {
+        g_autofree char *path = demo_path(demo_at(i));
+        assert_true(g_file_test(path, G_FILE_TEST_EXISTS) && lone_panel_named(demo_at(i)->panel));
+    }
+}
+
+TEST(a_chosen_file_opens_and_is_listed_as_recent) {
+    write_own("作业/Main.java", "class Main { public static void main(String[] args) {} }");
+    write_own("作业/Domain.java", "");
+    write_own("作业/Main.txt", "");
+    g_autofree char *path = own_path("作业/Main.java");
+    g_auto(Desk) desk;
+    start(&desk, "");
+    ask_for(&desk, ACTION_OPEN_FILE);
+    type(&desk, path);
+    press(&desk, KEY_ENTER);
+    assert_text(room_title(desk.room), "Main.java - step 0 - jvmscope");
+
+    ask_for(&desk, ACTION_OPEN_FILE);
+    ask_for(&desk, ACTION_CLOSE);
+    assert_true(title_has(&desk, "Main.java"));
+    ask_for(&desk, ACTION_GALLERY);
+    press(&desk, KEY_LEFT);
+    press(&desk, KEY_ENTER);
+    assert_true(title_has(&desk, "Main.java"));
+}
+
+TEST(what_cannot_be_opened_leaves_the_run_as_it_is) {
+    write_own("broken.json", "{");
+    g_autofree char *lesson = own_path("broken.json");
+    g_auto(Desk) desk;
+    start(&desk, "classes/Call.java");
+    press(&desk, KEY_RIGHT);
+    const Canvas *plain = room_front(desk.room).canvas;
+    const char *paths[] = {lesson, "README.md"};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        room_open(desk.room, paths[i]);
+        settle(&desk);
+        assert_true(title_has(&desk, "Call.java - step 1"));
+        assert_ptr_not_equal(room_front(desk.room).canvas, plain); /* it has a banner on it */
+        press(&desk, KEY_ESCAPE);
+        assert_ptr_equal(room_front(desk.room).canvas, plain);
+    }
+}
+
+/* ---- Settings ---- */
+
+TEST(looks_are_remembered_unless_the_command_line_gave_them) {
+    g_auto(Desk) first, second, third;
+    start(&first, "--zoom 1.25");
+    ask_for(&first, ACTION_THEME);
+    ask_for(&first, ACTION_LANGUAGE);
+    language_set(LANGUAGE_ENGLISH);
+
+    start(&second, "classes/Call.java");
+    assert_true(view_of(&second)->is_dark && view_of(&second)->zoom == 1);
+    assert_text(room_title(second.room), "Call.java - 第 0 步 - jvmscope");
+    ask_for(&second, ACTION_ZOOM_IN);
+
+    start(&third, "--theme light --lang en");
+    assert_true(!view_of(&third)->is_dark && view_of(&third)->zoom > 1);
+    assert_int_equal(language_current(), LANGUAGE_ENGLISH);
+}
+
+TEST(settings_that_are_damaged_or_unknown_are_kept) {
+    g_auto(Error) notice = {0};
+    const char *damaged[] = {"{\"theme\": \"dark\",", "[]"};
+    for (size_t i = 0; i < G_N_ELEMENTS(damaged); i++) {
+        write_own("settings.json", damaged[i]);
+        g_auto(Settings) settings = settings_read(&notice);
+        assert_contains(notice.message, "settings.json.damaged");
+        settings_remember_zoom(2);
+    }
+    assert_text(read_own("settings.json.damaged"), damaged[0]);
+    assert_text(read_own("settings.json.damaged-2"), damaged[1]);
+
+    write_own("settings.json",
+              "\xef\xbb\xbf{\"version\": 9,\r\n\"zoom\": 1e9, \"recent\": [3, {}], \"pen\": \"red\"}");
+    settings_remember_theme(true);
+    g_auto(Settings) settings = settings_read(&notice);
+    assert_true(settings.is_dark && settings.zoom == 1 && settings.recent_count == 0);
+    g_autofree char *text = read_own("settings.json");
+    assert_contains(text, "\"red\"");
+    assert_contains(text, "\"version\":\t9");
+}
+
+int main(void) {
+    g_autofree char *folder = g_dir_make_tmp("jvmscope-XXXXXX", NULL);
+    g_setenv("XDG_CONFIG_HOME", folder, true);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(a_clicker_leads_into_a_demo_and_back_to_its_card, forget_all),
+        cmocka_unit_test_teardown(every_demo_has_a_card, forget_all),
+        cmocka_unit_test_teardown(a_chosen_file_opens_and_is_listed_as_recent, forget_all),
+        cmocka_unit_test_teardown(what_cannot_be_opened_leaves_the_run_as_it_is, forget_all),
+        cmocka_unit_test_teardown(looks_are_remembered_unless_the_command_line_gave_them, forget_all),
+        cmocka_unit_test_teardown(settings_that_are_damaged_or_unknown_are_kept, forget_all),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
