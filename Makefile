@@ -1,11 +1,12 @@
 # make        builds build/jvmscope
-# make run    installs what is missing, builds, and opens a demo (another one with DEMO=Recursion)
+# make run    installs what is missing, builds, and opens the gallery (a demo with DEMO=Recursion)
 # make test   installs what is missing, builds, and runs every test (some with ONLY=word)
 # make lint   checks the format and runs the linters
+#
+# Each file in make/ begins with the targets that it adds, such as install and deb.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
-DEMO ?= Frames
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 PACKAGES := glib-2.0 zlib libzstd libcjson sdl2 SDL2_ttf fontconfig libpng
@@ -41,13 +42,13 @@ run:
 	@scripts/open-demo $(BUILD) $(DEMO)
 
 test:
-	@scripts/install-packages run test
+	@scripts/install-packages run test deb
 	@$(MAKE) --no-print-directory -j$(JOBS) all test-programs sanitized
 	@BUILD=$(BUILD) python3 -B tests/run.py $(ONLY)
 
 lint: $(ALL_SOURCES:%.c=$(BUILD)/%.tidy)
 	@clang-format --dry-run --Werror $(shell find src tests -name '*.[ch]')
-	shellcheck .ci/run scripts/*
+	shellcheck .ci/run scripts/* packaging/jvmscope.bash
 	flake8 tests
 
 format:
@@ -71,9 +72,6 @@ $(BUILD)/%.o: %.c | $(BUILD)/data_directory.h
 	@echo "compile $@"
 	@mkdir -p $(@D)
 	@$(CC) $(COMPILE) -MMD -MP -c $< -o $@
-
-# The interpreter is slower if its dispatch happens to straddle two cache lines.
-$(BUILD)/src/vm/interpreter/interpreter.o: COMPILE += -falign-loops=64
 
 # Depending on the object file is depending on every header that the source includes.
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy

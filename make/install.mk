@@ -1,0 +1,53 @@
+# make install     installs under PREFIX, which is /usr/local unless given; DESTDIR goes before every path
+# make uninstall   removes that again
+# make deb         installs what is missing, and builds a Debian package into build/
+
+PREFIX ?= /usr/local
+
+# Each is a file of the checkout and its place under share/.
+SHARED_FILES := \
+    packaging/jvmscope.1:man/man1/jvmscope.1 \
+    packaging/jvmscope.desktop:applications/jvmscope.desktop \
+    packaging/jvmscope.svg:icons/hicolor/scalable/apps/jvmscope.svg \
+    packaging/jvmscope.xml:mime/packages/jvmscope.xml \
+    packaging/jvmscope.bash:bash-completion/completions/jvmscope \
+    packaging/jvmscope.zsh:zsh/site-functions/_jvmscope \
+    $(foreach file,$(shell find assets classes -type f ! -name '*.po'),$(file):jvmscope/$(file)) \
+    $(foreach file,$(wildcard README*.md CHANGELOG.md docs/*),$(file):doc/jvmscope/$(file))
+
+# A package manager does this by itself, and a system without a desktop has neither program.
+REFRESH_DESKTOP = if [ -z "$(DESTDIR)" ]; then \
+        update-mime-database "$(PREFIX)/share/mime"; update-desktop-database "$(PREFIX)/share/applications"; \
+    fi >/dev/null 2>&1 || true
+
+.PHONY: install uninstall deb
+
+install: $(BUILD)/installed/jvmscope
+	@echo "install $(DESTDIR)$(PREFIX)"
+	@install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/jvmscope"
+	@for pair in $(SHARED_FILES); do \
+	    install -D -m 644 "$${pair%:*}" "$(DESTDIR)$(PREFIX)/share/$${pair#*:}" || exit; \
+	done
+	@$(REFRESH_DESKTOP)
+
+uninstall:
+	@echo "remove  $(DESTDIR)$(PREFIX)"
+	@rm -f "$(DESTDIR)$(PREFIX)/bin/jvmscope"
+	@for pair in $(SHARED_FILES); do rm -f "$(DESTDIR)$(PREFIX)/share/$${pair#*:}" || exit; done
+	@for folder in jvmscope doc/jvmscope; do \
+	    find "$(DESTDIR)$(PREFIX)/share/$$folder" -type d -empty -delete 2>/dev/null || true; \
+	done
+	@$(REFRESH_DESKTOP)
+
+deb:
+	@scripts/install-packages run deb
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) --no-print-directory -j$(JOBS) install PREFIX=/usr DESTDIR=$(BUILD)/deb
+	@scripts/pack-deb $(BUILD)/deb $(BUILD)
+
+# The same executable, except that it looks for its files beside its own folder and not in the checkout.
+$(BUILD)/installed/jvmscope: $(call objects_of,$(filter-out src/app/data_path.c,$(SOURCES))) src/app/data_path.c
+	@echo "link    $@"
+	@mkdir -p $(@D)
+	@echo '#define DATA_DIRECTORY "../share/jvmscope"' >$(@D)/data_directory.h
+	@$(CC) -I$(@D) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@

@@ -1,0 +1,49 @@
+# Completion for bash. The options and the lessons come from jvmscope itself, so they cannot go out of date.
+# shellcheck shell=bash
+
+_jvmscope_words() {
+    mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W "$1" -- "$current")
+}
+
+# Folders, and the files whose names match.
+_jvmscope_files() {
+    local file
+    compopt -o filenames 2>/dev/null
+    while IFS= read -r file; do
+        if [[ -d ${file/#\~/$HOME} || $file =~ $1 ]]; then COMPREPLY+=("$file"); fi
+    done < <(compgen -f -- "$current")
+}
+
+_jvmscope() {
+    local program=$1 current=$2 previous=$3 command=()
+    local commands='run state trace record check lesson'
+    if ((COMP_CWORD > 1)) && [[ " $commands " == *" ${COMP_WORDS[1]} "* ]]; then command=("${COMP_WORDS[1]}"); fi
+    COMPREPLY=()
+
+    case $previous in
+    --view) _jvmscope_words 'overview bytecode heap classes threads' ;;
+    --theme) _jvmscope_words 'light dark' ;;
+    --lang) _jvmscope_words 'en zh' ;;
+    --statics) _jvmscope_words 'hotspot specification' ;;
+    --only) _jvmscope_words gc ;;
+    --panel) _jvmscope_words "$("$program" record --help --lang en | sed -n '/^The panels/,/^$/p' | cut -d: -f2 | tr ',.' ' ')" ;;
+    --jdk) _jvmscope_files '^$' ;;
+    -cp | -classpath | --class-path | -jar) _jvmscope_files '\.jar$' ;;
+    -o) _jvmscope_files . ;;
+    *)
+        if [[ $current == -* ]]; then
+            _jvmscope_words "$("$program" "${command[@]}" --help --lang en | grep -oP '  \K(-X(m.|ss)|-[-\w:+]{2,}=?|-o)')"
+        elif [[ ${command[*]} == lesson ]]; then
+            _jvmscope_words "$("$program" lesson --list 2>/dev/null)"
+            _jvmscope_files '\.json$'
+        else
+            if ((COMP_CWORD == 1)); then _jvmscope_words "$commands"; fi
+            _jvmscope_files '\.(java|class|jar|jvms)$'
+        fi
+        ;;
+    esac
+    if [[ ${COMPREPLY[*]} =~ ^-(X(m.|ss)|.*=)$ ]]; then compopt -o nospace 2>/dev/null; fi
+    return 0
+}
+
+complete -F _jvmscope jvmscope

@@ -1,0 +1,30 @@
+#compdef jvmscope
+# Completion for zsh. The options and the lessons come from jvmscope itself, so they cannot go out of date.
+
+local -a names=(run state trace record check lesson) chosen
+(( CURRENT > 2 )) && chosen=(${(M)names:#$words[2]})
+
+case $words[CURRENT-1] in
+--view) compadd overview bytecode heap classes threads ;;
+--theme) compadd light dark ;;
+--lang) compadd en zh ;;
+--statics) compadd hotspot specification ;;
+--only) compadd gc ;;
+--panel) compadd $($words[1] record --help --lang en | sed -n '/^The panels/,/^$/p' | cut -d: -f2 | tr ',.' ' ') ;;
+--jdk) _files -/ ;;
+-cp | -classpath | --class-path | -jar) _files -g '*.jar' ;;
+-o) _files ;;
+*)
+    if [[ $PREFIX == -* ]]; then
+        local -a flags=($($words[1] $chosen --help --lang en | grep -oP '  \K(-X(m.|ss)|-[-\w:+]{2,}=?|-o)'))
+        compadd -S '' -- ${(M)flags:#(-Xm?|-Xss|*=)}
+        compadd -- ${flags:#(-Xm?|-Xss|*=)}
+    elif [[ $chosen == lesson ]]; then
+        compadd $($words[1] lesson --list 2>/dev/null)
+        _files -g '*.json'
+    else
+        (( CURRENT == 2 )) && compadd $names
+        _files -g '*.(java|class|jar|jvms)'
+    fi
+    ;;
+esac
