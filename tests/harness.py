@@ -30,6 +30,7 @@ os.environ.update(
     LC_ALL="C.UTF-8",
     XDG_CACHE_HOME=str(BUILD / "test-cache"),
     XDG_CONFIG_HOME=os.devnull,  # no folder, so the window neither finds nor leaves any settings
+    G_DEBUG="fatal-criticals",
     G_SLICE="always-malloc",
     ASAN_OPTIONS="exitcode=99",
     UBSAN_OPTIONS="exitcode=99:print_stacktrace=1",

@@ -128,7 +128,7 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     case OPTION_SIZE: return read_size(given, picture, error);
     case OPTION_ZOOM:
         picture->has_zoom = true;
-        return read_real(given, LEAST_ZOOM, MOST_ZOOM, &picture->zoom, error);
+        return read_real(given, LEAST_WINDOW_ZOOM, MOST_WINDOW_ZOOM, &picture->zoom, error);
     case OPTION_SPEED: return read_real(given, 0.1, 100000, &picture->speed, error);
     case OPTION_MAX_STEPS:
         return option_read_number(given.name, given.value, 0, INT64_MAX, &options->vm.max_steps, error);

@@ -27,8 +27,8 @@ typedef enum {
     PROGRAM_RECORDING
 } ProgramKind;
 
-#define LEAST_ZOOM 0.5F
-#define MOST_ZOOM 4.0F
+#define LEAST_WINDOW_ZOOM 0.5F
+#define MOST_WINDOW_ZOOM 4.0F
 
 typedef struct {
     ViewKind view;

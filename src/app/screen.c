@@ -58,7 +58,7 @@ void screen_apply(Screen *screen, Action action) {
     View *view = &screen->view;
     float zoom = view->zoom, scale = screen_scale(screen);
     do view_apply(view, action);
-    while (action.kind == ACTION_ZOOM_OUT && view->zoom > LEAST_ZOOM && screen_scale(screen) == scale);
+    while (action.kind == ACTION_ZOOM_OUT && view->zoom > LEAST_WINDOW_ZOOM && screen_scale(screen) == scale);
     if (action.kind == ACTION_ZOOM_IN && screen_scale(screen) == scale) view->zoom = zoom;
 }
 

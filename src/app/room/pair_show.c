@@ -34,6 +34,11 @@ static void ask(Pair *pair, size_t side, ActionKind kind, uint64_t subject, doub
     player_act(pair->players[side], (Action){.kind = kind, .subject = subject}, now);
 }
 
+static void pause_run(Pair *pair, size_t side, double now) {
+    const View *view = view_of(pair, side);
+    if (view->is_running) ask(pair, side, view->is_playing_back ? ACTION_PLAY_BACK : ACTION_PLAY, 0, now);
+}
+
 /* ---- Keeping together ---- */
 
 static bool is_collecting(const Pair *pair, size_t side) {
@@ -69,13 +74,14 @@ static bool steer_follower(Pair *pair, double now) {
 
 static bool follower_should_lead(const Pair *pair) {
     size_t leader = pair->leader;
-    if (is_collecting(pair, leader) || has_ended(pair, !leader)) return false;
+    if (is_collecting(pair, leader) || has_ended(pair, !leader) || view_of(pair, leader)->is_playing_back)
+        return false;
     return is_collecting(pair, !leader) || has_ended(pair, leader);
 }
 
 static void hand_over(Pair *pair, double now) {
     bool is_playing = view_of(pair, pair->leader)->is_running;
-    if (is_playing) ask(pair, pair->leader, ACTION_PLAY, 0, now);
+    pause_run(pair, pair->leader, now);
     pair->leader = !pair->leader;
     if (is_playing) ask(pair, pair->leader, ACTION_PLAY, 0, now);
     pair->is_stale = true;
@@ -85,7 +91,7 @@ static void hand_over(Pair *pair, double now) {
 static void judge_race(Pair *pair, double now) {
     for (size_t side = 0; side < SIDES && pair->is_racing; side++) {
         if (!is_at_rest(pair, side) || progress_of(pair, !side) < progress_of(pair, side)) continue;
-        if (view_of(pair, !side)->is_running) ask(pair, !side, ACTION_PLAY, 0, now);
+        pause_run(pair, !side, now);
         pair->leader = side;
         pair->is_racing = false;
     }
@@ -106,6 +112,10 @@ static bool is_for_both(ActionKind kind) {
     case ACTION_COLLECTION:
     case ACTION_OTHER_THREAD:
     case ACTION_CHOOSE_THREAD:
+    case ACTION_BREAK_LINE:
+    case ACTION_BREAK_INSTRUCTION:
+    case ACTION_WATCH:
+    case ACTION_DROP_BREAKPOINT:
     case ACTION_RESTART:
     case ACTION_INTO_LIBRARY:
     case ACTION_END_INPUT: return true;
@@ -135,15 +145,21 @@ static void share_view(Pair *pair, size_t from) {
     take_looks(&pair->screen->view, source);
 }
 
+static bool moves_in_time(ActionKind kind) {
+    return (kind >= ACTION_PLAY && kind <= ACTION_START) || kind == ACTION_GO_TO_STEP ||
+           kind == ACTION_GO_TO_POINT;
+}
+
 /* What one side has been asked for may concern the other too. */
 static void pass_on(Pair *pair, size_t from, Action action, double now) {
     share_view(pair, from);
+    if (moves_in_time(action.kind)) {
+        if (pair->is_racing || pair->leader != from) pause_run(pair, !from, now);
+        pair->leader = from;
+        pair->is_racing = action.kind == ACTION_COLLECTION;
+    }
+    if (action.kind == ACTION_APPLY_FORM) action.kind = ACTION_RESTART;
     player_act(pair->players[!from], is_for_both(action.kind) ? action : (Action){ACTION_NONE}, now);
-    if (!is_at_rest(pair, from) || view_of(pair, from)->is_running) pair->leader = from;
-    if (action.kind == ACTION_PLAY && pair->is_racing && view_of(pair, !from)->is_running)
-        ask(pair, !from, ACTION_PLAY, 0, now);
-    if (action.kind == ACTION_APPLY_FORM) ask(pair, !from, ACTION_RESTART, 0, now);
-    pair->is_racing |= action.kind == ACTION_COLLECTION;
 }
 
 /* Both runs read the same input. */
@@ -166,8 +182,9 @@ static void open_form(Pair *pair, size_t side, double now) {
     give(pair, side, (Input){.kind = INPUT_KEY, .key = action_info(ACTION_HEAP_FORM)->keys[0]}, now);
 }
 
-static Action click_bar(Pair *pair, double now) {
-    Action action = picture_action_at(pair->bar, pair->screen->view.pointer);
+static Action click_bar(Pair *pair, InputKind press, double now) {
+    Action action = (press == INPUT_PRESS ? picture_action_at
+                                          : picture_second_action_at)(pair->bar, pair->screen->view.pointer);
     size_t side = side_for_keys(pair);
     if (action.kind == ACTION_ROOM) {
         open_form(pair, (size_t)action.index, now);
@@ -189,7 +206,8 @@ static Action point(Pair *pair, Input input, double now) {
     float scale = screen_scale(pair->screen);
     view->pointer = (Position){input.position.x / scale, input.position.y / scale};
     view->has_pointer = true;
-    if (input.kind == INPUT_PRESS && view->pointer.y < PAIR_BAR_HEIGHT) return click_bar(pair, now);
+    if (input.kind != INPUT_MOVE && view->pointer.y < PAIR_BAR_HEIGHT)
+        return click_bar(pair, input.kind, now);
 
     size_t side = pair->is_dragging ? pair->pointed : input.position.x >= origin_of(pair, 1).x;
     if (side != pair->pointed) give(pair, pair->pointed, (Input){.kind = INPUT_LEAVE}, now);
@@ -242,7 +260,10 @@ static void resize(Show *show, int width, int height) {
 static Picture *draw_bar(const Pair *pair) {
     const Screen *screen = pair->screen;
     g_autofree char *title = screen_title(screen);
-    Subject subject = {.model = model_of(pair, pair->leader), .title = title, .flags = ""};
+    Subject subject = {.model = model_of(pair, pair->leader),
+                       .title = title,
+                       .flags = "",
+                       .horizon = session_horizon(player_session(pair->players[pair->leader]))};
     View view = *view_of(pair, side_for_keys(pair));
     view.pointer = screen->view.pointer;
     view.has_pointer = screen->view.has_pointer;

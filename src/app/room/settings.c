@@ -74,7 +74,7 @@ Settings settings_read(Error *notice) {
     double zoom = cJSON_GetNumberValue(cJSON_GetObjectItem(root, "zoom"));
     Settings settings = {.is_dark = g_str_equal(text_of(root, "theme"), "dark"),
                          .knows_keys = cJSON_IsTrue(cJSON_GetObjectItem(root, "knows_keys")),
-                         .zoom = zoom >= LEAST_ZOOM && zoom <= MOST_ZOOM ? zoom : 1,
+                         .zoom = zoom >= LEAST_WINDOW_ZOOM && zoom <= MOST_WINDOW_ZOOM ? zoom : 1,
                          .language = language_named(text_of(root, "language"))};
     const cJSON *recent = cJSON_GetObjectItem(root, "recent"), *file;
     cJSON_ArrayForEach(file, recent) {

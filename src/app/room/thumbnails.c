@@ -39,7 +39,7 @@ static void free_thumbnail(void *pointer) {
 Thumbnails *thumbnails_new(const Options *options, Error *error) {
     Screen *screen = screen_new(options, error);
     if (!screen) return NULL;
-    screen->view.zoom = MOST_ZOOM;
+    screen->view.zoom = MOST_WINDOW_ZOOM;
     Thumbnails *thumbnails = g_new0(Thumbnails, 1);
     thumbnails->screen = screen;
     thumbnails->known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_thumbnail);

@@ -7,6 +7,7 @@ Scene page_begin(const View *view, const Theme *theme, const Ruler *ruler, Rect 
     Picture *picture = g_new0(Picture, 1);
     picture->list = draw_list_new(bounds);
     picture->zones = g_array_new(false, false, sizeof(Zone));
+    picture->second_zones = g_array_new(false, false, sizeof(Zone));
     return (Scene){.view = view, .theme = theme, .ruler = ruler, .picture = picture, .list = picture->list};
 }
 
