@@ -70,7 +70,7 @@ static bool has_something_open(const View *view) {
 
 static Presenting own_command(const Explorer *explorer, uint32_t key) {
     const View *view = view_of(explorer);
-    if (view->is_typing || view->heap_form.is_open) return PRESENT_NOTHING;
+    if (view_takes_text(view) || view->heap_form.is_open) return PRESENT_NOTHING;
     if (key == '.') return PRESENT_BLANK;
     bool leaves = key == 'e' || key == KEY_F5 || (key == KEY_ESCAPE && !has_something_open(view));
     return leaves ? PRESENT_EXPLORE : PRESENT_NOTHING;

@@ -94,7 +94,7 @@ static bool parse(JsonFile *file, Error *error) {
     if (*end)
         error_set(error,
                   _("This is not valid JSON. Look here, and just before, for a missing or extra comma, "
-                    "bracket or straight double quote."));
+                    "bracket or straight double quote. JSON has no comments."));
     else
         error_set(error, _("The file ends before its JSON does. Close every bracket and quote."));
     return blame_at(file, end, error);

@@ -9,7 +9,6 @@ bool run_options(const Run *run, const Options *look, Options *options, Error *e
     g_ptr_array_add(words, NULL);
     if (!options_parse(options, (char **)words->pdata, error)) return false;
     if (options->vm.max_steps == UINT64_MAX) options->vm.max_steps = LESSON_MOST_STEPS;
-    options->vm.offers_choices = true;
     if (look) {
         options->jdk = look->jdk;
         options->picture = look->picture;

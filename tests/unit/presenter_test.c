@@ -1,0 +1,184 @@
+/* Lessons as a teacher gives them, with a clicker's keys and on a clock of the test's own. */
+#include "app/lesson/presenter.h"
+#include "support/check.h"
+
+#include <glib/gstdio.h>
+
+typedef struct {
+    Options options;
+    Show *show;
+    double now;
+} Lecture;
+
+/* Time stands still while there is work, and then leaps to the next thing that is due. */
+static void settle_until(Lecture *lecture, double end) {
+    for (;;) {
+        lecture->show->kind->update(lecture->show, lecture->now);
+        double next = lecture->show->kind->next_update(lecture->show);
+        if (next > end || next == INFINITY) return;
+        if (next > lecture->now) lecture->now = next + 0.5;
+        g_usleep(200);
+    }
+}
+
+static void settle(Lecture *lecture) {
+    settle_until(lecture, INFINITY);
+}
+
+static Action tap(Lecture *lecture, uint32_t key) {
+    return lecture->show->kind->handle(lecture->show, (Input){.kind = INPUT_KEY, .key = key}, lecture->now);
+}
+
+static void press(Lecture *lecture, uint32_t key) {
+    tap(lecture, key);
+    settle(lecture);
+}
+
+static void open_lecture(Lecture *lecture, const char *name, const char *stop) {
+    g_auto(Error) error = {0};
+    const char *words[] = {"lesson", "--size", "680x500", name, stop ? "--stop" : NULL, stop, NULL};
+    *lecture = (Lecture){0};
+    assert_true(options_parse(&lecture->options, (char **)words, &error));
+    lecture->show = presenter_new(&lecture->options, &error);
+    assert_non_null(lecture->show);
+    settle(lecture);
+}
+
+static void close_lecture(Lecture *lecture) {
+    lecture->show->kind->free(lecture->show);
+    options_clear(&lecture->options);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lecture, close_lecture)
+
+static uint32_t pixels(const Lecture *lecture) {
+    const Canvas *canvas = lecture->show->kind->front(lecture->show).canvas;
+    uint32_t hash = 0;
+    for (int i = 0; i < canvas->width * canvas->height; i++) hash = hash * 31 + canvas->pixels[i];
+    return hash;
+}
+
+#define assert_title(lecture, expected) assert_text((lecture)->show->kind->title((lecture)->show), expected)
+
+/* This lesson has two runs, and chooses a thread twice. */
+TEST(a_stop_looks_the_same_from_either_side) {
+    g_auto(Lecture) lecture;
+    open_lecture(&lecture, "race", NULL);
+    uint32_t seen[8] = {pixels(&lecture)};
+    for (size_t slide = 1; slide < G_N_ELEMENTS(seen); slide++) {
+        press(&lecture, KEY_PAGE_DOWN);
+        seen[slide] = pixels(&lecture);
+        assert_int_not_equal(seen[slide], seen[slide - 1]);
+    }
+    for (size_t slide = G_N_ELEMENTS(seen) - 1; slide-- > 0;) {
+        press(&lecture, KEY_PAGE_UP);
+        assert_int_equal(pixels(&lecture), seen[slide]);
+    }
+    press(&lecture, KEY_END);
+    press(&lecture, KEY_PAGE_DOWN);
+    assert_title(&lecture, "A lock - jvmscope");
+}
+
+TEST(a_second_press_cuts_the_way_short) {
+    g_auto(Lecture) lecture;
+    open_lecture(&lecture, "recursion", "1");
+    double start = lecture.now;
+    press(&lecture, KEY_PAGE_DOWN);
+    assert_true(lecture.now - start > 5);
+    uint32_t arrived = pixels(&lecture);
+    press(&lecture, KEY_PAGE_UP);
+    tap(&lecture, KEY_PAGE_DOWN);
+    settle_until(&lecture, lecture.now + 1);
+    assert_int_not_equal(pixels(&lecture), arrived);
+    start = lecture.now;
+    press(&lecture, KEY_PAGE_DOWN);
+    assert_true(lecture.now - start < 2);
+    assert_int_equal(pixels(&lecture), arrived);
+}
+
+TEST(a_clicker_blanks_enlarges_explores_and_comes_back) {
+    g_auto(Lecture) lecture;
+    open_lecture(&lecture, "race", "3");
+    uint32_t stop = pixels(&lecture);
+    press(&lecture, '.');
+    assert_int_equal(pixels(&lecture), 0);
+    press(&lecture, KEY_PAGE_DOWN);
+    assert_int_equal(pixels(&lecture), stop);
+
+    press(&lecture, KEY_F5);
+    press(&lecture, KEY_PAGE_DOWN);
+    press(&lecture, '.');
+    for (int panel = 0; panel < 3; panel++) {
+        assert_int_not_equal(pixels(&lecture), stop);
+        press(&lecture, KEY_PAGE_DOWN);
+    }
+    assert_int_equal(pixels(&lecture), stop);
+
+    press(&lecture, KEY_F5);
+    press(&lecture, '.');
+    assert_title(&lecture, "Race.java - step 29 - jvmscope");
+    press(&lecture, KEY_PAGE_DOWN);
+    assert_title(&lecture, "Race.java - step 30 - jvmscope");
+    press(&lecture, KEY_ESCAPE);
+    assert_title(&lecture, "A race - 3/6 - jvmscope");
+    assert_int_equal(pixels(&lecture), stop);
+}
+
+static void save(Lecture *lecture, const char *path, const char *title, const char *facts) {
+    g_autofree char *text = g_strdup_printf(
+        "{\"title\": \"%s\", \"program\": \"Call.java\", \"stops\": [{\"caption\": \"c\", \"facts\": {%s}}]}",
+        title, facts);
+    assert_true(g_file_set_contents(path, text, -1, NULL));
+    for (int look = 0; lecture && look < 2; look++)
+        lecture->show->kind->look_at_files(lecture->show, lecture->now);
+    if (lecture) settle(lecture);
+}
+
+TEST(a_saved_lesson_opens_again_at_the_same_stop) {
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL), *path = g_build_filename(folder, "a.json", NULL);
+    save(NULL, path, "A", "");
+    g_auto(Lecture) lecture;
+    open_lecture(&lecture, path, "1");
+    save(&lecture, path, "B", "\"pc\": 1");
+    assert_title(&lecture, "B - cannot start - jvmscope");
+    save(&lecture, path, "C", "broken");
+    assert_title(&lecture, "B - cannot start - jvmscope");
+    save(&lecture, path, "D", "\"pc\": 0");
+    assert_title(&lecture, "D - 1/1 - jvmscope");
+    press(&lecture, KEY_PAGE_DOWN);
+    assert_int_equal(tap(&lecture, KEY_PAGE_DOWN).kind, ACTION_GALLERY);
+    g_remove(path);
+    g_rmdir(folder);
+}
+
+/* Nothing waits for the picture here, so input also comes in mid-motion and while a run starts. */
+TEST(no_order_of_input_breaks_it) {
+    static const uint32_t keys[] = {
+        KEY_PAGE_DOWN, KEY_PAGE_DOWN, KEY_PAGE_DOWN, KEY_PAGE_UP, KEY_F5, KEY_ESCAPE,
+        KEY_HOME,      '.',           'e',           'z',         't'};
+    g_autoptr(GRand) random = g_rand_new_with_seed(6);
+    g_auto(Lecture) lecture;
+    open_lecture(&lecture, "calls", "2");
+    const ShowKind *kind = lecture.show->kind;
+    for (int i = 0; i < 70; i++) {
+        Position place = {(float)g_rand_int_range(random, 0, 500), (float)g_rand_int_range(random, 0, 500)};
+        if (i % 20 == 0) kind->resize(lecture.show, 680 + (int)place.x, 500 + (int)place.y / 4);
+        if (i % 4 == 0)
+            kind->handle(lecture.show, (Input){.kind = INPUT_PRESS, .position = place}, lecture.now);
+        else
+            tap(&lecture, keys[g_rand_int_range(random, 0, G_N_ELEMENTS(keys))]);
+        kind->update(lecture.show, lecture.now += 0.2);
+        assert_non_null(kind->front(lecture.show).canvas);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_stop_looks_the_same_from_either_side),
+        cmocka_unit_test(a_second_press_cuts_the_way_short),
+        cmocka_unit_test(a_clicker_blanks_enlarges_explores_and_comes_back),
+        cmocka_unit_test(a_saved_lesson_opens_again_at_the_same_stop),
+        cmocka_unit_test(no_order_of_input_breaks_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
