@@ -56,7 +56,7 @@ class Course(TestCase):
         return script
 
     def test_every_lesson_holds_in_chinese(self):
-        self.assertIn("StackOverflowError", self.check(17, "zh"))
+        self.assertNotRegex(self.check(17, "zh"), r"Answer|Question|freed|loaded|undefined|reachable|empty")
 
     def test_every_lesson_holds_on_newer_jdks(self):
         for version in sorted(JDKS)[1:] or JDKS:

@@ -14,7 +14,7 @@ static bool check_highlights(const Lesson *lesson, const Stop *stop, const Pictu
     const cJSON *list = json_member(stop->node, "highlight");
     size_t index = 0;
     for (const cJSON *item = json_first(list); item; item = json_next(list, item))
-        if (!highlight_is_shown(picture, index++))
+        if (!highlight_ring(picture, index++))
             return json_file_refuse(
                 lesson->file, item, error,
                 _("\"%s\" is not on show at this stop. Add its panel, or give that more room."),

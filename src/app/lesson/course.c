@@ -3,6 +3,9 @@
 #include "app/data_path.h"
 #include "app/lesson/rehearsal.h"
 #include "app/lesson/slides.h"
+#include "ui/panels/landmarks.h"
+
+enum { MOST_COVER_PANELS = 2 };
 
 char **course_names(Error *error) {
     g_autofree char *path = data_path("assets/course.json");
@@ -67,12 +70,35 @@ typedef struct {
     Picture *picture;
 } Cover;
 
+static bool holds_ring(const Picture *picture, const LonePanel *panel) {
+    const Group *group = draw_list_find(picture->list, landmark_key(panel->name));
+    for (size_t i = 0; group && i < STOP_MOST_HIGHLIGHTS; i++) {
+        const Group *ring = highlight_ring(picture, i);
+        if (ring && rect_contains(group->rect, rect_center(ring->rect))) return true;
+    }
+    return false;
+}
+
+/* A thumbnail is small, so it keeps only the first panels that the stop points at. */
+static Arrangement panels_pointed_at(const Arrangement *all, const Picture *picture) {
+    Arrangement kept = {0};
+    size_t count = 0;
+    for (size_t i = 0; arrangement_panel(all, i) && count < MOST_COVER_PANELS; i++)
+        if (holds_ring(picture, arrangement_panel(all, i)))
+            kept.panels[count++][0] = arrangement_panel(all, i);
+    return kept;
+}
+
 static bool take_cover(void *context, size_t stop, const Options *options, Session *session,
                        G_GNUC_UNUSED Error *error) {
     Cover *cover = context;
-    if (stop == cover->script->lesson->cover)
-        cover->picture = picture_of_stop(cover->screen, cover->script, (Beat){stop + 1, 0}, options, session,
-                                         (Slide){.is_bare = true});
+    const Lesson *lesson = cover->script->lesson;
+    if (stop != lesson->cover) return true;
+    Slide slide = {.is_bare = true};
+    Beat beat = {stop + 1, 0};
+    g_autoptr(Picture) whole = picture_of_stop(cover->screen, cover->script, beat, options, session, slide);
+    slide.arrangement = panels_pointed_at(&lesson->stops[stop].arrangement, whole);
+    cover->picture = picture_of_stop(cover->screen, cover->script, beat, options, session, slide);
     return true;
 }
 

@@ -73,7 +73,7 @@ static const LonePanel panels[] = {
     {"exceptions", handlers_panel, 320, 110, false},
     {"thread", draw_thread, 380, 530, true},
     {"heap", draw_heap, 580, 470, true},
-    {"metaspace", metaspace_panel, 560, 190, false},
+    {"metaspace", metaspace_panel, 560, 210, true},
     {"console", console_panel, 260, 125, false},
     {"explanation", explanation_panel, 400, 64, false},
     {"timeline", timeline_panel, 400, 70, false},

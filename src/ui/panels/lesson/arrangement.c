@@ -5,7 +5,8 @@
 #include "ui/panels/panels.h"
 
 #define LEAST_ENLARGEMENT 0.7F
-#define MOST_ENLARGEMENT 1.7F
+#define LEAST_WIDTH_SHARE 0.8F
+#define LEAST_HEIGHT 400.0F
 
 typedef const LonePanel *const Column[MOST_PANELS_IN_COLUMN];
 
@@ -86,6 +87,15 @@ static void draw_columns(const Arrangement *arrangement, Scene *scene, Rect area
 
 /* ---- Enlarging ---- */
 
+/* Where the width is short, the panels get narrower before their text gets smaller. */
+static float enlargement_for(const Arrangement *arrangement, Rect area) {
+    Need need = need_of(arrangement);
+    float by_width = area.width / (need.width + need.gaps);
+    if (by_width < 1) by_width = MIN(1, by_width / LEAST_WIDTH_SHARE);
+    float factor = MAX(LEAST_ENLARGEMENT, MIN(by_width, area.height / MAX(need.height, LEAST_HEIGHT)));
+    return arrangement->zoom > 0 ? factor * arrangement->zoom : factor;
+}
+
 static Position position_times(Position position, float factor) {
     return (Position){position.x * factor, position.y * factor};
 }
@@ -129,10 +139,7 @@ static void enlarge_zones(Picture *picture, size_t first, float factor) {
 }
 
 void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area) {
-    Need need = need_of(arrangement);
-    float fitting = MIN(area.width / (need.width + need.gaps), area.height / need.height);
-    float factor = clamp(fitting, LEAST_ENLARGEMENT, MOST_ENLARGEMENT);
-    if (arrangement->zoom > 0) factor *= arrangement->zoom;
+    float factor = enlargement_for(arrangement, area);
 
     DrawList *list = scene->list;
     size_t first_item = list->items->len, first_zone = scene->picture->zones->len;

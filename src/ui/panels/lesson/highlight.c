@@ -234,6 +234,6 @@ void highlights_draw(Scene *scene, const Highlight *highlights, size_t count) {
     scene->list->layer = LAYER_PANELS;
 }
 
-bool highlight_is_shown(const Picture *picture, size_t index) {
+const Group *highlight_ring(const Picture *picture, size_t index) {
     return draw_list_find(picture->list, ring_key(index));
 }

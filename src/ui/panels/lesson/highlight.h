@@ -18,5 +18,5 @@ MUST_CHECK bool highlight_parse(const char *text, Highlight *highlight, Error *e
 /* Once the panels are drawn. What is not on show gets no ring. */
 void highlights_draw(Scene *scene, const Highlight *highlights, size_t count);
 
-/* Whether the highlight at that index has found its place. */
-bool highlight_is_shown(const Picture *picture, size_t index);
+/* The ring of the highlight at that index, or NULL if it has found no place. */
+const Group *highlight_ring(const Picture *picture, size_t index);

@@ -1,15 +1,22 @@
 #include "ui/panels/lesson/prose.h"
 
 #define LINE_SPACING 1.32F
+#define SHORT_LINE 0.14F /* of the width */
 
 char *prose_plain(const char *text) {
     g_auto(GStrv) pieces = g_strsplit(text, "`", -1);
     return g_strjoinv("", pieces);
 }
 
+/* A last line of a word or two gets some more from the line above. */
 static GPtrArray *wrap(Scene *scene, Font font, const char *text, float width) {
     g_autofree char *plain = prose_plain(text);
-    return text_wrap(scene->ruler, font, plain, width, &scene->list->arena);
+    Arena *arena = &scene->list->arena;
+    g_autoptr(GPtrArray) lines = text_wrap(scene->ruler, font, plain, width, arena);
+    if (lines->len < 2 || measure(scene, font, lines->pdata[lines->len - 1]) > SHORT_LINE * width)
+        return g_steal_pointer(&lines);
+    g_autoptr(GPtrArray) narrower = text_wrap(scene->ruler, font, plain, (1 - SHORT_LINE) * width, arena);
+    return narrower->len == lines->len ? g_steal_pointer(&narrower) : g_steal_pointer(&lines);
 }
 
 float prose_height(Scene *scene, Font font, const char *text, float width) {
