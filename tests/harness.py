@@ -58,10 +58,11 @@ def jvmscope(*arguments, executable=SANITIZED, **settings):
 
 
 class Compiler:
-    """One JVM for all the compiling with a JDK, since starting javac takes far longer than a small file does."""
+    """One JVM for all that a JDK compiles, since starting javac takes far longer than a small file does."""
 
     def __init__(self, jdk):
-        self.command = [jdk / "bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "tests/tools/Compiler.java"]
+        self.command = [jdk / "bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
+                        "tests/tools/Compiler.java"]
         self.process = None
         self.lock = threading.Lock()
 

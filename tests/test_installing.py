@@ -76,7 +76,8 @@ class Help(TestCase):
     def complete(self, *words):
         script = ('source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
                   '_jvmscope "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; printf "%s\\n" "${COMPREPLY[@]}"')
-        run = execute("bash", "-c", script, "-", ROOT / "packaging/jvmscope.bash", PLAIN, *words, cwd=self.folder)
+        completion = ROOT / "packaging/jvmscope.bash"
+        run = execute("bash", "-c", script, "-", completion, PLAIN, *words, cwd=self.folder)
         return sorted(run.stdout.splitlines())
 
     def test_bash_completes_commands_options_files_and_lessons(self):

@@ -1,7 +1,6 @@
 /* What is typed narrows the list. Up to its last slash it is a path, from the folder that is shown. */
 #include "app/room/chooser.h"
 
-#include "app/data_path.h"
 #include "app/java_options.h"
 #include "ui/panels/room/chooser_page.h"
 
@@ -80,14 +79,13 @@ static void add_place(GArray *places, const char *path, const char *name) {
 
 static void list_places(GArray *places) {
     static const char *const mount_points[] = {"/media", "/run/media"};
-    g_autofree char *current = g_get_current_dir(), *demos = data_path("classes");
+    g_autofree char *current = g_get_current_dir();
     g_array_set_size(places, 0);
     add_place(places, g_get_home_dir(), _("Home folder"));
     add_place(places, g_get_user_special_dir(G_USER_DIRECTORY_DESKTOP), NULL);
     add_place(places, g_get_user_special_dir(G_USER_DIRECTORY_DOCUMENTS), NULL);
     add_place(places, g_get_user_special_dir(G_USER_DIRECTORY_DOWNLOAD), NULL);
     add_place(places, current, _("Current folder"));
-    add_place(places, demos, _("Demos"));
     add_place(places, "/", _("Computer"));
     for (size_t i = 0; i < G_N_ELEMENTS(mount_points); i++) {
         g_autofree char *drives = g_build_filename(mount_points[i], g_get_user_name(), NULL);
@@ -101,7 +99,7 @@ static GString *typed_of(const Chooser *chooser) {
     return chooser->page.screen->view.typed;
 }
 
-/* Lists the folder anew, and chooses the row of that name if there is one. */
+/* Lists the folder anew, and chooses the first row that has the name, or else starts with it. */
 static void list_rows(Chooser *chooser, const char *name) {
     error_clear(&chooser->problem);
     g_array_set_size(chooser->rows, 0);
@@ -109,8 +107,11 @@ static void list_rows(Chooser *chooser, const char *name) {
     list_places(chooser->places);
     chooser->language = language_current();
     chooser->chosen = 0;
-    for (size_t i = 0; i < chooser->rows->len; i++)
-        if (g_str_equal(g_array_index(chooser->rows, FileRow, i).name, name)) chooser->chosen = i;
+    for (size_t i = chooser->rows->len; i-- > 0;) {
+        const char *own = g_array_index(chooser->rows, FileRow, i).name;
+        if (g_ascii_strncasecmp(own, name, strlen(name)) == 0) chooser->chosen = i;
+        if (g_str_equal(own, name)) break;
+    }
     view_follow(&chooser->page.screen->view);
 }
 

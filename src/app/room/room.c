@@ -174,9 +174,10 @@ static void toggle_side_by_side(Room *room) {
     if (options->program_kind == PROGRAM_RECORDING)
         error_set(&room->problem,
                   _("A recording cannot be run with other flags. Open its program to compare two runs."));
+    else if (room->opened_options->versus)
+        open_copy(room, options, NULL, show_front(room).view->kind, &room->problem);
     else
-        open_copy(room, options, room->opened_options->versus ? NULL : "", show_front(room).view->kind,
-                  &room->problem);
+        open_copy(room, options, "", VIEW_HEAP, &room->problem);
 }
 
 void room_open(Room *room, const char *path) {

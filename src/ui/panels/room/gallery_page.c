@@ -1,9 +1,8 @@
 #include "ui/panels/room/gallery_page.h"
 
-#define LEAST_CARD_WIDTH 290.0F
+#define USUAL_CARD_WIDTH 290.0F
 #define CARD_GAP 18.0F
 #define CARD_PADDING 8.0F
-#define CARD_TEXT_HEIGHT 104.0F
 #define SHELF_TITLE_HEIGHT 68.0F
 
 /* ---- Cards ---- */
@@ -65,7 +64,8 @@ static void draw_card(Scene *scene, const GalleryPage *page, size_t index, size_
     scene_on_click(scene, entry->place, page_action(GALLERY_START, index));
     draw_placeholder(scene, entry->thumbnail_place);
     Rect rest = entry->place;
-    draw_card_text(scene, rect_inset(cut_bottom(&rest, CARD_TEXT_HEIGHT), 14, 7), entry, number, is_chosen);
+    cut_top(&rest, CARD_PADDING + entry->thumbnail_place.height);
+    draw_card_text(scene, rect_inset(rest, 14, 7), entry, number, is_chosen);
 }
 
 /* ---- Shelves: the cards of one kind ---- */
@@ -81,10 +81,11 @@ typedef struct {
 } Shelf;
 
 static Grid grid_for(float width) {
-    Grid grid = {.columns = (size_t)MAX(2, roundf(width / (LEAST_CARD_WIDTH + CARD_GAP) - 0.1F))};
+    Grid grid = {.columns = (size_t)MAX(2, roundf(width / (USUAL_CARD_WIDTH + CARD_GAP) + 0.1F))};
     grid.card_width = floorf((width + CARD_GAP) / (float)grid.columns - CARD_GAP);
     grid.thumbnail_height = roundf((grid.card_width - 2 * CARD_PADDING) / THUMBNAIL_ASPECT);
-    grid.row_height = CARD_PADDING + grid.thumbnail_height + CARD_TEXT_HEIGHT + CARD_GAP;
+    float text_height = grid.card_width < USUAL_CARD_WIDTH ? 132 : 120;
+    grid.row_height = CARD_PADDING + grid.thumbnail_height + text_height + CARD_GAP;
     return grid;
 }
 
