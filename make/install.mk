@@ -15,11 +15,6 @@ SHARED_FILES := \
     $(foreach file,$(shell find assets classes -type f ! -name '*.po'),$(file):jvmscope/$(file)) \
     $(foreach file,$(wildcard README*.md CHANGELOG.md docs/*),$(file):doc/jvmscope/$(file))
 
-# A package manager does this by itself, and a system without a desktop has neither program.
-REFRESH_DESKTOP = if [ -z "$(DESTDIR)" ]; then \
-        update-mime-database "$(PREFIX)/share/mime"; update-desktop-database "$(PREFIX)/share/applications"; \
-    fi >/dev/null 2>&1 || true
-
 .PHONY: install uninstall deb
 
 install: $(BUILD)/installed/jvmscope
@@ -28,7 +23,7 @@ install: $(BUILD)/installed/jvmscope
 	@for pair in $(SHARED_FILES); do \
 	    install -D -m 644 "$${pair%:*}" "$(DESTDIR)$(PREFIX)/share/$${pair#*:}" || exit; \
 	done
-	@$(REFRESH_DESKTOP)
+	@$(if $(DESTDIR),,scripts/refresh-desktop "$(PREFIX)/share")
 
 uninstall:
 	@echo "remove  $(DESTDIR)$(PREFIX)"
@@ -37,7 +32,7 @@ uninstall:
 	@for folder in jvmscope doc/jvmscope; do \
 	    find "$(DESTDIR)$(PREFIX)/share/$$folder" -type d -empty -delete 2>/dev/null || true; \
 	done
-	@$(REFRESH_DESKTOP)
+	@$(if $(DESTDIR),,scripts/refresh-desktop "$(PREFIX)/share")
 
 deb:
 	@scripts/install-packages run deb

@@ -37,6 +37,10 @@ class Installing(TestCase):
         self.make("uninstall", *place)
         self.assertEqual(files_in(stage), ["usr/share/jvmscope/assets/lessons/own.json"])
 
+        self.make("install", f"PREFIX={self.folder / 'home'}")
+        self.make("uninstall", f"PREFIX={self.folder / 'home'}")
+        self.assertEqual(files_in(self.folder / "home"), [])
+
         self.make("deb")
         version = self.output("--version").split()[1]
         package, = BUILD.glob(f"jvmscope_{version}_*.deb")

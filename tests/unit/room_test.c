@@ -103,7 +103,9 @@ TEST(a_clicker_leads_into_a_demo_and_back_to_its_card) {
     press(&desk, '.');
     assert_text(room_title(desk.room), "StringPool.java - step 0 - jvmscope");
     assert_int_equal(view_of(&desk)->kind, VIEW_HEAP);
-    press(&desk, KEY_PAGE_DOWN);
+    press(&desk, '.');
+    assert_int_equal(room_front(desk.room).canvas->pixels[0], 0);
+    for (int i = 0; i < 2; i++) press(&desk, KEY_PAGE_DOWN); /* the first only brings the picture back */
     assert_true(title_has(&desk, "step 1"));
     press(&desk, KEY_F5);
     assert_true(shows_gallery(&desk));

@@ -22,6 +22,7 @@ struct Room {
     bool teaches_keys, knows_keys;
     Screen *banner_screen; /* the show's canvas with the banner on it; NULL until one is needed */
 
+    Canvas *blank; /* while the screen is blanked over a program; a lesson does that itself */
     bool is_stale, wants_to_quit;
     double next_look; /* at the program's files */
 };
@@ -61,6 +62,7 @@ static void refresh(Room *room) {
 void room_resize(Room *room, int width, int height) {
     room->looks.picture.width = width;
     room->looks.picture.height = height;
+    g_clear_pointer(&room->blank, canvas_free);
     refresh(room);
 }
 
@@ -207,14 +209,28 @@ static void dismiss_banner(Room *room) {
     error_clear(&room->problem);
 }
 
+/* In a program, a clicker's "blank" button blanks, and its "start" button leads out as it has led in. */
+static Action press_clicker(Room *room, uint32_t key) {
+    if (key == '.' && !view_takes_text(show_front(room).view)) {
+        room->blank = canvas_new(room->looks.picture.width, room->looks.picture.height);
+        room->is_stale = true;
+    }
+    return (Action){.kind = (key & ~(uint32_t)KEY_SHIFT) == KEY_F5 ? ACTION_GALLERY : ACTION_NONE};
+}
+
 void room_handle(Room *room, Input input, double now) {
+    bool is_press = (input.kind == INPUT_KEY && input.key) || input.kind == INPUT_PRESS;
+    if (is_press && room->blank) {
+        g_clear_pointer(&room->blank, canvas_free);
+        room->is_stale = true;
+        return;
+    }
+    if (is_press) dismiss_banner(room);
     Show *show = in_front(room);
-    if ((input.kind == INPUT_KEY && input.key) || input.kind == INPUT_PRESS) dismiss_banner(room);
     Action action = show->kind->handle(show, input, now);
     note_looks(room);
-    /* A clicker's "start" button leads out of a program, as it has led into it. */
-    bool is_start_button = input.kind == INPUT_KEY && (input.key & ~(uint32_t)KEY_SHIFT) == KEY_F5;
-    if (is_start_button && action.kind == ACTION_NONE && show->kind->options) action.kind = ACTION_GALLERY;
+    if (input.kind == INPUT_KEY && action.kind == ACTION_NONE && show->kind->options)
+        action = press_clicker(room, input.key);
 
     switch (action.kind) {
     case ACTION_QUIT: room->wants_to_quit = true; break;
@@ -276,6 +292,7 @@ double room_next_update(const Room *room) {
 Front room_front(const Room *room) {
     Front front = show_front(room);
     if (has_banner(room) && room->banner_screen) front.canvas = room->banner_screen->canvas;
+    if (room->blank) front.canvas = room->blank;
     return front;
 }
 
@@ -310,6 +327,7 @@ void room_free(Room *room) {
     close_opened(room);
     close_show(&room->gallery);
     screen_free(room->banner_screen);
+    canvas_free(room->blank);
     error_clear(&room->problem);
     g_free(room);
 }
