@@ -59,11 +59,18 @@ class ThreadsTest(TestCase):
         self.assertEqual(state["threads"][0]["state"], "BLOCKED")
         self.assertEqual(self.waits(state), {"main": ("monitor", "producer")})
 
-    def test_each_change_of_thread_is_explained(self):
-        steps = [step for step in self.trace(*demo("Deadlock"), executable=PLAIN) if "explanation" in step]
-        reasons = set()
+    def explained_turns(self, *arguments):
+        """The explanations of the steps before which another thread has run, checked against the steps."""
+        steps = [step for step in self.trace(*arguments, executable=PLAIN) if "explanation" in step]
+        turns = []
         for before, step in zip(steps, steps[1:]):
-            has_changed = before["thread"] != step["thread"]
-            self.assertEqual(f"{step['thread']} runs." in step["explanation"], has_changed, step)
-            reasons |= {word for word in ("yielded", "ended", "waits for") if word in step["explanation"]}
-        self.assertEqual(len(reasons), 3)
+            text = step["explanation"]
+            has_changed = before["thread"] != step["thread"] or "without a step" in text
+            self.assertEqual(f"{step['thread']} runs." in text, has_changed, step)
+            turns += [text] * has_changed
+        return " ".join(turns)
+
+    def test_each_change_of_thread_is_explained(self):
+        turns = self.explained_turns(*demo("Deadlock")) + self.explained_turns(ROOT / "tests/samples/Busy.java")
+        for reason in ("yielded", "ended", "waits for", "time slice", "without a step"):
+            self.assertIn(reason, turns)
