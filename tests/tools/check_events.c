@@ -1,12 +1,13 @@
 /* Usage: check_events RING_SIZE KEYFRAME_INTERVAL [options] PROGRAM
  *
- * Traces a program and checks three things. A model that folds only the changes equals each keyframe, which
- * the VM reads straight from its memory. What an explanation foretells comes true. And no object that the
- * model calls reachable is freed. */
+ * Traces a program and checks four things. A model that folds only the changes equals each keyframe, which
+ * the VM reads straight from its memory. What an explanation foretells comes true. A recording could hold
+ * each event. And no object that the model calls reachable is freed. */
 #include "app/session.h"
 #include "classfile/bytecode.h"
 #include "model/explanation.h"
 #include "model/reachability.h"
+#include "model/validation/validation.h"
 #include "support/comparison.h"
 
 #include <inttypes.h>
@@ -20,6 +21,7 @@ typedef struct {
     Model *folded; /* it sees the first keyframe, and from then on only changes */
     bool is_in_keyframe;
     int keyframe_count;
+    Validator *validator;
 
     Explanation *foretold; /* of the latest instruction, until the next step */
     Opcode opcode;
@@ -61,6 +63,10 @@ static void check_freed(const Model *model, const Event *event) {
 }
 
 static void observe(void *context, const Model *model, const Event *event) {
+    const Checker *checker = context;
+    if (event->type != EVENT_GATE && event->type != EVENT_INPUT)
+        require(validator_judge(checker->validator, model, event) == VERDICT_SOUND, model,
+                "a recording could not hold this event", event_name(event->type));
     fold_changes(context, model, event);
     if (event->type == EVENT_FREED) check_freed(model, event);
 }
@@ -133,7 +139,8 @@ int main(int count, char **arguments) {
     if (count < 4 || !options_parse(&options, arguments + 3, &error)) return 2;
     options.vm.keyframe_interval = strtoul(arguments[2], NULL, 10);
     g_autoptr(Model) folded = model_new();
-    Checker checker = {.folded = folded};
+    g_autoptr(Validator) validator = validator_new(4 * GB);
+    Checker checker = {.folded = folded, .validator = validator};
     SessionSetup setup = {
         .ring_size = strtoul(arguments[1], NULL, 10), .observer = observe, .context = &checker};
     g_autoptr(Session) session = session_new(&options, setup);
