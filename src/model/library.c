@@ -219,6 +219,11 @@ static void find_backtrace(Walk *walk, const ModelObject *throwable) {
     }
 }
 
+bool library_may_have_parts(const ModelObject *object) {
+    return holds_text(object) || model_class_extends(object->class, "java.lang.Throwable") ||
+           shape_of(object);
+}
+
 void library_find_parts(const Model *model, const ModelObject *object, GPtrArray *parts) {
     Walk walk = {.model = model, .left = SIZE_MAX, .parts = parts};
     if (holds_text(object)) {

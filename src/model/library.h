@@ -22,5 +22,8 @@ int32_t library_item_count(const Model *model, const ModelObject *object);
 /* Its first `limit` LibraryItems, in the order of its iterator. Free them with g_array_unref. */
 GArray *library_items(const Model *model, const ModelObject *object, size_t limit);
 
+/* False if no object of its class has any. */
+bool library_may_have_parts(const ModelObject *object);
+
 /* Appends to `parts` the ModelObjects that exist only to implement this one: its array, its nodes. */
 void library_find_parts(const Model *model, const ModelObject *object, GPtrArray *parts);

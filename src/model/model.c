@@ -132,6 +132,7 @@ void model_fold(Model *model, const Event *event) {
         return;
     }
     if (model->phase == PHASE_AT_STEP) model->phase = PHASE_IN_STEP;
+    analysis_note(model, event);
     if (event->type == EVENT_MOVED) collecting_count_moved(&model->collecting, &model->heap, &event->moved);
     if (event->type == EVENT_FREED) collecting_count_freed(&model->collecting, &model->heap, event);
     sharing_fold(model->sharing, model, event);

@@ -25,9 +25,8 @@ typedef struct {
     bool is_forwarded : 1; /* it has been given a new address, and has not moved yet */
     bool is_adjusted : 1;
     bool has_moved : 1;
-    Address other; /* that new address; or, once it has moved, its old one */
-    uint8_t reach; /* these two belong to reachability.c: ask model_reach and model_owner */
-    ObjectId owner;
+    Address other;   /* that new address; or, once it has moved, its old one */
+    uint32_t node;   /* belongs to reach/graph.c: ask model_reach */
     uint8_t bytes[]; /* `size` of them, the header included; read them with values.h */
 } ModelObject;
 

@@ -1,5 +1,4 @@
-/* Which objects are alive, and which belong to another. Both are worked out on the first question after a
- * change that can affect them, so they cost nothing while nobody looks. */
+/* Which objects are alive, and which belong to another. Both cost nothing while nobody looks. */
 #pragma once
 
 #include "model/model.h"
@@ -12,9 +11,16 @@ typedef enum {
 
 Reach model_reach(const Model *model, const ModelObject *object);
 
+/* A space with more than this is only ever shown as a map. */
+enum { MOST_OBJECTS_WITH_CARDS = 20000 };
+
 /* The library object of which this one is an internal part, as a byte[] is of its String; otherwise 0. An
- * owner never has an owner itself, and neither is in the runtime region. */
+ * owner never has an owner itself, and neither is in the runtime region. Nothing in a space that is too
+ * crowded for cards is an owner. */
 ObjectId model_owner(const Model *model, const ModelObject *object);
 
 Analysis *analysis_new(void);
 void analysis_free(Analysis *analysis);
+
+/* Sees each event that is no step, just before it is folded. */
+void analysis_note(const Model *model, const Event *event);

@@ -48,6 +48,7 @@ static const ActionInfo actions[ACTION_LISTED_END] = {
     [ACTION_THEME] = {{'t'}, "T", N_("Dark"), N_("Switch between light and dark")},
     [ACTION_LANGUAGE] = {{KEY_CONTROL | 'l'}, "Ctrl+L", N_("中文"), N_("Switch between English and Chinese")},
     [ACTION_STATICS] = {{'s'}, "S", N_("Statics"), N_("Classes: move the static fields")},
+    [ACTION_CENSUS] = {{'a'}, "A", N_("Live objects"), N_("Count the live objects, to find a leak")},
     [ACTION_ZOOM_IN] = {{KEY_CONTROL | '+', KEY_CONTROL | '='}, "Ctrl +", "A+", N_("Zoom in")},
     [ACTION_ZOOM_OUT] = {{KEY_CONTROL | '-'}, "Ctrl −", "A−", N_("Zoom out")},
     [ACTION_ZOOM_RESET] = {{KEY_CONTROL | '0'}, "Ctrl+0", "100%", N_("Reset the zoom")},

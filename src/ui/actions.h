@@ -45,6 +45,7 @@ typedef enum {
     ACTION_THEME,
     ACTION_LANGUAGE,
     ACTION_STATICS,
+    ACTION_CENSUS,
     ACTION_ZOOM_IN,
     ACTION_ZOOM_OUT,
     ACTION_ZOOM_RESET,
@@ -63,6 +64,7 @@ typedef enum {
     ACTION_OPEN_CLASS,                 /* its id */
     ACTION_OPEN_OBJECT,                /* its id */
     ACTION_PLACE_STATICS,              /* 1 for the method area, 0 for the Class object */
+    ACTION_ASK,                        /* see questions.h */
     ACTION_MORE_FRAMES,
     ACTION_ZOOM_SPACE,     /* a space; the index of the first object to show, or -1 to zoom out */
     ACTION_SEND_LINES,     /* the index at which the finished lines of the typed text end */

@@ -9,6 +9,7 @@
 #include "ui/panels/record_controls.h"
 #include "ui/panels/threads/threads_view.h"
 #include "ui/panels/time/time.h"
+#include "ui/panels/why/why.h"
 
 /* When no frame is left to show, the output gets the room of the code and the stack. */
 static bool has_large_console(const Scene *scene) {
@@ -49,13 +50,17 @@ static void draw_code_column(Scene *scene, Rect rest) {
 }
 
 static void draw_overview(Scene *scene, Rect rest) {
+    why_take_column(scene, &rest);
     float width = rest.width;
     Rect code = share_left(&rest, MIN(width * 0.265F, 560));
     Rect thread = share_left(&rest, clamp(width * 0.265F, MIN(290, width * 0.32F), 520));
+    bool is_code_covered = why_share_column(scene, code);
     if (has_large_console(scene)) {
-        console_panel(scene, (Rect){code.x, code.y, rect_right(thread) - code.x, code.height});
+        console_panel(scene, is_code_covered
+                                 ? thread
+                                 : (Rect){code.x, code.y, rect_right(thread) - code.x, code.height});
     } else {
-        draw_code_column(scene, code);
+        if (!is_code_covered) draw_code_column(scene, code);
         thread_panel(scene, thread, false);
     }
     Rect metaspace = share_bottom(&rest, metaspace_panel_height(scene, rest));
@@ -137,6 +142,7 @@ static void draw_window(Scene *scene, Rect rest) {
     else
         rest = draw_view(scene, rest);
     add_travels(scene);
+    trail_overlay(scene, rest);
     if (scene->model->phase == PHASE_SKIPPING) draw_veil(scene, rest);
 }
 

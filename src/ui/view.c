@@ -35,6 +35,7 @@ void view_clear(View *view) {
     g_array_unref(view->breakpoints);
     g_string_free(view->jump.text, true);
     g_free(view->jump.problem);
+    questions_clear(&view->questions);
     g_hash_table_unref(view->unfolded);
     g_string_free(view->typed, true);
     g_string_free(view->composed, true);
@@ -125,6 +126,8 @@ void view_apply(View *view, Action action) {
     case ACTION_TYPE: view->is_typing = !view->is_input_closed; break;
     case ACTION_CLOSE: close_topmost(view); break;
     case ACTION_SELECT: select_object(view, (ObjectId)action.subject); break;
+    case ACTION_CENSUS:
+    case ACTION_ASK: questions_apply(view, action); break;
     case ACTION_STATICS: view->follows_specification = !view->follows_specification; break;
     case ACTION_PLACE_STATICS: view->follows_specification = action.subject; break;
     case ACTION_OPEN_CLASS: toggle_choice(&view->opened_class, (ClassId)action.subject); break;
@@ -153,6 +156,7 @@ void view_follow(View *view) {
 
 void view_fold_all(View *view) {
     view->selected = 0;
+    questions_clear(&view->questions);
     view->opened_class = 0;
     view->extra_frames = 0;
     g_hash_table_remove_all(view->unfolded);

@@ -5,6 +5,7 @@
 #include "ui/actions.h"
 #include "ui/draw/draw_list.h"
 #include "ui/heap_form.h"
+#include "ui/questions.h"
 
 /* In the order of their tabs, and of their actions from ACTION_OVERVIEW on. */
 typedef enum { VIEW_OVERVIEW, VIEW_BYTECODE, VIEW_HEAP, VIEW_CLASSES, VIEW_THREADS, VIEW_COUNT } ViewKind;
@@ -43,6 +44,7 @@ typedef enum {
     PANE_SHARED_DATA,
     PANE_LOCKS,
     PANE_LANES,
+    PANE_WHY,
     PANE_PAGE,
     PANE_KEYS,
     PANE_COUNT
@@ -78,7 +80,7 @@ typedef struct {
 typedef struct LonePanel LonePanel;
 typedef struct Slide Slide;
 
-typedef struct {
+struct View {
     ViewKind kind;
     const LonePanel *lone_panel; /* if not NULL, it is shown in place of the view */
     const Slide *slide;          /* and this in place of everything */
@@ -104,6 +106,7 @@ typedef struct {
     bool follows_specification; /* statics are shown in the method area, and not in the Class object */
     ClassId opened_class;
     ObjectId selected;
+    Questions questions;
     GHashTable *unfolded;  /* a set of Keys */
     uint32_t extra_frames; /* taken out of a deep stack's fold */
     Scroll scrolls[PANE_COUNT];
@@ -112,7 +115,7 @@ typedef struct {
     bool is_typing, is_input_closed;
     GString *typed;    /* the line that has not been sent yet */
     GString *composed; /* what an input method is still working on */
-} View;
+};
 
 void view_init(View *view);
 void view_clear(View *view);

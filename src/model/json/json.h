@@ -1,13 +1,17 @@
 /* The model and its events as JSON, in the form that docs/commands.md describes. Free with cJSON_Delete. */
 #pragma once
 
-#include "model/model.h"
+#include "model/why/story.h"
 
 #include <cJSON.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
 cJSON *json_of_state(const Model *model);
+
+/* The object must be in the model, or have a story. Only what has happened before the model's step is told.
+ */
+cJSON *json_of_life(const Model *model, ObjectId id, const Story *story);
 
 /* One line of a trace. A step event must have been folded already, since its line gives the state before the
  * step; any other must not. NULL for the events that a trace leaves out. */

@@ -18,6 +18,19 @@ void json_add_count(cJSON *parent, const char *key, uint64_t count) {
     cJSON_AddItemToObject(parent, key, json_of_integer((int64_t)count));
 }
 
+cJSON *json_append_object(cJSON *array) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+void json_print_item(GString *array, cJSON *item) {
+    char *text = cJSON_PrintUnformatted(item);
+    g_string_append(g_string_append(array, array->len > 1 ? "," : ""), text);
+    cJSON_free(text);
+    cJSON_Delete(item);
+}
+
 cJSON *json_of_object_id(ObjectId id) {
     if (!id) return cJSON_CreateNull();
     return json_of_integer(object_id_is_runtime(id) ? -(int64_t)(id & ~RUNTIME_OBJECT_BIT) : id);

@@ -7,6 +7,11 @@
 /* cJSON's own numbers are doubles, which it prints with an exponent once they are large. */
 void json_add_count(cJSON *parent, const char *key, uint64_t count);
 
+cJSON *json_append_object(cJSON *array);
+
+/* Adds the item, which it frees, to the text of an array that has not been closed yet. */
+void json_print_item(GString *array, cJSON *item);
+
 /* An object's number: negative in the runtime region, and null for 0. */
 cJSON *json_of_object_id(ObjectId id);
 

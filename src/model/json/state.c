@@ -6,12 +6,6 @@
 
 enum { SUMMARY_LENGTH = 200, ELEMENT_LIMIT = 100 };
 
-static cJSON *append_object(cJSON *array) {
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, object);
-    return object;
-}
-
 static void add_console(cJSON *state, const Console *console) {
     g_autoptr(GString) printed = g_string_new(NULL);
     for (uint32_t i = 0; i < console->runs->len; i++) {
@@ -31,7 +25,7 @@ static void add_thread(cJSON *parent, const Model *model, const ModelThread *thr
     cJSON *frames = cJSON_AddArrayToObject(parent, "frames");
     for (uint32_t depth = thread->depth; depth > 0; depth--) {
         const ModelFrame *frame = model_folded_base(thread, &thread->frames[depth - 1]);
-        cJSON *item = append_object(frames);
+        cJSON *item = json_append_object(frames);
         json_add_frame(item, frame);
         if (!frame->is_stepped) json_add_count(item, "folded", depth - frame->depth);
         depth = frame->depth + 1;
@@ -44,7 +38,7 @@ static void add_threads(cJSON *state, const Model *model) {
         const ModelThread *thread = model_thread(model, id);
         if (!thread || thread->state == THREAD_TERMINATED) continue;
         if (thread->is_system && thread != model_current_thread(model)) continue;
-        add_thread(append_object(threads), model, thread);
+        add_thread(json_append_object(threads), model, thread);
     }
 }
 
@@ -88,11 +82,9 @@ static char *print_objects(const Model *model, SpaceId space) {
     for (uint32_t i = 0; i < objects->len; i++) {
         const ModelObject *object = objects->pdata[i];
         if (object->space != space) continue;
-        g_autoptr(cJSON) item = cJSON_CreateObject();
+        cJSON *item = cJSON_CreateObject();
         add_object(item, model, object);
-        char *text = cJSON_PrintUnformatted(item);
-        g_string_append(g_string_append(out, out->len > 1 ? "," : ""), text);
-        cJSON_free(text);
+        json_print_item(out, item);
     }
     return g_string_free(g_string_append_c(out, ']'), false);
 }
@@ -116,7 +108,7 @@ static void add_collector(cJSON *parent, const Model *model) {
     cJSON *tlabs = cJSON_AddArrayToObject(parent, "tlabs");
     for (uint32_t i = 0; i < heap->tlabs->len; i++) {
         const TlabEvent *tlab = &g_array_index(heap->tlabs, TlabEvent, i);
-        cJSON *item = append_object(tlabs);
+        cJSON *item = json_append_object(tlabs);
         cJSON_AddStringToObject(item, "thread", model_thread(model, tlab->thread)->name);
         json_add_count(item, "offset", tlab->offset);
         json_add_count(item, "size", tlab->size);
@@ -128,7 +120,7 @@ static void add_collector(cJSON *parent, const Model *model) {
     cJSON *blocks = cJSON_AddArrayToObject(parent, "direct_memory");
     for (uint32_t i = 0; i < heap->native_blocks->len; i++) {
         const NativeBlockEvent *block = &g_array_index(heap->native_blocks, NativeBlockEvent, i);
-        cJSON *item = append_object(blocks);
+        cJSON *item = json_append_object(blocks);
         cJSON_AddItemToObject(item, "buffer", json_of_object_id(block->buffer));
         json_add_count(item, "size", block->size);
     }
@@ -136,7 +128,7 @@ static void add_collector(cJSON *parent, const Model *model) {
 
 static void add_vtable(cJSON *array, const ModelClass *class) {
     for (uint32_t i = 0; i < class->vtable_length; i++) {
-        cJSON *item = append_object(array);
+        cJSON *item = json_append_object(array);
         cJSON_AddStringToObject(item, "class", class->vtable[i]->owner->name);
         cJSON_AddStringToObject(item, "method", class->vtable[i]->name);
         cJSON_AddStringToObject(item, "descriptor", class->vtable[i]->descriptor);
@@ -150,7 +142,7 @@ static void add_loader(cJSON *parent, const Model *model, const ModelLoader *loa
     for (uint32_t i = 0; i < loader->classes->len; i++) {
         const ModelClass *class = loader->classes->pdata[i];
         if (class->element) continue;
-        cJSON *item = append_object(classes);
+        cJSON *item = json_append_object(classes);
         cJSON_AddStringToObject(item, "name", class->name);
         cJSON_AddStringToObject(item, "state", spell_class_state(class->state));
         if (class->is_user)
@@ -163,7 +155,7 @@ static void add_loader(cJSON *parent, const Model *model, const ModelLoader *loa
 static void add_metaspace(cJSON *metaspace, const Model *model) {
     cJSON *loaders = cJSON_AddArrayToObject(metaspace, "loaders");
     for (LoaderId id = 0; id < model->metaspace.loaders->len; id++) {
-        if (model_loader(model, id)) add_loader(append_object(loaders), model, model_loader(model, id));
+        if (model_loader(model, id)) add_loader(json_append_object(loaders), model, model_loader(model, id));
     }
 }
 

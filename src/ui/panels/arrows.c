@@ -3,10 +3,12 @@
 #include "model/reachability.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/value_cell.h"
+#include "ui/panels/why/path_marks.h"
 
 enum { MOST_ARROWS = 16 };
 
 typedef enum {
+    RANK_PATH,      /* from a root to the selected object */
     RANK_POINTED,   /* to or from what is hovered or selected */
     RANK_PROMINENT, /* touched by the step, or to an object that is */
     RANK_TOP_FRAME,
@@ -16,7 +18,7 @@ typedef enum {
 } Rank;
 
 /* A rank is left out whole if, with it, there would be more arrows than this. */
-static const size_t limits[RANK_NONE] = {SIZE_MAX, SIZE_MAX, 7, 10, 4};
+static const size_t limits[RANK_NONE] = {SIZE_MAX, SIZE_MAX, SIZE_MAX, 7, 10, 4};
 
 typedef struct {
     const ArrowSource *source;
@@ -25,11 +27,17 @@ typedef struct {
     Port from, to;
 } Arrow;
 
-/* A part that is folded away is stood for by its owner. */
-static const ArrowTarget *find_target(const Scene *scene, ObjectId id) {
+static const ArrowTarget *find_own_target(const Scene *scene, ObjectId id) {
     for (size_t i = 0; i < scene->targets->len; i++)
         if (g_array_index(scene->targets, ArrowTarget, i).object == id)
             return &g_array_index(scene->targets, ArrowTarget, i);
+    return NULL;
+}
+
+/* A part that is folded away is stood for by its owner. */
+static const ArrowTarget *find_target(const Scene *scene, ObjectId id) {
+    const ArrowTarget *own = find_own_target(scene, id);
+    if (own) return own;
     bool has_cards = scene->targets->len && !shows_tiles(scene);
     ObjectId owner = has_cards ? model_owner(scene->model, model_object(scene->model, id)) : 0;
     return owner ? find_target(scene, owner) : NULL;
@@ -44,12 +52,14 @@ static bool is_held_by_top_frame(const Scene *scene, ObjectId object) {
 }
 
 static Rank rank_of(const Scene *scene, const ArrowSource *source) {
+    if (source->is_on_path) return RANK_PATH;
     const ObjectId pointed[] = {scene->hovered, scene->view->selected};
     for (size_t i = 0; i < G_N_ELEMENTS(pointed); i++)
         if (pointed[i] && (source->target == pointed[i] || source->holder == pointed[i])) return RANK_POINTED;
     if (shows_tiles(scene)) return source->is_prominent ? RANK_PROMINENT : RANK_NONE;
     if (source->is_prominent || scene_touches(scene, (Place){.kind = PLACE_OBJECT, .object = source->target}))
         return RANK_PROMINENT;
+    if (shown_path(scene)) return RANK_NONE;
     if (source->is_in_top_frame) return RANK_TOP_FRAME;
     if (source->is_minor) return RANK_NONE;
     if (!source->holder) return is_held_by_top_frame(scene, source->target) ? RANK_SPARE : RANK_NONE;
@@ -57,16 +67,43 @@ static Rank rank_of(const Scene *scene, const ArrowSource *source) {
     return text ? RANK_SPARE : RANK_USEFUL;
 }
 
-/* An arrow takes the sides that face each other, and within one column the right-hand side of both. */
-static void choose_ports(const Scene *scene, Arrow *arrow) {
-    Ports from = arrow->source->ports, to = arrow->target->ports;
-    if (shows_tiles(scene)) {
-        arrow->from = to.right.edge.y < from.left.edge.y ? from.left : from.right;
-        arrow->to = from.right.edge.y < to.left.edge.y ? to.left : to.right;
+/* The reference between two objects of the path may not be on show, or may lead through others that are not.
+ * Its arrow then starts at the holder's edge. */
+static void add_to_path(Scene *scene, const ArrowTarget *holder, ObjectId target) {
+    for (size_t i = 0; i < scene->sources->len; i++) {
+        ArrowSource *source = &g_array_index(scene->sources, ArrowSource, i);
+        if (source->holder != holder->object || source->target != target) continue;
+        source->is_on_path = true;
         return;
     }
-    arrow->from = to.right.edge.x < from.left.edge.x ? from.left : from.right;
-    arrow->to = from.right.edge.x < to.left.edge.x ? to.left : to.right;
+    ArrowSource source = {holder->ports, key_of("ring", holder->object), .holder = holder->object,
+                          .target = target, .is_on_path = true};
+    g_array_append_val(scene->sources, source);
+}
+
+static void trace_path(Scene *scene) {
+    const Hold *hold = shown_path(scene);
+    const ArrowTarget *holder = NULL;
+    for (size_t i = 0; hold && i < hold->path->len; i = path_next(hold, i)) {
+        const ArrowTarget *target = find_own_target(scene, hold_link(hold, i)->target);
+        if (target && holder) add_to_path(scene, holder, target->object);
+        if (target) holder = target;
+    }
+}
+
+static bool are_stacked(Ports ports) {
+    return ports.left.edge.y != ports.right.edge.y;
+}
+
+/* An arrow takes the sides that face each other, and within one column the right-hand side of both. */
+static void choose_ports(Arrow *arrow) {
+    Ports from = arrow->source->ports, to = arrow->target->ports;
+    bool leaves_first =
+        are_stacked(from) ? to.right.edge.y < from.left.edge.y : to.right.edge.x < from.left.edge.x;
+    bool enters_first =
+        are_stacked(to) ? from.right.edge.y < to.left.edge.y : from.right.edge.x < to.left.edge.x;
+    arrow->from = leaves_first ? from.left : from.right;
+    arrow->to = enters_first ? to.left : to.right;
 }
 
 /* They keep the order of their sources, so that pointing at one does not change the ways of the others. */
@@ -78,7 +115,7 @@ static GArray *choose_arrows(const Scene *scene) {
         Arrow arrow = {.source = source, .rank = rank_of(scene, source)};
         arrow.target = arrow.rank == RANK_NONE ? NULL : find_target(scene, source->target);
         if (!arrow.target || counts[arrow.rank]++ >= MOST_ARROWS) continue;
-        choose_ports(scene, &arrow);
+        choose_ports(&arrow);
         g_array_append_val(arrows, arrow);
     }
     /* What the pointer adds is not counted, or pointing would make other arrows vanish. */
@@ -124,6 +161,8 @@ static void draw_one(Scene *scene, Router *router, const Arrow *arrow) {
         is_dead ? scene->theme->garbage : object_tone(scene, model_object(scene->model, source->target));
     Style style = {
         .stroke = tone.ink, .stroke_width = arrow->rank == RANK_POINTED ? 2.4F : 1.5F, .is_dashed = is_dead};
+    if (shown_path(scene)) style.stroke_width = 1.5F;
+    if (arrow->rank == RANK_PATH) style = (Style){.stroke = scene->theme->text, .stroke_width = 2.6F};
     g_autoptr(GArray) line = router_connect(router, arrow->from, arrow->to, arrow->target->object);
     DrawList *list = scene->list;
     list->group = (uint32_t)(draw_list_find(list, source->group) - draw_list_group(list, 0));
@@ -132,6 +171,7 @@ static void draw_one(Scene *scene, Router *router, const Arrow *arrow) {
 }
 
 void draw_arrows(Scene *scene, Rect area) {
+    trace_path(scene);
     g_autoptr(GArray) arrows = choose_arrows(scene);
     if (arrows->len == 0) return;
     g_autoptr(Router) router = make_router(scene, area, arrows);

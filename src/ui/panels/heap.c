@@ -206,6 +206,13 @@ static void draw_heap_title(Scene *scene, Rect row) {
     if (!scene->view->lone_panel) {
         button(scene, rect_inset(cut_right(&row, 64), 0, (row.height - 22) / 2),
                _(action_info(ACTION_HEAP_FORM)->label), BUTTON_PLAIN, (Action){.kind = ACTION_HEAP_FORM});
+        cut_right(&row, 6);
+        const char *label = _(action_info(ACTION_CENSUS)->label);
+        button(
+            scene,
+            rect_inset(cut_right(&row, measure(scene, medium(12.5F), label) + 18), 0, (row.height - 22) / 2),
+            label, scene->view->questions.shows_census ? BUTTON_CHOSEN : BUTTON_PLAIN,
+            (Action){.kind = ACTION_CENSUS});
         cut_right(&row, 12);
     }
     put_note(scene, row, sans(13), scene->theme->muted,

@@ -1,6 +1,8 @@
 #include "ui/panels/interest.h"
 
 #include "model/library.h"
+#include "model/reach/references.h"
+#include "ui/panels/why/path_marks.h"
 
 enum { MOST_IN_FOCUS = 64, MOST_KNOWN = 600, MOST_FRAMES = 64 };
 
@@ -15,10 +17,6 @@ bool interest_is_incidental(const Interest *interest, const ModelObject *object)
            !g_hash_table_contains(interest->known, GUINT_TO_POINTER(object->id));
 }
 
-static ObjectId object_in_slot(const ModelFrame *frame, uint32_t slot) {
-    return model_slot_type(frame, slot) == SLOT_REF ? (ObjectId)frame->slots[slot] : 0;
-}
-
 static void add_to_focus(Interest *interest, ObjectId id) {
     if (id && interest->focus->len < MOST_IN_FOCUS && !interest_is_in_focus(interest, id))
         g_array_append_val(interest->focus, id);
@@ -29,8 +27,11 @@ static void find_focus(const Scene *scene, Interest *interest) {
     const ModelFrame *frame = scene->frame;
     add_to_focus(interest, scene->view->selected);
     for (size_t i = 0; i < touched->len; i++) add_to_focus(interest, g_array_index(touched, Place, i).object);
+    const Hold *hold = shown_path(scene);
+    for (size_t i = 0; hold && i < hold->path->len; i = path_next(hold, i))
+        add_to_focus(interest, hold_link(hold, i)->target);
     for (uint32_t slot = frame ? frame->local_count + frame->operand_count : 0; slot-- > 0;)
-        add_to_focus(interest, object_in_slot(frame, slot));
+        add_to_focus(interest, frame_reference(frame, slot));
 }
 
 /* A walk over the heap that sees what the source code sees: it does not look inside the library's objects. */
@@ -53,7 +54,7 @@ static void visit_variables(Search *search, const ModelThread *thread) {
         const ModelFrame *frame = &thread->frames[thread->depth - i];
         for (uint32_t slot = 0;
              frame->is_stepped && slot < (uint32_t)frame->local_count + frame->operand_count; slot++)
-            visit(search, object_in_slot(frame, slot));
+            visit(search, frame_reference(frame, slot));
     }
     const GPtrArray *classes = search->model->metaspace.classes;
     for (size_t i = 0; i < classes->len; i++) {

@@ -3,6 +3,7 @@
 #include "model/library.h"
 #include "model/reachability.h"
 #include "ui/panels/value_cell.h"
+#include "ui/panels/why/path_marks.h"
 
 #define PADDING 9.0F
 
@@ -259,7 +260,7 @@ static Style style_of(const Scene *scene, const ModelObject *object, Color ink) 
     Style style = reach == REACH_STRONG
                       ? outlined((Tone){ink, theme->panel}, 7)
                       : dashed(reach == REACH_WEAK ? theme->panel : theme->garbage.wash, ink, 7);
-    style.stroke_width = object->id == scene->view->selected ? 2.6F : 1.3F;
+    style.stroke_width = 1.3F;
     if (touched_place_in(scene, object, PLACE_OBJECT)) {
         style.fill = theme->touch.wash;
         style.stroke = theme->touch.ink;
@@ -283,8 +284,12 @@ void draw_object(Scene *scene, Rect rect, const ModelObject *object, SpaceId spa
                (Group){.key = object_key(object->id), .rect = rect_inset(rect, 0, -9), .entrance = {0, 10}});
     draw_box(scene->list, rect, style_of(scene, object, ink));
     object_tooltip(scene, rect, object);
-    if (shape != SHAPE_CHIP)
-        scene_on_click(scene, rect, (Action){.kind = ACTION_SELECT, .subject = object->id});
+    draw_path_ring(scene, rect, object->id, 7);
+    bool is_open_already =
+        object->id != scene->view->selected && view_is_unfolded(scene->view, object_key(object->id));
+    scene_on_click(scene, rect,
+                   is_open_already ? ask(ASK_OBJECT, object->id)
+                                   : (Action){.kind = ACTION_SELECT, .subject = object->id});
     Rect title = rect_inset((Rect){rect.x, rect.y, rect.width, MIN(rect.height, BLOCK_HEIGHT)},
                             shape == SHAPE_CHIP ? 6 : PADDING, 0);
     draw_title(scene, title, object, ink, is_garbage ? ink : scene->theme->text,

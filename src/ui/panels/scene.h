@@ -24,6 +24,7 @@ typedef struct {
     ObjectId target;
     bool is_in_top_frame;
     bool is_prominent; /* touched by the step, or under the pointer */
+    bool is_on_path;   /* from a root to the selected object */
 } ArrowSource;
 
 /* An object that is on show. */

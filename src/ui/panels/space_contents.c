@@ -14,14 +14,7 @@
 #define PAGER_HEIGHT 28.0F
 #define MAP_HEIGHT 28.0F
 
-enum {
-    MOST_SCANNED = 20000,
-    MOST_TILES = 240,
-    MOST_CARDS = 120,
-    FEW_INCIDENTAL = 8,
-    FEWEST_IN_MAP = 24,
-    MOST_COLUMNS = 32
-};
+enum { MOST_TILES = 240, MOST_CARDS = 120, FEW_INCIDENTAL = 8, FEWEST_IN_MAP = 24, MOST_COLUMNS = 32 };
 
 /* Objects of these kinds can be shown together, as one pile. */
 typedef enum { PILE_GARBAGE, PILE_LIBRARY, PILE_NONE } PileKind;
@@ -157,7 +150,7 @@ SpaceContents *space_contents_new(Scene *scene, const Interest *interest, SpaceI
                                 .width = width,
                                 .occupants = g_array_new(false, false, sizeof(Occupant)),
                                 .featured = g_array_new(false, false, sizeof(Occupant)),
-                                .is_crowded = objects->len > MOST_SCANNED};
+                                .is_crowded = objects->len > MOST_OBJECTS_WITH_CARDS};
     if (shows_tiles(scene)) return contents;
     scan_objects(contents, interest);
     choose_featured(contents, interest->focus);

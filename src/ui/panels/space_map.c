@@ -4,6 +4,7 @@
 #include "ui/panels/collector/flight.h"
 #include "ui/panels/collector/tlabs.h"
 #include "ui/panels/value_cell.h"
+#include "ui/panels/why/path_marks.h"
 
 #define LARGEST_PITCH 18.0F
 #define SMALLEST_PITCH 9.0F
@@ -100,6 +101,25 @@ static void draw_markers(const Map *map) {
     if (move) flight_arrive(map->scene, rect_inset(cell_at(map, move->offset), -1, -1));
 }
 
+/* Objects of the path that have no card get their ring and their arrows here. */
+static void draw_path_marker(const Map *map, const ModelObject *object) {
+    Scene *scene = map->scene;
+    if (!object || object->space != map->id || draw_list_find(scene->list, key_of("ring", object->id)))
+        return;
+    Rect cell = rect_inset(cell_at(map, object->offset), 1, 1);
+    draw_path_ring(scene, rect_inset(cell, -1.5F, -1.5F), object->id, 2);
+    ArrowTarget target = {ports_above_and_below(rect_inset(cell, 0, -4), rect_center(cell).x), object->id};
+    if (scene_shows(scene, cell)) g_array_append_val(scene->targets, target);
+}
+
+static void draw_path_markers(const Map *map) {
+    const Model *model = map->scene->model;
+    const Hold *hold = shown_path(map->scene);
+    draw_path_marker(map, model_object(model, map->scene->view->selected));
+    for (size_t i = 0; hold && i < hold->path->len; i = path_next(hold, i))
+        draw_path_marker(map, model_object(model, hold_link(hold, i)->target));
+}
+
 /* A full collection empties the space as it goes, and the scale must not follow that. */
 static uint64_t extent_of(const ModelSpace *space) {
     const GPtrArray *objects = model_space_residents(space);
@@ -144,6 +164,7 @@ void draw_space_map(Scene *scene, Rect area, SpaceId id) {
     draw_end(scene->list);
     offer_zoom(&map);
     draw_markers(&map);
+    draw_path_markers(&map);
     put_text(scene, legend, ALIGN_LEFT, sans(12), scene->theme->muted, describe(&map));
     g_array_append_val(scene->obstacles.labels, area);
 }

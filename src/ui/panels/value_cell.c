@@ -2,6 +2,10 @@
 
 #include "model/library.h"
 #include "model/reachability.h"
+#include "model/why/origin.h"
+#include "ui/panels/why/path_marks.h"
+
+#define HANDLE_SIZE 15.0F
 
 enum { SUMMARY_LENGTH = 24, HELP_SUMMARY_LENGTH = 200 };
 
@@ -92,10 +96,32 @@ static void offer_arrow(Scene *scene, const Shown *shown, Rect rect, Ports ports
                           shown->cell.holder,
                           shown->target->id,
                           shown->cell.is_in_top_frame,
-                          shown->is_touched || scene_is_pointed_at(scene, rect)};
+                          shown->is_touched || scene_is_pointed_at(scene, rect),
+                          path_begins_at(scene, scene->thread, shown->cell.place)};
     Rect clip = scene->list->clip;
     float y = ports.right.edge.y;
     if (y >= clip.y && y <= rect_bottom(clip)) g_array_append_val(scene->sources, source);
+}
+
+/* A reference has a dot as well, which selects its target instead. */
+static void offer_clicks(Scene *scene, const Shown *shown, Rect rect, Position dot) {
+    Place place = shown->cell.place;
+    bool is_pointed_at = scene_is_pointed_at(scene, rect);
+    if (place.kind != PLACE_NONE && shown->cell.value.type != SLOT_UNSET) {
+        scene_on_click(scene, rect, ask_origin((Spot){place, scene->thread ? scene->thread->id : 0}));
+        if (is_pointed_at)
+            draw_box(scene->list, rect,
+                     (Style){.stroke = scene->theme->accent.ink, .stroke_width = 1, .radius = 5});
+        if (is_pointed_at && !shown->target && place.kind != PLACE_ELEMENT)
+            scene_help(scene, rect, shown->text, _("Click to go to the step that put this value here."));
+    }
+    Rect handle = rect_around(dot, HANDLE_SIZE, HANDLE_SIZE);
+    if (!shown->target) return;
+    scene_on_click(scene, handle, ask(ASK_OBJECT, shown->target->id));
+    if (!is_pointed_at && !scene_is_pointed_at(scene, handle)) return;
+    object_tooltip(scene, handle, shown->target);
+    float size = scene_is_pointed_at(scene, handle) ? 12 : 9;
+    draw_box(scene->list, rect_around(dot, size, size), filled(shown->color, size / 2));
 }
 
 static Ports side_ports(Rect rect) {
@@ -128,6 +154,7 @@ void draw_slot(Scene *scene, Rect rect, Cell cell, float font_size, bool opens_r
     float x = rect_right(rect) - 11;
     Port port = opens_right ? side_ports(rect).right : (Port){{x, rect.y}, {x, rect.y - 5.5F}};
     offer_arrow(scene, &shown, rect, (Ports){port, port});
+    offer_clicks(scene, &shown, rect, (Position){rect_right(rect) - 3, rect_center(rect).y});
     scene_add_card(scene, rect);
     draw_end(scene->list);
 }
@@ -149,6 +176,8 @@ void draw_field(Scene *scene, Rect row, const char *name, Cell cell, float margi
     if (summary && rest.width >= MIN(45, measure(scene, font, summary)))
         put_text(scene, rest, ALIGN_RIGHT, font, cell.is_faded ? theme->garbage.ink : theme->text, summary);
     offer_arrow(scene, &shown, rect_inset(value, -4, 0), side_ports(rect_inset(row, -margin, 0)));
+    offer_clicks(scene, &shown, rect_inset(value, -4, 0),
+                 (Position){rect_right(row) + MAX(margin, 6), rect_center(row).y});
     draw_end(scene->list);
 }
 
@@ -159,5 +188,6 @@ void draw_element(Scene *scene, Rect rect, Cell cell) {
     put_text(scene, rect, ALIGN_CENTER, mono(FIELD_FONT_SIZE), shown.color, shown.text);
     scene_help(scene, rect, format(scene, "[%u] = %s", cell.place.index, shown.text),
                _("An array's elements lie side by side, after its header and its length."));
+    offer_clicks(scene, &shown, rect, rect_center(rect));
     draw_end(scene->list);
 }

@@ -1,5 +1,6 @@
 /* A value in its place: a slot, a field, an element or a static. A reference takes its target's colour,
- * tells about the target on hover, and may be the start of an arrow. */
+ * tells about the target on hover, and may be the start of an arrow. A click asks where the value came from.
+ */
 #pragma once
 
 #include "ui/panels/widgets.h"
@@ -24,6 +25,12 @@ void draw_element(Scene *scene, Rect rect, Cell cell);
 
 #define FIELD_FONT_SIZE 12.5F
 #define FIELD_HEIGHT 19.0F
+
+/* For things that stand too close together for arrows at their sides. */
+static inline Ports ports_above_and_below(Rect rect, float x) {
+    float bottom = rect_bottom(rect);
+    return (Ports){{{x, rect.y}, {x, rect.y - 5.5F}}, {{x, bottom}, {x, bottom + 5.5F}}};
+}
 
 /* Grey for garbage, and otherwise that of its space. */
 Tone object_tone(const Scene *scene, const ModelObject *object);

@@ -2,6 +2,7 @@
  * numbers that it goes by on the right, and its history below. */
 #include "ui/panels/collector/collector.h"
 #include "ui/panels/panels.h"
+#include "ui/panels/why/why.h"
 
 #define LEAST_PANEL_HEIGHT 110.0F
 #define LEAST_AGES_HEIGHT 170.0F
@@ -67,7 +68,10 @@ Rect draw_heap_view(Scene *scene, Rect area) {
     Rect rest = area;
     draw_left_column(scene,
                      share_left(&rest, clamp(area.width * (area.width > 1400 ? 0.22F : 0.2F), 212, 400)));
-    if (area.width >= 860) draw_right_column(scene, share_right(&rest, clamp(area.width * 0.155F, 185, 300)));
+    if (why_is_open(scene))
+        why_panel(scene, share_right(&rest, clamp(area.width * 0.27F, 220, 340)));
+    else if (area.width >= 860)
+        draw_right_column(scene, share_right(&rest, clamp(area.width * 0.155F, 185, 300)));
     heap_panel(scene, rest, rest.height < 540);
     draw_arrows(scene, (Rect){area.x, area.y, rect_right(rest) - area.x, area.height});
     return area;

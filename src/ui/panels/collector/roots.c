@@ -6,6 +6,7 @@
 #include "ui/panels/collector/flight.h"
 #include "ui/panels/landmarks.h"
 #include "ui/panels/value_cell.h"
+#include "ui/panels/why/path_marks.h"
 
 #define ROW_HEIGHT 28.0F
 
@@ -82,6 +83,13 @@ static bool is_touched(const Scene *scene, const Root *root, const ModelObject *
     return (root->kind != ROOT_SLOT || root->thread == scene->thread) && scene_touches(scene, root->place);
 }
 
+static bool begins_path(const Scene *scene, const Root *root) {
+    const Hold *hold = shown_path(scene);
+    if (root->kind != ROOT_VM) return path_begins_at(scene, root->thread, root->place);
+    const Link *first = hold ? hold_link(hold, 0) : NULL;
+    return first && (first->kind == LINK_JVM || first->kind == LINK_THREAD) && first->target == root->target;
+}
+
 static void draw_root(Scene *scene, Rect row, const Root *root) {
     const Theme *theme = scene->theme;
     const ModelObject *target = model_object(scene->model, root->target);
@@ -102,9 +110,11 @@ static void draw_root(Scene *scene, Rect row, const Root *root) {
     scene_add_card(scene, box);
     if (!target) return;
     object_tooltip(scene, box, target);
+    scene_on_click(scene, box, ask(ASK_OBJECT, target->id));
     Port port = {{rect_right(box), rect_center(box).y}, {rect_right(box) + 6, rect_center(box).y}};
     ArrowSource source = {
         .ports = {port, port}, .group = key, .is_minor = true, .target = target->id, .is_prominent = is_lit};
+    source.is_on_path = begins_path(scene, root);
     g_array_append_val(scene->sources, source);
 }
 
@@ -122,6 +132,9 @@ static Span find_focus(const Scene *scene, const GArray *roots) {
         if (is_next || is_touched(scene, root, model_object(scene->model, root->target)))
             return row_span(ROW_HEIGHT, count_rows(roots, i + 1) - 1);
     }
+    for (size_t i = 0; i < roots->len; i++)
+        if (begins_path(scene, &g_array_index(roots, Root, i)))
+            return row_span(ROW_HEIGHT, count_rows(roots, i + 1) - 1);
     return (Span){0, 0};
 }
 

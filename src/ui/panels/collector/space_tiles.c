@@ -10,7 +10,7 @@
 
 #define COLUMN_GAP 4.0F
 
-enum { MOST_SCANNED = 20000, MOST_TILES = 500 };
+enum { MOST_TILES = 500 };
 
 typedef struct {
     Scene *scene;
@@ -65,9 +65,10 @@ static void add_dead_space(Flow *flow, uint64_t offset, uint64_t bytes) {
     Rect rect = place_words(flow, title, size, bytes);
     if (!flow->draws) return;
     draw_plain_tile(scene, rect, key_of("dead space", offset), dead_style(scene->theme), title, size);
-    scene_help(scene, rect, format(scene, "%s · %s", title, size),
-               _("A full collection may leave garbage at the bottom of Old, up to 5% of it, to save moving "
-                 "all that lies above. It counts as used. Every fourth full collection leaves none."));
+    scene_help(
+        scene, rect, format(scene, "%s · %s", title, size),
+        _("A full collection may leave garbage at the bottom of Old, up to 5 percent of it, to save moving "
+          "all that lies above. It counts as used. Every fourth full collection leaves none."));
 }
 
 static void add_tlab_rest(Flow *flow, const TlabEvent *tlab) {
@@ -136,7 +137,7 @@ static void add_resident(Flow *flow, const ModelObject *object, size_t index) {
         draw_tlab_band(scene, rect, object->id);
     if (!object->has_moved) {
         draw_tile(scene, rect, object, flow->tiling.size);
-        zoom_on_click(flow, rect, index);
+        if (object->id == scene->view->selected) zoom_on_click(flow, rect, index);
     } else if (scene->model->collecting.collection.kind == COLLECTION_YOUNG) {
         draw_forwarding_pointer(scene, rect, object, flow->tiling.size);
     }
@@ -201,7 +202,7 @@ static float lay_out(Scene *scene, SpaceId id, Tiling tiling, Rect area, bool dr
                  {area.x, area.y},
                  area.y + tile_height(tiling.size),
                  0};
-    if (model_space_residents(flow.space)->len > MOST_SCANNED) return INFINITY;
+    if (model_space_residents(flow.space)->len > MOST_OBJECTS_WITH_CARDS) return INFINITY;
     flow.pen = add_residents(&flow);
     add_settled(&flow);
     return flow.count > MOST_TILES ? INFINITY : flow.bottom - area.y;

@@ -4,6 +4,7 @@
 #include "model/reachability.h"
 #include "ui/panels/collector/flight.h"
 #include "ui/panels/value_cell.h"
+#include "ui/panels/why/path_marks.h"
 
 #define LEAST_WIDTH 106.0F
 #define WIDEST_TITLE 175.0F
@@ -97,12 +98,6 @@ static const char *second_line(Scene *scene, const ModelObject *object, float wi
 
 /* ---- Arrows ---- */
 
-/* Tiles stand too close for arrows at their sides. */
-static Ports ports_at(Rect rect, float x) {
-    float bottom = rect_bottom(rect);
-    return (Ports){{{x, rect.y}, {x, rect.y - 5.5F}}, {{x, bottom}, {x, bottom + 5.5F}}};
-}
-
 /* Whether the step goes along this reference, or rewrites it. */
 static bool is_followed(const Scene *scene, ObjectId holder, const ModelObject *target) {
     const Event *step = &scene->model->current;
@@ -120,7 +115,7 @@ static bool is_followed(const Scene *scene, ObjectId holder, const ModelObject *
 static void offer_reference(Scene *scene, Rect rect, const ModelObject *holder, Value value) {
     const ModelObject *target = model_object(scene->model, value_object(value));
     if (!target) return;
-    ArrowSource source = {.ports = ports_at(rect, rect_right(rect) - 14),
+    ArrowSource source = {.ports = ports_above_and_below(rect, rect_right(rect) - 14),
                           .group = object_key(holder->id),
                           .is_minor = true,
                           .holder = holder->id,
@@ -131,7 +126,7 @@ static void offer_reference(Scene *scene, Rect rect, const ModelObject *holder, 
 
 static void offer_arrows(Scene *scene, Rect rect, const ModelObject *object) {
     if (rect.y < scene->list->clip.y || rect_bottom(rect) > rect_bottom(scene->list->clip)) return;
-    ArrowTarget target = {ports_at(rect_inset(rect, 0, -2), rect.x + 16), object->id};
+    ArrowTarget target = {ports_above_and_below(rect_inset(rect, 0, -2), rect.x + 16), object->id};
     g_array_append_val(scene->targets, target);
     for (uint32_t i = 0; i < object->class->fields->len; i++)
         offer_reference(scene, rect, object, model_field(object, object->class->fields->pdata[i]));
@@ -197,11 +192,13 @@ void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size
     put_lines(scene, rect, size, ink, title_of(scene, object, size), note_color,
               size == TILE_FULL ? second_line(scene, object, rect.width - 2 * padding_of(size)) : NULL);
     if (size == TILE_FULL && object->is_adjusted && !object->has_moved) draw_adjusted_tag(scene, rect);
+    draw_path_ring(scene, rect, object->id, TILE_RADIUS);
     object_tooltip(scene, rect, object);
+    scene_on_click(scene, rect, ask(ASK_OBJECT, object->id));
     if (size == TILE_FULL) {
         scene_add_card(scene, rect);
-        offer_arrows(scene, rect, object);
     }
+    if (size == TILE_FULL || is_on_path(scene, object->id)) offer_arrows(scene, rect, object);
     draw_end(scene->list);
     scene->list->layer = layer;
     flight_depart(scene, rect, object);

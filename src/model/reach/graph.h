@@ -1,0 +1,64 @@
+/* The heap as a graph that can be read backwards: for each object, how many roots hold it and which objects
+ * refer to it. A new reference is added to its target's list, but a lost one is taken off only when it is
+ * next met there, so neither costs more than a constant. */
+#pragma once
+
+#include "model/reach/references.h"
+
+/* An index into the graph's nodes. 0 is none, and ROOTS stands for all the roots together. */
+typedef uint32_t Node;
+enum { ROOTS = 1, FIRST_OBJECT };
+
+typedef struct {
+    const ModelObject *object;
+    uint32_t root_count : 31;
+    bool is_changed : 1;
+    uint32_t first_edge; /* of those that lead here, or 0 */
+} GraphNode;
+
+typedef struct {
+    Node holder : 31;
+    bool is_weak : 1;
+    uint32_t word;
+    uint32_t next; /* to the same target, or 0 */
+} Edge;
+
+typedef struct {
+    Scanner scanner;       /* a model may be moved, so whoever uses the graph tells this where it is */
+    GArray *nodes, *edges; /* of GraphNode and Edge */
+    GArray *changed;       /* the Nodes that have gained or lost a root or a referrer */
+    GPtrArray *stacks;     /* by thread, the roots that are counted */
+    GArray *news;          /* what has been noted, and not yet read */
+    uint32_t most_edges;
+} Graph;
+
+Graph *graph_new(const Model *model);
+void graph_free(Graph *graph);
+
+/* Sees an event just before it is folded. False if the graph cannot follow it, or had better be made anew. */
+MUST_CHECK bool graph_note(Graph *graph, const Event *event);
+
+/* Takes in what the events that were noted have done. */
+void graph_catch_up(Graph *graph);
+void graph_forget_changes(Graph *graph);
+
+static inline GraphNode *graph_node(const Graph *graph, Node node) {
+    return &g_array_index(graph->nodes, GraphNode, node);
+}
+
+static inline Edge *graph_edge(const Graph *graph, uint32_t edge) {
+    return &g_array_index(graph->edges, Edge, edge);
+}
+
+/* 0 if there is no such object. */
+static inline Node graph_find(const Graph *graph, ObjectId id) {
+    const ModelObject *object = id ? model_heap_find(&graph->scanner.model->heap, id) : NULL;
+    return object ? object->node : 0;
+}
+
+/* Whether that word of the holder refers to the target. */
+bool graph_refers(const Graph *graph, Node holder, uint32_t word, Node target);
+
+/* The first edge to `target` that still exists, from the one that `link` names on; or 0. Start with the
+ * node's `first_edge`, and go on with that edge's `next`. */
+uint32_t graph_next_edge(Graph *graph, Node target, uint32_t *link);

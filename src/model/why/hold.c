@@ -1,0 +1,209 @@
+/* One search in breadth from the roots, which never goes on from the object: the way to it is a shortest one,
+ * and what is alive but not found is alive only through it. It depends on the state alone, so a step gives
+ * the same path however it was reached. */
+#include "model/why/hold.h"
+
+#include "model/reach/analysis.h"
+#include "model/values.h"
+
+/* How the search first came to a node. */
+typedef struct {
+    Node from;     /* 0 if it has not; ROOTS for a root */
+    uint32_t word; /* of that node; or an index into the roots */
+} Arrival;
+
+typedef struct {
+    const Model *model;
+    const Graph *graph;
+    bool follows_weak;
+    GArray *roots; /* of Link, the most telling first */
+    Arrival *arrivals;
+    GArray *queue; /* of Node */
+    Node current;
+} Search;
+
+/* ---- The roots ---- */
+
+static void add_root(GArray *roots, Link link) {
+    if (link.target) g_array_append_val(roots, link);
+}
+
+static LinkKind kind_of_slot(const ModelFrame *frame, uint32_t slot) {
+    if (!frame->is_stepped) return LINK_LIBRARY_FRAME;
+    if (slot >= frame->local_count) return LINK_OPERAND;
+    bool is_this = slot == 0 && !(frame->method->access & ACC_STATIC);
+    return is_this || model_local_variable(frame, slot) ? LINK_VARIABLE : LINK_STALE_SLOT;
+}
+
+/* From the bottom, since the lowest frame that holds an object holds it longest. */
+static void add_stack(GArray *roots, const ModelThread *thread) {
+    for (uint32_t depth = 0; depth < thread->depth; depth++) {
+        const ModelFrame *frame = &thread->frames[depth];
+        Link link = {LINK_RUNNING_CLASS, .target = frame_loader(frame), .thread = thread->id, .depth = depth};
+        add_root(roots, link);
+        for (uint32_t slot = 0; slot < frame_slot_count(frame); slot++) {
+            link.target = frame_reference(frame, slot);
+            if (!link.target) continue;
+            link.kind = kind_of_slot(frame, slot);
+            link.index = link.kind == LINK_OPERAND ? slot - frame->local_count : slot;
+            add_root(roots, link);
+        }
+    }
+    for (uint32_t i = 0; i < thread->held->len; i++)
+        add_root(roots, (Link){LINK_THREAD, .target = g_array_index(thread->held, ObjectId, i),
+                               .thread = thread->id});
+}
+
+/* The VM holds a class by its Class object, but people take the static fields in it for the roots. */
+static void add_vm_root(GArray *roots, const Model *model, const RootEvent *root) {
+    const ModelObject *object = root_owner(model, root) ? NULL : model_object(model, root->object);
+    if (!object) return;
+    add_root(roots, (Link){LINK_JVM, .target = object->id});
+    const ModelClass *class = model_mirrored_class(model, object);
+    for (uint32_t i = 0; class && i < class->statics->len; i++) {
+        const ModelField *field = class->statics->pdata[i];
+        add_root(roots,
+                 (Link){LINK_STATIC, .target = value_object(model_field(object, field)), .field = field});
+    }
+}
+
+/* The program's statics outlast any frame, so they come first. */
+static int rank_of(const Link *root) {
+    return root->kind == LINK_STATIC && root->field->owner->is_user ? -1 : (int)root->kind;
+}
+
+static int compare_roots(const void *left, const void *right) {
+    return rank_of(left) - rank_of(right);
+}
+
+static GArray *find_roots(const Model *model) {
+    GArray *roots = g_array_new(false, false, sizeof(Link));
+    for (ThreadId id = 0; id < model->threads->len; id++)
+        if (model_thread(model, id)) add_stack(roots, model_thread(model, id));
+    for (uint32_t i = 0; i < model->heap.roots->len; i++)
+        add_vm_root(roots, model, &g_array_index(model->heap.roots, RootEvent, i));
+    g_array_sort(roots, compare_roots);
+    return roots;
+}
+
+/* ---- Searching ---- */
+
+static void arrive(Search *search, ObjectId id, Arrival arrival) {
+    Node node = graph_find(search->graph, id);
+    if (!node || search->arrivals[node].from) return;
+    search->arrivals[node] = arrival;
+    g_array_append_val(search->queue, node);
+}
+
+static void follow(void *context, Reference reference) {
+    Search *search = context;
+    if (!reference.is_weak || search->follows_weak)
+        arrive(search, reference.target, (Arrival){search->current, reference.word});
+}
+
+/* The object is come to, but never left. */
+static void search_around(Search *search, Node object) {
+    for (uint32_t i = 0; i < search->roots->len; i++) {
+        const Link *root = &g_array_index(search->roots, Link, i);
+        bool lies_in_object = root->field && graph_find(search->graph, root->field->owner->mirror) == object;
+        if (!lies_in_object) arrive(search, root->target, (Arrival){ROOTS, i});
+    }
+    for (uint32_t i = 0; i < search->queue->len; i++) {
+        search->current = g_array_index(search->queue, Node, i);
+        if (search->current != object)
+            scan_object(&search->graph->scanner, graph_node(search->graph, search->current)->object, follow,
+                        search);
+    }
+}
+
+static Link link_to(const Search *search, Node node) {
+    Arrival arrival = search->arrivals[node];
+    if (arrival.from == ROOTS) return g_array_index(search->roots, Link, arrival.word);
+    const ModelObject *holder = graph_node(search->graph, arrival.from)->object;
+    Link link = {.holder = holder->id, .target = graph_node(search->graph, node)->object->id};
+    if (arrival.word == WORD_OF_LOADER || arrival.word >= WORD_OF_ROOT) {
+        link.kind = arrival.word == WORD_OF_LOADER ? LINK_LOADER : LINK_LOADER_KEEPS;
+    } else if (holder->length >= 0) {
+        link.kind = LINK_ELEMENT;
+        link.index = arrival.word - ARRAY_HEADER_SIZE / REFERENCE_SIZE;
+    } else {
+        link.field = field_at(search->model, holder, (uint64_t)arrival.word * REFERENCE_SIZE);
+        link.kind = link.field->access & ACC_STATIC ? LINK_STATIC : LINK_FIELD;
+    }
+    return link;
+}
+
+static void read_path(const Search *search, Node object, GArray *path) {
+    uint32_t length = 0;
+    for (Node node = object; node > ROOTS; node = search->arrivals[node].from) length++;
+    g_array_set_size(path, length);
+    for (Node node = object; length > 0; node = search->arrivals[node].from)
+        g_array_index(path, Link, --length) = link_to(search, node);
+}
+
+static void count_kept(const Search *search, const Marking *alive, Node object, Hold *hold) {
+    for (Node node = FIRST_OBJECT; node < search->graph->nodes->len; node++) {
+        if (node != object && (search->arrivals[node].from || !marking_has(alive, node))) continue;
+        const ModelObject *kept = graph_node(search->graph, node)->object;
+        if (node != object && kept->space == SPACE_RUNTIME) continue;
+        hold->kept_count++;
+        hold->kept_bytes += kept->size;
+    }
+}
+
+static Hold *hold_new(const Model *model, const ModelObject *object) {
+    Hold *hold = g_new(Hold, 1);
+    *hold = (Hold){object->id, model_reach(model, object), g_array_new(false, false, sizeof(Link)), 0, 0};
+    if (hold->reach == REACH_GARBAGE) return hold;
+
+    const Analysis *analysis = analysis_of(model);
+    g_autoptr(GArray) roots = find_roots(model);
+    g_autoptr(GArray) queue = g_array_new(false, false, sizeof(Node));
+    g_autofree Arrival *arrivals = g_new0(Arrival, analysis->graph->nodes->len);
+    Search search = {model, analysis->graph, hold->reach == REACH_WEAK, roots, arrivals, queue, 0};
+    search_around(&search, object->node);
+    read_path(&search, object->node, hold->path);
+    count_kept(&search, search.follows_weak ? analysis->any : analysis->strong, object->node, hold);
+    return hold;
+}
+
+const Hold *model_hold(const Model *model, ObjectId id) {
+    const ModelObject *object = model_object(model, id);
+    Analysis *analysis = model->analysis;
+    if (!object) return NULL;
+    if (!analysis->hold || analysis->hold->object != id || analysis->hold_revision != model->revision) {
+        hold_free(analysis->hold);
+        analysis->hold = hold_new(model, object);
+        analysis->hold_revision = model->revision;
+    }
+    return analysis->hold;
+}
+
+void hold_free(Hold *hold) {
+    if (hold) g_array_unref(hold->path);
+    g_free(hold);
+}
+
+/* ---- Links ---- */
+
+const ModelFrame *link_frame(const Model *model, const Link *link) {
+    return link->kind < LINK_THREAD ? &model_thread(model, link->thread)->frames[link->depth] : NULL;
+}
+
+char *link_name(const Model *model, const Link *link) {
+    bool is_in_scope;
+    switch (link->kind) {
+    case LINK_VARIABLE: return model_local_name(link_frame(model, link), link->index, &is_in_scope);
+    case LINK_STATIC: return g_strdup_printf("%s.%s", link->field->owner->short_name, link->field->name);
+    case LINK_FIELD: return g_strdup(link->field->name);
+    case LINK_ELEMENT: return g_strdup_printf("[%u]", link->index);
+    default: return NULL;
+    }
+}
+
+const char *link_kind_name(LinkKind kind) {
+    static const char *const names[] = {"variable",      "slot",    "operand", "library_frame",
+                                        "running_class", "thread",  "jvm",     "static",
+                                        "field",         "element", "loader",  "loader_keeps"};
+    return names[kind];
+}

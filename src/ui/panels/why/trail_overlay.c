@@ -1,0 +1,52 @@
+/* A note that says why the picture has gone back to this step, with a way to return. */
+#include "model/why/trail.h"
+#include "ui/panels/panels.h"
+#include "ui/panels/why/why.h"
+
+#define HEIGHT 38.0F
+#define PADDING 14.0F
+
+static const char *describe(Scene *scene, const Trail *trail) {
+    const char *value = keep(scene, spell_value(trail->value));
+    switch (trail->kind) {
+    case ORIGIN_UNKNOWN:
+        return format(scene, _("Looking for the origin of %s, back to step %s…"), value,
+                      format_count(scene, trail->searched_to));
+    case ORIGIN_STEP: return format(scene, _("%s comes from this step."), value);
+    case ORIGIN_LIBRARY: return format(scene, _("%s comes from the JDK's code in this call."), value);
+    case ORIGIN_ZERO: return format(scene, _("%s has been there since this allocation."), value);
+    case ORIGIN_START: return format(scene, _("%s was there before the first step."), value);
+    default: return format(scene, _("%s was passed in when the thread started."), value);
+    }
+}
+
+/* A search that is over at once should not flash a note. */
+static bool is_worth_showing(const Scene *scene, const Trail *trail) {
+    enum { NOTICEABLE_STEPS = 200000 };
+    if (trail->kind != ORIGIN_UNKNOWN) return trail->step == scene->model->step;
+    return trail->is_sent && trail->asked_at - trail->searched_to > NOTICEABLE_STEPS;
+}
+
+void trail_overlay(Scene *scene, Rect area) {
+    const Trail *trail = scene->view->questions.trail;
+    if (!trail || !is_worth_showing(scene, trail)) return;
+    const char *text = describe(scene, trail);
+    const char *way_back = trail->start > scene->model->step
+                               ? format(scene, _("Return to step %s"), format_count(scene, trail->start))
+                               : NULL;
+    float button_width = way_back ? measure(scene, medium(12.5F), way_back) + 20 : 0;
+    float width = MIN(measure(scene, medium(14), text) + 2 * PADDING + 8 + button_width, area.width);
+    Rect rect = {rect_center(area).x - width / 2, rect_bottom(area) - HEIGHT - 6, width, HEIGHT};
+    Layer layer = scene->list->layer;
+    scene->list->layer = LAYER_OVERLAY;
+    begin_sheet(scene, "trail", rect);
+    scene_on_click(scene, rect, ask(ASK_NOTHING, 0));
+    cut_left(&rect, PADDING);
+    cut_right(&rect, 7);
+    if (way_back)
+        button(scene, rect_inset(cut_right(&rect, button_width), 0, 7), way_back, BUTTON_CHOSEN,
+               (Action){.kind = ACTION_GO_TO_STEP, .subject = trail->start});
+    put_text(scene, rect, ALIGN_LEFT, medium(14), scene->theme->text, text);
+    draw_end(scene->list);
+    scene->list->layer = layer;
+}

@@ -1,0 +1,30 @@
+/* The panels that answer "why": one for the selected object, and the table of live objects. */
+#pragma once
+
+#include "ui/panels/widgets.h"
+
+static inline bool why_is_open(const Scene *scene) {
+    return scene->view->selected || scene->view->questions.shows_census;
+}
+
+/* That of the selected object, or else the table. */
+void why_panel(Scene *scene, Rect area);
+
+void life_panel(Scene *scene, Rect area);
+void census_panel(Scene *scene, Rect area);
+
+/* In the Overview the panel gets a column of its own if the window is wide. Otherwise it shares the code's
+ * column with the source. The second of these is false if it draws nothing. */
+void why_take_column(Scene *scene, Rect *rest);
+bool why_share_column(Scene *scene, Rect column);
+
+/* Says where the value that was clicked came from, above `area`. */
+void trail_overlay(Scene *scene, Rect area);
+
+/* ---- For these panels themselves ---- */
+
+/* From the right of a panel's title. A panel that fills the window has none. */
+void take_close_button(Scene *scene, Rect *row);
+
+/* "#12 User" in a box of its colour. A click selects it. */
+void draw_object_link(Scene *scene, Rect rect, const ModelObject *object);
