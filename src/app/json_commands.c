@@ -1,6 +1,7 @@
 /* jvmscope state and jvmscope trace. What the program prints is part of their JSON, and goes nowhere else. */
 #include "app/commands.h"
 #include "app/session.h"
+#include "app/why/why.h"
 #include "model/json/json.h"
 
 #include <errno.h>
@@ -27,11 +28,24 @@ static bool check_written(FILE *file, const char *path, Error *error) {
 
 /* ---- state ---- */
 
+static cJSON *describe_object(Session *session, int64_t number, Error *error) {
+    View view;
+    view_init(&view);
+    bool is_found = why_select(session, &view, number, error);
+    cJSON *life = is_found ? json_of_life(session_model(session), view.selected, view.questions.story) : NULL;
+    view_clear(&view);
+    return life;
+}
+
 int command_state(const Options *options, Error *error) {
     const Point end = {.kind = POINT_END, .occurrence = 1};
     g_autoptr(Session) session = session_new(options, (SessionSetup){0});
     if (!session_run_to(session, options->at.kind == POINT_NONE ? &end : &options->at, error)) return 1;
-    write_line(stdout, json_of_state(session_model(session)));
+    g_autoptr(cJSON) life = options->has_object ? describe_object(session, options->object, error) : NULL;
+    if (options->has_object && !life) return 1;
+    cJSON *state = json_of_state(session_model(session));
+    if (life) cJSON_AddItemToObject(state, "object", g_steal_pointer(&life));
+    write_line(stdout, state);
     return !check_written(stdout, NULL, error);
 }
 

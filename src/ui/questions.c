@@ -30,6 +30,10 @@ Action ask_origin(Spot spot) {
     return action;
 }
 
+bool asks_for_origin(Action action) {
+    return action.kind == ACTION_ASK && (Index){.number = action.index}.asking == ASK_ORIGIN;
+}
+
 static Spot spot_of(Action action) {
     Index index = {.number = action.index};
     uint32_t owner = (uint32_t)(action.subject >> 32);

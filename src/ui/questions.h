@@ -30,6 +30,7 @@ typedef enum {
 /* Both are of the kind ACTION_ASK. */
 Action ask(Asking asking, uint64_t subject);
 Action ask_origin(Spot spot);
+bool asks_for_origin(Action action);
 
 /* Carries out such an action, or ACTION_CENSUS. */
 void questions_apply(View *view, Action action);

@@ -122,6 +122,7 @@ void player_act(Player *player, Action action, double now) {
     if (action.kind == ACTION_START &&
         (session_error(player->session) || session_file_change(player->session)))
         action.kind = ACTION_RESTART;
+    if (asks_for_origin(action)) transport_pause(player);
     if (transport_act(player, action, now)) return;
     switch (action.kind) {
     case ACTION_NONE: break;

@@ -1,6 +1,7 @@
 /* The player's life, and its pictures: when to take one, and how to move from the last. */
 #include "app/pace.h"
 #include "app/player/parts.h"
+#include "app/why/why.h"
 
 #include <glib/gi18n.h>
 
@@ -197,6 +198,7 @@ bool player_update(Player *player, double now) {
     player->last_update = now;
     transport_update(player, now);
     if (!session_is_at_rest(session) || has_spare_work(player)) session_work(session, WORK_MICROSECONDS);
+    player->is_stale |= why_work(session, player->view);
     bool is_at_rest = session_is_at_rest(session);
     bool has_settled = is_at_rest || session_awaits_typing(session);
     bool is_slow = !is_at_rest && now >= player->busy_since + BUSY_REPAINT_TIME;

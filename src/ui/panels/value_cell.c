@@ -3,6 +3,7 @@
 #include "model/library.h"
 #include "model/reachability.h"
 #include "model/why/origin.h"
+#include "ui/panels/time/time.h"
 #include "ui/panels/why/path_marks.h"
 
 #define HANDLE_SIZE 15.0F
@@ -113,8 +114,12 @@ static void offer_clicks(Scene *scene, const Shown *shown, Rect rect, Position d
             draw_box(scene->list, rect,
                      (Style){.stroke = scene->theme->accent.ink, .stroke_width = 1, .radius = 5});
         if (is_pointed_at && !shown->target && place.kind != PLACE_ELEMENT)
-            scene_help(scene, rect, shown->text, _("Click to go to the step that put this value here."));
+            scene_help(scene, rect, shown->text,
+                       place_can_be_watched(place)
+                           ? _("Click to go to the step that put this value here. Right-click to watch it.")
+                           : _("Click to go to the step that put this value here."));
     }
+    offer_watch(scene, rect, place);
     Rect handle = rect_around(dot, HANDLE_SIZE, HANDLE_SIZE);
     if (!shown->target) return;
     scene_on_click(scene, handle, ask(ASK_OBJECT, shown->target->id));
