@@ -11,10 +11,8 @@
 /* Takes over `json`, which may be NULL. */
 static void write_line(FILE *file, cJSON *json) {
     if (!json) return;
-    char *text = cJSON_PrintUnformatted(json);
+    g_autofree char *text = json_print(json);
     fprintf(file, "%s\n", text);
-    cJSON_free(text);
-    cJSON_Delete(json);
 }
 
 static bool report_unwritable(const char *path, Error *error) {
@@ -41,11 +39,9 @@ int command_state(const Options *options, Error *error) {
     const Point end = {.kind = POINT_END, .occurrence = 1};
     g_autoptr(Session) session = session_new(options, (SessionSetup){0});
     if (!session_run_to(session, options->at.kind == POINT_NONE ? &end : &options->at, error)) return 1;
-    g_autoptr(cJSON) life = options->has_object ? describe_object(session, options->object, error) : NULL;
+    cJSON *life = options->has_object ? describe_object(session, options->object, error) : NULL;
     if (options->has_object && !life) return 1;
-    cJSON *state = json_of_state(session_model(session));
-    if (life) cJSON_AddItemToObject(state, "object", g_steal_pointer(&life));
-    write_line(stdout, state);
+    json_write_state(stdout, session_model(session), life);
     return !check_written(stdout, NULL, error);
 }
 

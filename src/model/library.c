@@ -45,6 +45,12 @@ static bool is_box(const ModelClass *class) {
     return g_strv_contains(boxes, class->name);
 }
 
+bool library_may_have_summary(const ModelObject *object) {
+    const ModelClass *class = object->class;
+    return g_str_equal(class->name, "java.lang.Class") || is_box(class) || holds_text(object) ||
+           model_class_extends(class, "java.lang.Enum") || model_class_extends(class, "java.lang.Throwable");
+}
+
 char *library_summary(const Model *model, const ModelObject *object, size_t max_characters) {
     const ModelClass *mirrored = model_mirrored_class(model, object);
     if (mirrored) return g_strconcat(mirrored->short_name, ".class", NULL);

@@ -11,6 +11,9 @@ char *library_text(const Model *model, const ModelObject *object, size_t max_cha
  * a Throwable's quoted message. NULL if there are none. Free it with g_free. */
 char *library_summary(const Model *model, const ModelObject *object, size_t max_characters);
 
+/* False if no object of its class has one. */
+bool library_may_have_summary(const ModelObject *object);
+
 typedef struct {
     Value key; /* unset unless the collection is a map */
     Value value;

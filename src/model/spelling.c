@@ -214,7 +214,8 @@ const char *spell_space(SpaceId space) {
 }
 
 const char *spell_class_state(ClassState state) {
-    static const char *const names[] = {"loaded", "linked", "initializing", "initialized", "failed"};
+    static const char *const names[] = {N_("loaded"), N_("linked"), N_("initializing"), N_("initialized"),
+                                        N_("failed")};
     return names[state];
 }
 

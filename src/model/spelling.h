@@ -48,7 +48,7 @@ char *spell_method(const ModelMethod *method);
 char *spell_frame(const ModelThread *thread, const ModelFrame *frame);
 
 const char *spell_space(SpaceId space);            /* "Eden", "S0" */
-const char *spell_class_state(ClassState state);   /* "initialized" */
+const char *spell_class_state(ClassState state);   /* "initialized", not yet translated */
 const char *spell_thread_state(ThreadState state); /* "RUNNABLE", as in Thread.State */
 const char *spell_gc_phase(GcPhase phase);         /* "Adjust pointers" */
 char *spell_loader(const ModelLoader *loader);     /* "Application class loader", "Sandbox #3" */

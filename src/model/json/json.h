@@ -4,9 +4,17 @@
 #include "model/why/story.h"
 
 #include <cJSON.h>
+#include <stdio.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
+/* Takes over the item. Free the text with g_free. */
+char *json_print(cJSON *item);
+
+/* As one line. It takes over `life`, which goes under "object" unless it is NULL. */
+void json_write_state(FILE *file, const Model *model, cJSON *life);
+
+/* The same as one raw item, for comparing. */
 cJSON *json_of_state(const Model *model);
 
 /* The object must be in the model, or have a story. Only what has happened before the model's step is told.

@@ -69,7 +69,8 @@ static char *print_path(const Model *model, const Hold *hold) {
     for (size_t i = 0; i < hold->path->len; i++) {
         cJSON *item = cJSON_CreateObject();
         add_link(item, model, hold_link(hold, i));
-        json_print_item(out, item);
+        g_autofree char *text = json_print(item);
+        g_string_append(g_string_append(out, i ? "," : ""), text);
     }
     return g_string_free(g_string_append_c(out, ']'), false);
 }

@@ -24,16 +24,16 @@ cJSON *json_append_object(cJSON *array) {
     return object;
 }
 
-void json_print_item(GString *array, cJSON *item) {
-    char *text = cJSON_PrintUnformatted(item);
-    g_string_append(g_string_append(array, array->len > 1 ? "," : ""), text);
-    cJSON_free(text);
+char *json_print(cJSON *item) {
+    char *printed = cJSON_PrintUnformatted(item), *text = g_strdup(printed);
+    cJSON_free(printed);
     cJSON_Delete(item);
+    return text;
 }
 
 cJSON *json_of_object_id(ObjectId id) {
     if (!id) return cJSON_CreateNull();
-    return json_of_integer(object_id_is_runtime(id) ? -(int64_t)(id & ~RUNTIME_OBJECT_BIT) : id);
+    return json_of_integer(json_object_number(id));
 }
 
 cJSON *json_of_value(Value value) {

@@ -9,10 +9,11 @@ void json_add_count(cJSON *parent, const char *key, uint64_t count);
 
 cJSON *json_append_object(cJSON *array);
 
-/* Adds the item, which it frees, to the text of an array that has not been closed yet. */
-void json_print_item(GString *array, cJSON *item);
-
 /* An object's number: negative in the runtime region, and null for 0. */
+static inline int64_t json_object_number(ObjectId id) {
+    return object_id_is_runtime(id) ? -(int64_t)(id & ~RUNTIME_OBJECT_BIT) : id;
+}
+
 cJSON *json_of_object_id(ObjectId id);
 
 cJSON *json_of_value(Value value);
@@ -28,6 +29,9 @@ const char *json_phase_name(GcPhase phase);
 void json_add_collection(cJSON *parent, const Collection *collection);
 void json_add_end(cJSON *parent, const EndEvent *end);
 void json_add_explanation(cJSON *parent, const Model *model);
+
+/* In objects.c. */
+void json_write_objects(FILE *file, const Model *model, SpaceId space);
 
 /* In locks.c. The second adds the deadlocks too. */
 void json_add_awaited(cJSON *parent, const Model *model, const ModelThread *thread);

@@ -1,10 +1,8 @@
 /* The whole model as one JSON object. */
 #include "model/json/parts.h"
-#include "model/library.h"
-#include "model/reachability.h"
 #include "model/spelling.h"
 
-enum { SUMMARY_LENGTH = 200, ELEMENT_LIMIT = 100 };
+#include <stdlib.h>
 
 static void add_console(cJSON *state, const Console *console) {
     g_autoptr(GString) printed = g_string_new(NULL);
@@ -48,57 +46,6 @@ static void add_fields(cJSON *array, const ModelObject *object, const GPtrArray 
         cJSON *item = json_of_slot(model_field(object, field), field->name);
         json_add_count(item, "offset", field->offset);
         cJSON_AddItemToArray(array, item);
-    }
-}
-
-static void add_object(cJSON *parent, const Model *model, const ModelObject *object) {
-    json_add_object(parent, model, object->id);
-    Reach reach = model_reach(model, object);
-    cJSON_AddBoolToObject(parent, "reachable", reach != REACH_GARBAGE);
-    if (reach == REACH_WEAK) cJSON_AddTrueToObject(parent, "weakly");
-    json_add_count(parent, "offset", object->offset);
-    if (object->space == SPACE_OLD)
-        cJSON_AddStringToObject(parent, "placed", json_placement_name(object->placement));
-    if (object->is_pooled) cJSON_AddTrueToObject(parent, "pooled");
-    if (object->hash) json_add_count(parent, "hash", (uint64_t)object->hash);
-    g_autofree char *summary = library_summary(model, object, SUMMARY_LENGTH);
-    if (summary) cJSON_AddStringToObject(parent, "summary", summary);
-
-    if (object->length < 0) {
-        add_fields(cJSON_AddArrayToObject(parent, "fields"), object, object->class->fields);
-        return;
-    }
-    json_add_count(parent, "length", (uint64_t)object->length);
-    cJSON *elements = cJSON_AddArrayToObject(parent, "elements");
-    for (int32_t i = 0; i < MIN(object->length, ELEMENT_LIMIT); i++) {
-        cJSON_AddItemToArray(elements, json_of_value(model_element(object, i)));
-    }
-}
-
-/* One at a time, since a million objects take gigabytes as a tree of cJSON. */
-static char *print_objects(const Model *model, SpaceId space) {
-    const GPtrArray *objects = model->heap.spaces[space].objects;
-    GString *out = g_string_new("[");
-    for (uint32_t i = 0; i < objects->len; i++) {
-        const ModelObject *object = objects->pdata[i];
-        if (object->space != space) continue;
-        cJSON *item = cJSON_CreateObject();
-        add_object(item, model, object);
-        json_print_item(out, item);
-    }
-    return g_string_free(g_string_append_c(out, ']'), false);
-}
-
-static void add_heap(cJSON *heap, const Model *model) {
-    for (SpaceId id = 0; id < SPACE_RUNTIME; id++) {
-        const ModelSpace *space = &model->heap.spaces[id];
-        cJSON *item = cJSON_AddObjectToObject(heap, json_space_name(id));
-        json_add_count(item, "capacity", space->capacity);
-        json_add_count(item, "used", space->used);
-        if (id == SPACE_S0 || id == SPACE_S1)
-            cJSON_AddStringToObject(item, "role", space->is_from ? "from" : "to");
-        g_autofree char *objects = print_objects(model, id);
-        cJSON_AddRawToObject(item, "objects", objects);
     }
 }
 
@@ -159,7 +106,7 @@ static void add_metaspace(cJSON *metaspace, const Model *model) {
     }
 }
 
-cJSON *json_of_state(const Model *model) {
+static cJSON *json_of_all_but_heap(const Model *model) {
     cJSON *state = cJSON_CreateObject();
     json_add_count(state, "step", model->step);
     json_add_explanation(state, model);
@@ -174,8 +121,49 @@ cJSON *json_of_state(const Model *model) {
         if (model->collecting.has_phase)
             cJSON_AddStringToObject(collecting, "phase", json_phase_name(model->collecting.phase));
     }
-    add_heap(cJSON_AddObjectToObject(state, "heap"), model);
     add_collector(cJSON_AddObjectToObject(state, "collector"), model);
     add_metaspace(cJSON_AddObjectToObject(state, "metaspace"), model);
+    return state;
+}
+
+/* Leaves the object open for one more member, which is to follow. Takes over `object`, which must not be
+ * empty. */
+static void write_opening(FILE *file, cJSON *object, const char *next_key) {
+    g_autofree char *text = json_print(object);
+    fwrite(text, 1, strlen(text) - 1, file);
+    fprintf(file, ",\"%s\":", next_key);
+}
+
+static void write_space(FILE *file, const Model *model, SpaceId id) {
+    const ModelSpace *space = &model->heap.spaces[id];
+    cJSON *item = cJSON_CreateObject();
+    json_add_count(item, "capacity", space->capacity);
+    json_add_count(item, "used", space->used);
+    if (id == SPACE_S0 || id == SPACE_S1)
+        cJSON_AddStringToObject(item, "role", space->is_from ? "from" : "to");
+    write_opening(file, item, "objects");
+    json_write_objects(file, model, id);
+    fputc('}', file);
+}
+
+void json_write_state(FILE *file, const Model *model, cJSON *life) {
+    cJSON *state = json_of_all_but_heap(model);
+    if (life) cJSON_AddItemToObject(state, "object", life);
+    write_opening(file, state, "heap");
+    for (SpaceId id = 0; id < SPACE_RUNTIME; id++) {
+        fprintf(file, "%c\"%s\":", id ? ',' : '{', json_space_name(id));
+        write_space(file, model, id);
+    }
+    fputs("}}\n", file);
+}
+
+cJSON *json_of_state(const Model *model) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *file = open_memstream(&text, &size);
+    json_write_state(file, model, NULL);
+    fclose(file);
+    cJSON *state = cJSON_CreateRaw(text);
+    free(text);
     return state;
 }

@@ -97,7 +97,7 @@ static void draw_class(const Layout *layout, Rect rect, const ModelClass *class)
                _("A class is loaded from its class file, then linked, which sets its statics to zero, and "
                  "initialized on first use, which runs its static initializers."));
     take_right(scene, &row, sans(12), class->state == CLASS_FAILED ? theme->error.ink : theme->muted,
-               spell_class_state(class->state));
+               _(spell_class_state(class->state)));
     if (hidden)
         take_right(scene, &row, medium(12), theme->accent.ink, format(scene, _("+%zu static"), hidden));
     const char *name = class->short_name;

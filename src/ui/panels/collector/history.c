@@ -15,6 +15,7 @@ typedef struct {
     double start, end;
     HeapUsage first, last;
     const Collection *collection; /* the one that ends it, or NULL */
+    uint64_t first_step, end_step;
 } Tooth;
 
 typedef struct {
@@ -33,8 +34,13 @@ static GArray *find_teeth(const Model *model) {
     for (size_t i = collections->len - MIN(collections->len, MOST_TEETH + 1); i < collections->len; i++) {
         const CollectedEvent *collected = &g_array_index(collections, CollectedEvent, i);
         if (teeth->len || step || collections->len <= MOST_TEETH) {
-            tooth = (Tooth){tooth.end, tooth.end + (double)(collected->first_step - step), tooth.first,
-                            collected->before, &collected->collection};
+            tooth = (Tooth){tooth.end,
+                            tooth.end + (double)(collected->first_step - step),
+                            tooth.first,
+                            collected->before,
+                            &collected->collection,
+                            step,
+                            collected->first_step};
             g_array_append_val(teeth, tooth);
         }
         tooth.first = collected->after;
@@ -45,8 +51,13 @@ static GArray *find_teeth(const Model *model) {
     HeapUsage present = collecting->is_active ? collecting->before
                         : model->is_skipping  ? tooth.first
                                               : model_heap_usage(&model->heap);
-    tooth = (Tooth){tooth.end, tooth.end + (double)(now - step), tooth.first, present,
-                    collecting->is_active ? &collecting->collection : NULL};
+    tooth = (Tooth){tooth.end,
+                    tooth.end + (double)(now - step),
+                    tooth.first,
+                    present,
+                    collecting->is_active ? &collecting->collection : NULL,
+                    step,
+                    now};
     return g_array_append_val(teeth, tooth);
 }
 
@@ -92,6 +103,13 @@ static void draw_tooth(const Chart *chart, const Tooth *tooth, uint32_t number) 
             draw_polygon(chart->scene->list, corners, G_N_ELEMENTS(corners), layers[i].color);
     }
     draw_end(chart->scene->list);
+    Rect column = {left, chart->plot.y, right - left, chart->plot.height};
+    if (!scene_is_pointed_at(chart->scene, column)) return;
+    double part = (chart->scene->view->pointer.x - left) / column.width;
+    uint64_t step = tooth->first_step + (uint64_t)(part * (double)(tooth->end_step - tooth->first_step));
+    scene_on_click(chart->scene, column, (Action){.kind = ACTION_GO_TO_STEP, .subject = step});
+    scene_help(chart->scene, column, format(chart->scene, _("step %s"), format_count(chart->scene, step)),
+               _("Click to go there."));
 }
 
 /* From the latest back, as many as have room. A full collection's label is bold. */
@@ -110,6 +128,7 @@ static void draw_labels(const Chart *chart, const GArray *teeth, Rect axis) {
         if (rect_right(rect) > limit) continue;
         put_text(scene, rect, ALIGN_CENTER, font,
                  i + 1 == teeth->len ? scene->theme->touch.ink : scene->theme->muted, text);
+        scene_on_click(scene, rect, (Action){.kind = ACTION_GO_TO_STEP, .subject = tooth->end_step});
         limit = rect.x - 10;
     }
 }
@@ -193,9 +212,11 @@ void gc_log_panel(Scene *scene, Rect area) {
         put_text(scene, row, ALIGN_LEFT, font,
                  collected->collection.kind == COLLECTION_FULL ? scene->theme->text : scene->theme->muted,
                  line);
+        scene_on_click(scene, row, (Action){.kind = ACTION_GO_TO_STEP, .subject = collected->first_step});
         if (scene_is_pointed_at(scene, row))
             scene_help(scene, row, keep(scene, spell_log_line(collected)),
-                       format(scene, _("It began at step %s."), format_count(scene, collected->first_step)));
+                       format(scene, _("It began at step %s. Click to go there."),
+                              format_count(scene, collected->first_step)));
     }
     scroll_end(scene);
     draw_end(scene->list);

@@ -1,0 +1,60 @@
+/* Takes the options and the program of the window, and goes to --at. From there it takes one step after
+ * another, and builds the picture of each. Prints a line for each view: its name, and the median and the 95th
+ * percentile of the milliseconds that a picture took. The first line is about the very first picture, which
+ * has the heap to mark. */
+#include "app/screen.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { STEPS_PER_VIEW = 300 };
+
+static void require(bool has_worked, const Error *error) {
+    if (has_worked) return;
+    g_printerr("%s\n", error->message);
+    exit(1);
+}
+
+/* The VM runs ahead on a thread of its own, and is not to count. */
+static double milliseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static double time_picture(const Screen *screen, Session *session) {
+    double start = milliseconds_now();
+    picture_free(screen_picture(screen, session));
+    return milliseconds_now() - start;
+}
+
+static int compare_times(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+int main(G_GNUC_UNUSED int count, char **arguments) {
+    g_auto(Error) error = {0};
+    g_auto(Options) options = {0};
+    require(options_parse(&options, arguments + 1, &error), &error);
+    g_autoptr(Screen) screen = screen_new(&options, &error);
+    require(screen, &error);
+    g_autoptr(Session) session = session_new(&options, (SessionSetup){.is_interactive = true});
+    require(session_run_to(session, &options.at, &error), &error);
+    double first = time_picture(screen, session);
+    printf("first %f %f\n", first, first);
+
+    for (ViewKind kind = 0; kind < VIEW_COUNT; kind++) {
+        double times[STEPS_PER_VIEW];
+        screen->view.kind = kind;
+        for (size_t i = 0; i < STEPS_PER_VIEW; i++) {
+            session_go_steps(session, 1);
+            require(session_finish(session, &error), &error);
+            times[i] = time_picture(screen, session);
+        }
+        qsort(times, STEPS_PER_VIEW, sizeof *times, compare_times);
+        printf("%s %f %f\n", view_name(kind), times[STEPS_PER_VIEW / 2], times[STEPS_PER_VIEW * 95 / 100]);
+    }
+    return 0;
+}
