@@ -18,7 +18,7 @@ static bool holds_text(const ModelObject *object) {
 
 char *library_text(const Model *model, const ModelObject *object, size_t max_characters) {
     const ModelObject *array = object && holds_text(object) ? model_follow(model, object, "value") : NULL;
-    if (!array) return NULL;
+    if (!array || array->length < 0) return NULL;
     bool is_utf16 = model_field_value(object, "coder").bits != 0;
     size_t length = (size_t)array->length / (is_utf16 ? 2 : 1);
     if (!is_string(object)) length = MIN(length, model_field_value(object, "count").bits);
@@ -173,11 +173,15 @@ static const Shape *shape_of(const ModelObject *object) {
     return NULL;
 }
 
+static bool is_set(const ModelObject *object) {
+    return shape_of(object) && shape_of(object)->walk == walk_set;
+}
+
 static void walk_set(Walk *walk, const Shape *shape, const ModelObject *collection) {
     const ModelObject *map = follow_part(walk, collection, shape->start);
     const Shape *map_shape = shape_of(map);
     walk->is_set = true;
-    if (map_shape) map_shape->walk(walk, map_shape, map);
+    if (map_shape && !is_set(map)) map_shape->walk(walk, map_shape, map);
 }
 
 /* List12 marks a missing second element with a plain Object of the JDK's. */
@@ -195,10 +199,11 @@ int32_t library_item_count(const Model *model, const ModelObject *object) {
 
     const ModelObject *start = model_follow(model, object, shape->start);
     if (!start) return 0;
-    if (shape->walk == walk_set) return library_item_count(model, start);
+    if (shape->walk == walk_set) return is_set(start) ? -1 : library_item_count(model, start);
     Value head = model_field_value(object, "head"), tail = model_field_value(object, "tail");
     if (!head.type) return start->length;
-    return value_int(tail) - value_int(head) + (value_int(tail) < value_int(head) ? start->length : 0);
+    int64_t count = (int64_t)value_int(tail) - value_int(head);
+    return (int32_t)(count + (count < 0 ? start->length : 0));
 }
 
 static void walk_collection(Walk *walk, const ModelObject *object) {
@@ -207,6 +212,8 @@ static void walk_collection(Walk *walk, const ModelObject *object) {
     int32_t count = library_item_count(walk->model, object);
     if (count < 0) return;
     walk->left = MIN(walk->left, (size_t)count);
+    if (shape->walk != walk_array && shape->walk != walk_pair) /* nodes may form a cycle */
+        walk->left = MIN(walk->left, walk->model->heap.objects.count);
     shape->walk(walk, shape, object);
 }
 
