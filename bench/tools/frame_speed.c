@@ -1,7 +1,7 @@
-/* Takes the options and the program of the window, and goes to --at. From there it takes one step after
- * another, and builds the picture of each. Prints a line for each view: its name, and the median and the 95th
- * percentile of the milliseconds that a picture took. The first line is about the very first picture, which
- * has the heap to mark. */
+/* Takes the options and the program of the window, and runs beyond its first collection. From there it takes
+ * one step after another, and builds the picture of each. Prints a line for each view: its name, and the
+ * median and the 95th percentile of the milliseconds that a picture took. The first line is about the very
+ * first picture, which has the heap to mark. */
 #include "app/screen.h"
 
 #include <stdio.h>
@@ -41,7 +41,8 @@ int main(G_GNUC_UNUSED int count, char **arguments) {
     g_autoptr(Screen) screen = screen_new(&options, &error);
     require(screen, &error);
     g_autoptr(Session) session = session_new(&options, (SessionSetup){.is_interactive = true});
-    require(session_run_to(session, &options.at, &error), &error);
+    g_auto(Point) start = {0};
+    require(point_parse("gc:0:end", &start, &error) && session_run_to(session, &start, &error), &error);
     double first = time_picture(screen, session);
     printf("first %f %f\n", first, first);
 

@@ -7,7 +7,7 @@
 
 #define LIVES "-Xmn8k -Xmx128k tests/samples/Lives.java 5 70"
 
-enum { RARITY = 3 };
+enum { CASES_OF_EACH_KIND = 30 };
 
 typedef struct {
     uint64_t step;
@@ -88,8 +88,14 @@ static void choose_in_object(Pass *pass, const Model *model, const ModelObject *
     if (object->class->is_user && fields->len)
         add_case(pass, model,
                  (Spot){.place = place_of_field(object->id, fields->pdata[below(pass, fields->len)])});
-    const ModelObject *numbers = object->length > 0 ? object : model_follow(model, object, "numbers");
-    if (numbers) add_case(pass, model, element_of(numbers->id, below(pass, (uint32_t)numbers->length)));
+}
+
+static void choose_element(Pass *pass, const Model *model) {
+    const GPtrArray *objects = model->heap.spaces[SPACE_EDEN].objects;
+    const ModelObject *array = objects->len ? objects->pdata[below(pass, objects->len)] : NULL;
+    if (array && array->length > 0 &&
+        (array->class->element == 'I' || (array->class->component && array->class->component->is_user)))
+        add_case(pass, model, element_of(array->id, below(pass, (uint32_t)array->length)));
 }
 
 static void choose_cases(Pass *pass, const Model *model) {
@@ -101,6 +107,7 @@ static void choose_cases(Pass *pass, const Model *model) {
     add_case(pass, model, slot_of(model, frame, PLACE_OPERAND, below(pass, frame->operand_count)));
     const ModelObject *object = model_object(model, value_object(spot_value(model, local)));
     if (object) choose_in_object(pass, model, object);
+    choose_element(pass, model);
     const GPtrArray *statics = frame->method->owner->statics;
     if (statics->len && below(pass, 4) == 0)
         add_case(pass, model, (Spot){.place = place_of_field(0, statics->pdata[below(pass, statics->len)])});
@@ -127,13 +134,14 @@ TEST(origins_are_those_of_a_pass_forwards) {
         if (!frame) continue;
         see_callback(&pass, model, frame);
         if (model_is_at(model, EVENT_INSTRUCTION) &&
-            below(&pass, g_str_equal(frame->method->name, "change") ? 40 * RARITY : RARITY) == 0)
+            (!g_str_equal(frame->method->name, "change") || below(&pass, 40) == 0))
             choose_cases(&pass, model);
         see_step(&pass, model, frame);
     }
     uint32_t counts[PLACE_STATIC + 1] = {0};
     for (guint i = 0; i < cases->len; i++) {
-        const Case *asked = &g_array_index(cases, Case, i);
+        const Case *asked = &g_array_index(cases, Case, below(&pass, cases->len));
+        if (counts[asked->spot.place.kind] == CASES_OF_EACH_KIND) continue;
         drive_to(drive, asked->step);
         drive_ask(drive, ask_origin(asked->spot));
         if (drive->model->step != asked->writer)
@@ -142,7 +150,8 @@ TEST(origins_are_those_of_a_pass_forwards) {
                      (unsigned)asked->writer);
         counts[asked->spot.place.kind]++;
     }
-    for (PlaceKind kind = PLACE_OPERAND; kind <= PLACE_STATIC; kind++) assert_true(counts[kind] >= 3);
+    for (PlaceKind kind = PLACE_OPERAND; kind <= PLACE_STATIC; kind++)
+        assert_int_equal(counts[kind], CASES_OF_EACH_KIND);
 }
 
 /* ---- What no instruction has stored ---- */

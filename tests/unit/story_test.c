@@ -8,7 +8,7 @@
     "-Xmn4k -Xmx64k -XX:MaxTenuringThreshold=3 -XX:PretenureSizeThreshold=300 tests/samples/Lives.java 3 " \
     "150"
 
-enum { SHARE = 9 };
+enum { SHARE = 2 };
 
 typedef struct {
     GString *text;      /* all but the weakening */
@@ -163,7 +163,7 @@ static void a_story_grows_with_the_run_however_it_is_interrupted(void **state) {
     uint32_t seen[CHAPTER_FREED + 1] = {0};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (ObjectId id = 1; id < witness->lives->len && seen[CHAPTER_ALLOCATED] < 3; id++) {
-        if (!is_chosen(witness, id, 1) || life_of(witness, id)->text->len < 70) continue;
+        if (!is_chosen(witness, id, 1) || life_of(witness, id)->text->len < 52) continue;
         g_autoptr(Drive) drive = drive_new(LIVES, (SessionSetup){0});
         drive->view.selected = id;
         while (drive->model->phase != PHASE_ENDED) {

@@ -58,7 +58,7 @@ static void describe_move(Chapter *chapter, const Model *model, const ModelObjec
     const ModelSpace *full = &model->heap.spaces[stays ? SPACE_OLD : model_to_space(&model->heap)];
     chapter->kind = CHAPTER_MOVED;
     chapter->to = stays ? chapter->from : (Address){move->to, move->offset};
-    chapter->age = move->reason == PLACED_SURVIVED ? move->new_age : object->age;
+    chapter->age = stays ? object->age : move->new_age;
     chapter->reason = move->reason;
     chapter->room = full->capacity - MIN(full->used, full->capacity);
 }
