@@ -13,7 +13,7 @@ typedef union {
     int64_t number;
 } Index;
 
-Action ask(Asking asking, uint64_t subject) {
+Action ask_action(Asking asking, uint64_t subject) {
     Index index = {.number = 0};
     index.asking = (uint8_t)asking;
     return (Action){ACTION_ASK, subject, index.number};
@@ -22,7 +22,7 @@ Action ask(Asking asking, uint64_t subject) {
 Action ask_origin(Spot spot) {
     Place place = spot.place;
     uint32_t owner = place.kind == PLACE_STATIC ? place.class_id : place.object ? place.object : spot.thread;
-    Action action = ask(ASK_ORIGIN, (uint64_t)owner << 32 | place.depth);
+    Action action = ask_action(ASK_ORIGIN, (uint64_t)owner << 32 | place.depth);
     Index index = {.number = action.index};
     index.place_kind = (uint8_t)place.kind;
     index.place_index = place.index;
@@ -61,9 +61,9 @@ static void start_trail(Questions *questions, Spot spot) {
 /* The table is shown only beside the heap. */
 static Action toggle_census(View *view) {
     bool shows_heap = (view->kind == VIEW_OVERVIEW || view->kind == VIEW_HEAP) && !view->lone_panel;
-    if (shows_heap && view->questions.shows_census && !view->selected) return ask(ASK_CLOSE, 0);
+    if (shows_heap && view->questions.shows_census && !view->selected) return ask_action(ASK_CLOSE, 0);
     if (!shows_heap) view_apply(view, (Action){.kind = ACTION_HEAP});
-    return ask(ASK_CENSUS, view->questions.census_kind);
+    return ask_action(ASK_CENSUS, view->questions.census_kind);
 }
 
 void questions_apply(View *view, Action action) {

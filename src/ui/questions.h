@@ -28,7 +28,7 @@ typedef enum {
 } Asking;
 
 /* Both are of the kind ACTION_ASK. */
-Action ask(Asking asking, uint64_t subject);
+Action ask_action(Asking asking, uint64_t subject);
 Action ask_origin(Spot spot);
 bool asks_for_origin(Action action);
 

@@ -151,7 +151,7 @@ static void stories_tell_what_a_full_trace_shows(void **state) {
     drive_to(drive, drive->model->step / 2);
     for (ObjectId id = 1; id < witness->lives->len; id++) {
         if (!is_chosen(witness, id, SHARE)) continue;
-        drive_ask(drive, ask(ASK_OBJECT, id));
+        drive_ask(drive, ask_action(ASK_OBJECT, id));
         check_story(witness, drive->view.questions.story, seen);
     }
     for (size_t kind = 0; kind < G_N_ELEMENTS(seen); kind++) assert_int_not_equal(seen[kind], 0);
@@ -169,11 +169,11 @@ static void a_story_grows_with_the_run_however_it_is_interrupted(void **state) {
         while (drive->model->phase != PHASE_ENDED) {
             drive_steps(
                 drive, (uint64_t)g_rand_int_range(random, 1, drive->model->collecting.is_active ? 40 : 9000));
-            if (g_rand_int_range(random, 0, 4) == 0) drive_ask(drive, ask(ASK_NOTHING, 0));
+            if (g_rand_int_range(random, 0, 4) == 0) drive_ask(drive, ask_action(ASK_NOTHING, 0));
             why_work(drive->session, &drive->view);
             session_work(drive->session, g_rand_int_range(random, 0, 3000));
         }
-        drive_ask(drive, ask(ASK_NOTHING, 0));
+        drive_ask(drive, ask_action(ASK_NOTHING, 0));
         check_story(witness, drive->view.questions.story, seen);
     }
     assert_int_equal(seen[CHAPTER_ALLOCATED], 3);

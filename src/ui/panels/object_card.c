@@ -288,7 +288,7 @@ void draw_object(Scene *scene, Rect rect, const ModelObject *object, SpaceId spa
     bool is_open_already =
         object->id != scene->view->selected && view_is_unfolded(scene->view, object_key(object->id));
     scene_on_click(scene, rect,
-                   is_open_already ? ask(ASK_OBJECT, object->id)
+                   is_open_already ? ask_action(ASK_OBJECT, object->id)
                                    : (Action){.kind = ACTION_SELECT, .subject = object->id});
     Rect title = rect_inset((Rect){rect.x, rect.y, rect.width, MIN(rect.height, BLOCK_HEIGHT)},
                             shape == SHAPE_CHIP ? 6 : PADDING, 0);

@@ -122,7 +122,7 @@ static void offer_clicks(Scene *scene, const Shown *shown, Rect rect, Position d
     offer_watch(scene, rect, place);
     Rect handle = rect_around(dot, HANDLE_SIZE, HANDLE_SIZE);
     if (!shown->target) return;
-    scene_on_click(scene, handle, ask(ASK_OBJECT, shown->target->id));
+    scene_on_click(scene, handle, ask_action(ASK_OBJECT, shown->target->id));
     if (!is_pointed_at && !scene_is_pointed_at(scene, handle)) return;
     object_tooltip(scene, handle, shown->target);
     float size = scene_is_pointed_at(scene, handle) ? 12 : 9;

@@ -110,7 +110,7 @@ static void draw_root(Scene *scene, Rect row, const Root *root) {
     scene_add_card(scene, box);
     if (!target) return;
     object_tooltip(scene, box, target);
-    scene_on_click(scene, box, ask(ASK_OBJECT, target->id));
+    scene_on_click(scene, box, ask_action(ASK_OBJECT, target->id));
     Port port = {{rect_right(box), rect_center(box).y}, {rect_right(box) + 6, rect_center(box).y}};
     ArrowSource source = {
         .ports = {port, port}, .group = key, .is_minor = true, .target = target->id, .is_prominent = is_lit};

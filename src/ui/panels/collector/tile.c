@@ -194,7 +194,7 @@ void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size
     if (size == TILE_FULL && object->is_adjusted && !object->has_moved) draw_adjusted_tag(scene, rect);
     draw_path_ring(scene, rect, object->id, TILE_RADIUS);
     object_tooltip(scene, rect, object);
-    scene_on_click(scene, rect, ask(ASK_OBJECT, object->id));
+    scene_on_click(scene, rect, ask_action(ASK_OBJECT, object->id));
     if (size == TILE_FULL) {
         scene_add_card(scene, rect);
     }

@@ -19,7 +19,7 @@ static void draw_switch(Scene *scene, Rect row) {
     for (CensusKind kind = 0; kind < G_N_ELEMENTS(labels); kind++)
         button(scene, rects[kind], labels[kind],
                scene->view->questions.census_kind == kind ? BUTTON_CHOSEN : BUTTON_PLAIN,
-               ask(ASK_CENSUS, kind));
+               ask_action(ASK_CENSUS, kind));
 }
 
 static void draw_legend(Scene *scene, Rect row, const HeapCensus *census) {
@@ -56,7 +56,8 @@ static void draw_row(Scene *scene, Rect rect, const CensusRow *row, const HeapCe
     if (is_opened(scene, row) || scene_is_pointed_at(scene, rect))
         draw_box(scene->list, rect_inset(rect, -3, 1), filled(theme->inset, 6));
     scene_on_click(scene, rect,
-                   row->count == 1 ? ask(ASK_OBJECT, row->newest) : ask(ASK_ROW, census_row_key(row)));
+                   row->count == 1 ? ask_action(ASK_OBJECT, row->newest)
+                                   : ask_action(ASK_ROW, census_row_key(row)));
     scene_help(scene, rect, row->class->name,
                _("Click to see the oldest of these objects, and why they are alive."));
     Rect lower = rect_inset(rect, 3, 4), upper = cut_top(&lower, 20);

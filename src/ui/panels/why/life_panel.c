@@ -94,7 +94,7 @@ static void draw_title(Scene *scene, Rect row) {
     const char *label = questions->shows_census ? _("‹ Live objects") : _("Live objects");
     Rect rect = cut_right(&row, measure(scene, medium(12.5F), label) + 18);
     button(scene, rect_inset(rect, 0, (rect.height - 22) / 2), label, BUTTON_PLAIN,
-           ask(ASK_CENSUS, questions->census_kind));
+           ask_action(ASK_CENSUS, questions->census_kind));
 }
 
 void life_panel(Scene *scene, Rect area) {

@@ -40,7 +40,7 @@ void trail_overlay(Scene *scene, Rect area) {
     Layer layer = scene->list->layer;
     scene->list->layer = LAYER_OVERLAY;
     begin_sheet(scene, "trail", rect);
-    scene_on_click(scene, rect, ask(ASK_NOTHING, 0));
+    scene_on_click(scene, rect, ask_action(ASK_NOTHING, 0));
     cut_left(&rect, PADDING);
     cut_right(&rect, 7);
     if (way_back)

@@ -13,7 +13,7 @@
 enum { SUMMARY_LENGTH = 16 };
 
 void why_panel(Scene *scene, Rect area) {
-    scene_on_click(scene, area, ask(ASK_NOTHING, 0));
+    scene_on_click(scene, area, ask_action(ASK_NOTHING, 0));
     (scene->view->selected ? life_panel : census_panel)(scene, area);
 }
 
@@ -37,7 +37,7 @@ bool why_share_column(Scene *scene, Rect column) {
 void take_close_button(Scene *scene, Rect *row) {
     if (scene->view->lone_panel) return;
     Rect rect = rect_inset(cut_right(row, 24), 0, (row->height - 22) / 2);
-    button(scene, rect, "×", BUTTON_PLAIN, ask(ASK_CLOSE, 0));
+    button(scene, rect, "×", BUTTON_PLAIN, ask_action(ASK_CLOSE, 0));
     scene_help(scene, rect, _("Close"), format(scene, _("Key: %s"), _(action_info(ACTION_CLOSE)->key_names)));
     cut_right(row, 6);
 }
@@ -57,5 +57,5 @@ void draw_object_link(Scene *scene, Rect rect, const ModelObject *object) {
     const char *summary = keep(scene, library_summary(scene->model, object, SUMMARY_LENGTH));
     if (summary) put_note(scene, row, mono(11.5F), theme->muted, summary);
     object_tooltip(scene, rect, object);
-    scene_on_click(scene, rect, ask(ASK_OBJECT, object->id));
+    scene_on_click(scene, rect, ask_action(ASK_OBJECT, object->id));
 }
