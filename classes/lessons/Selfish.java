@@ -19,7 +19,8 @@ public class Selfish extends ClassLoader {
 
     public static void main(String[] args)
             throws ClassNotFoundException {
-        new Selfish().loadClass("Guest");
+        var loader = new Selfish();
+        loader.loadClass("Guest");
     }
 }
 

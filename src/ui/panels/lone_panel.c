@@ -15,7 +15,7 @@ static void draw_bytecode(Scene *scene, Rect area) {
 }
 
 static void draw_thread(Scene *scene, Rect area) {
-    thread_panel(scene, area, area.height >= 640 && area.width >= 400);
+    thread_panel(scene, area, !scene->view->slide && area.height >= 480);
 }
 
 static void draw_heap(Scene *scene, Rect area) {

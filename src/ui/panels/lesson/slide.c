@@ -62,7 +62,8 @@ static void draw_words(const Slide *slide, Scene *scene, Rect area, float size) 
     while (size > LEAST_TEXT_SIZE && passages_height(scene, passages, size, rest.width) > rest.height)
         size -= 1;
     cut_top(&rest, (rest.height - passages_height(scene, passages, size, rest.width)) / 2);
-    draw_begin(scene->list, (Group){.key = key_of("words", slide->number), .rect = area});
+    draw_begin(scene->list,
+               (Group){.key = key_of(slide->caption ? slide->caption : "words", 0), .rect = area});
     for (size_t i = 0; i < PASSAGE_COUNT; i++) {
         Rect row = cut_top(&rest, passage_height(scene, &passages[i], size, rest.width));
         if (passages[i].text) draw_passage(scene, row, &passages[i], size);
