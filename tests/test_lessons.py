@@ -92,6 +92,17 @@ class Lessons(TestCase):
             self.assertGreater(len(words), 15)
             self.assertEqual([word for word in words if not re.search(f"`{word}[` ]", manual)], [])
 
+    def test_every_panel_can_be_shown_at_any_moment(self):
+        offered = jvmscope("record", "--panel", "?", executable=PLAIN).stderr.rsplit(": ", 1)[1]
+        stops = [
+            {"at": point, "panels": panel, "highlight": panel, "caption": "x"}
+            for point in ("0", "gc:0", "end")
+            for panel in re.findall(r"[\w-]+", offered)
+        ]
+        lesson = {"title": "t", "program": "DeadSpace.java", "flags": "-Xmx4k", "stops": stops}
+        script = self.output("lesson", "--check", self.write("a.json", json.dumps(lesson)))
+        self.assertEqual(script.count("    x\n"), len(stops))
+
     def refusal(self, *arguments, status=1, **settings):
         run = jvmscope("lesson", *arguments, **settings)
         self.assertEqual((run.returncode, run.stdout, run.stderr.count("\n")), (status, "", 1), run.stderr)

@@ -4,6 +4,7 @@
 #include "model/reachability.h"
 #include "model/roots.h"
 #include "model/spelling.h"
+#include "model/why/hold.h"
 
 /* ---- Objects ---- */
 
@@ -27,6 +28,10 @@ static Finding ask_object(const Probed *probed) {
 
 static Finding ask_size(const Probed *probed) {
     return found_size(probed->object->size);
+}
+
+static Finding ask_keeps(const Probed *probed) {
+    return found_size(model_hold(probed->model, probed->object->id)->kept_bytes);
 }
 
 static Finding ask_age(const Probed *probed) {
@@ -187,6 +192,7 @@ static Finding ask_phase(const Probed *probed) {
 const ProbeKind heap_probes[] = {
     {"object", ABOUT_OBJECT, ask_object},
     {"size", ABOUT_OBJECT, ask_size},
+    {"keeps", ABOUT_OBJECT, ask_keeps},
     {"age", ABOUT_OBJECT, ask_age},
     {"address", ABOUT_OBJECT, ask_address},
     {"reason", ABOUT_OBJECT, ask_reason},

@@ -66,15 +66,16 @@ static const char *find_places(JsonFile *file, const cJSON *node, const char *at
 
 /* ---- Reading ---- */
 
-static bool read_text(JsonFile *file, size_t most_bytes, Error *error) {
+static bool check_size(const char *path, size_t most_bytes, Error *error) {
     GStatBuf status;
-    if (g_stat(file->path, &status) == 0 && S_ISDIR(status.st_mode))
-        return error_set(error, _("%s is a folder. Name a .json file."), file->path);
-    if (g_stat(file->path, &status) == 0 && (size_t)status.st_size > most_bytes) {
-        g_autofree char *limit = spell_size(most_bytes);
-        return error_set(error, _("%s is larger than %s, the limit for a lesson. Split it."), file->path,
-                         limit);
-    }
+    if (g_stat(path, &status) != 0) return true; /* reading will tell why */
+    if (S_ISDIR(status.st_mode)) return error_set(error, _("%s is a folder. Name a .json file."), path);
+    g_autofree char *limit = spell_size(most_bytes);
+    return (size_t)status.st_size <= most_bytes ||
+           error_set(error, _("%s is larger than %s, the limit for a lesson. Split it."), path, limit);
+}
+
+static bool read_text(JsonFile *file, Error *error) {
     g_autoptr(GBytes) bytes = files_read(file->path, error);
     if (!bytes) return false;
     size_t size = 0;
@@ -103,7 +104,9 @@ static bool parse(JsonFile *file, Error *error) {
 JsonFile *json_file_read(const char *path, size_t most_bytes, Error *error) {
     g_autoptr(JsonFile) file = g_new(JsonFile, 1);
     *file = (JsonFile){.path = g_strdup(path), .places = g_hash_table_new(NULL, NULL)};
-    return read_text(file, most_bytes, error) && parse(file, error) ? g_steal_pointer(&file) : NULL;
+    return check_size(path, most_bytes, error) && read_text(file, error) && parse(file, error)
+               ? g_steal_pointer(&file)
+               : NULL;
 }
 
 void json_file_free(JsonFile *file) {

@@ -30,7 +30,7 @@ static char *find_program(const Lesson *lesson, const char *name) {
 
 static bool read_program(const Lesson *lesson, const cJSON *node, Run *run, Error *error) {
     if (!lesson_expect_text(lesson, node, error)) return false;
-    run->program = node ? find_program(lesson, node->valuestring) : g_strdup(run[-1].program);
+    run->program = find_program(lesson, node->valuestring);
     return run->program ||
            json_file_refuse(lesson->file, node, error,
                             _("There is no file \"%s\" beside the lesson, nor among the demos."),
@@ -39,7 +39,7 @@ static bool read_program(const Lesson *lesson, const cJSON *node, Run *run, Erro
 
 /* They are one string with spaces between them, or a list. */
 static bool add_words(const Lesson *lesson, const cJSON *node, GPtrArray *words, Error *error) {
-    if (cJSON_IsString(node)) {
+    if (node && cJSON_IsString(node)) {
         g_auto(GStrv) parts = g_strsplit(node->valuestring, " ", -1);
         for (char **part = parts; *part; part++)
             if (**part) g_ptr_array_add(words, g_strdup(*part));
@@ -78,7 +78,9 @@ bool lesson_read_run(Lesson *lesson, const cJSON *node, Error *error) {
     Run *run = &lesson->runs[lesson->run_count++];
     *run =
         (Run){first, .words = g_ptr_array_new_with_free_func(g_free), .input = cJSON_GetStringValue(input)};
-    if (!read_program(lesson, program, run, error) || !add_words(lesson, flags, run->words, error))
+    if (!program) run->program = g_strdup(run[-1].program);
+    if ((program && !read_program(lesson, program, run, error)) ||
+        !add_words(lesson, flags, run->words, error))
         return false;
     g_ptr_array_add(run->words, g_strdup(run->program));
     return add_words(lesson, arguments, run->words, error) && lesson_expect_text(lesson, input, error) &&

@@ -59,10 +59,9 @@ static bool read_panel(const Lesson *lesson, const cJSON *node, Arrangement *arr
     if (!panel)
         return json_file_refuse(lesson->file, node, error, _("There is no panel \"%s\". Use one of: %s."),
                                 node->valuestring, names);
-    for (size_t i = 0; arrangement_panel(arrangement, i); i++)
-        if (arrangement_panel(arrangement, i) == panel)
-            return json_file_refuse(lesson->file, node, error, _("\"%s\" is given twice. Remove one."),
-                                    panel->name);
+    if (arrangement_has(arrangement, panel))
+        return json_file_refuse(lesson->file, node, error, _("\"%s\" is given twice. Remove one."),
+                                panel->name);
     *place = panel;
     return true;
 }

@@ -57,7 +57,8 @@ static uint64_t steps_played(const Script *script, size_t slide) {
 }
 
 static size_t beat_count(const Script *script, size_t slide) {
-    return (size_t)CLAMP(steps_played(script, slide), 1, MOST_BEATS);
+    uint64_t steps = steps_played(script, slide);
+    return (size_t)CLAMP(steps, 1, MOST_BEATS);
 }
 
 Beat script_setting_out(const Script *script, size_t slide) {

@@ -1,6 +1,8 @@
 #include "app/lesson/slides.h"
 
+#include "app/why/why.h"
 #include "model/lookup.h"
+#include "model/why/census.h"
 
 static void put_headings(Slide *slide, const Lesson *lesson, size_t number) {
     slide->chapter = phrase_text(lesson->chapter);
@@ -15,6 +17,7 @@ void stop_set_view(const Stop *stop, const Model *model, View *view) {
     bool has_object = stop->object && model_find_variable(model, stop->object->valuestring, &variable);
     view->kind = stop->view;
     view->follows_specification = stop->follows_specification;
+    view->questions.census_kind = CENSUS_BY_SITE;
     view->opened_class = class ? class->id : 0;
     view->selected = has_object ? value_object(variable.value) : 0;
 }
@@ -36,11 +39,17 @@ Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, const 
     slide.highlights = stop->highlights;
     slide.highlight_count = beat.ahead ? 0 : stop->highlight_count;
 
-    stop_set_view(stop, session_model(session), &screen->view);
     Screen showing = *screen;
     showing.options = options;
     showing.view.slide = &slide;
-    return screen_picture(&showing, session);
+    showing.view.questions = (Questions){0};
+    stop_set_view(stop, session_model(session), &showing.view);
+    g_auto(Error) ignored = {0};
+    bool needs_story = !beat.ahead && arrangement_has(&slide.arrangement, lone_panel_named("life"));
+    if (needs_story && !why_finish(session, &showing.view, &ignored)) showing.view.selected = 0;
+    Picture *picture = screen_picture(&showing, session);
+    questions_clear(&showing.view.questions);
+    return picture;
 }
 
 Picture *picture_of_page(Screen *screen, const Script *script, size_t number, Slide slide) {

@@ -5,6 +5,7 @@
 #include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/threads/threads_view.h"
+#include "ui/panels/why/why.h"
 
 #define CAPTION_HEIGHT 68.0F
 
@@ -86,6 +87,8 @@ static const LonePanel panels[] = {
     {"direct", direct_memory_panel, 260, 170, false},
     {"metaspace-use", metaspace_use_panel, 260, 170, false},
     {"command", command_panel, 260, 200, false},
+    {"life", life_panel, 320, 470, true},
+    {"live", census_panel, 340, 300, true},
     {"loaders", lone_loaders_panel, 400, 330, true},
     {"stages", draw_stages, 520, 92, false},
     {"class", lone_class_panel, 600, 400, true},

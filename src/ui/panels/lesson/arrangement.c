@@ -32,6 +32,12 @@ const LonePanel *arrangement_panel(const Arrangement *arrangement, size_t index)
     return NULL;
 }
 
+bool arrangement_has(const Arrangement *arrangement, const LonePanel *panel) {
+    for (size_t i = 0; arrangement_panel(arrangement, i); i++)
+        if (arrangement_panel(arrangement, i) == panel) return true;
+    return false;
+}
+
 /* ---- Laying out ---- */
 
 /* The room that some panels need, without the gaps between them. */

@@ -17,6 +17,8 @@ Arrangement arrangement_of_view(ViewKind kind);
 /* Counted column by column; NULL beyond the last. */
 const LonePanel *arrangement_panel(const Arrangement *arrangement, size_t index);
 
+bool arrangement_has(const Arrangement *arrangement, const LonePanel *panel);
+
 /* Draws the panels as large as the area allows. They must be the first things in the picture that have a
  * place, since all that it holds is enlarged with them. */
 void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area);
