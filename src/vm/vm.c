@@ -79,7 +79,7 @@ void vm_end(Vm *vm, EndReason reason, int32_t exit_status) {
             vm->options.class_path);
     }
     if (vm->end.reason == END_FINISHED || vm->end.reason == END_EXITED) gc_log_exit(vm);
-    if (vm->end.reason != END_STEP_LIMIT && vm->end.reason != END_FAILED) outside_finish(vm);
+    outside_finish(vm);
     tracer_finish(vm);
 }
 

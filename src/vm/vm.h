@@ -47,7 +47,6 @@ typedef struct {
     uint64_t keyframe_interval; /* steps between keyframes that repeat what the viewer knows; 0 for none */
     int input;                  /* the file descriptor behind System.in */
     Journal *journal;           /* NULL if the run will not be repeated */
-    bool offers_choices;        /* has no effect */
     bool prints_output;         /* System.out and System.err reach the process's own, besides being events */
     bool sleeps_for_real;       /* when every thread sleeps, real time passes too; only without a channel */
     const volatile sig_atomic_t *signal; /* where a handler puts the signal that ends the run; or NULL */

@@ -56,6 +56,7 @@ static int64_t call_through_journal(Vm *vm, const SystemCall *call) {
 }
 
 int64_t outside_call(Vm *vm, SystemCall call) {
+    if (vm->outside.is_shut) return fail(EIO);
     if (vm->options.journal) return call_through_journal(vm, &call);
     if (system_call_changes(&call) && !tracer_await_viewer(vm)) return fail(EIO);
     return system_call_make(&call, &vm->outside.descriptors);
@@ -87,6 +88,9 @@ char *outside_text(Vm *vm, const char *name, const char *text) {
 }
 
 void outside_finish(Vm *vm) {
-    mappings_store_all(vm);
-    outside_call(vm, (SystemCall){.kind = CALL_END});
+    if (vm->end.reason != END_STEP_LIMIT && vm->end.reason != END_FAILED) {
+        mappings_store_all(vm);
+        outside_call(vm, (SystemCall){.kind = CALL_END});
+    }
+    vm->outside.is_shut = true;
 }

@@ -11,6 +11,7 @@ typedef struct {
     Descriptors descriptors; /* without a journal */
     uint64_t cursor;         /* in the journal */
     const char *trouble;     /* why the journal can serve this VM no longer */
+    bool is_shut;            /* the run is over, though a collection may yet be finished unseen */
     GPtrArray *mappings;     /* see mappings.h */
 } Outside;
 
@@ -27,5 +28,6 @@ char *outside_ask(Vm *vm, SystemCall call, size_t *size);
 int64_t outside_figure(Vm *vm, const char *name, int64_t figure);
 char *outside_text(Vm *vm, const char *name, const char *text);
 
-/* The program is over. If another future has gone further, what that has done is taken back. */
+/* The run is over. If the program has ended and another future has gone further, what that has done is taken
+ * back. */
 void outside_finish(Vm *vm);

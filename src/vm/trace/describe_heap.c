@@ -155,7 +155,7 @@ void describe_changed_spaces(Vm *vm) {
 }
 
 static void describe_objects(Vm *vm, const Space *space) {
-    for (uint8_t *at = space->bottom; at < space->top;) {
+    for (uint8_t *at = space->bottom; at < space->top && !tracer_has_lost_viewer(&vm->tracer);) {
         Ref ref = object_ref(vm, at);
         size_t size = object_size(vm, object_at(vm, ref)),
                header = class_of(vm, ref)->element ? ARRAY_HEADER_SIZE : OBJECT_HEADER_SIZE;

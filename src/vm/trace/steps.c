@@ -7,6 +7,7 @@
 /* A keyframe costs about as much as tracing this many steps, so a shorter skip gains nothing. */
 #define SHORTEST_SKIP 20000
 #define PROGRESS_MICROSECONDS 50000
+#define FLUSH_MICROSECONDS 2000 /* each flush wakes the viewer, and a turn can be very short */
 
 void tracer_init(Tracer *tracer, Channel *channel) {
     *tracer = (Tracer){.channel = channel,
@@ -100,10 +101,10 @@ static bool arrive(Thread *thread) {
     Vm *vm = thread->vm;
     Tracer *tracer = &vm->tracer;
     if (tracer->step_count < tracer->deadline) return false;
-    if (tracer->step_count >= vm->options.max_steps) {
+    if (tracer->step_count >= vm->options.max_steps || tracer_has_lost_viewer(tracer)) {
         if (!tracer->is_collecting) vm_halt(thread, END_STEP_LIMIT, 0);
-        vm_end(vm, END_STEP_LIMIT,
-               0); /* the collection is finished unseen, so that it can free what it holds */
+        /* The collection is finished unseen, so that it can free what it holds. */
+        vm_end(vm, END_STEP_LIMIT, 0);
         return false;
     }
     if (!tracer->is_on && tracer->step_count < tracer->target.step) {
@@ -219,15 +220,20 @@ static bool is_skip_over(const Vm *vm) {
 bool tracer_poll_viewer(Vm *vm) {
     Tracer *tracer = &vm->tracer;
     if (!tracer->channel) return true;
+    if (tracer_has_lost_viewer(tracer)) return false;
+    int64_t now = g_get_monotonic_time();
     if (tracer->is_on) {
         if (takes_skip(vm)) turn_off(vm);
     } else if (is_skipping(tracer) && is_skip_over(vm)) {
         turn_on(vm);
-    } else if (is_skipping(tracer) && g_get_monotonic_time() >= tracer->next_progress_time) {
+    } else if (is_skipping(tracer) && now >= tracer->next_progress_time) {
         send_progress(vm);
     }
-    channel_flush(tracer->channel);
-    return !channel_is_closed(tracer->channel);
+    if (now >= tracer->next_flush_time) {
+        channel_flush(tracer->channel);
+        tracer->next_flush_time = now + FLUSH_MICROSECONDS;
+    }
+    return true;
 }
 
 bool tracer_await_viewer(Vm *vm) {
@@ -250,15 +256,20 @@ void tracer_await_input(Vm *vm, bool is_awaited) {
     channel_flush(tracer->channel);
 }
 
-void tracer_finish(Vm *vm) {
+static void send_end(Vm *vm) {
     Tracer *tracer = &vm->tracer;
-    if (!tracer->channel || channel_is_closed(tracer->channel)) return;
     if (tracer->is_on) bring_up_to_date(vm, NULL);
     bool repeats_state = tracer->is_on && vm->options.keyframe_interval && !tracer->is_collecting;
     if (is_skipping(tracer) || repeats_state) send_keyframe(vm);
     if (vm->end.reason == END_FAILED) tail_add(vm, vm->failure->str, vm->failure->len + 1);
     describe_send(vm, (Event){EVENT_END, .end = vm->end});
     channel_flush(tracer->channel);
+}
+
+void tracer_finish(Vm *vm) {
+    Tracer *tracer = &vm->tracer;
+    if (tracer->channel && !tracer_has_lost_viewer(tracer)) send_end(vm);
     tracer->channel = NULL;
     tracer->is_on = false;
+    tracer->deadline = UINT64_MAX;
 }

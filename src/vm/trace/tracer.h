@@ -22,7 +22,7 @@ typedef struct {
     SkipTarget target;       /* while it is off */
     uint32_t choice_index;   /* of the next one in the journal */
     uint64_t unwinding_step; /* an `unwind` step of this number goes on with the one before it */
-    int64_t next_progress_time;
+    int64_t next_progress_time, next_flush_time;
     uint32_t keyframe_count;
     uint64_t next_keyframe;
     SpaceEvent spaces_told[SPACE_COUNT];
