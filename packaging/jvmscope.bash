@@ -25,6 +25,7 @@ _jvmscope() {
     --theme) _jvmscope_words 'light dark' ;;
     --lang) _jvmscope_words 'en zh' ;;
     --statics) _jvmscope_words 'hotspot specification' ;;
+    --live) _jvmscope_words 'class site' ;;
     --only) _jvmscope_words gc ;;
     --panel) _jvmscope_words "$("$program" record --help --lang en | sed -n '/^The panels/,/^$/p' | cut -d: -f2 | tr ',.' ' ')" ;;
     --jdk) _jvmscope_files '^$' ;;

@@ -53,6 +53,8 @@ static const Option options[] = {
     {"--view", OPTION_VIEW, FOR_VIEWS, "NAME", N_("overview, bytecode, heap, classes or threads")},
     {"--statics", OPTION_STATICS, FOR_VIEWS, "PLACE",
      N_("where the Classes view has static fields: hotspot or specification")},
+    {"--live", OPTION_LIVE, FOR_VIEWS, "class|site",
+     N_("open the table of live objects, by class or by allocation site")},
     {"--theme", OPTION_THEME, FOR_PICTURES, "NAME", N_("light or dark")},
     {"--size", OPTION_SIZE, FOR_PICTURES, "1600x900", N_("the width and the height in pixels")},
     {"--zoom", OPTION_ZOOM, FOR_PICTURES, "1.5", N_("show everything larger or smaller")},

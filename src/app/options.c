@@ -121,6 +121,7 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     case OPTION_TO: return point_parse(given.value, &options->to, error);
     case OPTION_VERSUS: options->versus = given.value; break;
     case OPTION_VIEW: picture->has_view = true; return read_view(given, &picture->view, error);
+    case OPTION_LIVE: return read_choice(given, "class", "site", &picture->live, error);
     case OPTION_STATICS: return read_choice(given, "hotspot", "specification", &picture->statics, error);
     case OPTION_THEME:
         picture->has_theme = true;
@@ -297,7 +298,8 @@ void options_copy(Options *options, const Options *base) {
     options->text = g_string_chunk_new(KB);
     const char **texts[] = {&options->program,     &options->class_path,    &options->jdk,
                             &options->output,      &options->encoding,      &options->versus,
-                            &options->lesson.stop, &options->picture.theme, &options->picture.statics};
+                            &options->lesson.stop, &options->picture.theme, &options->picture.statics,
+                            &options->picture.live};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         if (*texts[i]) *texts[i] = g_string_chunk_insert(options->text, *texts[i]);
     VmOptions *vm = &options->vm;

@@ -34,6 +34,7 @@ typedef struct {
     ViewKind view;
     const char *theme;   /* "light" or "dark" */
     const char *statics; /* "hotspot" or "specification" */
+    const char *live;    /* "class" or "site", if the table of live objects is open; otherwise NULL */
     int width, height;   /* 1600x900 unless `has_size` */
     bool has_size, has_view, has_theme, has_zoom;
     bool is_full_screen;

@@ -1,6 +1,7 @@
 #include "app/screen.h"
 
 #include "app/data_path.h"
+#include "model/why/census.h"
 
 static bool load_theme(const char *relative_path, Theme *theme, Error *error) {
     g_autofree char *path = data_path(relative_path);
@@ -15,6 +16,9 @@ Screen *screen_new(const Options *options, Error *error) {
     view_init(&screen->view);
     screen->view.kind = picture->view;
     screen->view.follows_specification = strcmp(picture->statics, "specification") == 0;
+    screen->view.questions.shows_census = picture->live != NULL;
+    screen->view.questions.census_kind =
+        g_strcmp0(picture->live, "site") == 0 ? CENSUS_BY_SITE : CENSUS_BY_CLASS;
     screen->view.is_dark = strcmp(picture->theme, "dark") == 0;
     screen->view.is_full_screen = picture->is_full_screen;
     screen->view.lone_panel = options->record.panel;

@@ -1,8 +1,8 @@
 /* The room without SDL: made-up input on a made-up clock, with its settings in a folder of the test's own. */
 #include "app/program/files.h"
-#include "app/room/demos.h"
 #include "app/room/room.h"
 #include "app/room/settings.h"
+#include "app/room/thumbnails.h"
 #include "support/check.h"
 #include "ui/panels/lone_panel.h"
 
@@ -125,6 +125,33 @@ TEST(every_demo_has_a_card) {
     }
 }
 
+static bool has_color(const Canvas *canvas, uint32_t color) {
+    for (int i = 0; i < canvas->width * canvas->height; i++)
+        if (canvas->pixels[i] == color) return true;
+    return false;
+}
+
+TEST(a_thumbnail_is_made_from_a_run_and_made_again_if_it_is_damaged) {
+    g_autofree char *path =
+        g_build_filename(g_get_user_cache_dir(), "jvmscope/thumbnails/demo-Frames-light-en.png", NULL);
+    g_auto(Options) options = {0};
+    g_auto(Error) error = {0};
+    assert_true(options_parse(&options, (char *[]){NULL}, &error));
+    Sitter frames = {.demo = demo_at(0)};
+    g_remove(path);
+    for (int round = 0; round < 2; round++) {
+        Thumbnails *thumbnails = thumbnails_new(&options, &error);
+        assert_null(thumbnails_get(thumbnails, frames, false, 320, 200));
+        assert_false(thumbnails_is_settled(thumbnails, frames, false));
+        thumbnails_start(thumbnails, frames, false);
+        while (!thumbnails_collect(thumbnails, &error)) g_usleep(1000);
+        assert_true(has_color(thumbnails_get(thumbnails, frames, false, 320, 200), 0xffe2f5ec)); /* Eden's */
+        thumbnails_free(thumbnails);
+        assert_true(g_file_test(path, G_FILE_TEST_EXISTS) && g_file_set_contents(path, "\x89PNG", -1, NULL));
+    }
+    g_remove(path);
+}
+
 TEST(a_chosen_file_opens_and_is_listed_as_recent) {
     write_own("作业/Main.java", "class Main { public static void main(String[] args) {} }");
     write_own("作业/Domain.java", "");
@@ -211,6 +238,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_clicker_leads_into_a_demo_and_back_to_its_card, forget_all),
         cmocka_unit_test_teardown(every_demo_has_a_card, forget_all),
+        cmocka_unit_test(a_thumbnail_is_made_from_a_run_and_made_again_if_it_is_damaged),
         cmocka_unit_test_teardown(a_chosen_file_opens_and_is_listed_as_recent, forget_all),
         cmocka_unit_test_teardown(what_cannot_be_opened_leaves_the_run_as_it_is, forget_all),
         cmocka_unit_test_teardown(looks_are_remembered_unless_the_command_line_gave_them, forget_all),
