@@ -9,6 +9,10 @@ Slot value_load(const void *address, char type) {
     return type == 'S' ? slot_int((int16_t)value.i) : value;
 }
 
+void object_tell_write(Vm *vm, Ref ref, size_t offset, size_t size) {
+    trace_write(vm, ref, offset, size);
+}
+
 void object_store(Vm *vm, Ref ref, size_t offset, char type, Slot value) {
     if (descriptor_is_reference(type)) {
         card_table_dirty(&vm->heap.cards, object_address(vm, ref, class_of(vm, ref)->element ? offset : 0));

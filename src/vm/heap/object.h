@@ -83,9 +83,12 @@ static inline Ref array_get_ref(const Vm *vm, Ref array, int32_t index) {
     return object_get_ref(vm, array, array_offset(sizeof(Ref), index));
 }
 
+/* Only here to be called cold, so that the compiler moves the call out of the way of every write. */
+__attribute__((cold)) void object_tell_write(Vm *vm, Ref ref, size_t offset, size_t size);
+
 /* For code that has changed an object's bytes directly. */
-static inline void object_written(Vm *vm, Ref ref, size_t offset, size_t size) {
-    if (G_UNLIKELY(vm->tracer.is_on)) trace_write(vm, ref, offset, size);
+static ALWAYS_INLINE void object_written(Vm *vm, Ref ref, size_t offset, size_t size) {
+    if (vm->tracer.is_on) object_tell_write(vm, ref, offset, size);
 }
 
 /* Stores the low `size` bytes of a number. */

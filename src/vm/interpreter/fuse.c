@@ -15,7 +15,7 @@
 #include "vm/interpreter/frame.h"
 #include "vm/loading/metaspace.h"
 
-enum { LEAST_PATIENCE = 50, MOST_DOUBLINGS = 12 };
+enum { LEAST_PATIENCE = 50, MOST_DOUBLINGS = 12, MOST_INCREMENTS = 4 };
 
 typedef struct {
     Method *method;
@@ -29,6 +29,9 @@ typedef struct {
     const Instruction *previous; /* in the exact form */
     uint32_t block_start;        /* in `code` */
     uint32_t restart;
+    const Instruction
+        *increments[MOST_INCREMENTS]; /* the iincs that are deferred too, as in a[i++] = b[j++] */
+    uint32_t increment_count;
 } Fuser;
 
 static bool is_call(uint8_t operation) {
@@ -90,12 +93,6 @@ static void emit_copy(Fuser *fuser, Instruction copy) {
     }
 }
 
-/* A jump to a block reads what it has to pay from the block's first instruction, so there must be one. */
-static void restart_at(Fuser *fuser, uint32_t index) {
-    if (!last_emitted(fuser)) emit(fuser, (Instruction){.operation = OP_nop}, OP_nop);
-    fuser->restart = index;
-}
-
 /* ---- Deferred operands ---- */
 
 static Instruction *deferred_at(const Fuser *fuser, Place operand) {
@@ -135,6 +132,22 @@ static void carry_out_deferred(Fuser *fuser) {
         if (fuser->deferred[i].operation != OP_nop) emit_copy(fuser, fuser->deferred[i]);
     }
     forget_from(fuser, 0);
+}
+
+static bool is_to_be_incremented(const Fuser *fuser, Place local) {
+    for (uint32_t i = 0; i < fuser->increment_count; i++) {
+        if (fuser->increments[i]->a == local) return true;
+    }
+    return false;
+}
+
+/* A jump to a block reads what it has to pay from the block's first instruction, so there must be one. */
+static void restart_at(Fuser *fuser, uint32_t index) {
+    carry_out_deferred(fuser);
+    for (uint32_t i = 0; i < fuser->increment_count; i++) emit(fuser, *fuser->increments[i], OP_iinc);
+    fuser->increment_count = 0;
+    if (!last_emitted(fuser)) emit(fuser, (Instruction){.operation = OP_nop}, OP_nop);
+    fuser->restart = index;
 }
 
 /* Has the instruction read its inputs from where they really are, and gives the handler for that. */
@@ -213,8 +226,16 @@ static void fuse_with_effect(Fuser *fuser, Instruction instruction) {
         emit(fuser, instruction, handler);
 }
 
+/* Whether it uses a variable whose increment has been deferred, or control may not come to its end. */
+static bool needs_increments(const Fuser *fuser, const Instruction *exact) {
+    if (exact->operation == DO_MOVE)
+        return is_to_be_incremented(fuser, exact->a) || is_to_be_incremented(fuser, exact->to);
+    return is_jump(exact->operation) || ends_run(exact->operation);
+}
+
 /* True if a restart must follow: it has had an effect, or has used up an operand of the last restart. */
-static bool fuse(Fuser *fuser, Instruction exact) {
+static bool fuse(Fuser *fuser, const Instruction *original) {
+    Instruction exact = *original;
     bool takes_old_operand =
         exact.a > 0 && operand_index(exact.a) < fuser->method->instructions[fuser->restart].depth;
     if (exact.operation == DO_MOVE && exact.to < 0) {
@@ -226,6 +247,9 @@ static bool fuse(Fuser *fuser, Instruction exact) {
         for (Place from = exact.a; from < operand_place(exact.depth); from += (Place)sizeof(Slot))
             defer(fuser, (Instruction){.operation = DO_MOVE, .a = from}, from + 2 * (Place)sizeof(Slot));
         return false;
+    } else if (exact.operation == OP_iinc) {
+        fuser->increments[fuser->increment_count++] = original;
+        return fuser->deferred_end == 0 || fuser->increment_count == MOST_INCREMENTS;
     } else if (exact.operation == OP_nop) {
         forget_from(fuser, operand_index(exact.a));
         return takes_old_operand;
@@ -260,11 +284,11 @@ static void fuse_all(Fuser *fuser) {
         const Instruction *exact = &method->instructions[i];
         if (!exact->handler) continue; /* control never comes here */
         if (exact->handler == DO_ARRIVE) {
-            carry_out_deferred(fuser);
             if (i > 0) restart_at(fuser, i);
             fuser->entries[i] = fuser->block_start = fuser->length;
         }
-        if (fuse(fuser, *exact)) restart_at(fuser, i + 1);
+        if (fuser->increment_count > 0 && needs_increments(fuser, exact)) restart_at(fuser, i);
+        if (fuse(fuser, exact)) restart_at(fuser, i + 1);
         fuser->lasts[i] = fuser->length - 1;
         fuser->previous = exact;
     }

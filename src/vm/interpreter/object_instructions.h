@@ -42,8 +42,9 @@ static ALWAYS_INLINE Handler put_static(Registers *r, Slot value, char type) {
     return put_field(r, r->ip->class->mirror, value, type);
 }
 
+/* Where null points there are only zeros, so it looks like an array of no elements. */
 static ALWAYS_INLINE bool is_in_bounds(const Registers *r, Ref array, uint32_t index) {
-    return G_LIKELY(array) && G_LIKELY(index < (uint32_t)array_length(r->vm, array));
+    return G_LIKELY(index < (uint32_t)array_length(r->vm, array));
 }
 
 static ALWAYS_INLINE Handler load_element(Registers *r, Ref array, uint32_t index, char type) {

@@ -49,5 +49,5 @@ STRICT_MATH(DEFINE_UNARY, DEFINE_BINARY)
 MATH(DEFINE_UNARY, DEFINE_BINARY)
 
 const Native strict_math_natives[] = {TRIGONOMETRY(AS_ROW) STRICT_MATH(AS_ROW, AS_ROW) {0}};
-const Native math_natives[] = {TRIGONOMETRY(AS_ROW) MATH(AS_ROW, AS_ROW) {0}};
+const Native math_natives[] = {TRIGONOMETRY(AS_ROW) MATH(AS_ROW, AS_ROW) {"sqrt", call_sqrt}, {0}};
 /* clang-format on */
