@@ -3,9 +3,11 @@
 
 #include "base/common.h"
 
+typedef struct ArenaBlock ArenaBlock;
+
 /* A zeroed Arena is empty and ready. */
 typedef struct {
-    GSList *blocks;
+    ArenaBlock *blocks;
     uint8_t *next;
     size_t left;
     size_t used; /* bytes handed out */

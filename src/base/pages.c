@@ -7,6 +7,14 @@ void *pages_reserve(size_t size) {
     return pages == MAP_FAILED ? NULL : pages;
 }
 
+void *pages_reserve_densely(size_t size) {
+    void *pages = pages_reserve(size);
+#ifdef MADV_HUGEPAGE
+    if (pages) madvise(pages, size, MADV_HUGEPAGE);
+#endif
+    return pages;
+}
+
 void pages_release(void *pages, size_t size) {
     if (pages) munmap(pages, size);
 }

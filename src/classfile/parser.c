@@ -9,12 +9,23 @@
 typedef struct {
     ClassFile *file;
     Arena *arena;
+    bool is_trusted;
     const char *fault; /* the first one found; parsing goes on harmlessly after it */
 } Parser;
 
 static bool require(Parser *parser, bool holds, const char *fault) {
     if (!holds && !parser->fault) parser->fault = fault;
     return holds;
+}
+
+/* Looking at every letter of every name is much of the work, and is spared for a file that is trusted. */
+static bool require_spelling(Parser *parser, bool (*is_right)(const char *), const char *text,
+                             const char *fault) {
+    return parser->is_trusted || require(parser, is_right(text), fault);
+}
+
+static bool is_class_name(const char *name) {
+    return *name == '[' ? descriptor_is_field(name) : *name && !strpbrk(name, ".;[");
 }
 
 static const char *text_at(Parser *parser, uint16_t index, ConstantTag tag) {
@@ -27,7 +38,8 @@ static void read_constant(Parser *parser, Reader *in, Constant *constant) {
     switch (constant->tag) {
     case CONSTANT_UTF8: {
         Bytes text = read_bytes(in, read_u2(in));
-        require(parser, modified_utf8_is_valid(text), "Illegal UTF8 string in constant pool");
+        require(parser, parser->is_trusted || modified_utf8_is_valid(text),
+                "Illegal UTF8 string in constant pool");
         constant->text = arena_copy(parser->arena, text.data, text.size);
         break;
     }
@@ -59,8 +71,8 @@ static void check_name_and_type(Parser *parser, uint16_t index, bool is_field) {
     if (!require(parser, classfile_tag(file, index) == CONSTANT_NAME_AND_TYPE, "Invalid constant pool index"))
         return;
     const char *descriptor = text_at(parser, file->constants[index].second, CONSTANT_UTF8);
-    require(parser, is_field ? descriptor_is_field(descriptor) : descriptor_is_method(descriptor),
-            "Illegal descriptor in constant pool");
+    require_spelling(parser, is_field ? descriptor_is_field : descriptor_is_method, descriptor,
+                     "Illegal descriptor in constant pool");
 }
 
 static void check_method_handle(Parser *parser, const Constant *handle) {
@@ -82,11 +94,10 @@ static void link_constant(Parser *parser, Constant *constant) {
     case CONSTANT_PACKAGE:
         constant->text = text_at(parser, constant->first, CONSTANT_UTF8);
         if (constant->tag == CONSTANT_METHOD_TYPE) {
-            require(parser, descriptor_is_method(constant->text), "Illegal descriptor in constant pool");
+            require_spelling(parser, descriptor_is_method, constant->text,
+                             "Illegal descriptor in constant pool");
         } else if (constant->tag == CONSTANT_CLASS) {
-            const char *name = constant->text;
-            require(parser, *name == '[' ? descriptor_is_field(name) : *name && !strpbrk(name, ".;["),
-                    "Illegal class name");
+            require_spelling(parser, is_class_name, constant->text, "Illegal class name");
         }
         break;
     case CONSTANT_NAME_AND_TYPE:
@@ -156,7 +167,8 @@ static void read_debug_tables(Parser *parser, Code *code) {
         variable->name = text_at(parser, read_u2(&in), CONSTANT_UTF8);
         variable->descriptor = text_at(parser, read_u2(&in), CONSTANT_UTF8);
         variable->slot = read_u2(&in);
-        require(parser, descriptor_is_field(variable->descriptor), "Illegal descriptor of a local variable");
+        require_spelling(parser, descriptor_is_field, variable->descriptor,
+                         "Illegal descriptor of a local variable");
     }
 }
 
@@ -188,13 +200,15 @@ static Code *read_code(Parser *parser, Bytes attribute) {
 }
 
 static void check_method(Parser *parser, Member *method) {
-    if (!require(parser, descriptor_is_method(method->descriptor), "Method has illegal signature")) return;
+    if (!require_spelling(parser, descriptor_is_method, method->descriptor, "Method has illegal signature"))
+        return;
     Bytes code = classfile_attribute(parser->file, method->attributes, "Code");
     bool needs_code = !(method->access & (ACC_ABSTRACT | ACC_NATIVE));
     require(parser, needs_code == (code.data != NULL),
             "Only abstract and native methods lack a Code attribute");
     if (!code.data) return;
     method->code = read_code(parser, code);
+    if (parser->is_trusted) return;
     int slots = descriptor_parameter_slots(method->descriptor) + !(method->access & ACC_STATIC);
     require(parser, slots <= method->code->max_locals, "Arguments can't fit into locals");
 }
@@ -211,7 +225,7 @@ static Member *read_members(Parser *parser, Reader *in, uint16_t *count, bool ar
         if (are_methods) {
             check_method(parser, member);
         } else {
-            require(parser, descriptor_is_field(member->descriptor), "Field has illegal signature");
+            require_spelling(parser, descriptor_is_field, member->descriptor, "Field has illegal signature");
         }
     }
     return members;
@@ -264,8 +278,8 @@ static void read_class(Parser *parser, Reader *in) {
     read_bootstrap_methods(parser);
 }
 
-ClassFile *classfile_parse(Bytes bytes, Arena *arena, Error *error) {
-    Parser parser = {.file = ARENA_NEW(arena, ClassFile, 1), .arena = arena};
+static ClassFile *parse(Bytes bytes, bool is_trusted, Arena *arena, Error *error) {
+    Parser parser = {.file = ARENA_NEW(arena, ClassFile, 1), .arena = arena, .is_trusted = is_trusted};
     Reader in = {.rest = bytes};
     parser.file->bytes = bytes;
     require(&parser, read_u4(&in) == MAGIC, "Incompatible magic value: not a class file");
@@ -276,4 +290,12 @@ ClassFile *classfile_parse(Bytes bytes, Arena *arena, Error *error) {
     if (!parser.fault && !in.is_overrun) return parser.file;
     error_set(error, "%s", in.is_overrun ? "Truncated class file" : parser.fault);
     return NULL;
+}
+
+ClassFile *classfile_parse(Bytes bytes, Arena *arena, Error *error) {
+    return parse(bytes, false, arena, error);
+}
+
+ClassFile *classfile_parse_trusted(Bytes bytes, Arena *arena, Error *error) {
+    return parse(bytes, true, arena, error);
 }

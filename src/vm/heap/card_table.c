@@ -2,8 +2,6 @@
 
 #include "base/pages.h"
 
-enum { WORD = 8 };
-
 bool card_table_init(CardTable *cards, uint8_t *base, size_t size) {
     cards->base = base;
     cards->count = size / CARD_SIZE;
@@ -23,13 +21,6 @@ void card_table_set_range(CardTable *cards, const uint8_t *start, const uint8_t 
     memset(cards->is_dirty + first, is_dirty, card_of(cards, end - 1) - first + 1);
 }
 
-void card_table_note_object(CardTable *cards, const uint8_t *start, size_t size) {
-    size_t last = card_of(cards, start + size - 1);
-    for (size_t card = card_of(cards, start + CARD_SIZE - 1); card <= last; card++) {
-        cards->first_objects[card] = (uint32_t)((start - cards->base) / WORD);
-    }
-}
-
 uint8_t *card_table_first_object(const CardTable *cards, size_t card) {
-    return cards->base + (size_t)cards->first_objects[card] * WORD;
+    return cards->base + (size_t)cards->first_objects[card] * WORD_SIZE;
 }

@@ -20,11 +20,12 @@ typedef struct {
     Vm *vm;
     Space *spaces[SPACE_COUNT + 1]; /* ends with NULL */
     Space **target;                 /* while addresses are computed */
-    const Space *last_filled;       /* while objects move */
+    Space *last_filled;             /* while objects move */
     uint8_t *next;                  /* where the next survivor goes */
     size_t dead_allowance; /* garbage that may stay at the bottom, to save moving all that lies above it */
     GArray *dead_runs;     /* of Bytes: the garbage that does stay */
-    GArray *survivors;
+    Survivor *survivors;
+    size_t survivor_count, survivor_capacity;
 } Compaction;
 
 static bool takes_step(Compaction *compaction, ObjectId number) {
@@ -32,6 +33,14 @@ static bool takes_step(Compaction *compaction, ObjectId number) {
 }
 
 /* ---- Phase 2 ---- */
+
+static void add_survivor(Compaction *compaction, Survivor survivor) {
+    if (compaction->survivor_count == compaction->survivor_capacity) {
+        compaction->survivor_capacity = 2 * compaction->survivor_capacity + 1;
+        compaction->survivors = g_renew(Survivor, compaction->survivors, compaction->survivor_capacity);
+    }
+    compaction->survivors[compaction->survivor_count++] = survivor;
+}
 
 static void assign_address(Compaction *compaction, Object *object, size_t size) {
     while (size > (size_t)((*compaction->target)->end - compaction->next)) {
@@ -45,8 +54,7 @@ static void assign_address(Compaction *compaction, Object *object, size_t size) 
                                 .offset = space_offset(*compaction->target, compaction->next)};
         step_take(compaction->thread, &(Event){EVENT_GC_FORWARD, .gc_forward = event});
     }
-    Survivor survivor = {object_ref(compaction->vm, object), object->number};
-    g_array_append_val(compaction->survivors, survivor);
+    add_survivor(compaction, (Survivor){object_ref(compaction->vm, object), object->number});
     object->is_forwarded = true;
     object->forward = object_ref(compaction->vm, compaction->next);
     compaction->next += size;
@@ -67,7 +75,6 @@ static void compute_addresses(Compaction *compaction) {
     compaction->target = compaction->spaces;
     compaction->next = compaction->spaces[0]->bottom;
     compaction->dead_runs = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    compaction->survivors = g_array_new(FALSE, FALSE, sizeof(Survivor));
     for (Space **space = compaction->spaces; *space; space++) {
         for (uint8_t *at = (*space)->bottom, *top = (*space)->top; at < top;) {
             uint8_t *start = at;
@@ -90,7 +97,7 @@ typedef struct {
     uint32_t count; /* of the references to the program's objects that have changed */
 } Adjustment;
 
-static void adjust(void *context, Ref *place) {
+static inline void adjust(void *context, Ref *place) {
     Adjustment *adjustment = context;
     Object *object = object_at(adjustment->vm, *place);
     if (!*place || !object->is_forwarded || object->forward == *place) return;
@@ -112,8 +119,8 @@ static void adjust_roots(Compaction *compaction) {
 }
 
 static void adjust_survivors(Compaction *compaction) {
-    for (guint i = 0; i < compaction->survivors->len; i++) {
-        Survivor survivor = g_array_index(compaction->survivors, Survivor, i);
+    for (size_t i = 0; i < compaction->survivor_count; i++) {
+        Survivor survivor = compaction->survivors[i];
         Adjustment adjustment = {compaction->vm, 0};
         object_visit_all(compaction->vm, object_at(compaction->vm, survivor.ref), adjust, &adjustment);
         announce_adjustment(compaction, survivor.number, &adjustment);
@@ -126,7 +133,8 @@ static void move_survivor(Compaction *compaction, const Space *source, Survivor 
     Vm *vm = compaction->vm;
     Object *object = object_at(vm, survivor.ref), *target = object_at(vm, object->forward);
     size_t size = object_size(vm, object);
-    Space *space = &vm->heap.spaces[heap_space_of(&vm->heap, target)->id];
+    Space *space = compaction->last_filled;
+    if (!space_holds(space, target)) space = &vm->heap.spaces[heap_space_of(&vm->heap, target)->id];
     compaction->last_filled = space;
     /* HotSpot overwrites the mark word, age and all, unless a hash or a lock makes it worth saving. */
     uint32_t old_age = object->age, age = object->is_hashed || object->has_monitor ? old_age : 0;
@@ -138,7 +146,7 @@ static void move_survivor(Compaction *compaction, const Space *source, Survivor 
                             .reason = PLACED_COMPACTED};
         step_take(compaction->thread, &(Event){EVENT_GC_MOVE, .gc_move = move});
     }
-    memmove(target, object, size);
+    if (target != object) object_move(target, object, size);
     target->number = survivor.number;
     target->is_forwarded = target->is_marked = false;
     target->age = age;
@@ -165,18 +173,18 @@ static void clear_away_dead(Compaction *compaction) {
 
 static void move_survivors(Compaction *compaction) {
     clear_away_dead(compaction);
-    const Survivor *survivors = (Survivor *)compaction->survivors->data;
-    guint next = 0;
+    const Survivor *survivors = compaction->survivors;
+    size_t next = 0;
     compaction->last_filled = compaction->spaces[0];
     for (Space **space = compaction->spaces; *space; space++) {
-        for (; next < compaction->survivors->len &&
+        for (; next < compaction->survivor_count &&
                space_holds(*space, object_at(compaction->vm, survivors[next].ref));
              next++) {
             move_survivor(compaction, *space, survivors[next]);
         }
         (*space)->top = *space == compaction->last_filled ? compaction->next : (*space)->bottom;
     }
-    g_array_unref(compaction->survivors);
+    g_free(compaction->survivors);
 }
 
 /* Nobody has kept track of which objects point into the young generation, so all of them may. */

@@ -20,9 +20,9 @@ bool heap_init(Heap *heap, const HeapOptions *options, Error *error) {
     size_t young_start = CARD_SIZE + RUNTIME_LIMIT,
            old_start = align_up(young_start + sizes->max_young, CARD_SIZE);
     heap->reserved = align_up(old_start + sizes->max_old, CARD_SIZE);
-    heap->base = pages_reserve(heap->reserved);
+    heap->base = pages_reserve_densely(heap->reserved);
     if (!heap->base || !card_table_init(&heap->cards, heap->base, heap->reserved)) {
-        return error_set(error, "The system has no room for a heap of %zu MB. Choose a smaller -Xmx.",
+        return error_set(error, _("The system has no room for a heap of %zu MB. Choose a smaller -Xmx."),
                          heap->reserved / MB);
     }
     heap->spaces[SPACE_RUNTIME] =
@@ -69,14 +69,6 @@ void heap_grow_old(Heap *heap, size_t size) {
     Space *old = &heap->spaces[SPACE_OLD];
     size_t growth = align_up(MAX(size, heap_sizes_scale(&heap->sizes, MIN_GROWTH)), heap->sizes.page);
     old->end += MIN(growth, (size_t)(old->limit - old->end));
-}
-
-uint8_t *heap_take(Heap *heap, Space *space, size_t size) {
-    if (size > space_free(space)) return NULL;
-    uint8_t *start = space->top;
-    space->top += size;
-    if (!heap_is_young(heap, start)) card_table_note_object(&heap->cards, start, size);
-    return start;
 }
 
 static Usage usage_of(const Space *space) {

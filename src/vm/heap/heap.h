@@ -8,8 +8,6 @@
 #include "vm/heap/sizing.h"
 #include "vm/types.h"
 
-enum { WORD_SIZE = 8 };
-
 /* Objects lie one after another from `bottom` to `top`, so a space can be walked. */
 typedef struct {
     SpaceId id;
@@ -63,9 +61,6 @@ void heap_divide_young(Heap *heap, size_t size);
 /* Grows Old by at least `size` bytes or, failing that, as far as it can. */
 void heap_grow_old(Heap *heap, size_t size);
 
-/* Room for an object at the top of a space, or NULL. */
-uint8_t *heap_take(Heap *heap, Space *space, size_t size);
-
 /* As HotSpot counts them, these leave out one survivor space. */
 HeapUsage heap_usage(const Heap *heap);
 void heap_note_peak(Heap *heap);
@@ -111,4 +106,13 @@ static inline const Space *heap_space_of(const Heap *heap, const void *address) 
 static inline bool heap_is_young(const Heap *heap, const void *address) {
     const uint8_t *at = address;
     return at >= heap->spaces[SPACE_EDEN].bottom && at < heap->spaces[SPACE_OLD].bottom;
+}
+
+/* Room for an object at the top of a space, or NULL. */
+static inline uint8_t *heap_take(Heap *heap, Space *space, size_t size) {
+    if (size > space_free(space)) return NULL;
+    uint8_t *start = space->top;
+    space->top += size;
+    if (!heap_is_young(heap, start)) card_table_note_object(&heap->cards, start, size);
+    return start;
 }

@@ -9,26 +9,32 @@ typedef struct {
     Vm *vm;
     const uint8_t *end; /* objects from here on are not being collected */
     GPtrArray *stack;   /* of Object *: marked, but not scanned yet */
+    guint height;       /* of the part of it that is in use */
     ObjectId holder;    /* the object being scanned, or 0 among the roots */
     References references;
 } Marker;
 
-static bool is_reached(void *context, Ref *place) {
+static inline bool is_reached(void *context, Ref *place) {
     Marker *marker = context;
     Object *object = object_at(marker->vm, *place);
     return !*place || (uint8_t *)object >= marker->end || object->is_marked;
 }
 
-static void mark(void *context, Ref *place) {
+static NEVER_INLINE void announce_mark(Marker *marker, const Object *object) {
+    step_take(marker->thread,
+              &(Event){EVENT_GC_MARK, .gc_mark = {.object = object->number, .referrer = marker->holder}});
+}
+
+static ALWAYS_INLINE void mark(void *context, Ref *place) {
     Marker *marker = context;
     if (is_reached(marker, place)) return;
     Object *object = object_at(marker->vm, *place);
-    if (!(object->number & RUNTIME_OBJECT_BIT) && !step_passes(&marker->vm->tracer)) {
-        step_take(marker->thread,
-                  &(Event){EVENT_GC_MARK, .gc_mark = {.object = object->number, .referrer = marker->holder}});
-    }
+    if (!(object->number & RUNTIME_OBJECT_BIT) && !step_passes(&marker->vm->tracer))
+        announce_mark(marker, object);
     object->is_marked = true;
-    g_ptr_array_add(marker->stack, object);
+    if (marker->height == marker->stack->len)
+        g_ptr_array_set_size(marker->stack, (gint)(2 * marker->height + 1));
+    marker->stack->pdata[marker->height++] = object;
 }
 
 static void mark_from_root(void *context, Ref *place) {
@@ -36,8 +42,8 @@ static void mark_from_root(void *context, Ref *place) {
     Vm *vm = marker->vm;
     marker->holder = 0;
     mark(marker, place);
-    while (marker->stack->len > 0) {
-        Object *object = marker->stack->pdata[--marker->stack->len];
+    while (marker->height > 0) {
+        Object *object = marker->stack->pdata[--marker->height];
         marker->holder = object->number;
         Loader *loader = class_by_id(vm, object->class_id)->loader;
         if (loader->kind == LOADER_CUSTOM)

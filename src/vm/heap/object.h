@@ -131,6 +131,19 @@ static inline size_t object_size(const Vm *vm, const Object *object) {
     return (size_t)object_get_int(vm, object_ref(vm, object), vm->known.mirror_size);
 }
 
+/* Downwards, or to a place apart. Most objects are too small to be worth a call of memmove. */
+static ALWAYS_INLINE void object_move(Object *to, const Object *from, size_t size) {
+    if (size > 4 * sizeof(Object)) {
+        memmove(to, from, size);
+        return;
+    }
+    uint64_t last_word = *(const uint64_t *)((const uint8_t *)from + size - WORD_SIZE);
+    for (size_t i = 0; i < 4; i++) {
+        if (i < size / sizeof(Object)) memmove(&to[i], &from[i], sizeof(Object));
+    }
+    *(uint64_t *)((uint8_t *)to + size - WORD_SIZE) = last_word;
+}
+
 /* Makes unused memory look like an array, so that its space can still be walked. It takes at least 16 bytes.
  */
 void object_make_filler(const Vm *vm, uint8_t *start, size_t size);

@@ -56,13 +56,14 @@ HeapBounds vm_heap_bounds(const HeapOptions *options) {
 bool vm_check_heap(const HeapOptions *options, Error *error) {
     HeapBounds bounds = vm_heap_bounds(options);
     if (MAX(MAX(bounds.initial_size, bounds.max_size), options->young_size) > LARGEST_HEAP) {
-        return error_set_usage(error, "Too large a heap: -Xms, -Xmx and -Xmn go up to 30g.");
+        return error_set_usage(error, _("Too large a heap: -Xms, -Xmx and -Xmn go up to 30g."));
     }
     if (bounds.max_size < SMALLEST_HEAP)
-        return error_set_usage(error, "Too small maximum heap: -Xmx starts at 4k.");
+        return error_set_usage(error, _("Too small maximum heap: -Xmx starts at 4k."));
     return bounds.initial_size <= bounds.max_size ||
-           error_set_usage(error, "Initial heap size set to a larger value than the maximum heap size: lower "
-                                  "-Xms or raise -Xmx.");
+           error_set_usage(error,
+                           _("Initial heap size set to a larger value than the maximum heap size: lower "
+                             "-Xms or raise -Xmx."));
 }
 
 HeapSizes heap_sizes_choose(const HeapOptions *options) {

@@ -26,7 +26,7 @@ static bool is_condemned(const Young *young, const Object *object) {
     return heap_is_young(young->heap, object) && !space_holds(young->heap->to, object);
 }
 
-static bool is_reached(void *context, Ref *place) {
+static inline bool is_reached(void *context, Ref *place) {
     Young *young = context;
     Object *object = object_at(young->vm, *place);
     if (!is_condemned(young, object)) return true;
@@ -44,8 +44,8 @@ static Placement choose_placement(const Young *young, const Object *object, size
     return object->age >= young->vm->options.heap.max_tenuring_threshold ? PLACED_OLD_ENOUGH : PLACED_EARLY;
 }
 
-static void announce_move(Young *young, const Object *object, const uint8_t *target, uint32_t age,
-                          Placement reason) {
+static NEVER_INLINE void announce_move(Young *young, const Object *object, const uint8_t *target,
+                                       uint32_t age, Placement reason) {
     const Space *space = heap_space_of(young->heap, target);
     GcMoveEvent move = {.object = object->number,
                         .referrer = young->holder ? young->holder->number : 0,
@@ -70,7 +70,8 @@ static Ref evacuate(Young *young, Object *object) {
         g_ptr_array_add(young->stranded, object);
         return object_ref(vm, object);
     }
-    Object *copy = memcpy(heap_take(young->heap, space, size), object, size);
+    Object *copy = (Object *)heap_take(young->heap, space, size);
+    object_move(copy, object, size);
     copy->age = age;
     copy->placement = placement;
     if (placement == PLACED_SURVIVED) young->bytes_by_age[age] += size;
@@ -80,7 +81,7 @@ static Ref evacuate(Young *young, Object *object) {
     return object->forward;
 }
 
-static void follow(void *context, Ref *place) {
+static ALWAYS_INLINE void follow(void *context, Ref *place) {
     Young *young = context;
     if (!is_reached(young, place)) *place = evacuate(young, object_at(young->vm, *place));
 }
@@ -144,7 +145,8 @@ static void scan_dirty_cards(Young *young, const Space *space, const uint8_t *to
     if (top == space->bottom) return;
     size_t lowest = card_of(cards, space->bottom);
     for (size_t card = card_of(cards, top - 1) + 1; card > lowest;) {
-        while (card > lowest && !cards->is_dirty[card - 1]) card--;
+        const bool *highest = memrchr(cards->is_dirty + lowest, true, card - lowest);
+        card = highest ? (size_t)(highest - cards->is_dirty) + 1 : lowest;
         size_t end = card;
         while (card > lowest && cards->is_dirty[card - 1]) card--;
         if (card < end) scan_dirty_run(young, space, card, end - card, top);
@@ -176,8 +178,7 @@ static void keep_alive(void *context, Ref *place) {
 /* The lowest age at which the survivors up to that age overfill their share of a survivor space. */
 static uint32_t next_tenuring_threshold(const Young *young) {
     const HeapOptions *options = &young->vm->options.heap;
-    size_t desired =
-        space_capacity(young->heap->to) / WORD_SIZE * options->target_survivor_ratio / 100 * WORD_SIZE;
+    size_t desired = heap_desired_survivor_size(young->heap, options);
     uint32_t age = 1;
     for (size_t total = 0; age <= MAX_AGE; age++) {
         total += young->bytes_by_age[age];

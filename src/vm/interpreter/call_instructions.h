@@ -6,6 +6,7 @@
 
 #include "vm/interpreter/object_instructions.h"
 #include "vm/interpreter/slow_path.h"
+#include "vm/natives/native_call.h"
 
 static ALWAYS_INLINE Handler invoke_slowly(Registers *r, Method *method, Slot *arguments) {
     settle(r);
@@ -33,6 +34,23 @@ static ALWAYS_INLINE Handler invoke(Registers *r, Method *method, Slot *argument
     if (G_UNLIKELY(method->modes[caller->mode] != caller->mode)) return invoke_across(r, method, arguments);
     r->frame = frame_push(r->thread, caller, method, arguments, EXIT_PLAIN);
     return go_to(r, method->plain_start);
+}
+
+/* Such as Math.sqrt, which gets a frame only if the viewer is to see it. */
+static ALWAYS_INLINE Handler invoke_computation(Registers *r, Method *method, Slot *arguments) {
+    settle(r);
+    if (!frame_fits(r->thread, method, arguments) || (r->frame->is_stepped && !step_passes(&r->vm->tracer)))
+        return invoke(r, method, arguments);
+    NativeCall call = {.args = arguments};
+    method->native(&call);
+    *arguments = call.result;
+    refuel(r);
+    return go_to(r, r->ip + 1);
+}
+
+static ALWAYS_INLINE Handler invoke_static(Registers *r, Method *method, Slot *arguments) {
+    return G_UNLIKELY(method->only_computes) ? invoke_computation(r, method, arguments)
+                                             : invoke(r, method, arguments);
 }
 
 static ALWAYS_INLINE Handler invoke_virtual(Registers *r, Slot *arguments) {

@@ -22,6 +22,7 @@ static void prepare(Vm *vm, Method *method) {
     method->native = natives_find(method);
     if (method->native || method->access & ACC_NATIVE) {
         method->entry = ENTRY_NATIVE;
+        method->only_computes = natives_only_computes(method);
         method->local_count = method->argument_slots;
         method->argument_map = map_arguments(method);
     } else if (method->access & ACC_ABSTRACT) {
@@ -75,7 +76,7 @@ bool frame_enter(Thread *thread, Method *method, Slot *arguments, bool is_entry)
     if (method->has_subroutines)
         memset(arguments + method->argument_slots, 0,
                (method->local_count - method->argument_slots) * sizeof(Slot));
-    if (caller->is_stepped && !frame->is_stepped && !is_entry)
+    if (caller->is_stepped && !frame->is_stepped && !is_entry && !step_passes(&thread->vm->tracer))
         step_take(thread, &(Event){.type = EVENT_CALL});
     if (method->delegates) delegation_note_request(thread);
     if (method->access & ACC_SYNCHRONIZED) lock(thread, frame);

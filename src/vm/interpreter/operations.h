@@ -175,7 +175,7 @@ ON(OP_monitorexit, DO_STUCK)
 ON(OP_athrow, DO_STUCK)
 
 /* Calls and returns */
-ON(OP_invokestatic, invoke(r, r->ip->method, a))
+ON(OP_invokestatic, invoke_static(r, r->ip->method, a))
 ON(DO_INVOKE_FIXED, G_LIKELY(a->ref) ? invoke(r, r->ip->method, a) : DO_STUCK)
 ON(OP_invokevirtual, invoke_virtual(r, a))
 ON(OP_invokeinterface, invoke_interface(r, a))

@@ -60,6 +60,7 @@ struct Method {
     int32_t patience; /* how many more blocks it runs in the exact form before it is fused */
     uint32_t fuse_count;
     bool has_subroutines;
+    bool only_computes;    /* a native that cannot tell whether it has a frame */
     bool delegates;        /* see delegation.h */
     bool is_hidden;        /* stack traces leave out its frames */
     char result_type;      /* as a descriptor letter */
@@ -126,7 +127,6 @@ struct Class {
     Class *nest_host;
     Thread *initializer; /* while CLASS_INITIALIZING */
     Ref failure;         /* what its initialiser threw */
-    uint32_t file_described_in;
 };
 
 static inline bool class_is_interface(const Class *class) {

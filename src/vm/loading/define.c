@@ -169,7 +169,9 @@ Class *class_define(Thread *thread, const Definition *definition) {
     OPEN_SCOPE(thread);
     BEGIN_HOUSEKEEPING(thread);
     Error error = {0};
-    const ClassFile *file = classfile_parse(definition->bytes, &definition->loader->arena, &error);
+    bool is_from_image = definition->loader->kind == LOADER_BOOTSTRAP && !is_counted(definition);
+    const ClassFile *file = (is_from_image ? classfile_parse_trusted : classfile_parse)(
+        definition->bytes, &definition->loader->arena, &error);
     if (!file || (!is_trusted(definition) && !verify_format(file, &error))) {
         throw_new(thread, "java/lang/ClassFormatError", "%s", (char *)scope_keep(thread, error.message));
         return NULL;

@@ -59,8 +59,8 @@ Jimage *jimage_open(const char *path, Error *error) {
         return image;
     error_set(
         error,
-        "Cannot read the JDK's classes from %s (%s). Install the JDK again, or name another with --jdk.",
-        path, cause ? cause->message : "it is damaged, compressed or of an unknown format");
+        _("Cannot read the JDK's classes from %s (%s). Install the JDK again, or name another with --jdk."),
+        path, cause ? cause->message : _("it is damaged, compressed or of an unknown format"));
     jimage_close(image);
     return NULL;
 }

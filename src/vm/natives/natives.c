@@ -53,6 +53,12 @@ NativeFunction *natives_find(const Method *method) {
     return g_strv_contains(preparations, method->name) ? native_nothing : NULL;
 }
 
+bool natives_only_computes(const Method *method) {
+    static const char *const classes[] = {"java/lang/Math", "java/lang/StrictMath", "java/lang/Float",
+                                          "java/lang/Double", NULL};
+    return method->native && g_strv_contains(classes, method->holder->name);
+}
+
 static bool call_in_scope(NativeCall *call) {
     Thread *thread = call->thread;
     const Method *method = call->method;

@@ -9,3 +9,6 @@ NativeFunction *natives_find(const Method *method);
 
 /* Runs the top frame, which is a native's, and pops it. */
 MUST_CHECK bool natives_run(Thread *thread, Slot *result);
+
+/* Whether its native makes a number of numbers, and does nothing else. */
+bool natives_only_computes(const Method *method);
