@@ -56,6 +56,7 @@ typedef struct {
     const Jdk *jdk;
     const GPtrArray *sources;
     const char *class_path;
+    Interest interest;
     const char *copies, *classes; /* two folders */
 } Job;
 
@@ -106,11 +107,10 @@ static bool run_javac(const Job *job, Error *error) {
 
     /* The locale decides how javac spells file names and messages. */
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C.UTF-8", true);
-    g_autofree char *output = NULL;
     g_autoptr(GError) failure = NULL;
     int status;
-    if (!g_spawn_sync(NULL, (char **)command, environment, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
-                      &output, &status, &failure)) {
+    g_autofree char *output = child_run(command, environment, job->interest, &status, &failure);
+    if (!output) {
         return error_set(error, _("Cannot run javac: %s. Install the JDK again, or name another with --jdk."),
                          failure->message);
     }
@@ -120,6 +120,7 @@ static bool run_javac(const Job *job, Error *error) {
 static bool compile_into(const char *entry, Job job, Error *error) {
     g_autofree char *work = g_strconcat(entry, ".XXXXXX", NULL);
     if (!g_mkdtemp(work)) return report_unwritable(work, error);
+    G_GNUC_UNUSED g_auto(Sweeper) sweeper = sweeper_start(work);
     g_autofree char *copies = g_build_filename(work, "sources", NULL),
                     *classes = g_build_filename(work, "classes", NULL);
     job.copies = copies;
@@ -130,11 +131,11 @@ static bool compile_into(const char *entry, Job job, Error *error) {
     /* If the entry is there by now, another run has made the same one. */
     if (is_done && g_rename(classes, entry) != 0 && errno != ENOTEMPTY && errno != EEXIST)
         is_done = report_unwritable(entry, error);
-    files_remove_tree(work);
     return is_done;
 }
 
-char *compiler_compile(const Jdk *jdk, const GPtrArray *sources, const char *class_path, Error *error) {
+char *compiler_compile(const Jdk *jdk, const GPtrArray *sources, const char *class_path, Interest interest,
+                       Error *error) {
     g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "jvmscope", "classes", NULL);
     g_autofree char *entry = entry_for(cache, jdk, sources, class_path);
     if (g_utime(entry, NULL) == 0) return g_steal_pointer(&entry); /* it is there, and now counts as used */
@@ -144,7 +145,9 @@ char *compiler_compile(const Jdk *jdk, const GPtrArray *sources, const char *cla
         return NULL;
     }
     remove_unused_entries(cache);
-    return compile_into(entry, (Job){.jdk = jdk, .sources = sources, .class_path = class_path}, error)
+    return compile_into(entry,
+                        (Job){.jdk = jdk, .sources = sources, .class_path = class_path, .interest = interest},
+                        error)
                ? g_steal_pointer(&entry)
                : NULL;
 }

@@ -89,7 +89,7 @@ static bool explain_failure(const Program *program, const Error *unreadable, Err
 }
 
 /* Resources are found on the class path, as always, and then beside the sources. */
-static bool prepare_source(const Options *options, Program *program, Error *error) {
+static bool prepare_source(Interest interest, const Options *options, Program *program, Error *error) {
     SourceFile *main = source_file_read(options->program, options->encoding, error);
     if (!main) return false;
     g_auto(Error) unreadable = {0};
@@ -101,7 +101,7 @@ static bool prepare_source(const Options *options, Program *program, Error *erro
     const char *home = root ? root : folder;
     g_autofree char *given = class_path_given(options->class_path);
     g_autofree char *libraries = class_path_join(given, needs_class_files(program->sources) ? home : NULL);
-    g_autofree char *classes = compiler_compile(&program->jdk, program->sources, libraries, error);
+    g_autofree char *classes = compiler_compile(&program->jdk, program->sources, libraries, interest, error);
     if (!classes) {
         stamps_add(program->stamps, folder); /* what mends it may be a file that is not there yet */
         return explain_failure(program, &unreadable, error);
@@ -147,9 +147,9 @@ static bool prepare_class_name(const Options *options, Program *program, Error *
     return true;
 }
 
-static bool prepare_kind(const Options *options, Program *program, Error *error) {
+static bool prepare_kind(Interest interest, const Options *options, Program *program, Error *error) {
     switch (options->program_kind) {
-    case PROGRAM_SOURCE: return prepare_source(options, program, error);
+    case PROGRAM_SOURCE: return prepare_source(interest, options, program, error);
     case PROGRAM_CLASS_FILE: return prepare_class_file(options, program, error);
     case PROGRAM_CLASS_NAME: return prepare_class_name(options, program, error);
     default:
@@ -158,12 +158,17 @@ static bool prepare_kind(const Options *options, Program *program, Error *error)
     }
 }
 
-bool program_prepare(const Options *options, Program *program, Error *error) {
+bool program_prepare_while(Interest interest, const Options *options, Program *program, Error *error) {
     *program = (Program){.stamps = stamps_new()};
     if (options->program_kind != PROGRAM_CLASS_NAME) stamps_add(program->stamps, options->program);
-    if (!jdk_find(options->jdk, &program->jdk, error) || !prepare_kind(options, program, error)) return false;
+    if (!jdk_find(options->jdk, &program->jdk, error) || !prepare_kind(interest, options, program, error))
+        return false;
     if (program->main_class) g_strdelimit(program->main_class, "/", '.');
     return true;
+}
+
+bool program_prepare(const Options *options, Program *program, Error *error) {
+    return program_prepare_while((Interest){0}, options, program, error);
 }
 
 void program_clear(Program *program) {
@@ -185,7 +190,8 @@ VmOptions program_vm_options(const Program *program, const Options *options) {
 /* ---- Finding a class's source ---- */
 
 static char **split_lines(const char *text) {
-    char **lines = g_regex_split_simple("\r\n|\r|\n", text, 0, 0);
+    char **lines = g_regex_split_simple("\r\n|\r|\n", text, G_REGEX_RAW,
+                                        0); /* or each match would validate all the text */
     unsigned count = g_strv_length(lines);
     if (count && !*lines[count - 1]) g_clear_pointer(&lines[count - 1], g_free);
     return lines;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/options.h"
+#include "app/program/child.h"
 #include "app/program/jdk.h"
 #include "app/program/stamps.h"
 
@@ -15,6 +16,11 @@ typedef struct {
 
 /* Compiles if need be. Clear the program even after a failure. */
 MUST_CHECK bool program_prepare(const Options *options, Program *program, Error *error);
+
+/* The same, but it fails as soon as the interest is lost. */
+MUST_CHECK bool program_prepare_while(Interest interest, const Options *options, Program *program,
+                                      Error *error);
+
 void program_clear(Program *program);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Program, program_clear)
