@@ -15,6 +15,12 @@ void *pages_reserve_densely(size_t size) {
     return pages;
 }
 
+bool pages_have_room(size_t size) {
+    void *pages = pages_reserve(size);
+    pages_release(pages, size);
+    return pages;
+}
+
 void pages_release(void *pages, size_t size) {
     if (pages) munmap(pages, size);
 }

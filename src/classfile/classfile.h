@@ -138,6 +138,9 @@ typedef struct {
     Bytes attributes;
 } ClassFile;
 
+/* The largest that compilers are known to make have a few megabytes. */
+#define LARGEST_CLASS_FILE (16 * MB)
+
 /* The result lives in `arena` and points into `bytes`, which must last as long. */
 MUST_CHECK ClassFile *classfile_parse(Bytes bytes, Arena *arena, Error *error);
 

@@ -4,14 +4,16 @@
 
 #include "classfile/bytecode.h"
 
+#define TOO_COMPLEX "Method is too complex to analyse"
 #define MEMORY_LIMIT (256 * MB)
+#define WORK_LIMIT (2 * GB) /* bytes of states that are copied or merged, and handlers that are looked at */
 
 typedef struct {
     const ClassFile *file;
     const Member *method;
     const Code *code;
     Arena *arena;
-    size_t state_size, memory;
+    size_t state_size, memory, work;
     FlowState **states;
     bool *starts; /* by pc: whether an instruction starts there */
     GPtrArray *queue;
@@ -22,6 +24,11 @@ typedef struct {
 static bool require(Analysis *analysis, bool holds, const char *fault) {
     if (!holds && !analysis->fault) analysis->fault = fault;
     return holds;
+}
+
+static bool spend(Analysis *analysis, size_t work) {
+    analysis->work += work;
+    return require(analysis, analysis->work < WORK_LIMIT, TOO_COMPLEX);
 }
 
 static size_t slot_count(const Analysis *analysis, const FlowState *state) {
@@ -67,10 +74,13 @@ static void flow_to(Analysis *analysis, int64_t pc) {
     FlowState *state = analysis->states[pc];
     if (state && !require(analysis, state->depth == analysis->now->depth, "Inconsistent stack height"))
         return;
-    while (state && !has_same_return_addresses(analysis, state, analysis->now)) state = state->alternative;
+    while (spend(analysis, analysis->state_size) && state &&
+           !has_same_return_addresses(analysis, state, analysis->now))
+        state = state->alternative;
+    if (analysis->fault) return;
     if (!state) {
         analysis->memory += analysis->state_size;
-        if (!require(analysis, analysis->memory < MEMORY_LIMIT, "Method is too complex to analyse")) return;
+        if (!require(analysis, analysis->memory < MEMORY_LIMIT, TOO_COMPLEX)) return;
         state =
             memcpy(arena_alloc(analysis->arena, analysis->state_size), analysis->now, analysis->state_size);
         state->pc = (uint16_t)pc;
@@ -185,7 +195,8 @@ static void apply(Analysis *analysis, const Bytecode *instruction) {
 }
 
 static void flow_to_handlers(Analysis *analysis, const FlowState *state) {
-    for (uint32_t i = 0; i < analysis->code->handler_count; i++) {
+    if (!spend(analysis, analysis->code->handler_count * sizeof(ExceptionHandler))) return;
+    for (uint32_t i = 0; i < analysis->code->handler_count && !analysis->fault; i++) {
         const ExceptionHandler *handler = &analysis->code->handlers[i];
         if (!handler_covers(handler, state->pc)) continue;
         memcpy(analysis->now, state, analysis->state_size);

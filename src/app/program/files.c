@@ -23,6 +23,11 @@ GBytes *files_read(const char *path, Error *error) {
     return NULL;
 }
 
+bool files_is_larger(const char *path, size_t limit) {
+    GStatBuf status;
+    return g_stat(path, &status) == 0 && (size_t)status.st_size > limit;
+}
+
 static int compare_paths(const void *left, const void *right) {
     return strcmp(*(char *const *)left, *(char *const *)right);
 }

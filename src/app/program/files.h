@@ -6,6 +6,9 @@
 MUST_CHECK bool files_check_readable(const char *path, Error *error);
 MUST_CHECK GBytes *files_read(const char *path, Error *error);
 
+/* Whether there is such a file, and it has more bytes than `limit`. */
+bool files_is_larger(const char *path, size_t limit);
+
 /* The paths of what is in a folder, sorted; none if it is no folder. */
 GPtrArray *files_list(const char *folder);
 

@@ -10,6 +10,13 @@
 
 /* The result lives in `arena`. */
 static const ClassFile *read_class_file(const char *path, Arena *arena, Error *error) {
+    if (files_is_larger(path, LARGEST_CLASS_FILE)) {
+        error_set(
+            error,
+            _("%s is larger than %zu MB, the limit for a class file. Compile it again, or split the class."),
+            path, LARGEST_CLASS_FILE / MB);
+        return NULL;
+    }
     g_autoptr(GBytes) contents = files_read(path, error);
     if (!contents) return NULL;
     size_t size;

@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 
 #define BYTE_ORDER_MARK "\uFEFF"
+#define LARGEST_SOURCE_FILE (8 * MB)
+#define LONGEST_NOTED_PATH 256 /* what is longer is a chain of fields, and names no file */
 
 /* ---- Skimming ---- */
 
@@ -46,7 +48,7 @@ static const char *read_name(SourceFile *source, const char *at, GString *path) 
         while (is_name_byte(*at)) at++;
         g_string_append_len(path, start, at - start);
         g_hash_table_add(source->names, g_strndup(start, (size_t)(at - start)));
-        g_hash_table_add(source->names, g_strdup(path->str));
+        if (path->len <= LONGEST_NOTED_PATH) g_hash_table_add(source->names, g_strdup(path->str));
         const char *dot = skip_to_token(at);
         if (*dot != '.' || !is_name_byte(*skip_to_token(dot + 1))) return at;
         at = skip_to_token(dot + 1);
@@ -95,6 +97,13 @@ static void name_implicit_class(SourceFile *source) {
 /* ---- Reading ---- */
 
 static char *read_text(const char *path, const char *encoding, Error *error) {
+    if (files_is_larger(path, LARGEST_SOURCE_FILE)) {
+        error_set(error,
+                  _("%s is larger than %zu MB, the limit for a source file. Split it, or compile it with "
+                    "javac and name its class."),
+                  path, LARGEST_SOURCE_FILE / MB);
+        return NULL;
+    }
     g_autoptr(GBytes) bytes = files_read(path, error);
     if (!bytes) return NULL;
     size_t size, length;

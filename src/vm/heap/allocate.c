@@ -3,6 +3,7 @@
 #include "vm/heap/policy.h"
 #include "vm/interpreter/call.h"
 #include "vm/loading/define.h"
+#include "vm/loading/size_limit.h"
 #include "vm/runtime/exceptions.h"
 
 Ref heap_allocate(Thread *thread, Class *class, size_t size, int32_t length) {
@@ -45,6 +46,7 @@ Ref array_new(Thread *thread, Class *array_class, int32_t length) {
     if (!check_length(thread, length)) return 0;
     if (length > MAX_ARRAY_LENGTH)
         return throw_out_of_memory(thread, "Requested array size exceeds VM limit");
+    if (thread->frame->mode == MODE_HOUSEKEEPING && !size_limit_check_array(thread, (size_t)length)) return 0;
     return heap_allocate(thread, array_class, array_size(array_class, length), length);
 }
 

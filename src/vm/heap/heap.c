@@ -5,6 +5,8 @@
 
 #define RUNTIME_FIRST_CAPACITY (16 * MB)
 #define RUNTIME_LIMIT (1 * GB)
+#define RUNTIME_LEAST_LIMIT (64 * MB)
+#define ROOM_FOR_THE_REST (1 * GB)
 #define MIN_GROWTH (192 * KB)
 
 static Space space_at(SpaceId id, uint8_t *bottom, size_t capacity, size_t limit) {
@@ -12,21 +14,38 @@ static Space space_at(SpaceId id, uint8_t *bottom, size_t capacity, size_t limit
         .id = id, .bottom = bottom, .top = bottom, .end = bottom + capacity, .limit = bottom + limit};
 }
 
+/* Nothing lies where null points, and Old starts on a card of its own. */
+static size_t old_start_after(const HeapSizes *sizes, size_t runtime_limit) {
+    return align_up(CARD_SIZE + runtime_limit + sizes->max_young, CARD_SIZE);
+}
+
+static size_t size_with(const HeapSizes *sizes, size_t runtime_limit) {
+    return align_up(old_start_after(sizes, runtime_limit) + sizes->max_old, CARD_SIZE);
+}
+
+/* Under a cap on the process's memory, the runtime region makes do with less, and leaves room for the rest.
+ */
+static size_t choose_runtime_limit(const HeapSizes *sizes) {
+    size_t limit = RUNTIME_LIMIT;
+    while (limit > RUNTIME_LEAST_LIMIT && !pages_have_room(size_with(sizes, limit) + ROOM_FOR_THE_REST))
+        limit /= 2;
+    return limit;
+}
+
 bool heap_init(Heap *heap, const HeapOptions *options, Error *error) {
     if (!vm_check_heap(options, error)) return false;
     heap->sizes = heap_sizes_choose(options);
     const HeapSizes *sizes = &heap->sizes;
-    /* Old starts on a card of its own, and nothing lies where null points. */
-    size_t young_start = CARD_SIZE + RUNTIME_LIMIT,
-           old_start = align_up(young_start + sizes->max_young, CARD_SIZE);
-    heap->reserved = align_up(old_start + sizes->max_old, CARD_SIZE);
+    size_t runtime_limit = choose_runtime_limit(sizes);
+    heap->reserved = size_with(sizes, runtime_limit);
     heap->base = pages_reserve_densely(heap->reserved);
     if (!heap->base || !card_table_init(&heap->cards, heap->base, heap->reserved)) {
         return error_set(error, _("The system has no room for a heap of %zu MB. Choose a smaller -Xmx."),
-                         heap->reserved / MB);
+                         (sizes->max_young + sizes->max_old) / MB);
     }
+    size_t young_start = CARD_SIZE + runtime_limit, old_start = old_start_after(sizes, runtime_limit);
     heap->spaces[SPACE_RUNTIME] =
-        space_at(SPACE_RUNTIME, heap->base + CARD_SIZE, RUNTIME_FIRST_CAPACITY, RUNTIME_LIMIT);
+        space_at(SPACE_RUNTIME, heap->base + CARD_SIZE, RUNTIME_FIRST_CAPACITY, runtime_limit);
     heap->spaces[SPACE_EDEN] = space_at(SPACE_EDEN, heap->base + young_start, 0, 0);
     heap->spaces[SPACE_OLD] = space_at(SPACE_OLD, heap->base + old_start, sizes->initial_old, sizes->max_old);
     heap_divide_young(heap, sizes->initial_young);

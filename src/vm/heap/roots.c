@@ -38,6 +38,11 @@ void roots_visit_held(Thread *thread, RefVisitor *visit, void *context) {
         visit(context, &frame->lock);
 }
 
+bool roots_holds_more(const Thread *thread) {
+    return thread->exception || thread->contested || thread->scoped_values || thread->stop_error ||
+           thread->handle_count || thread->locking_frame;
+}
+
 static void visit_frame(Frame *frame, RefVisitor *visit, void *context) {
     FrameMap map = frame_map(frame);
     for (uint32_t i = 0; i < map.local_count + map.operand_count; i++) {

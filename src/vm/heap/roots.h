@@ -21,6 +21,7 @@ void roots_visit_unconditional(Vm *vm, RefVisitor *visit, void *context);
 
 /* The roots of a thread that are in none of its slots. */
 void roots_visit_held(Thread *thread, RefVisitor *visit, void *context);
+bool roots_holds_more(const Thread *thread); /* than its java.lang.Thread */
 
 /* To the runtime region alone, every reference in one of the program's objects is a root too. */
 void roots_visit_program_objects(Vm *vm, RefVisitor *visit, void *context);

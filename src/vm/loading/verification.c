@@ -6,9 +6,12 @@
 #include "vm/loading/load.h"
 #include "vm/runtime/exceptions.h"
 
+#define MOST_MEMORY (256 * MB)
+
 typedef struct {
     Thread *thread;
     Class *class;
+    size_t memory; /* that the data flow of its methods has taken */
 } Subject;
 
 static const Class *load(const Subject *subject, const char *name) {
@@ -44,8 +47,12 @@ static void arena_free(gpointer arena) {
 
 static bool verify_one(Subject *subject, Method *method, Error *error) {
     Class *class = subject->class;
+    size_t used = class->loader->arena.used;
     if (!method->flow) method->flow = flow_analyse(class->file, method->member, &class->loader->arena, error);
     if (!method->flow) return false;
+    subject->memory += class->loader->arena.used - used;
+    if (subject->memory > MOST_MEMORY)
+        return classfile_report(error, class->file, method->member, 0, "Class is too complex to analyse");
     Hierarchy hierarchy = {subject, is_assignable, is_foreign_protected};
     Arena *arena = g_new0(Arena, 1);
     world_own(subject->thread->vm, arena, arena_free);
@@ -57,7 +64,7 @@ static bool verify_one(Subject *subject, Method *method, Error *error) {
 bool class_verify(Thread *thread, Class *class) {
     OPEN_SCOPE(thread);
     handle_new(thread, class->mirror);
-    Subject subject = {thread, class};
+    Subject subject = {thread, class, 0};
     Error error = {0};
     for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
         if (!method->member->code) continue;

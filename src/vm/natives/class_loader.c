@@ -4,6 +4,7 @@
 #include "vm/loading/define.h"
 #include "vm/loading/initialize.h"
 #include "vm/loading/load.h"
+#include "vm/loading/size_limit.h"
 #include "vm/natives/tables.h"
 #include "vm/natives/unsupported.h"
 
@@ -19,6 +20,7 @@ static Class *define(NativeCall *call, int first, const uint8_t *bytes, Definiti
     size_t size = (size_t)call->args[first + 3].i;
     definition.loader = loader_of(call->vm, call->args[0].ref);
     definition.name = internal_name(call->thread, call->args[first].ref);
+    if (!size_limit_check_class(call->thread, definition.name, size)) return NULL;
     definition.bytes =
         (Bytes){arena_copy(&definition.loader->arena, bytes + call->args[first + 2].i, size), size};
     definition.protection_domain = arg_handle(call, first + 4);
