@@ -1,4 +1,4 @@
-"""The fused form of a method must leave no trace: a run that skips ahead stops in the frame of a traced run."""
+"""Fusing must leave no trace: a run that skips ahead stops in the very frame of a traced run."""
 import json
 import random
 

@@ -5,7 +5,7 @@ import zipfile
 
 from harness import JDKS, PLAIN, TestCase, execute
 
-CAP_IN_KB = 700 * 1024
+CAP_IN_KB = 1024 * 1024
 
 
 def class_file(name, methods):
