@@ -1,5 +1,7 @@
 #include "model/locks.h"
 
+#include "model/reachability.h"
+
 #define SYNCHRONIZER "java.util.concurrent.locks.AbstractOwnableSynchronizer"
 
 enum { WRITE_COUNT_MASK = 0xffff }; /* a ReentrantReadWriteLock counts its readers in the other half */
@@ -120,19 +122,16 @@ static void survey_waiter(Survey *survey, const ModelThread *thread) {
     g_ptr_array_add(enters ? lock->entering : lock->waiting, (void *)thread);
 }
 
-static void survey_heap(Survey *survey) {
+/* A synchronizer refers to the Thread that holds it. */
+static void survey_holder(Survey *survey, const ModelThread *thread) {
     const Model *model = survey->model;
-    const GPtrArray *classes = model->metaspace.classes;
-    g_autofree bool *are_locks = g_new0(bool, classes->len + 1);
-    for (ClassId id = 0; id < classes->len; id++)
-        are_locks[id] = classes->pdata[id] && is_lock(classes->pdata[id]);
-    for (SpaceId space = 0; space < SPACE_RUNTIME; space++) {
-        const GPtrArray *objects = model->heap.spaces[space].objects;
-        for (uint32_t i = 0; i < objects->len; i++) {
-            const ModelObject *object = objects->pdata[i];
-            if (!object->is_freed && are_locks[object->class->id] && owner_object(model, object))
-                lock_for(survey, object, false);
-        }
+    const ModelObject *holder =
+        thread && thread->state != THREAD_TERMINATED ? model_object(model, thread->object) : NULL;
+    g_autoptr(GPtrArray) referrers = holder ? model_referrers(model, holder) : g_ptr_array_new();
+    for (uint32_t i = 0; i < referrers->len; i++) {
+        const ModelObject *object = referrers->pdata[i];
+        if (object->space != SPACE_RUNTIME && is_lock(object->class) && owner_object(model, object) == holder)
+            lock_for(survey, object, false);
     }
 }
 
@@ -149,7 +148,7 @@ GPtrArray *model_locks(const Model *model) {
     g_hash_table_foreach(model->monitors, survey_monitor, &survey);
     for (ThreadId id = 0; id < model->threads->len; id++)
         if (model_thread_is_listed(model_thread(model, id))) survey_waiter(&survey, model_thread(model, id));
-    survey_heap(&survey);
+    for (ThreadId id = 0; id < model->threads->len; id++) survey_holder(&survey, model_thread(model, id));
     g_ptr_array_sort(survey.locks, compare_locks);
     return survey.locks;
 }

@@ -24,17 +24,34 @@ void analysis_free(Analysis *analysis) {
     g_free(analysis);
 }
 
-void analysis_note(const Model *model, const Event *event) {
+/* May be NULL. */
+static Graph *graph_of(const Model *model) {
     Graph *graph = model->analysis->graph;
-    if (!graph) return;
-    graph->scanner.model = model;
-    if (!graph_note(graph, event)) drop_graph(model->analysis);
+    if (graph) graph->scanner.model = model;
+    return graph;
+}
+
+void analysis_note(const Model *model, const Event *event) {
+    Graph *graph = graph_of(model);
+    if (graph && !graph_note(graph, event)) drop_graph(model->analysis);
+}
+
+void analysis_note_restoring(const Model *model, const ModelObject *object, const ModelObject *saved) {
+    Graph *graph = graph_of(model);
+    if (graph && !graph_note_restoring(graph, object, saved)) drop_graph(model->analysis);
+}
+
+void analysis_note_restored(const Model *model) {
+    if (graph_of(model)) graph_note_all_stacks(graph_of(model));
+}
+
+void analysis_forget(const Model *model) {
+    drop_graph(model->analysis);
 }
 
 Analysis *analysis_of(const Model *model) {
     Analysis *analysis = model->analysis;
-    if (analysis->graph) analysis->graph->scanner.model = model;
-    if (!analysis->graph) {
+    if (!graph_of(model)) {
         analysis->graph = graph_new(model);
         analysis->strong = marking_new(analysis->graph);
         analysis->any = marking_new_with_weak(analysis->strong);
@@ -46,6 +63,15 @@ Analysis *analysis_of(const Model *model) {
     }
     analysis->revision = model->revision;
     return analysis;
+}
+
+GPtrArray *model_referrers(const Model *model, const ModelObject *object) {
+    Graph *graph = analysis_of(model)->graph;
+    GPtrArray *referrers = g_ptr_array_new();
+    for (uint32_t *link = &graph_node(graph, object->node)->first_edge;
+         graph_next_edge(graph, object->node, link); link = &graph_edge(graph, *link)->next)
+        g_ptr_array_add(referrers, (void *)graph_node(graph, graph_edge(graph, *link)->holder)->object);
+    return referrers;
 }
 
 Reach model_reach(const Model *model, const ModelObject *object) {

@@ -11,6 +11,10 @@ typedef enum {
 
 Reach model_reach(const Model *model, const ModelObject *object);
 
+/* The ModelObjects that refer to it, dead or alive, in no order and perhaps more than once. Free the array.
+ */
+GPtrArray *model_referrers(const Model *model, const ModelObject *object);
+
 /* A space with more than this is only ever shown as a map. */
 enum { MOST_OBJECTS_WITH_CARDS = 20000 };
 
@@ -24,3 +28,10 @@ void analysis_free(Analysis *analysis);
 
 /* Sees each event that is no step, just before it is folded. */
 void analysis_note(const Model *model, const Event *event);
+
+/* While a snapshot is restored: before each object that is replaced, which is of the same class and size if
+ * both are given; and at the end. Any other change, such as one to the classes or the VM's roots, needs
+ * analysis_forget. */
+void analysis_note_restoring(const Model *model, const ModelObject *object, const ModelObject *saved);
+void analysis_note_restored(const Model *model);
+void analysis_forget(const Model *model);

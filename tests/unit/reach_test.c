@@ -183,8 +183,8 @@ static void walk_through(const char *command_line, int32_t strides_per_check, in
         check_everything(model, random);
         for (int32_t i = 0; i < strides_per_check; i++) {
             drive_steps(drive, (uint64_t)g_rand_int_range(random, 1, i % 4 ? 3 : longest_stride));
-            if (g_rand_int_range(random, 0, 4 * strides_per_check) == 0)
-                drive_to(drive, model->step - MIN(model->step, 30));
+            if (g_rand_int_range(random, 0, strides_per_check / 2) == 0)
+                drive_to(drive, model->step - MIN(model->step, (uint64_t)longest_stride / 2));
             model_reach(model, model->heap.spaces[SPACE_RUNTIME].objects->pdata[0]);
         }
     }
@@ -199,7 +199,7 @@ TEST(marks_follow_collections) {
 }
 
 TEST(marks_follow_class_loaders) {
-    walk_through("classes/Delegation.java", 4, 4);
+    walk_through("classes/Delegation.java", 8, 4);
 }
 
 TEST(the_forest_knows_each_root) {

@@ -20,14 +20,17 @@ static void add_thread(cJSON *parent, const Model *model, const ModelThread *thr
     cJSON_AddStringToObject(parent, "name", thread->name);
     cJSON_AddStringToObject(parent, "state", spell_thread_state(thread->state));
     json_add_awaited(parent, model, thread);
-    cJSON *frames = cJSON_AddArrayToObject(parent, "frames");
+    g_autoptr(GString) frames = g_string_new("["); /* one at a time, since there may be a million */
     for (uint32_t depth = thread->depth; depth > 0; depth--) {
         const ModelFrame *frame = model_folded_base(thread, &thread->frames[depth - 1]);
-        cJSON *item = json_append_object(frames);
+        cJSON *item = cJSON_CreateObject();
         json_add_frame(item, frame);
         if (!frame->is_stepped) json_add_count(item, "folded", depth - frame->depth);
+        g_autofree char *text = json_print(item);
+        g_string_append(g_string_append(frames, frames->len > 1 ? "," : ""), text);
         depth = frame->depth + 1;
     }
+    cJSON_AddRawToObject(parent, "frames", g_string_append_c(frames, ']')->str);
 }
 
 static void add_threads(cJSON *state, const Model *model) {

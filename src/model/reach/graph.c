@@ -1,7 +1,7 @@
 #include "model/reach/graph.h"
 
-/* More news than this, and a share of the nodes, take longer to read than the whole heap. */
-enum { LEAST_NEWS = 20000, NEWS_SHARE = 8 };
+/* More news than this, and one for each node, take longer to read than the whole heap. */
+enum { LEAST_NEWS = 20000, COMPARED_BYTES = 64 };
 
 #define UNCHANGED UINT32_MAX
 
@@ -69,8 +69,8 @@ static void add_edge(void *context, Reference reference) {
 }
 
 bool graph_refers(const Graph *graph, Node holder, uint32_t word, Node target) {
-    return reference_at(graph->scanner.model, graph_node(graph, holder)->object, word) ==
-           graph_node(graph, target)->object->id;
+    const ModelObject *from = graph_node(graph, holder)->object, *to = graph_node(graph, target)->object;
+    return from && to && reference_at(graph->scanner.model, from, word) == to->id;
 }
 
 uint32_t graph_next_edge(Graph *graph, Node target, uint32_t *link) {
@@ -91,6 +91,7 @@ static void hold(Graph *graph, Stack *stack, ObjectId id) {
     count_root(graph, node, +1);
 }
 
+/* `thread` is NULL if it has yet to be started. */
 static void read_stack(Graph *graph, Stack *stack, const ModelThread *thread) {
     uint32_t depth = MIN(stack->first_changed, stack->frame_starts->len - 1);
     uint32_t kept = g_array_index(stack->frame_starts, uint32_t, depth);
@@ -98,14 +99,14 @@ static void read_stack(Graph *graph, Stack *stack, const ModelThread *thread) {
         count_root(graph, g_array_index(stack->roots, Node, i), -1);
     g_array_set_size(stack->roots, kept);
     g_array_set_size(stack->frame_starts, depth + 1);
-    for (; depth < thread->depth; depth++) {
+    for (; thread && depth < thread->depth; depth++) {
         const ModelFrame *frame = &thread->frames[depth];
         hold(graph, stack, frame_loader(frame));
         for (uint32_t slot = 0; slot < frame_slot_count(frame); slot++)
             hold(graph, stack, frame_reference(frame, slot));
         g_array_append_val(stack->frame_starts, stack->roots->len);
     }
-    for (uint32_t i = 0; i < thread->held->len; i++)
+    for (uint32_t i = 0; thread && i < thread->held->len; i++)
         hold(graph, stack, g_array_index(thread->held, ObjectId, i));
     stack->first_changed = UNCHANGED;
 }
@@ -120,9 +121,8 @@ static void read_stacks(Graph *graph) {
     }
     for (ThreadId id = 0; id < graph->stacks->len; id++) {
         Stack *stack = graph->stacks->pdata[id];
-        const ModelThread *thread =
-            stack->first_changed == UNCHANGED ? NULL : model_thread(graph->scanner.model, id);
-        if (thread) read_stack(graph, stack, thread);
+        if (stack->first_changed != UNCHANGED)
+            read_stack(graph, stack, model_thread(graph->scanner.model, id));
     }
 }
 
@@ -157,7 +157,7 @@ Graph *graph_new(const Model *model) {
     }
     read_stacks(graph);
     graph->changed = g_array_new(false, false, sizeof(Node));
-    graph->most_edges = 2 * (graph->edges->len + room);
+    graph->most_parts = 2 * (graph->edges->len + room);
     return graph;
 }
 
@@ -197,6 +197,47 @@ static bool note_root(Graph *graph, const RootEvent *root) {
     return !old.loader && !root->loader;
 }
 
+static bool is_worth_keeping(const Graph *graph) {
+    return graph->news->len < LEAST_NEWS + graph->nodes->len &&
+           graph->nodes->len + graph->edges->len < graph->most_parts;
+}
+
+static void note_gone(Graph *graph, const ModelObject *object) {
+    if (!object || !object->node) return;
+    scan_object(&graph->scanner, object, note_lost, graph);
+    graph_node(graph, object->node)->object = NULL;
+    note_change(graph, object->node);
+}
+
+static bool note_freed(Graph *graph, Bytes tail) {
+    const ObjectId *ids = (const ObjectId *)tail.data;
+    for (size_t i = 0; i < tail.size / sizeof *ids; i++)
+        note_gone(graph, model_object(graph->scanner.model, ids[i]));
+    return is_worth_keeping(graph);
+}
+
+/* An object that comes back from the dead may be referred to by others that have not changed. */
+bool graph_note_restoring(Graph *graph, const ModelObject *object, const ModelObject *saved) {
+    if (!object) {
+        add_news(graph, (News){NEWS_BORN, saved->id, 0, 0});
+        add_news(graph, (News){NEWS_WRITTEN, saved->id, 0, saved->size});
+        return !object_id_is_runtime(saved->id) && saved->id >= graph->scanner.model->heap.next_object &&
+               is_worth_keeping(graph);
+    }
+    if (object->is_freed != (saved && saved->is_freed)) return false;
+    if (!saved) note_gone(graph, object);
+    for (uint64_t offset = 0; saved && offset < saved->size; offset += COMPARED_BYTES) {
+        uint64_t size = MIN(COMPARED_BYTES, saved->size - offset);
+        if (memcmp(object->bytes + offset, saved->bytes + offset, size) != 0)
+            note_write(graph, object->id, offset, size);
+    }
+    return is_worth_keeping(graph);
+}
+
+void graph_note_all_stacks(Graph *graph) {
+    for (ThreadId id = 0; id < graph->stacks->len; id++) note_stack(graph, id, 0);
+}
+
 bool graph_note(Graph *graph, const Event *event) {
     switch (event->type) {
     case EVENT_FRAME: note_stack(graph, event->frame.thread, event->frame.depth); break;
@@ -207,14 +248,13 @@ bool graph_note(Graph *graph, const Event *event) {
     /* Only now is it known that the object holds static fields. */
     case EVENT_CLASS_STATE: note_write(graph, event->class_state.mirror, 0, UINT32_MAX); break;
     case EVENT_ROOT: return note_root(graph, &event->root);
+    case EVENT_FREED: return note_freed(graph, event->tail);
     case EVENT_LOADER:
     case EVENT_UNLOADED:
-    case EVENT_FREED:
     case EVENT_KEYFRAME: return false;
     default: break;
     }
-    return graph->news->len < LEAST_NEWS + graph->nodes->len / NEWS_SHARE &&
-           graph->edges->len < graph->most_edges;
+    return is_worth_keeping(graph);
 }
 
 static void read_news(Graph *graph, const News *news) {
@@ -237,9 +277,11 @@ static void read_news(Graph *graph, const News *news) {
 
 void graph_catch_up(Graph *graph) {
     const News *all = (const News *)graph->news->data;
-    for (uint32_t i = 0; i < graph->news->len; i++)
-        if (all[i].kind == NEWS_BORN)
-            add_node(graph, model_heap_find(&graph->scanner.model->heap, all[i].object));
+    for (uint32_t i = 0; i < graph->news->len; i++) {
+        ModelObject *born =
+            all[i].kind == NEWS_BORN ? model_heap_find(&graph->scanner.model->heap, all[i].object) : NULL;
+        if (born && !born->node) add_node(graph, born);
+    }
     for (uint32_t i = 0; i < graph->news->len; i++) read_news(graph, &all[i]);
     g_array_set_size(graph->news, 0);
     read_stacks(graph);

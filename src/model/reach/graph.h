@@ -10,7 +10,7 @@ typedef uint32_t Node;
 enum { ROOTS = 1, FIRST_OBJECT };
 
 typedef struct {
-    const ModelObject *object;
+    const ModelObject *object; /* NULL once it is gone */
     uint32_t root_count : 31;
     bool is_changed : 1;
     uint32_t first_edge; /* of those that lead here, or 0 */
@@ -29,7 +29,7 @@ typedef struct {
     GArray *changed;       /* the Nodes that have gained or lost a root or a referrer */
     GPtrArray *stacks;     /* by thread, the roots that are counted */
     GArray *news;          /* what has been noted, and not yet read */
-    uint32_t most_edges;
+    uint32_t most_parts;   /* nodes and edges, the stale ones included */
 } Graph;
 
 Graph *graph_new(const Model *model);
@@ -37,6 +37,11 @@ void graph_free(Graph *graph);
 
 /* Sees an event just before it is folded. False if the graph cannot follow it, or had better be made anew. */
 MUST_CHECK bool graph_note(Graph *graph, const Event *event);
+
+/* The same for going to another step. An object is about to be replaced by `saved`; either may be NULL.
+ * Afterwards the stacks are read anew. */
+MUST_CHECK bool graph_note_restoring(Graph *graph, const ModelObject *object, const ModelObject *saved);
+void graph_note_all_stacks(Graph *graph);
 
 /* Takes in what the events that were noted have done. */
 void graph_catch_up(Graph *graph);

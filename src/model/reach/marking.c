@@ -43,8 +43,8 @@ typedef struct {
 } Reading;
 
 static void read_references(Marking *marking, Node node, ReferenceVisitor visit) {
-    scan_object(&marking->graph->scanner, graph_node(marking->graph, node)->object, visit,
-                &(Reading){marking, node});
+    const ModelObject *object = graph_node(marking->graph, node)->object;
+    if (object) scan_object(&marking->graph->scanner, object, visit, &(Reading){marking, node});
 }
 
 /* ---- Marking ---- */
@@ -76,6 +76,7 @@ static void mark(Marking *marking, Node node, Support support) {
 /* Anything in the tree under ROOTS that keeps the node alive, if there is such a thing. */
 static Support find_support(Marking *marking, Node node) {
     Graph *graph = marking->graph;
+    if (!graph_node(graph, node)->object) return (Support){0};
     if (graph_node(graph, node)->root_count) return (Support){ROOTS, 0};
     for (uint32_t *link = &graph_node(graph, node)->first_edge; graph_next_edge(graph, node, link);
          link = &graph_edge(graph, *link)->next) {
@@ -89,7 +90,8 @@ static Support find_support(Marking *marking, Node node) {
 
 static bool has_lost_support(const Marking *marking, Node node) {
     Support support = *support_of(marking, node);
-    if (support.parent == ROOTS) return graph_node(marking->graph, node)->root_count == 0;
+    const GraphNode *own = graph_node(marking->graph, node);
+    if (support.parent == ROOTS) return own->root_count == 0 || !own->object;
     return support.parent && !graph_refers(marking->graph, support.parent, support.word, node);
 }
 

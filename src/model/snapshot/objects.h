@@ -3,11 +3,10 @@
  */
 #pragma once
 
-#include "model/object_table.h"
+#include "model/model.h"
 
 GPtrArray *objects_save(ObjectTable *table, const GPtrArray *base, size_t *tally);
 
 /* With `has_new_classes`, the objects that stay are pointed from their old classes to those of `metaspace`.
  */
-void objects_restore(ObjectTable *table, const GPtrArray *base, const GPtrArray *pages,
-                     const ModelMetaspace *metaspace, bool has_new_classes);
+void objects_restore(Model *model, const GPtrArray *base, const GPtrArray *pages, bool has_new_classes);

@@ -58,19 +58,25 @@ static void refold_metaspace(ModelMetaspace *metaspace, const Part *story) {
     decoder_free(decoder);
 }
 
+static bool are_same_roots(const GArray *a, const GArray *b) {
+    return a->len == b->len && (a->len == 0 || memcmp(a->data, b->data, a->len * sizeof(RootEvent)) == 0);
+}
+
 void snapshot_restore(const Snapshot *snapshot, Model *model) {
     Snapshot base = model->base ? *model->base : (Snapshot){0};
     ModelMetaspace old = model->metaspace;
     bool has_new_classes = !part_equals(snapshot->metaspace, encoder_bytes(old.story));
+    g_autoptr(GArray) roots = g_array_copy(model->heap.roots);
+    if (has_new_classes) analysis_forget(model);
     if (has_new_classes) refold_metaspace(&model->metaspace, snapshot->metaspace);
-    objects_restore(&model->heap.objects, base.pages, snapshot->pages, &model->metaspace, has_new_classes);
+    objects_restore(model, base.pages, snapshot->pages, has_new_classes);
     if (has_new_classes) model_metaspace_clear(&old);
     lists_restore(&model->heap, base.lists, snapshot->lists);
     ledger_restore(model, snapshot->ledger);
     set_base(model, snapshot);
 
-    analysis_free(model->analysis);
-    model->analysis = analysis_new();
+    if (!are_same_roots(roots, model->heap.roots)) analysis_forget(model);
+    analysis_note_restored(model);
     model->revision++;
     model->heap.graph_revision++;
 }

@@ -42,7 +42,8 @@ struct SpaceContents {
     GArray *occupants; /* in address order, with at most MOST_TILES of each pile */
     GArray *featured;  /* the row of Occupants above the chips or the map */
     Pile piles[PILE_NONE + 1];
-    bool is_crowded; /* even without the piles, there are too many for tiles */
+    float heights[DETAIL_MAP + 1]; /* as far as they have been asked for; otherwise 0 */
+    bool is_crowded;               /* even without the piles, there are too many for tiles */
 };
 
 /* Each tile goes under the shortest column, so a new object never moves an older one. */
@@ -108,8 +109,10 @@ static void scan_objects(SpaceContents *contents, const Interest *interest) {
         const ModelObject *object = contents->objects->pdata[i];
         Occupant occupant = {.object = object, .index = i, .pile = pile_for(scene, interest, object)};
         Pile *pile = &contents->piles[occupant.pile];
-        if (occupant.pile != PILE_GARBAGE || pile->count < MOST_TILES) weigh(contents, interest, &occupant);
-        bool is_hidden = !occupant.is_in_focus && is_folded_away(scene, object);
+        if (occupant.pile != PILE_GARBAGE || pile->count < MOST_TILES || object->id == scene->view->selected)
+            weigh(contents, interest, &occupant);
+        bool may_get_tile = occupant.pile == PILE_NONE || pile->count < MOST_TILES;
+        bool is_hidden = may_get_tile && !occupant.is_in_focus && is_folded_away(scene, object);
         if (!is_hidden && (pile->count < MOST_TILES || occupant.is_in_focus))
             g_array_append_val(contents->occupants, occupant);
         if (is_hidden && occupant.pile == PILE_NONE) continue;
@@ -224,7 +227,7 @@ static float arrange(SpaceContents *contents, Rect area, Detail detail, bool dra
         bottom = MAX(bottom, rect_bottom(rect));
         if (!draws) continue;
         draw_object(contents->scene, rect, occupant->object, contents->space, shape);
-        if (shape == SHAPE_CHIP)
+        if (shape == SHAPE_CHIP && occupant->object->id == contents->scene->view->selected)
             scene_on_click(contents->scene, rect, zoom_action(contents, (int64_t)occupant->index));
     }
     for (PileKind kind = 0; kind < PILE_NONE; kind++) {
@@ -343,9 +346,10 @@ static float body_height(SpaceContents *contents, Detail detail) {
 float space_contents_height(SpaceContents *contents, Detail detail) {
     if (contents->objects->len == 0 && !shows_tiles(contents->scene)) return 0;
     if (is_zoomed(contents)) return PAGER_HEIGHT + (detail == DETAIL_MAP ? 110 : 240);
+    if (contents->heights[detail] > 0) return contents->heights[detail];
     float featured =
         has_featured_row(detail) ? arrange_featured(contents, (Rect){.width = contents->width}, false) : 0;
-    return featured + body_height(contents, detail);
+    return contents->heights[detail] = featured + body_height(contents, detail);
 }
 
 void space_contents_draw(SpaceContents *contents, Rect area, Detail detail) {

@@ -12,6 +12,14 @@
 
 enum { MOST_CELLS = 1600, SAMPLES_PER_CELL = 3, LEAST_CELL_BYTES = 8 };
 
+/* Goes up through a list of objects in address order. */
+typedef struct {
+    const GPtrArray *objects; /* may be NULL */
+    bool by_origin;
+    size_t index, stride; /* of the first object that ends above the last offset; and how far that was from
+                             the one before */
+} Reader;
+
 typedef struct {
     Scene *scene;
     SpaceId id;
@@ -20,6 +28,7 @@ typedef struct {
     float pitch;
     size_t columns, cells;
     uint64_t cell_bytes;
+    Reader residents, settled;
 } Map;
 
 static Rect cell_at(const Map *map, uint64_t offset) {
@@ -28,20 +37,47 @@ static Rect cell_at(const Map *map, uint64_t offset) {
                   map->area.y + (float)row * map->pitch, map->pitch, map->pitch};
 }
 
-/* The object of the list that covers the offset, or NULL. */
-static const ModelObject *object_covering(const GPtrArray *objects, uint64_t offset, bool by_origin) {
-    size_t index = objects ? objects_search(objects, offset, by_origin) : 0;
-    const ModelObject *object = objects && index < objects->len ? objects->pdata[index] : NULL;
-    return object && (by_origin ? object_origin(object).offset : object->offset) <= offset ? object : NULL;
+static uint64_t offset_of(const Reader *reader, size_t index) {
+    const ModelObject *object = reader->objects->pdata[index];
+    return reader->by_origin ? object_origin(object).offset : object->offset;
 }
 
-static Color color_at(const Map *map, uint64_t offset) {
+static bool ends_by(const Reader *reader, size_t index, uint64_t offset) {
+    return offset_of(reader, index) + ((const ModelObject *)reader->objects->pdata[index])->size <= offset;
+}
+
+/* The object that covers the offset, or NULL. The samples are evenly spaced, so the search starts one more
+ * stride on, and mostly ends there however long the list is. */
+static const ModelObject *read_at(Reader *reader, uint64_t offset) {
+    size_t count = reader->objects ? reader->objects->len : 0;
+    size_t low = MIN(reader->index + reader->stride, count), high = low;
+    for (size_t leap = 1; high < count && ends_by(reader, high, offset); leap *= 2) {
+        low = high + 1;
+        high = MIN(high + leap, count);
+    }
+    for (size_t leap = 1; low > reader->index && !ends_by(reader, low - 1, offset); leap *= 2) {
+        high = low - 1;
+        low -= MIN(leap, low - reader->index);
+    }
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (ends_by(reader, middle, offset))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    reader->stride = low - reader->index;
+    reader->index = low;
+    return low < count && offset_of(reader, low) <= offset ? reader->objects->pdata[low] : NULL;
+}
+
+static Color color_at(Map *map, uint64_t offset) {
     const Model *model = map->scene->model;
     const Theme *theme = map->scene->theme;
     Tone tone = space_tone(theme, map->id);
     Color empty = color_mix(tone.wash, theme->panel, 0.7F);
-    if (object_covering(map->space->settled, offset, false)) return tone.ink;
-    const ModelObject *object = object_covering(model_space_residents(map->space), offset, true);
+    const ModelObject *object = read_at(&map->residents, offset);
+    if (read_at(&map->settled, offset)) return tone.ink;
     bool is_full = model->collecting.is_active && model->collecting.collection.kind == COLLECTION_FULL;
     if (!object || object->is_freed || (is_full && object->has_moved)) return empty;
     if (object->has_moved) return color_mix(empty, space_tone(theme, object->space).ink, 0.45F);
@@ -54,23 +90,27 @@ static Color color_at(const Map *map, uint64_t offset) {
 }
 
 /* Judged by a few of its addresses, so that the cost does not grow with the number of objects. */
-static Color cell_color(const Map *map, uint64_t start) {
+static Color cell_color(Map *map, uint64_t start, size_t *first_object) {
     Color color = color_at(map, start);
+    *first_object = map->residents.index;
     for (int i = 1; i < SAMPLES_PER_CELL; i++)
         color = color_mix(color, color_at(map, start + map->cell_bytes * (uint64_t)i / SAMPLES_PER_CELL),
                           1.0F / (float)(i + 1));
     return color;
 }
 
-static void draw_cell(const Map *map, uint64_t start) {
+static void draw_cell(Map *map, uint64_t start) {
     Scene *scene = map->scene;
     const GPtrArray *objects = model_space_residents(map->space);
     Rect cell = cell_at(map, start);
+    size_t first;
     const TlabEvent *tlab = map->id == SPACE_EDEN ? tlab_holding(scene->model, start) : NULL;
-    draw_box(scene->list, rect_inset(cell, 1, 1),
-             bordered(cell_color(map, start), color_fade(scene->theme->eden.ink, tlab ? 0.45F : 0), 2));
+    draw_box(
+        scene->list, rect_inset(cell, 1, 1),
+        bordered(cell_color(map, start, &first), color_fade(scene->theme->eden.ink, tlab ? 0.45F : 0), 2));
+    if (first < objects->len)
+        scene_on_click(scene, cell, (Action){ACTION_ZOOM_SPACE, map->id, (int64_t)first});
     if (!scene_is_pointed_at(scene, cell)) return;
-    size_t first = objects_search(objects, start, true);
     if (tlab) tlab_help(scene, cell, tlab);
     if (first == objects->len) return;
     draw_box(scene->list, rect_inset(cell, -1, -1), outlined((Tone){.ink = scene->theme->text}, 3));
@@ -127,15 +167,6 @@ static uint64_t extent_of(const ModelSpace *space) {
     return MAX(space->used, last ? object_origin(last).offset + last->size : 0);
 }
 
-static void offer_zoom(const Map *map) {
-    const GPtrArray *objects = model_space_residents(map->space);
-    for (uint64_t start = 0; start < map->cells * map->cell_bytes; start += map->cell_bytes) {
-        size_t first = objects_search(objects, start, true);
-        if (first == objects->len) return;
-        scene_on_click(map->scene, cell_at(map, start), (Action){ACTION_ZOOM_SPACE, map->id, (int64_t)first});
-    }
-}
-
 static const char *describe(const Map *map) {
     Scene *scene = map->scene;
     const char *size = keep(scene, spell_size(map->cell_bytes));
@@ -150,7 +181,15 @@ void draw_space_map(Scene *scene, Rect area, SpaceId id) {
     float pitch = floorf(
         MIN(clamp(sqrtf(area.width * area.height / MOST_CELLS), SMALLEST_PITCH, LARGEST_PITCH), area.height));
     if (pitch < 1 || area.width < pitch) return;
-    Map map = {scene, id, space, area, pitch, (size_t)(area.width / pitch), .cell_bytes = LEAST_CELL_BYTES};
+    Map map = {scene,
+               id,
+               space,
+               area,
+               pitch,
+               (size_t)(area.width / pitch),
+               .cell_bytes = LEAST_CELL_BYTES,
+               .residents = {model_space_residents(space), true, 0, 0},
+               .settled = {space->settled, false, 0, 0}};
     map.cells = map.columns * (size_t)(area.height / pitch);
     uint64_t extent = extent_of(space);
     while (map.cells * map.cell_bytes < extent) map.cell_bytes *= 2;
@@ -162,7 +201,6 @@ void draw_space_map(Scene *scene, Rect area, SpaceId id) {
          start += map.cell_bytes)
         draw_cell(&map, start);
     draw_end(scene->list);
-    offer_zoom(&map);
     draw_markers(&map);
     draw_path_markers(&map);
     put_text(scene, legend, ALIGN_LEFT, sans(12), scene->theme->muted, describe(&map));

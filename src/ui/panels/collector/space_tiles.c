@@ -159,7 +159,8 @@ static Position add_residents(Flow *flow) {
         uint64_t offset = object_origin(object).offset;
         if (flow->id == SPACE_OLD && offset > top) add_dead_space(flow, top, offset - top);
         tlab = add_tlabs_below(flow, tlab, offset);
-        size_t end = MAX(end_of_garbage(flow, objects, i), i + 1);
+        size_t end = end_of_garbage(flow, objects, i);
+        end = MAX(end, i + 1);
         if (end > i + 1)
             add_garbage(flow, objects, i, end);
         else
@@ -192,6 +193,18 @@ static void add_settled(Flow *flow) {
     if (move) add_destination(flow, move);
 }
 
+/* Counting is much cheaper than measuring. */
+static bool has_too_many_tiles(const Flow *flow) {
+    const GPtrArray *objects = model_space_residents(flow->space);
+    size_t count = flow->space->settled ? flow->space->settled->len : 0;
+    if (objects->len > MOST_OBJECTS_WITH_CARDS) return true;
+    for (size_t i = 0; i < objects->len && count <= MOST_TILES; count++) {
+        size_t end = end_of_garbage(flow, objects, i);
+        i = MAX(end, i + 1);
+    }
+    return count > MOST_TILES;
+}
+
 static float lay_out(Scene *scene, SpaceId id, Tiling tiling, Rect area, bool draws) {
     Flow flow = {scene,
                  id,
@@ -202,7 +215,7 @@ static float lay_out(Scene *scene, SpaceId id, Tiling tiling, Rect area, bool dr
                  {area.x, area.y},
                  area.y + tile_height(tiling.size),
                  0};
-    if (model_space_residents(flow.space)->len > MOST_OBJECTS_WITH_CARDS) return INFINITY;
+    if (!draws && has_too_many_tiles(&flow)) return INFINITY;
     flow.pen = add_residents(&flow);
     add_settled(&flow);
     return flow.count > MOST_TILES ? INFINITY : flow.bottom - area.y;
