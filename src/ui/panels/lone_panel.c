@@ -23,6 +23,11 @@ static void draw_heap(Scene *scene, Rect area) {
     heap_panel(scene, area, area.height < 440);
 }
 
+static void draw_explanation(Scene *scene, Rect area) {
+    explanation_panel(scene, area);
+    name_part(scene, "explanation", area);
+}
+
 static void draw_phases(Scene *scene, Rect area) {
     if (scene->model->collecting.is_active) {
         phases_panel(scene, area);
@@ -76,7 +81,7 @@ static const LonePanel panels[] = {
     {"heap", draw_heap, 580, 470, true},
     {"metaspace", metaspace_panel, 560, 210, true},
     {"console", console_panel, 260, 125, false},
-    {"explanation", explanation_panel, 400, 64, false},
+    {"explanation", draw_explanation, 400, 64, false},
     {"timeline", timeline_panel, 400, 70, false},
     {"roots", roots_panel, 250, 260, true},
     {"phases", draw_phases, 260, 225, false},
@@ -136,7 +141,7 @@ char *lone_panel_names(void) {
 }
 
 void lone_panel_draw(const LonePanel *panel, Scene *scene, Rect area) {
-    if (panel->draw != explanation_panel) explanation_panel(scene, share_bottom(&area, CAPTION_HEIGHT));
+    if (panel->draw != draw_explanation) explanation_panel(scene, share_bottom(&area, CAPTION_HEIGHT));
     panel->draw(scene, area);
     draw_arrows(scene, area);
 }
