@@ -4,7 +4,7 @@ from typing import Iterator
 
 from measuring import HEAP, JAVA, REPEATS, ROOT, Figure, classes, run, timed_lines, tool
 
-STEPS = 10_000_000
+STEPS = 30_000_000
 
 
 def debugger_rate() -> float:

@@ -16,7 +16,7 @@ static void require(bool has_worked, const Error *error) {
     exit(1);
 }
 
-static double time_untraced(VmOptions options, uint64_t steps) {
+static double time_once(VmOptions options, uint64_t steps) {
     g_auto(Error) error = {0};
     options.max_steps = steps;
     Vm *vm = vm_new(&options, NULL, &error);
@@ -26,6 +26,17 @@ static double time_untraced(VmOptions options, uint64_t steps) {
     double seconds = seconds_since(start);
     vm_free(vm);
     return seconds;
+}
+
+/* The best of several, since boot takes about as long as the steps that it is taken from. */
+static double time_untraced(VmOptions options, uint64_t steps) {
+    enum { TRIES = 7 };
+    double least = G_MAXDOUBLE;
+    for (int i = 0; i < TRIES; i++) {
+        double seconds = time_once(options, steps);
+        least = MIN(least, seconds);
+    }
+    return least;
 }
 
 int main(G_GNUC_UNUSED int count, char **arguments) {

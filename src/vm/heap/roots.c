@@ -27,22 +27,6 @@ void roots_remove_unloaded(Vm *vm) {
     }
 }
 
-void roots_visit_held(Thread *thread, RefVisitor *visit, void *context) {
-    visit(context, &thread->object);
-    visit(context, &thread->exception);
-    visit(context, &thread->contested);
-    visit(context, &thread->scoped_values);
-    visit(context, &thread->stop_error);
-    for (uint32_t i = 0; i < thread->handle_count; i++) visit(context, &thread->handles[i]);
-    for (Frame *frame = thread->locking_frame; frame; frame = frame->next_locking)
-        visit(context, &frame->lock);
-}
-
-bool roots_holds_more(const Thread *thread) {
-    return thread->exception || thread->contested || thread->scoped_values || thread->stop_error ||
-           thread->handle_count || thread->locking_frame;
-}
-
 static void visit_frame(Frame *frame, RefVisitor *visit, void *context) {
     FrameMap map = frame_map(frame);
     for (uint32_t i = 0; i < map.local_count + map.operand_count; i++) {

@@ -1,7 +1,7 @@
 /* The roots: the references from outside the heap, from which every live object can be reached. */
 #pragma once
 
-#include "vm/types.h"
+#include "vm/interpreter/frame.h"
 
 enum { ROOT_PENDING_REFERENCES = 0 };
 
@@ -20,8 +20,16 @@ void roots_visit(Vm *vm, RefVisitor *visit, void *context);
 void roots_visit_unconditional(Vm *vm, RefVisitor *visit, void *context);
 
 /* The roots of a thread that are in none of its slots. */
-void roots_visit_held(Thread *thread, RefVisitor *visit, void *context);
-bool roots_holds_more(const Thread *thread); /* than its java.lang.Thread */
+static ALWAYS_INLINE void roots_visit_held(Thread *thread, RefVisitor *visit, void *context) {
+    visit(context, &thread->object);
+    visit(context, &thread->exception);
+    visit(context, &thread->contested);
+    visit(context, &thread->scoped_values);
+    visit(context, &thread->stop_error);
+    for (uint32_t i = 0; i < thread->handle_count; i++) visit(context, &thread->handles[i]);
+    for (Frame *frame = thread->locking_frame; frame; frame = frame->next_locking)
+        visit(context, &frame->lock);
+}
 
 /* To the runtime region alone, every reference in one of the program's objects is a root too. */
 void roots_visit_program_objects(Vm *vm, RefVisitor *visit, void *context);
