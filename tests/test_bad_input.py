@@ -66,7 +66,7 @@ class BadInput(TestCase):
         self.assert_refused(["-Xmx100", source], "-Xmx", status=2)
 
     def test_help_and_version(self):
-        self.assertIn("jvmscope trace", self.output("run", "--help"))
+        self.assertIn("jvmscope trace", self.output("--help"))
         self.assertRegex(self.output("--version"), r"^jvmscope \d+\.\d+\.\d+\n$")
 
 

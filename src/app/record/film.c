@@ -23,11 +23,20 @@ void film_free(Film *film) {
     g_free(film);
 }
 
+/* A window may be resized while it is recorded. */
+static float scale_in(const Film *film, const Screen *screen) {
+    return screen_scale(screen) * MIN((float)film->width / (float)screen->canvas->width,
+                                      (float)film->height / (float)screen->canvas->height);
+}
+
+bool film_has_same_look(const Film *film, const Shot *shot, const Screen *screen) {
+    return shot->view == screen->view.kind && shot->scale == scale_in(film, screen) &&
+           memcmp(&shot->theme, screen_theme(screen), sizeof shot->theme) == 0;
+}
+
 void film_add(Film *film, const Screen *screen, Picture *picture, uint64_t step, double motion) {
-    /* A window may be resized while it is recorded. */
-    float fit = MIN((float)film->width / (float)screen->canvas->width,
-                    (float)film->height / (float)screen->canvas->height);
-    Shot shot = {picture, *screen_theme(screen), screen_scale(screen) * fit, step, film->length, 0};
+    Shot shot = {
+        picture, *screen_theme(screen), screen->view.kind, scale_in(film, screen), step, film->length, 0};
     Shot *last = film->shots->len ? film_shot(film, film->shots->len - 1) : NULL;
     if (last && last->scale == shot.scale) shot.motion = motion;
     if (last && last->step + 1 != step) picture_cancel_travels(last->picture);

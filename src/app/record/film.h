@@ -13,6 +13,7 @@ enum { FILM_MOST_SECONDS = 30 * 60, FILM_MOST_SHOTS = 6000 };
 typedef struct {
     Picture *picture;
     Theme theme;
+    ViewKind view;
     float scale;
     uint64_t step;
     double start, motion; /* in seconds; the motion leads from the shot before, and begins at `start` */
@@ -35,6 +36,9 @@ static inline Shot *film_shot(const Film *film, size_t index) {
 
 /* Takes over a picture of the screen at that step, and puts it at the film's end. */
 void film_add(Film *film, const Screen *screen, Picture *picture, uint64_t step, double motion);
+
+/* Whether the screen still has the shot's view, theme and scale. */
+bool film_has_same_look(const Film *film, const Shot *shot, const Screen *screen);
 
 bool film_is_full(const Film *film);
 

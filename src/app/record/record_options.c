@@ -78,6 +78,7 @@ static bool check_run(const Options *options, Error *error) {
     const char *stray = options->at.kind != POINT_NONE     ? "--at"
                         : options->record.only_collections ? "--only"
                         : options->record.fps              ? "--fps"
+                        : options->has_object              ? "--object"
                         : options->record.panel            ? "--panel"
                                                            : NULL;
     return !stray ||

@@ -174,15 +174,22 @@ void recorder_watch(Recorder *recorder, double now, double motion) {
     if (recorder->shown->state != RECORDING_FILMING) return;
     Film *film = recorder->film;
     g_autoptr(Picture) picture = plain_picture(recorder);
-    const Shot *last = film_shot(film, film->shots->len - 1);
+    Shot *last = film_shot(film, film->shots->len - 1);
+    uint64_t step = session_model(recorder->session)->step;
     if (draw_list_looks_alike(picture->list, last->picture->list)) return;
 
+    /* As in the window, a small change such as a longer timeline does not cut the motion short. */
+    if (motion == 0 && step == last->step && now - recorder->last_time < last->motion &&
+        film_has_same_look(film, last, recorder->screen)) {
+        picture_free(last->picture);
+        last->picture = g_steal_pointer(&picture);
+        return;
+    }
     film->length += pause_until(recorder, now);
     recorder->last_time = now;
     if (!film_has_frame_between(film, last->start, film->length))
         g_array_remove_index(film->shots, film->shots->len - 1);
-    film_add(film, recorder->screen, g_steal_pointer(&picture), session_model(recorder->session)->step,
-             motion);
+    film_add(film, recorder->screen, g_steal_pointer(&picture), step, motion);
     if (film_is_full(film)) stop(recorder, now);
 }
 

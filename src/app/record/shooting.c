@@ -4,6 +4,7 @@
 
 #include "app/pace.h"
 #include "app/record/record_options.h"
+#include "app/why/why.h"
 
 #include <glib/gi18n.h>
 #include <inttypes.h>
@@ -17,7 +18,7 @@
 
 typedef struct {
     const Options *options;
-    const Screen *screen;
+    Screen *screen;
     Progress *progress;
     Session *session;
     const Model *model;
@@ -78,7 +79,9 @@ static double step_seconds(const Shooting *shooting) {
 static bool show_for(Shooting *shooting, double seconds, Error *error) {
     Film *film = shooting->film;
     if (!film->shots->len || film_has_frame_between(film, film->length, film->length + seconds)) {
-        if (!may_go_on(shooting, error)) return false;
+        View *view = &shooting->screen->view;
+        if (!may_go_on(shooting, error) || (view->selected && !why_finish(shooting->session, view, error)))
+            return false;
         double motion = MIN(MOTION_SHARE * seconds, LONGEST_MOTION);
         film_add(film, shooting->screen, screen_picture(shooting->screen, shooting->session),
                  shooting->model->step, motion >= SHORTEST_MOTION ? motion : 0);
@@ -127,19 +130,27 @@ static bool film_steps(Shooting *shooting, Error *error) {
                               "smaller with -Xmx."));
 }
 
+static bool select_object(Shooting *shooting, Error *error) {
+    const Options *options = shooting->options;
+    return !options->has_object ||
+           why_select(shooting->session, &shooting->screen->view, options->object, error);
+}
+
 static bool film_run(Shooting *shooting, Error *error) {
     const Options *options = shooting->options;
     if (format_is_still(options->record.format))
-        return session_run_to(shooting->session, &options->at, error) && show_for(shooting, 0, error);
+        return session_run_to(shooting->session, &options->at, error) && select_object(shooting, error) &&
+               show_for(shooting, 0, error);
 
     if (!session_finish(shooting->session, error)) return false;
     g_autoptr(PointWatch) to =
         options->to.kind == POINT_NONE ? NULL : session_watch(shooting->session, &options->to);
     shooting->to = to;
-    return session_run_to_start(shooting->session, to, error) && film_steps(shooting, error);
+    return session_run_to_start(shooting->session, to, error) && select_object(shooting, error) &&
+           film_steps(shooting, error);
 }
 
-Film *shoot(const Screen *screen, Progress *progress, double patience, Error *error) {
+Film *shoot(Screen *screen, Progress *progress, double patience, Error *error) {
     const Options *options = screen->options;
     g_autoptr(Film) film = film_new(screen, record_options_fps(&options->record, options->record.format));
     Shooting shooting = {

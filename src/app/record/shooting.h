@@ -6,4 +6,4 @@
 
 /* `patience` is for how many seconds of processor time the run and its pictures may take outside collections.
  * Beyond that, or once the film is full, it is taken to be endless. A still is a film of one shot. */
-MUST_CHECK Film *shoot(const Screen *screen, Progress *progress, double patience, Error *error);
+MUST_CHECK Film *shoot(Screen *screen, Progress *progress, double patience, Error *error);

@@ -121,7 +121,7 @@ static bool vtable_is_sound(Validator *validator, const ModelClass *class, Bytes
         const ModelMethod *method = id_list_get(model->metaspace.methods, ((const MethodId *)tail.data)[i]);
         if (!method || !is_still_loaded(model, method->owner)) return false;
     }
-    return class && class->file && validator_charge(validator, 2 * tail.size);
+    return class && class->file && class->super && validator_charge(validator, 2 * tail.size);
 }
 
 static bool class_state_is_sound(const Model *model, const ClassStateEvent *event) {
