@@ -1,0 +1,114 @@
+/* Saving the run from the window. */
+#include "app/record/recorder.h"
+#include "model/json/json.h"
+#include "support/check.h"
+
+#include <glib/gstdio.h>
+
+typedef struct {
+    Options options;
+    Screen *screen;
+    Session *session;
+    Recorder *recorder;
+    char *root, *folder;
+} Window;
+
+/* Files are saved in the current folder, so that becomes a new one. */
+static void open_window(Window *window, const char *program) {
+    g_auto(Error) error = {0};
+    *window = (Window){.root = g_get_current_dir(), .folder = g_dir_make_tmp(NULL, NULL)};
+    g_autofree char *path = g_build_filename(window->root, program, NULL);
+    assert_int_equal(g_chdir(window->folder), 0);
+    assert_true(options_parse(&window->options, (char *[]){path, NULL}, &error));
+    window->screen = screen_new(&window->options, &error);
+    window->session = session_new(&window->options, (SessionSetup){.is_interactive = true});
+    window->recorder = recorder_new(window->screen, window->session);
+    assert_true(session_finish(window->session, &error));
+}
+
+static void close_window(Window *window) {
+    recorder_free(window->recorder);
+    session_free(window->session);
+    screen_free(window->screen);
+    options_clear(&window->options);
+    assert_int_equal(g_chdir(window->root) + g_rmdir(window->folder), 0);
+    g_free(window->root);
+    g_free(window->folder);
+}
+
+static void finish(Session *session) {
+    g_auto(Error) error = {0};
+    if (!session_finish(session, &error)) fail_msg("%s", error.message);
+}
+
+static char *state_at(Session *session, uint64_t step) {
+    session_seek(session, step);
+    finish(session);
+    g_autoptr(cJSON) json = json_of_state(session_model(session));
+    return cJSON_PrintUnformatted(json);
+}
+
+/* Removes the file, and gives the step at which it ends. */
+static uint64_t assert_has_state(const char *name, uint64_t step, const char *expected) {
+    g_auto(Options) options = {0};
+    g_auto(Error) error = {0};
+    assert_true(options_parse(&options, (char *[]){"state", (char *)name, NULL}, &error));
+    g_autoptr(Session) session = session_new(&options, (SessionSetup){0});
+    finish(session);
+    assert_text(state_at(session, step), expected);
+    session_go(session, GOAL_END);
+    finish(session);
+    assert_int_equal(g_remove(name), 0);
+    return session_model(session)->step;
+}
+
+TEST(the_run_is_saved_with_its_choices_up_to_the_furthest_step) {
+    Window window;
+    open_window(&window, "classes/Race.java");
+    const Model *model = session_model(window.session);
+    while (!model_next_choice(model)) {
+        session_go(window.session, GOAL_STEP);
+        finish(window.session);
+    }
+    session_go(window.session, GOAL_OTHER_THREAD);
+    finish(window.session);
+    uint64_t step = model->step + 3;
+    g_autofree char *expected = state_at(window.session, step);
+    g_free(state_at(window.session, step + 2));
+    g_free(state_at(window.session, 4));
+
+    uint64_t furthest = session_horizon(window.session)->last_step;
+    recorder_save_run(window.recorder, 0);
+    finish(window.session);
+    assert_true(recorder_update(window.recorder));
+    assert_true(g_str_has_suffix(window.screen->view.recording.notice, "/Race-1.jvms"));
+    assert_int_equal(model->step, 4);
+    assert_int_equal(assert_has_state("Race-1.jvms", step, expected), furthest);
+    close_window(&window);
+}
+
+TEST(saving_that_is_stopped_keeps_what_it_has) {
+    enum { FAR = 5 * 1000 * 1000 };
+    Window window;
+    open_window(&window, "tests/samples/Endless.java");
+    g_autofree char *expected = state_at(window.session, 10);
+    g_free(state_at(window.session, FAR));
+    recorder_save_run(window.recorder, 0);
+    while (window.screen->view.recording.percent == 0) {
+        session_work(window.session, G_TIME_SPAN_MILLISECOND);
+        recorder_update(window.recorder);
+    }
+    recorder_press(window.recorder, 0);
+    assert_true(recorder_update(window.recorder));
+    assert_contains(window.screen->view.recording.notice, "Saved the run up to step ");
+    assert_in_range(assert_has_state("Endless-1.jvms", 10, expected), FAR / 100, FAR - 1);
+    close_window(&window);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_run_is_saved_with_its_choices_up_to_the_furthest_step),
+        cmocka_unit_test(saving_that_is_stopped_keeps_what_it_has),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
