@@ -7,8 +7,12 @@
 
 #define BATCH_SIZE (32 * KB)
 
+/* The usual events have no bigger struct, and copying a fixed number of bytes takes no call. */
+enum { SMALL_STRUCT = 32 };
+
 typedef struct {
-    uint32_t type;
+    uint16_t type;
+    uint16_t tail_offset;
     uint32_t tail_size;
 } Header;
 
@@ -34,8 +38,8 @@ struct Channel {
 Channel *channel_new(size_t ring_size) {
     Channel *channel = g_new0(Channel, 1);
     channel->ring = ring_new(ring_size);
-    channel->outgoing = (Buffer){.bytes = g_malloc0(BATCH_SIZE), .capacity = BATCH_SIZE};
-    channel->incoming = (Buffer){.bytes = g_malloc0(BATCH_SIZE), .capacity = BATCH_SIZE};
+    channel->outgoing = (Buffer){.bytes = g_malloc0(BATCH_SIZE + SMALL_STRUCT), .capacity = BATCH_SIZE};
+    channel->incoming = (Buffer){.bytes = g_malloc0(BATCH_SIZE + SMALL_STRUCT), .capacity = BATCH_SIZE};
     g_mutex_init(&channel->lock);
     g_cond_init(&channel->changed);
     return channel;
@@ -50,17 +54,13 @@ void channel_free(Channel *channel) {
     g_free(channel);
 }
 
-static size_t tail_offset(Header header) {
-    return sizeof header + align_up(event_size(header.type), 8);
-}
-
 static size_t encoded_size(Header header) {
-    return tail_offset(header) + align_up(header.tail_size, 8);
+    return header.tail_offset + align_up(header.tail_size, 8);
 }
 
 static void reserve(Buffer *buffer, size_t capacity) {
     if (capacity <= buffer->capacity) return;
-    buffer->bytes = g_realloc(buffer->bytes, capacity);
+    buffer->bytes = g_realloc(buffer->bytes, capacity + SMALL_STRUCT);
     buffer->capacity = capacity;
 }
 
@@ -69,24 +69,31 @@ void channel_flush(Channel *channel) {
     channel->outgoing.end = 0;
 }
 
-void channel_send(Channel *channel, const Event *event) {
+EventRoom channel_add(Channel *channel, EventType type, size_t struct_size, size_t tail_size) {
     Buffer *out = &channel->outgoing;
-    Header header = {event->type, (uint32_t)event->tail.size};
+    Header header = {type, (uint16_t)(sizeof header + align_up(struct_size, 8)), (uint32_t)tail_size};
     size_t size = encoded_size(header);
-    if (out->end + size > BATCH_SIZE) channel_flush(channel);
-    reserve(out, size);
+    if (G_UNLIKELY(out->end + size > BATCH_SIZE)) {
+        channel_flush(channel);
+        reserve(out, size);
+    }
     uint8_t *at = out->bytes + out->end;
-    memcpy(at, &header, sizeof header);
-    memcpy(at + sizeof header, &event->step, event_size(event->type));
-    if (event->tail.size) memcpy(at + tail_offset(header), event->tail.data, event->tail.size);
     out->end += size;
+    *(Header *)at = header;
+    return (EventRoom){at + sizeof header, at + header.tail_offset};
+}
+
+void channel_send(Channel *channel, const Event *event) {
+    size_t size = event_size(event->type);
+    EventRoom room = channel_add(channel, event->type, size, event->tail.size);
+    memcpy(room.fields, &event->step, size);
+    if (event->tail.size) memcpy(room.tail, event->tail.data, event->tail.size);
 }
 
 /* Reads from the ring until `size` bytes are at hand. What has come by the timeout is kept for the next try.
  */
-static bool fill(Channel *channel, size_t size, int64_t timeout_microseconds) {
+static bool refill(Channel *channel, size_t size, int64_t timeout_microseconds) {
     Buffer *in = &channel->incoming;
-    if (in->end - in->start >= size) return true;
     memmove(in->bytes, in->bytes + in->start, in->end - in->start);
     in->end -= in->start;
     in->start = 0;
@@ -100,6 +107,11 @@ static bool fill(Channel *channel, size_t size, int64_t timeout_microseconds) {
     return true;
 }
 
+static inline bool fill(Channel *channel, size_t size, int64_t timeout_microseconds) {
+    return channel->incoming.end - channel->incoming.start >= size ||
+           refill(channel, size, timeout_microseconds);
+}
+
 bool channel_receive(Channel *channel, Event *event, int64_t timeout_microseconds) {
     Buffer *in = &channel->incoming;
     Header header;
@@ -108,8 +120,10 @@ bool channel_receive(Channel *channel, Event *event, int64_t timeout_microsecond
     if (!fill(channel, encoded_size(header), timeout_microseconds)) return false;
     const uint8_t *at = in->bytes + in->start;
     event->type = header.type;
-    event->tail = (Bytes){at + tail_offset(header), header.tail_size};
-    memcpy(&event->step, at + sizeof header, event_size(event->type));
+    event->tail = (Bytes){at + header.tail_offset, header.tail_size};
+    memcpy(&event->step, at + sizeof header, SMALL_STRUCT);
+    if (header.tail_offset > sizeof header + SMALL_STRUCT)
+        memcpy(&event->step, at + sizeof header, event_size(event->type));
     in->start += encoded_size(header);
     return true;
 }

@@ -46,6 +46,13 @@ void channel_close(Channel *channel);
 void channel_send(Channel *channel, const Event *event);
 void channel_flush(Channel *channel);
 
+/* Sends an event that the caller then fills in where it lies. Those of every step are worth that trouble. */
+typedef struct {
+    void *fields, *tail;
+} EventRoom;
+
+EventRoom channel_add(Channel *channel, EventType type, size_t struct_size, size_t tail_size);
+
 /* Waits until the viewer has answered the `gate` event just sent, or has closed the channel. */
 void channel_await_gate(Channel *channel);
 

@@ -54,7 +54,8 @@ size_t ring_read(Ring *ring, uint8_t *data, size_t size, int64_t timeout_microse
     size_t count = MIN(MIN(size, ring->written - ring->read), ring->capacity - at);
     memcpy(data, ring->bytes + at, count);
     ring->read += count;
-    g_cond_signal(&ring->changed);
+    /* A writer that waits is not woken for less room than is worth its waking. */
+    if (ring->written - ring->read <= ring->capacity / 2) g_cond_signal(&ring->changed);
     g_mutex_unlock(&ring->lock);
     return count;
 }

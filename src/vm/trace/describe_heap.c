@@ -9,35 +9,45 @@ void trace_allocate(Vm *vm, Ref ref, size_t size) {
     int32_t length = class_of(vm, ref)->element ? object->length : -1;
     Site site = object_site(vm, ref);
     if (site.method) describe_method(vm, vm->metaspace.methods->pdata[site.method]);
-    describe_send(vm, (Event){EVENT_ALLOCATE,
-                              .allocate = {object->number, object->class_id, space->id, length,
-                                           space_offset(space, object), size, object->age, object->placement,
-                                           object->is_hashed ? object_identity_hash(vm, ref) : 0, site}});
+    EventRoom room = channel_add(vm->tracer.channel, EVENT_ALLOCATE, sizeof(AllocateEvent), 0);
+    *(AllocateEvent *)room.fields = (AllocateEvent){object->number,
+                                                    object->class_id,
+                                                    space->id,
+                                                    length,
+                                                    space_offset(space, object),
+                                                    size,
+                                                    object->age,
+                                                    object->placement,
+                                                    object->is_hashed ? object_identity_hash(vm, ref) : 0,
+                                                    site};
 }
 
 /* The bytes of an object that have been copied into the tail. */
 typedef struct {
     Vm *vm;
     uint8_t *start, *end;
+    uint8_t *tail;
 } Excerpt;
 
-static void put_number(void *context, Ref *place) {
+static inline void put_number(void *context, Ref *place) {
     const Excerpt *excerpt = context;
     if ((uint8_t *)place < excerpt->start || (uint8_t *)(place + 1) > excerpt->end) return;
     ObjectId number = object_number(excerpt->vm, *place);
-    memcpy(excerpt->vm->tracer.tail->data + ((uint8_t *)place - excerpt->start), &number, sizeof number);
+    memcpy(excerpt->tail + ((uint8_t *)place - excerpt->start), &number, sizeof number);
 }
 
 static void describe_bytes(Vm *vm, Ref ref, size_t offset, size_t size) {
-    Excerpt excerpt = {vm, object_address(vm, ref, offset), object_address(vm, ref, offset + size)};
-    tail_add(vm, excerpt.start, size);
+    EventRoom room = channel_add(vm->tracer.channel, EVENT_WRITE, sizeof(WriteEvent), size);
+    *(WriteEvent *)room.fields = (WriteEvent){object_number(vm, ref), offset};
+    Excerpt excerpt = {vm, object_address(vm, ref, offset), object_address(vm, ref, offset + size),
+                       room.tail};
+    memcpy(room.tail, excerpt.start, size);
     if (class_of(vm, ref)->element == 'L') {
         for (Ref *place = (Ref *)excerpt.start; (uint8_t *)place < excerpt.end; place++)
             put_number(&excerpt, place);
     } else {
         object_visit_all(vm, object_at(vm, ref), put_number, &excerpt);
     }
-    describe_send(vm, (Event){EVENT_WRITE, .write = {object_number(vm, ref), offset}});
 }
 
 static bool is_all_zeros(const uint8_t *bytes, size_t size) {
@@ -139,19 +149,22 @@ void trace_root(Vm *vm, uint32_t index) {
                                                    root->owner ? root->owner->id : 0}});
 }
 
-static void describe_space(Vm *vm, const Space *space, bool only_if_changed) {
+static NEVER_INLINE void describe_space(Vm *vm, const Space *space) {
     SpaceEvent *told = &vm->tracer.spaces_told[space->id];
     bool is_from = space == vm->heap.from;
-    if (only_if_changed && told->used == space_used(space) && told->capacity == space_capacity(space) &&
-        told->is_from == is_from)
-        return;
     *told =
         (SpaceEvent){space->id, is_from, space_capacity(space), space_max_capacity(space), space_used(space)};
     describe_send(vm, (Event){EVENT_SPACE, .space = *told});
 }
 
 void describe_changed_spaces(Vm *vm) {
-    for (SpaceId id = 0; id < SPACE_COUNT; id++) describe_space(vm, &vm->heap.spaces[id], true);
+    for (SpaceId id = 0; id < SPACE_COUNT; id++) {
+        const Space *space = &vm->heap.spaces[id];
+        const SpaceEvent *told = &vm->tracer.spaces_told[id];
+        if (told->used != space_used(space) || told->capacity != space_capacity(space) ||
+            told->is_from != (space == vm->heap.from))
+            describe_space(vm, space);
+    }
 }
 
 static void describe_objects(Vm *vm, const Space *space) {
@@ -188,7 +201,7 @@ void describe_heap(Vm *vm) {
     tlabs_make_walkable(vm);
     describe_limits(vm);
     for (SpaceId id = 0; id < SPACE_COUNT; id++) {
-        describe_space(vm, &vm->heap.spaces[id], false);
+        describe_space(vm, &vm->heap.spaces[id]);
         describe_objects(vm, &vm->heap.spaces[id]);
     }
     for (uint32_t index = 0; index < vm->heap.roots->len; index++) trace_root(vm, index);

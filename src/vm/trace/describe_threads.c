@@ -3,28 +3,35 @@
 #include "vm/threads/monitor.h"
 #include "vm/trace/describe.h"
 
+static inline uint64_t told_value(const Vm *vm, Slot slot, SlotType type) {
+    static const uint64_t masks[] = {[SLOT_INT] = UINT32_MAX,
+                                     [SLOT_FLOAT] = UINT32_MAX,
+                                     [SLOT_LONG] = UINT64_MAX,
+                                     [SLOT_DOUBLE] = UINT64_MAX,
+                                     [SLOT_RETURN_ADDRESS] = UINT32_MAX};
+    return type == SLOT_REF ? object_number(vm, slot.ref) : slot.bits & masks[type];
+}
+
 static void describe_frame(Thread *thread, const Frame *frame) {
     Vm *vm = thread->vm;
     describe_method(vm, frame->method);
     FrameMap map = frame_map(frame);
     uint32_t count = map.local_count + map.operand_count;
-    GByteArray *tail = g_byte_array_set_size(vm->tracer.tail, count * (sizeof(uint64_t) + 1));
+    EventRoom room =
+        channel_add(vm->tracer.channel, EVENT_FRAME, sizeof(FrameEvent), count * (sizeof(uint64_t) + 1));
+    *(FrameEvent *)room.fields = (FrameEvent){thread->id,
+                                              frame->depth - 1,
+                                              frame->method->id,
+                                              frame->ip ? frame->ip->pc : 0,
+                                              (uint16_t)map.local_count,
+                                              (uint16_t)map.operand_count,
+                                              frame->is_stepped};
+    uint64_t *values = room.tail;
+    uint8_t *types = (uint8_t *)(values + count);
     for (uint32_t i = 0; i < count; i++) {
-        SlotType type = map.slots[i].type;
-        Slot slot = type == SLOT_UNSET ? (Slot){0} : *frame_slot(frame, &map, i);
-        ((uint64_t *)tail->data)[i] = type == SLOT_REF                           ? object_number(vm, slot.ref)
-                                      : type == SLOT_LONG || type == SLOT_DOUBLE ? slot.bits
-                                                                                 : (uint32_t)slot.i;
-        tail->data[count * sizeof(uint64_t) + i] = (uint8_t)type;
+        types[i] = map.slots[i].type;
+        values[i] = told_value(vm, *frame_slot(frame, &map, i), map.slots[i].type);
     }
-    FrameEvent event = {thread->id,
-                        frame->depth - 1,
-                        frame->method->id,
-                        frame->ip ? frame->ip->pc : 0,
-                        (uint16_t)map.local_count,
-                        (uint16_t)map.operand_count,
-                        frame->is_stepped};
-    describe_send(vm, (Event){EVENT_FRAME, .frame = event});
 }
 
 /* A frame that waits for a call cannot change, and neither can any beneath it. */
@@ -48,16 +55,32 @@ static void add_held(void *context, Ref *place) {
     if (number) tail_add(context, &number, sizeof number);
 }
 
+typedef struct {
+    const Thread *thread;
+    uint32_t count;
+    bool differs;
+} HeldComparison;
+
+static ALWAYS_INLINE void compare_held(void *context, Ref *place) {
+    HeldComparison *comparison = context;
+    const GArray *told = comparison->thread->held_told;
+    if (!*place) return;
+    comparison->differs |=
+        comparison->count >= told->len ||
+        g_array_index(told, ObjectId, comparison->count) != object_number(comparison->thread->vm, *place);
+    comparison->count++;
+}
+
+static bool has_held_changed(Thread *thread) {
+    HeldComparison comparison = {.thread = thread};
+    roots_visit_held(thread, compare_held, &comparison);
+    return comparison.differs || comparison.count != thread->held_told->len;
+}
+
 static void describe_held(Thread *thread) {
     GByteArray *tail = thread->vm->tracer.tail;
-    GArray *told = thread->held_told;
     roots_visit_held(thread, add_held, thread->vm);
-    if (tail->len == told->len * sizeof(ObjectId) &&
-        (!tail->len || memcmp(tail->data, told->data, tail->len) == 0)) {
-        tail->len = 0;
-        return;
-    }
-    g_array_append_vals(g_array_set_size(told, 0), tail->data, tail->len / sizeof(ObjectId));
+    g_array_append_vals(g_array_set_size(thread->held_told, 0), tail->data, tail->len / sizeof(ObjectId));
     describe_send(thread->vm, (Event){EVENT_HELD, .held = {thread->id}});
 }
 
@@ -79,7 +102,7 @@ static void describe_thread(Thread *thread) {
     if (thread->is_stale) describe_state(thread);
     thread->is_stale = false;
     describe_stack(thread);
-    describe_held(thread);
+    if (has_held_changed(thread)) describe_held(thread);
 }
 
 void tracer_note_stale(Thread *thread) {

@@ -136,9 +136,10 @@ void step_announce_instruction(Thread *thread) {
     if (!vm->tracer.has_begun) begin(vm);
     obey_choices(thread);
     if (vm->tracer.is_on && takes_skip(vm)) turn_off(vm);
-    if (arrive(thread))
-        send_step(thread, (Event){EVENT_INSTRUCTION,
-                                  .instruction = {.offers_choice = scheduler_has_choice(&vm->scheduler)}});
+    if (!arrive(thread)) return;
+    EventRoom room = channel_add(vm->tracer.channel, EVENT_INSTRUCTION, sizeof(InstructionEvent), 0);
+    *(InstructionEvent *)room.fields =
+        (InstructionEvent){{vm->tracer.step_count, thread->id}, scheduler_has_choice(&vm->scheduler)};
 }
 
 static void send_landmark(Vm *vm, Landmark kind) {
