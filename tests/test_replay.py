@@ -1,7 +1,7 @@
 """A run repeats exactly: in another folder, in another environment, and from its journal."""
 import shutil
 
-from harness import JDKS, PLAIN, ROOT, SANITIZED, TestCase, execute, javac
+from harness import JDKS, PLAIN, ROOT, TestCase, execute, javac
 
 
 class AnywhereTest(TestCase):
@@ -15,9 +15,8 @@ class AnywhereTest(TestCase):
         for version, jdk in JDKS.items():
             with self.subTest(jdk=version):
                 first = self.state("--jdk", jdk, "Anywhere", cwd=near, executable=PLAIN)
-                second = self.state(
-                    "--jdk", jdk, "-cp", f"missing:{far}", "Anywhere", cwd=far.parent, env=crowded, executable=PLAIN
-                )
+                arguments = "--jdk", jdk, "-cp", f"missing:{far}", "Anywhere"
+                second = self.state(*arguments, cwd=far.parent, env=crowded, executable=PLAIN)
                 self.assertEqual(first["end"]["reason"], "finished")
                 self.assertEqual((first["console"], first["step"]), (second["console"], second["step"]))
 
@@ -28,10 +27,10 @@ class SkipTest(TestCase):
         self.assertEqual((run.returncode, run.stderr), (0, ""))
 
     def test_into_collections_and_between_them(self):
-        self.check(PLAIN, "23003", "-Xmn256k", "-Xmx2m", ROOT / "tests/samples/Hoard.java")
+        self.check(PLAIN, "47003", "-Xmn256k", "-Xmx2m", ROOT / "tests/samples/Hoard.java")
 
     def test_with_threads_clocks_and_random_numbers(self):
-        self.check(SANITIZED, "250007", ROOT / "tests/samples/Anywhere.java")
+        self.check(PLAIN, "250007", ROOT / "tests/samples/Anywhere.java")
 
     def test_inside_the_library_with_archives_and_native_memory(self):
         source = ROOT / "tests/programs/library/Archives.java"

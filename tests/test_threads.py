@@ -1,6 +1,7 @@
 """What a state and a trace say about threads: their turns, their locks and their deadlocks."""
 from harness import PLAIN, ROOT, TestCase, demo
 
+BUSY = ROOT / "tests/samples/Busy.java"
 TANGLES = ROOT / "tests/scenes/Tangles.java"
 
 
@@ -71,6 +72,6 @@ class ThreadsTest(TestCase):
         return " ".join(turns)
 
     def test_each_change_of_thread_is_explained(self):
-        turns = self.explained_turns(*demo("Deadlock")) + self.explained_turns(ROOT / "tests/samples/Busy.java")
+        turns = self.explained_turns(*demo("Deadlock")) + self.explained_turns(BUSY)
         for reason in ("yielded", "ended", "waits for", "time slice", "without a step"):
             self.assertIn(reason, turns)

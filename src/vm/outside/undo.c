@@ -117,7 +117,7 @@ static void note_truncation(const Notes *notes) {
 static void note_open(const Notes *notes, int file) {
     const SystemCall *call = notes->call;
     struct stat status;
-    if (call->flags & O_CREAT && lstat(call->path, &status) != 0)
+    if (call->flags & O_CREAT && lstat(notes->reach, &status) != 0)
         add_plain_note(notes, (Note){.change = CREATED});
     if (call->flags & O_TRUNC) note_cut(notes, call->path, 0);
     add_note(notes, (Note){OPENED, .file = file}, NULL, (Bytes){0});
@@ -169,7 +169,7 @@ void undo_prepare(Tape *tape, const SystemCall *call, const Descriptors *descrip
     case CALL_MAKE_FOLDER:
     case CALL_LINK:
     case CALL_SYMBOLIC_LINK: add_plain_note(notes, (Note){.change = CREATED}); break;
-    case CALL_REMOVE: note_removal(notes, call->path); break;
+    case CALL_REMOVE: note_removal(notes, reach); break;
     case CALL_RENAME:
         note_removal(notes, call->target);
         add_note(notes, (Note){.change = RENAMED}, call->path, text_bytes(call->target));
@@ -256,12 +256,12 @@ static void *take_off(Tape *tape, size_t size) {
     return bytes;
 }
 
-void undo_back_to(Tape *notes, uint64_t size, Descriptors *descriptors) {
-    while (tape_size(notes) > size) {
-        g_autofree Note *note = take_off(notes, sizeof *note);
-        g_autofree char *data = take_off(notes, note->data_size);
+void undo_back_to(Tape *tape, uint64_t size, Descriptors *descriptors) {
+    while (tape_size(tape) > size) {
+        g_autofree Note *note = take_off(tape, sizeof *note);
+        g_autofree char *data = take_off(tape, note->data_size);
         g_autofree char *path =
-            note->path_size ? take_off(notes, note->path_size) : path_of_file(descriptors, note->file);
+            note->path_size ? take_off(tape, note->path_size) : path_of_file(descriptors, note->file);
         act_on(note, path, data, descriptors);
     }
 }

@@ -10,7 +10,7 @@
 
 #define UNDO_MOST_BYTES (256 * MB)
 
-void undo_prepare(Tape *notes, const SystemCall *call, const Descriptors *descriptors);
+void undo_prepare(Tape *tape, const SystemCall *call, const Descriptors *descriptors);
 
 /* Acts on the notes beyond `size`, latest first, and takes them off the tape. */
-void undo_back_to(Tape *notes, uint64_t size, Descriptors *descriptors);
+void undo_back_to(Tape *tape, uint64_t size, Descriptors *descriptors);

@@ -17,7 +17,6 @@ enum {
 void world_init(Vm *vm) {
     int64_t milliseconds = outside_figure(vm, "date", g_get_real_time() / G_TIME_SPAN_MILLISECOND);
     vm->world = (World){.start_date = milliseconds * NANOSECONDS_PER_MILLISECOND,
-                        .idle_time = START_UP_TIME,
                         .resources = g_hash_table_new(NULL, NULL)};
 }
 
@@ -41,7 +40,8 @@ void world_release(Vm *vm, void *resource) {
 }
 
 int64_t world_uptime(const Vm *vm) {
-    return (int64_t)vm->scheduler.instruction_count * NANOSECONDS_PER_INSTRUCTION + vm->world.idle_time;
+    return (vm->phase == PHASE_BOOT ? 0 : START_UP_TIME) +
+           (int64_t)vm->scheduler.instruction_count * NANOSECONDS_PER_INSTRUCTION + vm->world.idle_time;
 }
 
 int64_t world_date(const Vm *vm) {
