@@ -24,13 +24,14 @@ SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 ALL_SOURCES := $(SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURCES)
 objects_of = $(1:%.c=$(BUILD)/%.o)
 
-.PHONY: all objects test-programs sanitized run test lint format clean FORCE
+.PHONY: all objects test-programs test-tools sanitized run test lint format clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/jvmscope
 objects: $(call objects_of,$(SOURCES))
 test-programs: $(TEST_SOURCES:%.c=$(BUILD)/%)
+test-tools: $(filter $(BUILD)/tests/tools/%,$(TEST_SOURCES:%.c=$(BUILD)/%))
 
 sanitized:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' all test-programs
@@ -43,7 +44,7 @@ run:
 
 test:
 	@scripts/install-packages run test deb
-	@$(MAKE) --no-print-directory -j$(JOBS) all test-programs sanitized
+	@$(MAKE) --no-print-directory -j$(JOBS) all test-tools sanitized
 	@BUILD=$(BUILD) python3 -B tests/run.py $(ONLY)
 
 lint: $(ALL_SOURCES:%.c=$(BUILD)/%.tidy)

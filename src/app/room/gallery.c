@@ -42,8 +42,10 @@ static size_t entry_count(const Gallery *gallery) {
 
 static Sitter sitter_at(const Gallery *gallery, size_t index) {
     index -= first_card(gallery);
-    if (index < gallery->lessons->len) return (Sitter){.lesson = gallery->lessons->pdata[index]};
-    return (Sitter){.demo = demo_at(index - gallery->lessons->len)};
+    Sitter sitter = index < gallery->lessons->len ? (Sitter){.lesson = gallery->lessons->pdata[index]}
+                                                  : (Sitter){.demo = demo_at(index - gallery->lessons->len)};
+    assert(sitter.lesson || sitter.demo);
+    return sitter;
 }
 
 /* Its text lasts as long as the scene's picture. */
