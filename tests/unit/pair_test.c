@@ -58,6 +58,23 @@ TEST(the_earlier_collection_comes_first_and_the_other_run_waits) {
     assert_true(right->timeline.collection_count > left->timeline.collection_count);
 }
 
+TEST(playing_passes_from_one_run_to_the_other_and_back) {
+    g_auto(Desk) desk;
+    start(&desk, "-Xmn1k", "classes/CardTable.java");
+    const Model *left = model_of(&desk, 0), *right = model_of(&desk, 1);
+    desk.show->kind->handle(desk.show, (Input){.kind = INPUT_KEY, .key = ' '}, desk.now);
+    unsigned waits = 0;
+    while (left->phase != PHASE_ENDED || right->phase != PHASE_ENDED) {
+        double next = desk.show->kind->next_update(desk.show);
+        assert_false(isinf(next));
+        desk.now = next > desk.now ? MAX(next, desk.now + 0.3) : desk.now;
+        desk.show->kind->update(desk.show, desk.now);
+        waits +=
+            right->collecting.moved_count > 0 && right->collecting.is_active && !left->collecting.is_active;
+    }
+    assert_true(waits > 0);
+}
+
 TEST(a_random_walk_keeps_them_at_the_same_instruction) {
     static const uint32_t keys[] = {KEY_RIGHT, KEY_RIGHT, KEY_LEFT, KEY_LEFT,        KEY_DOWN, KEY_UP,  'o',
                                     'g',       'g',       'f',      KEY_SHIFT | 'g', KEY_END,  KEY_HOME};
@@ -94,6 +111,7 @@ TEST(a_line_is_typed_once_for_both) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_earlier_collection_comes_first_and_the_other_run_waits),
+        cmocka_unit_test(playing_passes_from_one_run_to_the_other_and_back),
         cmocka_unit_test(a_random_walk_keeps_them_at_the_same_instruction),
         cmocka_unit_test(a_run_that_dies_early_lets_the_other_go_on),
         cmocka_unit_test(a_line_is_typed_once_for_both),

@@ -18,6 +18,7 @@ typedef struct {
     GPtrArray *lessons;
     Thumbnails *thumbnails;
     Error problem;
+    bool has_jdk;
 
     GArray *entries; /* Open, the recent files, the lessons, the demos */
     size_t chosen;
@@ -204,7 +205,7 @@ static void draw(Gallery *gallery) {
     paint_with_thumbnails(gallery);
 }
 
-/* Those in sight come first. Once one has failed, as without a JDK, the others wait until they are in sight.
+/* Those in sight come first. Once one has failed, the others wait until they are in sight.
  */
 static void order_thumbnail(Gallery *gallery) {
     bool is_dark = gallery->page.screen->view.is_dark;
@@ -225,7 +226,7 @@ static bool update(Show *show, double now) {
     if (gallery->is_gliding) glide(gallery);
     if (!page_is_due(&gallery->page, now)) return false;
     draw(gallery);
-    if (!thumbnails_is_busy(gallery->thumbnails)) order_thumbnail(gallery);
+    if (gallery->has_jdk && !thumbnails_is_busy(gallery->thumbnails)) order_thumbnail(gallery);
     return true;
 }
 
@@ -263,6 +264,9 @@ Show *gallery_new(const Options *options, Choice *choice, Error *error) {
     gallery->chosen = first_card(gallery);
     gallery->lessons = course_read(&gallery->problem);
     if (!gallery->lessons) gallery->lessons = g_ptr_array_new();
+    Jdk jdk = {0};
+    gallery->has_jdk = jdk_find(options->jdk, &jdk, &gallery->problem);
+    jdk_clear(&jdk);
     if (page_init(&gallery->page, &kind, options, choice, error))
         gallery->thumbnails = thumbnails_new(options, error);
     if (gallery->thumbnails) return &gallery->page.show;
