@@ -5,7 +5,8 @@ CATALOGUE := assets/translations/zh_CN.po
 .PHONY: translations
 
 translations:
-	scripts/extract-texts | msgmerge --quiet --no-location --no-wrap --update --backup=none $(CATALOGUE) /dev/stdin
+	scripts/extract-texts | grep -v -e '^"POT-Creation-Date' -e '^"Report-Msgid' | \
+	    msgmerge --quiet --no-location --no-wrap --update --backup=none $(CATALOGUE) /dev/stdin
 
 # The catalogue is part of the executable, as a list of bytes.
 $(BUILD)/src/base/language.o: $(BUILD)/zh_CN.inc

@@ -1,10 +1,11 @@
 #include "app/data_path.h"
 
-#include "data_directory.h" /* written by the Makefile: the checkout, or where an installed executable finds its share */
+#include "data_directory.h" /* written by the Makefile */
 
 #include <SDL_filesystem.h>
 #include <glib.h>
 
+/* The directory is the checkout, or for an installed executable a path from its own folder. */
 char *data_path(const char *relative) {
     g_autofree char *path = g_build_filename(DATA_DIRECTORY, relative, NULL);
     char *executable_folder = SDL_GetBasePath();

@@ -30,8 +30,7 @@ static bool shows_gallery(const Desk *desk) {
     return !title_has(desk, " - ");
 }
 
-/* The gallery is never at rest until it has all its thumbnails, and a program's files are looked at for ever.
- */
+/* The gallery does not rest until it has all its thumbnails, so that is not waited for. */
 static void settle(Desk *desk) {
     do {
         desk->now += 0.25;

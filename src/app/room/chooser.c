@@ -159,6 +159,7 @@ static void move_choice(Chooser *chooser, size_t index) {
 
 /* False for a key that means what it does on any page. */
 static bool press_key(Chooser *chooser, uint32_t key) {
+    if (key == KEY_PAGE_UP && chooser->chosen == 0) key = KEY_LEFT; /* which a clicker may lack */
     if (key == KEY_DOWN || key == KEY_PAGE_DOWN)
         move_choice(chooser, chooser->chosen + 1);
     else if (key == KEY_UP || key == KEY_PAGE_UP)

@@ -205,18 +205,21 @@ static void draw(Gallery *gallery) {
     paint_with_thumbnails(gallery);
 }
 
-/* Those in sight come first. Once one has failed, the others wait until they are in sight.
- */
-static void order_thumbnail(Gallery *gallery) {
+/* The first card that has no thumbnail yet, or 0. */
+static size_t first_bare_card(const Gallery *gallery, bool must_be_in_sight) {
     bool is_dark = gallery->page.screen->view.is_dark;
-    size_t wanted = 0;
-    for (size_t i = gallery->entries->len; i-- > first_card(gallery);) {
-        bool goes_first = is_in_sight(gallery, i) ||
-                          (!gallery->problem.message && !(wanted && is_in_sight(gallery, wanted)));
-        if (goes_first && !thumbnails_is_settled(gallery->thumbnails, sitter_at(gallery, i), is_dark))
-            wanted = i;
+    for (size_t i = first_card(gallery); i < gallery->entries->len; i++) {
+        if (must_be_in_sight && !is_in_sight(gallery, i)) continue;
+        if (!thumbnails_is_settled(gallery->thumbnails, sitter_at(gallery, i), is_dark)) return i;
     }
-    if (wanted) thumbnails_start(gallery->thumbnails, sitter_at(gallery, wanted), is_dark);
+    return 0;
+}
+
+static void order_thumbnail(Gallery *gallery) {
+    size_t card = first_bare_card(gallery, true);
+    if (!card) card = first_bare_card(gallery, false);
+    if (card)
+        thumbnails_start(gallery->thumbnails, sitter_at(gallery, card), gallery->page.screen->view.is_dark);
 }
 
 static bool update(Show *show, double now) {

@@ -19,8 +19,7 @@ typedef struct {
     size_t recent_count;
 } Settings;
 
-/* The defaults stand in for whatever is missing or wrong. A damaged file is set aside, which `notice` tells.
- */
+/* The defaults stand in for what is missing or wrong. A damaged file is set aside, as `notice` tells. */
 Settings settings_read(Error *notice);
 void settings_clear(Settings *settings);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settings, settings_clear)
