@@ -37,6 +37,7 @@ static void give(Monkey *monkey, Input input) {
         g_autofree char *title = room_title(monkey->room);
         g_free(room_take_copied(monkey->room));
         if (strcmp(title, _("Open - jvmscope")) != 0) break;
+        room_update(monkey->room, monkey->now);
         room_handle(monkey->room, (Input){.kind = INPUT_KEY, .key = KEY_ESCAPE}, monkey->now);
     }
 }

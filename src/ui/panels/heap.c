@@ -6,6 +6,7 @@
 #include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/space_contents.h"
+#include "ui/panels/why/why.h"
 
 #define GAP 7.0F
 #define PADDING 19.0F /* room for arrows beside the cards */
@@ -203,7 +204,7 @@ static void draw_runtime_line(Scene *scene, Rect rect) {
 }
 
 static void draw_heap_title(Scene *scene, Rect row) {
-    if (!scene->view->lone_panel) {
+    if (scene_has_buttons(scene)) {
         button(scene, rect_inset(cut_right(&row, 64), 0, (row.height - 22) / 2),
                _(action_info(ACTION_HEAP_FORM)->label), BUTTON_PLAIN, (Action){.kind = ACTION_HEAP_FORM});
         cut_right(&row, 6);

@@ -75,7 +75,7 @@ static void lay_out(Sheet *sheet) {
     const Story *story = story_of(scene);
     if (hold) add_path(sheet, hold);
     sheet_heading(
-        sheet, _("Life story"), story ? _("click to go there") : "",
+        sheet, _("Life story"), story && !scene->view->slide ? _("click to go there") : "",
         _("All that happens to the object, as far as the program has run. What lies ahead is pale."));
     if (story)
         add_story(sheet, story);
@@ -89,7 +89,7 @@ static void lay_out(Sheet *sheet) {
 
 static void draw_title(Scene *scene, Rect row) {
     take_close_button(scene, &row);
-    if (scene->view->lone_panel) return;
+    if (!scene_has_buttons(scene)) return;
     const Questions *questions = &scene->view->questions;
     const char *label = questions->shows_census ? _("‹ Live objects") : _("Live objects");
     Rect rect = cut_right(&row, measure(scene, medium(12.5F), label) + 18);

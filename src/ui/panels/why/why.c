@@ -35,7 +35,7 @@ bool why_share_column(Scene *scene, Rect column) {
 }
 
 void take_close_button(Scene *scene, Rect *row) {
-    if (scene->view->lone_panel) return;
+    if (!scene_has_buttons(scene)) return;
     Rect rect = rect_inset(cut_right(row, 24), 0, (row->height - 22) / 2);
     button(scene, rect, "×", BUTTON_PLAIN, ask_action(ASK_CLOSE, 0));
     scene_help(scene, rect, _("Close"), format(scene, _("Key: %s"), _(action_info(ACTION_CLOSE)->key_names)));

@@ -7,6 +7,11 @@ static inline bool why_is_open(const Scene *scene) {
     return scene->view->selected || scene->view->questions.shows_census;
 }
 
+/* The buttons in the titles of these panels and of the heap's are left out where a panel stands alone. */
+static inline bool scene_has_buttons(const Scene *scene) {
+    return !scene->view->lone_panel && !scene->view->slide;
+}
+
 /* That of the selected object, or else the table. */
 void why_panel(Scene *scene, Rect area);
 
@@ -23,7 +28,7 @@ void trail_overlay(Scene *scene, Rect area);
 
 /* ---- For these panels themselves ---- */
 
-/* From the right of a panel's title. A panel that fills the window has none. */
+/* From the right of a panel's title. */
 void take_close_button(Scene *scene, Rect *row);
 
 /* "#12 User" in a box of its colour. A click selects it. */
