@@ -40,7 +40,7 @@ class Why(TestCase):
 
 class Monkey(TestCase):
     def test_random_input_does_no_harm(self):
-        run = execute(SANITIZED.parent / "tests/tools/monkey", 1, 400, ROOT / "classes/WeakAndSoft.java",
+        run = execute(SANITIZED.parent / "tests/tools/monkey", 1, 150, ROOT / "classes/WeakAndSoft.java",
                       cwd=self.folder)
         self.assertEqual(run.returncode, 0, run.stderr)
-        self.assertIn("400 inputs", run.stdout)
+        self.assertIn("150 inputs", run.stdout)

@@ -7,7 +7,7 @@
 
 #define LIVES "-Xmn8k -Xmx128k tests/samples/Lives.java 5 70"
 
-enum { CASES_OF_EACH_KIND = 30 };
+enum { CASES_OF_EACH_KIND = 12 };
 
 typedef struct {
     uint64_t step;

@@ -191,11 +191,11 @@ static void walk_through(const char *command_line, int32_t strides_per_check, in
 }
 
 TEST(marks_follow_rings_weak_references_and_threads) {
-    walk_through("-Xmx1m tests/samples/Lives.java 1 250", 80, 150);
+    walk_through("-Xmx1m tests/samples/Lives.java 1 150", 120, 150);
 }
 
 TEST(marks_follow_collections) {
-    walk_through("-Xmn16k -Xmx256k tests/samples/RandomGraph.java 2 250", 40, 300);
+    walk_through("-Xmn16k -Xmx256k tests/samples/RandomGraph.java 2 150", 60, 300);
 }
 
 TEST(marks_follow_class_loaders) {

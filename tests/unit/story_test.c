@@ -8,7 +8,7 @@
     "-Xmn4k -Xmx64k -XX:MaxTenuringThreshold=3 -XX:PretenureSizeThreshold=300 tests/samples/Lives.java 3 " \
     "150"
 
-enum { SHARE = 2 };
+enum { SHARE = 3 };
 
 typedef struct {
     GString *text;      /* all but the weakening */
