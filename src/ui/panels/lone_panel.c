@@ -68,6 +68,7 @@ static void draw_locks(Scene *scene, Rect area) {
 static void draw_deadlock(Scene *scene, Rect area) {
     g_auto(Census) census = census_take(scene);
     (census.deadlocks->len ? deadlock_panel : locks_panel)(scene, area, &census);
+    name_part(scene, "deadlock", area);
 }
 
 /* ---- The list ---- */
