@@ -155,10 +155,39 @@ static char *log_flag(const char *word) {
     return matches("^-verbose(:class)?$", word) ? g_strdup("class+load,class+unload") : NULL;
 }
 
-/* These ask for what is so anyway, or allow a compiler. */
+/* NULL for any other word. */
+static bool *compiler_switch(CompilerOptions *compiler, const char *word) {
+    const struct {
+        const char *name;
+        bool *value;
+    } switches[] = {
+        {"Inline", &compiler->optimisations.inlines},
+        {"DoEscapeAnalysis", &compiler->optimisations.does_escape_analysis},
+        {"EliminateAllocations", &compiler->optimisations.eliminates_allocations},
+        {"EliminateLocks", &compiler->optimisations.eliminates_locks},
+        {"PrintCompilation", &compiler->prints},
+    };
+    for (size_t i = 0; matches("^-XX:[-+]", word) && i < G_N_ELEMENTS(switches); i++)
+        if (g_str_equal(word + strlen("-XX:+"), switches[i].name)) return switches[i].value;
+    return NULL;
+}
+
+static bool parse_flag(VmOptions *vm, const char *word, Error *error) {
+    CompilerOptions *compiler = &vm->compiler;
+    if (g_str_has_prefix(word, "-XX:CompileThreshold="))
+        return read_ratio(word, 0, INT32_MAX / 2, &compiler->threshold, error);
+    if (matches("^-X(int|mixed)$", word))
+        compiler->is_mixed = g_str_equal(word, "-Xmixed");
+    else if (compiler_switch(compiler, word))
+        *compiler_switch(compiler, word) = g_str_has_prefix(word, "-XX:+");
+    else
+        return parse_memory_flag(vm, word, error);
+    return true;
+}
+
+/* These ask for what is so anyway. */
 static bool changes_nothing(const char *word) {
-    return matches("^-(Xint|Xmixed|server|XX:(\\+UseSerialGC|\\+UseCompressedOops|-DoEscapeAnalysis))$",
-                   word);
+    return matches("^-(server|XX:(\\+UseSerialGC|\\+UseCompressedOops|-TieredCompilation))$", word);
 }
 
 bool java_option_parse(Options *options, const char *word, Error *error) {
@@ -171,7 +200,7 @@ bool java_option_parse(Options *options, const char *word, Error *error) {
     } else if (log) {
         option_list_add(&vm->logs, log);
     } else if (!changes_nothing(word)) {
-        if (!parse_memory_flag(vm, word, error)) return false;
+        if (!parse_flag(vm, word, error)) return false;
         g_string_append_printf(options->vm_flags, "%s%s", options->vm_flags->len ? " " : "", word);
     }
     return true;

@@ -42,6 +42,7 @@
 #define FIELDS_OF_GC_REFERENCE(F) \
     STEP_FIELDS(F) F(reference, ANY_VALUE) F(referent, ANY_VALUE) F(strength, STRENGTH_PHANTOM)
 #define FIELDS_OF_GC_UNLOAD(F) STEP_FIELDS(F) F(loader, ANY_VALUE)
+#define FIELDS_OF_COMPILE(F) STEP_FIELDS(F) F(method, ANY_VALUE)
 
 /* ---- The run ---- */
 
@@ -72,6 +73,14 @@
 #define FIELDS_OF_METHOD(F) F(id, ANY_VALUE) F(class_id, ANY_VALUE) F(index, ANY_VALUE) F(access, ANY_VALUE)
 #define FIELDS_OF_VTABLE(F) F(class_id, ANY_VALUE)
 #define FIELDS_OF_RESOLVED(F) F(class_id, ANY_VALUE) F(index, ANY_VALUE) F(object, ANY_VALUE)
+
+/* ---- Mixed mode ---- */
+
+#define FIELDS_OF_HEAT(F) F(method, ANY_VALUE) F(calls, ANY_VALUE) F(loops, ANY_VALUE)
+#define FIELDS_OF_COMPILED(F) F(id, ANY_VALUE) F(number, ANY_VALUE) F(is_stepped, true)
+#define FIELDS_OF_CODE_CACHE(F) \
+    F(threshold, INT32_MAX) F(method_count, ANY_VALUE) F(code_size, MOST_BYTES) F(inlines, true) \
+    F(does_escape_analysis, true) F(eliminates_allocations, true) F(eliminates_locks, true)
 
 /* ---- The heap ---- */
 

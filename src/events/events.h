@@ -213,6 +213,13 @@ typedef struct {
     Step step;
 } GcFinishEvent;
 
+/* The top frame's method has just been optimised. Later calls run the result; if that starts at a loop, this
+ * frame goes on in it at once. */
+typedef struct {
+    Step step;
+    MethodId method; /* the result */
+} CompileEvent;
+
 /* ---- The run ---- */
 
 /* Forget loaders, classes, methods, objects, roots and threads: a description of them all follows, up to the
@@ -352,6 +359,30 @@ typedef struct {
     uint16_t index;
     ObjectId object; /* what a String, MethodType, MethodHandle or Dynamic entry became */
 } ResolvedEvent;
+
+/* ---- Mixed mode. None of these is sent with -Xint. ---- */
+
+/* How often a method that can be stepped has been called, and has come to the head of a loop. Each count
+ * stops once it has passed the threshold. */
+typedef struct {
+    MethodId method;
+    uint32_t calls, loops;
+} HeatEvent;
+
+/* In place of `method`, for one that the optimiser has made. Tail: its class file, whose provenance names the
+ * methods that it was made from (see optimiser/provenance.h). */
+typedef struct {
+    MethodId id;
+    uint32_t number; /* of the compilation */
+    bool is_stepped; /* then it is sent at once; otherwise only before a frame of it */
+} CompiledEvent;
+
+typedef struct {
+    uint32_t threshold;
+    uint32_t method_count; /* the library's included */
+    uint64_t code_size;
+    bool inlines, does_escape_analysis, eliminates_allocations, eliminates_locks;
+} CodeCacheEvent;
 
 /* ---- The heap ---- */
 
@@ -585,6 +616,7 @@ typedef struct {
     X(GC_ADJUST,    gc_adjust,    GcAdjustEvent,    12) \
     X(GC_REFERENCE, gc_reference, GcReferenceEvent, 13) \
     X(GC_UNLOAD,    gc_unload,    GcUnloadEvent,    14) \
+    X(COMPILE,      compile,      CompileEvent,     15) \
     X(KEYFRAME,     keyframe,     KeyframeEvent,    32) \
     X(SKIPPING,     skipping,     SkippingEvent,    33) \
     X(GATE,         gate,         GateEvent,        34) \
@@ -621,7 +653,10 @@ typedef struct {
     X(TURN,         turn,         TurnEvent,        65) \
     X(MONITOR,      monitor,      MonitorEvent,     66) \
     X(WAIT,         wait,         WaitEvent,        67) \
-    X(LANDMARK,     landmark,     LandmarkEvent,    68)
+    X(LANDMARK,     landmark,     LandmarkEvent,    68) \
+    X(HEAT,         heat,         HeatEvent,        69) \
+    X(COMPILED,     compiled,     CompiledEvent,    70) \
+    X(CODE_CACHE,   code_cache,   CodeCacheEvent,   71)
 /* clang-format on */
 
 #define AS_TYPE(CONSTANT, member, Struct, code) EVENT_##CONSTANT = (code),

@@ -2,6 +2,7 @@
 
 #include "classfile/descriptor.h"
 #include "classfile/modified_utf8.h"
+#include "model/compiler.h"
 
 static void free_loader(void *loader) {
     if (loader) g_ptr_array_unref(((ModelLoader *)loader)->classes);
@@ -19,6 +20,7 @@ void model_metaspace_init(ModelMetaspace *metaspace) {
         .loaders = g_ptr_array_new_with_free_func(free_loader),
         .classes = g_ptr_array_new_with_free_func(free_class),
         .unloaded = g_ptr_array_new_with_free_func(free_class),
+        .compiled = g_ptr_array_new(),
         .methods = g_ptr_array_new(),
         .classes_by_mirror = g_hash_table_new(NULL, NULL),
         .story = encoder_new(),
@@ -29,6 +31,7 @@ void model_metaspace_clear(ModelMetaspace *metaspace) {
     g_ptr_array_unref(metaspace->loaders);
     g_ptr_array_unref(metaspace->classes);
     g_ptr_array_unref(metaspace->unloaded);
+    g_ptr_array_unref(metaspace->compiled);
     g_ptr_array_unref(metaspace->methods);
     g_hash_table_unref(metaspace->classes_by_mirror);
     encoder_free(metaspace->story);
@@ -116,6 +119,7 @@ static void fold_class_state(ModelMetaspace *metaspace, const ClassStateEvent *e
     class->mirror = event->mirror;
     if (class->mirror)
         g_hash_table_insert(metaspace->classes_by_mirror, GUINT_TO_POINTER(class->mirror), class);
+    compiled_follow_class(metaspace, class);
 }
 
 static void fold_method(ModelMetaspace *metaspace, const MethodEvent *event, const uint8_t *tail) {
@@ -141,6 +145,7 @@ static void fold_resolved(ModelMetaspace *metaspace, const ResolvedEvent *event)
     ModelClass *class = id_list_get(metaspace->classes, event->class_id);
     class->is_resolved[event->index] = true;
     class->resolved_object[event->index] = event->object;
+    compiled_follow_class(metaspace, class);
 }
 
 static void fold_usage(ModelMetaspace *metaspace, const MetaspaceEvent *event) {
@@ -168,6 +173,7 @@ void model_metaspace_fold(ModelMetaspace *metaspace, const Event *event) {
     case EVENT_CLASS_FILE: fold_class_file(metaspace, &event->class_file, event->tail); break;
     case EVENT_CLASS_STATE: fold_class_state(metaspace, &event->class_state); break;
     case EVENT_METHOD: fold_method(metaspace, &event->method, event->tail.data); break;
+    case EVENT_COMPILED: compiled_fold(metaspace, &event->compiled, event->tail); break;
     case EVENT_VTABLE: fold_vtable(metaspace, &event->vtable, event->tail); break;
     case EVENT_RESOLVED: fold_resolved(metaspace, &event->resolved); break;
     case EVENT_METASPACE: fold_usage(metaspace, &event->metaspace); break;

@@ -6,6 +6,7 @@
 
 typedef struct ModelClass ModelClass;
 typedef struct ModelMethod ModelMethod;
+typedef struct ModelCompiled ModelCompiled;
 
 typedef struct {
     LoaderId id, parent;
@@ -54,11 +55,13 @@ struct ModelMethod {
     const ModelClass *owner;
     const char *name, *descriptor;
     uint16_t index, access;
+    const ModelCompiled *compiled; /* NULL unless the optimiser has made it: see compiler.h */
 };
 
 /* Each list is indexed by id, with gaps of NULL. */
 typedef struct {
     GPtrArray *loaders, *classes, *methods;
+    GPtrArray *compiled; /* the optimised methods, oldest first; those of unloaded classes too */
     GPtrArray *unloaded; /* classes, which the dead and the methods that made objects may still name */
     GHashTable *classes_by_mirror;
     uint64_t used, committed;

@@ -10,6 +10,7 @@
 /* The part of the model that a keyframe describes afresh. */
 static void init_state(Model *model) {
     model_metaspace_init(&model->metaspace);
+    model_compiler_init(&model->compiler);
     model_heap_init(&model->heap);
     model->threads = g_ptr_array_new_with_free_func(model_thread_free);
     model->monitors = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -21,6 +22,7 @@ static void clear_state(Model *model) {
     g_hash_table_unref(model->monitors);
     g_ptr_array_unref(model->threads);
     model_heap_clear(&model->heap);
+    model_compiler_clear(&model->compiler);
     model_metaspace_clear(&model->metaspace);
 }
 
@@ -88,11 +90,20 @@ static void fold_keyframe(Model *model, const KeyframeEvent *keyframe) {
     model->phase = PHASE_KEYFRAME;
 }
 
+/* Only a live thread is known whether or not the last step was traced: the one that ran last, or else the
+ * first. */
+static ThreadId thread_at_end(const Model *model) {
+    ThreadId thread = schedule_slice(&model->schedule, model->schedule.slices->len - 1)->thread;
+    for (ThreadId id = 1; !model_thread_is_listed(model_thread(model, thread)) && id <= model->threads->len;
+         id++)
+        thread = id;
+    return thread;
+}
+
 static void fold_end(Model *model, const Event *event) {
     model_heap_tidy(&model->heap, model->collecting.is_active);
     model->born_old = 0;
-    for (ThreadId id = 1; !model_current_thread(model) && id < model->threads->len; id++)
-        model->current.step.thread = id; /* of a run that ends before its first step */
+    model->current.step.thread = thread_at_end(model);
     model->end = event->end;
     model->step = event->end.step_count;
     model->phase = PHASE_ENDED;
@@ -158,6 +169,7 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_CLASS_FILE:
     case EVENT_CLASS_STATE:
     case EVENT_METHOD:
+    case EVENT_COMPILED:
     case EVENT_VTABLE:
     case EVENT_METASPACE:
     case EVENT_UNLOADED:
@@ -178,6 +190,8 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_FRAME:
     case EVENT_STACK:
     case EVENT_HELD: model_threads_fold(model->threads, &model->metaspace, event); break;
+    case EVENT_HEAT:
+    case EVENT_CODE_CACHE: model_compiler_fold(&model->compiler, event); break;
     case EVENT_MONITOR: model_monitors_fold(model->monitors, &event->monitor); break;
     case EVENT_TURN:
         schedule_fold_turn(&model->schedule, &event->turn, (const char *)event->tail.data);

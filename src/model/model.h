@@ -6,6 +6,7 @@
 #pragma once
 
 #include "model/collecting.h"
+#include "model/compiler.h"
 #include "model/console.h"
 #include "model/heap.h"
 #include "model/metaspace.h"
@@ -41,6 +42,7 @@ typedef struct {
 
     MarkLayout mark_layout;
     ModelMetaspace metaspace;
+    ModelCompiler compiler;
     ModelHeap heap;
     GPtrArray *threads;   /* ModelThread by id, with gaps of NULL */
     GHashTable *monitors; /* see model_monitors_fold, and locks.h */
@@ -70,7 +72,8 @@ const ModelThread *model_thread(const Model *model, ThreadId id);
 /* Also for a thread that has ended, as long as the schedule remembers it. */
 const char *model_name_of_thread(const Model *model, ThreadId id);
 
-/* The thread of the current step, which is kept after the end; NULL before the first step. */
+/* The thread of the current step. NULL before the first, and after the end unless some thread is still alive.
+ */
 const ModelThread *model_current_thread(const Model *model);
 
 /* Its model_stepped_frame. May be NULL. */

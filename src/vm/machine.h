@@ -1,6 +1,7 @@
 /* The whole state of one VM. Only one of its green threads runs at a time, so nothing in it needs a lock. */
 #pragma once
 
+#include "vm/compiler/compiler.h"
 #include "vm/heap/heap.h"
 #include "vm/loading/metaspace.h"
 #include "vm/outside/outside.h"
@@ -27,6 +28,7 @@ struct Vm {
     Tracer tracer;
     Metaspace metaspace;
     Scheduler scheduler;
+    Compiler compiler;
     StringPool string_pool;
     Identities identities;
     Known known;

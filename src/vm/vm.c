@@ -15,6 +15,7 @@ VmOptions vm_default_options(void) {
                  .target_survivor_ratio = 50,
                  .soft_milliseconds_per_mb = 1000,
                  .use_tlab = true},
+        .compiler = {.threshold = 10000, .optimisations = ALL_OPTIMISATIONS},
         .stack_size = 1 * MB,
         .max_steps = UINT64_MAX,
         .input = STDIN_FILENO,

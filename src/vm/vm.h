@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "events/channel.h"
+#include "optimiser/optimiser.h"
 #include "vm/outside/journal.h"
 
 #include <signal.h>
@@ -27,6 +28,13 @@ typedef struct {
     bool collect_at_every_allocation;  /* --gc-stress, which exposes a reference that the collector misses */
 } HeapOptions;
 
+typedef struct {
+    bool is_mixed;      /* -Xmixed */
+    uint32_t threshold; /* -XX:CompileThreshold */
+    Optimisations optimisations;
+    bool prints; /* -XX:+PrintCompilation */
+} CompilerOptions;
+
 /* The strings and lists are borrowed for the life of the VM. Lists end with NULL, and NULL is an empty one.
  */
 typedef struct {
@@ -39,6 +47,7 @@ typedef struct {
     char **opens;      /* the values of --add-opens */
     char **flags;      /* those of java's that were given, as written, for the program to read */
     HeapOptions heap;
+    CompilerOptions compiler;
     size_t stack_size;          /* -Xss */
     char **logs;                /* what follows "-Xlog:" in each such flag, such as "gc*:file=gc.log" */
     uint64_t seed;              /* of the thread schedule and the clock */

@@ -153,6 +153,7 @@ static void make_array(Verifier *verifier, const Bytecode *instruction, const ch
  * (JVMS 4.10.1.8). */
 static void check_protected(Verifier *verifier, MemberRef member, Type receiver) {
     const Hierarchy *hierarchy = verifier->hierarchy;
+    if (hierarchy->is_of_inlined_code) return;
     bool is_array_clone = receiver.name && *receiver.name == '[' && g_str_equal(member.name, "clone");
     if (verifier->has_failed || is_array_clone ||
         !verifier_heed(verifier, hierarchy->is_foreign_protected(hierarchy->context, member)))
@@ -223,7 +224,9 @@ static void invoke(Verifier *verifier, const Bytecode *instruction) {
     verifier_require(verifier, constructs || *method.name != '<', "Illegal call to internal method %s",
                      method.name);
     pop_arguments(verifier, method.descriptor + 1);
-    if (constructs) {
+    if (opcode == OP_invokespecial && verifier->hierarchy->is_of_inlined_code) {
+        pop(verifier, type_named(method.class_name));
+    } else if (constructs) {
         construct(verifier, method);
     } else if (opcode == OP_invokespecial) {
         verifier_require(verifier, type_is_assignable(verifier, own, type_named(method.class_name)),
@@ -272,7 +275,7 @@ static void use_class(Verifier *verifier, const Bytecode *instruction) {
         Type made = {TYPE_UNINITIALIZED, .pc = (uint16_t)instruction->pc};
         verifier_require(verifier, *name != '[', "Illegal use of new with an array class");
         replace_everywhere(verifier, made, (Type){0}); /* one from an earlier round is another object */
-        push(verifier, made);
+        push(verifier, verifier->hierarchy->is_of_inlined_code ? type_named(name) : made);
     } else if (instruction->opcode == OP_checkcast || instruction->opcode == OP_instanceof) {
         pop(verifier, ANY_OBJECT);
         push(verifier, instruction->opcode == OP_checkcast ? type_named(name) : INT);

@@ -130,7 +130,7 @@ static void check_handlers(StackMap *map) {
     verifier->now = state;
 }
 
-void verify_by_stack_map(Verifier *verifier) {
+static StackMap read_stack_map(Verifier *verifier) {
     const Code *code = verifier->code;
     StackMap map = {verifier,
                     {.rest = classfile_attribute(verifier->file, code->attributes, "StackMapTable")},
@@ -141,7 +141,17 @@ void verify_by_stack_map(Verifier *verifier) {
                         !(verifier->method->access & ACC_STATIC)};
     for (uint32_t pc = 0; pc < code->bytes.size; pc += bytecode_at(code, pc).length) map.starts[pc] = true;
     read_frames(&map);
+    return map;
+}
 
+const State *stack_map_frame_at(Verifier *verifier, uint32_t pc) {
+    const State *frame = read_stack_map(verifier).frames[pc];
+    return verifier->has_failed ? NULL : frame;
+}
+
+void verify_by_stack_map(Verifier *verifier) {
+    const Code *code = verifier->code;
+    StackMap map = read_stack_map(verifier);
     bool falls_in = true;
     for (uint32_t pc = 0; pc < code->bytes.size && !verifier->has_failed;) {
         Bytecode instruction = bytecode_at(code, pc);

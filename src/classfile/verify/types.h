@@ -88,3 +88,6 @@ void verify_enter_handler(Verifier *verifier, const State *state, const Exceptio
 /* Each starts from the method's first state in `now`. */
 void verify_by_stack_map(Verifier *verifier);
 void verify_by_inference(Verifier *verifier);
+
+/* NULL if the stack map has none there, or is unsound. */
+const State *stack_map_frame_at(Verifier *verifier, uint32_t pc);

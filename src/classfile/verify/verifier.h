@@ -14,9 +14,19 @@ typedef struct {
     Answer (*is_assignable)(void *context, const char *name, const char *target);
     /* Whether the member is protected, and inherited from a superclass in another package. */
     Answer (*is_foreign_protected)(void *context, MemberRef member);
+
+    /* Such code has no stack maps, and mixes the constructors and the private affairs of several classes. The
+     * rules on who may do what were checked in the originals, so only its types are, and a new object is as
+     * good as made. */
+    bool is_of_inlined_code;
 } Hierarchy;
 
 /* False with a message that names the reason, the method and the pc; or with none if the hierarchy failed.
  * All that it allocates is in `arena`. */
 MUST_CHECK bool verify_method(const ClassFile *file, const Member *method, const Hierarchy *hierarchy,
                               Arena *arena, Error *error);
+
+/* The descriptor of a static method with the same result, whose parameters are the local slots as the
+ * method's stack map has them at `pc`. An unusable one is an int. NULL if there is no such frame, or no such
+ * descriptor. */
+const char *stack_map_descriptor(const ClassFile *file, const Member *method, uint32_t pc, Arena *arena);

@@ -80,6 +80,9 @@ static void copy_position(Clerk *clerk, Model *model) {
     COPY(clerk, model->end);
     copy_text(clerk, &model->failure);
     COPY(clerk, model->mark_layout);
+    COPY(clerk, model->compiler.is_on);
+    COPY(clerk, model->compiler.cache);
+    copy_array(clerk, model->compiler.heat);
     COPY(clerk, model->collecting);
     copy_array(clerk, model->sharing->places);
     COPY(clerk, model->sharing->next);

@@ -1,7 +1,7 @@
 #include "vm/heap/sites.h"
 
 #include "vm/heap/object.h"
-#include "vm/interpreter/frame.h"
+#include "vm/interpreter/activation.h"
 
 /* Stands for every site after the first million, and has no method. */
 enum { LAST_SITE = (1 << SITE_BITS) - 1 };
@@ -16,13 +16,20 @@ void sites_clear(Sites *sites) {
     g_clear_pointer(&sites->displaced, g_array_unref);
 }
 
+/* Library code that is inlined counts as its call. */
+static Site source_site(const Frame *frame) {
+    Activation call = activation_of(frame);
+    while (call.scope && call.method->modes[MODE_STEPPED] != MODE_STEPPED) call = activation_caller(call);
+    return (Site){call.method->id, call.pc};
+}
+
 SiteIndex site_of_frame(Vm *vm, const Frame *frame) {
     if (!frame->is_stepped) return frame->site;
     Instruction *instruction = frame->ip;
     GArray *list = vm->heap.sites.list;
     if (instruction->site == NO_SITE) {
         instruction->site = list->len;
-        if (list->len < LAST_SITE) g_array_append_vals(list, &(Site){frame->method->id, instruction->pc}, 1);
+        if (list->len < LAST_SITE) g_array_append_vals(list, (Site[]){source_site(frame)}, 1);
     }
     return instruction->site;
 }

@@ -50,7 +50,7 @@ static const SwitchTable *decode_switch(Decoder *decoder, const Bytecode *byteco
 /* The inputs are the top operands, and the result takes the place of the lowest. Gives the depth afterwards.
  */
 static uint32_t place_operands(const Decoder *decoder, const Bytecode *bytecode, Instruction *out) {
-    StackUse use = bytecode_stack_use(decoder->method->holder->file, bytecode);
+    StackUse use = bytecode_stack_use(decoder->method->file, bytecode);
     uint32_t base = out->depth - use.popped_slots;
     out->to = out->a = operand_place(base);
     out->has_result = use.pushed_slots > 0;
@@ -98,7 +98,7 @@ static void decode_local_user(const Method *method, const Bytecode *bytecode, In
 }
 
 static void decode_constant_user(const Method *method, const Bytecode *bytecode, Instruction *out) {
-    const Constant *constant = &method->holder->file->constants[bytecode->index];
+    const Constant *constant = &method->file->constants[bytecode->index];
     if (constant->tag <= CONSTANT_DOUBLE) {
         decode_constant(out, (Slot){.bits = constant->bits});
     } else {

@@ -18,7 +18,12 @@ static FlowSlot *map_arguments(const Method *method) {
     return map;
 }
 
-static void prepare(Vm *vm, Method *method) {
+void method_allow_plain_calls(Method *method) {
+    if (!(method->access & ACC_SYNCHRONIZED) && !method->has_subroutines && !method->delegates)
+        method->plain_start = method->instructions;
+}
+
+void method_prepare(Vm *vm, Method *method) {
     method->native = natives_find(method);
     if (method->native || method->access & ACC_NATIVE) {
         method->entry = ENTRY_NATIVE;
@@ -31,13 +36,13 @@ static void prepare(Vm *vm, Method *method) {
         method->entry = ENTRY_BYTECODE;
         method_decode(method);
         method->delegates = delegation_watches(method);
-        if (!(method->access & ACC_SYNCHRONIZED) && !method->has_subroutines && !method->delegates)
-            method->plain_start = method->instructions;
+        method_allow_plain_calls(method);
     }
     method->is_hidden =
         method->holder->is_hidden || member_has_annotation(method->holder, method->member->attributes,
                                                            "Ljdk/internal/vm/annotation/Hidden;");
     mode_choose(vm, method);
+    compiler_watch(vm, method);
 }
 
 static bool throw_abstract(Thread *thread, const Method *method, Ref receiver) {
@@ -62,7 +67,8 @@ bool frame_enter(Thread *thread, Method *method, Slot *arguments, bool is_entry)
     while (method && method->entry >= ENTRY_INVOKE_BASIC)
         method = method_handles_redirect(thread, method, arguments);
     if (!method) return false;
-    if (method->entry == ENTRY_UNPREPARED) prepare(thread->vm, method);
+    if (method->entry == ENTRY_UNPREPARED) method_prepare(thread->vm, method);
+    if (method->replacement) method = method->replacement;
     if (method->entry == ENTRY_ABSTRACT) return throw_abstract(thread, method, arguments[0].ref);
     if (!frame_fits(thread, method, arguments)) return throw_stack_overflow(thread);
 
@@ -80,6 +86,7 @@ bool frame_enter(Thread *thread, Method *method, Slot *arguments, bool is_entry)
         step_take(thread, &(Event){.type = EVENT_CALL});
     if (method->delegates) delegation_note_request(thread);
     if (method->access & ACC_SYNCHRONIZED) lock(thread, frame);
+    if (method->warmth.counts_calls) compiler_count_call(thread);
     return true;
 }
 
@@ -96,7 +103,7 @@ FlowState **method_flow(Method *method) {
     if (method->flow) return method->flow;
     /* The user's methods were analysed when their class was linked. The JDK's are trusted to be sound. */
     Error error = {0};
-    method->flow = flow_analyse(method->holder->file, method->member, &method->holder->loader->arena, &error);
+    method->flow = flow_analyse(method->file, method->member, &method->holder->loader->arena, &error);
     if (!method->flow) g_error("%s", error.message);
     return method->flow;
 }

@@ -83,6 +83,12 @@ static ALWAYS_INLINE Frame *frame_pop(Thread *thread, const Frame *frame) {
     return thread->frame = frame->caller;
 }
 
+/* Works out what entering the method means, before its first call. */
+void method_prepare(Vm *vm, Method *method);
+
+/* Sets its `plain_start`, if it can have one. */
+void method_allow_plain_calls(Method *method);
+
 /* Everything that a call can involve, up to the point where the new frame is ready to run. The arguments must
  * be just above the top frame's operands. */
 MUST_CHECK bool frame_enter(Thread *thread, Method *method, Slot *arguments, bool is_entry);

@@ -336,7 +336,7 @@ void method_set_patience(Method *method) {
 void method_fuse(Method *method) {
     method->fuse_count++;
     method_set_patience(method);
-    if (method->has_subroutines) return;
+    if (method->has_subroutines || method->warmth.counts_loops) return;
     uint32_t count = method->instruction_count;
     g_autofree Instruction *code = g_new(Instruction, 2 * count); /* dup2 may give two */
     g_autofree Instruction *deferred = g_new0(Instruction, method->max_stack + 1);

@@ -70,6 +70,7 @@ enum {
     /* What the interpreter does between operations: see interpreter.c. */
     DO_COUNT,
     DO_ARRIVE,
+    DO_LOOP, /* in place of DO_ARRIVE at the head of a loop that is counted: see compiler.h */
     DO_LOOK_UP,
     DO_STUCK,
     DO_FALL_BACK,

@@ -31,6 +31,13 @@ static ALWAYS_INLINE Handler arrive(Registers *r) {
     return count(r);
 }
 
+static ALWAYS_INLINE Handler count_loop(Registers *r) {
+    save(r);
+    compiler_count_loop(r->thread);
+    restore(r);
+    return count(r);
+}
+
 /* From the fused form to the exact one, with the fuel back that has not been used. */
 static ALWAYS_INLINE Handler fall_back(Registers *r) {
     r->fuel += r->ip->ahead;

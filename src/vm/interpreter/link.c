@@ -1,7 +1,7 @@
 #include "vm/interpreter/link.h"
 
 #include "classfile/bytecode.h"
-#include "vm/interpreter/frame.h"
+#include "vm/interpreter/activation.h"
 #include "vm/invoke/linkage.h"
 #include "vm/invoke/method_handles.h"
 #include "vm/loading/define.h"
@@ -145,10 +145,8 @@ static bool link_class(Linking *linking) {
     return true;
 }
 
-uint8_t instruction_link(Thread *thread) {
+static uint8_t link_in(Thread *thread, const Method *method, Instruction *instruction) {
     OPEN_SCOPE(thread);
-    Method *method = thread->frame->method;
-    Instruction *instruction = thread->frame->ip;
     Bytecode bytecode = bytecode_at(method->member->code, instruction->pc);
     Linking linking = {thread, method->holder, bytecode, instruction, .operation = (uint8_t)bytecode.general};
     bool has_worked = bytecode.general == OP_ldc                                ? link_ldc(&linking)
@@ -157,4 +155,19 @@ uint8_t instruction_link(Thread *thread) {
                                                                                 : link_class(&linking);
     if (has_worked && !linking.is_provisional) instruction->operation = linking.operation;
     return linking.operation;
+}
+
+/* An optimised instruction is linked as its original is, with the rights of that one's class and as the same
+ * call site. */
+uint8_t instruction_link(Thread *thread) {
+    Instruction *instruction = thread->frame->ip;
+    if (!thread->frame->method->compiled) return link_in(thread, thread->frame->method, instruction);
+    Activation source = activation_of(thread->frame);
+    Instruction *original = method_instruction_at(source.method, source.pc);
+    uint8_t operation =
+        original->operation == DO_LINK ? link_in(thread, source.method, original) : original->operation;
+    instruction->operation = original->operation;
+    instruction->operand = original->operand;
+    if (instruction->input_count < 2) instruction->value = original->value; /* else that is where `b` is */
+    return operation;
 }

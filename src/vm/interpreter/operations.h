@@ -192,6 +192,7 @@ ON(OP_areturn, leave(r, *a))
 /* Between operations */
 ON(DO_COUNT, count(r))
 ON(DO_ARRIVE, arrive(r))
+ON(DO_LOOP, count_loop(r))
 ON(DO_LOOK_UP, look_up(r))
 ON(DO_LINK, link_and_run(r))
 ON(DO_STUCK, get_help(r))

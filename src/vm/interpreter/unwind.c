@@ -7,10 +7,15 @@
 enum { NO_HANDLER = -1 };
 
 /* If the class that a row catches cannot be loaded, that error takes the exception's place. */
-static bool catches(Thread *thread, Class *holder, uint16_t catch_type) {
+static bool catches(Thread *thread, const Method *method, uint16_t catch_type) {
+    if (method->compiled) {
+        SourceSpot source = method->compiled->provenance->constants[catch_type];
+        method = method->compiled->scopes[source.scope];
+        catch_type = source.at;
+    }
     OPEN_SCOPE(thread);
     Handle exception = handle_new(thread, exception_take(thread));
-    Class *caught = resolve_class(thread, holder, catch_type);
+    Class *caught = resolve_class(thread, method->holder, catch_type);
     if (!caught) return false;
     thread->exception = *exception;
     return class_extends(class_of(thread->vm, *exception), caught);
@@ -21,8 +26,7 @@ static int32_t find_handler(Thread *thread, const Frame *frame) {
     for (uint32_t row = 0; row < code->handler_count; row++) {
         const ExceptionHandler *handler = &code->handlers[row];
         if (!handler_covers(handler, frame->ip->pc)) continue;
-        if (!handler->catch_type || catches(thread, frame->method->holder, handler->catch_type))
-            return (int32_t)row;
+        if (!handler->catch_type || catches(thread, frame->method, handler->catch_type)) return (int32_t)row;
     }
     return NO_HANDLER;
 }

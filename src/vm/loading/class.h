@@ -5,7 +5,7 @@
 #include "classfile/flow.h"
 #include "classfile/reader.h"
 #include "events/events.h"
-#include "vm/types.h"
+#include "vm/compiler/compiler.h"
 
 struct Field {
     Class *holder;
@@ -40,6 +40,7 @@ typedef bool NativeFunction(NativeCall *call);
 
 struct Method {
     Instruction *plain_start; /* set if a call need only push a frame: bytecode, and not synchronized */
+    Method *replacement;      /* the optimised method that calls run instead, or NULL */
     uint16_t argument_slots;  /* with `this` */
     uint16_t local_count, max_stack;
     uint8_t result_slots;
@@ -51,6 +52,7 @@ struct Method {
     const char *name, *descriptor;
     uint32_t signature_hash;
     MethodId id;
+    const ClassFile *file; /* its holder's, unless it is optimised */
     const Member *member;
     Entry entry;
     NativeFunction *native;
@@ -67,6 +69,9 @@ struct Method {
     uint32_t described_in; /* the keyframe since which the viewer knows it */
     FlowState **flow;
     FlowSlot *argument_map;
+    Warmth warmth;
+    Method *versions;         /* the latest that the optimiser has made of it */
+    const Compiled *compiled; /* if it is one of those */
 };
 
 /* An interface that a class implements, and the method that each of the interface's methods selects. */

@@ -44,6 +44,7 @@ static void create_methods(Vm *vm, Class *class) {
     for (uint32_t i = 0; i < class->method_count; i++) {
         const Member *member = &class->file->methods[i];
         class->methods[i] = (Method){.holder = class,
+                                     .file = class->file,
                                      .member = member,
                                      .name = member->name,
                                      .access = member->access,
@@ -85,5 +86,20 @@ Method *members_add_variant(Vm *vm, const Method *original, const char *descript
     Arena *arena = &original->holder->loader->arena;
     Method *method = arena_copy(arena, original, sizeof(Method));
     enrol(vm, method, arena_strdup(arena, descriptor));
+    return method;
+}
+
+Method *members_add_optimised(Vm *vm, const Method *original, const ClassFile *file) {
+    Method *method = ARENA_NEW(&original->holder->loader->arena, Method, 1);
+    *method = (Method){.holder = original->holder,
+                       .file = file,
+                       .member = file->methods,
+                       .name = original->name,
+                       .access = original->access,
+                       .index = original->index,
+                       .vtable_index = -1,
+                       .entry = ENTRY_BYTECODE};
+    memcpy(method->modes, original->modes, sizeof method->modes);
+    enrol(vm, method, original->descriptor);
     return method;
 }

@@ -93,8 +93,10 @@ static void forget_class(Vm *vm, const Class *class) {
         g_autofree char *name = class_java_name(class);
         log_line(vm, "class,unload", LOG_INFO, "unloading class %s", name);
     }
-    for (uint32_t i = 0; i < class->method_count; i++)
+    for (uint32_t i = 0; i < class->method_count; i++) {
+        compiler_forget(vm, &class->methods[i]);
         vm->metaspace.methods->pdata[class->methods[i].id] = NULL;
+    }
     vm->metaspace.classes->pdata[class->id] = NULL;
 }
 

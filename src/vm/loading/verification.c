@@ -53,7 +53,7 @@ static bool verify_one(Subject *subject, Method *method, Error *error) {
     subject->memory += class->loader->arena.used - used;
     if (subject->memory > MOST_MEMORY)
         return classfile_report(error, class->file, method->member, 0, "Class is too complex to analyse");
-    Hierarchy hierarchy = {subject, is_assignable, is_foreign_protected};
+    Hierarchy hierarchy = {subject, is_assignable, is_foreign_protected, false};
     Arena *arena = g_new0(Arena, 1);
     world_own(subject->thread->vm, arena, arena_free);
     bool is_sound = verify_method(class->file, method->member, &hierarchy, arena, error);

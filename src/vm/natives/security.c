@@ -1,4 +1,5 @@
 /* What a security manager asks of the stack. JDK 24 has removed it. */
+#include "vm/interpreter/activation.h"
 #include "vm/loading/load.h"
 #include "vm/natives/tables.h"
 
@@ -7,9 +8,9 @@ static bool get_domain(NativeCall *call) {
 }
 
 /* Its arguments are the action, a context, and the class that has called doPrivileged. */
-static bool is_privileged(const Frame *frame) {
-    return g_str_equal(frame->method->name, "executePrivileged") &&
-           g_str_equal(frame->method->holder->name, "java/security/AccessController");
+static bool is_privileged(const Method *method) {
+    return g_str_equal(method->name, "executePrivileged") &&
+           g_str_equal(method->holder->name, "java/security/AccessController");
 }
 
 /* Counts the domains of the callers down to the first privileged one, and puts them in `array` unless that is
@@ -19,10 +20,11 @@ static int32_t list_domains(const Thread *thread, Ref array, const Frame **privi
     int32_t count = 0;
     Ref previous = 0;
     *privileged = NULL;
-    for (const Frame *frame = thread->frame; frame->method && !*privileged; frame = frame->caller) {
-        if (is_privileged(frame)) *privileged = frame;
-        Ref domain = mirror_protection_domain(vm, *privileged ? mirror_class(vm, frame->locals[2].ref)
-                                                              : frame->method->holder);
+    for (Activation call = activation_of(thread->frame); call.method && !*privileged;
+         call = activation_caller(call)) {
+        if (is_privileged(call.method)) *privileged = call.frame;
+        Ref domain = mirror_protection_domain(vm, *privileged ? mirror_class(vm, call.frame->locals[2].ref)
+                                                              : call.method->holder);
         if (!domain || domain == previous) continue;
         if (array) array_set_ref(vm, array, count, domain);
         previous = domain;
@@ -67,20 +69,20 @@ const Native access_controller_natives[] = {
     {0},
 };
 
-static bool is_in_class_context(const Frame *frame) {
-    return !frame->method->is_hidden && !(frame->method->access & ACC_NATIVE);
+static bool is_in_class_context(const Method *method) {
+    return !method->is_hidden && !(method->access & ACC_NATIVE);
 }
 
 static bool get_class_context(NativeCall *call) {
     Thread *thread = call->thread;
     int32_t count = 0;
-    for (const Frame *frame = thread->frame; frame->method; frame = frame->caller)
-        count += is_in_class_context(frame);
+    FOR_EACH_ACTIVATION(caller, activation_of(thread->frame)) count += is_in_class_context(caller.method);
     Ref array = array_of_new(thread, class_of(call->vm, call->method->holder->mirror), count);
     count = 0;
-    for (const Frame *frame = thread->frame; array && frame->method; frame = frame->caller)
-        if (is_in_class_context(frame))
-            array_set_ref(call->vm, array, count++, frame->method->holder->mirror);
+    FOR_EACH_ACTIVATION(caller, activation_of(thread->frame)) {
+        if (array && is_in_class_context(caller.method))
+            array_set_ref(call->vm, array, count++, caller.method->holder->mirror);
+    }
     return return_ref(call, array);
 }
 

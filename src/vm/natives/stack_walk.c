@@ -1,6 +1,7 @@
 /* The natives that look at their callers: StackWalker's, and Reflection.getCallerClass. */
 #include "vm/natives/stack_walk.h"
 
+#include "vm/interpreter/activation.h"
 #include "vm/invoke/method_handles.h"
 #include "vm/loading/access.h"
 #include "vm/loading/load.h"
@@ -9,23 +10,23 @@
 
 enum { MEMBER_FLAGS = 0xFFFFFF, ONLY_CLASSES = 0x2, GET_CALLER_CLASS = 0x4, SHOW_HIDDEN_FRAMES = 0x20 };
 
-static bool is_in(const Frame *frame, const char *class_prefix) {
-    return frame->method && g_str_has_prefix(frame->method->holder->name, class_prefix);
+static bool is_in(Activation frame, const char *class_prefix) {
+    return frame.method && g_str_has_prefix(frame.method->holder->name, class_prefix);
 }
 
 /* Reflection and method handles are only go-betweens. */
-static bool is_go_between(const Frame *frame) {
-    return (is_in(frame, "java/lang/reflect/Method") && g_str_equal(frame->method->name, "invoke")) ||
-           (is_in(frame, "jdk/internal/reflect/") && strstr(frame->method->holder->name, "Method") &&
-            strstr(frame->method->holder->name, "Accessor")) ||
-           (is_in(frame, "java/lang/invoke/") && frame->method->is_hidden);
+static bool is_go_between(Activation frame) {
+    return (is_in(frame, "java/lang/reflect/Method") && g_str_equal(frame.method->name, "invoke")) ||
+           (is_in(frame, "jdk/internal/reflect/") && strstr(frame.method->holder->name, "Method") &&
+            strstr(frame.method->holder->name, "Accessor")) ||
+           (is_in(frame, "java/lang/invoke/") && frame.method->is_hidden);
 }
 
 /* The caller of the method that asks. */
 static bool get_caller_class(NativeCall *call) {
-    const Frame *frame = call->thread->frame->caller->caller;
-    while (is_go_between(frame)) frame = frame->caller;
-    return return_class(call, frame->method ? frame->method->holder : NULL);
+    Activation frame = activation_caller(activation_of(call->thread->frame->caller));
+    while (is_go_between(frame)) frame = activation_caller(frame);
+    return return_class(call, frame.method ? frame.method->holder : NULL);
 }
 
 static bool get_class_access_flags(NativeCall *call) {
@@ -65,9 +66,9 @@ Method *frame_info_method(const Vm *vm, Ref info) {
         ->pdata[field_get(vm, field_get(vm, info, "classOrMemberName").ref, "vmtarget").i];
 }
 
-static bool fill_frame_info(Thread *thread, const Frame *frame, Batch batch, int32_t index) {
+static bool fill_frame_info(Thread *thread, Activation frame, Batch batch, int32_t index) {
     Vm *vm = thread->vm;
-    const Method *method = frame->method;
+    const Method *method = frame.method;
     Ref target = method->holder->mirror;
     if (!(batch.mode & ONLY_CLASSES)) {
         Class *class = class_ready(thread, "java/lang/invoke/ResolvedMethodName");
@@ -83,27 +84,26 @@ static bool fill_frame_info(Thread *thread, const Frame *frame, Batch batch, int
     return true;
 }
 
-static bool fill_frame(Thread *thread, const Frame *frame, Batch batch, int32_t index) {
+static bool fill_frame(Thread *thread, Activation frame, Batch batch, int32_t index) {
     Vm *vm = thread->vm;
     if (vm->jdk->walks_with_frame_infos) {
         if (!fill_frame_info(thread, frame, batch, index)) return false;
     } else if (batch.mode & ONLY_CLASSES) {
-        array_set_ref(vm, *batch.buffer, index, frame->method->holder->mirror);
+        array_set_ref(vm, *batch.buffer, index, frame.method->holder->mirror);
     } else {
         member_name_set_method(vm, field_get(vm, array_get_ref(vm, *batch.buffer, index), "memberName").ref,
-                               frame->method, REF_INVOKE_SPECIAL);
+                               frame.method, REF_INVOKE_SPECIAL);
     }
     if (!(batch.mode & ONLY_CLASSES))
-        field_set(vm, array_get_ref(vm, *batch.buffer, index), "bci",
-                  slot_int(frame->ip ? frame->ip->pc : 0));
+        field_set(vm, array_get_ref(vm, *batch.buffer, index), "bci", slot_int(frame.pc));
     return true;
 }
 
 /* Moves the cursor on, and gives how many frames it has filled in. */
-static int32_t fill_batch(Thread *thread, const Frame **cursor, Batch batch) {
+static int32_t fill_batch(Thread *thread, Activation *cursor, Batch batch) {
     int32_t count = 0;
-    for (; (*cursor)->method && count < batch.count; *cursor = (*cursor)->caller) {
-        if ((*cursor)->method->is_hidden &&
+    for (; cursor->method && count < batch.count; *cursor = activation_caller(*cursor)) {
+        if (cursor->method->is_hidden &&
             (!(batch.mode & SHOW_HIDDEN_FRAMES) || batch.mode & GET_CALLER_CLASS))
             continue;
         if (!fill_frame(thread, *cursor, batch, batch.start + count++)) break;
@@ -116,10 +116,10 @@ static bool call_stack_walk(NativeCall *call) {
     const JdkVersion *jdk = call->vm->jdk;
     Batch batch = batch_of(call);
     int32_t skipped = call->args[jdk->walks_with_frame_infos ? 2 : 3].i;
-    const Frame *cursor = call->thread->frame;
+    Activation cursor = activation_of(call->thread->frame);
     while (is_in(cursor, "java/lang/StackStreamFactory") || is_in(cursor, "java/lang/StackWalker"))
-        cursor = cursor->caller;
-    for (int32_t i = 0; i < skipped && cursor->method; i++) cursor = cursor->caller;
+        cursor = activation_caller(cursor);
+    for (int32_t i = 0; i < skipped && cursor.method; i++) cursor = activation_caller(cursor);
     int32_t count = fill_batch(call->thread, &cursor, batch);
     if (call->thread->exception) return false;
     NativeAddress anchor =
@@ -152,8 +152,8 @@ const Native stack_walker_natives[] = {
 const Native stack_stream_factory_natives[] = {{"checkStackWalkModes", native_true}, {0}};
 
 bool native_latest_user_loader(NativeCall *call) {
-    for (const Frame *frame = call->thread->frame; frame->method; frame = frame->caller) {
-        const Loader *loader = frame->method->holder->loader;
+    FOR_EACH_ACTIVATION(frame, activation_of(call->thread->frame)) {
+        const Loader *loader = frame.method->holder->loader;
         if (loader->kind >= LOADER_APP && !is_in(frame, "jdk/internal/reflect/"))
             return return_ref(call, loader->object);
     }

@@ -1,5 +1,6 @@
 /* java.lang.System, Runtime and Shutdown */
 #include "vm/heap/policy.h"
+#include "vm/interpreter/activation.h"
 #include "vm/natives/tables.h"
 
 /* The same on every machine, so that a parallel stream splits its work in the same way everywhere. */
@@ -80,7 +81,7 @@ static bool asks_for_seed(const Method *caller) {
 }
 
 static bool current_time_millis(NativeCall *call) {
-    if (asks_for_seed(call->thread->frame->caller->method)) return return_long(call, 0);
+    if (asks_for_seed(activation_of(call->thread->frame->caller).method)) return return_long(call, 0);
     return return_long(call, world_date(call->vm) / NANOSECONDS_PER_MILLISECOND);
 }
 

@@ -4,19 +4,19 @@
 #include "vm/runtime/backtrace.h"
 #include "vm/runtime/null_message.h"
 
-static const Frame *skip_own_frames(const Frame *frame, const Class *throwable, const char *name) {
-    while (frame->method && g_str_equal(frame->method->name, name) &&
-           class_extends(throwable, frame->method->holder))
-        frame = frame->caller;
-    return frame;
+static Activation skip_own_frames(Activation call, const Class *throwable, const char *name) {
+    while (call.method && g_str_equal(call.method->name, name) &&
+           class_extends(throwable, call.method->holder))
+        call = activation_caller(call);
+    return call;
 }
 
 /* The trace begins where the exception is made, not inside its constructors. */
 static bool fill_in_stack_trace(NativeCall *call) {
     Vm *vm = call->vm;
     const Class *class = class_of(vm, call->args[0].ref);
-    const Frame *top =
-        skip_own_frames(skip_own_frames(call->thread->frame, class, "fillInStackTrace"), class, "<init>");
+    Activation top = skip_own_frames(
+        skip_own_frames(activation_of(call->thread->frame), class, "fillInStackTrace"), class, "<init>");
     Ref backtrace = backtrace_new(call->thread, top);
     if (!backtrace) return false;
     field_set(vm, call->args[0].ref, "backtrace", slot_ref(backtrace));

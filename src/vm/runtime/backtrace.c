@@ -21,16 +21,16 @@ static Ref with_loaders(Thread *thread, Handle rows, const Ref *loaders, int32_t
     return holder;
 }
 
-Ref backtrace_new(Thread *thread, const Frame *top) {
+Ref backtrace_new(Thread *thread, Activation top) {
     OPEN_SCOPE(thread);
-    Row *rows = scope_keep(thread, g_new(Row, MIN(top->depth, MAX_DEPTH)));
+    Row *rows = scope_keep(thread, g_new(Row, MAX_DEPTH));
     Handle array = handle_new(thread, 0), loaders = array + 1;
     size_t count = 0;
     int32_t loader_count = 0;
-    for (const Frame *frame = top; frame->method && count < MAX_DEPTH; frame = frame->caller) {
-        if (frame->method->is_hidden) continue;
-        rows[count++] = (Row){frame->method->id, frame->ip ? frame->ip->pc : 0, frame == top};
-        const Loader *loader = frame->method->holder->loader;
+    for (Activation call = top; call.method && count < MAX_DEPTH; call = activation_caller(call)) {
+        if (call.method->is_hidden) continue;
+        rows[count++] = (Row){call.method->id, call.pc, call.frame == top.frame && call.scope == top.scope};
+        const Loader *loader = call.method->holder->loader;
         if (loader->kind != LOADER_CUSTOM || array[loader_count] == loader->object) continue;
         handle_new(thread, loader->object);
         loader_count++;
@@ -100,7 +100,7 @@ Ref stack_trace_new(Thread *thread, const Thread *target, int32_t max_depth) {
     Class *element_class = class_find_in_jdk(thread, "java/lang/StackTraceElement");
     Vm *vm = thread->vm;
     OPEN_SCOPE(thread);
-    Handle backtrace = handle_new(thread, backtrace_new(thread, target->frame));
+    Handle backtrace = handle_new(thread, backtrace_new(thread, activation_of(target->frame)));
     Handle elements =
         handle_new(thread, *backtrace ? array_of_new(thread, element_class,
                                                      MIN(backtrace_depth(vm, *backtrace), max_depth))

@@ -3,7 +3,7 @@
  * them loaded. */
 #pragma once
 
-#include "vm/types.h"
+#include "vm/interpreter/activation.h"
 
 typedef struct {
     Method *method;
@@ -11,7 +11,7 @@ typedef struct {
 } BacktraceFrame;
 
 /* Of `top` and the frames beneath it, without the hidden ones. 0 with an exception. */
-MUST_CHECK Ref backtrace_new(Thread *thread, const Frame *top);
+MUST_CHECK Ref backtrace_new(Thread *thread, Activation top);
 
 int32_t backtrace_depth(const Vm *vm, Ref backtrace);
 BacktraceFrame backtrace_frame(const Vm *vm, Ref backtrace, int32_t index);

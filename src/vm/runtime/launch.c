@@ -83,6 +83,7 @@ void launch_program(Thread *thread) {
     g_string_truncate(vm->failure, 0);
     scheduler_yield(thread, TURN_YIELDS); /* the JDK's own threads run until they wait */
     vm->phase = PHASE_PROGRAM;
+    compiler_start(vm);
     if (!run_main(thread, class)) vm->end.exit_status = 1;
     thread_end(thread);
 }

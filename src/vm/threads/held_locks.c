@@ -2,7 +2,7 @@
 
 #include "classfile/bytecode.h"
 #include "vm/heap/object.h"
-#include "vm/interpreter/frame.h"
+#include "vm/interpreter/activation.h"
 #include "vm/runtime/fields.h"
 #include "vm/threads/monitor.h"
 
@@ -20,6 +20,17 @@ static Ref lock_of_block(const Frame *frame, const ExceptionHandler *handler) {
     return unlocks ? frame->locals[load.index].ref : 0;
 }
 
+/* The handler of an inlined synchronized method counts as part of its call. */
+static uint32_t scope_of(const Frame *frame, const ExceptionHandler *handler) {
+    const Provenance *provenance = frame->method->compiled ? frame->method->compiled->provenance : NULL;
+    if (!provenance) return 0;
+    SourceSpot spot = provenance->instructions[handler->handler_pc];
+    for (uint32_t i = 1; i < provenance->scope_count; i++)
+        if (provenance->scopes[i].call.scope == spot.scope && provenance->scopes[i].call.at == spot.at)
+            return i;
+    return spot.scope;
+}
+
 static void add_if_held(GArray *locks, const Thread *thread, HeldLock lock) {
     if (lock.object && monitor_is_held(thread, lock.object)) g_array_append_val(locks, lock);
 }
@@ -27,12 +38,14 @@ static void add_if_held(GArray *locks, const Thread *thread, HeldLock lock) {
 GArray *held_monitors(const Thread *thread) {
     GArray *locks = g_array_new(false, false, sizeof(HeldLock));
     int32_t depth = 0;
-    for (const Frame *frame = thread->frame; frame->method; frame = frame->caller) {
-        if (frame->method->is_hidden) continue;
+    FOR_EACH_ACTIVATION(call, activation_of(thread->frame)) {
+        const Frame *frame = call.frame;
+        if (call.method->is_hidden) continue;
         const Code *code = frame->method->member->code;
         for (uint32_t i = 0; frame->ip && i < code->handler_count; i++)
-            add_if_held(locks, thread, (HeldLock){lock_of_block(frame, &code->handlers[i]), depth});
-        if (frame->method->access & ACC_SYNCHRONIZED)
+            if (scope_of(frame, &code->handlers[i]) == call.scope)
+                add_if_held(locks, thread, (HeldLock){lock_of_block(frame, &code->handlers[i]), depth});
+        if (call.scope == 0 && frame->method->access & ACC_SYNCHRONIZED)
             add_if_held(locks, thread, (HeldLock){frame->lock, depth});
         depth++;
     }

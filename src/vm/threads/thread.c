@@ -48,7 +48,9 @@ Thread *thread_new(Vm *vm, size_t stack_size, bool is_daemon, bool is_system, Th
                        .in_queue.data = thread,
                        .scratch = g_ptr_array_new_with_free_func(g_free),
                        .held_told = g_array_new(FALSE, FALSE, sizeof(ObjectId))};
-    if (!make_stacks(thread, stack_size)) {
+    /* HotSpot's compiled frames are the smaller ones, and ours may be the larger. */
+    if (!make_stacks(thread,
+                     vm->options.compiler.is_mixed ? 2 * MIN(stack_size, LARGEST_STACK) : stack_size)) {
         thread_free(thread);
         return NULL;
     }

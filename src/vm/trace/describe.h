@@ -12,11 +12,13 @@ void tail_add_text(Vm *vm, const char *modified_utf8);
 
 /* Each part of a keyframe. */
 void describe_metaspace(Vm *vm);
+void describe_compiler(Vm *vm);
 void describe_heap(Vm *vm);
 void describe_all_threads(Vm *vm);
 
 /* These send only what the viewer does not know yet. `running` may be NULL. */
 void describe_method(Vm *vm, Method *method);
+void describe_compiled(Vm *vm, const Method *method); /* for describe_method */
 void describe_changed_spaces(Vm *vm);
 void describe_limits(Vm *vm);
 void describe_changed_threads(Vm *vm, Thread *running);

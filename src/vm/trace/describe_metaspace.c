@@ -82,6 +82,10 @@ void trace_class_state(Vm *vm, const Class *class) {
 void describe_method(Vm *vm, Method *method) {
     if (method->described_in == vm->tracer.keyframe_count) return;
     method->described_in = vm->tracer.keyframe_count;
+    if (method->compiled) {
+        describe_compiled(vm, method);
+        return;
+    }
     tail_add_text(vm, method->name);
     tail_add_text(vm, method->descriptor);
     describe_send(

@@ -34,6 +34,7 @@ static void send_keyframe(Vm *vm) {
     describe_send(vm, (Event){EVENT_KEYFRAME, .keyframe = {tracer->step_count, vm->jdk->mark_layout,
                                                            tracer_next_object(vm)}});
     describe_metaspace(vm);
+    describe_compiler(vm);
     describe_heap(vm);
     describe_all_threads(vm);
 }

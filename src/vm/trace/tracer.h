@@ -81,6 +81,10 @@ void trace_class(Vm *vm, Class *class);
 void trace_class_state(Vm *vm, const Class *class);
 void trace_resolved(Vm *vm, const Class *class, uint16_t index);
 
+void trace_warmth(Vm *vm, Method *method);
+void trace_compiled(Vm *vm, Method *method);
+void trace_code_cache(Vm *vm);
+
 void trace_allocate(Vm *vm, Ref ref, size_t size);
 void trace_write(Vm *vm, Ref ref, size_t offset, size_t size);
 void trace_hashed(Vm *vm, Ref ref);
