@@ -168,7 +168,11 @@ static Fact result_of(Analysis *analysis, const Op *op, const Fact *inputs) {
     }
     if ((opcode >= OP_iconst_m1 && opcode <= OP_iconst_5) || opcode == OP_bipush || opcode == OP_sipush)
         return fact_of_int(op->code.value);
-    if (opcode == OP_checkcast) return inputs[0];
+    if (opcode == OP_checkcast) { /* to the verifier it is no copy any more, but a value of another type */
+        Fact fact = inputs[0];
+        fact.copy_of = 0;
+        return fact;
+    }
     if ((opcode >= OP_new && opcode <= OP_anewarray) || opcode == OP_multianewarray)
         return fact_of_allocation(op->allocation);
     Fact fact = fact_of_type(declared_type(op));

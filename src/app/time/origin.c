@@ -36,9 +36,10 @@ void origin_free(Origin *origin) {
     g_free(origin);
 }
 
-bool origin_prepare(Origin *origin, VmOptions *options) {
+bool origin_prepare(Origin *origin, Interest interest, VmOptions *options) {
     if (!origin->is_prepared) {
-        if (origin->error.message || !program_prepare(origin->options, &origin->program, &origin->error))
+        if (origin->error.message ||
+            !program_prepare_while(interest, origin->options, &origin->program, &origin->error))
             return false;
         origin->is_prepared = true;
     }

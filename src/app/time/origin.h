@@ -26,7 +26,7 @@ Origin *origin_new(const Options *options, size_t ring_size, bool has_keyboard);
 void origin_free(Origin *origin);
 
 /* Compiles the program, the first time. On failure the origin has the error. */
-MUST_CHECK bool origin_prepare(Origin *origin, VmOptions *options);
+MUST_CHECK bool origin_prepare(Origin *origin, Interest interest, VmOptions *options);
 
 /* Passes on as much of what has been typed as the pipe takes without waiting. */
 void origin_feed_input(Origin *origin);

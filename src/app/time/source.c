@@ -27,10 +27,14 @@ static void send_failure(Source *source, const char *message) {
     channel_flush(source->channel);
 }
 
+static bool is_closed(void *channel) {
+    return channel_is_closed(channel);
+}
+
 static void *run(void *context) {
     Source *source = context;
     VmOptions options;
-    if (!origin_prepare(source->origin, &options)) {
+    if (!origin_prepare(source->origin, (Interest){is_closed, source->channel}, &options)) {
         send_failure(source, source->origin->error.message);
         return NULL;
     }
