@@ -43,10 +43,8 @@ static size_t entry_count(const Gallery *gallery) {
 
 static Sitter sitter_at(const Gallery *gallery, size_t index) {
     index -= first_card(gallery);
-    Sitter sitter = index < gallery->lessons->len ? (Sitter){.lesson = gallery->lessons->pdata[index]}
-                                                  : (Sitter){.demo = demo_at(index - gallery->lessons->len)};
-    assert(sitter.lesson || sitter.demo);
-    return sitter;
+    if (index < gallery->lessons->len) return (Sitter){.lesson = gallery->lessons->pdata[index]};
+    return (Sitter){.demo = demo_at(index - gallery->lessons->len)};
 }
 
 /* Its text lasts as long as the scene's picture. */
@@ -61,12 +59,12 @@ static GalleryEntry describe(const Gallery *gallery, size_t index, Scene *scene)
             .summary = keep(scene, g_filename_display_name(keep(scene, g_path_get_dirname(file->path))))};
     }
     Sitter sitter = sitter_at(gallery, index);
+    const Demo *demo = sitter.demo;
+    if (demo) return (GalleryEntry){ENTRY_DEMO, demo->name, _(demo->summary), .chapter = demo_topic(demo)};
     const Lesson *lesson = sitter.lesson;
-    GalleryEntry entry =
-        lesson ? (GalleryEntry){ENTRY_LESSON, phrase_text(lesson->title), phrase_text(lesson->summary),
-                                phrase_text(lesson->chapter), .stop_count = lesson->stop_count}
-               : (GalleryEntry){ENTRY_DEMO, sitter.demo->name, _(sitter.demo->summary),
-                                .chapter = demo_topic(sitter.demo)};
+    assert(lesson);
+    GalleryEntry entry = {ENTRY_LESSON, phrase_text(lesson->title), phrase_text(lesson->summary),
+                          phrase_text(lesson->chapter), .stop_count = lesson->stop_count};
     entry.summary = entry.summary ? entry.summary : "";
     entry.chapter = entry.chapter ? entry.chapter : "";
     return entry;
@@ -82,6 +80,7 @@ static char **arguments_of(const Gallery *gallery, size_t index) {
     }
     Sitter sitter = sitter_at(gallery, index);
     if (sitter.demo) return demo_arguments(sitter.demo);
+    assert(sitter.lesson);
     option_list_add(&arguments, "lesson");
     option_list_add(&arguments, sitter.lesson->name);
     return arguments;
