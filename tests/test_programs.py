@@ -110,6 +110,9 @@ class BasicChecks:
     def test_output(self):
         self.compare_output(PLAIN)
 
+    def test_output_optimised(self):
+        self.compare_output(PLAIN, "-Xmixed", "-XX:CompileThreshold=1")
+
     def test_events(self):
         self.check_events(PLAIN, "65536", "20011", "--max-steps", "200000")
 

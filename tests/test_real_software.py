@@ -11,22 +11,27 @@ SOURCES = [ROOT / f"tests/programs/core/{name}.java" for name in ("ShapesAndStre
 class RealSoftware:
     home = None
 
-    def on_both(self, *call):
+    def on_both(self, *call, flags=()):
         """Each VM runs in a folder of its own. Gives the two outcomes, with the files that they wrote."""
-        for name, vm in (("theirs", [self.home / "bin/java"]), ("ours", [PLAIN, "run", "--jdk", self.home])):
+        vms = {"theirs": [self.home / "bin/java"], "ours": [PLAIN, "run", "--jdk", self.home, *flags]}
+        for name, vm in vms.items():
             folder = self.folder / name
             folder.mkdir()
             run = execute(*vm, *call, cwd=folder)
             yield run, {path.name: path.read_bytes() for path in folder.iterdir()}
 
-    def compare_compilers(self, *call):
-        (theirs, their_files), (ours, our_files) = self.on_both(*call)
+    def compare_compilers(self, *call, flags=()):
+        (theirs, their_files), (ours, our_files) = self.on_both(*call, flags=flags)
         self.assertEqual((ours.returncode, ours.stdout, ours.stderr), (0, theirs.stdout, theirs.stderr))
         self.assertGreater(len(their_files), 1)
         self.assertEqual(our_files, their_files)
 
     def test_javac(self):
         self.compare_compilers("-cp", ".", "com.sun.tools.javac.Main", "-g", "-d", ".", *SOURCES)
+
+    def test_javac_optimised(self):
+        self.compare_compilers("-cp", ".", "com.sun.tools.javac.Main", "-g", "-d", ".", *SOURCES,
+                               flags=["-Xmixed", "-XX:CompileThreshold=1"])
 
     def test_eclipse_compiler(self):
         source = ROOT / "tests/programs/everyday/LambdaCapture.java"

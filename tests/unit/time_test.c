@@ -66,11 +66,11 @@ static void finish(Walk *walk) {
     if (session_error(walk->session)) fail_msg("%s", session_error(walk->session)->message);
 }
 
-static Walk *walk_new(char *history, char *rounds) {
+static Walk *walk_new(char *history, char *mode, char *rounds) {
     Walk *walk = g_new0(Walk, 1);
     walk->folder = g_dir_make_tmp(NULL, NULL);
     walk->log = g_build_filename(walk->folder, "log", NULL);
-    char *words[] = {"--history", history, "-Xmn24k", "-Xmx96k", "tests/scenes/Whirl.java",
+    char *words[] = {"--history", history, mode, "-XX:CompileThreshold=900", "-Xmn24k", "-Xmx96k", "tests/scenes/Whirl.java",
                      walk->log,   rounds,  NULL};
     g_auto(Error) error = {0};
     assert_true(options_parse(&walk->options, words, &error));
@@ -263,14 +263,14 @@ static void wander(Walk *walk, int visits) {
 /* ---- The tests ---- */
 
 TEST(a_history_that_holds_all_gives_each_step_again) {
-    g_autoptr(Walk) walk = walk_new("512m", "3");
+    g_autoptr(Walk) walk = walk_new("512m", "-Xint", "3");
     take_first_pass(walk, 250 * 1000);
     wander(walk, 20);
     assert_int_equal(walk->session->history->stretches->len, 1);
 }
 
 TEST(so_does_one_that_forgets_and_runs_again) {
-    g_autoptr(Walk) walk = walk_new("6m", "6");
+    g_autoptr(Walk) walk = walk_new("6m", "-Xint", "6");
     take_first_pass(walk, 500 * 1000);
     assert_false(playhead_is_near(&walk->session->viewer, target_of_step(walk->notes->len / 3)));
     assert_true(playhead_is_near(&walk->session->viewer, target_of_step(walk->notes->len - 2)));
@@ -279,10 +279,17 @@ TEST(so_does_one_that_forgets_and_runs_again) {
 }
 
 TEST(and_one_that_has_room_for_nothing) {
-    g_autoptr(Walk) walk = walk_new("1m", "2");
+    g_autoptr(Walk) walk = walk_new("1m", "-Xint", "2");
     take_first_pass(walk, 170 * 1000);
     assert_int_equal(walk->session->history->stretches->len, 0);
     wander(walk, 2);
+}
+
+TEST(and_so_it_is_while_methods_are_optimised) {
+    g_autoptr(Walk) walk = walk_new("6m", "-Xmixed", "4");
+    take_first_pass(walk, 330 * 1000);
+    assert_true(walk->model->metaspace.compiled->len > 0);
+    wander(walk, 5);
 }
 
 static uint64_t go(Walk *walk, Goal goal) {
@@ -309,7 +316,7 @@ static GArray *stops_both_ways(Walk *walk) {
 }
 
 TEST(breakpoints_and_watches_stop_at_the_same_steps_either_way) {
-    g_autoptr(Walk) walk = walk_new("512m", "3");
+    g_autoptr(Walk) walk = walk_new("512m", "-Xint", "3");
     Breakpoints *breakpoints = walk->screen->view.breakpoints;
     take_first_pass(walk, 100 * 1000 * 1000);
     go(walk, GOAL_START);
@@ -339,7 +346,7 @@ TEST(breakpoints_and_watches_stop_at_the_same_steps_either_way) {
 }
 
 TEST(another_thread_can_be_chosen_in_the_past) {
-    g_autoptr(Walk) walk = walk_new("512m", "3");
+    g_autoptr(Walk) walk = walk_new("512m", "-Xint", "3");
     take_first_pass(walk, 100 * 1000);
     uint64_t fork = walk->notes->len * 2 / 5;
     do session_seek(walk->session, ++fork), finish(walk);
@@ -366,6 +373,7 @@ int main(void) {
         cmocka_unit_test(a_history_that_holds_all_gives_each_step_again),
         cmocka_unit_test(so_does_one_that_forgets_and_runs_again),
         cmocka_unit_test(and_one_that_has_room_for_nothing),
+        cmocka_unit_test(and_so_it_is_while_methods_are_optimised),
         cmocka_unit_test(breakpoints_and_watches_stop_at_the_same_steps_either_way),
         cmocka_unit_test(another_thread_can_be_chosen_in_the_past),
     };

@@ -125,11 +125,15 @@ static Stretch *better_of(Stretch *best, Stretch *other) {
     return other_end > best_end || (other_end == best_end && other->source) ? other : best;
 }
 
-Footing history_find(const History *history, Target target) {
+Stretch *history_find_stretch(const History *history, Target target) {
     Stretch *best = NULL;
     for (uint32_t i = 0; i < history->stretches->len; i++)
         if (holds(history->stretches->pdata[i], target)) best = better_of(best, history->stretches->pdata[i]);
-    return last_snapshot(best, target);
+    return best;
+}
+
+Footing history_find(const History *history, Target target) {
+    return last_snapshot(history_find_stretch(history, target), target);
 }
 
 Footing history_find_source(const History *history, Target target) {

@@ -78,6 +78,7 @@ static inline Bytes history_events(const Footing *footing) {
 
 /* The last snapshot from which the target can be reached without a source. Empty if there is none. */
 Footing history_find(const History *history, Target target);
+Stretch *history_find_stretch(const History *history, Target target); /* only its stretch, which is quick */
 
 /* The last snapshot of the stretch whose source is nearest before the target. Empty if there is none. */
 Footing history_find_source(const History *history, Target target);

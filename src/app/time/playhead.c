@@ -134,7 +134,7 @@ static bool gives_way(Playhead *playhead) {
         playhead->gave_way_at == step)
         return false;
     playhead->gave_way_at = step;
-    return history_find(playhead->history, target_of_step(step)).stretch != footing->stretch;
+    return history_find_stretch(playhead->history, target_of_step(step)) != footing->stretch;
 }
 
 Advance playhead_advance(Playhead *playhead, int64_t timeout_microseconds) {

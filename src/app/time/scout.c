@@ -127,15 +127,22 @@ static bool has_reached(Scout *scout, Target target) {
     return playhead_can_rest(&scout->playhead);
 }
 
+/* Beyond the horizon the program might write a file, or wait for input. */
+static void head_for(Scout *scout, Target target) {
+    SkipTarget *skip = &scout->playhead.skip;
+    playhead_head_for(&scout->playhead, target);
+    skip->step = MIN(skip->step, model_last_keyframe_for(scout->horizon->last_step));
+}
+
 bool scout_reach(Scout *scout, Target target) {
     Playhead *playhead = &scout->playhead;
     if (scout->is_called_off) return false;
-    playhead_head_for(playhead, target);
+    head_for(scout, target);
     while (!has_reached(scout, target)) {
         if (playhead->model->phase == PHASE_ENDED) return false;
         Advance result = advance(scout);
         if (scout->is_called_off) return false;
-        if (result == STRANDED) playhead_head_for(playhead, target);
+        if (result == STRANDED) head_for(scout, target);
         if (playhead->source && !scout->is_searching)
             scout->progress =
                 (double)moment_of(playhead->model).readings[target.scale] / (double)MAX(target.reading, 1);
@@ -180,8 +187,10 @@ bool scout_seek_birth(Scout *scout, ObjectId object) {
     const Horizon *horizon = scout->horizon;
     if (object < horizon->first_object || object >= horizon->next_object) return false;
     if (!scout_reach(scout, target_of_object(object))) return false;
-    for (uint64_t back = 1; model->heap.next_object > object; back = MAX(2 * back, LONGEST_TURN))
-        if (!scout_seek(scout, model->step - MIN(back, model->step - horizon->first_step))) return false;
+    for (uint64_t back = 1; model->heap.next_object > object; back = MAX(2 * back, LONGEST_TURN)) {
+        uint64_t earlier = model->step - MIN(back, model->step - horizon->first_step);
+        if (!scout_seek(scout, MIN(earlier, horizon->last_step))) return false;
+    }
     while (model->heap.next_object <= object)
         if (!scout_step(scout)) return false;
     return scout_seek(scout, model->step - 1);

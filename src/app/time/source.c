@@ -116,14 +116,16 @@ static void take_failure(Source *source, const Event *end) {
 }
 
 bool source_next(Source *source, const Model *model, Event *event, int64_t timeout_microseconds) {
-    if (source->is_at_gate) channel_open_gate(source->channel);
-    source->is_at_gate = false;
+    if (source->is_at_gate) {
+        channel_open_gate(source->channel);
+        source->is_at_gate = false;
+    }
     if (source->playback)
         playback_next(source->playback, model, event);
     else if (!channel_receive(source->channel, event, timeout_microseconds))
         return false;
-    source->is_at_gate = event->type == EVENT_GATE;
     if (source_is_skipping(source)) follow_skip(source, event);
+    if (event->type == EVENT_GATE) source->is_at_gate = true;
     if (event->type == EVENT_END && event->end.reason == END_FAILED) take_failure(source, event);
     return true;
 }

@@ -110,7 +110,7 @@ void chore_fill_gaps(Scout *scout, void *is_due) {
     uint64_t length = MIN(MOST_FILLED_STEPS, playhead->history->limit / HISTORY_BYTES_PER_FILLED_STEP);
     bool goes_on = scout_seek(scout, last - MIN(length, last));
     while (goes_on && model->step < last && playhead->footing.chunk) {
-        const Stretch *kept = history_find(playhead->history, target_of_step(model->step)).stretch;
+        const Stretch *kept = history_find_stretch(playhead->history, target_of_step(model->step));
         goes_on = scout_seek(scout, MIN(moment_step(kept->end), last));
         for (int i = 0; goes_on && i < FILLING_STRIDE; i++) goes_on = scout_step(scout);
     }
