@@ -13,7 +13,8 @@
     "  -XX:MaxTenuringThreshold=15  -XX:TargetSurvivorRatio=50  -XX:PretenureSizeThreshold=SIZE\n" \
     "  -XX:MetaspaceSize=21m  -XX:MaxMetaspaceSize=SIZE  -XX:CompressedClassSpaceSize=1g\n"        \
     "  -XX:MaxDirectMemorySize=SIZE  -XX:SoftRefLRUPolicyMSPerMB=1000  -XX:-UseTLAB\n"             \
-    "  -XX:+DisableExplicitGC\n"
+    "  -XX:+DisableExplicitGC  -Xmixed  -XX:CompileThreshold=10000  -XX:+PrintCompilation\n"       \
+    "  -XX:-Inline  -XX:-DoEscapeAnalysis  -XX:-EliminateAllocations  -XX:-EliminateLocks\n"
 
 enum { COLUMNS = 96, INDENT = 24 };
 

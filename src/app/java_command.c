@@ -51,6 +51,22 @@ static void add_settings(GPtrArray *words, const HeapOptions *heap) {
     if (heap->disable_explicit_gc) g_ptr_array_add(words, g_strdup("-XX:+DisableExplicitGC"));
 }
 
+/* HotSpot's default is mixed mode, whose code allocates less and drops dead locals sooner. */
+static void add_mode(GPtrArray *words, const CompilerOptions *compiler) {
+    const Optimisations *on = &compiler->optimisations;
+    const char *const flags[] = {"-XX:-TieredCompilation",
+                                 "-Xbatch",
+                                 on->inlines ? NULL : "-XX:-Inline",
+                                 on->does_escape_analysis ? NULL : "-XX:-DoEscapeAnalysis",
+                                 on->eliminates_allocations ? NULL : "-XX:-EliminateAllocations",
+                                 on->eliminates_locks ? NULL : "-XX:-EliminateLocks"};
+    for (size_t i = 0; compiler->is_mixed && i < G_N_ELEMENTS(flags); i++)
+        if (flags[i]) g_ptr_array_add(words, g_strdup(flags[i]));
+    g_ptr_array_add(words, compiler->is_mixed
+                               ? g_strdup_printf("-XX:CompileThreshold=%u", compiler->threshold)
+                               : g_strdup("-Xint"));
+}
+
 bool java_command_lacks_heap(const Options *options) {
     return vm_heap_bounds(&options->vm.heap).is_scale_model;
 }
@@ -59,8 +75,7 @@ GPtrArray *java_command_options(const Options *options) {
     const VmOptions *vm = &options->vm;
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(words, g_strdup("-XX:+UseSerialGC"));
-    g_ptr_array_add(words,
-                    g_strdup("-Xint")); /* compiled code allocates less, and drops dead locals sooner */
+    add_mode(words, &vm->compiler);
     add_sizes(words, vm, !java_command_lacks_heap(options));
     add_settings(words, &vm->heap);
     for (char **flag = vm->assertions; flag && *flag; flag++) g_ptr_array_add(words, g_strdup(*flag));

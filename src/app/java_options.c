@@ -187,7 +187,7 @@ static bool parse_flag(VmOptions *vm, const char *word, Error *error) {
 
 /* These ask for what is so anyway. */
 static bool changes_nothing(const char *word) {
-    return matches("^-(server|XX:(\\+UseSerialGC|\\+UseCompressedOops|-TieredCompilation))$", word);
+    return matches("^-(server|Xbatch|XX:(\\+UseSerialGC|\\+UseCompressedOops|-TieredCompilation))$", word);
 }
 
 bool java_option_parse(Options *options, const char *word, Error *error) {
