@@ -66,7 +66,8 @@ static bool refuse(const char *word, Error *error) {
     }
     if (g_str_equal(word, "-Xcomp")) {
         return error_set_usage(
-            error, _("%s is not supported, because jvmscope only interprets. Leave it out."), word);
+            error, _("%s is not supported. For the nearest thing, use -Xmixed -XX:CompileThreshold=0."),
+            word);
     }
     if (g_str_has_prefix(word, "-X")) {
         return error_set_usage(error, _("%s is not supported. 'jvmscope --help' lists the flags that are."),

@@ -232,7 +232,7 @@ static void pass(Analysis *analysis, Op *op) {
     StackUse use = op_is_gone(op) ? (StackUse){0} : bytecode_stack_use(op->scope->routine.file, &op->code);
     if (analysis->is_settled) take_notes(analysis, op, use.popped_slots);
     if (op->allocation && op == op->allocation->op) allocate_again(analysis, op->allocation);
-    if (op->role == ROLE_NAMING)
+    if (op->allocation && op->role == ROLE_NAMING)
         set_local(analysis, op->local, (Fact){allocation_bit(op->allocation), .traits = IS_REPLACED}, 1);
     if (op_is_gone(op)) return;
 

@@ -80,7 +80,7 @@ TEST(each_mistake_is_named) {
         {"-XX:+UseZGC A.java", "another collector"},
         {"-XX:+ResizeTLAB A.java", "-XX:+ResizeTLAB is not supported"},
         {"-XX:MaxPermSize=64m A.java", "metaspace has replaced"},
-        {"-Xcomp A.java", "only interprets"},
+        {"-Xcomp A.java", "use -Xmixed"},
         {"--add-opens java.util A.java", "java.base/java.util=ALL-UNNAMED"},
         {"--lang fr A.java", "can be en or zh"},
         {"--view stack A.java", "overview, bytecode, heap"},

@@ -85,9 +85,11 @@ static Advance read_history(Playhead *playhead) {
         playhead->decoded_count = 0;
     }
     Event event;
-    Bytes events = history_events(footing);
-    for (footing->events_read++; playhead->decoded_count < footing->events_read; playhead->decoded_count++)
-        if (decoder_next(playhead->decoder, events, &event) != DECODED_EVENT) g_assert_not_reached();
+    footing->events_read++;
+    do {
+        if (decoder_next(playhead->decoder, history_events(footing), &event) != DECODED_EVENT)
+            g_assert_not_reached();
+    } while (++playhead->decoded_count < footing->events_read);
     return fold(playhead, &event) ? ARRIVED : ADVANCED;
 }
 

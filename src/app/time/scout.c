@@ -13,10 +13,10 @@ struct Scout {
     Horizon *horizon;
     Fiber *fiber;
 
-    Errand errand; /* NULL while it is idle */
+    Errand errand;
     void *context;
     GDestroyNotify free_context;
-    bool is_running, is_called_off;
+    bool is_busy, is_running, is_called_off; /* it has an errand; and is inside it just now */
     int64_t deadline;
     uint32_t event_count;
 
@@ -32,7 +32,7 @@ static void run_errands(void *context) {
     Scout *scout = context;
     for (;;) {
         scout->errand(scout, scout->context);
-        scout->errand = NULL;
+        scout->is_busy = false;
         fiber_leave(scout->fiber);
     }
 }
@@ -54,12 +54,12 @@ void scout_free(Scout *scout) {
 }
 
 bool scout_work(Scout *scout, int64_t deadline) {
-    if (!scout->errand) return true;
+    if (!scout->is_busy) return true;
     scout->deadline = deadline;
     scout->is_running = true;
     fiber_enter(scout->fiber);
     scout->is_running = false;
-    if (scout->errand) return false;
+    if (scout->is_busy) return false;
 
     /* A VM that is left in the middle of a skip would run on for nobody. */
     playhead_stop_skipping(&scout->playhead);
@@ -75,7 +75,8 @@ void scout_call_off(Scout *scout) {
 
 void scout_send(Scout *scout, Errand errand, void *context, GDestroyNotify free_context) {
     scout_call_off(scout);
-    assert(!scout->errand);
+    assert(!scout->is_busy);
+    scout->is_busy = true;
     scout->errand = errand;
     scout->context = context;
     scout->free_context = free_context;
@@ -269,7 +270,8 @@ void scout_explore(Scout *scout, uint64_t steps) {
     int64_t began = scout->deadline, step_began = began;
     while (!wants_input && model->step - first < steps && model->phase != PHASE_ENDED) {
         const Source *source = playhead_source(playhead);
-        bool is_slow = scout->deadline - step_began > PATIENCE_WITH_STEP || scout->deadline - began > PATIENCE_WITH_ALL;
+        bool is_slow =
+            scout->deadline - step_began > PATIENCE_WITH_STEP || scout->deadline - began > PATIENCE_WITH_ALL;
         if ((source && source_is_at_gate(source)) || (is_slow && !is_recording)) break;
         Advance result = advance_observed(scout);
         if (result == STRANDED || scout->is_called_off) break;

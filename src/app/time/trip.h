@@ -14,7 +14,7 @@ typedef struct {
     bool has_arrived, has_met_breakpoint;
 } Trip;
 
-void trip_errand(Scout *scout, void *trip);
+void trip_errand(Scout *scout, void *context); /* a Trip */
 
 /* ---- Chores, for while nobody waits. Each sets its bool to false once it is done. ---- */
 
