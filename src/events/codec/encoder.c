@@ -124,12 +124,16 @@ static inline bool is_next_instruction(const Past *past, const InstructionEvent 
     return true FIELDS_OF_INSTRUCTION(AND_IS_EXPECTED);
 }
 
+/* Patching a copy of the last frame and comparing that would stall on reading it back. */
+#define MAY_MOVE(field)                                         \
+    (offsetof(FrameEvent, field) == offsetof(FrameEvent, pc) || \
+     offsetof(FrameEvent, field) == offsetof(FrameEvent, operand_count))
+#define AND_STAYS(field, highest) &&(MAY_MOVE(field) || actual->field == last->field)
+
 static inline bool is_next_frame(const Past *past, const FrameEvent *actual) {
-    FrameEvent expected = past->last[EVENT_FRAME].frame;
-    unsigned growth = actual->operand_count - expected.operand_count + GROWTH_BIAS;
-    expected.pc = actual->pc;
-    expected.operand_count = actual->operand_count;
-    return growth <= SHORT_MASK FIELDS_OF_FRAME(AND_IS_EXPECTED);
+    const FrameEvent *last = &past->last[EVENT_FRAME].frame;
+    unsigned growth = actual->operand_count - last->operand_count + GROWTH_BIAS;
+    return growth <= SHORT_MASK FIELDS_OF_FRAME(AND_STAYS);
 }
 
 static inline uint8_t *put_next_frame(uint8_t *at, Past *past, const Event *event) {
