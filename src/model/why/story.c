@@ -51,8 +51,9 @@ void story_introduce(Story *story, const ModelObject *object) {
 Mention story_mention(Story *story, const Model *model, Site site) {
     const ModelMethod *method = id_list_get(model->metaspace.methods, site.method);
     const Code *code = method ? model_method_code(method) : NULL;
-    if (!code) return (Mention){0};
-    return (Mention){opcode_info[bytecode_at(code, site.pc).opcode].name,
+    Bytecode instruction;
+    if (!code || !bytecode_read(code, site.pc, &instruction)) return (Mention){0};
+    return (Mention){opcode_info[instruction.opcode].name,
                      copy(story, method->owner->name),
                      copy(story, method->name),
                      take(story, spell_site(model, site)),
