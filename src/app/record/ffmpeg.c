@@ -1,6 +1,7 @@
 #include "app/record/ffmpeg.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <poll.h>
@@ -88,6 +89,9 @@ Ffmpeg *ffmpeg_start(VideoSettings settings, const OutputFile *file, Error *erro
         return NULL;
     }
     g_unix_set_fd_nonblocking(ffmpeg.frames, true, NULL);
+#ifdef F_SETPIPE_SZ
+    fcntl(ffmpeg.frames, F_SETPIPE_SZ, (int)MB); /* the usual size takes some sixty turns for each frame */
+#endif
     ffmpeg.complaints = g_string_new(NULL);
     return g_memdup2(&ffmpeg, sizeof ffmpeg);
 }
