@@ -132,9 +132,11 @@ TEST(memory_is_limited) {
  * enum, raise RECORDING_VERSION, add its sum here, and add a sample: see docs/recording-format.md. */
 TEST(the_version_is_raised_whenever_the_fields_change) {
     static const uint64_t sums[] = {[1] = 110486};
-#define AS_TERM(field, highest) +1 + (highest) % 1000
+#define AS_TERM(field, highest) sum += 1 + (highest) % 1000;
 #define AS_SUM(CONSTANT, member, Struct, code) FIELDS_OF_##CONSTANT(AS_TERM)
-    assert_int_equal(EVENTS(AS_SUM), sums[RECORDING_VERSION]);
+    uint64_t sum = 0;
+    EVENTS(AS_SUM)
+    assert_int_equal(sum, sums[RECORDING_VERSION]);
 }
 
 int main(void) {

@@ -11,8 +11,8 @@ Saving *saving_new(Session *session, OutputFile *file);
 void saving_free(Saving *saving);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Saving, saving_free)
 
-/* `saving` is a Saving. It leaves out what only concerns a live VM. */
-void saving_add(void *saving, const Event *event);
+/* `context` is the Saving. It leaves out what only concerns a live VM. */
+void saving_add(void *context, const Event *event);
 
 /* The file can take no more: it is full, or cannot be written. */
 bool saving_has_stopped(const Saving *saving);

@@ -106,13 +106,14 @@ static ALWAYS_INLINE bool take_next_frame(Cursor *cursor, Past *past, uint8_t fi
 }
 
 static bool take_fields(Cursor *cursor, Past *past, Event *last) {
-    uint64_t differences[1 + MOST_FIELDS], mask = take_number(cursor);
-    size_t count = 1 + fields_count(last->type);
+    uint64_t differences[MOST_FIELDS], mask = take_number(cursor);
+    size_t count = fields_count(last->type);
+    if (mask & 1) last->tail.size += unzigzag(take_number(cursor));
+    mask >>= 1;
     if (mask >> count) return false;
     for (size_t i = 0; i < count; i++) differences[i] = mask >> i & 1 ? unzigzag(take_number(cursor)) : 0;
-    last->tail.size += differences[0];
     if (event_is_step(last->type)) last->step = past->next_step;
-    if (!fields_add(last, differences + 1)) return false;
+    if (!fields_add(last, differences)) return false;
     if (event_is_step(last->type)) past->next_step = (Step){last->step.number + 1, last->step.thread};
     return true;
 }
