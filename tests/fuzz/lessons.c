@@ -1,0 +1,12 @@
+/* A lesson's file, as far as it is checked before anything runs. */
+#include "app/lesson/lesson.h"
+#include "fuzz/fuzz.h"
+
+void fuzz_lesson(Bytes input) {
+    g_auto(Error) error = {0};
+    g_autoptr(Lesson) lesson = lesson_read(fuzz_file(input), &error);
+    if (lesson)
+        g_assert(lesson->run_count > 0 && lesson->cover < lesson->stop_count);
+    else
+        fuzz_check_text(error.message);
+}

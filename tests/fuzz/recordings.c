@@ -1,0 +1,40 @@
+/* A .jvms file, from its blocks to the model. What its events can do is tried much better by events.c. */
+#include "app/record/playback.h"
+#include "events/recording/format.h"
+#include "fuzz/fuzz.h"
+
+/* Anyone who makes up a file can work out its checksums. */
+static void mend_checksums(uint8_t *bytes, size_t size) {
+    BlockHeader header;
+    for (size_t at = OPENING_SIZE; at + BLOCK_HEADER_SIZE <= size;
+         at += BLOCK_HEADER_SIZE + (size_t)header.packed_size) {
+        G_GNUC_UNUSED bool was_right = block_header_read(bytes + at, &header);
+        size_t start = at + BLOCK_HEADER_SIZE;
+        header.checksum = recording_checksum((Bytes){bytes + start, MIN(header.packed_size, size - start)});
+        block_header_write(&header, bytes + at);
+    }
+}
+
+void fuzz_recording(Bytes input) {
+    g_autofree uint8_t *bytes = g_memdup2(input.data, input.size);
+    mend_checksums(bytes, input.size);
+    g_auto(Error) error = {0};
+    g_autoptr(RecordingFile) file = recording_file_open(fuzz_file((Bytes){bytes, input.size}), &error);
+    if (!file) {
+        fuzz_check_text(error.message);
+        return;
+    }
+    g_assert(g_utf8_validate(recording_file_description(file)->title, -1, NULL));
+    g_autoptr(Playback) playback = playback_new(file);
+    g_autoptr(Model) model = model_new();
+    while (model->phase != PHASE_ENDED) {
+        Event event;
+        playback_next(playback, model, &event);
+        model_fold(model, &event);
+        const ModelClass *class =
+            event.type == EVENT_CLASS_FILE ? model_class(model, event.class_file.class_id) : NULL;
+        for (const char *const *line = class ? playback_source(file, class->file) : NULL; line && *line;
+             line++)
+            g_assert(g_utf8_validate(*line, -1, NULL));
+    }
+}
