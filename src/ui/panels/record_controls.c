@@ -44,7 +44,8 @@ void take_record_button(Scene *scene, Rect *row, bool has_label) {
 /* ---- What hangs below it ---- */
 
 static Rect below_button(const Scene *scene, Rect window, float width, float height) {
-    Rect anchor = draw_list_find(scene->list, key_of("record light", 0))->rect;
+    const Group *button = draw_list_find(scene->list, key_of("record light", 0));
+    Rect anchor = button ? button->rect : (Rect){rect_right(window) - PADDING, window.y, 0, 0};
     width = MIN(width, rect_right(anchor) - window.x - PADDING);
     return (Rect){rect_right(anchor) - width, rect_bottom(anchor) + 8, width, height};
 }
