@@ -28,9 +28,11 @@ static void list_code(const ClassFile *file, const Code *code) {
 static void verify(const ClassFile *file, const Member *method) {
     g_auto(Arena) arena = {0};
     g_auto(Error) error = {0};
-    bool is_sound =
-        verify_code_tables(file, method, &error) && flow_analyse(file, method, &arena, &error) &&
-        verify_method(file, method, &(Hierarchy){NULL, is_assignable, is_foreign_protected}, &arena, &error);
+    bool is_sound = verify_code_tables(file, method, &error) && flow_analyse(file, method, &arena, &error) &&
+                    verify_method(file, method,
+                                  &(Hierarchy){.is_assignable = is_assignable,
+                                               .is_foreign_protected = is_foreign_protected},
+                                  &arena, &error);
     g_assert(is_sound || error.message);
 }
 
