@@ -17,7 +17,6 @@ Picture *screen_picture(const Screen *screen, Session *session) {
                        .horizon = session_horizon(session),
                        .is_on_trip = session_trip_progress(session) >= 0,
                        .trip_progress = session_trip_progress(session)};
-    float scale = screen_scale(screen);
-    Rect bounds = {0, 0, (float)screen->canvas->width / scale, (float)screen->canvas->height / scale};
-    return picture_new(&subject, &screen->view, screen_theme(screen), fonts_ruler(screen->fonts), bounds);
+    return picture_new(&subject, &screen->view, screen_theme(screen), fonts_ruler(screen->fonts),
+                       screen_bounds(screen));
 }

@@ -3,12 +3,25 @@
 /* HotSpot compiles no method beyond this either. */
 enum { HUGE_METHOD_SIZE = 8000 };
 
+/* In an old class file, code that is never reached has not been verified. */
+static bool has_sound_targets(const Bytecode *instruction, const bool *starts, size_t size) {
+    for (uint32_t i = 0; i < bytecode_target_count(instruction); i++)
+        if ((size_t)bytecode_target(instruction, i) >= size || !starts[bytecode_target(instruction, i)])
+            return false;
+    return true;
+}
+
 bool routine_is_readable(Routine routine) {
     const Code *code = routine.member->code;
     if (code->bytes.size > HUGE_METHOD_SIZE || code->max_locals + code->max_stack > MOST_LOCALS / 2)
         return false;
-    for (uint32_t pc = 0; pc < code->bytes.size; pc += bytecode_length(code, pc))
-        if (bytecode_at(code, pc).general == OP_jsr) return false;
+    g_autofree bool *starts = g_new0(bool, code->bytes.size);
+    for (uint32_t pc = 0; pc < code->bytes.size; pc += bytecode_length(code, pc)) starts[pc] = true;
+    for (uint32_t pc = 0; pc < code->bytes.size; pc += bytecode_length(code, pc)) {
+        Bytecode instruction = bytecode_at(code, pc);
+        if (instruction.general == OP_jsr || !has_sound_targets(&instruction, starts, code->bytes.size))
+            return false;
+    }
     return true;
 }
 

@@ -364,9 +364,73 @@ static void a_large_collection_hurries_but_shows_each_phase(void **state G_GNUC_
     assert_true(desk.now - began < (double)steps / view_of(&desk)->speed / 4);
 }
 
+static uint64_t step_after(Desk *desk, uint32_t key) {
+    press(desk, key);
+    settle(desk);
+    return model_of(desk)->step;
+}
+
+static void type_point(Desk *desk, const char *point) {
+    press(desk, 'j');
+    give(desk, (Input){.kind = INPUT_TEXT, .text = point});
+    step_after(desk, KEY_ENTER);
+}
+
+static void the_timeline_the_console_and_typed_points_lead_to_steps(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "classes/Race.java", NULL);
+    Track track = player_picture(desk.player)->track;
+    Position at = {track.x, 0};
+    while (picture_action_at(player_picture(desk.player), at).kind != ACTION_DRAG_TIMELINE)
+        assert_true(++at.y < 768);
+    give(&desk, (Input){.kind = INPUT_PRESS, .position = at});
+    for (int eighths = 8; eighths >= 4; eighths--, tick(&desk))
+        give(&desk, (Input){.kind = INPUT_MOVE, .position = {track.x + track.width * (float)eighths / 8, 0}});
+    give(&desk, (Input){.kind = INPUT_RELEASE});
+    settle(&desk);
+    assert_in_range(model_of(&desk)->step, track.last_step / 2, track.last_step / 2 + 1);
+
+    type_point(&desk, "Race.add#2");
+    assert_string_equal(model_current_thread(model_of(&desk))->name, "Bob");
+    uint64_t step = model_of(&desk)->step;
+    type_point(&desk, "Race.add＃3");
+    assert_shown(&desk, "the last time is #2");
+    assert_int_equal(model_of(&desk)->step, step);
+    press(&desk, KEY_ESCAPE);
+    type_point(&desk, "nowhere");
+    assert_shown(&desk, "is not a point");
+    press(&desk, KEY_ESCAPE);
+
+    step_after(&desk, KEY_END);
+    const GArray *zones = player_picture(desk.player)->zones;
+    const Zone *line = &g_array_index(zones, Zone, zones->len - 1);
+    while (line->action.kind != ACTION_GO_TO_STEP || line->rect.height < 15) line--; /* a mark is lower */
+    give(&desk, (Input){.kind = INPUT_PRESS, .position = rect_center(line->rect)});
+    settle(&desk);
+    assert_string_equal(model_of(&desk)->console.text->str, "");
+    step_after(&desk, KEY_RIGHT);
+    assert_string_equal(model_of(&desk)->console.text->str, "2\n");
+}
+
+static void playing_stops_at_a_breakpoint_in_either_direction(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "classes/Frames.java", NULL);
+    type_point(&desk, "Frames.java:14");
+    uint64_t marked = step_after(&desk, 'k');
+    press_all(&desk, "+++++++");
+    assert_int_equal(step_after(&desk, 'b'), 0);
+    assert_int_equal(step_after(&desk, ' '), marked);
+    assert_true(step_after(&desk, ' ') > marked);
+    assert_int_equal(step_after(&desk, 'b'), marked);
+    step_after(&desk, KEY_CONTROL | 'r');
+    assert_int_equal(step_after(&desk, 'c'), marked);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_key_press_is_lost_and_then_all_is_idle),
+        cmocka_unit_test(the_timeline_the_console_and_typed_points_lead_to_steps),
+        cmocka_unit_test(playing_stops_at_a_breakpoint_in_either_direction),
         cmocka_unit_test(playing_keeps_its_speed),
         cmocka_unit_test(the_heap_is_changed_in_the_window),
         cmocka_unit_test(a_large_collection_hurries_but_shows_each_phase),

@@ -63,13 +63,10 @@ static void copy_command(Player *player) {
     player->view->has_copied = true;
 }
 
-/* Motion is for what changes within a layout. A zoom beyond what the window can show is not kept. */
+/* Motion is for what changes within a layout. */
 static void change_view(Player *player, Action action, double now) {
     View *view = player->view;
-    float zoom = view->zoom, scale = screen_scale(player->screen);
-    do view_apply(view, action);
-    while (action.kind == ACTION_ZOOM_OUT && view->zoom > 0.5F && screen_scale(player->screen) == scale);
-    if (action.kind == ACTION_ZOOM_IN && screen_scale(player->screen) == scale) view->zoom = zoom;
+    screen_apply(player->screen, action);
     player->next_step_time = MIN(player->next_step_time, now + 1 / view->speed);
 
     bool unfolds = action.kind >= ACTION_SELECT && action.kind <= ACTION_ZOOM_SPACE;
