@@ -30,7 +30,8 @@ class Why(TestCase):
         moves = life["story"][1:]
         self.assertEqual([(move["to"], move["age"]) for move in moves], [("s1", 1), ("s0", 2), ("old", 2)])
         self.assertIn("threshold of 2", moves[-1]["explanation"])
-        self.assertEqual([(link["kind"], link["name"]) for link in life["path"]], [("static", "Ageing.config")])
+        (root,) = life["path"]
+        self.assertEqual((root["kind"], root["name"]), ("static", "Ageing.config"))
 
     def test_a_number_that_was_never_given_out_is_refused(self):
         run = jvmscope("state", "--at", 3, "--object", 500, "classes/Frames.java")

@@ -20,8 +20,9 @@ def measure() -> Iterator[Figure]:
         first, _ = large.pop("first")
         slowest = max(large, key=lambda view: large[view][1])
         median, high = large[slowest]
-        detail = f"95th percentile in the slowest view, {slowest}; median {median:.2f} ms; first picture {first:.0f} ms"
+        detail = f"95th percentile in the slowest view, {slowest}; median {median:.2f}; first {first:.0f}"
         yield Figure(f"{shape} of {size:,}", high, detail, unit="ms", at_most=4)
         steepest = max(large, key=lambda view: large[view][0] / small[view][0])
         detail = f"medians in the view that grows most, {steepest}"
-        yield Figure(f"{shape}, over a tenth as many", large[steepest][0] / small[steepest][0], detail, at_most=2)
+        growth = large[steepest][0] / small[steepest][0]
+        yield Figure(f"{shape}, over a tenth as many", growth, detail, at_most=2)

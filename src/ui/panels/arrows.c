@@ -5,6 +5,8 @@
 #include "ui/panels/value_cell.h"
 #include "ui/panels/why/path_marks.h"
 
+#define FAR_APART 90.0F /* in height, as between two spaces */
+
 enum { MOST_ARROWS = 16 };
 
 typedef enum {
@@ -67,17 +69,29 @@ static Rank rank_of(const Scene *scene, const ArrowSource *source) {
     return text ? RANK_SPARE : RANK_USEFUL;
 }
 
+static bool are_stacked(Ports ports) {
+    return ports.left.edge.y != ports.right.edge.y;
+}
+
+static bool are_far_apart(Ports a, Ports b) {
+    return fabsf(a.left.edge.y - b.left.edge.y) > FAR_APART;
+}
+
 /* The reference between two objects of the path may not be on show, or may lead through others that are not.
  * Its arrow then starts at the holder's edge. */
-static void add_to_path(Scene *scene, const ArrowTarget *holder, ObjectId target) {
+static void add_to_path(Scene *scene, const ArrowTarget *holder, const ArrowTarget *target) {
     for (size_t i = 0; i < scene->sources->len; i++) {
         ArrowSource *source = &g_array_index(scene->sources, ArrowSource, i);
-        if (source->holder != holder->object || source->target != target) continue;
+        if (source->holder != holder->object || source->target != target->object) continue;
         source->is_on_path = true;
         return;
     }
-    ArrowSource source = {holder->ports, key_of("ring", holder->object), .holder = holder->object,
-                          .target = target, .is_on_path = true};
+    const Group *ring = draw_list_find(scene->list, key_of("ring", holder->object));
+    if (!ring) return;
+    ArrowSource source = {holder->ports, ring->key, .holder = holder->object, .target = target->object,
+                          .is_on_path = true};
+    if (!are_stacked(holder->ports) && are_far_apart(holder->ports, target->ports))
+        source.ports = ports_above_and_below(rect_inset(ring->rect, 0, 2), rect_right(ring->rect) - 22);
     g_array_append_val(scene->sources, source);
 }
 
@@ -86,13 +100,9 @@ static void trace_path(Scene *scene) {
     const ArrowTarget *holder = NULL;
     for (size_t i = 0; hold && i < hold->path->len; i = path_next(hold, i)) {
         const ArrowTarget *target = find_own_target(scene, hold_link(hold, i)->target);
-        if (target && holder) add_to_path(scene, holder, target->object);
+        if (target && holder) add_to_path(scene, holder, target);
         if (target) holder = target;
     }
-}
-
-static bool are_stacked(Ports ports) {
-    return ports.left.edge.y != ports.right.edge.y;
 }
 
 /* An arrow takes the sides that face each other, and within one column the right-hand side of both. */
@@ -102,6 +112,7 @@ static void choose_ports(Arrow *arrow) {
         are_stacked(from) ? to.right.edge.y < from.left.edge.y : to.right.edge.x < from.left.edge.x;
     bool enters_first =
         are_stacked(to) ? from.right.edge.y < to.left.edge.y : from.right.edge.x < to.left.edge.x;
+    if (arrow->rank == RANK_PATH && !are_stacked(to) && are_far_apart(from, to)) enters_first = true;
     arrow->from = leaves_first ? from.left : from.right;
     arrow->to = enters_first ? to.left : to.right;
 }

@@ -5,6 +5,7 @@
 #include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/value_cell.h"
+#include "ui/panels/why/path_marks.h"
 
 #define GAP 7.0F
 #define PADDING 10.0F
@@ -57,13 +58,17 @@ static float card_height(size_t static_rows) {
     return CARD_TITLE_HEIGHT + (float)(static_rows + 1) * FIELD_HEIGHT + DOTS_HEIGHT + 4;
 }
 
-/* If the step touches a static that is folded away, that one takes the last row. */
+static bool matters(const Scene *scene, const ModelField *field) {
+    return scene_touches(scene, static_place(field)) || path_begins_at(scene, NULL, static_place(field));
+}
+
+/* A static that is folded away takes the last row if the step touches it, or the path that is shown begins
+ * there. */
 static void draw_statics(Scene *scene, Rect *rest, const ModelClass *class, size_t rows) {
     for (size_t i = 0; i < rows; i++) {
         const ModelField *field = class->statics->pdata[i];
         for (size_t later = rows; i + 1 == rows && later < class->statics->len; later++)
-            if (scene_touches(scene, static_place(class->statics->pdata[later])))
-                field = class->statics->pdata[later];
+            if (matters(scene, class->statics->pdata[later])) field = class->statics->pdata[later];
         Rect row = cut_top(rest, FIELD_HEIGHT);
         const char *name = format(scene, "static %s", field->name);
         scene_help(scene, row, name,

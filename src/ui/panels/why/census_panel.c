@@ -134,7 +134,9 @@ void census_panel(Scene *scene, Rect area) {
                     &title_rest);
     name_panel(scene, "live");
     take_close_button(scene, &title_rest);
-    put_note(scene, title_rest, sans(13), scene->theme->muted, format_count(scene, census->count));
+    put_note(scene, title_rest, sans(13), scene->theme->muted,
+             format(scene, ngettext("%s object", "%s objects", census->count),
+                    format_count(scene, census->count)));
     draw_switch(scene, cut_top(&rest, 25));
     cut_top(&rest, 4);
     draw_legend(scene, rect_inset(cut_top(&rest, LEGEND_HEIGHT), 2, 0), census);
