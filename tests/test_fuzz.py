@@ -10,7 +10,7 @@ RUNS = {"class_file": 30000, "image": 10000, "recording": 1000, "events": 150, "
 
 class Fuzzing(TestCase):
     def test_nothing_is_found(self):
-        add_seeds(self.folder, ["Unwinding", "Deadlock", "SmallHeap", "ClassUnloading"])
+        add_seeds(self.folder, ["Unwinding", "Deadlock", "Recursion", "SmallHeap", "ClassUnloading"])
         for target, runs in RUNS.items():
             run = execute(*command_for(SANITIZED.parent / "tests/fuzz/fuzzer", target, self.folder,
                                        "-seed=1", "-keep_seed=1", f"-runs={runs}"))

@@ -84,6 +84,16 @@ class Playing(Recordings):
         self.assertEqual(self.state("--at", last, self.record("--from", last, whole, name="part.jvms")),
                          self.state("--at", last, whole))
 
+    def test_mixed_mode_plays_back_from_any_step(self):
+        run = ["-Xmixed", "-XX:CompileThreshold=2", "--max-steps", 3000,
+               ROOT / "tests/programs/vm/Escapes.java"]
+        whole = self.record(*run)
+        lines = self.trace(whole, executable=PLAIN)
+        self.assertIn("compile", {line["event"] for line in lines})
+        self.assertEqual(lines, self.trace(*run, executable=PLAIN))
+        part = self.record("--from", 2000, whole, name="part.jvms")
+        self.assertEqual(self.state(part), self.state(*run, executable=PLAIN))
+
     def test_there_is_a_sample_of_each_version_and_it_opens(self):
         newest = struct.unpack_from("<I", self.record("--max-steps", 1, *demo("Frames")).read_bytes(), 8)[0]
         for version in range(1, newest + 1):

@@ -22,6 +22,12 @@ static void tell_metaspace(const Teller *teller) {
     for (Event event; decoder_next(decoder, story, &event) == DECODED_EVENT;) tell(teller, event);
 }
 
+static void tell_compiler(const Teller *teller, const ModelCompiler *compiler) {
+    if (compiler->is_on) tell(teller, (Event){EVENT_CODE_CACHE, .code_cache = compiler->cache});
+    for (uint32_t i = 0; i < compiler->heat->len; i++)
+        tell(teller, (Event){EVENT_HEAT, .heat = g_array_index(compiler->heat, HeatEvent, i)});
+}
+
 static void tell_object(const Teller *teller, const ModelObject *object) {
     tell(teller,
          (Event){EVENT_ALLOCATE,
@@ -95,6 +101,7 @@ void model_tell(const Model *model, void (*listener)(void *context, const Event 
     tell(&teller,
          (Event){EVENT_KEYFRAME, .keyframe = {model->step, model->mark_layout, model->heap.next_object}});
     tell_metaspace(&teller);
+    tell_compiler(&teller, &model->compiler);
     tell_heap(&teller, &model->heap);
     tell_threads(&teller, model);
 

@@ -18,6 +18,7 @@ STRETCHES = {
     "Race": ["--max-steps", 150],
     "ProducerConsumer": ["--max-steps", 150],
     "Call": ["--into-library", "--max-steps", 60],
+    "Recursion": ["-Xmixed", "-XX:CompileThreshold=2", "--max-steps", 150],
     "StringPool": ["--max-steps", 120],
     **{name: ["--from", "gc:0", "--to", "gc:0:end"] for name in
        ("SmallHeap", "CardTable", "FullCollection", "WeakAndSoft", "ClassUnloading", "DirectMemory")},

@@ -74,6 +74,11 @@ static void choose(Slimming *slimming, const Model *model, Event *event) {
     } else if (event->type == EVENT_GC_MOVE || event->type == EVENT_GC_MARK) {
         keep_object(slimming, model,
                     event->type == EVENT_GC_MOVE ? event->gc_move.referrer : event->gc_mark.referrer);
+    } else if (event->type == EVENT_COMPILED) {
+        const ModelCompiled *compiled =
+            ((const ModelMethod *)model->metaspace.methods->pdata[event->compiled.id])->compiled;
+        for (uint32_t i = 0; i < compiled->provenance->scope_count; i++)
+            keep_class(slimming, compiled->scopes[i]->owner);
     } else if (event->type == EVENT_GC_REFERENCE) {
         keep_object(slimming, model, event->gc_reference.reference);
     } else if (event->type == EVENT_CLASS_STATE && model_class(model, event->class_state.class_id)->is_user) {

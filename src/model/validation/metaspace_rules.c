@@ -56,7 +56,7 @@ bool unloading_is_complete(const Model *model) {
     for (ThreadId id = 0; id < model->threads->len; id++) {
         const ModelThread *thread = model_thread(model, id);
         for (uint32_t depth = 0; thread && depth < thread->depth; depth++)
-            is_complete &= is_still_loaded(model, thread->frames[depth].method->owner);
+            is_complete &= method_is_still_loaded(model, thread->frames[depth].method);
     }
     return is_complete;
 }
@@ -107,7 +107,8 @@ static bool class_is_sound(Validator *validator, const ClassEvent *event, Bytes 
 }
 
 static bool class_file_is_sound(Validator *validator, const ModelClass *class, Bytes bytes) {
-    if (!class || class->file || class->element) return false;
+    if (!class || class->file || class->element || is_source_of_optimised_code(validator->model, class))
+        return false;
     g_auto(Arena) arena = {0};
     g_auto(Error) error = {0};
     const ClassFile *file = classfile_parse(bytes, &arena, &error);

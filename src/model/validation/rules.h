@@ -2,6 +2,7 @@
 #pragma once
 
 #include "classfile/flow.h"
+#include "model/compiler.h"
 #include "model/validation/validation.h"
 
 enum {
@@ -38,10 +39,21 @@ static inline bool is_still_loaded(const Model *model, const ModelClass *class) 
     return model_class(model, class->id) == class;
 }
 
+static inline bool method_is_still_loaded(const Model *model, const ModelMethod *method) {
+    return is_still_loaded(model, model_original(method)->owner);
+}
+
 bool step_is_sound(Validator *validator, const Event *event);
 bool metaspace_event_is_sound(Validator *validator, const Event *event);
 bool heap_event_is_sound(Validator *validator, const Event *event);
 bool thread_event_is_sound(Validator *validator, const Event *event);
+bool compiler_event_is_sound(Validator *validator, const Event *event);
+
+/* Then its class file can come no more, since that code has not been held against it. */
+bool is_source_of_optimised_code(const Model *model, const ModelClass *class);
+
+/* An instruction of the method can run at that pc, or else `file`, which may be NULL, has no code for it. */
+bool pc_fits_file(Validator *validator, const ModelMethod *method, const ClassFile *file, uint16_t pc);
 
 /* After loaders have gone: nothing that is left belongs to them. */
 bool unloading_is_complete(const Model *model);

@@ -20,11 +20,18 @@ static bool unwind_is_sound(const Model *model, const ModelFrame *top, const Unw
            event->handler < (code ? (int32_t)code->handler_count : 0);
 }
 
+static bool compile_is_sound(const Model *model, const CompileEvent *event) {
+    const ModelMethod *method = id_list_get(model->metaspace.methods, event->method);
+    return model->compiler.is_on && method && method->compiled && method_is_still_loaded(model, method) &&
+           model_method_code(model_original(method));
+}
+
 static bool program_step_is_sound(Validator *validator, const ModelFrame *top, const Event *event) {
     const Model *model = validator->model;
     switch (event->type) {
     case EVENT_INSTRUCTION: return top && top->is_stepped && frame_can_run(validator, top);
     case EVENT_CALL: return top != NULL;
+    case EVENT_COMPILE: return top && compile_is_sound(model, &event->compile);
     case EVENT_CLASS_STAGE: return class_stage_is_sound(model, top, event);
     case EVENT_UNWIND: return top && unwind_is_sound(model, top, &event->unwind);
     case EVENT_GC_BEGIN: return event->gc_begin.collection.number >= model->timeline.collection_count;

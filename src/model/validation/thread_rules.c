@@ -18,7 +18,7 @@ static const FlowState *flow_at(Validator *validator, const ModelMethod *method,
     return pc < member->code->bytes.size ? states[pc] : NULL;
 }
 
-static bool fits_file(Validator *validator, const ModelMethod *method, const ClassFile *file, uint16_t pc) {
+bool pc_fits_file(Validator *validator, const ModelMethod *method, const ClassFile *file, uint16_t pc) {
     bool has_code = file && method->index < file->method_count && file->methods[method->index].code;
     return !has_code || flow_at(validator, method, file, pc);
 }
@@ -28,7 +28,7 @@ bool frames_fit_file(Validator *validator, const ModelClass *class, const ClassF
         const ModelThread *thread = model_thread(validator->model, id);
         for (uint32_t depth = 0; thread && depth < thread->depth; depth++) {
             const ModelFrame *frame = &thread->frames[depth];
-            if (frame->method->owner != class || fits_file(validator, frame->method, file, frame->pc))
+            if (frame->method->owner != class || pc_fits_file(validator, frame->method, file, frame->pc))
                 continue;
             g_ptr_array_set_size(validator->flows, 0); /* some are of a file that is not to be */
             return false;
@@ -37,10 +37,13 @@ bool frames_fit_file(Validator *validator, const ModelClass *class, const ClassF
     return true;
 }
 
+/* Optimised code forgets the locals that it will not read again. */
 static bool has_types_of(const ModelFrame *frame, const FlowState *state) {
     if (frame->operand_count != state->depth) return false;
     for (uint32_t slot = 0; slot < (uint32_t)frame->local_count + frame->operand_count; slot++) {
-        if (model_slot_type(frame, slot) != state->slots[slot].type) return false;
+        SlotType type = model_slot_type(frame, slot);
+        bool is_dead = frame->method->compiled && slot < frame->local_count && type == SLOT_UNSET;
+        if (type != state->slots[slot].type && !is_dead) return false;
     }
     return true;
 }
@@ -73,13 +76,13 @@ static bool frame_is_sound(Validator *validator, const FrameEvent *frame, Bytes 
     const Model *model = validator->model;
     const ModelThread *thread = model_thread(model, frame->thread);
     const ModelMethod *method = id_list_get(model->metaspace.methods, frame->method);
-    if (!thread || frame->depth > thread->depth || !method || !is_still_loaded(model, method->owner))
+    if (!thread || frame->depth > thread->depth || !method || !method_is_still_loaded(model, method))
         return false;
     const uint8_t *types = slots.data + (frame->local_count + frame->operand_count) * sizeof(uint64_t);
     return has_whole_values(types, frame->local_count) &&
            has_whole_values(types + frame->local_count, frame->operand_count) &&
            (!frame->is_stepped || method->owner->file) &&
-           fits_file(validator, method, method->owner->file, frame->pc) &&
+           pc_fits_file(validator, method, method->owner->file, frame->pc) &&
            validator_charge(validator, growth_by(thread, frame->depth, slots.size));
 }
 
