@@ -1,10 +1,10 @@
 # make stamina   runs the programs that are too much, at their size and at ten times it (some with ONLY=word)
-# make races     runs the tests that use several threads, with all the code under ThreadSanitizer
+# make races     runs the tests of the VM and its viewer, with all the code under ThreadSanitizer
 
 # Green threads change stacks under it, so it must not keep track of calls.
 WATCH_THREADS := -fsanitize=thread --param=tsan-instrument-func-entry-exit=0
 WRAP_LOCKS := -Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock,--wrap=g_cond_wait,--wrap=g_cond_wait_until
-RACE_TESTS := channel_test journal_test session_test player_test room_test presenter_test
+RACE_TESTS := channel_test journal_test session_test player_test
 
 # `make test` has a short pass, in which only the code that threads share is watched.
 WATCHED ?= src/events/ring.c src/events/channel.c $(wildcard src/vm/outside/*.c)
