@@ -36,10 +36,12 @@ static bool is_worth_it(const Body *body, const Op *call, CallTarget target) {
            !has_opcode(callee->code, OP_athrow);
 }
 
+/* As in HotSpot, a method is inlined into itself once. */
 static bool is_too_deep(const Op *call, Routine callee) {
+    int copies = 0;
     for (const Op *outer = call; outer; outer = outer->scope->call)
-        if (outer->scope->routine.number == callee.number) return true;
-    return call->scope->depth >= DEEPEST;
+        copies += outer->scope->routine.number == callee.number;
+    return copies > 1 || call->scope->depth >= DEEPEST;
 }
 
 /* A return throws away what else is on its operand stack, which a jump does not. javac leaves nothing there.

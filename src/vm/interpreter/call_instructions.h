@@ -29,7 +29,7 @@ static ALWAYS_INLINE Handler invoke(Registers *r, Method *method, Slot *argument
     Frame *caller = r->frame;
     caller->ip = r->ip;
     caller->top = arguments;
-    if (G_UNLIKELY(!method->plain_start) && method->replacement) method = method->replacement;
+    if (method->replacement) method = method->replacement;
     if (G_UNLIKELY(!method->plain_start || !frame_fits(r->thread, method, arguments)))
         return invoke_slowly(r, method, arguments);
     if (G_UNLIKELY(method->modes[caller->mode] != caller->mode)) return invoke_across(r, method, arguments);
