@@ -25,8 +25,10 @@ static const ModelLoader *loader_asked_by(const Model *model, const ModelFrame *
     return NULL;
 }
 
+/* A loader's frames lie near the top, and the stack below them may be very deep. */
 static void read_stack(const Model *model, const ModelThread *thread, ClassRequest *request) {
-    for (uint32_t depth = thread->depth; depth-- > 0;) {
+    enum { MOST_FRAMES = 1000 };
+    for (uint32_t depth = thread->depth; depth-- > 0 && thread->depth - depth <= MOST_FRAMES;) {
         const ModelFrame *frame = &thread->frames[depth];
         if (request->name && model_frame_is_native(frame)) { /* the VM itself has asked */
             if (is_of_a_loader(frame, "defineClass")) request->subtype = text_in(model, frame, 1);
