@@ -139,8 +139,8 @@ static void check_story(const Witness *witness, const Story *story, uint32_t see
 /* Most objects die young and alike, so those with more to tell are preferred. */
 static bool is_chosen(const Witness *witness, ObjectId id, uint32_t share) {
     const Life *life = life_of(witness, id);
-    bool is_rare = life && (life->weakened || life->was_finalized || life->text->len > 80);
-    return life && id % (is_rare ? share : 8 * share) == 0;
+    bool is_rare = life && (life->weakened || life->text->len > 80);
+    return life && (life->was_finalized || id % (is_rare ? share : 8 * share) == 0);
 }
 
 static void stories_tell_what_a_full_trace_shows(void **state) {
