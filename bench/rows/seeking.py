@@ -20,4 +20,4 @@ def measure() -> Iterator[Figure]:
         state, plain = best([JVMSCOPE, "state", "--at", FAR_STEP, *program],
                             [JVMSCOPE, "run", "--max-steps", FAR_STEP, *program])
         detail = f"{state.seconds:.2f} s against {plain.seconds:.2f} s"
-        yield Figure(f"{name}, state at {FAR_STEP:,} over run", state.seconds / plain.seconds, detail, at_most=1.5)
+        yield Figure(f"{name}, state over run", state.seconds / plain.seconds, detail, at_most=1.5)
