@@ -3,6 +3,8 @@
 #include "classfile/bytecode.h"
 #include "classfile/modified_utf8.h"
 #include "model/access.h"
+#include "model/mixed/coverage.h"
+#include "model/mixed/versions.h"
 #include "model/spelling.h"
 
 static void breakpoint_clear(void *item) {
@@ -96,7 +98,20 @@ void breakpoints_toggle_line(Breakpoints *breakpoints, const ModelClass *class, 
                                      .label = g_strdup_printf("%s:%u", file, line)});
 }
 
+static bool is_marked_instruction(const void *breakpoints, const ModelMethod *method, uint32_t pc) {
+    return breakpoints_have_instruction(breakpoints, method, pc);
+}
+
+/* In optimised code it is the original instruction that gets the breakpoint. */
 void breakpoints_toggle_instruction(Breakpoints *breakpoints, const ModelMethod *method, uint32_t pc) {
+    if (method->compiled) {
+        SourceSpot spot = version_origin(method, pc);
+        version_finds_covered(method, pc, is_marked_instruction, breakpoints, &spot);
+        while (!model_method_code(method->compiled->scopes[spot.scope]) && spot.scope)
+            spot = version_provenance(method)->scopes[spot.scope].call;
+        method = method->compiled->scopes[spot.scope];
+        pc = spot.at;
+    }
     toggle(breakpoints,
            (Breakpoint){BREAK_AT_INSTRUCTION, code_of_method(method), pc,
                         .label = g_strdup_printf("%s.%s@%u", method->owner->short_name, method->name, pc)});
@@ -125,6 +140,9 @@ bool breakpoints_have_line(const Breakpoints *breakpoints, const ModelClass *cla
 }
 
 bool breakpoints_have_instruction(const Breakpoints *breakpoints, const ModelMethod *method, uint32_t pc) {
+    if (method->compiled)
+        return breakpoints->len &&
+               version_finds_covered(method, pc, is_marked_instruction, breakpoints, &(SourceSpot){0});
     g_autofree char *code = has_any(breakpoints, BREAK_AT_INSTRUCTION, pc) ? code_of_method(method) : NULL;
     return code && find(breakpoints, &(Breakpoint){BREAK_AT_INSTRUCTION, code, .number = pc}) >= 0;
 }
@@ -148,10 +166,15 @@ void lookout_see(void *context, const Model *model, const Event *event) {
 }
 
 /* As in any debugger, a line is where the class file's table says that a piece of it starts. */
-static bool starts_marked_line(const Breakpoints *breakpoints, const ModelFrame *frame, const Code *code) {
+static bool starts_marked_line(const void *context, const ModelMethod *method, uint32_t pc) {
+    const Breakpoints *breakpoints = context;
+    if (method->compiled)
+        return breakpoints->len &&
+               version_finds_covered(method, pc, starts_marked_line, breakpoints, &(SourceSpot){0});
+    const Code *code = model_method_code(method);
     for (size_t i = 0; i < code->line_count; i++)
-        if (code->lines[i].start_pc == frame->pc &&
-            breakpoints_have_line(breakpoints, frame->method->owner, code->lines[i].line))
+        if (code->lines[i].start_pc == pc &&
+            breakpoints_have_line(breakpoints, method->owner, code->lines[i].line))
             return true;
     return false;
 }
@@ -173,6 +196,7 @@ bool lookout_stops_here(void *context, const Model *model) {
     const ModelFrame *frame = model_top_frame(model_current_thread(model));
     const Code *code = model_method_code(frame->method);
     lookout->is_write_foreseen = writes_watched_place(breakpoints, model, code->bytes.data[frame->pc]);
-    return was_written || lookout->is_write_foreseen || starts_marked_line(breakpoints, frame, code) ||
+    return was_written || lookout->is_write_foreseen ||
+           starts_marked_line(breakpoints, frame->method, frame->pc) ||
            breakpoints_have_instruction(breakpoints, frame->method, frame->pc);
 }

@@ -11,6 +11,7 @@ static void explain_step(Draft *draft) {
     switch (draft->model->current.type) {
     case EVENT_INSTRUCTION:
         explain_instruction(draft);
+        explain_origin(draft);
         explain_lost_update(draft);
         break;
     case EVENT_CALL:
@@ -19,6 +20,7 @@ static void explain_step(Draft *draft) {
         break;
     case EVENT_CLASS_STAGE: explain_class_stage(draft); break;
     case EVENT_UNWIND: explain_unwind(draft); break;
+    case EVENT_COMPILE: explain_compilation(draft); break;
     default: explain_collection(draft);
     }
 }

@@ -105,6 +105,7 @@ bool model_find_variable(const Model *model, const char *name, Variable *variabl
     g_auto(GStrv) parts = g_strsplit_set(name, ".[", -1);
     char **part = parts;
     if (!*part) return false;
+    if (part[1] && find_local(model, name, variable)) return true; /* a field of a replaced object */
     if (find_numbered(*part, variable) || find_local(model, *part, variable))
         part++;
     else if (part[1] && find_static(model, part[0], part[1], variable))

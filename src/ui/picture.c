@@ -3,6 +3,7 @@
 
 #include "ui/draw/motion.h"
 #include "ui/panels/collector/collector.h"
+#include "ui/panels/compiler/compiler.h"
 #include "ui/panels/lesson/slide.h"
 #include "ui/panels/lone_panel.h"
 #include "ui/panels/panels.h"
@@ -63,8 +64,11 @@ static void draw_overview(Scene *scene, Rect rest) {
         if (!is_code_covered) draw_code_column(scene, code);
         thread_panel(scene, thread, false);
     }
-    Rect metaspace = share_bottom(&rest, metaspace_panel_height(scene, rest));
+    float cache_width = scene->model->compiler.is_on ? clamp(rest.width * 0.36F, 160, 320) : 0;
+    Rect column = {rest.x, rest.y, rest.width - cache_width, rest.height};
+    Rect metaspace = share_bottom(&rest, metaspace_panel_height(scene, column));
     heap_panel(scene, rest, thread.height < 620);
+    if (cache_width > 0) code_cache_panel(scene, share_right(&metaspace, cache_width - PANEL_GAP));
     metaspace_panel(scene, metaspace);
     draw_arrows(scene, (Rect){thread.x, thread.y, rect_right(rest) - thread.x, thread.height});
 }
@@ -77,6 +81,30 @@ static void draw_bytecode_view(Scene *scene, Rect rest) {
     handlers_panel(scene, share_bottom(&second, MIN(handlers_panel_height(scene), second.height * 0.36F)));
     bytecode_panel(scene, second, true);
     thread_panel(scene, rest, rest.width >= 400 && rest.height >= 560);
+}
+
+/* With -Xmixed there are two listings. Where four columns would be too narrow, the source goes below them. */
+static void draw_mixed_bytecode_view(Scene *scene, Rect rest) {
+    float width = rest.width;
+    Rect thread = share_right(&rest, width * (width >= 1300 ? 0.26F : 0.31F));
+    if (width >= 1300) {
+        Rect first = share_left(&rest, width * 0.23F);
+        code_cache_panel(scene, share_bottom(&first, first.height * 0.3F));
+        source_panel(scene, first);
+    } else {
+        Rect below = share_bottom(&rest, rest.height * 0.28F);
+        source_panel(scene, share_left(&below, below.width * 0.6F));
+        code_cache_panel(scene, below);
+    }
+    Rect original = share_left(&rest, (rest.width - PANEL_GAP) / 2);
+    if (scene->code && (scene->code->handler_count || model_is_at(scene->model, EVENT_UNWIND))) {
+        Rect *running = scene->frame->method->compiled ? &rest : &original;
+        handlers_panel(scene,
+                       share_bottom(running, MIN(handlers_panel_height(scene), running->height * 0.3F)));
+    }
+    original_panel(scene, original);
+    optimised_panel(scene, rest);
+    thread_panel(scene, thread, false);
 }
 
 /* While the VM runs untraced, the panels show a state that is long past. */
@@ -123,6 +151,8 @@ static Rect draw_view(Scene *scene, Rect rest) {
         draw_threads_view(scene, rest, has_large_console(scene));
     else if (has_large_console(scene))
         console_panel(scene, rest);
+    else if (scene->model->compiler.is_on)
+        draw_mixed_bytecode_view(scene, rest);
     else
         draw_bytecode_view(scene, rest);
     return rest;

@@ -21,6 +21,8 @@ static inline ActionKind view_action(ViewKind kind) {
 typedef enum {
     PANE_SOURCE,
     PANE_BYTECODE,
+    PANE_OTHER_VERSION,
+    PANE_CODE_CACHE,
     PANE_HANDLERS,
     PANE_CONSTANTS,
     PANE_STACK,

@@ -92,7 +92,7 @@ static void explain_preparing(Draft *draft, const ModelClass *class) {
 }
 
 static void explain_resolving(Draft *draft, const ModelClass *class) {
-    const ModelClass *user = draft->frame->method->owner;
+    const ModelClass *user = model_original(draft->frame->method)->owner;
     draft_badge(draft, _("resolve"));
     draft_say(
         draft,

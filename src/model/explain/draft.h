@@ -81,7 +81,9 @@ static inline Place place_of_class(ClassId id) {
     return (Place){.kind = PLACE_CLASS, .class_id = id};
 }
 
+/* Optimised code has a pool of its own, whose numbers are not those of its class's. */
 static inline Place place_of_constant(const Draft *draft) {
+    if (draft->frame->method->compiled) return NOWHERE;
     return (Place){.kind = PLACE_CONSTANT, .class_id = draft->class->id, .index = draft->instruction.index};
 }
 
@@ -113,6 +115,10 @@ void explain_library_call(Draft *draft);
 void explain_class_stage(Draft *draft);
 void explain_unwind(Draft *draft);
 void explain_collection(Draft *draft);
+void explain_compilation(Draft *draft);
+
+/* Adds what the instruction stands for, if the optimiser has made it. */
+void explain_origin(Draft *draft);
 
 /* Says why, if the step before has allocated an object straight in Old. */
 void explain_birth_in_old(Draft *draft);

@@ -76,6 +76,7 @@ void json_add_frame(cJSON *parent, const ModelFrame *frame) {
     int line = model_frame_line(frame);
     cJSON_AddStringToObject(parent, "class", frame->method->owner->name);
     cJSON_AddStringToObject(parent, "method", frame->method->name);
+    if (frame->method->compiled) cJSON_AddTrueToObject(parent, "optimised");
     cJSON_AddItemToObject(parent, "pc",
                           model_frame_is_native(frame) ? cJSON_CreateNull() : json_of_integer(frame->pc));
     if (code) cJSON_AddStringToObject(parent, "op", opcode_info[bytecode_at(code, frame->pc).opcode].name);

@@ -126,6 +126,7 @@ static cJSON *json_of_all_but_heap(const Model *model) {
     }
     add_collector(cJSON_AddObjectToObject(state, "collector"), model);
     add_metaspace(cJSON_AddObjectToObject(state, "metaspace"), model);
+    if (model->compiler.is_on) json_add_code_cache(cJSON_AddObjectToObject(state, "code_cache"), model);
     return state;
 }
 

@@ -38,6 +38,9 @@ static cJSON *json_of_step(const Model *model, const Event *event) {
         cJSON_AddStringToObject(line, "class", model->stage_class);
         cJSON_AddStringToObject(line, "stage", stages[event->class_stage.stage]);
         break;
+    case EVENT_COMPILE:
+        json_add_version(line, id_list_get(model->metaspace.methods, event->compile.method));
+        break;
     case EVENT_GC_MOVE: add_move(line, model, &event->gc_move); break;
     case EVENT_GC_PHASE:
         cJSON_AddStringToObject(line, "phase", json_phase_name(event->gc_phase.phase));
@@ -89,6 +92,8 @@ static bool is_traced_effect(const Model *model, const Event *event) {
     switch (event->type) {
     case EVENT_ALLOCATE: return event->allocate.space != SPACE_RUNTIME && model->phase != PHASE_KEYFRAME;
     case EVENT_FREED: return event->freed.space != SPACE_RUNTIME;
+    case EVENT_HEAT:
+    case EVENT_CODE_CACHE: return model->phase != PHASE_KEYFRAME;
     case EVENT_COLLECTED:
     case EVENT_OUTPUT:
     case EVENT_END: return true;
@@ -105,6 +110,8 @@ cJSON *json_of_event(const Model *model, const Event *event) {
     case EVENT_FREED: add_freed(line, event); break;
     case EVENT_COLLECTED: add_collected(line, &event->collected); break;
     case EVENT_OUTPUT: add_output(line, model, event); break;
+    case EVENT_HEAT: json_add_heat(line, model, event->heat); break;
+    case EVENT_CODE_CACHE: json_add_cache_totals(line, &event->code_cache); break;
     default: json_add_end(line, &event->end);
     }
     return line;

@@ -1,6 +1,10 @@
 /* The instructions of the current method, and its exception table. */
+#include "ui/panels/bytecode.h"
+
 #include "model/glossary.h"
 #include "model/listing.h"
+#include "ui/panels/compiler/compiler.h"
+#include "ui/panels/compiler/marks.h"
 #include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/time/time.h"
@@ -14,6 +18,7 @@ typedef struct {
     Font font;
     float pc_width, bytes_width;
     const ExceptionHandler *handler; /* that is about to catch, or NULL */
+    const ModelMethod *judged_by;    /* the optimised version that has the verdicts, or NULL */
 } Columns;
 
 static const ExceptionHandler *catching_handler(const Scene *scene) {
@@ -21,95 +26,141 @@ static const ExceptionHandler *catching_handler(const Scene *scene) {
     return &scene->code->handlers[scene->model->current.unwind.handler];
 }
 
-static void draw_pointer(Scene *scene, Rect row, Color color) {
+static bool is_running(const Scene *scene, const BytecodeListing *listing) {
+    return listing->method == scene->frame->method;
+}
+
+/* The original of code that runs optimised only follows along, and is marked more faintly. */
+static void draw_pointer(Scene *scene, Rect row, bool runs) {
+    Tone tone = current_tone(scene);
     float x = row.x + 2, y = rect_center(row).y;
-    draw_begin(scene->list, (Group){.key = key_of("instruction pointer", 0), .rect = row});
-    draw_polygon(scene->list, (Position[]){{x, y - 5}, {x + 8, y}, {x, y + 5}}, 3, color);
+    highlight_row(scene, row, key_of("current instruction", !runs),
+                  runs ? tone.wash : color_fade(tone.wash, 0.6F));
+    draw_begin(scene->list, (Group){.key = key_of("instruction pointer", !runs), .rect = row});
+    draw_polygon(scene->list, (Position[]){{x, y - 5}, {x + 8, y}, {x, y + 5}}, 3,
+                 runs ? tone.ink : color_fade(tone.ink, 0.45F));
     draw_end(scene->list);
 }
 
 /* What a constant-pool entry names takes the metaspace's colour once it is resolved. */
-static void draw_comment(Scene *scene, Rect rect, const ListingLine *line, Font font) {
-    bool is_resolved = bytecode_uses_constant(&line->instruction) &&
-                       scene->frame->method->owner->is_resolved[line->instruction.index];
+static void draw_comment(Scene *scene, Rect rect, const ModelClass *class, const ListingLine *line,
+                         Font font) {
+    bool is_resolved =
+        bytecode_uses_constant(&line->instruction) && class->is_resolved[line->instruction.index];
     font.size -= 1;
-    const char *text =
-        *line->comment == '"' ? line->comment : method_name_within(scene, line->comment, font, rect.width);
+    const char *text = *line->comment == '"' || !bytecode_uses_constant(&line->instruction)
+                           ? line->comment
+                           : method_name_within(scene, line->comment, font, rect.width);
     if (rect.width > 3 * font.size || measure(scene, font, line->comment) <= rect.width)
         put_text(scene, rect, ALIGN_RIGHT, font,
                  is_resolved ? scene->theme->metaspace.ink : scene->theme->muted, text);
 }
 
-static void draw_instruction(Scene *scene, Rect rect, uint32_t pc, const Columns *columns) {
-    const Theme *theme = scene->theme;
-    const ModelMethod *method = scene->frame->method;
-    g_auto(ListingLine) line = listing_line(method->owner->file, scene->code, pc);
-    bool is_current = pc == scene->frame->pc;
+static void take_bytes(Scene *scene, Rect *rect, const ListingLine *line, const Columns *columns) {
+    Rect bytes = cut_left(rect, columns->bytes_width);
+    cut_left(rect, 10);
+    put_text(scene, bytes, ALIGN_LEFT, mono(columns->font.size - 1), scene->theme->muted, line->bytes);
+    scene_help(scene, bytes, _("Raw bytes"),
+               _("The instruction as it stands in the class file, in hexadecimal: one byte of opcode, "
+                 "then its operands."));
+}
+
+/* Beside tags there is no room for the number of a constant, whose comment says more. */
+static void draw_words(Scene *scene, Rect rect, const BytecodeListing *listing, const ListingLine *line,
+                       Font font) {
+    uint32_t pc = line->instruction.pc;
+    float width = rect.width;
+    bool is_gone =
+        listing->version && take_marks(scene, &rect, listing->version, (SourceSpot){0, (uint16_t)pc});
+    bool is_current = (int32_t)pc == listing->pc;
+    Font own = is_current ? mono_bold(font.size) : font;
+    Color color = is_current ? current_tone(scene).ink : is_gone ? scene->theme->muted : scene->theme->text;
+    Rect word = take_left(scene, &rect, own, color, line->mnemonic);
+    if (is_gone) draw_box(scene->list, rect_around(rect_center(word), word.width, 1.3F), filled(color, 0));
+    bool is_crowded =
+        listing->version && *line->comment && width < 340 && bytecode_uses_constant(&line->instruction);
+    if (*line->operands && !is_crowded) take_left(scene, &rect, own, color, line->operands);
+    draw_comment(scene, rect, listing->method->owner, line, font);
+}
+
+static void draw_instruction(Scene *scene, Rect rect, const BytecodeListing *listing, CodeRow row,
+                             const Columns *columns) {
+    const ModelMethod *method = listing->method;
+    uint32_t pc = row.pc;
+    g_auto(ListingLine) line = listing_line(method->owner->file, model_method_code(method), pc);
     bool is_target =
         (int32_t)pc == scene->explanation->jump || (columns->handler && columns->handler->handler_pc == pc);
-    if (is_target && !is_current) highlight_row(scene, rect, key_of("jump target", pc), theme->touch.wash);
+    if (is_target && is_running(scene, listing) && (int32_t)pc != listing->pc)
+        highlight_row(scene, rect, key_of("jump target", pc), scene->theme->touch.wash);
 
     draw_begin(scene->list, (Group){.key = key_with(key_of("instruction", method->id), pc), .rect = rect});
     scene_help(scene, rect, line.mnemonic, glossary_opcode(line.instruction.opcode));
-    Font small = mono(columns->font.size - 1);
+    offer_verdict(scene, rect, method, pc, listing->version ? listing->version : columns->judged_by);
     Rect gutter = cut_left(&rect, columns->pc_width);
     cut_left(&gutter, 14);
-    put_text(scene, gutter, ALIGN_RIGHT, small, offer_instruction_breakpoint(scene, gutter, pc),
-             format(scene, "%u", pc));
+    put_text(scene, gutter, ALIGN_RIGHT, mono(columns->font.size - 1),
+             offer_instruction_breakpoint(scene, gutter, method, pc), format(scene, "%u", pc));
     cut_left(&rect, 10);
     cut_right(&rect, 2);
-    if (columns->bytes_width > 0) {
-        Rect bytes = cut_left(&rect, columns->bytes_width);
-        cut_left(&rect, 10);
-        put_text(scene, bytes, ALIGN_LEFT, small, theme->muted, line.bytes);
-        scene_help(scene, bytes, _("Raw bytes"),
-                   _("The instruction as it stands in the class file, in hexadecimal: one byte of opcode, "
-                     "then its operands."));
-    }
-    Font font = is_current ? mono_bold(columns->font.size) : columns->font;
-    Color color = is_current ? current_tone(scene).ink : theme->text;
-    take_left(scene, &rect, font, color, line.mnemonic);
-    if (*line.operands) take_left(scene, &rect, font, color, line.operands);
-    draw_comment(scene, rect, &line, columns->font);
+    if (columns->bytes_width > 0) take_bytes(scene, &rect, &line, columns);
+    take_brackets(scene, &rect, row);
+    draw_words(scene, rect, listing, &line, columns->font);
     draw_end(scene->list);
 }
 
-static Columns choose_columns(Scene *scene, const GArray *pcs, float width, float size, bool shows_bytes) {
-    Font font = mono(width < 300 ? 12 : 13.5F * size);
-    float digit = measure(scene, mono(font.size - 1), "0");
-    size_t length = scene->code->bytes.size, longest = length - g_array_index(pcs, uint32_t, pcs->len - 1);
-    for (size_t i = 1; i < pcs->len; i++)
-        longest = MAX(longest, g_array_index(pcs, uint32_t, i) - g_array_index(pcs, uint32_t, i - 1));
-    float bytes_width = digit * (float)(3 * MIN(longest, width < 440 ? 3 : 5) - 1);
-    return (Columns){font, 14 + digit * (float)strlen(format(scene, "%2zu", length)),
-                     shows_bytes ? bytes_width : 0, catching_handler(scene)};
+static void draw_heading(Scene *scene, Rect rect, const ModelMethod *version, CodeRow row,
+                         const Columns *columns) {
+    Key key = key_with(key_with(key_with(key_of("code heading", version->id), row.pc), row.depth), row.kind);
+    draw_begin(scene->list, (Group){.key = key, .rect = rect});
+    cut_left(&rect, columns->pc_width + 10);
+    cut_right(&rect, 2);
+    take_brackets(scene, &rect, row);
+    draw_code_heading(scene, rect, mono_bold(columns->font.size - 1), version, row);
+    draw_end(scene->list);
 }
 
-static void draw_instructions(Scene *scene, Rect area, bool shows_bytes) {
-    g_autoptr(GArray) pcs = listing_pcs(scene->code);
-    bool is_large = shows_bytes && area.width >= 440 &&
-                    bytecode_panel_height(scene, area.height) * LARGE <= area.height + PANEL_TITLE_HEIGHT;
-    float size = is_large ? LARGE : 1, row = ROW_HEIGHT * size;
-    Columns columns = choose_columns(scene, pcs, area.width, size, shows_bytes);
-    size_t current = 0;
-    while (current + 1 < pcs->len && g_array_index(pcs, uint32_t, current) < scene->frame->pc) current++;
+static Columns choose_columns(Scene *scene, const BytecodeListing *listing, float width, float size) {
+    const Code *code = model_method_code(listing->method);
+    Font font = mono(width < 300 ? 12 : 13.5F * size);
+    float digit = measure(scene, mono(font.size - 1), "0");
+    uint32_t longest = 0;
+    for (uint32_t pc = 0; pc < code->bytes.size; pc += bytecode_length(code, pc))
+        longest = MAX(longest, bytecode_length(code, pc));
+    float bytes_width = digit * (float)(3 * MIN(longest, width < 440 ? 3U : 5U) - 1);
+    return (Columns){font, 14 + digit * (float)strlen(format(scene, "%2zu", code->bytes.size)),
+                     listing->shows_bytes ? bytes_width : 0, catching_handler(scene),
+                     model_newest_version(scene->model, listing->method)};
+}
 
+void draw_bytecode_listing(Scene *scene, Rect area, BytecodeListing listing) {
+    g_autoptr(GArray) rows = code_rows(listing.method);
+    bool is_large = listing.shows_bytes && area.width >= 440 &&
+                    bytecode_panel_height(scene, area.height) * LARGE <= area.height + PANEL_TITLE_HEIGHT;
+    float size = is_large ? LARGE : 1, height = ROW_HEIGHT * size;
+    Columns columns = choose_columns(scene, &listing, area.width, size);
+    size_t current = 0;
+    while (current + 1 < rows->len && (int32_t)g_array_index(rows, CodeRow, current + 1).pc <= listing.pc)
+        current++;
+
+    Pane pane = is_running(scene, &listing) ? PANE_BYTECODE : PANE_OTHER_VERSION;
     Rect content = scroll_begin(
-        scene, area, (Scrolling){PANE_BYTECODE, (float)pcs->len * row, row, row_span(row, current), 0});
-    Rect current_row = row_at(content, row, current);
-    Tone tone = current_tone(scene);
-    highlight_row(scene, current_row, key_of("current instruction", 0), tone.wash);
-    draw_pointer(scene, current_row, tone.ink);
-    RowRange rows = rows_in_sight(scene, content, row, pcs->len);
-    for (size_t i = rows.first; i < rows.end; i++)
-        draw_instruction(scene, row_at(content, row, i), g_array_index(pcs, uint32_t, i), &columns);
+        scene, area, (Scrolling){pane, (float)rows->len * height, height, row_span(height, current), 0});
+    if (listing.pc >= 0) draw_pointer(scene, row_at(content, height, current), is_running(scene, &listing));
+    RowRange shown = rows_in_sight(scene, content, height, rows->len);
+    for (size_t i = shown.first; i < shown.end; i++) {
+        CodeRow row = g_array_index(rows, CodeRow, i);
+        if (row.kind == ROW_INSTRUCTION)
+            draw_instruction(scene, row_at(content, height, i), &listing, row, &columns);
+        else
+            draw_heading(scene, row_at(content, height, i), listing.method, row, &columns);
+    }
     scroll_end(scene);
 }
 
 /* Enough for any method of the class, so that the panel keeps its size from call to call. */
 float bytecode_panel_height(const Scene *scene, float most) {
     if (!scene->code) return most;
-    const ClassFile *file = scene->frame->method->owner->file;
+    const ClassFile *file = model_original(scene->frame->method)->owner->file;
     float height = 0;
     for (size_t i = 0; i < file->method_count && height < most; i++) {
         if (!file->methods[i].code) continue;
@@ -120,16 +171,25 @@ float bytecode_panel_height(const Scene *scene, float most) {
 }
 
 void bytecode_panel(Scene *scene, Rect area, bool shows_bytes) {
-    const char *name = scene->code ? keep(scene, spell_method(scene->frame->method)) : "";
-    Rect inside = panel_begin_noted(scene, area, _("Bytecode"),
-                                    _("The instructions that javac made of this method. The number before "
-                                      "each is its pc: its offset in bytes."),
-                                    method_name_within(scene, name, sans(13), area.width - 105));
+    const ModelMethod *method = scene->code ? scene->frame->method : NULL;
+    bool is_optimised = method && method->compiled;
+    Rect title;
+    Rect inside =
+        panel_begin(scene, area, is_optimised ? _("Optimised bytecode") : _("Bytecode"),
+                    is_optimised ? optimised_code_help()
+                                 : _("The instructions that javac made of this method. The number before "
+                                     "each is its pc: its offset in bytes."),
+                    &title);
     name_panel(scene, "bytecode");
-    if (scene->code)
-        draw_instructions(scene, inside, shows_bytes);
-    else
+    if (method) {
+        put_note(scene, title, sans(13), scene->theme->muted,
+                 method_name_within(scene, keep(scene, spell_method(method)), sans(13), title.width));
+        draw_bytecode_listing(
+            scene, inside,
+            (BytecodeListing){method, scene->frame->pc, .shows_bytes = shows_bytes && !is_optimised});
+    } else {
         put_hint(scene, inside, _("The instructions of the running method appear here."));
+    }
     draw_end(scene->list);
 }
 

@@ -1,5 +1,7 @@
 #include "ui/panels/frame_card.h"
 
+#include "model/mixed/versions.h"
+#include "ui/panels/compiler/heat.h"
 #include "ui/panels/landmarks.h"
 #include "ui/panels/value_cell.h"
 
@@ -7,13 +9,15 @@
 #define SLOT_GAP 6.0F
 
 #define NAME_HEIGHT 17.0F
+#define OBJECT_PADDING 7.0F
 
-enum { FOLDED_SLOT_ROWS = 3, TITLE_ARGUMENTS = 4 };
+enum { FOLDED_SLOT_ROWS = 3, FOLDED_OBJECTS = 3, MOST_OBJECTS = 64, TITLE_ARGUMENTS = 4 };
 
 /* Slots in rows. A long or a double takes two cells, and never straddles two rows. */
 typedef struct {
     const ModelFrame *frame;
     PlaceKind kind;
+    const JudgedAllocation *object; /* the replaced one whose fields these locals are; NULL for all others */
     uint32_t count, columns;
     uint32_t first_row, row_count, hidden_rows;
 } Grid;
@@ -29,6 +33,9 @@ typedef struct {
     float label, cell, operand; /* heights */
     float lane;                 /* above a row of slots, for their arrows */
     Grid locals, operands;
+    Grid objects[MOST_OBJECTS];
+    uint32_t object_count;
+    bool hides_slots;
     uint32_t operand_rows; /* of the top frame's upright stack */
 } Plan;
 
@@ -48,10 +55,17 @@ static Cell cell_at(const Scene *scene, const ModelFrame *frame, PlaceKind kind,
 
 /* ---- Planning ---- */
 
+static bool grid_has_slot(const Grid *grid, uint32_t slot) {
+    const ModelMethod *method = grid->frame->method;
+    return grid->kind != PLACE_LOCAL || !method->compiled ||
+           version_object_in_slot(method, slot) == grid->object;
+}
+
 /* Start with a zeroed cell. False after the last. */
 static bool grid_next(const Grid *grid, GridCell *cell) {
     cell->slot += cell->span;
     cell->column += cell->span;
+    while (cell->slot < grid->count && !grid_has_slot(grid, cell->slot)) cell->slot++;
     if (cell->slot >= grid->count) return false;
     bool is_local = grid->kind == PLACE_LOCAL;
     cell->span = value_is_wide((is_local ? model_local : model_operand)(grid->frame, cell->slot)) ? 2 : 1;
@@ -63,13 +77,10 @@ static bool grid_next(const Grid *grid, GridCell *cell) {
 }
 
 /* Of many rows, it shows those around the slot that the step touches, or else the last that are in use. */
-static Grid plan_grid(const Scene *scene, const ModelFrame *frame, PlaceKind kind, uint32_t columns,
-                      uint32_t most_rows) {
-    Grid grid = {frame, kind, kind == PLACE_LOCAL ? frame->local_count : frame->operand_count, columns, 0,
-                 0,     0};
+static Grid plan_grid(const Scene *scene, Grid grid, uint32_t most_rows) {
     uint32_t rows = 0, last_used = 0, touched = UINT32_MAX;
     for (GridCell at = {0}; grid_next(&grid, &at); rows = at.row + 1) {
-        Cell cell = cell_at(scene, frame, kind, at.slot);
+        Cell cell = cell_at(scene, grid.frame, grid.kind, at.slot);
         if (cell.value.type != SLOT_UNSET) last_used = at.row;
         if (scene_touches(scene, cell.place)) touched = at.row;
     }
@@ -90,6 +101,32 @@ static uint32_t choose_columns(uint32_t count, float width) {
     return (count + most - 1) / most < (count + usual - 1) / usual ? most : usual;
 }
 
+static bool touches_object(const Scene *scene, const ModelFrame *frame, const JudgedAllocation *object) {
+    for (uint32_t slot = object->first_slot; slot < (uint32_t)object->first_slot + object->slot_count; slot++)
+        if (scene_touches(scene, cell_at(scene, frame, PLACE_LOCAL, slot).place)) return true;
+    return false;
+}
+
+/* If the step touches an object that is folded away, that one takes the last place. */
+static void plan_objects(const Scene *scene, Plan *plan, float width, bool shows_all) {
+    const ModelFrame *frame = plan->card.frame;
+    const Provenance *provenance = version_provenance(frame->method);
+    uint32_t columns = MAX(2, (uint32_t)(width / plan->card.size / 105));
+    for (uint32_t i = 0; i < provenance->allocation_count; i++) {
+        const JudgedAllocation *object = &provenance->allocations[i];
+        if (object->slot_count == 0) continue;
+        bool is_full = plan->object_count == (shows_all ? MOST_OBJECTS : FOLDED_OBJECTS);
+        plan->hides_slots |= is_full;
+        if (is_full && !touches_object(scene, frame, object)) continue;
+        Grid grid = {frame, PLACE_LOCAL, object, (uint32_t)object->first_slot + object->slot_count,
+                     .columns = columns};
+        grid = plan_grid(scene, grid, shows_all ? UINT16_MAX : 1);
+        plan->hides_slots |= grid.hidden_rows > 0;
+        plan->object_count += !is_full;
+        plan->objects[plan->object_count - 1] = grid;
+    }
+}
+
 static Plan plan_card(const Scene *scene, FrameCard card, float width) {
     const ModelFrame *frame = card.frame;
     const Code *code = model_method_code(frame->method);
@@ -101,8 +138,14 @@ static Plan plan_card(const Scene *scene, FrameCard card, float width) {
                  .lane = frame == scene->frame && !card.is_tight ? 12 : 7};
     uint32_t columns = choose_columns(frame->local_count, (width - 2 * PADDING + SLOT_GAP) / card.size);
     bool shows_all = view_is_unfolded(scene->view, locals_key(scene, frame));
-    plan.locals = plan_grid(scene, frame, PLACE_LOCAL, columns, shows_all ? UINT16_MAX : FOLDED_SLOT_ROWS);
-    plan.operands = plan_grid(scene, frame, PLACE_OPERAND, columns, UINT16_MAX);
+    plan.locals =
+        plan_grid(scene, (Grid){frame, PLACE_LOCAL, .count = frame->local_count, .columns = columns},
+                  shows_all ? UINT16_MAX : FOLDED_SLOT_ROWS);
+    plan.operands = plan_grid(
+        scene, (Grid){frame, PLACE_OPERAND, .count = frame->operand_count, .columns = columns}, UINT16_MAX);
+    plan.hides_slots = plan.locals.hidden_rows > 0;
+    if (frame->method->compiled)
+        plan_objects(scene, &plan, width - 2 * (PADDING + OBJECT_PADDING), shows_all);
     /* Some room is kept free, so that the frames below do not move at every push and pop. */
     plan.operand_rows = MAX(frame->operand_count, MIN(code ? code->max_stack : 0, card.is_tight ? 2 : 3));
     return plan;
@@ -112,13 +155,23 @@ static float grid_row_height(const Plan *plan, const Grid *grid) {
     return plan->lane + plan->cell + (grid->kind == PLACE_LOCAL ? NAME_HEIGHT * plan->card.size : 0);
 }
 
+static float grid_height(const Plan *plan, const Grid *grid) {
+    return (float)grid->row_count * grid_row_height(plan, grid);
+}
+
+static float object_height(const Plan *plan, const Grid *object) {
+    return plan->label + grid_height(plan, object) + 8;
+}
+
 static float locals_height(const Plan *plan) {
-    return plan->label + (float)plan->locals.row_count * grid_row_height(plan, &plan->locals) + 2;
+    float height = plan->label + grid_height(plan, &plan->locals) + 2;
+    for (uint32_t i = 0; i < plan->object_count; i++) height += object_height(plan, &plan->objects[i]);
+    return height;
 }
 
 static float operands_height(const Plan *plan) {
     if (plan->is_top) return plan->label + (float)plan->operand_rows * plan->operand + 4;
-    return plan->label + (float)plan->operands.row_count * grid_row_height(plan, &plan->operands) + 2;
+    return plan->label + grid_height(plan, &plan->operands) + 2;
 }
 
 float frame_card_operands_end(const Scene *scene, FrameCard card, float width) {
@@ -170,6 +223,27 @@ static void draw_grid(Scene *scene, Rect area, const Plan *plan, const Grid *gri
     }
 }
 
+/* It has the colour of Eden, where it would have been, and no solid outline, since it is no object. */
+static void draw_replaced_object(Scene *scene, Rect rect, const Plan *plan, const Grid *grid) {
+    const ModelMethod *version = grid->frame->method;
+    Tone tone = scene->theme->eden;
+    float size = plan->card.size;
+    const char *name = keep(scene, version_object_name(version, grid->object));
+    const char *type = keep(scene, version_allocated_type(version, grid->object));
+    rect = rect_inset(rect, 0, 2);
+    draw_box(scene->list, rect, dashed(tone.wash, tone.ink, 7));
+    rect = rect_inset(rect, OBJECT_PADDING, 2);
+    Rect row = cut_top(&rect, plan->label);
+    scene_help(scene, row, _("Replaced object"),
+               _("This object does not escape, so it is never allocated. Its fields are local slots of this "
+                 "frame, and each holds a value only while the code still needs it."));
+    if (name) take_left(scene, &row, mono_bold(13 * size), tone.ink, name);
+    if (type && g_strcmp0(type, name) != 0)
+        take_left(scene, &row, mono(12.5F * size), scene->theme->text, type);
+    put_note(scene, row, sans(12 * size), tone.ink, _("not on the heap"));
+    draw_grid(scene, rect, plan, grid);
+}
+
 static void draw_locals(Scene *scene, Rect area, const Plan *plan) {
     if (plan->is_top) name_part(scene, "locals", area);
     const Grid *grid = &plan->locals;
@@ -180,13 +254,17 @@ static void draw_locals(Scene *scene, Rect area, const Plan *plan) {
         _("Numbered slots for this, the arguments and the method's variables. A long or a double takes two. "
           "The names are only debug information: the JVM goes by the numbers."));
     if (grid->count == 0) put_note(scene, row, sans(12.5F * plan->card.size), scene->theme->muted, _("none"));
-    if (grid->hidden_rows || view_is_unfolded(scene->view, key)) {
+    if (plan->hides_slots || view_is_unfolded(scene->view, key)) {
         const char *label =
-            grid->hidden_rows ? format(scene, _("show all %u"), grid->count) : _("show fewer");
+            plan->hides_slots ? format(scene, _("show all %u"), grid->count) : _("show fewer");
         scene_on_click(scene, put_note(scene, row, medium(12.5F), scene->theme->accent.ink, label),
                        (Action){.kind = ACTION_UNFOLD, .subject = key});
     }
-    draw_grid(scene, area, plan, grid);
+    draw_grid(scene, cut_top(&area, grid_height(plan, grid)), plan, grid);
+    if (plan->is_top && plan->object_count) name_part(scene, "replaced", area);
+    for (uint32_t i = 0; i < plan->object_count; i++)
+        draw_replaced_object(scene, cut_top(&area, object_height(plan, &plan->objects[i])), plan,
+                             &plan->objects[i]);
 }
 
 /* A bracket around the operands that the step takes, and what it makes of them. */
@@ -332,10 +410,9 @@ static void draw_title(Scene *scene, Rect row, const Plan *plan, Color accent) {
                  "when it returns or throws."));
     take_right(scene, &row, is_running ? medium(12.5F * size) : sans(12.5F * size),
                is_running ? accent : theme->muted, state);
-    if (has_operands)
-        take_waiting_operands(
-            scene, &row, plan,
-            row.width - measure(scene, mono_bold(12), method_name_within(scene, title, mono_bold(12), 0)));
+    float least = measure(scene, mono_bold(12), method_name_within(scene, title, mono_bold(12), 0));
+    if (has_operands) take_waiting_operands(scene, &row, plan, row.width - least);
+    take_heat(scene, &row, frame->method, row.width - least);
     title = method_name_within(scene, title, mono_bold(12), row.width);
     put_text(scene, row, ALIGN_LEFT, fitting(scene, mono_bold(14 * size), 12, title, row.width), theme->text,
              title);

@@ -2,6 +2,7 @@
 
 #include "ui/panels/classes/classes.h"
 #include "ui/panels/collector/collector.h"
+#include "ui/panels/compiler/compiler.h"
 #include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/threads/threads_view.h"
@@ -76,6 +77,9 @@ static void draw_deadlock(Scene *scene, Rect area) {
 static const LonePanel panels[] = {
     {"source", source_panel, 400, 220, true},
     {"bytecode", draw_bytecode, 300, 220, true},
+    {"original", original_panel, 340, 300, true},
+    {"optimised", optimised_panel, 340, 300, true},
+    {"code-cache", code_cache_panel, 280, 160, false},
     {"constants", constants_panel, 400, 200, true},
     {"exceptions", handlers_panel, 320, 110, false},
     {"thread", draw_thread, 380, 530, true},

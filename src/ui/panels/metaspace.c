@@ -231,7 +231,7 @@ float metaspace_panel_height(Scene *scene, Rect column) {
 static Span find_focus(const Layout *layout) {
     const Scene *scene = layout->scene;
     const ModelClass *class = touched_class(scene);
-    if (!class && scene->frame) class = scene->frame->method->owner;
+    if (!class && scene->frame) class = model_original(scene->frame->method)->owner;
     for (size_t i = 0; class && i < layout->tiles->len; i++) {
         const Tile *tile = &g_array_index(layout->tiles, Tile, i);
         if (tile->class == class)

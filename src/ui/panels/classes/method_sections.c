@@ -8,7 +8,8 @@ static const char *signature_of(Scene *scene, const char *name, const char *desc
 /* ---- Methods ---- */
 
 static bool is_running(const Scene *scene, const ModelClass *class, size_t index) {
-    return scene->frame && scene->frame->method->owner == class && scene->frame->method->index == index;
+    const ModelMethod *method = scene->frame ? model_original(scene->frame->method) : NULL;
+    return method && method->owner == class && method->index == index;
 }
 
 static const char *help_on_method(const Member *method) {

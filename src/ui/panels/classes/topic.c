@@ -36,7 +36,7 @@ static const ModelClass *class_of_step(const Scene *scene, const VirtualCall *ca
 static const ModelClass *choose_class(const Scene *scene, const VirtualCall *call) {
     const ModelClass *class = model_class(scene->model, scene->view->opened_class);
     if (!class) class = class_of_step(scene, call);
-    if (!class && scene->frame) class = scene->frame->method->owner;
+    if (!class && scene->frame) class = model_original(scene->frame->method)->owner;
     return class ? class : first_of_the_users(scene->model->metaspace.classes);
 }
 

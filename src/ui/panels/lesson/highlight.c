@@ -144,6 +144,7 @@ static const HighlightKind kinds[] = {
     {"stack", .find = find_landmark},
     {"native-stack", .find = find_landmark},
     {"locals", .find = find_landmark},
+    {"replaced", .find = find_landmark},
     {"operands", .find = find_landmark},
     {"dynamic-link", .find = find_landmark},
     {"return-address", .find = find_landmark},

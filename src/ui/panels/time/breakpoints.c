@@ -48,8 +48,7 @@ Color offer_line_breakpoint(Scene *scene, Rect rect, uint32_t line) {
                  is_set && file_has_code_on(class, line));
 }
 
-Color offer_instruction_breakpoint(Scene *scene, Rect rect, uint32_t pc) {
-    const ModelMethod *method = scene->frame->method;
+Color offer_instruction_breakpoint(Scene *scene, Rect rect, const ModelMethod *method, uint32_t pc) {
     return offer(scene, rect, (Action){ACTION_BREAK_INSTRUCTION, method->id, pc},
                  breakpoints_have_instruction(scene->view->breakpoints, method, pc), true);
 }

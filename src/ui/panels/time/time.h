@@ -25,7 +25,7 @@ void timeline_strip(Scene *scene, Rect area);
 
 /* For the place of a line's number, or of a pc, in the current frame. They give the colour to write it in. */
 Color offer_line_breakpoint(Scene *scene, Rect rect, uint32_t line);
-Color offer_instruction_breakpoint(Scene *scene, Rect rect, uint32_t pc);
+Color offer_instruction_breakpoint(Scene *scene, Rect rect, const ModelMethod *method, uint32_t pc);
 
 /* For where a value is shown. It does nothing unless the place can be watched. */
 void offer_watch(Scene *scene, Rect rect, Place place);

@@ -1,0 +1,117 @@
+/* Mixed mode: the step at which a method is optimised, and what optimised instructions stand for. */
+#include "model/explain/draft.h"
+#include "model/mixed/versions.h"
+
+enum { MOST_NAMED = 4 };
+
+/* Takes all that equal the first out of the list, and gives "user", or "user ×2". */
+static const char *take_equal_names(Draft *draft, GPtrArray *names) {
+    const char *name = draft_keep(draft, g_strdup(names->pdata[0]));
+    uint32_t count = 0;
+    for (uint32_t index = 0; g_ptr_array_find_with_equal_func(names, name, g_str_equal, &index); count++)
+        g_ptr_array_remove_index(names, index);
+    return count == 1 ? name : draft_keep(draft, g_strdup_printf("%s ×%u", name, count));
+}
+
+/* "a, b and c", or "a, b, c, d and 4 more". It uses the names up. */
+static const char *list_names(Draft *draft, GPtrArray *names) {
+    const char *list = take_equal_names(draft, names);
+    for (uint32_t count = 1; names->len && count < MOST_NAMED; count++) {
+        const char *name = take_equal_names(draft, names);
+        list = draft_keep(draft, g_strdup_printf(names->len ? _("%s, %s") : _("%s and %s"), list, name));
+    }
+    return names->len ? draft_keep(draft, g_strdup_printf(_("%s and %u more"), list, names->len)) : list;
+}
+
+/* ---- The `compile` step ---- */
+
+static void tell_heat(Draft *draft, const ModelMethod *version) {
+    const ModelCompiler *compiler = &draft->model->compiler;
+    HeatEvent heat = model_heat(compiler, model_original(version)->id);
+    const char *name = draft_keep(draft, spell_method(version));
+    uint32_t threshold = compiler->cache.threshold;
+    if (version_provenance(version)->loop_pc >= 0)
+        draft_say(draft, _("%s is hot: round %u of its loops passes the threshold of %u."), name, heat.loops,
+                  threshold);
+    else if (heat.loops)
+        draft_say(draft, _("%s is hot: its calls (%u) and loop rounds (%u) pass the threshold of %u."), name,
+                  heat.calls, heat.loops, threshold);
+    else
+        draft_say(draft, _("%s is hot: call %u passes the threshold of %u."), name, heat.calls, threshold);
+}
+
+static void tell_inlined(Draft *draft, const ModelMethod *version) {
+    const Provenance *provenance = version_provenance(version);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (uint32_t scope = 1; scope < provenance->scope_count; scope++) {
+        const ModelMethod *callee = version->compiled->scopes[scope];
+        if (provenance->scopes[scope].call.scope == 0)
+            g_ptr_array_add(names, g_strconcat(callee->owner->short_name, ".", callee->name, NULL));
+    }
+    if (names->len)
+        draft_say(draft, _("The optimiser inlines %s."), list_names(draft, names));
+    else
+        draft_say(draft, _("The optimiser inlines nothing."));
+}
+
+static void tell_objects(Draft *draft, const ModelMethod *version) {
+    const Provenance *provenance = version_provenance(version);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < provenance->allocation_count; i++) {
+        const JudgedAllocation *allocation = &provenance->allocations[i];
+        char *name = allocation_is_replaced(allocation) ? version_object_name(version, allocation) : NULL;
+        if (name) g_ptr_array_add(names, name);
+        kept += !allocation_is_replaced(allocation);
+    }
+    const char *sentence = ngettext("The object %s does not escape, and becomes local slots.",
+                                    "The objects %s do not escape, and become local slots.", names->len);
+    if (names->len) draft_say(draft, sentence, list_names(draft, names));
+    if (kept) draft_say(draft, ngettext("%u allocation stays.", "%u allocations stay.", kept), kept);
+    uint32_t locks = version_count_removed_locks(version);
+    if (locks) draft_say(draft, ngettext("%u lock is removed.", "%u locks are removed.", locks), locks);
+}
+
+void explain_compilation(Draft *draft) {
+    const ModelMethod *version = model_version_of_step(draft->model);
+    draft->out->caption = _("optimiser");
+    draft_badge(draft, _("optimise"));
+    tell_heat(draft, version);
+    tell_inlined(draft, version);
+    tell_objects(draft, version);
+    draft_say(draft, version_provenance(version)->loop_pc >= 0 ? _("This loop switches to the new code now.")
+                                                               : _("Later calls run the new code."));
+}
+
+/* ---- Optimised instructions ---- */
+
+/* True if it has spoken. */
+static bool tell_of_field(Draft *draft, const ModelMethod *version, SourceSpot origin) {
+    const JudgedAllocation *made = version_allocation_at(version, origin), *object = NULL;
+    Opcode opcode = draft->instruction.general;
+    if (allocation_is_replaced(made))
+        object = made;
+    else if (opcode_is_load(opcode) || opcode_is_store(opcode) || opcode == OP_iinc)
+        object = version_object_in_slot(version, draft->instruction.index);
+    const char *name = object ? draft_keep(draft, version_object_name(version, object)) : NULL;
+    if (name)
+        draft_say(draft,
+                  object == made ? _("This stands for making %s: nothing is allocated.")
+                                 : _("The slot is a field of %s, which is not on the heap."),
+                  name);
+    return name != NULL;
+}
+
+void explain_origin(Draft *draft) {
+    const ModelMethod *version = draft->frame->method;
+    if (!version->compiled) return;
+    SourceSpot origin = version_origin(version, draft->frame->pc);
+    const ModelMethod **scopes = version->compiled->scopes;
+    uint32_t callee = version_scope_of_call(version, origin);
+    if (!tell_of_field(draft, version, origin) && callee)
+        draft_say(draft, _("This stands for the call of %s, which is inlined."),
+                  draft_keep(draft, spell_method(scopes[callee])));
+    else if (origin.scope)
+        draft_say(draft, _("This code is inlined from %s."),
+                  draft_keep(draft, spell_method(scopes[origin.scope])));
+}
