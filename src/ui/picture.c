@@ -64,7 +64,7 @@ static void draw_overview(Scene *scene, Rect rest) {
         if (!is_code_covered) draw_code_column(scene, code);
         thread_panel(scene, thread, false);
     }
-    float cache_width = scene->model->compiler.is_on ? clamp(rest.width * 0.36F, 160, 320) : 0;
+    float cache_width = scene->model->compiler.is_on ? clamp(rest.width * 0.3F, 170, 320) : 0;
     Rect column = {rest.x, rest.y, rest.width - cache_width, rest.height};
     Rect metaspace = share_bottom(&rest, metaspace_panel_height(scene, column));
     heap_panel(scene, rest, thread.height < 620);

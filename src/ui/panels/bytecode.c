@@ -110,7 +110,8 @@ static void draw_instruction(Scene *scene, Rect rect, const BytecodeListing *lis
 
 static void draw_heading(Scene *scene, Rect rect, const ModelMethod *version, CodeRow row,
                          const Columns *columns) {
-    Key key = key_with(key_with(key_with(key_of("code heading", version->id), row.pc), row.depth), row.kind);
+    Key key = key_with(key_with(key_with(key_of("code heading", version->id), row.pc), row.spot.scope),
+                       row.spot.at);
     draw_begin(scene->list, (Group){.key = key, .rect = rect});
     cut_left(&rect, columns->pc_width + 10);
     cut_right(&rect, 2);

@@ -160,7 +160,7 @@ static float grid_height(const Plan *plan, const Grid *grid) {
 }
 
 static float object_height(const Plan *plan, const Grid *object) {
-    return plan->label + grid_height(plan, object) + 8;
+    return plan->label + grid_height(plan, object) + 10;
 }
 
 static float locals_height(const Plan *plan) {

@@ -1,5 +1,7 @@
 /* A class's methods, and the tables through which calls find them. */
+#include "model/mixed/versions.h"
 #include "ui/panels/classes/sections.h"
+#include "ui/panels/compiler/heat.h"
 
 static const char *signature_of(Scene *scene, const char *name, const char *descriptor) {
     return keep(scene, spell_member((MemberRef){NULL, name, descriptor}));
@@ -21,6 +23,18 @@ static const char *help_on_method(const Member *method) {
                : _("A subclass may override it, so a call finds it through a table of the object's class.");
 }
 
+/* The optimised version of a method, or else the method if it has any heat; otherwise NULL. */
+static const ModelMethod *warm_method(const Model *model, const ModelClass *class, size_t index) {
+    for (uint32_t i = 0; i < model->compiler.heat->len; i++) {
+        const ModelMethod *method =
+            model_heated_method(model, g_array_index(model->compiler.heat, HeatEvent, i));
+        if (!method || method->owner != class || method->index != index) continue;
+        const ModelMethod *version = model_newest_version(model, method);
+        return version ? version : method;
+    }
+    return NULL;
+}
+
 static void draw_method_row(Scene *scene, const Section *section, Rect row, size_t index) {
     const Theme *theme = scene->theme;
     const ModelClass *class = section->topic->class;
@@ -38,6 +52,8 @@ static void draw_method_row(Scene *scene, const Section *section, Rect row, size
                : method->access & ACC_ABSTRACT ? "abstract"
                                                : "native");
     take_left(scene, &row, code_font(row), tone.ink, signature);
+    const ModelMethod *warm = warm_method(scene->model, class, index);
+    if (warm) take_heat(scene, &row, warm, row.width);
     const char *modifier = method->access & ACC_STATIC    ? "static"
                            : method->access & ACC_PRIVATE ? "private"
                            : method->access & ACC_FINAL   ? "final"

@@ -28,8 +28,12 @@ static GPtrArray *list_methods(const Model *model, uint32_t *optimised) {
     return methods;
 }
 
+/* Where it is narrow the parameters go first, and then the class. */
 static void put_name(Scene *scene, Rect row, Color color, const ModelMethod *method) {
-    const char *name = method_name_within(scene, keep(scene, spell_method(method)), mono(12.5F), row.width);
+    const char *name = keep(scene, spell_method(method));
+    if (measure(scene, mono(12), name) > row.width)
+        name = format(scene, "%s.%s", method->owner->short_name, method->name);
+    if (measure(scene, mono(11), name) > row.width && *method->name != '<') name = method->name;
     put_text(scene, row, ALIGN_LEFT, fitting(scene, mono(12.5F), 11, name, row.width), color, name);
 }
 
@@ -49,7 +53,7 @@ static void draw_version(Scene *scene, Rect row, const ModelMethod *version, boo
     scene_help(scene, row, keep(scene, spell_method(version)), summarise(scene, version));
     row = rect_inset(row, 7, 0);
     int32_t loop_pc = version_provenance(version)->loop_pc;
-    if (row.width > 210 || loop_pc < 0)
+    if (row.width > (loop_pc < 0 ? 150 : 210))
         take_right(scene, &row, sans(12), tone.ink,
                    keep(scene, spell_size(model_method_code(version)->bytes.size)));
     if (loop_pc >= 0) take_right(scene, &row, medium(12), tone.ink, _("loop"));

@@ -3,7 +3,7 @@
 #include "ui/panels/compiler/compiler.h"
 #include "ui/panels/compiler/marks.h"
 
-#define SMALL_BAR_WIDTH 34.0F
+#define SMALL_BAR_WIDTH 30.0F
 
 static Usage usage_of(const Scene *scene, const ModelMethod *method) {
     HeatEvent heat = model_heat(&scene->model->compiler, method->id);
@@ -39,8 +39,7 @@ void take_heat(Scene *scene, Rect *row, const ModelMethod *method, float spare) 
         scene_help(scene, take_tag(scene, row, scene->theme->ready, _("optimised")), _("Optimised code"),
                    optimised_code_help());
     } else if (model_heat(&scene->model->compiler, method->id).method && SMALL_BAR_WIDTH + 8 <= spare) {
-        Rect room = cut_right(row, SMALL_BAR_WIDTH);
-        cut_right(row, 8);
+        Rect room = rect_inset(cut_right(row, SMALL_BAR_WIDTH + 8), 4, 0);
         draw_heat_bar(scene, rect_around(rect_center(room), room.width, 6), method);
         offer_heat_help(scene, room, method);
     }

@@ -25,22 +25,33 @@ static void open_scope(GArray *rows, const Provenance *provenance, uint32_t scop
     g_array_append_vals(rows, &(CodeRow){ROW_INLINED, pc, depth_of(provenance, scope), call}, 1);
 }
 
+/* Its zeroing may have gone too, so its heading stands before the first instruction that comes after it. */
+static bool has_been_made(const Provenance *provenance, const JudgedAllocation *object, SourceSpot origin) {
+    uint16_t pc = 0;
+    return allocation_is_replaced(object) &&
+           provenance_spot_in(provenance, origin, object->spot.scope, &pc) && pc >= object->spot.at;
+}
+
 /* What hands over the arguments, or takes the lock, counts to the range of the inlined call. */
 static void add_optimised_rows(GArray *rows, const ModelMethod *version, const GArray *pcs) {
     const Provenance *provenance = version_provenance(version);
-    const JudgedAllocation *made_above = NULL;
+    g_autofree bool *has_heading = g_new0(bool, provenance->allocation_count);
     for (uint32_t i = 0, above = 0; i < pcs->len; i++) {
         uint32_t pc = g_array_index(pcs, uint32_t, i);
         SourceSpot origin = version_origin(version, pc);
-        uint32_t scope = MAX(origin.scope, version_scope_of_call(version, origin)),
-                 depth = depth_of(provenance, scope);
-        const JudgedAllocation *made = version_allocation_at(version, origin);
+        for (uint32_t j = 0; j < provenance->allocation_count; j++) {
+            if (has_heading[j] || !has_been_made(provenance, &provenance->allocations[j], origin)) continue;
+            SourceSpot made = provenance->allocations[j].spot;
+            open_scope(rows, provenance, made.scope, above, pc);
+            g_array_append_vals(rows, &(CodeRow){ROW_REPLACED, pc, depth_of(provenance, made.scope), made},
+                                1);
+            has_heading[j] = true;
+            above = made.scope;
+        }
+        uint32_t scope = MAX(origin.scope, version_scope_of_call(version, origin));
         open_scope(rows, provenance, scope, above, pc);
-        if (allocation_is_replaced(made) && made != made_above)
-            g_array_append_vals(rows, &(CodeRow){ROW_REPLACED, pc, depth, origin}, 1);
-        g_array_append_vals(rows, &(CodeRow){ROW_INSTRUCTION, pc, depth, origin}, 1);
+        g_array_append_vals(rows, &(CodeRow){ROW_INSTRUCTION, pc, depth_of(provenance, scope), origin}, 1);
         above = scope;
-        made_above = made;
     }
 }
 
