@@ -46,6 +46,8 @@ MISTAKES = [
         '"value a"',
         "is 100 here, but the lesson says 99",
     ),
+    ('{"caption": "x", "versus": "-Xfast"}', '"versus"', "-Xfast"),
+    ('{"caption": "{versus pc}"}', '"caption"', "no second run"),
     ('{"caption": "{value total}"}', '"caption"', 'no variable "total"'),
     ('{"caption": "x", "at": "Call.java:99"}', '"at"', "never reached"),
     ('{"caption": "x", "at": "end"}, {"at": "Call.add", "caption": "y"}', '"at": "Call.add"', "comes before"),

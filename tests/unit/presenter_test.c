@@ -79,6 +79,16 @@ TEST(a_stop_looks_the_same_from_either_side) {
     assert_title(&lecture, "A lock - jvmscope");
 }
 
+TEST(two_runs_side_by_side_go_back_together) {
+    g_auto(Lecture) lecture;
+    open_lecture(&lecture, "escape-analysis", "6");
+    uint32_t first = pixels(&lecture);
+    press(&lecture, KEY_PAGE_DOWN);
+    assert_int_not_equal(pixels(&lecture), first);
+    press(&lecture, KEY_PAGE_UP);
+    assert_int_equal(pixels(&lecture), first);
+}
+
 TEST(a_second_press_cuts_the_way_short) {
     g_auto(Lecture) lecture;
     open_lecture(&lecture, "recursion", "1");
@@ -175,6 +185,7 @@ TEST(no_order_of_input_breaks_it) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stop_looks_the_same_from_either_side),
+        cmocka_unit_test(two_runs_side_by_side_go_back_together),
         cmocka_unit_test(a_second_press_cuts_the_way_short),
         cmocka_unit_test(a_clicker_blanks_enlarges_explores_and_comes_back),
         cmocka_unit_test(a_saved_lesson_opens_again_at_the_same_stop),

@@ -22,15 +22,15 @@ static bool check_highlights(const Lesson *lesson, const Stop *stop, const Pictu
     return true;
 }
 
-static bool check_stop(void *context, size_t stop, const Options *options, Session *session, Error *error) {
+static bool check_stop(void *context, size_t stop, Session *const sessions[SIDE_COUNT], Error *error) {
     const Checking *checking = context;
     const Lesson *lesson = checking->script->lesson;
     Language own = language_current();
     bool is_well = true;
     for (Language language = 0; language < LANGUAGE_COUNT && is_well; language++) {
         language_set(language);
-        g_autoptr(Picture) picture = picture_of_stop(checking->screen, checking->script, (Beat){stop + 1, 0},
-                                                     options, session, (Slide){0});
+        g_autoptr(Picture) picture =
+            picture_of_stop(checking->screen, checking->script, (Beat){stop + 1, 0}, sessions, (Slide){0});
         language_set(own);
         is_well = check_highlights(lesson, &lesson->stops[stop], picture, error);
     }
@@ -47,7 +47,7 @@ static void print_script(const Script *script, FILE *out) {
     for (size_t i = 0; i < lesson->stop_count; i++) {
         g_auto(Words) words = script_words(script, i);
         g_autofree char *program = g_path_get_basename(lesson->stops[i].run->program);
-        g_autofree char *step = g_strdup_printf("%" PRIu64, script->cues[i].step);
+        g_autofree char *step = g_strdup_printf("%" PRIu64, script->cues[i].steps[SIDE_OWN]);
         fprintf(out, _("%2zu. %s, step %s\n"), i + 1, program, step);
         print_line(out, _("Answer"), words.answer);
         print_line(out, NULL, words.caption);

@@ -5,7 +5,7 @@
 #include "app/lesson/slides.h"
 #include "ui/panels/landmarks.h"
 
-enum { MOST_COVER_PANELS = 2 };
+enum { MOST_COVER_PANELS = 2, LEAST_LONE_WIDTH = 400 };
 
 char **course_names(Error *error) {
     g_autofree char *path = data_path("assets/course.json");
@@ -89,16 +89,23 @@ static Arrangement panels_pointed_at(const Arrangement *all, const Picture *pict
     return kept;
 }
 
-static bool take_cover(void *context, size_t stop, const Options *options, Session *session,
+/* A narrow panel alone would be stretched thin. */
+static bool is_pale(const Arrangement *arrangement) {
+    const LonePanel *first = arrangement_panel(arrangement, 0);
+    return !first || (!arrangement_panel(arrangement, 1) && first->width < LEAST_LONE_WIDTH);
+}
+
+static bool take_cover(void *context, size_t stop, Session *const sessions[SIDE_COUNT],
                        G_GNUC_UNUSED Error *error) {
     Cover *cover = context;
     const Lesson *lesson = cover->script->lesson;
     if (stop != lesson->cover) return true;
     Slide slide = {.is_bare = true};
     Beat beat = {stop + 1, 0};
-    g_autoptr(Picture) whole = picture_of_stop(cover->screen, cover->script, beat, options, session, slide);
+    g_autoptr(Picture) whole = picture_of_stop(cover->screen, cover->script, beat, sessions, slide);
     slide.arrangement = panels_pointed_at(&lesson->stops[stop].arrangement, whole);
-    cover->picture = picture_of_stop(cover->screen, cover->script, beat, options, session, slide);
+    if (is_pale(&slide.arrangement)) slide.arrangement = lesson->stops[stop].arrangement;
+    cover->picture = picture_of_stop(cover->screen, cover->script, beat, sessions, slide);
     return true;
 }
 

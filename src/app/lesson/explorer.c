@@ -28,7 +28,7 @@ Explorer *explorer_new(const Script *script, size_t slide, const Options *look, 
                        Error *error) {
     Explorer *explorer = g_new0(Explorer, 1);
     explorer->screen = screen;
-    if (run_options(script->lesson->stops[slide - 1].run, look, &explorer->options, error))
+    if (run_options(script->lesson->stops[slide - 1].run, SIDE_OWN, look, &explorer->options, error))
         explorer->player = player_new(&explorer->options, error);
     if (!explorer->player) {
         explorer_free(explorer);
@@ -38,7 +38,7 @@ Explorer *explorer_new(const Script *script, size_t slide, const Options *look, 
     view->is_dark = screen->view.is_dark;
     view->is_full_screen = screen->view.is_full_screen;
     view->zoom = screen->view.zoom;
-    explorer->route = route_start(script, player_session(explorer->player), (Beat){slide, 0});
+    explorer->route = route_start(script, player_session(explorer->player), SIDE_OWN, (Beat){slide, 0});
     explorer_fit(explorer);
     return explorer;
 }

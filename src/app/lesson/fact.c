@@ -1,6 +1,5 @@
 #include "app/lesson/fact.h"
 
-#include "app/lesson/probe.h"
 #include "base/language.h"
 
 #include <inttypes.h>
@@ -64,21 +63,21 @@ static bool report_false(const cJSON *fact, const Finding *finding, Error *error
 }
 
 /* The first that does not hold, or NULL. */
-static const cJSON *find_false(const cJSON *facts, const Model *model, Error *error) {
+static const cJSON *find_false(const cJSON *facts, Models models, Error *error) {
     for (const cJSON *fact = facts ? facts->child : NULL; fact; fact = fact->next) {
         g_auto(Finding) finding = {0};
-        if (!probe_ask(fact->string, model, &finding, error)) return fact;
+        if (!probe_ask(fact->string, models, &finding, error)) return fact;
         if (!agrees(fact, &finding) && !report_false(fact, &finding, error)) return fact;
     }
     return NULL;
 }
 
-bool facts_hold(const cJSON *facts, const Model *model) {
+bool facts_hold(const cJSON *facts, Models models) {
     g_auto(Error) ignored = {0};
-    return !find_false(facts, model, &ignored);
+    return !find_false(facts, models, &ignored);
 }
 
-bool facts_require(const JsonFile *file, const cJSON *facts, const Model *model, Error *error) {
-    const cJSON *fact = find_false(facts, model, error);
+bool facts_require(const JsonFile *file, const cJSON *facts, Models models, Error *error) {
+    const cJSON *fact = find_false(facts, models, error);
     return !fact || json_file_blame(file, fact, error);
 }

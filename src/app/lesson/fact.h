@@ -3,12 +3,12 @@
 #pragma once
 
 #include "app/lesson/json_file.h"
-#include "model/model.h"
+#include "app/lesson/probe.h"
 
 /* Whether they are written properly. */
 MUST_CHECK bool facts_check(const JsonFile *file, const cJSON *facts, Error *error);
 
-bool facts_hold(const cJSON *facts, const Model *model);
+bool facts_hold(const cJSON *facts, Models models);
 
 /* The same, but says which one does not, and what is true instead. */
-MUST_CHECK bool facts_require(const JsonFile *file, const cJSON *facts, const Model *model, Error *error);
+MUST_CHECK bool facts_require(const JsonFile *file, const cJSON *facts, Models models, Error *error);

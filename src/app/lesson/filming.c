@@ -38,13 +38,11 @@ static bool film_beat(Filming *filming, Film *film, Beat beat, Error *error) {
     if (!journey_head_for(journey, filming->script, filming->screen->options, beat, error)) return false;
     do {
         if (!progress_check(error)) return false;
-    } while (!route_work(&journey->route, WORK_MICROSECONDS));
-    Session *session = journey->route.session;
-    if (!session_finish(session, error)) return false;
+    } while (!journey_work(journey, WORK_MICROSECONDS, error));
+    if (error->message) return false;
     double seconds = seconds_for(filming->script, beat);
-    Picture *picture =
-        picture_of_stop(filming->screen, filming->script, beat, &journey->options, session, (Slide){0});
-    film_add(film, filming->screen, picture, session_model(session)->step,
+    Picture *picture = picture_of_stop(filming->screen, filming->script, beat, journey->sessions, (Slide){0});
+    film_add(film, filming->screen, picture, script_step_at(filming->script, beat, SIDE_OWN),
              MIN(MOTION_TIME, MOTION_SHARE * seconds));
     film->length += seconds;
     return !film_is_full(film) ||

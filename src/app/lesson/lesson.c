@@ -45,8 +45,8 @@ static bool read_stops(Lesson *lesson, const cJSON *stops, Error *error) {
 }
 
 Lesson *lesson_read(const char *path, Error *error) {
-    static const char *const members[] = {"title", "chapter", "summary", "program",  "flags", "arguments",
-                                          "input", "stops",   "recap",   "comments", NULL};
+    static const char *const members[] = {"title",     "chapter", "summary", "program", "flags",    "versus",
+                                          "arguments", "input",   "stops",   "recap",   "comments", NULL};
     g_autoptr(Lesson) lesson = g_new0(Lesson, 1);
     lesson->name = files_stem(path);
     lesson->file = json_file_read(path, LESSON_MOST_BYTES, error);
@@ -63,6 +63,7 @@ void lesson_free(Lesson *lesson) {
     if (!lesson) return;
     for (size_t i = 0; i < lesson->run_count; i++) {
         g_free(lesson->runs[i].program);
+        g_free(lesson->runs[i].versus);
         g_ptr_array_unref(lesson->runs[i].words);
     }
     for (size_t i = 0; i < lesson->stop_count; i++) point_clear(&lesson->stops[i].at);

@@ -19,6 +19,7 @@ typedef struct {
     const cJSON *node; /* the program's or, if it is the one before, what has changed */
     char *program;     /* its path */
     GPtrArray *words;  /* its command line, from the flags to the arguments */
+    char *versus;      /* the further flags of a second run beside it, or NULL */
     const char *input; /* NULL if it has none */
 } Run;
 
@@ -67,7 +68,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lesson, lesson_free)
 
 /* The options of a run, with the JDK and the picture of `look`, from which they borrow. Clear them even after
  * a failure. */
-MUST_CHECK bool run_options(const Run *run, const Options *look, Options *options, Error *error);
+MUST_CHECK bool run_options(const Run *run, Side side, const Options *look, Options *options, Error *error);
+
+static inline Side run_side_count(const Run *run) {
+    return run->versus ? SIDE_COUNT : SIDE_VERSUS;
+}
 
 /* The probe whose finding at this stop answers the question of the stop before; or NULL. */
 static inline const cJSON *lesson_answer_at(const Lesson *lesson, size_t stop) {

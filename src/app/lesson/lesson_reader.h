@@ -3,7 +3,7 @@
 
 #include "app/lesson/lesson.h"
 
-/* Adds a run if the lesson's or a stop's object names a program, flags, arguments or input. */
+/* Adds a run if the lesson's or a stop's object names a program, flags, arguments, input or versus. */
 MUST_CHECK bool lesson_read_run(Lesson *lesson, const cJSON *node, Error *error);
 
 /* Adds a stop, for which there is room. */

@@ -1,13 +1,17 @@
 /* A run of a lesson is a command line, and is judged as one. */
 #include "app/data_path.h"
+#include "app/java_options.h"
 #include "app/lesson/lesson_reader.h"
 
-bool run_options(const Run *run, const Options *look, Options *options, Error *error) {
+bool run_options(const Run *run, Side side, const Options *look, Options *options, Error *error) {
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     g_ptr_array_add(words, "run");
     g_ptr_array_extend(words, run->words, NULL, NULL);
     g_ptr_array_add(words, NULL);
     if (!options_parse(options, (char **)words->pdata, error)) return false;
+    g_auto(GStrv) more = g_strsplit(side == SIDE_VERSUS ? run->versus : "", " ", -1);
+    for (char **flag = more; *flag; flag++)
+        if (**flag && !java_option_parse(options, *flag, error)) return false;
     if (options->vm.max_steps == UINT64_MAX) options->vm.max_steps = LESSON_MOST_STEPS;
     if (look) {
         options->jdk = look->jdk;
@@ -62,15 +66,25 @@ static bool check_flags(const Run *run, Error *error) {
             return error_set(error, _("\"%s\" is no flag of a run. Leave it out."), name);
     }
     g_auto(Options) options = {0};
-    return run_options(run, NULL, &options, error) &&
+    return run_options(run, SIDE_OWN, NULL, &options, error) &&
            (g_str_equal(options.program, run->program) ||
             error_set(error, _("\"%s\" is no flag of a run. Leave it out."), options.program));
+}
+
+static bool read_versus(const Lesson *lesson, const cJSON *node, Run *run, Error *error) {
+    if (!node) return true;
+    if (!lesson_expect_text(lesson, node, error)) return false;
+    run->versus = g_strdup(node->valuestring);
+    g_auto(Options) options = {0};
+    return run_options(run, SIDE_VERSUS, NULL, &options, error) || json_file_blame(lesson->file, node, error);
 }
 
 bool lesson_read_run(Lesson *lesson, const cJSON *node, Error *error) {
     const cJSON *program = json_member(node, "program"), *flags = json_member(node, "flags"),
                 *arguments = json_member(node, "arguments"), *input = json_member(node, "input");
     const cJSON *first = program ? program : flags ? flags : arguments ? arguments : input;
+    const cJSON *versus = json_member(node, "versus");
+    if (!first) first = versus;
     if (!first) return true;
     if (lesson->run_count == LESSON_MOST_RUNS)
         return json_file_refuse(lesson->file, first, error, _("A lesson can have %d runs at most. Split it."),
@@ -84,5 +98,6 @@ bool lesson_read_run(Lesson *lesson, const cJSON *node, Error *error) {
         return false;
     g_ptr_array_add(run->words, g_strdup(run->program));
     return add_words(lesson, arguments, run->words, error) && lesson_expect_text(lesson, input, error) &&
-           (check_flags(run, error) || json_file_blame(lesson->file, flags ? flags : first, error));
+           (check_flags(run, error) || json_file_blame(lesson->file, flags ? flags : first, error)) &&
+           read_versus(lesson, versus, run, error);
 }

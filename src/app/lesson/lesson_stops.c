@@ -27,6 +27,10 @@ static bool read_steps(const Lesson *lesson, const cJSON *node, uint64_t *steps,
 static bool read_way(const Lesson *lesson, Stop *stop, Error *error) {
     const cJSON *node = stop->node, *play = json_member(node, "play");
     stop->thread = json_member(node, "thread");
+    if (stop->thread && stop->run->versus)
+        return json_file_refuse(
+            lesson->file, stop->thread, error,
+            _("A thread cannot be chosen in two runs side by side. Leave out \"versus\"."));
     stop->until = json_member(node, "until");
     stop->play = !play ? PLAY_IF_NEAR : cJSON_IsTrue(play) ? PLAY_ALWAYS : PLAY_NEVER;
     return lesson_expect_text(lesson, stop->thread, error) &&
@@ -164,10 +168,10 @@ static bool read_words(const Lesson *lesson, Stop *stop, Error *error) {
 }
 
 bool lesson_read_stop(Lesson *lesson, const cJSON *node, Error *error) {
-    static const char *const members[] = {"program", "flags", "arguments", "input",     "thread",  "at",
-                                          "until",   "steps", "play",      "view",      "panels",  "zoom",
-                                          "object",  "class", "statics",   "highlight", "caption", "question",
-                                          "answer",  "facts", "cover",     NULL};
+    static const char *const members[] = {"program",  "flags",  "versus", "arguments", "input",     "thread",
+                                          "at",       "until",  "steps",  "play",      "view",      "panels",
+                                          "zoom",     "object", "class",  "statics",   "highlight", "caption",
+                                          "question", "answer", "facts",  "cover",     NULL};
     if (!json_file_check_members(lesson->file, node, members, error) || !lesson_read_run(lesson, node, error))
         return false;
     const cJSON *cover = json_member(node, "cover");

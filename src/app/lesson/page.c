@@ -115,14 +115,15 @@ static void put_words(Page *page, size_t stop) {
     put(page, "</div>\n");
 }
 
-static bool put_stop(void *context, size_t stop, const Options *options, Session *session,
+static bool put_stop(void *context, size_t stop, Session *const sessions[SIDE_COUNT],
                      G_GNUC_UNUSED Error *error) {
     Page *page = context;
     const Canvas *canvas = page->screen->canvas;
-    g_autoptr(Picture) picture = picture_of_stop(page->screen, page->script, (Beat){stop + 1, 0}, options,
-                                                 session, (Slide){.is_bare = true});
+    g_autoptr(Picture) picture =
+        picture_of_stop(page->screen, page->script, (Beat){stop + 1, 0}, sessions, (Slide){.is_bare = true});
     g_autofree char *prefix = g_strdup_printf("stop%zu-", stop + 1);
-    put(page, "<section class=\"stop\">\n<p class=\"flags\">%s</p>\n<figure>\n", options->vm_flags->str);
+    put(page, "<section class=\"stop\">\n<p class=\"flags\">%s</p>\n<figure>\n",
+        session_options(sessions[SIDE_OWN])->vm_flags->str);
     svg_append(page->out, picture->list, canvas->width, canvas->height, screen_scale(page->screen), prefix);
     put(page, "</figure>\n");
     put_words(page, stop);

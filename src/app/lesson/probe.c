@@ -4,9 +4,11 @@
 
 #include <inttypes.h>
 
+#define VERSUS "versus "
+
 enum { MOST_LISTED = 8 };
 
-static const ProbeKind *const tables[] = {thread_probes, heap_probes, class_probes};
+static const ProbeKind *const tables[] = {thread_probes, heap_probes, class_probes, compiler_probes};
 
 /* ---- Findings ---- */
 
@@ -47,6 +49,10 @@ Finding found_list(GPtrArray *items, const char *term_for_none) {
 
 /* ---- Parsing ---- */
 
+static const char *without_side(const char *probe) {
+    return g_str_has_prefix(probe, VERSUS) ? probe + strlen(VERSUS) : probe;
+}
+
 static const ProbeKind *kind_of(const char *probe) {
     g_autofree char *word = g_strndup(probe, strcspn(probe, " "));
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
@@ -73,7 +79,9 @@ bool probe_check(const char *probe, Error *error) {
     static const char *const examples[] = {[ABOUT_VARIABLE] = "list.next",
                                            [ABOUT_OBJECT] = "list.next",
                                            [ABOUT_SPACE] = "eden",
-                                           [ABOUT_CLASS] = "Main"};
+                                           [ABOUT_CLASS] = "Main",
+                                           [ABOUT_METHOD] = "Main.run"};
+    probe = without_side(probe);
     const ProbeKind *kind = kind_of(probe);
     if (!kind) return refuse_word(probe, error);
     if (kind->about == ABOUT_RUN && name_in(probe))
@@ -110,7 +118,8 @@ static bool find_variable(Probed *probed, bool needs_object, Error *error) {
 
 static bool find_subject(Probed *probed, About about, Error *error) {
     switch (about) {
-    case ABOUT_RUN: return true;
+    case ABOUT_RUN:
+    case ABOUT_METHOD: return true;
     case ABOUT_THREAD:
     case ABOUT_FRAME: return find_thread(probed, about == ABOUT_FRAME, error);
     case ABOUT_VARIABLE:
@@ -124,7 +133,10 @@ static bool find_subject(Probed *probed, About about, Error *error) {
                      probed->name);
 }
 
-bool probe_ask(const char *probe, const Model *model, Finding *finding, Error *error) {
+bool probe_ask(const char *probe, Models models, Finding *finding, Error *error) {
+    const Model *model = without_side(probe) == probe ? models.own : models.versus;
+    if (!model) return error_set(error, _("There is no second run here. Give this run \"versus\" flags."));
+    probe = without_side(probe);
     const ProbeKind *kind = kind_of(probe);
     Probed probed = {.model = model, .name = name_in(probe)};
     if (!find_subject(&probed, kind->about, error)) return false;

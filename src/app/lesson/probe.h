@@ -1,5 +1,6 @@
 /* A question to the running VM, written as a word and perhaps a name: "operands", "size user", "used eden".
- * Captions, answers and facts all get their values this way, so a lesson file holds none. */
+ * Captions, answers and facts all get their values this way, so a lesson file holds none.
+ * After the word "versus", it is asked of the second of two runs. */
 #pragma once
 
 #include "base/error.h"
@@ -18,8 +19,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Finding, finding_clear)
 /* In the current language. */
 const char *finding_text(const Finding *finding);
 
+typedef struct {
+    const Model *own, *versus; /* the latter is NULL if there is only one run */
+} Models;
+
 /* Whether there is such a probe, whatever the state of a run. */
 MUST_CHECK bool probe_check(const char *probe, Error *error);
 
 /* Of a probe that has passed probe_check. Fails if what it names is not there now. */
-MUST_CHECK bool probe_ask(const char *probe, const Model *model, Finding *finding, Error *error);
+MUST_CHECK bool probe_ask(const char *probe, Models models, Finding *finding, Error *error);

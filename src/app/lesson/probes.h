@@ -11,7 +11,8 @@ typedef enum {
     ABOUT_VARIABLE, /* which may be null, or the number of an object that has been freed */
     ABOUT_OBJECT,
     ABOUT_SPACE,
-    ABOUT_CLASS, /* which need not be loaded */
+    ABOUT_CLASS,  /* which need not be loaded */
+    ABOUT_METHOD, /* which the probe looks for itself */
 } About;
 
 /* Only what the probe is about is filled in. */
@@ -33,7 +34,7 @@ typedef struct {
 } ProbeKind;
 
 /* Each ends with a word of NULL. */
-extern const ProbeKind thread_probes[], heap_probes[], class_probes[];
+extern const ProbeKind thread_probes[], heap_probes[], class_probes[], compiler_probes[];
 
 Finding found_text(char *text);       /* takes it over */
 Finding found_term(const char *term); /* which is marked with N_ */

@@ -62,7 +62,7 @@ static bool publish_pictures(const Lesson *lesson, const Options *options, size_
     g_autoptr(Screen) screen = file ? screen_new(options, error) : NULL;
     g_autoptr(Script) script = script_new(lesson);
     if (!screen || !rehearse(&(Rehearsal){script, options, .may_go_on = may_go_on}, error)) return false;
-    g_auto(Filming) filming = {script, screen, .journey = {{0}}};
+    g_auto(Filming) filming = {.script = script, .screen = screen};
     if (!slide && format_is_still(options->record.format)) return write_stills(&filming, progress, error);
     g_autoptr(Film) film = film_slides(&filming, slide, slide ? slide : lesson->stop_count + 1, error);
     return film && write_film(film, screen, file, progress, error);

@@ -13,18 +13,24 @@ typedef struct {
     uint64_t reached_at;
 } Sighting;
 
-/* One run, with its stops from `first` up to `end`. */
+/* One side of a run, with its stops from `first` up to `end`. */
 typedef struct {
     const Rehearsal *rehearsal;
     const Lesson *lesson;
     size_t first, end;
-    const Options *options;
+    Options options;
     Session *session;
     Sighting sightings[LESSON_MOST_STOPS];
 } Walk;
 
 static const Model *model_of(const Walk *walk) {
     return session_model(walk->session);
+}
+
+/* `walks` has one for each side. */
+static Models models_of(const Walk *walks) {
+    return (Models){model_of(&walks[SIDE_OWN]),
+                    walks[SIDE_VERSUS].session ? model_of(&walks[SIDE_VERSUS]) : NULL};
 }
 
 static bool blame(const Walk *walk, const Stop *stop, const char *member, Error *error) {
@@ -96,7 +102,7 @@ static bool go_to_stop(Walk *walk, size_t index, Error *error) {
     if (stop->thread && !choose_thread(walk, stop, &walk->rehearsal->script->cues[index], error))
         return false;
     if (stop->at.kind != POINT_NONE && !go_to_point(walk, stop, &walk->sightings[index], error)) return false;
-    while (!facts_hold(stop->until, model_of(walk)))
+    while (!facts_hold(stop->until, (Models){.own = model_of(walk)}))
         if (has_ended(walk) ? !refuse_end(walk, stop, "until", error) : !take_step(walk, error)) return false;
     for (uint64_t i = 0; i < stop->steps; i++)
         if (has_ended(walk) ? !refuse_end(walk, stop, "steps", error) : !take_step(walk, error)) return false;
@@ -105,48 +111,51 @@ static bool go_to_stop(Walk *walk, size_t index, Error *error) {
 
 /* ---- Asking ---- */
 
-static bool note(const Walk *walk, const char *probe, const cJSON *node, Cue *cue, Error *error) {
+static bool note(const Walk *walks, const char *probe, const cJSON *node, Cue *cue, Error *error) {
     Finding finding;
-    if (!probe_ask(probe, model_of(walk), &finding, error))
-        return json_file_blame(walk->lesson->file, node, error);
+    if (!probe_ask(probe, models_of(walks), &finding, error))
+        return json_file_blame(walks->lesson->file, node, error);
     g_hash_table_replace(cue->findings, g_strdup(probe), g_memdup2(&finding, sizeof finding));
     return true;
 }
 
-static bool note_phrase(const Walk *walk, Phrase phrase, Cue *cue, Error *error) {
+static bool note_phrase(const Walk *walks, Phrase phrase, Cue *cue, Error *error) {
     for (Language language = 0; language < LANGUAGE_COUNT; language++) {
         const cJSON *text = phrase.in[language];
         g_auto(GStrv) probes = phrase_probes(text ? text->valuestring : "");
         for (char **probe = probes; *probe; probe++)
-            if (!note(walk, *probe, text, cue, error)) return false;
+            if (!note(walks, *probe, text, cue, error)) return false;
     }
     return true;
 }
 
 /* The object and the class to open are asked for only to see that they are there. */
-static bool check_opened(const Walk *walk, const Stop *stop, Error *error) {
+static bool check_opened(const Walk *walks, const Stop *stop, Error *error) {
     g_autofree char *probe = stop->object ? g_strconcat("object ", stop->object->valuestring, NULL) : NULL;
     g_auto(Finding) finding = {0};
-    if (probe && !probe_ask(probe, model_of(walk), &finding, error))
-        return blame(walk, stop, "object", error);
-    return !stop->class || model_find_class(model_of(walk), stop->class->valuestring) ||
-           json_file_refuse(walk->lesson->file, stop->class, error, _("No class \"%s\" is loaded here."),
+    if (probe && !probe_ask(probe, models_of(walks), &finding, error))
+        return blame(walks, stop, "object", error);
+    return !stop->class || model_find_class(model_of(walks), stop->class->valuestring) ||
+           json_file_refuse(walks->lesson->file, stop->class, error, _("No class \"%s\" is loaded here."),
                             stop->class->valuestring);
 }
 
-static bool visit(Walk *walk, size_t index, Error *error) {
-    const Rehearsal *rehearsal = walk->rehearsal;
-    const Stop *stop = &walk->lesson->stops[index];
-    const cJSON *answer = lesson_answer_at(walk->lesson, index);
+static bool visit(Walk *walks, size_t index, Error *error) {
+    const Rehearsal *rehearsal = walks->rehearsal;
+    const Stop *stop = &walks->lesson->stops[index];
+    const cJSON *answer = lesson_answer_at(walks->lesson, index);
     Cue *cue = &rehearsal->script->cues[index];
-    if (!go_to_stop(walk, index, error)) return false;
-    cue->step = model_of(walk)->step;
-    return facts_require(walk->lesson->file, stop->facts, model_of(walk), error) &&
-           check_opened(walk, stop, error) && note_phrase(walk, stop->caption, cue, error) &&
-           note_phrase(walk, stop->question, cue, error) &&
-           (!answer || note(walk, answer->valuestring, answer, cue, error)) &&
-           (!rehearsal->at_stop ||
-            rehearsal->at_stop(rehearsal->context, index, walk->options, walk->session, error));
+    Session *sessions[SIDE_COUNT] = {NULL};
+    for (Side side = 0; side < run_side_count(stop->run); side++) {
+        if (!go_to_stop(&walks[side], index, error)) return false;
+        cue->steps[side] = model_of(&walks[side])->step;
+        sessions[side] = walks[side].session;
+    }
+    return facts_require(walks->lesson->file, stop->facts, models_of(walks), error) &&
+           check_opened(walks, stop, error) && note_phrase(walks, stop->caption, cue, error) &&
+           note_phrase(walks, stop->question, cue, error) &&
+           (!answer || note(walks, answer->valuestring, answer, cue, error)) &&
+           (!rehearsal->at_stop || rehearsal->at_stop(rehearsal->context, index, sessions, error));
 }
 
 /* ---- Runs ---- */
@@ -156,33 +165,43 @@ void run_give_input(const Run *run, Session *session) {
     session_end_input(session);
 }
 
-static bool visit_all(Walk *walk, Error *error) {
+static bool walk_start(Walk *walk, Side side, Error *error) {
+    const Rehearsal *rehearsal = walk->rehearsal;
+    const Run *run = walk->lesson->stops[walk->first].run;
+    if (!run_options(run, side, rehearsal->look, &walk->options, error)) return false;
+    SessionSetup setup = {
+        .is_interactive = true, .may_go_on = rehearsal->may_go_on, .context = rehearsal->context};
+    walk->session = session_new(&walk->options, setup);
+    run_give_input(run, walk->session);
+    if (!session_finish(walk->session, error))
+        return session_error(walk->session) && json_file_blame(walk->lesson->file, run->node, error);
     for (size_t i = walk->first; i < walk->end; i++) {
         const Point *point = &walk->lesson->stops[i].at;
         walk->sightings[i] =
             (Sighting){point->kind == POINT_NONE ? NULL : session_watch(walk->session, point), NOT_YET};
     }
     look_out(walk);
-    bool is_well = true;
-    for (size_t i = walk->first; i < walk->end && is_well; i++) is_well = visit(walk, i, error);
+    return true;
+}
+
+static void walk_clear(Walk *walk) {
     for (size_t i = walk->first; i < walk->end; i++)
         g_clear_pointer(&walk->sightings[i].watch, point_watch_free);
-    return is_well;
+    g_clear_pointer(&walk->session, session_free);
+    options_clear(&walk->options);
 }
 
 static bool walk_run(const Rehearsal *rehearsal, size_t first, size_t end, Error *error) {
     const Lesson *lesson = rehearsal->script->lesson;
-    const Run *run = lesson->stops[first].run;
-    g_auto(Options) options = {0};
-    if (!run_options(run, rehearsal->look, &options, error)) return false;
-    SessionSetup setup = {
-        .is_interactive = true, .may_go_on = rehearsal->may_go_on, .context = rehearsal->context};
-    g_autoptr(Session) session = session_new(&options, setup);
-    run_give_input(run, session);
-    if (!session_finish(session, error))
-        return session_error(session) && json_file_blame(lesson->file, run->node, error);
-    Walk walk = {rehearsal, lesson, first, end, &options, .session = session};
-    return visit_all(&walk, error);
+    Walk walks[SIDE_COUNT] = {0};
+    bool is_well = true;
+    for (Side side = 0; side < run_side_count(lesson->stops[first].run) && is_well; side++) {
+        walks[side] = (Walk){rehearsal, lesson, first, .end = end};
+        is_well = walk_start(&walks[side], side, error);
+    }
+    for (size_t i = first; i < end && is_well; i++) is_well = visit(walks, i, error);
+    for (Side side = 0; side < SIDE_COUNT; side++) walk_clear(&walks[side]);
+    return is_well;
 }
 
 bool rehearse(const Rehearsal *rehearsal, Error *error) {

@@ -9,8 +9,8 @@ typedef struct {
     const Options *look; /* for the JDK and the picture */
     size_t stop_count;   /* how far to go; 0 for all the way */
 
-    /* Either may be NULL. Failing ends the rehearsal. */
-    bool (*at_stop)(void *context, size_t stop, const Options *options, Session *session, Error *error);
+    /* Either may be NULL. Failing ends the rehearsal. A side that the run lacks has no session. */
+    bool (*at_stop)(void *context, size_t stop, Session *const sessions[SIDE_COUNT], Error *error);
     bool (*may_go_on)(void *context, Error *error);
     void *context;
 } Rehearsal;

@@ -6,8 +6,8 @@ static const Run *run_at(const Script *script, Beat beat) {
     return script->lesson->stops[beat.slide - 1].run;
 }
 
-Route route_start(const Script *script, Session *session, Beat goal) {
-    Route route = {script, session, .goal = goal};
+Route route_start(const Script *script, Session *session, Side side, Beat goal) {
+    Route route = {script, session, side, .goal = goal};
     while (script->lesson->stops[route.next_stop].run != run_at(script, goal)) route.next_stop++;
     run_give_input(run_at(script, goal), session);
     return route;
@@ -30,8 +30,8 @@ static bool go_on(Route *route) {
     const Cue *cues = route->script->cues;
     while (route->next_stop < route->goal.slide && !cues[route->next_stop].chosen) route->next_stop++;
     bool must_choose = route->next_stop < route->goal.slide;
-    uint64_t step =
-        must_choose ? cues[route->next_stop - 1].step : script_step_at(route->script, route->goal);
+    uint64_t step = must_choose ? cues[route->next_stop - 1].steps[route->side]
+                                : script_step_at(route->script, route->goal, route->side);
     if (!route->is_seeking && session_model(route->session)->step != step) {
         session_seek(route->session, step);
         route->is_seeking = true;
@@ -50,19 +50,34 @@ bool route_work(Route *route, int64_t microseconds) {
 }
 
 bool journey_head_for(Journey *journey, const Script *script, const Options *look, Beat goal, Error *error) {
-    if (route_leads_to(&journey->route, goal)) {
-        route_head_for(&journey->route, goal);
-        return true;
+    const Run *run = run_at(script, goal);
+    if (!route_leads_to(&journey->routes[SIDE_OWN], goal)) journey_clear(journey);
+    for (Side side = 0; side < run_side_count(run); side++) {
+        if (journey->sessions[side]) {
+            route_head_for(&journey->routes[side], goal);
+            continue;
+        }
+        if (!run_options(run, side, look, &journey->options[side], error)) return false;
+        journey->sessions[side] =
+            session_new(&journey->options[side], (SessionSetup){.is_interactive = true});
+        journey->routes[side] = route_start(script, journey->sessions[side], side, goal);
     }
-    journey_clear(journey);
-    if (!run_options(run_at(script, goal), look, &journey->options, error)) return false;
-    journey->route =
-        route_start(script, session_new(&journey->options, (SessionSetup){.is_interactive = true}), goal);
+    return true;
+}
+
+bool journey_work(Journey *journey, int64_t microseconds, Error *error) {
+    for (Side side = 0; side < SIDE_COUNT && journey->sessions[side]; side++) {
+        if (!route_work(&journey->routes[side], microseconds)) return false;
+        const Error *failure = session_error(journey->sessions[side]);
+        if (failure) error_set(error, "%s", failure->message);
+    }
     return true;
 }
 
 void journey_clear(Journey *journey) {
-    if (journey->route.session) session_free(journey->route.session);
-    options_clear(&journey->options);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        g_clear_pointer(&journey->sessions[side], session_free);
+        options_clear(&journey->options[side]);
+    }
     *journey = (Journey){0};
 }

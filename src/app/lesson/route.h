@@ -7,13 +7,14 @@
 typedef struct {
     const Script *script;
     Session *session;
+    Side side;
     Beat goal;
     size_t next_stop; /* the choices of the stops before this one have been made */
     bool is_seeking;
 } Route;
 
 /* For a new session of the run that the beat belongs to. */
-Route route_start(const Script *script, Session *session, Beat goal);
+Route route_start(const Script *script, Session *session, Side side, Beat goal);
 
 /* Whether the same session can go there: it is in the same run, and no choice has to be taken back. */
 bool route_leads_to(const Route *route, Beat goal);
@@ -22,14 +23,19 @@ void route_head_for(Route *route, Beat goal);
 /* Works for about this long at most. True once it is there, or the program has failed to start. */
 bool route_work(Route *route, int64_t microseconds);
 
-/* A session of the lesson's own, which is replaced whenever a beat needs another. All zero before the first.
- */
+/* Sessions of the lesson's own, one for each side, which are replaced whenever a beat needs others. All zero
+ * before the first. */
 typedef struct {
-    Options options;
-    Route route;
+    Options options[SIDE_COUNT];
+    Session *sessions[SIDE_COUNT];
+    Route routes[SIDE_COUNT];
 } Journey;
 
 MUST_CHECK bool journey_head_for(Journey *journey, const Script *script, const Options *look, Beat goal,
                                  Error *error);
+
+/* As route_work. It sets the error if a program has failed to start. */
+bool journey_work(Journey *journey, int64_t microseconds, Error *error);
+
 void journey_clear(Journey *journey);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Journey, journey_clear)

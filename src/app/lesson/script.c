@@ -48,16 +48,16 @@ void words_clear(Words *words) {
 /* ---- The way between two stops ---- */
 
 /* 0 if it is not played. */
-static uint64_t steps_played(const Script *script, size_t slide) {
+static uint64_t steps_played(const Script *script, size_t slide, Side side) {
     if (slide < 2 || !script_is_stop(script, slide)) return 0;
     const Stop *stop = &script->lesson->stops[slide - 1];
     if (stop->run != stop[-1].run || stop->play == PLAY_NEVER) return 0;
-    uint64_t steps = script->cues[slide - 1].step - script->cues[slide - 2].step;
+    uint64_t steps = script->cues[slide - 1].steps[side] - script->cues[slide - 2].steps[side];
     return stop->play == PLAY_ALWAYS || steps <= NEAR_STEPS ? steps : 0;
 }
 
 static size_t beat_count(const Script *script, size_t slide) {
-    uint64_t steps = steps_played(script, slide);
+    uint64_t steps = MAX(steps_played(script, slide, SIDE_OWN), steps_played(script, slide, SIDE_VERSUS));
     return (size_t)CLAMP(steps, 1, MOST_BEATS);
 }
 
@@ -69,7 +69,7 @@ double script_beat_seconds(const Script *script, size_t slide) {
     return MIN(LONGEST_BEAT, LONGEST_WAY / (double)beat_count(script, slide));
 }
 
-uint64_t script_step_at(const Script *script, Beat beat) {
-    uint64_t left = steps_played(script, beat.slide) * beat.ahead / beat_count(script, beat.slide);
-    return script->cues[beat.slide - 1].step - left;
+uint64_t script_step_at(const Script *script, Beat beat, Side side) {
+    uint64_t left = steps_played(script, beat.slide, side) * beat.ahead / beat_count(script, beat.slide);
+    return script->cues[beat.slide - 1].steps[side] - left;
 }

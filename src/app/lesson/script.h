@@ -5,7 +5,7 @@
 #include "app/lesson/lesson.h"
 
 typedef struct {
-    uint64_t step;
+    uint64_t steps[SIDE_COUNT];
     ThreadId chosen;      /* the thread that was made to run on leaving the stop before, or 0 */
     GHashTable *findings; /* by probe, the Findings that the stop's text needs */
 } Cue;
@@ -46,4 +46,4 @@ Beat script_setting_out(const Script *script, size_t slide);
 double script_beat_seconds(const Script *script, size_t slide);
 
 /* Of a stop. */
-uint64_t script_step_at(const Script *script, Beat beat);
+uint64_t script_step_at(const Script *script, Beat beat, Side side);

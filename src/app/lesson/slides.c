@@ -22,9 +22,24 @@ void stop_set_view(const Stop *stop, const Model *model, View *view) {
     view->selected = has_object ? value_object(variable.value) : 0;
 }
 
+static Picture *picture_of_side(const Screen *screen, const Stop *stop, Beat beat, Session *session,
+                                const Slide *slide) {
+    Screen showing = *screen;
+    showing.options = session_options(session);
+    showing.view.slide = slide;
+    showing.view.questions = (Questions){0};
+    stop_set_view(stop, session_model(session), &showing.view);
+    g_auto(Error) ignored = {0};
+    bool needs_story = !beat.ahead && arrangement_has(&slide->arrangement, lone_panel_named("life"));
+    if (needs_story && !why_finish(session, &showing.view, &ignored)) showing.view.selected = 0;
+    Picture *picture = screen_picture(&showing, session);
+    questions_clear(&showing.view.questions);
+    return picture;
+}
+
 /* On the way to an answer the question stays, and the highlights wait for the arrival. */
-Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, const Options *options,
-                         Session *session, Slide slide) {
+Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, Session *const sessions[SIDE_COUNT],
+                         Slide slide) {
     size_t index = beat.slide - 1;
     const Stop *stop = &script->lesson->stops[index];
     bool is_still_open = beat.ahead && lesson_answer_at(script->lesson, index);
@@ -38,18 +53,14 @@ Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, const 
     slide.hides_comments = script->lesson->hides_comments;
     slide.highlights = stop->highlights;
     slide.highlight_count = beat.ahead ? 0 : stop->highlight_count;
+    slide.versus_flags = stop->run->versus;
 
-    Screen showing = *screen;
-    showing.options = options;
-    showing.view.slide = &slide;
-    showing.view.questions = (Questions){0};
-    stop_set_view(stop, session_model(session), &showing.view);
-    g_auto(Error) ignored = {0};
-    bool needs_story = !beat.ahead && arrangement_has(&slide.arrangement, lone_panel_named("life"));
-    if (needs_story && !why_finish(session, &showing.view, &ignored)) showing.view.selected = 0;
-    Picture *picture = screen_picture(&showing, session);
-    questions_clear(&showing.view.questions);
-    return picture;
+    Slide second = slide;
+    second.side = SIDE_VERSUS;
+    g_autoptr(Picture) versus =
+        stop->run->versus ? picture_of_side(screen, stop, beat, sessions[SIDE_VERSUS], &second) : NULL;
+    slide.versus_picture = versus;
+    return picture_of_side(screen, stop, beat, sessions[SIDE_OWN], &slide);
 }
 
 Picture *picture_of_page(Screen *screen, const Script *script, size_t number, Slide slide) {

@@ -6,9 +6,9 @@
 
 /* Each takes a slide with what the script does not know: controls, a note, an enlarged panel. */
 
-/* The session stands at the beat, and was made with those options. */
-Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, const Options *options,
-                         Session *session, Slide slide);
+/* The sessions stand at the beat. */
+Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, Session *const sessions[SIDE_COUNT],
+                         Slide slide);
 
 /* The opening or the closing; or, if the slide is an aside, the bar of any. The script may still be blank. */
 Picture *picture_of_page(Screen *screen, const Script *script, size_t number, Slide slide);

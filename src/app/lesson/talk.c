@@ -39,8 +39,7 @@ static Picture *draw(Talk *talk) {
                    .arrangement = {{{talk->enlarged}}}};
     Journey *journey = &talk->journey;
     if (talk_stop(talk))
-        return picture_of_stop(talk->screen, talk->script, talk->beat, &journey->options,
-                               journey->route.session, slide);
+        return picture_of_stop(talk->screen, talk->script, talk->beat, journey->sessions, slide);
     size_t number = is_ready(talk) ? talk->beat.slide : 0;
     g_autofree char *note = note_for(talk, number);
     slide.note = note;
@@ -55,7 +54,7 @@ static void take_picture(Talk *talk) {
 }
 
 static void arrive(Talk *talk, double now) {
-    uint64_t step = talk_stop(talk) ? script_step_at(talk->script, talk->beat) : 0;
+    uint64_t step = talk_stop(talk) ? script_step_at(talk->script, talk->beat, SIDE_OWN) : 0;
     double seconds = talk_stop(talk) ? script_beat_seconds(talk->script, talk->beat.slide) : INFINITY;
     picture_free(talk->previous);
     talk->previous = g_steal_pointer(&talk->picture);
@@ -117,11 +116,7 @@ void talk_fail(Talk *talk, const char *message) {
 }
 
 static bool has_reached_beat(Talk *talk) {
-    if (!talk_stop(talk)) return true;
-    if (!route_work(&talk->journey.route, WORK_MICROSECONDS)) return false;
-    const Error *failure = session_error(talk->journey.route.session);
-    if (failure) error_set(&talk->failure, "%s", failure->message);
-    return true;
+    return !talk_stop(talk) || journey_work(&talk->journey, WORK_MICROSECONDS, &talk->failure);
 }
 
 bool talk_update(Talk *talk, double now) {

@@ -5,6 +5,7 @@
 #include "ui/panels/syntax.h"
 
 #define MARGIN 12.0F
+#define SIDE_LABEL_HEIGHT 32.0F
 #define TEXT_GAP 8.0F
 #define LEAST_TEXT_SIZE 11.0F
 
@@ -102,14 +103,55 @@ static void keep_the_answer_back(Scene *scene) {
     explanation->jump = -1;
 }
 
+/* The list gets copies. Their keys are changed, so that nothing glides from one side to the other. */
+static void take_in(DrawList *list, const DrawList *other) {
+    uint32_t first = list->groups->len;
+    for (size_t i = 0; i < other->groups->len; i++) {
+        Group group = *draw_list_group(other, i);
+        group.key = key_with(group.key, SIDE_VERSUS);
+        group.parent = i ? group.parent + first : 0;
+        group.value = NULL;
+        g_array_append_val(list->groups, group);
+    }
+    for (size_t i = 1; i < other->items->len; i++) { /* the first is the background */
+        Item item = *draw_list_item(other, i);
+        item.group += first;
+        if (item.arrow_target) item.arrow_target = key_with(item.arrow_target, SIDE_VERSUS);
+        if (item.text) item.text = arena_strdup(&list->arena, item.text);
+        if (item.points)
+            item.points = arena_copy(&list->arena, item.points, item.point_count * sizeof *item.points);
+        g_array_append_val(list->items, item);
+    }
+}
+
+static void draw_side_label(const Slide *slide, Scene *scene, Rect row) {
+    Tone tone = slide->side == SIDE_OWN ? scene->theme->accent : scene->theme->runtime;
+    const char *text = slide->side == SIDE_OWN ? _("First run")
+                                               : format(scene, _("Second run, with %s"), slide->versus_flags);
+    draw_box(scene->list, row, filled(tone.ink, 8));
+    put_text(scene, rect_inset(row, 8, 0), ALIGN_CENTER, fitting(scene, bold(19), 11, text, row.width - 16),
+             scene->theme->on_accent, text);
+}
+
+static void draw_panels(const Slide *slide, Scene *scene, Rect area) {
+    Rect label = {0};
+    if (slide->versus_flags) {
+        area = (slide->side == SIDE_OWN ? cut_left : cut_right)(&area, area.width / 2 - MARGIN);
+        label = share_top(&area, SIDE_LABEL_HEIGHT);
+    }
+    arrangement_draw(&slide->arrangement, scene, area);
+    highlights_draw(scene, slide->highlights, slide->highlight_count);
+    if (slide->versus_flags) draw_side_label(slide, scene, label);
+    if (slide->versus_picture) take_in(scene->list, slide->versus_picture->list);
+}
+
 static void draw_stop(const Slide *slide, Scene *scene, Rect area, float scale) {
     Rect rest = rect_inset(area, MARGIN, MARGIN);
     Rect words = slide->is_bare ? (Rect){0} : share_bottom(&rest, MAX(144 * scale, 124));
     if (slide->question || slide->hides_comments) hide_comments(scene);
     if (slide->question) keep_the_answer_back(scene);
-    arrangement_draw(&slide->arrangement, scene, rest);
-    highlights_draw(scene, slide->highlights, slide->highlight_count);
-    if (!slide->is_bare) draw_words(slide, scene, words, 29 * scale);
+    draw_panels(slide, scene, rest);
+    if (!slide->is_bare && slide->side == SIDE_OWN) draw_words(slide, scene, words, 29 * scale);
 }
 
 /* ---- The opening and the closing ---- */
@@ -196,6 +238,7 @@ void slide_draw(const Slide *slide, Scene *scene, Rect bounds) {
         draw_stop(slide, scene, rest, proportion(bounds));
     else if (slide->kind != SLIDE_ASIDE)
         draw_page(slide, scene, rest, proportion(bounds));
+    if (slide->side != SIDE_OWN) return;
     if (!slide->is_bare) controls_draw(slide, scene, bar);
     if (slide->shows_keys) controls_draw_keys(scene, bounds, slide->chosen_key);
 }

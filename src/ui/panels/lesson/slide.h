@@ -11,6 +11,9 @@ typedef enum {
     SLIDE_ASIDE, /* only the bar, which stands above the program while the user explores it */
 } SlideKind;
 
+/* A lesson may show a second run of its program beside the first, with more flags. */
+typedef enum { SIDE_OWN, SIDE_VERSUS, SIDE_COUNT } Side;
+
 typedef struct Slide Slide;
 
 /* Text that it does not have is NULL. In a caption, backticks mark code. */
@@ -29,6 +32,10 @@ struct Slide {
     const Highlight *highlights;
     size_t highlight_count;
     bool hides_comments; /* of the source, as it does anyway while a question is open */
+
+    const char *versus_flags;      /* NULL unless there are two sides */
+    Side side;                     /* the picture of the second has nothing but its half of the panels, */
+    const Picture *versus_picture; /* and that of the first takes it in */
 
     bool has_controls, shows_keys;
     size_t chosen_key; /* a row of the list of keys */
