@@ -138,11 +138,15 @@ static Screen *screen_for(Drive *drive) {
     return screen;
 }
 
-static Position find_text(Screen *screen, Drive *drive, const char *text) {
-    Picture *picture = screen_picture(screen, drive->session);
+static const Item *shown(const Picture *picture, const char *text) {
     const Item *item = picture_find_text(picture, text);
     if (!item) fail_msg("\"%s\" is not shown", text);
-    Position position = rect_center(item->rect);
+    return item;
+}
+
+static Position find_text(Screen *screen, Drive *drive, const char *text) {
+    Picture *picture = screen_picture(screen, drive->session);
+    Position position = rect_center(shown(picture, text)->rect);
     picture_free(picture);
     return position;
 }
