@@ -22,7 +22,7 @@ races:
 	@for test in $(RACE_TESTS); do scripts/watch-threads $(BUILD)/watched/all_$$test || exit 1; done
 
 ifeq ($(findstring -fsanitize,$(CFLAGS)),)
-test-programs: $(BUILD)/watched/shared_channel_test $(BUILD)/watched/shared_journal_test
+test-tools: $(BUILD)/watched/shared_channel_test $(BUILD)/watched/shared_journal_test
 endif
 
 WATCHED_AS ?= shared

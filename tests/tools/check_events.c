@@ -102,6 +102,9 @@ static void check_foretold(const Checker *checker, const Model *model) {
     if (!checker->foretold || !model_is_at(model, EVENT_INSTRUCTION) || thread->id != checker->thread) return;
     const Explanation *foretold = checker->foretold;
     const ModelFrame *frame = model_top_frame(thread);
+    const ModelCompiled *compiled = frame->method->compiled;
+    if (compiled && compiled->provenance->loop_pc >= 0 && frame->pc == 0)
+        return; /* it may have switched over */
     if (opcode_is_return(checker->opcode)) {
         if (thread->depth + 1 == checker->depth) check_transfers(checker, model, thread);
     } else if (thread->depth == checker->depth) {

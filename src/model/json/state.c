@@ -59,7 +59,7 @@ static void add_collector(cJSON *parent, const Model *model) {
     for (uint32_t i = 0; i < heap->tlabs->len; i++) {
         const TlabEvent *tlab = &g_array_index(heap->tlabs, TlabEvent, i);
         cJSON *item = json_append_object(tlabs);
-        cJSON_AddStringToObject(item, "thread", model_thread(model, tlab->thread)->name);
+        cJSON_AddStringToObject(item, "thread", model_name_of_thread(model, tlab->thread));
         json_add_count(item, "offset", tlab->offset);
         json_add_count(item, "size", tlab->size);
     }

@@ -118,9 +118,10 @@ static bool cards_are_sound(Validator *validator, size_t first, Bytes states) {
            validator_charge(validator, end - MIN(end, heap->cards->len));
 }
 
+/* A thread that takes no step may allocate before it has been described. */
 static bool tlab_is_sound(const Model *model, const TlabEvent *event) {
     return event->size == 0 ||
-           (model_thread(model, event->thread) && lies_in(model, SPACE_EDEN, event->offset, event->size));
+           (model->heap.tlabs->len < MOST_IDS && lies_in(model, SPACE_EDEN, event->offset, event->size));
 }
 
 static bool root_is_sound(Validator *validator, size_t index) {
