@@ -110,9 +110,6 @@ class BasicChecks:
     def test_output(self):
         self.compare_output(PLAIN)
 
-    def test_output_optimised(self):
-        self.compare_output(PLAIN, "-Xmixed", "-XX:CompileThreshold=1")
-
     def test_events(self):
         self.check_events(PLAIN, "65536", "20011", "--max-steps", "200000")
 
@@ -120,6 +117,9 @@ class BasicChecks:
 class Checks(BasicChecks):
     def test_output_sanitized(self):
         self.compare_output(SANITIZED)
+
+    def test_output_optimised(self):
+        self.compare_output(PLAIN, "-Xmixed", "-XX:CompileThreshold=1")
 
     def test_output_under_gc_stress(self):
         self.compare_output(PLAIN, "--gc-stress")

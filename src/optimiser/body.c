@@ -69,13 +69,16 @@ Op *op_append_jump(Body *body, Op *after, Opcode opcode, Op *target) {
     return op;
 }
 
-Op *op_append_int(Body *body, Op *after, int16_t value) {
+Op *op_become_int(Op *op, int16_t value) {
     Opcode opcode = value >= -1 && value <= 5 ? OP_iconst_0 + value
                     : value == (int8_t)value  ? OP_bipush
                                               : OP_sipush;
-    Op *op = op_append(body, after, opcode);
-    op->code.value = value;
+    op_become(op, opcode)->code.value = value;
     return op;
+}
+
+Op *op_append_int(Body *body, Op *after, int16_t value) {
+    return op_become_int(op_append(body, after, OP_nop), value);
 }
 
 Op *op_append_narrowing(Body *body, Op *after, char type) {
@@ -191,5 +194,6 @@ void body_number(Body *body) {
     }
     for (Op *op = body->first; op; op = op->next)
         for (uint32_t i = 0; i < op_target_count(op); i++) op->targets[i]->starts_block = true;
-    for (uint32_t i = 0; i < body->guards->len; i++) body_guard(body, i)->target->starts_block = true;
+    for (uint32_t i = 0; i < body->guards->len; i++)
+        body_guard(body, i)->target->starts_block = body_guard(body, i)->start->starts_guard = true;
 }

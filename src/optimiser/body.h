@@ -53,7 +53,7 @@ struct Op {
 
     /* From the last analysis. */
     uint32_t index;
-    bool is_reached, starts_block;
+    bool is_reached, starts_block, starts_guard;
     uint16_t depth, input_count; /* in slots */
     Fact *inputs;                /* the operands that it pops, from the lowest; for a load, the local */
     uint64_t held;               /* the replaced objects that the method's own variables hold before it */
@@ -72,8 +72,7 @@ struct Scope {
 };
 
 typedef struct {
-    const Op *start, *end;
-    Op *target;
+    Op *start, *end, *target;
     const Scope *scope;
     uint16_t catch_type;
 } Guard;
@@ -198,6 +197,7 @@ uint32_t op_local_width(const Op *op);
 
 /* Makes it another instruction, which has no operands yet. OP_nop makes it gone. */
 Op *op_become(Op *op, Opcode opcode);
+Op *op_become_int(Op *op, int16_t value);
 
 /* These put a new one after it, from the same source. */
 Op *op_append(Body *body, Op *after, Opcode opcode);

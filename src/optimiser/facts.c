@@ -15,8 +15,10 @@ typedef struct {
     Body *body;
     State **states; /* by the index of an instruction that starts a block */
     State *now;
-    bool is_settled; /* it only takes notes now */
-    bool has_grown;  /* some allocation's contents */
+    bool
+        is_news_to_guards; /* the local slots may have lost something since the handlers last heard of them */
+    bool is_settled;       /* it only takes notes now */
+    bool has_grown;        /* some allocation's contents */
     FactVisitor visit;
     void *context;
 } Analysis;
@@ -70,7 +72,7 @@ static void flow_to(Analysis *analysis, const Op *op) {
     if ((*state)->depth != now->depth) return; /* no method with that fault gets past flow_analyse */
     for (size_t i = 0; i < count; i++) {
         Fact *known = &(*state)->slots[i];
-        if (memcmp(known, &now->slots[i], sizeof *known) == 0) continue;
+        if (!(known->type | known->traits) || memcmp(known, &now->slots[i], sizeof *known) == 0) continue;
         Fact both = merged(*known, now->slots[i]);
         (*state)->is_pending |= memcmp(known, &both, sizeof both) != 0;
         *known = both;
@@ -78,6 +80,8 @@ static void flow_to(Analysis *analysis, const Op *op) {
 }
 
 static void flow_to_guards(Analysis *analysis, const Op *op) {
+    if (!analysis->is_news_to_guards) return;
+    analysis->is_news_to_guards = false;
     State *now = analysis->now;
     Fact *bottom = &now->slots[analysis->body->local_count], kept = *bottom;
     uint32_t depth = now->depth;
@@ -106,8 +110,11 @@ static void set_local(Analysis *analysis, uint32_t local, Fact fact, uint32_t wi
     Fact *slots = analysis->now->slots;
     uint32_t first =
         local - (local > 0 && (slots[local - 1].type == SLOT_LONG || slots[local - 1].type == SLOT_DOUBLE));
+    bool was_set = first < local || slots[local].type || slots[local + width - 1].type;
     for (uint32_t i = first; i < local + width; i++) slots[i] = (Fact){0};
     slots[local] = fact;
+    analysis->is_news_to_guards = true;
+    if (!was_set) return; /* then nothing is a copy of it */
     for (Fact *slot = slots; slot < top(analysis); slot++)
         if (slot->copy_of > first && slot->copy_of <= local + width) slot->copy_of = 0;
 }
@@ -121,6 +128,7 @@ static void learn_not_null(Analysis *analysis, Fact value) {
 
 /* What it has made before is no longer its latest object. */
 static void allocate_again(Analysis *analysis, const Allocation *allocation) {
+    analysis->is_news_to_guards = true;
     for (Fact *slot = analysis->now->slots; slot < top(analysis); slot++) {
         if (!(slot->allocations & allocation_bit(allocation))) continue;
         slot->traits &= ~IS_EXACT;
@@ -231,6 +239,7 @@ static void take_notes(Analysis *analysis, Op *op, uint32_t input_count) {
 static void pass(Analysis *analysis, Op *op) {
     StackUse use = op_is_gone(op) ? (StackUse){0} : bytecode_stack_use(op->scope->routine.file, &op->code);
     if (analysis->is_settled) take_notes(analysis, op, use.popped_slots);
+    analysis->is_news_to_guards |= op->starts_block || op->starts_guard;
     if (op->allocation && op == op->allocation->op) allocate_again(analysis, op->allocation);
     if (op->allocation && op->role == ROLE_NAMING)
         set_local(analysis, op->local, (Fact){allocation_bit(op->allocation), .traits = IS_REPLACED}, 1);

@@ -39,7 +39,8 @@ Liveness liveness_find(Body *body) {
         has_changed = false;
         for (uint32_t i = body->ops->len; i-- > 0;) {
             const Op *op = body_op(body, i);
-            if (!op->is_reached) continue;
+            if (!op->is_reached && !op_is_gone(op))
+                continue; /* a jump over a gone one may have been dropped since */
             find_live_before(body, &liveness, op, live);
             has_changed |= memcmp(row_of(&liveness, op), live, words * sizeof *live) != 0;
             memcpy(row_of(&liveness, op), live, words * sizeof *live);

@@ -108,7 +108,7 @@ static void replace(Body *body, Op *op) {
     else if (opcode == OP_monitorenter || opcode == OP_monitorexit)
         remove_lock(body, op, OP_nop);
     else if (opcode == OP_arraylength)
-        op_append_int(body, op_become(op, OP_nop), (int16_t)allocation->fields->len);
+        op_become_int(op, (int16_t)allocation->fields->len);
     else
         replace_access(body, op, allocation);
 }

@@ -24,10 +24,10 @@ static bool outlasts(const Scope *scope, const Scope *inner) {
 
 /* ---- Copies ---- */
 
-static bool read_original(Body *body, Op *load) {
+static bool read_original(const Body *body, Op *load) {
     Fact fact = load->inputs[0];
     if (fact.traits & IS_CONSTANT && fact.traits & FITS_SHORT)
-        return op_append_int(body, op_become(load, OP_nop), (int16_t)fact.constant);
+        return op_become_int(load, (int16_t)fact.constant);
     if (!fact.copy_of || !outlasts(scope_of_local(body, fact.copy_of - 1), scope_of_local(body, load->local)))
         return false;
     load->local = fact.copy_of - 1;
@@ -133,14 +133,20 @@ static bool drop_needless_guards(Body *body) {
 static void spell_out_narrowings(Body *body) {
     for (Op *op = body->first; op; op = op->next)
         if (op->role == ROLE_NARROWING && op->code.value == 'Z')
-            op_append(body, op_append_int(body, op_become(op, OP_nop), 1), OP_iand);
+            op_append(body, op_become_int(op, 1), OP_iand);
 }
 
 void tidy(Body *body) {
     for (bool has_changed = true; has_changed;) {
         has_changed = drop_needless_guards(body);
         facts_find(body);
-        has_changed |= fold_constants(body) || propagate_copies(body) || drop_needless_instructions(body);
+        if (fold_constants(body)) {
+            has_changed = true;
+            continue;
+        }
+        /* These add no instruction, and change nothing that liveness takes from the facts. */
+        has_changed |= propagate_copies(body);
+        while (drop_needless_instructions(body)) has_changed = true;
     }
     spell_out_narrowings(body);
 }
