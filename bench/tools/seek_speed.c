@@ -1,6 +1,6 @@
-/* Takes the options and the program of `jvmscope run`, with --max-steps. Runs to the end as the window's End key
- * does, lets the chores finish, and then jumps about and steps back. Prints the median and the longest jump, the
- * same for a step back with its picture, in milliseconds, and the megabytes of the history. */
+/* Takes the options and the program of `jvmscope run`, with --max-steps. Runs to the end as the window's End
+ * key does, lets the chores finish, and then jumps about and steps back. Prints the median and the longest
+ * jump, the same for a step back with its picture, in milliseconds, and the megabytes of the history. */
 #include "app/screen.h"
 #include "app/session/parts.h"
 
@@ -45,7 +45,8 @@ int main(G_GNUC_UNUSED int count, char **arguments) {
     double jumps[JUMP_COUNT], steps_back[JUMP_COUNT * BACK_STEPS_PER_JUMP];
     for (size_t jump = 0; jump < JUMP_COUNT; jump++) {
         int64_t start = g_get_monotonic_time();
-        session_seek(session, (uint64_t)(g_rand_double(random) * (double)session_horizon(session)->last_step));
+        session_seek(session,
+                     (uint64_t)(g_rand_double(random) * (double)session_horizon(session)->last_step));
         require(session_finish(session, &error), &error);
         jumps[jump] = milliseconds_since(start);
         picture_free(screen_picture(screen, session));

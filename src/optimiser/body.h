@@ -56,7 +56,7 @@ struct Op {
     bool is_reached, starts_block, starts_guard;
     uint16_t depth, input_count; /* in slots */
     Fact *inputs;                /* the operands that it pops, from the lowest; for a load, the local */
-    uint64_t held;               /* the replaced objects that the method's own variables hold before it */
+    uint64_t held; /* the replaced objects that the variables of its scope and its callers hold before it */
 
     uint32_t address; /* its pc in the result */
 };

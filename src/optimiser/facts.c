@@ -221,6 +221,15 @@ static void apply(Analysis *analysis, const Op *op, StackUse use) {
     }
 }
 
+/* An inlined call's `this` does not count, or no constructor could spare its fields their zeros. */
+static uint64_t held_by_variables(const Scope *scope, const Fact *locals) {
+    uint64_t held = scope->call ? held_by_variables(scope->call->scope, locals) : 0;
+    bool has_this = scope->call && !(scope->routine.member->access & ACC_STATIC);
+    for (uint32_t i = scope->first_local + has_this; i < scope->first_local + scope->local_count; i++)
+        if (locals[i].traits & IS_REPLACED) held |= locals[i].allocations;
+    return held;
+}
+
 static void take_notes(Analysis *analysis, Op *op, uint32_t input_count) {
     Body *body = analysis->body;
     const Fact *locals = analysis->now->slots,
@@ -229,9 +238,7 @@ static void take_notes(Analysis *analysis, Op *op, uint32_t input_count) {
     op->depth = (uint16_t)analysis->now->depth;
     op->input_count = (uint16_t)input_count;
     op->inputs = arena_copy(&body->facts, inputs, (input_count + op_is_load(op)) * sizeof *inputs);
-    op->held = 0;
-    for (uint32_t i = 0; i < body_scope(body, 0)->local_count; i++)
-        if (locals[i].traits & IS_REPLACED) op->held |= locals[i].allocations;
+    op->held = held_by_variables(op->scope, locals);
     body->max_stack = MAX(body->max_stack, op->depth);
     if (analysis->visit) analysis->visit(analysis->context, op, locals);
 }

@@ -70,8 +70,16 @@ static Walk *walk_new(char *history, char *mode, char *rounds) {
     Walk *walk = g_new0(Walk, 1);
     walk->folder = g_dir_make_tmp(NULL, NULL);
     walk->log = g_build_filename(walk->folder, "log", NULL);
-    char *words[] = {"--history", history, mode, "-XX:CompileThreshold=900", "-Xmn24k", "-Xmx96k", "tests/scenes/Whirl.java",
-                     walk->log,   rounds,  NULL};
+    char *words[] = {"--history",
+                     history,
+                     mode,
+                     "-XX:CompileThreshold=900",
+                     "-Xmn24k",
+                     "-Xmx96k",
+                     "tests/scenes/Whirl.java",
+                     walk->log,
+                     rounds,
+                     NULL};
     g_auto(Error) error = {0};
     assert_true(options_parse(&walk->options, words, &error));
     walk->screen = screen_new(&walk->options, &error);

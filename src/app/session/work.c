@@ -162,7 +162,8 @@ static bool may_go_on(Session *session, Error *error) {
 }
 
 static bool keeps_waiting(const Session *session) {
-    return !session_is_at_rest(session) || session_is_asked(session) || (!session->setup.is_interactive && session_has_chores(session));
+    return !session_is_at_rest(session) || session_is_asked(session) ||
+           (!session->setup.is_interactive && session_has_chores(session));
 }
 
 bool session_finish(Session *session, Error *error) {
@@ -173,4 +174,3 @@ bool session_finish(Session *session, Error *error) {
     const Error *failure = session_error(session);
     return !failure || (failure->is_usage ? error_set_usage : error_set)(error, "%s", failure->message);
 }
-

@@ -4,9 +4,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gi18n.h>
 #include <inttypes.h>
 #include <sys/stat.h>
-#include <glib/gi18n.h>
 #include <unistd.h>
 
 enum { NOT_OPEN = -1, NEW_FILE_MODE = 0666 };
@@ -133,10 +133,11 @@ static bool parse_flag(Vm *vm, const char *flag, Error *error) {
     }
     if (*parts[2]) output->decorations = bits_of(parts[2], ',', decoration_names, decoration_letters);
     if (!output->decorations && *parts[2] && !g_str_equal(parts[2], "none")) {
-        return error_set_usage(error,
-                               _("-Xlog has no decorations '%s'. Choose among time, uptime, uptimemillis, pid, "
-                               "level and tags, or none."),
-                               parts[2]);
+        return error_set_usage(
+            error,
+            _("-Xlog has no decorations '%s'. Choose among time, uptime, uptimemillis, pid, "
+              "level and tags, or none."),
+            parts[2]);
     }
     return is_console(output) || check_writable(vm, output->name, error);
 }
