@@ -1,7 +1,7 @@
 #include "vm/heap/sites.h"
 
 #include "vm/heap/object.h"
-#include "vm/interpreter/activation.h"
+#include "vm/interpreter/frame.h"
 
 /* Stands for every site after the first million, and has no method. */
 enum { LAST_SITE = (1 << SITE_BITS) - 1 };
@@ -18,9 +18,12 @@ void sites_clear(Sites *sites) {
 
 /* Library code that is inlined counts as its call. */
 static Site source_site(const Frame *frame) {
-    Activation call = activation_of(frame);
-    while (call.scope && call.method->modes[MODE_STEPPED] != MODE_STEPPED) call = activation_caller(call);
-    return (Site){call.method->id, call.pc};
+    const Compiled *compiled = frame->method->compiled;
+    if (!compiled) return (Site){frame->method->id, frame->ip->pc};
+    SourceSpot spot = compiled->provenance->instructions[frame->ip->pc];
+    while (spot.scope && compiled->scopes[spot.scope]->modes[MODE_STEPPED] != MODE_STEPPED)
+        spot = compiled->provenance->scopes[spot.scope].call;
+    return (Site){compiled->scopes[spot.scope]->id, spot.at};
 }
 
 SiteIndex site_of_frame(Vm *vm, const Frame *frame) {
