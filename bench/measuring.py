@@ -67,12 +67,12 @@ def start(command: Command) -> subprocess.Popen[str]:
 
 
 def run(command: Command) -> Run:
-    """Runs a command once, by the wall clock. The benchmark stops if it fails."""
+    """Runs a command once, by the wall clock. A failure stops the benchmark; a step limit is none."""
     began = time.perf_counter()
     with start(command) as process:
         output = "".join(process.stdout or [])
         _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+    if os.waitstatus_to_exitcode(status) not in ((0, 1) if "--max-steps" in command else (0,)):
         sys.exit(f"This failed: {' '.join(map(str, command))}")
     return Run(time.perf_counter() - began, usage.ru_maxrss * 1024, output)
 
