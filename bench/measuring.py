@@ -67,7 +67,7 @@ def start(command: Command) -> subprocess.Popen[str]:
 
 
 def run(command: Command) -> Run:
-    """Runs a command once, by the wall clock. A failure stops the benchmark; a step limit is none."""
+    """Runs a command once, by the wall clock. The benchmark stops if it fails, other than at --max-steps."""
     began = time.perf_counter()
     with start(command) as process:
         output = "".join(process.stdout or [])
