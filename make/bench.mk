@@ -16,7 +16,7 @@ $(BENCH_TOOLS): %: %.o $(BUILD)/libjvmscope.a
 
 lint: lint-bench
 lint-bench: $(BENCH_SOURCES:%.c=$(BUILD)/%.tidy)
-	@clang-format --dry-run --Werror $(BENCH_SOURCES)
+	@clang-format --dry-run --Werror $(BENCH_SOURCES) $(wildcard bench/tools/*.h)
 	flake8 bench
 
 -include $(BENCH_SOURCES:%.c=$(BUILD)/%.d)

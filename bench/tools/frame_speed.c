@@ -3,18 +3,13 @@
  * median and the 95th percentile of the milliseconds that a picture took. The first line is about the very
  * first picture, which has the heap to mark. */
 #include "app/screen.h"
+#include "tool.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
 enum { STEPS_PER_VIEW = 300 };
-
-static void require(bool has_worked, const Error *error) {
-    if (has_worked) return;
-    g_printerr("%s\n", error->message);
-    exit(1);
-}
 
 /* The VM runs ahead on a thread of its own, and is not to count. */
 static double milliseconds_now(void) {
@@ -27,11 +22,6 @@ static double time_picture(const Screen *screen, Session *session) {
     double start = milliseconds_now();
     picture_free(screen_picture(screen, session));
     return milliseconds_now() - start;
-}
-
-static int compare_times(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
 }
 
 int main(G_GNUC_UNUSED int count, char **arguments) {

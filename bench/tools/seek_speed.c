@@ -3,25 +3,15 @@
  * jump, the same for a step back with its picture, in milliseconds, and the megabytes of the history. */
 #include "app/screen.h"
 #include "app/session/parts.h"
+#include "tool.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { JUMP_COUNT = 41, BACK_STEPS_PER_JUMP = 3 };
 
-static void require(bool has_worked, const Error *error) {
-    if (has_worked) return;
-    g_printerr("%s\n", error->message);
-    exit(1);
-}
-
 static double milliseconds_since(int64_t start) {
     return (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
-}
-
-static int compare_times(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
 }
 
 static void print_median_and_longest(double *times, size_t count) {

@@ -1,6 +1,7 @@
 /* Takes the options and the program of `jvmscope run`, with --max-steps. Prints how many steps there were,
  * and the seconds that they took when traced as the window traces them, and when not. Boot is left out. */
 #include "app/session.h"
+#include "tool.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,12 +9,6 @@
 
 static double seconds_since(int64_t start) {
     return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
-}
-
-static void require(bool has_worked, const Error *error) {
-    if (has_worked) return;
-    g_printerr("%s\n", error->message);
-    exit(1);
 }
 
 static double time_once(VmOptions options, uint64_t steps) {
