@@ -163,6 +163,15 @@ static void every_face_has_chinese(void **state G_GNUC_UNUSED) {
                        text_width(fonts_ruler(fonts), unit_font, "Wi"), 0.001);
 }
 
+static void glyphs_have_their_size_even_if_tiny_or_pictures(void **state G_GNUC_UNUSED) {
+    g_auto(Error) error = {0};
+    g_autoptr(Fonts) fonts = fonts_new(&error);
+    Font font = {FACE_MONO, 20};
+    assert_in_range(fonts_glyph(fonts, font, g_utf8_get_char("🦊"), 0)->height, 20, 30);
+    assert_in_range(text_width(fonts_ruler(fonts), font, "🦊"), 20, 30);
+    assert_in_range(fonts_glyph(fonts, (Font){FACE_MONO, 0.1F}, 'W', 0)->height, 0, 3);
+}
+
 static void a_faulty_theme_is_refused_by_name(void **state G_GNUC_UNUSED) {
     Theme theme;
     g_auto(Error) error = {0};
@@ -186,6 +195,7 @@ int main(void) {
         cmocka_unit_test(arrows_go_around_cards),
         cmocka_unit_test(corners_are_smooth_and_clips_hold),
         cmocka_unit_test(every_face_has_chinese),
+        cmocka_unit_test(glyphs_have_their_size_even_if_tiny_or_pictures),
         cmocka_unit_test(a_faulty_theme_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

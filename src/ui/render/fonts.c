@@ -24,6 +24,7 @@ static const char *const face_patterns[FACE_COUNT] = {
 
 typedef struct {
     TTF_Font *font;
+    double bitmap_size; /* in pixels, if the font has pictures of one size, as emoji do; otherwise 0 */
     float advance;
 } Character;
 
@@ -57,13 +58,13 @@ static TTF_Font *open_candidate(Typeface *face, int index) {
     return face->opened[index];
 }
 
-static TTF_Font *font_with(Typeface *face, gunichar character) {
+static int candidate_with(Typeface *face, gunichar character) {
     for (int i = 0; i < face->candidates->nfont; i++) {
         FcCharSet *characters = NULL;
         FcPatternGetCharSet(face->candidates->fonts[i], FC_CHARSET, 0, &characters);
-        if (FcCharSetHasChar(characters, character) && open_candidate(face, i)) return face->opened[i];
+        if (FcCharSetHasChar(characters, character) && open_candidate(face, i)) return i;
     }
-    return face->opened[0];
+    return 0;
 }
 
 static Character *entry_for(Typeface *face, gunichar code) {
@@ -77,11 +78,12 @@ static Character *entry_for(Typeface *face, gunichar code) {
 static const Character *look_up(Typeface *face, gunichar code) {
     Character *character = entry_for(face, code);
     if (!character->font) {
-        int advance = 0;
-        character->font = font_with(face, code);
+        int advance = 0, index = candidate_with(face, code);
+        character->font = face->opened[index];
+        FcPatternGetDouble(face->candidates->fonts[index], FC_PIXEL_SIZE, 0, &character->bitmap_size);
         TTF_SetFontSizeDPI(character->font, MEASURING_SIZE, POINTS_PER_INCH, POINTS_PER_INCH);
         TTF_GlyphMetrics32(character->font, code, NULL, NULL, NULL, NULL, &advance);
-        character->advance = (float)advance / MEASURING_SIZE;
+        character->advance = (float)(advance / (character->bitmap_size ?: MEASURING_SIZE));
     }
     return character;
 }
@@ -159,27 +161,49 @@ static Glyph *squeeze(const SDL_Surface *wide, int pen_x, int baseline, int phas
     return glyph;
 }
 
-static Glyph *render(TTF_Font *font, unsigned size_steps, gunichar character, int phase) {
+/* Each pixel is the mean of a square of `large`. */
+static Glyph *shrink(const SDL_Surface *large, int pen_x, int baseline, double factor) {
+    int width = (int)(large->w / factor), height = (int)(large->h / factor), side = MAX((int)factor, 1);
+    Glyph *glyph = g_malloc(sizeof *glyph + (size_t)width * (size_t)height);
+    *glyph = (Glyph){(int)(-pen_x / factor), (int)(-baseline / factor), width, height};
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++) {
+            const uint8_t *corner =
+                (const uint8_t *)large->pixels + (ptrdiff_t)(y * factor) * large->pitch + (int)(x * factor);
+            int sum = 0;
+            for (int i = 0; i < side * side; i++) sum += corner[i / side * large->pitch + i % side];
+            glyph->coverage[y * width + x] = (uint8_t)(sum / (side * side));
+        }
+    }
+    return glyph;
+}
+
+static Glyph *render(const Character *character, gunichar code, unsigned size_steps, int phase) {
+    TTF_Font *font = character->font;
     int left = 0, top = 0;
     TTF_SetFontSizeDPI(font, POINTS_PER_INCH / SIZE_STEPS, size_steps * GLYPH_PHASES, size_steps);
-    TTF_GlyphMetrics32(font, character, &left, NULL, NULL, &top, NULL);
+    TTF_GlyphMetrics32(font, code, &left, NULL, NULL, &top, NULL);
     /* In a shaded surface, each pixel's palette index is its coverage. */
-    SDL_Surface *wide =
-        TTF_RenderGlyph32_Shaded(font, character, (SDL_Color){255, 255, 255, 255}, (SDL_Color){0, 0, 0, 255});
-    if (!wide) return g_new0(Glyph, 1);
-    Glyph *glyph = squeeze(wide, MAX(0, -left), MAX(top, TTF_FontAscent(font)), phase);
-    SDL_FreeSurface(wide);
+    SDL_Surface *drawn =
+        TTF_RenderGlyph32_Shaded(font, code, (SDL_Color){255, 255, 255, 255}, (SDL_Color){0, 0, 0, 255});
+    if (!drawn) return g_new0(Glyph, 1);
+    int pen_x = MAX(0, -left), baseline = MAX(top, TTF_FontAscent(font));
+    Glyph *glyph = character->bitmap_size
+                       ? shrink(drawn, pen_x, baseline, character->bitmap_size * SIZE_STEPS / size_steps)
+                       : squeeze(drawn, pen_x, baseline, phase);
+    SDL_FreeSurface(drawn);
     return glyph;
 }
 
 const Glyph *fonts_glyph(Fonts *fonts, Font font, gunichar character, int phase) {
-    unsigned size_steps = (unsigned)MAX(1, lroundf(font.size * SIZE_STEPS));
+    /* FreeType refuses what would be rounded to no pixel at all. */
+    unsigned size_steps = (unsigned)MAX(SIZE_STEPS / 2, lroundf(font.size * SIZE_STEPS));
     uint64_t key =
         (((uint64_t)size_steps * FACE_COUNT + font.face) * GLYPH_PHASES + (uint64_t)phase) << 21 | character;
     Glyph *glyph = g_hash_table_lookup(fonts->glyphs, &key);
     if (glyph) return glyph;
     if (g_hash_table_size(fonts->glyphs) >= MAX_CACHED_GLYPHS) g_hash_table_remove_all(fonts->glyphs);
-    glyph = render(look_up(&fonts->faces[font.face], character)->font, size_steps, character, phase);
+    glyph = render(look_up(&fonts->faces[font.face], character), character, size_steps, phase);
     g_hash_table_insert(fonts->glyphs, g_memdup2(&key, sizeof key), glyph);
     return glyph;
 }
