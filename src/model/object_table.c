@@ -1,34 +1,36 @@
 #include "model/object_table.h"
 
+static void free_volume(void *item) {
+    g_autofree ObjectVolume *volume = item;
+    for (uint32_t i = 0; i < PAGES_PER_VOLUME; i++) {
+        g_autofree ObjectPage *page = volume->pages[i];
+        for (uint32_t j = 0; page && j < OBJECTS_PER_PAGE; j++) g_free(page->objects[j]);
+    }
+}
+
 void object_table_init(ObjectTable *table) {
-    *table = (ObjectTable){.volumes = g_new0(ObjectVolume *, VOLUME_COUNT)};
+    *table = (ObjectTable){.volumes = g_new0(ObjectVolume *, VOLUME_COUNT),
+                           .in_use = g_ptr_array_new_with_free_func(free_volume)};
 }
 
 void object_table_clear(ObjectTable *table) {
-    for (uint32_t number = 0; number < VOLUME_COUNT; number++) {
-        g_autofree ObjectVolume *volume = table->volumes[number];
-        for (uint32_t i = 0; volume && i < PAGES_PER_VOLUME; i++) {
-            g_autofree ObjectPage *page = volume->pages[i];
-            for (uint32_t j = 0; page && j < OBJECTS_PER_PAGE; j++) g_free(page->objects[j]);
-        }
-    }
+    g_ptr_array_unref(table->in_use);
     g_free(table->volumes);
 }
 
-ObjectPage *object_table_next_page(const ObjectTable *table, uint32_t number) {
-    uint32_t first = number % PAGES_PER_VOLUME;
-    for (uint32_t index = number / PAGES_PER_VOLUME; index < VOLUME_COUNT; index++, first = 0) {
-        const ObjectVolume *volume = table->volumes[index];
-        for (uint32_t i = first; volume && i < PAGES_PER_VOLUME; i++)
-            if (volume->pages[i]) return volume->pages[i];
-    }
-    return NULL;
+static ObjectVolume *add_volume(ObjectTable *table, uint32_t number) {
+    ObjectVolume *volume = g_new0(ObjectVolume, 1);
+    volume->number = number;
+    uint32_t index = table->in_use->len;
+    while (index > 0 && ((const ObjectVolume *)table->in_use->pdata[index - 1])->number > number) index--;
+    g_ptr_array_insert(table->in_use, (int)index, volume);
+    return volume;
 }
 
 static ObjectPage *edit_page(ObjectTable *table, ObjectId id) {
     uint32_t number = id / OBJECTS_PER_PAGE;
     ObjectVolume **volume = &table->volumes[number / PAGES_PER_VOLUME];
-    if (!*volume) *volume = g_new0(ObjectVolume, 1);
+    if (!*volume) *volume = add_volume(table, number / PAGES_PER_VOLUME);
     ObjectPage **page = &(*volume)->pages[number % PAGES_PER_VOLUME];
     if (!*page) {
         *page = g_new0(ObjectPage, 1);
@@ -36,7 +38,7 @@ static ObjectPage *edit_page(ObjectTable *table, ObjectId id) {
         (*volume)->page_count++;
     }
     if (!(*page)->is_changed) table->changed_bytes += (*page)->bytes;
-    (*page)->is_changed = true;
+    (*page)->is_changed = (*volume)->is_changed = true;
     return *page;
 }
 
@@ -73,5 +75,5 @@ void object_table_remove(ObjectTable *table, ObjectId id) {
 
     ObjectVolume **volume = &table->volumes[page->number / PAGES_PER_VOLUME];
     g_clear_pointer(&(*volume)->pages[page->number % PAGES_PER_VOLUME], g_free);
-    if (--(*volume)->page_count == 0) g_clear_pointer(volume, g_free);
+    if (--(*volume)->page_count == 0) g_ptr_array_remove(table->in_use, g_steal_pointer(volume));
 }

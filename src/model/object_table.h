@@ -40,12 +40,14 @@ typedef struct {
 } ObjectPage;
 
 typedef struct {
-    uint32_t page_count;
+    uint32_t number, page_count;
+    bool is_changed; /* some page of it is, or has gone */
     ObjectPage *pages[PAGES_PER_VOLUME];
 } ObjectVolume;
 
 typedef struct {
-    ObjectVolume **volumes;
+    ObjectVolume **volumes; /* by number */
+    GPtrArray *in_use;      /* the same without the gaps */
     size_t count, bytes;
     size_t changed_bytes; /* about as many as the changed pages hold */
 } ObjectTable;
@@ -66,9 +68,6 @@ static inline ModelObject *object_table_find(const ObjectTable *table, ObjectId 
     const ObjectPage *page = object_table_page(table, id / OBJECTS_PER_PAGE);
     return page ? page->objects[id % OBJECTS_PER_PAGE] : NULL;
 }
-
-/* The first page with that number or a higher one, or NULL. */
-ObjectPage *object_table_next_page(const ObjectTable *table, uint32_t number);
 
 /* The object must be there. Whoever changes one gets it from here. */
 ModelObject *object_table_edit(ObjectTable *table, ObjectId id);

@@ -12,18 +12,18 @@ enum { OBJECT_COST = 2, FRAME_COST = 64 };
 
 struct Snapshot {
     Part *metaspace; /* the events that it was folded from */
-    GPtrArray *pages, *lists, *ledger;
+    GPtrArray *objects, *lists, *ledger;
 };
 
 static size_t own_size(const Snapshot *snapshot) {
-    return (snapshot->pages->len + snapshot->ledger->len) * sizeof(void *);
+    return (snapshot->objects->len + snapshot->ledger->len) * sizeof(void *);
 }
 
 static void clear(void *item) {
     Snapshot *snapshot = item;
     *snapshot->metaspace->tally -= own_size(snapshot);
     part_release(snapshot->metaspace);
-    g_ptr_array_unref(snapshot->pages);
+    g_ptr_array_unref(snapshot->objects);
     g_ptr_array_unref(snapshot->lists);
     g_ptr_array_unref(snapshot->ledger);
 }
@@ -41,7 +41,7 @@ Snapshot *snapshot_take(Model *model, size_t *tally) {
     Snapshot base = model->base ? *model->base : (Snapshot){0};
     Snapshot *snapshot = g_rc_box_new(Snapshot);
     snapshot->metaspace = part_keep(base.metaspace, encoder_bytes(model->metaspace.story), tally);
-    snapshot->pages = objects_save(&model->heap.objects, base.pages, tally);
+    snapshot->objects = objects_save(&model->heap.objects, base.objects, tally);
     snapshot->lists = lists_save(&model->heap, base.lists, tally);
     snapshot->ledger = ledger_save(model, base.ledger, tally);
     *tally += own_size(snapshot);
@@ -69,7 +69,7 @@ void snapshot_restore(const Snapshot *snapshot, Model *model) {
     g_autoptr(GArray) roots = g_array_copy(model->heap.roots);
     if (has_new_classes) analysis_forget(model);
     if (has_new_classes) refold_metaspace(&model->metaspace, snapshot->metaspace);
-    objects_restore(model, base.pages, snapshot->pages, has_new_classes);
+    objects_restore(model, base.objects, snapshot->objects, has_new_classes);
     if (has_new_classes) model_metaspace_clear(&old);
     lists_restore(&model->heap, base.lists, snapshot->lists);
     ledger_restore(model, snapshot->ledger);
