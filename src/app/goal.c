@@ -32,11 +32,14 @@ static bool is_at_point(Pursuit *pursuit, const Model *model) {
 }
 
 Pursuit pursuit_of_step(uint64_t step) {
-    return (Pursuit){.is_reached = is_at_step, .step = step};
+    return (Pursuit){.is_reached = is_at_step, .step = step, .earliest_step = step};
 }
 
 Pursuit pursuit_of_far_step(uint64_t step) {
-    return (Pursuit){.is_reached = is_at_step, .step = step, .is_far = true, .skip = {step, UINT32_MAX, 0}};
+    Pursuit pursuit = pursuit_of_step(step);
+    pursuit.is_far = true;
+    pursuit.skip = (SkipTarget){step, UINT32_MAX, 0};
+    return pursuit;
 }
 
 Pursuit pursuit_of_collection(const Model *model, uint64_t last_step) {

@@ -50,6 +50,7 @@ struct Pursuit {
     bool is_far;                                              /* the VM may run untraced as far as `skip` */
     SkipTarget skip;
     uint64_t step;
+    uint64_t earliest_step; /* those before it need not be asked about */
     PointWatch *watch;
     Whereabouts from;
     bool is_frame_gone;

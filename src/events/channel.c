@@ -1,17 +1,20 @@
-/* In the ring, an event is a Header, its struct and its tail, each padded to 8 bytes. */
+/* In the ring, an event is a Header, its struct and its tail, each padded to 8 bytes. A Hop is just
+ * itself. */
 #include "events/channel.h"
 
 #include "events/ring.h"
+#include "events/unfolding.h"
 
+#include <stdalign.h>
 #include <stdatomic.h>
 
 #define BATCH_SIZE (32 * KB)
 
 /* The usual events have no bigger struct, and copying a fixed number of bytes takes no call. */
-enum { SMALL_STRUCT = 32 };
+enum { SMALL_STRUCT = 32, CACHE_LINE = 128 };
 
 typedef struct {
-    uint16_t type;
+    uint8_t type; /* lies where a Hop has its tag */
     uint16_t tail_offset;
     uint32_t tail_size;
 } Header;
@@ -25,9 +28,13 @@ typedef enum { SKIP_NONE, SKIP_REQUESTED, SKIP_TAKEN } SkipState;
 
 struct Channel {
     Ring *ring;
-    Buffer outgoing; /* the VM's */
-    Buffer incoming; /* the viewer's */
-    GMutex lock;     /* guards the commands below; the atomic ones can be glanced at without it */
+    /* A cache line that both threads wrote to would travel between their cores with every event. */
+    alignas(CACHE_LINE) Buffer outgoing; /* the VM's */
+    alignas(CACHE_LINE) Buffer incoming; /* the viewer's */
+    Unfolding unfolding;
+    bool is_instruction_due; /* the second of a hop's two events */
+    alignas(
+        CACHE_LINE) GMutex lock; /* guards the commands below; the atomic ones can be glanced at without it */
     GCond changed;
     bool is_gate_open;
     atomic_bool is_closed;
@@ -36,10 +43,11 @@ struct Channel {
 };
 
 Channel *channel_new(size_t ring_size) {
-    Channel *channel = g_new0(Channel, 1);
+    Channel *channel = g_aligned_alloc0(1, sizeof(Channel), alignof(Channel));
     channel->ring = ring_new(ring_size);
     channel->outgoing = (Buffer){.bytes = g_malloc0(BATCH_SIZE + SMALL_STRUCT), .capacity = BATCH_SIZE};
     channel->incoming = (Buffer){.bytes = g_malloc0(BATCH_SIZE + SMALL_STRUCT), .capacity = BATCH_SIZE};
+    unfolding_init(&channel->unfolding);
     g_mutex_init(&channel->lock);
     g_cond_init(&channel->changed);
     return channel;
@@ -49,9 +57,10 @@ void channel_free(Channel *channel) {
     ring_free(channel->ring);
     g_free(channel->outgoing.bytes);
     g_free(channel->incoming.bytes);
+    unfolding_clear(&channel->unfolding);
     g_mutex_clear(&channel->lock);
     g_cond_clear(&channel->changed);
-    g_free(channel);
+    g_aligned_free(channel);
 }
 
 static size_t encoded_size(Header header) {
@@ -83,6 +92,14 @@ EventRoom channel_add(Channel *channel, EventType type, size_t struct_size, size
     return (EventRoom){at + sizeof header, at + header.tail_offset};
 }
 
+Hop *channel_add_hop(Channel *channel) {
+    Buffer *out = &channel->outgoing;
+    if (G_UNLIKELY(out->end + sizeof(Hop) > BATCH_SIZE)) channel_flush(channel);
+    Hop *hop = (Hop *)(out->bytes + out->end);
+    out->end += sizeof(Hop);
+    return hop;
+}
+
 void channel_send(Channel *channel, const Event *event) {
     size_t size = event_size(event->type);
     EventRoom room = channel_add(channel, event->type, size, event->tail.size);
@@ -112,11 +129,36 @@ static inline bool fill(Channel *channel, size_t size, int64_t timeout_microseco
            refill(channel, size, timeout_microseconds);
 }
 
+const Stride *channel_receive_stride(Channel *channel, uint64_t most) {
+    Buffer *in = &channel->incoming;
+    const Hop *hops = (const Hop *)(in->bytes + in->start);
+    if (channel->is_instruction_due || in->end - in->start < sizeof(Hop) || hops->tag != HOP_TAG) return NULL;
+    uint32_t count = 1;
+    most = MIN(most, (in->end - in->start) / sizeof(Hop));
+    while (count < most && hops[count].tag == HOP_TAG) count++;
+    in->start += count * sizeof(Hop);
+    unfolding_apply(&channel->unfolding, hops, count);
+    return &channel->unfolding.stride;
+}
+
+static bool receive_hop(Channel *channel, Event *event, int64_t timeout_microseconds) {
+    if (!fill(channel, sizeof(Hop), timeout_microseconds)) return false;
+    *event = channel_receive_stride(channel, 1)->frame;
+    channel->is_instruction_due = true;
+    return true;
+}
+
 bool channel_receive(Channel *channel, Event *event, int64_t timeout_microseconds) {
+    if (channel->is_instruction_due) {
+        *event = channel->unfolding.stride.instruction;
+        channel->is_instruction_due = false;
+        return true;
+    }
     Buffer *in = &channel->incoming;
     Header header;
     if (!fill(channel, sizeof header, timeout_microseconds)) return false;
     memcpy(&header, in->bytes + in->start, sizeof header);
+    if (header.type == HOP_TAG) return receive_hop(channel, event, timeout_microseconds);
     if (!fill(channel, encoded_size(header), timeout_microseconds)) return false;
     const uint8_t *at = in->bytes + in->start;
     event->type = header.type;
@@ -125,6 +167,9 @@ bool channel_receive(Channel *channel, Event *event, int64_t timeout_microsecond
     if (header.tail_offset > sizeof header + SMALL_STRUCT)
         memcpy(&event->step, at + sizeof header, event_size(event->type));
     in->start += encoded_size(header);
+    if (event->type == EVENT_FRAME) unfolding_note_frame(&channel->unfolding, event);
+    if (event->type == EVENT_INSTRUCTION)
+        channel->unfolding.stride.instruction.instruction = event->instruction;
     return true;
 }
 

@@ -2,7 +2,7 @@
  * flow back. The VM waits for the viewer, and the viewer waits only as long as it chooses to. */
 #pragma once
 
-#include "events/events.h"
+#include "events/hop.h"
 
 typedef struct Channel Channel;
 
@@ -23,6 +23,9 @@ typedef struct {
 
 /* The next event, or false if none comes within the timeout. Its tail is valid until the next call. */
 MUST_CHECK bool channel_receive(Channel *channel, Event *event, int64_t timeout_microseconds);
+
+/* In place of their events, the hops that are next and at hand, but no more than `most`. NULL if none are. */
+const Stride *channel_receive_stride(Channel *channel, uint64_t most);
 
 /* Answers a `gate` event. */
 void channel_open_gate(Channel *channel);
@@ -52,6 +55,9 @@ typedef struct {
 } EventRoom;
 
 EventRoom channel_add(Channel *channel, EventType type, size_t struct_size, size_t tail_size);
+
+/* The same for a hop, which goes on from the last `frame` and `instruction` events. */
+Hop *channel_add_hop(Channel *channel);
 
 /* Waits until the viewer has answered the `gate` event just sent, or has closed the channel. */
 void channel_await_gate(Channel *channel);

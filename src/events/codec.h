@@ -2,7 +2,7 @@
  * before it, so a run of events can be read only from its start. The bytes are the same on every machine. */
 #pragma once
 
-#include "events/events.h"
+#include "events/hop.h"
 
 typedef struct Encoder Encoder;
 typedef struct Decoder Decoder;
@@ -10,6 +10,10 @@ typedef struct Decoder Decoder;
 Encoder *encoder_new(void);
 void encoder_free(Encoder *encoder);
 void encoder_add(Encoder *encoder, const Event *event);
+
+/* The same as adding the two events of each hop. The frame and the step that they go on from must be in this
+ * run. */
+void encoder_add_hops(Encoder *encoder, const Hop *hops, uint32_t count);
 
 /* What has been added since the last reset. It lasts until the next call. */
 Bytes encoder_bytes(const Encoder *encoder);

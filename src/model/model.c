@@ -201,6 +201,15 @@ void model_fold(Model *model, const Event *event) {
     }
 }
 
+void model_fold_stride(Model *model, const Stride *stride) {
+    model->revision += 2 * (uint64_t)stride->count;
+    analysis_note(model, &stride->frame);
+    model_threads_fold(model->threads, &model->metaspace, &stride->frame);
+    model->born_old = 0;
+    model->step = model->current.step.number = stride->instruction.step.number;
+    model->phase = PHASE_AT_STEP;
+}
+
 const ModelLoader *model_loader(const Model *model, LoaderId id) {
     return id_list_get(model->metaspace.loaders, id);
 }

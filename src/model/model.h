@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "events/hop.h"
 #include "model/collecting.h"
 #include "model/compiler.h"
 #include "model/console.h"
@@ -58,6 +59,13 @@ typedef struct {
 Model *model_new(void);
 void model_free(Model *model);
 void model_fold(Model *model, const Event *event);
+
+/* Has the effect of folding the events of each hop. With several threads, each step must be watched singly.
+ */
+void model_fold_stride(Model *model, const Stride *stride);
+static inline bool model_can_stride(const Model *model) {
+    return !model->schedule.has_company;
+}
 
 /* Exchanges all that they hold. */
 void model_swap(Model *model, Model *other);

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#define USUAL_RING_SIZE (256 * KB)
+#define USUAL_RING_SIZE (1 * MB)
 
 /* ---- Starting and stopping ---- */
 

@@ -49,6 +49,13 @@ static void find_way_on(Session *session) {
     session_head_for(session, session->state == VIEWER_SEEKS ? session->trip.target : here);
 }
 
+/* The first step that anybody has to see. */
+static uint64_t wanted_step(const Session *session) {
+    if (session->setup.observer || session->lookout.breakpoints) return 0;
+    return session->state == VIEWER_SEEKS ? target_earliest_step(session->trip.target)
+                                          : session->pursuit.earliest_step;
+}
+
 /* False if the VM has had nothing to say by the deadline. */
 static bool advance_viewer(Session *session, int64_t deadline) {
     Playhead *viewer = &session->viewer;
@@ -61,9 +68,9 @@ static bool advance_viewer(Session *session, int64_t deadline) {
         playhead_skip(viewer, session->pursuit.skip);
         session->skips_from = UINT64_MAX;
     }
-    Advance result = playhead_advance(viewer, 0);
+    Advance result = playhead_advance(viewer, wanted_step(session), 0);
     if (result == WAITING && !session_awaits_typing(session))
-        result = playhead_advance(viewer, MAX(deadline - g_get_monotonic_time(), 0));
+        result = playhead_advance(viewer, wanted_step(session), MAX(deadline - g_get_monotonic_time(), 0));
     if (result == ARRIVED && session->state == VIEWER_PURSUES) consider_resting(session);
     if (result == STRANDED) find_way_on(session);
     return result != WAITING;

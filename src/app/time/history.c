@@ -61,7 +61,13 @@ void history_begin_stretch(History *history, Footing *footing, Model *model, Sou
     history_add_snapshot(history, footing, model);
 }
 
-void history_add_event(G_GNUC_UNUSED History *history, Footing *footing, const Event *event) {
+void history_add_stride(Footing *footing, const Stride *stride) {
+    encoder_add_hops(footing->stretch->encoder, stride->hops, stride->count);
+    footing->chunk->weight += 2 * (size_t)stride->count;
+    footing->events_read = footing->chunk->event_count += 2 * stride->count;
+}
+
+void history_add_event(Footing *footing, const Event *event) {
     encoder_add(footing->stretch->encoder, event);
     footing->chunk->weight += 1 + event->tail.size / TAIL_BYTES_PER_WEIGHT;
     footing->events_read = ++footing->chunk->event_count;

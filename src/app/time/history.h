@@ -58,7 +58,8 @@ bool history_has_room_for(const History *history, const Model *model);
 void history_begin_stretch(History *history, Footing *footing, Model *model, Source *source);
 
 /* For a footing at the end of its stretch. The event has not been folded yet. */
-void history_add_event(History *history, Footing *footing, const Event *event);
+void history_add_stride(Footing *footing, const Stride *stride); /* not at the first step of a chunk */
+void history_add_event(Footing *footing, const Event *event);
 void history_add_step(History *history, Footing *footing, const Model *model);
 
 /* For a footing at the start of a chunk. */

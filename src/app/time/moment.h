@@ -33,6 +33,11 @@ static inline Target target_of_step(uint64_t step) {
     return (Target){SCALE_STEPS, 2 * MIN(step, UINT64_MAX / 2), false};
 }
 
+/* No step before this one can reach the target. */
+static inline uint64_t target_earliest_step(Target target) {
+    return target.scale == SCALE_STEPS ? target.reading / 2 : 0;
+}
+
 /* Its first step. */
 static inline Target target_of_collection(uint32_t number) {
     return (Target){SCALE_COLLECTIONS, 2 * (uint64_t)number + 1, false};

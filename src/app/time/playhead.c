@@ -8,6 +8,7 @@ enum {
     COPIED_BYTES_PER_WORK = 32,
 
     STEPS_BETWEEN_KEEPINGS = 4096,
+    LONGEST_STRIDE = 64,
     SHORTEST_SKIP = 50 * 1000,
 
     /* Running again stops early by this share of the way, so that the next steps back are in the history. */
@@ -112,11 +113,25 @@ static void keep_step(Playhead *playhead) {
     if (playhead->footing.events_read == 0) enter_chunk(playhead, weight);
 }
 
+static bool read_stride(Playhead *playhead, Source *source, uint64_t wanted_step) {
+    Model *model = playhead->model;
+    Footing *footing = &playhead->footing;
+    if (wanted_step <= model->step || !model_can_stride(model) ||
+        (footing->chunk && model->step == moment_step(footing->chunk->start)))
+        return false;
+    const Stride *stride = source_next_stride(source, MIN(wanted_step - model->step, LONGEST_STRIDE));
+    if (!stride) return false;
+    if (footing->chunk) history_add_stride(footing, stride);
+    model_fold_stride(model, stride);
+    (footing->chunk ? keep_step : try_to_keep)(playhead);
+    return true;
+}
+
 static Advance read_source(Playhead *playhead, Source *source, int64_t timeout_microseconds) {
     Event event;
     if (!source_next(source, playhead->model, &event, timeout_microseconds)) return WAITING;
     Footing *footing = &playhead->footing;
-    if (footing->chunk) history_add_event(playhead->history, footing, &event);
+    if (footing->chunk) history_add_event(footing, &event);
     if (fold(playhead, &event)) {
         (footing->chunk ? keep_step : try_to_keep)(playhead);
         return ARRIVED;
@@ -139,7 +154,7 @@ static bool gives_way(Playhead *playhead) {
     return history_find_stretch(playhead->history, target_of_step(step)) != footing->stretch;
 }
 
-Advance playhead_advance(Playhead *playhead, int64_t timeout_microseconds) {
+Advance playhead_advance(Playhead *playhead, uint64_t wanted_step, int64_t timeout_microseconds) {
     Footing *footing = &playhead->footing;
     leave_finished_chunk(playhead);
     Source *source = playhead_source(playhead);
@@ -155,7 +170,8 @@ Advance playhead_advance(Playhead *playhead, int64_t timeout_microseconds) {
         source_skip(source, playhead->skip);
         playhead->wants_skip = false;
     }
-    return read_source(playhead, source, timeout_microseconds);
+    return read_stride(playhead, source, wanted_step) ? ARRIVED
+                                                      : read_source(playhead, source, timeout_microseconds);
 }
 
 /* ---- Skipping ---- */

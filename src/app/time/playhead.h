@@ -36,8 +36,9 @@ typedef enum {
 void playhead_init(Playhead *playhead, Origin *origin, History *history);
 void playhead_clear(Playhead *playhead);
 
-/* Folds one event. */
-Advance playhead_advance(Playhead *playhead, int64_t timeout_microseconds);
+/* Folds one event, or else a stride of instructions that ends at `wanted_step` or before. Nobody sees the
+ * steps within a stride, not even the observer; so to see them all, want step 0. */
+Advance playhead_advance(Playhead *playhead, uint64_t wanted_step, int64_t timeout_microseconds);
 
 /* Goes to the best place from which to advance to the target, which is the start of a new pass if need be. */
 void playhead_head_for(Playhead *playhead, Target target);

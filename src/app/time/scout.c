@@ -112,10 +112,11 @@ void scout_observe(Scout *scout, Observer observer, void *context) {
 
 /* ---- Moving ---- */
 
-static Advance advance(Scout *scout) {
-    Advance result = playhead_advance(&scout->playhead, 0);
+static Advance advance(Scout *scout, uint64_t wanted_step) {
+    Advance result = playhead_advance(&scout->playhead, wanted_step, 0);
     if (result == WAITING)
-        result = playhead_advance(&scout->playhead, MAX(scout->deadline - g_get_monotonic_time(), 0));
+        result =
+            playhead_advance(&scout->playhead, wanted_step, MAX(scout->deadline - g_get_monotonic_time(), 0));
     bool looks_at_clock = result == WAITING || ++scout->event_count % EVENTS_PER_CLOCK_READING == 0;
     if (looks_at_clock && g_get_monotonic_time() >= scout->deadline) fiber_leave(scout->fiber);
     return result;
@@ -141,7 +142,7 @@ bool scout_reach(Scout *scout, Target target) {
     head_for(scout, target);
     while (!has_reached(scout, target)) {
         if (playhead->model->phase == PHASE_ENDED) return false;
-        Advance result = advance(scout);
+        Advance result = advance(scout, target_earliest_step(target));
         if (scout->is_called_off) return false;
         if (result == STRANDED) head_for(scout, target);
         if (playhead->source && !scout->is_searching)
@@ -156,7 +157,7 @@ static Advance advance_observed(Scout *scout) {
     Playhead *playhead = &scout->playhead;
     playhead->observer = scout->observer;
     playhead->context = scout->observer_context;
-    Advance result = advance(scout);
+    Advance result = advance(scout, 0);
     playhead->observer = NULL;
     if (result != STRANDED) return result;
     Target here = target_of_step(playhead->model->step);

@@ -115,6 +115,11 @@ static void take_failure(Source *source, const Event *end) {
     if (!error->message) (source->error.is_usage ? error_set_usage : error_set)(error, "%s", end->tail.data);
 }
 
+const Stride *source_next_stride(Source *source, uint64_t most) {
+    return source->channel && !source_is_skipping(source) ? channel_receive_stride(source->channel, most)
+                                                          : NULL;
+}
+
 bool source_next(Source *source, const Model *model, Event *event, int64_t timeout_microseconds) {
     if (source->is_at_gate) {
         channel_open_gate(source->channel);

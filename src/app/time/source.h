@@ -17,6 +17,9 @@ void source_free(Source *source);
  * opens it. A recording's are checked against `model`, which must have folded all so far. */
 MUST_CHECK bool source_next(Source *source, const Model *model, Event *event, int64_t timeout_microseconds);
 
+/* In place of events, the hops that it has at hand, or NULL. */
+const Stride *source_next_stride(Source *source, uint64_t most);
+
 /* The VM is waiting to change something outside itself. */
 bool source_is_at_gate(const Source *source);
 

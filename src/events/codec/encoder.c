@@ -6,6 +6,7 @@
 enum {
     LONGEST_NUMBER = 10,
     LONGEST_FIELDS = 1 + (MOST_FIELDS + 2) * LONGEST_NUMBER,
+    LONGEST_HOP = 5 * LONGEST_NUMBER,
     GROWTH_OF_TAIL = 2,   /* a change takes at most this many times the bytes of its slot */
     SLOTS_TO_SEARCH = 32, /* for the one that a pushed value was copied from */
 };
@@ -94,22 +95,27 @@ static inline uint8_t *put_change(uint8_t *at, const Slots *slots, uint32_t slot
     return put_number(put_number(put_number(at, opening | CHANGE_TO << CHANGE_KIND_SHIFT), type), value);
 }
 
+/* Puts nothing if the slot stays as it is. */
+static ALWAYS_INLINE uint8_t *put_slot(uint8_t *at, const Slots *slots, uint32_t slot, uint32_t count,
+                                       uint64_t value, uint8_t type, uint8_t **last_change) {
+    if (value == slots->values[slot] && type == slots->types[slot]) return at;
+    *last_change = at;
+    at = put_change(at, slots, slot, count, value, type);
+    slots->values[slot] = value;
+    slots->types[slot] = type;
+    return at;
+}
+
 static ALWAYS_INLINE uint8_t *put_changes(uint8_t *at, Past *past, const Event *event) {
     uint32_t count = event->frame.local_count + event->frame.operand_count;
     assert(event->tail.size == count * (sizeof(uint64_t) + 1));
     Slots *remembered = past_slots(past, &event->frame), slots = *remembered;
     remembered->count = count;
     const uint64_t *values = (const uint64_t *)event->tail.data;
+    const uint8_t *types = (const uint8_t *)(values + count);
     uint8_t *last_change = NULL;
-    for (uint32_t slot = 0; slot < count; slot++) {
-        uint64_t value = values[slot];
-        uint8_t type = ((const uint8_t *)(values + count))[slot];
-        if (G_LIKELY(value == slots.values[slot] && type == slots.types[slot])) continue;
-        last_change = at;
-        at = put_change(at, &slots, slot, count, value, type);
-        slots.values[slot] = value;
-        slots.types[slot] = type;
-    }
+    for (uint32_t slot = 0; slot < count; slot++)
+        at = put_slot(at, &slots, slot, count, values[slot], types[slot], &last_change);
     if (last_change) *last_change &= ~ANOTHER_CHANGE;
     return at;
 }
@@ -136,17 +142,22 @@ static inline bool is_next_frame(const Past *past, const FrameEvent *actual) {
     return growth <= SHORT_MASK FIELDS_OF_FRAME(AND_STAYS);
 }
 
-static inline uint8_t *put_next_frame(uint8_t *at, Past *past, const Event *event) {
-    FrameEvent *last = &past->last[EVENT_FRAME].frame;
-    uint64_t advance = (uint64_t)event->frame.pc - last->pc;
-    unsigned growth = event->frame.operand_count - last->operand_count + GROWTH_BIAS;
-    last->pc = event->frame.pc;
-    last->operand_count = event->frame.operand_count;
-
+static ALWAYS_INLINE uint8_t *put_next_pc(uint8_t *at, FrameEvent *last, uint16_t pc,
+                                          uint16_t operand_count) {
+    uint64_t advance = (uint64_t)pc - last->pc;
+    unsigned growth = operand_count - last->operand_count + GROWTH_BIAS;
+    last->pc = pc;
+    last->operand_count = operand_count;
     bool is_near = advance > 0 && advance <= SHORT_MASK;
-    uint8_t *changes = is_near ? at + 1 : put_number(at + 1, zigzag(advance));
+    *at++ = NEXT_FRAME | growth << GROWTH_SHIFT | (is_near ? advance : 0);
+    return is_near ? at : put_number(at, zigzag(advance));
+}
+
+static inline uint8_t *put_next_frame(uint8_t *at, Past *past, const Event *event) {
+    uint8_t *changes =
+        put_next_pc(at, &past->last[EVENT_FRAME].frame, event->frame.pc, event->frame.operand_count);
     uint8_t *end = put_changes(changes, past, event);
-    *at = NEXT_FRAME | (end > changes ? HAS_CHANGES : 0) | growth << GROWTH_SHIFT | (is_near ? advance : 0);
+    if (end > changes) *at |= HAS_CHANGES;
     return end;
 }
 
@@ -162,14 +173,18 @@ static NEVER_INLINE uint8_t *put_in_full(uint8_t *at, Past *past, const Event *e
     return at + event->tail.size;
 }
 
-void encoder_add(Encoder *encoder, const Event *event) {
-    size_t needed = encoder->size + LONGEST_FIELDS + GROWTH_OF_TAIL * event->tail.size;
+static inline uint8_t *make_room(Encoder *encoder, size_t size) {
+    size_t needed = encoder->size + size;
     if (G_UNLIKELY(needed > encoder->capacity)) {
         encoder->capacity = MAX(needed, 2 * encoder->capacity);
         encoder->bytes = g_realloc(encoder->bytes, encoder->capacity);
     }
+    return encoder->bytes + encoder->size;
+}
+
+void encoder_add(Encoder *encoder, const Event *event) {
     Past *past = &encoder->past;
-    uint8_t *at = encoder->bytes + encoder->size;
+    uint8_t *at = make_room(encoder, LONGEST_FIELDS + GROWTH_OF_TAIL * event->tail.size);
     if (event->type == EVENT_INSTRUCTION && is_next_instruction(past, &event->instruction)) {
         past->next_step.number++;
         *at++ = NEXT_INSTRUCTION;
@@ -178,5 +193,34 @@ void encoder_add(Encoder *encoder, const Event *event) {
     } else {
         at = put_in_full(at, past, event);
     }
+    encoder->size = (size_t)(at - encoder->bytes);
+}
+
+/* ---- Hops ---- */
+
+static ALWAYS_INLINE uint8_t *put_hop(uint8_t *at, FrameEvent *last, Slots *slots, const Hop *hop) {
+    uint8_t *first = at, *last_change = NULL;
+    at = put_next_pc(at, last, hop->pc, hop->operand_count);
+    uint32_t count = last->local_count + hop->operand_count;
+    slots_widen(slots, count);
+    if (hop->slot < count) at = put_slot(at, slots, hop->slot, count, hop->value, hop->type, &last_change);
+    if (slot_type_is_wide(hop->type))
+        at = put_slot(at, slots, hop->slot + 1, count, 0, SLOT_UNSET, &last_change);
+    slots->count = count;
+    if (last_change) {
+        *last_change &= ~ANOTHER_CHANGE;
+        *first |= HAS_CHANGES;
+    }
+    *at++ = NEXT_INSTRUCTION;
+    return at;
+}
+
+void encoder_add_hops(Encoder *encoder, const Hop *hops, uint32_t count) {
+    Past *past = &encoder->past;
+    FrameEvent *last = &past->last[EVENT_FRAME].frame;
+    Slots *slots = past_slots(past, last);
+    uint8_t *at = make_room(encoder, (size_t)count * LONGEST_HOP);
+    for (const Hop *hop = hops; hop < hops + count; hop++) at = put_hop(at, last, slots, hop);
+    past->next_step.number += count;
     encoder->size = (size_t)(at - encoder->bytes);
 }

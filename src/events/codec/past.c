@@ -17,7 +17,7 @@ void past_clear(Past *past) {
 }
 
 void slots_reserve(Slots *slots, uint32_t count) {
-    slots->capacity = (uint32_t)align_up(count + count / 2 + 1, 16);
+    slots->capacity = (uint32_t)align_up(count + count / 2 + 2, 16);
     slots->values = g_realloc_n(slots->values, slots->capacity, sizeof *slots->values + 1);
     slots->types = g_realloc(slots->types, slots->capacity);
 }

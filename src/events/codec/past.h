@@ -47,17 +47,22 @@ void past_reset(Past *past);
 void past_clear(Past *past);
 void slots_reserve(Slots *slots, uint32_t count);
 
-/* What the frame's slots are told as changes to. Those that it has gained are unset. */
-static inline Slots *past_slots(Past *past, const FrameEvent *frame) {
-    Slots *slots = &past->frames[(frame->thread * FRAMES_BETWEEN_THREADS + frame->depth) % REMEMBERED_FRAMES];
-    uint32_t count = frame->local_count + frame->operand_count;
-    if (count >= slots->capacity) slots_reserve(slots, count);
-    /* Most steps gain one slot or none, which is not worth a call. */
-    slots->values[slots->count] = slots->types[slots->count] = 0;
-    if (count > slots->count + 1) {
+/* Unsets the slots from their present count up to this one. */
+static inline void slots_widen(Slots *slots, uint32_t count) {
+    if (count + 1 >= slots->capacity) slots_reserve(slots, count);
+    /* Most steps gain two slots at most, which is not worth a call. */
+    memset(slots->values + slots->count, 0, 2 * sizeof *slots->values);
+    memset(slots->types + slots->count, SLOT_UNSET, 2);
+    if (count > slots->count + 2) {
         memset(slots->values + slots->count, 0, (count - slots->count) * sizeof *slots->values);
         memset(slots->types + slots->count, SLOT_UNSET, count - slots->count);
     }
+}
+
+/* What the frame's slots are told as changes to. */
+static inline Slots *past_slots(Past *past, const FrameEvent *frame) {
+    Slots *slots = &past->frames[(frame->thread * FRAMES_BETWEEN_THREADS + frame->depth) % REMEMBERED_FRAMES];
+    slots_widen(slots, frame->local_count + frame->operand_count);
     return slots;
 }
 

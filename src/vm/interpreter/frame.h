@@ -54,6 +54,11 @@ static inline uint32_t operand_index(Place place) {
     return (uint32_t)place / sizeof(Slot) - FRAME_SLOTS;
 }
 
+/* Counts the locals first, then the operands. */
+static inline uint32_t place_index(const Method *method, Place place) {
+    return method->local_count + (place < 0 ? (uint32_t)(place / (Place)sizeof(Slot)) : operand_index(place));
+}
+
 static ALWAYS_INLINE Slot *frame_place(const Frame *frame, Place place) {
     return (Slot *)((char *)frame + place);
 }

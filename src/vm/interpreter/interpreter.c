@@ -11,6 +11,7 @@
 #include "vm/interpreter/link.h"
 #include "vm/interpreter/unwind.h"
 #include "vm/threads/orders.h"
+#include "vm/trace/hops.h"
 
 /* Comes before each instruction of the exact form. */
 static ALWAYS_INLINE Handler count(Registers *r) {
@@ -58,6 +59,11 @@ static bool attend(Thread *thread) {
 
 /* The fuel has run out just before an instruction. Afterwards there is enough for at least that one. */
 static ALWAYS_INLINE Handler look_up(Registers *r) {
+    settle(r);
+    if (step_hops(r->vm, r->frame, r->ip)) {
+        r->fuel_granted = 1;
+        return r->ip->operation;
+    }
     save(r);
     if (!attend(r->thread)) return DO_FINISH;
     restore(r);

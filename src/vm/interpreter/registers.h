@@ -43,6 +43,7 @@ static ALWAYS_INLINE void refuel(Registers *r) {
 /* Only in the exact form. */
 static ALWAYS_INLINE void save(Registers *r) {
     settle(r);
+    r->vm->tracer.announced = NULL;
     r->frame->ip = r->ip;
     r->frame->top = frame_operands(r->frame) + r->ip->depth;
 }

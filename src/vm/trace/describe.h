@@ -10,6 +10,16 @@ void describe_send(Vm *vm, Event event);
 void tail_add(Vm *vm, const void *data, size_t size);
 void tail_add_text(Vm *vm, const char *modified_utf8);
 
+/* A slot as a `frame` event has it. */
+static inline uint64_t told_value(const Vm *vm, Slot slot, SlotType type) {
+    static const uint64_t masks[] = {[SLOT_INT] = UINT32_MAX,
+                                     [SLOT_FLOAT] = UINT32_MAX,
+                                     [SLOT_LONG] = UINT64_MAX,
+                                     [SLOT_DOUBLE] = UINT64_MAX,
+                                     [SLOT_RETURN_ADDRESS] = UINT32_MAX};
+    return type == SLOT_REF ? object_number(vm, slot.ref) : slot.bits & masks[type];
+}
+
 /* Each part of a keyframe. */
 void describe_metaspace(Vm *vm);
 void describe_compiler(Vm *vm);

@@ -3,15 +3,6 @@
 #include "vm/threads/monitor.h"
 #include "vm/trace/describe.h"
 
-static inline uint64_t told_value(const Vm *vm, Slot slot, SlotType type) {
-    static const uint64_t masks[] = {[SLOT_INT] = UINT32_MAX,
-                                     [SLOT_FLOAT] = UINT32_MAX,
-                                     [SLOT_LONG] = UINT64_MAX,
-                                     [SLOT_DOUBLE] = UINT64_MAX,
-                                     [SLOT_RETURN_ADDRESS] = UINT32_MAX};
-    return type == SLOT_REF ? object_number(vm, slot.ref) : slot.bits & masks[type];
-}
-
 static void describe_frame(Thread *thread, const Frame *frame) {
     Vm *vm = thread->vm;
     describe_method(vm, frame->method);

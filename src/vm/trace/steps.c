@@ -1,5 +1,6 @@
 /* Counts the steps, and decides when the tracer is on: from the program's first instruction, except while the
  * viewer has asked to skip ahead. It always comes on with a keyframe. */
+#include "vm/interpreter/frame.h"
 #include "vm/outside/journal_parts.h"
 #include "vm/trace/describe.h"
 #include "vm/trace/forecast.h"
@@ -114,7 +115,10 @@ static bool arrive(Thread *thread) {
     }
     if (!tracer->is_on) turn_on(vm);
     bring_up_to_date(vm, thread);
-    if (tracer->step_count >= tracer->next_keyframe && !tracer->is_collecting) send_keyframe(vm);
+    if (tracer->step_count >= tracer->next_keyframe && !tracer->is_collecting) {
+        send_keyframe(vm);
+        describe_changed_threads(vm, thread); /* a hop goes on from the frame that was described last */
+    }
     return true;
 }
 
@@ -132,6 +136,16 @@ static void obey_choices(Thread *thread) {
     }
 }
 
+static void allow_hops(Vm *vm, const Frame *frame) {
+    Tracer *tracer = &vm->tracer;
+    uint64_t choice_step = next_choice(vm).step;
+    uint64_t turn_end = tracer->step_count + scheduler_allowance(&vm->scheduler, false);
+    tracer->hop_deadline = MIN(MIN(turn_end, choice_step), MIN(tracer->next_keyframe, vm->options.max_steps));
+    const Method *method = frame->method;
+    bool fits = !method->has_subroutines && method->local_count + method->max_stack < UINT16_MAX;
+    tracer->announced = fits ? frame->ip : NULL;
+}
+
 void step_announce_instruction(Thread *thread) {
     Vm *vm = thread->vm;
     if (!vm->tracer.has_begun) begin(vm);
@@ -141,6 +155,7 @@ void step_announce_instruction(Thread *thread) {
     EventRoom room = channel_add(vm->tracer.channel, EVENT_INSTRUCTION, sizeof(InstructionEvent), 0);
     *(InstructionEvent *)room.fields =
         (InstructionEvent){{vm->tracer.step_count, thread->id}, scheduler_has_choice(&vm->scheduler)};
+    allow_hops(vm, thread->frame);
 }
 
 static void send_landmark(Vm *vm, Landmark kind) {

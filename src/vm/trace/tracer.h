@@ -13,7 +13,9 @@
 
 typedef struct {
     uint64_t step_count;
-    uint64_t deadline; /* steps below this number need only be counted */
+    uint64_t deadline;            /* steps below this number need only be counted */
+    uint64_t hop_deadline;        /* and those below this one may be announced by a hop, */
+    const Instruction *announced; /* if nothing has happened since the last step but this instruction */
     bool is_on;
     bool has_begun; /* with the program's first instruction */
     bool is_collecting;

@@ -1,0 +1,29 @@
+/* Most instructions change one slot of their frame at most. For those, the ring carries one small record in
+ * place of two events: a Hop stands for the `frame` event that follows the instruction, and for the next
+ * `instruction` event. The channel spells them out again, so only those in a hurry need know of hops. */
+#pragma once
+
+#include "classfile/descriptor.h"
+#include "events/events.h"
+
+enum { HOP_TAG = EVENT_TYPE_LIMIT };
+
+typedef struct {
+    uint8_t tag;  /* HOP_TAG, where an event has its type */
+    uint8_t type; /* the SlotType of `value` */
+    uint16_t pc, operand_count;
+    uint16_t slot; /* if none has changed, the one above the top operand */
+    uint64_t value;
+} Hop;
+
+/* Hops in a row, and the two events that the last of them stands for. */
+typedef struct {
+    const Hop *hops;
+    uint32_t count;
+    Event frame, instruction;
+} Stride;
+
+/* A hop to such a value also unsets the next slot. */
+static inline bool slot_type_is_wide(uint8_t type) {
+    return type == SLOT_LONG || type == SLOT_DOUBLE;
+}

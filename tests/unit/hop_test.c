@@ -1,0 +1,78 @@
+/* Hops are only a shorter way to say the same. */
+#include "app/program/program.h"
+#include "events/codec.h"
+#include "support/bare_run.h"
+#include "support/check.h"
+
+enum { STEPS = 40000, LONGEST_STRIDE = 9 };
+
+static void fold_event(BareRun *run, Encoder *encoder) {
+    Event event;
+    assert_true(channel_receive(run->channel, &event, G_TIME_SPAN_MINUTE));
+    encoder_add(encoder, &event);
+    model_fold(run->model, &event);
+    if (event.type == EVENT_GATE) channel_open_gate(run->channel);
+}
+
+static void assert_same_frame(const Model *a, const Model *b) {
+    const ModelFrame *x = model_current_frame(a), *y = model_current_frame(b);
+    assert_int_equal(x->pc, y->pc);
+    assert_int_equal(x->operand_count, y->operand_count);
+    assert_memory_equal(x->slots, y->slots, (x->local_count + x->operand_count) * (sizeof(uint64_t) + 1));
+}
+
+/* Gives how many steps were taken in strides. */
+static uint64_t compare_with_strides(VmOptions options) {
+    g_autoptr(BareRun) single = bare_run_start(options, 0);
+    g_autoptr(BareRun) striding = bare_run_start(options, 0);
+    g_autoptr(Encoder) of_single = encoder_new();
+    g_autoptr(Encoder) of_striding = encoder_new();
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    uint64_t hop_count = 0;
+    while (striding->model->phase != PHASE_ENDED) {
+        const Stride *stride =
+            channel_receive_stride(striding->channel, (uint64_t)g_rand_int_range(random, 1, LONGEST_STRIDE));
+        if (!stride) {
+            fold_event(striding, of_striding);
+            continue;
+        }
+        hop_count += stride->count;
+        encoder_add_hops(of_striding, stride->hops, stride->count);
+        model_fold_stride(striding->model, stride);
+        while (single->model->step < striding->model->step) fold_event(single, of_single);
+        assert_same_frame(single->model, striding->model);
+    }
+    while (single->model->phase != PHASE_ENDED) fold_event(single, of_single);
+    assert_null(bare_runs_difference(single, striding));
+    Bytes expected = encoder_bytes(of_single), actual = encoder_bytes(of_striding);
+    assert_int_equal(actual.size, expected.size);
+    assert_memory_equal(actual.data, expected.data, expected.size);
+    return hop_count;
+}
+
+TEST(strides_give_the_same_model_and_the_same_bytes_as_their_events) {
+    static const char *const sources[] = {"tests/programs/core/LocalSlots.java",
+                                          "tests/programs/core/SwitchesAndJumps.java",
+                                          "tests/programs/core/FloatingPoint.java"};
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+        g_auto(Error) error = {0};
+        g_auto(Options) options = {0};
+        Program program = {0};
+        if (!options_parse(&options, (char *[]){(char *)sources[i], NULL}, &error) ||
+            !program_prepare(&options, &program, &error))
+            fail_msg("%s", error.message);
+        VmOptions vm = program_vm_options(&program, &options);
+        vm.max_steps = STEPS;
+        vm.journal = journal_new();
+        assert_true(compare_with_strides(vm) > 100);
+        journal_free(vm.journal);
+        program_clear(&program);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(strides_give_the_same_model_and_the_same_bytes_as_their_events),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
