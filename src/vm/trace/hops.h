@@ -11,7 +11,8 @@ static ALWAYS_INLINE Place place_written(const Instruction *done, const Instruct
     return done->has_result || done->operation == DO_MOVE ? done->to : operand_place(next->depth);
 }
 
-/* Slots lose their types where paths meet, and where a store breaks up a long or a double. */
+/* Slots lose their types where paths meet, where a store breaks up a long or a double, and in optimised code
+ * after their last use. */
 static ALWAYS_INLINE bool do_others_stay(const FlowState *before, const FlowState *now, uint32_t local_count,
                                          uint32_t slot, uint8_t type) {
     bool stay = true;
@@ -31,7 +32,7 @@ static ALWAYS_INLINE bool step_hops(Vm *vm, const Frame *frame, const Instructio
     Place place = place_written(done, next);
     uint32_t slot = place_index(method, place);
     uint8_t type = slot < method->local_count + next->depth ? now->slots[slot].type : SLOT_UNSET;
-    if ((next->handler != DO_COUNT || place < 0) &&
+    if ((next->handler != DO_COUNT || place < 0 || method->compiled) &&
         !do_others_stay(method->flow[done->pc], now, method->local_count, slot, type))
         return false;
     Hop *hop = channel_add_hop(tracer->channel);
