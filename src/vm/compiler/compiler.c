@@ -3,6 +3,7 @@
 #include "classfile/bytecode.h"
 #include "vm/compiler/compile.h"
 #include "vm/interpreter/frame.h"
+#include "vm/interpreter/interpreter.h"
 #include "vm/trace/describe.h"
 
 /* ---- Watching ---- */
@@ -21,6 +22,7 @@ static bool mark_loop_heads(Method *method) {
             has_loop = true;
         }
     }
+    interpreter_thread(method->instructions, method->instruction_count);
     return has_loop;
 }
 
@@ -43,6 +45,7 @@ static void stop_counting_loops(Method *method) {
     method->warmth.counts_loops = false;
     for (uint32_t i = 0; i < method->instruction_count; i++)
         if (method->instructions[i].handler == DO_LOOP) method->instructions[i].handler = DO_ARRIVE;
+    interpreter_thread(method->instructions, method->instruction_count);
 }
 
 /* ---- Counting ---- */

@@ -29,9 +29,12 @@ static ALWAYS_INLINE Handler invoke(Registers *r, Method *method, Slot *argument
     Frame *caller = r->frame;
     caller->ip = r->ip;
     caller->top = arguments;
-    if (method->replacement) method = method->replacement;
-    if (G_UNLIKELY(!method->plain_start || !frame_fits(r->thread, method, arguments)))
-        return invoke_slowly(r, method, arguments);
+    if (G_UNLIKELY(!method->plain_start)) {
+        if (!method->replacement || !method->replacement->plain_start)
+            return invoke_slowly(r, method, arguments);
+        method = method->replacement;
+    }
+    if (G_UNLIKELY(!frame_fits(r->thread, method, arguments))) return invoke_slowly(r, method, arguments);
     if (G_UNLIKELY(method->modes[caller->mode] != caller->mode)) return invoke_across(r, method, arguments);
     r->frame = frame_push(r->thread, caller, method, arguments, EXIT_PLAIN);
     return go_to(r, method->plain_start);

@@ -3,6 +3,7 @@
 #include "classfile/bytecode.h"
 #include "vm/interpreter/frame.h"
 #include "vm/interpreter/fuse.h"
+#include "vm/interpreter/interpreter.h"
 #include "vm/loading/metaspace.h"
 
 typedef struct {
@@ -185,5 +186,6 @@ void method_decode(Method *method) {
         if (!method->flow || method->flow[pc]) start_block(&decoder, pc, 1);
     }
     while (blocks->len > 0) decode_block(&decoder, blocks->pdata[--blocks->len]);
+    interpreter_thread(method->instructions, method->instruction_count);
     method_set_patience(method);
 }

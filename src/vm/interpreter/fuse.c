@@ -13,6 +13,8 @@
 #include "vm/interpreter/fuse.h"
 
 #include "vm/interpreter/frame.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/interpreter/latest.h"
 #include "vm/loading/metaspace.h"
 
 enum { LEAST_PATIENCE = 50, MOST_DOUBLINGS = 12, MOST_INCREMENTS = 4 };
@@ -69,17 +71,18 @@ static bool commutes(uint8_t operation) {
 
 /* ---- Making instructions ---- */
 
+/* NULL at the start of a block, where control may have come from elsewhere. */
+static Instruction *last_emitted(const Fuser *fuser) {
+    return fuser->length > fuser->block_start ? &fuser->code[fuser->length - 1] : NULL;
+}
+
 static Instruction *emit(Fuser *fuser, Instruction instruction, uint16_t handler) {
     instruction.handler = handler;
+    if (last_emitted(fuser)) latest_use(last_emitted(fuser), &instruction);
     instruction.restart = (uint16_t)fuser->restart;
     instruction.ahead = (uint16_t)(fuser->run_ends[fuser->restart] - fuser->restart);
     fuser->code[fuser->length] = instruction;
     return &fuser->code[fuser->length++];
-}
-
-/* NULL at the start of a block, where control may have come from elsewhere. */
-static Instruction *last_emitted(const Fuser *fuser) {
-    return fuser->length > fuser->block_start ? &fuser->code[fuser->length - 1] : NULL;
 }
 
 static void emit_copy(Fuser *fuser, Instruction copy) {
@@ -325,6 +328,7 @@ static void install(const Fuser *fuser) {
         instruction_aim(fused, target);
         fused->cost = target->ahead - (int32_t)(fuser->run_ends[i] - (i + 1));
     }
+    interpreter_thread(code, fuser->length);
     if (method->plain_start) method->plain_start = code;
 }
 

@@ -31,7 +31,8 @@ enum {
     DO_GET_CHAR,
     DO_GET_SHORT,
     DO_GET_WORD,
-    DO_GET_WIDE,
+    DO_GET_LONG,
+    DO_GET_DOUBLE,
     DO_PUT_BOOLEAN,
     DO_PUT_BYTE,
     DO_PUT_SHORT,
@@ -42,7 +43,8 @@ enum {
     DO_GET_STATIC_CHAR,
     DO_GET_STATIC_SHORT,
     DO_GET_STATIC_WORD,
-    DO_GET_STATIC_WIDE,
+    DO_GET_STATIC_LONG,
+    DO_GET_STATIC_DOUBLE,
     DO_PUT_STATIC_BOOLEAN,
     DO_PUT_STATIC_BYTE,
     DO_PUT_STATIC_SHORT,
@@ -67,7 +69,20 @@ enum {
     DO_DCMPG_IFGT,
     DO_DCMPG_IFGE,
 
+    /* With the register `latest` as the first input, or as the last: see latest.h. */
+    DO_LATEST_DADD,
+    DO_LATEST_DSUB,
+    DO_LATEST_DMUL,
+    DO_LATEST_DDIV,
+    DO_DADD_LATEST,
+    DO_DSUB_LATEST,
+    DO_DMUL_LATEST,
+    DO_DDIV_LATEST,
+    DO_DASTORE_LATEST,
+    DO_PUT_LATEST,
+
     /* What the interpreter does between operations: see interpreter.c. */
+    DO_DISPATCH, /* goes on with the `handler` of the instruction */
     DO_COUNT,
     DO_ARRIVE,
     DO_LOOP, /* in place of DO_ARRIVE at the head of a loop that is counted: see compiler.h */
@@ -103,7 +118,8 @@ typedef struct {
 typedef int32_t Place;
 
 struct Instruction {
-    uint16_t handler; /* fused: the operation. Exact: DO_COUNT, or DO_ARRIVE where a block starts */
+    const void *address; /* of the handler's machine code: see interpreter_thread */
+    uint16_t handler;    /* fused: the operation. Exact: DO_COUNT, or DO_ARRIVE where a block starts */
     uint16_t pc;
     uint16_t ahead; /* fused: the fuel that has been paid in advance, from `restart` on. Exact: 0 */
     union {

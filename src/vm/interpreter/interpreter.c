@@ -1,122 +1,101 @@
 /* Fetch, dispatch, execute. Each operation has a handler, listed in operations.h, which ends by jumping
  * straight to the next one. Every helper is inlined, so the Registers really are registers, and calls from
- * Java to Java stay inside this one C function.
- *
- * The same handlers run both forms of a method (see instruction.h). The exact form pays for each instruction
- * on the way to its handler, and the fused form pays for many at a time. */
+ * Java to Java stay inside one C function. The same handlers run both forms of a method (see instruction.h).
+ */
 #include "vm/interpreter/interpreter.h"
 
-#include "vm/interpreter/call_instructions.h"
-#include "vm/interpreter/fuse.h"
-#include "vm/interpreter/link.h"
-#include "vm/interpreter/unwind.h"
-#include "vm/threads/orders.h"
-#include "vm/trace/hops.h"
-
-/* Comes before each instruction of the exact form. */
-static ALWAYS_INLINE Handler count(Registers *r) {
-    if (G_UNLIKELY(r->fuel == 0)) return DO_LOOK_UP;
-    r->fuel--;
-    return r->ip->operation;
-}
-
-static ALWAYS_INLINE void lose_patience(Method *method) {
-    if (G_UNLIKELY(--method->patience == 0)) method_fuse(method);
-}
-
-/* At the start of a block the fused form can take over, if there is one and the fuel lasts for its run. */
-static ALWAYS_INLINE Handler arrive(Registers *r) {
-    Method *method = r->frame->method;
-    if (method->fused_entries) return go_to(r, method->fused_entries[r->ip - method->instructions]);
-    lose_patience(method);
-    return count(r);
-}
-
-static ALWAYS_INLINE Handler count_loop(Registers *r) {
-    save(r);
-    compiler_count_loop(r->thread);
-    restore(r);
-    return count(r);
-}
-
-/* From the fused form to the exact one, with the fuel back that has not been used. */
-static ALWAYS_INLINE Handler fall_back(Registers *r) {
-    r->fuel += r->ip->ahead;
-    r->ip = &r->frame->method->instructions[r->ip->restart];
-    return count(r);
-}
-
-/* What there is to see to between two instructions. False if the thread has been stopped, and no frame
- * handles that. */
-static bool attend(Thread *thread) {
-    const Vm *vm = thread->vm;
-    scheduler_attend(thread, thread->frame->mode == MODE_HOUSEKEEPING);
-    if (!thread_obey(thread) && !unwind(thread)) return false;
-    if (thread->frame->is_stepped && vm->tracer.step_count >= vm->tracer.deadline)
-        step_announce_instruction(thread);
-    return true;
-}
-
-/* The fuel has run out just before an instruction. Afterwards there is enough for at least that one. */
-static ALWAYS_INLINE Handler look_up(Registers *r) {
-    settle(r);
-    if (step_hops(r->vm, r->frame, r->ip)) {
-        r->fuel_granted = 1;
-        return r->ip->operation;
-    }
-    save(r);
-    if (!attend(r->thread)) return DO_FINISH;
-    restore(r);
-    r->fuel = r->fuel_granted = MAX(r->fuel, 1);
-    return count(r);
-}
-
-static ALWAYS_INLINE Handler link_and_run(Registers *r) {
-    if (instruction_is_fused(r->ip)) {
-        lose_patience(r->frame->method); /* fusing it again would get further */
-        return fall_back(r);
-    }
-    save(r);
-    r->provisional = instruction_link(r->thread);
-    restore(r);
-    return r->thread->exception ? DO_UNWIND : r->provisional;
-}
-
-static ALWAYS_INLINE Handler get_help(Registers *r) {
-    if (instruction_is_fused(r->ip)) return fall_back(r);
-    save(r);
-    Outcome outcome =
-        slow_path_run(r->thread, r->ip->operation == DO_LINK ? r->provisional : r->ip->operation);
-    return outcome == OUTCOME_DONE ? resume(r) : outcome == OUTCOME_THROWN ? DO_UNWIND : DO_FINISH;
-}
+#include "vm/interpreter/between_instructions.h"
 
 /* clang-format off */
-bool interpret(Thread *thread, Slot *result) {
-#define ON(operation, work) [operation] = &&on_##operation,
-#define ON_TWO(operation, work) [operation] = &&on_##operation, [(operation) + WITH_CONSTANT] = &&on_constant_##operation,
-    static const void *const handlers[HANDLER_COUNT] = {
+
+/* ---- A function for each handler, such as do_OP_iadd and do_OP_iadd_CONSTANT ---- */
+
+#define DEFINE(handler, second_input, work) \
+    static ALWAYS_INLINE Handler do_##handler(Registers *r) { \
+        G_GNUC_UNUSED Slot *a = slot(r, r->ip->a), *b = (second_input); \
+        return work; \
+    }
+#define ON(operation, work) DEFINE(operation, NULL, work)
+#define ON_TWO(operation, work) \
+    enum { operation##_CONSTANT = (operation) + WITH_CONSTANT }; \
+    DEFINE(operation, slot(r, r->ip->b), work) \
+    DEFINE(operation##_CONSTANT, &r->ip->value, work)
 #include "vm/interpreter/operations.h"
-        [DO_FINISH] = &&finish
-    };
 #undef ON
 #undef ON_TWO
 
-    Registers registers = {.thread = thread, .vm = thread->vm}, *r = &registers;
-    goto *handlers[resume(r)];
+/* ---- The loop ---- */
 
-#define HANDLE(label, second_input, work) \
-    label: { \
-        G_GNUC_UNUSED Slot *a = slot(r, r->ip->a), *b = (second_input); \
-        goto *handlers[work]; \
-    }
-#define ON(operation, work) HANDLE(on_##operation, NULL, work)
-#define ON_TWO(operation, work) \
-    HANDLE(on_##operation, slot(r, r->ip->b), work) \
-    HANDLE(on_constant_##operation, &r->ip->value, work)
+#define ON_TWO(operation, work) ON(operation, work) ON(operation##_CONSTANT, work)
+
+/* Nearly always the compiler can tell which of the two jumps it is. */
+#define GO_TO(handler) \
+    if ((handler) == DO_DISPATCH) goto *r->ip->address; \
+    goto *addresses[handler];
+
+/* Gives the addresses of the handlers, followed by those of the pairs. Without a thread it does nothing else. */
+static const void *const *run(Thread *thread) {
+#define ON(operation, work) [operation] = &&on_##operation,
+#define PAIR(first, second) &&on_##first##_and_##second,
+    static const void *const addresses[] = {
 #include "vm/interpreter/operations.h"
+        [DO_FINISH] = &&finish,
+        [HANDLER_COUNT - 1] = NULL,
+#include "vm/interpreter/pairs.h"
+    };
+#undef ON
+#undef PAIR
+    if (!thread) return addresses;
+
+    Registers registers = {.thread = thread, .vm = thread->vm}, *r = &registers;
+    Handler next = resume(r);
+    GO_TO(next)
+
+#define ON(operation, work) \
+    on_##operation: \
+        next = do_##operation(r); \
+        GO_TO(next)
+#define PAIR(first, second) \
+    on_##first##_and_##second: \
+        next = do_##first(r); \
+        if (G_UNLIKELY(next != DO_DISPATCH)) goto *addresses[next]; \
+        next = do_##second(r); \
+        GO_TO(next)
+#include "vm/interpreter/operations.h"
+#include "vm/interpreter/pairs.h"
+#undef PAIR
 
 finish:
+    return addresses;
+}
+
+#define PAIR(first, second) {first, second},
+static const struct {
+    uint16_t first, second;
+} pairs[] = {
+#include "vm/interpreter/pairs.h"
+};
+/* clang-format on */
+
+bool interpret(Thread *thread, Slot *result) {
+    run(thread);
     *result = *thread->frame->top;
     return !thread->exception;
 }
-/* clang-format on */
+
+/* ---- Threading ---- */
+
+static Handler handler_with_successor(const Instruction *instruction, const Instruction *end) {
+    bool jumps = instruction->handler == OP_goto || instruction->handler == DO_INCREMENT_AND_GOTO;
+    const Instruction *successor = jumps ? instruction_target(instruction) : instruction + 1;
+    for (size_t i = 0; instruction_is_fused(instruction) && successor < end && i < G_N_ELEMENTS(pairs); i++)
+        if (pairs[i].first == instruction->handler && pairs[i].second == successor->handler)
+            return HANDLER_COUNT + i;
+    return instruction->handler;
+}
+
+void interpreter_thread(Instruction *instructions, uint32_t count) {
+    const void *const *addresses = run(NULL);
+    for (Instruction *instruction = instructions; instruction < instructions + count; instruction++)
+        instruction->address = addresses[handler_with_successor(instruction, instructions + count)];
+}

@@ -47,7 +47,8 @@ static bool link_ldc(Linking *linking) {
 /* The operations on static fields stand in the same order as the others. */
 static uint8_t field_operation(Opcode opcode, char type) {
     int size = descriptor_size(type);
-    int get = size == 8     ? DO_GET_WIDE
+    int get = type == 'D'   ? DO_GET_DOUBLE
+              : size == 8   ? DO_GET_LONG
               : size == 4   ? DO_GET_WORD
               : size == 1   ? DO_GET_BYTE
               : type == 'C' ? DO_GET_CHAR

@@ -4,14 +4,19 @@
 
 #include "vm/heap/allocate.h"
 #include "vm/interpreter/value_instructions.h"
+#include "vm/threads/monitor.h"
 
 /* `type` is always a constant, so each use of these compiles to a single load or store. */
 static ALWAYS_INLINE size_t size_of(char type) {
-    return type == 'Z' || type == 'B' ? 1 : type == 'C' || type == 'S' ? 2 : type == 'J' ? 8 : 4;
+    return type == 'Z' || type == 'B'   ? 1
+           : type == 'C' || type == 'S' ? 2
+           : type == 'J' || type == 'D' ? 8
+                                        : 4;
 }
 
 static ALWAYS_INLINE Handler give_loaded(Registers *r, Ref object, size_t offset, char type) {
     const void *address = object_address(r->vm, object, offset);
+    if (type == 'D') return give_double(r, *(const double *)address);
     return give(r, type == 'B'   ? slot_int(*(const int8_t *)address)
                    : type == 'C' ? slot_int(*(const uint16_t *)address)
                    : type == 'S' ? slot_int(*(const int16_t *)address)

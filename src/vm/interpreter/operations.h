@@ -1,5 +1,5 @@
-/* What each operation does (JVMS 6.5). interpreter.c includes this twice: for the handlers themselves, and
- * for the table of where they are.
+/* What each operation does (JVMS 6.5). interpreter.c includes this several times, to make a function, a label
+ * and an entry in its table of each line.
  *
  * `a` and `b` point to the inputs. ON_TWO makes a second handler, for which `b` is a constant. An operation
  * that is stuck has changed nothing, and is left to slow_path.c. */
@@ -68,6 +68,18 @@ ON_TWO(OP_dcmpl, give_int(r, java_dcmp(a->d, b->d, -1)))
 ON_TWO(OP_dcmpg, give_int(r, java_dcmp(a->d, b->d, 1)))
 ON(OP_dneg, give_double(r, -a->d))
 
+/* The same where an input is still in a register */
+ON_TWO(DO_LATEST_DADD, give_double(r, r->latest + b->d))
+ON_TWO(DO_LATEST_DSUB, give_double(r, r->latest - b->d))
+ON_TWO(DO_LATEST_DMUL, give_double(r, r->latest * b->d))
+ON_TWO(DO_LATEST_DDIV, give_double(r, r->latest / b->d))
+ON(DO_DADD_LATEST, give_double(r, a->d + r->latest))
+ON(DO_DSUB_LATEST, give_double(r, a->d - r->latest))
+ON(DO_DMUL_LATEST, give_double(r, a->d * r->latest))
+ON(DO_DDIV_LATEST, give_double(r, a->d / r->latest))
+ON(DO_DASTORE_LATEST, store_element(r, a->ref, slot_double(r->latest), 'J'))
+ON(DO_PUT_LATEST, put_field(r, a->ref, slot_double(r->latest), 'J'))
+
 /* Conversions */
 ON(OP_i2l, give_long(r, (int64_t)a->i))
 ON(OP_i2f, give_float(r, (float)a->i))
@@ -130,7 +142,7 @@ ON_TWO(OP_iaload, load_element(r, a->ref, b->u, 'I'))
 ON_TWO(OP_faload, load_element(r, a->ref, b->u, 'I'))
 ON_TWO(OP_aaload, load_element(r, a->ref, b->u, 'I'))
 ON_TWO(OP_laload, load_element(r, a->ref, b->u, 'J'))
-ON_TWO(OP_daload, load_element(r, a->ref, b->u, 'J'))
+ON_TWO(OP_daload, load_element(r, a->ref, b->u, 'D'))
 ON_TWO(OP_bastore, store_element(r, a->ref, *b, 'B'))
 ON_TWO(OP_castore, store_element(r, a->ref, *b, 'C'))
 ON_TWO(OP_sastore, store_element(r, a->ref, *b, 'S'))
@@ -150,7 +162,8 @@ ON(DO_GET_BYTE, get_field(r, a->ref, 'B'))
 ON(DO_GET_CHAR, get_field(r, a->ref, 'C'))
 ON(DO_GET_SHORT, get_field(r, a->ref, 'S'))
 ON(DO_GET_WORD, get_field(r, a->ref, 'I'))
-ON(DO_GET_WIDE, get_field(r, a->ref, 'J'))
+ON(DO_GET_LONG, get_field(r, a->ref, 'J'))
+ON(DO_GET_DOUBLE, get_field(r, a->ref, 'D'))
 ON_TWO(DO_PUT_BOOLEAN, put_field(r, a->ref, *b, 'Z'))
 ON_TWO(DO_PUT_BYTE, put_field(r, a->ref, *b, 'B'))
 ON_TWO(DO_PUT_SHORT, put_field(r, a->ref, *b, 'S'))
@@ -161,7 +174,8 @@ ON(DO_GET_STATIC_BYTE, get_static(r, 'B'))
 ON(DO_GET_STATIC_CHAR, get_static(r, 'C'))
 ON(DO_GET_STATIC_SHORT, get_static(r, 'S'))
 ON(DO_GET_STATIC_WORD, get_static(r, 'I'))
-ON(DO_GET_STATIC_WIDE, get_static(r, 'J'))
+ON(DO_GET_STATIC_LONG, get_static(r, 'J'))
+ON(DO_GET_STATIC_DOUBLE, get_static(r, 'D'))
 ON(DO_PUT_STATIC_BOOLEAN, put_static(r, *a, 'Z'))
 ON(DO_PUT_STATIC_BYTE, put_static(r, *a, 'B'))
 ON(DO_PUT_STATIC_SHORT, put_static(r, *a, 'S'))
@@ -170,8 +184,8 @@ ON(DO_PUT_STATIC_REF, put_static(r, *a, 'L'))
 ON(DO_PUT_STATIC_WIDE, put_static(r, *a, 'J'))
 ON(OP_checkcast, G_LIKELY(!a->ref || is_instance(r, a->ref)) ? next(r) : DO_STUCK)
 ON(OP_instanceof, give_int(r, a->ref && is_instance(r, a->ref)))
-ON(OP_monitorenter, DO_STUCK)
-ON(OP_monitorexit, DO_STUCK)
+ON(OP_monitorenter, monitor_enter_quietly(r->thread, a->ref) ? next(r) : DO_STUCK)
+ON(OP_monitorexit, monitor_exit_quietly(r->thread, a->ref) ? next(r) : DO_STUCK)
 ON(OP_athrow, DO_STUCK)
 
 /* Calls and returns */

@@ -15,10 +15,11 @@ typedef struct {
     int64_t fuel, fuel_granted;
     Thread *thread;
     Vm *vm;
+    double latest;       /* see latest.h */
     uint8_t provisional; /* what the instruction is being run as, if it has to be linked again next time */
 } Registers;
 
-/* Every operation ends by naming the handler that comes next: mostly the next instruction's. */
+/* Every operation ends by naming the handler that comes next: mostly DO_DISPATCH, for that of `ip`. */
 typedef size_t Handler;
 
 /* Adds the fuel that has been burnt to the counts. None may be paid in advance just now. */
@@ -51,6 +52,7 @@ static ALWAYS_INLINE void save(Registers *r) {
 static ALWAYS_INLINE void restore(Registers *r) {
     r->frame = r->thread->frame;
     r->ip = r->frame->ip;
+    r->latest = 0; /* so that it need not be kept meanwhile */
     refuel(r);
 }
 
@@ -59,7 +61,8 @@ static ALWAYS_INLINE Slot *slot(const Registers *r, Place place) {
 }
 
 static ALWAYS_INLINE Handler next(Registers *r) {
-    return (++r->ip)->handler;
+    r->ip++;
+    return DO_DISPATCH;
 }
 
 static ALWAYS_INLINE Handler give(Registers *r, Slot result) {
@@ -70,7 +73,7 @@ static ALWAYS_INLINE Handler give(Registers *r, Slot result) {
 static ALWAYS_INLINE Handler pay_and_go_to(Registers *r, int64_t cost, Instruction *target) {
     r->ip = target;
     r->fuel -= cost;
-    return G_LIKELY(r->fuel >= 0) ? target->handler : DO_FALL_BACK;
+    return G_LIKELY(r->fuel >= 0) ? DO_DISPATCH : DO_FALL_BACK;
 }
 
 /* Starts a run, when the one before it is over. */

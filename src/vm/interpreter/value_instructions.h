@@ -19,7 +19,7 @@ static ALWAYS_INLINE Handler give_float(Registers *r, float value) {
 }
 
 static ALWAYS_INLINE Handler give_double(Registers *r, double value) {
-    slot(r, r->ip->to)->d = value;
+    slot(r, r->ip->to)->d = r->latest = value;
     return next(r);
 }
 

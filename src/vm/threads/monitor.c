@@ -93,6 +93,18 @@ bool monitor_exit(Thread *thread, Ref object) {
     return true;
 }
 
+bool monitor_enter_quietly(Thread *thread, Ref object) {
+    if (!object || thread->vm->tracer.is_on || object_monitor(thread->vm, object)) return false;
+    monitor_enter(thread, object);
+    return true;
+}
+
+bool monitor_exit_quietly(Thread *thread, Ref object) {
+    const Monitor *monitor = object && !thread->vm->tracer.is_on ? monitor_at(thread->vm, object) : NULL;
+    return monitor && monitor->user_count == 1 && monitor->state.owner == thread->id &&
+           monitor_exit(thread, object);
+}
+
 bool monitor_wait(Thread *thread, Ref object, int64_t nanoseconds) {
     Monitor *monitor = owned(thread, object);
     if (!monitor) return false;

@@ -12,6 +12,11 @@ typedef struct {
 
 void monitor_enter(Thread *thread, Ref object);
 MUST_CHECK bool monitor_exit(Thread *thread, Ref object);
+
+/* The same, but only if that concerns no other thread and no viewer. Otherwise false, and nothing happens. */
+bool monitor_enter_quietly(Thread *thread, Ref object);
+bool monitor_exit_quietly(Thread *thread, Ref object);
+
 Thread *monitor_owner(const Vm *vm, Ref object); /* or NULL */
 bool monitor_is_held(const Thread *thread, Ref object);
 

@@ -1,0 +1,91 @@
+/* What the interpreter does between two operations: counting, changing form, and asking for help. Private to
+ * interpreter.c.
+ *
+ * The exact form pays for each instruction on the way to its handler, and the fused form pays for many at a
+ * time.
+ */
+#pragma once
+
+#include "vm/interpreter/call_instructions.h"
+#include "vm/interpreter/fuse.h"
+#include "vm/interpreter/link.h"
+#include "vm/interpreter/unwind.h"
+#include "vm/threads/orders.h"
+#include "vm/trace/hops.h"
+
+/* Comes before each instruction of the exact form. */
+static ALWAYS_INLINE Handler count(Registers *r) {
+    if (G_UNLIKELY(r->fuel == 0)) return DO_LOOK_UP;
+    r->fuel--;
+    return r->ip->operation;
+}
+
+static ALWAYS_INLINE void lose_patience(Method *method) {
+    if (G_UNLIKELY(--method->patience == 0)) method_fuse(method);
+}
+
+/* At the start of a block the fused form can take over, if there is one and the fuel lasts for its run. */
+static ALWAYS_INLINE Handler arrive(Registers *r) {
+    Method *method = r->frame->method;
+    if (method->fused_entries) return go_to(r, method->fused_entries[r->ip - method->instructions]);
+    lose_patience(method);
+    return count(r);
+}
+
+static ALWAYS_INLINE Handler count_loop(Registers *r) {
+    save(r);
+    compiler_count_loop(r->thread);
+    restore(r);
+    return count(r);
+}
+
+/* From the fused form to the exact one, with the fuel back that has not been used. */
+static ALWAYS_INLINE Handler fall_back(Registers *r) {
+    r->fuel += r->ip->ahead;
+    r->ip = &r->frame->method->instructions[r->ip->restart];
+    return count(r);
+}
+
+/* What there is to see to between two instructions. False if the thread has been stopped, and no frame
+ * handles that. */
+static inline bool attend(Thread *thread) {
+    const Vm *vm = thread->vm;
+    scheduler_attend(thread, thread->frame->mode == MODE_HOUSEKEEPING);
+    if (!thread_obey(thread) && !unwind(thread)) return false;
+    if (thread->frame->is_stepped && vm->tracer.step_count >= vm->tracer.deadline)
+        step_announce_instruction(thread);
+    return true;
+}
+
+/* The fuel has run out just before an instruction. Afterwards there is enough for at least that one. */
+static ALWAYS_INLINE Handler look_up(Registers *r) {
+    settle(r);
+    if (step_hops(r->vm, r->frame, r->ip)) {
+        r->fuel_granted = 1;
+        return r->ip->operation;
+    }
+    save(r);
+    if (!attend(r->thread)) return DO_FINISH;
+    restore(r);
+    r->fuel = r->fuel_granted = MAX(r->fuel, 1);
+    return count(r);
+}
+
+static ALWAYS_INLINE Handler link_and_run(Registers *r) {
+    if (instruction_is_fused(r->ip)) {
+        lose_patience(r->frame->method); /* fusing it again would get further */
+        return fall_back(r);
+    }
+    save(r);
+    r->provisional = instruction_link(r->thread);
+    restore(r);
+    return r->thread->exception ? DO_UNWIND : r->provisional;
+}
+
+static ALWAYS_INLINE Handler get_help(Registers *r) {
+    if (instruction_is_fused(r->ip)) return fall_back(r);
+    save(r);
+    Outcome outcome =
+        slow_path_run(r->thread, r->ip->operation == DO_LINK ? r->provisional : r->ip->operation);
+    return outcome == OUTCOME_DONE ? resume(r) : outcome == OUTCOME_THROWN ? DO_UNWIND : DO_FINISH;
+}
