@@ -2,7 +2,8 @@
 import json
 import random
 
-from harness import PLAIN, ROOT, TestCase, javac, jvmscope
+from harness import JDK, PLAIN, ROOT, TestCase, execute, javac, jvmscope
+from random_code import random_program
 
 
 class Fusing(TestCase):
@@ -16,3 +17,16 @@ class Fusing(TestCase):
             frame = state["threads"][0]["frames"][0]
             for key in ("method", "pc", "locals", "stack"):
                 self.assertEqual(frame[key], traced[key], f"step {traced['step']}")
+
+    def test_random_hot_code_gives_what_java_does(self):
+        for seed in range(2):
+            source = self.folder / "RandomCode.java"
+            source.write_text(random_program(seed))
+            javac("-d", self.folder, source)
+            expected = execute(JDK / "bin/java", "-Xint", "-cp", self.folder, "RandomCode").stdout
+            self.assertTrue("NullPointerException" in expected and "OutOfBoundsException" in expected)
+            for mode in ("-Xint", "-Xmixed"):
+                run = jvmscope("run", mode, "-XX:CompileThreshold=200", "-cp", self.folder, "RandomCode",
+                               executable=PLAIN)
+                for actual, line in zip(run.stdout.splitlines(), expected.splitlines(), strict=True):
+                    self.assertEqual(actual, line, f"seed {seed}, {mode}")
