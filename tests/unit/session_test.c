@@ -234,6 +234,18 @@ TEST(the_source_of_a_class_is_found) {
     assert_string_equal(lines[0], "public class Frames {");
 }
 
+TEST(going_back_forgets_objects_by_the_hundred_thousand) {
+    g_autoptr(Run) run =
+        start("tests/scenes/LongList.java 200000", (SessionSetup){.is_interactive = true}, "0");
+    size_t count = run->model->heap.objects.count;
+    session_go_steps(run->session, 3000000);
+    finish(run);
+    assert_true(run->model->heap.objects.count > count + 150000);
+    session_seek(run->session, 0);
+    finish(run);
+    assert_int_equal(run->model->heap.objects.count, count);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(line_enters_calls_and_over_does_not),
@@ -247,6 +259,7 @@ int main(void) {
         cmocka_unit_test(a_run_that_waits_for_input_can_be_closed),
         cmocka_unit_test(library_objects_fold_into_what_they_mean),
         cmocka_unit_test(the_source_of_a_class_is_found),
+        cmocka_unit_test(going_back_forgets_objects_by_the_hundred_thousand),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

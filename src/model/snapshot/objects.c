@@ -133,7 +133,7 @@ static void renew_classes(ObjectPage *page, const ModelMetaspace *metaspace) {
 static void restore_volume(Model *model, uint32_t number, const SavedVolume *was, const SavedVolume *is,
                            bool has_new_classes) {
     ObjectTable *table = &model->heap.objects;
-    if (table->volumes[number] && !table->volumes[number]->is_changed && was == is && !has_new_classes)
+    if (table->volumes[number] && !table->volumes[number]->is_changed && is && was == is && !has_new_classes)
         return;
     Bookmark earlier = {was, 0}, wanted = {is, 0};
     for (uint32_t i = number * PAGES_PER_VOLUME; i < (number + 1) * PAGES_PER_VOLUME; i++) {
