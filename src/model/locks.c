@@ -127,7 +127,8 @@ static void survey_holder(Survey *survey, const ModelThread *thread) {
     const Model *model = survey->model;
     const ModelObject *holder =
         thread && thread->state != THREAD_TERMINATED ? model_object(model, thread->object) : NULL;
-    g_autoptr(GPtrArray) referrers = holder ? model_referrers(model, holder) : g_ptr_array_new();
+    g_autoptr(GPtrArray) referrers =
+        holder && !model_is_marking(model) ? model_referrers(model, holder) : g_ptr_array_new();
     for (uint32_t i = 0; i < referrers->len; i++) {
         const ModelObject *object = referrers->pdata[i];
         if (object->space != SPACE_RUNTIME && is_lock(object->class) && owner_object(model, object) == holder)

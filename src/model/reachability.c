@@ -11,6 +11,7 @@ Analysis *analysis_new(void) {
 }
 
 static void drop_graph(Analysis *analysis) {
+    analysis->is_marked = false;
     g_clear_pointer(&analysis->strong, marking_free);
     g_clear_pointer(&analysis->any, marking_free);
     g_clear_pointer(&analysis->graph, graph_free);
@@ -49,13 +50,29 @@ void analysis_forget(const Model *model) {
     drop_graph(model->analysis);
 }
 
-Analysis *analysis_of(const Model *model) {
+/* What changes meanwhile is noted as always, and made up for when the marks are first used. */
+bool model_mark_some(const Model *model, size_t effort) {
     Analysis *analysis = model->analysis;
+    if (analysis->is_marked) return true;
     if (!graph_of(model)) {
         analysis->graph = graph_new(model);
         analysis->strong = marking_new(analysis->graph);
-        analysis->any = marking_new_with_weak(analysis->strong);
-    } else if (analysis->revision != model->revision) {
+        analysis->revision = model->revision;
+    }
+    if (!graph_scan_some(analysis->graph, &effort) || !marking_spread_some(analysis->strong, &effort))
+        return false;
+    if (!analysis->any) analysis->any = marking_new_with_weak(analysis->strong);
+    return analysis->is_marked = marking_spread_some(analysis->any, &effort);
+}
+
+bool model_is_marking(const Model *model) {
+    return model->analysis->graph && !model->analysis->is_marked;
+}
+
+Analysis *analysis_of(const Model *model) {
+    Analysis *analysis = model->analysis;
+    model_mark_some(model, SIZE_MAX);
+    if (graph_of(model) && analysis->revision != model->revision) {
         graph_catch_up(analysis->graph);
         marking_update(analysis->strong);
         marking_update(analysis->any);

@@ -46,7 +46,8 @@ static void frame(Desk *desk, ActionKind action) {
 
 static void act_and_settle(Desk *desk, ActionKind action) {
     frame(desk, action);
-    while (!player_is_at_rest(desk->player)) frame(desk, ACTION_NONE);
+    while (!player_is_at_rest(desk->player) || player_screen(desk->player)->view.is_marking)
+        frame(desk, ACTION_NONE);
     frame(desk, ACTION_NONE);
 }
 

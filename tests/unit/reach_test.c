@@ -190,6 +190,24 @@ static void walk_through(const char *command_line, int32_t strides_per_check, in
     }
 }
 
+TEST(a_marking_in_parts_lets_the_program_run_meanwhile) {
+    g_autoptr(Drive) drive = drive_new("-Xmn16k -Xmx256k tests/samples/RandomGraph.java 3 150",
+                                       (SessionSetup){.is_interactive = true});
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    const Model *model = drive->model;
+    uint32_t part_count = 0;
+    while (model->phase != PHASE_ENDED) {
+        analysis_forget(model);
+        for (; !model_mark_some(model, (size_t)g_rand_int_range(random, 0, 2000)); part_count++) {
+            assert_true(model_is_marking(model));
+            drive_steps(drive, (uint64_t)g_rand_int_range(random, 1, 150));
+            if (g_rand_int_range(random, 0, 20) == 0) drive_to(drive, model->step - MIN(model->step, 100));
+        }
+        check_everything(model, random);
+    }
+    assert_true(part_count > 100);
+}
+
 TEST(marks_follow_rings_weak_references_and_threads) {
     walk_through("-Xmx1m tests/samples/Lives.java 1 150", 120, 150);
 }
@@ -227,6 +245,7 @@ int main(void) {
         cmocka_unit_test(the_forest_knows_each_root),
         cmocka_unit_test(marks_follow_rings_weak_references_and_threads),
         cmocka_unit_test(marks_follow_collections),
+        cmocka_unit_test(a_marking_in_parts_lets_the_program_run_meanwhile),
         cmocka_unit_test(marks_follow_class_loaders),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,7 @@
 #include "app/pace.h"
 #include "app/player/parts.h"
 #include "app/why/why.h"
+#include "model/reachability.h"
 
 #include <glib/gi18n.h>
 
@@ -9,7 +10,11 @@
 #define INPUT_POLL_TIME 0.1
 #define SHORTEST_MOTION 0.08
 
-enum { WORK_MICROSECONDS = 8000 };
+enum {
+    WORK_MICROSECONDS = 8000,
+    MARKED_AT_ONCE = 100 * 1000, /* objects; more than that would hold up the window */
+    MARKED_IN_A_SLICE = 2000,
+};
 
 Screen *player_screen(const Player *player) {
     return player->screen;
@@ -117,6 +122,8 @@ void player_take_picture(Player *player, double now, double motion_time) {
         if (model->step != player->shown_step + 1) picture_cancel_travels(player->previous);
     }
     picture_free(player->picture);
+    player->view->is_marking =
+        !model_mark_some(model, model->heap.objects.count <= MARKED_AT_ONCE ? SIZE_MAX : 0);
     player->picture = screen_picture(player->screen, player->session);
     recorder_watch(player->recorder, now, motion_time);
     player->shown_revision = model->revision;
@@ -176,6 +183,15 @@ static bool has_spare_work(const Player *player) {
                                                  !player->is_playing && !player->view->is_scrubbing);
 }
 
+static void mark_on(Player *player) {
+    if (!player->view->is_marking) return;
+    int64_t deadline = g_get_monotonic_time() + WORK_MICROSECONDS;
+    const Model *model = player_model(player);
+    while (model_is_marking(model) && g_get_monotonic_time() < deadline)
+        model_mark_some(model, MARKED_IN_A_SLICE);
+    player->is_stale |= !model_is_marking(model);
+}
+
 static void follow_running(Player *player, bool is_at_rest, bool is_slow) {
     View *view = player->view;
     bool is_running = player->is_playing ||
@@ -203,6 +219,7 @@ bool player_update(Player *player, double now) {
     bool has_settled = is_at_rest || session_awaits_typing(session);
     bool is_slow = !is_at_rest && now >= player->busy_since + BUSY_REPAINT_TIME;
     if (is_at_rest) transport_arrive(player);
+    if (has_settled) mark_on(player);
     offer_typing(player);
     player->is_stale |= recorder_update(player->recorder);
     player->is_stale |= has_settled && session_horizon(session)->last_step != player->shown_horizon;
@@ -226,7 +243,7 @@ double player_next_update(const Player *player) {
     double now = player->last_update, next = player->help_time;
     if (player->view->recording.state == RECORDING_SAVING) next = MIN(next, now + INPUT_POLL_TIME);
     if (player->previous) next = MIN(next, now + FRAME_TIME);
-    if (session_is_asked(player->session)) return now;
+    if (session_is_asked(player->session) || player->view->is_marking) return now;
     if (!session_is_at_rest(player->session))
         return session_awaits_typing(player->session) ? MIN(next, now + INPUT_POLL_TIME) : now;
     if (player->wishes.length || has_spare_work(player)) return now;

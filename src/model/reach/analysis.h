@@ -10,6 +10,7 @@
 struct Analysis {
     Graph *graph; /* NULL, with the two markings, once it can no longer follow the events */
     Marking *strong, *any;
+    bool is_marked;    /* all three are complete */
     uint64_t revision; /* of the model, when they last caught up */
 
     GHashTable *owners; /* ObjectIds by those of their parts */

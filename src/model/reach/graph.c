@@ -65,7 +65,7 @@ static void add_edge(void *context, Reference reference) {
     Edge edge = {reading->holder, reference.is_weak, reference.word, graph_node(graph, target)->first_edge};
     graph_node(graph, target)->first_edge = graph->edges->len;
     g_array_append_val(graph->edges, edge);
-    note_change(graph, target);
+    if (graph->scanned == graph->first_later) note_change(graph, target);
 }
 
 bool graph_refers(const Graph *graph, Node holder, uint32_t word, Node target) {
@@ -149,16 +149,26 @@ Graph *graph_new(const Model *model) {
             if (object->space == space && !object->is_freed) add_node(graph, object);
         }
     }
-    for (Node node = FIRST_OBJECT; node < graph->nodes->len; node++)
-        scan_object(&graph->scanner, graph_node(graph, node)->object, add_edge, &(Reading){graph, node});
+    graph->scanned = FIRST_OBJECT;
+    graph->first_later = graph->nodes->len;
     for (uint32_t i = 0; i < model->heap.roots->len; i++) {
         const RootEvent *root = &g_array_index(model->heap.roots, RootEvent, i);
         if (!root_owner(model, root)) count_root(graph, graph_find(graph, root->object), +1);
     }
     read_stacks(graph);
     graph->changed = g_array_new(false, false, sizeof(Node));
-    graph->most_parts = 2 * (graph->edges->len + room);
+    graph->most_parts = UINT32_MAX;
     return graph;
+}
+
+bool graph_scan_some(Graph *graph, size_t *effort) {
+    for (; graph->scanned < graph->first_later; graph->scanned++, --*effort) {
+        if (*effort == 0) return false;
+        const ModelObject *object = graph_node(graph, graph->scanned)->object;
+        if (object) scan_object(&graph->scanner, object, add_edge, &(Reading){graph, graph->scanned});
+    }
+    graph->most_parts = 2 * (graph->edges->len + graph->nodes->len + LEAST_NEWS);
+    return true;
 }
 
 void graph_free(Graph *graph) {

@@ -24,15 +24,18 @@ typedef struct {
 } Edge;
 
 typedef struct {
-    Scanner scanner;       /* a model may be moved, so whoever uses the graph tells this where it is */
-    GArray *nodes, *edges; /* of GraphNode and Edge */
-    GArray *changed;       /* the Nodes that have gained or lost a root or a referrer */
-    GPtrArray *stacks;     /* by thread, the roots that are counted */
-    GArray *news;          /* what has been noted, and not yet read */
-    uint32_t most_parts;   /* nodes and edges, the stale ones included */
+    Scanner scanner;           /* a model may be moved, so whoever uses the graph tells this where it is */
+    GArray *nodes, *edges;     /* of GraphNode and Edge */
+    GArray *changed;           /* the Nodes that have gained or lost a root or a referrer */
+    GPtrArray *stacks;         /* by thread, the roots that are counted */
+    GArray *news;              /* what has been noted, and not yet read */
+    Node scanned, first_later; /* the references of those in between have yet to be read */
+    uint32_t most_parts;       /* nodes and edges, the stale ones included */
 } Graph;
 
+/* It has no edges until graph_scan_some has given true. That takes from `effort`, which counts objects. */
 Graph *graph_new(const Model *model);
+bool graph_scan_some(Graph *graph, size_t *effort);
 void graph_free(Graph *graph);
 
 /* Sees an event just before it is folded. False if the graph cannot follow it, or had better be made anew. */

@@ -13,10 +13,11 @@ typedef struct {
 struct Marking {
     Graph *graph;
     bool follows_weak;
-    GArray *supports; /* by Node */
-    GArray *forest;   /* the same tree as ForestNodes */
-    GArray *pending;  /* Nodes that have been marked, and not scanned yet */
-    GArray *loose;    /* Nodes that have been cut off during this update */
+    GArray *supports;      /* by Node */
+    GArray *forest;        /* the same tree as ForestNodes */
+    GArray *pending;       /* Nodes that have been marked, and not scanned yet, */
+    uint32_t next_pending; /* from this index on */
+    GArray *loose;         /* Nodes that have been cut off during this update */
 };
 
 static Support *support_of(const Marking *marking, Node node) {
@@ -60,10 +61,13 @@ static void mark_target(void *context, Reference reference) {
 }
 
 /* Breadth first, which keeps the tree shallow. */
-static void spread(Marking *marking) {
-    for (uint32_t i = 0; i < marking->pending->len; i++)
-        read_references(marking, g_array_index(marking->pending, Node, i), mark_target);
-    g_array_set_size(marking->pending, 0);
+bool marking_spread_some(Marking *marking, size_t *effort) {
+    for (; marking->next_pending < marking->pending->len; marking->next_pending++, --*effort) {
+        if (*effort == 0) return false;
+        read_references(marking, g_array_index(marking->pending, Node, marking->next_pending), mark_target);
+    }
+    g_array_set_size(marking->pending, marking->next_pending = 0);
+    return true;
 }
 
 static void mark(Marking *marking, Node node, Support support) {
@@ -99,7 +103,7 @@ static void revive(Marking *marking, Node node) {
     Support support = marking_has(marking, node) ? (Support){0} : find_support(marking, node);
     if (!support.parent) return;
     mark(marking, node, support);
-    spread(marking);
+    marking_spread_some(marking, &(size_t){SIZE_MAX});
 }
 
 static void revive_all(Marking *marking, const GArray *nodes) {
@@ -163,7 +167,7 @@ static Marking *new_empty(Graph *graph, bool follows_weak) {
                          g_array_new(false, true, sizeof(Support)),
                          g_array_new(false, true, sizeof(ForestNode)),
                          g_array_new(false, false, sizeof(Node)),
-                         g_array_new(false, false, sizeof(Node))};
+                         .loose = g_array_new(false, false, sizeof(Node))};
     return marking;
 }
 
@@ -173,7 +177,6 @@ Marking *marking_new(Graph *graph) {
     g_array_set_size(marking->forest, graph->nodes->len);
     for (Node node = FIRST_OBJECT; node < graph->nodes->len; node++)
         if (graph_node(graph, node)->root_count) mark(marking, node, (Support){ROOTS, 0});
-    spread(marking);
     return marking;
 }
 
@@ -186,7 +189,6 @@ Marking *marking_new_with_weak(const Marking *strong) {
         Node holder = edge->holder;
         if (edge->is_weak && marking_has(strong, holder)) g_array_append_val(marking->pending, holder);
     }
-    spread(marking);
     return marking;
 }
 

@@ -15,6 +15,9 @@ Marking *marking_new(Graph *graph);
 /* A copy of such a marking that follows the weak ones too. */
 Marking *marking_new_with_weak(const Marking *strong);
 
+/* Either is complete only once this has given true. It takes from `effort`, which counts objects. */
+bool marking_spread_some(Marking *marking, size_t *effort);
+
 void marking_free(Marking *marking);
 
 /* Takes account of the graph's `changed`. */

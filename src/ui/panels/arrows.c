@@ -167,7 +167,7 @@ static Router *make_router(Scene *scene, Rect area, const GArray *arrows) {
 static void draw_one(Scene *scene, Router *router, const Arrow *arrow) {
     const ArrowSource *source = arrow->source;
     const ModelObject *holder = model_object(scene->model, source->holder);
-    bool is_dead = holder && model_reach(scene->model, holder) == REACH_GARBAGE;
+    bool is_dead = holder && scene_reach(scene, holder) == REACH_GARBAGE;
     Tone tone =
         is_dead ? scene->theme->garbage : object_tone(scene, model_object(scene->model, source->target));
     Style style = {

@@ -217,7 +217,9 @@ static void draw_heap_title(Scene *scene, Rect row) {
         cut_right(&row, 12);
     }
     put_note(scene, row, sans(13), scene->theme->muted,
-             shows_tiles(scene) ? _("objects lie in address order") : _("shared by all threads"));
+             scene->view->is_marking ? _("looking for garbage…")
+             : shows_tiles(scene)    ? _("objects lie in address order")
+                                     : _("shared by all threads"));
 }
 
 /* Where the panel is too low for all the bands, it scrolls to the one that the step is concerned with. */

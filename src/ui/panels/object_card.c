@@ -194,7 +194,7 @@ static void draw_rows(Scene *scene, Rect card, const ModelObject *object, bool i
 
 /* What matters most about the object, besides its name. */
 static const char *note_on(Scene *scene, const ModelObject *object, Shape shape) {
-    Reach reach = model_reach(scene->model, object);
+    Reach reach = scene_reach(scene, object);
     if (reach != REACH_STRONG) return reach == REACH_WEAK ? _("weak") : _("garbage");
 
     if (shape == SHAPE_CHIP) return NULL;
@@ -256,7 +256,7 @@ static void draw_age(Scene *scene, Rect card, const ModelObject *object, Color i
 
 static Style style_of(const Scene *scene, const ModelObject *object, Color ink) {
     const Theme *theme = scene->theme;
-    Reach reach = model_reach(scene->model, object);
+    Reach reach = scene_reach(scene, object);
     Style style = reach == REACH_STRONG
                       ? outlined((Tone){ink, theme->panel}, 7)
                       : dashed(reach == REACH_WEAK ? theme->panel : theme->garbage.wash, ink, 7);
@@ -277,7 +277,7 @@ void draw_object(Scene *scene, Rect rect, const ModelObject *object, SpaceId spa
         return;
     }
     Color ink = object_tone(scene, object).ink;
-    bool is_garbage = model_reach(scene->model, object) == REACH_GARBAGE;
+    bool is_garbage = scene_reach(scene, object) == REACH_GARBAGE;
     Layer layer = scene->list->layer;
     scene->list->layer = is_about_to_move(scene, object) ? LAYER_RAISED : LAYER_CARDS;
     draw_begin(scene->list,

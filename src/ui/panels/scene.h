@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/explanation.h"
+#include "model/reachability.h"
 #include "model/spelling.h"
 #include "ui/draw/routing.h"
 #include "ui/picture.h"
@@ -60,6 +61,11 @@ typedef struct {
 void scene_init(Scene *scene, Picture *picture, const Subject *subject, const View *view, const Theme *theme,
                 const Ruler *ruler);
 void scene_clear(Scene *scene);
+
+/* Until a huge heap has been marked, nothing in it is drawn as garbage. */
+static inline Reach scene_reach(const Scene *scene, const ModelObject *object) {
+    return scene->view->is_marking && !object->is_freed ? REACH_STRONG : model_reach(scene->model, object);
+}
 
 /* Strings that last as long as the picture. `keep` takes over one from g_malloc, and passes NULL on. */
 const char *format(Scene *scene, const char *pattern, ...) G_GNUC_PRINTF(2, 3);

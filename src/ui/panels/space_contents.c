@@ -89,7 +89,7 @@ static bool has_featured_row(Detail detail) {
 }
 
 static PileKind pile_for(const Scene *scene, const Interest *interest, const ModelObject *object) {
-    if (model_reach(scene->model, object) == REACH_GARBAGE) return PILE_GARBAGE;
+    if (scene_reach(scene, object) == REACH_GARBAGE) return PILE_GARBAGE;
     bool is_incidental = interest_is_incidental(interest, object);
     return is_incidental && !model_owner(scene->model, object) ? PILE_LIBRARY : PILE_NONE;
 }

@@ -85,7 +85,7 @@ static Color color_at(Map *map, uint64_t offset) {
         return color_mix(empty, space_tone(theme, object->other.space).ink,
                          object->is_adjusted ? 0.8F : 0.6F);
     if (object->is_marked) return tone.ink;
-    if (model_reach(model, object) == REACH_GARBAGE) return color_mix(empty, theme->garbage.ink, 0.4F);
+    if (scene_reach(map->scene, object) == REACH_GARBAGE) return color_mix(empty, theme->garbage.ink, 0.4F);
     return is_full ? color_mix(empty, tone.ink, 0.35F) : tone.ink;
 }
 

@@ -11,7 +11,7 @@
 enum { SUMMARY_LENGTH = 24, HELP_SUMMARY_LENGTH = 200 };
 
 Tone object_tone(const Scene *scene, const ModelObject *object) {
-    bool is_garbage = model_reach(scene->model, object) == REACH_GARBAGE;
+    bool is_garbage = scene_reach(scene, object) == REACH_GARBAGE;
     return is_garbage ? scene->theme->garbage : space_tone(scene->theme, object->space);
 }
 
@@ -58,7 +58,7 @@ void object_tooltip(Scene *scene, Rect rect, const ModelObject *object) {
     scene_help(scene, rect,
                format(scene, "%s %s %s", keep(scene, spell_object_id(object->id)),
                       keep(scene, spell_object_type(object)), summary ? summary : ""),
-               format(scene, "%s %s %s", where, describe_reach(model_reach(scene->model, object)),
+               format(scene, "%s %s %s", where, describe_reach(scene_reach(scene, object)),
                       describe_placement(object)));
 }
 

@@ -18,9 +18,10 @@ static bool is_unloading(const Model *model, const ModelLoader *loader) {
     return model_is_at(model, EVENT_GC_UNLOAD) && model->current.gc_unload.loader == loader->id;
 }
 
-static bool is_unreachable(const Model *model, const ModelLoader *loader) {
-    const ModelObject *object = loader->kind == LOADER_CUSTOM ? model_object(model, loader->object) : NULL;
-    return loader->kind == LOADER_CUSTOM && (!object || model_reach(model, object) == REACH_GARBAGE);
+static bool is_unreachable(const Scene *scene, const ModelLoader *loader) {
+    const ModelObject *object =
+        loader->kind == LOADER_CUSTOM ? model_object(scene->model, loader->object) : NULL;
+    return loader->kind == LOADER_CUSTOM && (!object || scene_reach(scene, object) == REACH_GARBAGE);
 }
 
 /* ---- Its classes ---- */
@@ -77,10 +78,10 @@ static const char *help_on_state(ClassState state) {
 static void draw_chip(Scene *scene, const Topic *topic, Rect rect, const ModelClass *class) {
     const Theme *theme = scene->theme;
     Place place = {.kind = PLACE_CLASS, .class_id = class->id};
-    Color ink = class->state == CLASS_FAILED                  ? theme->error.ink
-                : scene_touches(scene, place)                 ? theme->touch.ink
-                : is_unreachable(scene->model, class->loader) ? theme->garbage.ink
-                                                              : theme->metaspace.ink;
+    Color ink = class->state == CLASS_FAILED           ? theme->error.ink
+                : scene_touches(scene, place)          ? theme->touch.ink
+                : is_unreachable(scene, class->loader) ? theme->garbage.ink
+                                                       : theme->metaspace.ink;
     bool is_open = class == topic->class, is_ready = class->state >= CLASS_INITIALIZING;
     draw_begin(scene->list, (Group){.key = place_key(scene, place), .rect = rect, .entrance = {0, -10}});
     draw_box(
@@ -160,7 +161,7 @@ static void take_note(Scene *scene, Rect *row, LoaderLook look, float title_widt
         note = count ? format(scene, ngettext("%s class", "%s classes", count), format_count(scene, count))
                      : _("no classes");
         if (loader->metaspace_used) longer = format(scene, "%s · %s", note, size);
-    } else if (is_unreachable(scene->model, loader)) {
+    } else if (is_unreachable(scene, loader)) {
         longer = format(scene, _("unreachable · %s"), size);
     }
     if (measure(scene, sans(13), note) + MIN(title_width, 70) > row->width) return;
@@ -210,7 +211,7 @@ float loader_box_height(Scene *scene, const Topic *topic, LoaderLook look, float
 void draw_loader_box(Scene *scene, const Topic *topic, LoaderLook look, Rect rect) {
     const Theme *theme = scene->theme;
     const ModelLoader *loader = look.loader;
-    bool is_dead = is_unreachable(scene->model, loader);
+    bool is_dead = is_unreachable(scene, loader);
     Tone tone = is_dead ? theme->garbage : theme->metaspace;
     Style style = is_dead ? dashed(tone.wash, tone.ink, 8) : filled(tone.wash, 8);
     if (topic->request.holder == loader || is_unloading(scene->model, loader)) {

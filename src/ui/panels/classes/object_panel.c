@@ -239,7 +239,7 @@ static void draw_title(Scene *scene, Rect row, const ModelObject *object) {
               keep(scene, spell_object_id(object->id)));
     take_left(scene, &row, mono_bold(14), scene->theme->text, keep(scene, spell_object_type(object)));
     const char *size = keep(scene, spell_size(object->size));
-    bool is_garbage = model_reach(scene->model, object) == REACH_GARBAGE;
+    bool is_garbage = scene_reach(scene, object) == REACH_GARBAGE;
     const char *note = format(scene, is_garbage ? _("%s of garbage in %s") : _("%s in %s"), size,
                               spell_space(object->space));
     put_note(scene, row, sans(13), scene->theme->muted,

@@ -66,7 +66,7 @@ void string_pool_panel(Scene *scene, Rect area) {
         object_tooltip(scene, row, string);
         take_right(scene, &row, mono_bold(12.5F), object_tone(scene, string).ink,
                    keep(scene, spell_object_id(string->id)));
-        bool is_dead = model_reach(scene->model, string) == REACH_GARBAGE;
+        bool is_dead = scene_reach(scene, string) == REACH_GARBAGE;
         put_text(scene, row, ALIGN_LEFT, mono(12.5F),
                  is_dead ? scene->theme->garbage.ink : scene->theme->text, text ? text : "");
         draw_end(scene->list);
@@ -93,7 +93,7 @@ static Usage direct_usage(const ModelHeap *heap) {
 static void draw_native_block(Scene *scene, Rect row, const NativeBlockEvent *block) {
     const Theme *theme = scene->theme;
     const ModelObject *buffer = model_object(scene->model, block->buffer);
-    bool is_alive = buffer && model_reach(scene->model, buffer) == REACH_STRONG;
+    bool is_alive = buffer && scene_reach(scene, buffer) == REACH_STRONG;
     Tone tone = is_alive ? theme->runtime : theme->garbage;
     const char *size = keep(scene, spell_size(block->size)),
                *number = keep(scene, spell_object_id(block->buffer));
@@ -169,8 +169,7 @@ static void draw_loader_size(Scene *scene, Rect row, const ModelLoader *loader) 
     const Theme *theme = scene->theme;
     const ModelObject *object =
         loader->kind == LOADER_CUSTOM ? model_object(scene->model, loader->object) : NULL;
-    bool is_dead =
-        loader->kind == LOADER_CUSTOM && (!object || model_reach(scene->model, object) == REACH_GARBAGE);
+    bool is_dead = loader->kind == LOADER_CUSTOM && (!object || scene_reach(scene, object) == REACH_GARBAGE);
     Color ink = is_being_unloaded(scene, loader) ? theme->touch.ink
                 : is_dead                        ? theme->garbage.ink
                                                  : theme->metaspace.ink;

@@ -101,7 +101,7 @@ static size_t add_tlabs_below(Flow *flow, size_t next, uint64_t offset) {
 static size_t end_of_garbage(const Flow *flow, const GPtrArray *objects, size_t first) {
     size_t end = first;
     while (flow->tiling.merges_garbage && end < objects->len &&
-           model_reach(flow->scene->model, objects->pdata[end]) == REACH_GARBAGE)
+           scene_reach(flow->scene, objects->pdata[end]) == REACH_GARBAGE)
         end++;
     return end;
 }

@@ -50,7 +50,7 @@ static const char *note_on_full_collection(Scene *scene, const ModelObject *obje
     if (object->has_moved)
         return format(scene, _("at %s"),
                       keep(scene, spell_address((Address){object->space, object->offset})));
-    if (!object->is_marked) return model_reach(scene->model, object) == REACH_STRONG ? _("unmarked") : NULL;
+    if (!object->is_marked) return scene_reach(scene, object) == REACH_STRONG ? _("unmarked") : NULL;
     return scene->model->collecting.phase > GC_PHASE_ADDRESSES ? _("stays") : _("marked");
 }
 
@@ -77,7 +77,7 @@ static const char *note_on(Scene *scene, const ModelObject *object) {
                        : scene->model->collecting.is_active ? note_on_young_collection(scene, object)
                                                             : NULL;
     if (note) return note;
-    Reach reach = model_reach(scene->model, object);
+    Reach reach = scene_reach(scene, object);
     if (reach != REACH_STRONG) return reach == REACH_WEAK ? _("weakly held") : _("garbage");
     if (object->space == SPACE_OLD) return keep(scene, spell_placement(object));
     return object->space == SPACE_EDEN ? NULL : format(scene, _("age %u"), object->age);
@@ -148,7 +148,7 @@ static void put_lines(Scene *scene, Rect rect, TileSize size, Color color, const
 
 static Style style_of(const Scene *scene, const ModelObject *object, bool is_touched) {
     const Theme *theme = scene->theme;
-    Reach reach = model_reach(scene->model, object);
+    Reach reach = scene_reach(scene, object);
     Color ink = space_tone(theme, object->space).ink;
     Style style = outlined((Tone){ink, theme->panel}, TILE_RADIUS);
     style.stroke_width = 1.3F;
@@ -180,10 +180,10 @@ void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size
     Color ink = is_touched          ? theme->touch.ink
                 : object->is_marked ? theme->panel
                                     : object_tone(scene, object).ink;
-    Color note_color = is_touched                                           ? theme->text
-                       : object->is_marked                                  ? theme->panel
-                       : model_reach(scene->model, object) == REACH_GARBAGE ? ink
-                                                                            : theme->muted;
+    Color note_color = is_touched                                    ? theme->text
+                       : object->is_marked                           ? theme->panel
+                       : scene_reach(scene, object) == REACH_GARBAGE ? ink
+                                                                     : theme->muted;
     Layer layer = scene->list->layer;
     scene->list->layer = is_touched ? LAYER_RAISED : LAYER_CARDS;
     draw_begin(scene->list,
