@@ -12,6 +12,7 @@ Analysis *analysis_new(void) {
 
 static void drop_graph(Analysis *analysis) {
     analysis->is_marked = false;
+    g_clear_pointer(&analysis->hold, hold_free);
     g_clear_pointer(&analysis->strong, marking_free);
     g_clear_pointer(&analysis->any, marking_free);
     g_clear_pointer(&analysis->graph, graph_free);
@@ -20,7 +21,6 @@ static void drop_graph(Analysis *analysis) {
 void analysis_free(Analysis *analysis) {
     drop_graph(analysis);
     g_hash_table_unref(analysis->owners);
-    hold_free(analysis->hold);
     census_free(analysis->census);
     g_free(analysis);
 }

@@ -101,7 +101,8 @@ struct View {
     Position pointer;
     bool has_pointer;
     Pane dragged;         /* by its scroll bar; PANE_COUNT if none is */
-    bool is_marking;      /* the heap is so large that its garbage is still being looked for */
+    bool is_marking;      /* the heap is so large that its garbage is still being looked for, */
+    bool is_finding_path; /* or the path to the selected object */
     bool is_scrubbing;    /* the timeline is being dragged, */
     uint64_t scrubbed_to; /* and this is the step under the pointer */
     bool shows_help;      /* the pointer has rested */

@@ -1,8 +1,9 @@
 /* Usage: endure STEPS [options] PROGRAM
  *
  * Does in the window's player what an impatient user would: runs on until the program has printed "ready" and
- * taken STEPS steps, pauses, and then steps, plays and goes back in every view. Prints as JSON how long the
- * worst frame and the closing have taken. A frame is measured in the processor time of its own thread. */
+ * taken STEPS steps, pauses, and then steps, plays and goes back in every view, and asks about an object.
+ * Prints as JSON how long the worst frame and the closing have taken. A frame is measured in the processor
+ * time of its own thread. */
 #include "app/player.h"
 
 #include <cJSON.h>
@@ -46,7 +47,8 @@ static void frame(Desk *desk, ActionKind action) {
 
 static void act_and_settle(Desk *desk, ActionKind action) {
     frame(desk, action);
-    while (!player_is_at_rest(desk->player) || player_screen(desk->player)->view.is_marking)
+    const View *view = &player_screen(desk->player)->view;
+    while (!player_is_at_rest(desk->player) || view->is_marking || view->is_finding_path)
         frame(desk, ACTION_NONE);
     frame(desk, ACTION_NONE);
 }
@@ -87,6 +89,15 @@ static void look_around(Desk *desk, ActionKind view) {
     act_and_settle(desk, ACTION_PLAY);
 }
 
+static void ask_about_newest_object(Desk *desk) {
+    begin(desk, "asking about an object", ACTION_NONE);
+    player_act(desk->player, ask_action(ASK_OBJECT, player_model(desk->player)->heap.next_object - 1),
+               desk->now);
+    act_and_settle(desk, ACTION_NONE);
+    act_and_settle(desk, ACTION_STEP);
+    player_act(desk->player, ask_action(ASK_CLOSE, 0), desk->now);
+}
+
 int main(int count, char **arguments) {
     g_auto(Options) options = {0};
     g_auto(Error) error = {0};
@@ -100,6 +111,7 @@ int main(int count, char **arguments) {
     for (int i = 0; i < SPEED_UPS; i++) frame(&desk, ACTION_FASTER);
     run_until_ready(&desk, strtoull(arguments[1], NULL, 10));
     for (ActionKind view = ACTION_OVERVIEW; view <= ACTION_THREADS; view++) look_around(&desk, view);
+    ask_about_newest_object(&desk);
     begin(&desk, "going to the start", ACTION_NONE);
     act_and_settle(&desk, ACTION_START);
     require(player_model(desk.player)->step == 0, &desk);

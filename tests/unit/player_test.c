@@ -323,6 +323,19 @@ static void press_all(Desk *desk, const char *keys) {
     settle(desk);
 }
 
+static void a_huge_heap_is_drawn_before_it_has_been_searched(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "tests/scenes/LongList.java", "200000");
+    g_auto(Error) error = {0};
+    assert_true(player_go_to_point(desk.player, "2000000", &error));
+    await_text(&desk, "looking for garbage");
+    player_act(desk.player, ask_action(ASK_OBJECT, 5), desk.now);
+    await_text(&desk, "Looking for a path");
+    while (view_of(&desk)->is_finding_path) tick(&desk);
+    assert_null(picture_find_text(player_picture(desk.player), "ooking for"));
+    assert_non_null(picture_find_text(player_picture(desk.player), "alive"));
+}
+
 static void the_heap_is_changed_in_the_window(void **state G_GNUC_UNUSED) {
     g_auto(Desk) desk;
     start(&desk, "-Xss512k", "classes/Ageing.java");
@@ -433,6 +446,7 @@ int main(void) {
         cmocka_unit_test(playing_stops_at_a_breakpoint_in_either_direction),
         cmocka_unit_test(playing_keeps_its_speed),
         cmocka_unit_test(the_heap_is_changed_in_the_window),
+        cmocka_unit_test(a_huge_heap_is_drawn_before_it_has_been_searched),
         cmocka_unit_test(a_large_collection_hurries_but_shows_each_phase),
         cmocka_unit_test(keys_finish_a_phase_and_a_collection),
         cmocka_unit_test(an_endless_program_can_be_paused_and_restarted),

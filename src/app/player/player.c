@@ -2,7 +2,7 @@
 #include "app/pace.h"
 #include "app/player/parts.h"
 #include "app/why/why.h"
-#include "model/reachability.h"
+#include "model/why/hold.h"
 
 #include <glib/gi18n.h>
 
@@ -12,8 +12,8 @@
 
 enum {
     WORK_MICROSECONDS = 8000,
-    MARKED_AT_ONCE = 100 * 1000, /* objects; more than that would hold up the window */
-    MARKED_IN_A_SLICE = 2000,
+    ANALYSED_AT_ONCE = 100 * 1000, /* objects; more than that would hold up the window */
+    ANALYSED_IN_A_SLICE = 2000,
 };
 
 Screen *player_screen(const Player *player) {
@@ -111,6 +111,23 @@ void player_resize(Player *player, int width, int height) {
     player->is_stale = player->needs_paint = true;
 }
 
+static size_t first_effort(const Model *model) {
+    return model->heap.objects.count <= ANALYSED_AT_ONCE ? SIZE_MAX : 0;
+}
+
+/* Works on what a picture needs to know about the whole heap, and tells the view what is still missing. */
+static void analyse(Player *player, size_t effort) {
+    const Model *model = player_model(player);
+    View *view = player->view;
+    view->is_marking = !model_mark_some(model, effort);
+    view->is_finding_path = model_object(model, view->selected) &&
+                            (view->is_marking || !model_hold_some(model, view->selected, effort));
+}
+
+static bool is_analysing(const Player *player) {
+    return player->view->is_marking || player->view->is_finding_path;
+}
+
 void player_take_picture(Player *player, double now, double motion_time) {
     const Model *model = player_model(player);
     if (model->phase == PHASE_KEYFRAME) return;
@@ -122,8 +139,7 @@ void player_take_picture(Player *player, double now, double motion_time) {
         if (model->step != player->shown_step + 1) picture_cancel_travels(player->previous);
     }
     picture_free(player->picture);
-    player->view->is_marking =
-        !model_mark_some(model, model->heap.objects.count <= MARKED_AT_ONCE ? SIZE_MAX : 0);
+    analyse(player, first_effort(model));
     player->picture = screen_picture(player->screen, player->session);
     recorder_watch(player->recorder, now, motion_time);
     player->shown_revision = model->revision;
@@ -183,13 +199,20 @@ static bool has_spare_work(const Player *player) {
                                                  !player->is_playing && !player->view->is_scrubbing);
 }
 
-static void mark_on(Player *player) {
-    if (!player->view->is_marking) return;
+static void analyse_on(Player *player) {
     int64_t deadline = g_get_monotonic_time() + WORK_MICROSECONDS;
+    while (is_analysing(player) && g_get_monotonic_time() < deadline) {
+        bool was_marking = player->view->is_marking;
+        analyse(player, ANALYSED_IN_A_SLICE);
+        player->is_stale |= !is_analysing(player) || was_marking != player->view->is_marking;
+    }
+}
+
+/* The story of the selected object needs them. */
+static bool waits_for_marks(const Player *player) {
     const Model *model = player_model(player);
-    while (model_is_marking(model) && g_get_monotonic_time() < deadline)
-        model_mark_some(model, MARKED_IN_A_SLICE);
-    player->is_stale |= !model_is_marking(model);
+    return player->view->selected && session_is_at_rest(player->session) &&
+           !model_mark_some(model, first_effort(model));
 }
 
 static void follow_running(Player *player, bool is_at_rest, bool is_slow) {
@@ -214,12 +237,12 @@ bool player_update(Player *player, double now) {
     player->last_update = now;
     transport_update(player, now);
     if (!session_is_at_rest(session) || has_spare_work(player)) session_work(session, WORK_MICROSECONDS);
-    player->is_stale |= why_work(session, player->view);
+    if (!waits_for_marks(player)) player->is_stale |= why_work(session, player->view);
     bool is_at_rest = session_is_at_rest(session);
     bool has_settled = is_at_rest || session_awaits_typing(session);
     bool is_slow = !is_at_rest && now >= player->busy_since + BUSY_REPAINT_TIME;
     if (is_at_rest) transport_arrive(player);
-    if (has_settled) mark_on(player);
+    if (has_settled) analyse_on(player);
     offer_typing(player);
     player->is_stale |= recorder_update(player->recorder);
     player->is_stale |= has_settled && session_horizon(session)->last_step != player->shown_horizon;
@@ -243,7 +266,7 @@ double player_next_update(const Player *player) {
     double now = player->last_update, next = player->help_time;
     if (player->view->recording.state == RECORDING_SAVING) next = MIN(next, now + INPUT_POLL_TIME);
     if (player->previous) next = MIN(next, now + FRAME_TIME);
-    if (session_is_asked(player->session) || player->view->is_marking) return now;
+    if (session_is_asked(player->session) || is_analysing(player)) return now;
     if (!session_is_at_rest(player->session))
         return session_awaits_typing(player->session) ? MIN(next, now + INPUT_POLL_TIME) : now;
     if (player->wishes.length || has_spare_work(player)) return now;

@@ -158,7 +158,7 @@ static Picture *plain_picture(const Recorder *recorder) {
     Screen plain = *recorder->screen;
     plain.view.has_pointer = plain.view.shows_help = plain.view.shows_keys = plain.view.is_running = false;
     plain.view.recording = (Recording){0};
-    plain.view.is_marking = false;
+    plain.view.is_marking = plain.view.is_finding_path = false;
     return screen_picture(&plain, recorder->session);
 }
 

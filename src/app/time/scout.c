@@ -1,12 +1,19 @@
 #include "app/time/scout_office.h"
 
 #include "base/fiber.h"
+#include "model/why/hold.h"
 
 #define STACK_SIZE (1 * MB)
 #define PATIENCE_WITH_STEP G_TIME_SPAN_SECOND
 #define PATIENCE_WITH_ALL (5 * G_TIME_SPAN_SECOND)
 
-enum { EVENTS_PER_CLOCK_READING = 256, FIRST_SEARCH = 4096, SEARCH_GROWTH = 4, LONGEST_TURN = 64 * 1024 };
+enum {
+    OBJECTS_PER_CLOCK_READING = 2000,
+    EVENTS_PER_CLOCK_READING = 256,
+    FIRST_SEARCH = 4096,
+    SEARCH_GROWTH = 4,
+    LONGEST_TURN = 64 * 1024
+};
 
 struct Scout {
     Playhead playhead;
@@ -196,6 +203,14 @@ bool scout_seek_birth(Scout *scout, ObjectId object) {
     while (model->heap.next_object <= object)
         if (!scout_step(scout)) return false;
     return scout_seek(scout, model->step - 1);
+}
+
+bool scout_analyse(Scout *scout, ObjectId object) {
+    const Model *model = scout_model(scout);
+    while (!scout->is_called_off && !(model_mark_some(model, OBJECTS_PER_CLOCK_READING) &&
+                                      model_hold_some(model, object, OBJECTS_PER_CLOCK_READING)))
+        if (g_get_monotonic_time() >= scout->deadline) fiber_leave(scout->fiber);
+    return !scout->is_called_off;
 }
 
 /* ---- Searching ---- */

@@ -21,6 +21,9 @@ MUST_CHECK bool scout_seek(Scout *scout, uint64_t step); /* the number of steps 
 MUST_CHECK bool scout_seek_collection(Scout *scout, uint32_t number); /* to its `gc_begin` step */
 MUST_CHECK bool scout_seek_birth(Scout *scout, ObjectId object);      /* to the step that allocates it */
 
+/* Spreads over time what model_reach would do at once, and model_hold too unless `object` is 0. */
+MUST_CHECK bool scout_analyse(Scout *scout, ObjectId object);
+
 bool scout_is_called_off(const Scout *scout);
 
 /* `observer` sees each event of scout_step just before it is folded. NULL stops that. */

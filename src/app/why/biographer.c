@@ -18,6 +18,11 @@ static Reach reach_in(const Model *model, ObjectId id) {
     return object ? model_reach(model, object) : REACH_GARBAGE;
 }
 
+/* Goes to that step, to ask what can be reached there. */
+static bool seek_and_mark(Biographer *biographer, uint64_t step) {
+    return scout_seek(biographer->scout, step) && scout_analyse(biographer->scout, 0);
+}
+
 static uint32_t collections_begun(const Model *model) {
     return model->timeline.collection_count + model->collecting.is_active;
 }
@@ -130,7 +135,8 @@ static void write_collections(Biographer *biographer, uint32_t count) {
 static bool write_loss(Biographer *biographer, ChapterKind kind, uint64_t step) {
     Story *story = biographer->story;
     const Model *model = biographer->model;
-    if (!scout_seek(biographer->scout, step)) return false;
+    if (!scout_seek(biographer->scout, step) || !scout_analyse(biographer->scout, story->object))
+        return false;
     Chapter chapter = story_draft(story, kind, model);
     const Hold *hold = model_hold(model, story->object);
     g_autoptr(GArray) path = hold ? g_array_copy(hold->path) : g_array_new(false, false, sizeof(Link));
@@ -139,7 +145,8 @@ static bool write_loss(Biographer *biographer, ChapterKind kind, uint64_t step) 
     guint lost = path->len;
     while (lost > 0 && reach_in(model, g_array_index(path, Link, lost - 1).target) <= left) lost--;
     if (lost < path->len) {
-        if (!scout_seek(biographer->scout, step)) return false;
+        if (!scout_seek(biographer->scout, step) || !scout_analyse(biographer->scout, story->object))
+            return false;
         chapter.loss = story_loss(story, model, hold_link(model_hold(model, story->object), lost));
     }
     story_add(story, chapter);
@@ -153,12 +160,12 @@ static bool write_death(Biographer *biographer, uint64_t low, uint64_t high) {
     while (high - low > MOST_STEPPED) {
         uint64_t stride = (high - low) / PROBES, probe = low + stride;
         for (; probe < high; low = probe, probe += stride) {
-            if (!scout_seek(biographer->scout, probe)) return false;
+            if (!seek_and_mark(biographer, probe)) return false;
             if (reach_in(model, id) == REACH_GARBAGE) break;
         }
         high = MIN(probe, high);
     }
-    if (!scout_seek(biographer->scout, low)) return false;
+    if (!seek_and_mark(biographer, low)) return false;
     do {
         low = model->step;
         if (!scout_step(biographer->scout)) return false;
@@ -184,7 +191,7 @@ static void write_weakening(Biographer *biographer) {
     if (!last) last = story_find(story, CHAPTER_DROPPED);
     uint64_t weak_at = last ? last->step : biographer->end, step;
     forget_chapters(story, CHAPTER_WEAKENED);
-    if (scout_seek(biographer->scout, weak_at) && reach_in(biographer->model, story->object) == REACH_WEAK &&
+    if (seek_and_mark(biographer, weak_at) && reach_in(biographer->model, story->object) == REACH_WEAK &&
         scout_find_last(biographer->scout, 0, weak_at, is_strong_or_unborn, story, &step))
         write_loss(biographer, CHAPTER_WEAKENED, step);
 }
@@ -206,7 +213,7 @@ void biographer_write(Scout *scout, Story *story, uint64_t end) {
     Biographer biographer = {scout, model, story, end, listed};
     Reach reach = REACH_GARBAGE;
     uint32_t finished = 0;
-    if ((story->chapters->len || write_birth(&biographer)) && scout_seek(scout, end)) {
+    if ((story->chapters->len || write_birth(&biographer)) && seek_and_mark(&biographer, end)) {
         reach = reach_in(model, story->object);
         finished = model->timeline.collection_count;
         read_timeline(&biographer);

@@ -12,15 +12,16 @@ typedef struct {
     uint32_t word; /* of that node; or an index into the roots */
 } Arrival;
 
-typedef struct {
+struct PathSearch {
     const Model *model;
     const Graph *graph;
     bool follows_weak;
     GArray *roots; /* of Link, the most telling first */
     Arrival *arrivals;
     GArray *queue; /* of Node */
-    Node current;
-} Search;
+    uint32_t next; /* in the queue */
+    Node object, current;
+};
 
 /* ---- The roots ---- */
 
@@ -88,7 +89,7 @@ static GArray *find_roots(const Model *model) {
 
 /* ---- Searching ---- */
 
-static void arrive(Search *search, ObjectId id, Arrival arrival) {
+static void arrive(PathSearch *search, ObjectId id, Arrival arrival) {
     Node node = graph_find(search->graph, id);
     if (!node || search->arrivals[node].from) return;
     search->arrivals[node] = arrival;
@@ -96,27 +97,48 @@ static void arrive(Search *search, ObjectId id, Arrival arrival) {
 }
 
 static void follow(void *context, Reference reference) {
-    Search *search = context;
+    PathSearch *search = context;
     if (!reference.is_weak || search->follows_weak)
         arrive(search, reference.target, (Arrival){search->current, reference.word});
 }
 
-/* The object is come to, but never left. */
-static void search_around(Search *search, Node object) {
+static PathSearch *search_new(const Model *model, Node object, bool follows_weak) {
+    const Graph *graph = analysis_of(model)->graph;
+    PathSearch *search = g_new(PathSearch, 1);
+    *search = (PathSearch){model,
+                           graph,
+                           follows_weak,
+                           find_roots(model),
+                           g_new0(Arrival, graph->nodes->len),
+                           g_array_new(false, false, sizeof(Node)),
+                           .object = object};
     for (uint32_t i = 0; i < search->roots->len; i++) {
         const Link *root = &g_array_index(search->roots, Link, i);
-        bool lies_in_object = root->field && graph_find(search->graph, root->field->owner->mirror) == object;
+        bool lies_in_object = root->field && graph_find(graph, root->field->owner->mirror) == object;
         if (!lies_in_object) arrive(search, root->target, (Arrival){ROOTS, i});
     }
-    for (uint32_t i = 0; i < search->queue->len; i++) {
-        search->current = g_array_index(search->queue, Node, i);
-        if (search->current != object)
+    return search;
+}
+
+static void search_free(PathSearch *search) {
+    g_array_unref(search->roots);
+    g_array_unref(search->queue);
+    g_free(search->arrivals);
+    g_free(search);
+}
+
+/* The object is come to, but never left. */
+static bool search_some(PathSearch *search, size_t effort) {
+    for (; search->next < search->queue->len && effort > 0; search->next++, effort--) {
+        search->current = g_array_index(search->queue, Node, search->next);
+        if (search->current != search->object)
             scan_object(&search->graph->scanner, graph_node(search->graph, search->current)->object, follow,
                         search);
     }
+    return search->next == search->queue->len;
 }
 
-static Link link_to(const Search *search, Node node) {
+static Link link_to(const PathSearch *search, Node node) {
     Arrival arrival = search->arrivals[node];
     if (arrival.from == ROOTS) return g_array_index(search->roots, Link, arrival.word);
     const ModelObject *holder = graph_node(search->graph, arrival.from)->object;
@@ -133,7 +155,7 @@ static Link link_to(const Search *search, Node node) {
     return link;
 }
 
-static void read_path(const Search *search, Node object, GArray *path) {
+static void read_path(const PathSearch *search, Node object, GArray *path) {
     uint32_t length = 0;
     for (Node node = object; node > ROOTS; node = search->arrivals[node].from) length++;
     g_array_set_size(path, length);
@@ -141,7 +163,7 @@ static void read_path(const Search *search, Node object, GArray *path) {
         g_array_index(path, Link, --length) = link_to(search, node);
 }
 
-static void count_kept(const Search *search, const Marking *alive, Node object, Hold *hold) {
+static void count_kept(const PathSearch *search, const Marking *alive, Node object, Hold *hold) {
     for (Node node = FIRST_OBJECT; node < search->graph->nodes->len; node++) {
         if (node != object && (search->arrivals[node].from || !marking_has(alive, node))) continue;
         const ModelObject *kept = graph_node(search->graph, node)->object;
@@ -153,34 +175,40 @@ static void count_kept(const Search *search, const Marking *alive, Node object, 
 
 static Hold *hold_new(const Model *model, const ModelObject *object) {
     Hold *hold = g_new(Hold, 1);
-    *hold = (Hold){object->id, model_reach(model, object), g_array_new(false, false, sizeof(Link)), 0, 0};
-    if (hold->reach == REACH_GARBAGE) return hold;
-
-    const Analysis *analysis = analysis_of(model);
-    g_autoptr(GArray) roots = find_roots(model);
-    g_autoptr(GArray) queue = g_array_new(false, false, sizeof(Node));
-    g_autofree Arrival *arrivals = g_new0(Arrival, analysis->graph->nodes->len);
-    Search search = {model, analysis->graph, hold->reach == REACH_WEAK, roots, arrivals, queue, 0};
-    search_around(&search, object->node);
-    read_path(&search, object->node, hold->path);
-    count_kept(&search, search.follows_weak ? analysis->any : analysis->strong, object->node, hold);
+    *hold = (Hold){object->id, model_reach(model, object), .path = g_array_new(false, false, sizeof(Link))};
+    if (hold->reach != REACH_GARBAGE)
+        hold->search = search_new(model, object->node, hold->reach == REACH_WEAK);
     return hold;
 }
 
-const Hold *model_hold(const Model *model, ObjectId id) {
+bool model_hold_some(const Model *model, ObjectId id, size_t effort) {
     const ModelObject *object = model_object(model, id);
     Analysis *analysis = model->analysis;
-    if (!object) return NULL;
+    if (!object) return true;
     if (!analysis->hold || analysis->hold->object != id || analysis->hold_revision != model->revision) {
         hold_free(analysis->hold);
         analysis->hold = hold_new(model, object);
         analysis->hold_revision = model->revision;
     }
-    return analysis->hold;
+    Hold *hold = analysis->hold;
+    PathSearch *search = hold->search;
+    if (search && search_some(search, effort)) {
+        read_path(search, search->object, hold->path);
+        count_kept(search, search->follows_weak ? analysis->any : analysis->strong, search->object, hold);
+        g_clear_pointer(&hold->search, search_free);
+    }
+    return !hold->search;
+}
+
+const Hold *model_hold(const Model *model, ObjectId id) {
+    model_hold_some(model, id, SIZE_MAX);
+    return model_object(model, id) ? model->analysis->hold : NULL;
 }
 
 void hold_free(Hold *hold) {
-    if (hold) g_array_unref(hold->path);
+    if (!hold) return;
+    g_clear_pointer(&hold->search, search_free);
+    g_array_unref(hold->path);
     g_free(hold);
 }
 

@@ -30,6 +30,8 @@ typedef struct {
     const ModelField *field;
 } Link;
 
+typedef struct PathSearch PathSearch;
+
 typedef struct {
     ObjectId object;
     Reach reach;
@@ -40,10 +42,17 @@ typedef struct {
 
     /* What would be garbage without it, itself included and the runtime region left out. */
     uint64_t kept_count, kept_bytes;
+
+    PathSearch *search; /* until those are known */
 } Hold;
 
 /* NULL if there is no such object. It lasts until the next call, or until the model changes. */
 const Hold *model_hold(const Model *model, ObjectId id);
+
+/* Works towards that for about `effort` objects, and tells whether it is ready. It starts afresh at each
+ * step. */
+bool model_hold_some(const Model *model, ObjectId id, size_t effort);
+
 void hold_free(Hold *hold);
 
 static inline const Link *hold_link(const Hold *hold, size_t index) {

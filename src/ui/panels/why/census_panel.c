@@ -124,16 +124,8 @@ static void draw_rows(Scene *scene, Rect area, const HeapCensus *census) {
     scroll_end(scene);
 }
 
-void census_panel(Scene *scene, Rect area) {
+static void draw_census(Scene *scene, Rect title_rest, Rect rest) {
     const HeapCensus *census = model_census(scene->model, scene->view->questions.census_kind);
-    Rect title_rest;
-    Rect rest =
-        panel_begin(scene, area, _("Live objects"),
-                    _("The objects that can be reached from a GC root, the most bytes first. A leak is a row "
-                      "that keeps growing and ends up in Old."),
-                    &title_rest);
-    name_panel(scene, "live");
-    take_close_button(scene, &title_rest);
     put_note(scene, title_rest, sans(13), scene->theme->muted,
              format(scene, ngettext("%s object", "%s objects", census->count),
                     format_count(scene, census->count)));
@@ -144,5 +136,20 @@ void census_panel(Scene *scene, Rect area) {
         draw_rows(scene, rest, census);
     else
         put_hint(scene, rest, _("No object of the program is alive."));
+}
+
+void census_panel(Scene *scene, Rect area) {
+    Rect title_rest;
+    Rect rest =
+        panel_begin(scene, area, _("Live objects"),
+                    _("The objects that can be reached from a GC root, the most bytes first. A leak is a row "
+                      "that keeps growing and ends up in Old."),
+                    &title_rest);
+    name_panel(scene, "live");
+    take_close_button(scene, &title_rest);
+    if (scene->view->is_marking)
+        put_hint(scene, rest, _("looking for garbage…"));
+    else
+        draw_census(scene, title_rest, rest);
     draw_end(scene->list);
 }

@@ -40,6 +40,7 @@ static bool is_unborn(const Scene *scene) {
 
 static const char *describe_state(Scene *scene, const ModelObject *object) {
     if (!object) return is_unborn(scene) ? _("not allocated yet") : _("freed");
+    if (scene->view->is_marking) return "";
     Reach reach = model_reach(scene->model, object);
     return reach == REACH_STRONG ? _("alive") : reach == REACH_WEAK ? _("weakly held") : _("garbage");
 }
@@ -48,7 +49,7 @@ static void draw_card(Scene *scene, Rect rect, const ModelObject *object) {
     const Theme *theme = scene->theme;
     const Story *story = story_of(scene);
     Tone tone = object ? object_tone(scene, object) : theme->garbage;
-    bool is_alive = object && model_reach(scene->model, object) == REACH_STRONG;
+    bool is_alive = object && scene_reach(scene, object) == REACH_STRONG;
     draw_box(scene->list, rect, is_alive ? filled(tone.wash, 8) : dashed(tone.wash, tone.ink, 8));
     Rect lower = rect_inset(rect, 12, 5), upper = cut_top(&lower, 25);
     const char *type = object ? keep(scene, spell_object_type(object)) : story ? story->type : "";
@@ -71,9 +72,11 @@ static void draw_card(Scene *scene, Rect rect, const ModelObject *object) {
 
 static void lay_out(Sheet *sheet) {
     Scene *scene = sheet->scene;
-    const Hold *hold = model_hold(scene->model, scene->view->selected);
+    const Hold *hold = scene->view->is_finding_path ? NULL : model_hold(scene->model, scene->view->selected);
     const Story *story = story_of(scene);
     if (hold) add_path(sheet, hold);
+    if (scene->view->is_finding_path)
+        sheet_paragraph(sheet, scene->theme->muted, _("Looking for a path from a root…"));
     sheet_heading(
         sheet, _("Life story"), story && !scene->view->slide ? _("click to go there") : "",
         _("All that happens to the object, as far as the program has run. What lies ahead is pale."));

@@ -3,7 +3,9 @@
 enum { DRAWN_AT_EACH_END = 8 };
 
 const Hold *shown_path(const Scene *scene) {
-    const Hold *hold = scene->view->selected ? model_hold(scene->model, scene->view->selected) : NULL;
+    const Hold *hold = scene->view->selected && !scene->view->is_finding_path
+                           ? model_hold(scene->model, scene->view->selected)
+                           : NULL;
     return hold && hold->path->len ? hold : NULL;
 }
 
