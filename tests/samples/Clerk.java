@@ -19,7 +19,15 @@ public class Clerk {
             case "race" -> race();
             case "early" -> early();
             case "bulk" -> bulk();
+            case "draw", "pour" -> usePipe(args[0].equals("pour"));
         }
+    }
+
+    static void usePipe(boolean writes) throws IOException {
+        System.out.println("opening");
+        File pipe = folder.resolve("pipe").toFile();
+        if (writes) new FileOutputStream(pipe).write('x');
+        else System.out.println(new FileInputStream(pipe).read());
     }
 
     static void files() throws IOException {

@@ -96,6 +96,24 @@ TEST(runs_take_turns_at_the_front_and_write_each_line_once) {
     assert_text(shell(world, "seq 0 49 | cmp - lines 2>&1"), "");
 }
 
+TEST(a_run_that_waits_for_a_named_pipe_can_be_stopped) {
+    for (int writes = 0; writes < 2; writes++) {
+        g_autoptr(World) world = world_new(writes ? "pour" : "draw");
+        g_free(shell(world, "mkfifo pipe"));
+        BareRun *run = bare_run_start(world->vm, 0);
+        assert_true(bare_run_until(run, EVENT_OUTPUT));
+        for (Event event; channel_receive(run->channel, &event, G_TIME_SPAN_SECOND / 2);) {
+            assert_int_not_equal(event.type, EVENT_END);
+            if (event.type == EVENT_GATE) channel_open_gate(run->channel);
+        }
+        bare_run_free(run);
+
+        g_free(shell(world, writes ? "cat pipe >/dev/null 2>&1 &" : "printf x 2>&- >&- >pipe &"));
+        g_autoptr(BareRun) again = run_to_end(world, 0);
+        assert_string_equal(again->output->str, writes ? "opening\n" : "opening\n120\n");
+    }
+}
+
 TEST(input_comes_again_at_the_same_instruction) {
     g_autoptr(World) world = world_new("input");
     g_autoptr(BareRun) first = bare_run_start(world->vm, UINT64_MAX);
@@ -176,6 +194,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_repeats_though_its_files_are_gone),
         cmocka_unit_test(runs_take_turns_at_the_front_and_write_each_line_once),
+        cmocka_unit_test(a_run_that_waits_for_a_named_pipe_can_be_stopped),
         cmocka_unit_test(input_comes_again_at_the_same_instruction),
         cmocka_unit_test(a_branch_gets_the_input_again_and_leaves_only_its_own_files),
         cmocka_unit_test(a_branch_spares_what_others_have_written),

@@ -4,6 +4,8 @@
 #include "vm/outside/undo.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -60,6 +62,21 @@ static AttemptOutcome finish(Attempt *attempt, const Entry *entry) {
     return ATTEMPT_DONE;
 }
 
+/* Opening a named pipe waits for its other end, and the VM could not be stopped meanwhile. So a reader gets
+ * it at once and waits when it reads, and a writer fails with ENXIO. */
+static int64_t open_without_waiting(SystemCall call, Descriptors *descriptors) {
+    int flags = call.flags;
+    call.flags |= O_NONBLOCK;
+    int64_t file = system_call_make(&call, descriptors);
+    if (file >= 0) fcntl(descriptors_get(descriptors, (int)file), F_SETFL, flags);
+    return file;
+}
+
+static bool is_named_pipe(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
 static AttemptOutcome make_for_real(CallLog *log, Attempt *attempt, uint32_t checksum) {
     const SystemCall *call = attempt->call;
     if (log->entries.is_full || log->undo_notes.is_full) return ATTEMPT_HAS_NO_ROOM;
@@ -70,10 +87,13 @@ static AttemptOutcome make_for_real(CallLog *log, Attempt *attempt, uint32_t che
     descriptors_set(&log->descriptors, STDIN_FILENO, attempt->input);
     Entry entry = {checksum, .undo_size = tape_size(&log->undo_notes)};
     undo_prepare(&log->undo_notes, call, &log->descriptors);
-    entry.result = system_call_make(call, &log->descriptors);
+    entry.result = call->kind == CALL_OPEN ? open_without_waiting(*call, &log->descriptors)
+                                           : system_call_make(call, &log->descriptors);
     if (entry.result < 0) {
         entry.error = errno;
         tape_cut(&log->undo_notes, entry.undo_size);
+        if (call->kind == CALL_OPEN && entry.error == ENXIO && is_named_pipe(call->path))
+            return ATTEMPT_WOULD_WAIT;
     }
     tape_add(&log->entries, &entry, sizeof entry);
     tape_add(&log->entries, call->answer, answer_size(call, &entry));
