@@ -83,7 +83,8 @@ static void follow_local(Tracker *tracker) {
     bool has_caller = caller, is_direct = caller && caller + 1 == frame;
     uint64_t step, limit = trail->asked_at;
     tracker->caller = caller ? caller->depth : 0;
-    if (code_stores_local(model_method_code(frame->method), trail->spot.place.index) &&
+    const Code *code = model_method_code(frame->method);
+    if (code && code_stores_local(code, trail->spot.place.index) &&
         scout_find_last(tracker->scout, 0, limit, stores_or_precedes_frame, tracker, &step) &&
         scout_seek(tracker->scout, step)) {
         if (step_stores_local(tracker->model, trail->spot)) {
