@@ -62,7 +62,9 @@ Ref multi_array_new(Thread *thread, Class *array_class, const Slot *lengths, int
     OPEN_SCOPE(thread);
     Handle array = handle_new(thread, array_new(thread, array_class, lengths[0].i));
     for (int32_t i = 0; *array && dimensions > 1 && i < lengths[0].i; i++) {
-        Ref row = multi_array_new(thread, array_class->component, lengths + 1, dimensions - 1);
+        Ref row = dimensions == 2
+                      ? array_new(thread, array_class->component, lengths[1].i)
+                      : multi_array_new(thread, array_class->component, lengths + 1, dimensions - 1);
         if (!row) return 0;
         array_set_ref(thread->vm, *array, i, row);
     }

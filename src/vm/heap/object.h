@@ -47,6 +47,12 @@ static inline ObjectId object_number(const Vm *vm, Ref ref) {
     return ref ? object_at(vm, ref)->number : 0;
 }
 
+/* The index of the object's monitor, or 0 while nobody locks it. */
+static inline uint32_t object_monitor(const Vm *vm, Ref ref) {
+    const Object *object = object_at(vm, ref);
+    return object->has_monitor ? object->site : 0;
+}
+
 /* ---- Arrays ---- */
 
 static inline int32_t array_length(const Vm *vm, Ref array) {

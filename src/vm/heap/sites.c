@@ -47,11 +47,6 @@ Site object_site(const Vm *vm, Ref ref) {
     return vm->metaspace.methods->pdata[site.method] ? site : (Site){0};
 }
 
-uint32_t object_monitor(const Vm *vm, Ref ref) {
-    const Object *object = object_at(vm, ref);
-    return object->has_monitor ? object->site : 0;
-}
-
 void object_set_monitor(Vm *vm, Ref ref, uint32_t index) {
     GArray *displaced = vm->heap.sites.displaced;
     Object *object = object_at(vm, ref);

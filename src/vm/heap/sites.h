@@ -24,6 +24,5 @@ SiteIndex site_of_frame(Vm *vm, const Frame *frame);
 /* It has no method in the runtime region, if no frame was stepped, or if the method has been unloaded. */
 Site object_site(const Vm *vm, Ref ref);
 
-/* The index of the object's monitor, or 0 while nobody locks it. */
-uint32_t object_monitor(const Vm *vm, Ref ref);
+/* Sets what object_monitor gives. */
 void object_set_monitor(Vm *vm, Ref ref, uint32_t index);

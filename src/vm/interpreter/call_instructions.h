@@ -80,7 +80,8 @@ static ALWAYS_INLINE Handler leave(Registers *r, Slot result) {
     Frame *frame = r->frame;
     if (G_LIKELY(frame->exit == EXIT_PLAIN)) {
         r->frame = frame_pop(r->thread, frame);
-    } else if (frame->exit == EXIT_ACROSS) {
+    } else if (frame->exit == EXIT_ACROSS ||
+               (frame->exit == EXIT_LOCKED && frame_unlock_quietly(r->thread, frame))) {
         settle(r);
         r->frame = frame_pop(r->thread, frame);
         refuel(r);

@@ -61,6 +61,11 @@ static void lock(Thread *thread, Frame *frame) {
     monitor_enter(thread, frame->lock);
 }
 
+static Exit exit_of(const Method *method) {
+    if (method->plain_start) return EXIT_ACROSS;
+    return method->access & ACC_SYNCHRONIZED && !method->delegates ? EXIT_LOCKED : EXIT_SLOW;
+}
+
 bool frame_enter(Thread *thread, Method *method, Slot *arguments, bool is_entry) {
     Frame *caller = thread->frame;
     caller->top = arguments;
@@ -72,8 +77,7 @@ bool frame_enter(Thread *thread, Method *method, Slot *arguments, bool is_entry)
     if (method->entry == ENTRY_ABSTRACT) return throw_abstract(thread, method, arguments[0].ref);
     if (!frame_fits(thread, method, arguments)) return throw_stack_overflow(thread);
 
-    Frame *frame = frame_push(thread, caller, method, arguments,
-                              method->plain_start && !is_entry ? EXIT_ACROSS : EXIT_SLOW);
+    Frame *frame = frame_push(thread, caller, method, arguments, is_entry ? EXIT_SLOW : exit_of(method));
     frame->ip = method->instructions;
     frame->top = frame_operands(frame);
     frame->is_entry = is_entry;
@@ -97,6 +101,12 @@ bool frame_leave(Thread *thread) {
     if (thread->locking_frame != frame) return true;
     thread->locking_frame = frame->next_locking;
     return monitor_exit(thread, frame->lock);
+}
+
+bool frame_unlock_quietly(Thread *thread, const Frame *frame) {
+    if (!monitor_exit_quietly(thread, frame->lock)) return false;
+    thread->locking_frame = frame->next_locking;
+    return true;
 }
 
 FlowState **method_flow(Method *method) {

@@ -12,6 +12,7 @@
 typedef enum {
     EXIT_PLAIN,  /* nothing but a pop */
     EXIT_ACROSS, /* and counting the instructions, as its caller may be in another mode */
+    EXIT_LOCKED, /* and unlocking what a synchronized method has locked */
     EXIT_SLOW,   /* frame_leave */
 } Exit;
 
@@ -100,6 +101,9 @@ MUST_CHECK bool frame_enter(Thread *thread, Method *method, Slot *arguments, boo
 
 /* Pops the top frame, and unlocks what it locked. That can fail, but the frame is gone either way. */
 MUST_CHECK bool frame_leave(Thread *thread);
+
+/* For EXIT_LOCKED. False, and nothing happens, if that is a case for frame_leave. */
+bool frame_unlock_quietly(Thread *thread, const Frame *frame);
 
 /* What kind of value each of a frame's slots holds now: the locals, then the operands. */
 typedef struct {

@@ -63,7 +63,8 @@ Thread *monitor_owner(const Vm *vm, Ref object) {
 }
 
 bool monitor_is_held(const Thread *thread, Ref object) {
-    return monitor_owner(thread->vm, object) == thread;
+    const Monitor *monitor = monitor_at(thread->vm, object);
+    return monitor && monitor->state.owner == thread->id;
 }
 
 uint64_t monitor_mark_word(Vm *vm, Ref object) {
