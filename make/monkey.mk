@@ -11,4 +11,5 @@ monkey:
 	@$(MAKE) --no-print-directory -j$(JOBS) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' $(BUILD)/sanitized/tests/tools/monkey
 	@rm -rf $(BUILD)/monkey && mkdir $(BUILD)/monkey
 	cd $(BUILD)/monkey && XDG_CONFIG_HOME=/dev/null G_DEBUG=fatal-criticals G_SLICE=always-malloc \
+	    ASAN_OPTIONS=handle_abort=1 \
 	    ../sanitized/tests/tools/monkey $(SEED) $(INPUTS) $(abspath $(MONKEY_PROGRAMS))

@@ -7,6 +7,7 @@
 #include "app/room/room.h"
 #include "base/language.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -104,10 +105,14 @@ static void click(Monkey *monkey, InputKind press, int drags) {
     give(monkey, (Input){.kind = INPUT_RELEASE, .position = position});
 }
 
+static int odd_length(Monkey *monkey, size_t most) {
+    return 1 + below(monkey, below(monkey, 4) ? most : 8);
+}
+
 static void resize(Monkey *monkey) {
     bool is_odd = below(monkey, 6) == 0;
-    room_resize(monkey->room, is_odd ? 1 + below(monkey, 2000) : 680 + below(monkey, 400),
-                is_odd ? 1 + below(monkey, 1100) : 500 + below(monkey, 270));
+    room_resize(monkey->room, is_odd ? odd_length(monkey, 2000) : 680 + below(monkey, 400),
+                is_odd ? odd_length(monkey, 1100) : 500 + below(monkey, 270));
 }
 
 static void act(Monkey *monkey) {
@@ -131,6 +136,11 @@ static void act(Monkey *monkey) {
         move(monkey);
 }
 
+/* So that the sanitizer shows where it hangs. */
+static void give_up(G_GNUC_UNUSED int number) {
+    abort();
+}
+
 int main(int count, char **arguments) {
     g_auto(Error) error = {0};
     g_auto(Options) options = {0};
@@ -142,6 +152,7 @@ int main(int count, char **arguments) {
     g_autoptr(GHashTable) titles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Monkey monkey = {room, random, .titles = titles};
     resize(&monkey);
+    signal(SIGALRM, give_up);
     long inputs = strtol(arguments[2], NULL, 10);
     for (long done = 0; done < inputs; done++) {
         alarm(PATIENCE_SECONDS);

@@ -336,6 +336,20 @@ static void a_huge_heap_is_drawn_before_it_has_been_searched(void **state G_GNUC
     assert_non_null(picture_find_text(player_picture(desk.player), "alive"));
 }
 
+static void a_sliver_of_a_window_is_drawn_in_every_view(void **state G_GNUC_UNUSED) {
+    g_auto(Desk) desk;
+    start(&desk, "classes/Ageing.java", NULL);
+    for (int thin = 1; thin <= 4; thin++) {
+        for (ActionKind view = ACTION_OVERVIEW; view <= ACTION_THREADS; view++) {
+            player_act(desk.player, (Action){.kind = view}, desk.now);
+            player_resize(desk.player, thin, 2000);
+            assert_true(player_update(desk.player, desk.now));
+            player_resize(desk.player, 2000, thin);
+            assert_true(player_update(desk.player, desk.now));
+        }
+    }
+}
+
 static void the_heap_is_changed_in_the_window(void **state G_GNUC_UNUSED) {
     g_auto(Desk) desk;
     start(&desk, "-Xss512k", "classes/Ageing.java");
@@ -446,6 +460,7 @@ int main(void) {
         cmocka_unit_test(playing_stops_at_a_breakpoint_in_either_direction),
         cmocka_unit_test(playing_keeps_its_speed),
         cmocka_unit_test(the_heap_is_changed_in_the_window),
+        cmocka_unit_test(a_sliver_of_a_window_is_drawn_in_every_view),
         cmocka_unit_test(a_huge_heap_is_drawn_before_it_has_been_searched),
         cmocka_unit_test(a_large_collection_hurries_but_shows_each_phase),
         cmocka_unit_test(keys_finish_a_phase_and_a_collection),

@@ -93,7 +93,7 @@ static void share_height(const Region *regions, const float usual_shares[BAND_CO
     memcpy(shares, usual_shares, sizeof shares);
     for (SpaceId space = 0; space < SPACE_RUNTIME; space++)
         if (regions[space].detail >= DETAIL_BLOCKS) shares[band_of[space]] = space == SPACE_EDEN ? 2 : 1.5F;
-    while (high - low > 0.01F) {
+    for (int halvings = 0; halvings < FLT_MANT_DIG; halvings++) {
         float middle = (low + high) / 2, sum = 0;
         for (Band band = 0; band < BAND_COUNT; band++) sum += MAX(needs[band], shares[band] * middle);
         if (sum > room)
