@@ -10,7 +10,8 @@ FUZZ_LINK = -Wl,--wrap=arena_alloc,--wrap=arena_copy $(LIBRARIES) \
 FUZZED := $(filter src/base/% src/classfile/% src/events/% src/optimiser/provenance.c src/model/% src/ui/% src/app/lesson/% %options.c \
     src/app/session/% src/app/time/% src/app/why/% src/app/java_command.c src/app/record/playback.c src/vm/loading/jimage.c,$(SOURCES))
 GUIDED := $(patsubst %.c,$(BUILD)/guided/%.o,$(FUZZED) $(FUZZ_SOURCES))
-GUIDE := $(SANITIZE) -gline-tables-only -w -fsanitize=fuzzer-no-link
+# Unlike GCC, Clang does not say that it sanitizes, which the fibers need to know.
+GUIDE := $(SANITIZE) -D__SANITIZE_ADDRESS__ -gline-tables-only -w -fsanitize=fuzzer-no-link
 
 .PHONY: fuzz
 

@@ -55,7 +55,7 @@ static void add_part_of_object(Scene *scene, GArray *data, Place place) {
         datum.cell.value = model_field(object, field);
         datum.name = format(scene, "%s %s.%s", id, type, field->name);
     }
-    g_array_append_val(data, datum);
+    if (datum.name) g_array_append_val(data, datum);
 }
 
 static GArray *gather(Scene *scene) {
