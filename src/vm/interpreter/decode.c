@@ -121,8 +121,8 @@ static uint32_t decode(Decoder *decoder, const Bytecode *bytecode, Instruction *
     OperandForm form = opcode_info[opcode].operands;
     uint32_t depth = place_operands(decoder, bytecode, out);
     out->operation = (uint8_t)opcode;
-    out->stays_in_frame =
-        !opcode_is_invoke(opcode) && !opcode_is_return(opcode) && (opcode <= OP_dup || opcode > OP_swap);
+    bool moves_several = opcode > OP_dup && opcode_is_shuffle(opcode);
+    out->stays_in_frame = !opcode_is_invoke(opcode) && !opcode_is_return(opcode) && !moves_several;
     if (opcode >= OP_aconst_null && opcode <= OP_sipush) {
         decode_literal(bytecode, out);
     } else if (form == OPERANDS_LOCAL || form == OPERANDS_INCREMENT) {

@@ -78,7 +78,7 @@ static Instruction *last_emitted(const Fuser *fuser) {
 
 static Instruction *emit(Fuser *fuser, Instruction instruction, uint16_t handler) {
     instruction.handler = handler;
-    if (last_emitted(fuser)) latest_use(last_emitted(fuser), &instruction);
+    if (fuser->length > fuser->block_start) latest_use(&fuser->code[fuser->length - 1], &instruction);
     instruction.restart = (uint16_t)fuser->restart;
     instruction.ahead = (uint16_t)(fuser->run_ends[fuser->restart] - fuser->restart);
     fuser->code[fuser->length] = instruction;
