@@ -172,6 +172,20 @@ static void glyphs_have_their_size_even_if_tiny_or_pictures(void **state G_GNUC_
     assert_in_range(fonts_glyph(fonts, (Font){FACE_MONO, 0.1F}, 'W', 0)->height, 0, 3);
 }
 
+static void *draw_what_has_no_width(void *fonts) {
+    int width = fonts_glyph(fonts, (Font){FACE_SANS, 16}, 0x200B, 0)->width;
+    fonts_leave_thread();
+    return GINT_TO_POINTER(width);
+}
+
+/* The sanitizer finds what it leaves behind. */
+static void another_thread_may_draw_a_glyph_of_no_width(void **state G_GNUC_UNUSED) {
+    g_auto(Error) error = {0};
+    g_autoptr(Fonts) fonts = fonts_new(&error);
+    assert_int_equal(GPOINTER_TO_INT(g_thread_join(g_thread_new("drawing", draw_what_has_no_width, fonts))),
+                     0);
+}
+
 static void a_faulty_theme_is_refused_by_name(void **state G_GNUC_UNUSED) {
     Theme theme;
     g_auto(Error) error = {0};
@@ -196,6 +210,7 @@ int main(void) {
         cmocka_unit_test(corners_are_smooth_and_clips_hold),
         cmocka_unit_test(every_face_has_chinese),
         cmocka_unit_test(glyphs_have_their_size_even_if_tiny_or_pictures),
+        cmocka_unit_test(another_thread_may_draw_a_glyph_of_no_width),
         cmocka_unit_test(a_faulty_theme_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

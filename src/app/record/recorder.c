@@ -60,6 +60,7 @@ static void *encode(void *context) {
                      .on_frame = note_progress,
                      .context = recorder};
     if (export_run(&export, &recorder->error)) output_file_finish(recorder->file, &recorder->error);
+    fonts_leave_thread();
     recorder->is_done = true;
     return NULL;
 }

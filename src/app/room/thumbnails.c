@@ -129,6 +129,7 @@ static void *work(void *context) {
     Thumbnails *thumbnails = context;
     Job *job = &thumbnails->job;
     job->png = portray(thumbnails->screen, job->sitter, &job->error);
+    fonts_leave_thread();
     job->is_done = true;
     return NULL;
 }

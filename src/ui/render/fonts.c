@@ -140,6 +140,10 @@ void fonts_free(Fonts *fonts) {
     TTF_Quit();
 }
 
+void fonts_leave_thread(void) {
+    SDL_TLSCleanup();
+}
+
 const Ruler *fonts_ruler(const Fonts *fonts) {
     return &fonts->ruler;
 }

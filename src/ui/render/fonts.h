@@ -11,6 +11,10 @@ MUST_CHECK Fonts *fonts_new(Error *error);
 void fonts_free(Fonts *fonts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fonts, fonts_free)
 
+/* The last act of any other thread that has drawn text. SDL keeps a message for it, as on a glyph of no
+ * width. */
+void fonts_leave_thread(void);
+
 const Ruler *fonts_ruler(const Fonts *fonts);
 
 /* A pen can stand between two pixels, in this many places. */
