@@ -15,6 +15,10 @@ typedef enum {
     SLOT_RETURN_ADDRESS,
 } SlotType;
 
+static inline bool slot_type_is_wide(SlotType type) {
+    return type == SLOT_LONG || type == SLOT_DOUBLE;
+}
+
 bool descriptor_is_field(const char *descriptor);
 bool descriptor_is_method(const char *descriptor);
 

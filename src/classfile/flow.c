@@ -35,10 +35,6 @@ static size_t slot_count(const Analysis *analysis, const FlowState *state) {
     return (size_t)analysis->code->max_locals + state->depth;
 }
 
-static bool is_wide(SlotType type) {
-    return type == SLOT_LONG || type == SLOT_DOUBLE;
-}
-
 static SlotType type_of_letter(char letter) {
     return letter == 'R' ? SLOT_RETURN_ADDRESS : descriptor_slot_type(letter);
 }
@@ -109,11 +105,11 @@ static FlowSlot pop_slot(Analysis *analysis) {
 
 static void push(Analysis *analysis, FlowSlot value) {
     push_slot(analysis, value);
-    if (is_wide(value.type)) push_slot(analysis, (FlowSlot){SLOT_UNSET, value.source});
+    if (slot_type_is_wide(value.type)) push_slot(analysis, (FlowSlot){SLOT_UNSET, value.source});
 }
 
 static FlowSlot pop(Analysis *analysis, SlotType type, bool may_be_return_address) {
-    if (is_wide(type)) pop_slot(analysis);
+    if (slot_type_is_wide(type)) pop_slot(analysis);
     FlowSlot value = pop_slot(analysis);
     require(analysis, value.type == type || (may_be_return_address && value.type == SLOT_RETURN_ADDRESS),
             "Bad type on operand stack");
@@ -132,7 +128,7 @@ static void shuffle(Analysis *analysis, const char *effect) {
 }
 
 static FlowSlot *local_of_type(Analysis *analysis, uint32_t index, SlotType type) {
-    bool fits = index + is_wide(type) < analysis->code->max_locals;
+    bool fits = index + slot_type_is_wide(type) < analysis->code->max_locals;
     return require(analysis, fits, "Illegal local variable number") ? &analysis->now->slots[index] : NULL;
 }
 
@@ -144,8 +140,8 @@ static void check_load(Analysis *analysis, uint32_t index, SlotType type) {
 static void store(Analysis *analysis, uint32_t index, FlowSlot value) {
     FlowSlot *local = local_of_type(analysis, index, value.type);
     if (!local) return;
-    if (index > 0 && is_wide(local[-1].type)) local[-1].type = SLOT_UNSET;
-    if (is_wide(value.type)) local[1].type = SLOT_UNSET;
+    if (index > 0 && slot_type_is_wide(local[-1].type)) local[-1].type = SLOT_UNSET;
+    if (slot_type_is_wide(value.type)) local[1].type = SLOT_UNSET;
     *local = value;
 }
 

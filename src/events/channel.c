@@ -33,8 +33,8 @@ struct Channel {
     alignas(CACHE_LINE) Buffer incoming; /* the viewer's */
     Unfolding unfolding;
     bool is_instruction_due; /* the second of a hop's two events */
-    alignas(
-        CACHE_LINE) GMutex lock; /* guards the commands below; the atomic ones can be glanced at without it */
+    /* It guards the commands below; the atomic ones can be glanced at without it. */
+    alignas(CACHE_LINE) GMutex lock;
     GCond changed;
     bool is_gate_open;
     atomic_bool is_closed;

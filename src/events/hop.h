@@ -10,7 +10,7 @@ enum { HOP_TAG = EVENT_TYPE_LIMIT };
 
 typedef struct {
     uint8_t tag;  /* HOP_TAG, where an event has its type */
-    uint8_t type; /* the SlotType of `value` */
+    uint8_t type; /* the SlotType of `value`; a wide one also unsets the next slot */
     uint16_t pc, operand_count;
     uint16_t slot; /* if none has changed, the one above the top operand */
     uint64_t value;
@@ -22,8 +22,3 @@ typedef struct {
     uint32_t count;
     Event frame, instruction;
 } Stride;
-
-/* A hop to such a value also unsets the next slot. */
-static inline bool slot_type_is_wide(uint8_t type) {
-    return type == SLOT_LONG || type == SLOT_DOUBLE;
-}

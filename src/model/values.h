@@ -25,7 +25,7 @@ static inline ObjectId value_object(Value value) {
 
 /* Whether it takes two slots. */
 static inline bool value_is_wide(Value value) {
-    return value.type == SLOT_LONG || value.type == SLOT_DOUBLE;
+    return slot_type_is_wide(value.type);
 }
 
 /* Of a float or a double. */

@@ -103,13 +103,12 @@ static Fact *top(const Analysis *analysis) {
 static void push(Analysis *analysis, Fact fact) {
     *top(analysis) = fact;
     analysis->now->depth++;
-    if (fact.type == SLOT_LONG || fact.type == SLOT_DOUBLE) push(analysis, (Fact){0});
+    if (slot_type_is_wide(fact.type)) push(analysis, (Fact){0});
 }
 
 static void set_local(Analysis *analysis, uint32_t local, Fact fact, uint32_t width) {
     Fact *slots = analysis->now->slots;
-    uint32_t first =
-        local - (local > 0 && (slots[local - 1].type == SLOT_LONG || slots[local - 1].type == SLOT_DOUBLE));
+    uint32_t first = local - (local > 0 && slot_type_is_wide(slots[local - 1].type));
     bool was_set = first < local || slots[local].type || slots[local + width - 1].type;
     for (uint32_t i = first; i < local + width; i++) slots[i] = (Fact){0};
     slots[local] = fact;

@@ -60,8 +60,7 @@ bool frame_can_run(Validator *validator, const ModelFrame *frame) {
 
 static bool has_whole_values(const uint8_t *types, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        bool is_wide = types[i] == SLOT_LONG || types[i] == SLOT_DOUBLE;
-        if (is_wide && (i + 1 == count || types[i + 1] != SLOT_UNSET)) return false;
+        if (slot_type_is_wide(types[i]) && (i + 1 == count || types[i + 1] != SLOT_UNSET)) return false;
     }
     return true;
 }
