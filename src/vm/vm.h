@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "events/channel.h"
 #include "optimiser/optimiser.h"
+#include "vm/outside/file_access.h"
 #include "vm/outside/journal.h"
 
 #include <signal.h>
@@ -24,6 +25,7 @@ typedef struct {
     size_t class_space_size;           /* -XX:CompressedClassSpaceSize */
     size_t max_direct_memory_size;     /* -XX:MaxDirectMemorySize */
     bool use_tlab;                     /* -XX:+UseTLAB */
+    bool use_compressed_oops;          /* -XX:+UseCompressedOops */
     bool disable_explicit_gc;          /* -XX:+DisableExplicitGC */
     bool collect_at_every_allocation;  /* --gc-stress, which exposes a reference that the collector misses */
 } HeapOptions;
@@ -56,6 +58,7 @@ typedef struct {
     uint64_t keyframe_interval; /* steps between keyframes that repeat what the viewer knows; 0 for none */
     int input;                  /* the file descriptor behind System.in */
     Journal *journal;           /* NULL if the run will not be repeated */
+    FileAccess file_access;     /* which files the program sees, and where its changes go */
     bool prints_output;         /* System.out and System.err reach the process's own, besides being events */
     bool sleeps_for_real;       /* when every thread sleeps, real time passes too; only without a channel */
     const volatile sig_atomic_t *signal; /* where a handler puts the signal that ends the run; or NULL */
