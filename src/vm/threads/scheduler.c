@@ -1,11 +1,17 @@
 #include "vm/threads/scheduler.h"
 
 #include "base/scramble.h"
+#include "vm/interpreter/frame.h"
 #include "vm/threads/orders.h"
 
 enum { SHORTEST_SLICE = 10000, LONGEST_SLICE = 30000, FIRST_FREE_JAVA_ID = 4 };
 
 enum { HOUSEKEEPING_STRETCH = 500 * 1000, STRETCHES_BEFORE_YIELDING = 200 };
+
+enum { NANOSECONDS_PER_INSTRUCTION = 2 };
+
+/* Work that takes less than this is paid for by the instructions around it. */
+enum { NEGLIGIBLE_NANOSECONDS = 128 };
 
 void scheduler_init(Scheduler *scheduler) {
     *scheduler = (Scheduler){.next_java_id = FIRST_FREE_JAVA_ID,
@@ -149,6 +155,30 @@ static void end_housekeeping_stretch(Thread *thread) {
         scheduler_yield(thread, TURN_USED_UP);
     else if (!tracer_poll_viewer(thread->vm))
         vm_halt(thread, END_EXITED, 0);
+}
+
+/* Round figures for a desktop processor. */
+static uint64_t nanoseconds_for(Work work, uint64_t amount) {
+    switch (work) {
+    case WORK_COPY: return amount / 8;
+    case WORK_SCAN: return amount;
+    case WORK_INFLATE: return amount * 3;
+    case WORK_DEFLATE: return amount * 20;
+    case WORK_WALK: return amount * 16;
+    case WORK_SYSTEM_CALL: return 1000 + amount / 4;
+    case WORK_PAUSE: return amount;
+    }
+    g_assert_not_reached();
+}
+
+void scheduler_charge_work(Thread *thread, Work work, uint64_t amount) {
+    uint64_t nanoseconds = nanoseconds_for(work, amount);
+    if (nanoseconds >= NEGLIGIBLE_NANOSECONDS && thread->frame->mode != MODE_HOUSEKEEPING)
+        thread->vm->scheduler.instruction_count += nanoseconds / NANOSECONDS_PER_INSTRUCTION;
+}
+
+int64_t scheduler_busy_time(const Scheduler *scheduler) {
+    return (int64_t)scheduler->instruction_count * NANOSECONDS_PER_INSTRUCTION;
 }
 
 void scheduler_attend(Thread *thread, bool is_housekeeping) {

@@ -1,6 +1,8 @@
 /* Takes turns among the green threads. A turn is measured in instructions, and its length is a function of
  * the seed and of when it starts, so the same seed gives the same schedule.
  *
+ * Work that the VM does in C is counted as the instructions that would take as long.
+ *
  * How long the JDK's housekeeping takes depends on paths and on the environment. So its instructions are not
  * counted: they use up no turn, and no time passes. */
 #pragma once
@@ -44,6 +46,25 @@ static inline void scheduler_charge(Scheduler *scheduler, bool is_housekeeping, 
     else
         scheduler->instruction_count += instructions;
 }
+
+/* What the VM does in C. The comments say what an amount of it counts. */
+typedef enum {
+    WORK_COPY,        /* bytes copied, filled or cleared */
+    WORK_SCAN,        /* bytes summed, hashed or converted, or references checked */
+    WORK_INFLATE,     /* bytes written */
+    WORK_DEFLATE,     /* bytes read */
+    WORK_WALK,        /* frames, members or threads visited */
+    WORK_SYSTEM_CALL, /* bytes transferred, besides the cost of the call itself */
+    WORK_PAUSE,       /* nanoseconds */
+} Work;
+
+/* Lets the time pass that the work takes, and uses up as much of the thread's turn. It never switches
+ * threads: the interpreter does that before the next instruction. The amount must be the same whether or not
+ * the run is traced or replayed. */
+void scheduler_charge_work(Thread *thread, Work work, uint64_t amount);
+
+/* The nanoseconds for which threads have run. */
+int64_t scheduler_busy_time(const Scheduler *scheduler);
 
 /* Ends the thread's turn if that is due. */
 void scheduler_attend(Thread *thread, bool is_housekeeping);
