@@ -73,23 +73,22 @@ static bool new_multi_array(NativeCall *call) {
     return class && return_ref(call, multi_array_new(call->thread, class, lengths, dimensions));
 }
 
-#define ACCESSORS(Type)  \
-    {"get" Type, get}, { \
-        "set" Type, set  \
-    }
+/* clang-format off */
+#define ACCESSORS(Type, letter) {"get" Type "(" OBJECT "I)" letter, get}, {"set" Type "(" OBJECT "I" letter ")V", set}
+/* clang-format on */
 
 const Native array_natives[] = {
-    {"getLength", get_length},
-    {"newArray", new_array},
-    {"multiNewArray", new_multi_array},
-    ACCESSORS(""),
-    ACCESSORS("Boolean"),
-    ACCESSORS("Byte"),
-    ACCESSORS("Char"),
-    ACCESSORS("Short"),
-    ACCESSORS("Int"),
-    ACCESSORS("Long"),
-    ACCESSORS("Float"),
-    ACCESSORS("Double"),
+    {"getLength(" OBJECT ")I", get_length},
+    {"newArray(" CLASS "I)" OBJECT, new_array},
+    {"multiNewArray(" CLASS "[I)" OBJECT, new_multi_array},
+    ACCESSORS("", OBJECT),
+    ACCESSORS("Boolean", "Z"),
+    ACCESSORS("Byte", "B"),
+    ACCESSORS("Char", "C"),
+    ACCESSORS("Short", "S"),
+    ACCESSORS("Int", "I"),
+    ACCESSORS("Long", "J"),
+    ACCESSORS("Float", "F"),
+    ACCESSORS("Double", "D"),
     {0},
 };

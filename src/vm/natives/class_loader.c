@@ -94,12 +94,17 @@ static bool retrieve_directives(NativeCall *call) {
 }
 
 const Native class_loader_natives[] = {
-    {"defineClass0", define_for_lookup},
-    {"defineClass1", define_from_array},
-    {"defineClass2", define_from_buffer},
-    {"findBootstrapClass", find_bootstrap_class},
-    {"findLoadedClass0", find_loaded_class},
-    {"retrieveDirectives", retrieve_directives},
+    {"defineClass0(Ljava/lang/ClassLoader;" CLASS STRING "[BIILjava/security/ProtectionDomain;ZI" OBJECT
+     ")" CLASS,
+     define_for_lookup},
+    {"defineClass1(Ljava/lang/ClassLoader;" STRING "[BIILjava/security/ProtectionDomain;" STRING ")" CLASS,
+     define_from_array},
+    {"defineClass2(Ljava/lang/ClassLoader;" STRING
+     "Ljava/nio/ByteBuffer;IILjava/security/ProtectionDomain;" STRING ")" CLASS,
+     define_from_buffer},
+    {"findBootstrapClass(" STRING ")" CLASS, find_bootstrap_class},
+    {"findLoadedClass0(" STRING ")" CLASS, find_loaded_class},
+    {"retrieveDirectives()Ljava/lang/AssertionStatusDirectives;", retrieve_directives},
     {0},
 };
 
@@ -135,11 +140,11 @@ static bool add_exports(NativeCall *call) {
 }
 
 const Native module_natives[] = {
-    {"defineModule0", define_module},
-    {"addReads0", native_nothing},
-    {"addExports0", add_exports},
-    {"addExportsToAll0", add_exports},
-    {"addExportsToAllUnnamed0", add_exports},
+    {"defineModule0(Ljava/lang/Module;Z" STRING STRING "[" OBJECT ")V", define_module},
+    {"addReads0(Ljava/lang/Module;Ljava/lang/Module;)V", native_nothing},
+    {"addExports0(Ljava/lang/Module;" STRING "Ljava/lang/Module;)V", add_exports},
+    {"addExportsToAll0(Ljava/lang/Module;" STRING ")V", add_exports},
+    {"addExportsToAllUnnamed0(Ljava/lang/Module;" STRING ")V", add_exports},
     {0},
 };
 
@@ -167,9 +172,9 @@ static bool get_package_names(NativeCall *call) {
 }
 
 const Native boot_loader_natives[] = {
-    {"setBootLoaderUnnamedModule0", set_unnamed_module},
-    {"getSystemPackageLocation", get_package_location},
-    {"getSystemPackageNames", get_package_names},
+    {"setBootLoaderUnnamedModule0(Ljava/lang/Module;)V", set_unnamed_module},
+    {"getSystemPackageLocation(" STRING ")" STRING, get_package_location},
+    {"getSystemPackageNames()[" STRING, get_package_names},
     {0},
 };
 
@@ -189,8 +194,10 @@ static bool load_library(NativeCall *call) {
 }
 
 const Native native_libraries_natives[] = {
-    {"findBuiltinLib", find_builtin_library},
-    {"load", load_library},
-    {"findEntry0", native_nothing},
+    {"findBuiltinLib(" STRING ")" STRING, find_builtin_library},
+    {"load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;" STRING "ZZ)Z", load_library},
+    {"load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;" STRING "ZZZ)Z", load_library},
+    {"findEntry0(J" STRING ")J", native_nothing},
+    {"findEntry0(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;" STRING ")J", native_nothing},
     {0},
 };

@@ -139,14 +139,14 @@ static bool get_constant_pool(NativeCall *call) {
 }
 
 const Native class_member_natives[] = {
-    {"getDeclaredFields0", get_declared_fields},
-    {"getDeclaredMethods0", get_declared_methods},
-    {"getDeclaredConstructors0", get_declared_constructors},
-    {"getRecordComponents0", get_record_components},
-    {"getGenericSignature0", get_generic_signature},
-    {"getRawAnnotations", get_raw_annotations},
-    {"getRawTypeAnnotations", get_raw_annotations},
-    {"getConstantPool", get_constant_pool},
+    {"getDeclaredFields0(Z)[Ljava/lang/reflect/Field;", get_declared_fields},
+    {"getDeclaredMethods0(Z)[Ljava/lang/reflect/Method;", get_declared_methods},
+    {"getDeclaredConstructors0(Z)[Ljava/lang/reflect/Constructor;", get_declared_constructors},
+    {"getRecordComponents0()[Ljava/lang/reflect/RecordComponent;", get_record_components},
+    {"getGenericSignature0()" STRING, get_generic_signature},
+    {"getRawAnnotations()[B", get_raw_annotations},
+    {"getRawTypeAnnotations()[B", get_raw_annotations},
+    {"getConstantPool()Ljdk/internal/reflect/ConstantPool;", get_constant_pool},
     {0},
 };
 
@@ -164,12 +164,14 @@ static bool get_constant_at(NativeCall *call) {
 }
 
 const Native constant_pool_natives[] = {
-    {"getIntAt0", get_constant_at},    {"getLongAt0", get_constant_at}, {"getFloatAt0", get_constant_at},
-    {"getDoubleAt0", get_constant_at}, {"getUTF8At0", get_constant_at}, {0},
+    {"getIntAt0(" OBJECT "I)I", get_constant_at},        {"getLongAt0(" OBJECT "I)J", get_constant_at},
+    {"getFloatAt0(" OBJECT "I)F", get_constant_at},      {"getDoubleAt0(" OBJECT "I)D", get_constant_at},
+    {"getUTF8At0(" OBJECT "I)" STRING, get_constant_at}, {0},
 };
 
 static bool has_static_initializer(NativeCall *call) {
     return return_int(call, class_declared_method(SELF, "<clinit>", "()V") != NULL);
 }
 
-const Native object_stream_class_natives[] = {{"hasStaticInitializer", has_static_initializer}, {0}};
+const Native object_stream_class_natives[] = {{"hasStaticInitializer(" CLASS ")Z", has_static_initializer},
+                                              {0}};

@@ -24,14 +24,14 @@ bool native_vm_arguments(NativeCall *call) {
 }
 
 const Native vm_natives[] = {
-    {"initialize", native_nothing},
-    {"getNanoTimeAdjustment", nano_time_adjustment},
-    {"latestUserDefinedLoader0", native_latest_user_loader},
-    {"getRuntimeArguments", native_vm_arguments},
-    {"getuid", user_id},
-    {"geteuid", user_id},
-    {"getgid", group_id},
-    {"getegid", group_id},
+    {"initialize()V", native_nothing},
+    {"getNanoTimeAdjustment(J)J", nano_time_adjustment},
+    {"latestUserDefinedLoader0()Ljava/lang/ClassLoader;", native_latest_user_loader},
+    {"getRuntimeArguments()[" STRING, native_vm_arguments},
+    {"getuid()J", user_id},
+    {"geteuid()J", user_id},
+    {"getgid()J", group_id},
+    {"getegid()J", group_id},
     {0},
 };
 
@@ -42,29 +42,44 @@ static bool collection_order_seed(NativeCall *call) {
 
 /* There is no archive of shared classes. */
 const Native class_sharing_natives[] = {
-    {"isDumpingClassList0", native_nothing},
-    {"isDumpingArchive0", native_nothing},
-    {"isSharingEnabled0", native_nothing},
-    {"initializeFromArchive", native_nothing},
-    {"getCDSConfigStatus", native_nothing},
-    {"getRandomSeedForDumping", collection_order_seed},
+    {"isDumpingClassList0()Z", native_nothing},
+    {"isDumpingArchive0()Z", native_nothing},
+    {"isSharingEnabled0()Z", native_nothing},
+    {"initializeFromArchive(" CLASS ")V", native_nothing},
+    {"getCDSConfigStatus()I", native_nothing},
+    {"getRandomSeedForDumping()J", collection_order_seed},
     {0},
 };
 
 /* Signals belong to jvmscope, not to the program. */
-const Native signal_natives[] = {{"findSignal0", native_minus_one}, {"handle0", native_minus_one}, {0}};
+const Native signal_natives[] = {
+    {"findSignal0(" STRING ")I", native_minus_one},
+    {"handle0(IJ)J", native_minus_one},
+    {0},
+};
 
 const Native finalizer_natives[] = {
-    {"isFinalizationEnabled", native_true}, {"reportComplete", native_nothing}, {0}};
-const Native preview_natives[] = {{"isPreviewEnabled", native_nothing}, {0}};
+    {"isFinalizationEnabled()Z", native_true},
+    {"reportComplete(" OBJECT ")V", native_nothing},
+    {0},
+};
+const Native preview_natives[] = {{"isPreviewEnabled()Z", native_nothing}, {0}};
 
 /* These two can be initialised, so that only what really needs a process or the network fails. */
-const Native process_natives[] = {{"init", native_nothing}, {0}};
-const Native network_interface_natives[] = {{"init", native_nothing}, {"getAll", native_nothing}, {0}};
+const Native process_natives[] = {{"init()V", native_nothing}, {0}};
+const Native network_interface_natives[] = {
+    {"init()V", native_nothing},
+    {"getAll()[Ljava/net/NetworkInterface;", native_nothing},
+    {0},
+};
 
 /* With no terminal, System.console() is null, as it is in an IDE. */
 const Native console_natives[] = {
-    {"ttyStatus", native_nothing}, {"istty", native_nothing}, {"encoding", native_nothing}, {0}};
+    {"ttyStatus()I", native_nothing},
+    {"istty()Z", native_nothing},
+    {"encoding()" STRING, native_nothing},
+    {0},
+};
 
 /* A performance counter is a buffer that nobody else will read. */
 static bool create_counter(NativeCall *call) {
@@ -72,7 +87,7 @@ static bool create_counter(NativeCall *call) {
                        "(I)Ljava/nio/ByteBuffer;", (int)sizeof(int64_t));
 }
 
-const Native perf_natives[] = {{"createLong", create_counter}, {0}};
+const Native perf_natives[] = {{"createLong(" STRING "IIJ)Ljava/nio/ByteBuffer;", create_counter}, {0}};
 
 /* The library reads the JDK's image too, for the modules that the bootstrap loader does not define. */
 static bool map_image(NativeCall *call) {
@@ -87,4 +102,4 @@ static bool map_image(NativeCall *call) {
             : call_new(call->thread, "java/nio/DirectByteBuffer", descriptor, address, (int64_t)image.size));
 }
 
-const Native image_buffer_natives[] = {{"getNativeMap", map_image}, {0}};
+const Native image_buffer_natives[] = {{"getNativeMap(" STRING ")Ljava/nio/ByteBuffer;", map_image}, {0}};

@@ -155,15 +155,15 @@ static bool get_collection_time(NativeCall *call) {
 }
 
 const Native memory_bean_natives[] = {
-    {"getMemoryPools0", get_beans},
-    {"getMemoryManagers0", get_beans},
-    {"getMemoryUsage0", get_total_usage},
-    {"getUsage0", get_usage},
-    {"getPeakUsage0", get_peak_usage},
-    {"resetPeakUsage0", reset_peak_usage},
-    {"getCollectionUsage0", get_collection_usage},
-    {"getCollectionCount", get_collection_count},
-    {"getCollectionTime", get_collection_time},
+    {"getMemoryPools0()[Ljava/lang/management/MemoryPoolMXBean;", get_beans},
+    {"getMemoryManagers0()[Ljava/lang/management/MemoryManagerMXBean;", get_beans},
+    {"getMemoryUsage0(Z)Ljava/lang/management/MemoryUsage;", get_total_usage},
+    {"getUsage0()Ljava/lang/management/MemoryUsage;", get_usage},
+    {"getPeakUsage0()Ljava/lang/management/MemoryUsage;", get_peak_usage},
+    {"resetPeakUsage0()V", reset_peak_usage},
+    {"getCollectionUsage0()Ljava/lang/management/MemoryUsage;", get_collection_usage},
+    {"getCollectionCount()J", get_collection_count},
+    {"getCollectionTime()J", get_collection_time},
     {0},
 };
 
@@ -228,25 +228,25 @@ static bool logs_collections(NativeCall *call) {
 }
 
 const Native vm_management_natives[] = {
-    {"getVersion0", get_version},
-    {"initOptionalSupportFields", declare_support},
-    {"getAvailableProcessors", native_processor_count},
-    {"isThreadCpuTimeEnabled", native_true},
-    {"isThreadAllocatedMemoryEnabled", native_nothing},
-    {"isThreadContentionMonitoringEnabled", native_nothing},
-    {"getTotalClassCount", count_classes},
-    {"getUnloadedClassCount", count_classes},
-    {"getStartupTime", get_start_date},
-    {"getUptime0", get_uptime},
-    {"getProcessId", get_process_id},
-    {"getVmId", get_vm_name},
-    {"getTotalThreadCount", count_threads},
-    {"getLiveThreadCount", count_threads},
-    {"getDaemonThreadCount", count_threads},
-    {"getPeakThreadCount", get_peak_thread_count},
-    {"getVerboseClass", logs_classes},
-    {"getVerboseGC", logs_collections},
-    {"getVmArguments0", native_vm_arguments},
+    {"getVersion0()" STRING, get_version},
+    {"initOptionalSupportFields()V", declare_support},
+    {"getAvailableProcessors()I", native_processor_count},
+    {"isThreadCpuTimeEnabled()Z", native_true},
+    {"isThreadAllocatedMemoryEnabled()Z", native_nothing},
+    {"isThreadContentionMonitoringEnabled()Z", native_nothing},
+    {"getTotalClassCount()J", count_classes},
+    {"getUnloadedClassCount()J", count_classes},
+    {"getStartupTime()J", get_start_date},
+    {"getUptime0()J", get_uptime},
+    {"getProcessId()I", get_process_id},
+    {"getVmId()" STRING, get_vm_name},
+    {"getTotalThreadCount()J", count_threads},
+    {"getLiveThreadCount()I", count_threads},
+    {"getDaemonThreadCount()I", count_threads},
+    {"getPeakThreadCount()I", get_peak_thread_count},
+    {"getVerboseClass()Z", logs_classes},
+    {"getVerboseGC()Z", logs_collections},
+    {"getVmArguments0()[" STRING, native_vm_arguments},
     {0},
 };
 
@@ -261,15 +261,18 @@ static bool get_unknown_load(NativeCall *call) {
 }
 
 const Native operating_system_natives[] = {
-    {"initialize0", native_nothing},
-    {"isUseContainerSupport", native_nothing},
-    {"getTotalMemorySize0", count_memory},
-    {"getFreeMemorySize0", count_memory},
-    {"getCommittedVirtualMemorySize0", native_minus_one},
-    {"getProcessCpuTime0", native_minus_one},
-    {"getProcessCpuLoad0", get_unknown_load},
-    {"getCpuLoad0", get_unknown_load},
+    {"initialize0()V", native_nothing},
+    {"isUseContainerSupport()Z", native_nothing},
+    {"getTotalMemorySize0()J", count_memory},
+    {"getFreeMemorySize0()J", count_memory},
+    {"getCommittedVirtualMemorySize0()J", native_minus_one},
+    {"getProcessCpuTime0()J", native_minus_one},
+    {"getProcessCpuLoad0()D", get_unknown_load},
+    {"getCpuLoad0()D", get_unknown_load},
     {0},
 };
 const Native process_handle_natives[] = {
-    {"getCurrentPid0", get_process_id}, {"isAlive0", native_nothing}, {0}};
+    {"getCurrentPid0()J", get_process_id},
+    {"isAlive0(J)J", native_nothing},
+    {0},
+};

@@ -9,8 +9,16 @@ static bool same_bits(NativeCall *call) {
     return return_slot(call, call->args[0]);
 }
 
-const Native float_natives[] = {{"floatToRawIntBits", same_bits}, {"intBitsToFloat", same_bits}, {0}};
-const Native double_natives[] = {{"doubleToRawLongBits", same_bits}, {"longBitsToDouble", same_bits}, {0}};
+const Native float_natives[] = {
+    {"floatToRawIntBits(F)I", same_bits},
+    {"intBitsToFloat(I)F", same_bits},
+    {0},
+};
+const Native double_natives[] = {
+    {"doubleToRawLongBits(D)J", same_bits},
+    {"longBitsToDouble(J)D", same_bits},
+    {0},
+};
 
 /* C gives 1 for these, and Java says that they have no answer. */
 static double java_pow(double base, double exponent) {
@@ -30,7 +38,8 @@ static double rounded_log10(double x) {
     static bool call_##function(NativeCall *call) {                                        \
         return return_slot(call, slot_double(function(call->args[0].d, call->args[2].d))); \
     }
-#define AS_ROW(name, function) {name, call_##function},
+#define UNARY_ROW(name, function) {name "(D)D", call_##function},
+#define BINARY_ROW(name, function) {name "(DD)D", call_##function},
 
 /* clang-format off */
 #define TRIGONOMETRY(UNARY) UNARY("sin", sin) UNARY("cos", cos) UNARY("tan", tan)
@@ -48,6 +57,6 @@ TRIGONOMETRY(DEFINE_UNARY)
 STRICT_MATH(DEFINE_UNARY, DEFINE_BINARY)
 MATH(DEFINE_UNARY, DEFINE_BINARY)
 
-const Native strict_math_natives[] = {TRIGONOMETRY(AS_ROW) STRICT_MATH(AS_ROW, AS_ROW) {0}};
-const Native math_natives[] = {TRIGONOMETRY(AS_ROW) MATH(AS_ROW, AS_ROW) {"sqrt", call_sqrt}, {0}};
+const Native strict_math_natives[] = {TRIGONOMETRY(UNARY_ROW) STRICT_MATH(UNARY_ROW, BINARY_ROW) {0}};
+const Native math_natives[] = {TRIGONOMETRY(UNARY_ROW) MATH(UNARY_ROW, BINARY_ROW) {"sqrt(D)D", call_sqrt}, {0}};
 /* clang-format on */

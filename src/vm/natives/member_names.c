@@ -157,14 +157,16 @@ static bool set_call_site_target(NativeCall *call) {
 }
 
 const Native method_handle_natives[] = {
-    {"init", init},
-    {"expand", expand},
-    {"resolve", resolve},
-    {"objectFieldOffset", field_offset},
-    {"staticFieldOffset", field_offset},
-    {"staticFieldBase", static_field_base},
-    {"setCallSiteTargetNormal", set_call_site_target},
-    {"setCallSiteTargetVolatile", set_call_site_target},
-    {"clearCallSiteContext", native_nothing},
+    {"init(Ljava/lang/invoke/MemberName;" OBJECT ")V", init},
+    {"expand(Ljava/lang/invoke/MemberName;)V", expand},
+    {"resolve(Ljava/lang/invoke/MemberName;" CLASS "IZ)Ljava/lang/invoke/MemberName;", resolve},
+    {"objectFieldOffset(Ljava/lang/invoke/MemberName;)J", field_offset},
+    {"staticFieldOffset(Ljava/lang/invoke/MemberName;)J", field_offset},
+    {"staticFieldBase(Ljava/lang/invoke/MemberName;)" OBJECT, static_field_base},
+    {"setCallSiteTargetNormal(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V",
+     set_call_site_target},
+    {"setCallSiteTargetVolatile(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V",
+     set_call_site_target},
+    {"clearCallSiteContext(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V", native_nothing},
     {0},
 };

@@ -19,7 +19,7 @@ struct NativeCall {
 
 /* A table of these ends with an empty row. */
 typedef struct {
-    const char *name;
+    const char *signature; /* the name and then the descriptor, such as "sleep(J)V" */
     NativeFunction *function;
 } Native;
 

@@ -26,11 +26,11 @@ bool native_release_resource(NativeCall *call) {
     return true;
 }
 
-static NativeFunction *find_by_name(const Class *class, const char *name) {
-    for (size_t i = 0; name && i < G_N_ELEMENTS(tables); i++) {
+static NativeFunction *find_row(const Class *class, const char *signature) {
+    for (size_t i = 0; signature && i < G_N_ELEMENTS(tables); i++) {
         if (!g_str_equal(tables[i].class_name, class->name)) continue;
-        for (const Native *native = tables[i].natives; native->name; native++) {
-            if (g_str_equal(native->name, name)) return native->function;
+        for (const Native *native = tables[i].natives; native->signature; native++) {
+            if (g_str_equal(native->signature, signature)) return native->function;
         }
     }
     return NULL;
@@ -45,8 +45,10 @@ NativeFunction *natives_find(const Method *method) {
         !(is_native || g_strv_contains(with_replaced_bytecode, class->name)))
         return NULL;
     g_autofree char *older_name = jdk_older_native_name(method->name);
-    NativeFunction *function = find_by_name(class, method->name);
-    if (!function) function = find_by_name(class, older_name);
+    g_autofree char *signature = g_strconcat(method->name, method->descriptor, NULL);
+    NativeFunction *function = find_row(class, signature);
+    if (!function) function = find_row(class, method->name);
+    if (!function) function = find_row(class, older_name);
     if (function) return function;
     /* With these the JDK's C code would look up its fields and register its functions. Ours needs neither. */
     static const char *const preparations[] = {"registerNatives", "initIDs", "initNative", NULL};

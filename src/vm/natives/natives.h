@@ -1,4 +1,4 @@
-/* Native methods are C functions of ours, bound by class and name when first called. */
+/* Native methods are C functions of ours, bound by class, name and descriptor when first called. */
 #pragma once
 
 #include "vm/loading/class.h"

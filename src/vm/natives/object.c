@@ -38,18 +38,15 @@ static bool wait_for_notify(NativeCall *call) {
 }
 
 const Native object_natives[] = {
-    {"getClass", get_class},
-    {"hashCode", hash_code},
-    {"clone", clone_object},
-    {"notify", notify},
-    {"notifyAll", notify_all},
-    {"wait", wait_for_notify},
-    {0},
+    {"getClass()" CLASS, get_class},  {"hashCode()I", hash_code},
+    {"clone()" OBJECT, clone_object}, {"notify()V", notify},
+    {"notifyAll()V", notify_all},     {"wait(J)V", wait_for_notify},
+    {"wait0(J)V", wait_for_notify},   {0},
 };
 
 static bool intern(NativeCall *call) {
     return return_ref(call, string_pool_intern(call->vm, call->args[0].ref));
 }
 
-const Native string_natives[] = {{"intern", intern}, {0}};
-const Native string_utf16_natives[] = {{"isBigEndian", native_nothing}, {0}};
+const Native string_natives[] = {{"intern()" STRING, intern}, {0}};
+const Native string_utf16_natives[] = {{"isBigEndian()Z", native_nothing}, {0}};

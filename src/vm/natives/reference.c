@@ -33,10 +33,10 @@ static bool clear(NativeCall *call) {
 }
 
 const Native reference_natives[] = {
-    {"hasReferencePendingList", has_pending},
-    {"waitForReferencePendingList", wait_for_pending},
-    {"getAndClearReferencePendingList", take_pending},
-    {"refersTo0", refers_to},
-    {"clear0", clear},
+    {"hasReferencePendingList()Z", has_pending},
+    {"waitForReferencePendingList()V", wait_for_pending},
+    {"getAndClearReferencePendingList()Ljava/lang/ref/Reference;", take_pending},
+    {"refersTo0(" OBJECT ")Z", refers_to},
+    {"clear0()V", clear},
     {0},
 };

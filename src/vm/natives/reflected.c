@@ -8,9 +8,6 @@
 #include "vm/natives/tables.h"
 #include "vm/runtime/boxes.h"
 
-#define CLASS "Ljava/lang/Class;"
-#define STRING "Ljava/lang/String;"
-
 static Class *holder_of(const Vm *vm, Ref object) {
     return mirror_class(vm, field_get(vm, object, "clazz").ref);
 }
@@ -131,9 +128,12 @@ static bool get_parameters(NativeCall *call) {
     return return_ref(call, *array);
 }
 
-const Native field_natives[] = {{"getTypeAnnotationBytes0", field_type_annotations}, {0}};
+const Native field_natives[] = {{"getTypeAnnotationBytes0()[B", field_type_annotations}, {0}};
 const Native executable_natives[] = {
-    {"getTypeAnnotationBytes0", method_type_annotations}, {"getParameters0", get_parameters}, {0}};
+    {"getTypeAnnotationBytes0()[B", method_type_annotations},
+    {"getParameters0()[Ljava/lang/reflect/Parameter;", get_parameters},
+    {0},
+};
 
 static bool throw_illegal_argument(Thread *thread, const char *message) {
     return throw_new(thread, "java/lang/IllegalArgumentException", "%s", message);
@@ -198,5 +198,7 @@ static bool new_instance(NativeCall *call) {
            return_ref(call, *object);
 }
 
-const Native method_accessor_natives[] = {{"invoke0", invoke_method}, {0}};
-const Native constructor_accessor_natives[] = {{"newInstance0", new_instance}, {0}};
+const Native method_accessor_natives[] = {
+    {"invoke0(Ljava/lang/reflect/Method;" OBJECT "[" OBJECT ")" OBJECT, invoke_method}, {0}};
+const Native constructor_accessor_natives[] = {
+    {"newInstance0(Ljava/lang/reflect/Constructor;[" OBJECT ")" OBJECT, new_instance}, {0}};

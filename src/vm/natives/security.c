@@ -62,10 +62,10 @@ static bool get_inherited_context(NativeCall *call) {
 }
 
 const Native access_controller_natives[] = {
-    {"getProtectionDomain", get_domain},
-    {"getStackAccessControlContext", get_stack_context},
-    {"getInheritedAccessControlContext", get_inherited_context},
-    {"ensureMaterializedForStackWalk", native_nothing},
+    {"getProtectionDomain(" CLASS ")Ljava/security/ProtectionDomain;", get_domain},
+    {"getStackAccessControlContext()Ljava/security/AccessControlContext;", get_stack_context},
+    {"getInheritedAccessControlContext()Ljava/security/AccessControlContext;", get_inherited_context},
+    {"ensureMaterializedForStackWalk(" OBJECT ")V", native_nothing},
     {0},
 };
 
@@ -86,4 +86,4 @@ static bool get_class_context(NativeCall *call) {
     return return_ref(call, array);
 }
 
-const Native security_manager_natives[] = {{"getClassContext", get_class_context}, {0}};
+const Native security_manager_natives[] = {{"getClassContext()[" CLASS, get_class_context}, {0}};

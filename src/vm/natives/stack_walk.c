@@ -39,9 +39,9 @@ static bool are_nest_mates(NativeCall *call) {
 }
 
 const Native reflection_natives[] = {
-    {"getCallerClass", get_caller_class},
-    {"getClassAccessFlags", get_class_access_flags},
-    {"areNestMates", are_nest_mates},
+    {"getCallerClass()" CLASS, get_caller_class},
+    {"getClassAccessFlags(" CLASS ")I", get_class_access_flags},
+    {"areNestMates(" CLASS CLASS ")Z", are_nest_mates},
     {0},
 };
 
@@ -143,13 +143,18 @@ static bool expand_frame_info(NativeCall *call) {
                               frame_info_method(call->vm, call->args[0].ref));
 }
 
-const Native stack_frame_info_natives[] = {{"expandStackFrameInfo", expand_frame_info}, {0}};
+const Native stack_frame_info_natives[] = {{"expandStackFrameInfo()V", expand_frame_info}, {0}};
 const Native stack_walker_natives[] = {
-    {"callStackWalk", call_stack_walk},
-    {"fetchStackFrames", fetch_stack_frames},
+    {"callStackWalk(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[" OBJECT ")" OBJECT,
+     call_stack_walk},
+    {"callStackWalk(JIII[" OBJECT ")" OBJECT, call_stack_walk},
+    {"callStackWalk(JILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[" OBJECT ")" OBJECT,
+     call_stack_walk},
+    {"fetchStackFrames(IJIII[" OBJECT ")I", fetch_stack_frames},
+    {"fetchStackFrames(JJII[" OBJECT ")I", fetch_stack_frames},
     {0},
 };
-const Native stack_stream_factory_natives[] = {{"checkStackWalkModes", native_true}, {0}};
+const Native stack_stream_factory_natives[] = {{"checkStackWalkModes()Z", native_true}, {0}};
 
 bool native_latest_user_loader(NativeCall *call) {
     FOR_EACH_ACTIVATION(frame, activation_of(call->thread->frame)) {

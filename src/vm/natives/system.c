@@ -107,14 +107,14 @@ static bool map_library_name(NativeCall *call) {
 }
 
 const Native system_natives[] = {
-    {"arraycopy", arraycopy},
-    {"identityHashCode", identity_hash_code},
-    {"currentTimeMillis", current_time_millis},
-    {"nanoTime", nano_time},
-    {"setIn0", set_stream},
-    {"setOut0", set_stream},
-    {"setErr0", set_stream},
-    {"mapLibraryName", map_library_name},
+    {"arraycopy(" OBJECT "I" OBJECT "II)V", arraycopy},
+    {"identityHashCode(" OBJECT ")I", identity_hash_code},
+    {"currentTimeMillis()J", current_time_millis},
+    {"nanoTime()J", nano_time},
+    {"setIn0(Ljava/io/InputStream;)V", set_stream},
+    {"setOut0(Ljava/io/PrintStream;)V", set_stream},
+    {"setErr0(Ljava/io/PrintStream;)V", set_stream},
+    {"mapLibraryName(" STRING ")" STRING, map_library_name},
     {0},
 };
 
@@ -140,11 +140,11 @@ static bool collect(NativeCall *call) {
 }
 
 const Native runtime_natives[] = {
-    {"availableProcessors", native_processor_count},
-    {"freeMemory", free_memory},
-    {"totalMemory", total_memory},
-    {"maxMemory", max_memory},
-    {"gc", collect},
+    {"availableProcessors()I", native_processor_count},
+    {"freeMemory()J", free_memory},
+    {"totalMemory()J", total_memory},
+    {"maxMemory()J", max_memory},
+    {"gc()V", collect},
     {0},
 };
 
@@ -152,4 +152,8 @@ static bool halt(NativeCall *call) {
     vm_halt(call->thread, END_EXITED, call->args[0].i);
 }
 
-const Native shutdown_natives[] = {{"beforeHalt", native_nothing}, {"halt0", halt}, {0}};
+const Native shutdown_natives[] = {
+    {"beforeHalt()V", native_nothing},
+    {"halt0(I)V", halt},
+    {0},
+};

@@ -3,6 +3,11 @@
 
 #include "vm/natives/native_call.h"
 
+/* For descriptors. */
+#define OBJECT "Ljava/lang/Object;"
+#define STRING "Ljava/lang/String;"
+#define CLASS "Ljava/lang/Class;"
+
 /* clang-format off */
 #define NATIVE_TABLES(X) \
     X("com/sun/management/internal/OperatingSystemImpl", operating_system_natives) \

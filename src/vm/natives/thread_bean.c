@@ -166,13 +166,13 @@ static bool reset_peak(NativeCall *call) {
 }
 
 const Native thread_bean_natives[] = {
-    {"resetPeakThreadCount0", reset_peak},
-    {"getThreads", native_all_threads},
-    {"getThreadInfo1", get_infos},
-    {"dumpThreads0", dump_threads},
-    {"findDeadlockedThreads0", find_deadlocked},
-    {"findMonitorDeadlockedThreads0", find_deadlocked},
-    {"getThreadTotalCpuTime0", get_cpu_time},
-    {"getThreadUserCpuTime0", get_cpu_time},
+    {"resetPeakThreadCount0()V", reset_peak},
+    {"getThreads()[Ljava/lang/Thread;", native_all_threads},
+    {"getThreadInfo1([JI[Ljava/lang/management/ThreadInfo;)V", get_infos},
+    {"dumpThreads0([JZZI)[Ljava/lang/management/ThreadInfo;", dump_threads},
+    {"findDeadlockedThreads0()[Ljava/lang/Thread;", find_deadlocked},
+    {"findMonitorDeadlockedThreads0()[Ljava/lang/Thread;", find_deadlocked},
+    {"getThreadTotalCpuTime0(J)J", get_cpu_time},
+    {"getThreadUserCpuTime0(J)J", get_cpu_time},
     {0},
 };

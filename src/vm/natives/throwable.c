@@ -24,7 +24,7 @@ static bool fill_in_stack_trace(NativeCall *call) {
     return return_slot(call, call->args[0]);
 }
 
-const Native throwable_natives[] = {{"fillInStackTrace", fill_in_stack_trace}, {0}};
+const Native throwable_natives[] = {{"fillInStackTrace(I)Ljava/lang/Throwable;", fill_in_stack_trace}, {0}};
 
 static bool get_extended_message(NativeCall *call) {
     Ref backtrace = field_get(call->vm, call->args[0].ref, "backtrace").ref;
@@ -33,7 +33,7 @@ static bool get_extended_message(NativeCall *call) {
     return return_text(call, scope_keep(call->thread, null_message(top.method, top.pc)));
 }
 
-const Native null_pointer_natives[] = {{"getExtendedNPEMessage", get_extended_message}, {0}};
+const Native null_pointer_natives[] = {{"getExtendedNPEMessage()" STRING, get_extended_message}, {0}};
 
 static bool init_elements(NativeCall *call) {
     /* It is given the Throwable, or else the backtrace itself. */
@@ -52,4 +52,8 @@ static bool init_element(NativeCall *call) {
 }
 
 const Native stack_trace_element_natives[] = {
-    {"initStackTraceElements", init_elements}, {"initStackTraceElement", init_element}, {0}};
+    {"initStackTraceElements([Ljava/lang/StackTraceElement;" OBJECT "I)V", init_elements},
+    {"initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V", init_elements},
+    {"initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V", init_element},
+    {0},
+};

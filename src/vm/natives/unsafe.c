@@ -192,51 +192,52 @@ static bool unpark(NativeCall *call) {
     return true;
 }
 
-#define ACCESSORS(Type)                                                   \
-    {"get" Type, get}, {"get" Type "Volatile", get}, {"put" Type, put}, { \
-        "put" Type "Volatile", put                                        \
-    }
-#define ATOMICS(Type)                                \
-    {"compareAndSet" Type, compare_and_store}, {     \
-        "compareAndExchange" Type, compare_and_store \
-    }
+/* clang-format off */
+#define PLACE OBJECT "J"
+#define ACCESSORS(Type, letter) \
+    {"get" Type "(" PLACE ")" letter, get}, {"get" Type "Volatile(" PLACE ")" letter, get}, \
+    {"put" Type "(" PLACE letter ")V", put}, {"put" Type "Volatile(" PLACE letter ")V", put}
+#define ATOMICS(Type, letter) \
+    {"compareAndSet" Type "(" PLACE letter letter ")Z", compare_and_store}, \
+    {"compareAndExchange" Type "(" PLACE letter letter ")" letter, compare_and_store}
+/* clang-format on */
 
 const Native unsafe_natives[] = {
-    ACCESSORS("Reference"),
-    ACCESSORS("Boolean"),
-    ACCESSORS("Byte"),
-    ACCESSORS("Char"),
-    ACCESSORS("Short"),
-    ACCESSORS("Int"),
-    ACCESSORS("Long"),
-    ACCESSORS("Float"),
-    ACCESSORS("Double"),
-    ATOMICS("Reference"),
-    ATOMICS("Int"),
-    ATOMICS("Long"),
-    {"loadFence", native_nothing},
-    {"storeFence", native_nothing},
-    {"fullFence", native_nothing},
-    {"allocateMemory0", allocate_memory},
-    {"reallocateMemory0", reallocate_memory},
-    {"freeMemory0", free_memory},
-    {"setMemory0", set_memory},
-    {"copyMemory0", copy_memory},
-    {"copySwapMemory0", copy_memory},
-    {"objectFieldOffset0", reflected_field_offset},
-    {"objectFieldOffset1", named_field_offset},
-    {"staticFieldOffset0", reflected_field_offset},
-    {"staticFieldBase0", static_field_base},
-    {"arrayBaseOffset0", array_base_offset},
-    {"arrayIndexScale0", array_index_scale},
-    {"shouldBeInitialized0", should_be_initialized},
-    {"ensureClassInitialized0", ensure_initialized},
-    {"allocateInstance", allocate_instance},
-    {"throwException", throw_exception},
-    {"park", park},
-    {"unpark", unpark},
-    {"getLoadAverage0", native_minus_one},
+    ACCESSORS("Reference", OBJECT),
+    ACCESSORS("Boolean", "Z"),
+    ACCESSORS("Byte", "B"),
+    ACCESSORS("Char", "C"),
+    ACCESSORS("Short", "S"),
+    ACCESSORS("Int", "I"),
+    ACCESSORS("Long", "J"),
+    ACCESSORS("Float", "F"),
+    ACCESSORS("Double", "D"),
+    ATOMICS("Reference", OBJECT),
+    ATOMICS("Int", "I"),
+    ATOMICS("Long", "J"),
+    {"loadFence()V", native_nothing},
+    {"storeFence()V", native_nothing},
+    {"fullFence()V", native_nothing},
+    {"allocateMemory0(J)J", allocate_memory},
+    {"reallocateMemory0(JJ)J", reallocate_memory},
+    {"freeMemory0(J)V", free_memory},
+    {"setMemory0(" OBJECT "JJB)V", set_memory},
+    {"copyMemory0(" OBJECT "J" OBJECT "JJ)V", copy_memory},
+    {"copySwapMemory0(" OBJECT "J" OBJECT "JJJ)V", copy_memory},
+    {"objectFieldOffset0(Ljava/lang/reflect/Field;)J", reflected_field_offset},
+    {"objectFieldOffset1(" CLASS STRING ")J", named_field_offset},
+    {"staticFieldOffset0(Ljava/lang/reflect/Field;)J", reflected_field_offset},
+    {"staticFieldBase0(Ljava/lang/reflect/Field;)" OBJECT, static_field_base},
+    {"arrayBaseOffset0(" CLASS ")I", array_base_offset},
+    {"arrayIndexScale0(" CLASS ")I", array_index_scale},
+    {"shouldBeInitialized0(" CLASS ")Z", should_be_initialized},
+    {"ensureClassInitialized0(" CLASS ")V", ensure_initialized},
+    {"allocateInstance(" CLASS ")" OBJECT, allocate_instance},
+    {"throwException(Ljava/lang/Throwable;)V", throw_exception},
+    {"park(ZJ)V", park},
+    {"unpark(" OBJECT ")V", unpark},
+    {"getLoadAverage0([DI)I", native_minus_one},
     {0},
 };
 
-const Native atomic_long_natives[] = {{"VMSupportsCS8", native_true}, {0}};
+const Native atomic_long_natives[] = {{"VMSupportsCS8()Z", native_true}, {0}};

@@ -50,4 +50,7 @@ static bool refuse_window(NativeCall *call) {
 
 /* Whatever needs a screen asks this first. Color, Rectangle and their like do not, and so they work. */
 const Native graphics_environment_natives[] = {
-    {"checkHeadless", refuse_window}, {"isHeadless", native_true}, {0}};
+    {"checkHeadless()V", refuse_window},
+    {"isHeadless()Z", native_true},
+    {0},
+};

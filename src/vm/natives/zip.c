@@ -103,15 +103,33 @@ static bool deflate_some(NativeCall *call) {
     return return_progress(call, stream, output, status, parameters & 1 && status == Z_BUF_ERROR);
 }
 
-#define STREAM_NATIVES(verb, function)                                                             \
-    {verb "BytesBytes", function}, {verb "BytesBuffer", function}, {verb "BufferBytes", function}, \
-        {verb "BufferBuffer", function}, {"init", init}, {"setDictionary", set_dictionary},        \
-        {"setDictionaryBuffer", set_dictionary}, {"getAdler", get_adler}, {"reset", reset}, {      \
-        "end", native_release_resource                                                             \
-    }
+const Native inflater_natives[] = {
+    {"inflateBytesBytes(J[BII[BII)J", inflate_some},
+    {"inflateBytesBuffer(J[BIIJI)J", inflate_some},
+    {"inflateBufferBytes(JJI[BII)J", inflate_some},
+    {"inflateBufferBuffer(JJIJI)J", inflate_some},
+    {"init(Z)J", init},
+    {"setDictionary(J[BII)V", set_dictionary},
+    {"setDictionaryBuffer(JJI)V", set_dictionary},
+    {"getAdler(J)I", get_adler},
+    {"reset(J)V", reset},
+    {"end(J)V", native_release_resource},
+    {0},
+};
 
-const Native inflater_natives[] = {STREAM_NATIVES("inflate", inflate_some), {0}};
-const Native deflater_natives[] = {STREAM_NATIVES("deflate", deflate_some), {0}};
+const Native deflater_natives[] = {
+    {"deflateBytesBytes(J[BII[BIIII)J", deflate_some},
+    {"deflateBytesBuffer(J[BIIJIII)J", deflate_some},
+    {"deflateBufferBytes(JJI[BIIII)J", deflate_some},
+    {"deflateBufferBuffer(JJIJIII)J", deflate_some},
+    {"init(IIZ)J", init},
+    {"setDictionary(J[BII)V", set_dictionary},
+    {"setDictionaryBuffer(JJI)V", set_dictionary},
+    {"getAdler(J)I", get_adler},
+    {"reset(J)V", reset},
+    {"end(J)V", native_release_resource},
+    {0},
+};
 
 static bool return_checksum(NativeCall *call, const uint8_t *data, int32_t size) {
     bool is_crc = g_str_has_suffix(call->method->holder->name, "CRC32");
@@ -131,10 +149,10 @@ static bool sum_buffer(NativeCall *call) {
 }
 
 const Native checksum_natives[] = {
-    {"update", sum_byte},
-    {"updateBytes", sum_array},
-    {"updateBytes0", sum_array},
-    {"updateByteBuffer", sum_buffer},
-    {"updateByteBuffer0", sum_buffer},
+    {"update(II)I", sum_byte},
+    {"updateBytes(I[BII)I", sum_array},
+    {"updateBytes0(I[BII)I", sum_array},
+    {"updateByteBuffer(IJII)I", sum_buffer},
+    {"updateByteBuffer0(IJII)I", sum_buffer},
     {0},
 };
