@@ -56,6 +56,25 @@ MISTAKES = [
     ('{"caption": "x", "panels": "source", "highlight": "eden"}', '"highlight"', "not on show"),
 ]
 
+VERSION_1 = ROOT / "tests/version1"
+
+# What each slide of outdated.json says in this run, from the first stop on. None stands for no correction.
+CORRECTIONS = [
+    None,
+    "The space of kept is Old, where the lesson expects S1. The used part of eden is 0 B",
+    "The VM cannot tell the size of #2000: what the lesson names is not there.",
+    "The run does not reach gc:1 from here. So the picture stays where it was.",
+    "This stop goes on from one that the run does not reach.",
+    "The run reaches Counter.java:11 before the previous stop",
+    None,
+    "The run ends without a step at which the state of the thread Bob is BLOCKED.",
+    "The run does not reach Counter.java:99 from here.",
+    None,
+    "The thread Carl cannot be made to run here.",
+    "The run ends before it has taken this stop's steps.",
+    "Not all of this may hold: the run differs from the lesson at stops 2, 3, 4, 5, 6, 8, 9, 11, 12.",
+]
+
 
 class Lessons(TestCase):
     def greeter(self):
@@ -78,6 +97,31 @@ class Lessons(TestCase):
         self.assertIn("打印什么？", self.output("lesson", "--check", "--lang", "zh", lesson, executable=PLAIN))
         lesson.write_bytes(b"\xef\xbb\xbf" + lesson.read_bytes().replace(b"\n", b"\r\n"))
         self.assertEqual(self.output("lesson", "--check", lesson, executable=PLAIN), script)
+
+    def test_a_lesson_of_version_1_holds(self):
+        script = self.output("lesson", "--check", VERSION_1 / "lesson.json", executable=PLAIN)
+        for part in ("32 B, {in all}", "Answer: Old", "Ann holds 1", "does Bob", "Hello, class: 1 against 0"):
+            self.assertIn(part, script)
+
+    def assert_corrected(self, slides):
+        """Takes the text of each slide of outdated.json. Spaces are left out, since lines are wrapped."""
+        slides = ["".join(slide.split()) for slide in slides]
+        for slide, correction in zip(slides[1:], CORRECTIONS, strict=True):
+            if correction:
+                self.assertIn("".join(correction.split()), slide)
+            self.assertEqual("Inthisrun" in slide or "Whatthelessonsays" in slide, bool(correction), slide)
+        self.assertRegex(slides[2], "AnswerOld.*AswrittenItisstillyoung")
+        self.assertIn("AswrittenIthas(?).", slides[3])
+        self.assertNotRegex(slides[4] + slides[5], "Question|Answer")
+        self.assertIn("Annholds1.", slides[7])
+        self.assertIn("Thecountis2.", slides[10])
+
+    def test_an_outdated_lesson_says_what_the_vm_found(self):
+        lesson = VERSION_1 / "outdated.json"
+        self.assertIn('"space kept" is "Old" here', self.refusal("--check", lesson, executable=PLAIN))
+        self.output("lesson", "-o", self.folder / "slide.svg", lesson)
+        slides = sorted(self.folder.glob("slide*"))
+        self.assert_corrected(["".join(ElementTree.parse(path).getroot().itertext()) for path in slides])
 
     def test_the_example_of_the_manual(self):
         manual = (ROOT / "docs/lessons.md").read_text()

@@ -150,7 +150,7 @@ TEST(a_saved_lesson_opens_again_at_the_same_stop) {
     g_auto(Lecture) lecture;
     open_lecture(&lecture, path, "1");
     save(&lecture, path, "B", "\"pc\": 1");
-    assert_title(&lecture, "B - cannot start - jvmscope");
+    assert_title(&lecture, "B - 1/1 - jvmscope");
     save(&lecture, path, "C", "broken");
     assert_title(&lecture, "B - cannot start - jvmscope");
     save(&lecture, path, "D", "\"pc\": 0");
@@ -159,6 +159,22 @@ TEST(a_saved_lesson_opens_again_at_the_same_stop) {
     assert_int_equal(tap(&lecture, KEY_PAGE_DOWN).kind, ACTION_GALLERY);
     g_remove(path);
     g_rmdir(folder);
+}
+
+/* It has a stop that is missed, one that comes early, and a choice of thread that leads nowhere. */
+TEST(an_outdated_lesson_is_given_to_its_end_and_back) {
+    g_auto(Lecture) lecture;
+    open_lecture(&lecture, "tests/version1/outdated.json", NULL);
+    uint32_t seen[13] = {pixels(&lecture)};
+    for (size_t slide = 1; slide < G_N_ELEMENTS(seen); slide++) {
+        press(&lecture, KEY_PAGE_DOWN);
+        seen[slide] = pixels(&lecture);
+    }
+    assert_title(&lecture, "Outdated - 12/12 - jvmscope");
+    for (size_t slide = G_N_ELEMENTS(seen) - 1; slide-- > 0;) {
+        press(&lecture, KEY_PAGE_UP);
+        assert_int_equal(pixels(&lecture), seen[slide]);
+    }
 }
 
 /* Nothing waits for the picture here, so input also comes in mid-motion and while a run starts. */
@@ -189,6 +205,7 @@ int main(void) {
         cmocka_unit_test(a_second_press_cuts_the_way_short),
         cmocka_unit_test(a_clicker_blanks_enlarges_explores_and_comes_back),
         cmocka_unit_test(a_saved_lesson_opens_again_at_the_same_stop),
+        cmocka_unit_test(an_outdated_lesson_is_given_to_its_end_and_back),
         cmocka_unit_test(no_order_of_input_breaks_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

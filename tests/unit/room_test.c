@@ -209,6 +209,19 @@ TEST(looks_are_remembered_unless_the_command_line_gave_them) {
     assert_int_equal(language_current(), LANGUAGE_ENGLISH);
 }
 
+TEST(settings_of_version_1_are_read_whole) {
+    g_autofree char *text = NULL;
+    assert_true(g_file_get_contents("tests/version1/settings.json", &text, NULL, NULL));
+    write_own("settings.json", text);
+    g_auto(Error) notice = {0};
+    g_auto(Settings) settings = settings_read(&notice);
+    assert_null(notice.message);
+    assert_true(settings.is_dark && settings.zoom == 1.25 && settings.knows_keys);
+    assert_int_equal(settings.language, LANGUAGE_CHINESE);
+    assert_int_equal(settings.recent_count, 1);
+    assert_text(g_strdup(settings.recent[0].flags), "-Xmn2k -Xmx4k");
+}
+
 TEST(settings_that_are_damaged_or_unknown_are_kept) {
     g_auto(Error) notice = {0};
     const char *damaged[] = {"{\"theme\": \"dark\",", "[]"};
@@ -241,6 +254,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_chosen_file_opens_and_is_listed_as_recent, forget_all),
         cmocka_unit_test_teardown(what_cannot_be_opened_leaves_the_run_as_it_is, forget_all),
         cmocka_unit_test_teardown(looks_are_remembered_unless_the_command_line_gave_them, forget_all),
+        cmocka_unit_test_teardown(settings_of_version_1_are_read_whole, forget_all),
         cmocka_unit_test_teardown(settings_that_are_damaged_or_unknown_are_kept, forget_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -58,8 +58,8 @@ static void print_script(const Script *script, FILE *out) {
 bool lesson_check(const Lesson *lesson, Screen *screen, FILE *out, Error *error) {
     g_autoptr(Script) script = script_new(lesson);
     Checking checking = {script, screen};
-    if (!rehearse(&(Rehearsal){script, screen->options, .at_stop = check_stop, .context = &checking}, error))
-        return false;
+    Rehearsal rehearsal = {script, screen->options, .at_stop = check_stop, .context = &checking};
+    if (!rehearse_strictly(&rehearsal, error)) return false;
     print_script(script, out);
     return true;
 }

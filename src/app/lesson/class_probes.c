@@ -46,8 +46,12 @@ static Finding ask_metaspace(const Probed *probed) {
 }
 
 const ProbeKind class_probes[] = {
-    {"class", ABOUT_CLASS, ask_class},       {"loader", ABOUT_CLASS, ask_loader},
-    {"copies", ABOUT_CLASS, ask_copies},     {"resolved", ABOUT_CLASS, ask_resolved},
-    {"methods", ABOUT_CLASS, ask_methods},   {"asked", ABOUT_RUN, ask_asked},
-    {"metaspace", ABOUT_RUN, ask_metaspace}, {0},
+    {"class", ABOUT_CLASS, ask_class, N_("the state of the class %s")},
+    {"loader", ABOUT_CLASS, ask_loader, N_("the loader of %s")},
+    {"copies", ABOUT_CLASS, ask_copies, N_("the number of classes called %s")},
+    {"resolved", ABOUT_CLASS, ask_resolved, N_("the number of resolved constants of %s")},
+    {"methods", ABOUT_CLASS, ask_methods, N_("the number of methods of %s")},
+    {"asked", ABOUT_RUN, ask_asked, N_("the loader that is asked")},
+    {"metaspace", ABOUT_RUN, ask_metaspace, N_("the metaspace in use")},
+    {0},
 };

@@ -46,9 +46,9 @@ static Finding ask_escape(const Probed *probed) {
 }
 
 const ProbeKind compiler_probes[] = {
-    {"code", ABOUT_FRAME, ask_code},
-    {"calls", ABOUT_METHOD, ask_calls},
-    {"inlined", ABOUT_METHOD, ask_inlined},
-    {"escape", ABOUT_METHOD, ask_escape},
+    {"code", ABOUT_FRAME, ask_code, N_("the code that runs")},
+    {"calls", ABOUT_METHOD, ask_calls, N_("the number of calls of %s")},
+    {"inlined", ABOUT_METHOD, ask_inlined, N_("the number of calls inlined into %s")},
+    {"escape", ABOUT_METHOD, ask_escape, N_("the verdict on the object of %s")},
     {0},
 };

@@ -81,3 +81,16 @@ bool facts_require(const JsonFile *file, const cJSON *facts, Models models, Erro
     const cJSON *fact = find_false(facts, models, error);
     return !fact || json_file_blame(file, fact, error);
 }
+
+void facts_compare(const cJSON *facts, Models models, GArray *discrepancies) {
+    for (const cJSON *fact = facts ? facts->child : NULL; fact; fact = fact->next) {
+        g_auto(Error) ignored = {0};
+        Finding finding = {0};
+        if (!probe_ask(fact->string, models, &finding, &ignored))
+            discrepancies_add(discrepancies, DISCREPANCY_NOTHING_FOUND, fact->string, NULL, finding);
+        else if (!agrees(fact, &finding))
+            discrepancies_add(discrepancies, DISCREPANCY_FALSE_FACT, fact->string, fact, finding);
+        else
+            finding_clear(&finding);
+    }
+}

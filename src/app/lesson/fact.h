@@ -2,8 +2,8 @@
  * find, as text, a number, or { "contains", "least", "most" }. NULL stands for no facts. */
 #pragma once
 
+#include "app/lesson/discrepancy.h"
 #include "app/lesson/json_file.h"
-#include "app/lesson/probe.h"
 
 /* Whether they are written properly. */
 MUST_CHECK bool facts_check(const JsonFile *file, const cJSON *facts, Error *error);
@@ -12,3 +12,6 @@ bool facts_hold(const cJSON *facts, Models models);
 
 /* The same, but says which one does not, and what is true instead. */
 MUST_CHECK bool facts_require(const JsonFile *file, const cJSON *facts, Models models, Error *error);
+
+/* Adds a Discrepancy for each that does not hold. */
+void facts_compare(const cJSON *facts, Models models, GArray *discrepancies);

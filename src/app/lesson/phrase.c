@@ -67,7 +67,8 @@ char *phrase_fill(Phrase phrase, GHashTable *findings) {
     GString *out = g_string_new(NULL);
     for (char *probe; (probe = next_probe(&at, out)); g_free(probe)) {
         size_t start = out->len;
-        g_string_append(out, finding_text(g_hash_table_lookup(findings, probe)));
+        const Finding *finding = g_hash_table_lookup(findings, probe);
+        g_string_append(out, finding ? finding_text(finding) : "(?)");
         g_strdelimit(out->str + start, "`", '\'');
     }
     return g_string_free(out, false);

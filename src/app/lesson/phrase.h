@@ -21,5 +21,6 @@ const char *phrase_text(Phrase phrase);
 /* The probes in a text. Free them with g_strfreev. */
 char **phrase_probes(const char *text);
 
-/* `findings` holds a Finding for each of its probes. NULL if it is absent. Free it with g_free. */
+/* `findings` holds the Findings by probe, and a question mark stands for one that it lacks. NULL if the
+ * phrase is absent. Free it with g_free. */
 char *phrase_fill(Phrase phrase, GHashTable *findings);

@@ -34,7 +34,7 @@ Finding found_number(int64_t number) {
 }
 
 Finding found_size(uint64_t bytes) {
-    return (Finding){.text = spell_size(bytes), .is_number = true, .number = (int64_t)bytes};
+    return (Finding){.text = spell_size(bytes), .is_number = true, .is_size = true, .number = (int64_t)bytes};
 }
 
 Finding found_list(GPtrArray *items, const char *term_for_none) {
@@ -89,6 +89,17 @@ bool probe_check(const char *probe, Error *error) {
     return name_in(probe) || !examples[kind->about] ||
            error_set(error, _("\"%s\" needs a name after it, as in \"%s %s\"."), probe, probe,
                      examples[kind->about]);
+}
+
+char *probe_noun(const char *probe) {
+    const char *own = without_side(probe), *name = name_in(own);
+    const ProbeKind *kind = kind_of(own);
+    g_autofree char *plain = g_strdelimit(g_strdup(name ? name : ""), "`", '\'');
+    g_autofree char *code = g_strconcat("`", plain, "`", NULL);
+    bool names_thread = name && (kind->about == ABOUT_THREAD || kind->about == ABOUT_FRAME);
+    g_autofree char *noun = names_thread ? g_strdup_printf(_("%s of the thread %s"), _(kind->noun), code)
+                                         : g_strdup_printf(_(kind->noun), code);
+    return own == probe ? g_steal_pointer(&noun) : g_strdup_printf(_("%s in the second run"), noun);
 }
 
 /* ---- Asking ---- */

@@ -9,7 +9,7 @@
 typedef struct {
     char *text;   /* in English, so that a fact is the same in every language */
     bool is_term; /* it has a translation */
-    bool is_number;
+    bool is_number, is_size;
     int64_t number; /* a size is in bytes */
 } Finding;
 
@@ -25,6 +25,9 @@ typedef struct {
 
 /* Whether there is such a probe, whatever the state of a run. */
 MUST_CHECK bool probe_check(const char *probe, Error *error);
+
+/* What a probe that has passed probe_check finds, in words: "the size of `user`". Free it with g_free. */
+char *probe_noun(const char *probe);
 
 /* Of a probe that has passed probe_check. Fails if what it names is not there now. */
 MUST_CHECK bool probe_ask(const char *probe, Models models, Finding *finding, Error *error);

@@ -31,6 +31,7 @@ typedef struct {
     const char *word;
     About about;
     Finding (*ask)(const Probed *probed);
+    const char *noun; /* for what it finds, with %s for a name that it needs */
 } ProbeKind;
 
 /* Each ends with a word of NULL. */

@@ -1,4 +1,5 @@
-/* Runs a lesson from its first stop to its last, checks every fact, and fills in its script. */
+/* Runs a lesson from its first stop to its last, checks every fact, and fills in its script. Where the run is
+ * not as a stop says, the stop's cue gets a Discrepancy, and the rehearsal goes on. */
 #pragma once
 
 #include "app/lesson/script.h"
@@ -16,6 +17,9 @@ typedef struct {
 } Rehearsal;
 
 MUST_CHECK bool rehearse(const Rehearsal *rehearsal, Error *error);
+
+/* Fails at the first discrepancy instead, and tells the author what to correct. */
+MUST_CHECK bool rehearse_strictly(const Rehearsal *rehearsal, Error *error);
 
 /* Gives a new session the run's input, so that it never waits for any. */
 void run_give_input(const Run *run, Session *session);

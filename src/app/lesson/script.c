@@ -1,6 +1,7 @@
 #include "app/lesson/script.h"
 
-#include "app/lesson/probe.h"
+#include "app/lesson/discrepancy.h"
+#include "model/spelling.h"
 
 /* In seconds. */
 #define LONGEST_WAY 9.0
@@ -16,33 +17,71 @@ static void free_finding(void *finding) {
 Script *script_new(const Lesson *lesson) {
     Script *script = g_new(Script, 1);
     *script = (Script){lesson, g_new0(Cue, lesson->stop_count)};
-    for (size_t i = 0; i < lesson->stop_count; i++)
+    for (size_t i = 0; i < lesson->stop_count; i++) {
         script->cues[i].findings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_finding);
+        script->cues[i].discrepancies = discrepancies_new();
+    }
     return script;
 }
 
 void script_free(Script *script) {
     if (!script) return;
-    for (size_t i = 0; i < script->lesson->stop_count; i++) g_hash_table_unref(script->cues[i].findings);
+    for (size_t i = 0; i < script->lesson->stop_count; i++) {
+        g_hash_table_unref(script->cues[i].findings);
+        g_array_unref(script->cues[i].discrepancies);
+    }
     g_free(script->cues);
     g_free(script);
 }
 
 /* ---- Words ---- */
 
+/* Takes over the text, which may be NULL. */
+static char *with_sentence(char *text, const char *sentence) {
+    g_autofree char *start = text;
+    GString *whole = g_string_new(start);
+    spell_sentence(whole, sentence);
+    return g_string_free(whole, false);
+}
+
 Words script_words(const Script *script, size_t stop) {
     const Stop *written = &script->lesson->stops[stop];
     const cJSON *answer = lesson_answer_at(script->lesson, stop);
-    GHashTable *findings = script->cues[stop].findings;
-    const char *found = answer ? finding_text(g_hash_table_lookup(findings, answer->valuestring)) : NULL;
-    return (Words){found ? g_strdelimit(g_strdup(found), "`", '\'') : NULL,
-                   phrase_fill(written->caption, findings), phrase_fill(written->question, findings)};
+    const Cue *cue = &script->cues[stop];
+    const Finding *found =
+        answer && !cue[-1].is_missed ? g_hash_table_lookup(cue->findings, answer->valuestring) : NULL;
+    Words words = {found ? g_strdelimit(g_strdup(finding_text(found)), "`", '\'') : NULL,
+                   phrase_fill(written->caption, cue->findings),
+                   phrase_fill(written->question, cue->findings), discrepancies_text(cue->discrepancies)};
+    if (!cue->is_missed) return words;
+
+    /* Its question is about a moment that does not come, so it is only quoted. */
+    g_autofree char *question = g_steal_pointer(&words.question);
+    if (question) words.caption = with_sentence(words.caption, question);
+    words.correction = with_sentence(words.correction, _("So the picture stays where it was."));
+    return words;
 }
 
 void words_clear(Words *words) {
     g_free(words->answer);
     g_free(words->caption);
     g_free(words->question);
+    g_free(words->correction);
+}
+
+char *script_closing_correction(const Script *script) {
+    g_autofree char *list = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < script->lesson->stop_count; i++) {
+        if (!script->cues[i].discrepancies->len) continue;
+        g_autofree char *before = list, *number = g_strdup_printf("%zu", i + 1);
+        list = count++ ? g_strdup_printf(_("%s, %s"), before, number) : g_steal_pointer(&number);
+    }
+    if (!list || !phrase_text(script->lesson->recap)) return NULL;
+    return g_strdup_printf(count == 1
+                               ? _("Not all of this may hold: the run differs from the lesson at stop %s.")
+                               : _("Not all of this may hold: the run differs from the lesson at stops %s."),
+                           list);
 }
 
 /* ---- The way between two stops ---- */
@@ -52,7 +91,8 @@ static uint64_t steps_played(const Script *script, size_t slide, Side side) {
     if (slide < 2 || !script_is_stop(script, slide)) return 0;
     const Stop *stop = &script->lesson->stops[slide - 1];
     if (stop->run != stop[-1].run || stop->play == PLAY_NEVER) return 0;
-    uint64_t steps = script->cues[slide - 1].steps[side] - script->cues[slide - 2].steps[side];
+    uint64_t from = script->cues[slide - 2].steps[side], to = script->cues[slide - 1].steps[side];
+    uint64_t steps = to > from ? to - from : 0;
     return stop->play == PLAY_ALWAYS || steps <= NEAR_STEPS ? steps : 0;
 }
 

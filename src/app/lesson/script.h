@@ -8,6 +8,8 @@ typedef struct {
     uint64_t steps[SIDE_COUNT];
     ThreadId chosen;      /* the thread that was made to run on leaving the stop before, or 0 */
     GHashTable *findings; /* by probe, the Findings that the stop's text needs */
+    GArray *discrepancies;
+    bool is_missed; /* the run does not get there, so it stands where the stop before did */
 } Cue;
 
 typedef struct {
@@ -23,11 +25,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Script, script_free)
 /* A stop's text in the current language, with the VM's values; NULL where it has none. */
 typedef struct {
     char *answer, *caption, *question;
+    char *correction; /* how the run differs from the stop. If it does, the caption may be false. */
 } Words;
 
 Words script_words(const Script *script, size_t stop);
 void words_clear(Words *words);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_clear)
+
+/* The warning that the recap needs if any stop has a correction, or NULL. Free it with g_free. */
+char *script_closing_correction(const Script *script);
 
 /* A moment of a presentation. Slide 0 is the opening, the stops count from 1, and the closing follows. */
 typedef struct {

@@ -4,11 +4,18 @@
 #include "model/lookup.h"
 #include "model/why/census.h"
 
-static void put_headings(Slide *slide, const Lesson *lesson, size_t number) {
+/* It gives the array that the slide borrows. The opening may be drawn while the script is being filled in. */
+static bool *put_headings(Slide *slide, const Script *script, size_t number) {
+    const Lesson *lesson = script->lesson;
+    bool *is_corrected = g_new0(bool, lesson->stop_count);
+    for (size_t i = 0; number && i < lesson->stop_count; i++)
+        is_corrected[i] = script->cues[i].discrepancies->len;
+    slide->is_corrected = is_corrected;
     slide->chapter = phrase_text(lesson->chapter);
     slide->title = phrase_text(lesson->title);
     slide->number = number;
     slide->stop_count = lesson->stop_count;
+    return is_corrected;
 }
 
 void stop_set_view(const Stop *stop, const Model *model, View *view) {
@@ -44,15 +51,16 @@ Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, Sessio
     const Stop *stop = &script->lesson->stops[index];
     bool is_still_open = beat.ahead && lesson_answer_at(script->lesson, index);
     g_auto(Words) words = script_words(script, is_still_open ? index - 1 : index);
-    put_headings(&slide, script->lesson, beat.slide);
+    g_autofree bool *is_corrected = put_headings(&slide, script, beat.slide);
     slide.kind = SLIDE_STOP;
     slide.answer = words.answer;
     slide.caption = words.caption;
+    slide.correction = words.correction;
     slide.question = beat.ahead && !is_still_open ? NULL : words.question;
     if (!arrangement_panel(&slide.arrangement, 0)) slide.arrangement = stop->arrangement;
     slide.hides_comments = script->lesson->hides_comments;
     slide.highlights = stop->highlights;
-    slide.highlight_count = beat.ahead ? 0 : stop->highlight_count;
+    slide.highlight_count = beat.ahead || script->cues[index].is_missed ? 0 : stop->highlight_count;
     slide.versus_flags = stop->run->versus;
 
     Slide second = slide;
@@ -65,7 +73,9 @@ Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, Sessio
 
 Picture *picture_of_page(Screen *screen, const Script *script, size_t number, Slide slide) {
     const Lesson *lesson = script->lesson;
-    put_headings(&slide, lesson, number);
+    g_autofree bool *is_corrected = put_headings(&slide, script, number);
+    g_autofree char *correction = number ? script_closing_correction(script) : NULL;
+    slide.correction = correction;
     if (slide.kind != SLIDE_ASIDE) slide.kind = number ? SLIDE_CLOSING : SLIDE_OPENING;
     slide.caption = phrase_text(number ? lesson->recap : lesson->summary);
 

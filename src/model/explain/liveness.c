@@ -66,7 +66,7 @@ void draft_say_why_alive(Draft *draft, ObjectId id, ObjectId referrer_id) {
     if (field) {
         draft_say(draft, _("The static field %s.%s keeps %s alive."), field->owner->short_name, field->name,
                   object);
-    } else if (referrer->space == SPACE_RUNTIME) {
+    } else if (object_id_is_runtime(referrer->id)) {
         draft_say(draft, _("One of the JDK's own objects keeps %s alive."), object);
     } else {
         draft_say(draft, _("%s in %s points to %s."), draft_object(draft, referrer->id),

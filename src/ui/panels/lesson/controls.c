@@ -78,8 +78,10 @@ static void take_progress(const Slide *slide, Scene *scene, Rect *row) {
         Rect cell = cut_right(row, pitch);
         float size = 2 * roundf(pitch * (number == slide->number ? 0.35F : 0.22F));
         draw_begin(scene->list, (Group){.key = key_of("stop", number), .rect = cell});
-        draw_box(scene->list, rect_around(rect_center(cell), size, size),
-                 filled(number <= slide->number ? theme->accent.ink : theme->border, size / 2));
+        Color color = number <= slide->number ? theme->accent.ink : theme->border;
+        if (slide->is_corrected[number - 1])
+            color = number <= slide->number ? theme->error.ink : color_mix(color, theme->error.ink, 0.35F);
+        draw_box(scene->list, rect_around(rect_center(cell), size, size), filled(color, size / 2));
         draw_end(scene->list);
         scene_on_click(scene, cell, (Action){ACTION_PRESENT, PRESENT_GO, (int64_t)number});
     }

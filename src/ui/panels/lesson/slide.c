@@ -8,6 +8,7 @@
 #define SIDE_LABEL_HEIGHT 32.0F
 #define TEXT_GAP 8.0F
 #define LEAST_TEXT_SIZE 11.0F
+#define CORRECTED_GROWTH 1.4F /* of the room for a stop's words */
 
 /* Sizes are given for a window of 1600x900. A smaller one keeps them as large as it can afford. */
 static float proportion(Rect window) {
@@ -16,14 +17,20 @@ static float proportion(Rect window) {
 
 /* ---- A stop's words ---- */
 
-/* The answer stands above the caption, and a question below it. */
+/* The answer stands above the caption, and a question below it. A correction takes the caption's place, which
+ * is then only quoted, small and pale. */
 typedef struct {
     const char *label, *text;
     Tone tone;
     Face face;
+    bool is_quoted;
 } Passage;
 
-enum { PASSAGE_COUNT = 3 };
+enum { PASSAGE_COUNT = 4 };
+
+static Font font_of(const Passage *passage, float size) {
+    return (Font){passage->face, passage->is_quoted ? MAX(roundf(size * 0.8F), LEAST_TEXT_SIZE) : size};
+}
 
 static float label_width(const Scene *scene, const Passage *passage, float size) {
     return passage->label ? measure(scene, bold(size * 0.72F), passage->label) + 1.3F * size : 0;
@@ -31,8 +38,9 @@ static float label_width(const Scene *scene, const Passage *passage, float size)
 
 static float passage_height(Scene *scene, const Passage *passage, float size, float width) {
     if (!passage->text) return 0;
-    width -= label_width(scene, passage, size);
-    return prose_height(scene, (Font){passage->face, size}, passage->text, width) + TEXT_GAP;
+    Font font = font_of(passage, size);
+    width -= label_width(scene, passage, font.size);
+    return prose_height(scene, font, passage->text, width) + TEXT_GAP;
 }
 
 static float passages_height(Scene *scene, const Passage *passages, float size, float width) {
@@ -41,24 +49,33 @@ static float passages_height(Scene *scene, const Passage *passages, float size, 
     return height;
 }
 
-static void draw_passage(Scene *scene, Rect area, const Passage *passage, float size) {
+static void draw_passage(Scene *scene, Rect area, const Passage *passage, Font font) {
+    const Theme *theme = scene->theme;
+    float size = font.size;
     Rect label = cut_left(&area, label_width(scene, passage, size));
     if (passage->label) {
         label = (Rect){label.x, label.y + 0.04F * size, label.width - 0.5F * size, 1.24F * size};
-        draw_box(scene->list, label, filled(passage->tone.ink, 8));
-        put_text(scene, label, ALIGN_CENTER, bold(size * 0.72F), scene->theme->on_accent, passage->label);
+        draw_box(scene->list, label,
+                 passage->is_quoted ? bordered(theme->inset, theme->border, 8)
+                                    : filled(passage->tone.ink, 8));
+        put_text(scene, label, ALIGN_CENTER, bold(size * 0.72F),
+                 passage->is_quoted ? theme->muted : theme->on_accent, passage->label);
     }
-    put_prose(scene, area, (Font){passage->face, size}, scene->theme->text, passage->text);
+    g_autofree char *plain = passage->is_quoted ? prose_plain(passage->text) : NULL;
+    put_prose(scene, area, font, plain ? theme->muted : theme->text, plain ? plain : passage->text);
 }
 
 static void draw_words(const Slide *slide, Scene *scene, Rect area, float size) {
     const Theme *theme = scene->theme;
     const Passage passages[PASSAGE_COUNT] = {
-        {_("Answer"), slide->answer, theme->touch, FACE_SANS_BOLD},
-        {NULL, slide->caption, .face = FACE_SANS_MEDIUM},
-        {_("Question"), slide->question, theme->accent, FACE_SANS_BOLD},
+        {_("Answer"), slide->answer, theme->touch, .face = FACE_SANS_BOLD},
+        {_("In this run"), slide->correction, theme->error, .face = FACE_SANS_MEDIUM},
+        {slide->correction ? _("As written") : NULL, slide->caption,
+         .face = slide->correction ? FACE_SANS : FACE_SANS_MEDIUM, .is_quoted = slide->correction != NULL},
+        {_("Question"), slide->question, theme->accent, .face = FACE_SANS_BOLD},
     };
-    draw_box(scene->list, area, bordered(theme->panel, theme->border, 12));
+    draw_box(scene->list, area,
+             bordered(theme->panel, slide->correction ? theme->error.ink : theme->border, 12));
     Rect rest = rect_inset(area, size * 0.9F, 7);
     while (size > LEAST_TEXT_SIZE && passages_height(scene, passages, size, rest.width) > rest.height)
         size -= 1;
@@ -67,7 +84,7 @@ static void draw_words(const Slide *slide, Scene *scene, Rect area, float size) 
                (Group){.key = key_of(slide->caption ? slide->caption : "words", 0), .rect = area});
     for (size_t i = 0; i < PASSAGE_COUNT; i++) {
         Rect row = cut_top(&rest, passage_height(scene, &passages[i], size, rest.width));
-        if (passages[i].text) draw_passage(scene, row, &passages[i], size);
+        if (passages[i].text) draw_passage(scene, row, &passages[i], font_of(&passages[i], size));
     }
     draw_end(scene->list);
 }
@@ -147,7 +164,8 @@ static void draw_panels(const Slide *slide, Scene *scene, Rect area) {
 
 static void draw_stop(const Slide *slide, Scene *scene, Rect area, float scale) {
     Rect rest = rect_inset(area, MARGIN, MARGIN);
-    Rect words = slide->is_bare ? (Rect){0} : share_bottom(&rest, MAX(144 * scale, 124));
+    float height = roundf(MAX(144 * scale, 124) * (slide->correction ? CORRECTED_GROWTH : 1));
+    Rect words = slide->is_bare ? (Rect){0} : share_bottom(&rest, height);
     if (slide->question || slide->hides_comments) hide_comments(scene);
     if (slide->question) keep_the_answer_back(scene);
     draw_panels(slide, scene, rest);
@@ -205,7 +223,11 @@ static void draw_closing(const Slide *slide, Scene *scene, Rect rest, float scal
     const Theme *theme = scene->theme;
     cut_top(&rest, rest.height * 0.06F);
     take_emblem(scene, &rest, scale);
-    take_prose(scene, &rest, bold(48 * scale), theme->text, slide->caption ? _("What we saw") : _("The end"));
+    take_prose(scene, &rest, bold(48 * scale), theme->text,
+               slide->correction ? _("What the lesson says")
+               : slide->caption  ? _("What we saw")
+                                 : _("The end"));
+    if (slide->correction) take_prose(scene, &rest, medium(26 * scale), theme->error.ink, slide->correction);
     g_auto(GStrv) points = g_strsplit(slide->caption ? slide->caption : "", "\n", -1);
     Rect bullets = cut_left(&rest, 44 * scale);
     Font font = medium(32 * scale);

@@ -21,12 +21,14 @@ struct Slide {
     SlideKind kind;
     const char *chapter, *title;
     size_t number, stop_count; /* the opening is number 0, and the closing comes after the last stop */
+    const bool *is_corrected;  /* for each stop */
 
     const char *caption; /* on the opening the summary, and on the closing a line for each point */
     const char *question;
-    const char *answer;  /* to the question of the stop before */
-    const char *failure; /* on the opening, why the lesson cannot be given */
-    const char *note;    /* at the foot of the opening and the closing */
+    const char *answer;     /* to the question of the stop before */
+    const char *correction; /* how the run differs from what the caption says */
+    const char *failure;    /* on the opening, why the lesson cannot be given */
+    const char *note;       /* at the foot of the opening and the closing */
 
     Arrangement arrangement;
     const Highlight *highlights;
