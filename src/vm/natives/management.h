@@ -1,0 +1,47 @@
+/* What the VM keeps for the beans of java.lang.management. */
+#pragma once
+
+#include "vm/loading/metaspace.h"
+
+typedef enum { POOL_METASPACE, POOL_CLASS_SPACE, POOL_EDEN, POOL_SURVIVOR, POOL_TENURED, POOL_COUNT } Pool;
+
+/* The collectors come first, in the order of CollectionKind. */
+typedef enum { MANAGER_COPY, MANAGER_MARK_SWEEP_COMPACT, MANAGER_METASPACE, MANAGER_COUNT } Manager;
+
+/* One collection, as com.sun.management.GcInfo gives it. */
+typedef struct {
+    uint32_t id; /* counts one collector's collections, from 1 */
+    CollectionCause cause;
+    int64_t start, end; /* nanoseconds of uptime */
+    Usage before[POOL_COUNT], after[POOL_COUNT];
+} GcInfo;
+
+/* A sensor is on from when a pool's usage reaches the threshold until it falls below. */
+typedef struct {
+    uint64_t threshold; /* 0 for none */
+    bool is_on;
+} Sensor;
+
+typedef struct {
+    struct {
+        Ref bean;
+        Usage after_collection;
+        Sensor usage, collection_usage;
+    } pools[POOL_COUNT];
+    struct {
+        Ref bean;
+        GcInfo last;
+        int64_t total_time; /* nanoseconds */
+        bool has_listeners;
+    } managers[MANAGER_COUNT];
+    GArray *notices; /* what the Notification Thread has yet to send; NULL until it is started */
+    GQueue notifier; /* where it waits */
+    bool is_cpu_time_off, is_allocated_memory_off, monitors_contention;
+    uint64_t allocated_by_ended_threads;
+} Management;
+
+/* At the end of each pause, once its duration has been added to the heap's `pause_time`. */
+void management_note_collection(Vm *vm, const CollectedEvent *pause, const MetaspaceUsage *metaspace_before);
+
+/* Compares the pools with their usage thresholds. */
+void management_poll(Vm *vm);
