@@ -16,7 +16,7 @@ SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-o
 PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PACKAGES)))
 PREPROCESS := -std=gnu11 -D_GNU_SOURCE -Isrc -Itests -I$(BUILD) $(PACKAGE_FLAGS) $(CPPFLAGS)
 COMPILE := $(PREPROCESS) -Wall -Wextra -Werror -fno-strict-aliasing -ffp-contract=off $(CFLAGS)
-LIBRARIES := $(shell pkg-config --silence-errors --libs $(PACKAGES)) -lm $(LDLIBS)
+LIBRARIES := $(shell pkg-config --silence-errors --libs $(PACKAGES)) -lm -ldl $(LDLIBS)
 
 SOURCES := $(sort $(shell find src -name '*.c'))
 TEST_SOURCES := $(wildcard tests/unit/*_test.c tests/tools/*.c)

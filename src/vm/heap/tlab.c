@@ -83,6 +83,7 @@ void tlabs_retire_all(Vm *vm) {
         if (tlab->has_refilled && is_telling) average_add(&tlab->share, MIN(share, 1), TLAB_LEAST_WEIGHT);
         allocating_count += tlab->has_refilled;
         tlab->has_refilled = false;
+        tlab->allocated_earlier += tlab->allocated;
         tlab->allocated = 0;
     }
     if (allocating_count)

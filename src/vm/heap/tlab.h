@@ -12,8 +12,14 @@ typedef struct {
     size_t waste_limit; /* it is given up for a new one only if no more than this is left */
     Average share;      /* of all that is allocated in Eden */
     size_t allocated;   /* in all its buffers and outside them, since the last collection */
+    uint64_t allocated_earlier;
     bool has_refilled;
 } Tlab;
+
+/* In all the thread's life, if the heap has TLABs. */
+static inline uint64_t tlab_total_allocated(const Tlab *tlab) {
+    return tlab->allocated_earlier + tlab->allocated + space_used(&tlab->buffer);
+}
 
 void tlab_init(Thread *thread);
 
