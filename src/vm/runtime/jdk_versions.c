@@ -14,6 +14,7 @@ static const JdkVersion versions[] = {
     },
     {
         .version = 21,
+        .archived_heap_size = 1073 * KB,
         .mark_layout = {.hash_shift = 8},
         .has_thread_holder = true,
         .names_missing_field = true,
@@ -22,6 +23,7 @@ static const JdkVersion versions[] = {
     },
     {
         .version = 25,
+        .archived_heap_size = 1166 * KB,
         .mark_layout = {.hash_shift = 11, .locks_in_place = true},
         .has_thread_holder = true,
         .has_facts_in_mirror = true,

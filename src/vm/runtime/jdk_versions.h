@@ -15,6 +15,7 @@ typedef struct {
     bool walks_with_frame_infos; /* StackWalker has an int mode, counts for indexes, and no MemberNames */
     bool names_missing_field;    /* NoSuchFieldError gives the field's class and type too */
     MarkLayout mark_layout;
+    size_t archived_heap_size; /* of the ready-made objects that class data sharing puts into Old; measured */
     const char *protection_domain_field;
     const char *direct_buffer_constructor; /* the descriptor of the one that takes an address and a size */
 } JdkVersion;
