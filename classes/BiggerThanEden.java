@@ -1,6 +1,6 @@
-// Without a flag, a large object starts
-// in Eden like any other, unless it is
-// bigger than all of Eden.
+// With the Serial collector, a large object
+// starts in Eden like any other, unless it
+// is bigger than all of Eden.
 public class BiggerThanEden {
     public static void main(String[] args) {
         byte[] large = new byte[900];

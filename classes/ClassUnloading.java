@@ -1,7 +1,7 @@
 import java.io.IOException;
 
-// Classes go only with their loader, and
-// only in a full collection.
+// Classes go only with their loader. The
+// Serial collector needs a full GC for it.
 public class ClassUnloading {
     static class Plugin {}
 

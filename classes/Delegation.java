@@ -1,6 +1,6 @@
-// A loader asks its parent before it looks
-// for a class itself. Its classes die with
-// it. Best seen in the Classes view (key 4).
+// By default a loader asks its parent before
+// it looks itself. Its classes die with it.
+// Best seen in the Classes view (key 4).
 import java.io.IOException;
 import java.io.InputStream;
 

@@ -1,5 +1,5 @@
 // The interpreter's roots are slots, not
-// variables. A slot keeps its object
+// variables. A slot can keep its object
 // alive until it is overwritten.
 public class LocalRoots {
     public static void main(String[] args) {

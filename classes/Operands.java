@@ -1,4 +1,4 @@
-// The JVM has no registers: it works
+// Bytecode has no registers: it works
 // (3 + 4) * 10 out on the operand stack.
 public class Operands {
     public static void main(String[] args) {

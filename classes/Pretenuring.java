@@ -1,6 +1,6 @@
 // Objects of PretenureSizeThreshold
-// bytes or more are born in Old. The
-// header's 16 bytes count.
+// bytes or more, header included, are born
+// in Old, unless they fit into a TLAB.
 public class Pretenuring {
     public static void main(String[] args) {
         byte[] below = new byte[232]; // 248 B

@@ -1,6 +1,6 @@
-// A young collection is called off if
-// Old has less room than is usually
-// promoted. A full one runs instead.
+// If Old has room neither for all that is
+// young nor for what is usually promoted,
+// a full collection runs instead.
 public class PromotionGuarantee {
     public static void main(String[] args) {
         byte[] latest = null;

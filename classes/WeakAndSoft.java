@@ -1,8 +1,8 @@
 import java.lang.ref.*;
 
-// Any collection clears a weak reference
-// to a dead object. A soft one lasts
-// until memory runs out.
+// A weak reference is cleared once its
+// object is found dead. A soft one in use
+// lasts until memory runs out.
 public class WeakAndSoft {
     public static void main(String[] args) {
         long heap =

@@ -76,6 +76,18 @@ class Course(TestCase):
         text = "".join(phrase["zh"] for lesson in LESSONS.values() for phrase in phrases(lesson))
         self.assertEqual([term for term in TERMS.split() if term not in text], [])
 
+    def test_no_word_or_omission_that_misleads(self):
+        def english(name):
+            return " ".join(phrase["en"] for phrase in phrases(LESSONS[name]))
+
+        for name in "map young-collection roads-to-old full-collection myths-heap myths-collector".split():
+            self.assertRegex(english(name), "[Pp]lain `java`", name)
+        self.assertEqual([name for name in NAMES if "interrupted" in english(name)], [])
+
+    def test_hotspot_too_loads_a_class_only_to_verify_another(self):
+        run = execute(JDK / "bin/java", "-Xlog:class+load", "-cp", compiled(17), "Verified")
+        self.assertIn("] Circle source:", run.stdout)
+
     def test_all_are_listed(self):
         self.assertEqual(self.output("lesson", "--list").split("\n"), [*NAMES, ""])
         self.assertCountEqual(NAMES, [path.stem for path in ROOT.glob("assets/lessons/*")])

@@ -1,6 +1,7 @@
 /* What a lesson can ask about objects, spaces and collections. */
 #include "app/lesson/probes.h"
 #include "base/language.h"
+#include "model/mark_word.h"
 #include "model/reachability.h"
 #include "model/roots.h"
 #include "model/spelling.h"
@@ -40,6 +41,11 @@ static Finding ask_age(const Probed *probed) {
 
 static Finding ask_address(const Probed *probed) {
     return found_number((int64_t)probed->object->offset);
+}
+
+static Finding ask_lock_bits(const Probed *probed) {
+    LockBits bits = mark_word_of(probed->model, probed->object).lock;
+    return found_text(g_strdup_printf("%u%u", bits >> 1, bits & 1));
 }
 
 static Finding ask_space(const Probed *probed) {
@@ -195,6 +201,7 @@ const ProbeKind heap_probes[] = {
     {"keeps", ABOUT_OBJECT, ask_keeps, N_("the retained size of %s")},
     {"age", ABOUT_OBJECT, ask_age, N_("the age of %s")},
     {"address", ABOUT_OBJECT, ask_address, N_("the offset of %s")},
+    {"lock-bits", ABOUT_OBJECT, ask_lock_bits, N_("the lock state of %s")},
     {"reason", ABOUT_OBJECT, ask_reason, N_("the reason for the place of %s")},
     {"space", ABOUT_VARIABLE, ask_space, N_("the space of %s")},
     {"reach", ABOUT_VARIABLE, ask_reach, N_("the reachability of %s")},
