@@ -46,6 +46,7 @@ static void read_stack(const Model *model, const ModelThread *thread, ClassReque
         }
         if (!g_str_equal(name, request->name)) return;
         request->origin = loader;
+        if (loader != request->holder) request->passers = g_slist_prepend(request->passers, (void *)loader);
     }
 }
 
@@ -77,4 +78,5 @@ ClassRequest class_request_find(const Model *model) {
 void class_request_clear(ClassRequest *request) {
     g_free(request->name);
     g_free(request->subtype);
+    g_slist_free(request->passers);
 }

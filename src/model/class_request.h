@@ -15,6 +15,7 @@ typedef struct {
     char *name;                /* NULL if there is no request */
     const ModelLoader *origin; /* the loader that was asked first */
     const ModelLoader *holder; /* the one that has it now */
+    GSList *passers; /* the loaders that have passed it on, which need not have been to their parents */
     RequestState state;
     bool have_parents_missed; /* those of the holder. A loader of the program's need not ask them at all. */
     char *subtype;            /* the class that cannot be defined without this one, or NULL */

@@ -38,7 +38,7 @@ static void explain_end(Draft *draft) {
         draft_say(draft,
                   end->exit_status
                       ? _("An uncaught exception has ended main, so the JVM exits with status %d.")
-                      : _("The program's last thread has ended, so the JVM exits with status %d."),
+                      : _("Every thread that is not a daemon has ended, so the JVM exits with status %d."),
                   end->exit_status);
         break;
     case END_EXITED:

@@ -15,9 +15,10 @@ static const struct {
     {OP_dconst_0, N_("Pushes the double 0 or 1, which takes two slots.")},
     {OP_bipush, N_("Pushes an int from -128 to 127, which stands in the next byte of the code.")},
     {OP_sipush, N_("Pushes an int from -32768 to 32767, which stands in the next two bytes of the code.")},
-    {OP_ldc, N_("Pushes an int, a float, a String or a Class from the constant pool.")},
+    {OP_ldc, N_("Pushes a constant of one slot from the constant pool, such as an int, a float, a String or "
+                "a Class.")},
     {OP_ldc_w,
-     N_("Pushes an int, a float, a String or a Class from the constant pool, by a two-byte index.")},
+     N_("Pushes a constant of one slot from the constant pool, as ldc does, but by a two-byte index.")},
     {OP_ldc2_w, N_("Pushes a long or a double from the constant pool.")},
     {OP_iload,
      N_("Pushes a copy of an int from a local slot. Booleans, bytes, chars and shorts are ints here.")},
@@ -61,7 +62,8 @@ static const struct {
     {OP_irem,
      N_("Pops two integers and pushes the remainder, with the sign of the first. Dividing by zero throws.")},
     {OP_frem, N_("Pops two floating-point numbers and pushes the remainder, with the sign of the first.")},
-    {OP_ineg, N_("Pops a number and pushes it with the opposite sign.")},
+    {OP_ineg, N_("Pops a number and pushes it with the opposite sign. The smallest int or long has no "
+                 "opposite, and stays as it is.")},
     {OP_ishl, N_("Pops an integer and a distance, and pushes the integer with its bits shifted left (<<).")},
     {OP_ishr, N_("Pops an integer and a distance, and shifts its bits right, keeping the sign (>>).")},
     {OP_iushr, N_("Pops an integer and a distance, and shifts its bits right, filling with zeros (>>>).")},
@@ -74,9 +76,11 @@ static const struct {
     {OP_i2d, N_("Converts an int to a double, which holds it exactly.")},
     {OP_l2i, N_("Narrows a long to an int by keeping its low 32 bits.")},
     {OP_l2f, N_("Converts a long to the nearest floating-point number.")},
-    {OP_f2i, N_("Converts a float to an integer by cutting off the fraction. NaN becomes 0.")},
+    {OP_f2i, N_("Converts a float to an integer by cutting off the fraction. NaN becomes 0, and what is out "
+                "of range the nearest limit.")},
     {OP_f2d, N_("Widens a float to a double.")},
-    {OP_d2i, N_("Converts a double to an integer by cutting off the fraction. NaN becomes 0.")},
+    {OP_d2i, N_("Converts a double to an integer by cutting off the fraction. NaN becomes 0, and what is out "
+                "of range the nearest limit.")},
     {OP_d2f, N_("Rounds a double to the nearest float.")},
     {OP_i2b, N_("Keeps the low 8 bits of an int, with their sign: a cast to byte.")},
     {OP_i2c, N_("Keeps the low 16 bits of an int, without a sign: a cast to char.")},
@@ -113,7 +117,8 @@ static const struct {
     {OP_getfield, N_("Pops a reference, and pushes the value of one of that object's fields.")},
     {OP_putfield, N_("Pops a reference and a value, and stores the value in one of that object's fields.")},
     {OP_invokevirtual, N_("Calls an instance method. The object's own class decides which override runs.")},
-    {OP_invokespecial, N_("Calls a constructor or a superclass's method, without looking for an override.")},
+    {OP_invokespecial, N_("Calls a constructor, a supertype's method or, in older code, a private one, "
+                          "without looking for an override.")},
     {OP_invokestatic, N_("Calls a static method, which has no object and so no “this”.")},
     {OP_invokeinterface,
      N_("Calls a method of an interface. The object's own class decides which code runs.")},
@@ -129,7 +134,8 @@ static const struct {
     {OP_monitorenter, N_("Locks an object's monitor: the start of a synchronized block.")},
     {OP_monitorexit, N_("Unlocks an object's monitor: the end of a synchronized block.")},
     {OP_wide, N_("Gives the next instruction two-byte operands, for a slot above 255 or a large increment.")},
-    {OP_multianewarray, N_("Pops a length for each dimension, and allocates an array of arrays.")},
+    {OP_multianewarray,
+     N_("Pops a length for each dimension that is to be made, and allocates an array of arrays.")},
     {OP_ifnull, N_("Pops a reference, and jumps if it is null.")},
     {OP_ifnonnull, N_("Pops a reference, and jumps unless it is null.")},
 };

@@ -1,5 +1,6 @@
 /* The panels, on real runs, judged by their draw lists. */
 #include "app/screen.h"
+#include "model/class_request.h"
 #include "support/picture_checks.h"
 
 #include <setjmp.h>
@@ -172,6 +173,16 @@ static void a_request_goes_up_and_down_and_a_loader_dies(void **state G_GNUC_UNU
 }
 
 /* The method's name in the row of a vtable or an itable that is lit. */
+static void a_request_may_pass_the_parents_by(void **state G_GNUC_UNUSED) {
+    g_auto(Run) run;
+    start(&run, "--view classes tests/scenes/Relay.java");
+    step_until_shown(&run, "no Missing");
+    g_auto(ClassRequest) request = class_request_find(session_model(run.session));
+    assert_int_equal(g_slist_length(request.passers), 2);
+    for (const GSList *passer = request.passers; passer; passer = passer->next)
+        assert_int_equal(((const ModelLoader *)passer->data)->kind, LOADER_CUSTOM);
+}
+
 static const char *entry_in_use(const Run *run) {
     const DrawList *list = run->picture->list;
     const Group *row = draw_list_find(list, key_of("entry in use", 0));
@@ -231,6 +242,14 @@ static void a_frame_shows_its_slots_formula_and_links(void **state G_GNUC_UNUSED
     click_on(&run, "Bytecode");
     shown(&run, "10 0a");
     shown(&run, "Methodref");
+}
+
+static void iinc_is_worked_out_among_the_locals(void **state G_GNUC_UNUSED) {
+    g_auto(Run) run;
+    start(&run, "classes/lessons/Increment.java");
+    go_to(&run, "Increment.java:6");
+    assert_true(rect_bottom(shown(&run, "8 + 1 = 9")->rect) < shown(&run, "Operand stack")->rect.y);
+    check_every_layout(&run);
 }
 
 static void a_click_opens_a_string(void **state G_GNUC_UNUSED) {
@@ -398,9 +417,11 @@ int main(void) {
         cmocka_unit_test(a_deadlock_is_drawn_as_its_cycle),
         cmocka_unit_test(classes_fit_among_many_loaders),
         cmocka_unit_test(a_request_goes_up_and_down_and_a_loader_dies),
+        cmocka_unit_test(a_request_may_pass_the_parents_by),
         cmocka_unit_test(a_call_lights_its_entry_and_statics_move),
         cmocka_unit_test(an_object_shows_its_hash_lock_and_bytes),
         cmocka_unit_test(a_frame_shows_its_slots_formula_and_links),
+        cmocka_unit_test(iinc_is_worked_out_among_the_locals),
         cmocka_unit_test(a_click_opens_a_string),
         cmocka_unit_test(a_term_explains_itself),
         cmocka_unit_test(a_copied_object_flies_and_leaves_a_forwarding_pointer),

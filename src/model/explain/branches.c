@@ -36,12 +36,15 @@ static void explain_test(Draft *draft, Relation relation, Value left, Value righ
 static void explain_switch(Draft *draft) {
     const Bytecode *instruction = &draft->instruction;
     int32_t key = value_int(draft->popped[0].value), target = instruction->target;
+    bool is_listed = false;
     for (uint32_t i = 0; i < instruction->case_count; i++) {
-        if (bytecode_case(instruction, i).key == key) target = bytecode_case(instruction, i).target;
+        if (bytecode_case(instruction, i).key != key) continue;
+        target = bytecode_case(instruction, i).target;
+        is_listed = true;
     }
     draft->out->jump = target;
     draft_formula(draft, "%d → pc %d", key, target);
-    if (target == instruction->target) {
+    if (!is_listed) {
         draft_say(draft, _("Pops %d, which has no case of its own, and jumps to the default at pc %d."), key,
                   target);
     } else if (instruction->opcode == OP_tableswitch) {
@@ -51,6 +54,8 @@ static void explain_switch(Draft *draft) {
         draft_say(draft, _("Pops %d, finds it in the sorted list of cases, and jumps to pc %d."), key,
                   target);
     }
+    /* A gap in a table looks just like a case that shares the default's code. */
+    if (is_listed && target == instruction->target) draft_say(draft, _("The default leads there too."));
 }
 
 static void explain_goto(Draft *draft) {

@@ -169,8 +169,7 @@ void explain_library_call(Draft *draft) {
         draft->out->caption = _("native method");
         draft_badge(draft, _("native"));
         draft_say(draft,
-                  _("%s is native: it is C code and has no bytecode, so the program counter is undefined "
-                    "while it runs."),
+                  _("%s is native: it has no bytecode, so the program counter is undefined while it runs."),
                   name);
     } else if (g_str_equal(frame->method->name, "<init>") && !frame->method->owner->super) {
         draft->out->caption = _("library call");

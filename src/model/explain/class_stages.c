@@ -88,7 +88,8 @@ static void explain_preparing(Draft *draft, const ModelClass *class) {
         draft_say(draft, _("%s is prepared: its %u static fields start at zero, whatever the source says."),
                   class->short_name, statics->len);
     }
-    if (has_constant_field(class->file)) draft_say(draft, _("Constants get their values right after that."));
+    if (has_constant_field(class->file))
+        draft_say(draft, _("Constants get their values before any of its code runs."));
 }
 
 static void explain_resolving(Draft *draft, const ModelClass *class) {
@@ -106,11 +107,20 @@ static void explain_resolving(Draft *draft, const ModelClass *class) {
     }
 }
 
-/* A subclass that is marked as initializing, before its superclass has begun, waits for it. */
+static bool has_default_method(const ModelClass *class) {
+    for (uint16_t i = 0; class->access & ACC_INTERFACE && i < class->file->method_count; i++)
+        if (!(class->file->methods[i].access & (ACC_ABSTRACT | ACC_STATIC))) return true;
+    return false;
+}
+
+/* A class that is marked as initializing waits for its superclass, and then for each of its interfaces that
+ * has a default method (JVMS 5.5). */
 static const ModelClass *waiting_subclass(const Model *model, const ModelClass *class) {
     for (ClassId id = class->id + 1; id < model->metaspace.classes->len; id++) {
         const ModelClass *other = model_class(model, id);
-        if (other && other->super == class && other->state == CLASS_INITIALIZING) return other;
+        if (!other || other->state != CLASS_INITIALIZING || other->access & ACC_INTERFACE) continue;
+        if (other->super == class || (has_default_method(class) && model_class_is_a(other, class)))
+            return other;
     }
     return NULL;
 }
@@ -118,12 +128,14 @@ static const ModelClass *waiting_subclass(const Model *model, const ModelClass *
 static void explain_initializing(Draft *draft, const ModelClass *class) {
     const ModelClass *subclass = waiting_subclass(draft->model, class);
     draft_badge(draft, _("initialize"));
-    if (subclass) {
+    if (subclass && class->access & ACC_INTERFACE) {
+        draft_say(draft, _("%s has a default method, so it is initialized before %s, which implements it."),
+                  class->short_name, subclass->short_name);
+    } else if (subclass) {
         draft_say(draft, _("%s is initialized before its subclass %s."), class->short_name,
                   subclass->short_name);
     } else {
-        draft_say(draft, _("%s is about to be used for the first time, so it is initialized."),
-                  class->short_name);
+        draft_say(draft, _("%s is initialized now, at the first use that requires it."), class->short_name);
     }
     draft_say(
         draft, "%s",

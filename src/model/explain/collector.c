@@ -74,7 +74,7 @@ static void say_why_full(Draft *draft, const Collection *collection) {
                   old.needed);
         break;
     case FULL_YOUNG_SKIPPED:
-        draft_say(draft, _("The young collection was called off, so Eden is still full."));
+        draft_say(draft, _("The young collection was called off, and has freed nothing."));
         break;
     case FULL_YOUNG_FAILED:
         draft_say(draft, _("The young collection has failed, and has freed nothing."));
@@ -119,6 +119,21 @@ static void explain_begin(Draft *draft, const Collection *collection) {
     (collection->kind == COLLECTION_YOUNG ? say_why_young : say_why_full)(draft, collection);
 }
 
+/* A reference without a queue has a dummy of the class ReferenceQueue.Null. */
+static void say_who_is_told(Draft *draft, const ModelObject *reference) {
+    const ModelClass *base = reference->class;
+    while (base->super && !g_str_equal(base->name, "java.lang.ref.Reference")) base = base->super;
+    const ModelField *field = model_field_named(base, "queue");
+    const ModelObject *queue =
+        field ? model_object(draft->model, value_object(model_field(reference, field))) : NULL;
+    if (model_class_extends(reference->class, "jdk.internal.ref.Cleaner"))
+        draft_say(draft, _("The Reference Handler thread will then run this cleaner."));
+    else if (queue && !g_str_has_prefix(queue->class->name, "java.lang.ref.ReferenceQueue$Null"))
+        draft_say(draft, _("The Reference Handler thread will then put it in its queue."));
+    else
+        draft_say(draft, _("It has no queue to be put in."));
+}
+
 static void explain_reference(Draft *draft, const GcReferenceEvent *event) {
     const char *reference = draft_subject(draft, event->reference),
                *referent = draft_object(draft, event->referent);
@@ -134,15 +149,16 @@ static void explain_reference(Draft *draft, const GcReferenceEvent *event) {
     draft_badge(draft, _("clear %s"), reference);
     draft_say(draft,
               event->strength == STRENGTH_WEAK
-                  ? _("Only the weak reference %s leads to %s, so it is cleared and queued.")
+                  ? _("Nothing stronger than the weak reference %s leads to %s, so it is cleared.")
               : event->strength == STRENGTH_PHANTOM
-                  ? _("Only the phantom reference %s leads to %s, so it is cleared and queued.")
+                  ? _("Nothing stronger than the phantom reference %s leads to %s, so it is cleared.")
               : draft->model->collecting.collection.reason == FULL_LAST_RESORT
-                  ? _("Only the soft reference %s leads to %s, and memory has run out, so it is cleared and "
-                      "queued.")
-                  : _("Only the soft reference %s leads to %s, and it has not been used for too long, so it "
-                      "is cleared and queued."),
+                  ? _("Nothing stronger than the soft reference %s leads to %s, and memory has run out, so "
+                      "it is cleared.")
+                  : _("Nothing stronger than the soft reference %s leads to %s, and it has not been used for "
+                      "too long, so it is cleared."),
               reference, referent);
+    say_who_is_told(draft, model_object(draft->model, event->reference));
 }
 
 void explain_collection(Draft *draft) {

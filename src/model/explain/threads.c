@@ -103,6 +103,24 @@ static bool has_waiter(const Model *model, ObjectId object) {
     return false;
 }
 
+static bool is_interrupted(const Draft *draft) {
+    const ModelObject *thread = model_object(draft->model, draft->thread->object);
+    const ModelClass *base = thread ? thread->class : NULL;
+    while (base && !g_str_equal(base->name, "java.lang.Thread")) base = base->super;
+    const ModelField *field = base ? model_field_named(base, "interrupted") : NULL;
+    return field && model_field(thread, field).bits;
+}
+
+static const char *describe_start(const Draft *draft) {
+    ObjectId object = value_object(model_local(draft->frame, 0));
+    for (ThreadId id = 0; id < draft->model->threads->len; id++) {
+        const ModelThread *thread = model_thread(draft->model, id);
+        if (thread && thread->object == object)
+            return _("It throws, since a thread can be started only once.");
+    }
+    return _("The new thread gets stacks of its own, and is ready for a turn.");
+}
+
 static const char *describe_monitor_call(const Draft *draft, const char *name) {
     bool waits = g_str_equal(name, "wait"), wakes_all = g_str_equal(name, "notifyAll");
     if (!waits && !wakes_all && !g_str_equal(name, "notify")) return NULL;
@@ -110,6 +128,7 @@ static const char *describe_monitor_call(const Draft *draft, const char *name) {
     const MonitorEvent *monitor = g_hash_table_lookup(draft->model->monitors, GUINT_TO_POINTER(object));
     if (!monitor || monitor->owner != draft->thread->id)
         return _("It throws, since this thread does not hold the monitor.");
+    if (waits && is_interrupted(draft)) return _("It throws, since this thread has been interrupted.");
     if (waits) return _("The thread gives up the monitor, and waits.");
     if (!has_waiter(draft->model, object)) return _("No thread is waiting, so it does nothing.");
     return wakes_all ? _("All waiting threads now queue to enter the monitor again.")
@@ -122,8 +141,9 @@ void explain_thread_call(Draft *draft) {
     if (g_str_equal(method->owner->name, "java.lang.Object"))
         sentence = describe_monitor_call(draft, method->name);
     else if (g_str_equal(method->owner->name, "java.lang.Thread") && g_str_equal(method->name, "start"))
-        sentence = _("The new thread gets stacks of its own, and is ready for a turn.");
+        sentence = describe_start(draft);
     else if (g_str_equal(method->owner->name, "java.lang.Thread") && g_str_equal(method->name, "sleep"))
-        sentence = _("A thread keeps its locks while it sleeps.");
+        sentence = is_interrupted(draft) ? _("It throws, since this thread has been interrupted.")
+                                         : _("A thread keeps its locks while it sleeps.");
     if (sentence) draft_say(draft, "%s", sentence);
 }

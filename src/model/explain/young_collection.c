@@ -31,15 +31,14 @@ static void explain_phase(Draft *draft, GcPhase phase) {
 static void explain_cards(Draft *draft, const GcCardsEvent *run) {
     draft_badge(draft, _("card %u"), run->first);
     if (run->count == 1) {
-        draft_say(
-            draft,
-            _("Card %u is dirty, because a reference was stored in the %d bytes of Old that it covers. The "
-              "collector reads them, and cleans the card unless they still point to a young object."),
-            run->first, CARD_SIZE);
+        draft_say(draft,
+                  _("Card %u is dirty, so the %d bytes of Old that it covers may point to a young object. "
+                    "The collector reads them, and cleans the card unless they still do afterwards."),
+                  run->first, CARD_SIZE);
     } else {
         draft_say(draft,
-                  _("Cards %u to %u are dirty, because references were stored there. The collector reads "
-                    "these %s of Old, and cleans each card that no longer points to a young object."),
+                  _("Cards %u to %u are dirty, so they may point to young objects. The collector reads these "
+                    "%s of Old, and cleans each card that points to none afterwards."),
                   run->first, run->first + run->count - 1,
                   draft_size(draft, (uint64_t)run->count * CARD_SIZE));
     }

@@ -244,6 +244,20 @@ static void draw_replaced_object(Scene *scene, Rect rect, const Plan *plan, cons
     draw_grid(scene, rect, plan, grid);
 }
 
+/* Only iinc computes without taking anything from the operand stack. */
+static bool computes_in_slot(const Scene *scene) {
+    const Explanation *explanation = scene->explanation;
+    return model_is_at(scene->model, EVENT_INSTRUCTION) && explanation->formula && !explanation->popped;
+}
+
+static void draw_slot_formula(Scene *scene, Rect row, const Plan *plan) {
+    const char *formula = scene->explanation->formula;
+    Font font = fitting(scene, mono_bold(14.5F * plan->card.size), 11.5F, formula, row.width);
+    draw_begin(scene->list, (Group){.key = key_of("slot formula", 0), .rect = row});
+    put_text(scene, row, ALIGN_RIGHT, font, scene->theme->touch.ink, formula);
+    draw_end(scene->list);
+}
+
 static void draw_locals(Scene *scene, Rect area, const Plan *plan) {
     if (plan->is_top) name_part(scene, "locals", area);
     const Grid *grid = &plan->locals;
@@ -254,7 +268,9 @@ static void draw_locals(Scene *scene, Rect area, const Plan *plan) {
         _("Numbered slots for this, the arguments and the method's variables. A long or a double takes two. "
           "The names are only debug information: the JVM goes by the numbers."));
     if (grid->count == 0) put_note(scene, row, sans(12.5F * plan->card.size), scene->theme->muted, _("none"));
-    if (plan->hides_slots || view_is_unfolded(scene->view, key)) {
+    if (plan->is_top && computes_in_slot(scene)) {
+        draw_slot_formula(scene, row, plan);
+    } else if (plan->hides_slots || view_is_unfolded(scene->view, key)) {
         const char *label =
             plan->hides_slots ? format(scene, _("show all %u"), grid->count) : _("show fewer");
         scene_on_click(scene, put_note(scene, row, medium(12.5F), scene->theme->accent.ink, label),
@@ -271,10 +287,10 @@ static void draw_locals(Scene *scene, Rect area, const Plan *plan) {
 static void draw_formula(Scene *scene, Rect beside, const Plan *plan) {
     const Explanation *explanation = scene->explanation;
     uint32_t count = plan->card.frame->operand_count, popped = MIN(explanation->popped, count);
-    if (!explanation->formula || beside.height <= 0) return;
+    if (!explanation->formula || !popped || beside.height <= 0) return;
     Color ink = scene->theme->touch.ink;
-    float top = rect_bottom(beside) - (float)MAX(count, 1) * plan->operand + 5;
-    float bottom = top + (float)MAX(popped, 1) * plan->operand - 10, middle = (top + bottom) / 2;
+    float top = rect_bottom(beside) - (float)count * plan->operand + 5;
+    float bottom = top + (float)popped * plan->operand - 10, middle = (top + bottom) / 2;
     Rect text = beside;
     float x = cut_left(&text, 30).x + 6;
     const char *formula = explanation->formula;
@@ -285,10 +301,8 @@ static void draw_formula(Scene *scene, Rect beside, const Plan *plan) {
     Rect group = {text.x, text.y, MIN(text.width, measure(scene, font, formula)), text.height};
     draw_begin(scene->list, (Group){.key = key_of("formula", 0), .rect = group});
     Style line = {.stroke = ink, .stroke_width = 1.6F};
-    if (popped) {
-        draw_line(scene->list, (Position[]){{x, top}, {x + 9, top}, {x + 9, bottom}, {x, bottom}}, 4, line);
-        draw_line(scene->list, (Position[]){{x + 9, middle}, {x + 18, middle}}, 2, line);
-    }
+    draw_line(scene->list, (Position[]){{x, top}, {x + 9, top}, {x + 9, bottom}, {x, bottom}}, 4, line);
+    draw_line(scene->list, (Position[]){{x + 9, middle}, {x + 18, middle}}, 2, line);
     put_paragraph(scene, text, ALIGN_LEFT, font, ink, formula);
     draw_end(scene->list);
 }

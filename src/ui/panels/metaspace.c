@@ -127,8 +127,11 @@ const char *loader_help(LoaderKind kind) {
     case LOADER_BOOTSTRAP:
         return _("Part of the JVM itself. It loads the core of the JDK, such as Object and String.");
     case LOADER_PLATFORM:
-        return _("Loads the JDK's other modules, such as java.sql. It asks the bootstrap loader first.");
-    case LOADER_APP: return _("Loads your classes from the class path. It asks the platform loader first.");
+        return _("Loads more of the JDK's modules, such as java.sql. It asks the bootstrap loader first only "
+                 "for a package that is in no module.");
+    case LOADER_APP:
+        return _("Loads your classes from the class path, after asking the platform loader. A package of one "
+                 "of the JDK's modules goes straight to that module's loader.");
     default:
         return _("A loader that the program has made. Its classes differ from those of any other loader, "
                  "even under the same name.");

@@ -203,9 +203,8 @@ static void draw_program_counter(Scene *scene, Rect rect, float size) {
 }
 
 static void take_native_stack(Scene *scene, Rect *rest, bool is_low) {
-    const char *help =
-        _("The frames of methods that are written in C and not in Java. The specification keeps them "
-          "apart; HotSpot puts both kinds on one stack.");
+    const char *help = _("The frames of native methods, which are machine code and usually written in C or "
+                         "C++. The specification keeps them apart; HotSpot puts both kinds on one stack.");
     const ModelFrame *natives[MOST_NATIVES];
     size_t count = 0;
     uint32_t depth = scene->thread ? scene->thread->depth : 0;

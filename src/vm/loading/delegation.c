@@ -14,6 +14,8 @@ bool delegation_watches(const Method *method) {
             (g_str_equal(method->name, "loadClass") && method->access & ACC_PROTECTED));
 }
 
+/* These take no steps: the JDK's loaders do not pass them from parent to parent, but to their module's
+ * loader. */
 static bool is_of_jdk(const Vm *vm, const char *name) {
     for (LoaderId id = 1; id < vm->metaspace.loaders->len; id++) {
         const Loader *loader = vm->metaspace.loaders->pdata[id];
@@ -34,6 +36,9 @@ static void take_step(Thread *thread, ClassStage stage) {
     char *name = string_text(thread, name_string);
     if (is_of_jdk(vm, g_strdelimit(name, ".", '/'))) return;
     const Loader *loader = loader_of(vm, is_bootstrap ? 0 : frame->locals[0].ref);
+    /* One that has got the class from another loader before answers from memory, and asks nobody. */
+    const Class *known = g_hash_table_lookup(loader->classes, name);
+    if (known && known->loader != loader) return;
     step_take_for_class(thread, (ClassStageEvent){.stage = stage, .loader = loader->id},
                         g_strdelimit(name, "/", '.'));
 }

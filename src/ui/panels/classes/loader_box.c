@@ -140,10 +140,10 @@ static void take_request(Scene *scene, Rect *row, const ClassRequest *request) {
     put_text(scene, rect_inset(pill, 6, 0), ALIGN_CENTER, bold(13), scene->theme->on_accent, text);
     draw_end(scene->list);
     scene->list->layer = layer;
-    scene_help(
-        scene, pill, format(scene, _("A request for %s"), request->name),
-        _("It goes up to the bootstrap loader, and then down again until a loader finds the class. So no "
-          "class of yours can take the place of one of the JDK's."));
+    scene_help(scene, pill, format(scene, _("A request for %s"), request->name),
+               _("It goes up from parent to parent, and then down again until a loader finds the class. But "
+                 "if the package belongs to one of the JDK's modules, a built-in loader hands it straight to "
+                 "that module's loader."));
 }
 
 static void take_note(Scene *scene, Rect *row, LoaderLook look, float title_width) {
@@ -187,12 +187,12 @@ static void draw_title(Scene *scene, const Topic *topic, LoaderLook look, Rect r
 static void draw_share(Scene *scene, Rect row, const ModelLoader *loader, Color ink) {
     uint64_t all = scene->model->metaspace.used;
     Rect bar = {row.x, row.y, row.width, 6};
-    scene_help(
-        scene, row,
-        format(scene, _("%s of the %s of metaspace in use"), keep(scene, spell_size(loader->metaspace_used)),
-               keep(scene, spell_size(all))),
-        _("Each loader has a part of metaspace to itself. No class is freed alone: a full collection frees "
-          "the whole part, once nothing leads to the loader, its classes or their instances."));
+    scene_help(scene, row,
+               format(scene, _("%s of the %s of metaspace in use"),
+                      keep(scene, spell_size(loader->metaspace_used)), keep(scene, spell_size(all))),
+               _("Each loader has a part of metaspace to itself. No ordinary class is freed alone: a full "
+                 "collection frees the whole part, once nothing leads to the loader, its classes or their "
+                 "instances."));
     draw_usage_bar(scene, bar, (Usage){loader->metaspace_used, all}, ink, scene->theme->panel);
 }
 

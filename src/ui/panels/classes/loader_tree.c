@@ -48,10 +48,10 @@ static void link_nodes(Tree *tree) {
 static void mark_request(Tree *tree) {
     const ClassRequest *request = &tree->topic->request;
     if (!request->name) return;
-    Node *holder = &tree->nodes[request->holder->id], *node = &tree->nodes[request->origin->id];
-    for (; node != holder && node != tree->nodes; node = parent_of(tree, node)) node->look.has_asked = true;
-    for (node = parent_of(tree, holder); request->have_parents_missed && node != tree->nodes;
-         node = parent_of(tree, node))
+    for (const GSList *passer = request->passers; passer; passer = passer->next)
+        tree->nodes[((const ModelLoader *)passer->data)->id].look.has_asked = true;
+    for (Node *node = parent_of(tree, &tree->nodes[request->holder->id]);
+         request->have_parents_missed && node != tree->nodes; node = parent_of(tree, node))
         node->look.has_missed = true;
 }
 
@@ -114,7 +114,8 @@ static Way way_above(const Tree *tree, const Node *node) {
     const Node *parent = parent_of(tree, node);
     bool is_turning = parent->look.loader == request->holder && request->state != REQUEST_ASKED &&
                       request->state != REQUEST_SEARCHING;
-    if (node->look.has_asked) return is_turning ? WAY_DOWN : WAY_UP;
+    bool is_parent_asked = parent->look.has_asked || parent->look.loader == request->holder;
+    if (node->look.has_asked && is_parent_asked) return is_turning ? WAY_DOWN : WAY_UP;
     bool is_on_path = node->look.has_missed || node->look.loader == request->holder;
     return is_on_path && parent->look.has_missed ? WAY_DOWN : WAY_NONE;
 }
@@ -159,7 +160,7 @@ static void draw_link(const Tree *tree, Rect content, const Node *node, Way way)
     static const char *const labels[] = {N_("parent"), N_("asks"), N_("answers")};
     Rect label = {up[0].x + 12, child.y - LINK_HEIGHT, MIN(70, child.width - LINK_INSET - 12), LINK_HEIGHT};
     scene_help(scene, label, _("Parent"),
-               _("The loader that this one asks first. It is a field, and not a superclass."));
+               _("The loader that this one usually asks first. It is a field, and not a superclass."));
     put_text(scene, label, ALIGN_LEFT, sans(12), way ? theme->touch.ink : theme->muted, _(labels[way]));
 }
 
@@ -188,13 +189,12 @@ static void draw_tree(Tree *tree, Rect area) {
 void loaders_panel(Scene *scene, const Topic *topic, Rect area) {
     const ModelMetaspace *metaspace = &scene->model->metaspace;
     const char *used = keep(scene, spell_size(metaspace->used));
-    Rect inside =
-        panel_begin_noted(scene, area, _("Class loaders"),
-                          _("Each loader has a parent, which it asks first. A class is known by its name "
-                            "together with the loader "
-                            "that defined it. Of the JDK's classes only those made at run time count towards "
-                            "metaspace: HotSpot maps the others from a shared archive."),
-                          area.width >= 290 ? format(scene, _("%s of metaspace"), used) : used);
+    Rect inside = panel_begin_noted(
+        scene, area, _("Class loaders"),
+        _("Each loader but the top one has a parent, which it usually asks first. A class is known by its "
+          "name together with the loader that defined it. Of the JDK's classes only those made at run time "
+          "count towards metaspace here: HotSpot maps the common ones from a shared archive."),
+        area.width >= 290 ? format(scene, _("%s of metaspace"), used) : used);
     name_panel(scene, "loaders");
     g_autofree Node *nodes = g_new0(Node, metaspace->loaders->len + 1);
     Tree tree = {scene, topic, nodes, metaspace->loaders->len, 0};

@@ -27,14 +27,15 @@ static const char *help_on_lock(Scene *scene, MarkWord word) {
     const ModelThread *owner = model_thread(scene->model, word.owner);
     switch (word.lock) {
     case LOCK_THIN:
-        return format(scene,
-                      _("00: the thread %s holds a thin lock, which is enough while no other wants it."),
-                      owner ? owner->name : "");
+        return format(
+            scene,
+            _("00: the thread %s holds a thin lock, which is enough as long as no thread has to wait."),
+            owner ? owner->name : "");
     case LOCK_NONE: return _("01: no thread is synchronized on the object.");
     case LOCK_INFLATED:
-        return _(
-            "10: a thread waits for the lock or in wait(), which takes a real monitor with queues. HotSpot "
-            "keeps that for a while after the last thread has left.");
+        return _("10: the object has a real monitor with queues, whether or not it is locked now. Contention "
+                 "or wait() gives it one, and so can a hash that is taken while it is locked. HotSpot takes "
+                 "an idle monitor away only some time later.");
     default:
         return _("11: the collector has reached the object, and borrows its mark word until it is done.");
     }
@@ -66,23 +67,24 @@ static size_t list_fields(Scene *scene, const ModelObject *object, MarkWord word
     if (word.is_displaced) {
         fields[count++] = displaced_bits(word);
     } else {
-        fields[count++] =
-            (BitField){word.hash_shift,
-                       HASH_BITS,
-                       _("identity hash"),
-                       object->hash ? format(scene, "0x%x", (unsigned)object->hash) : _("none yet"),
-                       format(scene,
-                              _("31 bits from bit %u. They stay zero until Object.hashCode() is first "
-                                "called, and then never change, wherever the object moves."),
-                              word.hash_shift),
-                       .share = 0.52F};
+        fields[count++] = (BitField){
+            word.hash_shift,
+            HASH_BITS,
+            _("identity hash"),
+            object->hash ? format(scene, "0x%x", (unsigned)object->hash) : _("none yet"),
+            format(
+                scene,
+                _("31 bits from bit %u. They stay zero until Object.hashCode() or System.identityHashCode() "
+                  "first asks for them, and then never change, wherever the object moves."),
+                word.hash_shift),
+            .share = 0.52F};
         fields[count++] =
             (BitField){AGE_SHIFT,
                        AGE_BITS,
                        format(scene, _("age %u"), object->age),
                        binary(scene, object->age, AGE_BITS),
-                       _("How many young collections it has survived. With 4 bits it cannot count "
-                         "past 15, so MaxTenuringThreshold cannot either."),
+                       _("How many young collections have copied it to a survivor space. With 4 bits it "
+                         "cannot count past 15, so no higher threshold is ever reached."),
                        .share = 0.21F};
     }
     fields[count++] = (BitField){0,

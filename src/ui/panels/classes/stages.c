@@ -10,9 +10,10 @@ typedef enum { PROGRESS_AHEAD, PROGRESS_PARTLY, PROGRESS_NOW, PROGRESS_DONE, PRO
 static const struct {
     const char *title, *help;
 } stages[] = {
-    [STAGE_LOAD] = {N_("Load"),
-                    N_("A loader finds the class file, and the JVM parses all of it into metaspace. "
-                       "That happens when the class is first needed, after its supertypes.")},
+    [STAGE_LOAD] =
+        {N_("Load"),
+         N_("A loader finds the class file, and the JVM parses all of it into metaspace, after its "
+            "supertypes. That happens at its first use, or earlier if verifying another class needs it.")},
     [STAGE_VERIFY] = {N_("Verify"), N_("The first part of linking. The bytecode is checked, so that no "
                                        "instruction can meet a value of the wrong type.")},
     [STAGE_PREPARE] = {N_("Prepare"),
@@ -22,10 +23,10 @@ static const struct {
         {N_("Resolve"),
          N_("The third part of linking: names in the constant pool become direct references. "
             "HotSpot resolves each when it is first used, so this goes on after initialization.")},
-    [STAGE_INITIALIZE] =
-        {N_("Initialize"),
-         N_("The static assignments and blocks run once, as the method <clinit>, after those of "
-            "the superclass. The first new, static call or use of a static field sets it off.")},
+    [STAGE_INITIALIZE] = {N_("Initialize"),
+                          N_("The static assignments and blocks run once, as the method <clinit>, after "
+                             "those of the superclass. The first new or static call sets it off, or the "
+                             "first use of a static field that is not a constant.")},
 };
 
 static Progress progress_of(const Scene *scene, const ModelClass *class, ClassStage stage) {
@@ -115,11 +116,11 @@ void stages_panel(Scene *scene, const Topic *topic, Rect area) {
         class = model_class_defined_by(topic->request.holder, topic->request.name);
         name = keep(scene, model_short_name(topic->request.name));
     }
-    Rect title,
-        row = panel_begin(scene, area, _("Stages"),
-                          _("A class is loaded, then linked, which is to verify, prepare and resolve it, and "
-                            "then initialized. Each stage waits until the program needs it."),
-                          &title);
+    Rect title, row = panel_begin(scene, area, _("Stages"),
+                                  _("A class is loaded, then linked, which is to verify, prepare and resolve "
+                                    "it, and then initialized. Initializing must wait until the program "
+                                    "needs it, while the other stages may come earlier."),
+                                  &title);
     name_panel(scene, "stages");
     if (name) take_left(scene, &title, mono_bold(14), scene->theme->metaspace.ink, name);
     if (title.width > 260)

@@ -90,7 +90,7 @@ static void draw_frame(Scene *scene, Rect rect, const ModelFrame *frame, bool is
     draw_box(scene->list, rect, bordered(is_own ? theme->inset : theme->panel, theme->border, 7));
     Rect rest = rect_inset(rect, PADDING, 0), row = cut_top(&rest, ROW_HEIGHT);
     scene_help(scene, row, name,
-               is_native ? _("This method is written in C and not in Java.")
+               is_native ? _("This method is native: it has no bytecode.")
                : is_own  ? _("A call that has not returned yet.")
                          : _("The JDK's own frames, folded into one."));
     name = method_name_within(scene, name, mono(11.5F), row.width);
@@ -158,9 +158,8 @@ static void take_native_stack(Scene *scene, Rect *rest, bool is_low) {
     bool is_in_native = top && model_frame_is_native(top);
     const char *note = !is_in_native ? _("empty") : is_low ? format(scene, "%s()", top->method->name) : "";
     if (is_in_native && !is_low) draw_frame(scene, cut_bottom(rest, ROW_HEIGHT), top, true);
-    put_label(
-        scene, cut_bottom(rest, LABEL_HEIGHT), _("Native stack"), note,
-        _("The method written in C that the thread is in, if any. Waiting and sleeping happen in such."));
+    put_label(scene, cut_bottom(rest, LABEL_HEIGHT), _("Native stack"), note,
+              _("The native method that the thread is in, if any. Waiting and sleeping happen in such."));
 }
 
 static void draw_program_counter(Scene *scene, Rect rect, Tone tone) {
