@@ -176,6 +176,7 @@ static void a_request_goes_up_and_down_and_a_loader_dies(void **state G_GNUC_UNU
 static void a_request_may_pass_the_parents_by(void **state G_GNUC_UNUSED) {
     g_auto(Run) run;
     start(&run, "--view classes tests/scenes/Relay.java");
+    go_to(&run, "Relay.loadClass");
     step_until_shown(&run, "no Missing");
     g_auto(ClassRequest) request = class_request_find(session_model(run.session));
     assert_int_equal(g_slist_length(request.passers), 2);
