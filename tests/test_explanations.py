@@ -57,7 +57,20 @@ public class Main {
         try { thread.start(); } catch (IllegalThreadStateException e) {}
         Thread.currentThread().interrupt();
         synchronized (args) { try { args.wait(); } catch (InterruptedException e) {} }
+        try { Thread.sleep(-1); } catch (IllegalArgumentException e) {}
         synchronized (args) { args.wait(1); }
+    }
+}
+"""
+
+LIMITS = """
+public class Main {
+    public static void main(String[] args) {
+        double huge = 1e300;
+        float narrow = (float) huge;
+        int most = Integer.MAX_VALUE, length = most - 1;
+        most++;
+        byte[] array = new byte[length];
     }
 }
 """
@@ -128,7 +141,17 @@ class Explanations(TestCase):
             "The new thread gets stacks of its own",
             "a thread can be started only once",
             "this thread has been interrupted",
+            "the time is negative",
             "The thread gives up the monitor",
+        )
+
+    def test_the_limits_of_types(self):
+        self.assert_said(
+            [self.write("Main.java", LIMITS)],
+            "the float Infinity. The value is too large for the type.",
+            "the operand stack is not used. The true result does not fit in 32 bits",
+            "at most 2147483645 elements, so an OutOfMemoryError is thrown.",
+            "Requested array size",
         )
 
     def test_who_is_initialized_and_who_is_asked(self):

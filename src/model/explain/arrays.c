@@ -82,11 +82,18 @@ static void explain_new_vector(Draft *draft) {
 }
 
 static void explain_new_array(Draft *draft) {
+    enum { LONGEST_ARRAY = INT32_MAX - 2 };
     for (uint32_t i = 0; i < draft->popped_count; i++) {
         int32_t length = value_int(draft->popped[i].value);
         if (length >= 0) continue;
         draft_throw(draft, _("No array can have %d elements, so a NegativeArraySizeException is thrown."),
                     length);
+        return;
+    }
+    if (value_int(draft->popped[0].value) > LONGEST_ARRAY) {
+        draft_throw(draft,
+                    _("The JVM allows an array at most %d elements, so an OutOfMemoryError is thrown."),
+                    LONGEST_ARRAY);
         return;
     }
     if (draft->instruction.opcode == OP_multianewarray) {

@@ -139,7 +139,9 @@ static void mention_loss(Draft *draft, Value value, char from, Value result, cha
     bool was_real = from == 'F' || from == 'D', is_real = to == 'F' || to == 'D';
     if (was_real && isnan(value_real(value))) return;
     if (convert(result, from).bits == value.bits || (was_real && value_real(value) == 0)) return;
-    if (is_real) {
+    if (is_real && isinf(value_real(result))) {
+        draft_say(draft, _("The value is too large for the type."));
+    } else if (is_real) {
         draft_say(draft, _("That is the nearest value that the type has."));
     } else if (!was_real) {
         draft_say(draft, _("Only the low %d bits are kept."), 8 * descriptor_size(to));

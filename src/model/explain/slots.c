@@ -75,6 +75,8 @@ static void explain_increment(Draft *draft, const char *slots, Value old) {
                   draft_brief(draft, new));
     draft_say(draft, _("Adds %d to %s, which goes from %s to %s; the operand stack is not used."), step,
               slots, draft_brief(draft, old), draft_brief(draft, new));
+    if (value_int(new) != (int64_t)value_int(old) + step)
+        draft_say(draft, _("The true result does not fit in %d bits, so it wraps around."), 32);
 }
 
 void explain_local(Draft *draft) {

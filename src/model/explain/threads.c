@@ -111,6 +111,20 @@ static bool is_interrupted(const Draft *draft) {
     return field && model_field(thread, field).bits;
 }
 
+/* Why a call of wait() or sleep() throws at once, or NULL. */
+static const char *describe_refusal_to_wait(const Draft *draft) {
+    const ModelMethod *method = draft->frame->method;
+    bool has_timeout = g_str_has_prefix(method->descriptor, "(J");
+    if (has_timeout && value_integer(model_local(draft->frame, !(method->access & ACC_STATIC))) < 0)
+        return _("It throws, since the time is negative.");
+    return is_interrupted(draft) ? _("It throws, since this thread has been interrupted.") : NULL;
+}
+
+static const char *describe_sleep(const Draft *draft) {
+    const char *refusal = describe_refusal_to_wait(draft);
+    return refusal ? refusal : _("A thread keeps its locks while it sleeps.");
+}
+
 static const char *describe_start(const Draft *draft) {
     ObjectId object = value_object(model_local(draft->frame, 0));
     for (ThreadId id = 0; id < draft->model->threads->len; id++) {
@@ -128,7 +142,8 @@ static const char *describe_monitor_call(const Draft *draft, const char *name) {
     const MonitorEvent *monitor = g_hash_table_lookup(draft->model->monitors, GUINT_TO_POINTER(object));
     if (!monitor || monitor->owner != draft->thread->id)
         return _("It throws, since this thread does not hold the monitor.");
-    if (waits && is_interrupted(draft)) return _("It throws, since this thread has been interrupted.");
+    const char *refusal = waits ? describe_refusal_to_wait(draft) : NULL;
+    if (refusal) return refusal;
     if (waits) return _("The thread gives up the monitor, and waits.");
     if (!has_waiter(draft->model, object)) return _("No thread is waiting, so it does nothing.");
     return wakes_all ? _("All waiting threads now queue to enter the monitor again.")
@@ -143,7 +158,6 @@ void explain_thread_call(Draft *draft) {
     else if (g_str_equal(method->owner->name, "java.lang.Thread") && g_str_equal(method->name, "start"))
         sentence = describe_start(draft);
     else if (g_str_equal(method->owner->name, "java.lang.Thread") && g_str_equal(method->name, "sleep"))
-        sentence = is_interrupted(draft) ? _("It throws, since this thread has been interrupted.")
-                                         : _("A thread keeps its locks while it sleeps.");
+        sentence = describe_sleep(draft);
     if (sentence) draft_say(draft, "%s", sentence);
 }
