@@ -2,6 +2,7 @@
 
 #include "app/java_command.h"
 #include "app/java_options.h"
+#include "vm/flags/flags.h"
 
 static Setting setting_of(const char *word) {
     Setting setting = 0;
@@ -20,26 +21,21 @@ void heap_flags_open(HeapForm *form, const Options *options) {
     }
 }
 
-/* Reads the form's flags, and then those that it has no row for. A wrong one does not stop the others. The
- * options get a new list of flags, and the caller looks after the old one. */
+/* The form's flags come last, so that they overrule other spellings of the same. The options get a new list
+ * of flags, and the caller looks after the old one. */
 static bool parse_form(const HeapForm *form, Options *options, Error *error) {
     char **earlier = g_steal_pointer(&options->vm.flags);
-    bool is_stressed = options->vm.heap.collect_at_every_allocation, is_right = true;
-    g_auto(GStrv) memory_flags = g_strsplit(options->vm_flags->str, " ", -1);
-    options->vm.heap = vm_default_options().heap;
-    options->vm.heap.collect_at_every_allocation = is_stressed;
-    g_string_truncate(options->vm_flags, 0);
+    bool is_right = true;
+    for (char **word = earlier; word && *word; word++)
+        if (setting_of(*word) == SETTING_COUNT) option_list_add(&options->vm.flags, *word);
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        if (!*form->values[setting]) continue;
         g_autofree char *word = g_strconcat(setting_info(setting)->flag, form->values[setting], NULL);
-        if (*form->values[setting]) is_right &= java_option_parse(options, word, error);
+        g_autoptr(Flags) alone = flags_read((char *[]){word, NULL}, NULL, ANY_JDK, error);
+        if (alone) option_list_add(&options->vm.flags, word); /* a wrong one does not stop the others */
+        is_right &= alone != NULL;
     }
-    for (char **word = earlier; word && *word; word++) {
-        if (!g_strv_contains((const char *const *)memory_flags, *word))
-            option_list_add(&options->vm.flags, *word);
-        else if (setting_of(*word) == SETTING_COUNT)
-            is_right &= java_option_parse(options, *word, error);
-    }
-    return is_right && vm_check_heap(&options->vm.heap, error);
+    return java_options_apply(options, error) && is_right && vm_check_heap(&options->vm.heap, error);
 }
 
 static void note_sizes(HeapForm *form, const HeapOptions *heap) {
@@ -74,7 +70,7 @@ void heap_flags_judge(HeapForm *form, const Options *options, const Program *pro
     Options trial = *options;
     trial.vm_flags = flags;
     bool is_right = parse_form(form, &trial, &error);
-    g_strfreev(trial.vm.flags);
+    g_auto(GStrv) trial_flags = trial.vm.flags;
     g_free(form->problem);
     form->problem = is_right ? NULL : g_strdup(error.message);
     if (is_right) note_sizes(form, &trial.vm.heap);

@@ -1,20 +1,25 @@
 /* jvmscope --help, the same after a command, and jvmscope --version. */
 #include "app/commands.h"
 #include "app/option_table.h"
+#include "app/program/jdk.h"
 #include "ui/panels/lone_panel.h"
+#include "vm/flags/ergonomics.h"
 
 #include <stdio.h>
 
 #define VERSION "0.1.0"
 
-#define JAVA_FLAGS                                                                                 \
-    "  -Dname=value  -ea  -da  -verbose:gc  -verbose:class  -Xlog:gc*  -Xint  -XX:+UseSerialGC\n"  \
-    "  -Xms16m  -Xmx1g  -XmnSIZE  -XssSIZE  -XX:NewRatio=2  -XX:SurvivorRatio=8\n"                 \
-    "  -XX:MaxTenuringThreshold=15  -XX:TargetSurvivorRatio=50  -XX:PretenureSizeThreshold=SIZE\n" \
-    "  -XX:MetaspaceSize=21m  -XX:MaxMetaspaceSize=SIZE  -XX:CompressedClassSpaceSize=1g\n"        \
-    "  -XX:MaxDirectMemorySize=SIZE  -XX:SoftRefLRUPolicyMSPerMB=1000  -XX:-UseTLAB\n"             \
-    "  -XX:+DisableExplicitGC  -Xmixed  -XX:CompileThreshold=10000  -XX:+PrintCompilation\n"       \
-    "  -XX:-Inline  -XX:-DoEscapeAnalysis  -XX:-EliminateAllocations  -XX:-EliminateLocks\n"
+#define JAVA_FLAGS                                                                                       \
+    "  -Dname=value  -ea  -da  --enable-preview  @argfile  -XX:+UseSerialGC  -XX:-UseCompressedOops\n"   \
+    "  -verbose:gc  -verbose:class  -Xlog:gc*  -Xlog:safepoint  -XX:+PrintCommandLineFlags\n"            \
+    "  -Xms16m  -Xmx1g  -XmnSIZE  -XssSIZE  -XX:NewSize=SIZE  -XX:MaxNewSize=SIZE  -XX:NewRatio=2\n"     \
+    "  -XX:SurvivorRatio=8  -XX:MaxRAMPercentage=25  -XX:MinHeapFreeRatio=40  -XX:MaxHeapFreeRatio=70\n" \
+    "  -XX:MaxTenuringThreshold=15  -XX:TargetSurvivorRatio=50  -XX:PretenureSizeThreshold=SIZE\n"       \
+    "  -XX:MetaspaceSize=21m  -XX:MaxMetaspaceSize=SIZE  -XX:CompressedClassSpaceSize=1g\n"              \
+    "  -XX:MaxDirectMemorySize=SIZE  -XX:SoftRefLRUPolicyMSPerMB=1000  -XX:-UseTLAB\n"                   \
+    "  -XX:+DisableExplicitGC  -XX:+ExitOnOutOfMemoryError  -XX:AutoBoxCacheMax=128\n"                   \
+    "  -Xint  -Xmixed  -XX:CompileThreshold=10000  -XX:+PrintCompilation  -XX:-Inline\n"                 \
+    "  -XX:-DoEscapeAnalysis  -XX:-EliminateAllocations  -XX:-EliminateLocks  -XX:+PrintFlagsFinal\n"
 
 enum { COLUMNS = 96, INDENT = 24 };
 
@@ -72,12 +77,28 @@ int command_help(const Options *options, G_GNUC_UNUSED Error *error) {
     if (topic == COMMAND_LESSON) return 0;
     print_paragraph(_("As in java:"));
     fputs(JAVA_FLAGS, stdout);
+    print_paragraph(_("Each of HotSpot's other flags is honoured, accepted because it changes nothing that "
+                      "is shown, or refused with the reason."));
     if (topic == COMMAND_WINDOW)
         print_paragraph(_("'jvmscope COMMAND --help' lists the options of a command."));
     return 0;
 }
 
-int command_version(G_GNUC_UNUSED const Options *options, G_GNUC_UNUSED Error *error) {
+/* As in `java -XX:+PrintFlagsFinal -version`. */
+static bool print_flags(const Options *options, Error *error) {
+    Jdk jdk = {0};
+    VmOptions vm = options->vm;
+    g_autoptr(Flags) flags =
+        jdk_find(options->jdk, &jdk, error) ? ergonomics_settle(&vm, jdk_feature(&jdk), error) : NULL;
+    jdk_clear(&jdk);
+    if (!flags) return false;
+    fputs(flags->warnings->str, stderr);
+    fputs(flags->report->str, stdout);
+    return true;
+}
+
+int command_version(const Options *options, Error *error) {
+    if (options->vm.flags && !print_flags(options, error)) return 1;
     puts("jvmscope " VERSION);
     return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "app/program/source_file.h"
 #include "model/spelling.h"
+#include "vm/flags/flag_table.h"
 
 #define OUTPUT_FOLDER "out"
 
@@ -10,61 +11,32 @@ static void add_size(GPtrArray *words, const char *flag, size_t bytes) {
     g_ptr_array_add(words, g_strconcat(flag, size, NULL));
 }
 
-static void add_sizes(GPtrArray *words, const VmOptions *vm, bool with_heap) {
-    HeapBounds bounds = vm_heap_bounds(&vm->heap);
-    const struct {
-        const char *flag;
-        size_t bytes;
-    } sizes[] = {
-        {"-Xms", with_heap ? bounds.initial_size : 0},
-        {"-Xmx", with_heap ? bounds.max_size : 0},
-        {"-Xmn", with_heap ? vm->heap.young_size : 0},
-        {"-Xss", vm->stack_size != vm_default_options().stack_size ? vm->stack_size : 0},
-        {"-XX:PretenureSizeThreshold=", vm->heap.pretenure_size_threshold},
-        {"-XX:MetaspaceSize=", vm->heap.metaspace_size},
-        {"-XX:MaxMetaspaceSize=", vm->heap.max_metaspace_size},
-        {"-XX:CompressedClassSpaceSize=", vm->heap.class_space_size},
-        {"-XX:MaxDirectMemorySize=", vm->heap.max_direct_memory_size},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        if (sizes[i].bytes) add_size(words, sizes[i].flag, sizes[i].bytes);
-    }
+static bool sets_one_of(const char *word, const char *const *names) {
+    const Flag *flag = flag_set_by(word);
+    return flag && g_strv_contains(names, flag->name);
 }
 
-static void add_settings(GPtrArray *words, const HeapOptions *heap) {
-    HeapOptions usual = vm_default_options().heap;
-    const struct {
-        const char *name;
-        uint32_t value, usual;
-    } numbers[] = {
-        {"NewRatio", heap->new_ratio, usual.new_ratio},
-        {"SurvivorRatio", heap->survivor_ratio, usual.survivor_ratio},
-        {"MaxTenuringThreshold", heap->max_tenuring_threshold, usual.max_tenuring_threshold},
-        {"TargetSurvivorRatio", heap->target_survivor_ratio, usual.target_survivor_ratio},
-        {"SoftRefLRUPolicyMSPerMB", heap->soft_milliseconds_per_mb, usual.soft_milliseconds_per_mb},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        if (numbers[i].value != numbers[i].usual)
-            g_ptr_array_add(words, g_strdup_printf("-XX:%s=%u", numbers[i].name, numbers[i].value));
-    }
-    if (!heap->use_tlab) g_ptr_array_add(words, g_strdup("-XX:-UseTLAB"));
-    if (heap->disable_explicit_gc) g_ptr_array_add(words, g_strdup("-XX:+DisableExplicitGC"));
+/* HotSpot's default is mixed mode, whose code allocates less and drops dead locals sooner. Ours is most like
+ * C2 alone, unless a flag asks for the lower tiers. */
+static void add_mode(GPtrArray *words, const VmOptions *vm) {
+    bool is_tiered = false;
+    for (char **word = vm->flags; word && *word; word++)
+        is_tiered |= g_str_has_prefix(*word, "-XX:TieredStopAtLevel");
+    if (vm->compiler.is_mixed && !is_tiered) g_ptr_array_add(words, g_strdup("-XX:-TieredCompilation"));
+    g_ptr_array_add(words, g_strdup(vm->compiler.is_mixed ? "-Xbatch" : "-Xint"));
 }
 
-/* HotSpot's default is mixed mode, whose code allocates less and drops dead locals sooner. */
-static void add_mode(GPtrArray *words, const CompilerOptions *compiler) {
-    const Optimisations *on = &compiler->optimisations;
-    const char *const flags[] = {"-XX:-TieredCompilation",
-                                 "-Xbatch",
-                                 on->inlines ? NULL : "-XX:-Inline",
-                                 on->does_escape_analysis ? NULL : "-XX:-DoEscapeAnalysis",
-                                 on->eliminates_allocations ? NULL : "-XX:-EliminateAllocations",
-                                 on->eliminates_locks ? NULL : "-XX:-EliminateLocks"};
-    for (size_t i = 0; compiler->is_mixed && i < G_N_ELEMENTS(flags); i++)
-        if (flags[i]) g_ptr_array_add(words, g_strdup(flags[i]));
-    g_ptr_array_add(words, compiler->is_mixed
-                               ? g_strdup_printf("-XX:CompileThreshold=%u", compiler->threshold)
-                               : g_strdup("-Xint"));
+/* False for what only prints, and for what the command says in its own way. */
+static bool is_passed_on(const Options *options, const char *word) {
+    static const char *const spelt_out[] = {"UseSerialGC", "InitialHeapSize", "MaxHeapSize",
+                                            "BackgroundCompilation", NULL};
+    static const char *const to_scale[] = {"NewSize", "MaxNewSize",        "OldSize", "MinHeapSize",
+                                           "MaxRAM",  "ErgoHeapSizeLimit", NULL};
+    if (g_str_equal(word, "-Xint") || g_str_equal(word, "-Xmixed")) return false;
+    if (g_str_equal(word, "-Xcomp"))
+        return options->vm.compiler.is_mixed && options->vm.compiler.threshold == 0;
+    return treatment_of(word) != PRINTS && !sets_one_of(word, spelt_out) &&
+           !(java_command_lacks_heap(options) && sets_one_of(word, to_scale));
 }
 
 bool java_command_lacks_heap(const Options *options) {
@@ -75,14 +47,14 @@ GPtrArray *java_command_options(const Options *options) {
     const VmOptions *vm = &options->vm;
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(words, g_strdup("-XX:+UseSerialGC"));
-    add_mode(words, &vm->compiler);
-    add_sizes(words, vm, !java_command_lacks_heap(options));
-    add_settings(words, &vm->heap);
-    for (char **flag = vm->assertions; flag && *flag; flag++) g_ptr_array_add(words, g_strdup(*flag));
-    for (char **text = vm->opens; text && *text; text++)
-        g_ptr_array_add(words, g_strconcat("--add-opens=", *text, NULL));
-    for (char **text = vm->properties; text && *text; text++)
-        g_ptr_array_add(words, g_strconcat("-D", *text, NULL));
+    add_mode(words, vm);
+    HeapBounds bounds = vm_heap_bounds(&vm->heap);
+    if (!bounds.is_scale_model) {
+        add_size(words, "-Xms", bounds.initial_size);
+        add_size(words, "-Xmx", bounds.max_size);
+    }
+    for (char **word = vm->flags; word && *word; word++)
+        if (is_passed_on(options, *word)) g_ptr_array_add(words, g_strdup(*word));
     return words;
 }
 
@@ -99,10 +71,18 @@ static void append_class_path(GString *line, const char *path) {
 
 static void append_javac(GString *line, const Options *options, const Program *program) {
     g_string_append(line, "javac -d " OUTPUT_FOLDER);
+    g_auto(GStrv) more = program_javac_options(program, options);
+    for (char **word = more; word && *word; word++) append_word(line, *word);
     append_class_path(line, options->class_path);
     for (guint i = 0; i < program->sources->len; i++)
         append_word(line, ((const SourceFile *)program->sources->pdata[i])->path);
     g_string_append(line, " && ");
+}
+
+/* The shell passes these on by itself, and a line that others may see must not tell a proxy's password. */
+static bool is_inherited_setting(const VmOptions *vm, const char *word) {
+    return vm->environment_flags && g_strv_contains((const char *const *)vm->environment_flags, word) &&
+           (g_str_has_prefix(word, "-D") || treatment_of(word) == NO_EFFECT);
 }
 
 char *java_command_line(const Options *options, const Program *program) {
@@ -111,7 +91,8 @@ char *java_command_line(const Options *options, const Program *program) {
     if (compiles) append_javac(line, options, program);
     g_string_append(line, "java");
     g_autoptr(GPtrArray) words = java_command_options(options);
-    for (guint i = 0; i < words->len; i++) append_word(line, words->pdata[i]);
+    for (guint i = 0; i < words->len; i++)
+        if (!is_inherited_setting(&options->vm, words->pdata[i])) append_word(line, words->pdata[i]);
     append_word(line, "-Xlog:gc");
     bool has_class = program && program->main_class;
     g_autofree char *compiled = g_strjoin(":", OUTPUT_FOLDER, options->class_path, NULL);

@@ -37,7 +37,9 @@ typedef enum {
     OPTION_SEED,
     OPTION_INTO_LIBRARY,
     OPTION_GC_STRESS,
-    OPTION_ADD_OPENS,
+    OPTION_MAX_OBJECTS,
+    OPTION_MODULES,
+    OPTION_SOURCE,
     OPTION_OBJECT,
     OPTION_HISTORY,
     OPTION_VERSUS,
@@ -54,7 +56,7 @@ typedef struct {
     OptionKey key;
     unsigned commands; /* a bit for each that takes it */
     const char *value; /* what stands for it in the help; NULL if it takes none */
-    const char *help;  /* NULL for another spelling of the option before */
+    const char *help;  /* NULL for one that the help leaves out */
 } Option;
 
 /* It ends with an option that has no name. */

@@ -66,7 +66,8 @@ typedef struct {
     const char *jdk;
     const char *output; /* for `record`, it is there and ends as its format does */
     const char *encoding;
-    Point at, from, to; /* POINT_NONE if not given */
+    uint64_t source_version; /* --source; 0 if not given */
+    Point at, from, to;      /* POINT_NONE if not given */
     bool has_object;
     int64_t object; /* as JSON numbers it: negative in the runtime region */
     size_t history_size;
@@ -74,13 +75,17 @@ typedef struct {
     PictureOptions picture;
     RecordOptions record;
     VmOptions vm;       /* all but the JDK, the class path and the main class: see program.h */
-    GString *vm_flags;  /* the heap's and the stack's flags as they were written, for a title */
+    GString *vm_flags;  /* the flags that shape the run, as they were written, for a title */
     GStringChunk *text; /* owns the strings above */
 } Options;
 
 /* `arguments` ends with NULL, and does not hold the name of the executable. Clear the options even after a
  * failure. */
 MUST_CHECK bool options_parse(Options *options, char *const *arguments, Error *error);
+
+/* The same for the process's own command line. Only here are @argfiles read, and the variables that add to
+ * java's options, so that neither reaches a lesson or a demo. */
+MUST_CHECK bool options_parse_command_line(Options *options, char *const *arguments, Error *error);
 
 /* The same for what is opened from a window that was started with `first`. It keeps the JDK, the encoding,
  * the seed and the history's size, and java's flags if those came without a program. */

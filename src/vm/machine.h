@@ -2,8 +2,10 @@
 #pragma once
 
 #include "vm/compiler/compiler.h"
+#include "vm/flags/flags.h"
 #include "vm/heap/heap.h"
 #include "vm/loading/metaspace.h"
+#include "vm/natives/management.h"
 #include "vm/outside/outside.h"
 #include "vm/runtime/identity.h"
 #include "vm/runtime/jdk_versions.h"
@@ -13,6 +15,7 @@
 #include "vm/runtime/string_pool.h"
 #include "vm/runtime/world.h"
 #include "vm/threads/scheduler.h"
+#include "vm/threads/signals.h"
 #include "vm/trace/tracer.h"
 #include "vm/vm.h"
 
@@ -37,7 +40,10 @@ struct Vm {
     Outside outside;
     World world;
     Log log;
+    Management management;
+    Signals signals;
     VmOptions options;
+    Flags *flags;
     Phase phase;
     bool has_ended;
     EndEvent end;

@@ -1,4 +1,5 @@
 #include "classfile/reader.h"
+#include "vm/flags/ergonomics.h"
 #include "vm/heap/gc_log.h"
 #include "vm/runtime/launch.h"
 #include "vm/threads/thread.h"
@@ -7,20 +8,15 @@
 #include <unistd.h>
 
 VmOptions vm_default_options(void) {
-    return (VmOptions){
-        .class_path = ".",
-        .heap = {.new_ratio = 2,
-                 .survivor_ratio = 8,
-                 .max_tenuring_threshold = MAX_AGE,
-                 .target_survivor_ratio = 50,
-                 .soft_milliseconds_per_mb = 1000,
-                 .use_tlab = true,
-                 .use_compressed_oops = true},
-        .compiler = {.threshold = 10000, .optimisations = ALL_OPTIMISATIONS},
-        .stack_size = 1 * MB,
-        .max_steps = UINT64_MAX,
-        .input = STDIN_FILENO,
-    };
+    enum { DEFAULT_MAX_OBJECTS = 1000000 };
+    VmOptions options = {.class_path = ".",
+                         .max_objects = DEFAULT_MAX_OBJECTS,
+                         .max_steps = UINT64_MAX,
+                         .input = STDIN_FILENO};
+    g_auto(Error) error = {0};
+    g_autoptr(Flags) flags = flags_read(NULL, NULL, ANY_JDK, &error);
+    ergonomics_apply(flags, &options);
+    return options;
 }
 
 static bool identify_jdk(Vm *vm, Error *error) {
@@ -34,6 +30,11 @@ static bool identify_jdk(Vm *vm, Error *error) {
                      vm->options.java_home);
 }
 
+static bool settle_flags(Vm *vm, Error *error) {
+    vm->flags = ergonomics_settle(&vm->options, vm->jdk->version, error);
+    return vm->flags;
+}
+
 Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
     Vm *vm = g_new0(Vm, 1);
     vm->options = *options;
@@ -45,8 +46,8 @@ Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
     outside_init(&vm->outside, options->input);
     world_init(vm);
     native_memory_init(&vm->native_memory);
-    if (metaspace_init(&vm->metaspace, options, error) && identify_jdk(vm, error) && log_open(vm, error) &&
-        heap_init(&vm->heap, &options->heap, error))
+    if (metaspace_init(&vm->metaspace, options, error) && identify_jdk(vm, error) &&
+        settle_flags(vm, error) && log_open(vm, error) && heap_init(&vm->heap, &vm->options.heap, error))
         return vm;
     vm_free(vm);
     return NULL;
@@ -56,6 +57,7 @@ void vm_free(Vm *vm) {
     if (!vm) return;
     scheduler_clear(&vm->scheduler);
     log_close(&vm->log);
+    flags_free(vm->flags);
     native_memory_clear(&vm->native_memory);
     outside_clear(&vm->outside);
     world_clear(&vm->world);

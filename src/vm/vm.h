@@ -11,19 +11,31 @@
 
 /* Sizes are in bytes, and 0 means that the flag was not given. */
 typedef struct {
-    size_t initial_size;               /* -Xms */
+    size_t initial_size;               /* -Xms, -XX:InitialHeapSize */
+    size_t min_size;                   /* -Xms, -XX:MinHeapSize */
     size_t max_size;                   /* -Xmx */
-    size_t young_size;                 /* -Xmn */
+    size_t young_size;                 /* -Xmn, -XX:NewSize */
+    size_t max_young_size;             /* -Xmn, -XX:MaxNewSize */
+    size_t old_size;                   /* -XX:OldSize */
     size_t pretenure_size_threshold;   /* -XX:PretenureSizeThreshold */
     uint32_t new_ratio;                /* -XX:NewRatio, at least 1 */
     uint32_t survivor_ratio;           /* -XX:SurvivorRatio, at least 1 */
     uint32_t max_tenuring_threshold;   /* -XX:MaxTenuringThreshold, 0 to 16 */
     uint32_t target_survivor_ratio;    /* -XX:TargetSurvivorRatio, 0 to 100 */
+    uint32_t min_free_ratio;           /* -XX:MinHeapFreeRatio, 0 to 100 */
+    uint32_t max_free_ratio;           /* -XX:MaxHeapFreeRatio, 0 to 100 */
     uint32_t soft_milliseconds_per_mb; /* -XX:SoftRefLRUPolicyMSPerMB */
     size_t metaspace_size;             /* -XX:MetaspaceSize */
     size_t max_metaspace_size;         /* -XX:MaxMetaspaceSize */
     size_t class_space_size;           /* -XX:CompressedClassSpaceSize */
     size_t max_direct_memory_size;     /* -XX:MaxDirectMemorySize */
+    size_t tlab_size;                  /* -XX:TLABSize */
+    uint32_t tlab_waste_fraction;      /* -XX:TLABRefillWasteFraction, at least 1 */
+    bool is_max_ergonomic;             /* max_size is a share of the machine's memory, and may be raised */
+    bool shrinks_in_steps;             /* -XX:+ShrinkHeapInSteps */
+    bool resize_tlab;                  /* -XX:+ResizeTLAB */
+    bool class_unloading;              /* -XX:+ClassUnloading */
+    bool uses_shared_spaces;           /* -Xshare:auto */
     bool use_tlab;                     /* -XX:+UseTLAB */
     bool use_compressed_oops;          /* -XX:+UseCompressedOops */
     bool disable_explicit_gc;          /* -XX:+DisableExplicitGC */
@@ -38,21 +50,23 @@ typedef struct {
 } CompilerOptions;
 
 /* The strings and lists are borrowed for the life of the VM. Lists end with NULL, and NULL is an empty one.
- */
+ * What a flag decides follows from `flags`, and vm_new works it out again for its JDK. */
 typedef struct {
     const char *java_home;
     const char *class_path;
     const char *main_class; /* NULL to run the jar that is the class path */
     char **arguments;
-    char **properties; /* "key=value" */
-    char **assertions; /* as written: "-ea", "-da:pkg...", "-ea:Class", "-esa" */
-    char **opens;      /* the values of --add-opens */
-    char **flags;      /* those of java's that were given, as written, for the program to read */
+    char **flags;             /* java's options, each as one word, in the order in which they count */
+    char **environment_flags; /* those among them that JAVA_TOOL_OPTIONS or _JAVA_OPTIONS holds */
+    char **assertions;        /* those among them, in short: "-ea", "-da:pkg...", "-ea:Class", "-esa" */
     HeapOptions heap;
     CompilerOptions compiler;
-    size_t stack_size;          /* -Xss */
-    char **logs;                /* what follows "-Xlog:" in each such flag, such as "gc*:file=gc.log" */
+    size_t stack_size; /* -Xss */
+    char **logs;
+    bool enables_preview;       /* --enable-preview */
+    bool is_quiet;              /* the VM itself prints nothing, whatever the flags ask for */
     uint64_t seed;              /* of the thread schedule and the clock */
+    uint32_t max_objects;       /* a heap that has more is summarised */
     uint64_t max_steps;         /* UINT64_MAX for no limit */
     bool into_library;          /* step through the JDK's code too */
     uint64_t keyframe_interval; /* steps between keyframes that repeat what the viewer knows; 0 for none */
@@ -69,7 +83,7 @@ VmOptions vm_default_options(void);
 
 /* -Xms and -Xmx, with their defaults filled in. */
 typedef struct {
-    size_t initial_size, max_size;
+    size_t initial_size, min_size, max_size;
     bool is_scale_model; /* smaller than any heap of HotSpot's */
 } HeapBounds;
 

@@ -26,9 +26,9 @@ TEST(flags_of_java_reach_the_vm) {
     assert_int_equal(vm->heap.new_ratio, 3);
     assert_int_equal(vm->heap.survivor_ratio, 4);
     assert_int_equal(vm->heap.max_tenuring_threshold, 0);
-    assert_true(vm->heap.disable_explicit_gc && g_str_equal(vm->logs[0], "gc"));
+    assert_true(vm->heap.disable_explicit_gc);
     assert_text(g_strjoinv(" ", vm->assertions), "-ea:a... -da");
-    assert_text(g_strjoinv(" ", vm->properties), "key=a=b bare=");
+    assert_true(g_strv_contains((const char *const *)vm->flags, "-Dkey=a=b"));
     assert_string_equal(options.class_path, "lib");
     assert_int_equal(options.program_kind, PROGRAM_CLASS_NAME);
 }
@@ -65,6 +65,26 @@ TEST(a_second_run_has_its_flags_after_those_of_the_first) {
     assert_string_equal(second.vm.arguments[0], "x");
 }
 
+TEST(a_flag_of_the_compiler_turns_it_on) {
+    static const struct {
+        const char *line, *title;
+        bool is_mixed;
+    } cases[] = {
+        {"-XX:-DoEscapeAnalysis A.java", "-Xmixed -XX:-DoEscapeAnalysis", true},
+        {"-XX:+PrintCompilation A.java", "-Xmixed", true},
+        {"-Xcomp A.java", "-Xcomp", true},
+        {"-Xint -XX:-Inline A.java", "-Xint -XX:-Inline", false},
+        {"-Xmixed -XX:TieredStopAtLevel=0 A.java", "-Xmixed -XX:TieredStopAtLevel=0", false},
+        {"-XX:-TieredCompilation -Xbatch -XX:+UseSerialGC -verbose:gc A.java", "", false},
+        {"--versus -XX:-DoEscapeAnalysis A.java", "-Xmixed", true},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Options) options = parsed(cases[i].line);
+        assert_int_equal(options.vm.compiler.is_mixed, cases[i].is_mixed);
+        assert_string_equal(options.vm_flags->str, cases[i].title);
+    }
+}
+
 TEST(each_mistake_is_named) {
     static const char *const mistakes[][2] = {
         {"run", "No program"},
@@ -78,9 +98,30 @@ TEST(each_mistake_is_named) {
         {"-XX:SurvivorRatio=0 A.java", "from 1 to"},
         {"-XX:+UseG1GC A.java", "-XX:+UseG1GC asks for another collector"},
         {"-XX:+UseZGC A.java", "another collector"},
-        {"-XX:+ResizeTLAB A.java", "-XX:+ResizeTLAB is not supported"},
+        {"-XX:+UseConcMarkSweepGC A.java", "another collector"},
+        {"-XX:-UseSerialGC A.java", "another collector"},
+        {"-XX:+HeapDumpOnOutOfMemoryError A.java", "writes no heap dumps"},
+        {"-XX:ObjectAlignmentInBytes=16 A.java", "changes objects or their headers"},
+        {"-XX:MaxInlineSize=70 A.java", "compiled or inlined"},
+        {"-javaagent:a.jar A.java", "need the real HotSpot"},
+        {"--module-path mods -m a/b", "from a class path"},
+        {"-XX:SurviorRatio=6 A.java", "Did you mean -XX:SurvivorRatio=6?"},
+        {"-XX:-usetlab A.java", "Did you mean -XX:-UseTLAB?"},
+        {"-XX:+Frobnicate A.java", "Unrecognized VM option -XX:+Frobnicate."},
+        {"-XX:+PrintTenuringDistribution A.java", "Use -Xlog:gc+age=trace"},
+        {"-XX:+PrintEscapeAnalysis A.java", "debug build"},
+        {"-XX:UseTLAB=false A.java", "is a switch"},
+        {"-XX:+NewRatio A.java", "is no switch"},
+        {"-XX:MaxRAMPercentage=101 A.java", "from 0 to 100"},
+        {"-XX:ParallelGCThreads=-1 A.java", "from 0 to 4294967295"},
+        {"-XX:G1NewSizePercent=9 -XX:+UnlockExperimentalVMOptions A.java", "Put -XX:+UnlockExperimental"},
+        {"-XX:+IgnoreUnrecognizedVMOptions -XX:+UseG1GC A.java", "another collector"},
+        {"-Xmx0 A.java", "-Xmx0 has no valid size"},
+        {"--sede 3 A.java", "Did you mean --seed?"},
+        {"recrod -o a.png A.java", "no command 'recrod'. Did you mean 'record'?"},
+        {"Run A.java", "Did you mean 'run'?"},
+        {"play A.java", "neither a command nor a class"},
         {"-XX:MaxPermSize=64m A.java", "metaspace has replaced"},
-        {"-Xcomp A.java", "use -Xmixed"},
         {"--add-opens java.util A.java", "java.base/java.util=ALL-UNNAMED"},
         {"--lang fr A.java", "can be en or zh"},
         {"--view stack A.java", "overview, bytecode, heap"},
@@ -161,6 +202,7 @@ int main(void) {
         cmocka_unit_test(words_after_the_program_are_its_own),
         cmocka_unit_test(what_is_opened_from_the_gallery_keeps_the_flags_of_the_command_line),
         cmocka_unit_test(a_second_run_has_its_flags_after_those_of_the_first),
+        cmocka_unit_test(a_flag_of_the_compiler_turns_it_on),
         cmocka_unit_test(each_mistake_is_named),
         cmocka_unit_test(points_are_read),
         cmocka_unit_test(what_is_no_point_is_refused),

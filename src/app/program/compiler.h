@@ -4,7 +4,13 @@
 #include "app/program/child.h"
 #include "app/program/jdk.h"
 
-/* `sources` holds SourceFiles: the one to compile, then those that javac may draw on. `class_path` may be
- * NULL. Gives the folder of the classes, to be freed with g_free. */
-MUST_CHECK char *compiler_compile(const Jdk *jdk, const GPtrArray *sources, const char *class_path,
-                                  Interest interest, Error *error);
+typedef struct {
+    const Jdk *jdk;
+    const GPtrArray *sources; /* SourceFiles: the one to compile, then those that javac may draw on */
+    const char *class_path;   /* may be NULL, like the next */
+    char **options;           /* for javac */
+    Interest interest;
+} Compilation;
+
+/* Gives the folder of the classes, to be freed with g_free. */
+MUST_CHECK char *compiler_compile(Compilation compilation, Error *error);

@@ -45,6 +45,7 @@ GPtrArray *files_list(const char *folder) {
 
 void files_remove_tree(const char *path) {
     if (g_remove(path) == 0 || g_file_test(path, G_FILE_TEST_IS_SYMLINK)) return;
+    g_chmod(path, 0700);
     g_autoptr(GPtrArray) children = files_list(path);
     for (uint32_t i = 0; i < children->len; i++) files_remove_tree(children->pdata[i]);
     g_rmdir(path);

@@ -35,14 +35,26 @@ bool jdk_find(const char *given, Jdk *jdk, Error *error) {
                            "21 or 25 with --jdk."),
                          jdk->home, origin);
     }
-    return vm_supports_jdk((int)g_ascii_strtoll(jdk->version, NULL, 10)) ||
+    return vm_supports_jdk(jdk_feature(jdk)) ||
            error_set(error,
                      _("%s (from %s) is JDK %s, but jvmscope needs JDK 17, 21 or 25. Install one, and name "
                        "its folder with --jdk or JAVA_HOME."),
                      jdk->home, origin, jdk->version);
 }
 
+int jdk_feature(const Jdk *jdk) {
+    return (int)g_ascii_strtoll(jdk->version, NULL, 10);
+}
+
 void jdk_clear(Jdk *jdk) {
     g_free(jdk->home);
     g_free(jdk->version);
+}
+
+char **jdk_plain_environment(void) {
+    static const char *const names[] = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS",
+                                        "JDK_JAVAC_OPTIONS"};
+    char **environment = g_get_environ();
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) environment = g_environ_unsetenv(environment, names[i]);
+    return environment;
 }

@@ -1,5 +1,6 @@
 #include "app/program/program.h"
 
+#include "app/java_options.h"
 #include "app/program/class_path.h"
 #include "app/program/compiler.h"
 #include "app/program/files.h"
@@ -7,6 +8,12 @@
 #include "classfile/modified_utf8.h"
 
 #include <glib/gi18n.h>
+
+/* A confined run does not see CLASSPATH. */
+static char *given_class_path(const Options *options) {
+    return options->class_path || !options->vm.file_access.folder ? class_path_given(options->class_path)
+                                                                  : NULL;
+}
 
 /* The result lives in `arena`. */
 static const ClassFile *read_class_file(const char *path, Arena *arena, Error *error) {
@@ -37,8 +44,15 @@ static char *package_of(const ClassFile *class) {
 
 /* ---- Main.java ---- */
 
-/* 2 for the classic main method, 1 for the kinds that JDK 25 has added, and otherwise 0. */
-static int rank_main_method(const char *classes, const SourceFile *source, const char *type) {
+/* Methods outside any class, and other kinds of main than the classic one. */
+static bool has_flexible_main(const Program *program, const Options *options) {
+    enum { FIRST_AS_PREVIEW = 21, FIRST_FOR_GOOD = 25 };
+    return jdk_feature(&program->jdk) >= (options->vm.enables_preview ? FIRST_AS_PREVIEW : FIRST_FOR_GOOD);
+}
+
+/* 2 for a main method that can be launched, 1 for another of that name, and otherwise 0. */
+static int rank_main_method(const char *classes, const SourceFile *source, const char *type,
+                            bool is_flexible) {
     g_autofree char *name = g_strconcat(type, ".class", NULL),
                     *path = g_build_filename(classes, source->package, name, NULL);
     g_auto(Arena) arena = {0};
@@ -48,20 +62,23 @@ static int rank_main_method(const char *classes, const SourceFile *source, const
     for (uint16_t i = 0; file && i < file->method_count; i++) {
         const Member *method = &file->methods[i];
         bool takes_arguments = g_str_equal(method->descriptor, "([Ljava/lang/String;)V");
+        bool is_classic = takes_arguments && method->access & ACC_STATIC && method->access & ACC_PUBLIC;
         if (g_str_equal(method->name, "main") && (takes_arguments || g_str_equal(method->descriptor, "()V")))
-            rank = MAX(rank, takes_arguments && method->access & ACC_STATIC ? 2 : 1);
+            rank = MAX(rank, is_classic || (is_flexible && !(method->access & ACC_PRIVATE)) ? 2 : 1);
     }
     return rank;
 }
 
-/* Best is a type with a main method, and next best the one that the file stands for. */
-static char *pick_main_class(const char *classes, const SourceFile *source) {
+/* Of the types with a main method, java runs the first in the file, or else the one that the file stands for.
+ */
+static char *pick_main_class(const char *classes, const SourceFile *source, bool is_flexible) {
     g_autofree char *proper = source_file_proper_path(source), *stem = files_stem(proper);
     const char *best = NULL;
     int best_rank = -1;
     for (uint32_t i = 0; i < source->types->len; i++) {
         const char *type = source->types->pdata[i];
-        int rank = 2 * rank_main_method(classes, source, type) + g_str_equal(type, stem);
+        int method_rank = rank_main_method(classes, source, type, is_flexible);
+        int rank = 3 * method_rank + (i == 0 && method_rank ? 2 : g_str_equal(type, stem));
         if (rank <= best_rank) continue;
         best = type;
         best_rank = rank;
@@ -85,14 +102,27 @@ static bool needs_class_files(const GPtrArray *sources) {
     return false;
 }
 
-static bool explain_failure(const Program *program, const Error *unreadable, Error *error) {
-    enum { FIRST_WITH_COMPACT_FILES = 25 };
+static bool explain_failure(const Program *program, const Options *options, const Error *unreadable,
+                            Error *error) {
     const SourceFile *main = program->sources->pdata[0];
-    if (main->is_compact && g_ascii_strtoll(program->jdk.version, NULL, 10) < FIRST_WITH_COMPACT_FILES) {
+    if (main->is_compact && !has_flexible_main(program, options)) {
         return error_set(error, _("%s\nA main method outside any class needs JDK 25. Name one with --jdk."),
                          error->message);
     }
     return unreadable->message && error_set(error, "%s\n%s", error->message, unreadable->message);
+}
+
+char **program_javac_options(const Program *program, const Options *options) {
+    char **words = NULL;
+    for (char **flag = options->vm.flags; flag && *flag; flag++) {
+        if (g_str_has_prefix(*flag, "--add-exports=") || g_str_has_prefix(*flag, "--add-modules="))
+            option_list_add(&words, *flag);
+    }
+    if (options->vm.enables_preview) option_list_add(&words, "--enable-preview");
+    int version = options->source_version ? (int)options->source_version : jdk_feature(&program->jdk);
+    g_autofree char *source = g_strdup_printf("--source=%d", version);
+    if (options->source_version || options->vm.enables_preview) option_list_add(&words, source);
+    return words;
 }
 
 /* Resources are found on the class path, as always, and then beside the sources. */
@@ -106,17 +136,19 @@ static bool prepare_source(Interest interest, const Options *options, Program *p
     g_autofree char *folder = g_path_get_dirname(main->path),
                     *root = files_package_root(folder, main->package);
     const char *home = root ? root : folder;
-    g_autofree char *given = class_path_given(options->class_path);
+    g_autofree char *given = given_class_path(options);
     g_autofree char *libraries = class_path_join(given, needs_class_files(program->sources) ? home : NULL);
-    g_autofree char *classes = compiler_compile(&program->jdk, program->sources, libraries, interest, error);
+    g_auto(GStrv) javac_options = program_javac_options(program, options);
+    g_autofree char *classes = compiler_compile(
+        (Compilation){&program->jdk, program->sources, libraries, javac_options, interest}, error);
     if (!classes) {
         stamps_add(program->stamps, folder); /* what mends it may be a file that is not there yet */
-        return explain_failure(program, &unreadable, error);
+        return explain_failure(program, options, &unreadable, error);
     }
     if (main->types->len == 0)
         return error_set(error, _("%s declares no class. Write one with a main method."), main->path);
     program->class_path = g_strjoin(G_SEARCHPATH_SEPARATOR_S, classes, given ? given : ".", home, NULL);
-    program->main_class = pick_main_class(classes, main);
+    program->main_class = pick_main_class(classes, main, has_flexible_main(program, options));
     return true;
 }
 
@@ -135,7 +167,7 @@ static bool prepare_class_file(const Options *options, Program *program, Error *
         return error_set(error, _("%s holds the class %s, so its path must end in %s.class. Move it there."),
                          options->program, program->main_class, program->main_class);
     }
-    g_autofree char *given = class_path_given(options->class_path);
+    g_autofree char *given = given_class_path(options);
     program->class_path = class_path_join(root, given);
     return true;
 }
@@ -148,7 +180,7 @@ static bool prepare_class_name(const Options *options, Program *program, Error *
         return error_set_usage(
             error, _("'%s' is not a program. Name a .java, .class or .jar file, or a class."), name);
     }
-    g_autofree char *given = class_path_given(options->class_path);
+    g_autofree char *given = given_class_path(options);
     program->class_path = g_strdup(given ? given : ".");
     program->main_class = g_strdup(options->program);
     return true;

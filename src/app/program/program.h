@@ -28,5 +28,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Program, program_clear)
 /* The options' VmOptions, completed. They borrow from both. */
 VmOptions program_vm_options(const Program *program, const Options *options);
 
+/* Those of java's options that javac needs too, or NULL. Free them with g_strfreev. */
+char **program_javac_options(const Program *program, const Options *options);
+
 /* The lines of the source of one of the program's classes, or NULL. Free them with g_strfreev. */
 char **program_source_lines(const Program *program, const Options *options, const ClassFile *class);

@@ -2,8 +2,8 @@
 
 #include "vm/machine.h"
 
-#define MOST_USED 0.6
-#define LEAST_USED 0.3
+#include <math.h>
+
 #define SMALLEST_CHANGE (192 * KB)
 #define YOUNG_PER_THREAD 5320
 
@@ -12,11 +12,18 @@ static uint32_t next_shrink_percent(uint32_t percent) {
     return percent == 0 ? 10 : MIN(percent * 4, 100);
 }
 
+/* The capacity at which so many percent of Old would be free. */
+static size_t capacity_for(const Heap *heap, uint32_t free_percent) {
+    size_t used = space_used(&heap->spaces[SPACE_OLD]);
+    double capacity = free_percent < 100 ? (double)used / (1 - free_percent / 100.0) : INFINITY;
+    return MAX((size_t)MIN(capacity, (double)(SIZE_MAX / 2)), heap->sizes.initial_old);
+}
+
 void resize_old(Heap *heap, size_t capacity_before) {
     Space *old = &heap->spaces[SPACE_OLD];
     size_t capacity = space_capacity(old), smallest = heap_sizes_scale(&heap->sizes, SMALLEST_CHANGE);
-    size_t low = MAX((size_t)((double)space_used(old) / MOST_USED), heap->sizes.initial_old);
-    size_t high = MAX((size_t)((double)space_used(old) / LEAST_USED), heap->sizes.initial_old);
+    size_t low = capacity_for(heap, heap->sizes.min_free_ratio);
+    size_t high = capacity_for(heap, heap->sizes.max_free_ratio);
     uint32_t percent = heap->shrink_percent;
     heap->shrink_percent = 0;
     if (capacity < low) {
@@ -25,7 +32,8 @@ void resize_old(Heap *heap, size_t capacity_before) {
     }
     size_t surplus = 0;
     if (capacity > high) {
-        surplus = (capacity - high) / 100 * percent;
+        surplus = capacity - high;
+        if (heap->sizes.shrinks_in_steps) surplus = surplus / 100 * percent;
         heap->shrink_percent = next_shrink_percent(percent);
     }
     if (capacity > capacity_before) surplus = MAX(surplus, MIN(capacity - capacity_before, capacity - low));

@@ -6,11 +6,23 @@
 
 #include "vm/vm.h"
 
+/* The ways in which sizes that do not fit together are put right, each with a warning. */
+typedef enum {
+    MISFIT_YOUNG_FILLS_HEAP = 1 << 0,
+    MISFIT_MAX_YOUNG_FILLS_HEAP = 1 << 1,
+    MISFIT_OLD_OVER_MAX = 1 << 2,
+    MISFIT_OLD_UNDER_MIN = 1 << 3,
+    MISFIT_SUM = 1 << 4,
+} Misfit;
+
 typedef struct {
     size_t unit; /* the young generation and its spaces are multiples of this */
     size_t page; /* Old grows and shrinks by multiples of this */
     size_t initial_young, max_young, initial_old, max_old;
-    uint32_t survivor_ratio;
+    size_t min_heap;
+    unsigned misfits;
+    uint32_t survivor_ratio, min_free_ratio, max_free_ratio;
+    bool shrinks_in_steps;
     bool is_scale_model;
 } HeapSizes;
 

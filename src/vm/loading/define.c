@@ -13,7 +13,7 @@
 #include "vm/loading/mirror.h"
 #include "vm/runtime/exceptions.h"
 
-enum { OLDEST_VERSION = 45, FIRST_WITH_PREVIEWS = 56, MAX_DIMENSIONS = 255 };
+enum { OLDEST_VERSION = 45, FIRST_WITH_PREVIEWS = 56, PREVIEW_MINOR_VERSION = 65535, MAX_DIMENSIONS = 255 };
 
 /* A class whose supertypes are being loaded. One that turns up twice would inherit from itself. */
 struct Defining {
@@ -21,6 +21,30 @@ struct Defining {
     const Loader *loader;
     const char *name;
 };
+
+/* JVMS 4.1: a class that uses preview features runs only on the release that it was compiled for. */
+static bool check_preview(Thread *thread, const ClassFile *file) {
+    const char *error = "java/lang/UnsupportedClassVersionError";
+    unsigned major = file->major_version, minor = file->minor_version;
+    unsigned newest = jdk_newest_class_file(thread->vm->jdk);
+    if (minor != PREVIEW_MINOR_VERSION) {
+        return throw_new(thread, error,
+                         "%s (class file version %u.%u) was compiled with an invalid non-zero minor version",
+                         file->name, major, minor);
+    }
+    if (major != newest) {
+        return throw_new(thread, error,
+                         "%s (class file version %u.%u) was compiled with preview features that are "
+                         "unsupported. This version of the Java Runtime only recognizes preview features for "
+                         "class file version %u.%u",
+                         file->name, major, minor, newest, minor);
+    }
+    return thread->vm->options.enables_preview ||
+           throw_new(thread, error,
+                     "Preview features are not enabled for %s (class file version %u.%u). Try running with "
+                     "'--enable-preview'",
+                     file->name, major, minor);
+}
 
 static bool check_file(Thread *thread, const Definition *definition, const ClassFile *file) {
     const JdkVersion *jdk = thread->vm->jdk;
@@ -32,12 +56,8 @@ static bool check_file(Thread *thread, const Definition *definition, const Class
                          jdk_newest_class_file(jdk), jdk->version);
     }
     if (file->major_version >= FIRST_WITH_PREVIEWS && file->minor_version != 0 &&
-        definition->loader->kind >= LOADER_APP) {
-        return throw_new(
-            thread, "java/lang/UnsupportedClassVersionError",
-            "%s uses preview features, which jvmscope does not enable. Compile it without --enable-preview.",
-            file->name);
-    }
+        definition->loader->kind >= LOADER_APP && !check_preview(thread, file))
+        return false;
     if (definition->is_hidden) return true;
     if (definition->name && !g_str_equal(definition->name, file->name)) {
         return throw_new(thread, "java/lang/NoClassDefFoundError", "%s (wrong name: %s)", definition->name,

@@ -6,7 +6,6 @@
 #define COMMIT_UNIT (64 * KB)
 #define DEFAULT_TRIGGER (21 * MB)
 #define DEFAULT_CLASS_SPACE (1 * GB)
-#define MOST_USED 0.6
 
 /* The sizes of HotSpot's structures, in bytes. */
 enum {
@@ -103,6 +102,7 @@ void metaspace_release(Vm *vm, Loader *loader) {
 }
 
 void metaspace_raise_trigger(Vm *vm) {
-    size_t wanted = metaspace_commit((size_t)((double)metaspace_committed(&vm->metaspace.usage) / MOST_USED));
+    double most_used = 1 - (double)flags_number(vm->flags, "MinMetaspaceFreeRatio") / 100;
+    size_t wanted = metaspace_commit((size_t)((double)metaspace_committed(&vm->metaspace.usage) / most_used));
     vm->metaspace.trigger = MIN(MAX(vm->metaspace.trigger, wanted), limit_of(&vm->options.heap));
 }

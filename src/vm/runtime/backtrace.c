@@ -6,7 +6,7 @@
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
 
-enum { MAX_DEPTH = 1024, NATIVE_LINE = -2 };
+enum { NATIVE_LINE = -2 };
 
 typedef struct {
     MethodId method;
@@ -21,13 +21,22 @@ static Ref with_loaders(Thread *thread, Handle rows, const Ref *loaders, int32_t
     return holder;
 }
 
+static size_t rows_needed(const Flags *flags, Activation top) {
+    if (!flags_is_on(flags, "StackTraceInThrowable")) return 0;
+    size_t count = 0, most = flags_number(flags, "MaxJavaStackTraceDepth");
+    for (Activation call = top; call.method && (count < most || !most); call = activation_caller(call))
+        count += !call.method->is_hidden;
+    return count;
+}
+
 Ref backtrace_new(Thread *thread, Activation top) {
     OPEN_SCOPE(thread);
-    Row *rows = scope_keep(thread, g_new(Row, MAX_DEPTH));
+    size_t depth = rows_needed(thread->vm->flags, top);
+    Row *rows = scope_keep(thread, g_new(Row, depth + 1));
     Handle array = handle_new(thread, 0), loaders = array + 1;
     size_t count = 0;
     int32_t loader_count = 0;
-    for (Activation call = top; call.method && count < MAX_DEPTH; call = activation_caller(call)) {
+    for (Activation call = top; call.method && count < depth; call = activation_caller(call)) {
         if (call.method->is_hidden) continue;
         rows[count++] = (Row){call.method->id, call.pc, call.frame == top.frame && call.scope == top.scope};
         const Loader *loader = call.method->holder->loader;

@@ -125,9 +125,22 @@ bool throw_stack_overflow(Thread *thread) {
     return false;
 }
 
+/* -XX:+ExitOnOutOfMemoryError: no handler runs, nor any shutdown hook, and the log just stops. */
+G_GNUC_NORETURN static void exit_for_lack_of_memory(Thread *thread, const char *message) {
+    enum { STATUS = 3 };
+    char line[2 * KB];
+    g_snprintf(line, sizeof line, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
+    world_write_console(thread->vm, STREAM_OUT, (Bytes){(uint8_t *)line, strlen(line)});
+    log_disable(&thread->vm->log);
+    vm_halt(thread, END_EXITED, STATUS);
+}
+
 /* The heap is full, so the error goes to the runtime region. HotSpot makes its errors beforehand, and has
  * room for a stack trace in only the first few. */
 bool throw_out_of_memory(Thread *thread, const char *message) {
+    bool is_about_threads = strstr(message, "native thread");
+    if (!is_about_threads && flags_is_on(thread->vm->flags, "ExitOnOutOfMemoryError"))
+        exit_for_lack_of_memory(thread, message);
     if (thread->is_out_of_memory) return throw_object(thread, thread->vm->known.out_of_memory);
     BEGIN_HOUSEKEEPING(thread);
     thread->is_out_of_memory = true;

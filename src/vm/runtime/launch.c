@@ -1,5 +1,6 @@
 #include "vm/runtime/launch.h"
 
+#include "classfile/reader.h"
 #include "vm/heap/allocate.h"
 #include "vm/heap/gc_log.h"
 #include "vm/interpreter/call.h"
@@ -40,9 +41,21 @@ static Class *load_main_class(Thread *thread) {
     return is_found ? mirror_class(thread->vm, mirror.ref) : NULL;
 }
 
-static bool launcher_says(Thread *thread, const char *flag) {
+typedef struct {
+    bool is_static, takes_arguments;
+} MainKind;
+
+/* Other kinds than the classic one came with JDK 25, and are a preview in 21. */
+static MainKind kind_of_main(Thread *thread) {
+    enum { MAIN_NONSTATIC = 1, MAIN_WITHOUT_ARGUMENTS = 2 };
+    const Vm *vm = thread->vm;
     const Class *launcher = class_find_in_jdk(thread, LAUNCHER);
-    return static_get(thread->vm, launcher, flag).i;
+    if (vm->jdk->has_flexible_main)
+        return (MainKind){static_get(vm, launcher, "isStaticMain").i,
+                          !static_get(vm, launcher, "noArgMain").i};
+    int32_t type =
+        class_declared_field(launcher, "mainType", "I") ? static_get(vm, launcher, "mainType").i : 0;
+    return (MainKind){!(type & MAIN_NONSTATIC), !(type & MAIN_WITHOUT_ARGUMENTS)};
 }
 
 static Ref instantiate(Thread *thread, Class *class) {
@@ -53,8 +66,8 @@ static Ref instantiate(Thread *thread, Class *class) {
 static bool run_main(Thread *thread, Class *class) {
     Vm *vm = thread->vm;
     char **texts = vm->options.arguments;
-    bool is_static = !vm->jdk->has_flexible_main || launcher_says(thread, "isStaticMain");
-    bool takes_arguments = !vm->jdk->has_flexible_main || !launcher_says(thread, "noArgMain");
+    MainKind kind = kind_of_main(thread);
+    bool is_static = kind.is_static, takes_arguments = kind.takes_arguments;
     OPEN_SCOPE(thread);
     BEGIN_MODE(thread, MODE_FOLDED);
     Handle array =
@@ -72,10 +85,45 @@ static bool run_main(Thread *thread, Class *class) {
                        slots + is_static, NULL);
 }
 
+char *launch_vm_version(const Vm *vm) {
+    g_auto(Arena) arena = {0};
+    g_auto(Error) error = {0};
+    const ClassFile *file = classfile_parse(
+        jimage_find_class(vm->metaspace.image, "java.base", "java/lang/VersionProps"), &arena, &error);
+    for (uint16_t i = 0; file && i < file->field_count; i++) {
+        if (!g_str_equal(file->fields[i].name, "java_runtime_version")) continue;
+        Reader in = {.rest = classfile_attribute(file, file->fields[i].attributes, "ConstantValue")};
+        return g_strdup(classfile_text(file, read_u2(&in), CONSTANT_STRING));
+    }
+    return g_strdup_printf("%d", vm->jdk->version);
+}
+
+static void print_text(Vm *vm, Stream stream, const GString *text) {
+    if (text->len && !vm->options.is_quiet)
+        world_write_console(vm, stream, (Bytes){(uint8_t *)text->str, text->len});
+}
+
+/* -XshowSettings is the work of the JDK's launcher. */
+static bool show_settings(Thread *thread) {
+    const VmOptions *options = &thread->vm->options;
+    const char *option = NULL;
+    for (char **flag = options->flags; flag && *flag; flag++)
+        if (g_str_has_prefix(*flag, "-XshowSettings")) option = *flag;
+    if (!option || options->is_quiet) return true;
+    OPEN_SCOPE(thread);
+    Handle text = handle_new(thread, string_from_outside(thread, option));
+    bool has_stack_size = flags_value(thread->vm->flags, "ThreadStackSize")->is_given;
+    return *text && call_static(thread, NULL, LAUNCHER, "showSettings", "(ZLjava/lang/String;JJJ)V", true,
+                                text, (int64_t)options->heap.initial_size, (int64_t)options->heap.max_size,
+                                (int64_t)(has_stack_size ? options->stack_size : 0));
+}
+
 void launch_program(Thread *thread) {
     Vm *vm = thread->vm;
     BEGIN_HOUSEKEEPING(thread);
+    print_text(vm, STREAM_ERR, vm->flags->warnings);
     gc_log_start(vm);
+    print_text(vm, STREAM_OUT, vm->flags->report);
     if (!boot_class_library(thread)) give_up(thread, "Error occurred during initialization of VM");
     vm->phase = PHASE_LAUNCH;
     Class *class = load_main_class(thread);
@@ -83,6 +131,7 @@ void launch_program(Thread *thread) {
     g_string_truncate(vm->failure, 0);
     scheduler_yield(thread, TURN_YIELDS); /* the JDK's own threads run until they wait */
     vm->phase = PHASE_PROGRAM;
+    if (!show_settings(thread)) thread->exception = 0;
     compiler_start(vm);
     if (!run_main(thread, class)) vm->end.exit_status = 1;
     thread_end(thread);

@@ -7,3 +7,6 @@ MUST_CHECK bool boot_class_library(Thread *thread);
 
 /* The body of the main thread. */
 void launch_program(Thread *thread);
+
+/* The version that HotSpot has in this JDK, such as 17.0.15+6. Free it with g_free. */
+char *launch_vm_version(const Vm *vm);

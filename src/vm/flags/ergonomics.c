@@ -1,0 +1,189 @@
+#include "vm/flags/ergonomics.h"
+
+#include "vm/heap/sizing.h"
+
+#include <unistd.h>
+
+enum { PERCENT = 100, FULLY_OPTIMISED_LEVEL = 4 };
+
+static bool is_given(const Flags *flags, const char *name) {
+    return flags_value(flags, name)->is_given;
+}
+
+static size_t size_of(const Flags *flags, const char *name) {
+    return (size_t)MIN(flags_number(flags, name), SIZE_MAX);
+}
+
+/* 0 if the flag is not given, and so never 0 if it is. */
+static size_t given_size(const Flags *flags, const char *name) {
+    return is_given(flags, name) ? MAX(size_of(flags, name), 1) : 0;
+}
+
+static uint32_t count_of(const Flags *flags, const char *name) {
+    return (uint32_t)flags_number(flags, name);
+}
+
+int ergonomics_processor_count(const Flags *flags) {
+    int count = (int)flags_number(flags, "ActiveProcessorCount");
+    return count > 0 ? count : DEFAULT_PROCESSOR_COUNT;
+}
+
+/* ---- A heap that is a share of the machine's memory ---- */
+
+static bool asks_for_share(const Flags *flags) {
+    static const char *const names[] = {
+        "MaxRAM",         "MaxRAMPercentage",     "MaxRAMFraction",     "MinRAMPercentage",
+        "MinRAMFraction", "InitialRAMPercentage", "InitialRAMFraction", "ErgoHeapSizeLimit"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (is_given(flags, names[i])) return true;
+    return false;
+}
+
+uint64_t ergonomics_machine_memory(const Flags *flags) {
+    static const char *const limits[] = {"/sys/fs/cgroup/memory.max",
+                                         "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
+    uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE), limit;
+    for (size_t i = 0; flags_is_on(flags, "UseContainerSupport") && i < G_N_ELEMENTS(limits); i++) {
+        g_autofree char *text = NULL;
+        if (g_file_get_contents(limits[i], &text, NULL, NULL) && flags_parse_number(g_strchomp(text), &limit))
+            memory = MIN(memory, limit);
+    }
+    return memory;
+}
+
+static uint64_t machine_memory(const Flags *flags) {
+    return is_given(flags, "MaxRAM") ? flags_number(flags, "MaxRAM") : ergonomics_machine_memory(flags);
+}
+
+static size_t share_of(const Flags *flags, uint64_t memory, const char *percentage, const char *fraction) {
+    double percent = is_given(flags, fraction) && !is_given(flags, percentage)
+                         ? PERCENT / (double)flags_number(flags, fraction)
+                         : flags_value(flags, percentage)->real;
+    return (size_t)MIN((double)memory * percent / PERCENT, (double)(SIZE_MAX / 2));
+}
+
+/* MinRAMPercentage is no minimum: it takes the place of MaxRAMPercentage on a machine with little memory. */
+static void take_share_of_memory(const Flags *flags, HeapOptions *heap) {
+    uint64_t memory = machine_memory(flags);
+    if (!heap->max_size) {
+        size_t modest = size_of(flags, "MaxHeapSize"), limit = size_of(flags, "ErgoHeapSizeLimit");
+        size_t max = share_of(flags, memory, "MinRAMPercentage", "MinRAMFraction");
+        if (max >= modest) max = MAX(share_of(flags, memory, "MaxRAMPercentage", "MaxRAMFraction"), modest);
+        if (limit) max = MIN(max, limit);
+        heap->max_size = MAX(MAX(max, 1), heap->initial_size ? heap->initial_size : heap->min_size);
+        heap->is_max_ergonomic = true;
+    }
+    if (heap->initial_size) return;
+    size_t share = share_of(flags, memory, "InitialRAMPercentage", "InitialRAMFraction");
+    size_t least = MAX(size_of(flags, "NewSize") + size_of(flags, "OldSize"), heap->min_size);
+    heap->initial_size = MIN(MAX(share, least), heap->max_size);
+}
+
+/* ---- The VM's parts ---- */
+
+static HeapOptions heap_options(const Flags *flags) {
+    HeapOptions heap = {
+        .initial_size = size_of(flags, "InitialHeapSize"),
+        .min_size = size_of(flags, "MinHeapSize"),
+        .max_size = given_size(flags, "MaxHeapSize"),
+        .young_size = given_size(flags, "NewSize"),
+        .max_young_size = given_size(flags, "MaxNewSize"),
+        .old_size = given_size(flags, "OldSize"),
+        .pretenure_size_threshold = size_of(flags, "PretenureSizeThreshold"),
+        .new_ratio = count_of(flags, "NewRatio"),
+        .survivor_ratio = count_of(flags, "SurvivorRatio"),
+        .max_tenuring_threshold = count_of(flags, "MaxTenuringThreshold"),
+        .target_survivor_ratio = count_of(flags, "TargetSurvivorRatio"),
+        .min_free_ratio = count_of(flags, "MinHeapFreeRatio"),
+        .max_free_ratio = count_of(flags, "MaxHeapFreeRatio"),
+        .soft_milliseconds_per_mb = count_of(flags, "SoftRefLRUPolicyMSPerMB"),
+        .metaspace_size = given_size(flags, "MetaspaceSize"),
+        .max_metaspace_size = given_size(flags, "MaxMetaspaceSize"),
+        .class_space_size = given_size(flags, "CompressedClassSpaceSize"),
+        .max_direct_memory_size = size_of(flags, "MaxDirectMemorySize"),
+        .tlab_size = size_of(flags, "TLABSize"),
+        .tlab_waste_fraction = count_of(flags, "TLABRefillWasteFraction"),
+        .shrinks_in_steps = flags_is_on(flags, "ShrinkHeapInSteps"),
+        .use_tlab = flags_is_on(flags, "UseTLAB"),
+        .resize_tlab = flags_is_on(flags, "ResizeTLAB"),
+        .use_compressed_oops = flags_is_on(flags, "UseCompressedOops"),
+        .uses_shared_spaces = flags_is_on(flags, "UseSharedSpaces"),
+        .disable_explicit_gc = flags_is_on(flags, "DisableExplicitGC"),
+        .class_unloading = flags_is_on(flags, "ClassUnloading"),
+    };
+    if (asks_for_share(flags)) take_share_of_memory(flags, &heap);
+    return heap;
+}
+
+static bool asks_for_compiler(const Flags *flags) {
+    for (size_t i = 0; i < flag_count(); i++)
+        if (flag_at(i)->treatment == STEERS_COMPILER && flags->values[i].is_given) return true;
+    return flags_is_on(flags, "PrintCompilation");
+}
+
+/* Below the last tier there is only C1, which inlines but has no escape analysis. */
+static CompilerOptions compiler_options(const Flags *flags) {
+    uint32_t level = flags_is_on(flags, "TieredCompilation") ? count_of(flags, "TieredStopAtLevel")
+                                                             : FULLY_OPTIMISED_LEVEL;
+    double scaling = flags_value(flags, "CompileThresholdScaling")->real;
+    double threshold =
+        flags->execution == EXECUTION_COMPILED ? 0 : count_of(flags, "CompileThreshold") * scaling;
+    bool is_wanted = flags->execution == EXECUTION_UNSAID ? asks_for_compiler(flags)
+                                                          : flags->execution != EXECUTION_INTERPRETED;
+    return (CompilerOptions){
+        .is_mixed = is_wanted && level > 0 && scaling > 0 && flags_is_on(flags, "UseCompiler"),
+        .threshold = (uint32_t)MIN(threshold, INT32_MAX / 2.0),
+        .optimisations = {.inlines = flags_is_on(flags, "Inline"),
+                          .does_escape_analysis =
+                              level == FULLY_OPTIMISED_LEVEL && flags_is_on(flags, "DoEscapeAnalysis"),
+                          .eliminates_allocations = flags_is_on(flags, "EliminateAllocations"),
+                          .eliminates_locks = flags_is_on(flags, "EliminateLocks")},
+        .prints = flags_is_on(flags, "PrintCompilation"),
+    };
+}
+
+void ergonomics_apply(const Flags *flags, VmOptions *options) {
+    bool is_stressed = options->heap.collect_at_every_allocation;
+    size_t stack_kilobytes = MIN(size_of(flags, "ThreadStackSize"), SIZE_MAX / KB);
+    options->heap = heap_options(flags);
+    options->heap.collect_at_every_allocation = is_stressed;
+    options->compiler = compiler_options(flags);
+    options->compiler.prints &= !options->is_quiet;
+    options->stack_size = stack_kilobytes ? stack_kilobytes * KB : MB;
+    options->enables_preview = flags->enables_preview;
+}
+
+/* ---- What the VM has chosen ---- */
+
+/* HotSpot prints its command line before it rounds the heap and divides it. */
+static void note_heap(Flags *flags, const HeapOptions *heap) {
+    HeapBounds bounds = vm_heap_bounds(heap);
+    flags_choose(flags, "UseSerialGC", true);
+    flags_choose(flags, "UseCompressedClassPointers", true);
+    flags_choose(flags, "UseCompressedOops", heap->use_compressed_oops);
+    flags_choose(flags, "MinHeapSize", bounds.min_size);
+    flags_choose(flags, "InitialHeapSize", bounds.initial_size);
+    flags_choose(flags, "MaxHeapSize", bounds.max_size);
+    if (asks_for_share(flags)) flags_choose(flags, "MaxRAM", machine_memory(flags));
+    flags_report_changed(flags);
+
+    HeapSizes sizes = heap_sizes_choose(heap);
+    flags_choose(flags, "MinHeapSize", sizes.min_heap);
+    flags_choose(flags, "InitialHeapSize", sizes.initial_young + sizes.initial_old);
+    flags_choose(flags, "MaxHeapSize", sizes.max_young + sizes.max_old);
+    flags_choose(flags, "NewSize", sizes.initial_young);
+    flags_choose(flags, "MaxNewSize", sizes.max_young);
+    flags_choose(flags, "OldSize", sizes.initial_old);
+    if (!is_given(flags, "SoftMaxHeapSize"))
+        flags_choose(flags, "SoftMaxHeapSize", sizes.max_young + sizes.max_old);
+}
+
+Flags *ergonomics_settle(VmOptions *options, int jdk, Error *error) {
+    g_autoptr(Flags) flags = flags_read(options->flags, options->environment_flags, jdk, error);
+    if (!flags) return NULL;
+    ergonomics_apply(flags, options);
+    if (!vm_check_heap(&options->heap, error)) return NULL;
+    note_heap(flags, &options->heap);
+    flags_report_all(flags);
+    return g_steal_pointer(&flags);
+}
