@@ -29,8 +29,9 @@ static void film_page(Filming *filming, Film *film, size_t slide) {
 static double seconds_for(const Script *script, Beat beat) {
     if (beat.ahead) return script_beat_seconds(script, beat.slide);
     g_auto(Words) words = script_words(script, beat.slide - 1);
-    return LOOKING_TIME + reading_seconds(words.answer) + reading_seconds(words.caption) +
-           reading_seconds(words.question) + (words.question ? THINKING_TIME : 0);
+    return LOOKING_TIME + reading_seconds(words.answer) + reading_seconds(words.correction) +
+           reading_seconds(words.caption) + reading_seconds(words.question) +
+           (words.question ? THINKING_TIME : 0);
 }
 
 static bool film_beat(Filming *filming, Film *film, Beat beat, Error *error) {

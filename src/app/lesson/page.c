@@ -55,7 +55,8 @@ static void put_colors(Page *page) {
     } colors[] = {{"background", theme->background}, {"panel", theme->panel},
                   {"border", theme->border},         {"text", theme->text},
                   {"muted", theme->muted},           {"accent", theme->accent.ink},
-                  {"on-accent", theme->on_accent},   {"touch", theme->touch.ink}};
+                  {"on-accent", theme->on_accent},   {"touch", theme->touch.ink},
+                  {"error", theme->error.ink}};
     put(page, "<style>:root{");
     for (size_t i = 0; i < G_N_ELEMENTS(colors); i++)
         put(page, "--%s:#%02x%02x%02x;", colors[i].name, colors[i].color.red, colors[i].color.green,
@@ -96,9 +97,22 @@ static void put_opening(Page *page) {
 static void put_closing(Page *page) {
     const char *recap = phrase_text(page->script->lesson->recap);
     g_auto(GStrv) points = g_strsplit(recap ? recap : "", "\n", -1);
-    put(page, "<section class=\"page\">\n<h2>%s</h2>\n<ul>\n", recap ? _("What we saw") : _("The end"));
+    g_autofree char *correction = script_closing_correction(page->script);
+    put(page, "<section class=\"page\">\n<h2>%s</h2>\n",
+        correction ? _("What the lesson says")
+        : recap    ? _("What we saw")
+                   : _("The end"));
+    put_element(page, "p", "correction", correction);
+    put(page, "<ul>\n");
     for (char **point = points; *point; point++) put_element(page, "li", "point", *point);
     put(page, "</ul>\n</section>\n");
+}
+
+static void put_labelled(Page *page, const char *class, const char *label, const char *text) {
+    if (!text) return;
+    put(page, "<p class=\"%s\"><b>%s</b> ", class, label);
+    put_marked(page, text);
+    put(page, "</p>\n");
 }
 
 static void put_words(Page *page, size_t stop) {
@@ -106,7 +120,11 @@ static void put_words(Page *page, size_t stop) {
     put(page, "<div class=\"words\">\n");
     if (words.answer)
         put(page, "<p class=\"answer\"><b>%s</b> <samp>%s</samp></p>\n", _("Answer"), words.answer);
-    put_element(page, "p", "caption", words.caption);
+    put_labelled(page, "correction", _("In this run"), words.correction);
+    if (words.correction)
+        put_labelled(page, "quoted", _("As written"), words.caption);
+    else
+        put_element(page, "p", "caption", words.caption);
     if (words.question) {
         put(page, "<p class=\"question\"><b>%s</b> <span>", _("Question"));
         put_marked(page, words.question);
