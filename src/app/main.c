@@ -18,7 +18,7 @@ int main(int count, char **arguments) {
     g_auto(Options) options = {0};
     g_auto(Error) error = {0};
     int status = 0;
-    if (options_parse(&options, arguments + MIN(count, 1), &error))
+    if (options_parse_command_line(&options, arguments + MIN(count, 1), &error))
         status = commands[options.command](&options, &error);
     if (!error.message) return status;
     fprintf(stderr, "jvmscope: %s\n", error.message);
