@@ -14,6 +14,15 @@ _jvmscope_files() {
     done < <(compgen -f -- "$current")
 }
 
+# Bash breaks words at a colon, so it may want only what follows that.
+_jvmscope_flags() {
+    local flag dropped=${1%"$current"}
+    while read -r flag; do
+        if [[ $flag == "$1"* ]]; then COMPREPLY+=("${flag#"$dropped"}"); fi
+    done < <("$program" -XX:+PrintFlagsFinal 2>/dev/null |
+        awk '$3 == "=" { print $1 == "bool" ? "-XX:+" $2 "\n-XX:-" $2 : "-XX:" $2 "=" }')
+}
+
 _jvmscope() {
     local program=$1 current=$2 previous=$3 command=()
     local commands='run state trace record check lesson'
@@ -32,7 +41,9 @@ _jvmscope() {
     -cp | -classpath | --class-path | -jar) _jvmscope_files '\.jar$' ;;
     -o) _jvmscope_files . ;;
     *)
-        if [[ $current == -* ]]; then
+        if [[ ${COMP_LINE:0:COMP_POINT} =~ \ (-XX:[^ ]*)$ ]]; then
+            _jvmscope_flags "${BASH_REMATCH[1]}"
+        elif [[ $current == -* ]]; then
             _jvmscope_words "$("$program" "${command[@]}" --help --lang en | grep -oP '  \K(-X(m.|ss)|-[-\w:+]{2,}=?|-o)')"
         elif [[ ${command[*]} == lesson ]]; then
             _jvmscope_words "$("$program" lesson --list 2>/dev/null)"
@@ -43,7 +54,7 @@ _jvmscope() {
         fi
         ;;
     esac
-    if [[ ${COMPREPLY[*]} =~ ^-(X(m.|ss)|.*=)$ ]]; then compopt -o nospace 2>/dev/null; fi
+    if [[ ${COMPREPLY[*]} =~ ^(-X(m.|ss)|[^ ]*=)$ ]]; then compopt -o nospace 2>/dev/null; fi
     return 0
 }
 

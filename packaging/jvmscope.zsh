@@ -16,7 +16,12 @@ case $words[CURRENT-1] in
 -cp | -classpath | --class-path | -jar) _files -g '*.jar' ;;
 -o) _files ;;
 *)
-    if [[ $PREFIX == -* ]]; then
+    if [[ $PREFIX == -XX:* ]]; then
+        local -a flags=($($words[1] -XX:+PrintFlagsFinal 2>/dev/null |
+            awk '$3 == "=" { print $1 == "bool" ? "-XX:+" $2 "\n-XX:-" $2 : "-XX:" $2 "=" }'))
+        compadd -S '' -- ${(M)flags:#*=}
+        compadd -- ${flags:#*=}
+    elif [[ $PREFIX == -* ]]; then
         local -a flags=($($words[1] $chosen --help --lang en | grep -oP '  \K(-X(m.|ss)|-[-\w:+]{2,}=?|-o)'))
         compadd -S '' -- ${(M)flags:#(-Xm?|-Xss|*=)}
         compadd -- ${flags:#(-Xm?|-Xss|*=)}

@@ -3,14 +3,14 @@
 #include "classfile/modified_utf8.h"
 #include "vm/heap/allocate.h"
 
-/* A String takes one byte a character if it can. */
+/* A String takes one byte a character if it can, unless -XX:-CompactStrings is given. */
 enum { CODER_LATIN1, CODER_UTF16 };
 
 static Ref string_from_units(Thread *thread, const uint16_t *units, size_t count) {
     Vm *vm = thread->vm;
     OPEN_SCOPE(thread);
     uint8_t *latin1 = scope_keep(thread, g_malloc(count));
-    bool is_latin1 = true;
+    bool is_latin1 = flags_is_on(vm->flags, "CompactStrings");
     for (size_t i = 0; i < count; i++) {
         latin1[i] = (uint8_t)units[i];
         is_latin1 &= units[i] <= UINT8_MAX;
