@@ -1,5 +1,6 @@
 #include "app/argument_files.h"
 
+#include "app/java_options.h"
 #include "app/program/files.h"
 
 #define BYTE_ORDER_MARK "\uFEFF"
@@ -62,7 +63,7 @@ static char **read_words(const char *path, bool is_argfile, Error *error) {
     if (files_is_larger(path, LARGEST_FILE)) {
         error_set_usage(error, _("%s is too large for a file of options."), path);
     } else if (!g_file_get_contents(path, &text, &size, &failure)) {
-        error_set_usage(error, _("Cannot read the options in %s: %s."), path, failure->message);
+        error_set_usage(error, _("Cannot read the file of options. %s."), failure->message);
     } else if (strlen(text) != size) {
         error_set_usage(error, _("The options in %s are not plain text. Save the file as UTF-8."), path);
     } else {
@@ -72,10 +73,13 @@ static char **read_words(const char *path, bool is_argfile, Error *error) {
     return NULL;
 }
 
-char **argument_expand(const char *word, Error *error) {
-    if (g_str_has_prefix(word, OPTIONS_FILE)) return read_words(word + strlen(OPTIONS_FILE), false, error);
-    if (word[0] == '@' && word[1] && word[1] != '@') return read_words(word + 1, true, error);
-    return g_strdupv((char *[]){(char *)word + g_str_has_prefix(word, "@@"), NULL});
+char **argument_expand(const char *word, char ***files, Error *error) {
+    bool is_argfile = word[0] == '@' && word[1] && word[1] != '@';
+    if (!is_argfile && !g_str_has_prefix(word, OPTIONS_FILE))
+        return g_strdupv((char *[]){(char *)word + g_str_has_prefix(word, "@@"), NULL});
+    const char *path = word + strlen(is_argfile ? "@" : OPTIONS_FILE);
+    option_list_add(files, path);
+    return read_words(path, is_argfile, error);
 }
 
 char **argument_split_variable(const char *name, const char *text, Error *error) {

@@ -4,7 +4,7 @@
 #include "base/error.h"
 
 /* What a word of the command line stands for: the words of the file after @ or -XX:VMOptionsFile=, or else
- * itself. @@ is a plain @. */
-MUST_CHECK char **argument_expand(const char *word, Error *error);
+ * itself. @@ is a plain @. The path of a file is added to the list `files`. */
+MUST_CHECK char **argument_expand(const char *word, char ***files, Error *error);
 
 MUST_CHECK char **argument_split_variable(const char *name, const char *text, Error *error);

@@ -197,6 +197,7 @@ static bool refuse_for_command(const Options *options, const char *name, Error *
 /* A flag is judged once all are there. Any other word is judged now, since its value would pass for the
  * program. */
 static bool take_java_option(Options *options, const char *word, Error *error) {
+    if (g_str_equal(word, "-server") || g_str_equal(word, "-client")) return true; /* no VM ever sees these */
     Treatment treatment = treatment_of(word);
     if (treatment < UNRECOGNIZED || g_str_has_prefix(word, "-X")) {
         option_list_add(&options->vm.flags, word);
@@ -345,11 +346,11 @@ static bool is_java_launcher_option(const char *word) {
 
 /* Replaces each @argfile that stands before the program. A file can hold the program too, but no other
  * @argfile. */
-static char **expand_files(char *const *arguments, Error *error) {
+static char **expand_files(char *const *arguments, char ***files, Error *error) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     bool has_program = false, is_value = false, may_be_file = true, is_first = true;
     for (; *arguments; arguments++) {
-        g_auto(GStrv) expanded = may_be_file && !has_program ? argument_expand(*arguments, error)
+        g_auto(GStrv) expanded = may_be_file && !has_program ? argument_expand(*arguments, files, error)
                                                              : g_strdupv((char *[]){*arguments, NULL});
         if (!expanded) return NULL;
         for (char **word = expanded; *word; word++, is_first = false) {
@@ -370,7 +371,8 @@ static bool take_variable(Options *options, const char *name, Error *error) {
     if (!text) return true;
     fprintf(stderr, "%sPicked up %s: %s\n", is_for_launcher ? "NOTE: " : "", name, text);
     g_auto(GStrv) written = argument_split_variable(name, text, error);
-    g_auto(GStrv) words = written && is_for_launcher ? expand_files(written, error) : g_strdupv(written);
+    g_auto(GStrv) words = written && is_for_launcher ? expand_files(written, &options->argument_files, error)
+                                                     : g_strdupv(written);
     if (!words) return false;
     g_auto(Options) found = default_options(COMMAND_RUN);
     for (char *const *word = words; *word;) {
@@ -447,8 +449,10 @@ bool options_parse(Options *options, char *const *arguments, Error *error) {
 
 bool options_parse_command_line(Options *options, char *const *arguments, Error *error) {
     *options = (Options){0};
-    g_auto(GStrv) words = expand_files(arguments, error);
-    return words && parse(options, words, true, error);
+    g_auto(GStrv) files = NULL, words = expand_files(arguments, &files, error);
+    if (!words || !parse(options, words, true, error)) return false;
+    option_list_extend(&options->argument_files, files);
+    return true;
 }
 
 bool options_parse_after(Options *options, char *const *arguments, const Options *first, Error *error) {
@@ -475,8 +479,9 @@ void options_copy(Options *options, const Options *base) {
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         if (*texts[i]) *texts[i] = g_string_chunk_insert(options->text, *texts[i]);
     VmOptions *vm = &options->vm;
-    char ***lists[] = {&vm->arguments, &vm->flags, &vm->environment_flags, &vm->assertions,
-                       &options->lesson.names};
+    char ***lists[] = {&vm->arguments,         &vm->flags,
+                       &vm->environment_flags, &vm->assertions,
+                       &options->lesson.names, &options->argument_files};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) *lists[i] = g_strdupv(*lists[i]);
 }
 
@@ -494,6 +499,7 @@ void options_clear(Options *options) {
     point_clear(&options->from);
     point_clear(&options->to);
     g_strfreev(options->lesson.names);
+    g_strfreev(options->argument_files);
     g_strfreev(options->vm.arguments);
     g_strfreev(options->vm.assertions);
     g_strfreev(options->vm.environment_flags);

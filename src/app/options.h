@@ -66,6 +66,7 @@ typedef struct {
     const char *jdk;
     const char *output; /* for `record`, it is there and ends as its format does */
     const char *encoding;
+    char **argument_files;   /* the paths of those that were read; NULL if none was */
     uint64_t source_version; /* --source; 0 if not given */
     Point at, from, to;      /* POINT_NONE if not given */
     bool has_object;
