@@ -14,13 +14,21 @@ _jvmscope_files() {
     done < <(compgen -f -- "$current")
 }
 
-# Bash breaks words at a colon, so it may want only what follows that.
+_jvmscope_options() {
+    "$program" "${command[@]}" --help --lang en | grep -oP '  \K(-X(m[nsx]|ss)|-[-\w:+]{2,}=?|-o)'
+}
+
+_jvmscope_all_flags() {
+    "$program" -XX:+PrintFlagsFinal 2>/dev/null |
+        awk '$3 == "=" { print $1 == "bool" ? "-XX:+" $2 "\n-XX:-" $2 : "-XX:" $2 "=" }'
+}
+
+# The flags in the help come first. Bash breaks words at a colon, so it may want only what follows that.
 _jvmscope_flags() {
-    local flag dropped=${1%"$current"}
-    while read -r flag; do
-        if [[ $flag == "$1"* ]]; then COMPREPLY+=("${flag#"$dropped"}"); fi
-    done < <("$program" -XX:+PrintFlagsFinal 2>/dev/null |
-        awk '$3 == "=" { print $1 == "bool" ? "-XX:+" $2 "\n-XX:-" $2 : "-XX:" $2 "=" }')
+    local dropped=${1%"$current"} current=$1
+    _jvmscope_words "$(_jvmscope_options)"
+    if ((${#COMPREPLY[@]} == 0)); then _jvmscope_words "$(_jvmscope_all_flags)"; fi
+    COMPREPLY=("${COMPREPLY[@]#"$dropped"}")
 }
 
 _jvmscope() {
@@ -44,7 +52,7 @@ _jvmscope() {
         if [[ ${COMP_LINE:0:COMP_POINT} =~ \ (-XX:[^ ]*)$ ]]; then
             _jvmscope_flags "${BASH_REMATCH[1]}"
         elif [[ $current == -* ]]; then
-            _jvmscope_words "$("$program" "${command[@]}" --help --lang en | grep -oP '  \K(-X(m.|ss)|-[-\w:+]{2,}=?|-o)')"
+            _jvmscope_words "$(_jvmscope_options)"
         elif [[ ${command[*]} == lesson ]]; then
             _jvmscope_words "$("$program" lesson --list 2>/dev/null)"
             _jvmscope_files '\.json$'
@@ -54,7 +62,7 @@ _jvmscope() {
         fi
         ;;
     esac
-    if [[ ${COMPREPLY[*]} =~ ^(-X(m.|ss)|[^ ]*=)$ ]]; then compopt -o nospace 2>/dev/null; fi
+    if [[ ${COMPREPLY[*]} =~ ^(-X(m[nsx]|ss)|[^ ]*=)$ ]]; then compopt -o nospace 2>/dev/null; fi
     return 0
 }
 

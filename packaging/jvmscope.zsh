@@ -22,7 +22,7 @@ case $words[CURRENT-1] in
         compadd -S '' -- ${(M)flags:#*=}
         compadd -- ${flags:#*=}
     elif [[ $PREFIX == -* ]]; then
-        local -a flags=($($words[1] $chosen --help --lang en | grep -oP '  \K(-X(m.|ss)|-[-\w:+]{2,}=?|-o)'))
+        local -a flags=($($words[1] $chosen --help --lang en | grep -oP '  \K(-X(m[nsx]|ss)|-[-\w:+]{2,}=?|-o)'))
         compadd -S '' -- ${(M)flags:#(-Xm?|-Xss|*=)}
         compadd -- ${flags:#(-Xm?|-Xss|*=)}
     elif [[ $chosen == lesson ]]; then

@@ -1,4 +1,5 @@
 """Programs in the forms that people bring them in."""
+import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,6 +13,7 @@ public class Library {
     }
 }
 """
+PART = 'class Part { String get() { return "sound"; } }'
 
 
 def program(name, expression, before=""):
@@ -92,6 +94,36 @@ class Sources(TestCase):
             )
         self.assertEqual(list(outputs), ["42\n"] * 3)
         self.assertEqual(len(list((self.folder / "jvmscope/classes").iterdir())), 1)
+
+    def test_a_spoilt_cache_is_rebuilt(self):
+        source = self.write("Main.java", program("Main", "new Part() {}.get()") + PART)
+        cache = self.folder / "jvmscope/classes"
+
+        def replace(path, text):
+            shutil.rmtree(path)
+            path.write_text(text)
+
+        def change(path, old, new):
+            self.assertIn(old, path.read_bytes())
+            path.write_bytes(path.read_bytes().replace(old, new))
+
+        def check_after(spoil):
+            spoil(next(cache.glob("*"), None))
+            self.assertEqual(self.output("run", source, env={"XDG_CACHE_HOME": str(self.folder)}), "sound\n")
+
+        check_after(lambda entry: None)
+        check_after(lambda entry: (entry / "Main$1.class").unlink())
+        check_after(lambda entry: change(entry / "Part.class", b"sound", b"wrong"))
+        check_after(lambda entry: replace(entry, ""))
+        check_after(lambda entry: replace(cache, ""))
+        made = next(cache.glob("*/Main.class")).stat().st_ino
+        check_after(lambda entry: None)
+        self.assertEqual([path.stat().st_ino for path in cache.glob("*/Main.class")], [made])
+
+    def test_of_two_main_classes_the_first_runs(self):
+        first = program("First", '"first"').replace("public class", "class")
+        source = self.write("Second.java", first + program("Second", '"second"'))
+        self.assertEqual(self.output("run", source), "first\n")
 
     def test_compiled_forms(self):
         source = self.write(
