@@ -33,8 +33,8 @@
 #define FIELDS_OF_GC_MOVE(F) \
     STEP_FIELDS(F) F(object, ANY_VALUE) F(referrer, ANY_VALUE) F(to, SPACE_OLD) F(offset, MOST_BYTES) \
     F(new_age, MAX_AGE) F(reason, PLACED_STRANDED)
-#define FIELDS_OF_GC_FINISH(F) STEP_FIELDS(F)
-#define FIELDS_OF_GC_PHASE(F) STEP_FIELDS(F) F(phase, GC_PHASE_MOVE)
+#define FIELDS_OF_GC_FINISH(F) STEP_FIELDS(F) F(folded_bytes, MOST_BYTES)
+#define FIELDS_OF_GC_PHASE(F) STEP_FIELDS(F) F(phase, GC_PHASE_MOVE) F(folded_bytes, MOST_BYTES)
 #define FIELDS_OF_GC_CARDS(F) STEP_FIELDS(F) F(first, INT32_MAX) F(count, INT32_MAX)
 #define FIELDS_OF_GC_MARK(F) STEP_FIELDS(F) F(object, ANY_VALUE) F(referrer, ANY_VALUE)
 #define FIELDS_OF_GC_FORWARD(F) STEP_FIELDS(F) F(object, ANY_VALUE) F(to, SPACE_OLD) F(offset, MOST_BYTES)
@@ -90,7 +90,8 @@
 #define FIELDS_OF_LIMITS(F) \
     F(tenuring_threshold, MAX_AGE + 1) F(desired_survivor_size, MOST_BYTES) \
     F(max_tenuring_threshold, MAX_AGE + 1) F(pretenure_size_threshold, ANY_VALUE) \
-    F(direct_memory_limit, ANY_VALUE) F(metaspace_limit, ANY_VALUE)
+    F(direct_memory_limit, ANY_VALUE) F(metaspace_limit, ANY_VALUE) \
+    F(eden_after_boot, MOST_BYTES) F(from_after_boot, MOST_BYTES) F(old_after_boot, MOST_BYTES)
 #define FIELDS_OF_TLAB(F) F(thread, ANY_VALUE) F(offset, MOST_BYTES) F(size, MOST_BYTES)
 #define FIELDS_OF_CARDS(F) F(first, INT32_MAX)
 #define FIELDS_OF_NATIVE_BLOCK(F) F(buffer, ANY_VALUE) F(size, MOST_BYTES) F(is_freed, true)
@@ -98,7 +99,8 @@
 #define FIELDS_OF_ALLOCATE(F) \
     F(id, ANY_VALUE) F(class_id, ANY_VALUE) F(space, SPACE_RUNTIME) F(length, ANY_VALUE) \
     F(offset, MOST_BYTES) F(size, MOST_BYTES) F(age, MAX_AGE) F(placement, PLACED_STRANDED) \
-    F(hash, INT32_MAX) F(site.method, ANY_VALUE) F(site.pc, ANY_VALUE)
+    F(hash, INT32_MAX) F(site.method, ANY_VALUE) F(site.pc, ANY_VALUE) F(is_inflated, true)
+#define FIELDS_OF_INFLATED(F) F(id, ANY_VALUE)
 #define FIELDS_OF_HASHED(F) F(id, ANY_VALUE) F(hash, INT32_MAX)
 #define FIELDS_OF_WRITE(F) F(id, ANY_VALUE) F(offset, MOST_BYTES)
 #define FIELDS_OF_MOVED(F) \

@@ -10,8 +10,8 @@
 #include "base/common.h"
 #include "events/mark_layout.h"
 
-/* An object's number, which survives every move; 0 is null. The program's objects count from 1, and those of
- * the runtime region have the top bit set. */
+/* An object's number, which survives every move; 0 is null. The program's objects count from 1. Those that
+ * the JDK makes for its own housekeeping, the runtime objects, have the top bit set. */
 typedef uint32_t ObjectId;
 #define RUNTIME_OBJECT_BIT 0x80000000U
 
@@ -29,7 +29,7 @@ typedef enum {
     SPACE_S0,
     SPACE_S1,
     SPACE_OLD,
-    SPACE_RUNTIME, /* what the JDK allocates for its own housekeeping; outside -Xmx */
+    SPACE_RUNTIME, /* outside -Xmx: a scale model's runtime objects, and any heap's OutOfMemoryErrors */
     SPACE_COUNT
 } SpaceId;
 
@@ -137,9 +137,10 @@ typedef enum {
 typedef struct {
     Step step;
     GcPhase phase;
+    uint64_t folded_bytes; /* at ADDRESSES: what has been marked without a step */
 } GcPhaseEvent;
 
-/* A run of Old's dirty cards is cleaned and scanned. */
+/* A run of Old's dirty cards is cleaned and scanned. One that covers only runtime objects takes no step. */
 typedef struct {
     Step step;
     uint32_t first, count;
@@ -159,7 +160,7 @@ typedef enum {
     PLACED_STRANDED,   /* only in `gc_move`: it fits nowhere and stays, so the promotion fails */
 } Placement;
 
-/* These four are about one of the program's objects. The runtime region takes no steps. */
+/* These four are about one of the program's objects. Runtime objects take no steps. */
 typedef struct {
     Step step;
     ObjectId object;
@@ -193,7 +194,8 @@ typedef struct {
 
 typedef enum { STRENGTH_STRONG, STRENGTH_SOFT, STRENGTH_WEAK, STRENGTH_FINAL, STRENGTH_PHANTOM } Strength;
 
-/* A Reference whose referent was not reached is cleared and queued. A final one keeps its referent instead.
+/* A Reference whose referent was not reached is cleared, and queued if it has a queue. A final one keeps its
+ * referent instead.
  */
 typedef struct {
     Step step;
@@ -211,6 +213,7 @@ typedef struct {
  * and swaps the survivors. One that is skipped has only its first step. */
 typedef struct {
     Step step;
+    uint64_t folded_bytes; /* what has been stranded without a step */
 } GcFinishEvent;
 
 /* The top frame's method has just been optimised. Later calls run the result; if that starts at a loop, this
@@ -399,7 +402,8 @@ typedef struct {
     uint32_t max_tenuring_threshold;
     uint64_t pretenure_size_threshold; /* 0 for none */
     uint64_t direct_memory_limit;
-    uint64_t metaspace_limit; /* 0 for none */
+    uint64_t metaspace_limit;                                  /* 0 for none */
+    uint64_t eden_after_boot, from_after_boot, old_after_boot; /* what is used before the program begins */
 } LimitsEvent;
 
 /* The thread now allocates in this part of Eden, which counts as used already. Size 0 means that it has none.
@@ -432,7 +436,7 @@ typedef struct {
 
 /* The instruction of the highest stepped frame when an object was made: a `new`, or a call into the JDK. */
 typedef struct {
-    MethodId method; /* 0 if there was none, and in the runtime region */
+    MethodId method; /* 0 if there was none, and for a runtime object */
     uint16_t pc;
 } Site;
 
@@ -450,6 +454,7 @@ typedef struct {
     Placement placement;
     int32_t hash; /* see `hashed`; only a keyframe has one already */
     Site site;
+    bool is_inflated; /* likewise */
 } AllocateEvent;
 
 /* The object's identity hash has been asked for, for the first time. */
@@ -457,6 +462,11 @@ typedef struct {
     ObjectId id;
     int32_t hash;
 } HashedEvent;
+
+/* The object's lock has needed a real monitor, which it keeps. */
+typedef struct {
+    ObjectId id;
+} InflatedEvent;
 
 /* Tail: the bytes that now stand at `offset` in the object, with each reference as an ObjectId. */
 typedef struct {
@@ -656,7 +666,8 @@ typedef struct {
     X(LANDMARK,     landmark,     LandmarkEvent,    68) \
     X(HEAT,         heat,         HeatEvent,        69) \
     X(COMPILED,     compiled,     CompiledEvent,    70) \
-    X(CODE_CACHE,   code_cache,   CodeCacheEvent,   71)
+    X(CODE_CACHE,   code_cache,   CodeCacheEvent,   71) \
+    X(INFLATED,     inflated,     InflatedEvent,    72)
 /* clang-format on */
 
 #define AS_TYPE(CONSTANT, member, Struct, code) EVENT_##CONSTANT = (code),

@@ -45,6 +45,9 @@ void collecting_fold_step(ModelCollection *collecting, ModelHeap *heap, const Ev
         collecting->has_phase = true;
         collecting->phases_begun |= 1U << next->gc_phase.phase;
         collecting->phase = next->gc_phase.phase;
+        collecting->marked_bytes += next->gc_phase.folded_bytes;
+    } else if (next->type == EVENT_GC_FINISH) {
+        collecting->stranded_bytes += next->gc_finish.folded_bytes;
     }
 }
 
@@ -52,10 +55,11 @@ void collecting_count_moved(ModelCollection *collecting, const ModelHeap *heap, 
     if (!collecting->is_active || moved->space == SPACE_RUNTIME) return;
     const ModelObject *object = model_heap_find(heap, moved->id);
     if (moved->space == object->space && moved->offset == object->offset) return;
-    collecting->moved_count++;
+    bool is_counted = !object_id_is_runtime(object->id);
+    collecting->moved_count += is_counted;
     collecting->moved_bytes += object->size;
     if (moved->space != SPACE_OLD || object->space == SPACE_OLD) return;
-    collecting->promoted_count++;
+    collecting->promoted_count += is_counted;
     collecting->promoted_bytes += object->size;
 }
 
@@ -63,7 +67,7 @@ void collecting_count_freed(ModelCollection *collecting, const ModelHeap *heap, 
     if (!collecting->is_active || freed->freed.space == SPACE_RUNTIME) return;
     const ObjectId *ids = (const ObjectId *)freed->tail.data;
     for (size_t i = 0; i < freed->tail.size / sizeof *ids; i++) {
-        collecting->freed_count++;
+        collecting->freed_count += !object_id_is_runtime(ids[i]);
         collecting->freed_bytes += model_heap_find(heap, ids[i])->size;
     }
 }

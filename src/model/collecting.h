@@ -15,7 +15,9 @@ typedef struct {
     uint32_t phases_begun; /* a bit for each GcPhase */
     uint64_t phase_steps;  /* since the phase's own step; 0 again at the collection's last */
     uint64_t like_steps;   /* how many steps in a row before this one did the same, for the same reason */
-    uint64_t marked_count, marked_bytes; /* these all count what has been done so far */
+
+    /* What has been done so far. The counts are of the program's objects, and the bytes of all. */
+    uint64_t marked_count, marked_bytes;
     uint64_t forwarded_count, adjusted_count;
     uint64_t moved_count, moved_bytes; /* promotions included */
     uint64_t promoted_count, promoted_bytes;

@@ -16,12 +16,16 @@ void model_heap_init(ModelHeap *heap) {
         .buried = g_ptr_array_new(),
     };
     object_table_init(&heap->objects);
-    for (SpaceId space = 0; space < SPACE_COUNT; space++) heap->spaces[space].objects = g_ptr_array_new();
+    for (SpaceId space = 0; space < SPACE_COUNT; space++)
+        heap->spaces[space] = (ModelSpace){.objects = g_ptr_array_new(), .runtime_ranges = ranges_new()};
 }
 
 void model_heap_clear(ModelHeap *heap) {
     model_heap_end_collection(heap);
-    for (SpaceId space = 0; space < SPACE_COUNT; space++) g_ptr_array_unref(heap->spaces[space].objects);
+    for (SpaceId space = 0; space < SPACE_COUNT; space++) {
+        g_ptr_array_unref(heap->spaces[space].objects);
+        g_array_unref(heap->spaces[space].runtime_ranges);
+    }
     object_table_clear(&heap->objects);
     g_array_unref(heap->roots);
     g_array_unref(heap->tlabs);
@@ -68,17 +72,36 @@ static size_t index_for(const GPtrArray *objects, uint64_t offset) {
     return is_last ? objects->len : objects_search(objects, offset, false);
 }
 
-static uint64_t *bytes_of_its_age(ModelHeap *heap, const ModelObject *object) {
-    return &heap->spaces[object->space].bytes_by_age[object->age];
+ModelObject *model_heap_next_runtime(const ModelHeap *heap, const ModelObject *object) {
+    ModelObject *next = object_table_next(&heap->objects, object ? object->id : RUNTIME_OBJECT_BIT - 1);
+    while (next && next->is_freed) next = object_table_next(&heap->objects, next->id);
+    return next;
+}
+
+/* Counts the object into its space, or with -1 out of it. */
+static void count(ModelHeap *heap, const ModelObject *object, int64_t sign) {
+    ModelSpace *space = &heap->spaces[object->space];
+    space->bytes_by_age[object->age] += (uint64_t)sign * object->size;
+    if (!object_id_is_runtime(object->id)) return;
+    heap->has_runtime_changed |= space->before != NULL;
+    space->runtime.count += (uint64_t)sign;
+    space->runtime.bytes += (uint64_t)sign * object->size;
+}
+
+static void add_runtime_range(ModelHeap *heap, const ModelObject *object) {
+    if (object->space != SPACE_RUNTIME)
+        ranges_add(heap->spaces[object->space].runtime_ranges,
+                   (Range){object->offset, object->offset + object->size});
 }
 
 static void enter_space(ModelHeap *heap, ModelObject *object, bool is_new) {
     ModelSpace *space = &heap->spaces[object->space];
+    space->used = MAX(space->used, object->offset + object->size);
+    if (object_id_is_runtime(object->id)) return;
     size_t index = is_new && object->space == SPACE_EDEN ? index_for(space->objects, object->offset)
                                                          : space->objects->len;
     heap->is_reshuffled |= index < space->objects->len;
     g_ptr_array_insert(space->objects, (int)index, object);
-    space->used = MAX(space->used, object->offset + object->size);
 }
 
 static void fold_allocate(ModelHeap *heap, const ModelMetaspace *metaspace, const AllocateEvent *event) {
@@ -89,13 +112,18 @@ static void fold_allocate(ModelHeap *heap, const ModelMetaspace *metaspace, cons
     object->length = event->length;
     object->hash = event->hash;
     object->site = event->site;
+    object->is_inflated = event->is_inflated;
     object->age = (uint8_t)event->age;
     object->placement = (uint8_t)event->placement;
-    *bytes_of_its_age(heap, object) += object->size;
+    count(heap, object, +1);
     enter_space(heap, object, true);
-    if (!object_id_is_runtime(object->id)) heap->next_object = MAX(heap->next_object, object->id + 1);
-    if (object->space == SPACE_OLD) heap->newest_in_old = object->id;
     heap->graph_revision++;
+    if (object_id_is_runtime(object->id)) {
+        add_runtime_range(heap, object);
+        return;
+    }
+    heap->next_object = MAX(heap->next_object, object->id + 1);
+    if (object->space == SPACE_OLD) heap->newest_in_old = object->id;
 }
 
 static bool may_hold_reference(const ModelObject *object, uint64_t offset, size_t size) {
@@ -120,8 +148,8 @@ static void fold_write(ModelHeap *heap, const WriteEvent *event, Bytes bytes) {
 static void fold_moved(ModelHeap *heap, const MovedEvent *event) {
     ModelObject *object = object_table_edit(&heap->objects, event->id);
     SpaceId from = object->space;
-    *bytes_of_its_age(heap, object) -= object->size;
-    GPtrArray *settled = heap->spaces[event->space].settled;
+    count(heap, object, -1);
+    GPtrArray *settled = object_id_is_runtime(object->id) ? NULL : heap->spaces[event->space].settled;
     object->has_moved = settled && (from != event->space || object->offset != event->offset);
     if (object->has_moved) g_ptr_array_add(settled, object);
     object->other = (Address){from, object->offset};
@@ -131,7 +159,7 @@ static void fold_moved(ModelHeap *heap, const MovedEvent *event) {
     object->offset = event->offset;
     object->age = (uint8_t)event->age;
     heap->is_untidy[from] = heap->is_untidy[event->space] = true;
-    *bytes_of_its_age(heap, object) += object->size;
+    count(heap, object, +1);
     if (from != event->space) enter_space(heap, object, false);
 }
 
@@ -140,7 +168,7 @@ static void fold_freed(ModelHeap *heap, Bytes tail) {
     for (size_t i = 0; i < tail.size / sizeof *ids; i++) {
         ModelObject *object = object_table_edit(&heap->objects, ids[i]);
 
-        *bytes_of_its_age(heap, object) -= object->size;
+        count(heap, object, -1);
         object->is_freed = true;
         heap->is_untidy[object->space] = true;
         g_ptr_array_add(heap->freed, object);
@@ -193,6 +221,7 @@ void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Eve
     case EVENT_SPACE: fold_space(heap, &event->space); break;
     case EVENT_ALLOCATE: fold_allocate(heap, metaspace, &event->allocate); break;
     case EVENT_HASHED: object_table_edit(&heap->objects, event->hashed.id)->hash = event->hashed.hash; break;
+    case EVENT_INFLATED: object_table_edit(&heap->objects, event->inflated.id)->is_inflated = true; break;
     case EVENT_WRITE: fold_write(heap, &event->write, event->tail); break;
     case EVENT_MOVED: fold_moved(heap, &event->moved); break;
     case EVENT_FREED: fold_freed(heap, event->tail); break;
@@ -260,11 +289,21 @@ void model_heap_begin_collection(ModelHeap *heap) {
     for (ModelSpace *space = heap->spaces; space < heap->spaces + SPACE_RUNTIME; space++) {
         space->before = g_ptr_array_copy(space->objects, NULL, NULL);
         space->settled = g_ptr_array_new();
+        space->runtime_before = space->runtime;
     }
+}
+
+static void find_runtime_ranges(ModelHeap *heap) {
+    for (SpaceId space = 0; space < SPACE_RUNTIME; space++)
+        g_array_set_size(heap->spaces[space].runtime_ranges, 0);
+    for (const ModelObject *object = NULL; (object = model_heap_next_runtime(heap, object));)
+        add_runtime_range(heap, object);
 }
 
 void model_heap_end_collection(ModelHeap *heap) {
     heap->is_reshuffled = true;
+    if (heap->has_runtime_changed) find_runtime_ranges(heap);
+    heap->has_runtime_changed = false;
     for (ModelSpace *space = heap->spaces; space < heap->spaces + SPACE_RUNTIME && space->before; space++) {
         for (uint32_t i = 0; i < space->before->len; i++) {
             ModelObject *object = space->before->pdata[i];
@@ -275,6 +314,7 @@ void model_heap_end_collection(ModelHeap *heap) {
         }
         g_clear_pointer(&space->before, g_ptr_array_unref);
         g_clear_pointer(&space->settled, g_ptr_array_unref);
+        space->runtime_before = (Tally){0};
     }
     discard(heap, heap->buried);
 }

@@ -1,7 +1,13 @@
-/* A copy of the whole heap, the runtime region included, in which every reference is an ObjectId. */
+/* A copy of the whole heap, in which every reference is an ObjectId. A space lists the program's objects. The
+ * JDK's own, the runtime objects, can be looked up like any other, but a space only counts them. */
 #pragma once
 
 #include "model/object_table.h"
+#include "model/ranges.h"
+
+typedef struct {
+    uint64_t count, bytes;
+} Tally;
 
 typedef struct {
     uint64_t capacity, max_capacity, used;
@@ -16,6 +22,10 @@ typedef struct {
     /* During a collection, and otherwise NULL: all that lay here when it began, even if that has since moved
      * or been freed; and what it has moved to a new address here. Both are in address order. */
     GPtrArray *before, *settled;
+
+    Tally runtime;
+    Tally runtime_before;   /* during a collection, when it began */
+    GArray *runtime_ranges; /* where they lie or, during a collection, lay */
 } ModelSpace;
 
 typedef struct {
@@ -32,6 +42,7 @@ typedef struct {
     GPtrArray *freed;       /* ModelObjects that the spaces still list */
     GPtrArray *buried;      /* freed ones that only the spaces' `before` list */
     bool is_untidy[SPACE_COUNT];
+    bool has_runtime_changed; /* the running collection has moved or freed a runtime object */
     bool is_reshuffled; /* since the last snapshot, some list has changed other than by growing at its end */
     uint64_t graph_revision; /* grows whenever an object comes, or a reference in one may change */
 } ModelHeap;
@@ -78,3 +89,6 @@ size_t objects_search(const GPtrArray *objects, uint64_t offset, bool by_origin)
 static inline bool object_id_is_runtime(ObjectId id) {
     return id & RUNTIME_OBJECT_BIT;
 }
+
+/* The runtime objects in the order of their ids, from NULL on and up to NULL. */
+ModelObject *model_heap_next_runtime(const ModelHeap *heap, const ModelObject *object);

@@ -30,9 +30,9 @@ static void tell_compiler(const Teller *teller, const ModelCompiler *compiler) {
 
 static void tell_object(const Teller *teller, const ModelObject *object) {
     tell(teller,
-         (Event){EVENT_ALLOCATE,
-                 .allocate = {object->id, object->class->id, object->space, object->length, object->offset,
-                              object->size, object->age, object->placement, object->hash, object->site}});
+         (Event){EVENT_ALLOCATE, .allocate = {object->id, object->class->id, object->space, object->length,
+                                              object->offset, object->size, object->age, object->placement,
+                                              object->hash, object->site, object->is_inflated}});
     static const uint8_t zeros[LONGEST_WRITE];
     for (uint64_t offset = OBJECT_HEADER_SIZE; offset < object->size; offset += LONGEST_WRITE) {
         Bytes bytes = {object->bytes + offset, MIN(object->size - offset, LONGEST_WRITE)};
@@ -49,6 +49,8 @@ static void tell_heap(const Teller *teller, const ModelHeap *heap) {
                                                     space->used}});
         for (uint32_t i = 0; i < space->objects->len; i++) tell_object(teller, space->objects->pdata[i]);
     }
+    for (const ModelObject *object = NULL; (object = model_heap_next_runtime(heap, object));)
+        tell_object(teller, object);
     for (uint32_t i = 0; i < heap->roots->len; i++) {
         RootEvent root = g_array_index(heap->roots, RootEvent, i);
         if (root.object) tell(teller, (Event){EVENT_ROOT, .root = root});

@@ -131,7 +131,8 @@ static void survey_holder(Survey *survey, const ModelThread *thread) {
         holder && !model_is_marking(model) ? model_referrers(model, holder) : g_ptr_array_new();
     for (uint32_t i = 0; i < referrers->len; i++) {
         const ModelObject *object = referrers->pdata[i];
-        if (object->space != SPACE_RUNTIME && is_lock(object->class) && owner_object(model, object) == holder)
+        if (!object_id_is_runtime(object->id) && is_lock(object->class) &&
+            owner_object(model, object) == holder)
             lock_for(survey, object, false);
     }
 }

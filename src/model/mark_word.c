@@ -1,6 +1,6 @@
 #include "model/mark_word.h"
 
-/* Waiting takes queues, which only a real monitor has. */
+/* Waiting takes queues, which only a real monitor has. A recording of version 1 does not say so. */
 static bool is_awaited(const Model *model, ObjectId id) {
     for (ThreadId i = 0; i < model->threads->len; i++) {
         const ModelThread *thread = model_thread(model, i);
@@ -18,7 +18,7 @@ MarkWord mark_word_of(const Model *model, const ModelObject *object) {
     bool is_settled = model->collecting.phase == GC_PHASE_MOVE; /* unless it has yet to move */
     if (object->is_forwarded || (object->is_marked && !is_settled)) {
         word.lock = LOCK_COLLECTOR;
-    } else if (is_awaited(model, object->id)) {
+    } else if (object->is_inflated || is_awaited(model, object->id)) {
         word.lock = LOCK_INFLATED;
     } else if (word.owner) {
         word.lock = LOCK_THIN;

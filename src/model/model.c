@@ -177,6 +177,7 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_SPACE:
     case EVENT_ALLOCATE:
     case EVENT_HASHED:
+    case EVENT_INFLATED:
     case EVENT_WRITE:
     case EVENT_MOVED:
     case EVENT_FREED:

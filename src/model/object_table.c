@@ -77,3 +77,17 @@ void object_table_remove(ObjectTable *table, ObjectId id) {
     g_clear_pointer(&(*volume)->pages[page->number % PAGES_PER_VOLUME], g_free);
     if (--(*volume)->page_count == 0) g_ptr_array_remove(table->in_use, g_steal_pointer(volume));
 }
+
+ModelObject *object_table_next(const ObjectTable *table, ObjectId id) {
+    enum { OBJECTS_PER_VOLUME = OBJECTS_PER_PAGE * PAGES_PER_VOLUME };
+    const ObjectVolume *last = table->in_use->len ? table->in_use->pdata[table->in_use->len - 1] : NULL;
+    for (uint64_t next = (uint64_t)id + 1; last && next / OBJECTS_PER_VOLUME <= last->number;) {
+        const ObjectPage *page = object_table_page(table, (uint32_t)(next / OBJECTS_PER_PAGE));
+        if (page && page->objects[next % OBJECTS_PER_PAGE]) return page->objects[next % OBJECTS_PER_PAGE];
+        uint64_t leap = page                                        ? 1
+                        : table->volumes[next / OBJECTS_PER_VOLUME] ? OBJECTS_PER_PAGE
+                                                                    : OBJECTS_PER_VOLUME;
+        next = (next / leap + 1) * leap;
+    }
+    return NULL;
+}

@@ -20,6 +20,7 @@ typedef struct {
     uint8_t age;
     uint8_t placement;     /* a Placement */
     bool is_pooled : 1;    /* a String that is in the string pool */
+    bool is_inflated : 1;  /* see InflatedEvent */
     bool is_freed : 1;     /* only between two steps, and among a space's `before` */
     bool is_marked : 1;    /* these four only during a collection; a young one marks what fits nowhere */
     bool is_forwarded : 1; /* it has been given a new address, and has not moved yet */
@@ -68,6 +69,9 @@ static inline ModelObject *object_table_find(const ObjectTable *table, ObjectId 
     const ObjectPage *page = object_table_page(table, id / OBJECTS_PER_PAGE);
     return page ? page->objects[id % OBJECTS_PER_PAGE] : NULL;
 }
+
+/* The one with the lowest id above `id`, or NULL. */
+ModelObject *object_table_next(const ObjectTable *table, ObjectId id);
 
 /* The object must be there. Whoever changes one gets it from here. */
 ModelObject *object_table_edit(ObjectTable *table, ObjectId id);

@@ -24,7 +24,7 @@ GPtrArray *model_referrers(const Model *model, const ModelObject *object);
 enum { MOST_OBJECTS_WITH_CARDS = 20000 };
 
 /* The library object of which this one is an internal part, as a byte[] is of its String; otherwise 0. An
- * owner never has an owner itself, and neither is in the runtime region. Nothing in a space that is too
+ * owner never has an owner itself, and neither is a runtime object. Nothing in a space that is too
  * crowded for cards is an owner. */
 ObjectId model_owner(const Model *model, const ModelObject *object);
 

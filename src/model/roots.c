@@ -94,7 +94,7 @@ size_t model_dirty_cards(const Model *model, size_t first, size_t count) {
 /* What the running collection has just promoted stays listed, so that the list holds still. */
 static void add_if_young(Search *search, Place place, const ModelField *field, Value value) {
     const ModelObject *target = model_object(search->model, value_object(value));
-    if (target && object_origin(target).space < SPACE_OLD)
+    if (target && is_programs(target->id) && object_origin(target).space < SPACE_OLD)
         add(search, (Root){ROOT_CARD, place, .field = field, .target = target->id});
 }
 

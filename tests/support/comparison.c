@@ -26,7 +26,7 @@ static const char *compare_objects(const ModelObject *a, const ModelObject *b) {
     if (a->class->id != b->class->id || a->size != b->size || a->length != b->length) return "class or size";
     if (a->space != b->space || a->offset != b->offset || a->age != b->age) return "place or age";
     if (a->placement != b->placement || a->is_pooled != b->is_pooled) return "placement or pool";
-    if (a->hash != b->hash) return "identity hash";
+    if (a->hash != b->hash || a->is_inflated != b->is_inflated) return "identity hash or monitor";
     size_t header = a->length < 0 ? OBJECT_HEADER_SIZE : ARRAY_HEADER_SIZE;
     return memcmp(a->bytes + header, b->bytes + header, a->size - header) == 0 ? NULL : "contents";
 }
@@ -73,6 +73,26 @@ static gboolean is_other_monitor(void *object, void *monitor, void *others) {
     return !other || memcmp(monitor, other, sizeof *other) != 0;
 }
 
+static bool have_same_bytes(Bytes a, Bytes b) {
+    for (size_t i = 0; i < MAX(a.size, b.size); i++) {
+        if ((i < a.size ? a.data[i] : 0) != (i < b.size ? b.data[i] : 0)) return false;
+    }
+    return true;
+}
+
+static Bytes bytes_of(GArray *array) {
+    return (Bytes){(const uint8_t *)array->data, (size_t)array->len * g_array_get_element_size(array)};
+}
+
+static char *runtime_difference(const ModelHeap *a, const ModelHeap *b) {
+    for (const ModelObject *x = NULL, *y = NULL; (x = model_heap_next_runtime(a, x));) {
+        y = model_heap_next_runtime(b, y);
+        const char *what = y ? compare_objects(x, y) : "existence";
+        if (what) return g_strdup_printf("object %x (%s): %s", x->id, x->class->name, what);
+    }
+    return NULL;
+}
+
 static char *space_difference(const ModelSpace *a, const ModelSpace *b, SpaceId space) {
     for (uint32_t i = 0; i < MIN(a->objects->len, b->objects->len); i++) {
         const ModelObject *object = a->objects->pdata[i];
@@ -83,21 +103,15 @@ static char *space_difference(const ModelSpace *a, const ModelSpace *b, SpaceId 
         return g_strdup_printf("space %d: %u objects against %u", space, a->objects->len, b->objects->len);
     }
     if (memcmp(a->bytes_by_age, b->bytes_by_age, sizeof a->bytes_by_age) != 0) return g_strdup("ages");
+    if (a->runtime.count != b->runtime.count || a->runtime.bytes != b->runtime.bytes ||
+        !have_same_bytes(bytes_of(a->runtime_ranges), bytes_of(b->runtime_ranges)))
+        return g_strdup_printf("space %d: runtime objects", space);
     bool is_same = a->capacity == b->capacity && a->used == b->used && a->is_from == b->is_from;
     return is_same ? NULL : g_strdup_printf("space %d: capacity, use or role", space);
 }
 
-static bool have_same_bytes(Bytes a, Bytes b) {
-    for (size_t i = 0; i < MAX(a.size, b.size); i++) {
-        if ((i < a.size ? a.data[i] : 0) != (i < b.size ? b.data[i] : 0)) return false;
-    }
-    return true;
-}
-
 static const char *compare_side_tables(const ModelHeap *a, const ModelHeap *b) {
-    if (!have_same_bytes((Bytes){(uint8_t *)a->roots->data, a->roots->len * sizeof(RootEvent)},
-                         (Bytes){(uint8_t *)b->roots->data, b->roots->len * sizeof(RootEvent)}))
-        return "roots";
+    if (!have_same_bytes(bytes_of(a->roots), bytes_of(b->roots))) return "roots";
     if (!have_same_bytes((Bytes){a->cards->data, a->cards->len}, (Bytes){b->cards->data, b->cards->len}))
         return "cards";
     if (a->limits.tenuring_threshold != b->limits.tenuring_threshold) return "tenuring threshold";
@@ -116,10 +130,10 @@ char *models_difference(const Model *a, const Model *b) {
         const char *what = compare_classes(class, model_class(b, id));
         if (what) return g_strdup_printf("class %u (%s): %s", id, class ? class->name : "?", what);
     }
-    for (SpaceId space = 0; space < SPACE_COUNT; space++) {
-        char *difference = space_difference(&a->heap.spaces[space], &b->heap.spaces[space], space);
-        if (difference) return difference;
-    }
+    char *difference = runtime_difference(&a->heap, &b->heap);
+    for (SpaceId space = 0; space < SPACE_COUNT && !difference; space++)
+        difference = space_difference(&a->heap.spaces[space], &b->heap.spaces[space], space);
+    if (difference) return difference;
     for (ThreadId id = 0; id < MAX(a->threads->len, b->threads->len); id++) {
         const char *what = compare_threads(model_thread(a, id), model_thread(b, id));
         if (what) return g_strdup_printf("thread %u: %s", id, what);

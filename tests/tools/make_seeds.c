@@ -66,7 +66,7 @@ static void choose(Slimming *slimming, const Model *model, Event *event) {
     } else if (event->type == EVENT_WRITE && has_object(slimming, event->write.id)) {
         const ModelObject *object = model_object(model, event->write.id);
         bool is_small = object->class->fields->len <= 4 && object->length < 0;
-        if (is_small || object->space != SPACE_RUNTIME) keep_mentioned(slimming, model, event->tail);
+        if (is_small || !object_id_is_runtime(object->id)) keep_mentioned(slimming, model, event->tail);
     } else if (event->type == EVENT_FRAME) {
         keep_class(slimming, model_top_frame(model_thread(model, event->frame.thread))->method->owner);
         if (!model_thread(model, event->frame.thread)->is_system)

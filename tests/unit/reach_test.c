@@ -70,7 +70,7 @@ static void scan(Plain *plain, const ModelObject *object) {
     visit_fields(plain, object, object->class->fields, distance);
     if (mirrored) visit_fields(plain, object, mirrored->statics, distance);
     if (object->class->loader->kind == LOADER_CUSTOM) visit(plain, object->class->loader->object, distance);
-    for (LoaderId id = 1; object->space != SPACE_RUNTIME && id < model->metaspace.loaders->len; id++)
+    for (LoaderId id = 1; !object_id_is_runtime(object->id) && id < model->metaspace.loaders->len; id++)
         if (model_loader(model, id) && model_loader(model, id)->object == object->id)
             visit_vm_roots(plain, id, distance);
 }
@@ -87,9 +87,12 @@ static GHashTable *search(const Model *model, bool follows_weak, ObjectId avoide
 
 /* ---- Comparing ---- */
 
-static GPtrArray *list_objects(const Model *model, SpaceId end) {
+static GPtrArray *list_objects(const Model *model, bool with_runtime) {
     GPtrArray *all = g_ptr_array_new();
-    for (SpaceId space = 0; space < end; space++) {
+    for (ModelObject *object = NULL;
+         with_runtime && (object = model_heap_next_runtime(&model->heap, object));)
+        g_ptr_array_add(all, object);
+    for (SpaceId space = 0; space < SPACE_RUNTIME; space++) {
         const GPtrArray *objects = model->heap.spaces[space].objects;
         for (uint32_t i = 0; i < objects->len; i++)
             if (((const ModelObject *)objects->pdata[i])->space == space)
@@ -158,7 +161,7 @@ static void check_census(const Model *model, const GPtrArray *objects, GHashTabl
 static void check_everything(const Model *model, GRand *random) {
     g_autoptr(GHashTable) strong = search(model, false, 0);
     g_autoptr(GHashTable) any = search(model, true, 0);
-    g_autoptr(GPtrArray) all = list_objects(model, SPACE_COUNT);
+    g_autoptr(GPtrArray) all = list_objects(model, true);
     for (uint32_t i = 0; i < all->len; i++) {
         const ModelObject *object = all->pdata[i];
         Reach reach = distance_in(strong, object->id) ? REACH_STRONG
@@ -167,7 +170,7 @@ static void check_everything(const Model *model, GRand *random) {
         if (model_reach(model, object) != reach)
             fail_msg("object %u at step %u", object->id, (unsigned)model->step);
     }
-    g_autoptr(GPtrArray) own = list_objects(model, SPACE_RUNTIME);
+    g_autoptr(GPtrArray) own = list_objects(model, false);
     ObjectId id = ((const ModelObject *)own->pdata[g_rand_int_range(random, 0, (int32_t)own->len)])->id;
     bool is_weak = !distance_in(strong, id);
     check_hold(model, own, id, is_weak ? any : strong, is_weak);
@@ -185,7 +188,7 @@ static void walk_through(const char *command_line, int32_t strides_per_check, in
             drive_steps(drive, (uint64_t)g_rand_int_range(random, 1, i % 4 ? 3 : longest_stride));
             if (g_rand_int_range(random, 0, strides_per_check / 2) == 0)
                 drive_to(drive, model->step - MIN(model->step, (uint64_t)longest_stride / 2));
-            model_reach(model, model->heap.spaces[SPACE_RUNTIME].objects->pdata[0]);
+            model_reach(model, model_heap_next_runtime(&model->heap, NULL));
         }
     }
 }

@@ -5,7 +5,7 @@
 #include "base/common.h"
 
 #define RECORDING_SIGNATURE "\x89JVMS\r\n\x1a"
-enum { RECORDING_VERSION = 1, SIGNATURE_SIZE = 8, OPENING_SIZE = SIGNATURE_SIZE + 4, BLOCK_HEADER_SIZE = 32 };
+enum { RECORDING_VERSION = 2, SIGNATURE_SIZE = 8, OPENING_SIZE = SIGNATURE_SIZE + 4, BLOCK_HEADER_SIZE = 32 };
 
 /* Sizes are those before compression. */
 #define MOST_EVENT_BYTES (4 * GB)

@@ -145,6 +145,9 @@ static void write_space(FILE *file, const Model *model, SpaceId id) {
     json_add_count(item, "used", space->used);
     if (id == SPACE_S0 || id == SPACE_S1)
         cJSON_AddStringToObject(item, "role", space->is_from ? "from" : "to");
+    cJSON *runtime = cJSON_AddObjectToObject(item, "jdk");
+    json_add_count(runtime, "count", space->runtime.count);
+    json_add_count(runtime, "size", space->runtime.bytes);
     write_opening(file, item, "objects");
     json_write_objects(file, model, id);
     fputc('}', file);

@@ -68,7 +68,14 @@ static void add_freed(cJSON *line, const Event *event) {
     cJSON *array = cJSON_AddArrayToObject(line, "ids");
     const ObjectId *ids = (const ObjectId *)event->tail.data;
     for (size_t i = 0; i < event->tail.size / sizeof *ids; i++)
-        cJSON_AddItemToArray(array, json_of_object_id(ids[i]));
+        if (!object_id_is_runtime(ids[i])) cJSON_AddItemToArray(array, json_of_object_id(ids[i]));
+}
+
+static bool frees_any_of_program(const Event *event) {
+    const ObjectId *ids = (const ObjectId *)event->tail.data;
+    for (size_t i = 0; i < event->tail.size / sizeof *ids; i++)
+        if (!object_id_is_runtime(ids[i])) return true;
+    return false;
 }
 
 static void add_collected(cJSON *line, const CollectedEvent *collected) {
@@ -90,8 +97,8 @@ static void add_output(cJSON *line, const Model *model, const Event *event) {
 
 static bool is_traced_effect(const Model *model, const Event *event) {
     switch (event->type) {
-    case EVENT_ALLOCATE: return event->allocate.space != SPACE_RUNTIME && model->phase != PHASE_KEYFRAME;
-    case EVENT_FREED: return event->freed.space != SPACE_RUNTIME;
+    case EVENT_ALLOCATE: return !object_id_is_runtime(event->allocate.id) && model->phase != PHASE_KEYFRAME;
+    case EVENT_FREED: return frees_any_of_program(event);
     case EVENT_HEAT:
     case EVENT_CODE_CACHE: return model->phase != PHASE_KEYFRAME;
     case EVENT_COLLECTED:

@@ -142,13 +142,15 @@ Graph *graph_new(const Model *model) {
         .edges = g_array_set_size(g_array_sized_new(false, false, sizeof(Edge), 2 * room), 1),
         .stacks = g_ptr_array_new_with_free_func(free_stack),
         .news = g_array_new(false, false, sizeof(News))};
-    for (SpaceId space = 0; space < SPACE_COUNT; space++) {
+    for (SpaceId space = 0; space < SPACE_RUNTIME; space++) {
         const GPtrArray *objects = model->heap.spaces[space].objects;
         for (uint32_t i = 0; i < objects->len; i++) {
             ModelObject *object = objects->pdata[i];
             if (object->space == space && !object->is_freed) add_node(graph, object);
         }
     }
+    for (ModelObject *object = NULL; (object = model_heap_next_runtime(&model->heap, object));)
+        add_node(graph, object);
     graph->scanned = FIRST_OBJECT;
     graph->first_later = graph->nodes->len;
     for (uint32_t i = 0; i < model->heap.roots->len; i++) {

@@ -13,7 +13,7 @@ static void claim_parts(const Model *model, const ModelObject *owner, GPtrArray 
     library_find_parts(model, owner, parts);
     for (uint32_t i = 0; i < parts->len; i++) {
         const ModelObject *part = parts->pdata[i];
-        if (part->space == SPACE_RUNTIME) continue;
+        if (object_id_is_runtime(part->id)) continue;
 
         /* A set claims its map and the map's parts, whichever of the two comes first. */
         ObjectId rival = owner_of(model, part->id);

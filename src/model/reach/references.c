@@ -34,7 +34,8 @@ ObjectId reference_at(const Model *model, const ModelObject *holder, uint32_t wo
 }
 
 static const GPtrArray *statics_in(const Model *model, const ModelObject *object) {
-    const ModelClass *mirrored = object->space == SPACE_RUNTIME ? model_mirrored_class(model, object) : NULL;
+    const ModelClass *mirrored =
+        object_id_is_runtime(object->id) ? model_mirrored_class(model, object) : NULL;
     return mirrored ? mirrored->statics : NULL;
 }
 

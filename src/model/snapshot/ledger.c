@@ -95,10 +95,15 @@ static void copy_space(Clerk *clerk, ModelSpace *space) {
     COPY(clerk, space->used);
     COPY(clerk, space->is_from);
     COPY(clerk, space->bytes_by_age);
+    COPY(clerk, space->runtime);
+    COPY(clerk, space->runtime_before);
 }
 
 static void copy_heap(Clerk *clerk, ModelHeap *heap) {
     for (SpaceId space = 0; space < SPACE_COUNT; space++) copy_space(clerk, &heap->spaces[space]);
+    end_part(clerk);
+    for (SpaceId space = 0; space < SPACE_COUNT; space++)
+        copy_array(clerk, heap->spaces[space].runtime_ranges);
     end_part(clerk);
     copy_array(clerk, heap->roots);
     end_part(clerk);
@@ -111,6 +116,7 @@ static void copy_heap(Clerk *clerk, ModelHeap *heap) {
     copy_array(clerk, heap->tlabs);
     COPY(clerk, heap->newest_in_old);
     COPY(clerk, heap->is_untidy);
+    COPY(clerk, heap->has_runtime_changed);
     end_part(clerk);
 }
 

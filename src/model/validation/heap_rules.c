@@ -27,7 +27,7 @@ static bool allocate_is_sound(Validator *validator, const AllocateEvent *event) 
     const ObjectTable *objects = &model->heap.objects;
     bool has_volume = objects->volumes[event->id / OBJECTS_PER_PAGE / PAGES_PER_VOLUME];
     return event->id && !object_table_find(objects, event->id) &&
-           object_id_is_runtime(event->id) == (event->space == SPACE_RUNTIME) && class &&
+           (object_id_is_runtime(event->id) || event->space != SPACE_RUNTIME) && class &&
            has_size_of_class(event, class) && !model->collecting.is_active &&
            lies_in(model, event->space, event->offset, event->size) &&
            validator_can_afford(validator, event->size) &&
@@ -136,6 +136,7 @@ bool heap_event_is_sound(Validator *validator, const Event *event) {
     case EVENT_ALLOCATE: return allocate_is_sound(validator, &event->allocate);
     case EVENT_WRITE: return write_is_sound(model, &event->write, event->tail.size);
     case EVENT_HASHED: return model_object(model, event->hashed.id) != NULL;
+    case EVENT_INFLATED: return model_object(model, event->inflated.id) != NULL;
     case EVENT_MOVED: return moved_is_sound(model, &event->moved);
     case EVENT_FREED: return freed_is_sound(model, event->freed.space, event->tail);
     case EVENT_POOLED: return pooled_is_sound(model, event->pooled.count, event->tail);

@@ -35,9 +35,10 @@ static bool is_complete_class(const Model *model, const ModelClass *class) {
     return is_complete;
 }
 
-static bool all_have_their_class(const Model *model, const GPtrArray *objects) {
-    for (uint32_t i = 0; i < objects->len; i++) {
-        const ModelObject *object = objects->pdata[i];
+static bool all_have_their_class(const Model *model) {
+    const ObjectTable *objects = &model->heap.objects;
+    for (const ModelObject *object = object_table_next(objects, 0); object;
+         object = object_table_next(objects, object->id)) {
         if (!is_still_loaded(model, object->class)) return false;
     }
     return true;
@@ -51,8 +52,7 @@ bool unloading_is_complete(const Model *model) {
     }
     for (ClassId id = 0; id < model->metaspace.classes->len; id++)
         is_complete &= !model_class(model, id) || is_complete_class(model, model_class(model, id));
-    for (SpaceId space = 0; space < SPACE_COUNT; space++)
-        is_complete &= all_have_their_class(model, model->heap.spaces[space].objects);
+    is_complete &= all_have_their_class(model);
     for (ThreadId id = 0; id < model->threads->len; id++) {
         const ModelThread *thread = model_thread(model, id);
         for (uint32_t depth = 0; thread && depth < thread->depth; depth++)

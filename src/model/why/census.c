@@ -45,7 +45,7 @@ static GHashTable *count_objects(const Analysis *analysis, CensusKind kind) {
     CensusRow wanted = {0}, *row = NULL;
     for (Node node = FIRST_OBJECT; node < analysis->graph->nodes->len; node++) {
         const ModelObject *object = graph_node(analysis->graph, node)->object;
-        if (!marking_has(analysis->any, node) || object->space == SPACE_RUNTIME) continue;
+        if (!marking_has(analysis->any, node) || object_id_is_runtime(object->id)) continue;
         wanted.class = object->class;
         if (kind == CENSUS_BY_SITE) wanted.site = object->site;
         if (!row || !is_same_row(row, &wanted)) row = g_hash_table_lookup(rows, &wanted);

@@ -167,7 +167,7 @@ static void count_kept(const PathSearch *search, const Marking *alive, Node obje
     for (Node node = FIRST_OBJECT; node < search->graph->nodes->len; node++) {
         if (node != object && (search->arrivals[node].from || !marking_has(alive, node))) continue;
         const ModelObject *kept = graph_node(search->graph, node)->object;
-        if (node != object && kept->space == SPACE_RUNTIME) continue;
+        if (node != object && object_id_is_runtime(kept->id)) continue;
         hold->kept_count++;
         hold->kept_bytes += kept->size;
     }

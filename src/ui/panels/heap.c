@@ -1,5 +1,6 @@
-/* The heap: Eden, the two survivor spaces side by side, Old, and a line for the runtime region. The three
- * bands share the height by what their objects need, and the hungriest gives up detail until all fit. */
+/* The heap: Eden, the two survivor spaces side by side, Old, and in a scale model a line for the runtime
+ * region. The three bands share the height by what their objects need, and the hungriest gives up detail
+ * until all fit. */
 #include "ui/panels/collector/collector.h"
 #include "ui/panels/collector/flight.h"
 #include "ui/panels/collector/tlabs.h"
@@ -164,9 +165,9 @@ static float padding_of(const Scene *scene) {
     return shows_tiles(scene) ? TILE_PADDING : PADDING;
 }
 
-static bool is_bare(const Scene *scene, SpaceId id) {
+static bool is_bare(Scene *scene, SpaceId id) {
     const ModelHeap *heap = &scene->model->heap;
-    return heap->spaces[id].objects->len == 0 && !flight_into(scene, id) &&
+    return space_is_empty(scene, id) && !flight_into(scene, id) &&
            !(id == SPACE_EDEN && heap->tlabs->len && shows_tiles(scene));
 }
 
@@ -186,6 +187,13 @@ static void draw_region(Scene *scene, Rect rect, SpaceId id, const Region *regio
     draw_end(scene->list);
 }
 
+/* A heap of real size has only its OutOfMemoryErrors there. */
+static bool keeps_runtime_aside(const Model *model) {
+    for (SpaceId space = 0; space < SPACE_RUNTIME; space++)
+        if (model->heap.spaces[space].runtime.count) return false;
+    return true;
+}
+
 static void draw_runtime_line(Scene *scene, Rect rect) {
     const ModelSpace *space = &scene->model->heap.spaces[SPACE_RUNTIME];
     Tone tone = scene->theme->runtime;
@@ -194,11 +202,12 @@ static void draw_runtime_line(Scene *scene, Rect rect) {
     scene_help(
         scene, rect, _("Runtime region"),
         _("What the JDK allocates for its own housekeeping, such as System.out. HotSpot keeps these objects "
-          "in the same heap; here they are set aside, so that Eden holds only what the program asked for."));
+          "in the same heap. In a scale model they are set aside, so that Eden holds only what the program "
+          "asked for."));
     Rect row = rect_inset(rect, 12, 0);
     take_left(scene, &row, bold(12.5F), tone.ink, _("Runtime"));
     put_note(scene, row, sans(12.5F), scene->theme->muted,
-             format(scene, _("%s objects of the JDK · %s"), format_count(scene, space->objects->len),
+             format(scene, _("%s objects of the JDK · %s"), format_count(scene, space->runtime.count),
                     keep(scene, spell_size(space->used))));
     draw_end(scene->list);
 }
@@ -228,7 +237,7 @@ static Span band_in_focus(const Scene *scene, const float heights[BAND_COUNT]) {
     for (size_t i = 0; i < scene->explanation->touched->len; i++) {
         const ModelObject *object =
             model_object(scene->model, g_array_index(scene->explanation->touched, Place, i).object);
-        if (object && object->space != SPACE_RUNTIME) band = band_of[object->space];
+        if (object && !object_id_is_runtime(object->id)) band = band_of[object->space];
     }
     float top = 0;
     for (Band above = 0; above < band; above++) top += heights[above] + GAP;
@@ -238,15 +247,16 @@ static Span band_in_focus(const Scene *scene, const float heights[BAND_COUNT]) {
 void heap_panel(Scene *scene, Rect area, bool is_low) {
     Rect title_rest;
     Rect inside = panel_begin(scene, area, _("Heap"),
-                              _("Every object and array lives here. The garbage collector frees those that "
-                                "can no longer be reached. -Xms and -Xmx set its size."),
+                              _("Every object and array lives here, until the collector frees it. -Xms and "
+                                "-Xmx set its size. These are the spaces of the Serial collector: plain java "
+                                "uses G1, unless the machine has one processor or less than about 2 GB."),
                               &title_rest);
     name_panel(scene, "heap");
     draw_heap_title(scene, title_rest);
 
     g_auto(Interest) interest = interest_find(scene);
     Region regions[SPACE_RUNTIME];
-    bool has_runtime_line = !is_low || !shows_tiles(scene);
+    bool has_runtime_line = keeps_runtime_aside(scene->model) && (!is_low || !shows_tiles(scene));
     float half = (inside.width - GAP) / 2, fixed = 2 * GAP + (has_runtime_line ? GAP + RUNTIME_HEIGHT : 0),
           heights[BAND_COUNT];
     for (SpaceId space = 0; space < SPACE_RUNTIME; space++) {

@@ -2,6 +2,7 @@
 
 #include "model/reachability.h"
 #include "ui/panels/collector/space_tiles.h"
+#include "ui/panels/folded_block.h"
 #include "ui/panels/object_card.h"
 #include "ui/panels/space_map.h"
 #include "ui/panels/value_cell.h"
@@ -218,6 +219,12 @@ static float height_of(const SpaceContents *contents, const Occupant *occupant, 
 static float arrange(SpaceContents *contents, Rect area, Detail detail, bool draws) {
     Columns columns = columns_in(area, detail);
     float bottom = area.y;
+    FoldedBlock block;
+    if (folded_block_find(contents->scene, contents->space, &block)) {
+        Rect rect = columns_place(&columns, CHIP_HEIGHT);
+        if (draws) draw_folded_block(contents->scene, rect, contents->space, &block);
+        bottom = rect_bottom(rect);
+    }
     for (size_t i = 0; i < contents->occupants->len; i++) {
         Occupant *occupant = &g_array_index(contents->occupants, Occupant, i);
         if (is_piled(contents, occupant->pile, detail) && !occupant->is_in_focus) continue;
@@ -317,6 +324,11 @@ static bool is_zoomed(const SpaceContents *contents) {
 
 /* ---- The whole ---- */
 
+bool space_is_empty(Scene *scene, SpaceId space) {
+    return scene->model->heap.spaces[space].objects->len == 0 &&
+           !folded_block_find(scene, space, &(FoldedBlock){0});
+}
+
 static bool is_possible(const SpaceContents *contents, Detail detail) {
     size_t count = 0;
     for (PileKind kind = 0; kind <= PILE_NONE; kind++)
@@ -344,7 +356,7 @@ static float body_height(SpaceContents *contents, Detail detail) {
 }
 
 float space_contents_height(SpaceContents *contents, Detail detail) {
-    if (contents->objects->len == 0 && !shows_tiles(contents->scene)) return 0;
+    if (space_is_empty(contents->scene, contents->space) && !shows_tiles(contents->scene)) return 0;
     if (is_zoomed(contents)) return PAGER_HEIGHT + (detail == DETAIL_MAP ? 110 : 240);
     if (contents->heights[detail] > 0) return contents->heights[detail];
     float featured =

@@ -17,6 +17,8 @@ typedef enum {
     DETAIL_MAP,           /* that row, and a cell for one or more objects, in address order */
 } Detail;
 
+bool space_is_empty(Scene *scene, SpaceId space);
+
 typedef struct SpaceContents SpaceContents;
 
 SpaceContents *space_contents_new(Scene *scene, const Interest *interest, SpaceId space, float width);

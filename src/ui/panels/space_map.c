@@ -3,6 +3,7 @@
 #include "model/reachability.h"
 #include "ui/panels/collector/flight.h"
 #include "ui/panels/collector/tlabs.h"
+#include "ui/panels/folded_block.h"
 #include "ui/panels/value_cell.h"
 #include "ui/panels/why/path_marks.h"
 
@@ -71,6 +72,11 @@ static const ModelObject *read_at(Reader *reader, uint64_t offset) {
     return low < count && offset_of(reader, low) <= offset ? reader->objects->pdata[low] : NULL;
 }
 
+static bool holds_runtime_object(const Map *map, uint64_t offset) {
+    return map->space->runtime.count &&
+           ranges_overlap(map->space->runtime_ranges, (Range){offset, offset + 1});
+}
+
 static Color color_at(Map *map, uint64_t offset) {
     const Model *model = map->scene->model;
     const Theme *theme = map->scene->theme;
@@ -78,6 +84,7 @@ static Color color_at(Map *map, uint64_t offset) {
     Color empty = color_mix(tone.wash, theme->panel, 0.7F);
     const ModelObject *object = read_at(&map->residents, offset);
     if (read_at(&map->settled, offset)) return tone.ink;
+    if (!object && holds_runtime_object(map, offset)) return theme->runtime.ink;
     bool is_full = model->collecting.is_active && model->collecting.collection.kind == COLLECTION_FULL;
     if (!object || object->is_freed || (is_full && object->has_moved)) return empty;
     if (object->has_moved) return color_mix(empty, space_tone(theme, object->space).ink, 0.45F);
@@ -203,6 +210,14 @@ void draw_space_map(Scene *scene, Rect area, SpaceId id) {
     draw_end(scene->list);
     draw_markers(&map);
     draw_path_markers(&map);
+    FoldedBlock block;
+    if (legend.height > 0 && folded_block_find(scene, id, &block)) {
+        Rect label = take_right(scene, &legend, medium(12), scene->theme->runtime.ink, block.brief);
+        draw_box(scene->list, rect_around(rect_center(cut_right(&legend, 6)), 9, 9),
+                 filled(scene->theme->runtime.ink, 2));
+        cut_right(&legend, 8);
+        folded_block_help(scene, label, &block);
+    }
     put_text(scene, legend, ALIGN_LEFT, sans(12), scene->theme->muted, describe(&map));
     g_array_append_val(scene->obstacles.labels, area);
 }

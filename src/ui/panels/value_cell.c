@@ -138,7 +138,7 @@ static Ports side_ports(Rect rect) {
 static const char *with_target(Scene *scene, const Shown *shown, Font font, float width) {
     if (!shown->target) return shown->text;
     const char *words = keep(scene, library_summary(scene->model, shown->target, SUMMARY_LENGTH));
-    bool has_card = scene->view->kind == VIEW_OVERVIEW && shown->target->space != SPACE_RUNTIME;
+    bool has_card = scene->view->kind == VIEW_OVERVIEW && !object_id_is_runtime(shown->target->id);
     if (!words && !has_card) words = keep(scene, spell_object_type(shown->target));
     const char *both = words ? format(scene, "%s %s", shown->text, words) : shown->text;
     font.size -= 2;

@@ -10,8 +10,7 @@ Ref heap_allocate(Thread *thread, Class *class, size_t size, int32_t length) {
     Vm *vm = thread->vm;
     bool is_runtime = thread->frame->mode == MODE_HOUSEKEEPING;
     Placement placement = PLACED_NEW;
-    uint8_t *memory =
-        is_runtime ? policy_find_runtime_room(thread, size) : policy_find_room(thread, size, &placement);
+    uint8_t *memory = (is_runtime ? policy_find_runtime_room : policy_find_room)(thread, size, &placement);
     if (!memory) return throw_out_of_memory(thread, "Java heap space");
     ObjectId number = is_runtime ? next_object_number(&vm->heap.next_runtime_number) | RUNTIME_OBJECT_BIT
                                  : next_object_number(&vm->heap.next_number);
@@ -21,6 +20,7 @@ Ref heap_allocate(Thread *thread, Class *class, size_t size, int32_t length) {
                      .class_id = class->id,
                      .length = MAX(length, 0)};
     Ref ref = object_format(vm, memory, header, size);
+    if (size >= LEAST_CHARGED_SIZE) scheduler_charge_work(thread, WORK_COPY, size);
     if (vm->tracer.is_on) trace_allocate(vm, ref, size);
     return ref;
 }

@@ -1,5 +1,5 @@
 /* Making objects. Each function that takes a thread may collect, and gives 0 with an exception if it fails.
- * The object goes to the runtime region if the thread is doing the JDK's housekeeping. */
+ * It is a runtime object if the thread is doing the JDK's housekeeping. */
 #pragma once
 
 #include "vm/heap/object.h"

@@ -94,7 +94,7 @@ static void compute_addresses(Compaction *compaction) {
 
 typedef struct {
     Vm *vm;
-    uint32_t count; /* of the references to the program's objects that have changed */
+    uint32_t count; /* of the references that have changed, but for those into the runtime region */
 } Adjustment;
 
 static inline void adjust(void *context, Ref *place) {
@@ -137,7 +137,8 @@ static void move_survivor(Compaction *compaction, const Space *source, Survivor 
     if (!space_holds(space, target)) space = &vm->heap.spaces[heap_space_of(&vm->heap, target)->id];
     compaction->last_filled = space;
     /* HotSpot overwrites the mark word, age and all, unless a hash or a lock makes it worth saving. */
-    uint32_t old_age = object->age, age = object->is_hashed || object->has_monitor ? old_age : 0;
+    uint32_t old_age = object->age,
+             age = object->is_hashed || object->has_monitor || object->is_inflated ? old_age : 0;
     if (target != object && takes_step(compaction, survivor.number)) {
         GcMoveEvent move = {.object = survivor.number,
                             .to = space->id,
@@ -211,9 +212,9 @@ static bool let_go_of_loaders(Thread *thread) {
     return has_any;
 }
 
-static void begin_phase(Thread *thread, GcPhase phase) {
+static void begin_phase(Thread *thread, GcPhase phase, uint64_t folded_bytes) {
     gc_log_phase(thread->vm, phase);
-    step_take_phase(thread, phase);
+    step_take(thread, &(Event){EVENT_GC_PHASE, .gc_phase = {.phase = phase, .folded_bytes = folded_bytes}});
 }
 
 void full_collect(Thread *thread, bool is_last_resort) {
@@ -225,20 +226,20 @@ void full_collect(Thread *thread, bool is_last_resort) {
     bool is_thorough = ++heap->full_count % COLLECTIONS_PER_THOROUGH_ONE == 0 || is_last_resort;
     if (!is_thorough) program.dead_allowance = space_capacity(old) * DEAD_SPACE_PERCENT / 100;
 
-    begin_phase(thread, GC_PHASE_MARK);
-    mark_whole_heap(thread, is_last_resort);
+    begin_phase(thread, GC_PHASE_MARK, 0);
+    uint64_t folded_bytes = mark_whole_heap(thread, is_last_resort);
     bool unloads = let_go_of_loaders(thread);
 
-    begin_phase(thread, GC_PHASE_ADDRESSES);
+    begin_phase(thread, GC_PHASE_ADDRESSES, folded_bytes);
     compute_addresses(&program);
     compute_addresses(&runtime);
 
-    begin_phase(thread, GC_PHASE_ADJUST);
+    begin_phase(thread, GC_PHASE_ADJUST, 0);
     adjust_roots(&program);
     adjust_survivors(&program);
     adjust_survivors(&runtime);
 
-    begin_phase(thread, GC_PHASE_MOVE);
+    begin_phase(thread, GC_PHASE_MOVE, 0);
     move_survivors(&runtime);
     move_survivors(&program);
 
@@ -255,7 +256,7 @@ void runtime_region_collect(Thread *thread) {
     compute_addresses(&runtime);
     adjust_roots(&runtime);
     adjust_survivors(&runtime);
-    roots_visit_program_objects(vm, adjust, &(Adjustment){vm, 0});
+    roots_visit_heap(vm, adjust, &(Adjustment){vm, 0});
     move_survivors(&runtime);
     reset_cards(&vm->heap, &vm->heap.spaces[SPACE_RUNTIME]);
 }

@@ -54,6 +54,7 @@ bool heap_init(Heap *heap, const HeapOptions *options, Error *error) {
     /* Inside a TLAB, HotSpot never asks whether an object should be pretenured. */
     heap->fast_size_limit =
         options->pretenure_size_threshold && !heap->uses_tlabs ? options->pretenure_size_threshold : SIZE_MAX;
+    heap->fast_size_limit = MIN(heap->fast_size_limit, LEAST_CHARGED_SIZE);
     if (options->collect_at_every_allocation) heap->fast_size_limit = 0;
     heap->tenuring_threshold = options->max_tenuring_threshold;
     heap->free_after_full = heap_max_capacity(heap);

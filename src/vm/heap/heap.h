@@ -16,6 +16,9 @@ typedef struct {
     uint8_t *limit; /* of the capacity it may grow to */
 } Space;
 
+/* Clearing an object of this size takes time of its own, which only the slow path can charge. */
+#define LEAST_CHARGED_SIZE (4 * KB)
+
 /* See roots_add. */
 typedef struct {
     Ref *place;
@@ -36,6 +39,7 @@ typedef struct {
     GArray *free_roots;     /* of uint32_t: the indexes that unloading has freed */
     Ref pending_references; /* cleared by the collector, and waiting for the Reference Handler thread */
     GQueue reference_handlers;
+    Ref archive_ballast;
 
     uint32_t collection_count, full_count;
     GcPhase phase;       /* of the full collection in progress, */
@@ -45,7 +49,9 @@ typedef struct {
     Average promoted;
     Average allocating_threads;
     bool uses_tlabs;
-    HeapUsage peak, after_collection;
+    bool has_array_classes; /* false early in the boot, when there can be neither fillers nor ballast */
+    bool must_find_room;    /* what the heap has no room for goes to the runtime region */
+    HeapUsage peak, after_boot, after_collection;
     int64_t pause_time[COLLECTION_FULL + 1]; /* nanoseconds in all, by kind */
     uint32_t traced_errors;                  /* how many OutOfMemoryErrors have been given a stack trace */
     bool is_tight;                           /* a young collection is known to be of no use */

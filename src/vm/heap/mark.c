@@ -11,6 +11,7 @@ typedef struct {
     GPtrArray *stack;   /* of Object *: marked, but not scanned yet */
     guint height;       /* of the part of it that is in use */
     ObjectId holder;    /* the object being scanned, or 0 among the roots */
+    uint64_t folded_bytes;
     References references;
 } Marker;
 
@@ -29,8 +30,11 @@ static ALWAYS_INLINE void mark(void *context, Ref *place) {
     Marker *marker = context;
     if (is_reached(marker, place)) return;
     Object *object = object_at(marker->vm, *place);
-    if (!(object->number & RUNTIME_OBJECT_BIT) && !step_passes(&marker->vm->tracer))
-        announce_mark(marker, object);
+    if (!object_is_runtime(object)) {
+        if (!step_passes(&marker->vm->tracer)) announce_mark(marker, object);
+    } else if (!space_holds(&marker->vm->heap.spaces[SPACE_RUNTIME], object)) {
+        marker->folded_bytes += object_size(marker->vm, object);
+    }
     object->is_marked = true;
     if (marker->height == marker->stack->len)
         g_ptr_array_set_size(marker->stack, (gint)(2 * marker->height + 1));
@@ -74,7 +78,7 @@ static void keep_alive(void *context, Ref *place) {
     mark_from_loaders(context);
 }
 
-void mark_whole_heap(Thread *thread, bool clears_all_soft) {
+uint64_t mark_whole_heap(Thread *thread, bool clears_all_soft) {
     Vm *vm = thread->vm;
     g_autoptr(GPtrArray) stack = g_ptr_array_new();
     Marker marker = {thread, vm, .end = vm->heap.base + vm->heap.reserved, .stack = stack};
@@ -85,9 +89,12 @@ void mark_whole_heap(Thread *thread, bool clears_all_soft) {
 
     references_begin(&marker.references);
     roots_visit_unconditional(vm, mark_from_root, &marker);
+    for (guint i = 0; !vm->options.heap.class_unloading && i < loaders->len; i++)
+        mark_from_root(&marker, &((Loader *)loaders->pdata[i])->object);
     mark_from_loaders(&marker);
     references_process(&marker.references);
     string_pool_sweep(&vm->string_pool, is_reached, &marker);
+    return marker.folded_bytes;
 }
 
 void mark_runtime_region(Vm *vm) {
@@ -95,6 +102,6 @@ void mark_runtime_region(Vm *vm) {
     Marker marker = {.vm = vm, .end = vm->heap.spaces[SPACE_RUNTIME].limit, .stack = stack};
     marker.references.vm = vm;
     roots_visit(vm, mark_from_root, &marker);
-    roots_visit_program_objects(vm, mark_from_root, &marker);
+    roots_visit_heap(vm, mark_from_root, &marker);
     string_pool_sweep(&vm->string_pool, is_reached, &marker);
 }

@@ -16,6 +16,7 @@ typedef struct {
     uint32_t age : 4;
     uint32_t placement : 4; /* a Placement, which only the viewer needs */
     uint32_t has_monitor : 1;
+    uint32_t is_inflated : 1;  /* HotSpot's would have become a real monitor */
     uint32_t site : SITE_BITS; /* or its monitor: see sites.h */
     ClassId class_id;
     int32_t length; /* only in an array; an instance's first field is here */
@@ -45,6 +46,11 @@ static inline Class *class_of(const Vm *vm, Ref ref) {
 
 static inline ObjectId object_number(const Vm *vm, Ref ref) {
     return ref ? object_at(vm, ref)->number : 0;
+}
+
+/* Not while it is forwarded. */
+static inline bool object_is_runtime(const Object *object) {
+    return object->number & RUNTIME_OBJECT_BIT;
 }
 
 /* The index of the object's monitor, or 0 while nobody locks it. */
@@ -128,7 +134,12 @@ void object_copy(Vm *vm, Ref from, size_t from_offset, Ref to, size_t to_offset,
 
 int32_t object_identity_hash(Vm *vm, Ref ref);
 
+/* For what a thin lock has no room for: queues of threads, or a new hash. */
+void object_inflate(Vm *vm, Ref ref);
+
 /* ---- For the collector and the tracer ---- */
+
+void trace_inflated(Vm *vm, Ref ref);
 
 static inline size_t object_size(const Vm *vm, const Object *object) {
     const Class *class = class_by_id(vm, object->class_id);

@@ -1,5 +1,6 @@
 #include "vm/heap/policy.h"
 
+#include "vm/heap/ballast.h"
 #include "vm/heap/compact.h"
 #include "vm/heap/gc_log.h"
 #include "vm/heap/references.h"
@@ -143,13 +144,12 @@ static uint8_t *find_room_outside_tlab(Thread *thread, size_t size, bool is_pret
     return try_spaces(heap, size, is_pretenured, true);
 }
 
-uint8_t *policy_find_room(Thread *thread, size_t size, Placement *placement) {
+static uint8_t *find_room_in_heap(Thread *thread, size_t size, Placement *placement) {
     Vm *vm = thread->vm;
     Heap *heap = &vm->heap;
-    if (vm->options.heap.collect_at_every_allocation && vm->tracer.has_begun) collect_for_stress(thread);
     size_t threshold = vm->options.heap.pretenure_size_threshold;
     bool is_pretenured = threshold && size >= threshold;
-    uint8_t *room = heap->uses_tlabs ? tlab_take(thread, size) : NULL;
+    uint8_t *room = heap->uses_tlabs && heap->has_array_classes ? tlab_take(thread, size) : NULL;
     if (!room) room = find_room_outside_tlab(thread, size, is_pretenured);
     if (room && !heap_is_young(heap, room)) {
         *placement = is_pretenured                     ? PLACED_PRETENURED
@@ -159,7 +159,7 @@ uint8_t *policy_find_room(Thread *thread, size_t size, Placement *placement) {
     return room;
 }
 
-uint8_t *policy_find_runtime_room(Thread *thread, size_t size) {
+static uint8_t *find_room_in_runtime_region(Thread *thread, size_t size) {
     Heap *heap = &thread->vm->heap;
     Space *runtime = &heap->spaces[SPACE_RUNTIME];
     if (size > space_free(runtime)) {
@@ -168,6 +168,23 @@ uint8_t *policy_find_runtime_room(Thread *thread, size_t size) {
         runtime->end = runtime->bottom + MIN(wanted, (size_t)(runtime->limit - runtime->bottom));
     }
     return heap_take(heap, runtime, size);
+}
+
+uint8_t *policy_find_room(Thread *thread, size_t size, Placement *placement) {
+    const Vm *vm = thread->vm;
+    if (vm->options.heap.collect_at_every_allocation && vm->tracer.has_begun) collect_for_stress(thread);
+    return find_room_in_heap(thread, size, placement);
+}
+
+uint8_t *policy_find_runtime_room(Thread *thread, size_t size, Placement *placement) {
+    Vm *vm = thread->vm;
+    Heap *heap = &vm->heap;
+    if (heap->sizes.is_scale_model || thread->is_out_of_memory)
+        return find_room_in_runtime_region(thread, size);
+    bool is_archived = vm->phase == PHASE_BOOT && ballast_has_archive(vm);
+    uint8_t *room = is_archived ? heap_take(heap, &heap->spaces[SPACE_OLD], size) : NULL;
+    if (!room) room = find_room_in_heap(thread, size, placement);
+    return room || !heap->must_find_room ? room : find_room_in_runtime_region(thread, size);
 }
 
 void policy_collect_on_request(Thread *thread) {

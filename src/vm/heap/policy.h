@@ -6,7 +6,7 @@
 
 /* Each may collect, and gives NULL when even that does not help. */
 uint8_t *policy_find_room(Thread *thread, size_t size, Placement *placement);
-uint8_t *policy_find_runtime_room(Thread *thread, size_t size);
+uint8_t *policy_find_runtime_room(Thread *thread, size_t size, Placement *placement);
 
 /* System.gc() */
 void policy_collect_on_request(Thread *thread);

@@ -10,8 +10,8 @@ void references_begin(References *references) {
 
 static bool is_soft_but_kept(const References *references, Object *reference) {
     Vm *vm = references->vm;
-    /* The JDK's own caches take no room from the program, so there is nothing to gain. */
-    if (reference->number & RUNTIME_OBJECT_BIT) return true;
+    /* In a scale model the JDK's own caches take no room from the program, so there is nothing to gain. */
+    if (space_holds(&vm->heap.spaces[SPACE_RUNTIME], reference)) return true;
     int64_t idle = static_get(vm, vm->known.soft_reference, "clock").l -
                    field_get(vm, object_ref(vm, reference), "timestamp").l;
     return !references->clears_all_soft &&
@@ -32,15 +32,16 @@ bool references_set_aside(References *references, Object *reference) {
     return true;
 }
 
+/* Its referent must not have been reached. */
 static bool is_of_program(const Vm *vm, Object *reference) {
-    return !(reference->number & RUNTIME_OBJECT_BIT) &&
-           !space_holds(&vm->heap.spaces[SPACE_RUNTIME], object_at(vm, *object_referent(vm, reference)));
+    return !object_is_runtime(reference) &&
+           !object_is_runtime(object_at(vm, *object_referent(vm, reference)));
 }
 
 static bool has_any_in_doubt(References *references, const GPtrArray *all) {
     for (guint i = 0; i < all->len; i++) {
-        if (is_of_program(references->vm, all->pdata[i]) &&
-            !references->is_reached(references->collector, object_referent(references->vm, all->pdata[i])))
+        if (!references->is_reached(references->collector, object_referent(references->vm, all->pdata[i])) &&
+            is_of_program(references->vm, all->pdata[i]))
             return true;
     }
     return false;
@@ -101,6 +102,7 @@ void references_process(References *references) {
 }
 
 void references_advance_clock(Vm *vm) {
+    if (!vm->known.soft_reference) return; /* a small Eden fills early in the boot */
     static_set(vm, vm->known.soft_reference, "clock",
                slot_long(world_uptime(vm) / NANOSECONDS_PER_MILLISECOND));
 }

@@ -57,7 +57,7 @@ void roots_visit_unconditional(Vm *vm, RefVisitor *visit, void *context) {
     visit_roots(vm, false, visit, context);
 }
 
-void roots_visit_program_objects(Vm *vm, RefVisitor *visit, void *context) {
+void roots_visit_heap(Vm *vm, RefVisitor *visit, void *context) {
     tlabs_make_walkable(vm);
     for (const Space *space = vm->heap.spaces; space->id != SPACE_RUNTIME; space++) {
         for (uint8_t *at = space->bottom; at < space->top; at += object_size(vm, (Object *)at))

@@ -31,5 +31,5 @@ static ALWAYS_INLINE void roots_visit_held(Thread *thread, RefVisitor *visit, vo
         visit(context, &frame->lock);
 }
 
-/* To the runtime region alone, every reference in one of the program's objects is a root too. */
-void roots_visit_program_objects(Vm *vm, RefVisitor *visit, void *context);
+/* To the runtime region alone, every reference in another space is a root too. */
+void roots_visit_heap(Vm *vm, RefVisitor *visit, void *context);

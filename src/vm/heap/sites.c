@@ -3,7 +3,7 @@
 #include "vm/heap/object.h"
 #include "vm/interpreter/frame.h"
 
-/* Stands for every site after the first million, and has no method. */
+/* Stands for every site after the first half million, and has no method. */
 enum { LAST_SITE = (1 << SITE_BITS) - 1 };
 
 void sites_init(Sites *sites) {

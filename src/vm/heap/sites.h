@@ -8,7 +8,7 @@
 #include "events/events.h"
 #include "vm/types.h"
 
-enum { SITE_BITS = 20, NO_SITE = 0 };
+enum { SITE_BITS = 19, NO_SITE = 0 };
 
 typedef struct {
     GArray *list;      /* of Site, by index */
@@ -21,7 +21,7 @@ void sites_clear(Sites *sites);
 /* The site of what is allocated while `frame` is on top. */
 SiteIndex site_of_frame(Vm *vm, const Frame *frame);
 
-/* It has no method in the runtime region, if no frame was stepped, or if the method has been unloaded. */
+/* It has no method for a runtime object, if no frame was stepped, or if the method has been unloaded. */
 Site object_site(const Vm *vm, Ref ref);
 
 /* Sets what object_monitor gives. */

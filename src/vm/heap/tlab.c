@@ -8,15 +8,17 @@
 
 /* HotSpot aims at 50 buffers for each thread between two collections, so that on average 1% of Eden is
  * wasted. */
-enum { REFILLS = 50, WASTE_FRACTION = 64, WASTE_INCREMENT = 4 * WORD_SIZE };
+enum { REFILLS = 50, WASTE_INCREMENT = 4 * WORD_SIZE };
 
 static Space *eden_of(const Thread *thread) {
     return &thread->vm->heap.spaces[SPACE_EDEN];
 }
 
-static void set_desired_size(Tlab *tlab, size_t words) {
+static void set_desired_size(Thread *thread, size_t words) {
+    Tlab *tlab = &thread->tlab;
     tlab->desired_size = MAX(words * WORD_SIZE, SMALLEST_SIZE + FILLER_ROOM);
-    tlab->waste_limit = align_down(tlab->desired_size / WASTE_FRACTION, WORD_SIZE);
+    tlab->waste_limit =
+        align_down(tlab->desired_size / thread->vm->options.heap.tlab_waste_fraction, WORD_SIZE);
 }
 
 void tlab_init(Thread *thread) {
@@ -25,7 +27,9 @@ void tlab_init(Thread *thread) {
     thread->allocation_space = heap->uses_tlabs ? &tlab->buffer : eden_of(thread);
     size_t capacity = space_capacity(eden_of(thread)),
            threads = (size_t)MAX(lroundf(heap->allocating_threads.mean), 1);
-    set_desired_size(tlab, capacity / WORD_SIZE / (threads * REFILLS));
+    size_t asked = thread->vm->options.heap.tlab_size;
+    set_desired_size(thread,
+                     asked ? MIN(asked, capacity) / WORD_SIZE : capacity / WORD_SIZE / (threads * REFILLS));
     average_add(&tlab->share, (float)(tlab->desired_size * REFILLS) / (float)capacity, TLAB_LEAST_WEIGHT);
 }
 
@@ -58,7 +62,7 @@ static bool refill(Thread *thread, size_t object_size) {
     tlab->buffer =
         (Space){SPACE_EDEN, start, start, .end = start + size - FILLER_ROOM, .limit = start + size};
     tlab->has_refilled = true;
-    set_desired_size(tlab, tlab->desired_size / WORD_SIZE);
+    set_desired_size(thread, tlab->desired_size / WORD_SIZE);
     if (thread->vm->tracer.is_on) trace_tlab(thread);
     return true;
 }
@@ -91,10 +95,11 @@ void tlabs_retire_all(Vm *vm) {
 }
 
 void tlabs_resize_all(Vm *vm) {
+    if (!vm->options.heap.resize_tlab) return;
     size_t eden_words = space_capacity(&vm->heap.spaces[SPACE_EDEN]) / WORD_SIZE;
     for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
         Tlab *tlab = &((Thread *)link->data)->tlab;
-        set_desired_size(tlab, (size_t)(tlab->share.mean * (float)eden_words) / REFILLS);
+        set_desired_size(link->data, (size_t)(tlab->share.mean * (float)eden_words) / REFILLS);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "vm/heap/gc_log.h"
 #include "vm/heap/references.h"
 #include "vm/heap/roots.h"
+#include "vm/loading/mirror.h"
 #include "vm/threads/thread.h"
 
 enum { POISON = 0xBD };
@@ -19,6 +20,7 @@ typedef struct {
     guint next_stranded;
     Object *holder; /* the object being scanned, or NULL among the roots */
     size_t bytes_by_age[MAX_AGE + 1];
+    uint64_t folded_stranded_bytes;
     References references;
 } Young;
 
@@ -62,11 +64,13 @@ static Ref evacuate(Young *young, Object *object) {
     Placement placement = choose_placement(young, object, size);
     Space *space = placement == PLACED_SURVIVED ? young->heap->to : &young->heap->spaces[SPACE_OLD];
     uint32_t age = MIN(object->age + (placement == PLACED_SURVIVED), MAX_AGE);
-    if (!step_passes(&vm->tracer))
+    bool is_folded = object_is_runtime(object);
+    if (!is_folded && !step_passes(&vm->tracer))
         announce_move(young, object, placement == PLACED_STRANDED ? (uint8_t *)object : space->top, age,
                       placement);
     if (placement == PLACED_STRANDED) {
         object->is_marked = true;
+        young->folded_stranded_bytes += is_folded ? size : 0;
         g_ptr_array_add(young->stranded, object);
         return object_ref(vm, object);
     }
@@ -124,12 +128,24 @@ static void scan_cards(Young *young, size_t first_card, const uint8_t *end) {
     }
 }
 
+/* The static fields of the program's classes are its own affair, though a runtime object holds them. */
+static bool concerns_program(const Vm *vm, size_t first_card, const uint8_t *end) {
+    for (uint8_t *at = card_table_first_object(&vm->heap.cards, first_card); at < end;
+         at += object_size(vm, (Object *)at)) {
+        const Object *object = (Object *)at;
+        bool is_mirror = class_by_id(vm, object->class_id) == vm->known.class_class;
+        const Class *mirrored = is_mirror ? mirror_class(vm, object_ref(vm, object)) : NULL;
+        if (!object_is_runtime(object) || (mirrored && mirrored->is_user)) return true;
+    }
+    return false;
+}
+
 static void scan_dirty_run(Young *young, const Space *space, size_t first, size_t count, const uint8_t *top) {
     Vm *vm = young->vm;
     CardTable *cards = &young->heap->cards;
     const uint8_t *start = card_start(cards, first), *end = MIN(top, card_start(cards, first + count));
     bool is_old = space->id == SPACE_OLD;
-    if (is_old) {
+    if (is_old && concerns_program(vm, first, end)) {
         GcCardsEvent run = {.first = (uint32_t)(space_offset(space, start) / CARD_SIZE),
                             .count = (uint32_t)count};
         step_take(young->thread, &(Event){EVENT_GC_CARDS, .gc_cards = run});
@@ -210,7 +226,7 @@ bool young_collect(Thread *thread) {
 
     step_take_phase(thread, GC_PHASE_ROOTS);
     roots_visit(vm, follow, &young);
-    scan_dirty_cards(&young, runtime, runtime->top); /* the static fields are here, in the mirrors */
+    scan_dirty_cards(&young, runtime, runtime->top); /* a scale model's static fields are here */
     step_take_phase(thread, GC_PHASE_CARDS);
     scan_dirty_cards(&young, old, young.next_in_old);
     step_take_phase(thread, GC_PHASE_COPIES);
@@ -218,7 +234,7 @@ bool young_collect(Thread *thread) {
     references_process(&young.references);
     string_pool_sweep(&vm->string_pool, is_reached, &young);
 
-    step_take(thread, &(Event){.type = EVENT_GC_FINISH});
+    step_take(thread, &(Event){EVENT_GC_FINISH, .gc_finish = {.folded_bytes = young.folded_stranded_bytes}});
     for (guint i = 0; i < stranded->len; i++) ((Object *)stranded->pdata[i])->is_marked = false;
     if (stranded->len == 0) {
         empty(vm, &heap->spaces[SPACE_EDEN]);

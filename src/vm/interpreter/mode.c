@@ -4,8 +4,8 @@
 #include "vm/machine.h"
 
 /* Besides boot, class loading, linkage and the JDK's static initialisers, these build the JDK's caches the
- * first time that a program formats a number or uses reflection. Left in Eden, those would drown a small
- * heap. */
+ * first time that a program formats a number or uses reflection. Shown one by one, those would drown
+ * the program's objects. */
 static const struct {
     const char *class_prefix;
     const char *method; /* NULL for all */

@@ -19,7 +19,7 @@ struct Field {
 typedef enum {
     MODE_STEPPED,      /* each instruction is a step */
     MODE_FOLDED,       /* library code at the program's request: no steps, but it allocates in Eden */
-    MODE_HOUSEKEEPING, /* the JDK's own affairs: no steps, and it allocates in the runtime region */
+    MODE_HOUSEKEEPING, /* the JDK's own affairs: no steps, and it makes runtime objects */
     MODE_COUNT
 } Mode;
 
@@ -129,6 +129,7 @@ struct Class {
 
     const ClassFile *file; /* NULL for arrays and primitives */
     Resolved *constants;
+    Ref ballast; /* see heap/ballast.h */
     Class *nest_host;
     Thread *initializer; /* while CLASS_INITIALIZING */
     Ref failure;         /* what its initialiser threw */

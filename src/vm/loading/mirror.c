@@ -1,6 +1,7 @@
 #include "vm/loading/mirror.h"
 
 #include "vm/heap/allocate.h"
+#include "vm/heap/ballast.h"
 #include "vm/heap/roots.h"
 #include "vm/loading/layout.h"
 #include "vm/loading/load.h"
@@ -24,7 +25,12 @@ bool mirror_create(Thread *thread, Class *class) {
     BEGIN_HOUSEKEEPING(thread);
     layout_statics(class, known->class_class->instance_size);
     if (vm->tracer.is_on) trace_class(vm, class);
-    Ref mirror = heap_allocate(thread, known->class_class, class->mirror_size, NOT_AN_ARRAY);
+    /* The class has been published already, and cannot be left without a mirror. */
+    vm->heap.must_find_room = true;
+    Ref mirror = ballast_add_for_class(thread, class)
+                     ? heap_allocate(thread, known->class_class, class->mirror_size, NOT_AN_ARRAY)
+                     : 0;
+    vm->heap.must_find_room = false;
     if (!mirror) return false;
     object_set(vm, mirror, known->mirror_class, sizeof(int32_t), slot_int((int32_t) class->id));
     object_set(vm, mirror, known->mirror_size, sizeof(int32_t), slot_int((int32_t) class->mirror_size));

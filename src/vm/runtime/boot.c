@@ -1,4 +1,5 @@
 /* The order matters throughout: each class here is used, before it could ask, by those that follow. */
+#include "vm/heap/ballast.h"
 #include "vm/heap/roots.h"
 #include "vm/interpreter/call.h"
 #include "vm/loading/define.h"
@@ -38,7 +39,11 @@ static bool define_first_classes(Thread *thread) {
         Class *primitive = class_define_primitive(thread, *letter);
         if (!primitive || (*letter != 'V' && !class_array_of(thread, primitive))) return false;
     }
-    return ready_all(thread, "String System Class ThreadGroup");
+    if (!class_array_of(thread, vm->known.object)) return false;
+    vm->heap.has_array_classes = true;
+    if (!ready_all(thread, "String")) return false;
+    static_set(vm, vm->known.string, "COMPACT_STRINGS", slot_int(flags_is_on(vm->flags, "CompactStrings")));
+    return ready_all(thread, "System Class ThreadGroup");
 }
 
 static bool make_main_thread(Thread *thread) {
@@ -73,7 +78,7 @@ static bool prepare_errors(Thread *thread) {
     return error;
 }
 
-bool boot_class_library(Thread *thread) {
+static bool run_phases(Thread *thread) {
     Slot status;
     return define_first_classes(thread) && make_main_thread(thread) && ready_all(thread, "Module") &&
            describe_machine(thread) && ready_all(thread, "reflect/Method ref/Finalizer ref/SoftReference") &&
@@ -81,4 +86,10 @@ bool boot_class_library(Thread *thread) {
            ready_all(thread, "invoke/MethodHandle invoke/MemberName invoke/MethodHandleNatives") &&
            call_static(thread, &status, "java/lang/System", "initPhase2", "(ZZ)I", true, false) &&
            status.i == 0 && call_static(thread, NULL, "java/lang/System", "initPhase3", "()V");
+}
+
+bool boot_class_library(Thread *thread) {
+    if (!run_phases(thread) || !ballast_fill_archive(thread)) return false;
+    thread->vm->heap.after_boot = heap_usage(&thread->vm->heap);
+    return true;
 }

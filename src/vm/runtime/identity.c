@@ -1,6 +1,7 @@
 #include "vm/runtime/identity.h"
 
 #include "base/scramble.h"
+#include "vm/heap/tlab.h"
 #include "vm/loading/mirror.h"
 
 enum { FIRST_SWEEP = 4096 };
@@ -21,13 +22,15 @@ static int32_t hash_from(uint64_t source) {
 
 static void forget_dead(Vm *vm) {
     Identities *identities = &vm->identities;
-    const Space *space = &vm->heap.spaces[SPACE_RUNTIME];
     g_autoptr(GHashTable) all = identities->hashes;
     identities->hashes = g_hash_table_new(NULL, NULL);
-    for (const uint8_t *at = space->bottom; at < space->top; at += object_size(vm, (const Object *)at)) {
-        void *number = GUINT_TO_POINTER(((const Object *)at)->number),
-             *hash = g_hash_table_lookup(all, number);
-        if (hash) g_hash_table_insert(identities->hashes, number, hash);
+    tlabs_make_walkable(vm);
+    for (const Space *space = vm->heap.spaces; space < vm->heap.spaces + SPACE_COUNT; space++) {
+        for (const uint8_t *at = space->bottom; at < space->top; at += object_size(vm, (const Object *)at)) {
+            void *number = GUINT_TO_POINTER(((const Object *)at)->number);
+            void *hash = object_is_runtime((const Object *)at) ? g_hash_table_lookup(all, number) : NULL;
+            if (hash) g_hash_table_insert(identities->hashes, number, hash);
+        }
     }
     identities->sweep_at = FIRST_SWEEP + 2 * g_hash_table_size(identities->hashes);
 }

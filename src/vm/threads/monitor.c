@@ -53,6 +53,7 @@ void monitor_enter(Thread *thread, Ref object) {
     } else {
         monitor->user_count++;
         thread->contested = object;
+        if (monitor->state.owner) object_inflate(thread->vm, object);
         acquire(thread, monitor, 1);
     }
 }
@@ -69,13 +70,10 @@ bool monitor_is_held(const Thread *thread, Ref object) {
 
 uint64_t monitor_mark_word(Vm *vm, Ref object) {
     const Object *header = object_at(vm, object);
-    const Monitor *monitor = monitor_at(vm, object);
     MarkLayout layout = vm->jdk->mark_layout;
-    LockBits lock = !monitor                                           ? LOCK_NONE
-                    : monitor->user_count > 1 || !monitor->state.owner ? LOCK_INFLATED
-                                                                       : LOCK_THIN;
+    LockBits lock = header->is_inflated ? LOCK_INFLATED : header->has_monitor ? LOCK_THIN : LOCK_NONE;
     if (lock == LOCK_INFLATED || (lock == LOCK_THIN && !layout.locks_in_place))
-        return MADE_UP_ADDRESS + (uint64_t)object_monitor(vm, object) * WORD_SIZE + lock;
+        return MADE_UP_ADDRESS + (uint64_t)header->number * WORD_SIZE + lock;
     uint64_t hash = header->is_hashed ? (uint64_t)object_identity_hash(vm, object) : 0;
     return hash << layout.hash_shift | (uint64_t)header->age << AGE_SHIFT | lock;
 }
@@ -110,6 +108,7 @@ bool monitor_wait(Thread *thread, Ref object, int64_t nanoseconds) {
     Monitor *monitor = owned(thread, object);
     if (!monitor) return false;
     uint32_t entry_count = monitor->state.entry_count;
+    object_inflate(thread->vm, object);
     set_entries(thread, monitor, 0);
     thread->contested = object;
     scheduler_wait(thread, (Awaited){AWAITS_NOTIFY, .object = monitor->state.object}, &monitor->waiting,

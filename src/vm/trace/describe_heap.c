@@ -19,7 +19,8 @@ void trace_allocate(Vm *vm, Ref ref, size_t size) {
                                                     object->age,
                                                     object->placement,
                                                     object->is_hashed ? object_identity_hash(vm, ref) : 0,
-                                                    site};
+                                                    site,
+                                                    object->is_inflated};
 }
 
 /* The bytes of an object that have been copied into the tail. */
@@ -113,13 +114,20 @@ void describe_limits(Vm *vm) {
                           options->max_tenuring_threshold,
                           options->pretenure_size_threshold,
                           heap_direct_memory_limit(&vm->heap, options),
-                          options->max_metaspace_size};
+                          options->max_metaspace_size,
+                          vm->heap.after_boot.eden.used,
+                          vm->heap.after_boot.from.used,
+                          vm->heap.after_boot.old.used};
     describe_send(vm, (Event){EVENT_LIMITS, .limits = limits});
 }
 
 void trace_hashed(Vm *vm, Ref ref) {
     describe_send(vm,
                   (Event){EVENT_HASHED, .hashed = {object_number(vm, ref), object_identity_hash(vm, ref)}});
+}
+
+void trace_inflated(Vm *vm, Ref ref) {
+    describe_send(vm, (Event){EVENT_INFLATED, .inflated = {object_number(vm, ref)}});
 }
 
 void trace_moved(Vm *vm, Ref ref) {

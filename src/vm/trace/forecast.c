@@ -51,7 +51,7 @@ static uint64_t count_steps_of_survivors(Vm *vm, CollectionKind kind, uint64_t e
     }
     while (pending->len > 0 && census.steps < enough) {
         Object *object = object_at(vm, g_array_index(pending, Ref, --pending->len));
-        if (!(object->number & RUNTIME_OBJECT_BIT))
+        if (!object_is_runtime(object))
             census.steps += steps_per_object(kind) + (object_referent(vm, object) != NULL);
         object_visit_all(vm, object, reach, &census);
     }

@@ -57,7 +57,7 @@ static const ModelObject *touched_object(const Scene *scene) {
     const GArray *touched = scene->explanation->touched;
     for (size_t i = 0; i < touched->len; i++) {
         const ModelObject *object = model_object(scene->model, g_array_index(touched, Place, i).object);
-        if (object && object->space != SPACE_RUNTIME) return object;
+        if (object && !object_id_is_runtime(object->id)) return object;
     }
     return NULL;
 }
@@ -72,7 +72,7 @@ typedef struct {
 static void search_among(Search *search, const GPtrArray *objects, int bonus) {
     for (size_t i = objects->len - MIN(objects->len, MOST_SEARCHED); i < objects->len; i++) {
         const ModelObject *object = objects->pdata[i];
-        if (object->space == SPACE_RUNTIME || object->is_freed) continue;
+        if (object_id_is_runtime(object->id) || object->is_freed) continue;
         bool is_users = object->class->is_user && object->length < 0;
         int rank =
             bonus + 4 * (search->class && model_class_is_a(object->class, search->class)) + 2 * is_users;

@@ -38,7 +38,7 @@ static GPtrArray *pooled_strings(const Model *model) {
     GPtrArray *strings = g_ptr_array_new();
     for (size_t i = 0; i < model->heap.pooled->len; i++) {
         ModelObject *string = model->heap.pooled->pdata[i];
-        if (string->space != SPACE_RUNTIME && !string->is_freed) g_ptr_array_add(strings, string);
+        if (!object_id_is_runtime(string->id) && !string->is_freed) g_ptr_array_add(strings, string);
     }
     return strings;
 }

@@ -29,7 +29,10 @@ typedef struct {
 static GArray *find_teeth(const Model *model) {
     const GArray *collections = model->timeline.collections;
     GArray *teeth = g_array_new(false, false, sizeof(Tooth));
-    Tooth tooth = {0};
+    const LimitsEvent *limits = &model->heap.limits;
+    Tooth tooth = {.first = {{.used = limits->eden_after_boot},
+                             {.used = limits->from_after_boot},
+                             {.used = limits->old_after_boot}}};
     uint64_t step = 0;
     for (size_t i = collections->len - MIN(collections->len, MOST_TEETH + 1); i < collections->len; i++) {
         const CollectedEvent *collected = &g_array_index(collections, CollectedEvent, i);

@@ -23,10 +23,9 @@ static bool needs_heading(const GArray *roots, size_t index) {
 
 static void draw_heading(Scene *scene, Rect row, const Root *root) {
     const char *const texts[][2] = {
-        [ROOT_SLOT] =
-            {NULL,
-             _("Every local variable and operand that holds a reference is a root, in every frame of every "
-               "thread. A slot stays one until it is overwritten, even when its variable is out of scope.")},
+        [ROOT_SLOT] = {NULL, _("Every local variable and operand that holds a reference is a root, in every "
+                               "frame of every thread. In the interpreter a slot can stay one until it is "
+                               "overwritten, even when its variable is out of scope.")},
         [ROOT_STATIC] = {_("Static fields"),
                          _("A static field keeps its object alive for as long as its class stays loaded.")},
         [ROOT_VM] = {_("Held by the JVM"), _("The JVM itself holds on to some objects: string literals that "

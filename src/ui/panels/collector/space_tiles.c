@@ -6,6 +6,7 @@
 #include "model/reachability.h"
 #include "ui/panels/collector/flight.h"
 #include "ui/panels/collector/tlabs.h"
+#include "ui/panels/folded_block.h"
 #include "ui/panels/value_cell.h"
 
 #define COLUMN_GAP 4.0F
@@ -59,12 +60,24 @@ static void zoom_on_click(const Flow *flow, Rect rect, size_t index) {
 
 /* ---- Tiles that are no objects ---- */
 
-static void add_dead_space(Flow *flow, uint64_t offset, uint64_t bytes) {
+/* The words are measured with the widest figure, so that the tiles after it stay put while it changes. */
+static void add_folded_block(Flow *flow) {
+    FoldedBlock block;
+    if (!folded_block_find(flow->scene, flow->id, &block)) return;
+    Rect rect = place_words(flow, flow->tiling.size == TILE_FULL ? block.title : "JDK · 888 MB", "888 MB",
+                            block.bytes_for_width);
+    if (flow->draws) draw_folded_block(flow->scene, rect, flow->id, &block);
+}
+
+/* What the JDK's own objects do not fill of a gap between the program's. */
+static void add_dead_space(Flow *flow, Range gap) {
     Scene *scene = flow->scene;
+    uint64_t bytes = gap.end - gap.start - ranges_overlap(flow->space->runtime_ranges, gap);
+    if (bytes == 0) return;
     const char *title = _("dead space"), *size = keep(scene, spell_size(bytes));
     Rect rect = place_words(flow, title, size, bytes);
     if (!flow->draws) return;
-    draw_plain_tile(scene, rect, key_of("dead space", offset), dead_style(scene->theme), title, size);
+    draw_plain_tile(scene, rect, key_of("dead space", gap.start), dead_style(scene->theme), title, size);
     scene_help(
         scene, rect, format(scene, "%s · %s", title, size),
         _("A full collection may leave garbage at the bottom of Old, up to 5 percent of it, to save moving "
@@ -157,7 +170,7 @@ static Position add_residents(Flow *flow) {
     for (size_t i = 0; i < objects->len && flow->count <= MOST_TILES;) {
         const ModelObject *object = objects->pdata[i];
         uint64_t offset = object_origin(object).offset;
-        if (flow->id == SPACE_OLD && offset > top) add_dead_space(flow, top, offset - top);
+        if (flow->id == SPACE_OLD && offset > top) add_dead_space(flow, (Range){top, offset});
         tlab = add_tlabs_below(flow, tlab, offset);
         size_t end = end_of_garbage(flow, objects, i);
         end = MAX(end, i + 1);
@@ -170,6 +183,8 @@ static Position add_residents(Flow *flow) {
         if (stays(flow, last)) after_staying = flow->pen;
         i = end;
     }
+    uint64_t runtime_top = ranges_top(flow->space->runtime_ranges, (Range){top, UINT64_MAX});
+    if (flow->id == SPACE_OLD && flow->count <= MOST_TILES) add_dead_space(flow, (Range){top, runtime_top});
     add_tlabs_below(flow, tlab, UINT64_MAX);
     return after_staying;
 }
@@ -216,6 +231,7 @@ static float lay_out(Scene *scene, SpaceId id, Tiling tiling, Rect area, bool dr
                  area.y + tile_height(tiling.size),
                  0};
     if (!draws && has_too_many_tiles(&flow)) return INFINITY;
+    add_folded_block(&flow);
     flow.pen = add_residents(&flow);
     add_settled(&flow);
     return flow.count > MOST_TILES ? INFINITY : flow.bottom - area.y;

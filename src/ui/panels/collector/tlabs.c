@@ -9,10 +9,12 @@ const TlabEvent *tlab_holding(const Model *model, uint64_t offset) {
 }
 
 uint64_t tlab_used(const Model *model, const TlabEvent *tlab) {
-    const GPtrArray *objects = model_space_residents(&model->heap.spaces[SPACE_EDEN]);
+    const ModelSpace *eden = &model->heap.spaces[SPACE_EDEN];
+    const GPtrArray *objects = model_space_residents(eden);
     size_t above = objects_search(objects, tlab->offset + tlab->size, true);
     const ModelObject *last = above ? objects->pdata[above - 1] : NULL;
-    return last ? MAX(object_origin(last).offset + last->size, tlab->offset) - tlab->offset : 0;
+    uint64_t top = ranges_top(eden->runtime_ranges, (Range){tlab->offset, tlab->offset + tlab->size});
+    return MAX(top, last ? object_origin(last).offset + last->size : 0) - tlab->offset;
 }
 
 const char *tlab_title(Scene *scene, const TlabEvent *tlab) {
