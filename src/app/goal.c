@@ -9,9 +9,8 @@ static bool is_at_step(Pursuit *pursuit, const Model *model) {
 }
 
 static bool is_at_collection(Pursuit *pursuit, const Model *model) {
-    return model->step >= pursuit->skip.step ||
-           (model_is_at(model, EVENT_GC_BEGIN) &&
-            model->collecting.collection.number >= pursuit->skip.collection);
+    return model->step >= pursuit->step ||
+           (model_is_at(model, EVENT_GC_BEGIN) && model->collecting.collection.number >= pursuit->collection);
 }
 
 static bool is_past_phase(G_GNUC_UNUSED Pursuit *pursuit, const Model *model) {
@@ -27,10 +26,6 @@ static bool is_past_collection(G_GNUC_UNUSED Pursuit *pursuit, const Model *mode
     return !model->collecting.is_active || model_is_at(model, EVENT_GC_BEGIN);
 }
 
-static bool is_at_point(Pursuit *pursuit, const Model *model) {
-    return point_watch_is_reached(pursuit->watch, model);
-}
-
 Pursuit pursuit_of_step(uint64_t step) {
     return (Pursuit){.is_reached = is_at_step, .step = step, .earliest_step = step};
 }
@@ -38,26 +33,29 @@ Pursuit pursuit_of_step(uint64_t step) {
 Pursuit pursuit_of_far_step(uint64_t step) {
     Pursuit pursuit = pursuit_of_step(step);
     pursuit.is_far = true;
-    pursuit.skip = (SkipTarget){step, UINT32_MAX, 0};
+    pursuit.skip = (SkipTarget){.step = step, .collection = UINT32_MAX};
     return pursuit;
 }
 
 Pursuit pursuit_of_collection(const Model *model, uint64_t last_step) {
     uint32_t next = model->timeline.collection_count + model->collecting.is_active;
-    return (Pursuit){.is_reached = is_at_collection, .is_far = true, .skip = {last_step, next, 0}};
+    return (Pursuit){.is_reached = is_at_collection,
+                     .is_far = true,
+                     .skip = {.step = last_step, .collection = next},
+                     .step = last_step,
+                     .collection = next};
 }
 
 Pursuit pursuit_of_step_in_phase(uint64_t step) {
     return (Pursuit){.is_reached = is_at_step_or_past_phase, .step = step};
 }
 
-Pursuit pursuit_of_point(const Point *point, PointWatch *watch) {
-    Pursuit pursuit = {.is_reached = is_at_point, .watch = watch, .skip = SKIP_TO_END};
-    pursuit.is_far = !point_needs_tracing(point);
-    if (point->kind == POINT_STEP) pursuit.skip.step = point->number;
+void pursuit_heed_point(Pursuit *pursuit, const Point *point) {
+    pursuit->earliest_step = 0;
+    pursuit->has_stops |= point_is_in_code(point);
+    if (point->kind == POINT_STEP) pursuit->skip.step = MIN(pursuit->skip.step, point->number);
     if (point->kind == POINT_COLLECTION || point->kind == POINT_COLLECTION_END)
-        pursuit.skip.collection = (uint32_t)point->number;
-    return pursuit;
+        pursuit->skip.collection = MIN(pursuit->skip.collection, (uint32_t)point->number);
 }
 
 /* ---- Lines and frames ---- */
@@ -125,8 +123,25 @@ static Pursuit pursuit_of_frame(Goal goal, const Model *model) {
                                      : goal == GOAL_OVER ? is_over
                                                          : is_at_line,
                        .from = whereabouts_of(model, goal)};
+    pursuit.is_far = pursuit.has_stops = goal != GOAL_LINE;
+    pursuit.skip = SKIP_TO_END;
     watch_frame(&pursuit, model);
     return pursuit;
+}
+
+/* Stepping over waits for the frame's next step, and stepping out for its last. The library's frames take no
+ * steps, so there it is the next of their caller. */
+bool pursuit_add_stops(const Pursuit *pursuit, const Model *model, StopRequest *request) {
+    if (pursuit->is_reached != is_out && pursuit->is_reached != is_over) return true;
+    const ModelThread *thread = model_thread(model, pursuit->from.thread);
+    uint32_t depth = pursuit->from.depth;
+    if (pursuit->is_frame_gone || !thread || depth >= thread->depth) return false;
+    if (thread->frames[depth].is_stepped)
+        request->frame =
+            (FrameWatch){pursuit->is_reached == is_out ? FRAME_EXITS : FRAME_RESUMES, thread->id, depth};
+    else if (depth > 0 && thread->frames[depth - 1].is_stepped)
+        request->frame = (FrameWatch){FRAME_RESUMES, thread->id, depth - 1};
+    return request->frame.event != FRAME_IGNORED;
 }
 
 bool goal_heeds_breakpoints(Goal goal) {

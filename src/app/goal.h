@@ -48,10 +48,11 @@ typedef struct Pursuit Pursuit;
 struct Pursuit {
     bool (*is_reached)(Pursuit *pursuit, const Model *model); /* ask once before each step */
     bool is_far;                                              /* the VM may run untraced as far as `skip` */
+    bool has_stops; /* but only if it is told what to stop at on the way, and no step is passed over unseen */
     SkipTarget skip;
     uint64_t step;
+    uint32_t collection;
     uint64_t earliest_step; /* those before it need not be asked about */
-    PointWatch *watch;
     Whereabouts from;
     bool is_frame_gone;
 };
@@ -61,4 +62,9 @@ Pursuit pursuit_of_far_step(uint64_t step);
 Pursuit pursuit_of_step(uint64_t step); /* that step or any later one, traced all the way */
 Pursuit pursuit_of_collection(const Model *model, uint64_t last_step); /* the next one, or else that step */
 Pursuit pursuit_of_step_in_phase(uint64_t step); /* or the end of the collection's phase, if that is sooner */
-Pursuit pursuit_of_point(const Point *point, PointWatch *watch);
+
+/* Keeps a far pursuit from skipping over a point that is being watched for. */
+void pursuit_heed_point(Pursuit *pursuit, const Point *point);
+
+/* Has the VM watch the pursuit's frame in the steps that it skips. False if it cannot, from here. */
+bool pursuit_add_stops(const Pursuit *pursuit, const Model *model, StopRequest *request);

@@ -90,7 +90,9 @@ void session_go_back_steps(Session *session, uint64_t count);
 void session_hurry(Session *session, uint64_t count); /* not beyond a collection's phase */
 
 void session_go_to_collection(Session *session, uint64_t last_step); /* or to that step, if it comes first */
-void session_pause(Session *session);                                /* rests at the first step that it can */
+void session_go_to_collection_or(Session *session,
+                                 PointWatch *watch); /* which may be NULL, if that comes first */
+void session_pause(Session *session);                /* rests at the first step that it can */
 
 /* Has that thread take the current step, and forgets the future that there was. Does nothing unless the
  * session is at rest and model_can_choose allows it. */
@@ -145,6 +147,10 @@ MUST_CHECK bool session_has_found_point(Session *session, Error *error);
  * Fails if the program cannot start or never gets there. POINT_NONE is reached at once. */
 MUST_CHECK bool session_run_to(Session *session, const Point *point, Error *error);
 
-/* The same for the options' --from. `to` watches for their --to, or is NULL; it is an error if that comes
- * first. */
+/* Goes on until any of the watches is reached, or the run ends; ask them which it was. They must have been
+ * asked at the current step. A NULL one is left out. */
+MUST_CHECK bool session_run_to_any(Session *session, PointWatch *const *watches, size_t count, Error *error);
+
+/* As session_run_to, for the options' --from. `to` watches for their --to, or is NULL; it is an error if that
+ * comes first. */
 MUST_CHECK bool session_run_to_start(Session *session, PointWatch *to, Error *error);

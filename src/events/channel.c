@@ -24,6 +24,9 @@ typedef struct {
     size_t start, end, capacity;
 } Buffer;
 
+/* In place of an event's type: the VM waits here for the viewer's stops. */
+enum { OFFER_TAG = HOP_TAG + 1 };
+
 typedef enum { SKIP_NONE, SKIP_REQUESTED, SKIP_TAKEN } SkipState;
 
 struct Channel {
@@ -40,6 +43,9 @@ struct Channel {
     atomic_bool is_closed;
     _Atomic SkipState skip_state;
     SkipTarget skip_target;
+    bool is_offer_open;
+    SkipTarget taken_target; /* what the VM has offered to skip to */
+    StopRequest *stops;      /* the answer */
 };
 
 Channel *channel_new(size_t ring_size) {
@@ -148,6 +154,21 @@ static bool receive_hop(Channel *channel, Event *event, int64_t timeout_microsec
     return true;
 }
 
+/* By now the request may have been withdrawn, or be another, whose target the VM has not looked at. */
+static void answer_offer(Channel *channel) {
+    SkipTarget target = channel->skip_target;
+    bool is_wanted = channel->skip_state == SKIP_REQUESTED && target.make_stops &&
+                     target.step == channel->taken_target.step &&
+                     target.collection == channel->taken_target.collection;
+    StopRequest *stops = is_wanted ? target.make_stops(target.context) : NULL;
+    g_mutex_lock(&channel->lock);
+    if (is_wanted) channel->skip_state = stops ? SKIP_TAKEN : SKIP_NONE;
+    channel->stops = stops;
+    channel->is_offer_open = false;
+    g_cond_signal(&channel->changed);
+    g_mutex_unlock(&channel->lock);
+}
+
 bool channel_receive(Channel *channel, Event *event, int64_t timeout_microseconds) {
     if (channel->is_instruction_due) {
         *event = channel->unfolding.stride.instruction;
@@ -159,6 +180,11 @@ bool channel_receive(Channel *channel, Event *event, int64_t timeout_microsecond
     if (!fill(channel, sizeof header, timeout_microseconds)) return false;
     memcpy(&header, in->bytes + in->start, sizeof header);
     if (header.type == HOP_TAG) return receive_hop(channel, event, timeout_microseconds);
+    if (header.type == OFFER_TAG) {
+        in->start += encoded_size(header);
+        answer_offer(channel);
+        return false;
+    }
     if (!fill(channel, encoded_size(header), timeout_microseconds)) return false;
     const uint8_t *at = in->bytes + in->start;
     event->type = header.type;
@@ -203,18 +229,27 @@ bool channel_end_skip(Channel *channel) {
     return was_taken;
 }
 
-bool channel_take_skip(Channel *channel, SkipTarget earliest, SkipTarget *target) {
-    if (channel->skip_state != SKIP_REQUESTED) return false;
+static StopRequest *await_stops(Channel *channel) {
+    channel_add(channel, (EventType)OFFER_TAG, 0, 0);
+    channel_flush(channel);
+    g_mutex_lock(&channel->lock);
+    while (channel->is_offer_open && !channel->is_closed) g_cond_wait(&channel->changed, &channel->lock);
+    StopRequest *stops = g_steal_pointer(&channel->stops);
+    g_mutex_unlock(&channel->lock);
+    return stops;
+}
+
+bool channel_take_skip(Channel *channel, SkipTarget earliest, SkipTarget *target, StopRequest **stops) {
+    if (channel->skip_state != SKIP_REQUESTED || channel->is_closed) return false;
     g_mutex_lock(&channel->lock);
     bool is_taken = channel->skip_state == SKIP_REQUESTED && channel->skip_target.step >= earliest.step &&
                     channel->skip_target.collection >= earliest.collection &&
                     (!channel->skip_target.object || channel->skip_target.object >= earliest.object);
-    if (is_taken) {
-        channel->skip_state = SKIP_TAKEN;
-        *target = channel->skip_target;
-    }
+    bool offers = channel->is_offer_open = is_taken && channel->skip_target.make_stops;
+    if (is_taken) *target = channel->taken_target = channel->skip_target;
+    if (is_taken && !offers) channel->skip_state = SKIP_TAKEN;
     g_mutex_unlock(&channel->lock);
-    return is_taken;
+    return offers ? (*stops = await_stops(channel)) != NULL : is_taken;
 }
 
 bool channel_is_skipping(Channel *channel) {

@@ -10,11 +10,18 @@ typedef struct Channel Channel;
 Channel *channel_new(size_t ring_size);
 void channel_free(Channel *channel);
 
+typedef struct StopRequest StopRequest; /* see debug/stop_request.h */
+
 /* Where tracing is to be taken up again. The VM may do so a little earlier, but never later. */
 typedef struct {
     uint64_t step;       /* before this step, */
     uint32_t collection; /* or before this collection, whichever comes first; at the end in any case */
     ObjectId object;     /* if not 0, also within a turn after the program's object of this number is made */
+
+    /* If set, the VM waits where the gap would open, and channel_receive calls this once all before that has
+     * been received. It gives the VM a reference to what else to stop at; or NULL, and there is no gap. */
+    StopRequest *(*make_stops)(void *context);
+    void *context;
 } SkipTarget;
 
 #define SKIP_TO_END ((SkipTarget){.step = UINT64_MAX, .collection = UINT32_MAX})
@@ -62,8 +69,9 @@ Hop *channel_add_hop(Channel *channel);
 /* Waits until the viewer has answered the `gate` event just sent, or has closed the channel. */
 void channel_await_gate(Channel *channel);
 
-/* Takes on a request to skip, if there is one whose target lies at or beyond `earliest` in every respect. */
-bool channel_take_skip(Channel *channel, SkipTarget earliest, SkipTarget *target);
+/* Takes on a request to skip, if there is one whose target lies at or beyond `earliest` in every respect. It
+ * may have to wait for the viewer's stops. */
+bool channel_take_skip(Channel *channel, SkipTarget earliest, SkipTarget *target, StopRequest **stops);
 
 /* Whether the request that was taken on still stands. */
 bool channel_is_skipping(Channel *channel);

@@ -11,6 +11,7 @@ static void breakpoint_clear(void *item) {
     Breakpoint *breakpoint = item;
     g_free(breakpoint->code);
     g_free(breakpoint->label);
+    g_free(breakpoint->field);
 }
 
 Breakpoints *breakpoints_new(void) {
@@ -21,19 +22,24 @@ Breakpoints *breakpoints_new(void) {
 
 /* ---- Naming ---- */
 
-static char *file_name_of(const ModelClass *class) {
-    return class->file->source_file ? modified_utf8_to_utf8(class->file->source_file)
-                                    : g_strdup(class->short_name);
+static char *file_name_of(const char *class_name, const ClassFile *file) {
+    return file->source_file ? modified_utf8_to_utf8(file->source_file) : model_short_name(class_name);
 }
 
-static char *code_of_file(const ModelClass *class) {
-    const char *dot = strrchr(class->name, '.');
-    g_autofree char *file = file_name_of(class);
-    return g_strdup_printf("%.*s/%s", dot ? (int)(dot - class->name) : 0, class->name, file);
+static char *code_of_file(const char *class_name, const ClassFile *file) {
+    const char *dot = strrchr(class_name, '.');
+    g_autofree char *name = file_name_of(class_name, file);
+    return g_strdup_printf("%.*s/%s", dot ? (int)(dot - class_name) : 0, class_name, name);
 }
 
 static char *code_of_method(const ModelMethod *method) {
     return g_strconcat(method->owner->name, ".", method->name, method->descriptor, NULL);
+}
+
+static char *code_of_source(const SourceMethod *method) {
+    g_autofree char *signature = g_strconcat(method->member->name, method->member->descriptor, NULL);
+    g_autofree char *text = modified_utf8_to_utf8(signature);
+    return g_strconcat(method->class_name, ".", text, NULL);
 }
 
 /* The bytes that hold a place. The object is 0 if it does not exist now. */
@@ -93,8 +99,8 @@ static void toggle(Breakpoints *breakpoints, Breakpoint breakpoint) {
 }
 
 void breakpoints_toggle_line(Breakpoints *breakpoints, const ModelClass *class, uint32_t line) {
-    g_autofree char *file = file_name_of(class);
-    toggle(breakpoints, (Breakpoint){BREAK_AT_LINE, code_of_file(class), line,
+    g_autofree char *file = file_name_of(class->name, class->file);
+    toggle(breakpoints, (Breakpoint){BREAK_AT_LINE, code_of_file(class->name, class->file), line,
                                      .label = g_strdup_printf("%s:%u", file, line)});
 }
 
@@ -118,12 +124,23 @@ void breakpoints_toggle_instruction(Breakpoints *breakpoints, const ModelMethod 
 }
 
 void breakpoints_toggle_watch(Breakpoints *breakpoints, const Model *model, Place place) {
-    toggle(breakpoints, (Breakpoint){BREAK_AT_WRITE, .place = place, .label = label_of_place(model, place)});
+    const ModelField *field = spot_of(model, place).field;
+    toggle(breakpoints, (Breakpoint){BREAK_AT_WRITE, .place = place, .label = label_of_place(model, place),
+                                     .field = field ? g_strdup(field->name) : NULL,
+                                     .is_collectors = field && g_str_equal(field->owner->name,
+                                                                           "java.lang.ref.Reference")});
 }
 
 void breakpoints_drop_watches(Breakpoints *breakpoints) {
     for (uint32_t i = breakpoints->len; i-- > 0;)
         if (breakpoint_at(breakpoints, i)->kind == BREAK_AT_WRITE) g_array_remove_index(breakpoints, i);
+}
+
+guint breakpoints_hash(const Breakpoints *breakpoints) {
+    guint hash = 0;
+    for (uint32_t i = 0; i < breakpoints->len; i++)
+        hash = 31 * hash + g_str_hash(breakpoint_at(breakpoints, i)->label);
+    return hash;
 }
 
 /* This is asked at every step, and spelling out the code is what takes time. */
@@ -135,7 +152,8 @@ static bool has_any(const Breakpoints *breakpoints, BreakKind kind, uint32_t num
 }
 
 bool breakpoints_have_line(const Breakpoints *breakpoints, const ModelClass *class, uint32_t line) {
-    g_autofree char *code = has_any(breakpoints, BREAK_AT_LINE, line) ? code_of_file(class) : NULL;
+    g_autofree char *code =
+        has_any(breakpoints, BREAK_AT_LINE, line) ? code_of_file(class->name, class->file) : NULL;
     return code && find(breakpoints, &(Breakpoint){BREAK_AT_LINE, code, .number = line}) >= 0;
 }
 
@@ -155,6 +173,7 @@ bool breakpoints_have_watch(const Breakpoints *breakpoints, Place place) {
 
 void lookout_see(void *context, const Model *model, const Event *event) {
     Lookout *lookout = context;
+    if (model->phase == PHASE_KEYFRAME) return;
     for (uint32_t i = 0; event->type == EVENT_WRITE && i < lookout->breakpoints->len; i++) {
         const Breakpoint *watch = breakpoint_at(lookout->breakpoints, i);
         if (watch->kind != BREAK_AT_WRITE || (watch->place.object && watch->place.object != event->write.id))
@@ -199,4 +218,44 @@ bool lookout_stops_here(void *context, const Model *model) {
     return was_written || lookout->is_write_foreseen ||
            starts_marked_line(breakpoints, frame->method, frame->pc) ||
            breakpoints_have_instruction(breakpoints, frame->method, frame->pc);
+}
+
+/* ---- Having the VM look out ---- */
+
+static bool has_code(const Breakpoints *breakpoints, BreakKind kind, char *code, uint32_t number) {
+    bool has = find(breakpoints, &(Breakpoint){kind, code, .number = number}) >= 0;
+    g_free(code);
+    return has;
+}
+
+static bool is_marked(const void *breakpoints, const SourceMethod *method, G_GNUC_UNUSED int32_t previous,
+                      uint32_t pc) {
+    const Code *code = method->member->code;
+    for (size_t i = 0; i < code->line_count; i++) {
+        uint32_t line = code->lines[i].line;
+        if (code->lines[i].start_pc == pc && has_any(breakpoints, BREAK_AT_LINE, line) &&
+            has_code(breakpoints, BREAK_AT_LINE, code_of_file(method->class_name, method->file), line))
+            return true;
+    }
+    return has_any(breakpoints, BREAK_AT_INSTRUCTION, pc) &&
+           has_code(breakpoints, BREAK_AT_INSTRUCTION, code_of_source(method), pc);
+}
+
+bool lookout_add_stops(const Lookout *lookout, StopRequest *request) {
+    if (lookout->has_seen_write || lookout->is_write_foreseen) return false;
+    Breakpoints *in_code = breakpoints_new(); /* the list itself may change meanwhile */
+    CodeLocation location = {is_marked, true, in_code, (GDestroyNotify)g_array_unref};
+    g_ptr_array_add(request->counters, hit_counter_new(location, 1));
+    for (uint32_t i = 0; i < lookout->breakpoints->len; i++) {
+        const Breakpoint *one = breakpoint_at(lookout->breakpoints, i);
+        if (one->kind == BREAK_AT_WRITE) return false;
+        if (one->kind == BREAK_AT_WRITE) {
+            Watchpoint watchpoint = {one->place.object, one->place.class_id, one->place.index,
+                                     g_strdup(one->field)};
+            g_array_append_val(request->watchpoints, watchpoint);
+        } else {
+            toggle(in_code, (Breakpoint){one->kind, g_strdup(one->code), .number = one->number});
+        }
+    }
+    return true;
 }

@@ -2,16 +2,19 @@
  * write to a field. Code is named as in its class file, so such a breakpoint outlasts a restart. */
 #pragma once
 
+#include "debug/stop_request.h"
 #include "model/explanation.h"
 
 typedef enum { BREAK_AT_LINE, BREAK_AT_INSTRUCTION, BREAK_AT_WRITE } BreakKind;
 
 typedef struct {
     BreakKind kind;
-    char *code;      /* a line's file with its package, or an instruction's method with its class */
-    uint32_t number; /* the line or the pc */
-    Place place;     /* a field, a static field or an element */
-    char *label;     /* Main.java:8, Main.run@9, #12.next */
+    char *code;         /* a line's file with its package, or an instruction's method with its class */
+    uint32_t number;    /* the line or the pc */
+    Place place;        /* a field, a static field or an element */
+    char *label;        /* Main.java:8, Main.run@9, #12.next */
+    char *field;        /* the name of the place, unless that is an element */
+    bool is_collectors; /* the collector writes there too, in the middle of its work */
 } Breakpoint;
 
 typedef GArray Breakpoints;
@@ -34,6 +37,9 @@ bool breakpoints_have_line(const Breakpoints *breakpoints, const ModelClass *cla
 bool breakpoints_have_instruction(const Breakpoints *breakpoints, const ModelMethod *method, uint32_t pc);
 bool breakpoints_have_watch(const Breakpoints *breakpoints, Place place);
 
+/* Changes when the list does. */
+guint breakpoints_hash(const Breakpoints *breakpoints);
+
 static inline bool place_can_be_watched(Place place) {
     return place.kind == PLACE_FIELD || place.kind == PLACE_STATIC || place.kind == PLACE_ELEMENT;
 }
@@ -51,3 +57,6 @@ void lookout_see(void *context, const Model *model, const Event *event);
 
 /* Ask once before each step. */
 bool lookout_stops_here(void *context, const Model *model);
+
+/* Has the VM look out in the steps that it skips. False if it cannot, from here. */
+bool lookout_add_stops(const Lookout *lookout, StopRequest *request);

@@ -1,6 +1,6 @@
 #include "model/point.h"
 
-#include "classfile/bytecode.h"
+#include "classfile/modified_utf8.h"
 
 #include <glib/gi18n.h>
 #include <inttypes.h>
@@ -76,108 +76,139 @@ bool point_is_past(const Point *point, const Model *model) {
 
 /* ---- Watching ---- */
 
-/* The latest instruction of a frame. Frames are told apart by thread and depth. */
+/* A line or a method, in a form that the VM's thread may keep. */
 typedef struct {
-    MethodId method;
-    uint16_t pc;
-} Visit;
+    char *name, *method;
+    uint32_t number;
+    bool has_pc;
+} Location;
+
+static void location_free(void *data) {
+    Location *location = data;
+    g_free(location->name);
+    g_free(location->method);
+    g_free(location);
+}
+
+static bool spells(const char *modified_utf8, const char *name) {
+    g_autofree char *text = modified_utf8 ? modified_utf8_to_utf8(modified_utf8) : NULL;
+    return g_strcmp0(text, name) == 0;
+}
+
+/* A line is reached from another line, or by a jump back within it; not by a call that returns to it. */
+static bool reaches_line(const void *data, const SourceMethod *method, int32_t previous, uint32_t pc) {
+    const Location *location = data;
+    const Code *code = method->member->code;
+    int line = (int)location->number;
+    return code_line_at(code, pc) == line && spells(method->file->source_file, location->name) &&
+           (previous == FROM_CALLER || previous >= (int32_t)pc ||
+            code_line_at(code, (uint32_t)previous) != line);
+}
+
+/* a.Tree$Node answers to that, to Tree$Node and to Node. */
+static bool answers_to(const char *class_name, const char *name) {
+    const char *dot = strrchr(class_name, '.');
+    g_autofree char *short_name = model_short_name(class_name);
+    return g_str_equal(class_name, name) || g_str_equal(short_name, name) ||
+           (dot && g_str_equal(dot + 1, name));
+}
+
+static bool reaches_method(const void *data, const SourceMethod *method, int32_t previous, uint32_t pc) {
+    const Location *location = data;
+    return (location->has_pc ? pc == location->number : previous == FROM_CALLER) &&
+           spells(method->member->name, location->method) && answers_to(method->class_name, location->name);
+}
 
 struct PointWatch {
     const Point *point;
-    char *name;
-    uint64_t count;
-    GHashTable *visits; /* by ThreadId, a GArray of Visit by depth */
+    HitCounter *counter; /* of a line or a method */
+    uint64_t count;      /* of any other point */
+    bool has_looked, has_fired, is_reached;
+    uint64_t step;   /* that it has looked at last, */
+    ThreadId thread; /* as taken by this thread, or 0 at the end */
 };
 
 PointWatch *point_watch_new(const Point *point, const char *name) {
     PointWatch *watch = g_new0(PointWatch, 1);
     watch->point = point;
-    watch->name = g_strdup(name);
-    watch->visits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    if (!point_is_in_code(point)) return watch;
+    Location *location = g_new(Location, 1);
+    *location = (Location){g_strdup(name), g_strdup(point->method), (uint32_t)point->number, point->has_pc};
+    watch->counter = hit_counter_new((CodeLocation){point->kind == POINT_LINE ? reaches_line : reaches_method,
+                                                    false, location, location_free},
+                                     point->occurrence);
     return watch;
 }
 
 void point_watch_free(PointWatch *watch) {
-    g_hash_table_unref(watch->visits);
-    g_free(watch->name);
+    g_clear_pointer(&watch->counter, hit_counter_unref);
     g_free(watch);
 }
 
-/* Notes the top frame's instruction. Returns the pc of the one that it ran before, or -1 if the frame is new.
- */
-static int visit(PointWatch *watch, const ModelThread *thread) {
-    GArray *visits = g_hash_table_lookup(watch->visits, GUINT_TO_POINTER(thread->id));
-    if (!visits) {
-        visits = g_array_new(false, true, sizeof(Visit));
-        g_hash_table_insert(watch->visits, GUINT_TO_POINTER(thread->id), visits);
-    }
-    g_array_set_size(visits, thread->depth);
-    const ModelFrame *frame = model_top_frame(thread);
-    Visit *latest = &g_array_index(visits, Visit, frame->depth), previous = *latest;
-    *latest = (Visit){frame->method->id, frame->pc};
-    if (previous.method != frame->method->id) return -1;
-    if (frame->pc > 0) return previous.pc;
-
-    /* Back at pc 0, this is the same call only if the instruction before could jump there. */
-    Bytecode before;
-    if (!bytecode_read(model_method_code(frame->method), previous.pc, &before)) return -1;
-    OperandForm form = opcode_info[before.opcode].operands;
-    bool jumps = form == OPERANDS_BRANCH || form == OPERANDS_BRANCH_WIDE || form == OPERANDS_SWITCH;
-    return jumps ? previous.pc : -1;
+const Point *point_watch_awaited(const PointWatch *watch) {
+    return watch->has_fired ? NULL : watch->point;
 }
 
-/* A line is reached from another line, or by a jump back within it; not by a call that returns to it. */
-static bool is_at_line(const PointWatch *watch, const ModelFrame *frame, int previous_pc) {
-    const Point *point = watch->point;
-    const ModelClass *class = frame->method->owner;
-    if (model_frame_line(frame) != (int)point->number ||
-        g_strcmp0(class->file->source_file, watch->name) != 0)
-        return false;
-    return previous_pc < 0 || previous_pc >= frame->pc ||
-           code_line_at(model_method_code(frame->method), (uint32_t)previous_pc) != (int)point->number;
+void point_watch_add_stops(const PointWatch *watch, StopRequest *request) {
+    if (watch->counter && !watch->has_fired)
+        g_ptr_array_add(request->counters, hit_counter_ref(watch->counter));
 }
 
-/* a.Tree$Node answers to that, to Tree$Node and to Node. */
-static bool answers_to(const ModelClass *class, const char *name) {
-    const char *dot = strrchr(class->name, '.');
-    return g_str_equal(class->name, name) || g_str_equal(class->short_name, name) ||
-           (dot && g_str_equal(dot + 1, name));
+static SourceMethod source_of(const ModelMethod *method) {
+    const ClassFile *file = method->owner->file;
+    return model_method_code(method)
+               ? (SourceMethod){method->id, method->owner->name, file, &file->methods[method->index]}
+               : (SourceMethod){0};
 }
 
-static bool is_at_method(const PointWatch *watch, const ModelFrame *frame, int previous_pc) {
-    const Point *point = watch->point;
-    if (frame->pc != point->number || (!point->has_pc && previous_pc >= 0)) return false;
-    return g_str_equal(frame->method->name, point->method) && answers_to(frame->method->owner, watch->name);
+static void plan(HitCounter *counter, const ModelMethod *method) {
+    const Provenance *provenance = method->compiled ? method->compiled->provenance : NULL;
+    uint32_t count = provenance ? provenance->scope_count : 1;
+    g_autofree SourceMethod *scopes = g_new(SourceMethod, count);
+    for (uint32_t i = 0; i < count; i++)
+        scopes[i] = source_of(provenance ? method->compiled->scopes[i] : method);
+    hit_counter_plan(counter, &(FrameCode){method->id, model_method_code(method), provenance, scopes});
 }
 
-static bool is_at_instruction(PointWatch *watch, const Model *model) {
+static bool is_at_instruction(HitCounter *counter, const Model *model) {
     if (!model_is_at(model, EVENT_INSTRUCTION)) return false;
     const ModelThread *thread = model_current_thread(model);
-    int previous_pc = visit(watch, thread);
-    return (watch->point->kind == POINT_LINE ? is_at_line : is_at_method)(watch, model_top_frame(thread),
-                                                                          previous_pc);
+    const ModelFrame *frame = model_top_frame(thread);
+    if (!hit_counter_find_plan(counter, frame->method->id)) plan(counter, frame->method);
+    return hit_counter_stops(counter, (CodePosition){thread->id, frame->depth, frame->method->id, frame->pc},
+                             true);
 }
 
-static bool is_at(PointWatch *watch, const Model *model) {
+static bool is_at_moment(const PointWatch *watch, const Model *model) {
     const Point *point = watch->point;
     switch (point->kind) {
     case POINT_STEP: return model->step == point->number;
-    case POINT_END: return model->phase == PHASE_ENDED;
     case POINT_COLLECTION:
         return model_is_at(model, EVENT_GC_BEGIN) && model->collecting.collection.number == point->number;
     case POINT_COLLECTION_END: return watch->count == 0 && model->timeline.collection_count > point->number;
-    default: return is_at_instruction(watch, model);
+    default: return model->phase == PHASE_ENDED;
     }
 }
 
 bool point_watch_is_reached(PointWatch *watch, const Model *model) {
-    return is_at(watch, model) && ++watch->count == watch->point->occurrence;
+    ThreadId thread = model->phase == PHASE_ENDED ? 0 : model->current.step.thread;
+    if (watch->has_looked && watch->step == model->step && watch->thread == thread) return watch->is_reached;
+    watch->has_looked = true;
+    watch->step = model->step;
+    watch->thread = thread;
+    watch->is_reached =
+        !watch->has_fired &&
+        (watch->counter ? is_at_instruction(watch->counter, model)
+                        : is_at_moment(watch, model) && ++watch->count == watch->point->occurrence);
+    watch->has_fired |= watch->is_reached;
+    return watch->is_reached;
 }
 
 bool point_watch_report_missed(const PointWatch *watch, const Model *model, Error *error) {
     const Point *point = watch->point;
     g_autofree char *steps = g_strdup_printf("%" PRIu64, model->step);
-    g_autofree char *count = g_strdup_printf("%" PRIu64, watch->count);
+    uint64_t hits = watch->counter ? watch->counter->count : watch->count;
+    g_autofree char *count = g_strdup_printf("%" PRIu64, hits);
     if (model->end.reason == END_STEP_LIMIT) {
         return error_set(error, _("The point %s is never reached within %s steps. Raise --max-steps."),
                          point->text, steps);
@@ -186,7 +217,7 @@ bool point_watch_report_missed(const PointWatch *watch, const Model *model, Erro
         return error_set(error, _("The point %s is never reached: the recording is cut off at step %s."),
                          point->text, steps);
     }
-    if (watch->count) {
+    if (hits) {
         return error_set(error, _("The point %s is never reached: the last time is #%s."), point->text,
                          count);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "debug/stop_request.h"
 #include "model/model.h"
 
 typedef enum {
@@ -29,9 +30,13 @@ void point_clear(Point *point);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Point, point_clear)
 
+static inline bool point_is_in_code(const Point *point) {
+    return point->kind == POINT_LINE || point->kind == POINT_METHOD;
+}
+
 /* Only steps that are traced can tell a line or a method. */
 static inline bool point_needs_tracing(const Point *point) {
-    return point->kind == POINT_LINE || point->kind == POINT_METHOD;
+    return point_is_in_code(point);
 }
 
 /* Whether the run has gone beyond a step or a collection. For other points it cannot tell, and says no. */
@@ -46,8 +51,14 @@ void point_watch_free(PointWatch *watch);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PointWatch, point_watch_free)
 
-/* Whether the model stands at the point. Ask once before each step, and once at the end. */
+/* Whether the model stands at the point. Ask before each step and at the end, as often as you like. */
 bool point_watch_is_reached(PointWatch *watch, const Model *model);
+
+/* Its point, or NULL once that has been reached. */
+const Point *point_watch_awaited(const PointWatch *watch);
+
+/* Has the VM go on counting a line or a method in the steps that it skips. */
+void point_watch_add_stops(const PointWatch *watch, StopRequest *request);
 
 /* Says that the run has ended without reaching the point, and what did happen. Returns false. */
 bool point_watch_report_missed(const PointWatch *watch, const Model *model, Error *error);

@@ -70,11 +70,11 @@ TEST(a_ring_wraps_around) {
 TEST(a_skip_is_taken_only_before_its_target) {
     Channel *channel = channel_new(KB);
     SkipTarget target;
-    channel_skip(channel, (SkipTarget){100, UINT32_MAX, 0});
-    assert_false(channel_take_skip(channel, (SkipTarget){101, 0, 1}, &target));
+    channel_skip(channel, (SkipTarget){.step = 100, .collection = UINT32_MAX});
+    assert_false(channel_take_skip(channel, (SkipTarget){.step = 101, .object = 1}, &target, NULL));
     assert_false(channel_end_skip(channel));
-    channel_skip(channel, (SkipTarget){100, UINT32_MAX, 0});
-    assert_true(channel_take_skip(channel, (SkipTarget){50, 0, 1}, &target));
+    channel_skip(channel, (SkipTarget){.step = 100, .collection = UINT32_MAX});
+    assert_true(channel_take_skip(channel, (SkipTarget){.step = 50, .object = 1}, &target, NULL));
     assert_int_equal(target.step, 100);
     assert_true(channel_end_skip(channel));
     assert_false(channel_is_skipping(channel));

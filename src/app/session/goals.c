@@ -2,11 +2,24 @@
  * the scout if that step has to be searched for. */
 #include "app/session/parts.h"
 
-enum { EVENTS_BEFORE_SKIP = 200 * 1000 };
+enum {
+    EVENTS_BEFORE_SKIP = 200 * 1000,
+
+    /* Whoever steps over a call may well step back next, which is quick only if it has been traced. */
+    EVENTS_BEFORE_SKIP_IN_WINDOW = 2 * 1000 * 1000,
+};
 
 static const Breakpoints *breakpoints_of(const Session *session) {
     const Breakpoints *breakpoints = session->setup.breakpoints;
     return breakpoints && breakpoints->len ? breakpoints : NULL;
+}
+
+void session_postpone_skip(Session *session) {
+    const Model *model = session_model(session);
+    bool has_stops = session->pursuit.has_stops;
+    uint64_t events =
+        has_stops && session->setup.is_interactive ? EVENTS_BEFORE_SKIP_IN_WINDOW : EVENTS_BEFORE_SKIP;
+    session->skips_from = model->revision + (session->setup.skips_at_once ? 0 : events);
 }
 
 void session_set_out(Session *session, Pursuit pursuit) {
@@ -14,14 +27,19 @@ void session_set_out(Session *session, Pursuit pursuit) {
     playhead_stop_skipping(&session->viewer);
     session->state = VIEWER_PURSUES;
     session->pursuit = pursuit;
-    session->skips_from =
-        session_model(session)->revision + (session->setup.skips_at_once ? 0 : EVENTS_BEFORE_SKIP);
+    session_postpone_skip(session);
+    g_ptr_array_set_size(session->watches, 0);
+    g_clear_pointer(&session->stops, stop_request_unref);
     session->lookout = (Lookout){0};
     session->has_met_breakpoint = false;
 }
 
 static void send_on_trip(Session *session, Trip trip) {
     Scout *scout = session_employ_scout(session, SCOUT_ON_TRIP);
+    /* The scout may have been left with a model that the viewer could not use. */
+    const Model *model = scout_model(scout);
+    if (!model_is_settled(model) && target_earliest_step(trip.target) < model->settled_from)
+        playhead_let_go(scout_playhead(scout));
     session->trip = trip;
     session->state = VIEWER_IS_FETCHED;
     scout_send(scout, trip_errand, &session->trip, NULL);
@@ -36,6 +54,19 @@ void session_head_for(Session *session, Target target) {
     playhead_head_for(&session->viewer, target);
     session->trip = (Trip){.target = target};
     session->state = VIEWER_SEEKS;
+}
+
+/* Another VM skips to a little earlier. Without a window nothing is kept for going back, not even the first.
+ */
+void session_settle(Session *session) {
+    uint64_t step = session_model(session)->step;
+    size_t history_limit = session->history->limit;
+    bool has_met_breakpoint = session->has_met_breakpoint;
+    session_set_out(session, pursuit_of_step(step));
+    session->has_met_breakpoint = has_met_breakpoint;
+    if (!session->setup.is_interactive) playhead_let_go(&session->viewer);
+    session_head_for(session, target_of_step(step));
+    session->history->limit = history_limit;
 }
 
 /* ---- Forwards ---- */
@@ -54,13 +85,22 @@ void session_pursue(Session *session, Pursuit pursuit) {
     if (session_model(session)->phase == PHASE_ENDED && session->state != VIEWER_IS_FETCHED) return;
     session_set_out(session, pursuit);
     if (session_model(session)->phase == PHASE_ENDED) session->state = VIEWER_AT_REST;
-    if (pursuit.is_far) take_short_cut(session, pursuit.skip);
+    if (pursuit.is_far && !pursuit.has_stops) take_short_cut(session, pursuit.skip);
 }
 
-/* Every step has to be seen then, so there is no skipping. */
+void session_pursue_watching(Session *session, Pursuit pursuit, PointWatch *const *watches, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const Point *point = watches[i] ? point_watch_awaited(watches[i]) : NULL;
+        if (point && !point_is_past(point, session_model(session))) pursuit_heed_point(&pursuit, point);
+    }
+    session_pursue(session, pursuit);
+    for (size_t i = 0; i < count && !session_is_at_rest(session); i++)
+        if (watches[i]) g_ptr_array_add(session->watches, watches[i]);
+}
+
 static void pursue_until_breakpoint(Session *session, Pursuit pursuit) {
     const Breakpoints *breakpoints = breakpoints_of(session);
-    pursuit.is_far &= !breakpoints;
+    pursuit.has_stops |= breakpoints != NULL;
     session_pursue(session, pursuit);
     session->lookout.breakpoints = breakpoints;
     if (breakpoints)
@@ -77,6 +117,10 @@ void session_hurry(Session *session, uint64_t count) {
 
 void session_go_to_collection(Session *session, uint64_t last_step) {
     session_pursue(session, pursuit_of_collection(session_model(session), last_step));
+}
+
+void session_go_to_collection_or(Session *session, PointWatch *watch) {
+    session_pursue_watching(session, pursuit_of_collection(session_model(session), UINT64_MAX), &watch, 1);
 }
 
 void session_pause(Session *session) {

@@ -28,8 +28,12 @@ struct Session {
     Pursuit pursuit;
     uint64_t
         skips_from; /* the model's revision from which a far pursuit may skip; UINT64_MAX once it has asked */
-    Lookout lookout; /* its breakpoints are NULL unless the pursuit heeds them */
-    Point point;     /* the last one that session_go_to_point was given */
+    Lookout lookout;        /* its breakpoints are NULL unless the pursuit heeds them */
+    GPtrArray *watches;     /* the PointWatches that end the pursuit too, which are borrowed */
+    StopRequest *stops;     /* what the VM stops at in the gap that is open, or NULL */
+    guint breakpoints_hash; /* as they were when it opened */
+    bool is_skip_declined;
+    Point point; /* the last one that session_go_to_point was given */
     PointWatch *watch;
     bool has_met_breakpoint;
     bool has_answered; /* something has been typed since the program began to wait */
@@ -49,6 +53,15 @@ void session_dismiss_scout(Session *session);
 
 /* Makes it the pursuit, and drops any other goal. */
 void session_set_out(Session *session, Pursuit pursuit);
+
+/* Pursues it until any of the watches is reached, too. A NULL one is left out. */
+void session_pursue_watching(Session *session, Pursuit pursuit, PointWatch *const *watches, size_t count);
+
+/* Lets a far pursuit skip, once it has been traced for long enough. */
+void session_postpone_skip(Session *session);
+
+/* The viewer has come to its goal straight out of a gap. Gets it a model of that step that is settled. */
+void session_settle(Session *session);
 
 /* Gets the viewer to the target, by whichever way is open. */
 void session_head_for(Session *session, Target target);

@@ -31,18 +31,19 @@ bool session_go_to_point(Session *session, const char *text, Error *error) {
     parsed = last;
     session->watch = session_watch(session, point);
 
-    Pursuit pursuit = pursuit_of_point(point, session->watch);
     bool is_of_collection = point->kind == POINT_COLLECTION || point->kind == POINT_COLLECTION_END;
+    bool is_known = is_of_collection && horizon_has_collection(horizon, (uint32_t)point->number);
+    Pursuit pursuit = pursuit_of_far_step(UINT64_MAX);
     if (point->kind == POINT_STEP) {
         session_seek(session, point->number);
-    } else if (is_of_collection && horizon_has_collection(horizon, pursuit.skip.collection)) {
+    } else if (is_known || (point_is_in_code(point) && horizon->has_begun)) {
+        pursuit_heed_point(&pursuit, point);
         session_set_out(session, pursuit);
-        session_head_for(session, target_of_collection(pursuit.skip.collection));
-    } else if (point_needs_tracing(point) && horizon->has_begun) {
-        session_set_out(session, pursuit);
-        session_head_for(session, target_of_step(horizon->first_step));
+        g_ptr_array_add(session->watches, session->watch);
+        session_head_for(session, is_known ? target_of_collection((uint32_t)point->number)
+                                           : target_of_step(horizon->first_step));
     } else {
-        session_pursue(session, pursuit);
+        session_pursue_watching(session, pursuit, &session->watch, 1);
     }
     return true;
 }
@@ -58,20 +59,11 @@ static bool refuse_as_early(const Point *point, const Model *model, Error *error
     return error_set(error, _("The recording starts at step %s, after the point %s."), step, point->text);
 }
 
-bool session_run_to(Session *session, const Point *point, Error *error) {
-    if (!session_finish(session, error)) return false;
-    if (point->kind == POINT_NONE) return true;
-    const Model *model = session_model(session);
-    g_autoptr(PointWatch) watch = session_watch(session, point);
-    if (point_watch_is_reached(watch, model)) return true;
-    if (model->step == session_horizon(session)->first_step && point_is_past(point, model))
-        return refuse_as_early(point, model, error);
-    if (model->phase != PHASE_ENDED) {
-        session_pursue(session, pursuit_of_point(point, watch));
-        if (!session_finish(session, error)) return false;
-        if (model->phase != PHASE_ENDED || point_watch_is_reached(watch, model)) return true;
-    }
-    return point_watch_report_missed(watch, model, error);
+bool session_run_to_any(Session *session, PointWatch *const *watches, size_t count, Error *error) {
+    session_pursue_watching(session, pursuit_of_far_step(UINT64_MAX), watches, count);
+    if (session_finish(session, error)) return true;
+    if (session->watches->len) session_pause(session); /* they are the caller's to free */
+    return false;
 }
 
 static bool refuse_order(const Options *options, Error *error) {
@@ -79,20 +71,29 @@ static bool refuse_order(const Options *options, Error *error) {
                            options->to.text, options->from.text);
 }
 
-bool session_run_to_start(Session *session, PointWatch *to, Error *error) {
-    const Options *options = session_options(session);
+/* `later` may be NULL. Otherwise it counts on the way, and must not be reached first. */
+static bool run_to(Session *session, const Point *point, PointWatch *later, Error *error) {
+    if (!session_finish(session, error)) return false;
+    if (point->kind == POINT_NONE) return true;
     const Model *model = session_model(session);
-    if (options->from.kind == POINT_NONE || !point_needs_tracing(&options->to))
-        return session_run_to(session, &options->from, error) &&
-               (!point_is_past(&options->to, model) || refuse_order(options, error));
-
-    /* --to must see every step on the way, to count how often it is reached. */
-    g_autoptr(PointWatch) from = session_watch(session, &options->from);
-    while (!point_watch_is_reached(from, model)) {
-        if (point_watch_is_reached(to, model)) return refuse_order(options, error);
-        if (model->phase == PHASE_ENDED) return point_watch_report_missed(from, model, error);
-        session_go(session, GOAL_STEP);
-        if (!session_finish(session, error)) return false;
+    g_autoptr(PointWatch) watch = session_watch(session, point);
+    while (!point_watch_is_reached(watch, model)) {
+        if (model->step == session_horizon(session)->first_step && point_is_past(point, model))
+            return refuse_as_early(point, model, error);
+        if (later && point_watch_is_reached(later, model))
+            return refuse_order(session_options(session), error);
+        if (model->phase == PHASE_ENDED) return point_watch_report_missed(watch, model, error);
+        if (!session_run_to_any(session, (PointWatch *[]){watch, later}, 2, error)) return false;
     }
     return true;
+}
+
+bool session_run_to(Session *session, const Point *point, Error *error) {
+    return run_to(session, point, NULL, error);
+}
+
+bool session_run_to_start(Session *session, PointWatch *to, Error *error) {
+    const Options *options = session_options(session);
+    return run_to(session, &options->from, point_is_in_code(&options->to) ? to : NULL, error) &&
+           (!point_is_past(&options->to, session_model(session)) || refuse_order(options, error));
 }

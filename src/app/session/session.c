@@ -27,6 +27,7 @@ static void start(Session *session, const Options *options, SessionSetup setup, 
         .history = history_new(setup.is_interactive || setup.looks_ahead ? options->history_size : 0),
         .is_look_ahead_due = setup.looks_ahead,
         .sources = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev),
+        .watches = g_ptr_array_new(),
         .state = VIEWER_PURSUES,
         .pursuit = pursuit_of_step(0),
     };
@@ -49,6 +50,8 @@ static void stop(Session *session) {
     playhead_clear(&session->viewer);
     history_free(session->history);
     g_clear_pointer(&session->watch, point_watch_free);
+    g_clear_pointer(&session->stops, stop_request_unref);
+    g_ptr_array_unref(session->watches);
     point_clear(&session->point);
     horizon_clear(&session->horizon);
     origin_free(session->origin);

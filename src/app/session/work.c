@@ -13,20 +13,67 @@ static void rest(Session *session) {
     playhead_stop_skipping(&session->viewer);
     if (!session->horizon.has_begun) horizon_widen(&session->horizon, model);
     session->state = VIEWER_AT_REST;
+    g_ptr_array_set_size(session->watches, 0);
     session->is_look_ahead_due |= session->setup.is_interactive && model->step >= session->horizon.last_step;
+}
+
+/* The viewer has seen every step before the gap that the VM offers. */
+static StopRequest *make_stops(void *context) {
+    Session *session = context;
+    const Breakpoints *breakpoints = session->lookout.breakpoints;
+    g_autoptr(StopRequest) request = stop_request_new();
+    for (guint i = 0; i < session->watches->len; i++)
+        point_watch_add_stops(session->watches->pdata[i], request);
+    if (session->state != VIEWER_PURSUES ||
+        !pursuit_add_stops(&session->pursuit, session_model(session), request) ||
+        (breakpoints && !lookout_add_stops(&session->lookout, request))) {
+        session->is_skip_declined = true;
+        return NULL;
+    }
+    session->breakpoints_hash = breakpoints ? breakpoints_hash(breakpoints) : 0;
+    session->stops = stop_request_ref(request);
+    return g_steal_pointer(&request);
+}
+
+static void ask_for_skip(Session *session) {
+    SkipTarget skip = session->pursuit.skip;
+    if (session->pursuit.has_stops) skip.make_stops = make_stops;
+    skip.context = session;
+    playhead_skip(&session->viewer, skip);
+    session->skips_from = UINT64_MAX;
+}
+
+/* The VM may have stopped too early, so the pursuit may need another skip. With several threads the model
+ * remembers more than the VM can vouch for. */
+static void close_gap(Session *session) {
+    g_autoptr(StopRequest) request = g_steal_pointer(&session->stops);
+    Model *model = session->viewer.model;
+    session->lookout.has_seen_write |= request->has_seen_write;
+    if (request->needs_no_lead_in && !model->schedule.has_company) model->settled_from = model->step;
+    playhead_stop_skipping(&session->viewer);
+    session_postpone_skip(session);
+}
+
+static bool is_at_goal(Session *session) {
+    const Model *model = session_model(session);
+    session->has_met_breakpoint |=
+        session->lookout.breakpoints && lookout_stops_here(&session->lookout, model);
+    bool is_reached = session->pursuit.is_reached(&session->pursuit, model) || session->has_met_breakpoint;
+    for (guint i = 0; i < session->watches->len; i++)
+        is_reached |= point_watch_is_reached(session->watches->pdata[i], model);
+    return is_reached;
 }
 
 /* A gap that the VM has already decided on must be passed first, or the next single step would be a leap. */
 static void consider_resting(Session *session) {
     const Model *model = session_model(session);
     Playhead *viewer = &session->viewer;
+    if (session->stops) close_gap(session);
     if (model->phase != PHASE_ENDED) {
-        if (!model_is_settled(model)) return;
-        session->has_met_breakpoint =
-            session->lookout.breakpoints && lookout_stops_here(&session->lookout, model);
-        if (!session->pursuit.is_reached(&session->pursuit, model) && !session->has_met_breakpoint) return;
+        if ((!model_is_settled(model) && !session->pursuit.has_stops) || !is_at_goal(session)) return;
         playhead_stop_skipping(viewer);
-        if (!playhead_can_rest(viewer)) return;
+        if (!model_is_settled(model)) session_settle(session);
+        if (session->state != VIEWER_PURSUES || !playhead_can_rest(viewer)) return;
     }
     rest(session);
 }
@@ -34,6 +81,7 @@ static void consider_resting(Session *session) {
 /* A step that is reached again, only so as to go on from it, has been considered already. */
 static void end_seeking(Session *session) {
     session->state = VIEWER_PURSUES;
+    if (session->pursuit.has_stops && session->skips_from == UINT64_MAX) session->skips_from = 0;
     if (!session->trip.target.is_onward) consider_resting(session);
 }
 
@@ -64,13 +112,16 @@ static bool advance_viewer(Session *session, int64_t deadline) {
         return true;
     }
     if (session->state == VIEWER_PURSUES && session->pursuit.is_far &&
-        viewer->model->revision >= session->skips_from && playhead_can_rest(viewer)) {
-        playhead_skip(viewer, session->pursuit.skip);
-        session->skips_from = UINT64_MAX;
-    }
+        viewer->model->revision >= session->skips_from && playhead_can_rest(viewer))
+        ask_for_skip(session);
     Advance result = playhead_advance(viewer, wanted_step(session), 0);
     if (result == WAITING && !session_awaits_typing(session))
         result = playhead_advance(viewer, wanted_step(session), MAX(deadline - g_get_monotonic_time(), 0));
+    if (result == ARRIVED && session->is_skip_declined) {
+        session->is_skip_declined = false;
+        playhead_stop_skipping(viewer);
+        session_postpone_skip(session);
+    }
     if (result == ARRIVED && session->state == VIEWER_PURSUES) consider_resting(session);
     if (result == STRANDED) find_way_on(session);
     return result != WAITING;
@@ -138,6 +189,9 @@ bool session_work(Session *session, int64_t microseconds) {
     int64_t deadline = g_get_monotonic_time() + microseconds;
     bool has_goal = !session_is_at_rest(session) && !session_awaits_typing(session);
     origin_feed_input(session->origin);
+    if (session->stops && session->lookout.breakpoints &&
+        breakpoints_hash(session->lookout.breakpoints) != session->breakpoints_hash)
+        playhead_stop_skipping(&session->viewer);
     if (session->retelling &&
         retelling_work(session->retelling, deadline - (has_goal ? microseconds / 2 : 0)))
         session_stop_retelling(session);

@@ -1,6 +1,4 @@
-/* Many instructions leave no trace in optimised code. So that a breakpoint on one is still met, an optimised
- * instruction covers its own origin and those that have vanished just before it; and so for each inlined call
- * that it is the first of. */
+/* Asks about the original instructions that an optimised one stands for: see optimiser/coverage.h. */
 #pragma once
 
 #include "model/compiler.h"

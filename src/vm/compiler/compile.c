@@ -3,6 +3,7 @@
 #include "classfile/verify/verifier.h"
 #include "vm/compiler/lookup.h"
 #include "vm/interpreter/frame.h"
+#include "vm/interpreter/traps.h"
 #include "vm/loading/members.h"
 #include "vm/trace/describe.h"
 
@@ -49,6 +50,7 @@ static Method *install(Vm *vm, Method *original, const Optimised *optimised, con
     method->flow = optimised->flow;
     method_decode(method);
     method_allow_plain_calls(method);
+    traps_set_in(vm, method);
     original->versions = method;
     vm->compiler.method_count++;
     vm->compiler.code_size += method->member->code->bytes.size;

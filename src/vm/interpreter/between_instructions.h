@@ -9,6 +9,7 @@
 #include "vm/interpreter/call_instructions.h"
 #include "vm/interpreter/fuse.h"
 #include "vm/interpreter/link.h"
+#include "vm/interpreter/traps.h"
 #include "vm/interpreter/unwind.h"
 #include "vm/threads/orders.h"
 #include "vm/trace/hops.h"
@@ -18,6 +19,11 @@ static ALWAYS_INLINE Handler count(Registers *r) {
     if (G_UNLIKELY(r->fuel == 0)) return DO_LOOK_UP;
     r->fuel--;
     return r->ip->operation;
+}
+
+/* The same, for one that has not been reached through its address, and so may have a trap. */
+static ALWAYS_INLINE Handler count_warily(Registers *r) {
+    return G_UNLIKELY(r->vm->tracer.stops) ? DO_TRAP_COUNT : count(r);
 }
 
 static ALWAYS_INLINE void lose_patience(Method *method) {
@@ -36,14 +42,15 @@ static ALWAYS_INLINE Handler count_loop(Registers *r) {
     save(r);
     compiler_count_loop(r->thread);
     restore(r);
-    return count(r);
+    return count_warily(r);
 }
 
 /* From the fused form to the exact one, with the fuel back that has not been used. */
 static ALWAYS_INLINE Handler fall_back(Registers *r) {
+    bool is_before_trap = r->ip->handler == DO_TRAP_FUSED;
     r->fuel += r->ip->ahead;
     r->ip = &r->frame->method->instructions[r->ip->restart];
-    return count(r);
+    return is_before_trap ? DO_TRAP_COUNT : count(r);
 }
 
 /* What there is to see to between two instructions. False if the thread has been stopped, and no frame
@@ -68,8 +75,38 @@ static ALWAYS_INLINE Handler look_up(Registers *r) {
     if (!attend(r->thread)) return DO_FINISH;
     restore(r);
     r->fuel = r->fuel_granted = MAX(r->fuel, 1);
-    return count(r);
+    return count_warily(r);
 }
+
+/* ---- Traps ---- */
+
+static ALWAYS_INLINE Handler meet_trap(Registers *r) {
+    Method *method = r->frame->method;
+    if (r->ip->handler == DO_COUNT) return DO_TRAP_COUNT;
+    if (r->ip->handler == DO_LOOP || method->fused_entries) return r->ip->handler;
+    lose_patience(method);
+    return DO_TRAP_COUNT;
+}
+
+/* Only an instruction that has its fuel is sure to be the next step, and not another thread's. */
+static ALWAYS_INLINE Handler count_at_trap(Registers *r) {
+    r->latest = 0;
+    if (r->fuel == 0 || traps_let_pass(r->thread, r->ip)) return count(r);
+    save(r);
+    step_announce_stop(r->thread);
+    restore(r);
+    r->fuel = r->fuel_granted = 1;
+    return count_warily(r);
+}
+
+/* It stands at a restart, where the frame is as the bytecode says. Stopping is left to the exact form. */
+static ALWAYS_INLINE Handler pass_fused_trap(Registers *r) {
+    bool passes = traps_let_pass(r->thread, &r->frame->method->instructions[r->ip->restart]);
+    r->latest = 0;
+    return passes ? next(r) : DO_FALL_BACK;
+}
+
+/* ---- Help ---- */
 
 static ALWAYS_INLINE Handler link_and_run(Registers *r) {
     if (instruction_is_fused(r->ip)) {

@@ -290,6 +290,10 @@ static void fuse_all(Fuser *fuser) {
             if (i > 0) restart_at(fuser, i);
             fuser->entries[i] = fuser->block_start = fuser->length;
         }
+        if (interpreter_has_trap(exact)) {
+            if (exact->handler != DO_ARRIVE) restart_at(fuser, i);
+            emit(fuser, (Instruction){.operation = OP_nop}, DO_TRAP_FUSED);
+        }
         if (fuser->increment_count > 0 && needs_increments(fuser, exact)) restart_at(fuser, i);
         if (fuse(fuser, exact)) restart_at(fuser, i + 1);
         fuser->lasts[i] = fuser->length - 1;
@@ -342,7 +346,8 @@ void method_fuse(Method *method) {
     method_set_patience(method);
     if (method->has_subroutines || method->warmth.counts_loops) return;
     uint32_t count = method->instruction_count;
-    g_autofree Instruction *code = g_new(Instruction, 2 * count); /* dup2 may give two */
+    g_autofree Instruction *code =
+        g_new(Instruction, 3 * count); /* dup2 may give two, and a trap is one more */
     g_autofree Instruction *deferred = g_new0(Instruction, method->max_stack + 1);
     g_autofree uint32_t *lasts = g_new0(uint32_t, count), *entries = g_new0(uint32_t, count),
                         *run_ends = g_new(uint32_t, count);

@@ -91,6 +91,9 @@ enum {
     DO_FALL_BACK,
     DO_UNWIND,
     DO_FINISH,
+    DO_TRAP, /* see traps.h */
+    DO_TRAP_COUNT,
+    DO_TRAP_FUSED,
 
     WITH_CONSTANT, /* added to an operation whose `b` is not a slot but a value */
     HANDLER_COUNT = 2 * WITH_CONSTANT

@@ -21,6 +21,7 @@
     DEFINE(operation, slot(r, r->ip->b), work) \
     DEFINE(operation##_CONSTANT, &r->ip->value, work)
 #include "vm/interpreter/operations.h"
+#include "vm/interpreter/trap_operations.h"
 #undef ON
 #undef ON_TWO
 
@@ -39,6 +40,7 @@ static const void *const *run(Thread *thread) {
 #define PAIR(first, second) &&on_##first##_and_##second,
     static const void *const addresses[] = {
 #include "vm/interpreter/operations.h"
+#include "vm/interpreter/trap_operations.h"
         [DO_FINISH] = &&finish,
         [HANDLER_COUNT - 1] = NULL,
 #include "vm/interpreter/pairs.h"
@@ -62,6 +64,7 @@ static const void *const *run(Thread *thread) {
         next = do_##second(r); \
         GO_TO(next)
 #include "vm/interpreter/operations.h"
+#include "vm/interpreter/trap_operations.h"
 #include "vm/interpreter/pairs.h"
 #undef PAIR
 
@@ -97,5 +100,14 @@ static Handler handler_with_successor(const Instruction *instruction, const Inst
 void interpreter_thread(Instruction *instructions, uint32_t count) {
     const void *const *addresses = run(NULL);
     for (Instruction *instruction = instructions; instruction < instructions + count; instruction++)
-        instruction->address = addresses[handler_with_successor(instruction, instructions + count)];
+        if (instruction_is_fused(instruction) || instruction->address != addresses[DO_TRAP])
+            instruction->address = addresses[handler_with_successor(instruction, instructions + count)];
+}
+
+void interpreter_set_trap(Instruction *exact, bool is_set) {
+    exact->address = run(NULL)[is_set ? DO_TRAP : exact->handler];
+}
+
+bool interpreter_has_trap(const Instruction *exact) {
+    return exact->address == run(NULL)[DO_TRAP];
 }

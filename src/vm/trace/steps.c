@@ -1,6 +1,7 @@
 /* Counts the steps, and decides when the tracer is on: from the program's first instruction, except while the
  * viewer has asked to skip ahead. It always comes on with a keyframe. */
 #include "vm/interpreter/frame.h"
+#include "vm/interpreter/traps.h"
 #include "vm/outside/journal_parts.h"
 #include "vm/trace/describe.h"
 #include "vm/trace/forecast.h"
@@ -19,6 +20,7 @@ void tracer_init(Tracer *tracer, Channel *channel) {
 }
 
 void tracer_clear(Tracer *tracer) {
+    g_clear_pointer(&tracer->stops, stop_request_unref);
     g_byte_array_unref(tracer->cards_told);
     g_byte_array_unref(tracer->tail);
 }
@@ -40,8 +42,28 @@ static void send_keyframe(Vm *vm) {
     describe_all_threads(vm);
 }
 
+static size_t old_used(const Vm *vm) {
+    return space_used(&vm->heap.spaces[SPACE_OLD]);
+}
+
+static void sample_old(Vm *vm, bool forgets_earlier) {
+    OldSample *samples = vm->tracer.old_samples, now = {vm->tracer.step_count, old_used(vm)};
+    if (samples[1].step < now.step) samples[0] = samples[1];
+    if (forgets_earlier) samples[0] = now;
+    samples[1] = now;
+}
+
+/* The model remembers of the step before only whether that has collected, or allocated in Old. */
+static bool has_last_step_spared_old(const Vm *vm) {
+    const Tracer *tracer = &vm->tracer;
+    OldSample before = tracer->old_samples[tracer->old_samples[1].step < tracer->step_count];
+    return before.step < tracer->step_count && before.used == old_used(vm);
+}
+
 static void turn_on(Vm *vm) {
-    vm->tracer.is_on = true;
+    if (vm->tracer.stops) traps_remove(vm);
+    g_clear_pointer(&vm->tracer.stops, stop_request_unref);
+    vm->tracer.is_on = vm->tracer.hears_writes = true;
     vm->tracer.deadline = 0;
     send_keyframe(vm);
 }
@@ -68,9 +90,18 @@ static void set_skip_deadline(Vm *vm) {
 }
 
 static void turn_off(Vm *vm) {
+    const StopRequest *stops = vm->tracer.stops;
     vm->tracer.is_on = false;
+    vm->tracer.hears_writes = stops && stops->watchpoints->len;
+    if (stops) traps_set(vm);
+    sample_old(vm, true);
     set_skip_deadline(vm);
     if (vm->tracer.channel) send_progress(vm);
+}
+
+/* The next step is to be sent. */
+static void end_skip(Tracer *tracer) {
+    tracer->target.step = tracer->deadline = 0;
 }
 
 static bool is_skipping(const Tracer *tracer) {
@@ -78,9 +109,10 @@ static bool is_skipping(const Tracer *tracer) {
 }
 
 static bool takes_skip(Vm *vm) {
-    SkipTarget earliest = {vm->tracer.step_count + SHORTEST_SKIP, vm->heap.collection_count,
-                           tracer_next_object(vm)};
-    return channel_take_skip(vm->tracer.channel, earliest, &vm->tracer.target);
+    SkipTarget earliest = {.step = vm->tracer.step_count + SHORTEST_SKIP,
+                           .collection = vm->heap.collection_count,
+                           .object = tracer_next_object(vm)};
+    return channel_take_skip(vm->tracer.channel, earliest, &vm->tracer.target, &vm->tracer.stops);
 }
 
 static void bring_up_to_date(Vm *vm, Thread *running) {
@@ -113,6 +145,7 @@ static bool arrive(Thread *thread) {
         set_skip_deadline(vm); /* it was that of a choice */
         return false;
     }
+    if (tracer->stops) tracer->stops->needs_no_lead_in = has_last_step_spared_old(vm);
     if (!tracer->is_on) turn_on(vm);
     bring_up_to_date(vm, thread);
     if (tracer->step_count >= tracer->next_keyframe && !tracer->is_collecting) {
@@ -146,16 +179,26 @@ static void allow_hops(Vm *vm, const Frame *frame) {
     tracer->announced = fits ? frame->ip : NULL;
 }
 
-void step_announce_instruction(Thread *thread) {
+static void send_instruction(Thread *thread) {
     Vm *vm = thread->vm;
-    if (!vm->tracer.has_begun) begin(vm);
-    obey_choices(thread);
-    if (vm->tracer.is_on && takes_skip(vm)) turn_off(vm);
     if (!arrive(thread)) return;
     EventRoom room = channel_add(vm->tracer.channel, EVENT_INSTRUCTION, sizeof(InstructionEvent), 0);
     *(InstructionEvent *)room.fields =
         (InstructionEvent){{vm->tracer.step_count, thread->id}, scheduler_has_choice(&vm->scheduler)};
     allow_hops(vm, thread->frame);
+}
+
+void step_announce_instruction(Thread *thread) {
+    Vm *vm = thread->vm;
+    if (!vm->tracer.has_begun) begin(vm);
+    obey_choices(thread);
+    if (vm->tracer.is_on && takes_skip(vm)) turn_off(vm);
+    send_instruction(thread);
+}
+
+void step_announce_stop(Thread *thread) {
+    end_skip(&thread->vm->tracer);
+    send_instruction(thread);
 }
 
 static void send_landmark(Vm *vm, Landmark kind) {
@@ -175,6 +218,7 @@ static void note_landmark(Vm *vm, const Event *event) {
 static void take(Thread *thread, const Event *event, const char *tail) {
     Tracer *tracer = &thread->vm->tracer;
     if (!tracer->has_begun) return;
+    if (tracer->stops && !tracer->is_collecting && traps_catch_step(thread, event)) end_skip(tracer);
     bool is_sent = arrive(thread);
     note_landmark(thread->vm, event);
     if (is_sent) {
@@ -213,6 +257,7 @@ void step_take_phase(Thread *thread, GcPhase phase) {
 void steps_end_collection(Thread *thread, const CollectedEvent *pause) {
     Vm *vm = thread->vm;
     vm->tracer.is_collecting = false;
+    sample_old(vm, true);
     if (vm->has_ended) vm_halt(thread, END_STEP_LIMIT, 0);
     if (vm->tracer.is_on) {
         describe_changed_spaces(vm);
@@ -221,6 +266,16 @@ void steps_end_collection(Thread *thread, const CollectedEvent *pause) {
     }
     if (vm->tracer.channel && vm->tracer.has_begun)
         describe_send(vm, (Event){EVENT_COLLECTED, .collected = *pause});
+}
+
+void tracer_hear_write(Vm *vm, Ref ref, size_t offset, size_t size) {
+    Tracer *tracer = &vm->tracer;
+    if (tracer->is_on) {
+        trace_write(vm, ref, offset, size);
+    } else if (!tracer->is_collecting && traps_catch_write(vm, ref, offset, size)) {
+        tracer->stops->has_seen_write = true;
+        end_skip(tracer);
+    }
 }
 
 void trace_output(Vm *vm, Stream stream, Bytes bytes) {
@@ -239,6 +294,7 @@ bool tracer_poll_viewer(Vm *vm) {
     if (!tracer->channel) return true;
     if (tracer_has_lost_viewer(tracer)) return false;
     int64_t now = g_get_monotonic_time();
+    sample_old(vm, false);
     if (tracer->is_on) {
         if (takes_skip(vm)) turn_off(vm);
     } else if (is_skipping(tracer) && is_skip_over(vm)) {
@@ -287,6 +343,7 @@ void tracer_finish(Vm *vm) {
     Tracer *tracer = &vm->tracer;
     if (tracer->channel && !tracer_has_lost_viewer(tracer)) send_end(vm);
     tracer->channel = NULL;
-    tracer->is_on = false;
+    g_clear_pointer(&tracer->stops, stop_request_unref);
+    tracer->is_on = tracer->hears_writes = false;
     tracer->deadline = UINT64_MAX;
 }

@@ -11,19 +11,29 @@
 #include "vm/heap/heap.h"
 #include "vm/runtime/native_memory.h"
 
+/* How much of Old was in use before a step began. */
+typedef struct {
+    uint64_t step;
+    size_t used;
+} OldSample;
+
 typedef struct {
     uint64_t step_count;
     uint64_t deadline;            /* steps below this number need only be counted */
     uint64_t hop_deadline;        /* and those below this one may be announced by a hop, */
     const Instruction *announced; /* if nothing has happened since the last step but this instruction */
     bool is_on;
-    bool has_begun; /* with the program's first instruction */
+    bool hears_writes; /* it is on, or skips with watchpoints */
+    bool has_begun;    /* with the program's first instruction */
     bool is_collecting;
     bool has_stale_threads;
     Channel *channel;
-    SkipTarget target;       /* while it is off */
-    uint32_t choice_index;   /* of the next one in the journal */
-    uint64_t unwinding_step; /* an `unwind` step of this number goes on with the one before it */
+    SkipTarget target;            /* while it is off */
+    StopRequest *stops;           /* what else ends that skip, or NULL: see interpreter/traps.h */
+    const Method *exiting_method; /* of the frame whose exit it waits for */
+    OldSample old_samples[2];     /* the latest is the last */
+    uint32_t choice_index;        /* of the next one in the journal */
+    uint64_t unwinding_step;      /* an `unwind` step of this number goes on with the one before it */
     int64_t next_progress_time, next_flush_time;
     uint32_t keyframe_count;
     uint64_t next_keyframe;
@@ -54,6 +64,9 @@ static inline bool step_passes(Tracer *tracer) {
 /* The interpreter counts its own steps, and calls this for those from the deadline on. */
 void step_announce_instruction(Thread *thread);
 
+/* The same for one at which a trap ends the skip. */
+void step_announce_stop(Thread *thread);
+
 void steps_begin_collection(Thread *thread, Collection collection);
 void step_take_phase(Thread *thread, GcPhase phase);
 void steps_end_collection(Thread *thread, const CollectedEvent *pause);
@@ -68,6 +81,9 @@ bool tracer_poll_viewer(Vm *vm);
 bool tracer_await_viewer(Vm *vm);
 void tracer_await_input(Vm *vm, bool is_awaited);
 void tracer_finish(Vm *vm);
+
+/* For every write to the heap while it hears them. */
+void tracer_hear_write(Vm *vm, Ref ref, size_t offset, size_t size);
 
 /* Sent even while the tracer is off. */
 void trace_output(Vm *vm, Stream stream, Bytes bytes);

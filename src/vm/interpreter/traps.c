@@ -1,0 +1,215 @@
+#include "vm/interpreter/traps.h"
+
+#include "classfile/bytecode.h"
+#include "classfile/modified_utf8.h"
+#include "vm/heap/object.h"
+#include "vm/interpreter/frame.h"
+#include "vm/interpreter/fuse.h"
+#include "vm/interpreter/interpreter.h"
+
+static const Watchpoint *watchpoint_at(const StopRequest *request, guint index) {
+    return &g_array_index(request->watchpoints, Watchpoint, index);
+}
+
+static bool is_element_store(uint8_t operation) {
+    return operation >= OP_iastore && operation <= OP_sastore;
+}
+
+static Opcode opcode_of(const Method *method, const Instruction *instruction) {
+    return method->member->code->bytes.data[instruction->pc];
+}
+
+/* ---- Choosing the instructions ---- */
+
+static const Method *original_of(const Method *method) {
+    return method->compiled ? method->compiled->scopes[0] : method;
+}
+
+static bool may_be_stepped(const Method *method) {
+    return method && method->instructions && method->modes[MODE_STEPPED] == MODE_STEPPED;
+}
+
+/* The plans must be those that the viewer would make, so they are made of no more than it is told. */
+static void plan(const Vm *vm, const Method *method) {
+    const Compiled *compiled = method->compiled;
+    uint32_t count = compiled ? compiled->provenance->scope_count : 1;
+    g_autofree SourceMethod *scopes = g_new0(SourceMethod, count);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (uint32_t i = 0; i < count; i++) {
+        const Method *source = compiled ? compiled->scopes[i] : method;
+        const Class *class = source->holder;
+        if (!class->is_user && (!vm->options.into_library || class->is_hidden)) continue;
+        g_autofree char *name = class_java_name(class);
+        g_ptr_array_add(names, modified_utf8_to_utf8(name));
+        scopes[i] = (SourceMethod){source->id, names->pdata[names->len - 1], source->file, source->member};
+    }
+    FrameCode code = {method->id, method->member->code, compiled ? compiled->provenance : NULL, scopes};
+    const GPtrArray *counters = vm->tracer.stops->counters;
+    for (guint i = 0; i < counters->len; i++) hit_counter_plan(counters->pdata[i], &code);
+}
+
+static bool may_write(const Watchpoint *watchpoint, const Method *method, const Instruction *instruction) {
+    Opcode opcode = opcode_of(method, instruction);
+    if (!watchpoint->field) return is_element_store(opcode);
+    if (opcode != (watchpoint->object ? OP_putfield : OP_putstatic)) return false;
+    uint16_t index = bytecode_at(method->member->code, instruction->pc).index;
+    g_autofree char *name = modified_utf8_to_utf8(classfile_member_ref(method->file, index).name);
+    return g_str_equal(name, watchpoint->field);
+}
+
+static bool needs_trap(const Vm *vm, const Method *method, const Instruction *instruction) {
+    const StopRequest *request = vm->tracer.stops;
+    for (guint i = 0; i < request->counters->len; i++)
+        if (hit_plan_marks(hit_counter_find_plan(request->counters->pdata[i], method->id), instruction->pc))
+            return true;
+    for (guint i = 0; i < request->watchpoints->len; i++)
+        if (may_write(watchpoint_at(request, i), method, instruction)) return true;
+    return original_of(method) == vm->tracer.exiting_method &&
+           opcode_is_return(opcode_of(method, instruction));
+}
+
+static bool trap_method(const Vm *vm, Method *method) {
+    bool has_traps = false;
+    plan(vm, method);
+    for (uint32_t i = 0; i < method->instruction_count; i++) {
+        Instruction *instruction = &method->instructions[i];
+        if (!instruction->handler || !needs_trap(vm, method, instruction)) continue;
+        interpreter_set_trap(instruction, true);
+        has_traps = true;
+    }
+    return has_traps;
+}
+
+/* Whatever the frame runs next. It stands before its instruction, or in one that cannot jump. */
+static void trap_resumption(const Frame *frame, GHashTable *changed) {
+    Method *method = frame->method;
+    Instruction *current = method_instruction_at(method, frame->ip->pc);
+    interpreter_set_trap(current, true);
+    if (current + 1 < method->instructions + method->instruction_count && current[1].handler)
+        interpreter_set_trap(current + 1, true);
+    g_hash_table_add(changed, method);
+}
+
+/* ---- Setting and removing ---- */
+
+#define FOR_EACH_STEPPED_FRAME(vm, thread, frame)                                             \
+    for (GList *link = (vm)->scheduler.threads.head; link; link = link->next)                 \
+        for (Thread *thread = link->data; thread; thread = NULL)                              \
+            for (Frame *frame = thread->frame; frame && frame->method; frame = frame->caller) \
+                if (frame->is_stepped)
+
+/* A frame that waits in an outdated fused form goes on in the exact one. */
+static void fuse_again(Vm *vm, GHashTable *changed) {
+    FOR_EACH_STEPPED_FRAME(vm, thread, frame) {
+        if (g_hash_table_contains(changed, frame->method))
+            frame->ip = method_instruction_at(frame->method, frame->ip->pc);
+    }
+    GHashTableIter methods;
+    g_hash_table_iter_init(&methods, changed);
+    for (void *method; g_hash_table_iter_next(&methods, &method, NULL);)
+        if (((Method *)method)->fused_entries) method_fuse(method);
+}
+
+static bool is_watched(const StopRequest *request, const Thread *thread, const Frame *frame) {
+    return request->frame.thread == thread->id && request->frame.depth + 1 == frame->depth;
+}
+
+void traps_set(Vm *vm) {
+    const StopRequest *request = vm->tracer.stops;
+    g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
+    vm->tracer.exiting_method = NULL;
+    FOR_EACH_STEPPED_FRAME(vm, thread, frame) {
+        bool is_it = is_watched(request, thread, frame);
+        if (is_it && request->frame.event == FRAME_EXITS)
+            vm->tracer.exiting_method = original_of(frame->method);
+        /* A store that is initialising its class has passed its own trap, and has yet to write. */
+        bool may_store = request->watchpoints->len && frame->ip->operation == DO_LINK;
+        if (may_store || (is_it && request->frame.event == FRAME_RESUMES)) trap_resumption(frame, changed);
+    }
+    for (MethodId id = 1; id < vm->metaspace.methods->len; id++) {
+        Method *method = vm->metaspace.methods->pdata[id];
+        if (may_be_stepped(method) && trap_method(vm, method)) g_hash_table_add(changed, method);
+    }
+    fuse_again(vm, changed);
+}
+
+void traps_set_in(Vm *vm, Method *method) {
+    if (vm->tracer.stops && may_be_stepped(method)) trap_method(vm, method);
+}
+
+void traps_remove(Vm *vm) {
+    g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
+    for (MethodId id = 1; id < vm->metaspace.methods->len; id++) {
+        Method *method = vm->metaspace.methods->pdata[id];
+        for (uint32_t i = 0; may_be_stepped(method) && i < method->instruction_count; i++) {
+            if (!interpreter_has_trap(&method->instructions[i])) continue;
+            interpreter_set_trap(&method->instructions[i], false);
+            g_hash_table_add(changed, method);
+        }
+    }
+    fuse_again(vm, changed);
+}
+
+/* ---- Deciding ---- */
+
+/* Until a store has been linked, only its field's name is known. */
+static bool writes(const Vm *vm, const Frame *frame, const Instruction *store, const Watchpoint *watchpoint) {
+    Opcode opcode = opcode_of(frame->method, store);
+    if (watchpoint->field ? opcode != (watchpoint->object ? OP_putfield : OP_putstatic)
+                          : !is_element_store(opcode))
+        return false;
+    if (watchpoint->object && object_number(vm, frame_place(frame, store->a)->ref) != watchpoint->object)
+        return false;
+    if (!watchpoint->field) return frame_place(frame, store->index)->u == watchpoint->index;
+    if (store->operation == DO_LINK) return may_write(watchpoint, frame->method, store);
+    return (uint32_t)store->operand == watchpoint->index &&
+           (watchpoint->object || store->class->id == watchpoint->class_id);
+}
+
+bool traps_let_pass(Thread *thread, const Instruction *instruction) {
+    const Frame *frame = thread->frame;
+    const StopRequest *request = thread->vm->tracer.stops;
+    if (!request || !frame->is_stepped) return true;
+    if (is_watched(request, thread, frame) &&
+        (request->frame.event == FRAME_RESUMES || opcode_is_return(opcode_of(frame->method, instruction))))
+        return false;
+    for (guint i = 0; i < request->watchpoints->len; i++)
+        if (request->has_seen_write || writes(thread->vm, frame, instruction, watchpoint_at(request, i)))
+            return false;
+
+    /* The viewer counts the step at which the VM stops, so either all counters count this one or none. */
+    CodePosition at = {thread->id, frame->depth - 1, frame->method->id, instruction->pc};
+    HitCounter **counters = (HitCounter **)request->counters->pdata;
+    guint count = request->counters->len;
+    for (guint i = 1; i < count; i++)
+        if (hit_counter_stops(counters[i], at, false)) return false;
+    for (guint i = 0; i < count; i++)
+        if (hit_counter_stops(counters[i], at, true)) return false;
+    return true;
+}
+
+bool traps_catch_step(const Thread *thread, const Event *step) {
+    const StopRequest *request = thread->vm->tracer.stops;
+    if (!is_watched(request, thread, thread->frame)) return false;
+    return request->frame.event == FRAME_RESUMES || (step->type == EVENT_UNWIND && step->unwind.handler < 0);
+}
+
+static bool is_holder(const Vm *vm, Ref ref, const Watchpoint *watchpoint) {
+    if (watchpoint->object) return object_number(vm, ref) == watchpoint->object;
+    const Class *class =
+        watchpoint->class_id < vm->metaspace.classes->len ? class_by_id(vm, watchpoint->class_id) : NULL;
+    return class && class->mirror == ref;
+}
+
+bool traps_catch_write(const Vm *vm, Ref ref, size_t offset, size_t size) {
+    const StopRequest *request = vm->tracer.stops;
+    for (guint i = 0; i < request->watchpoints->len; i++) {
+        const Watchpoint *watchpoint = watchpoint_at(request, i);
+        if (!is_holder(vm, ref, watchpoint)) continue;
+        size_t at = watchpoint->field
+                        ? watchpoint->index
+                        : array_offset(class_of(vm, ref)->element_size, (int32_t)watchpoint->index);
+        if (at >= offset && at - offset < size) return true;
+    }
+    return false;
+}
