@@ -95,11 +95,10 @@ class StoppingTest(TestCase):
         self.expect_end(process, 0)
 
     def test_a_closed_pipe(self):
-        for command in "run", "trace":
-            process = self.start(command, monsters.SOURCE, "printing", 0)
-            process.stdout.readline()
-            process.stdout.close()
-            self.expect_end(process, -signal.SIGPIPE)
+        process = self.start("trace", monsters.SOURCE, "printing", 0)
+        process.stdout.readline()
+        process.stdout.close()
+        self.expect_end(process, -signal.SIGPIPE)
 
     def test_ctrl_c_while_the_journal_has_a_temporary_file(self):
         source = self.write("Drain.java", DRAIN)

@@ -6,10 +6,15 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { NEW_FILE_MODE = 0666, RANDOM_ACCESS_READ_ONLY = 1 };
+enum { NEW_FILE_MODE = 0666 };
+enum { RANDOM_ACCESS_READ_ONLY = 1, RANDOM_ACCESS_SYNC = 4, RANDOM_ACCESS_DATA_SYNC = 8 };
 
 static int own_descriptor(const NativeCall *call) {
     return file_number(call->vm, field_get(call->vm, call->args[0].ref, "fd").ref);
+}
+
+static bool require_open(const NativeCall *call) {
+    return own_descriptor(call) != -1 || throw_new(call->thread, "java/io/IOException", "Stream Closed");
 }
 
 static bool open_stream(NativeCall *call, int flags) {
@@ -40,7 +45,10 @@ static bool open_for_writing(NativeCall *call) {
 }
 
 static bool open_for_random_access(NativeCall *call) {
-    return open_stream(call, call->args[2].i & RANDOM_ACCESS_READ_ONLY ? O_RDONLY : O_RDWR | O_CREAT);
+    int mode = call->args[2].i, sync = mode & RANDOM_ACCESS_SYNC        ? O_SYNC
+                                       : mode & RANDOM_ACCESS_DATA_SYNC ? O_DSYNC
+                                                                        : 0;
+    return open_stream(call, mode & RANDOM_ACCESS_READ_ONLY ? O_RDONLY : O_RDWR | O_CREAT | sync);
 }
 
 static bool check_range(NativeCall *call) {
@@ -50,6 +58,7 @@ static bool check_range(NativeCall *call) {
 }
 
 static bool read_byte(NativeCall *call) {
+    if (!require_open(call)) return false;
     uint8_t byte;
     ssize_t count = file_read(call->thread, own_descriptor(call), &byte, 1);
     return count < 0 ? throw_io_error(call->thread) : return_int(call, count ? byte : -1);
@@ -59,6 +68,7 @@ static bool read_into_array(NativeCall *call) {
     if (!check_range(call)) return false;
     size_t size = (size_t)call->args[3].i;
     if (size == 0) return true;
+    if (!require_open(call)) return false;
     uint8_t *buffer = scope_keep(call->thread, g_malloc(size));
     ssize_t count = file_read(call->thread, own_descriptor(call), buffer, size);
     if (count < 0) return throw_io_error(call->thread);
@@ -67,8 +77,9 @@ static bool read_into_array(NativeCall *call) {
 }
 
 static bool write_all(NativeCall *call, const uint8_t *bytes, size_t size) {
-    return file_write_all(call->thread, own_descriptor(call), (Bytes){bytes, size}) ||
-           throw_io_error(call->thread);
+    if (size == 0) return true;
+    return require_open(call) && (file_write_all(call->thread, own_descriptor(call), (Bytes){bytes, size}) ||
+                                  throw_io_error(call->thread));
 }
 
 static bool write_byte(NativeCall *call) {
@@ -86,30 +97,31 @@ static int64_t seek_own(const NativeCall *call, int64_t offset, int whence) {
 }
 
 static bool get_length(NativeCall *call) {
-    return return_io_result(call, file_size(call->thread, own_descriptor(call)));
+    return require_open(call) && return_io_result(call, file_size(call->thread, own_descriptor(call)));
 }
 
+/* Standard input passes for a pipe here even if it is a file, whose readAllBytes must not fail for that. */
 static bool get_position(NativeCall *call) {
+    if (!require_open(call)) return false;
     int64_t position = seek_own(call, 0, SEEK_CUR);
-    return return_io_result(call, position < 0 && errno == ESPIPE ? 0 : position);
+    return return_io_result(call, own_descriptor(call) == STDIN_FILENO ? MAX(position, 0) : position);
 }
 
 static bool seek(NativeCall *call) {
-    return return_io_result(call, seek_own(call, call->args[1].l, SEEK_SET));
+    return require_open(call) && return_io_result(call, seek_own(call, call->args[1].l, SEEK_SET));
 }
 
 static bool skip(NativeCall *call) {
-    return seek_own(call, call->args[1].l, SEEK_CUR) < 0 ? throw_io_error(call->thread)
-                                                         : return_slot(call, call->args[1]);
+    if (!require_open(call)) return false;
+    int64_t start = seek_own(call, 0, SEEK_CUR),
+            end = start < 0 ? -1 : seek_own(call, call->args[1].l, SEEK_CUR);
+    return end < 0 ? throw_io_error(call->thread) : return_long(call, end - start);
 }
 
 static bool get_available(NativeCall *call) {
-    int descriptor = own_descriptor(call);
-    if (descriptor < 0) return throw_new(call->thread, "java/io/IOException", "Stream Closed");
-    int64_t count = descriptor == STDIN_FILENO
-                        ? world_available_input(call->vm)
-                        : file_call(call->thread, (SystemCall){CALL_AVAILABLE, .file = descriptor});
-    return return_int(call, (int32_t)CLAMP(count, 0, INT32_MAX));
+    if (!require_open(call)) return false;
+    int64_t count = file_available(call->thread, own_descriptor(call));
+    return return_io_result(call, MIN(count, INT32_MAX));
 }
 
 static bool is_regular_file(NativeCall *call) {
@@ -119,6 +131,7 @@ static bool is_regular_file(NativeCall *call) {
 }
 
 static bool set_length(NativeCall *call) {
+    if (!require_open(call)) return false;
     int64_t length = call->args[1].l;
     if (file_call(call->thread, (SystemCall){CALL_TRUNCATE, own_descriptor(call), .length = length}) < 0)
         return throw_io_error(call->thread);
@@ -126,37 +139,54 @@ static bool set_length(NativeCall *call) {
 }
 
 const Native file_input_natives[] = {
-    {"open0", open_for_reading},
-    {"read0", read_byte},
-    {"readBytes", read_into_array},
-    {"length0", get_length},
-    {"position0", get_position},
-    {"skip0", skip},
-    {"isRegularFile0", is_regular_file},
-    {"available0", get_available},
+    {"open0(" STRING ")V", open_for_reading},
+    {"read0()I", read_byte},
+    {"readBytes([BII)I", read_into_array},
+    {"length0()J", get_length},
+    {"position0()J", get_position},
+    {"skip0(J)J", skip},
+    {"isRegularFile0(Ljava/io/FileDescriptor;)Z", is_regular_file},
+    {"available0()I", get_available},
     {0},
 };
 
 const Native file_output_natives[] = {
-    {"open0", open_for_writing}, {"write", write_byte}, {"writeBytes", write_from_array}, {0}};
-
-const Native random_access_natives[] = {
-    {"open0", open_for_random_access},
-    {"read0", read_byte},
-    {"readBytes", read_into_array},
-    {"write0", write_byte},
-    {"writeBytes", write_from_array},
-    {"getFilePointer", get_position},
-    {"seek0", seek},
-    {"length", get_length},
-    {"setLength", set_length},
+    {"open0(" STRING "Z)V", open_for_writing},
+    {"write(IZ)V", write_byte},
+    {"writeBytes([BIIZ)V", write_from_array},
     {0},
 };
 
+const Native random_access_natives[] = {
+    {"open0(" STRING "I)V", open_for_random_access},
+    {"read0()I", read_byte},
+    {"readBytes([BII)I", read_into_array},
+    {"readBytes0([BII)I", read_into_array},
+    {"write0(I)V", write_byte},
+    {"writeBytes([BII)V", write_from_array},
+    {"writeBytes0([BII)V", write_from_array},
+    {"getFilePointer()J", get_position},
+    {"seek0(J)V", seek},
+    {"length()J", get_length},
+    {"length0()J", get_length},
+    {"setLength(J)V", set_length},
+    {"setLength0(J)V", set_length},
+    {0},
+};
+
+static bool close_number(NativeCall *call, int file) {
+    return file == -1 || file_close(call->thread, file) || throw_io_error(call->thread);
+}
+
 static bool close_own(NativeCall *call) {
-    file_close(call->thread, file_number(call->vm, call->args[0].ref));
+    int file = file_number(call->vm, call->args[0].ref);
     field_set(call->vm, call->args[0].ref, "fd", slot_int(-1));
-    return true;
+    return close_number(call, file);
+}
+
+static bool is_appending(NativeCall *call) {
+    int64_t flags = file_call(call->thread, (SystemCall){CALL_OPEN_FLAGS, .file = call->args[0].i});
+    return return_int(call, flags >= 0 && flags & O_APPEND);
 }
 
 static bool sync_file(NativeCall *call) {
@@ -166,15 +196,12 @@ static bool sync_file(NativeCall *call) {
 }
 
 static bool close_forgotten(NativeCall *call) {
-    file_close(call->thread, call->args[0].i);
-    return true;
+    return close_number(call, call->args[0].i);
 }
 
 const Native file_descriptor_natives[] = {
-    {"close0", close_own},
-    {"sync", sync_file},
-    {"getHandle", native_minus_one},
-    {"getAppend", native_nothing},
-    {0},
+    {"close0()V", close_own},        {"sync()V", sync_file},
+    {"sync0()V", sync_file},         {"getHandle(I)J", native_minus_one},
+    {"getAppend(I)Z", is_appending}, {0},
 };
-const Native file_cleanable_natives[] = {{"cleanupClose0", close_forgotten}, {0}};
+const Native file_cleanable_natives[] = {{"cleanupClose0(IJ)V", close_forgotten}, {0}};

@@ -13,7 +13,6 @@ enum {
     ALL_WRITE = 0222,
     FOR_OWNER = 0100,
     FOR_ALL = 0111,
-    LONGEST_NAME = 255
 };
 
 static const char *path_of(const NativeCall *call, int slot) {
@@ -33,20 +32,25 @@ static bool return_success(NativeCall *call, SystemCall request) {
     return return_int(call, file_call(call->thread, request) == 0);
 }
 
-/* Resolves the links in as much of the path as exists. */
+/* Resolves the links in as much of the path as exists. NULL if they go in a circle, or a name is too long. */
 static const char *canonical(Thread *thread, const char *path) {
+    char *start = scope_keep(thread, g_strdup(path));
     const char *real = file_ask(thread, (SystemCall){CALL_REAL_PATH, .path = path}, NULL);
-    if (real) return real;
-    const char *parent = scope_keep(thread, g_path_get_dirname(path)),
-               *name = scope_keep(thread, g_path_get_basename(path));
-    return scope_keep(
-        thread, g_canonicalize_filename(name, g_str_equal(parent, path) ? "/" : canonical(thread, parent)));
+    errno = ENAMETOOLONG;
+    if (real || strlen(path) > PATH_MAX) return real;
+    for (char *slash; (slash = strrchr(start, '/')) && slash > start;) {
+        *slash = '\0';
+        real = file_ask(thread, (SystemCall){CALL_REAL_PATH, .path = start}, NULL);
+        if (real) return scope_keep(thread, g_canonicalize_filename(path + (slash - start) + 1, real));
+        if (errno != ENOENT && errno != ENOTDIR && errno != EACCES) return NULL;
+    }
+    return scope_keep(thread, g_canonicalize_filename(path, "/"));
 }
 
 static bool canonicalize_path(NativeCall *call) {
     Thread *thread = call->thread;
-    return return_ref(
-        call, string_from_outside(thread, canonical(thread, string_for_outside(thread, call->args[1].ref))));
+    const char *path = canonical(thread, string_for_outside(thread, call->args[1].ref));
+    return path ? return_ref(call, string_from_outside(thread, path)) : throw_io_error(thread);
 }
 
 static bool get_attributes(NativeCall *call) {
@@ -79,7 +83,10 @@ static bool get_space(NativeCall *call) {
 }
 
 static bool get_name_max(NativeCall *call) {
-    return return_long(call, LONGEST_NAME);
+    if (!require_arg(call, 1)) return false;
+    struct statvfs disk;
+    bool is_known = store_status(call->thread, string_for_outside(call->thread, call->args[1].ref), &disk);
+    return return_long(call, is_known ? (int64_t)disk.f_namemax : NAME_MAX);
 }
 
 static bool list(NativeCall *call) {
@@ -94,8 +101,7 @@ static bool create_exclusively(NativeCall *call) {
     int descriptor = file_open(call->thread, string_for_outside(call->thread, call->args[1].ref),
                                O_RDWR | O_CREAT | O_EXCL, NEW_FILE_MODE);
     if (descriptor < 0) return errno == EEXIST || throw_io_error(call->thread);
-    file_close(call->thread, descriptor);
-    return return_int(call, true);
+    return file_close(call->thread, descriptor) ? return_int(call, true) : throw_io_error(call->thread);
 }
 
 static bool create_directory(NativeCall *call) {
@@ -133,20 +139,30 @@ static bool set_permission(NativeCall *call) {
 }
 
 const Native file_system_natives[] = {
-    {"canonicalize0", canonicalize_path},
-    {"getBooleanAttributes0", get_attributes},
-    {"checkAccess", check_access},
-    {"getLastModifiedTime", get_modified_time},
-    {"getLength", get_length},
-    {"getSpace", get_space},
-    {"getNameMax0", get_name_max},
-    {"list", list},
-    {"createFileExclusively", create_exclusively},
-    {"createDirectory", create_directory},
-    {"delete0", delete_file},
-    {"rename0", rename_file},
-    {"setLastModifiedTime", set_modified_time},
-    {"setReadOnly", set_read_only},
-    {"setPermission", set_permission},
+    {"canonicalize0(" STRING ")" STRING, canonicalize_path},
+    {"getBooleanAttributes0(Ljava/io/File;)I", get_attributes},
+    {"checkAccess(Ljava/io/File;I)Z", check_access},
+    {"checkAccess0(Ljava/io/File;I)Z", check_access},
+    {"getLastModifiedTime(Ljava/io/File;)J", get_modified_time},
+    {"getLastModifiedTime0(Ljava/io/File;)J", get_modified_time},
+    {"getLength(Ljava/io/File;)J", get_length},
+    {"getLength0(Ljava/io/File;)J", get_length},
+    {"getSpace(Ljava/io/File;I)J", get_space},
+    {"getSpace0(Ljava/io/File;I)J", get_space},
+    {"getNameMax0(" STRING ")J", get_name_max},
+    {"list(Ljava/io/File;)[" STRING, list},
+    {"list0(Ljava/io/File;)[" STRING, list},
+    {"createFileExclusively(" STRING ")Z", create_exclusively},
+    {"createFileExclusively0(" STRING ")Z", create_exclusively},
+    {"createDirectory(Ljava/io/File;)Z", create_directory},
+    {"createDirectory0(Ljava/io/File;)Z", create_directory},
+    {"delete0(Ljava/io/File;)Z", delete_file},
+    {"rename0(Ljava/io/File;Ljava/io/File;)Z", rename_file},
+    {"setLastModifiedTime(Ljava/io/File;J)Z", set_modified_time},
+    {"setLastModifiedTime0(Ljava/io/File;J)Z", set_modified_time},
+    {"setReadOnly(Ljava/io/File;)Z", set_read_only},
+    {"setReadOnly0(Ljava/io/File;)Z", set_read_only},
+    {"setPermission(Ljava/io/File;IZZ)Z", set_permission},
+    {"setPermission0(Ljava/io/File;IZZ)Z", set_permission},
     {0},
 };

@@ -1,36 +1,46 @@
 #include "vm/natives/files.h"
 
-#include "vm/outside/mappings.h"
+#include "vm/natives/unsafe_guard.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
-static void halt_if_cut_off(Thread *thread) {
+void file_halt_if_cut_off(Thread *thread) {
     Vm *vm = thread->vm;
-    if (tracer_has_lost_viewer(&vm->tracer)) vm_halt(thread, END_EXITED, 0);
+    if (tracer_has_lost_viewer(&vm->tracer)) vm_halt(thread, END_STEP_LIMIT, 0);
     if (!vm->outside.trouble) return;
     g_string_assign(vm->failure, vm->outside.trouble);
     vm_halt(thread, END_FAILED, 1);
 }
 
 int64_t file_call(Thread *thread, SystemCall call) {
-    int64_t result = outside_call(thread->vm, call);
-    if (result < 0) halt_if_cut_off(thread);
+    int64_t result = outside_call_for(thread, call);
+    if (result < 0) file_halt_if_cut_off(thread);
+    bool transfers = call.kind == CALL_READ || call.kind == CALL_READ_AT || call.kind == CALL_WRITE ||
+                     call.kind == CALL_WRITE_AT;
+    scheduler_charge_work(thread, WORK_SYSTEM_CALL, transfers ? (uint64_t)MAX(result, 0) : 0);
     return result;
 }
 
 char *file_ask(Thread *thread, SystemCall call, size_t *size) {
-    char *answer = outside_ask(thread->vm, call, size);
-    if (!answer) halt_if_cut_off(thread);
+    char *answer = outside_ask_for(thread, call, size);
+    if (!answer) file_halt_if_cut_off(thread);
+    scheduler_charge_work(thread, WORK_SYSTEM_CALL, 0);
     return answer ? scope_keep(thread, answer) : NULL;
 }
 
+/* The names of the console mean the program's, and not the process's. */
 int file_open(Thread *thread, const char *path, int flags, mode_t mode) {
+    static const char *const console[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr"};
+    for (int file = STDIN_FILENO; file <= STDERR_FILENO && !(flags & O_EXCL); file++) {
+        if (g_strcmp0(path, console[file]) == 0) return file;
+    }
+    flags &= ~O_DIRECT; /* Java aligns its buffers by addresses that are made up */
     return (int)file_call(thread, (SystemCall){CALL_OPEN, .path = path, .flags = flags, .mode = mode});
 }
 
-void file_close(Thread *thread, int file) {
-    file_call(thread, (SystemCall){CALL_CLOSE, .file = file});
+bool file_close(Thread *thread, int file) {
+    return file_call(thread, (SystemCall){CALL_CLOSE, .file = file}) == 0 || errno == EINTR;
 }
 
 int64_t file_seek(Thread *thread, int file, int64_t offset, int whence) {
@@ -39,28 +49,48 @@ int64_t file_seek(Thread *thread, int file, int64_t offset, int whence) {
 
 ssize_t file_read(Thread *thread, int file, void *buffer, size_t size) {
     if (file == STDIN_FILENO) return world_read_input(thread, buffer, size);
-    mappings_before_read(thread->vm, file);
     return file_call(thread, (SystemCall){CALL_READ, file, .answer = buffer, .room = size});
-}
-
-ssize_t file_read_at(Thread *thread, int file, void *buffer, size_t size, int64_t offset) {
-    mappings_before_read(thread->vm, file);
-    return file_call(thread,
-                     (SystemCall){CALL_READ_AT, file, .offset = offset, .answer = buffer, .room = size});
 }
 
 bool file_write_all(Thread *thread, int file, Bytes bytes) {
     if (file == STDOUT_FILENO || file == STDERR_FILENO)
         return world_write_output(thread->vm, file == STDERR_FILENO ? STREAM_ERR : STREAM_OUT, bytes);
-    if (file_call(thread, (SystemCall){CALL_WRITE, file, .data = bytes}) < 0) return false;
-    mappings_after_write(thread->vm, file, -1, bytes);
-    return true;
+    return file_call(thread, (SystemCall){CALL_WRITE, file, .data = bytes}) >= 0;
 }
 
-ssize_t file_write_at(Thread *thread, int file, Bytes bytes, int64_t offset) {
-    ssize_t count = file_call(thread, (SystemCall){CALL_WRITE_AT, file, .offset = offset, .data = bytes});
-    if (count > 0) mappings_after_write(thread->vm, file, offset, (Bytes){bytes.data, (size_t)count});
+/* The buffer may be a mapped file, so only as much of it counts as written as was read. */
+ssize_t file_read_to(Thread *thread, int file, NativeAddress address, size_t size, int64_t offset) {
+    const NativeMemory *memory = &thread->vm->native_memory;
+    const MemoryBlock *block = native_memory_find(memory, address, size);
+    if (!native_memory_may_access(thread, address, size, ACCESS_READ) || (size && !block->is_writable))
+        return fail_with(EFAULT);
+    bool is_indirect = size && (block->mapping || file == STDIN_FILENO);
+    void *buffer = is_indirect ? scope_keep(thread, g_malloc(size)) : native_memory_pointer(memory, address);
+    ssize_t count = offset < 0 ? file_read(thread, file, buffer, size)
+                               : file_call(thread, (SystemCall){CALL_READ_AT, file, .offset = offset,
+                                                                .answer = buffer, .room = size});
+    if (count <= 0 || !is_indirect) return count;
+    if (!native_memory_may_access(thread, address, (size_t)count, ACCESS_WRITE)) return fail_with(EFAULT);
+    memcpy(native_memory_pointer(memory, address), buffer, (size_t)count);
     return count;
+}
+
+ssize_t file_write_from(Thread *thread, int file, NativeAddress address, size_t size, int64_t offset) {
+    if (!native_memory_may_access(thread, address, size, ACCESS_READ)) return fail_with(EFAULT);
+    Bytes bytes = {native_memory_pointer(&thread->vm->native_memory, address), size};
+    if (offset < 0) return size == 0 || file_write_all(thread, file, bytes) ? (ssize_t)size : -1;
+    return file_call(thread, (SystemCall){CALL_WRITE_AT, file, .offset = offset, .data = bytes});
+}
+
+int64_t file_available(Thread *thread, int file) {
+    if (file == STDIN_FILENO) return MAX(world_available_input(thread->vm), 0);
+    struct stat status;
+    if (!file_status(thread, file, &status)) return -1;
+    int64_t count =
+        S_ISREG(status.st_mode) ? -1 : file_call(thread, (SystemCall){CALL_AVAILABLE, .file = file});
+    if (count >= 0) return count;
+    int64_t position = file_seek(thread, file, 0, SEEK_CUR);
+    return position < 0 ? -1 : MAX(status.st_size - position, 0);
 }
 
 static bool fill_in(Thread *thread, SystemCall call, void *status, size_t size) {
@@ -98,8 +128,7 @@ int file_number(const Vm *vm, Ref file_descriptor) {
 }
 
 bool throw_io_error(Thread *thread) {
-    return throw_new(thread, "java/io/IOException", "%s",
-                     errno == EBADF ? "Stream Closed" : g_strerror(errno));
+    return throw_new(thread, "java/io/IOException", "%s", g_strerror(errno));
 }
 
 bool return_io_result(NativeCall *call, int64_t outcome) {

@@ -7,20 +7,26 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
-/* As outside_call and outside_ask, but they halt the VM if it cannot go on. The answer lasts as long as the
- * scope. */
+/* As outside_call_for and outside_ask_for, but they halt the VM if it cannot go on. The answer lasts as long
+ * as the scope. */
 int64_t file_call(Thread *thread, SystemCall call);
 char *file_ask(Thread *thread, SystemCall call, size_t *size);
+void file_halt_if_cut_off(Thread *thread);
 
 int file_open(Thread *thread, const char *path, int flags, mode_t mode);
-void file_close(Thread *thread, int file);
+bool file_close(Thread *thread, int file);
 int64_t file_seek(Thread *thread, int file, int64_t offset, int whence);
 
 /* Reading may wait, and so let objects move: the buffer must not be in the heap. */
 ssize_t file_read(Thread *thread, int file, void *buffer, size_t size);
-ssize_t file_read_at(Thread *thread, int file, void *buffer, size_t size, int64_t offset);
 bool file_write_all(Thread *thread, int file, Bytes bytes);
-ssize_t file_write_at(Thread *thread, int file, Bytes bytes, int64_t offset);
+
+/* The same with a buffer in native memory. A negative offset means the file's position. */
+ssize_t file_read_to(Thread *thread, int file, NativeAddress address, size_t size, int64_t offset);
+ssize_t file_write_from(Thread *thread, int file, NativeAddress address, size_t size, int64_t offset);
+
+/* How much can be read without waiting, or -1. */
+int64_t file_available(Thread *thread, int file);
 
 /* The status is all zeros after a failure. */
 bool file_status(Thread *thread, int file, struct stat *status);

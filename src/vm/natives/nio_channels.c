@@ -1,19 +1,19 @@
 /* The natives of sun.nio.ch that stand behind FileChannel. Their buffers are in native memory. */
 #include "vm/natives/files.h"
 #include "vm/natives/tables.h"
-#include "vm/outside/mappings.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { END_OF_FILE = -1, UNSUPPORTED = -4, PAGE_SIZE = 4096, NO_LOCK = -1, LOCK_INTERRUPTED = 2 };
+enum { END_OF_FILE = -1, UNSUPPORTED = -4, NO_LOCK = -1, LOCK_INTERRUPTED = 2 };
+enum { LARGEST_TRANSFER = 0x7ffff000 }; /* Linux's, for one system call */
 
 /* A struct iovec, as Java fills it in. */
 typedef struct {
     NativeAddress address;
-    size_t size;
+    uint64_t size;
 } Segment;
 
 static int descriptor(const NativeCall *call) {
@@ -24,54 +24,52 @@ static bool return_count_read(NativeCall *call, ssize_t count) {
     return return_io_result(call, count) && (count > 0 || return_long(call, END_OF_FILE));
 }
 
+static bool read_from(NativeCall *call, int64_t offset) {
+    return return_count_read(call, file_read_to(call->thread, descriptor(call), call->args[1].bits,
+                                                (size_t)call->args[3].i, offset));
+}
+
 static bool read_next(NativeCall *call) {
-    return return_count_read(
-        call, file_read(call->thread, descriptor(call), arg_pointer(call, 1), (size_t)call->args[3].i));
+    return read_from(call, -1);
 }
 
 static bool read_at(NativeCall *call) {
-    return return_count_read(call, file_read_at(call->thread, descriptor(call), arg_pointer(call, 1),
-                                                (size_t)call->args[3].i, call->args[4].l));
+    return read_from(call, call->args[4].l);
 }
 
-/* Like readv, it stops at the first segment that is not filled. */
-static bool read_scattered(NativeCall *call) {
-    const Segment *segments = arg_pointer(call, 1);
-    ssize_t total = 0;
-    for (int32_t i = 0; i < call->args[3].i; i++) {
-        void *buffer = native_memory_pointer(&call->vm->native_memory, segments[i].address);
-        ssize_t count = file_read(call->thread, descriptor(call), buffer, segments[i].size);
-        if (count < 0 && total == 0) return throw_io_error(call->thread);
-        total += MAX(count, 0);
-        if (count != (ssize_t)segments[i].size) break;
-    }
-    return return_count_read(call, total);
-}
-
-static Bytes bytes_to_write(const NativeCall *call) {
-    return (Bytes){arg_pointer(call, 1), (size_t)call->args[3].i};
+static bool write_to(NativeCall *call, int64_t offset) {
+    return return_io_result(call, file_write_from(call->thread, descriptor(call), call->args[1].bits,
+                                                  (size_t)call->args[3].i, offset));
 }
 
 static bool write_next(NativeCall *call) {
-    return return_io_result(
-        call, file_write_all(call->thread, descriptor(call), bytes_to_write(call)) ? call->args[3].i : -1);
+    return write_to(call, -1);
 }
 
 static bool write_at(NativeCall *call) {
-    return return_io_result(
-        call, file_write_at(call->thread, descriptor(call), bytes_to_write(call), call->args[4].l));
+    return write_to(call, call->args[4].l);
+}
+
+/* Like readv and writev, it stops at the first segment that is not done whole. */
+static ssize_t transfer_segments(NativeCall *call,
+                                 ssize_t (*transfer)(Thread *, int, NativeAddress, size_t, int64_t)) {
+    ssize_t total = 0;
+    for (int32_t i = 0; i < call->args[3].i; i++) {
+        Segment segment = ((const Segment *)arg_pointer(call, 1))[i];
+        ssize_t count = transfer(call->thread, descriptor(call), segment.address, (size_t)segment.size, -1);
+        if (count < 0 && total == 0) return -1;
+        total += MAX(count, 0);
+        if (count != (ssize_t)segment.size) break;
+    }
+    return total;
+}
+
+static bool read_scattered(NativeCall *call) {
+    return return_count_read(call, transfer_segments(call, file_read_to));
 }
 
 static bool write_gathered(NativeCall *call) {
-    const Segment *segments = arg_pointer(call, 1);
-    int64_t total = 0;
-    for (int32_t i = 0; i < call->args[3].i; i++) {
-        Bytes bytes = {native_memory_pointer(&call->vm->native_memory, segments[i].address),
-                       segments[i].size};
-        if (!file_write_all(call->thread, descriptor(call), bytes)) return throw_io_error(call->thread);
-        total += (int64_t)bytes.size;
-    }
-    return return_long(call, total);
+    return return_io_result(call, transfer_segments(call, file_write_from));
 }
 
 static bool truncate_file(NativeCall *call) {
@@ -95,12 +93,23 @@ static bool get_size(NativeCall *call) {
 }
 
 static bool close_channel(NativeCall *call) {
-    file_close(call->thread, descriptor(call));
-    return true;
+    return file_close(call->thread, descriptor(call)) || throw_io_error(call->thread);
+}
+
+static bool close_number(NativeCall *call) {
+    return file_close(call->thread, call->args[0].i) || throw_io_error(call->thread);
+}
+
+/* The size that direct transfers must be multiples of. */
+static bool get_block_size(NativeCall *call) {
+    const char *path = file_ask(call->thread, (SystemCall){CALL_REAL_PATH, .file = descriptor(call)}, NULL);
+    struct statvfs store;
+    return return_io_result(call,
+                            path && store_status(call->thread, path, &store) ? (int64_t)store.f_frsize : -1);
 }
 
 static bool allocation_granularity(NativeCall *call) {
-    return return_long(call, PAGE_SIZE);
+    return return_long(call, getpagesize());
 }
 
 /* The library then copies through a buffer of its own. */
@@ -108,20 +117,21 @@ static bool decline_transfer(NativeCall *call) {
     return return_long(call, UNSUPPORTED);
 }
 
-static bool largest_count(NativeCall *call) {
-    return return_int(call, g_str_equal(call->method->name, "iovMax") ? UIO_MAXIOV : INT32_MAX);
+static bool largest_transfer(NativeCall *call) {
+    return return_int(call, LARGEST_TRANSFER);
 }
 
 static bool get_available(NativeCall *call) {
-    int64_t position = file_seek(call->thread, descriptor(call), 0, SEEK_CUR);
-    int64_t size = file_size(call->thread, descriptor(call));
-    return position < 0 || return_int(call, (int32_t)CLAMP(size - position, 0, INT32_MAX));
+    int64_t count = file_available(call->thread, descriptor(call));
+    return return_io_result(call, count < 0 && errno == ESPIPE ? 0 : MIN(count, INT32_MAX));
 }
 
 static bool is_special_file(NativeCall *call) {
     struct stat status;
-    return return_int(call, file_status(call->thread, descriptor(call), &status) &&
-                                !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+    return file_status(call->thread, descriptor(call), &status)
+               ? return_int(call,
+                            !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode) && !S_ISLNK(status.st_mode))
+               : throw_io_error(call->thread);
 }
 
 /* It is an instance method of the channel, or else a static one that is given the FileDescriptor. Java
@@ -130,19 +140,33 @@ static bool map_file(NativeCall *call) {
     Ref file = call->method->access & ACC_STATIC ? call->args[0].ref
                                                  : field_get(call->vm, call->args[0].ref, "fd").ref;
     MappingMode mode = (MappingMode)call->args[1].i;
-    size_t size = call->args[4].bits;
-    errno = ENOMEM;
-    uint8_t *start = size <= NATIVE_OFFSET_MASK
-                         ? mapping_open(call->vm, file_number(call->vm, file), call->args[2].l, size, mode)
-                         : NULL;
-    if (!start) return throw_io_error(call->thread);
-    return return_block(call,
-                        (MemoryBlock){start, size, MEMORY_MAPPED, .is_writable = mode != MAPPING_READ_ONLY});
+    uint64_t size = call->args[4].bits;
+    bool is_synchronous = call->args[6].i; /* which only persistent memory can be */
+    errno = is_synchronous ? ENOTSUP : ENOMEM;
+    Mapping *mapping =
+        !is_synchronous && size <= MIN(NATIVE_OFFSET_MASK, SIZE_MAX)
+            ? mapping_open(call->thread, file_number(call->vm, file), call->args[2].l, (size_t)size, mode)
+            : NULL;
+    if (mapping) {
+        return return_block(call,
+                            (MemoryBlock){mapping->start, mapping->size, MEMORY_MAPPED,
+                                          .is_writable = mode != MAPPING_READ_ONLY, .mapping = mapping});
+    }
+    file_halt_if_cut_off(call->thread);
+    return errno == ENOMEM ? throw_new(call->thread, "java/lang/OutOfMemoryError", "Map failed")
+                           : throw_io_error(call->thread);
+}
+
+static Mapping *mapping_at(const NativeCall *call, int slot) {
+    const MemoryBlock *block = native_memory_find(&call->vm->native_memory, call->args[slot].bits, 0);
+    return block ? block->mapping : NULL;
 }
 
 static bool unmap_file(NativeCall *call) {
-    mapping_close(call->vm, arg_pointer(call, 0));
+    Mapping *mapping = call->args[0].bits & NATIVE_OFFSET_MASK ? NULL : mapping_at(call, 0);
+    if (!mapping) return return_io_result(call, fail_with(EINVAL));
     native_memory_release(call->vm, call->args[0].bits, MEMORY_MAPPED);
+    mapping_close(call->vm, mapping);
     return true;
 }
 
@@ -166,38 +190,58 @@ static bool release_range(NativeCall *call) {
 
 /* These natives have moved between FileChannelImpl and the dispatchers, so one table serves them all. */
 const Native file_channel_natives[] = {
-    {"read0", read_next},
-    {"pread0", read_at},
-    {"readv0", read_scattered},
-    {"write0", write_next},
-    {"pwrite0", write_at},
-    {"writev0", write_gathered},
-    {"truncate0", truncate_file},
-    {"force0", force},
-    {"seek0", seek},
-    {"size0", get_size},
-    {"close0", close_channel},
-    {"init", native_nothing},
-    {"initIDs", allocation_granularity},
-    {"allocationGranularity0", allocation_granularity},
-    {"transferTo0", decline_transfer},
-    {"transferFrom0", decline_transfer},
-    {"maxDirectTransferSize0", largest_count},
-    {"available0", get_available},
-    {"isOther0", is_special_file},
-    {"map0", map_file},
-    {"unmap0", unmap_file},
-    {"lock0", lock_range},
-    {"release0", release_range},
+    {"read0(Ljava/io/FileDescriptor;JI)I", read_next},
+    {"pread0(Ljava/io/FileDescriptor;JIJ)I", read_at},
+    {"readv0(Ljava/io/FileDescriptor;JI)J", read_scattered},
+    {"write0(Ljava/io/FileDescriptor;JI)I", write_next},
+    {"pwrite0(Ljava/io/FileDescriptor;JIJ)I", write_at},
+    {"writev0(Ljava/io/FileDescriptor;JI)J", write_gathered},
+    {"truncate0(Ljava/io/FileDescriptor;J)I", truncate_file},
+    {"force0(Ljava/io/FileDescriptor;Z)I", force},
+    {"seek0(Ljava/io/FileDescriptor;J)J", seek},
+    {"size0(Ljava/io/FileDescriptor;)J", get_size},
+    {"close0(Ljava/io/FileDescriptor;)V", close_channel},
+    {"init()V", native_nothing},
+    {"init0()V", native_nothing},
+    {"initIDs()J", allocation_granularity},
+    {"allocationGranularity0()J", allocation_granularity},
+    {"transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J", decline_transfer},
+    {"transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;Z)J", decline_transfer},
+    {"transferFrom0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;JJZ)J", decline_transfer},
+    {"maxDirectTransferSize0()I", largest_transfer},
+    {"canTransferToFromOverlappedMap0()Z", native_true},
+    {"setDirect0(Ljava/io/FileDescriptor;)I", get_block_size},
+    {"closeIntFD(I)V", close_number},
+    {"available0(Ljava/io/FileDescriptor;)I", get_available},
+    {"isOther0(Ljava/io/FileDescriptor;)Z", is_special_file},
+    {"map0(IJJZ)J", map_file},
+    {"map0(Ljava/io/FileDescriptor;IJJZ)J", map_file},
+    {"unmap0(JJ)I", unmap_file},
+    {"lock0(Ljava/io/FileDescriptor;ZJJZ)I", lock_range},
+    {"release0(Ljava/io/FileDescriptor;JJ)V", release_range},
     {0},
 };
 
 static bool sync_mapping(NativeCall *call) {
-    return mapping_force(call->vm, arg_pointer(call, 1), call->args[3].bits) || throw_io_error(call->thread);
+    const Mapping *mapping = mapping_at(call, 1);
+    errno = ENOMEM;
+    if (mapping && mapping_force(call->vm, mapping, (size_t)(call->args[1].bits & NATIVE_OFFSET_MASK),
+                                 (size_t)call->args[3].bits))
+        return true;
+    file_halt_if_cut_off(call->thread);
+    return throw_new(call->thread, "java/io/IOException", "%s (msync with parameter MS_SYNC failed)",
+                     g_strerror(errno));
 }
 
+/* Which pages are in memory is left to the system, and differs from run to run. These three are only hints.
+ */
 const Native mapped_memory_natives[] = {
-    {"force0", sync_mapping}, {"load0", native_nothing}, {"isLoaded0", native_true}, {0}};
+    {"force0(Ljava/io/FileDescriptor;JJ)V", sync_mapping},
+    {"load0(JJ)V", native_nothing},
+    {"unload0(JJ)V", native_nothing},
+    {"isLoaded0(JJJ)Z", native_true},
+    {0},
+};
 
 /* The device and the inode go into the key's fields, or else into an array that follows the FileDescriptor.
  */
@@ -216,15 +260,42 @@ static bool identify_file(NativeCall *call) {
     return true;
 }
 
-const Native file_key_natives[] = {{"init", identify_file}, {0}};
+const Native file_key_natives[] = {
+    {"init(Ljava/io/FileDescriptor;)V", identify_file},
+    {"init(Ljava/io/FileDescriptor;[J)V", identify_file},
+    {0},
+};
 
 static bool get_number(NativeCall *call) {
     return return_int(call, descriptor(call));
 }
 
+static bool set_number(NativeCall *call) {
+    field_set(call->vm, call->args[0].ref, "fd", call->args[1]);
+    return true;
+}
+
+static bool most_segments(NativeCall *call) {
+    return return_int(call, UIO_MAXIOV);
+}
+
+static bool largest_gathered_write(NativeCall *call) {
+    return return_long(call, INT32_MAX);
+}
+
 const Native io_util_natives[] = {
-    {"iovMax", largest_count}, {"writevMax", largest_count}, {"fdVal", get_number}, {0}};
+    {"iovMax()I", most_segments},
+    {"writevMax()J", largest_gathered_write},
+    {"fdVal(Ljava/io/FileDescriptor;)I", get_number},
+    {"setfdVal(Ljava/io/FileDescriptor;I)V", set_number},
+    {0},
+};
 
 /* No thread ever blocks in the system for a file, so none has to be signalled out of it. */
 const Native native_thread_natives[] = {
-    {"current", native_minus_one}, {"init", native_nothing}, {"supportPendingSignals0", native_true}, {0}};
+    {"current()J", native_minus_one},
+    {"current0()J", native_minus_one},
+    {"init()V", native_nothing},
+    {"supportPendingSignals0()Z", native_true},
+    {0},
+};

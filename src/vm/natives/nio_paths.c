@@ -3,6 +3,7 @@
 #include "vm/natives/files.h"
 #include "vm/natives/nio_errors.h"
 #include "vm/natives/tables.h"
+#include "vm/natives/unsafe_guard.h"
 
 #include <fcntl.h>
 #include <grp.h>
@@ -26,7 +27,16 @@ static bool return_bytes(NativeCall *call, const char *text) {
                 : throw_errno(call);
 }
 
-/* These two make the call on the native's first argument. */
+/* The path that follows the number of a folder in `slot`, from which it starts. NULL if that is gone. */
+static const char *path_in_folder(const NativeCall *call, int slot) {
+    int folder = call->args[slot].i;
+    const char *path = arg_pointer(call, slot + 1);
+    if (folder == AT_FDCWD || *path == '/') return path;
+    const char *start = file_ask(call->thread, (SystemCall){CALL_REAL_PATH, .file = folder}, NULL);
+    return start ? scope_keep(call->thread, g_build_filename(start, path, NULL)) : NULL;
+}
+
+/* These three make the call on the native's first arguments. */
 static bool call_on_path(NativeCall *call, SystemCall request) {
     request.path = arg_pointer(call, 0);
     return return_or_throw(call, file_call(call->thread, request));
@@ -37,15 +47,22 @@ static bool call_on_file(NativeCall *call, SystemCall request) {
     return return_or_throw(call, file_call(call->thread, request));
 }
 
+static bool call_in_folder(NativeCall *call, SystemCall request) {
+    request.path = path_in_folder(call, 0);
+    return return_or_throw(call, request.path ? file_call(call->thread, request) : -1);
+}
+
 static bool get_capabilities(NativeCall *call) {
-    const Class *class = call->method->holder;
-    return return_int(call, MAX(class_int_constant(class, "SUPPORTS_FUTIMES"), 0) |
-                                MAX(class_int_constant(class, "SUPPORTS_FUTIMENS"), 0));
+    static const char *const names[] = {"SUPPORTS_OPENAT",  "SUPPORTS_FUTIMES", "SUPPORTS_FUTIMENS",
+                                        "SUPPORTS_LUTIMES", "SUPPORTS_XATTR",   "SUPPORTS_BIRTHTIME"};
+    int32_t capabilities = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        capabilities |= MAX(class_int_constant(call->method->holder, names[i]), 0);
+    return return_int(call, capabilities);
 }
 
 static bool get_cwd(NativeCall *call) {
-    const char *folder = scope_keep(call->thread, g_get_current_dir());
-    return return_bytes(call, scope_keep(call->thread, outside_text(call->vm, "working directory", folder)));
+    return return_bytes(call, file_ask(call->thread, (SystemCall){CALL_REAL_PATH, .path = "."}, NULL));
 }
 
 static bool describe_errno(NativeCall *call) {
@@ -57,13 +74,37 @@ static bool open_path(NativeCall *call) {
         call, file_open(call->thread, arg_pointer(call, 0), call->args[2].i, (mode_t)call->args[3].i));
 }
 
-static bool close_file(NativeCall *call) {
-    file_close(call->thread, call->args[0].i);
-    return true;
+static bool open_in_folder(NativeCall *call) {
+    return call_in_folder(call,
+                          (SystemCall){CALL_OPEN, .flags = call->args[3].i, .mode = (mode_t)call->args[4].i});
 }
 
-static bool return_status(NativeCall *call, bool has_worked, const struct stat *status, Ref attributes) {
-    if (!has_worked) return fail_with_errno(call);
+static bool duplicate(NativeCall *call) {
+    return call_on_file(call, (SystemCall){.kind = CALL_DUPLICATE});
+}
+
+static bool close_file(NativeCall *call) {
+    return file_close(call->thread, call->args[0].i) || throw_errno(call);
+}
+
+static bool read_file(NativeCall *call) {
+    return return_or_throw(
+        call, file_read_to(call->thread, call->args[0].i, call->args[1].bits, (size_t)call->args[3].i, -1));
+}
+
+static bool write_file(NativeCall *call) {
+    return return_or_throw(call, file_write_from(call->thread, call->args[0].i, call->args[1].bits,
+                                                 (size_t)call->args[3].i, -1));
+}
+
+/* The status goes into the UnixFileAttributes in `slot`. */
+static bool return_status(NativeCall *call, SystemCall request, int slot) {
+    FileStatus found;
+    request.kind = CALL_STATUS;
+    request.answer = &found;
+    request.room = sizeof found;
+    if (file_call(call->thread, request) < 0) return fail_with_errno(call);
+    const struct stat *status = &found.stat;
     const struct {
         const char *name;
         int64_t value;
@@ -82,28 +123,35 @@ static bool return_status(NativeCall *call, bool has_worked, const struct stat *
         {"st_mtime_nsec", status->st_mtim.tv_nsec},
         {"st_ctime_sec", status->st_ctim.tv_sec},
         {"st_ctime_nsec", status->st_ctim.tv_nsec},
+        {"st_birthtime_sec", found.birth.tv_sec},
+        {"st_birthtime_nsec", found.birth.tv_nsec},
+        {"birthtime_available", true},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
-        field_set(call->vm, attributes, fields[i].name, slot_long(fields[i].value));
+    Ref attributes = call->args[slot].ref;
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+        if (class_declared_field(class_of(call->vm, attributes), fields[i].name,
+                                 NULL)) /* the last are recent */
+            field_set(call->vm, attributes, fields[i].name, slot_long(fields[i].value));
+    }
     return true;
 }
 
 static bool stat_path(NativeCall *call) {
-    struct stat status;
-    return return_status(call, path_status(call->thread, arg_pointer(call, 0), 0, &status), &status,
-                         call->args[2].ref);
+    return return_status(call, (SystemCall){.path = arg_pointer(call, 0)}, 2);
 }
 
 static bool stat_link(NativeCall *call) {
-    struct stat status;
-    return return_status(call, path_status(call->thread, arg_pointer(call, 0), AT_SYMLINK_NOFOLLOW, &status),
-                         &status, call->args[2].ref);
+    return return_status(call, (SystemCall){.path = arg_pointer(call, 0), .flags = AT_SYMLINK_NOFOLLOW}, 2);
 }
 
 static bool stat_file(NativeCall *call) {
-    struct stat status;
-    return return_status(call, file_status(call->thread, call->args[0].i, &status), &status,
-                         call->args[1].ref);
+    return return_status(call, (SystemCall){.file = call->args[0].i}, 1);
+}
+
+static bool stat_in_folder(NativeCall *call) {
+    const char *path = path_in_folder(call, 0);
+    return path ? return_status(call, (SystemCall){.path = path, .flags = call->args[3].i}, 4)
+                : throw_errno(call);
 }
 
 static bool get_mode(NativeCall *call) {
@@ -139,12 +187,26 @@ static bool make_directory(NativeCall *call) {
     return call_on_path(call, (SystemCall){CALL_MAKE_FOLDER, .mode = (mode_t)call->args[2].i});
 }
 
+static bool make_node(NativeCall *call) {
+    return call_on_path(
+        call, (SystemCall){CALL_MAKE_NODE, .mode = (mode_t)call->args[2].i, .offset = call->args[3].l});
+}
+
 static bool remove_directory(NativeCall *call) {
     return call_on_path(call, (SystemCall){CALL_REMOVE, .flags = AT_REMOVEDIR});
 }
 
 static bool unlink_path(NativeCall *call) {
     return call_on_path(call, (SystemCall){.kind = CALL_REMOVE});
+}
+
+static bool unlink_in_folder(NativeCall *call) {
+    return call_in_folder(call, (SystemCall){CALL_REMOVE, .flags = call->args[3].i});
+}
+
+static bool rename_in_folder(NativeCall *call) {
+    const char *target = path_in_folder(call, 3);
+    return target ? call_in_folder(call, (SystemCall){CALL_RENAME, .target = target}) : throw_errno(call);
 }
 
 static bool rename_path(NativeCall *call) {
@@ -165,9 +227,20 @@ static bool change_file_mode(NativeCall *call) {
     return call_on_file(call, (SystemCall){CALL_CHANGE_MODE, .mode = (mode_t)call->args[1].i});
 }
 
+static bool change_mode_in_folder(NativeCall *call) {
+    return call_in_folder(
+        call, (SystemCall){CALL_CHANGE_MODE, .mode = (mode_t)call->args[3].i, .flags = call->args[4].i});
+}
+
+/* lchown and lutimes are for a link itself. */
+static int link_flags(const NativeCall *call) {
+    return *call->method->name == 'l' ? AT_SYMLINK_NOFOLLOW : 0;
+}
+
 static bool change_owner(NativeCall *call) {
     Owner owner = {(uid_t)call->args[2].i, (gid_t)call->args[3].i};
-    return call_on_path(call, (SystemCall){CALL_CHANGE_OWNER, .data = {(uint8_t *)&owner, sizeof owner}});
+    return call_on_path(call, (SystemCall){CALL_CHANGE_OWNER, .flags = link_flags(call),
+                                           .data = {(uint8_t *)&owner, sizeof owner}});
 }
 
 static bool change_file_owner(NativeCall *call) {
@@ -175,11 +248,10 @@ static bool change_file_owner(NativeCall *call) {
     return call_on_file(call, (SystemCall){CALL_CHANGE_OWNER, .data = {(uint8_t *)&owner, sizeof owner}});
 }
 
-/* The times of access and of change start in `slot`. futimes counts in microseconds, and the rest in
- * nanoseconds. */
+/* The times of access and of change start in `slot`. The calls that end in "times" count in microseconds, and
+ * the rest in nanoseconds. */
 static void read_times(const NativeCall *call, int slot, struct timespec times[2]) {
-    int64_t per_second =
-        g_str_has_prefix(call->method->name, "futimes") ? G_USEC_PER_SEC : NANOSECONDS_PER_SECOND;
+    int64_t per_second = strstr(call->method->name, "utimes") ? G_USEC_PER_SEC : NANOSECONDS_PER_SECOND;
     for (int i = 0; i < 2; i++) {
         int64_t time = call->args[slot + 2 * i].l;
         times[i] =
@@ -193,13 +265,18 @@ static bool set_file_times(NativeCall *call) {
     return call_on_file(call, (SystemCall){CALL_CHANGE_TIMES, .data = {(uint8_t *)times, sizeof times}});
 }
 
-/* The folder that the path starts from is always the working directory. */
 static bool set_path_times(NativeCall *call) {
     struct timespec times[2];
+    read_times(call, 2, times);
+    return call_on_path(call, (SystemCall){CALL_CHANGE_TIMES, .flags = link_flags(call),
+                                           .data = {(uint8_t *)times, sizeof times}});
+}
+
+static bool set_times_in_folder(NativeCall *call) {
+    struct timespec times[2];
     read_times(call, 3, times);
-    SystemCall request = {CALL_CHANGE_TIMES, .path = arg_pointer(call, 1), .flags = call->args[7].i,
-                          .data = {(uint8_t *)times, sizeof times}};
-    return return_or_throw(call, file_call(call->thread, request));
+    return call_in_folder(call, (SystemCall){CALL_CHANGE_TIMES, .flags = call->args[7].i,
+                                             .data = {(uint8_t *)times, sizeof times}});
 }
 
 static bool return_account_name(NativeCall *call, const char *name) {
@@ -236,26 +313,70 @@ static bool group_id(NativeCall *call) {
     return return_int(call, (int32_t)outside_figure(call->vm, "group", found ? (int32_t)group.gr_gid : -1));
 }
 
-/* The JDK copes with a file system that has no extended attributes. */
-static bool refuse_attribute(NativeCall *call) {
-    errno = g_str_has_prefix(call->method->name, "fset") ? ENOTSUP : ENODATA;
-    return throw_errno(call);
+/* The buffer's address is in `slot`, and its size follows. A size of 0 asks only how much room is needed. */
+static bool return_attribute_data(NativeCall *call, SystemCall request, int slot) {
+    size_t size, room = (size_t)call->args[slot + 2].i;
+    request.file = call->args[0].i;
+    const char *data = file_ask(call->thread, request, &size);
+    if (!data) return throw_errno(call);
+    if (room == 0) return return_int(call, (int32_t)size);
+    if (size > room) return return_or_throw(call, fail_with(ERANGE));
+    if (!native_memory_may_access(call->thread, call->args[slot].bits, size, ACCESS_WRITE))
+        return return_or_throw(call, fail_with(EFAULT));
+    memcpy(arg_pointer(call, slot), data, size);
+    return return_int(call, (int32_t)size);
+}
+
+static bool get_attribute(NativeCall *call) {
+    return return_attribute_data(call, (SystemCall){CALL_GET_ATTRIBUTE, .target = arg_pointer(call, 1)}, 3);
+}
+
+static bool list_attributes(NativeCall *call) {
+    return return_attribute_data(call, (SystemCall){.kind = CALL_LIST_ATTRIBUTES}, 1);
+}
+
+static bool set_attribute(NativeCall *call) {
+    Bytes value = {arg_pointer(call, 3), (size_t)call->args[5].i};
+    return native_memory_may_access(call->thread, call->args[3].bits, value.size, ACCESS_READ)
+               ? call_on_file(call,
+                              (SystemCall){CALL_SET_ATTRIBUTE, .target = arg_pointer(call, 1), .data = value})
+               : return_or_throw(call, fail_with(EFAULT));
+}
+
+static bool remove_attribute(NativeCall *call) {
+    return call_on_file(call, (SystemCall){CALL_REMOVE_ATTRIBUTE, .target = arg_pointer(call, 1)});
 }
 
 /* An open directory is the answer to CALL_LIST, and how much of it has been read. */
 typedef struct {
+    int file; /* which is closed with it, or -1 */
     size_t size, read_size;
     char names[];
 } Listing;
 
-static bool open_directory(NativeCall *call) {
+static bool return_listing(NativeCall *call, const char *path, int file) {
     size_t size;
-    const char *names = file_ask(call->thread, (SystemCall){CALL_LIST, .path = arg_pointer(call, 0)}, &size);
+    const char *names = path ? file_ask(call->thread, (SystemCall){CALL_LIST, .path = path}, &size) : NULL;
     if (!names) return throw_errno(call);
     Listing *listing = g_malloc(sizeof *listing + size);
-    *listing = (Listing){.size = size};
+    *listing = (Listing){file, .size = size};
     memcpy(listing->names, names, size);
     return return_resource(call, listing, g_free);
+}
+
+static bool open_directory(NativeCall *call) {
+    return return_listing(call, arg_pointer(call, 0), -1);
+}
+
+static bool open_directory_of_file(NativeCall *call) {
+    int file = call->args[0].i;
+    return return_listing(call, file_ask(call->thread, (SystemCall){CALL_REAL_PATH, .file = file}, NULL),
+                          file);
+}
+
+static bool close_directory(NativeCall *call) {
+    int file = ((const Listing *)arg_pointer(call, 0))->file;
+    return native_release_resource(call) && (file < 0 || file_close(call->thread, file) || throw_errno(call));
 }
 
 static bool read_directory(NativeCall *call) {
@@ -267,44 +388,67 @@ static bool read_directory(NativeCall *call) {
 }
 
 const Native unix_dispatcher_natives[] = {
-    {"init", get_capabilities},
-    {"getcwd", get_cwd},
-    {"strerror", describe_errno},
-    {"open0", open_path},
-    {"close0", close_file},
-    {"stat0", stat_path},
-    {"lstat0", stat_link},
-    {"fstat", stat_file},
-    {"stat1", get_mode},
-    {"access0", check_access},
-    {"exists0", exists},
-    {"realpath0", real_path},
-    {"readlink0", read_link},
-    {"mkdir0", make_directory},
-    {"rmdir0", remove_directory},
-    {"unlink0", unlink_path},
-    {"rename0", rename_path},
-    {"link0", make_link},
-    {"symlink0", make_link},
-    {"chmod0", change_mode},
-    {"fchmod", change_file_mode},
-    {"chown0", change_owner},
-    {"fchown", change_file_owner},
-    {"futimes", set_file_times},
-    {"utimensat0", set_path_times},
-    {"fchmodatNoFollowSupported0", native_nothing},
-    {"futimens", set_file_times},
-    {"getpwuid", user_name},
-    {"getgrgid", group_name},
-    {"getpwnam0", user_id},
-    {"getgrnam0", group_id},
-    {"fgetxattr0", refuse_attribute},
-    {"fsetxattr0", refuse_attribute},
-    {"fremovexattr0", refuse_attribute},
-    {"flistxattr", native_nothing},
-    {"opendir0", open_directory},
-    {"readdir", read_directory},
-    {"closedir", native_release_resource},
+    {"init()I", get_capabilities},
+    {"getcwd()[B", get_cwd},
+    {"strerror(I)[B", describe_errno},
+    {"open0(JII)I", open_path},
+    {"openat0(IJII)I", open_in_folder},
+    {"dup(I)I", duplicate},
+    {"close0(I)V", close_file},
+    {"read(IJI)I", read_file},
+    {"read0(IJI)I", read_file},
+    {"write(IJI)I", write_file},
+    {"write0(IJI)I", write_file},
+    {"stat0(JLsun/nio/fs/UnixFileAttributes;)I", stat_path},
+    {"stat0(JLsun/nio/fs/UnixFileAttributes;)V", stat_path},
+    {"lstat0(JLsun/nio/fs/UnixFileAttributes;)V", stat_link},
+    {"fstat(ILsun/nio/fs/UnixFileAttributes;)V", stat_file},
+    {"fstat0(ILsun/nio/fs/UnixFileAttributes;)V", stat_file},
+    {"fstatat0(IJILsun/nio/fs/UnixFileAttributes;)V", stat_in_folder},
+    {"stat1(J)I", get_mode},
+    {"access0(JI)I", check_access},
+    {"access0(JI)V", check_access},
+    {"exists0(J)Z", exists},
+    {"realpath0(J)[B", real_path},
+    {"readlink0(J)[B", read_link},
+    {"mkdir0(JI)V", make_directory},
+    {"mknod0(JIJ)V", make_node},
+    {"rmdir0(J)V", remove_directory},
+    {"unlink0(J)V", unlink_path},
+    {"rename0(JJ)V", rename_path},
+    {"unlinkat0(IJI)V", unlink_in_folder},
+    {"renameat0(IJIJ)V", rename_in_folder},
+    {"link0(JJ)V", make_link},
+    {"symlink0(JJ)V", make_link},
+    {"chmod0(JI)V", change_mode},
+    {"fchmod(II)V", change_file_mode},
+    {"fchmod0(II)V", change_file_mode},
+    {"fchmodat0(IJII)V", change_mode_in_folder},
+    {"chown0(JII)V", change_owner},
+    {"lchown0(JII)V", change_owner},
+    {"fchown(III)V", change_file_owner},
+    {"fchown0(III)V", change_file_owner},
+    {"futimes(IJJ)V", set_file_times},
+    {"futimes0(IJJ)V", set_file_times},
+    {"utimes0(JJJ)V", set_path_times},
+    {"lutimes0(JJJ)V", set_path_times},
+    {"utimensat0(IJJJI)V", set_times_in_folder},
+    {"fchmodatNoFollowSupported0()Z", native_true},
+    {"futimens(IJJ)V", set_file_times},
+    {"futimens0(IJJ)V", set_file_times},
+    {"getpwuid(I)[B", user_name},
+    {"getgrgid(I)[B", group_name},
+    {"getpwnam0(J)I", user_id},
+    {"getgrnam0(J)I", group_id},
+    {"fgetxattr0(IJJI)I", get_attribute},
+    {"fsetxattr0(IJJI)V", set_attribute},
+    {"fremovexattr0(IJ)V", remove_attribute},
+    {"flistxattr(IJI)I", list_attributes},
+    {"opendir0(J)J", open_directory},
+    {"fdopendir(I)J", open_directory_of_file},
+    {"readdir(J)[B", read_directory},
+    {"readdir0(J)[B", read_directory},
+    {"closedir(J)V", close_directory},
     {0},
 };
 
@@ -318,6 +462,14 @@ static bool transfer(NativeCall *call) {
     return return_or_throw(call, count);
 }
 
-const Native unix_copy_natives[] = {{"transfer", transfer}, {"bufferedCopy0", transfer}, {0}};
+const Native unix_copy_natives[] = {
+    {"transfer(IIJ)V", transfer},
+    {"bufferedCopy0(IIJIJ)V", transfer},
+    {0},
+};
 const Native linux_dispatcher_natives[] = {
-    {"directCopy0", transfer}, {"init", native_nothing}, {"posix_fadvise", native_nothing}, {0}};
+    {"directCopy0(IIJ)I", transfer},
+    {"init()V", native_nothing},
+    {"posix_fadvise(IJJI)I", native_nothing},
+    {0},
+};

@@ -73,11 +73,11 @@ static bool measure_store(NativeCall *call) {
 }
 
 const Native file_store_natives[] = {
-    {"setmntent0", open_mounts},
-    {"endmntent", native_release_resource},
-    {"getlinelen", measure_line},
-    {"rewind", rewind_mounts},
-    {"getmntent0", read_mount},
-    {"statvfs0", measure_store},
+    {"setmntent0(JJ)J", open_mounts},
+    {"endmntent(J)V", native_release_resource},
+    {"getlinelen(J)I", measure_line},
+    {"rewind(J)V", rewind_mounts},
+    {"getmntent0(JLsun/nio/fs/UnixMountEntry;JI)I", read_mount},
+    {"statvfs0(JLsun/nio/fs/UnixFileStoreAttributes;)V", measure_store},
     {0},
 };

@@ -31,12 +31,22 @@ static bool is_sound_in_heap(Vm *vm, Ref object, size_t offset, size_t size, Acc
     return kind == ACCESS_REFERENCE ? overlap.coincides : !overlap.overlaps;
 }
 
+bool native_memory_may_access(Thread *thread, NativeAddress address, size_t size, AccessKind kind) {
+    if (size == 0) return true;
+    const MemoryBlock *block = native_memory_find(&thread->vm->native_memory, address, size);
+    if (!block || kind == ACCESS_REFERENCE || (kind == ACCESS_WRITE && !block->is_writable)) return false;
+    if (!block->mapping) return true;
+    size_t at = (size_t)(address & NATIVE_OFFSET_MASK);
+    if (!mapping_is_backed(block->mapping, at, size)) return false;
+    if (kind == ACCESS_WRITE && !mapping_announce_write(thread->vm, block->mapping, at, size))
+        vm_halt(thread, END_STEP_LIMIT, 0);
+    return true;
+}
+
 bool unsafe_guard(Thread *thread, Ref object, Slot offset, size_t size, AccessKind kind) {
     Vm *vm = thread->vm;
-    if (!vm->known.public_unsafe) return true;
-    const MemoryBlock *block = object ? NULL : native_memory_find(&vm->native_memory, offset.bits, size);
-    bool is_sound = object ? is_sound_in_heap(vm, object, offset.bits, size, kind)
-                           : block && (kind == ACCESS_READ || (kind == ACCESS_WRITE && block->is_writable));
+    bool is_sound = object ? !vm->known.public_unsafe || is_sound_in_heap(vm, object, offset.bits, size, kind)
+                           : native_memory_may_access(thread, offset.bits, size, kind);
     return is_sound || throw_new(thread, "java/lang/InternalError",
                                  "a fault occurred in an unsafe memory access operation");
 }

@@ -1,12 +1,7 @@
 #include "vm/outside/call_log.h"
 
-#include "base/descriptors.h"
 #include "vm/outside/undo.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #define NO_BRANCH UINT64_MAX
@@ -19,11 +14,11 @@ typedef struct {
     uint64_t undo_size; /* of the notes, before this call's */
 } Entry;
 
-void call_log_init(CallLog *log) {
+void call_log_init(CallLog *log, FileSystem *files) {
     g_mutex_init(&log->lock);
     tape_init(&log->entries);
     tape_init(&log->undo_notes);
-    descriptors_init(&log->descriptors);
+    descriptors_init(&log->descriptors, files);
     log->branch_step = NO_BRANCH;
 }
 
@@ -36,6 +31,7 @@ void call_log_clear(CallLog *log) {
 
 void call_log_branch(CallLog *log, uint64_t step) {
     if (step < log->branch_step) log->branch_step = step;
+    log->agreed_size = 0;
 }
 
 static uLong add_text(uLong checksum, const char *text) {
@@ -62,47 +58,53 @@ static AttemptOutcome finish(Attempt *attempt, const Entry *entry) {
     return ATTEMPT_DONE;
 }
 
-/* Opening a named pipe waits for its other end, and the VM could not be stopped meanwhile. So a reader gets
- * it at once and waits when it reads, and a writer fails with ENXIO. */
-static int64_t open_without_waiting(SystemCall call, Descriptors *descriptors) {
-    int flags = call.flags;
-    call.flags |= O_NONBLOCK;
-    int64_t file = system_call_make(&call, descriptors);
-    if (file >= 0) fcntl(descriptors_get(descriptors, (int)file), F_SETFL, flags);
-    return file;
-}
-
-static bool is_named_pipe(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+static int64_t make_with_notes(CallLog *log, const SystemCall *call) {
+    uint64_t undo_size = tape_size(&log->undo_notes);
+    undo_prepare(&log->undo_notes, call, &log->descriptors);
+    int64_t result = system_call_make(call, &log->descriptors);
+    if (result < 0) tape_cut(&log->undo_notes, undo_size);
+    return result;
 }
 
 static AttemptOutcome make_for_real(CallLog *log, Attempt *attempt, uint32_t checksum) {
     const SystemCall *call = attempt->call;
     if (log->entries.is_full || log->undo_notes.is_full) return ATTEMPT_HAS_NO_ROOM;
-    if (system_call_changes(call) && !attempt->may_change) return ATTEMPT_WOULD_CHANGE;
-    if (call->kind == CALL_READ && !can_read(descriptors_get(&log->descriptors, call->file), 0))
-        return ATTEMPT_WOULD_WAIT;
+    if (!(system_call_changes(call) ? attempt->may_change : attempt->may_read)) return ATTEMPT_IS_AHEAD;
 
-    descriptors_set(&log->descriptors, STDIN_FILENO, attempt->input);
-    Entry entry = {checksum, .undo_size = tape_size(&log->undo_notes)};
-    undo_prepare(&log->undo_notes, call, &log->descriptors);
-    entry.result = call->kind == CALL_OPEN ? open_without_waiting(*call, &log->descriptors)
-                                           : system_call_make(call, &log->descriptors);
-    if (entry.result < 0) {
-        entry.error = errno;
-        tape_cut(&log->undo_notes, entry.undo_size);
-        if (call->kind == CALL_OPEN && entry.error == ENXIO && is_named_pipe(call->path))
-            return ATTEMPT_WOULD_WAIT;
-    }
+    Entry entry = {checksum, .result = make_with_notes(log, call), .undo_size = log->noted_undo_size};
+    if (entry.result < 0) entry.error = errno;
+    if (entry.error == EAGAIN && call->kind != CALL_LOCK) return ATTEMPT_WOULD_WAIT;
+    log->noted_undo_size = tape_size(&log->undo_notes);
     tape_add(&log->entries, &entry, sizeof entry);
     tape_add(&log->entries, call->answer, answer_size(call, &entry));
     return finish(attempt, &entry);
 }
 
+/* Takes back the future that begins there. */
+static void cut_at(CallLog *log, uint64_t cursor) {
+    Entry next = {.undo_size = log->noted_undo_size};
+    if (cursor < tape_size(&log->entries)) tape_read(&log->entries, cursor, &next, sizeof next);
+    undo_back_to(&log->undo_notes, next.undo_size, &log->descriptors);
+    tape_cut(&log->entries, cursor);
+    log->noted_undo_size = next.undo_size;
+    log->early_count = 0;
+    log->branch_step = NO_BRANCH;
+}
+
+static AttemptOutcome branch_off(CallLog *log, Attempt *attempt, uint32_t checksum) {
+    if (!attempt->may_change) return ATTEMPT_IS_AHEAD;
+    cut_at(log, *attempt->cursor);
+    return make_for_real(log, attempt, checksum);
+}
+
 static AttemptOutcome try_locked(CallLog *log, Attempt *attempt, uint32_t checksum) {
     uint64_t cursor = *attempt->cursor;
-    if (cursor == tape_size(&log->entries)) return make_for_real(log, attempt, checksum);
+    bool may_branch = attempt->step >= log->branch_step;
+    if (cursor == tape_size(&log->entries)) {
+        bool has_early_writes = tape_size(&log->undo_notes) > log->noted_undo_size;
+        return may_branch && has_early_writes ? branch_off(log, attempt, checksum)
+                                              : make_for_real(log, attempt, checksum);
+    }
     if (cursor > tape_size(&log->entries)) return ATTEMPT_STRAYS;
 
     Entry entry;
@@ -112,19 +114,50 @@ static AttemptOutcome try_locked(CallLog *log, Attempt *attempt, uint32_t checks
         tape_read(&log->entries, cursor + sizeof entry, attempt->call->answer, size);
         return finish(attempt, &entry);
     }
-
-    if (attempt->step < log->branch_step) return ATTEMPT_STRAYS;
-    if (!attempt->may_change) return ATTEMPT_WOULD_CHANGE;
-    undo_back_to(&log->undo_notes, entry.undo_size, &log->descriptors);
-    tape_cut(&log->entries, cursor);
-    log->branch_step = NO_BRANCH;
-    return make_for_real(log, attempt, checksum);
+    return may_branch ? branch_off(log, attempt, checksum) : ATTEMPT_STRAYS;
 }
 
 AttemptOutcome call_log_try(CallLog *log, Attempt *attempt) {
     uint32_t checksum = checksum_of(attempt->call);
     g_mutex_lock(&log->lock);
     AttemptOutcome outcome = try_locked(log, attempt, checksum);
+    if (attempt->step >= log->branch_step) log->agreed_size = MAX(log->agreed_size, *attempt->cursor);
     g_mutex_unlock(&log->lock);
     return outcome;
+}
+
+/* ---- Early writes ---- */
+
+static bool is_furthest(const CallLog *log, RunPosition position) {
+    uint64_t end = tape_size(&log->entries);
+    return position.step >= log->branch_step
+               ? position.cursor >= log->agreed_size && position.cursor <= end
+               : position.cursor == end && position.write_count > log->early_count;
+}
+
+bool call_log_is_furthest(CallLog *log, RunPosition position) {
+    g_mutex_lock(&log->lock);
+    bool is_so = is_furthest(log, position);
+    g_mutex_unlock(&log->lock);
+    return is_so;
+}
+
+bool call_log_begin_early(CallLog *log, RunPosition position, bool *has_branched) {
+    g_mutex_lock(&log->lock);
+    if (!is_furthest(log, position)) {
+        g_mutex_unlock(&log->lock);
+        return false;
+    }
+    *has_branched = position.step >= log->branch_step;
+    if (*has_branched) cut_at(log, position.cursor);
+    log->early_count = position.write_count;
+    return true;
+}
+
+int64_t call_log_make_early(CallLog *log, const SystemCall *call) {
+    return make_with_notes(log, call);
+}
+
+void call_log_end_early(CallLog *log) {
+    g_mutex_unlock(&log->lock);
 }

@@ -3,7 +3,12 @@
 
 #include "base/common.h"
 
+/* Two runs of one program, of which one writes the real files and the other to memory. Each finds the files
+ * as they were, whichever is ahead. It must outlive their journals. */
 typedef struct TwinRuns TwinRuns;
+
+TwinRuns *twin_runs_new(void);
+void twin_runs_free(TwinRuns *twins);
 
 typedef struct {
     bool writes_to_memory; /* its changes are seen by itself alone */
@@ -12,6 +17,6 @@ typedef struct {
      * JDK and its own classes, and no environment variables. It writes to memory. */
     const char *folder;
 
-    TwinRuns *twins;  /* shared with a run beside this one, or NULL: see overlay.h */
+    TwinRuns *twins;  /* shared with a run beside this one, or NULL */
     bool reads_ahead; /* its viewer never pauses, so a read need not wait for its step */
 } FileAccess;

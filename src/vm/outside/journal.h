@@ -7,11 +7,17 @@
 #pragma once
 
 #include "events/events.h"
+#include "vm/outside/file_access.h"
 
 typedef struct Journal Journal;
 
 Journal *journal_new(void);
+Journal *journal_new_with(const FileAccess *access);
 void journal_free(Journal *journal);
+
+/* Lets a run that is confined to a folder read this file or folder too. One that is trusted may hold devices,
+ * and links to anywhere. */
+void journal_expose(Journal *journal, const char *path, bool is_trusted);
 
 /* The memory that it takes, which is bounded: what does not fit goes to a temporary file. */
 size_t journal_size(Journal *journal);

@@ -1,158 +1,331 @@
 #include "vm/outside/mappings.h"
 
 #include "base/pages.h"
-#include "vm/machine.h"
-#include "vm/outside/tape.h"
+#include "vm/outside/journal_parts.h"
+#include "vm/threads/thread.h"
 
-#include <errno.h>
 #include <fcntl.h>
+#include <setjmp.h>
+#include <signal.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
-#define BLOCK_SIZE (64 * KB)
+#define LOAD_SIZE (64 * KB)
+enum { PAGE_SIZE = 4096, MOST_DIRTY_PAGES = 4096 };
+
+/* It is a temporary file, whose pages the system can write out, since it may be larger than the memory. Only
+ * the parts that are mapped are filled in. */
+struct FileCopy {
+    struct stat status; /* of the original, for its identity and its size */
+    int descriptor;
+    int original; /* a file of its own, since the program may close the other; -1 while nothing can be written
+                   */
+    unsigned mapping_count;
+    GHashTable *dirty_pages;
+};
 
 typedef struct {
-    dev_t device;
-    ino_t inode;
-} FileKey;
+    int64_t offset; /* first, as it is the key */
+    FileCopy *copy;
+    size_t first, end; /* of the bytes that have been written, */
+    size_t count;      /* which may have gaps between them */
+    bool is_recent;
+    bool is_written[PAGE_SIZE];
+} DirtyPage;
 
-typedef struct {
-    uint8_t *start;
-    size_t size;
-    int64_t offset;
-    FileKey key;
-    int file;             /* one of its own, since the program may close the other; -1 if it is read-only */
-    uint32_t checksums[]; /* of each block as the file has it */
-} Copy;
+/* ---- Faults. Touching a page that lies beyond the end of its file raises SIGBUS. ---- */
 
-static FileKey key_of(Vm *vm, int file) {
+static _Thread_local sigjmp_buf *volatile probe;
+static _Thread_local const Mappings *watched;
+static struct sigaction former_action;
+
+static void on_fault(int number, siginfo_t *fault, G_GNUC_UNUSED void *context) {
+    if (probe) siglongjmp(*probe, 1);
+    for (guint i = 0; watched && i < watched->all->len; i++) {
+        Mapping *mapping = watched->all->pdata[i];
+        size_t at = (uintptr_t)fault->si_addr - (uintptr_t)mapping->start;
+        if (at >= mapping->size) continue;
+        /* Another process has been quicker than the access. That goes on over zeros, and the next one fails.
+         */
+        mapping->has_lost_pages = true;
+        at = align_down(at, (size_t)getpagesize());
+        if (mmap(mapping->start + at, mapping->size - at, PROT_READ | PROT_WRITE,
+                 MAP_FIXED | MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0) != MAP_FAILED)
+            return;
+    }
+    sigaction(number, &former_action, NULL);
+    raise(number);
+}
+
+static void *catch_faults(G_GNUC_UNUSED void *unused) {
+    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_NODEFER};
+    sigaction(SIGBUS, &action, &former_action);
+    return NULL;
+}
+
+static bool can_touch(const volatile uint8_t *byte) {
+    sigjmp_buf fault;
+    if (sigsetjmp(fault, false)) {
+        probe = NULL;
+        return false;
+    }
+    probe = &fault;
+    (void)*byte;
+    probe = NULL;
+    return true;
+}
+
+bool mapping_is_backed(const Mapping *mapping, size_t at, size_t size) {
+    return size == 0 || (!mapping->has_lost_pages && can_touch(mapping->start + at + size - 1));
+}
+
+/* ---- Storing what has been written to copies ---- */
+
+typedef int64_t MakeCall(Vm *vm, SystemCall call);
+
+/* The gaps get what the file has there by now, which may be someone else's edit. */
+static bool store_page(Vm *vm, const DirtyPage *page, MakeCall *make) {
+    const FileCopy *copy = page->copy;
+    int64_t offset = page->offset + (int64_t)page->first;
+    uint8_t ours[PAGE_SIZE], theirs[PAGE_SIZE];
+    ssize_t size = pread(copy->descriptor, ours, page->end - page->first, offset);
+    if (size <= 0) return size == 0;
+    if (page->count < page->end - page->first) {
+        int64_t count = make(vm, (SystemCall){CALL_READ_AT, copy->original, .offset = offset,
+                                              .answer = theirs, .room = (size_t)size});
+        for (int64_t i = 0; i < count; i++) {
+            if (!page->is_written[page->first + (size_t)i]) ours[i] = theirs[i];
+        }
+    }
+    return make(vm, (SystemCall){CALL_WRITE_AT, copy->original, .offset = offset,
+                                 .data = {ours, (size_t)size}}) >= 0;
+}
+
+/* A VM that is cut off keeps its pages, to store them early. */
+bool mappings_store(Vm *vm) {
+    Mappings *mappings = &vm->outside.mappings;
+    GPtrArray *pages = mappings->dirty_pages;
+    if (pages->len == 0) return true;
+    int error = 0;
+    for (guint i = 0; i < pages->len; i++) {
+        if (!store_page(vm, pages->pdata[i], outside_call)) error = errno;
+    }
+    if (!error || !(vm->outside.trouble || tracer_has_lost_viewer(&vm->tracer))) {
+        for (guint i = 0; i < mappings->copies->len; i++)
+            g_hash_table_remove_all(((FileCopy *)mappings->copies->pdata[i])->dirty_pages);
+        g_ptr_array_set_size(mappings->recent_pages, 0);
+        g_ptr_array_set_size(pages, 0);
+    }
+    errno = error;
+    return !error;
+}
+
+static int64_t make_early(Vm *vm, SystemCall call) {
+    return call_log_make_early(&vm->options.journal->calls, &call);
+}
+
+void mappings_store_early(Vm *vm) {
+    Mappings *mappings = &vm->outside.mappings;
+    if (mappings->recent_pages->len == 0) return;
+    CallLog *log = &vm->options.journal->calls;
+    RunPosition position = {vm->outside.cursor, mappings->last_write_step, mappings->write_count};
+    bool has_branched;
+    if (!call_log_begin_early(log, position, &has_branched)) return;
+    const GPtrArray *pages = has_branched ? mappings->dirty_pages : mappings->recent_pages;
+    for (guint i = 0; i < pages->len; i++) {
+        DirtyPage *page = pages->pdata[i];
+        store_page(vm, page, make_early);
+        page->is_recent = false;
+    }
+    call_log_end_early(log);
+    g_ptr_array_set_size(mappings->recent_pages, 0);
+}
+
+static void mark_written(Mappings *mappings, FileCopy *copy, int64_t offset, size_t size) {
+    size_t first = (size_t)(offset % PAGE_SIZE);
+    int64_t start = offset - (int64_t)first;
+    DirtyPage *page = g_hash_table_lookup(copy->dirty_pages, &start);
+    if (!page) {
+        page = g_new(DirtyPage, 1);
+        *page = (DirtyPage){start, copy, .first = first};
+        g_hash_table_add(copy->dirty_pages, page);
+        g_ptr_array_add(mappings->dirty_pages, page);
+    }
+    if (!page->is_recent) g_ptr_array_add(mappings->recent_pages, page);
+    page->is_recent = true;
+    page->first = MIN(page->first, first);
+    page->end = MAX(page->end, first + size);
+    for (size_t i = first; i < first + size; i++) {
+        page->count += !page->is_written[i];
+        page->is_written[i] = true;
+    }
+}
+
+bool mapping_announce_write(Vm *vm, const Mapping *mapping, size_t at, size_t size) {
+    Mappings *mappings = &vm->outside.mappings;
+    if (mapping->mode != MAPPING_READ_WRITE) return true;
+    if (mappings->dirty_pages->len >= MOST_DIRTY_PAGES) mappings_store(vm);
+    RunPosition next = {vm->outside.cursor, vm->tracer.step_count, mappings->write_count + 1};
+    bool must_wait =
+        outside_is_ahead(vm) && (!mapping->copy || call_log_is_furthest(&vm->options.journal->calls, next));
+    if ((must_wait && !outside_await_viewer(vm)) || tracer_has_lost_viewer(&vm->tracer)) return false;
+    mappings->write_count++;
+    mappings->last_write_step = vm->tracer.step_count;
+    for (size_t done = 0, part; mapping->copy && done < size; done += part) {
+        int64_t offset = mapping->offset + (int64_t)(at + done);
+        part = MIN(size - done, (size_t)(PAGE_SIZE - offset % PAGE_SIZE));
+        mark_written(mappings, mapping->copy, offset, part);
+    }
+    return true;
+}
+
+/* ---- Copies ---- */
+
+static struct stat status_of(Vm *vm, int file) {
     struct stat status = {0};
     outside_call(vm, (SystemCall){CALL_STATUS, file, .answer = &status, .room = sizeof status});
-    return (FileKey){status.st_dev, status.st_ino};
+    return status;
 }
 
-static bool is_copy_of(const Copy *copy, FileKey key) {
-    return copy->key.device == key.device && copy->key.inode == key.inode;
-}
-
-static Bytes block_at(const Copy *copy, size_t at) {
-    return (Bytes){copy->start + at, MIN(BLOCK_SIZE, copy->size - at)};
-}
-
-/* Brings the block's checksum up to date, and tells whether that was needed. */
-static bool has_changed(Copy *copy, size_t at) {
-    Bytes block = block_at(copy, at);
-    uint32_t *noted = &copy->checksums[at / BLOCK_SIZE], before = *noted;
-    *noted = (uint32_t)crc32_z(0, block.data, block.size);
-    return *noted != before;
-}
-
-static bool store(Vm *vm, Copy *copy) {
-    for (size_t at = 0; copy->file >= 0 && at < copy->size; at += BLOCK_SIZE) {
-        SystemCall write = {CALL_WRITE_AT, copy->file, .offset = copy->offset + (int64_t)at,
-                            .data = block_at(copy, at)};
-        if (has_changed(copy, at) && outside_call(vm, write) < 0) return false;
-    }
-    return true;
-}
-
-static bool load(Vm *vm, Copy *copy, int file) {
-    for (size_t at = 0; at < copy->size; at += BLOCK_SIZE) {
-        SystemCall read = {CALL_READ_AT, file, .offset = copy->offset + (int64_t)at,
-                           .answer = copy->start + at, .room = block_at(copy, at).size};
-        if (outside_call(vm, read) < 0) return false;
-        has_changed(copy, at);
-    }
-    return true;
-}
-
-static uint8_t *map(int descriptor, int64_t offset, size_t size, MappingMode mode) {
-    void *start = mmap(NULL, size, mode == MAPPING_READ_ONLY ? PROT_READ : PROT_READ | PROT_WRITE,
-                       mode == MAPPING_PRIVATE ? MAP_PRIVATE : MAP_SHARED, descriptor, offset);
-    return start == MAP_FAILED ? NULL : start;
-}
-
-/* Pages that the system can write out and forget, since a copy may be larger than the memory. */
-static uint8_t *map_temporary_file(size_t size) {
-    int descriptor = nameless_file_open();
-    if (descriptor < 0) return NULL;
-    errno = posix_fallocate(descriptor, 0, (off_t)size);
-    uint8_t *start = errno ? NULL : map(descriptor, 0, size, MAPPING_READ_WRITE);
-    close(descriptor);
-    return start;
-}
-
-static uint8_t *open_copy(Vm *vm, int file, int64_t offset, size_t size, MappingMode mode) {
-    mappings_before_read(vm, file);
-    g_autofree Copy *copy = g_malloc0(sizeof(Copy) + (size / BLOCK_SIZE + 1) * sizeof(uint32_t));
-    uint8_t *start = map_temporary_file(size);
-    if (!start) return NULL;
-    *copy = (Copy){start, size, offset, key_of(vm, file), .file = -1};
-    if (!load(vm, copy, file)) {
-        pages_release(start, size);
-        return NULL;
-    }
-    if (mode == MAPPING_READ_WRITE)
-        copy->file = (int)outside_call(vm, (SystemCall){CALL_DUPLICATE, .file = file});
-    if (mode != MAPPING_PRIVATE) g_ptr_array_add(vm->outside.mappings, g_steal_pointer(&copy));
-    return start;
-}
-
-uint8_t *mapping_open(Vm *vm, int file, int64_t offset, size_t size, MappingMode mode) {
-    if (vm->options.journal) return open_copy(vm, file, offset, size, mode);
-    if (mode == MAPPING_READ_WRITE && !tracer_await_viewer(vm)) return NULL;
-    return map(descriptors_get(&vm->outside.descriptors, file), offset, size, mode);
-}
-
-static Copy *copy_around(const Vm *vm, const uint8_t *address) {
-    for (guint i = 0; i < vm->outside.mappings->len; i++) {
-        Copy *copy = vm->outside.mappings->pdata[i];
-        if ((uintptr_t)address - (uintptr_t)copy->start < copy->size) return copy;
+/* The copy of that file, if there is one, brought to the size that the file has now. */
+static FileCopy *find_copy(const Mappings *mappings, const struct stat *status) {
+    for (guint i = 0; i < mappings->copies->len; i++) {
+        FileCopy *copy = mappings->copies->pdata[i];
+        if (copy->status.st_dev != status->st_dev || copy->status.st_ino != status->st_ino) continue;
+        if (copy->status.st_size != status->st_size && ftruncate(copy->descriptor, status->st_size) == 0)
+            copy->status = *status;
+        return copy;
     }
     return NULL;
 }
 
-void mapping_close(Vm *vm, const uint8_t *start) {
-    Copy *copy = copy_around(vm, start);
-    if (!copy) return;
-    store(vm, copy);
-    outside_call(vm, (SystemCall){CALL_CLOSE, .file = copy->file});
-    g_ptr_array_remove(vm->outside.mappings, copy);
+static bool write_to_copy(const FileCopy *copy, int64_t offset, Bytes bytes) {
+    return lseek(copy->descriptor, offset, SEEK_SET) >= 0 && write_fully(copy->descriptor, bytes);
 }
 
-bool mapping_force(Vm *vm, uint8_t *start, size_t size) {
-    Copy *copy = copy_around(vm, start);
-    if (copy) return store(vm, copy);
-    return vm->options.journal || msync(start, size, MS_SYNC) == 0;
+void mappings_follow_call(Vm *vm, const SystemCall *call, int64_t result) {
+    const Mappings *mappings = &vm->outside.mappings;
+    bool writes = call->kind == CALL_WRITE || call->kind == CALL_WRITE_AT,
+         empties = call->kind == CALL_OPEN && call->flags & O_TRUNC;
+    if (mappings->copies->len == 0 || !(writes || empties || call->kind == CALL_TRUNCATE)) return;
+    struct stat status = status_of(vm, empties ? (int)result : call->file);
+    const FileCopy *copy = find_copy(mappings, &status);
+    if (!copy || !writes) return;
+    bool appends = outside_call(vm, (SystemCall){CALL_OPEN_FLAGS, .file = call->file}) & O_APPEND;
+    int64_t end = appends ? status.st_size
+                  : call->kind == CALL_WRITE_AT
+                      ? call->offset + result
+                      : outside_call(vm, (SystemCall){CALL_SEEK, call->file, .flags = SEEK_CUR});
+    write_to_copy(copy, end - result, (Bytes){call->data.data, (size_t)result});
 }
 
-void mappings_before_read(Vm *vm, int file) {
-    const GPtrArray *copies = vm->outside.mappings;
-    if (copies->len == 0) return;
-    FileKey key = key_of(vm, file);
-    for (guint i = 0; i < copies->len; i++) {
-        if (is_copy_of(copies->pdata[i], key)) store(vm, copies->pdata[i]);
+static void copy_free(gpointer pointer) {
+    FileCopy *copy = pointer;
+    close(copy->descriptor);
+    g_hash_table_unref(copy->dirty_pages);
+    g_free(copy);
+}
+
+static FileCopy *acquire_copy(Thread *thread, int file) {
+    Mappings *mappings = &thread->vm->outside.mappings;
+    struct stat status;
+    if (outside_call_for(thread, (SystemCall){CALL_STATUS, file, .answer = &status, .room = sizeof status}) <
+        0)
+        return NULL;
+    if (!find_copy(mappings, &status)) {
+        FileCopy fresh = {status, nameless_file_open(), .original = -1};
+        if (fresh.descriptor < 0) return NULL;
+        fresh.status.st_size = 0;
+        fresh.dirty_pages = g_hash_table_new(g_int64_hash, g_int64_equal);
+        g_ptr_array_add(mappings->copies, g_memdup2(&fresh, sizeof fresh));
     }
+    FileCopy *copy = find_copy(mappings, &status);
+    copy->mapping_count++;
+    return copy;
 }
 
-void mappings_after_write(Vm *vm, int file, int64_t offset, Bytes bytes) {
-    const GPtrArray *copies = vm->outside.mappings;
-    if (copies->len == 0) return;
-    FileKey key = key_of(vm, file);
-    if (offset < 0)
-        offset = outside_call(vm, (SystemCall){CALL_SEEK, file, .flags = SEEK_CUR}) - (int64_t)bytes.size;
-    for (guint i = 0; i < copies->len; i++) {
-        const Copy *copy = copies->pdata[i];
-        int64_t first = MAX(offset, copy->offset),
-                end = MIN(offset + (int64_t)bytes.size, copy->offset + (int64_t)copy->size);
-        if (is_copy_of(copy, key) && first < end)
-            memmove(copy->start + (first - copy->offset), bytes.data + (first - offset),
-                    (size_t)(end - first));
+static void release_copy(Vm *vm, FileCopy *copy) {
+    if (--copy->mapping_count > 0) return;
+    int error = errno;
+    mappings_store(vm);
+    if (vm->outside.mappings.dirty_pages->len == 0) {
+        if (copy->original >= 0) outside_call(vm, (SystemCall){CALL_CLOSE, .file = copy->original});
+        g_ptr_array_remove(vm->outside.mappings.copies, copy);
     }
+    errno = error;
 }
 
-void mappings_store_all(Vm *vm) {
-    for (guint i = 0; i < vm->outside.mappings->len; i++) store(vm, vm->outside.mappings->pdata[i]);
+static bool load(Vm *vm, const Mapping *mapping, int file) {
+    FileCopy *copy = mapping->copy;
+    g_autofree uint8_t *part = g_malloc(LOAD_SIZE);
+    size_t size = align_up(mapping->size, PAGE_SIZE);
+    for (size_t at = 0; at < size; at += LOAD_SIZE) {
+        int64_t offset = mapping->offset + (int64_t)at,
+                count = outside_call(vm, (SystemCall){CALL_READ_AT, file, .offset = offset, .answer = part,
+                                                      .room = MIN(LOAD_SIZE, size - at)});
+        if (count < 0 || !write_to_copy(copy, offset, (Bytes){part, (size_t)count})) return false;
+    }
+    if (mapping->mode != MAPPING_READ_WRITE || copy->original >= 0) return true;
+    copy->original = (int)outside_call(vm, (SystemCall){CALL_DUPLICATE, .file = file});
+    return copy->original >= 0;
+}
+
+/* ---- Mappings ---- */
+
+static void mapping_free(gpointer pointer) {
+    Mapping *mapping = pointer;
+    pages_release(mapping->start, mapping->size);
+    g_free(mapping);
+}
+
+void mappings_init(Mappings *mappings) {
+    *mappings = (Mappings){.all = g_ptr_array_new_with_free_func(mapping_free),
+                           .copies = g_ptr_array_new_with_free_func(copy_free),
+                           .dirty_pages = g_ptr_array_new_with_free_func(g_free),
+                           .recent_pages = g_ptr_array_new()};
+}
+
+void mappings_clear(Mappings *mappings) {
+    if (watched == mappings) watched = NULL;
+    g_ptr_array_unref(mappings->all);
+    g_ptr_array_unref(mappings->copies);
+    g_ptr_array_unref(mappings->dirty_pages);
+    g_ptr_array_unref(mappings->recent_pages);
+}
+
+static bool map(Mapping *mapping, int descriptor) {
+    mapping->start =
+        mmap(NULL, mapping->size, mapping->mode == MAPPING_READ_ONLY ? PROT_READ : PROT_READ | PROT_WRITE,
+             mapping->mode == MAPPING_PRIVATE ? MAP_PRIVATE : MAP_SHARED, descriptor, mapping->offset);
+    return mapping->start != MAP_FAILED;
+}
+
+Mapping *mapping_open(Thread *thread, int file, int64_t offset, size_t size, MappingMode mode) {
+    static GOnce once = G_ONCE_INIT;
+    g_once(&once, catch_faults, NULL);
+    Vm *vm = thread->vm;
+    Mapping mapping = {.size = size, .offset = offset, .mode = mode};
+    if (vm->options.journal) {
+        mapping.copy = acquire_copy(thread, file);
+        if (!mapping.copy) return NULL;
+        if (!load(vm, &mapping, file) || !map(&mapping, mapping.copy->descriptor)) {
+            release_copy(vm, mapping.copy);
+            return NULL;
+        }
+    } else if (!map(&mapping, descriptors_get(&vm->outside.descriptors, file))) {
+        return NULL;
+    }
+    watched = &vm->outside.mappings;
+    Mapping *kept = g_memdup2(&mapping, sizeof mapping);
+    g_ptr_array_add(watched->all, kept);
+    return kept;
+}
+
+void mapping_close(Vm *vm, Mapping *mapping) {
+    if (mapping->copy) release_copy(vm, mapping->copy);
+    g_ptr_array_remove_fast(vm->outside.mappings.all, mapping);
+}
+
+bool mapping_force(Vm *vm, const Mapping *mapping, size_t at, size_t size) {
+    return mapping->copy ? mappings_store(vm) : msync(mapping->start + at, size, MS_SYNC) == 0;
 }

@@ -1,19 +1,52 @@
 /* Files that are mapped into memory.
  *
- * A real mapping would read and write past the journal. So with one, the program gets a copy, and what it
- * changes there is stored when it forces or unmaps it, when it reads the file, and at the end. */
+ * A real mapping would read and write past the journal. So with one, the program maps a copy of the file,
+ * which all its mappings of that file share. What it writes there is stored before its next system call, byte
+ * for byte, and what it writes to the file by other means goes into the copy too. */
 #pragma once
 
+#include "vm/outside/system_call.h"
 #include "vm/types.h"
 
 typedef enum { MAPPING_READ_ONLY, MAPPING_READ_WRITE, MAPPING_PRIVATE } MappingMode;
 
-/* NULL with errno. The pages are the caller's to release, after mapping_close. */
-uint8_t *mapping_open(Vm *vm, int file, int64_t offset, size_t size, MappingMode mode);
-void mapping_close(Vm *vm, const uint8_t *start);
-bool mapping_force(Vm *vm, uint8_t *start, size_t size);
+typedef struct FileCopy FileCopy;
 
-/* These keep the copies and their files in step. An offset of -1 means just before the file's position. */
-void mappings_before_read(Vm *vm, int file);
-void mappings_after_write(Vm *vm, int file, int64_t offset, Bytes bytes);
-void mappings_store_all(Vm *vm);
+typedef struct {
+    uint8_t *start;
+    size_t size;
+    int64_t offset; /* in the file */
+    MappingMode mode;
+    FileCopy *copy;               /* NULL if it maps the file itself */
+    volatile bool has_lost_pages; /* the file was cut short in the middle of an access */
+} Mapping;
+
+typedef struct {
+    GPtrArray *all, *copies;
+    GPtrArray *dirty_pages;  /* of the copies, in the order of their first write */
+    GPtrArray *recent_pages; /* those with writes that have not even been stored early */
+    uint64_t write_count;
+    uint64_t last_write_step;
+} Mappings;
+
+void mappings_init(Mappings *mappings);
+void mappings_clear(Mappings *mappings);
+
+/* NULL or false with errno. */
+Mapping *mapping_open(Thread *thread, int file, int64_t offset, size_t size, MappingMode mode);
+void mapping_close(Vm *vm, Mapping *mapping);
+bool mapping_force(Vm *vm, const Mapping *mapping, size_t at, size_t size);
+
+/* Every access asks this first. False if the file no longer reaches that far. */
+bool mapping_is_backed(const Mapping *mapping, size_t at, size_t size);
+
+/* And every write this. It waits for its step, and gives false if the viewer has gone. */
+MUST_CHECK bool mapping_announce_write(Vm *vm, const Mapping *mapping, size_t at, size_t size);
+
+/* ---- Keeping copies and files in step ---- */
+
+bool mappings_store(Vm *vm);
+void mappings_follow_call(Vm *vm, const SystemCall *call, int64_t result);
+
+/* Stores without a word in the journal, for a run that rests or is given up: see call_log_begin_early. */
+void mappings_store_early(Vm *vm);

@@ -1,42 +1,84 @@
 #include "vm/outside/outside.h"
 
-#include "vm/machine.h"
+#include "vm/interpreter/frame.h"
+#include "vm/outside/host_files.h"
 #include "vm/outside/journal_parts.h"
-#include "vm/outside/mappings.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <unistd.h>
 
-#define FIRST_ROOM (4 * KB)
 enum { WAIT_MICROSECONDS = 4000 };
 
 void outside_init(Outside *outside, int input) {
-    *outside = (Outside){.mappings = g_ptr_array_new_with_free_func(g_free)};
-    descriptors_init(&outside->descriptors);
+    host_files_prepare_thread();
+    *outside = (Outside){.shown_step = UINT64_MAX};
+    mappings_init(&outside->mappings);
+    descriptors_init(&outside->descriptors, host_files());
     descriptors_set(&outside->descriptors, STDIN_FILENO, input);
+    descriptors_set(&outside->descriptors, STDOUT_FILENO, STDOUT_FILENO);
+    descriptors_set(&outside->descriptors, STDERR_FILENO, STDERR_FILENO);
 }
 
 void outside_clear(Outside *outside) {
-    g_ptr_array_unref(outside->mappings);
+    mappings_clear(&outside->mappings);
     descriptors_clear(&outside->descriptors);
 }
 
-static int64_t fail(int error) {
-    errno = error;
-    return -1;
+/* ---- The viewer ---- */
+
+bool outside_is_ahead(const Vm *vm) {
+    return vm->tracer.is_on && vm->outside.shown_step != vm->tracer.step_count;
+}
+
+/* Whoever rests before this step should find in the files what has been written before it. */
+bool outside_await_viewer(Vm *vm) {
+    if (vm->tracer.is_on && !vm->options.file_access.reads_ahead) mappings_store_early(vm);
+    if (!tracer_await_viewer(vm)) return false;
+    vm->outside.shown_step = vm->tracer.step_count;
+    return true;
+}
+
+/* ---- Calls ---- */
+
+/* With a journal the console is the viewer's, and its input is read ahead. So it passes for three pipes. */
+static int64_t call_on_console(const SystemCall *call) {
+    switch (call->kind) {
+    case CALL_CLOSE: return 0;
+    case CALL_OPEN_FLAGS: return call->file == STDIN_FILENO ? O_RDONLY : O_WRONLY;
+    case CALL_STATUS:
+        return system_call_answer_status(
+            call, &(FileStatus){.stat = {.st_mode = S_IFIFO | S_IRUSR | S_IWUSR, .st_nlink = 1}});
+    case CALL_SYNC:
+    case CALL_TRUNCATE: return fail_with(EINVAL);
+    default: return fail_with(ESPIPE);
+    }
+}
+
+static int64_t result_of(Vm *vm, const Attempt *attempt) {
+    Overlay *overlay = vm->options.journal->overlay;
+    if (attempt->result >= 0) return attempt->result;
+    if (attempt->error == ENOSPC && overlay && overlay_has_overflowed(overlay)) {
+        vm->outside.trouble = vm->options.file_access.folder
+                                  ? _("The program writes more to files than the 256 MB that a lesson's run "
+                                      "may keep in memory.")
+                                  : _("The program changes more of its files than the 2 GB that a second run "
+                                      "can keep in memory. "
+                                      "Run it by itself.");
+    }
+    return fail_with(attempt->error);
 }
 
 /* A VM that has lost its viewer ends in its own way, which is not for the journal to hear of. */
-static int64_t call_through_journal(Vm *vm, const SystemCall *call) {
+static int64_t call_through_journal(Vm *vm, const SystemCall *call, bool may_read) {
     Outside *outside = &vm->outside;
-    if (call->kind == CALL_SEEK && call->file == STDIN_FILENO)
-        return fail(ESPIPE); /* it has been read ahead */
-    Attempt attempt = {call, &outside->cursor, vm->tracer.step_count, .input = vm->options.input};
+    if (!call->path && call->kind != CALL_END && (unsigned)call->file <= STDERR_FILENO)
+        return call_on_console(call);
+    Attempt attempt = {call, &outside->cursor, vm->tracer.step_count, .may_read = may_read};
     while (!outside->trouble && !tracer_has_lost_viewer(&vm->tracer)) {
         switch (call_log_try(&vm->options.journal->calls, &attempt)) {
-        case ATTEMPT_DONE: return attempt.result < 0 ? fail(attempt.error) : attempt.result;
-        case ATTEMPT_WOULD_CHANGE: attempt.may_change = tracer_await_viewer(vm); break;
+        case ATTEMPT_DONE: return result_of(vm, &attempt);
+        case ATTEMPT_IS_AHEAD: attempt.may_read = attempt.may_change = outside_await_viewer(vm); break;
         case ATTEMPT_WOULD_WAIT:
             if (vm->tracer.channel) channel_flush(vm->tracer.channel);
             g_usleep(WAIT_MICROSECONDS);
@@ -52,26 +94,58 @@ static int64_t call_through_journal(Vm *vm, const SystemCall *call) {
             break;
         }
     }
-    return fail(EIO);
+    return fail_with(EIO);
+}
+
+static int64_t call_once(Vm *vm, const SystemCall *call, bool may_read) {
+    if (vm->outside.is_shut) return fail_with(EIO);
+    if (vm->options.journal) return call_through_journal(vm, call, may_read);
+    if ((!may_read || system_call_changes(call)) && !outside_await_viewer(vm)) return fail_with(EIO);
+    return system_call_make(call, &vm->outside.descriptors);
+}
+
+static int64_t call_whole(Vm *vm, SystemCall call, bool may_read) {
+    if (call.kind != CALL_WRITE) return call_once(vm, &call, may_read);
+    int64_t size = (int64_t)call.data.size;
+    do {
+        int64_t count = call_once(vm, &call, may_read);
+        if (count < 0) return -1;
+        call.data = (Bytes){call.data.data + count, call.data.size - (size_t)count};
+    } while (call.data.size > 0);
+    return size;
 }
 
 int64_t outside_call(Vm *vm, SystemCall call) {
-    if (vm->outside.is_shut) return fail(EIO);
-    if (vm->options.journal) return call_through_journal(vm, &call);
-    if (system_call_changes(&call) && !tracer_await_viewer(vm)) return fail(EIO);
-    return system_call_make(&call, &vm->outside.descriptors);
+    return call_whole(vm, call, true);
 }
 
-char *outside_ask(Vm *vm, SystemCall call, size_t *size) {
-    for (call.room = FIRST_ROOM;; call.room *= 8) {
-        g_autofree char *answer = call.answer = g_malloc(call.room + 1);
-        int64_t result = outside_call(vm, call);
-        if (result < 0 && errno == ERANGE) continue;
-        if (result < 0) return NULL;
-        answer[result] = '\0';
-        if (size) *size = (size_t)result;
-        return g_steal_pointer(&answer);
-    }
+/* What the JDK reads for itself, as classes or time zones, is no act of the program's. */
+int64_t outside_call_for(Thread *thread, SystemCall call) {
+    Vm *vm = thread->vm;
+    if (call.kind == CALL_FACT) return outside_call(vm, call);
+    mappings_store(vm);
+    bool may_read = vm->options.file_access.reads_ahead || thread->frame->mode == MODE_HOUSEKEEPING ||
+                    !outside_is_ahead(vm);
+    int64_t result = call_whole(vm, call, may_read);
+    if (result >= 0) mappings_follow_call(vm, &call, result);
+    return result;
+}
+
+/* ---- Answers of any size ---- */
+
+typedef struct {
+    FileSystem system;
+    Vm *vm;
+    Thread *thread; /* NULL for the VM itself */
+} Caller;
+
+static int64_t call_as(FileSystem *system, const SystemCall *call) {
+    const Caller *caller = (const Caller *)system;
+    return caller->thread ? outside_call_for(caller->thread, *call) : outside_call(caller->vm, *call);
+}
+
+char *outside_ask_for(Thread *thread, SystemCall call, size_t *size) {
+    return file_system_ask(&(Caller){{.make = call_as}, thread->vm, thread}.system, call, size);
 }
 
 int64_t outside_figure(Vm *vm, const char *name, int64_t figure) {
@@ -83,14 +157,15 @@ int64_t outside_figure(Vm *vm, const char *name, int64_t figure) {
 
 char *outside_text(Vm *vm, const char *name, const char *text) {
     SystemCall call = {CALL_FACT, .path = name, .data = {(const uint8_t *)text, strlen(text)}};
-    char *noted = outside_ask(vm, call, NULL);
+    char *noted = file_system_ask(&(Caller){{.make = call_as}, vm, NULL}.system, call, NULL);
     return noted ? noted : g_strdup(text);
 }
 
 void outside_finish(Vm *vm) {
     if (vm->end.reason != END_STEP_LIMIT && vm->end.reason != END_FAILED) {
-        mappings_store_all(vm);
+        mappings_store(vm);
         outside_call(vm, (SystemCall){.kind = CALL_END});
     }
+    mappings_store_early(vm);
     vm->outside.is_shut = true;
 }

@@ -1,28 +1,42 @@
 /* The one door through which the VM reaches files, and learns about the machine. Without a journal a call is
  * simply made. With one it is noted, or answered from the notes.
  *
- * The VM may be ahead of its viewer, and waits for it before it really changes anything. */
+ * The VM may be ahead of its viewer, and waits for it before it really changes anything, or reads anything
+ * for the program. */
 #pragma once
 
+#include "vm/outside/mappings.h"
 #include "vm/outside/system_call.h"
-#include "vm/types.h"
 
 typedef struct {
     Descriptors descriptors; /* without a journal */
     uint64_t cursor;         /* in the journal */
+    uint64_t shown_step;     /* the count of steps when it last waited for the viewer */
     const char *trouble;     /* why the journal can serve this VM no longer */
     bool is_shut;            /* the run is over, though a collection may yet be finished unseen */
-    GPtrArray *mappings;     /* see mappings.h */
+    Mappings mappings;
 } Outside;
 
 void outside_init(Outside *outside, int input);
 void outside_clear(Outside *outside);
 
-/* Gives -1 with errno for a failure. Every call fails once there is trouble, or the viewer has gone. */
+/* For the VM itself. Gives -1 with errno for a failure. Every call fails once there is trouble, or the viewer
+ * has gone. CALL_WRITE writes all or fails. */
 int64_t outside_call(Vm *vm, SystemCall call);
 
-/* The same for an answer of any size, which is followed by a NUL. Free it with g_free. NULL for a failure. */
-char *outside_ask(Vm *vm, SystemCall call, size_t *size);
+/* The same for Java code, whose reads wait for their step, and whose mappings see what it writes. */
+int64_t outside_call_for(Thread *thread, SystemCall call);
+
+/* As file_system_ask. */
+char *outside_ask_for(Thread *thread, SystemCall call, size_t *size);
+
+/* Whether the viewer may still be resting before the step that is under way. One that skips is where the VM
+ * is.
+ */
+bool outside_is_ahead(const Vm *vm);
+
+/* False if the viewer has gone. */
+MUST_CHECK bool outside_await_viewer(Vm *vm);
 
 /* These give back what they are given, or what they were given when the run was here for the first time. */
 int64_t outside_figure(Vm *vm, const char *name, int64_t figure);

@@ -2,8 +2,6 @@
 #include "vm/outside/undo.h"
 
 #include <fcntl.h>
-#include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -34,9 +32,45 @@ typedef struct {
     size_t data_size;
 } Note;
 
-/* Through this path a file can be opened again, to be read even if the program only writes it. */
-static char *path_of_file(const Descriptors *descriptors, int file) {
-    return g_strdup_printf("/proc/self/fd/%d", descriptors_get(descriptors, file));
+/* What a call or a note is about. */
+typedef struct {
+    FileSystem *system;
+    const char *path;
+    int file; /* the system's number for it, if there is no path */
+} Subject;
+
+#define CALL_ON(subject, kind, ...) \
+    FILE_SYSTEM_CALL((subject).system, kind, (subject).file, .path = (subject).path, __VA_ARGS__)
+
+static Subject at_path(Subject subject, const char *path) {
+    return (Subject){subject.system, path, -1};
+}
+
+/* All zeros if there is no such file. */
+static struct stat status_of(Subject subject, int flags) {
+    struct stat status = {0};
+    CALL_ON(subject, CALL_STATUS, .flags = flags, .answer = &status, .room = sizeof status);
+    return status;
+}
+
+static bool exists(Subject subject) {
+    return status_of(subject, AT_SYMLINK_NOFOLLOW).st_mode;
+}
+
+/* -1 for what is no regular file. */
+static int64_t size_of(Subject subject) {
+    struct stat status = status_of(subject, 0);
+    return S_ISREG(status.st_mode) ? status.st_size : -1;
+}
+
+/* So a file can be read even if the program only writes it. */
+static Subject open_anew(Subject subject, int flags) {
+    int64_t file = CALL_ON(subject, subject.path ? CALL_OPEN : CALL_REOPEN, .flags = flags);
+    return (Subject){subject.system, NULL, (int)file};
+}
+
+static void close_again(Subject opened) {
+    if (opened.file >= 0) FILE_SYSTEM_CALL(opened.system, CALL_CLOSE, .file = opened.file);
 }
 
 /* ---- Making notes ---- */
@@ -44,8 +78,7 @@ static char *path_of_file(const Descriptors *descriptors, int file) {
 typedef struct {
     Tape *tape;
     const SystemCall *call;
-    int real;          /* the descriptor of the call's file */
-    const char *reach; /* a path that leads to what the call is about */
+    Subject subject;
 } Notes;
 
 static void add_note(const Notes *notes, Note note, const char *path, Bytes data) {
@@ -65,91 +98,95 @@ static Bytes text_bytes(const char *text) {
     return (Bytes){(const uint8_t *)text, text ? strlen(text) : 0};
 }
 
-/* -1 for what is no regular file. */
-static int64_t size_of(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : -1;
-}
-
 /* Adds the note with a part of the file as its data, if that can be read. */
-static void add_note_with_part(const Notes *notes, Note note, const char *path, size_t size) {
+static void add_note_with_part(const Notes *notes, Note note, Subject subject, size_t size) {
     g_autofree uint8_t *part = g_malloc(size);
-    int reader = size ? open(path ? path : notes->reach, O_RDONLY | O_CLOEXEC) : -1;
+    Subject reader = size ? open_anew(subject, O_RDONLY) : at_path(subject, NULL);
     note.file = notes->call->file;
-    if (!size || pread(reader, part, size, note.offset) == (ssize_t)size)
-        add_note(notes, note, path, (Bytes){part, size});
-    if (reader >= 0) close(reader);
+    if (!size ||
+        CALL_ON(reader, CALL_READ_AT, .offset = note.offset, .answer = part, .room = size) == (int64_t)size)
+        add_note(notes, note, subject.path, (Bytes){part, size});
+    close_again(reader);
 }
 
 /* The last piece comes first, so that the file grows again from its start. */
-static void note_cut(const Notes *notes, const char *path, int64_t start) {
-    int64_t end = size_of(path ? path : notes->reach);
+static void note_cut(const Notes *notes, Subject subject, int64_t start) {
+    int64_t end = size_of(subject);
     if (end - start > (int64_t)UNDO_MOST_BYTES) return;
     for (int64_t offset; end > start; end = offset) {
         offset = MAX(start, end - (int64_t)PIECE_SIZE);
-        add_note_with_part(notes, (Note){CUT_OFF, .offset = offset}, path, (size_t)(end - offset));
+        add_note_with_part(notes, (Note){CUT_OFF, .offset = offset}, subject, (size_t)(end - offset));
     }
 }
 
-static void note_position(const Notes *notes) {
-    off_t position = lseek(notes->real, 0, SEEK_CUR);
+static int64_t position_of(Subject subject) {
+    return CALL_ON(subject, CALL_SEEK, .flags = SEEK_CUR);
+}
+
+static int flags_of(Subject subject) {
+    return (int)FILE_SYSTEM_CALL(subject.system, CALL_OPEN_FLAGS, .file = subject.file);
+}
+
+static int64_t note_position(const Notes *notes) {
+    int64_t position = position_of(notes->subject);
     if (position >= 0) add_plain_note(notes, (Note){MOVED, .offset = position});
+    return position;
 }
 
 static void note_write(const Notes *notes, int64_t offset) {
-    struct stat status;
-    if (fstat(notes->real, &status) != 0 || !S_ISREG(status.st_mode)) return;
+    int64_t size = size_of(notes->subject);
+    if (size < 0 || offset < 0) return;
     Bytes data = notes->call->data;
     Note note = {WRITTEN, .checksum = (uint32_t)crc32_z(CHECKSUM_OF_ZEROS, data.data, data.size),
-                 .offset = fcntl(notes->real, F_GETFL) & O_APPEND ? status.st_size : offset,
-                 .length = (int64_t)data.size, .old_size = status.st_size};
-    add_note_with_part(notes, note, NULL, (size_t)CLAMP(note.old_size - note.offset, 0, note.length));
+                 .offset = flags_of(notes->subject) & O_APPEND ? size : offset, .length = (int64_t)data.size,
+                 .old_size = size};
+    add_note_with_part(notes, note, notes->subject, (size_t)CLAMP(size - note.offset, 0, note.length));
 }
 
 static void note_truncation(const Notes *notes) {
-    int64_t size = size_of(notes->reach), growth = notes->call->length - size;
-    note_cut(notes, NULL, MAX(notes->call->length, 0));
-    if (size >= 0 && growth > 0)
-        add_plain_note(notes, (Note){WRITTEN, .checksum = CHECKSUM_OF_ZEROS, .offset = size, .length = growth,
-                                     .old_size = size});
+    int64_t size = size_of(notes->subject), length = MAX(notes->call->length, 0);
+    note_cut(notes, notes->subject, length);
+    if (size >= 0 && length > size)
+        add_plain_note(notes, (Note){WRITTEN, .checksum = CHECKSUM_OF_ZEROS, .offset = size,
+                                     .length = length - size, .old_size = size});
 }
 
 static void note_open(const Notes *notes, int file) {
-    const SystemCall *call = notes->call;
-    struct stat status;
-    if (call->flags & O_CREAT && lstat(notes->reach, &status) != 0)
-        add_plain_note(notes, (Note){.change = CREATED});
-    if (call->flags & O_TRUNC) note_cut(notes, call->path, 0);
+    int flags = notes->call->flags;
+    if (flags & O_CREAT && !exists(notes->subject)) add_plain_note(notes, (Note){.change = CREATED});
+    if (flags & O_TRUNC) note_cut(notes, notes->subject, 0);
     add_note(notes, (Note){OPENED, .file = file}, NULL, (Bytes){0});
 }
 
 static void note_close(const Notes *notes) {
-    if (notes->call->file <= STDERR_FILENO) return;
-    g_autofree char *path = g_file_read_link(notes->reach, NULL);
-    Note note = {CLOSED, notes->call->file, fcntl(notes->real, F_GETFL),
-                 .offset = lseek(notes->real, 0, SEEK_CUR)};
+    Subject subject = notes->subject;
+    g_autofree char *path =
+        file_system_ask(subject.system, (SystemCall){CALL_REAL_PATH, .file = subject.file}, NULL);
+    Note note = {CLOSED, notes->call->file, flags_of(subject), .offset = position_of(subject)};
     if (path && note.offset >= 0) add_note(notes, note, path, (Bytes){0});
 }
 
 static void note_removal(const Notes *notes, const char *path) {
-    struct stat status;
-    if (lstat(path, &status) != 0 || status.st_size > (off_t)UNDO_MOST_BYTES) return;
+    Subject subject = at_path(notes->subject, path);
+    struct stat status = status_of(subject, AT_SYMLINK_NOFOLLOW);
+    if (!status.st_mode || status.st_size > (off_t)UNDO_MOST_BYTES) return;
     if (S_ISREG(status.st_mode)) {
         add_note(notes, (Note){MODE_CHANGED, .mode = status.st_mode}, path, (Bytes){0});
-        note_cut(notes, path, 0);
+        note_cut(notes, subject, 0);
     }
-    g_autofree char *target = g_file_read_link(path, NULL);
+    g_autofree char *target =
+        file_system_ask(subject.system, (SystemCall){CALL_READ_LINK, .path = path}, NULL);
     add_note(notes, (Note){REMOVED, .mode = status.st_mode}, path, text_bytes(target));
 }
 
 static void note_mode(const Notes *notes) {
-    struct stat status;
-    if (stat(notes->reach, &status) == 0) add_plain_note(notes, (Note){MODE_CHANGED, .mode = status.st_mode});
+    mode_t mode = status_of(notes->subject, 0).st_mode;
+    if (mode) add_plain_note(notes, (Note){MODE_CHANGED, .mode = mode});
 }
 
 void undo_prepare(Tape *tape, const SystemCall *call, const Descriptors *descriptors) {
-    g_autofree char *reach = call->path ? g_strdup(call->path) : path_of_file(descriptors, call->file);
-    const Notes *notes = &(Notes){tape, call, descriptors_get(descriptors, call->file), reach};
+    const Notes *notes =
+        &(Notes){tape, call, {descriptors->system, call->path, descriptors_get(descriptors, call->file)}};
     switch (call->kind) {
     case CALL_OPEN:
     case CALL_DUPLICATE: note_open(notes, descriptors_first_free(descriptors)); break;
@@ -160,16 +197,14 @@ void undo_prepare(Tape *tape, const SystemCall *call, const Descriptors *descrip
         if (call->flags != F_UNLCK)
             add_plain_note(notes, (Note){LOCKED, .offset = call->offset, .length = call->length});
         break;
-    case CALL_WRITE:
-        note_position(notes);
-        note_write(notes, lseek(notes->real, 0, SEEK_CUR));
-        break;
+    case CALL_WRITE: note_write(notes, note_position(notes)); break;
     case CALL_WRITE_AT: note_write(notes, call->offset); break;
     case CALL_TRUNCATE: note_truncation(notes); break;
     case CALL_MAKE_FOLDER:
+    case CALL_MAKE_NODE:
     case CALL_LINK:
     case CALL_SYMBOLIC_LINK: add_plain_note(notes, (Note){.change = CREATED}); break;
-    case CALL_REMOVE: note_removal(notes, reach); break;
+    case CALL_REMOVE: note_removal(notes, call->path); break;
     case CALL_RENAME:
         note_removal(notes, call->target);
         add_note(notes, (Note){.change = RENAMED}, call->path, text_bytes(call->target));
@@ -181,71 +216,70 @@ void undo_prepare(Tape *tape, const SystemCall *call, const Descriptors *descrip
 
 /* ---- Acting on them. What fails stays as it is. ---- */
 
-static uint32_t checksum_of_part(int file, int64_t offset, int64_t length) {
-    g_autofree uint8_t *piece = g_malloc(MIN((size_t)length, PIECE_SIZE));
+static uint32_t checksum_of_part(Subject file, int64_t offset, int64_t length) {
+    size_t room = (size_t)MIN(length, (int64_t)PIECE_SIZE);
+    g_autofree uint8_t *piece = g_malloc(room);
     uLong checksum = CHECKSUM_OF_ZEROS;
-    for (ssize_t count = 1; length > 0 && count > 0; offset += count, length -= count) {
-        count = pread(file, piece, MIN((size_t)length, PIECE_SIZE), offset);
+    for (int64_t count = 1; length > 0 && count > 0; offset += count, length -= count) {
+        count = CALL_ON(file, CALL_READ_AT, .offset = offset, .answer = piece,
+                        .room = (size_t)MIN(length, (int64_t)room));
         if (count > 0) checksum = crc32_z(checksum, piece, (size_t)count);
     }
     return (uint32_t)checksum;
 }
 
-static bool restore_contents(const Note *note, const char *path, const char *data) {
+static void restore_contents(const Note *note, Subject subject, const char *data) {
     bool is_write = note->change == WRITTEN;
-    if (size_of(path) != (is_write ? MAX(note->old_size, note->offset + note->length) : note->offset))
-        return false;
-    int file = open(path, O_RDWR | O_CLOEXEC);
-    if (file < 0) return false;
-    bool has_worked = (!is_write || (checksum_of_part(file, note->offset, note->length) == note->checksum &&
-                                     ftruncate(file, note->old_size) == 0)) &&
-                      pwrite(file, data, note->data_size, note->offset) >= 0;
-    close(file);
-    return has_worked;
+    if (size_of(subject) != (is_write ? MAX(note->old_size, note->offset + note->length) : note->offset))
+        return;
+    Subject file = open_anew(subject, O_RDWR);
+    if (!is_write || (checksum_of_part(file, note->offset, note->length) == note->checksum &&
+                      CALL_ON(file, CALL_TRUNCATE, .length = note->old_size) == 0))
+        CALL_ON(file, CALL_WRITE_AT, .offset = note->offset,
+                .data = {(const uint8_t *)data, note->data_size});
+    close_again(file);
 }
 
-static bool reopen(const Note *note, const char *path, Descriptors *descriptors) {
-    int real = open(path, note->flags | O_CLOEXEC);
-    descriptors_set(descriptors, note->file, real);
-    return real >= 0 && lseek(real, note->offset, SEEK_SET) >= 0;
+static void reopen(const Note *note, Subject subject, Descriptors *descriptors) {
+    Subject file = open_anew(subject, note->flags & ~(O_CREAT | O_TRUNC));
+    descriptors_set(descriptors, note->file, file.file);
+    CALL_ON(file, CALL_SEEK, .offset = note->offset, .flags = SEEK_SET);
 }
 
 /* What the program has put in has been taken out by now. A folder that is not empty cannot be removed. */
-static bool remove_if_empty(const char *path) {
-    struct stat status;
-    if (lstat(path, &status) != 0) return false;
+static void remove_if_empty(Subject subject) {
+    struct stat status = status_of(subject, AT_SYMLINK_NOFOLLOW);
     bool holds_data = S_ISREG(status.st_mode) && status.st_size > 0 && status.st_nlink == 1;
-    return !holds_data && remove(path) == 0;
+    if (!holds_data) CALL_ON(subject, CALL_REMOVE, .flags = S_ISDIR(status.st_mode) ? AT_REMOVEDIR : 0);
 }
 
 /* A file gets its mode back only after its contents. */
-static bool create_again(const Note *note, const char *path, const char *target) {
-    if (S_ISDIR(note->mode)) return mkdir(path, note->mode & ALLPERMS) == 0;
-    if (S_ISLNK(note->mode)) return symlink(target, path) == 0;
-    return mknod(path, (note->mode & S_IFMT) | S_IRUSR | S_IWUSR, 0) == 0;
+static void create_again(const Note *note, Subject subject, const char *target) {
+    if (S_ISDIR(note->mode))
+        CALL_ON(subject, CALL_MAKE_FOLDER, .mode = note->mode & ALLPERMS);
+    else if (S_ISLNK(note->mode))
+        CALL_ON(subject, CALL_SYMBOLIC_LINK, .target = target);
+    else
+        CALL_ON(subject, CALL_MAKE_NODE, .mode = (note->mode & S_IFMT) | S_IRUSR | S_IWUSR);
 }
 
-static bool act_on(const Note *note, const char *path, const char *data, Descriptors *descriptors) {
-    SystemCall call = {.file = note->file, .offset = note->offset, .length = note->length};
+static void act_on(const Note *note, Subject subject, const char *data, Descriptors *descriptors) {
     switch (note->change) {
-    case OPENED: call.kind = CALL_CLOSE; break;
-    case MOVED:
-        call.kind = CALL_SEEK;
-        call.flags = SEEK_SET;
-        break;
+    case OPENED: system_call_make(&(SystemCall){CALL_CLOSE, .file = note->file}, descriptors); break;
+    case MOVED: CALL_ON(subject, CALL_SEEK, .offset = note->offset, .flags = SEEK_SET); break;
     case LOCKED:
-        call.kind = CALL_LOCK;
-        call.flags = F_UNLCK;
+        CALL_ON(subject, CALL_LOCK, .offset = note->offset, .length = note->length, .flags = F_UNLCK);
         break;
-    case CLOSED: return reopen(note, path, descriptors);
+    case CLOSED: reopen(note, subject, descriptors); break;
     case WRITTEN:
-    case CUT_OFF: return restore_contents(note, path, data);
-    case CREATED: return remove_if_empty(path);
-    case REMOVED: return create_again(note, path, data);
-    case RENAMED: return renameat2(AT_FDCWD, data, AT_FDCWD, path, RENAME_NOREPLACE) == 0;
-    case MODE_CHANGED: return chmod(path, note->mode & ALLPERMS) == 0;
+    case CUT_OFF: restore_contents(note, subject, data); break;
+    case CREATED: remove_if_empty(subject); break;
+    case REMOVED: create_again(note, subject, data); break;
+    case RENAMED:
+        if (!exists(subject)) CALL_ON(at_path(subject, data), CALL_RENAME, .target = subject.path);
+        break;
+    case MODE_CHANGED: CALL_ON(subject, CALL_CHANGE_MODE, .mode = note->mode & ALLPERMS); break;
     }
-    return system_call_make(&call, descriptors) >= 0;
 }
 
 /* The bytes are followed by a NUL. */
@@ -260,8 +294,8 @@ void undo_back_to(Tape *tape, uint64_t size, Descriptors *descriptors) {
     while (tape_size(tape) > size) {
         g_autofree Note *note = take_off(tape, sizeof *note);
         g_autofree char *data = take_off(tape, note->data_size);
-        g_autofree char *path =
-            note->path_size ? take_off(tape, note->path_size) : path_of_file(descriptors, note->file);
-        act_on(note, path, data, descriptors);
+        g_autofree char *path = note->path_size ? take_off(tape, note->path_size) : NULL;
+        act_on(note, (Subject){descriptors->system, path, descriptors_get(descriptors, note->file)}, data,
+               descriptors);
     }
 }

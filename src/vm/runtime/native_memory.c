@@ -1,6 +1,5 @@
 #include "vm/runtime/native_memory.h"
 
-#include "base/pages.h"
 #include "vm/machine.h"
 
 #include <stdlib.h>
@@ -11,7 +10,6 @@ static MemoryBlock *block_at(const NativeMemory *memory, uint64_t index) {
 
 static void block_clear(MemoryBlock *block) {
     if (block->kind == MEMORY_ALLOCATED) free(block->start);
-    if (block->kind == MEMORY_MAPPED) pages_release(block->start, block->size);
     if (block->release) block->release(block->start);
     *block = (MemoryBlock){0};
 }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "events/events.h"
-#include "vm/types.h"
+#include "vm/outside/mappings.h"
 
 typedef uint64_t NativeAddress;
 
@@ -26,6 +26,7 @@ typedef struct {
     bool is_writable;
     ObjectId buffer; /* the DirectByteBuffer that it was allocated for, or 0 */
     GDestroyNotify release;
+    Mapping *mapping; /* which owns the memory, if it is mapped */
 } MemoryBlock;
 
 typedef struct {

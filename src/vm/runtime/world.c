@@ -9,7 +9,6 @@
 #define START_UP_TIME (3 * NANOSECONDS_PER_MILLISECOND)
 
 enum {
-    NANOSECONDS_PER_INSTRUCTION = 2,
     POLL_MILLISECONDS = 4, /* how soon a waiting VM notices that its viewer has gone */
 };
 
@@ -40,8 +39,8 @@ void world_release(Vm *vm, void *resource) {
 }
 
 int64_t world_uptime(const Vm *vm) {
-    return (vm->phase == PHASE_BOOT ? 0 : START_UP_TIME) +
-           (int64_t)vm->scheduler.instruction_count * NANOSECONDS_PER_INSTRUCTION + vm->world.idle_time;
+    return (vm->phase == PHASE_BOOT ? 0 : START_UP_TIME) + scheduler_busy_time(&vm->scheduler) +
+           vm->world.idle_time;
 }
 
 int64_t world_date(const Vm *vm) {
