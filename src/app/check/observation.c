@@ -58,9 +58,10 @@ static bool note_event(Observation *ours, const Event *event, size_t *shown) {
 }
 
 bool observe_jvmscope(const Options *options, Observation *ours, Error *error) {
-    Options without_logs = *options;
-    without_logs.vm.logs = NULL;
-    Origin *origin = origin_new(&without_logs, RING_SIZE, false);
+    Options without_effects = *options;
+    without_effects.vm.is_quiet = true;
+    without_effects.vm.file_access.writes_to_memory = true;
+    Origin *origin = origin_new(&without_effects, RING_SIZE, false);
     Source *source = source_new(origin);
     source_skip(source, SKIP_TO_END);
     Event event;
@@ -108,6 +109,8 @@ static void read_log_line(Observation *theirs, const GRegex *fact, const char *l
 static GPtrArray *java_words(const Options *options, const Program *program, const char *log) {
     GPtrArray *words = java_command_options(options);
     g_ptr_array_insert(words, 0, g_build_filename(program->jdk.home, "bin", "java", NULL));
+    g_ptr_array_insert(words, 1, g_strdup("-XX:-PrintWarnings"));
+    g_ptr_array_insert(words, 2, g_strdup("-Xlog:disable"));
     g_ptr_array_add(words, g_strdup_printf("-Xlog:gc,gc+heap:file=\"%s\":none:filecount=0", log));
     const char *const launch[] = {"-Dfile.encoding=UTF-8", program->main_class ? "-cp" : "-jar",
                                   program->class_path, program->main_class};
@@ -124,8 +127,9 @@ static bool run_java(char **words, char *const *files, int *status, Error *error
     for (Stream stream = STREAM_IN; stream <= STREAM_ERR; stream++)
         streams[stream] = open(files[stream], O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE);
     g_autoptr(GError) failure = NULL;
+    g_auto(GStrv) environment = jdk_plain_environment();
     GPid child;
-    if (g_spawn_async_with_fds(NULL, words, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child,
+    if (g_spawn_async_with_fds(NULL, words, environment, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child,
                                streams[STREAM_IN], streams[STREAM_OUT], streams[STREAM_ERR], &failure)) {
         waitpid(child, status, 0);
         *status = WIFEXITED(*status) ? WEXITSTATUS(*status) : SIGNAL_STATUS_BASE + WTERMSIG(*status);

@@ -21,7 +21,7 @@ void observation_clear(Observation *observation);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Observation, observation_clear)
 
-/* The program reads the process's standard input. */
+/* The program reads the process's standard input, and leaves its files as they are for the run on `java`. */
 MUST_CHECK bool observe_jvmscope(const Options *options, Observation *ours, Error *error);
 
 /* It is given the input that it read on jvmscope. */

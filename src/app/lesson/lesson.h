@@ -16,11 +16,12 @@ enum {
 };
 
 typedef struct {
-    const cJSON *node; /* the program's or, if it is the one before, what has changed */
-    char *program;     /* its path */
-    GPtrArray *words;  /* its command line, from the flags to the arguments */
-    char *versus;      /* the further flags of a second run beside it, or NULL */
-    const char *input; /* NULL if it has none */
+    const cJSON *node;  /* the program's or, if it is the one before, what has changed */
+    char *program;      /* its path */
+    const char *folder; /* the lesson's, to which it is confined */
+    GPtrArray *words;   /* its command line, from the flags to the arguments */
+    char *versus;       /* the further flags of a second run beside it, or NULL */
+    const char *input;  /* NULL if it has none */
 } Run;
 
 typedef enum { PLAY_IF_NEAR, PLAY_ALWAYS, PLAY_NEVER } Play;

@@ -82,6 +82,7 @@ Picture *demo_thumbnail(const Demo *demo, Screen *screen, Error *error) {
     g_auto(Options) options = {0};
     if (!options_parse(&options, arguments, error)) return NULL;
     options.jdk = screen->options->jdk;
+    options.vm.file_access.writes_to_memory = true;
     g_autoptr(Session) session = session_new(&options, (SessionSetup){0});
     if (!session_finish(session, error)) return NULL;
     session_go_steps(session, demo->step);

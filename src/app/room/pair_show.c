@@ -10,7 +10,9 @@ enum { SIDES = 2 };
 
 typedef struct {
     Show show;
-    Options second_options;
+    Options options[SIDES];
+    Options lone_options; /* for a run of the left side by itself */
+    TwinRuns *twins;
     Player *players[SIDES];
     size_t leader;
     size_t pointed;   /* the side that the pointer is on */
@@ -334,7 +336,8 @@ static char *title(const Show *show) {
 static void free_pair(Show *show) {
     Pair *pair = (Pair *)show;
     for (size_t side = 0; side < SIDES; side++) player_free(pair->players[side]);
-    options_clear(&pair->second_options);
+    for (size_t side = 0; side < SIDES; side++) options_clear(&pair->options[side]);
+    twin_runs_free(pair->twins);
     picture_free(pair->bar);
     screen_free(pair->screen);
     g_free(pair);
@@ -350,13 +353,20 @@ static char *take_copied(Show *show) {
 }
 
 static const Options *options_of(const Show *show) {
-    return player_screen(((const Pair *)show)->players[0])->options;
+    Pair *pair = (Pair *)show;
+    pair->lone_options = *player_screen(pair->players[0])->options;
+    pair->lone_options.vm.file_access.twins = NULL;
+    return &pair->lone_options;
 }
 
+/* Only the left run writes the real files. */
 static bool open_players(Pair *pair, const Options *options, Error *error) {
-    if (!options_vary(&pair->second_options, options, options->versus, error)) return false;
+    options_copy(&pair->options[0], options);
+    if (!options_vary(&pair->options[1], options, options->versus, error)) return false;
+    pair->options[1].vm.file_access.writes_to_memory = true;
     for (size_t side = 0; side < SIDES; side++) {
-        pair->players[side] = player_new(side ? &pair->second_options : options, error);
+        pair->options[side].vm.file_access.twins = pair->twins;
+        pair->players[side] = player_new(&pair->options[side], error);
         if (!pair->players[side]) return false;
         view_of(pair, side)->hides_header = true;
     }
@@ -368,6 +378,7 @@ Show *pair_show_new(const Options *options, Error *error) {
                                   title,  free_pair, look_at_files, take_copied, options_of};
     Pair *pair = g_new0(Pair, 1);
     pair->show.kind = &kind;
+    pair->twins = twin_runs_new();
     pair->is_stale = pair->is_resized = true;
     pair->screen = screen_new(options, error);
     if (!pair->screen || !open_players(pair, options, error)) {

@@ -7,6 +7,7 @@
 typedef struct {
     const Options *options;
     size_t ring_size;
+    bool has_keyboard; /* so its viewer is a person, who may pause */
 
     /* The first VM's thread sets these. Read the program once any event has come, and the error once `end`
      * has. */
