@@ -30,13 +30,18 @@ char classfile_constant_type(const ClassFile *file, uint16_t index) {
     }
 }
 
-Bytes classfile_attribute(const ClassFile *file, Bytes attributes, const char *name) {
-    for (Reader in = {.rest = attributes}; in.rest.size > 0;) {
+Bytes classfile_next_attribute(const ClassFile *file, Bytes *attributes, const char *name) {
+    for (Reader in = {.rest = *attributes}; in.rest.size > 0;) {
         const char *found = classfile_text(file, read_u2(&in), CONSTANT_UTF8);
         Bytes body = read_bytes(&in, read_u4(&in));
+        *attributes = in.rest;
         if (found && g_str_equal(found, name)) return body;
     }
     return (Bytes){0};
+}
+
+Bytes classfile_attribute(const ClassFile *file, Bytes attributes, const char *name) {
+    return classfile_next_attribute(file, &attributes, name);
 }
 
 bool classfile_report(Error *error, const ClassFile *file, const Member *method, uint32_t pc,

@@ -5,6 +5,35 @@
 #include "classfile/reader.h"
 
 #define MAGIC 0xCAFEBABEU
+#define EXTRA_BYTES "Extra bytes at the end"
+
+enum { LINE_NUMBER_SIZE = 4, LOCAL_VARIABLE_SIZE = 10 };
+
+/* The attributes that a structure may have only once (JVMS 4.7). */
+#define ANYWHERE                                                             \
+    "Signature", "RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations", \
+        "RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations"
+static const char *const single_in_class[] = {ANYWHERE,
+                                              "SourceFile",
+                                              "SourceDebugExtension",
+                                              "InnerClasses",
+                                              "EnclosingMethod",
+                                              "BootstrapMethods",
+                                              "NestHost",
+                                              "NestMembers",
+                                              "Record",
+                                              "PermittedSubclasses",
+                                              NULL};
+static const char *const single_in_field[] = {ANYWHERE, "ConstantValue", NULL};
+static const char *const single_in_method[] = {ANYWHERE,
+                                               "Code",
+                                               "Exceptions",
+                                               "MethodParameters",
+                                               "AnnotationDefault",
+                                               "RuntimeVisibleParameterAnnotations",
+                                               "RuntimeInvisibleParameterAnnotations",
+                                               NULL};
+static const char *const single_in_code[] = {"StackMapTable", NULL};
 
 typedef struct {
     ClassFile *file;
@@ -16,6 +45,15 @@ typedef struct {
 static bool require(Parser *parser, bool holds, const char *fault) {
     if (!holds && !parser->fault) parser->fault = fault;
     return holds;
+}
+
+G_GNUC_PRINTF(2, 3) static void report(Parser *parser, const char *format, ...) {
+    if (parser->fault) return;
+    va_list values;
+    va_start(values, format);
+    g_autofree char *fault = g_strdup_vprintf(format, values);
+    va_end(values);
+    parser->fault = arena_strdup(parser->arena, fault);
 }
 
 /* Looking at every letter of every name is much of the work, and is spared for a file that is trusted. */
@@ -62,7 +100,7 @@ static void read_constant(Parser *parser, Reader *in, Constant *constant) {
         constant->first = constant->tag == CONSTANT_METHOD_HANDLE ? read_u1(in) : read_u2(in);
         constant->second = read_u2(in);
         break;
-    default: require(parser, false, "Unknown constant tag");
+    default: report(parser, "Unknown constant tag %u", constant->tag);
     }
 }
 
@@ -132,41 +170,76 @@ static void read_constant_pool(Parser *parser, Reader *in) {
     for (uint32_t i = 1; i < file->constant_count; i++) link_constant(parser, &file->constants[i]);
 }
 
-/* Checks the framing of a list of attributes, and gives its bytes without the leading count. */
-static Bytes read_attributes(Parser *parser, Reader *in) {
+/* Checks a list of attributes, and gives its bytes without the leading count. */
+static Bytes read_attributes(Parser *parser, Reader *in, const char *const *singles) {
     uint16_t count = read_u2(in);
     Bytes start = in->rest;
+    uint32_t seen = 0; /* a bit for each of `singles` */
     for (uint16_t i = 0; i < count && !in->is_overrun; i++) {
-        text_at(parser, read_u2(in), CONSTANT_UTF8);
+        const char *name = text_at(parser, read_u2(in), CONSTANT_UTF8);
         read_bytes(in, read_u4(in));
+        for (uint32_t j = 0; !parser->is_trusted && singles[j]; j++) {
+            if (!g_str_equal(name, singles[j])) continue;
+            if (seen & 1U << j) report(parser, "Multiple %s attributes", name);
+            seen |= 1U << j;
+        }
     }
     return in->is_overrun ? (Bytes){0} : (Bytes){start.data, start.size - in->rest.size};
 }
 
 /* Opens an attribute that is a table, and gives its row count: 0 if it is absent or too short for them. */
-static uint16_t open_table(Parser *parser, Bytes attributes, const char *name, size_t row_size, Reader *in) {
-    *in = (Reader){.rest = classfile_attribute(parser->file, attributes, name)};
+static uint16_t open_table(Parser *parser, Bytes attribute, size_t row_size, Reader *in) {
+    *in = (Reader){.rest = attribute};
     uint16_t count = read_u2(in);
     return require(parser, count * row_size <= in->rest.size, "Attribute has wrong length") ? count : 0;
 }
 
-static void read_debug_tables(Parser *parser, Code *code) {
+/* The rows of a debug table, which may be spread over any number of attributes of its name. */
+typedef struct {
+    const char *name;
+    size_t row_size;
+    Bytes attributes; /* those still to be searched */
     Reader in;
-    code->line_count = open_table(parser, code->attributes, "LineNumberTable", 4, &in);
-    code->lines = ARENA_NEW(parser->arena, LineNumber, code->line_count);
-    for (uint32_t i = 0; i < code->line_count; i++) {
-        code->lines[i].start_pc = read_u2(&in);
-        code->lines[i].line = read_u2(&in);
+    uint16_t rows_left; /* in the attribute that is open */
+} DebugTable;
+
+/* Moves to the next row, which the caller must then read. False if there is none. */
+static bool next_row(Parser *parser, DebugTable *table) {
+    while (table->rows_left == 0) {
+        Bytes attribute = classfile_next_attribute(parser->file, &table->attributes, table->name);
+        if (!attribute.data) return false;
+        table->rows_left = open_table(parser, attribute, table->row_size, &table->in);
     }
-    code->variable_count = open_table(parser, code->attributes, "LocalVariableTable", 10, &in);
+    table->rows_left--;
+    return true;
+}
+
+static uint32_t count_rows(Parser *parser, DebugTable table) {
+    uint32_t count = 0;
+    for (; next_row(parser, &table); table.rows_left = 0) count += 1U + table.rows_left;
+    return count;
+}
+
+static void read_line_numbers(Parser *parser, Code *code) {
+    DebugTable table = {"LineNumberTable", LINE_NUMBER_SIZE, .attributes = code->attributes};
+    code->line_count = count_rows(parser, table);
+    code->lines = ARENA_NEW(parser->arena, LineNumber, code->line_count);
+    for (LineNumber *line = code->lines; next_row(parser, &table); line++) {
+        line->start_pc = read_u2(&table.in);
+        line->line = read_u2(&table.in);
+    }
+}
+
+static void read_local_variables(Parser *parser, Code *code) {
+    DebugTable table = {"LocalVariableTable", LOCAL_VARIABLE_SIZE, .attributes = code->attributes};
+    code->variable_count = count_rows(parser, table);
     code->variables = ARENA_NEW(parser->arena, LocalVariable, code->variable_count);
-    for (uint32_t i = 0; i < code->variable_count; i++) {
-        LocalVariable *variable = &code->variables[i];
-        variable->start_pc = read_u2(&in);
-        variable->length = read_u2(&in);
-        variable->name = text_at(parser, read_u2(&in), CONSTANT_UTF8);
-        variable->descriptor = text_at(parser, read_u2(&in), CONSTANT_UTF8);
-        variable->slot = read_u2(&in);
+    for (LocalVariable *variable = code->variables; next_row(parser, &table); variable++) {
+        variable->start_pc = read_u2(&table.in);
+        variable->length = read_u2(&table.in);
+        variable->name = text_at(parser, read_u2(&table.in), CONSTANT_UTF8);
+        variable->descriptor = text_at(parser, read_u2(&table.in), CONSTANT_UTF8);
+        variable->slot = read_u2(&table.in);
         require_spelling(parser, descriptor_is_field, variable->descriptor,
                          "Illegal descriptor of a local variable");
     }
@@ -193,8 +266,9 @@ static Code *read_code(Parser *parser, Bytes attribute) {
                     handler->handler_pc < code->bytes.size,
                 "Illegal exception table range");
     }
-    code->attributes = read_attributes(parser, &in);
-    read_debug_tables(parser, code);
+    code->attributes = read_attributes(parser, &in, single_in_code);
+    read_line_numbers(parser, code);
+    read_local_variables(parser, code);
     require(parser, !in.is_overrun && in.rest.size == 0, "Code attribute has wrong length");
     return code;
 }
@@ -221,7 +295,7 @@ static Member *read_members(Parser *parser, Reader *in, uint16_t *count, bool ar
         member->access = read_u2(in);
         member->name = text_at(parser, read_u2(in), CONSTANT_UTF8);
         member->descriptor = text_at(parser, read_u2(in), CONSTANT_UTF8);
-        member->attributes = read_attributes(parser, in);
+        member->attributes = read_attributes(parser, in, are_methods ? single_in_method : single_in_field);
         if (are_methods) {
             check_method(parser, member);
         } else {
@@ -234,7 +308,8 @@ static Member *read_members(Parser *parser, Reader *in, uint16_t *count, bool ar
 static void read_bootstrap_methods(Parser *parser) {
     ClassFile *file = parser->file;
     Reader in;
-    file->bootstrap_count = open_table(parser, file->attributes, "BootstrapMethods", 4, &in);
+    file->bootstrap_count =
+        open_table(parser, classfile_attribute(file, file->attributes, "BootstrapMethods"), 4, &in);
     file->bootstraps = ARENA_NEW(parser->arena, BootstrapMethod, file->bootstrap_count);
     for (uint16_t i = 0; i < file->bootstrap_count && !parser->fault; i++) {
         BootstrapMethod *bootstrap = &file->bootstraps[i];
@@ -271,31 +346,40 @@ static void read_class(Parser *parser, Reader *in) {
     }
     file->fields = read_members(parser, in, &file->field_count, false);
     file->methods = read_members(parser, in, &file->method_count, true);
-    file->attributes = read_attributes(parser, in);
-    require(parser, in->rest.size == 0, "Extra bytes at the end of class file");
+    file->attributes = read_attributes(parser, in, single_in_class);
+    require(parser, in->rest.size == 0, EXTRA_BYTES);
     Reader source = {.rest = classfile_attribute(file, file->attributes, "SourceFile")};
     file->source_file = classfile_text(file, read_u2(&source), CONSTANT_UTF8);
     read_bootstrap_methods(parser);
 }
 
-static ClassFile *parse(Bytes bytes, bool is_trusted, Arena *arena, Error *error) {
+static ClassFile *parse(Bytes bytes, const char *name, bool is_trusted, Arena *arena, Error *error) {
     Parser parser = {.file = ARENA_NEW(arena, ClassFile, 1), .arena = arena, .is_trusted = is_trusted};
     Reader in = {.rest = bytes};
     parser.file->bytes = bytes;
-    require(&parser, read_u4(&in) == MAGIC, "Incompatible magic value: not a class file");
+    uint32_t magic = read_u4(&in);
+    if (magic != MAGIC) report(&parser, "Incompatible magic value %u", magic);
     parser.file->minor_version = read_u2(&in);
     parser.file->major_version = read_u2(&in);
     if (!parser.fault) read_constant_pool(&parser, &in);
     if (!parser.fault) read_class(&parser, &in);
-    if (!parser.fault && !in.is_overrun) return parser.file;
-    error_set(error, "%s", in.is_overrun ? "Truncated class file" : parser.fault);
-    return NULL;
+    if (in.is_overrun) {
+        error_set(error, "Truncated class file");
+    } else if (parser.fault) {
+        error_set(error, "%s %s class file%s%s", parser.fault,
+                  g_str_equal(parser.fault, EXTRA_BYTES) ? "of" : "in", name ? " " : "", name ? name : "");
+    }
+    return in.is_overrun || parser.fault ? NULL : parser.file;
 }
 
 ClassFile *classfile_parse(Bytes bytes, Arena *arena, Error *error) {
-    return parse(bytes, false, arena, error);
+    return parse(bytes, NULL, false, arena, error);
+}
+
+ClassFile *classfile_parse_named(Bytes bytes, const char *name, Arena *arena, Error *error) {
+    return parse(bytes, name, false, arena, error);
 }
 
 ClassFile *classfile_parse_trusted(Bytes bytes, Arena *arena, Error *error) {
-    return parse(bytes, true, arena, error);
+    return parse(bytes, NULL, true, arena, error);
 }
