@@ -10,8 +10,12 @@
 #include "vm/loading/resolve.h"
 #include "vm/runtime/exceptions.h"
 
+/* From this version of class files on, only an initialiser may set a final field. */
+enum { FIRST_WITH_STRICT_FINALS = 53 };
+
 typedef struct {
     Thread *thread;
+    const Method *method;
     Class *class; /* whose code this is */
     Bytecode bytecode;
     Instruction *instruction;
@@ -64,6 +68,30 @@ static uint8_t field_operation(Opcode opcode, char type) {
     return (uint8_t)(is_static ? operation + (DO_GET_STATIC_BYTE - DO_GET_BYTE) : operation);
 }
 
+/* The class that the instruction's field or method is looked for in. It may have inherited the member. */
+static Class *named_class(const Linking *linking) {
+    return resolve_class(linking->thread, linking->class,
+                         linking->class->file->constants[linking->bytecode.index].first);
+}
+
+static bool check_final_update(const Linking *linking, const Field *field) {
+    Thread *thread = linking->thread;
+    bool is_static = field->access & ACC_STATIC;
+    const char *initializer = is_static ? "<clinit>" : "<init>";
+    bool is_foreign = field->holder != linking->class;
+    if (!is_foreign && (linking->class->file->major_version < FIRST_WITH_STRICT_FINALS ||
+                        g_str_equal(linking->method->name, initializer)))
+        return true;
+    const char *origin =
+        scope_keep(thread, is_foreign ? g_strdup_printf("class (%s) than the field's declaring class",
+                                                        java_name(thread, linking->class))
+                                      : g_strdup_printf("method (%s) than the initializer method %s ",
+                                                        linking->method->name, initializer));
+    return throw_new(thread, "java/lang/IllegalAccessError",
+                     "Update to %sstatic final field %s.%s attempted from a different %s",
+                     is_static ? "" : "non-", java_name(thread, named_class(linking)), field->name, origin);
+}
+
 static bool link_field(Linking *linking) {
     Thread *thread = linking->thread;
     Opcode opcode = linking->bytecode.opcode;
@@ -72,16 +100,11 @@ static bool link_field(Linking *linking) {
     bool wants_static = opcode == OP_getstatic || opcode == OP_putstatic;
     if (wants_static != ((field->access & ACC_STATIC) != 0)) {
         return throw_new(thread, "java/lang/IncompatibleClassChangeError", "Expected %sstatic field %s.%s",
-                         wants_static ? "" : "non-", java_name(thread, field->holder), field->name);
+                         wants_static ? "" : "non-", java_name(thread, named_class(linking)), field->name);
     }
     if ((opcode == OP_putfield || opcode == OP_putstatic) && field->access & ACC_FINAL &&
-        field->holder != linking->class) {
-        return throw_new(thread, "java/lang/IllegalAccessError",
-                         "Update to %sstatic final field %s.%s attempted from a different class (%s) than "
-                         "the field's declaring class",
-                         wants_static ? "" : "non-", java_name(thread, field->holder), field->name,
-                         java_name(thread, linking->class));
-    }
+        !check_final_update(linking, field))
+        return false;
     if (wants_static && !require_initialized(linking, field->holder)) return false;
     linking->operation = field_operation(opcode, *field->descriptor);
     linking->instruction->operand = (int32_t)field->offset;
@@ -100,22 +123,51 @@ static bool link_call_site(Linking *linking) {
     return true;
 }
 
+static bool throw_about(Thread *thread, const char *error, const char *before, const Class *class,
+                        MemberRef method, const char *after) {
+    return throw_new(thread, error, "%s'%s'%s", before,
+                     java_signature(thread, class, method.name, method.descriptor), after);
+}
+
+/* invokestatic and invokespecial take either kind of entry, but it has to be of the kind that the class is.
+ */
+static bool check_entry_kind(const Linking *linking, const Class *named, MemberRef ref) {
+    bool is_interface = class_is_interface(named);
+    return is_interface == (classfile_tag(linking->class->file, linking->bytecode.index) ==
+                            CONSTANT_INTERFACE_METHODREF) ||
+           throw_about(linking->thread, "java/lang/IncompatibleClassChangeError", "Method ", named, ref,
+                       is_interface ? " must be InterfaceMethodref constant" : " must be Methodref constant");
+}
+
+static Method *select_special(const Linking *linking, const Class *named, Method *resolved, MemberRef ref) {
+    Method *method = dispatch_select_special(linking->thread, linking->class, named, resolved);
+    if (!method || !(method->access & ACC_ABSTRACT)) return method;
+    throw_about(linking->thread, "java/lang/AbstractMethodError", "", named, ref, "");
+    return NULL;
+}
+
 static bool link_invoke(Linking *linking) {
     Thread *thread = linking->thread;
     Opcode opcode = linking->bytecode.opcode;
     uint16_t index = linking->bytecode.index;
     if (opcode == OP_invokedynamic) return link_call_site(linking);
+    const Class *named = named_class(linking);
+    MemberRef ref = classfile_member_ref(linking->class->file, index);
+    if (!named ||
+        ((opcode == OP_invokestatic || opcode == OP_invokespecial) && !check_entry_kind(linking, named, ref)))
+        return false;
     Method *method = resolve_method(thread, linking->class, index);
     if (!method) return false;
+    if (opcode == OP_invokeinterface && method->access & ACC_STATIC)
+        return throw_about(thread, "java/lang/IncompatibleClassChangeError",
+                           "Expected instance not static method ", named, ref, "");
     if ((opcode == OP_invokestatic) != ((method->access & ACC_STATIC) != 0))
         return throw_wrong_staticness(thread, method);
     if (method_handles_needs_linking(thread->vm, method)) return link_call_site(linking);
     if (opcode == OP_invokestatic) {
         if (!require_initialized(linking, method->holder)) return false;
     } else if (opcode == OP_invokespecial || method_is_fixed(method)) {
-        Class *named = linking->class->constants[linking->class->file->constants[index].first].class;
-        if (opcode == OP_invokespecial)
-            method = dispatch_select_special(thread, linking->class, named, method);
+        if (opcode == OP_invokespecial) method = select_special(linking, named, method, ref);
         linking->operation = DO_INVOKE_FIXED;
     } else {
         linking->operation = class_is_interface(method->holder) ? OP_invokeinterface : OP_invokevirtual;
@@ -149,7 +201,8 @@ static bool link_class(Linking *linking) {
 static uint8_t link_in(Thread *thread, const Method *method, Instruction *instruction) {
     OPEN_SCOPE(thread);
     Bytecode bytecode = bytecode_at(method->member->code, instruction->pc);
-    Linking linking = {thread, method->holder, bytecode, instruction, .operation = (uint8_t)bytecode.general};
+    Linking linking = {thread,   method,      method->holder,
+                       bytecode, instruction, .operation = (uint8_t)bytecode.general};
     bool has_worked = bytecode.general == OP_ldc                                ? link_ldc(&linking)
                       : opcode_info[bytecode.opcode].operands == OPERANDS_FIELD ? link_field(&linking)
                       : opcode_is_invoke(bytecode.opcode)                       ? link_invoke(&linking)

@@ -3,6 +3,9 @@
 
 #include "vm/loading/dispatch.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/wording.h"
+
+#define VIOLATION "loader constraint violation"
 
 typedef struct {
     LoaderId loaders[2];
@@ -41,23 +44,53 @@ static bool add_pair(Vm *vm, const Loader *a, const Loader *b, const char *name)
     return true;
 }
 
-bool constraints_add(Thread *thread, const Class *user, const Class *holder, const char *member_name,
-                     const char *descriptor) {
+/* Gives the name in the descriptor on which the loaders of the two classes disagree, or NULL. It lasts until
+ * the scope closes. */
+static char *add(Thread *thread, const Class *a, const Class *b, const char *descriptor) {
     /* The JDK's three loaders always delegate, and no other may define a class in a java package. */
-    if (user->loader == holder->loader || MAX(user->loader->kind, holder->loader->kind) != LOADER_CUSTOM)
-        return true;
-    OPEN_SCOPE(thread);
+    if (a->loader == b->loader || MAX(a->loader->kind, b->loader->kind) != LOADER_CUSTOM) return NULL;
     for (const char *type = descriptor; *(type += strspn(type, "([)")); type = descriptor_next(type)) {
         if (*type != 'L' || g_str_has_prefix(type, "Ljava/")) continue;
-        const char *name = scope_keep(thread, g_strndup(type + 1, strcspn(type + 1, ";")));
-        if (add_pair(thread->vm, user->loader, holder->loader, name)) continue;
-        return throw_new(thread, "java/lang/LinkageError",
-                         "loader constraint violation: the loader %s of %s and the loader %s of %s have "
-                         "different Class objects for the type %s used in the signature of %s",
-                         user->loader->name, java_name(thread, user), holder->loader->name,
-                         java_name(thread, holder), name, member_name);
+        char *name = scope_keep(thread, g_strndup(type + 1, strcspn(type + 1, ";")));
+        if (!add_pair(thread->vm, a->loader, b->loader, name)) return name;
     }
-    return true;
+    return NULL;
+}
+
+static const char *dotted(char *name) {
+    return g_strdelimit(name, "/", '.');
+}
+
+bool constraints_add_for_field(Thread *thread, const Class *user, const Field *field) {
+    OPEN_SCOPE(thread);
+    const Class *holder = field->holder;
+    char *type = add(thread, user, holder, field->descriptor);
+    if (!type) return true;
+    dotted(type);
+    return throw_new(
+        thread, "java/lang/LinkageError",
+        VIOLATION
+        ": when resolving field \"%s\" of type %s, the class loader %s of the current class, %s, and the "
+        "class loader %s for the field's defining %s, %s, have different Class objects for type %s (%s; %s)",
+        field->name, type, wording_of_loader(thread, user->loader), java_name(thread, user),
+        wording_of_loader(thread, holder->loader), wording_of_kind(holder), java_name(thread, holder), type,
+        wording_of_lineage(thread, user), wording_of_lineage(thread, holder));
+}
+
+bool constraints_add_for_method(Thread *thread, const Class *user, const Class *named, const Method *method) {
+    OPEN_SCOPE(thread);
+    const Class *holder = method->holder;
+    const char *type = add(thread, user, holder, method->descriptor);
+    return !type ||
+           throw_new(thread, "java/lang/LinkageError",
+                     VIOLATION ": when resolving %smethod '%s' the class loader %s of the current class, %s, "
+                               "and the class loader %s for the method's defining class, %s, have different "
+                               "Class objects for the type %s used in the signature (%s; %s)",
+                     class_is_interface(named) ? "interface " : "",
+                     java_signature(thread, named, method->name, method->descriptor),
+                     wording_of_loader(thread, user->loader), user->name,
+                     wording_of_loader(thread, holder->loader), holder->name, type,
+                     wording_of_lineage(thread, user), wording_of_lineage(thread, holder));
 }
 
 bool constraints_check(Thread *thread, const Loader *loader, const Class *class) {
@@ -65,28 +98,59 @@ bool constraints_check(Thread *thread, const Loader *loader, const Class *class)
     if (!agreed || agreed == class) return true;
     OPEN_SCOPE(thread);
     return throw_new(thread, "java/lang/LinkageError",
-                     "loader constraint violation: loader %s wants to load class %s. A different class with "
-                     "the same name was previously loaded by %s.",
-                     loader->name, java_name(thread, class), agreed->loader->name);
+                     VIOLATION ": loader %s wants to load %s %s. A different %s with the same name was "
+                               "previously loaded by %s. (%s)",
+                     wording_of_loader(thread, loader), wording_of_kind(class), java_name(thread, class),
+                     wording_of_kind(agreed), wording_of_loader(thread, agreed->loader),
+                     wording_of_lineage(thread, agreed));
 }
 
-static bool add_for_override(Thread *thread, const Method *method, const Method *overridden) {
-    return !method ||
-           constraints_add(thread, method->holder, overridden->holder, method->name, method->descriptor);
+static bool add_for_override(Thread *thread, const Class *class, const Method *method,
+                             const Method *overridden) {
+    OPEN_SCOPE(thread);
+    const Class *holder = method->holder, *super = overridden->holder;
+    char *type = add(thread, holder, super, method->descriptor);
+    return !type ||
+           throw_new(thread, "java/lang/LinkageError",
+                     VIOLATION " for class %s: when selecting overriding method '%s' the class loader %s of "
+                               "the selected method's type %s, and the class loader %s for its super type %s "
+                               "have different Class objects for the type %s used in the signature (%s; %s)",
+                     java_name(thread, class),
+                     java_signature(thread, holder, method->name, method->descriptor),
+                     wording_of_loader(thread, holder->loader), java_name(thread, holder),
+                     wording_of_loader(thread, super->loader), java_name(thread, super), dotted(type),
+                     wording_of_lineage(thread, holder), wording_of_lineage(thread, super));
+}
+
+static bool add_for_implementation(Thread *thread, const Class *class, const Method *declared) {
+    const Method *method = class_find_method(class, declared->name, declared->descriptor);
+    if (!method) return true;
+    OPEN_SCOPE(thread);
+    const Class *holder = method->holder, *interface = declared->holder;
+    char *type = add(thread, holder, interface, method->descriptor);
+    return !type ||
+           throw_new(
+               thread, "java/lang/LinkageError",
+               VIOLATION
+               " in interface itable initialization for class %s: when selecting method '%s' the class "
+               "loader %s for super interface %s, and the class loader %s of the selected method's %s, %s "
+               "have different Class objects for the type %s used in the signature (%s; %s)",
+               java_name(thread, class), java_signature(thread, interface, method->name, method->descriptor),
+               wording_of_loader(thread, interface->loader), java_name(thread, interface),
+               wording_of_loader(thread, holder->loader), wording_of_kind(holder), java_name(thread, holder),
+               dotted(type), wording_of_lineage(thread, interface), wording_of_lineage(thread, holder));
 }
 
 bool constraints_add_overrides(Thread *thread, const Class *class) {
     if (class->loader->kind != LOADER_CUSTOM || class_is_interface(class)) return true;
     for (uint32_t i = 0; i < class->super->vtable_length; i++) {
-        if (!add_for_override(thread, class->vtable[i], class->super->vtable[i])) return false;
+        if (!add_for_override(thread, class, class->vtable[i], class->super->vtable[i])) return false;
     }
     for (uint32_t i = 0; i < class->itable_count; i++) {
         const Class *interface = class->itables[i].interface;
         for (const Method *method = interface->methods; method < interface->methods + interface->method_count;
              method++) {
-            if (!method_is_fixed(method) &&
-                !add_for_override(thread, class_find_method(class, method->name, method->descriptor), method))
-                return false;
+            if (!method_is_fixed(method) && !add_for_implementation(thread, class, method)) return false;
         }
     }
     return true;

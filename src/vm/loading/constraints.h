@@ -6,8 +6,9 @@
 #include "vm/loading/class.h"
 
 /* Each throws LinkageError if a constraint would be broken. */
-MUST_CHECK bool constraints_add(Thread *thread, const Class *user, const Class *holder,
-                                const char *member_name, const char *descriptor);
+MUST_CHECK bool constraints_add_for_field(Thread *thread, const Class *user, const Field *field);
+MUST_CHECK bool constraints_add_for_method(Thread *thread, const Class *user, const Class *named,
+                                           const Method *method);
 
 /* Before `loader` comes to know `class` by its name. */
 MUST_CHECK bool constraints_check(Thread *thread, const Loader *loader, const Class *class);

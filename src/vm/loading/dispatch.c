@@ -125,6 +125,15 @@ static Method *select_by_name(Thread *thread, const Class *class, Method *resolv
     return NULL;
 }
 
+static Method *select_implementation(Thread *thread, const Class *receiver, Method *resolved) {
+    Method *method = select_by_name(thread, receiver, resolved);
+    if (!method || method->access & ACC_PUBLIC) return method;
+    OPEN_SCOPE(thread);
+    throw_new(thread, "java/lang/IllegalAccessError", "'%s'",
+              java_signature(thread, receiver, method->name, method->descriptor));
+    return NULL;
+}
+
 Method *dispatch_select(Thread *thread, const Class *receiver, Method *resolved) {
     Class *holder = resolved->holder;
     if (!class_is_assignable(receiver, holder)) {
@@ -140,7 +149,7 @@ Method *dispatch_select(Thread *thread, const Class *receiver, Method *resolved)
     if (!itable->methods)
         itable->methods = ARENA_NEW(&receiver->loader->arena, Method *, holder->method_count);
     Method **selected = &itable->methods[resolved->index];
-    if (!*selected) *selected = select_by_name(thread, receiver, resolved);
+    if (!*selected) *selected = select_implementation(thread, receiver, resolved);
     return *selected;
 }
 

@@ -11,7 +11,9 @@
 #include "vm/loading/load.h"
 #include "vm/runtime/boxes.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
+#include "vm/runtime/wording.h"
 
 /* Fills in `outcome`, or throws. */
 typedef bool Resolver(Thread *thread, Class *class, uint16_t index, Resolved *outcome);
@@ -34,9 +36,26 @@ void resolve_mark(Vm *vm, Class *class, uint16_t index) {
     settle(vm, class, index, (Resolved){.is_resolved = true});
 }
 
+/* Each attempt gets an error of its own, with the first one's class, message and cause (JVMS 5.4.3). */
+static void throw_again(Thread *thread, Ref first) {
+    Vm *vm = thread->vm;
+    const Class *class = class_of(vm, first);
+    OPEN_SCOPE(thread);
+    thread->exception = first;
+    if (class->loader->kind != LOADER_BOOTSTRAP) return;
+    const char *message = string_text(thread, field_get(vm, first, "detailMessage").ref);
+    Ref cause = field_get(vm, first, "cause").ref;
+    thread->exception = cause == first ? 0 : cause;
+    throw_caused(thread, class->name, message ? "%s" : NULL, message);
+}
+
 static const Resolved *resolve(Thread *thread, Class *class, uint16_t index, Resolver *resolver) {
     const Resolved *entry = entry_at(class, index);
-    if (!entry->is_resolved && !entry->has_failed) {
+    if (entry->has_failed) {
+        throw_again(thread, entry->object);
+        return NULL;
+    }
+    if (!entry->is_resolved) {
         OPEN_SCOPE(thread);
         Resolved outcome = {.is_resolved = true};
         if (!resolver(thread, class, index, &outcome)) {
@@ -68,7 +87,7 @@ static bool find_field(Thread *thread, Class *class, uint16_t index, Resolved *o
     outcome->field = class_find_field(named, ref.name, ref.descriptor);
     if (!outcome->field || !outcome->field->member) return throw_missing_field(thread, named, ref);
     return access_check_field(thread, class, outcome->field) &&
-           constraints_add(thread, class, outcome->field->holder, ref.name, ref.descriptor);
+           constraints_add_for_field(thread, class, outcome->field);
 }
 
 static bool find_method(Thread *thread, Class *class, uint16_t index, Resolved *outcome) {
@@ -84,16 +103,18 @@ static bool find_method(Thread *thread, Class *class, uint16_t index, Resolved *
     MemberRef ref = classfile_member_ref(class->file, index);
     outcome->method = method_handles_find_polymorphic(thread->vm, named, ref.name, ref.descriptor);
     if (!outcome->method) outcome->method = class_find_method(named, ref.name, ref.descriptor);
-    if (!outcome->method || (method_is_constructor(outcome->method) && outcome->method->holder != named)) {
+    if (!outcome->method)
         return throw_new(thread, "java/lang/NoSuchMethodError", "'%s'",
                          java_signature(thread, named, ref.name, ref.descriptor));
-    }
+    if (method_is_constructor(outcome->method) && outcome->method->holder != named)
+        return throw_new(thread, "java/lang/NoSuchMethodError", "%s: method '%s' not found",
+                         java_name(thread, named), wording_of_method(thread, outcome->method));
     bool is_array_clone =
         named->element && g_str_equal(ref.name, "clone"); /* protected in Object, public in arrays */
     if (!is_array_clone && !access_check_method(thread, class, outcome->method)) return false;
     /* A method handle checks the classes of its arguments itself. */
     return method_handles_needs_linking(thread->vm, outcome->method) ||
-           constraints_add(thread, class, outcome->method->holder, ref.name, ref.descriptor);
+           constraints_add_for_method(thread, class, named, outcome->method);
 }
 
 /* The user's literals are objects of the program, and the library's are not. */

@@ -10,6 +10,15 @@ const char *wording_of_kind(const Class *class) {
                                           : "class";
 }
 
+const char *wording_of_method(Thread *thread, const Method *method) {
+    GString *text = g_string_new(NULL);
+    descriptor_append_type(text, descriptor_result(method->descriptor), true);
+    g_string_append_printf(text, " %s(", method->name);
+    descriptor_append_parameters(text, method->descriptor, true);
+    g_string_append_c(text, ')');
+    return scope_keep(thread, g_string_free(text, FALSE));
+}
+
 const char *wording_of_loader(Thread *thread, const Loader *loader) {
     return loader->object ? string_text(thread, field_get(thread->vm, loader->object, "nameAndId").ref)
                           : "'bootstrap'";

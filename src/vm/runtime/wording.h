@@ -6,6 +6,9 @@
 /* `class`, `abstract class` or `interface` */
 const char *wording_of_kind(const Class *class);
 
+/* Without its class: `int add(int, int)` */
+const char *wording_of_method(Thread *thread, const Method *method);
+
 /* `'app'`, or `Plugins @1b6d3586` */
 const char *wording_of_loader(Thread *thread, const Loader *loader);
 

@@ -48,7 +48,7 @@ public class LoaderConstraints {
                 try {
                     ((Runnable) loader.loadClass(name).getConstructor().newInstance()).run();
                 } catch (LinkageError e) {
-                    System.out.println(user + ": " + e.getClass() + " " + e.getMessage().startsWith("loader constraint violation"));
+                    System.out.println(user + ": " + e.toString().replaceAll("@[0-9a-f]+", "@"));
                 }
             }
         }
