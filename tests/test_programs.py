@@ -8,8 +8,10 @@ import threading
 from harness import BUILD, JDK, JDKS, PLAIN, ROOT, SANITIZED, TestCase, execute, javac
 from test_demos import COLLECTOR_DEMOS
 
-# On HotSpot, the first of these may lose an update by chance, and the second never ends.
+# On HotSpot, the first of these depends on the machine's load, the second may lose an update by chance, and
+# the third never ends.
 WITHOUT_ORACLE = {
+    ROOT / "tests/programs/reported/LongNap.java": ["status 0", "stderr: ", "copied under 100 MB: true", ""],
     ROOT / "classes/Race.java": ["status 0", "stderr: ", "2", ""],
     ROOT / "classes/Deadlock.java": [
         "status 1",

@@ -5,6 +5,7 @@
 #include "vm/loading/delegation.h"
 #include "vm/natives/natives.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/wording.h"
 #include "vm/threads/monitor.h"
 
 /* A native's locals are its arguments, and never change their types. */
@@ -24,7 +25,7 @@ void method_allow_plain_calls(Method *method) {
 }
 
 void method_prepare(Vm *vm, Method *method) {
-    method->native = natives_find(method);
+    method->native = natives_find(vm, method);
     if (method->native || method->access & ACC_NATIVE) {
         method->entry = ENTRY_NATIVE;
         method->only_computes = natives_only_computes(method);
@@ -45,13 +46,27 @@ void method_prepare(Vm *vm, Method *method) {
     compiler_watch(vm, method);
 }
 
-static bool throw_abstract(Thread *thread, const Method *method, Ref receiver) {
+/* What the caller's instruction names, if it has come to `selected` through a table. */
+static const Method *resolved_for(const Frame *caller, const Method *selected, bool is_entry) {
+    const Instruction *call = is_entry ? NULL : caller->ip;
+    bool is_dispatched =
+        call && (call->operation == OP_invokevirtual || call->operation == OP_invokeinterface);
+    return is_dispatched ? call->method : selected;
+}
+
+static bool throw_abstract(Thread *thread, const Method *resolved, const Method *selected, Ref receiver) {
     OPEN_SCOPE(thread);
-    return throw_new(
-        thread, "java/lang/AbstractMethodError",
-        "Receiver class %s does not define or inherit an implementation of the resolved method '%s'",
-        java_name(thread, class_of(thread->vm, receiver)),
-        java_signature(thread, method->holder, method->name, method->descriptor));
+    const char *selection = scope_keep(
+        thread,
+        g_strdup_printf(" Selected method is 'abstract %s'.",
+                        java_signature(thread, selected->holder, selected->name, selected->descriptor)));
+    return throw_new(thread, "java/lang/AbstractMethodError",
+                     "Receiver class %s does not define or inherit an implementation of the resolved method "
+                     "'%s%s' of %s %s.%s",
+                     java_name(thread, class_of(thread->vm, receiver)),
+                     resolved->access & ACC_ABSTRACT ? "abstract " : "", wording_of_method(thread, resolved),
+                     wording_of_kind(resolved->holder), java_name(thread, resolved->holder),
+                     selected == resolved ? "" : selection);
 }
 
 static void lock(Thread *thread, Frame *frame) {
@@ -74,7 +89,8 @@ bool frame_enter(Thread *thread, Method *method, Slot *arguments, bool is_entry)
     if (!method) return false;
     if (method->entry == ENTRY_UNPREPARED) method_prepare(thread->vm, method);
     if (method->replacement) method = method->replacement;
-    if (method->entry == ENTRY_ABSTRACT) return throw_abstract(thread, method, arguments[0].ref);
+    if (method->entry == ENTRY_ABSTRACT)
+        return throw_abstract(thread, resolved_for(caller, method, is_entry), method, arguments[0].ref);
     if (!frame_fits(thread, method, arguments)) return throw_stack_overflow(thread);
 
     Frame *frame = frame_push(thread, caller, method, arguments, is_entry ? EXIT_SLOW : exit_of(method));

@@ -13,12 +13,12 @@ static const Class *array_class(NativeCall *call) {
     return NULL;
 }
 
-/* The class of the array, if the index is in it too. */
-static const Class *indexed_class(NativeCall *call) {
-    const Class *class = array_class(call);
-    if (!class || array_has_range(call->vm, call->args[0].ref, call->args[1].i, 1)) return class;
-    throw_new(call->thread, "java/lang/ArrayIndexOutOfBoundsException", NULL);
-    return NULL;
+/* For an element that is read or written as a value of that type. */
+static bool check_element(NativeCall *call, const Class *class, char type) {
+    if (class->element == 'L' && type != 'L')
+        return throw_new(call->thread, ILLEGAL_ARGUMENT, "Argument is not an array of primitive type");
+    return array_has_range(call->vm, call->args[0].ref, call->args[1].i, 1) ||
+           throw_new(call->thread, "java/lang/ArrayIndexOutOfBoundsException", NULL);
 }
 
 static bool get_length(NativeCall *call) {
@@ -26,8 +26,8 @@ static bool get_length(NativeCall *call) {
 }
 
 static bool get(NativeCall *call) {
-    const Class *class = indexed_class(call);
-    if (!class) return false;
+    const Class *class = array_class(call);
+    if (!class || !check_element(call, class, call->method->result_type)) return false;
     call->result = value_load(
         object_address(call->vm, call->args[0].ref, array_offset(class->element_size, call->args[1].i)),
         class->element);
@@ -40,11 +40,14 @@ static bool get(NativeCall *call) {
 
 static bool set(NativeCall *call) {
     Vm *vm = call->vm;
-    const Class *class = indexed_class(call);
+    const Class *class = array_class(call);
     if (!class) return false;
     Slot value = call->args[2];
     char type = call->method->descriptor[strlen("(Ljava/lang/Object;I")];
-    if (type == 'L' && class->element != 'L') type = box_open(vm, value.ref, &value);
+    bool is_boxed = type == 'L' && class->element != 'L';
+    if (is_boxed && !value.ref) return throw_new(call->thread, ILLEGAL_ARGUMENT, NULL);
+    if (!check_element(call, class, type)) return false;
+    if (is_boxed) type = box_open(vm, value.ref, &value);
     if (!value_widen(&value, type, class->element))
         return throw_new(call->thread, ILLEGAL_ARGUMENT, "argument type mismatch");
     if (type == 'L' && value.ref && !class_is_assignable(class_of(vm, value.ref), class->component)) {
@@ -55,21 +58,27 @@ static bool set(NativeCall *call) {
     return true;
 }
 
+/* HotSpot looks at the lengths before it looks at the class. */
+static bool check_length(NativeCall *call, int32_t length) {
+    return length >= 0 || throw_new(call->thread, "java/lang/NegativeArraySizeException", "%d", length);
+}
+
 static bool new_array(NativeCall *call) {
-    return require_arg(call, 0) &&
+    return require_arg(call, 0) && check_length(call, call->args[1].i) &&
            return_ref(call, array_of_new(call->thread, arg_class(call, 0), call->args[1].i));
 }
 
 static bool new_multi_array(NativeCall *call) {
     if (!require_arg(call, 0) || !require_arg(call, 1)) return false;
     int32_t dimensions = array_length(call->vm, call->args[1].ref);
-    if (dimensions == 0) return throw_new(call->thread, ILLEGAL_ARGUMENT, "Wrong number of dimensions");
+    if (dimensions == 0 || dimensions > UINT8_MAX) return throw_new(call->thread, ILLEGAL_ARGUMENT, NULL);
     Slot *lengths = scope_keep(call->thread, g_new(Slot, dimensions));
-    Class *class = arg_class(call, 0);
-    for (int32_t i = 0; class && i < dimensions; i++) {
+    for (int32_t i = 0; i < dimensions; i++) {
         lengths[i] = slot_int(object_get_int(call->vm, call->args[1].ref, array_offset(sizeof(int32_t), i)));
-        class = class_array_of(call->thread, class);
+        if (!check_length(call, lengths[i].i)) return false;
     }
+    Class *class = arg_class(call, 0);
+    for (int32_t i = 0; class && i < dimensions; i++) class = class_array_of(call->thread, class);
     return class && return_ref(call, multi_array_new(call->thread, class, lengths, dimensions));
 }
 

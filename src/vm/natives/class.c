@@ -9,12 +9,19 @@
 
 #define SELF arg_class(call, 0)
 
+static bool is_class_name(const char *name) {
+    if (*name == '[') return descriptor_is_field(name);
+    return *name && *name != '/' && !strstr(name, "//") && !strpbrk(name, ";[");
+}
+
+/* No loader is asked for a name that no class could have. */
 static bool for_name(NativeCall *call) {
     Thread *thread = call->thread;
     if (!require_arg(call, 0)) return false;
     char *name = string_text(thread, call->args[0].ref);
-    if (strchr(name, '/')) return throw_new(thread, "java/lang/ClassNotFoundException", "%s", name);
-    Class *class = class_find(thread, loader_of(call->vm, call->args[2].ref), g_strdelimit(name, ".", '/'));
+    if (strchr(name, '/') || !is_class_name(g_strdelimit(name, ".", '/')))
+        return throw_new(thread, "java/lang/ClassNotFoundException", "%s", name);
+    Class *class = class_find(thread, loader_of(call->vm, call->args[2].ref), name);
     return class && (!call->args[1].i || class_initialize(thread, class)) && return_class(call, class);
 }
 
@@ -87,8 +94,24 @@ static Class *class_named_at(Thread *thread, Class *class, uint16_t index) {
                                                                         : NULL;
 }
 
+/* Two classes that were compiled apart may tell different stories. */
+static bool check_member_class(Thread *thread, Class *outer, const Class *inner) {
+    Nesting row;
+    for (Reader in = nestings_open(outer); nestings_read(&in, &row);) {
+        if (!class_is_named_at(outer, row.outer) ||
+            g_strcmp0(classfile_text(outer->file, row.inner, CONSTANT_CLASS), inner->name) != 0)
+            continue;
+        if (resolve_class(thread, outer, row.inner) == inner) return true;
+        if (thread->exception) return false;
+    }
+    return throw_new(thread, "java/lang/IncompatibleClassChangeError",
+                     "%s and %s disagree on InnerClasses attribute", java_name(thread, outer),
+                     java_name(thread, inner));
+}
+
 static bool get_declaring_class(NativeCall *call) {
-    return return_class(call, class_named_at(call->thread, SELF, class_nesting(SELF).outer));
+    Class *outer = class_named_at(call->thread, SELF, class_nesting(SELF).outer);
+    return (!outer || check_member_class(call->thread, outer, SELF)) && return_class(call, outer);
 }
 
 static bool get_simple_binary_name(NativeCall *call) {
@@ -134,21 +157,31 @@ static bool get_nest_host(NativeCall *call) {
     return return_class(call, class_nest_host(call->thread, SELF));
 }
 
-static bool get_nest_members(NativeCall *call) {
+/* The classes of an attribute that lists some, without those that cannot be loaded. A `host` goes first, and
+ * those that deny being in its nest are left out too. */
+static bool return_listed(NativeCall *call, Class *holder, const char *attribute, Class *host) {
     Thread *thread = call->thread;
-    Class *host = class_nest_host(thread, SELF);
-    Ref listed = reflect_class_list(thread, host, class_attribute(host, "NestMembers").rest);
-    if (!listed) return false;
-    size_t count = (size_t)array_length(call->vm, listed) + 1;
-    Class **members = scope_keep(thread, g_new(Class *, count));
-    for (size_t i = 0; i < count; i++)
-        members[i] = i ? mirror_class(call->vm, array_get_ref(call->vm, listed, (int32_t)i - 1)) : host;
-    return return_ref(call, mirrors_of(thread, members, count));
+    Reader in = class_attribute(holder, attribute);
+    size_t listed = read_u2(&in), count = 0;
+    Class **classes = scope_keep(thread, g_new(Class *, listed + 1));
+    if (host) classes[count++] = host;
+    for (size_t i = 0; i < listed; i++) {
+        Class *class = class_named_at(thread, holder, read_u2(&in));
+        if (exception_is(thread, "java/lang/VirtualMachineError")) return false;
+        exception_take(thread);
+        if (class && (!host || class_nest_host(thread, class) == host)) classes[count++] = class;
+    }
+    return return_ref(call, mirrors_of(thread, classes, count));
+}
+
+static bool get_nest_members(NativeCall *call) {
+    Class *host = class_nest_host(call->thread, SELF);
+    return return_listed(call, host, "NestMembers", host);
 }
 
 static bool get_permitted_subclasses(NativeCall *call) {
-    Bytes attribute = class_attribute(SELF, "PermittedSubclasses").rest;
-    return !attribute.data || return_ref(call, reflect_class_list(call->thread, SELF, attribute));
+    return !class_attribute(SELF, "PermittedSubclasses").rest.data ||
+           return_listed(call, SELF, "PermittedSubclasses", NULL);
 }
 
 static bool get_protection_domain(NativeCall *call) {
@@ -156,28 +189,13 @@ static bool get_protection_domain(NativeCall *call) {
 }
 
 static bool get_signers(NativeCall *call) {
-    return return_slot(call, field_get(call->vm, call->args[0].ref, "signers"));
+    Handle signers = handle_new(call->thread, field_get(call->vm, call->args[0].ref, "signers").ref);
+    return !*signers || return_ref(call, object_clone(call->thread, signers));
 }
 
 static bool set_signers(NativeCall *call) {
-    mirror_set(call->vm, SELF, "signers", call->args[1].ref);
+    if (SELF->file) mirror_set(call->vm, SELF, "signers", call->args[1].ref);
     return true;
-}
-
-/* -ea and its kin. The last flag that speaks of the class wins. */
-static bool desired_assertion_status(NativeCall *call) {
-    bool is_system = SELF->loader->kind == LOADER_BOOTSTRAP, is_enabled = false;
-    const char *name = java_name(call->thread, SELF);
-    for (char **flag = call->vm->options.assertions; flag && *flag; flag++) {
-        const char *colon = strchr(*flag, ':'), *subject = colon ? colon + 1 : "";
-        size_t length = strlen(subject);
-        bool applies = !colon ? is_system == (strstr(*flag, "sa") || strstr(*flag, "system"))
-                       : g_str_equal(subject, "...")      ? !strchr(name, '.')
-                       : g_str_has_suffix(subject, "...") ? strncmp(name, subject, length - 2) == 0
-                                                          : g_str_equal(name, subject);
-        if (applies) is_enabled = (*flag)[1] == 'e';
-    }
-    return return_int(call, is_enabled);
 }
 
 const Native class_natives[] = {
@@ -206,6 +224,5 @@ const Native class_natives[] = {
     {"getProtectionDomain0()Ljava/security/ProtectionDomain;", get_protection_domain},
     {"getSigners()[" OBJECT, get_signers},
     {"setSigners([" OBJECT ")V", set_signers},
-    {"desiredAssertionStatus0(" CLASS ")Z", desired_assertion_status},
     {0},
 };

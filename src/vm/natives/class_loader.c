@@ -23,6 +23,7 @@ static Class *define(NativeCall *call, int first, const uint8_t *bytes, Definiti
     if (!size_limit_check_class(call->thread, definition.name, size)) return NULL;
     definition.bytes =
         (Bytes){arena_copy(&definition.loader->arena, bytes + call->args[first + 2].i, size), size};
+    scheduler_charge_work(call->thread, WORK_SCAN, size);
     definition.protection_domain = arg_handle(call, first + 4);
     /* The JDK says so with a source such as __dynamic_proxy__. */
     definition.is_generated = definition.source && g_str_has_prefix(definition.source, "__");
@@ -32,9 +33,11 @@ static Class *define(NativeCall *call, int first, const uint8_t *bytes, Definiti
 static const uint8_t *class_bytes(NativeCall *call, int slot) {
     if (!require_arg(call, slot)) return NULL;
     Ref array = call->args[slot].ref;
-    if (array_has_range(call->vm, array, call->args[slot + 1].i, call->args[slot + 2].i))
-        return array_data(call->vm, array);
-    throw_new(call->thread, "java/lang/ArrayIndexOutOfBoundsException", NULL);
+    int32_t start = call->args[slot + 1].i, length = call->args[slot + 2].i;
+    if (array_has_range(call->vm, array, start, length)) return array_data(call->vm, array);
+    throw_new(call->thread, "java/lang/ArrayIndexOutOfBoundsException",
+              length < 0 ? NULL : "Array region %d..%" G_GINT64_FORMAT " out of bounds for length %d", start,
+              (int64_t)start + length, array_length(call->vm, array));
     return NULL;
 }
 
@@ -77,22 +80,6 @@ static bool find_loaded_class(NativeCall *call) {
                         g_hash_table_lookup(loader->classes, internal_name(call->thread, call->args[1].ref)));
 }
 
-/* Asked for only when a program sets an assertion status itself. Its own settings then start from the
- * default. */
-static bool retrieve_directives(NativeCall *call) {
-    Thread *thread = call->thread;
-    Vm *vm = call->vm;
-    Handle directives = handle_new(thread, call_new(thread, "java/lang/AssertionStatusDirectives", "()V"));
-    Ref none = *directives ? array_of_new(thread, vm->known.string, 0) : 0;
-    if (!none) return false;
-    field_set(vm, *directives, "classes", slot_ref(none));
-    field_set(vm, *directives, "packages", slot_ref(none));
-    field_set(vm, *directives, "deflt",
-              slot_int(vm->options.assertions &&
-                       g_strv_contains((const char *const *)vm->options.assertions, "-ea")));
-    return return_ref(call, *directives);
-}
-
 const Native class_loader_natives[] = {
     {"defineClass0(Ljava/lang/ClassLoader;" CLASS STRING "[BIILjava/security/ProtectionDomain;ZI" OBJECT
      ")" CLASS,
@@ -104,7 +91,6 @@ const Native class_loader_natives[] = {
      define_from_buffer},
     {"findBootstrapClass(" STRING ")" CLASS, find_bootstrap_class},
     {"findLoadedClass0(" STRING ")" CLASS, find_loaded_class},
-    {"retrieveDirectives()Ljava/lang/AssertionStatusDirectives;", retrieve_directives},
     {0},
 };
 
@@ -129,20 +115,23 @@ static bool define_module(NativeCall *call) {
     return true;
 }
 
-/* To all, to all unnamed modules, or to one module, which matters here only if that has no name. */
+/* To all, or to all unnamed modules. */
 static bool add_exports(NativeCall *call) {
-    Vm *vm = call->vm;
-    if (call->method->argument_slots > 2 && field_get(vm, call->args[2].ref, "name").ref) return true;
-    Loader *loader = loader_of(vm, field_get(vm, call->args[0].ref, "loader").ref);
+    Loader *loader = loader_of(call->vm, field_get(call->vm, call->args[0].ref, "loader").ref);
     g_hash_table_add(loader->exports,
                      arena_strdup(&loader->arena, internal_name(call->thread, call->args[1].ref)));
     return true;
 }
 
+/* That matters here only if the module has no name. */
+static bool add_exports_to_module(NativeCall *call) {
+    return field_get(call->vm, call->args[2].ref, "name").ref || add_exports(call);
+}
+
 const Native module_natives[] = {
     {"defineModule0(Ljava/lang/Module;Z" STRING STRING "[" OBJECT ")V", define_module},
     {"addReads0(Ljava/lang/Module;Ljava/lang/Module;)V", native_nothing},
-    {"addExports0(Ljava/lang/Module;" STRING "Ljava/lang/Module;)V", add_exports},
+    {"addExports0(Ljava/lang/Module;" STRING "Ljava/lang/Module;)V", add_exports_to_module},
     {"addExportsToAll0(Ljava/lang/Module;" STRING ")V", add_exports},
     {"addExportsToAllUnnamed0(Ljava/lang/Module;" STRING ")V", add_exports},
     {0},

@@ -125,14 +125,21 @@ static bool get_generic_signature(NativeCall *call) {
     return !SELF->file || return_ref(call, reflect_signature(call->thread, SELF, SELF->file->attributes));
 }
 
-static bool get_raw_annotations(NativeCall *call) {
-    const char *name =
-        strstr(call->method->name, "Type") ? "RuntimeVisibleTypeAnnotations" : "RuntimeVisibleAnnotations";
+static bool return_attribute(NativeCall *call, const char *name) {
     return !SELF->file ||
            return_ref(call, reflect_attribute(call->thread, SELF, SELF->file->attributes, name));
 }
 
+static bool get_raw_annotations(NativeCall *call) {
+    return return_attribute(call, "RuntimeVisibleAnnotations");
+}
+
+static bool get_raw_type_annotations(NativeCall *call) {
+    return return_attribute(call, "RuntimeVisibleTypeAnnotations");
+}
+
 static bool get_constant_pool(NativeCall *call) {
+    if (!SELF->file) return true;
     Ref pool = call_new(call->thread, "jdk/internal/reflect/ConstantPool", "()V");
     if (pool) field_set(call->vm, pool, "constantPoolOop", call->args[0]);
     return return_ref(call, pool);
@@ -145,7 +152,7 @@ const Native class_member_natives[] = {
     {"getRecordComponents0()[Ljava/lang/reflect/RecordComponent;", get_record_components},
     {"getGenericSignature0()" STRING, get_generic_signature},
     {"getRawAnnotations()[B", get_raw_annotations},
-    {"getRawTypeAnnotations()[B", get_raw_annotations},
+    {"getRawTypeAnnotations()[B", get_raw_type_annotations},
     {"getConstantPool()Ljdk/internal/reflect/ConstantPool;", get_constant_pool},
     {0},
 };
@@ -155,6 +162,9 @@ static bool get_constant_at(NativeCall *call) {
     uint32_t index = (uint32_t)call->args[2].i;
     char wanted = call->method->result_type;
     ConstantTag tag = classfile_tag(file, index);
+    if (index == 0 || index >= file->constant_count)
+        return throw_new(call->thread, "java/lang/IllegalArgumentException",
+                         "Constant pool index out of bounds");
     if (wanted == 'L' && tag == CONSTANT_UTF8) return return_text(call, file->constants[index].text);
     if (wanted != 'L' && tag >= CONSTANT_INTEGER && tag <= CONSTANT_DOUBLE &&
         classfile_constant_type(file, (uint16_t)index) == wanted) {
@@ -169,8 +179,13 @@ const Native constant_pool_natives[] = {
     {"getUTF8At0(" OBJECT "I)" STRING, get_constant_at}, {0},
 };
 
+/* The JDK asks through JNI, where looking for a method initialises its class, or the class of an array's
+ * elements. */
 static bool has_static_initializer(NativeCall *call) {
-    return return_int(call, class_declared_method(SELF, "<clinit>", "()V") != NULL);
+    Class *bottom = SELF;
+    while (bottom->component) bottom = bottom->component;
+    return class_initialize(call->thread, bottom) &&
+           return_int(call, class_declared_method(SELF, "<clinit>", "()V") != NULL);
 }
 
 const Native object_stream_class_natives[] = {{"hasStaticInitializer(" CLASS ")Z", has_static_initializer},

@@ -1,20 +1,10 @@
 /* The small natives of jdk.internal, and of the parts of HotSpot that this VM does without. */
 #include "vm/natives/tables.h"
 
-#include <unistd.h>
-
 static bool nano_time_adjustment(NativeCall *call) {
     int64_t now = world_date(call->vm), seconds = now / NANOSECONDS_PER_SECOND - call->args[0].l;
     bool is_near = seconds > -(INT64_C(1) << 32) && seconds < INT64_C(1) << 32;
     return return_long(call, is_near ? seconds * NANOSECONDS_PER_SECOND + now % NANOSECONDS_PER_SECOND : -1);
-}
-
-static bool user_id(NativeCall *call) {
-    return return_long(call, getuid());
-}
-
-static bool group_id(NativeCall *call) {
-    return return_long(call, getgid());
 }
 
 bool native_vm_arguments(NativeCall *call) {
@@ -28,10 +18,6 @@ const Native vm_natives[] = {
     {"getNanoTimeAdjustment(J)J", nano_time_adjustment},
     {"latestUserDefinedLoader0()Ljava/lang/ClassLoader;", native_latest_user_loader},
     {"getRuntimeArguments()[" STRING, native_vm_arguments},
-    {"getuid()J", user_id},
-    {"geteuid()J", user_id},
-    {"getgid()J", group_id},
-    {"getegid()J", group_id},
     {0},
 };
 
@@ -51,19 +37,52 @@ const Native class_sharing_natives[] = {
     {0},
 };
 
-/* Signals belong to jvmscope, not to the program. */
-const Native signal_natives[] = {
-    {"findSignal0(" STRING ")I", native_minus_one},
-    {"handle0(IJ)J", native_minus_one},
-    {0},
-};
+/* By their numbers on Linux. */
+static const char *const signal_names[SIGNAL_COUNT] = {
+    NULL,   "HUP",  "INT",  "QUIT", "ILL",    "TRAP",   "ABRT",  "BUS",  "FPE",  "KILL", "USR1",
+    "SEGV", "USR2", "PIPE", "ALRM", "TERM",   "STKFLT", "CHLD",  "CONT", "STOP", "TSTP", "TTIN",
+    "TTOU", "URG",  "XCPU", "XFSZ", "VTALRM", "PROF",   "WINCH", "IO",   "PWR",  "SYS"};
+
+static bool find_signal(NativeCall *call) {
+    const char *name = string_text(call->thread, call->args[0].ref);
+    for (int number = 1; number < SIGNAL_COUNT; number++) {
+        if (g_str_equal(name, signal_names[number])) return return_int(call, number);
+    }
+    return return_int(call, -1);
+}
+
+/* Gives the former action, or -1 for a signal that HotSpot needs for itself or that cannot be caught. */
+static bool set_signal_action(NativeCall *call) {
+    static const char *const reserved[] = {"QUIT", "ILL", "FPE", "SEGV", "KILL", "STOP", NULL};
+    uint32_t number = call->args[0].u;
+    if (number == 0 || number >= SIGNAL_COUNT || g_strv_contains(reserved, signal_names[number]))
+        return return_long(call, -1);
+    SignalAction *action = &call->vm->signals.actions[number], former = *action;
+    *action = (SignalAction)call->args[1].l;
+    return return_long(call, former);
+}
+
+static bool raise_signal(NativeCall *call) {
+    signal_deliver(call->vm, (int)(call->args[0].u % SIGNAL_COUNT));
+    return true;
+}
+
+const Native signal_natives[] = {{"findSignal0(" STRING ")I", find_signal},
+                                 {"handle0(IJ)J", set_signal_action},
+                                 {"raise0(I)V", raise_signal},
+                                 {0}};
 
 const Native finalizer_natives[] = {
     {"isFinalizationEnabled()Z", native_true},
     {"reportComplete(" OBJECT ")V", native_nothing},
     {0},
 };
-const Native preview_natives[] = {{"isPreviewEnabled()Z", native_nothing}, {0}};
+
+static bool is_preview_enabled(NativeCall *call) {
+    return return_int(call, call->vm->options.enables_preview);
+}
+
+const Native preview_natives[] = {{"isPreviewEnabled()Z", is_preview_enabled}, {0}};
 
 /* These two can be initialised, so that only what really needs a process or the network fails. */
 const Native process_natives[] = {{"init()V", native_nothing}, {0}};
@@ -87,7 +106,20 @@ static bool create_counter(NativeCall *call) {
                        "(I)Ljava/nio/ByteBuffer;", (int)sizeof(int64_t));
 }
 
-const Native perf_natives[] = {{"createLong(" STRING "IIJ)Ljava/nio/ByteBuffer;", create_counter}, {0}};
+static bool read_counter(NativeCall *call) {
+    return return_long(call, world_uptime(call->vm));
+}
+
+static bool get_frequency(NativeCall *call) {
+    return return_long(call, NANOSECONDS_PER_SECOND);
+}
+
+const Native perf_natives[] = {
+    {"createLong(" STRING "IIJ)Ljava/nio/ByteBuffer;", create_counter},
+    {"highResCounter()J", read_counter},
+    {"highResFrequency()J", get_frequency},
+    {0},
+};
 
 /* The library reads the JDK's image too, for the modules that the bootstrap loader does not define. */
 static bool map_image(NativeCall *call) {

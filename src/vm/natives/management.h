@@ -5,7 +5,6 @@
 
 typedef enum { POOL_METASPACE, POOL_CLASS_SPACE, POOL_EDEN, POOL_SURVIVOR, POOL_TENURED, POOL_COUNT } Pool;
 
-/* The collectors come first, in the order of CollectionKind. */
 typedef enum { MANAGER_COPY, MANAGER_MARK_SWEEP_COMPACT, MANAGER_METASPACE, MANAGER_COUNT } Manager;
 
 /* One collection, as com.sun.management.GcInfo gives it. */

@@ -5,6 +5,7 @@
 #include "vm/loading/dispatch.h"
 #include "vm/natives/reflected.h"
 #include "vm/natives/tables.h"
+#include "vm/runtime/boxes.h"
 
 /* MemberName.flags holds these above the member's modifiers. */
 enum {
@@ -151,6 +152,30 @@ static bool static_field_base(NativeCall *call) {
     return return_slot(call, field_get(call->vm, call->args[0].ref, "clazz"));
 }
 
+/* For the JDK's assertions: a field's offset and class, or a method's index in its table and the name itself.
+ */
+static bool get_vm_info(NativeCall *call) {
+    Thread *thread = call->thread;
+    Vm *vm = call->vm;
+    int32_t flags = field_get(vm, call->args[0].ref, "flags").i;
+    Slot index = field_get(vm, call->args[0].ref, "vmindex");
+    if (!(flags & IS_FIELD)) {
+        const Method *method = member_name_method(vm, call->args[0].ref);
+        ReferenceKind kind = flags >> KIND_SHIFT & KIND_MASK;
+        bool is_dispatched = kind == REF_INVOKE_VIRTUAL || kind == REF_INVOKE_INTERFACE;
+        index = slot_long(!is_dispatched                       ? -1
+                          : class_is_interface(method->holder) ? method->index
+                                                               : method->vtable_index);
+    }
+    Handle box = handle_new(thread, 0);
+    Ref info = box_new(thread, 'J', index, box) ? array_of_new(thread, vm->known.object, 2) : 0;
+    if (!info) return false;
+    array_set_ref(vm, info, 0, *box);
+    array_set_ref(vm, info, 1,
+                  flags & IS_FIELD ? field_get(vm, call->args[0].ref, "clazz").ref : call->args[0].ref);
+    return return_ref(call, info);
+}
+
 static bool set_call_site_target(NativeCall *call) {
     field_set(call->vm, call->args[0].ref, "target", call->args[1]);
     return true;
@@ -168,5 +193,8 @@ const Native method_handle_natives[] = {
     {"setCallSiteTargetVolatile(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V",
      set_call_site_target},
     {"clearCallSiteContext(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V", native_nothing},
+    {"getMemberVMInfo(Ljava/lang/invoke/MemberName;)" OBJECT, get_vm_info},
+    /* Only a debug build of HotSpot has constants to compare with Java's. */
+    {"getNamedCon(I[" OBJECT ")I", native_nothing},
     {0},
 };

@@ -1,5 +1,6 @@
 #include "vm/natives/natives.h"
 
+#include "vm/natives/strict_math.h"
 #include "vm/natives/tables.h"
 #include "vm/natives/unsupported.h"
 
@@ -26,9 +27,9 @@ bool native_release_resource(NativeCall *call) {
     return true;
 }
 
-static NativeFunction *find_row(const Class *class, const char *signature) {
+static NativeFunction *find_row(const char *class_name, const char *signature) {
     for (size_t i = 0; signature && i < G_N_ELEMENTS(tables); i++) {
-        if (!g_str_equal(tables[i].class_name, class->name)) continue;
+        if (!g_str_equal(tables[i].class_name, class_name)) continue;
         for (const Native *native = tables[i].natives; native->signature; native++) {
             if (g_str_equal(native->signature, signature)) return native->function;
         }
@@ -36,7 +37,19 @@ static NativeFunction *find_row(const Class *class, const char *signature) {
     return NULL;
 }
 
-NativeFunction *natives_find(const Method *method) {
+NativeFunction *natives_look_up(const char *class_name, const char *name, const char *descriptor) {
+    g_autofree char *older_name = jdk_older_native_name(name);
+    g_autofree char *signature = g_strconcat(name, descriptor, NULL);
+    NativeFunction *function = find_row(class_name, signature);
+    if (!function) function = find_row(class_name, name);
+    if (!function) function = find_row(class_name, older_name);
+    if (function) return function;
+    /* With these the JDK's C code would look up its fields and register its functions. Ours needs neither. */
+    static const char *const preparations[] = {"registerNatives()V", "initIDs()V", "initNative()V", NULL};
+    return g_strv_contains(preparations, signature) ? native_nothing : NULL;
+}
+
+NativeFunction *natives_find(const Vm *vm, const Method *method) {
     const Class *class = method->holder;
     static const char *const with_replaced_bytecode[] = {"java/awt/GraphicsEnvironment", "java/lang/Math",
                                                          "sun/management/VMManagementImpl", NULL};
@@ -44,15 +57,9 @@ NativeFunction *natives_find(const Method *method) {
     if (class->loader->kind != LOADER_BOOTSTRAP ||
         !(is_native || g_strv_contains(with_replaced_bytecode, class->name)))
         return NULL;
-    g_autofree char *older_name = jdk_older_native_name(method->name);
-    g_autofree char *signature = g_strconcat(method->name, method->descriptor, NULL);
-    NativeFunction *function = find_row(class, signature);
-    if (!function) function = find_row(class, method->name);
-    if (!function) function = find_row(class, older_name);
-    if (function) return function;
-    /* With these the JDK's C code would look up its fields and register its functions. Ours needs neither. */
-    static const char *const preparations[] = {"registerNatives", "initIDs", "initNative", NULL};
-    return g_strv_contains(preparations, method->name) ? native_nothing : NULL;
+    if (g_str_equal(class->name, "java/lang/StrictMath") && !strict_math_open(vm->options.java_home))
+        return NULL;
+    return natives_look_up(class->name, method->name, method->descriptor);
 }
 
 bool natives_only_computes(const Method *method) {

@@ -5,7 +5,10 @@
 
 /* NULL if there is none. A few methods that do have bytecode are native here, as they are intrinsic in
  * HotSpot. */
-NativeFunction *natives_find(const Method *method);
+NativeFunction *natives_find(const Vm *vm, const Method *method);
+
+/* What the tables hold for a method of the JDK, or NULL. */
+NativeFunction *natives_look_up(const char *class_name, const char *name, const char *descriptor);
 
 /* Runs the top frame, which is a native's, and pops it. */
 MUST_CHECK bool natives_run(Thread *thread, Slot *result);

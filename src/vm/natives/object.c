@@ -17,6 +17,8 @@ static bool clone_object(NativeCall *call) {
         return throw_new(call->thread, "java/lang/CloneNotSupportedException", "%s",
                          java_name(call->thread, class));
     }
+    scheduler_charge_work(call->thread, WORK_COPY,
+                          object_size(call->vm, object_at(call->vm, call->args[0].ref)));
     return return_ref(call, object_clone(call->thread, arg_handle(call, 0)));
 }
 
@@ -45,6 +47,8 @@ const Native object_natives[] = {
 };
 
 static bool intern(NativeCall *call) {
+    Ref bytes = object_get_ref(call->vm, call->args[0].ref, call->vm->known.string_value);
+    scheduler_charge_work(call->thread, WORK_SCAN, (uint64_t)array_length(call->vm, bytes));
     return return_ref(call, string_pool_intern(call->vm, call->args[0].ref));
 }
 

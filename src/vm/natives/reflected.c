@@ -37,7 +37,7 @@ Ref reflect_signature(Thread *thread, const Class *holder, Bytes attributes) {
     return text && !thread->exception ? string_new(thread, text) : 0;
 }
 
-Ref reflect_class_list(Thread *thread, Class *holder, Bytes attribute) {
+static Ref reflect_class_list(Thread *thread, Class *holder, Bytes attribute) {
     OPEN_SCOPE(thread);
     Reader in = {.rest = attribute};
     size_t listed = read_u2(&in), count = 0;
@@ -108,6 +108,10 @@ static bool method_type_annotations(NativeCall *call) {
                                               "RuntimeVisibleTypeAnnotations"));
 }
 
+static bool throw_illegal_argument(Thread *thread, const char *message) {
+    return throw_new(thread, "java/lang/IllegalArgumentException", "%s", message);
+}
+
 static bool get_parameters(NativeCall *call) {
     Thread *thread = call->thread;
     const Method *method = reflected_method(call->vm, call->args[0].ref);
@@ -118,7 +122,9 @@ static bool get_parameters(NativeCall *call) {
     Class *class = class_ready(thread, "java/lang/reflect/Parameter");
     Handle array = handle_new(thread, class ? array_of_new(thread, class, count) : 0);
     for (int i = 0; class && i < count && !thread->exception; i++) {
-        const char *text = classfile_text(method->holder->file, read_u2(&in), CONSTANT_UTF8);
+        uint16_t index = read_u2(&in);
+        const char *text = classfile_text(method->holder->file, index, CONSTANT_UTF8);
+        if (index && !text) return throw_illegal_argument(thread, "Wrong type at constant pool index");
         Handle name = handle_new(thread, text ? string_new(thread, text) : 0);
         if (thread->exception) return false;
         Ref parameter = call_new(thread, class->name, "(" STRING "ILjava/lang/reflect/Executable;I)V", name,
@@ -134,10 +140,6 @@ const Native executable_natives[] = {
     {"getParameters0()[Ljava/lang/reflect/Parameter;", get_parameters},
     {0},
 };
-
-static bool throw_illegal_argument(Thread *thread, const char *message) {
-    return throw_new(thread, "java/lang/IllegalArgumentException", "%s", message);
-}
 
 /* Lays out the boxed arguments as local slots, from `slot` on. Cannot collect unless it throws. */
 static bool unbox_arguments(Thread *thread, Ref executable, Ref boxes, Slot *slot) {
@@ -158,6 +160,12 @@ static bool unbox_arguments(Thread *thread, Ref executable, Ref boxes, Slot *slo
     return true;
 }
 
+static bool wrap_exception(Thread *thread) {
+    Handle thrown = handle_new(thread, exception_take(thread));
+    return throw_object(thread, call_new(thread, "java/lang/reflect/InvocationTargetException",
+                                         "(Ljava/lang/Throwable;)V", thrown));
+}
+
 /* The call's first argument is the Method or Constructor. */
 static bool call_reflectively(NativeCall *call, Method *method, Ref receiver, Ref boxes, Slot *result) {
     Thread *thread = call->thread;
@@ -165,10 +173,7 @@ static bool call_reflectively(NativeCall *call, Method *method, Ref receiver, Re
     arguments[0] = slot_ref(receiver);
     if (!unbox_arguments(thread, call->args[0].ref, boxes, arguments + !(method->access & ACC_STATIC)))
         return false;
-    if (call_method(thread, method, arguments, result)) return true;
-    Handle thrown = handle_new(thread, exception_take(thread));
-    return throw_object(thread, call_new(thread, "java/lang/reflect/InvocationTargetException",
-                                         "(Ljava/lang/Throwable;)V", thrown));
+    return call_method(thread, method, arguments, result) || wrap_exception(thread);
 }
 
 static bool invoke_method(NativeCall *call) {
@@ -181,10 +186,11 @@ static bool invoke_method(NativeCall *call) {
         if (!class_is_assignable(receiver, method->holder))
             return throw_illegal_argument(thread, "object is not an instance of declaring class");
         method = dispatch_select(thread, receiver, method);
+        if (!method) return wrap_exception(thread);
     }
     Slot result;
     Ref box;
-    return method && call_reflectively(call, method, call->args[1].ref, call->args[2].ref, &result) &&
+    return call_reflectively(call, method, call->args[1].ref, call->args[2].ref, &result) &&
            box_new(thread, method->result_type, result, &box) && return_ref(call, box);
 }
 

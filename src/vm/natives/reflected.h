@@ -10,11 +10,9 @@ Method *reflected_method(const Vm *vm, Ref object); /* a Method or a Constructor
 MUST_CHECK Ref reflect_field(Thread *thread, const Field *field);
 MUST_CHECK Ref reflect_method(Thread *thread, const Method *method);
 
-/* These give 0 also if there is no such attribute: a byte[] of its body, the text of a Signature, and the
- * Class[] for an attribute that lists classes. */
+/* These give 0 also if there is no such attribute: a byte[] of its body, and the text of a Signature. */
 Ref reflect_attribute(Thread *thread, const Class *holder, Bytes attributes, const char *name);
 Ref reflect_signature(Thread *thread, const Class *holder, Bytes attributes);
-Ref reflect_class_list(Thread *thread, Class *holder, Bytes attribute);
 
 /* Whether not even reflection may set it. */
 bool field_is_trusted_final(const Field *field);

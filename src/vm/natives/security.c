@@ -1,6 +1,7 @@
 /* What a security manager asks of the stack. JDK 24 has removed it. */
 #include "vm/interpreter/activation.h"
 #include "vm/loading/load.h"
+#include "vm/natives/stack_walk.h"
 #include "vm/natives/tables.h"
 
 static bool get_domain(NativeCall *call) {
@@ -69,18 +70,18 @@ const Native access_controller_natives[] = {
     {0},
 };
 
-static bool is_in_class_context(const Method *method) {
-    return !method->is_hidden && !(method->access & ACC_NATIVE);
+static bool is_in_class_context(Activation caller) {
+    return !is_go_between(caller) && !(caller.method->access & ACC_NATIVE);
 }
 
 static bool get_class_context(NativeCall *call) {
     Thread *thread = call->thread;
     int32_t count = 0;
-    FOR_EACH_ACTIVATION(caller, activation_of(thread->frame)) count += is_in_class_context(caller.method);
+    FOR_EACH_ACTIVATION(caller, activation_of(thread->frame)) count += is_in_class_context(caller);
     Ref array = array_of_new(thread, class_of(call->vm, call->method->holder->mirror), count);
     count = 0;
     FOR_EACH_ACTIVATION(caller, activation_of(thread->frame)) {
-        if (array && is_in_class_context(caller.method))
+        if (array && is_in_class_context(caller))
             array_set_ref(call->vm, array, count++, caller.method->holder->mirror);
     }
     return return_ref(call, array);

@@ -14,8 +14,7 @@ static bool is_in(Activation frame, const char *class_prefix) {
     return frame.method && g_str_has_prefix(frame.method->holder->name, class_prefix);
 }
 
-/* Reflection and method handles are only go-betweens. */
-static bool is_go_between(Activation frame) {
+bool is_go_between(Activation frame) {
     return (is_in(frame, "java/lang/reflect/Method") && g_str_equal(frame.method->name, "invoke")) ||
            (is_in(frame, "jdk/internal/reflect/") && strstr(frame.method->holder->name, "Method") &&
             strstr(frame.method->holder->name, "Accessor")) ||
@@ -108,6 +107,7 @@ static int32_t fill_batch(Thread *thread, Activation *cursor, Batch batch) {
             continue;
         if (!fill_frame(thread, *cursor, batch, batch.start + count++)) break;
     }
+    scheduler_charge_work(thread, WORK_WALK, (uint64_t)count);
     return count;
 }
 

@@ -1,10 +1,10 @@
 /* java.lang.System, Runtime and Shutdown */
+#include "vm/flags/ergonomics.h"
 #include "vm/heap/policy.h"
 #include "vm/interpreter/activation.h"
 #include "vm/natives/tables.h"
 
-/* The same on every machine, so that a parallel stream splits its work in the same way everywhere. */
-enum { PROCESSOR_COUNT = 4 };
+enum { LONGEST_LIBRARY_NAME = 240 };
 
 #define BAD_INDEX "java/lang/ArrayIndexOutOfBoundsException"
 #define BAD_STORE "java/lang/ArrayStoreException"
@@ -59,6 +59,7 @@ static bool arraycopy(NativeCall *call) {
         return throw_copy_range(call);
     /* The elements before the first that does not fit are copied. */
     int32_t fitting = class_is_assignable(from_class, to_class) ? count : 0;
+    if (fitting < count) scheduler_charge_work(call->thread, WORK_SCAN, (uint64_t)count);
     for (; fitting < count; fitting++) {
         Ref element = array_get_ref(vm, from, from_start + fitting);
         if (element && !class_is_assignable(class_of(vm, element), to_class->component)) break;
@@ -66,6 +67,7 @@ static bool arraycopy(NativeCall *call) {
     size_t size = from_class->element_size;
     object_copy(vm, from, array_offset(size, from_start), to, array_offset(size, to_start),
                 size * (size_t)fitting);
+    scheduler_charge_work(call->thread, WORK_COPY, size * (size_t)fitting);
     return fitting == count || throw_bad_element(call->thread, from_class->component, to_class->component);
 }
 
@@ -91,19 +93,33 @@ static bool nano_time(NativeCall *call) {
     return return_long(call, origin + world_uptime(call->vm));
 }
 
-/* setIn0 sets `in`, and so on. The fields are final, so Java cannot. */
-static bool set_stream(NativeCall *call) {
-    const char *name = call->method->name + strlen("set");
-    static_set(call->vm, call->method->holder,
-               scope_keep(call->thread, g_ascii_strdown(name, (gssize)strlen(name) - 1)), call->args[0]);
+/* The fields are final, so Java cannot set them. */
+static bool set_stream(NativeCall *call, const char *field) {
+    static_set(call->vm, call->method->holder, field, call->args[0]);
     return true;
+}
+
+static bool set_in(NativeCall *call) {
+    return set_stream(call, "in");
+}
+
+static bool set_out(NativeCall *call) {
+    return set_stream(call, "out");
+}
+
+static bool set_err(NativeCall *call) {
+    return set_stream(call, "err");
 }
 
 static bool map_library_name(NativeCall *call) {
     Thread *thread = call->thread;
-    return require_arg(call, 0) &&
-           return_text(call, scope_keep(thread, g_strconcat("lib", string_text(thread, call->args[0].ref),
-                                                            ".so", NULL)));
+    if (!require_arg(call, 0)) return false;
+    size_t length;
+    g_free(string_units(call->vm, call->args[0].ref, &length));
+    if (length > LONGEST_LIBRARY_NAME)
+        return throw_new(thread, "java/lang/IllegalArgumentException", "name too long");
+    return return_text(
+        call, scope_keep(thread, g_strconcat("lib", string_text(thread, call->args[0].ref), ".so", NULL)));
 }
 
 const Native system_natives[] = {
@@ -111,15 +127,15 @@ const Native system_natives[] = {
     {"identityHashCode(" OBJECT ")I", identity_hash_code},
     {"currentTimeMillis()J", current_time_millis},
     {"nanoTime()J", nano_time},
-    {"setIn0(Ljava/io/InputStream;)V", set_stream},
-    {"setOut0(Ljava/io/PrintStream;)V", set_stream},
-    {"setErr0(Ljava/io/PrintStream;)V", set_stream},
+    {"setIn0(Ljava/io/InputStream;)V", set_in},
+    {"setOut0(Ljava/io/PrintStream;)V", set_out},
+    {"setErr0(Ljava/io/PrintStream;)V", set_err},
     {"mapLibraryName(" STRING ")" STRING, map_library_name},
     {0},
 };
 
 bool native_processor_count(NativeCall *call) {
-    return return_int(call, PROCESSOR_COUNT);
+    return return_int(call, ergonomics_processor_count(call->vm->flags));
 }
 
 static bool free_memory(NativeCall *call) {

@@ -10,6 +10,9 @@
 
 /* clang-format off */
 #define NATIVE_TABLES(X) \
+    X("com/sun/management/internal/Flag", flag_natives) \
+    X("com/sun/management/internal/GarbageCollectorExtImpl", gc_info_natives) \
+    X("com/sun/management/internal/GcInfoBuilder", gc_info_natives) \
     X("com/sun/management/internal/OperatingSystemImpl", operating_system_natives) \
     X("java/awt/GraphicsEnvironment", graphics_environment_natives) \
     X("java/io/Console", console_natives) \
@@ -20,8 +23,10 @@
     X("java/io/ObjectStreamClass", object_stream_class_natives) \
     X("java/io/RandomAccessFile", random_access_natives) \
     X("java/io/UnixFileSystem", file_system_natives) \
+    X("java/lang/Class", assertion_natives) \
     X("java/lang/Class", class_member_natives) \
     X("java/lang/Class", class_natives) \
+    X("java/lang/ClassLoader", assertion_natives) \
     X("java/lang/ClassLoader", class_loader_natives) \
     X("java/lang/Double", double_natives) \
     X("java/lang/Float", float_natives) \
@@ -31,6 +36,7 @@
     X("java/lang/Object", object_natives) \
     X("java/lang/ProcessEnvironment", process_environment_natives) \
     X("java/lang/ProcessHandleImpl", process_handle_natives) \
+    X("java/lang/ProcessHandleImpl$Info", process_handle_natives) \
     X("java/lang/ProcessImpl", process_natives) \
     X("java/lang/Runtime", runtime_natives) \
     X("java/lang/SecurityManager", security_manager_natives) \
@@ -67,8 +73,10 @@
     X("jdk/internal/loader/NativeLibrary", native_libraries_natives) \
     X("jdk/internal/misc/CDS", class_sharing_natives) \
     X("jdk/internal/misc/PreviewFeatures", preview_natives) \
+    X("jdk/internal/misc/ScopedMemoryAccess", scoped_memory_natives) \
     X("jdk/internal/misc/Signal", signal_natives) \
     X("jdk/internal/misc/Unsafe", unsafe_natives) \
+    X("jdk/internal/misc/VM", own_process_natives) \
     X("jdk/internal/misc/VM", vm_natives) \
     X("jdk/internal/perf/Perf", perf_natives) \
     X("jdk/internal/platform/CgroupMetrics", operating_system_natives) \
@@ -81,11 +89,14 @@
     X("jdk/internal/util/SystemProps$Raw", system_props_natives) \
     X("jdk/internal/vm/Continuation", continuation_natives) \
     X("jdk/internal/vm/ContinuationSupport", continuation_natives) \
+    X("sun/management/ClassLoadingImpl", verbosity_natives) \
     X("sun/management/GarbageCollectorImpl", memory_bean_natives) \
     X("sun/management/MemoryImpl", memory_bean_natives) \
+    X("sun/management/MemoryImpl", verbosity_natives) \
     X("sun/management/MemoryManagerImpl", memory_bean_natives) \
     X("sun/management/MemoryPoolImpl", memory_bean_natives) \
     X("sun/management/ThreadImpl", thread_bean_natives) \
+    X("sun/management/VMManagementImpl", own_process_natives) \
     X("sun/management/VMManagementImpl", vm_management_natives) \
     X("sun/nio/ch/FileChannelImpl", file_channel_natives) \
     X("sun/nio/ch/FileDispatcherImpl", file_channel_natives) \
@@ -110,3 +121,4 @@ bool native_latest_user_loader(NativeCall *call);
 bool native_vm_arguments(NativeCall *call);
 bool native_all_threads(NativeCall *call);
 bool native_processor_count(NativeCall *call);
+bool native_load_average(NativeCall *call);

@@ -35,16 +35,20 @@ static bool yield(NativeCall *call) {
     return true;
 }
 
-/* `sleep` takes milliseconds, and its successors nanoseconds. */
-static bool sleep_for(NativeCall *call) {
-    Thread *thread = call->thread;
-    int64_t nanoseconds = call->args[0].l;
-    if (g_str_equal(call->method->name, "sleep") &&
-        !timeout_from_milliseconds(thread, call->args[0].l, &nanoseconds))
-        return false;
+static bool sleep_for(Thread *thread, int64_t nanoseconds) {
     if (!check_not_interrupted(thread, "sleep interrupted")) return false;
     scheduler_wait(thread, (Awaited){.kind = AWAITS_TIME}, NULL, nanoseconds);
     return check_not_interrupted(thread, "sleep interrupted");
+}
+
+static bool sleep_milliseconds(NativeCall *call) {
+    int64_t nanoseconds;
+    return timeout_from_milliseconds(call->thread, call->args[0].l, &nanoseconds) &&
+           sleep_for(call->thread, nanoseconds);
+}
+
+static bool sleep_nanoseconds(NativeCall *call) {
+    return sleep_for(call->thread, call->args[0].l);
 }
 
 /* The flag is a Java field, and has been set already. */
@@ -84,14 +88,18 @@ static bool rename_thread(NativeCall *call) {
     return true;
 }
 
+/* A thread of the VM's that has yet to get its java.lang.Thread is left out. */
 bool native_all_threads(NativeCall *call) {
     Vm *vm = call->vm;
     const GQueue *threads = &vm->scheduler.threads;
-    Ref array = array_of_new(call->thread, class_of(vm, call->thread->object)->ancestors[1],
-                             (int32_t)threads->length);
-    int32_t index = 0;
-    for (GList *link = threads->head; array && link; link = link->next)
-        array_set_ref(vm, array, index++, ((Thread *)link->data)->object);
+    int32_t count = 0, index = 0;
+    for (GList *link = threads->head; link; link = link->next) count += ((Thread *)link->data)->object != 0;
+    Ref array = array_of_new(call->thread, class_of(vm, call->thread->object)->ancestors[1], count);
+    for (GList *link = threads->head; array && link && index < count; link = link->next) {
+        Ref object = ((Thread *)link->data)->object;
+        if (object) array_set_ref(vm, array, index++, object);
+    }
+    scheduler_charge_work(call->thread, WORK_WALK, (uint64_t)count);
     return return_ref(call, array);
 }
 
@@ -141,7 +149,7 @@ const Native continuation_natives[] = {
 
 const Native thread_natives[] = {
     {"currentCarrierThread()Ljava/lang/Thread;", current_thread},
-    {"sleepNanos0(J)V", sleep_for},
+    {"sleepNanos0(J)V", sleep_nanoseconds},
     {"getStackTrace0()" OBJECT, get_stack_trace},
     {"getNextThreadIdOffset()J", next_id_address},
     {"scopedValueCache()[" OBJECT, get_scoped_values},
@@ -152,8 +160,8 @@ const Native thread_natives[] = {
     {"start0()V", start},
     {"yield()V", yield},
     {"yield0()V", yield},
-    {"sleep(J)V", sleep_for},
-    {"sleep0(J)V", sleep_for},
+    {"sleep(J)V", sleep_milliseconds},
+    {"sleep0(J)V", sleep_nanoseconds},
     {"interrupt0()V", interrupt},
     {"stop0(" OBJECT ")V", stop},
     {"suspend0()V", suspend},

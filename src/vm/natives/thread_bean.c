@@ -7,7 +7,7 @@
 
 #define THREAD_INFO "java/lang/management/ThreadInfo"
 
-enum { UNMEASURED = -1 };
+enum { UNMEASURED = -1, STATUS_SUSPENDED = 0x100000 };
 
 /* By Thread.getId(), where 0 means the caller. */
 static Thread *thread_with_id(Thread *caller, int64_t id) {
@@ -39,13 +39,13 @@ static bool is_in_cycle(const Thread *thread, bool with_synchronizers) {
     return false;
 }
 
-static bool find_deadlocked(NativeCall *call) {
+static bool find_deadlocked(NativeCall *call, bool with_synchronizers) {
     Vm *vm = call->vm;
     Handle first = NULL;
     int32_t count = 0;
     for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
         const Thread *thread = link->data;
-        if (!is_in_cycle(thread, !strstr(call->method->name, "Monitor"))) continue;
+        if (!is_in_cycle(thread, with_synchronizers)) continue;
         Handle handle = handle_new(call->thread, thread->object);
         if (count++ == 0) first = handle;
     }
@@ -53,6 +53,14 @@ static bool find_deadlocked(NativeCall *call) {
         count ? array_of_new(call->thread, class_of(vm, call->thread->object)->ancestors[1], count) : 0;
     for (int32_t i = 0; array && i < count; i++) array_set_ref(vm, array, i, first[i]);
     return return_ref(call, array);
+}
+
+static bool find_any_deadlocked(NativeCall *call) {
+    return find_deadlocked(call, true);
+}
+
+static bool find_monitor_deadlocked(NativeCall *call) {
+    return find_deadlocked(call, false);
 }
 
 typedef GArray *LockSearch(const Thread *thread);
@@ -93,12 +101,19 @@ static bool list_locks(Thread *thread, const Thread *target, LockSearch *search,
     }
 }
 
-static Ref info_of(Thread *thread, const Thread *target, Detail detail) {
+static int64_t milliseconds_of(const Vm *vm, Delays delays) {
+    return vm->management.monitors_contention ? delays.time / NANOSECONDS_PER_MILLISECOND : UNMEASURED;
+}
+
+static Ref info_of(Thread *thread, Thread *target, Detail detail) {
+    thread_count_delay(target);
+    Delays blocked = target->blocked, waited = target->waited;
     OPEN_SCOPE(thread);
     const Thread *owner = owner_awaited_by(target, true);
     Handle object = handle_new(thread, target->object), lock = handle_new(thread, lock_awaited_by(target));
     Handle owner_object = handle_new(thread, owner ? owner->object : 0);
     int32_t status = field_get(thread->vm, thread_settings(thread->vm, target->object), "threadStatus").i;
+    if (target->is_suspended) status |= STATUS_SUSPENDED;
     int32_t max_depth = detail.max_depth < 0 ? INT32_MAX : detail.max_depth;
     Handle trace = handle_new(thread, stack_trace_new(thread, target, max_depth));
     Handle monitors = handle_new(thread, 0), depths = handle_new(thread, 0),
@@ -110,8 +125,8 @@ static Ref info_of(Thread *thread, const Thread *target, Detail detail) {
         thread, THREAD_INFO,
         "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;"
         "[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
-        object, status, lock, owner_object, (int64_t)0, (int64_t)UNMEASURED, (int64_t)0, (int64_t)UNMEASURED,
-        trace, monitors, depths, synchronizers);
+        object, status, lock, owner_object, blocked.count, milliseconds_of(thread->vm, blocked), waited.count,
+        milliseconds_of(thread->vm, waited), trace, monitors, depths, synchronizers);
 }
 
 /* A thread that has ended leaves its place null. */
@@ -119,10 +134,11 @@ static bool fill_infos(Thread *thread, Handle ids, Handle infos, Detail detail) 
     Vm *vm = thread->vm;
     if (!class_ready(thread, "java/lang/StackTraceElement")) return false;
     for (int32_t i = 0; i < array_length(vm, *ids) && !thread->exception; i++) {
-        const Thread *target = thread_with_id(thread, ((const int64_t *)array_data(vm, *ids))[i]);
+        Thread *target = thread_with_id(thread, ((const int64_t *)array_data(vm, *ids))[i]);
         Ref info = target ? info_of(thread, target, detail) : 0;
         array_set_ref(vm, *infos, i, info);
     }
+    scheduler_charge_work(thread, WORK_WALK, (uint64_t)array_length(vm, *ids));
     return !thread->exception;
 }
 
@@ -131,16 +147,18 @@ static bool get_infos(NativeCall *call) {
                       (Detail){.max_depth = call->args[1].i});
 }
 
+/* A thread of the VM's that has yet to get its java.lang.Thread is left out. */
 static Ref all_ids(Thread *thread) {
     Vm *vm = thread->vm;
-    Ref ids = array_new(thread, known_array(vm, 'J'), (int32_t)vm->scheduler.threads.length);
-    size_t offset = 0;
-    for (GList *link = vm->scheduler.threads.head; ids && link;
-         link = link->next, offset += sizeof(int64_t)) {
-        int64_t id = field_get(vm, ((Thread *)link->data)->object, "tid").l;
-        array_fill(vm, ids, offset, (Bytes){(uint8_t *)&id, sizeof id});
+    int64_t *ids = scope_keep(thread, g_new(int64_t, vm->scheduler.threads.length));
+    size_t count = 0;
+    for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
+        Ref object = ((Thread *)link->data)->object;
+        if (object) ids[count++] = field_get(vm, object, "tid").l;
     }
-    return ids;
+    Ref array = array_new(thread, known_array(vm, 'J'), (int32_t)count);
+    if (array) array_fill(vm, array, 0, (Bytes){(uint8_t *)ids, count * sizeof *ids});
+    return array;
 }
 
 static bool dump_threads(NativeCall *call) {
@@ -154,10 +172,82 @@ static bool dump_threads(NativeCall *call) {
     return *infos && fill_infos(thread, ids, infos, detail) && return_ref(call, *infos);
 }
 
-static bool get_cpu_time(NativeCall *call) {
+typedef int64_t Measure(const Thread *caller, const Thread *thread);
+
+static int64_t cpu_time(const Thread *caller, const Thread *thread) {
+    return thread->run_time + (thread == caller ? world_uptime(caller->vm) : 0);
+}
+
+static int64_t allocated_bytes(G_GNUC_UNUSED const Thread *caller, const Thread *thread) {
+    return (int64_t)tlab_total_allocated(&thread->tlab);
+}
+
+static bool measure_one(NativeCall *call, Measure *measure) {
     const Thread *thread = thread_with_id(call->thread, call->args[0].l);
-    return return_long(call, thread ? thread->run_time + (thread == call->thread ? world_uptime(call->vm) : 0)
-                                    : UNMEASURED);
+    return return_long(call, thread ? measure(call->thread, thread) : UNMEASURED);
+}
+
+/* For an array of ids, into an array that Java has filled with -1. */
+static bool measure_each(NativeCall *call, Measure *measure) {
+    Vm *vm = call->vm;
+    for (int32_t i = 0; i < array_length(vm, call->args[0].ref); i++) {
+        const Thread *thread =
+            thread_with_id(call->thread, ((const int64_t *)array_data(vm, call->args[0].ref))[i]);
+        if (thread)
+            object_store(vm, call->args[1].ref, array_offset(sizeof(int64_t), i), 'J',
+                         slot_long(measure(call->thread, thread)));
+    }
+    return true;
+}
+
+static bool get_cpu_time(NativeCall *call) {
+    return measure_one(call, cpu_time);
+}
+
+static bool get_cpu_times(NativeCall *call) {
+    return measure_each(call, cpu_time);
+}
+
+static bool get_allocated(NativeCall *call) {
+    return measure_one(call, allocated_bytes);
+}
+
+static bool get_allocated_by_each(NativeCall *call) {
+    return measure_each(call, allocated_bytes);
+}
+
+static bool get_allocated_by_all(NativeCall *call) {
+    int64_t total = (int64_t)call->vm->management.allocated_by_ended_threads;
+    for (GList *link = call->vm->scheduler.threads.head; link; link = link->next)
+        total += allocated_bytes(call->thread, link->data);
+    return return_long(call, total);
+}
+
+static bool switch_cpu_time(NativeCall *call) {
+    call->vm->management.is_cpu_time_off = !call->args[0].i;
+    return true;
+}
+
+static bool switch_allocated_memory(NativeCall *call) {
+    call->vm->management.is_allocated_memory_off = !call->args[0].i;
+    return true;
+}
+
+static bool switch_contention_monitoring(NativeCall *call) {
+    call->vm->management.monitors_contention = call->args[0].i;
+    return true;
+}
+
+/* Of one thread, or with 0 of all. */
+static bool reset_contention_times(NativeCall *call) {
+    const Thread *chosen = thread_with_id(call->thread, call->args[0].l);
+    for (GList *link = call->vm->scheduler.threads.head; link; link = link->next) {
+        Thread *thread = link->data;
+        if (call->args[0].l && thread != chosen) continue;
+        thread_count_delay(thread);
+        thread->blocked.time = thread->waited.time = 0;
+    }
+    return true;
 }
 
 static bool reset_peak(NativeCall *call) {
@@ -170,9 +260,18 @@ const Native thread_bean_natives[] = {
     {"getThreads()[Ljava/lang/Thread;", native_all_threads},
     {"getThreadInfo1([JI[Ljava/lang/management/ThreadInfo;)V", get_infos},
     {"dumpThreads0([JZZI)[Ljava/lang/management/ThreadInfo;", dump_threads},
-    {"findDeadlockedThreads0()[Ljava/lang/Thread;", find_deadlocked},
-    {"findMonitorDeadlockedThreads0()[Ljava/lang/Thread;", find_deadlocked},
+    {"findDeadlockedThreads0()[Ljava/lang/Thread;", find_any_deadlocked},
+    {"findMonitorDeadlockedThreads0()[Ljava/lang/Thread;", find_monitor_deadlocked},
     {"getThreadTotalCpuTime0(J)J", get_cpu_time},
     {"getThreadUserCpuTime0(J)J", get_cpu_time},
+    {"getThreadTotalCpuTime1([J[J)V", get_cpu_times},
+    {"getThreadUserCpuTime1([J[J)V", get_cpu_times},
+    {"getThreadAllocatedMemory0(J)J", get_allocated},
+    {"getThreadAllocatedMemory1([J[J)V", get_allocated_by_each},
+    {"getTotalThreadAllocatedMemory()J", get_allocated_by_all},
+    {"setThreadCpuTimeEnabled0(Z)V", switch_cpu_time},
+    {"setThreadAllocatedMemoryEnabled0(Z)V", switch_allocated_memory},
+    {"setThreadContentionMonitoringEnabled0(Z)V", switch_contention_monitoring},
+    {"resetContentionTimes0(J)V", reset_contention_times},
     {0},
 };

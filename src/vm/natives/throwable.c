@@ -21,12 +21,14 @@ static bool fill_in_stack_trace(NativeCall *call) {
     if (!backtrace) return false;
     field_set(vm, call->args[0].ref, "backtrace", slot_ref(backtrace));
     field_set(vm, call->args[0].ref, "depth", slot_int(backtrace_depth(vm, backtrace)));
+    scheduler_charge_work(call->thread, WORK_WALK, (uint64_t)backtrace_depth(vm, backtrace));
     return return_slot(call, call->args[0]);
 }
 
 const Native throwable_natives[] = {{"fillInStackTrace(I)Ljava/lang/Throwable;", fill_in_stack_trace}, {0}};
 
 static bool get_extended_message(NativeCall *call) {
+    if (!flags_is_on(call->vm->flags, "ShowCodeDetailsInExceptionMessages")) return true;
     Ref backtrace = field_get(call->vm, call->args[0].ref, "backtrace").ref;
     if (!backtrace || !backtrace_starts_at_top(call->vm, backtrace)) return true;
     BacktraceFrame top = backtrace_frame(call->vm, backtrace, 0);
@@ -36,12 +38,12 @@ static bool get_extended_message(NativeCall *call) {
 const Native null_pointer_natives[] = {{"getExtendedNPEMessage()" STRING, get_extended_message}, {0}};
 
 static bool init_elements(NativeCall *call) {
-    /* It is given the Throwable, or else the backtrace itself. */
-    Ref given = call->args[1].ref;
-    Handle backtrace = handle_new(call->thread, given && !class_of(call->vm, given)->element
-                                                    ? field_get(call->vm, given, "backtrace").ref
-                                                    : given);
-    return !*backtrace || backtrace_describe(call->thread, backtrace, arg_handle(call, 0));
+    return !call->args[1].ref || backtrace_describe(call->thread, arg_handle(call, 1), arg_handle(call, 0));
+}
+
+static bool init_elements_from_throwable(NativeCall *call) {
+    call->args[1] = field_get(call->vm, call->args[1].ref, "backtrace");
+    return init_elements(call);
 }
 
 static bool init_element(NativeCall *call) {
@@ -53,7 +55,8 @@ static bool init_element(NativeCall *call) {
 
 const Native stack_trace_element_natives[] = {
     {"initStackTraceElements([Ljava/lang/StackTraceElement;" OBJECT "I)V", init_elements},
-    {"initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V", init_elements},
+    {"initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V",
+     init_elements_from_throwable},
     {"initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V", init_element},
     {0},
 };

@@ -1,5 +1,6 @@
 /* jdk.internal.misc.Unsafe. A place is an object and an offset in it, or null and an address in native
  * memory. Only one thread runs at a time, so every access is atomic and volatile as it is. */
+#include "vm/interpreter/activation.h"
 #include "vm/loading/initialize.h"
 #include "vm/natives/reflected.h"
 #include "vm/natives/tables.h"
@@ -98,6 +99,7 @@ static bool reallocate_memory(NativeCall *call) {
     void *start = native_memory_pointer(memory, call->result.bits);
     if (!start) return true;
     memcpy(start, kept.data, kept.size);
+    scheduler_charge_work(call->thread, WORK_COPY, kept.size);
     return free_memory(call);
 }
 
@@ -105,12 +107,13 @@ static bool set_memory(NativeCall *call) {
     if (!guard(call, 1, call->args[4].bits, ACCESS_WRITE)) return false;
     memset(address_of(call, 1), call->args[6].i, call->args[4].bits);
     note_written(call, 1, call->args[4].bits);
+    scheduler_charge_work(call->thread, WORK_COPY, call->args[4].bits);
     return true;
 }
 
-/* Serves copySwapMemory too, which reverses the bytes of each element. */
-static bool copy_memory(NativeCall *call) {
-    size_t size = call->args[7].bits, element = strstr(call->method->name, "Swap") ? call->args[9].bits : 1;
+/* Reverses the bytes of each element as it copies. */
+static bool copy_elements(NativeCall *call, size_t element) {
+    size_t size = call->args[7].bits;
     if (!guard(call, 1, size, ACCESS_READ) || !guard(call, 4, size, ACCESS_WRITE)) return false;
     uint8_t *target = memmove(address_of(call, 4), address_of(call, 1), size);
     for (size_t start = 0; element > 1 && start < size; start += element) {
@@ -121,11 +124,34 @@ static bool copy_memory(NativeCall *call) {
         }
     }
     note_written(call, 4, size);
+    scheduler_charge_work(call->thread, element > 1 ? WORK_SCAN : WORK_COPY, size);
     return true;
 }
 
-static bool reflected_field_offset(NativeCall *call) {
-    return return_long(call, reflected_field(call->vm, call->args[1].ref)->offset);
+static bool copy_memory(NativeCall *call) {
+    return copy_elements(call, 1);
+}
+
+static bool copy_swap_memory(NativeCall *call) {
+    return copy_elements(call, call->args[9].bits);
+}
+
+/* The field that is the argument, or NULL with an exception if it is not of that kind. */
+static const Field *field_argument(NativeCall *call, bool is_static) {
+    const Field *field = reflected_field(call->vm, call->args[1].ref);
+    if (is_static == ((field->access & ACC_STATIC) != 0)) return field;
+    throw_new(call->thread, "java/lang/IllegalArgumentException", NULL);
+    return NULL;
+}
+
+static bool object_field_offset(NativeCall *call) {
+    const Field *field = field_argument(call, false);
+    return field && return_long(call, field->offset);
+}
+
+static bool static_field_offset(NativeCall *call) {
+    const Field *field = field_argument(call, true);
+    return field && return_long(call, field->offset);
 }
 
 static bool named_field_offset(NativeCall *call) {
@@ -136,15 +162,22 @@ static bool named_field_offset(NativeCall *call) {
 }
 
 static bool static_field_base(NativeCall *call) {
-    return return_class(call, reflected_field(call->vm, call->args[1].ref)->holder);
+    const Field *field = field_argument(call, true);
+    return field && return_class(call, field->holder);
+}
+
+/* HotSpot means to throw an exception of this name, which the JDK does not have. */
+static bool require_array_class(NativeCall *call) {
+    return arg_class(call, 1)->element ||
+           throw_new(call->thread, "java/lang/NoClassDefFoundError", "java/lang/InvalidClassException");
 }
 
 static bool array_base_offset(NativeCall *call) {
-    return return_int(call, ARRAY_HEADER_SIZE);
+    return require_array_class(call) && return_int(call, ARRAY_HEADER_SIZE);
 }
 
 static bool array_index_scale(NativeCall *call) {
-    return return_int(call, arg_class(call, 1)->element_size);
+    return require_array_class(call) && return_int(call, arg_class(call, 1)->element_size);
 }
 
 static bool should_be_initialized(NativeCall *call) {
@@ -158,10 +191,13 @@ static bool ensure_initialized(NativeCall *call) {
 static bool allocate_instance(NativeCall *call) {
     if (!require_arg(call, 1)) return false;
     Class *class = arg_class(call, 1);
-    if (class->access & (ACC_ABSTRACT | ACC_INTERFACE) || class == call->vm->known.class_class) {
+    if (class->primitive) return throw_new(call->thread, "java/lang/InstantiationException", NULL);
+    if (class->access & (ACC_ABSTRACT | ACC_INTERFACE))
         return throw_new(call->thread, "java/lang/InstantiationException", "%s",
                          java_name(call->thread, class));
-    }
+    if (class == call->vm->known.class_class)
+        return throw_new(call->thread, "java/lang/IllegalAccessException", "%s",
+                         java_name(call->thread, class));
     return class_initialize(call->thread, class) && return_ref(call, instance_new(call->thread, class));
 }
 
@@ -223,10 +259,10 @@ const Native unsafe_natives[] = {
     {"freeMemory0(J)V", free_memory},
     {"setMemory0(" OBJECT "JJB)V", set_memory},
     {"copyMemory0(" OBJECT "J" OBJECT "JJ)V", copy_memory},
-    {"copySwapMemory0(" OBJECT "J" OBJECT "JJJ)V", copy_memory},
-    {"objectFieldOffset0(Ljava/lang/reflect/Field;)J", reflected_field_offset},
+    {"copySwapMemory0(" OBJECT "J" OBJECT "JJJ)V", copy_swap_memory},
+    {"objectFieldOffset0(Ljava/lang/reflect/Field;)J", object_field_offset},
     {"objectFieldOffset1(" CLASS STRING ")J", named_field_offset},
-    {"staticFieldOffset0(Ljava/lang/reflect/Field;)J", reflected_field_offset},
+    {"staticFieldOffset0(Ljava/lang/reflect/Field;)J", static_field_offset},
     {"staticFieldBase0(Ljava/lang/reflect/Field;)" OBJECT, static_field_base},
     {"arrayBaseOffset0(" CLASS ")I", array_base_offset},
     {"arrayIndexScale0(" CLASS ")I", array_index_scale},
@@ -236,7 +272,33 @@ const Native unsafe_natives[] = {
     {"throwException(Ljava/lang/Throwable;)V", throw_exception},
     {"park(ZJ)V", park},
     {"unpark(" OBJECT ")V", unpark},
-    {"getLoadAverage0([DI)I", native_minus_one},
+    {"getLoadAverage0([DI)I", native_load_average},
+    {0},
+};
+
+static bool is_accessing_segment(const Thread *thread, const Method *closer) {
+    FOR_EACH_ACTIVATION(caller, activation_of(thread->frame)) {
+        if (caller.method == closer) return false;
+        if (caller.method->holder == closer->holder) return true;
+    }
+    return false;
+}
+
+/* A shared arena has been marked as closed. Its memory may go once the accesses that have begun are over. */
+static bool close_scope(NativeCall *call) {
+    const GPtrArray *threads = call->vm->scheduler.by_id;
+    for (ThreadId id = 1; id < threads->len; id++) {
+        while (threads->pdata[id] && is_accessing_segment(threads->pdata[id], call->method))
+            scheduler_yield(call->thread, TURN_YIELDS);
+    }
+    return return_int(call, true);
+}
+
+#define SCOPED "Ljdk/internal/misc/ScopedMemoryAccess$"
+const Native scoped_memory_natives[] = {
+    {"closeScope0(" SCOPED "Scope;" SCOPED "Scope$ScopedAccessError;)Z", close_scope},
+    {"closeScope0(Ljdk/internal/foreign/MemorySessionImpl;)Z", close_scope},
+    {"closeScope0(Ljdk/internal/foreign/MemorySessionImpl;" SCOPED "ScopedAccessError;)V", close_scope},
     {0},
 };
 

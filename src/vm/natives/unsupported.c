@@ -11,7 +11,13 @@
 static const struct {
     const char *class_prefix, *exception, *message;
 } families[] = {
-    {"java/lang/Process", "java/io/IOException", "jvmscope does not start child processes"},
+    {"java/lang/StrictMath", LINK_ERROR,
+     "jvmscope cannot load the JDK's lib/libjava.so, which computes StrictMath"},
+    {"java/lang/ProcessHandleImpl", "java/lang/UnsupportedOperationException",
+     "jvmscope does not end processes"},
+    {"java/lang/ProcessImpl", "java/io/IOException", "jvmscope does not start child processes"},
+    {"com/sun/management/internal/HotSpotDiagnostic", "java/lang/UnsupportedOperationException",
+     "jvmscope writes no heap dumps"},
     {"java/net/", LINK_ERROR, NO_NETWORK},
     {"sun/net/", LINK_ERROR, NO_NETWORK},
     {"sun/nio/ch/Net", LINK_ERROR, NO_NETWORK},
@@ -21,7 +27,6 @@ static const struct {
     {"sun/nio/fs/LinuxWatchService", "java/lang/UnsupportedOperationException",
      "jvmscope does not watch folders for changes"},
     {"jdk/internal/vm/ForeignLinker", LINK_ERROR, "jvmscope does not call foreign functions"},
-    {"jdk/internal/misc/ScopedMemory", LINK_ERROR, "jvmscope does not close shared arenas of foreign memory"},
     {"java/awt/", LINK_ERROR, NO_WINDOWS},
     {"sun/awt/", LINK_ERROR, NO_WINDOWS},
 };

@@ -23,11 +23,12 @@ static Region region_at(const NativeCall *call, int slot, bool is_array) {
     return region;
 }
 
-/* The names say which: inflateBytesBuffer reads an array and writes to native memory. Gives the output. */
+/* The descriptor says which each is: after the stream come the input and the output. Gives the output. */
 static Region aim(const NativeCall *call, z_stream *stream) {
-    const char *name = call->method->name;
-    Region input = region_at(call, 3, strstr(name, "ateBytes")),
-           output = region_at(call, 6, g_str_has_suffix(name, "Bytes"));
+    const char *parameters = call->method->descriptor + strlen("(J");
+    bool reads_array = *parameters == '[',
+         writes_array = parameters[strlen(reads_array ? "[BII" : "JI")] == '[';
+    Region input = region_at(call, 3, reads_array), output = region_at(call, 6, writes_array);
     stream->next_in = input.data;
     stream->avail_in = input.size;
     stream->next_out = output.data;
@@ -35,9 +36,13 @@ static Region aim(const NativeCall *call, z_stream *stream) {
     return output;
 }
 
+static uInt input_used(const NativeCall *call, const z_stream *stream) {
+    return (uInt)call->args[5].i - stream->avail_in;
+}
+
 /* Packs how much was read, how much was written, whether the stream has ended, and one more flag. */
 static bool return_progress(NativeCall *call, const z_stream *stream, Region output, int status, bool flag) {
-    uint64_t read = (uInt)call->args[5].i - stream->avail_in, written = output.size - stream->avail_out;
+    uint64_t read = input_used(call, stream), written = output.size - stream->avail_out;
     if (output.array) object_written(call->vm, output.array, output.offset, written);
     return return_slot(call, (Slot){.bits = read | written << 31 | (uint64_t)(status == Z_STREAM_END) << 62 |
                                             (uint64_t)flag << 63});
@@ -57,22 +62,38 @@ static void deflater_free(gpointer stream) {
     g_free(stream);
 }
 
-static bool init(NativeCall *call) {
-    z_stream *stream = g_new0(z_stream, 1);
-    bool is_raw = call->args[call->method->argument_slots - 1].i;
-    int window = is_raw ? -MAX_WBITS : MAX_WBITS;
-    int status = is_inflater(call) ? inflateInit2(stream, window)
-                                   : deflateInit2(stream, call->args[0].i, Z_DEFLATED, window, MEMORY_LEVEL,
-                                                  call->args[1].i);
-    return_resource(call, stream, is_inflater(call) ? inflater_free : deflater_free);
+static int window_bits(Slot is_raw) {
+    return is_raw.i ? -MAX_WBITS : MAX_WBITS;
+}
+
+static bool check_status(NativeCall *call, int status) {
     return status == Z_OK || throw_new(call->thread, "java/lang/IllegalArgumentException", NULL);
 }
 
-static bool set_dictionary(NativeCall *call) {
-    Region dictionary = region_at(call, 2, !g_str_has_suffix(call->method->name, "Buffer"));
-    int status = (is_inflater(call) ? inflateSetDictionary : deflateSetDictionary)(
-        arg_pointer(call, 0), dictionary.data, dictionary.size);
-    return status == Z_OK || throw_new(call->thread, "java/lang/IllegalArgumentException", NULL);
+static bool init_inflater(NativeCall *call) {
+    z_stream *stream = g_new0(z_stream, 1);
+    return_resource(call, stream, inflater_free);
+    return check_status(call, inflateInit2(stream, window_bits(call->args[0])));
+}
+
+static bool init_deflater(NativeCall *call) {
+    z_stream *stream = g_new0(z_stream, 1);
+    return_resource(call, stream, deflater_free);
+    return check_status(call, deflateInit2(stream, call->args[0].i, Z_DEFLATED, window_bits(call->args[2]),
+                                           MEMORY_LEVEL, call->args[1].i));
+}
+
+static bool set_dictionary(NativeCall *call, Region dictionary) {
+    return check_status(call, (is_inflater(call) ? inflateSetDictionary : deflateSetDictionary)(
+                                  arg_pointer(call, 0), dictionary.data, dictionary.size));
+}
+
+static bool set_dictionary_from_array(NativeCall *call) {
+    return set_dictionary(call, region_at(call, 2, true));
+}
+
+static bool set_dictionary_from_buffer(NativeCall *call) {
+    return set_dictionary(call, region_at(call, 2, false));
 }
 
 static bool get_adler(NativeCall *call) {
@@ -89,8 +110,14 @@ static bool inflate_some(NativeCall *call) {
     Region output = aim(call, stream);
     int status = inflate(stream, Z_SYNC_FLUSH);
     return_progress(call, stream, output, status, status == Z_NEED_DICT);
-    return status != Z_DATA_ERROR ||
-           throw_new(call->thread, "java/util/zip/DataFormatException", "%s", stream->msg);
+    scheduler_charge_work(call->thread, WORK_INFLATE, output.size - stream->avail_out);
+    if (status != Z_DATA_ERROR) return true;
+    /* With an exception there is no result, so Java looks for the counts here. */
+    field_set(call->vm, call->args[0].ref, "inputConsumed", slot_int((int32_t)input_used(call, stream)));
+    field_set(call->vm, call->args[0].ref, "outputConsumed",
+              slot_int((int32_t)(output.size - stream->avail_out)));
+    return throw_new(call->thread, "java/util/zip/DataFormatException", stream->msg ? "%s" : NULL,
+                     stream->msg);
 }
 
 /* New parameters come packed: a bit that says there are some, two for the strategy, and the level. */
@@ -100,6 +127,7 @@ static bool deflate_some(NativeCall *call) {
     int32_t flush = call->args[9].i, parameters = call->args[10].i;
     int status =
         parameters & 1 ? deflateParams(stream, parameters >> 3, parameters >> 1 & 3) : deflate(stream, flush);
+    scheduler_charge_work(call->thread, WORK_DEFLATE, input_used(call, stream));
     return return_progress(call, stream, output, status, parameters & 1 && status == Z_BUF_ERROR);
 }
 
@@ -108,9 +136,9 @@ const Native inflater_natives[] = {
     {"inflateBytesBuffer(J[BIIJI)J", inflate_some},
     {"inflateBufferBytes(JJI[BII)J", inflate_some},
     {"inflateBufferBuffer(JJIJI)J", inflate_some},
-    {"init(Z)J", init},
-    {"setDictionary(J[BII)V", set_dictionary},
-    {"setDictionaryBuffer(JJI)V", set_dictionary},
+    {"init(Z)J", init_inflater},
+    {"setDictionary(J[BII)V", set_dictionary_from_array},
+    {"setDictionaryBuffer(JJI)V", set_dictionary_from_buffer},
     {"getAdler(J)I", get_adler},
     {"reset(J)V", reset},
     {"end(J)V", native_release_resource},
@@ -122,9 +150,9 @@ const Native deflater_natives[] = {
     {"deflateBytesBuffer(J[BIIJIII)J", deflate_some},
     {"deflateBufferBytes(JJI[BIIII)J", deflate_some},
     {"deflateBufferBuffer(JJIJIII)J", deflate_some},
-    {"init(IIZ)J", init},
-    {"setDictionary(J[BII)V", set_dictionary},
-    {"setDictionaryBuffer(JJI)V", set_dictionary},
+    {"init(IIZ)J", init_deflater},
+    {"setDictionary(J[BII)V", set_dictionary_from_array},
+    {"setDictionaryBuffer(JJI)V", set_dictionary_from_buffer},
     {"getAdler(J)I", get_adler},
     {"reset(J)V", reset},
     {"end(J)V", native_release_resource},
@@ -132,6 +160,7 @@ const Native deflater_natives[] = {
 };
 
 static bool return_checksum(NativeCall *call, const uint8_t *data, int32_t size) {
+    scheduler_charge_work(call->thread, WORK_SCAN, (uint64_t)size);
     bool is_crc = g_str_has_suffix(call->method->holder->name, "CRC32");
     return return_int(call, (int32_t)(is_crc ? crc32 : adler32)((uint32_t)call->args[0].i, data, (uInt)size));
 }

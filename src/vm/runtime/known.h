@@ -16,8 +16,7 @@ typedef struct {
     uint32_t reference_referent;
     uint32_t method_handle_form, lambda_form_entry, member_name_target;
     Ref main_group;
-    Ref memory_beans[8]; /* see natives/management.c */
-    Ref out_of_memory;   /* made at boot, for when even the runtime region is full */
+    Ref out_of_memory; /* made at boot, for when even the runtime region is full */
 } Known;
 
 void known_note_class(Vm *vm, Class *class);

@@ -8,7 +8,7 @@
 #include "vm/runtime/strings.h"
 #include "vm/threads/monitor.h"
 
-enum { NORM_PRIORITY = 5, SIGNAL_STATUS = 128 };
+enum { NORM_PRIORITY = 5 };
 
 static void run_java_thread(Thread *thread) {
     ignore_failure(call_virtual(thread, NULL, &thread->object, "run", "()V"));
@@ -50,6 +50,15 @@ bool thread_attach(Thread *thread, Handle group, const char *name) {
     return true;
 }
 
+bool thread_attach_to_system(Thread *thread, const char *name) {
+    Vm *vm = thread->vm;
+    OPEN_SCOPE(thread);
+    if (!thread_attach(thread, handle_new(thread, field_get(vm, vm->known.main_group, "parent").ref), name))
+        return false;
+    field_set(vm, thread_settings(vm, thread->object), "daemon", slot_int(true));
+    return true;
+}
+
 /* Runs the shutdown hooks. */
 static void run_shutdown(Thread *thread) {
     BEGIN_HOUSEKEEPING(thread);
@@ -58,17 +67,8 @@ static void run_shutdown(Thread *thread) {
     vm_halt(thread, END_FINISHED, thread->vm->end.exit_status);
 }
 
-static void handle_signal(Thread *thread) {
-    BEGIN_HOUSEKEEPING(thread);
-    int32_t status = SIGNAL_STATUS + *thread->vm->options.signal;
-    ignore_failure(thread_attach(thread, &thread->vm->known.main_group, "Signal handler") &&
-                   call_static(thread, NULL, "java/lang/Shutdown", "exit", "(I)V", status));
-    vm_halt(thread, END_EXITED, status);
-}
-
 void thread_start_signal_handler(Vm *vm) {
-    if (!thread_new(vm, vm->options.stack_size, false, true, handle_signal))
-        vm_end(vm, END_EXITED, SIGNAL_STATUS + *vm->options.signal);
+    signal_deliver(vm, *vm->options.signal);
 }
 
 void thread_end(Thread *thread) {

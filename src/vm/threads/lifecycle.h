@@ -9,7 +9,10 @@ MUST_CHECK bool thread_start(Thread *starter, Ref object);
 /* Makes the java.lang.Thread for a thread that the VM itself has started. */
 MUST_CHECK bool thread_attach(Thread *thread, Handle group, const char *name);
 
-/* Has a new thread run the shutdown hooks and exit, for the signal in the VM's options. */
+/* The same for a daemon in the system group. */
+MUST_CHECK bool thread_attach_to_system(Thread *thread, const char *name);
+
+/* Delivers the signal in the VM's options. */
 void thread_start_signal_handler(Vm *vm);
 
 /* Reports a pending exception, and wakes those that joined the thread. */

@@ -57,6 +57,7 @@ void scheduler_finish(Thread *thread) {
     g_queue_unlink(&scheduler->threads, &thread->among_all);
     scheduler->non_daemon_count -= !thread->is_daemon;
     thread->state = THREAD_TERMINATED;
+    thread->vm->management.allocated_by_ended_threads += tlab_total_allocated(&thread->tlab);
     if (thread->vm->tracer.is_on) trace_thread_end(thread);
     end_turn(thread, TURN_THREAD_ENDED);
     g_assert_not_reached();
@@ -127,6 +128,7 @@ static bool begin_slice(Vm *vm) {
     }
     world_poll_input(vm);
     world_poll_signal(vm);
+    management_poll(vm);
     uint64_t draw = scramble(scramble(vm->options.seed) + scheduler->instruction_count);
     scheduler->slice_end =
         scheduler->instruction_count + SHORTEST_SLICE + draw % (LONGEST_SLICE - SHORTEST_SLICE);

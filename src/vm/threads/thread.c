@@ -88,12 +88,27 @@ void thread_bind(Thread *thread, Ref object) {
     field_set(thread->vm, object, "eetop", slot_long(thread->id));
 }
 
+static Delays *delays_of(Thread *thread, ThreadState state) {
+    if (state == THREAD_BLOCKED) return &thread->blocked;
+    return state == THREAD_WAITING || state == THREAD_TIMED_WAITING ? &thread->waited : NULL;
+}
+
+void thread_count_delay(Thread *thread) {
+    Delays *delays = delays_of(thread, thread->state);
+    int64_t now = world_uptime(thread->vm);
+    if (delays && thread->vm->management.monitors_contention) delays->time += now - thread->state_since;
+    thread->state_since = now;
+}
+
 void thread_set_state(Thread *thread, ThreadState state) {
     /* The bits of JVMTI, which Thread.getState() reads. */
     static const int32_t statuses[] = {
         [THREAD_RUNNABLE] = 0x5,        [THREAD_BLOCKED] = 0x401,  [THREAD_WAITING] = 0x191,
         [THREAD_TIMED_WAITING] = 0x1A1, [THREAD_TERMINATED] = 0x2,
     };
+    thread_count_delay(thread);
+    Delays *delays = delays_of(thread, state);
+    if (delays) delays->count++;
     thread->state = state;
     Ref settings = thread_settings(thread->vm, thread->object);
     if (settings) field_set(thread->vm, settings, "threadStatus", slot_int(statuses[state]));

@@ -8,6 +8,11 @@
 
 typedef void ThreadBody(Thread *thread);
 
+/* How often a thread has been in some state, and for how many nanoseconds while contention was monitored. */
+typedef struct {
+    int64_t count, time;
+} Delays;
+
 struct Thread {
     Vm *vm;
     Frame *frame; /* the top one; beneath the lowest is one with no method */
@@ -37,6 +42,8 @@ struct Thread {
     GSequenceIter *timer; /* set while it waits for `wake_time` */
     int64_t wake_time;
     int64_t run_time; /* in all its turns; during one, less the uptime */
+    Delays blocked, waited;
+    int64_t state_since; /* the uptime */
 
     ThreadBody *body;
     Fiber *fiber;
@@ -65,6 +72,10 @@ char *thread_name(const Thread *thread);
 void thread_bind(Thread *thread, Ref object);
 
 void thread_set_state(Thread *thread, ThreadState state);
+
+/* Brings the time in `blocked` or `waited` up to now. */
+void thread_count_delay(Thread *thread);
+
 void thread_use_reserve(Thread *thread, bool is_open);
 
 /* ---- Scopes. What C code holds on to is let go when the block that opened the scope is left. ---- */

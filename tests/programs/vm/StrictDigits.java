@@ -26,6 +26,20 @@ public class StrictDigits {
   public static void main(String[] args) {
     int samples = args.length > 0 ? Integer.parseInt(args[0]) : 500;
     Random random = new Random(2);
+    show("sin", samples, StrictMath::sin);
+    show("cos", samples, StrictMath::cos);
+    show("tan", samples, StrictMath::tan);
+    show("sinh", samples, Math::sinh);
+    show("cosh", samples, Math::cosh);
+    show("tanh", samples, StrictMath::tanh);
+    show("expm1", samples, Math::expm1);
+    show("log1p", samples, Math::log1p);
+    show("exp", samples, StrictMath::exp);
+    show("cbrt", samples, StrictMath::cbrt);
+    show("sqrt", samples, StrictMath::sqrt);
+    show("pow", samples, x -> StrictMath.pow(1.7, x));
+    show("hypot", samples, x -> Math.hypot(1.7, x));
+    show("remainder", samples, x -> Math.IEEEremainder(x, 0.3));
     show("asin", samples, StrictMath::asin);
     show("acos", samples, StrictMath::acos);
     show("atan", samples, StrictMath::atan);
