@@ -1,5 +1,6 @@
 /* Processes and the machine: ProcessHandle, the operating system's bean, and who the VM's own process is.
  * What can change is read from /proc through outside/, so that it is the same when the run is repeated. */
+#include "vm/natives/files.h"
 #include "vm/natives/tables.h"
 
 #include <fcntl.h>
@@ -22,15 +23,14 @@ enum {
 /* The contents, with a NUL after them, until the scope closes. Empty if the file cannot be read. */
 static Bytes read_file(Thread *thread, const char *path) {
     GString *text = g_string_new(NULL);
-    int file = (int)outside_call(thread->vm, (SystemCall){CALL_OPEN, .path = path, .flags = O_RDONLY});
+    int file = (int)file_call(thread, (SystemCall){CALL_OPEN, .path = path, .flags = O_RDONLY});
     if (file >= 0) {
         char piece[4 * KB];
         SystemCall read = {CALL_READ, file, .answer = piece, .room = sizeof piece};
-        for (int64_t size; (size = outside_call(thread->vm, read)) > 0;)
+        for (int64_t size; (size = file_call(thread, read)) > 0;)
             g_string_append_len(text, piece, (gssize)size);
-        outside_call(thread->vm, (SystemCall){CALL_CLOSE, .file = file});
+        file_call(thread, (SystemCall){CALL_CLOSE, .file = file});
     }
-    scheduler_charge_work(thread, WORK_SYSTEM_CALL, 0);
     size_t size = text->len;
     return (Bytes){scope_keep(thread, g_string_free(text, FALSE)), size};
 }
@@ -42,10 +42,10 @@ static int64_t read_figure(Thread *thread, const char *path, const char *label) 
 }
 
 /* The numbers among the names in a folder. */
-static GArray *list_numbers(Vm *vm, const char *path) {
+static GArray *list_numbers(Thread *thread, const char *path) {
     GArray *numbers = g_array_new(FALSE, FALSE, sizeof(int64_t));
     size_t size;
-    g_autofree char *names = outside_ask(vm, (SystemCall){CALL_LIST, .path = path}, &size);
+    const char *names = file_ask(thread, (SystemCall){CALL_LIST, .path = path}, &size);
     for (const char *name = names; names && name < names + size; name += strlen(name) + 1) {
         gint64 number;
         if (g_ascii_string_to_signed(name, 10, 0, INT32_MAX, &number, NULL))
@@ -122,7 +122,7 @@ static void store_if_room(Vm *vm, Ref array, int32_t index, int64_t value) {
  * jvmscope's own children, such as the compiler, are none of the program's. */
 static bool list_processes(NativeCall *call) {
     int64_t parent = call->args[0].l;
-    g_autoptr(GArray) ids = list_numbers(call->vm, "/proc");
+    g_autoptr(GArray) ids = list_numbers(call->thread, "/proc");
     int32_t count = 0;
     for (guint i = 0; i < ids->len; i++) {
         Process process = process_with_id(call->thread, g_array_index(ids, int64_t, i));
@@ -146,9 +146,8 @@ static bool describe_command(NativeCall *call, int64_t id) {
     Bytes line = read_file(thread, process_file(thread, id, "cmdline"));
     if (line.size == 0) return true;
     size_t size, count = 0;
-    const char *command = scope_keep(
-        thread,
-        outside_ask(call->vm, (SystemCall){CALL_READ_LINK, .path = process_file(thread, id, "exe")}, &size));
+    const char *command =
+        file_ask(thread, (SystemCall){CALL_READ_LINK, .path = process_file(thread, id, "exe")}, &size);
     char **words = scope_keep(thread, g_new0(char *, line.size + 1));
     for (size_t at = 0; at < line.size; at += strlen(words[count++]) + 1)
         words[count] = (char *)line.data + at;
@@ -166,8 +165,8 @@ static bool describe_user(NativeCall *call, int64_t id) {
     struct stat status;
     struct passwd account, *found = NULL;
     char room[ACCOUNT_ROOM];
-    if (outside_call(call->vm, (SystemCall){CALL_STATUS, .path = process_file(call->thread, id, ""),
-                                            .answer = &status, .room = sizeof status}) >= 0)
+    if (file_call(call->thread, (SystemCall){CALL_STATUS, .path = process_file(call->thread, id, ""),
+                                             .answer = &status, .room = sizeof status}) >= 0)
         getpwuid_r(status.st_uid, &account, room, sizeof room, &found);
     return set_info_text(call, "user", found ? found->pw_name : NULL);
 }
@@ -255,7 +254,7 @@ static bool get_cpu_time(NativeCall *call) {
 }
 
 static bool count_open_files(NativeCall *call) {
-    g_autoptr(GArray) files = list_numbers(call->vm, process_file(call->thread, getpid(), "fd"));
+    g_autoptr(GArray) files = list_numbers(call->thread, process_file(call->thread, getpid(), "fd"));
     return return_long(call, files->len ? (int64_t)files->len : UNKNOWN);
 }
 

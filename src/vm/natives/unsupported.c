@@ -24,6 +24,7 @@ static const struct {
     {"sun/nio/ch/EPoll", LINK_ERROR, NO_NETWORK},
     {"sun/nio/ch/UnixDomainSockets", LINK_ERROR, NO_NETWORK},
     {"sun/nio/ch/UnixDispatcher", LINK_ERROR, NO_NETWORK},
+    {"sun/nio/ch/IOUtil", LINK_ERROR, "jvmscope does not run the pipes and selectors of java.nio.channels"},
     {"sun/nio/fs/LinuxWatchService", "java/lang/UnsupportedOperationException",
      "jvmscope does not watch folders for changes"},
     {"jdk/internal/vm/ForeignLinker", LINK_ERROR, "jvmscope does not call foreign functions"},

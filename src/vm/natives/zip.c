@@ -1,5 +1,6 @@
 /* java.util.zip, on zlib. Jars on the class path are read through these too. */
 #include "vm/natives/tables.h"
+#include "vm/natives/unsafe_guard.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -44,6 +45,8 @@ static uInt input_used(const NativeCall *call, const z_stream *stream) {
 static bool return_progress(NativeCall *call, const z_stream *stream, Region output, int status, bool flag) {
     uint64_t read = input_used(call, stream), written = output.size - stream->avail_out;
     if (output.array) object_written(call->vm, output.array, output.offset, written);
+    /* A direct buffer may be a mapped file, which has to hear of the write. */
+    if (!output.array && !unsafe_guard(call->thread, 0, call->args[6], written, ACCESS_WRITE)) return false;
     return return_slot(call, (Slot){.bits = read | written << 31 | (uint64_t)(status == Z_STREAM_END) << 62 |
                                             (uint64_t)flag << 63});
 }
@@ -109,7 +112,7 @@ static bool inflate_some(NativeCall *call) {
     z_stream *stream = arg_pointer(call, 1);
     Region output = aim(call, stream);
     int status = inflate(stream, Z_SYNC_FLUSH);
-    return_progress(call, stream, output, status, status == Z_NEED_DICT);
+    if (!return_progress(call, stream, output, status, status == Z_NEED_DICT)) return false;
     scheduler_charge_work(call->thread, WORK_INFLATE, output.size - stream->avail_out);
     if (status != Z_DATA_ERROR) return true;
     /* With an exception there is no result, so Java looks for the counts here. */
