@@ -1,6 +1,7 @@
 #include "vm/interpreter/frame.h"
 
 #include "vm/interpreter/mode.h"
+#include "vm/interpreter/traps.h"
 #include "vm/invoke/method_handles.h"
 #include "vm/loading/delegation.h"
 #include "vm/natives/natives.h"
@@ -44,6 +45,7 @@ void method_prepare(Vm *vm, Method *method) {
                                                            "Ljdk/internal/vm/annotation/Hidden;");
     mode_choose(vm, method);
     compiler_watch(vm, method);
+    traps_set_in(vm, method);
 }
 
 /* What the caller's instruction names, if it has come to `selected` through a table. */
