@@ -25,14 +25,11 @@ static void list_code(const ClassFile *file, const Code *code) {
     }
 }
 
-static void verify(const ClassFile *file, const Member *method) {
+static void verify(const ClassFile *file, const Member *method, Hierarchy *hierarchy) {
     g_auto(Arena) arena = {0};
     g_auto(Error) error = {0};
     bool is_sound = verify_code_tables(file, method, &error) && flow_analyse(file, method, &arena, &error) &&
-                    verify_method(file, method,
-                                  &(Hierarchy){.is_assignable = is_assignable,
-                                               .is_foreign_protected = is_foreign_protected},
-                                  &arena, &error);
+                    verify_method(file, method, hierarchy, &arena, &error);
     g_assert(is_sound || error.message);
 }
 
@@ -48,10 +45,11 @@ void fuzz_class_file(Bytes input) {
         g_autofree char *text = listing_constant_text(file, index);
         g_assert(g_utf8_validate(text, -1, NULL));
     }
+    Hierarchy hierarchy = {.is_assignable = is_assignable, .is_foreign_protected = is_foreign_protected};
     for (const Member *method = file->methods; method < file->methods + file->method_count; method++) {
         if (!method->code) continue;
         list_code(file, method->code);
-        verify(file, method);
+        verify(file, method, &hierarchy);
     }
 }
 

@@ -47,7 +47,7 @@ static void enqueue(Inference *inference, State *state) {
 
 static void flow_to(Inference *inference, uint32_t pc) {
     Verifier *verifier = inference->verifier;
-    if (verifier->has_failed) return;
+    if (!verifier_spend(verifier, slot_count(verifier, verifier->now)) || verifier->has_failed) return;
     State *state = inference->states[pc];
     while (state && !has_same_return_addresses(verifier, state)) state = state->alternative;
     if (state) {
@@ -65,7 +65,8 @@ static void step(Inference *inference, State *state) {
     Bytecode instruction = bytecode_at(code, state->pc);
     verifier->pc = state->pc;
     state->is_queued = false;
-    for (uint32_t i = 0; i < code->handler_count; i++) {
+    verifier_spend(verifier, code->handler_count);
+    for (uint32_t i = 0; i < code->handler_count && !verifier->has_failed; i++) {
         if (!handler_covers(&code->handlers[i], state->pc)) continue;
         verify_enter_handler(verifier, state, &code->handlers[i]);
         flow_to(inference, code->handlers[i].handler_pc);

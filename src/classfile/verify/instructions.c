@@ -343,7 +343,7 @@ void verify_instruction(Verifier *verifier, const Bytecode *instruction) {
 }
 
 void verify_enter_handler(Verifier *verifier, const State *state, const ExceptionHandler *handler) {
-    memcpy(verifier->now, state, verifier->state_size);
+    memcpy(verifier->now, state, sizeof(State) + verifier->code->max_locals * sizeof(Type));
     verifier->now->depth = 0;
     push(verifier,
          handler->catch_type ? type_named(verifier->file->constants[handler->catch_type].text) : THROWABLE);

@@ -18,6 +18,7 @@ typedef struct {
     bool *starts;    /* by pc: whether an instruction starts there */
     State **frames;  /* by pc */
     State *frame;    /* the one being read */
+    State *checked;  /* the latest that has been checked against the handlers */
     uint32_t locals; /* how many of its local slots are in use */
 } StackMap;
 
@@ -108,24 +109,35 @@ static void check_arrival(StackMap *map, int64_t pc) {
                                         (frame->awaits_constructor || !now->awaits_constructor),
                                     "Inconsistent stackmap frames at branch target %d", (int)pc))
         return;
-    for (uint32_t i = 0; i < (uint32_t)verifier->code->max_locals + now->depth && !verifier->has_failed;
-         i++) {
-        if (type_is_assignable(verifier, now->slots[i], frame->slots[i])) continue;
+    uint32_t count = (uint32_t)verifier->code->max_locals + now->depth;
+    verifier_spend(verifier, count);
+    for (uint32_t i = 0; i < count && !verifier->has_failed; i++) {
+        if (frame->slots[i].kind == TYPE_TOP || type_is_assignable(verifier, now->slots[i], frame->slots[i]))
+            continue;
         verifier_require(
             verifier, false, "Inconsistent stackmap frames at branch target %d: slot %u holds %s, not %s",
             (int)pc, i, type_text(verifier, now->slots[i]), type_text(verifier, frame->slots[i]));
     }
 }
 
+/* Most instructions change no local, and then only a handler whose range begins here has anything new to see.
+ */
 static void check_handlers(StackMap *map) {
     Verifier *verifier = map->verifier;
     const Code *code = verifier->code;
+    if (code->handler_count == 0) return;
     State *state = verifier->now;
+    bool has_changed = state->awaits_constructor != map->checked->awaits_constructor ||
+                       memcmp(state->slots, map->checked->slots, code->max_locals * sizeof(Type)) != 0;
+    if (has_changed) memcpy(map->checked, state, verifier->state_size);
     verifier->now = map->frame;
-    for (uint32_t i = 0; i < code->handler_count; i++) {
-        if (!handler_covers(&code->handlers[i], verifier->pc)) continue;
-        verify_enter_handler(verifier, state, &code->handlers[i]);
-        check_arrival(map, code->handlers[i].handler_pc);
+    verifier_spend(verifier, code->handler_count);
+    for (uint32_t i = 0; i < code->handler_count && !verifier->has_failed; i++) {
+        const ExceptionHandler *handler = &code->handlers[i];
+        if (has_changed ? !handler_covers(handler, verifier->pc) : handler->start_pc != verifier->pc)
+            continue;
+        verify_enter_handler(verifier, state, handler);
+        check_arrival(map, handler->handler_pc);
     }
     verifier->now = state;
 }
@@ -137,6 +149,7 @@ static StackMap read_stack_map(Verifier *verifier) {
                     ARENA_NEW(verifier->arena, bool, code->bytes.size),
                     ARENA_NEW(verifier->arena, State *, code->bytes.size),
                     arena_copy(verifier->arena, verifier->now, verifier->state_size),
+                    arena_alloc(verifier->arena, verifier->state_size),
                     (uint32_t)descriptor_parameter_slots(verifier->method->descriptor) +
                         !(verifier->method->access & ACC_STATIC)};
     for (uint32_t pc = 0; pc < code->bytes.size; pc += bytecode_at(code, pc).length) map.starts[pc] = true;

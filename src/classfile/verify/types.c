@@ -1,6 +1,7 @@
 #include "classfile/verify/types.h"
 
 #define MEMORY_LIMIT (256 * MB)
+#define WORK_LIMIT (UINT64_C(1) << 28)
 
 static const char *keep(Verifier *verifier, char *text) {
     const char *kept = arena_strdup(verifier->arena, text);
@@ -16,6 +17,12 @@ bool verifier_require(Verifier *verifier, bool holds, const char *format, ...) {
     va_end(values);
     verifier->has_failed = true;
     return false;
+}
+
+bool verifier_spend(Verifier *verifier, uint64_t work) {
+    verifier->hierarchy->work += work;
+    return verifier_require(verifier, verifier->hierarchy->work < WORK_LIMIT,
+                            "Class is too complex to verify");
 }
 
 bool verifier_heed(Verifier *verifier, Answer answer) {

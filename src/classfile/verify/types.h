@@ -37,7 +37,7 @@ typedef struct {
     const ClassFile *file;
     const Member *method;
     const Code *code;
-    const Hierarchy *hierarchy;
+    Hierarchy *hierarchy;
     Arena *arena;
     size_t state_size;
     State *now;
@@ -48,6 +48,9 @@ typedef struct {
 
 /* Notes a fault unless the condition holds. Everything goes on harmlessly after one. */
 bool verifier_require(Verifier *verifier, bool holds, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Counts slots or handlers that are about to be looked at. False, with a fault, if that makes too many. */
+bool verifier_spend(Verifier *verifier, uint64_t work);
 
 /* Gives false for ANSWER_FAILED too, which stops the verifier. */
 bool verifier_heed(Verifier *verifier, Answer answer);

@@ -33,7 +33,7 @@ static Verifier attempt(Verifier verifier, void (*way)(Verifier *verifier)) {
     return verifier;
 }
 
-static Verifier verifier_for(const ClassFile *file, const Member *method, const Hierarchy *hierarchy,
+static Verifier verifier_for(const ClassFile *file, const Member *method, Hierarchy *hierarchy,
                              Arena *arena) {
     const Code *code = method->code;
     return (Verifier){
@@ -42,7 +42,7 @@ static Verifier verifier_for(const ClassFile *file, const Member *method, const 
         arena, .state_size = sizeof(State) + ((size_t)code->max_locals + code->max_stack) * sizeof(Type)};
 }
 
-bool verify_method(const ClassFile *file, const Member *method, const Hierarchy *hierarchy, Arena *arena,
+bool verify_method(const ClassFile *file, const Member *method, Hierarchy *hierarchy, Arena *arena,
                    Error *error) {
     Verifier fresh = verifier_for(file, method, hierarchy, arena);
     bool has_stack_map = file->major_version >= FIRST_WITH_STACK_MAPS && !hierarchy->is_of_inlined_code;

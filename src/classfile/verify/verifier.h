@@ -19,12 +19,15 @@ typedef struct {
      * rules on who may do what were checked in the originals, so only its types are, and a new object is as
      * good as made. */
     bool is_of_inlined_code;
+
+    /* Counts the verifier's work, which is limited. The methods of a class should share one. */
+    uint64_t work;
 } Hierarchy;
 
 /* False with a message that names the reason, the method and the pc; or with none if the hierarchy failed.
  * All that it allocates is in `arena`. */
-MUST_CHECK bool verify_method(const ClassFile *file, const Member *method, const Hierarchy *hierarchy,
-                              Arena *arena, Error *error);
+MUST_CHECK bool verify_method(const ClassFile *file, const Member *method, Hierarchy *hierarchy, Arena *arena,
+                              Error *error);
 
 /* The descriptor of a static method with the same result, whose parameters are the local slots as the
  * method's stack map has them at `pc`. An unusable one is an int. NULL if there is no such frame, or no such

@@ -11,6 +11,7 @@
 typedef struct {
     Thread *thread;
     Class *class;
+    Hierarchy hierarchy;
     size_t memory; /* that the data flow of its methods has taken */
 } Subject;
 
@@ -53,10 +54,9 @@ static bool verify_one(Subject *subject, Method *method, Error *error) {
     subject->memory += class->loader->arena.used - used;
     if (subject->memory > MOST_MEMORY)
         return classfile_report(error, class->file, method->member, 0, "Class is too complex to analyse");
-    Hierarchy hierarchy = {subject, is_assignable, is_foreign_protected, false};
     Arena *arena = g_new0(Arena, 1);
     world_own(subject->thread->vm, arena, arena_free);
-    bool is_sound = verify_method(class->file, method->member, &hierarchy, arena, error);
+    bool is_sound = verify_method(class->file, method->member, &subject->hierarchy, arena, error);
     world_release(subject->thread->vm, arena);
     return is_sound;
 }
@@ -64,7 +64,8 @@ static bool verify_one(Subject *subject, Method *method, Error *error) {
 bool class_verify(Thread *thread, Class *class) {
     OPEN_SCOPE(thread);
     handle_new(thread, class->mirror);
-    Subject subject = {thread, class, 0};
+    Subject subject = {thread, class,
+                       .hierarchy = {&subject, is_assignable, .is_foreign_protected = is_foreign_protected}};
     Error error = {0};
     for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
         if (!method->member->code) continue;
