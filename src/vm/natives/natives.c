@@ -28,7 +28,7 @@ bool native_release_resource(NativeCall *call) {
 }
 
 static NativeFunction *find_row(const char *class_name, const char *signature) {
-    for (size_t i = 0; signature && i < G_N_ELEMENTS(tables); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         if (!g_str_equal(tables[i].class_name, class_name)) continue;
         for (const Native *native = tables[i].natives; native->signature; native++) {
             if (g_str_equal(native->signature, signature)) return native->function;
@@ -38,11 +38,8 @@ static NativeFunction *find_row(const char *class_name, const char *signature) {
 }
 
 NativeFunction *natives_look_up(const char *class_name, const char *name, const char *descriptor) {
-    g_autofree char *older_name = jdk_older_native_name(name);
     g_autofree char *signature = g_strconcat(name, descriptor, NULL);
     NativeFunction *function = find_row(class_name, signature);
-    if (!function) function = find_row(class_name, name);
-    if (!function) function = find_row(class_name, older_name);
     if (function) return function;
     /* With these the JDK's C code would look up its fields and register its functions. Ours needs neither. */
     static const char *const preparations[] = {"registerNatives()V", "initIDs()V", "initNative()V", NULL};

@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define LARGEST_FILE (256 * KB)
+
 enum { UNKNOWN = -1, NOT_A_CHILD = -2, TICKS_PER_SECOND = 100, ACCOUNT_ROOM = 4096 };
 
 /* Fields of /proc/PID/stat, counted from the one after the command's name. */
@@ -22,17 +24,15 @@ enum {
 
 /* The contents, with a NUL after them, until the scope closes. Empty if the file cannot be read. */
 static Bytes read_file(Thread *thread, const char *path) {
-    GString *text = g_string_new(NULL);
-    int file = (int)file_call(thread, (SystemCall){CALL_OPEN, .path = path, .flags = O_RDONLY});
-    if (file >= 0) {
-        char piece[4 * KB];
-        SystemCall read = {CALL_READ, file, .answer = piece, .room = sizeof piece};
-        for (int64_t size; (size = file_call(thread, read)) > 0;)
-            g_string_append_len(text, piece, (gssize)size);
-        file_call(thread, (SystemCall){CALL_CLOSE, .file = file});
-    }
-    size_t size = text->len;
-    return (Bytes){scope_keep(thread, g_string_free(text, FALSE)), size};
+    uint8_t *text = scope_keep(thread, g_malloc(LARGEST_FILE + 1));
+    size_t size = 0;
+    int file = file_open(thread, path, O_RDONLY, 0);
+    for (int64_t count = file >= 0; count > 0 && size < LARGEST_FILE; size += (size_t)MAX(count, 0))
+        count = file_call(thread,
+                          (SystemCall){CALL_READ, file, .answer = text + size, .room = LARGEST_FILE - size});
+    if (file >= 0) file_close(thread, file);
+    text[size] = '\0';
+    return (Bytes){text, size};
 }
 
 /* The number that follows `label` in a file. */
@@ -41,15 +41,14 @@ static int64_t read_figure(Thread *thread, const char *path, const char *label) 
     return found ? g_ascii_strtoll(found + strlen(label), NULL, 10) : UNKNOWN;
 }
 
-/* The numbers among the names in a folder. */
-static GArray *list_numbers(Thread *thread, const char *path) {
-    GArray *numbers = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    size_t size;
+/* The numbers among the names in a folder, until the scope closes. */
+static const int64_t *list_numbers(Thread *thread, const char *path, size_t *count) {
+    size_t size = 0;
     const char *names = file_ask(thread, (SystemCall){CALL_LIST, .path = path}, &size);
+    int64_t *numbers = scope_keep(thread, g_new(int64_t, names ? size : 0));
+    *count = 0;
     for (const char *name = names; names && name < names + size; name += strlen(name) + 1) {
-        gint64 number;
-        if (g_ascii_string_to_signed(name, 10, 0, INT32_MAX, &number, NULL))
-            g_array_append_val(numbers, number);
+        if (g_ascii_isdigit(*name)) numbers[(*count)++] = g_ascii_strtoll(name, NULL, 10);
     }
     return numbers;
 }
@@ -71,9 +70,10 @@ static Process process_with_id(Thread *thread, int64_t id) {
     Process process = {id, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
     const char *name_end =
         strrchr((const char *)read_file(thread, process_file(thread, id, "stat")).data, ')');
+    int64_t boot = name_end ? read_figure(thread, "/proc/stat", "\nbtime") : UNKNOWN;
     g_auto(GStrv) fields = g_strsplit(name_end ? name_end + strlen(") ") : "", " ", -1);
     if (g_strv_length(fields) > STAT_VIRTUAL_SIZE) {
-        int64_t figures[STAT_VIRTUAL_SIZE + 1], boot = read_figure(thread, "/proc/stat", "\nbtime");
+        int64_t figures[STAT_VIRTUAL_SIZE + 1];
         for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) figures[i] = g_ascii_strtoll(fields[i], NULL, 10);
         process.parent = figures[STAT_PARENT];
         process.start = MAX(boot, 0) * 1000 + figures[STAT_START_TICKS] * 1000 / TICKS_PER_SECOND;
@@ -122,10 +122,11 @@ static void store_if_room(Vm *vm, Ref array, int32_t index, int64_t value) {
  * jvmscope's own children, such as the compiler, are none of the program's. */
 static bool list_processes(NativeCall *call) {
     int64_t parent = call->args[0].l;
-    g_autoptr(GArray) ids = list_numbers(call->thread, "/proc");
+    size_t id_count;
+    const int64_t *ids = list_numbers(call->thread, "/proc", &id_count);
     int32_t count = 0;
-    for (guint i = 0; i < ids->len; i++) {
-        Process process = process_with_id(call->thread, g_array_index(ids, int64_t, i));
+    for (size_t i = 0; i < id_count; i++) {
+        Process process = process_with_id(call->thread, ids[i]);
         if (process.start == UNKNOWN || process.parent == getpid() || (parent && process.parent != parent))
             continue;
         store_if_room(call->vm, call->args[2].ref, count, process.id);
@@ -254,8 +255,9 @@ static bool get_cpu_time(NativeCall *call) {
 }
 
 static bool count_open_files(NativeCall *call) {
-    g_autoptr(GArray) files = list_numbers(call->thread, process_file(call->thread, getpid(), "fd"));
-    return return_long(call, files->len ? (int64_t)files->len : UNKNOWN);
+    size_t count;
+    list_numbers(call->thread, process_file(call->thread, getpid(), "fd"), &count);
+    return return_long(call, count ? (int64_t)count : UNKNOWN);
 }
 
 static bool get_file_limit(NativeCall *call) {

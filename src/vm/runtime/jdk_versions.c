@@ -83,9 +83,3 @@ const AddedField *jdk_next_added_field(const JdkVersion *jdk, const char *class_
     }
     return NULL;
 }
-
-/* From 21 on, many natives have a Java wrapper that has taken their name, and left them with a 0 at the end.
- */
-char *jdk_older_native_name(const char *name) {
-    return g_str_has_suffix(name, "0") ? g_strndup(name, strlen(name) - 1) : NULL;
-}

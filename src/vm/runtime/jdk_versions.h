@@ -33,6 +33,3 @@ typedef struct {
 /* The next one for that class after `previous`, which is NULL at first. NULL if there are no more. */
 const AddedField *jdk_next_added_field(const JdkVersion *jdk, const char *class_name,
                                        const AddedField *previous);
-
-/* What JDK 17 calls a native that has been renamed since, or NULL. Free it with g_free. */
-char *jdk_older_native_name(const char *name);
