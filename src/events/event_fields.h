@@ -33,7 +33,10 @@
 #define FIELDS_OF_GC_MOVE(F) \
     STEP_FIELDS(F) F(object, ANY_VALUE) F(referrer, ANY_VALUE) F(to, SPACE_OLD) F(offset, MOST_BYTES) \
     F(new_age, MAX_AGE) F(reason, PLACED_STRANDED)
-#define FIELDS_OF_GC_FINISH(F) STEP_FIELDS(F) F(folded_bytes, MOST_BYTES)
+#define FIELDS_OF_GC_SUMMARISED(F) STEP_FIELDS(F) F(object, ANY_VALUE)
+#define FIELDS_OF_GC_FINISH(F) \
+    STEP_FIELDS(F) F(folded_bytes, MOST_BYTES) F(summarised_moved_bytes, MOST_BYTES) \
+    F(summarised_freed_bytes, MOST_BYTES)
 #define FIELDS_OF_GC_PHASE(F) STEP_FIELDS(F) F(phase, GC_PHASE_MOVE) F(folded_bytes, MOST_BYTES)
 #define FIELDS_OF_GC_CARDS(F) STEP_FIELDS(F) F(first, INT32_MAX) F(count, INT32_MAX)
 #define FIELDS_OF_GC_MARK(F) STEP_FIELDS(F) F(object, ANY_VALUE) F(referrer, ANY_VALUE)
@@ -101,6 +104,15 @@
     F(offset, MOST_BYTES) F(size, MOST_BYTES) F(age, MAX_AGE) F(placement, PLACED_STRANDED) \
     F(hash, INT32_MAX) F(site.method, ANY_VALUE) F(site.pc, ANY_VALUE) F(is_inflated, true)
 #define FIELDS_OF_INFLATED(F) F(id, ANY_VALUE)
+#define FIELDS_OF_SUMMARY(F) F(space, SPACE_OLD) F(count, MOST_BYTES)
+#define FIELDS_OF_CENSUS(F) \
+    F(class_id, ANY_VALUE) F(site.method, ANY_VALUE) F(site.pc, ANY_VALUE) F(space, SPACE_OLD) \
+    F(count, MOST_BYTES) F(bytes, MOST_BYTES) F(step, MOST_STEPS)
+#define FIELDS_OF_REVEALED(F) \
+    F(object.id, ANY_VALUE) F(object.class_id, ANY_VALUE) F(object.space, SPACE_OLD) F(object.length, ANY_VALUE) \
+    F(object.offset, MOST_BYTES) F(object.size, MOST_BYTES) F(object.age, MAX_AGE) \
+    F(object.placement, PLACED_STRANDED) F(object.hash, INT32_MAX) F(object.site.method, ANY_VALUE) \
+    F(object.site.pc, ANY_VALUE) F(object.is_inflated, true) F(offset, MOST_BYTES)
 #define FIELDS_OF_HASHED(F) F(id, ANY_VALUE) F(hash, INT32_MAX)
 #define FIELDS_OF_WRITE(F) F(id, ANY_VALUE) F(offset, MOST_BYTES)
 #define FIELDS_OF_MOVED(F) \

@@ -137,7 +137,7 @@ typedef enum {
 typedef struct {
     Step step;
     GcPhase phase;
-    uint64_t folded_bytes; /* at ADDRESSES: what has been marked without a step */
+    uint64_t folded_bytes; /* at ADDRESSES: what has been marked without a step of its own */
 } GcPhaseEvent;
 
 /* A run of Old's dirty cards is cleaned and scanned. One that covers only runtime objects takes no step. */
@@ -209,11 +209,18 @@ typedef struct {
     LoaderId loader;
 } GcUnloadEvent;
 
+/* In place of any of the five steps above that would be about a summarised object. */
+typedef struct {
+    Step step;
+    ObjectId object;
+} GcSummarisedEvent;
+
 /* The last step of a collection. A young one frees Eden and From during it, unless the promotion has failed,
  * and swaps the survivors. One that is skipped has only its first step. */
 typedef struct {
     Step step;
-    uint64_t folded_bytes; /* what has been stranded without a step */
+    uint64_t folded_bytes; /* what has been stranded without a step of its own */
+    uint64_t summarised_moved_bytes, summarised_freed_bytes; /* for which there has been no event */
 } GcFinishEvent;
 
 /* The top frame's method has just been optimised. Later calls run the result; if that starts at a loop, this
@@ -468,6 +475,31 @@ typedef struct {
     ObjectId id;
 } InflatedEvent;
 
+/* A keyframe of a heap with too many objects describes only those near the roots, and has one of these for
+ * each space. Until the next keyframe, nothing is said of the others unless they are revealed, and references
+ * to them name nothing. Tail: a uint64_t for each age, with the bytes of the summarised objects of that age.
+ */
+typedef struct {
+    SpaceId space;
+    uint64_t count;
+} SummaryEvent;
+
+/* In such a keyframe: the program's live objects, summarised or not, of one class, site and space. */
+typedef struct {
+    ClassId class_id;
+    Site site;
+    SpaceId space;
+    uint64_t count, bytes;
+    uint64_t step; /* at which they were counted */
+} CensusEvent;
+
+/* A summarised object is described after all, since the program has come to it. Tail: as for `write`. One
+ * that is large takes several of these. */
+typedef struct {
+    AllocateEvent object;
+    uint64_t offset;
+} RevealedEvent;
+
 /* Tail: the bytes that now stand at `offset` in the object, with each reference as an ObjectId. */
 typedef struct {
     ObjectId id;
@@ -627,6 +659,7 @@ typedef struct {
     X(GC_REFERENCE, gc_reference, GcReferenceEvent, 13) \
     X(GC_UNLOAD,    gc_unload,    GcUnloadEvent,    14) \
     X(COMPILE,      compile,      CompileEvent,     15) \
+    X(GC_SUMMARISED, gc_summarised, GcSummarisedEvent, 16) \
     X(KEYFRAME,     keyframe,     KeyframeEvent,    32) \
     X(SKIPPING,     skipping,     SkippingEvent,    33) \
     X(GATE,         gate,         GateEvent,        34) \
@@ -667,7 +700,10 @@ typedef struct {
     X(HEAT,         heat,         HeatEvent,        69) \
     X(COMPILED,     compiled,     CompiledEvent,    70) \
     X(CODE_CACHE,   code_cache,   CodeCacheEvent,   71) \
-    X(INFLATED,     inflated,     InflatedEvent,    72)
+    X(INFLATED,     inflated,     InflatedEvent,    72) \
+    X(SUMMARY,      summary,      SummaryEvent,     73) \
+    X(CENSUS,       census,       CensusEvent,      74) \
+    X(REVEALED,     revealed,     RevealedEvent,    75)
 /* clang-format on */
 
 #define AS_TYPE(CONSTANT, member, Struct, code) EVENT_##CONSTANT = (code),

@@ -48,6 +48,8 @@ void collecting_fold_step(ModelCollection *collecting, ModelHeap *heap, const Ev
         collecting->marked_bytes += next->gc_phase.folded_bytes;
     } else if (next->type == EVENT_GC_FINISH) {
         collecting->stranded_bytes += next->gc_finish.folded_bytes;
+        collecting->moved_bytes += next->gc_finish.summarised_moved_bytes;
+        collecting->freed_bytes += next->gc_finish.summarised_freed_bytes;
     }
 }
 

@@ -11,6 +11,7 @@ void model_heap_init(ModelHeap *heap) {
         .tlabs = g_array_new(false, false, sizeof(TlabEvent)),
         .cards = g_byte_array_new(),
         .native_blocks = g_array_new(false, false, sizeof(NativeBlockEvent)),
+        .census = g_array_new(false, false, sizeof(CensusEvent)),
         .pooled = g_ptr_array_new(),
         .freed = g_ptr_array_new(),
         .buried = g_ptr_array_new(),
@@ -31,6 +32,7 @@ void model_heap_clear(ModelHeap *heap) {
     g_array_unref(heap->tlabs);
     g_byte_array_unref(heap->cards);
     g_array_unref(heap->native_blocks);
+    g_array_unref(heap->census);
     g_ptr_array_unref(heap->pooled);
     g_ptr_array_unref(heap->freed);
     g_ptr_array_unref(heap->buried);
@@ -65,7 +67,8 @@ size_t objects_search(const GPtrArray *objects, uint64_t offset, bool by_origin)
     return low;
 }
 
-/* A new object is the last of its space, unless another thread's TLAB lies above this one's. */
+/* A new object is the last of its space, unless another thread's TLAB lies above this one's or it is only new
+ * to the model. */
 static size_t index_for(const GPtrArray *objects, uint64_t offset) {
     bool is_last =
         objects->len == 0 || ((const ModelObject *)objects->pdata[objects->len - 1])->offset < offset;
@@ -98,13 +101,12 @@ static void enter_space(ModelHeap *heap, ModelObject *object, bool is_new) {
     ModelSpace *space = &heap->spaces[object->space];
     space->used = MAX(space->used, object->offset + object->size);
     if (object_id_is_runtime(object->id)) return;
-    size_t index = is_new && object->space == SPACE_EDEN ? index_for(space->objects, object->offset)
-                                                         : space->objects->len;
+    size_t index = is_new ? index_for(space->objects, object->offset) : space->objects->len;
     heap->is_reshuffled |= index < space->objects->len;
     g_ptr_array_insert(space->objects, (int)index, object);
 }
 
-static void fold_allocate(ModelHeap *heap, const ModelMetaspace *metaspace, const AllocateEvent *event) {
+static ModelObject *add_object(ModelHeap *heap, const ModelMetaspace *metaspace, const AllocateEvent *event) {
     ModelObject *object = object_table_add(&heap->objects, event->id, event->size);
     object->space = event->space;
     object->class = id_list_get(metaspace->classes, event->class_id);
@@ -118,6 +120,11 @@ static void fold_allocate(ModelHeap *heap, const ModelMetaspace *metaspace, cons
     count(heap, object, +1);
     enter_space(heap, object, true);
     heap->graph_revision++;
+    return object;
+}
+
+static void fold_allocate(ModelHeap *heap, const ModelMetaspace *metaspace, const AllocateEvent *event) {
+    const ModelObject *object = add_object(heap, metaspace, event);
     if (object_id_is_runtime(object->id)) {
         add_runtime_range(heap, object);
         return;
@@ -143,6 +150,30 @@ static void fold_write(ModelHeap *heap, const WriteEvent *event, Bytes bytes) {
     assert(event->offset + bytes.size <= object->size);
     memcpy(object->bytes + event->offset, bytes.data, bytes.size);
     if (may_hold_reference(object, event->offset, bytes.size)) heap->graph_revision++;
+}
+
+static void set_summarised(ModelSpace *space, uint32_t age, uint64_t bytes) {
+    space->bytes_by_age[age] += bytes - space->summarised_by_age[age];
+    space->summarised.bytes += bytes - space->summarised_by_age[age];
+    space->summarised_by_age[age] = bytes;
+}
+
+static void fold_summary(ModelHeap *heap, const SummaryEvent *event, const uint64_t *bytes_by_age) {
+    ModelSpace *space = &heap->spaces[event->space];
+    heap->is_summarised = true;
+    space->summarised.count = event->count;
+    for (uint32_t age = 0; age <= MAX_AGE; age++) set_summarised(space, age, bytes_by_age[age]);
+}
+
+static void fold_revealed(ModelHeap *heap, const ModelMetaspace *metaspace, const Event *event) {
+    const AllocateEvent *object = &event->revealed.object;
+    if (!model_heap_find(heap, object->id)) {
+        ModelSpace *space = &heap->spaces[object->space];
+        space->summarised.count--;
+        set_summarised(space, object->age, space->summarised_by_age[object->age] - object->size);
+        add_object(heap, metaspace, object);
+    }
+    fold_write(heap, &(WriteEvent){object->id, event->revealed.offset}, event->tail);
 }
 
 static void fold_moved(ModelHeap *heap, const MovedEvent *event) {
@@ -222,6 +253,9 @@ void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Eve
     case EVENT_ALLOCATE: fold_allocate(heap, metaspace, &event->allocate); break;
     case EVENT_HASHED: object_table_edit(&heap->objects, event->hashed.id)->hash = event->hashed.hash; break;
     case EVENT_INFLATED: object_table_edit(&heap->objects, event->inflated.id)->is_inflated = true; break;
+    case EVENT_SUMMARY: fold_summary(heap, &event->summary, (const uint64_t *)event->tail.data); break;
+    case EVENT_CENSUS: g_array_append_val(heap->census, event->census); break;
+    case EVENT_REVEALED: fold_revealed(heap, metaspace, event); break;
     case EVENT_WRITE: fold_write(heap, &event->write, event->tail); break;
     case EVENT_MOVED: fold_moved(heap, &event->moved); break;
     case EVENT_FREED: fold_freed(heap, event->tail); break;
@@ -290,6 +324,7 @@ void model_heap_begin_collection(ModelHeap *heap) {
         space->before = g_ptr_array_copy(space->objects, NULL, NULL);
         space->settled = g_ptr_array_new();
         space->runtime_before = space->runtime;
+        space->summarised_before = space->summarised;
     }
 }
 
@@ -314,7 +349,7 @@ void model_heap_end_collection(ModelHeap *heap) {
         }
         g_clear_pointer(&space->before, g_ptr_array_unref);
         g_clear_pointer(&space->settled, g_ptr_array_unref);
-        space->runtime_before = (Tally){0};
+        space->runtime_before = space->summarised_before = (Tally){0};
     }
     discard(heap, heap->buried);
 }

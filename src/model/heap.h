@@ -26,6 +26,10 @@ typedef struct {
     Tally runtime;
     Tally runtime_before;   /* during a collection, when it began */
     GArray *runtime_ranges; /* where they lie or, during a collection, lay */
+
+    /* The program's objects that the model knows only by their sum. `bytes_by_age` includes them. */
+    Tally summarised, summarised_before;
+    uint64_t summarised_by_age[MAX_AGE + 1];
 } ModelSpace;
 
 typedef struct {
@@ -39,6 +43,8 @@ typedef struct {
     GArray *native_blocks;  /* the NativeBlockEvents of those that have not been freed, oldest first */
     GPtrArray *pooled;      /* the ModelObjects of the string pool, oldest first; most are the JDK's own */
     ObjectId newest_in_old; /* allocated there since the last step */
+    bool is_summarised;     /* see SummaryEvent; then nothing is known to be garbage */
+    GArray *census;         /* the CensusEvents of the last keyframe */
     GPtrArray *freed;       /* ModelObjects that the spaces still list */
     GPtrArray *buried;      /* freed ones that only the spaces' `before` list */
     bool is_untidy[SPACE_COUNT];

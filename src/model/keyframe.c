@@ -48,7 +48,12 @@ static void tell_heap(const Teller *teller, const ModelHeap *heap) {
         tell(teller, (Event){EVENT_SPACE, .space = {id, space->is_from, space->capacity, space->max_capacity,
                                                     space->used}});
         for (uint32_t i = 0; i < space->objects->len; i++) tell_object(teller, space->objects->pdata[i]);
+        Bytes by_age = {(const uint8_t *)space->summarised_by_age, sizeof space->summarised_by_age};
+        if (heap->is_summarised && id != SPACE_RUNTIME)
+            tell(teller, (Event){EVENT_SUMMARY, by_age, .summary = {id, space->summarised.count}});
     }
+    for (uint32_t i = 0; i < heap->census->len; i++)
+        tell(teller, (Event){EVENT_CENSUS, .census = g_array_index(heap->census, CensusEvent, i)});
     for (const ModelObject *object = NULL; (object = model_heap_next_runtime(heap, object));)
         tell_object(teller, object);
     for (uint32_t i = 0; i < heap->roots->len; i++) {

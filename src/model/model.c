@@ -178,6 +178,9 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_ALLOCATE:
     case EVENT_HASHED:
     case EVENT_INFLATED:
+    case EVENT_SUMMARY:
+    case EVENT_CENSUS:
+    case EVENT_REVEALED:
     case EVENT_WRITE:
     case EVENT_MOVED:
     case EVENT_FREED:

@@ -92,6 +92,10 @@ GPtrArray *model_referrers(const Model *model, const ModelObject *object) {
 }
 
 Reach model_reach(const Model *model, const ModelObject *object) {
+    return model->heap.is_summarised && !object->is_freed ? REACH_STRONG : model_traced_reach(model, object);
+}
+
+Reach model_traced_reach(const Model *model, const ModelObject *object) {
     if (object->is_freed) return REACH_GARBAGE;
     const Analysis *analysis = analysis_of(model);
     if (marking_has(analysis->strong, object->node)) return REACH_STRONG;

@@ -9,7 +9,11 @@ typedef enum {
     REACH_STRONG,
 } Reach;
 
+/* In a summarised heap every object is presumed to be alive, since a summarised one may refer to it. */
 Reach model_reach(const Model *model, const ModelObject *object);
+
+/* By the references of the objects that the model has. */
+Reach model_traced_reach(const Model *model, const ModelObject *object);
 
 /* The first such question marks the whole heap. Whoever cannot wait for that has it done in parts beforehand,
  * each of about `effort` objects, until this gives true. The model may move on in between. */

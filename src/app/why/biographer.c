@@ -15,12 +15,18 @@ typedef struct {
 
 static Reach reach_in(const Model *model, ObjectId id) {
     const ModelObject *object = model_object(model, id);
-    return object ? model_reach(model, object) : REACH_GARBAGE;
+    return object ? model_reach(model, object) : model->heap.is_summarised ? REACH_STRONG : REACH_GARBAGE;
+}
+
+static void note_gaps(const Biographer *biographer) {
+    biographer->story->has_gaps |= biographer->model->heap.is_summarised;
 }
 
 /* Goes to that step, to ask what can be reached there. */
 static bool seek_and_mark(Biographer *biographer, uint64_t step) {
-    return scout_seek(biographer->scout, step) && scout_analyse(biographer->scout, 0);
+    bool is_there = scout_seek(biographer->scout, step) && scout_analyse(biographer->scout, 0);
+    note_gaps(biographer);
+    return is_there;
 }
 
 static uint32_t collections_begun(const Model *model) {
@@ -33,7 +39,9 @@ static bool write_birth(Biographer *biographer) {
     Story *story = biographer->story;
     const Model *model = biographer->model;
     Birth birth;
-    if (!look_for_birth(biographer->scout, story->object, &birth)) return false;
+    bool is_found = look_for_birth(biographer->scout, story->object, &birth);
+    note_gaps(biographer);
+    if (!is_found) return false;
     const ModelObject *object = model_object(model, story->object);
     Chapter chapter = {CHAPTER_ALLOCATED,
                        .step = model->step,
@@ -81,7 +89,9 @@ static bool take_collectors_step(Biographer *biographer, const ModelObject *obje
         step->gc_reference.strength == STRENGTH_FINAL)
         chapter.kind = CHAPTER_FINALIZED;
     if (!scout_step(biographer->scout)) return false;
-    if (chapter.kind != CHAPTER_FREED || !model_object(model, story->object)) story_add(story, chapter);
+    note_gaps(biographer);
+    bool is_gone = !model_object(model, story->object) && !model->heap.is_summarised;
+    if (chapter.kind != CHAPTER_FREED || is_gone) story_add(story, chapter);
     story->followed_to = model->step;
     return true;
 }
@@ -125,6 +135,7 @@ static void write_collections(Biographer *biographer, uint32_t count) {
         uint32_t number = model->timeline.collection_count;
         if (object->space == SPACE_OLD) number = skip_young_collections(biographer, number, count);
         if (number >= count || !scout_seek_collection(biographer->scout, number)) return;
+        note_gaps(biographer);
     }
 }
 
@@ -137,6 +148,7 @@ static bool write_loss(Biographer *biographer, ChapterKind kind, uint64_t step) 
     const Model *model = biographer->model;
     if (!scout_seek(biographer->scout, step) || !scout_analyse(biographer->scout, story->object))
         return false;
+    if (model->heap.is_summarised) return false; /* the loss may have come earlier, unseen */
     Chapter chapter = story_draft(story, kind, model);
     const Hold *hold = model_hold(model, story->object);
     g_autoptr(GArray) path = hold ? g_array_copy(hold->path) : g_array_new(false, false, sizeof(Link));

@@ -108,6 +108,9 @@ bool why_select(Session *session, View *view, int64_t number, Error *error) {
         view->selected = id;
         if (!why_finish(session, view, error)) return false;
         if (model_object(model, id) || view->questions.story->chapters->len) return true;
+        if (view->questions.story->has_gaps)
+            return error_set(
+                error, _("Object %u is among those that are summarised. Raise --max-objects to see it."), id);
         return error_set(error, _("Object %u was freed before this recording begins. Choose a later one."),
                          id);
     }
@@ -115,7 +118,7 @@ bool why_select(Session *session, View *view, int64_t number, Error *error) {
     g_autofree char *step = g_strdup_printf("%" G_GUINT64_FORMAT, model->step);
     if (number < 0)
         return error_set(error,
-                         _("The runtime region has no object %s at step %s. Take a number that a reference "
+                         _("The JDK has no object %s of its own at step %s. Take a number that a reference "
                            "holds at that step."),
                          name, step);
     return error_set(

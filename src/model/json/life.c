@@ -87,18 +87,22 @@ cJSON *json_of_life(const Model *model, ObjectId id, const Story *story) {
         json_add_count(life, "size", story->size);
     }
     bool is_reachable = hold && hold->reach != REACH_GARBAGE;
+    bool is_unknown = model->heap.is_summarised && !(hold && hold->path->len);
     add_text(life, "state",
-             !hold                       ? "freed"
+             is_unknown                  ? "unknown"
+             : !hold                     ? "freed"
              : !is_reachable             ? "garbage"
              : hold->reach == REACH_WEAK ? "weak"
                                          : "alive");
-    cJSON_AddBoolToObject(life, "reachable", is_reachable);
+    cJSON_AddItemToObject(life, "reachable",
+                          is_unknown ? cJSON_CreateNull() : cJSON_CreateBool(is_reachable));
     cJSON *chapters = cJSON_AddArrayToObject(life, "story");
     for (size_t i = 0; story && i < story->chapters->len; i++)
         if (story_chapter(story, i)->step < model->step || story_chapter(story, i)->precedes_run)
             add_chapter(json_append_object(chapters), story, story_chapter(story, i));
-    g_autofree char *path = is_reachable ? print_path(model, hold) : g_strdup("null");
+    g_autofree char *path = is_reachable && !is_unknown ? print_path(model, hold) : g_strdup("null");
     cJSON_AddRawToObject(life, "path", path);
+    if (model->heap.is_summarised) return life;
     json_add_count(life, "retained_bytes", hold ? hold->kept_bytes : 0);
     json_add_count(life, "retained_objects", hold ? hold->kept_count : 0);
     return life;

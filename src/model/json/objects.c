@@ -73,13 +73,15 @@ static void add_contents(GString *out, const ModelObject *object, const Pattern 
 }
 
 static void add_object(GString *out, const Model *model, const ModelObject *object, const Pattern *pattern) {
-    Reach reach = model_reach(model, object);
+    Reach reach = model_traced_reach(model, object);
     add_number(out, "{\"id\":", object->id);
     g_string_append(g_string_append(out, ",\"class\":"), pattern->name);
     add_number(out, ",\"size\":", (int64_t)object->size);
     add_number(out, ",\"age\":", object->age);
-    g_string_append(out, reach == REACH_GARBAGE ? ",\"reachable\":false" : ",\"reachable\":true");
-    if (reach == REACH_WEAK) g_string_append(out, ",\"weakly\":true");
+    g_string_append(g_string_append(out, ",\"reachable\":"), reach != REACH_GARBAGE      ? "true"
+                                                             : model->heap.is_summarised ? "null"
+                                                                                         : "false");
+    if (reach == REACH_WEAK && !model->heap.is_summarised) g_string_append(out, ",\"weakly\":true");
     add_number(out, ",\"offset\":", (int64_t)object->offset);
     if (object->space == SPACE_OLD)
         g_string_append_c(

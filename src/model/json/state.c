@@ -138,6 +138,12 @@ static void write_opening(FILE *file, cJSON *object, const char *next_key) {
     fprintf(file, ",\"%s\":", next_key);
 }
 
+static void add_tally(cJSON *parent, const char *key, Tally tally) {
+    cJSON *item = cJSON_AddObjectToObject(parent, key);
+    json_add_count(item, "count", tally.count);
+    json_add_count(item, "size", tally.bytes);
+}
+
 static void write_space(FILE *file, const Model *model, SpaceId id) {
     const ModelSpace *space = &model->heap.spaces[id];
     cJSON *item = cJSON_CreateObject();
@@ -145,9 +151,8 @@ static void write_space(FILE *file, const Model *model, SpaceId id) {
     json_add_count(item, "used", space->used);
     if (id == SPACE_S0 || id == SPACE_S1)
         cJSON_AddStringToObject(item, "role", space->is_from ? "from" : "to");
-    cJSON *runtime = cJSON_AddObjectToObject(item, "jdk");
-    json_add_count(runtime, "count", space->runtime.count);
-    json_add_count(runtime, "size", space->runtime.bytes);
+    add_tally(item, "jdk", space->runtime);
+    if (model->heap.is_summarised) add_tally(item, "summarised", space->summarised);
     write_opening(file, item, "objects");
     json_write_objects(file, model, id);
     fputc('}', file);

@@ -233,8 +233,8 @@ bool graph_note_restoring(Graph *graph, const ModelObject *object, const ModelOb
     if (!object) {
         add_news(graph, (News){NEWS_BORN, saved->id, 0, 0});
         add_news(graph, (News){NEWS_WRITTEN, saved->id, 0, saved->size});
-        return !object_id_is_runtime(saved->id) && saved->id >= graph->scanner.model->heap.next_object &&
-               is_worth_keeping(graph);
+        return !object_id_is_runtime(saved->id) && !graph->scanner.model->heap.is_summarised &&
+               saved->id >= graph->scanner.model->heap.next_object && is_worth_keeping(graph);
     }
     if (object->is_freed != (saved && saved->is_freed)) return false;
     if (!saved) note_gone(graph, object);
@@ -261,6 +261,7 @@ bool graph_note(Graph *graph, const Event *event) {
     case EVENT_CLASS_STATE: note_write(graph, event->class_state.mirror, 0, UINT32_MAX); break;
     case EVENT_ROOT: return note_root(graph, &event->root);
     case EVENT_FREED: return note_freed(graph, event->tail);
+    case EVENT_REVEALED:
     case EVENT_LOADER:
     case EVENT_UNLOADED:
     case EVENT_KEYFRAME: return false;

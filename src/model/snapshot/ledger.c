@@ -97,6 +97,9 @@ static void copy_space(Clerk *clerk, ModelSpace *space) {
     COPY(clerk, space->bytes_by_age);
     COPY(clerk, space->runtime);
     COPY(clerk, space->runtime_before);
+    COPY(clerk, space->summarised);
+    COPY(clerk, space->summarised_before);
+    COPY(clerk, space->summarised_by_age);
 }
 
 static void copy_heap(Clerk *clerk, ModelHeap *heap) {
@@ -106,6 +109,8 @@ static void copy_heap(Clerk *clerk, ModelHeap *heap) {
         copy_array(clerk, heap->spaces[space].runtime_ranges);
     end_part(clerk);
     copy_array(clerk, heap->roots);
+    COPY(clerk, heap->is_summarised);
+    copy_array(clerk, heap->census);
     end_part(clerk);
     g_byte_array_set_size(heap->cards, copy_number(clerk, heap->cards->len));
     copy(clerk, heap->cards->data, heap->cards->len);

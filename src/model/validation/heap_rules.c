@@ -34,6 +34,28 @@ static bool allocate_is_sound(Validator *validator, const AllocateEvent *event) 
            (has_volume || validator_charge(validator, sizeof(ObjectVolume)));
 }
 
+static bool revealed_is_sound(Validator *validator, const RevealedEvent *event, size_t size) {
+    const ModelObject *known = model_object(validator->model, event->object.id);
+    const ModelSpace *space = &validator->model->heap.spaces[event->object.space];
+    if (known) return event->offset + size <= known->size;
+    return !object_id_is_runtime(event->object.id) && space->summarised.count > 0 &&
+           space->summarised_by_age[event->object.age] >= event->object.size &&
+           allocate_is_sound(validator, &event->object) && event->offset + size <= event->object.size;
+}
+
+static bool summary_is_sound(const Model *model, SpaceId space, Bytes tail) {
+    const uint64_t *bytes_by_age = (const uint64_t *)tail.data;
+    if (tail.size != (MAX_AGE + 1) * sizeof *bytes_by_age) return false;
+    for (uint32_t age = 0; age <= MAX_AGE; age++)
+        if (bytes_by_age[age] > model->heap.spaces[space].max_capacity) return false;
+    return true;
+}
+
+static bool census_is_sound(Validator *validator, const CensusEvent *event) {
+    return model_class(validator->model, event->class_id) && event->count > 0 && event->bytes > 0 &&
+           validator_charge(validator, sizeof *event);
+}
+
 static bool write_is_sound(const Model *model, const WriteEvent *event, size_t size) {
     const ModelObject *object = model_object(model, event->id);
     return object && event->offset + size <= object->size;
@@ -137,6 +159,9 @@ bool heap_event_is_sound(Validator *validator, const Event *event) {
     case EVENT_WRITE: return write_is_sound(model, &event->write, event->tail.size);
     case EVENT_HASHED: return model_object(model, event->hashed.id) != NULL;
     case EVENT_INFLATED: return model_object(model, event->inflated.id) != NULL;
+    case EVENT_REVEALED: return revealed_is_sound(validator, &event->revealed, event->tail.size);
+    case EVENT_SUMMARY: return summary_is_sound(model, event->summary.space, event->tail);
+    case EVENT_CENSUS: return census_is_sound(validator, &event->census);
     case EVENT_MOVED: return moved_is_sound(model, &event->moved);
     case EVENT_FREED: return freed_is_sound(model, event->freed.space, event->tail);
     case EVENT_POOLED: return pooled_is_sound(model, event->pooled.count, event->tail);

@@ -46,7 +46,7 @@ static bool is_collected(const Model *model, ObjectId id) {
 }
 
 static bool is_referrer(const Model *model, ObjectId id) {
-    return id == 0 || model_object(model, id);
+    return id == 0 || model_object(model, id) || model->heap.is_summarised;
 }
 
 static bool can_move(const Model *model, ObjectId id, SpaceId to, uint64_t offset) {
@@ -80,6 +80,7 @@ static bool collector_step_is_sound(const Model *model, const Event *event) {
         return model_object(model, event->gc_reference.reference) &&
                model_object(model, event->gc_reference.referent);
     case EVENT_GC_UNLOAD: return is_full && model_loader(model, event->gc_unload.loader);
+    case EVENT_GC_SUMMARISED: return model->heap.is_summarised;
     case EVENT_GC_FINISH: return true;
     default: return false;
     }

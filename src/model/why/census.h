@@ -12,6 +12,7 @@ typedef struct {
     Site site; /* all 0 in a census by class */
     uint64_t count, bytes;
     uint64_t bytes_by_space[SPACE_RUNTIME];
+    uint64_t example_count;           /* how many of them the model has: all, unless the heap is summarised */
     ObjectId oldest[CENSUS_EXAMPLES]; /* the first to be allocated, in order; then 0 */
     ObjectId newest;
 } CensusRow;

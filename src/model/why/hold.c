@@ -176,8 +176,9 @@ static void count_kept(const PathSearch *search, const Marking *alive, Node obje
 static Hold *hold_new(const Model *model, const ModelObject *object) {
     Hold *hold = g_new(Hold, 1);
     *hold = (Hold){object->id, model_reach(model, object), .path = g_array_new(false, false, sizeof(Link))};
-    if (hold->reach != REACH_GARBAGE)
-        hold->search = search_new(model, object->node, hold->reach == REACH_WEAK);
+    Reach traced = model_traced_reach(model, object);
+    if (traced == hold->reach && traced != REACH_GARBAGE)
+        hold->search = search_new(model, object->node, traced == REACH_WEAK);
     return hold;
 }
 

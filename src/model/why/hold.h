@@ -36,11 +36,13 @@ typedef struct {
     ObjectId object;
     Reach reach;
 
-    /* The Links of a shortest path from a root, with no weak one if that is possible; none for garbage. Of
-     * equally short paths it is that from the root which a student would think of first. */
+    /* The Links of a shortest path from a root, with no weak one if that is possible; none for garbage, nor
+     * if it can only lead through summarised objects. Of equally short paths it is that from the root which a
+     * student would think of first. */
     GArray *path;
 
-    /* What would be garbage without it, itself included and the runtime region left out. */
+    /* What would be garbage without it, itself included and runtime objects left out. Not true of a
+     * summarised heap. */
     uint64_t kept_count, kept_bytes;
 
     PathSearch *search; /* until those are known */

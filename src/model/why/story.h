@@ -58,6 +58,7 @@ typedef struct Story {
     uint64_t end;         /* it tells of all steps before this one */
     Reach reach;          /* at that step; garbage if the object is not there */
     uint32_t collections; /* finished by then */
+    bool has_gaps;        /* the heap has been summarised, so some of it may be missing */
     uint64_t followed_to; /* the moves are known up to this step, which may lie beyond `end` */
 } Story;
 

@@ -165,9 +165,9 @@ static float padding_of(const Scene *scene) {
     return shows_tiles(scene) ? TILE_PADDING : PADDING;
 }
 
-static bool is_bare(Scene *scene, SpaceId id) {
+static bool is_bare(const Scene *scene, SpaceId id) {
     const ModelHeap *heap = &scene->model->heap;
-    return space_is_empty(scene, id) && !flight_into(scene, id) &&
+    return space_is_empty(&heap->spaces[id]) && !flight_into(scene, id) &&
            !(id == SPACE_EDEN && heap->tlabs->len && shows_tiles(scene));
 }
 
@@ -226,9 +226,10 @@ static void draw_heap_title(Scene *scene, Rect row) {
         cut_right(&row, 12);
     }
     put_note(scene, row, sans(13), scene->theme->muted,
-             scene->view->is_marking ? _("looking for garbage…")
-             : shows_tiles(scene)    ? _("objects lie in address order")
-                                     : _("shared by all threads"));
+             scene->model->heap.is_summarised ? _("too many objects to show all, or to tell garbage")
+             : scene->view->is_marking        ? _("looking for garbage…")
+             : shows_tiles(scene)             ? _("objects lie in address order")
+                                              : _("shared by all threads"));
 }
 
 /* Where the panel is too low for all the bands, it scrolls to the one that the step is concerned with. */

@@ -219,11 +219,12 @@ static float height_of(const SpaceContents *contents, const Occupant *occupant, 
 static float arrange(SpaceContents *contents, Rect area, Detail detail, bool draws) {
     Columns columns = columns_in(area, detail);
     float bottom = area.y;
-    FoldedBlock block;
-    if (folded_block_find(contents->scene, contents->space, &block)) {
+    for (FoldedKind kind = 0; kind < FOLDED_KIND_COUNT; kind++) {
+        FoldedBlock block;
+        if (!folded_block_find(contents->scene, contents->space, kind, &block)) continue;
         Rect rect = columns_place(&columns, CHIP_HEIGHT);
-        if (draws) draw_folded_block(contents->scene, rect, contents->space, &block);
-        bottom = rect_bottom(rect);
+        if (draws) draw_folded_block(contents->scene, rect, &block);
+        bottom = MAX(bottom, rect_bottom(rect));
     }
     for (size_t i = 0; i < contents->occupants->len; i++) {
         Occupant *occupant = &g_array_index(contents->occupants, Occupant, i);
@@ -324,9 +325,9 @@ static bool is_zoomed(const SpaceContents *contents) {
 
 /* ---- The whole ---- */
 
-bool space_is_empty(Scene *scene, SpaceId space) {
-    return scene->model->heap.spaces[space].objects->len == 0 &&
-           !folded_block_find(scene, space, &(FoldedBlock){0});
+bool space_is_empty(const ModelSpace *space) {
+    return !space->objects->len && !space->runtime.count && !space->runtime_before.count &&
+           !space->summarised.count;
 }
 
 static bool is_possible(const SpaceContents *contents, Detail detail) {
@@ -356,7 +357,9 @@ static float body_height(SpaceContents *contents, Detail detail) {
 }
 
 float space_contents_height(SpaceContents *contents, Detail detail) {
-    if (space_is_empty(contents->scene, contents->space) && !shows_tiles(contents->scene)) return 0;
+    if (space_is_empty(&contents->scene->model->heap.spaces[contents->space]) &&
+        !shows_tiles(contents->scene))
+        return 0;
     if (is_zoomed(contents)) return PAGER_HEIGHT + (detail == DETAIL_MAP ? 110 : 240);
     if (contents->heights[detail] > 0) return contents->heights[detail];
     float featured =

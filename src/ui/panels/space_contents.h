@@ -17,7 +17,7 @@ typedef enum {
     DETAIL_MAP,           /* that row, and a cell for one or more objects, in address order */
 } Detail;
 
-bool space_is_empty(Scene *scene, SpaceId space);
+bool space_is_empty(const ModelSpace *space);
 
 typedef struct SpaceContents SpaceContents;
 

@@ -85,6 +85,8 @@ static Color color_at(Map *map, uint64_t offset) {
     const ModelObject *object = read_at(&map->residents, offset);
     if (read_at(&map->settled, offset)) return tone.ink;
     if (!object && holds_runtime_object(map, offset)) return theme->runtime.ink;
+    if (!object && map->space->summarised.count && offset < map->space->used)
+        return color_mix(empty, tone.ink, 0.55F);
     bool is_full = model->collecting.is_active && model->collecting.collection.kind == COLLECTION_FULL;
     if (!object || object->is_freed || (is_full && object->has_moved)) return empty;
     if (object->has_moved) return color_mix(empty, space_tone(theme, object->space).ink, 0.45F);
@@ -177,6 +179,9 @@ static uint64_t extent_of(const ModelSpace *space) {
 static const char *describe(const Map *map) {
     Scene *scene = map->scene;
     const char *size = keep(scene, spell_size(map->cell_bytes));
+    if (scene->model->heap.is_summarised)
+        return format(scene, _("%s objects, %s to a cell"),
+                      format_count(scene, map->space->objects->len + map->space->summarised.count), size);
     if (scene->model->collecting.is_active) return format(scene, _("%s to a cell; grey is garbage"), size);
     return format(scene, _("%s objects, %s to a cell; grey is garbage"),
                   format_count(scene, map->space->objects->len), size);
@@ -211,7 +216,7 @@ void draw_space_map(Scene *scene, Rect area, SpaceId id) {
     draw_markers(&map);
     draw_path_markers(&map);
     FoldedBlock block;
-    if (legend.height > 0 && folded_block_find(scene, id, &block)) {
+    if (legend.height > 0 && folded_block_find(scene, id, FOLDED_RUNTIME, &block)) {
         Rect label = take_right(scene, &legend, medium(12), scene->theme->runtime.ink, block.brief);
         draw_box(scene->list, rect_around(rect_center(cut_right(&legend, 6)), 9, 9),
                  filled(scene->theme->runtime.ink, 2));

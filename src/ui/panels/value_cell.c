@@ -36,8 +36,9 @@ static const char *describe_placement(const ModelObject *object) {
     }
 }
 
-static const char *describe_reach(Reach reach) {
-    switch (reach) {
+static const char *describe_reach(const Scene *scene, const ModelObject *object) {
+    if (scene->model->heap.is_summarised) return "";
+    switch (scene_reach(scene, object)) {
     case REACH_GARBAGE:
         return _("Nothing reaches it any more, but it keeps its room until a collection frees it.");
     case REACH_WEAK: return _("Only a soft, weak or phantom reference reaches it.");
@@ -58,8 +59,7 @@ void object_tooltip(Scene *scene, Rect rect, const ModelObject *object) {
     scene_help(scene, rect,
                format(scene, "%s %s %s", keep(scene, spell_object_id(object->id)),
                       keep(scene, spell_object_type(object)), summary ? summary : ""),
-               format(scene, "%s %s %s", where, describe_reach(scene_reach(scene, object)),
-                      describe_placement(object)));
+               format(scene, "%s %s %s", where, describe_reach(scene, object), describe_placement(object)));
 }
 
 /* A cell, worked out. */

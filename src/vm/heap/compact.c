@@ -29,7 +29,7 @@ typedef struct {
 } Compaction;
 
 static bool takes_step(Compaction *compaction, ObjectId number) {
-    return !(number & RUNTIME_OBJECT_BIT) && !step_passes(&compaction->vm->tracer);
+    return !object_is_folded(compaction->vm, number) && !step_passes(&compaction->vm->tracer);
 }
 
 /* ---- Phase 2 ---- */
@@ -52,7 +52,7 @@ static void assign_address(Compaction *compaction, Object *object, size_t size) 
         GcForwardEvent event = {.object = object->number,
                                 .to = (*compaction->target)->id,
                                 .offset = space_offset(*compaction->target, compaction->next)};
-        step_take(compaction->thread, &(Event){EVENT_GC_FORWARD, .gc_forward = event});
+        summary_take_step(compaction->thread, (Event){EVENT_GC_FORWARD, .gc_forward = event});
     }
     add_survivor(compaction, (Survivor){object_ref(compaction->vm, object), object->number});
     object->is_forwarded = true;
@@ -107,8 +107,8 @@ static inline void adjust(void *context, Ref *place) {
 
 static void announce_adjustment(Compaction *compaction, ObjectId number, const Adjustment *adjustment) {
     if (adjustment->count == 0 || !takes_step(compaction, number)) return;
-    step_take(compaction->thread,
-              &(Event){EVENT_GC_ADJUST, .gc_adjust = {.object = number, .count = adjustment->count}});
+    summary_take_step(compaction->thread,
+                      (Event){EVENT_GC_ADJUST, .gc_adjust = {.object = number, .count = adjustment->count}});
 }
 
 static void adjust_roots(Compaction *compaction) {
@@ -145,7 +145,7 @@ static void move_survivor(Compaction *compaction, const Space *source, Survivor 
                             .offset = space_offset(space, target),
                             .new_age = age,
                             .reason = PLACED_COMPACTED};
-        step_take(compaction->thread, &(Event){EVENT_GC_MOVE, .gc_move = move});
+        summary_take_step(compaction->thread, (Event){EVENT_GC_MOVE, .gc_move = move});
     }
     if (target != object) object_move(target, object, size);
     target->number = survivor.number;
@@ -243,7 +243,7 @@ void full_collect(Thread *thread, bool is_last_resort) {
     move_survivors(&runtime);
     move_survivors(&program);
 
-    step_take(thread, &(Event){.type = EVENT_GC_FINISH});
+    summary_take_step(thread, (Event){.type = EVENT_GC_FINISH});
     if (unloads) metaspace_unload(vm);
     reset_cards(heap, old);
     reset_cards(heap, &heap->spaces[SPACE_RUNTIME]);

@@ -69,6 +69,7 @@ void heap_clear(Heap *heap) {
     pages_release(heap->base, heap->reserved);
     card_table_clear(&heap->cards);
     sites_clear(&heap->sites);
+    summary_clear(&heap->summary);
     g_clear_pointer(&heap->roots, g_array_unref);
     g_clear_pointer(&heap->free_roots, g_array_unref);
 }

@@ -6,6 +6,7 @@
 #include "vm/heap/card_table.h"
 #include "vm/heap/sites.h"
 #include "vm/heap/sizing.h"
+#include "vm/trace/summary.h"
 #include "vm/types.h"
 
 /* Objects lie one after another from `bottom` to `top`, so a space can be walked. */
@@ -18,6 +19,9 @@ typedef struct {
 
 /* Clearing an object of this size takes time of its own, which only the slow path can charge. */
 #define LEAST_CHARGED_SIZE (4 * KB)
+
+/* Marking, clearing, forwarding, adjusting and moving. */
+enum { MOST_STEPS_PER_OBJECT = 5 };
 
 /* See roots_add. */
 typedef struct {
@@ -35,6 +39,7 @@ typedef struct {
     CardTable cards;
     HeapSizes sizes;
     Sites sites;
+    Summary summary;
     GArray *roots;          /* of Root */
     GArray *free_roots;     /* of uint32_t: the indexes that unloading has freed */
     Ref pending_references; /* cleared by the collector, and waiting for the Reference Handler thread */
@@ -42,8 +47,9 @@ typedef struct {
     Ref archive_ballast;
 
     uint32_t collection_count, full_count;
-    GcPhase phase;       /* of the full collection in progress, */
-    uint64_t phase_step; /* and the step at which that began */
+    GcPhase phase;        /* of the full collection in progress, */
+    uint64_t phase_step;  /* and the step at which that began */
+    uint64_t folded_from; /* from this step on, the collection in progress takes none for its objects */
     uint32_t tenuring_threshold;
     uint32_t shrink_percent;
     Average promoted;

@@ -4,7 +4,8 @@
 #include "vm/types.h"
 
 /* Marks what the roots reach, and clears the References and pooled strings whose objects they do not. Sets
- * `is_reached` in each loader that can be unloaded. Gives the size of all that it has marked without a step.
+ * `is_reached` in each loader that can be unloaded. While tracing, it gives the size of all that it has
+ * marked without a step.
  */
 uint64_t mark_whole_heap(Thread *thread, bool clears_all_soft);
 

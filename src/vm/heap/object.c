@@ -1,6 +1,7 @@
 #include "vm/heap/object.h"
 
 #include "classfile/descriptor.h"
+#include "vm/trace/describe.h"
 
 Slot value_load(const void *address, char type) {
     Slot value = {0};

@@ -53,6 +53,11 @@ static inline bool object_is_runtime(const Object *object) {
     return object->number & RUNTIME_OBJECT_BIT;
 }
 
+/* It is neither a filler, nor what an object that has moved leaves behind. */
+static inline bool object_is_there(const Object *object) {
+    return !object->is_forwarded && object->number;
+}
+
 /* The index of the object's monitor, or 0 while nobody locks it. */
 static inline uint32_t object_monitor(const Vm *vm, Ref ref) {
     const Object *object = object_at(vm, ref);
@@ -139,7 +144,11 @@ void object_inflate(Vm *vm, Ref ref);
 
 /* ---- For the collector and the tracer ---- */
 
-void trace_inflated(Vm *vm, Ref ref);
+/* Whether the collector deals with the object of this number without a step: it is one of the JDK's own, or
+ * the collection has taken so many steps that nobody will follow them. */
+static inline bool object_is_folded(const Vm *vm, ObjectId number) {
+    return number & RUNTIME_OBJECT_BIT || vm->tracer.step_count >= vm->heap.folded_from;
+}
 
 static inline size_t object_size(const Vm *vm, const Object *object) {
     const Class *class = class_by_id(vm, object->class_id);

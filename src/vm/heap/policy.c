@@ -8,6 +8,7 @@
 #include "vm/heap/young.h"
 #include "vm/loading/metaspace_size.h"
 #include "vm/threads/thread.h"
+#include "vm/trace/forecast.h"
 
 #define OLD_FREE_MINIMUM 10000
 enum { PROMOTION_LEAST_WEIGHT = 10, STRESS_COLLECTIONS_PER_FULL = 64 };
@@ -31,6 +32,11 @@ static bool is_young_collection_safe(const Heap *heap) {
            old_available(heap) >= MIN(average_padded(&heap->promoted), young_used);
 }
 
+/* Enough for any heap that is not summarised, with its cards and its phases. */
+static uint64_t most_object_steps(const Vm *vm) {
+    return (uint64_t)MOST_STEPS_PER_OBJECT * vm->options.max_objects + collection_most_other_steps(vm);
+}
+
 static CollectedEvent begin_pause(Request *request, CollectionKind kind, FullReason reason) {
     Vm *vm = request->thread->vm;
     Heap *heap = &vm->heap;
@@ -45,6 +51,7 @@ static CollectedEvent begin_pause(Request *request, CollectionKind kind, FullRea
     CollectedEvent pause = {
         .first_step = vm->tracer.step_count, .collection = collection, .before = heap_usage(heap)};
     steps_begin_collection(request->thread, collection);
+    heap->folded_from = vm->tracer.step_count + most_object_steps(vm);
     heap->collection_count++;
     heap_note_peak(heap);
     tlabs_retire_all(vm);

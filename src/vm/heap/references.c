@@ -34,7 +34,7 @@ bool references_set_aside(References *references, Object *reference) {
 
 /* Its referent must not have been reached. */
 static bool is_of_program(const Vm *vm, Object *reference) {
-    return !object_is_runtime(reference) &&
+    return !object_is_folded(vm, reference->number) &&
            !object_is_runtime(object_at(vm, *object_referent(vm, reference)));
 }
 
@@ -62,7 +62,7 @@ static GPtrArray *take_unreached(References *references, GPtrArray *all, Strengt
             GcReferenceEvent event = {.reference = reference->number,
                                       .referent = object_number(vm, *object_referent(vm, reference)),
                                       .strength = strength};
-            step_take(references->thread, &(Event){EVENT_GC_REFERENCE, .gc_reference = event});
+            summary_take_step(references->thread, (Event){EVENT_GC_REFERENCE, .gc_reference = event});
         }
         field_set(vm, object_ref(vm, reference), "discovered", slot_ref(vm->heap.pending_references));
         vm->heap.pending_references = object_ref(vm, reference);

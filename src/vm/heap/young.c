@@ -55,7 +55,7 @@ static NEVER_INLINE void announce_move(Young *young, const Object *object, const
                         .offset = space_offset(space, target),
                         .new_age = age,
                         .reason = reason};
-    step_take(young->thread, &(Event){EVENT_GC_MOVE, .gc_move = move});
+    summary_take_step(young->thread, (Event){EVENT_GC_MOVE, .gc_move = move});
 }
 
 static Ref evacuate(Young *young, Object *object) {
@@ -64,13 +64,14 @@ static Ref evacuate(Young *young, Object *object) {
     Placement placement = choose_placement(young, object, size);
     Space *space = placement == PLACED_SURVIVED ? young->heap->to : &young->heap->spaces[SPACE_OLD];
     uint32_t age = MIN(object->age + (placement == PLACED_SURVIVED), MAX_AGE);
-    bool is_folded = object_is_runtime(object);
+    bool is_folded = object_is_folded(vm, object->number);
     if (!is_folded && !step_passes(&vm->tracer))
         announce_move(young, object, placement == PLACED_STRANDED ? (uint8_t *)object : space->top, age,
                       placement);
     if (placement == PLACED_STRANDED) {
         object->is_marked = true;
-        young->folded_stranded_bytes += is_folded ? size : 0;
+        young->folded_stranded_bytes +=
+            is_folded || summary_hides(&vm->heap.summary, vm, object->number) ? size : 0;
         g_ptr_array_add(young->stranded, object);
         return object_ref(vm, object);
     }
@@ -234,7 +235,8 @@ bool young_collect(Thread *thread) {
     references_process(&young.references);
     string_pool_sweep(&vm->string_pool, is_reached, &young);
 
-    step_take(thread, &(Event){EVENT_GC_FINISH, .gc_finish = {.folded_bytes = young.folded_stranded_bytes}});
+    summary_take_step(thread,
+                      (Event){EVENT_GC_FINISH, .gc_finish = {.folded_bytes = young.folded_stranded_bytes}});
     for (guint i = 0; i < stranded->len; i++) ((Object *)stranded->pdata[i])->is_marked = false;
     if (stranded->len == 0) {
         empty(vm, &heap->spaces[SPACE_EDEN]);

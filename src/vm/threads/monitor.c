@@ -12,6 +12,7 @@ static Monitor *monitor_at(const Vm *vm, Ref object) {
 
 static Monitor *borrow(Vm *vm, Ref object) {
     Scheduler *scheduler = &vm->scheduler;
+    if (vm->tracer.is_on) summary_reveal(vm, object);
     if (scheduler->free_monitors->len > 0) {
         object_set_monitor(
             vm, object, g_array_index(scheduler->free_monitors, uint32_t, --scheduler->free_monitors->len));

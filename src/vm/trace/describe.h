@@ -26,6 +26,12 @@ void describe_compiler(Vm *vm);
 void describe_heap(Vm *vm);
 void describe_all_threads(Vm *vm);
 
+void trace_inflated(Vm *vm, Ref ref);
+
+/* An object with its contents, for the summary. */
+void describe_object(Vm *vm, Ref ref);
+void describe_revealed(Vm *vm, Ref ref);
+
 /* These send only what the viewer does not know yet. `running` may be NULL. */
 void describe_method(Vm *vm, Method *method);
 void describe_compiled(Vm *vm, const Method *method); /* for describe_method */

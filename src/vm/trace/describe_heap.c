@@ -3,24 +3,36 @@
 
 #define LARGEST_TAIL (16 * KB)
 
-void trace_allocate(Vm *vm, Ref ref, size_t size) {
+static bool is_hidden(const Vm *vm, ObjectId id) {
+    return summary_hides(&vm->heap.summary, vm, id);
+}
+
+static ALWAYS_INLINE AllocateEvent description_of(Vm *vm, Ref ref, size_t size) {
     const Object *object = object_at(vm, ref);
     const Space *space = heap_space_of(&vm->heap, object);
-    int32_t length = class_of(vm, ref)->element ? object->length : -1;
     Site site = object_site(vm, ref);
     if (site.method) describe_method(vm, vm->metaspace.methods->pdata[site.method]);
-    EventRoom room = channel_add(vm->tracer.channel, EVENT_ALLOCATE, sizeof(AllocateEvent), 0);
-    *(AllocateEvent *)room.fields = (AllocateEvent){object->number,
-                                                    object->class_id,
-                                                    space->id,
-                                                    length,
-                                                    space_offset(space, object),
-                                                    size,
-                                                    object->age,
-                                                    object->placement,
-                                                    object->is_hashed ? object_identity_hash(vm, ref) : 0,
-                                                    site,
-                                                    object->is_inflated};
+    return (AllocateEvent){.id = object->number,
+                           .class_id = object->class_id,
+                           .space = space->id,
+                           .length = class_of(vm, ref)->element ? object->length : -1,
+                           .offset = space_offset(space, object),
+                           .size = size,
+                           .age = object->age,
+                           .placement = object->placement,
+                           .hash = object->is_hashed ? object_identity_hash(vm, ref) : 0,
+                           .site = site,
+                           .is_inflated = object->is_inflated};
+}
+
+static void describe_allocation(Vm *vm, Ref ref, size_t size) {
+    AllocateEvent event = description_of(vm, ref, size);
+    *(AllocateEvent *)channel_add(vm->tracer.channel, EVENT_ALLOCATE, sizeof event, 0).fields = event;
+}
+
+void trace_allocate(Vm *vm, Ref ref, size_t size) {
+    if (!object_is_runtime(object_at(vm, ref))) summary_count(vm, +1);
+    if (!is_hidden(vm, object_number(vm, ref))) describe_allocation(vm, ref, size);
 }
 
 /* The bytes of an object that have been copied into the tail. */
@@ -37,18 +49,21 @@ static inline void put_number(void *context, Ref *place) {
     memcpy(excerpt->tail + ((uint8_t *)place - excerpt->start), &number, sizeof number);
 }
 
-static void describe_bytes(Vm *vm, Ref ref, size_t offset, size_t size) {
-    EventRoom room = channel_add(vm->tracer.channel, EVENT_WRITE, sizeof(WriteEvent), size);
-    *(WriteEvent *)room.fields = (WriteEvent){object_number(vm, ref), offset};
-    Excerpt excerpt = {vm, object_address(vm, ref, offset), object_address(vm, ref, offset + size),
-                       room.tail};
-    memcpy(room.tail, excerpt.start, size);
+static ALWAYS_INLINE void copy_with_numbers(Vm *vm, Ref ref, size_t offset, size_t size, void *tail) {
+    Excerpt excerpt = {vm, object_address(vm, ref, offset), object_address(vm, ref, offset + size), tail};
+    memcpy(tail, excerpt.start, size);
     if (class_of(vm, ref)->element == 'L') {
         for (Ref *place = (Ref *)excerpt.start; (uint8_t *)place < excerpt.end; place++)
             put_number(&excerpt, place);
     } else {
         object_visit_all(vm, object_at(vm, ref), put_number, &excerpt);
     }
+}
+
+static void describe_bytes(Vm *vm, Ref ref, size_t offset, size_t size) {
+    EventRoom room = channel_add(vm->tracer.channel, EVENT_WRITE, sizeof(WriteEvent), size);
+    *(WriteEvent *)room.fields = (WriteEvent){object_number(vm, ref), offset};
+    copy_with_numbers(vm, ref, offset, size, room.tail);
 }
 
 static bool is_all_zeros(const uint8_t *bytes, size_t size) {
@@ -63,8 +78,30 @@ static void describe_contents(Vm *vm, Ref ref, size_t offset, size_t size, bool 
     }
 }
 
+static size_t header_size(const Vm *vm, Ref ref) {
+    return class_of(vm, ref)->element ? ARRAY_HEADER_SIZE : OBJECT_HEADER_SIZE;
+}
+
+void describe_object(Vm *vm, Ref ref) {
+    size_t size = object_size(vm, object_at(vm, ref)), header = header_size(vm, ref);
+    describe_allocation(vm, ref, size);
+    describe_contents(vm, ref, header, size - header, true);
+}
+
+void describe_revealed(Vm *vm, Ref ref) {
+    RevealedEvent event = {description_of(vm, ref, object_size(vm, object_at(vm, ref))),
+                           header_size(vm, ref)};
+    do {
+        size_t part = MIN(event.object.size - event.offset, LARGEST_TAIL);
+        EventRoom room = channel_add(vm->tracer.channel, EVENT_REVEALED, sizeof event, part);
+        *(RevealedEvent *)room.fields = event;
+        copy_with_numbers(vm, ref, event.offset, part, room.tail);
+        event.offset += part;
+    } while (event.offset < event.object.size);
+}
+
 void trace_write(Vm *vm, Ref ref, size_t offset, size_t size) {
-    describe_contents(vm, ref, offset, size, false);
+    if (!is_hidden(vm, object_number(vm, ref))) describe_contents(vm, ref, offset, size, false);
     if (!space_holds(&vm->heap.spaces[SPACE_OLD], object_at(vm, ref))) return;
     trace_cards(vm, object_address(vm, ref, class_of(vm, ref)->element ? offset : 0),
                 object_address(vm, ref, offset + size));
@@ -101,10 +138,11 @@ void trace_native_block(Vm *vm, const MemoryBlock *block, bool is_freed) {
 
 void trace_pooled(Vm *vm, uint32_t first) {
     const GArray *entries = vm->string_pool.entries;
-    for (uint32_t i = first; i < entries->len; i++)
-        tail_add(vm, &object_at(vm, g_array_index(entries, PooledString, i).string)->number,
-                 sizeof(ObjectId));
-    describe_send(vm, (Event){EVENT_POOLED, .pooled = {entries->len - first}});
+    for (uint32_t i = first; i < entries->len; i++) {
+        ObjectId id = object_number(vm, g_array_index(entries, PooledString, i).string);
+        if (!is_hidden(vm, id)) tail_add(vm, &id, sizeof id);
+    }
+    describe_send(vm, (Event){EVENT_POOLED, .pooled = {vm->tracer.tail->len / sizeof(ObjectId)}});
 }
 
 void describe_limits(Vm *vm) {
@@ -122,28 +160,40 @@ void describe_limits(Vm *vm) {
 }
 
 void trace_hashed(Vm *vm, Ref ref) {
+    if (is_hidden(vm, object_number(vm, ref))) return;
     describe_send(vm,
                   (Event){EVENT_HASHED, .hashed = {object_number(vm, ref), object_identity_hash(vm, ref)}});
 }
 
 void trace_inflated(Vm *vm, Ref ref) {
+    if (is_hidden(vm, object_number(vm, ref))) return;
     describe_send(vm, (Event){EVENT_INFLATED, .inflated = {object_number(vm, ref)}});
 }
 
 void trace_moved(Vm *vm, Ref ref) {
     const Object *object = object_at(vm, ref);
     const Space *space = heap_space_of(&vm->heap, object);
-    if (object->number)
+    if (is_hidden(vm, object->number))
+        vm->heap.summary.moved_bytes += object_size(vm, object);
+    else
         describe_send(vm,
                       (Event){EVENT_MOVED, .moved = {object->number, space->id, space_offset(space, object),
                                                      object->age, object->placement}});
 }
 
+static void note_freed(Vm *vm, const Object *object) {
+    if (is_hidden(vm, object->number)) {
+        vm->heap.summary.freed_bytes += object_size(vm, object);
+        return;
+    }
+    tail_add(vm, &object->number, sizeof(ObjectId));
+    if (!object_is_runtime(object)) summary_count(vm, -1);
+}
+
 void trace_freed(Vm *vm, const Space *space) {
     for (uint8_t *at = space->bottom; at < space->top;) {
         const Object *object = (Object *)at;
-        if (!object->is_marked && !object->is_forwarded && object->number)
-            tail_add(vm, &object->number, sizeof(ObjectId));
+        if (!object->is_marked && object_is_there(object)) note_freed(vm, object);
         at += object_size(vm, object);
         size_t size = vm->tracer.tail->len;
         if (size == LARGEST_TAIL || (at == space->top && size > 0))
@@ -176,17 +226,9 @@ void describe_changed_spaces(Vm *vm) {
 }
 
 static void describe_objects(Vm *vm, const Space *space) {
-    for (uint8_t *at = space->bottom; at < space->top && !tracer_has_lost_viewer(&vm->tracer);) {
-        Ref ref = object_ref(vm, at);
-        size_t size = object_size(vm, object_at(vm, ref)),
-               header = class_of(vm, ref)->element ? ARRAY_HEADER_SIZE : OBJECT_HEADER_SIZE;
-        /* A failed promotion leaves behind the shells of the objects that did move. */
-        if (!object_at(vm, ref)->is_forwarded && object_number(vm, ref)) {
-            trace_allocate(vm, ref, size);
-            describe_contents(vm, ref, header, size - header, true);
-        }
-        at += size;
-    }
+    for (uint8_t *at = space->bottom; at < space->top && !tracer_has_lost_viewer(&vm->tracer);
+         at += object_size(vm, (Object *)at))
+        if (object_is_there((Object *)at)) describe_object(vm, object_ref(vm, at));
 }
 
 static gint compare_buffers(gconstpointer a, gconstpointer b) {
@@ -208,10 +250,9 @@ static void describe_native_blocks(Vm *vm) {
 void describe_heap(Vm *vm) {
     tlabs_make_walkable(vm);
     describe_limits(vm);
-    for (SpaceId id = 0; id < SPACE_COUNT; id++) {
-        describe_space(vm, &vm->heap.spaces[id]);
-        describe_objects(vm, &vm->heap.spaces[id]);
-    }
+    for (SpaceId id = 0; id < SPACE_COUNT; id++) describe_space(vm, &vm->heap.spaces[id]);
+    if (!summary_describe_objects(vm))
+        for (SpaceId id = 0; id < SPACE_COUNT; id++) describe_objects(vm, &vm->heap.spaces[id]);
     for (uint32_t index = 0; index < vm->heap.roots->len; index++) trace_root(vm, index);
     g_byte_array_set_size(vm->tracer.cards_told, 0);
     trace_cards(vm, vm->heap.spaces[SPACE_OLD].bottom, vm->heap.spaces[SPACE_OLD].top);

@@ -8,6 +8,8 @@ static void describe_frame(Thread *thread, const Frame *frame) {
     describe_method(vm, frame->method);
     FrameMap map = frame_map(frame);
     uint32_t count = map.local_count + map.operand_count;
+    for (uint32_t i = 0; vm->heap.summary.is_on && i < count; i++)
+        if (map.slots[i].type == SLOT_REF) summary_reveal(vm, frame_slot(frame, &map, i)->ref);
     EventRoom room =
         channel_add(vm->tracer.channel, EVENT_FRAME, sizeof(FrameEvent), count * (sizeof(uint64_t) + 1));
     *(FrameEvent *)room.fields = (FrameEvent){thread->id,
@@ -68,7 +70,12 @@ static bool has_held_changed(Thread *thread) {
     return comparison.differs || comparison.count != thread->held_told->len;
 }
 
+static void reveal_held(void *context, Ref *place) {
+    summary_reveal(context, *place);
+}
+
 static void describe_held(Thread *thread) {
+    roots_visit_held(thread, reveal_held, thread->vm);
     GByteArray *tail = thread->vm->tracer.tail;
     roots_visit_held(thread, add_held, thread->vm);
     g_array_append_vals(g_array_set_size(thread->held_told, 0), tail->data, tail->len / sizeof(ObjectId));
@@ -124,6 +131,7 @@ void trace_wait(const Thread *thread) {
 }
 
 void trace_monitor(Vm *vm, const MonitorEvent *monitor) {
+    if (summary_hides(&vm->heap.summary, vm, monitor->object)) return;
     describe_send(vm, (Event){EVENT_MONITOR, .monitor = *monitor});
 }
 

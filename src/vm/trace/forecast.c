@@ -58,12 +58,18 @@ static uint64_t count_steps_of_survivors(Vm *vm, CollectionKind kind, uint64_t e
     return census.steps;
 }
 
+uint64_t collection_most_other_steps(const Vm *vm) {
+    return STEPS_OF_PHASES + space_used(&vm->heap.spaces[SPACE_OLD]) / CARD_SIZE +
+           vm->metaspace.custom_loaders->len;
+}
+
 bool collection_may_take(Vm *vm, CollectionKind kind, uint64_t steps) {
     const Heap *heap = &vm->heap;
     size_t old = space_used(&heap->spaces[SPACE_OLD]), bytes = heap_used(heap) + space_used(heap->to);
-    uint64_t other_steps = STEPS_OF_PHASES + old / CARD_SIZE + vm->metaspace.custom_loaders->len;
+    uint64_t other_steps = collection_most_other_steps(vm);
     if (steps <= other_steps) return true;
     steps -= other_steps;
+    if (steps > (uint64_t)MOST_STEPS_PER_OBJECT * vm->options.max_objects + other_steps) return false;
 
     /* A Reference takes one step more, but is the size of two of the smallest objects. */
     if (kind == COLLECTION_YOUNG) bytes -= old;

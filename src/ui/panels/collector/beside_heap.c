@@ -93,7 +93,7 @@ static Usage direct_usage(const ModelHeap *heap) {
 static void draw_native_block(Scene *scene, Rect row, const NativeBlockEvent *block) {
     const Theme *theme = scene->theme;
     const ModelObject *buffer = model_object(scene->model, block->buffer);
-    bool is_alive = buffer && scene_reach(scene, buffer) == REACH_STRONG;
+    bool is_alive = buffer ? scene_reach(scene, buffer) == REACH_STRONG : scene->model->heap.is_summarised;
     Tone tone = is_alive ? theme->runtime : theme->garbage;
     const char *size = keep(scene, spell_size(block->size)),
                *number = keep(scene, spell_object_id(block->buffer));

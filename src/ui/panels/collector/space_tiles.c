@@ -61,19 +61,19 @@ static void zoom_on_click(const Flow *flow, Rect rect, size_t index) {
 /* ---- Tiles that are no objects ---- */
 
 /* The words are measured with the widest figure, so that the tiles after it stay put while it changes. */
-static void add_folded_block(Flow *flow) {
+static void add_folded_block(Flow *flow, FoldedKind kind) {
     FoldedBlock block;
-    if (!folded_block_find(flow->scene, flow->id, &block)) return;
-    Rect rect = place_words(flow, flow->tiling.size == TILE_FULL ? block.title : "JDK · 888 MB", "888 MB",
-                            block.bytes_for_width);
-    if (flow->draws) draw_folded_block(flow->scene, rect, flow->id, &block);
+    if (!folded_block_find(flow->scene, flow->id, kind, &block)) return;
+    bool shows_size = kind == FOLDED_RUNTIME && flow->tiling.size != TILE_FULL;
+    Rect rect = place_words(flow, shows_size ? "JDK · 888 MB" : block.title, "888 MB", block.bytes_for_width);
+    if (flow->draws) draw_folded_block(flow->scene, rect, &block);
 }
 
 /* What the JDK's own objects do not fill of a gap between the program's. */
 static void add_dead_space(Flow *flow, Range gap) {
     Scene *scene = flow->scene;
     uint64_t bytes = gap.end - gap.start - ranges_overlap(flow->space->runtime_ranges, gap);
-    if (bytes == 0) return;
+    if (bytes == 0 || scene->model->heap.is_summarised) return;
     const char *title = _("dead space"), *size = keep(scene, spell_size(bytes));
     Rect rect = place_words(flow, title, size, bytes);
     if (!flow->draws) return;
@@ -231,7 +231,7 @@ static float lay_out(Scene *scene, SpaceId id, Tiling tiling, Rect area, bool dr
                  area.y + tile_height(tiling.size),
                  0};
     if (!draws && has_too_many_tiles(&flow)) return INFINITY;
-    add_folded_block(&flow);
+    for (FoldedKind kind = 0; kind < FOLDED_KIND_COUNT; kind++) add_folded_block(&flow, kind);
     flow.pen = add_residents(&flow);
     add_settled(&flow);
     return flow.count > MOST_TILES ? INFINITY : flow.bottom - area.y;

@@ -56,8 +56,8 @@ static void draw_row(Scene *scene, Rect rect, const CensusRow *row, const HeapCe
     if (is_opened(scene, row) || scene_is_pointed_at(scene, rect))
         draw_box(scene->list, rect_inset(rect, -3, 1), filled(theme->inset, 6));
     scene_on_click(scene, rect,
-                   row->count == 1 ? ask_action(ASK_OBJECT, row->newest)
-                                   : ask_action(ASK_ROW, census_row_key(row)));
+                   row->count == 1 && row->newest ? ask_action(ASK_OBJECT, row->newest)
+                                                  : ask_action(ASK_ROW, census_row_key(row)));
     scene_help(scene, rect, row->class->name,
                _("Click to see the oldest of these objects, and why they are alive."));
     Rect lower = rect_inset(rect, 3, 4), upper = cut_top(&lower, 20);
@@ -83,7 +83,7 @@ static void draw_row(Scene *scene, Rect rect, const CensusRow *row, const HeapCe
 }
 
 static size_t count_examples(const CensusRow *row) {
-    return MIN(row->count, CENSUS_EXAMPLES + 1);
+    return MIN(row->example_count, CENSUS_EXAMPLES + 1);
 }
 
 static void draw_examples(Scene *scene, Rect area, const CensusRow *row) {
@@ -95,9 +95,10 @@ static void draw_examples(Scene *scene, Rect area, const CensusRow *row) {
         draw_begin(scene->list, (Group){.key = key_of("example", id), .rect = line});
         put_text(scene, rect_inset(cut_left(&line, label_width), 3, 0), ALIGN_LEFT, sans(12),
                  scene->theme->muted,
-                 i == 0           ? _("oldest")
-                 : i + 1 == count ? _("newest")
-                                  : "");
+                 scene->model->heap.is_summarised ? ""
+                 : i == 0                         ? _("oldest")
+                 : i + 1 == count                 ? _("newest")
+                                                  : "");
         draw_object_link(scene, rect_inset(line, 1, 2), model_object(scene->model, id));
         draw_end(scene->list);
     }
@@ -132,6 +133,11 @@ static void draw_census(Scene *scene, Rect title_rest, Rect rest) {
     draw_switch(scene, cut_top(&rest, 25));
     cut_top(&rest, 4);
     draw_legend(scene, rect_inset(cut_top(&rest, LEGEND_HEIGHT), 2, 0), census);
+    const GArray *counted = scene->model->heap.census;
+    if (counted->len)
+        put_text(scene, rect_inset(cut_top(&rest, 18), 3, 0), ALIGN_LEFT, sans(12), scene->theme->muted,
+                 format(scene, _("as counted at step %s"),
+                        format_count(scene, g_array_index(counted, CensusEvent, 0).step)));
     if (census->count)
         draw_rows(scene, rest, census);
     else

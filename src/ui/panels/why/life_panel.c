@@ -39,8 +39,14 @@ static bool is_unborn(const Scene *scene) {
 }
 
 static const char *describe_state(Scene *scene, const ModelObject *object) {
-    if (!object) return is_unborn(scene) ? _("not allocated yet") : _("freed");
-    if (scene->view->is_marking) return "";
+    bool is_summarised = scene->model->heap.is_summarised;
+    if (!object)
+        return is_unborn(scene) ? _("not allocated yet")
+               : is_summarised  ? _("summarised, or freed")
+                                : _("freed");
+    if (scene->view->is_marking ||
+        (is_summarised && model_traced_reach(scene->model, object) != REACH_STRONG))
+        return "";
     Reach reach = model_reach(scene->model, object);
     return reach == REACH_STRONG ? _("alive") : reach == REACH_WEAK ? _("weakly held") : _("garbage");
 }
@@ -80,8 +86,13 @@ static void lay_out(Sheet *sheet) {
     sheet_heading(
         sheet, _("Life story"), story && !scene->view->slide ? _("click to go there") : "",
         _("All that happens to the object, as far as the program has run. What lies ahead is pale."));
-    if (story)
-        add_story(sheet, story);
+    const Story *begun = scene->view->questions.story;
+    if (story) add_story(sheet, story);
+    if (begun && begun->object == scene->view->selected && begun->has_gaps)
+        sheet_paragraph(sheet, scene->theme->muted,
+                        _("While the heap is summarised, not all that happens to it can be followed."));
+    else if (story)
+        return;
     else if (object_id_is_runtime(scene->view->selected))
         sheet_paragraph(sheet, scene->theme->muted,
                         _("The JDK made it for its own use, which takes no steps."));

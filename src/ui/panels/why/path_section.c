@@ -117,12 +117,19 @@ void add_path(Sheet *sheet, const Hold *hold) {
                         _("Nothing reaches it any more, but it keeps its room until a collection frees it."));
         return;
     }
+    if (hold->path->len == 0) {
+        sheet_heading(sheet, _("Why it is alive"), "", help);
+        sheet_paragraph(sheet, scene->theme->text,
+                        _("No path leads to it through the objects that are shown. It is garbage unless a "
+                          "summarised one refers to it."));
+        return;
+    }
     Rect top = {sheet->content.x, sheet->content.y + sheet->used, sheet->content.width, -sheet->used};
     sheet_heading(sheet, _("Why it is alive"),
                   hold->reach == REACH_WEAK ? _("only weakly") : _("path from a GC root"), help);
     sheet_paragraph(sheet, scene->theme->text, describe_root(scene, hold_link(hold, 0)));
     add_links(sheet, hold);
-    add_kept(sheet, hold);
+    if (!scene->model->heap.is_summarised) add_kept(sheet, hold);
     top.height += sheet->used;
     if (sheet->draws) name_part(scene, "path", rect_intersect(top, scene->list->clip));
 }
