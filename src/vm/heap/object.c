@@ -11,7 +11,7 @@ Slot value_load(const void *address, char type) {
 }
 
 void object_tell_write(Vm *vm, Ref ref, size_t offset, size_t size) {
-    trace_write(vm, ref, offset, size);
+    tracer_hear_write(vm, ref, offset, size);
 }
 
 void object_store(Vm *vm, Ref ref, size_t offset, char type, Slot value) {

@@ -105,7 +105,7 @@ __attribute__((cold)) void object_tell_write(Vm *vm, Ref ref, size_t offset, siz
 
 /* For code that has changed an object's bytes directly. */
 static ALWAYS_INLINE void object_written(Vm *vm, Ref ref, size_t offset, size_t size) {
-    if (vm->tracer.is_on) object_tell_write(vm, ref, offset, size);
+    if (vm->tracer.hears_writes) object_tell_write(vm, ref, offset, size);
 }
 
 /* Stores the low `size` bytes of a number. */

@@ -12,7 +12,9 @@ void mirror_set(Vm *vm, const Class *class, const char *field, Ref value) {
     field_set(vm, class->mirror, field, slot_ref(value));
 }
 
+/* Until java.base is defined, the library expects every class to have no module at all. */
 static void set_module(Vm *vm, const Class *class) {
+    if (!loader_module_of(vm->metaspace.bootstrap, "java/lang/Object")) return;
     const Class *bottom = class_bottom(class);
     const Module *module =
         loader_module_of(bottom->loader, bottom->primitive ? "java/lang/Object" : bottom->name);
