@@ -24,7 +24,7 @@ typedef struct {
     const Model *model;
     PointWatch *to; /* NULL without --to */
     Film *film;
-    double patience; /* what is left of it */
+    double time_limit, time_used; /* in seconds of the processor's */
     clock_t last_check;
 } Shooting;
 
@@ -34,13 +34,14 @@ static char *step_number(const Shooting *shooting) {
     return g_strdup_printf("%" PRIu64, shooting->model->step);
 }
 
-static bool refuse_as_endless(const Shooting *shooting, Error *error) {
+static bool refuse_as_slow(const Shooting *shooting, Error *error) {
     g_autofree char *step = step_number(shooting);
     return error_set(
         error,
-        _("The program is still running at step %s, and may never get to the end of the recording. "
-          "Name an earlier point with --at, --from or --to, or say with --max-steps how far it may run."),
-        step);
+        _("The program is still running at step %s, after the %g seconds of processor time that it gets "
+          "without a "
+          "terminal. Name an earlier point with --at, --from or --to, or lift this limit with --max-steps."),
+        step, shooting->time_limit);
 }
 
 static bool refuse_as_too_long(const Shooting *shooting, Error *error) {
@@ -58,15 +59,18 @@ static bool refuse_as_too_long(const Shooting *shooting, Error *error) {
         FILM_MOST_SECONDS / 60, step);
 }
 
-/* A collection costs no patience, since it is sure to end. */
+/* Only the way into the unknown is timed: a collection is sure to end, and so is running up to a known step.
+ */
 static bool may_go_on(void *context, Error *error) {
     Shooting *shooting = context;
     clock_t now = clock();
-    if (!shooting->model->collecting.is_active)
-        shooting->patience -= (double)(now - shooting->last_check) / CLOCKS_PER_SEC;
+    bool is_retracing = session_trip_progress(shooting->session) >= 0 || session_is_asked(shooting->session);
+    if (!shooting->model->collecting.is_active && !is_retracing)
+        shooting->time_used += (double)(now - shooting->last_check) / CLOCKS_PER_SEC;
     shooting->last_check = now;
     progress_show_run(shooting->progress, shooting->model);
-    return progress_check(error) && (shooting->patience >= 0 || refuse_as_endless(shooting, error));
+    return progress_check(error) &&
+           (shooting->time_used <= shooting->time_limit || refuse_as_slow(shooting, error));
 }
 
 /* ---- Filming ---- */
@@ -85,6 +89,7 @@ static bool show_for(Shooting *shooting, double seconds, Error *error) {
         double motion = MIN(MOTION_SHARE * seconds, LONGEST_MOTION);
         film_add(film, shooting->screen, screen_picture(shooting->screen, shooting->session),
                  shooting->model->step, motion >= SHORTEST_MOTION ? motion : 0);
+        shooting->last_check = clock(); /* drawing is not the program's time */
     }
     film->length += seconds;
     return !film_is_full(film) || refuse_as_too_long(shooting, error);
@@ -94,15 +99,6 @@ static bool show_for(Shooting *shooting, double seconds, Error *error) {
 static bool show_outcome(Shooting *shooting, Error *error) {
     double seconds = MAX(step_seconds(shooting), SHORTEST_OUTCOME);
     return show_for(shooting, seconds, error);
-}
-
-/* A line or a method can be told only by tracing, and so must be approached step by step. */
-static void head_for_collection(Shooting *shooting) {
-    const Point *to = &shooting->options->to;
-    if (point_needs_tracing(to))
-        session_go(shooting->session, GOAL_STEP);
-    else
-        session_go_to_collection(shooting->session, to->kind == POINT_STEP ? to->number : UINT64_MAX);
 }
 
 static bool film_steps(Shooting *shooting, Error *error) {
@@ -119,7 +115,7 @@ static bool film_steps(Shooting *shooting, Error *error) {
             session_go(shooting->session, GOAL_STEP);
         } else {
             if (was_shown && !show_outcome(shooting, error)) return false;
-            head_for_collection(shooting);
+            session_go_to_collection_or(shooting->session, shooting->to);
         }
         was_shown = is_shown;
         if (!session_finish(shooting->session, error)) return false;
@@ -150,11 +146,11 @@ static bool film_run(Shooting *shooting, Error *error) {
            film_steps(shooting, error);
 }
 
-Film *shoot(Screen *screen, Progress *progress, double patience, Error *error) {
+Film *shoot(Screen *screen, Progress *progress, double time_limit, Error *error) {
     const Options *options = screen->options;
     g_autoptr(Film) film = film_new(screen, record_options_fps(&options->record, options->record.format));
     Shooting shooting = {
-        options, screen, progress, .film = film, .patience = patience, .last_check = clock()};
+        options, screen, progress, .film = film, .time_limit = time_limit, .last_check = clock()};
     g_autoptr(Session) session = session_new(
         options, (SessionSetup){.looks_ahead = true, .may_go_on = may_go_on, .context = &shooting});
     shooting.session = session;

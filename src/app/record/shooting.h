@@ -4,6 +4,5 @@
 #include "app/record/film.h"
 #include "app/record/progress.h"
 
-/* `patience` is for how many seconds of processor time the run and its pictures may take outside collections.
- * Beyond that, or once the film is full, it is taken to be endless. A still is a film of one shot. */
-MUST_CHECK Film *shoot(Screen *screen, Progress *progress, double patience, Error *error);
+/* The program may take `time_limit` seconds of processor time; a film that gets full fails too. */
+MUST_CHECK Film *shoot(Screen *screen, Progress *progress, double time_limit, Error *error);
