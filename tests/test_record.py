@@ -6,10 +6,10 @@ import shutil
 import signal
 import struct
 import subprocess
-import time
 from operator import itemgetter
 from xml.etree import ElementTree
 
+from drafts import await_draft
 from harness import PLAIN, ROOT, SANITIZED, TestCase, demo, execute, jvmscope
 
 NO_DISPLAY = {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
@@ -108,6 +108,17 @@ class Films(Recording):
         self.assertLess(difference(self.frame(film, 19), last), 0.01)
         moving = self.frame(film, 13)
         self.assertGreater(min(difference(moving, first), difference(moving, last)), 0.015)
+
+    def test_an_ffmpeg_that_chatters_and_lacks_the_usual_encoders(self):
+        self.write("bin/ffmpeg", f"""#!/bin/sh
+            echo "libncursesw.so.6: no version information available" >&2
+            case "$*" in *libx264* | *libopenh264* | *vp9*) echo "Unknown encoder" >&2; exit 1;; esac
+            exec {shutil.which("ffmpeg")} "$@"
+            """).chmod(0o755)
+        for name, codec in ("a.gif", "gif"), ("a.mp4", "mpeg4"), ("a.webm", "vp8"):
+            self.output("record", "-o", self.folder / name, *BRIEF, *demo("Frames"), executable=PLAIN,
+                        env={"PATH": f"{self.folder / 'bin'}:{os.environ['PATH']}"})
+            self.assertEqual(itemgetter("codec_name", "frames")(probe(self.folder / name)), (codec, 20))
 
     def test_the_same_call_gives_the_same_file(self):
         source = self.write("Throws.java", """
@@ -211,17 +222,14 @@ class Failures(TestCase):
         self.refuses("a.png", demo("Frames"), "File too large", before=limited)
         self.refuses("a.gif", [*BRIEF, *demo("Frames")], "File too large", before=limited)
 
-    def interrupt(self, name, arguments, draft_size, env=None):
+    def interrupt(self, name, arguments, size, env=None):
         """Presses Ctrl+C once that many bytes have been written."""
         old = self.write(f"{name}/{name}", "precious")
         process = subprocess.Popen(["env", "--default-signal=INT", PLAIN, "record", "-o", old, *arguments],
                                    stderr=subprocess.PIPE, text=True, start_new_session=True,
                                    env={**os.environ, **(env or {})})
-        while process.poll() is None:
-            if any(draft.stat().st_size >= draft_size for draft in old.parent.glob(".*")):
-                os.killpg(process.pid, signal.SIGINT)
-                break
-            time.sleep(0.02)
+        await_draft(process, old.parent, size)
+        os.killpg(process.pid, signal.SIGINT)
         message = process.communicate()[1]
         self.assert_harmless(old, process.returncode, message, "interrupted")
 

@@ -1,12 +1,11 @@
 """.jvms files: they show what the run showed, without a JDK, and any file gets a clear answer."""
 import json
-import os
 import signal
 import struct
 import subprocess
-import time
 import zlib
 
+from drafts import await_draft
 from harness import PLAIN, ROOT, SANITIZED, TestCase, demo, execute, jvmscope, main_class
 
 SAMPLES = ROOT / "tests/recordings"
@@ -115,8 +114,7 @@ class Writing(Recordings):
     def test_ctrl_c_keeps_what_there_is(self):
         with subprocess.Popen([PLAIN, "record", "-o", "run.jvms", ENDLESS], cwd=self.folder, text=True,
                               stderr=subprocess.PIPE) as process:
-            while process.poll() is None and sum(map(os.path.getsize, self.folder.iterdir())) < 50000:
-                time.sleep(0.01)
+            await_draft(process, self.folder, 50000)
             process.send_signal(signal.SIGINT)
             message = process.communicate(timeout=60)[1]
         self.assertEqual(process.returncode, 0, message)

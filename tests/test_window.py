@@ -1,6 +1,7 @@
 """The real window, on an X server of its own, driven by keys and clicks. Its title tells where the run is."""
 import os
 import random
+import signal
 import subprocess
 import time
 from xml.etree import ElementTree
@@ -20,15 +21,23 @@ class WindowTest(TestCase):
         self.addCleanup(process.terminate)
         return process
 
-    def open(self, *arguments):
-        server = self.launch("Xvfb", "-displayfd", "1", "-screen", "0", "1100x800x24", "-nolisten", "tcp",
-                             "-noreset", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
-        self.display = {"DISPLAY": ":" + server.stdout.readline().strip(), "SDL_VIDEODRIVER": "x11"}
+    def open(self, *arguments, layout=None, before=()):
+        self.server = self.launch("Xvfb", "-displayfd", "1", "-screen", "0", "1100x800x24", "-noreset",
+                                  "-nolisten", "tcp", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                                  text=True)
+        self.display = {"DISPLAY": ":" + self.server.stdout.readline().strip(), "SDL_VIDEODRIVER": "x11"}
         self.xdotool("mousemove", *OFF_THE_WINDOW)
-        self.process = self.launch(PLAIN, "--size", SIZE, *arguments, cwd=self.folder,
+        if layout:
+            self.assertEqual(execute("setxkbmap", *layout.split(), env=self.display).returncode, 0)
+        self.process = self.launch(*before, PLAIN, "--size", SIZE, *arguments, cwd=self.folder,
                                    env={**os.environ, **self.display}, stderr=subprocess.DEVNULL)
-        self.window = self.xdotool("search", "--sync", "--onlyvisible", "--pid", self.process.pid)
+        self.wait_until(self.find_window, True)
         self.xdotool("windowfocus", "--sync", self.window)
+
+    def find_window(self):
+        """SDL may replace its first window, which never gets the run's title."""
+        self.window = self.xdotool("search", "--onlyvisible", "--pid", self.process.pid)
+        return bool(self.window) and " - " in self.xdotool("getwindowname", self.window)
 
     def xdotool(self, *arguments):
         return execute("xdotool", *arguments, env=self.display).stdout.strip()
@@ -159,6 +168,57 @@ class WindowTest(TestCase):
         self.quit()
         frames = execute("identify", "-ping", self.folder / "Frames-1.gif").stdout.splitlines()
         self.assertGreater(len(frames), 25)
+
+    def film_a_step(self, digit, **settings):
+        self.open(*demo("Frames"), **settings)
+        self.expect("step 0")
+        self.xdotool("key", "r", digit, "Right")
+        self.expect("step 1")
+
+    def assert_film_is_kept(self, name):
+        self.assertEqual([path.name for path in self.folder.iterdir()], [name])
+        played = execute("ffmpeg", "-v", "error", "-i", self.folder / name, "-f", "framecrc", "-")
+        self.assertEqual((played.returncode, played.stderr), (0, ""))
+        self.assertGreater(played.stdout.count("\n0,"), 25)
+
+    def test_a_film_outlives_the_terminal(self):
+        self.film_a_step("1", before=["env", "--default-signal=HUP"])
+        self.process.send_signal(signal.SIGHUP)
+        self.assertEqual(self.process.wait(PATIENCE), 0)
+        self.assert_film_is_kept("Frames-1.gif")
+
+    def test_a_film_outlives_the_display(self):
+        self.film_a_step("1")
+        self.server.terminate()
+        self.process.wait(PATIENCE)
+        self.assert_film_is_kept("Frames-1.gif")
+
+    def test_a_still_of_a_compile_error_names_no_folder(self):
+        self.open(self.write("my things/Typo.java", "class Typo {"))
+        self.expect("cannot start")
+        self.xdotool("key", "r", "5")
+        self.quit()
+        still = (self.folder / "Typo-1.svg").read_text()
+        self.assertIn(">Typo.java:1: error", still)
+        self.assertNotRegex(still, f"things|{self.folder.name}")
+
+    def test_keys_are_found_on_any_layout(self):
+        """The numbers are X's for the keys that an American keyboard calls U, F, Q, A and X."""
+        for layout, out, quit in ("ru", 30, 24), ("gr", 30, 24), ("fr", 30, 38), ("us dvorak", 41, 53):
+            self.open(*demo("Frames"), layout=layout)
+            self.expect("step 0")
+            self.xdotool("key", "Right", out)
+            self.expect(self.step_of("Frames.main", demo("Frames")))
+            self.xdotool("keydown", "Control_L", "key", quit, "keyup", "Control_L")
+            self.assertEqual(self.process.wait(PATIENCE), 0, layout)
+
+    def test_the_keypad_has_digits_with_num_lock_and_arrows_without(self):
+        three, six = 89, 85
+        self.open(*demo("Frames"))
+        self.expect("step 0")
+        self.xdotool("key", six, "Num_Lock", three)
+        self.expect_picture("--at", 1, "--view", "heap", *demo("Frames"))
+        self.quit()
 
     def test_typed_text_reaches_the_program(self):
         self.open(self.write("Password.java", """

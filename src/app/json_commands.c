@@ -1,12 +1,15 @@
 /* jvmscope state and jvmscope trace. What the program prints is part of their JSON, and goes nowhere else. */
 #include "app/commands.h"
+#include "app/record/output_file.h"
+#include "app/record/progress.h"
 #include "app/session.h"
 #include "app/why/why.h"
 #include "model/json/json.h"
 
 #include <errno.h>
-#include <glib/gi18n.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <unistd.h>
 
 /* Takes over `json`, which may be NULL. */
 static void write_line(FILE *file, cJSON *json) {
@@ -15,13 +18,18 @@ static void write_line(FILE *file, cJSON *json) {
     fprintf(file, "%s\n", text);
 }
 
-static bool report_unwritable(const char *path, Error *error) {
-    return error_set(error, _("Cannot write %s: %s. Choose another place for it."),
-                     path ? path : _("the output"), g_strerror(errno));
-}
+typedef struct {
+    Session *session;
+    Progress progress; /* without progress_start, so Ctrl+C simply ends the process */
+    PointWatch *to;    /* NULL without --to */
+    FILE *file;        /* NULL until --from is reached */
+} Report;
 
-static bool check_written(FILE *file, const char *path, Error *error) {
-    return (fflush(file) == 0 && !ferror(file)) || report_unwritable(path, error);
+static bool show_progress(void *context, G_GNUC_UNUSED Error *error) {
+    Report *report = context;
+    const Model *model = session_model(report->session);
+    if (model->step > 0 && !report->file) progress_show_run(&report->progress, model);
+    return true;
 }
 
 /* ---- state ---- */
@@ -37,52 +45,62 @@ static cJSON *describe_object(Session *session, int64_t number, Error *error) {
 
 int command_state(const Options *options, Error *error) {
     const Point end = {.kind = POINT_END, .occurrence = 1};
-    g_autoptr(Session) session = session_new(options, (SessionSetup){0});
-    if (!session_run_to(session, options->at.kind == POINT_NONE ? &end : &options->at, error)) return 1;
-    cJSON *life = options->has_object ? describe_object(session, options->object, error) : NULL;
-    if (options->has_object && !life) return 1;
+    Report report = {.progress.is_shown = isatty(STDERR_FILENO)};
+    g_autoptr(Session) session = report.session =
+        session_new(options, (SessionSetup){.may_go_on = show_progress, .context = &report});
+    bool is_there = session_run_to(session, options->at.kind == POINT_NONE ? &end : &options->at, error);
+    cJSON *life = is_there && options->has_object ? describe_object(session, options->object, error) : NULL;
+    progress_clear(&report.progress);
+    if (!is_there || (options->has_object && !life)) return 1;
     json_write_state(stdout, session_model(session), life);
-    return !check_written(stdout, NULL, error);
+    return 0;
 }
 
 /* ---- trace ---- */
 
-typedef struct {
-    Session *session;
-    PointWatch *to; /* NULL without --to */
-    FILE *file;     /* NULL until --from is reached, so that a run that fails before it overwrites nothing */
-} Trace;
-
 static void write_effect(void *context, const Model *model, const Event *event) {
-    const Trace *trace = context;
-    if (trace->file && !event_is_step(event->type)) write_line(trace->file, json_of_event(model, event));
+    const Report *report = context;
+    if (report->file && !event_is_step(event->type)) write_line(report->file, json_of_event(model, event));
 }
 
-static bool write_steps(Trace *trace, Error *error) {
-    const Model *model = session_model(trace->session);
-    while (!ferror(trace->file) && !(trace->to && point_watch_is_reached(trace->to, model))) {
+static bool write_steps(Report *report, Error *error) {
+    const Model *model = session_model(report->session);
+    while (!ferror(report->file) && !(report->to && point_watch_is_reached(report->to, model))) {
         if (model->phase == PHASE_ENDED)
-            return !trace->to || point_watch_report_missed(trace->to, model, error);
-        write_line(trace->file, json_of_event(model, &model->current));
-        session_go(trace->session, GOAL_STEP);
-        if (!session_finish(trace->session, error)) return false;
+            return !report->to || point_watch_report_missed(report->to, model, error);
+        write_line(report->file, json_of_event(model, &model->current));
+        session_go(report->session, GOAL_STEP);
+        if (!session_finish(report->session, error)) return false;
     }
     return true;
 }
 
+static bool write_file(Report *report, OutputFile *output, Error *error) {
+    report->file = fdopen(fcntl(output_file_sequential(output), F_DUPFD_CLOEXEC, 0), "w");
+    if (!report->file) return output_file_report(output, errno, error);
+    bool is_done = write_steps(report, error);
+    if (is_done && ferror(report->file)) fputc('\n', report->file); /* to learn why */
+    if (is_done && (fflush(report->file) != 0 || ferror(report->file)))
+        is_done = output_file_report(output, errno, error);
+    fclose(g_steal_pointer(&report->file));
+    return is_done && output_file_finish(output, error);
+}
+
 int command_trace(const Options *options, Error *error) {
-    Trace trace = {0};
-    g_autoptr(Session) session =
-        session_new(options, (SessionSetup){.observer = write_effect, .context = &trace});
+    g_autoptr(GPtrArray) inputs = output_file_inputs(options);
+    g_autoptr(OutputFile) output = options->output ? output_file_new(options->output, inputs, error) : NULL;
+    if (options->output && !output) return 1;
+    Report report = {.progress.is_shown = isatty(STDERR_FILENO)};
+    g_autoptr(Session) session = report.session = session_new(
+        options, (SessionSetup){.observer = write_effect, .may_go_on = show_progress, .context = &report});
     if (!session_finish(session, error)) return 1;
     g_autoptr(PointWatch) to = options->to.kind == POINT_NONE ? NULL : session_watch(session, &options->to);
-    trace.session = session;
-    trace.to = to;
-    if (!session_run_to_start(session, to, error)) return 1;
+    report.to = to;
+    bool is_there = session_run_to_start(session, to, error);
+    progress_clear(&report.progress);
+    if (!is_there) return 1;
 
-    trace.file = options->output ? fopen(options->output, "we") : stdout;
-    if (!trace.file) return !report_unwritable(options->output, error);
-    bool is_done = write_steps(&trace, error) && check_written(trace.file, options->output, error);
-    if (options->output) fclose(trace.file);
-    return !is_done;
+    if (output) return !write_file(&report, output, error);
+    report.file = stdout;
+    return !write_steps(&report, error);
 }

@@ -1,8 +1,12 @@
 #include "app/commands.h"
 #include "app/lesson/lesson_command.h"
+#include "app/record/output_file.h"
 
+#include <fcntl.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { STATUS_FAILURE = 1, STATUS_USAGE = 2 };
 
@@ -12,15 +16,23 @@ static int (*const commands[])(const Options *, Error *) = {
     [COMMAND_LESSON] = command_lesson, [COMMAND_HELP] = command_help,     [COMMAND_VERSION] = command_version,
 };
 
+/* A file that took the number of a closed stdout would get all that is printed. This way printing fails. */
+static void reserve_standard_descriptors(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+}
+
 int main(int count, char **arguments) {
-    setlocale(LC_CTYPE, ""); /* for input methods; numbers are read and written the same way everywhere */
+    reserve_standard_descriptors();
+    signal(SIGXFSZ, SIG_IGN); /* as in HotSpot, a write past `ulimit -f` fails like any other */
+    setlocale(LC_CTYPE, "");  /* for input methods; numbers are read and written the same way everywhere */
     language_set(language_of_environment());
     g_auto(Options) options = {0};
     g_auto(Error) error = {0};
     int status = 0;
     if (options_parse_command_line(&options, arguments + MIN(count, 1), &error))
         status = commands[options.command](&options, &error);
-    if (!error.message) return status;
+    if (!error.message && output_check_stdout(&error)) return status;
     fprintf(stderr, "jvmscope: %s\n", error.message);
     return error.is_usage ? STATUS_USAGE : STATUS_FAILURE;
 }

@@ -14,6 +14,7 @@ struct Screen {
     View view;
     Canvas *canvas;
     const Screen *whole; /* if the canvas is only a part of the window; otherwise NULL */
+    bool is_recorded;    /* then a failure is told without the folders in it */
 };
 
 /* The view and the size start as the options say. It borrows them. */

@@ -1,4 +1,5 @@
 /* All that a picture learns of a session. */
+#include "app/record/secrets.h"
 #include "app/screen.h"
 
 Picture *screen_picture(const Screen *screen, Session *session) {
@@ -6,10 +7,15 @@ Picture *screen_picture(const Screen *screen, Session *session) {
     const ModelFrame *frame = model_current_frame(model);
     const Error *failure = session_error(session);
     g_auto(Description) description = session_description(session);
+    description_make_anonymous(&description);
+    g_autofree char *anonymous =
+        failure && screen->is_recorded ? anonymous_message(failure->message, screen->options) : NULL;
     Subject subject = {.model = model,
                        .title = description.title,
                        .flags = description.flags,
-                       .failure = failure ? failure->message : NULL,
+                       .failure = anonymous ? anonymous
+                                  : failure ? failure->message
+                                            : NULL,
                        .source = frame ? session_source(session, frame->method->owner) : NULL,
                        .java_command = description.java_command,
                        .is_scale_model = description.is_scale_model,

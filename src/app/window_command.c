@@ -1,12 +1,14 @@
 /* The window. It turns SDL's events into the room's input, shows the room's canvas, and sleeps until
  * either has something new. */
 #include "app/commands.h"
+#include "app/record/progress.h"
+#include "app/record/recorder.h"
 #include "app/room/room.h"
 
 #include <SDL.h>
 #include <glib/gi18n.h>
 
-#define LONGEST_WAIT 1.0 /* seconds */
+#define LONGEST_WAIT 0.3 /* seconds; a signal is noticed no sooner */
 
 enum { LEAST_WIDTH = 680, LEAST_HEIGHT = 500 };
 
@@ -20,6 +22,8 @@ typedef struct {
     bool is_closed, is_exposed, is_full_screen;
     bool has_dropped; /* of several files dropped at once, the first is opened */
 } Window;
+
+static _Thread_local Window *this_threads_window;
 
 static double seconds_now(void) {
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
@@ -41,6 +45,7 @@ static void fit_canvas(Window *window) {
 /* With no display SDL falls back on a driver that shows nothing, and the user would wait for ever. */
 static bool start_video(void) {
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_IME_SUPPORT_EXTENDED_TEXT, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
@@ -76,13 +81,38 @@ static void close_window(Window *window) {
     if (window->hand) SDL_FreeCursor(window->hand);
     if (window->renderer) SDL_DestroyRenderer(window->renderer);
     if (window->window) SDL_DestroyWindow(window->window);
-    room_free(window->room);
+    room_free(g_steal_pointer(&window->room));
     SDL_Quit();
+}
+
+/* Xlib calls exit when the display goes away, as at logout. Freeing the room saves what is being recorded. */
+static void close_room_at_exit(void) {
+    if (this_threads_window) room_free(g_steal_pointer(&this_threads_window->room));
 }
 
 /* ---- From SDL to the room ---- */
 
-static uint32_t key_for(SDL_Keycode code) {
+/* Without Num Lock, the keypad's digits are what else is printed on them. */
+static SDL_Keycode keypad_code(SDL_Keysym symbol) {
+    static const SDL_Keycode moves[] = {SDLK_END,   SDLK_DOWN, SDLK_PAGEDOWN, SDLK_LEFT,   SDLK_UNKNOWN,
+                                        SDLK_RIGHT, SDLK_HOME, SDLK_UP,       SDLK_PAGEUP, SDLK_UNKNOWN};
+    int index = symbol.sym - SDLK_KP_1;
+    return symbol.mod & KMOD_NUM ? "1234567890"[index] : moves[index];
+}
+
+/* A letter or a digit that the layout has nowhere, as Russian has no G, is where an American keyboard has it.
+ */
+static SDL_Keycode latin_code(SDL_Keysym symbol) {
+    if (symbol.scancode < SDL_SCANCODE_A || symbol.scancode > SDL_SCANCODE_0) return symbol.sym;
+    SDL_Keycode american =
+        (unsigned char)"abcdefghijklmnopqrstuvwxyz1234567890"[symbol.scancode - SDL_SCANCODE_A];
+    bool is_missing = SDL_GetScancodeFromKey(american) == SDL_SCANCODE_UNKNOWN;
+    return is_missing ? american : symbol.sym;
+}
+
+static uint32_t key_for(SDL_Keysym symbol) {
+    SDL_Keycode code =
+        symbol.sym >= SDLK_KP_1 && symbol.sym <= SDLK_KP_0 ? keypad_code(symbol) : latin_code(symbol);
     switch (code) {
     case SDLK_RIGHT: return KEY_RIGHT;
     case SDLK_LEFT: return KEY_LEFT;
@@ -102,6 +132,9 @@ static uint32_t key_for(SDL_Keycode code) {
     case SDLK_F11: return KEY_F11;
     case SDLK_KP_PLUS: return '+';
     case SDLK_KP_MINUS: return '-';
+    case SDLK_KP_DIVIDE: return '/';
+    case SDLK_KP_EQUALS: return '=';
+    case SDLK_KP_PERIOD: return symbol.mod & KMOD_NUM ? '.' : 0;
     default: return code & SDLK_SCANCODE_MASK ? 0 : (uint32_t)code;
     }
 }
@@ -117,7 +150,7 @@ static void give_pointer(Window *window, InputKind kind, int x, int y) {
 }
 
 static void give_key(Window *window, SDL_Keysym symbol) {
-    uint32_t key = key_for(symbol.sym);
+    uint32_t key = key_for(symbol);
     bool is_sign =
         key < KEY_RIGHT && key != ' ' && (key < 'a' || key > 'z'); /* Shift is how ? and + are typed */
     if (symbol.mod & KMOD_SHIFT && !is_sign) key |= KEY_SHIFT;
@@ -224,13 +257,17 @@ static void wait_for_events(Window *window) {
 }
 
 int command_window(const Options *options, Error *error) {
+    g_auto(Progress) progress = progress_start();
     Window window = {0};
+    this_threads_window = &window;
+    atexit(close_room_at_exit);
     bool is_open = open_window(&window, options, error);
-    while (is_open && !window.is_closed && !room_wants_to_quit(window.room)) {
+    while (is_open && !window.is_closed && !room_wants_to_quit(window.room) && !progress_take_signal()) {
         if (room_update(window.room, seconds_now()) || window.is_exposed) present(&window);
         follow_view(&window);
         wait_for_events(&window);
     }
     close_window(&window);
-    return is_open ? 0 : 1;
+    this_threads_window = NULL;
+    return is_open && !recorder_has_failed_on_closing() ? 0 : 1;
 }

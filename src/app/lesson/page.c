@@ -6,6 +6,7 @@
 #include "app/lesson/slides.h"
 #include "app/program/files.h"
 #include "app/record/progress.h"
+#include "app/record/secrets.h"
 #include "ui/render/svg.h"
 
 #define PICTURE_SHARE 0.78F /* of the page's height */
@@ -140,8 +141,8 @@ static bool put_stop(void *context, size_t stop, Session *const sessions[SIDE_CO
     g_autoptr(Picture) picture =
         picture_of_stop(page->screen, page->script, (Beat){stop + 1, 0}, sessions, (Slide){.is_bare = true});
     g_autofree char *prefix = g_strdup_printf("stop%zu-", stop + 1);
-    put(page, "<section class=\"stop\">\n<p class=\"flags\">%s</p>\n<figure>\n",
-        session_options(sessions[SIDE_OWN])->vm_flags->str);
+    g_autofree char *flags = anonymous_command(session_options(sessions[SIDE_OWN])->vm_flags->str);
+    put(page, "<section class=\"stop\">\n<p class=\"flags\">%s</p>\n<figure>\n", flags);
     svg_append(page->out, picture->list, canvas->width, canvas->height, screen_scale(page->screen), prefix);
     put(page, "</figure>\n");
     put_words(page, stop);

@@ -13,10 +13,22 @@ static bool has_ending(const char *name, const char *ending) {
     return own && g_ascii_strcasecmp(own, ending) == 0;
 }
 
+static OutputFile *open_output(const char *name, const Lesson *lesson, const Options *options, Error *error) {
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(inputs, g_strdup(lesson->file->path));
+    for (size_t i = 0; i < lesson->run_count; i++) {
+        g_auto(Options) run = {0};
+        if (!run_options(&lesson->runs[i], SIDE_OWN, options, &run, error)) return NULL;
+        g_ptr_array_extend_and_steal(inputs, output_file_inputs(&run));
+    }
+    return output_file_new(name, inputs, error);
+}
+
 /* ---- A page ---- */
 
 static bool publish_page(const Lesson *lesson, const Options *options, Error *error) {
-    g_autoptr(OutputFile) file = output_file_new(options->output, error);
+    g_autoptr(OutputFile) file = open_output(options->output, lesson, options, error);
+    g_auto(Progress) progress = progress_start();
     g_autoptr(GBytes) page = file ? lesson_page(lesson, options, error) : NULL;
     return page && output_file_write(file, page, error) && output_file_finish(file, error);
 }
@@ -44,7 +56,8 @@ static char *numbered_name(const char *name, size_t number) {
 static bool write_stills(Filming *filming, Progress *progress, Error *error) {
     for (size_t slide = 0; slide <= filming->script->lesson->stop_count + 1; slide++) {
         g_autofree char *name = numbered_name(filming->screen->options->output, slide);
-        g_autoptr(OutputFile) file = output_file_new(name, error);
+        g_autoptr(OutputFile) file =
+            open_output(name, filming->script->lesson, filming->screen->options, error);
         g_autoptr(Film) film = file ? film_slides(filming, slide, slide, error) : NULL;
         if (!film || !write_film(film, filming->screen, file, progress, error)) return false;
     }
@@ -55,17 +68,17 @@ static bool may_go_on(G_GNUC_UNUSED void *context, Error *error) {
     return progress_check(error);
 }
 
-static bool publish_pictures(const Lesson *lesson, const Options *options, size_t slide, Progress *progress,
-                             Error *error) {
+static bool publish_pictures(const Lesson *lesson, const Options *options, size_t slide, Error *error) {
     if (!ffmpeg_check_for(options->record.format, error)) return false;
-    g_autoptr(OutputFile) file = output_file_new(options->output, error);
+    g_autoptr(OutputFile) file = open_output(options->output, lesson, options, error);
+    g_auto(Progress) progress = progress_start();
     g_autoptr(Screen) screen = file ? screen_new(options, error) : NULL;
     g_autoptr(Script) script = script_new(lesson);
     if (!screen || !rehearse(&(Rehearsal){script, options, .may_go_on = may_go_on}, error)) return false;
     g_auto(Filming) filming = {.script = script, .screen = screen};
-    if (!slide && format_is_still(options->record.format)) return write_stills(&filming, progress, error);
+    if (!slide && format_is_still(options->record.format)) return write_stills(&filming, &progress, error);
     g_autoptr(Film) film = film_slides(&filming, slide, slide ? slide : lesson->stop_count + 1, error);
-    return film && write_film(film, screen, file, progress, error);
+    return film && write_film(film, screen, file, &progress, error);
 }
 
 /* ---- Any format ---- */
@@ -78,7 +91,6 @@ static bool is_picture(const char *name) {
 }
 
 bool lesson_publish(const Lesson *lesson, const Options *options, size_t slide, Error *error) {
-    g_auto(Progress) progress = progress_start();
     if (has_ending(options->output, ".html"))
         return slide ? error_set_usage(
                            error, _("A page holds the whole lesson. Leave out --stop, or export an SVG."))
@@ -88,6 +100,5 @@ bool lesson_publish(const Lesson *lesson, const Options *options, size_t slide, 
             error, _("The name %s does not tell a format. End it in .html, .mp4, .gif, .webm, .png or .svg."),
             options->output);
     Options settled = *options;
-    return record_options_settle(&settled, error) &&
-           publish_pictures(lesson, &settled, slide, &progress, error);
+    return record_options_settle(&settled, error) && publish_pictures(lesson, &settled, slide, error);
 }

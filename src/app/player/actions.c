@@ -109,6 +109,16 @@ static bool needs_program(ActionKind kind) {
            kind == ACTION_TYPE || kind == ACTION_END_INPUT;
 }
 
+static bool leaves_run(ActionKind kind) {
+    return kind == ACTION_RESTART || kind == ACTION_INTO_LIBRARY || kind == ACTION_APPLY_FORM ||
+           kind == ACTION_OTHER_THREAD || kind == ACTION_CHOOSE_THREAD || kind == ACTION_GALLERY ||
+           kind == ACTION_OPEN_FILE || kind == ACTION_SIDE_BY_SIDE;
+}
+
+static bool must_wait(Player *player, Action action) {
+    return leaves_run(action.kind) && recorder_holds_run(player->recorder);
+}
+
 void player_act(Player *player, Action action, double now) {
     player->is_stale = true;
     if (session_is_recording(player->session) && needs_program(action.kind)) {
@@ -116,7 +126,8 @@ void player_act(Player *player, Action action, double now) {
                                       "program itself for that."));
         return;
     }
-    if (action.kind == ACTION_START &&
+    if (must_wait(player, action)) return;
+    if (action.kind == ACTION_START && !recorder_is_saving_run(player->recorder) &&
         (session_error(player->session) || session_file_change(player->session)))
         action.kind = ACTION_RESTART;
     if (asks_for_origin(action)) transport_pause(player);
@@ -146,6 +157,7 @@ void player_act(Player *player, Action action, double now) {
 Action player_handle(Player *player, Input input, double now) {
     if (input.kind == INPUT_KEY || input.kind == INPUT_PRESS) player->view->has_copied = false;
     Action action = input_interpret(input, player->view, player->picture, screen_scale(player->screen));
+    if (must_wait(player, action)) action = (Action){.kind = ACTION_NONE};
     player_act(player, action, now);
     if (player->view->heap_form.is_open && input.kind != INPUT_MOVE)
         heap_flags_judge(&player->view->heap_form, &player->options, session_program(player->session));
@@ -159,6 +171,7 @@ Action player_handle(Player *player, Input input, double now) {
 /* Saving may take several writes, so a change counts once two looks have seen the same. */
 void player_look_at_files(Player *player, double now) {
     uint64_t change = session_file_change(player->session);
-    if (change && change == player->file_change) restart(player, now);
+    if (change && change == player->file_change && !recorder_is_saving_run(player->recorder))
+        restart(player, now);
     player->file_change = change;
 }

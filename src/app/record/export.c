@@ -76,18 +76,30 @@ static bool send_frames(const Export *export, const GArray *samples, Canvas *can
     return true;
 }
 
-static bool write_video(const Export *export, Error *error) {
+static bool encode_video(const Export *export, size_t encoder, Error *error) {
     const Film *film = export->film;
     bool is_gif = export->format == FORMAT_GIF;
     size_t unit = export->format == FORMAT_MP4 ? 2 : 1; /* H.264 keeps one colour for each 2x2 pixels */
     g_autoptr(Canvas) canvas =
         canvas_new((int)align_up((size_t)film->width, unit), (int)align_up((size_t)film->height, unit));
     g_autoptr(GArray) samples = is_gif ? palette_samples(film) : NULL;
-    VideoSettings settings = {
-        export->format,   canvas->width, canvas->height, film->fps, is_gif ? samples->len : 0,
-        export->may_go_on};
+    VideoSettings settings = {export->format,   encoder,   canvas->width,
+                              canvas->height,   film->fps, is_gif ? samples->len : 0,
+                              export->may_go_on};
     g_autoptr(Ffmpeg) ffmpeg = ffmpeg_start(settings, export->file, error);
     return ffmpeg && send_frames(export, samples, canvas, ffmpeg, error) && ffmpeg_finish(ffmpeg, error);
+}
+
+/* Only trying an encoder tells whether it works, and one that does not fails at its first frame. */
+static bool write_video(const Export *export, Error *error) {
+    export->file->failure = 0;
+    for (size_t encoder = 0; !encode_video(export, encoder, error); encoder++) {
+        if (encoder + 1 == ffmpeg_encoder_count(export->format) || export->file->failure ||
+            (export->may_go_on && !export->may_go_on(error)))
+            return false;
+        error_clear(error);
+    }
+    return true;
 }
 
 /* ---- A GIF's size ---- */

@@ -21,11 +21,24 @@
     "-vf scale=out_color_matrix=bt709:flags=bilinear+accurate_rnd -pix_fmt yuv420p " \
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
 
-enum { POLL_MILLISECONDS = 100 };
+#define MP4_FILE " -movflags +faststart -f mp4"
+#define VPX_SPEED " -deadline realtime -cpu-used 8 -g 300"
+
+/* A draft may have no name, so ffmpeg inherits it. */
+#define DRAFT_DESCRIPTOR 3
+
+enum { POLL_MILLISECONDS = 100, MOST_ENCODERS = 3 };
+
+static const char *const video_encoders[FORMAT_COUNT][MOST_ENCODERS + 1] = {
+    [FORMAT_MP4] = {"libx264 -preset veryfast -crf 18" MP4_FILE, "libopenh264 -b:v 8M -g 300" MP4_FILE,
+                    "mpeg4 -q:v 2 -g 300" MP4_FILE},
+    [FORMAT_WEBM] = {"libvpx-vp9" VPX_SPEED " -row-mt 1 -tune-content screen -crf 22 -b:v 0 -f webm",
+                     "libvpx" VPX_SPEED " -crf 10 -b:v 8M -f webm"},
+};
 
 struct Ffmpeg {
     VideoSettings settings;
-    const OutputFile *file;
+    OutputFile *file;
     GPid process;         /* 0 once it has been waited for */
     int frames, messages; /* pipes to its stdin and from its stderr; -1 once closed */
     GString *complaints;
@@ -43,34 +56,25 @@ bool ffmpeg_check_for(FileFormat format, Error *error) {
 
 /* ---- Starting ---- */
 
-static char *encoder_options(VideoSettings settings) {
-    switch (settings.format) {
-    case FORMAT_GIF:
-        return g_strdup_printf("-filter_complex " GIF_FILTER " -f gif", settings.palette_frames,
-                               settings.palette_frames);
-    case FORMAT_MP4:
-        return g_strdup(VIDEO_COLORS " -c:v libx264 -preset veryfast -crf 18 -movflags +faststart -f mp4");
-    default:
-        return g_strdup(VIDEO_COLORS
-                        " -c:v libvpx-vp9 -deadline realtime -cpu-used 8 -row-mt 1 -tune-content "
-                        "screen -crf 22 -b:v 0 -g 300 -f webm");
-    }
+size_t ffmpeg_encoder_count(FileFormat format) {
+    return format == FORMAT_GIF ? 1 : g_strv_length((char **)video_encoders[format]);
 }
 
-/* The path stays one word whatever it holds, and "file:" keeps a colon in it from naming a protocol. */
-static char **command_line(VideoSettings settings, const char *path) {
+static char *encoder_options(VideoSettings settings) {
+    if (settings.format == FORMAT_GIF)
+        return g_strdup_printf("-filter_complex " GIF_FILTER " -f gif", settings.palette_frames,
+                               settings.palette_frames);
+    return g_strconcat(VIDEO_COLORS " -c:v ", video_encoders[settings.format][settings.encoder], NULL);
+}
+
+static char **command_line(VideoSettings settings) {
     g_autofree char *encoder = encoder_options(settings);
-    g_autofree char *options = g_strdup_printf(
+    g_autofree char *line = g_strdup_printf(
         "ffmpeg -v error -xerror -y -f rawvideo -pixel_format %s -video_size %dx%d -framerate %d -i pipe:0 "
-        "-fflags +bitexact %s",
+        "-fflags +bitexact %s file:/dev/fd/%d",
         G_BYTE_ORDER == G_LITTLE_ENDIAN ? "bgra" : "argb", settings.width, settings.height, settings.fps,
-        encoder);
-    g_auto(GStrv) words = g_strsplit(options, " ", -1);
-    g_autofree char *output = g_strconcat("file:", path, NULL);
-    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
-    g_strv_builder_addv(all, (const char **)words);
-    g_strv_builder_add(all, output);
-    return g_strv_builder_end(all);
+        encoder, DRAFT_DESCRIPTOR);
+    return g_strsplit(line, " ", -1);
 }
 
 /* Ctrl+C goes to the terminal's whole group, and it is for jvmscope to say what becomes of the recording. */
@@ -78,13 +82,18 @@ static void leave_group(G_GNUC_UNUSED void *context) {
     setpgid(0, 0);
 }
 
-Ffmpeg *ffmpeg_start(VideoSettings settings, const OutputFile *file, Error *error) {
-    g_auto(GStrv) words = command_line(settings, file->draft);
+Ffmpeg *ffmpeg_start(VideoSettings settings, OutputFile *file, Error *error) {
+    if (ftruncate(file->descriptor, 0) != 0) { /* an earlier attempt may have left something */
+        output_file_report(file, errno, error);
+        return NULL;
+    }
+    g_auto(GStrv) words = command_line(settings);
     g_autoptr(GError) failure = NULL;
     Ffmpeg ffmpeg = {.settings = settings, .file = file};
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL;
-    if (!g_spawn_async_with_pipes(NULL, words, NULL, flags, leave_group, NULL, &ffmpeg.process,
-                                  &ffmpeg.frames, NULL, &ffmpeg.messages, &failure)) {
+    if (!g_spawn_async_with_pipes_and_fds(
+            NULL, (const char *const *)words, NULL, flags, leave_group, NULL, -1, -1, -1, &file->descriptor,
+            &(int){DRAFT_DESCRIPTOR}, 1, &ffmpeg.process, &ffmpeg.frames, NULL, &ffmpeg.messages, &failure)) {
         error_set(error, _("ffmpeg cannot be started: %s. Install it again."), failure->message);
         return NULL;
     }
@@ -124,12 +133,17 @@ static bool wait_for_success(Ffmpeg *ffmpeg) {
     return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
+/* The errno of a write that ffmpeg has complained of, or 0. */
+static int write_failure(const Ffmpeg *ffmpeg) {
+    static const int known[] = {ENOSPC, EDQUOT, EFBIG, EIO};
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+        if (strstr(ffmpeg->complaints->str, g_strerror(known[i]))) return known[i];
+    return 0;
+}
+
 static bool report_failure(const Ffmpeg *ffmpeg, Error *error) {
     const char *complaints = ffmpeg->complaints->str;
-    static const int known[] = {ENOSPC, EDQUOT, EFBIG};
-    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
-        if (strstr(complaints, g_strerror(known[i])))
-            return output_file_report(ffmpeg->file, known[i], error);
+    if (write_failure(ffmpeg)) return output_file_report(ffmpeg->file, write_failure(ffmpeg), error);
     if (!*complaints)
         return error_set(error,
                          _("ffmpeg stopped before it had written %s. Try a smaller size, or another format."),
@@ -140,13 +154,16 @@ static bool report_failure(const Ffmpeg *ffmpeg, Error *error) {
                      ffmpeg->file->name, first_line);
 }
 
-/* ffmpeg may end with status 0 after it has failed to write the end of a file, so any complaint counts. */
+/* ffmpeg may end with status 0 after it has failed to write the end of a file, so a complaint about that
+ * counts. Any other is only a warning, from a library or a wrapper. */
 static bool conclude(Ffmpeg *ffmpeg, bool has_all_frames, Error *error) {
     close_pipe(&ffmpeg->frames);
     while (ffmpeg->messages >= 0)
         if (!attend(ffmpeg, error)) return false;
-    return (wait_for_success(ffmpeg) && has_all_frames && !ffmpeg->complaints->len) ||
-           report_failure(ffmpeg, error);
+    bool is_whole = wait_for_success(ffmpeg) && has_all_frames && !write_failure(ffmpeg) &&
+                    !strstr(ffmpeg->complaints->str, "Error writing trailer") &&
+                    lseek(ffmpeg->file->descriptor, 0, SEEK_END) > 0;
+    return is_whole || report_failure(ffmpeg, error);
 }
 
 bool ffmpeg_add_frame(Ffmpeg *ffmpeg, const Canvas *canvas, Error *error) {

@@ -34,6 +34,14 @@ bool progress_check(Error *error) {
     return true;
 }
 
+int progress_take_signal(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) sigaddset(&signals, stop_signals[i]);
+    int number = sigtimedwait(&signals, NULL, &(struct timespec){0});
+    return MAX(number, 0);
+}
+
 void progress_clear(Progress *progress) {
     if (progress->has_line) fputs(WIPE_LINE, stderr);
     progress->has_line = false;

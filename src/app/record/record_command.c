@@ -8,7 +8,15 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
-#define PATIENCE_SECONDS 15.0
+#define MOST_UNATTENDED_SECONDS 60.0
+
+/* On a terminal the user sees the progress and can stop it. A script must not wait for an endless program. */
+static double time_limit(const Options *options, const Progress *progress) {
+    const Point *last = format_is_still(options->record.format) ? &options->at : &options->to;
+    bool is_sure_to_end = options->program_kind == PROGRAM_RECORDING || options->vm.max_steps != UINT64_MAX ||
+                          last->kind == POINT_STEP;
+    return is_sure_to_end || progress->is_shown ? INFINITY : MOST_UNATTENDED_SECONDS;
+}
 
 static void show_frame(void *progress, size_t done, size_t total) {
     progress_show_bar(progress, done, total);
@@ -21,15 +29,16 @@ static void report_success(Progress *progress, const Film *film, const OutputFil
 }
 
 int command_record(const Options *options, Error *error) {
-    g_auto(Progress) progress = progress_start();
     if (!ffmpeg_check_for(options->record.format, error)) return 1;
-    g_autoptr(OutputFile) file = output_file_new(options->output, error);
-    if (file && options->record.format == FORMAT_JVMS) return !tape(options, file, &progress, error);
-    g_autoptr(Screen) screen = file ? screen_new(options, error) : NULL;
+    g_autoptr(GPtrArray) inputs = output_file_inputs(options);
+    g_autoptr(OutputFile) file = output_file_new(options->output, inputs, error);
+    if (!file) return 1;
+    g_auto(Progress) progress = progress_start();
+    if (options->record.format == FORMAT_JVMS) return !tape(options, file, &progress, error);
+    g_autoptr(Screen) screen = screen_new(options, error);
     if (!screen) return 1;
 
-    bool has_own_limit = options->vm.max_steps != UINT64_MAX;
-    g_autoptr(Film) film = shoot(screen, &progress, has_own_limit ? INFINITY : PATIENCE_SECONDS, error);
+    g_autoptr(Film) film = shoot(screen, &progress, time_limit(options, &progress), error);
     if (!film) return 1;
     Export export = {.film = film,
                      .format = options->record.format,

@@ -3,11 +3,14 @@
 #include "app/program/files.h"
 #include "app/record/export.h"
 #include "app/record/ffmpeg.h"
+#include "app/record/progress.h"
 #include "app/record/record_options.h"
 #include "app/record/saving.h"
+#include "app/record/secrets.h"
 
 #include <glib/gi18n.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -15,7 +18,9 @@
 #define LONGEST_PAUSE 5.0 /* while the user thinks, the film does not go on for ever */
 #define SHORTEST_ENDING 1.5
 
-#define TIME_TO_SAVE_ON_QUITTING (2 * G_TIME_SPAN_SECOND)
+#define SHARE_TO_TRY 0.75 /* of a film that has found no room */
+
+static bool has_failed_on_closing;
 
 struct Recorder {
     Screen *screen;
@@ -25,6 +30,7 @@ struct Recorder {
 
     Saving *run; /* while the run is being told into a file */
     uint64_t first_step, last_step;
+    bool is_ended_by_user;
 
     /* While there is a thread, these are its own, but for the two atomic ones. */
     GThread *thread;
@@ -33,6 +39,7 @@ struct Recorder {
     Fonts *fonts; /* the screen's belong to the window's thread */
     OutputFile *file;
     Error error;
+    double encoded_share; /* of the film, as far as the last attempt came */
     _Atomic int percent;
     _Atomic bool is_done;
 };
@@ -48,10 +55,11 @@ Recorder *recorder_new(Screen *screen, Session *session) {
 static void note_progress(void *context, size_t done, size_t total) {
     Recorder *recorder = context;
     recorder->percent = (int)(100 * done / total);
+    recorder->encoded_share = (double)(done + 1) / (double)total;
 }
 
-static void *encode(void *context) {
-    Recorder *recorder = context;
+static bool write_film(Recorder *recorder) {
+    error_clear(&recorder->error);
     Export export = {.film = recorder->film,
                      .format = recorder->format,
                      .keeps_fps = recorder->screen->options->record.fps != 0,
@@ -59,7 +67,47 @@ static void *encode(void *context) {
                      .file = recorder->file,
                      .on_frame = note_progress,
                      .context = recorder};
-    if (export_run(&export, &recorder->error)) output_file_finish(recorder->file, &recorder->error);
+    return export_run(&export, &recorder->error) && output_file_finish(recorder->file, &recorder->error);
+}
+
+/* A file that is only cut off may not play, so ever shorter films are encoded until one fits. */
+static bool write_beginning(Recorder *recorder) {
+    Film *film = recorder->film;
+    double length = film->length;
+    while (output_file_lacks_room(recorder->file) && film_frames_before(film, film->length) > 1) {
+        film->length *= recorder->encoded_share * SHARE_TO_TRY;
+        if (write_film(recorder)) {
+            error_set(
+                &recorder->error,
+                _("There was no room for all of the film. Saved the first %.1f of its %.1f seconds as %s"),
+                film->length, length, recorder->file->name);
+            return true;
+        }
+    }
+    film->length = length;
+    return false;
+}
+
+/* Where that fails too, the first failure is the one to tell of. */
+static bool write_elsewhere(Recorder *recorder, const char *folder) {
+    g_auto(Error) first = recorder->error;
+    recorder->error = (Error){0};
+    g_autofree char *name = g_path_get_basename(recorder->file->path),
+                    *path = g_build_filename(folder, name, NULL);
+    OutputFile *file = output_file_new_numbered(path, &recorder->error);
+    if (file) {
+        output_file_free(recorder->file);
+        recorder->file = file;
+    }
+    return (file && write_film(recorder)) || error_set(&recorder->error, "%s", first.message);
+}
+
+/* What was done by hand cannot be made again, so it is not given up at the first failure. */
+static void *encode(void *context) {
+    Recorder *recorder = context;
+    if (!write_film(recorder) && !write_beginning(recorder) && recorder->file->failure &&
+        !write_elsewhere(recorder, g_get_home_dir()))
+        write_elsewhere(recorder, g_get_tmp_dir());
     fonts_leave_thread();
     recorder->is_done = true;
     return NULL;
@@ -120,15 +168,25 @@ bool recorder_update(Recorder *recorder) {
 
 /* ---- Saving the run ---- */
 
-static void hear(void *context, G_GNUC_UNUSED const Model *model, const Event *event) {
-    saving_add(((Recorder *)context)->run, event);
+static void hear(void *context, const Model *model, const Event *event) {
+    saving_add(((Recorder *)context)->run, model, event);
+}
+
+static void finish_run(Recorder *recorder, bool is_whole) {
+    if (!saving_finish(recorder->run, &recorder->error) || is_whole || recorder->is_ended_by_user ||
+        saving_is_full(recorder->run))
+        return;
+    g_autofree char *step = g_strdup_printf("%" PRIu64, saving_last_step(recorder->run)),
+                    *goal = g_strdup_printf("%" PRIu64, recorder->last_step);
+    error_set(&recorder->error, _("Saving was interrupted, so %s ends at step %s and not at step %s."),
+              recorder->file->name, step, goal);
 }
 
 /* What has been told is kept, also when the telling is stopped. */
-static void hear_end(void *context, G_GNUC_UNUSED bool is_whole) {
+static void hear_end(void *context, bool is_whole) {
     Recorder *recorder = context;
     if (saving_has_begun(recorder->run) || saving_has_stopped(recorder->run))
-        saving_finish(recorder->run, &recorder->error);
+        finish_run(recorder, is_whole);
     else
         error_set(&recorder->error,
                   _("Saving was stopped before the first step, so nothing has been written."));
@@ -139,15 +197,30 @@ static void start_retelling(Recorder *recorder) {
     const Horizon *horizon = session_horizon(recorder->session);
     recorder->first_step = horizon->first_step;
     recorder->last_step = horizon->last_step;
+    recorder->is_ended_by_user = false;
     recorder->run = saving_new(recorder->session, recorder->file);
     begin_saving(recorder);
     session_retell(recorder->session, (Listener){hear, hear_end, recorder});
 }
 
+bool recorder_is_saving_run(const Recorder *recorder) {
+    return recorder->run && !recorder->is_done;
+}
+
+bool recorder_holds_run(Recorder *recorder) {
+    if (!recorder_is_saving_run(recorder)) return false;
+    tell_user(recorder,
+              g_strdup(_("The run is being saved. Wait for that, or press R to end the file here.")), true);
+    return true;
+}
+
+/* A terminal that closes may send SIGHUP more than once, so that alone does not count as impatience. */
 static void finish_retelling(Recorder *recorder) {
-    int64_t deadline = g_get_monotonic_time() + TIME_TO_SAVE_ON_QUITTING;
+    fprintf(stderr, "jvmscope: %s\n", _("The run is still being saved. Ctrl+C ends the file where it is."));
     session_pause(recorder->session);
-    while (!recorder->is_done && g_get_monotonic_time() < deadline)
+    for (int number = 0;
+         !recorder->is_done && !saving_has_stopped(recorder->run) && (!number || number == SIGHUP);
+         number = progress_take_signal())
         session_work(recorder->session, G_TIME_SPAN_MILLISECOND);
     session_stop_retelling(recorder->session);
 }
@@ -160,6 +233,10 @@ static Picture *plain_picture(const Recorder *recorder) {
     plain.view.has_pointer = plain.view.shows_help = plain.view.shows_keys = plain.view.is_running = false;
     plain.view.recording = (Recording){0};
     plain.view.is_marking = plain.view.is_finding_path = false;
+    const char *command = plain.view.heap_form.is_open ? plain.view.heap_form.command : NULL;
+    g_autofree char *anonymous = command ? anonymous_command(command) : NULL;
+    plain.view.heap_form.command = anonymous;
+    plain.is_recorded = true;
     return screen_picture(&plain, recorder->session);
 }
 
@@ -253,6 +330,7 @@ void recorder_press(Recorder *recorder, double now) {
     case RECORDING_CHOOSING: shown->state = RECORDING_IDLE; break;
     case RECORDING_FILMING: stop(recorder, now); break;
     case RECORDING_SAVING:
+        recorder->is_ended_by_user = true;
         if (recorder->run) session_stop_retelling(recorder->session);
         break;
     }
@@ -261,11 +339,16 @@ void recorder_press(Recorder *recorder, double now) {
 void recorder_free(Recorder *recorder) {
     if (!recorder) return;
     if (recorder->shown->state == RECORDING_FILMING) stop(recorder, recorder->last_time);
-    if (recorder->run) finish_retelling(recorder);
+    if (recorder_is_saving_run(recorder)) finish_retelling(recorder);
     if (recorder->shown->state == RECORDING_SAVING) {
         conclude(recorder);
         fprintf(stderr, "jvmscope: %s\n", recorder->shown->notice);
+        has_failed_on_closing |= recorder->shown->has_failed;
     }
     fonts_free(recorder->fonts);
     g_free(recorder);
+}
+
+bool recorder_has_failed_on_closing(void) {
+    return has_failed_on_closing;
 }

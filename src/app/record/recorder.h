@@ -10,8 +10,11 @@ typedef struct Recorder Recorder;
 /* It borrows both. */
 Recorder *recorder_new(Screen *screen, Session *session);
 
-/* Saves what has been filmed, waits for that, and then tells of the file on stderr. */
+/* Saves what has been filmed, or the rest of the run, waits for that, and tells of the file on stderr. */
 void recorder_free(Recorder *recorder);
+
+/* Whether anything that a recorder had to save as it was freed is missing or not whole. */
+bool recorder_has_failed_on_closing(void);
 
 /* Opens or closes the menu, or ends the film or the saving of the run. */
 void recorder_press(Recorder *recorder, double now);
@@ -22,6 +25,12 @@ void recorder_start(Recorder *recorder, FileFormat format, double now);
 /* Saves the run as a .jvms file, up to the furthest step that has been reached. session_work does the work.
  */
 void recorder_save_run(Recorder *recorder, double now);
+
+/* While it is, the session must stay with its run: no restart, and no other choice of thread. */
+bool recorder_is_saving_run(const Recorder *recorder);
+
+/* If so, tells the user to wait. */
+bool recorder_holds_run(Recorder *recorder);
 
 /* The screen may have changed, with that much motion. */
 void recorder_watch(Recorder *recorder, double now, double motion);

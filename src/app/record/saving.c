@@ -1,29 +1,17 @@
 #include "app/record/saving.h"
 
 #include "app/record/playback.h"
+#include "app/record/redaction.h"
 #include "events/recording/writer.h"
 
 struct Saving {
     Session *session;
     OutputFile *file;
+    Redaction *redaction;
     RecordingWriter *writer;
     GHashTable *sources; /* the set of paths that have been looked for */
     bool has_begun;
 };
-
-Saving *saving_new(Session *session, OutputFile *file) {
-    output_file_block_signals();
-    g_auto(Description) description = session_description(session);
-    Saving saving = {session, file, recording_writer_new(file->descriptor, &description),
-                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), false};
-    return g_memdup2(&saving, sizeof saving);
-}
-
-void saving_free(Saving *saving) {
-    recording_writer_free(saving->writer);
-    g_hash_table_unref(saving->sources);
-    g_free(saving);
-}
 
 static void add_source(Saving *saving, ClassId id, Bytes class_file) {
     g_auto(Arena) arena = {0};
@@ -35,13 +23,39 @@ static void add_source(Saving *saving, ClassId id, Bytes class_file) {
     if (lines) recording_writer_add_source(saving->writer, path, lines);
 }
 
-void saving_add(void *context, const Event *event) {
+static void write_event(void *context, const Event *event) {
     Saving *saving = context;
-    bool is_failure = event->type == EVENT_END && event->end.reason == END_FAILED;
-    if (event->type == EVENT_GATE || event->type == EVENT_INPUT || is_failure) return;
     recording_writer_add(saving->writer, event);
     saving->has_begun |= event_is_step(event->type) || event->type == EVENT_END;
     if (event->type == EVENT_CLASS_FILE) add_source(saving, event->class_file.class_id, event->tail);
+}
+
+Saving *saving_new(Session *session, OutputFile *file) {
+    output_file_block_signals();
+    g_auto(Description) description = session_description(session);
+    description_make_anonymous(&description);
+    Secrets *secrets = secrets_new(session_options(session), session_program(session));
+    Saving *saving = g_new(Saving, 1);
+    *saving = (Saving){session,
+                       file,
+                       redaction_new(secrets, write_event, saving),
+                       recording_writer_new(output_file_sequential(file), &description),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                       false};
+    return saving;
+}
+
+void saving_free(Saving *saving) {
+    redaction_free(saving->redaction);
+    recording_writer_free(saving->writer);
+    g_hash_table_unref(saving->sources);
+    g_free(saving);
+}
+
+void saving_add(Saving *saving, const Model *model, const Event *event) {
+    bool is_failure = event->type == EVENT_END && event->end.reason == END_FAILED;
+    if (event->type != EVENT_GATE && event->type != EVENT_INPUT && !is_failure)
+        redaction_add(saving->redaction, model, event);
 }
 
 bool saving_has_stopped(const Saving *saving) {

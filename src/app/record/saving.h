@@ -11,8 +11,9 @@ Saving *saving_new(Session *session, OutputFile *file);
 void saving_free(Saving *saving);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Saving, saving_free)
 
-/* `context` is the Saving. It leaves out what only concerns a live VM. */
-void saving_add(void *context, const Event *event);
+/* It leaves out what only concerns a live VM, and what tells of the author. For `model`, see redaction_add.
+ */
+void saving_add(Saving *saving, const Model *model, const Event *event);
 
 /* The file can take no more: it is full, or cannot be written. */
 bool saving_has_stopped(const Saving *saving);

@@ -20,12 +20,12 @@ typedef struct {
     bool is_interrupted;
 } Taping;
 
-static void observe(void *context, G_GNUC_UNUSED const Model *model, const Event *event) {
+static void observe(void *context, const Model *model, const Event *event) {
     Taping *taping = context;
     bool has_begun = taping->saving && saving_has_begun(taping->saving);
     if (!has_begun && !event_outlasts_keyframes(event->type)) return;
     if (taping->saving)
-        saving_add(taping->saving, event);
+        saving_add(taping->saving, model, event);
     else
         encoder_add(taping->early, event);
 }
@@ -40,7 +40,12 @@ static bool may_go_on(void *context, Error *error) {
 static void add_early_events(Taping *taping) {
     g_autoptr(Decoder) decoder = decoder_new();
     for (Event event; decoder_next(decoder, encoder_bytes(taping->early), &event) == DECODED_EVENT;)
-        saving_add(taping->saving, &event);
+        saving_add(taping->saving, taping->model, &event);
+}
+
+static void add_told_event(void *context, const Event *event) {
+    Taping *taping = context;
+    saving_add(taping->saving, taping->model, event);
 }
 
 static bool begin(Taping *taping, const Point *from, Error *error) {
@@ -49,7 +54,7 @@ static bool begin(Taping *taping, const Point *from, Error *error) {
         return error_set(
             error, _("A recording cannot begin in the middle of GC(%u), where %s is. Use --from gc:%u."),
             collection, from->text, collection);
-    model_tell(taping->model, saving_add, taping->saving);
+    model_tell(taping->model, add_told_event, taping);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "app/room/settings.h"
 
+#include "app/record/output_file.h"
+
 #include <cJSON.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
@@ -46,7 +48,7 @@ static cJSON *read_tree(const char *path, Error *notice) {
 /* It takes over the value. */
 static void remember(const char *name, cJSON *value) {
     g_auto(Error) notice = {0};
-    g_autofree char *path = settings_path(), *folder = g_path_get_dirname(path);
+    g_autofree char *path = settings_path();
     cJSON *root = read_tree(path, &notice);
     if (!root) {
         cJSON_Delete(value);
@@ -56,8 +58,7 @@ static void remember(const char *name, cJSON *value) {
     cJSON_DeleteItemFromObject(root, name);
     cJSON_AddItemToObject(root, name, value);
     g_autofree char *text = cJSON_Print(root);
-    g_mkdir_with_parents(folder, 0700);
-    g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+    output_file_save_private(path, (Bytes){(const uint8_t *)text, strlen(text)}, &notice);
     cJSON_Delete(root);
 }
 

@@ -1,5 +1,6 @@
 #include "app/room/thumbnails.h"
 
+#include "app/record/output_file.h"
 #include "ui/render/png_file.h"
 
 #include <glib/gstdio.h>
@@ -149,10 +150,8 @@ bool thumbnails_is_busy(const Thumbnails *thumbnails) {
 }
 
 static void save(const char *path, GBytes *png) {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_mkdir_with_parents(folder, 0700);
-    g_file_set_contents_full(path, g_bytes_get_data(png, NULL), (gssize)g_bytes_get_size(png),
-                             G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+    g_auto(Error) ignored = {0};
+    output_file_save_private(path, (Bytes){g_bytes_get_data(png, NULL), g_bytes_get_size(png)}, &ignored);
 }
 
 bool thumbnails_collect(Thumbnails *thumbnails, Error *error) {
