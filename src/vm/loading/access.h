@@ -4,6 +4,7 @@
 #include "vm/loading/class.h"
 
 MUST_CHECK bool access_check_class(Thread *thread, const Class *from, const Class *target);
+MUST_CHECK bool access_check_supertype(Thread *thread, const Class *class, const Class *super);
 MUST_CHECK bool access_check_field(Thread *thread, Class *from, const Field *field);
 MUST_CHECK bool access_check_method(Thread *thread, Class *from, const Method *method);
 

@@ -12,6 +12,7 @@
 #include "vm/loading/metaspace_size.h"
 #include "vm/loading/mirror.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/wording.h"
 
 enum { OLDEST_VERSION = 45, FIRST_WITH_PREVIEWS = 56, PREVIEW_MINOR_VERSION = 65535, MAX_DIMENSIONS = 255 };
 
@@ -66,6 +67,26 @@ static bool check_file(Thread *thread, const Definition *definition, const Class
     return true;
 }
 
+static bool check_supertype(Thread *thread, const Class *class, const Class *super, bool is_interface) {
+    const char *error = "java/lang/IncompatibleClassChangeError";
+    if (is_interface && !class_is_interface(super))
+        return throw_new(thread, error, "class %s can not implement %s, because it is not an interface (%s)",
+                         java_name(thread, class), java_name(thread, super), wording_of_home(thread, super));
+    if (!is_interface && class_is_interface(super))
+        return throw_new(thread, error, "class %s has interface %s as super class", java_name(thread, class),
+                         java_name(thread, super));
+    bool is_sealed = class_attribute(super, "PermittedSubclasses").rest.data;
+    if (!(super->access & ACC_FINAL) &&
+        (!is_sealed || class_attribute_lists(super, "PermittedSubclasses", class->name)))
+        return access_check_supertype(thread, class, super);
+    const char *act = super->access & ACC_FINAL   ? "inherit from final class"
+                      : !is_interface             ? "inherit from sealed class"
+                      : class_is_interface(class) ? "extend sealed interface"
+                                                  : "implement sealed interface";
+    return throw_new(thread, error, "class %s cannot %s %s", java_name(thread, class), act,
+                     java_name(thread, super));
+}
+
 static Class *load_supertype(Thread *thread, Class *class, const char *name, bool is_interface) {
     for (const struct Defining *other = thread->defining; other; other = other->outer) {
         if (other->loader != class->loader || !g_str_equal(other->name, name)) continue;
@@ -73,18 +94,7 @@ static Class *load_supertype(Thread *thread, Class *class, const char *name, boo
         return NULL;
     }
     Class *super = class_load(thread, class->loader, name);
-    if (!super) return NULL;
-    const char *fault = class_is_interface(super) != is_interface
-                            ? is_interface ? "can not implement the class" : "can not extend the interface"
-                        : super->access & ACC_FINAL ? "cannot inherit from final class"
-                                                    : NULL;
-    bool is_sealed = class_attribute(super, "PermittedSubclasses").rest.data;
-    if (!fault && is_sealed && !class_attribute_lists(super, "PermittedSubclasses", class->name))
-        fault = "cannot inherit from sealed type";
-    if (!fault) return access_check_class(thread, class, super) ? super : NULL;
-    throw_new(thread, "java/lang/IncompatibleClassChangeError", "class %s %s %s", java_name(thread, class),
-              fault, java_name(thread, super));
-    return NULL;
+    return super && check_supertype(thread, class, super, is_interface) ? super : NULL;
 }
 
 static bool load_supertypes(Thread *thread, Class *class) {
@@ -172,8 +182,10 @@ static Class *derive(Thread *thread, const Definition *definition, const ClassFi
         return NULL;
     class_take_step(thread, class, STAGE_LOAD);
     if (!class->is_hidden && g_hash_table_contains(class->loader->classes, name)) {
-        throw_new(thread, "java/lang/LinkageError", "loader %s attempted duplicate class definition for %s.",
-                  class->loader->name, java_name(thread, class));
+        throw_new(thread, "java/lang/LinkageError",
+                  "loader %s attempted duplicate %s definition for %s. (%s)",
+                  wording_of_loader(thread, class->loader), wording_of_kind(class), java_name(thread, class),
+                  wording_of_lineage(thread, class));
         return NULL;
     }
     if (!class->is_hidden && !constraints_check(thread, class->loader, class)) return NULL;
@@ -190,8 +202,12 @@ Class *class_define(Thread *thread, const Definition *definition) {
     BEGIN_HOUSEKEEPING(thread);
     Error error = {0};
     bool is_from_image = definition->loader->kind == LOADER_BOOTSTRAP && !is_counted(definition);
-    const ClassFile *file = (is_from_image ? classfile_parse_trusted : classfile_parse)(
-        definition->bytes, &definition->loader->arena, &error);
+    Arena *arena = &definition->loader->arena;
+    const ClassFile *file =
+        is_from_image
+            ? classfile_parse_trusted(definition->bytes, arena, &error)
+            : classfile_parse_named(definition->bytes, definition->name ? definition->name : "<Unknown>",
+                                    arena, &error);
     if (!file || (!is_trusted(definition) && !verify_format(file, &error))) {
         throw_new(thread, "java/lang/ClassFormatError", "%s", (char *)scope_keep(thread, error.message));
         return NULL;

@@ -3,6 +3,7 @@
 #include "vm/interpreter/call.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
+#include "vm/runtime/wording.h"
 
 enum { ERRORS_WITH_A_TRACE = 2 };
 
@@ -92,28 +93,11 @@ bool throw_wrong_staticness(Thread *thread, const Method *method) {
                      java_signature(thread, method->holder, method->name, method->descriptor));
 }
 
-/* Such as: module java.base of loader 'bootstrap' */
-static const char *home_of(Thread *thread, const Class *class) {
-    class = class_bottom(class);
-    const Loader *loader = class->loader;
-    const Module *module = loader_module_of(loader, class->primitive ? "java/lang/Object" : class->name);
-    const char *loader_name =
-        loader->object ? string_text(thread, field_get(thread->vm, loader->object, "nameAndId").ref)
-                       : "'bootstrap'";
-    return scope_keep(thread, module ? g_strdup_printf("module %s of loader %s", module->name, loader_name)
-                                     : g_strdup_printf("unnamed module of loader %s", loader_name));
-}
-
 bool throw_class_cast(Thread *thread, const Class *class, const Class *target) {
     OPEN_SCOPE(thread);
-    const char *name = java_name(thread, class), *home = home_of(thread, class);
-    const char *target_name = java_name(thread, target), *target_home = home_of(thread, target);
-    const char *homes = scope_keep(
-        thread, g_str_equal(home, target_home)
-                    ? g_strdup_printf("%s and %s are in %s", name, target_name, home)
-                    : g_strdup_printf("%s is in %s; %s is in %s", name, home, target_name, target_home));
-    return throw_new(thread, "java/lang/ClassCastException", "class %s cannot be cast to class %s (%s)", name,
-                     target_name, homes);
+    return throw_new(thread, "java/lang/ClassCastException", "class %s cannot be cast to class %s (%s)",
+                     java_name(thread, class), java_name(thread, target),
+                     wording_of_homes(thread, class, target));
 }
 
 /* Making the error takes frames too, so the stack's reserve is opened for the while. */
