@@ -61,8 +61,7 @@ typedef struct {
     char **assertions;        /* those among them, in short: "-ea", "-da:pkg...", "-ea:Class", "-esa" */
     HeapOptions heap;
     CompilerOptions compiler;
-    size_t stack_size; /* -Xss */
-    char **logs;
+    size_t stack_size;          /* -Xss */
     bool enables_preview;       /* --enable-preview */
     bool is_quiet;              /* the VM itself prints nothing, whatever the flags ask for */
     uint64_t seed;              /* of the thread schedule and the clock */
