@@ -51,7 +51,8 @@ class Table(Launch):
     def test_settings_from_tuning_articles_are_accepted(self):
         self.assert_as_java(
             "-server -Xms64m -Xmx64m -Xss256k -XX:MetaspaceSize=128m -XX:ParallelGCThreads=4 -XX:-UseG1GC "
-            "-XX:MaxGCPauseMillis=200 -XX:+ParallelRefProcEnabled -XX:+AlwaysPreTouch -XX:HeapDumpPath=/dumps "
+            "-XX:MaxGCPauseMillis=200 -XX:+ParallelRefProcEnabled -XX:+AlwaysPreTouch "
+            "-XX:HeapDumpPath=/dumps "
             "-XX:-HeapDumpOnOutOfMemoryError -XX:ReservedCodeCacheSize=240m -XX:-OmitStackTraceInFastThrow "
             "-XX:+UnlockExperimentalVMOptions -XX:G1NewSizePercent=20 -XX:ObjectAlignmentInBytes=0x8 "
             "-XX:ErrorFile=err.log -XX:+PrintVMOptions -Xcheck:jni -XX:+UseContainerSupport", "options")
@@ -112,14 +113,16 @@ class Honoured(Launch):
 
     def test_the_free_ratios(self):
         heap = "-Xint -Xms8m -Xmx256m -Xmn2m"
-        ratios = ["", "-XX:MinHeapFreeRatio=75 -XX:MaxHeapFreeRatio=100", "-Xminf0 -Xmaxf0.1 -XX:-ShrinkHeapInSteps"]
+        ratios = ["", "-XX:MinHeapFreeRatio=75 -XX:MaxHeapFreeRatio=100",
+                  "-Xminf0 -Xmaxf0.1 -XX:-ShrinkHeapInSteps"]
         outputs = {self.assert_as_java(f"{heap} {flags}", "resizing") for flags in ratios}
         self.assertEqual(len(outputs), len(ratios))
 
     def test_what_a_program_can_see(self):
         what = "processors trace strings unloading"
         opens = "--add-opens java.base/java.lang=ALL-UNNAMED -XX:ActiveProcessorCount=3"
-        flags = ["", "-XX:MaxJavaStackTraceDepth=7 -XX:-CompactStrings -XX:-ShowCodeDetailsInExceptionMessages",
+        flags = ["",
+                 "-XX:MaxJavaStackTraceDepth=7 -XX:-CompactStrings -XX:-ShowCodeDetailsInExceptionMessages",
                  "-XX:-StackTraceInThrowable -Xnoclassgc"]
         self.assertEqual(len({self.assert_as_java(f"{opens} {more}", what) for more in flags}), len(flags))
 
@@ -143,7 +146,8 @@ class Honoured(Launch):
     def test_the_preview_of_an_instance_main(self):
         source = self.write("Main.java", 'void main() { System.out.println("hello"); }')
         for version in JDKS.keys() & {21, 25}:
-            self.assertEqual(self.output("run", "--jdk", JDKS[version], "--enable-preview", source), "hello\n")
+            printed = self.output("run", "--jdk", JDKS[version], "--enable-preview", source)
+            self.assertEqual(printed, "hello\n")
 
 
 class Log(Launch):
@@ -151,8 +155,8 @@ class Log(Launch):
         flags = "-Xint -Xms20m -Xmx20m -Xlog:gc+init,safepoint,gc+heap=debug::none"
 
         def outline(run):
-            lines = re.findall(r'(?m)^(?:Safepoint "\w+"|(?:Heap|Compressed|Version).*|.*invocations.*)', run.stdout)
-            return lines + re.findall(r"(?m)^(?:CPUs|Memory|Pre-touch):", run.stdout)
+            whole, start = "(?:Heap|Compressed|Version|.*invocations).*", "(?:CPUs|Memory|Pre-touch):"
+            return re.findall(rf'(?m)^(?:Safepoint "\w+"|{whole}|{start})', run.stdout)
 
         ours, theirs = self.both(flags, "collect")
         self.assertEqual(outline(ours), outline(theirs))
@@ -180,7 +184,8 @@ class Log(Launch):
 class Surroundings(Launch):
     def test_an_argfile(self):
         self.write("options", '# a comment\r\n-Da="one two" -Db=\'x\\ty\'z # another\r\n'
-                              '"-Dc=long \\\n     line" -Dd=back\\slash --add-opens\njava.base/java.io=ALL-UNNAMED')
+                              '"-Dc=long \\\n     line" -Dd=back\\slash '
+                              '--add-opens\njava.base/java.io=ALL-UNNAMED')
         self.write("more", "-De='not # a comment'\n-XX:NewRatio=3")
         self.assert_as_java("@options -XX:VMOptionsFile=more", "a b c d e @options", cwd=self.folder)
 
@@ -199,9 +204,10 @@ class Surroundings(Launch):
         self.assert_as_java("-Da=line -Dd=line", "a b c d options", env=variables)
 
     def test_the_variables_do_not_reach_javac(self):
-        source = self.write("Main.java", main_class("Main", "System.out.println(Runtime.getRuntime().maxMemory());"))
-        variables = {"JAVA_TOOL_OPTIONS": "-Xmx64k", "JDK_JAVAC_OPTIONS": "--no", "XDG_CACHE_HOME": str(self.folder)}
-        run = jvmscope("run", source, env=variables)
+        statement = "System.out.println(Runtime.getRuntime().maxMemory());"
+        source = self.write("Main.java", main_class("Main", statement))
+        variables = {"JAVA_TOOL_OPTIONS": "-Xmx64k", "JDK_JAVAC_OPTIONS": "--no"}
+        run = jvmscope("run", source, env={**variables, "XDG_CACHE_HOME": str(self.folder)})
         self.assertEqual(run.stderr, "Picked up JAVA_TOOL_OPTIONS: -Xmx64k\n")
         self.assertIn(int(run.stdout), range(60000, 65536))
 
@@ -212,9 +218,11 @@ class Surroundings(Launch):
             self.assert_as_java("", "place", env=variables)
 
     def test_system_properties(self):
-        (self.folder / "link").symlink_to(self.folder)
-        surroundings = {"cwd": self.folder / "link", "env": {"PWD": str(self.folder / "link"), "HOME": "/nowhere"}}
+        link = self.folder / "link"
+        link.symlink_to(self.folder)
+        variables = {"PWD": str(link), "HOME": "/nowhere"}
         for jdk in JDKS.values():
-            ours, theirs = self.both("-Xint -Xmx64m", "properties", jdk=jdk, **surroundings)
-            differing = {line.split("=")[0] for line in set(ours.stdout.split("\n")) ^ set(theirs.stdout.split("\n"))}
-            self.assertEqual(differing - {"java.library.path"}, {"java.vm.name", "java.vm.vendor", "java.vm.info"})
+            runs = self.both("-Xint -Xmx64m", "properties", jdk=jdk, cwd=link, env=variables)
+            ours, theirs = (set(run.stdout.split("\n")) for run in runs)
+            differing = {line.split("=")[0] for line in ours ^ theirs} - {"java.library.path"}
+            self.assertEqual(differing, {"java.vm.name", "java.vm.vendor", "java.vm.info"})

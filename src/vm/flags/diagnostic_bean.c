@@ -70,8 +70,7 @@ static bool manage(NativeCall *call, const char *text) {
     const Flag *flag = flag_named(string_text(call->thread, call->args[0].ref));
     if (!flag || !text) return throw_new(call->thread, ILLEGAL_ARGUMENT, "Flag does not exist.");
     FlagValue *value = &vm->flags->values[flag_index(flag)], old = *value;
-    g_auto(Error) error = {0};
-    if (!flags_manage(vm->flags, flag, text, &error))
+    if (!flags_manage(vm->flags, flag, text))
         return throw_new(call->thread, ILLEGAL_ARGUMENT,
                          flag->treatment > UNRECOGNIZED ? "%s error: jvmscope does not support that value."
                                                         : "%s error: value violates its flag's range.",

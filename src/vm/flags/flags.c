@@ -134,8 +134,9 @@ static bool set_flag(Flags *flags, const Flag *flag, const char *text, Source so
     return true;
 }
 
-bool flags_manage(Flags *flags, const Flag *flag, const char *text, Error *error) {
-    return set_flag(flags, flag, text, (Source){flag->name, ORIGIN_MANAGEMENT}, error);
+bool flags_manage(Flags *flags, const Flag *flag, const char *text) {
+    g_auto(Error) error = {0};
+    return set_flag(flags, flag, text, (Source){flag->name, ORIGIN_MANAGEMENT}, &error);
 }
 
 /* ---- Reports, in HotSpot's columns ---- */

@@ -46,8 +46,8 @@ uint64_t flags_number(const Flags *flags, const char *name);
 /* Gives a flag the value that the VM has chosen, if that is news. */
 void flags_choose(Flags *flags, const char *name, uint64_t number);
 
-/* Changes a flag while the program runs. Fails as the same value would on the command line. */
-MUST_CHECK bool flags_manage(Flags *flags, const Flag *flag, const char *text, Error *error);
+/* Changes a flag while the program runs. False if the command line would not take that value. */
+MUST_CHECK bool flags_manage(Flags *flags, const Flag *flag, const char *text);
 
 /* Whether the run's JDK has the flag, and it is not locked. */
 bool flags_offer(const Flags *flags, const Flag *flag);
