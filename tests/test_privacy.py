@@ -6,7 +6,7 @@ import pwd
 import re
 import struct
 
-from harness import JDK, JDKS, PLAIN, ROOT, SANITIZED, TestCase, javac
+from harness import BUILD, JDK, JDKS, PLAIN, ROOT, SANITIZED, TestCase, javac
 
 ZSTD = ctypes.CDLL("libzstd.so.1")
 ACCOUNT = pwd.getpwuid(os.getuid())
@@ -62,7 +62,7 @@ class Privacy(TestCase):
     def setUp(self):
         super().setUp()
         self.work = self.folder / "QZXhome/QZXwork 甲"
-        self.env = {"HOME": str(self.work.parent), "XDG_CACHE_HOME": str(self.folder / "QZXcache"),
+        self.env = {"HOME": str(self.work.parent), "XDG_CACHE_HOME": str(BUILD / "QZXcache"),
                     "PWD": str(self.work), "TZ": ZONE, "QZXname": "QZXvalue", "QZXwide": "QZX密码",
                     "WANTED": "shown-variable"}
 
@@ -79,6 +79,13 @@ class Privacy(TestCase):
                 self.assertEqual(re.findall(b".{0,30}" + re.escape(form) + b".{0,30}", content)[:3], [])
         for text in "QZXname", "QZXvalue", str(self.work), ZONE:
             self.assertFalse(forms_of(text)[2] in content, text)
+
+    def assert_same_trace(self, file, run):
+        """The collector comes across the library's copy of the zone's name."""
+        played, live = (self.run_there("trace", *words).splitlines() for words in ([file], run))
+        self.assertEqual(len(played), len(live))
+        for line, expected in zip(played, live):
+            self.assertEqual(line, expected.replace(ZONE, "*" * len(ZONE)))
 
     def test_a_recording_holds_only_what_the_program_has_asked_for(self):
         source = self.write(self.work / "Main.java", BUSY)
@@ -98,6 +105,17 @@ class Privacy(TestCase):
             self.assert_anonymous(unpacked(file))
             self.assertIn(b"shown-variable", unpacked(file))
 
+    def test_a_heap_that_is_summarised(self):
+        source = self.write(self.work / "Main.java", BUSY.replace("System.gc();", """
+            List<String> many = new LinkedList<>();
+            for (int i = 0; i < 300; i++) many.add("item " + i);
+            System.gc();
+            for (String item : many) item.length();"""))
+        run = ["--max-objects", 200, "-Dasked=shown-property", source]
+        file = self.record(*run, executable=SANITIZED)
+        self.assert_anonymous(unpacked(file))
+        self.assert_same_trace(file, run)
+
     def test_stepping_through_the_library_asks_for_nothing(self):
         source = self.write(self.work / "Main.java", """class Main {
             public static void main(String[] args) { System.getenv().containsValue("x"); System.getenv("X"); }
@@ -108,8 +126,7 @@ class Privacy(TestCase):
         self.write(self.work / "Main.java", BUSY)
         run = ["-Dasked=shown-property", "Main.java"]
         file = self.record(*run)
-        played, live = (self.run_there("trace", *words).splitlines() for words in ([file], run))
-        self.assertEqual(played, [line.replace(ZONE, "*" * len(ZONE)) for line in live])
+        self.assert_same_trace(file, run)
         for view in "overview", "heap":
             picture = ["--at", "Main.java:10", "--view", view]
             self.assertEqual(self.record(*picture, file, name="a.svg").read_text(),

@@ -49,6 +49,15 @@ static bool is_seen(const Redaction *redaction, ObjectId id) {
     return !object_id_is_runtime(id) || has(redaction->seen, id);
 }
 
+static bool is_write(const Event *event) {
+    return event->type == EVENT_WRITE || event->type == EVENT_REVEALED;
+}
+
+static WriteEvent place_of(const Event *write) {
+    return write->type == EVENT_WRITE ? write->write
+                                      : (WriteEvent){write->revealed.object.id, write->revealed.offset};
+}
+
 /* ---- Text ---- */
 
 static bool is_text(const ModelObject *object) {
@@ -172,11 +181,11 @@ static void hold_target(void *redaction, Reference reference) {
 /* A recording may begin when the frames that a text has passed through are long gone. */
 static void hold_fields(Redaction *redaction, const Event *write) {
     const Model *model = redaction->model;
-    const ModelObject *object = redaction->has_new_secret ? model_object(model, write->write.id) : NULL;
+    const ModelObject *object = redaction->has_new_secret ? model_object(model, place_of(write).id) : NULL;
     if (!object) return;
     const ModelClass *mirrored = model_mirrored_class(model, object);
     if ((mirrored ? mirrored : object->class)->is_user)
-        scan_bytes(&(Scanner){.model = model}, object, write->write.offset, write->tail.size, hold_target,
+        scan_bytes(&(Scanner){.model = model}, object, place_of(write).offset, write->tail.size, hold_target,
                    redaction);
 }
 
@@ -191,15 +200,15 @@ static gboolean has_lost_secret(void *id, G_GNUC_UNUSED void *same, void *contex
 /* ---- Looking at events ---- */
 
 static void note_text(Redaction *redaction, const Event *event) {
-    ObjectId id = event->write.id;
+    ObjectId id = place_of(event).id;
     if (secrets_are_in(redaction->secrets, event->tail)) keep_secret(redaction, id);
     Range *range = g_hash_table_lookup(redaction->written, KEY(id));
     if (!range) {
         range = arena_copy(&redaction->arena, &(Range){.start = UINT64_MAX}, sizeof(Range));
         g_hash_table_insert(redaction->written, KEY(id), range);
     }
-    *range = (Range){MIN(range->start, event->write.offset),
-                     MAX(range->end, event->write.offset + event->tail.size)};
+    *range = (Range){MIN(range->start, place_of(event).offset),
+                     MAX(range->end, place_of(event).offset + event->tail.size)};
 }
 
 /* A secret may have been put together from many writes, of this step and of earlier ones. */
@@ -215,7 +224,7 @@ static gboolean search_written(void *id, void *value, void *context) {
 }
 
 static void look_at_write(Redaction *redaction, const Event *event) {
-    ObjectId id = event->write.id;
+    ObjectId id = place_of(event).id;
     bool is_own_store = redaction->is_own_store && event->tail.size <= sizeof(uint16_t);
     redaction->is_own_store = false;
     const ModelObject *object = is_seen(redaction, id) ? model_object(redaction->model, id) : NULL;
@@ -223,7 +232,7 @@ static void look_at_write(Redaction *redaction, const Event *event) {
     if (is_text(object))
         note_text(redaction, event);
     else if (!object_id_is_runtime(id) || has(redaction->open, id))
-        see_targets(redaction, object, event->write.offset, event->tail.size);
+        see_targets(redaction, object, place_of(event).offset, event->tail.size);
 }
 
 /* Of the folded frames, only a class loader's are read: they tell which class is asked for. */
@@ -271,7 +280,8 @@ static bool is_users(const Redaction *redaction, ClassId id) {
 static void look_at(Redaction *redaction, const Event *event) {
     switch (event->type) {
     case EVENT_FRAME: look_at_frame(redaction, event); break;
-    case EVENT_WRITE: hold_fields(redaction, event); break;
+    case EVENT_WRITE:
+    case EVENT_REVEALED: hold_fields(redaction, event); break;
     case EVENT_OUTPUT: release(redaction, event->tail); break;
     case EVENT_THREAD:
         see(redaction, model_object(redaction->model, event->thread.object));
@@ -323,12 +333,12 @@ static void blank_out(const ModelObject *object, uint64_t start, uint8_t *bytes,
 }
 
 static void pass_write(Redaction *redaction, const Event *event) {
-    const ModelObject *object = model_object(redaction->model, event->write.id);
+    const ModelObject *object = model_object(redaction->model, place_of(event).id);
     if (!object) return; /* it has not outlived its step */
     Event told = *event;
     if (!may_tell(redaction, object)) {
         uint8_t *bytes = arena_copy(&redaction->arena, event->tail.data, event->tail.size);
-        blank_out(object, event->write.offset, bytes, event->tail.size);
+        blank_out(object, place_of(event).offset, bytes, event->tail.size);
         told.tail.data = bytes;
     }
     redaction->listener(redaction->context, &told);
@@ -346,13 +356,13 @@ static void forget(Redaction *redaction, Bytes freed) {
 static void pass_waiting(Redaction *redaction) {
     const Event *first = (const Event *)redaction->waiting->data, *end = first + redaction->waiting->len;
     for (const Event *event = first; event < end; event++)
-        if (event->type == EVENT_WRITE) look_at_write(redaction, event);
+        if (is_write(event)) look_at_write(redaction, event);
     g_hash_table_foreach_remove(redaction->written, search_written, redaction);
     for (const Event *event = first; event < end; event++) look_at(redaction, event);
 
     for (const Event *event = first; event < end; event++) {
         if (event->type == EVENT_FREED) forget(redaction, event->tail);
-        if (event->type == EVENT_WRITE)
+        if (is_write(event))
             pass_write(redaction, event);
         else
             redaction->listener(redaction->context, event);
@@ -377,12 +387,19 @@ static void pass_due(Redaction *redaction) {
     }
 }
 
+/* A keyframe writes everything again. What the program has asked for by then stays released. */
+static void start_afresh(Redaction *redaction) {
+    GHashTable *const sets[] = {redaction->seen, redaction->open, redaction->secret, redaction->due};
+    for (size_t i = 0; i < G_N_ELEMENTS(sets); i++) g_hash_table_remove_all(sets[i]);
+}
+
 /* Most steps change nothing but a frame, and that need not wait. */
 void redaction_add(Redaction *redaction, const Model *model, const Event *event) {
     redaction->model = model;
     bool ends_step = event_is_step(event->type) || event->type == EVENT_END;
     bool is_overdue = event->type == EVENT_KEYFRAME || redaction->waiting_bytes > MOST_WAITING_BYTES;
     if (redaction->waiting->len && (ends_step || is_overdue)) pass_waiting(redaction);
+    if (event->type == EVENT_KEYFRAME) start_afresh(redaction);
     if (ends_step) {
         redaction->is_own_store = false;
         if (event->type == EVENT_INSTRUCTION) look_at_instruction(redaction, &event->step);
