@@ -115,6 +115,9 @@ class Privacy(TestCase):
         file = self.record(*run, executable=SANITIZED)
         self.assert_anonymous(unpacked(file))
         self.assert_same_trace(file, run)
+        late = ["--at", self.state(file, executable=PLAIN)["step"] - 100]
+        self.assertEqual(self.record(*late, file, name="a.svg").read_text(),
+                         self.record(*late, *run, name="b.svg").read_text())
 
     def test_stepping_through_the_library_asks_for_nothing(self):
         source = self.write(self.work / "Main.java", """class Main {

@@ -14,7 +14,6 @@ struct Playback {
     const RecordingFile *file;
     RecordingReader *reader;
     Validator *validator;
-    int keyframe_count;
     Error error;
 };
 
@@ -39,10 +38,7 @@ void playback_free(Playback *playback) {
 }
 
 static bool judge(Playback *playback, const Model *model, const Event *event) {
-    /* A VM may describe its state again, but the history takes that for the end of a gap. */
-    bool is_second_keyframe = event->type == EVENT_KEYFRAME && playback->keyframe_count++ > 0;
-    Verdict verdict =
-        is_second_keyframe ? VERDICT_UNSOUND : validator_judge(playback->validator, model, event);
+    Verdict verdict = validator_judge(playback->validator, model, event);
     if (verdict == VERDICT_SOUND) return true;
     g_autofree char *step = g_strdup_printf("%" PRIu64, validator_next_step(playback->validator));
     if (verdict == VERDICT_TOO_LARGE) {
