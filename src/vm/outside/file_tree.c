@@ -85,7 +85,8 @@ static void forget_inode(FileTree *tree, const Node *node) {
 /* A lower file may have names that have not been looked up yet. */
 static void free_if_unused(FileTree *tree, Node *node) {
     if (node->entry_count || node->open_count || node->status.stat.st_nlink) return;
-    tree->size -= NODE_COST + (node->pages ? (uint64_t)g_hash_table_size(node->pages) * sizeof(Page) : 0);
+    tree->size -= NODE_COST + (node->target ? strlen(node->target) : 0) +
+                  (node->pages ? (uint64_t)g_hash_table_size(node->pages) * sizeof(Page) : 0);
     g_autoptr(GList) values = node->attributes ? g_hash_table_get_values(node->attributes) : NULL;
     for (const GList *value = values; value; value = value->next)
         tree->size -= cost_of_attribute(value->data);
@@ -112,6 +113,7 @@ static Node *node_from_lower(FileTree *tree, const char *path, const FileStatus 
     if (type_of(node) == S_IFLNK) {
         char *target = file_system_ask(tree->lower, (SystemCall){CALL_READ_LINK, .path = path}, NULL);
         node->target = target ? target : g_strdup("");
+        tree->size += strlen(node->target);
     }
     g_hash_table_add(tree->lower_nodes, node);
     return node;
@@ -374,12 +376,19 @@ bool tree_link(FileTree *tree, const Place *place, Node *node) {
     return true;
 }
 
+static bool is_below(const FileTree *tree, const Node *folder, const char *name) {
+    g_autofree char *path = folder->lower_path ? g_build_filename(folder->lower_path, name, NULL) : NULL;
+    FileStatus status;
+    return path && lower_status(tree, path, false, &status);
+}
+
 void tree_unlink(FileTree *tree, const Place *place) {
     Node *folder = place->folder, *node = place->node;
     modify(tree, folder);
     node_change(tree, node);
     remove_entry(tree, folder, place->name, node);
-    if (folder->lower_path) g_hash_table_insert(folder->entries, g_strdup(place->name), NULL);
+    if (is_below(tree, folder, place->name))
+        g_hash_table_insert(folder->entries, g_strdup(place->name), NULL);
     (node->entries ? folder : node)->status.stat.st_nlink--;
     if (node->entries && !node->entry_count) node->status.stat.st_nlink = 0;
     free_if_unused(tree, node);
@@ -405,9 +414,10 @@ static Node *node_in_memory(FileTree *tree, dev_t device, mode_t mode) {
 
 Node *tree_create(FileTree *tree, const Place *place, mode_t mode, const char *target) {
     size_t length = target ? strlen(target) : 0;
-    if (!has_room(tree, NODE_COST + ENTRY_COST)) return NULL;
+    if (!has_room(tree, NODE_COST + ENTRY_COST + length)) return NULL;
     Node *node = node_in_memory(tree, place->folder->status.stat.st_dev, mode);
     node->target = g_strdup(target);
+    tree->size += length;
     node->status.stat.st_size += (off_t)length;
     return tree_link(tree, place, node) ? node : NULL;
 }
