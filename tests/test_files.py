@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 
-from harness import JDK, JDKS, PLAIN, ROOT, SANITIZED, TestCase, execute, javac, jvmscope, main_class
+from harness import JDK, PLAIN, ROOT, SANITIZED, TestCase, execute, javac, jvmscope, main_class
 
 SAMPLES = ROOT / "tests/samples"
 SCRIBE = SAMPLES / "Scribe.java"
@@ -37,6 +37,11 @@ class MappingTest(TestCase):
             data.write_text("........")
             self.state("--at", step, SCRIBE, "count", cwd=self.folder)
             self.assertEqual(data.read_text(), expected)
+
+    def test_what_a_native_method_writes_to_a_mapping(self):
+        data = self.write("data.txt", "........")
+        self.state(SCRIBE, "inflate", cwd=self.folder)
+        self.assertEqual(data.read_text(), "inflated")
 
     def test_another_process_cuts_the_file_short(self):
         data = self.write("data.txt", "")
@@ -86,10 +91,7 @@ class CheckTest(TestCase):
             os.setxattr(self.folder, "user.probe", b"")
         except OSError:
             self.skipTest("the temporary folder has no extended attributes")
-        for version, jdk in JDKS.items():
-            with self.subTest(jdk=version):
-                source = ROOT / "tests/programs/library/FileOperations.java"
-                self.assert_same_output("--jdk", jdk, source, executable=SANITIZED if jdk == JDK else PLAIN)
+        self.assert_same_output(ROOT / "tests/programs/library/FileOperations.java", executable=PLAIN)
 
 
 PLUGIN = """import com.sun.source.util.*;

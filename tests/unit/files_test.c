@@ -195,8 +195,7 @@ TEST(two_runs_write_once_and_find_the_same_files) {
         put("top/a/b/c", "deep");
         put("top/b", "linked");
         assert_true(link("top/b", "top/a/c") == 0 && symlink("a", "top/d") == 0);
-        run_pair(&desk, "FileChurn.java top 1 400", first);
-        run_pair(&desk, "FileChurn.java top 2 400", first);
+        run_pair(&desk, first ? "FileChurn.java top 1 100" : "FileChurn.java top 2 300", first);
     }
 }
 

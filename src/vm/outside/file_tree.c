@@ -490,18 +490,18 @@ static Node *make_way_to(FileTree *tree, const char *path) {
     return folder;
 }
 
-Node *tree_expose(FileTree *tree, const char *given, bool is_trusted) {
-    g_autofree char *path = g_canonicalize_filename(given, NULL);
-    g_autofree char *real = file_system_ask(tree->lower, (SystemCall){CALL_REAL_PATH, .path = path}, NULL);
+Node *tree_expose(FileTree *tree, const char *path, bool is_trusted) {
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *real = file_system_ask(tree->lower, (SystemCall){CALL_REAL_PATH, .path = absolute}, NULL);
     FileStatus status;
     if (!real || !lower_status(tree, real, false, &status)) return NULL;
     Node *node;
     if (S_ISDIR(status.stat.st_mode)) {
-        node = make_way_to(tree, path);
+        node = make_way_to(tree, absolute);
         g_free(node->lower_path);
         node->lower_path = g_steal_pointer(&real);
     } else {
-        g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
+        g_autofree char *folder = g_path_get_dirname(absolute), *name = g_path_get_basename(absolute);
         node = node_from_lower(tree, real, &status);
         add_entry(tree, make_way_to(tree, folder), name, node);
     }
