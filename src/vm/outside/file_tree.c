@@ -492,7 +492,8 @@ static Node *make_way_to(FileTree *tree, const char *path) {
 
 Node *tree_expose(FileTree *tree, const char *path, bool is_trusted) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *real = file_system_ask(tree->lower, (SystemCall){CALL_REAL_PATH, .path = absolute}, NULL);
+    g_autofree char *real =
+        file_system_ask(tree->lower, (SystemCall){CALL_REAL_PATH, .path = absolute}, NULL);
     FileStatus status;
     if (!real || !lower_status(tree, real, false, &status)) return NULL;
     Node *node;
