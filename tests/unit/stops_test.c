@@ -41,7 +41,7 @@ static void pair_init(Pair *pair, const char *arguments, bool has_history) {
                           .context = &pair->traced_gaps};
     pair->traced = start(arguments, setup);
     setup.is_interactive = has_history;
-    setup.ring_size = KB;
+    setup.ring_size = 8 * KB;
     setup.skips_at_once = true;
     setup.context = &pair->gaps;
     pair->fast = start(arguments, setup);
@@ -206,6 +206,14 @@ TEST(points_in_the_library) {
     compare_own_points("--into-library --max-steps 200000 " WINDING, 9000);
 }
 
+TEST(points_in_other_programs) {
+    static const char *const names[] = {"Pipelines", "Recursion", "Sieve", "Springs", "Trees", "Words"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *arguments = g_strdup_printf("--max-steps 80000 bench/workloads/%s.java", names[i]);
+        compare_own_points(arguments, 8000);
+    }
+}
+
 TEST(points_in_optimised_code) {
     compare_points(WINDING, MIXED WINDING, 9000);
 }
@@ -328,17 +336,39 @@ TEST(breakpoints_among_threads) {
     compare_breakpoints(WINDING " threads", false, 4);
 }
 
+/* The way then leads through the history, over its gaps, and on with another VM. */
+TEST(goals_and_typed_points_after_going_back) {
+    static const char *const points[] = {"Winding.java:35#900", "Late.getAsInt#3", "Winding.fib#400"};
+    g_auto(Pair) pair;
+    pair_init(&pair, WINDING, true);
+    for (size_t i = 0; i < G_N_ELEMENTS(points); i++) {
+        g_auto(Error) error = {0};
+        for (Drive **drive = (Drive *[]){pair.traced, pair.fast, NULL}; *drive; drive++) {
+            Session *session = (*drive)->session;
+            assert_true(session_go_to_point(session, points[i], &error) && session_finish(session, &error) &&
+                        session_has_found_point(session, &error));
+        }
+        assert_alike(&pair);
+        int gaps = pair.gaps;
+        pursue(&pair, GOAL_BACK);
+        for (int depth = 0; depth < 3; depth++) pursue(&pair, GOAL_OUT);
+        assert_true(i > 0 || pair.gaps > gaps);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_in_loops_calls_handlers_lambdas_and_late_classes),
         cmocka_unit_test(points_of_several_threads),
         cmocka_unit_test(points_in_the_library),
+        cmocka_unit_test(points_in_other_programs),
         cmocka_unit_test(points_in_optimised_code),
         cmocka_unit_test(inlined_calls_and_lines_count_as_interpreted_ones_do),
         cmocka_unit_test(stepping_over_and_out),
         cmocka_unit_test(stepping_over_and_out_among_threads),
         cmocka_unit_test(breakpoints_and_watchpoints),
         cmocka_unit_test(breakpoints_among_threads),
+        cmocka_unit_test(goals_and_typed_points_after_going_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -92,17 +92,12 @@ static void trap_resumption(const Frame *frame, GHashTable *changed) {
 
 /* ---- Setting and removing ---- */
 
-#define FOR_EACH_STEPPED_FRAME(vm, thread, frame)                                             \
-    for (GList *link = (vm)->scheduler.threads.head; link; link = link->next)                 \
-        for (Thread *thread = link->data; thread; thread = NULL)                              \
-            for (Frame *frame = thread->frame; frame && frame->method; frame = frame->caller) \
-                if (frame->is_stepped)
-
 /* A frame that waits in an outdated fused form goes on in the exact one. */
 static void fuse_again(Vm *vm, GHashTable *changed) {
-    FOR_EACH_STEPPED_FRAME(vm, thread, frame) {
-        if (g_hash_table_contains(changed, frame->method))
-            frame->ip = method_instruction_at(frame->method, frame->ip->pc);
+    for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
+        for (Frame *frame = ((Thread *)link->data)->frame; frame; frame = frame->caller)
+            if (frame->is_stepped && g_hash_table_contains(changed, frame->method))
+                frame->ip = method_instruction_at(frame->method, frame->ip->pc);
     }
     GHashTableIter methods;
     g_hash_table_iter_init(&methods, changed);
@@ -114,18 +109,23 @@ static bool is_watched(const StopRequest *request, const Thread *thread, const F
     return request->frame.thread == thread->id && request->frame.depth + 1 == frame->depth;
 }
 
-void traps_set(Vm *vm) {
-    const StopRequest *request = vm->tracer.stops;
-    g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
-    vm->tracer.exiting_method = NULL;
-    FOR_EACH_STEPPED_FRAME(vm, thread, frame) {
+static void trap_frames(const Thread *thread, GHashTable *changed) {
+    Tracer *tracer = &thread->vm->tracer;
+    const StopRequest *request = tracer->stops;
+    for (const Frame *frame = thread->frame; frame && frame->method; frame = frame->caller) {
+        if (!frame->is_stepped) continue;
         bool is_it = is_watched(request, thread, frame);
-        if (is_it && request->frame.event == FRAME_EXITS)
-            vm->tracer.exiting_method = original_of(frame->method);
+        if (is_it && request->frame.event == FRAME_EXITS) tracer->exiting_method = original_of(frame->method);
         /* A store that is initialising its class has passed its own trap, and has yet to write. */
         bool may_store = request->watchpoints->len && frame->ip->operation == DO_LINK;
         if (may_store || (is_it && request->frame.event == FRAME_RESUMES)) trap_resumption(frame, changed);
     }
+}
+
+void traps_set(Vm *vm) {
+    g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
+    vm->tracer.exiting_method = NULL;
+    for (GList *link = vm->scheduler.threads.head; link; link = link->next) trap_frames(link->data, changed);
     for (MethodId id = 1; id < vm->metaspace.methods->len; id++) {
         Method *method = vm->metaspace.methods->pdata[id];
         if (may_be_stepped(method) && trap_method(vm, method)) g_hash_table_add(changed, method);
