@@ -248,7 +248,7 @@ bool lookout_add_stops(const Lookout *lookout, StopRequest *request) {
     g_ptr_array_add(request->counters, hit_counter_new(location, 1));
     for (uint32_t i = 0; i < lookout->breakpoints->len; i++) {
         const Breakpoint *one = breakpoint_at(lookout->breakpoints, i);
-        if (one->kind == BREAK_AT_WRITE) return false;
+        if (one->is_collectors) return false;
         if (one->kind == BREAK_AT_WRITE) {
             Watchpoint watchpoint = {one->place.object, one->place.class_id, one->place.index,
                                      g_strdup(one->field)};

@@ -41,7 +41,7 @@ static void pair_init(Pair *pair, const char *arguments, bool has_history) {
                           .context = &pair->traced_gaps};
     pair->traced = start(arguments, setup);
     setup.is_interactive = has_history;
-    setup.ring_size = 8 * KB;
+    setup.ring_size = 2 * KB; /* or the VM would have traced the way before it is asked to skip */
     setup.skips_at_once = true;
     setup.context = &pair->gaps;
     pair->fast = start(arguments, setup);
@@ -210,7 +210,7 @@ TEST(points_in_other_programs) {
     static const char *const names[] = {"Pipelines", "Recursion", "Sieve", "Springs", "Trees", "Words"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *arguments = g_strdup_printf("--max-steps 80000 bench/workloads/%s.java", names[i]);
-        compare_own_points(arguments, 8000);
+        compare_own_points(arguments, 12000);
     }
 }
 
@@ -275,7 +275,7 @@ static void compare_steps_over_and_out(const char *arguments, bool has_history, 
     wander(&pair, 20000);
     while (goes_on(&pair) && pair.gaps < most_gaps) {
         const ModelFrame *frame = model_current_frame(pair.traced->model);
-        bool is_low = !frame || frame->depth < 2;
+        bool is_low = !frame || frame->depth == 0 || g_str_equal(frame->method->name, "work");
         pursue(&pair, is_low || draw(&pair, 3) == 0 ? GOAL_OVER : GOAL_OUT);
         if (is_low && draw(&pair, 4) == 0) wander(&pair, draw(&pair, 3000));
     }

@@ -4,7 +4,6 @@
 #include "vm/compiler/compile.h"
 #include "vm/interpreter/frame.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/interpreter/traps.h"
 #include "vm/trace/describe.h"
 
 /* ---- Watching ---- */
@@ -28,7 +27,6 @@ static bool mark_loop_heads(Method *method) {
 }
 
 void compiler_watch(Vm *vm, Method *method) {
-    traps_set_in(vm, method);
     if (!vm->compiler.is_on || method->entry != ENTRY_BYTECODE || method->compiled || method->is_hidden ||
         method->delegates || method->has_subroutines || method->modes[MODE_FOLDED] == MODE_HOUSEKEEPING)
         return;
