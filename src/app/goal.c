@@ -9,8 +9,7 @@ static bool is_at_step(Pursuit *pursuit, const Model *model) {
 }
 
 static bool is_at_collection(Pursuit *pursuit, const Model *model) {
-    return model->step >= pursuit->step ||
-           (model_is_at(model, EVENT_GC_BEGIN) && model->collecting.collection.number >= pursuit->collection);
+    return model_is_at(model, EVENT_GC_BEGIN) && model->collecting.collection.number >= pursuit->collection;
 }
 
 static bool is_past_phase(G_GNUC_UNUSED Pursuit *pursuit, const Model *model) {
@@ -37,12 +36,11 @@ Pursuit pursuit_of_far_step(uint64_t step) {
     return pursuit;
 }
 
-Pursuit pursuit_of_collection(const Model *model, uint64_t last_step) {
+Pursuit pursuit_of_collection(const Model *model) {
     uint32_t next = model->timeline.collection_count + model->collecting.is_active;
     return (Pursuit){.is_reached = is_at_collection,
                      .is_far = true,
-                     .skip = {.step = last_step, .collection = next},
-                     .step = last_step,
+                     .skip = {.step = UINT64_MAX, .collection = next},
                      .collection = next};
 }
 
@@ -156,7 +154,7 @@ Pursuit pursuit_of_goal(Goal goal, const Model *model) {
     case GOAL_COLLECTION_END: return (Pursuit){.is_reached = is_past_collection};
     case GOAL_BREAKPOINT:
     case GOAL_END: return pursuit_of_far_step(UINT64_MAX);
-    case GOAL_COLLECTION: return pursuit_of_collection(model, UINT64_MAX);
+    case GOAL_COLLECTION: return pursuit_of_collection(model);
     default: return pursuit_of_frame(goal, model);
     }
 }

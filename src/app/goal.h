@@ -59,8 +59,8 @@ struct Pursuit {
 
 Pursuit pursuit_of_goal(Goal goal, const Model *model); /* one that leads forwards */
 Pursuit pursuit_of_far_step(uint64_t step);
-Pursuit pursuit_of_step(uint64_t step); /* that step or any later one, traced all the way */
-Pursuit pursuit_of_collection(const Model *model, uint64_t last_step); /* the next one, or else that step */
+Pursuit pursuit_of_step(uint64_t step);            /* that step or any later one, traced all the way */
+Pursuit pursuit_of_collection(const Model *model); /* the next one */
 Pursuit pursuit_of_step_in_phase(uint64_t step); /* or the end of the collection's phase, if that is sooner */
 
 /* Keeps a far pursuit from skipping over a point that is being watched for. */

@@ -89,10 +89,8 @@ void session_go_steps(Session *session, uint64_t count);
 void session_go_back_steps(Session *session, uint64_t count);
 void session_hurry(Session *session, uint64_t count); /* not beyond a collection's phase */
 
-void session_go_to_collection(Session *session, uint64_t last_step); /* or to that step, if it comes first */
-void session_go_to_collection_or(Session *session,
-                                 PointWatch *watch); /* which may be NULL, if that comes first */
-void session_pause(Session *session);                /* rests at the first step that it can */
+void session_go_to_collection_or(Session *session, PointWatch *watch); /* if that comes first; may be NULL */
+void session_pause(Session *session); /* rests at the first step that it can */
 
 /* Has that thread take the current step, and forgets the future that there was. Does nothing unless the
  * session is at rest and model_can_choose allows it. */

@@ -34,11 +34,6 @@ static inline bool point_is_in_code(const Point *point) {
     return point->kind == POINT_LINE || point->kind == POINT_METHOD;
 }
 
-/* Only steps that are traced can tell a line or a method. */
-static inline bool point_needs_tracing(const Point *point) {
-    return point_is_in_code(point);
-}
-
 /* Whether the run has gone beyond a step or a collection. For other points it cannot tell, and says no. */
 bool point_is_past(const Point *point, const Model *model);
 

@@ -115,12 +115,8 @@ void session_hurry(Session *session, uint64_t count) {
     pursue_until_breakpoint(session, pursuit_of_step_in_phase(session_model(session)->step + count));
 }
 
-void session_go_to_collection(Session *session, uint64_t last_step) {
-    session_pursue(session, pursuit_of_collection(session_model(session), last_step));
-}
-
 void session_go_to_collection_or(Session *session, PointWatch *watch) {
-    session_pursue_watching(session, pursuit_of_collection(session_model(session), UINT64_MAX), &watch, 1);
+    session_pursue_watching(session, pursuit_of_collection(session_model(session)), &watch, 1);
 }
 
 void session_pause(Session *session) {

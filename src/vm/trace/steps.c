@@ -176,7 +176,8 @@ static void allow_hops(Vm *vm, const Frame *frame) {
     tracer->hop_deadline = MIN(MIN(turn_end, choice_step), MIN(tracer->next_keyframe, vm->options.max_steps));
     const Method *method = frame->method;
     bool fits = !method->has_subroutines && method->local_count + method->max_stack < UINT16_MAX;
-    tracer->announced = fits ? frame->ip : NULL;
+    /* A summarised heap reveals its objects as the frames that hold them are described. */
+    tracer->announced = fits && !vm->heap.summary.is_on ? frame->ip : NULL;
 }
 
 static void send_instruction(Thread *thread) {
