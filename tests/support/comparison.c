@@ -21,7 +21,7 @@ static const char *compare_classes(const ModelClass *a, const ModelClass *b) {
     return NULL;
 }
 
-static const char *compare_objects(const ModelObject *a, const ModelObject *b) {
+const char *objects_difference(const ModelObject *a, const ModelObject *b) {
     if (a->id != b->id) return "order";
     if (a->class->id != b->class->id || a->size != b->size || a->length != b->length) return "class or size";
     if (a->space != b->space || a->offset != b->offset || a->age != b->age) return "place or age";
@@ -87,7 +87,7 @@ static Bytes bytes_of(GArray *array) {
 static char *runtime_difference(const ModelHeap *a, const ModelHeap *b) {
     for (const ModelObject *x = NULL, *y = NULL; (x = model_heap_next_runtime(a, x));) {
         y = model_heap_next_runtime(b, y);
-        const char *what = y ? compare_objects(x, y) : "existence";
+        const char *what = y ? objects_difference(x, y) : "existence";
         if (what) return g_strdup_printf("object %x (%s): %s", x->id, x->class->name, what);
     }
     return NULL;
@@ -96,7 +96,7 @@ static char *runtime_difference(const ModelHeap *a, const ModelHeap *b) {
 static char *space_difference(const ModelSpace *a, const ModelSpace *b, SpaceId space) {
     for (uint32_t i = 0; i < MIN(a->objects->len, b->objects->len); i++) {
         const ModelObject *object = a->objects->pdata[i];
-        const char *what = compare_objects(object, b->objects->pdata[i]);
+        const char *what = objects_difference(object, b->objects->pdata[i]);
         if (what) return g_strdup_printf("object %x (%s): %s", object->id, object->class->name, what);
     }
     if (a->objects->len != b->objects->len) {
