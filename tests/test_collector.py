@@ -8,7 +8,7 @@ from harness import JDK, PLAIN, ROOT, SANITIZED, TestCase, execute, javac, jvmsc
 HOTSPOT = [JDK / "bin/java", "-Xint", "-XX:+UseSerialGC"]
 PAUSE = re.compile(r"GC\((\d+)\) Pause (\w+ \(.*\)) \d+M->")
 SPACE = re.compile(r"(Eden|From|Tenured): \d+K\(\d+K\)->(\d+)K\((\d+)K\)")
-TOLERANCE_K = 512
+TOLERANCE_K = 64
 
 
 def pauses_in(log):
@@ -16,9 +16,7 @@ def pauses_in(log):
     pauses, spaces, start_up = [], {}, None
     for line in log.splitlines():
         for name, used, capacity in SPACE.findall(line):
-            if name == "Tenured" and start_up is None:
-                start_up = int(used)  # every program begins with System.gc()
-            spaces[name] = (int(used) - (start_up if name == "Tenured" else 0), int(capacity))
+            spaces[name] = (int(used), int(capacity))
         if summary := PAUSE.search(line):
             pauses.append((summary[2], spaces))
             spaces = {}
@@ -160,7 +158,7 @@ class Heap(TestCase):
 
     def test_a_wrong_log_is_refused(self):
         for flag, status, words in [
-            ("-Xlog:jit", 2, "cannot select 'jit'"),
+            ("-Xlog:jitter", 2, "jitter"),
             ("-Xlog:gc=loud", 2, "cannot select"),
             ("-Xlog:gc::colour", 2, "no decorations 'colour'"),
             (f"-Xlog:gc:file={self.folder}/missing/gc.log", 1, "Cannot write the log"),
@@ -174,8 +172,20 @@ class Check(TestCase):
     def test_agrees(self):
         source = ROOT / "tests/collections/PromotionFailure.java"
         report = self.output("check", *source.with_suffix(".flags").read_text().split(), source)
-        self.assertRegex(report, r"GC\(2\) Full \(Allocation Failure\) 12288/0/819\d += GC\(2\) Full")
+        self.assertRegex(report, r"GC\(2\) Full \(Allocation Failure\) 12288/0/86\d\d += GC\(2\) Full")
         self.assertIn("The output is the same.\nThe collections are the same", report)
+
+    def test_agrees_where_the_jdks_own_objects_decide(self):
+        for name in ("QuarterMegabyte", "SoftCache"):
+            source = ROOT / f"tests/programs/reported/{name}.java"
+            report = self.output("check", *source.with_suffix(".flags").read_text().split(), source, executable=PLAIN)
+            self.assertIn("The output is the same.\nThe collections are the same, to within 64 KB.", report)
+
+    def test_finds_other_collections(self):
+        statements = 'if (System.getProperty("java.vm.name").equals("jvmscope")) System.gc();'
+        run = jvmscope("check", self.write("Who.java", main_class("Who", statements)))
+        self.assertEqual(run.returncode, 1)
+        self.assertIn("The output is the same.\nThe collections DIFFER", run.stdout)
 
     def test_gives_both_the_input(self):
         report = self.output("check", "-Xmx64k", ROOT / "tests/samples/SmallHeap.java", stdin="价格\n0\n")

@@ -1,6 +1,7 @@
 /* A summarised heap, step by step beside a copy of the whole. */
 #include "app/screen.h"
 #include "app/why/why.h"
+#include "model/reachability.h"
 #include "model/validation/validation.h"
 #include "model/values.h"
 #include "model/why/census.h"

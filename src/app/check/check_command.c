@@ -7,7 +7,12 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
-#define LEAST_ALLOWANCE (512 * KB)
+/* The JDK's own objects are not the same to the byte, least of all where HotSpot takes them from its archive.
+ */
+#define ALLOWANCE (64 * KB)
+#define ALLOWANCE_WITH_ARCHIVE (256 * KB)
+enum { FIRST_JDK_WITH_ARCHIVED_HEAP = 21 };
+
 enum { COLUMN = 56, MOST_ROWS = 40, ROWS_BEFORE_DIFFERENCE = 3 };
 
 /* Cuts the text to the column's width, or pads it. Chinese characters are two cells wide. */
@@ -98,12 +103,18 @@ static const Pause *pause_at(const Observation *observation, guint number) {
     return number < observation->pauses->len ? &g_array_index(observation->pauses, Pause, number) : NULL;
 }
 
+/* No event tells of a collection that comes before the program's first step. */
+static bool is_of_boot(const Pause *pause) {
+    return pause && !*pause->title;
+}
+
 static bool is_near(Usage a, Usage b, uint64_t allowance) {
     return MAX(a.used, b.used) - MIN(a.used, b.used) <= allowance &&
            MAX(a.capacity, b.capacity) - MIN(a.capacity, b.capacity) <= 2 * allowance;
 }
 
 static bool pauses_agree(const Pause *a, const Pause *b, uint64_t allowance) {
+    if (is_of_boot(a)) return true;
     if (!a || !b || !g_str_equal(a->title, b->title) || a->has_spaces != b->has_spaces) return false;
     return !a->has_spaces || (is_near(a->after.eden, b->after.eden, allowance) &&
                               is_near(a->after.from, b->after.from, allowance) &&
@@ -112,6 +123,7 @@ static bool pauses_agree(const Pause *a, const Pause *b, uint64_t allowance) {
 
 static char *describe_pause(const Pause *pause, guint number) {
     if (!pause) return g_strdup("");
+    if (is_of_boot(pause)) return g_strdup_printf(_("GC(%u), during the boot"), number);
     if (!pause->has_spaces) return g_strdup_printf("GC(%u) %s", number, pause->title);
     return g_strdup_printf("GC(%u) %s %zu/%zu/%zu", number, pause->title, (size_t)pause->after.eden.used / KB,
                            (size_t)pause->after.from.used / KB, (size_t)pause->after.old.used / KB);
@@ -128,50 +140,36 @@ static bool compare_collections(const Observation *ours, const Observation *thei
     for (guint i = excerpt.first; i < excerpt.end; i++) {
         g_autofree char *a = describe_pause(pause_at(ours, i), i),
                         *b = describe_pause(pause_at(theirs, i), i);
-        print_row(a, pauses_agree(pause_at(ours, i), pause_at(theirs, i), allowance) ? "=" : "≠", b);
+        const Pause *pause = pause_at(ours, i);
+        print_row(a,
+                  is_of_boot(pause)                                     ? " "
+                  : pauses_agree(pause, pause_at(theirs, i), allowance) ? "="
+                                                                        : "≠",
+                  b);
     }
     end_excerpt(excerpt);
     return difference == count;
 }
 
-/* They are out of the way only once a full collection has moved them to Old, and only if they are few next to
- * a survivor space. */
-static bool may_jdk_objects_matter(const Observation *theirs, uint64_t allowance) {
-    const Pause *first = pause_at(theirs, 0);
-    return !first || !g_str_equal(first->title, "Full (System.gc())") ||
-           first->after.from.capacity < 2 * allowance;
-}
-
-static bool judge_collections(const Options *options, const Observation *ours, const Observation *theirs,
-                              GString *verdict) {
+static bool judge_collections(const Options *options, const Program *program, const Observation *ours,
+                              const Observation *theirs, GString *verdict) {
     if (java_command_lacks_heap(options)) {
         g_string_append(
             verdict, _("Collections were not compared, because HotSpot has no heap as small as this one."));
         return true;
     }
-    uint64_t allowance = MAX(LEAST_ALLOWANCE, ours->runtime_bytes) + LEAST_ALLOWANCE / 2;
+    bool has_archive =
+        jdk_feature(&program->jdk) >= FIRST_JDK_WITH_ARCHIVED_HEAP && options->vm.heap.uses_shared_spaces;
+    uint64_t allowance = has_archive ? ALLOWANCE_WITH_ARCHIVE : ALLOWANCE;
     g_autofree char *size = spell_size(allowance);
-    if (compare_collections(ours, theirs, allowance)) {
-        g_string_append_printf(
-            verdict,
-            _("The collections are the same, allowing %s for the JDK's own objects in HotSpot's heap."),
-            size);
-        return true;
-    }
-    if (!may_jdk_objects_matter(theirs, allowance)) {
-        g_string_append_printf(verdict,
-                               _("The collections DIFFER by more than the %s allowed for the JDK's own "
-                                 "objects in HotSpot's heap."),
-                               size);
-        return false;
-    }
+    bool are_same = compare_collections(ours, theirs, allowance);
     g_string_append_printf(verdict,
-                           _("The collections are not alike, but HotSpot's heap also holds about %s of the "
-                             "JDK's own objects, which can shift them. "
-                             "To settle it, call System.gc() first in main, and use a young generation such "
-                             "as -Xmn45m -XX:SurvivorRatio=3."),
+                           are_same ? _("The collections are the same, to within %s.")
+                                    : _("The collections DIFFER, in their kinds or by more than %s. Threads "
+                                        "can do that, and so can an "
+                                        "allocation that only just fits."),
                            size);
-    return true;
+    return are_same;
 }
 
 int command_check(const Options *options, Error *error) {
@@ -188,11 +186,11 @@ int command_check(const Options *options, Error *error) {
 
     bool is_same_output = compare_output(&ours, &theirs);
     g_autoptr(GString) verdict = g_string_new(NULL);
-    bool may_be_same = judge_collections(options, &ours, &theirs, verdict);
+    bool are_same = judge_collections(options, &program, &ours, &theirs, verdict);
     printf("\n%s\n%s\n",
            is_same_output ? _("The output is the same.")
                           : _("The output DIFFERS. Clocks, random numbers, identity hashes and the order of "
                               "threads can do that."),
            verdict->str);
-    return is_same_output && may_be_same ? 0 : 1;
+    return is_same_output && are_same ? 0 : 1;
 }

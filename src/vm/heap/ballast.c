@@ -3,6 +3,10 @@
 #include "vm/heap/allocate.h"
 #include "vm/heap/roots.h"
 
+/* What HotSpot has more after a boot without the archive, as measured: its service threads, its ready-made
+ * errors, and the mirrors of classes that only it loads. */
+#define HOTSPOTS_OWN_OBJECTS (21 * KB)
+
 static int32_t count_resolved_references(const ClassFile *file) {
     int32_t count = 0;
     for (uint16_t index = 1; index < file->constant_count; index++) {
@@ -29,11 +33,15 @@ bool ballast_has_archive(const Vm *vm) {
     return size && vm->options.heap.uses_shared_spaces && !sizes->is_scale_model && size < sizes->initial_old;
 }
 
-bool ballast_fill_archive(Thread *thread) {
+static size_t missing_after_boot(const Vm *vm) {
+    size_t archived = vm->jdk->archived_heap_size, used = space_used(&vm->heap.spaces[SPACE_OLD]);
+    return ballast_has_archive(vm) ? archived - MIN(used, archived) : HOTSPOTS_OWN_OBJECTS;
+}
+
+bool ballast_add_for_boot(Thread *thread) {
     Vm *vm = thread->vm;
-    size_t used = space_used(&vm->heap.spaces[SPACE_OLD]);
-    if (!ballast_has_archive(vm) || used >= vm->jdk->archived_heap_size) return true;
-    Ref array = array_new(thread, known_array(vm, 'B'), (int32_t)(vm->jdk->archived_heap_size - used));
-    if (array) roots_add(vm, NULL, &vm->heap.archive_ballast, array);
+    if (vm->heap.sizes.is_scale_model) return true;
+    Ref array = array_new(thread, known_array(vm, 'B'), (int32_t)missing_after_boot(vm));
+    if (array) roots_add(vm, NULL, &vm->heap.boot_ballast, array);
     return array;
 }

@@ -11,4 +11,6 @@ MUST_CHECK bool ballast_add_for_class(Thread *thread, Class *class);
 /* From JDK 21 on, class data sharing starts Old with an archive of ready-made objects, in place of most that
  * the boot would make. So here the boot makes them in Old, and ballast stands for the rest of the archive. */
 bool ballast_has_archive(const Vm *vm);
-MUST_CHECK bool ballast_fill_archive(Thread *thread);
+
+/* At the end of the boot. */
+MUST_CHECK bool ballast_add_for_boot(Thread *thread);

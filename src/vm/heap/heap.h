@@ -44,7 +44,7 @@ typedef struct {
     GArray *free_roots;     /* of uint32_t: the indexes that unloading has freed */
     Ref pending_references; /* cleared by the collector, and waiting for the Reference Handler thread */
     GQueue reference_handlers;
-    Ref archive_ballast;
+    Ref boot_ballast;
 
     uint32_t collection_count, full_count;
     GcPhase phase;        /* of the full collection in progress, */

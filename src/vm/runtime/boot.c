@@ -89,7 +89,7 @@ static bool run_phases(Thread *thread) {
 }
 
 bool boot_class_library(Thread *thread) {
-    if (!run_phases(thread) || !ballast_fill_archive(thread)) return false;
+    if (!run_phases(thread) || !ballast_add_for_boot(thread)) return false;
     thread->vm->heap.after_boot = heap_usage(&thread->vm->heap);
     return true;
 }
