@@ -12,8 +12,8 @@ TOLERANCE_K = 64
 
 
 def pauses_in(log):
-    """Each pause's title, and its spaces' (used, capacity) in K. Tenured leaves out start-up objects."""
-    pauses, spaces, start_up = [], {}, None
+    """Each pause's title, and its spaces' (used, capacity) in K."""
+    pauses, spaces = [], {}
     for line in log.splitlines():
         for name, used, capacity in SPACE.findall(line):
             spaces[name] = (int(used), int(capacity))
