@@ -182,7 +182,7 @@ class Check(TestCase):
             self.assertIn("The output is the same.\nThe collections are the same, to within 64 KB.", report)
 
     def test_finds_other_collections(self):
-        statements = 'if (System.getProperty("java.vm.name").equals("jvmscope")) System.gc();'
+        statements = 'if (System.getProperty("java.vm.name").contains("jvmscope")) System.gc();'
         run = jvmscope("check", self.write("Who.java", main_class("Who", statements)))
         self.assertEqual(run.returncode, 1)
         self.assertIn("The output is the same.\nThe collections DIFFER", run.stdout)
