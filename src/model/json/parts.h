@@ -9,7 +9,7 @@ void json_add_count(cJSON *parent, const char *key, uint64_t count);
 
 cJSON *json_append_object(cJSON *array);
 
-/* An object's number: negative in the runtime region, and null for 0. */
+/* An object's number: negative for a runtime object, and null for 0. */
 static inline int64_t json_object_number(ObjectId id) {
     return object_id_is_runtime(id) ? -(int64_t)(id & ~RUNTIME_OBJECT_BIT) : id;
 }

@@ -1,6 +1,6 @@
 /* Identity hashes. They decide the order in a HashMap, so they must not depend on where a program is run.
  *
- * For the program's objects, the hash is a function of the number. The numbers in the runtime region depend
+ * For the program's objects, the hash is a function of the number. The numbers of runtime objects depend
  * on paths and on the environment, so there it is a function of the class's name, and of how many instances
  * have been hashed before. */
 #pragma once
@@ -8,7 +8,7 @@
 #include "vm/types.h"
 
 typedef struct {
-    GHashTable *hashes; /* of the runtime region's objects, by number */
+    GHashTable *hashes; /* of runtime objects, by number */
     GHashTable *counts; /* by the hash of a class's name */
     guint sweep_at;     /* with this many hashes, those of the dead are dropped */
 } Identities;
