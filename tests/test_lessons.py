@@ -1,4 +1,5 @@
 """Lessons that teachers write: their format, their mistakes, and their export."""
+import html
 import json
 import re
 import xml.etree.ElementTree as ElementTree
@@ -122,6 +123,12 @@ class Lessons(TestCase):
         self.output("lesson", "-o", self.folder / "slide.svg", lesson)
         slides = sorted(self.folder.glob("slide*"))
         self.assert_corrected(["".join(ElementTree.parse(path).getroot().itertext()) for path in slides])
+
+    def test_the_page_of_an_outdated_lesson(self):
+        page = self.folder / "page.html"
+        self.output("lesson", "-o", page, VERSION_1 / "outdated.json", executable=PLAIN)
+        sections = re.findall(r"<section.*?</section>", page.read_text(), re.DOTALL)
+        self.assert_corrected([html.unescape(re.sub(r"<.*?>", "", section)) for section in sections])
 
     def test_the_example_of_the_manual(self):
         manual = (ROOT / "docs/lessons.md").read_text()
