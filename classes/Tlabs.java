@@ -8,12 +8,13 @@ public class Tlabs extends Thread {
 
     public void run() {
         for (int i = 0; i < 5; i++) {
-            long[] data = new long[62];
+            long[] data = new long[1000];
         }
     }
 
     public static void main(String[] args)
             throws InterruptedException {
+        System.gc(); // empties Eden
         Thread worker = new Tlabs();
         worker.start();
         worker.join();

@@ -167,6 +167,14 @@ class Explanations(TestCase):
     def test_a_first_use_loads_the_class(self):
         self.assert_said(["classes/InitOrder.java"], "which loads Child.", "Constants get their values")
 
+    def test_the_share_of_the_jdk(self):
+        self.assert_said(
+            ["-Xms20m", "-Xmx20m", "-Xmn10m", "classes/lessons/Company.java"],
+            "The JDK's own objects go along, without steps.",
+            "KB of S1. Survivors up to age 1 take",
+            "is promoted early, at age 1",
+        )
+
     def test_a_heap_that_fills_up(self):
         self.assert_said(
             ["-Xmn3k", "-Xmx4k", "tests/samples/FullHeap.java"],

@@ -17,6 +17,14 @@ public class Greeter {
     }
 }
 """
+LONG_LOOP = """public class LongLoop {
+    public static void main(String[] args) {
+        long sum = 0;
+        for (int i = 0; i < 50_000_000; i++) sum += i * 31L ^ sum;
+        System.out.println(sum);
+    }
+}
+"""
 
 # A stop of a lesson on Call.java, the text at which its mistake is placed, and a part of the message.
 MISTAKES = [
@@ -194,6 +202,13 @@ class Lessons(TestCase):
         }
         path = self.write("a.json", json.dumps({**lesson, "stops": stops}))
         self.assertIn("The run ends at step 500", self.refusal("--check", path, executable=PLAIN))
+
+    def test_a_far_point_is_reached_at_full_speed(self):
+        stops = [{"at": f"LongLoop.java:{line}", "caption": "x"} for line in ("4#40000000", "5")]
+        lesson = {"title": "t", "program": "LongLoop.java", "flags": "--max-steps 1000000000", "stops": stops}
+        self.write("LongLoop.java", LONG_LOOP)
+        script = self.output("lesson", "--check", self.write("a.json", json.dumps(lesson)), executable=PLAIN)
+        self.assertEqual(re.findall(r"step (\d+)", script), ["559999990", "700000007"])
 
     def test_mistakes_in_the_call(self):
         for arguments, cause in [

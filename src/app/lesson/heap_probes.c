@@ -101,6 +101,10 @@ static Finding ask_free(const Probed *probed) {
     return found_size(space_of(probed)->capacity - space_of(probed)->used);
 }
 
+static Finding ask_jdk(const Probed *probed) {
+    return found_size(space_of(probed)->runtime.bytes);
+}
+
 static Finding ask_capacity(const Probed *probed) {
     return found_size(space_of(probed)->capacity);
 }
@@ -209,6 +213,7 @@ const ProbeKind heap_probes[] = {
     {"name", ABOUT_SPACE, ask_name, N_("the space that is %s")},
     {"used", ABOUT_SPACE, ask_used, N_("the used part of %s")},
     {"free", ABOUT_SPACE, ask_free, N_("the free part of %s")},
+    {"jdk", ABOUT_SPACE, ask_jdk, N_("the share of the JDK's own objects in %s")},
     {"capacity", ABOUT_SPACE, ask_capacity, N_("the capacity of %s")},
     {"count", ABOUT_SPACE, ask_count, N_("the number of objects in %s")},
     {"objects", ABOUT_SPACE, ask_objects, N_("the content of %s")},

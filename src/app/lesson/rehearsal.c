@@ -94,13 +94,25 @@ static bool take_step(Walk *walk, Error *error) {
     return true;
 }
 
+/* Every point that is still awaited is watched on the way, at full speed. `other` may be NULL. */
+static bool run_to_next_point(Walk *walk, PointWatch *other, Error *error) {
+    PointWatch *watches[1 + LESSON_MOST_STOPS] = {other};
+    size_t count = 1;
+    for (size_t i = walk->first; i < walk->end; i++) watches[count++] = walk->sightings[i].watch;
+    if (!session_run_to_any(walk->session, watches, count, error)) return false;
+    look_out(walk);
+    return true;
+}
+
 static bool has_ended(const Walk *walk) {
     return model_of(walk)->phase == PHASE_ENDED;
 }
 
 static bool step_to(Walk *walk, uint64_t step, Error *error) {
-    while (model_of(walk)->step < step && !has_ended(walk))
-        if (!take_step(walk, error)) return false;
+    Point point = {POINT_STEP, .number = step, .occurrence = 1};
+    g_autoptr(PointWatch) watch = point_watch_new(&point, NULL);
+    while (!point_watch_is_reached(watch, model_of(walk)) && !has_ended(walk))
+        if (!run_to_next_point(walk, watch, error)) return false;
     return true;
 }
 
@@ -166,7 +178,7 @@ static bool go_to_point(Walk *walk, size_t index, Error *error) {
     const Sighting *sighting = &walk->sightings[index];
     if (sighting->is_never_reached) return miss(walk, stop, DISCREPANCY_MISSED_POINT, stop->at.text);
     while (sighting->reached_at == NOT_YET && !has_ended(walk))
-        if (!take_step(walk, error)) return false;
+        if (!run_to_next_point(walk, NULL, error)) return false;
     if (sighting->reached_at == model_of(walk)->step) return true;
     if (sighting->reached_at == NOT_YET) {
         point_watch_report_missed(sighting->watch, model_of(walk), error);

@@ -1,6 +1,12 @@
 /* The steps of a full collection's four phases. */
 #include "model/explain/collector.h"
 
+static bool has_runtime_objects(const Draft *draft) {
+    for (SpaceId space = 0; space < SPACE_RUNTIME; space++)
+        if (space_of(draft, space)->runtime_before.count) return true;
+    return false;
+}
+
 static void explain_phase(Draft *draft, GcPhase phase) {
     const ModelCollection *collecting = &draft->model->collecting;
     draft_badge(draft, _("phase %d"),
@@ -12,6 +18,7 @@ static void explain_phase(Draft *draft, GcPhase phase) {
     case GC_PHASE_MARK:
         draft_say(draft,
                   _("The collector marks every object that the roots lead to, in all generations at once."));
+        if (has_runtime_objects(draft)) draft_say(draft, _("The JDK's own objects go along, without steps."));
         break;
     case GC_PHASE_ADDRESSES:
         draft_say(draft,
@@ -128,6 +135,7 @@ void explain_full_step(Draft *draft, const Event *step) {
     case EVENT_GC_FORWARD: explain_forward(draft, &step->gc_forward); break;
     case EVENT_GC_ADJUST: explain_adjust(draft, &step->gc_adjust); break;
     case EVENT_GC_MOVE: explain_slide(draft, &step->gc_move); break;
-    default: explain_finish(draft, &draft->model->collecting);
+    case EVENT_GC_FINISH: explain_finish(draft, &draft->model->collecting); break;
+    default: break;
     }
 }

@@ -56,6 +56,10 @@ static const ModelField *static_holding(const Draft *draft, const ModelObject *m
 
 void draft_say_why_alive(Draft *draft, ObjectId id, ObjectId referrer_id) {
     const ModelObject *referrer = model_object(draft->model, referrer_id);
+    if (referrer_id && !referrer) {
+        draft_say(draft, _("One of the summarised objects points to %s."), draft_object(draft, id));
+        return;
+    }
     if (!referrer) {
         say_root_holds(draft, id);
         return;

@@ -12,6 +12,9 @@ static void explain_phase(Draft *draft, GcPhase phase) {
         draft_badge(draft, _("follow"));
         draft_say(draft, _("The copies are now scanned in order, and whatever young object they point to is "
                            "copied too, until there are no more."));
+        if (space_of(draft, SPACE_EDEN)->runtime_before.count ||
+            space_of(draft, from_space(draft))->runtime_before.count)
+            draft_say(draft, _("The JDK's own objects go along, without steps."));
     } else if (dirty) {
         draft_badge(draft, _("cards"));
         draft_say(draft,
@@ -131,6 +134,10 @@ static void explain_finish(Draft *draft, const ModelCollection *collecting) {
         draft_say(draft, _("Nothing was garbage. Eden and %s are empty again, and From and To swap roles."),
                   from);
     }
+    uint64_t runtime_bytes = space_of(draft, to_space(draft))->runtime.bytes;
+    if (runtime_bytes)
+        draft_say(draft, _("The JDK's own objects take %s of %s."), draft_size(draft, runtime_bytes),
+                  spell_space(to_space(draft)));
     say_new_threshold(draft);
 }
 
@@ -139,6 +146,7 @@ void explain_young_step(Draft *draft, const Event *step) {
     case EVENT_GC_PHASE: explain_phase(draft, step->gc_phase.phase); break;
     case EVENT_GC_CARDS: explain_cards(draft, &step->gc_cards); break;
     case EVENT_GC_MOVE: explain_move(draft, &step->gc_move); break;
-    default: explain_finish(draft, &draft->model->collecting);
+    case EVENT_GC_FINISH: explain_finish(draft, &draft->model->collecting); break;
+    default: break;
     }
 }

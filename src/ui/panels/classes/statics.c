@@ -75,8 +75,8 @@ static void draw_class_object(Scene *scene, Rect card, const ModelClass *class, 
     scene_on_click(scene, row, open_object(mirror->id));
     scene_help(
         scene, row, _("The Class object"),
-        _("What getClass() returns. In HotSpot it is an ordinary object of the heap. jvmscope keeps it "
-          "in the runtime region, so that Eden holds only what the program makes."));
+        _("What getClass() returns. It is an ordinary object of the heap, counted here among the JDK's own. "
+          "Only a scale model keeps those outside, so that Eden holds just what the program makes."));
     const char *size = keep(scene, spell_size(mirror->size));
     take_right(scene, &row, sans(12.5F), theme->muted,
                row.width >= 330 ? format(scene, _("%s, in the heap"), size) : size);
