@@ -75,6 +75,16 @@ public class Main {
 }
 """
 
+CHAIN = """
+public class Main {
+    public static void main(String[] args) {
+        Object chain = null;
+        for (int i = 0; i < 150; i++) chain = new Object[] {chain};
+        System.gc();
+    }
+}
+"""
+
 LOADING = """
 public class Main {
     interface Polite { Object A = new Object(); default void greet() {} }
@@ -173,6 +183,12 @@ class Explanations(TestCase):
             "The JDK's own objects go along, without steps.",
             "KB of S1. Survivors up to age 1 take",
             "is promoted early, at age 1",
+        )
+
+    def test_a_collection_of_summarised_objects(self):
+        self.assert_said(
+            ["--max-objects", "100", self.write("Main.java", CHAIN)],
+            "one of the objects that are summarised",
         )
 
     def test_a_heap_that_fills_up(self):

@@ -42,7 +42,7 @@ static void explain_end(Draft *draft) {
                   end->exit_status);
         break;
     case END_EXITED:
-        draft_say(draft, _("The program has told the JVM to exit with status %d."), end->exit_status);
+        draft_say(draft, _("The JVM has been told to exit with status %d."), end->exit_status);
         break;
     case END_STEP_LIMIT:
         draft_say(draft, _("The run stops at step %s, which is the limit set by --max-steps."),

@@ -169,6 +169,12 @@ void explain_collection(Draft *draft) {
         explain_begin(draft, collection);
     } else if (step->type == EVENT_GC_REFERENCE) {
         explain_reference(draft, &step->gc_reference);
+    } else if (step->type == EVENT_GC_SUMMARISED) {
+        draft_badge(draft, _("summarised"));
+        draft_say(draft,
+                  _("The collector deals with %s, one of the objects that are summarised because the heap "
+                    "has too many to show."),
+                  draft_keep(draft, spell_object_id(step->gc_summarised.object)));
     } else if (step->type == EVENT_GC_PHASE && step->gc_phase.phase == GC_PHASE_REFERENCES) {
         draft_badge(draft, _("references"));
         draft_say(draft, _("All that is strongly reachable has been found, so the collector turns to the "
