@@ -24,9 +24,17 @@ static double java_pow(double base, double exponent) {
     return isnan(exponent) || (fabs(base) == 1 && isinf(exponent)) ? NAN : pow(base, exponent);
 }
 
-/* The C library's log10 is the one of its functions that often rounds the wrong way. */
+/* The C library often rounds these the wrong way, unless it works with more digits. */
 static double rounded_log10(double x) {
     return (double)log10l(x);
+}
+
+static double rounded_tanh(double x) {
+    return (double)tanhl(x);
+}
+
+static double rounded_cbrt(double x) {
+    return (double)cbrtl(x);
 }
 
 static bool call_pow(NativeCall *call) {
@@ -43,11 +51,21 @@ DEFINE_UNARY(tan)
 DEFINE_UNARY(exp)
 DEFINE_UNARY(log)
 DEFINE_UNARY(rounded_log10)
+DEFINE_UNARY(rounded_tanh)
+DEFINE_UNARY(rounded_cbrt)
 DEFINE_UNARY(sqrt)
 
 /* Their bytecode calls StrictMath. HotSpot replaces it with code that is more exact, as the C library is. */
 const Native math_natives[] = {
-    {"sin(D)D", call_sin},  {"cos(D)D", call_cos},   {"tan(D)D", call_tan},
-    {"exp(D)D", call_exp},  {"log(D)D", call_log},   {"log10(D)D", call_rounded_log10},
-    {"pow(DD)D", call_pow}, {"sqrt(D)D", call_sqrt}, {0},
+    {"sin(D)D", call_sin},
+    {"cos(D)D", call_cos},
+    {"tan(D)D", call_tan},
+    {"exp(D)D", call_exp},
+    {"log(D)D", call_log},
+    {"log10(D)D", call_rounded_log10},
+    {"pow(DD)D", call_pow},
+    {"sqrt(D)D", call_sqrt},
+    {"tanh(D)D", call_rounded_tanh},
+    {"cbrt(D)D", call_rounded_cbrt},
+    {0},
 };

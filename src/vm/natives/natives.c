@@ -46,13 +46,19 @@ NativeFunction *natives_look_up(const char *class_name, const char *name, const 
     return g_strv_contains(preparations, signature) ? native_nothing : NULL;
 }
 
+/* Whether a row for a method that has bytecode counts. */
+static bool may_be_replaced(const Vm *vm, const Method *method) {
+    static const char *const classes[] = {"java/awt/GraphicsEnvironment", "java/lang/Math",
+                                          "sun/management/VMManagementImpl", NULL};
+    return g_strv_contains(classes, method->holder->name) &&
+           (vm->jdk->has_tanh_and_cbrt ||
+            !(g_str_equal(method->name, "tanh") || g_str_equal(method->name, "cbrt")));
+}
+
 NativeFunction *natives_find(const Vm *vm, const Method *method) {
     const Class *class = method->holder;
-    static const char *const with_replaced_bytecode[] = {"java/awt/GraphicsEnvironment", "java/lang/Math",
-                                                         "sun/management/VMManagementImpl", NULL};
-    bool is_native = method->access & ACC_NATIVE;
     if (class->loader->kind != LOADER_BOOTSTRAP ||
-        !(is_native || g_strv_contains(with_replaced_bytecode, class->name)))
+        !(method->access & ACC_NATIVE || may_be_replaced(vm, method)))
         return NULL;
     if (g_str_equal(class->name, "java/lang/StrictMath") && !strict_math_open(vm->options.java_home))
         return NULL;

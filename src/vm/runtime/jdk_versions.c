@@ -28,6 +28,7 @@ static const JdkVersion versions[] = {
         .has_thread_holder = true,
         .has_facts_in_mirror = true,
         .has_flexible_main = true,
+        .has_tanh_and_cbrt = true,
         .keeps_references_close = true,
         .walks_with_frame_infos = true,
         .names_missing_field = true,

@@ -14,6 +14,7 @@ typedef struct {
     bool keeps_references_close; /* a class's references go first if the last inherited field is one */
     bool walks_with_frame_infos; /* StackWalker has an int mode, counts for indexes, and no MemberNames */
     bool names_missing_field;    /* NoSuchFieldError gives the field's class and type too */
+    bool has_tanh_and_cbrt;      /* HotSpot has code of its own for these two of Math too */
     MarkLayout mark_layout;
     size_t archived_heap_size; /* of the ready-made objects that class data sharing puts into Old; measured */
     const char *protection_domain_field;
