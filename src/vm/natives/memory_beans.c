@@ -368,7 +368,7 @@ static bool get_collection_usage(NativeCall *call) {
     Pool pool = own_pool(call);
     return !is_in_heap(pool) ||
            return_ref(call,
-                      pool_usage_new(call->thread, pool, usage_in(pool, &call->vm->heap.after_collection, NULL)));
+                      pool_usage_new(call->thread, pool, call->vm->management.pools[pool].after_collection));
 }
 
 /* The arguments are the old threshold and the new. */
