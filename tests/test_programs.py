@@ -101,7 +101,7 @@ class BasicChecks:
 
     def compare_output(self, executable, *options):
         expected = WITHOUT_ORACLE.get(self.program.source) or self.program.hotspot_output(self.folder)
-        run = self.program.run(executable, "run", *self.program.flags, *options, cwd=self.folder)
+        run = self.program.run(executable, "run", *options, *self.program.flags, cwd=self.folder)
         self.assertEqual(observe(run), expected, run.stderr[:4000])
 
     def check_events(self, executable, *arguments):
@@ -122,6 +122,9 @@ class Checks(BasicChecks):
 
     def test_output_optimised(self):
         self.compare_output(PLAIN, "-Xmixed", "-XX:CompileThreshold=1")
+
+    def test_output_with_the_assertions_of_the_jdk(self):
+        self.compare_output(PLAIN, "-esa")
 
     def test_output_under_gc_stress(self):
         self.compare_output(PLAIN, "--gc-stress")
