@@ -60,7 +60,7 @@ public class HandMadeClasses {
             }.define();
             System.out.println(title + ": " + made.getMethod("test").invoke(null));
         } catch (InvocationTargetException e) {
-            System.out.println(title + ": " + e.getCause().getClass().getName());
+            System.out.println(title + ": " + e.getCause().toString().replaceAll("@[0-9a-f]+", "@"));
         } catch (LinkageError | ReflectiveOperationException e) {
             System.out.println(title + ": " + e.getClass().getName());
         }
