@@ -336,18 +336,20 @@ TEST(breakpoints_among_threads) {
     compare_breakpoints(WINDING " threads", false, 4);
 }
 
+static void type_point(Session *session, const char *text) {
+    g_auto(Error) error = {0};
+    assert_true(session_go_to_point(session, text, &error) && session_finish(session, &error) &&
+                session_has_found_point(session, &error));
+}
+
 /* The way then leads through the history, over its gaps, and on with another VM. */
 TEST(goals_and_typed_points_after_going_back) {
     static const char *const points[] = {"Winding.java:35#900", "Late.getAsInt#3", "Winding.fib#400"};
     g_auto(Pair) pair;
     pair_init(&pair, WINDING, true);
     for (size_t i = 0; i < G_N_ELEMENTS(points); i++) {
-        g_auto(Error) error = {0};
-        for (Drive **drive = (Drive *[]){pair.traced, pair.fast, NULL}; *drive; drive++) {
-            Session *session = (*drive)->session;
-            assert_true(session_go_to_point(session, points[i], &error) && session_finish(session, &error) &&
-                        session_has_found_point(session, &error));
-        }
+        type_point(pair.traced->session, points[i]);
+        type_point(pair.fast->session, points[i]);
         assert_alike(&pair);
         int gaps = pair.gaps;
         pursue(&pair, GOAL_BACK);
