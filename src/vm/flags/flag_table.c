@@ -2,6 +2,7 @@
 
 #include "base/nearest.h"
 
+/* A row leaves out the columns that do not apply to it. */
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
 static const Flag flags[] = {
