@@ -9,11 +9,14 @@
 
 enum { UNMEASURED = -1, STATUS_SUSPENDED = 0x100000 };
 
+static bool has_id(const Thread *thread, int64_t id) {
+    return thread->object && field_get(thread->vm, thread->object, "tid").l == id;
+}
+
 /* By Thread.getId(), where 0 means the caller. */
 static Thread *thread_with_id(Thread *caller, int64_t id) {
     for (GList *link = caller->vm->scheduler.threads.head; link && id; link = link->next) {
-        Thread *thread = link->data;
-        if (thread->object && field_get(caller->vm, thread->object, "tid").l == id) return thread;
+        if (has_id(link->data, id)) return link->data;
     }
     return id ? NULL : caller;
 }
@@ -172,19 +175,20 @@ static bool dump_threads(NativeCall *call) {
     return *infos && fill_infos(thread, ids, infos, detail) && return_ref(call, *infos);
 }
 
-typedef int64_t Measure(const Thread *caller, const Thread *thread);
+typedef int64_t Measure(const Thread *thread);
 
-static int64_t cpu_time(const Thread *caller, const Thread *thread) {
-    return thread->run_time + (thread == caller ? world_uptime(caller->vm) : 0);
+static int64_t cpu_time(const Thread *thread) {
+    bool is_running = thread->id == thread->vm->scheduler.turn.thread;
+    return thread->run_time + (is_running ? world_uptime(thread->vm) : 0);
 }
 
-static int64_t allocated_bytes(G_GNUC_UNUSED const Thread *caller, const Thread *thread) {
+static int64_t allocated_bytes(const Thread *thread) {
     return (int64_t)tlab_total_allocated(&thread->tlab);
 }
 
 static bool measure_one(NativeCall *call, Measure *measure) {
     const Thread *thread = thread_with_id(call->thread, call->args[0].l);
-    return return_long(call, thread ? measure(call->thread, thread) : UNMEASURED);
+    return return_long(call, thread ? measure(thread) : UNMEASURED);
 }
 
 /* For an array of ids, into an array that Java has filled with -1. */
@@ -195,7 +199,7 @@ static bool measure_each(NativeCall *call, Measure *measure) {
             thread_with_id(call->thread, ((const int64_t *)array_data(vm, call->args[0].ref))[i]);
         if (thread)
             object_store(vm, call->args[1].ref, array_offset(sizeof(int64_t), i), 'J',
-                         slot_long(measure(call->thread, thread)));
+                         slot_long(measure(thread)));
     }
     return true;
 }
@@ -219,7 +223,7 @@ static bool get_allocated_by_each(NativeCall *call) {
 static bool get_allocated_by_all(NativeCall *call) {
     int64_t total = (int64_t)call->vm->management.allocated_by_ended_threads;
     for (GList *link = call->vm->scheduler.threads.head; link; link = link->next)
-        total += allocated_bytes(call->thread, link->data);
+        total += allocated_bytes(link->data);
     return return_long(call, total);
 }
 
@@ -240,10 +244,10 @@ static bool switch_contention_monitoring(NativeCall *call) {
 
 /* Of one thread, or with 0 of all. */
 static bool reset_contention_times(NativeCall *call) {
-    const Thread *chosen = thread_with_id(call->thread, call->args[0].l);
+    int64_t id = call->args[0].l;
     for (GList *link = call->vm->scheduler.threads.head; link; link = link->next) {
         Thread *thread = link->data;
-        if (call->args[0].l && thread != chosen) continue;
+        if (id && !has_id(thread, id)) continue;
         thread_count_delay(thread);
         thread->blocked.time = thread->waited.time = 0;
     }
