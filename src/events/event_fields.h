@@ -69,7 +69,7 @@
 #define FIELDS_OF_CLASS(F) \
     F(id, ANY_VALUE) F(super, ANY_VALUE) F(component, ANY_VALUE) F(loader, ANY_VALUE) \
     F(instance_size, INT32_MAX) F(access, ANY_VALUE) F(interface_count, ANY_VALUE) F(element, 'Z') \
-    F(is_user, true) F(is_hidden, true)
+    F(is_user, true) F(is_hidden, true) F(has_wide_references, true)
 #define FIELDS_OF_FIELD(F) F(class_id, ANY_VALUE) F(offset, INT32_MAX) F(access, ANY_VALUE) F(is_weak, true)
 #define FIELDS_OF_CLASS_FILE(F) F(class_id, ANY_VALUE)
 #define FIELDS_OF_CLASS_STATE(F) F(class_id, ANY_VALUE) F(state, CLASS_FAILED) F(mirror, ANY_VALUE)

@@ -54,8 +54,7 @@ static Spot spot_of(const Model *model, Place place) {
     const ModelClass *class = object ? object->class : model_class(model, place.class_id);
     if (!class) return (Spot){0};
     if (place.kind == PLACE_ELEMENT)
-        return (Spot){place.object,
-                      ARRAY_HEADER_SIZE + (uint64_t)place.index * descriptor_size(class->element), NULL};
+        return (Spot){place.object, model_element_offset(class, place.index), NULL};
     const GPtrArray *fields = object ? class->fields : class->statics;
     for (uint32_t i = 0; i < fields->len; i++) {
         const ModelField *field = fields->pdata[i];

@@ -81,6 +81,7 @@ static void fold_class(ModelMetaspace *metaspace, const ClassEvent *event, const
         .element = event->element,
         .is_user = event->is_user,
         .is_hidden = event->is_hidden,
+        .reference_size = event->has_wide_references ? WIDE_REFERENCE_SIZE : REFERENCE_SIZE,
         .statics = g_ptr_array_new(),
     };
     class->fields = class->super ? g_ptr_array_copy(class->super->fields, NULL, NULL) : g_ptr_array_new();
@@ -191,6 +192,10 @@ char *model_short_name(const char *name) {
     bool is_member = dollar && dollar > start && dollar[1] && !g_ascii_isdigit(dollar[1]);
     if (is_member && !is_jdk) start = dollar + 1;
     return g_strndup(start, strcspn(start, "/")); /* a hidden class's name ends in /0x... */
+}
+
+uint32_t model_size_in(const ModelClass *class, char letter) {
+    return descriptor_is_reference(letter) ? class->reference_size : (uint32_t)descriptor_size(letter);
 }
 
 const Code *model_method_code(const ModelMethod *method) {

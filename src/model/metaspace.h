@@ -36,6 +36,7 @@ struct ModelClass {
     uint32_t instance_size;
     char element; /* an array's element type as a descriptor letter; 0 if it is no array */
     bool is_user, is_hidden;
+    uint8_t reference_size; /* in its fields or elements */
     ClassState state;
     ObjectId mirror;
     GPtrArray *fields;  /* the ModelFields of an instance: the inherited ones, then its own as declared */
@@ -76,6 +77,13 @@ void model_metaspace_fold(ModelMetaspace *metaspace, const Event *event);
 /* A class's name without its package. The program's own nested classes also lose their outer class, as in its
  * source, while the JDK's keep it: Node, but HashMap$Node. Free it with g_free. */
 char *model_short_name(const char *name);
+
+/* Of a field or an element of the class's, whose descriptor begins with this letter. */
+uint32_t model_size_in(const ModelClass *class, char letter);
+
+static inline uint64_t model_element_offset(const ModelClass *array, uint64_t index) {
+    return ARRAY_HEADER_SIZE + index * model_size_in(array, array->element);
+}
 
 /* NULL for a native method, and while the class file is unknown. */
 const Code *model_method_code(const ModelMethod *method);

@@ -22,12 +22,12 @@ static void add_fields(GArray *parts, const GPtrArray *fields) {
     for (uint32_t i = 0; i < fields->len; i++) {
         const ModelField *field = fields->pdata[i];
         add(parts, (ObjectPart){is_the_vms(field) ? PART_VM_FIELD : PART_FIELD, field->offset,
-                                (uint64_t)descriptor_size(*field->descriptor), .field = field});
+                                model_size_in(field->owner, *field->descriptor), .field = field});
     }
 }
 
 static void add_elements(GArray *parts, const ModelObject *array, int32_t wanted_index) {
-    uint64_t size = (uint64_t)descriptor_size(array->class->element);
+    uint64_t size = model_size_in(array->class, array->class->element);
     add(parts, (ObjectPart){.kind = PART_LENGTH, .offset = OBJECT_HEADER_SIZE, .size = sizeof(int32_t)});
     for (int32_t index = 0, count; index < array->length; index += count) {
         int32_t next_listed = index < FIRST_ELEMENTS                                  ? index

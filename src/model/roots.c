@@ -106,8 +106,9 @@ static void add_from_object(Search *search, const ModelObject *object, uint64_t 
                      field, model_field(object, field));
     }
     if (!descriptor_is_reference(object->class->element)) return;
-    int64_t first = ((int64_t)card_start - (int64_t)object->offset - ARRAY_HEADER_SIZE) / REFERENCE_SIZE;
-    for (int64_t i = MAX(first, 0); i < MIN(first + CARD_SIZE / REFERENCE_SIZE, object->length); i++) {
+    int64_t size = object->class->reference_size;
+    int64_t first = ((int64_t)card_start - (int64_t)object->offset - ARRAY_HEADER_SIZE) / size;
+    for (int64_t i = MAX(first, 0); i < MIN(first + CARD_SIZE / size, object->length); i++) {
         add_if_young(search, (Place){.kind = PLACE_ELEMENT, .index = (uint32_t)i, .object = object->id}, NULL,
                      model_element(object, (int32_t)i));
     }

@@ -130,8 +130,7 @@ Value model_field(const ModelObject *object, const ModelField *field) {
 Value model_element(const ModelObject *array, int32_t index) {
     if (index < 0 || index >= array->length) return (Value){0};
     char letter = array->class->element;
-    return read_memory(array, ARRAY_HEADER_SIZE + (uint64_t)index * (uint64_t)descriptor_size(letter),
-                       letter);
+    return read_memory(array, model_element_offset(array->class, (uint64_t)index), letter);
 }
 
 Value model_static(const Model *model, const ModelField *field) {

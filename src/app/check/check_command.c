@@ -158,8 +158,8 @@ static bool judge_collections(const Options *options, const Program *program, co
             verdict, _("Collections were not compared, because HotSpot has no heap as small as this one."));
         return true;
     }
-    bool has_archive =
-        jdk_feature(&program->jdk) >= FIRST_JDK_WITH_ARCHIVED_HEAP && options->vm.heap.uses_shared_spaces;
+    bool has_archive = jdk_feature(&program->jdk) >= FIRST_JDK_WITH_ARCHIVED_HEAP &&
+                       options->vm.heap.uses_shared_spaces && options->vm.heap.use_compressed_oops;
     uint64_t allowance = has_archive ? ALLOWANCE_WITH_ARCHIVE : ALLOWANCE;
     g_autofree char *size = spell_size(allowance);
     bool are_same = compare_collections(ours, theirs, allowance);

@@ -144,9 +144,7 @@ static void follow_memory(Tracker *tracker) {
     Site site = object->site;
     tracker->object = object->id;
     tracker->offset =
-        place.kind == PLACE_ELEMENT
-            ? ARRAY_HEADER_SIZE + (uint64_t)place.index * (uint64_t)descriptor_size(object->class->element)
-            : place.index;
+        place.kind == PLACE_ELEMENT ? model_element_offset(object->class, place.index) : place.index;
     uint64_t step;
     scout_observe(scout, watch_writes, tracker);
     bool is_found = scout_search_back(scout, tracker->trail->asked_at, has_written, tracker, &step) &&

@@ -72,10 +72,10 @@ static void scan_fields(const Scan *scan, const GPtrArray *fields) {
 }
 
 static void scan_elements(const Scan *scan) {
-    uint64_t end =
-        MIN(scan->end, ARRAY_HEADER_SIZE + (uint64_t)MAX(scan->object->length, 0) * REFERENCE_SIZE);
-    for (uint64_t offset = MAX(align_down(scan->start, REFERENCE_SIZE), ARRAY_HEADER_SIZE); offset < end;
-         offset += REFERENCE_SIZE)
+    const ModelClass *class = scan->object->class;
+    uint64_t end = MIN(scan->end, model_element_offset(class, (uint64_t)MAX(scan->object->length, 0)));
+    for (uint64_t offset = MAX(align_down(scan->start, class->reference_size), ARRAY_HEADER_SIZE);
+         offset < end; offset += class->reference_size)
         visit_word(scan, (uint32_t)(offset / REFERENCE_SIZE), false);
 }
 

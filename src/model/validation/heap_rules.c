@@ -17,8 +17,8 @@ static bool lies_in(const Model *model, SpaceId space, uint64_t offset, uint64_t
 static bool has_size_of_class(const AllocateEvent *event, const ModelClass *class) {
     if (!class->element)
         return event->length == -1 && event->size >= MAX(class->instance_size, OBJECT_HEADER_SIZE);
-    size_t elements = (size_t)event->length * (size_t)descriptor_size(class->element);
-    return event->length >= 0 && event->size == align_up(ARRAY_HEADER_SIZE + elements, OBJECT_ALIGNMENT);
+    return event->length >= 0 &&
+           event->size == align_up(model_element_offset(class, (uint64_t)event->length), OBJECT_ALIGNMENT);
 }
 
 static bool allocate_is_sound(Validator *validator, const AllocateEvent *event) {

@@ -139,7 +139,7 @@ static bool field_is_sound(Validator *validator, const FieldEvent *event, Bytes 
     size_t size = sizeof(ModelField) + tail.size;
     const char *name = tail_take_text(&tail), *descriptor = tail_take_text(&tail);
     if (!class || class->element || !name || !descriptor || !descriptor_is_field(descriptor)) return false;
-    uint32_t width = (uint32_t)descriptor_size(*descriptor);
+    uint32_t width = model_size_in(class, *descriptor);
     return event->offset >= OBJECT_HEADER_SIZE && event->offset % width == 0 &&
            (event->access & ACC_STATIC || event->offset + width <= class->instance_size) &&
            class->id + 1 == validator->model->metaspace.classes->len && validator_charge(validator, size);

@@ -147,7 +147,8 @@ static Link link_to(const PathSearch *search, Node node) {
         link.kind = arrival.word == WORD_OF_LOADER ? LINK_LOADER : LINK_LOADER_KEEPS;
     } else if (holder->length >= 0) {
         link.kind = LINK_ELEMENT;
-        link.index = arrival.word - ARRAY_HEADER_SIZE / REFERENCE_SIZE;
+        link.index = (uint32_t)(((uint64_t)arrival.word * REFERENCE_SIZE - ARRAY_HEADER_SIZE) /
+                                holder->class->reference_size);
     } else {
         link.field = field_at(search->model, holder, (uint64_t)arrival.word * REFERENCE_SIZE);
         link.kind = link.field->access & ACC_STATIC ? LINK_STATIC : LINK_FIELD;

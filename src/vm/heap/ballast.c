@@ -30,7 +30,8 @@ bool ballast_add_for_class(Thread *thread, Class *class) {
 bool ballast_has_archive(const Vm *vm) {
     const HeapSizes *sizes = &vm->heap.sizes;
     size_t size = vm->jdk->archived_heap_size;
-    return size && vm->options.heap.uses_shared_spaces && !sizes->is_scale_model && size < sizes->initial_old;
+    return size && vm->options.heap.use_compressed_oops && vm->options.heap.uses_shared_spaces &&
+           !sizes->is_scale_model && size < sizes->initial_old;
 }
 
 static size_t missing_after_boot(const Vm *vm) {

@@ -49,6 +49,7 @@ bool heap_init(Heap *heap, const HeapOptions *options, Error *error) {
     heap->spaces[SPACE_EDEN] = space_at(SPACE_EDEN, heap->base + young_start, 0, 0);
     heap->spaces[SPACE_OLD] = space_at(SPACE_OLD, heap->base + old_start, sizes->initial_old, sizes->max_old);
     heap_divide_young(heap, sizes->initial_young);
+    heap->reference_size = options->use_compressed_oops ? REFERENCE_SIZE : WIDE_REFERENCE_SIZE;
     heap->uses_tlabs = options->use_tlab && !sizes->is_scale_model;
     average_add(&heap->allocating_threads, 1, TLAB_LEAST_WEIGHT);
     /* Inside a TLAB, HotSpot never asks whether an object should be pretenured. */

@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     uint8_t *base;
     size_t reserved;
+    size_t reference_size;  /* in a field or an element */
     size_t fast_size_limit; /* objects from this size on take the slow path */
     ObjectId next_number, next_runtime_number;
     Space spaces[SPACE_COUNT];
@@ -57,7 +58,7 @@ typedef struct {
     bool uses_tlabs;
     bool has_array_classes; /* false early in the boot, when there can be neither fillers nor ballast */
     bool must_find_room;    /* what the heap has no room for goes to the runtime region */
-    HeapUsage peak, after_boot, after_collection;
+    HeapUsage peak, after_boot;
     int64_t pause_time[COLLECTION_FULL + 1]; /* nanoseconds in all, by kind */
     uint32_t traced_errors;                  /* how many OutOfMemoryErrors have been given a stack trace */
     bool is_tight;                           /* a young collection is known to be of no use */

@@ -97,7 +97,7 @@ static inline int32_t object_get_int(const Vm *vm, Ref ref, size_t offset) {
 }
 
 static inline Ref array_get_ref(const Vm *vm, Ref array, int32_t index) {
-    return object_get_ref(vm, array, array_offset(sizeof(Ref), index));
+    return object_get_ref(vm, array, array_offset(vm->heap.reference_size, index));
 }
 
 /* Only here to be called cold, so that the compiler moves the call out of the way of every write. */
@@ -120,7 +120,7 @@ static ALWAYS_INLINE void object_set_ref(Vm *vm, Ref ref, size_t offset, Ref val
 }
 
 static ALWAYS_INLINE void array_set_ref(Vm *vm, Ref array, int32_t index, Ref value) {
-    size_t offset = array_offset(sizeof(Ref), index);
+    size_t offset = array_offset(vm->heap.reference_size, index);
     card_table_dirty(&vm->heap.cards, object_address(vm, array, offset));
     object_set(vm, array, offset, sizeof(Ref), slot_ref(value));
 }
@@ -185,7 +185,8 @@ static ALWAYS_INLINE void object_visit_strong(const Vm *vm, Object *object, RefV
     if (class->element == 'L') count = object->length;
     if (class == vm->known.class_class) count = *(int32_t *)(bytes + vm->known.mirror_static_references);
     /* Elements follow an array's header, and static fields follow a mirror's own. */
-    for (int32_t i = 0; i < count; i++) visit(context, (Ref *)(bytes + class->instance_size) + i);
+    for (int32_t i = 0; i < count; i++)
+        visit(context, (Ref *)(bytes + class->instance_size + (size_t)i * vm->heap.reference_size));
 }
 
 /* Where a Reference holds its referent; NULL for any other object. */

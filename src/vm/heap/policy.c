@@ -64,7 +64,7 @@ static void end_pause(Request *request, CollectedEvent *pause, bool runs_on) {
     tlabs_resize_all(vm);
     references_advance_clock(vm);
     pause->next_step = vm->tracer.step_count;
-    pause->after = vm->heap.after_collection = heap_usage(&vm->heap);
+    pause->after = heap_usage(&vm->heap);
     gc_log_end(vm, &request->log, pause, runs_on);
     management_note_collection(vm, pause, &request->log.metaspace_before);
     steps_end_collection(request->thread, pause);

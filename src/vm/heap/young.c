@@ -120,9 +120,10 @@ static void scan_cards(Young *young, size_t first_card, const uint8_t *end) {
         Object *object = (Object *)at;
         if (class_by_id(young->vm, object->class_id)->element == 'L') {
             young->holder = object;
-            Ref *elements = (Ref *)(object + 1), *last = MIN(elements + object->length, (Ref *)end);
-            for (Ref *place = MAX(elements, (Ref *)start); place < last; place++)
-                follow_from_old(young, place);
+            size_t step = young->heap->reference_size;
+            const uint8_t *last = MIN(at + array_offset(step, object->length), end);
+            for (uint8_t *place = MAX(at + ARRAY_HEADER_SIZE, start); place < last; place += step)
+                follow_from_old(young, (Ref *)place);
         } else if (at >= start) {
             scan_old(young, object);
         }

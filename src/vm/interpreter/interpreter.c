@@ -21,7 +21,6 @@
     DEFINE(operation, slot(r, r->ip->b), work) \
     DEFINE(operation##_CONSTANT, &r->ip->value, work)
 #include "vm/interpreter/operations.h"
-#include "vm/interpreter/trap_operations.h"
 #undef ON
 #undef ON_TWO
 
@@ -40,7 +39,6 @@ static const void *const *run(Thread *thread) {
 #define PAIR(first, second) &&on_##first##_and_##second,
     static const void *const addresses[] = {
 #include "vm/interpreter/operations.h"
-#include "vm/interpreter/trap_operations.h"
         [DO_FINISH] = &&finish,
         [HANDLER_COUNT - 1] = NULL,
 #include "vm/interpreter/pairs.h"
@@ -64,7 +62,6 @@ static const void *const *run(Thread *thread) {
         next = do_##second(r); \
         GO_TO(next)
 #include "vm/interpreter/operations.h"
-#include "vm/interpreter/trap_operations.h"
 #include "vm/interpreter/pairs.h"
 #undef PAIR
 

@@ -54,7 +54,8 @@ static ALWAYS_INLINE bool is_in_bounds(const Registers *r, Ref array, uint32_t i
 
 static ALWAYS_INLINE Handler load_element(Registers *r, Ref array, uint32_t index, char type) {
     if (!is_in_bounds(r, array, index)) return DO_STUCK;
-    return give_loaded(r, array, ARRAY_HEADER_SIZE + size_of(type) * index, type);
+    size_t size = type == 'L' ? r->vm->heap.reference_size : size_of(type);
+    return give_loaded(r, array, ARRAY_HEADER_SIZE + size * index, type);
 }
 
 static ALWAYS_INLINE Handler store_element(Registers *r, Ref array, Slot value, char type) {

@@ -191,7 +191,7 @@ static Class *derive(Thread *thread, const Definition *definition, const ClassFi
     if (!class->is_hidden && !constraints_check(thread, class->loader, class)) return NULL;
     if (is_counted(definition) && !metaspace_reserve(thread, class)) return NULL;
     members_create(vm, class);
-    layout_fields(class, vm->jdk->keeps_references_close);
+    layout_fields(vm, class);
     dispatch_build_tables(class);
     return publish(thread, class);
 }
@@ -247,7 +247,7 @@ Class *class_array_of(Thread *thread, Class *component) {
                                    2 * sizeof(Class *));
     class->component = component;
     class->element = (char)(component->primitive ? component->primitive : 'L');
-    class->element_size = (uint8_t)descriptor_size(class->element);
+    class->element_size = (uint8_t)layout_size_of(thread->vm, class->element);
     class->instance_size = ARRAY_HEADER_SIZE;
     class->state = CLASS_INITIALIZED;
     dispatch_build_tables(class);

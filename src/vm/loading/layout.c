@@ -2,9 +2,8 @@
  * then its references, each in the smallest hole that it fits, or else at the end. */
 #include "vm/loading/layout.h"
 
-#include "vm/heap/heap.h"
 #include "vm/loading/class.h"
-#include "vm/loading/metaspace.h"
+#include "vm/machine.h"
 
 #define CONTENDED "Ljdk/internal/vm/annotation/Contended;"
 enum { CONTENDED_PADDING = 128, REFERENCES = 0 };
@@ -18,8 +17,13 @@ static int rank_of(const Field *field) {
     return descriptor_is_reference(*field->descriptor) ? REFERENCES : descriptor_size(*field->descriptor);
 }
 
-static uint32_t size_of(const Field *field) {
-    return (uint32_t)descriptor_size(*field->descriptor);
+uint32_t layout_size_of(const Vm *vm, char letter) {
+    return descriptor_is_reference(letter) ? (uint32_t)vm->heap.reference_size
+                                           : (uint32_t)descriptor_size(letter);
+}
+
+static uint32_t size_of(const Vm *vm, const Field *field) {
+    return layout_size_of(vm, *field->descriptor);
 }
 
 static bool is_static(const Field *field) {
@@ -59,7 +63,7 @@ static void pad(GArray *taken) {
 }
 
 /* Places either the contended fields or the others, and tells whether there were any. */
-static bool place_group(Class *class, GArray *taken, const int *ranks, bool contended) {
+static bool place_group(const Vm *vm, Class *class, GArray *taken, const int *ranks, bool contended) {
     bool has_any = false;
     for (size_t rank = 0; rank < RANK_COUNT; rank++) {
         for (Field *field = class->fields; field < class->fields + class->field_count; field++) {
@@ -67,9 +71,9 @@ static bool place_group(Class *class, GArray *taken, const int *ranks, bool cont
                 continue;
             if (contended && !has_any) pad(taken);
             has_any = true;
-            field->offset = contended ? (uint32_t)align_up(taken->len, size_of(field))
-                                      : find_place(taken, size_of(field));
-            take(taken, field->offset, size_of(field));
+            field->offset = contended ? (uint32_t)align_up(taken->len, size_of(vm, field))
+                                      : find_place(taken, size_of(vm, field));
+            take(taken, field->offset, size_of(vm, field));
         }
     }
     return has_any;
@@ -94,7 +98,7 @@ static void list_references(Class *class) {
         arena_copy(&class->loader->arena, offsets->data, offsets->len * sizeof(uint32_t));
 }
 
-void layout_fields(Class *class, bool keeps_references_close) {
+void layout_fields(const Vm *vm, Class *class) {
     const Field *last = NULL;
     g_autoptr(GArray) taken = g_array_new(FALSE, TRUE, 1);
     take(taken, 0, OBJECT_HEADER_SIZE);
@@ -102,14 +106,15 @@ void layout_fields(Class *class, bool keeps_references_close) {
         take(taken, 0, super->padded_size);
         for (const Field *field = super->fields; field < super->fields + super->field_count; field++) {
             if (is_static(field)) continue;
-            take(taken, field->offset, size_of(field));
+            take(taken, field->offset, size_of(vm, field));
             if (!last || field->offset > last->offset) last = field;
         }
     }
-    const int *ranks =
-        keeps_references_close && last && rank_of(last) == REFERENCES ? references_first : references_last;
-    place_group(class, taken, ranks, false);
-    if (place_group(class, taken, references_last, true)) {
+    const int *ranks = vm->jdk->keeps_references_close && last && rank_of(last) == REFERENCES
+                           ? references_first
+                           : references_last;
+    place_group(vm, class, taken, ranks, false);
+    if (place_group(vm, class, taken, references_last, true)) {
         pad(taken);
         class->padded_size = taken->len;
     }
@@ -118,14 +123,14 @@ void layout_fields(Class *class, bool keeps_references_close) {
 }
 
 /* References come first here, so that the collector needs only their count. */
-void layout_statics(Class *class, uint32_t start) {
-    uint32_t end = start;
+void layout_statics(const Vm *vm, Class *class) {
+    uint32_t end = vm->known.class_class->instance_size;
     for (size_t rank = 0; rank < RANK_COUNT; rank++) {
         for (uint32_t i = 0; i < class->field_count; i++) {
             Field *field = &class->fields[i];
             if (!is_static(field) || rank_of(field) != references_first[rank]) continue;
-            field->offset = (uint32_t)align_up(end, size_of(field));
-            end = field->offset + size_of(field);
+            field->offset = (uint32_t)align_up(end, size_of(vm, field));
+            end = field->offset + size_of(vm, field);
             class->static_reference_count += references_first[rank] == REFERENCES;
         }
     }

@@ -3,8 +3,11 @@
 
 #include "vm/types.h"
 
-/* Sets the instance fields' offsets, the instance size and the offsets of the references. */
-void layout_fields(Class *class, bool keeps_references_close);
+/* Of a field or an element whose descriptor begins with this letter. */
+uint32_t layout_size_of(const Vm *vm, char letter);
 
-/* Sets the static fields' offsets. They follow the mirror's own fields, which end at `start`. */
-void layout_statics(Class *class, uint32_t start);
+/* Sets the offsets of the instance fields, and all that follows from them. */
+void layout_fields(const Vm *vm, Class *class);
+
+/* Static fields go into the mirror, after those of java.lang.Class. */
+void layout_statics(const Vm *vm, Class *class);

@@ -25,7 +25,7 @@ bool mirror_create(Thread *thread, Class *class) {
     Vm *vm = thread->vm;
     const Known *known = &vm->known;
     BEGIN_HOUSEKEEPING(thread);
-    layout_statics(class, known->class_class->instance_size);
+    layout_statics(vm, class);
     if (vm->tracer.is_on) trace_class(vm, class);
     /* The class has been published already, and cannot be left without a mirror. */
     vm->heap.must_find_room = true;

@@ -5,12 +5,14 @@
 /* How the bytes that are accessed lie among the object's references. */
 typedef struct {
     const uint8_t *start, *end;
+    size_t reference_size;
     bool overlaps, coincides;
 } Overlap;
 
 static void compare_with(void *context, Ref *place) {
     Overlap *overlap = context;
-    overlap->overlaps |= (uint8_t *)place < overlap->end && overlap->start < (uint8_t *)(place + 1);
+    overlap->overlaps |=
+        (uint8_t *)place < overlap->end && overlap->start < (uint8_t *)place + overlap->reference_size;
     overlap->coincides |= (uint8_t *)place == overlap->start;
 }
 
@@ -23,10 +25,10 @@ static bool is_sound_in_heap(Vm *vm, Ref object, size_t offset, size_t size, Acc
     bool has_fixed_part = class->element || (class == vm->known.class_class && kind == ACCESS_WRITE);
     if (offset < (has_fixed_part ? class->instance_size : OBJECT_HEADER_SIZE)) return false;
     if (class->element == 'L')
-        return kind == ACCESS_REFERENCE && offset % sizeof(Ref) == 0 &&
-               offset < array_offset(sizeof(Ref), array_length(vm, object));
-    Overlap overlap = {object_address(vm, object, offset), object_address(vm, object, offset + size), false,
-                       false};
+        return kind == ACCESS_REFERENCE && offset % class->element_size == 0 &&
+               offset < array_offset(class->element_size, array_length(vm, object));
+    Overlap overlap = {object_address(vm, object, offset), object_address(vm, object, offset + size),
+                       vm->heap.reference_size, false, false};
     object_visit_all(vm, object_at(vm, object), compare_with, &overlap);
     return kind == ACCESS_REFERENCE ? overlap.coincides : !overlap.overlaps;
 }

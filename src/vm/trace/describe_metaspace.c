@@ -67,6 +67,7 @@ void trace_class(Vm *vm, Class *class) {
         .element = class->element,
         .is_user = class->is_user,
         .is_hidden = class->is_hidden,
+        .has_wide_references = vm->heap.reference_size == WIDE_REFERENCE_SIZE,
     };
     describe_send(vm, (Event){EVENT_CLASS, .class = event});
     for (uint32_t i = 0; i < class->field_count; i++) describe_field(vm, &class->fields[i]);
