@@ -150,6 +150,10 @@ class Heap(TestCase):
         expected = execute(*HOTSPOT, *call, stdin=stdin).stdout
         self.assertEqual(self.output("run", "-Xmx64k", *call, stdin=stdin), expected)
 
+    def test_the_flags_of_tlabs(self):
+        call = ["-Xmn8m", "-XX:TLABSize=1m", "-XX:-ResizeTLAB", *self.sample("TlabFlags")]
+        self.assertEqual(self.output("run", *call), execute(*HOTSPOT, *call).stdout)
+
     def test_a_log_keeps_the_file_that_was_there(self):
         log = self.write("gc.log", "notes")
         self.output("run", f"-Xlog:gc:file={log}:uptime,tags", *self.sample("Offsets"))
@@ -178,7 +182,8 @@ class Check(TestCase):
     def test_agrees_where_the_jdks_own_objects_decide(self):
         for name in ("QuarterMegabyte", "SoftCache"):
             source = ROOT / f"tests/programs/reported/{name}.java"
-            report = self.output("check", *source.with_suffix(".flags").read_text().split(), source, executable=PLAIN)
+            flags = source.with_suffix(".flags").read_text().split()
+            report = self.output("check", *flags, source, executable=PLAIN)
             self.assertIn("The output is the same.\nThe collections are the same, to within 64 KB.", report)
 
     def test_finds_other_collections(self):

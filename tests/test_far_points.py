@@ -1,7 +1,7 @@
 """Points that lie hundreds of millions of steps away. unit/stops_test.c compares nearer ones with tracing."""
 import json
 
-from harness import PLAIN, TestCase, jvmscope
+from harness import PLAIN, ROOT, TestCase, jvmscope
 
 FAR = """public class Far {
     static long sum;
@@ -53,3 +53,18 @@ class FarPoints(TestCase):
         run = self.far("record", "-o", self.folder / "far.svg", "--at", "Far.java:10")
         self.assertEqual(run.returncode, 0, run.stderr)
         self.assertIn(str(sum(range(30_000_000))), (self.folder / "far.svg").read_text())
+
+    def test_a_line_beyond_a_summarised_heap(self):
+        point, program = "ManyNodes.java:23#3", [ROOT / "tests/samples/ManyNodes.java", 30_000]
+        whole, brief = (self.state("--at", point, "-Xmn16m", "--max-objects", most, *program)
+                        for most in (100_000, 1000))
+        self.assertEqual(brief["threads"], whole["threads"])
+        eden = brief["heap"]["eden"]
+        count = len(eden["objects"]) + eden["summarised"]["count"]
+        self.assertEqual(count, len(whole["heap"]["eden"]["objects"]))
+
+    def test_the_end_of_a_long_recording(self):
+        recording = self.folder / "far.jvms"
+        self.assertEqual(self.far("record", "-o", recording, "--max-steps", 5_000_000).returncode, 0)
+        self.output("record", "-o", self.folder / "end.svg", "--at", "end", recording, executable=PLAIN)
+        self.assertIn("5,000,000", (self.folder / "end.svg").read_text())

@@ -135,6 +135,10 @@ class Checks(BasicChecks):
     def test_events_through_a_tiny_ring_under_gc_stress(self):
         self.check_events(SANITIZED, "4001", "1009", "--max-steps", "3000", "--gc-stress")
 
+    def test_events_while_the_jdks_own_objects_keep_filling_eden(self):
+        flags = self.program.flags or ["-Xmn192k", "-XX:MaxTenuringThreshold=1"]
+        self.check_events(PLAIN, "65536", "5003", "--max-steps", "20000", *flags)
+
 
 class StepChecks(Checks):
     def test_steps(self):

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-#define VERSION "0.1.0"
+#define VERSION "0.2.0"
 
 #define JAVA_FLAGS                                                                                       \
     "  -Dname=value  -ea  -da  --enable-preview  @argfile  -XX:+UseSerialGC  -XX:-UseCompressedOops\n"   \

@@ -70,7 +70,7 @@ typedef struct {
     uint64_t source_version; /* --source; 0 if not given */
     Point at, from, to;      /* POINT_NONE if not given */
     bool has_object;
-    int64_t object; /* as JSON numbers it: negative in the runtime region */
+    int64_t object; /* as JSON numbers it: negative for a runtime object */
     size_t history_size;
     const char *versus; /* the flags that a second run, beside the first, has in addition; or NULL */
     PictureOptions picture;

@@ -6,7 +6,7 @@
 /* As Java prints it: 30, 1.0E10, true, 'a', null. A reference is its object's number. Unset is "". */
 char *spell_value(Value value);
 
-/* "#12" for an object of the program, "#r12" for one of the runtime region, "null" for 0. */
+/* "#12" for an object of the program, "#r12" for a runtime object, "null" for 0. */
 char *spell_object_id(ObjectId id);
 
 /* "User", or "int[3]" for an array. */

@@ -83,7 +83,7 @@ Action heap_form_press(HeapForm *form, uint32_t key) {
     case KEY_ENTER: return (Action){.kind = ACTION_APPLY_FORM};
     case KEY_CONTROL | 'c': return (Action){.kind = ACTION_COPY_COMMAND};
     case KEY_UP: heap_form_adjust(form, (form->chosen + SETTING_COUNT - 1) % SETTING_COUNT, 0); break;
-    case '\t':
+    case KEY_TAB:
     case KEY_DOWN: heap_form_adjust(form, (form->chosen + 1) % SETTING_COUNT, 0); break;
     case '-':
     case KEY_LEFT: heap_form_adjust(form, form->chosen, -1); break;

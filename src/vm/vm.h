@@ -57,7 +57,7 @@ typedef struct {
     const char *main_class; /* NULL to run the jar that is the class path */
     char **arguments;
     char **flags;             /* java's options, each as one word, in the order in which they count */
-    char **environment_flags; /* those among them that JAVA_TOOL_OPTIONS or _JAVA_OPTIONS holds */
+    char **environment_flags; /* those among them that a variable of the environment holds */
     char **assertions;        /* those among them, in short: "-ea", "-da:pkg...", "-ea:Class", "-esa" */
     HeapOptions heap;
     CompilerOptions compiler;

@@ -159,9 +159,10 @@ Advance playhead_advance(Playhead *playhead, uint64_t wanted_step, int64_t timeo
     leave_finished_chunk(playhead);
     Source *source = playhead_source(playhead);
     if (!source) {
-        bool has_more =
-            footing->chunk && !is_at_tip(footing) &&
-            (footing->stretch->source || playhead->model->step < moment_step(footing->stretch->end));
+        /* A keyframe bears the number of the step that follows it. */
+        bool has_more = footing->chunk && !is_at_tip(footing) &&
+                        (footing->stretch->source || playhead->model->phase == PHASE_KEYFRAME ||
+                         playhead->model->step < moment_step(footing->stretch->end));
         return has_more ? read_history(playhead) : STRANDED;
     }
     if (gives_way(playhead)) return STRANDED;

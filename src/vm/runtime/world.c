@@ -81,10 +81,10 @@ void world_poll_input(Vm *vm) {
 }
 
 void world_poll_signal(Vm *vm) {
-    if (!vm->options.signal || !*vm->options.signal || vm->world.has_seen_signal ||
+    if (!vm->options.signal || !*vm->options.signal || *vm->options.signal == vm->world.seen_signal ||
         vm->phase != PHASE_PROGRAM)
         return;
-    vm->world.has_seen_signal = true;
+    vm->world.seen_signal = *vm->options.signal;
     thread_start_signal_handler(vm);
 }
 

@@ -15,11 +15,11 @@
 #define NANOSECONDS_PER_SECOND INT64_C(1000000000)
 
 typedef struct {
-    int64_t start_date; /* nanoseconds since 1970 */
-    int64_t idle_time;  /* nanoseconds in which no thread ran */
-    GQueue readers;     /* threads that wait for input */
-    InputCursor input;  /* in the journal */
-    bool has_seen_signal;
+    int64_t start_date;    /* nanoseconds since 1970 */
+    int64_t idle_time;     /* nanoseconds in which no thread ran */
+    GQueue readers;        /* threads that wait for input */
+    InputCursor input;     /* in the journal */
+    int seen_signal;       /* the latest; a program may handle one and go on */
     GHashTable *resources; /* see world_own */
 } World;
 

@@ -89,10 +89,10 @@ static void draw_bytes(const Table *table, Rect column, const ObjectPart *part) 
         draw_box(scene->list, rect_inset(column, 1, 1), style);
         put_text(scene, column, ALIGN_CENTER, sans(12), tone.ink, is_address ? _("address") : "…");
         if (is_address)
-            scene_help(
-                scene, column, _("An address"),
-                _("HotSpot has an address here; that of a class or an object is compressed to 4 bytes. "
-                  "jvmscope has no HotSpot addresses, so it shows only where this one leads."));
+            scene_help(scene, column, _("An address"),
+                       _("HotSpot has an address here; by default, that of a class or an object is "
+                         "compressed to 4 bytes. "
+                         "jvmscope has no HotSpot addresses, so it shows only where this one leads."));
         return;
     }
     scene_help(scene, column, _("Bytes in hexadecimal"),
