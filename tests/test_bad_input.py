@@ -91,4 +91,3 @@ class SetUp(TestCase):
         run = self.install()
         self.assertEqual(run.returncode, 1)
         self.assertIn("dnf install libcmocka-devel", run.stderr)
-        self.assertIn("dnf install libcmocka-devel", run.stderr)
