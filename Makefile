@@ -44,7 +44,7 @@ run:
 
 test:
 	@scripts/install-packages run test deb
-	@$(MAKE) --no-print-directory -j$(JOBS) all test-tools sanitized
+	@$(MAKE) --no-print-directory -j$(JOBS) all layers test-tools sanitized
 	@BUILD=$(BUILD) python3 -B tests/run.py $(ONLY)
 
 lint: $(ALL_SOURCES:%.c=$(BUILD)/%.tidy)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "events/channel.h"
-#include "model/point.h"
+#include "model/debugger/point.h"
 
 typedef enum {
     GOAL_STEP,

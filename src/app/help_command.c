@@ -2,7 +2,7 @@
 #include "app/commands.h"
 #include "app/option_table.h"
 #include "app/program/jdk.h"
-#include "ui/panels/lone_panel.h"
+#include "ui/views/tables.h"
 #include "vm/flags/ergonomics.h"
 
 #include <stdio.h>

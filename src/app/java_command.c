@@ -1,7 +1,7 @@
 #include "app/java_command.h"
 
 #include "app/program/source_file.h"
-#include "model/spelling.h"
+#include "model/state/spelling.h"
 #include "vm/flags/flag_table.h"
 
 #define OUTPUT_FOLDER "out"

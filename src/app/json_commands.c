@@ -66,7 +66,7 @@ static void write_effect(void *context, const Model *model, const Event *event) 
 static bool write_steps(Report *report, Error *error) {
     const Model *model = session_model(report->session);
     while (!ferror(report->file) && !(report->to && point_watch_is_reached(report->to, model))) {
-        if (model->phase == PHASE_ENDED)
+        if (model->phase == MODEL_ENDED)
             return !report->to || point_watch_report_missed(report->to, model, error);
         write_line(report->file, json_of_event(model, &model->current));
         session_go(report->session, GOAL_STEP);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/language.h"
-#include "model/point.h"
-#include "ui/file_format.h"
-#include "ui/view.h"
+#include "model/debugger/point.h"
+#include "ui/state/file_format.h"
+#include "ui/state/view.h"
 #include "vm/vm.h"
 
 typedef enum {
@@ -41,6 +41,8 @@ typedef struct {
     double zoom;
     double speed; /* steps a second; 0 if not given */
 } PictureOptions;
+
+typedef struct LonePanel LonePanel;
 
 typedef struct {
     FileFormat format;

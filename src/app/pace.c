@@ -1,6 +1,6 @@
 #include "app/pace.h"
 
-#include "model/explanation.h"
+#include "model/explain/explanation.h"
 
 #include <math.h>
 

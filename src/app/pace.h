@@ -1,7 +1,7 @@
 /* How fast steps are played, in the window and in a recording. Both answers depend on the model alone. */
 #pragma once
 
-#include "model/model.h"
+#include "model/state/model.h"
 
 /* Steps a second at the current step. It is `speed`, except in a long run of like steps of a collection,
  * which gathers pace so that a million take seconds. It drops back to `speed` with the next phase. */

@@ -1,7 +1,8 @@
 #include "app/screen.h"
 
 #include "app/data_path.h"
-#include "model/why/census.h"
+#include "model/heap/census.h"
+#include "ui/views/tables.h"
 
 static bool load_theme(const char *relative_path, Theme *theme, Error *error) {
     g_autofree char *path = data_path(relative_path);
@@ -21,11 +22,11 @@ Screen *screen_new(const Options *options, Error *error) {
         g_strcmp0(picture->live, "site") == 0 ? CENSUS_BY_SITE : CENSUS_BY_CLASS;
     screen->view.is_dark = strcmp(picture->theme, "dark") == 0;
     screen->view.is_full_screen = picture->is_full_screen;
-    screen->view.lone_panel = options->record.panel;
+    screen->view.lone_panel = lone_panel_key(options->record.panel);
     screen->view.zoom = (float)picture->zoom;
-    screen->view.is_into_library = options->vm.into_library;
+    screen->view.transport.is_into_library = options->vm.into_library;
     if (picture->speed > 0 || (options->output && !format_is_still(options->record.format)))
-        screen->view.speed = picture->speed;
+        screen->view.transport.speed = picture->speed;
 
     if (!load_theme("assets/themes/light.json", &screen->light, error)) return NULL;
     if (!load_theme("assets/themes/dark.json", &screen->dark, error)) return NULL;

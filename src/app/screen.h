@@ -3,8 +3,8 @@
 #pragma once
 
 #include "app/session.h"
-#include "ui/picture.h"
 #include "ui/render/paint.h"
+#include "ui/widgets/picture.h"
 
 typedef struct Screen Screen;
 struct Screen {

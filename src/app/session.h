@@ -8,8 +8,8 @@
 #include "app/program/program.h"
 #include "app/time/scout.h"
 #include "events/recording/description.h"
-#include "model/breakpoints.h"
-#include "model/horizon.h"
+#include "model/debugger/breakpoints.h"
+#include "model/state/horizon.h"
 
 typedef struct Session Session;
 

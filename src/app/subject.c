@@ -1,6 +1,7 @@
 /* All that a picture learns of a session. */
 #include "app/record/secrets.h"
 #include "app/screen.h"
+#include "ui/window.h"
 
 Picture *screen_picture(const Screen *screen, Session *session) {
     const Model *model = session_model(session);

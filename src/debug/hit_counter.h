@@ -6,8 +6,8 @@
  * few edges of the flow graph that count otherwise. Only the instructions that it marks need be reported. */
 #pragma once
 
+#include "compiler/coverage.h"
 #include "events/events.h"
-#include "optimiser/coverage.h"
 
 /* A method as its class file has it. All is NULL if the viewer is not given that file. */
 typedef struct {

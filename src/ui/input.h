@@ -1,7 +1,7 @@
 /* What the user does, free of any window system, so that a test can make it up. */
 #pragma once
 
-#include "ui/picture.h"
+#include "ui/widgets/picture.h"
 
 typedef enum {
     INPUT_KEY,

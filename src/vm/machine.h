@@ -24,7 +24,7 @@ typedef enum {
     PHASE_LAUNCH, /* the main class is being looked for */
     PHASE_PROGRAM,
     PHASE_SHUTDOWN, /* the last thread that is no daemon has ended */
-} Phase;
+} VmPhase;
 
 struct Vm {
     Heap heap;
@@ -44,7 +44,7 @@ struct Vm {
     Signals signals;
     VmOptions options;
     Flags *flags;
-    Phase phase;
+    VmPhase phase;
     bool has_ended;
     EndEvent end;
     GString *failure; /* why the program could not be started */

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/error.h"
+#include "compiler/optimiser.h"
 #include "events/channel.h"
-#include "optimiser/optimiser.h"
 #include "vm/outside/file_access.h"
 #include "vm/outside/journal.h"
 

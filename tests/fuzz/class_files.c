@@ -3,7 +3,7 @@
 #include "classfile/verify/format.h"
 #include "classfile/verify/verifier.h"
 #include "fuzz/fuzz.h"
-#include "model/listing.h"
+#include "model/code/listing.h"
 #include "vm/loading/jimage.h"
 
 /* There are no other classes, so the names decide. Most answers let the verifier go on. */

@@ -9,12 +9,14 @@
 #include "events/codec.h"
 #include "events/recording/writer.h"
 #include "fuzz/fuzz.h"
+#include "model/folding/fold.h"
+#include "model/folding/snapshot.h"
 #include "model/json/json.h"
-#include "model/snapshot/snapshot.h"
 #include "model/validation/validation.h"
-#include "ui/panels/lone_panel.h"
-#include "ui/picture.h"
 #include "ui/render/svg.h"
+#include "ui/views/tables.h"
+#include "ui/widgets/picture.h"
+#include "ui/window.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -78,17 +80,17 @@ static void draw(Viewer *viewer, Rect bounds) {
 static void point_and_click(Viewer *viewer, GRand *random) {
     const GArray *zones = viewer->picture->zones, *items = viewer->picture->list->items;
     if (zones->len) view_apply(&viewer->view, g_array_index(zones, Zone, below(random, zones->len)).action);
-    viewer->view.pointer =
+    viewer->view.pointer.position =
         rect_center(draw_list_item(viewer->picture->list, below(random, items->len))->rect);
-    viewer->view.has_pointer = viewer->view.shows_help = true;
+    viewer->view.pointer.is_present = viewer->view.pointer.has_rested = true;
 }
 
 static void look(Viewer *viewer, uint32_t seed) {
-    if (shown_model(viewer)->phase == PHASE_KEYFRAME) return; /* and neither does the window */
+    if (shown_model(viewer)->phase == MODEL_KEYFRAME) return; /* and neither does the window */
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     Rect bounds = {0, 0, 680.0F + (float)below(random, 1200), 500.0F + (float)below(random, 600)};
     viewer->view.kind = below(random, VIEW_COUNT);
-    viewer->view.lone_panel = below(random, 4) ? NULL : pick_panel(random);
+    viewer->view.lone_panel = below(random, 4) ? 0 : lone_panel_key(pick_panel(random));
     draw(viewer, bounds);
     for (uint32_t clicks = below(random, MOST_CLICKS + 1); clicks > 0; clicks--) {
         point_and_click(viewer, random);
@@ -100,7 +102,7 @@ static void look(Viewer *viewer, uint32_t seed) {
 }
 
 static bool is_at_rest(const Model *model) {
-    return (model->phase == PHASE_AT_STEP || model->phase == PHASE_ENDED) && !model->failure;
+    return (model->phase == MODEL_AT_STEP || model->phase == MODEL_ENDED) && !model->failure;
 }
 
 static void stop_and_look(Viewer *viewer, uint32_t seed) {
@@ -138,9 +140,9 @@ static bool fold(Viewer *viewer, Event event) {
 static void finish(Viewer *viewer, uint32_t seed) {
     static const char message[] = "It is damaged.";
     Model *model = viewer->model;
-    if (model->phase != PHASE_ENDED && seed % 4)
+    if (model->phase != MODEL_ENDED && seed % 4)
         fold(viewer, (Event){EVENT_END, .end = {.reason = END_CUT_OFF}});
-    if (model->phase != PHASE_ENDED)
+    if (model->phase != MODEL_ENDED)
         model_fold(
             model,
             &(Event){EVENT_END, {(const uint8_t *)message, sizeof message}, .end = {.reason = END_FAILED}});
@@ -187,7 +189,7 @@ void fuzz_events(Bytes input) {
     uint32_t seed = 1;
     bool has_passed = false, is_spare = false;
     for (Event event;
-         viewer.model->phase != PHASE_ENDED && decoder_next(decoder, input, &event) == DECODED_EVENT;) {
+         viewer.model->phase != MODEL_ENDED && decoder_next(decoder, input, &event) == DECODED_EVENT;) {
         if (event.type == EVENT_GATE && viewer.look_count++ < MOST_LOOKS)
             stop_and_look(&viewer, seed = (uint32_t)event.gate.step);
         if (event.type == EVENT_GATE || event.type == EVENT_INPUT) {

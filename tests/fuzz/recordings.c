@@ -2,6 +2,7 @@
 #include "app/record/playback.h"
 #include "events/recording/format.h"
 #include "fuzz/fuzz.h"
+#include "model/folding/fold.h"
 
 /* Anyone who makes up a file can work out its checksums. */
 static void mend_checksums(uint8_t *bytes, size_t size) {
@@ -27,7 +28,7 @@ void fuzz_recording(Bytes input) {
     g_assert(g_utf8_validate(recording_file_description(file)->title, -1, NULL));
     g_autoptr(Playback) playback = playback_new(file);
     g_autoptr(Model) model = model_new();
-    while (model->phase != PHASE_ENDED) {
+    while (model->phase != MODEL_ENDED) {
         Event event;
         playback_next(playback, model, &event);
         model_fold(model, &event);

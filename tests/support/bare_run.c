@@ -1,5 +1,6 @@
 #include "support/bare_run.h"
 
+#include "model/folding/fold.h"
 #include "model/json/json.h"
 #include "support/comparison.h"
 
@@ -45,7 +46,7 @@ EventType bare_run_advance(BareRun *run) {
 }
 
 bool bare_run_until(BareRun *run, EventType type) {
-    while (run->model->phase != PHASE_ENDED) {
+    while (run->model->phase != MODEL_ENDED) {
         if (bare_run_advance(run) == type) return true;
     }
     return false;
@@ -53,9 +54,9 @@ bool bare_run_until(BareRun *run, EventType type) {
 
 bool bare_run_to_step(BareRun *run, uint64_t step) {
     const Model *model = run->model;
-    while (model->phase != PHASE_ENDED && (model->phase != PHASE_AT_STEP || model->step < step))
+    while (model->phase != MODEL_ENDED && (model->phase != MODEL_AT_STEP || model->step < step))
         bare_run_advance(run);
-    return model->phase != PHASE_ENDED;
+    return model->phase != MODEL_ENDED;
 }
 
 static char *json_text(const Model *model) {

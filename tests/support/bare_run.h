@@ -1,7 +1,7 @@
 /* A VM on a thread of its own and a model of it, with no session in between: for tests of the journal. */
 #pragma once
 
-#include "model/model.h"
+#include "model/state/model.h"
 #include "vm/vm.h"
 
 typedef struct {

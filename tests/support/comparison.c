@@ -1,6 +1,6 @@
 #include "support/comparison.h"
 
-#include "model/values.h"
+#include "model/state/values.h"
 
 /* Each gives NULL if the two agree. */
 

@@ -1,7 +1,7 @@
 /* Compares two models, field by field. */
 #pragma once
 
-#include "model/model.h"
+#include "model/state/model.h"
 
 /* Says what differs; NULL if nothing does. */
 const char *objects_difference(const ModelObject *a, const ModelObject *b);

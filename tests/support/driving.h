@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/session.h"
-#include "ui/view.h"
+#include "ui/state/view.h"
 
 typedef struct {
     Options options;

@@ -1,7 +1,7 @@
 /* Questions about a picture, answered from its draw list. */
 #pragma once
 
-#include "ui/picture.h"
+#include "ui/widgets/picture.h"
 
 /* The first text that holds `part`, or NULL. */
 const Item *picture_find_text(const Picture *picture, const char *part);

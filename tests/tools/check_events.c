@@ -5,8 +5,9 @@
  * each event. And no object that the model calls reachable is freed. */
 #include "app/session.h"
 #include "classfile/bytecode.h"
-#include "model/explanation.h"
-#include "model/reachability.h"
+#include "model/explain/explanation.h"
+#include "model/folding/fold.h"
+#include "model/heap/reachability.h"
 #include "model/validation/validation.h"
 #include "support/comparison.h"
 
@@ -73,12 +74,12 @@ static void observe(void *context, const Model *model, const Event *event) {
 
 /* ---- Explanations ---- */
 
-static Value value_at(const Model *model, const ModelThread *thread, Place place) {
-    if (place.kind == PLACE_ELEMENT)
+static Value value_at(const Model *model, const ModelThread *thread, Location place) {
+    if (place.kind == LOCATION_ELEMENT)
         return model_element(model_object(model, place.object), (int32_t)place.index);
-    if (place.kind != PLACE_LOCAL && place.kind != PLACE_OPERAND) return (Value){0};
-    return (place.kind == PLACE_LOCAL ? model_local : model_operand)(&thread->frames[place.depth],
-                                                                     place.index);
+    if (place.kind != LOCATION_LOCAL && place.kind != LOCATION_OPERAND) return (Value){0};
+    return (place.kind == LOCATION_LOCAL ? model_local : model_operand)(&thread->frames[place.depth],
+                                                                        place.index);
 }
 
 static bool is_nan(Value value) {
@@ -149,7 +150,7 @@ int main(int count, char **arguments) {
     g_autoptr(Session) session = session_new(&options, setup);
     const Model *model = session_model(session);
 
-    for (uint64_t step = 0; session_finish(session, &error) && model->phase != PHASE_ENDED; step++) {
+    for (uint64_t step = 0; session_finish(session, &error) && model->phase != MODEL_ENDED; step++) {
         require(model->step == step, model, "steps are not consecutive", "");
         check_step(&checker, model);
         session_go(session, GOAL_STEP);

@@ -34,7 +34,7 @@ int main(int count, char **arguments) {
     BareRun *traced = bare_run_start(vm_options, 0);
     bool is_same = true;
     uint64_t interval = strtoul(arguments[1], NULL, 10);
-    for (uint64_t step = interval; is_same && traced->model->phase != PHASE_ENDED; step += interval)
+    for (uint64_t step = interval; is_same && traced->model->phase != MODEL_ENDED; step += interval)
         is_same = repeats(traced, step);
     bare_run_free(traced);
     journal_free(vm_options.journal);

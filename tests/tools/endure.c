@@ -66,10 +66,11 @@ static void run_until_ready(Desk *desk, uint64_t steps) {
     for (bool is_ready = false; !is_ready || player_model(desk->player)->step < steps;) {
         frame(desk, ACTION_NONE);
         const Model *model = player_model(desk->player);
-        require(model->phase != PHASE_ENDED, desk);
+        require(model->phase != MODEL_ENDED, desk);
         is_ready = is_ready || model->console.dropped || strstr(model->console.text->str, "ready");
     }
-    while (!player_screen(desk->player)->view.is_running) frame(desk, ACTION_NONE); /* or Space would play */
+    while (!player_screen(desk->player)->view.transport.is_running)
+        frame(desk, ACTION_NONE); /* or Space would play */
     begin(desk, "pausing", ACTION_NONE);
     act_and_settle(desk, ACTION_PLAY);
 }

@@ -5,6 +5,7 @@
  * small inputs, so those that the program does not touch are left out. */
 #include "app/record/playback.h"
 #include "events/recording/writer.h"
+#include "model/folding/fold.h"
 #include "model/validation/validation.h"
 
 #include <fcntl.h>
@@ -27,7 +28,7 @@ typedef struct {
 static void play(Slimming *slimming, void (*see)(Slimming *, const Model *, Event *)) {
     g_autoptr(Playback) playback = playback_new(slimming->file);
     g_autoptr(Model) model = model_new();
-    while (model->phase != PHASE_ENDED) {
+    while (model->phase != MODEL_ENDED) {
         Event event;
         playback_next(playback, model, &event);
         model_fold(model, &event);

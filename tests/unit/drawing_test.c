@@ -1,9 +1,9 @@
 /* The parts of the interface that know nothing of Java: text, motion, arrows and pixels. */
 #include "ui/draw/motion.h"
 #include "ui/draw/routing.h"
-#include "ui/panels/syntax.h"
+#include "ui/draw/theme.h"
 #include "ui/render/paint.h"
-#include "ui/theme.h"
+#include "ui/widgets/syntax.h"
 
 #include <glib/gstdio.h>
 #include <setjmp.h>

@@ -164,7 +164,7 @@ TEST(a_stalled_pipe_does_not_keep_the_window_open) {
     player_handle(desk.player, (Input){.kind = INPUT_KEY, .key = KEY_END}, desk.now);
     while (ioctl(reader, FIONREAD, &count) == 0 && count < fcntl(reader, F_GETPIPE_SZ))
         player_update(desk.player, desk.now += 1);
-    assert_int_not_equal(player_model(desk.player)->phase, PHASE_ENDED);
+    assert_int_not_equal(player_model(desk.player)->phase, MODEL_ENDED);
     quit(&desk);
     close(reader);
 }

@@ -1,6 +1,7 @@
 /* Hops are only a shorter way to say the same. */
 #include "app/program/program.h"
 #include "events/codec.h"
+#include "model/folding/fold.h"
 #include "support/bare_run.h"
 #include "support/check.h"
 
@@ -29,7 +30,7 @@ static uint64_t compare_with_strides(VmOptions options) {
     g_autoptr(Encoder) of_striding = encoder_new();
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     uint64_t hop_count = 0;
-    while (striding->model->phase != PHASE_ENDED) {
+    while (striding->model->phase != MODEL_ENDED) {
         const Stride *stride =
             channel_receive_stride(striding->channel, (uint64_t)g_rand_int_range(random, 1, LONGEST_STRIDE));
         if (!stride) {
@@ -42,7 +43,7 @@ static uint64_t compare_with_strides(VmOptions options) {
         while (single->model->step < striding->model->step) fold_event(single, of_single);
         assert_same_frame(single->model, striding->model);
     }
-    while (single->model->phase != PHASE_ENDED) fold_event(single, of_single);
+    while (single->model->phase != MODEL_ENDED) fold_event(single, of_single);
     assert_null(bare_runs_difference(single, striding));
     Bytes expected = encoder_bytes(of_single), actual = encoder_bytes(of_striding);
     assert_int_equal(actual.size, expected.size);

@@ -1,9 +1,8 @@
 /* What the model and the panels make of mixed mode. */
 #include "app/screen.h"
-#include "model/listing.h"
-#include "model/lookup.h"
-#include "model/mixed/forecast.h"
-#include "model/mixed/verdicts.h"
+#include "model/classes/lookup.h"
+#include "model/code/listing.h"
+#include "model/code/verdicts.h"
 #include "support/check.h"
 #include "support/driving.h"
 #include "support/picture_checks.h"
@@ -13,7 +12,7 @@
 
 static bool advance(Drive *drive, uint64_t count) {
     drive_steps(drive, count);
-    return drive->model->phase != PHASE_ENDED;
+    return drive->model->phase != MODEL_ENDED;
 }
 
 static const ModelMethod *method_named(const Model *model, const char *name) {
@@ -158,8 +157,8 @@ TEST(both_listings_and_the_replaced_object_are_shown) {
     const char *const texts[] = {"Original",   "Optimised",       "new User",  "no lock",
                                  "2 user.num", "not on the heap", "Code cache"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) find_text(screen, drive, texts[i]);
-    screen->view.pointer = find_text(screen, drive, "replaced");
-    screen->view.has_pointer = screen->view.shows_help = true;
+    screen->view.pointer.position = find_text(screen, drive, "replaced");
+    screen->view.pointer.is_present = screen->view.pointer.has_rested = true;
     find_text(screen, drive, "No escape");
 
     Variable field;

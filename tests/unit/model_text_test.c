@@ -1,5 +1,5 @@
 /* The parts of the model that need no run: spelling, the console and the timeline. */
-#include "model/spelling.h"
+#include "model/state/spelling.h"
 #include "support/check.h"
 
 #include <float.h>

@@ -1,8 +1,9 @@
 /* Every opcode has its words, even those that javac never writes. Each is put into a made-up method of a
  * made-up class, in a frame that holds the operands it needs. */
-#include "model/explanation.h"
-#include "model/glossary.h"
-#include "model/listing.h"
+#include "model/code/glossary.h"
+#include "model/code/listing.h"
+#include "model/explain/explanation.h"
+#include "model/folding/fold.h"
 #include "support/check.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Where a value came from, which is searched for backwards, against a pass forwards that carries each place's
  * writer along. That pass goes by the transfers of the explanations, of which the search knows nothing. */
 #include "classfile/bytecode.h"
-#include "model/why/trail.h"
+#include "model/debugger/origin.h"
 #include "support/check.h"
 #include "support/driving.h"
 
@@ -23,22 +23,22 @@ typedef struct {
 } Pass;
 
 static Key key_of_spot(Spot spot) {
-    Place place = spot.place;
+    Location place = spot.place;
     Key key = key_with(key_with(key_with(place.kind, place.depth), place.index), place.object);
-    return key_with(key,
-                    place.kind == PLACE_LOCAL || place.kind == PLACE_OPERAND ? spot.thread : place.class_id);
+    return key_with(key, place.kind == LOCATION_LOCAL || place.kind == LOCATION_OPERAND ? spot.thread
+                                                                                        : place.class_id);
 }
 
 static void note(Pass *pass, Spot spot, uint64_t step) {
     g_hash_table_insert(pass->writers, GSIZE_TO_POINTER(key_of_spot(spot)), GSIZE_TO_POINTER(step + 1));
 }
 
-static Spot slot_of(const Model *model, const ModelFrame *frame, PlaceKind kind, uint32_t slot) {
+static Spot slot_of(const Model *model, const ModelFrame *frame, LocationKind kind, uint32_t slot) {
     return (Spot){{.kind = kind, .depth = frame->depth, .index = slot}, model->current.step.thread};
 }
 
 static Spot element_of(ObjectId array, uint32_t index) {
-    return (Spot){.place = {.kind = PLACE_ELEMENT, .object = array, .index = index}};
+    return (Spot){.place = {.kind = LOCATION_ELEMENT, .object = array, .index = index}};
 }
 
 static void see_library_write(void *context, const Model *model, const Event *event) {
@@ -54,7 +54,7 @@ static void see_instruction(Pass *pass, const Model *model, const ModelFrame *fr
     Bytecode instruction = bytecode_at(model_method_code(frame->method), frame->pc);
     g_autoptr(Explanation) explanation = explanation_new(model);
     if (instruction.opcode == OP_iinc)
-        note(pass, slot_of(model, frame, PLACE_LOCAL, instruction.index), model->step);
+        note(pass, slot_of(model, frame, LOCATION_LOCAL, instruction.index), model->step);
     for (guint i = 0; i < explanation->transfers->len; i++)
         note(pass, (Spot){g_array_index(explanation->transfers, Transfer, i).to, model->current.step.thread},
              model->step);
@@ -63,9 +63,9 @@ static void see_instruction(Pass *pass, const Model *model, const ModelFrame *fr
 static void see_step(Pass *pass, const Model *model, const ModelFrame *frame) {
     if (model_is_at(model, EVENT_INSTRUCTION)) see_instruction(pass, model, frame);
     if (model_is_at(model, EVENT_UNWIND) && model->current.unwind.handler >= 0)
-        note(pass, slot_of(model, frame, PLACE_OPERAND, 0), model->step);
+        note(pass, slot_of(model, frame, LOCATION_OPERAND, 0), model->step);
     if (model_is_at(model, EVENT_CALL)) {
-        note(pass, slot_of(model, frame, PLACE_OPERAND, frame->operand_count), model->step);
+        note(pass, slot_of(model, frame, LOCATION_OPERAND, frame->operand_count), model->step);
         pass->last_call = model->step;
     }
 }
@@ -87,7 +87,7 @@ static void choose_in_object(Pass *pass, const Model *model, const ModelObject *
     const GPtrArray *fields = object->class->fields;
     if (object->class->is_user && fields->len)
         add_case(pass, model,
-                 (Spot){.place = place_of_field(object->id, fields->pdata[below(pass, fields->len)])});
+                 (Spot){.place = location_of_field(object->id, fields->pdata[below(pass, fields->len)])});
 }
 
 static void choose_element(Pass *pass, const Model *model) {
@@ -102,15 +102,16 @@ static void choose_cases(Pass *pass, const Model *model) {
     const ModelThread *thread = model_current_thread(model);
     const ModelFrame *frame = &thread->frames[thread->depth - 1 - below(pass, MIN(thread->depth, 2))];
     if (!frame->is_stepped) return;
-    Spot local = slot_of(model, frame, PLACE_LOCAL, below(pass, frame->local_count));
+    Spot local = slot_of(model, frame, LOCATION_LOCAL, below(pass, frame->local_count));
     add_case(pass, model, local);
-    add_case(pass, model, slot_of(model, frame, PLACE_OPERAND, below(pass, frame->operand_count)));
+    add_case(pass, model, slot_of(model, frame, LOCATION_OPERAND, below(pass, frame->operand_count)));
     const ModelObject *object = model_object(model, value_object(spot_value(model, local)));
     if (object) choose_in_object(pass, model, object);
     choose_element(pass, model);
     const GPtrArray *statics = frame->method->owner->statics;
     if (statics->len && below(pass, 4) == 0)
-        add_case(pass, model, (Spot){.place = place_of_field(0, statics->pdata[below(pass, statics->len)])});
+        add_case(pass, model,
+                 (Spot){.place = location_of_field(0, statics->pdata[below(pass, statics->len)])});
 }
 
 /* A method that the library has called has its arguments from the call into the library, if there is one. */
@@ -119,7 +120,7 @@ static void see_callback(Pass *pass, const Model *model, const ModelFrame *frame
         return;
     bool is_first = model_folded_base(model_current_thread(model), frame - 1)->depth == 0;
     for (uint32_t slot = 0; slot < frame->local_count; slot++)
-        note(pass, slot_of(model, frame, PLACE_LOCAL, slot), is_first ? UINT64_MAX : pass->last_call);
+        note(pass, slot_of(model, frame, LOCATION_LOCAL, slot), is_first ? UINT64_MAX : pass->last_call);
 }
 
 TEST(origins_are_those_of_a_pass_forwards) {
@@ -129,7 +130,7 @@ TEST(origins_are_those_of_a_pass_forwards) {
     Pass pass = {writers, cases, random, 0};
     g_autoptr(Drive) drive = drive_new(
         LIVES, (SessionSetup){.is_interactive = true, .observer = see_library_write, .context = &pass});
-    for (const Model *model = drive->model; model->phase != PHASE_ENDED; drive_steps(drive, 1)) {
+    for (const Model *model = drive->model; model->phase != MODEL_ENDED; drive_steps(drive, 1)) {
         const ModelFrame *frame = model_current_frame(model);
         if (!frame) continue;
         see_callback(&pass, model, frame);
@@ -138,7 +139,7 @@ TEST(origins_are_those_of_a_pass_forwards) {
             choose_cases(&pass, model);
         see_step(&pass, model, frame);
     }
-    uint32_t counts[PLACE_STATIC + 1] = {0};
+    uint32_t counts[LOCATION_STATIC + 1] = {0};
     for (guint i = 0; i < cases->len; i++) {
         const Case *asked = &g_array_index(cases, Case, below(&pass, cases->len));
         if (counts[asked->spot.place.kind] == CASES_OF_EACH_KIND) continue;
@@ -150,7 +151,7 @@ TEST(origins_are_those_of_a_pass_forwards) {
                      (unsigned)asked->writer);
         counts[asked->spot.place.kind]++;
     }
-    for (PlaceKind kind = PLACE_OPERAND; kind <= PLACE_STATIC; kind++)
+    for (LocationKind kind = LOCATION_OPERAND; kind <= LOCATION_STATIC; kind++)
         assert_int_equal(counts[kind], CASES_OF_EACH_KIND);
 }
 
@@ -173,13 +174,13 @@ TEST(an_untouched_field_leads_to_its_allocation) {
     uint64_t start = model->step;
     const ModelObject *user = model_object(model, value_object(model_local(model_current_frame(model), 1)));
     const Trail *trail =
-        follow(drive, (Spot){.place = place_of_field(user->id, model_field_named(user->class, "num"))});
+        follow(drive, (Spot){.place = location_of_field(user->id, model_field_named(user->class, "num"))});
     assert_int_equal(trail->kind, ORIGIN_ZERO);
     assert_string_equal(next_opcode(model), "new");
     assert_int_equal(model_frame_line(model_current_frame(model)), 13);
 
     uint64_t step = model->step;
-    trail = follow(drive, slot_of(model, model_current_thread(model)->frames, PLACE_LOCAL, 0));
+    trail = follow(drive, slot_of(model, model_current_thread(model)->frames, LOCATION_LOCAL, 0));
     assert_int_equal(trail->kind, ORIGIN_LAUNCHER);
     assert_int_equal(trail->start, start);
     assert_int_equal(model->step, step);

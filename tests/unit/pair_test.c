@@ -22,7 +22,7 @@ static const Model *model_of(const Desk *desk, size_t side) {
 static void settle(Desk *desk) {
     do desk->show->kind->update(desk->show, desk->now += 1);
     while (!isinf(desk->show->kind->next_update(desk->show)) &&
-           model_of(desk, 0)->phase != PHASE_AWAITING_INPUT);
+           model_of(desk, 0)->phase != MODEL_AWAITING_INPUT);
 }
 
 static void start(Desk *desk, char *versus, char *program) {
@@ -54,7 +54,7 @@ TEST(the_earlier_collection_comes_first_and_the_other_run_waits) {
     press(&desk, KEY_RIGHT);
     assert_int_equal(left->step, step + 1);
     press(&desk, KEY_END);
-    assert_true(left->phase == PHASE_ENDED && right->phase == PHASE_ENDED);
+    assert_true(left->phase == MODEL_ENDED && right->phase == MODEL_ENDED);
     assert_true(right->timeline.collection_count > left->timeline.collection_count);
 }
 
@@ -64,7 +64,7 @@ TEST(playing_passes_from_one_run_to_the_other_and_back) {
     const Model *left = model_of(&desk, 0), *right = model_of(&desk, 1);
     desk.show->kind->handle(desk.show, (Input){.kind = INPUT_KEY, .key = ' '}, desk.now);
     unsigned waits = 0;
-    while (left->phase != PHASE_ENDED || right->phase != PHASE_ENDED) {
+    while (left->phase != MODEL_ENDED || right->phase != MODEL_ENDED) {
         double next = desk.show->kind->next_update(desk.show);
         assert_false(isinf(next));
         desk.now = next > desk.now ? MAX(next, desk.now + 0.3) : desk.now;
@@ -85,7 +85,7 @@ TEST(a_random_walk_keeps_them_at_the_same_instruction) {
         press(&desk, keys[g_rand_int_range(random, 0, G_N_ELEMENTS(keys))]);
         const Model *left = model_of(&desk, 0), *right = model_of(&desk, 1);
         assert_int_equal(model_program_steps(left), model_program_steps(right));
-        if (left->phase != PHASE_ENDED && !left->collecting.is_active && !right->collecting.is_active)
+        if (left->phase != MODEL_ENDED && !left->collecting.is_active && !right->collecting.is_active)
             assert_int_equal(model_current_frame(left)->pc, model_current_frame(right)->pc);
     }
 }
@@ -95,7 +95,7 @@ TEST(a_run_that_dies_early_lets_the_other_go_on) {
     start(&desk, "-Xmx4k", "classes/OutOfMemory.java");
     for (int i = 0; i < 2; i++) press(&desk, KEY_END);
     const Model *left = model_of(&desk, 0), *right = model_of(&desk, 1);
-    assert_true(left->phase == PHASE_ENDED && right->phase == PHASE_ENDED);
+    assert_true(left->phase == MODEL_ENDED && right->phase == MODEL_ENDED);
     assert_true(model_program_steps(left) > model_program_steps(right));
 }
 
@@ -104,7 +104,7 @@ TEST(a_line_is_typed_once_for_both) {
     start(&desk, "-Xmn1k", "tests/samples/EchoByte.java");
     press(&desk, KEY_END);
     desk.show->kind->handle(desk.show, (Input){.kind = INPUT_TEXT, .text = "汉\n"}, desk.now);
-    while (model_of(&desk, 0)->phase != PHASE_ENDED) settle(&desk);
+    while (model_of(&desk, 0)->phase != MODEL_ENDED) settle(&desk);
     for (size_t side = 0; side < 2; side++) assert_contains(model_of(&desk, side)->console.text->str, "230");
 }
 

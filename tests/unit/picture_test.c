@@ -1,6 +1,6 @@
 /* The panels, on real runs, judged by their draw lists. */
 #include "app/screen.h"
-#include "model/class_request.h"
+#include "model/classes/class_request.h"
 #include "support/picture_checks.h"
 
 #include <setjmp.h>
@@ -98,7 +98,7 @@ static void nothing_overlaps_or_leaves_its_panel(void **state G_GNUC_UNUSED) {
         start(&run, programs[i]);
         check_every_layout(&run);
         go_to(&run, "0");
-        for (const Model *model = session_model(run.session); model->phase != PHASE_ENDED;) {
+        for (const Model *model = session_model(run.session); model->phase != MODEL_ENDED;) {
             take_steps(&run, 13 + model->step / 10);
             check_every_layout(&run);
         }
@@ -112,7 +112,7 @@ static void threads_fit_however_many_they_are(void **state G_GNUC_UNUSED) {
         g_auto(Run) run;
         start(&run, programs[i]);
         go_to(&run, "0");
-        for (const Model *model = session_model(run.session); model->phase != PHASE_ENDED;) {
+        for (const Model *model = session_model(run.session); model->phase != MODEL_ENDED;) {
             take_steps(&run, 29 + model->step / 3);
             check_layouts_of(&run, VIEW_THREADS);
         }
@@ -135,7 +135,7 @@ static void classes_fit_among_many_loaders(void **state G_GNUC_UNUSED) {
     g_auto(Run) run;
     start(&run, "tests/scenes/Loaders.java");
     go_to(&run, "0");
-    for (const Model *model = session_model(run.session); model->phase != PHASE_ENDED;) {
+    for (const Model *model = session_model(run.session); model->phase != MODEL_ENDED;) {
         take_steps(&run, model->step < 520 ? 130 : 7);
         run.screen->view.follows_specification = model->step % 2;
         check_layouts_of(&run, VIEW_CLASSES);
@@ -144,7 +144,7 @@ static void classes_fit_among_many_loaders(void **state G_GNUC_UNUSED) {
 
 static void step_until_shown(Run *run, const char *text) {
     while (!picture_find_text(run->picture, text)) {
-        assert_int_not_equal(session_model(run->session)->phase, PHASE_ENDED);
+        assert_int_not_equal(session_model(run->session)->phase, MODEL_ENDED);
         take_steps(run, 1);
     }
 }
@@ -273,8 +273,8 @@ static void a_term_explains_itself(void **state G_GNUC_UNUSED) {
                                  "Operand stack", "Dynamic link", "Metaspace"};
     View *view = &run.screen->view;
     for (size_t i = 0; i < G_N_ELEMENTS(terms); i++) {
-        view->pointer = rect_center(shown(&run, terms[i])->rect);
-        view->has_pointer = view->shows_help = true;
+        view->pointer.position = rect_center(shown(&run, terms[i])->rect);
+        view->pointer.is_present = view->pointer.has_rested = true;
         assert_non_null(draw_list_find(redraw(&run)->list, key_of("help", 0)));
         assert_null(picture_find_flaw(run.picture));
     }
@@ -328,7 +328,7 @@ static void nothing_overlaps_during_a_collection(void **state G_GNUC_UNUSED) {
         start_demo(&run, demos[i]);
         screen_resize(run.screen, 1024, 768);
         go_to(&run, "0");
-        for (const Model *model = session_model(run.session); model->phase != PHASE_ENDED;
+        for (const Model *model = session_model(run.session); model->phase != MODEL_ENDED;
              take_steps(&run, 1)) {
             g_autofree char *flaw = picture_find_flaw(run.picture);
             if (flaw) fail_msg("%s at step %u of %s", flaw, (unsigned)model->step, demos[i]);

@@ -40,7 +40,7 @@ static void settle(Desk *desk) {
 
 static void await_text(Desk *desk, const char *text) {
     while (!picture_find_text(player_picture(desk->player), text)) {
-        assert_int_not_equal(model_of(desk)->phase, PHASE_ENDED);
+        assert_int_not_equal(model_of(desk)->phase, MODEL_ENDED);
         tick(desk);
     }
 }
@@ -82,7 +82,7 @@ static void playing_keeps_its_speed(void **state G_GNUC_UNUSED) {
         double next = player_next_update(desk.player);
         if (next > desk.now) desk.now += 0.125;
     }
-    assert_float_equal(view_of(&desk)->speed, 2, 0);
+    assert_float_equal(view_of(&desk)->transport.speed, 2, 0);
     assert_in_range(model_of(&desk)->step, 19, 21);
 }
 
@@ -94,7 +94,7 @@ static void an_endless_program_can_be_paused_and_restarted(void **state G_GNUC_U
     await_text(&desk, "Pause");
     press(&desk, ' ');
     settle(&desk);
-    assert_int_equal(model_of(&desk)->phase, PHASE_AT_STEP);
+    assert_int_equal(model_of(&desk)->phase, MODEL_AT_STEP);
     press(&desk, KEY_HOME);
     settle(&desk);
     assert_int_equal(model_of(&desk)->step, 0);
@@ -181,7 +181,7 @@ static void recordings_get_new_names_and_stepping_goes_on(void **state G_GNUC_UN
 
 static void step_until(Desk *desk, const char *text) {
     while (!picture_find_text(player_picture(desk->player), text)) {
-        assert_int_not_equal(model_of(desk)->phase, PHASE_ENDED);
+        assert_int_not_equal(model_of(desk)->phase, MODEL_ENDED);
         press(desk, KEY_RIGHT);
         settle(desk);
     }
@@ -231,7 +231,7 @@ static void no_choice_of_threads_breaks_a_monitor(void **state G_GNUC_UNUSED) {
     g_auto(Desk) desk;
     start(&desk, "classes/ProducerConsumer.java", NULL);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    while (model_of(&desk)->phase != PHASE_ENDED) {
+    while (model_of(&desk)->phase != MODEL_ENDED) {
         for (int i = 0; i < 40; i++) press(&desk, g_rand_boolean(random) ? 'n' : KEY_RIGHT);
         while (player_next_update(desk.player) <= desk.now) player_update(desk.player, desk.now);
         settle(&desk);
@@ -259,14 +259,14 @@ static void saving_a_file_reloads_it(void **state G_GNUC_UNUSED) {
     look_at_files(&desk);
     assert_prints(&desk, "1");
     look_at_files(&desk);
-    assert_int_equal(model_of(&desk)->phase, PHASE_ENDED);
+    assert_int_equal(model_of(&desk)->phase, MODEL_ENDED);
     assert_true(g_file_set_contents(sibling, "class Part { static int n = 2; }", -1, NULL)); /* by renaming */
     look_at_files(&desk);
     assert_prints(&desk, "2");
 
     assert_int_equal(g_remove(path) + g_remove(sibling) + g_rmdir(folder), 0);
     look_at_files(&desk);
-    assert_int_equal(model_of(&desk)->phase, PHASE_ENDED);
+    assert_int_equal(model_of(&desk)->phase, MODEL_ENDED);
 }
 
 /* Restarting is left out, since it would only spend the time on booting. */
@@ -388,7 +388,7 @@ static void a_large_collection_hurries_but_shows_each_phase(void **state G_GNUC_
         if (model_is_at(model, EVENT_GC_PHASE)) phases_seen |= 1U << model->collecting.phase;
     uint64_t steps = model_of(&desk)->step - model_of(&desk)->collecting.first_step;
     assert_int_equal(phases_seen, model_of(&desk)->collecting.phases_begun);
-    assert_true(desk.now - began < (double)steps / view_of(&desk)->speed / 4);
+    assert_true(desk.now - began < (double)steps / view_of(&desk)->transport.speed / 4);
 }
 
 static uint64_t step_after(Desk *desk, uint32_t key) {

@@ -1,8 +1,8 @@
 /* Reachability, paths, retained bytes and the census, against a plain search that starts afresh each time. */
-#include "model/reach/forest.h"
-#include "model/values.h"
-#include "model/why/census.h"
-#include "model/why/hold.h"
+#include "model/heap/census.h"
+#include "model/heap/hold.h"
+#include "model/heap/marking.h"
+#include "model/state/values.h"
 #include "support/check.h"
 #include "support/driving.h"
 
@@ -182,7 +182,7 @@ static void walk_through(const char *command_line, int32_t strides_per_check, in
     g_autoptr(Drive) drive = drive_new(command_line, (SessionSetup){.is_interactive = true});
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     const Model *model = drive->model;
-    while (model->phase != PHASE_ENDED) {
+    while (model->phase != MODEL_ENDED) {
         check_everything(model, random);
         for (int32_t i = 0; i < strides_per_check; i++) {
             drive_steps(drive, (uint64_t)g_rand_int_range(random, 1, i % 4 ? 3 : longest_stride));
@@ -199,7 +199,7 @@ TEST(a_marking_in_parts_lets_the_program_run_meanwhile) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     const Model *model = drive->model;
     uint32_t part_count = 0;
-    while (model->phase != PHASE_ENDED) {
+    while (model->phase != MODEL_ENDED) {
         analysis_forget(model);
         for (; !model_mark_some(model, (size_t)g_rand_int_range(random, 0, 2000)); part_count++) {
             assert_true(model_is_marking(model));

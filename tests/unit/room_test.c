@@ -4,7 +4,7 @@
 #include "app/room/settings.h"
 #include "app/room/thumbnails.h"
 #include "support/check.h"
-#include "ui/panels/lone_panel.h"
+#include "ui/views/tables.h"
 
 #include <glib/gstdio.h>
 

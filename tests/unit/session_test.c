@@ -1,8 +1,8 @@
 /* Real runs, driven as the window drives them. */
 #include "app/session.h"
-#include "model/library.h"
-#include "model/reachability.h"
-#include "model/spelling.h"
+#include "model/heap/reachability.h"
+#include "model/state/library.h"
+#include "model/state/spelling.h"
 #include "support/check.h"
 #include "support/comparison.h"
 
@@ -45,7 +45,7 @@ static void finish(Run *run) {
     assert_true(session_finish(run->session, &error));
 }
 
-static void work_until(Run *run, Phase phase) {
+static void work_until(Run *run, ModelPhase phase) {
     while (run->model->phase != phase) assert_false(session_work(run->session, G_TIME_SPAN_MILLISECOND));
 }
 
@@ -68,7 +68,7 @@ TEST(line_enters_calls_and_over_does_not) {
     assert_text(go(run, GOAL_OVER), "main:22@0");
     session_go(run->session, GOAL_OVER);
     finish(run);
-    assert_int_equal(run->model->phase, PHASE_ENDED);
+    assert_int_equal(run->model->phase, MODEL_ENDED);
 }
 
 TEST(out_leaves_one_frame_of_a_recursion_or_by_an_exception) {
@@ -99,16 +99,16 @@ TEST(an_endless_run_can_be_paused_and_restarted) {
     g_autoptr(Run) run = start(ENDLESS, (SessionSetup){.is_interactive = true}, "0");
     for (int round = 0; round < 2; round++) {
         session_go(run->session, GOAL_END);
-        work_until(run, PHASE_SKIPPING);
+        work_until(run, MODEL_SKIPPING);
         session_pause(run->session);
         finish(run);
-        assert_int_equal(run->model->phase, PHASE_AT_STEP);
+        assert_int_equal(run->model->phase, MODEL_AT_STEP);
         uint64_t step = run->model->step;
         g_free(go(run, GOAL_STEP));
         assert_int_equal(run->model->step, step + 1);
     }
     session_go(run->session, GOAL_END);
-    work_until(run, PHASE_SKIPPING);
+    work_until(run, MODEL_SKIPPING);
     session_restart(run->session);
     run->model = session_model(run->session);
     finish(run);
@@ -165,7 +165,7 @@ TEST(typed_lines_reach_the_program) {
         g_autoptr(Run) run = start("tests/samples/Echo.java",
                                    (SessionSetup){.is_interactive = true, .skips_at_once = skips}, "0");
         session_go(run->session, GOAL_END);
-        work_until(run, PHASE_AWAITING_INPUT);
+        work_until(run, MODEL_AWAITING_INPUT);
         session_type(run->session, "你好\n");
         while (!strchr(run->model->console.text->str, ']'))
             session_work(run->session, G_TIME_SPAN_MILLISECOND);
@@ -178,7 +178,7 @@ TEST(typed_lines_reach_the_program) {
 TEST(a_run_that_waits_for_input_can_be_closed) {
     g_autoptr(Run) run = start("tests/samples/Echo.java", (SessionSetup){.is_interactive = true}, "0");
     session_go(run->session, GOAL_END);
-    work_until(run, PHASE_AWAITING_INPUT);
+    work_until(run, MODEL_AWAITING_INPUT);
     assert_string_equal(model_current_frame(run->model)->method->name, "main");
 }
 

@@ -1,9 +1,9 @@
 /* A VM that skips to a point, a breakpoint or the end of a call must land where tracing does, with the same
  * model. */
 #include "classfile/bytecode.h"
-#include "model/access.h"
-#include "model/lookup.h"
-#include "model/sharing.h"
+#include "model/classes/lookup.h"
+#include "model/code/access.h"
+#include "model/threads/sharing.h"
 #include "support/check.h"
 #include "support/comparison.h"
 #include "support/driving.h"
@@ -134,7 +134,7 @@ static Itinerary choose_points(Pair *pair, const char *arguments, uint32_t spaci
     g_autoptr(Drive) drive = start(arguments, (SessionSetup){0});
     g_auto(Census) census = census_new();
     Itinerary itinerary = {0};
-    for (uint64_t due = spacing; drive->model->phase != PHASE_ENDED && itinerary.count < MOST_POINTS;
+    for (uint64_t due = spacing; drive->model->phase != MODEL_ENDED && itinerary.count < MOST_POINTS;
          drive_steps(drive, 1)) {
         census_take(&census, drive->model);
         if (drive->model->step < due || census.here->len < (itinerary.count % 3 ? 2 : 1)) continue;
@@ -170,9 +170,9 @@ static void compare_points(const char *plain, const char *arguments, uint32_t sp
     watch_all(pair.fast, &itinerary, fast);
     size_t count = itinerary.count, stops = 0;
     assert_int_equal(ask_all(pair.traced, traced, count) | ask_all(pair.fast, fast, count), 0);
-    for (; pair.fast->model->phase != PHASE_ENDED; stops++) {
+    for (; pair.fast->model->phase != MODEL_ENDED; stops++) {
         uint64_t reached = 0;
-        while (!reached && pair.traced->model->phase != PHASE_ENDED) {
+        while (!reached && pair.traced->model->phase != MODEL_ENDED) {
             drive_steps(pair.traced, 1);
             reached = ask_all(pair.traced, traced, count);
         }
@@ -225,7 +225,7 @@ TEST(inlined_calls_and_lines_count_as_interpreted_ones_do) {
                                         "Winding.java:35", "Winding.java:58", "Winding.twice@3"};
     g_autoptr(Drive) plain = start(WINDING, (SessionSetup){0});
     g_auto(Census) census = census_new();
-    for (; plain->model->phase != PHASE_ENDED; drive_steps(plain, 1)) census_take(&census, plain->model);
+    for (; plain->model->phase != MODEL_ENDED; drive_steps(plain, 1)) census_take(&census, plain->model);
 
     g_autoptr(Drive) mixed = start(MIXED WINDING, (SessionSetup){.skips_at_once = true});
     g_auto(Itinerary) beyond = {0};
@@ -261,7 +261,7 @@ static void pursue(Pair *pair, Goal goal) {
 }
 
 static bool goes_on(const Pair *pair) {
-    return pair->traced->model->phase != PHASE_ENDED;
+    return pair->traced->model->phase != MODEL_ENDED;
 }
 
 static void wander(Pair *pair, uint32_t steps) {
@@ -304,12 +304,13 @@ static void set_breakpoint(Pair *pair, uint32_t kind) {
     if (kind == 0 && frame)
         breakpoints_toggle_instruction(pair->breakpoints, frame->method, frame->pc);
     else if (kind == 1)
-        breakpoints_toggle_watch(pair->breakpoints, model,
-                                 (Place){.kind = PLACE_ELEMENT, .object = slots, .index = draw(pair, 8)});
+        breakpoints_toggle_watch(
+            pair->breakpoints, model,
+            (Location){.kind = LOCATION_ELEMENT, .object = slots, .index = draw(pair, 8)});
     else if (kind == 2)
-        breakpoints_toggle_watch(pair->breakpoints, model, place_of_field(shared, field_of(model, "sum")));
+        breakpoints_toggle_watch(pair->breakpoints, model, location_of_field(shared, field_of(model, "sum")));
     else if (kind == 3)
-        breakpoints_toggle_watch(pair->breakpoints, model, place_of_field(0, field_of(model, "total")));
+        breakpoints_toggle_watch(pair->breakpoints, model, location_of_field(0, field_of(model, "total")));
     else
         breakpoints_toggle_line(pair->breakpoints, model_find_class(model, "Winding"),
                                 lines[draw(pair, G_N_ELEMENTS(lines))]);

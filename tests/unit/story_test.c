@@ -1,6 +1,6 @@
 /* Life stories, which are found by seeking, against what one pass over every step has seen. */
 #include "app/why/why.h"
-#include "model/why/story.h"
+#include "model/heap/story.h"
 #include "support/check.h"
 #include "support/driving.h"
 
@@ -100,7 +100,7 @@ static int watch_whole_run(void **state) {
     g_array_set_clear_func(witness->lives, clear_life);
     g_autoptr(Drive) drive = drive_new(LIVES, (SessionSetup){.observer = see_event, .context = witness});
     witness->is_watching = true;
-    for (see_step(witness, drive->model); drive->model->phase != PHASE_ENDED; see_step(witness, drive->model))
+    for (see_step(witness, drive->model); drive->model->phase != MODEL_ENDED; see_step(witness, drive->model))
         drive_steps(drive, 1);
     return 0;
 }
@@ -166,7 +166,7 @@ static void a_story_grows_with_the_run_however_it_is_interrupted(void **state) {
         if (!is_chosen(witness, id, 1) || life_of(witness, id)->text->len < 52) continue;
         g_autoptr(Drive) drive = drive_new(LIVES, (SessionSetup){0});
         drive->view.selected = id;
-        while (drive->model->phase != PHASE_ENDED) {
+        while (drive->model->phase != MODEL_ENDED) {
             drive_steps(
                 drive, (uint64_t)g_rand_int_range(random, 1, drive->model->collecting.is_active ? 40 : 9000));
             if (g_rand_int_range(random, 0, 4) == 0) drive_ask(drive, ask_action(ASK_NOTHING, 0));

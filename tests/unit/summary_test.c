@@ -1,10 +1,10 @@
 /* A summarised heap, step by step beside a copy of the whole. */
 #include "app/screen.h"
 #include "app/why/why.h"
-#include "model/reachability.h"
+#include "model/heap/census.h"
+#include "model/heap/reachability.h"
+#include "model/state/values.h"
 #include "model/validation/validation.h"
-#include "model/values.h"
-#include "model/why/census.h"
 #include "support/check.h"
 #include "support/comparison.h"
 #include "support/driving.h"
@@ -60,7 +60,7 @@ TEST(what_is_described_is_true_and_the_rest_adds_up) {
     g_autoptr(Drive) whole = drive_new(GRAPH, (SessionSetup){0});
     const Model *a = brief->model, *b = whole->model;
     uint32_t summarised_count = 0, census_count = 0, finish_count = 0;
-    for (; b->phase != PHASE_ENDED; drive_steps(brief, 1), drive_steps(whole, 1)) {
+    for (; b->phase != MODEL_ENDED; drive_steps(brief, 1), drive_steps(whole, 1)) {
         require(a->heap.objects.count - a->heap.spaces[SPACE_RUNTIME].runtime.count < 2 * MOST_OBJECTS, a,
                 "too many");
         require(a->current.type == b->current.type || a->current.type == EVENT_GC_SUMMARISED, a,
@@ -81,7 +81,7 @@ TEST(what_is_described_is_true_and_the_rest_adds_up) {
         for (SpaceId space = 0; space < SPACE_RUNTIME && a->step % 97 == 0; space++)
             compare_space(a, b, space);
     }
-    assert_int_equal(a->phase, PHASE_ENDED);
+    assert_int_equal(a->phase, MODEL_ENDED);
     assert_true(summarised_count > 0 && census_count > 2 && finish_count > 0);
     g_clear_pointer(&brief, drive_free);
     validator_free(validator);

@@ -5,6 +5,7 @@
 #include "classfile/bytecode.h"
 #include "model/json/json.h"
 #include "support/check.h"
+#include "ui/window.h"
 
 #include <glib/gstdio.h>
 
@@ -86,7 +87,7 @@ static Walk *walk_new(char *history, char *mode, char *rounds) {
     walk->session =
         session_new(&walk->options, (SessionSetup){.is_interactive = true,
                                                    .skips_at_once = true,
-                                                   .breakpoints = walk->screen->view.breakpoints});
+                                                   .breakpoints = walk->screen->view.transport.breakpoints});
     walk->model = session_model(walk->session);
     walk->random = g_rand_new_with_seed(1);
     walk->notes = g_array_new(false, false, sizeof(Note));
@@ -114,7 +115,7 @@ static uint32_t fingerprint(const Model *model) {
 }
 
 static Note note_of(const Model *model) {
-    Note note = {fingerprint(model), model->phase == PHASE_ENDED ? EVENT_END : model->current.type,
+    Note note = {fingerprint(model), model->phase == MODEL_ENDED ? EVENT_END : model->current.type,
                  .place = whereabouts_of(model, GOAL_OVER)};
     if (note.type != EVENT_INSTRUCTION) return note;
     const ModelFrame *frame = model_current_frame(model);
@@ -306,8 +307,8 @@ static uint64_t go(Walk *walk, Goal goal) {
     return walk->model->step;
 }
 
-static Place static_place(const Walk *walk, const char *name) {
-    return place_of_field(0, model_field_named(model_current_frame(walk->model)->method->owner, name));
+static Location static_place(const Walk *walk, const char *name) {
+    return location_of_field(0, model_field_named(model_current_frame(walk->model)->method->owner, name));
 }
 
 /* Gives the steps at which it stops on the way to the end, having checked that the way back has the same. */
@@ -319,13 +320,13 @@ static GArray *stops_both_ways(Walk *walk) {
     for (uint32_t i = stops->len; i-- > 0;)
         assert_int_equal(go(walk, GOAL_BREAKPOINT_BACK), g_array_index(stops, uint64_t, i));
     assert_int_equal(go(walk, GOAL_BREAKPOINT_BACK), 0);
-    g_array_set_size(walk->screen->view.breakpoints, 0);
+    g_array_set_size(walk->screen->view.transport.breakpoints, 0);
     return stops;
 }
 
 TEST(breakpoints_and_watches_stop_at_the_same_steps_either_way) {
     g_autoptr(Walk) walk = walk_new("512m", "-Xint", "3");
-    Breakpoints *breakpoints = walk->screen->view.breakpoints;
+    Breakpoints *breakpoints = walk->screen->view.transport.breakpoints;
     take_first_pass(walk, 100 * 1000 * 1000);
     go(walk, GOAL_START);
     const ModelMethod *initializer = model_current_frame(walk->model)->method;
@@ -346,7 +347,7 @@ TEST(breakpoints_and_watches_stop_at_the_same_steps_either_way) {
     const ModelField *kept = model_field_named(model_current_frame(walk->model)->method->owner, "kept");
     const ModelObject *list = model_object(walk->model, value_object(model_static(walk->model, kept)));
     breakpoints_toggle_watch(breakpoints, walk->model,
-                             place_of_field(list->id, model_field_named(list->class, "size")));
+                             location_of_field(list->id, model_field_named(list->class, "size")));
     g_autoptr(GArray) sizes = stops_both_ways(walk);
     assert_int_equal(sizes->len, 3);
     for (uint32_t i = 0; i < sizes->len; i++)

@@ -2,6 +2,7 @@
 #include "app/record/playback.h"
 #include "events/codec/fields.h"
 #include "events/recording/format.h"
+#include "model/folding/fold.h"
 #include "model/validation/validation.h"
 #include "support/check.h"
 
@@ -77,7 +78,7 @@ static Verdict play(size_t memory_limit, void (*tamper)(Validator *, const Model
         Verdict verdict = validator_judge(validator, model, &event);
         if (verdict != VERDICT_SOUND) return verdict;
     }
-    assert_int_equal(model->phase, PHASE_ENDED);
+    assert_int_equal(model->phase, MODEL_ENDED);
     return VERDICT_SOUND;
 }
 
@@ -102,7 +103,7 @@ TEST(a_spoiled_event_is_refused_and_leaves_no_trace) {
 
 /* The first instruction is `new`, and the one after it needs an operand. */
 static void move_pc(G_GNUC_UNUSED Validator *validator, const Model *model, Event *event, void *pc) {
-    if (event->type == EVENT_FRAME && event->frame.is_stepped && model->phase == PHASE_KEYFRAME)
+    if (event->type == EVENT_FRAME && event->frame.is_stepped && model->phase == MODEL_KEYFRAME)
         event->frame.pc = (uint16_t)GPOINTER_TO_UINT(pc);
 }
 

@@ -2,7 +2,7 @@
 #include "app/check/observation.h"
 #include "app/commands.h"
 #include "app/java_command.h"
-#include "model/spelling.h"
+#include "model/state/spelling.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>

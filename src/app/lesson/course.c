@@ -3,7 +3,7 @@
 #include "app/data_path.h"
 #include "app/lesson/rehearsal.h"
 #include "app/lesson/slides.h"
-#include "ui/panels/landmarks.h"
+#include "ui/widgets/scene.h"
 
 enum { MOST_COVER_PANELS = 2, LEAST_LONE_WIDTH = 400 };
 

@@ -2,7 +2,7 @@
 
 #include "app/lesson/json_file.h"
 #include "base/language.h"
-#include "model/spelling.h"
+#include "model/state/spelling.h"
 
 enum { MOST_TOLD = 3, MOST_QUOTED_CHARACTERS = 80 };
 

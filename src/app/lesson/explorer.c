@@ -2,7 +2,7 @@
 
 #include "app/lesson/route.h"
 #include "app/lesson/slides.h"
-#include "ui/panels/lesson/controls.h"
+#include "ui/lesson/controls.h"
 
 enum { WORK_MICROSECONDS = 8000 };
 

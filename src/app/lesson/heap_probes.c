@@ -1,11 +1,11 @@
 /* What a lesson can ask about objects, spaces and collections. */
 #include "app/lesson/probes.h"
 #include "base/language.h"
-#include "model/mark_word.h"
-#include "model/reachability.h"
-#include "model/roots.h"
-#include "model/spelling.h"
-#include "model/why/hold.h"
+#include "model/heap/hold.h"
+#include "model/heap/object_layout.h"
+#include "model/heap/reachability.h"
+#include "model/heap/roots.h"
+#include "model/state/spelling.h"
 
 /* ---- Objects ---- */
 
@@ -54,7 +54,7 @@ static Finding ask_space(const Probed *probed) {
 
 /* A static field lies in its class's Class object. */
 static Finding ask_holder(const Probed *probed) {
-    Place place = probed->variable.place;
+    Location place = probed->variable.place;
     const ModelClass *class = model_class(probed->model, place.class_id);
     const ModelObject *holder = model_object(probed->model, class ? class->mirror : place.object);
     if (!holder) return found_term(N_("none"));

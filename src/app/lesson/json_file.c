@@ -2,13 +2,13 @@
 
 #include "app/program/files.h"
 #include "base/language.h"
-#include "model/spelling.h"
+#include "model/state/spelling.h"
 
 #include <glib/gstdio.h>
 
 #define BYTE_ORDER_MARK "\uFEFF"
 
-/* ---- Places ---- */
+/* ---- Locations ---- */
 
 static bool blame_at(const JsonFile *file, const char *place, Error *error) {
     size_t line = 1, column = 1;

@@ -4,7 +4,7 @@
 
 #include "app/lesson/phrase.h"
 #include "app/options.h"
-#include "ui/panels/lesson/slide.h"
+#include "ui/lesson/slide.h"
 
 #define LESSON_MOST_BYTES (1 * MB)
 

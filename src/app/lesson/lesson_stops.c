@@ -76,7 +76,7 @@ static bool check_count(const Lesson *lesson, const cJSON *list, int most, Error
 }
 
 static bool read_panels(const Lesson *lesson, const cJSON *columns, Arrangement *arrangement, Error *error) {
-    if (!check_count(lesson, columns, MOST_COLUMNS, error)) return false;
+    if (!check_count(lesson, columns, MOST_SLIDE_COLUMNS, error)) return false;
     *arrangement = (Arrangement){0};
     size_t x = 0;
     for (const cJSON *column = json_first(columns); column; column = json_next(columns, column), x++) {

@@ -5,7 +5,7 @@
 #include "app/lesson/lesson_command.h"
 #include "app/lesson/talk.h"
 #include "app/program/stamps.h"
-#include "ui/panels/lesson/controls.h"
+#include "ui/lesson/controls.h"
 
 #define HELP_DELAY 0.45 /* seconds */
 #define NO_ACTION ((Action){.kind = ACTION_NONE})
@@ -119,7 +119,7 @@ static Action act(Presenter *presenter, Action action) {
     Talk *talk = presenter->talk;
     switch (action.kind) {
     case ACTION_PRESENT: return present(presenter, action);
-    case ACTION_ENLARGE: talk->enlarged = talk->enlarged ? NULL : lone_panel_numbered(action.subject); break;
+    case ACTION_ENLARGE: talk->enlarged = talk->enlarged ? NULL : lone_panel_with_key(action.subject); break;
     case ACTION_CLOSE:
         if (!view->shows_keys) talk->enlarged = NULL;
         view->shows_keys = false;
@@ -175,10 +175,10 @@ static Action handle(Show *show, Input input, double now) {
     if (input.kind == INPUT_KEY)
         action = action_for(presenter, input.key);
     else if (input.kind == INPUT_PRESS && view->shows_keys)
-        action = picture_action_at(presenter->talk->picture, view->pointer);
+        action = picture_action_at(presenter->talk->picture, view->pointer.position);
     else if (input.kind != INPUT_WHEEL)
         action = input_interpret(input, view, presenter->talk->picture, screen_scale(presenter->screen));
-    view->shows_help = false;
+    view->pointer.has_rested = false;
     presenter->help_time = input.kind == INPUT_MOVE ? now + HELP_DELAY : INFINITY;
     Action left = act(presenter, action);
     talk_redraw(presenter->talk, action.kind == ACTION_THEME);
@@ -204,7 +204,7 @@ static bool update(Show *show, double now) {
     presenter->last_update = now;
     if (now >= presenter->help_time) {
         presenter->help_time = INFINITY;
-        presenter->screen->view.shows_help = true;
+        presenter->screen->view.pointer.has_rested = true;
         talk_redraw(presenter->talk, false);
     }
     if (presenter->blank) return has_switched;

@@ -1,6 +1,6 @@
 #include "app/lesson/probes.h"
 #include "base/language.h"
-#include "model/spelling.h"
+#include "model/state/spelling.h"
 
 #include <inttypes.h>
 

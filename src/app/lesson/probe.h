@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "model/lookup.h"
+#include "model/classes/lookup.h"
 
 typedef struct {
     char *text;   /* in English, so that a fact is the same in every language */

@@ -105,7 +105,7 @@ static bool run_to_next_point(Walk *walk, PointWatch *other, Error *error) {
 }
 
 static bool has_ended(const Walk *walk) {
-    return model_of(walk)->phase == PHASE_ENDED;
+    return model_of(walk)->phase == MODEL_ENDED;
 }
 
 static bool step_to(Walk *walk, uint64_t step, Error *error) {

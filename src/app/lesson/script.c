@@ -1,7 +1,7 @@
 #include "app/lesson/script.h"
 
 #include "app/lesson/discrepancy.h"
-#include "model/spelling.h"
+#include "model/state/spelling.h"
 
 /* In seconds. */
 #define LONGEST_WAY 9.0

@@ -1,8 +1,10 @@
 #include "app/lesson/slides.h"
 
 #include "app/why/why.h"
-#include "model/lookup.h"
-#include "model/why/census.h"
+#include "model/classes/lookup.h"
+#include "model/folding/fold.h"
+#include "model/heap/census.h"
+#include "ui/window.h"
 
 /* It gives the array that the slide borrows. The opening may be drawn while the script is being filled in. */
 static bool *put_headings(Slide *slide, const Script *script, size_t number) {

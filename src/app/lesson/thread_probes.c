@@ -1,16 +1,16 @@
 /* What a lesson can ask about the run, its threads and their frames. */
 #include "app/lesson/probes.h"
 #include "base/language.h"
-#include "model/listing.h"
-#include "model/locks.h"
-#include "model/spelling.h"
+#include "model/code/listing.h"
+#include "model/state/spelling.h"
+#include "model/threads/locks.h"
 
 /* ---- The run ---- */
 
 static Finding ask_step(const Probed *probed) {
     static const char *const stages[] = {"ask", "miss", "load", "verify", "prepare", "resolve", "initialize"};
     const Model *model = probed->model;
-    if (model->phase == PHASE_ENDED) return found_text(g_strdup("end"));
+    if (model->phase == MODEL_ENDED) return found_text(g_strdup("end"));
     if (!model_is_at(model, EVENT_CLASS_STAGE)) return found_text(g_strdup(event_name(model->current.type)));
     return found_text(g_strjoin(" ", stages[model->current.class_stage.stage], model->stage_class, NULL));
 }

@@ -1,20 +1,20 @@
 /* What the user asks for, other than moving through the run. */
 #include "app/heap_flags.h"
 #include "app/player/parts.h"
-#include "ui/panels/time/time.h"
+#include "ui/widgets/breakpoints.h"
 
 #define HELP_DELAY 0.45
 
 static void restart(Player *player, double now) {
     View *view = player->view;
     transport_stop(player);
-    view->is_running = view->is_typing = view->is_input_closed = false;
+    view->transport.is_running = view->input.is_typing = view->input.is_closed = false;
     view->heap_form.is_open = false;
-    breakpoints_drop_watches(view->breakpoints);
-    g_string_truncate(view->typed, 0);
+    breakpoints_drop_watches(view->transport.breakpoints);
+    g_string_truncate(view->input.typed, 0);
     view_fold_all(view);
     view_follow(view);
-    player->options.vm.into_library = view->is_into_library;
+    player->options.vm.into_library = view->transport.is_into_library;
     session_restart(player->session);
     player_tell_warning(player);
     player_end_motion(player);
@@ -22,23 +22,23 @@ static void restart(Player *player, double now) {
 }
 
 static void send_typed(Player *player, size_t length) {
-    g_autofree char *text = g_strndup(player->view->typed->str, length);
+    g_autofree char *text = g_strndup(player->view->input.typed->str, length);
     session_type(player->session, text);
-    g_string_erase(player->view->typed, 0, (gssize)length);
+    g_string_erase(player->view->input.typed, 0, (gssize)length);
     player->view->scrolls[PANE_CONSOLE].is_held = false;
 }
 
 static void close_input(Player *player) {
-    if (player->view->is_input_closed) return;
-    send_typed(player, player->view->typed->len);
+    if (player->view->input.is_closed) return;
+    send_typed(player, player->view->input.typed->len);
     session_end_input(player->session);
-    player->view->is_input_closed = true;
-    player->view->is_typing = false;
+    player->view->input.is_closed = true;
+    player->view->input.is_typing = false;
 }
 
 static void toggle_heap_form(Player *player) {
     View *view = player->view;
-    view->is_typing = false;
+    view->input.is_typing = false;
     if (view->heap_form.is_open)
         view->heap_form.is_open = false;
     else
@@ -67,7 +67,7 @@ static void copy_command(Player *player) {
 static void change_view(Player *player, Action action, double now) {
     View *view = player->view;
     screen_apply(player->screen, action);
-    player->next_step_time = MIN(player->next_step_time, now + 1 / view->speed);
+    player->next_step_time = MIN(player->next_step_time, now + 1 / view->transport.speed);
 
     bool unfolds = action.kind >= ACTION_SELECT && action.kind <= ACTION_ZOOM_SPACE;
     if ((unfolds || action.kind == ACTION_STATICS) && session_is_at_rest(player->session))
@@ -85,18 +85,20 @@ static void toggle_line(Player *player, Action action) {
         action = (Action){action.kind, frame->method->owner->id, model_frame_line(frame)};
     const ModelClass *class = model_class(model, (ClassId)action.subject);
     if (class && class->file && action.index >= 0)
-        breakpoints_toggle_line(player->view->breakpoints, class, (uint32_t)action.index);
+        breakpoints_toggle_line(player->view->transport.breakpoints, class, (uint32_t)action.index);
 }
 
 static void toggle_instruction(Player *player, Action action) {
     const ModelMethod *method =
         id_list_get(player_model(player)->metaspace.methods, (MethodId)action.subject);
-    if (method) breakpoints_toggle_instruction(player->view->breakpoints, method, (uint32_t)action.index);
+    if (method)
+        breakpoints_toggle_instruction(player->view->transport.breakpoints, method, (uint32_t)action.index);
 }
 
 static void toggle_watch(Player *player, Action action) {
     if (action.subject)
-        breakpoints_toggle_watch(player->view->breakpoints, player_model(player), place_of_watch(action));
+        breakpoints_toggle_watch(player->view->transport.breakpoints, player_model(player),
+                                 location_of_watch(action));
     else
         view_complain(player->view,
                       _("To stop whenever a field is written, point at it and press W, or right-click it."));
@@ -139,7 +141,7 @@ void player_act(Player *player, Action action, double now) {
     case ACTION_WATCH: toggle_watch(player, action); break;
     case ACTION_RESTART: restart(player, now); break;
     case ACTION_INTO_LIBRARY:
-        player->view->is_into_library = !player->view->is_into_library;
+        player->view->transport.is_into_library = !player->view->transport.is_into_library;
         restart(player, now);
         break;
     case ACTION_HEAP_FORM: toggle_heap_form(player); break;
@@ -161,7 +163,7 @@ Action player_handle(Player *player, Input input, double now) {
     player_act(player, action, now);
     if (player->view->heap_form.is_open && input.kind != INPUT_MOVE)
         heap_flags_judge(&player->view->heap_form, &player->options, session_program(player->session));
-    player->view->shows_help = false;
+    player->view->pointer.has_rested = false;
     player->help_time = input.kind == INPUT_MOVE ? now + HELP_DELAY : INFINITY;
     return action;
 }

@@ -36,7 +36,7 @@ struct Player {
     double last_update;
 };
 
-static inline Phase phase_of(const Player *player) {
+static inline ModelPhase phase_of(const Player *player) {
     return player_model(player)->phase;
 }
 

@@ -2,7 +2,7 @@
 #include "app/pace.h"
 #include "app/player/parts.h"
 #include "app/why/why.h"
-#include "model/why/hold.h"
+#include "model/heap/hold.h"
 
 #include <glib/gi18n.h>
 
@@ -62,8 +62,9 @@ Player *player_new(const Options *options, Error *error) {
     player->screen = screen_new(&player->options, error);
     if (!player->screen) return NULL;
     player->view = &player->screen->view;
-    player->session = session_new(
-        &player->options, (SessionSetup){.is_interactive = true, .breakpoints = player->view->breakpoints});
+    player->session =
+        session_new(&player->options, (SessionSetup){.is_interactive = true,
+                                                     .breakpoints = player->view->transport.breakpoints});
     player_tell_warning(player);
     player->recorder = recorder_new(player->screen, player->session);
     player->picture = screen_picture(player->screen, player->session);
@@ -89,12 +90,12 @@ char *player_title(const Player *player) {
     g_autofree char *name = screen_title(player->screen);
     const Model *model = player_model(player);
     if (session_error(player->session)) return g_strdup_printf(_("%s - cannot start - jvmscope"), name);
-    if (player->view->is_running && !session_awaits_typing(player->session))
+    if (player->view->transport.is_running && !session_awaits_typing(player->session))
         return g_strdup_printf(_("%s - running - jvmscope"), name);
-    if (model->phase == PHASE_ENDED) return g_strdup_printf(_("%s - ended - jvmscope"), name);
-    if (model->phase == PHASE_AWAITING_INPUT)
+    if (model->phase == MODEL_ENDED) return g_strdup_printf(_("%s - ended - jvmscope"), name);
+    if (model->phase == MODEL_AWAITING_INPUT)
         return g_strdup_printf(_("%s - waiting for input - jvmscope"), name);
-    if (model->phase == PHASE_STARTING) return g_strdup_printf(_("%s - starting - jvmscope"), name);
+    if (model->phase == MODEL_STARTING) return g_strdup_printf(_("%s - starting - jvmscope"), name);
     g_autofree char *step = g_strdup_printf("%" G_GUINT64_FORMAT, model->step);
     return g_strdup_printf(_("%s - step %s - jvmscope"), name, step);
 }
@@ -130,7 +131,7 @@ static bool is_analysing(const Player *player) {
 
 void player_take_picture(Player *player, double now, double motion_time) {
     const Model *model = player_model(player);
-    if (model->phase == PHASE_KEYFRAME) return;
+    if (model->phase == MODEL_KEYFRAME) return;
     if (motion_time > 0) {
         player_end_motion(player);
         player->previous = g_steal_pointer(&player->picture);
@@ -150,10 +151,11 @@ void player_take_picture(Player *player, double now, double motion_time) {
 }
 
 static void show_new_state(Player *player, double now, bool has_settled) {
-    double time = player->is_playing
-                      ? MIN(2 * MOTION_TIME, 0.8 / pace_speed(player_model(player), player->view->speed))
-                      : MOTION_TIME;
-    bool moves = has_settled && !player->view->is_scrubbing && time >= SHORTEST_MOTION &&
+    double time =
+        player->is_playing
+            ? MIN(2 * MOTION_TIME, 0.8 / pace_speed(player_model(player), player->view->transport.speed))
+            : MOTION_TIME;
+    bool moves = has_settled && !player->view->transport.is_scrubbing && time >= SHORTEST_MOTION &&
                  !session_error(player->session);
     const Model *model = player_model(player);
     if (model->step != player->shown_step || model->schedule.handover.end == model->step)
@@ -188,15 +190,18 @@ static void offer_typing(Player *player) {
         view_apply(view, (Action){.kind = ACTION_TYPE});
         player->typing_was_offered = true;
     }
-    bool is_done = player->typing_was_offered && session_is_at_rest(player->session) && view->typed->len == 0;
-    if (is_done || phase_of(player) == PHASE_ENDED) player->typing_was_offered = view->is_typing = false;
+    bool is_done =
+        player->typing_was_offered && session_is_at_rest(player->session) && view->input.typed->len == 0;
+    if (is_done || phase_of(player) == MODEL_ENDED)
+        player->typing_was_offered = view->input.is_typing = false;
     player->awaited_typing = awaits_typing;
 }
 
 /* Chores wait until nothing moves, since they would take the time from the motion. */
 static bool has_spare_work(const Player *player) {
-    return session_is_asked(player->session) || (session_has_chores(player->session) && !player->previous &&
-                                                 !player->is_playing && !player->view->is_scrubbing);
+    return session_is_asked(player->session) ||
+           (session_has_chores(player->session) && !player->previous && !player->is_playing &&
+            !player->view->transport.is_scrubbing);
 }
 
 static void analyse_on(Player *player) {
@@ -217,15 +222,15 @@ static bool waits_for_marks(const Player *player) {
 
 static void follow_running(Player *player, bool is_at_rest, bool is_slow) {
     View *view = player->view;
-    bool is_running = player->is_playing ||
-                      (!is_at_rest && (is_slow || view->is_running) && phase_of(player) != PHASE_STARTING);
-    player->is_stale |= is_running != view->is_running;
-    view->is_running = is_running;
+    bool is_running = player->is_playing || (!is_at_rest && (is_slow || view->transport.is_running) &&
+                                             phase_of(player) != MODEL_STARTING);
+    player->is_stale |= is_running != view->transport.is_running;
+    view->transport.is_running = is_running;
 }
 
 static void follow_pointer(Player *player, double now) {
     if (now < player->help_time) return;
-    player->is_stale = player->view->shows_help = true;
+    player->is_stale = player->view->pointer.has_rested = true;
     player->help_time = INFINITY;
 }
 
@@ -256,7 +261,7 @@ bool player_update(Player *player, double now) {
     } else if (is_slow && session_trip_progress(session) >= 0) {
         player_take_picture(player, now, 0);
         player->has_shown_progress = true;
-    } else if (player->is_stale && (!has_changed || player->view->is_running)) {
+    } else if (player->is_stale && (!has_changed || player->view->transport.is_running)) {
         player_take_picture(player, now, 0);
     }
     return repaint(player, now);

@@ -33,7 +33,7 @@ static Goal goal_of(ActionKind kind) {
 /* ---- Playing ---- */
 
 void transport_stop(Player *player) {
-    player->is_playing = player->view->is_playing_back = player->is_finding_point = false;
+    player->is_playing = player->view->transport.is_playing_back = player->is_finding_point = false;
     g_queue_clear_full(&player->wishes, g_free);
 }
 
@@ -43,8 +43,8 @@ void transport_pause(Player *player) {
 }
 
 static void toggle_play(Player *player, bool goes_back, double now) {
-    bool turns_round = goes_back && player->is_playing && !player->view->is_playing_back;
-    bool stops = (player->is_playing || player->view->is_running) && !turns_round;
+    bool turns_round = goes_back && player->is_playing && !player->view->transport.is_playing_back;
+    bool stops = (player->is_playing || player->view->transport.is_running) && !turns_round;
     if (goes_back && session_awaits_typing(player->session)) {
         session_go(player->session, GOAL_BACK);
     } else if (stops) {
@@ -52,21 +52,21 @@ static void toggle_play(Player *player, bool goes_back, double now) {
         return;
     }
     player->is_playing = true;
-    player->view->is_playing_back = goes_back;
+    player->view->transport.is_playing_back = goes_back;
     player->next_step_time = now;
 }
 
 /* Steps that fell due during one frame are taken together; a longer delay is not made up for. */
 static void play_on(Player *player, double now) {
-    double speed = pace_speed(player_model(player), player->view->speed);
+    double speed = pace_speed(player_model(player), player->view->transport.speed);
     bool was_hurrying = player->is_hurrying;
-    player->is_hurrying = speed > player->view->speed;
+    player->is_hurrying = speed > player->view->transport.speed;
     if (was_hurrying && !player->is_hurrying) {
         player->next_step_time = now + 1 / speed; /* the step that ends the hurry gets its full time */
         return;
     }
     double count = 1 + floor(MIN(now - player->next_step_time, 3 * FRAME_TIME) * speed);
-    if (player->view->is_playing_back)
+    if (player->view->transport.is_playing_back)
         session_go_back_steps(player->session, (uint64_t)count);
     else
         (player->is_hurrying ? session_hurry : session_go_steps)(player->session, (uint64_t)count);
@@ -85,7 +85,7 @@ bool player_go_to_point(Player *player, const char *text, Error *error) {
 }
 
 static void go_to_typed_point(Player *player) {
-    JumpForm *form = &player->view->jump;
+    JumpForm *form = &player->view->transport.jump;
     g_autofree char *text = g_strstrip(g_utf8_normalize(form->text->str, -1, G_NORMALIZE_ALL_COMPOSE));
     g_auto(Error) error = {0};
     form->is_open = *text && !player_go_to_point(player, text, &error);
@@ -107,11 +107,11 @@ static void fulfil(Player *player, Action wish) {
 static void wish_for(Player *player, Action wish) {
     Session *session = player->session;
     bool is_on_trip = session_trip_progress(session) >= 0, is_seek = wish.kind == ACTION_GO_TO_STEP;
-    bool is_long =
-        player->is_playing || (player->view->is_running && !is_on_trip) || session_awaits_typing(session);
+    bool is_long = player->is_playing || (player->view->transport.is_running && !is_on_trip) ||
+                   session_awaits_typing(session);
     bool leads_back =
         is_seek ? wish.subject <= model_last_step(player_model(player)) : goal_leads_back(goal_of(wish.kind));
-    bool replaces_trip = is_seek && is_on_trip && !player->view->is_scrubbing;
+    bool replaces_trip = is_seek && is_on_trip && !player->view->transport.is_scrubbing;
     if (is_seek) transport_stop(player);
     if (is_long) transport_pause(player);
     if ((is_long && leads_back) || replaces_trip)
@@ -123,7 +123,7 @@ static void wish_for(Player *player, Action wish) {
 bool transport_act(Player *player, Action action, double now) {
     if (action.kind == ACTION_PLAY || action.kind == ACTION_PLAY_BACK)
         toggle_play(player, action.kind == ACTION_PLAY_BACK, now);
-    else if (action.kind == ACTION_CLOSE && player->view->is_running &&
+    else if (action.kind == ACTION_CLOSE && player->view->transport.is_running &&
              session_trip_progress(player->session) >= 0)
         transport_pause(player);
     else if (action.kind == ACTION_CHOOSE_THREAD)
@@ -151,12 +151,13 @@ void transport_update(Player *player, double now) {
 static bool cannot_play_on(Player *player) {
     const Model *model = player_model(player);
     if (player->has_set_out && session_has_met_breakpoint(player->session)) return true;
-    return player->view->is_playing_back ? model->step <= session_horizon(player->session)->first_step
-                                         : model->phase == PHASE_ENDED;
+    return player->view->transport.is_playing_back
+               ? model->step <= session_horizon(player->session)->first_step
+               : model->phase == MODEL_ENDED;
 }
 
 void transport_arrive(Player *player) {
-    if (cannot_play_on(player)) player->is_playing = player->view->is_playing_back = false;
+    if (cannot_play_on(player)) player->is_playing = player->view->transport.is_playing_back = false;
     player->has_set_out = false;
     g_auto(Error) error = {0};
     if (player->is_finding_point && !session_has_found_point(player->session, &error)) {

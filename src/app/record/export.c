@@ -1,7 +1,7 @@
 #include "app/record/export.h"
 
 #include "app/record/ffmpeg.h"
-#include "ui/render/png_file.h"
+#include "ui/render/canvas.h"
 #include "ui/render/svg.h"
 
 #include <sys/stat.h>

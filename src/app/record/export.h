@@ -3,7 +3,7 @@
 
 #include "app/record/film.h"
 #include "app/record/output_file.h"
-#include "ui/file_format.h"
+#include "ui/state/file_format.h"
 
 typedef struct {
     const Film *film; /* a still is its first shot */

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/record/output_file.h"
-#include "ui/file_format.h"
 #include "ui/render/canvas.h"
+#include "ui/state/file_format.h"
 
 typedef struct {
     FileFormat format;

@@ -1,7 +1,7 @@
 #include "app/record/playback.h"
 
 #include "classfile/modified_utf8.h"
-#include "model/spelling.h"
+#include "model/state/spelling.h"
 #include "model/validation/validation.h"
 
 #include <glib/gi18n.h>

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "events/recording/file.h"
-#include "model/model.h"
+#include "model/state/model.h"
 
 typedef struct Playback Playback;
 

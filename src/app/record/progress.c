@@ -65,7 +65,7 @@ void progress_show_bar(Progress *progress, size_t done, size_t total) {
 }
 
 void progress_show_run(Progress *progress, const Model *model) {
-    if (model->phase != PHASE_AWAITING_INPUT) {
+    if (model->phase != MODEL_AWAITING_INPUT) {
         g_autofree char *step = g_strdup_printf("%" PRIu64, model->step);
         progress_say(progress, _("Running the program: step %s"), step);
     } else if (progress->is_shown && !progress->has_asked_for_input) {

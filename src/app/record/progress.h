@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "model/model.h"
+#include "model/state/model.h"
 
 typedef struct {
     bool is_shown; /* stderr is a terminal */

@@ -1,7 +1,7 @@
 #include "app/record/record_options.h"
 
 #include "app/java_options.h"
-#include "ui/panels/lone_panel.h"
+#include "ui/views/tables.h"
 
 /* Browsers slow a GIF down if its frames are less than two hundredths of a second apart. */
 enum { MOST_FPS = 120, MOST_GIF_FPS = 50, GIF_WIDTH = 1280, GIF_HEIGHT = 720 };

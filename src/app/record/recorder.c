@@ -230,7 +230,8 @@ static void finish_retelling(Recorder *recorder) {
 /* The pointer is not recorded, so neither is what lights up under it; nor are the recorder's own controls. */
 static Picture *plain_picture(const Recorder *recorder) {
     Screen plain = *recorder->screen;
-    plain.view.has_pointer = plain.view.shows_help = plain.view.shows_keys = plain.view.is_running = false;
+    plain.view.pointer.is_present = plain.view.pointer.has_rested = plain.view.shows_keys =
+        plain.view.transport.is_running = false;
     plain.view.recording = (Recording){0};
     plain.view.is_marking = plain.view.is_finding_path = false;
     const char *command = plain.view.heap_form.is_open ? plain.view.heap_form.command : NULL;

@@ -11,8 +11,8 @@
 #include "app/record/redaction.h"
 
 #include "classfile/bytecode.h"
-#include "model/library.h"
-#include "model/reach/references.h"
+#include "model/heap/graph.h"
+#include "model/state/library.h"
 
 #define MOST_WAITING_BYTES (16 * MB)
 #define LONGEST_WRITE (16 * KB)

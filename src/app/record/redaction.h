@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/record/secrets.h"
-#include "model/model.h"
+#include "model/state/model.h"
 
 typedef struct Redaction Redaction;
 

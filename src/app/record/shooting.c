@@ -105,7 +105,7 @@ static bool film_steps(Shooting *shooting, Error *error) {
     const Model *model = shooting->model;
     bool is_all_shown = !shooting->options->record.only_collections, was_shown = is_all_shown;
     while (!(shooting->to && point_watch_is_reached(shooting->to, model))) {
-        if (model->phase == PHASE_ENDED) {
+        if (model->phase == MODEL_ENDED) {
             if (shooting->to) return point_watch_report_missed(shooting->to, model, error);
             break;
         }

@@ -3,7 +3,7 @@
 #include "app/record/taping.h"
 
 #include "app/record/saving.h"
-#include "model/keyframe.h"
+#include "model/folding/keyframe.h"
 
 #include <glib/gi18n.h>
 #include <inttypes.h>
@@ -61,7 +61,7 @@ static bool begin(Taping *taping, const Point *from, Error *error) {
 static bool take_steps(Taping *taping, PointWatch *to, Error *error) {
     const Model *model = taping->model;
     while (!saving_has_stopped(taping->saving) && !(to && point_watch_is_reached(to, model))) {
-        if (model->phase == PHASE_ENDED) return !to || point_watch_report_missed(to, model, error);
+        if (model->phase == MODEL_ENDED) return !to || point_watch_report_missed(to, model, error);
         session_go_steps(taping->session, to ? 1 : STEPS_AT_A_TIME);
         if (session_finish(taping->session, error)) continue;
         if (taping->is_interrupted) error_clear(error);

@@ -2,7 +2,7 @@
 #include "app/room/chooser.h"
 
 #include "app/java_options.h"
-#include "ui/panels/room/chooser_page.h"
+#include "ui/pages/chooser_page.h"
 
 #include <errno.h>
 
@@ -96,7 +96,7 @@ static void list_places(GArray *places) {
 /* ---- Moving about ---- */
 
 static GString *typed_of(const Chooser *chooser) {
-    return chooser->page.screen->view.typed;
+    return chooser->page.screen->view.input.typed;
 }
 
 /* Lists the folder anew, and chooses the first row that has the name, or else starts with it. */
@@ -179,13 +179,13 @@ static Action handle(Show *show, Input input, double now) {
     Chooser *chooser = (Chooser *)show;
     View *view = &chooser->page.screen->view;
     chooser->page.is_stale = true;
-    if (input.kind == INPUT_KEY && !view->composed->len && press_key(chooser, input.key))
+    if (input.kind == INPUT_KEY && !view->input.composed->len && press_key(chooser, input.key))
         return (Action){ACTION_NONE};
 
-    size_t typed_length = view->typed->len;
+    size_t typed_length = view->input.typed->len;
     Action action = page_handle(&chooser->page, input, now);
-    view->is_typing = true;
-    if (view->typed->len != typed_length) follow_typed_text(chooser);
+    view->input.is_typing = true;
+    if (view->input.typed->len != typed_length) follow_typed_text(chooser);
     if (action.kind != ACTION_ROOM) return action;
     if (action.subject == CHOOSER_ROW)
         open_row(chooser, (size_t)action.index);
@@ -230,7 +230,7 @@ Show *chooser_new(const Options *options, const char *folder, Choice *choice, Er
                                   .free = free_chooser};
     Page page;
     if (!page_init(&page, &kind, options, choice, error)) return NULL;
-    page.screen->view.is_typing = true;
+    page.screen->view.input.is_typing = true;
     Chooser *chooser = g_new(Chooser, 1);
     *chooser = (Chooser){page, g_canonicalize_filename(folder, NULL), rows_new(), rows_new(), .chosen = 0};
     list_rows(chooser, "");

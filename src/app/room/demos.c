@@ -2,7 +2,7 @@
 
 #include "app/data_path.h"
 #include "app/java_options.h"
-#include "ui/panels/lone_panel.h"
+#include "ui/views/tables.h"
 
 static const Demo demos[] = {
     {"Frames", VIEW_OVERVIEW, "heap", 56, N_("Frames, objects and static fields together.")},
@@ -91,6 +91,6 @@ Picture *demo_thumbnail(const Demo *demo, Screen *screen, Error *error) {
     Screen own = *screen;
     own.options = &options;
     own.view.kind = demo->view;
-    own.view.lone_panel = lone_panel_named(demo->panel);
+    own.view.lone_panel = lone_panel_key(lone_panel_named(demo->panel));
     return screen_picture(&own, session);
 }

@@ -3,7 +3,7 @@
 #include "app/java_options.h"
 #include "app/room/settings.h"
 #include "app/room/thumbnails.h"
-#include "ui/panels/room/gallery_page.h"
+#include "ui/pages/gallery_page.h"
 
 /* In seconds. */
 #define FRAME_TIME (1.0 / 60)
@@ -278,7 +278,7 @@ Show *gallery_new(const Options *options, Choice *choice, Error *error) {
 
 void gallery_return(Show *show) {
     Gallery *gallery = (Gallery *)show;
-    gallery->page.screen->view.has_pointer = false;
+    gallery->page.screen->view.pointer.is_present = false;
     size_t old_first_card = first_card(gallery);
     settings_clear(&gallery->settings);
     gallery->settings = settings_read(&gallery->problem);

@@ -25,7 +25,7 @@ Action page_handle(Page *page, Input input, double now) {
     case ACTION_FULL_SCREEN: screen_apply(page->screen, action); break;
     default: break;
     }
-    view->shows_help = false;
+    view->pointer.has_rested = false;
     page->help_time = input.kind == INPUT_MOVE ? now + HELP_DELAY : INFINITY;
     page->is_stale = true;
     return action;
@@ -33,7 +33,7 @@ Action page_handle(Page *page, Input input, double now) {
 
 bool page_is_due(Page *page, double now) {
     if (now >= page->help_time) {
-        page->screen->view.shows_help = page->is_stale = true;
+        page->screen->view.pointer.has_rested = page->is_stale = true;
         page->help_time = INFINITY;
     }
     return page->is_stale;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/room/show.h"
-#include "ui/panels/room/page_parts.h"
+#include "ui/pages/page_parts.h"
 
 /* Where a page leaves the command line of what the user has chosen, for the room to open and free. */
 typedef struct {

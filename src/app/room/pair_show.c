@@ -4,7 +4,7 @@
 #include "app/room/pair_show.h"
 
 #include "app/room/page.h"
-#include "ui/panels/room/pair_bar.h"
+#include "ui/pages/page_parts.h"
 
 enum { SIDES = 2 };
 
@@ -38,7 +38,8 @@ static void ask(Pair *pair, size_t side, ActionKind kind, uint64_t subject, doub
 
 static void pause_run(Pair *pair, size_t side, double now) {
     const View *view = view_of(pair, side);
-    if (view->is_running) ask(pair, side, view->is_playing_back ? ACTION_PLAY_BACK : ACTION_PLAY, 0, now);
+    if (view->transport.is_running)
+        ask(pair, side, view->transport.is_playing_back ? ACTION_PLAY_BACK : ACTION_PLAY, 0, now);
 }
 
 /* ---- Keeping together ---- */
@@ -48,7 +49,7 @@ static bool is_collecting(const Pair *pair, size_t side) {
 }
 
 static bool has_ended(const Pair *pair, size_t side) {
-    return model_of(pair, side)->phase == PHASE_ENDED;
+    return model_of(pair, side)->phase == MODEL_ENDED;
 }
 
 static bool is_at_rest(const Pair *pair, size_t side) {
@@ -76,13 +77,14 @@ static bool steer_follower(Pair *pair, double now) {
 
 static bool follower_should_lead(const Pair *pair) {
     size_t leader = pair->leader;
-    if (is_collecting(pair, leader) || has_ended(pair, !leader) || view_of(pair, leader)->is_playing_back)
+    if (is_collecting(pair, leader) || has_ended(pair, !leader) ||
+        view_of(pair, leader)->transport.is_playing_back)
         return false;
     return is_collecting(pair, !leader) || has_ended(pair, leader);
 }
 
 static void hand_over(Pair *pair, double now) {
-    bool is_playing = view_of(pair, pair->leader)->is_running;
+    bool is_playing = view_of(pair, pair->leader)->transport.is_running;
     pause_run(pair, pair->leader, now);
     pair->leader = !pair->leader;
     if (is_playing) ask(pair, pair->leader, ACTION_PLAY, 0, now);
@@ -141,7 +143,7 @@ static void share_view(Pair *pair, size_t from) {
     View *view = view_of(pair, !from);
     view->kind = source->kind;
     view->lone_panel = source->lone_panel;
-    view->speed = source->speed;
+    view->transport.speed = source->transport.speed;
     view->follows_specification = source->follows_specification;
     take_looks(view, source);
     take_looks(&pair->screen->view, source);
@@ -166,27 +168,27 @@ static void pass_on(Pair *pair, size_t from, Action action, double now) {
 
 /* Both runs read the same input. */
 static Action give(Pair *pair, size_t side, Input input, double now) {
-    g_autofree char *typed =
-        g_strconcat(view_of(pair, side)->typed->str, input.kind == INPUT_TEXT ? input.text : "\n", NULL);
+    g_autofree char *typed = g_strconcat(view_of(pair, side)->input.typed->str,
+                                         input.kind == INPUT_TEXT ? input.text : "\n", NULL);
     Action action = player_handle(pair->players[side], input, now);
     if (action.kind == ACTION_SEND_LINES) {
         g_autofree char *valid = g_utf8_make_valid(typed, -1);
-        g_string_assign(view_of(pair, !side)->typed, valid);
+        g_string_assign(view_of(pair, !side)->input.typed, valid);
         player_act(pair->players[!side], action, now);
-        g_string_truncate(view_of(pair, !side)->typed, 0);
+        g_string_truncate(view_of(pair, !side)->input.typed, 0);
     }
     if (action.kind != ACTION_NONE) pass_on(pair, side, action, now);
     return action;
 }
 
 static void open_form(Pair *pair, size_t side, double now) {
-    view_of(pair, !side)->heap_form.is_open = view_of(pair, side)->is_typing = false;
+    view_of(pair, !side)->heap_form.is_open = view_of(pair, side)->input.is_typing = false;
     give(pair, side, (Input){.kind = INPUT_KEY, .key = action_info(ACTION_HEAP_FORM)->keys[0]}, now);
 }
 
 static Action click_bar(Pair *pair, InputKind press, double now) {
-    Action action = (press == INPUT_PRESS ? picture_action_at
-                                          : picture_second_action_at)(pair->bar, pair->screen->view.pointer);
+    Action action = (press == INPUT_PRESS ? picture_action_at : picture_second_action_at)(
+        pair->bar, pair->screen->view.pointer.position);
     size_t side = side_for_keys(pair);
     if (action.kind == ACTION_ROOM) {
         open_form(pair, (size_t)action.index, now);
@@ -206,9 +208,9 @@ static Position origin_of(const Pair *pair, size_t side) {
 static Action point(Pair *pair, Input input, double now) {
     View *view = &pair->screen->view;
     float scale = screen_scale(pair->screen);
-    view->pointer = (Position){input.position.x / scale, input.position.y / scale};
-    view->has_pointer = true;
-    if (input.kind != INPUT_MOVE && view->pointer.y < PAIR_BAR_HEIGHT)
+    view->pointer.position = (Position){input.position.x / scale, input.position.y / scale};
+    view->pointer.is_present = true;
+    if (input.kind != INPUT_MOVE && view->pointer.position.y < PAIR_BAR_HEIGHT)
         return click_bar(pair, input.kind, now);
 
     size_t side = pair->is_dragging ? pair->pointed : input.position.x >= origin_of(pair, 1).x;
@@ -227,7 +229,7 @@ static Action handle(Show *show, Input input, double now) {
     case INPUT_KEY:
     case INPUT_TEXT:
     case INPUT_COMPOSITION: return give(pair, side_for_keys(pair), input, now);
-    case INPUT_LEAVE: pair->screen->view.has_pointer = false; break;
+    case INPUT_LEAVE: pair->screen->view.pointer.is_present = false; break;
     case INPUT_RELEASE: pair->is_dragging = false; break;
     case INPUT_WHEEL: break;
     default: return point(pair, input, now);
@@ -267,8 +269,8 @@ static Picture *draw_bar(const Pair *pair) {
                        .flags = "",
                        .horizon = session_horizon(player_session(pair->players[pair->leader]))};
     View view = *view_of(pair, side_for_keys(pair));
-    view.pointer = screen->view.pointer;
-    view.has_pointer = screen->view.has_pointer;
+    view.pointer.position = screen->view.pointer.position;
+    view.pointer.is_present = screen->view.pointer.is_present;
     view.shows_keys = view.heap_form.is_open = false;
     PairBar bar;
     for (size_t side = 0; side < SIDES; side++) {
@@ -279,7 +281,7 @@ static Picture *draw_bar(const Pair *pair) {
     scene_init(&scene, scene.picture, &subject, &view, scene.theme, scene.ruler);
     Rect bounds = screen_bounds(screen);
     pair_bar_draw(&scene, cut_top(&bounds, PAIR_BAR_HEIGHT), &bar);
-    view.shows_help = view_of(pair, pair->pointed)->shows_help;
+    view.pointer.has_rested = view_of(pair, pair->pointed)->pointer.has_rested;
     Picture *picture = page_end(&scene);
     scene_clear(&scene);
     return picture;
@@ -291,7 +293,7 @@ static bool update(Show *show, double now) {
     for (size_t side = 0; side < SIDES; side++) pair->is_stale |= player_update(pair->players[side], now);
     keep_together(pair, now);
     if (!pair->is_stale) return false;
-    if (model_of(pair, pair->leader)->phase != PHASE_KEYFRAME) {
+    if (model_of(pair, pair->leader)->phase != MODEL_KEYFRAME) {
         picture_free(pair->bar);
         pair->bar = draw_bar(pair);
     }

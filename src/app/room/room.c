@@ -5,7 +5,7 @@
 #include "app/room/chooser.h"
 #include "app/room/gallery.h"
 #include "app/room/settings.h"
-#include "ui/panels/room/banner.h"
+#include "ui/pages/page_parts.h"
 
 #define FILE_POLL_TIME 0.3 /* seconds */
 

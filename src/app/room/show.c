@@ -8,7 +8,7 @@ Front front_of(Screen *screen, const Picture *picture) {
     Rect caret = picture->caret;
     return (Front){screen->canvas,
                    &screen->view,
-                   picture_action_at(picture, screen->view.pointer).kind != ACTION_NONE,
+                   picture_action_at(picture, screen->view.pointer.position).kind != ACTION_NONE,
                    {caret.x * scale, caret.y * scale, caret.width * scale, caret.height * scale}};
 }
 

@@ -1,7 +1,7 @@
 #include "app/room/thumbnails.h"
 
 #include "app/record/output_file.h"
-#include "ui/render/png_file.h"
+#include "ui/render/canvas.h"
 
 #include <glib/gstdio.h>
 #include <stdatomic.h>

@@ -82,9 +82,9 @@ static void take_short_cut(Session *session, SkipTarget skip) {
 }
 
 void session_pursue(Session *session, Pursuit pursuit) {
-    if (session_model(session)->phase == PHASE_ENDED && session->state != VIEWER_IS_FETCHED) return;
+    if (session_model(session)->phase == MODEL_ENDED && session->state != VIEWER_IS_FETCHED) return;
     session_set_out(session, pursuit);
-    if (session_model(session)->phase == PHASE_ENDED) session->state = VIEWER_AT_REST;
+    if (session_model(session)->phase == MODEL_ENDED) session->state = VIEWER_AT_REST;
     if (pursuit.is_far && !pursuit.has_stops) take_short_cut(session, pursuit.skip);
 }
 
@@ -187,7 +187,7 @@ void session_go(Session *session, Goal goal) {
 
 void session_seek(Session *session, uint64_t step) {
     const Model *model = session_model(session);
-    if (step > model_last_step(model) || model->phase == PHASE_STARTING)
+    if (step > model_last_step(model) || model->phase == MODEL_STARTING)
         session_pursue(session, pursuit_of_far_step(step));
     else
         go_back(session, GOAL_BACK, target_of_step(step), NULL);

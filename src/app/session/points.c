@@ -50,7 +50,7 @@ bool session_go_to_point(Session *session, const char *text, Error *error) {
 
 bool session_has_found_point(Session *session, Error *error) {
     const Model *model = session_model(session);
-    return model->phase != PHASE_ENDED || point_watch_is_reached(session->watch, model) ||
+    return model->phase != MODEL_ENDED || point_watch_is_reached(session->watch, model) ||
            point_watch_report_missed(session->watch, model, error);
 }
 
@@ -82,7 +82,7 @@ static bool run_to(Session *session, const Point *point, PointWatch *later, Erro
             return refuse_as_early(point, model, error);
         if (later && point_watch_is_reached(later, model))
             return refuse_order(session_options(session), error);
-        if (model->phase == PHASE_ENDED) return point_watch_report_missed(watch, model, error);
+        if (model->phase == MODEL_ENDED) return point_watch_report_missed(watch, model, error);
         if (!session_run_to_any(session, (PointWatch *[]){watch, later}, 2, error)) return false;
     }
     return true;

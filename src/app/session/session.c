@@ -96,7 +96,7 @@ uint32_t session_run_number(const Session *session) {
 }
 
 static bool has_started(const Session *session) {
-    return session_model(session)->phase != PHASE_STARTING;
+    return session_model(session)->phase != MODEL_STARTING;
 }
 
 bool session_is_recording(const Session *session) {
@@ -193,5 +193,5 @@ void session_end_input(Session *session) {
 
 bool session_awaits_typing(const Session *session) {
     return session->setup.is_interactive && session->state == VIEWER_PURSUES && !session->has_answered &&
-           session_model(session)->phase == PHASE_AWAITING_INPUT && playhead_source(&session->viewer);
+           session_model(session)->phase == MODEL_AWAITING_INPUT && playhead_source(&session->viewer);
 }

@@ -69,7 +69,7 @@ static void consider_resting(Session *session) {
     const Model *model = session_model(session);
     Playhead *viewer = &session->viewer;
     if (session->stops) close_gap(session);
-    if (model->phase != PHASE_ENDED) {
+    if (model->phase != MODEL_ENDED) {
         if ((!model_is_settled(model) && !session->pursuit.has_stops) || !is_at_goal(session)) return;
         playhead_stop_skipping(viewer);
         if (!model_is_settled(model)) session_settle(session);
@@ -88,7 +88,7 @@ static void end_seeking(Session *session) {
 static bool has_found_target(const Session *session) {
     const Model *model = session_model(session);
     return model_is_settled(model) &&
-           (model->phase == PHASE_ENDED || moment_reaches(moment_of(model), session->trip.target));
+           (model->phase == MODEL_ENDED || moment_reaches(moment_of(model), session->trip.target));
 }
 
 static void find_way_on(Session *session) {
@@ -173,7 +173,7 @@ static void use_spare_time(Session *session, int64_t deadline) {
 /* A wait for input that the history only retells must not be taken for a real one. */
 static bool is_time_up(const Session *session, int64_t deadline) {
     bool is_retold =
-        session_model(session)->phase == PHASE_AWAITING_INPUT && !playhead_source(&session->viewer);
+        session_model(session)->phase == MODEL_AWAITING_INPUT && !playhead_source(&session->viewer);
     return !is_retold && g_get_monotonic_time() >= deadline;
 }
 

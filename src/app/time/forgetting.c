@@ -1,6 +1,6 @@
 #include "app/time/forgetting.h"
 
-#include "model/snapshot/snapshot.h"
+#include "model/folding/snapshot.h"
 
 /* Snapshots this near to the viewer are worth so many times more, since stepping back needs them. */
 enum { NEAR_STEPS = 256 * 1024, NEAR_WORTH = 8, MOST_STRETCHES = 256 };

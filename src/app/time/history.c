@@ -1,7 +1,7 @@
 #include "app/time/history.h"
 
 #include "app/time/forgetting.h"
-#include "model/snapshot/snapshot.h"
+#include "model/folding/snapshot.h"
 
 enum { CHUNK_WEIGHT = 32 * 1024, TAIL_BYTES_PER_WEIGHT = 128 };
 
@@ -46,7 +46,7 @@ static void begin_chunk(History *history, Footing *footing) {
 
 static void note_end(Stretch *stretch, const Model *model) {
     stretch->end = moment_of(model);
-    stretch->has_ended = model->phase == PHASE_ENDED;
+    stretch->has_ended = model->phase == MODEL_ENDED;
     if (stretch->has_ended) g_clear_pointer(&stretch->source, source_free);
 }
 

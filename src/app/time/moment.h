@@ -3,7 +3,7 @@
  * Each scale counts in halves, so that standing before a thing differs from being past it. */
 #pragma once
 
-#include "model/model.h"
+#include "model/state/model.h"
 
 typedef enum { SCALE_STEPS, SCALE_COLLECTIONS, SCALE_OBJECTS, SCALE_COUNT } Scale;
 
@@ -18,7 +18,7 @@ typedef struct {
 } Target;
 
 static inline Moment moment_of(const Model *model) {
-    bool is_in_step = model->phase != PHASE_AT_STEP && model->phase != PHASE_ENDED;
+    bool is_in_step = model->phase != MODEL_AT_STEP && model->phase != MODEL_ENDED;
     uint64_t begun = (uint64_t)model->timeline.collection_count + model->collecting.is_active;
     return (Moment){{[SCALE_STEPS] = 2 * model->step + is_in_step,
                      [SCALE_COLLECTIONS] = 2 * begun - model_is_at(model, EVENT_GC_BEGIN),

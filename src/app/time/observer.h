@@ -1,7 +1,7 @@
 /* Those who are shown a run's events. */
 #pragma once
 
-#include "model/model.h"
+#include "model/state/model.h"
 
 /* Sees each event just before `model` folds it. */
 typedef void (*Observer)(void *context, const Model *model, const Event *event);

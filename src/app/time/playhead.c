@@ -1,6 +1,7 @@
 #include "app/time/playhead.h"
 
-#include "model/snapshot/snapshot.h"
+#include "model/folding/fold.h"
+#include "model/folding/snapshot.h"
 
 enum {
     /* A snapshot is due once folding has taken twice as long as it would, but not before this much. */
@@ -96,7 +97,7 @@ static Advance read_history(Playhead *playhead) {
 
 static void try_to_keep(Playhead *playhead) {
     Model *model = playhead->model;
-    bool has_ended = model->phase == PHASE_ENDED;
+    bool has_ended = model->phase == MODEL_ENDED;
     if (!playhead->history->limit || !playhead_can_rest(playhead) ||
         (model->step < playhead->next_keeping && !has_ended))
         return;
@@ -161,7 +162,7 @@ Advance playhead_advance(Playhead *playhead, uint64_t wanted_step, int64_t timeo
     if (!source) {
         /* A keyframe bears the number of the step that follows it. */
         bool has_more = footing->chunk && !is_at_tip(footing) &&
-                        (footing->stretch->source || playhead->model->phase == PHASE_KEYFRAME ||
+                        (footing->stretch->source || playhead->model->phase == MODEL_KEYFRAME ||
                          playhead->model->step < moment_step(footing->stretch->end));
         return has_more ? read_history(playhead) : STRANDED;
     }

@@ -1,4 +1,5 @@
 #include "app/time/retelling.h"
+#include "model/folding/fold.h"
 
 enum { EVENTS_PER_CLOCK_READING = 256 };
 
@@ -17,8 +18,8 @@ Retelling *retelling_new(Origin *origin, uint64_t last_step, Listener listener) 
 
 static bool is_whole(const Retelling *retelling) {
     const Model *model = retelling->model;
-    return model->phase == PHASE_ENDED ||
-           (model->phase == PHASE_AT_STEP && model->step >= retelling->last_step);
+    return model->phase == MODEL_ENDED ||
+           (model->phase == MODEL_AT_STEP && model->step >= retelling->last_step);
 }
 
 void retelling_free(Retelling *retelling) {

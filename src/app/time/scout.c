@@ -1,7 +1,8 @@
 #include "app/time/scout_office.h"
 
 #include "base/fiber.h"
-#include "model/why/hold.h"
+#include "model/folding/fold.h"
+#include "model/heap/hold.h"
 
 #define STACK_SIZE (1 * MB)
 #define PATIENCE_WITH_STEP G_TIME_SPAN_SECOND
@@ -148,7 +149,7 @@ bool scout_reach(Scout *scout, Target target) {
     if (scout->is_called_off) return false;
     head_for(scout, target);
     while (!has_reached(scout, target)) {
-        if (playhead->model->phase == PHASE_ENDED) return false;
+        if (playhead->model->phase == MODEL_ENDED) return false;
         Advance result = advance(scout, target_earliest_step(target));
         if (scout->is_called_off) return false;
         if (result == STRANDED) head_for(scout, target);
@@ -284,7 +285,7 @@ void scout_explore(Scout *scout, uint64_t steps) {
     if (!scout_seek(scout, first)) return;
     scout_observe(scout, note_wait_for_input, &wants_input);
     int64_t began = scout->deadline, step_began = began;
-    while (!wants_input && model->step - first < steps && model->phase != PHASE_ENDED) {
+    while (!wants_input && model->step - first < steps && model->phase != MODEL_ENDED) {
         const Source *source = playhead_source(playhead);
         bool is_slow =
             scout->deadline - step_began > PATIENCE_WITH_STEP || scout->deadline - began > PATIENCE_WITH_ALL;

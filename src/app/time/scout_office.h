@@ -3,7 +3,7 @@
 
 #include "app/time/playhead.h"
 #include "app/time/scout.h"
-#include "model/horizon.h"
+#include "model/state/horizon.h"
 
 Scout *scout_new(Origin *origin, History *history, Horizon *horizon);
 void scout_free(Scout *scout);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "app/time/origin.h"
-#include "model/model.h"
+#include "model/state/model.h"
 
 typedef struct Source Source;
 

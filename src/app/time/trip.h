@@ -3,7 +3,7 @@
 
 #include "app/goal.h"
 #include "app/time/scout_office.h"
-#include "model/breakpoints.h"
+#include "model/debugger/breakpoints.h"
 
 /* The scout finds a step and goes there, and then the viewer changes places with it. */
 typedef struct {

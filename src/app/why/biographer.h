@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/time/scout.h"
-#include "model/why/story.h"
+#include "model/heap/story.h"
 
 /* Carries the story on up to step `end`. What it has found is kept if the errand is called off. */
 void biographer_write(Scout *scout, Story *story, uint64_t end);

@@ -103,11 +103,11 @@ static void follow_local(Tracker *tracker) {
 
 static void watch_writes(void *context, const Model *model, const Event *event) {
     Tracker *tracker = context;
-    if (model->phase == PHASE_AT_STEP) {
+    if (model->phase == MODEL_AT_STEP) {
         pass_by(tracker, model);
         tracker->is_written = tracker->is_born = false;
     }
-    if (model->phase == PHASE_KEYFRAME) return;
+    if (model->phase == MODEL_KEYFRAME) return;
     if (event->type == EVENT_ALLOCATE && event->allocate.id == tracker->object) tracker->is_born = true;
     if (event->type == EVENT_WRITE && event->write.id == tracker->object)
         tracker->is_written |= tracker->offset - event->write.offset < event->tail.size;
@@ -139,12 +139,12 @@ static uint64_t find_writer(Tracker *tracker) {
 
 static void follow_memory(Tracker *tracker) {
     Scout *scout = tracker->scout;
-    Place place = tracker->trail->spot.place;
+    Location place = tracker->trail->spot.place;
     const ModelObject *object = spot_holder(tracker->model, tracker->trail->spot);
     Site site = object->site;
     tracker->object = object->id;
     tracker->offset =
-        place.kind == PLACE_ELEMENT ? model_element_offset(object->class, place.index) : place.index;
+        place.kind == LOCATION_ELEMENT ? model_element_offset(object->class, place.index) : place.index;
     uint64_t step;
     scout_observe(scout, watch_writes, tracker);
     bool is_found = scout_search_back(scout, tracker->trail->asked_at, has_written, tracker, &step) &&
@@ -162,9 +162,9 @@ static void follow_memory(Tracker *tracker) {
 void tracker_follow(Scout *scout, Trail *trail) {
     Tracker tracker = {.scout = scout, .model = scout_model(scout), .trail = trail};
     if (!scout_seek(scout, trail->asked_at)) return;
-    if (trail->spot.place.kind == PLACE_OPERAND)
+    if (trail->spot.place.kind == LOCATION_OPERAND)
         follow_operand(&tracker);
-    else if (trail->spot.place.kind == PLACE_LOCAL)
+    else if (trail->spot.place.kind == LOCATION_LOCAL)
         follow_local(&tracker);
     else
         follow_memory(&tracker);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/time/scout.h"
-#include "model/why/trail.h"
+#include "model/debugger/origin.h"
 
 /* Fills in the trail's `kind` and `step`, unless the errand is called off. */
 void tracker_follow(Scout *scout, Trail *trail);

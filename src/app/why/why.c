@@ -79,8 +79,8 @@ static uint64_t digest_of(const Questions *questions) {
 
 bool why_work(Session *session, View *view) {
     Questions *questions = &view->questions;
-    Phase phase = session_model(session)->phase;
-    if (!session_error(session) && (phase == PHASE_AT_STEP || phase == PHASE_ENDED)) {
+    ModelPhase phase = session_model(session)->phase;
+    if (!session_error(session) && (phase == MODEL_AT_STEP || phase == MODEL_ENDED)) {
         if (session_is_at_rest(session) && questions->trail && !work_on_trail(session, questions->trail))
             questions_drop_trail(questions);
         bool is_tracking = questions->trail && questions->trail->kind == ORIGIN_UNKNOWN;

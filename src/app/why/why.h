@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/session.h"
-#include "ui/view.h"
+#include "ui/state/view.h"
 
 /* Call it often. While the session is at rest, it sends the next errand, or sends the viewer to the step that
  * one has found. True if the view has changed since the last call. */

@@ -1,9 +1,8 @@
 /* Calls and returns. */
-#include "model/call_site.h"
-#include "model/dispatch.h"
+#include "model/classes/dispatch.h"
+#include "model/code/listing.h"
 #include "model/explain/draft.h"
-#include "model/listing.h"
-#include "model/virtual_call.h"
+#include "model/state/spelling.h"
 
 /* ---- Calls ---- */
 
@@ -11,7 +10,7 @@ static void transfer_arguments(Draft *draft) {
     for (uint32_t i = 0; i < draft->popped_count; i++) {
         const Popped *argument = &draft->popped[i];
         uint32_t slot = argument->place.index - draft->popped[0].place.index;
-        draft_transfer(draft, argument->place, place_of_local(draft->frame->depth + 1, slot),
+        draft_transfer(draft, argument->place, location_of_local(draft->frame->depth + 1, slot),
                        argument->value);
     }
 }
@@ -139,7 +138,7 @@ static void explain_instance_call(Draft *draft, MemberRef reference) {
         return;
     }
     const ModelClass *class = draft_class_named(draft, reference.class_name);
-    draft_touch(draft, place_of_object(object->id));
+    draft_touch(draft, location_of_object(object->id));
     write_call_formula(draft, reference, 1);
     if (draft->instruction.opcode == OP_invokespecial) {
         explain_special_call(draft, reference, class, draft_object(draft, object->id));
@@ -197,7 +196,7 @@ static void explain_return_to(Draft *draft, const ModelFrame *caller, Value resu
         _("Returns %s: this frame is popped, and %s goes on at pc %d with the value on its operand stack."),
         draft_value(draft, result), name, pc);
     result.letter = 0;
-    draft_transfer(draft, draft->popped[0].place, place_of_operand(caller, caller->operand_count), result);
+    draft_transfer(draft, draft->popped[0].place, location_of_operand(caller, caller->operand_count), result);
 }
 
 void explain_return(Draft *draft) {
@@ -205,7 +204,7 @@ void explain_return(Draft *draft) {
     Value result = draft->popped[0].value;
     result.letter = *descriptor_result(frame->method->descriptor);
     if (g_str_equal(frame->method->name, "<clinit>")) {
-        draft_touch(draft, place_of_class(draft->class->id));
+        draft_touch(draft, location_of_class(draft->class->id));
         draft_say(draft, _("The static initializer is done: its frame is popped, and %s is now initialized."),
                   draft->class->short_name);
     } else if (!caller && g_str_equal(frame->method->name, "<init>")) {
@@ -222,5 +221,65 @@ void explain_return(Draft *draft) {
                   draft_value(draft, result));
     } else {
         draft_say(draft, _("Returns to the JDK's code that called this method, and this frame is popped."));
+    }
+}
+
+/* ---- Exceptions ---- */
+
+/* An exception's search for a handler, one frame at a time (JVMS 2.10). */
+
+static void touch_row(Draft *draft, uint32_t row) {
+    draft_touch(draft, (Location){.kind = LOCATION_HANDLER, .depth = draft->frame->depth, .index = row});
+}
+
+static void explain_catch(Draft *draft, const UnwindEvent *event, const ExceptionHandler *handler) {
+    const char *exception = draft_object(draft, event->exception);
+    touch_row(draft, (uint32_t)event->handler);
+    draft->out->jump = handler->handler_pc;
+    draft->out->popped = draft->frame->operand_count;
+    draft_push(draft, location_of_object(event->exception), value_of_object(event->exception));
+    draft_badge(draft, _("catch"));
+    if (handler->catch_type) {
+        const char *type = draft_keep(draft, listing_catch_type(draft->frame->method->owner->file, handler));
+        draft_say(draft,
+                  _("The exception table has a row for %s that covers pc %u, so %s is caught at pc %u."),
+                  type, draft->frame->pc, exception, handler->handler_pc);
+    } else {
+        draft_say(draft,
+                  _("A row for any exception covers pc %u, as for a finally block, so %s goes to pc %u."),
+                  draft->frame->pc, exception, handler->handler_pc);
+    }
+}
+
+static void explain_miss(Draft *draft, const UnwindEvent *event, const Code *code) {
+    const ModelFrame *frame = draft->frame;
+    bool is_covered = false;
+    for (uint32_t row = 0; code && row < code->handler_count; row++) {
+        if (frame->pc < code->handlers[row].start_pc || frame->pc >= code->handlers[row].end_pc) continue;
+        is_covered = true;
+        touch_row(draft, row);
+    }
+    const char *method = draft_keep(draft, spell_method(frame->method));
+    draft_badge(draft, _("unwind"));
+    draft_say(draft,
+              is_covered
+                  ? _("The handlers of %s at pc %u are for other types than %s, so the frame is popped.")
+                  : _("No handler of %s covers pc %u, so %s pops the frame."),
+              method, frame->pc, draft_object(draft, event->exception));
+    if (frame->depth == 0 && !g_str_equal(frame->method->name, "<clinit>")) {
+        draft_say(draft, _("It was the last one, so the thread dies."));
+    }
+}
+
+void explain_unwind(Draft *draft) {
+    const UnwindEvent *event = &draft->model->current.unwind;
+    const Code *code = model_method_code(draft->frame->method);
+    draft->out->caption = _("exception");
+    draft->out->throws = true;
+    draft_touch(draft, location_of_object(event->exception));
+    if (event->handler >= 0) {
+        explain_catch(draft, event, &code->handlers[event->handler]);
+    } else {
+        explain_miss(draft, event, code);
     }
 }

@@ -1,6 +1,6 @@
 /* The stages that make a class usable (JVMS 5.3 to 5.5). */
 #include "classfile/modified_utf8.h"
-#include "model/class_request.h"
+#include "model/classes/class_request.h"
 #include "model/explain/draft.h"
 
 /* ---- Loading ---- */
@@ -78,7 +78,7 @@ static bool has_constant_field(const ClassFile *file) {
 static void explain_preparing(Draft *draft, const ModelClass *class) {
     const GPtrArray *statics = class->statics;
     draft_badge(draft, _("prepare"));
-    for (uint32_t i = 0; i < statics->len; i++) draft_touch(draft, place_of_field(0, statics->pdata[i]));
+    for (uint32_t i = 0; i < statics->len; i++) draft_touch(draft, location_of_field(0, statics->pdata[i]));
     if (statics->len == 0) {
         draft_say(draft, _("%s is prepared, but it has no static field to set to zero."), class->short_name);
     } else if (statics->len == 1) {
@@ -103,7 +103,7 @@ static void explain_resolving(Draft *draft, const ModelClass *class) {
         const char *name = classfile_text(user->file, i, CONSTANT_CLASS);
         g_autofree char *java_name = name ? g_strdelimit(modified_utf8_to_utf8(name), "/", '.') : NULL;
         if (g_strcmp0(java_name, class->name) == 0)
-            draft_touch(draft, (Place){.kind = PLACE_CONSTANT, .class_id = user->id, .index = i});
+            draft_touch(draft, (Location){.kind = LOCATION_CONSTANT, .class_id = user->id, .index = i});
     }
 }
 
@@ -149,7 +149,7 @@ void explain_class_stage(Draft *draft) {
     const ModelClass *class = model_class(draft->model, event->class_id);
     g_auto(ClassRequest) request = class_request_find(draft->model);
     draft->out->caption = _("class loading");
-    if (event->stage > STAGE_LOAD) draft_touch(draft, place_of_class(event->class_id));
+    if (event->stage > STAGE_LOAD) draft_touch(draft, location_of_class(event->class_id));
     switch (event->stage) {
     case STAGE_ASK: explain_asking(draft, &request); break;
     case STAGE_MISS: explain_missing(draft, &request); break;

@@ -1,6 +1,6 @@
 #include "model/explain/draft.h"
 
-#include "model/listing.h"
+#include "model/code/listing.h"
 
 #include <inttypes.h>
 
@@ -74,27 +74,28 @@ const char *draft_constant(Draft *draft) {
     return draft_keep(draft, listing_constant_text(draft->class->file, draft->instruction.index));
 }
 
-/* ---- Places ---- */
+/* ---- Locations ---- */
 
-void draft_touch(Draft *draft, Place place) {
-    if (place.kind != PLACE_NONE && !explanation_touches(draft->out, place)) {
+void draft_touch(Draft *draft, Location place) {
+    if (place.kind != LOCATION_NONE && !explanation_touches(draft->out, place)) {
         g_array_append_val(draft->out->touched, place);
     }
 }
 
-void draft_transfer(Draft *draft, Place from, Place to, Value value) {
+void draft_transfer(Draft *draft, Location from, Location to, Value value) {
     Transfer transfer = {from, to, value};
     g_array_append_val(draft->out->transfers, transfer);
 }
 
-void draft_push(Draft *draft, Place from, Value value) {
+void draft_push(Draft *draft, Location from, Value value) {
     value.letter = 0; /* the operand stack knows no booleans or chars */
     draft_touch(draft, from);
     draft_transfer(draft, from,
-                   place_of_operand(draft->frame, draft->frame->operand_count - draft->out->popped), value);
+                   location_of_operand(draft->frame, draft->frame->operand_count - draft->out->popped),
+                   value);
 }
 
-void draft_store(Draft *draft, Place to, Value value) {
+void draft_store(Draft *draft, Location to, Value value) {
     draft_touch(draft, to);
     draft_transfer(draft, draft->popped[draft->popped_count - 1].place, to, value);
 }

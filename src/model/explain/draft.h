@@ -5,8 +5,8 @@
 #pragma once
 
 #include "classfile/bytecode.h"
-#include "model/explanation.h"
-#include "model/spelling.h"
+#include "model/explain/explanation.h"
+#include "model/state/spelling.h"
 
 #include <glib/gi18n.h>
 
@@ -14,7 +14,7 @@ enum { MAX_POPPED = 256 };
 
 typedef struct {
     Value value;
-    Place place;
+    Location place;
 } Popped;
 
 typedef struct {
@@ -53,38 +53,39 @@ const char *draft_popped_list(Draft *draft, uint32_t first, uint32_t count);
 /* What the instruction's constant-pool entry names. */
 const char *draft_constant(Draft *draft);
 
-void draft_touch(Draft *draft, Place place);
-void draft_transfer(Draft *draft, Place from, Place to, Value value);
+void draft_touch(Draft *draft, Location place);
+void draft_transfer(Draft *draft, Location from, Location to, Value value);
 
 /* The instruction pushes a value, which it reads from `from` unless that is NOWHERE. */
-void draft_push(Draft *draft, Place from, Value value);
+void draft_push(Draft *draft, Location from, Value value);
 
 /* The instruction stores its last operand. */
-void draft_store(Draft *draft, Place to, Value value);
+void draft_store(Draft *draft, Location to, Value value);
 
-#define NOWHERE ((Place){.kind = PLACE_NONE})
+#define NOWHERE ((Location){.kind = LOCATION_NONE})
 #define UNKNOWN_VALUE ((Value){.type = SLOT_UNSET})
 
-static inline Place place_of_operand(const ModelFrame *frame, uint32_t slot) {
-    return (Place){.kind = PLACE_OPERAND, .depth = frame->depth, .index = slot};
+static inline Location location_of_operand(const ModelFrame *frame, uint32_t slot) {
+    return (Location){.kind = LOCATION_OPERAND, .depth = frame->depth, .index = slot};
 }
 
-static inline Place place_of_local(uint32_t depth, uint32_t slot) {
-    return (Place){.kind = PLACE_LOCAL, .depth = depth, .index = slot};
+static inline Location location_of_local(uint32_t depth, uint32_t slot) {
+    return (Location){.kind = LOCATION_LOCAL, .depth = depth, .index = slot};
 }
 
-static inline Place place_of_object(ObjectId id) {
-    return (Place){.kind = PLACE_OBJECT, .object = id};
+static inline Location location_of_object(ObjectId id) {
+    return (Location){.kind = LOCATION_OBJECT, .object = id};
 }
 
-static inline Place place_of_class(ClassId id) {
-    return (Place){.kind = PLACE_CLASS, .class_id = id};
+static inline Location location_of_class(ClassId id) {
+    return (Location){.kind = LOCATION_CLASS, .class_id = id};
 }
 
 /* Optimised code has a pool of its own, whose numbers are not those of its class's. */
-static inline Place place_of_constant(const Draft *draft) {
+static inline Location location_of_constant(const Draft *draft) {
     if (draft->frame->method->compiled) return NOWHERE;
-    return (Place){.kind = PLACE_CONSTANT, .class_id = draft->class->id, .index = draft->instruction.index};
+    return (Location){
+        .kind = LOCATION_CONSTANT, .class_id = draft->class->id, .index = draft->instruction.index};
 }
 
 /* The class that the instruction's class means by this internal name, or NULL if it is not loaded yet. */

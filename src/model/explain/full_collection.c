@@ -97,7 +97,7 @@ static void explain_slide(Draft *draft, const GcMoveEvent *move) {
 
 static void explain_unload(Draft *draft, const ModelLoader *loader) {
     draft_badge(draft, _("unload"));
-    draft_touch(draft, place_of_object(loader->object));
+    draft_touch(draft, location_of_object(loader->object));
     if (loader->classes->len == 0) {
         draft_say(draft,
                   _("Nothing leads to the class loader %s, so it is unloaded. It has defined no class."),

@@ -1,6 +1,6 @@
 /* Mixed mode: the step at which a method is optimised, and what optimised instructions stand for. */
+#include "model/code/versions.h"
 #include "model/explain/draft.h"
-#include "model/mixed/versions.h"
 
 enum { MOST_NAMED = 4 };
 

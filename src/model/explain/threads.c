@@ -1,7 +1,7 @@
 /* What threads do to each other: taking turns, locking, losing updates, and waiting for ever. */
 #include "model/explain/draft.h"
-#include "model/lock_spelling.h"
-#include "model/sharing.h"
+#include "model/threads/locks.h"
+#include "model/threads/sharing.h"
 
 enum { MOST_NAMED_WAITS = 3 };
 

@@ -1,6 +1,6 @@
 /* The steps of a young collection, each with its reason and its numbers. */
 #include "model/explain/collector.h"
-#include "model/roots.h"
+#include "model/heap/roots.h"
 
 static void explain_phase(Draft *draft, GcPhase phase) {
     uint32_t dirty = phase == GC_PHASE_CARDS ? (uint32_t)model_dirty_cards(draft->model, 0, SIZE_MAX) : 0;

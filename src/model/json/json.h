@@ -1,7 +1,7 @@
 /* The model and its events as JSON, in the form that docs/commands.md describes. Free with cJSON_Delete. */
 #pragma once
 
-#include "model/why/story.h"
+#include "model/heap/story.h"
 
 #include <cJSON.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* One object: its life story, and why it is alive. */
 #include "model/json/parts.h"
-#include "model/spelling.h"
+#include "model/state/spelling.h"
 
 static void add_text(cJSON *parent, const char *key, const char *text) {
     if (text) cJSON_AddStringToObject(parent, key, text);

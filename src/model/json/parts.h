@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/json/json.h"
-#include "model/values.h"
+#include "model/state/values.h"
 
 /* cJSON's own numbers are doubles, which it prints with an exponent once they are large. */
 void json_add_count(cJSON *parent, const char *key, uint64_t count);

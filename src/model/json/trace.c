@@ -1,6 +1,6 @@
 /* A trace has every step, and those effects that concern the program: the JDK's housekeeping is left out. */
 #include "model/json/parts.h"
-#include "model/spelling.h"
+#include "model/state/spelling.h"
 
 static cJSON *new_line(const Model *model, const Event *event) {
     cJSON *line = cJSON_CreateObject();
@@ -100,10 +100,10 @@ static void add_output(cJSON *line, const Model *model, const Event *event) {
 
 static bool is_traced_effect(const Model *model, const Event *event) {
     switch (event->type) {
-    case EVENT_ALLOCATE: return !object_id_is_runtime(event->allocate.id) && model->phase != PHASE_KEYFRAME;
+    case EVENT_ALLOCATE: return !object_id_is_runtime(event->allocate.id) && model->phase != MODEL_KEYFRAME;
     case EVENT_FREED: return frees_any_of_program(event);
     case EVENT_HEAT:
-    case EVENT_CODE_CACHE: return model->phase != PHASE_KEYFRAME;
+    case EVENT_CODE_CACHE: return model->phase != MODEL_KEYFRAME;
     case EVENT_COLLECTED:
     case EVENT_OUTPUT:
     case EVENT_END: return true;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "classfile/flow.h"
-#include "model/compiler.h"
+#include "model/state/metaspace.h"
 #include "model/validation/validation.h"
 
 enum {

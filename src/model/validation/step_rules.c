@@ -93,3 +93,120 @@ bool step_is_sound(Validator *validator, const Event *event) {
     return model->collecting.is_active ? collector_step_is_sound(model, event)
                                        : program_step_is_sound(validator, model_top_frame(thread), event);
 }
+
+/* ---- Threads and frames ---- */
+
+/* Threads and frames. A frame is held against the same data flow by which the VM has described it. */
+
+/* ---- Frames and their code ---- */
+
+/* The states at an instruction; NULL if there is none at that pc, or the code is not sound. */
+static const FlowState *flow_at(Validator *validator, const ModelMethod *method, const ClassFile *file,
+                                uint16_t pc) {
+    const Member *member = &file->methods[method->index];
+    FlowState **states = id_list_get(validator->flows, method->id);
+    if (!states) {
+        g_auto(Error) error = {0};
+        size_t used = validator->arena.used;
+        states = flow_analyse(file, member, &validator->arena, &error);
+        if (!validator_charge(validator, validator->arena.used - used) || !states) return NULL;
+        id_list_set(validator->flows, method->id, states);
+    }
+    return pc < member->code->bytes.size ? states[pc] : NULL;
+}
+
+bool pc_fits_file(Validator *validator, const ModelMethod *method, const ClassFile *file, uint16_t pc) {
+    bool has_code = file && method->index < file->method_count && file->methods[method->index].code;
+    return !has_code || flow_at(validator, method, file, pc);
+}
+
+bool frames_fit_file(Validator *validator, const ModelClass *class, const ClassFile *file) {
+    for (ThreadId id = 0; id < validator->model->threads->len; id++) {
+        const ModelThread *thread = model_thread(validator->model, id);
+        for (uint32_t depth = 0; thread && depth < thread->depth; depth++) {
+            const ModelFrame *frame = &thread->frames[depth];
+            if (frame->method->owner != class || pc_fits_file(validator, frame->method, file, frame->pc))
+                continue;
+            g_ptr_array_set_size(validator->flows, 0); /* some are of a file that is not to be */
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Optimised code forgets the locals that it will not read again. */
+static bool has_types_of(const ModelFrame *frame, const FlowState *state) {
+    if (frame->operand_count != state->depth) return false;
+    for (uint32_t slot = 0; slot < (uint32_t)frame->local_count + frame->operand_count; slot++) {
+        SlotType type = model_slot_type(frame, slot);
+        bool is_dead = frame->method->compiled && slot < frame->local_count && type == SLOT_UNSET;
+        if (type != state->slots[slot].type && !is_dead) return false;
+    }
+    return true;
+}
+
+bool frame_can_run(Validator *validator, const ModelFrame *frame) {
+    const Code *code = model_method_code(frame->method);
+    if (!code || model_frame_is_native(frame) || frame->local_count != code->max_locals) return false;
+    const FlowState *state = flow_at(validator, frame->method, frame->method->owner->file, frame->pc);
+    while (state && !has_types_of(frame, state)) state = state->alternative;
+    return state != NULL;
+}
+
+/* ---- Events ---- */
+
+static bool has_whole_values(const uint8_t *types, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (slot_type_is_wide(types[i]) && (i + 1 == count || types[i + 1] != SLOT_UNSET)) return false;
+    }
+    return true;
+}
+
+/* The model keeps the room of a frame that has been popped. */
+static size_t growth_by(const ModelThread *thread, uint32_t depth, size_t size) {
+    size_t room = depth < thread->frame_capacity ? thread->frames[depth].slot_capacity : 0;
+    return size - MIN(size, room) + (depth == thread->frame_capacity ? (depth + 1) * sizeof(ModelFrame) : 0);
+}
+
+static bool frame_is_sound(Validator *validator, const FrameEvent *frame, Bytes slots) {
+    const Model *model = validator->model;
+    const ModelThread *thread = model_thread(model, frame->thread);
+    const ModelMethod *method = id_list_get(model->metaspace.methods, frame->method);
+    if (!thread || frame->depth > thread->depth || !method || !method_is_still_loaded(model, method))
+        return false;
+    const uint8_t *types = slots.data + (frame->local_count + frame->operand_count) * sizeof(uint64_t);
+    return has_whole_values(types, frame->local_count) &&
+           has_whole_values(types + frame->local_count, frame->operand_count) &&
+           (!frame->is_stepped || method->owner->file) &&
+           pc_fits_file(validator, method, method->owner->file, frame->pc) &&
+           validator_charge(validator, growth_by(thread, frame->depth, slots.size));
+}
+
+static bool thread_is_sound(Validator *validator, const ThreadEvent *event, Bytes name) {
+    const ModelThread *known = model_thread(validator->model, event->id);
+    size_t paid = known ? sizeof *known + strlen(known->name) + 1 : 0, size = sizeof *known + name.size;
+    return tail_is_text(name) && validator_make_room(validator, validator->model->threads, event->id) &&
+           validator_charge(validator, size - MIN(size, paid));
+}
+
+static bool held_is_sound(Validator *validator, const ModelThread *thread, size_t size) {
+    if (!thread || size % sizeof(ObjectId)) return false;
+    size_t paid = thread->held->len * sizeof(ObjectId);
+    return size <= MAX(paid, KB) || validator_charge(validator, size - paid);
+}
+
+bool thread_event_is_sound(Validator *validator, const Event *event) {
+    const Model *model = validator->model;
+    const ModelThread *thread;
+    switch (event->type) {
+    case EVENT_FRAME: return frame_is_sound(validator, &event->frame, event->tail);
+    case EVENT_THREAD: return thread_is_sound(validator, &event->thread, event->tail);
+    case EVENT_HELD:
+        return held_is_sound(validator, model_thread(model, event->held.thread), event->tail.size);
+    case EVENT_STACK:
+        thread = model_thread(model, event->stack.thread);
+        return thread && event->stack.depth <= thread->depth;
+    case EVENT_MONITOR: return !event->monitor.owner || model_object(model, event->monitor.object);
+    default: return false;
+    }
+}

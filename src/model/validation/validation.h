@@ -6,7 +6,7 @@
  * still claim that 1 + 1 gave 3. */
 #pragma once
 
-#include "model/model.h"
+#include "model/state/model.h"
 
 typedef struct Validator Validator;
 

@@ -1,9 +1,8 @@
 /* Chooses which references get an arrow. Too many would hide what they explain, so the rest go by number. */
-#include "model/library.h"
-#include "model/reachability.h"
+#include "model/heap/reachability.h"
+#include "model/state/library.h"
 #include "ui/panels/panels.h"
-#include "ui/panels/value_cell.h"
-#include "ui/panels/why/path_marks.h"
+#include "ui/widgets/value_cell.h"
 
 #define FAR_APART 90.0F /* in height, as between two spaces */
 
@@ -59,7 +58,8 @@ static Rank rank_of(const Scene *scene, const ArrowSource *source) {
     for (size_t i = 0; i < G_N_ELEMENTS(pointed); i++)
         if (pointed[i] && (source->target == pointed[i] || source->holder == pointed[i])) return RANK_POINTED;
     if (shows_tiles(scene)) return source->is_prominent ? RANK_PROMINENT : RANK_NONE;
-    if (source->is_prominent || scene_touches(scene, (Place){.kind = PLACE_OBJECT, .object = source->target}))
+    if (source->is_prominent ||
+        scene_touches(scene, (Location){.kind = LOCATION_OBJECT, .object = source->target}))
         return RANK_PROMINENT;
     if (shown_path(scene)) return RANK_NONE;
     if (source->is_in_top_frame) return RANK_TOP_FRAME;

@@ -1,7 +1,8 @@
 /* What the program has printed, and the line that the user is typing for it. Also the page that shows why a
  * program cannot start, which is text of the same kind. */
-#include "ui/panels/landmarks.h"
+#include "model/code/glossary.h"
 #include "ui/panels/panels.h"
+#include "ui/widgets/scene.h"
 
 #define ROW_HEIGHT 18.5F
 
@@ -108,17 +109,17 @@ static void flow_output(Flow *flow) {
 static void draw_input_state(Scene *scene, Rect row) {
     const Theme *theme = scene->theme;
     const View *view = scene->view;
-    bool is_awaited = scene->model->phase == PHASE_AWAITING_INPUT;
-    if (view->is_input_closed) {
+    bool is_awaited = scene->model->phase == MODEL_AWAITING_INPUT;
+    if (view->input.is_closed) {
         put_note(scene, row, sans(13), theme->muted, _("input closed"));
-    } else if (view->is_typing || is_awaited) {
+    } else if (view->input.is_typing || is_awaited) {
         const char *label = _(action_info(ACTION_END_INPUT)->label);
         Rect room = cut_right(&row, measure(scene, medium(12.5F), label) + 18);
         button(scene, rect_inset(room, 0, (room.height - 20) / 2), label, BUTTON_PLAIN,
                (Action){.kind = ACTION_END_INPUT});
         cut_right(&row, 10);
         put_note(scene, row, medium(13), theme->accent.ink,
-                 view->is_typing ? _("type, then press Enter") : _("click to type"));
+                 view->input.is_typing ? _("type, then press Enter") : _("click to type"));
     }
 }
 
@@ -132,22 +133,22 @@ void console_panel(Scene *scene, Rect area) {
         &title_rest);
     name_panel(scene, "console");
     inside = rect_inset(inside, 2, 0);
-    if (view->is_typing) draw_box(scene->list, area, outlined((Tone){.ink = theme->accent.ink}, 10));
-    if (!view->is_input_closed && scene->model->phase != PHASE_ENDED && !scene->subject->is_recording)
+    if (view->input.is_typing) draw_box(scene->list, area, outlined((Tone){.ink = theme->accent.ink}, 10));
+    if (!view->input.is_closed && scene->model->phase != MODEL_ENDED && !scene->subject->is_recording)
         scene_on_click(scene, area, (Action){.kind = ACTION_TYPE});
     draw_input_state(scene, title_rest);
 
     g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
     Flow flow = {scene, mono(13), inside.width, pieces, 0, 0, 0};
     flow_output(&flow);
-    flow_text(&flow, view->typed->str, view->typed->len, theme->accent.ink, UINT64_MAX / 2);
-    flow_text(&flow, view->composed->str, view->composed->len, theme->muted, UINT64_MAX / 4);
-    size_t row_count = flow.row + (flow.x > 0 || view->is_typing);
+    flow_text(&flow, view->input.typed->str, view->input.typed->len, theme->accent.ink, UINT64_MAX / 2);
+    flow_text(&flow, view->input.composed->str, view->input.composed->len, theme->muted, UINT64_MAX / 4);
+    size_t row_count = flow.row + (flow.x > 0 || view->input.is_typing);
     if (row_count) {
         Rect line =
             row_at(draw_flow(&flow, inside, PANE_CONSOLE, row_count, row_count - 1), ROW_HEIGHT, flow.row);
         scene->picture->caret = (Rect){line.x + flow.x, line.y + 1, 2, ROW_HEIGHT - 2};
-        if (view->is_typing) draw_box(scene->list, scene->picture->caret, filled(theme->accent.ink, 0));
+        if (view->input.is_typing) draw_box(scene->list, scene->picture->caret, filled(theme->accent.ink, 0));
         scroll_end(scene);
     } else {
         put_hint(scene, inside, _("What the program prints appears here."));
@@ -178,4 +179,64 @@ void failure_panel(Scene *scene, Rect area) {
     draw_flow(&flow, rest, PANE_FAILURE, flow.row + 1, 0);
     scroll_end(scene);
     draw_end(scene->list);
+}
+
+/* ---- The explanation, and the bars at the bottom ---- */
+
+/* The sentence about the next step, as large as it fits. */
+
+#define LARGEST_SIZE 19.0F
+#define SMALLEST_SIZE 12.0F
+
+static void take_badge(Scene *scene, Rect *rest) {
+    const Explanation *explanation = scene->explanation;
+    Tone tone = explanation->throws                    ? scene->theme->error
+                : scene->model->phase == MODEL_AT_STEP ? scene->theme->touch
+                                                       : scene->theme->accent;
+    Font font = mono_bold(rest->width < 700 ? 13 : 15);
+    Rect column = cut_left(rest, MIN(measure(scene, font, explanation->badge) + 22, rest->width / 4));
+    Rect badge = rect_around(rect_center(column), column.width, 30);
+    cut_left(rest, 14);
+    draw_box(scene->list, badge, filled(tone.wash, 7));
+    put_text(scene, rect_inset(badge, 6, 0), ALIGN_CENTER, font, tone.ink, explanation->badge);
+    if (model_is_at(scene->model, EVENT_INSTRUCTION) && scene->code)
+        scene_help(scene, badge, explanation->badge,
+                   glossary_opcode(bytecode_at(scene->code, scene->frame->pc).opcode));
+}
+
+void explanation_panel(Scene *scene, Rect area) {
+    const Theme *theme = scene->theme;
+    const Explanation *explanation = scene->explanation;
+    draw_begin(scene->list, (Group){.key = key_of("explanation", 0), .rect = area});
+    draw_box(scene->list, area, bordered(theme->panel, theme->border, 10));
+    Rect rest = rect_inset(area, 12, 4);
+    take_badge(scene, &rest);
+    float caption_width = measure(scene, sans(13), explanation->caption) + 16;
+    if (measure(scene, medium(LARGEST_SIZE), explanation->sentence) + caption_width <= rest.width)
+        take_right(scene, &rest, sans(13), theme->muted, explanation->caption);
+    put_paragraph(scene, rest, ALIGN_LEFT,
+                  fitting_paragraph(scene, medium(LARGEST_SIZE), SMALLEST_SIZE, explanation->sentence, rest),
+                  theme->text, explanation->sentence);
+    draw_end(scene->list);
+}
+
+bool has_large_console(const Scene *scene) {
+    return scene->model->phase == MODEL_ENDED && !scene->frame && scene->model->console.text->len > 0;
+}
+
+/* Where there is width for it, the console stands beside both bars and so gets more lines. */
+void take_bottom_bars(Scene *scene, Rect *rest, bool has_console) {
+    bool is_low = rest->height < 600;
+    if (rest->width >= 1000 && rest->width > 1.5F * rest->height) {
+        Rect bottom = share_bottom(rest, is_low ? 120 : 140);
+        Rect bars = share_left(&bottom, bottom.width * (has_console ? 0.68F : 1));
+        timeline_panel(scene, share_bottom(&bars, is_low ? 58 : 66));
+        explanation_panel(scene, bars);
+        if (has_console) console_panel(scene, bottom);
+    } else {
+        Rect bottom = share_bottom(rest, is_low ? 58 : 92);
+        timeline_panel(scene, share_left(&bottom, bottom.width * (has_console ? 0.5F : 1)));
+        if (has_console) console_panel(scene, bottom);
+        explanation_panel(scene, share_bottom(rest, is_low ? 50 : 58));
+    }
 }

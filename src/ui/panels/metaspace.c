@@ -1,11 +1,9 @@
 /* The class loaders and their classes. The user's classes are cards with their statics and constant pools,
  * and the JDK's loaders are folded into a line each. */
-#include "ui/panels/collector/collector.h"
-#include "ui/panels/constants.h"
-#include "ui/panels/landmarks.h"
+#include "ui/panels/code/constants.h"
 #include "ui/panels/panels.h"
-#include "ui/panels/value_cell.h"
-#include "ui/panels/why/path_marks.h"
+#include "ui/widgets/scene.h"
+#include "ui/widgets/value_cell.h"
 
 #define GAP 7.0F
 #define PADDING 10.0F
@@ -35,12 +33,12 @@ typedef struct {
     float height;
 } Layout;
 
-static Place class_place(const ModelClass *class) {
-    return (Place){.kind = PLACE_CLASS, .class_id = class->id};
+static Location class_place(const ModelClass *class) {
+    return (Location){.kind = LOCATION_CLASS, .class_id = class->id};
 }
 
-static Place static_place(const ModelField *field) {
-    return (Place){.kind = PLACE_STATIC, .index = field->offset, .class_id = field->owner->id};
+static Location static_place(const ModelField *field) {
+    return (Location){.kind = LOCATION_STATIC, .index = field->offset, .class_id = field->owner->id};
 }
 
 static bool has_card(const ModelClass *class) {
@@ -50,7 +48,7 @@ static bool has_card(const ModelClass *class) {
 /* ---- A class ---- */
 
 static size_t static_rows(const Layout *layout, const ModelClass *class) {
-    bool is_open = view_is_unfolded(layout->scene->view, place_key(layout->scene, class_place(class)));
+    bool is_open = view_is_unfolded(layout->scene->view, location_key(layout->scene, class_place(class)));
     return MIN(class->statics->len, is_open ? MOST_STATICS : layout->static_rows);
 }
 
@@ -86,7 +84,7 @@ static void draw_class(const Layout *layout, Rect rect, const ModelClass *class)
     Scene *scene = layout->scene;
     size_t rows = static_rows(layout, class), hidden = class->statics->len - rows;
     const Theme *theme = scene->theme;
-    Key key = place_key(scene, class_place(class));
+    Key key = location_key(scene, class_place(class));
     bool is_touched = scene_touches(scene, class_place(class));
     Style style =
         is_touched ? outlined(theme->touch, 7) : outlined((Tone){theme->metaspace.ink, theme->panel}, 7);
@@ -202,9 +200,9 @@ static Layout lay_out(Scene *scene, Rect area) {
 /* The class whose state or static the step touches, or NULL. */
 static const ModelClass *touched_class(const Scene *scene) {
     for (size_t i = 0; i < scene->explanation->touched->len; i++) {
-        const Place *place = &g_array_index(scene->explanation->touched, Place, i);
+        const Location *place = &g_array_index(scene->explanation->touched, Location, i);
         const ModelClass *class = model_class(scene->model, place->class_id);
-        if (class && has_card(class) && place->kind != PLACE_CONSTANT) return class;
+        if (class && has_card(class) && place->kind != LOCATION_CONSTANT) return class;
     }
     return NULL;
 }

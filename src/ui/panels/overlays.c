@@ -8,26 +8,6 @@
 #define KEY_COLUMN_WIDTH 420.0F
 #define LEAST_KEY_COLUMN_WIDTH 370.0F
 
-void begin_sheet(Scene *scene, const char *name, Rect rect) {
-    const Theme *theme = scene->theme;
-    draw_begin(scene->list, (Group){.key = key_of(name, 0), .rect = rect});
-    for (int ring = 1; ring <= 4; ring++) {
-        float spread = 1.5F * (float)ring;
-        Rect shadow = rect_inset(rect, -spread, -spread);
-        shadow.y += 3;
-        draw_box(scene->list, shadow, filled(color_fade(theme->shadow, 0.14F), 10 + spread));
-    }
-    draw_box(scene->list, rect, bordered(theme->panel, theme->border, 10));
-}
-
-void begin_dialog(Scene *scene, const char *name, Rect rect, Rect window) {
-    scene->list->layer = LAYER_OVERLAY;
-    draw_box(scene->list, window, filled(scene->theme->shadow, 0));
-    scene_on_click(scene, window, (Action){.kind = ACTION_CLOSE});
-    scene_on_second_click(scene, window, (Action){.kind = ACTION_NONE});
-    begin_sheet(scene, name, rect);
-}
-
 /* Below the pointer, or above it if there is no room. */
 static Rect beside_pointer(Position pointer, float width, float height, Rect window) {
     Rect room = rect_inset(window, 8, 8);
@@ -55,7 +35,7 @@ void help_overlay(Scene *scene, Rect window) {
     }
     if (width == 0) return;
 
-    Rect rect = beside_pointer(scene->view->pointer, width + 2 * HELP_PADDING, height + 16, window);
+    Rect rect = beside_pointer(scene->view->pointer.position, width + 2 * HELP_PADDING, height + 16, window);
     scene->list->layer = LAYER_OVERLAY;
     begin_sheet(scene, "help", rect);
     Rect rest = rect_inset(rect, HELP_PADDING, 8);

@@ -1,8 +1,8 @@
 /* What is private to the current thread: its program counter, JVM stack and native method stack. Frames near
  * the top get the most room, and the middle of a deep stack is folded. */
-#include "ui/panels/frame_card.h"
-#include "ui/panels/landmarks.h"
 #include "ui/panels/panels.h"
+#include "ui/widgets/frame_card.h"
+#include "ui/widgets/scene.h"
 
 #define FRAME_GAP 7.0F
 #define LABEL_HEIGHT 28.0F

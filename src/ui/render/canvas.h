@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "base/error.h"
 #include "ui/draw/color.h"
 
 typedef struct {
@@ -39,3 +40,12 @@ void canvas_image(Canvas *canvas, const Canvas *image, int left, int top, float 
 
 /* A copy of another size, in which each pixel is the mean of the area that it stands for. */
 Canvas *canvas_scaled(const Canvas *image, int width, int height);
+
+/* ---- As a PNG file ---- */
+
+/* A canvas as the bytes of a PNG file. */
+
+MUST_CHECK GBytes *png_file_encode(const Canvas *canvas, Error *error);
+
+/* NULL unless it is a whole picture of that size. */
+Canvas *png_file_decode(GBytes *bytes, int width, int height);

@@ -5,13 +5,13 @@
  * in every run. While it counts, its calls take the slow way and its loops stay in the exact form. */
 #pragma once
 
-#include "optimiser/optimiser.h"
+#include "compiler/optimiser.h"
 #include "vm/types.h"
 
 typedef struct {
     uint32_t calls, loops;
     bool counts_calls, counts_loops;
-} Warmth;
+} InvocationCounts;
 
 /* What a Method has that the optimiser has made. It lives as long as its class. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include "vm/heap/policy.h"
 #include "vm/interpreter/call.h"
 #include "vm/loading/define.h"
-#include "vm/loading/size_limit.h"
+#include "vm/loading/load.h"
 #include "vm/runtime/exceptions.h"
 
 Ref heap_allocate(Thread *thread, Class *class, size_t size, int32_t length) {

@@ -9,9 +9,9 @@
 #include "vm/interpreter/call_instructions.h"
 #include "vm/interpreter/fuse.h"
 #include "vm/interpreter/link.h"
+#include "vm/interpreter/slow_path.h"
 #include "vm/interpreter/traps.h"
-#include "vm/interpreter/unwind.h"
-#include "vm/threads/orders.h"
+#include "vm/threads/lifecycle.h"
 #include "vm/trace/hops.h"
 
 /* Comes before each instruction of the exact form. */
@@ -27,13 +27,14 @@ static ALWAYS_INLINE Handler count_warily(Registers *r) {
 }
 
 static ALWAYS_INLINE void lose_patience(Method *method) {
-    if (G_UNLIKELY(--method->patience == 0)) method_fuse(method);
+    if (G_UNLIKELY(--method->decoded.blocks_until_fused == 0)) method_fuse(method);
 }
 
 /* At the start of a block the fused form can take over, if there is one and the fuel lasts for its run. */
 static ALWAYS_INLINE Handler arrive(Registers *r) {
     Method *method = r->frame->method;
-    if (method->fused_entries) return go_to(r, method->fused_entries[r->ip - method->instructions]);
+    if (method->decoded.fused_entries)
+        return go_to(r, method->decoded.fused_entries[r->ip - method->decoded.instructions]);
     lose_patience(method);
     return count(r);
 }
@@ -49,7 +50,7 @@ static ALWAYS_INLINE Handler count_loop(Registers *r) {
 static ALWAYS_INLINE Handler fall_back(Registers *r) {
     bool is_before_trap = r->ip->handler == DO_TRAP_FUSED;
     r->fuel += r->ip->ahead;
-    r->ip = &r->frame->method->instructions[r->ip->restart];
+    r->ip = &r->frame->method->decoded.instructions[r->ip->restart];
     return is_before_trap ? DO_TRAP_COUNT : count(r);
 }
 
@@ -83,7 +84,7 @@ static ALWAYS_INLINE Handler look_up(Registers *r) {
 static ALWAYS_INLINE Handler meet_trap(Registers *r) {
     Method *method = r->frame->method;
     if (r->ip->handler == DO_COUNT) return DO_TRAP_COUNT;
-    if (r->ip->handler == DO_LOOP || method->fused_entries) return r->ip->handler;
+    if (r->ip->handler == DO_LOOP || method->decoded.fused_entries) return r->ip->handler;
     lose_patience(method);
     return DO_TRAP_COUNT;
 }
@@ -101,7 +102,7 @@ static ALWAYS_INLINE Handler count_at_trap(Registers *r) {
 
 /* It stands at a restart, where the frame is as the bytecode says. Stopping is left to the exact form. */
 static ALWAYS_INLINE Handler pass_fused_trap(Registers *r) {
-    bool passes = traps_let_pass(r->thread, &r->frame->method->instructions[r->ip->restart]);
+    bool passes = traps_let_pass(r->thread, &r->frame->method->decoded.instructions[r->ip->restart]);
     r->latest = 0;
     return passes ? next(r) : DO_FALL_BACK;
 }

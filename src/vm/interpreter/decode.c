@@ -14,21 +14,21 @@ typedef struct {
 } Decoder;
 
 Instruction *method_instruction_at(const Method *method, uint32_t pc) {
-    uint32_t low = 0, high = method->instruction_count - 1;
+    uint32_t low = 0, high = method->decoded.instruction_count - 1;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
-        if (method->instructions[middle].pc < pc) {
+        if (method->decoded.instructions[middle].pc < pc) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
-    return &method->instructions[low];
+    return &method->decoded.instructions[low];
 }
 
 /* Notes that control comes to `pc` other than from the instruction before it. */
 static Instruction *start_block(Decoder *decoder, uint32_t pc, uint32_t depth) {
-    Instruction *first = &decoder->method->instructions[decoder->indexes[pc]];
+    Instruction *first = &decoder->method->decoded.instructions[decoder->indexes[pc]];
     if (!first->handler) g_ptr_array_add(decoder->blocks, first);
     first->handler = DO_ARRIVE;
     first->depth = (uint16_t)depth;
@@ -80,14 +80,14 @@ static void decode_literal(const Bytecode *bytecode, Instruction *out) {
                                        : slot_int(value));
 }
 
-static void decode_move(Instruction *out, Place to, Place from) {
+static void decode_move(Instruction *out, SlotOffset to, SlotOffset from) {
     out->operation = DO_MOVE;
     out->to = to;
     out->a = from;
 }
 
 static void decode_local_user(const Method *method, const Bytecode *bytecode, Instruction *out) {
-    Place local = local_place(method, bytecode->index);
+    SlotOffset local = local_place(method, bytecode->index);
     if (opcode_is_load(bytecode->general)) {
         decode_move(out, out->to, local);
     } else if (opcode_is_store(bytecode->general)) {
@@ -112,7 +112,7 @@ static void follow_subroutine(Decoder *decoder, const Bytecode *jsr) {
     uint32_t next = jsr->pc + jsr->length;
     const FlowState *state = next < decoder->code->bytes.size ? method_flow(decoder->method)[next] : NULL;
     if (state) start_block(decoder, next, state->depth);
-    decoder->method->has_subroutines = true;
+    decoder->method->decoded.has_subroutines = true;
 }
 
 /* Gives the depth of the operand stack afterwards. */
@@ -168,9 +168,9 @@ static void lay_out(Decoder *decoder) {
         decoder->indexes[pc] = (uint16_t)count;
         pcs[count++] = (uint16_t)pc;
     }
-    method->instruction_count = count;
-    method->instructions = ARENA_NEW(&method->holder->loader->arena, Instruction, count);
-    for (uint32_t i = 0; i < count; i++) method->instructions[i].pc = pcs[i];
+    method->decoded.instruction_count = count;
+    method->decoded.instructions = ARENA_NEW(&method->holder->loader->arena, Instruction, count);
+    for (uint32_t i = 0; i < count; i++) method->decoded.instructions[i].pc = pcs[i];
 }
 
 void method_decode(Method *method) {
@@ -183,9 +183,9 @@ void method_decode(Method *method) {
     for (uint32_t i = 0; i < code->handler_count; i++) {
         uint32_t pc = code->handlers[i].handler_pc;
         /* Code that is never reached may not have been checked. */
-        if (!method->flow || method->flow[pc]) start_block(&decoder, pc, 1);
+        if (!method->decoded.flow || method->decoded.flow[pc]) start_block(&decoder, pc, 1);
     }
     while (blocks->len > 0) decode_block(&decoder, blocks->pdata[--blocks->len]);
-    interpreter_thread(method->instructions, method->instruction_count);
+    interpreter_thread(method->decoded.instructions, method->decoded.instruction_count);
     method_set_patience(method);
 }

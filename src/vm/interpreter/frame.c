@@ -2,11 +2,10 @@
 
 #include "vm/interpreter/mode.h"
 #include "vm/interpreter/traps.h"
-#include "vm/invoke/method_handles.h"
-#include "vm/loading/delegation.h"
+#include "vm/invoke/linkage.h"
+#include "vm/loading/load.h"
 #include "vm/natives/natives.h"
 #include "vm/runtime/exceptions.h"
-#include "vm/runtime/wording.h"
 #include "vm/threads/monitor.h"
 
 /* A native's locals are its arguments, and never change their types. */
@@ -21,8 +20,8 @@ static FlowSlot *map_arguments(const Method *method) {
 }
 
 void method_allow_plain_calls(Method *method) {
-    if (!(method->access & ACC_SYNCHRONIZED) && !method->has_subroutines && !method->delegates)
-        method->plain_start = method->instructions;
+    if (!(method->access & ACC_SYNCHRONIZED) && !method->decoded.has_subroutines && !method->delegates)
+        method->plain_start = method->decoded.instructions;
 }
 
 void method_prepare(Vm *vm, Method *method) {
@@ -96,19 +95,19 @@ bool frame_enter(Thread *thread, Method *method, Slot *arguments, bool is_entry)
     if (!frame_fits(thread, method, arguments)) return throw_stack_overflow(thread);
 
     Frame *frame = frame_push(thread, caller, method, arguments, is_entry ? EXIT_SLOW : exit_of(method));
-    frame->ip = method->instructions;
+    frame->ip = method->decoded.instructions;
     frame->top = frame_operands(frame);
     frame->is_entry = is_entry;
     if (!frame->is_stepped) frame->site = site_of_frame(thread->vm, caller);
     /* A return address left over from an earlier frame would mislead frame_map. */
-    if (method->has_subroutines)
+    if (method->decoded.has_subroutines)
         memset(arguments + method->argument_slots, 0,
                (method->local_count - method->argument_slots) * sizeof(Slot));
     if (caller->is_stepped && !frame->is_stepped && !is_entry && !step_passes(&thread->vm->tracer))
         step_take(thread, &(Event){.type = EVENT_CALL});
     if (method->delegates) delegation_note_request(thread);
     if (method->access & ACC_SYNCHRONIZED) lock(thread, frame);
-    if (method->warmth.counts_calls) compiler_count_call(thread);
+    if (method->profile.counts.counts_calls) compiler_count_call(thread);
     return true;
 }
 
@@ -128,12 +127,12 @@ bool frame_unlock_quietly(Thread *thread, const Frame *frame) {
 }
 
 FlowState **method_flow(Method *method) {
-    if (method->flow) return method->flow;
+    if (method->decoded.flow) return method->decoded.flow;
     /* The user's methods were analysed when their class was linked. The JDK's are trusted to be sound. */
     Error error = {0};
-    method->flow = flow_analyse(method->file, method->member, &method->holder->loader->arena, &error);
-    if (!method->flow) g_error("%s", error.message);
-    return method->flow;
+    method->decoded.flow = flow_analyse(method->file, method->member, &method->holder->loader->arena, &error);
+    if (!method->decoded.flow) g_error("%s", error.message);
+    return method->decoded.flow;
 }
 
 static FrameMap map_of(const Frame *frame, const FlowState *state) {

@@ -43,24 +43,25 @@ static inline Slot *frame_operands(const Frame *frame) {
     return (Slot *)frame + FRAME_SLOTS;
 }
 
-static inline Place local_place(const Method *method, uint32_t index) {
-    return ((Place)index - method->local_count) * (Place)sizeof(Slot);
+static inline SlotOffset local_place(const Method *method, uint32_t index) {
+    return ((SlotOffset)index - method->local_count) * (SlotOffset)sizeof(Slot);
 }
 
-static inline Place operand_place(uint32_t index) {
-    return (Place)((FRAME_SLOTS + index) * sizeof(Slot));
+static inline SlotOffset operand_place(uint32_t index) {
+    return (SlotOffset)((FRAME_SLOTS + index) * sizeof(Slot));
 }
 
-static inline uint32_t operand_index(Place place) {
+static inline uint32_t operand_index(SlotOffset place) {
     return (uint32_t)place / sizeof(Slot) - FRAME_SLOTS;
 }
 
 /* Counts the locals first, then the operands. */
-static inline uint32_t place_index(const Method *method, Place place) {
-    return method->local_count + (place < 0 ? (uint32_t)(place / (Place)sizeof(Slot)) : operand_index(place));
+static inline uint32_t place_index(const Method *method, SlotOffset place) {
+    return method->local_count +
+           (place < 0 ? (uint32_t)(place / (SlotOffset)sizeof(Slot)) : operand_index(place));
 }
 
-static ALWAYS_INLINE Slot *frame_place(const Frame *frame, Place place) {
+static ALWAYS_INLINE Slot *frame_place(const Frame *frame, SlotOffset place) {
     return (Slot *)((char *)frame + place);
 }
 

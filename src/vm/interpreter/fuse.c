@@ -13,11 +13,14 @@
 #include "vm/interpreter/fuse.h"
 
 #include "vm/interpreter/frame.h"
+#include "vm/interpreter/instruction.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/interpreter/latest.h"
 #include "vm/loading/metaspace.h"
 
-enum { LEAST_PATIENCE = 50, MOST_DOUBLINGS = 12, MOST_INCREMENTS = 4 };
+/* Gives a fused instruction a handler that reads the register, if the one `before` it yields an input. */
+static void latest_use(const Instruction *before, Instruction *instruction);
+
+enum { LEAST_BLOCKS_BEFORE_FUSING = 50, MOST_DOUBLINGS = 12, MOST_INCREMENTS = 4 };
 
 typedef struct {
     Method *method;
@@ -98,26 +101,26 @@ static void emit_copy(Fuser *fuser, Instruction copy) {
 
 /* ---- Deferred operands ---- */
 
-static Instruction *deferred_at(const Fuser *fuser, Place operand) {
+static Instruction *deferred_at(const Fuser *fuser, SlotOffset operand) {
     return &fuser->deferred[operand_index(operand)];
 }
 
 /* What would copy the value of a slot, which is no longer owed to that slot itself. */
-static Instruction take(Fuser *fuser, Place operand) {
+static Instruction take(Fuser *fuser, SlotOffset operand) {
     Instruction copy = *deferred_at(fuser, operand);
     deferred_at(fuser, operand)->operation = OP_nop;
     return copy.operation == OP_nop ? (Instruction){.operation = DO_MOVE, .a = operand} : copy;
 }
 
 /* The slot from which an input can be read. A constant has to be put into one. */
-static Place take_slot(Fuser *fuser, Place operand) {
+static SlotOffset take_slot(Fuser *fuser, SlotOffset operand) {
     Instruction copy = take(fuser, operand);
     if (copy.operation == DO_MOVE) return copy.a;
     emit_copy(fuser, copy);
     return operand;
 }
 
-static void defer(Fuser *fuser, Instruction copy, Place to) {
+static void defer(Fuser *fuser, Instruction copy, SlotOffset to) {
     bool is_of_deferred =
         copy.operation == DO_MOVE && copy.a > 0 && deferred_at(fuser, copy.a)->operation != OP_nop;
     if (is_of_deferred) copy = *deferred_at(fuser, copy.a);
@@ -137,7 +140,7 @@ static void carry_out_deferred(Fuser *fuser) {
     forget_from(fuser, 0);
 }
 
-static bool is_to_be_incremented(const Fuser *fuser, Place local) {
+static bool is_to_be_incremented(const Fuser *fuser, SlotOffset local) {
     for (uint32_t i = 0; i < fuser->increment_count; i++) {
         if (fuser->increments[i]->a == local) return true;
     }
@@ -156,7 +159,7 @@ static void restart_at(Fuser *fuser, uint32_t index) {
 /* Has the instruction read its inputs from where they really are, and gives the handler for that. */
 static uint16_t take_inputs(Fuser *fuser, Instruction *instruction) {
     if (instruction->input_count == 0) return instruction->operation;
-    Place lowest = instruction->a, a = lowest, b = instruction->b;
+    SlotOffset lowest = instruction->a, a = lowest, b = instruction->b;
     uint16_t handler = instruction->operation;
     if (commutes(instruction->operation) && deferred_at(fuser, a)->operation == DO_CONSTANT) {
         a = b;
@@ -240,15 +243,15 @@ static bool needs_increments(const Fuser *fuser, const Instruction *exact) {
 static bool fuse(Fuser *fuser, const Instruction *original) {
     Instruction exact = *original;
     bool takes_old_operand =
-        exact.a > 0 && operand_index(exact.a) < fuser->method->instructions[fuser->restart].depth;
+        exact.a > 0 && operand_index(exact.a) < fuser->method->decoded.instructions[fuser->restart].depth;
     if (exact.operation == DO_MOVE && exact.to < 0) {
         fuse_store(fuser, &exact);
     } else if (exact.operation == DO_MOVE || exact.operation == DO_CONSTANT) {
         defer(fuser, exact, exact.to);
         return false;
     } else if (exact.operation == OP_dup2) {
-        for (Place from = exact.a; from < operand_place(exact.depth); from += (Place)sizeof(Slot))
-            defer(fuser, (Instruction){.operation = DO_MOVE, .a = from}, from + 2 * (Place)sizeof(Slot));
+        for (SlotOffset from = exact.a; from < operand_place(exact.depth); from += (SlotOffset)sizeof(Slot))
+            defer(fuser, (Instruction){.operation = DO_MOVE, .a = from}, from + 2 * (SlotOffset)sizeof(Slot));
         return false;
     } else if (exact.operation == OP_iinc) {
         fuser->increments[fuser->increment_count++] = original;
@@ -275,16 +278,16 @@ static bool fuse(Fuser *fuser, const Instruction *original) {
 
 static void find_runs(Fuser *fuser) {
     const Method *method = fuser->method;
-    for (uint32_t i = method->instruction_count, end = i; i-- > 0;) {
-        if (ends_run(method->instructions[i].operation)) end = i + 1;
+    for (uint32_t i = method->decoded.instruction_count, end = i; i-- > 0;) {
+        if (ends_run(method->decoded.instructions[i].operation)) end = i + 1;
         fuser->run_ends[i] = end;
     }
 }
 
 static void fuse_all(Fuser *fuser) {
     const Method *method = fuser->method;
-    for (uint32_t i = 0; i < method->instruction_count; i++) {
-        const Instruction *exact = &method->instructions[i];
+    for (uint32_t i = 0; i < method->decoded.instruction_count; i++) {
+        const Instruction *exact = &method->decoded.instructions[i];
         if (!exact->handler) continue; /* control never comes here */
         if (exact->handler == DO_ARRIVE) {
             if (i > 0) restart_at(fuser, i);
@@ -302,7 +305,7 @@ static void fuse_all(Fuser *fuser) {
 }
 
 static Instruction *entry_of(const Method *method, const Instruction *exact) {
-    return method->fused_entries[exact - method->instructions];
+    return method->decoded.fused_entries[exact - method->decoded.instructions];
 }
 
 static const SwitchTable *copy_switch(const Method *method, const SwitchTable *exact) {
@@ -319,12 +322,12 @@ static void install(const Fuser *fuser) {
     Method *method = fuser->method;
     Arena *arena = &method->holder->loader->arena;
     Instruction *code = arena_copy(arena, fuser->code, fuser->length * sizeof *code);
-    if (!method->fused_entries)
-        method->fused_entries = ARENA_NEW(arena, Instruction *, method->instruction_count);
-    for (uint32_t i = 0; i < method->instruction_count; i++)
-        method->fused_entries[i] = &code[fuser->entries[i]];
-    for (uint32_t i = 0; i < method->instruction_count; i++) {
-        const Instruction *exact = &method->instructions[i];
+    if (!method->decoded.fused_entries)
+        method->decoded.fused_entries = ARENA_NEW(arena, Instruction *, method->decoded.instruction_count);
+    for (uint32_t i = 0; i < method->decoded.instruction_count; i++)
+        method->decoded.fused_entries[i] = &code[fuser->entries[i]];
+    for (uint32_t i = 0; i < method->decoded.instruction_count; i++) {
+        const Instruction *exact = &method->decoded.instructions[i];
         Instruction *fused = &code[fuser->lasts[i]];
         if (is_switch(exact->operation)) fused->table = copy_switch(method, exact->table);
         if (!is_jump(exact->operation)) continue;
@@ -337,15 +340,16 @@ static void install(const Fuser *fuser) {
 }
 
 void method_set_patience(Method *method) {
-    method->patience = (int32_t)(LEAST_PATIENCE + method->instruction_count)
-                       << MIN(method->fuse_count, MOST_DOUBLINGS);
+    method->decoded.blocks_until_fused =
+        (int32_t)(LEAST_BLOCKS_BEFORE_FUSING + method->decoded.instruction_count)
+        << MIN(method->decoded.fuse_count, MOST_DOUBLINGS);
 }
 
 void method_fuse(Method *method) {
-    method->fuse_count++;
+    method->decoded.fuse_count++;
     method_set_patience(method);
-    if (method->has_subroutines || method->warmth.counts_loops) return;
-    uint32_t count = method->instruction_count;
+    if (method->decoded.has_subroutines || method->profile.counts.counts_loops) return;
+    uint32_t count = method->decoded.instruction_count;
     g_autofree Instruction *code =
         g_new(Instruction, 3 * count); /* dup2 may give two, and a trap is one more */
     g_autofree Instruction *deferred = g_new0(Instruction, method->max_stack + 1);
@@ -356,4 +360,59 @@ void method_fuse(Method *method) {
     find_runs(&fuser);
     fuse_all(&fuser);
     install(&fuser);
+}
+
+/* ---- The latest double ---- */
+
+/* A processor is slow to read back a double that it has just stored. So each instruction that yields a double
+ * also leaves it in the register `latest`, where the next one may find it. */
+
+static bool sets_latest(uint8_t operation) {
+    switch (operation) {
+    case OP_dadd:
+    case OP_dsub:
+    case OP_dmul:
+    case OP_ddiv:
+    case OP_dneg:
+    case OP_i2d:
+    case OP_l2d:
+    case OP_f2d:
+    case OP_daload:
+    case DO_GET_DOUBLE:
+    case DO_GET_STATIC_DOUBLE: return true;
+    default: return false;
+    }
+}
+
+/* These two give 0 if there is no such handler. */
+static uint16_t with_latest_first(uint16_t operation) {
+    switch (operation) {
+    case OP_dadd: return DO_LATEST_DADD;
+    case OP_dsub: return DO_LATEST_DSUB;
+    case OP_dmul: return DO_LATEST_DMUL;
+    case OP_ddiv: return DO_LATEST_DDIV;
+    default: return 0;
+    }
+}
+
+static uint16_t with_latest_last(uint16_t operation) {
+    switch (operation) {
+    case OP_dadd: return DO_DADD_LATEST;
+    case OP_dsub: return DO_DSUB_LATEST;
+    case OP_dmul: return DO_DMUL_LATEST;
+    case OP_ddiv: return DO_DDIV_LATEST;
+    case OP_dastore: return DO_DASTORE_LATEST;
+    case DO_PUT_WIDE: return DO_PUT_LATEST;
+    default: return 0;
+    }
+}
+
+static void latest_use(const Instruction *before, Instruction *instruction) {
+    if (!sets_latest(before->operation)) return;
+    uint16_t handler = instruction->handler, operation = handler % WITH_CONSTANT;
+    if (with_latest_first(operation) && instruction->a == before->to) {
+        instruction->handler = with_latest_first(operation) + (handler - operation);
+    } else if (with_latest_last(handler) && instruction->b == before->to) {
+        instruction->handler = with_latest_last(handler);
+    }
 }

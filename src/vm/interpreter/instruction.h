@@ -118,7 +118,7 @@ typedef struct {
 } CallSite;
 
 /* A slot, as its distance in bytes from the Frame. Local variables lie below that, and operands above. */
-typedef int32_t Place;
+typedef int32_t SlotOffset;
 
 struct Instruction {
     const void *address; /* of the handler's machine code: see interpreter_thread */
@@ -136,13 +136,13 @@ struct Instruction {
     SiteIndex site : SITE_BITS;
     int32_t operand; /* a field's offset, a jump's distance in bytes, argument slots, or dimensions */
     union {
-        Place to;
-        Place index;  /* of a store into an array */
-        int32_t cost; /* of a jump, in fuel */
+        SlotOffset to;
+        SlotOffset index; /* of a store into an array */
+        int32_t cost;     /* of a jump, in fuel */
     };
-    Place a; /* of a call: its first argument */
+    SlotOffset a; /* of a call: its first argument */
     union {
-        Place b;
+        SlotOffset b;
         Slot value;
         const SwitchTable *table;
         Handle object;

@@ -3,7 +3,6 @@
 #include "classfile/bytecode.h"
 #include "vm/interpreter/activation.h"
 #include "vm/invoke/linkage.h"
-#include "vm/invoke/method_handles.h"
 #include "vm/loading/define.h"
 #include "vm/loading/dispatch.h"
 #include "vm/loading/initialize.h"

@@ -56,7 +56,7 @@ static ALWAYS_INLINE void restore(Registers *r) {
     refuel(r);
 }
 
-static ALWAYS_INLINE Slot *slot(const Registers *r, Place place) {
+static ALWAYS_INLINE Slot *slot(const Registers *r, SlotOffset place) {
     return frame_place(r->frame, place);
 }
 

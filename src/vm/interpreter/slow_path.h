@@ -16,3 +16,11 @@ Outcome slow_path_run(Thread *thread, uint8_t operation);
 
 /* Runs a native to its end, and only enters any other method. */
 MUST_CHECK bool slow_path_call(Thread *thread, Method *method, Slot *arguments);
+
+/* ---- Unwinding ---- */
+
+/* What happens to a thrown exception (JVMS 2.10). */
+
+/* Pops frames until one has a handler for the pending exception, and sets that frame up to run it. False if a
+ * frame that was called from C is popped first; the exception then stays pending. */
+MUST_CHECK bool unwind(Thread *thread);

@@ -26,7 +26,7 @@ static const Method *original_of(const Method *method) {
 }
 
 static bool may_be_stepped(const Method *method) {
-    return method && method->instructions && method->modes[MODE_STEPPED] == MODE_STEPPED;
+    return method && method->decoded.instructions && method->modes[MODE_STEPPED] == MODE_STEPPED;
 }
 
 /* The plans must be those that the viewer would make, so they are made of no more than it is told. */
@@ -71,8 +71,8 @@ static bool needs_trap(const Vm *vm, const Method *method, const Instruction *in
 static bool trap_method(const Vm *vm, Method *method) {
     bool has_traps = false;
     plan(vm, method);
-    for (uint32_t i = 0; i < method->instruction_count; i++) {
-        Instruction *instruction = &method->instructions[i];
+    for (uint32_t i = 0; i < method->decoded.instruction_count; i++) {
+        Instruction *instruction = &method->decoded.instructions[i];
         if (!instruction->handler || !needs_trap(vm, method, instruction)) continue;
         interpreter_set_trap(instruction, true);
         has_traps = true;
@@ -85,7 +85,7 @@ static void trap_resumption(const Frame *frame, GHashTable *changed) {
     Method *method = frame->method;
     Instruction *current = method_instruction_at(method, frame->ip->pc);
     interpreter_set_trap(current, true);
-    if (current + 1 < method->instructions + method->instruction_count && current[1].handler)
+    if (current + 1 < method->decoded.instructions + method->decoded.instruction_count && current[1].handler)
         interpreter_set_trap(current + 1, true);
     g_hash_table_add(changed, method);
 }
@@ -102,7 +102,7 @@ static void fuse_again(Vm *vm, GHashTable *changed) {
     GHashTableIter methods;
     g_hash_table_iter_init(&methods, changed);
     for (void *method; g_hash_table_iter_next(&methods, &method, NULL);)
-        if (((Method *)method)->fused_entries) method_fuse(method);
+        if (((Method *)method)->decoded.fused_entries) method_fuse(method);
 }
 
 static bool is_watched(const StopRequest *request, const Thread *thread, const Frame *frame) {
@@ -141,9 +141,9 @@ void traps_remove(Vm *vm) {
     g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
     for (MethodId id = 1; id < vm->metaspace.methods->len; id++) {
         Method *method = vm->metaspace.methods->pdata[id];
-        for (uint32_t i = 0; may_be_stepped(method) && i < method->instruction_count; i++) {
-            if (!interpreter_has_trap(&method->instructions[i])) continue;
-            interpreter_set_trap(&method->instructions[i], false);
+        for (uint32_t i = 0; may_be_stepped(method) && i < method->decoded.instruction_count; i++) {
+            if (!interpreter_has_trap(&method->decoded.instructions[i])) continue;
+            interpreter_set_trap(&method->decoded.instructions[i], false);
             g_hash_table_add(changed, method);
         }
     }

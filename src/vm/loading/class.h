@@ -6,6 +6,7 @@
 #include "classfile/reader.h"
 #include "events/events.h"
 #include "vm/compiler/compiler.h"
+#include "vm/types.h"
 
 struct Field {
     Class *holder;
@@ -38,40 +39,54 @@ typedef enum {
 typedef struct NativeCall NativeCall;
 typedef bool NativeFunction(NativeCall *call);
 
+/* What the interpreter has made of a method's bytecode, from its first call on. */
+typedef struct {
+    Instruction *instructions;   /* the exact form */
+    Instruction **fused_entries; /* by the index of one that starts a block: that block in the fused form */
+    uint32_t instruction_count;
+    int32_t blocks_until_fused; /* how many more it runs in the exact form */
+    uint32_t fuse_count;
+    bool has_subroutines;
+    FlowState **flow; /* the types of the slots, by pc */
+} DecodedMethod;
+
+/* A method in mixed mode. */
+typedef struct {
+    InvocationCounts counts;
+    Method *versions; /* the latest that the optimiser has made of it */
+} MethodProfile;
+
 struct Method {
-    Instruction *plain_start; /* set if a call need only push a frame: bytecode, and not synchronized */
-    Method *replacement;      /* the optimised method that calls run instead, or NULL */
+    /* All that a call needs. */
+    Instruction *plain_start; /* set if it need only push a frame: bytecode, and not synchronized */
+    Method *replacement;      /* the optimised method that runs instead, or NULL */
     uint16_t argument_slots;  /* with `this` */
     uint16_t local_count, max_stack;
     uint8_t result_slots;
     uint8_t modes[MODE_COUNT]; /* the mode of its frame, by the mode of the caller's */
     int32_t vtable_index;      /* -1 if calls to it are never dispatched through a vtable */
+    Entry entry;
+    NativeFunction *native;
+    FlowSlot *argument_map;
+    bool only_computes; /* a native that cannot tell whether it has a frame */
+
+    /* As it is declared. */
+    char result_type; /* as a descriptor letter */
     uint16_t access;
     uint16_t index; /* among its holder's methods */
+    bool is_hidden; /* stack traces leave out its frames */
+    bool delegates; /* it is the JDK's loadClass: see load.h */
     Class *holder;
     const char *name, *descriptor;
     uint32_t signature_hash;
     MethodId id;
     const ClassFile *file; /* its holder's, unless it is optimised */
     const Member *member;
-    Entry entry;
-    NativeFunction *native;
-    Instruction *instructions;   /* the exact form */
-    Instruction **fused_entries; /* by the index of one that starts a block: that block in the fused form */
-    uint32_t instruction_count;
-    int32_t patience; /* how many more blocks it runs in the exact form before it is fused */
-    uint32_t fuse_count;
-    bool has_subroutines;
-    bool only_computes;    /* a native that cannot tell whether it has a frame */
-    bool delegates;        /* see delegation.h */
-    bool is_hidden;        /* stack traces leave out its frames */
-    char result_type;      /* as a descriptor letter */
-    uint32_t described_in; /* the keyframe since which the viewer knows it */
-    FlowState **flow;
-    FlowSlot *argument_map;
-    Warmth warmth;
-    Method *versions;         /* the latest that the optimiser has made of it */
-    const Compiled *compiled; /* if it is one of those */
+    const Compiled *compiled; /* if it is */
+    uint32_t described_in;    /* the keyframe since which the viewer knows it */
+
+    DecodedMethod decoded;
+    MethodProfile profile;
 };
 
 /* An interface that a class implements, and the method that each of the interface's methods selects. */
@@ -196,3 +211,15 @@ bool field_is_referent(const Field *field);
 static inline bool method_is_constructor(const Method *method) {
     return g_str_equal(method->name, "<init>");
 }
+
+/* ---- Making its members ---- */
+
+/* Makes the Fields and Methods of a class that is being defined. */
+
+void members_create(Vm *vm, Class *class);
+
+/* Adds a method that no class file lists, by copying one and giving it another descriptor. */
+Method *members_add_variant(Vm *vm, const Method *original, const char *descriptor);
+
+/* The one method of a file that the optimiser has written. It is not decoded yet. */
+Method *members_add_optimised(Vm *vm, const Method *original, const ClassFile *file);

@@ -3,7 +3,6 @@
 
 #include "vm/loading/dispatch.h"
 #include "vm/runtime/exceptions.h"
-#include "vm/runtime/wording.h"
 
 #define VIOLATION "loader constraint violation"
 

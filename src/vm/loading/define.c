@@ -2,17 +2,16 @@
 
 #include "classfile/verify/format.h"
 #include "vm/interpreter/frame.h"
-#include "vm/loading/access.h"
+#include "vm/loading/class.h"
 #include "vm/loading/constraints.h"
 #include "vm/loading/dispatch.h"
 #include "vm/loading/initialize.h"
 #include "vm/loading/layout.h"
 #include "vm/loading/load.h"
-#include "vm/loading/members.h"
 #include "vm/loading/metaspace_size.h"
 #include "vm/loading/mirror.h"
+#include "vm/loading/resolve.h"
 #include "vm/runtime/exceptions.h"
-#include "vm/runtime/wording.h"
 
 enum { OLDEST_VERSION = 45, FIRST_WITH_PREVIEWS = 56, PREVIEW_MINOR_VERSION = 65535, MAX_DIMENSIONS = 255 };
 

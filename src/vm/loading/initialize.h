@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/loading/class.h"
+#include "vm/types.h"
 
 /* Does nothing unless the class is the user's. */
 void class_take_step(Thread *thread, const Class *class, ClassStage stage);
@@ -10,3 +11,9 @@ MUST_CHECK bool class_link(Thread *thread, Class *class);
 
 /* Succeeds at once if this very thread is initialising the class, and waits if another is. */
 MUST_CHECK bool class_initialize(Thread *thread, Class *class);
+
+/* ---- Verification ---- */
+
+/* Runs the verifier over a class that is not the JDK's, and loads the classes that it asks about. */
+
+MUST_CHECK bool class_verify(Thread *thread, Class *class);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/heap/object.h"
+#include "vm/loading/class.h"
 
 MUST_CHECK bool mirror_create(Thread *thread, Class *class);
 
@@ -21,3 +22,25 @@ static inline Class *mirror_class(const Vm *vm, Ref mirror) {
 
 /* That of an array is its elements'. 0 for the bootstrap loader's classes. */
 Ref mirror_protection_domain(const Vm *vm, Class *class);
+
+/* ---- Inner classes ---- */
+
+/* The InnerClasses attribute (JVMS 4.7.6), which says what the source said about a nested class. */
+
+/* One row. The first three are constant-pool indexes, or 0. */
+typedef struct {
+    uint16_t inner, outer, simple_name, access;
+} Nesting;
+
+Reader nestings_open(const Class *class);
+bool nestings_read(Reader *in, Nesting *row);
+
+/* The class's own row. For a top-level class: no outer class, no simple name, and the access flags of the
+ * file. */
+Nesting class_nesting(const Class *class);
+
+/* Whether that entry of the class's constant pool names the class itself. */
+bool class_is_named_at(const Class *class, uint16_t index);
+
+/* As Class.getModifiers() gives them. */
+uint16_t class_modifiers(const Class *class);

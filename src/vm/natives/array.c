@@ -1,7 +1,7 @@
 /* java.lang.reflect.Array */
 #include "vm/loading/define.h"
 #include "vm/natives/tables.h"
-#include "vm/runtime/boxes.h"
+#include "vm/runtime/fields.h"
 
 #define ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"
 

@@ -1,8 +1,7 @@
 /* java.lang.Class: what a class is, and its place among others. Its members are in class_members.c. */
-#include "vm/loading/access.h"
 #include "vm/loading/initialize.h"
 #include "vm/loading/load.h"
-#include "vm/loading/nesting.h"
+#include "vm/loading/mirror.h"
 #include "vm/loading/resolve.h"
 #include "vm/natives/reflected.h"
 #include "vm/natives/tables.h"

@@ -1,10 +1,9 @@
 /* java.lang.ClassLoader and Module, and the loaders of jdk.internal.loader */
 #include "vm/heap/roots.h"
-#include "vm/loading/access.h"
 #include "vm/loading/define.h"
 #include "vm/loading/initialize.h"
 #include "vm/loading/load.h"
-#include "vm/loading/size_limit.h"
+#include "vm/loading/resolve.h"
 #include "vm/natives/tables.h"
 #include "vm/natives/unsupported.h"
 

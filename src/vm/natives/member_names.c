@@ -1,11 +1,11 @@
 /* java.lang.invoke.MethodHandleNatives */
 #include "vm/natives/member_names.h"
 
-#include "vm/invoke/method_handles.h"
+#include "vm/invoke/linkage.h"
 #include "vm/loading/dispatch.h"
 #include "vm/natives/reflected.h"
 #include "vm/natives/tables.h"
-#include "vm/runtime/boxes.h"
+#include "vm/runtime/fields.h"
 
 /* MemberName.flags holds these above the member's modifiers. */
 enum {

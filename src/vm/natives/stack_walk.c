@@ -2,9 +2,9 @@
 #include "vm/natives/stack_walk.h"
 
 #include "vm/interpreter/activation.h"
-#include "vm/invoke/method_handles.h"
-#include "vm/loading/access.h"
+#include "vm/invoke/linkage.h"
 #include "vm/loading/load.h"
+#include "vm/loading/resolve.h"
 #include "vm/natives/member_names.h"
 #include "vm/natives/tables.h"
 

@@ -6,7 +6,6 @@
 #include "vm/runtime/backtrace.h"
 #include "vm/threads/lifecycle.h"
 #include "vm/threads/monitor.h"
-#include "vm/threads/orders.h"
 
 bool timeout_from_milliseconds(Thread *thread, int64_t milliseconds, int64_t *nanoseconds) {
     *nanoseconds =

@@ -2,7 +2,6 @@
 #include "vm/loading/load.h"
 #include "vm/natives/tables.h"
 #include "vm/runtime/backtrace.h"
-#include "vm/threads/held_locks.h"
 #include "vm/threads/monitor.h"
 
 #define THREAD_INFO "java/lang/management/ThreadInfo"

@@ -296,7 +296,7 @@ static bool close_scope(NativeCall *call) {
 
 #define SCOPED "Ljdk/internal/misc/ScopedMemoryAccess$"
 const Native scoped_memory_natives[] = {
-    {"closeScope0(" SCOPED "Scope;" SCOPED "Scope$ScopedAccessError;)Z", close_scope},
+    {"closeScope0(" SCOPED "HandleScope;" SCOPED "HandleScope$ScopedAccessError;)Z", close_scope},
     {"closeScope0(Ljdk/internal/foreign/MemorySessionImpl;)Z", close_scope},
     {"closeScope0(Ljdk/internal/foreign/MemorySessionImpl;" SCOPED "ScopedAccessError;)V", close_scope},
     {0},

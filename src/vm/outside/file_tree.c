@@ -367,7 +367,7 @@ GPtrArray *tree_list(FileTree *tree, Node *folder) {
     return names;
 }
 
-bool tree_link(FileTree *tree, const Place *place, Node *node) {
+bool tree_link(FileTree *tree, const SlotOffset *place, Node *node) {
     if (!has_room(tree, ENTRY_COST)) return false;
     modify(tree, place->folder);
     node_change(tree, node);
@@ -382,7 +382,7 @@ static bool is_below(const FileTree *tree, const Node *folder, const char *name)
     return path && lower_status(tree, path, false, &status);
 }
 
-void tree_unlink(FileTree *tree, const Place *place) {
+void tree_unlink(FileTree *tree, const SlotOffset *place) {
     Node *folder = place->folder, *node = place->node;
     modify(tree, folder);
     node_change(tree, node);
@@ -412,7 +412,7 @@ static Node *node_in_memory(FileTree *tree, dev_t device, mode_t mode) {
     return node;
 }
 
-Node *tree_create(FileTree *tree, const Place *place, mode_t mode, const char *target) {
+Node *tree_create(FileTree *tree, const SlotOffset *place, mode_t mode, const char *target) {
     size_t length = target ? strlen(target) : 0;
     if (!has_room(tree, NODE_COST + ENTRY_COST + length)) return NULL;
     Node *node = node_in_memory(tree, place->folder->status.stat.st_dev, mode);
@@ -425,29 +425,29 @@ Node *tree_create(FileTree *tree, const Place *place, mode_t mode, const char *t
 /* ---- Paths ---- */
 
 /* Moves the place on to a name in its node. */
-static bool step_to(FileTree *tree, Place *place, const char *name, size_t length) {
+static bool step_to(FileTree *tree, SlotOffset *place, const char *name, size_t length) {
     Node *folder = place->node;
     if (!folder) return refuse(ENOENT);
     if (!folder->entries) return refuse(ENOTDIR);
     if (folder->is_changed && !node_permits(tree, folder, X_OK)) return false;
     if (length > NAME_MAX) return refuse(ENAMETOOLONG);
     if (!folder->parent) return refuse(ENOENT);
-    *place = (Place){.folder = folder};
+    *place = (SlotOffset){.folder = folder};
     memcpy(place->name, name, length);
     bool is_parent = g_str_equal(place->name, "..");
     if (is_parent || g_str_equal(place->name, ".")) {
-        *place = (Place){folder, "", is_parent ? folder->parent : folder};
+        *place = (SlotOffset){folder, "", is_parent ? folder->parent : folder};
         return true;
     }
     place->node = look_up(tree, folder, place->name);
     return place->node || errno == ENOENT;
 }
 
-bool tree_resolve(FileTree *tree, const char *path, bool follows_link, Place *place) {
+bool tree_resolve(FileTree *tree, const char *path, bool follows_link, SlotOffset *place) {
     if (!path || !*path) return refuse(ENOENT);
     if (strlen(path) >= PATH_MAX) return refuse(ENAMETOOLONG);
     g_autoptr(GString) rest = g_string_new(path);
-    *place = (Place){tree->root, "", *path == '/' ? tree->root : tree->working_folder};
+    *place = (SlotOffset){tree->root, "", *path == '/' ? tree->root : tree->working_folder};
     for (int links = 0; rest->str[strspn(rest->str, "/")];) {
         const char *name = rest->str + strspn(rest->str, "/");
         size_t length = strcspn(name, "/");
@@ -457,7 +457,7 @@ bool tree_resolve(FileTree *tree, const char *path, bool follows_link, Place *pl
         if (!target || (!rest->len && !follows_link)) continue;
         if (++links > MOST_LINKS_IN_PATH) return refuse(ELOOP);
         g_string_prepend(rest, target);
-        *place = (Place){place->folder, "", *target == '/' ? tree->root : place->folder};
+        *place = (SlotOffset){place->folder, "", *target == '/' ? tree->root : place->folder};
     }
     return !rest->len || !place->node || place->node->entries || refuse(ENOTDIR);
 }
@@ -530,7 +530,7 @@ void tree_init(FileTree *tree, FileSystem *lower, const char *folder, uint64_t c
         make_way_to(tree, g_get_home_dir());
     } else {
         g_autofree char *path = file_system_ask(lower, (SystemCall){CALL_REAL_PATH, .path = "."}, NULL);
-        Place place;
+        SlotOffset place;
         if (tree_resolve(tree, path, true, &place)) tree->working_folder = place.node;
     }
     if (tree->working_folder) tree->working_folder->open_count++;

@@ -57,17 +57,17 @@ typedef struct {
     Node *folder;
     char name[NAME_MAX + 1]; /* empty if the path ends in "." or "..", or is the root */
     Node *node;              /* NULL if the folder has no such entry */
-} Place;
+} SlotOffset;
 
-MUST_CHECK bool tree_resolve(FileTree *tree, const char *path, bool follows_link, Place *place);
+MUST_CHECK bool tree_resolve(FileTree *tree, const char *path, bool follows_link, SlotOffset *place);
 char *tree_path_of(const FileTree *tree, const Node *node);
 
 /* The names in a folder. */
 GPtrArray *tree_list(FileTree *tree, Node *folder);
 
-Node *tree_create(FileTree *tree, const Place *place, mode_t mode, const char *target);
-MUST_CHECK bool tree_link(FileTree *tree, const Place *place, Node *node);
-void tree_unlink(FileTree *tree, const Place *place);
+Node *tree_create(FileTree *tree, const SlotOffset *place, mode_t mode, const char *target);
+MUST_CHECK bool tree_link(FileTree *tree, const SlotOffset *place, Node *node);
+void tree_unlink(FileTree *tree, const SlotOffset *place);
 
 /* ---- Nodes ---- */
 

@@ -40,8 +40,8 @@ typedef struct {
     const SystemCall *call;
     Overlay *overlay;
     FileTree *tree;
-    Place place;    /* of its path */
-    OpenFile *file; /* if it has no path */
+    SlotOffset place; /* of its path */
+    OpenFile *file;   /* if it has no path */
     Node *node;
 } Request;
 
@@ -68,12 +68,12 @@ static bool owns(const FileTree *tree, Node *node) {
 
 /* ---- Names ---- */
 
-static bool may_add(const FileTree *tree, const Place *place) {
+static bool may_add(const FileTree *tree, const SlotOffset *place) {
     errno = EEXIST;
     return !place->node && node_permits(tree, place->folder, W_OK | X_OK);
 }
 
-static bool may_remove(const FileTree *tree, const Place *place) {
+static bool may_remove(const FileTree *tree, const SlotOffset *place) {
     errno = EBUSY;
     return *place->name && node_permits(tree, place->folder, W_OK | X_OK) &&
            (!(status_of(place->folder)->st_mode & S_ISVTX) || owns(tree, place->folder) ||
@@ -108,7 +108,7 @@ static bool is_on_device_of(Node *node, Node *folder) {
 }
 
 static int64_t make_link(const Request *request) {
-    Place new;
+    SlotOffset new;
     if (!tree_resolve(request->tree, request->call->path, false, &new) || !may_add(request->tree, &new) ||
         !is_on_device_of(request->place.folder, new.folder))
         return -1;
@@ -116,7 +116,7 @@ static int64_t make_link(const Request *request) {
 }
 
 /* Whether the entry can give way to a folder, or else to a file. */
-static bool may_vacate(FileTree *tree, const Place *place, bool as_folder) {
+static bool may_vacate(FileTree *tree, const SlotOffset *place, bool as_folder) {
     if (!may_remove(tree, place)) return false;
     errno = as_folder ? ENOTDIR : EISDIR;
     if (as_folder != (place->node->entries != NULL)) return false;
@@ -139,8 +139,8 @@ static bool lies_in(const FileTree *tree, const Node *node, const Node *folder) 
 
 static int64_t rename_entry(const Request *request) {
     FileTree *tree = request->tree;
-    const Place *from = &request->place;
-    Place to;
+    const SlotOffset *from = &request->place;
+    SlotOffset to;
     if (!tree_resolve(tree, request->call->target, false, &to) || !is_on_device_of(from->folder, to.folder))
         return -1;
     if (!*from->name || !*to.name) return fail_with(EBUSY);

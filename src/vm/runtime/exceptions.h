@@ -4,6 +4,7 @@
 
 #include "vm/heap/object.h"
 #include "vm/threads/thread.h"
+#include "vm/types.h"
 
 /* The message is modified UTF-8. With a NULL format there is none. */
 bool throw_new(Thread *thread, const char *class_name, const char *format, ...) G_GNUC_PRINTF(3, 4);
@@ -35,3 +36,23 @@ static inline void ignore_failure(G_GNUC_UNUSED bool has_worked) {}
 /* For messages: `java.lang.String`, and `int Main.add(int, int)`. Each lasts until the scope closes. */
 const char *java_name(Thread *thread, const Class *class);
 const char *java_signature(Thread *thread, const Class *holder, const char *name, const char *descriptor);
+
+/* ---- Phrases ---- */
+
+/* The phrases with which HotSpot's messages say which class is meant. Each lasts until the scope closes. */
+
+/* `class`, `abstract class` or `interface` */
+const char *wording_of_kind(const Class *class);
+
+/* Without its class: `int add(int, int)` */
+const char *wording_of_method(Thread *thread, const Method *method);
+
+/* `'app'`, or `Plugins @1b6d3586` */
+const char *wording_of_loader(Thread *thread, const Loader *loader);
+
+/* `A is in unnamed module of loader 'app'`. The second adds the parent of a loader that is the program's. */
+const char *wording_of_home(Thread *thread, const Class *class);
+const char *wording_of_lineage(Thread *thread, const Class *class);
+
+/* `A and B are in module ...` or, if they are apart, `A is in ...; B is in ...` */
+const char *wording_of_homes(Thread *thread, const Class *a, const Class *b);

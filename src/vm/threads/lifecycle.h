@@ -1,6 +1,7 @@
 /* How a thread begins and ends on the Java side, and how the VM ends with the last of them. */
 #pragma once
 
+#include "vm/interpreter/frame.h"
 #include "vm/types.h"
 
 /* Thread.start() */
@@ -17,3 +18,19 @@ void thread_start_signal_handler(Vm *vm);
 
 /* Reports a pending exception, and wakes those that joined the thread. */
 void thread_end(Thread *thread);
+
+/* ---- Stopping and suspending ---- */
+
+/* Thread.stop, suspend and resume, which work until JDK 19. A thread obeys before its next instruction. */
+
+void thread_order_stop(Thread *target, Ref error);
+void thread_order_suspend(Thread *target);
+void thread_order_resume(Thread *target);
+
+/* Orders wait while the thread loads or links, which must not be left half done. */
+static inline bool thread_has_orders(const Thread *thread) {
+    return (thread->is_suspended || thread->stop_error) && thread->frame->mode != MODE_HOUSEKEEPING;
+}
+
+/* Waits while the thread is suspended, and throws if it has been stopped. */
+MUST_CHECK bool thread_obey(Thread *thread);

@@ -26,3 +26,20 @@ uint64_t monitor_mark_word(Vm *vm, Ref object);
 /* An interrupt ends the wait, but is for the caller to notice. */
 MUST_CHECK bool monitor_wait(Thread *thread, Ref object, int64_t nanoseconds);
 MUST_CHECK bool monitor_notify(Thread *thread, Ref object, bool wakes_all);
+
+/* ---- For a thread dump ---- */
+
+/* The locks that a thread holds, for a thread dump. They are searched for, so that locking need keep no list.
+ */
+
+typedef struct {
+    Ref object;    /* good until the next allocation */
+    int32_t depth; /* of the frame that entered a monitor, as a stack trace counts */
+} HeldLock;
+
+/* These give an array of HeldLock. Synchronizers are the locks of java.util.concurrent. */
+GArray *held_monitors(const Thread *thread);
+GArray *held_synchronizers(const Thread *thread);
+
+/* NULL if it is free, or no synchronizer that can be owned. */
+Thread *synchronizer_owner(const Vm *vm, Ref object);

@@ -83,9 +83,9 @@ void thread_use_reserve(Thread *thread, bool is_open);
 typedef struct {
     Thread *thread;
     uint32_t handle_count, scratch_count;
-} Scope;
+} HandleScope;
 
-static inline void scope_close(const Scope *scope) {
+static inline void scope_close(const HandleScope *scope) {
     scope->thread->handle_count = scope->handle_count;
     if (scope->thread->scratch->len > scope->scratch_count)
         g_ptr_array_set_size(scope->thread->scratch, (gint)scope->scratch_count);
@@ -93,7 +93,7 @@ static inline void scope_close(const Scope *scope) {
 
 #define OPEN_SCOPE(thread)                        \
     __attribute__((cleanup(scope_close), unused)) \
-    const Scope scope = {thread, (thread)->handle_count, (thread)->scratch->len}
+    const HandleScope scope = {thread, (thread)->handle_count, (thread)->scratch->len}
 
 static inline Handle handle_new(Thread *thread, Ref ref) {
     thread->handles[thread->handle_count] = ref;

@@ -13,10 +13,11 @@ void describe_compiled(Vm *vm, const Method *method) {
     describe_send(vm, (Event){EVENT_COMPILED, .compiled = {method->id, compiled->number, is_shown(method)}});
 }
 
-void trace_warmth(Vm *vm, Method *method) {
+void trace_heat(Vm *vm, Method *method) {
     if (!is_shown(method)) return;
     describe_method(vm, method);
-    describe_send(vm, (Event){EVENT_HEAT, .heat = {method->id, method->warmth.calls, method->warmth.loops}});
+    describe_send(vm, (Event){EVENT_HEAT, .heat = {method->id, method->profile.counts.calls,
+                                                   method->profile.counts.loops}});
 }
 
 void trace_code_cache(Vm *vm) {
@@ -39,6 +40,6 @@ void describe_compiler(Vm *vm) {
     for (MethodId id = 1; id < vm->metaspace.methods->len; id++) {
         Method *method = vm->metaspace.methods->pdata[id];
         if (method && method->compiled && is_shown(method)) describe_method(vm, method);
-        if (method && (method->warmth.calls || method->warmth.loops)) trace_warmth(vm, method);
+        if (method && (method->profile.counts.calls || method->profile.counts.loops)) trace_heat(vm, method);
     }
 }

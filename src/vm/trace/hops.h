@@ -6,7 +6,7 @@
 #include "vm/trace/describe.h"
 
 /* Where the instruction has put a value, which is above the top operand if nowhere. */
-static ALWAYS_INLINE Place place_written(const Instruction *done, const Instruction *next) {
+static ALWAYS_INLINE SlotOffset place_written(const Instruction *done, const Instruction *next) {
     if (done->operation == OP_iinc) return done->a;
     return done->has_result || done->operation == DO_MOVE ? done->to : operand_place(next->depth);
 }
@@ -28,12 +28,12 @@ static ALWAYS_INLINE bool step_hops(Vm *vm, const Frame *frame, const Instructio
     if (!done || tracer->step_count >= tracer->hop_deadline || !done->stays_in_frame) return false;
 
     const Method *method = frame->method;
-    const FlowState *now = method->flow[next->pc];
-    Place place = place_written(done, next);
+    const FlowState *now = method->decoded.flow[next->pc];
+    SlotOffset place = place_written(done, next);
     uint32_t slot = place_index(method, place);
     uint8_t type = slot < method->local_count + next->depth ? now->slots[slot].type : SLOT_UNSET;
     if ((next->handler != DO_COUNT || place < 0 || method->compiled) &&
-        !do_others_stay(method->flow[done->pc], now, method->local_count, slot, type))
+        !do_others_stay(method->decoded.flow[done->pc], now, method->local_count, slot, type))
         return false;
     Hop *hop = channel_add_hop(tracer->channel);
     *hop = (Hop){HOP_TAG,     type,           next->pc,

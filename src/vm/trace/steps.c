@@ -175,7 +175,7 @@ static void allow_hops(Vm *vm, const Frame *frame) {
     uint64_t turn_end = tracer->step_count + scheduler_allowance(&vm->scheduler, false);
     tracer->hop_deadline = MIN(MIN(turn_end, choice_step), MIN(tracer->next_keyframe, vm->options.max_steps));
     const Method *method = frame->method;
-    bool fits = !method->has_subroutines && method->local_count + method->max_stack < UINT16_MAX;
+    bool fits = !method->decoded.has_subroutines && method->local_count + method->max_stack < UINT16_MAX;
     /* A summarised heap reveals its objects as the frames that hold them are described. */
     tracer->announced = fits && !vm->heap.summary.is_on ? frame->ip : NULL;
 }

@@ -99,7 +99,7 @@ void trace_class(Vm *vm, Class *class);
 void trace_class_state(Vm *vm, const Class *class);
 void trace_resolved(Vm *vm, const Class *class, uint16_t index);
 
-void trace_warmth(Vm *vm, Method *method);
+void trace_heat(Vm *vm, Method *method);
 void trace_compiled(Vm *vm, Method *method);
 void trace_code_cache(Vm *vm);
 

@@ -1,8 +1,8 @@
 /* The table of live objects. A leak is the row at the top whose bar keeps growing and turns the colour of
  * Old. */
-#include "model/why/census.h"
-#include "ui/panels/landmarks.h"
+#include "model/heap/census.h"
 #include "ui/panels/why/why.h"
+#include "ui/widgets/scene.h"
 
 #define ROW_HEIGHT 44.0F
 #define EXAMPLE_HEIGHT 27.0F

@@ -1,16 +1,35 @@
 /* The selected object: what it is, why it is alive, and what has happened to it. */
-#include "model/library.h"
-#include "ui/panels/landmarks.h"
-#include "ui/panels/value_cell.h"
-#include "ui/panels/why/sheet.h"
+#include "model/heap/story.h"
+#include "model/state/library.h"
 #include "ui/panels/why/why.h"
+#include "ui/widgets/scene.h"
+#include "ui/widgets/value_cell.h"
+#include "ui/widgets/widgets.h"
+
+typedef struct {
+    Scene *scene;
+    Rect content;
+    float used; /* of its height */
+    bool draws;
+    Span focus; /* what should be in sight */
+} Sheet;
+
+/* The next strip. False if it is not to be drawn. */
+static inline bool sheet_take(Sheet *sheet, float height, Rect *strip) {
+    *strip = (Rect){sheet->content.x, sheet->content.y + sheet->used, sheet->content.width, height};
+    sheet->used += height;
+    return sheet->draws && scene_shows(sheet->scene, *strip);
+}
+
+static void add_path(Sheet *sheet, const Hold *hold);
+static void add_story(Sheet *sheet, const Story *story);
 
 #define CARD_HEIGHT 54.0F
 #define HEADING_HEIGHT 32.0F
 
 enum { SUMMARY_LENGTH = 40 };
 
-void sheet_heading(Sheet *sheet, const char *title, const char *note, const char *help) {
+static void sheet_heading(Sheet *sheet, const char *title, const char *note, const char *help) {
     Scene *scene = sheet->scene;
     Rect row;
     if (!sheet_take(sheet, HEADING_HEIGHT, &row)) return;
@@ -20,7 +39,7 @@ void sheet_heading(Sheet *sheet, const char *title, const char *note, const char
     put_note(scene, row, sans(12.5F), scene->theme->muted, note);
 }
 
-void sheet_paragraph(Sheet *sheet, Color color, const char *text) {
+static void sheet_paragraph(Sheet *sheet, Color color, const char *text) {
     Rect area;
     float height = paragraph_height(sheet->scene, sans(13), text, sheet->content.width - 4);
     if (sheet_take(sheet, height + 4, &area))
@@ -132,4 +151,222 @@ void life_panel(Scene *scene, Rect area) {
         put_hint(scene, rest, _("Click an object to see why it is alive."));
     }
     draw_end(scene->list);
+}
+
+/* ---- The path ---- */
+
+/* The way from a root to the object, a row for each reference; and what the object itself keeps alive. */
+
+#define ROW_HEIGHT 27.0F
+#define ARROW_LENGTH 20.0F
+
+enum { FIRST_ROWS = 4, LAST_ROWS = 3 };
+
+static const char *describe_root(Scene *scene, const Link *root) {
+    const ModelFrame *frame = link_frame(scene->model, root);
+    const ModelThread *thread = model_thread(scene->model, root->thread);
+    const char *method = frame ? keep(scene, spell_frame(thread, model_folded_base(thread, frame))) : NULL;
+    switch (root->kind) {
+    case LINK_VARIABLE: return format(scene, _("Local variable of %s · thread %s"), method, thread->name);
+    case LINK_STALE_SLOT:
+        return format(scene, _("Leftover local slot of %s · thread %s"), method, thread->name);
+    case LINK_OPERAND: return format(scene, _("Operand stack of %s · thread %s"), method, thread->name);
+    case LINK_LIBRARY_FRAME: return format(scene, _("Library frame of %s · thread %s"), method, thread->name);
+    case LINK_RUNNING_CLASS:
+        return format(scene, _("Class of the running %s · thread %s"), method, thread->name);
+    case LINK_THREAD: return format(scene, _("Held by the JVM for the thread %s"), thread->name);
+    case LINK_STATIC: return format(scene, _("Static field of the class %s"), root->field->owner->short_name);
+    default:
+        return model_object(scene->model, root->target)->is_pooled ? _("String literal in a constant pool")
+                                                                   : _("Held by the JVM");
+    }
+}
+
+static const char *label_of(Scene *scene, const Link *link) {
+    switch (link->kind) {
+    case LINK_STATIC: return link->field->name;
+    case LINK_STALE_SLOT: return format(scene, _("slot %u"), link->index);
+    case LINK_OPERAND: return format(scene, _("operand %u"), link->index);
+    case LINK_LIBRARY_FRAME: return _("library code");
+    case LINK_RUNNING_CLASS:
+    case LINK_LOADER: return _("its loader");
+    case LINK_LOADER_KEEPS: return _("has defined");
+    case LINK_THREAD:
+    case LINK_JVM: return "JVM";
+    default: return keep(scene, link_name(scene->model, link));
+    }
+}
+
+static bool is_folded(const Hold *hold, size_t index) {
+    return hold->path->len > FIRST_ROWS + LAST_ROWS + 1 && index >= FIRST_ROWS &&
+           index + LAST_ROWS < hold->path->len;
+}
+
+/* The index of the next link that has a row. */
+static size_t next_shown(const Hold *hold, size_t index) {
+    return is_folded(hold, index + 1) ? hold->path->len - LAST_ROWS : index + 1;
+}
+
+static void draw_link(Scene *scene, Rect row, const Link *link, float label_width) {
+    const Theme *theme = scene->theme;
+    const char *label = label_of(scene, link);
+    Rect name = cut_left(&row, label_width), way = cut_left(&row, ARROW_LENGTH + 10);
+    put_text(scene, rect_inset(name, 2, 0), ALIGN_RIGHT,
+             fitting(scene, mono(12.5F), 10.5F, label, name.width - 4), theme->text, label);
+    float y = rect_center(row).y;
+    const Position points[] = {{way.x + 4, y}, {rect_right(way) - 6, y}};
+    bool is_weak = link->field && link->field->is_weak;
+    draw_arrow(scene->list, points, G_N_ELEMENTS(points),
+               (Style){.stroke = theme->text, .stroke_width = 1.6F, .is_dashed = is_weak},
+               key_of("link", link->target));
+    draw_object_link(scene, rect_inset(row, 1, 2), model_object(scene->model, link->target));
+}
+
+static void add_links(Sheet *sheet, const Hold *hold) {
+    Scene *scene = sheet->scene;
+    float label_width = 0;
+    for (size_t i = 0; i < hold->path->len; i = next_shown(hold, i))
+        label_width = MAX(label_width, measure(scene, mono(12.5F), label_of(scene, hold_link(hold, i))) + 5);
+    label_width = MIN(label_width, sheet->content.width * 0.3F);
+    for (size_t i = 0; i < hold->path->len; i = next_shown(hold, i)) {
+        Rect row;
+        if (sheet_take(sheet, ROW_HEIGHT, &row)) {
+            draw_begin(scene->list, (Group){.key = key_of("link", hold_link(hold, i)->target), .rect = row});
+            draw_link(scene, row, hold_link(hold, i), label_width);
+            draw_end(scene->list);
+        }
+        size_t folded = next_shown(hold, i) - i - 1;
+        if (folded && sheet_take(sheet, ROW_HEIGHT - 6, &row))
+            put_text(scene, row, ALIGN_CENTER, sans(12), scene->theme->comment,
+                     format(scene, _("… %s more"), format_count(scene, folded)));
+    }
+}
+
+static void add_kept(Sheet *sheet, const Hold *hold) {
+    Scene *scene = sheet->scene;
+    Rect row;
+    sheet->used += 6;
+    if (!sheet_take(sheet, 28, &row)) return;
+    draw_box(scene->list, row, filled(scene->theme->inset, 6));
+    scene_help(
+        scene, row, _("Keeps alive"),
+        _("The object itself, and all that can be reached only through it. This is what a collection could "
+          "free once the object is dropped. Heap analysers call it the retained size."));
+    row = rect_inset(row, 9, 0);
+    take_left(scene, &row, medium(13), scene->theme->muted, _("Keeps alive"));
+    take_right(scene, &row, bold(13.5F), scene->theme->text, keep(scene, spell_size(hold->kept_bytes)));
+    put_note(scene, row, sans(12.5F), scene->theme->muted,
+             hold->kept_count == 1 ? _("only itself")
+                                   : format(scene, _("%s objects"), format_count(scene, hold->kept_count)));
+}
+
+static void add_path(Sheet *sheet, const Hold *hold) {
+    Scene *scene = sheet->scene;
+    const char *help =
+        _("An object is alive if a chain of references leads to it from a GC root. This is a shortest "
+          "one; there may be others.");
+    if (hold->reach == REACH_GARBAGE) {
+        sheet_heading(sheet, _("Why it is garbage"), "", help);
+        sheet_paragraph(sheet, scene->theme->text,
+                        _("Nothing reaches it any more, but it keeps its room until a collection frees it."));
+        return;
+    }
+    if (hold->path->len == 0) {
+        sheet_heading(sheet, _("Why it is alive"), "", help);
+        sheet_paragraph(sheet, scene->theme->text,
+                        _("No path leads to it through the objects that are shown. It is garbage unless a "
+                          "summarised one refers to it."));
+        return;
+    }
+    Rect top = {sheet->content.x, sheet->content.y + sheet->used, sheet->content.width, -sheet->used};
+    sheet_heading(sheet, _("Why it is alive"),
+                  hold->reach == REACH_WEAK ? _("only weakly") : _("path from a GC root"), help);
+    sheet_paragraph(sheet, scene->theme->text, describe_root(scene, hold_link(hold, 0)));
+    add_links(sheet, hold);
+    if (!scene->model->heap.is_summarised) add_kept(sheet, hold);
+    top.height += sheet->used;
+    if (sheet->draws) name_part(scene, "path", rect_intersect(top, scene->list->clip));
+}
+
+/* ---- The story ---- */
+
+/* The life story as a line with a stop for each chapter. What lies ahead of the picture is pale. */
+
+#define RAIL_WIDTH 22.0F
+#define TITLE_HEIGHT 21.0F
+#define CAUSE_HEIGHT 17.0F
+#define PADDING 4.0F
+#define REASON_FONT sans(12.5F)
+
+enum { FIRST_CHAPTERS = 40, LAST_CHAPTERS = 20 };
+
+static Tone tone_of(const Theme *theme, const Chapter *chapter) {
+    bool has_place = chapter->kind == CHAPTER_ALLOCATED || chapter->kind == CHAPTER_MOVED;
+    return has_place ? space_tone(theme, chapter->to.space) : theme->garbage;
+}
+
+static void draw_stop(Scene *scene, Rect rail, const Story *story, size_t index, bool is_past) {
+    const Theme *theme = scene->theme;
+    Position stop = {rail.x + 9, rail.y + PADDING + TITLE_HEIGHT / 2};
+    float top = index > 0 ? rail.y : stop.y,
+          bottom = index + 1 < story->chapters->len ? rect_bottom(rail) : stop.y;
+    draw_box(scene->list, (Rect){stop.x - 1, top, 2, bottom - top}, filled(theme->border, 0));
+    Color ink = tone_of(theme, story_chapter(story, index)).ink;
+    draw_box(scene->list, rect_around(stop, 11, 11),
+             outlined((Tone){ink, is_past ? ink : theme->panel}, 5.5F));
+}
+
+static void add_chapter(Sheet *sheet, const Story *story, size_t index) {
+    Scene *scene = sheet->scene;
+    const Theme *theme = scene->theme;
+    const Chapter *chapter = story_chapter(story, index);
+    const char *cause = keep(scene, chapter_cause(chapter)),
+               *reason = keep(scene, chapter_explanation(story, chapter));
+    float reason_height =
+        reason ? paragraph_height(scene, REASON_FONT, reason, sheet->content.width - RAIL_WIDTH - 4) : 0;
+    float height = TITLE_HEIGHT + CAUSE_HEIGHT + reason_height + 2 * PADDING;
+    bool is_past = chapter->step < scene->model->step || chapter->precedes_run;
+    bool is_next = !is_past && chapter->step == scene->model->step;
+    if (is_next) sheet->focus = (Span){sheet->used, sheet->used + height};
+    Rect row;
+    if (!sheet_take(sheet, height, &row)) return;
+
+    draw_begin(scene->list,
+               (Group){.key = key_with(key_of("chapter", chapter->kind), chapter->step), .rect = row});
+    if (is_next || scene_is_pointed_at(scene, row))
+        draw_box(scene->list, rect_inset(row, -3, 0), filled(is_next ? theme->touch.wash : theme->inset, 6));
+    scene_on_click(scene, row, (Action){.kind = ACTION_GO_TO_STEP, .subject = chapter->step});
+    draw_stop(scene, cut_left(&row, RAIL_WIDTH), story, index, is_past);
+    cut_right(&row, 4);
+    cut_top(&row, PADDING);
+    const char *title = keep(scene, chapter_title(chapter));
+    put_text(scene, cut_top(&row, TITLE_HEIGHT), ALIGN_LEFT, fitting(scene, medium(14), 12, title, row.width),
+             is_next   ? theme->touch.ink
+             : is_past ? theme->text
+                       : theme->comment,
+             title);
+    Rect line = cut_top(&row, CAUSE_HEIGHT);
+    Color quiet = is_past || is_next ? theme->muted : theme->comment;
+    take_right(scene, &line, medium(12), theme->accent.ink,
+               format(scene, _("step %s"), format_count(scene, chapter->step)));
+    if (cause)
+        put_text(scene, line, ALIGN_LEFT, fitting(scene, mono(12), 10, cause, line.width), quiet, cause);
+    if (reason)
+        put_paragraph(scene, cut_top(&row, reason_height + 1), ALIGN_LEFT, REASON_FONT, quiet, reason);
+    draw_end(scene->list);
+}
+
+/* Only an object that full collections slide down again and again has more chapters than can be read. */
+static void add_story(Sheet *sheet, const Story *story) {
+    Scene *scene = sheet->scene;
+    size_t count = story->chapters->len;
+    for (size_t i = 0; i < count; i++) {
+        if (i == FIRST_CHAPTERS && count > FIRST_CHAPTERS + LAST_CHAPTERS) {
+            i = count - LAST_CHAPTERS;
+            sheet_paragraph(sheet, scene->theme->comment,
+                            format(scene, _("… %s more"), format_count(scene, i - FIRST_CHAPTERS)));
+        }
+        add_chapter(sheet, story, i);
+    }
+    if (!story->is_begun) sheet_paragraph(sheet, scene->theme->muted, _("Looking back…"));
 }

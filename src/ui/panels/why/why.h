@@ -1,15 +1,10 @@
 /* The panels that answer "why": one for the selected object, and the table of live objects. */
 #pragma once
 
-#include "ui/panels/widgets.h"
+#include "ui/widgets/widgets.h"
 
 static inline bool why_is_open(const Scene *scene) {
     return scene->view->selected || scene->view->questions.shows_census;
-}
-
-/* The buttons in the titles of these panels and of the heap's are left out where a panel stands alone. */
-static inline bool scene_has_buttons(const Scene *scene) {
-    return !scene->view->lone_panel && !scene->view->slide;
 }
 
 /* That of the selected object, or else the table. */
@@ -17,11 +12,6 @@ void why_panel(Scene *scene, Rect area);
 
 void life_panel(Scene *scene, Rect area);
 void census_panel(Scene *scene, Rect area);
-
-/* In the Overview the panel gets a column of its own if the window is wide. Otherwise it shares the code's
- * column with the source. The second of these is false if it draws nothing. */
-void why_take_column(Scene *scene, Rect *rest);
-bool why_share_column(Scene *scene, Rect column);
 
 /* Says where the value that was clicked came from, above `area`. */
 void trail_overlay(Scene *scene, Rect area);

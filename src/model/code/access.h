@@ -1,0 +1,14 @@
+/* The field or the array element that the next instruction reads or writes. */
+#pragma once
+
+#include "model/state/values.h"
+
+typedef struct {
+    Location
+        place; /* LOCATION_NONE if it is no such instruction, or is about to throw or to load the class */
+    bool writes;
+    const ModelField *field; /* NULL for an element */
+    Value value;             /* what the place holds now */
+} Access;
+
+Access model_next_access(const Model *model);

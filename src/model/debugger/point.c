@@ -1,0 +1,238 @@
+#include "model/debugger/point.h"
+
+#include "classfile/modified_utf8.h"
+
+#include <glib/gi18n.h>
+#include <inttypes.h>
+
+/* ---- Parsing ---- */
+
+static const struct {
+    PointKind kind;
+    const char *pattern;
+} forms[] = {
+    {POINT_STEP, "(?<number>[0-9]+)"},
+    {POINT_END, "end"},
+    {POINT_COLLECTION, "gc:(?<number>[0-9]+)"},
+    {POINT_COLLECTION_END, "gc:(?<number>[0-9]+):end"},
+    {POINT_LINE, "(?<name>.+\\.[^.:]+):(?<number>[0-9]+)"},
+    {POINT_METHOD, "(?<name>[^:@#]+)\\.(?<method>(?!java$)[^.:@#0-9][^.:@#]*)(@(?<number>[0-9]+))?"},
+};
+
+/* NULL if the group took no part in the match. */
+static char *group(const GMatchInfo *match, const char *name) {
+    g_autofree char *text = g_match_info_fetch_named(match, name);
+    return text && *text ? g_steal_pointer(&text) : NULL;
+}
+
+static bool read_match(const GMatchInfo *match, Point *point) {
+    g_autofree char *number = group(match, "number"), *occurrence = group(match, "occurrence");
+    point->name = group(match, "name");
+    point->method = group(match, "method");
+    point->has_pc = point->kind == POINT_METHOD && number;
+    uint64_t most = point->kind == POINT_STEP ? INT64_MAX : INT32_MAX;
+    return g_ascii_string_to_unsigned(number ? number : "0", 10, 0, most, &point->number, NULL) &&
+           g_ascii_string_to_unsigned(occurrence ? occurrence : "1", 10, 1, INT64_MAX, &point->occurrence,
+                                      NULL);
+}
+
+bool point_parse(const char *text, Point *point, Error *error) {
+    point_clear(point);
+    point->text = g_utf8_make_valid(text, -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(forms) && point->kind == POINT_NONE; i++) {
+        g_autofree char *pattern = g_strdup_printf("^%s(#(?<occurrence>[0-9]+))?$", forms[i].pattern);
+        g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_DOLLAR_ENDONLY, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_regex_match(regex, point->text, 0, &match)) continue;
+        point->kind = forms[i].kind;
+        if (read_match(match, point)) return true;
+    }
+    return error_set_usage(
+        error,
+        _("'%s' is not a point. Write a step (120), end, a line (Main.java:8), a method (Main.run or "
+          "Main.run@9) or a collection (gc:0 or gc:0:end), and add #3 for the third time."),
+        point->text);
+}
+
+void point_clear(Point *point) {
+    g_free(point->text);
+    g_free(point->name);
+    g_free(point->method);
+    *point = (Point){0};
+}
+
+bool point_is_past(const Point *point, const Model *model) {
+    if (point->kind == POINT_STEP) return model->step > point->number;
+    if (point->kind != POINT_COLLECTION && point->kind != POINT_COLLECTION_END) return false;
+    const Timeline *timeline = &model->timeline;
+    if (timeline->collection_count <= point->number)
+        return point->kind == POINT_COLLECTION && timeline->collection_count == point->number &&
+               model->collecting.is_active && model->step > model->collecting.first_step;
+    const CollectedEvent *latest =
+        &g_array_index(timeline->collections, CollectedEvent, timeline->collections->len - 1);
+    return point->kind == POINT_COLLECTION || latest->collection.number > point->number ||
+           model->step > latest->next_step;
+}
+
+/* ---- Watching ---- */
+
+/* A line or a method, in a form that the VM's thread may keep. */
+typedef struct {
+    char *name, *method;
+    uint32_t number;
+    bool has_pc;
+} Location;
+
+static void location_free(void *data) {
+    Location *location = data;
+    g_free(location->name);
+    g_free(location->method);
+    g_free(location);
+}
+
+static bool spells(const char *modified_utf8, const char *name) {
+    g_autofree char *text = modified_utf8 ? modified_utf8_to_utf8(modified_utf8) : NULL;
+    return g_strcmp0(text, name) == 0;
+}
+
+/* A line is reached from another line, or by a jump back within it; not by a call that returns to it. */
+static bool reaches_line(const void *data, const SourceMethod *method, int32_t previous, uint32_t pc) {
+    const Location *location = data;
+    const Code *code = method->member->code;
+    int line = (int)location->number;
+    return code_line_at(code, pc) == line && spells(method->file->source_file, location->name) &&
+           (previous == FROM_CALLER || previous >= (int32_t)pc ||
+            code_line_at(code, (uint32_t)previous) != line);
+}
+
+/* a.Tree$Node answers to that, to Tree$Node and to Node. */
+static bool answers_to(const char *class_name, const char *name) {
+    const char *dot = strrchr(class_name, '.');
+    g_autofree char *short_name = model_short_name(class_name);
+    return g_str_equal(class_name, name) || g_str_equal(short_name, name) ||
+           (dot && g_str_equal(dot + 1, name));
+}
+
+static bool reaches_method(const void *data, const SourceMethod *method, int32_t previous, uint32_t pc) {
+    const Location *location = data;
+    return (location->has_pc ? pc == location->number : previous == FROM_CALLER) &&
+           spells(method->member->name, location->method) && answers_to(method->class_name, location->name);
+}
+
+struct PointWatch {
+    const Point *point;
+    HitCounter *counter; /* of a line or a method */
+    uint64_t count;      /* of any other point */
+    bool has_looked, has_fired, is_reached;
+    uint64_t step;   /* that it has looked at last, */
+    ThreadId thread; /* as taken by this thread, or 0 at the end */
+};
+
+PointWatch *point_watch_new(const Point *point, const char *name) {
+    PointWatch *watch = g_new0(PointWatch, 1);
+    watch->point = point;
+    if (!point_is_in_code(point)) return watch;
+    Location *location = g_new(Location, 1);
+    *location = (Location){g_strdup(name), g_strdup(point->method), (uint32_t)point->number, point->has_pc};
+    watch->counter = hit_counter_new((CodeLocation){point->kind == POINT_LINE ? reaches_line : reaches_method,
+                                                    false, location, location_free},
+                                     point->occurrence);
+    return watch;
+}
+
+void point_watch_free(PointWatch *watch) {
+    g_clear_pointer(&watch->counter, hit_counter_unref);
+    g_free(watch);
+}
+
+const Point *point_watch_awaited(const PointWatch *watch) {
+    return watch->has_fired ? NULL : watch->point;
+}
+
+void point_watch_add_stops(const PointWatch *watch, StopRequest *request) {
+    if (watch->counter && !watch->has_fired)
+        g_ptr_array_add(request->counters, hit_counter_ref(watch->counter));
+}
+
+static SourceMethod source_of(const ModelMethod *method) {
+    const ClassFile *file = method->owner->file;
+    return model_method_code(method)
+               ? (SourceMethod){method->id, method->owner->name, file, &file->methods[method->index]}
+               : (SourceMethod){0};
+}
+
+static void plan(HitCounter *counter, const ModelMethod *method) {
+    const Provenance *provenance = method->compiled ? method->compiled->provenance : NULL;
+    uint32_t count = provenance ? provenance->scope_count : 1;
+    g_autofree SourceMethod *scopes = g_new(SourceMethod, count);
+    for (uint32_t i = 0; i < count; i++)
+        scopes[i] = source_of(provenance ? method->compiled->scopes[i] : method);
+    hit_counter_plan(counter, &(FrameCode){method->id, model_method_code(method), provenance, scopes});
+}
+
+static bool is_at_instruction(HitCounter *counter, const Model *model) {
+    if (!model_is_at(model, EVENT_INSTRUCTION)) return false;
+    const ModelThread *thread = model_current_thread(model);
+    const ModelFrame *frame = model_top_frame(thread);
+    if (!hit_counter_find_plan(counter, frame->method->id)) plan(counter, frame->method);
+    return hit_counter_stops(counter, (CodePosition){thread->id, frame->depth, frame->method->id, frame->pc},
+                             true);
+}
+
+static bool is_at_moment(const PointWatch *watch, const Model *model) {
+    const Point *point = watch->point;
+    switch (point->kind) {
+    case POINT_STEP: return model->step == point->number;
+    case POINT_COLLECTION:
+        return model_is_at(model, EVENT_GC_BEGIN) && model->collecting.collection.number == point->number;
+    case POINT_COLLECTION_END: return watch->count == 0 && model->timeline.collection_count > point->number;
+    default: return model->phase == MODEL_ENDED;
+    }
+}
+
+bool point_watch_is_reached(PointWatch *watch, const Model *model) {
+    ThreadId thread = model->phase == MODEL_ENDED ? 0 : model->current.step.thread;
+    if (watch->has_looked && watch->step == model->step && watch->thread == thread) return watch->is_reached;
+    watch->has_looked = true;
+    watch->step = model->step;
+    watch->thread = thread;
+    watch->is_reached =
+        !watch->has_fired &&
+        (watch->counter ? is_at_instruction(watch->counter, model)
+                        : is_at_moment(watch, model) && ++watch->count == watch->point->occurrence);
+    watch->has_fired |= watch->is_reached;
+    return watch->is_reached;
+}
+
+bool point_watch_report_missed(const PointWatch *watch, const Model *model, Error *error) {
+    const Point *point = watch->point;
+    g_autofree char *steps = g_strdup_printf("%" PRIu64, model->step);
+    uint64_t hits = watch->counter ? watch->counter->count : watch->count;
+    g_autofree char *count = g_strdup_printf("%" PRIu64, hits);
+    if (model->end.reason == END_STEP_LIMIT) {
+        return error_set(error, _("The point %s is never reached within %s steps. Raise --max-steps."),
+                         point->text, steps);
+    }
+    if (model->end.reason == END_CUT_OFF) {
+        return error_set(error, _("The point %s is never reached: the recording is cut off at step %s."),
+                         point->text, steps);
+    }
+    if (hits) {
+        return error_set(error, _("The point %s is never reached: the last time is #%s."), point->text,
+                         count);
+    }
+    if (point->kind == POINT_COLLECTION || point->kind == POINT_COLLECTION_END) {
+        uint32_t collections = model->timeline.collection_count;
+        return error_set(
+            error,
+            ngettext(
+                "The point %s is never reached: the run has %u collection. A smaller heap (-Xmx) has more.",
+                "The point %s is never reached: the run has %u collections. A smaller heap (-Xmx) has more.",
+                collections),
+            point->text, collections);
+    }
+    return error_set(error,
+                     _("The point %s is never reached: the run ends at step %s. 'jvmscope trace' lists what "
+                       "it does reach."),
+                     point->text, steps);
+}

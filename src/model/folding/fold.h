@@ -1,0 +1,24 @@
+/* Hands each event to the part of the model that it concerns, and keeps track of where the run stands. */
+#pragma once
+
+#include "events/hop.h"
+#include "model/state/model.h"
+
+Model *model_new(void);
+void model_free(Model *model);
+void model_fold(Model *model, const Event *event);
+
+/* Has the effect of folding the events of each hop. With several threads, each step must be watched singly.
+ */
+void model_fold_stride(Model *model, const Stride *stride);
+static inline bool model_can_stride(const Model *model) {
+    return !model->schedule.has_company;
+}
+
+/* Exchanges all that they hold. */
+void model_swap(Model *model, Model *other);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
+
+/* The last step at which a keyframe leaves time to settle by `step`. */
+uint64_t model_last_keyframe_for(uint64_t step);

@@ -1,0 +1,118 @@
+#include "model/folding/keyframe.h"
+
+#define LONGEST_WRITE (16 * KB)
+
+typedef struct {
+    const Model *model;
+    void (*listener)(void *context, const Event *event);
+    void *context;
+} Teller;
+
+static void tell(const Teller *teller, Event event) {
+    teller->listener(teller->context, &event);
+}
+
+static Bytes tail_of_text(const char *text) {
+    return (Bytes){(const uint8_t *)text, strlen(text) + 1};
+}
+
+static void tell_metaspace(const Teller *teller) {
+    g_autoptr(Decoder) decoder = decoder_new();
+    Bytes story = encoder_bytes(teller->model->metaspace.story);
+    for (Event event; decoder_next(decoder, story, &event) == DECODED_EVENT;) tell(teller, event);
+}
+
+static void tell_compiler(const Teller *teller, const ModelCompiler *compiler) {
+    if (compiler->is_on) tell(teller, (Event){EVENT_CODE_CACHE, .code_cache = compiler->cache});
+    for (uint32_t i = 0; i < compiler->heat->len; i++)
+        tell(teller, (Event){EVENT_HEAT, .heat = g_array_index(compiler->heat, HeatEvent, i)});
+}
+
+static void tell_object(const Teller *teller, const ModelObject *object) {
+    tell(teller,
+         (Event){EVENT_ALLOCATE, .allocate = {object->id, object->class->id, object->space, object->length,
+                                              object->offset, object->size, object->age, object->placement,
+                                              object->hash, object->site, object->is_inflated}});
+    static const uint8_t zeros[LONGEST_WRITE];
+    for (uint64_t offset = OBJECT_HEADER_SIZE; offset < object->size; offset += LONGEST_WRITE) {
+        Bytes bytes = {object->bytes + offset, MIN(object->size - offset, LONGEST_WRITE)};
+        if (memcmp(bytes.data, zeros, bytes.size) != 0)
+            tell(teller, (Event){EVENT_WRITE, bytes, .write = {object->id, offset}});
+    }
+}
+
+static void tell_heap(const Teller *teller, const ModelHeap *heap) {
+    tell(teller, (Event){EVENT_LIMITS, .limits = heap->limits});
+    for (SpaceId id = 0; id < SPACE_COUNT; id++) {
+        const ModelSpace *space = &heap->spaces[id];
+        tell(teller, (Event){EVENT_SPACE, .space = {id, space->is_from, space->capacity, space->max_capacity,
+                                                    space->used}});
+        for (uint32_t i = 0; i < space->objects->len; i++) tell_object(teller, space->objects->pdata[i]);
+        Bytes by_age = {(const uint8_t *)space->summarised_by_age, sizeof space->summarised_by_age};
+        if (heap->is_summarised && id != SPACE_RUNTIME)
+            tell(teller, (Event){EVENT_SUMMARY, by_age, .summary = {id, space->summarised.count}});
+    }
+    for (uint32_t i = 0; i < heap->census->len; i++)
+        tell(teller, (Event){EVENT_CENSUS, .census = g_array_index(heap->census, CensusEvent, i)});
+    for (const ModelObject *object = NULL; (object = model_heap_next_runtime(heap, object));)
+        tell_object(teller, object);
+    for (uint32_t i = 0; i < heap->roots->len; i++) {
+        RootEvent root = g_array_index(heap->roots, RootEvent, i);
+        if (root.object) tell(teller, (Event){EVENT_ROOT, .root = root});
+    }
+    if (heap->cards->len)
+        tell(teller, (Event){EVENT_CARDS, {heap->cards->data, heap->cards->len}, .cards = {0}});
+    for (uint32_t i = 0; i < heap->pooled->len; i++) {
+        ObjectId id = ((const ModelObject *)heap->pooled->pdata[i])->id;
+        tell(teller, (Event){EVENT_POOLED, {(const uint8_t *)&id, sizeof id}, .pooled = {1}});
+    }
+    for (uint32_t i = 0; i < heap->native_blocks->len; i++)
+        tell(teller, (Event){EVENT_NATIVE_BLOCK,
+                             .native_block = g_array_index(heap->native_blocks, NativeBlockEvent, i)});
+}
+
+static void tell_thread(const Teller *teller, const ModelThread *thread) {
+    tell(teller, (Event){EVENT_THREAD, tail_of_text(thread->name),
+                         .thread = {thread->id, thread->object, thread->state, thread->is_daemon,
+                                    thread->is_system, thread->awaited}});
+    for (const ModelFrame *frame = thread->frames; frame && frame < thread->frames + thread->depth; frame++) {
+        Bytes slots = {(const uint8_t *)frame->slots,
+                       (frame->local_count + frame->operand_count) * (sizeof(uint64_t) + 1)};
+        tell(teller, (Event){EVENT_FRAME, slots,
+                             .frame = {thread->id, frame->depth, frame->method->id, frame->pc,
+                                       frame->local_count, frame->operand_count, frame->is_stepped}});
+    }
+    Bytes held = {(const uint8_t *)thread->held->data, thread->held->len * sizeof(ObjectId)};
+    tell(teller, (Event){EVENT_HELD, held, .held = {thread->id}});
+}
+
+static void tell_threads(const Teller *teller, const Model *model) {
+    for (ThreadId id = 0; id < model->threads->len; id++) {
+        if (model_thread(model, id)) tell_thread(teller, model_thread(model, id));
+    }
+    for (uint32_t i = 0; i < model->heap.tlabs->len; i++)
+        tell(teller, (Event){EVENT_TLAB, .tlab = g_array_index(model->heap.tlabs, TlabEvent, i)});
+    g_autoptr(GList) monitors = g_hash_table_get_values(model->monitors);
+    for (const GList *link = monitors; link; link = link->next)
+        tell(teller, (Event){EVENT_MONITOR, .monitor = *(const MonitorEvent *)link->data});
+}
+
+bool model_can_be_told(const Model *model) {
+    bool is_at_rest = model->phase == MODEL_AT_STEP || model->phase == MODEL_ENDED;
+    return model->collecting.is_active ? model_is_at(model, EVENT_GC_BEGIN) : is_at_rest;
+}
+
+void model_tell(const Model *model, void (*listener)(void *context, const Event *event), void *context) {
+    assert(model_can_be_told(model));
+    const Teller teller = {model, listener, context};
+    tell(&teller,
+         (Event){EVENT_KEYFRAME, .keyframe = {model->step, model->mark_layout, model->heap.next_object}});
+    tell_metaspace(&teller);
+    tell_compiler(&teller, &model->compiler);
+    tell_heap(&teller, &model->heap);
+    tell_threads(&teller, model);
+
+    Event last = model->phase == MODEL_ENDED ? (Event){EVENT_END, .end = model->end} : model->current;
+    if (last.type == EVENT_CLASS_STAGE) last.tail = tail_of_text(model->stage_class);
+    tell(&teller, last);
+}

@@ -1,0 +1,17 @@
+/* A model as it was at one moment. Snapshots share all that is the same in them, so taking one costs as much
+ * as has changed since the model's last, and restoring one as much as it differs from the model. */
+#pragma once
+
+#include "model/state/model.h"
+
+/* The memory that it takes stays added to `*tally` until the last snapshot or model that shares it is gone.
+ */
+Snapshot *snapshot_take(Model *model, size_t *tally);
+void snapshot_restore(const Snapshot *snapshot, Model *model);
+void snapshot_release(Snapshot *snapshot);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_release)
+
+/* Roughly what taking one now would cost, in bytes copied; and what it would take if it shared nothing. */
+size_t snapshot_cost(const Model *model);
+size_t snapshot_whole_size(const Model *model);

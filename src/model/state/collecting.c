@@ -1,0 +1,81 @@
+#include "model/state/collecting.h"
+
+static void carry_out(ModelCollection *collecting, ModelHeap *heap, const Event *step) {
+    if (step->type == EVENT_GC_MARK) {
+        ModelObject *object = object_table_edit(&heap->objects, step->gc_mark.object);
+        object->is_marked = true;
+        collecting->marked_count++;
+        collecting->marked_bytes += object->size;
+    } else if (step->type == EVENT_GC_FORWARD) {
+        ModelObject *object = object_table_edit(&heap->objects, step->gc_forward.object);
+        object->is_forwarded = true;
+        collecting->forwarded_count++;
+        object->other = (Address){step->gc_forward.to, step->gc_forward.offset};
+    } else if (step->type == EVENT_GC_ADJUST && step->gc_adjust.object) {
+        object_table_edit(&heap->objects, step->gc_adjust.object)->is_adjusted = true;
+        collecting->adjusted_count++;
+    } else if (step->type == EVENT_GC_MOVE && step->gc_move.reason == PLACED_STRANDED) {
+        ModelObject *object = object_table_edit(&heap->objects, step->gc_move.object);
+        object->is_marked = true;
+        collecting->stranded_bytes += object->size;
+    }
+}
+
+static void count_step(ModelCollection *collecting, const Event *done, const Event *next) {
+    bool is_landmark = next->type == EVENT_GC_PHASE || next->type == EVENT_GC_FINISH;
+    bool is_like = done->type == next->type &&
+                   (next->type != EVENT_GC_MOVE || done->gc_move.reason == next->gc_move.reason);
+    collecting->phase_steps = is_landmark ? 0 : collecting->phase_steps + 1;
+    collecting->like_steps = is_like && !is_landmark ? collecting->like_steps + 1 : 0;
+}
+
+void collecting_fold_step(ModelCollection *collecting, ModelHeap *heap, const Event *done,
+                          const Event *next) {
+    if (collecting->is_active) {
+        carry_out(collecting, heap, done);
+        count_step(collecting, done, next);
+    }
+    if (next->type == EVENT_GC_BEGIN) {
+        *collecting = (ModelCollection){.is_active = true,
+                                        .collection = next->gc_begin.collection,
+                                        .first_step = next->step.number,
+                                        .before = model_heap_usage(heap)};
+        model_heap_begin_collection(heap);
+    } else if (next->type == EVENT_GC_PHASE) {
+        collecting->has_phase = true;
+        collecting->phases_begun |= 1U << next->gc_phase.phase;
+        collecting->phase = next->gc_phase.phase;
+        collecting->marked_bytes += next->gc_phase.folded_bytes;
+    } else if (next->type == EVENT_GC_FINISH) {
+        collecting->stranded_bytes += next->gc_finish.folded_bytes;
+        collecting->moved_bytes += next->gc_finish.summarised_moved_bytes;
+        collecting->freed_bytes += next->gc_finish.summarised_freed_bytes;
+    }
+}
+
+void collecting_count_moved(ModelCollection *collecting, const ModelHeap *heap, const MovedEvent *moved) {
+    if (!collecting->is_active || moved->space == SPACE_RUNTIME) return;
+    const ModelObject *object = model_heap_find(heap, moved->id);
+    if (moved->space == object->space && moved->offset == object->offset) return;
+    bool is_counted = !object_id_is_runtime(object->id);
+    collecting->moved_count += is_counted;
+    collecting->moved_bytes += object->size;
+    if (moved->space != SPACE_OLD || object->space == SPACE_OLD) return;
+    collecting->promoted_count += is_counted;
+    collecting->promoted_bytes += object->size;
+}
+
+void collecting_count_freed(ModelCollection *collecting, const ModelHeap *heap, const Event *freed) {
+    if (!collecting->is_active || freed->freed.space == SPACE_RUNTIME) return;
+    const ObjectId *ids = (const ObjectId *)freed->tail.data;
+    for (size_t i = 0; i < freed->tail.size / sizeof *ids; i++) {
+        collecting->freed_count += !object_id_is_runtime(ids[i]);
+        collecting->freed_bytes += model_heap_find(heap, ids[i])->size;
+    }
+}
+
+void collecting_end(ModelCollection *collecting, ModelHeap *heap) {
+    model_heap_end_collection(heap);
+    model_heap_tidy(heap, false);
+    collecting->is_active = false;
+}

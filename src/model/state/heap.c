@@ -1,0 +1,355 @@
+/* Events only ever append to a space's list. What has died or left is taken off in one pass before the next
+ * step, so a collection of n objects costs O(n). */
+#include "model/state/heap.h"
+
+#include "classfile/descriptor.h"
+
+void model_heap_init(ModelHeap *heap) {
+    *heap = (ModelHeap){
+        .is_reshuffled = true,
+        .roots = g_array_new(false, true, sizeof(RootEvent)),
+        .tlabs = g_array_new(false, false, sizeof(TlabEvent)),
+        .cards = g_byte_array_new(),
+        .native_blocks = g_array_new(false, false, sizeof(NativeBlockEvent)),
+        .census = g_array_new(false, false, sizeof(CensusEvent)),
+        .pooled = g_ptr_array_new(),
+        .freed = g_ptr_array_new(),
+        .buried = g_ptr_array_new(),
+    };
+    object_table_init(&heap->objects);
+    for (SpaceId space = 0; space < SPACE_COUNT; space++)
+        heap->spaces[space] = (ModelSpace){.objects = g_ptr_array_new(), .runtime_ranges = ranges_new()};
+}
+
+void model_heap_clear(ModelHeap *heap) {
+    model_heap_end_collection(heap);
+    for (SpaceId space = 0; space < SPACE_COUNT; space++) {
+        g_ptr_array_unref(heap->spaces[space].objects);
+        g_array_unref(heap->spaces[space].runtime_ranges);
+    }
+    object_table_clear(&heap->objects);
+    g_array_unref(heap->roots);
+    g_array_unref(heap->tlabs);
+    g_byte_array_unref(heap->cards);
+    g_array_unref(heap->native_blocks);
+    g_array_unref(heap->census);
+    g_ptr_array_unref(heap->pooled);
+    g_ptr_array_unref(heap->freed);
+    g_ptr_array_unref(heap->buried);
+}
+
+HeapUsage model_heap_usage(const ModelHeap *heap) {
+    const ModelSpace *eden = &heap->spaces[SPACE_EDEN], *from = &heap->spaces[model_from_space(heap)],
+                     *old = &heap->spaces[SPACE_OLD];
+    return (HeapUsage){
+        {eden->used, eden->capacity}, {from->used, from->capacity}, {old->used, old->capacity}};
+}
+
+static void fold_space(ModelHeap *heap, const SpaceEvent *event) {
+    ModelSpace *space = &heap->spaces[event->space];
+    space->capacity = event->capacity;
+    space->max_capacity = event->max_capacity;
+    space->used = event->used;
+    space->is_from = event->is_from;
+}
+
+size_t objects_search(const GPtrArray *objects, uint64_t offset, bool by_origin) {
+    size_t low = 0, high = objects->len;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        const ModelObject *object = objects->pdata[middle];
+        if ((by_origin ? object_origin(object).offset : object->offset) + object->size <= offset) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/* A new object is the last of its space, unless another thread's TLAB lies above this one's or it is only new
+ * to the model. */
+static size_t index_for(const GPtrArray *objects, uint64_t offset) {
+    bool is_last =
+        objects->len == 0 || ((const ModelObject *)objects->pdata[objects->len - 1])->offset < offset;
+    return is_last ? objects->len : objects_search(objects, offset, false);
+}
+
+ModelObject *model_heap_next_runtime(const ModelHeap *heap, const ModelObject *object) {
+    ModelObject *next = object_table_next(&heap->objects, object ? object->id : RUNTIME_OBJECT_BIT - 1);
+    while (next && next->is_freed) next = object_table_next(&heap->objects, next->id);
+    return next;
+}
+
+/* Counts the object into its space, or with -1 out of it. */
+static void count(ModelHeap *heap, const ModelObject *object, int64_t sign) {
+    ModelSpace *space = &heap->spaces[object->space];
+    space->bytes_by_age[object->age] += (uint64_t)sign * object->size;
+    if (!object_id_is_runtime(object->id)) return;
+    heap->has_runtime_changed |= space->before != NULL;
+    space->runtime.count += (uint64_t)sign;
+    space->runtime.bytes += (uint64_t)sign * object->size;
+}
+
+static void add_runtime_range(ModelHeap *heap, const ModelObject *object) {
+    if (object->space != SPACE_RUNTIME)
+        ranges_add(heap->spaces[object->space].runtime_ranges,
+                   (Range){object->offset, object->offset + object->size});
+}
+
+static void enter_space(ModelHeap *heap, ModelObject *object, bool is_new) {
+    ModelSpace *space = &heap->spaces[object->space];
+    space->used = MAX(space->used, object->offset + object->size);
+    if (object_id_is_runtime(object->id)) return;
+    size_t index = is_new ? index_for(space->objects, object->offset) : space->objects->len;
+    heap->is_reshuffled |= index < space->objects->len;
+    g_ptr_array_insert(space->objects, (int)index, object);
+}
+
+static ModelObject *add_object(ModelHeap *heap, const ModelMetaspace *metaspace, const AllocateEvent *event) {
+    ModelObject *object = object_table_add(&heap->objects, event->id, event->size);
+    object->space = event->space;
+    object->class = id_list_get(metaspace->classes, event->class_id);
+    object->offset = event->offset;
+    object->length = event->length;
+    object->hash = event->hash;
+    object->site = event->site;
+    object->is_inflated = event->is_inflated;
+    object->age = (uint8_t)event->age;
+    object->placement = (uint8_t)event->placement;
+    count(heap, object, +1);
+    enter_space(heap, object, true);
+    heap->graph_revision++;
+    return object;
+}
+
+static void fold_allocate(ModelHeap *heap, const ModelMetaspace *metaspace, const AllocateEvent *event) {
+    const ModelObject *object = add_object(heap, metaspace, event);
+    if (object_id_is_runtime(object->id)) {
+        add_runtime_range(heap, object);
+        return;
+    }
+    heap->next_object = MAX(heap->next_object, object->id + 1);
+    if (object->space == SPACE_OLD) heap->newest_in_old = object->id;
+}
+
+static bool may_hold_reference(const ModelObject *object, uint64_t offset, size_t size) {
+    const ModelClass *class = object->class;
+    if (class->element) return descriptor_is_reference(class->element);
+    if (offset + size > class->instance_size) return true; /* the static fields in a mirror */
+    for (uint32_t i = 0; i < class->fields->len; i++) {
+        const ModelField *field = class->fields->pdata[i];
+        bool overlaps = field->offset < offset + size && offset < field->offset + REFERENCE_SIZE;
+        if (overlaps && descriptor_is_reference(*field->descriptor)) return true;
+    }
+    return false;
+}
+
+static void fold_write(ModelHeap *heap, const WriteEvent *event, Bytes bytes) {
+    ModelObject *object = object_table_edit(&heap->objects, event->id);
+    assert(event->offset + bytes.size <= object->size);
+    memcpy(object->bytes + event->offset, bytes.data, bytes.size);
+    if (may_hold_reference(object, event->offset, bytes.size)) heap->graph_revision++;
+}
+
+static void set_summarised(ModelSpace *space, uint32_t age, uint64_t bytes) {
+    space->bytes_by_age[age] += bytes - space->summarised_by_age[age];
+    space->summarised.bytes += bytes - space->summarised_by_age[age];
+    space->summarised_by_age[age] = bytes;
+}
+
+static void fold_summary(ModelHeap *heap, const SummaryEvent *event, const uint64_t *bytes_by_age) {
+    ModelSpace *space = &heap->spaces[event->space];
+    heap->is_summarised = true;
+    space->summarised.count = event->count;
+    for (uint32_t age = 0; age <= MAX_AGE; age++) set_summarised(space, age, bytes_by_age[age]);
+}
+
+static void fold_revealed(ModelHeap *heap, const ModelMetaspace *metaspace, const Event *event) {
+    const AllocateEvent *object = &event->revealed.object;
+    if (!model_heap_find(heap, object->id)) {
+        ModelSpace *space = &heap->spaces[object->space];
+        space->summarised.count--;
+        set_summarised(space, object->age, space->summarised_by_age[object->age] - object->size);
+        add_object(heap, metaspace, object);
+    }
+    fold_write(heap, &(WriteEvent){object->id, event->revealed.offset}, event->tail);
+}
+
+static void fold_moved(ModelHeap *heap, const MovedEvent *event) {
+    ModelObject *object = object_table_edit(&heap->objects, event->id);
+    SpaceId from = object->space;
+    count(heap, object, -1);
+    GPtrArray *settled = object_id_is_runtime(object->id) ? NULL : heap->spaces[event->space].settled;
+    object->has_moved = settled && (from != event->space || object->offset != event->offset);
+    if (object->has_moved) g_ptr_array_add(settled, object);
+    object->other = (Address){from, object->offset};
+    object->is_forwarded = false;
+    object->placement = (uint8_t)event->placement;
+    object->space = event->space;
+    object->offset = event->offset;
+    object->age = (uint8_t)event->age;
+    heap->is_untidy[from] = heap->is_untidy[event->space] = true;
+    count(heap, object, +1);
+    if (from != event->space) enter_space(heap, object, false);
+}
+
+static void fold_freed(ModelHeap *heap, Bytes tail) {
+    const ObjectId *ids = (const ObjectId *)tail.data;
+    for (size_t i = 0; i < tail.size / sizeof *ids; i++) {
+        ModelObject *object = object_table_edit(&heap->objects, ids[i]);
+
+        count(heap, object, -1);
+        object->is_freed = true;
+        heap->is_untidy[object->space] = true;
+        g_ptr_array_add(heap->freed, object);
+    }
+}
+
+static void fold_root(ModelHeap *heap, const RootEvent *event) {
+    if (event->index >= heap->roots->len) g_array_set_size(heap->roots, event->index + 1);
+    g_array_index(heap->roots, RootEvent, event->index) = *event;
+    heap->graph_revision++;
+}
+
+static void fold_tlab(ModelHeap *heap, const TlabEvent *event) {
+    uint32_t index = 0;
+    for (uint32_t i = heap->tlabs->len; i-- > 0;) {
+        const TlabEvent *tlab = &g_array_index(heap->tlabs, TlabEvent, i);
+        if (tlab->thread == event->thread) g_array_remove_index(heap->tlabs, i);
+    }
+    while (index < heap->tlabs->len && g_array_index(heap->tlabs, TlabEvent, index).offset < event->offset)
+        index++;
+    if (event->size) g_array_insert_val(heap->tlabs, index, *event);
+}
+
+static void fold_cards(ModelHeap *heap, const CardsEvent *event, Bytes states) {
+    while (heap->cards->len < event->first + states.size)
+        g_byte_array_append(heap->cards, &(guint8){false}, 1);
+    memcpy(heap->cards->data + event->first, states.data, states.size);
+}
+
+static void fold_native_block(ModelHeap *heap, const NativeBlockEvent *event) {
+    GArray *blocks = heap->native_blocks;
+    if (!event->is_freed) g_array_append_val(blocks, *event);
+    for (uint32_t i = 0; event->is_freed && i < blocks->len; i++) {
+        if (g_array_index(blocks, NativeBlockEvent, i).buffer != event->buffer) continue;
+        g_array_remove_index(blocks, i);
+        return;
+    }
+}
+
+static void fold_pooled(ModelHeap *heap, const PooledEvent *event, const ObjectId *ids) {
+    for (uint32_t i = 0; i < event->count; i++) {
+        ModelObject *string = object_table_edit(&heap->objects, ids[i]);
+        string->is_pooled = true;
+        g_ptr_array_add(heap->pooled, string);
+    }
+}
+
+void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Event *event) {
+    switch (event->type) {
+    case EVENT_SPACE: fold_space(heap, &event->space); break;
+    case EVENT_ALLOCATE: fold_allocate(heap, metaspace, &event->allocate); break;
+    case EVENT_HASHED: object_table_edit(&heap->objects, event->hashed.id)->hash = event->hashed.hash; break;
+    case EVENT_INFLATED: object_table_edit(&heap->objects, event->inflated.id)->is_inflated = true; break;
+    case EVENT_SUMMARY: fold_summary(heap, &event->summary, (const uint64_t *)event->tail.data); break;
+    case EVENT_CENSUS: g_array_append_val(heap->census, event->census); break;
+    case EVENT_REVEALED: fold_revealed(heap, metaspace, event); break;
+    case EVENT_WRITE: fold_write(heap, &event->write, event->tail); break;
+    case EVENT_MOVED: fold_moved(heap, &event->moved); break;
+    case EVENT_FREED: fold_freed(heap, event->tail); break;
+    case EVENT_ROOT: fold_root(heap, &event->root); break;
+    case EVENT_LIMITS: heap->limits = event->limits; break;
+    case EVENT_TLAB: fold_tlab(heap, &event->tlab); break;
+    case EVENT_CARDS: fold_cards(heap, &event->cards, event->tail); break;
+    case EVENT_NATIVE_BLOCK: fold_native_block(heap, &event->native_block); break;
+    case EVENT_POOLED: fold_pooled(heap, &event->pooled, (const ObjectId *)event->tail.data); break;
+    default: g_assert_not_reached();
+    }
+}
+
+static int compare_offsets(const void *left, const void *right) {
+    uint64_t a = (*(ModelObject *const *)left)->offset, b = (*(ModelObject *const *)right)->offset;
+    return (a > b) - (a < b);
+}
+
+static void tidy_space(GPtrArray *objects, SpaceId space, bool keeps_forwarded) {
+    uint32_t kept = 0;
+    uint64_t last_offset = 0;
+    bool is_sorted = true;
+    for (uint32_t i = 0; i < objects->len; i++) {
+        ModelObject *object = objects->pdata[i];
+        if (object->is_freed || (object->space != space && !keeps_forwarded)) continue;
+        is_sorted &= object->offset >= last_offset;
+        last_offset = object->offset;
+        objects->pdata[kept++] = object;
+    }
+    g_ptr_array_set_size(objects, (int)kept);
+    if (!is_sorted && !keeps_forwarded) g_ptr_array_sort(objects, compare_offsets);
+}
+
+static void tidy_pool(GPtrArray *pooled) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < pooled->len; i++) {
+        if (!((const ModelObject *)pooled->pdata[i])->is_freed) pooled->pdata[kept++] = pooled->pdata[i];
+    }
+    g_ptr_array_set_size(pooled, (int)kept);
+}
+
+static void discard(ModelHeap *heap, GPtrArray *dead) {
+    for (uint32_t i = 0; i < dead->len; i++)
+        object_table_remove(&heap->objects, ((const ModelObject *)dead->pdata[i])->id);
+    g_ptr_array_set_size(dead, 0);
+}
+
+void model_heap_tidy(ModelHeap *heap, bool keeps_forwarded) {
+    if (keeps_forwarded && heap->freed->len == 0) return;
+    for (SpaceId space = 0; space < SPACE_COUNT; space++) {
+        if (!heap->is_untidy[space]) continue;
+        tidy_space(heap->spaces[space].objects, space, keeps_forwarded);
+        heap->is_untidy[space] = keeps_forwarded;
+        heap->is_reshuffled = true;
+    }
+    if (heap->freed->len == 0) return;
+    tidy_pool(heap->pooled);
+    while (keeps_forwarded && heap->freed->len)
+        g_ptr_array_add(heap->buried, g_ptr_array_steal_index_fast(heap->freed, heap->freed->len - 1));
+    discard(heap, heap->freed);
+}
+
+void model_heap_begin_collection(ModelHeap *heap) {
+    heap->is_reshuffled = true;
+    for (ModelSpace *space = heap->spaces; space < heap->spaces + SPACE_RUNTIME; space++) {
+        space->before = g_ptr_array_copy(space->objects, NULL, NULL);
+        space->settled = g_ptr_array_new();
+        space->runtime_before = space->runtime;
+        space->summarised_before = space->summarised;
+    }
+}
+
+static void find_runtime_ranges(ModelHeap *heap) {
+    for (SpaceId space = 0; space < SPACE_RUNTIME; space++)
+        g_array_set_size(heap->spaces[space].runtime_ranges, 0);
+    for (const ModelObject *object = NULL; (object = model_heap_next_runtime(heap, object));)
+        add_runtime_range(heap, object);
+}
+
+void model_heap_end_collection(ModelHeap *heap) {
+    heap->is_reshuffled = true;
+    if (heap->has_runtime_changed) find_runtime_ranges(heap);
+    heap->has_runtime_changed = false;
+    for (ModelSpace *space = heap->spaces; space < heap->spaces + SPACE_RUNTIME && space->before; space++) {
+        for (uint32_t i = 0; i < space->before->len; i++) {
+            ModelObject *object = space->before->pdata[i];
+            if (!object->is_marked && !object->is_forwarded && !object->is_adjusted && !object->has_moved)
+                continue;
+            object_table_edit(&heap->objects, object->id);
+            object->is_marked = object->is_forwarded = object->is_adjusted = object->has_moved = false;
+        }
+        g_clear_pointer(&space->before, g_ptr_array_unref);
+        g_clear_pointer(&space->settled, g_ptr_array_unref);
+        space->runtime_before = space->summarised_before = (Tally){0};
+    }
+    discard(heap, heap->buried);
+}

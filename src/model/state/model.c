@@ -1,0 +1,48 @@
+#include "model/state/model.h"
+
+#include <glib/gi18n.h>
+
+const ModelLoader *model_loader(const Model *model, LoaderId id) {
+    return id_list_get(model->metaspace.loaders, id);
+}
+
+const ModelClass *model_class(const Model *model, ClassId id) {
+    return id_list_get(model->metaspace.classes, id);
+}
+
+const ModelObject *model_object(const Model *model, ObjectId id) {
+    return model_heap_find(&model->heap, id);
+}
+
+const ModelThread *model_thread(const Model *model, ThreadId id) {
+    return id_list_get(model->threads, id);
+}
+
+const char *model_name_of_thread(const Model *model, ThreadId id) {
+    const ModelThread *thread = model_thread(model, id);
+    const Lane *lane = schedule_lane(&model->schedule, id);
+    return thread ? thread->name : lane && lane->name ? lane->name : _("another thread");
+}
+
+const ModelThread *model_current_thread(const Model *model) {
+    return model_thread(model, model->current.step.thread);
+}
+
+const ModelFrame *model_current_frame(const Model *model) {
+    const ModelThread *thread = model_current_thread(model);
+    return thread ? model_stepped_frame(thread) : NULL;
+}
+
+bool model_can_choose(const Model *model, const ModelThread *thread) {
+    return model_is_at(model, EVENT_INSTRUCTION) && model->current.instruction.offers_choice &&
+           model_thread_is_listed(thread) && thread != model_current_thread(model) &&
+           thread->awaited.kind == AWAITS_NOTHING;
+}
+
+ThreadId model_next_choice(const Model *model) {
+    for (uint32_t i = 1; i < model->threads->len; i++) {
+        ThreadId id = (model->current.step.thread + i) % model->threads->len;
+        if (model_can_choose(model, model_thread(model, id))) return id;
+    }
+    return 0;
+}

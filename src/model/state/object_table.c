@@ -1,0 +1,93 @@
+#include "model/state/object_table.h"
+
+static void free_volume(void *item) {
+    g_autofree ObjectVolume *volume = item;
+    for (uint32_t i = 0; i < PAGES_PER_VOLUME; i++) {
+        g_autofree ObjectPage *page = volume->pages[i];
+        for (uint32_t j = 0; page && j < OBJECTS_PER_PAGE; j++) g_free(page->objects[j]);
+    }
+}
+
+void object_table_init(ObjectTable *table) {
+    *table = (ObjectTable){.volumes = g_new0(ObjectVolume *, VOLUME_COUNT),
+                           .in_use = g_ptr_array_new_with_free_func(free_volume)};
+}
+
+void object_table_clear(ObjectTable *table) {
+    g_ptr_array_unref(table->in_use);
+    g_free(table->volumes);
+}
+
+static ObjectVolume *add_volume(ObjectTable *table, uint32_t number) {
+    ObjectVolume *volume = g_new0(ObjectVolume, 1);
+    volume->number = number;
+    uint32_t index = table->in_use->len;
+    while (index > 0 && ((const ObjectVolume *)table->in_use->pdata[index - 1])->number > number) index--;
+    g_ptr_array_insert(table->in_use, (int)index, volume);
+    return volume;
+}
+
+static ObjectPage *edit_page(ObjectTable *table, ObjectId id) {
+    uint32_t number = id / OBJECTS_PER_PAGE;
+    ObjectVolume **volume = &table->volumes[number / PAGES_PER_VOLUME];
+    if (!*volume) *volume = add_volume(table, number / PAGES_PER_VOLUME);
+    ObjectPage **page = &(*volume)->pages[number % PAGES_PER_VOLUME];
+    if (!*page) {
+        *page = g_new0(ObjectPage, 1);
+        (*page)->number = number;
+        (*volume)->page_count++;
+    }
+    if (!(*page)->is_changed) table->changed_bytes += (*page)->bytes;
+    (*page)->is_changed = (*volume)->is_changed = true;
+    return *page;
+}
+
+ModelObject *object_table_edit(ObjectTable *table, ObjectId id) {
+    ModelObject *object = edit_page(table, id)->objects[id % OBJECTS_PER_PAGE];
+    assert(object);
+    return object;
+}
+
+ModelObject *object_table_add(ObjectTable *table, ObjectId id, uint64_t size) {
+    size_t bytes = object_footprint(size);
+    ModelObject *object = g_malloc0(bytes);
+    object->id = id;
+    object->size = size;
+    ObjectPage *page = edit_page(table, id);
+    assert(!page->objects[id % OBJECTS_PER_PAGE]);
+    page->objects[id % OBJECTS_PER_PAGE] = object;
+    page->bytes += bytes;
+    table->bytes += bytes;
+    table->changed_bytes += bytes;
+    table->count++;
+    return object;
+}
+
+void object_table_remove(ObjectTable *table, ObjectId id) {
+    ObjectPage *page = edit_page(table, id);
+    g_autofree ModelObject *object = g_steal_pointer(&page->objects[id % OBJECTS_PER_PAGE]);
+    size_t bytes = object_footprint(object->size);
+    page->bytes -= bytes;
+    table->bytes -= bytes;
+    table->changed_bytes -= MIN(bytes, table->changed_bytes);
+    table->count--;
+    if (page->bytes) return;
+
+    ObjectVolume **volume = &table->volumes[page->number / PAGES_PER_VOLUME];
+    g_clear_pointer(&(*volume)->pages[page->number % PAGES_PER_VOLUME], g_free);
+    if (--(*volume)->page_count == 0) g_ptr_array_remove(table->in_use, g_steal_pointer(volume));
+}
+
+ModelObject *object_table_next(const ObjectTable *table, ObjectId id) {
+    enum { OBJECTS_PER_VOLUME = OBJECTS_PER_PAGE * PAGES_PER_VOLUME };
+    const ObjectVolume *last = table->in_use->len ? table->in_use->pdata[table->in_use->len - 1] : NULL;
+    for (uint64_t next = (uint64_t)id + 1; last && next / OBJECTS_PER_VOLUME <= last->number;) {
+        const ObjectPage *page = object_table_page(table, (uint32_t)(next / OBJECTS_PER_PAGE));
+        if (page && page->objects[next % OBJECTS_PER_PAGE]) return page->objects[next % OBJECTS_PER_PAGE];
+        uint64_t leap = page                                        ? 1
+                        : table->volumes[next / OBJECTS_PER_VOLUME] ? OBJECTS_PER_PAGE
+                                                                    : OBJECTS_PER_VOLUME;
+        next = (next / leap + 1) * leap;
+    }
+    return NULL;
+}

@@ -1,0 +1,81 @@
+/* The model's objects by id. Neighbouring ids share a page, which knows whether it has changed since the last
+ * snapshot, so that going back in time costs only as much as there is to undo. */
+#pragma once
+
+#include "model/state/metaspace.h"
+
+typedef struct {
+    SpaceId space;
+    uint64_t offset;
+} Address;
+
+typedef struct {
+    ObjectId id;
+    SpaceId space;
+    const ModelClass *class;
+    uint64_t offset, size;
+    int32_t length; /* of an array, otherwise -1 */
+    int32_t hash;   /* its identity hash; 0 until that has been asked for */
+    Site site;
+    uint8_t age;
+    uint8_t placement;     /* a Placement */
+    bool is_pooled : 1;    /* a String that is in the string pool */
+    bool is_inflated : 1;  /* see InflatedEvent */
+    bool is_freed : 1;     /* only between two steps, and among a space's `before` */
+    bool is_marked : 1;    /* these four only during a collection; a young one marks what fits nowhere */
+    bool is_forwarded : 1; /* it has been given a new address, and has not moved yet */
+    bool is_adjusted : 1;
+    bool has_moved : 1;
+    Address other;   /* that new address; or, once it has moved, its old one */
+    uint32_t node;   /* belongs to reach/graph.c: ask model_reach */
+    uint8_t bytes[]; /* `size` of them, the header included; read them with values.h */
+} ModelObject;
+
+enum { OBJECTS_PER_PAGE = 32, PAGES_PER_VOLUME = 2048, VOLUME_COUNT = 65536 };
+
+typedef struct {
+    uint32_t number; /* any of its ids, divided by OBJECTS_PER_PAGE */
+    bool is_changed;
+    size_t bytes; /* of its objects; a page with none is freed */
+    ModelObject *objects[OBJECTS_PER_PAGE];
+} ObjectPage;
+
+typedef struct {
+    uint32_t number, page_count;
+    bool is_changed; /* some page of it is, or has gone */
+    ObjectPage *pages[PAGES_PER_VOLUME];
+} ObjectVolume;
+
+typedef struct {
+    ObjectVolume **volumes; /* by number */
+    GPtrArray *in_use;      /* the same without the gaps */
+    size_t count, bytes;
+    size_t changed_bytes; /* about as many as the changed pages hold */
+} ObjectTable;
+
+void object_table_init(ObjectTable *table);
+void object_table_clear(ObjectTable *table);
+
+static inline size_t object_footprint(uint64_t size) {
+    return sizeof(ModelObject) + align_up(size, 8);
+}
+
+static inline ObjectPage *object_table_page(const ObjectTable *table, uint32_t number) {
+    const ObjectVolume *volume = table->volumes[number / PAGES_PER_VOLUME];
+    return volume ? volume->pages[number % PAGES_PER_VOLUME] : NULL;
+}
+
+static inline ModelObject *object_table_find(const ObjectTable *table, ObjectId id) {
+    const ObjectPage *page = object_table_page(table, id / OBJECTS_PER_PAGE);
+    return page ? page->objects[id % OBJECTS_PER_PAGE] : NULL;
+}
+
+/* The one with the lowest id above `id`, or NULL. */
+ModelObject *object_table_next(const ObjectTable *table, ObjectId id);
+
+/* The object must be there. Whoever changes one gets it from here. */
+ModelObject *object_table_edit(ObjectTable *table, ObjectId id);
+
+/* A new object, all zeros but for its id and size. */
+ModelObject *object_table_add(ObjectTable *table, ObjectId id, uint64_t size);
+void object_table_remove(ObjectTable *table, ObjectId id);

@@ -1,0 +1,22 @@
+/* What a lesson points at, ringed as with a highlighter pen. It is written as a word, and for some kinds a
+ * name or a range after it: "operands", "object user", "line 5-9". */
+#pragma once
+
+#include "ui/widgets/scene.h"
+
+typedef struct HighlightKind HighlightKind;
+
+typedef struct {
+    const HighlightKind *kind;
+    const char *name;
+    uint64_t first, last; /* if the name is a number or a range */
+} Highlight;
+
+/* It borrows the text. */
+MUST_CHECK bool highlight_parse(const char *text, Highlight *highlight, Error *error);
+
+/* Once the panels are drawn. What is not on show gets no ring. */
+void highlights_draw(Scene *scene, const Highlight *highlights, size_t count);
+
+/* The ring of the highlight at that index, or NULL if it has found no place. */
+const Group *highlight_ring(const Picture *picture, size_t index);

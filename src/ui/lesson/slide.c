@@ -1,0 +1,482 @@
+#include "ui/lesson/slide.h"
+
+#include "ui/lesson/controls.h"
+#include "ui/panels/panels.h"
+#include "ui/widgets/syntax.h"
+
+#define MARGIN 12.0F
+#define SIDE_LABEL_HEIGHT 32.0F
+#define TEXT_GAP 8.0F
+#define LEAST_TEXT_SIZE 11.0F
+#define CORRECTED_GROWTH 1.4F /* of the room for a stop's words */
+
+/* Sizes are given for a window of 1600x900. A smaller one keeps them as large as it can afford. */
+static float proportion(Rect window) {
+    return clamp(MIN(window.width / 1300, window.height / 860), 0.6F, 1);
+}
+
+/* ---- A stop's words ---- */
+
+/* The answer stands above the caption, and a question below it. A correction takes the caption's place, which
+ * is then only quoted, small and pale. */
+typedef struct {
+    const char *label, *text;
+    Tone tone;
+    Face face;
+    bool is_quoted;
+} Passage;
+
+enum { PASSAGE_COUNT = 4 };
+
+static Font font_of(const Passage *passage, float size) {
+    return (Font){passage->face, passage->is_quoted ? MAX(roundf(size * 0.8F), LEAST_TEXT_SIZE) : size};
+}
+
+static float label_width(const Scene *scene, const Passage *passage, float size) {
+    return passage->label ? measure(scene, bold(size * 0.72F), passage->label) + 1.3F * size : 0;
+}
+
+static float passage_height(Scene *scene, const Passage *passage, float size, float width) {
+    if (!passage->text) return 0;
+    Font font = font_of(passage, size);
+    width -= label_width(scene, passage, font.size);
+    return prose_height(scene, font, passage->text, width) + TEXT_GAP;
+}
+
+static float passages_height(Scene *scene, const Passage *passages, float size, float width) {
+    float height = -TEXT_GAP;
+    for (size_t i = 0; i < PASSAGE_COUNT; i++) height += passage_height(scene, &passages[i], size, width);
+    return height;
+}
+
+static void draw_passage(Scene *scene, Rect area, const Passage *passage, Font font) {
+    const Theme *theme = scene->theme;
+    float size = font.size;
+    Rect label = cut_left(&area, label_width(scene, passage, size));
+    if (passage->label) {
+        label = (Rect){label.x, label.y + 0.04F * size, label.width - 0.5F * size, 1.24F * size};
+        draw_box(scene->list, label,
+                 passage->is_quoted ? bordered(theme->inset, theme->border, 8)
+                                    : filled(passage->tone.ink, 8));
+        put_text(scene, label, ALIGN_CENTER, bold(size * 0.72F),
+                 passage->is_quoted ? theme->muted : theme->on_accent, passage->label);
+    }
+    g_autofree char *plain = passage->is_quoted ? prose_plain(passage->text) : NULL;
+    put_prose(scene, area, font, plain ? theme->muted : theme->text, plain ? plain : passage->text);
+}
+
+static void draw_words(const Slide *slide, Scene *scene, Rect area, float size) {
+    const Theme *theme = scene->theme;
+    const Passage passages[PASSAGE_COUNT] = {
+        {_("Answer"), slide->answer, theme->touch, .face = FACE_SANS_BOLD},
+        {_("In this run"), slide->correction, theme->error, .face = FACE_SANS_MEDIUM},
+        {slide->correction ? _("As written") : NULL, slide->caption,
+         .face = slide->correction ? FACE_SANS : FACE_SANS_MEDIUM, .is_quoted = slide->correction != NULL},
+        {_("Question"), slide->question, theme->accent, .face = FACE_SANS_BOLD},
+    };
+    draw_box(scene->list, area,
+             bordered(theme->panel, slide->correction ? theme->error.ink : theme->border, 12));
+    Rect rest = rect_inset(area, size * 0.9F, 7);
+    while (size > LEAST_TEXT_SIZE && passages_height(scene, passages, size, rest.width) > rest.height)
+        size -= 1;
+    cut_top(&rest, (rest.height - passages_height(scene, passages, size, rest.width)) / 2);
+    draw_begin(scene->list,
+               (Group){.key = key_of(slide->caption ? slide->caption : "words", 0), .rect = area});
+    for (size_t i = 0; i < PASSAGE_COUNT; i++) {
+        Rect row = cut_top(&rest, passage_height(scene, &passages[i], size, rest.width));
+        if (passages[i].text) draw_passage(scene, row, &passages[i], font_of(&passages[i], size));
+    }
+    draw_end(scene->list);
+}
+
+/* ---- A stop's panels ---- */
+
+static const char *const *without_comments(const char *const *source, Arena *arena) {
+    size_t count = g_strv_length((char **)source);
+    const char **lines = ARENA_NEW(arena, const char *, count + 1);
+    SyntaxState state = SYNTAX_IN_CODE;
+    for (size_t i = 0; i < count; i++) {
+        char *line = arena_strdup(arena, source[i]);
+        g_autofree uint8_t *kinds = g_malloc0(strlen(line) + 1);
+        state = syntax_scan_line(line, state, kinds);
+        for (size_t at = 0; line[at]; at++)
+            if (kinds[at] == TOKEN_COMMENT) line[at] = ' ';
+        lines[i] = g_strchomp(line);
+    }
+    return lines;
+}
+
+static void hide_comments(Scene *scene) {
+    Subject *subject = arena_copy(&scene->list->arena, scene->subject, sizeof *subject);
+    if (subject->source) subject->source = without_comments(subject->source, &scene->list->arena);
+    scene->subject = subject;
+}
+
+/* While a question is open, nothing may say what the next step is going to do. */
+static void keep_the_answer_back(Scene *scene) {
+    Explanation *explanation = scene->explanation;
+    g_clear_pointer(&explanation->formula, g_free);
+    *explanation->sentence = '\0';
+    explanation->jump = -1;
+}
+
+/* The list gets copies. Their keys are changed, so that nothing glides from one side to the other. */
+static void take_in(DrawList *list, const DrawList *other) {
+    uint32_t first = list->groups->len;
+    for (size_t i = 0; i < other->groups->len; i++) {
+        Group group = *draw_list_group(other, i);
+        group.key = key_with(group.key, SIDE_VERSUS);
+        group.parent = i ? group.parent + first : 0;
+        group.value = NULL;
+        g_array_append_val(list->groups, group);
+    }
+    for (size_t i = 1; i < other->items->len; i++) { /* the first is the background */
+        Item item = *draw_list_item(other, i);
+        item.group += first;
+        if (item.arrow_target) item.arrow_target = key_with(item.arrow_target, SIDE_VERSUS);
+        if (item.text) item.text = arena_strdup(&list->arena, item.text);
+        if (item.points)
+            item.points = arena_copy(&list->arena, item.points, item.point_count * sizeof *item.points);
+        g_array_append_val(list->items, item);
+    }
+}
+
+static void draw_side_label(const Slide *slide, Scene *scene, Rect row) {
+    Tone tone = slide->side == SIDE_OWN ? scene->theme->accent : scene->theme->runtime;
+    const char *text = slide->side == SIDE_OWN ? _("First run")
+                                               : format(scene, _("Second run, with %s"), slide->versus_flags);
+    draw_box(scene->list, row, filled(tone.ink, 8));
+    put_text(scene, rect_inset(row, 8, 0), ALIGN_CENTER, fitting(scene, bold(19), 11, text, row.width - 16),
+             scene->theme->on_accent, text);
+}
+
+static void draw_panels(const Slide *slide, Scene *scene, Rect area) {
+    Rect label = {0};
+    if (slide->versus_flags) {
+        area = (slide->side == SIDE_OWN ? cut_left : cut_right)(&area, area.width / 2 - MARGIN);
+        label = share_top(&area, SIDE_LABEL_HEIGHT);
+    }
+    arrangement_draw(&slide->arrangement, scene, area);
+    highlights_draw(scene, slide->highlights, slide->highlight_count);
+    if (slide->versus_flags) draw_side_label(slide, scene, label);
+    if (slide->versus_picture) take_in(scene->list, slide->versus_picture->list);
+}
+
+static void draw_stop(const Slide *slide, Scene *scene, Rect area, float scale) {
+    Rect rest = rect_inset(area, MARGIN, MARGIN);
+    float height = roundf(MAX(144 * scale, 124) * (slide->correction ? CORRECTED_GROWTH : 1));
+    Rect words = slide->is_bare ? (Rect){0} : share_bottom(&rest, height);
+    if (slide->question || slide->hides_comments) hide_comments(scene);
+    if (slide->question) keep_the_answer_back(scene);
+    draw_panels(slide, scene, rest);
+    if (!slide->is_bare && slide->side == SIDE_OWN) draw_words(slide, scene, words, 29 * scale);
+}
+
+/* ---- The opening and the closing ---- */
+
+static void take_prose(Scene *scene, Rect *rest, Font font, Color color, const char *text) {
+    put_prose(scene, cut_top(rest, prose_height(scene, font, text, rest->width)), font, color, text);
+    cut_top(rest, font.size * 0.45F);
+}
+
+/* The colours of the regions, as the course's emblem. */
+static void take_emblem(Scene *scene, Rect *rest, float scale) {
+    const Theme *theme = scene->theme;
+    const struct {
+        Color color;
+        float width;
+    } bars[] = {{theme->eden.ink, 130},
+                {theme->survivor.ink, 30},
+                {theme->survivor.ink, 30},
+                {theme->old.ink, 200},
+                {theme->metaspace.ink, 70}};
+    Rect row = cut_top(rest, 12 * scale);
+    for (size_t i = 0; i < G_N_ELEMENTS(bars); i++) {
+        draw_box(scene->list, cut_left(&row, bars[i].width * scale), filled(bars[i].color, 6 * scale));
+        cut_left(&row, 8 * scale);
+    }
+    cut_top(rest, 34 * scale);
+}
+
+static void draw_opening(const Slide *slide, Scene *scene, Rect rest, float scale) {
+    const Theme *theme = scene->theme;
+    cut_top(&rest, slide->failure ? 0 : rest.height * 0.18F);
+    take_emblem(scene, &rest, scale);
+    if (slide->chapter) take_prose(scene, &rest, bold(28 * scale), theme->muted, slide->chapter);
+    take_prose(scene, &rest, bold(64 * scale), theme->text, slide->title);
+    if (slide->failure) {
+        const char *text = text_printable(slide->failure, strlen(slide->failure), &scene->list->arena);
+        Font font = fitting_paragraph(scene, mono(22 * scale), LEAST_TEXT_SIZE, text, rest);
+        put_paragraph(scene, rest, ALIGN_LEFT, font, theme->error.ink, text);
+    } else if (slide->caption) {
+        take_prose(scene, &rest, sans(32 * scale), theme->text, slide->caption);
+    }
+}
+
+static float points_height(Scene *scene, char **points, Font font, float width) {
+    float height = 0;
+    for (; *points; points++) height += prose_height(scene, font, *points, width) + font.size * 0.8F;
+    return height;
+}
+
+static void draw_closing(const Slide *slide, Scene *scene, Rect rest, float scale) {
+    const Theme *theme = scene->theme;
+    cut_top(&rest, rest.height * 0.06F);
+    take_emblem(scene, &rest, scale);
+    take_prose(scene, &rest, bold(48 * scale), theme->text,
+               slide->correction ? _("What the lesson says")
+               : slide->caption  ? _("What we saw")
+                                 : _("The end"));
+    if (slide->correction) take_prose(scene, &rest, medium(26 * scale), theme->error.ink, slide->correction);
+    g_auto(GStrv) points = g_strsplit(slide->caption ? slide->caption : "", "\n", -1);
+    Rect bullets = cut_left(&rest, 44 * scale);
+    Font font = medium(32 * scale);
+    while (font.size > LEAST_TEXT_SIZE && points_height(scene, points, font, rest.width) > rest.height)
+        font.size -= 1;
+    for (char **point = points; *point; point++) {
+        cut_top(&rest, font.size * 0.35F);
+        Position center = {bullets.x + 10 * scale, rest.y + font.size * 0.66F};
+        draw_box(scene->list, rect_around(center, 13 * scale, 13 * scale), filled(theme->accent.ink, 7));
+        take_prose(scene, &rest, font, theme->text, *point);
+    }
+}
+
+static void draw_page(const Slide *slide, Scene *scene, Rect area, float scale) {
+    draw_begin(scene->list, (Group){.key = key_of("page", slide->number), .rect = area});
+    draw_box(scene->list, area, filled(scene->theme->panel, 0));
+    Rect rest = rect_inset(area, area.width * 0.09F, 44 * scale), foot = cut_bottom(&rest, 96 * scale);
+    (slide->kind == SLIDE_OPENING ? draw_opening : draw_closing)(slide, scene, rest, scale);
+    if (slide->note) {
+        Font font = fitting_paragraph(scene, sans(22 * scale), LEAST_TEXT_SIZE, slide->note, foot);
+        put_paragraph(scene, foot, ALIGN_LEFT, font, scene->theme->muted, slide->note);
+    }
+    draw_end(scene->list);
+}
+
+void slide_draw(const Slide *slide, Scene *scene, Rect bounds) {
+    Rect rest = bounds, bar = cut_top(&rest, slide->is_bare ? 0 : CONTROLS_HEIGHT);
+    if (slide->has_controls) scene_on_click(scene, rest, presenting(PRESENT_NEXT));
+    if (slide->kind == SLIDE_STOP)
+        draw_stop(slide, scene, rest, proportion(bounds));
+    else if (slide->kind != SLIDE_ASIDE)
+        draw_page(slide, scene, rest, proportion(bounds));
+    if (slide->side != SIDE_OWN) return;
+    if (!slide->is_bare) controls_draw(slide, scene, bar);
+    if (slide->shows_keys) controls_draw_keys(scene, bounds, slide->chosen_key);
+}
+
+/* ---- Arrangements ---- */
+
+/* The panels are laid out in a smaller area, and the result is enlarged. Text is as wide at one size as at
+ * another, in proportion, so nothing has to be measured again. */
+
+#define LEAST_ENLARGEMENT 0.7F
+#define LEAST_WIDTH_SHARE 0.8F
+#define LEAST_HEIGHT 400.0F
+
+typedef const LonePanel *const Column[MOST_PANELS_IN_COLUMN];
+
+Arrangement arrangement_of_view(ViewKind kind) {
+    const ViewType *type = view_type(kind);
+    Arrangement arrangement = {0};
+    for (size_t column = 0; column < MOST_SLIDE_COLUMNS; column++)
+        for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && type->slide[column][row]; row++)
+            arrangement.panels[column][row] = lone_panel_named(type->slide[column][row]);
+    return arrangement;
+}
+
+const LonePanel *arrangement_panel(const Arrangement *arrangement, size_t index) {
+    for (size_t column = 0; column < MOST_SLIDE_COLUMNS; column++)
+        for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && arrangement->panels[column][row]; row++)
+            if (index-- == 0) return arrangement->panels[column][row];
+    return NULL;
+}
+
+bool arrangement_has(const Arrangement *arrangement, const LonePanel *panel) {
+    for (size_t i = 0; arrangement_panel(arrangement, i); i++)
+        if (arrangement_panel(arrangement, i) == panel) return true;
+    return false;
+}
+
+/* ---- Laying out ---- */
+
+/* The room that some panels need, without the gaps between them. */
+typedef struct {
+    float width, height;
+    float stretching; /* how much of the height is that of panels which can use more */
+    float gaps;
+} Need;
+
+static Need need_of_column(Column column) {
+    Need need = {.gaps = -PANEL_GAP};
+    for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && column[row]; row++) {
+        need.width = MAX(need.width, column[row]->width);
+        need.height += column[row]->height;
+        need.stretching += column[row]->stretches ? column[row]->height : 0;
+        need.gaps += PANEL_GAP;
+    }
+    return need;
+}
+
+static Need need_of(const Arrangement *arrangement) {
+    Need need = {.gaps = -PANEL_GAP};
+    for (size_t i = 0; i < MOST_SLIDE_COLUMNS && arrangement->panels[i][0]; i++) {
+        Need column = need_of_column(arrangement->panels[i]);
+        need.width += column.width;
+        need.height = MAX(need.height, column.height + column.gaps);
+        need.gaps += PANEL_GAP;
+    }
+    return need;
+}
+
+static void draw_column(Column column, Scene *scene, Rect rest) {
+    Need need = need_of_column(column);
+    float spare = rest.height - need.gaps - need.height;
+    for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && column[row]; row++) {
+        const LonePanel *panel = column[row];
+        float share = need.stretching == 0 ? panel->height / need.height
+                      : panel->stretches   ? panel->height / need.stretching
+                                           : 0;
+        panel->draw(scene, share_top(&rest, panel->height + share * spare));
+    }
+}
+
+static void draw_columns(const Arrangement *arrangement, Scene *scene, Rect area) {
+    Need need = need_of(arrangement);
+    Rect rest = area;
+    for (size_t i = 0; i < MOST_SLIDE_COLUMNS && arrangement->panels[i][0]; i++) {
+        float share = need_of_column(arrangement->panels[i]).width / need.width;
+        draw_column(arrangement->panels[i], scene, share_left(&rest, share * (area.width - need.gaps)));
+    }
+    draw_arrows(scene, area);
+}
+
+/* ---- Enlarging ---- */
+
+/* Where the width is short, the panels get narrower before their text gets smaller. */
+static float enlargement_for(const Arrangement *arrangement, Rect area) {
+    Need need = need_of(arrangement);
+    float by_width = area.width / (need.width + need.gaps);
+    if (by_width < 1) by_width = MIN(1, by_width / LEAST_WIDTH_SHARE);
+    float factor = MAX(LEAST_ENLARGEMENT, MIN(by_width, area.height / MAX(need.height, LEAST_HEIGHT)));
+    return arrangement->zoom > 0 ? factor * arrangement->zoom : factor;
+}
+
+static Position position_times(Position position, float factor) {
+    return (Position){position.x * factor, position.y * factor};
+}
+
+static Rect rect_times(Rect rect, float factor) {
+    return (Rect){rect.x * factor, rect.y * factor, rect.width * factor, rect.height * factor};
+}
+
+static void enlarge_item(Item *item, float factor) {
+    item->rect = rect_times(item->rect, factor);
+    item->clip = rect_times(item->clip, factor);
+    item->font.size *= factor;
+    item->style.radius *= factor;
+    item->style.stroke_width *= factor;
+    for (size_t i = 0; i < item->point_count; i++) item->points[i] = position_times(item->points[i], factor);
+}
+
+static void enlarge_group(Group *group, float factor) {
+    group->rect = rect_times(group->rect, factor);
+    group->entrance = position_times(group->entrance, factor);
+    for (size_t i = 0; i < G_N_ELEMENTS(group->bends); i++)
+        group->bends[i] = position_times(group->bends[i], factor);
+}
+
+static void remove_button(DrawList *list, Action action) {
+    Key key = key_with(key_of("button", action.kind), action.subject);
+    for (size_t i = list->items->len; i-- > 0;)
+        if (draw_list_group(list, draw_list_item(list, i)->group)->key == key)
+            g_array_remove_index(list->items, (guint)i);
+}
+
+/* Of all that a click could change, the script leaves only one thing to the user. */
+static void enlarge_zones(Picture *picture, size_t first, float factor) {
+    for (size_t i = picture->zones->len; i-- > first;) {
+        Zone *zone = &g_array_index(picture->zones, Zone, i);
+        zone->rect = rect_times(zone->rect, factor);
+        if (zone->action.kind == ACTION_ENLARGE) continue;
+        remove_button(picture->list, zone->action);
+        g_array_remove_index(picture->zones, (guint)i);
+    }
+}
+
+void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area) {
+    float factor = enlargement_for(arrangement, area);
+
+    DrawList *list = scene->list;
+    size_t first_item = list->items->len, first_zone = scene->picture->zones->len;
+    Rect window = list->clip;
+    const View *view = scene->view;
+    View smaller = *view;
+    smaller.pointer.position = position_times(view->pointer.position, 1 / factor);
+    scene->view = &smaller;
+    list->clip = draw_list_group(list, 0)->rect = rect_times(window, 1 / factor);
+    draw_columns(arrangement, scene, rect_times(area, 1 / factor));
+    scene->view = view;
+    list->clip = window;
+
+    for (size_t i = first_item; i < list->items->len; i++) enlarge_item(draw_list_item(list, i), factor);
+    for (size_t i = 0; i < list->groups->len; i++) enlarge_group(draw_list_group(list, i), factor);
+    enlarge_zones(scene->picture, first_zone, factor);
+}
+
+/* ---- Prose ---- */
+
+#define LINE_SPACING 1.32F
+#define SHORT_LINE 0.14F /* of the width */
+
+char *prose_plain(const char *text) {
+    g_auto(GStrv) pieces = g_strsplit(text, "`", -1);
+    return g_strjoinv("", pieces);
+}
+
+/* A last line of a word or two gets some more from the line above. */
+static GPtrArray *wrap(Scene *scene, Font font, const char *text, float width) {
+    g_autofree char *plain = prose_plain(text);
+    Arena *arena = &scene->list->arena;
+    g_autoptr(GPtrArray) lines = text_wrap(scene->ruler, font, plain, width, arena);
+    if (lines->len < 2 || measure(scene, font, lines->pdata[lines->len - 1]) > SHORT_LINE * width)
+        return g_steal_pointer(&lines);
+    g_autoptr(GPtrArray) narrower = text_wrap(scene->ruler, font, plain, (1 - SHORT_LINE) * width, arena);
+    return narrower->len == lines->len ? g_steal_pointer(&narrower) : g_steal_pointer(&lines);
+}
+
+float prose_height(Scene *scene, Font font, const char *text, float width) {
+    g_autoptr(GPtrArray) lines = wrap(scene, font, text, width);
+    return (float)lines->len * font.size * LINE_SPACING;
+}
+
+/* Walks through the marked text in step with its wrapped lines. */
+typedef struct {
+    const char *at;
+    bool is_code;
+} Marks;
+
+/* The next stretch of the line that is all code or all words. */
+static size_t next_stretch(Marks *marks, const char *line) {
+    for (; *marks->at && *marks->at != *line; marks->at++) marks->is_code ^= *marks->at == '`';
+    size_t length = 0;
+    while (line[length] && marks->at[length] == line[length]) length++;
+    marks->at += length;
+    return length ? length : strlen(line);
+}
+
+void put_prose(Scene *scene, Rect area, Font font, Color color, const char *text) {
+    g_autoptr(GPtrArray) lines = wrap(scene, font, text, area.width);
+    Marks marks = {text, false};
+    for (size_t i = 0; i < lines->len; i++) {
+        Rect row = cut_top(&area, font.size * LINE_SPACING);
+        row.width += 1; /* so that rounding cannot cut the last stretch short */
+        for (const char *line = lines->pdata[i]; *line;) {
+            size_t length = next_stretch(&marks, line);
+            const char *stretch = arena_copy(&scene->list->arena, line, length);
+            Color ink = marks.is_code ? scene->theme->accent.ink : color;
+            cut_left(&row, put_text(scene, row, ALIGN_LEFT, font, ink, stretch).width);
+            line += length;
+        }
+    }
+}

@@ -1,0 +1,220 @@
+#include "ui/pages/gallery_page.h"
+
+#define USUAL_CARD_WIDTH 290.0F
+#define CARD_GAP 18.0F
+#define CARD_PADDING 8.0F
+#define SHELF_TITLE_HEIGHT 68.0F
+
+/* ---- Cards ---- */
+
+/* Until its thumbnail is there, a card shows the outline of the Overview. */
+static void draw_placeholder(Scene *scene, Rect area) {
+    const Theme *theme = scene->theme;
+    const Tone spaces[] = {theme->eden, theme->survivor, theme->old};
+    draw_box(scene->list, area, filled(theme->background, THUMBNAIL_RADIUS));
+    Rect rest = rect_inset(area, area.width * 0.2F, area.height * 0.24F);
+    draw_box(scene->list, cut_left(&rest, rest.width * 0.3F),
+             filled(color_fade(theme->accent.ink, 0.16F), 5));
+    cut_left(&rest, 5);
+    float height = (rest.height + 5) / 3;
+    for (size_t i = 0; i < G_N_ELEMENTS(spaces); i++) {
+        Rect space = row_at(rest, height, i);
+        draw_box(scene->list, cut_top(&space, height - 5), filled(color_fade(spaces[i].ink, 0.16F), 5));
+    }
+}
+
+static void take_start_chip(Scene *scene, Rect *row) {
+    Rect chip = cut_right(row, roundf(measure(scene, medium(12.5F), _("Enter starts")) + 18));
+    draw_box(scene->list, chip, filled(scene->theme->accent.ink, chip.height / 2));
+    put_text(scene, chip, ALIGN_CENTER, medium(12.5F), scene->theme->on_accent, _("Enter starts"));
+    cut_right(row, 8);
+}
+
+static void draw_card_text(Scene *scene, Rect rest, const GalleryEntry *entry, size_t number,
+                           bool is_chosen) {
+    const Theme *theme = scene->theme;
+    Rect row = cut_top(&rest, 22);
+    if (is_chosen) {
+        take_start_chip(scene, &row);
+    } else if (entry->stop_count) {
+        take_right(scene, &row, sans(12.5F), theme->muted,
+                   format(scene, ngettext("%zu stop", "%zu stops", entry->stop_count), entry->stop_count));
+    }
+    put_text(scene, row, ALIGN_LEFT, medium(12.5F), theme->accent.ink,
+             entry->kind == ENTRY_LESSON ? format(scene, "%zu · %s", number, entry->chapter)
+                                         : entry->chapter);
+    put_text(scene, cut_top(&rest, 28), ALIGN_LEFT, fitting(scene, bold(17), 13, entry->title, rest.width),
+             theme->text, entry->title);
+    Font font = fitting_paragraph(scene, sans(14), 12, entry->summary, rest);
+    rest.height = MIN(rest.height, paragraph_height(scene, font, entry->summary, rest.width) + 2);
+    put_paragraph(scene, rest, ALIGN_LEFT, font, theme->muted, entry->summary);
+}
+
+static void draw_card(Scene *scene, const GalleryPage *page, size_t index, size_t number) {
+    const Theme *theme = scene->theme;
+    const GalleryEntry *entry = &page->entries[index];
+    bool is_chosen = index == page->chosen, is_lit = is_chosen || scene_is_pointed_at(scene, entry->place);
+    Style ground = bordered(theme->panel, is_lit ? theme->accent.ink : theme->border, 12);
+    if (is_chosen) {
+        ground.stroke_width = 2.5F;
+        draw_box(scene->list, rect_inset(entry->place, -4, -4),
+                 filled(color_fade(theme->accent.ink, 0.2F), 16));
+    }
+    draw_box(scene->list, entry->place, ground);
+    scene_on_click(scene, entry->place, page_action(GALLERY_START, index));
+    draw_placeholder(scene, entry->thumbnail_place);
+    Rect rest = entry->place;
+    cut_top(&rest, CARD_PADDING + entry->thumbnail_place.height);
+    draw_card_text(scene, rect_inset(rest, 14, 7), entry, number, is_chosen);
+}
+
+/* ---- Shelves: the cards of one kind ---- */
+
+typedef struct {
+    size_t columns;
+    float card_width, thumbnail_height, row_height;
+} Grid;
+
+typedef struct {
+    size_t first, count;
+    const char *title, *note;
+} Shelf;
+
+static Grid grid_for(float width) {
+    Grid grid = {.columns = (size_t)MAX(2, roundf(width / (USUAL_CARD_WIDTH + CARD_GAP) + 0.1F))};
+    grid.card_width = floorf((width + CARD_GAP) / (float)grid.columns - CARD_GAP);
+    grid.thumbnail_height = roundf((grid.card_width - 2 * CARD_PADDING) / THUMBNAIL_ASPECT);
+    float text_height = grid.card_width < USUAL_CARD_WIDTH ? 132 : 120;
+    grid.row_height = CARD_PADDING + grid.thumbnail_height + text_height + CARD_GAP;
+    return grid;
+}
+
+static Shelf shelf_of(const GalleryPage *page, EntryKind kind, const char *title, const char *note) {
+    Shelf shelf = {.title = title, .note = note};
+    for (size_t i = 0; i < page->count; i++) {
+        shelf.first += page->entries[i].kind < kind;
+        shelf.count += page->entries[i].kind == kind;
+    }
+    return shelf;
+}
+
+static float shelf_height(Shelf shelf, Grid grid) {
+    size_t rows = (shelf.count + grid.columns - 1) / grid.columns;
+    return rows ? SHELF_TITLE_HEIGHT + (float)rows * grid.row_height : 0;
+}
+
+static void draw_shelf(Scene *scene, Rect rest, GalleryPage *page, Shelf shelf, Grid grid) {
+    Rect title = cut_top(&rest, SHELF_TITLE_HEIGHT);
+    cut_top(&title, 8);
+    take_left(scene, &title, bold(24), scene->theme->text, shelf.title);
+    cut_left(&title, 8);
+    cut_top(&title, 6);
+    put_text(scene, title, ALIGN_LEFT, sans(15), scene->theme->muted, shelf.note);
+    for (size_t i = 0; i < shelf.count; i++) {
+        GalleryEntry *entry = &page->entries[shelf.first + i];
+        Rect row = row_at(rest, grid.row_height, i / grid.columns);
+        row.x += (float)(i % grid.columns) * (grid.card_width + CARD_GAP);
+        entry->place = (Rect){row.x, row.y, grid.card_width, grid.row_height - CARD_GAP};
+        entry->thumbnail_place = rect_inset(entry->place, CARD_PADDING, CARD_PADDING);
+        entry->thumbnail_place.height = grid.thumbnail_height;
+        if (scene_shows(scene, entry->place)) draw_card(scene, page, shelf.first + i, i + 1);
+    }
+}
+
+static void draw_shelves(Scene *scene, Rect area, GalleryPage *page) {
+    const Shelf shelves[] = {
+        shelf_of(page, ENTRY_LESSON, _("Lessons"),
+                 _("A course on the JVM's memory, a few minutes at a time.")),
+        shelf_of(page, ENTRY_DEMO, _("Demos"), _("Small programs to step through on your own."))};
+    area = rect_inset(area, PAGE_MARGIN, 0);
+    cut_bottom(&area, 4); /* a pane may overhang by this much */
+    Grid grid = grid_for(area.width);
+    float height = shelf_height(shelves[0], grid) + shelf_height(shelves[1], grid);
+    Rect rest = scroll_begin(scene, area, (Scrolling){.pane = PANE_PAGE, .height = height});
+    for (size_t i = 0; i < G_N_ELEMENTS(shelves); i++)
+        draw_shelf(scene, cut_top(&rest, shelf_height(shelves[i], grid)), page, shelves[i], grid);
+    scroll_end(scene);
+}
+
+/* ---- The sidebar ---- */
+
+static void take_open_button(Scene *scene, Rect *rest, GalleryPage *page) {
+    Rect place = page->entries[0].place = cut_top(rest, 38);
+    if (page->chosen == 0)
+        draw_box(scene->list, rect_inset(place, -4, -4),
+                 filled(color_fade(scene->theme->accent.ink, 0.3F), 11));
+    button(scene, place, page->entries[0].title, BUTTON_PRIMARY, (Action){.kind = ACTION_OPEN_FILE});
+    cut_top(rest, 6);
+    const char *hint = page->entries[0].summary;
+    put_hint(scene, cut_top(rest, paragraph_height(scene, sans(13), hint, rest->width - 12) + 4), hint);
+}
+
+static void take_recent_files(Scene *scene, Rect *rest, GalleryPage *page) {
+    Shelf shelf = shelf_of(page, ENTRY_RECENT, _("Recent"), _("The files that you open appear here."));
+    take_sidebar_heading(scene, rest, shelf.title);
+    if (!shelf.count)
+        put_paragraph(scene, rect_inset(cut_top(rest, 36), 10, 0), ALIGN_LEFT, sans(13), scene->theme->muted,
+                      shelf.note);
+    bool has_room = rest->height > 620;
+    for (size_t i = shelf.first; i < shelf.first + shelf.count; i++) {
+        GalleryEntry *entry = &page->entries[i];
+        entry->place = cut_top(rest, has_room ? 42 : 28);
+        Rect row = draw_choice_row(scene, entry->place, i == page->chosen, page_action(GALLERY_START, i));
+        scene_help(scene, row, entry->title, entry->summary);
+        row = rect_inset(row, 0, 3);
+        if (has_room)
+            put_text(scene, cut_bottom(&row, 16), ALIGN_LEFT, sans(12), scene->theme->muted, entry->summary);
+        put_text(scene, row, ALIGN_LEFT, medium(14), scene->theme->text, entry->title);
+    }
+}
+
+/* Each chapter of the course has a row, and all the demos share one. */
+static bool starts_chapter(const GalleryPage *page, size_t index) {
+    const GalleryEntry *entry = &page->entries[index], *before = entry - 1;
+    if (entry->kind < ENTRY_LESSON) return false;
+    return entry->kind != before->kind ||
+           (entry->kind == ENTRY_LESSON && strcmp(entry->chapter, before->chapter) != 0);
+}
+
+static void draw_contents(Scene *scene, Rect rest, const GalleryPage *page) {
+    size_t rows = 0, current = 0;
+    for (size_t i = 1; i < page->count; i++) {
+        if (!starts_chapter(page, i)) continue;
+        rows++;
+        if (i <= page->chosen) current = i;
+    }
+    float height = MIN(31, floorf((rest.height - 38) / (float)MAX(rows, 1)));
+    if (height < 20) return;
+    take_sidebar_heading(scene, &rest, _("Contents"));
+    for (size_t i = 1; i < page->count; i++) {
+        if (!starts_chapter(page, i)) continue;
+        const char *name = page->entries[i].kind == ENTRY_DEMO ? _("Demos") : page->entries[i].chapter;
+        Rect row = draw_choice_row(scene, cut_top(&rest, height), i == current, page_action(GALLERY_SHOW, i));
+        put_text(scene, row, ALIGN_LEFT, fitting(scene, medium(14), 12, name, row.width),
+                 i == current ? scene->theme->accent.ink : scene->theme->text, name);
+    }
+}
+
+static void take_problem(Scene *scene, Rect *rest, const char *problem) {
+    float width = rest->width - 2 * PAGE_MARGIN;
+    Rect area = cut_top(rest, MIN(paragraph_height(scene, medium(14), problem, width) + 20, 100));
+    draw_box(scene->list, area, filled(scene->theme->error.wash, 0));
+    put_paragraph(scene, rect_inset(area, PAGE_MARGIN, 4), ALIGN_LEFT, medium(14), scene->theme->error.ink,
+                  problem);
+}
+
+void gallery_page_draw(Scene *scene, Rect rest, GalleryPage *page) {
+    const KeyHint hints[] = {{"← → ↑ ↓", _("choose")},
+                             {_("Enter"), C_("key hint", "start")},
+                             {action_info(ACTION_GALLERY)->key_names, _("comes back here")},
+                             {"PgUp PgDn", _("choose with a clicker")},
+                             {"F5  .", _("start with a clicker")}};
+    take_page_header(scene, &rest, _("See inside the Java Virtual Machine"));
+    take_page_footer(scene, &rest, hints, G_N_ELEMENTS(hints));
+    Rect sidebar = take_page_sidebar(scene, &rest);
+    take_open_button(scene, &sidebar, page);
+    take_recent_files(scene, &sidebar, page);
+    draw_contents(scene, sidebar, page);
+    if (page->problem) take_problem(scene, &rest, page->problem);
+    draw_shelves(scene, rest, page);
+}

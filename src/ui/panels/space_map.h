@@ -1,7 +1,0 @@
-/* A space with too many objects to name: a grid of cells in address order, coloured by how much of each is
- * alive. A click on a cell zooms in on its objects. */
-#pragma once
-
-#include "ui/panels/widgets.h"
-
-void draw_space_map(Scene *scene, Rect area, SpaceId id);

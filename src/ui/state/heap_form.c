@@ -1,0 +1,103 @@
+#include "ui/state/heap_form.h"
+
+#include "model/state/spelling.h"
+
+#include <glib/gi18n.h>
+
+#define SMALLEST_NOTCH ((uint64_t)64)
+#define LARGEST_NOTCH (24 * GB)
+
+static const SettingInfo settings[SETTING_COUNT] = {
+    {"-Xms", N_("Initial heap"), N_("The size that the heap starts with, and never shrinks below."), 0, 0, 0},
+    {"-Xmx", N_("Maximum heap"), N_("The size up to which the heap may grow."), 0, 0, 0},
+    {"-Xmn", N_("Young generation"),
+     N_("Eden and both survivor spaces together. If it is given, NewRatio plays no part."), 0, 0, 0},
+    {"-XX:NewRatio=", N_("Old : young"), N_("How many times larger Old is than the young generation."), 1, 1,
+     INT32_MAX},
+    {"-XX:SurvivorRatio=", N_("Eden : survivor"),
+     N_("How many times larger Eden is than one survivor space."), 1, 1, INT32_MAX},
+    {"-XX:MaxTenuringThreshold=", N_("Promotion age"),
+     N_("The age at which a survivor is promoted at the latest. With 16, age never promotes."), 1, 0, 16},
+    {"-XX:TargetSurvivorRatio=", N_("Survivor target, %"),
+     N_("How full a survivor space may get before the tenuring threshold is lowered."), 5, 0, 100},
+    {"-XX:PretenureSizeThreshold=", N_("Straight to Old from"),
+     N_("Objects of at least this size are allocated in Old, unless they fit the thread's TLAB."), 0, 0, 0},
+    {"-XX:MaxDirectMemorySize=", N_("Direct memory"),
+     N_("The limit for the native memory of all direct buffers."), 0, 0, 0},
+    {"-XX:MaxMetaspaceSize=", N_("Metaspace"), N_("The limit for the memory that holds the classes."), 0, 0,
+     0},
+};
+
+const SettingInfo *setting_info(Setting setting) {
+    return &settings[setting];
+}
+
+void heap_form_clear(HeapForm *form) {
+    g_free(form->problem);
+    g_free(form->command);
+    *form = (HeapForm){0};
+}
+
+/* The notches are 4, 5, 6, 8, 10, 12, 16, 20, 24 and so on. */
+static uint64_t next_size(uint64_t size, int direction) {
+    uint64_t below = SMALLEST_NOTCH;
+    for (uint64_t unit = SMALLEST_NOTCH / 4; 6 * unit <= LARGEST_NOTCH; unit *= 2) {
+        for (uint64_t notch = 4 * unit; notch <= 6 * unit; notch += unit) {
+            if (direction > 0 ? notch > size : notch >= size) return direction > 0 ? notch : below;
+            below = notch;
+        }
+    }
+    return LARGEST_NOTCH;
+}
+
+/* A limit that there was none of starts from the size of Eden. */
+static char *next_value(const HeapForm *form, Setting setting, int direction) {
+    const SettingInfo *info = &settings[setting];
+    uint64_t value = form->in_effect[setting];
+    if (!info->stride) return spell_flag_size(next_size(value ? value : form->eden_size, direction));
+    int64_t number = (int64_t)value + direction * (int64_t)info->stride;
+    return g_strdup_printf("%u", (unsigned)CLAMP(number, (int64_t)info->least, (int64_t)info->most));
+}
+
+void heap_form_adjust(HeapForm *form, Setting setting, int direction) {
+    form->chosen = setting;
+    form->is_being_typed = false;
+    if (direction == 0) return;
+    g_autofree char *text = next_value(form, setting, direction);
+    g_strlcpy(form->values[setting], text, SETTING_TEXT_SIZE);
+}
+
+static void edit(HeapForm *form, uint32_t key) {
+    char *text = form->values[form->chosen];
+    size_t length = form->is_being_typed ? strlen(text) : 0;
+    if (key == KEY_BACKSPACE)
+        length -= length > 0;
+    else if (length + 1 < SETTING_TEXT_SIZE)
+        text[length++] = (char)key;
+    text[length] = '\0';
+    form->is_being_typed = true;
+}
+
+Action heap_form_press(HeapForm *form, uint32_t key) {
+    switch (key) {
+    case KEY_ENTER: return (Action){.kind = ACTION_APPLY_FORM};
+    case KEY_CONTROL | 'c': return (Action){.kind = ACTION_COPY_COMMAND};
+    case KEY_UP: heap_form_adjust(form, (form->chosen + SETTING_COUNT - 1) % SETTING_COUNT, 0); break;
+    case KEY_TAB:
+    case KEY_DOWN: heap_form_adjust(form, (form->chosen + 1) % SETTING_COUNT, 0); break;
+    case '-':
+    case KEY_LEFT: heap_form_adjust(form, form->chosen, -1); break;
+    case '+':
+    case '=':
+    case KEY_RIGHT: heap_form_adjust(form, form->chosen, 1); break;
+    case '0' ... '9':
+    case 'k':
+    case 'm':
+    case 'g':
+    case KEY_BACKSPACE: edit(form, key); break;
+    default:
+        if (key == KEY_ESCAPE || key == 'h' || key & KEY_CONTROL)
+            return (Action){.kind = action_for_key(key)};
+    }
+    return (Action){.kind = ACTION_NONE};
+}

@@ -1,0 +1,53 @@
+/* The form in which the heap's flags are changed. It edits them as text, exactly as they would be written on
+ * the command line; app/heap_flags.h reads that text, and fills in what follows from it. */
+#pragma once
+
+#include "ui/state/actions.h"
+
+typedef enum {
+    SETTING_INITIAL_SIZE,
+    SETTING_MAX_SIZE,
+    SETTING_YOUNG_SIZE,
+    SETTING_NEW_RATIO,
+    SETTING_SURVIVOR_RATIO,
+    SETTING_TENURING_THRESHOLD,
+    SETTING_TARGET_RATIO,
+    SETTING_PRETENURE_SIZE,
+    SETTING_DIRECT_SIZE,
+    SETTING_METASPACE_SIZE,
+    SETTING_COUNT
+} Setting;
+
+/* The text is not yet translated. */
+typedef struct {
+    const char *flag; /* all that comes before the value */
+    const char *label, *help;
+    uint32_t stride; /* how far a number moves at a click; 0 for a size */
+    uint32_t least, most;
+} SettingInfo;
+
+const SettingInfo *setting_info(Setting setting);
+
+enum { SETTING_TEXT_SIZE = 24 };
+
+typedef struct {
+    bool is_open;
+    Setting chosen;
+    bool is_being_typed; /* otherwise the next character replaces the chosen value */
+    char values[SETTING_COUNT][SETTING_TEXT_SIZE]; /* empty if the flag is not given */
+
+    /* What follows from the values. While there is a problem, the rest is as it last was. */
+    char *problem;
+    char *command;
+    uint64_t in_effect[SETTING_COUNT]; /* given or not; 0 for none */
+    uint64_t eden_size, survivor_size, old_size;
+    bool is_scale_model;
+} HeapForm;
+
+void heap_form_clear(HeapForm *form);
+
+/* Chooses a setting, and moves its value a notch up (1), a notch down (-1) or not at all. */
+void heap_form_adjust(HeapForm *form, Setting setting, int direction);
+
+/* Editing is done at once, and anything else is returned. */
+Action heap_form_press(HeapForm *form, uint32_t key);

@@ -1,0 +1,231 @@
+/* Divides the window for the Heap view: where the collector starts on the left, the heap in the middle, the
+ * numbers that it goes by on the right, and its history below. */
+#include "ui/views/heap/heap_view.h"
+
+#include "ui/panels/code/code.h"
+#include "ui/panels/heap/heap.h"
+#include "ui/panels/panels.h"
+#include "ui/panels/why/why.h"
+#include "ui/widgets/scene.h"
+
+#define LEAST_PANEL_HEIGHT 110.0F
+#define LEAST_AGES_HEIGHT 170.0F
+#define ROOTS_LEAP 56.0F
+
+static bool needs_console(const Scene *scene) {
+    return scene->model->console.text->len > 0 || scene->view->input.is_typing ||
+           scene->model->phase == MODEL_AWAITING_INPUT;
+}
+
+static void draw_history(Scene *scene, Rect rest) {
+    bool has_log = scene->model->timeline.collections->len > 0, has_console = needs_console(scene);
+    float width = rest.width;
+    Rect chart = share_left(&rest, width * (has_log && has_console   ? 0.44F
+                                            : has_log || has_console ? 0.62F
+                                                                     : 1));
+    chart_panel(scene, chart);
+    if (has_log) gc_log_panel(scene, share_left(&rest, has_console ? rest.width * 0.58F : rest.width));
+    if (has_console) console_panel(scene, rest);
+}
+
+/* Below the roots stands what is running: the program, and the collector that has stopped it. */
+static void draw_left_column(Scene *scene, Rect rest) {
+    bool is_collecting = scene->model->collecting.is_active;
+    if (is_collecting)
+        phases_panel(scene, share_bottom(&rest, MIN(phases_panel_height(scene), rest.height * 0.68F)));
+    /* The roots get their room in leaps, so that the source does not shift with every operand. */
+    float spared = rest.height - ceilf(roots_panel_height(scene) / ROOTS_LEAP) * ROOTS_LEAP - PANEL_GAP;
+    if (scene->code && !is_collecting)
+        source_panel(scene, share_bottom(&rest, clamp(spared, rest.height * 0.42F, rest.height * 0.6F)));
+    else if (scene->code && spared >= LEAST_PANEL_HEIGHT)
+        source_panel(scene, share_bottom(&rest, spared));
+    roots_panel(scene, rest);
+}
+
+/* The java command is shown if the others leave room for it, and the histogram gets what is then left. */
+static void draw_right_column(Scene *scene, Rect rest) {
+    struct {
+        float height;
+        void (*draw)(Scene *scene, Rect area);
+    } panels[] = {{LEAST_AGES_HEIGHT, ages_panel},
+                  {direct_memory_panel_height(scene), direct_memory_panel},
+                  {string_pool_panel_height(scene), string_pool_panel},
+                  {metaspace_use_panel_height(scene), metaspace_use_panel}};
+    float wanted = 0, gaps = -PANEL_GAP;
+    for (size_t i = 0; i < G_N_ELEMENTS(panels); i++) {
+        wanted += panels[i].height;
+        gaps += panels[i].height > 0 ? PANEL_GAP : 0;
+    }
+    float command = ceilf(command_panel_height(scene, rest.width)) + 1;
+    if (rest.height - wanted - gaps - PANEL_GAP >= command)
+        command_panel(scene, share_bottom(&rest, command));
+    panels[0].height += MAX(rest.height - gaps - wanted, 0);
+    float squeeze = MIN((rest.height - gaps) / wanted, 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(panels); i++)
+        if (panels[i].height > 0) panels[i].draw(scene, share_top(&rest, panels[i].height * squeeze));
+}
+
+static Rect draw(Scene *scene, Rect area) {
+    area.height += PANEL_GAP;
+    timeline_strip(scene, cut_bottom(&area, 30));
+    bool is_low = area.height < 600;
+    draw_history(scene, share_bottom(&area, is_low ? 92 : clamp(area.height * 0.4F - 170, 108, 200)));
+    explanation_panel(scene, share_bottom(&area, is_low ? 50 : 60));
+    Rect rest = area;
+    draw_left_column(scene,
+                     share_left(&rest, clamp(area.width * (area.width > 1400 ? 0.22F : 0.2F), 212, 400)));
+    if (why_is_open(scene))
+        why_panel(scene, share_right(&rest, clamp(area.width * 0.27F, 220, 340)));
+    else if (area.width >= 860)
+        draw_right_column(scene, share_right(&rest, clamp(area.width * 0.155F, 185, 300)));
+    heap_panel(scene, rest, rest.height < 540);
+    draw_arrows(scene, (Rect){area.x, area.y, rect_right(rest) - area.x, area.height});
+    return area;
+}
+
+const ViewType heap_view = {draw, {{"source", "roots"}, {"heap"}}};
+
+/* ---- Ages ---- */
+
+/* The survivors' bytes by age. Each bar stands on the sum of the younger ones, because that sum decides the
+ * tenuring threshold: it is the first age at which the sum passes the desired survivor size. */
+
+#define LINE_HEIGHT 19.0F
+#define AXIS_HEIGHT 17.0F
+
+enum { COLUMNS_AT_A_TIME = 5, MOST_MAGNIFIED = 64 };
+
+typedef struct {
+    Scene *scene;
+    const uint64_t *bytes;
+    Rect plot;
+    uint32_t columns;
+    uint64_t top;
+} Histogram;
+
+static const char *threshold_help(void) {
+    return _("A young collection promotes every survivor of this age or more. The threshold starts at "
+             "MaxTenuringThreshold, and is worked out anew after each young collection.");
+}
+
+static const char *desired_help(void) {
+    return _("TargetSurvivorRatio percent of a survivor space. The survivors are added up from age 1, and "
+             "the age at which they pass this size becomes the tenuring threshold.");
+}
+
+static float y_of(const Histogram *histogram, uint64_t bytes) {
+    return rect_bottom(histogram->plot) - histogram->plot.height * (float)bytes / (float)histogram->top;
+}
+
+static Rect column_of(const Histogram *histogram, uint32_t age) {
+    float pitch = histogram->plot.width / (float)histogram->columns;
+    return (Rect){histogram->plot.x + (float)(age - 1) * pitch, histogram->plot.y, pitch,
+                  histogram->plot.height};
+}
+
+static void draw_age(const Histogram *histogram, uint32_t age, uint64_t younger) {
+    Scene *scene = histogram->scene;
+    const Theme *theme = scene->theme;
+    uint64_t bytes = histogram->bytes[age];
+    Rect column = column_of(histogram, age), bar = rect_inset(column, column.width * 0.14F, 0);
+    cut_top(&bar, MIN(y_of(histogram, younger + bytes) - bar.y, bar.height - 2));
+    Rect axis = {column.x - 4, rect_bottom(column) + 2, column.width + 8, AXIS_HEIGHT - 2};
+    draw_begin(scene->list, (Group){.key = key_of("age", age), .rect = rect_inset(column, -4, -AXIS_HEIGHT)});
+    draw_box(scene->list, bar, filled(color_fade(theme->survivor.ink, bytes ? 0.2F : 0), 2));
+    bar.height = MAX(y_of(histogram, younger) - bar.y, 2);
+    draw_box(scene->list, bar, filled(color_fade(theme->survivor.ink, bytes ? 1 : 0), 2));
+    const char *size = keep(scene, spell_size(bytes));
+    Rect above = {column.x, bar.y - 15, column.width, 14};
+    float desired = y_of(histogram, scene->model->heap.limits.desired_survivor_size);
+    if (desired > above.y && desired < bar.y) above.y = desired - 15; /* clear of the dashed line */
+    if (bytes && above.y > column.y + 18 && measure(scene, medium(11), size) <= column.width)
+        put_text(scene, above, ALIGN_CENTER, medium(11), theme->survivor.ink, size);
+    if (column.width >= 17 || age % 2)
+        put_text(scene, axis, ALIGN_CENTER, sans(11.5F), theme->muted, format(scene, "%u", age));
+    draw_end(scene->list);
+    if (scene_is_pointed_at(scene, column))
+        scene_help(scene, column, format(scene, _("Age %u: %s"), age, keep(scene, spell_size(bytes))),
+                   format(scene,
+                          _("With the younger survivors, which are the pale part of the bar, that makes %s."),
+                          keep(scene, spell_size(younger + bytes))));
+}
+
+/* The ages that the next collection promotes have Old's colour behind them. */
+static void draw_promoted_ages(const Histogram *histogram, uint32_t threshold) {
+    Scene *scene = histogram->scene;
+    if (threshold > histogram->columns) return;
+    Rect zone = histogram->plot;
+    cut_left(&zone, column_of(histogram, MAX(threshold, 1)).x - zone.x);
+    draw_begin(scene->list, (Group){.key = key_of("threshold", 0), .rect = histogram->plot});
+    draw_box(scene->list, zone, filled(scene->theme->old.wash, 3));
+    draw_box(scene->list, cut_left(&zone, 2), filled(scene->theme->old.ink, 0));
+    if (zone.width > 90)
+        put_text(scene, rect_inset(cut_top(&zone, 18), 4, 0), ALIGN_RIGHT, medium(11), scene->theme->old.ink,
+                 _("promoted next"));
+    draw_end(scene->list);
+}
+
+static void draw_histogram(Scene *scene, Rect area, const ModelSpace *space) {
+    const LimitsEvent *limits = &scene->model->heap.limits;
+    uint64_t total = 0;
+    uint32_t oldest = 1;
+    for (uint32_t age = 1; age <= MAX_AGE; age++) {
+        total += space->bytes_by_age[age];
+        if (space->bytes_by_age[age]) oldest = age;
+    }
+    cut_bottom(&area, AXIS_HEIGHT);
+    Rect above = cut_top(&area, area.height > 60 ? 15 : 0);
+    Histogram histogram = {scene, space->bytes_by_age, area, (uint32_t)align_up(oldest, COLUMNS_AT_A_TIME),
+                           MAX(space->capacity, 1)};
+    /* A few survivors in a large space would not be seen, so they get a scale of their own. */
+    while (total && total * MOST_MAGNIFIED < histogram.top) histogram.top /= MOST_MAGNIFIED / 4;
+    draw_box(scene->list, area, filled(scene->theme->inset, 3));
+    draw_promoted_ages(&histogram, limits->tenuring_threshold);
+    uint64_t younger = 0;
+    for (uint32_t age = 1; age <= histogram.columns; younger += space->bytes_by_age[age++])
+        draw_age(&histogram, age, younger);
+    put_text(scene, above, ALIGN_LEFT, sans(11), scene->theme->muted, keep(scene, spell_size(histogram.top)));
+    if (limits->desired_survivor_size > histogram.top) return;
+    float y = y_of(&histogram, limits->desired_survivor_size);
+    Rect label = {area.x, y + 1, area.width - 4, 15};
+    if (y > area.y + 18 && rect_bottom(label) < rect_bottom(area) && oldest < COLUMNS_AT_A_TIME - 1)
+        put_text(scene, label, ALIGN_RIGHT, sans(11), scene->theme->text, _("desired"));
+    draw_line(scene->list, (Position[]){{area.x, y}, {rect_right(area), y}}, 2,
+              dashed((Color){0}, scene->theme->text, 0));
+}
+
+static void draw_figure(Scene *scene, Rect row, const char *name, Color color, const char *figure,
+                        const char *help) {
+    scene_help(scene, row, name, help);
+    take_right(scene, &row, bold(12.5F), color, figure);
+    put_text(scene, row, ALIGN_LEFT, fitting(scene, sans(12.5F), 10.5F, name, row.width), scene->theme->muted,
+             name);
+}
+
+void ages_panel(Scene *scene, Rect area) {
+    const Model *model = scene->model;
+    const LimitsEvent *limits = &model->heap.limits;
+    /* It shows the survivors that set the threshold: the old ones while it is applied, and at last the new.
+     */
+    bool is_copied =
+        model_is_at(model, EVENT_GC_FINISH) && model->collecting.collection.kind == COLLECTION_YOUNG;
+    SpaceId space = is_copied ? model_to_space(&model->heap) : model_from_space(&model->heap);
+    Rect rest =
+        rect_inset(panel_begin_noted(scene, area, _("Ages"),
+                                     _("An object's age is the number of young collections that it has "
+                                       "survived. It is kept in four bits of its header, so it ends at 15."),
+                                     format(scene, _("bytes in %s"), spell_space(space))),
+                   2, 0);
+    name_panel(scene, "ages");
+    draw_figure(scene, cut_bottom(&rest, LINE_HEIGHT), _("desired survivor size"), scene->theme->text,
+                keep(scene, spell_size(limits->desired_survivor_size)), desired_help());
+    draw_figure(
+        scene, cut_bottom(&rest, LINE_HEIGHT), _("tenuring threshold"), scene->theme->old.ink,
+        limits->tenuring_threshold == limits->max_tenuring_threshold
+            ? format(scene, "%u", limits->tenuring_threshold)
+            : format(scene, _("%u of %u"), limits->tenuring_threshold, limits->max_tenuring_threshold),
+        threshold_help());
+    cut_bottom(&rest, 3);
+    if (rest.height > 2 * AXIS_HEIGHT) draw_histogram(scene, rest, &model->heap.spaces[space]);
+    draw_end(scene->list);
+}

@@ -1,0 +1,156 @@
+/* What the threads can all reach: the program's static variables, and the fields and elements that they have
+ * lately touched. Each says who wrote it last, and who still holds a value that it no longer has. */
+#include "model/threads/sharing.h"
+#include "ui/views/threads/threads_view.h"
+#include "ui/widgets/scene.h"
+#include "ui/widgets/value_cell.h"
+
+#define ROW_HEIGHT 52.0F
+
+typedef struct {
+    Cell cell;
+    const char *name;
+    const Shared *shared; /* NULL if no thread has touched it lately */
+    const char *kind;     /* said of it then */
+} Datum;
+
+/* A static AtomicInteger or its like stands for the value in it. */
+static void add_atomic(Scene *scene, GArray *data, const ModelField *field) {
+    const ModelObject *atomic = model_object(scene->model, value_object(model_static(scene->model, field)));
+    if (!atomic || !g_str_has_prefix(atomic->class->name, "java.util.concurrent.atomic.Atomic")) return;
+    const ModelField *inner = model_field_named(atomic->class, "value");
+    if (!inner) return;
+    Datum datum = {{.place = location_of_field(atomic->id, inner), .value = model_field(atomic, inner)},
+                   format(scene, "%s.%s", field->owner->short_name, field->name),
+                   .kind = atomic->class->short_name};
+    g_array_append_val(data, datum);
+}
+
+static void add_statics(Scene *scene, GArray *data, const ModelClass *class) {
+    for (uint32_t i = 0; i < class->statics->len; i++) {
+        const ModelField *field = class->statics->pdata[i];
+        if (field->access & ACC_FINAL) add_atomic(scene, data, field);
+        if (field->access & (ACC_FINAL | ACC_SYNTHETIC)) continue;
+        Location place = location_of_field(0, field);
+        Datum datum = {{.place = place, .value = model_static(scene->model, field)},
+                       format(scene, "%s.%s", class->short_name, field->name),
+                       sharing_find(scene->model->sharing, place),
+                       _("static")};
+        g_array_append_val(data, datum);
+    }
+}
+
+static void add_part_of_object(Scene *scene, GArray *data, Location place) {
+    const ModelObject *object = model_object(scene->model, place.object);
+    if (!object) return;
+    const char *id = keep(scene, spell_object_id(object->id)), *type = keep(scene, spell_object_type(object));
+    Datum datum = {{.place = place}, .shared = sharing_find(scene->model->sharing, place), .kind = ""};
+    if (place.kind == LOCATION_ELEMENT) {
+        datum.cell.value = model_element(object, (int32_t)place.index);
+        datum.name = format(scene, "%s[%u]", id, place.index);
+    }
+    for (uint32_t i = 0; place.kind == LOCATION_FIELD && i < object->class->fields->len; i++) {
+        const ModelField *field = object->class->fields->pdata[i];
+        if (field->offset != place.index) continue;
+        datum.cell.value = model_field(object, field);
+        datum.name = format(scene, "%s %s.%s", id, type, field->name);
+    }
+    if (datum.name) g_array_append_val(data, datum);
+}
+
+static GArray *gather(Scene *scene) {
+    const Model *model = scene->model;
+    const Sharing *sharing = model->sharing;
+    GArray *data = g_array_new(false, false, sizeof(Datum));
+    for (ClassId id = 0; id < model->metaspace.classes->len; id++) {
+        const ModelClass *class = model_class(model, id);
+        if (class && class->is_user && class->state >= CLASS_LINKED) add_statics(scene, data, class);
+    }
+    for (uint32_t i = 0; i < sharing->places->len; i++)
+        add_part_of_object(scene, data, g_array_index(sharing->places, Shared, i).place);
+    if (!sharing_find(sharing, sharing->next.place)) add_part_of_object(scene, data, sharing->next.place);
+    return data;
+}
+
+typedef struct {
+    const char *text;
+    bool is_alarming;
+} Remark;
+
+static Remark remark_on(Scene *scene, const Datum *datum) {
+    const Model *model = scene->model;
+    const Shared *shared = datum->shared;
+    if (!shared) return (Remark){datum->kind, false};
+    for (size_t i = 0; i < SHARING_READING_LIMIT; i++) {
+        const Reading *reading = &shared->readings[i];
+        if (reading->is_stale && sharing_is_in_use(model, reading))
+            return (Remark){format(scene, _("%s still has the old %s"),
+                                   model_name_of_thread(model, reading->thread),
+                                   keep(scene, spell_value(reading->value))),
+                            true};
+    }
+    if (shared->lost_at)
+        return (Remark){format(scene, _("update lost at step %s"), format_count(scene, shared->lost_at)),
+                        true};
+    const char *last = model_name_of_thread(model, shared->last_thread);
+    return (Remark){format(scene, shared->was_written ? _("%s has written it") : _("%s has read it"), last),
+                    false};
+}
+
+static void draw_datum(Scene *scene, Rect rect, const Datum *datum) {
+    const Theme *theme = scene->theme;
+    Remark remark = remark_on(scene, datum);
+    rect = rect_inset(rect, 0, 2);
+    draw_begin(scene->list,
+               (Group){.key = key_with(location_key(scene, datum->cell.place), 1), .rect = rect});
+    draw_box(scene->list, rect,
+             remark.is_alarming ? outlined(theme->error, 8) : bordered(theme->inset, theme->border, 8));
+    Rect rest = rect_inset(rect, 9, 5);
+    draw_slot(scene, rect_inset(cut_right(&rest, clamp(rest.width * 0.27F, 46, 110)), 0, 3), datum->cell, 17,
+              false);
+    cut_right(&rest, 6);
+    Rect name = cut_top(&rest, rest.height / 2);
+    const char *shown = method_name_within(scene, datum->name, mono_bold(11.5F), name.width);
+    put_text(scene, name, ALIGN_LEFT, fitting(scene, mono_bold(13.5F), 11.5F, shown, name.width), theme->text,
+             shown);
+    put_text(scene, rest, ALIGN_LEFT, fitting(scene, medium(12.5F), 11, remark.text, rest.width),
+             remark.is_alarming ? theme->error.ink : theme->muted, remark.text);
+    draw_end(scene->list);
+}
+
+/* What this step touches, or else what was touched last. */
+static size_t focus_of(const Scene *scene, const GArray *data) {
+    size_t focus = 0;
+    uint64_t latest = 0;
+    for (size_t i = 0; i < data->len; i++) {
+        const Datum *datum = &g_array_index(data, Datum, i);
+        if (scene_touches(scene, datum->cell.place)) return i;
+        if (!datum->shared || datum->shared->last_step <= latest) continue;
+        latest = datum->shared->last_step;
+        focus = i;
+    }
+    return focus;
+}
+
+void shared_data_panel(Scene *scene, Rect area) {
+    Rect inside =
+        panel_begin_noted(scene, area, _("Shared data"),
+                          _("Static fields and objects belong to no thread. A thread copies a value to "
+                            "its own stack to work on it, and another may change the original "
+                            "before the result is stored."),
+                          _("in the heap"));
+    name_panel(scene, "shared");
+    g_autoptr(GArray) data = gather(scene);
+    if (data->len == 0) {
+        put_hint(scene, inside, _("Static variables, and the fields that threads touch, appear here."));
+    } else {
+        Rect content = scroll_begin(scene, inside,
+                                    (Scrolling){PANE_SHARED_DATA, (float)data->len * ROW_HEIGHT, ROW_HEIGHT,
+                                                row_span(ROW_HEIGHT, focus_of(scene, data)), 0});
+        RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, data->len);
+        for (size_t i = rows.first; i < rows.end; i++)
+            draw_datum(scene, row_at(content, ROW_HEIGHT, i), &g_array_index(data, Datum, i));
+        scroll_end(scene);
+    }
+    draw_end(scene->list);
+}

@@ -1,0 +1,136 @@
+/* Divides the room among the panels. A deadlock is drawn in place of the locks. */
+#include "ui/views/threads/threads_view.h"
+
+#include "ui/panels/code/code.h"
+#include "ui/panels/panels.h"
+
+#define WIDE 1300.0F
+
+static void draw_locks_or_deadlock(Scene *scene, Rect area, const ThreadList *census) {
+    (census->deadlocks->len ? deadlock_panel : locks_panel)(scene, area, census);
+}
+
+static void draw_wide(Scene *scene, Rect rest, const ThreadList *census, bool has_console) {
+    float width = rest.width, height = rest.height;
+    Rect code = share_left(&rest, width * 0.235F);
+    if (has_console) {
+        console_panel(scene, code);
+    } else {
+        bytecode_panel(scene, share_bottom(&code, height * 0.36F), false);
+        source_panel(scene, code);
+    }
+    Rect middle = share_left(&rest, width * 0.52F);
+    float most_for_lanes = height * (census->threads->len ? 0.32F : 0.8F);
+    lanes_panel(scene, share_bottom(&middle, clamp(lanes_panel_height(scene, census), 124, most_for_lanes)),
+                census);
+    threads_panel(scene, middle, census);
+    float wanted = census->deadlocks->len ? deadlock_panel_height(census) : 0;
+    draw_locks_or_deadlock(scene, share_bottom(&rest, clamp(wanted, height * 0.52F, height * 0.8F)), census);
+    shared_data_panel(scene, rest);
+}
+
+static void draw_narrow(Scene *scene, Rect rest, const ThreadList *census, bool has_console) {
+    Rect bottom = share_bottom(&rest, rest.height * (census->deadlocks->len ? 0.38F : 0.32F));
+    float left = rest.width * 0.28F;
+    shared_data_panel(scene, share_left(&bottom, left));
+    draw_locks_or_deadlock(
+        scene, share_left(&bottom, bottom.width * (census->deadlocks->len ? 0.55F : 0.42F)), census);
+    lanes_panel(scene, bottom, census);
+    (has_console ? console_panel : source_panel)(scene, share_left(&rest, left));
+    threads_panel(scene, rest, census);
+}
+
+/* With `has_console`, the console takes the place of the code, of which there is none left to show. */
+static void draw_columns(Scene *scene, Rect area, bool has_console) {
+    g_auto(ThreadList) census = thread_list_take(scene);
+    (area.width >= WIDE ? draw_wide : draw_narrow)(scene, area, &census, has_console);
+}
+
+static Rect draw(Scene *scene, Rect rest) {
+    take_bottom_bars(scene, &rest, !has_large_console(scene));
+    draw_columns(scene, rest, has_large_console(scene));
+    return rest;
+}
+
+const ViewType threads_view = {draw, {{"source", "shared"}, {"threads", "slices"}}};
+
+/* ---- Which threads there are ---- */
+
+static Standing standing_of(const Scene *scene, const ModelThread *thread) {
+    switch (activity_of(thread->awaited.kind)) {
+    case ACTIVITY_BLOCKED: return STANDING_BLOCKED;
+    case ACTIVITY_WAITING: return STANDING_WAITING;
+    default: return thread == scene->thread ? STANDING_RUNNING : STANDING_READY;
+    }
+}
+
+ThreadList thread_list_take(const Scene *scene) {
+    const Model *model = scene->model;
+    ThreadList census = {g_ptr_array_new(), 0, model_deadlocks(model),
+                         g_new0(Standing, model->threads->len + 1)};
+    bool shows_system = view_is_unfolded(scene->view, SYSTEM_THREADS_KEY);
+    for (ThreadId id = 0; id < model->threads->len; id++) {
+        const ModelThread *thread = model_thread(model, id);
+        if (!thread) continue;
+        census.standings[id] = standing_of(scene, thread);
+        if (thread->state == THREAD_TERMINATED) continue;
+        census.system_count += thread->is_system;
+        if (!thread->is_system || shows_system || thread == scene->thread)
+            g_ptr_array_add(census.threads, (void *)thread);
+    }
+    for (uint32_t i = 0; i < census.deadlocks->len; i++) {
+        const GPtrArray *cycle = census.deadlocks->pdata[i];
+        for (uint32_t j = 0; j < cycle->len; j++)
+            census.standings[((const ModelThread *)cycle->pdata[j])->id] = STANDING_DEADLOCKED;
+    }
+    return census;
+}
+
+void census_clear(ThreadList *census) {
+    g_ptr_array_unref(census->threads);
+    g_ptr_array_unref(census->deadlocks);
+    g_free(census->standings);
+}
+
+Tone standing_tone(const Theme *theme, Standing standing) {
+    const Tone tones[] = {[STANDING_RUNNING] = theme->accent,
+                          [STANDING_READY] = theme->ready,
+                          [STANDING_BLOCKED] = theme->blocked,
+                          [STANDING_WAITING] = {theme->muted, color_fade(theme->border, 0.6F)},
+                          [STANDING_DEADLOCKED] = theme->error};
+    return tones[standing];
+}
+
+const char *standing_name(Standing standing) {
+    static const char *const names[] = {N_("running"), N_("ready"), N_("blocked"), N_("waiting"),
+                                        N_("deadlocked")};
+    return _(names[standing]);
+}
+
+const char *describe_standing(Scene *scene, const ThreadList *census, const ModelThread *thread) {
+    if (thread->awaited.kind != AWAITS_NOTHING) return keep(scene, spell_wait(scene->model, thread));
+    if (scene->model->phase == MODEL_ENDED) return _("Stopped, since the run is over.");
+    if (scene->model->collecting.is_active) return _("Stopped for the collection.");
+    return census->standings[thread->id] == STANDING_RUNNING ? _("Running.") : _("Ready for its turn.");
+}
+
+void take_choice_button(Scene *scene, Rect *row, const ModelThread *thread, const char *label) {
+    if (!model_can_choose(scene->model, thread)) return;
+    Rect room = cut_right(row, measure(scene, medium(12.5F), label) + 18);
+    Rect rect = rect_around(rect_center(room), room.width, MIN(25, room.height - 3));
+    cut_right(row, 4);
+    button(scene, rect, label, BUTTON_PLAIN, (Action){.kind = ACTION_CHOOSE_THREAD, .subject = thread->id});
+    scene_help(
+        scene, rect, format(scene, _("Let %s run now"), thread->name),
+        _("A scheduler may switch threads between any two instructions. Here you decide, and the key N "
+          "picks the next thread that is ready."));
+}
+
+Rect put_thread_name(Scene *scene, Rect area, Align align, Font font, Color color, const char *name) {
+    if (measure(scene, font, name) <= area.width) return put_text(scene, area, align, font, color, name);
+    if (scene_is_pointed_at(scene, area)) scene->uncut_text = format(scene, "%s", name);
+    const char *end = name + strlen(name);
+    for (const char *longer; (longer = g_utf8_find_prev_char(name, end)); end = longer)
+        if (measure(scene, font, "…") + measure(scene, font, longer) > area.width - 0.5F) break;
+    return put_text(scene, area, align, font, color, format(scene, "…%s", end));
+}

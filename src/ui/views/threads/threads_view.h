@@ -1,0 +1,64 @@
+/* The Threads view and its panels. */
+#pragma once
+
+#include "model/threads/locks.h"
+#include "ui/widgets/widgets.h"
+
+/* ---- Which threads there are ---- */
+
+/* What the panels of the Threads view have in common: which threads there are, and how each one stands. */
+
+typedef enum {
+    STANDING_RUNNING,
+    STANDING_READY,
+    STANDING_BLOCKED,
+    STANDING_WAITING,
+    STANDING_DEADLOCKED,
+    STANDING_COUNT
+} Standing;
+
+typedef struct {
+    GPtrArray *threads;    /* the ModelThreads that are on show, oldest first */
+    uint32_t system_count; /* of the JDK's own, whether they are on show or folded */
+    GPtrArray *deadlocks;
+    Standing *standings; /* by ThreadId */
+} ThreadList;
+
+/* While the view has this key unfolded, the JDK's own threads are on show. */
+#define SYSTEM_THREADS_KEY key_of("system threads", 0)
+
+ThreadList thread_list_take(const Scene *scene);
+void census_clear(ThreadList *census);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ThreadList, census_clear)
+
+Tone standing_tone(const Theme *theme, Standing standing);
+const char *standing_name(Standing standing);
+
+/* What the thread is doing, in a sentence. */
+const char *describe_standing(Scene *scene, const ThreadList *census, const ModelThread *thread);
+
+static inline Tone thread_tone(const Scene *scene, const ThreadList *census, const ModelThread *thread) {
+    return standing_tone(scene->theme, census->standings[thread->id]);
+}
+
+/* Cuts the button that has the thread run next off the right of `row`, if the user may choose it now. */
+void take_choice_button(Scene *scene, Rect *row, const ModelThread *thread, const char *label);
+
+/* Like put_text, but a name that is too long loses its start: the threads of a pool differ only at the end.
+ */
+Rect put_thread_name(Scene *scene, Rect area, Align align, Font font, Color color, const char *name);
+
+/* ---- Threads view ---- */
+
+void threads_panel(Scene *scene, Rect area, const ThreadList *census);
+void draw_thread_column(Scene *scene, Rect area, const ThreadList *census, const ModelThread *thread);
+
+void shared_data_panel(Scene *scene, Rect area);
+
+void locks_panel(Scene *scene, Rect area, const ThreadList *census);
+void deadlock_panel(Scene *scene, Rect area, const ThreadList *census);
+float deadlock_panel_height(const ThreadList *census);
+
+void lanes_panel(Scene *scene, Rect area, const ThreadList *census);
+float lanes_panel_height(const Scene *scene, const ThreadList *census);

@@ -1,0 +1,65 @@
+/* A picture: what to draw, and what a click would do. */
+#pragma once
+
+#include "model/state/horizon.h"
+#include "ui/draw/theme.h"
+#include "ui/state/view.h"
+
+/* What is being shown. */
+typedef struct {
+    const Model *model;
+    const char *title;
+    const char *flags;
+    const char *failure;       /* why the program could not start, or NULL */
+    const char *const *source; /* the lines of the current frame's file, ended by NULL; or NULL */
+    const char *java_command;
+    bool is_scale_model; /* its heap is smaller than any of HotSpot's */
+    bool is_recording;
+    const Horizon *horizon;
+    bool is_on_trip; /* the goal is being searched for, or run to again */
+    double trip_progress;
+} Subject;
+
+typedef struct {
+    Rect rect;
+    Action action;
+} Zone;
+
+/* Something that the wheel moves: a pane, or the cards of a space that is zoomed in. */
+typedef struct {
+    Rect rect; /* empty if it is not shown */
+    float offset, limit;
+    float row; /* how far it moves at the least */
+} Extent;
+
+/* The line along which the steps of a run are laid out. */
+typedef struct {
+    float x, width;
+    uint64_t first_step, last_step; /* that are known */
+    uint64_t length;                /* how many steps the whole width stands for */
+} Track;
+
+uint64_t track_step_at(const Track *track, float x);
+
+typedef struct {
+    DrawList *list;
+    GArray *zones;        /* later ones lie on top */
+    GArray *second_zones; /* for the right button */
+    Track track;
+    Extent panes[PANE_COUNT];
+    Extent spaces[SPACE_COUNT]; /* counted in objects */
+    Rect caret;                 /* where an input method should put its window */
+} Picture;
+
+void picture_free(Picture *picture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Picture, picture_free)
+
+/* The values that are about to travel are those of one step. Call this if the next picture is of another. */
+void picture_cancel_travels(Picture *picture);
+
+Action picture_action_at(const Picture *picture, Position position);
+Action picture_second_action_at(const Picture *picture, Position position);
+
+/* A moment of the way from one picture to the next: see motion.h. */
+DrawList *picture_between(const Picture *before, const Picture *after, float time, const Theme *theme,
+                          const Ruler *ruler);

@@ -1,0 +1,135 @@
+#include "ui/widgets/scene.h"
+
+void scene_init(Scene *scene, Picture *picture, const Subject *subject, const View *view, const Theme *theme,
+                const Ruler *ruler) {
+    const Model *model = subject->model;
+    const ModelFrame *frame = model_current_frame(model);
+    *scene = (Scene){
+        .subject = subject,
+        .model = model,
+        .view = view,
+        .theme = theme,
+        .ruler = ruler,
+        .explanation = explanation_new(model),
+        .thread = model_current_thread(model),
+        .frame = frame,
+        .code = frame ? model_method_code(frame->method) : NULL,
+        .picture = picture,
+        .list = picture->list,
+        .sources = g_array_new(false, false, sizeof(ArrowSource)),
+        .targets = g_array_new(false, false, sizeof(ArrowTarget)),
+        .obstacles = {g_array_new(false, false, sizeof(Rect)), g_array_new(false, false, sizeof(Rect)),
+                      g_array_new(false, false, sizeof(Rect))},
+    };
+}
+
+void scene_clear(Scene *scene) {
+    explanation_free(scene->explanation);
+    g_array_unref(scene->sources);
+    g_array_unref(scene->targets);
+    g_array_unref(scene->obstacles.cards);
+    g_array_unref(scene->obstacles.labels);
+    g_array_unref(scene->obstacles.rails);
+}
+
+const char *keep(Scene *scene, char *text) {
+    const char *copy = text ? arena_strdup(&scene->list->arena, text) : NULL;
+    g_free(text);
+    return copy;
+}
+
+const char *format(Scene *scene, const char *pattern, ...) {
+    va_list arguments;
+    va_start(arguments, pattern);
+    char *text = g_strdup_vprintf(pattern, arguments);
+    va_end(arguments);
+    return keep(scene, text);
+}
+
+const char *format_count(Scene *scene, uint64_t count) {
+    const char *groups = "";
+    for (; count >= 1000; count /= 1000) groups = format(scene, ",%03u%s", (unsigned)(count % 1000), groups);
+    return format(scene, "%u%s", (unsigned)count, groups);
+}
+
+const char *format_usage(Scene *scene, uint64_t used, uint64_t capacity) {
+    return format(scene, _("%s of %s"), keep(scene, spell_size(used)), keep(scene, spell_size(capacity)));
+}
+
+bool scene_touches_object(const Scene *scene, ObjectId id) {
+    const GArray *touched = scene->explanation->touched;
+    for (size_t i = 0; i < touched->len; i++)
+        if (g_array_index(touched, Location, i).object == id) return true;
+    return false;
+}
+
+bool scene_shows(const Scene *scene, Rect rect) {
+    return rect_overlaps(rect, scene->list->clip);
+}
+
+bool scene_is_pointed_at(const Scene *scene, Rect rect) {
+    const View *view = scene->view;
+    bool is_covered = (view->shows_keys || view->heap_form.is_open || view->transport.jump.is_open) &&
+                      scene->list->layer != LAYER_OVERLAY;
+    return view->pointer.is_present && !is_covered &&
+           rect_contains(rect_intersect(rect, scene->list->clip), view->pointer.position);
+}
+
+static void add_zone(const Scene *scene, GArray *zones, Rect rect, Action action) {
+    Zone zone = {rect_intersect(rect, scene->list->clip), action};
+    if (!rect_is_empty(zone.rect)) g_array_append_val(zones, zone);
+}
+
+void scene_on_click(Scene *scene, Rect rect, Action action) {
+    add_zone(scene, scene->picture->zones, rect, action);
+}
+
+void scene_on_second_click(Scene *scene, Rect rect, Action action) {
+    add_zone(scene, scene->picture->second_zones, rect, action);
+}
+
+void scene_help(Scene *scene, Rect rect, const char *title, const char *text) {
+    if (!scene_is_pointed_at(scene, rect)) return;
+    scene->help_title = format(scene, "%s", title);
+    scene->help_text = format(scene, "%s", text);
+}
+
+void scene_add_card(Scene *scene, Rect rect) {
+    rect = rect_intersect(rect, scene->list->clip);
+    if (!rect_is_empty(rect)) g_array_append_val(scene->obstacles.cards, rect);
+}
+
+Key location_key(const Scene *scene, Location place) {
+    if (place.kind == LOCATION_OBJECT) return object_key(place.object);
+    Key key = key_with(key_with(key_of("place", place.kind), place.index), place.depth);
+    bool is_private = place.kind == LOCATION_LOCAL || place.kind == LOCATION_OPERAND;
+    return key_with(key_with(key, place.object), is_private ? scene->thread->id : place.class_id);
+}
+
+Tone space_tone(const Theme *theme, SpaceId space) {
+    switch (space) {
+    case SPACE_EDEN: return theme->eden;
+    case SPACE_OLD: return theme->old;
+    case SPACE_RUNTIME: return theme->runtime;
+    default: return theme->survivor;
+    }
+}
+
+/* ---- Landmarks ---- */
+
+void name_part(Scene *scene, const char *name, Rect rect) {
+    draw_begin(scene->list,
+               (Group){.key = landmark_key(name), .rect = rect_intersect(rect, scene->list->clip)});
+    draw_end(scene->list);
+}
+
+/* panel_begin has just drawn the title. */
+void name_panel(Scene *scene, const char *name) {
+    const DrawList *list = scene->list;
+    const Item *title = draw_list_item(list, list->items->len - 1);
+    while (title > draw_list_item(list, 0) && title[-1].kind == ITEM_TEXT && title[-1].group == list->group)
+        title--;
+    scene_on_click(scene, rect_inset(title->rect, -6, -8),
+                   (Action){.kind = ACTION_ENLARGE, .subject = landmark_key(name)});
+    name_part(scene, name, draw_list_group(list, list->group)->rect);
+}

@@ -1,0 +1,135 @@
+/* What every panel is handed while a picture is being built, and where it leaves word for the others: what
+ * can be clicked, what the pointer is on, and where arrows may start and end. */
+#pragma once
+
+#include "model/explain/explanation.h"
+#include "model/heap/reachability.h"
+#include "model/state/spelling.h"
+#include "ui/draw/routing.h"
+#include "ui/widgets/picture.h"
+
+#include <glib/gi18n.h>
+
+/* Where an arrow attaches, on either side; on a tile, at the top and at the bottom. What has only one such
+ * place gives it twice. */
+typedef struct {
+    Port left, right;
+} Ports;
+
+/* A reference that is on show, and so could have an arrow. */
+typedef struct {
+    Ports ports;
+    Key group;
+    bool is_minor;   /* a static, or the link to an outer instance: these get an arrow only for a reason */
+    ObjectId holder; /* the object whose field it is, or 0 */
+    ObjectId target;
+    bool is_in_top_frame;
+    bool is_prominent; /* touched by the step, or under the pointer */
+    bool is_on_path;   /* from a root to the selected object */
+} ArrowSource;
+
+/* An object that is on show. */
+typedef struct {
+    Ports ports;
+    ObjectId object;
+} ArrowTarget;
+
+typedef struct {
+    const Subject *subject;
+    const Model *model;
+    const View *view;
+    const Theme *theme;
+    const Ruler *ruler;
+    Explanation *explanation;
+    const ModelThread *thread; /* these three may be NULL */
+    const ModelFrame *frame;   /* the highest one that is stepped */
+    const Code *code;
+
+    Picture *picture;
+    DrawList *list;
+
+    /* About what is under the pointer: */
+    const char *help_title, *help_text;
+    const char *uncut_text; /* what an ellipsis hides */
+    ObjectId hovered;
+
+    Rect departure, arrival; /* of the object that the collector moves next */
+    GArray *sources, *targets;
+    Obstacles obstacles;
+} Scene;
+
+void scene_init(Scene *scene, Picture *picture, const Subject *subject, const View *view, const Theme *theme,
+                const Ruler *ruler);
+void scene_clear(Scene *scene);
+
+/* Until a huge heap has been marked, nothing in it is drawn as garbage. */
+static inline Reach scene_reach(const Scene *scene, const ModelObject *object) {
+    return scene->view->is_marking && !object->is_freed ? REACH_STRONG : model_reach(scene->model, object);
+}
+
+/* Strings that last as long as the picture. `keep` takes over one from g_malloc, and passes NULL on. */
+const char *format(Scene *scene, const char *pattern, ...) G_GNUC_PRINTF(2, 3);
+const char *keep(Scene *scene, char *text);
+
+/* 1234567 as "1,234,567". */
+const char *format_count(Scene *scene, uint64_t count);
+
+/* "384 KB of 1 MB". */
+const char *format_usage(Scene *scene, uint64_t used, uint64_t capacity);
+
+bool scene_shows(const Scene *scene, Rect rect);
+bool scene_is_pointed_at(const Scene *scene, Rect rect);
+
+/* Of two calls for the same spot, the later one counts. */
+void scene_on_click(Scene *scene, Rect rect, Action action);
+void scene_on_second_click(Scene *scene, Rect rect, Action action);
+void scene_help(Scene *scene, Rect rect, const char *title, const char *text);
+
+void scene_add_card(Scene *scene, Rect rect);
+
+/* The key of the group that shows a place. */
+Key location_key(const Scene *scene, Location place);
+
+static inline bool scene_touches(const Scene *scene, Location place) {
+    return explanation_touches(scene->explanation, place);
+}
+
+/* Whether the step touches the object, or any part of it. */
+bool scene_touches_object(const Scene *scene, ObjectId id);
+
+/* Whether objects are tiles, as the collector sees them, and not cards with their fields. */
+static inline bool shows_tiles(const Scene *scene) {
+    return view_heap_look(scene->view->kind) == HEAP_AS_TILES || scene->model->collecting.is_active;
+}
+
+/* Of the place where the program stands. */
+static inline Tone current_tone(const Scene *scene) {
+    return model_is_at(scene->model, EVENT_UNWIND) ? scene->theme->error : scene->theme->accent;
+}
+
+Tone space_tone(const Theme *theme, SpaceId space);
+
+static inline bool is_at_start(const Scene *scene) {
+    const Horizon *horizon = scene->subject->horizon;
+    return !horizon->has_begun || scene->subject->failure ||
+           (scene->model->phase == MODEL_AT_STEP && scene->model->step == horizon->first_step);
+}
+
+/* The buttons in the titles of panels are left out where a panel stands alone. */
+static inline bool scene_has_buttons(const Scene *scene) {
+    return !scene->view->lone_panel && !scene->view->slide;
+}
+
+/* ---- Landmarks ---- */
+
+/* Parts of a picture under the names by which a lesson points at them and the user enlarges them. */
+
+static inline Key landmark_key(const char *name) {
+    return key_with(key_of("landmark", 0), g_str_hash(name));
+}
+
+/* Of several parts with one name, the first counts. */
+void name_part(Scene *scene, const char *name, Rect rect);
+
+/* Names the panel that panel_begin has just opened, as views/tables.c lists it. */
+void name_panel(Scene *scene, const char *name);

@@ -1,0 +1,372 @@
+#include "ui/widgets/tile.h"
+
+#include "model/heap/reachability.h"
+#include "model/state/library.h"
+#include "ui/widgets/value_cell.h"
+
+#define LEAST_WIDTH 106.0F
+#define WIDEST_TITLE 175.0F
+#define NOTE_FONT sans(12.5F)
+
+enum { SUMMARY_LENGTH = 14, MOST_ARROW_SOURCES = 16 };
+
+float tile_height(TileSize size) {
+    return size == TILE_FULL ? 44 : size == TILE_LINE ? 24 : 20;
+}
+
+static float padding_of(TileSize size) {
+    return size == TILE_FULL ? 9 : size == TILE_LINE ? 6 : 4;
+}
+
+static Font title_font(TileSize size) {
+    return mono_bold(size == TILE_FULL ? 13 : 11.5F);
+}
+
+static const char *title_of(Scene *scene, const ModelObject *object, TileSize size) {
+    const char *number = keep(scene, spell_object_id(object->id));
+    return size == TILE_NUMBER ? number
+                               : format(scene, "%s %s", number, keep(scene, spell_object_type(object)));
+}
+
+float tile_least_width(Scene *scene, const ModelObject *object, SpaceId space, TileSize size) {
+    float width = MIN(measure(scene, title_font(size), title_of(scene, object, size)), WIDEST_TITLE);
+    const char *reason =
+        size == TILE_FULL && space == SPACE_OLD ? keep(scene, spell_placement(object)) : NULL;
+    if (reason) width = MAX(width, measure(scene, NOTE_FONT, reason));
+    return ceilf(MAX(width + 2 * padding_of(size) + 1, size == TILE_FULL ? LEAST_WIDTH : 0));
+}
+
+/* ---- What it says ---- */
+
+static bool is_in_full_collection(const Scene *scene) {
+    const ModelCollection *collecting = &scene->model->collecting;
+    return collecting->is_active && collecting->collection.kind == COLLECTION_FULL;
+}
+
+static const char *note_on_full_collection(Scene *scene, const ModelObject *object) {
+    if (object->is_forwarded) return format(scene, "→ %s", keep(scene, spell_address(object->other)));
+    if (object->has_moved)
+        return format(scene, _("at %s"),
+                      keep(scene, spell_address((Address){object->space, object->offset})));
+    if (!object->is_marked) return scene_reach(scene, object) == REACH_STRONG ? _("unmarked") : NULL;
+    return scene->model->collecting.phase > GC_PHASE_ADDRESSES ? _("stays") : _("marked");
+}
+
+static const char *note_on_young_collection(Scene *scene, const ModelObject *object) {
+    const char *formula = scene->explanation->formula;
+    if (flight_subject(scene) == object->id && formula) return formula;
+    if (object->is_marked) return _("fits nowhere");
+    bool has_aged = object->has_moved && object->placement == PLACED_SURVIVED && object->age < MAX_AGE;
+    return has_aged ? format(scene, _("age %u → %u"), object->age - 1, object->age) : NULL;
+}
+
+/* What is special about its contents, if anything. */
+static const char *note_on_contents(Scene *scene, const ModelObject *object) {
+    if (model_class_extends(object->class, "java.lang.ref.Reference")) {
+        ObjectId referent = value_object(model_field_value(object, "referent"));
+        return referent ? format(scene, _("refers to %s"), keep(scene, spell_object_id(referent)))
+                        : _("cleared");
+    }
+    return keep(scene, library_summary(scene->model, object, SUMMARY_LENGTH));
+}
+
+static const char *note_on(Scene *scene, const ModelObject *object) {
+    const char *note = is_in_full_collection(scene)         ? note_on_full_collection(scene, object)
+                       : scene->model->collecting.is_active ? note_on_young_collection(scene, object)
+                                                            : NULL;
+    if (note) return note;
+    Reach reach = scene_reach(scene, object);
+    if (reach != REACH_STRONG) return reach == REACH_WEAK ? _("weakly held") : _("garbage");
+    if (object->space == SPACE_OLD) return keep(scene, spell_placement(object));
+    return object->space == SPACE_EDEN ? NULL : format(scene, _("age %u"), object->age);
+}
+
+/* The most that fits of the note, the contents and the size, in that order. */
+static const char *second_line(Scene *scene, const ModelObject *object, float width) {
+    const char *parts[] = {note_on(scene, object), note_on_contents(scene, object),
+                           keep(scene, spell_size(object->size))};
+    const char *line = NULL;
+    if (parts[0] && parts[0] == scene->explanation->formula) return parts[0];
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        const char *longer = line && parts[i] ? format(scene, "%s · %s", line, parts[i]) : parts[i];
+        if (longer && (!line || measure(scene, NOTE_FONT, longer) <= width)) line = longer;
+    }
+    return line;
+}
+
+/* ---- Arrows ---- */
+
+/* Whether the step goes along this reference, or rewrites it. */
+static bool is_followed(const Scene *scene, ObjectId holder, const ModelObject *target) {
+    const Event *step = &scene->model->current;
+    if (scene->model->phase != MODEL_AT_STEP) return false;
+    switch (step->type) {
+    case EVENT_GC_MOVE: return step->gc_move.referrer == holder && step->gc_move.object == target->id;
+    case EVENT_GC_MARK: return step->gc_mark.referrer == holder && step->gc_mark.object == target->id;
+    case EVENT_GC_ADJUST: return step->gc_adjust.object == holder && target->is_forwarded;
+    case EVENT_GC_REFERENCE:
+        return step->gc_reference.reference == holder && step->gc_reference.referent == target->id;
+    default: return false;
+    }
+}
+
+static void offer_reference(Scene *scene, Rect rect, const ModelObject *holder, Value value) {
+    const ModelObject *target = model_object(scene->model, value_object(value));
+    if (!target) return;
+    ArrowSource source = {.ports = ports_above_and_below(rect, rect_right(rect) - 14),
+                          .group = object_key(holder->id),
+                          .is_minor = true,
+                          .holder = holder->id,
+                          .target = target->id,
+                          .is_prominent = is_followed(scene, holder->id, target)};
+    g_array_append_val(scene->sources, source);
+}
+
+static void offer_arrows(Scene *scene, Rect rect, const ModelObject *object) {
+    if (rect.y < scene->list->clip.y || rect_bottom(rect) > rect_bottom(scene->list->clip)) return;
+    ArrowTarget target = {ports_above_and_below(rect_inset(rect, 0, -2), rect.x + 16), object->id};
+    g_array_append_val(scene->targets, target);
+    for (uint32_t i = 0; i < object->class->fields->len; i++)
+        offer_reference(scene, rect, object, model_field(object, object->class->fields->pdata[i]));
+    int32_t elements = descriptor_is_reference(object->class->element) ? object->length : 0;
+    for (int32_t i = 0; i < MIN(elements, MOST_ARROW_SOURCES); i++)
+        offer_reference(scene, rect, object, model_element(object, i));
+}
+
+/* ---- Drawing ---- */
+
+static void put_lines(Scene *scene, Rect rect, TileSize size, Color color, const char *title,
+                      Color note_color, const char *note) {
+    Rect inside = rect_inset(rect, padding_of(size), size == TILE_FULL ? 4 : 0);
+    if (size == TILE_FULL)
+        put_text(scene, cut_bottom(&inside, inside.height / 2), ALIGN_LEFT,
+                 fitting(scene, NOTE_FONT, 10.5F, note, inside.width), note_color, note);
+    put_text(scene, inside, ALIGN_LEFT, title_font(size), color, title);
+}
+
+static Style style_of(const Scene *scene, const ModelObject *object, bool is_touched) {
+    const Theme *theme = scene->theme;
+    Reach reach = scene_reach(scene, object);
+    Color ink = space_tone(theme, object->space).ink;
+    Style style = outlined((Tone){ink, theme->panel}, TILE_RADIUS);
+    style.stroke_width = 1.3F;
+    if (is_touched) {
+        style = outlined(theme->touch, TILE_RADIUS);
+        style.stroke_width = 2;
+    } else if (object->is_marked) {
+        style.fill = ink;
+    } else if (reach == REACH_GARBAGE) {
+        style = dashed(theme->garbage.wash, color_fade(theme->garbage.ink, 0.55F), TILE_RADIUS);
+    } else if (reach == REACH_WEAK) {
+        style = dashed(theme->panel, ink, TILE_RADIUS);
+    }
+    return style;
+}
+
+static void draw_adjusted_tag(Scene *scene, Rect tile) {
+    Rect edge = {tile.x + 5, tile.y - 7, tile.width - 10, 14};
+    Rect tag = cut_right(&edge, measure(scene, bold(10.5F), _("adjusted")) + 12);
+    draw_box(scene->list, tag, filled(scene->theme->text, 7));
+    put_text(scene, tag, ALIGN_CENTER, bold(10.5F), scene->theme->panel, _("adjusted"));
+}
+
+void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size) {
+    if (!scene_shows(scene, rect)) return;
+    const Theme *theme = scene->theme;
+    bool is_touched = scene->model->collecting.is_active ? flight_subject(scene) == object->id
+                                                         : scene_touches_object(scene, object->id);
+    Color ink = is_touched          ? theme->touch.ink
+                : object->is_marked ? theme->panel
+                                    : object_tone(scene, object).ink;
+    Color note_color = is_touched                                    ? theme->text
+                       : object->is_marked                           ? theme->panel
+                       : scene_reach(scene, object) == REACH_GARBAGE ? ink
+                                                                     : theme->muted;
+    Layer layer = scene->list->layer;
+    scene->list->layer = is_touched ? LAYER_RAISED : LAYER_CARDS;
+    draw_begin(scene->list,
+               (Group){.key = object_key(object->id), .rect = rect_inset(rect, 0, -9), .entrance = {0, 10}});
+    draw_box(scene->list, rect, style_of(scene, object, is_touched));
+    put_lines(scene, rect, size, ink, title_of(scene, object, size), note_color,
+              size == TILE_FULL ? second_line(scene, object, rect.width - 2 * padding_of(size)) : NULL);
+    if (size == TILE_FULL && object->is_adjusted && !object->has_moved) draw_adjusted_tag(scene, rect);
+    draw_path_ring(scene, rect, object->id, TILE_RADIUS);
+    object_tooltip(scene, rect, object);
+    scene_on_click(scene, rect, ask_action(ASK_OBJECT, object->id));
+    if (size == TILE_FULL) {
+        scene_add_card(scene, rect);
+    }
+    if (size == TILE_FULL || is_on_path(scene, object->id)) offer_arrows(scene, rect, object);
+    draw_end(scene->list);
+    scene->list->layer = layer;
+    flight_depart(scene, rect, object);
+}
+
+void draw_forwarding_pointer(Scene *scene, Rect rect, const ModelObject *object, TileSize size) {
+    Color ink = space_tone(scene->theme, object->space).ink;
+    const char *space = spell_space(object->space), *note = format(scene, _("forwarded to %s"), space);
+    if (measure(scene, sans(10.5F), note) > rect.width - 2 * padding_of(size))
+        note = format(scene, "→ %s", space);
+    draw_begin(scene->list, (Group){.key = key_of("forwarding pointer", object->id), .rect = rect});
+    draw_box(scene->list, rect, dashed((Color){0}, ink, TILE_RADIUS));
+    const char *title = size == TILE_LINE
+                            ? format(scene, "%s→%s", title_of(scene, object, TILE_NUMBER), space)
+                            : title_of(scene, object, size);
+    put_lines(scene, rect, size, ink, title, scene->theme->muted, note);
+    draw_end(scene->list);
+    if (size == TILE_FULL) scene_add_card(scene, rect);
+    scene_help(scene, rect, _("Forwarding pointer"),
+               format(scene,
+                      _("The object has been copied to %s. Its old header now holds that address, so that "
+                        "other references to it can be corrected."),
+                      keep(scene, spell_address((Address){object->space, object->offset}))));
+}
+
+void draw_plain_tile(Scene *scene, Rect rect, Key key, Style style, const char *title, const char *note) {
+    bool is_full = rect.height >= tile_height(TILE_FULL);
+    Rect inside = rect_inset(rect, padding_of(is_full ? TILE_FULL : TILE_LINE), is_full ? 4 : 0);
+    Color ink = style.stroke;
+    ink.alpha = UINT8_MAX;
+    draw_begin(scene->list, (Group){.key = key, .rect = rect});
+    draw_box(scene->list, rect, style);
+    if (is_full) put_text(scene, cut_bottom(&inside, inside.height / 2), ALIGN_LEFT, NOTE_FONT, ink, note);
+    put_text(scene, inside, ALIGN_LEFT, medium(is_full ? 13 : 11.5F), ink, title);
+    draw_end(scene->list);
+    if (is_full) scene_add_card(scene, rect);
+}
+
+/* ---- The object that moves ---- */
+
+#define HOP_HEIGHT 74.0F /* of the controls, for a way along one row */
+
+enum { SAMPLES = 64 };
+
+static Key destination_key(const Scene *scene) {
+    return key_of("destination", flight_subject(scene));
+}
+
+ObjectId flight_subject(const Scene *scene) {
+    const Event *step = &scene->model->current;
+    if (scene->model->phase != MODEL_AT_STEP) return 0;
+    switch (step->type) {
+    case EVENT_GC_MOVE: return step->gc_move.object;
+    case EVENT_GC_MARK: return step->gc_mark.object;
+    case EVENT_GC_FORWARD: return step->gc_forward.object;
+    case EVENT_GC_ADJUST: return step->gc_adjust.object;
+    case EVENT_GC_REFERENCE: return step->gc_reference.reference;
+    case EVENT_GC_UNLOAD: return model_loader(scene->model, step->gc_unload.loader)->object;
+    default: return 0;
+    }
+}
+
+const GcMoveEvent *flight_into(const Scene *scene, SpaceId space) {
+    const GcMoveEvent *move = &scene->model->current.gc_move;
+    return model_is_at(scene->model, EVENT_GC_MOVE) && move->to == space && move->reason != PLACED_STRANDED
+               ? move
+               : NULL;
+}
+
+void flight_depart(Scene *scene, Rect rect, const ModelObject *object) {
+    if (object->id == flight_subject(scene)) scene->departure = rect;
+}
+
+void flight_arrive(Scene *scene, Rect rect) {
+    scene->arrival = rect;
+    scene_add_card(scene, rect);
+    draw_begin(scene->list, (Group){.key = destination_key(scene), .rect = rect, .lingers = true});
+    draw_box(scene->list, rect, dashed((Color){0}, scene->theme->touch.ink, MIN(6, rect.height / 4)));
+    draw_end(scene->list);
+}
+
+/* It leaves and arrives upright, and hops if it stays in its row. */
+static void plan_curve(Rect from, Rect to, Position curve[4]) {
+    Position start = rect_center(from), end = rect_center(to);
+    float drop = end.y - start.y;
+    bool hops = fabsf(drop) < from.height;
+    curve[0] = start;
+    curve[1] = (Position){start.x, start.y + (hops ? -HOP_HEIGHT : drop * 0.8F)};
+    curve[2] = (Position){end.x, end.y - (hops ? HOP_HEIGHT : drop * 0.8F)};
+    curve[3] = end;
+}
+
+static void bend_way(Scene *scene, const Position curve[4]) {
+    Group *group = (Group *)draw_list_find(scene->list, object_key(flight_subject(scene)));
+    for (int i = 0; group && i < 2; i++) {
+        Position straight = position_mix(curve[0], curve[3], (float)(i + 1) / 3);
+        group->bends[i] = (Position){curve[i + 1].x - straight.x, curve[i + 1].y - straight.y};
+    }
+}
+
+void draw_flight(Scene *scene) {
+    Rect from = scene->departure, to = scene->arrival;
+    /* What moves by less than its own width simply slides. */
+    if (rect_is_empty(from) || rect_is_empty(to) || rect_overlaps(from, to)) return;
+    Position curve[4], points[SAMPLES];
+    plan_curve(from, to, curve);
+    bend_way(scene, curve);
+    size_t count = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        Position point = position_on_curve(curve, (float)i / (SAMPLES - 1));
+        if (!rect_contains(from, point) && !rect_contains(rect_inset(to, -1, -1), point))
+            points[count++] = point;
+    }
+    if (count < 2) return;
+    Layer layer = scene->list->layer;
+    scene->list->layer = LAYER_CARDS;
+    draw_begin(
+        scene->list,
+        (Group){.key = key_of("path", flight_subject(scene)), .rect = scene->list->clip, .lingers = true});
+    draw_arrow(scene->list, points, count,
+               (Style){.stroke = scene->theme->touch.ink, .stroke_width = 1.8F, .is_dashed = true},
+               destination_key(scene));
+    draw_end(scene->list);
+    scene->list->layer = layer;
+}
+
+/* ---- Folded blocks ---- */
+
+bool folded_block_find(Scene *scene, SpaceId id, FoldedKind kind, FoldedBlock *block) {
+    const ModelSpace *space = &scene->model->heap.spaces[id];
+    bool is_runtime = kind == FOLDED_RUNTIME;
+    Tally now = is_runtime ? space->runtime : space->summarised;
+    uint64_t bytes = MAX(now.bytes, (is_runtime ? space->runtime_before : space->summarised_before).bytes);
+    if (bytes == 0) return false;
+    const char *size = keep(scene, spell_size(now.bytes));
+    const char *title =
+        is_runtime ? _("the JDK's own") : format(scene, _("%s more objects"), format_count(scene, now.count));
+    *block = (FoldedBlock){.kind = kind,
+                           .space = id,
+                           .tally = now,
+                           .bytes_for_width = bytes,
+                           .tone = is_runtime ? scene->theme->runtime : space_tone(scene->theme, id),
+                           .title = title,
+                           .size = size,
+                           .brief = is_runtime ? format(scene, "JDK · %s", size) : title};
+    return true;
+}
+
+void folded_block_help(Scene *scene, Rect rect, const FoldedBlock *block) {
+    if (!scene_is_pointed_at(scene, rect)) return;
+    if (block->kind == FOLDED_SUMMARISED) {
+        scene_help(scene, rect, format(scene, "%s · %s", block->title, block->size),
+                   _("The heap has more objects than --max-objects, so only those near the roots and those "
+                     "that the program "
+                     "comes to are shown. The table of live objects counts all of them."));
+        return;
+    }
+    scene_help(
+        scene, rect,
+        format(scene, _("%s objects of the JDK · %s"), format_count(scene, block->tally.count), block->size),
+        _("What the JDK has made for its own housekeeping, such as System.out, the Class objects and its "
+          "caches. They take room, "
+          "age and are promoted like the program's objects, among which they lie, but take no steps here."));
+}
+
+void draw_folded_block(Scene *scene, Rect rect, const FoldedBlock *block) {
+    if (block->tally.count == 0) return;
+    bool is_full = rect.height >= tile_height(TILE_FULL);
+    draw_plain_tile(scene, rect, key_with(key_of("folded block", block->kind), block->space),
+                    bordered(block->tone.wash, color_fade(block->tone.ink, 0.55F), TILE_RADIUS),
+                    is_full ? block->title : block->brief, block->size);
+    folded_block_help(scene, rect, block);
+}
