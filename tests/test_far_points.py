@@ -55,7 +55,7 @@ class FarPoints(TestCase):
         self.assertIn(str(sum(range(30_000_000))), (self.folder / "far.svg").read_text())
 
     def test_a_line_beyond_a_summarised_heap(self):
-        point, program = "ManyNodes.java:23#3", [ROOT / "tests/samples/ManyNodes.java", 30_000]
+        point, program = "ManyNodes.java:24#3", [ROOT / "tests/samples/ManyNodes.java", 30_000]
         whole, brief = (self.state("--at", point, "-Xmn16m", "--max-objects", most, *program)
                         for most in (100_000, 1000))
         self.assertEqual(brief["threads"], whole["threads"])

@@ -5,6 +5,8 @@ import zipfile
 
 from harness import JDKS, PLAIN, TestCase, execute
 
+TOO_LARGE = "The class file of Big is larger than 16 MB"
+ROOM_TO_READ = "-Xmx64m"  # a class loader reads into the heap
 CAP_IN_KB = 1024 * 1024
 
 
@@ -43,13 +45,13 @@ class Limits(TestCase):
         self.huge("Big.class")
         self.assert_refused("Big.class is larger than 16 MB, the limit for a class file", "Big.class")
         for jdk in JDKS.values():
-            self.assert_refused("The class file of Big is larger than 16 MB", "--jdk", jdk, "-cp", ".", "Big")
+            self.assert_refused(TOO_LARGE, ROOM_TO_READ, "--jdk", jdk, "-cp", ".", "Big")
 
     def test_a_jar_entry_that_unpacks_to_too_much(self):
         with zipfile.ZipFile(self.folder / "big.jar", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as jar:
             jar.writestr("META-INF/MANIFEST.MF", "Main-Class: Big\n")
             jar.writestr("Big.class", bytes(40 << 20))
-        self.assert_refused("The class file of Big is larger than 16 MB", "-jar", "big.jar")
+        self.assert_refused(TOO_LARGE, ROOM_TO_READ, "-jar", "big.jar")
 
     def test_a_small_class_that_would_take_gigabytes_to_verify(self):
         self.write("Wide.class", class_file("Wide", [(65535, bytes(100) + b"\xb1", [])] * 100))

@@ -353,7 +353,9 @@ static void a_sliver_of_a_window_is_drawn_in_every_view(void **state G_GNUC_UNUS
 static void the_heap_is_changed_in_the_window(void **state G_GNUC_UNUSED) {
     g_auto(Desk) desk;
     start(&desk, "-Xss512k", "classes/Ageing.java");
-    press_all(&desk, "h64m\t32m\n");
+    press_all(&desk, "h64m");
+    press(&desk, KEY_TAB);
+    press_all(&desk, "32m\n");
     assert_non_null(picture_find_text(player_picture(desk.player), "lower -Xms"));
     assert_true(view_of(&desk)->heap_form.is_open);
 
