@@ -7,8 +7,8 @@ FUZZ_LINK = -Wl,--wrap=arena_alloc,--wrap=arena_copy $(LIBRARIES) \
     "$$(clang --print-runtime-dir)"/libclang_rt.fuzzer-$$(uname -m).a -lstdc++
 
 # What the targets reach, and so what is built again with coverage. The rest comes from the plain build.
-FUZZED := $(filter src/base/% src/classfile/% src/events/% src/compiler/provenance.c src/model/% src/ui/% src/app/lesson/% %options.c \
-    src/app/session/% src/app/time/% src/app/why/% src/app/java_command.c src/app/record/playback.c src/vm/loading/jimage.c,$(SOURCES))
+FUZZED := $(filter src/base/% src/classfile/% src/events/% src/compiler/provenance.c src/model/% src/ui/% src/lessons/% \
+    src/replay/% src/viewer/why.c src/export/record.c src/app/cli/options.c src/vm/loading/jimage.c,$(SOURCES))
 GUIDED := $(patsubst %.c,$(BUILD)/guided/%.o,$(FUZZED) $(FUZZ_SOURCES))
 # Unlike GCC, Clang does not say that it sanitizes, which the fibers need to know.
 GUIDE := $(SANITIZE) -D__SANITIZE_ADDRESS__ -gline-tables-only -w -fsanitize=fuzzer-no-link

@@ -2,7 +2,7 @@
 #
 # A layer is a folder of src/. tests/test_layers.py reads this table too, and holds the includes to it.
 
-LAYERS := base classfile events compiler debug vm model ui app
+LAYERS := base classfile events compiler debug vm model replay ui viewer export lessons workbench app
 
 USES_base :=
 USES_classfile := base
@@ -11,13 +11,19 @@ USES_compiler := base classfile
 USES_debug := base classfile events compiler
 USES_vm := base classfile events compiler debug
 USES_model := base classfile events compiler debug
+USES_replay := $(USES_model) vm model
 USES_ui := base classfile events compiler debug model
-USES_app := base classfile events compiler debug vm model ui
+USES_viewer := $(USES_replay) replay ui
+USES_export := $(USES_viewer) viewer
+USES_lessons := $(USES_export) export
+USES_workbench := $(USES_lessons) lessons
+USES_app := $(USES_workbench) workbench
 
 NEEDS_base := glib-2.0
 NEEDS_events := zlib libzstd libcjson
 NEEDS_model := libcjson
-NEEDS_ui := libpng sdl2 SDL2_ttf fontconfig
+NEEDS_ui := libpng
+NEEDS_app := sdl2 SDL2_ttf fontconfig
 
 library_of = $(1:%=$(BUILD)/layers/lib%.a)
 reversed = $(if $1,$(call reversed,$(wordlist 2,$(words $1),$1)) $(firstword $1))
@@ -39,5 +45,5 @@ $(call library_of,$(LAYERS)):
 # The result is never run, so it needs no main.
 $(BUILD)/layers/%.linked:
 	@echo "link    $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -nostartfiles -Wl,--entry=0,--strip-all,--whole-archive $< -Wl,--no-whole-archive $^ \
+	@$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--defsym=main=0,--strip-all,--whole-archive $< -Wl,--no-whole-archive $^ \
 	    $(shell pkg-config --libs $(call packages_for,$*)) -lm -ldl $(LDLIBS) -o $@

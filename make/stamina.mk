@@ -17,7 +17,7 @@ stamina:
 	@BUILD=$(BUILD) python3 -B tests/monsters.py $(ONLY)
 
 races:
-	@$(MAKE) --no-print-directory -j$(JOBS) WATCHED='$(filter-out src/app/main.c,$(SOURCES))' WATCHED_AS=all \
+	@$(MAKE) --no-print-directory -j$(JOBS) WATCHED='$(filter-out src/app/cli/main.c,$(SOURCES))' WATCHED_AS=all \
 		$(RACE_TESTS:%=$(BUILD)/watched/all_%)
 	@for test in $(RACE_TESTS); do scripts/watch-threads $(BUILD)/watched/all_$$test || exit 1; done
 

@@ -6,11 +6,10 @@ from collections import defaultdict
 from harness import ROOT, TestCase
 
 SOURCES = ROOT / "src"
-USES = {
-    layer: below.split()
-    for layer, below in re.findall(r"^USES_(\w+) :=(.*)$", (ROOT / "make/layers.mk").read_text(), re.MULTILINE)
-}
-WITH_CYCLES = ("vm", "app")  # the parts of a JVM need each other
+USES = {}
+for layer, row in re.findall(r"^USES_(\w+) :=(.*)$", (ROOT / "make/layers.mk").read_text(), re.MULTILINE):
+    USES[layer] = re.sub(r"\$\(USES_(\w+)\)", lambda other: " ".join(USES[other[1]]), row).split()
+WITH_CYCLES = ("vm",)  # the parts of a JVM need each other
 
 
 def includes():

@@ -2,8 +2,9 @@
  * one step after another, and builds the picture of each. Prints a line for each view: its name, and the
  * median and the 95th percentile of the milliseconds that a picture took. The first line is about the very
  * first picture, which has the heap to mark. */
-#include "app/screen.h"
+#include "app/cli/options.h"
 #include "tool.h"
+#include "viewer/screen.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,9 +29,9 @@ int main(G_GNUC_UNUSED int count, char **arguments) {
     g_auto(Error) error = {0};
     g_auto(Options) options = {0};
     require(options_parse(&options, arguments + 1, &error), &error);
-    g_autoptr(Screen) screen = screen_new(&options, &error);
+    g_autoptr(Screen) screen = screen_new(&options.picture, &error);
     require(screen, &error);
-    g_autoptr(Session) session = session_new(&options, (SessionSetup){.is_interactive = true});
+    g_autoptr(Session) session = session_new(&options.run, (SessionSetup){.is_interactive = true});
     g_auto(Point) start = {0};
     require(point_parse("gc:0:end", &start, &error) && session_run_to(session, &start, &error), &error);
     double first = time_picture(screen, session);

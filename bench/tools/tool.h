@@ -1,7 +1,7 @@
 /* What the benchmark's C programs share. */
 #pragma once
 
-#include "app/session.h"
+#include "replay/session.h"
 
 #include <stdlib.h>
 

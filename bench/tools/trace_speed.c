@@ -1,6 +1,7 @@
 /* Takes the options and the program of `jvmscope run`, with --max-steps. Prints how many steps there were,
  * and the seconds that they took when traced as the window traces them, and when not. Boot is left out. */
-#include "app/session.h"
+#include "app/cli/options.h"
+#include "replay/session.h"
 #include "tool.h"
 
 #include <inttypes.h>
@@ -38,16 +39,16 @@ int main(G_GNUC_UNUSED int count, char **arguments) {
     g_auto(Error) error = {0};
     g_auto(Options) options = {0};
     require(options_parse(&options, arguments + 1, &error), &error);
-    g_autoptr(Session) session = session_new(&options, (SessionSetup){.is_interactive = true});
+    g_autoptr(Session) session = session_new(&options.run, (SessionSetup){.is_interactive = true});
     require(session_finish(session, &error), &error);
 
     int64_t start = g_get_monotonic_time();
-    session_go_steps(session, options.vm.max_steps);
+    session_go_steps(session, options.run.vm.max_steps);
     require(session_finish(session, &error), &error);
     double traced = seconds_since(start);
 
     uint64_t steps = session_model(session)->step;
-    VmOptions plain = program_vm_options(session_program(session), &options);
+    VmOptions plain = program_vm_options(session_program(session), &options.run);
     printf("%" PRIu64 " %f %f\n", steps, traced, time_untraced(plain, steps) - time_untraced(plain, 0));
     return 0;
 }

@@ -1,6 +1,7 @@
 /* Options, with each line of the input as one word, and points. Nothing is run or written. */
-#include "app/java_command.h"
+#include "app/cli/options.h"
 #include "fuzz/fuzz.h"
+#include "replay/program/java_command.h"
 
 void fuzz_options(Bytes input) {
     g_autofree char *text = g_strndup((const char *)input.data, input.size);
@@ -9,8 +10,9 @@ void fuzz_options(Bytes input) {
     g_auto(Error) error = {0};
     if (!options_parse(&options, words, &error)) {
         g_assert(error.message);
-    } else if (options.program) {
-        g_autofree char *command = java_command_line(&options, NULL); /* which works out the heap's sizes */
+    } else if (options.run.program) {
+        g_autofree char *command =
+            java_command_line(&options.run, NULL); /* which works out the heap's sizes */
         fuzz_check_text(command);
     }
 }

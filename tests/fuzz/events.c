@@ -5,7 +5,7 @@
  * someone could write. Two events that no recording has are signs to this target. An `input` says that the
  * next event is to be used only if the last was refused, which lets one run try many changes. A `gate` asks
  * for pictures, which are dear, and its number seeds what a user then does. */
-#include "app/why/why.h"
+#include "app/cli/options.h"
 #include "events/codec.h"
 #include "events/recording/writer.h"
 #include "fuzz/fuzz.h"
@@ -17,13 +17,14 @@
 #include "ui/views/tables.h"
 #include "ui/widgets/picture.h"
 #include "ui/window.h"
+#include "viewer/why.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #define MEMORY_LIMIT (2 * MB)
 
-enum { MOST_LOOKS = 4, MOST_CLICKS = 3, MOST_TRIPS = 3 };
+enum { MOST_LOOKS = 4, MOST_CLICKS = 3, MOST_SEEKS = 3 };
 
 typedef struct {
     Model *model;
@@ -160,12 +161,12 @@ static void travel(Viewer *viewer, const char *path, uint32_t seed) {
     g_auto(Options) options = {0};
     g_auto(Error) error = {0};
     g_assert(options_parse(&options, (char *[]){"state", "run.jvms", NULL}, &error));
-    options.program = path;
+    options.run.program = path;
     g_autoptr(Session) session = viewer->session =
-        session_new(&options, (SessionSetup){.is_interactive = true});
+        session_new(&options.run, (SessionSetup){.is_interactive = true});
     view_fold_all(&viewer->view);
     const Horizon *horizon = &viewer->horizon;
-    for (int trip = 0; trip < MOST_TRIPS && session_finish(session, &error); trip++) {
+    for (int seek = 0; seek < MOST_SEEKS && session_finish(session, &error); seek++) {
         session_seek(session,
                      horizon->first_step + below(random, horizon->last_step - horizon->first_step + 1));
         if (!session_finish(session, &error)) break;

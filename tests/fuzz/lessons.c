@@ -1,6 +1,6 @@
 /* A lesson's file, as far as it is checked before anything runs. */
-#include "app/lesson/lesson.h"
 #include "fuzz/fuzz.h"
+#include "lessons/lesson.h"
 
 void fuzz_lesson(Bytes input) {
     g_auto(Error) error = {0};

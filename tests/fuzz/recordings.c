@@ -1,8 +1,8 @@
 /* A .jvms file, from its blocks to the model. What its events can do is tried much better by events.c. */
-#include "app/record/playback.h"
 #include "events/recording/format.h"
 #include "fuzz/fuzz.h"
 #include "model/folding/fold.h"
+#include "replay/source/playback.h"
 
 /* Anyone who makes up a file can work out its checksums. */
 static void mend_checksums(uint8_t *bytes, size_t size) {

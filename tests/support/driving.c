@@ -1,6 +1,6 @@
 #include "support/driving.h"
 
-#include "app/why/why.h"
+#include "viewer/why.h"
 
 static void require(bool has_worked, const Error *error) {
     if (!has_worked) g_error("%s", error->message);
@@ -17,7 +17,7 @@ Drive *drive_new(const char *command_line, SessionSetup setup) {
     g_auto(Error) error = {0};
     require(options_parse(&drive->options, words, &error), &error);
     view_init(&drive->view);
-    drive->session = session_new(&drive->options, setup);
+    drive->session = session_new(&drive->options.run, setup);
     drive->model = session_model(drive->session);
     finish(drive);
     return drive;

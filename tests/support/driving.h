@@ -1,7 +1,8 @@
 /* A session without a window, for tests that ask it why. */
 #pragma once
 
-#include "app/session.h"
+#include "app/cli/options.h"
+#include "replay/session.h"
 #include "ui/state/view.h"
 
 typedef struct {

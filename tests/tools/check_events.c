@@ -3,12 +3,13 @@
  * Traces a program and checks four things. A model that folds only the changes equals each keyframe, which
  * the VM reads straight from its memory. What an explanation foretells comes true. A recording could hold
  * each event. And no object that the model calls reachable is freed. */
-#include "app/session.h"
+#include "app/cli/options.h"
 #include "classfile/bytecode.h"
 #include "model/explain/explanation.h"
 #include "model/folding/fold.h"
 #include "model/heap/reachability.h"
 #include "model/validation/validation.h"
+#include "replay/session.h"
 #include "support/comparison.h"
 
 #include <inttypes.h>
@@ -141,13 +142,13 @@ int main(int count, char **arguments) {
     g_auto(Options) options = {0};
     g_auto(Error) error = {0};
     if (count < 4 || !options_parse(&options, arguments + 3, &error)) return 2;
-    options.vm.keyframe_interval = strtoul(arguments[2], NULL, 10);
+    options.run.vm.keyframe_interval = strtoul(arguments[2], NULL, 10);
     g_autoptr(Model) folded = model_new();
     g_autoptr(Validator) validator = validator_new(4 * GB);
     Checker checker = {.folded = folded, .validator = validator};
     SessionSetup setup = {
         .ring_size = strtoul(arguments[1], NULL, 10), .observer = observe, .context = &checker};
-    g_autoptr(Session) session = session_new(&options, setup);
+    g_autoptr(Session) session = session_new(&options.run, setup);
     const Model *model = session_model(session);
 
     for (uint64_t step = 0; session_finish(session, &error) && model->phase != MODEL_ENDED; step++) {

@@ -2,7 +2,8 @@
  *
  * Traces a program. Every INTERVAL steps, and at the end, a new VM repeats it from the journal at full speed
  * until just before that step. Both must give the same model, down to the bytes of each object. */
-#include "app/program/program.h"
+#include "app/cli/options.h"
+#include "replay/program/program.h"
 #include "support/bare_run.h"
 
 #include <inttypes.h>
@@ -27,9 +28,9 @@ int main(int count, char **arguments) {
     g_auto(Program) program = {0};
     g_auto(Error) error = {0};
     if (count < 3 || !options_parse(&options, arguments + 2, &error) ||
-        !program_prepare(&options, &program, &error))
+        !program_prepare(&options.run, &program, &error))
         return 2;
-    VmOptions vm_options = program_vm_options(&program, &options);
+    VmOptions vm_options = program_vm_options(&program, &options.run);
     vm_options.journal = journal_new();
     BareRun *traced = bare_run_start(vm_options, 0);
     bool is_same = true;

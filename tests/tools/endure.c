@@ -4,7 +4,8 @@
  * taken STEPS steps, pauses, and then steps, plays and goes back in every view, and asks about an object.
  * Prints as JSON how long the worst frame and the closing have taken. A frame is measured in the processor
  * time of its own thread. */
-#include "app/player.h"
+#include "app/cli/options.h"
+#include "viewer/player.h"
 
 #include <cJSON.h>
 #include <math.h>
@@ -104,7 +105,8 @@ int main(int count, char **arguments) {
     g_auto(Error) error = {0};
     if (count < 3 || !options_parse(&options, arguments + 2, &error)) return 2;
     cJSON *report = cJSON_CreateObject();
-    Desk desk = {player_new(&options, &error), .worst_frames = cJSON_AddObjectToObject(report, "frames")};
+    Desk desk = {player_new(&options.run, &options.picture, &error),
+                 .worst_frames = cJSON_AddObjectToObject(report, "frames")};
     if (!desk.player) return 2;
 
     begin(&desk, "starting", ACTION_NONE);

@@ -3,10 +3,10 @@
  * Makes the fuzzer's seeds of a recording: FOLDER/events/NAME, FOLDER/recording/NAME, and its class files in
  * FOLDER/class_file. Nearly all of a short recording is the JDK's own classes and objects, and a fuzzer needs
  * small inputs, so those that the program does not touch are left out. */
-#include "app/record/playback.h"
 #include "events/recording/writer.h"
 #include "model/folding/fold.h"
 #include "model/validation/validation.h"
+#include "replay/source/playback.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -4,8 +4,9 @@
  * turn. The sanitizers judge the outcome, and a call that does not come back ends it too. It may leave
  * recordings in the current folder. The inputs follow from the seed, but what they meet also depends on how
  * far the VM's thread has come. */
-#include "app/room/room.h"
+#include "app/cli/options.h"
 #include "base/language.h"
+#include "workbench/workbench.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -20,7 +21,7 @@ enum {
 };
 
 typedef struct {
-    Room *room;
+    Workbench *workbench;
     GRand *random;
     double now;
     GHashTable *titles; /* that the window has had */
@@ -33,27 +34,27 @@ static int below(Monkey *monkey, size_t count) {
 
 /* The chooser of files leads anywhere on this machine, so it is closed as soon as it opens. */
 static void give(Monkey *monkey, Input input) {
-    room_handle(monkey->room, input, monkey->now);
+    workbench_handle(monkey->workbench, input, monkey->now);
     for (;;) {
-        g_autofree char *title = room_title(monkey->room);
-        g_free(room_take_copied(monkey->room));
+        g_autofree char *title = workbench_title(monkey->workbench);
+        g_free(workbench_take_copied(monkey->workbench));
         if (strcmp(title, _("Open - jvmscope")) != 0) break;
-        room_update(monkey->room, monkey->now);
-        room_handle(monkey->room, (Input){.kind = INPUT_KEY, .key = KEY_ESCAPE}, monkey->now);
+        workbench_update(monkey->workbench, monkey->now);
+        workbench_handle(monkey->workbench, (Input){.kind = INPUT_KEY, .key = KEY_ESCAPE}, monkey->now);
     }
 }
 
 static void update(Monkey *monkey) {
     monkey->now += g_rand_double_range(monkey->random, 0, 0.6);
-    monkey->paintings += room_update(monkey->room, monkey->now);
-    monkey->views_seen |= 1U << room_front(monkey->room).view->kind;
-    g_hash_table_add(monkey->titles, room_title(monkey->room));
+    monkey->paintings += workbench_update(monkey->workbench, monkey->now);
+    monkey->views_seen |= 1U << workbench_front(monkey->workbench).view->kind;
+    g_hash_table_add(monkey->titles, workbench_title(monkey->workbench));
 }
 
 /* Most inputs should meet a program that runs, and not one that is being compiled. */
 static void await_start(Monkey *monkey) {
     for (;; update(monkey)) {
-        g_autofree char *title = room_title(monkey->room);
+        g_autofree char *title = workbench_title(monkey->workbench);
         if (!strstr(title, " - starting - ")) return;
     }
 }
@@ -86,7 +87,7 @@ static void type_text(Monkey *monkey) {
 /* ---- The mouse ---- */
 
 static Position move(Monkey *monkey) {
-    const Canvas *canvas = room_front(monkey->room).canvas;
+    const Canvas *canvas = workbench_front(monkey->workbench).canvas;
     Position position = {(float)below(monkey, (size_t)canvas->width + 20) - 10,
                          (float)below(monkey, (size_t)canvas->height + 20) - 10};
     give(monkey, (Input){.kind = INPUT_MOVE, .position = position});
@@ -95,7 +96,8 @@ static Position move(Monkey *monkey) {
 
 static void click(Monkey *monkey, InputKind press, int drags) {
     Position position = move(monkey);
-    for (int aims = below(monkey, MOST_AIMS); aims > 0 && !room_front(monkey->room).can_click; aims--)
+    for (int aims = below(monkey, MOST_AIMS); aims > 0 && !workbench_front(monkey->workbench).can_click;
+         aims--)
         position = move(monkey);
     give(monkey, (Input){.kind = press, .position = position});
     for (; drags > 0; drags--) {
@@ -111,8 +113,8 @@ static int odd_length(Monkey *monkey, size_t most) {
 
 static void resize(Monkey *monkey) {
     bool is_odd = below(monkey, 6) == 0;
-    room_resize(monkey->room, is_odd ? odd_length(monkey, 2000) : 680 + below(monkey, 400),
-                is_odd ? odd_length(monkey, 1100) : 500 + below(monkey, 270));
+    workbench_resize(monkey->workbench, is_odd ? odd_length(monkey, 2000) : 680 + below(monkey, 400),
+                     is_odd ? odd_length(monkey, 1100) : 500 + below(monkey, 270));
 }
 
 static void act(Monkey *monkey) {
@@ -146,18 +148,19 @@ int main(int count, char **arguments) {
     g_auto(Options) options = {0};
     if (count < 4) return 2;
     bool has_options = options_parse(&options, (char *[]){"--lang", "en", arguments[3], NULL}, &error);
-    g_autoptr(Room) room = has_options ? room_new(&options, &error) : NULL;
-    if (!room) g_error("%s", error.message);
+    g_autoptr(Workbench) workbench =
+        has_options ? workbench_new(&options.run, &options.picture, &options.lesson, &error) : NULL;
+    if (!workbench) g_error("%s", error.message);
     g_autoptr(GRand) random = g_rand_new_with_seed((uint32_t)strtoul(arguments[1], NULL, 10));
     g_autoptr(GHashTable) titles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Monkey monkey = {room, random, .titles = titles};
+    Monkey monkey = {workbench, random, .titles = titles};
     resize(&monkey);
     signal(SIGALRM, give_up);
     long inputs = strtol(arguments[2], NULL, 10);
     for (long done = 0; done < inputs; done++) {
         alarm(PATIENCE_SECONDS);
         if (done && done % INPUTS_PER_PROGRAM == 0)
-            room_open(room, arguments[3 + done / INPUTS_PER_PROGRAM % (count - 3)]);
+            workbench_open(workbench, arguments[3 + done / INPUTS_PER_PROGRAM % (count - 3)]);
         await_start(&monkey);
         act(&monkey);
         if (below(&monkey, INPUTS_PER_UPDATE) == 0) update(&monkey);

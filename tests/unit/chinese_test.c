@@ -1,7 +1,9 @@
 /* Chinese as it is drawn: its glyphs, its line breaks, and every view. */
-#include "app/room/demos.h"
+#include "app/cli/options.h"
+#include "app/desktop/desktop.h"
 #include "support/check.h"
 #include "support/picture_checks.h"
+#include "workbench/demos.h"
 
 static char *catalogue_text(void) {
     char *text = NULL;
@@ -10,14 +12,14 @@ static char *catalogue_text(void) {
 }
 
 static GBytes *shape_of(Fonts *fonts, Face face, gunichar character) {
-    const Glyph *glyph = fonts_glyph(fonts, (Font){face, 12}, character, 0);
+    const Glyph *glyph = fonts->glyph(fonts, (Font){face, 12}, character, 0);
     return g_bytes_new(glyph->coverage, (size_t)glyph->width * (size_t)glyph->height);
 }
 
 TEST(no_glyph_is_a_box) {
     enum { NO_CHARACTER = 0x10fffd };
     g_auto(Error) error = {0};
-    g_autoptr(Fonts) fonts = fonts_new(&error);
+    g_autoptr(Fonts) fonts = system_fonts_new(&error);
     g_autofree char *text = catalogue_text();
     for (Face face = 0; face < FACE_COUNT; face++) {
         g_autoptr(GBytes) box = shape_of(fonts, face, NO_CHARACTER),
@@ -75,8 +77,8 @@ TEST(no_view_overflows) {
         g_auto(Options) options = {0};
         g_auto(Error) error = {0};
         assert_true(options_parse(&options, arguments, &error));
-        g_autoptr(Screen) screen = screen_new(&options, &error);
-        g_autoptr(Session) session = session_new(&options, (SessionSetup){0});
+        g_autoptr(Screen) screen = screen_new(&options.picture, &error);
+        g_autoptr(Session) session = session_new(&options.run, (SessionSetup){0});
         assert_true(session_finish(session, &error));
         session_go_steps(session, demo->step);
         assert_true(session_finish(session, &error));

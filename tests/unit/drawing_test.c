@@ -1,4 +1,5 @@
 /* The parts of the interface that know nothing of Java: text, motion, arrows and pixels. */
+#include "app/desktop/desktop.h"
 #include "ui/draw/motion.h"
 #include "ui/draw/routing.h"
 #include "ui/draw/theme.h"
@@ -145,9 +146,9 @@ static void corners_are_smooth_and_clips_hold(void **state G_GNUC_UNUSED) {
 }
 
 static bool look_alike(Fonts *fonts, Font font, gunichar first, gunichar second) {
-    const Glyph *glyph = fonts_glyph(fonts, font, first, 0);
+    const Glyph *glyph = fonts->glyph(fonts, font, first, 0);
     g_autoptr(GBytes) mask = g_bytes_new(glyph->coverage, (size_t)glyph->width * (size_t)glyph->height);
-    glyph = fonts_glyph(fonts, font, second, 0);
+    glyph = fonts->glyph(fonts, font, second, 0);
     g_autoptr(GBytes) other = g_bytes_new(glyph->coverage, (size_t)glyph->width * (size_t)glyph->height);
     return g_bytes_equal(mask, other);
 }
@@ -155,33 +156,34 @@ static bool look_alike(Fonts *fonts, Font font, gunichar first, gunichar second)
 /* Two characters that no font had would both be the same box. */
 static void every_face_has_chinese(void **state G_GNUC_UNUSED) {
     g_auto(Error) error = {0};
-    g_autoptr(Fonts) fonts = fonts_new(&error);
+    g_autoptr(Fonts) fonts = system_fonts_new(&error);
     assert_non_null(fonts);
     for (Face face = 0; face < FACE_COUNT; face++)
         assert_false(look_alike(fonts, (Font){face, 16}, g_utf8_get_char("栈"), g_utf8_get_char("堆")));
-    assert_float_equal(text_width(fonts_ruler(fonts), unit_font, "->"),
-                       text_width(fonts_ruler(fonts), unit_font, "Wi"), 0.001);
+    assert_float_equal(text_width(&fonts->ruler, unit_font, "->"), text_width(&fonts->ruler, unit_font, "Wi"),
+                       0.001);
 }
 
 static void glyphs_have_their_size_even_if_tiny_or_pictures(void **state G_GNUC_UNUSED) {
     g_auto(Error) error = {0};
-    g_autoptr(Fonts) fonts = fonts_new(&error);
+    g_autoptr(Fonts) fonts = system_fonts_new(&error);
     Font font = {FACE_MONO, 20};
-    assert_in_range(fonts_glyph(fonts, font, g_utf8_get_char("🦊"), 0)->height, 20, 30);
-    assert_in_range(text_width(fonts_ruler(fonts), font, "🦊"), 20, 30);
-    assert_in_range(fonts_glyph(fonts, (Font){FACE_MONO, 0.1F}, 'W', 0)->height, 0, 3);
+    assert_in_range(fonts->glyph(fonts, font, g_utf8_get_char("🦊"), 0)->height, 20, 30);
+    assert_in_range(text_width(&fonts->ruler, font, "🦊"), 20, 30);
+    assert_in_range(fonts->glyph(fonts, (Font){FACE_MONO, 0.1F}, 'W', 0)->height, 0, 3);
 }
 
-static void *draw_what_has_no_width(void *fonts) {
-    int width = fonts_glyph(fonts, (Font){FACE_SANS, 16}, 0x200B, 0)->width;
-    fonts_leave_thread();
+static void *draw_what_has_no_width(void *context) {
+    Fonts *fonts = context;
+    int width = fonts->glyph(fonts, (Font){FACE_SANS, 16}, 0x200B, 0)->width;
+    fonts->leave_thread();
     return GINT_TO_POINTER(width);
 }
 
 /* The sanitizer finds what it leaves behind. */
 static void another_thread_may_draw_a_glyph_of_no_width(void **state G_GNUC_UNUSED) {
     g_auto(Error) error = {0};
-    g_autoptr(Fonts) fonts = fonts_new(&error);
+    g_autoptr(Fonts) fonts = system_fonts_new(&error);
     assert_int_equal(GPOINTER_TO_INT(g_thread_join(g_thread_new("drawing", draw_what_has_no_width, fonts))),
                      0);
 }

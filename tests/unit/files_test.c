@@ -1,7 +1,8 @@
 /* The program's files in the window, where the viewer rests, goes back, and quits at any step. */
-#include "app/program/files.h"
-#include "app/room/pair_show.h"
+#include "app/cli/options.h"
+#include "replay/program/files.h"
 #include "support/check.h"
+#include "viewer/pair.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -16,8 +17,8 @@ static char *root;
 typedef struct {
     char *folder;
     Options options;
-    Show *show;     /* of two runs, or NULL */
-    Player *player; /* the only one, or the left */
+    Perspective *perspective; /* of two runs, or NULL */
+    Player *player;           /* the only one, or the left */
     double now;
 } Desk;
 
@@ -39,8 +40,8 @@ static Desk desk_new(void) {
 }
 
 static void quit(Desk *desk) {
-    if (desk->show)
-        desk->show->kind->free(desk->show);
+    if (desk->perspective)
+        desk->perspective->type->free(desk->perspective);
     else if (desk->player)
         player_free(desk->player);
     options_clear(&desk->options);
@@ -72,7 +73,7 @@ static void parse(Desk *desk, const char *flags, const char *program) {
 static void start(Desk *desk, const char *program) {
     g_auto(Error) error = {0};
     parse(desk, "", program);
-    desk->player = player_new(&desk->options, &error);
+    desk->player = player_new(&desk->options.run, &desk->options.picture, &error);
     settle_player(desk, desk->player);
 }
 
@@ -173,8 +174,8 @@ TEST(a_stalled_pipe_does_not_keep_the_window_open) {
 static void run_pair(Desk *desk, const char *program, size_t first) {
     g_auto(Error) error = {0};
     parse(desk, "--versus -Xmx64m ", program);
-    desk->show = pair_show_new(&desk->options, &error);
-    Player *players[] = {pair_show_player(desk->show, first), pair_show_player(desk->show, !first)};
+    desk->perspective = pair_new(&desk->options.run, &desk->options.picture, &error);
+    Player *players[] = {pair_player(desk->perspective, first), pair_player(desk->perspective, !first)};
     for (size_t i = 0; i < G_N_ELEMENTS(players); i++) {
         settle_player(desk, players[i]);
         press(desk, players[i], KEY_END);

@@ -1,5 +1,6 @@
 /* Films before they are encoded: their pace, their limits, and their clock. */
-#include "app/record/shooting.h"
+#include "app/cli/options.h"
+#include "export/record.h"
 #include "support/check.h"
 #include "support/picture_checks.h"
 
@@ -19,14 +20,15 @@ static void take_clear(Take *take) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Take, take_clear)
 
-static void make(Take *take, const char *arguments, double patience) {
+static void make(Take *take, const char *arguments, double time_limit) {
     g_autofree char *line = g_strconcat("record -o a.mp4 ", arguments, NULL);
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
     Progress progress = {0};
     assert_true(options_parse(&take->options, words, &take->error));
-    take->screen = screen_new(&take->options, &take->error);
+    take->screen = screen_new(&take->options.picture, &take->error);
     assert_non_null(take->screen);
-    take->film = shoot(take->screen, &progress, patience, &take->error);
+    take->film = record_film(&take->options.run, take->screen, &take->options.record, &progress, time_limit,
+                             &take->error);
 }
 
 static double seconds_of(const Film *film, size_t shot) {
@@ -62,9 +64,9 @@ TEST(frames_fall_on_the_clock) {
     make(&take, "--speed 3 --fps 30 --to 30 classes/Frames.java", INFINITY);
     assert_int_equal(film_frames_before(take.film, take.film->length), 11 * 30);
     for (size_t frame = 0; frame < 300; frame++) {
-        Moment moment = film_moment(take.film, frame);
-        assert_int_equal(film_shot(take.film, moment.shot)->step, frame / 10);
-        if (frame % 10 != 6) assert_int_equal(moment.progress < 1, frame >= 10 && frame % 10 < 6);
+        FilmPosition position = film_position(take.film, frame);
+        assert_int_equal(film_shot(take.film, position.shot)->step, frame / 10);
+        if (frame % 10 != 6) assert_int_equal(position.progress < 1, frame >= 10 && frame % 10 < 6);
     }
 }
 

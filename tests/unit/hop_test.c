@@ -1,7 +1,8 @@
 /* Hops are only a shorter way to say the same. */
-#include "app/program/program.h"
+#include "app/cli/options.h"
 #include "events/codec.h"
 #include "model/folding/fold.h"
+#include "replay/program/program.h"
 #include "support/bare_run.h"
 #include "support/check.h"
 
@@ -60,9 +61,9 @@ TEST(strides_give_the_same_model_and_the_same_bytes_as_their_events) {
         g_auto(Options) options = {0};
         Program program = {0};
         if (!options_parse(&options, (char *[]){(char *)sources[i], NULL}, &error) ||
-            !program_prepare(&options, &program, &error))
+            !program_prepare(&options.run, &program, &error))
             fail_msg("%s", error.message);
-        VmOptions vm = program_vm_options(&program, &options);
+        VmOptions vm = program_vm_options(&program, &options.run);
         vm.max_steps = STEPS;
         vm.journal = journal_new();
         assert_true(compare_with_strides(vm) > 100);

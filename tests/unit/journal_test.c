@@ -1,5 +1,6 @@
 /* Runs that share a journal, in a world that changes between them. */
-#include "app/program/program.h"
+#include "app/cli/options.h"
+#include "replay/program/program.h"
 #include "support/bare_run.h"
 #include "support/check.h"
 
@@ -21,10 +22,10 @@ static World *world_new(const char *task) {
     const char *words[] = {log, "tests/samples/Clerk.java", task, world->folder, NULL};
     g_auto(Error) error = {0};
     if (!options_parse(&world->options, (char **)words + !g_str_equal(task, "files"), &error) ||
-        !program_prepare(&world->options, &world->program, &error))
+        !program_prepare(&world->options.run, &world->program, &error))
         fail_msg("%s", error.message);
     assert_int_equal(pipe(world->pipe), 0);
-    world->vm = program_vm_options(&world->program, &world->options);
+    world->vm = program_vm_options(&world->program, &world->options.run);
     world->vm.input = world->pipe[0];
     world->vm.journal = journal_new();
     return world;

@@ -1,11 +1,11 @@
 /* What the model and the panels make of mixed mode. */
-#include "app/screen.h"
 #include "model/classes/lookup.h"
 #include "model/code/listing.h"
 #include "model/code/verdicts.h"
 #include "support/check.h"
 #include "support/driving.h"
 #include "support/picture_checks.h"
+#include "viewer/screen.h"
 
 #define HOT "tests/samples/Hot.java"
 #define MIXED "-Xmixed -XX:CompileThreshold=3 "
@@ -132,7 +132,7 @@ TEST(a_breakpoint_in_optimised_code_is_one_on_the_original) {
 
 static Screen *screen_for(Drive *drive) {
     g_auto(Error) error = {0};
-    Screen *screen = screen_new(&drive->options, &error);
+    Screen *screen = screen_new(&drive->options.picture, &error);
     assert_non_null(screen);
     return screen;
 }

@@ -1,5 +1,6 @@
-#include "app/options.h"
+#include "app/cli/options.h"
 #include "support/check.h"
+#include "workbench/workbench.h"
 
 static bool parse(const char *line, Options *options, Error *error) {
     g_auto(GStrv) words = g_strsplit(line, " ", 0);
@@ -18,7 +19,7 @@ TEST(flags_of_java_reach_the_vm) {
         parsed("run -Xms1M -Xmx2g -Xmn1280 -Xss256k -XX:NewRatio=3 -XX:SurvivorRatio=4 -Xint "
                "-XX:MaxTenuringThreshold=0 -XX:+UseSerialGC -XX:+DisableExplicitGC -Xlog:gc "
                "-enableassertions:a... -da -Dkey=a=b -Dbare -cp lib Main");
-    const VmOptions *vm = &options.vm;
+    const VmOptions *vm = &options.run.vm;
     assert_int_equal(vm->heap.initial_size, MB);
     assert_int_equal(vm->heap.max_size, 2 * GB);
     assert_int_equal(vm->heap.young_size, 1280);
@@ -29,35 +30,37 @@ TEST(flags_of_java_reach_the_vm) {
     assert_true(vm->heap.disable_explicit_gc);
     assert_text(g_strjoinv(" ", vm->assertions), "-ea:a... -da");
     assert_true(g_strv_contains((const char *const *)vm->flags, "-Dkey=a=b"));
-    assert_string_equal(options.class_path, "lib");
-    assert_int_equal(options.program_kind, PROGRAM_CLASS_NAME);
+    assert_string_equal(options.run.class_path, "lib");
+    assert_int_equal(options.run.program_kind, PROGRAM_CLASS_NAME);
 }
 
 TEST(words_after_the_program_are_its_own) {
     g_auto(Options) options = parsed("--theme=dark --size 1024x768 Main.java --help -Xmx1k run");
     assert_int_equal(options.command, COMMAND_WINDOW);
-    assert_int_equal(options.program_kind, PROGRAM_SOURCE);
+    assert_int_equal(options.run.program_kind, PROGRAM_SOURCE);
     assert_string_equal(options.picture.theme, "dark");
     assert_int_equal(options.picture.height, 768);
-    assert_text(g_strjoinv(" ", options.vm.arguments), "--help -Xmx1k run");
-    assert_int_equal(options.vm.heap.max_size, 0);
+    assert_text(g_strjoinv(" ", options.run.vm.arguments), "--help -Xmx1k run");
+    assert_int_equal(options.run.vm.heap.max_size, 0);
 }
 
 TEST(what_is_opened_from_the_gallery_keeps_the_flags_of_the_command_line) {
-    g_auto(Options) first = parsed("--jdk /opt/jdk --seed 7 -Xmx1m"), next = {0};
+    g_auto(Options) first = parsed("--jdk /opt/jdk --seed 7 -Xmx1m");
+    g_auto(RunOptions) next = {0};
     g_auto(Error) error = {0};
-    assert_null(first.program);
-    assert_true(options_parse_after(&next, (char *[]){"-Xmx4k", "A.java", NULL}, &first, &error));
+    assert_null(first.run.program);
+    assert_true(run_options_parse_after(&next, (char *[]){"-Xmx4k", "A.java", NULL}, &first.run, &error));
     assert_string_equal(next.jdk, "/opt/jdk");
     assert_int_equal(next.vm.seed, 7);
     assert_int_equal(next.vm.heap.max_size, MB);
 }
 
 TEST(a_second_run_has_its_flags_after_those_of_the_first) {
-    g_auto(Options) first = parsed("-Xmx8k -Xmn2k --versus -Xmn4k A.java x"), second = {0};
+    g_auto(Options) first = parsed("-Xmx8k -Xmn2k --versus -Xmn4k A.java x");
+    g_auto(RunOptions) second = {0};
     g_auto(Error) error = {0};
-    assert_true(options_vary(&second, &first, first.versus, &error));
-    assert_int_equal(first.vm.heap.young_size, 2 * KB);
+    assert_true(run_options_vary(&second, &first.run, first.run.versus, &error));
+    assert_int_equal(first.run.vm.heap.young_size, 2 * KB);
     options_clear(&first);
     assert_int_equal(second.vm.heap.young_size, 4 * KB);
     assert_int_equal(second.vm.heap.max_size, 8 * KB);
@@ -80,8 +83,8 @@ TEST(a_flag_of_the_compiler_turns_it_on) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(Options) options = parsed(cases[i].line);
-        assert_int_equal(options.vm.compiler.is_mixed, cases[i].is_mixed);
-        assert_string_equal(options.vm_flags->str, cases[i].title);
+        assert_int_equal(options.run.vm.compiler.is_mixed, cases[i].is_mixed);
+        assert_string_equal(options.run.vm_flags->str, cases[i].title);
     }
 }
 

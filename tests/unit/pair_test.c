@@ -1,27 +1,28 @@
 /* Two runs side by side stay at the same instruction, whatever the user does. */
-#include "app/room/pair_show.h"
+#include "app/cli/options.h"
 #include "support/check.h"
+#include "viewer/pair.h"
 
 typedef struct {
     Options options;
-    Show *show;
+    Perspective *perspective;
     double now;
 } Desk;
 
 static void desk_clear(Desk *desk) {
-    desk->show->kind->free(desk->show);
+    desk->perspective->type->free(desk->perspective);
     options_clear(&desk->options);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Desk, desk_clear)
 
 static const Model *model_of(const Desk *desk, size_t side) {
-    return player_model(pair_show_player(desk->show, side));
+    return player_model(pair_player(desk->perspective, side));
 }
 
 static void settle(Desk *desk) {
-    do desk->show->kind->update(desk->show, desk->now += 1);
-    while (!isinf(desk->show->kind->next_update(desk->show)) &&
+    do desk->perspective->type->update(desk->perspective, desk->now += 1);
+    while (!isinf(desk->perspective->type->next_update(desk->perspective)) &&
            model_of(desk, 0)->phase != MODEL_AWAITING_INPUT);
 }
 
@@ -31,12 +32,12 @@ static void start(Desk *desk, char *versus, char *program) {
                      "--versus", versus,    program,  NULL};
     *desk = (Desk){0};
     assert_true(options_parse(&desk->options, words, &error));
-    desk->show = pair_show_new(&desk->options, &error);
+    desk->perspective = pair_new(&desk->options.run, &desk->options.picture, &error);
     settle(desk);
 }
 
 static void press(Desk *desk, uint32_t key) {
-    desk->show->kind->handle(desk->show, (Input){.kind = INPUT_KEY, .key = key}, desk->now);
+    desk->perspective->type->handle(desk->perspective, (Input){.kind = INPUT_KEY, .key = key}, desk->now);
     settle(desk);
 }
 
@@ -62,13 +63,13 @@ TEST(playing_passes_from_one_run_to_the_other_and_back) {
     g_auto(Desk) desk;
     start(&desk, "-Xmn1k", "classes/CardTable.java");
     const Model *left = model_of(&desk, 0), *right = model_of(&desk, 1);
-    desk.show->kind->handle(desk.show, (Input){.kind = INPUT_KEY, .key = ' '}, desk.now);
+    desk.perspective->type->handle(desk.perspective, (Input){.kind = INPUT_KEY, .key = ' '}, desk.now);
     unsigned waits = 0;
     while (left->phase != MODEL_ENDED || right->phase != MODEL_ENDED) {
-        double next = desk.show->kind->next_update(desk.show);
+        double next = desk.perspective->type->next_update(desk.perspective);
         assert_false(isinf(next));
         desk.now = next > desk.now ? MAX(next, desk.now + 0.3) : desk.now;
-        desk.show->kind->update(desk.show, desk.now);
+        desk.perspective->type->update(desk.perspective, desk.now);
         waits +=
             right->collecting.moved_count > 0 && right->collecting.is_active && !left->collecting.is_active;
     }
@@ -103,7 +104,7 @@ TEST(a_line_is_typed_once_for_both) {
     g_auto(Desk) desk;
     start(&desk, "-Xmn1k", "tests/samples/EchoByte.java");
     press(&desk, KEY_END);
-    desk.show->kind->handle(desk.show, (Input){.kind = INPUT_TEXT, .text = "汉\n"}, desk.now);
+    desk.perspective->type->handle(desk.perspective, (Input){.kind = INPUT_TEXT, .text = "汉\n"}, desk.now);
     while (model_of(&desk, 0)->phase != MODEL_ENDED) settle(&desk);
     for (size_t side = 0; side < 2; side++) assert_contains(model_of(&desk, side)->console.text->str, "230");
 }

@@ -1,7 +1,8 @@
 /* The panels, on real runs, judged by their draw lists. */
-#include "app/screen.h"
+#include "app/cli/options.h"
 #include "model/classes/class_request.h"
 #include "support/picture_checks.h"
+#include "viewer/screen.h"
 
 #include <setjmp.h>
 
@@ -28,9 +29,9 @@ static void start(Run *run, const char *command_line) {
     g_auto(Error) error = {0};
     *run = (Run){0};
     assert_true(options_parse(&run->options, arguments, &error));
-    run->screen = screen_new(&run->options, &error);
+    run->screen = screen_new(&run->options.picture, &error);
     assert_non_null(run->screen);
-    run->session = session_new(&run->options, (SessionSetup){0});
+    run->session = session_new(&run->options.run, (SessionSetup){0});
 }
 
 static const Picture *redraw(Run *run) {
@@ -397,7 +398,7 @@ static void the_chart_does_not_depend_on_the_way_to_a_step(void **state G_GNUC_U
         g_auto(Run) run;
         start(&run, "--view heap -Xmx4k -Xmn1k classes/Ageing.java");
         session_free(run.session);
-        run.session = session_new(&run.options, (SessionSetup){.skips_at_once = skips});
+        run.session = session_new(&run.options.run, (SessionSetup){.skips_at_once = skips});
         go_to(&run, "gc:2");
         g_autoptr(GArray) corners = g_array_new(false, false, sizeof(Position));
         for (size_t i = 0; i < run.picture->list->items->len; i++) {

@@ -1,6 +1,7 @@
 /* The window without SDL: made-up input on a made-up clock. */
-#include "app/player.h"
+#include "app/cli/options.h"
 #include "support/picture_checks.h"
+#include "viewer/player.h"
 
 #include <glib/gstdio.h>
 #include <setjmp.h>
@@ -50,7 +51,7 @@ static void start(Desk *desk, char *program, char *argument) {
     *desk = (Desk){0};
     assert_true(
         options_parse(&desk->options, (char *[]){"--size", "1024x768", program, argument, NULL}, &error));
-    desk->player = player_new(&desk->options, &error);
+    desk->player = player_new(&desk->options.run, &desk->options.picture, &error);
     assert_non_null(desk->player);
     settle(desk);
 }

@@ -1,20 +1,21 @@
 /* Lessons as a teacher gives them, with a clicker's keys and on a clock of the test's own. */
-#include "app/lesson/presenter.h"
+#include "app/cli/options.h"
+#include "lessons/presenter.h"
 #include "support/check.h"
 
 #include <glib/gstdio.h>
 
 typedef struct {
     Options options;
-    Show *show;
+    Perspective *perspective;
     double now;
 } Lecture;
 
 /* Time stands still while there is work, and then leaps to the next thing that is due. */
 static void settle_until(Lecture *lecture, double end) {
     for (;;) {
-        lecture->show->kind->update(lecture->show, lecture->now);
-        double next = lecture->show->kind->next_update(lecture->show);
+        lecture->perspective->type->update(lecture->perspective, lecture->now);
+        double next = lecture->perspective->type->next_update(lecture->perspective);
         if (next > end || next == INFINITY) return;
         if (next > lecture->now) lecture->now = next + 0.5;
         g_usleep(200);
@@ -26,7 +27,8 @@ static void settle(Lecture *lecture) {
 }
 
 static Action tap(Lecture *lecture, uint32_t key) {
-    return lecture->show->kind->handle(lecture->show, (Input){.kind = INPUT_KEY, .key = key}, lecture->now);
+    return lecture->perspective->type->handle(lecture->perspective, (Input){.kind = INPUT_KEY, .key = key},
+                                              lecture->now);
 }
 
 static void press(Lecture *lecture, uint32_t key) {
@@ -39,26 +41,27 @@ static void open_lecture(Lecture *lecture, const char *name, const char *stop) {
     const char *words[] = {"lesson", "--size", "680x500", name, stop ? "--stop" : NULL, stop, NULL};
     *lecture = (Lecture){0};
     assert_true(options_parse(&lecture->options, (char **)words, &error));
-    lecture->show = presenter_new(&lecture->options, &error);
-    assert_non_null(lecture->show);
+    lecture->perspective = presenter_new(&lecture->options.lesson, NULL, &lecture->options.picture, &error);
+    assert_non_null(lecture->perspective);
     settle(lecture);
 }
 
 static void close_lecture(Lecture *lecture) {
-    lecture->show->kind->free(lecture->show);
+    lecture->perspective->type->free(lecture->perspective);
     options_clear(&lecture->options);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lecture, close_lecture)
 
 static uint32_t pixels(const Lecture *lecture) {
-    const Canvas *canvas = lecture->show->kind->front(lecture->show).canvas;
+    const Canvas *canvas = lecture->perspective->type->front(lecture->perspective).canvas;
     uint32_t hash = 0;
     for (int i = 0; i < canvas->width * canvas->height; i++) hash = hash * 31 + canvas->pixels[i];
     return hash;
 }
 
-#define assert_title(lecture, expected) assert_text((lecture)->show->kind->title((lecture)->show), expected)
+#define assert_title(lecture, expected) \
+    assert_text((lecture)->perspective->type->title((lecture)->perspective), expected)
 
 /* This lesson has two runs, and chooses a thread twice. */
 TEST(a_stop_looks_the_same_from_either_side) {
@@ -140,7 +143,7 @@ static void save(Lecture *lecture, const char *path, const char *title, const ch
         title, facts);
     assert_true(g_file_set_contents(path, text, -1, NULL));
     for (int look = 0; lecture && look < 2; look++)
-        lecture->show->kind->look_at_files(lecture->show, lecture->now);
+        lecture->perspective->type->look_at_files(lecture->perspective, lecture->now);
     if (lecture) settle(lecture);
 }
 
@@ -185,16 +188,16 @@ TEST(no_order_of_input_breaks_it) {
     g_autoptr(GRand) random = g_rand_new_with_seed(6);
     g_auto(Lecture) lecture;
     open_lecture(&lecture, "calls", "2");
-    const ShowKind *kind = lecture.show->kind;
+    const PerspectiveType *type = lecture.perspective->type;
     for (int i = 0; i < 70; i++) {
         Position place = {(float)g_rand_int_range(random, 0, 500), (float)g_rand_int_range(random, 0, 500)};
-        if (i % 20 == 0) kind->resize(lecture.show, 680 + (int)place.x, 500 + (int)place.y / 4);
+        if (i % 20 == 0) type->resize(lecture.perspective, 680 + (int)place.x, 500 + (int)place.y / 4);
         if (i % 4 == 0)
-            kind->handle(lecture.show, (Input){.kind = INPUT_PRESS, .position = place}, lecture.now);
+            type->handle(lecture.perspective, (Input){.kind = INPUT_PRESS, .position = place}, lecture.now);
         else
             tap(&lecture, keys[g_rand_int_range(random, 0, G_N_ELEMENTS(keys))]);
-        kind->update(lecture.show, lecture.now += 0.2);
-        assert_non_null(kind->front(lecture.show).canvas);
+        type->update(lecture.perspective, lecture.now += 0.2);
+        assert_non_null(type->front(lecture.perspective).canvas);
     }
 }
 

@@ -1,8 +1,9 @@
 /* Saving the run and films from the window. */
-#include "app/player.h"
-#include "app/record/recorder.h"
+#include "app/cli/options.h"
+#include "export/recorder.h"
 #include "model/json/json.h"
 #include "support/check.h"
+#include "viewer/player.h"
 
 #include <glib/gstdio.h>
 #include <sys/resource.h>
@@ -22,14 +23,14 @@ static void open_window(Window *window, const char *program) {
     g_autofree char *path = g_build_filename(window->root, program, NULL);
     assert_int_equal(g_chdir(window->folder), 0);
     assert_true(options_parse(&window->options, (char *[]){path, NULL}, &error));
-    window->screen = screen_new(&window->options, &error);
-    window->session = session_new(&window->options, (SessionSetup){.is_interactive = true});
-    window->recorder = recorder_new(window->screen, window->session);
+    window->screen = screen_new(&window->options.picture, &error);
+    window->session = session_new(&window->options.run, (SessionSetup){.is_interactive = true});
+    window->recorder = file_recorder.open(window->screen, window->session);
     assert_true(session_finish(window->session, &error));
 }
 
 static void close_window(Window *window) {
-    recorder_free(window->recorder);
+    file_recorder.free(window->recorder);
     session_free(window->session);
     screen_free(window->screen);
     options_clear(&window->options);
@@ -55,7 +56,7 @@ static uint64_t assert_has_state(const char *name, uint64_t step, const char *ex
     g_auto(Options) options = {0};
     g_auto(Error) error = {0};
     assert_true(options_parse(&options, (char *[]){"state", (char *)name, NULL}, &error));
-    g_autoptr(Session) session = session_new(&options, (SessionSetup){0});
+    g_autoptr(Session) session = session_new(&options.run, (SessionSetup){0});
     finish(session);
     assert_text(state_at(session, step), expected);
     session_go(session, GOAL_END);
@@ -80,9 +81,9 @@ TEST(the_run_is_saved_with_its_choices_up_to_the_furthest_step) {
     g_free(state_at(window.session, 4));
 
     uint64_t furthest = session_horizon(window.session)->last_step;
-    recorder_save_run(window.recorder, 0);
+    file_recorder.save_run(window.recorder, 0);
     finish(window.session);
-    assert_true(recorder_update(window.recorder));
+    assert_true(file_recorder.update(window.recorder));
     assert_true(g_str_has_suffix(window.screen->view.recording.notice, "/Race-1.jvms"));
     assert_int_equal(model->step, 4);
     assert_int_equal(assert_has_state("Race-1.jvms", step, expected), furthest);
@@ -95,13 +96,13 @@ TEST(saving_that_is_stopped_keeps_what_it_has) {
     open_window(&window, "tests/samples/Endless.java");
     g_autofree char *expected = state_at(window.session, 10);
     g_free(state_at(window.session, FAR));
-    recorder_save_run(window.recorder, 0);
+    file_recorder.save_run(window.recorder, 0);
     while (window.screen->view.recording.percent == 0) {
         session_work(window.session, G_TIME_SPAN_MILLISECOND);
-        recorder_update(window.recorder);
+        file_recorder.update(window.recorder);
     }
-    recorder_press(window.recorder, 0);
-    assert_true(recorder_update(window.recorder));
+    file_recorder.press(window.recorder, 0);
+    assert_true(file_recorder.update(window.recorder));
     assert_contains(window.screen->view.recording.notice, "Saved the run up to step ");
     assert_in_range(assert_has_state("Endless-1.jvms", 10, expected), FAR / 100, FAR - 1);
     close_window(&window);
@@ -112,13 +113,13 @@ TEST(saving_that_is_cut_short_by_anything_else_is_a_failure) {
     open_window(&window, "tests/samples/Endless.java");
     g_autofree char *expected = state_at(window.session, 10);
     g_free(state_at(window.session, 1000 * 1000));
-    recorder_save_run(window.recorder, 0);
+    file_recorder.save_run(window.recorder, 0);
     while (window.screen->view.recording.percent == 0) {
         session_work(window.session, G_TIME_SPAN_MILLISECOND);
-        recorder_update(window.recorder);
+        file_recorder.update(window.recorder);
     }
     session_restart(window.session);
-    assert_true(recorder_update(window.recorder));
+    assert_true(file_recorder.update(window.recorder));
     assert_true(window.screen->view.recording.has_failed);
     assert_contains(window.screen->view.recording.notice, "and not at step ");
     assert_has_state("Endless-1.jvms", 10, expected);
@@ -140,7 +141,7 @@ TEST(an_edit_a_restart_and_quitting_all_wait_for_the_saving) {
     g_auto(Error) error = {0};
     assert_true(g_file_set_contents("Main.java", source, -1, NULL));
     assert_true(options_parse(&options, (char *[]){"Main.java", NULL}, &error));
-    Player *player = player_new(&options, &error);
+    Player *player = player_new(&options.run, &options.picture, &error);
     come_to_rest(player);
     g_autofree char *expected = state_at(player_session(player), FAR - 1);
     g_free(state_at(player_session(player), FAR));
@@ -170,15 +171,15 @@ static size_t film_steps(Window *window, const char *name, rlim_t room) {
     getrlimit(RLIMIT_FSIZE, &usual);
     screen_resize(window->screen, 680, 500);
     g_free(state_at(window->session, 40));
-    recorder_press(window->recorder, 0);
-    recorder_start(window->recorder, FORMAT_MP4, 0);
+    file_recorder.press(window->recorder, 0);
+    file_recorder.start(window->recorder, FORMAT_MP4, 0);
     for (int i = 1; i <= 12; i++) {
         g_free(state_at(window->session, 40 + i));
-        recorder_watch(window->recorder, i * 0.2, 0.1);
+        file_recorder.watch(window->recorder, i * 0.2, 0.1);
     }
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){MIN(room, usual.rlim_cur), usual.rlim_max});
-    recorder_press(window->recorder, 3);
-    while (recorder_update(window->recorder), window->screen->view.recording.state != RECORDING_IDLE)
+    file_recorder.press(window->recorder, 3);
+    while (file_recorder.update(window->recorder), window->screen->view.recording.state != RECORDING_IDLE)
         g_usleep(1000);
     setrlimit(RLIMIT_FSIZE, &usual);
 

@@ -1,8 +1,9 @@
 /* Real runs, driven as the window drives them. */
-#include "app/session.h"
+#include "app/cli/options.h"
 #include "model/heap/reachability.h"
 #include "model/state/library.h"
 #include "model/state/spelling.h"
+#include "replay/session.h"
 #include "support/check.h"
 #include "support/comparison.h"
 
@@ -34,7 +35,7 @@ static Run *start(const char *line, SessionSetup setup, const char *point) {
     g_auto(GStrv) words = g_strsplit(line, " ", 0);
     g_auto(Error) error = {0};
     assert_true(options_parse(&run->options, words, &error));
-    run->session = session_new(&run->options, setup);
+    run->session = session_new(&run->options.run, setup);
     run->model = session_model(run->session);
     run_to(run, point);
     return run;

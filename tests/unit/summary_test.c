@@ -1,6 +1,4 @@
 /* A summarised heap, step by step beside a copy of the whole. */
-#include "app/screen.h"
-#include "app/why/why.h"
 #include "model/heap/census.h"
 #include "model/heap/reachability.h"
 #include "model/state/values.h"
@@ -9,6 +7,8 @@
 #include "support/comparison.h"
 #include "support/driving.h"
 #include "support/picture_checks.h"
+#include "viewer/screen.h"
+#include "viewer/why.h"
 
 #define GRAPH "-Xmn32k -Xmx128k -XX:MaxTenuringThreshold=2 tests/samples/RandomGraph.java 5 900"
 #define NODES "-Xmn64k -Xmx256k tests/samples/ManyNodes.java 3000"
@@ -110,7 +110,7 @@ TEST(every_view_shows_it_forwards_and_backwards) {
     g_autoptr(Drive) drive = drive_new("--max-objects 100 --size 1024x768 --live class " NODES,
                                        (SessionSetup){.is_interactive = true});
     g_auto(Error) error = {0};
-    g_autoptr(Screen) screen = screen_new(&drive->options, &error);
+    g_autoptr(Screen) screen = screen_new(&drive->options.picture, &error);
     drive_to_point(drive, "end");
     uint64_t end = drive->model->step;
     for (uint64_t back = 0; back < 1500; back += 1 + back / 4) {

@@ -1,11 +1,12 @@
 /* Walks at random through a run, backwards and forwards, and compares each step that it comes to with what
  * the first pass had there. */
-#include "app/screen.h"
-#include "app/session/parts.h"
+#include "app/cli/options.h"
 #include "classfile/bytecode.h"
 #include "model/json/json.h"
+#include "replay/session.h"
 #include "support/check.h"
 #include "ui/window.h"
+#include "viewer/screen.h"
 
 #include <glib/gstdio.h>
 
@@ -15,7 +16,7 @@ enum { STATION_COUNT = 10, SHORT_MOVE = 40, WATCHED_LINE = 54 };
 typedef struct {
     uint32_t fingerprint;
     EventType type;
-    Whereabouts place;
+    FrameLocation place;
     bool returns, is_breakpoint;
 } Note;
 
@@ -83,11 +84,11 @@ static Walk *walk_new(char *history, char *mode, char *rounds) {
                      NULL};
     g_auto(Error) error = {0};
     assert_true(options_parse(&walk->options, words, &error));
-    walk->screen = screen_new(&walk->options, &error);
-    walk->session =
-        session_new(&walk->options, (SessionSetup){.is_interactive = true,
-                                                   .skips_at_once = true,
-                                                   .breakpoints = walk->screen->view.transport.breakpoints});
+    walk->screen = screen_new(&walk->options.picture, &error);
+    walk->session = session_new(&walk->options.run,
+                                (SessionSetup){.is_interactive = true,
+                                               .skips_at_once = true,
+                                               .breakpoints = walk->screen->view.transport.breakpoints});
     walk->model = session_model(walk->session);
     walk->random = g_rand_new_with_seed(1);
     walk->notes = g_array_new(false, false, sizeof(Note));
@@ -116,7 +117,7 @@ static uint32_t fingerprint(const Model *model) {
 
 static Note note_of(const Model *model) {
     Note note = {fingerprint(model), model->phase == MODEL_ENDED ? EVENT_END : model->current.type,
-                 .place = whereabouts_of(model, GOAL_OVER)};
+                 .place = frame_location_of(model, GOAL_OVER)};
     if (note.type != EVENT_INSTRUCTION) return note;
     const ModelFrame *frame = model_current_frame(model);
     const Code *code = model_method_code(frame->method);
@@ -146,7 +147,7 @@ static Station station_of(Walk *walk) {
     view_init(&view);
     for (view.kind = 0; view.kind < VIEW_COUNT; view.kind++)
         station.pictures[view.kind] = picture_new(&subject, &view, screen_theme(walk->screen),
-                                                  fonts_ruler(walk->screen->fonts), (Rect){0, 0, 1600, 900});
+                                                  &walk->screen->fonts->ruler, (Rect){0, 0, 1600, 900});
     view_clear(&view);
     horizon_clear(&horizon);
     return station;
@@ -175,7 +176,7 @@ static void assert_at(Walk *walk, uint64_t step) {
     finish(walk);
     assert_int_equal(walk->model->step, step);
     assert_int_equal(fingerprint(walk->model), note_at(walk, step)->fingerprint);
-    const History *history = walk->session->history;
+    const History *history = session_playhead(walk->session)->history;
     assert_true(history_size(history) <= MAX(history->limit, 1));
 }
 
@@ -201,10 +202,10 @@ static uint64_t last_instruction(const Walk *walk, uint64_t before, ThreadId thr
     return 0;
 }
 
-static uint64_t start_of_line(const Walk *walk, Whereabouts from, bool enters_calls) {
+static uint64_t start_of_line(const Walk *walk, FrameLocation from, bool enters_calls) {
     uint64_t step = last_instruction(walk, from.step, from.thread, enters_calls ? UINT32_MAX : from.depth);
     while (step > 0) {
-        Whereabouts here = note_at(walk, step)->place;
+        FrameLocation here = note_at(walk, step)->place;
         const Note *before =
             note_at(walk, last_instruction(walk, step, here.thread, enters_calls ? UINT32_MAX : here.depth));
         if (before->place.thread != here.thread || before->place.depth != here.depth ||
@@ -216,7 +217,7 @@ static uint64_t start_of_line(const Walk *walk, Whereabouts from, bool enters_ca
 }
 
 static uint64_t destination_of(const Walk *walk, Goal goal) {
-    Whereabouts from = whereabouts_of(walk->model, goal);
+    FrameLocation from = frame_location_of(walk->model, goal);
     uint64_t step = MAX(from.step, 1) - 1;
     if (goal == GOAL_LINE_BACK || goal == GOAL_OVER_BACK)
         return start_of_line(walk, from, goal == GOAL_LINE_BACK);
@@ -248,7 +249,7 @@ static void move_at_random(Walk *walk) {
     }
 }
 
-/* Now and then a move is given up on its way, and the chores get a little time. */
+/* Now and then a move is given up on its way, and the background tasks get a little time. */
 static void wander(Walk *walk, int visits) {
     g_autofree char *written = NULL, *written_again = NULL;
     int lines_typed = walk->lines_typed;
@@ -275,14 +276,14 @@ TEST(a_history_that_holds_all_gives_each_step_again) {
     g_autoptr(Walk) walk = walk_new("512m", "-Xint", "3");
     take_first_pass(walk, 250 * 1000);
     wander(walk, 20);
-    assert_int_equal(walk->session->history->stretches->len, 1);
+    assert_int_equal(session_playhead(walk->session)->history->stretches->len, 1);
 }
 
 TEST(so_does_one_that_forgets_and_runs_again) {
     g_autoptr(Walk) walk = walk_new("6m", "-Xint", "6");
     take_first_pass(walk, 500 * 1000);
-    assert_false(playhead_is_near(&walk->session->viewer, target_of_step(walk->notes->len / 3)));
-    assert_true(playhead_is_near(&walk->session->viewer, target_of_step(walk->notes->len - 2)));
+    assert_false(playhead_is_near(session_playhead(walk->session), target_of_step(walk->notes->len / 3)));
+    assert_true(playhead_is_near(session_playhead(walk->session), target_of_step(walk->notes->len - 2)));
     assert_true(walk->model->timeline.collection_count > 10);
     wander(walk, 12);
 }
@@ -290,7 +291,7 @@ TEST(so_does_one_that_forgets_and_runs_again) {
 TEST(and_one_that_has_room_for_nothing) {
     g_autoptr(Walk) walk = walk_new("1m", "-Xint", "2");
     take_first_pass(walk, 170 * 1000);
-    assert_int_equal(walk->session->history->stretches->len, 0);
+    assert_int_equal(session_playhead(walk->session)->history->stretches->len, 0);
     wander(walk, 2);
 }
 

@@ -1,9 +1,9 @@
 /* The sample recording, with one event at a time spoiled. */
-#include "app/record/playback.h"
 #include "events/codec/fields.h"
 #include "events/recording/format.h"
 #include "model/folding/fold.h"
 #include "model/validation/validation.h"
+#include "replay/source/playback.h"
 #include "support/check.h"
 
 #define SAMPLE "tests/recordings/version1.jvms"

@@ -1,7 +1,8 @@
 /* Asking why with the mouse, and the panels that answer. */
-#include "app/player.h"
+#include "app/cli/options.h"
 #include "support/check.h"
 #include "support/picture_checks.h"
+#include "viewer/player.h"
 
 typedef struct {
     Options options;
@@ -27,7 +28,7 @@ static Lectern *open_at(const char *command_line, const char *point) {
     g_auto(GStrv) words = g_strsplit(command_line, " ", 0);
     g_auto(Error) error = {0};
     assert_true(options_parse(&lectern->options, words, &error));
-    lectern->player = player_new(&lectern->options, &error);
+    lectern->player = player_new(&lectern->options.run, &lectern->options.picture, &error);
     settle(lectern);
     assert_true(player_go_to_point(lectern->player, point, &error));
     settle(lectern);

@@ -1,21 +1,8 @@
-/* Fonts from the system. Fontconfig lists the candidates for each face, best first, and each character comes
- * from the first one that has it. SDL_ttf draws a glyph once, and it is kept as a mask. */
+/* Where glyphs come from. A shell fills in this table, from whatever its system has. */
 #pragma once
 
 #include "base/error.h"
 #include "ui/draw/text.h"
-
-typedef struct Fonts Fonts;
-
-MUST_CHECK Fonts *fonts_new(Error *error);
-void fonts_free(Fonts *fonts);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fonts, fonts_free)
-
-/* The last act of any other thread that has drawn text. SDL keeps a message for it, as on a glyph of no
- * width. */
-void fonts_leave_thread(void);
-
-const Ruler *fonts_ruler(const Fonts *fonts);
 
 /* A pen can stand between two pixels, in this many places. */
 enum { GLYPH_PHASES = 4 };
@@ -26,5 +13,22 @@ typedef struct {
     uint8_t coverage[];
 } Glyph;
 
-/* The font's size is in pixels here. The result is valid until the next call. */
-const Glyph *fonts_glyph(Fonts *fonts, Font font, gunichar character, int phase);
+/* Only one thread at a time may use them. */
+typedef struct Fonts Fonts;
+struct Fonts {
+    Ruler ruler;
+
+    /* The font's size is in pixels here. The result is valid until the next call. */
+    const Glyph *(*glyph)(Fonts *fonts, Font font, gunichar character, int phase);
+
+    void (*leave_thread)(void); /* the last act of any other thread that has drawn text */
+    void (*free)(Fonts *fonts);
+};
+
+typedef Fonts *OpenFonts(Error *error);
+
+static inline void fonts_free(Fonts *fonts) {
+    if (fonts) fonts->free(fonts);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fonts, fonts_free)

@@ -37,14 +37,14 @@ static void paint_box(Canvas *canvas, const Item *item, float scale) {
 }
 
 static void paint_text(Canvas *canvas, const Item *item, Fonts *fonts, float scale) {
-    const Ruler *ruler = fonts_ruler(fonts);
+    const Ruler *ruler = &fonts->ruler;
     Font font = {item->font.face, item->font.size * scale};
     float pen = item->rect.x * scale;
     int baseline = (int)lroundf(item_baseline(item) * scale);
     for (const char *at = item->text; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
         int x = (int)floorf(pen);
-        const Glyph *glyph = fonts_glyph(fonts, font, character, (int)((pen - (float)x) * GLYPH_PHASES));
+        const Glyph *glyph = fonts->glyph(fonts, font, character, (int)((pen - (float)x) * GLYPH_PHASES));
         int left = x + glyph->left, top = baseline + glyph->top;
         canvas_mask(canvas, (PixelBounds){left, top, left + glyph->width, top + glyph->height},
                     glyph->coverage, item->style.fill);

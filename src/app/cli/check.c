@@ -1,0 +1,387 @@
+/* What `jvmscope check` notes of a run, on either VM. */
+#include "app/cli/commands.h"
+#include "model/state/spelling.h"
+#include "replay/program/files.h"
+#include "replay/program/java_command.h"
+#include "replay/program/program.h"
+#include "replay/source/source.h"
+
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+    char title[64];  /* such as "Young (Allocation Failure)" */
+    bool has_spaces; /* a young collection that runs on into a full one logs none */
+    HeapUsage after;
+} Pause;
+
+typedef struct {
+    GString *streams[STREAM_ERR + 1];
+    int status;
+    GArray *pauses;
+    uint64_t runtime_bytes; /* on jvmscope: what the JDK has allocated for itself, outside the heap */
+} Observation;
+
+#define RING_SIZE (1 * MB)
+enum { SIGNAL_STATUS_BASE = 128, PRIVATE_FILE = 0600 };
+
+static Observation observation_new(void) {
+    return (Observation){.streams = {g_string_new(NULL), g_string_new(NULL), g_string_new(NULL)},
+                         .pauses = g_array_new(FALSE, TRUE, sizeof(Pause))};
+}
+
+static void observation_clear(Observation *observation) {
+    for (Stream stream = STREAM_IN; stream <= STREAM_ERR; stream++)
+        g_string_free(observation->streams[stream], TRUE);
+    g_array_unref(observation->pauses);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Observation, observation_clear)
+
+static Pause *pause_numbered(Observation *observation, guint number) {
+    if (number >= observation->pauses->len) g_array_set_size(observation->pauses, number + 1);
+    return &g_array_index(observation->pauses, Pause, number);
+}
+
+/* ---- jvmscope ---- */
+
+static void note_collection(Observation *ours, const CollectedEvent *collected) {
+    const Collection *collection = &collected->collection;
+    Pause *pause = pause_numbered(ours, collection->number);
+    g_snprintf(pause->title, sizeof pause->title, "%s (%s)", collection_kind_name(collection->kind),
+               collection_cause_name(collection->cause));
+    pause->has_spaces = true;
+    pause->after = collected->after;
+    bool follows_young = collection->reason >= FULL_YOUNG_SKIPPED && collection->reason <= FULL_OLD_GREW;
+    if (follows_young) pause[-1].has_spaces = false;
+}
+
+/* Gives false at the end. `shown` is how much of the output has been shown to someone who has to type. */
+static bool note_event(Observation *ours, const Event *event, size_t *shown) {
+    if (event->type == EVENT_OUTPUT)
+        g_string_append_len(ours->streams[event->output.stream], (const char *)event->tail.data,
+                            (gssize)event->tail.size);
+    if (event->type == EVENT_COLLECTED) note_collection(ours, &event->collected);
+    if (event->type == EVENT_SPACE && event->space.space == SPACE_RUNTIME)
+        ours->runtime_bytes = event->space.used;
+    if (event->type == EVENT_INPUT && isatty(STDIN_FILENO)) {
+        fputs(ours->streams[STREAM_OUT]->str + *shown, stderr);
+        *shown = ours->streams[STREAM_OUT]->len;
+    }
+    return event->type != EVENT_END;
+}
+
+/* The program reads the process's standard input, and leaves its files as they are for the run on `java`. */
+static bool observe_jvmscope(const RunOptions *options, Observation *ours, Error *error) {
+    RunOptions without_effects = *options;
+    without_effects.vm.is_quiet = true;
+    without_effects.vm.file_access.writes_to_memory = true;
+    Debuggee *debuggee = debuggee_new(&without_effects, RING_SIZE, false);
+    Source *source = source_new(debuggee);
+    source_skip(source, SKIP_TO_END);
+    Event event;
+    size_t shown = 0;
+    while (!source_next(source, NULL, &event, G_USEC_PER_SEC) || note_event(ours, &event, &shown)) {
+    }
+    source_free(source);
+    ours->status = event.end.exit_status;
+    if (event.end.reason == END_FAILED) {
+        *error = debuggee->error;
+        debuggee->error = (Error){0};
+    } else if (event.end.reason != END_FINISHED && event.end.reason != END_EXITED) {
+        error_set(error, _("The program did not come to its end here, so there is nothing to compare. "
+                           "'jvmscope run' says why."));
+    }
+    debuggee_free(debuggee);
+    return !error->message;
+}
+
+/* ---- java ---- */
+
+static uint64_t number_at(const GMatchInfo *match, int group) {
+    g_autofree char *digits = g_match_info_fetch(match, group);
+    return g_ascii_strtoull(digits, NULL, 10);
+}
+
+static void read_log_line(Observation *theirs, const GRegex *fact, const char *line) {
+    if (!g_str_has_prefix(line, "GC(")) return;
+    Pause *pause = pause_numbered(theirs, (guint)g_ascii_strtoull(line + strlen("GC("), NULL, 10));
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(fact, line, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *space = g_match_info_fetch(match, 1), *title = g_match_info_fetch(match, 4);
+        if (!*space) {
+            g_strlcpy(pause->title, title, sizeof pause->title);
+            continue;
+        }
+        Usage *usage = *space == 'E'   ? &pause->after.eden
+                       : *space == 'F' ? &pause->after.from
+                                       : &pause->after.old;
+        *usage = (Usage){number_at(match, 2) * KB, number_at(match, 3) * KB};
+        pause->has_spaces = true;
+    }
+}
+
+static GPtrArray *java_words(const RunOptions *options, const Program *program, const char *log) {
+    GPtrArray *words = java_command_options(options);
+    g_ptr_array_insert(words, 0, g_build_filename(program->jdk.home, "bin", "java", NULL));
+    g_ptr_array_insert(words, 1, g_strdup("-XX:-PrintWarnings"));
+    g_ptr_array_insert(words, 2, g_strdup("-Xlog:disable"));
+    g_ptr_array_add(words, g_strdup_printf("-Xlog:gc,gc+heap:file=\"%s\":none:filecount=0", log));
+    const char *const launch[] = {"-Dfile.encoding=UTF-8", program->main_class ? "-cp" : "-jar",
+                                  program->class_path, program->main_class};
+    for (size_t i = 0; i < G_N_ELEMENTS(launch) && launch[i]; i++)
+        g_ptr_array_add(words, g_strdup(launch[i]));
+    for (char **word = options->vm.arguments; word && *word; word++) g_ptr_array_add(words, g_strdup(*word));
+    g_ptr_array_add(words, NULL);
+    return words;
+}
+
+/* The files are those of the three streams, and then the log. */
+static bool run_java(char **words, char *const *files, int *status, Error *error) {
+    int streams[STREAM_ERR + 1];
+    for (Stream stream = STREAM_IN; stream <= STREAM_ERR; stream++)
+        streams[stream] = open(files[stream], O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE);
+    g_autoptr(GError) failure = NULL;
+    g_auto(GStrv) environment = jdk_plain_environment();
+    GPid child;
+    if (g_spawn_async_with_fds(NULL, words, environment, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child,
+                               streams[STREAM_IN], streams[STREAM_OUT], streams[STREAM_ERR], &failure)) {
+        waitpid(child, status, 0);
+        *status = WIFEXITED(*status) ? WEXITSTATUS(*status) : SIGNAL_STATUS_BASE + WTERMSIG(*status);
+    }
+    for (Stream stream = STREAM_IN; stream <= STREAM_ERR; stream++) close(streams[stream]);
+    return !failure ||
+           error_set(error, _("Cannot run java: %s. Install the JDK again, or name another with --jdk."),
+                     failure->message);
+}
+
+static void read_results(Observation *theirs, char *const *files) {
+    for (Stream stream = STREAM_OUT; stream <= STREAM_ERR; stream++) {
+        g_autofree char *text = NULL;
+        gsize length;
+        if (g_file_get_contents(files[stream], &text, &length, NULL))
+            g_string_append_len(theirs->streams[stream], text, (gssize)length);
+    }
+    g_autoptr(GRegex) fact = g_regex_new(
+        "(Eden|From|Tenured): \\d+K\\(\\d+K\\)->(\\d+)K\\((\\d+)K\\)|Pause (\\w+ \\(.*\\)) \\d+M->", 0, 0,
+        NULL);
+    g_autofree char *log = NULL;
+    g_auto(GStrv) lines =
+        g_file_get_contents(files[STREAM_ERR + 1], &log, NULL, NULL) ? g_strsplit(log, "\n", -1) : NULL;
+    for (char **line = lines; line && *line; line++) read_log_line(theirs, fact, *line);
+}
+
+/* It is given the input that it read on jvmscope. */
+static bool observe_java(const RunOptions *options, const Program *program, const GString *input,
+                         Observation *theirs, Error *error) {
+    g_autoptr(GError) failure = NULL;
+    g_autofree char *folder = g_dir_make_tmp("jvmscope-XXXXXX", &failure);
+    if (!folder) return error_set(error, _("Cannot make a temporary folder: %s."), failure->message);
+    g_autofree char *in = g_build_filename(folder, "in", NULL), *out = g_build_filename(folder, "out", NULL);
+    g_autofree char *err = g_build_filename(folder, "err", NULL),
+                    *log = g_build_filename(folder, "log", NULL);
+    char *const files[] = {in, out, err, log};
+    g_autoptr(GPtrArray) words = java_words(options, program, log);
+    bool has_run = (g_file_set_contents(files[STREAM_IN], input->str, (gssize)input->len, &failure) ||
+                    error_set(error, "%s.", failure->message)) &&
+                   run_java((char **)words->pdata, files, &theirs->status, error);
+    if (has_run) read_results(theirs, files);
+    files_remove_tree(folder);
+    return has_run;
+}
+
+/* ---- Comparing ---- */
+
+/* jvmscope check: runs a program here and on the real java, and prints what each did side by side. */
+
+/* The JDK's own objects are not the same to the byte, least of all where HotSpot takes them from its archive.
+ */
+#define ALLOWANCE (64 * KB)
+#define ALLOWANCE_WITH_ARCHIVE (256 * KB)
+enum { FIRST_JDK_WITH_ARCHIVED_HEAP = 21 };
+
+enum { COLUMN = 56, MOST_ROWS = 40, ROWS_BEFORE_DIFFERENCE = 3 };
+
+/* Cuts the text to the column's width, or pads it. Chinese characters are two cells wide. */
+static void append_cell(GString *row, const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    int width = 0;
+    for (const char *at = valid; *at && width < COLUMN; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (width >= COLUMN - 2 && *g_utf8_next_char(at)) {
+            g_string_append(row, "…");
+            width++;
+            break;
+        }
+        g_string_append_unichar(row, g_unichar_iscntrl(character) ? ' ' : character);
+        width += g_unichar_iswide(character) ? 2 : !g_unichar_iszerowidth(character);
+    }
+    g_string_append_printf(row, "%*s", COLUMN - width, "");
+}
+
+static void print_row(const char *left, const char *sign, const char *right) {
+    g_autoptr(GString) row = g_string_new("  ");
+    append_cell(row, left);
+    g_string_append_printf(row, " %s ", sign);
+    append_cell(row, right);
+    puts(g_strchomp(row->str));
+}
+
+static void print_heading(const char *title) {
+    printf("\n%s\n", title);
+    print_row("jvmscope", " ", "java");
+}
+
+/* Of a long table, the rows from just before the first difference on. */
+typedef struct {
+    guint first, end, count;
+} Excerpt;
+
+static Excerpt begin_excerpt(guint count, guint first_difference) {
+    bool is_cut_above = first_difference < count && first_difference >= MOST_ROWS;
+    guint first = is_cut_above ? first_difference - ROWS_BEFORE_DIFFERENCE : 0;
+    if (first) printf(_("  … %u rows that agree\n"), first);
+    return (Excerpt){first, MIN(count, first + MOST_ROWS), count};
+}
+
+static void end_excerpt(Excerpt excerpt) {
+    if (excerpt.end < excerpt.count) printf(_("  … %u more rows\n"), excerpt.count - excerpt.end);
+}
+
+/* ---- Output ---- */
+
+/* Below the first line of System.err there may be a stack trace, in which the JDK's frames can differ. */
+static GPtrArray *output_rows(const Observation *observation) {
+    GPtrArray *rows = g_ptr_array_new_with_free_func(g_free);
+    const GString *out = observation->streams[STREAM_OUT], *err = observation->streams[STREAM_ERR];
+    for (const char *line = out->str, *end = out->str + out->len; line < end;) {
+        const char *newline = memchr(line, '\n', (size_t)(end - line)), *line_end = newline ? newline : end;
+        g_ptr_array_add(rows, g_utf8_make_valid(line, line_end - line));
+        line = line_end + 1;
+    }
+    if (err->len)
+        g_ptr_array_add(rows, g_strdup_printf("System.err: %.*s", (int)strcspn(err->str, "\n"), err->str));
+    g_ptr_array_add(rows, g_strdup_printf(_("exit status %d"), observation->status));
+    return rows;
+}
+
+static const char *output_row(const GPtrArray *rows, guint index) {
+    return index < rows->len ? rows->pdata[index] : NULL;
+}
+
+static bool compare_output(const Observation *ours, const Observation *theirs) {
+    g_autoptr(GPtrArray) left = output_rows(ours), right = output_rows(theirs);
+    guint count = MAX(left->len, right->len), difference = 0;
+    while (difference < count && g_strcmp0(output_row(left, difference), output_row(right, difference)) == 0)
+        difference++;
+    print_heading(_("Output"));
+    Excerpt excerpt = begin_excerpt(count, difference);
+    for (guint i = excerpt.first; i < excerpt.end; i++) {
+        const char *a = output_row(left, i), *b = output_row(right, i);
+        print_row(a ? a : "", g_strcmp0(a, b) == 0 ? "=" : "≠", b ? b : "");
+    }
+    end_excerpt(excerpt);
+    return difference == count && g_string_equal(ours->streams[STREAM_OUT], theirs->streams[STREAM_OUT]);
+}
+
+/* ---- Collections ---- */
+
+static const Pause *pause_at(const Observation *observation, guint number) {
+    return number < observation->pauses->len ? &g_array_index(observation->pauses, Pause, number) : NULL;
+}
+
+/* No event tells of a collection that comes before the program's first step. */
+static bool is_of_boot(const Pause *pause) {
+    return pause && !*pause->title;
+}
+
+static bool is_near(Usage a, Usage b, uint64_t allowance) {
+    return MAX(a.used, b.used) - MIN(a.used, b.used) <= allowance &&
+           MAX(a.capacity, b.capacity) - MIN(a.capacity, b.capacity) <= 2 * allowance;
+}
+
+static bool pauses_agree(const Pause *a, const Pause *b, uint64_t allowance) {
+    if (is_of_boot(a)) return true;
+    if (!a || !b || !g_str_equal(a->title, b->title) || a->has_spaces != b->has_spaces) return false;
+    return !a->has_spaces || (is_near(a->after.eden, b->after.eden, allowance) &&
+                              is_near(a->after.from, b->after.from, allowance) &&
+                              is_near(a->after.old, b->after.old, allowance));
+}
+
+static char *describe_pause(const Pause *pause, guint number) {
+    if (!pause) return g_strdup("");
+    if (is_of_boot(pause)) return g_strdup_printf(_("GC(%u), during the boot"), number);
+    if (!pause->has_spaces) return g_strdup_printf("GC(%u) %s", number, pause->title);
+    return g_strdup_printf("GC(%u) %s %zu/%zu/%zu", number, pause->title, (size_t)pause->after.eden.used / KB,
+                           (size_t)pause->after.from.used / KB, (size_t)pause->after.old.used / KB);
+}
+
+static bool compare_collections(const Observation *ours, const Observation *theirs, uint64_t allowance) {
+    guint count = MAX(ours->pauses->len, theirs->pauses->len), difference = 0;
+    while (difference < count &&
+           pauses_agree(pause_at(ours, difference), pause_at(theirs, difference), allowance))
+        difference++;
+    print_heading(_("Collections, with the KB left in Eden/From/Old"));
+    if (count == 0) print_row(_("none"), "=", _("none"));
+    Excerpt excerpt = begin_excerpt(count, difference);
+    for (guint i = excerpt.first; i < excerpt.end; i++) {
+        g_autofree char *a = describe_pause(pause_at(ours, i), i),
+                        *b = describe_pause(pause_at(theirs, i), i);
+        const Pause *pause = pause_at(ours, i);
+        print_row(a,
+                  is_of_boot(pause)                                     ? " "
+                  : pauses_agree(pause, pause_at(theirs, i), allowance) ? "="
+                                                                        : "≠",
+                  b);
+    }
+    end_excerpt(excerpt);
+    return difference == count;
+}
+
+static bool judge_collections(const RunOptions *options, const Program *program, const Observation *ours,
+                              const Observation *theirs, GString *verdict) {
+    if (java_command_lacks_heap(options)) {
+        g_string_append(
+            verdict, _("Collections were not compared, because HotSpot has no heap as small as this one."));
+        return true;
+    }
+    bool has_archive = jdk_feature(&program->jdk) >= FIRST_JDK_WITH_ARCHIVED_HEAP &&
+                       options->vm.heap.uses_shared_spaces && options->vm.heap.use_compressed_oops;
+    uint64_t allowance = has_archive ? ALLOWANCE_WITH_ARCHIVE : ALLOWANCE;
+    g_autofree char *size = spell_size(allowance);
+    bool are_same = compare_collections(ours, theirs, allowance);
+    g_string_append_printf(verdict,
+                           are_same ? _("The collections are the same, to within %s.")
+                                    : _("The collections DIFFER, in their kinds or by more than %s. Threads "
+                                        "can do that, and so can an "
+                                        "allocation that only just fits."),
+                           size);
+    return are_same;
+}
+
+int command_check(const Options *all, Error *error) {
+    const RunOptions *options = &all->run;
+    g_auto(Program) program = {0};
+    g_auto(Observation) ours = observation_new(), theirs = observation_new();
+    if (!program_prepare(options, &program, error) || !observe_jvmscope(options, &ours, error) ||
+        !observe_java(options, &program, ours.streams[STREAM_IN], &theirs, error)) {
+        return 1;
+    }
+    g_autoptr(GPtrArray) flags = java_command_options(options);
+    g_ptr_array_add(flags, NULL);
+    g_autofree char *flags_text = g_strjoinv(" ", (char **)flags->pdata);
+    printf(_("Against java %s, with %s\n"), program.jdk.version, flags_text);
+
+    bool is_same_output = compare_output(&ours, &theirs);
+    g_autoptr(GString) verdict = g_string_new(NULL);
+    bool are_same = judge_collections(options, &program, &ours, &theirs, verdict);
+    printf("\n%s\n%s\n",
+           is_same_output ? _("The output is the same.")
+                          : _("The output DIFFERS. Clocks, random numbers, identity hashes and the order of "
+                              "threads can do that."),
+           verdict->str);
+    return is_same_output && are_same ? 0 : 1;
+}

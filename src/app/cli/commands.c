@@ -1,0 +1,236 @@
+#include "app/cli/commands.h"
+
+#include "app/desktop/desktop.h"
+#include "export/output_file.h"
+#include "export/progress.h"
+#include "lessons/check.h"
+#include "lessons/course.h"
+#include "lessons/publish.h"
+#include "model/json/json.h"
+#include "replay/program/program.h"
+#include "replay/program/run_options.h"
+#include "replay/session.h"
+#include "viewer/why.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <unistd.h>
+
+int command_window(const Options *options, Error *error) {
+    return !window_run(&options->run, &options->picture, &options->lesson, error);
+}
+
+int command_record(const Options *options, Error *error) {
+    return !record(&options->run, &options->picture, &options->record, error);
+}
+
+/* ---- run ---- */
+
+/* jvmscope run: the VM alone, on this thread and with nothing traced. */
+
+enum { MOST_NAMES = 8 };
+
+static volatile sig_atomic_t caught_signal;
+
+static void note_signal(int number) {
+    caught_signal = number;
+}
+
+/* The first Ctrl+C runs the shutdown hooks, and a second one ends the process. What nohup ignores stays
+ * ignored. */
+static void catch_signals(void) {
+    static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        struct sigaction old, action = {.sa_handler = note_signal, .sa_flags = SA_RESTART | SA_RESETHAND};
+        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    }
+}
+
+static void report_deadlock(Vm *vm, Error *error) {
+    g_auto(GStrv) names = vm_thread_names(vm);
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (size_t i = 0; names[i] && i <= MOST_NAMES; i++)
+        g_string_append_printf(list, i == MOST_NAMES ? ", …" : i ? ", \"%s\"" : "\"%s\"", names[i]);
+    error_set(error,
+              _("The program can never go on: every thread waits for another (%s). 'jvmscope state' and the "
+                "window's Threads view show what for."),
+              list->str);
+}
+
+int command_run(const Options *options, Error *error) {
+    g_auto(Program) program = {0};
+    if (!program_prepare(&options->run, &program, error)) return 1;
+    VmOptions vm_options = program_vm_options(&program, &options->run);
+    vm_options.prints_output = vm_options.sleeps_for_real = true;
+    vm_options.signal = &caught_signal;
+    catch_signals();
+    Vm *vm = vm_new(&vm_options, NULL, error);
+    if (!vm) return 1;
+    EndEvent end = vm_run(vm, error);
+    if (end.reason == END_DEADLOCK) report_deadlock(vm, error);
+    vm_free(vm);
+
+    if (end.reason == END_STEP_LIMIT) {
+        error_set(error, _("The program was stopped at the limit set by --max-steps. Raise it to let the "
+                           "program finish."));
+    }
+    return end.exit_status;
+}
+
+/* ---- state and trace ---- */
+
+/* jvmscope state and jvmscope trace. What the program prints is part of their JSON, and goes nowhere else. */
+
+/* Takes over `json`, which may be NULL. */
+static void write_line(FILE *file, cJSON *json) {
+    if (!json) return;
+    g_autofree char *text = json_print(json);
+    fprintf(file, "%s\n", text);
+}
+
+typedef struct {
+    Session *session;
+    Progress progress; /* without progress_start, so Ctrl+C simply ends the process */
+    PointWatch *to;    /* NULL without --to */
+    FILE *file;        /* NULL until --from is reached */
+} Report;
+
+static bool show_progress(void *context, G_GNUC_UNUSED Error *error) {
+    Report *report = context;
+    const Model *model = session_model(report->session);
+    if (model->step > 0 && !report->file) progress_show_run(&report->progress, model);
+    return true;
+}
+
+/* ---- state ---- */
+
+static cJSON *describe_object(Session *session, int64_t number, Error *error) {
+    View view;
+    view_init(&view);
+    bool is_found = why_select(session, &view, number, error);
+    cJSON *life = is_found ? json_of_life(session_model(session), view.selected, view.questions.story) : NULL;
+    view_clear(&view);
+    return life;
+}
+
+int command_state(const Options *options, Error *error) {
+    const Point end = {.kind = POINT_END, .occurrence = 1};
+    Report report = {.progress.is_shown = isatty(STDERR_FILENO)};
+    g_autoptr(Session) session = report.session =
+        session_new(&options->run, (SessionSetup){.may_go_on = show_progress, .context = &report});
+    bool is_there =
+        session_run_to(session, options->record.at.kind == POINT_NONE ? &end : &options->record.at, error);
+    cJSON *life = is_there && options->record.has_object
+                      ? describe_object(session, options->record.object, error)
+                      : NULL;
+    progress_clear(&report.progress);
+    if (!is_there || (options->record.has_object && !life)) return 1;
+    json_write_state(stdout, session_model(session), life);
+    return 0;
+}
+
+/* ---- trace ---- */
+
+static void write_effect(void *context, const Model *model, const Event *event) {
+    const Report *report = context;
+    if (report->file && !event_is_step(event->type)) write_line(report->file, json_of_event(model, event));
+}
+
+static bool write_steps(Report *report, Error *error) {
+    const Model *model = session_model(report->session);
+    while (!ferror(report->file) && !(report->to && point_watch_is_reached(report->to, model))) {
+        if (model->phase == MODEL_ENDED)
+            return !report->to || point_watch_report_missed(report->to, model, error);
+        write_line(report->file, json_of_event(model, &model->current));
+        session_go(report->session, GOAL_STEP);
+        if (!session_finish(report->session, error)) return false;
+    }
+    return true;
+}
+
+static bool write_file(Report *report, OutputFile *output, Error *error) {
+    report->file = fdopen(fcntl(output_file_sequential(output), F_DUPFD_CLOEXEC, 0), "w");
+    if (!report->file) return output_file_report(output, errno, error);
+    bool is_done = write_steps(report, error);
+    if (is_done && ferror(report->file)) fputc('\n', report->file); /* to learn why */
+    if (is_done && (fflush(report->file) != 0 || ferror(report->file)))
+        is_done = output_file_report(output, errno, error);
+    fclose(g_steal_pointer(&report->file));
+    return is_done && output_file_finish(output, error);
+}
+
+int command_trace(const Options *options, Error *error) {
+    g_autoptr(GPtrArray) inputs = output_file_inputs(&options->run);
+    g_autoptr(OutputFile) output =
+        options->record.output ? output_file_new(options->record.output, inputs, error) : NULL;
+    if (options->record.output && !output) return 1;
+    Report report = {.progress.is_shown = isatty(STDERR_FILENO)};
+    g_autoptr(Session) session = report.session =
+        session_new(&options->run,
+                    (SessionSetup){.observer = write_effect, .may_go_on = show_progress, .context = &report});
+    if (!session_finish(session, error)) return 1;
+    g_autoptr(PointWatch) to =
+        options->record.to.kind == POINT_NONE ? NULL : session_watch(session, &options->record.to);
+    report.to = to;
+    bool is_there = session_run_to_start(session, &options->record.from, &options->record.to, to, error);
+    progress_clear(&report.progress);
+    if (!is_there) return 1;
+
+    if (output) return !write_file(&report, output, error);
+    report.file = stdout;
+    return !write_steps(&report, error);
+}
+
+/* ---- lesson ---- */
+
+/* It lists, checks, exports or presents. Only the last needs a display. */
+
+static bool judge_call(const Options *options, Error *error) {
+    const LessonOptions *asked = &options->lesson;
+    size_t count = asked->names ? g_strv_length(asked->names) : 0;
+    if (options->lists + options->checks + (options->record.output != NULL) > 1)
+        return error_set_usage(error, _("--list, --check and -o do different things. Give one of them."));
+    if (options->lists && count)
+        return error_set_usage(error, _("--list takes no name. Leave out '%s'."), asked->names[0]);
+    if (asked->stop && (options->checks || !count))
+        return error_set_usage(
+            error, _("--stop is for presenting or exporting a lesson. Name one, or leave it out."));
+    if (options->record.output && !count)
+        return error_set_usage(error, _("Name the lesson to export. 'jvmscope lesson --list' lists them."));
+    return options->checks || count <= 1 ||
+           error_set_usage(error, _("Name one lesson only. '%s' is one too many."), asked->names[1]);
+}
+
+static bool list_lessons(Error *error) {
+    g_auto(GStrv) names = course_names(error);
+    for (char **name = names; name && *name; name++) puts(*name);
+    return names;
+}
+
+static bool check_lessons(const Options *options, Error *error) {
+    g_auto(GStrv) names = options->lesson.names ? g_strdupv(options->lesson.names) : course_names(error);
+    g_autoptr(Screen) screen = names ? screen_new(&options->picture, error) : NULL;
+    if (!screen) return false;
+    for (char **name = names; *name; name++) {
+        g_autoptr(Lesson) lesson = course_open(*name, error);
+        if (name > names && lesson) putchar('\n');
+        if (!lesson || !lesson_check(lesson, options->run.jdk, screen, stdout, error)) return false;
+    }
+    return true;
+}
+
+/* The lesson is read before the window opens, so that a mistake in it is told on the terminal. */
+int command_lesson(const Options *options, Error *error) {
+    if (!judge_call(options, error)) return 1;
+    if (options->lists) return !list_lessons(error);
+    if (options->checks) return !check_lessons(options, error);
+    if (!options->lesson.names) return command_window(options, error);
+    size_t slide = 0;
+    g_autoptr(Lesson) lesson = lesson_options_open(&options->lesson, &slide, error);
+    if (!lesson) return 1;
+    if (!options->record.output) return command_window(options, error);
+    return !lesson_publish(lesson, options->run.jdk, options->picture, options->record.output, slide, error);
+}

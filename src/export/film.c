@@ -1,0 +1,79 @@
+#include "export/film.h"
+
+/* In frames. Times are sums of many fractions, and must not miss a frame by a rounding error. */
+#define TOLERANCE 1e-4
+
+static void clear_shot(void *shot) {
+    picture_free(((Shot *)shot)->picture);
+}
+
+Film *film_new(const Screen *screen, FileFormat format) {
+    int fps = screen->options.fps ? screen->options.fps : format_info(format)->usual_fps;
+    Film *film = g_new(Film, 1);
+    *film = (Film){.width = screen->canvas->width,
+                   .height = screen->canvas->height,
+                   .fps = format == FORMAT_GIF ? MIN(fps, MOST_GIF_FPS) : fps,
+                   .shots = g_array_new(false, false, sizeof(Shot))};
+    g_array_set_clear_func(film->shots, clear_shot);
+    return film;
+}
+
+void film_free(Film *film) {
+    if (!film) return;
+    g_array_unref(film->shots);
+    g_free(film);
+}
+
+/* A window may be resized while it is recorded. */
+static float scale_in(const Film *film, const Screen *screen) {
+    return screen_scale(screen) * MIN((float)film->width / (float)screen->canvas->width,
+                                      (float)film->height / (float)screen->canvas->height);
+}
+
+bool film_has_same_look(const Film *film, const Shot *shot, const Screen *screen) {
+    return shot->view == screen->view.kind && shot->scale == scale_in(film, screen) &&
+           memcmp(&shot->theme, screen_theme(screen), sizeof shot->theme) == 0;
+}
+
+void film_add(Film *film, const Screen *screen, Picture *picture, uint64_t step, double motion) {
+    Shot shot = {
+        picture, *screen_theme(screen), screen->view.kind, scale_in(film, screen), step, film->length, 0};
+    Shot *last = film->shots->len ? film_shot(film, film->shots->len - 1) : NULL;
+    if (last && last->scale == shot.scale) shot.motion = motion;
+    if (last && last->step + 1 != step) picture_cancel_travels(last->picture);
+    g_array_append_val(film->shots, shot);
+}
+
+bool film_is_full(const Film *film) {
+    return film->length > FILM_MOST_SECONDS || film->shots->len >= FILM_MOST_SHOTS;
+}
+
+size_t film_frames_before(const Film *film, double seconds) {
+    return (size_t)MAX(0, ceil(seconds * film->fps - TOLERANCE));
+}
+
+FilmPosition film_position(const Film *film, size_t frame) {
+    size_t first = 0, end = film->shots->len;
+    while (end - first > 1) {
+        size_t middle = (first + end) / 2;
+        if (film_frames_before(film, film_shot(film, middle)->start) <= frame)
+            first = middle;
+        else
+            end = middle;
+    }
+    const Shot *shot = film_shot(film, first);
+    double elapsed = MAX(0, (double)frame / film->fps - shot->start);
+    return (FilmPosition){first, elapsed < shot->motion ? (float)(elapsed / shot->motion) : 1};
+}
+
+void film_paint(const Film *film, FilmPosition position, Canvas *canvas, Fonts *fonts) {
+    const Shot *shot = film_shot(film, position.shot);
+    Rect whole = {0, 0, (float)canvas->width, (float)canvas->height};
+    canvas_clip(canvas, whole);
+    canvas_box(canvas, whole, 0, shot->theme.background, (Color){0}, 0);
+    g_autoptr(DrawList) moving = NULL;
+    if (position.progress < 1)
+        moving = picture_between(film_shot(film, position.shot - 1)->picture, shot->picture,
+                                 position.progress, &shot->theme, &fonts->ruler);
+    paint(canvas, moving ? moving : shot->picture->list, fonts, shot->scale);
+}

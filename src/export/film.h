@@ -1,0 +1,66 @@
+/* A recording before it is encoded: pictures, and when each appears. A frame is a function of the film and
+ * the frame's number, so the speed of the machine has no part in it.
+ *
+ * A picture is some thousand shapes, not pixels. A whole film therefore fits in memory, the program has to
+ * run only once, and the length is known before the first frame is encoded. */
+#pragma once
+
+#include "ui/state/file_format.h"
+#include "viewer/screen.h"
+
+/* Browsers slow a GIF down if its frames are less than two hundredths of a second apart. */
+enum { MOST_GIF_FPS = 50 };
+
+/* The second limit keeps a film within some hundred megabytes. */
+enum { FILM_MOST_SECONDS = 30 * 60, FILM_MOST_SHOTS = 6000 };
+
+typedef struct {
+    Picture *picture;
+    Theme theme;
+    ViewKind view;
+    float scale;
+    uint64_t step;
+    double start, motion; /* in seconds; the motion leads from the shot before, and begins at `start` */
+} Shot;
+
+typedef struct {
+    int width, height, fps;
+    GArray *shots;
+    double length; /* in seconds; lengthen it to hold the last shot */
+} Film;
+
+/* It is as large as the screen is now, and has the rate of the screen's options as far as the format can go.
+ */
+Film *film_new(const Screen *screen, FileFormat format);
+void film_free(Film *film);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Film, film_free)
+
+static inline Shot *film_shot(const Film *film, size_t index) {
+    return &g_array_index(film->shots, Shot, index);
+}
+
+/* Takes over a picture of the screen at that step, and puts it at the film's end. */
+void film_add(Film *film, const Screen *screen, Picture *picture, uint64_t step, double motion);
+
+/* Whether the screen still has the shot's view, theme and scale. */
+bool film_has_same_look(const Film *film, const Shot *shot, const Screen *screen);
+
+bool film_is_full(const Film *film);
+
+/* How many frames are shown before that time. */
+size_t film_frames_before(const Film *film, double seconds);
+
+static inline bool film_has_frame_between(const Film *film, double start, double end) {
+    return film_frames_before(film, end) > film_frames_before(film, start);
+}
+
+/* What a frame shows: a shot, and how far the motion into it has come, from 0 to 1. */
+typedef struct {
+    size_t shot;
+    float progress;
+} FilmPosition;
+
+FilmPosition film_position(const Film *film, size_t frame);
+
+/* The canvas may be larger than the film. */
+void film_paint(const Film *film, FilmPosition position, Canvas *canvas, Fonts *fonts);

@@ -1,0 +1,80 @@
+/* Signals are blocked and then asked for, so there is no handler and no flag for one to set. */
+#include "export/progress.h"
+
+#include <glib/gi18n.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define WIPE_LINE "\r\033[K"
+
+enum { BAR_WIDTH = 30, UPDATE_MICROSECONDS = 100 * 1000 };
+
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
+
+Progress progress_start(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
+        struct sigaction action; /* what nohup has set to be ignored stays so */
+        if (sigaction(stop_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&signals, stop_signals[i]);
+    }
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    return (Progress){.is_shown = isatty(STDERR_FILENO)};
+}
+
+bool progress_check(Error *error) {
+    sigset_t pending;
+    sigpending(&pending);
+    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
+        if (sigismember(&pending, stop_signals[i]))
+            return error_set(error, _("The recording was interrupted, so nothing has been written."));
+    return true;
+}
+
+bool progress_may_go_on(G_GNUC_UNUSED void *context, Error *error) {
+    return progress_check(error);
+}
+
+int progress_take_signal(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) sigaddset(&signals, stop_signals[i]);
+    int number = sigtimedwait(&signals, NULL, &(struct timespec){0});
+    return MAX(number, 0);
+}
+
+void progress_clear(Progress *progress) {
+    if (progress->has_line) fputs(WIPE_LINE, stderr);
+    progress->has_line = false;
+}
+
+void progress_say(Progress *progress, const char *format, ...) {
+    if (!progress->is_shown || g_get_monotonic_time() < progress->next_time) return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, WIPE_LINE "%s", line);
+    progress->has_line = true;
+    progress->next_time = g_get_monotonic_time() + UPDATE_MICROSECONDS;
+}
+
+void progress_show_bar(Progress *progress, size_t done, size_t total) {
+    char bar[BAR_WIDTH + 1] = {0};
+    for (size_t i = 0; i < BAR_WIDTH; i++) bar[i] = i < BAR_WIDTH * done / total ? '#' : '-';
+    progress_say(progress, _("Encoding [%s] %3zu%%  frame %zu of %zu"), bar, 100 * done / total, done, total);
+}
+
+void progress_show_run(Progress *progress, const Model *model) {
+    if (model->phase != MODEL_AWAITING_INPUT) {
+        g_autofree char *step = g_strdup_printf("%" PRIu64, model->step);
+        progress_say(progress, _("Running the program: step %s"), step);
+    } else if (progress->is_shown && !progress->has_asked_for_input) {
+        progress_clear(progress);
+        fputs(_("The program waits for input. Type it, and end it with Ctrl+D.\n"), stderr);
+        progress->has_asked_for_input = true;
+    }
+}

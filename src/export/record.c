@@ -1,0 +1,370 @@
+#include "export/record.h"
+
+#include "export/encode.h"
+#include "export/ffmpeg.h"
+#include "export/run_writer.h"
+#include "model/folding/keyframe.h"
+#include "viewer/pace.h"
+#include "viewer/why.h"
+
+#include <glib/gi18n.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <time.h>
+
+enum { GIF_WIDTH = 1280, GIF_HEIGHT = 720 };
+
+static bool read_format(const char *output, FileFormat *format, Error *error) {
+    if (!output)
+        return error_set_usage(
+            error, _("'jvmscope record' needs a file to write: add -o film.gif or -o picture.png."));
+    const char *ending = strrchr(output, '.');
+    for (*format = 0; ending && *format < FORMAT_COUNT; ++*format)
+        if (g_ascii_strcasecmp(ending, format_info(*format)->ending) == 0) return true;
+    return error_set_usage(
+        error, _("The name %s does not tell a format. End it in .gif, .mp4, .webm, .png, .svg or .jvms."),
+        output);
+}
+
+static bool check_still(const RecordOptions *options, const PictureOptions *picture, Error *error) {
+    const char *stray = options->from.kind != POINT_NONE ? "--from"
+                        : options->to.kind != POINT_NONE ? "--to"
+                        : options->only_collections      ? "--only"
+                        : picture->fps                   ? "--fps"
+                                                         : NULL;
+    return !stray ||
+           error_set_usage(error,
+                           _("%s is for a film, but %s is a still. Pick its moment with --at, or end the "
+                             "name in .gif, .mp4 or .webm."),
+                           stray, options->output);
+}
+
+static bool settle_film(RecordOptions *options, PictureOptions *picture, Error *error) {
+    if (options->at.kind != POINT_NONE)
+        return error_set_usage(
+            error,
+            _("--at is for a still, but %s is a film. Use --from and --to, or end the name in "
+              ".png or .svg."),
+            options->output);
+    if (options->format == FORMAT_GIF && picture->fps > MOST_GIF_FPS)
+        return error_set_usage(error,
+                               _("A GIF can have %d frames a second at most. Lower --fps, or record an MP4."),
+                               MOST_GIF_FPS);
+    if (options->format == FORMAT_GIF && !picture->has_size) {
+        picture->width = GIF_WIDTH;
+        picture->height = GIF_HEIGHT;
+    }
+    picture->is_film = true;
+    return true;
+}
+
+static bool check_run(const RecordOptions *options, const PictureOptions *picture, Error *error) {
+    const char *stray = options->at.kind != POINT_NONE ? "--at"
+                        : options->only_collections    ? "--only"
+                        : picture->fps                 ? "--fps"
+                        : options->has_object          ? "--object"
+                        : picture->panel               ? "--panel"
+                                                       : NULL;
+    return !stray ||
+           error_set_usage(error,
+                           _("%s is for a picture or a film, but %s holds a run's steps. Choose those "
+                             "with --from and --to, or end the name in .png or .mp4."),
+                           stray, options->output);
+}
+
+bool record_options_settle(RecordOptions *options, PictureOptions *picture, Error *error) {
+    if (!read_format(options->output, &options->format, error)) return false;
+    switch (format_info(options->format)->content) {
+    case CONTENT_FILM: return settle_film(options, picture, error);
+    case CONTENT_STILL: return check_still(options, picture, error);
+    default: return check_run(options, picture, error);
+    }
+}
+
+/* ---- Stills and films ---- */
+
+/* Each step moves the film's clock on by its own time, and gets a picture only if a frame falls within that.
+ */
+
+/* In seconds. */
+#define LONGEST_MOTION 0.7
+#define SHORTEST_MOTION 0.08
+#define SHORTEST_OUTCOME 1.0
+#define MOTION_SHARE 0.6 /* of a quick step's time */
+
+typedef struct {
+    const RecordOptions *options;
+    Screen *screen;
+    Progress *progress;
+    Session *session;
+    const Model *model;
+    PointWatch *to; /* NULL without --to */
+    Film *film;
+    double time_limit, time_used; /* in seconds of the processor's */
+    clock_t last_check;
+} Filming;
+
+/* ---- Giving up ---- */
+
+static char *step_number(const Filming *filming) {
+    return g_strdup_printf("%" PRIu64, filming->model->step);
+}
+
+static bool refuse_as_slow(const Filming *filming, Error *error) {
+    g_autofree char *step = step_number(filming);
+    return error_set(
+        error,
+        _("The program is still running at step %s, after the %g seconds of processor time that it gets "
+          "without a "
+          "terminal. Name an earlier point with --at, --from or --to, or lift this limit with --max-steps."),
+        step, filming->time_limit);
+}
+
+static bool refuse_as_too_long(const Filming *filming, Error *error) {
+    g_autofree char *step = step_number(filming);
+    if (filming->film->length <= FILM_MOST_SECONDS)
+        return error_set(
+            error,
+            _("The recording is too long: it has %d different pictures by step %s. Shorten it with "
+              "--from and --to, --only gc or a higher --speed, or lower --fps."),
+            FILM_MOST_SHOTS, step);
+    return error_set(
+        error,
+        _("The recording is too long: it would have played for %d minutes by step %s. Shorten it with "
+          "--from and --to, --only gc or a higher --speed."),
+        FILM_MOST_SECONDS / 60, step);
+}
+
+/* Only the way into the unknown is timed: a collection is sure to end, and so is running up to a known step.
+ */
+static bool may_go_on(void *context, Error *error) {
+    Filming *filming = context;
+    clock_t now = clock();
+    bool is_retracing = session_seek_progress(filming->session) >= 0 || session_is_asked(filming->session);
+    if (!filming->model->collecting.is_active && !is_retracing)
+        filming->time_used += (double)(now - filming->last_check) / CLOCKS_PER_SEC;
+    filming->last_check = now;
+    progress_show_run(filming->progress, filming->model);
+    return progress_check(error) &&
+           (filming->time_used <= filming->time_limit || refuse_as_slow(filming, error));
+}
+
+/* ---- Filming ---- */
+
+static double step_seconds(const Filming *filming) {
+    double speed = filming->screen->options.speed;
+    return 1 / pace_speed(filming->model, speed > 0 ? speed : pace_reading_speed(filming->model));
+}
+
+static bool show_for(Filming *filming, double seconds, Error *error) {
+    Film *film = filming->film;
+    if (!film->shots->len || film_has_frame_between(film, film->length, film->length + seconds)) {
+        View *view = &filming->screen->view;
+        if (!may_go_on(filming, error) || (view->selected && !why_finish(filming->session, view, error)))
+            return false;
+        double motion = MIN(MOTION_SHARE * seconds, LONGEST_MOTION);
+        film_add(film, filming->screen, screen_picture(filming->screen, filming->session),
+                 filming->model->step, motion >= SHORTEST_MOTION ? motion : 0);
+        filming->last_check = clock(); /* drawing is not the program's time */
+    }
+    film->length += seconds;
+    return !film_is_full(film) || refuse_as_too_long(filming, error);
+}
+
+/* What the last step has led to, before the film ends or cuts to the next collection. */
+static bool show_outcome(Filming *filming, Error *error) {
+    double seconds = MAX(step_seconds(filming), SHORTEST_OUTCOME);
+    return show_for(filming, seconds, error);
+}
+
+static bool film_steps(Filming *filming, Error *error) {
+    const Model *model = filming->model;
+    bool is_all_shown = !filming->options->only_collections, was_shown = is_all_shown;
+    while (!(filming->to && point_watch_is_reached(filming->to, model))) {
+        if (model->phase == MODEL_ENDED) {
+            if (filming->to) return point_watch_report_missed(filming->to, model, error);
+            break;
+        }
+        bool is_shown = is_all_shown || model->collecting.is_active;
+        if (is_shown) {
+            if (!show_for(filming, step_seconds(filming), error)) return false;
+            session_go(filming->session, GOAL_STEP);
+        } else {
+            if (was_shown && !show_outcome(filming, error)) return false;
+            session_go_to_collection_or(filming->session, filming->to);
+        }
+        was_shown = is_shown;
+        if (!session_finish(filming->session, error)) return false;
+    }
+    if (was_shown) return show_outcome(filming, error);
+    return filming->film->shots->len ||
+           error_set(error, _("That part of the run has no collection. Leave out --only gc, or make the heap "
+                              "smaller with -Xmx."));
+}
+
+static bool select_object(Filming *filming, Error *error) {
+    const RecordOptions *options = filming->options;
+    return !options->has_object ||
+           why_select(filming->session, &filming->screen->view, options->object, error);
+}
+
+static bool film_run(Filming *filming, Error *error) {
+    const RecordOptions *options = filming->options;
+    if (format_is_still(options->format))
+        return session_run_to(filming->session, &options->at, error) && select_object(filming, error) &&
+               show_for(filming, 0, error);
+
+    if (!session_finish(filming->session, error)) return false;
+    g_autoptr(PointWatch) to =
+        options->to.kind == POINT_NONE ? NULL : session_watch(filming->session, &options->to);
+    filming->to = to;
+    return session_run_to_start(filming->session, &options->from, &options->to, to, error) &&
+           select_object(filming, error) && film_steps(filming, error);
+}
+
+Film *record_film(const RunOptions *run, Screen *screen, const RecordOptions *options, Progress *progress,
+                  double time_limit, Error *error) {
+    screen->view.transport.is_into_library = run->vm.into_library;
+    g_autoptr(Film) film = film_new(screen, options->format);
+    Filming filming = {
+        options, screen, progress, .film = film, .time_limit = time_limit, .last_check = clock()};
+    g_autoptr(Session) session =
+        session_new(run, (SessionSetup){.looks_ahead = true, .may_go_on = may_go_on, .context = &filming});
+    filming.session = session;
+    filming.model = session_model(session);
+    return film_run(&filming, error) ? g_steal_pointer(&film) : NULL;
+}
+
+/* ---- The run itself ---- */
+
+/* On the way to --from, only what stays true afterwards is written, such as output. The state there is then
+ * told by the model, and from there on every event is passed through. */
+
+enum { STEPS_AT_A_TIME = 64 * 1024 };
+
+typedef struct {
+    Progress *progress;
+    Session *session;
+    const Model *model;
+    Encoder *early; /* what has come before there is a RunWriter */
+    RunWriter *writer;
+    bool is_interrupted;
+} RunRecording;
+
+static void observe(void *context, const Model *model, const Event *event) {
+    RunRecording *recording = context;
+    bool has_begun = recording->writer && run_writer_has_begun(recording->writer);
+    if (!has_begun && !event_outlasts_keyframes(event->type)) return;
+    if (recording->writer)
+        run_writer_add(recording->writer, model, event);
+    else
+        encoder_add(recording->early, event);
+}
+
+static bool may_write_on(void *context, Error *error) {
+    RunRecording *recording = context;
+    progress_show_run(recording->progress, recording->model);
+    recording->is_interrupted = !progress_check(error);
+    return !recording->is_interrupted;
+}
+
+static void add_early_events(RunRecording *recording) {
+    g_autoptr(Decoder) decoder = decoder_new();
+    for (Event event; decoder_next(decoder, encoder_bytes(recording->early), &event) == DECODED_EVENT;)
+        run_writer_add(recording->writer, recording->model, &event);
+}
+
+static void add_told_event(void *context, const Event *event) {
+    RunRecording *recording = context;
+    run_writer_add(recording->writer, recording->model, event);
+}
+
+static bool begin(RunRecording *recording, const Point *from, Error *error) {
+    uint32_t collection = recording->model->collecting.collection.number;
+    if (!model_can_be_told(recording->model))
+        return error_set(
+            error, _("A recording cannot begin in the middle of GC(%u), where %s is. Use --from gc:%u."),
+            collection, from->text, collection);
+    model_tell(recording->model, add_told_event, recording);
+    return true;
+}
+
+static bool take_steps(RunRecording *recording, PointWatch *to, Error *error) {
+    const Model *model = recording->model;
+    while (!run_writer_has_stopped(recording->writer) && !(to && point_watch_is_reached(to, model))) {
+        if (model->phase == MODEL_ENDED) return !to || point_watch_report_missed(to, model, error);
+        session_go_steps(recording->session, to ? 1 : STEPS_AT_A_TIME);
+        if (session_finish(recording->session, error)) continue;
+        if (recording->is_interrupted) error_clear(error);
+        return recording->is_interrupted;
+    }
+    return true;
+}
+
+static void report_run(const RunRecording *recording, const char *name) {
+    g_autofree char *step = g_strdup_printf("%" PRIu64, run_writer_last_step(recording->writer));
+    progress_clear(recording->progress);
+    if (recording->is_interrupted)
+        fprintf(stderr, _("The recording was interrupted, so %s ends at step %s.\n"), name, step);
+    else if (run_writer_is_full(recording->writer))
+        fprintf(stderr, _("The recording could not be any longer, so %s ends at step %s.\n"), name, step);
+    else if (recording->progress->is_shown)
+        fprintf(stderr, _("Wrote %s, which ends at step %s.\n"), name, step);
+}
+
+/* Once it has begun, neither Ctrl+C nor the format's limit is a failure: the file ends there. */
+static bool record_run(const RunOptions *run, const RecordOptions *options, OutputFile *file,
+                       Progress *progress, Error *error) {
+    g_autoptr(Encoder) early = encoder_new();
+    RunRecording recording = {progress, .early = early};
+    g_autoptr(Session) session = recording.session = session_new(
+        run, (SessionSetup){.observer = observe, .may_go_on = may_write_on, .context = &recording});
+    recording.model = session_model(session);
+    if (!session_finish(session, error)) return false;
+
+    g_autoptr(RunWriter) writer = recording.writer = run_writer_new(session, file);
+    add_early_events(&recording);
+    g_autoptr(PointWatch) to = options->to.kind == POINT_NONE ? NULL : session_watch(session, &options->to);
+    if (!session_run_to_start(session, &options->from, &options->to, to, error) ||
+        !begin(&recording, &options->from, error) || !take_steps(&recording, to, error) ||
+        !run_writer_finish(writer, error))
+        return false;
+    report_run(&recording, file->name);
+    return true;
+}
+
+/* ---- Any format ---- */
+
+#define MOST_UNATTENDED_SECONDS 60.0
+
+/* On a terminal the user sees the progress and can stop it. A script must not wait for an endless program. */
+static double time_limit(const RunOptions *run, const RecordOptions *options, const Progress *progress) {
+    const Point *last = format_is_still(options->format) ? &options->at : &options->to;
+    bool is_sure_to_end =
+        run->program_kind == PROGRAM_RECORDING || run->vm.max_steps != UINT64_MAX || last->kind == POINT_STEP;
+    return is_sure_to_end || progress->is_shown ? INFINITY : MOST_UNATTENDED_SECONDS;
+}
+
+static void report_success(Progress *progress, const Film *film, const OutputFile *file) {
+    progress_clear(progress);
+    if (progress->is_shown && film->length > 0)
+        fprintf(stderr, _("Wrote %s, which plays for %.1f seconds.\n"), file->name, film->length);
+}
+
+bool record(const RunOptions *run, const PictureOptions *picture, const RecordOptions *options,
+            Error *error) {
+    if (!ffmpeg_check_for(options->format, error)) return false;
+    g_autoptr(GPtrArray) inputs = output_file_inputs(run);
+    g_autoptr(OutputFile) file = output_file_new(options->output, inputs, error);
+    if (!file) return false;
+    g_auto(Progress) progress = progress_start();
+    if (options->format == FORMAT_JVMS) return record_run(run, options, file, &progress, error);
+    g_autoptr(Screen) screen = screen_new(picture, error);
+    if (!screen) return false;
+
+    g_autoptr(Film) film =
+        record_film(run, screen, options, &progress, time_limit(run, options, &progress), error);
+    if (!film || !export_to_file(film, options->format, screen, file, &progress, error)) return false;
+    report_success(&progress, film, file);
+    return true;
+}

@@ -1,0 +1,349 @@
+#include "export/recorder.h"
+
+#include "export/encode.h"
+#include "export/ffmpeg.h"
+#include "export/progress.h"
+#include "export/run_writer.h"
+#include "replay/program/files.h"
+#include "viewer/anonymous.h"
+
+#include <glib/gi18n.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* In seconds. */
+#define LONGEST_PAUSE 5.0 /* while the user thinks, the film does not go on for ever */
+#define SHORTEST_ENDING 1.5
+
+#define SHARE_TO_TRY 0.75 /* of a film that has found no room */
+
+static bool has_failed_on_closing;
+
+struct Recorder {
+    Screen *screen;
+    Session *session;
+    Recording *shown;
+    double last_time; /* of the film's last shot */
+
+    RunWriter *run; /* while the run is being told into a file */
+    uint64_t first_step, last_step;
+    bool is_ended_by_user;
+
+    /* While there is a thread, these are its own, but for the two atomic ones. */
+    GThread *thread;
+    Film *film;
+    FileFormat format;
+    Fonts *fonts; /* the screen's belong to the window's thread */
+    OutputFile *file;
+    Error error;
+    double encoded_share; /* of the film, as far as the last attempt came */
+    _Atomic int percent;
+    _Atomic bool is_done;
+};
+
+static Recorder *recorder_new(Screen *screen, Session *session) {
+    Recorder *recorder = g_new(Recorder, 1);
+    *recorder = (Recorder){.screen = screen, .session = session, .shown = &screen->view.recording};
+    return recorder;
+}
+
+/* ---- Saving ---- */
+
+static void note_progress(void *context, size_t done, size_t total) {
+    Recorder *recorder = context;
+    recorder->percent = (int)(100 * done / total);
+    recorder->encoded_share = (double)(done + 1) / (double)total;
+}
+
+static bool write_film(Recorder *recorder) {
+    error_clear(&recorder->error);
+    Export export = {.film = recorder->film,
+                     .format = recorder->format,
+                     .keeps_fps = recorder->screen->options.fps != 0,
+                     .fonts = recorder->fonts,
+                     .file = recorder->file,
+                     .on_frame = note_progress,
+                     .context = recorder};
+    return export_run(&export, &recorder->error) && output_file_finish(recorder->file, &recorder->error);
+}
+
+/* A file that is only cut off may not play, so ever shorter films are encoded until one fits. */
+static bool write_beginning(Recorder *recorder) {
+    Film *film = recorder->film;
+    double length = film->length;
+    while (output_file_lacks_room(recorder->file) && film_frames_before(film, film->length) > 1) {
+        film->length *= recorder->encoded_share * SHARE_TO_TRY;
+        if (write_film(recorder)) {
+            error_set(
+                &recorder->error,
+                _("There was no room for all of the film. Saved the first %.1f of its %.1f seconds as %s"),
+                film->length, length, recorder->file->name);
+            return true;
+        }
+    }
+    film->length = length;
+    return false;
+}
+
+/* Where that fails too, the first failure is the one to tell of. */
+static bool write_elsewhere(Recorder *recorder, const char *folder) {
+    g_auto(Error) first = recorder->error;
+    recorder->error = (Error){0};
+    g_autofree char *name = g_path_get_basename(recorder->file->path),
+                    *path = g_build_filename(folder, name, NULL);
+    OutputFile *file = output_file_new_numbered(path, &recorder->error);
+    if (file) {
+        output_file_free(recorder->file);
+        recorder->file = file;
+    }
+    return (file && write_film(recorder)) || error_set(&recorder->error, "%s", first.message);
+}
+
+/* What was done by hand cannot be made again, so it is not given up at the first failure. */
+static void *encode(void *context) {
+    Recorder *recorder = context;
+    if (!write_film(recorder) && !write_beginning(recorder) && recorder->file->failure &&
+        !write_elsewhere(recorder, g_get_home_dir()))
+        write_elsewhere(recorder, g_get_tmp_dir());
+    recorder->fonts->leave_thread();
+    recorder->is_done = true;
+    return NULL;
+}
+
+static void begin_saving(Recorder *recorder) {
+    recorder->percent = recorder->shown->percent = 0;
+    recorder->is_done = false;
+    recorder->shown->state = RECORDING_SAVING;
+    recorder->shown->can_stop = recorder->run != NULL;
+}
+
+static void start_encoding(Recorder *recorder) {
+    begin_saving(recorder);
+    recorder->thread = g_thread_new("recorder", encode, recorder);
+}
+
+static void tell_user(Recorder *recorder, char *notice, bool has_failed) {
+    g_free(recorder->shown->notice);
+    recorder->shown->notice = notice;
+    recorder->shown->has_failed = has_failed;
+}
+
+static char *describe_success(const Recorder *recorder) {
+    const RunWriter *run = recorder->run;
+    const char *name = recorder->file->name;
+    if (run ? run_writer_is_full(run) : film_is_full(recorder->film))
+        return g_strdup_printf(_("The recording could not be any longer. Saved as %s"), name);
+    if (!run) return g_strdup_printf(_("Saved as %s"), name);
+    g_autofree char *step = g_strdup_printf("%" PRIu64, run_writer_last_step(run));
+    return g_strdup_printf(_("Saved the run up to step %s as %s"), step, name);
+}
+
+/* Lets go of the recording, and says what has become of it. */
+static void conclude(Recorder *recorder) {
+    if (recorder->thread) g_thread_join(g_steal_pointer(&recorder->thread));
+    const char *failure = recorder->error.message;
+    tell_user(recorder, failure ? g_strdup(failure) : describe_success(recorder), failure != NULL);
+    recorder->shown->state = RECORDING_IDLE;
+    g_clear_pointer(&recorder->film, film_free);
+    g_clear_pointer(&recorder->run, run_writer_free);
+    g_clear_pointer(&recorder->file, output_file_free);
+    error_clear(&recorder->error);
+}
+
+static bool recorder_update(Recorder *recorder) {
+    if (recorder->shown->state != RECORDING_SAVING) return false;
+    if (recorder->run && !recorder->is_done) {
+        uint64_t done = MAX(run_writer_last_step(recorder->run), recorder->first_step) - recorder->first_step;
+        note_progress(recorder, done, recorder->last_step - recorder->first_step + 1);
+        if (run_writer_has_stopped(recorder->run)) session_stop_rerun(recorder->session);
+    }
+    if (!recorder->is_done && recorder->percent == recorder->shown->percent) return false;
+    recorder->shown->percent = recorder->percent;
+    if (recorder->is_done) conclude(recorder);
+    return true;
+}
+
+/* ---- Saving the run ---- */
+
+static void hear(void *context, const Model *model, const Event *event) {
+    run_writer_add(((Recorder *)context)->run, model, event);
+}
+
+static void finish_run(Recorder *recorder, bool is_whole) {
+    if (!run_writer_finish(recorder->run, &recorder->error) || is_whole || recorder->is_ended_by_user ||
+        run_writer_is_full(recorder->run))
+        return;
+    g_autofree char *step = g_strdup_printf("%" PRIu64, run_writer_last_step(recorder->run)),
+                    *goal = g_strdup_printf("%" PRIu64, recorder->last_step);
+    error_set(&recorder->error, _("Saving was interrupted, so %s ends at step %s and not at step %s."),
+              recorder->file->name, step, goal);
+}
+
+/* What has been told is kept, also when the telling is stopped. */
+static void hear_end(void *context, bool is_whole) {
+    Recorder *recorder = context;
+    if (run_writer_has_begun(recorder->run) || run_writer_has_stopped(recorder->run))
+        finish_run(recorder, is_whole);
+    else
+        error_set(&recorder->error,
+                  _("Saving was stopped before the first step, so nothing has been written."));
+    recorder->is_done = true;
+}
+
+static void start_rerun(Recorder *recorder) {
+    const Horizon *horizon = session_horizon(recorder->session);
+    recorder->first_step = horizon->first_step;
+    recorder->last_step = horizon->last_step;
+    recorder->is_ended_by_user = false;
+    recorder->run = run_writer_new(recorder->session, recorder->file);
+    begin_saving(recorder);
+    session_rerun(recorder->session, (Listener){hear, hear_end, recorder});
+}
+
+static bool recorder_is_saving_run(const Recorder *recorder) {
+    return recorder->run && !recorder->is_done;
+}
+
+/* A terminal that closes may send SIGHUP more than once, so that alone does not count as impatience. */
+static void finish_rerun(Recorder *recorder) {
+    fprintf(stderr, "jvmscope: %s\n", _("The run is still being saved. Ctrl+C ends the file where it is."));
+    session_pause(recorder->session);
+    for (int number = 0;
+         !recorder->is_done && !run_writer_has_stopped(recorder->run) && (!number || number == SIGHUP);
+         number = progress_take_signal())
+        session_work(recorder->session, G_TIME_SPAN_MILLISECOND);
+    session_stop_rerun(recorder->session);
+}
+
+/* ---- Filming ---- */
+
+/* The pointer is not recorded, so neither is what lights up under it; nor are the recorder's own controls. */
+static Picture *plain_picture(const Recorder *recorder) {
+    Screen plain = *recorder->screen;
+    plain.view.pointer.is_present = plain.view.pointer.has_rested = plain.view.shows_keys =
+        plain.view.transport.is_running = false;
+    plain.view.recording = (Recording){0};
+    plain.view.is_marking = plain.view.is_finding_path = false;
+    const char *command = plain.view.heap_form.is_open ? plain.view.heap_form.command : NULL;
+    g_autofree char *anonymous = command ? anonymous_command(command) : NULL;
+    plain.view.heap_form.command = anonymous;
+    plain.is_recorded = true;
+    return screen_picture(&plain, recorder->session);
+}
+
+static double pause_until(const Recorder *recorder, double now) {
+    return MIN(now - recorder->last_time, LONGEST_PAUSE);
+}
+
+static void stop(Recorder *recorder, double now) {
+    recorder->film->length += MAX(pause_until(recorder, now), SHORTEST_ENDING);
+    start_encoding(recorder);
+}
+
+static void recorder_watch(Recorder *recorder, double now, double motion) {
+    if (recorder->shown->state != RECORDING_FILMING) return;
+    Film *film = recorder->film;
+    g_autoptr(Picture) picture = plain_picture(recorder);
+    Shot *last = film_shot(film, film->shots->len - 1);
+    uint64_t step = session_model(recorder->session)->step;
+    if (draw_list_looks_alike(picture->list, last->picture->list)) return;
+
+    /* As in the window, a small change such as a longer timeline does not cut the motion short. */
+    if (motion == 0 && step == last->step && now - recorder->last_time < last->motion &&
+        film_has_same_look(film, last, recorder->screen)) {
+        picture_free(last->picture);
+        last->picture = g_steal_pointer(&picture);
+        return;
+    }
+    film->length += pause_until(recorder, now);
+    recorder->last_time = now;
+    if (!film_has_frame_between(film, last->start, film->length))
+        g_array_remove_index(film->shots, film->shots->len - 1);
+    film_add(film, recorder->screen, g_steal_pointer(&picture), step, motion);
+    if (film_is_full(film)) stop(recorder, now);
+}
+
+/* A window that was opened from a desktop's menu may have a current folder that is not the user's. */
+static char *unnumbered_path(const Recorder *recorder) {
+    const RunOptions *options = session_options(recorder->session);
+    g_autofree char *folder = access(".", W_OK) == 0 ? g_get_current_dir() : g_strdup(g_get_home_dir());
+    g_autofree char *stem = options->program_kind == PROGRAM_CLASS_NAME ? run_options_title(options)
+                                                                        : files_stem(options->program);
+    return g_strconcat(folder, G_DIR_SEPARATOR_S, stem, format_info(recorder->format)->ending, NULL);
+}
+
+static bool prepare(Recorder *recorder, Error *error) {
+    if (recorder->format == FORMAT_JVMS && !session_horizon(recorder->session)->has_begun)
+        return error_set(error, _("The program has not started, so there is no run to save."));
+    if (!ffmpeg_check_for(recorder->format, error)) return false;
+    if (!recorder->fonts) recorder->fonts = recorder->screen->options.open_fonts(error);
+    g_autofree char *path = unnumbered_path(recorder);
+    if (recorder->fonts) recorder->file = output_file_new_numbered(path, error);
+    return recorder->file != NULL;
+}
+
+static void recorder_start(Recorder *recorder, FileFormat format, double now) {
+    if (recorder->shown->state != RECORDING_CHOOSING) return;
+    const Model *model = session_model(recorder->session);
+    recorder->format = format;
+    if (!prepare(recorder, &recorder->error)) {
+        conclude(recorder);
+        return;
+    }
+    if (format == FORMAT_JVMS) {
+        start_rerun(recorder);
+        return;
+    }
+    recorder->film = film_new(recorder->screen, format);
+    film_add(recorder->film, recorder->screen, plain_picture(recorder), model->step, 0);
+    recorder->last_time = now;
+    recorder->shown->state = RECORDING_FILMING;
+    if (format_is_still(format)) start_encoding(recorder);
+}
+
+static void recorder_save_run(Recorder *recorder, double now) {
+    if (recorder->shown->state == RECORDING_FILMING || recorder->shown->state == RECORDING_SAVING) {
+        tell_user(recorder, g_strdup(_("Another recording is under way. Save the run when that is done.")),
+                  true);
+        return;
+    }
+    g_clear_pointer(&recorder->shown->notice, g_free);
+    recorder->shown->state = RECORDING_CHOOSING;
+    recorder_start(recorder, FORMAT_JVMS, now);
+}
+
+static void recorder_press(Recorder *recorder, double now) {
+    Recording *shown = recorder->shown;
+    g_clear_pointer(&shown->notice, g_free);
+    switch (shown->state) {
+    case RECORDING_IDLE: shown->state = RECORDING_CHOOSING; break;
+    case RECORDING_CHOOSING: shown->state = RECORDING_IDLE; break;
+    case RECORDING_FILMING: stop(recorder, now); break;
+    case RECORDING_SAVING:
+        recorder->is_ended_by_user = true;
+        if (recorder->run) session_stop_rerun(recorder->session);
+        break;
+    }
+}
+
+static void recorder_free(Recorder *recorder) {
+    if (recorder->shown->state == RECORDING_FILMING) stop(recorder, recorder->last_time);
+    if (recorder_is_saving_run(recorder)) finish_rerun(recorder);
+    if (recorder->shown->state == RECORDING_SAVING) {
+        conclude(recorder);
+        fprintf(stderr, "jvmscope: %s\n", recorder->shown->notice);
+        has_failed_on_closing |= recorder->shown->has_failed;
+    }
+    fonts_free(recorder->fonts);
+    g_free(recorder);
+}
+
+const RecorderType file_recorder = {recorder_new,   recorder_free,     recorder_press,
+                                    recorder_start, recorder_save_run, recorder_is_saving_run,
+                                    recorder_watch, recorder_update};
+
+bool recorder_has_failed_on_closing(void) {
+    return has_failed_on_closing;
+}

@@ -1,0 +1,82 @@
+#include "export/run_writer.h"
+
+#include "events/recording/writer.h"
+#include "export/redaction.h"
+#include "replay/source/playback.h"
+#include "viewer/anonymous.h"
+
+struct RunWriter {
+    Session *session;
+    OutputFile *file;
+    Redaction *redaction;
+    RecordingWriter *events;
+    GHashTable *sources; /* the set of paths that have been looked for */
+    bool has_begun;
+};
+
+static void add_source(RunWriter *writer, ClassId id, Bytes class_file) {
+    g_auto(Arena) arena = {0};
+    g_auto(Error) error = {0};
+    const ClassFile *class = classfile_parse(class_file, &arena, &error);
+    char *path = class ? playback_source_path(class) : NULL;
+    if (!path || !g_hash_table_add(writer->sources, path)) return;
+    const char *const *lines = session_source(writer->session, &(ModelClass){.id = id, .file = class});
+    if (lines) recording_writer_add_source(writer->events, path, lines);
+}
+
+static void write_event(void *context, const Event *event) {
+    RunWriter *writer = context;
+    recording_writer_add(writer->events, event);
+    writer->has_begun |= event_is_step(event->type) || event->type == EVENT_END;
+    if (event->type == EVENT_CLASS_FILE) add_source(writer, event->class_file.class_id, event->tail);
+}
+
+RunWriter *run_writer_new(Session *session, OutputFile *file) {
+    output_file_block_signals();
+    g_auto(Description) description = session_description(session);
+    description_make_anonymous(&description);
+    Secrets *secrets = secrets_new(session_options(session), session_program(session));
+    RunWriter *writer = g_new(RunWriter, 1);
+    *writer = (RunWriter){session,
+                          file,
+                          redaction_new(secrets, write_event, writer),
+                          recording_writer_new(output_file_sequential(file), &description),
+                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                          false};
+    return writer;
+}
+
+void run_writer_free(RunWriter *writer) {
+    redaction_free(writer->redaction);
+    recording_writer_free(writer->events);
+    g_hash_table_unref(writer->sources);
+    g_free(writer);
+}
+
+void run_writer_add(RunWriter *writer, const Model *model, const Event *event) {
+    bool is_failure = event->type == EVENT_END && event->end.reason == END_FAILED;
+    if (event->type != EVENT_GATE && event->type != EVENT_INPUT && !is_failure)
+        redaction_add(writer->redaction, model, event);
+}
+
+bool run_writer_has_stopped(const RunWriter *writer) {
+    return recording_writer_has_stopped(writer->events);
+}
+
+bool run_writer_is_full(const RunWriter *writer) {
+    return recording_writer_is_full(writer->events);
+}
+
+bool run_writer_has_begun(const RunWriter *writer) {
+    return writer->has_begun;
+}
+
+uint64_t run_writer_last_step(const RunWriter *writer) {
+    return recording_writer_last_step(writer->events);
+}
+
+bool run_writer_finish(RunWriter *writer, Error *error) {
+    int failure = recording_writer_close(writer->events);
+    return failure ? output_file_report(writer->file, failure, error)
+                   : output_file_finish(writer->file, error);
+}

@@ -1,0 +1,20 @@
+/* The lessons that come with jvmscope. assets/course.json lists them in the order of teaching. */
+#pragma once
+
+#include "lessons/lesson.h"
+#include "viewer/screen.h"
+
+/* Their names. Free them with g_strfreev. */
+MUST_CHECK char **course_names(Error *error);
+
+/* The Lessons themselves, which the array frees. */
+MUST_CHECK GPtrArray *course_read(Error *error);
+
+/* A lesson of the course by its name, or any by the path of its file. */
+MUST_CHECK Lesson *course_open(const char *name, Error *error);
+
+/* The lesson after this one, if it is of the course and not the last; or NULL. */
+Lesson *course_following(const Lesson *lesson);
+
+/* The panels of its cover stop, without words. This runs the program, and compiles it if need be. */
+MUST_CHECK Picture *lesson_thumbnail(const Lesson *lesson, const char *jdk, Screen *screen, Error *error);

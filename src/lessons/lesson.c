@@ -1,0 +1,413 @@
+#include "lessons/lesson.h"
+
+#include "lessons/fact.h"
+#include "lessons/probe.h"
+#include "replay/program/files.h"
+#include "replay/program/run_options.h"
+#include "viewer/data_path.h"
+
+/* Adds a run if the lesson's or a stop's object names a program, flags, arguments, input or versus. */
+static MUST_CHECK bool lesson_read_run(Lesson *lesson, const cJSON *node, Error *error);
+
+/* Adds a stop, for which there is room. */
+static MUST_CHECK bool lesson_read_stop(Lesson *lesson, const cJSON *node, Error *error);
+
+/* `node` may be NULL, for a member that is left out. */
+static bool lesson_expect_text(const Lesson *lesson, const cJSON *node, Error *error) {
+    return !node || cJSON_IsString(node) ||
+           json_file_refuse(lesson->file, node, error, _("This must be some text in double quotes."));
+}
+
+static bool lesson_expect_switch(const Lesson *lesson, const cJSON *node, Error *error) {
+    return !node || cJSON_IsBool(node) ||
+           json_file_refuse(lesson->file, node, error, _("\"%s\" must be true or false, without quotes."),
+                            node->string);
+}
+
+static bool require(const Lesson *lesson, const char *name, Error *error) {
+    const JsonFile *file = lesson->file;
+    return json_member(file->root, name) ||
+           json_file_refuse(file, file->root, error, _("The lesson has no \"%s\". Add it."), name);
+}
+
+static bool read_headings(Lesson *lesson, Error *error) {
+    const JsonFile *file = lesson->file;
+    const cJSON *comments = json_member(file->root, "comments");
+    lesson->hides_comments = cJSON_IsFalse(comments);
+    return lesson_expect_switch(lesson, comments, error) &&
+           phrase_read(file, json_member(file->root, "chapter"), &lesson->chapter, error) &&
+           phrase_read(file, json_member(file->root, "title"), &lesson->title, error) &&
+           phrase_read(file, json_member(file->root, "summary"), &lesson->summary, error) &&
+           phrase_read(file, json_member(file->root, "recap"), &lesson->recap, error);
+}
+
+static bool read_stops(Lesson *lesson, const cJSON *stops, Error *error) {
+    int count = cJSON_GetArraySize(stops);
+    if (!cJSON_IsArray(stops) || count == 0 || count > LESSON_MOST_STOPS)
+        return json_file_refuse(lesson->file, stops, error,
+                                _("\"stops\" must be a list in [ ] of 1 to %d stops."), LESSON_MOST_STOPS);
+    lesson->stops = g_new0(Stop, count);
+    lesson->cover = (size_t)count / 2;
+    for (const cJSON *stop = stops->child; stop; stop = stop->next)
+        if (!lesson_read_stop(lesson, stop, error)) return false;
+    const cJSON *answer = lesson_answer_at(lesson, lesson->stop_count);
+    return !answer ||
+           json_file_refuse(lesson->file, answer, error,
+                            _("A question is answered at the next stop, but this is the last. Add one."));
+}
+
+Lesson *lesson_read(const char *path, Error *error) {
+    static const char *const members[] = {"title",     "chapter", "summary", "program", "flags",    "versus",
+                                          "arguments", "input",   "stops",   "recap",   "comments", NULL};
+    g_autoptr(Lesson) lesson = g_new0(Lesson, 1);
+    lesson->name = files_stem(path);
+    lesson->file = json_file_read(path, LESSON_MOST_BYTES, error);
+    if (!lesson->file) return NULL;
+    const cJSON *root = lesson->file->root;
+    bool is_read = json_file_check_members(lesson->file, root, members, error) &&
+                   require(lesson, "title", error) && require(lesson, "program", error) &&
+                   require(lesson, "stops", error) && read_headings(lesson, error) &&
+                   lesson_read_run(lesson, root, error) &&
+                   read_stops(lesson, json_member(root, "stops"), error);
+    return is_read ? g_steal_pointer(&lesson) : NULL;
+}
+
+void lesson_free(Lesson *lesson) {
+    if (!lesson) return;
+    for (size_t i = 0; i < lesson->run_count; i++) {
+        g_free(lesson->runs[i].program);
+        g_free(lesson->runs[i].versus);
+        g_strfreev(lesson->runs[i].words);
+    }
+    for (size_t i = 0; i < lesson->stop_count; i++) point_clear(&lesson->stops[i].at);
+    g_free(lesson->stops);
+    json_file_free(lesson->file);
+    g_free(lesson->name);
+    g_free(lesson);
+}
+
+/* ---- Runs ---- */
+
+/* A run of a lesson is a command line, and is judged as one. Since it may come from anyone, it is confined to
+ * the lesson's folder. */
+
+static bool refuse_flag(const char *word, Error *error) {
+    return error_set(error, _("\"%s\" is no flag of a run. Leave it out."), word);
+}
+
+/* These are read before there is a run to confine. */
+static bool check_names_no_file(const char *word, Error *error) {
+    return !g_regex_match_simple("^(-[^D][^=]*=)?@|^-XX:(Flags|VMOptionsFile)=", word, G_REGEX_RAW, 0) ||
+           refuse_flag(word, error);
+}
+
+static bool lies_in(const char *path, const char *folder) {
+    g_autofree char *start = g_build_filename(folder, "/", NULL), *whole = g_build_filename(path, "/", NULL);
+    return g_str_has_prefix(whole, start);
+}
+
+/* javac reads the class path too, so its entries start from the lesson's folder, and must stay in it. */
+static bool confine(RunOptions *options, const char *folder, Error *error) {
+    options->vm.file_access.folder = folder;
+    if (!options->class_path) return true;
+    g_auto(GStrv) entries = g_strsplit(options->class_path, G_SEARCHPATH_SEPARATOR_S, -1);
+    for (char **entry = entries; *entry; entry++) {
+        g_autofree char *given = *entry;
+        *entry = g_canonicalize_filename(given, folder);
+        if (!lies_in(*entry, folder))
+            return error_set(error,
+                             _("\"%s\" on the class path is outside the lesson's folder, and a lesson sees "
+                               "no other files. Move it beside the lesson."),
+                             given);
+    }
+    g_autofree char *class_path = g_strjoinv(G_SEARCHPATH_SEPARATOR_S, entries);
+    options->class_path = g_string_chunk_insert(options->text, class_path);
+    return true;
+}
+
+bool lesson_run_options(const LessonRun *run, Side side, const char *jdk, RunOptions *options, Error *error) {
+    if (!run_options_parse(options, run->words, error)) return false;
+    if (options->program_kind == PROGRAM_RECORDING)
+        return run_options_refuse_recording(options, "run", error);
+    g_auto(GStrv) more = g_strsplit(side == SIDE_VERSUS ? run->versus : "", " ", -1);
+    for (char **flag = more; *flag; flag++)
+        if (**flag && !(check_names_no_file(*flag, error) && run_options_add_flag(options, *flag, error)))
+            return false;
+    if (!confine(options, run->folder, error)) return false;
+    if (options->vm.max_steps == UINT64_MAX) options->vm.max_steps = LESSON_MOST_STEPS;
+    options->jdk = jdk;
+    return true;
+}
+
+/* Beside the lesson, or else among the programs that come with jvmscope. */
+static char *find_program(const Lesson *lesson, const char *name) {
+    g_autofree char *folder = g_path_get_dirname(lesson->file->path), *bundled = data_path("classes");
+    const char *const folders[] = {folder, bundled};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *base = g_canonicalize_filename(folders[i], NULL);
+        g_autofree char *path = g_canonicalize_filename(name, base);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+static bool read_program(const Lesson *lesson, const cJSON *node, LessonRun *run, Error *error) {
+    if (!lesson_expect_text(lesson, node, error)) return false;
+    run->program = find_program(lesson, node->valuestring);
+    return run->program ||
+           json_file_refuse(lesson->file, node, error,
+                            _("There is no file \"%s\" beside the lesson, nor among the demos."),
+                            node->valuestring);
+}
+
+/* They are one string with spaces between them, or a list. */
+static bool add_words(const Lesson *lesson, const cJSON *node, char ***words, Error *error) {
+    if (node && cJSON_IsString(node)) {
+        g_auto(GStrv) parts = g_strsplit(node->valuestring, " ", -1);
+        for (char **part = parts; *part; part++)
+            if (**part) option_list_add(words, *part);
+        return true;
+    }
+    for (const cJSON *word = json_first(node); word; word = json_next(node, word)) {
+        if (!lesson_expect_text(lesson, word, error)) return false;
+        option_list_add(words, word->valuestring);
+    }
+    return true;
+}
+
+/* The options that concern the viewer and not the run are the teacher's to give. */
+static bool check_flags(const LessonRun *run, Error *error) {
+    static const char *const not_flags[] = {"--lang",   "--jdk", "--help", "--version",
+                                            "-version", "-h",    "-jar",   NULL};
+    static const char *const of_commands[] = {
+        "-o",      "--at",    "--from", "--to",          "--object", "--only",    "--panel",
+        "--list",  "--check", "--stop", "--versus",      "--view",   "--statics", "--live",
+        "--theme", "--size",  "--zoom", "--full-screen", "--speed",  "--fps",     NULL};
+    for (char **word = run->words; !g_str_equal(*word, run->program); word++) {
+        g_autofree char *name = g_strndup(*word, strcspn(*word, "="));
+        if (g_strv_contains(not_flags, name)) return refuse_flag(name, error);
+        if (g_strv_contains(of_commands, name)) return option_refuse(name, "run", error);
+        if (!check_names_no_file(*word, error)) return false;
+    }
+    g_auto(RunOptions) options = {0};
+    return lesson_run_options(run, SIDE_OWN, NULL, &options, error) &&
+           (g_str_equal(options.program, run->program) || refuse_flag(options.program, error));
+}
+
+static bool read_versus(const Lesson *lesson, const cJSON *node, LessonRun *run, Error *error) {
+    if (!node) return true;
+    if (!lesson_expect_text(lesson, node, error)) return false;
+    run->versus = g_strdup(node->valuestring);
+    g_auto(RunOptions) options = {0};
+    return lesson_run_options(run, SIDE_VERSUS, NULL, &options, error) ||
+           json_file_blame(lesson->file, node, error);
+}
+
+static bool lesson_read_run(Lesson *lesson, const cJSON *node, Error *error) {
+    const cJSON *program = json_member(node, "program"), *flags = json_member(node, "flags"),
+                *arguments = json_member(node, "arguments"), *input = json_member(node, "input");
+    const cJSON *first = program ? program : flags ? flags : arguments ? arguments : input;
+    const cJSON *versus = json_member(node, "versus");
+    if (!first) first = versus;
+    if (!first) return true;
+    if (lesson->run_count == LESSON_MOST_RUNS)
+        return json_file_refuse(lesson->file, first, error, _("A lesson can have %d runs at most. Split it."),
+                                LESSON_MOST_RUNS);
+    LessonRun *run = &lesson->runs[lesson->run_count++];
+    *run = (LessonRun){first, .input = cJSON_GetStringValue(input)};
+    g_autofree char *path = g_canonicalize_filename(lesson->file->path, NULL),
+                    *folder = g_path_get_dirname(path);
+    run->folder = g_intern_string(folder); /* options borrow it, and may outlive the lesson */
+    if (!program) run->program = g_strdup(run[-1].program);
+    if ((program && !read_program(lesson, program, run, error)) ||
+        !add_words(lesson, flags, &run->words, error))
+        return false;
+    option_list_add(&run->words, run->program);
+    return add_words(lesson, arguments, &run->words, error) && lesson_expect_text(lesson, input, error) &&
+           (check_flags(run, error) || json_file_blame(lesson->file, flags ? flags : first, error)) &&
+           read_versus(lesson, versus, run, error);
+}
+
+/* ---- Stops ---- */
+
+/* Reads one stop: the way there, what it shows, and what it says. */
+
+#define LEAST_ZOOM 0.5
+#define MOST_ZOOM 1.5
+
+/* ---- The way there ---- */
+
+static bool read_point(const Lesson *lesson, const cJSON *node, Point *point, Error *error) {
+    if (!node) return true;
+    g_autofree char *text = cJSON_IsString(node) ? g_strdup(node->valuestring) : cJSON_PrintUnformatted(node);
+    return point_parse(text, point, error) || json_file_blame(lesson->file, node, error);
+}
+
+static bool read_steps(const Lesson *lesson, const cJSON *node, uint64_t *steps, Error *error) {
+    if (!node) return true;
+    double count = cJSON_GetNumberValue(node);
+    if (!(count >= 0 && count <= LESSON_MOST_STEPS) || count != floor(count))
+        return json_file_refuse(lesson->file, node, error,
+                                _("\"steps\" must be a whole number from 0 to %d."), LESSON_MOST_STEPS);
+    *steps = (uint64_t)count;
+    return true;
+}
+
+static bool read_way(const Lesson *lesson, Stop *stop, Error *error) {
+    const cJSON *node = stop->node, *play = json_member(node, "play");
+    stop->thread = json_member(node, "thread");
+    if (stop->thread && stop->run->versus)
+        return json_file_refuse(
+            lesson->file, stop->thread, error,
+            _("A thread cannot be chosen in two runs side by side. Leave out \"versus\"."));
+    stop->until = json_member(node, "until");
+    stop->play = !play ? PLAY_IF_NEAR : cJSON_IsTrue(play) ? PLAY_ALWAYS : PLAY_NEVER;
+    return lesson_expect_text(lesson, stop->thread, error) &&
+           read_point(lesson, json_member(node, "at"), &stop->at, error) &&
+           facts_check(lesson->file, stop->until, error) &&
+           read_steps(lesson, json_member(node, "steps"), &stop->steps, error) &&
+           lesson_expect_switch(lesson, play, error);
+}
+
+/* ---- What it shows ---- */
+
+static bool read_view(const Lesson *lesson, const cJSON *node, Stop *stop, Error *error) {
+    const char *names[VIEW_COUNT + 1] = {NULL};
+    for (ViewKind kind = 0; kind < VIEW_COUNT; kind++) {
+        names[kind] = view_name(kind);
+        if (g_strcmp0(cJSON_GetStringValue(node), names[kind]) != 0) continue;
+        stop->view = kind;
+        stop->arrangement = arrangement_of_view(kind);
+        return true;
+    }
+    g_autofree char *list = g_strjoinv(", ", (char **)names);
+    return json_file_refuse(lesson->file, node, error, _("\"view\" must be one of: %s."), list);
+}
+
+static bool read_panel(const Lesson *lesson, const cJSON *node, Arrangement *arrangement,
+                       const LonePanel **place, Error *error) {
+    if (!lesson_expect_text(lesson, node, error)) return false;
+    const LonePanel *panel = lone_panel_named(node->valuestring);
+    g_autofree char *names = lone_panel_names();
+    if (!panel)
+        return json_file_refuse(lesson->file, node, error, _("There is no panel \"%s\". Use one of: %s."),
+                                node->valuestring, names);
+    if (arrangement_has(arrangement, panel))
+        return json_file_refuse(lesson->file, node, error, _("\"%s\" is given twice. Remove one."),
+                                panel->name);
+    *place = panel;
+    return true;
+}
+
+static bool check_count(const Lesson *lesson, const cJSON *list, int most, Error *error) {
+    return !cJSON_IsArray(list) || (list->child && cJSON_GetArraySize(list) <= most) ||
+           json_file_refuse(lesson->file, list, error, _("This list must have from 1 to %d entries."), most);
+}
+
+static bool read_panels(const Lesson *lesson, const cJSON *columns, Arrangement *arrangement, Error *error) {
+    if (!check_count(lesson, columns, MOST_SLIDE_COLUMNS, error)) return false;
+    *arrangement = (Arrangement){0};
+    size_t x = 0;
+    for (const cJSON *column = json_first(columns); column; column = json_next(columns, column), x++) {
+        if (!check_count(lesson, column, MOST_PANELS_IN_COLUMN, error)) return false;
+        size_t y = 0;
+        for (const cJSON *panel = json_first(column); panel; panel = json_next(column, panel), y++)
+            if (!read_panel(lesson, panel, arrangement, &arrangement->panels[x][y], error)) return false;
+    }
+    return true;
+}
+
+static bool read_highlights(const Lesson *lesson, const cJSON *list, Stop *stop, Error *error) {
+    if (!check_count(lesson, list, STOP_MOST_HIGHLIGHTS, error)) return false;
+    for (const cJSON *item = json_first(list); item; item = json_next(list, item)) {
+        if (!lesson_expect_text(lesson, item, error)) return false;
+        if (!highlight_parse(item->valuestring, &stop->highlights[stop->highlight_count++], error))
+            return json_file_blame(lesson->file, item, error);
+    }
+    return true;
+}
+
+static bool read_zoom(const Lesson *lesson, const cJSON *node, Arrangement *arrangement, Error *error) {
+    if (!node) return true;
+    double zoom = cJSON_GetNumberValue(node);
+    if (!(zoom >= LEAST_ZOOM && zoom <= MOST_ZOOM))
+        return json_file_refuse(lesson->file, node, error, _("\"zoom\" must be a number from %g to %g."),
+                                LEAST_ZOOM, MOST_ZOOM);
+    arrangement->zoom = (float)zoom;
+    return true;
+}
+
+static bool read_statics(const Lesson *lesson, const cJSON *node, Stop *stop, Error *error) {
+    stop->follows_specification = g_strcmp0(cJSON_GetStringValue(node), "specification") == 0;
+    return !node || stop->follows_specification || g_strcmp0(cJSON_GetStringValue(node), "hotspot") == 0 ||
+           json_file_refuse(lesson->file, node, error,
+                            _("\"statics\" must be \"hotspot\" or \"specification\"."));
+}
+
+/* The view, the panels and their zoom stay as they were at the stop before, unless this one names others. */
+static bool read_picture(const Lesson *lesson, Stop *stop, Error *error) {
+    const cJSON *node = stop->node, *view = json_member(node, "view"), *panels = json_member(node, "panels");
+    bool is_first = stop == lesson->stops;
+    stop->view = is_first ? VIEW_OVERVIEW : stop[-1].view;
+    stop->arrangement = is_first ? arrangement_of_view(VIEW_OVERVIEW) : stop[-1].arrangement;
+    stop->object = json_member(node, "object");
+    stop->class = json_member(node, "class");
+    return (!view || read_view(lesson, view, stop, error)) &&
+           (!panels || read_panels(lesson, panels, &stop->arrangement, error)) &&
+           read_zoom(lesson, json_member(node, "zoom"), &stop->arrangement, error) &&
+           lesson_expect_text(lesson, stop->object, error) &&
+           lesson_expect_text(lesson, stop->class, error) &&
+           read_statics(lesson, json_member(node, "statics"), stop, error) &&
+           read_highlights(lesson, json_member(node, "highlight"), stop, error);
+}
+
+/* ---- What it says ---- */
+
+static bool read_phrase(const Lesson *lesson, const cJSON *node, Phrase *phrase, Error *error) {
+    if (!phrase_read(lesson->file, node, phrase, error)) return false;
+    for (Language language = 0; language < LANGUAGE_COUNT; language++) {
+        const cJSON *text = phrase->in[language];
+        g_auto(GStrv) probes = phrase_probes(text ? text->valuestring : "");
+        for (char **probe = probes; *probe; probe++)
+            if (!probe_check(*probe, error)) return json_file_blame(lesson->file, text, error);
+    }
+    return true;
+}
+
+static bool read_words(const Lesson *lesson, Stop *stop, Error *error) {
+    const JsonFile *file = lesson->file;
+    const cJSON *caption = json_member(stop->node, "caption"),
+                *question = json_member(stop->node, "question");
+    stop->answer = json_member(stop->node, "answer");
+    stop->facts = json_member(stop->node, "facts");
+    if (!caption && !question)
+        return json_file_refuse(file, stop->node, error,
+                                _("This stop says nothing. Give it a \"caption\" or a \"question\"."));
+    if (!question != !stop->answer)
+        return json_file_refuse(
+            file, question ? question : stop->answer, error,
+            _("\"question\" and \"answer\" go together. The answer is what to ask the VM at the "
+              "next stop, such as \"operands\"."));
+    return read_phrase(lesson, caption, &stop->caption, error) &&
+           read_phrase(lesson, question, &stop->question, error) &&
+           lesson_expect_text(lesson, stop->answer, error) &&
+           (!stop->answer || probe_check(stop->answer->valuestring, error) ||
+            json_file_blame(file, stop->answer, error)) &&
+           facts_check(file, stop->facts, error);
+}
+
+static bool lesson_read_stop(Lesson *lesson, const cJSON *node, Error *error) {
+    static const char *const members[] = {"program",  "flags",  "versus", "arguments", "input",     "thread",
+                                          "at",       "until",  "steps",  "play",      "view",      "panels",
+                                          "zoom",     "object", "class",  "statics",   "highlight", "caption",
+                                          "question", "answer", "facts",  "cover",     NULL};
+    if (!json_file_check_members(lesson->file, node, members, error) || !lesson_read_run(lesson, node, error))
+        return false;
+    const cJSON *cover = json_member(node, "cover");
+    if (cJSON_IsTrue(cover)) lesson->cover = lesson->stop_count;
+    Stop *stop = &lesson->stops[lesson->stop_count++];
+    stop->node = node;
+    stop->run = &lesson->runs[lesson->run_count - 1];
+    return read_way(lesson, stop, error) && read_picture(lesson, stop, error) &&
+           read_words(lesson, stop, error) && lesson_expect_switch(lesson, cover, error);
+}

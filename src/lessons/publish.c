@@ -1,0 +1,170 @@
+/* Films and stills of a lesson go at the pace of a reader. */
+#include "lessons/publish.h"
+
+#include "export/encode.h"
+#include "export/ffmpeg.h"
+#include "export/progress.h"
+#include "export/record.h"
+#include "lessons/dry_run.h"
+#include "lessons/handout.h"
+#include "lessons/route.h"
+#include "lessons/slides.h"
+#include "replay/program/files.h"
+
+/* A Chinese character has three bytes, and takes about as long to read as three letters. */
+#define BYTES_READ_PER_SECOND 18.0
+
+/* In seconds. */
+#define LOOKING_TIME 2.0
+#define THINKING_TIME 4.0
+#define MOTION_TIME 0.6
+#define MOTION_SHARE 0.8 /* of a beat */
+
+enum { WORK_MICROSECONDS = 100 * 1000 };
+
+typedef struct {
+    const Script *script;
+    Screen *screen;
+    const RecordOptions *record;
+    Routes routes;
+} LessonFilming;
+
+static double reading_seconds(const char *text) {
+    return text ? (double)strlen(text) / BYTES_READ_PER_SECOND : 0;
+}
+
+static void film_page(LessonFilming *filming, Film *film, size_t slide) {
+    const Lesson *lesson = filming->script->lesson;
+    Picture *picture = picture_of_page(filming->screen, filming->script, slide, (Slide){0});
+    film_add(film, filming->screen, picture, UINT64_MAX - 1, MOTION_TIME);
+    film->length += LOOKING_TIME + reading_seconds(phrase_text(slide ? lesson->recap : lesson->summary));
+}
+
+static double seconds_for(const Script *script, Beat beat) {
+    if (beat.ahead) return script_beat_seconds(script, beat.slide);
+    g_auto(Words) words = script_words(script, beat.slide - 1);
+    return LOOKING_TIME + reading_seconds(words.answer) + reading_seconds(words.correction) +
+           reading_seconds(words.caption) + reading_seconds(words.question) +
+           (words.question ? THINKING_TIME : 0);
+}
+
+static bool film_beat(LessonFilming *filming, Film *film, Beat beat, Error *error) {
+    Routes *routes = &filming->routes;
+    if (!routes_head_for(routes, filming->script, beat, error)) return false;
+    do {
+        if (!progress_check(error)) return false;
+    } while (!routes_work(routes, WORK_MICROSECONDS, error));
+    if (error->message) return false;
+    double seconds = seconds_for(filming->script, beat);
+    Picture *picture = picture_of_stop(filming->screen, filming->script, beat, routes->sessions, (Slide){0});
+    film_add(film, filming->screen, picture, script_step_at(filming->script, beat, SIDE_OWN),
+             MIN(MOTION_TIME, MOTION_SHARE * seconds));
+    film->length += seconds;
+    return !film_is_full(film) ||
+           error_set(
+               error,
+               _("The lesson is too long for a film, which may play for %d minutes and have %d different "
+                 "pictures. Split it, or export a page."),
+               FILM_MOST_SECONDS / 60, FILM_MOST_SHOTS);
+}
+
+static bool film_stop(LessonFilming *filming, Film *film, size_t slide, Error *error) {
+    Beat beat = script_setting_out(filming->script, slide);
+    if (format_is_still(filming->record->format)) beat.ahead = 0;
+    do {
+        if (!film_beat(filming, film, beat, error)) return false;
+    } while (beat.ahead-- > 0);
+    return true;
+}
+
+/* The slides from `first` to `last`, with the way to each unless they are stills. */
+static Film *film_slides(LessonFilming *filming, size_t first, size_t last, Error *error) {
+    g_autoptr(Film) film = film_new(filming->screen, filming->record->format);
+    for (size_t slide = first; slide <= last; slide++) {
+        if (!script_is_stop(filming->script, slide))
+            film_page(filming, film, slide);
+        else if (!film_stop(filming, film, slide, error))
+            return NULL;
+    }
+    return g_steal_pointer(&film);
+}
+
+/* ---- Files ---- */
+
+static OutputFile *open_output(const char *name, const Lesson *lesson, Error *error) {
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(inputs, g_strdup(lesson->file->path));
+    for (size_t i = 0; i < lesson->run_count; i++) {
+        g_auto(RunOptions) run = {0};
+        if (!lesson_run_options(&lesson->runs[i], SIDE_OWN, NULL, &run, error)) return NULL;
+        g_ptr_array_extend_and_steal(inputs, output_file_inputs(&run));
+    }
+    return output_file_new(name, inputs, error);
+}
+
+static bool publish_page(Script *script, PictureOptions picture, const char *output, Error *error) {
+    picture.is_film = true;
+    g_autoptr(OutputFile) file = open_output(output, script->lesson, error);
+    g_auto(Progress) progress = progress_start();
+    g_autoptr(GBytes) page = file ? lesson_handout(script, &picture, error) : NULL;
+    return page && output_file_write(file, page, error) && output_file_finish(file, error);
+}
+
+/* talk.png becomes talk-00.png, talk-01.png and so on. */
+static char *numbered_name(const char *name, size_t number) {
+    const char *ending = strrchr(name, '.');
+    return g_strdup_printf("%.*s-%02zu%s", (int)(ending - name), name, number, ending);
+}
+
+static bool write_slides(LessonFilming *filming, size_t first, size_t last, OutputFile *file,
+                         Progress *progress, Error *error) {
+    g_autoptr(Film) film = film_slides(filming, first, last, error);
+    return film && export_to_file(film, filming->record->format, filming->screen, file, progress, error);
+}
+
+static bool write_stills(LessonFilming *filming, Progress *progress, Error *error) {
+    for (size_t slide = 0; slide <= filming->script->lesson->stop_count + 1; slide++) {
+        g_autofree char *name = numbered_name(filming->record->output, slide);
+        g_autoptr(OutputFile) file = open_output(name, filming->script->lesson, error);
+        if (!file || !write_slides(filming, slide, slide, file, progress, error)) return false;
+    }
+    return true;
+}
+
+static bool publish_pictures(Script *script, PictureOptions picture, const char *output, size_t slide,
+                             Error *error) {
+    RecordOptions record = {.output = output};
+    if (!record_options_settle(&record, &picture, error) || !ffmpeg_check_for(record.format, error))
+        return false;
+    g_autoptr(OutputFile) file = open_output(output, script->lesson, error);
+    g_auto(Progress) progress = progress_start();
+    g_autoptr(Screen) screen = file ? screen_new(&picture, error) : NULL;
+    if (!screen || !dry_run_lesson(&(DryRun){script, .may_go_on = progress_may_go_on}, error)) return false;
+    LessonFilming filming = {script, screen, .record = &record};
+    size_t last = slide ? slide : script->lesson->stop_count + 1;
+    bool is_written = !slide && format_is_still(record.format)
+                          ? write_stills(&filming, &progress, error)
+                          : write_slides(&filming, slide, last, file, &progress, error);
+    routes_clear(&filming.routes);
+    return is_written;
+}
+
+static bool is_picture(const char *name) {
+    static const FileFormat formats[] = {FORMAT_MP4, FORMAT_GIF, FORMAT_WEBM, FORMAT_PNG, FORMAT_SVG};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (files_has_ending(name, format_info(formats[i])->ending)) return true;
+    return false;
+}
+
+bool lesson_publish(const Lesson *lesson, const char *jdk, PictureOptions picture, const char *output,
+                    size_t slide, Error *error) {
+    g_autoptr(Script) script = script_new(lesson, jdk);
+    if (files_has_ending(output, ".html"))
+        return slide ? error_set_usage(
+                           error, _("A page holds the whole lesson. Leave out --stop, or export an SVG."))
+                     : publish_page(script, picture, output, error);
+    if (is_picture(output)) return publish_pictures(script, picture, output, slide, error);
+    return error_set_usage(
+        error, _("The name %s does not tell a format. End it in .html, .mp4, .gif, .webm, .png or .svg."),
+        output);
+}

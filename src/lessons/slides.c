@@ -1,0 +1,88 @@
+#include "lessons/slides.h"
+
+#include "model/classes/lookup.h"
+#include "model/folding/fold.h"
+#include "model/heap/census.h"
+#include "ui/window.h"
+#include "viewer/why.h"
+
+/* It gives the array that the slide borrows. The opening may be drawn while the script is being filled in. */
+static bool *put_headings(Slide *slide, const Script *script, size_t number) {
+    const Lesson *lesson = script->lesson;
+    bool *is_corrected = g_new0(bool, lesson->stop_count);
+    for (size_t i = 0; number && i < lesson->stop_count; i++)
+        is_corrected[i] = script->results[i].discrepancies->len;
+    slide->is_corrected = is_corrected;
+    slide->chapter = phrase_text(lesson->chapter);
+    slide->title = phrase_text(lesson->title);
+    slide->number = number;
+    slide->stop_count = lesson->stop_count;
+    return is_corrected;
+}
+
+void stop_set_view(const Stop *stop, const Model *model, View *view) {
+    Variable variable;
+    const ModelClass *class = stop->class ? model_find_class(model, stop->class->valuestring) : NULL;
+    bool has_object = stop->object && model_find_variable(model, stop->object->valuestring, &variable);
+    view->kind = stop->view;
+    view->follows_specification = stop->follows_specification;
+    view->questions.census_kind = CENSUS_BY_SITE;
+    view->opened_class = class ? class->id : 0;
+    view->selected = has_object ? value_object(variable.value) : 0;
+}
+
+static Picture *picture_of_side(const Screen *screen, const Stop *stop, Beat beat, Session *session,
+                                const Slide *slide) {
+    Screen showing = *screen;
+    showing.view.slide = slide;
+    showing.view.questions = (Questions){0};
+    stop_set_view(stop, session_model(session), &showing.view);
+    g_auto(Error) ignored = {0};
+    bool needs_story = !beat.ahead && arrangement_has(&slide->arrangement, lone_panel_named("life"));
+    if (needs_story && !why_finish(session, &showing.view, &ignored)) showing.view.selected = 0;
+    Picture *picture = screen_picture(&showing, session);
+    questions_clear(&showing.view.questions);
+    return picture;
+}
+
+/* On the way to an answer the question stays, and the highlights wait for the arrival. */
+Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, Session *const sessions[SIDE_COUNT],
+                         Slide slide) {
+    size_t index = beat.slide - 1;
+    const Stop *stop = &script->lesson->stops[index];
+    bool is_still_open = beat.ahead && lesson_answer_at(script->lesson, index);
+    g_auto(Words) words = script_words(script, is_still_open ? index - 1 : index);
+    g_autofree bool *is_corrected = put_headings(&slide, script, beat.slide);
+    slide.kind = SLIDE_STOP;
+    slide.answer = words.answer;
+    slide.caption = words.caption;
+    slide.correction = words.correction;
+    slide.question = beat.ahead && !is_still_open ? NULL : words.question;
+    if (!arrangement_panel(&slide.arrangement, 0)) slide.arrangement = stop->arrangement;
+    slide.hides_comments = script->lesson->hides_comments;
+    slide.highlights = stop->highlights;
+    slide.highlight_count = beat.ahead || script->results[index].is_missed ? 0 : stop->highlight_count;
+    slide.versus_flags = stop->run->versus;
+
+    Slide second = slide;
+    second.side = SIDE_VERSUS;
+    g_autoptr(Picture) versus =
+        stop->run->versus ? picture_of_side(screen, stop, beat, sessions[SIDE_VERSUS], &second) : NULL;
+    slide.versus_picture = versus;
+    return picture_of_side(screen, stop, beat, sessions[SIDE_OWN], &slide);
+}
+
+Picture *picture_of_page(Screen *screen, const Script *script, size_t number, Slide slide) {
+    const Lesson *lesson = script->lesson;
+    g_autofree bool *is_corrected = put_headings(&slide, script, number);
+    g_autofree char *correction = number ? script_closing_correction(script) : NULL;
+    slide.correction = correction;
+    if (slide.kind != SLIDE_ASIDE) slide.kind = number ? SLIDE_CLOSING : SLIDE_OPENING;
+    slide.caption = phrase_text(number ? lesson->recap : lesson->summary);
+
+    g_autoptr(Model) nothing = model_new();
+    View view = screen->view;
+    view.slide = &slide;
+    return picture_new(&(Subject){.model = nothing}, &view, screen_theme(screen), &screen->fonts->ruler,
+                       screen_bounds(screen));
+}

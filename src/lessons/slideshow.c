@@ -1,0 +1,170 @@
+#include "lessons/slideshow.h"
+
+#include "lessons/course.h"
+#include "lessons/slides.h"
+
+#define FRAME_TIME (1.0 / 60)
+#define POLL_TIME 0.03
+#define MOTION_TIME 0.5
+#define MOTION_SHARE 0.8 /* of a beat */
+
+enum { WORK_MICROSECONDS = 8000 };
+
+static bool is_ready(const Slideshow *slideshow) {
+    return !slideshow->preparation && !slideshow->failure.message;
+}
+
+const Stop *slideshow_stop(const Slideshow *slideshow) {
+    bool is_stop = is_ready(slideshow) && script_is_stop(slideshow->script, slideshow->beat.slide);
+    return is_stop ? &slideshow->lesson->stops[slideshow->beat.slide - 1] : NULL;
+}
+
+/* ---- Pictures ---- */
+
+static char *note_for(const Slideshow *slideshow, size_t number) {
+    if (slideshow->failure.message) return g_strdup(_("Mend the lesson and save it, and it opens again."));
+    if (number && slideshow->following)
+        return g_strdup_printf(_("Next lesson: %s"), phrase_text(slideshow->following->title));
+    if (number) return NULL;
+    return g_strdup(slideshow->preparation && slideshow->beat.slide
+                        ? _("The program is being compiled and tried out…")
+                        : _("Press → or click to go on, and ← to go back. ? lists the keys."));
+}
+
+static Picture *draw(Slideshow *slideshow) {
+    Slide slide = {.has_controls = true,
+                   .shows_keys = slideshow->screen->view.shows_keys,
+                   .chosen_key = slideshow->chosen_key,
+                   .failure = slideshow->failure.message,
+                   .arrangement = {{{slideshow->enlarged}}}};
+    Routes *routes = &slideshow->routes;
+    if (slideshow_stop(slideshow))
+        return picture_of_stop(slideshow->screen, slideshow->script, slideshow->beat, routes->sessions,
+                               slide);
+    size_t number = is_ready(slideshow) ? slideshow->beat.slide : 0;
+    g_autofree char *note = note_for(slideshow, number);
+    slide.note = note;
+    return picture_of_page(slideshow->screen, slideshow->script, number, slide);
+}
+
+static void take_picture(Slideshow *slideshow) {
+    picture_free(slideshow->picture);
+    slideshow->picture = draw(slideshow);
+    slideshow->is_stale = false;
+    slideshow->needs_paint = true;
+}
+
+static void arrive(Slideshow *slideshow, double now) {
+    uint64_t step =
+        slideshow_stop(slideshow) ? script_step_at(slideshow->script, slideshow->beat, SIDE_OWN) : 0;
+    double seconds =
+        slideshow_stop(slideshow) ? script_beat_seconds(slideshow->script, slideshow->beat.slide) : INFINITY;
+    picture_free(slideshow->previous);
+    slideshow->previous = g_steal_pointer(&slideshow->picture);
+    if (step != slideshow->shown_step + 1) picture_cancel_travels(slideshow->previous);
+    slideshow->shown_step = step;
+    slideshow->motion_start = now;
+    slideshow->motion_time = slideshow->beat.ahead ? MIN(MOTION_TIME, MOTION_SHARE * seconds) : MOTION_TIME;
+    slideshow->next_beat_time = slideshow->beat.ahead ? now + seconds : INFINITY;
+    slideshow->is_there = true;
+    take_picture(slideshow);
+}
+
+void slideshow_redraw(Slideshow *slideshow, bool ends_motion) {
+    if (ends_motion) g_clear_pointer(&slideshow->previous, picture_free);
+    slideshow->is_stale = slideshow->needs_paint = true;
+}
+
+static bool repaint(Slideshow *slideshow, double now) {
+    bool has_moved = slideshow->previous;
+    if (has_moved && now >= slideshow->motion_start + slideshow->motion_time)
+        g_clear_pointer(&slideshow->previous, picture_free);
+    if (!has_moved && !slideshow->needs_paint) return false;
+    if (slideshow->previous)
+        screen_paint_between(slideshow->screen, slideshow->previous, slideshow->picture,
+                             (float)((now - slideshow->motion_start) / slideshow->motion_time));
+    else
+        screen_paint(slideshow->screen, slideshow->picture);
+    slideshow->needs_paint = false;
+    return true;
+}
+
+/* ---- Moving ---- */
+
+static void head_for(Slideshow *slideshow, Beat beat) {
+    slideshow->beat = beat;
+    slideshow->enlarged = NULL;
+    slideshow->is_there = false;
+    slideshow->next_beat_time = INFINITY;
+    if (slideshow_stop(slideshow) &&
+        !routes_head_for(&slideshow->routes, slideshow->script, beat, &slideshow->failure))
+        slideshow->beat = (Beat){0};
+}
+
+void slideshow_go(Slideshow *slideshow, size_t slide) {
+    head_for(slideshow, (Beat){MIN(slide, slideshow_last_slide(slideshow)), 0});
+}
+
+void slideshow_advance(Slideshow *slideshow) {
+    if (slideshow->beat.ahead || !slideshow_stop(slideshow))
+        slideshow_go(slideshow, slideshow->beat.slide + !slideshow->beat.ahead);
+    else
+        head_for(slideshow, script_setting_out(slideshow->script, slideshow->beat.slide + 1));
+}
+
+void slideshow_fail(Slideshow *slideshow, const char *message) {
+    if (slideshow->preparation)
+        preparation_finish(g_steal_pointer(&slideshow->preparation), &slideshow->failure);
+    error_set(&slideshow->failure, "%s", message);
+    slideshow_go(slideshow, slideshow->beat.slide);
+}
+
+static bool has_reached_beat(Slideshow *slideshow) {
+    return !slideshow_stop(slideshow) ||
+           routes_work(&slideshow->routes, WORK_MICROSECONDS, &slideshow->failure);
+}
+
+bool slideshow_update(Slideshow *slideshow, double now) {
+    if (slideshow->preparation && preparation_is_over(slideshow->preparation)) {
+        bool is_well = preparation_finish(g_steal_pointer(&slideshow->preparation), &slideshow->failure);
+        if (!is_well || slideshow->beat.slide) head_for(slideshow, slideshow->beat);
+    }
+    if (now >= slideshow->next_beat_time)
+        head_for(slideshow, (Beat){slideshow->beat.slide, slideshow->beat.ahead - 1});
+    if (!slideshow->is_there && has_reached_beat(slideshow))
+        arrive(slideshow, now);
+    else if (slideshow->is_there && slideshow->is_stale)
+        take_picture(slideshow);
+    return repaint(slideshow, now);
+}
+
+double slideshow_next_update(const Slideshow *slideshow, double now) {
+    if (!slideshow->is_there) return now;
+    double next = slideshow->previous      ? now + FRAME_TIME
+                  : slideshow->preparation ? now + POLL_TIME
+                                           : INFINITY;
+    return MIN(next, slideshow->next_beat_time);
+}
+
+/* ---- Opening and closing ---- */
+
+Slideshow *slideshow_new(Lesson *lesson, const char *jdk, Screen *screen) {
+    Slideshow *slideshow = g_new(Slideshow, 1);
+    *slideshow = (Slideshow){lesson,           course_following(lesson),  screen, script_new(lesson, jdk),
+                             .is_there = true, .next_beat_time = INFINITY};
+    slideshow->preparation = preparation_start(slideshow->script);
+    take_picture(slideshow);
+    return slideshow;
+}
+
+void slideshow_free(Slideshow *slideshow) {
+    if (slideshow->preparation) preparation_finish(slideshow->preparation, &slideshow->failure);
+    error_clear(&slideshow->failure);
+    routes_clear(&slideshow->routes);
+    picture_free(slideshow->picture);
+    picture_free(slideshow->previous);
+    script_free(slideshow->script);
+    lesson_free(slideshow->lesson);
+    lesson_free(slideshow->following);
+    g_free(slideshow);
+}

@@ -1,0 +1,55 @@
+/* One lesson as it is being given: where it stands, and the picture of that on a screen. It opens at once,
+ * and is rehearsed behind its first slide. Times are in seconds. */
+#pragma once
+
+#include "lessons/dry_run.h"
+#include "lessons/route.h"
+#include "viewer/screen.h"
+
+typedef struct {
+    Lesson *lesson, *following; /* the latter may be NULL */
+    Screen *screen;
+    Script *script;
+    Preparation *preparation; /* NULL once it is over */
+    Error failure;
+    Routes routes;
+
+    Beat beat;
+    bool is_there; /* the picture is of that beat */
+    double next_beat_time;
+
+    /* Call slideshow_redraw after changing these. */
+    const LonePanel *enlarged;
+    size_t chosen_key; /* the row of the list of keys that a clicker has got to */
+
+    Picture *picture, *previous; /* the latter while there is motion */
+    uint64_t shown_step;
+    double motion_start, motion_time;
+    bool is_stale, needs_paint;
+} Slideshow;
+
+/* Takes over the lesson, and borrows the screen. */
+Slideshow *slideshow_new(Lesson *lesson, const char *jdk, Screen *screen);
+void slideshow_free(Slideshow *slideshow);
+
+static inline size_t slideshow_last_slide(const Slideshow *slideshow) {
+    return slideshow->lesson->stop_count + 1;
+}
+
+/* The stop that is on show or on its way, or NULL. */
+const Stop *slideshow_stop(const Slideshow *slideshow);
+
+/* Straight there. */
+void slideshow_go(Slideshow *slideshow, size_t slide);
+
+/* Plays the way to the next slide, or cuts short the way that is being played. */
+void slideshow_advance(Slideshow *slideshow);
+
+/* Shows the message in place of the slides. */
+void slideshow_fail(Slideshow *slideshow, const char *message);
+
+void slideshow_redraw(Slideshow *slideshow, bool ends_motion);
+
+/* As for a Player. */
+bool slideshow_update(Slideshow *slideshow, double now);
+double slideshow_next_update(const Slideshow *slideshow, double now);

@@ -1,0 +1,71 @@
+/* Where a viewer wants the run to stop, and how to tell that it is there. */
+#pragma once
+
+#include "events/channel.h"
+#include "model/debugger/point.h"
+
+typedef enum {
+    GOAL_STEP,
+    GOAL_LINE,           /* the next line that this thread reaches, in whichever method */
+    GOAL_OVER,           /* the next line of this frame, or of a caller */
+    GOAL_OUT,            /* until this frame is gone */
+    GOAL_COLLECTION,     /* the start of the next collection */
+    GOAL_PHASE_END,      /* until this phase of a collection is over; outside one, a step */
+    GOAL_COLLECTION_END, /* likewise for the whole collection */
+    GOAL_OTHER_THREAD,   /* the same step, but taken by the next thread that is ready */
+    GOAL_BREAKPOINT,
+    GOAL_END,
+
+    GOAL_BACK, /* these mirror the ones above */
+    GOAL_LINE_BACK,
+    GOAL_OVER_BACK,
+    GOAL_OUT_BACK, /* the call that has made this frame */
+    GOAL_COLLECTION_BACK,
+    GOAL_BREAKPOINT_BACK,
+    GOAL_START,
+    GOAL_COUNT
+} Goal;
+
+static inline bool goal_leads_back(Goal goal) {
+    return goal >= GOAL_BACK;
+}
+
+bool goal_heeds_breakpoints(Goal goal);
+
+/* Where the frame stands that a goal is about. With no frame, any frame is above it. */
+typedef struct {
+    uint64_t step;
+    ThreadId thread;
+    uint32_t depth;
+    uint16_t pc;
+    int line;
+} FrameLocation;
+
+FrameLocation frame_location_of(const Model *model, Goal goal);
+
+/* A goal on its way. Those that concern a frame remember where it stood when they were set. */
+typedef struct StopCondition StopCondition;
+struct StopCondition {
+    bool (*is_reached)(StopCondition *condition, const Model *model); /* ask once before each step */
+    bool is_far;    /* the VM may run untraced as far as `skip` */
+    bool has_stops; /* but only if it is told what to stop at on the way, and no step is passed over unseen */
+    SkipTarget skip;
+    uint64_t step;
+    uint32_t collection;
+    uint64_t earliest_step; /* those before it need not be asked about */
+    FrameLocation from;
+    bool is_frame_gone;
+};
+
+StopCondition condition_of_goal(Goal goal, const Model *model); /* one that leads forwards */
+StopCondition condition_of_far_step(uint64_t step);
+StopCondition condition_of_step(uint64_t step); /* that step or any later one, traced all the way */
+StopCondition condition_of_collection(const Model *model); /* the next one */
+StopCondition
+condition_of_step_in_phase(uint64_t step); /* or the end of the collection's phase, if that is sooner */
+
+/* Keeps a far condition from skipping over a point that is being watched for. */
+void condition_heed_point(StopCondition *condition, const Point *point);
+
+/* Has the VM watch the condition's frame in the steps that it skips. False if it cannot, from here. */
+bool condition_add_stops(const StopCondition *condition, const Model *model, StopRequest *request);

@@ -1,0 +1,85 @@
+/* The parts of a run that can be visited again without running it, in bounded memory.
+ *
+ *   stretch:  [snapshot|events][events][snapshot|events][events...] <- a source that can go on
+ *
+ * A stretch is what one source has traced without a gap, cut into chunks. A VM describes some things only
+ * once after a keyframe, so one stretch's events fit only its own snapshots, even where two overlap. */
+#pragma once
+
+#include "events/codec.h"
+#include "replay/moment.h"
+#include "replay/source/source.h"
+
+typedef struct Chunk Chunk;
+struct Chunk {
+    Moment start;       /* the step that its first event follows */
+    Snapshot *snapshot; /* of that step; the first of a stretch always has one */
+    Bytes events;       /* the last chunk's are still in the encoder */
+    uint32_t event_count;
+    size_t weight; /* how much work they are to fold, counted in small events */
+    Chunk *next;
+};
+
+typedef struct {
+    Chunk *first, *last;
+    Moment end; /* its last step, or the end of the run */
+    bool has_ended;
+    Encoder *encoder;
+    Source *source; /* or NULL */
+} Stretch;
+
+/* Where a model stands in the history. The history empties it when it evicts that chunk. */
+typedef struct {
+    Stretch *stretch;
+    Chunk *chunk;
+    uint32_t events_read;
+} Bookmark;
+
+typedef struct {
+    size_t limit; /* 0 keeps nothing */
+    size_t event_bytes, snapshot_bytes;
+    GPtrArray *stretches;
+    GPtrArray *bookmarks; /* the viewer's first; what lies near that is evicted last */
+} History;
+
+History *history_new(size_t limit);
+
+/* The models that have been in it must go first. */
+void history_free(History *history);
+
+size_t history_size(const History *history);
+
+/* Whether the model is small enough to be kept. */
+bool history_has_room_for(const History *history, const Model *model);
+
+/* ---- Writing. The model has just come to a step or to the end. ---- */
+
+/* Takes over the source. */
+void history_begin_stretch(History *history, Bookmark *bookmark, Model *model, Source *source);
+
+/* For a bookmark at the end of its stretch. The event has not been folded yet. */
+void history_add_stride(Bookmark *bookmark, const Stride *stride); /* not at the first step of a chunk */
+void history_add_event(Bookmark *bookmark, const Event *event);
+void history_add_step(History *history, Bookmark *bookmark, const Model *model);
+
+/* For a bookmark at the start of a chunk. */
+void history_add_snapshot(History *history, Bookmark *bookmark, Model *model);
+
+/* Takes the source off the bookmark's stretch, and empties the bookmark. */
+Source *history_leave(History *history, Bookmark *bookmark);
+
+/* Stops every source, and forgets that step and all later ones. */
+void history_truncate(History *history, uint64_t step);
+
+/* ---- Reading ---- */
+
+static inline Bytes history_events(const Bookmark *bookmark) {
+    return bookmark->chunk->next ? bookmark->chunk->events : encoder_bytes(bookmark->stretch->encoder);
+}
+
+/* The last snapshot from which the target can be reached without a source. Empty if there is none. */
+Bookmark history_find(const History *history, Target target);
+Stretch *history_find_stretch(const History *history, Target target); /* only its stretch, which is quick */
+
+/* The last snapshot of the stretch whose source is nearest before the target. Empty if there is none. */
+Bookmark history_find_source(const History *history, Target target);

@@ -1,0 +1,264 @@
+#include "replay/playhead.h"
+
+#include "model/folding/fold.h"
+#include "model/folding/snapshot.h"
+
+enum {
+    /* A snapshot is due once folding has taken twice as long as it would, but not before this much. */
+    LEAST_WORK = 60 * 1000,
+    COPIED_BYTES_PER_WORK = 32,
+
+    STEPS_BETWEEN_KEEPINGS = 4096,
+    LONGEST_STRIDE = 64,
+    SHORTEST_SKIP = 50 * 1000,
+
+    /* Running again stops early by this share of the way, so that the next steps back are in the history. */
+    LEAD_IN_SHARE = 128,
+    LONGEST_LEAD_IN = 2 * 1000 * 1000,
+};
+
+void playhead_init(Playhead *playhead, Debuggee *debuggee, History *history) {
+    *playhead =
+        (Playhead){.debuggee = debuggee, .history = history, .model = model_new(), .decoder = decoder_new()};
+    g_ptr_array_add(history->bookmarks, &playhead->bookmark);
+}
+
+void playhead_clear(Playhead *playhead) {
+    g_ptr_array_remove(playhead->history->bookmarks, &playhead->bookmark);
+    source_free(playhead->source);
+    decoder_free(playhead->decoder);
+    model_free(playhead->model);
+}
+
+void playhead_let_go(Playhead *playhead) {
+    g_clear_pointer(&playhead->source, source_free);
+    playhead->bookmark = (Bookmark){0};
+    playhead->decoded_chunk = NULL;
+    playhead->work = playhead->next_keeping = 0;
+    playhead->wants_skip = false;
+}
+
+/* ---- Advancing ---- */
+
+static bool is_at_tip(const Bookmark *bookmark) {
+    return bookmark->chunk && !bookmark->chunk->next && bookmark->events_read == bookmark->chunk->event_count;
+}
+
+Source *playhead_source(const Playhead *playhead) {
+    return is_at_tip(&playhead->bookmark) ? playhead->bookmark.stretch->source : playhead->source;
+}
+
+bool playhead_can_rest(const Playhead *playhead) {
+    return model_is_settled(playhead->model) && !(playhead->source && source_is_skipping(playhead->source));
+}
+
+static bool fold(Playhead *playhead, const Event *event) {
+    if (playhead->observer) playhead->observer(playhead->context, playhead->model, event);
+    model_fold(playhead->model, event);
+    return event_is_step(event->type) || event->type == EVENT_END;
+}
+
+static void enter_chunk(Playhead *playhead, size_t weight_behind) {
+    Model *model = playhead->model;
+    playhead->decoded_chunk = NULL;
+    playhead->work = playhead->bookmark.chunk->snapshot ? 0 : playhead->work + weight_behind;
+    if (playhead->work < MAX(LEAST_WORK, snapshot_cost(model) / COPIED_BYTES_PER_WORK)) return;
+    playhead->work = 0;
+    if (history_has_room_for(playhead->history, model))
+        history_add_snapshot(playhead->history, &playhead->bookmark, model);
+    else if (is_at_tip(&playhead->bookmark))
+        playhead->source = history_leave(playhead->history, &playhead->bookmark);
+}
+
+static void leave_finished_chunk(Playhead *playhead) {
+    Bookmark *bookmark = &playhead->bookmark;
+    const Chunk *chunk = bookmark->chunk;
+    if (!chunk || !chunk->next || bookmark->events_read < chunk->event_count) return;
+    *bookmark = (Bookmark){bookmark->stretch, chunk->next, 0};
+    enter_chunk(playhead, chunk->weight);
+}
+
+/* The decoder is behind if the playhead has written the chunk's events so far itself. */
+static Advance read_history(Playhead *playhead) {
+    Bookmark *bookmark = &playhead->bookmark;
+    if (playhead->decoded_chunk != bookmark->chunk) {
+        decoder_reset(playhead->decoder);
+        playhead->decoded_chunk = bookmark->chunk;
+        playhead->decoded_count = 0;
+    }
+    Event event;
+    bookmark->events_read++;
+    do {
+        if (decoder_next(playhead->decoder, history_events(bookmark), &event) != DECODED_EVENT)
+            g_assert_not_reached();
+    } while (++playhead->decoded_count < bookmark->events_read);
+    return fold(playhead, &event) ? ARRIVED : ADVANCED;
+}
+
+static void try_to_keep(Playhead *playhead) {
+    Model *model = playhead->model;
+    bool has_ended = model->phase == MODEL_ENDED;
+    if (!playhead->history->limit || !playhead_can_rest(playhead) ||
+        (model->step < playhead->next_keeping && !has_ended))
+        return;
+    playhead->next_keeping = model->step + STEPS_BETWEEN_KEEPINGS;
+    if (!history_has_room_for(playhead->history, model)) return;
+    playhead->work = playhead->next_keeping = 0;
+    playhead->decoded_chunk = NULL;
+    history_begin_stretch(playhead->history, &playhead->bookmark, model, g_steal_pointer(&playhead->source));
+}
+
+static void keep_step(Playhead *playhead) {
+    size_t weight = playhead->bookmark.chunk->weight;
+    history_add_step(playhead->history, &playhead->bookmark, playhead->model);
+    if (playhead->bookmark.events_read == 0) enter_chunk(playhead, weight);
+}
+
+static bool read_stride(Playhead *playhead, Source *source, uint64_t wanted_step) {
+    Model *model = playhead->model;
+    Bookmark *bookmark = &playhead->bookmark;
+    if (wanted_step <= model->step || !model_can_stride(model) ||
+        (bookmark->chunk && model->step == moment_step(bookmark->chunk->start)))
+        return false;
+    const Stride *stride = source_next_stride(source, MIN(wanted_step - model->step, LONGEST_STRIDE));
+    if (!stride) return false;
+    if (bookmark->chunk) history_add_stride(bookmark, stride);
+    model_fold_stride(model, stride);
+    (bookmark->chunk ? keep_step : try_to_keep)(playhead);
+    return true;
+}
+
+static Advance read_source(Playhead *playhead, Source *source, int64_t timeout_microseconds) {
+    Event event;
+    if (!source_next(source, playhead->model, &event, timeout_microseconds)) return WAITING;
+    Bookmark *bookmark = &playhead->bookmark;
+    if (bookmark->chunk) history_add_event(bookmark, &event);
+    if (fold(playhead, &event)) {
+        (bookmark->chunk ? keep_step : try_to_keep)(playhead);
+        return ARRIVED;
+    }
+    /* One step of the library's may have any number of events. */
+    if (bookmark->chunk && history_events(bookmark).size > playhead->history->limit / 4)
+        playhead->source = history_leave(playhead->history, bookmark);
+    return ADVANCED;
+}
+
+/* At the start of a chunk, a stretch that has run into another gives way to it; but only once, since the
+ * other may not lead to the target. */
+static bool gives_way(Playhead *playhead) {
+    const Bookmark *bookmark = &playhead->bookmark;
+    uint64_t step = playhead->model->step;
+    if (!bookmark->chunk || bookmark->events_read || bookmark->chunk == bookmark->stretch->first ||
+        playhead->gave_way_at == step)
+        return false;
+    playhead->gave_way_at = step;
+    return history_find_stretch(playhead->history, target_of_step(step)) != bookmark->stretch;
+}
+
+Advance playhead_advance(Playhead *playhead, uint64_t wanted_step, int64_t timeout_microseconds) {
+    Bookmark *bookmark = &playhead->bookmark;
+    leave_finished_chunk(playhead);
+    Source *source = playhead_source(playhead);
+    if (!source) {
+        /* A keyframe bears the number of the step that follows it. */
+        bool has_more = bookmark->chunk && !is_at_tip(bookmark) &&
+                        (bookmark->stretch->source || playhead->model->phase == MODEL_KEYFRAME ||
+                         playhead->model->step < moment_step(bookmark->stretch->end));
+        return has_more ? read_history(playhead) : STRANDED;
+    }
+    if (gives_way(playhead)) return STRANDED;
+    if (playhead->wants_skip) {
+        if (bookmark->chunk) playhead->source = history_leave(playhead->history, bookmark);
+        source_skip(source, playhead->skip);
+        playhead->wants_skip = false;
+    }
+    return read_stride(playhead, source, wanted_step) ? ARRIVED
+                                                      : read_source(playhead, source, timeout_microseconds);
+}
+
+/* ---- Skipping ---- */
+
+void playhead_skip(Playhead *playhead, SkipTarget target) {
+    const Stretch *stretch = playhead->bookmark.stretch;
+    uint64_t from = stretch ? moment_step(stretch->end) : playhead->model->step;
+    if (target.step != UINT64_MAX) {
+        uint64_t lead_in = playhead->history->limit ? MIN(target.step / LEAD_IN_SHARE, LONGEST_LEAD_IN) : 0;
+        target.step = model_last_keyframe_for(target.step - lead_in);
+    }
+    playhead->skip = target;
+    playhead->wants_skip = playhead->debuggee->source_type->skip && target.step > from + SHORTEST_SKIP;
+}
+
+void playhead_stop_skipping(Playhead *playhead) {
+    playhead->wants_skip = false;
+    if (!playhead->source) return;
+    source_withdraw_skip(playhead->source);
+    try_to_keep(playhead);
+}
+
+static SkipTarget skip_for(Target target) {
+    SkipTarget skip = SKIP_TO_END;
+    uint64_t number = target.reading / 2;
+    if (target.scale == SCALE_STEPS) skip.step = number;
+    if (target.scale == SCALE_COLLECTIONS) skip.collection = (uint32_t)number;
+    if (target.scale == SCALE_OBJECTS) skip.object = (ObjectId)number;
+    return skip;
+}
+
+/* ---- Jumping ---- */
+
+static void start_afresh(Playhead *playhead) {
+    playhead_let_go(playhead);
+    g_autoptr(Model) empty = model_new();
+    model_swap(playhead->model, empty);
+    playhead->source = source_new(playhead->debuggee);
+}
+
+static void jump(Playhead *playhead, Bookmark bookmark, Target target) {
+    Moment now = moment_of(playhead->model);
+    playhead->wants_skip = false;
+    if (playhead->bookmark.stretch == bookmark.stretch && !moment_is_past(now, target) &&
+        moment_step(now) >= moment_step(bookmark.chunk->start))
+        return;
+    playhead_let_go(playhead);
+    snapshot_restore(bookmark.chunk->snapshot, playhead->model);
+    playhead->bookmark = bookmark;
+}
+
+bool playhead_is_near(const Playhead *playhead, Target target) {
+    return history_find(playhead->history, target).chunk != NULL;
+}
+
+void playhead_head_for(Playhead *playhead, Target target) {
+    playhead_stop_skipping(playhead);
+    Bookmark kept = history_find(playhead->history, target);
+    if (kept.chunk) {
+        jump(playhead, kept, target);
+        return;
+    }
+    Bookmark parked = history_find_source(playhead->history, target);
+    Moment now = moment_of(playhead->model);
+    bool can_go_on =
+        playhead->source && !source_is_skipping(playhead->source) && !moment_is_past(now, target);
+    if (parked.chunk && !(can_go_on && moment_step(now) >= moment_step(parked.stretch->end)))
+        jump(playhead, parked, target);
+    else if (!can_go_on)
+        start_afresh(playhead);
+    playhead_skip(playhead, skip_for(target));
+}
+
+void playhead_copy(Playhead *playhead, Playhead *original) {
+    playhead_let_go(playhead);
+    g_autoptr(Snapshot) snapshot = snapshot_take(original->model, &playhead->history->snapshot_bytes);
+    snapshot_restore(snapshot, playhead->model);
+    playhead->bookmark = original->bookmark;
+}
+
+void playhead_swap(Playhead *playhead, Playhead *other) {
+    Playhead was = *playhead, is = *other;
+    model_swap(playhead->model, other->model);
+    is.model = was.model, is.observer = was.observer, is.context = was.context;
+    was.model = other->model, was.observer = other->observer, was.context = other->context;
+    *playhead = is;
+    *other = was;
+}

@@ -1,0 +1,63 @@
+/* A model that can be moved to any step of a run. It reads the history where that has the events, and
+ * otherwise a source, whose events it then adds to the history. */
+#pragma once
+
+#include "replay/history.h"
+#include "replay/source/source.h"
+
+typedef struct {
+    Debuggee *debuggee;
+    History *history;
+    Model *model; /* always the same pointer */
+
+    Bookmark bookmark;
+    Source *source; /* its own, in place of a bookmark: while it skips, or the model is too large to keep */
+    Decoder *decoder;
+    const Chunk *decoded_chunk;
+    uint32_t decoded_count;
+    size_t work;           /* the weight of the chunks since its last snapshot */
+    uint64_t next_keeping; /* the step at which to ask the history for room again */
+    uint64_t gave_way_at;
+    bool wants_skip;
+    SkipTarget skip;
+
+    Observer observer;
+    void *context;
+} Playhead;
+
+typedef enum {
+    ADVANCED,
+    ARRIVED,  /* at a step, or at the end */
+    WAITING,  /* the source has said nothing in time */
+    STRANDED, /* it cannot go on from here: head for this step again, onward */
+} Advance;
+
+/* It starts nowhere, with an empty model. It must not be moved in memory. */
+void playhead_init(Playhead *playhead, Debuggee *debuggee, History *history);
+void playhead_clear(Playhead *playhead);
+
+/* Folds one event, or else a stride of instructions that ends at `wanted_step` or before. Nobody sees the
+ * steps within a stride, not even the observer; so to see them all, want step 0. */
+Advance playhead_advance(Playhead *playhead, uint64_t wanted_step, int64_t timeout_microseconds);
+
+/* Goes to the best place from which to advance to the target, which is the start of a new pass if need be. */
+void playhead_head_for(Playhead *playhead, Target target);
+
+/* Whether that needs no source. */
+bool playhead_is_near(const Playhead *playhead, Target target);
+
+/* Lets its source skip once the history has no more, and withdraws that wish. */
+void playhead_skip(Playhead *playhead, SkipTarget target);
+void playhead_stop_skipping(Playhead *playhead);
+
+/* Whether it stands at a step that is fit to be shown, with no gap on its way that it would have to leap. */
+bool playhead_can_rest(const Playhead *playhead);
+
+/* The source that its next event comes from, or NULL if the history has that. */
+Source *playhead_source(const Playhead *playhead);
+
+void playhead_copy(Playhead *playhead, Playhead *original);
+void playhead_swap(Playhead *playhead, Playhead *other);
+
+/* Gives up its bookmark and its source. The model stays as it is. */
+void playhead_let_go(Playhead *playhead);

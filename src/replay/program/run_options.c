@@ -1,0 +1,316 @@
+#include "replay/program/run_options.h"
+
+#include "base/language.h"
+#include "base/nearest.h"
+#include "replay/program/files.h"
+#include "vm/flags/ergonomics.h"
+
+#include <inttypes.h>
+
+#define DEFAULT_HISTORY_SIZE (512 * MB)
+
+enum { OLDEST_SOURCE = 7, NEWEST_SOURCE = 99, FEWEST_OBJECTS = 100, MOST_OBJECTS = 2000000000 };
+
+typedef enum {
+    OPTION_CLASS_PATH,
+    OPTION_JAR,
+    OPTION_MODULES,
+    OPTION_SOURCE,
+    OPTION_JDK,
+    OPTION_ENCODING,
+    OPTION_INTO_LIBRARY,
+    OPTION_MAX_STEPS,
+    OPTION_MAX_OBJECTS,
+    OPTION_SEED,
+    OPTION_GC_STRESS,
+    OPTION_HISTORY,
+} RunOptionKey;
+
+const Option run_option_table[] = {
+    {"-cp", OPTION_CLASS_PATH, FOR_PROGRAMS, "PATH", N_("the class path")},
+    {"-classpath", OPTION_CLASS_PATH, FOR_PROGRAMS, "PATH", NULL},
+    {"--class-path", OPTION_CLASS_PATH, FOR_PROGRAMS, "PATH", NULL},
+    {"-jar", OPTION_JAR, FOR_PROGRAMS, NULL, N_("the program is a jar")},
+    {"--add-opens", OPTION_MODULES, FOR_PROGRAMS, "M/P=TO", N_("let reflection into a package of the JDK")},
+    {"--add-exports", OPTION_MODULES, FOR_PROGRAMS, "M/P=TO", N_("let code use a package inside the JDK")},
+    {"--add-modules", OPTION_MODULES, FOR_PROGRAMS, "M", N_("resolve more of the JDK's modules")},
+    {"--add-reads", OPTION_MODULES, FOR_PROGRAMS, "M=TO", NULL},
+    {"--enable-native-access", OPTION_MODULES, FOR_PROGRAMS, "M", NULL},
+    {"--source", OPTION_SOURCE, FOR_PROGRAMS, "N", N_("the version of the language in source files")},
+    {"--jdk", OPTION_JDK, FOR_ALL, "DIR",
+     N_("a JDK 17, 21 or 25; otherwise JAVA_HOME, or that of java on PATH")},
+    {"--encoding", OPTION_ENCODING, FOR_ALL, "GBK", N_("the encoding of source files, if it is not UTF-8")},
+    {"--into-library", OPTION_INTO_LIBRARY, FOR_PROGRAMS, NULL, N_("step through the JDK's own code too")},
+    {"--max-steps", OPTION_MAX_STEPS, FOR_PROGRAMS, "N", N_("stop after N steps")},
+    {"--max-objects", OPTION_MAX_OBJECTS, FOR_ALL, "N",
+     N_("copy at most N objects for the picture, and summarise the rest")},
+    {"--seed", OPTION_SEED, FOR_PROGRAMS, "N", N_("pick another schedule for the threads")},
+    {"--gc-stress", OPTION_GC_STRESS, FOR_PROGRAMS, NULL, N_("collect at every allocation")},
+    {"--history", OPTION_HISTORY, FOR_ALL, "512m", N_("the memory for going back in time")},
+    {0},
+};
+
+static const Option *const run_tables[] = {run_option_table, NULL};
+
+/* ---- Any option ---- */
+
+const Option *option_find(const Option *const *tables, const char *word) {
+    size_t length = g_str_has_prefix(word, "--") ? strcspn(word, "=") : strlen(word);
+    for (; *tables; tables++)
+        for (const Option *option = *tables; option->name; option++)
+            if (strlen(option->name) == length && strncmp(option->name, word, length) == 0) return option;
+    return NULL;
+}
+
+bool option_is_javas(const char *word) {
+    const Option *option = option_find(run_tables, word);
+    return option && (option->key == OPTION_CLASS_PATH || option->key == OPTION_MODULES);
+}
+
+const char *option_take_value(const Option *option, char *const **words, Error *error) {
+    const char *equals = strchr(*(*words)++, '='), *value = equals ? equals + 1 : "";
+    if (option->value && !equals && **words) value = *(*words)++;
+    if (option->value ? *value != 0 : !equals) return value;
+    error_set_usage(error, option->value ? _("%s needs a value after it.") : _("%s takes no value."),
+                    option->name);
+    return NULL;
+}
+
+bool option_refuse(const char *name, const char *command, Error *error) {
+    return error_set_usage(
+        error, _("%s does not apply to 'jvmscope %s'. 'jvmscope %s --help' lists the options that do."), name,
+        command, command);
+}
+
+bool option_read_number(const char *name, const char *text, uint64_t least, uint64_t most, uint64_t *number,
+                        Error *error) {
+    if (g_ascii_string_to_unsigned(text, 10, least, most, number, NULL)) return true;
+    g_autofree char *low = g_strdup_printf("%" PRIu64, least), *high = g_strdup_printf("%" PRIu64, most);
+    return error_set_usage(error, _("%s needs a whole number from %s to %s, not '%s'."), name, low, high,
+                           text);
+}
+
+void option_list_add(char ***list, const char *item) {
+    size_t length = *list ? g_strv_length(*list) : 0;
+    *list = g_renew(char *, *list, length + 2);
+    (*list)[length] = g_strdup(item);
+    (*list)[length + 1] = NULL;
+}
+
+void option_list_extend(char ***list, char *const *items) {
+    for (; items && *items; items++) option_list_add(list, *items);
+}
+
+/* ---- java's flags ---- */
+
+/* Gives the short spelling of -enableassertions and its like, or NULL for any other word. */
+static char *assertion_flag(const char *word) {
+    if (!g_str_has_prefix(word, "-e") && !g_str_has_prefix(word, "-d")) return NULL;
+    if (g_str_has_suffix(word, "systemassertions") && !strchr(word, ':'))
+        return g_strdup_printf("-%csa", word[1]);
+    return word[2] == 's' ? g_strdup(word) : g_strdup_printf("-%ca%s", word[1], word + strcspn(word, ":"));
+}
+
+/* Those that shape the run. Where a flag has turned on mixed mode, the title says so. */
+static void write_title(RunOptions *options, const Flags *flags) {
+    GString *title = g_string_assign(options->vm_flags, "");
+    if (options->vm.compiler.is_mixed && flags->execution == EXECUTION_UNSAID)
+        g_string_append(title, "-Xmixed");
+    for (char **word = options->vm.flags; word && *word; word++) {
+        bool is_setting = g_str_has_prefix(*word, "-X") || g_str_equal(*word, "--enable-preview");
+        if (is_setting && treatment_of(*word) <= STEERS_COMPILER)
+            g_string_append_printf(title, "%s%s", title->len ? " " : "", *word);
+    }
+}
+
+bool run_options_apply(RunOptions *options, Error *error) {
+    g_autoptr(Flags) flags = flags_read(options->vm.flags, NULL, ANY_JDK, error);
+    if (!flags) return false;
+    ergonomics_apply(flags, &options->vm);
+    write_title(options, flags);
+    return true;
+}
+
+bool run_options_settle(RunOptions *options, Error *error) {
+    if (!run_options_apply(options, error)) return false;
+    g_clear_pointer(&options->vm.assertions, g_strfreev);
+    for (char **word = options->vm.flags; word && *word; word++) {
+        g_autofree char *assertion = treatment_of(*word) == HONOURED ? assertion_flag(*word) : NULL;
+        if (assertion) option_list_add(&options->vm.assertions, assertion);
+    }
+    return true;
+}
+
+bool run_options_add_flag(RunOptions *options, const char *word, Error *error) {
+    option_list_add(&options->vm.flags, word);
+    return run_options_settle(options, error);
+}
+
+/* ---- Parsing ---- */
+
+static bool read_encoding(const char *value, const char **encoding, Error *error) {
+    *encoding = value;
+    g_autofree char *nothing = g_convert("", 0, "UTF-8", value, NULL, NULL, NULL);
+    return nothing ||
+           error_set_usage(error, _("The encoding '%s' is not known. Try UTF-8, GBK, Big5 or ISO-8859-1."),
+                           value);
+}
+
+static bool read_history(const char *name, const char *value, size_t *size, Error *error) {
+    g_autofree char *word = g_strjoin(" ", name, value, NULL);
+    uint64_t bytes;
+    if (!flags_parse_number(value, &bytes) || bytes == 0) return flags_refuse_size(word, error);
+    *size = (size_t)MIN(bytes, SIZE_MAX / 2);
+    return true;
+}
+
+static bool read_max_objects(const char *name, const char *value, uint32_t *count, Error *error) {
+    uint64_t number;
+    if (!option_read_number(name, value, FEWEST_OBJECTS, MOST_OBJECTS, &number, error)) return false;
+    *count = (uint32_t)number;
+    return true;
+}
+
+/* The VM takes these as one word. */
+static bool read_module_option(const char *name, const char *value, char ***flags, Error *error) {
+    bool names_package = g_str_equal(name, "--add-opens") || g_str_equal(name, "--add-exports");
+    if (names_package && !g_regex_match_simple("^[^/=]+/[^/=]+=[^/=,]+(,[^/=,]+)*$", value, G_REGEX_RAW, 0)) {
+        return error_set_usage(error, _("%s needs a value like java.base/java.util=ALL-UNNAMED, not '%s'."),
+                               name, value);
+    }
+    g_autofree char *word = g_strjoin("=", name, value, NULL);
+    option_list_add(flags, word);
+    return true;
+}
+
+static bool apply(RunOptions *options, const Option *option, const char *value, Error *error) {
+    const char *name = option->name;
+    VmOptions *vm = &options->vm;
+    switch ((RunOptionKey)option->key) {
+    case OPTION_CLASS_PATH: options->class_path = value; break;
+    case OPTION_JAR: options->program_kind = PROGRAM_JAR; break;
+    case OPTION_JDK: options->jdk = value; break;
+    case OPTION_INTO_LIBRARY: vm->into_library = true; break;
+    case OPTION_GC_STRESS: vm->heap.collect_at_every_allocation = true; break;
+    case OPTION_HISTORY: return read_history(name, value, &options->history_size, error);
+    case OPTION_MODULES: return read_module_option(name, value, &vm->flags, error);
+    case OPTION_SOURCE:
+        return option_read_number(name, value, OLDEST_SOURCE, NEWEST_SOURCE, &options->source_version, error);
+    case OPTION_MAX_OBJECTS: return read_max_objects(name, value, &vm->max_objects, error);
+    case OPTION_ENCODING: return read_encoding(value, &options->encoding, error);
+    case OPTION_MAX_STEPS: return option_read_number(name, value, 0, INT64_MAX, &vm->max_steps, error);
+    case OPTION_SEED: return option_read_number(name, value, 0, UINT64_MAX, &vm->seed, error);
+    }
+    return true;
+}
+
+/* A flag is judged once all are there. Any other word is judged now, since its value would pass for the
+ * program. */
+static bool take_java_option(RunOptions *options, const char *word, const Option *const *tables,
+                             Error *error) {
+    if (g_str_equal(word, "-server") || g_str_equal(word, "-client")) return true; /* no VM ever sees these */
+    Treatment treatment = treatment_of(word);
+    if (treatment < UNRECOGNIZED || g_str_has_prefix(word, "-X")) {
+        option_list_add(&options->vm.flags, word);
+        return true;
+    }
+    g_autofree char *name = g_strndup(word, strcspn(word, "="));
+    Nearest nearest = {.typed = name};
+    for (; *tables; tables++)
+        for (const Option *option = *tables; option->name; option++)
+            if (g_str_has_prefix(option->name, "--")) nearest_consider(&nearest, option->name);
+    nearest_consider(&nearest, "--enable-preview");
+    if (treatment == UNRECOGNIZED && nearest.word)
+        return error_set_usage(error, _("Unknown option %s. Did you mean %s?"), word, nearest.word);
+    return flag_refuse(word, treatment, error);
+}
+
+bool run_options_take(RunOptions *options, char *const **words, const Option *const *tables, Error *error) {
+    const Option *option = option_find(run_tables, **words);
+    if (!option) return take_java_option(options, *(*words)++, tables, error);
+    const char *value = option_take_value(option, words, error);
+    return value && apply(options, option, g_string_chunk_insert(options->text, value), error);
+}
+
+bool run_options_set_program(RunOptions *options, const char *word, Error *error) {
+    if (!word)
+        return error_set_usage(
+            error,
+            _("No program is given. Name one after the options: Main.java, -cp PATH Main, or -jar app.jar."));
+    options->program = g_string_chunk_insert(options->text, word);
+    if (options->program_kind != PROGRAM_JAR)
+        options->program_kind = files_has_ending(word, ".jar")     ? PROGRAM_JAR
+                                : files_has_ending(word, ".jvms")  ? PROGRAM_RECORDING
+                                : files_has_ending(word, ".java")  ? PROGRAM_SOURCE
+                                : files_has_ending(word, ".class") ? PROGRAM_CLASS_FILE
+                                                                   : PROGRAM_CLASS_NAME;
+    return options->program_kind != PROGRAM_JAR || !options->class_path ||
+           error_set_usage(error, _("A jar is its own class path. Leave out -cp, or put the jar on it "
+                                    "and name the main class."));
+}
+
+bool run_options_refuse_recording(const RunOptions *options, const char *command, Error *error) {
+    return error_set_usage(
+        error, _("'jvmscope %s' needs a program, but %s is a recording. Open it with 'jvmscope %s'."),
+        command, options->program, options->program);
+}
+
+bool run_options_parse(RunOptions *options, char *const *words, Error *error) {
+    *options = run_options_default();
+    while (*words && **words == '-')
+        if (!run_options_take(options, &words, run_tables, error)) return false;
+    if (!run_options_set_program(options, *words, error)) return false;
+    options->vm.arguments = g_strdupv((char **)words + 1);
+    return run_options_settle(options, error);
+}
+
+/* ---- Making and copying ---- */
+
+RunOptions run_options_default(void) {
+    return (RunOptions){.encoding = "UTF-8",
+                        .history_size = DEFAULT_HISTORY_SIZE,
+                        .vm = vm_default_options(),
+                        .vm_flags = g_string_new(NULL),
+                        .text = g_string_chunk_new(KB)};
+}
+
+void run_options_copy(RunOptions *options, const RunOptions *base) {
+    *options = *base;
+    options->vm_flags = g_string_new(base->vm_flags->str);
+    options->text = g_string_chunk_new(KB);
+    const char **texts[] = {
+        &options->program, &options->class_path, &options->jdk, &options->encoding, &options->versus,
+
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        if (*texts[i]) *texts[i] = g_string_chunk_insert(options->text, *texts[i]);
+    VmOptions *vm = &options->vm;
+    char ***lists[] = {&vm->arguments, &vm->flags, &vm->environment_flags, &vm->assertions,
+                       &options->argument_files};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) *lists[i] = g_strdupv(*lists[i]);
+}
+
+bool run_options_vary(RunOptions *options, const RunOptions *base, const char *flags, Error *error) {
+    run_options_copy(options, base);
+    options->versus = NULL;
+    g_auto(GStrv) words = g_strsplit_set(flags, " \t\r\n", -1);
+    for (char **word = words; *word; word++)
+        if (**word) option_list_add(&options->vm.flags, *word);
+    return run_options_settle(options, error);
+}
+
+void run_options_clear(RunOptions *options) {
+    g_strfreev(options->argument_files);
+    g_strfreev(options->vm.arguments);
+    g_strfreev(options->vm.assertions);
+    g_strfreev(options->vm.environment_flags);
+    g_strfreev(options->vm.flags);
+    if (options->vm_flags) g_string_free(options->vm_flags, true);
+    if (options->text) g_string_chunk_free(options->text);
+    *options = (RunOptions){0};
+}
+
+char *run_options_title(const RunOptions *options) {
+    g_autofree char *name = g_path_get_basename(options->program);
+    return g_utf8_make_valid(name, -1);
+}

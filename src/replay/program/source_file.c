@@ -1,0 +1,234 @@
+#include "replay/program/source_file.h"
+
+#include "replay/program/files.h"
+
+#include <glib/gi18n.h>
+
+#define BYTE_ORDER_MARK "\uFEFF"
+#define LARGEST_SOURCE_FILE (8 * MB)
+#define LONGEST_NOTED_PATH 256 /* what is longer is a chain of fields, and names no file */
+
+/* ---- Skimming ---- */
+
+static bool is_name_byte(char byte) {
+    return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (uint8_t)byte >= 0x80;
+}
+
+static const char *skip_past(const char *at, const char *closer, bool has_escapes) {
+    for (size_t length = strlen(closer); *at; at++) {
+        if (strncmp(at, closer, length) == 0) return at + length;
+        if (has_escapes && *at == '\\' && at[1]) at++;
+    }
+    return at;
+}
+
+/* Skips white space, comments and literals. */
+static const char *skip_to_token(const char *at) {
+    for (;;) {
+        if (g_ascii_isspace(*at)) {
+            at++;
+        } else if (strncmp(at, "//", 2) == 0) {
+            at += strcspn(at, "\r\n");
+        } else if (strncmp(at, "/*", 2) == 0) {
+            at = skip_past(at + 2, "*/", false);
+        } else if (strncmp(at, "\"\"\"", 3) == 0) {
+            at = skip_past(at + 3, "\"\"\"", true);
+        } else if (*at == '"' || *at == '\'') {
+            at = skip_past(at + 1, *at == '"' ? "\"" : "'", true);
+        } else {
+            return at;
+        }
+    }
+}
+
+/* Reads a name such as java.util.List into `path` as java/util/List, and notes its parts. */
+static const char *read_name(SourceFile *source, const char *at, GString *path) {
+    for (g_string_truncate(path, 0);; g_string_append_c(path, '/')) {
+        const char *start = at;
+        while (is_name_byte(*at)) at++;
+        g_string_append_len(path, start, at - start);
+        g_hash_table_add(source->names, g_strndup(start, (size_t)(at - start)));
+        if (path->len <= LONGEST_NOTED_PATH) g_hash_table_add(source->names, g_strdup(path->str));
+        const char *dot = skip_to_token(at);
+        if (*dot != '.' || !is_name_byte(*skip_to_token(dot + 1))) return at;
+        at = skip_to_token(dot + 1);
+    }
+}
+
+static void skim(SourceFile *source) {
+    static const char *const type_keywords[] = {"class", "interface", "enum", "record", NULL};
+    g_autoptr(GString) name = g_string_new(NULL), previous = g_string_new(NULL);
+    int depth = 0;
+    bool is_public = false;
+    for (const char *at = skip_to_token(source->text); *at; at = skip_to_token(at)) {
+        if (!is_name_byte(*at)) {
+            depth += (*at == '{' || *at == '(') - (*at == '}' || *at == ')');
+            g_string_truncate(previous, 0);
+            at++;
+            continue;
+        }
+        at = read_name(source, at, name);
+        if (depth != 0) continue;
+        if (g_str_equal(previous->str, "package") && !source->package) source->package = g_strdup(name->str);
+        if (g_strv_contains(type_keywords, previous->str) && !strchr(name->str, '/')) {
+            g_ptr_array_add(source->types, g_strdup(name->str));
+            if (is_public && !source->public_type) source->public_type = g_strdup(name->str);
+            is_public = false;
+        }
+        source->is_compact |= g_str_equal(previous->str, "void") && g_str_equal(name->str, "main");
+        is_public |= g_str_equal(name->str, "public");
+        g_string_assign(previous, name->str);
+    }
+    if (!source->package) source->package = g_strdup("");
+}
+
+/* All that a compact file declares is nested in one class, which javac names after the file. */
+static void name_implicit_class(SourceFile *source) {
+    g_autofree char *stem = files_stem(source->path);
+    bool is_usable = *stem && !g_ascii_isdigit(*stem) &&
+                     !g_ptr_array_find_with_equal_func(source->types, stem, g_str_equal, NULL);
+    for (const char *at = stem; *at; at++) is_usable &= is_name_byte(*at);
+    g_free(source->public_type);
+    source->public_type = g_strdup(is_usable ? stem : "Main");
+    g_ptr_array_set_size(source->types, 0);
+    g_ptr_array_add(source->types, g_strdup(source->public_type));
+}
+
+/* ---- Reading ---- */
+
+static char *read_text(const char *path, const char *encoding, Error *error) {
+    if (files_is_larger(path, LARGEST_SOURCE_FILE)) {
+        error_set(error,
+                  _("%s is larger than %zu MB, the limit for a source file. Split it, or compile it with "
+                    "javac and name its class."),
+                  path, LARGEST_SOURCE_FILE / MB);
+        return NULL;
+    }
+    g_autoptr(GBytes) bytes = files_read(path, error);
+    if (!bytes) return NULL;
+    size_t size, length;
+    const char *data = g_bytes_get_data(bytes, &size);
+    g_autofree char *text = g_convert(data, (gssize)size, "UTF-8", encoding, NULL, &length, NULL);
+    if (!text || !g_utf8_validate_len(text, length, NULL)) {
+        error_set(error,
+                  _("%s is not text in %s. Save it as UTF-8, or name its encoding, as in --encoding GBK."),
+                  path, encoding);
+        return NULL;
+    }
+    return g_strdup(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+}
+
+SourceFile *source_file_read(const char *path, const char *encoding, Error *error) {
+    char *text = read_text(path, encoding, error);
+    if (!text) return NULL;
+    SourceFile *source = g_new(SourceFile, 1);
+    *source = (SourceFile){.path = g_strdup(path),
+                           .text = text,
+                           .types = g_ptr_array_new_with_free_func(g_free),
+                           .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    skim(source);
+    if (source->is_compact) name_implicit_class(source);
+    return source;
+}
+
+void source_file_free(SourceFile *source) {
+    g_free(source->path);
+    g_free(source->text);
+    g_free(source->package);
+    g_free(source->public_type);
+    g_ptr_array_unref(source->types);
+    g_hash_table_unref(source->names);
+    g_free(source);
+}
+
+char *source_file_proper_path(const SourceFile *source) {
+    g_autofree char *stem = source->public_type ? g_strdup(source->public_type) : files_stem(source->path);
+    g_autofree char *name = g_strconcat(stem, ".java", NULL);
+    return g_build_filename(source->package, name, NULL);
+}
+
+/* ---- Gathering ---- */
+
+typedef struct {
+    GPtrArray *sources;
+    GHashTable *seen; /* the full path of each file that has been tried */
+    const char *encoding;
+    Error *unreadable;
+} Gathering;
+
+/* Adds each X.java in the folder whose name X the source mentions. */
+static void gather_from(Gathering *gathering, const SourceFile *source, const char *folder) {
+    g_autoptr(GPtrArray) paths = files_list(folder);
+    for (uint32_t i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        g_autofree char *stem = files_stem(path);
+        if (!g_str_has_suffix(path, ".java") || !g_hash_table_contains(source->names, stem)) continue;
+        if (!g_hash_table_add(gathering->seen, g_canonicalize_filename(path, NULL))) continue;
+        g_auto(Error) error = {0};
+        SourceFile *found = source_file_read(path, gathering->encoding, &error);
+        if (found) {
+            g_ptr_array_add(gathering->sources, found);
+        } else if (!gathering->unreadable->message) {
+            error_set(gathering->unreadable, "%s", error.message);
+        }
+    }
+}
+
+static void gather_for(Gathering *gathering, const SourceFile *source) {
+    g_autofree char *folder = g_path_get_dirname(source->path);
+    g_autofree char *root = files_package_root(folder, source->package);
+    gather_from(gathering, source, folder);
+
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(source->names), (GCompareFunc)g_strcmp0);
+    for (const GList *name = names; name; name = name->next) {
+        g_autofree char *package_folder = g_build_filename(root ? root : folder, name->data, NULL);
+        gather_from(gathering, source, package_folder);
+    }
+}
+
+bool source_files_declare(const GPtrArray *sources, const char *type) {
+    for (uint32_t i = 0; i < sources->len; i++) {
+        const SourceFile *source = sources->pdata[i];
+        if (g_ptr_array_find_with_equal_func(source->types, type, g_str_equal, NULL)) return true;
+    }
+    return false;
+}
+
+/* The SourceFiles beside `main` that their names do not give away: dog.java with a public class Dog. */
+static GPtrArray *read_misnamed(const SourceFile *main, const char *encoding) {
+    GPtrArray *misnamed = g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free);
+    g_autofree char *folder = g_path_get_dirname(main->path);
+    g_autoptr(GPtrArray) paths = files_list(folder);
+    for (uint32_t i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        g_auto(Error) error = {0};
+        g_autofree char *stem = files_stem(path);
+        g_autoptr(SourceFile) source =
+            g_str_has_suffix(path, ".java") ? source_file_read(path, encoding, &error) : NULL;
+        if (source && source->public_type && !source->is_compact && !g_str_equal(source->public_type, stem))
+            g_ptr_array_add(misnamed, g_steal_pointer(&source));
+    }
+    return misnamed;
+}
+
+static void gather_misnamed(Gathering *gathering, const SourceFile *source, GPtrArray *misnamed) {
+    for (uint32_t i = 0; i < misnamed->len; i++) {
+        const char *type = ((const SourceFile *)misnamed->pdata[i])->public_type;
+        if (g_hash_table_contains(source->names, type) && !source_files_declare(gathering->sources, type))
+            g_ptr_array_add(gathering->sources, g_ptr_array_steal_index(misnamed, i--));
+    }
+}
+
+GPtrArray *source_files_gather(SourceFile *main, const char *encoding, Error *unreadable) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Gathering gathering = {g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free), seen, encoding,
+                           unreadable};
+    g_ptr_array_add(gathering.sources, main);
+    g_hash_table_add(seen, g_canonicalize_filename(main->path, NULL));
+    g_autoptr(GPtrArray) misnamed = read_misnamed(main, encoding);
+    for (uint32_t i = 0; i < gathering.sources->len; i++) {
+        gather_for(&gathering, gathering.sources->pdata[i]);
+        gather_misnamed(&gathering, gathering.sources->pdata[i], misnamed);
+    }
+    return gathering.sources;
+}

@@ -1,0 +1,804 @@
+/* A session's life, and what can be asked of it without moving. */
+#include "replay/session.h"
+
+#include "replay/program/java_command.h"
+#include "replay/program/source_file.h"
+#include "replay/seek.h"
+#include "replay/source/playback.h"
+#include "replay/source/source.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+typedef enum {
+    VIEWER_AT_REST,
+    VIEWER_RUNS,         /* it asks the condition at each step */
+    VIEWER_SEEKS,        /* it heads for the seek's target through the history, and asks from there on */
+    VIEWER_AWAITS_CURSOR /* it stays put while the cursor makes the seek */
+} ViewerState;
+
+typedef enum { CURSOR_IDLE, CURSOR_SEEKS, CURSOR_ASKED, CURSOR_IN_BACKGROUND } CursorJob;
+
+struct Session {
+    const RunOptions *options;
+    SessionSetup setup;
+    uint32_t run_number;
+    Debuggee *debuggee;
+    History *history;
+    Horizon horizon;
+    GHashTable *sources; /* by ClassId, the lines or NULL */
+
+    Playhead viewer;
+    ViewerState state;
+    StopCondition condition;
+    uint64_t skips_from; /* the model's revision from which a far condition may skip; UINT64_MAX once it has
+                            asked */
+    Lookout lookout;     /* its breakpoints are NULL unless the condition heeds them */
+    GPtrArray *watches;  /* the PointWatches that end the condition too, which are borrowed */
+    StopRequest *stops;  /* what the VM stops at in the gap that is open, or NULL */
+    guint breakpoints_hash; /* as they were when it opened */
+    bool is_skip_declined;
+    Point point; /* the last one that session_go_to_point was given */
+    PointWatch *watch;
+    bool has_met_breakpoint;
+    bool has_answered; /* something has been typed since the program began to wait */
+
+    SearchCursor *cursor; /* NULL until it is needed */
+    CursorJob task;
+    Seek seek;
+    bool is_look_ahead_due, is_filling_due;
+    Rerun *rerun;
+
+    int64_t next_question; /* when to ask `may_go_on` again */
+};
+
+#define USUAL_RING_SIZE (1 * MB)
+
+/* ---- Starting and stopping ---- */
+
+static void observe(void *context, const Model *model, const Event *event) {
+    Session *session = context;
+    if (session->setup.observer) session->setup.observer(session->setup.context, model, event);
+    if (session->lookout.breakpoints) lookout_see(&session->lookout, model, event);
+    if (event->type == EVENT_INPUT) session->has_answered = false;
+    if (event->type == EVENT_SKIPPING) session->is_filling_due = session->setup.is_interactive;
+}
+
+static void start(Session *session, const RunOptions *options, SessionSetup setup, uint32_t run_number) {
+    *session = (Session){
+        .options = options,
+        .setup = setup,
+        .run_number = run_number,
+        .debuggee =
+            debuggee_new(options, setup.ring_size ? setup.ring_size : USUAL_RING_SIZE, setup.is_interactive),
+        .history = history_new(setup.is_interactive || setup.looks_ahead ? options->history_size : 0),
+        .is_look_ahead_due = setup.looks_ahead,
+        .sources = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev),
+        .watches = g_ptr_array_new(),
+        .state = VIEWER_RUNS,
+        .condition = condition_of_step(0),
+    };
+    horizon_init(&session->horizon);
+    playhead_init(&session->viewer, session->debuggee, session->history);
+    session->viewer.observer = observe;
+    session->viewer.context = session;
+    playhead_head_for(&session->viewer, target_of_step(0));
+}
+
+void session_halt(Session *session) {
+    session_stop_rerun(session);
+    g_clear_pointer(&session->cursor, cursor_free);
+    playhead_let_go(&session->viewer);
+    history_truncate(session->history, 0);
+}
+
+static void stop(Session *session) {
+    session_halt(session);
+    playhead_clear(&session->viewer);
+    history_free(session->history);
+    g_clear_pointer(&session->watch, point_watch_free);
+    g_clear_pointer(&session->stops, stop_request_unref);
+    g_ptr_array_unref(session->watches);
+    point_clear(&session->point);
+    horizon_clear(&session->horizon);
+    debuggee_free(session->debuggee);
+    g_hash_table_unref(session->sources);
+}
+
+Session *session_new(const RunOptions *options, SessionSetup setup) {
+    Session *session = g_new(Session, 1);
+    start(session, options, setup, 0);
+    g_autofree char *warning = setup.is_interactive ? NULL : session_warning(session);
+    if (warning) fprintf(stderr, "jvmscope: %s\n", warning);
+    return session;
+}
+
+void session_free(Session *session) {
+    stop(session);
+    g_free(session);
+}
+
+void session_restart(Session *session) {
+    stop(session);
+    start(session, session->options, session->setup, session->run_number + 1);
+}
+
+/* ---- Looking ---- */
+
+const Model *session_model(const Session *session) {
+    return session->viewer.model;
+}
+
+const Horizon *session_horizon(Session *session) {
+    horizon_widen(&session->horizon, session_model(session));
+    return &session->horizon;
+}
+
+const RunOptions *session_options(const Session *session) {
+    return session->options;
+}
+
+const Playhead *session_playhead(const Session *session) {
+    return &session->viewer;
+}
+
+uint32_t session_run_number(const Session *session) {
+    return session->run_number;
+}
+
+static bool has_started(const Session *session) {
+    return session_model(session)->phase != MODEL_STARTING;
+}
+
+bool session_is_recording(const Session *session) {
+    return session->options->program_kind == PROGRAM_RECORDING;
+}
+
+const Program *session_program(const Session *session) {
+    bool runs = has_started(session) && !session_error(session) && !session_is_recording(session);
+    return runs ? &session->debuggee->program : NULL;
+}
+
+Description session_description(const Session *session) {
+    const RunOptions *options = session->options;
+    if (session->debuggee->recording)
+        return description_copy(recording_file_description(session->debuggee->recording));
+    g_autofree char *command = java_command_line(options, session_program(session));
+    return (Description){run_options_title(options), g_utf8_make_valid(options->vm_flags->str, -1),
+                         g_utf8_make_valid(command, -1), java_command_lacks_heap(options),
+                         options->vm.into_library};
+}
+
+const Error *session_error(const Session *session) {
+    return session_model(session)->failure ? &session->debuggee->error : NULL;
+}
+
+char *session_warning(const Session *session) {
+    return session->debuggee->recording ? recording_file_warning(session->debuggee->recording) : NULL;
+}
+
+uint64_t session_file_change(const Session *session) {
+    const GPtrArray *stamps = has_started(session) ? session->debuggee->program.stamps : NULL;
+    return stamps ? stamps_change(stamps) : 0;
+}
+
+const char *const *session_source(Session *session, const ModelClass *class) {
+    if (!class->file) return NULL;
+    if (session->debuggee->recording) return playback_source(session->debuggee->recording, class->file);
+    void *key = GUINT_TO_POINTER(class->id);
+    if (!g_hash_table_contains(session->sources, key)) {
+        g_hash_table_insert(session->sources, key,
+                            program_source_lines(&session->debuggee->program, session->options, class->file));
+    }
+    return g_hash_table_lookup(session->sources, key);
+}
+
+/* ---- Search tasks ---- */
+
+static void session_release_cursor(Session *session) {
+    if (session->cursor) cursor_cancel(session->cursor);
+    session->task = CURSOR_IDLE;
+}
+
+/* Cancels what the cursor is doing, and gives it this task. Send it its task next. */
+static SearchCursor *session_assign_cursor(Session *session, CursorJob task) {
+    session_release_cursor(session);
+    horizon_widen(&session->horizon, session_model(session));
+    session->history->limit = session->options->history_size;
+    if (!session->cursor)
+        session->cursor = cursor_new(session->debuggee, session->history, &session->horizon);
+    session->task = task;
+    return session->cursor;
+}
+
+void session_search(Session *session, SearchTask task, void *context, GDestroyNotify free_context) {
+    if (!session_is_at_rest(session) && !session_awaits_typing(session)) {
+        if (free_context) free_context(context);
+        return;
+    }
+    SearchCursor *cursor = session_assign_cursor(session, CURSOR_ASKED);
+    playhead_copy(cursor_playhead(cursor), &session->viewer);
+    cursor_start(cursor, task, context, free_context);
+}
+
+void session_stop_rerun(Session *session) {
+    rerun_free(g_steal_pointer(&session->rerun));
+}
+
+void session_rerun(Session *session, Listener listener) {
+    session_stop_rerun(session);
+    session->rerun = rerun_new(session->debuggee, session_horizon(session)->last_step, listener);
+}
+
+/* ---- Input ---- */
+
+void session_type(Session *session, const char *text) {
+    if (!session->debuggee->is_input_over) g_string_append(session->debuggee->typed, text);
+    session->has_answered = true;
+    debuggee_feed_input(session->debuggee);
+}
+
+void session_end_input(Session *session) {
+    session->debuggee->is_input_over = session->has_answered = true;
+    debuggee_feed_input(session->debuggee);
+}
+
+bool session_awaits_typing(const Session *session) {
+    return session->setup.is_interactive && session->state == VIEWER_RUNS && !session->has_answered &&
+           session_model(session)->phase == MODEL_AWAITING_INPUT && playhead_source(&session->viewer);
+}
+
+/* ---- Goals ---- */
+
+/* Turns each goal into the way to it. A goal ahead is a condition. One behind is a step to seek, or a seek
+ * for the cursor if that step has to be searched for. */
+
+enum {
+    EVENTS_BEFORE_SKIP = 200 * 1000,
+
+    /* Whoever steps over a call may well step back next, which is quick only if it has been traced. */
+    EVENTS_BEFORE_SKIP_IN_WINDOW = 2 * 1000 * 1000,
+};
+
+static const Breakpoints *breakpoints_of(const Session *session) {
+    const Breakpoints *breakpoints = session->setup.breakpoints;
+    return breakpoints && breakpoints->len ? breakpoints : NULL;
+}
+
+/* Lets a far condition skip, once it has been traced for long enough. */
+static void session_postpone_skip(Session *session) {
+    const Model *model = session_model(session);
+    bool has_stops = session->condition.has_stops;
+    uint64_t events =
+        has_stops && session->setup.is_interactive ? EVENTS_BEFORE_SKIP_IN_WINDOW : EVENTS_BEFORE_SKIP;
+    session->skips_from = model->revision + (session->setup.skips_at_once ? 0 : events);
+}
+
+/* Makes it the condition, and drops any other goal. */
+static void session_set_condition(Session *session, StopCondition condition) {
+    if (session->task != CURSOR_IN_BACKGROUND) session_release_cursor(session);
+    playhead_stop_skipping(&session->viewer);
+    session->state = VIEWER_RUNS;
+    session->condition = condition;
+    session_postpone_skip(session);
+    g_ptr_array_set_size(session->watches, 0);
+    g_clear_pointer(&session->stops, stop_request_unref);
+    session->lookout = (Lookout){0};
+    session->has_met_breakpoint = false;
+}
+
+static void start_seek(Session *session, Seek seek) {
+    SearchCursor *cursor = session_assign_cursor(session, CURSOR_SEEKS);
+    /* The cursor may have been left with a model that the viewer could not use. */
+    const Model *model = cursor_model(cursor);
+    if (!model_is_settled(model) && target_earliest_step(seek.target) < model->settled_from)
+        playhead_let_go(cursor_playhead(cursor));
+    session->seek = seek;
+    session->state = VIEWER_AWAITS_CURSOR;
+    cursor_start(cursor, seek_task, &session->seek, NULL);
+}
+
+/* Gets the viewer to the target, by whichever way is open. */
+static void session_head_for(Session *session, Target target) {
+    if (!playhead_is_near(&session->viewer, target)) {
+        start_seek(session, (Seek){.target = target});
+        return;
+    }
+    horizon_widen(&session->horizon, session_model(session));
+    playhead_head_for(&session->viewer, target);
+    session->seek = (Seek){.target = target};
+    session->state = VIEWER_SEEKS;
+}
+
+/* Another VM skips to a little earlier. Without a window nothing is kept for going back, not even the first.
+ */
+static void session_settle(Session *session) {
+    uint64_t step = session_model(session)->step;
+    size_t history_limit = session->history->limit;
+    bool has_met_breakpoint = session->has_met_breakpoint;
+    session_set_condition(session, condition_of_step(step));
+    session->has_met_breakpoint = has_met_breakpoint;
+    if (!session->setup.is_interactive) playhead_let_go(&session->viewer);
+    session_head_for(session, target_of_step(step));
+    session->history->limit = history_limit;
+}
+
+/* ---- Forwards ---- */
+
+/* What is known of the way to a far goal need not be gone through again. */
+static void take_short_cut(Session *session, SkipTarget skip) {
+    const Horizon *horizon = session_horizon(session);
+    bool is_collection_known = horizon_has_collection(horizon, skip.collection);
+    if (is_collection_known && skip.step != UINT64_MAX) return;
+    Target target = is_collection_known ? target_of_collection(skip.collection)
+                                        : target_of_step(MIN(skip.step, horizon->last_step));
+    if (!moment_reaches(moment_of(session_model(session)), target)) session_head_for(session, target);
+}
+
+void session_run_until(Session *session, StopCondition condition) {
+    if (session_model(session)->phase == MODEL_ENDED && session->state != VIEWER_AWAITS_CURSOR) return;
+    session_set_condition(session, condition);
+    if (session_model(session)->phase == MODEL_ENDED) session->state = VIEWER_AT_REST;
+    if (condition.is_far && !condition.has_stops) take_short_cut(session, condition.skip);
+}
+
+/* Pursues it until any of the watches is reached, too. A NULL one is left out. */
+static void session_run_watching(Session *session, StopCondition condition, PointWatch *const *watches,
+                                 size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const Point *point = watches[i] ? point_watch_awaited(watches[i]) : NULL;
+        if (point && !point_is_past(point, session_model(session))) condition_heed_point(&condition, point);
+    }
+    session_run_until(session, condition);
+    for (size_t i = 0; i < count && !session_is_at_rest(session); i++)
+        if (watches[i]) g_ptr_array_add(session->watches, watches[i]);
+}
+
+static void run_until_breakpoint(Session *session, StopCondition condition) {
+    const Breakpoints *breakpoints = breakpoints_of(session);
+    condition.has_stops |= breakpoints != NULL;
+    session_run_until(session, condition);
+    session->lookout.breakpoints = breakpoints;
+    if (breakpoints)
+        lookout_stops_here(&session->lookout, session_model(session)); /* it is leaving this one */
+}
+
+void session_go_steps(Session *session, uint64_t count) {
+    if (count) run_until_breakpoint(session, condition_of_step(session_model(session)->step + count));
+}
+
+void session_hurry(Session *session, uint64_t count) {
+    run_until_breakpoint(session, condition_of_step_in_phase(session_model(session)->step + count));
+}
+
+void session_go_to_collection_or(Session *session, PointWatch *watch) {
+    session_run_watching(session, condition_of_collection(session_model(session)), &watch, 1);
+}
+
+void session_pause(Session *session) {
+    if (session_is_at_rest(session)) return;
+    bool has_stayed = session->state == VIEWER_AWAITS_CURSOR && playhead_can_rest(&session->viewer);
+    session_set_condition(session, condition_of_step(0));
+    if (has_stayed) session->state = VIEWER_AT_REST;
+}
+
+/* ---- Backwards ---- */
+
+static void go_back(Session *session, Goal goal, Target target, const Breakpoints *breakpoints) {
+    const Model *model = session_model(session);
+    if (!session_horizon(session)->has_begun || session_error(session)) return;
+    if (target.scale == SCALE_STEPS)
+        target = target_of_step(MAX(target.reading / 2, session->horizon.first_step));
+    session_set_condition(session, condition_of_step(0));
+    Seek seek = {goal, target, frame_location_of(model, goal), .breakpoints = breakpoints};
+    seek.from.step = model_last_step(model) + !model_is_settled(model);
+    if (breakpoints || goal != GOAL_BACK)
+        start_seek(session, seek);
+    else
+        session_head_for(session, target);
+}
+
+/* From the middle of a step, the first step back is to its start. */
+static Target steps_back(const Model *model, uint64_t count) {
+    uint64_t next = model_last_step(model) + !model_is_settled(model);
+    return target_of_step(next - MIN(count, next));
+}
+
+static Target last_collection(const Session *session) {
+    const Model *model = session_model(session);
+    const GArray *collections = model->timeline.collections;
+    if (model->collecting.is_active && model->step > model->collecting.first_step)
+        return target_of_step(model->collecting.first_step);
+    return target_of_step(
+        collections->len ? g_array_index(collections, CollectedEvent, collections->len - 1).first_step : 0);
+}
+
+static void go_back_to_goal(Session *session, Goal goal) {
+    const Breakpoints *breakpoints = goal_heeds_breakpoints(goal) ? breakpoints_of(session) : NULL;
+    switch (goal) {
+    case GOAL_BACK: go_back(session, GOAL_BACK, steps_back(session_model(session), 1), NULL); break;
+    case GOAL_COLLECTION_BACK: go_back(session, GOAL_BACK, last_collection(session), NULL); break;
+    case GOAL_BREAKPOINT_BACK:
+    case GOAL_START: go_back(session, GOAL_BACK, target_of_step(0), breakpoints); break;
+    default: go_back(session, goal, target_of_step(0), breakpoints); break;
+    }
+}
+
+void session_go_back_steps(Session *session, uint64_t count) {
+    go_back(session, GOAL_BACK, steps_back(session_model(session), count), breakpoints_of(session));
+}
+
+/* ---- Either way ---- */
+
+void session_go(Session *session, Goal goal) {
+    const Model *model = session_model(session);
+    if (goal == GOAL_OTHER_THREAD)
+        session_choose(session, model_next_choice(model));
+    else if (goal_leads_back(goal))
+        go_back_to_goal(session, goal);
+    else
+        (goal_heeds_breakpoints(goal) ? run_until_breakpoint
+                                      : session_run_until)(session, condition_of_goal(goal, model));
+}
+
+void session_seek(Session *session, uint64_t step) {
+    const Model *model = session_model(session);
+    if (step > model_last_step(model) || model->phase == MODEL_STARTING)
+        session_run_until(session, condition_of_far_step(step));
+    else
+        go_back(session, GOAL_BACK, target_of_step(step), NULL);
+}
+
+/* Every VM is beyond this step, so a new one has to run up to it. */
+void session_choose(Session *session, ThreadId thread) {
+    const Model *model = session_model(session);
+    if (!session_is_at_rest(session) || session_is_recording(session) ||
+        !model_can_choose(model, model_thread(model, thread)))
+        return;
+    session_stop_rerun(session);
+    playhead_let_go(cursor_playhead(session_assign_cursor(session, CURSOR_IDLE)));
+    playhead_let_go(&session->viewer);
+    history_truncate(session->history, model->step);
+    horizon_narrow(&session->horizon, model);
+    journal_choose(session->debuggee->journal, model->step, thread);
+    session->run_number++;
+    g_hash_table_remove_all(session->sources);
+    go_back(session, GOAL_BACK, target_of_step(model->step), NULL);
+}
+
+/* ---- Working ---- */
+
+/* The viewer folds events only while it has a goal. At rest it reads nothing, so the ring fills and the VM
+ * sleeps; the time then goes to tasks, and to background tasks until there are none left. */
+
+#define QUESTION_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
+
+enum { EVENTS_PER_CLOCK_READING = 256 };
+
+/* ---- The viewer ---- */
+
+static void rest(Session *session) {
+    const Model *model = session_model(session);
+    playhead_stop_skipping(&session->viewer);
+    if (!session->horizon.has_begun) horizon_widen(&session->horizon, model);
+    session->state = VIEWER_AT_REST;
+    g_ptr_array_set_size(session->watches, 0);
+    session->is_look_ahead_due |= session->setup.is_interactive && model->step >= session->horizon.last_step;
+}
+
+/* The viewer has seen every step before the gap that the VM offers. */
+static StopRequest *make_stops(void *context) {
+    Session *session = context;
+    const Breakpoints *breakpoints = session->lookout.breakpoints;
+    g_autoptr(StopRequest) request = stop_request_new();
+    for (guint i = 0; i < session->watches->len; i++)
+        point_watch_add_stops(session->watches->pdata[i], request);
+    if (session->state != VIEWER_RUNS ||
+        !condition_add_stops(&session->condition, session_model(session), request) ||
+        (breakpoints && !lookout_add_stops(&session->lookout, request))) {
+        session->is_skip_declined = true;
+        return NULL;
+    }
+    session->breakpoints_hash = breakpoints ? breakpoints_hash(breakpoints) : 0;
+    session->stops = stop_request_ref(request);
+    return g_steal_pointer(&request);
+}
+
+static void ask_for_skip(Session *session) {
+    SkipTarget skip = session->condition.skip;
+    if (session->condition.has_stops) skip.make_stops = make_stops;
+    skip.context = session;
+    playhead_skip(&session->viewer, skip);
+    session->skips_from = UINT64_MAX;
+}
+
+/* The VM may have stopped too early, so the condition may need another skip. With several threads the model
+ * remembers more than the VM can vouch for. */
+static void close_gap(Session *session) {
+    g_autoptr(StopRequest) request = g_steal_pointer(&session->stops);
+    Model *model = session->viewer.model;
+    session->lookout.has_seen_write |= request->has_seen_write;
+    if (request->needs_no_lead_in && !model->schedule.has_company) model->settled_from = model->step;
+    playhead_stop_skipping(&session->viewer);
+    session_postpone_skip(session);
+}
+
+static bool is_at_goal(Session *session) {
+    const Model *model = session_model(session);
+    session->has_met_breakpoint |=
+        session->lookout.breakpoints && lookout_stops_here(&session->lookout, model);
+    bool is_reached =
+        session->condition.is_reached(&session->condition, model) || session->has_met_breakpoint;
+    for (guint i = 0; i < session->watches->len; i++)
+        is_reached |= point_watch_is_reached(session->watches->pdata[i], model);
+    return is_reached;
+}
+
+/* A gap that the VM has already decided on must be passed first, or the next single step would be a leap. */
+static void consider_resting(Session *session) {
+    const Model *model = session_model(session);
+    Playhead *viewer = &session->viewer;
+    if (session->stops) close_gap(session);
+    if (model->phase != MODEL_ENDED) {
+        if ((!model_is_settled(model) && !session->condition.has_stops) || !is_at_goal(session)) return;
+        playhead_stop_skipping(viewer);
+        if (!model_is_settled(model)) session_settle(session);
+        if (session->state != VIEWER_RUNS || !playhead_can_rest(viewer)) return;
+    }
+    rest(session);
+}
+
+/* A step that is reached again, only so as to go on from it, has been considered already. */
+static void end_seeking(Session *session) {
+    session->state = VIEWER_RUNS;
+    if (session->condition.has_stops && session->skips_from == UINT64_MAX) session->skips_from = 0;
+    if (!session->seek.target.is_onward) consider_resting(session);
+}
+
+static bool has_found_target(const Session *session) {
+    const Model *model = session_model(session);
+    return model_is_settled(model) &&
+           (model->phase == MODEL_ENDED || moment_reaches(moment_of(model), session->seek.target));
+}
+
+static void find_way_on(Session *session) {
+    Target here = target_of_step(session_model(session)->step);
+    here.is_onward = true;
+    session_head_for(session, session->state == VIEWER_SEEKS ? session->seek.target : here);
+}
+
+/* The first step that anybody has to see. */
+static uint64_t wanted_step(const Session *session) {
+    if (session->setup.observer || session->lookout.breakpoints) return 0;
+    return session->state == VIEWER_SEEKS ? target_earliest_step(session->seek.target)
+                                          : session->condition.earliest_step;
+}
+
+/* False if the VM has had nothing to say by the deadline. */
+static bool advance_viewer(Session *session, int64_t deadline) {
+    Playhead *viewer = &session->viewer;
+    if (session->state == VIEWER_SEEKS && has_found_target(session)) {
+        end_seeking(session);
+        return true;
+    }
+    if (session->state == VIEWER_RUNS && session->condition.is_far &&
+        viewer->model->revision >= session->skips_from && playhead_can_rest(viewer))
+        ask_for_skip(session);
+    Advance result = playhead_advance(viewer, wanted_step(session), 0);
+    if (result == WAITING && !session_awaits_typing(session))
+        result = playhead_advance(viewer, wanted_step(session), MAX(deadline - g_get_monotonic_time(), 0));
+    if (result == ARRIVED && session->is_skip_declined) {
+        session->is_skip_declined = false;
+        playhead_stop_skipping(viewer);
+        session_postpone_skip(session);
+    }
+    if (result == ARRIVED && session->state == VIEWER_RUNS) consider_resting(session);
+    if (result == STRANDED) find_way_on(session);
+    return result != WAITING;
+}
+
+static void end_seek(Session *session) {
+    if (!session->seek.has_arrived) {
+        rest(session);
+        return;
+    }
+    playhead_swap(&session->viewer, cursor_playhead(session->cursor));
+    end_seeking(session);
+    session->has_met_breakpoint |= session->seek.has_met_breakpoint;
+}
+
+/* ---- Everyone else ---- */
+
+static bool let_cursor_work(Session *session, int64_t deadline) {
+    CursorJob task = session->task;
+    if (!cursor_work(session->cursor, deadline)) return false;
+    if (session->task != task) return true; /* the task's end has led to another */
+    session->task = CURSOR_IDLE;
+    if (task == CURSOR_SEEKS) end_seek(session);
+    if (task == CURSOR_IN_BACKGROUND && !session->setup.is_interactive) session->history->limit = 0;
+    return true;
+}
+
+bool session_has_background_work(const Session *session) {
+    return (session->is_look_ahead_due && !session->horizon.has_ended) || session->is_filling_due;
+}
+
+static void begin_background_task(Session *session) {
+    SearchCursor *cursor = session_assign_cursor(session, CURSOR_IN_BACKGROUND);
+    if (session->is_look_ahead_due)
+        cursor_start(cursor, task_look_ahead, &session->is_look_ahead_due, NULL);
+    else
+        cursor_start(cursor, task_fill_gaps, &session->is_filling_due, NULL);
+}
+
+static void use_spare_time(Session *session, int64_t deadline) {
+    if (session->task == CURSOR_IDLE && session_is_at_rest(session) && session_has_background_work(session))
+        begin_background_task(session);
+    if (session->task == CURSOR_ASKED ||
+        (session->task == CURSOR_IN_BACKGROUND && session_is_at_rest(session)))
+        let_cursor_work(session, deadline);
+}
+
+/* ---- All together ---- */
+
+/* A wait for input that the history only retells must not be taken for a real one. */
+static bool is_time_up(const Session *session, int64_t deadline) {
+    bool is_retold =
+        session_model(session)->phase == MODEL_AWAITING_INPUT && !playhead_source(&session->viewer);
+    return !is_retold && g_get_monotonic_time() >= deadline;
+}
+
+static void move_viewer(Session *session, int64_t deadline) {
+    for (uint64_t count = 1; session->state != VIEWER_AT_REST; count++) {
+        bool awaits_cursor = session->state == VIEWER_AWAITS_CURSOR;
+        if (!(awaits_cursor ? let_cursor_work : advance_viewer)(session, deadline)) return;
+        if (count % EVENTS_PER_CLOCK_READING == 0 && is_time_up(session, deadline)) return;
+    }
+}
+
+bool session_work(Session *session, int64_t microseconds) {
+    int64_t deadline = g_get_monotonic_time() + microseconds;
+    bool has_goal = !session_is_at_rest(session) && !session_awaits_typing(session);
+    debuggee_feed_input(session->debuggee);
+    if (session->stops && session->lookout.breakpoints &&
+        breakpoints_hash(session->lookout.breakpoints) != session->breakpoints_hash)
+        playhead_stop_skipping(&session->viewer);
+    if (session->rerun && rerun_work(session->rerun, deadline - (has_goal ? microseconds / 2 : 0)))
+        session_stop_rerun(session);
+    move_viewer(session, deadline);
+    if (!has_goal) use_spare_time(session, deadline);
+    return session_is_at_rest(session);
+}
+
+bool session_is_at_rest(const Session *session) {
+    return session->state == VIEWER_AT_REST;
+}
+
+bool session_has_met_breakpoint(const Session *session) {
+    return session->has_met_breakpoint;
+}
+
+bool session_is_asked(const Session *session) {
+    return session->task == CURSOR_ASKED || session->rerun;
+}
+
+double session_seek_progress(const Session *session) {
+    return session->state == VIEWER_AWAITS_CURSOR ? CLAMP(cursor_progress(session->cursor), 0, 1) : -1;
+}
+
+static bool may_go_on(Session *session, Error *error) {
+    if (!session->setup.may_go_on || g_get_monotonic_time() < session->next_question) return true;
+    session->next_question = g_get_monotonic_time() + QUESTION_INTERVAL;
+    return session->setup.may_go_on(session->setup.context, error);
+}
+
+static bool keeps_waiting(const Session *session) {
+    return !session_is_at_rest(session) || session_is_asked(session) ||
+           (!session->setup.is_interactive && session_has_background_work(session));
+}
+
+bool session_finish(Session *session, Error *error) {
+    do {
+        if (!may_go_on(session, error)) return false;
+        if (keeps_waiting(session)) session_work(session, QUESTION_INTERVAL);
+    } while (keeps_waiting(session));
+    const Error *failure = session_error(session);
+    return !failure || (failure->is_usage ? error_set_usage : error_set)(error, "%s", failure->message);
+}
+
+/* ---- Points ---- */
+
+/* Going to points: those that are typed in the window, and those of the command line, for which the caller
+ * waits. */
+
+/* A file that is named unlike its public class is compiled under the class's name. */
+static char *compiled_name(const Session *session, const char *file_name) {
+    const Program *program = session_program(session);
+    const GPtrArray *sources = program ? program->sources : NULL;
+    g_autofree char *written = g_path_get_basename(session_options(session)->program);
+    if (!sources || !g_str_equal(written, file_name)) return g_strdup(file_name);
+    g_autofree char *proper = source_file_proper_path(sources->pdata[0]);
+    return g_path_get_basename(proper);
+}
+
+PointWatch *session_watch(const Session *session, const Point *point) {
+    g_autofree char *name = point->name ? compiled_name(session, point->name) : NULL;
+    return point_watch_new(point, name);
+}
+
+bool session_go_to_point(Session *session, const char *text, Error *error) {
+    g_auto(Point) parsed = {0};
+    if (!point_parse(text, &parsed, error)) return false;
+    const Horizon *horizon = session_horizon(session);
+    session_pause(session);
+    g_clear_pointer(&session->watch, point_watch_free);
+    Point last = session->point, *point = &session->point;
+    *point = parsed;
+    parsed = last;
+    session->watch = session_watch(session, point);
+
+    bool is_of_collection = point->kind == POINT_COLLECTION || point->kind == POINT_COLLECTION_END;
+    bool is_known = is_of_collection && horizon_has_collection(horizon, (uint32_t)point->number);
+    StopCondition condition = condition_of_far_step(UINT64_MAX);
+    if (point->kind == POINT_STEP) {
+        session_seek(session, point->number);
+    } else if (is_known || (point_is_in_code(point) && horizon->has_begun)) {
+        condition_heed_point(&condition, point);
+        session_set_condition(session, condition);
+        g_ptr_array_add(session->watches, session->watch);
+        session_head_for(session, is_known ? target_of_collection((uint32_t)point->number)
+                                           : target_of_step(horizon->first_step));
+    } else {
+        session_run_watching(session, condition, &session->watch, 1);
+    }
+    return true;
+}
+
+bool session_has_found_point(Session *session, Error *error) {
+    const Model *model = session_model(session);
+    return model->phase != MODEL_ENDED || point_watch_is_reached(session->watch, model) ||
+           point_watch_report_missed(session->watch, model, error);
+}
+
+static bool refuse_as_early(const Point *point, const Model *model, Error *error) {
+    g_autofree char *step = g_strdup_printf("%" G_GUINT64_FORMAT, model->step);
+    return error_set(error, _("The recording starts at step %s, after the point %s."), step, point->text);
+}
+
+bool session_run_to_any(Session *session, PointWatch *const *watches, size_t count, Error *error) {
+    session_run_watching(session, condition_of_far_step(UINT64_MAX), watches, count);
+    if (session_finish(session, error)) return true;
+    if (session->watches->len) session_pause(session); /* they are the caller's to free */
+    return false;
+}
+
+static bool refuse_order(const Point *from, const Point *to, Error *error) {
+    return error_set_usage(error, _("--to %s comes before --from %s. Swap them, or add #2 for a later time."),
+                           to->text, from->text);
+}
+
+/* `later` watches for `to`, or is NULL. It counts on the way, and must not be reached first. */
+static bool run_to(Session *session, const Point *point, const Point *to, PointWatch *later, Error *error) {
+    if (!session_finish(session, error)) return false;
+    if (point->kind == POINT_NONE) return true;
+    const Model *model = session_model(session);
+    g_autoptr(PointWatch) watch = session_watch(session, point);
+    while (!point_watch_is_reached(watch, model)) {
+        if (model->step == session_horizon(session)->first_step && point_is_past(point, model))
+            return refuse_as_early(point, model, error);
+        if (later && point_watch_is_reached(later, model)) return refuse_order(point, to, error);
+        if (model->phase == MODEL_ENDED) return point_watch_report_missed(watch, model, error);
+        if (!session_run_to_any(session, (PointWatch *[]){watch, later}, 2, error)) return false;
+    }
+    return true;
+}
+
+bool session_run_to(Session *session, const Point *point, Error *error) {
+    return run_to(session, point, NULL, NULL, error);
+}
+
+bool session_run_to_start(Session *session, const Point *from, const Point *to, PointWatch *watch,
+                          Error *error) {
+    return run_to(session, from, to, point_is_in_code(to) ? watch : NULL, error) &&
+           (!point_is_past(to, session_model(session)) || refuse_order(from, to, error));
+}

@@ -1,0 +1,157 @@
+/* One run of a program as a viewer sees it: a model that can be moved to any step, in either direction.
+ *
+ * The viewer sets a goal and then calls session_work, which moves towards it for as long as it is allowed to.
+ * Nothing here makes a window wait. What does the moving is in time/: start at playhead.h. */
+#pragma once
+
+#include "events/recording/description.h"
+#include "model/debugger/breakpoints.h"
+#include "model/state/horizon.h"
+#include "replay/cursor.h"
+#include "replay/goal.h"
+#include "replay/program/program.h"
+
+typedef struct Session Session;
+
+/* All zero is right for a command without a window. */
+typedef struct {
+    /* Input comes from session_type and not from stdin, and there is a history from the start. Otherwise that
+     * begins when it is first of use. */
+    bool is_interactive;
+    bool looks_ahead;   /* at the start, as an interactive one does whenever it can, for a timeline like the
+                           window's */
+    size_t ring_size;   /* 0 for the usual one */
+    bool skips_at_once; /* otherwise the way to a far goal is traced at first, so a short run has no gap */
+    const Breakpoints *breakpoints; /* may be NULL */
+
+    /* Sees each event just before the viewer's model folds it. */
+    Observer observer;
+
+    /* Asked a few times a second by the functions that work however long it takes. Failing makes them fail.
+     */
+    bool (*may_go_on)(void *context, Error *error);
+    void *context;
+} SessionSetup;
+
+/* Borrows the options. The first goal is the first step. A program that cannot start ends at once: see
+ * session_error. */
+Session *session_new(const RunOptions *options, SessionSetup setup);
+void session_free(Session *session);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
+
+/* Starts afresh with a new model and no history, and compiles again if the source has changed. */
+void session_restart(Session *session);
+
+/* Stops every VM, so that the options may be changed. Only session_restart may follow. */
+void session_halt(Session *session);
+
+/* ---- Looking ---- */
+
+/* The same pointer until the session restarts. */
+const Model *session_model(const Session *session);
+
+const Horizon *session_horizon(Session *session);
+const RunOptions *session_options(const Session *session);
+
+/* Where the viewer stands, in which history. */
+const Playhead *session_playhead(const Session *session);
+
+/* Changes whenever what was known of other steps may no longer hold: with a restart, or a choice of thread.
+ */
+uint32_t session_run_number(const Session *session);
+
+/* NULL until the program has started, if it cannot, and for a recording. */
+const Program *session_program(const Session *session);
+bool session_is_recording(const Session *session);
+
+/* Clear it afterwards. */
+Description session_description(const Session *session);
+
+/* Why the program could not start (javac's own text, for one), or NULL. */
+const Error *session_error(const Session *session);
+
+/* That the recording has been cut off, or NULL. Free it with g_free. Without a window it goes to stderr. */
+char *session_warning(const Session *session);
+
+/* See stamps_change. It is 0 while the program is still being compiled. */
+uint64_t session_file_change(const Session *session);
+
+/* The lines of the class's source file in UTF-8, ended by NULL; or NULL if it cannot be found. They last
+ * until the session restarts. */
+const char *const *session_source(Session *session, const ModelClass *class);
+
+/* ---- Moving. Each of these replaces the goal. The end of the program ends any goal. ---- */
+
+void session_go(Session *session, Goal goal);
+void session_seek(Session *session, uint64_t step); /* an earlier or a later one */
+void session_run_until(Session *session, StopCondition condition);
+
+/* These three are for playing: they trace every step, and stop at breakpoints. */
+void session_go_steps(Session *session, uint64_t count);
+void session_go_back_steps(Session *session, uint64_t count);
+void session_hurry(Session *session, uint64_t count); /* not beyond a collection's phase */
+
+void session_go_to_collection_or(Session *session, PointWatch *watch); /* if that comes first; may be NULL */
+void session_pause(Session *session); /* rests at the first step that it can */
+
+/* Has that thread take the current step, and forgets the future that there was. Does nothing unless the
+ * session is at rest and model_can_choose allows it. */
+void session_choose(Session *session, ThreadId thread);
+
+/* ---- Working ---- */
+
+/* Works for about this long at most, asleep while the VM has nothing to say. True once the session is at
+ * rest, before a step or at the end. Returns early when the program waits for session_type. */
+bool session_work(Session *session, int64_t microseconds);
+bool session_is_at_rest(const Session *session);
+bool session_has_met_breakpoint(const Session *session);
+bool session_awaits_typing(const Session *session);
+
+/* At rest there may still be work: a task or a rerun, for which somebody waits; or background tasks. */
+bool session_is_asked(const Session *session);
+bool session_has_background_work(const Session *session);
+
+/* While the model stays put and the way to the goal is being searched or run again, how far that has come,
+ * from 0 to 1. Otherwise negative. */
+double session_seek_progress(const Session *session);
+
+/* Works until the goal is reached and nobody waits, however long that takes. Fails if the program cannot
+ * start. */
+MUST_CHECK bool session_finish(Session *session, Error *error);
+
+/* Runs the task within session_work. A goal or another task cancels it. `free_context` may be NULL; it
+ * is called once the task has returned. While there is a goal, the task is not run at all. */
+void session_search(Session *session, SearchTask task, void *context, GDestroyNotify free_context);
+
+/* Tells the run up to its horizon, within session_work. It replaces any other rerun. */
+void session_rerun(Session *session, Listener listener);
+void session_stop_rerun(Session *session);
+
+/* ---- Input ---- */
+
+/* Gives text to System.in, or closes it. Either may come before the program asks. */
+void session_type(Session *session, const char *text);
+void session_end_input(Session *session);
+
+/* ---- Points ---- */
+
+/* A watch that knows the names of the program's files. Ask for it once the program has started. */
+PointWatch *session_watch(const Session *session, const Point *point);
+
+/* Heads for a point, whose occurrences count from the start of the run. Fails if the text is no point. Once
+ * at rest, the second tells whether it was reached. */
+MUST_CHECK bool session_go_to_point(Session *session, const char *text, Error *error);
+MUST_CHECK bool session_has_found_point(Session *session, Error *error);
+
+/* Works until the point is reached, however long that takes. Its occurrences count from the current step.
+ * Fails if the program cannot start or never gets there. POINT_NONE is reached at once. */
+MUST_CHECK bool session_run_to(Session *session, const Point *point, Error *error);
+
+/* Goes on until any of the watches is reached, or the run ends; ask them which it was. They must have been
+ * asked at the current step. A NULL one is left out. */
+MUST_CHECK bool session_run_to_any(Session *session, PointWatch *const *watches, size_t count, Error *error);
+
+/* As session_run_to, for --from. It is an error if `to` comes first. `watch` is for that, or NULL. */
+MUST_CHECK bool session_run_to_start(Session *session, const Point *from, const Point *to, PointWatch *watch,
+                                     Error *error);

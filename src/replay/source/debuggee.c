@@ -1,0 +1,89 @@
+#include "replay/source/debuggee.h"
+
+#include "replay/program/files.h"
+#include "replay/source/source.h"
+
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <unistd.h>
+
+enum { READ_END, WRITE_END };
+
+Debuggee *debuggee_new(const RunOptions *options, size_t ring_size, bool has_keyboard) {
+    Debuggee *debuggee = g_new(Debuggee, 1);
+    *debuggee = (Debuggee){.options = options,
+                           .source_type =
+                               options->program_kind == PROGRAM_RECORDING ? &recorded_source : &live_source,
+                           .ring_size = ring_size,
+                           .has_keyboard = has_keyboard,
+                           .journal = journal_new_with(&options->vm.file_access),
+                           .pipe = {-1, -1},
+                           .typed = g_string_new(NULL)};
+    if (options->program_kind == PROGRAM_RECORDING)
+        debuggee->recording = recording_file_open(options->program, &debuggee->error);
+    else if (has_keyboard && g_unix_open_pipe(debuggee->pipe, FD_CLOEXEC, NULL))
+        g_unix_set_fd_nonblocking(debuggee->pipe[WRITE_END], true, NULL);
+    return debuggee;
+}
+
+static void close_end(Debuggee *debuggee, int end) {
+    if (debuggee->pipe[end] >= 0) close(debuggee->pipe[end]);
+    debuggee->pipe[end] = -1;
+}
+
+void debuggee_free(Debuggee *debuggee) {
+    journal_free(debuggee->journal);
+    g_clear_pointer(&debuggee->recording, recording_file_free);
+    close_end(debuggee, WRITE_END);
+    close_end(debuggee, READ_END);
+    program_clear(&debuggee->program);
+    error_clear(&debuggee->error);
+    g_string_free(debuggee->typed, true);
+    g_free(debuggee);
+}
+
+static void expose_class_files(Journal *journal, const char *one) {
+    g_autofree char *folder = g_path_get_dirname(one);
+    g_autoptr(GPtrArray) paths = files_list(folder);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (g_str_has_suffix(path, ".class") &&
+            !g_file_test(path, G_FILE_TEST_IS_SYMLINK | G_FILE_TEST_IS_DIR))
+            journal_expose(journal, path, false);
+    }
+}
+
+/* Not the whole class path: that has the root of the program's package, which can be any folder above it. */
+static void expose_program(const Debuggee *debuggee) {
+    const RunOptions *options = debuggee->options;
+    const char *class_path = debuggee->program.class_path;
+    g_autofree char *first = g_strndup(class_path, strcspn(class_path, G_SEARCHPATH_SEPARATOR_S));
+    journal_expose(debuggee->journal, debuggee->program.jdk.home, true);
+    if (options->program_kind == PROGRAM_SOURCE) journal_expose(debuggee->journal, first, false);
+    if (options->program_kind == PROGRAM_JAR) journal_expose(debuggee->journal, options->program, false);
+    if (options->program_kind == PROGRAM_CLASS_FILE) expose_class_files(debuggee->journal, options->program);
+}
+
+bool debuggee_prepare(Debuggee *debuggee, Cancellable cancellable, VmOptions *options) {
+    if (!debuggee->is_prepared) {
+        if (debuggee->error.message ||
+            !program_prepare_while(cancellable, debuggee->options, &debuggee->program, &debuggee->error))
+            return false;
+        if (debuggee->options->vm.file_access.folder) expose_program(debuggee);
+        debuggee->is_prepared = true;
+    }
+    *options = program_vm_options(&debuggee->program, debuggee->options);
+    options->journal = debuggee->journal;
+    options->file_access.reads_ahead = !debuggee->has_keyboard;
+    if (debuggee->pipe[READ_END] >= 0) options->input = debuggee->pipe[READ_END];
+    return true;
+}
+
+void debuggee_feed_input(Debuggee *debuggee) {
+    if (debuggee->pipe[WRITE_END] < 0) return;
+    ssize_t count = debuggee->typed->len
+                        ? write(debuggee->pipe[WRITE_END], debuggee->typed->str, debuggee->typed->len)
+                        : 0;
+    if (count > 0) g_string_erase(debuggee->typed, 0, count);
+    if (debuggee->is_input_over && debuggee->typed->len == 0) close_end(debuggee, WRITE_END);
+}

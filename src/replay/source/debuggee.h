@@ -1,0 +1,36 @@
+/* What every pass over a run starts from: a program with its journal and its keyboard, or a recording. */
+#pragma once
+
+#include "events/recording/file.h"
+#include "replay/program/program.h"
+
+typedef struct SourceType SourceType;
+
+typedef struct {
+    const RunOptions *options;
+    const SourceType *source_type;
+    size_t ring_size;
+    bool has_keyboard; /* so its viewer is a person, who may pause */
+
+    /* The first VM's thread sets these. Read the program once any event has come, and the error once `end`
+     * has. */
+    bool is_prepared;
+    Program program;
+    Error error;
+    Journal *journal;
+
+    RecordingFile *recording; /* in place of the program */
+
+    int pipe[2];    /* behind System.in; -1 where closed, and both if that is the process's own */
+    GString *typed; /* what the pipe has had no room for yet */
+    bool is_input_over;
+} Debuggee;
+
+Debuggee *debuggee_new(const RunOptions *options, size_t ring_size, bool has_keyboard);
+void debuggee_free(Debuggee *debuggee);
+
+/* Compiles the program, the first time. On failure the debuggee has the error. */
+MUST_CHECK bool debuggee_prepare(Debuggee *debuggee, Cancellable cancellable, VmOptions *options);
+
+/* Passes on as much of what has been typed as the pipe takes without waiting. */
+void debuggee_feed_input(Debuggee *debuggee);

@@ -1,0 +1,109 @@
+#include "replay/source/playback.h"
+
+#include "classfile/modified_utf8.h"
+#include "model/state/spelling.h"
+#include "model/validation/validation.h"
+#include "replay/source/source.h"
+
+#include <glib/gi18n.h>
+#include <inttypes.h>
+#include <sys/resource.h>
+
+#define MOST_STATE_BYTES (4 * GB)
+
+struct Playback {
+    Source source;
+    const RecordingFile *file;
+    RecordingReader *reader;
+    Validator *validator;
+    Error error;
+};
+
+/* Under a cap on memory, most must be left for the history and for all else. */
+static size_t memory_limit(void) {
+    struct rlimit addresses, data;
+    getrlimit(RLIMIT_AS, &addresses);
+    getrlimit(RLIMIT_DATA, &data);
+    return MIN(MOST_STATE_BYTES, MIN(addresses.rlim_cur, data.rlim_cur) / 3);
+}
+
+Playback *playback_new(const RecordingFile *file) {
+    Playback playback = {
+        .file = file, .reader = recording_reader_new(file), .validator = validator_new(memory_limit())};
+    return g_memdup2(&playback, sizeof playback);
+}
+
+void playback_free(Playback *playback) {
+    recording_reader_free(playback->reader);
+    validator_free(playback->validator);
+    error_clear(&playback->error);
+    g_free(playback);
+}
+
+static bool judge(Playback *playback, const Model *model, const Event *event) {
+    Verdict verdict = validator_judge(playback->validator, model, event);
+    if (verdict == VERDICT_SOUND) return true;
+    g_autofree char *step = g_strdup_printf("%" PRIu64, validator_next_step(playback->validator));
+    if (verdict == VERDICT_TOO_LARGE) {
+        g_autofree char *limit = spell_size(memory_limit());
+        return error_set(
+            &playback->error,
+            _("The recording needs more than %s of memory by step %s, which is all that it may take. "
+              "Record the program with a smaller heap."),
+            limit, step);
+    }
+    g_autofree char *detail = g_strdup_printf(_("its '%s' event near step %s does not fit those before it"),
+                                              event_name(event->type), step);
+    return recording_file_report_damage(playback->file, detail, &playback->error);
+}
+
+static Event end_for(const Playback *playback, const Model *model, EndReason reason) {
+    return (Event){EVENT_END, .end = {validator_next_step(playback->validator), reason,
+                                      .next_object = model->heap.next_object}};
+}
+
+void playback_next(Playback *playback, const Model *model, Event *event) {
+    Error *error = &playback->error;
+    if (!recording_reader_next(playback->reader, event, error))
+        *event =
+            end_for(playback, model, recording_file_is_cut_off(playback->file) ? END_CUT_OFF : END_RECORDED);
+    if (event->type == EVENT_INSTRUCTION) event->instruction.offers_choice = false;
+    if (!error->message && judge(playback, model, event)) return;
+    *event = end_for(playback, model, END_FAILED);
+    event->tail = (Bytes){(const uint8_t *)error->message, strlen(error->message) + 1};
+}
+
+/* ---- As a Source ---- */
+
+static Source *start(Debuggee *debuggee) {
+    Playback *playback = playback_new(debuggee->recording);
+    playback->source.debuggee = debuggee;
+    return &playback->source;
+}
+
+static void stop(Source *source) {
+    playback_free((Playback *)source);
+}
+
+static bool next(Source *source, const Model *model, Event *event,
+                 G_GNUC_UNUSED int64_t timeout_microseconds) {
+    playback_next((Playback *)source, model, event);
+    return true;
+}
+
+const SourceType recorded_source = {start, stop, .next = next};
+
+/* ---- The source code that it holds ---- */
+
+char *playback_source_path(const ClassFile *class) {
+    if (!class->source_file) return NULL;
+    const char *slash = strrchr(class->name, '/');
+    g_autofree char *path = g_strdup_printf("%.*s%s", slash ? (int)(slash + 1 - class->name) : 0, class->name,
+                                            class->source_file);
+    return modified_utf8_to_utf8(path);
+}
+
+const char *const *playback_source(const RecordingFile *file, const ClassFile *class) {
+    g_autofree char *path = playback_source_path(class);
+    return path ? recording_file_source(file, path) : NULL;
+}

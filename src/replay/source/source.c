@@ -1,0 +1,102 @@
+#include "replay/source/source.h"
+
+#include "model/folding/fold.h"
+
+Source *source_new(Debuggee *debuggee) {
+    Source *source = debuggee->source_type->open(debuggee);
+    source->type = debuggee->source_type;
+    return source;
+}
+
+void source_free(Source *source) {
+    if (source) source->type->free(source);
+}
+
+void source_skip(Source *source, SkipTarget target) {
+    if (!source->type->skip || source_is_skipping(source)) return;
+    source->type->skip(source, target);
+    source->skip_step = target.step;
+    source->is_skip_requested = source->is_gap_ahead = true;
+}
+
+void source_withdraw_skip(Source *source) {
+    if (!source->is_skip_requested) return;
+    source->is_skip_requested = false;
+    source->is_gap_ahead &= source->type->end_skip(source);
+}
+
+bool source_is_skipping(const Source *source) {
+    return source->is_skip_requested || source->is_gap_ahead || source->is_in_gap;
+}
+
+bool source_is_at_gate(const Source *source) {
+    return source->is_at_gate;
+}
+
+static void follow_skip(Source *source, const Event *event) {
+    if (event->type == EVENT_SKIPPING) {
+        source->is_gap_ahead = false;
+        source->is_in_gap = true;
+    } else if (event_is_step(event->type) || event->type == EVENT_END) {
+        bool has_declined = event->type == EVENT_END || event->step.number >= source->skip_step;
+        if (source->is_in_gap || has_declined) source_withdraw_skip(source);
+        source->is_in_gap = false;
+    }
+}
+
+const Stride *source_next_stride(Source *source, uint64_t most) {
+    return source->type->next_stride && !source_is_skipping(source) ? source->type->next_stride(source, most)
+                                                                    : NULL;
+}
+
+bool source_next(Source *source, const Model *model, Event *event, int64_t timeout_microseconds) {
+    bool has_come = source->type->next(source, model, event, timeout_microseconds);
+    source->is_at_gate = has_come && event->type == EVENT_GATE;
+    if (!has_come) return false;
+    if (source_is_skipping(source)) follow_skip(source, event);
+    if (event->type == EVENT_END && event->end.reason == END_FAILED && !source->debuggee->error.message)
+        error_set(&source->debuggee->error, "%s", event->tail.data);
+    return true;
+}
+
+/* ---- Reruns ---- */
+
+enum { EVENTS_PER_CLOCK_READING = 256 };
+
+struct Rerun {
+    Source *source;
+    Model *model;
+    uint64_t last_step;
+    Listener listener;
+};
+
+Rerun *rerun_new(Debuggee *debuggee, uint64_t last_step, Listener listener) {
+    Rerun *rerun = g_new(Rerun, 1);
+    *rerun = (Rerun){source_new(debuggee), model_new(), last_step, listener};
+    return rerun;
+}
+
+static bool is_whole(const Rerun *rerun) {
+    const Model *model = rerun->model;
+    return model->phase == MODEL_ENDED || (model->phase == MODEL_AT_STEP && model->step >= rerun->last_step);
+}
+
+void rerun_free(Rerun *rerun) {
+    if (!rerun) return;
+    source_free(rerun->source);
+    rerun->listener.on_end(rerun->listener.context, is_whole(rerun));
+    model_free(rerun->model);
+    g_free(rerun);
+}
+
+bool rerun_work(Rerun *rerun, int64_t deadline) {
+    int64_t left = 1;
+    for (uint32_t count = 0; left > 0 && !is_whole(rerun); count++) {
+        if (count % EVENTS_PER_CLOCK_READING == 0) left = deadline - g_get_monotonic_time();
+        Event event;
+        if (!source_next(rerun->source, rerun->model, &event, MAX(left, 0))) break;
+        rerun->listener.observer(rerun->listener.context, rerun->model, &event);
+        model_fold(rerun->model, &event);
+    }
+    return is_whole(rerun);
+}

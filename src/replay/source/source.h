@@ -1,0 +1,81 @@
+/* One pass over a run, from its start: a VM, or a reader of a recording. Every pass tells the same story, and
+ * nothing here makes a window wait. Each kind has a Source as the first member of its own struct. */
+#pragma once
+
+#include "model/state/model.h"
+#include "replay/source/debuggee.h"
+
+typedef struct Source Source;
+
+/* For the functions below. One that can neither stride nor skip leaves the last three out. */
+struct SourceType {
+    Source *(*open)(Debuggee *debuggee);
+    void (*free)(Source *source);
+    bool (*next)(Source *source, const Model *model, Event *event, int64_t timeout_microseconds);
+    const Stride *(*next_stride)(Source *source, uint64_t most);
+    void (*skip)(Source *source, SkipTarget target);
+    bool (*end_skip)(Source *source); /* false if it has not come to a gap */
+};
+
+extern const SourceType live_source, recorded_source;
+
+struct Source {
+    Debuggee *debuggee;
+    const SourceType *type;
+    bool is_at_gate;
+
+    /* A gap opens with a `skipping` event, and closes with the next step. */
+    bool is_skip_requested, is_gap_ahead, is_in_gap;
+    uint64_t skip_step;
+};
+
+Source *source_new(Debuggee *debuggee);
+
+/* Stops the VM, wherever it is. Takes NULL too. */
+void source_free(Source *source);
+
+/* The next event, or false if none comes within the timeout. Asking for the one that follows a `gate` is what
+ * opens it. A recording's are checked against `model`, which must have folded all so far. */
+MUST_CHECK bool source_next(Source *source, const Model *model, Event *event, int64_t timeout_microseconds);
+
+/* In place of events, the hops that it has at hand, or NULL. */
+const Stride *source_next_stride(Source *source, uint64_t most);
+
+/* The VM is waiting to change something outside itself. */
+bool source_is_at_gate(const Source *source);
+
+/* Lets a VM run untraced, until it has come back with a keyframe or the request is withdrawn. */
+void source_skip(Source *source, SkipTarget target);
+void source_withdraw_skip(Source *source);
+
+/* Whether there is a gap in its steps now, or may yet be. Nobody can rest before or in one. */
+bool source_is_skipping(const Source *source);
+
+/* ---- Observers ---- */
+
+/* Those who are shown a run's events. */
+
+/* Sees each event just before `model` folds it. */
+typedef void (*Observer)(void *context, const Model *model, const Event *event);
+
+typedef struct {
+    Observer observer;
+    void (*on_end)(void *context,
+                   bool is_whole); /* false if it was stopped, or the run has changed meanwhile */
+    void *context;
+} Listener;
+
+/* ---- Reruns ---- */
+
+/* Every event of a run from its start, in a pass of its own that leaves the viewer free to move. */
+
+typedef struct Rerun Rerun;
+
+/* It ends with the event of that step, or with `end`. */
+Rerun *rerun_new(Debuggee *debuggee, uint64_t last_step, Listener listener);
+
+/* Tells the listener that it is over. Takes NULL too. */
+void rerun_free(Rerun *rerun);
+
+/* Goes on until about that time. True if it is whole. */
+bool rerun_work(Rerun *rerun, int64_t deadline);

@@ -1,0 +1,86 @@
+#include "viewer/heap_flags.h"
+
+#include "replay/program/java_command.h"
+#include "replay/program/run_options.h"
+#include "vm/flags/flags.h"
+
+static Setting setting_of(const char *word) {
+    Setting setting = 0;
+    while (setting < SETTING_COUNT && !g_str_has_prefix(word, setting_info(setting)->flag)) setting++;
+    return setting;
+}
+
+void heap_flags_open(HeapForm *form, const RunOptions *options) {
+    heap_form_clear(form);
+    form->is_open = true;
+    g_auto(GStrv) words = g_strsplit(options->vm_flags->str, " ", -1);
+    for (char **word = words; *word; word++) {
+        Setting setting = setting_of(*word);
+        if (setting < SETTING_COUNT)
+            g_strlcpy(form->values[setting], *word + strlen(setting_info(setting)->flag), SETTING_TEXT_SIZE);
+    }
+}
+
+/* The form's flags come last, so that they overrule other spellings of the same. The options get a new list
+ * of flags, and the caller looks after the old one. */
+static bool parse_form(const HeapForm *form, RunOptions *options, Error *error) {
+    char **earlier = g_steal_pointer(&options->vm.flags);
+    bool is_right = true;
+    for (char **word = earlier; word && *word; word++)
+        if (setting_of(*word) == SETTING_COUNT) option_list_add(&options->vm.flags, *word);
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        if (!*form->values[setting]) continue;
+        g_autofree char *word = g_strconcat(setting_info(setting)->flag, form->values[setting], NULL);
+        g_autoptr(Flags) alone = flags_read((char *[]){word, NULL}, NULL, ANY_JDK, error);
+        if (alone) option_list_add(&options->vm.flags, word); /* a wrong one does not stop the others */
+        is_right &= alone != NULL;
+    }
+    return run_options_apply(options, error) && is_right && vm_check_heap(&options->vm.heap, error);
+}
+
+static void note_sizes(HeapForm *form, const HeapOptions *heap) {
+    HeapPlan plan = vm_heap_plan(heap);
+    form->eden_size = plan.eden_size;
+    form->survivor_size = plan.survivor_size;
+    form->old_size = plan.old_size;
+    form->is_scale_model = vm_heap_bounds(heap).is_scale_model;
+}
+
+static void note_values(HeapForm *form, const HeapOptions *heap) {
+    HeapBounds bounds = vm_heap_bounds(heap);
+    const uint64_t values[SETTING_COUNT] = {
+        [SETTING_INITIAL_SIZE] = bounds.initial_size,
+        [SETTING_MAX_SIZE] = bounds.max_size,
+        [SETTING_YOUNG_SIZE] =
+            heap->young_size ? heap->young_size : form->eden_size + 2 * form->survivor_size,
+        [SETTING_NEW_RATIO] = heap->new_ratio,
+        [SETTING_SURVIVOR_RATIO] = heap->survivor_ratio,
+        [SETTING_TENURING_THRESHOLD] = heap->max_tenuring_threshold,
+        [SETTING_TARGET_RATIO] = heap->target_survivor_ratio,
+        [SETTING_PRETENURE_SIZE] = heap->pretenure_size_threshold,
+        [SETTING_DIRECT_SIZE] = heap->max_direct_memory_size,
+        [SETTING_METASPACE_SIZE] = heap->max_metaspace_size,
+    };
+    memcpy(form->in_effect, values, sizeof values);
+}
+
+void heap_flags_judge(HeapForm *form, const RunOptions *options, const Program *program) {
+    g_auto(Error) error = {0};
+    g_autoptr(GString) flags = g_string_new(options->vm_flags->str);
+    RunOptions trial = *options;
+    trial.vm_flags = flags;
+    bool is_right = parse_form(form, &trial, &error);
+    g_auto(GStrv) trial_flags = trial.vm.flags;
+    g_free(form->problem);
+    form->problem = is_right ? NULL : g_strdup(error.message);
+    if (is_right) note_sizes(form, &trial.vm.heap);
+    note_values(form, &trial.vm.heap);
+
+    g_free(form->command);
+    form->command = java_command_line(&trial, program);
+}
+
+void heap_flags_apply(const HeapForm *form, RunOptions *options) {
+    g_auto(Error) error = {0};
+    parse_form(form, options, &error);
+}

@@ -1,0 +1,400 @@
+/* The two runs' steps differ, since a collector's acts are steps too, so they are kept together by the count
+ * of the program's own. The run that was last asked to move leads, and the other is steered to the same
+ * count. One that collects there takes the lead, so the other waits for it. */
+#include "viewer/pair.h"
+
+#include "ui/pages/page_parts.h"
+
+enum { SIDES = 2 };
+
+typedef struct {
+    Perspective perspective;
+    RunOptions lone_options; /* for a run of the left side by itself */
+    TwinRuns *twins;
+    Player *players[SIDES];
+    size_t leader;
+    size_t pointed;   /* the side that the pointer is on */
+    bool is_dragging; /* which keeps the pointer to its side */
+    bool is_racing;   /* both run to their next collection, and the earlier one will lead */
+
+    Screen *screen; /* the whole window */
+    Picture *bar;
+    bool is_stale, is_resized;
+} Pair;
+
+static View *view_of(const Pair *pair, size_t side) {
+    return &player_screen(pair->players[side])->view;
+}
+
+static const Model *model_of(const Pair *pair, size_t side) {
+    return player_model(pair->players[side]);
+}
+
+static const RunOptions *options_of_side(const Pair *pair, size_t side) {
+    return session_options(player_session(pair->players[side]));
+}
+
+static void ask(Pair *pair, size_t side, ActionKind kind, uint64_t subject, double now) {
+    player_act(pair->players[side], (Action){.kind = kind, .subject = subject}, now);
+}
+
+static void pause_run(Pair *pair, size_t side, double now) {
+    const View *view = view_of(pair, side);
+    if (view->transport.is_running)
+        ask(pair, side, view->transport.is_playing_back ? ACTION_PLAY_BACK : ACTION_PLAY, 0, now);
+}
+
+/* ---- Keeping together ---- */
+
+static bool is_collecting(const Pair *pair, size_t side) {
+    return model_of(pair, side)->collecting.is_active;
+}
+
+static bool has_ended(const Pair *pair, size_t side) {
+    return model_of(pair, side)->phase == MODEL_ENDED;
+}
+
+static bool is_at_rest(const Pair *pair, size_t side) {
+    return player_is_at_rest(pair->players[side]);
+}
+
+static uint64_t progress_of(const Pair *pair, size_t side) {
+    return model_program_steps(model_of(pair, side));
+}
+
+/* How many steps of the collector lie on the way is known only on arrival, so it may take a few moves. */
+static bool steer_follower(Pair *pair, double now) {
+    size_t side = !pair->leader;
+    const Model *model = model_of(pair, side);
+    uint64_t here = progress_of(pair, side), wanted = progress_of(pair, pair->leader);
+    if (here == wanted || (here < wanted && has_ended(pair, side))) return false;
+    if (!is_collecting(pair, side))
+        ask(pair, side, ACTION_GO_TO_STEP, model->step + wanted - here, now);
+    else if (here < wanted)
+        ask(pair, side, ACTION_FINISH_COLLECTION, 0, now);
+    else
+        ask(pair, side, ACTION_GO_TO_STEP, model->collecting.first_step - 1, now);
+    return true;
+}
+
+static bool follower_should_lead(const Pair *pair) {
+    size_t leader = pair->leader;
+    if (is_collecting(pair, leader) || has_ended(pair, !leader) ||
+        view_of(pair, leader)->transport.is_playing_back)
+        return false;
+    return is_collecting(pair, !leader) || has_ended(pair, leader);
+}
+
+static void hand_over(Pair *pair, double now) {
+    bool is_playing = view_of(pair, pair->leader)->transport.is_running;
+    pause_run(pair, pair->leader, now);
+    pair->leader = !pair->leader;
+    if (is_playing) ask(pair, pair->leader, ACTION_PLAY, 0, now);
+    pair->is_stale = true;
+}
+
+/* A run has won once it rests and the other is no longer behind it. */
+static void judge_race(Pair *pair, double now) {
+    for (size_t side = 0; side < SIDES && pair->is_racing; side++) {
+        if (!is_at_rest(pair, side) || progress_of(pair, !side) < progress_of(pair, side)) continue;
+        pause_run(pair, !side, now);
+        pair->leader = side;
+        pair->is_racing = false;
+    }
+}
+
+static void keep_together(Pair *pair, double now) {
+    judge_race(pair, now);
+    if (pair->is_racing || !is_at_rest(pair, 0) || !is_at_rest(pair, 1)) return;
+    if (session_error(player_session(pair->players[0])) || session_error(player_session(pair->players[1])))
+        return;
+    if (!steer_follower(pair, now) && follower_should_lead(pair)) hand_over(pair, now);
+}
+
+/* ---- Input ---- */
+
+static bool is_for_both(ActionKind kind) {
+    switch (kind) {
+    case ACTION_COLLECTION:
+    case ACTION_OTHER_THREAD:
+    case ACTION_CHOOSE_THREAD:
+    case ACTION_BREAK_LINE:
+    case ACTION_BREAK_INSTRUCTION:
+    case ACTION_WATCH:
+    case ACTION_DROP_BREAKPOINT:
+    case ACTION_RESTART:
+    case ACTION_INTO_LIBRARY:
+    case ACTION_END_INPUT: return true;
+    default: return false;
+    }
+}
+
+/* The side that has a form open or is being typed into; otherwise the leader. */
+static size_t side_for_keys(const Pair *pair) {
+    for (size_t side = 0; side < SIDES; side++) {
+        const View *view = view_of(pair, side);
+        if (view_takes_text(view) || view->heap_form.is_open || view->shows_keys ||
+            view->recording.state != RECORDING_IDLE)
+            return side;
+    }
+    return pair->leader;
+}
+
+static void share_view(Pair *pair, size_t from) {
+    const View *source = view_of(pair, from);
+    View *view = view_of(pair, !from);
+    view->kind = source->kind;
+    view->lone_panel = source->lone_panel;
+    view->transport.speed = source->transport.speed;
+    view->follows_specification = source->follows_specification;
+    take_looks(view, source);
+    take_looks(&pair->screen->view, source);
+}
+
+static bool moves_in_time(ActionKind kind) {
+    return (kind >= ACTION_PLAY && kind <= ACTION_START) || kind == ACTION_GO_TO_STEP ||
+           kind == ACTION_GO_TO_POINT;
+}
+
+/* What one side has been asked for may concern the other too. */
+static void pass_on(Pair *pair, size_t from, Action action, double now) {
+    share_view(pair, from);
+    if (moves_in_time(action.kind)) {
+        if (pair->is_racing || pair->leader != from) pause_run(pair, !from, now);
+        pair->leader = from;
+        pair->is_racing = action.kind == ACTION_COLLECTION;
+    }
+    if (action.kind == ACTION_APPLY_FORM) action.kind = ACTION_RESTART;
+    player_act(pair->players[!from], is_for_both(action.kind) ? action : (Action){ACTION_NONE}, now);
+}
+
+/* Both runs read the same input. */
+static Action give(Pair *pair, size_t side, Input input, double now) {
+    g_autofree char *typed = g_strconcat(view_of(pair, side)->input.typed->str,
+                                         input.kind == INPUT_TEXT ? input.text : "\n", NULL);
+    Action action = player_handle(pair->players[side], input, now);
+    if (action.kind == ACTION_SEND_LINES) {
+        g_autofree char *valid = g_utf8_make_valid(typed, -1);
+        g_string_assign(view_of(pair, !side)->input.typed, valid);
+        player_act(pair->players[!side], action, now);
+        g_string_truncate(view_of(pair, !side)->input.typed, 0);
+    }
+    if (action.kind != ACTION_NONE) pass_on(pair, side, action, now);
+    return action;
+}
+
+static void open_form(Pair *pair, size_t side, double now) {
+    view_of(pair, !side)->heap_form.is_open = view_of(pair, side)->input.is_typing = false;
+    give(pair, side, (Input){.kind = INPUT_KEY, .key = action_info(ACTION_HEAP_FORM)->keys[0]}, now);
+}
+
+static Action click_bar(Pair *pair, InputKind press, double now) {
+    Action action = (press == INPUT_PRESS ? picture_action_at : picture_second_action_at)(
+        pair->bar, pair->screen->view.pointer.position);
+    size_t side = side_for_keys(pair);
+    if (action.kind == ACTION_ROOM) {
+        open_form(pair, (size_t)action.index, now);
+    } else {
+        player_act(pair->players[side], action, now);
+        pass_on(pair, side, action, now);
+    }
+    return action;
+}
+
+/* In pixels. */
+static Position origin_of(const Pair *pair, size_t side) {
+    return (Position){side ? floorf((float)pair->screen->canvas->width / 2) : 0,
+                      roundf(PAIR_BAR_HEIGHT * screen_scale(pair->screen))};
+}
+
+static Action point(Pair *pair, Input input, double now) {
+    View *view = &pair->screen->view;
+    float scale = screen_scale(pair->screen);
+    view->pointer.position = (Position){input.position.x / scale, input.position.y / scale};
+    view->pointer.is_present = true;
+    if (input.kind != INPUT_MOVE && view->pointer.position.y < PAIR_BAR_HEIGHT)
+        return click_bar(pair, input.kind, now);
+
+    size_t side = pair->is_dragging ? pair->pointed : input.position.x >= origin_of(pair, 1).x;
+    if (side != pair->pointed) give(pair, pair->pointed, (Input){.kind = INPUT_LEAVE}, now);
+    pair->pointed = side;
+    pair->is_dragging |= input.kind == INPUT_PRESS;
+    Position origin = origin_of(pair, side);
+    input.position = (Position){input.position.x - origin.x, input.position.y - origin.y};
+    return give(pair, side, input, now);
+}
+
+static Action handle(Perspective *perspective, Input input, double now) {
+    Pair *pair = (Pair *)perspective;
+    pair->is_stale = true;
+    switch (input.kind) {
+    case INPUT_KEY:
+    case INPUT_TEXT:
+    case INPUT_COMPOSITION: return give(pair, side_for_keys(pair), input, now);
+    case INPUT_LEAVE: pair->screen->view.pointer.is_present = false; break;
+    case INPUT_RELEASE: pair->is_dragging = false; break;
+    case INPUT_WHEEL: break;
+    default: return point(pair, input, now);
+    }
+    return give(pair, pair->pointed, input, now);
+}
+
+/* ---- The picture ---- */
+
+static void fit_players(Pair *pair) {
+    const Canvas *whole = pair->screen->canvas;
+    for (size_t side = 0; side < SIDES; side++) {
+        Position origin = origin_of(pair, side);
+        Screen *screen = player_screen(pair->players[side]);
+        int width = side ? whole->width - (int)origin.x : whole->width / 2,
+            height = MAX(1, whole->height - (int)origin.y);
+        screen->whole = pair->screen;
+        if (pair->is_resized || screen->canvas->height != height)
+            player_resize(pair->players[side], width, height);
+    }
+    pair->is_resized = false;
+}
+
+static void resize(Perspective *perspective, int width, int height) {
+    Pair *pair = (Pair *)perspective;
+    share_view(pair, side_for_keys(pair));
+    screen_resize(pair->screen, width, height);
+    pair->is_stale = pair->is_resized = true;
+}
+
+/* The header is the leader's, but with the pointer of the whole window. */
+static Picture *draw_bar(const Pair *pair) {
+    const Screen *screen = pair->screen;
+    g_autofree char *title = run_options_title(options_of_side(pair, 0));
+    Subject subject = {.model = model_of(pair, pair->leader),
+                       .title = title,
+                       .flags = "",
+                       .horizon = session_horizon(player_session(pair->players[pair->leader]))};
+    View view = *view_of(pair, side_for_keys(pair));
+    view.pointer.position = screen->view.pointer.position;
+    view.pointer.is_present = screen->view.pointer.is_present;
+    view.shows_keys = view.heap_form.is_open = false;
+    PairBar bar;
+    for (size_t side = 0; side < SIDES; side++) {
+        bar.flags[side] = options_of_side(pair, side)->vm_flags->str;
+        bar.models[side] = model_of(pair, side);
+    }
+    Scene scene = screen_scene(screen);
+    scene_init(&scene, scene.picture, &subject, &view, scene.theme, scene.ruler);
+    Rect bounds = screen_bounds(screen);
+    pair_bar_draw(&scene, cut_top(&bounds, PAIR_BAR_HEIGHT), &bar);
+    view.pointer.has_rested = view_of(pair, pair->pointed)->pointer.has_rested;
+    Picture *picture = page_end(&scene);
+    scene_clear(&scene);
+    return picture;
+}
+
+static bool update(Perspective *perspective, double now) {
+    Pair *pair = (Pair *)perspective;
+    fit_players(pair);
+    for (size_t side = 0; side < SIDES; side++) pair->is_stale |= player_update(pair->players[side], now);
+    keep_together(pair, now);
+    if (!pair->is_stale) return false;
+    if (model_of(pair, pair->leader)->phase != MODEL_KEYFRAME) {
+        picture_free(pair->bar);
+        pair->bar = draw_bar(pair);
+    }
+    for (size_t side = 0; side < SIDES; side++) {
+        Position origin = origin_of(pair, side);
+        canvas_copy(pair->screen->canvas, player_screen(pair->players[side])->canvas, (int)origin.x,
+                    (int)origin.y);
+    }
+    screen_paint(pair->screen, pair->bar);
+    pair->is_stale = false;
+    return true;
+}
+
+/* ---- The rest of a perspective ---- */
+
+static double next_update(const Perspective *perspective) {
+    const Pair *pair = (const Pair *)perspective;
+    return MIN(player_next_update(pair->players[0]), player_next_update(pair->players[1]));
+}
+
+static Front front_of_side(const Pair *pair, size_t side) {
+    return front_of(player_screen(pair->players[side]), player_picture(pair->players[side]));
+}
+
+static Front front(const Perspective *perspective) {
+    const Pair *pair = (const Pair *)perspective;
+    size_t side = side_for_keys(pair);
+    Front front = front_of_side(pair, side);
+    front.canvas = pair->screen->canvas;
+    front.can_click =
+        front_of(pair->screen, pair->bar).can_click || front_of_side(pair, pair->pointed).can_click;
+    front.caret.x += origin_of(pair, side).x;
+    front.caret.y += origin_of(pair, side).y;
+    return front;
+}
+
+static char *title(const Perspective *perspective) {
+    const Pair *pair = (const Pair *)perspective;
+    return player_title(pair->players[pair->leader]);
+}
+
+static void free_pair(Perspective *perspective) {
+    Pair *pair = (Pair *)perspective;
+    for (size_t side = 0; side < SIDES; side++) player_free(pair->players[side]);
+    twin_runs_free(pair->twins);
+    picture_free(pair->bar);
+    screen_free(pair->screen);
+    g_free(pair);
+}
+
+static void look_at_files(Perspective *perspective, double now) {
+    for (size_t side = 0; side < SIDES; side++)
+        player_look_at_files(((Pair *)perspective)->players[side], now);
+}
+
+static char *take_copied(Perspective *perspective) {
+    char *copied = player_take_copied(((Pair *)perspective)->players[0]);
+    return copied ? copied : player_take_copied(((Pair *)perspective)->players[1]);
+}
+
+static const RunOptions *options_of(const Perspective *perspective) {
+    Pair *pair = (Pair *)perspective;
+    pair->lone_options = *options_of_side(pair, 0);
+    pair->lone_options.vm.file_access.twins = NULL;
+    return &pair->lone_options;
+}
+
+/* Only the left run writes the real files. */
+static bool open_players(Pair *pair, const RunOptions *run, Error *error) {
+    g_auto(RunOptions) second = {0};
+    if (!run_options_vary(&second, run, run->versus, error)) return false;
+    RunOptions sides[SIDES] = {*run, second};
+    sides[1].vm.file_access.writes_to_memory = true;
+    for (size_t side = 0; side < SIDES; side++) {
+        sides[side].vm.file_access.twins = pair->twins;
+        pair->players[side] = player_new(&sides[side], &pair->screen->options, error);
+        if (!pair->players[side]) return false;
+        view_of(pair, side)->hides_header = true;
+    }
+    return true;
+}
+
+Perspective *pair_new(const RunOptions *run, const PictureOptions *picture, Error *error) {
+    static const PerspectiveType type = {resize, handle,    update,        next_update, front,
+                                         title,  free_pair, look_at_files, take_copied, options_of};
+    Pair *pair = g_new0(Pair, 1);
+    pair->perspective.type = &type;
+    pair->twins = twin_runs_new();
+    pair->is_stale = pair->is_resized = true;
+    pair->screen = screen_new(picture, error);
+    if (!pair->screen || !open_players(pair, run, error)) {
+        free_pair(&pair->perspective);
+        return NULL;
+    }
+    if (!*run->versus) open_form(pair, 1, 0);
+    pair->bar = draw_bar(pair);
+    return &pair->perspective;
+}
+
+Player *pair_player(const Perspective *perspective, size_t side) {
+    return ((const Pair *)perspective)->players[side];
+}

@@ -1,0 +1,47 @@
+/* What the window shows: the gallery, a program, two runs side by side, or a lesson. Each kind has a
+ * Perspective as the first member of its own struct, and fills in a PerspectiveType. Time is handed in, in
+ * seconds, as for a Player. */
+#pragma once
+
+#include "ui/input.h"
+#include "viewer/screen.h"
+
+typedef struct Perspective Perspective;
+
+/* What a perspective has in front of the user now. All is borrowed until the perspective's next call. */
+typedef struct {
+    const Canvas *canvas; /* as large as the window */
+    View *view;           /* for the theme, the zoom, full screen, and whether the user is typing */
+    bool can_click;       /* where the pointer is */
+    Rect caret;           /* in pixels */
+} Front;
+
+typedef struct {
+    void (*resize)(Perspective *perspective, int width, int height);
+
+    /* Gives the action that the input stood for. The workbench carries out those that leave the perspective
+     * or outlast it, such as ACTION_QUIT and ACTION_GALLERY, and ignores the others. */
+    Action (*handle)(Perspective *perspective, Input input, double now);
+
+    bool (*update)(Perspective *perspective, double now);  /* true if the canvas has been painted anew */
+    double (*next_update)(const Perspective *perspective); /* INFINITY while all is at rest */
+    Front (*front)(const Perspective *perspective);
+    char *(*title)(const Perspective *perspective); /* free it with g_free */
+    void (*free)(Perspective *perspective);
+
+    /* These may be NULL. */
+    void (*look_at_files)(Perspective *perspective, double now); /* called a few times a second */
+    char *(*take_copied)(Perspective *perspective);              /* see player_take_copied */
+    const RunOptions *(*options)(
+        const Perspective *perspective); /* of the program, if a second run can be set beside it */
+} PerspectiveType;
+
+struct Perspective {
+    const PerspectiveType *type;
+};
+
+/* The Front of a screen that shows this picture. */
+Front front_of(Screen *screen, const Picture *picture);
+
+/* The theme, the zoom and full screen, which go with the user from one perspective to the next. */
+void take_looks(View *view, const View *source);

@@ -1,0 +1,122 @@
+#include "viewer/screen.h"
+
+#include "model/heap/census.h"
+#include "ui/pages/page_parts.h"
+#include "ui/views/tables.h"
+#include "ui/window.h"
+#include "viewer/anonymous.h"
+#include "viewer/data_path.h"
+
+static bool load_theme(const char *relative_path, Theme *theme, Error *error) {
+    g_autofree char *path = data_path(relative_path);
+    return theme_load(path, theme, error);
+}
+
+PictureOptions picture_options_default(OpenFonts *open_fonts, const RecorderType *recorder) {
+    return (PictureOptions){.theme = "light",
+                            .statics = "hotspot",
+                            .width = 1600,
+                            .height = 900,
+                            .zoom = 1,
+                            .open_fonts = open_fonts,
+                            .recorder = recorder};
+}
+
+Screen *screen_new(const PictureOptions *options, Error *error) {
+    g_autoptr(Screen) screen = g_new0(Screen, 1);
+    screen->options = *options;
+    screen->canvas = canvas_new(options->width, options->height);
+    view_init(&screen->view);
+    screen->view.kind = options->view;
+    screen->view.follows_specification = strcmp(options->statics, "specification") == 0;
+    screen->view.questions.shows_census = options->live != NULL;
+    screen->view.questions.census_kind =
+        g_strcmp0(options->live, "site") == 0 ? CENSUS_BY_SITE : CENSUS_BY_CLASS;
+    screen->view.is_dark = strcmp(options->theme, "dark") == 0;
+    screen->view.is_full_screen = options->is_full_screen;
+    screen->view.lone_panel = lone_panel_key(options->panel);
+    screen->view.zoom = (float)options->zoom;
+    if (options->speed > 0 || options->is_film) screen->view.transport.speed = options->speed;
+
+    if (!load_theme("assets/themes/light.json", &screen->light, error)) return NULL;
+    if (!load_theme("assets/themes/dark.json", &screen->dark, error)) return NULL;
+    screen->fonts = options->open_fonts(error);
+    return screen->fonts ? g_steal_pointer(&screen) : NULL;
+}
+
+void screen_free(Screen *screen) {
+    if (!screen) return;
+    fonts_free(screen->fonts);
+    canvas_free(screen->canvas);
+    view_clear(&screen->view);
+    g_free(screen);
+}
+
+void screen_resize(Screen *screen, int width, int height) {
+    canvas_free(screen->canvas);
+    screen->canvas = canvas_new(MAX(width, 1), MAX(height, 1));
+}
+
+/* A part of the window is as large in scale as the whole, as far as it has room. */
+float screen_scale(const Screen *screen) {
+    const Canvas *canvas = screen->canvas, *window = screen->whole ? screen->whole->canvas : canvas;
+    return MIN(view_scale(&screen->view, window->width, window->height),
+               view_scale(&(View){.zoom = INFINITY}, canvas->width, canvas->height));
+}
+
+Rect screen_bounds(const Screen *screen) {
+    float scale = screen_scale(screen);
+    return (Rect){0, 0, (float)screen->canvas->width / scale, (float)screen->canvas->height / scale};
+}
+
+void screen_apply(Screen *screen, Action action) {
+    View *view = &screen->view;
+    float zoom = view->zoom, scale = screen_scale(screen);
+    do view_apply(view, action);
+    while (action.kind == ACTION_ZOOM_OUT && view->zoom > LEAST_WINDOW_ZOOM && screen_scale(screen) == scale);
+    if (action.kind == ACTION_ZOOM_IN && screen_scale(screen) == scale) view->zoom = zoom;
+}
+
+const Theme *screen_theme(const Screen *screen) {
+    return screen->view.is_dark ? &screen->dark : &screen->light;
+}
+
+/* This is all that a picture learns of a session. */
+Picture *screen_picture(const Screen *screen, Session *session) {
+    const Model *model = session_model(session);
+    const ModelFrame *frame = model_current_frame(model);
+    const Error *failure = session_error(session);
+    g_auto(Description) description = session_description(session);
+    description_make_anonymous(&description);
+    g_autofree char *anonymous =
+        failure && screen->is_recorded ? anonymous_message(failure->message, session_options(session)) : NULL;
+    Subject subject = {.model = model,
+                       .title = description.title,
+                       .flags = description.flags,
+                       .failure = anonymous ? anonymous
+                                  : failure ? failure->message
+                                            : NULL,
+                       .source = frame ? session_source(session, frame->method->owner) : NULL,
+                       .java_command = description.java_command,
+                       .is_scale_model = description.is_scale_model,
+                       .is_recording = session_is_recording(session),
+                       .horizon = session_horizon(session),
+                       .is_on_trip = session_seek_progress(session) >= 0,
+                       .trip_progress = session_seek_progress(session)};
+    return picture_new(&subject, &screen->view, screen_theme(screen), &screen->fonts->ruler,
+                       screen_bounds(screen));
+}
+
+Scene screen_scene(const Screen *screen) {
+    return page_begin(&screen->view, screen_theme(screen), &screen->fonts->ruler, screen_bounds(screen));
+}
+
+void screen_paint(Screen *screen, const Picture *picture) {
+    paint(screen->canvas, picture->list, screen->fonts, screen_scale(screen));
+}
+
+void screen_paint_between(Screen *screen, const Picture *before, const Picture *after, float time) {
+    g_autoptr(DrawList) list =
+        picture_between(before, after, time, screen_theme(screen), &screen->fonts->ruler);
+    paint(screen->canvas, list, screen->fonts, screen_scale(screen));
+}

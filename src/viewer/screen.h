@@ -1,0 +1,73 @@
+/* Turns a session into pixels: the fonts, the themes, the view and the canvas that the window and `record`
+ * have in common. */
+#pragma once
+
+#include "base/language.h"
+#include "replay/session.h"
+#include "ui/render/paint.h"
+#include "ui/widgets/scene.h"
+
+#define LEAST_WINDOW_ZOOM 0.5F
+#define MOST_WINDOW_ZOOM 4.0F
+
+typedef struct LonePanel LonePanel;
+typedef struct RecorderType RecorderType;
+
+typedef struct {
+    ViewKind view;
+    const char *theme;      /* "light" or "dark" */
+    const char *statics;    /* "hotspot" or "specification" */
+    const char *live;       /* "class" or "site", if the table of live objects is open; otherwise NULL */
+    const LonePanel *panel; /* NULL for the whole window */
+    int width, height;      /* 1600x900 unless `has_size` */
+    bool has_size, has_view, has_theme, has_zoom, has_language;
+    bool is_full_screen;
+    double zoom;
+    double speed; /* steps a second; 0 if not given */
+    int fps;      /* of a film; 0 if not given */
+    bool is_film; /* which has no speed to show unless one is given */
+
+    /* What the shell hands in: */
+    OpenFonts *open_fonts;
+    const RecorderType *recorder;
+} PictureOptions;
+
+PictureOptions picture_options_default(OpenFonts *open_fonts, const RecorderType *recorder);
+
+typedef struct Screen Screen;
+struct Screen {
+    PictureOptions options;
+    Fonts *fonts;
+    Theme light, dark;
+    View view;
+    Canvas *canvas;
+    const Screen *whole; /* if the canvas is only a part of the window; otherwise NULL */
+    bool is_recorded;    /* then a failure is told without the folders in it */
+};
+
+/* The view and the size start as the options say. */
+MUST_CHECK Screen *screen_new(const PictureOptions *options, Error *error);
+void screen_free(Screen *screen);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screen, screen_free)
+
+void screen_resize(Screen *screen, int width, int height);
+
+/* Pixels to a layout unit. */
+float screen_scale(const Screen *screen);
+
+/* The canvas in layout units. */
+Rect screen_bounds(const Screen *screen);
+
+/* As view_apply, but a zoom beyond what the window can show is not kept. */
+void screen_apply(Screen *screen, Action action);
+
+const Theme *screen_theme(const Screen *screen);
+
+Picture *screen_picture(const Screen *screen, Session *session);
+
+/* An empty scene, for a page that shows no run. */
+Scene screen_scene(const Screen *screen);
+
+/* Both paint the canvas. */
+void screen_paint(Screen *screen, const Picture *picture);
+void screen_paint_between(Screen *screen, const Picture *before, const Picture *after, float time);
