@@ -65,7 +65,7 @@ $(BUILD)/jvmscope: $(call objects_of,$(SOURCES))
 $(BUILD)/libjvmscope.a: $(call objects_of,$(filter-out src/app/cli/main.c,$(SOURCES)) $(SUPPORT_SOURCES))
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(TEST_SOURCES:%.c=$(BUILD)/%): %: %.o $(BUILD)/libjvmscope.a
+$(filter-out %/viewer_test,$(TEST_SOURCES:%.c=$(BUILD)/%)): %: %.o $(BUILD)/libjvmscope.a
 	@echo "link    $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) $(shell pkg-config --libs cmocka) -o $@
 

@@ -47,3 +47,8 @@ $(BUILD)/layers/%.linked:
 	@echo "link    $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--defsym=main=0,--strip-all,--whole-archive $< -Wl,--no-whole-archive $^ \
 	    $(shell pkg-config --libs $(call packages_for,$*)) -lm -ldl $(LDLIBS) -o $@
+
+# This test is a shell of its own, so it gets nothing of app's.
+$(BUILD)/tests/unit/viewer_test: %: %.o $(call objects_of,$(filter-out src/app/%,$(SOURCES)))
+	@echo "link    $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs cmocka $(call packages_for,workbench)) -lm -ldl $(LDLIBS) -o $@

@@ -33,6 +33,14 @@ class Layers(TestCase):
         ]
         self.assertEqual(upwards, [])
 
+    def test_only_the_desktop_shell_knows_sdl(self):
+        folders = {
+            str(path.parent.relative_to(SOURCES))
+            for path in SOURCES.rglob("*.[ch]")
+            if re.search(r"^#include <(SDL|fontconfig)", path.read_text(), re.MULTILINE)
+        }
+        self.assertEqual(folders, {"app/desktop"})
+
     def test_no_folders_include_each_other(self):
         folders = defaultdict(set)
         for file, header in includes():

@@ -179,6 +179,19 @@ class Lessons(TestCase):
                 self.assertIn(f"{lesson}:3:{stop.index(place) + 1}: ", message)
                 self.assertIn(cause, message)
 
+    def test_a_run_refuses_the_options_of_other_commands(self):
+        def options_of(*commands):
+            helps = "".join(jvmscope(*command, "--help", executable=PLAIN).stdout for command in commands)
+            return set(re.findall(r"^  (-o|--[a-z-]+) ", helps, re.MULTILINE))
+
+        others = options_of([], ["record"], ["lesson"]) - options_of(["run"])
+        self.assertIn("--view", others)
+        for option in others:
+            stops = [{"caption": "x"}]
+            text = json.dumps({"title": "t", "program": "Call.java", "flags": option, "stops": stops})
+            message = self.refusal("--check", self.write("a.json", text), executable=PLAIN)
+            self.assertIn(f"{option} does not apply", message)
+
     def test_files_that_are_no_lessons(self):
         stops = json.dumps({"title": "t", "program": "Call.java", "stops": [{"caption": "x"}] * 201})
         for content, cause in [

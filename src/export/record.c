@@ -104,8 +104,6 @@ typedef struct {
     clock_t last_check;
 } Filming;
 
-/* ---- Giving up ---- */
-
 static char *step_number(const Filming *filming) {
     return g_strdup_printf("%" PRIu64, filming->model->step);
 }
@@ -148,8 +146,6 @@ static bool may_go_on(void *context, Error *error) {
     return progress_check(error) &&
            (filming->time_used <= filming->time_limit || refuse_as_slow(filming, error));
 }
-
-/* ---- Filming ---- */
 
 static double step_seconds(const Filming *filming) {
     double speed = filming->screen->options.speed;

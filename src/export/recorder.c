@@ -27,7 +27,7 @@ struct Recorder {
     Recording *shown;
     double last_time; /* of the film's last shot */
 
-    RunWriter *run; /* while the run is being told into a file */
+    RunWriter *run; /* while the run is being run again into a file */
     uint64_t first_step, last_step;
     bool is_ended_by_user;
 
@@ -167,7 +167,7 @@ static bool recorder_update(Recorder *recorder) {
 
 /* ---- Saving the run ---- */
 
-static void hear(void *context, const Model *model, const Event *event) {
+static void save_event(void *context, const Model *model, const Event *event) {
     run_writer_add(((Recorder *)context)->run, model, event);
 }
 
@@ -181,8 +181,8 @@ static void finish_run(Recorder *recorder, bool is_whole) {
               recorder->file->name, step, goal);
 }
 
-/* What has been told is kept, also when the telling is stopped. */
-static void hear_end(void *context, bool is_whole) {
+/* What has been written is kept, also when the rerun is stopped. */
+static void end_rerun(void *context, bool is_whole) {
     Recorder *recorder = context;
     if (run_writer_has_begun(recorder->run) || run_writer_has_stopped(recorder->run))
         finish_run(recorder, is_whole);
@@ -199,7 +199,7 @@ static void start_rerun(Recorder *recorder) {
     recorder->is_ended_by_user = false;
     recorder->run = run_writer_new(recorder->session, recorder->file);
     begin_saving(recorder);
-    session_rerun(recorder->session, (Listener){hear, hear_end, recorder});
+    session_rerun(recorder->session, (Listener){save_event, end_rerun, recorder});
 }
 
 static bool recorder_is_saving_run(const Recorder *recorder) {

@@ -51,7 +51,7 @@ void run_give_input(const LessonRun *run, Session *session) {
     session_end_input(session);
 }
 
-static void look_out(Pass *pass) {
+static void note_hits(Pass *pass) {
     for (size_t i = pass->first; i < pass->end; i++) {
         PointHit *hit = &pass->hits[i];
         if (hit->watch && hit->reached_at == NOT_YET && point_watch_is_reached(hit->watch, model_of(pass)))
@@ -74,7 +74,7 @@ static bool pass_start(Pass *pass, Error *error) {
         pass->hits[i].watch = point->kind == POINT_NONE ? NULL : session_watch(pass->session, point);
         pass->hits[i].reached_at = NOT_YET;
     }
-    look_out(pass);
+    note_hits(pass);
     return true;
 }
 
@@ -87,7 +87,7 @@ static void pass_clear(Pass *pass) {
 static bool take_step(Pass *pass, Error *error) {
     session_go(pass->session, GOAL_STEP);
     if (!session_finish(pass->session, error)) return false;
-    look_out(pass);
+    note_hits(pass);
     return true;
 }
 
@@ -97,7 +97,7 @@ static bool run_to_next_point(Pass *pass, PointWatch *other, Error *error) {
     size_t count = 1;
     for (size_t i = pass->first; i < pass->end; i++) watches[count++] = pass->hits[i].watch;
     if (!session_run_to_any(pass->session, watches, count, error)) return false;
-    look_out(pass);
+    note_hits(pass);
     return true;
 }
 
@@ -116,7 +116,7 @@ static bool step_to(Pass *pass, uint64_t step, Error *error) {
 static bool switch_to(Pass *pass, ThreadId thread, Error *error) {
     session_choose(pass->session, thread);
     if (!session_finish(pass->session, error)) return false;
-    look_out(pass);
+    note_hits(pass);
     return true;
 }
 
@@ -363,7 +363,7 @@ static void *prepare(void *context) {
 Preparation *preparation_start(Script *script) {
     Preparation *preparation = g_new0(Preparation, 1);
     preparation->dry_run = (DryRun){script, .may_go_on = is_still_wanted, .context = preparation};
-    preparation->thread = g_thread_new("rehearsal", prepare, preparation);
+    preparation->thread = g_thread_new("dry run", prepare, preparation);
     return preparation;
 }
 

@@ -1,5 +1,5 @@
-/* One way in which a run differs from what a stop says of it, as it may with another JDK, an edited program
- * or a later jvmscope. It is put into words only when it is shown, since the language can change. */
+/* What must be true at a stop. Facts are a JSON object: each name is a probe, and each value what it must
+ * find, as text, a number, or { "contains", "least", "most" }. NULL stands for no facts. */
 #pragma once
 
 #include "lessons/json_file.h"
@@ -7,6 +7,8 @@
 
 #include <cJSON.h>
 
+/* One way in which a run differs from what a stop says of it, as it may with another JDK, an edited program
+ * or a later jvmscope. It is put into words only when it is shown, since the language can change. */
 typedef enum {
     DISCREPANCY_FALSE_FACT,
     DISCREPANCY_NOTHING_FOUND, /* what a probe names is not there */
@@ -39,9 +41,6 @@ void discrepancies_add(GArray *discrepancies, DiscrepancyKind kind, const char *
 char *discrepancies_text(const GArray *discrepancies);
 
 /* ---- Facts ---- */
-
-/* What must be true at a stop. Facts are a JSON object: each name is a probe, and each value what it must
- * find, as text, a number, or { "contains", "least", "most" }. NULL stands for no facts. */
 
 /* Whether they are written properly. */
 MUST_CHECK bool facts_check(const JsonFile *file, const cJSON *facts, Error *error);

@@ -6,84 +6,16 @@
 #include "replay/program/run_options.h"
 #include "viewer/data_path.h"
 
-/* Adds a run if the lesson's or a stop's object names a program, flags, arguments, input or versus. */
-static MUST_CHECK bool lesson_read_run(Lesson *lesson, const cJSON *node, Error *error);
-
-/* Adds a stop, for which there is room. */
-static MUST_CHECK bool lesson_read_stop(Lesson *lesson, const cJSON *node, Error *error);
-
 /* `node` may be NULL, for a member that is left out. */
-static bool lesson_expect_text(const Lesson *lesson, const cJSON *node, Error *error) {
+static bool expect_text(const Lesson *lesson, const cJSON *node, Error *error) {
     return !node || cJSON_IsString(node) ||
            json_file_refuse(lesson->file, node, error, _("This must be some text in double quotes."));
 }
 
-static bool lesson_expect_switch(const Lesson *lesson, const cJSON *node, Error *error) {
+static bool expect_switch(const Lesson *lesson, const cJSON *node, Error *error) {
     return !node || cJSON_IsBool(node) ||
            json_file_refuse(lesson->file, node, error, _("\"%s\" must be true or false, without quotes."),
                             node->string);
-}
-
-static bool require(const Lesson *lesson, const char *name, Error *error) {
-    const JsonFile *file = lesson->file;
-    return json_member(file->root, name) ||
-           json_file_refuse(file, file->root, error, _("The lesson has no \"%s\". Add it."), name);
-}
-
-static bool read_headings(Lesson *lesson, Error *error) {
-    const JsonFile *file = lesson->file;
-    const cJSON *comments = json_member(file->root, "comments");
-    lesson->hides_comments = cJSON_IsFalse(comments);
-    return lesson_expect_switch(lesson, comments, error) &&
-           phrase_read(file, json_member(file->root, "chapter"), &lesson->chapter, error) &&
-           phrase_read(file, json_member(file->root, "title"), &lesson->title, error) &&
-           phrase_read(file, json_member(file->root, "summary"), &lesson->summary, error) &&
-           phrase_read(file, json_member(file->root, "recap"), &lesson->recap, error);
-}
-
-static bool read_stops(Lesson *lesson, const cJSON *stops, Error *error) {
-    int count = cJSON_GetArraySize(stops);
-    if (!cJSON_IsArray(stops) || count == 0 || count > LESSON_MOST_STOPS)
-        return json_file_refuse(lesson->file, stops, error,
-                                _("\"stops\" must be a list in [ ] of 1 to %d stops."), LESSON_MOST_STOPS);
-    lesson->stops = g_new0(Stop, count);
-    lesson->cover = (size_t)count / 2;
-    for (const cJSON *stop = stops->child; stop; stop = stop->next)
-        if (!lesson_read_stop(lesson, stop, error)) return false;
-    const cJSON *answer = lesson_answer_at(lesson, lesson->stop_count);
-    return !answer ||
-           json_file_refuse(lesson->file, answer, error,
-                            _("A question is answered at the next stop, but this is the last. Add one."));
-}
-
-Lesson *lesson_read(const char *path, Error *error) {
-    static const char *const members[] = {"title",     "chapter", "summary", "program", "flags",    "versus",
-                                          "arguments", "input",   "stops",   "recap",   "comments", NULL};
-    g_autoptr(Lesson) lesson = g_new0(Lesson, 1);
-    lesson->name = files_stem(path);
-    lesson->file = json_file_read(path, LESSON_MOST_BYTES, error);
-    if (!lesson->file) return NULL;
-    const cJSON *root = lesson->file->root;
-    bool is_read = json_file_check_members(lesson->file, root, members, error) &&
-                   require(lesson, "title", error) && require(lesson, "program", error) &&
-                   require(lesson, "stops", error) && read_headings(lesson, error) &&
-                   lesson_read_run(lesson, root, error) &&
-                   read_stops(lesson, json_member(root, "stops"), error);
-    return is_read ? g_steal_pointer(&lesson) : NULL;
-}
-
-void lesson_free(Lesson *lesson) {
-    if (!lesson) return;
-    for (size_t i = 0; i < lesson->run_count; i++) {
-        g_free(lesson->runs[i].program);
-        g_free(lesson->runs[i].versus);
-        g_strfreev(lesson->runs[i].words);
-    }
-    for (size_t i = 0; i < lesson->stop_count; i++) point_clear(&lesson->stops[i].at);
-    g_free(lesson->stops);
-    json_file_free(lesson->file);
-    g_free(lesson->name);
-    g_free(lesson);
 }
 
 /* ---- Runs ---- */
@@ -152,7 +84,7 @@ static char *find_program(const Lesson *lesson, const char *name) {
 }
 
 static bool read_program(const Lesson *lesson, const cJSON *node, LessonRun *run, Error *error) {
-    if (!lesson_expect_text(lesson, node, error)) return false;
+    if (!expect_text(lesson, node, error)) return false;
     run->program = find_program(lesson, node->valuestring);
     return run->program ||
            json_file_refuse(lesson->file, node, error,
@@ -169,7 +101,7 @@ static bool add_words(const Lesson *lesson, const cJSON *node, char ***words, Er
         return true;
     }
     for (const cJSON *word = json_first(node); word; word = json_next(node, word)) {
-        if (!lesson_expect_text(lesson, word, error)) return false;
+        if (!expect_text(lesson, word, error)) return false;
         option_list_add(words, word->valuestring);
     }
     return true;
@@ -196,14 +128,15 @@ static bool check_flags(const LessonRun *run, Error *error) {
 
 static bool read_versus(const Lesson *lesson, const cJSON *node, LessonRun *run, Error *error) {
     if (!node) return true;
-    if (!lesson_expect_text(lesson, node, error)) return false;
+    if (!expect_text(lesson, node, error)) return false;
     run->versus = g_strdup(node->valuestring);
     g_auto(RunOptions) options = {0};
     return lesson_run_options(run, SIDE_VERSUS, NULL, &options, error) ||
            json_file_blame(lesson->file, node, error);
 }
 
-static bool lesson_read_run(Lesson *lesson, const cJSON *node, Error *error) {
+/* Adds a run if the lesson's or a stop's object names a program, flags, arguments, input or versus. */
+static bool read_run(Lesson *lesson, const cJSON *node, Error *error) {
     const cJSON *program = json_member(node, "program"), *flags = json_member(node, "flags"),
                 *arguments = json_member(node, "arguments"), *input = json_member(node, "input");
     const cJSON *first = program ? program : flags ? flags : arguments ? arguments : input;
@@ -223,19 +156,15 @@ static bool lesson_read_run(Lesson *lesson, const cJSON *node, Error *error) {
         !add_words(lesson, flags, &run->words, error))
         return false;
     option_list_add(&run->words, run->program);
-    return add_words(lesson, arguments, &run->words, error) && lesson_expect_text(lesson, input, error) &&
+    return add_words(lesson, arguments, &run->words, error) && expect_text(lesson, input, error) &&
            (check_flags(run, error) || json_file_blame(lesson->file, flags ? flags : first, error)) &&
            read_versus(lesson, versus, run, error);
 }
 
-/* ---- Stops ---- */
-
-/* Reads one stop: the way there, what it shows, and what it says. */
+/* ---- The way to a stop ---- */
 
 #define LEAST_ZOOM 0.5
 #define MOST_ZOOM 1.5
-
-/* ---- The way there ---- */
 
 static bool read_point(const Lesson *lesson, const cJSON *node, Point *point, Error *error) {
     if (!node) return true;
@@ -262,11 +191,11 @@ static bool read_way(const Lesson *lesson, Stop *stop, Error *error) {
             _("A thread cannot be chosen in two runs side by side. Leave out \"versus\"."));
     stop->until = json_member(node, "until");
     stop->play = !play ? PLAY_IF_NEAR : cJSON_IsTrue(play) ? PLAY_ALWAYS : PLAY_NEVER;
-    return lesson_expect_text(lesson, stop->thread, error) &&
+    return expect_text(lesson, stop->thread, error) &&
            read_point(lesson, json_member(node, "at"), &stop->at, error) &&
            facts_check(lesson->file, stop->until, error) &&
            read_steps(lesson, json_member(node, "steps"), &stop->steps, error) &&
-           lesson_expect_switch(lesson, play, error);
+           expect_switch(lesson, play, error);
 }
 
 /* ---- What it shows ---- */
@@ -286,7 +215,7 @@ static bool read_view(const Lesson *lesson, const cJSON *node, Stop *stop, Error
 
 static bool read_panel(const Lesson *lesson, const cJSON *node, Arrangement *arrangement,
                        const LonePanel **place, Error *error) {
-    if (!lesson_expect_text(lesson, node, error)) return false;
+    if (!expect_text(lesson, node, error)) return false;
     const LonePanel *panel = lone_panel_named(node->valuestring);
     g_autofree char *names = lone_panel_names();
     if (!panel)
@@ -320,7 +249,7 @@ static bool read_panels(const Lesson *lesson, const cJSON *columns, Arrangement 
 static bool read_highlights(const Lesson *lesson, const cJSON *list, Stop *stop, Error *error) {
     if (!check_count(lesson, list, STOP_MOST_HIGHLIGHTS, error)) return false;
     for (const cJSON *item = json_first(list); item; item = json_next(list, item)) {
-        if (!lesson_expect_text(lesson, item, error)) return false;
+        if (!expect_text(lesson, item, error)) return false;
         if (!highlight_parse(item->valuestring, &stop->highlights[stop->highlight_count++], error))
             return json_file_blame(lesson->file, item, error);
     }
@@ -355,8 +284,7 @@ static bool read_picture(const Lesson *lesson, Stop *stop, Error *error) {
     return (!view || read_view(lesson, view, stop, error)) &&
            (!panels || read_panels(lesson, panels, &stop->arrangement, error)) &&
            read_zoom(lesson, json_member(node, "zoom"), &stop->arrangement, error) &&
-           lesson_expect_text(lesson, stop->object, error) &&
-           lesson_expect_text(lesson, stop->class, error) &&
+           expect_text(lesson, stop->object, error) && expect_text(lesson, stop->class, error) &&
            read_statics(lesson, json_member(node, "statics"), stop, error) &&
            read_highlights(lesson, json_member(node, "highlight"), stop, error);
 }
@@ -390,18 +318,19 @@ static bool read_words(const Lesson *lesson, Stop *stop, Error *error) {
               "next stop, such as \"operands\"."));
     return read_phrase(lesson, caption, &stop->caption, error) &&
            read_phrase(lesson, question, &stop->question, error) &&
-           lesson_expect_text(lesson, stop->answer, error) &&
+           expect_text(lesson, stop->answer, error) &&
            (!stop->answer || probe_check(stop->answer->valuestring, error) ||
             json_file_blame(file, stop->answer, error)) &&
            facts_check(file, stop->facts, error);
 }
 
-static bool lesson_read_stop(Lesson *lesson, const cJSON *node, Error *error) {
+/* Adds a stop, for which there is room. */
+static bool read_stop(Lesson *lesson, const cJSON *node, Error *error) {
     static const char *const members[] = {"program",  "flags",  "versus", "arguments", "input",     "thread",
                                           "at",       "until",  "steps",  "play",      "view",      "panels",
                                           "zoom",     "object", "class",  "statics",   "highlight", "caption",
                                           "question", "answer", "facts",  "cover",     NULL};
-    if (!json_file_check_members(lesson->file, node, members, error) || !lesson_read_run(lesson, node, error))
+    if (!json_file_check_members(lesson->file, node, members, error) || !read_run(lesson, node, error))
         return false;
     const cJSON *cover = json_member(node, "cover");
     if (cJSON_IsTrue(cover)) lesson->cover = lesson->stop_count;
@@ -409,5 +338,68 @@ static bool lesson_read_stop(Lesson *lesson, const cJSON *node, Error *error) {
     stop->node = node;
     stop->run = &lesson->runs[lesson->run_count - 1];
     return read_way(lesson, stop, error) && read_picture(lesson, stop, error) &&
-           read_words(lesson, stop, error) && lesson_expect_switch(lesson, cover, error);
+           read_words(lesson, stop, error) && expect_switch(lesson, cover, error);
+}
+
+/* ---- The whole ---- */
+
+static bool require(const Lesson *lesson, const char *name, Error *error) {
+    const JsonFile *file = lesson->file;
+    return json_member(file->root, name) ||
+           json_file_refuse(file, file->root, error, _("The lesson has no \"%s\". Add it."), name);
+}
+
+static bool read_headings(Lesson *lesson, Error *error) {
+    const JsonFile *file = lesson->file;
+    const cJSON *comments = json_member(file->root, "comments");
+    lesson->hides_comments = cJSON_IsFalse(comments);
+    return expect_switch(lesson, comments, error) &&
+           phrase_read(file, json_member(file->root, "chapter"), &lesson->chapter, error) &&
+           phrase_read(file, json_member(file->root, "title"), &lesson->title, error) &&
+           phrase_read(file, json_member(file->root, "summary"), &lesson->summary, error) &&
+           phrase_read(file, json_member(file->root, "recap"), &lesson->recap, error);
+}
+
+static bool read_stops(Lesson *lesson, const cJSON *stops, Error *error) {
+    int count = cJSON_GetArraySize(stops);
+    if (!cJSON_IsArray(stops) || count == 0 || count > LESSON_MOST_STOPS)
+        return json_file_refuse(lesson->file, stops, error,
+                                _("\"stops\" must be a list in [ ] of 1 to %d stops."), LESSON_MOST_STOPS);
+    lesson->stops = g_new0(Stop, count);
+    lesson->cover = (size_t)count / 2;
+    for (const cJSON *stop = stops->child; stop; stop = stop->next)
+        if (!read_stop(lesson, stop, error)) return false;
+    const cJSON *answer = lesson_answer_at(lesson, lesson->stop_count);
+    return !answer ||
+           json_file_refuse(lesson->file, answer, error,
+                            _("A question is answered at the next stop, but this is the last. Add one."));
+}
+
+Lesson *lesson_read(const char *path, Error *error) {
+    static const char *const members[] = {"title",     "chapter", "summary", "program", "flags",    "versus",
+                                          "arguments", "input",   "stops",   "recap",   "comments", NULL};
+    g_autoptr(Lesson) lesson = g_new0(Lesson, 1);
+    lesson->name = files_stem(path);
+    lesson->file = json_file_read(path, LESSON_MOST_BYTES, error);
+    if (!lesson->file) return NULL;
+    const cJSON *root = lesson->file->root;
+    bool is_read = json_file_check_members(lesson->file, root, members, error) &&
+                   require(lesson, "title", error) && require(lesson, "program", error) &&
+                   require(lesson, "stops", error) && read_headings(lesson, error) &&
+                   read_run(lesson, root, error) && read_stops(lesson, json_member(root, "stops"), error);
+    return is_read ? g_steal_pointer(&lesson) : NULL;
+}
+
+void lesson_free(Lesson *lesson) {
+    if (!lesson) return;
+    for (size_t i = 0; i < lesson->run_count; i++) {
+        g_free(lesson->runs[i].program);
+        g_free(lesson->runs[i].versus);
+        g_strfreev(lesson->runs[i].words);
+    }
+    for (size_t i = 0; i < lesson->stop_count; i++) point_clear(&lesson->stops[i].at);
+    g_free(lesson->stops);
+    json_file_free(lesson->file);
+    g_free(lesson->name);
+    g_free(lesson);
 }

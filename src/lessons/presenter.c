@@ -1,5 +1,3 @@
-/* The whole program, free to be stepped and clicked, below a bar that leads back to the lesson. It is a run
- * of its own, so nothing that the teacher does there disturbs the script. */
 #include "lessons/presenter.h"
 
 #include "lessons/course.h"
@@ -12,23 +10,21 @@
 #include "viewer/perspective.h"
 #include "viewer/player.h"
 
-typedef struct Explorer Explorer;
-
-/* After the screen's size or the language has changed. */
-static void explorer_fit(Explorer *explorer);
-
 /* ---- Exploring ---- */
+
+/* The whole program, free to be stepped and clicked, below a bar that leads back to the lesson. It is a run
+ * of its own, so nothing that the teacher does there disturbs the script. */
 
 enum { WORK_MICROSECONDS = 8000 };
 
-struct Explorer {
+typedef struct {
     Screen *screen;
     Player *player;
     Route route;
     bool has_arrived;
     Picture *bar;
     bool is_bar_stale;
-};
+} Explorer;
 
 static View *view_of(const Explorer *explorer) {
     return &player_screen(explorer->player)->view;
@@ -36,6 +32,13 @@ static View *view_of(const Explorer *explorer) {
 
 static int bar_height(const Explorer *explorer) {
     return (int)(CONTROLS_HEIGHT * screen_scale(explorer->screen));
+}
+
+/* After the screen's size or the language has changed. */
+static void explorer_fit(Explorer *explorer) {
+    const Canvas *canvas = explorer->screen->canvas;
+    player_resize(explorer->player, canvas->width, canvas->height - bar_height(explorer));
+    explorer->is_bar_stale = true;
 }
 
 /* It starts at that slide, which is a stop, and paints the presenter's screen. It borrows all. */
@@ -60,18 +63,6 @@ static void explorer_free(Explorer *explorer) {
     picture_free(explorer->bar);
     g_free(explorer);
 }
-
-static Player *explorer_player(const Explorer *explorer) {
-    return explorer->player;
-}
-
-static void explorer_fit(Explorer *explorer) {
-    const Canvas *canvas = explorer->screen->canvas;
-    player_resize(explorer->player, canvas->width, canvas->height - bar_height(explorer));
-    explorer->is_bar_stale = true;
-}
-
-/* ---- Input ---- */
 
 static bool has_something_open(const View *view) {
     return view->shows_keys || view->lone_panel || view->selected || view->opened_class ||
@@ -104,8 +95,6 @@ static Action explorer_handle(Explorer *explorer, Input input, double now) {
     return action;
 }
 
-/* ---- Painting ---- */
-
 static void paint_bar(Explorer *explorer) {
     picture_free(explorer->bar);
     explorer->bar = picture_of_page(explorer->screen, explorer->route.script, explorer->route.goal.slide,
@@ -126,10 +115,7 @@ static bool explorer_update(Explorer *explorer, double now) {
     if (!player_update(explorer->player, now) && !explorer->is_bar_stale) return false;
     if (explorer->is_bar_stale) paint_bar(explorer);
     const Canvas *part = player_screen(explorer->player)->canvas;
-    const Canvas *whole = explorer->screen->canvas;
-    size_t count = (size_t)part->width * (size_t)part->height;
-    memcpy(whole->pixels + (size_t)whole->width * (size_t)whole->height - count, part->pixels,
-           count * sizeof *part->pixels);
+    canvas_copy(explorer->screen->canvas, part, 0, explorer->screen->canvas->height - part->height);
     return true;
 }
 
@@ -147,7 +133,6 @@ static Front explorer_front(const Explorer *explorer) {
 
 /* ---- Presenting ---- */
 
-#define HELP_DELAY 0.45 /* seconds */
 #define NO_ACTION ((Action){.kind = ACTION_NONE})
 
 typedef struct {
@@ -160,7 +145,7 @@ typedef struct {
     bool has_switched;  /* to that or from it, since the last update */
     GPtrArray *stamps;  /* of the lesson's file and its programs */
     uint64_t file_change;
-    double help_time, last_update;
+    double last_update;
 } Presenter;
 
 static void start_slideshow(Presenter *presenter, Lesson *lesson, size_t slide) {
@@ -318,11 +303,11 @@ static Action handle(Perspective *perspective, Input input, double now) {
     if (input.kind == INPUT_KEY)
         action = action_for(presenter, input.key);
     else if (input.kind == INPUT_PRESS && view->shows_keys)
-        action = picture_action_at(presenter->slideshow->picture, view->pointer.position);
+        action = picture_action_at(presenter->slideshow->shown.picture, view->pointer.position);
     else if (input.kind != INPUT_WHEEL)
-        action = input_interpret(input, view, presenter->slideshow->picture, screen_scale(presenter->screen));
-    view->pointer.has_rested = false;
-    presenter->help_time = input.kind == INPUT_MOVE ? now + HELP_DELAY : INFINITY;
+        action = input_interpret(input, view, presenter->slideshow->shown.picture,
+                                 screen_scale(presenter->screen));
+    screen_note_input(presenter->screen, input.kind, now);
     Action left = act(presenter, action);
     slideshow_redraw(presenter->slideshow, action.kind == ACTION_THEME);
     return left;
@@ -345,11 +330,7 @@ static bool update(Perspective *perspective, double now) {
     bool has_switched = presenter->has_switched;
     presenter->has_switched = false;
     presenter->last_update = now;
-    if (now >= presenter->help_time) {
-        presenter->help_time = INFINITY;
-        presenter->screen->view.pointer.has_rested = true;
-        slideshow_redraw(presenter->slideshow, false);
-    }
+    if (screen_pointer_settles(presenter->screen, now)) slideshow_redraw(presenter->slideshow, false);
     if (presenter->blank) return has_switched;
     return (presenter->explorer ? explorer_update(presenter->explorer, now)
                                 : slideshow_update(presenter->slideshow, now)) ||
@@ -360,21 +341,22 @@ static double next_update(const Perspective *perspective) {
     const Presenter *presenter = (const Presenter *)perspective;
     if (presenter->blank) return INFINITY;
     if (presenter->explorer) return explorer_next_update(presenter->explorer);
-    return MIN(presenter->help_time, slideshow_next_update(presenter->slideshow, presenter->last_update));
+    return MIN(presenter->screen->help_time,
+               slideshow_next_update(presenter->slideshow, presenter->last_update));
 }
 
 static Front front(const Perspective *perspective) {
     const Presenter *presenter = (const Presenter *)perspective;
     if (presenter->blank) return (Front){.canvas = presenter->blank, .view = &presenter->screen->view};
     if (presenter->explorer) return explorer_front(presenter->explorer);
-    return front_of(presenter->screen, presenter->slideshow->picture);
+    return front_of(presenter->screen, presenter->slideshow->shown.picture);
 }
 
 static char *title(const Perspective *perspective) {
     const Presenter *presenter = (const Presenter *)perspective;
     const Slideshow *slideshow = presenter->slideshow;
     const char *name = phrase_text(slideshow->lesson->title);
-    if (presenter->explorer) return player_title(explorer_player(presenter->explorer));
+    if (presenter->explorer) return player_title(presenter->explorer->player);
     if (slideshow->failure.message) return g_strdup_printf(_("%s - cannot start - jvmscope"), name);
     if (!slideshow_stop(slideshow)) return g_strdup_printf("%s - jvmscope", name);
     return g_strdup_printf("%s - %zu/%zu - jvmscope", name, slideshow->beat.slide,
@@ -400,7 +382,7 @@ static void look_at_files(Perspective *perspective, G_GNUC_UNUSED double now) {
 
 static char *take_copied(Perspective *perspective) {
     const Explorer *explorer = ((Presenter *)perspective)->explorer;
-    return explorer ? player_take_copied(explorer_player(explorer)) : NULL;
+    return explorer ? player_take_copied(explorer->player) : NULL;
 }
 
 static void free_perspective(Perspective *perspective) {
@@ -433,7 +415,7 @@ Perspective *presenter_new(const LessonOptions *options, const char *jdk, const 
     Screen *screen = lesson ? screen_new(picture, error) : NULL;
     if (!screen) return NULL;
     Presenter *presenter = g_new(Presenter, 1);
-    *presenter = (Presenter){{&type}, screen, jdk, .help_time = INFINITY};
+    *presenter = (Presenter){{&type}, screen, .jdk = jdk};
     start_slideshow(presenter, g_steal_pointer(&lesson), slide);
     watch_files(presenter);
     return &presenter->perspective;

@@ -88,10 +88,6 @@ static Finding found_list(GPtrArray *items, const char *term_for_none) {
     return found_text(g_string_free(text, false));
 }
 
-/* ---- Thread probes ---- */
-
-/* What a lesson can ask about the run, its threads and their frames. */
-
 /* ---- The run ---- */
 
 static Finding ask_step(const Probed *probed) {
@@ -248,10 +244,6 @@ static const ProbeKind thread_probes[] = {
     {"owner", ABOUT_OBJECT, ask_owner, N_("the owner of the monitor of %s")},
     {0},
 };
-
-/* ---- Heap probes ---- */
-
-/* What a lesson can ask about objects, spaces and collections. */
 
 /* ---- Objects ---- */
 
@@ -476,9 +468,7 @@ static const ProbeKind heap_probes[] = {
     {0},
 };
 
-/* ---- Class probes ---- */
-
-/* What a lesson can ask about classes, their loaders and metaspace. */
+/* ---- Classes, their loaders and metaspace ---- */
 
 static Finding ask_class(const Probed *probed) {
     static const char *const states[] = {N_("loaded"), N_("linked"), N_("initializing"), N_("initialized"),
@@ -534,9 +524,7 @@ static const ProbeKind class_probes[] = {
     {0},
 };
 
-/* ---- Compiler probes ---- */
-
-/* What a lesson can ask about mixed mode. */
+/* ---- Mixed mode ---- */
 
 static bool is_named(const ModelMethod *method, const char *name) {
     g_autofree char *own = g_strjoin(".", method->owner->short_name, method->name, NULL);
@@ -588,8 +576,6 @@ static const ProbeKind compiler_probes[] = {
     {"escape", ABOUT_METHOD, ask_escape, N_("the verdict on the object of %s")},
     {0},
 };
-
-/* ---- Asking ---- */
 
 /* ---- Parsing ---- */
 

@@ -102,7 +102,7 @@ static size_t beat_count(const Script *script, size_t slide) {
     return (size_t)CLAMP(steps, 1, MOST_BEATS);
 }
 
-Beat script_setting_out(const Script *script, size_t slide) {
+Beat script_first_beat(const Script *script, size_t slide) {
     return (Beat){slide, beat_count(script, slide) - 1};
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     StopResult *results; /* one for each stop */
 } Script;
 
-/* It borrows both, and is blank until it has been rehearsed. */
+/* It borrows both, and is blank until its dry run. */
 Script *script_new(const Lesson *lesson, const char *jdk);
 void script_free(Script *script);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Script, script_free)
@@ -47,7 +47,7 @@ static inline bool script_is_stop(const Script *script, size_t slide) {
 }
 
 /* The first picture of the way from the slide before, which is the slide itself if the way is not played. */
-Beat script_setting_out(const Script *script, size_t slide);
+Beat script_first_beat(const Script *script, size_t slide);
 
 /* How long each picture of that way lasts. */
 double script_beat_seconds(const Script *script, size_t slide);

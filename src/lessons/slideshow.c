@@ -3,9 +3,7 @@
 #include "lessons/course.h"
 #include "lessons/slides.h"
 
-#define FRAME_TIME (1.0 / 60)
 #define POLL_TIME 0.03
-#define MOTION_TIME 0.5
 #define MOTION_SHARE 0.8 /* of a beat */
 
 enum { WORK_MICROSECONDS = 8000 };
@@ -48,45 +46,25 @@ static Picture *draw(Slideshow *slideshow) {
 }
 
 static void take_picture(Slideshow *slideshow) {
-    picture_free(slideshow->picture);
-    slideshow->picture = draw(slideshow);
+    animation_show(&slideshow->shown, draw(slideshow), slideshow->shown.step, 0, 0);
     slideshow->is_stale = false;
-    slideshow->needs_paint = true;
 }
 
 static void arrive(Slideshow *slideshow, double now) {
-    uint64_t step =
-        slideshow_stop(slideshow) ? script_step_at(slideshow->script, slideshow->beat, SIDE_OWN) : 0;
+    Beat beat = slideshow->beat;
+    uint64_t step = slideshow_stop(slideshow) ? script_step_at(slideshow->script, beat, SIDE_OWN) : 0;
     double seconds =
-        slideshow_stop(slideshow) ? script_beat_seconds(slideshow->script, slideshow->beat.slide) : INFINITY;
-    picture_free(slideshow->previous);
-    slideshow->previous = g_steal_pointer(&slideshow->picture);
-    if (step != slideshow->shown_step + 1) picture_cancel_travels(slideshow->previous);
-    slideshow->shown_step = step;
-    slideshow->motion_start = now;
-    slideshow->motion_time = slideshow->beat.ahead ? MIN(MOTION_TIME, MOTION_SHARE * seconds) : MOTION_TIME;
-    slideshow->next_beat_time = slideshow->beat.ahead ? now + seconds : INFINITY;
+        slideshow_stop(slideshow) ? script_beat_seconds(slideshow->script, beat.slide) : INFINITY;
+    animation_show(&slideshow->shown, draw(slideshow), step, now,
+                   beat.ahead ? MIN(USUAL_MOTION_TIME, MOTION_SHARE * seconds) : USUAL_MOTION_TIME);
+    slideshow->next_beat_time = beat.ahead ? now + seconds : INFINITY;
     slideshow->is_there = true;
-    take_picture(slideshow);
+    slideshow->is_stale = false;
 }
 
 void slideshow_redraw(Slideshow *slideshow, bool ends_motion) {
-    if (ends_motion) g_clear_pointer(&slideshow->previous, picture_free);
-    slideshow->is_stale = slideshow->needs_paint = true;
-}
-
-static bool repaint(Slideshow *slideshow, double now) {
-    bool has_moved = slideshow->previous;
-    if (has_moved && now >= slideshow->motion_start + slideshow->motion_time)
-        g_clear_pointer(&slideshow->previous, picture_free);
-    if (!has_moved && !slideshow->needs_paint) return false;
-    if (slideshow->previous)
-        screen_paint_between(slideshow->screen, slideshow->previous, slideshow->picture,
-                             (float)((now - slideshow->motion_start) / slideshow->motion_time));
-    else
-        screen_paint(slideshow->screen, slideshow->picture);
-    slideshow->needs_paint = false;
-    return true;
+    if (ends_motion) animation_end_motion(&slideshow->shown);
+    slideshow->is_stale = slideshow->shown.needs_paint = true;
 }
 
 /* ---- Moving ---- */
@@ -109,7 +87,7 @@ void slideshow_advance(Slideshow *slideshow) {
     if (slideshow->beat.ahead || !slideshow_stop(slideshow))
         slideshow_go(slideshow, slideshow->beat.slide + !slideshow->beat.ahead);
     else
-        head_for(slideshow, script_setting_out(slideshow->script, slideshow->beat.slide + 1));
+        head_for(slideshow, script_first_beat(slideshow->script, slideshow->beat.slide + 1));
 }
 
 void slideshow_fail(Slideshow *slideshow, const char *message) {
@@ -135,14 +113,14 @@ bool slideshow_update(Slideshow *slideshow, double now) {
         arrive(slideshow, now);
     else if (slideshow->is_there && slideshow->is_stale)
         take_picture(slideshow);
-    return repaint(slideshow, now);
+    return screen_animate(slideshow->screen, &slideshow->shown, now);
 }
 
 double slideshow_next_update(const Slideshow *slideshow, double now) {
     if (!slideshow->is_there) return now;
-    double next = slideshow->previous      ? now + FRAME_TIME
-                  : slideshow->preparation ? now + POLL_TIME
-                                           : INFINITY;
+    double next = slideshow->shown.previous ? now + FRAME_TIME
+                  : slideshow->preparation  ? now + POLL_TIME
+                                            : INFINITY;
     return MIN(next, slideshow->next_beat_time);
 }
 
@@ -161,8 +139,7 @@ void slideshow_free(Slideshow *slideshow) {
     if (slideshow->preparation) preparation_finish(slideshow->preparation, &slideshow->failure);
     error_clear(&slideshow->failure);
     routes_clear(&slideshow->routes);
-    picture_free(slideshow->picture);
-    picture_free(slideshow->previous);
+    animation_clear(&slideshow->shown);
     script_free(slideshow->script);
     lesson_free(slideshow->lesson);
     lesson_free(slideshow->following);

@@ -1,5 +1,5 @@
 /* One lesson as it is being given: where it stands, and the picture of that on a screen. It opens at once,
- * and is rehearsed behind its first slide. Times are in seconds. */
+ * and has its dry run behind its first slide. Times are in seconds. */
 #pragma once
 
 #include "lessons/dry_run.h"
@@ -22,10 +22,8 @@ typedef struct {
     const LonePanel *enlarged;
     size_t chosen_key; /* the row of the list of keys that a clicker has got to */
 
-    Picture *picture, *previous; /* the latter while there is motion */
-    uint64_t shown_step;
-    double motion_start, motion_time;
-    bool is_stale, needs_paint;
+    Animation shown;
+    bool is_stale;
 } Slideshow;
 
 /* Takes over the lesson, and borrows the screen. */

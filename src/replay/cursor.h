@@ -1,8 +1,8 @@
 /* A cursor visits other steps of the run with a model of its own, while the viewer's stays where it is.
  *
- * A task is a plain function that moves a cursor about. It runs on a fiber, which is left whenever its
- * share of time is used up, so a long search never makes the window wait. Once the task has been called
- * off, each move fails at once, and it should clean up and return. */
+ * A search task is a plain function that moves a cursor about. It runs on a fiber, which is left whenever its
+ * share of time is used up, so a long search never makes the window wait. Once the task has been
+ * cancelled, each move fails at once, and it should clean up and return. */
 #pragma once
 
 #include "model/state/horizon.h"
@@ -39,8 +39,6 @@ MUST_CHECK bool cursor_search_back(SearchCursor *cursor, uint64_t limit,
                                    uint64_t *found);
 
 /* ---- For its session ---- */
-
-/* The session's side of a cursor, and the moves that only the session's own tasks make. */
 
 SearchCursor *cursor_new(Debuggee *debuggee, History *history, Horizon *horizon);
 void cursor_free(SearchCursor *cursor);

@@ -43,7 +43,7 @@ typedef struct {
 
 FrameLocation frame_location_of(const Model *model, Goal goal);
 
-/* A goal on its way. Those that concern a frame remember where it stood when they were set. */
+/* A goal that is being run to. Those that concern a frame remember where it stood when they were set. */
 typedef struct StopCondition StopCondition;
 struct StopCondition {
     bool (*is_reached)(StopCondition *condition, const Model *model); /* ask once before each step */
@@ -64,7 +64,7 @@ StopCondition condition_of_collection(const Model *model); /* the next one */
 StopCondition
 condition_of_step_in_phase(uint64_t step); /* or the end of the collection's phase, if that is sooner */
 
-/* Keeps a far condition from skipping over a point that is being watched for. */
+/* Keeps the way to a far one from skipping over a point that is being watched for. */
 void condition_heed_point(StopCondition *condition, const Point *point);
 
 /* Has the VM watch the condition's frame in the steps that it skips. False if it cannot, from here. */

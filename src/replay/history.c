@@ -1,10 +1,11 @@
-/* How the history stays within its limit. Snapshots get half of it, and beyond that they are thinned out.
- * Then the steps go that are furthest from the viewer. */
 #include "replay/history.h"
 
 #include "model/folding/snapshot.h"
 
 /* ---- Evicting ---- */
+
+/* How the history stays within its limit. Snapshots get half of it, and beyond that they are thinned out.
+ * Then the steps go that are furthest from the viewer. */
 
 /* Snapshots this near to the viewer are worth so many times more, since stepping back needs them. */
 enum { NEAR_STEPS = 256 * 1024, NEAR_WORTH = 8, MOST_STRETCHES = 256 };
@@ -62,8 +63,6 @@ static void evict_spare_sources(History *history, const Stretch *newest) {
         if (spare) g_clear_pointer(&spare->source, source_free);
     }
 }
-
-/* ---- Choosing what goes ---- */
 
 static uint64_t distance(uint64_t a, uint64_t b) {
     return a > b ? a - b : b - a;
@@ -129,7 +128,7 @@ static void evict_to_fit(History *history, const Bookmark *busy) {
     }
 }
 
-/* ---- The whole ---- */
+/* ---- Its life ---- */
 
 enum { CHUNK_WEIGHT = 32 * 1024, TAIL_BYTES_PER_WEIGHT = 128 };
 

@@ -36,7 +36,8 @@ static bool is_in_caller(void *context, const Model *model) {
     return frame && frame->depth < search->place.depth;
 }
 
-/* Whether it cannot be part of the same pass over the line that has led to the search's place. */
+/* Whether it cannot be part of the same pass over the line that has led to the place that is searched from.
+ */
 static bool is_before_line(void *context, const Model *model) {
     const FrameSearch *search = context;
     const ModelFrame *frame = frame_in_sight(search, model);

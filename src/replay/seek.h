@@ -1,4 +1,4 @@
-/* The tasks that the session sends for the viewer's sake. */
+/* The tasks that the session starts for the viewer's sake. */
 #pragma once
 
 #include "model/debugger/breakpoints.h"

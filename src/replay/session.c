@@ -1,4 +1,3 @@
-/* A session's life, and what can be asked of it without moving. */
 #include "replay/session.h"
 
 #include "replay/program/java_command.h"
@@ -13,8 +12,8 @@
 typedef enum {
     VIEWER_AT_REST,
     VIEWER_RUNS,         /* it asks the condition at each step */
-    VIEWER_SEEKS,        /* it heads for the seek's target through the history, and asks from there on */
-    VIEWER_AWAITS_CURSOR /* it stays put while the cursor makes the seek */
+    VIEWER_SEEKS,        /* it heads for a target through the history, and asks from there on */
+    VIEWER_AWAITS_CURSOR /* it stays put while the cursor goes to the target */
 } ViewerState;
 
 typedef enum { CURSOR_IDLE, CURSOR_SEEKS, CURSOR_ASKED, CURSOR_IN_BACKGROUND } CursorJob;
@@ -31,11 +30,10 @@ struct Session {
     Playhead viewer;
     ViewerState state;
     StopCondition condition;
-    uint64_t skips_from; /* the model's revision from which a far condition may skip; UINT64_MAX once it has
-                            asked */
-    Lookout lookout;     /* its breakpoints are NULL unless the condition heeds them */
-    GPtrArray *watches;  /* the PointWatches that end the condition too, which are borrowed */
-    StopRequest *stops;  /* what the VM stops at in the gap that is open, or NULL */
+    uint64_t skips_from;    /* the revision from which it may skip; UINT64_MAX once it has asked */
+    Lookout lookout;        /* its breakpoints are NULL unless the condition heeds them */
+    GPtrArray *watches;     /* the PointWatches that stop it too, which are borrowed */
+    StopRequest *stops;     /* what the VM stops at in the gap that is open, or NULL */
     guint breakpoints_hash; /* as they were when it opened */
     bool is_skip_declined;
     Point point; /* the last one that session_go_to_point was given */
@@ -44,7 +42,7 @@ struct Session {
     bool has_answered; /* something has been typed since the program began to wait */
 
     SearchCursor *cursor; /* NULL until it is needed */
-    CursorJob task;
+    CursorJob job;
     Seek seek;
     bool is_look_ahead_due, is_filling_due;
     Rerun *rerun;
@@ -197,17 +195,17 @@ const char *const *session_source(Session *session, const ModelClass *class) {
 
 static void session_release_cursor(Session *session) {
     if (session->cursor) cursor_cancel(session->cursor);
-    session->task = CURSOR_IDLE;
+    session->job = CURSOR_IDLE;
 }
 
-/* Cancels what the cursor is doing, and gives it this task. Send it its task next. */
-static SearchCursor *session_assign_cursor(Session *session, CursorJob task) {
+/* Cancels what the cursor is doing, and gives it this job. Start its task next. */
+static SearchCursor *session_assign_cursor(Session *session, CursorJob job) {
     session_release_cursor(session);
     horizon_widen(&session->horizon, session_model(session));
     session->history->limit = session->options->history_size;
     if (!session->cursor)
         session->cursor = cursor_new(session->debuggee, session->history, &session->horizon);
-    session->task = task;
+    session->job = job;
     return session->cursor;
 }
 
@@ -250,8 +248,8 @@ bool session_awaits_typing(const Session *session) {
 
 /* ---- Goals ---- */
 
-/* Turns each goal into the way to it. A goal ahead is a condition. One behind is a step to seek, or a seek
- * for the cursor if that step has to be searched for. */
+/* A goal ahead is a condition to run until. One behind is a step to seek, or a Seek for the cursor if that
+ * step has to be searched for. */
 
 enum {
     EVENTS_BEFORE_SKIP = 200 * 1000,
@@ -265,7 +263,7 @@ static const Breakpoints *breakpoints_of(const Session *session) {
     return breakpoints && breakpoints->len ? breakpoints : NULL;
 }
 
-/* Lets a far condition skip, once it has been traced for long enough. */
+/* Lets the way to a far goal be skipped, once it has been traced for long enough. */
 static void session_postpone_skip(Session *session) {
     const Model *model = session_model(session);
     bool has_stops = session->condition.has_stops;
@@ -276,7 +274,7 @@ static void session_postpone_skip(Session *session) {
 
 /* Makes it the condition, and drops any other goal. */
 static void session_set_condition(Session *session, StopCondition condition) {
-    if (session->task != CURSOR_IN_BACKGROUND) session_release_cursor(session);
+    if (session->job != CURSOR_IN_BACKGROUND) session_release_cursor(session);
     playhead_stop_skipping(&session->viewer);
     session->state = VIEWER_RUNS;
     session->condition = condition;
@@ -342,7 +340,7 @@ void session_run_until(Session *session, StopCondition condition) {
     if (condition.is_far && !condition.has_stops) take_short_cut(session, condition.skip);
 }
 
-/* Pursues it until any of the watches is reached, too. A NULL one is left out. */
+/* Any of the watches stops the run too. A NULL one is left out. */
 static void session_run_watching(Session *session, StopCondition condition, PointWatch *const *watches,
                                  size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -469,13 +467,11 @@ void session_choose(Session *session, ThreadId thread) {
 /* ---- Working ---- */
 
 /* The viewer folds events only while it has a goal. At rest it reads nothing, so the ring fills and the VM
- * sleeps; the time then goes to tasks, and to background tasks until there are none left. */
+ * sleeps; the time then goes to search tasks, and to background tasks until there are none left. */
 
 #define QUESTION_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
 
 enum { EVENTS_PER_CLOCK_READING = 256 };
-
-/* ---- The viewer ---- */
 
 static void rest(Session *session) {
     const Model *model = session_model(session);
@@ -512,7 +508,7 @@ static void ask_for_skip(Session *session) {
     session->skips_from = UINT64_MAX;
 }
 
-/* The VM may have stopped too early, so the condition may need another skip. With several threads the model
+/* The VM may have stopped too early, so there may have to be another skip. With several threads the model
  * remembers more than the VM can vouch for. */
 static void close_gap(Session *session) {
     g_autoptr(StopRequest) request = g_steal_pointer(&session->stops);
@@ -607,15 +603,15 @@ static void end_seek(Session *session) {
     session->has_met_breakpoint |= session->seek.has_met_breakpoint;
 }
 
-/* ---- Everyone else ---- */
+/* ---- The cursor ---- */
 
 static bool let_cursor_work(Session *session, int64_t deadline) {
-    CursorJob task = session->task;
+    CursorJob job = session->job;
     if (!cursor_work(session->cursor, deadline)) return false;
-    if (session->task != task) return true; /* the task's end has led to another */
-    session->task = CURSOR_IDLE;
-    if (task == CURSOR_SEEKS) end_seek(session);
-    if (task == CURSOR_IN_BACKGROUND && !session->setup.is_interactive) session->history->limit = 0;
+    if (session->job != job) return true; /* the task's end has led to another */
+    session->job = CURSOR_IDLE;
+    if (job == CURSOR_SEEKS) end_seek(session);
+    if (job == CURSOR_IN_BACKGROUND && !session->setup.is_interactive) session->history->limit = 0;
     return true;
 }
 
@@ -632,20 +628,19 @@ static void begin_background_task(Session *session) {
 }
 
 static void use_spare_time(Session *session, int64_t deadline) {
-    if (session->task == CURSOR_IDLE && session_is_at_rest(session) && session_has_background_work(session))
+    if (session->job == CURSOR_IDLE && session_is_at_rest(session) && session_has_background_work(session))
         begin_background_task(session);
-    if (session->task == CURSOR_ASKED ||
-        (session->task == CURSOR_IN_BACKGROUND && session_is_at_rest(session)))
+    if (session->job == CURSOR_ASKED || (session->job == CURSOR_IN_BACKGROUND && session_is_at_rest(session)))
         let_cursor_work(session, deadline);
 }
 
 /* ---- All together ---- */
 
-/* A wait for input that the history only retells must not be taken for a real one. */
+/* A wait for input that the history only replays must not be taken for a real one. */
 static bool is_time_up(const Session *session, int64_t deadline) {
-    bool is_retold =
+    bool is_replayed =
         session_model(session)->phase == MODEL_AWAITING_INPUT && !playhead_source(&session->viewer);
-    return !is_retold && g_get_monotonic_time() >= deadline;
+    return !is_replayed && g_get_monotonic_time() >= deadline;
 }
 
 static void move_viewer(Session *session, int64_t deadline) {
@@ -679,7 +674,7 @@ bool session_has_met_breakpoint(const Session *session) {
 }
 
 bool session_is_asked(const Session *session) {
-    return session->task == CURSOR_ASKED || session->rerun;
+    return session->job == CURSOR_ASKED || session->rerun;
 }
 
 double session_seek_progress(const Session *session) {

@@ -1,7 +1,7 @@
 /* One run of a program as a viewer sees it: a model that can be moved to any step, in either direction.
  *
  * The viewer sets a goal and then calls session_work, which moves towards it for as long as it is allowed to.
- * Nothing here makes a window wait. What does the moving is in time/: start at playhead.h. */
+ * Nothing here makes a window wait. What does the moving starts at playhead.h. */
 #pragma once
 
 #include "events/recording/description.h"
@@ -108,7 +108,8 @@ bool session_is_at_rest(const Session *session);
 bool session_has_met_breakpoint(const Session *session);
 bool session_awaits_typing(const Session *session);
 
-/* At rest there may still be work: a task or a rerun, for which somebody waits; or background tasks. */
+/* At rest there may still be work: a search task or a rerun, for which somebody waits; or background tasks.
+ */
 bool session_is_asked(const Session *session);
 bool session_has_background_work(const Session *session);
 

@@ -30,10 +30,9 @@ typedef struct {
     void (*free)(Perspective *perspective);
 
     /* These may be NULL. */
-    void (*look_at_files)(Perspective *perspective, double now); /* called a few times a second */
-    char *(*take_copied)(Perspective *perspective);              /* see player_take_copied */
-    const RunOptions *(*options)(
-        const Perspective *perspective); /* of the program, if a second run can be set beside it */
+    void (*look_at_files)(Perspective *perspective, double now);  /* called a few times a second */
+    char *(*take_copied)(Perspective *perspective);               /* see player_take_copied */
+    const RunOptions *(*options)(const Perspective *perspective); /* if it can have a second run */
 } PerspectiveType;
 
 struct Perspective {
@@ -41,7 +40,18 @@ struct Perspective {
 };
 
 /* The Front of a screen that shows this picture. */
-Front front_of(Screen *screen, const Picture *picture);
+static inline Front front_of(Screen *screen, const Picture *picture) {
+    float scale = screen_scale(screen);
+    Rect caret = picture->caret;
+    return (Front){screen->canvas,
+                   &screen->view,
+                   picture_action_at(picture, screen->view.pointer.position).kind != ACTION_NONE,
+                   {caret.x * scale, caret.y * scale, caret.width * scale, caret.height * scale}};
+}
 
 /* The theme, the zoom and full screen, which go with the user from one perspective to the next. */
-void take_looks(View *view, const View *source);
+static inline void take_looks(View *view, const View *source) {
+    view->is_dark = source->is_dark;
+    view->zoom = source->zoom;
+    view->is_full_screen = source->is_full_screen;
+}

@@ -1,4 +1,3 @@
-/* Playing, in either direction, and the goals that keys and buttons set. */
 #include "viewer/player.h"
 
 #include "model/heap/hold.h"
@@ -9,9 +8,6 @@
 #include "viewer/why.h"
 
 #include <glib/gi18n.h>
-
-#define FRAME_TIME (1.0 / 60) /* in seconds, like all times here */
-#define MOTION_TIME 0.5
 
 struct Player {
     Perspective perspective;
@@ -27,7 +23,7 @@ struct Player {
     bool is_playing, is_hurrying; /* the latter through a long phase of a collection */
     double next_step_time;
     GQueue queued_moves; /* Actions asked for while the session was busy, as by a quick finger on a clicker */
-    bool has_set_out;    /* since the last rest */
+    bool has_moved;      /* since the last rest */
     bool is_finding_point;
     uint64_t step_before_point;
     double busy_since; /* or since its progress was last shown */
@@ -35,12 +31,9 @@ struct Player {
     bool awaited_typing;
     bool typing_was_offered; /* the console took the keyboard by itself, and will give it back */
 
-    Picture *picture, *previous; /* the latter while there is motion */
-    uint64_t shown_revision, shown_step, shown_horizon;
-    bool is_stale, needs_paint;
-    double motion_start, motion_time;
-
-    double help_time; /* when the pointer will have rested long enough; otherwise INFINITY */
+    Animation shown;
+    uint64_t shown_revision, shown_horizon;
+    bool is_stale;
     double last_update;
 };
 
@@ -49,6 +42,8 @@ static inline ModelPhase phase_of(const Player *player) {
 }
 
 /* ---- Moving ---- */
+
+/* Playing, in either direction, and the goals that keys and buttons set. */
 
 enum { MOST_QUEUED = 64 };
 
@@ -78,7 +73,7 @@ static Goal goal_of(ActionKind kind) {
 
 /* ---- Playing ---- */
 
-/* Stops playing, and drops the queued_moves. To pause is also to give up the goal that the session has. */
+/* Stops playing, and drops the moves that wait. To pause is also to give up the goal that the session has. */
 static void transport_stop(Player *player) {
     player->is_playing = player->view->transport.is_playing_back = player->is_finding_point = false;
     g_queue_clear_full(&player->queued_moves, g_free);
@@ -194,12 +189,12 @@ static void transport_update(Player *player, double now) {
         start_move(player, *move);
     else if (player->is_playing && now >= player->next_step_time)
         play_on(player, now);
-    player->has_set_out = move || !session_is_at_rest(player->session);
+    player->has_moved = move || !session_is_at_rest(player->session);
 }
 
 static bool cannot_play_on(Player *player) {
     const Model *model = player_model(player);
-    if (player->has_set_out && session_has_met_breakpoint(player->session)) return true;
+    if (player->has_moved && session_has_met_breakpoint(player->session)) return true;
     return player->view->transport.is_playing_back
                ? model->step <= session_horizon(player->session)->first_step
                : model->phase == MODEL_ENDED;
@@ -208,7 +203,7 @@ static bool cannot_play_on(Player *player) {
 /* Sees what the session's rest means for playing, and for a point that was sought. */
 static void transport_arrive(Player *player) {
     if (cannot_play_on(player)) player->is_playing = player->view->transport.is_playing_back = false;
-    player->has_set_out = false;
+    player->has_moved = false;
     g_auto(Error) error = {0};
     if (player->is_finding_point && !session_has_found_point(player->session, &error)) {
         view_complain(player->view, error.message);
@@ -218,8 +213,6 @@ static void transport_arrive(Player *player) {
 }
 
 /* ---- Its life ---- */
-
-/* The player's life, and its pictures: when to take one, and how to move from the last. */
 
 #define BUSY_REPAINT_TIME 0.12 /* a goal that takes longer than this shows its progress */
 #define INPUT_POLL_TIME 0.1
@@ -236,7 +229,7 @@ Screen *player_screen(const Player *player) {
 }
 
 const Picture *player_picture(const Player *player) {
-    return player->picture;
+    return player->shown.picture;
 }
 
 const Model *player_model(const Player *player) {
@@ -255,7 +248,7 @@ char *player_take_copied(Player *player) {
     return g_steal_pointer(&player->copied);
 }
 
-static void player_tell_warning(Player *player) {
+static void tell_warning(Player *player) {
     g_autofree char *warning = session_warning(player->session);
     if (warning) view_complain(player->view, warning);
 }
@@ -264,19 +257,15 @@ Player *player_new(const RunOptions *run, const PictureOptions *picture, Error *
     Screen *screen = screen_new(picture, error);
     if (!screen) return NULL;
     Player *player = g_new(Player, 1);
-    *player = (Player){.screen = screen,
-                       .view = &screen->view,
-                       .record = picture->recorder,
-                       .needs_paint = true,
-                       .help_time = INFINITY};
+    *player = (Player){.screen = screen, .view = &screen->view, .record = picture->recorder};
     run_options_copy(&player->options, run);
     player->view->transport.is_into_library = run->vm.into_library;
     player->session =
         session_new(&player->options, (SessionSetup){.is_interactive = true,
                                                      .breakpoints = player->view->transport.breakpoints});
-    player_tell_warning(player);
+    tell_warning(player);
     player->recorder = player->record->open(screen, player->session);
-    player->picture = screen_picture(screen, player->session);
+    animation_show(&player->shown, screen_picture(screen, player->session), 0, 0, 0);
     return player;
 }
 
@@ -285,8 +274,7 @@ void player_free(Player *player) {
     player->record->free(player->recorder);
     session_free(player->session);
     g_queue_clear_full(&player->queued_moves, g_free);
-    picture_free(player->picture);
-    picture_free(player->previous);
+    animation_clear(&player->shown);
     screen_free(player->screen);
     run_options_clear(&player->options);
     g_free(player->copied);
@@ -309,14 +297,10 @@ char *player_title(const Player *player) {
 
 /* ---- Pictures ---- */
 
-static void player_end_motion(Player *player) {
-    g_clear_pointer(&player->previous, picture_free);
-}
-
 void player_resize(Player *player, int width, int height) {
     screen_resize(player->screen, width, height);
-    player_end_motion(player);
-    player->is_stale = player->needs_paint = true;
+    animation_end_motion(&player->shown);
+    player->is_stale = player->shown.needs_paint = true;
 }
 
 static size_t first_effort(const Model *model) {
@@ -336,56 +320,30 @@ static bool is_analysing(const Player *player) {
     return player->view->is_marking || player->view->is_finding_path;
 }
 
-/* With a `motion_time` of 0, whatever motion there is carries on towards the new picture. */
-static void player_take_picture(Player *player, double now, double motion_time) {
+static void take_picture(Player *player, double now, double motion_time) {
     const Model *model = player_model(player);
     if (model->phase == MODEL_KEYFRAME) return;
-    if (motion_time > 0) {
-        player_end_motion(player);
-        player->previous = g_steal_pointer(&player->picture);
-        player->motion_start = now;
-        player->motion_time = motion_time;
-        if (model->step != player->shown_step + 1) picture_cancel_travels(player->previous);
-    }
-    picture_free(player->picture);
     analyse(player, first_effort(model));
-    player->picture = screen_picture(player->screen, player->session);
+    animation_show(&player->shown, screen_picture(player->screen, player->session), model->step, now,
+                   motion_time);
     player->record->watch(player->recorder, now, motion_time);
     player->shown_revision = model->revision;
-    player->shown_step = model->step;
     player->shown_horizon = session_horizon(player->session)->last_step;
     player->is_stale = false;
-    player->needs_paint = true;
 }
 
 static void show_new_state(Player *player, double now, bool has_settled) {
-    double time =
-        player->is_playing
-            ? MIN(2 * MOTION_TIME, 0.8 / pace_speed(player_model(player), player->view->transport.speed))
-            : MOTION_TIME;
+    double time = player->is_playing
+                      ? MIN(2 * USUAL_MOTION_TIME,
+                            0.8 / pace_speed(player_model(player), player->view->transport.speed))
+                      : USUAL_MOTION_TIME;
     bool moves = has_settled && !player->view->transport.is_scrubbing && time >= SHORTEST_MOTION &&
                  !session_error(player->session);
     const Model *model = player_model(player);
-    if (model->step != player->shown_step || model->schedule.handover.end == model->step)
+    if (model->step != player->shown.step || model->schedule.handover.end == model->step)
         view_follow(player->view);
-    if (!moves) player_end_motion(player);
-    player_take_picture(player, now, moves ? time : 0);
-}
-
-static bool repaint(Player *player, double now) {
-    if (player->previous && now >= player->motion_start + player->motion_time) {
-        player_end_motion(player);
-        player->needs_paint = true;
-    }
-    if (player->previous)
-        screen_paint_between(player->screen, player->previous, player->picture,
-                             (float)((now - player->motion_start) / player->motion_time));
-    else if (player->needs_paint)
-        screen_paint(player->screen, player->picture);
-    else
-        return false;
-    player->needs_paint = false;
-    return true;
+    if (!moves) animation_end_motion(&player->shown);
+    take_picture(player, now, moves ? time : 0);
 }
 
 /* ---- Keeping up with the session ---- */
@@ -408,7 +366,7 @@ static void offer_typing(Player *player) {
 /* Background tasks wait until nothing moves, since they would take the time from the motion. */
 static bool has_spare_work(const Player *player) {
     return session_is_asked(player->session) ||
-           (session_has_background_work(player->session) && !player->previous && !player->is_playing &&
+           (session_has_background_work(player->session) && !player->shown.previous && !player->is_playing &&
             !player->view->transport.is_scrubbing);
 }
 
@@ -436,12 +394,6 @@ static void follow_running(Player *player, bool is_at_rest, bool is_slow) {
     view->transport.is_running = is_running;
 }
 
-static void follow_pointer(Player *player, double now) {
-    if (now < player->help_time) return;
-    player->is_stale = player->view->pointer.has_rested = true;
-    player->help_time = INFINITY;
-}
-
 bool player_update(Player *player, double now) {
     Session *session = player->session;
     /* The picture of a huge heap takes long, and must leave most of the time to the run. */
@@ -460,25 +412,25 @@ bool player_update(Player *player, double now) {
     player->is_stale |= player->record->update(player->recorder);
     player->is_stale |= has_settled && session_horizon(session)->last_step != player->shown_horizon;
     follow_running(player, is_at_rest, is_slow);
-    follow_pointer(player, now);
+    player->is_stale |= screen_pointer_settles(player->screen, now);
 
     bool has_changed = player_model(player)->revision != player->shown_revision;
     if (has_changed && (has_settled || is_slow)) {
         show_new_state(player, now, has_settled);
         player->has_shown_progress = !has_settled;
     } else if (is_slow && session_seek_progress(session) >= 0) {
-        player_take_picture(player, now, 0);
+        take_picture(player, now, 0);
         player->has_shown_progress = true;
     } else if (player->is_stale && (!has_changed || player->view->transport.is_running)) {
-        player_take_picture(player, now, 0);
+        take_picture(player, now, 0);
     }
-    return repaint(player, now);
+    return screen_animate(player->screen, &player->shown, now);
 }
 
 double player_next_update(const Player *player) {
-    double now = player->last_update, next = player->help_time;
+    double now = player->last_update, next = player->screen->help_time;
     if (player->view->recording.state == RECORDING_SAVING) next = MIN(next, now + INPUT_POLL_TIME);
-    if (player->previous) next = MIN(next, now + FRAME_TIME);
+    if (player->shown.previous) next = MIN(next, now + FRAME_TIME);
     if (session_is_asked(player->session) || is_analysing(player)) return now;
     if (!session_is_at_rest(player->session))
         return session_awaits_typing(player->session) ? MIN(next, now + INPUT_POLL_TIME) : now;
@@ -489,8 +441,6 @@ double player_next_update(const Player *player) {
 /* ---- Actions ---- */
 
 /* What the user asks for, other than moving through the run. */
-
-#define HELP_DELAY 0.45
 
 static void restart(Player *player, double now) {
     View *view = player->view;
@@ -503,9 +453,9 @@ static void restart(Player *player, double now) {
     view_follow(view);
     player->options.vm.into_library = view->transport.is_into_library;
     session_restart(player->session);
-    player_tell_warning(player);
-    player_end_motion(player);
-    player_take_picture(player, now, 0);
+    tell_warning(player);
+    animation_end_motion(&player->shown);
+    take_picture(player, now, 0);
 }
 
 static void send_typed(Player *player, size_t length) {
@@ -558,9 +508,9 @@ static void change_view(Player *player, Action action, double now) {
 
     bool unfolds = action.kind >= ACTION_SELECT && action.kind <= ACTION_ZOOM_SPACE;
     if ((unfolds || action.kind == ACTION_STATICS) && session_is_at_rest(player->session))
-        player_take_picture(player, now, MOTION_TIME / 2);
+        take_picture(player, now, USUAL_MOTION_TIME / 2);
     else if (action.kind >= ACTION_OVERVIEW)
-        player_end_motion(player);
+        animation_end_motion(&player->shown);
 }
 
 /* ---- Breakpoints. What was clicked may be gone by now, since a picture outlives its model. ---- */
@@ -647,13 +597,12 @@ void player_act(Player *player, Action action, double now) {
 
 Action player_handle(Player *player, Input input, double now) {
     if (input.kind == INPUT_KEY || input.kind == INPUT_PRESS) player->view->has_copied = false;
-    Action action = input_interpret(input, player->view, player->picture, screen_scale(player->screen));
+    Action action = input_interpret(input, player->view, player->shown.picture, screen_scale(player->screen));
     if (must_wait(player, action)) action = (Action){.kind = ACTION_NONE};
     player_act(player, action, now);
     if (player->view->heap_form.is_open && input.kind != INPUT_MOVE)
         heap_flags_judge(&player->view->heap_form, &player->options, session_program(player->session));
-    player->view->pointer.has_rested = false;
-    player->help_time = input.kind == INPUT_MOVE ? now + HELP_DELAY : INFINITY;
+    screen_note_input(player->screen, input.kind, now);
     return action;
 }
 

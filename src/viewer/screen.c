@@ -7,6 +7,8 @@
 #include "viewer/anonymous.h"
 #include "viewer/data_path.h"
 
+#define HELP_DELAY 0.45
+
 static bool load_theme(const char *relative_path, Theme *theme, Error *error) {
     g_autofree char *path = data_path(relative_path);
     return theme_load(path, theme, error);
@@ -25,6 +27,7 @@ PictureOptions picture_options_default(OpenFonts *open_fonts, const RecorderType
 Screen *screen_new(const PictureOptions *options, Error *error) {
     g_autoptr(Screen) screen = g_new0(Screen, 1);
     screen->options = *options;
+    screen->help_time = INFINITY;
     screen->canvas = canvas_new(options->width, options->height);
     view_init(&screen->view);
     screen->view.kind = options->view;
@@ -115,8 +118,52 @@ void screen_paint(Screen *screen, const Picture *picture) {
     paint(screen->canvas, picture->list, screen->fonts, screen_scale(screen));
 }
 
-void screen_paint_between(Screen *screen, const Picture *before, const Picture *after, float time) {
-    g_autoptr(DrawList) list =
-        picture_between(before, after, time, screen_theme(screen), &screen->fonts->ruler);
-    paint(screen->canvas, list, screen->fonts, screen_scale(screen));
+/* ---- Time ---- */
+
+void animation_show(Animation *animation, Picture *picture, uint64_t step, double now, double duration) {
+    if (duration > 0) {
+        animation_end_motion(animation);
+        animation->previous = g_steal_pointer(&animation->picture);
+        animation->start = now;
+        animation->duration = duration;
+        if (step != animation->step + 1) picture_cancel_travels(animation->previous);
+    }
+    picture_free(animation->picture);
+    animation->picture = picture;
+    animation->step = step;
+    animation->needs_paint = true;
+}
+
+void animation_end_motion(Animation *animation) {
+    g_clear_pointer(&animation->previous, picture_free);
+}
+
+void animation_clear(Animation *animation) {
+    picture_free(animation->picture);
+    picture_free(animation->previous);
+}
+
+bool screen_animate(Screen *screen, Animation *animation, double now) {
+    if (!animation->previous && !animation->needs_paint) return false;
+    if (now >= animation->start + animation->duration) animation_end_motion(animation);
+    g_autoptr(DrawList) moving = NULL;
+    if (animation->previous)
+        moving = picture_between(animation->previous, animation->picture,
+                                 (float)((now - animation->start) / animation->duration),
+                                 screen_theme(screen), &screen->fonts->ruler);
+    paint(screen->canvas, moving ? moving : animation->picture->list, screen->fonts, screen_scale(screen));
+    animation->needs_paint = false;
+    return true;
+}
+
+void screen_note_input(Screen *screen, InputKind kind, double now) {
+    screen->view.pointer.has_rested = false;
+    screen->help_time = kind == INPUT_MOVE ? now + HELP_DELAY : INFINITY;
+}
+
+bool screen_pointer_settles(Screen *screen, double now) {
+    if (now < screen->help_time) return false;
+    screen->help_time = INFINITY;
+    screen->view.pointer.has_rested = true;
+    return true;
 }

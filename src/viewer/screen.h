@@ -4,6 +4,7 @@
 
 #include "base/language.h"
 #include "replay/session.h"
+#include "ui/input.h"
 #include "ui/render/paint.h"
 #include "ui/widgets/scene.h"
 
@@ -42,6 +43,7 @@ struct Screen {
     View view;
     Canvas *canvas;
     const Screen *whole; /* if the canvas is only a part of the window; otherwise NULL */
+    double help_time;    /* when the pointer will have rested long enough; otherwise INFINITY */
     bool is_recorded;    /* then a failure is told without the folders in it */
 };
 
@@ -68,6 +70,29 @@ Picture *screen_picture(const Screen *screen, Session *session);
 /* An empty scene, for a page that shows no run. */
 Scene screen_scene(const Screen *screen);
 
-/* Both paint the canvas. */
 void screen_paint(Screen *screen, const Picture *picture);
-void screen_paint_between(Screen *screen, const Picture *before, const Picture *after, float time);
+
+/* ---- What every window does with time, which is in seconds ---- */
+
+#define FRAME_TIME (1.0 / 60)
+#define USUAL_MOTION_TIME 0.5
+
+/* A picture, and the motion into it. */
+typedef struct {
+    Picture *picture, *previous; /* the latter while there is motion */
+    uint64_t step;               /* that the picture is of */
+    double start, duration;
+    bool needs_paint;
+} Animation;
+
+/* Takes over the picture. With a `duration` of 0, whatever motion there is carries on towards it. */
+void animation_show(Animation *animation, Picture *picture, uint64_t step, double now, double duration);
+void animation_end_motion(Animation *animation);
+void animation_clear(Animation *animation);
+
+/* False if the canvas is up to date already. */
+bool screen_animate(Screen *screen, Animation *animation, double now);
+
+/* Help appears once the pointer has rested. The second is true when it just has. */
+void screen_note_input(Screen *screen, InputKind kind, double now);
+bool screen_pointer_settles(Screen *screen, double now);

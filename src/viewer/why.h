@@ -5,7 +5,7 @@
 #include "replay/session.h"
 #include "ui/state/view.h"
 
-/* Call it often. While the session is at rest, it sends the next task, or sends the viewer to the step that
+/* Call it often. While the session is at rest, it starts the next task, or sends the viewer to the step that
  * one has found. True if the view has changed since the last call. */
 bool why_work(Session *session, View *view);
 

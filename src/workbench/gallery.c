@@ -5,9 +5,7 @@
 #include "workbench/settings.h"
 #include "workbench/thumbnails.h"
 
-/* In seconds. */
-#define FRAME_TIME (1.0 / 60)
-#define THUMBNAIL_POLL_TIME 0.04
+#define THUMBNAIL_POLL_TIME 0.04 /* seconds */
 
 #define SCROLL_MARGIN 68.0F /* it leaves room for a shelf's title */
 #define GLIDE_SHARE 0.3F    /* of the way that is left, in each frame */

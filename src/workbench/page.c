@@ -1,11 +1,8 @@
 #include "workbench/page.h"
 
-#define HELP_DELAY 0.45 /* seconds */
-
 bool page_init(Page *page, const PerspectiveType *type, const PictureOptions *options, Choice *choice,
                Error *error) {
-    *page =
-        (Page){{type}, screen_new(options, error), .choice = choice, .is_stale = true, .help_time = INFINITY};
+    *page = (Page){{type}, screen_new(options, error), .choice = choice, .is_stale = true};
     return page->screen;
 }
 
@@ -26,18 +23,13 @@ Action page_handle(Page *page, Input input, double now) {
     case ACTION_FULL_SCREEN: screen_apply(page->screen, action); break;
     default: break;
     }
-    view->pointer.has_rested = false;
-    page->help_time = input.kind == INPUT_MOVE ? now + HELP_DELAY : INFINITY;
+    screen_note_input(page->screen, input.kind, now);
     page->is_stale = true;
     return action;
 }
 
 bool page_is_due(Page *page, double now) {
-    if (now >= page->help_time) {
-        page->screen->view.pointer.has_rested = page->is_stale = true;
-        page->help_time = INFINITY;
-    }
-    return page->is_stale;
+    return page->is_stale |= screen_pointer_settles(page->screen, now);
 }
 
 void page_keep(Page *page, Scene *scene) {
@@ -54,7 +46,7 @@ void page_resize(Perspective *perspective, int width, int height) {
 
 double page_next_update(const Perspective *perspective) {
     const Page *page = (const Page *)perspective;
-    return page->is_stale ? 0 : page->help_time;
+    return page->is_stale ? 0 : page->screen->help_time;
 }
 
 Front page_front(const Perspective *perspective) {

@@ -18,7 +18,6 @@ typedef struct {
     Picture *picture; /* NULL until the first update */
     Choice *choice;
     bool is_stale;
-    double help_time; /* when the pointer will have rested long enough; otherwise INFINITY */
 } Page;
 
 MUST_CHECK bool page_init(Page *page, const PerspectiveType *type, const PictureOptions *options,

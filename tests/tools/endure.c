@@ -15,7 +15,7 @@
 
 enum { FRAMES_OF_PLAY = 3, SPEED_UPS = 30 };
 
-#define FRAME_TIME 0.1 /* on the player's clock, which is made up */
+#define TICK_TIME 0.1 /* on the player's clock, which is made up */
 
 typedef struct {
     Player *player;
@@ -41,7 +41,7 @@ static void begin(Desk *desk, const char *activity, ActionKind view) {
 static void frame(Desk *desk, ActionKind action) {
     double start = seconds_of(CLOCK_THREAD_CPUTIME_ID);
     if (action) player_act(desk->player, (Action){.kind = action}, desk->now);
-    player_update(desk->player, desk->now += FRAME_TIME);
+    player_update(desk->player, desk->now += TICK_TIME);
     cJSON_SetNumberHelper(
         desk->worst, fmax(cJSON_GetNumberValue(desk->worst), seconds_of(CLOCK_THREAD_CPUTIME_ID) - start));
 }

@@ -157,7 +157,7 @@ static void stories_tell_what_a_full_trace_shows(void **state) {
     for (size_t kind = 0; kind < G_N_ELEMENTS(seen); kind++) assert_int_not_equal(seen[kind], 0);
 }
 
-/* The task gets a moment now and then, and is mostly cancelled by the next move. */
+/* The search task gets a moment now and then, and is mostly cancelled by the next move. */
 static void a_story_grows_with_the_run_however_it_is_interrupted(void **state) {
     const Witness *witness = *state;
     uint32_t seen[CHAPTER_FREED + 1] = {0};

@@ -1,4 +1,4 @@
-/* What `jvmscope check` notes of a run, on either VM. */
+/* jvmscope check: runs a program here and on the real java, and prints what each did side by side. */
 #include "app/cli/commands.h"
 #include "model/state/spelling.h"
 #include "replay/program/files.h"
@@ -18,11 +18,11 @@ typedef struct {
     HeapUsage after;
 } Pause;
 
+/* What is noted of a run, on either VM. */
 typedef struct {
     GString *streams[STREAM_ERR + 1];
     int status;
     GArray *pauses;
-    uint64_t runtime_bytes; /* on jvmscope: what the JDK has allocated for itself, outside the heap */
 } Observation;
 
 #define RING_SIZE (1 * MB)
@@ -65,8 +65,6 @@ static bool note_event(Observation *ours, const Event *event, size_t *shown) {
         g_string_append_len(ours->streams[event->output.stream], (const char *)event->tail.data,
                             (gssize)event->tail.size);
     if (event->type == EVENT_COLLECTED) note_collection(ours, &event->collected);
-    if (event->type == EVENT_SPACE && event->space.space == SPACE_RUNTIME)
-        ours->runtime_bytes = event->space.used;
     if (event->type == EVENT_INPUT && isatty(STDIN_FILENO)) {
         fputs(ours->streams[STREAM_OUT]->str + *shown, stderr);
         *shown = ours->streams[STREAM_OUT]->len;
@@ -194,8 +192,6 @@ static bool observe_java(const RunOptions *options, const Program *program, cons
 }
 
 /* ---- Comparing ---- */
-
-/* jvmscope check: runs a program here and on the real java, and prints what each did side by side. */
 
 /* The JDK's own objects are not the same to the byte, least of all where HotSpot takes them from its archive.
  */

@@ -3,7 +3,6 @@
 #include "app/desktop/desktop.h"
 #include "export/output_file.h"
 #include "export/progress.h"
-#include "lessons/check.h"
 #include "lessons/course.h"
 #include "lessons/publish.h"
 #include "model/json/json.h"
@@ -28,7 +27,7 @@ int command_record(const Options *options, Error *error) {
 
 /* ---- run ---- */
 
-/* jvmscope run: the VM alone, on this thread and with nothing traced. */
+/* The VM alone, on this thread and with nothing traced. */
 
 enum { MOST_NAMES = 8 };
 
@@ -82,7 +81,7 @@ int command_run(const Options *options, Error *error) {
 
 /* ---- state and trace ---- */
 
-/* jvmscope state and jvmscope trace. What the program prints is part of their JSON, and goes nowhere else. */
+/* What the program prints is part of their JSON, and goes nowhere else. */
 
 /* Takes over `json`, which may be NULL. */
 static void write_line(FILE *file, cJSON *json) {
@@ -104,8 +103,6 @@ static bool show_progress(void *context, G_GNUC_UNUSED Error *error) {
     if (model->step > 0 && !report->file) progress_show_run(&report->progress, model);
     return true;
 }
-
-/* ---- state ---- */
 
 static cJSON *describe_object(Session *session, int64_t number, Error *error) {
     View view;
@@ -131,8 +128,6 @@ int command_state(const Options *options, Error *error) {
     json_write_state(stdout, session_model(session), life);
     return 0;
 }
-
-/* ---- trace ---- */
 
 static void write_effect(void *context, const Model *model, const Event *event) {
     const Report *report = context;

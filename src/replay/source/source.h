@@ -51,24 +51,18 @@ void source_withdraw_skip(Source *source);
 /* Whether there is a gap in its steps now, or may yet be. Nobody can rest before or in one. */
 bool source_is_skipping(const Source *source);
 
-/* ---- Observers ---- */
-
-/* Those who are shown a run's events. */
+/* ---- Reruns ---- */
 
 /* Sees each event just before `model` folds it. */
 typedef void (*Observer)(void *context, const Model *model, const Event *event);
 
 typedef struct {
     Observer observer;
-    void (*on_end)(void *context,
-                   bool is_whole); /* false if it was stopped, or the run has changed meanwhile */
+    void (*on_end)(void *context, bool is_whole); /* not if it was stopped, or the run has changed */
     void *context;
 } Listener;
 
-/* ---- Reruns ---- */
-
 /* Every event of a run from its start, in a pass of its own that leaves the viewer free to move. */
-
 typedef struct Rerun Rerun;
 
 /* It ends with the event of that step, or with `end`. */
