@@ -192,7 +192,7 @@ static Action click_bar(Pair *pair, InputKind press, double now) {
     Action action = (press == INPUT_PRESS ? picture_action_at : picture_second_action_at)(
         pair->bar, pair->screen->view.pointer.position);
     size_t side = side_for_keys(pair);
-    if (action.kind == ACTION_ROOM) {
+    if (action.kind == ACTION_PAGE) {
         open_form(pair, (size_t)action.index, now);
     } else {
         player_act(pair->players[side], action, now);

@@ -104,8 +104,8 @@ Picture *screen_picture(const Screen *screen, Session *session) {
                        .is_scale_model = description.is_scale_model,
                        .is_recording = session_is_recording(session),
                        .horizon = session_horizon(session),
-                       .is_on_trip = session_seek_progress(session) >= 0,
-                       .trip_progress = session_seek_progress(session)};
+                       .is_seeking = session_seek_progress(session) >= 0,
+                       .seek_progress = session_seek_progress(session)};
     return picture_new(&subject, &screen->view, screen_theme(screen), &screen->fonts->ruler,
                        screen_bounds(screen));
 }

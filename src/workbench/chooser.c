@@ -186,7 +186,7 @@ static Action handle(Perspective *perspective, Input input, double now) {
     Action action = page_handle(&chooser->page, input, now);
     view->input.is_typing = true;
     if (view->input.typed->len != typed_length) follow_typed_text(chooser);
-    if (action.kind != ACTION_ROOM) return action;
+    if (action.kind != ACTION_PAGE) return action;
     if (action.subject == CHOOSER_ROW)
         open_row(chooser, (size_t)action.index);
     else if (action.subject == CHOOSER_UP)

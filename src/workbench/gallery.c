@@ -151,7 +151,7 @@ static Action handle(Perspective *perspective, Input input, double now) {
         size_t index = entry_for_key(gallery, input.key);
         if (index != SIZE_MAX) choose(gallery, index, false);
     }
-    if (action.kind != ACTION_ROOM) return action;
+    if (action.kind != ACTION_PAGE) return action;
     if (action.subject == GALLERY_START) return start(gallery, (size_t)action.index);
     choose(gallery, (size_t)action.index, true);
     return action;

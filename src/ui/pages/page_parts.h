@@ -31,12 +31,12 @@ Rect draw_choice_row(Scene *scene, Rect row, bool is_chosen, Action action);
 
 /* What a page means by a click: `verb` is its own business. */
 static inline Action page_action(uint64_t verb, size_t index) {
-    return (Action){ACTION_ROOM, verb, (int64_t)index};
+    return (Action){ACTION_PAGE, verb, (int64_t)index};
 }
 
 /* ---- A banner ---- */
 
-/* A word from the room to the user, over whatever the window shows. */
+/* A word from the workbench to the user, over whatever the window shows. */
 
 /* The first keys to know, for someone who has never run a program here. */
 void banner_of_first_keys(Scene *scene, Rect window);
@@ -54,5 +54,5 @@ typedef struct {
     const Model *models[2];
 } PairBar;
 
-/* A click on a run's flags is an ACTION_ROOM with the run's index. */
+/* A click on a run's flags is an ACTION_PAGE with the run's index. */
 void pair_bar_draw(Scene *scene, Rect area, const PairBar *bar);

@@ -56,4 +56,4 @@ void draw_arrows(Scene *scene, Rect area);
 void help_overlay(Scene *scene, Rect window);
 void keys_overlay(Scene *scene, Rect window);
 void jump_overlay(Scene *scene, Rect window);
-void trip_overlay(Scene *scene, Rect window);
+void seek_overlay(Scene *scene, Rect window);

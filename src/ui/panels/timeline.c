@@ -260,16 +260,16 @@ void jump_overlay(Scene *scene, Rect window) {
     draw_end(scene->list);
 }
 
-void trip_overlay(Scene *scene, Rect window) {
+void seek_overlay(Scene *scene, Rect window) {
     enum { THOUSANDTHS = 1000 };
     const Theme *theme = scene->theme;
     Rect rect = rect_around(rect_center(window), MIN(FORM_WIDTH, window.width - 24), 92);
     scene->list->layer = LAYER_OVERLAY;
-    begin_sheet(scene, "trip", rect);
+    begin_sheet(scene, "seek", rect);
     Rect rest = rect_inset(rect, PADDING, 16), row = cut_top(&rest, 30);
     button(scene, cut_right(&row, 72), _("Cancel"), BUTTON_PLAIN, (Action){.kind = ACTION_PLAY});
     put_text(scene, row, ALIGN_LEFT, medium(15), theme->text, _("Going through the run to find that step…"));
-    Usage done = {(uint64_t)(scene->subject->trip_progress * THOUSANDTHS), THOUSANDTHS};
+    Usage done = {(uint64_t)(scene->subject->seek_progress * THOUSANDTHS), THOUSANDTHS};
     draw_usage_bar(scene, rect_inset(cut_bottom(&rest, 16), 0, 4), done, theme->accent.ink,
                    theme->accent.wash);
     draw_end(scene->list);

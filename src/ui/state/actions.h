@@ -74,7 +74,7 @@ typedef enum {
     ACTION_ADJUST_SETTING, /* a Setting; the direction */
     ACTION_APPLY_FORM,
     ACTION_COPY_COMMAND,
-    ACTION_ROOM,        /* what they mean is up to the gallery and the file chooser */
+    ACTION_PAGE,        /* what they mean is up to the gallery and the file chooser */
     ACTION_PRESENT,     /* a Presenting */
     ACTION_GO_TO_POINT, /* the one that has been typed */
     ACTION_DRAG_TIMELINE,

@@ -16,8 +16,8 @@ typedef struct {
     bool is_scale_model; /* its heap is smaller than any of HotSpot's */
     bool is_recording;
     const Horizon *horizon;
-    bool is_on_trip; /* the goal is being searched for, or run to again */
-    double trip_progress;
+    bool is_seeking; /* the goal is being searched for, or run to again */
+    double seek_progress;
 } Subject;
 
 typedef struct {
