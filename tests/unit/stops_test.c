@@ -250,7 +250,7 @@ TEST(inlined_calls_and_lines_count_as_interpreted_ones_do) {
 
 /* ---- Goals ---- */
 
-static void pursue(Pair *pair, Goal goal) {
+static void run_to_goal(Pair *pair, Goal goal) {
     g_auto(Error) error = {0};
     session_go(pair->traced->session, goal);
     session_go(pair->fast->session, goal);
@@ -276,7 +276,7 @@ static void compare_steps_over_and_out(const char *arguments, bool has_history, 
     while (goes_on(&pair) && pair.gaps < most_gaps) {
         const ModelFrame *frame = model_current_frame(pair.traced->model);
         bool is_low = !frame || frame->depth == 0 || g_str_equal(frame->method->name, "work");
-        pursue(&pair, is_low || draw(&pair, 3) == 0 ? GOAL_OVER : GOAL_OUT);
+        run_to_goal(&pair, is_low || draw(&pair, 3) == 0 ? GOAL_OVER : GOAL_OUT);
         if (is_low && draw(&pair, 4) == 0) wander(&pair, draw(&pair, 3000));
     }
     assert_in_range(pair.gaps, 3, INT_MAX);
@@ -323,7 +323,7 @@ static void compare_breakpoints(const char *arguments, bool has_history, int mos
     for (uint32_t round = 0; goes_on(&pair) && pair.gaps < most_gaps; round++) {
         g_array_set_size(pair.breakpoints, 0);
         set_breakpoint(&pair, round % 6);
-        for (int i = 0; i < 2; i++) pursue(&pair, GOAL_BREAKPOINT);
+        for (int i = 0; i < 2; i++) run_to_goal(&pair, GOAL_BREAKPOINT);
     }
     assert_in_range(pair.gaps, 3, INT_MAX);
 }
@@ -353,8 +353,8 @@ TEST(goals_and_typed_points_after_going_back) {
         type_point(pair.fast->session, points[i]);
         assert_alike(&pair);
         int gaps = pair.gaps;
-        pursue(&pair, GOAL_BACK);
-        for (int depth = 0; depth < 3; depth++) pursue(&pair, GOAL_OUT);
+        run_to_goal(&pair, GOAL_BACK);
+        for (int depth = 0; depth < 3; depth++) run_to_goal(&pair, GOAL_OUT);
         assert_true(i > 0 || pair.gaps > gaps);
     }
 }

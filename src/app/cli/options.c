@@ -255,7 +255,7 @@ static bool parse_option(Options *options, char *const **words, Error *error) {
     const Option *option = option_find(option_tables, **words);
     if (option && !option_is_for(option, options->command))
         return refuse_for_command(options, option->name, error);
-    if (!option_find((const Option *[]){command_options, general_options, NULL}, **words))
+    if (!option || option_find((const Option *[]){run_option_table, NULL}, **words))
         return run_options_take(&options->run, words, option_tables, error);
     const char *value = option_take_value(option, words, error);
     return value && apply(options, (OptionKey)option->key,
