@@ -102,7 +102,8 @@
 #define FIELDS_OF_ALLOCATE(F) \
     F(id, ANY_VALUE) F(class_id, ANY_VALUE) F(space, SPACE_RUNTIME) F(length, ANY_VALUE) \
     F(offset, MOST_BYTES) F(size, MOST_BYTES) F(age, MAX_AGE) F(placement, PLACED_STRANDED) \
-    F(hash, INT32_MAX) F(site.method, ANY_VALUE) F(site.pc, ANY_VALUE) F(is_inflated, true)
+    F(hash, INT32_MAX) F(site.method, ANY_VALUE) F(site.pc, ANY_VALUE) F(is_inflated, true) \
+    F(is_abridged, true)
 #define FIELDS_OF_INFLATED(F) F(id, ANY_VALUE)
 #define FIELDS_OF_SUMMARY(F) F(space, SPACE_OLD) F(count, MOST_BYTES)
 #define FIELDS_OF_CENSUS(F) \
@@ -112,7 +113,7 @@
     F(object.id, ANY_VALUE) F(object.class_id, ANY_VALUE) F(object.space, SPACE_OLD) F(object.length, ANY_VALUE) \
     F(object.offset, MOST_BYTES) F(object.size, MOST_BYTES) F(object.age, MAX_AGE) \
     F(object.placement, PLACED_STRANDED) F(object.hash, INT32_MAX) F(object.site.method, ANY_VALUE) \
-    F(object.site.pc, ANY_VALUE) F(object.is_inflated, true) F(offset, MOST_BYTES)
+    F(object.site.pc, ANY_VALUE) F(object.is_inflated, true) F(object.is_abridged, true) F(offset, MOST_BYTES)
 #define FIELDS_OF_HASHED(F) F(id, ANY_VALUE) F(hash, INT32_MAX)
 #define FIELDS_OF_WRITE(F) F(id, ANY_VALUE) F(offset, MOST_BYTES)
 #define FIELDS_OF_MOVED(F) \

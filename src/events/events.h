@@ -464,7 +464,15 @@ typedef struct {
     int32_t hash; /* see `hashed`; only a keyframe has one already */
     Site site;
     bool is_inflated; /* likewise */
+    bool is_abridged; /* a long array of references in a summarised heap: see ABRIDGED_SIZE */
 } AllocateEvent;
+
+/* Of an abridged array only these first bytes are ever described. */
+enum { ABRIDGED_SIZE = 64 * 1024 };
+
+static inline uint64_t described_size(const AllocateEvent *event) {
+    return event->is_abridged ? ABRIDGED_SIZE : event->size;
+}
 
 /* The object's identity hash has been asked for, for the first time. */
 typedef struct {

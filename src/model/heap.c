@@ -107,16 +107,19 @@ static void enter_space(ModelHeap *heap, ModelObject *object, bool is_new) {
 }
 
 static ModelObject *add_object(ModelHeap *heap, const ModelMetaspace *metaspace, const AllocateEvent *event) {
-    ModelObject *object = object_table_add(&heap->objects, event->id, event->size);
-    object->space = event->space;
-    object->class = id_list_get(metaspace->classes, event->class_id);
-    object->offset = event->offset;
-    object->length = event->length;
-    object->hash = event->hash;
-    object->site = event->site;
-    object->is_inflated = event->is_inflated;
-    object->age = (uint8_t)event->age;
-    object->placement = (uint8_t)event->placement;
+    ModelObject *object = object_table_add(
+        &heap->objects, &(ModelObject){.id = event->id,
+                                       .space = event->space,
+                                       .class = id_list_get(metaspace->classes, event->class_id),
+                                       .offset = event->offset,
+                                       .size = event->size,
+                                       .length = event->length,
+                                       .hash = event->hash,
+                                       .site = event->site,
+                                       .age = (uint8_t)event->age,
+                                       .placement = (uint8_t)event->placement,
+                                       .is_inflated = event->is_inflated,
+                                       .is_abridged = event->is_abridged});
     count(heap, object, +1);
     enter_space(heap, object, true);
     heap->graph_revision++;
@@ -147,7 +150,7 @@ static bool may_hold_reference(const ModelObject *object, uint64_t offset, size_
 
 static void fold_write(ModelHeap *heap, const WriteEvent *event, Bytes bytes) {
     ModelObject *object = object_table_edit(&heap->objects, event->id);
-    assert(event->offset + bytes.size <= object->size);
+    assert(event->offset + bytes.size <= object_known_size(object));
     memcpy(object->bytes + event->offset, bytes.data, bytes.size);
     if (may_hold_reference(object, event->offset, bytes.size)) heap->graph_revision++;
 }

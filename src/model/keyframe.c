@@ -29,13 +29,14 @@ static void tell_compiler(const Teller *teller, const ModelCompiler *compiler) {
 }
 
 static void tell_object(const Teller *teller, const ModelObject *object) {
-    tell(teller,
-         (Event){EVENT_ALLOCATE, .allocate = {object->id, object->class->id, object->space, object->length,
-                                              object->offset, object->size, object->age, object->placement,
-                                              object->hash, object->site, object->is_inflated}});
+    tell(teller, (Event){EVENT_ALLOCATE,
+                         .allocate = {object->id, object->class->id, object->space, object->length,
+                                      object->offset, object->size, object->age, object->placement,
+                                      object->hash, object->site, object->is_inflated, object->is_abridged}});
     static const uint8_t zeros[LONGEST_WRITE];
-    for (uint64_t offset = OBJECT_HEADER_SIZE; offset < object->size; offset += LONGEST_WRITE) {
-        Bytes bytes = {object->bytes + offset, MIN(object->size - offset, LONGEST_WRITE)};
+    uint64_t size = object_known_size(object);
+    for (uint64_t offset = OBJECT_HEADER_SIZE; offset < size; offset += LONGEST_WRITE) {
+        Bytes bytes = {object->bytes + offset, MIN(size - offset, LONGEST_WRITE)};
         if (memcmp(bytes.data, zeros, bytes.size) != 0)
             tell(teller, (Event){EVENT_WRITE, bytes, .write = {object->id, offset}});
     }

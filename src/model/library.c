@@ -107,7 +107,9 @@ static void walk_array(Walk *walk, const Shape *shape, const ModelObject *collec
     const ModelObject *array = follow_part(walk, collection, shape->start);
     int64_t head = value_int(model_field_value(collection, "head"));
     for (int32_t i = 0; walk->items && array && i < array->length && walk->left; i++) {
-        visit_item(walk, (Value){0}, model_element(array, (int32_t)((head + i) % array->length)));
+        Value item = model_element(array, (int32_t)((head + i) % array->length));
+        if (!item.type) return;
+        visit_item(walk, (Value){0}, item);
     }
 }
 
@@ -127,7 +129,7 @@ static void walk_chain(Walk *walk, const Shape *shape, const ModelObject *collec
 
 static void walk_table(Walk *walk, const Shape *shape, const ModelObject *collection) {
     const ModelObject *table = follow_part(walk, collection, shape->start);
-    for (int32_t i = 0; table && i < table->length && walk->left; i++) {
+    for (int32_t i = 0; table && i < model_known_length(table) && walk->left; i++) {
         walk_nodes(walk, model_object(walk->model, value_object(model_element(table, i))), shape->next);
     }
 }

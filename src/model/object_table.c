@@ -48,11 +48,10 @@ ModelObject *object_table_edit(ObjectTable *table, ObjectId id) {
     return object;
 }
 
-ModelObject *object_table_add(ObjectTable *table, ObjectId id, uint64_t size) {
-    size_t bytes = object_footprint(size);
-    ModelObject *object = g_malloc0(bytes);
-    object->id = id;
-    object->size = size;
+ModelObject *object_table_add(ObjectTable *table, const ModelObject *like) {
+    ObjectId id = like->id;
+    size_t bytes = object_footprint(like);
+    ModelObject *object = memcpy(g_malloc0(bytes), like, offsetof(ModelObject, bytes));
     ObjectPage *page = edit_page(table, id);
     assert(!page->objects[id % OBJECTS_PER_PAGE]);
     page->objects[id % OBJECTS_PER_PAGE] = object;
@@ -66,7 +65,7 @@ ModelObject *object_table_add(ObjectTable *table, ObjectId id, uint64_t size) {
 void object_table_remove(ObjectTable *table, ObjectId id) {
     ObjectPage *page = edit_page(table, id);
     g_autofree ModelObject *object = g_steal_pointer(&page->objects[id % OBJECTS_PER_PAGE]);
-    size_t bytes = object_footprint(object->size);
+    size_t bytes = object_footprint(object);
     page->bytes -= bytes;
     table->bytes -= bytes;
     table->changed_bytes -= MIN(bytes, table->changed_bytes);

@@ -21,6 +21,7 @@ typedef struct {
     uint8_t placement;     /* a Placement */
     bool is_pooled : 1;    /* a String that is in the string pool */
     bool is_inflated : 1;  /* see InflatedEvent */
+    bool is_abridged : 1;  /* see AllocateEvent */
     bool is_freed : 1;     /* only between two steps, and among a space's `before` */
     bool is_marked : 1;    /* these four only during a collection; a young one marks what fits nowhere */
     bool is_forwarded : 1; /* it has been given a new address, and has not moved yet */
@@ -28,7 +29,7 @@ typedef struct {
     bool has_moved : 1;
     Address other;   /* that new address; or, once it has moved, its old one */
     uint32_t node;   /* belongs to reach/graph.c: ask model_reach */
-    uint8_t bytes[]; /* `size` of them, the header included; read them with values.h */
+    uint8_t bytes[]; /* object_known_size of them, the header included; read them with values.h */
 } ModelObject;
 
 enum { OBJECTS_PER_PAGE = 32, PAGES_PER_VOLUME = 2048, VOLUME_COUNT = 65536 };
@@ -56,8 +57,12 @@ typedef struct {
 void object_table_init(ObjectTable *table);
 void object_table_clear(ObjectTable *table);
 
-static inline size_t object_footprint(uint64_t size) {
-    return sizeof(ModelObject) + align_up(size, 8);
+static inline uint64_t object_known_size(const ModelObject *object) {
+    return object->is_abridged ? ABRIDGED_SIZE : object->size;
+}
+
+static inline size_t object_footprint(const ModelObject *object) {
+    return sizeof *object + align_up(object_known_size(object), 8);
 }
 
 static inline ObjectPage *object_table_page(const ObjectTable *table, uint32_t number) {
@@ -76,6 +81,6 @@ ModelObject *object_table_next(const ObjectTable *table, ObjectId id);
 /* The object must be there. Whoever changes one gets it from here. */
 ModelObject *object_table_edit(ObjectTable *table, ObjectId id);
 
-/* A new object, all zeros but for its id and size. */
-ModelObject *object_table_add(ObjectTable *table, ObjectId id, uint64_t size);
+/* A new object that is like this one, with zeros for its bytes. */
+ModelObject *object_table_add(ObjectTable *table, const ModelObject *like);
 void object_table_remove(ObjectTable *table, ObjectId id);

@@ -111,7 +111,7 @@ char *model_local_name(const ModelFrame *frame, uint32_t slot, bool *is_in_scope
 static Value read_memory(const ModelObject *object, uint64_t offset, char letter) {
     Number number = {.bits64 = 0};
     size_t size = (size_t)descriptor_size(letter);
-    if (object && offset + size <= object->size) memcpy(&number, object->bytes + offset, size);
+    if (object && offset + size <= object_known_size(object)) memcpy(&number, object->bytes + offset, size);
     Value value = {.type = descriptor_slot_type(letter), .letter = letter};
     switch (letter) {
     case 'Z':
@@ -127,8 +127,13 @@ Value model_field(const ModelObject *object, const ModelField *field) {
     return read_memory(object, field->offset, *field->descriptor);
 }
 
+int32_t model_known_length(const ModelObject *array) {
+    if (!array->is_abridged) return array->length;
+    return (int32_t)((ABRIDGED_SIZE - ARRAY_HEADER_SIZE) / array->class->reference_size);
+}
+
 Value model_element(const ModelObject *array, int32_t index) {
-    if (index < 0 || index >= array->length) return (Value){0};
+    if (index < 0 || index >= model_known_length(array)) return (Value){0};
     char letter = array->class->element;
     return read_memory(array, model_element_offset(array->class, (uint64_t)index), letter);
 }

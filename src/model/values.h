@@ -50,6 +50,9 @@ const LocalVariable *model_local_variable(const ModelFrame *frame, uint32_t slot
 char *model_local_name(const ModelFrame *frame, uint32_t slot, bool *is_in_scope);
 
 Value model_field(const ModelObject *object, const ModelField *field);
+
+/* All of them, unless the array is abridged. Any other element is unset. */
+int32_t model_known_length(const ModelObject *array);
 Value model_element(const ModelObject *array, int32_t index);
 
 /* Zero while the class has no mirror. */

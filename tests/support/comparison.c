@@ -28,7 +28,8 @@ const char *objects_difference(const ModelObject *a, const ModelObject *b) {
     if (a->placement != b->placement || a->is_pooled != b->is_pooled) return "placement or pool";
     if (a->hash != b->hash || a->is_inflated != b->is_inflated) return "identity hash or monitor";
     size_t header = a->length < 0 ? OBJECT_HEADER_SIZE : ARRAY_HEADER_SIZE;
-    return memcmp(a->bytes + header, b->bytes + header, a->size - header) == 0 ? NULL : "contents";
+    size_t known = MIN(object_known_size(a), object_known_size(b));
+    return memcmp(a->bytes + header, b->bytes + header, known - header) == 0 ? NULL : "contents";
 }
 
 static const char *compare_frames(const ModelFrame *a, const ModelFrame *b) {

@@ -127,11 +127,35 @@ TEST(every_view_shows_it_forwards_and_backwards) {
     assert_non_null(picture_find_text(picture, "3,000 objects"));
 }
 
+static const ModelObject *largest_array(const Model *model) {
+    const ModelObject *largest = NULL;
+    for (const ModelObject *object = NULL;
+         (object = object_table_next(&model->heap.objects, object ? object->id : 0));)
+        if (!largest || object->length > largest->length) largest = object;
+    return largest;
+}
+
+TEST(a_long_array_of_references_is_known_by_its_beginning) {
+    g_autoptr(Drive) drive =
+        drive_new("--max-objects 1000 -Xmn4m -Xmx16m tests/samples/ManyNodes.java 60000", (SessionSetup){0});
+    g_auto(Error) error = {0};
+    g_autoptr(Screen) screen = screen_new(&drive->options, &error);
+    drive_to_point(drive, "ManyNodes.java:23");
+    const ModelObject *array = largest_array(drive->model);
+    assert_in_range(array->length, 60000, 90000);
+    assert_int_equal(model_known_length(array), 16380);
+    assert_int_not_equal(value_object(model_element(array, 16379)), 0);
+    assert_int_equal(model_element(array, 16380).type, 0);
+    screen->view.selected = array->id;
+    draw_every_view(screen, drive);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_described_is_true_and_the_rest_adds_up),
         cmocka_unit_test(a_collection_of_a_summarised_heap_takes_few_steps),
         cmocka_unit_test(every_view_shows_it_forwards_and_backwards),
+        cmocka_unit_test(a_long_array_of_references_is_known_by_its_beginning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -380,8 +380,9 @@ static void pass_due(Redaction *redaction) {
     g_hash_table_remove_all(redaction->due);
     for (const GList *link = ids; link; link = link->next) {
         const ModelObject *object = model_object(redaction->model, GPOINTER_TO_UINT(link->data));
-        for (uint64_t at = OBJECT_HEADER_SIZE; object && at < object->size; at += LONGEST_WRITE) {
-            Bytes bytes = {object->bytes + at, MIN(object->size - at, LONGEST_WRITE)};
+        uint64_t size = object ? object_known_size(object) : 0;
+        for (uint64_t at = OBJECT_HEADER_SIZE; at < size; at += LONGEST_WRITE) {
+            Bytes bytes = {object->bytes + at, MIN(size - at, LONGEST_WRITE)};
             pass_write(redaction, &(Event){EVENT_WRITE, bytes, .write = {object->id, at}});
         }
     }

@@ -37,6 +37,8 @@ static void explain_element(Draft *draft, const ModelObject *array) {
                     array_text, index);
     } else if (draft->instruction.opcode >= OP_iastore) {
         explain_element_store(draft, array, place);
+    } else if (index >= model_known_length(array)) {
+        draft_say(draft, _("Pops %s and the index %d, and pushes that element."), array_text, index);
     } else {
         Value value = model_element(array, index);
         draft_push(draft, place, value);

@@ -237,9 +237,10 @@ bool graph_note_restoring(Graph *graph, const ModelObject *object, const ModelOb
                saved->id >= graph->scanner.model->heap.next_object && is_worth_keeping(graph);
     }
     if (object->is_freed != (saved && saved->is_freed)) return false;
+    if (saved && object_known_size(saved) != object_known_size(object)) return false;
     if (!saved) note_gone(graph, object);
-    for (uint64_t offset = 0; saved && offset < saved->size; offset += COMPARED_BYTES) {
-        uint64_t size = MIN(COMPARED_BYTES, saved->size - offset);
+    for (uint64_t offset = 0; saved && offset < object_known_size(saved); offset += COMPARED_BYTES) {
+        uint64_t size = MIN(COMPARED_BYTES, object_known_size(saved) - offset);
         if (memcmp(object->bytes + offset, saved->bytes + offset, size) != 0)
             note_write(graph, object->id, offset, size);
     }

@@ -29,7 +29,7 @@ ObjectId reference_at(const Model *model, const ModelObject *holder, uint32_t wo
     if (word >= WORD_OF_ROOT) return g_array_index(model->heap.roots, RootEvent, word - WORD_OF_ROOT).object;
     ObjectId id = 0;
     uint64_t offset = (uint64_t)word * REFERENCE_SIZE;
-    if (offset + sizeof id <= holder->size) memcpy(&id, holder->bytes + offset, sizeof id);
+    if (offset + sizeof id <= object_known_size(holder)) memcpy(&id, holder->bytes + offset, sizeof id);
     return id;
 }
 
@@ -73,7 +73,7 @@ static void scan_fields(const Scan *scan, const GPtrArray *fields) {
 
 static void scan_elements(const Scan *scan) {
     const ModelClass *class = scan->object->class;
-    uint64_t end = MIN(scan->end, model_element_offset(class, (uint64_t)MAX(scan->object->length, 0)));
+    uint64_t end = MIN(scan->end, model_element_offset(class, (uint64_t)model_known_length(scan->object)));
     for (uint64_t offset = MAX(align_down(scan->start, class->reference_size), ARRAY_HEADER_SIZE);
          offset < end; offset += class->reference_size)
         visit_word(scan, (uint32_t)(offset / REFERENCE_SIZE), false);

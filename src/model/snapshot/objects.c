@@ -59,9 +59,9 @@ static Part *save_page(const ObjectPage *page, size_t *tally) {
     for (uint32_t i = 0; i < OBJECTS_PER_PAGE; i++) {
         const ModelObject *object = page->objects[i];
         if (!object) continue;
-        memcpy(next, object, object_footprint(object->size));
+        memcpy(next, object, object_footprint(object));
         ((ModelObject *)next)->class = GUINT_TO_POINTER(object->class->id);
-        next += object_footprint(object->size);
+        next += object_footprint(object);
     }
     return part;
 }
@@ -105,19 +105,20 @@ static void restore_page(Model *model, uint32_t number, const Part *part) {
             part && offset < part->size ? (const ModelObject *)(part->bytes + offset) : NULL;
         bool is_saved = saved && saved->id == id;
         ModelObject *object = object_table_find(table, id);
-        bool stays = object && is_saved && object->size == saved->size;
+        bool stays =
+            object && is_saved && object->size == saved->size && object->is_abridged == saved->is_abridged;
         if (object && is_saved && (!stays || object->class->id != GPOINTER_TO_UINT(saved->class)))
             analysis_forget(model);
         if (object || is_saved) analysis_note_restoring(model, object, is_saved ? saved : NULL);
         if (object && !stays) object_table_remove(table, id);
         if (!is_saved) continue;
 
-        if (!stays) object = object_table_add(table, id, saved->size);
-        uint32_t node = object->node;
-        memcpy(object, saved, object_footprint(saved->size));
+        uint32_t node = stays ? object->node : 0;
+        if (!stays) object = object_table_add(table, saved);
+        memcpy(object, saved, object_footprint(saved));
         object->node = node;
         object->class = id_list_get(model->metaspace.classes, GPOINTER_TO_UINT(saved->class));
-        offset += object_footprint(saved->size);
+        offset += object_footprint(saved);
     }
     if (part) object_table_page(table, number)->is_changed = false;
 }

@@ -21,6 +21,10 @@ static bool has_size_of_class(const AllocateEvent *event, const ModelClass *clas
            event->size == align_up(model_element_offset(class, (uint64_t)event->length), OBJECT_ALIGNMENT);
 }
 
+static bool may_be_abridged(const AllocateEvent *event, const ModelClass *class) {
+    return !event->is_abridged || (descriptor_is_reference(class->element) && event->size > ABRIDGED_SIZE);
+}
+
 static bool allocate_is_sound(Validator *validator, const AllocateEvent *event) {
     const Model *model = validator->model;
     const ModelClass *class = model_class(model, event->class_id);
@@ -28,19 +32,20 @@ static bool allocate_is_sound(Validator *validator, const AllocateEvent *event) 
     bool has_volume = objects->volumes[event->id / OBJECTS_PER_PAGE / PAGES_PER_VOLUME];
     return event->id && !object_table_find(objects, event->id) &&
            (object_id_is_runtime(event->id) || event->space != SPACE_RUNTIME) && class &&
-           has_size_of_class(event, class) && !model->collecting.is_active &&
+           has_size_of_class(event, class) && may_be_abridged(event, class) && !model->collecting.is_active &&
            lies_in(model, event->space, event->offset, event->size) &&
-           validator_can_afford(validator, event->size) &&
+           validator_can_afford(validator, described_size(event)) &&
            (has_volume || validator_charge(validator, sizeof(ObjectVolume)));
 }
 
 static bool revealed_is_sound(Validator *validator, const RevealedEvent *event, size_t size) {
     const ModelObject *known = model_object(validator->model, event->object.id);
     const ModelSpace *space = &validator->model->heap.spaces[event->object.space];
-    if (known) return event->offset + size <= known->size;
+    if (known) return event->offset + size <= object_known_size(known);
     return !object_id_is_runtime(event->object.id) && space->summarised.count > 0 &&
            space->summarised_by_age[event->object.age] >= event->object.size &&
-           allocate_is_sound(validator, &event->object) && event->offset + size <= event->object.size;
+           allocate_is_sound(validator, &event->object) &&
+           event->offset + size <= described_size(&event->object);
 }
 
 static bool summary_is_sound(const Model *model, SpaceId space, Bytes tail) {
@@ -58,7 +63,7 @@ static bool census_is_sound(Validator *validator, const CensusEvent *event) {
 
 static bool write_is_sound(const Model *model, const WriteEvent *event, size_t size) {
     const ModelObject *object = model_object(model, event->id);
-    return object && event->offset + size <= object->size;
+    return object && event->offset + size <= object_known_size(object);
 }
 
 /* Only the runtime region changes outside a collection. */

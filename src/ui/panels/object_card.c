@@ -120,10 +120,10 @@ static int32_t elements_across(Scene *scene, const ModelObject *array, float wid
 static void list_elements(Contents *contents, float width) {
     const ModelObject *array = contents->object;
     const Place *place = touched_place_in(contents->scene, array, PLACE_ELEMENT);
-    int32_t touched = place && place->index < (uint32_t)array->length ? (int32_t)place->index : 0;
+    int32_t known = model_known_length(array);
+    int32_t touched = place && place->index < (uint32_t)known ? (int32_t)place->index : 0;
     int32_t across = elements_across(contents->scene, array, width, touched);
-    int32_t rows = array->length ? (array->length - 1) / across + 1 : 0,
-            most = contents->is_open ? OPEN_ROWS : FOLDED_ROWS;
+    int32_t rows = known ? (known - 1) / across + 1 : 0, most = contents->is_open ? OPEN_ROWS : FOLDED_ROWS;
     int32_t touched_row = touched / across, head = rows <= most ? rows : most - 2;
     if (touched_row >= head && touched_row < rows - 1) head -= 2;
     for (int32_t row = 0; row < rows; row++) {
@@ -136,6 +136,7 @@ static void list_elements(Contents *contents, float width) {
                 (Row){across > 1 ? ROW_ELEMENTS : ROW_FIELD,
                       format(contents->scene, across > 1 ? "%d" : "[%d]", row * across), cell, across});
     }
+    add_gap(contents, (uint64_t)(array->length - known));
 }
 
 static GArray *list_rows(Scene *scene, const ModelObject *object, float width) {

@@ -7,6 +7,12 @@ static bool is_hidden(const Vm *vm, ObjectId id) {
     return summary_hides(&vm->heap.summary, vm, id);
 }
 
+/* A leak's own list would otherwise be copied whole with every snapshot. */
+static ALWAYS_INLINE bool is_abridged(const Vm *vm, Ref ref) {
+    return vm->heap.summary.is_on && class_of(vm, ref)->element == 'L' &&
+           object_size(vm, object_at(vm, ref)) > ABRIDGED_SIZE && !object_is_runtime(object_at(vm, ref));
+}
+
 static ALWAYS_INLINE AllocateEvent description_of(Vm *vm, Ref ref, size_t size) {
     const Object *object = object_at(vm, ref);
     const Space *space = heap_space_of(&vm->heap, object);
@@ -22,7 +28,8 @@ static ALWAYS_INLINE AllocateEvent description_of(Vm *vm, Ref ref, size_t size) 
                            .placement = object->placement,
                            .hash = object->is_hashed ? object_identity_hash(vm, ref) : 0,
                            .site = site,
-                           .is_inflated = object->is_inflated};
+                           .is_inflated = object->is_inflated,
+                           .is_abridged = is_abridged(vm, ref)};
 }
 
 static void describe_allocation(Vm *vm, Ref ref, size_t size) {
@@ -72,7 +79,8 @@ static bool is_all_zeros(const uint8_t *bytes, size_t size) {
 
 /* What is zero need not be sent for an object that is new to the viewer. */
 static void describe_contents(Vm *vm, Ref ref, size_t offset, size_t size, bool is_new) {
-    for (size_t at = offset, end = offset + size; at < end; at += LARGEST_TAIL) {
+    size_t end = is_abridged(vm, ref) ? MIN(offset + size, ABRIDGED_SIZE) : offset + size;
+    for (size_t at = offset; at < end; at += LARGEST_TAIL) {
         size_t part = MIN(end - at, LARGEST_TAIL);
         if (!is_new || !is_all_zeros(object_address(vm, ref, at), part)) describe_bytes(vm, ref, at, part);
     }
@@ -92,12 +100,12 @@ void describe_revealed(Vm *vm, Ref ref) {
     RevealedEvent event = {description_of(vm, ref, object_size(vm, object_at(vm, ref))),
                            header_size(vm, ref)};
     do {
-        size_t part = MIN(event.object.size - event.offset, LARGEST_TAIL);
+        size_t part = MIN(described_size(&event.object) - event.offset, LARGEST_TAIL);
         EventRoom room = channel_add(vm->tracer.channel, EVENT_REVEALED, sizeof event, part);
         *(RevealedEvent *)room.fields = event;
         copy_with_numbers(vm, ref, event.offset, part, room.tail);
         event.offset += part;
-    } while (event.offset < event.object.size);
+    } while (event.offset < described_size(&event.object));
 }
 
 void trace_write(Vm *vm, Ref ref, size_t offset, size_t size) {

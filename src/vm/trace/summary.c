@@ -105,7 +105,7 @@ static void add_while_there_is_room(void *context, Ref *place) {
 
 static void add_ends_of_array(Set *sample, Ref array) {
     Vm *vm = sample->vm;
-    int32_t end = array_length(vm, array);
+    int32_t end = MIN(array_length(vm, array), (int32_t)(ABRIDGED_SIZE / sizeof(Ref)));
     while (end > 0 && !array_get_ref(vm, array, end - 1)) end--;
     for (int32_t i = 0; i < end; i = i + 1 == FIRST_ELEMENTS ? MAX(i + 1, end - LAST_ELEMENTS) : i + 1)
         add_while_there_is_room(sample, &(Ref){array_get_ref(vm, array, i)});

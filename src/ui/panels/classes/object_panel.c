@@ -74,7 +74,9 @@ static Tone tone_of(const Table *table, const ObjectPart *part) {
 static uint8_t byte_at(const Table *table, const ObjectPart *part, uint64_t index) {
     if (part->kind == PART_MARK_WORD) return (uint8_t)(table->word.bits >> 8 * index);
     if (part->kind == PART_LENGTH) return (uint8_t)((uint32_t)table->object->length >> 8 * index);
-    return part->offset + index < table->object->size ? table->object->bytes[part->offset + index] : 0;
+    return part->offset + index < object_known_size(table->object)
+               ? table->object->bytes[part->offset + index]
+               : 0;
 }
 
 /* `column` is as high as the part's lines. */
