@@ -239,9 +239,10 @@ bool graph_note_restoring(Graph *graph, const ModelObject *object, const ModelOb
                saved->id >= graph->scanner.model->heap.next_object && is_worth_keeping(graph);
     }
     if (object->is_freed != (saved && saved->is_freed)) return false;
+    if (saved && object_known_size(saved) != object_known_size(object)) return false;
     if (!saved) note_gone(graph, object);
-    for (uint64_t offset = 0; saved && offset < saved->size; offset += COMPARED_BYTES) {
-        uint64_t size = MIN(COMPARED_BYTES, saved->size - offset);
+    for (uint64_t offset = 0; saved && offset < object_known_size(saved); offset += COMPARED_BYTES) {
+        uint64_t size = MIN(COMPARED_BYTES, object_known_size(saved) - offset);
         if (memcmp(object->bytes + offset, saved->bytes + offset, size) != 0)
             note_write(graph, object->id, offset, size);
     }
@@ -331,7 +332,7 @@ ObjectId reference_at(const Model *model, const ModelObject *holder, uint32_t wo
     if (word >= WORD_OF_ROOT) return g_array_index(model->heap.roots, RootEvent, word - WORD_OF_ROOT).object;
     ObjectId id = 0;
     uint64_t offset = (uint64_t)word * REFERENCE_SIZE;
-    if (offset + sizeof id <= holder->size) memcpy(&id, holder->bytes + offset, sizeof id);
+    if (offset + sizeof id <= object_known_size(holder)) memcpy(&id, holder->bytes + offset, sizeof id);
     return id;
 }
 
@@ -375,7 +376,7 @@ static void scan_fields(const Scan *scan, const GPtrArray *fields) {
 
 static void scan_elements(const Scan *scan) {
     const ModelClass *class = scan->object->class;
-    uint64_t end = MIN(scan->end, model_element_offset(class, (uint64_t)MAX(scan->object->length, 0)));
+    uint64_t end = MIN(scan->end, model_element_offset(class, (uint64_t)model_known_length(scan->object)));
     for (uint64_t offset = MAX(align_down(scan->start, class->reference_size), ARRAY_HEADER_SIZE);
          offset < end; offset += class->reference_size)
         visit_word(scan, (uint32_t)(offset / REFERENCE_SIZE), false);

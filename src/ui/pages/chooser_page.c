@@ -11,7 +11,7 @@ static void draw_icon(Scene *scene, Rect room, bool is_folder) {
 
 static void draw_places(Scene *scene, Rect rest, const ChooserPage *page) {
     button(scene, cut_top(&rest, 38), _("Cancel"), BUTTON_PLAIN, (Action){.kind = ACTION_CLOSE});
-    take_sidebar_heading(scene, &rest, _("Locations"));
+    take_sidebar_heading(scene, &rest, _("Places"));
     for (size_t i = 0; i < page->places->len && rest.height >= ROW_HEIGHT; i++) {
         Rect row = draw_choice_row(scene, cut_top(&rest, ROW_HEIGHT), false, page_action(CHOOSER_PLACE, i));
         put_text(scene, row, ALIGN_LEFT, medium(14), scene->theme->text,
