@@ -2,24 +2,25 @@
 #
 # A layer is a folder of src/. tests/test_layers.py reads this table too, and holds the includes to it.
 
-LAYERS := base classfile events compiler debug vm model replay ui viewer export lessons workbench app
+LAYERS := platform base classfile events compiler debug vm model replay ui viewer export lessons workbench app
 
-USES_base :=
-USES_classfile := base
-USES_events := base classfile
-USES_compiler := base classfile
-USES_debug := base classfile events compiler
-USES_vm := base classfile events compiler debug
-USES_model := base classfile events compiler debug
+USES_platform :=
+USES_base := platform
+USES_classfile := platform base
+USES_events := platform base classfile
+USES_compiler := platform base classfile
+USES_debug := platform base classfile events compiler
+USES_vm := platform base classfile events compiler debug
+USES_model := platform base classfile events compiler debug
 USES_replay := $(USES_model) vm model
-USES_ui := base classfile events compiler debug model
+USES_ui := platform base classfile events compiler debug model
 USES_viewer := $(USES_replay) replay ui
 USES_export := $(USES_viewer) viewer
 USES_lessons := $(USES_export) export
 USES_workbench := $(USES_lessons) lessons
 USES_app := $(USES_workbench) workbench
 
-NEEDS_base := glib-2.0
+NEEDS_platform := glib-2.0
 NEEDS_events := zlib libzstd libcjson
 NEEDS_model := libcjson
 NEEDS_ui := libpng

@@ -7,7 +7,7 @@ WRAP_LOCKS := -Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock,--wrap=g_cond_wait,-
 RACE_TESTS := channel_test journal_test session_test player_test
 
 # `make test` has a short pass, in which only the code that threads share is watched.
-WATCHED ?= src/events/ring.c src/events/channel.c $(wildcard src/vm/outside/*.c)
+WATCHED ?= src/platform/task.c src/platform/files.c src/events/ring.c src/events/channel.c $(wildcard src/vm/outside/*.c)
 WATCHED_OBJECTS := $(patsubst %.c,$(BUILD)/watched/%.o,$(WATCHED) tests/races/glib_locks.c)
 
 .PHONY: stamina races

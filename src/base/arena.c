@@ -1,6 +1,6 @@
 #include "base/arena.h"
 
-#include "base/pages.h"
+#include "platform/memory.h"
 
 #define SMALLEST_BLOCK (4 * KB)
 #define HUGE_BLOCK (2 * MB)

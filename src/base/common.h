@@ -1,33 +1,19 @@
-/* What nearly every file needs: the standard types, GLib, and hints for the compiler. */
+/* What nearly every file needs. */
 #pragma once
 
 #include "base/language.h"
+#include "platform/basics.h"
 
-#include <assert.h>
-#include <glib.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
-
-#define MUST_CHECK __attribute__((warn_unused_result))
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-#define NEVER_INLINE __attribute__((noinline))
-
-#define KB ((size_t)1024)
-#define MB (1024 * KB)
-#define GB (1024 * MB)
-
-/* A view of bytes that someone else owns. */
-typedef struct {
-    const uint8_t *data;
-    size_t size;
-} Bytes;
-
-static inline size_t align_down(size_t value, size_t unit) {
+static inline uint64_t align_down(uint64_t value, uint64_t unit) {
     return value - value % unit;
 }
 
-static inline size_t align_up(size_t value, size_t unit) {
+static inline uint64_t align_up(uint64_t value, uint64_t unit) {
     return align_down(value + unit - 1, unit);
+}
+
+/* For a size that a program asks for. With 32 bits, one that no memory could have stays one, with room to
+ * add. */
+static inline size_t size_saturated(uint64_t size) {
+    return (size_t)(sizeof(size_t) < sizeof size ? MIN(size, (uint64_t)PTRDIFF_MAX + 1) : size);
 }

@@ -3,10 +3,65 @@
 #include "events/channel.h"
 
 #include "events/ring.h"
-#include "events/unfolding.h"
+#include "platform/task.h"
 
 #include <stdalign.h>
 #include <stdatomic.h>
+
+/* ---- Expanding hops into events ---- */
+
+typedef struct {
+    Stride stride;    /* its events are the latest of their kinds */
+    uint64_t *values; /* that frame's tail */
+    uint8_t *types;   /* a copy of that tail's end, which stays put as the operands come and go */
+} HopExpander;
+
+/* Of locals and of operands. Pages that are never touched take no memory. */
+enum { MOST_SLOTS = 2 * (UINT16_MAX + 1) };
+
+static void expander_init(HopExpander *expander) {
+    *expander = (HopExpander){.stride.frame.type = EVENT_FRAME,
+                              .stride.instruction.type = EVENT_INSTRUCTION,
+                              .values = g_malloc_n(MOST_SLOTS, sizeof(uint64_t) + 1),
+                              .types = g_malloc(MOST_SLOTS)};
+    expander->stride.frame.tail.data = (const uint8_t *)expander->values;
+}
+
+static void expander_clear(HopExpander *expander) {
+    g_free(expander->values);
+    g_free(expander->types);
+}
+
+/* Must see each `frame` event. */
+static void expander_note_frame(HopExpander *expander, const Event *frame) {
+    size_t count = frame->frame.local_count + frame->frame.operand_count;
+    expander->stride.frame.frame = frame->frame;
+    memcpy(expander->values, frame->tail.data, count * sizeof(uint64_t));
+    memcpy(expander->types, frame->tail.data + count * sizeof(uint64_t), count);
+}
+
+/* Makes these the stride. */
+static void expander_apply(HopExpander *expander, const Hop *hops, uint32_t count) {
+    uint64_t *values = expander->values;
+    uint8_t *types = expander->types;
+    for (const Hop *hop = hops; hop < hops + count; hop++) {
+        size_t second_half = hop->slot + slot_type_is_wide(hop->type);
+        values[second_half] = types[second_half] = SLOT_UNSET;
+        values[hop->slot] = hop->value;
+        types[hop->slot] = hop->type;
+    }
+    expander->stride.hops = hops;
+    expander->stride.count = count;
+    FrameEvent *frame = &expander->stride.frame.frame;
+    frame->pc = hops[count - 1].pc;
+    frame->operand_count = hops[count - 1].operand_count;
+    size_t slot_count = frame->local_count + frame->operand_count;
+    memcpy(values + slot_count, types, slot_count);
+    expander->stride.frame.tail.size = slot_count * (sizeof(uint64_t) + 1);
+    expander->stride.instruction.step.number += count;
+}
+
+/* ---- The channel ---- */
 
 #define BATCH_SIZE (32 * KB)
 
@@ -34,7 +89,7 @@ struct Channel {
     /* A cache line that both threads wrote to would travel between their cores with every event. */
     alignas(CACHE_LINE) Buffer outgoing; /* the VM's */
     alignas(CACHE_LINE) Buffer incoming; /* the viewer's */
-    Unfolding unfolding;
+    HopExpander expander;
     bool is_instruction_due; /* the second of a hop's two events */
     /* It guards the commands below; the atomic ones can be glanced at without it. */
     alignas(CACHE_LINE) GMutex lock;
@@ -53,7 +108,7 @@ Channel *channel_new(size_t ring_size) {
     channel->ring = ring_new(ring_size);
     channel->outgoing = (Buffer){.bytes = g_malloc0(BATCH_SIZE + SMALL_STRUCT), .capacity = BATCH_SIZE};
     channel->incoming = (Buffer){.bytes = g_malloc0(BATCH_SIZE + SMALL_STRUCT), .capacity = BATCH_SIZE};
-    unfolding_init(&channel->unfolding);
+    expander_init(&channel->expander);
     g_mutex_init(&channel->lock);
     g_cond_init(&channel->changed);
     return channel;
@@ -63,7 +118,7 @@ void channel_free(Channel *channel) {
     ring_free(channel->ring);
     g_free(channel->outgoing.bytes);
     g_free(channel->incoming.bytes);
-    unfolding_clear(&channel->unfolding);
+    expander_clear(&channel->expander);
     g_mutex_clear(&channel->lock);
     g_cond_clear(&channel->changed);
     g_aligned_free(channel);
@@ -82,6 +137,7 @@ static void reserve(Buffer *buffer, size_t capacity) {
 void channel_flush(Channel *channel) {
     ring_write(channel->ring, channel->outgoing.bytes, channel->outgoing.end);
     channel->outgoing.end = 0;
+    task_yield();
 }
 
 EventRoom channel_add(Channel *channel, EventType type, size_t struct_size, size_t tail_size) {
@@ -143,8 +199,8 @@ const Stride *channel_receive_stride(Channel *channel, uint64_t most) {
     most = MIN(most, (in->end - in->start) / sizeof(Hop));
     while (count < most && hops[count].tag == HOP_TAG) count++;
     in->start += count * sizeof(Hop);
-    unfolding_apply(&channel->unfolding, hops, count);
-    return &channel->unfolding.stride;
+    expander_apply(&channel->expander, hops, count);
+    return &channel->expander.stride;
 }
 
 static bool receive_hop(Channel *channel, Event *event, int64_t timeout_microseconds) {
@@ -165,13 +221,13 @@ static void answer_offer(Channel *channel) {
     if (is_wanted) channel->skip_state = stops ? SKIP_TAKEN : SKIP_NONE;
     channel->stops = stops;
     channel->is_offer_open = false;
-    g_cond_signal(&channel->changed);
+    task_notify(&channel->changed);
     g_mutex_unlock(&channel->lock);
 }
 
 bool channel_receive(Channel *channel, Event *event, int64_t timeout_microseconds) {
     if (channel->is_instruction_due) {
-        *event = channel->unfolding.stride.instruction;
+        *event = channel->expander.stride.instruction;
         channel->is_instruction_due = false;
         return true;
     }
@@ -193,23 +249,24 @@ bool channel_receive(Channel *channel, Event *event, int64_t timeout_microsecond
     if (header.tail_offset > sizeof header + SMALL_STRUCT)
         memcpy(&event->step, at + sizeof header, event_size(event->type));
     in->start += encoded_size(header);
-    if (event->type == EVENT_FRAME) unfolding_note_frame(&channel->unfolding, event);
+    if (event->type == EVENT_FRAME) expander_note_frame(&channel->expander, event);
     if (event->type == EVENT_INSTRUCTION)
-        channel->unfolding.stride.instruction.instruction = event->instruction;
+        channel->expander.stride.instruction.instruction = event->instruction;
     return true;
 }
 
 void channel_open_gate(Channel *channel) {
     g_mutex_lock(&channel->lock);
     channel->is_gate_open = true;
-    g_cond_signal(&channel->changed);
+    task_notify(&channel->changed);
     g_mutex_unlock(&channel->lock);
 }
 
 void channel_await_gate(Channel *channel) {
     channel_flush(channel);
     g_mutex_lock(&channel->lock);
-    while (!channel->is_gate_open && !channel->is_closed) g_cond_wait(&channel->changed, &channel->lock);
+    while (!channel->is_gate_open && !channel->is_closed)
+        task_wait(&channel->changed, &channel->lock, NO_DEADLINE);
     channel->is_gate_open = false;
     g_mutex_unlock(&channel->lock);
 }
@@ -233,7 +290,8 @@ static StopRequest *await_stops(Channel *channel) {
     channel_add(channel, (EventType)OFFER_TAG, 0, 0);
     channel_flush(channel);
     g_mutex_lock(&channel->lock);
-    while (channel->is_offer_open && !channel->is_closed) g_cond_wait(&channel->changed, &channel->lock);
+    while (channel->is_offer_open && !channel->is_closed)
+        task_wait(&channel->changed, &channel->lock, NO_DEADLINE);
     StopRequest *stops = g_steal_pointer(&channel->stops);
     g_mutex_unlock(&channel->lock);
     return stops;
@@ -259,7 +317,7 @@ bool channel_is_skipping(Channel *channel) {
 void channel_close(Channel *channel) {
     g_mutex_lock(&channel->lock);
     channel->is_closed = true;
-    g_cond_signal(&channel->changed);
+    task_notify(&channel->changed);
     g_mutex_unlock(&channel->lock);
     ring_close(channel->ring);
 }

@@ -1,4 +1,4 @@
-/* The one link between the VM's thread and its viewer: events flow out through a ring, and a few commands
+/* The one link between the VM's task and its viewer: events flow out through a ring, and a few commands
  * flow back. The VM waits for the viewer, and the viewer waits only as long as it chooses to. */
 #pragma once
 

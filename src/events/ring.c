@@ -1,6 +1,8 @@
 /* Both sides move whole batches of events, so one lock costs little and keeps the reasoning short. */
 #include "events/ring.h"
 
+#include "platform/task.h"
+
 struct Ring {
     GMutex lock;
     GCond changed;
@@ -29,7 +31,7 @@ void ring_write(Ring *ring, const uint8_t *data, size_t size) {
     while (size > 0 && !ring->is_closed) {
         size_t room = ring->capacity - (ring->written - ring->read);
         if (room == 0) {
-            g_cond_wait(&ring->changed, &ring->lock);
+            task_wait(&ring->changed, &ring->lock, NO_DEADLINE);
             continue;
         }
         size_t at = ring->written % ring->capacity;
@@ -38,24 +40,25 @@ void ring_write(Ring *ring, const uint8_t *data, size_t size) {
         ring->written += count;
         data += count;
         size -= count;
-        g_cond_signal(&ring->changed);
+        task_notify(&ring->changed);
     }
     g_mutex_unlock(&ring->lock);
 }
 
 size_t ring_read(Ring *ring, uint8_t *data, size_t size, int64_t timeout_microseconds) {
     int64_t deadline = g_get_monotonic_time() + timeout_microseconds;
-    g_mutex_lock(&ring->lock);
     bool may_wait = timeout_microseconds > 0;
+    if (!may_wait && tasks_are_cooperative() && ring->written == ring->read) task_yield();
+    g_mutex_lock(&ring->lock);
     while (ring->written == ring->read && may_wait) {
-        may_wait = g_cond_wait_until(&ring->changed, &ring->lock, deadline);
+        may_wait = task_wait(&ring->changed, &ring->lock, deadline);
     }
     size_t at = ring->read % ring->capacity;
     size_t count = MIN(MIN(size, ring->written - ring->read), ring->capacity - at);
     memcpy(data, ring->bytes + at, count);
     ring->read += count;
     /* A writer that waits is not woken for less room than is worth its waking. */
-    if (ring->written - ring->read <= ring->capacity / 2) g_cond_signal(&ring->changed);
+    if (ring->written - ring->read <= ring->capacity / 2) task_notify(&ring->changed);
     g_mutex_unlock(&ring->lock);
     return count;
 }
@@ -63,6 +66,6 @@ size_t ring_read(Ring *ring, uint8_t *data, size_t size, int64_t timeout_microse
 void ring_close(Ring *ring) {
     g_mutex_lock(&ring->lock);
     ring->is_closed = true;
-    g_cond_broadcast(&ring->changed);
+    task_notify(&ring->changed);
     g_mutex_unlock(&ring->lock);
 }

@@ -1,10 +1,10 @@
 #include "export/encode.h"
 
 #include "export/ffmpeg.h"
+#include "platform/files.h"
+#include "platform/process.h"
 #include "ui/render/canvas.h"
 #include "ui/render/svg.h"
-
-#include <sys/stat.h>
 
 /* 2.9 MB for ten seconds at 1280x720. A shorter GIF may be as large as that. */
 #define GIF_BYTES_PER_SECOND 290e3
@@ -110,7 +110,7 @@ static double gif_excess(const Export *export) {
     const Film *film = export->film;
     double area = MAX(1, film->width * film->height / GIF_USUAL_PIXELS);
     struct stat draft = {0};
-    fstat(export->file->descriptor, &draft);
+    host_status(export->file->descriptor, &draft);
     return (double)draft.st_size / (GIF_BYTES_PER_SECOND * MAX(film->length, GIF_USUAL_SECONDS) * area);
 }
 
@@ -134,7 +134,7 @@ static bool write_small_gif(const Export *export, Error *error) {
 /* ---- Any format ---- */
 
 bool export_run(const Export *export, Error *error) {
-    output_file_block_signals();
+    signals_block_for_writes();
     if (format_is_still(export->format)) return write_still(export, error);
     return export->format == FORMAT_GIF && !export->keeps_fps ? write_small_gif(export, error)
                                                               : write_video(export, error);

@@ -1,13 +1,9 @@
 #include "export/ffmpeg.h"
+#include "platform/files.h"
+#include "platform/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <glib-unix.h>
 #include <glib/gi18n.h>
-#include <poll.h>
-#include <signal.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 /* One palette for the whole film, and no dithering: flat colours stay flat and text stays sharp, and a frame
  * stores only the pixels that have changed. */
@@ -27,7 +23,7 @@
 /* A draft may have no name, so ffmpeg inherits it. */
 #define DRAFT_DESCRIPTOR 3
 
-enum { POLL_MILLISECONDS = 100, MOST_ENCODERS = 3 };
+enum { MOST_ENCODERS = 3 };
 
 static const char *const video_encoders[FORMAT_COUNT][MOST_ENCODERS + 1] = {
     [FORMAT_MP4] = {"libx264 -preset veryfast -crf 18" MP4_FILE, "libopenh264 -b:v 8M -g 300" MP4_FILE,
@@ -39,8 +35,7 @@ static const char *const video_encoders[FORMAT_COUNT][MOST_ENCODERS + 1] = {
 struct Ffmpeg {
     VideoSettings settings;
     OutputFile *file;
-    GPid process;         /* 0 once it has been waited for */
-    int frames, messages; /* pipes to its stdin and from its stderr; -1 once closed */
+    PipedChild child;
     GString *complaints;
 };
 
@@ -77,60 +72,28 @@ static char **command_line(VideoSettings settings) {
     return g_strsplit(line, " ", -1);
 }
 
-/* Ctrl+C goes to the terminal's whole group, and it is for jvmscope to say what becomes of the recording. */
-static void leave_group(G_GNUC_UNUSED void *context) {
-    setpgid(0, 0);
-}
-
 Ffmpeg *ffmpeg_start(VideoSettings settings, OutputFile *file, Error *error) {
-    if (ftruncate(file->descriptor, 0) != 0) { /* an earlier attempt may have left something */
+    if (HOST_CALL(CALL_TRUNCATE, .file = file->descriptor) !=
+        0) { /* an earlier attempt may have left something */
         output_file_report(file, errno, error);
         return NULL;
     }
     g_auto(GStrv) words = command_line(settings);
     g_autoptr(GError) failure = NULL;
     Ffmpeg ffmpeg = {.settings = settings, .file = file};
-    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL;
-    if (!g_spawn_async_with_pipes_and_fds(
-            NULL, (const char *const *)words, NULL, flags, leave_group, NULL, -1, -1, -1, &file->descriptor,
-            &(int){DRAFT_DESCRIPTOR}, 1, &ffmpeg.process, &ffmpeg.frames, NULL, &ffmpeg.messages, &failure)) {
+    if (!child_start(&ffmpeg.child, words, file->descriptor, DRAFT_DESCRIPTOR, &failure)) {
         error_set(error, _("ffmpeg cannot be started: %s. Install it again."), failure->message);
         return NULL;
     }
-    g_unix_set_fd_nonblocking(ffmpeg.frames, true, NULL);
-#ifdef F_SETPIPE_SZ
-    fcntl(ffmpeg.frames, F_SETPIPE_SZ, (int)MB); /* the usual size takes some sixty turns for each frame */
-#endif
     ffmpeg.complaints = g_string_new(NULL);
     return g_memdup2(&ffmpeg, sizeof ffmpeg);
 }
 
 /* ---- Feeding and ending ---- */
 
-static void close_pipe(int *descriptor) {
-    if (*descriptor >= 0) close(*descriptor);
-    *descriptor = -1;
-}
-
-/* Waits a moment at most for room in the pipe, and takes down what ffmpeg says meanwhile. */
-static bool attend(Ffmpeg *ffmpeg, Error *error) {
-    struct pollfd pipes[] = {{ffmpeg->messages, POLLIN, 0}, {ffmpeg->frames, POLLOUT, 0}};
-    if (poll(pipes, G_N_ELEMENTS(pipes), POLL_MILLISECONDS) > 0 && pipes[0].revents) {
-        char buffer[KB];
-        ssize_t count = read(ffmpeg->messages, buffer, sizeof buffer);
-        if (count > 0)
-            g_string_append_len(ffmpeg->complaints, buffer, count);
-        else
-            close_pipe(&ffmpeg->messages);
-    }
+static bool poll_ffmpeg(Ffmpeg *ffmpeg, Error *error) {
+    child_poll(&ffmpeg->child, ffmpeg->complaints);
     return !ffmpeg->settings.may_go_on || ffmpeg->settings.may_go_on(error);
-}
-
-static bool wait_for_success(Ffmpeg *ffmpeg) {
-    int status = -1;
-    while (waitpid(ffmpeg->process, &status, 0) < 0 && errno == EINTR) continue;
-    ffmpeg->process = 0;
-    return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
 /* The errno of a write that ffmpeg has complained of, or 0. */
@@ -157,20 +120,21 @@ static bool report_failure(const Ffmpeg *ffmpeg, Error *error) {
 /* ffmpeg may end with status 0 after it has failed to write the end of a file, so a complaint about that
  * counts. Any other is only a warning, from a library or a wrapper. */
 static bool conclude(Ffmpeg *ffmpeg, bool has_all_frames, Error *error) {
-    close_pipe(&ffmpeg->frames);
-    while (ffmpeg->messages >= 0)
-        if (!attend(ffmpeg, error)) return false;
-    bool is_whole = wait_for_success(ffmpeg) && has_all_frames && !write_failure(ffmpeg) &&
+    child_end_input(&ffmpeg->child);
+    while (ffmpeg->child.errors >= 0)
+        if (!poll_ffmpeg(ffmpeg, error)) return false;
+    bool is_whole = child_wait(&ffmpeg->child) && has_all_frames && !write_failure(ffmpeg) &&
                     !strstr(ffmpeg->complaints->str, "Error writing trailer") &&
-                    lseek(ffmpeg->file->descriptor, 0, SEEK_END) > 0;
+                    HOST_CALL(CALL_SEEK, ffmpeg->file->descriptor, .flags = SEEK_END) > 0;
     return is_whole || report_failure(ffmpeg, error);
 }
 
 bool ffmpeg_add_frame(Ffmpeg *ffmpeg, const Canvas *canvas, Error *error) {
     size_t size = (size_t)canvas->width * (size_t)canvas->height * sizeof *canvas->pixels;
     for (size_t done = 0; done < size;) {
-        if (!attend(ffmpeg, error)) return false;
-        ssize_t count = write(ffmpeg->frames, (const char *)canvas->pixels + done, size - done);
+        if (!poll_ffmpeg(ffmpeg, error)) return false;
+        int64_t count = HOST_CALL(CALL_WRITE, ffmpeg->child.input,
+                                  .data = {(const uint8_t *)canvas->pixels + done, size - done});
         if (count < 0 && errno != EAGAIN) return conclude(ffmpeg, false, error);
         done += (size_t)MAX(count, 0);
     }
@@ -183,12 +147,7 @@ bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error) {
 
 void ffmpeg_free(Ffmpeg *ffmpeg) {
     if (!ffmpeg) return;
-    if (ffmpeg->process) {
-        kill(-ffmpeg->process, SIGKILL); /* its whole group, in case it is a wrapper script */
-        wait_for_success(ffmpeg);
-    }
-    close_pipe(&ffmpeg->frames);
-    close_pipe(&ffmpeg->messages);
+    child_clear(&ffmpeg->child);
     g_string_free(ffmpeg->complaints, true);
     g_free(ffmpeg);
 }

@@ -3,16 +3,12 @@
  * nobody has locked. */
 #include "export/output_file.h"
 
-#include "base/descriptors.h"
+#include "platform/files.h"
 #include "replay/program/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
+#include <glib/gstdio.h>
 #include <stdio.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define DRAFT_PREFIX ".jvmscope-draft-"
 
@@ -35,14 +31,6 @@ bool output_file_report(OutputFile *file, int number, Error *error) {
 
 bool output_file_lacks_room(const OutputFile *file) {
     return file->failure == ENOSPC || file->failure == EDQUOT || file->failure == EFBIG;
-}
-
-void output_file_block_signals(void) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGPIPE);
-    sigaddset(&signals, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
 }
 
 /* stdio keeps that a write has failed, but not why. One more write tells. */
@@ -85,9 +73,9 @@ static bool is_code(const char *path) {
 
 static bool check_is_no_input(const OutputFile *file, const GPtrArray *inputs, Error *error) {
     struct stat old, input;
-    bool is_ordinary = stat(file->name, &old) == 0 && S_ISREG(old.st_mode);
+    bool is_ordinary = g_stat(file->name, &old) == 0 && S_ISREG(old.st_mode);
     for (guint i = 0; is_ordinary && inputs && i < inputs->len; i++)
-        if (stat(inputs->pdata[i], &input) == 0 && is_same_file(&old, &input))
+        if (g_stat(inputs->pdata[i], &input) == 0 && is_same_file(&old, &input))
             return error_set(error,
                              _("Cannot write %s: it is an input of this command. Choose another name."),
                              file->name);
@@ -101,14 +89,13 @@ static bool check_is_no_input(const OutputFile *file, const GPtrArray *inputs, E
 /* An empty one may be so new that it has not been locked yet. */
 static void remove_if_abandoned(const char *draft) {
     enum { SECONDS_TO_LOCK = 60 };
-    int descriptor = open(draft, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    int descriptor = (int)HOST_CALL(CALL_OPEN, .path = draft, .flags = O_RDWR | O_NOFOLLOW | O_NONBLOCK);
     if (descriptor < 0) return;
     struct stat status;
-    if (fstat(descriptor, &status) == 0 &&
-        (status.st_size || time(NULL) - status.st_mtime > SECONDS_TO_LOCK) &&
-        flock(descriptor, LOCK_EX | LOCK_NB) == 0)
-        unlink(draft);
-    close(descriptor);
+    if (host_status(descriptor, &status) &&
+        (status.st_size || time(NULL) - status.st_mtime > SECONDS_TO_LOCK) && file_try_lock(descriptor))
+        g_unlink(draft);
+    host_close(descriptor);
 }
 
 static void remove_abandoned_drafts(const char *folder) {
@@ -128,13 +115,14 @@ static char *new_draft_name(const char *folder) {
 static bool make_draft(OutputFile *file, Error *error) {
     g_autofree char *folder = file->stream >= 0 ? g_strdup(g_get_tmp_dir()) : g_path_get_dirname(file->path);
     remove_abandoned_drafts(folder);
-    file->descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, USUAL_MODE);
+    file->descriptor = nameless_file_open(folder, USUAL_MODE);
     if (file->descriptor < 0) {
         file->draft = new_draft_name(folder);
-        file->descriptor = open(file->draft, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, USUAL_MODE);
+        file->descriptor = (int)HOST_CALL(CALL_OPEN, .path = file->draft, .flags = O_CREAT | O_EXCL | O_RDWR,
+                                          .mode = USUAL_MODE);
     }
     if (file->descriptor < 0) return output_file_report(file, errno, error);
-    flock(file->descriptor, LOCK_EX | LOCK_NB);
+    file_try_lock(file->descriptor);
     return true;
 }
 
@@ -155,14 +143,11 @@ static char *follow_links(const char *name) {
 /* The descriptor behind a name such as /dev/stdout or /dev/fd/3, or -1. The shell may have opened it to
  * append, or may write more to it later, so even an ordinary file is then not to be replaced. */
 static int inherited_descriptor(const char *name, const struct stat *status) {
-    g_autofree char *last = g_path_get_basename(name);
-    guint64 number = STDOUT_FILENO;
-    if (g_str_has_prefix(name, "/dev/fd/") || g_str_has_prefix(name, "/proc/self/fd/"))
-        g_ascii_string_to_unsigned(last, 10, 0, INT_MAX, &number, NULL);
-    const int candidates[] = {(int)number, STDERR_FILENO};
+    int number = descriptor_named(name);
+    const int candidates[] = {number < 0 ? STDOUT_FILENO : number, STDERR_FILENO};
     struct stat opened;
     for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++)
-        if (fstat(candidates[i], &opened) == 0 && is_same_file(status, &opened)) return candidates[i];
+        if (host_status(candidates[i], &opened) && is_same_file(status, &opened)) return candidates[i];
     return -1;
 }
 
@@ -170,14 +155,15 @@ static int inherited_descriptor(const char *name, const struct stat *status) {
 static bool examine_place(OutputFile *file, Error *error) {
     struct stat old;
     if (!*file->name) return output_file_report(file, ENOENT, error);
-    if (stat(file->name, &old) != 0) return errno == ENOENT || output_file_report(file, errno, error);
+    if (g_stat(file->name, &old) != 0) return errno == ENOENT || output_file_report(file, errno, error);
     int inherited = inherited_descriptor(file->name, &old);
     if (inherited >= 0)
-        file->stream = fcntl(inherited, F_DUPFD_CLOEXEC, 0);
+        file->stream = (int)HOST_CALL(CALL_DUPLICATE, .file = inherited);
     else if (S_ISFIFO(old.st_mode) || S_ISCHR(old.st_mode))
-        file->stream = open(file->name, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+        file->stream = (int)HOST_CALL(CALL_OPEN, .path = file->name, .flags = O_WRONLY | O_NOCTTY);
     else if (S_ISREG(old.st_mode))
-        return access(file->path, W_OK) == 0 || output_file_report(file, errno, error);
+        return HOST_CALL(CALL_ACCESS, .path = file->path, .mode = W_OK) == 0 ||
+               output_file_report(file, errno, error);
     else
         return error_set(error, _("Cannot write %s: it is not an ordinary file. Choose another name."),
                          file->name);
@@ -200,9 +186,9 @@ OutputFile *output_file_new_numbered(const char *name, Error *error) {
 
 void output_file_free(OutputFile *file) {
     if (!file) return;
-    if (file->draft) unlink(file->draft);
-    if (file->descriptor >= 0) close(file->descriptor);
-    if (file->stream >= 0) close(file->stream);
+    if (file->draft) g_unlink(file->draft);
+    host_close(file->descriptor);
+    host_close(file->stream);
     g_free(file->draft);
     g_free(file->path);
     g_free(file->name);
@@ -221,7 +207,8 @@ bool output_file_write(OutputFile *file, GBytes *bytes, Error *error) {
 static bool copy_to_stream(const OutputFile *file) {
     uint8_t buffer[16 * KB];
     for (off_t done = 0;;) {
-        ssize_t count = pread(file->descriptor, buffer, sizeof buffer, done);
+        int64_t count = HOST_CALL(CALL_READ_AT, file->descriptor, .offset = done, .answer = buffer,
+                                  .room = sizeof buffer);
         if (count <= 0) return count == 0;
         if (!write_fully(file->stream, (Bytes){buffer, (size_t)count})) return false;
         done += count;
@@ -230,25 +217,22 @@ static bool copy_to_stream(const OutputFile *file) {
 
 /* Fails with EEXIST if the name is taken, even by another window that saves at the same time. */
 static bool give_free_name(OutputFile *file, const char *path) {
-    if (!file->draft) {
-        char source[sizeof "/proc/self/fd/2147483647"];
-        g_snprintf(source, sizeof source, "/proc/self/fd/%d", file->descriptor);
-        return linkat(AT_FDCWD, source, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
-    }
-    int claim = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, USUAL_MODE);
-    return claim >= 0 && close(claim) == 0 && rename(file->draft, path) == 0;
+    if (!file->draft) return nameless_file_link(file->descriptor, path);
+    int claim =
+        (int)HOST_CALL(CALL_OPEN, .path = path, .flags = O_WRONLY | O_CREAT | O_EXCL, .mode = USUAL_MODE);
+    return claim >= 0 && g_close(claim, NULL) && g_rename(file->draft, path) == 0;
 }
 
 static bool replace(OutputFile *file) {
     struct stat old;
-    if (stat(file->path, &old) != 0) return give_free_name(file, file->path);
-    fchmod(file->descriptor, old.st_mode & ACCESSPERMS);
+    if (g_stat(file->path, &old) != 0) return give_free_name(file, file->path);
+    HOST_CALL(CALL_CHANGE_MODE, file->descriptor, .mode = old.st_mode & ACCESSPERMS);
     if (!file->draft) {
         g_autofree char *folder = g_path_get_dirname(file->path), *draft = new_draft_name(folder);
         if (!give_free_name(file, draft)) return false;
         file->draft = g_steal_pointer(&draft);
     }
-    return rename(file->draft, file->path) == 0;
+    return g_rename(file->draft, file->path) == 0;
 }
 
 static bool add_numbered(OutputFile *file) {
@@ -264,7 +248,8 @@ static bool add_numbered(OutputFile *file) {
 /* Some file systems tell of a full disk only when they are asked to sync. */
 bool output_file_finish(OutputFile *file, Error *error) {
     if (file->stream >= 0) return copy_to_stream(file) || output_file_report(file, errno, error);
-    if (fsync(file->descriptor) != 0 || !(file->is_numbered ? add_numbered(file) : replace(file)))
+    if (HOST_CALL(CALL_SYNC, .file = file->descriptor) != 0 ||
+        !(file->is_numbered ? add_numbered(file) : replace(file)))
         return output_file_report(file, errno, error);
     g_clear_pointer(&file->draft, g_free);
     return true;
@@ -275,7 +260,7 @@ bool output_file_save_private(const char *path, Bytes content, Error *error) {
     g_mkdir_with_parents(folder, PRIVATE_FOLDER);
     g_autoptr(OutputFile) file = output_file_new(path, NULL, error);
     if (!file) return false;
-    fchmod(file->descriptor, PRIVATE_FILE);
+    HOST_CALL(CALL_CHANGE_MODE, file->descriptor, .mode = PRIVATE_FILE);
     return write_fully(file->descriptor, content) ? output_file_finish(file, error)
                                                   : output_file_report(file, errno, error);
 }

@@ -29,10 +29,6 @@ MUST_CHECK OutputFile *output_file_new_numbered(const char *name, Error *error);
 void output_file_free(OutputFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OutputFile, output_file_free)
 
-/* For the calling thread, a closed pipe and a file beyond its limit are then errors with a message, and not
- * the end of the process. */
-void output_file_block_signals(void);
-
 /* For a writer that never seeks. A pipe then gets the bytes as they come. */
 static inline int output_file_sequential(const OutputFile *file) {
     return file->stream >= 0 ? file->stream : file->descriptor;

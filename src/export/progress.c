@@ -1,49 +1,27 @@
-/* Signals are blocked and then asked for, so there is no handler and no flag for one to set. */
 #include "export/progress.h"
+#include "platform/files.h"
+#include "platform/process.h"
 
 #include <glib/gi18n.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #define WIPE_LINE "\r\033[K"
 
 enum { BAR_WIDTH = 30, UPDATE_MICROSECONDS = 100 * 1000 };
 
-static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
-
 Progress progress_start(void) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
-        struct sigaction action; /* what nohup has set to be ignored stays so */
-        if (sigaction(stop_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&signals, stop_signals[i]);
-    }
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
-    return (Progress){.is_shown = isatty(STDERR_FILENO)};
+    signals_hold_stop();
+    return (Progress){.is_shown = is_terminal(STDERR_FILENO)};
 }
 
 bool progress_check(Error *error) {
-    sigset_t pending;
-    sigpending(&pending);
-    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
-        if (sigismember(&pending, stop_signals[i]))
-            return error_set(error, _("The recording was interrupted, so nothing has been written."));
-    return true;
+    return !signals_have_stop() ||
+           error_set(error, _("The recording was interrupted, so nothing has been written."));
 }
 
 bool progress_may_go_on(G_GNUC_UNUSED void *context, Error *error) {
     return progress_check(error);
-}
-
-int progress_take_signal(void) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) sigaddset(&signals, stop_signals[i]);
-    int number = sigtimedwait(&signals, NULL, &(struct timespec){0});
-    return MAX(number, 0);
 }
 
 void progress_clear(Progress *progress) {

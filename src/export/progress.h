@@ -21,9 +21,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Progress, progress_clear)
 MUST_CHECK bool progress_check(Error *error);
 MUST_CHECK bool progress_may_go_on(void *context, Error *error); /* the same, for a SessionSetup */
 
-/* The number of a signal that has asked for that, or 0. Each is given once. */
-int progress_take_signal(void);
-
 /* These replace the line, a few times a second at most. */
 void progress_say(Progress *progress, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void progress_show_bar(Progress *progress, size_t done, size_t total);

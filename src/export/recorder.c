@@ -4,14 +4,14 @@
 #include "export/ffmpeg.h"
 #include "export/progress.h"
 #include "export/run_writer.h"
+#include "platform/files.h"
+#include "platform/process.h"
 #include "replay/program/files.h"
 #include "viewer/anonymous.h"
 
 #include <glib/gi18n.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 /* In seconds. */
 #define LONGEST_PAUSE 5.0 /* while the user thinks, the film does not go on for ever */
@@ -212,7 +212,7 @@ static void finish_rerun(Recorder *recorder) {
     session_pause(recorder->session);
     for (int number = 0;
          !recorder->is_done && !run_writer_has_stopped(recorder->run) && (!number || number == SIGHUP);
-         number = progress_take_signal())
+         number = signals_take_stop())
         session_work(recorder->session, G_TIME_SPAN_MILLISECOND);
     session_stop_rerun(recorder->session);
 }
@@ -268,7 +268,9 @@ static void recorder_watch(Recorder *recorder, double now, double motion) {
 /* A window that was opened from a desktop's menu may have a current folder that is not the user's. */
 static char *unnumbered_path(const Recorder *recorder) {
     const RunOptions *options = session_options(recorder->session);
-    g_autofree char *folder = access(".", W_OK) == 0 ? g_get_current_dir() : g_strdup(g_get_home_dir());
+    g_autofree char *folder = HOST_CALL(CALL_ACCESS, .path = ".", .mode = W_OK) == 0
+                                  ? g_get_current_dir()
+                                  : g_strdup(g_get_home_dir());
     g_autofree char *stem = options->program_kind == PROGRAM_CLASS_NAME ? run_options_title(options)
                                                                         : files_stem(options->program);
     return g_strconcat(folder, G_DIR_SEPARATOR_S, stem, format_info(recorder->format)->ending, NULL);

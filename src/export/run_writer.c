@@ -2,6 +2,7 @@
 
 #include "events/recording/writer.h"
 #include "export/redaction.h"
+#include "platform/process.h"
 #include "replay/source/playback.h"
 #include "viewer/anonymous.h"
 
@@ -32,7 +33,7 @@ static void write_event(void *context, const Event *event) {
 }
 
 RunWriter *run_writer_new(Session *session, OutputFile *file) {
-    output_file_block_signals();
+    signals_block_for_writes();
     g_auto(Description) description = session_description(session);
     description_make_anonymous(&description);
     Secrets *secrets = secrets_new(session_options(session), session_program(session));

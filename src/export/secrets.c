@@ -1,7 +1,6 @@
 #include "export/secrets.h"
+#include "platform/system.h"
 
-#include <glib-unix.h>
-#include <pwd.h>
 #include <stdlib.h>
 
 enum { SHORTEST_SECRET = 4, BUCKET_BITS = 12 };
@@ -72,7 +71,7 @@ static void take_path(Secrets *secrets, char *path) {
 
 static void add_path(Secrets *secrets, const char *given) {
     take_path(secrets, g_canonicalize_filename(given, NULL));
-    take_path(secrets, realpath(given, NULL));
+    take_path(secrets, host_real_path(given));
 }
 
 static void add_paths(Secrets *secrets, const char *list) {
@@ -90,8 +89,8 @@ Secrets *secrets_new(const RunOptions *options, const Program *program) {
     if (zone_variable) add_secret(secrets, zone_variable + (*zone_variable == ':'));
     add_secret(secrets, g_get_user_name());
     add_secret(secrets, g_get_host_name());
-    g_autofree struct passwd *account = g_unix_get_passwd_entry(g_get_user_name(), NULL);
-    if (account) add_path(secrets, account->pw_dir); /* which is user.home, whatever HOME says */
+    g_autofree char *home = user_home((uid_t)user_named(g_get_user_name()));
+    if (home) add_path(secrets, home); /* which is user.home, whatever HOME says */
     add_path(secrets, g_get_home_dir());
     add_path(secrets, ".");
     if (program) {

@@ -1,8 +1,8 @@
 #include "replay/cursor.h"
 
-#include "base/fiber.h"
 #include "model/folding/fold.h"
 #include "model/heap/hold.h"
+#include "platform/fiber.h"
 
 #define STACK_SIZE (1 * MB)
 #define TIME_LIMIT_OF_STEP G_TIME_SPAN_SECOND

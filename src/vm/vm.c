@@ -5,7 +5,6 @@
 #include "vm/threads/thread.h"
 
 #include <glib/gi18n.h>
-#include <unistd.h>
 
 VmOptions vm_default_options(void) {
     enum { DEFAULT_MAX_OBJECTS = 1000000 };

@@ -4,10 +4,7 @@
 #include "base/error.h"
 #include "compiler/optimiser.h"
 #include "events/channel.h"
-#include "vm/outside/file_access.h"
 #include "vm/outside/journal.h"
-
-#include <signal.h>
 
 /* Sizes are in bytes, and 0 means that the flag was not given. */
 typedef struct {
@@ -74,7 +71,7 @@ typedef struct {
     FileAccess file_access;     /* which files the program sees, and where its changes go */
     bool prints_output;         /* System.out and System.err reach the process's own, besides being events */
     bool sleeps_for_real;       /* when every thread sleeps, real time passes too; only without a channel */
-    const volatile sig_atomic_t *signal; /* where a handler puts the signal that ends the run; or NULL */
+    const _Atomic int *signal;  /* where a handler puts the signal that ends the run; or NULL */
 } VmOptions;
 
 /* HotSpot's defaults, with System.in on standard input. */

@@ -1,6 +1,7 @@
 #include "workbench/settings.h"
 
 #include "export/output_file.h"
+#include "platform/files.h"
 
 #include <cJSON.h>
 #include <glib/gstdio.h>
@@ -15,7 +16,7 @@ enum { SETTINGS_VERSION = 1 };
 /* A link, as to a folder of dotfiles, is followed and not replaced. */
 static char *settings_path(void) {
     g_autofree char *path = g_build_filename(g_get_user_config_dir(), "jvmscope", "settings.json", NULL);
-    char *target = realpath(path, NULL);
+    char *target = host_real_path(path);
     return target ? target : g_steal_pointer(&path);
 }
 

@@ -1,6 +1,6 @@
 #include "base/arena.h"
-#include "base/descriptors.h"
 #include "fuzz/fuzz.h"
+#include "platform/files.h"
 
 #include <sanitizer/asan_interface.h>
 #include <stdio.h>

@@ -144,7 +144,7 @@ int main(int count, char **arguments) {
     if (count < 4 || !options_parse(&options, arguments + 3, &error)) return 2;
     options.run.vm.keyframe_interval = strtoul(arguments[2], NULL, 10);
     g_autoptr(Model) folded = model_new();
-    g_autoptr(Validator) validator = validator_new(4 * GB);
+    g_autoptr(Validator) validator = validator_new(SIZE_MAX);
     Checker checker = {.folded = folded, .validator = validator};
     SessionSetup setup = {
         .ring_size = strtoul(arguments[1], NULL, 10), .observer = observe, .context = &checker};

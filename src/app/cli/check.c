@@ -1,16 +1,15 @@
 /* jvmscope check: runs a program here and on the real java, and prints what each did side by side. */
 #include "app/cli/commands.h"
 #include "model/state/spelling.h"
+#include "platform/files.h"
+#include "platform/process.h"
 #include "replay/program/files.h"
 #include "replay/program/java_command.h"
 #include "replay/program/program.h"
 #include "replay/source/source.h"
 
-#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 typedef struct {
     char title[64];  /* such as "Young (Allocation Failure)" */
@@ -26,7 +25,6 @@ typedef struct {
 } Observation;
 
 #define RING_SIZE (1 * MB)
-enum { SIGNAL_STATUS_BASE = 128, PRIVATE_FILE = 0600 };
 
 static Observation observation_new(void) {
     return (Observation){.streams = {g_string_new(NULL), g_string_new(NULL), g_string_new(NULL)},
@@ -65,7 +63,7 @@ static bool note_event(Observation *ours, const Event *event, size_t *shown) {
         g_string_append_len(ours->streams[event->output.stream], (const char *)event->tail.data,
                             (gssize)event->tail.size);
     if (event->type == EVENT_COLLECTED) note_collection(ours, &event->collected);
-    if (event->type == EVENT_INPUT && isatty(STDIN_FILENO)) {
+    if (event->type == EVENT_INPUT && is_terminal(STDIN_FILENO)) {
         fputs(ours->streams[STREAM_OUT]->str + *shown, stderr);
         *shown = ours->streams[STREAM_OUT]->len;
     }
@@ -139,18 +137,9 @@ static GPtrArray *java_words(const RunOptions *options, const Program *program, 
 
 /* The files are those of the three streams, and then the log. */
 static bool run_java(char **words, char *const *files, int *status, Error *error) {
-    int streams[STREAM_ERR + 1];
-    for (Stream stream = STREAM_IN; stream <= STREAM_ERR; stream++)
-        streams[stream] = open(files[stream], O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE);
     g_autoptr(GError) failure = NULL;
     g_auto(GStrv) environment = jdk_plain_environment();
-    GPid child;
-    if (g_spawn_async_with_fds(NULL, words, environment, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child,
-                               streams[STREAM_IN], streams[STREAM_OUT], streams[STREAM_ERR], &failure)) {
-        waitpid(child, status, 0);
-        *status = WIFEXITED(*status) ? WEXITSTATUS(*status) : SIGNAL_STATUS_BASE + WTERMSIG(*status);
-    }
-    for (Stream stream = STREAM_IN; stream <= STREAM_ERR; stream++) close(streams[stream]);
+    *status = child_run_on_files(words, environment, files, &failure);
     return !failure ||
            error_set(error, _("Cannot run java: %s. Install the JDK again, or name another with --jdk."),
                      failure->message);
@@ -358,22 +347,22 @@ static bool judge_collections(const RunOptions *options, const Program *program,
     return are_same;
 }
 
-int command_check(const Options *all, Error *error) {
-    const RunOptions *options = &all->run;
+int command_check(const Options *options, Error *error) {
+    const RunOptions *run = &options->run;
     g_auto(Program) program = {0};
     g_auto(Observation) ours = observation_new(), theirs = observation_new();
-    if (!program_prepare(options, &program, error) || !observe_jvmscope(options, &ours, error) ||
-        !observe_java(options, &program, ours.streams[STREAM_IN], &theirs, error)) {
+    if (!program_prepare(run, &program, error) || !observe_jvmscope(run, &ours, error) ||
+        !observe_java(run, &program, ours.streams[STREAM_IN], &theirs, error)) {
         return 1;
     }
-    g_autoptr(GPtrArray) flags = java_command_options(options);
+    g_autoptr(GPtrArray) flags = java_command_options(run);
     g_ptr_array_add(flags, NULL);
     g_autofree char *flags_text = g_strjoinv(" ", (char **)flags->pdata);
     printf(_("Against java %s, with %s\n"), program.jdk.version, flags_text);
 
     bool is_same_output = compare_output(&ours, &theirs);
     g_autoptr(GString) verdict = g_string_new(NULL);
-    bool are_same = judge_collections(options, &program, &ours, &theirs, verdict);
+    bool are_same = judge_collections(run, &program, &ours, &theirs, verdict);
     printf("\n%s\n%s\n",
            is_same_output ? _("The output is the same.")
                           : _("The output DIFFERS. Clocks, random numbers, identity hashes and the order of "

@@ -6,16 +6,16 @@
 #include "lessons/course.h"
 #include "lessons/publish.h"
 #include "model/json/json.h"
+#include "platform/files.h"
+#include "platform/process.h"
 #include "replay/program/program.h"
 #include "replay/program/run_options.h"
 #include "replay/session.h"
 #include "viewer/why.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
-#include <unistd.h>
 
 int command_window(const Options *options, Error *error) {
     return !window_run(&options->run, &options->picture, &options->lesson, error);
@@ -31,21 +31,10 @@ int command_record(const Options *options, Error *error) {
 
 enum { MOST_NAMES = 8 };
 
-static volatile sig_atomic_t caught_signal;
+static _Atomic int caught_signal;
 
 static void note_signal(int number) {
     caught_signal = number;
-}
-
-/* The first Ctrl+C runs the shutdown hooks, and a second one ends the process. What nohup ignores stays
- * ignored. */
-static void catch_signals(void) {
-    static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        struct sigaction old, action = {.sa_handler = note_signal, .sa_flags = SA_RESTART | SA_RESETHAND};
-        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &action, NULL);
-    }
 }
 
 static void report_deadlock(Vm *vm, Error *error) {
@@ -65,7 +54,7 @@ int command_run(const Options *options, Error *error) {
     VmOptions vm_options = program_vm_options(&program, &options->run);
     vm_options.prints_output = vm_options.sleeps_for_real = true;
     vm_options.signal = &caught_signal;
-    catch_signals();
+    signals_catch_stop(note_signal); /* the first Ctrl+C runs the shutdown hooks */
     Vm *vm = vm_new(&vm_options, NULL, error);
     if (!vm) return 1;
     EndEvent end = vm_run(vm, error);
@@ -115,7 +104,7 @@ static cJSON *describe_object(Session *session, int64_t number, Error *error) {
 
 int command_state(const Options *options, Error *error) {
     const Point end = {.kind = POINT_END, .occurrence = 1};
-    Report report = {.progress.is_shown = isatty(STDERR_FILENO)};
+    Report report = {.progress.is_shown = is_terminal(STDERR_FILENO)};
     g_autoptr(Session) session = report.session =
         session_new(&options->run, (SessionSetup){.may_go_on = show_progress, .context = &report});
     bool is_there =
@@ -147,7 +136,7 @@ static bool write_steps(Report *report, Error *error) {
 }
 
 static bool write_file(Report *report, OutputFile *output, Error *error) {
-    report->file = fdopen(fcntl(output_file_sequential(output), F_DUPFD_CLOEXEC, 0), "w");
+    report->file = fdopen((int)HOST_CALL(CALL_DUPLICATE, .file = output_file_sequential(output)), "w");
     if (!report->file) return output_file_report(output, errno, error);
     bool is_done = write_steps(report, error);
     if (is_done && ferror(report->file)) fputc('\n', report->file); /* to learn why */
@@ -162,7 +151,7 @@ int command_trace(const Options *options, Error *error) {
     g_autoptr(OutputFile) output =
         options->record.output ? output_file_new(options->record.output, inputs, error) : NULL;
     if (options->record.output && !output) return 1;
-    Report report = {.progress.is_shown = isatty(STDERR_FILENO)};
+    Report report = {.progress.is_shown = is_terminal(STDERR_FILENO)};
     g_autoptr(Session) session = report.session =
         session_new(&options->run,
                     (SessionSetup){.observer = write_effect, .may_go_on = show_progress, .context = &report});

@@ -1,11 +1,9 @@
 #include "app/cli/commands.h"
 #include "export/output_file.h"
+#include "platform/process.h"
 
-#include <fcntl.h>
 #include <locale.h>
-#include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum { STATUS_FAILURE = 1, STATUS_USAGE = 2 };
 
@@ -15,16 +13,9 @@ static int (*const commands[])(const Options *, Error *) = {
     [COMMAND_LESSON] = command_lesson, [COMMAND_HELP] = command_help,     [COMMAND_VERSION] = command_version,
 };
 
-/* A file that took the number of a closed stdout would get all that is printed. This way printing fails. */
-static void reserve_standard_descriptors(void) {
-    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-        if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDONLY);
-}
-
 int main(int count, char **arguments) {
-    reserve_standard_descriptors();
-    signal(SIGXFSZ, SIG_IGN); /* as in HotSpot, a write past `ulimit -f` fails like any other */
-    setlocale(LC_CTYPE, "");  /* for input methods; numbers are read and written the same way everywhere */
+    process_prepare();
+    setlocale(LC_CTYPE, ""); /* for input methods; numbers are read and written the same way everywhere */
     language_set(language_of_environment());
     g_auto(Options) options = {0};
     g_auto(Error) error = {0};

@@ -4,6 +4,7 @@
 
 #include "export/progress.h"
 #include "export/recorder.h"
+#include "platform/process.h"
 
 #include <SDL.h>
 #include <glib/gi18n.h>
@@ -261,7 +262,7 @@ bool window_run(const RunOptions *run, const PictureOptions *picture, const Less
     window.workbench = start_video(error) ? workbench_new(run, picture, lesson, error) : NULL;
     bool is_open = window.workbench && open_window(&window, picture, error);
     while (is_open && !window.is_closed && !workbench_wants_to_quit(window.workbench) &&
-           !progress_take_signal()) {
+           !signals_take_stop()) {
         if (workbench_update(window.workbench, seconds_now()) || window.is_exposed) present(&window);
         follow_view(&window);
         wait_for_events(&window);

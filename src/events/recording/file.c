@@ -4,13 +4,10 @@
 #include "events/codec.h"
 #include "events/event_fields.h"
 #include "events/recording/format.h"
+#include "platform/files.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zstd.h>
 
 typedef struct {
@@ -27,7 +24,8 @@ struct RecordingFile {
     Arena arena;         /* owns those */
     GArray *blocks;      /* of events, up to the last that has a whole part */
     bool is_cut_off;
-    size_t event_bytes, source_bytes, source_lines;
+    uint64_t event_bytes;
+    size_t source_bytes, source_lines;
 };
 
 /* ---- Failures ---- */
@@ -55,7 +53,7 @@ static bool report_too_large(const RecordingFile *file, Error *error) {
         error,
         _("The recording %s unpacks to more than a recording may hold: %zu GB of events, %zu MB of "
           "sources, and %zu MB at once. Record a shorter part of the run."),
-        file->name, MOST_EVENT_BYTES / GB, MOST_SOURCE_BYTES / MB, MOST_BLOCK_BYTES / MB);
+        file->name, (size_t)(MOST_EVENT_BYTES / GB), MOST_SOURCE_BYTES / MB, MOST_BLOCK_BYTES / MB);
 }
 
 static bool report_empty(const RecordingFile *file, Error *error) {
@@ -67,7 +65,8 @@ static bool report_empty(const RecordingFile *file, Error *error) {
 /* ---- Blocks ---- */
 
 static bool read_at(const RecordingFile *file, off_t position, void *bytes, size_t size, Error *error) {
-    ssize_t count = pread(file->descriptor, bytes, size, position);
+    int64_t count =
+        HOST_CALL(CALL_READ_AT, file->descriptor, .offset = position, .answer = bytes, .room = size);
     if (count < 0) return report_unreadable(file, errno, error);
     return (size_t)count == size || recording_file_report_damage(file, NULL, error);
 }
@@ -186,7 +185,7 @@ static const Block *block_at(const RecordingFile *file, size_t index) {
 
 static bool read_outline(RecordingFile *file, Error *error) {
     struct stat status;
-    if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0)
+    if (file->descriptor < 0 || !host_status(file->descriptor, &status))
         return report_unreadable(file, errno, error);
     if (!S_ISREG(status.st_mode)) return report_foreign(file, error);
     file->size = status.st_size;
@@ -203,13 +202,14 @@ RecordingFile *recording_file_open(const char *path, Error *error) {
                             .sources = g_hash_table_new(g_str_hash, g_str_equal),
                             .blocks = g_array_new(false, false, sizeof(Block)),
                             .is_cut_off = true};
-    file->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a named pipe would make it wait */
+    /* A named pipe would make it wait. */
+    file->descriptor = (int)HOST_CALL(CALL_OPEN, .path = path, .flags = O_RDONLY | O_NONBLOCK);
     return read_outline(file, error) ? g_steal_pointer(&file) : NULL;
 }
 
 void recording_file_free(RecordingFile *file) {
     if (!file) return;
-    if (file->descriptor >= 0) close(file->descriptor);
+    host_close(file->descriptor);
     description_clear(&file->description);
     g_hash_table_unref(file->sources);
     arena_clear(&file->arena);

@@ -1,10 +1,9 @@
 #include "events/recording/writer.h"
 
-#include "base/descriptors.h"
 #include "events/codec.h"
 #include "events/recording/format.h"
+#include "platform/files.h"
 
-#include <errno.h>
 #include <zstd.h>
 
 /* A block holds an eighth of the steps before it, so a file that is cut off loses little more than its end.
@@ -19,7 +18,7 @@ struct RecordingWriter {
     Encoder *encoder;
     BlockHeader block; /* that of the events in the encoder */
     bool has_steps, is_full;
-    size_t event_bytes, step_bytes, source_bytes, source_lines, block_count; /* written so far */
+    uint64_t event_bytes, step_bytes, source_bytes, source_lines, block_count; /* written so far */
 };
 
 static void write_bytes(RecordingWriter *writer, const void *data, size_t size) {

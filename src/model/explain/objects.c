@@ -249,9 +249,9 @@ static void explain_new_vector(Draft *draft) {
     char letter = is_primitive ? (char)draft->instruction.value : 'L';
     g_autofree char *type =
         g_strconcat(is_primitive ? descriptor_primitive_name(letter) : draft_constant(draft), "[]", NULL);
-    size_t size = align_up(ARRAY_HEADER_SIZE + draft->popped[0].value.bits *
-                                                   model_size_in(draft->frame->method->owner, letter),
-                           8);
+    uint64_t size = align_up(ARRAY_HEADER_SIZE + draft->popped[0].value.bits *
+                                                     model_size_in(draft->frame->method->owner, letter),
+                             8);
     Value zero = {.type = descriptor_slot_type(letter), .letter = letter == 'Z' ? 'Z' : 0};
     draft_say(draft,
               _("Pops the length, allocates a new %s (%s) filled with %s, and pushes a reference to it."),

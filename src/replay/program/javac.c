@@ -175,7 +175,7 @@ static bool file_entry(const char *entry, const char *classes, Error *error) {
 static bool compile_into(const char *entry, Job job, Error *error) {
     g_autofree char *work = g_strconcat(entry, ".XXXXXX", NULL);
     if (!g_mkdtemp(work)) return report_unwritable(work, error);
-    G_GNUC_UNUSED g_auto(Sweeper) sweeper = sweeper_start(work);
+    G_GNUC_UNUSED g_auto(FolderCleaner) cleaner = folder_cleaner_start(work);
     g_autofree char *copies = g_build_filename(work, "sources", NULL),
                     *classes = g_build_filename(work, "classes", NULL);
     job.copies = copies;

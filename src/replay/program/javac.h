@@ -1,7 +1,7 @@
 /* Compiles source files with the JDK's javac, unless the result is in the cache already. */
 #pragma once
 
-#include "replay/program/child.h"
+#include "platform/process.h"
 #include "replay/program/jdk.h"
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "replay/program/jdk.h"
 
+#include "platform/files.h"
 #include "vm/vm.h"
 
 #include <glib/gi18n.h>
@@ -7,7 +8,7 @@
 
 static char *home_on_path(void) {
     g_autofree char *java = g_find_program_in_path("java");
-    g_autofree char *real = java ? realpath(java, NULL) : NULL;
+    g_autofree char *real = java ? host_real_path(java) : NULL;
     return real ? g_canonicalize_filename("../..", real) : NULL;
 }
 

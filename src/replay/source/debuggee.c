@@ -1,19 +1,14 @@
 #include "replay/source/debuggee.h"
 
+#include "platform/files.h"
 #include "replay/program/files.h"
 #include "replay/source/source.h"
-
-#include <fcntl.h>
-#include <glib-unix.h>
-#include <unistd.h>
 
 enum { READ_END, WRITE_END };
 
 Debuggee *debuggee_new(const RunOptions *options, size_t ring_size, bool has_keyboard) {
     Debuggee *debuggee = g_new(Debuggee, 1);
     *debuggee = (Debuggee){.options = options,
-                           .source_type =
-                               options->program_kind == PROGRAM_RECORDING ? &recorded_source : &live_source,
                            .ring_size = ring_size,
                            .has_keyboard = has_keyboard,
                            .journal = journal_new_with(&options->vm.file_access),
@@ -21,13 +16,15 @@ Debuggee *debuggee_new(const RunOptions *options, size_t ring_size, bool has_key
                            .typed = g_string_new(NULL)};
     if (options->program_kind == PROGRAM_RECORDING)
         debuggee->recording = recording_file_open(options->program, &debuggee->error);
-    else if (has_keyboard && g_unix_open_pipe(debuggee->pipe, FD_CLOEXEC, NULL))
-        g_unix_set_fd_nonblocking(debuggee->pipe[WRITE_END], true, NULL);
+    else if (has_keyboard)
+        pipe_open(debuggee->pipe);
+    /* A live source tells the error of a recording that has not opened, as it tells javac's. */
+    debuggee->source_type = debuggee->recording ? &recorded_source : &live_source;
     return debuggee;
 }
 
 static void close_end(Debuggee *debuggee, int end) {
-    if (debuggee->pipe[end] >= 0) close(debuggee->pipe[end]);
+    host_close(debuggee->pipe[end]);
     debuggee->pipe[end] = -1;
 }
 
@@ -81,9 +78,8 @@ bool debuggee_prepare(Debuggee *debuggee, Cancellable cancellable, VmOptions *op
 
 void debuggee_feed_input(Debuggee *debuggee) {
     if (debuggee->pipe[WRITE_END] < 0) return;
-    ssize_t count = debuggee->typed->len
-                        ? write(debuggee->pipe[WRITE_END], debuggee->typed->str, debuggee->typed->len)
-                        : 0;
+    Bytes typed = {(const uint8_t *)debuggee->typed->str, debuggee->typed->len};
+    gssize count = typed.size ? (gssize)HOST_CALL(CALL_WRITE, debuggee->pipe[WRITE_END], .data = typed) : 0;
     if (count > 0) g_string_erase(debuggee->typed, 0, count);
     if (debuggee->is_input_over && debuggee->typed->len == 0) close_end(debuggee, WRITE_END);
 }

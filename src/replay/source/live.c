@@ -1,14 +1,16 @@
-/* A VM as the source of a run's events. Compiling and booting happen on its thread too. */
+/* A VM as the source of a run's events. Compiling and booting happen on its task too. */
 #include "replay/source/source.h"
+
+#include "platform/task.h"
 
 typedef struct {
     Source source;
     Channel *channel;
-    GThread *thread;
-    Error error; /* the thread's own */
+    Task *task;
+    Error error; /* the task's own */
 } LiveSource;
 
-/* ---- The VM's thread ---- */
+/* ---- The VM's task ---- */
 
 /* Says it as the VM would, so that the viewer has one way of learning that a run is over. */
 static void send_failure(LiveSource *live, const char *message) {
@@ -45,12 +47,12 @@ static void *run(void *context) {
 static Source *start(Debuggee *debuggee) {
     LiveSource *live = g_new(LiveSource, 1);
     *live = (LiveSource){{.debuggee = debuggee}, .channel = channel_new(debuggee->ring_size)};
-    live->thread = g_thread_new("vm", run, live);
+    live->task = task_start("vm", run, live);
     return &live->source;
 }
 
 static void join(LiveSource *live) {
-    if (live->thread) g_thread_join(g_steal_pointer(&live->thread));
+    if (live->task) task_join(g_steal_pointer(&live->task));
 }
 
 static void stop(Source *source) {
@@ -62,7 +64,7 @@ static void stop(Source *source) {
     g_free(live);
 }
 
-/* Only the thread's own error tells a mistake in the call from any other failure. */
+/* Only the task's own error tells a mistake in the call from any other failure. */
 static bool next(Source *source, G_GNUC_UNUSED const Model *model, Event *event,
                  int64_t timeout_microseconds) {
     LiveSource *live = (LiveSource *)source;

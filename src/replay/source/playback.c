@@ -3,11 +3,11 @@
 #include "classfile/modified_utf8.h"
 #include "model/state/spelling.h"
 #include "model/validation/validation.h"
+#include "platform/memory.h"
 #include "replay/source/source.h"
 
 #include <glib/gi18n.h>
 #include <inttypes.h>
-#include <sys/resource.h>
 
 #define MOST_STATE_BYTES (4 * GB)
 
@@ -20,16 +20,13 @@ struct Playback {
 };
 
 /* Under a cap on memory, most must be left for the history and for all else. */
-static size_t memory_limit(void) {
-    struct rlimit addresses, data;
-    getrlimit(RLIMIT_AS, &addresses);
-    getrlimit(RLIMIT_DATA, &data);
-    return MIN(MOST_STATE_BYTES, MIN(addresses.rlim_cur, data.rlim_cur) / 3);
+static size_t state_limit(void) {
+    return MIN(size_saturated(MOST_STATE_BYTES), memory_limit() / 3);
 }
 
 Playback *playback_new(const RecordingFile *file) {
     Playback playback = {
-        .file = file, .reader = recording_reader_new(file), .validator = validator_new(memory_limit())};
+        .file = file, .reader = recording_reader_new(file), .validator = validator_new(state_limit())};
     return g_memdup2(&playback, sizeof playback);
 }
 
@@ -45,7 +42,7 @@ static bool judge(Playback *playback, const Model *model, const Event *event) {
     if (verdict == VERDICT_SOUND) return true;
     g_autofree char *step = g_strdup_printf("%" PRIu64, validator_next_step(playback->validator));
     if (verdict == VERDICT_TOO_LARGE) {
-        g_autofree char *limit = spell_size(memory_limit());
+        g_autofree char *limit = spell_size(state_limit());
         return error_set(
             &playback->error,
             _("The recording needs more than %s of memory by step %s, which is all that it may take. "

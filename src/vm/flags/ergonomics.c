@@ -1,8 +1,7 @@
 #include "vm/flags/ergonomics.h"
 
+#include "platform/memory.h"
 #include "vm/heap/sizing.h"
-
-#include <unistd.h>
 
 enum { PERCENT = 100, FULLY_OPTIMISED_LEVEL = 4 };
 
@@ -40,15 +39,7 @@ static bool asks_for_share(const Flags *flags) {
 }
 
 uint64_t ergonomics_machine_memory(const Flags *flags) {
-    static const char *const limits[] = {"/sys/fs/cgroup/memory.max",
-                                         "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
-    uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE), limit;
-    for (size_t i = 0; flags_is_on(flags, "UseContainerSupport") && i < G_N_ELEMENTS(limits); i++) {
-        g_autofree char *text = NULL;
-        if (g_file_get_contents(limits[i], &text, NULL, NULL) && flags_parse_number(g_strchomp(text), &limit))
-            memory = MIN(memory, limit);
-    }
-    return memory;
+    return physical_memory(flags_is_on(flags, "UseContainerSupport"));
 }
 
 static uint64_t machine_memory(const Flags *flags) {

@@ -1,6 +1,6 @@
 #include "vm/heap/card_table.h"
 
-#include "base/pages.h"
+#include "platform/memory.h"
 
 bool card_table_init(CardTable *cards, uint8_t *base, size_t size) {
     cards->base = base;

@@ -1,6 +1,6 @@
 #include "vm/heap/heap.h"
 
-#include "base/pages.h"
+#include "platform/memory.h"
 #include "vm/heap/tlab.h"
 
 #define RUNTIME_FIRST_CAPACITY (16 * MB)

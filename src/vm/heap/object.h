@@ -79,7 +79,8 @@ static inline size_t array_offset(size_t element_size, int32_t index) {
 }
 
 static inline size_t array_size(const Class *class, int32_t length) {
-    return align_up(array_offset(class->element_size, length), WORD_SIZE);
+    return size_saturated(
+        align_up(ARRAY_HEADER_SIZE + (uint64_t) class->element_size * (uint32_t)length, WORD_SIZE));
 }
 
 static inline bool array_has_range(const Vm *vm, Ref array, int32_t start, int32_t count) {

@@ -42,7 +42,7 @@ static uint32_t find_place(const GArray *taken, uint32_t size) {
     for (const char *hole = memchr(taken->data, false, taken->len); hole;) {
         const char *hole_end = memchr(hole, true, (size_t)(end - hole));
         uint32_t offset = (uint32_t)align_up((size_t)(hole - taken->data), size);
-        if (taken->data + offset + size <= hole_end && hole_end - hole <= best_hole) {
+        if (taken->data + offset + size <= hole_end && (size_t)(hole_end - hole) <= best_hole) {
             best = offset;
             best_hole = (uint32_t)(hole_end - hole);
         }

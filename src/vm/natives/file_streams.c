@@ -2,10 +2,6 @@
 #include "vm/natives/files.h"
 #include "vm/natives/tables.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
-
 enum { NEW_FILE_MODE = 0666 };
 enum { RANDOM_ACCESS_READ_ONLY = 1, RANDOM_ACCESS_SYNC = 4, RANDOM_ACCESS_DATA_SYNC = 8 };
 

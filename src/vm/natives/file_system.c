@@ -2,9 +2,6 @@
 #include "vm/natives/files.h"
 #include "vm/natives/tables.h"
 
-#include <errno.h>
-#include <fcntl.h>
-
 enum { EXISTS = 1, IS_REGULAR = 2, IS_DIRECTORY = 4 };
 enum { SPACE_TOTAL, SPACE_FREE, SPACE_USABLE };
 enum {

@@ -2,14 +2,11 @@
 
 #include "vm/natives/unsafe_guard.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 void file_halt_if_cut_off(Thread *thread) {
     Vm *vm = thread->vm;
     if (tracer_has_lost_viewer(&vm->tracer)) vm_halt(thread, END_STEP_LIMIT, 0);
-    if (!vm->outside.trouble) return;
-    g_string_assign(vm->failure, vm->outside.trouble);
+    if (!vm->outside.failure) return;
+    g_string_assign(vm->failure, vm->outside.failure);
     vm_halt(thread, END_FAILED, 1);
 }
 
@@ -23,7 +20,8 @@ int64_t file_call(Thread *thread, SystemCall call) {
 }
 
 char *file_ask(Thread *thread, SystemCall call, size_t *size) {
-    char *answer = outside_ask_for(thread, call, size);
+    char *answer =
+        file_system_ask(outside_files(&(OutsideFiles){.vm = thread->vm, .thread = thread}), call, size);
     if (!answer) file_halt_if_cut_off(thread);
     scheduler_charge_work(thread, WORK_SYSTEM_CALL, 0);
     return answer ? scope_keep(thread, answer) : NULL;
@@ -133,4 +131,8 @@ bool throw_io_error(Thread *thread) {
 
 bool return_io_result(NativeCall *call, int64_t outcome) {
     return outcome >= 0 ? return_long(call, outcome) : throw_io_error(call->thread);
+}
+
+bool throw_errno(NativeCall *call) {
+    return throw_object(call->thread, call_new(call->thread, "sun/nio/fs/UnixException", "(I)V", errno));
 }

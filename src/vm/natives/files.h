@@ -4,10 +4,7 @@
 
 #include "vm/natives/native_call.h"
 
-#include <sys/stat.h>
-#include <sys/statvfs.h>
-
-/* As outside_call_for and outside_ask_for, but they halt the VM if it cannot go on. The answer lasts as long
+/* As outside_call_for and file_system_ask, but they halt the VM if it cannot go on. The answer lasts as long
  * as the scope. */
 int64_t file_call(Thread *thread, SystemCall call);
 char *file_ask(Thread *thread, SystemCall call, size_t *size);
@@ -47,3 +44,6 @@ bool throw_io_error(Thread *thread);
 
 /* Gives what a system call gave or, if that is negative, throws. */
 bool return_io_result(NativeCall *call, int64_t outcome);
+
+/* The same for the natives of sun.nio.fs: a UnixException. */
+bool throw_errno(NativeCall *call);

@@ -2,13 +2,8 @@
 #include "vm/natives/files.h"
 #include "vm/natives/tables.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/uio.h>
-#include <unistd.h>
-
 enum { END_OF_FILE = -1, UNSUPPORTED = -4, NO_LOCK = -1, LOCK_INTERRUPTED = 2 };
-enum { LARGEST_TRANSFER = 0x7ffff000 }; /* Linux's, for one system call */
+enum { LARGEST_TRANSFER = 0x7ffff000, MOST_SEGMENTS = 1024 }; /* Linux's, for one system call */
 
 /* A struct iovec, as Java fills it in. */
 typedef struct {
@@ -109,7 +104,7 @@ static bool get_block_size(NativeCall *call) {
 }
 
 static bool allocation_granularity(NativeCall *call) {
-    return return_long(call, getpagesize());
+    return return_long(call, (int64_t)page_size());
 }
 
 /* The library then copies through a buffer of its own. */
@@ -149,7 +144,7 @@ static bool map_file(NativeCall *call) {
             : NULL;
     if (mapping) {
         return return_block(call,
-                            (MemoryBlock){mapping->start, mapping->size, MEMORY_MAPPED,
+                            (MemoryBlock){mapping->pages->start, mapping->pages->size, MEMORY_MAPPED,
                                           .is_writable = mode != MAPPING_READ_ONLY, .mapping = mapping});
     }
     file_halt_if_cut_off(call->thread);
@@ -276,7 +271,7 @@ static bool set_number(NativeCall *call) {
 }
 
 static bool most_segments(NativeCall *call) {
-    return return_int(call, UIO_MAXIOV);
+    return return_int(call, MOST_SEGMENTS);
 }
 
 static bool largest_gathered_write(NativeCall *call) {

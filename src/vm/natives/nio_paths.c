@@ -1,17 +1,11 @@
 /* sun.nio.fs.UnixNativeDispatcher, which stands behind java.nio.file.Files. Each native is one system call.
  * Paths arrive as C strings in native memory, and a failure is a UnixException with the errno. */
+#include "platform/system.h"
 #include "vm/natives/files.h"
-#include "vm/natives/nio_errors.h"
 #include "vm/natives/tables.h"
 #include "vm/natives/unsafe_guard.h"
 
-#include <fcntl.h>
-#include <grp.h>
-#include <pwd.h>
-#include <unistd.h>
-
 #define COPY_BUFFER_SIZE (64 * KB)
-#define ACCOUNT_ROOM (64 * KB)
 
 /* Newer JDKs have given two natives an int result, for the errno. */
 static bool fail_with_errno(NativeCall *call) {
@@ -280,37 +274,25 @@ static bool set_times_in_folder(NativeCall *call) {
 }
 
 static bool return_account_name(NativeCall *call, const char *name) {
-    const char *noted = scope_keep(call->thread, outside_text(call->vm, "account name", name));
+    const char *noted = scope_keep(call->thread, outside_text(call->vm, "account name", name ? name : ""));
     errno = ENOENT;
     return return_bytes(call, *noted ? noted : NULL);
 }
 
-static char *account_room(const NativeCall *call) {
-    return scope_keep(call->thread, g_malloc(ACCOUNT_ROOM));
+static bool get_user_name(NativeCall *call) {
+    return return_account_name(call, scope_keep(call->thread, user_name((uid_t)call->args[0].i)));
 }
 
-static bool user_name(NativeCall *call) {
-    struct passwd user, *found;
-    getpwuid_r((uid_t)call->args[0].i, &user, account_room(call), ACCOUNT_ROOM, &found);
-    return return_account_name(call, found ? user.pw_name : "");
-}
-
-static bool group_name(NativeCall *call) {
-    struct group group, *found;
-    getgrgid_r((gid_t)call->args[0].i, &group, account_room(call), ACCOUNT_ROOM, &found);
-    return return_account_name(call, found ? group.gr_name : "");
+static bool get_group_name(NativeCall *call) {
+    return return_account_name(call, scope_keep(call->thread, group_name((gid_t)call->args[0].i)));
 }
 
 static bool user_id(NativeCall *call) {
-    struct passwd user, *found;
-    getpwnam_r(arg_pointer(call, 0), &user, account_room(call), ACCOUNT_ROOM, &found);
-    return return_int(call, (int32_t)outside_figure(call->vm, "user", found ? (int32_t)user.pw_uid : -1));
+    return return_int(call, (int32_t)outside_figure(call->vm, "user", user_named(arg_pointer(call, 0))));
 }
 
 static bool group_id(NativeCall *call) {
-    struct group group, *found;
-    getgrnam_r(arg_pointer(call, 0), &group, account_room(call), ACCOUNT_ROOM, &found);
-    return return_int(call, (int32_t)outside_figure(call->vm, "group", found ? (int32_t)group.gr_gid : -1));
+    return return_int(call, (int32_t)outside_figure(call->vm, "group", group_named(arg_pointer(call, 0))));
 }
 
 /* The buffer's address is in `slot`, and its size follows. A size of 0 asks only how much room is needed. */
@@ -436,8 +418,8 @@ const Native unix_dispatcher_natives[] = {
     {"fchmodatNoFollowSupported0()Z", native_true},
     {"futimens(IJJ)V", set_file_times},
     {"futimens0(IJJ)V", set_file_times},
-    {"getpwuid(I)[B", user_name},
-    {"getgrgid(I)[B", group_name},
+    {"getpwuid(I)[B", get_user_name},
+    {"getgrgid(I)[B", get_group_name},
     {"getpwnam0(J)I", user_id},
     {"getgrnam0(J)I", group_id},
     {"fgetxattr0(IJJI)I", get_attribute},

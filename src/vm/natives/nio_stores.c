@@ -1,20 +1,15 @@
 /* The table of mounted file systems and their sizes, which stand behind java.nio.file.FileStore. */
 #include "vm/natives/files.h"
-#include "vm/natives/nio_errors.h"
 #include "vm/natives/tables.h"
-
-#include <fcntl.h>
-#include <mntent.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #define LARGEST_TABLE (4 * MB)
 
-static void close_table(gpointer table) {
-    endmntent(table);
-}
+/* A copy of the table, in the format of fstab. */
+typedef struct {
+    size_t position;
+    char text[];
+} MountTable;
 
-/* The C library parses a copy, so that the table itself is read like any other file. */
 static bool open_mounts(NativeCall *call) {
     Thread *thread = call->thread;
     int file = file_open(thread, arg_pointer(call, 0), O_RDONLY, 0);
@@ -24,39 +19,44 @@ static bool open_mounts(NativeCall *call) {
     for (ssize_t count; (count = file_read(thread, file, text + size, LARGEST_TABLE - size)) > 0;)
         size += (size_t)count;
     file_close(thread, file);
-    FILE *table = fmemopen(NULL, size + 1, "w+");
-    if (!table) return throw_errno(call);
-    fwrite(text, 1, size, table);
-    rewind(table);
-    return return_resource(call, table, close_table);
+    MountTable *table = g_malloc0(sizeof *table + size + 1);
+    memcpy(table->text, text, size);
+    return return_resource(call, table, g_free);
+}
+
+/* With its line feed. NULL at the end. */
+static char *next_line(const NativeCall *call) {
+    MountTable *table = arg_pointer(call, 0);
+    const char *line = table->text + table->position;
+    size_t length = strcspn(line, "\n");
+    length += line[length] == '\n';
+    table->position += length;
+    return length ? scope_keep(call->thread, g_strndup(line, length)) : NULL;
 }
 
 static bool measure_line(NativeCall *call) {
-    char *line = NULL;
-    size_t capacity = 0;
-    ssize_t length = getline(&line, &capacity, arg_pointer(call, 0));
-    free(line);
-    return return_int(call, (int32_t)length);
+    const char *line = next_line(call);
+    return return_int(call, line ? (int32_t)strlen(line) : -1);
 }
 
 static bool rewind_mounts(NativeCall *call) {
-    rewind(arg_pointer(call, 0));
+    ((MountTable *)arg_pointer(call, 0))->position = 0;
     return true;
 }
 
 static bool read_mount(NativeCall *call) {
-    struct mntent mount;
-    if (!getmntent_r(arg_pointer(call, 0), &mount, arg_pointer(call, 3), call->args[5].i))
-        return return_int(call, -1);
-    const char *const fields[][2] = {{"name", mount.mnt_fsname},
-                                     {"dir", mount.mnt_dir},
-                                     {"fstype", mount.mnt_type},
-                                     {"opts", mount.mnt_opts}};
+    static const char *const fields[] = {"name", "dir", "fstype", "opts"};
+    char *line = next_line(call);
+    while (line && strchr("#", *g_strstrip(line))) line = next_line(call); /* a comment, or empty */
+    if (!line) return return_int(call, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
-        Ref bytes =
-            byte_array_new(call->thread, (Bytes){(const uint8_t *)fields[i][1], strlen(fields[i][1])});
+        size_t length = strcspn(line, " \t");
+        char *word =
+            scope_keep(call->thread, g_strcompress(scope_keep(call->thread, g_strndup(line, length))));
+        line += length + strspn(line + length, " \t");
+        Ref bytes = byte_array_new(call->thread, (Bytes){(const uint8_t *)word, strlen(word)});
         if (!bytes) return false;
-        field_set(call->vm, call->args[2].ref, fields[i][0], slot_ref(bytes));
+        field_set(call->vm, call->args[2].ref, fields[i], slot_ref(bytes));
     }
     return true;
 }

@@ -1,13 +1,8 @@
 /* What the JDK asks about the machine that it runs on: system properties, the environment, the time zone. */
+#include "platform/system.h"
 #include "vm/natives/files.h"
 #include "vm/natives/tables.h"
 #include "vm/runtime/launch.h"
-
-#include <locale.h>
-#include <pwd.h>
-#include <sys/utsname.h>
-#include <time.h>
-#include <unistd.h>
 
 static const char *noted(Thread *thread, const char *name, const char *text) {
     return scope_keep(thread, outside_text(thread->vm, name, text));
@@ -20,9 +15,7 @@ typedef struct {
 /* As with setlocale(LC_ALL, ""), one category that names a locale which is not installed spoils them all.
  * LANGUAGE is only for messages that gettext translates. */
 static const char *locale_name(const char *category) {
-    locale_t locale = newlocale(LC_ALL_MASK, "", NULL);
-    if (!locale) return "C";
-    freelocale(locale);
+    if (!system_has_locales()) return "C";
     const char *const variables[] = {"LC_ALL", category, "LANG"};
     for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
         const char *name = g_getenv(variables[i]);
@@ -47,21 +40,14 @@ static Locale locale_of(Thread *thread, const char *category) {
     };
 }
 
-/* The JDK goes by the user database, and not by HOME and USER. */
-static struct passwd user_account(Thread *thread) {
-    enum { ROOM = 4096 };
-    struct passwd account, *found = NULL;
-    getpwuid_r(getuid(), &account, scope_keep(thread, g_malloc(ROOM)), ROOM, &found);
-    return found ? account : (struct passwd){.pw_name = "?", .pw_dir = "?"};
-}
-
 /* The array's layout differs between JDKs, so each index is read from the constant that names it. */
 static bool platform_properties(NativeCall *call) {
     Thread *thread = call->thread;
-    struct utsname system;
-    uname(&system);
+    SystemName system = system_name();
     Locale display = locale_of(thread, "LC_MESSAGES"), format = locale_of(thread, "LC_CTYPE");
-    struct passwd account = user_account(thread);
+    /* The JDK goes by the user database, and not by HOME and USER. */
+    const char *name = scope_keep(thread, user_name(user_real().user)),
+               *home = scope_keep(thread, user_home(user_real().user));
     const char *folder = file_ask(thread, (SystemCall){CALL_REAL_PATH, .path = "."}, NULL);
     if (!folder)
         return throw_new(thread, "java/lang/Error",
@@ -85,13 +71,13 @@ static bool platform_properties(NativeCall *call) {
         {"path_separator", ":"},
         {"line_separator", "\n"},
         {"java_io_tmpdir", "/tmp"},
-        {"os_name", system.sysname},
+        {"os_name", system.name},
         {"os_version", system.release},
-        {"os_arch", g_str_equal(system.machine, "x86_64") ? "amd64" : system.machine},
+        {"os_arch", g_str_equal(system.architecture, "x86_64") ? "amd64" : system.architecture},
         {"sun_arch_data_model", "64"},
         {"user_dir", folder},
-        {"user_home", account.pw_dir},
-        {"user_name", account.pw_name},
+        {"user_home", home ? home : "?"},
+        {"user_name", name ? name : "?"},
     };
     size_t count = (size_t)class_int_constant(call->method->holder, "FIXED_LENGTH");
     const char **values = scope_keep(thread, g_new0(const char *, count));
@@ -236,10 +222,10 @@ static bool system_time_zone(NativeCall *call) {
 
 /* For a zone that the JDK knows by no such name, as with TZ=CST-8. */
 static bool system_time_offset(NativeCall *call) {
-    time_t now = (time_t)(world_date(call->vm) / NANOSECONDS_PER_SECOND);
-    struct tm local = {0};
-    localtime_r(&now, &local);
-    int minutes = (int)outside_figure(call->vm, "time offset", local.tm_gmtoff) / 60;
+    g_autoptr(GDateTime) now = g_date_time_new_from_unix_local(world_date(call->vm) / NANOSECONDS_PER_SECOND);
+    int minutes = (int)outside_figure(call->vm, "time offset",
+                                      now ? g_date_time_get_utc_offset(now) / G_TIME_SPAN_SECOND : 0) /
+                  60;
     char name[sizeof "GMT+00:00"] = "GMT";
     if (minutes)
         g_snprintf(name, sizeof name, "GMT%c%02d:%02d", minutes < 0 ? '-' : '+', ABS(minutes) / 60,

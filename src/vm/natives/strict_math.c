@@ -3,9 +3,8 @@
  * JNI functions only pass their numbers on, and need no running HotSpot. */
 #include "vm/natives/strict_math.h"
 
+#include "platform/system.h"
 #include "vm/natives/tables.h"
-
-#include <dlfcn.h>
 
 /* clang-format off */
 #define FUNCTIONS(UNARY, BINARY) \
@@ -30,18 +29,13 @@ FUNCTIONS(DEFINE_UNARY, DEFINE_BINARY)
 #define BINARY_ROW(name) {#name "(DD)D", call_##name},
 const Native strict_math_natives[] = {FUNCTIONS(UNARY_ROW, BINARY_ROW){0}};
 
-static void *open_library(const char *java_home, const char *name) {
-    g_autofree char *path = g_build_filename(java_home, "lib", name, NULL);
-    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
-}
-
-#define FIND(name) (*(void **)&jni_##name = dlsym(library, "Java_java_lang_StrictMath_" #name)) &&
+#define FIND(name) (*(void **)&jni_##name = library_find(java, "Java_java_lang_StrictMath_" #name)) &&
 
 /* libjava.so is linked to libjvm.so, and does not know where that is. */
 static bool find_functions(const char *java_home) {
-    void *library =
-        open_library(java_home, "server/libjvm.so") ? open_library(java_home, "libjava.so") : NULL;
-    return library && FUNCTIONS(FIND, FIND) true;
+    g_autofree char *jvm = g_build_filename(java_home, "lib/server/libjvm.so", NULL);
+    g_autofree char *java = g_build_filename(java_home, "lib/libjava.so", NULL);
+    return library_find(jvm, NULL) && FUNCTIONS(FIND, FIND) true;
 }
 
 bool strict_math_open(const char *java_home) {

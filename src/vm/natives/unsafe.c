@@ -33,7 +33,7 @@ static void store(const NativeCall *call, Slot value) {
     }
 }
 
-static bool guard(const NativeCall *call, int slot, size_t size, AccessKind kind) {
+static bool guard(const NativeCall *call, int slot, uint64_t size, AccessKind kind) {
     return unsafe_guard(call->thread, call->args[slot].ref, call->args[slot + 1], size, kind);
 }
 
@@ -70,12 +70,12 @@ static bool compare_and_store(NativeCall *call) {
 }
 
 /* Gives 0 if there is no room, and Java then throws. */
-static bool return_new_memory(NativeCall *call, size_t size) {
+static bool return_new_memory(NativeCall *call, uint64_t size) {
     Vm *vm = call->vm;
     const Frame *asker = call->thread->frame->caller->caller;
     bool is_for_buffer =
         asker->method && g_str_equal(asker->method->holder->name, "java/nio/DirectByteBuffer");
-    uint8_t *memory = size <= LARGEST_BLOCK ? calloc(1, size) : NULL;
+    uint8_t *memory = size <= LARGEST_BLOCK ? calloc(1, size_saturated(size)) : NULL;
     ObjectId buffer = is_for_buffer ? object_number(vm, asker->locals[0].ref) : 0;
     return !memory ||
            return_block(call, (MemoryBlock){memory, size, MEMORY_ALLOCATED, true, .buffer = buffer});
@@ -113,7 +113,7 @@ static bool set_memory(NativeCall *call) {
 
 /* Reverses the bytes of each element as it copies. */
 static bool copy_elements(NativeCall *call, size_t element) {
-    size_t size = call->args[7].bits;
+    uint64_t size = call->args[7].bits;
     if (!guard(call, 1, size, ACCESS_READ) || !guard(call, 4, size, ACCESS_WRITE)) return false;
     uint8_t *target = memmove(address_of(call, 4), address_of(call, 1), size);
     for (size_t start = 0; element > 1 && start < size; start += element) {

@@ -16,7 +16,7 @@ static void compare_with(void *context, Ref *place) {
     overlap->coincides |= (uint8_t *)place == overlap->start;
 }
 
-static bool is_sound_in_heap(Vm *vm, Ref object, size_t offset, size_t size, AccessKind kind) {
+static bool is_sound_in_heap(Vm *vm, Ref object, uint64_t offset, uint64_t size, AccessKind kind) {
     const Class *class = class_of(vm, object);
     size_t end = object_size(vm, object_at(vm, object));
     if (offset > end || size > end - offset) return false;
@@ -33,19 +33,19 @@ static bool is_sound_in_heap(Vm *vm, Ref object, size_t offset, size_t size, Acc
     return kind == ACCESS_REFERENCE ? overlap.coincides : !overlap.overlaps;
 }
 
-bool native_memory_may_access(Thread *thread, NativeAddress address, size_t size, AccessKind kind) {
+bool native_memory_may_access(Thread *thread, NativeAddress address, uint64_t size, AccessKind kind) {
     if (size == 0) return true;
     const MemoryBlock *block = native_memory_find(&thread->vm->native_memory, address, size);
     if (!block || kind == ACCESS_REFERENCE || (kind == ACCESS_WRITE && !block->is_writable)) return false;
     if (!block->mapping) return true;
     size_t at = (size_t)(address & NATIVE_OFFSET_MASK);
-    if (!mapping_is_backed(block->mapping, at, size)) return false;
+    if (!pages_are_backed(block->mapping->pages, at, size)) return false;
     if (kind == ACCESS_WRITE && !mapping_announce_write(thread->vm, block->mapping, at, size))
         vm_halt(thread, END_STEP_LIMIT, 0);
     return true;
 }
 
-bool unsafe_guard(Thread *thread, Ref object, Slot offset, size_t size, AccessKind kind) {
+bool unsafe_guard(Thread *thread, Ref object, Slot offset, uint64_t size, AccessKind kind) {
     Vm *vm = thread->vm;
     bool is_sound = object ? !vm->known.public_unsafe || is_sound_in_heap(vm, object, offset.bits, size, kind)
                            : native_memory_may_access(thread, offset.bits, size, kind);

@@ -8,8 +8,9 @@
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_REFERENCE } AccessKind;
 
 /* The place is an object and an offset in it, or null and an address. */
-MUST_CHECK bool unsafe_guard(Thread *thread, Ref object, Slot offset, size_t size, AccessKind kind);
+MUST_CHECK bool unsafe_guard(Thread *thread, Ref object, Slot offset, uint64_t size, AccessKind kind);
 
 /* The same for native memory alone, without the exception. Whatever touches a buffer's memory must call one
  * of the two, since that may be a mapped file. */
-MUST_CHECK bool native_memory_may_access(Thread *thread, NativeAddress address, size_t size, AccessKind kind);
+MUST_CHECK bool native_memory_may_access(Thread *thread, NativeAddress address, uint64_t size,
+                                         AccessKind kind);

@@ -1,10 +1,9 @@
 #include "vm/outside/file_tree.h"
 
-#include "vm/outside/host_files.h"
+#include "platform/files.h"
+#include "platform/system.h"
 
-#include <fcntl.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #define FIRST_INODE ((ino_t)1 << (8 * sizeof(ino_t) - 2)) /* far above those of real files */
 
@@ -158,10 +157,10 @@ bool node_permits(const FileTree *tree, const Node *node, int access) {
     const struct stat *status = &node->status.stat;
     mode_t mode = status->st_mode;
     bool can_run = S_ISDIR(mode) || mode & (S_IXUSR | S_IXGRP | S_IXOTH);
-    mode_t granted = tree->user.user == 0                     ? R_OK | W_OK | (can_run ? X_OK : 0)
-                     : status->st_uid == tree->user.user      ? mode / S_IXUSR
-                     : host_files_is_in_group(status->st_gid) ? mode / S_IXGRP
-                                                              : mode;
+    mode_t granted = tree->user.user == 0                ? R_OK | W_OK | (can_run ? X_OK : 0)
+                     : status->st_uid == tree->user.user ? mode / S_IXUSR
+                     : user_is_in_group(status->st_gid)  ? mode / S_IXGRP
+                                                         : mode;
     return (granted & (mode_t)access) == (mode_t)access || refuse(EACCES);
 }
 
@@ -367,7 +366,7 @@ GPtrArray *tree_list(FileTree *tree, Node *folder) {
     return names;
 }
 
-bool tree_link(FileTree *tree, const SlotOffset *place, Node *node) {
+bool tree_link(FileTree *tree, const FolderEntry *place, Node *node) {
     if (!has_room(tree, ENTRY_COST)) return false;
     modify(tree, place->folder);
     node_change(tree, node);
@@ -382,7 +381,7 @@ static bool is_below(const FileTree *tree, const Node *folder, const char *name)
     return path && lower_status(tree, path, false, &status);
 }
 
-void tree_unlink(FileTree *tree, const SlotOffset *place) {
+void tree_unlink(FileTree *tree, const FolderEntry *place) {
     Node *folder = place->folder, *node = place->node;
     modify(tree, folder);
     node_change(tree, node);
@@ -412,7 +411,7 @@ static Node *node_in_memory(FileTree *tree, dev_t device, mode_t mode) {
     return node;
 }
 
-Node *tree_create(FileTree *tree, const SlotOffset *place, mode_t mode, const char *target) {
+Node *tree_create(FileTree *tree, const FolderEntry *place, mode_t mode, const char *target) {
     size_t length = target ? strlen(target) : 0;
     if (!has_room(tree, NODE_COST + ENTRY_COST + length)) return NULL;
     Node *node = node_in_memory(tree, place->folder->status.stat.st_dev, mode);
@@ -425,29 +424,29 @@ Node *tree_create(FileTree *tree, const SlotOffset *place, mode_t mode, const ch
 /* ---- Paths ---- */
 
 /* Moves the place on to a name in its node. */
-static bool step_to(FileTree *tree, SlotOffset *place, const char *name, size_t length) {
+static bool step_to(FileTree *tree, FolderEntry *place, const char *name, size_t length) {
     Node *folder = place->node;
     if (!folder) return refuse(ENOENT);
     if (!folder->entries) return refuse(ENOTDIR);
     if (folder->is_changed && !node_permits(tree, folder, X_OK)) return false;
     if (length > NAME_MAX) return refuse(ENAMETOOLONG);
     if (!folder->parent) return refuse(ENOENT);
-    *place = (SlotOffset){.folder = folder};
+    *place = (FolderEntry){.folder = folder};
     memcpy(place->name, name, length);
     bool is_parent = g_str_equal(place->name, "..");
     if (is_parent || g_str_equal(place->name, ".")) {
-        *place = (SlotOffset){folder, "", is_parent ? folder->parent : folder};
+        *place = (FolderEntry){folder, "", is_parent ? folder->parent : folder};
         return true;
     }
     place->node = look_up(tree, folder, place->name);
     return place->node || errno == ENOENT;
 }
 
-bool tree_resolve(FileTree *tree, const char *path, bool follows_link, SlotOffset *place) {
+bool tree_resolve(FileTree *tree, const char *path, bool follows_link, FolderEntry *place) {
     if (!path || !*path) return refuse(ENOENT);
     if (strlen(path) >= PATH_MAX) return refuse(ENAMETOOLONG);
     g_autoptr(GString) rest = g_string_new(path);
-    *place = (SlotOffset){tree->root, "", *path == '/' ? tree->root : tree->working_folder};
+    *place = (FolderEntry){tree->root, "", *path == '/' ? tree->root : tree->working_folder};
     for (int links = 0; rest->str[strspn(rest->str, "/")];) {
         const char *name = rest->str + strspn(rest->str, "/");
         size_t length = strcspn(name, "/");
@@ -457,7 +456,7 @@ bool tree_resolve(FileTree *tree, const char *path, bool follows_link, SlotOffse
         if (!target || (!rest->len && !follows_link)) continue;
         if (++links > MOST_LINKS_IN_PATH) return refuse(ELOOP);
         g_string_prepend(rest, target);
-        *place = (SlotOffset){place->folder, "", *target == '/' ? tree->root : place->folder};
+        *place = (FolderEntry){place->folder, "", *target == '/' ? tree->root : place->folder};
     }
     return !rest->len || !place->node || place->node->entries || refuse(ENOTDIR);
 }
@@ -513,7 +512,7 @@ Node *tree_expose(FileTree *tree, const char *path, bool is_trusted) {
 void tree_init(FileTree *tree, FileSystem *lower, const char *folder, uint64_t capacity) {
     *tree = (FileTree){lower,
                        .is_confined = folder,
-                       .user = host_files_user(),
+                       .user = user_effective(),
                        .nodes = g_hash_table_new_full(NULL, NULL, node_free, NULL),
                        .lower_nodes = g_hash_table_new(hash_inode, is_same_inode),
                        .last_inode = FIRST_INODE,
@@ -530,7 +529,7 @@ void tree_init(FileTree *tree, FileSystem *lower, const char *folder, uint64_t c
         make_way_to(tree, g_get_home_dir());
     } else {
         g_autofree char *path = file_system_ask(lower, (SystemCall){CALL_REAL_PATH, .path = "."}, NULL);
-        SlotOffset place;
+        FolderEntry place;
         if (tree_resolve(tree, path, true, &place)) tree->working_folder = place.node;
     }
     if (tree->working_folder) tree->working_folder->open_count++;

@@ -6,7 +6,7 @@
  * a node. So neither ".." nor a link leads to anything that is not in the tree. */
 #pragma once
 
-#include "vm/outside/system_call.h"
+#include "platform/files.h"
 
 typedef struct Node Node;
 struct Node {
@@ -57,17 +57,17 @@ typedef struct {
     Node *folder;
     char name[NAME_MAX + 1]; /* empty if the path ends in "." or "..", or is the root */
     Node *node;              /* NULL if the folder has no such entry */
-} SlotOffset;
+} FolderEntry;
 
-MUST_CHECK bool tree_resolve(FileTree *tree, const char *path, bool follows_link, SlotOffset *place);
+MUST_CHECK bool tree_resolve(FileTree *tree, const char *path, bool follows_link, FolderEntry *place);
 char *tree_path_of(const FileTree *tree, const Node *node);
 
 /* The names in a folder. */
 GPtrArray *tree_list(FileTree *tree, Node *folder);
 
-Node *tree_create(FileTree *tree, const SlotOffset *place, mode_t mode, const char *target);
-MUST_CHECK bool tree_link(FileTree *tree, const SlotOffset *place, Node *node);
-void tree_unlink(FileTree *tree, const SlotOffset *place);
+Node *tree_create(FileTree *tree, const FolderEntry *place, mode_t mode, const char *target);
+MUST_CHECK bool tree_link(FileTree *tree, const FolderEntry *place, Node *node);
+void tree_unlink(FileTree *tree, const FolderEntry *place);
 
 /* ---- Nodes ---- */
 

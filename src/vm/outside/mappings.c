@@ -1,14 +1,7 @@
 #include "vm/outside/mappings.h"
 
-#include "base/pages.h"
-#include "vm/outside/journal_parts.h"
+#include "vm/outside/journal.h"
 #include "vm/threads/thread.h"
-
-#include <fcntl.h>
-#include <setjmp.h>
-#include <signal.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #define LOAD_SIZE (64 * KB)
 enum { PAGE_SIZE = 4096, MOST_DIRTY_PAGES = 4096 };
@@ -33,52 +26,6 @@ typedef struct {
     bool is_written[PAGE_SIZE];
 } DirtyPage;
 
-/* ---- Faults. Touching a page that lies beyond the end of its file raises SIGBUS. ---- */
-
-static _Thread_local sigjmp_buf *volatile probe;
-static _Thread_local const Mappings *watched;
-static struct sigaction former_action;
-
-static void on_fault(int number, siginfo_t *fault, G_GNUC_UNUSED void *context) {
-    if (probe) siglongjmp(*probe, 1);
-    for (guint i = 0; watched && i < watched->all->len; i++) {
-        Mapping *mapping = watched->all->pdata[i];
-        size_t at = (uintptr_t)fault->si_addr - (uintptr_t)mapping->start;
-        if (at >= mapping->size) continue;
-        /* Another process has been quicker than the access. That goes on over zeros, and the next one fails.
-         */
-        mapping->has_lost_pages = true;
-        at = align_down(at, (size_t)getpagesize());
-        if (mmap(mapping->start + at, mapping->size - at, PROT_READ | PROT_WRITE,
-                 MAP_FIXED | MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0) != MAP_FAILED)
-            return;
-    }
-    sigaction(number, &former_action, NULL);
-    raise(number);
-}
-
-static void *catch_faults(G_GNUC_UNUSED void *unused) {
-    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_NODEFER};
-    sigaction(SIGBUS, &action, &former_action);
-    return NULL;
-}
-
-static bool can_touch(const volatile uint8_t *byte) {
-    sigjmp_buf fault;
-    if (sigsetjmp(fault, false)) {
-        probe = NULL;
-        return false;
-    }
-    probe = &fault;
-    (void)*byte;
-    probe = NULL;
-    return true;
-}
-
-bool mapping_is_backed(const Mapping *mapping, size_t at, size_t size) {
-    return size == 0 || (!mapping->has_lost_pages && can_touch(mapping->start + at + size - 1));
-}
-
 /* ---- Storing what has been written to copies ---- */
 
 typedef int64_t MakeCall(Vm *vm, SystemCall call);
@@ -88,7 +35,8 @@ static bool store_page(Vm *vm, const DirtyPage *page, MakeCall *make) {
     const FileCopy *copy = page->copy;
     int64_t offset = page->offset + (int64_t)page->first;
     uint8_t ours[PAGE_SIZE], theirs[PAGE_SIZE];
-    ssize_t size = pread(copy->descriptor, ours, page->end - page->first, offset);
+    int64_t size = HOST_CALL(CALL_READ_AT, copy->descriptor, .offset = offset, .answer = ours,
+                             .room = page->end - page->first);
     if (size <= 0) return size == 0;
     if (page->count < page->end - page->first) {
         int64_t count = make(vm, (SystemCall){CALL_READ_AT, copy->original, .offset = offset,
@@ -110,7 +58,7 @@ bool mappings_store(Vm *vm) {
     for (guint i = 0; i < pages->len; i++) {
         if (!store_page(vm, pages->pdata[i], outside_call)) error = errno;
     }
-    if (!error || !(vm->outside.trouble || tracer_has_lost_viewer(&vm->tracer))) {
+    if (!error || !(vm->outside.failure || tracer_has_lost_viewer(&vm->tracer))) {
         for (guint i = 0; i < mappings->copies->len; i++)
             g_hash_table_remove_all(((FileCopy *)mappings->copies->pdata[i])->dirty_pages);
         g_ptr_array_set_size(mappings->recent_pages, 0);
@@ -121,23 +69,23 @@ bool mappings_store(Vm *vm) {
 }
 
 static int64_t make_early(Vm *vm, SystemCall call) {
-    return call_log_make_early(&vm->options.journal->calls, &call);
+    return journal_make_early(vm->options.journal, &call);
 }
 
 void mappings_store_early(Vm *vm) {
     Mappings *mappings = &vm->outside.mappings;
     if (mappings->recent_pages->len == 0) return;
-    CallLog *log = &vm->options.journal->calls;
+    Journal *journal = vm->options.journal;
     RunPosition position = {vm->outside.cursor, mappings->last_write_step, mappings->write_count};
     bool has_branched;
-    if (!call_log_begin_early(log, position, &has_branched)) return;
+    if (!journal_begin_early(journal, position, &has_branched)) return;
     const GPtrArray *pages = has_branched ? mappings->dirty_pages : mappings->recent_pages;
     for (guint i = 0; i < pages->len; i++) {
         DirtyPage *page = pages->pdata[i];
         store_page(vm, page, make_early);
         page->is_recent = false;
     }
-    call_log_end_early(log);
+    journal_end_early(journal);
     g_ptr_array_set_size(mappings->recent_pages, 0);
 }
 
@@ -167,7 +115,7 @@ bool mapping_announce_write(Vm *vm, const Mapping *mapping, size_t at, size_t si
     if (mappings->dirty_pages->len >= MOST_DIRTY_PAGES) mappings_store(vm);
     RunPosition next = {vm->outside.cursor, vm->tracer.step_count, mappings->write_count + 1};
     bool must_wait =
-        outside_is_ahead(vm) && (!mapping->copy || call_log_is_furthest(&vm->options.journal->calls, next));
+        outside_is_ahead(vm) && (!mapping->copy || journal_is_furthest(vm->options.journal, next));
     if ((must_wait && !outside_await_viewer(vm)) || tracer_has_lost_viewer(&vm->tracer)) return false;
     mappings->write_count++;
     mappings->last_write_step = vm->tracer.step_count;
@@ -192,7 +140,8 @@ static FileCopy *find_copy(const Mappings *mappings, const struct stat *status) 
     for (guint i = 0; i < mappings->copies->len; i++) {
         FileCopy *copy = mappings->copies->pdata[i];
         if (copy->status.st_dev != status->st_dev || copy->status.st_ino != status->st_ino) continue;
-        if (copy->status.st_size != status->st_size && ftruncate(copy->descriptor, status->st_size) == 0)
+        if (copy->status.st_size != status->st_size &&
+            HOST_CALL(CALL_TRUNCATE, copy->descriptor, .length = status->st_size) == 0)
             copy->status = *status;
         return copy;
     }
@@ -200,7 +149,8 @@ static FileCopy *find_copy(const Mappings *mappings, const struct stat *status) 
 }
 
 static bool write_to_copy(const FileCopy *copy, int64_t offset, Bytes bytes) {
-    return lseek(copy->descriptor, offset, SEEK_SET) >= 0 && write_fully(copy->descriptor, bytes);
+    return HOST_CALL(CALL_SEEK, copy->descriptor, .offset = offset, .flags = SEEK_SET) >= 0 &&
+           write_fully(copy->descriptor, bytes);
 }
 
 void mappings_follow_call(Vm *vm, const SystemCall *call, int64_t result) {
@@ -221,7 +171,7 @@ void mappings_follow_call(Vm *vm, const SystemCall *call, int64_t result) {
 
 static void copy_free(gpointer pointer) {
     FileCopy *copy = pointer;
-    close(copy->descriptor);
+    host_close(copy->descriptor);
     g_hash_table_unref(copy->dirty_pages);
     g_free(copy);
 }
@@ -233,7 +183,7 @@ static FileCopy *acquire_copy(Thread *thread, int file) {
         0)
         return NULL;
     if (!find_copy(mappings, &status)) {
-        FileCopy fresh = {status, nameless_file_open(), .original = -1};
+        FileCopy fresh = {status, temporary_file_open(), .original = -1};
         if (fresh.descriptor < 0) return NULL;
         fresh.status.st_size = 0;
         fresh.dirty_pages = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -255,10 +205,9 @@ static void release_copy(Vm *vm, FileCopy *copy) {
     errno = error;
 }
 
-static bool load(Vm *vm, const Mapping *mapping, int file) {
+static bool load(Vm *vm, const Mapping *mapping, size_t size, int file) {
     FileCopy *copy = mapping->copy;
     g_autofree uint8_t *part = g_malloc(LOAD_SIZE);
-    size_t size = align_up(mapping->size, PAGE_SIZE);
     for (size_t at = 0; at < size; at += LOAD_SIZE) {
         int64_t offset = mapping->offset + (int64_t)at,
                 count = outside_call(vm, (SystemCall){CALL_READ_AT, file, .offset = offset, .answer = part,
@@ -274,7 +223,7 @@ static bool load(Vm *vm, const Mapping *mapping, int file) {
 
 static void mapping_free(gpointer pointer) {
     Mapping *mapping = pointer;
-    pages_release(mapping->start, mapping->size);
+    pages_unmap(mapping->pages);
     g_free(mapping);
 }
 
@@ -286,38 +235,25 @@ void mappings_init(Mappings *mappings) {
 }
 
 void mappings_clear(Mappings *mappings) {
-    if (watched == mappings) watched = NULL;
     g_ptr_array_unref(mappings->all);
     g_ptr_array_unref(mappings->copies);
     g_ptr_array_unref(mappings->dirty_pages);
     g_ptr_array_unref(mappings->recent_pages);
 }
 
-static bool map(Mapping *mapping, int descriptor) {
-    mapping->start =
-        mmap(NULL, mapping->size, mapping->mode == MAPPING_READ_ONLY ? PROT_READ : PROT_READ | PROT_WRITE,
-             mapping->mode == MAPPING_PRIVATE ? MAP_PRIVATE : MAP_SHARED, descriptor, mapping->offset);
-    return mapping->start != MAP_FAILED;
-}
-
 Mapping *mapping_open(Thread *thread, int file, int64_t offset, size_t size, MappingMode mode) {
-    static GOnce once = G_ONCE_INIT;
-    g_once(&once, catch_faults, NULL);
     Vm *vm = thread->vm;
-    Mapping mapping = {.size = size, .offset = offset, .mode = mode};
-    if (vm->options.journal) {
-        mapping.copy = acquire_copy(thread, file);
-        if (!mapping.copy) return NULL;
-        if (!load(vm, &mapping, file) || !map(&mapping, mapping.copy->descriptor)) {
-            release_copy(vm, mapping.copy);
-            return NULL;
-        }
-    } else if (!map(&mapping, descriptors_get(&vm->outside.descriptors, file))) {
-        return NULL;
+    Mapping mapping = {.offset = offset, .mode = mode};
+    if (!vm->options.journal) {
+        mapping.pages = pages_map(descriptors_get(&vm->outside.descriptors, file), offset, size, mode);
+    } else if ((mapping.copy = acquire_copy(thread, file))) {
+        if (load(vm, &mapping, align_up(size, PAGE_SIZE), file))
+            mapping.pages = pages_map(mapping.copy->descriptor, offset, size, mode);
+        if (!mapping.pages) release_copy(vm, mapping.copy);
     }
-    watched = &vm->outside.mappings;
+    if (!mapping.pages) return NULL;
     Mapping *kept = g_memdup2(&mapping, sizeof mapping);
-    g_ptr_array_add(watched->all, kept);
+    g_ptr_array_add(vm->outside.mappings.all, kept);
     return kept;
 }
 
@@ -327,5 +263,5 @@ void mapping_close(Vm *vm, Mapping *mapping) {
 }
 
 bool mapping_force(Vm *vm, const Mapping *mapping, size_t at, size_t size) {
-    return mapping->copy ? mappings_store(vm) : msync(mapping->start + at, size, MS_SYNC) == 0;
+    return mapping->copy ? mappings_store(vm) : pages_sync(mapping->pages, at, size);
 }

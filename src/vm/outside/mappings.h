@@ -5,20 +5,17 @@
  * for byte, and what it writes to the file by other means goes into the copy too. */
 #pragma once
 
-#include "vm/outside/system_call.h"
+#include "platform/files.h"
+#include "platform/memory.h"
 #include "vm/types.h"
-
-typedef enum { MAPPING_READ_ONLY, MAPPING_READ_WRITE, MAPPING_PRIVATE } MappingMode;
 
 typedef struct FileCopy FileCopy;
 
 typedef struct {
-    uint8_t *start;
-    size_t size;
+    MappedPages *pages;
     int64_t offset; /* in the file */
     MappingMode mode;
-    FileCopy *copy;               /* NULL if it maps the file itself */
-    volatile bool has_lost_pages; /* the file was cut short in the middle of an access */
+    FileCopy *copy; /* NULL if it maps the file itself */
 } Mapping;
 
 typedef struct {
@@ -37,10 +34,7 @@ Mapping *mapping_open(Thread *thread, int file, int64_t offset, size_t size, Map
 void mapping_close(Vm *vm, Mapping *mapping);
 bool mapping_force(Vm *vm, const Mapping *mapping, size_t at, size_t size);
 
-/* Every access asks this first. False if the file no longer reaches that far. */
-bool mapping_is_backed(const Mapping *mapping, size_t at, size_t size);
-
-/* And every write this. It waits for its step, and gives false if the viewer has gone. */
+/* Before every write. It waits for its step, and gives false if the viewer has gone. */
 MUST_CHECK bool mapping_announce_write(Vm *vm, const Mapping *mapping, size_t at, size_t size);
 
 /* ---- Keeping copies and files in step ---- */
@@ -48,5 +42,5 @@ MUST_CHECK bool mapping_announce_write(Vm *vm, const Mapping *mapping, size_t at
 bool mappings_store(Vm *vm);
 void mappings_follow_call(Vm *vm, const SystemCall *call, int64_t result);
 
-/* Stores without a word in the journal, for a run that rests or is given up: see call_log_begin_early. */
+/* Stores without a word in the journal, for a run that rests or is given up: see journal_begin_early. */
 void mappings_store_early(Vm *vm);

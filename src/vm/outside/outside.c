@@ -1,17 +1,18 @@
 #include "vm/outside/outside.h"
 
+#include "platform/files.h"
+#include "platform/process.h"
+#include "platform/task.h"
 #include "vm/interpreter/frame.h"
-#include "vm/outside/host_files.h"
-#include "vm/outside/journal_parts.h"
+#include "vm/outside/journal.h"
 
-#include <fcntl.h>
 #include <glib/gi18n.h>
-#include <unistd.h>
 
 enum { WAIT_MICROSECONDS = 4000 };
 
 void outside_init(Outside *outside, int input) {
-    host_files_prepare_thread();
+    signals_block_for_writes();
+    process_raise_file_limit();
     *outside = (Outside){.shown_step = UINT64_MAX};
     mappings_init(&outside->mappings);
     descriptors_init(&outside->descriptors, host_files());
@@ -55,11 +56,10 @@ static int64_t call_on_console(const SystemCall *call) {
     }
 }
 
-static int64_t result_of(Vm *vm, const Attempt *attempt) {
-    Overlay *overlay = vm->options.journal->overlay;
+static int64_t result_of(Vm *vm, const CallAttempt *attempt) {
     if (attempt->result >= 0) return attempt->result;
-    if (attempt->error == ENOSPC && overlay && overlay_has_overflowed(overlay)) {
-        vm->outside.trouble = vm->options.file_access.folder
+    if (attempt->error == ENOSPC && journal_has_overflowed(vm->options.journal)) {
+        vm->outside.failure = vm->options.file_access.folder
                                   ? _("The program writes more to files than the 256 MB that a lesson's run "
                                       "may keep in memory.")
                                   : _("The program changes more of its files than the 2 GB that a second run "
@@ -74,22 +74,22 @@ static int64_t call_through_journal(Vm *vm, const SystemCall *call, bool may_rea
     Outside *outside = &vm->outside;
     if (!call->path && call->kind != CALL_END && (unsigned)call->file <= STDERR_FILENO)
         return call_on_console(call);
-    Attempt attempt = {call, &outside->cursor, vm->tracer.step_count, .may_read = may_read};
-    while (!outside->trouble && !tracer_has_lost_viewer(&vm->tracer)) {
-        switch (call_log_try(&vm->options.journal->calls, &attempt)) {
+    CallAttempt attempt = {call, &outside->cursor, vm->tracer.step_count, .may_read = may_read};
+    while (!outside->failure && !tracer_has_lost_viewer(&vm->tracer)) {
+        switch (journal_try_call(vm->options.journal, &attempt)) {
         case ATTEMPT_DONE: return result_of(vm, &attempt);
         case ATTEMPT_IS_AHEAD: attempt.may_read = attempt.may_change = outside_await_viewer(vm); break;
         case ATTEMPT_WOULD_WAIT:
             if (vm->tracer.channel) channel_flush(vm->tracer.channel);
-            g_usleep(WAIT_MICROSECONDS);
+            task_sleep(WAIT_MICROSECONDS);
             break;
         case ATTEMPT_HAS_NO_ROOM:
-            outside->trouble =
+            outside->failure =
                 _("There is no more room for noting what the program reads and writes, which going back in "
                   "time needs. Set TMPDIR to a folder with more room, or use 'jvmscope run'.");
             break;
         case ATTEMPT_STRAYS:
-            outside->trouble = _("The program does not do the same when it is run again, so this step cannot "
+            outside->failure = _("The program does not do the same when it is run again, so this step cannot "
                                  "be reached. Restart it.");
             break;
         }
@@ -131,21 +131,16 @@ int64_t outside_call_for(Thread *thread, SystemCall call) {
     return result;
 }
 
-/* ---- Answers of any size ---- */
-
-typedef struct {
-    FileSystem system;
-    Vm *vm;
-    Thread *thread; /* NULL for the VM itself */
-} Caller;
+/* ---- As a file system ---- */
 
 static int64_t call_as(FileSystem *system, const SystemCall *call) {
-    const Caller *caller = (const Caller *)system;
+    const OutsideFiles *caller = (const OutsideFiles *)system;
     return caller->thread ? outside_call_for(caller->thread, *call) : outside_call(caller->vm, *call);
 }
 
-char *outside_ask_for(Thread *thread, SystemCall call, size_t *size) {
-    return file_system_ask(&(Caller){{.make = call_as}, thread->vm, thread}.system, call, size);
+FileSystem *outside_files(OutsideFiles *files) {
+    files->system.make = call_as;
+    return &files->system;
 }
 
 int64_t outside_figure(Vm *vm, const char *name, int64_t figure) {
@@ -157,7 +152,7 @@ int64_t outside_figure(Vm *vm, const char *name, int64_t figure) {
 
 char *outside_text(Vm *vm, const char *name, const char *text) {
     SystemCall call = {CALL_FACT, .path = name, .data = {(const uint8_t *)text, strlen(text)}};
-    char *noted = file_system_ask(&(Caller){{.make = call_as}, vm, NULL}.system, call, NULL);
+    char *noted = file_system_ask(outside_files(&(OutsideFiles){.vm = vm}), call, NULL);
     return noted ? noted : g_strdup(text);
 }
 

@@ -5,14 +5,14 @@
  * for the program. */
 #pragma once
 
+#include "platform/files.h"
 #include "vm/outside/mappings.h"
-#include "vm/outside/system_call.h"
 
 typedef struct {
     Descriptors descriptors; /* without a journal */
     uint64_t cursor;         /* in the journal */
     uint64_t shown_step;     /* the count of steps when it last waited for the viewer */
-    const char *trouble;     /* why the journal can serve this VM no longer */
+    const char *failure;     /* why the journal can serve this VM no longer */
     bool is_shut;            /* the run is over, though a collection may yet be finished unseen */
     Mappings mappings;
 } Outside;
@@ -20,15 +20,21 @@ typedef struct {
 void outside_init(Outside *outside, int input);
 void outside_clear(Outside *outside);
 
-/* For the VM itself. Gives -1 with errno for a failure. Every call fails once there is trouble, or the viewer
- * has gone. CALL_WRITE writes all or fails. */
+/* For the VM itself. Gives -1 with errno for a failure. Every call fails once there is a `failure`, or the
+ * viewer has gone. CALL_WRITE writes all or fails. */
 int64_t outside_call(Vm *vm, SystemCall call);
 
 /* The same for Java code, whose reads wait for their step, and whose mappings see what it writes. */
 int64_t outside_call_for(Thread *thread, SystemCall call);
 
-/* As file_system_ask. */
-char *outside_ask_for(Thread *thread, SystemCall call, size_t *size);
+/* Either of these as a FileSystem. */
+typedef struct {
+    FileSystem system;
+    Vm *vm;
+    Thread *thread; /* NULL for the VM itself */
+} OutsideFiles;
+
+FileSystem *outside_files(OutsideFiles *files);
 
 /* Whether the viewer may still be resting before the step that is under way. One that skips is where the VM
  * is.

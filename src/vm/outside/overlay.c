@@ -1,14 +1,11 @@
 /* The calls, with the checks and the errors of Linux. file_tree.c holds the files. */
 #include "vm/outside/overlay.h"
 
+#include "platform/files.h"
+#include "platform/system.h"
 #include "vm/outside/file_tree.h"
-#include "vm/outside/host_files.h"
 
-#include <fcntl.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
-
-#define CAPACITY (2 * (uint64_t)GB)
+#define CAPACITY (2 * GB)
 #define CONFINED_CAPACITY (256 * MB)
 #define LARGEST_ATTRIBUTE (64 * KB)
 
@@ -40,8 +37,8 @@ typedef struct {
     const SystemCall *call;
     Overlay *overlay;
     FileTree *tree;
-    SlotOffset place; /* of its path */
-    OpenFile *file;   /* if it has no path */
+    FolderEntry place; /* of its path */
+    OpenFile *file;    /* if it has no path */
     Node *node;
 } Request;
 
@@ -68,12 +65,12 @@ static bool owns(const FileTree *tree, Node *node) {
 
 /* ---- Names ---- */
 
-static bool may_add(const FileTree *tree, const SlotOffset *place) {
+static bool may_add(const FileTree *tree, const FolderEntry *place) {
     errno = EEXIST;
     return !place->node && node_permits(tree, place->folder, W_OK | X_OK);
 }
 
-static bool may_remove(const FileTree *tree, const SlotOffset *place) {
+static bool may_remove(const FileTree *tree, const FolderEntry *place) {
     errno = EBUSY;
     return *place->name && node_permits(tree, place->folder, W_OK | X_OK) &&
            (!(status_of(place->folder)->st_mode & S_ISVTX) || owns(tree, place->folder) ||
@@ -108,7 +105,7 @@ static bool is_on_device_of(Node *node, Node *folder) {
 }
 
 static int64_t make_link(const Request *request) {
-    SlotOffset new;
+    FolderEntry new;
     if (!tree_resolve(request->tree, request->call->path, false, &new) || !may_add(request->tree, &new) ||
         !is_on_device_of(request->place.folder, new.folder))
         return -1;
@@ -116,7 +113,7 @@ static int64_t make_link(const Request *request) {
 }
 
 /* Whether the entry can give way to a folder, or else to a file. */
-static bool may_vacate(FileTree *tree, const SlotOffset *place, bool as_folder) {
+static bool may_vacate(FileTree *tree, const FolderEntry *place, bool as_folder) {
     if (!may_remove(tree, place)) return false;
     errno = as_folder ? ENOTDIR : EISDIR;
     if (as_folder != (place->node->entries != NULL)) return false;
@@ -139,8 +136,8 @@ static bool lies_in(const FileTree *tree, const Node *node, const Node *folder) 
 
 static int64_t rename_entry(const Request *request) {
     FileTree *tree = request->tree;
-    const SlotOffset *from = &request->place;
-    SlotOffset to;
+    const FolderEntry *from = &request->place;
+    FolderEntry to;
     if (!tree_resolve(tree, request->call->target, false, &to) || !is_on_device_of(from->folder, to.folder))
         return -1;
     if (!*from->name || !*to.name) return fail_with(EBUSY);
@@ -179,11 +176,11 @@ static int64_t read_link(const Request *request) {
 
 /* ---- Open files ---- */
 
-static bool can_read(int flags) {
+static bool is_open_for_reading(int flags) {
     return (flags & O_ACCMODE) != O_WRONLY;
 }
 
-static bool can_write(int flags) {
+static bool is_open_for_writing(int flags) {
     return (flags & O_ACCMODE) != O_RDONLY;
 }
 
@@ -203,7 +200,7 @@ static int64_t open_node(const Request *request, Node *node) {
     if (request->overlay->open_files->len >= MOST_OPEN_FILES &&
         !g_ptr_array_find(request->overlay->open_files, NULL, NULL))
         return fail_with(EMFILE);
-    if (!node_open(request->tree, node, can_read(flags))) return -1;
+    if (!node_open(request->tree, node, is_open_for_reading(flags))) return -1;
     if (flags & O_TRUNC && node->pages) node_truncate(request->tree, node, 0);
     OpenFile file = {node, .flags = flags};
     return give_number(request->overlay, g_rc_box_dup(sizeof file, &file));
@@ -212,12 +209,12 @@ static int64_t open_node(const Request *request, Node *node) {
 static int64_t open_existing(const Request *request) {
     Node *node = request->node;
     int flags = request->call->flags;
-    bool writes = can_write(flags) || flags & O_TRUNC;
+    bool writes = is_open_for_writing(flags) || flags & O_TRUNC;
     if (node->target) return fail_with(ELOOP);
     if (node->entries && (writes || flags & O_CREAT)) return fail_with(EISDIR);
     if (!node->entries && flags & O_DIRECTORY) return fail_with(ENOTDIR);
     if (is_special(node) && request->tree->is_confined && !node->is_trusted) return fail_with(EACCES);
-    return node_permits(request->tree, node, (can_read(flags) ? R_OK : 0) | (writes ? W_OK : 0))
+    return node_permits(request->tree, node, (is_open_for_reading(flags) ? R_OK : 0) | (writes ? W_OK : 0))
                ? open_node(request, node)
                : -1;
 }
@@ -262,7 +259,7 @@ static int64_t ask_device(const Request *request) {
 static int64_t read_file(const Request *request) {
     const SystemCall *call = request->call;
     OpenFile *file = request->file;
-    if (!can_read(file->flags)) return fail_with(EBADF);
+    if (!is_open_for_reading(file->flags)) return fail_with(EBADF);
     if (file->node->entries) return fail_with(EISDIR);
     if (is_special(file->node)) return ask_device(request);
     int64_t offset = call->kind == CALL_READ ? file->position : call->offset;
@@ -280,7 +277,7 @@ static int64_t size_of(const Request *request) {
 static int64_t write_file(const Request *request) {
     const SystemCall *call = request->call;
     OpenFile *file = request->file;
-    if (!can_write(file->flags)) return fail_with(EBADF);
+    if (!is_open_for_writing(file->flags)) return fail_with(EBADF);
     if (is_special(file->node)) return (int64_t)call->data.size;
     int64_t offset = file->flags & O_APPEND     ? size_of(request)
                      : call->kind == CALL_WRITE ? file->position
@@ -309,7 +306,7 @@ static int64_t count_available(const Request *request) {
 }
 
 static int64_t truncate_file(const Request *request) {
-    if (!can_write(request->file->flags) || !request->node->pages || request->call->length < 0)
+    if (!is_open_for_writing(request->file->flags) || !request->node->pages || request->call->length < 0)
         return fail_with(EINVAL);
     node_truncate(request->tree, request->node, request->call->length);
     return 0;
@@ -366,7 +363,7 @@ static int64_t change_owner(const Request *request) {
     if (!status) return -1;
     uid_t user = wanted->user == (uid_t)-1 ? status->st_uid : wanted->user;
     gid_t group = wanted->group == (gid_t)-1 ? status->st_gid : wanted->group;
-    bool gives_away = user != status->st_uid || (group != status->st_gid && !host_files_is_in_group(group));
+    bool gives_away = user != status->st_uid || (group != status->st_gid && !user_is_in_group(group));
     if (gives_away && !is_superuser(request->tree)) return fail_with(EPERM);
     status->st_uid = user;
     status->st_gid = group;
@@ -508,7 +505,7 @@ Overlay *overlay_new(FileSystem *lower, const FileAccess *access) {
     Overlay *overlay = g_new(Overlay, 1);
     *overlay = (Overlay){{make, free_overlay},
                          .open_files = g_ptr_array_new(),
-                         .mask = host_files_mask(),
+                         .mask = user_file_mask(),
                          .twins = access->twins};
     g_mutex_init(&overlay->lock);
     tree_init(&overlay->tree, lower, access->folder, access->folder ? CONFINED_CAPACITY : CAPACITY);
@@ -573,7 +570,7 @@ static int64_t make_for_real(FileSystem *system, const SystemCall *call) {
     const RealFiles *files = (const RealFiles *)system;
     bool writes_contents = call->kind == CALL_WRITE || call->kind == CALL_WRITE_AT;
     if ((system_call_changes(call) && !writes_contents) ||
-        (call->kind == CALL_OPEN && can_write(call->flags))) {
+        (call->kind == CALL_OPEN && is_open_for_writing(call->flags))) {
         g_mutex_lock(&files->twins->lock);
         if (files->twins->overlay) preserve_for(files->twins->overlay, call);
         g_mutex_unlock(&files->twins->lock);

@@ -2,8 +2,8 @@
  * lower one gets no call that changes anything. What is written to a device or a pipe is dropped. */
 #pragma once
 
-#include "vm/outside/file_access.h"
-#include "vm/outside/system_call.h"
+#include "platform/files.h"
+#include "vm/outside/journal.h"
 
 typedef struct Overlay Overlay;
 

@@ -1,8 +1,6 @@
-/* On the tape a note is its path, its data and then the Note, since the tape is read backwards. */
+/* In the buffer a note is its path, its data and then the Note, since it is read backwards. */
 #include "vm/outside/undo.h"
 
-#include <fcntl.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #define PIECE_SIZE (1 * MB)
@@ -76,7 +74,7 @@ static void close_again(Subject opened) {
 /* ---- Making notes ---- */
 
 typedef struct {
-    Tape *tape;
+    SpillBuffer *buffer;
     const SystemCall *call;
     Subject subject;
 } Notes;
@@ -84,9 +82,9 @@ typedef struct {
 static void add_note(const Notes *notes, Note note, const char *path, Bytes data) {
     note.path_size = path ? (uint32_t)strlen(path) : 0;
     note.data_size = data.size;
-    tape_add(notes->tape, path, note.path_size);
-    tape_add(notes->tape, data.data, data.size);
-    tape_add(notes->tape, &note, sizeof note);
+    spill_add(notes->buffer, path, note.path_size);
+    spill_add(notes->buffer, data.data, data.size);
+    spill_add(notes->buffer, &note, sizeof note);
 }
 
 static void add_plain_note(const Notes *notes, Note note) {
@@ -184,9 +182,9 @@ static void note_mode(const Notes *notes) {
     if (mode) add_plain_note(notes, (Note){MODE_CHANGED, .mode = mode});
 }
 
-void undo_prepare(Tape *tape, const SystemCall *call, const Descriptors *descriptors) {
+void undo_prepare(SpillBuffer *buffer, const SystemCall *call, const Descriptors *descriptors) {
     const Notes *notes =
-        &(Notes){tape, call, {descriptors->system, call->path, descriptors_get(descriptors, call->file)}};
+        &(Notes){buffer, call, {descriptors->system, call->path, descriptors_get(descriptors, call->file)}};
     switch (call->kind) {
     case CALL_OPEN:
     case CALL_DUPLICATE: note_open(notes, descriptors_first_free(descriptors)); break;
@@ -283,18 +281,18 @@ static void act_on(const Note *note, Subject subject, const char *data, Descript
 }
 
 /* The bytes are followed by a NUL. */
-static void *take_off(Tape *tape, size_t size) {
+static void *take_off(SpillBuffer *buffer, size_t size) {
     void *bytes = g_malloc0(size + 1);
-    tape_read(tape, tape_size(tape) - size, bytes, size);
-    tape_cut(tape, tape_size(tape) - size);
+    spill_read(buffer, spill_size(buffer) - size, bytes, size);
+    spill_cut(buffer, spill_size(buffer) - size);
     return bytes;
 }
 
-void undo_back_to(Tape *tape, uint64_t size, Descriptors *descriptors) {
-    while (tape_size(tape) > size) {
-        g_autofree Note *note = take_off(tape, sizeof *note);
-        g_autofree char *data = take_off(tape, note->data_size);
-        g_autofree char *path = note->path_size ? take_off(tape, note->path_size) : NULL;
+void undo_back_to(SpillBuffer *buffer, uint64_t size, Descriptors *descriptors) {
+    while (spill_size(buffer) > size) {
+        g_autofree Note *note = take_off(buffer, sizeof *note);
+        g_autofree char *data = take_off(buffer, note->data_size);
+        g_autofree char *path = note->path_size ? take_off(buffer, note->path_size) : NULL;
         act_on(note, (Subject){descriptors->system, path, descriptors_get(descriptors, note->file)}, data,
                descriptors);
     }

@@ -5,12 +5,12 @@
  * not put back, nor are contents of more than UNDO_MOST_BYTES. */
 #pragma once
 
-#include "vm/outside/system_call.h"
-#include "vm/outside/tape.h"
+#include "platform/files.h"
+#include "vm/outside/spill_buffer.h"
 
 #define UNDO_MOST_BYTES (256 * MB)
 
-void undo_prepare(Tape *tape, const SystemCall *call, const Descriptors *descriptors);
+void undo_prepare(SpillBuffer *buffer, const SystemCall *call, const Descriptors *descriptors);
 
-/* Acts on the notes beyond `size`, latest first, and takes them off the tape. */
-void undo_back_to(Tape *tape, uint64_t size, Descriptors *descriptors);
+/* Acts on the notes beyond `size`, latest first, and drops them. */
+void undo_back_to(SpillBuffer *buffer, uint64_t size, Descriptors *descriptors);

@@ -1,13 +1,10 @@
 #include "vm/runtime/log.h"
 
+#include "platform/system.h"
 #include "vm/machine.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { NOT_OPEN = -1, NEW_FILE_MODE = 0666 };
 
@@ -126,7 +123,7 @@ static char *output_name(const Vm *vm, const char *text) {
     g_autoptr(GDateTime) start =
         g_date_time_new_from_unix_local(vm->world.start_date / NANOSECONDS_PER_SECOND);
     g_autofree char *time = g_date_time_format(start, "%F_%H-%M-%S"),
-                    *process = g_strdup_printf("%d", (int)getpid());
+                    *process = g_strdup_printf("%d", process_own_id());
     GString *name = g_string_new(*text ? text : "stdout");
     g_string_replace(name, "\"", "", 0);
     g_string_replace(name, "%p", process, 1);
@@ -298,7 +295,7 @@ static char *decoration_text(const Vm *vm, Decoration decoration, const char *ta
     case UPTIME_NANOS: return g_strdup_printf("%" PRId64 "ns", world_uptime(vm));
     case HOST: return g_strdup(g_get_host_name());
     case PID:
-    case TID: return g_strdup_printf("%d", (int)getpid()); /* all threads are green */
+    case TID: return g_strdup_printf("%d", process_own_id()); /* all threads are green */
     case LEVEL: return g_strdup(level_names[level]);
     default: return g_strdup(tags);
     }

@@ -35,7 +35,7 @@ NativeAddress native_memory_add(Vm *vm, MemoryBlock block) {
     return (NativeAddress)index << NATIVE_OFFSET_BITS;
 }
 
-const MemoryBlock *native_memory_find(const NativeMemory *memory, NativeAddress address, size_t size) {
+const MemoryBlock *native_memory_find(const NativeMemory *memory, NativeAddress address, uint64_t size) {
     uint64_t index = address >> NATIVE_OFFSET_BITS, offset = address & NATIVE_OFFSET_MASK;
     if (index >= memory->blocks->len) return NULL;
     const MemoryBlock *block = block_at(memory, index);

@@ -45,7 +45,7 @@ NativeAddress native_memory_add(Vm *vm, MemoryBlock block);
 void native_memory_release(Vm *vm, NativeAddress start, MemoryKind kind);
 
 /* The block that holds all of these bytes, or NULL. It lasts until the next block is added. */
-const MemoryBlock *native_memory_find(const NativeMemory *memory, NativeAddress address, size_t size);
+const MemoryBlock *native_memory_find(const NativeMemory *memory, NativeAddress address, uint64_t size);
 
 /* Where that address really is. Only native_memory_find tells whether anything is there. */
 static inline void *native_memory_pointer(const NativeMemory *memory, NativeAddress address) {

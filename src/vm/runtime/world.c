@@ -1,10 +1,9 @@
 #include "vm/runtime/world.h"
 
-#include "vm/outside/journal_parts.h"
+#include "platform/system.h"
+#include "vm/outside/journal.h"
 #include "vm/threads/lifecycle.h"
 #include "vm/threads/thread.h"
-
-#include <unistd.h>
 
 #define START_UP_TIME (3 * NANOSECONDS_PER_MILLISECOND)
 
@@ -48,24 +47,22 @@ int64_t world_date(const Vm *vm) {
 }
 
 /* A VM that has lost its viewer may stray from the run, so it must not settle what the others find. */
-static void look_in_journal(Vm *vm) {
+static void poll_journal(Vm *vm) {
     if (!tracer_has_lost_viewer(&vm->tracer))
-        input_log_look(&vm->options.journal->input, &vm->world.input, vm->tracer.step_count,
-                       vm->options.input);
+        journal_poll_input(vm->options.journal, &vm->world.input, vm->tracer.step_count, vm->options.input);
 }
 
 /* Whether a read would not wait. */
 static bool has_input(Vm *vm) {
     if (!vm->options.journal) return can_read(vm->options.input, 0);
     const InputCursor *cursor = &vm->world.input;
-    if (input_cursor_unread(cursor) == 0) look_in_journal(vm);
+    if (input_cursor_unread(cursor) == 0) poll_journal(vm);
     return input_cursor_unread(cursor) > 0 || cursor->latest.is_last;
 }
 
 static bool has_input_for_idle(Vm *vm) {
     Journal *journal = vm->options.journal;
-    return journal ? input_log_take_next(&journal->input, &vm->world.input, vm->options.input)
-                   : has_input(vm);
+    return journal ? journal_take_next_input(journal, &vm->world.input, vm->options.input) : has_input(vm);
 }
 
 /* The viewer hears of it only if the input is not there yet. */
@@ -91,8 +88,7 @@ void world_poll_signal(Vm *vm) {
 /* A signal cuts it short. */
 static void idle_for_real(Vm *vm, int64_t nanoseconds) {
     if (!vm->world.readers.head) {
-        struct timespec time = {nanoseconds / NANOSECONDS_PER_SECOND, nanoseconds % NANOSECONDS_PER_SECOND};
-        if (nanosleep(&time, NULL) == 0) vm->world.idle_time += nanoseconds;
+        if (system_sleep(nanoseconds)) vm->world.idle_time += nanoseconds;
         return;
     }
     int64_t start = g_get_monotonic_time();
@@ -118,16 +114,17 @@ ssize_t world_read_input(Thread *thread, uint8_t *buffer, size_t size) {
     while (!has_input(vm))
         scheduler_wait(thread, (Awaited){.kind = AWAITS_INPUT}, &vm->world.readers, WAIT_FOREVER);
     Journal *journal = vm->options.journal;
-    ssize_t count = journal                 ? input_log_read(&journal->input, &vm->world.input, buffer, size)
-                    : vm->options.input < 0 ? 0
-                                            : read(vm->options.input, buffer, size);
+    ssize_t count = journal ? journal_read_input(journal, &vm->world.input, buffer, size)
+                    : vm->options.input < 0
+                        ? 0
+                        : (ssize_t)HOST_CALL(CALL_READ, vm->options.input, .answer = buffer, .room = size);
     if (count > 0) trace_output(vm, STREAM_IN, (Bytes){buffer, (size_t)count});
     return count;
 }
 
 int64_t world_available_input(Vm *vm) {
     if (!vm->options.journal) return outside_call(vm, (SystemCall){CALL_AVAILABLE, .file = STDIN_FILENO});
-    look_in_journal(vm);
+    poll_journal(vm);
     return (int64_t)input_cursor_unread(&vm->world.input);
 }
 

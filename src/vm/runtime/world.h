@@ -4,12 +4,10 @@
  * same however fast it is stepped. Only the date at which it starts is real. */
 #pragma once
 
-#include "base/descriptors.h"
 #include "events/events.h"
-#include "vm/outside/input_log.h"
+#include "platform/files.h"
+#include "vm/outside/journal.h"
 #include "vm/types.h"
-
-#include <sys/types.h>
 
 #define NANOSECONDS_PER_MILLISECOND INT64_C(1000000)
 #define NANOSECONDS_PER_SECOND INT64_C(1000000000)

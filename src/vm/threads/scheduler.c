@@ -1,6 +1,7 @@
 #include "vm/threads/scheduler.h"
 
 #include "base/scramble.h"
+#include "platform/task.h"
 #include "vm/interpreter/frame.h"
 #include "vm/threads/lifecycle.h"
 
@@ -132,6 +133,7 @@ static bool begin_slice(Vm *vm) {
     uint64_t draw = scramble(scramble(vm->options.seed) + scheduler->instruction_count);
     scheduler->slice_end =
         scheduler->instruction_count + SHORTEST_SLICE + draw % (LONGEST_SLICE - SHORTEST_SLICE);
+    task_yield();
     return tracer_poll_viewer(vm);
 }
 
@@ -153,6 +155,7 @@ static void end_housekeeping_stretch(Thread *thread) {
     if (is_endless) scheduler->instruction_count += HOUSEKEEPING_STRETCH;
     scheduler->housekeeping.started_at = scheduler->instruction_count;
     scheduler->housekeeping.left = HOUSEKEEPING_STRETCH;
+    task_yield();
     if (is_endless)
         scheduler_yield(thread, TURN_USED_UP);
     else if (!tracer_poll_viewer(thread->vm))

@@ -1,7 +1,7 @@
 #include "vm/threads/thread.h"
 
-#include "base/pages.h"
 #include "classfile/modified_utf8.h"
+#include "platform/memory.h"
 #include "vm/interpreter/frame.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
@@ -28,7 +28,8 @@ static bool make_stacks(Thread *thread, size_t stack_size) {
     size_t handles_start = size + 2 * STACK_RESERVE;
     thread->memory_size = handles_start + size + HANDLES_OF_ONE_NATIVE;
     thread->memory = pages_reserve(thread->memory_size);
-    thread->fiber = fiber_new(MAX(SMALLEST_C_STACK, C_STACK_SIZE_FACTOR * size), run_body, thread);
+    thread->fiber = fiber_new(MAX(SMALLEST_C_STACK, size_saturated(C_STACK_SIZE_FACTOR * (uint64_t)size)),
+                              run_body, thread);
     if (!thread->memory || !thread->fiber) return false;
     thread->handles = (Ref *)((uint8_t *)thread->memory + handles_start);
     thread->stack_limit = (Slot *)thread->memory + (size - STACK_OVERHEAD) / sizeof(Slot);

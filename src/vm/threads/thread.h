@@ -2,7 +2,7 @@
  * anywhere, even deep inside class loading, while the others run. */
 #pragma once
 
-#include "base/fiber.h"
+#include "platform/fiber.h"
 #include "vm/heap/tlab.h"
 #include "vm/machine.h"
 

@@ -2,7 +2,6 @@
  * viewer has asked to skip ahead. It always comes on with a keyframe. */
 #include "vm/interpreter/frame.h"
 #include "vm/interpreter/traps.h"
-#include "vm/outside/journal_parts.h"
 #include "vm/trace/describe.h"
 #include "vm/trace/forecast.h"
 
@@ -73,10 +72,10 @@ static void send_progress(Vm *vm) {
     vm->tracer.next_progress_time = g_get_monotonic_time() + PROGRESS_MICROSECONDS;
 }
 
-static Choice next_choice(Vm *vm) {
+static ThreadChoice next_choice(Vm *vm) {
     Journal *journal = vm->options.journal;
-    return journal ? choices_next(&journal->choices, &vm->tracer.choice_index, vm->tracer.step_count)
-                   : (Choice){.step = UINT64_MAX};
+    return journal ? journal_next_choice(journal, &vm->tracer.choice_index, vm->tracer.step_count)
+                   : (ThreadChoice){.step = UINT64_MAX};
 }
 
 /* The first step that is not to be skipped. */
@@ -163,7 +162,7 @@ static void send_step(Thread *thread, Event event) {
 /* The chosen threads run first. When this one gets its turn again, another choice may be due. */
 static void obey_choices(Thread *thread) {
     Vm *vm = thread->vm;
-    for (Choice choice; (choice = next_choice(vm)).step == vm->tracer.step_count;) {
+    for (ThreadChoice choice; (choice = next_choice(vm)).step == vm->tracer.step_count;) {
         vm->tracer.choice_index++;
         scheduler_yield_to(thread, choice.thread);
     }

@@ -12,18 +12,15 @@ typedef struct {
     uint64_t size_in_file;
     bool is_full;         /* nothing has been lost, but no more should be added */
     atomic_size_t memory; /* the most that it has held there; any thread may read this */
-} Tape;
+} SpillBuffer;
 
-void tape_init(Tape *tape);
-void tape_clear(Tape *tape);
+void spill_init(SpillBuffer *buffer);
+void spill_clear(SpillBuffer *buffer);
 
-static inline uint64_t tape_size(const Tape *tape) {
-    return tape->size_in_file + tape->latest->len;
+static inline uint64_t spill_size(const SpillBuffer *buffer) {
+    return buffer->size_in_file + buffer->latest->len;
 }
 
-void tape_add(Tape *tape, const void *data, size_t size);
-void tape_read(const Tape *tape, uint64_t offset, void *data, size_t size);
-void tape_cut(Tape *tape, uint64_t size);
-
-/* An empty file with no name, or -1. */
-int nameless_file_open(void);
+void spill_add(SpillBuffer *buffer, const void *data, size_t size);
+void spill_read(const SpillBuffer *buffer, uint64_t offset, void *data, size_t size);
+void spill_cut(SpillBuffer *buffer, uint64_t size);

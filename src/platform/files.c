@@ -1,7 +1,4 @@
-#include "vm/outside/system_call.h"
-
-#include <fcntl.h>
-#include <unistd.h>
+#include "platform/files.h"
 
 #define FIRST_ROOM (4 * KB)
 enum { FIRST_FILE = STDERR_FILENO + 1 };

@@ -1,10 +1,9 @@
-/* Every request of the VM's to the operating system, as a value that can be compared, noted and made. */
+/* Files. A request to the system is a value, so that it can be compared, logged and served by something else.
+ */
 #pragma once
 
-#include "base/common.h"
-
-#include <errno.h>
-#include <sys/stat.h>
+#include "platform/basics.h"
+#include "platform/unix.h"
 
 /* The comments name the members of SystemCall that count. "file|path" is the path, unless that is NULL. */
 typedef enum {
@@ -57,7 +56,7 @@ typedef struct {
     gid_t group;
 } Owner;
 
-typedef struct {
+typedef struct SystemCall {
     CallKind kind;
     int file; /* the program's number for it: see Descriptors */
     const char *path, *target;
@@ -73,7 +72,7 @@ bool system_call_changes(const SystemCall *call);
 
 /* ---- What serves the calls ---- */
 
-/* The machine's own (host_files.h), or one that lies over it (overlay.h). */
+/* The machine's own, or one that lies over it. */
 typedef struct FileSystem FileSystem;
 struct FileSystem {
     /* Gives what the system gives: -1 with errno for a failure. Open files have the numbers that it gave. */
@@ -116,3 +115,41 @@ int descriptors_first_free(const Descriptors *descriptors);
 
 /* Has their file system make the call, with the program's numbers. */
 int64_t system_call_make(const SystemCall *call, Descriptors *descriptors);
+
+/* ---- The machine's own files. Their numbers are the process's descriptors. Failures set errno. ---- */
+
+FileSystem *host_files(void);
+#define HOST_CALL(...) FILE_SYSTEM_CALL(host_files(), __VA_ARGS__)
+
+/* The same, but a call that would wait for a pipe or a terminal fails with EAGAIN. */
+FileSystem *host_files_without_waiting(void);
+
+/* Takes -1 too. */
+void host_close(int descriptor);
+
+bool host_status(int descriptor, struct stat *status);
+bool write_fully(int descriptor, Bytes bytes);
+
+/* Whether a read would return at once, be it with the end or with an error. A timeout of -1 is for ever. */
+bool can_read(int descriptor, int timeout_milliseconds);
+
+/* With all links followed, or NULL. Free it with g_free. */
+char *host_real_path(const char *path);
+
+bool is_terminal(int descriptor);
+
+/* Its end for writing never waits. */
+bool pipe_open(int ends[2]);
+
+/* The descriptor that a name such as /dev/fd/3 stands for, or -1. */
+int descriptor_named(const char *path);
+
+/* An empty file with no name, so that nothing is left of it however the process ends; or -1. */
+int temporary_file_open(void);
+
+/* One that can be given a name in that folder later. Some file systems have no such files. */
+int nameless_file_open(const char *folder, mode_t mode);
+bool nameless_file_link(int descriptor, const char *path);
+
+/* The lock lasts until the file is closed. False if another has it. */
+bool file_try_lock(int descriptor);

@@ -1,6 +1,6 @@
-#include "base/fiber.h"
+#include "platform/fiber.h"
 
-#include "base/pages.h"
+#include "platform/memory.h"
 
 #include <ucontext.h>
 
@@ -18,13 +18,15 @@
 
 typedef struct {
     ucontext_t context;
-    const void *stack;
+    const void *stack; /* the one that it was last on, which may be that of a fiber within */
     size_t stack_size;
     void *sanitizer_state;
 } Side;
 
 struct Fiber {
     Side inside, outside;
+    void *stack;
+    size_t stack_size;
     void (*body)(void *data);
     void *data;
 };
@@ -40,7 +42,7 @@ static void begin(unsigned high, unsigned low) {
 static void prepare(Fiber *fiber) {
     ucontext_t *context = &fiber->inside.context;
     getcontext(context);
-    context->uc_stack = (stack_t){.ss_sp = (void *)fiber->inside.stack, .ss_size = fiber->inside.stack_size};
+    context->uc_stack = (stack_t){.ss_sp = fiber->stack, .ss_size = fiber->stack_size};
     uint64_t address = (uintptr_t)fiber;
     makecontext(context, (void (*)(void))begin, 2, (unsigned)(address >> 32), (unsigned)address);
 }
@@ -49,15 +51,16 @@ Fiber *fiber_new(size_t stack_size, void (*body)(void *data), void *data) {
     void *stack = pages_reserve(stack_size);
     if (!stack) return NULL;
     Fiber *fiber = g_new(Fiber, 1);
-    *fiber = (Fiber){.inside = {.stack = stack, .stack_size = stack_size}, .body = body, .data = data};
+    *fiber =
+        (Fiber){.inside = {.stack = stack, .stack_size = stack_size}, .stack = stack, stack_size, body, data};
     prepare(fiber);
     return fiber;
 }
 
 void fiber_free(Fiber *fiber) {
     if (!fiber) return;
-    FORGET_STACK(fiber->inside.stack, fiber->inside.stack_size);
-    pages_release((void *)fiber->inside.stack, fiber->inside.stack_size);
+    FORGET_STACK(fiber->stack, fiber->stack_size);
+    pages_release(fiber->stack, fiber->stack_size);
     g_free(fiber);
 }
 
@@ -69,7 +72,7 @@ static void switch_sides(Side *from, Side *to) {
         is_back = true;
         setcontext(&to->context);
     }
-    END_SWITCH(from->sanitizer_state, NULL, NULL);
+    END_SWITCH(from->sanitizer_state, &to->stack, &to->stack_size);
 }
 
 void fiber_enter(Fiber *fiber) {
@@ -81,5 +84,5 @@ void fiber_leave(Fiber *fiber) {
 }
 
 size_t fiber_stack_left(const Fiber *fiber) {
-    return (size_t)((const char *)__builtin_frame_address(0) - (const char *)fiber->inside.stack);
+    return (size_t)((const char *)__builtin_frame_address(0) - (const char *)fiber->stack);
 }

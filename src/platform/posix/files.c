@@ -1,22 +1,22 @@
-#include "vm/outside/host_files.h"
+#include "platform/files.h"
 
-#include "base/descriptors.h"
+#include "platform/task.h"
 
 #include <dirent.h>
-#include <fcntl.h>
-#include <signal.h>
+#include <glib-unix.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
-#include <sys/statvfs.h>
 #include <sys/sysmacros.h>
 #include <sys/xattr.h>
-#include <unistd.h>
+
+#define OWN_DESCRIPTORS "/proc/self/fd/"
 
 /* Through this link an open file can be reached even if it has no name. */
 static char *link_to_file(int file) {
-    return g_strdup_printf("/proc/self/fd/%d", file);
+    return g_strdup_printf(OWN_DESCRIPTORS "%d", file);
 }
 
 static int reopen(const SystemCall *call) {
@@ -165,31 +165,70 @@ FileSystem *host_files_without_waiting(void) {
     return &system;
 }
 
-void host_files_prepare_thread(void) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGPIPE);
-    sigaddset(&signals, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+/* ---- Descriptors ---- */
+
+void host_close(int descriptor) {
+    if (descriptor >= 0) close(descriptor);
 }
 
-Owner host_files_user(void) {
-    return (Owner){geteuid(), getegid()};
+bool host_status(int descriptor, struct stat *status) {
+    return fstat(descriptor, status) == 0;
 }
 
-bool host_files_is_in_group(gid_t group) {
-    return group == getegid() || group_member(group);
+bool write_fully(int descriptor, Bytes bytes) {
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t count = write(descriptor, bytes.data + done, bytes.size - done);
+        if (count < 0 && errno != EINTR) return false;
+        done += (size_t)MAX(count, 0);
+    }
+    return true;
 }
 
-/* It cannot be read without being set. What another thread creates meanwhile is at worst too private. */
-mode_t host_files_mask(void) {
-    G_LOCK_DEFINE_STATIC(reading);
-    G_LOCK(reading);
-    mode_t mask = umask(S_IRWXG | S_IRWXO);
-    umask(mask);
-    G_UNLOCK(reading);
-    return mask;
+bool can_read(int descriptor, int timeout_milliseconds) {
+    struct pollfd wanted = {.fd = descriptor, .events = POLLIN};
+    if (descriptor < 0) return true;
+    if (timeout_milliseconds <= 0 || !tasks_are_cooperative())
+        return poll(&wanted, 1, timeout_milliseconds) > 0;
+    if (!can_read(descriptor, 0)) task_sleep(timeout_milliseconds * G_TIME_SPAN_MILLISECOND);
+    return can_read(descriptor, 0);
+}
+
+char *host_real_path(const char *path) {
+    return realpath(path, NULL);
+}
+
+bool is_terminal(int descriptor) {
+    return isatty(descriptor);
+}
+
+bool pipe_open(int ends[2]) {
+    return g_unix_open_pipe(ends, FD_CLOEXEC, NULL) && g_unix_set_fd_nonblocking(ends[1], true, NULL);
+}
+
+int descriptor_named(const char *path) {
+    g_autofree char *last = g_path_get_basename(path);
+    guint64 number;
+    bool is_one = (g_str_has_prefix(path, "/dev/fd/") || g_str_has_prefix(path, OWN_DESCRIPTORS)) &&
+                  g_ascii_string_to_unsigned(last, 10, 0, INT_MAX, &number, NULL);
+    return is_one ? (int)number : -1;
+}
+
+int temporary_file_open(void) {
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "jvmscope-XXXXXX", NULL);
+    int file = mkostemp(path, O_CLOEXEC);
+    if (file >= 0) unlink(path);
+    return file;
+}
+
+int nameless_file_open(const char *folder, mode_t mode) {
+    return open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
+}
+
+bool nameless_file_link(int descriptor, const char *path) {
+    g_autofree char *link = link_to_file(descriptor);
+    return linkat(AT_FDCWD, link, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+bool file_try_lock(int descriptor) {
+    return flock(descriptor, LOCK_EX | LOCK_NB) == 0;
 }

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "base/common.h"
+#include "platform/basics.h"
 
 typedef struct Fiber Fiber;
 

@@ -1,0 +1,39 @@
+/* Address space: zeroed stretches that cost memory only where they are touched, and mapped files. */
+#pragma once
+
+#include "platform/basics.h"
+
+/* NULL if the system has no room. */
+MUST_CHECK void *pages_reserve(uint64_t size);
+
+/* For memory that is filled from one end: the system may back it with huge pages, and so fault less often. */
+MUST_CHECK void *pages_reserve_densely(uint64_t size);
+
+bool pages_have_room(uint64_t size);
+void pages_release(void *pages, size_t size);
+
+size_t page_size(void);
+
+/* The most that this process may have, by its limits and the width of an address. */
+size_t memory_limit(void);
+
+/* The machine's, or with `in_container` the container's share of it. */
+uint64_t physical_memory(bool in_container);
+
+/* ---- Mapped files ---- */
+
+typedef enum { MAPPING_READ_ONLY, MAPPING_READ_WRITE, MAPPING_PRIVATE } MappingMode;
+
+typedef struct {
+    uint8_t *start;
+    size_t size;
+    volatile bool has_lost_pages; /* the file was cut short in the middle of an access */
+} MappedPages;
+
+/* NULL with errno. */
+MappedPages *pages_map(int descriptor, int64_t offset, size_t size, MappingMode mode);
+void pages_unmap(MappedPages *pages);
+bool pages_sync(const MappedPages *pages, size_t at, size_t size);
+
+/* Every access asks this first. False if the file no longer reaches that far. */
+bool pages_are_backed(const MappedPages *pages, size_t at, size_t size);
