@@ -139,7 +139,7 @@ TEST(a_long_array_of_references_is_known_by_its_beginning) {
     g_autoptr(Drive) drive =
         drive_new("--max-objects 1000 -Xmn4m -Xmx16m tests/samples/ManyNodes.java 60000", (SessionSetup){0});
     g_auto(Error) error = {0};
-    g_autoptr(Screen) screen = screen_new(&drive->options, &error);
+    g_autoptr(Screen) screen = screen_new(&drive->options.picture, &error);
     drive_to_point(drive, "ManyNodes.java:23");
     const ModelObject *array = largest_array(drive->model);
     assert_in_range(array->length, 60000, 90000);
