@@ -21,6 +21,8 @@
     F(collection.cause, CAUSE_METASPACE_LAST_RESORT) F(collection.reason, FULL_LAST_RESORT) \
     F(collection.is_skipped, true) F(collection.old_available, MOST_BYTES) \
     F(collection.usual_promotion, MOST_BYTES) F(collection.requested, MOST_BYTES)
+#define PHASES_FIELD(F) F(collection.phases, 2 * PHASE_BIT(MOVE) - 1)
+#define USAGE_FIELDS(F, when, role) F(when.by_role[role].used, MOST_BYTES) F(when.by_role[role].capacity, MOST_BYTES)
 
 /* ---- Steps ---- */
 
@@ -29,10 +31,10 @@
 #define FIELDS_OF_CLASS_STAGE(F) \
     STEP_FIELDS(F) F(stage, STAGE_INITIALIZE) F(class_id, ANY_VALUE) F(loader, ANY_VALUE)
 #define FIELDS_OF_UNWIND(F) STEP_FIELDS(F) F(exception, ANY_VALUE) F(handler, ANY_VALUE)
-#define FIELDS_OF_GC_BEGIN(F) STEP_FIELDS(F) COLLECTION_FIELDS(F)
+#define FIELDS_OF_GC_BEGIN(F) STEP_FIELDS(F) COLLECTION_FIELDS(F) PHASES_FIELD(F)
 #define FIELDS_OF_GC_MOVE(F) \
-    STEP_FIELDS(F) F(object, ANY_VALUE) F(referrer, ANY_VALUE) F(to, SPACE_OLD) F(offset, MOST_BYTES) \
-    F(new_age, MAX_AGE) F(reason, PLACED_STRANDED)
+    STEP_FIELDS(F) F(object, ANY_VALUE) F(referrer, ANY_VALUE) F(to, MOST_SPACES - 1) F(offset, MOST_BYTES) \
+    F(new_age, MAX_AGE) F(reason, PLACED_COPIED)
 #define FIELDS_OF_GC_SUMMARISED(F) STEP_FIELDS(F) F(object, ANY_VALUE)
 #define FIELDS_OF_GC_FINISH(F) \
     STEP_FIELDS(F) F(folded_bytes, MOST_BYTES) F(summarised_moved_bytes, MOST_BYTES) \
@@ -40,7 +42,7 @@
 #define FIELDS_OF_GC_PHASE(F) STEP_FIELDS(F) F(phase, GC_PHASE_MOVE) F(folded_bytes, MOST_BYTES)
 #define FIELDS_OF_GC_CARDS(F) STEP_FIELDS(F) F(first, INT32_MAX) F(count, INT32_MAX)
 #define FIELDS_OF_GC_MARK(F) STEP_FIELDS(F) F(object, ANY_VALUE) F(referrer, ANY_VALUE)
-#define FIELDS_OF_GC_FORWARD(F) STEP_FIELDS(F) F(object, ANY_VALUE) F(to, SPACE_OLD) F(offset, MOST_BYTES)
+#define FIELDS_OF_GC_FORWARD(F) STEP_FIELDS(F) F(object, ANY_VALUE) F(to, MOST_SPACES - 1) F(offset, MOST_BYTES)
 #define FIELDS_OF_GC_ADJUST(F) STEP_FIELDS(F) F(object, ANY_VALUE) F(count, ANY_VALUE)
 #define FIELDS_OF_GC_REFERENCE(F) \
     STEP_FIELDS(F) F(reference, ANY_VALUE) F(referent, ANY_VALUE) F(strength, STRENGTH_PHANTOM)
@@ -87,6 +89,7 @@
 
 /* ---- The heap ---- */
 
+#define FIELDS_OF_SHAPE(F) F(space_count, MOST_SPACES)
 #define FIELDS_OF_SPACE(F) \
     F(space, SPACE_RUNTIME) F(is_from, true) F(capacity, MOST_BYTES) F(max_capacity, MOST_BYTES) \
     F(used, MOST_BYTES)
@@ -94,40 +97,38 @@
     F(tenuring_threshold, MAX_AGE + 1) F(desired_survivor_size, MOST_BYTES) \
     F(max_tenuring_threshold, MAX_AGE + 1) F(pretenure_size_threshold, ANY_VALUE) \
     F(direct_memory_limit, ANY_VALUE) F(metaspace_limit, ANY_VALUE) \
-    F(eden_after_boot, MOST_BYTES) F(from_after_boot, MOST_BYTES) F(old_after_boot, MOST_BYTES)
+    F(used_after_boot[ROLE_EDEN], MOST_BYTES) F(used_after_boot[ROLE_SURVIVOR], MOST_BYTES) \
+    F(used_after_boot[ROLE_OLD], MOST_BYTES) F(used_after_boot[ROLE_SEMISPACE], MOST_BYTES)
 #define FIELDS_OF_TLAB(F) F(thread, ANY_VALUE) F(offset, MOST_BYTES) F(size, MOST_BYTES)
 #define FIELDS_OF_CARDS(F) F(first, INT32_MAX)
 #define FIELDS_OF_NATIVE_BLOCK(F) F(buffer, ANY_VALUE) F(size, MOST_BYTES) F(is_freed, true)
 #define FIELDS_OF_POOLED(F) F(count, ANY_VALUE)
 #define FIELDS_OF_ALLOCATE(F) \
     F(id, ANY_VALUE) F(class_id, ANY_VALUE) F(space, SPACE_RUNTIME) F(length, ANY_VALUE) \
-    F(offset, MOST_BYTES) F(size, MOST_BYTES) F(age, MAX_AGE) F(placement, PLACED_STRANDED) \
+    F(offset, MOST_BYTES) F(size, MOST_BYTES) F(age, MAX_AGE) F(placement, PLACED_COPIED) \
     F(hash, INT32_MAX) F(site.method, ANY_VALUE) F(site.pc, ANY_VALUE) F(is_inflated, true) \
     F(is_abridged, true)
 #define FIELDS_OF_INFLATED(F) F(id, ANY_VALUE)
-#define FIELDS_OF_SUMMARY(F) F(space, SPACE_OLD) F(count, MOST_BYTES)
+#define FIELDS_OF_SUMMARY(F) F(space, MOST_SPACES - 1) F(count, MOST_BYTES)
 #define FIELDS_OF_CENSUS(F) \
-    F(class_id, ANY_VALUE) F(site.method, ANY_VALUE) F(site.pc, ANY_VALUE) F(space, SPACE_OLD) \
+    F(class_id, ANY_VALUE) F(site.method, ANY_VALUE) F(site.pc, ANY_VALUE) F(space, MOST_SPACES - 1) \
     F(count, MOST_BYTES) F(bytes, MOST_BYTES) F(step, MOST_STEPS)
 #define FIELDS_OF_REVEALED(F) \
-    F(object.id, ANY_VALUE) F(object.class_id, ANY_VALUE) F(object.space, SPACE_OLD) F(object.length, ANY_VALUE) \
+    F(object.id, ANY_VALUE) F(object.class_id, ANY_VALUE) F(object.space, MOST_SPACES - 1) F(object.length, ANY_VALUE) \
     F(object.offset, MOST_BYTES) F(object.size, MOST_BYTES) F(object.age, MAX_AGE) \
-    F(object.placement, PLACED_STRANDED) F(object.hash, INT32_MAX) F(object.site.method, ANY_VALUE) \
+    F(object.placement, PLACED_COPIED) F(object.hash, INT32_MAX) F(object.site.method, ANY_VALUE) \
     F(object.site.pc, ANY_VALUE) F(object.is_inflated, true) F(object.is_abridged, true) F(offset, MOST_BYTES)
 #define FIELDS_OF_HASHED(F) F(id, ANY_VALUE) F(hash, INT32_MAX)
 #define FIELDS_OF_WRITE(F) F(id, ANY_VALUE) F(offset, MOST_BYTES)
 #define FIELDS_OF_MOVED(F) \
     F(id, ANY_VALUE) F(space, SPACE_RUNTIME) F(offset, MOST_BYTES) F(age, MAX_AGE) \
-    F(placement, PLACED_STRANDED)
+    F(placement, PLACED_COPIED)
 #define FIELDS_OF_FREED(F) F(space, SPACE_RUNTIME)
 #define FIELDS_OF_COLLECTED(F) \
     F(first_step, MOST_STEPS) F(next_step, MOST_STEPS) COLLECTION_FIELDS(F) F(has_failed, true) \
-    F(before.eden.used, MOST_BYTES) F(before.eden.capacity, MOST_BYTES) \
-    F(before.from.used, MOST_BYTES) F(before.from.capacity, MOST_BYTES) \
-    F(before.old.used, MOST_BYTES) F(before.old.capacity, MOST_BYTES) \
-    F(after.eden.used, MOST_BYTES) F(after.eden.capacity, MOST_BYTES) \
-    F(after.from.used, MOST_BYTES) F(after.from.capacity, MOST_BYTES) \
-    F(after.old.used, MOST_BYTES) F(after.old.capacity, MOST_BYTES)
+    USAGE_FIELDS(F, before, ROLE_EDEN) USAGE_FIELDS(F, before, ROLE_SURVIVOR) USAGE_FIELDS(F, before, ROLE_OLD) \
+    USAGE_FIELDS(F, after, ROLE_EDEN) USAGE_FIELDS(F, after, ROLE_SURVIVOR) USAGE_FIELDS(F, after, ROLE_OLD) \
+    USAGE_FIELDS(F, before, ROLE_SEMISPACE) USAGE_FIELDS(F, after, ROLE_SEMISPACE) PHASES_FIELD(F)
 #define FIELDS_OF_ROOT(F) F(index, ANY_VALUE) F(object, ANY_VALUE) F(loader, ANY_VALUE)
 
 /* ---- Threads ---- */

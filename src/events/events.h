@@ -25,14 +25,22 @@ enum { OBJECT_HEADER_SIZE = 12, ARRAY_HEADER_SIZE = 16, REFERENCE_SIZE = 4, WIDE
 
 enum { MAX_AGE = 15 };
 
-typedef enum {
-    SPACE_EDEN,
-    SPACE_S0,
-    SPACE_S1,
-    SPACE_OLD,
-    SPACE_RUNTIME, /* outside -Xmx: a scale model's runtime objects, and any heap's OutOfMemoryErrors */
+/* A collector numbers its spaces from 0, and announces them in a `shape` event. */
+typedef uint32_t SpaceId;
+enum {
+    MOST_SPACES = 6,
+    SPACE_RUNTIME =
+        MOST_SPACES, /* outside -Xmx: a scale model's runtime objects, and any OutOfMemoryErrors */
     SPACE_COUNT
-} SpaceId;
+};
+
+/* From the youngest to the oldest. */
+typedef enum { ROLE_EDEN, ROLE_SURVIVOR, ROLE_OLD, ROLE_SEMISPACE, ROLE_RUNTIME } SpaceRole;
+
+/* Two such spaces take turns: From holds the objects, and To is empty between collections. */
+static inline bool role_is_paired(SpaceRole role) {
+    return role == ROLE_SURVIVOR || role == ROLE_SEMISPACE;
+}
 
 /* ---- Steps ---- */
 
@@ -101,29 +109,8 @@ typedef enum {
     FULL_LAST_RESORT, /* before OutOfMemoryError: it clears all soft references and leaves no dead space */
 } FullReason;
 
-typedef struct {
-    uint32_t number; /* the n of GC(n) */
-    CollectionKind kind;
-    CollectionCause cause;
-    FullReason reason;
-    bool is_skipped;          /* a young one that will move nothing, because the promotion guarantee fails: */
-    uint64_t old_available;   /* this is less than all that is young, */
-    uint64_t usual_promotion; /* and less than this padded average; or else To is not empty */
-    uint64_t requested;       /* the size of the allocation that failed, in the heap or in metaspace */
-} Collection;
-
-/* As HotSpot's log spells them: "Young", "Allocation Failure". */
-const char *collection_kind_name(CollectionKind kind);
-const char *collection_cause_name(CollectionCause cause);
-
-/* The world stops. */
-typedef struct {
-    Step step;
-    Collection collection;
-} GcBeginEvent;
-
-/* A young collection has ROOTS, CARDS, COPIES and REFERENCES. A full one has MARK, REFERENCES, ADDRESSES,
- * ADJUST and MOVE. REFERENCES is left out if the program has no Reference whose referent is in doubt. */
+/* A pause goes through some of these, in this order. Any may have REFERENCES, which is left out if the
+ * program has no Reference whose referent is in doubt. */
 typedef enum {
     GC_PHASE_ROOTS,  /* what stacks, static fields and the JDK's own objects refer to is copied */
     GC_PHASE_CARDS,  /* and what Old's dirty cards refer to */
@@ -134,6 +121,35 @@ typedef enum {
     GC_PHASE_ADJUST,
     GC_PHASE_MOVE, /* the dead are freed during this step itself */
 } GcPhase;
+
+#define PHASE_BIT(name) (1U << GC_PHASE_##name)
+
+typedef struct {
+    uint32_t number; /* the n of GC(n) */
+    CollectionKind kind;
+    CollectionCause cause;
+    FullReason reason;
+    bool is_skipped;          /* a young one that will move nothing, because the promotion guarantee fails: */
+    uint64_t old_available;   /* this is less than all that is young, */
+    uint64_t usual_promotion; /* and less than this padded average; or else To is not empty */
+    uint64_t requested;       /* the size of the allocation that failed, in the heap or in metaspace */
+    uint32_t phases;          /* a PHASE_BIT for each that it plans, apart from REFERENCES */
+} Collection;
+
+/* It slides objects over the garbage. Any other copies them, and leaves forwarding pointers behind. */
+static inline bool collection_compacts(const Collection *collection) {
+    return collection->phases & PHASE_BIT(MOVE);
+}
+
+/* As HotSpot's log spells them: "Young", "Allocation Failure". */
+const char *collection_kind_name(CollectionKind kind);
+const char *collection_cause_name(CollectionCause cause);
+
+/* The world stops. */
+typedef struct {
+    Step step;
+    Collection collection;
+} GcBeginEvent;
 
 typedef struct {
     Step step;
@@ -159,13 +175,14 @@ typedef enum {
     PLACED_TOO_BIG,    /* allocated in Old: it is bigger than all of Eden */
     PLACED_EDEN_FULL,  /* allocated in Old: no collection could make room in Eden */
     PLACED_STRANDED,   /* only in `gc_move`: it fits nowhere and stays, so the promotion fails */
+    PLACED_COPIED,     /* to the other semispace */
 } Placement;
 
 /* These four are about one of the program's objects. Runtime objects take no steps. */
 typedef struct {
     Step step;
     ObjectId object;
-    ObjectId referrer; /* the object through which a young collection reached it; 0 for a root */
+    ObjectId referrer; /* the object through which it was reached, if it is copied; 0 for a root */
     SpaceId to;
     uint64_t offset;
     uint32_t new_age;
@@ -398,9 +415,46 @@ typedef struct {
 
 /* ---- The heap ---- */
 
+enum { NAME_SIZE = 16 };
+
+/* Only bytes, so it is the same on every machine. */
+typedef struct {
+    char collector[NAME_SIZE]; /* as --collector has it */
+    uint8_t space_count;
+    struct {
+        char name[NAME_SIZE]; /* in English, of letters and digits */
+        uint8_t role;         /* a SpaceRole */
+    } spaces[MOST_SPACES];
+} HeapShape;
+
+/* Opens the heap's part of a keyframe. Tail: a HeapShape, as far as it has spaces. */
+typedef struct {
+    uint32_t space_count;
+} ShapeEvent;
+
+static inline Bytes shape_bytes(const HeapShape *shape) {
+    return (Bytes){(const uint8_t *)shape,
+                   offsetof(HeapShape, spaces) + shape->space_count * sizeof *shape->spaces};
+}
+
+static inline SpaceRole shape_role(const HeapShape *shape, SpaceId space) {
+    return space < shape->space_count ? shape->spaces[space].role : ROLE_RUNTIME;
+}
+
+/* The first space with that role, or else the runtime region. */
+static inline SpaceId shape_find(const HeapShape *shape, SpaceRole role) {
+    for (SpaceId space = 0; space < shape->space_count; space++)
+        if (shape->spaces[space].role == role) return space;
+    return SPACE_RUNTIME;
+}
+
+static inline bool shape_has(const HeapShape *shape, SpaceRole role) {
+    return shape_find(shape, role) != SPACE_RUNTIME;
+}
+
 typedef struct {
     SpaceId space;
-    bool is_from; /* the survivor space that holds the survivors */
+    bool is_from; /* see role_is_paired */
     uint64_t capacity, max_capacity, used;
 } SpaceEvent;
 
@@ -411,8 +465,8 @@ typedef struct {
     uint32_t max_tenuring_threshold;
     uint64_t pretenure_size_threshold; /* 0 for none */
     uint64_t direct_memory_limit;
-    uint64_t metaspace_limit;                                  /* 0 for none */
-    uint64_t eden_after_boot, from_after_boot, old_after_boot; /* what is used before the program begins */
+    uint64_t metaspace_limit;               /* 0 for none */
+    uint64_t used_after_boot[ROLE_RUNTIME]; /* by role, before the program begins */
 } LimitsEvent;
 
 /* The thread now allocates in this part of Eden, which counts as used already. Size 0 means that it has none.
@@ -534,14 +588,19 @@ typedef struct {
     uint64_t used, capacity;
 } Usage;
 
-/* HotSpot's totals are the sums of these three. They leave out To. */
+/* As in HotSpot, To does not count. */
 typedef struct {
-    Usage eden, from, old;
+    Usage by_role[ROLE_RUNTIME];
 } HeapUsage;
 
+static inline void usage_add(Usage *sum, Usage usage) {
+    *sum = (Usage){sum->used + usage.used, sum->capacity + usage.capacity};
+}
+
 static inline Usage heap_usage_total(const HeapUsage *usage) {
-    return (Usage){usage->eden.used + usage->from.used + usage->old.used,
-                   usage->eden.capacity + usage->from.capacity + usage->old.capacity};
+    Usage total = {0};
+    for (SpaceRole role = 0; role < ROLE_RUNTIME; role++) usage_add(&total, usage->by_role[role]);
+    return total;
 }
 
 /* A collection is over. */
@@ -713,7 +772,8 @@ typedef struct {
     X(INFLATED,     inflated,     InflatedEvent,    72) \
     X(SUMMARY,      summary,      SummaryEvent,     73) \
     X(CENSUS,       census,       CensusEvent,      74) \
-    X(REVEALED,     revealed,     RevealedEvent,    75)
+    X(REVEALED,     revealed,     RevealedEvent,    75) \
+    X(SHAPE,        shape,        ShapeEvent,       76)
 /* clang-format on */
 
 #define AS_TYPE(CONSTANT, member, Struct, code) EVENT_##CONSTANT = (code),

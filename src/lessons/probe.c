@@ -252,9 +252,10 @@ static char *name_object(const ModelObject *object) {
     return g_strjoin(" ", id, type, NULL);
 }
 
-static Finding found_space(SpaceId space) {
-    static const char *const names[] = {N_("Eden"), N_("S0"), N_("S1"), N_("Old"), N_("the runtime region")};
-    return found_term(names[space]);
+static Finding found_space(const Model *model, SpaceId space) {
+    const HeapShape *shape = &model->heap.shape;
+    return found_term(space < shape->space_count ? g_intern_string(shape->spaces[space].name)
+                                                 : N_("the runtime region"));
 }
 
 static Finding found_absence(const Probed *probed) {
@@ -287,7 +288,7 @@ static Finding ask_lock_bits(const Probed *probed) {
 }
 
 static Finding ask_space(const Probed *probed) {
-    return probed->object ? found_space(probed->object->space) : found_absence(probed);
+    return probed->object ? found_space(probed->model, probed->object->space) : found_absence(probed);
 }
 
 /* A static field lies in its class's Class object. */
@@ -328,7 +329,7 @@ static const ModelSpace *space_of(const Probed *probed) {
 }
 
 static Finding ask_name(const Probed *probed) {
-    return found_space(probed->space);
+    return found_space(probed->model, probed->space);
 }
 
 static Finding ask_used(const Probed *probed) {
@@ -381,8 +382,10 @@ static Finding ask_garbage(const Probed *probed) {
 }
 
 static Finding ask_heap(const Probed *probed) {
-    HeapUsage usage = model_heap_usage(&probed->model->heap);
-    return found_size(heap_usage_total(&usage).capacity + probed->model->heap.spaces[SPACE_S0].capacity);
+    uint64_t capacity = 0;
+    for (SpaceId space = 0; space < MOST_SPACES; space++)
+        capacity += probed->model->heap.spaces[space].capacity;
+    return found_size(capacity);
 }
 
 static Finding ask_threshold(const Probed *probed) {

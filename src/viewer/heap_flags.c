@@ -40,10 +40,16 @@ static bool parse_form(const HeapForm *form, RunOptions *options, Error *error) 
 
 static void note_sizes(HeapForm *form, const HeapOptions *heap) {
     HeapPlan plan = vm_heap_plan(heap);
-    form->eden_size = plan.eden_size;
-    form->survivor_size = plan.survivor_size;
-    form->old_size = plan.old_size;
+    form->shape = *plan.shape;
+    form->initial_size = 0;
+    for (SpaceId space = 0; space < MOST_SPACES; space++)
+        form->initial_size += form->space_sizes[space] = plan.initial[space];
     form->is_scale_model = vm_heap_bounds(heap).is_scale_model;
+}
+
+static uint64_t young_size(const HeapForm *form) {
+    if (!shape_has(&form->shape, ROLE_OLD)) return 0;
+    return form->initial_size - form->space_sizes[shape_find(&form->shape, ROLE_OLD)];
 }
 
 static void note_values(HeapForm *form, const HeapOptions *heap) {
@@ -51,8 +57,7 @@ static void note_values(HeapForm *form, const HeapOptions *heap) {
     const uint64_t values[SETTING_COUNT] = {
         [SETTING_INITIAL_SIZE] = bounds.initial_size,
         [SETTING_MAX_SIZE] = bounds.max_size,
-        [SETTING_YOUNG_SIZE] =
-            heap->young_size ? heap->young_size : form->eden_size + 2 * form->survivor_size,
+        [SETTING_YOUNG_SIZE] = heap->young_size ? heap->young_size : young_size(form),
         [SETTING_NEW_RATIO] = heap->new_ratio,
         [SETTING_SURVIVOR_RATIO] = heap->survivor_ratio,
         [SETTING_TENURING_THRESHOLD] = heap->max_tenuring_threshold,

@@ -1,6 +1,6 @@
 #include "classfile/reader.h"
 #include "vm/flags/ergonomics.h"
-#include "vm/heap/gc_log.h"
+#include "vm/gc/collector.h"
 #include "vm/runtime/launch.h"
 #include "vm/threads/thread.h"
 
@@ -11,6 +11,7 @@ VmOptions vm_default_options(void) {
     VmOptions options = {.class_path = ".",
                          .max_objects = DEFAULT_MAX_OBJECTS,
                          .max_steps = UINT64_MAX,
+                         .heap.collector = collector_default(),
                          .input = STDIN_FILENO};
     g_auto(Error) error = {0};
     g_autoptr(Flags) flags = flags_read(NULL, NULL, ANY_JDK, &error);

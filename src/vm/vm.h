@@ -6,8 +6,18 @@
 #include "events/channel.h"
 #include "vm/outside/journal.h"
 
+typedef struct Collector Collector;
+
+/* For --collector. The error lists the names that there are. */
+MUST_CHECK bool vm_find_collector(const char *name, const Collector **collector, Error *error);
+
+/* HotSpot does not have it. */
+bool vm_is_textbook_model(const Collector *collector);
+
 /* Sizes are in bytes, and 0 means that the flag was not given. */
 typedef struct {
+    const Collector *collector;        /* --collector */
+    const char *foreign_flag;          /* one that was given, and that only other collectors have; or NULL */
     size_t initial_size;               /* -Xms, -XX:InitialHeapSize */
     size_t min_size;                   /* -Xms, -XX:MinHeapSize */
     size_t max_size;                   /* -Xmx */
@@ -90,9 +100,11 @@ MUST_CHECK bool vm_check_heap(const HeapOptions *options, Error *error);
 
 bool vm_supports_jdk(int version);
 
-/* The sizes that the spaces start with. */
+/* The spaces, with the sizes that each starts with and may grow to. */
 typedef struct {
-    size_t eden_size, survivor_size, old_size;
+    const HeapShape *shape;
+    size_t initial[MOST_SPACES], max[MOST_SPACES];
+    size_t min_size; /* of them all */
 } HeapPlan;
 
 /* The options must have passed vm_check_heap. */

@@ -115,6 +115,7 @@ static const char *compare_side_tables(const ModelHeap *a, const ModelHeap *b) {
     if (!have_same_bytes(bytes_of(a->roots), bytes_of(b->roots))) return "roots";
     if (!have_same_bytes((Bytes){a->cards->data, a->cards->len}, (Bytes){b->cards->data, b->cards->len}))
         return "cards";
+    if (memcmp(&a->shape, &b->shape, sizeof a->shape) != 0) return "shape";
     if (a->limits.tenuring_threshold != b->limits.tenuring_threshold) return "tenuring threshold";
     if (a->pooled->len != b->pooled->len) return "string pool";
     if (a->native_blocks->len != b->native_blocks->len) return "native blocks";

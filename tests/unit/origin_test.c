@@ -91,7 +91,7 @@ static void choose_in_object(Pass *pass, const Model *model, const ModelObject *
 }
 
 static void choose_element(Pass *pass, const Model *model) {
-    const GPtrArray *objects = model->heap.spaces[SPACE_EDEN].objects;
+    const GPtrArray *objects = model_space_with(&model->heap, ROLE_EDEN)->objects;
     const ModelObject *array = objects->len ? objects->pdata[below(pass, objects->len)] : NULL;
     if (array && array->length > 0 &&
         (array->class->element == 'I' || (array->class->component && array->class->component->is_user)))

@@ -287,10 +287,15 @@ static void a_copied_object_flies_and_leaves_a_forwarding_pointer(void **state G
     go_to(&run, "gc:0");
     while (!model_is_at(session_model(run.session), EVENT_GC_MOVE)) take_steps(&run, 1);
     Key key = object_key(session_model(run.session)->current.gc_move.object);
-    Rect eden = draw_list_find(run.picture->list, key_of("space", SPACE_EDEN))->rect;
+    Rect eden =
+        draw_list_find(run.picture->list,
+                       key_of("space", shape_find(&session_model(run.session)->heap.shape, ROLE_EDEN)))
+            ->rect;
     assert_true(rect_overlaps(draw_list_find(run.picture->list, key)->rect, eden));
     take_steps(&run, 1);
-    eden = draw_list_find(run.picture->list, key_of("space", SPACE_EDEN))->rect;
+    eden = draw_list_find(run.picture->list,
+                          key_of("space", shape_find(&session_model(run.session)->heap.shape, ROLE_EDEN)))
+               ->rect;
     assert_false(rect_overlaps(draw_list_find(run.picture->list, key)->rect, eden));
     shown(&run, "forwarded to S");
 }
@@ -300,7 +305,8 @@ static void crowds_fold_and_can_be_opened(void **state G_GNUC_UNUSED) {
     start(&run, "tests/scenes/Crowded.java");
     go_to(&run, "Crowded.descend#61");
     shown(&run, "more frames");
-    const Group *map = draw_list_find(run.picture->list, key_of("map", SPACE_EDEN));
+    const Group *map = draw_list_find(
+        run.picture->list, key_of("map", shape_find(&session_model(run.session)->heap.shape, ROLE_EDEN)));
     assert_non_null(map);
     view_apply(&run.screen->view,
                picture_action_at(run.picture, (Position){map->rect.x + 2, map->rect.y + 2}));

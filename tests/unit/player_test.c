@@ -366,7 +366,7 @@ static void the_heap_is_changed_in_the_window(void **state G_GNUC_UNUSED) {
     assert_string_equal(copied, "javac -d out classes/Ageing.java && java -XX:+UseSerialGC -Xint -Xms64m "
                                 "-Xmx64m -Xss512k -Xlog:gc -cp out Ageing");
     press_all(&desk, "\n");
-    assert_int_equal(model_of(&desk)->heap.spaces[SPACE_EDEN].capacity, 17472 * KB);
+    assert_int_equal(model_space_with(&model_of(&desk)->heap, ROLE_EDEN)->capacity, 17472 * KB);
 }
 
 static void keys_finish_a_phase_and_a_collection(void **state G_GNUC_UNUSED) {

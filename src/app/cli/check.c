@@ -112,9 +112,9 @@ static void read_log_line(Observation *theirs, const GRegex *fact, const char *l
             g_strlcpy(pause->title, title, sizeof pause->title);
             continue;
         }
-        Usage *usage = *space == 'E'   ? &pause->after.eden
-                       : *space == 'F' ? &pause->after.from
-                                       : &pause->after.old;
+        Usage *usage = *space == 'E'   ? &pause->after.by_role[ROLE_EDEN]
+                       : *space == 'F' ? &pause->after.by_role[ROLE_SURVIVOR]
+                                       : &pause->after.by_role[ROLE_OLD];
         *usage = (Usage){number_at(match, 2) * KB, number_at(match, 3) * KB};
         pause->has_spaces = true;
     }
@@ -291,17 +291,20 @@ static bool is_near(Usage a, Usage b, uint64_t allowance) {
 static bool pauses_agree(const Pause *a, const Pause *b, uint64_t allowance) {
     if (is_of_boot(a)) return true;
     if (!a || !b || !g_str_equal(a->title, b->title) || a->has_spaces != b->has_spaces) return false;
-    return !a->has_spaces || (is_near(a->after.eden, b->after.eden, allowance) &&
-                              is_near(a->after.from, b->after.from, allowance) &&
-                              is_near(a->after.old, b->after.old, allowance));
+    return !a->has_spaces ||
+           (is_near(a->after.by_role[ROLE_EDEN], b->after.by_role[ROLE_EDEN], allowance) &&
+            is_near(a->after.by_role[ROLE_SURVIVOR], b->after.by_role[ROLE_SURVIVOR], allowance) &&
+            is_near(a->after.by_role[ROLE_OLD], b->after.by_role[ROLE_OLD], allowance));
 }
 
 static char *describe_pause(const Pause *pause, guint number) {
     if (!pause) return g_strdup("");
     if (is_of_boot(pause)) return g_strdup_printf(_("GC(%u), during the boot"), number);
     if (!pause->has_spaces) return g_strdup_printf("GC(%u) %s", number, pause->title);
-    return g_strdup_printf("GC(%u) %s %zu/%zu/%zu", number, pause->title, (size_t)pause->after.eden.used / KB,
-                           (size_t)pause->after.from.used / KB, (size_t)pause->after.old.used / KB);
+    return g_strdup_printf("GC(%u) %s %zu/%zu/%zu", number, pause->title,
+                           (size_t)pause->after.by_role[ROLE_EDEN].used / KB,
+                           (size_t)pause->after.by_role[ROLE_SURVIVOR].used / KB,
+                           (size_t)pause->after.by_role[ROLE_OLD].used / KB);
 }
 
 static bool compare_collections(const Observation *ours, const Observation *theirs, uint64_t allowance) {
@@ -349,6 +352,10 @@ static bool judge_collections(const RunOptions *options, const Program *program,
 
 int command_check(const Options *options, Error *error) {
     const RunOptions *run = &options->run;
+    if (vm_is_textbook_model(run->vm.heap.collector)) {
+        error_set_usage(error, _("java has no such collector to compare with. Leave out --collector."));
+        return 1;
+    }
     g_auto(Program) program = {0};
     g_auto(Observation) ours = observation_new(), theirs = observation_new();
     if (!program_prepare(run, &program, error) || !observe_jvmscope(run, &ours, error) ||

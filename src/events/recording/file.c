@@ -4,6 +4,7 @@
 #include "events/codec.h"
 #include "events/event_fields.h"
 #include "events/recording/format.h"
+#include "events/recording/migration.h"
 #include "platform/files.h"
 
 #include <glib/gi18n.h>
@@ -19,6 +20,7 @@ struct RecordingFile {
     char *name;
     int descriptor;
     off_t size;
+    uint32_t version;
     Description description;
     GHashTable *sources; /* their lines, by path */
     Arena arena;         /* owns those */
@@ -161,7 +163,7 @@ static bool take_blocks(RecordingFile *file, Error *error) {
     return true;
 }
 
-static bool check_opening(const RecordingFile *file, Error *error) {
+static bool check_opening(RecordingFile *file, Error *error) {
     uint8_t opening[OPENING_SIZE];
     size_t size = MIN(sizeof opening, (size_t)file->size);
     if (!read_at(file, 0, opening, size, error)) return false;
@@ -170,6 +172,7 @@ static bool check_opening(const RecordingFile *file, Error *error) {
     if (size < sizeof opening) return report_empty(file, error);
     uint32_t version;
     memcpy(&version, opening + SIGNATURE_SIZE, sizeof version);
+    file->version = version;
     if (version == 0) return recording_file_report_damage(file, NULL, error);
     return version <= RECORDING_VERSION ||
            error_set(
@@ -250,6 +253,8 @@ struct RecordingReader {
     uint8_t *bytes;
     size_t size;
     Decoder *decoder;
+    bool has_sequel; /* see migrate_event */
+    Event sequel;
 };
 
 RecordingReader *recording_reader_new(const RecordingFile *file) {
@@ -274,10 +279,17 @@ static bool turn_to_next_block(RecordingReader *reader, Error *error) {
 }
 
 bool recording_reader_next(RecordingReader *reader, Event *event, Error *error) {
+    if (reader->has_sequel) {
+        *event = reader->sequel;
+        reader->has_sequel = false;
+        return true;
+    }
     Decoded decoded;
     while ((decoded = decoder_next(reader->decoder, (Bytes){reader->bytes, reader->size}, event)) ==
            DECODED_ALL) {
         if (!turn_to_next_block(reader, error)) return false;
     }
-    return decoded == DECODED_EVENT || recording_file_report_damage(reader->file, NULL, error);
+    if (decoded != DECODED_EVENT) return recording_file_report_damage(reader->file, NULL, error);
+    reader->has_sequel = migrate_event(reader->file->version, event, &reader->sequel);
+    return true;
 }

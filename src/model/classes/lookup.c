@@ -34,13 +34,20 @@ const ModelLoader *model_find_loader(const Model *model, const char *name) {
     return NULL;
 }
 
+char *model_space_key(const Model *model, SpaceId space) {
+    const HeapShape *shape = &model->heap.shape;
+    return g_ascii_strdown(space < shape->space_count ? shape->spaces[space].name : "runtime", -1);
+}
+
 SpaceId model_find_space(const Model *model, const char *name) {
-    static const char *const names[SPACE_COUNT] = {"eden", "s0", "s1", "old", "runtime"};
     if (g_str_equal(name, "from")) return model_from_space(&model->heap);
     if (g_str_equal(name, "to")) return model_to_space(&model->heap);
-    SpaceId space = 0;
-    while (space < SPACE_COUNT && !g_str_equal(name, names[space])) space++;
-    return space;
+    if (g_str_equal(name, "runtime")) return SPACE_RUNTIME;
+    for (SpaceId space = 0; space < model->heap.shape.space_count; space++) {
+        g_autofree char *key = model_space_key(model, space);
+        if (g_str_equal(name, key)) return space;
+    }
+    return SPACE_COUNT;
 }
 
 /* ---- Variables ---- */

@@ -21,5 +21,8 @@ const ModelLoader *model_find_loader(const Model *model, const char *name);
 /* "app", "platform", "bootstrap", or the short name of a custom loader's class. Free it with g_free. */
 char *model_loader_name(const ModelLoader *loader);
 
-/* eden, s0, s1, from, to, old or runtime; SPACE_COUNT for any other word. */
+/* Its name in JSON and in lessons: "eden", "s0", "runtime". Free it with g_free. */
+char *model_space_key(const Model *model, SpaceId space);
+
+/* By that name, or as "from" or "to"; SPACE_COUNT for any other word. */
 SpaceId model_find_space(const Model *model, const char *name);

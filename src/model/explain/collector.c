@@ -1,5 +1,19 @@
-/* Why a collection starts, and the steps that both kinds have. */
+/* Why a collection starts, and the steps that all collectors have. */
 #include "model/explain/collector.h"
+
+extern const CollectorTexts serial_texts, copying_texts;
+
+const CollectorTexts *collector_texts_find(const char *name) {
+    static const CollectorTexts *const all[] = {&serial_texts, &copying_texts};
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if (g_str_equal(all[i]->name, name)) return all[i];
+    return NULL;
+}
+
+const CollectorTexts *collector_texts(const Model *model) {
+    const CollectorTexts *texts = collector_texts_find(model->heap.shape.collector);
+    return texts ? texts : &serial_texts;
+}
 
 Fit draft_fit(Draft *draft, uint64_t needed, uint64_t left) {
     return (Fit){draft_keep(draft, spell_size_beside(needed, left)),
@@ -16,93 +30,6 @@ const char *draft_subject(Draft *draft, ObjectId id) {
     return draft_brief(draft, value_of_object(id));
 }
 
-void explain_birth_in_old(Draft *draft) {
-    const ModelObject *object = model_object(draft->model, draft->model->born_old);
-    if (!object) return;
-    const char *name = draft_object(draft, object->id);
-    if (object->placement == PLACED_PRETENURED) {
-        Fit fit = draft_fit(draft, object->size, draft->model->heap.limits.pretenure_size_threshold);
-        draft_say(draft, _("%s went straight to Old: it takes %s, and PretenureSizeThreshold is %s."), name,
-                  fit.needed, fit.left);
-    } else if (object->placement == PLACED_TOO_BIG) {
-        Fit fit = draft_fit(draft, object->size, space_of(draft, SPACE_EDEN)->capacity);
-        draft_say(draft, _("%s went straight to Old: it takes %s, and all of Eden has only %s."), name,
-                  fit.needed, fit.left);
-    } else {
-        draft_say(draft, _("%s went straight to Old, because no collection could make room in Eden."), name);
-    }
-}
-
-static void say_why_young(Draft *draft, const Collection *collection) {
-    Fit fit = draft_fit_in(draft, collection->requested, SPACE_EDEN);
-    const ModelSpace *eden = space_of(draft, SPACE_EDEN);
-    if (collection->requested > eden->capacity)
-        draft_say(draft, _("A new object of %s is bigger than Eden, and Old has only %s left."), fit.needed,
-                  draft_fit_in(draft, collection->requested, SPACE_OLD).left);
-    else if (collection->cause == CAUSE_ALLOCATION_FAILURE && eden->used >= eden->capacity)
-        draft_say(draft, _("A new object needs %s, but Eden is full."), fit.needed);
-    else if (collection->cause == CAUSE_ALLOCATION_FAILURE)
-        draft_say(draft, _("A new object needs %s, but Eden has only %s left."), fit.needed, fit.left);
-    if (!collection->is_skipped) {
-        draft_say(draft,
-                  _("All threads stop, and a young collection copies what is alive out of Eden and %s."),
-                  spell_space(from_space(draft)));
-    } else if (space_of(draft, to_space(draft))->used) {
-        draft_say(draft, _("A young collection is called off, because %s is not empty."),
-                  spell_space(to_space(draft)));
-    } else {
-        fit = draft_fit(draft, collection->usual_promotion, collection->old_available);
-        draft_formula(draft, "%s > %s", fit.needed, fit.left);
-        draft_say(
-            draft,
-            _("A young collection is called off: it is likely to promote %s, and Old can take only %s more."),
-            fit.needed, fit.left);
-    }
-}
-
-static void say_why_full(Draft *draft, const Collection *collection) {
-    Fit old = draft_fit_in(draft, collection->requested, SPACE_OLD),
-        eden = draft_fit_in(draft, collection->requested, SPACE_EDEN);
-    switch (collection->reason) {
-    case FULL_AS_ASKED: break;
-    case FULL_PRETENURED:
-        draft_say(draft, _("A new object of %s has to go straight to Old, which has only %s left."),
-                  old.needed, old.left);
-        break;
-    case FULL_TIGHT:
-        draft_say(draft, _("A new object needs %s, and the heap is still too full for a young collection."),
-                  old.needed);
-        break;
-    case FULL_YOUNG_SKIPPED:
-        draft_say(draft, _("The young collection was called off, and has freed nothing."));
-        break;
-    case FULL_YOUNG_FAILED:
-        draft_say(draft, _("The young collection has failed, and has freed nothing."));
-        break;
-    case FULL_STILL_NO_ROOM:
-        draft_say(draft, _("The new object needs %s, and even now Eden has only %s."), eden.needed,
-                  eden.left);
-        break;
-    case FULL_OLD_NEARLY_FULL:
-        draft_say(draft, _("The young collection has left only %s free in Old."), old.left);
-        break;
-    case FULL_OLD_GREW:
-        draft_say(draft, _("Old had to grow to %s to take what was promoted."),
-                  draft_size(draft, space_of(draft, SPACE_OLD)->capacity));
-        break;
-    case FULL_LAST_RESORT:
-        draft_say(draft,
-                  collection->cause == CAUSE_METASPACE_LAST_RESORT
-                      ? _("Metaspace still has no room for %s, so one more full collection clears every soft "
-                          "reference. If that is not enough, OutOfMemoryError follows.")
-                      : _("There is still no room for %s, so one more full collection clears every soft "
-                          "reference. If that is not enough, OutOfMemoryError follows."),
-                  old.needed);
-        return;
-    }
-    draft_say(draft, _("All threads stop, and a full collection compacts the whole heap."));
-}
-
 static void explain_begin(Draft *draft, const Collection *collection) {
     draft_badge(draft, "GC(%u)", collection->number);
     if (collection->cause == CAUSE_SYSTEM_GC) {
@@ -116,7 +43,17 @@ static void explain_begin(Draft *draft, const Collection *collection) {
                   draft_size(draft, collection->requested),
                   draft_size(draft, draft->model->metaspace.committed));
     }
-    (collection->kind == COLLECTION_YOUNG ? say_why_young : say_why_full)(draft, collection);
+    if (collection->reason != FULL_LAST_RESORT) {
+        collector_texts(draft->model)->kinds[collection->kind].say_why(draft, collection);
+        return;
+    }
+    draft_say(draft,
+              collection->cause == CAUSE_METASPACE_LAST_RESORT
+                  ? _("Metaspace still has no room for %s, so one more full collection clears every soft "
+                      "reference. If that is not enough, OutOfMemoryError follows.")
+                  : _("There is still no room for %s, so one more full collection clears every soft "
+                      "reference. If that is not enough, OutOfMemoryError follows."),
+              draft_size(draft, collection->requested));
 }
 
 /* A reference without a queue has a dummy of the class ReferenceQueue.Null. */
@@ -161,14 +98,32 @@ static void explain_reference(Draft *draft, const GcReferenceEvent *event) {
     say_who_is_told(draft, model_object(draft->model, event->reference));
 }
 
+static void explain_unload(Draft *draft, const ModelLoader *loader) {
+    draft_badge(draft, _("unload"));
+    draft_touch(draft, location_of_object(loader->object));
+    if (loader->classes->len == 0) {
+        draft_say(draft,
+                  _("Nothing leads to the class loader %s, so it is unloaded. It has defined no class."),
+                  draft_object(draft, loader->object));
+        return;
+    }
+    draft_say(draft,
+              _("Nothing leads to the class loader %s or to any of its classes, so they are unloaded "
+                "together, which frees %s of metaspace."),
+              draft_object(draft, loader->object), draft_size(draft, loader->metaspace_used));
+}
+
 void explain_collection(Draft *draft) {
     const Event *step = &draft->model->current;
     const Collection *collection = &draft->model->collecting.collection;
-    draft->out->caption = collection->kind == COLLECTION_YOUNG ? _("young collection") : _("full collection");
+    const CollectionTexts *texts = &collector_texts(draft->model)->kinds[collection->kind];
+    draft->out->caption = _(texts->caption);
     if (step->type == EVENT_GC_BEGIN) {
         explain_begin(draft, collection);
     } else if (step->type == EVENT_GC_REFERENCE) {
         explain_reference(draft, &step->gc_reference);
+    } else if (step->type == EVENT_GC_UNLOAD) {
+        explain_unload(draft, model_loader(draft->model, step->gc_unload.loader));
     } else if (step->type == EVENT_GC_SUMMARISED) {
         draft_badge(draft, _("summarised"));
         draft_say(draft,
@@ -180,7 +135,7 @@ void explain_collection(Draft *draft) {
         draft_say(draft, _("All that is strongly reachable has been found, so the collector turns to the "
                            "soft, weak and phantom references, and to finalizers."));
     } else {
-        (collection->kind == COLLECTION_YOUNG ? explain_young_step : explain_full_step)(draft, step);
+        texts->explain_step(draft, step);
     }
 }
 
@@ -261,6 +216,6 @@ void draft_say_why_alive(Draft *draft, ObjectId id, ObjectId referrer_id) {
         draft_say(draft, _("One of the JDK's own objects keeps %s alive."), object);
     } else {
         draft_say(draft, _("%s in %s points to %s."), draft_object(draft, referrer->id),
-                  spell_space(referrer->space), object);
+                  spell_space(draft->model, referrer->space), object);
     }
 }

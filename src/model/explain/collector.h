@@ -1,7 +1,29 @@
-/* What the explanations of the two kinds of collection share. */
+/* What is said of each collector, which has a file here for that, and what those files share. */
 #pragma once
 
 #include "model/explain/draft.h"
+
+/* The texts in these two are not yet translated. */
+typedef struct {
+    const char *caption, *help;
+    const char *last_title, *last_help; /* of its last step, in the list of phases */
+    void (*say_why)(Draft *draft, const Collection *collection);
+    void (*explain_step)(Draft *draft, const Event *step); /* but for the first, references and unloading */
+} CollectionTexts;
+
+typedef struct {
+    const char *name; /* as in its HeapShape */
+    const char *heap_help, *chart_help;
+    const char *textbook_note; /* NULL for one of HotSpot's */
+    const char *phase_helps[GC_PHASE_MOVE + 1];
+    CollectionTexts kinds[COLLECTION_FULL + 1];
+} CollectorTexts;
+
+/* NULL if there is no such collector. */
+const CollectorTexts *collector_texts_find(const char *name);
+
+/* Before the heap has been described, those of the default one. */
+const CollectorTexts *collector_texts(const Model *model);
 
 static inline const ModelSpace *space_of(const Draft *draft, SpaceId space) {
     return &draft->model->heap.spaces[space];
@@ -28,7 +50,3 @@ Fit draft_fit_in(Draft *draft, uint64_t needed, SpaceId id);
 const char *draft_subject(Draft *draft, ObjectId id);
 
 void draft_say_why_alive(Draft *draft, ObjectId id, ObjectId referrer);
-
-/* Every step but the first, and those about references. */
-void explain_young_step(Draft *draft, const Event *step);
-void explain_full_step(Draft *draft, const Event *step);

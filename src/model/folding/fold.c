@@ -167,6 +167,7 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_METASPACE:
     case EVENT_UNLOADED:
     case EVENT_RESOLVED: model_metaspace_fold(&model->metaspace, event); break;
+    case EVENT_SHAPE:
     case EVENT_SPACE:
     case EVENT_ALLOCATE:
     case EVENT_HASHED:

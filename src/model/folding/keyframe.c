@@ -43,8 +43,10 @@ static void tell_object(const Teller *teller, const ModelObject *object) {
 }
 
 static void tell_heap(const Teller *teller, const ModelHeap *heap) {
+    tell(teller, (Event){EVENT_SHAPE, shape_bytes(&heap->shape), .shape = {heap->shape.space_count}});
     tell(teller, (Event){EVENT_LIMITS, .limits = heap->limits});
     for (SpaceId id = 0; id < SPACE_COUNT; id++) {
+        if (id >= heap->shape.space_count && id != SPACE_RUNTIME) continue;
         const ModelSpace *space = &heap->spaces[id];
         tell(teller, (Event){EVENT_SPACE, .space = {id, space->is_from, space->capacity, space->max_capacity,
                                                     space->used}});

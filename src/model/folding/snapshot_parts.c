@@ -365,6 +365,7 @@ static void copy_heap(Copier *copier, ModelHeap *heap) {
         copy_array(copier, heap->spaces[space].runtime_ranges);
     end_part(copier);
     copy_array(copier, heap->roots);
+    COPY(copier, heap->shape);
     COPY(copier, heap->is_summarised);
     copy_array(copier, heap->census);
     end_part(copier);

@@ -74,16 +74,6 @@ GArray *object_layout(const Model *model, const ModelObject *object, int32_t wan
 
 /* ---- The mark word ---- */
 
-/* Waiting takes queues, which only a real monitor has. A recording of version 1 does not say so. */
-static bool is_awaited(const Model *model, ObjectId id) {
-    for (ThreadId i = 0; i < model->threads->len; i++) {
-        const ModelThread *thread = model_thread(model, i);
-        if (!thread || thread->awaited.object != id) continue;
-        if (thread->awaited.kind == AWAITS_MONITOR || thread->awaited.kind == AWAITS_NOTIFY) return true;
-    }
-    return false;
-}
-
 MarkWord mark_word_of(const Model *model, const ModelObject *object) {
     const MonitorEvent *monitor = g_hash_table_lookup(model->monitors, GUINT_TO_POINTER(object->id));
     MarkLayout layout = model->mark_layout;
@@ -92,7 +82,7 @@ MarkWord mark_word_of(const Model *model, const ModelObject *object) {
     bool is_settled = model->collecting.phase == GC_PHASE_MOVE; /* unless it has yet to move */
     if (object->is_forwarded || (object->is_marked && !is_settled)) {
         word.lock = LOCK_COLLECTOR;
-    } else if (object->is_inflated || is_awaited(model, object->id)) {
+    } else if (object->is_inflated) {
         word.lock = LOCK_INFLATED;
     } else if (word.owner) {
         word.lock = LOCK_THIN;

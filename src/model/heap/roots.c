@@ -94,7 +94,8 @@ size_t model_dirty_cards(const Model *model, size_t first, size_t count) {
 /* What the running collection has just promoted stays listed, so that the list holds still. */
 static void add_if_young(Search *search, Location place, const ModelField *field, Value value) {
     const ModelObject *target = model_object(search->model, value_object(value));
-    if (target && is_programs(target->id) && object_origin(target).space < SPACE_OLD)
+    if (target && is_programs(target->id) &&
+        model_space_role(&search->model->heap, object_origin(target).space) < ROLE_OLD)
         add(search, (Root){ROOT_CARD, place, .field = field, .target = target->id});
 }
 
@@ -117,7 +118,7 @@ static void add_from_object(Search *search, const ModelObject *object, uint64_t 
 static void add_card_roots(Search *search) {
     const Model *model = search->model;
     if (model->collecting.is_active && model->collecting.collection.kind == COLLECTION_FULL) return;
-    const GPtrArray *objects = model_space_residents(&model->heap.spaces[SPACE_OLD]);
+    const GPtrArray *objects = model_space_residents(model_space_with(&model->heap, ROLE_OLD));
     for (uint64_t card = 0, read = 0; card < model->heap.cards->len && read < MOST_CARDS_READ; card++) {
         if (!model->heap.cards->data[card]) continue;
         read++;

@@ -95,9 +95,10 @@ void story_add(Story *story, Chapter chapter) {
 
 /* Puts the chapters of a life story into words. */
 
-static char *title_of_move(const Chapter *chapter) {
-    const char *to = spell_space(chapter->to.space);
+static char *title_of_move(const Model *model, const Chapter *chapter) {
+    const char *to = spell_space(model, chapter->to.space);
     switch (chapter->reason) {
+    case PLACED_COPIED: return g_strdup_printf(_("Copied to %s"), to);
     case PLACED_SURVIVED: return g_strdup_printf(_("Copied to %s, age %u"), to, chapter->age);
     case PLACED_OLD_ENOUGH:
     case PLACED_EARLY:
@@ -105,21 +106,22 @@ static char *title_of_move(const Chapter *chapter) {
         if (chapter->collection.kind == COLLECTION_YOUNG)
             return g_strdup_printf(_("Promoted to Old at age %u"), chapter->age);
         break;
-    case PLACED_STRANDED: return g_strdup_printf(_("Left in %s"), spell_space(chapter->from.space));
+    case PLACED_STRANDED: return g_strdup_printf(_("Left in %s"), spell_space(model, chapter->from.space));
     default: break;
     }
     return g_strdup_printf(chapter->from.space == chapter->to.space ? _("Slid down in %s") : _("Moved to %s"),
                            to);
 }
 
-char *chapter_title(const Chapter *chapter) {
+char *chapter_title(const Model *model, const Chapter *chapter) {
     switch (chapter->kind) {
-    case CHAPTER_ALLOCATED: return g_strdup_printf(_("Allocated in %s"), spell_space(chapter->to.space));
-    case CHAPTER_MOVED: return title_of_move(chapter);
+    case CHAPTER_ALLOCATED:
+        return g_strdup_printf(_("Allocated in %s"), spell_space(model, chapter->to.space));
+    case CHAPTER_MOVED: return title_of_move(model, chapter);
     case CHAPTER_WEAKENED: return g_strdup(_("Last strong reference dropped"));
     case CHAPTER_FINALIZED: return g_strdup(_("Kept for its finalizer"));
     case CHAPTER_DROPPED: return g_strdup(_("Last reference dropped"));
-    default: return g_strdup_printf(_("Freed from %s"), spell_space(chapter->from.space));
+    default: return g_strdup_printf(_("Freed from %s"), spell_space(model, chapter->from.space));
     }
 }
 
@@ -211,8 +213,8 @@ char *chapter_explanation(const Story *story, const Chapter *chapter) {
         return chapter->precedes_run ? g_strdup(_("The JVM made it before the first step."))
                                      : explain_placement(story, chapter);
     case CHAPTER_MOVED:
-        return chapter->collection.kind == COLLECTION_FULL ? explain_compaction(chapter)
-                                                           : explain_placement(story, chapter);
+        return collection_compacts(&chapter->collection) ? explain_compaction(chapter)
+                                                         : explain_placement(story, chapter);
     case CHAPTER_WEAKENED:
     case CHAPTER_DROPPED: return explain_loss(story, &chapter->loss);
     case CHAPTER_FINALIZED: return g_strdup(_("It cannot be freed until finalize() has run."));

@@ -87,7 +87,7 @@ Loss story_loss(Story *story, const Model *model, const Link *link);
 void story_add(Story *story, Chapter chapter);
 
 /* A few words, and a sentence or two with the reason. Free both with g_free. */
-char *chapter_title(const Chapter *chapter);
+char *chapter_title(const Model *model, const Chapter *chapter);
 char *chapter_explanation(const Story *story, const Chapter *chapter);
 
 /* "new · Leak.java:12" or "GC(3)"; NULL if it has neither. Free it with g_free. */

@@ -26,7 +26,7 @@ static void add_loss(cJSON *parent, const Loss *loss) {
     add_id(parent, "id", loss->target);
 }
 
-static void add_chapter(cJSON *parent, const Story *story, const Chapter *chapter) {
+static void add_chapter(cJSON *parent, const Model *model, const Story *story, const Chapter *chapter) {
     static const char *const names[] = {"allocated", "moved", "weakened", "finalized", "dropped", "freed"};
     add_text(parent, "event", names[chapter->kind]);
     json_add_count(parent, "step", chapter->step);
@@ -34,14 +34,15 @@ static void add_chapter(cJSON *parent, const Story *story, const Chapter *chapte
     if (chapter->is_collectors)
         json_add_collection(cJSON_AddObjectToObject(parent, "collection"), &chapter->collection);
     if (chapter->kind == CHAPTER_MOVED || chapter->kind == CHAPTER_FREED)
-        add_text(parent, "from", json_space_name(chapter->from.space));
+        json_add_space(parent, "from", model, chapter->from.space);
     if (chapter->kind == CHAPTER_MOVED || chapter->kind == CHAPTER_ALLOCATED) {
-        add_text(parent, "to", json_space_name(chapter->to.space));
+        json_add_space(parent, "to", model, chapter->to.space);
         json_add_count(parent, "age", chapter->age);
         add_text(parent, "reason", json_placement_name(chapter->reason));
     }
     if (chapter->loss.is_known) add_loss(cJSON_AddObjectToObject(parent, "reference"), &chapter->loss);
-    g_autofree char *title = chapter_title(chapter), *explanation = chapter_explanation(story, chapter);
+    g_autofree char *title = chapter_title(model, chapter),
+                    *explanation = chapter_explanation(story, chapter);
     add_text(parent, "title", title);
     add_text(parent, "explanation", explanation);
 }
@@ -80,7 +81,7 @@ cJSON *json_of_life(const Model *model, ObjectId id, const Story *story) {
     const Hold *hold = model_hold(model, id);
     if (hold) {
         json_add_object(life, model, id);
-        add_text(life, "space", json_space_name(model_object(model, id)->space));
+        json_add_space(life, "space", model, model_object(model, id)->space);
     } else {
         add_id(life, "id", id);
         add_text(life, "class", story->class_name);
@@ -99,7 +100,7 @@ cJSON *json_of_life(const Model *model, ObjectId id, const Story *story) {
     cJSON *chapters = cJSON_AddArrayToObject(life, "story");
     for (size_t i = 0; story && i < story->chapters->len; i++)
         if (story_chapter(story, i)->step < model->step || story_chapter(story, i)->precedes_run)
-            add_chapter(json_append_object(chapters), story, story_chapter(story, i));
+            add_chapter(json_append_object(chapters), model, story, story_chapter(story, i));
     g_autofree char *path = is_reachable && !is_unknown ? print_path(model, hold) : g_strdup("null");
     cJSON_AddRawToObject(life, "path", path);
     if (model->heap.is_summarised) return life;

@@ -59,9 +59,9 @@ cJSON *json_of_slot(Value value, const char *name) {
     return slot;
 }
 
-const char *json_space_name(SpaceId space) {
-    static const char *const names[] = {"eden", "s0", "s1", "old", "runtime"};
-    return names[space];
+void json_add_space(cJSON *parent, const char *key, const Model *model, SpaceId space) {
+    g_autofree char *name = model_space_key(model, space);
+    cJSON_AddStringToObject(parent, key, name);
 }
 
 void json_add_object(cJSON *parent, const Model *model, ObjectId id) {
@@ -98,7 +98,8 @@ void json_add_frame(cJSON *parent, const ModelFrame *frame) {
 const char *json_placement_name(Placement placement) {
     static const char *const names[] = {
         "new",       "survives",   "promoted_by_age",  "promoted_early", "promoted_no_room",
-        "compacted", "pretenured", "bigger_than_eden", "eden_full",      "stranded"};
+        "compacted", "pretenured", "bigger_than_eden", "eden_full",      "stranded",
+        "copied"};
     return names[placement];
 }
 

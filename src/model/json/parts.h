@@ -1,6 +1,7 @@
 /* The pieces of JSON that a state and a trace have in common. */
 #pragma once
 
+#include "model/classes/lookup.h"
 #include "model/json/json.h"
 #include "model/state/values.h"
 
@@ -21,7 +22,7 @@ cJSON *json_of_value(Value value);
 /* {"name", "type", "value"}, without the name if that is NULL; null for an unset value. */
 cJSON *json_of_slot(Value value, const char *name);
 
-const char *json_space_name(SpaceId space);
+void json_add_space(cJSON *parent, const char *key, const Model *model, SpaceId space);
 void json_add_object(cJSON *parent, const Model *model, ObjectId id);
 void json_add_frame(cJSON *parent, const ModelFrame *frame);
 const char *json_placement_name(Placement placement);

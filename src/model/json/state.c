@@ -57,7 +57,8 @@ static void add_fields(cJSON *array, const ModelObject *object, const GPtrArray 
 
 static void add_collector(cJSON *parent, const Model *model) {
     const ModelHeap *heap = &model->heap;
-    json_add_count(parent, "tenuring_threshold", heap->limits.tenuring_threshold);
+    if (shape_has(&heap->shape, ROLE_SURVIVOR))
+        json_add_count(parent, "tenuring_threshold", heap->limits.tenuring_threshold);
     cJSON *tlabs = cJSON_AddArrayToObject(parent, "tlabs");
     for (uint32_t i = 0; i < heap->tlabs->len; i++) {
         const TlabEvent *tlab = &g_array_index(heap->tlabs, TlabEvent, i);
@@ -152,7 +153,7 @@ static void write_space(FILE *file, const Model *model, SpaceId id) {
     cJSON *item = cJSON_CreateObject();
     json_add_count(item, "capacity", space->capacity);
     json_add_count(item, "used", space->used);
-    if (id == SPACE_S0 || id == SPACE_S1)
+    if (role_is_paired(model_space_role(&model->heap, id)))
         cJSON_AddStringToObject(item, "role", space->is_from ? "from" : "to");
     add_tally(item, "jdk", space->runtime);
     if (model->heap.is_summarised) add_tally(item, "summarised", space->summarised);
@@ -165,8 +166,10 @@ void json_write_state(FILE *file, const Model *model, cJSON *life) {
     cJSON *state = json_of_all_but_heap(model);
     if (life) cJSON_AddItemToObject(state, "object", life);
     write_opening(file, state, "heap");
-    for (SpaceId id = 0; id < SPACE_RUNTIME; id++) {
-        fprintf(file, "%c\"%s\":", id ? ',' : '{', json_space_name(id));
+    fputc('{', file);
+    for (SpaceId id = 0; id < model->heap.shape.space_count; id++) {
+        g_autofree char *key = model_space_key(model, id);
+        fprintf(file, "%s\"%s\":", id ? "," : "", key);
         write_space(file, model, id);
     }
     fputs("}}\n", file);
@@ -330,7 +333,7 @@ static void add_object(GString *out, const Model *model, const ModelObject *obje
                                                                                          : "false");
     if (reach == REACH_WEAK && !model->heap.is_summarised) g_string_append(out, ",\"weakly\":true");
     add_number(out, ",\"offset\":", (int64_t)object->offset);
-    if (object->space == SPACE_OLD)
+    if (model_space_role(&model->heap, object->space) == ROLE_OLD)
         g_string_append_c(
             g_string_append(g_string_append(out, ",\"placed\":\""), json_placement_name(object->placement)),
             '"');

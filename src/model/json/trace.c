@@ -13,8 +13,8 @@ static cJSON *new_line(const Model *model, const Event *event) {
 
 static void add_move(cJSON *line, const Model *model, const GcMoveEvent *move) {
     json_add_object(line, model, move->object);
-    cJSON_AddStringToObject(line, "from", json_space_name(model_object(model, move->object)->space));
-    cJSON_AddStringToObject(line, "to", json_space_name(move->to));
+    json_add_space(line, "from", model, model_object(model, move->object)->space);
+    json_add_space(line, "to", model, move->to);
     cJSON_AddStringToObject(line, "reason", json_placement_name(move->reason));
 }
 
@@ -63,11 +63,11 @@ static void add_allocation(cJSON *line, const Model *model, const AllocateEvent 
     cJSON_AddItemToObject(line, "id", json_of_object_id(allocate->id));
     cJSON_AddStringToObject(line, "class", model_class(model, allocate->class_id)->name);
     json_add_count(line, "size", allocate->size);
-    cJSON_AddStringToObject(line, "space", json_space_name(allocate->space));
+    json_add_space(line, "space", model, allocate->space);
 }
 
-static void add_freed(cJSON *line, const Event *event) {
-    cJSON_AddStringToObject(line, "space", json_space_name(event->freed.space));
+static void add_freed(cJSON *line, const Model *model, const Event *event) {
+    json_add_space(line, "space", model, event->freed.space);
     cJSON *array = cJSON_AddArrayToObject(line, "ids");
     const ObjectId *ids = (const ObjectId *)event->tail.data;
     for (size_t i = 0; i < event->tail.size / sizeof *ids; i++)
@@ -117,7 +117,7 @@ cJSON *json_of_event(const Model *model, const Event *event) {
     cJSON *line = new_line(model, event);
     switch (event->type) {
     case EVENT_ALLOCATE: add_allocation(line, model, &event->allocate); break;
-    case EVENT_FREED: add_freed(line, event); break;
+    case EVENT_FREED: add_freed(line, model, event); break;
     case EVENT_COLLECTED: add_collected(line, &event->collected); break;
     case EVENT_OUTPUT: add_output(line, model, event); break;
     case EVENT_HEAT: json_add_heat(line, model, event->heat); break;

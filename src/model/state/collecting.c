@@ -60,7 +60,7 @@ void collecting_count_moved(ModelCollection *collecting, const ModelHeap *heap, 
     bool is_counted = !object_id_is_runtime(object->id);
     collecting->moved_count += is_counted;
     collecting->moved_bytes += object->size;
-    if (moved->space != SPACE_OLD || object->space == SPACE_OLD) return;
+    if (model_space_role(heap, moved->space) != ROLE_OLD || moved->space == object->space) return;
     collecting->promoted_count += is_counted;
     collecting->promoted_bytes += object->size;
 }

@@ -38,11 +38,21 @@ void model_heap_clear(ModelHeap *heap) {
     g_ptr_array_unref(heap->buried);
 }
 
+SpaceId model_paired_space(const ModelHeap *heap, bool is_from) {
+    for (SpaceId id = 0; id < heap->shape.space_count; id++)
+        if (role_is_paired(model_space_role(heap, id)) && heap->spaces[id].is_from == is_from) return id;
+    return SPACE_RUNTIME;
+}
+
 HeapUsage model_heap_usage(const ModelHeap *heap) {
-    const ModelSpace *eden = &heap->spaces[SPACE_EDEN], *from = &heap->spaces[model_from_space(heap)],
-                     *old = &heap->spaces[SPACE_OLD];
-    return (HeapUsage){
-        {eden->used, eden->capacity}, {from->used, from->capacity}, {old->used, old->capacity}};
+    HeapUsage usage = {0};
+    for (SpaceId id = 0; id < heap->shape.space_count; id++) {
+        const ModelSpace *space = &heap->spaces[id];
+        SpaceRole role = model_space_role(heap, id);
+        if (space->is_from || !role_is_paired(role))
+            usage_add(&usage.by_role[role], (Usage){space->used, space->capacity});
+    }
+    return usage;
 }
 
 static void fold_space(ModelHeap *heap, const SpaceEvent *event) {
@@ -133,7 +143,7 @@ static void fold_allocate(ModelHeap *heap, const ModelMetaspace *metaspace, cons
         return;
     }
     heap->next_object = MAX(heap->next_object, object->id + 1);
-    if (object->space == SPACE_OLD) heap->newest_in_old = object->id;
+    if (model_space_role(heap, object->space) == ROLE_OLD) heap->newest_in_old = object->id;
 }
 
 static bool may_hold_reference(const ModelObject *object, uint64_t offset, size_t size) {
@@ -252,6 +262,7 @@ static void fold_pooled(ModelHeap *heap, const PooledEvent *event, const ObjectI
 
 void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Event *event) {
     switch (event->type) {
+    case EVENT_SHAPE: memcpy(&heap->shape, event->tail.data, event->tail.size); break;
     case EVENT_SPACE: fold_space(heap, &event->space); break;
     case EVENT_ALLOCATE: fold_allocate(heap, metaspace, &event->allocate); break;
     case EVENT_HASHED: object_table_edit(&heap->objects, event->hashed.id)->hash = event->hashed.hash; break;

@@ -33,10 +33,11 @@ typedef struct {
 } ModelSpace;
 
 typedef struct {
-    ModelSpace spaces[SPACE_COUNT];
-    ObjectTable objects;  /* the freed too, for as long as they are listed */
-    ObjectId next_object; /* the number of the next object that the program allocates */
-    GArray *roots;        /* the RootEvents of what the VM itself holds, by index */
+    HeapShape shape;
+    ModelSpace spaces[SPACE_COUNT]; /* those that the shape lacks are empty */
+    ObjectTable objects;            /* the freed too, for as long as they are listed */
+    ObjectId next_object;           /* the number of the next object that the program allocates */
+    GArray *roots;                  /* the RootEvents of what the VM itself holds, by index */
     LimitsEvent limits;
     GArray *tlabs;          /* the TlabEvents of the threads that have one, in address order */
     GByteArray *cards;      /* Old's, from its bottom: 1 for a dirty one. Those beyond the last are clean. */
@@ -64,12 +65,24 @@ static inline ModelObject *model_heap_find(const ModelHeap *heap, ObjectId id) {
 
 HeapUsage model_heap_usage(const ModelHeap *heap);
 
+static inline SpaceRole model_space_role(const ModelHeap *heap, SpaceId space) {
+    return shape_role(&heap->shape, space);
+}
+
+/* One of the two spaces that take turns; the runtime region if there are none. */
+SpaceId model_paired_space(const ModelHeap *heap, bool is_from);
+
 static inline SpaceId model_from_space(const ModelHeap *heap) {
-    return heap->spaces[SPACE_S0].is_from ? SPACE_S0 : SPACE_S1;
+    return model_paired_space(heap, true);
 }
 
 static inline SpaceId model_to_space(const ModelHeap *heap) {
-    return heap->spaces[SPACE_S0].is_from ? SPACE_S1 : SPACE_S0;
+    return model_paired_space(heap, false);
+}
+
+/* See shape_find. */
+static inline const ModelSpace *model_space_with(const ModelHeap *heap, SpaceRole role) {
+    return &heap->spaces[shape_find(&heap->shape, role)];
 }
 
 /* Takes freed objects off the spaces' lists, and those that have moved away unless `keeps_forwarded`. */

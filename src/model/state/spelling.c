@@ -207,9 +207,14 @@ char *spell_frame(const ModelThread *thread, const ModelFrame *frame) {
 
 /* ---- Names of states ---- */
 
-const char *spell_space(SpaceId space) {
-    static const char *const names[] = {N_("Eden"), N_("S0"), N_("S1"), N_("Old"), N_("the runtime region")};
-    return _(names[space]);
+const char *spell_space(const Model *model, SpaceId space) {
+    const HeapShape *shape = &model->heap.shape;
+    return space < shape->space_count ? _(shape->spaces[space].name) : _("the runtime region");
+}
+
+const char *spell_role(SpaceRole role) {
+    static const char *const names[] = {N_("Eden"), N_("Survivor"), N_("Old"), N_("Semispace")};
+    return _(names[role]);
 }
 
 const char *spell_class_state(ClassState state) {
@@ -256,8 +261,8 @@ char *spell_flag_size(uint64_t bytes) {
     return g_strdup_printf("%" PRIu64 "%s", bytes, units[unit]);
 }
 
-char *spell_address(Address address) {
-    return g_strdup_printf("%s+%" PRIu64, spell_space(address.space), address.offset);
+char *spell_address(const Model *model, Address address) {
+    return g_strdup_printf("%s+%" PRIu64, spell_space(model, address.space), address.offset);
 }
 
 char *spell_placement(const ModelObject *object) {

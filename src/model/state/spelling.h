@@ -32,7 +32,7 @@ void spell_sentence(GString *text, const char *sentence);
 char *spell_flag_size(uint64_t bytes);
 
 /* "Old+128". */
-char *spell_address(Address address);
+char *spell_address(const Model *model, Address address);
 
 /* A type of a descriptor, or a class's internal name, without its package: "String[]". */
 char *spell_type(const char *descriptor);
@@ -48,11 +48,12 @@ char *spell_method(const ModelMethod *method);
  * named after what it does: "string concatenation". */
 char *spell_frame(const ModelThread *thread, const ModelFrame *frame);
 
-const char *spell_space(SpaceId space);            /* "Eden", "S0" */
-const char *spell_class_state(ClassState state);   /* "initialized", not yet translated */
-const char *spell_thread_state(ThreadState state); /* "RUNNABLE", as in Thread.State */
-const char *spell_gc_phase(GcPhase phase);         /* "Adjust pointers" */
-char *spell_loader(const ModelLoader *loader);     /* "Application class loader", "Sandbox #3" */
+const char *spell_role(SpaceRole role);                     /* "Survivor" */
+const char *spell_space(const Model *model, SpaceId space); /* "Eden", "S0" */
+const char *spell_class_state(ClassState state);            /* "initialized", not yet translated */
+const char *spell_thread_state(ThreadState state);          /* "RUNNABLE", as in Thread.State */
+const char *spell_gc_phase(GcPhase phase);                  /* "Adjust pointers" */
+char *spell_loader(const ModelLoader *loader);              /* "Application class loader", "Sandbox #3" */
 
 /* Why an object lies in Old, in a few words: "promoted at age 3". NULL for one that is simply new or has
  * survived. */

@@ -1,4 +1,5 @@
 /* Objects and spaces. A reference may name an object that is not there, as those of dead objects do. */
+#include "model/explain/collector.h"
 #include "model/validation/rules.h"
 
 #include <stdlib.h>
@@ -128,9 +129,26 @@ static bool pooled_is_sound(const Model *model, size_t count, Bytes tail) {
 
 /* ---- What the collector goes by ---- */
 
+static bool is_name(const char name[NAME_SIZE]) {
+    size_t length = 0;
+    while (length < NAME_SIZE && (g_ascii_isalnum(name[length]) || name[length] == '-')) length++;
+    return length > 0 && length < NAME_SIZE && !name[length];
+}
+
+static bool shape_is_sound(const Model *model, uint32_t space_count, Bytes tail) {
+    HeapShape shape = {.space_count = (uint8_t)space_count};
+    if (model->heap.shape.space_count || !space_count || tail.size != shape_bytes(&shape).size) return false;
+    memcpy(&shape, tail.data, tail.size);
+    for (SpaceId id = 0; id < space_count; id++)
+        if (!is_name(shape.spaces[id].name) || shape.spaces[id].role >= ROLE_RUNTIME) return false;
+    return shape.space_count == space_count && is_name(shape.collector) &&
+           collector_texts_find(shape.collector);
+}
+
 static bool space_is_sound(const Model *model, const SpaceEvent *event) {
     const ModelSpace *space = &model->heap.spaces[event->space];
-    return event->used <= event->capacity && event->capacity <= event->max_capacity &&
+    return (event->space < model->heap.shape.space_count || event->space == SPACE_RUNTIME) &&
+           event->used <= event->capacity && event->capacity <= event->max_capacity &&
            event->max_capacity <= LARGEST_SPACE &&
            (!space->max_capacity || event->max_capacity == space->max_capacity);
 }
@@ -141,14 +159,16 @@ static bool cards_are_sound(Validator *validator, size_t first, Bytes states) {
         if (states.data[i] > 1) return false;
     }
     size_t end = first + states.size;
-    return states.size > 0 && end <= align_up(heap->spaces[SPACE_OLD].capacity, CARD_SIZE) / CARD_SIZE &&
+    return states.size > 0 && shape_has(&heap->shape, ROLE_OLD) &&
+           end <= align_up(model_space_with(heap, ROLE_OLD)->capacity, CARD_SIZE) / CARD_SIZE &&
            validator_charge(validator, end - MIN(end, heap->cards->len));
 }
 
 /* A thread that takes no step may allocate before it has been described. */
 static bool tlab_is_sound(const Model *model, const TlabEvent *event) {
     return event->size == 0 ||
-           (model->heap.tlabs->len < MOST_IDS && lies_in(model, SPACE_EDEN, event->offset, event->size));
+           (model->heap.tlabs->len < MOST_IDS &&
+            lies_in(model, shape_find(&model->heap.shape, ROLE_EDEN), event->offset, event->size));
 }
 
 static bool root_is_sound(Validator *validator, size_t index) {
@@ -170,6 +190,7 @@ bool heap_event_is_sound(Validator *validator, const Event *event) {
     case EVENT_MOVED: return moved_is_sound(model, &event->moved);
     case EVENT_FREED: return freed_is_sound(model, event->freed.space, event->tail);
     case EVENT_POOLED: return pooled_is_sound(model, event->pooled.count, event->tail);
+    case EVENT_SHAPE: return shape_is_sound(model, event->shape.space_count, event->tail);
     case EVENT_SPACE: return space_is_sound(model, &event->space);
     case EVENT_CARDS: return cards_are_sound(validator, event->cards.first, event->tail);
     case EVENT_TLAB: return tlab_is_sound(model, &event->tlab);

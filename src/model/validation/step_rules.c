@@ -1,4 +1,5 @@
 /* What must be there for a step to be explained and drawn. */
+#include "model/explain/collector.h"
 #include "model/validation/rules.h"
 
 /* ---- The program's steps ---- */
@@ -34,7 +35,9 @@ static bool program_step_is_sound(Validator *validator, const ModelFrame *top, c
     case EVENT_COMPILE: return top && compile_is_sound(model, &event->compile);
     case EVENT_CLASS_STAGE: return class_stage_is_sound(model, top, event);
     case EVENT_UNWIND: return top && unwind_is_sound(model, top, &event->unwind);
-    case EVENT_GC_BEGIN: return event->gc_begin.collection.number >= model->timeline.collection_count;
+    case EVENT_GC_BEGIN:
+        return collector_texts(model)->kinds[event->gc_begin.collection.kind].caption &&
+               event->gc_begin.collection.number >= model->timeline.collection_count;
     default: return false;
     }
 }
@@ -54,28 +57,29 @@ static bool can_move(const Model *model, ObjectId id, SpaceId to, uint64_t offse
            offset + model_object(model, id)->size <= model->heap.spaces[to].max_capacity;
 }
 
-static bool phase_is_sound(GcPhase phase, bool is_full) {
-    return phase == GC_PHASE_REFERENCES || is_full == (phase >= GC_PHASE_MARK);
+static bool is_planned(const Model *model, GcPhase phase) {
+    return phase == GC_PHASE_REFERENCES || model->collecting.collection.phases & 1U << phase;
 }
 
 static bool collector_step_is_sound(const Model *model, const Event *event) {
     bool is_full = model->collecting.collection.kind == COLLECTION_FULL;
     switch (event->type) {
-    case EVENT_GC_PHASE: return phase_is_sound(event->gc_phase.phase, is_full);
+    case EVENT_GC_PHASE: return is_planned(model, event->gc_phase.phase);
     case EVENT_GC_CARDS:
-        return !is_full && event->gc_cards.count > 0 &&
+        return is_planned(model, GC_PHASE_CARDS) && event->gc_cards.count > 0 &&
                event->gc_cards.first + event->gc_cards.count <= model->heap.cards->len;
     case EVENT_GC_MOVE:
         return can_move(model, event->gc_move.object, event->gc_move.to, event->gc_move.offset) &&
                is_referrer(model, event->gc_move.referrer);
     case EVENT_GC_MARK:
-        return is_full && is_collected(model, event->gc_mark.object) &&
+        return is_planned(model, GC_PHASE_MARK) && is_collected(model, event->gc_mark.object) &&
                is_referrer(model, event->gc_mark.referrer);
     case EVENT_GC_FORWARD:
-        return is_full &&
+        return is_planned(model, GC_PHASE_ADDRESSES) &&
                can_move(model, event->gc_forward.object, event->gc_forward.to, event->gc_forward.offset);
     case EVENT_GC_ADJUST:
-        return is_full && (!event->gc_adjust.object || is_collected(model, event->gc_adjust.object));
+        return is_planned(model, GC_PHASE_ADJUST) &&
+               (!event->gc_adjust.object || is_collected(model, event->gc_adjust.object));
     case EVENT_GC_REFERENCE:
         return model_object(model, event->gc_reference.reference) &&
                model_object(model, event->gc_reference.referent);
@@ -89,7 +93,7 @@ static bool collector_step_is_sound(const Model *model, const Event *event) {
 bool step_is_sound(Validator *validator, const Event *event) {
     const Model *model = validator->model;
     const ModelThread *thread = model_thread(model, event->step.thread);
-    if (!thread) return false;
+    if (!thread || !model->heap.shape.space_count) return false;
     return model->collecting.is_active ? collector_step_is_sound(model, event)
                                        : program_step_is_sound(validator, model_top_frame(thread), event);
 }

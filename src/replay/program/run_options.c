@@ -22,6 +22,7 @@ typedef enum {
     OPTION_MAX_STEPS,
     OPTION_MAX_OBJECTS,
     OPTION_SEED,
+    OPTION_COLLECTOR,
     OPTION_GC_STRESS,
     OPTION_HISTORY,
 } RunOptionKey;
@@ -45,6 +46,7 @@ const Option run_option_table[] = {
     {"--max-objects", OPTION_MAX_OBJECTS, FOR_ALL, "N",
      N_("copy at most N objects for the picture, and summarise the rest")},
     {"--seed", OPTION_SEED, FOR_PROGRAMS, "N", N_("pick another schedule for the threads")},
+    {"--collector", OPTION_COLLECTOR, FOR_PROGRAMS, "NAME", N_("serial, or the textbook model copying")},
     {"--gc-stress", OPTION_GC_STRESS, FOR_PROGRAMS, NULL, N_("collect at every allocation")},
     {"--history", OPTION_HISTORY, FOR_ALL, "512m", N_("the memory for going back in time")},
     {0},
@@ -191,6 +193,7 @@ static bool apply(RunOptions *options, const Option *option, const char *value, 
     case OPTION_JAR: options->program_kind = PROGRAM_JAR; break;
     case OPTION_JDK: options->jdk = value; break;
     case OPTION_INTO_LIBRARY: vm->into_library = true; break;
+    case OPTION_COLLECTOR: return vm_find_collector(value, &vm->heap.collector, error);
     case OPTION_GC_STRESS: vm->heap.collect_at_every_allocation = true; break;
     case OPTION_HISTORY: return read_history(name, value, &options->history_size, error);
     case OPTION_MODULES: return read_module_option(name, value, &vm->flags, error);

@@ -52,7 +52,7 @@ static bool write_birth(StorySearch *search) {
                        .reason = object->placement,
                        .room = object->placement == PLACED_PRETENURED
                                    ? model->heap.limits.pretenure_size_threshold
-                                   : model->heap.spaces[SPACE_EDEN].capacity};
+                                   : model_space_with(&model->heap, ROLE_EDEN)->capacity};
     story_introduce(story, object);
     story->followed_to = story->end = model->step;
     story->reach = REACH_STRONG;
@@ -68,7 +68,8 @@ static bool write_birth(StorySearch *search) {
 static void describe_move(Chapter *chapter, const Model *model, const ModelObject *object) {
     const GcMoveEvent *move = &model->current.gc_move;
     bool stays = move->reason == PLACED_STRANDED;
-    const ModelSpace *full = &model->heap.spaces[stays ? SPACE_OLD : model_to_space(&model->heap)];
+    const ModelSpace *full =
+        &model->heap.spaces[stays ? shape_find(&model->heap.shape, ROLE_OLD) : model_to_space(&model->heap)];
     chapter->kind = CHAPTER_MOVED;
     chapter->to = stays ? chapter->from : (Address){move->to, move->offset};
     chapter->age = stays ? object->age : move->new_age;
@@ -133,7 +134,8 @@ static void write_collections(StorySearch *search, uint32_t count) {
             continue;
         }
         uint32_t number = model->timeline.collection_count;
-        if (object->space == SPACE_OLD) number = skip_young_collections(search, number, count);
+        if (model_space_role(&model->heap, object->space) == ROLE_OLD)
+            number = skip_young_collections(search, number, count);
         if (number >= count || !cursor_seek_collection(search->cursor, number)) return;
         note_gaps(search);
     }

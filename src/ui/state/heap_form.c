@@ -50,11 +50,11 @@ static uint64_t next_size(uint64_t size, int direction) {
     return LARGEST_NOTCH;
 }
 
-/* A limit that there was none of starts from the size of Eden. */
+/* A limit that there was none of starts from the size of the first space. */
 static char *next_value(const HeapForm *form, Setting setting, int direction) {
     const SettingInfo *info = &settings[setting];
     uint64_t value = form->in_effect[setting];
-    if (!info->stride) return spell_flag_size(next_size(value ? value : form->eden_size, direction));
+    if (!info->stride) return spell_flag_size(next_size(value ? value : form->space_sizes[0], direction));
     int64_t number = (int64_t)value + direction * (int64_t)info->stride;
     return g_strdup_printf("%u", (unsigned)CLAMP(number, (int64_t)info->least, (int64_t)info->most));
 }

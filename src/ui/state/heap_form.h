@@ -2,6 +2,7 @@
  * the command line; app/heap_flags.h reads that text, and fills in what follows from it. */
 #pragma once
 
+#include "events/events.h"
 #include "ui/state/actions.h"
 
 typedef enum {
@@ -40,7 +41,8 @@ typedef struct {
     char *problem;
     char *command;
     uint64_t in_effect[SETTING_COUNT]; /* given or not; 0 for none */
-    uint64_t eden_size, survivor_size, old_size;
+    HeapShape shape;
+    uint64_t space_sizes[MOST_SPACES], initial_size;
     bool is_scale_model;
 } HeapForm;
 

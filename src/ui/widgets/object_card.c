@@ -216,8 +216,8 @@ static void draw_title(Scene *scene, Rect row, const ModelObject *object, Color 
 }
 
 static void draw_forwarding(Scene *scene, Rect rect, const ModelObject *object, Shape shape) {
-    Color ink = space_tone(scene->theme, object->space).ink;
-    const char *space = spell_space(object->space);
+    Color ink = space_tone(scene, object->space).ink;
+    const char *space = spell_space(scene->model, object->space);
     draw_begin(scene->list, (Group){.key = key_of("forwarding pointer", object->id), .rect = rect});
     draw_box(scene->list, rect, dashed((Color){0}, ink, 7));
     const char *number = keep(scene, spell_object_id(object->id));
@@ -246,7 +246,7 @@ static bool is_about_to_move(const Scene *scene, const ModelObject *object) {
 static void draw_age(Scene *scene, Rect card, const ModelObject *object, Color ink) {
     bool is_moving = is_about_to_move(scene, object);
     const char *text = is_moving ? scene->explanation->formula : NULL;
-    if (!text && object->space != SPACE_S0 && object->space != SPACE_S1) return;
+    if (!text && scene_role(scene, object->space) != ROLE_SURVIVOR) return;
     if (!text) text = format(scene, _("age %u"), object->age);
     Rect edge = {card.x + 7, card.y - 9, card.width - 14, 14},
          tag = cut_right(&edge, measure(scene, bold(10.5F), text) + 12);

@@ -106,13 +106,13 @@ Key location_key(const Scene *scene, Location place) {
     return key_with(key_with(key, place.object), is_private ? scene->thread->id : place.class_id);
 }
 
-Tone space_tone(const Theme *theme, SpaceId space) {
-    switch (space) {
-    case SPACE_EDEN: return theme->eden;
-    case SPACE_OLD: return theme->old;
-    case SPACE_RUNTIME: return theme->runtime;
-    default: return theme->survivor;
-    }
+Tone role_tone(const Theme *theme, SpaceRole role) {
+    const Tone tones[] = {theme->eden, theme->survivor, theme->old, theme->survivor, theme->runtime};
+    return tones[role];
+}
+
+Tone space_tone(const Scene *scene, SpaceId space) {
+    return role_tone(scene->theme, scene_role(scene, space));
 }
 
 /* ---- Landmarks ---- */

@@ -107,7 +107,12 @@ static inline Tone current_tone(const Scene *scene) {
     return model_is_at(scene->model, EVENT_UNWIND) ? scene->theme->error : scene->theme->accent;
 }
 
-Tone space_tone(const Theme *theme, SpaceId space);
+Tone role_tone(const Theme *theme, SpaceRole role);
+Tone space_tone(const Scene *scene, SpaceId space);
+
+static inline SpaceRole scene_role(const Scene *scene, SpaceId space) {
+    return model_space_role(&scene->model->heap, space);
+}
 
 static inline bool is_at_start(const Scene *scene) {
     const Horizon *horizon = scene->subject->horizon;

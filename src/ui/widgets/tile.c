@@ -30,29 +30,31 @@ static const char *title_of(Scene *scene, const ModelObject *object, TileSize si
 
 float tile_least_width(Scene *scene, const ModelObject *object, SpaceId space, TileSize size) {
     float width = MIN(measure(scene, title_font(size), title_of(scene, object, size)), WIDEST_TITLE);
-    const char *reason =
-        size == TILE_FULL && space == SPACE_OLD ? keep(scene, spell_placement(object)) : NULL;
+    const char *reason = size == TILE_FULL && scene_role(scene, space) == ROLE_OLD
+                             ? keep(scene, spell_placement(object))
+                             : NULL;
     if (reason) width = MAX(width, measure(scene, NOTE_FONT, reason));
     return ceilf(MAX(width + 2 * padding_of(size) + 1, size == TILE_FULL ? LEAST_WIDTH : 0));
 }
 
 /* ---- What it says ---- */
 
-static bool is_in_full_collection(const Scene *scene) {
+static bool is_compacting(const Scene *scene) {
     const ModelCollection *collecting = &scene->model->collecting;
-    return collecting->is_active && collecting->collection.kind == COLLECTION_FULL;
+    return collecting->is_active && collection_compacts(&collecting->collection);
 }
 
-static const char *note_on_full_collection(Scene *scene, const ModelObject *object) {
-    if (object->is_forwarded) return format(scene, "→ %s", keep(scene, spell_address(object->other)));
+static const char *note_on_compaction(Scene *scene, const ModelObject *object) {
+    if (object->is_forwarded)
+        return format(scene, "→ %s", keep(scene, spell_address(scene->model, object->other)));
     if (object->has_moved)
         return format(scene, _("at %s"),
-                      keep(scene, spell_address((Address){object->space, object->offset})));
+                      keep(scene, spell_address(scene->model, (Address){object->space, object->offset})));
     if (!object->is_marked) return scene_reach(scene, object) == REACH_STRONG ? _("unmarked") : NULL;
     return scene->model->collecting.phase > GC_PHASE_ADDRESSES ? _("stays") : _("marked");
 }
 
-static const char *note_on_young_collection(Scene *scene, const ModelObject *object) {
+static const char *note_on_copying(Scene *scene, const ModelObject *object) {
     const char *formula = scene->explanation->formula;
     if (flight_subject(scene) == object->id && formula) return formula;
     if (object->is_marked) return _("fits nowhere");
@@ -71,14 +73,15 @@ static const char *note_on_contents(Scene *scene, const ModelObject *object) {
 }
 
 static const char *note_on(Scene *scene, const ModelObject *object) {
-    const char *note = is_in_full_collection(scene)         ? note_on_full_collection(scene, object)
-                       : scene->model->collecting.is_active ? note_on_young_collection(scene, object)
+    const char *note = is_compacting(scene)                 ? note_on_compaction(scene, object)
+                       : scene->model->collecting.is_active ? note_on_copying(scene, object)
                                                             : NULL;
     if (note) return note;
     Reach reach = scene_reach(scene, object);
     if (reach != REACH_STRONG) return reach == REACH_WEAK ? _("weakly held") : _("garbage");
-    if (object->space == SPACE_OLD) return keep(scene, spell_placement(object));
-    return object->space == SPACE_EDEN ? NULL : format(scene, _("age %u"), object->age);
+    SpaceRole role = scene_role(scene, object->space);
+    if (role == ROLE_OLD) return keep(scene, spell_placement(object));
+    return role == ROLE_EDEN || role == ROLE_SEMISPACE ? NULL : format(scene, _("age %u"), object->age);
 }
 
 /* The most that fits of the note, the contents and the size, in that order. */
@@ -147,7 +150,7 @@ static void put_lines(Scene *scene, Rect rect, TileSize size, Color color, const
 static Style style_of(const Scene *scene, const ModelObject *object, bool is_touched) {
     const Theme *theme = scene->theme;
     Reach reach = scene_reach(scene, object);
-    Color ink = space_tone(theme, object->space).ink;
+    Color ink = space_tone(scene, object->space).ink;
     Style style = outlined((Tone){ink, theme->panel}, TILE_RADIUS);
     style.stroke_width = 1.3F;
     if (is_touched) {
@@ -203,8 +206,9 @@ void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size
 }
 
 void draw_forwarding_pointer(Scene *scene, Rect rect, const ModelObject *object, TileSize size) {
-    Color ink = space_tone(scene->theme, object->space).ink;
-    const char *space = spell_space(object->space), *note = format(scene, _("forwarded to %s"), space);
+    Color ink = space_tone(scene, object->space).ink;
+    const char *space = spell_space(scene->model, object->space),
+               *note = format(scene, _("forwarded to %s"), space);
     if (measure(scene, sans(10.5F), note) > rect.width - 2 * padding_of(size))
         note = format(scene, "→ %s", space);
     draw_begin(scene->list, (Group){.key = key_of("forwarding pointer", object->id), .rect = rect});
@@ -219,7 +223,7 @@ void draw_forwarding_pointer(Scene *scene, Rect rect, const ModelObject *object,
                format(scene,
                       _("The object has been copied to %s. Its old header now holds that address, so that "
                         "other references to it can be corrected."),
-                      keep(scene, spell_address((Address){object->space, object->offset}))));
+                      keep(scene, spell_address(scene->model, (Address){object->space, object->offset}))));
 }
 
 void draw_plain_tile(Scene *scene, Rect rect, Key key, Style style, const char *title, const char *note) {
@@ -338,7 +342,7 @@ bool folded_block_find(Scene *scene, SpaceId id, FoldedKind kind, FoldedBlock *b
                            .space = id,
                            .tally = now,
                            .bytes_for_width = bytes,
-                           .tone = is_runtime ? scene->theme->runtime : space_tone(scene->theme, id),
+                           .tone = is_runtime ? scene->theme->runtime : space_tone(scene, id),
                            .title = title,
                            .size = size,
                            .brief = is_runtime ? format(scene, "JDK · %s", size) : title};

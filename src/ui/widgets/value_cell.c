@@ -11,7 +11,7 @@ enum { SUMMARY_LENGTH = 24, HELP_SUMMARY_LENGTH = 200 };
 
 Tone object_tone(const Scene *scene, const ModelObject *object) {
     bool is_garbage = scene_reach(scene, object) == REACH_GARBAGE;
-    return is_garbage ? scene->theme->garbage : space_tone(scene->theme, object->space);
+    return is_garbage ? scene->theme->garbage : space_tone(scene, object->space);
 }
 
 const char *garbage_help(void) {
@@ -53,7 +53,7 @@ void object_tooltip(Scene *scene, Rect rect, const ModelObject *object) {
         object->space == SPACE_RUNTIME
             ? format(scene, _("%s in the runtime region, among the JDK's own objects."), size)
             : format(scene, _("%s at offset %s of %s, aged %u."), size, format_count(scene, object->offset),
-                     spell_space(object->space), object->age);
+                     spell_space(scene->model, object->space), object->age);
     scene->hovered = object->id;
     scene_help(scene, rect,
                format(scene, "%s %s %s", keep(scene, spell_object_id(object->id)),

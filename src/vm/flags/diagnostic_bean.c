@@ -82,8 +82,8 @@ static bool manage(NativeCall *call, const char *text) {
         return throw_new(call->thread, ILLEGAL_ARGUMENT, "%s error: value violates its flag's constraint.",
                          flag->name);
     }
-    vm->heap.sizes.min_free_ratio = least;
-    vm->heap.sizes.max_free_ratio = most;
+    vm->options.heap.min_free_ratio = least;
+    vm->options.heap.max_free_ratio = most;
     return true;
 }
 

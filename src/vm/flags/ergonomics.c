@@ -1,7 +1,7 @@
 #include "vm/flags/ergonomics.h"
 
 #include "platform/memory.h"
-#include "vm/heap/sizing.h"
+#include "vm/gc/collector.h"
 
 enum { PERCENT = 100, FULLY_OPTIMISED_LEVEL = 4 };
 
@@ -133,11 +133,19 @@ static CompilerOptions compiler_options(const Flags *flags) {
     };
 }
 
+static const char *find_foreign_flag(const Flags *flags, const Collector *collector) {
+    for (const char *const *name = collector->foreign_flags; name && *name; name++)
+        if (is_given(flags, *name)) return g_str_equal(*name, "NewSize") ? "NewSize (-Xmn)" : *name;
+    return NULL;
+}
+
 void ergonomics_apply(const Flags *flags, VmOptions *options) {
-    bool is_stressed = options->heap.collect_at_every_allocation;
+    HeapOptions own = options->heap; /* these are no flags of HotSpot's */
     size_t stack_kilobytes = MIN(size_of(flags, "ThreadStackSize"), SIZE_MAX / KB);
     options->heap = heap_options(flags);
-    options->heap.collect_at_every_allocation = is_stressed;
+    options->heap.collect_at_every_allocation = own.collect_at_every_allocation;
+    options->heap.collector = own.collector;
+    options->heap.foreign_flag = find_foreign_flag(flags, own.collector);
     options->compiler = compiler_options(flags);
     options->compiler.prints &= !options->is_quiet;
     options->stack_size = stack_kilobytes ? stack_kilobytes * KB : MB;
@@ -149,7 +157,7 @@ void ergonomics_apply(const Flags *flags, VmOptions *options) {
 /* HotSpot prints its command line before it rounds the heap and divides it. */
 static void note_heap(Flags *flags, const HeapOptions *heap) {
     HeapBounds bounds = vm_heap_bounds(heap);
-    flags_choose(flags, "UseSerialGC", true);
+    if (heap->collector->flag) flags_choose(flags, heap->collector->flag, true);
     flags_choose(flags, "UseCompressedClassPointers", true);
     flags_choose(flags, "UseCompressedOops", heap->use_compressed_oops);
     flags_choose(flags, "MinHeapSize", bounds.min_size);
@@ -158,15 +166,17 @@ static void note_heap(Flags *flags, const HeapOptions *heap) {
     if (asks_for_share(flags)) flags_choose(flags, "MaxRAM", machine_memory(flags));
     flags_report_changed(flags);
 
-    HeapSizes sizes = heap_sizes_choose(heap);
-    flags_choose(flags, "MinHeapSize", sizes.min_heap);
-    flags_choose(flags, "InitialHeapSize", sizes.initial_young + sizes.initial_old);
-    flags_choose(flags, "MaxHeapSize", sizes.max_young + sizes.max_old);
-    flags_choose(flags, "NewSize", sizes.initial_young);
-    flags_choose(flags, "MaxNewSize", sizes.max_young);
-    flags_choose(flags, "OldSize", sizes.initial_old);
-    if (!is_given(flags, "SoftMaxHeapSize"))
-        flags_choose(flags, "SoftMaxHeapSize", sizes.max_young + sizes.max_old);
+    HeapPlan plan = vm_heap_plan(heap);
+    size_t initial = heap_plan_total(plan.initial), max = heap_plan_total(plan.max);
+    flags_choose(flags, "MinHeapSize", plan.min_size);
+    flags_choose(flags, "InitialHeapSize", initial);
+    flags_choose(flags, "MaxHeapSize", max);
+    if (!is_given(flags, "SoftMaxHeapSize")) flags_choose(flags, "SoftMaxHeapSize", max);
+    if (!shape_has(plan.shape, ROLE_OLD)) return;
+    SpaceId old = shape_find(plan.shape, ROLE_OLD);
+    flags_choose(flags, "NewSize", initial - plan.initial[old]);
+    flags_choose(flags, "MaxNewSize", max - plan.max[old]);
+    flags_choose(flags, "OldSize", plan.initial[old]);
 }
 
 Flags *ergonomics_settle(VmOptions *options, int jdk, Error *error) {

@@ -1,6 +1,7 @@
 #include "vm/heap/allocate.h"
 
-#include "vm/heap/policy.h"
+#include "vm/gc/collector.h"
+#include "vm/heap/roots.h"
 #include "vm/interpreter/call.h"
 #include "vm/loading/define.h"
 #include "vm/loading/load.h"
@@ -10,7 +11,7 @@ Ref heap_allocate(Thread *thread, Class *class, size_t size, int32_t length) {
     Vm *vm = thread->vm;
     bool is_runtime = thread->frame->mode == MODE_HOUSEKEEPING;
     Placement placement = PLACED_NEW;
-    uint8_t *memory = (is_runtime ? policy_find_runtime_room : policy_find_room)(thread, size, &placement);
+    uint8_t *memory = (is_runtime ? gc_find_runtime_room : gc_find_room)(thread, size, &placement);
     if (!memory) return throw_out_of_memory(thread, "Java heap space");
     ObjectId number = is_runtime ? next_object_number(&vm->heap.next_runtime_number) | RUNTIME_OBJECT_BIT
                                  : next_object_number(&vm->heap.next_number);
@@ -87,4 +88,49 @@ Ref object_clone(Thread *thread, Handle original) {
     size_t header = class->element ? ARRAY_HEADER_SIZE : OBJECT_HEADER_SIZE;
     object_copy(vm, *original, header, copy, header, object_size(vm, object_at(vm, copy)) - header);
     return copy;
+}
+
+/* ---- Ballast ---- */
+
+/* What HotSpot has more after a boot without the archive, as measured: its service threads, its ready-made
+ * errors, and the mirrors of classes that only it loads. */
+#define HOTSPOTS_OWN_OBJECTS (21 * KB)
+
+static int32_t count_resolved_references(const ClassFile *file) {
+    int32_t count = 0;
+    for (uint16_t index = 1; index < file->constant_count; index++) {
+        ConstantTag tag = file->constants[index].tag;
+        count += tag == CONSTANT_STRING || (tag >= CONSTANT_METHOD_HANDLE && tag <= CONSTANT_INVOKE_DYNAMIC);
+    }
+    return count;
+}
+
+bool ballast_add_for_class(Thread *thread, Class *class) {
+    Vm *vm = thread->vm;
+    int32_t count = class->file ? count_resolved_references(class->file) : 0;
+    bool is_archived = ballast_has_archive(vm) && !class->is_user && !class->is_hidden;
+    if (count == 0 || is_archived || vm->heap.is_scale_model || !vm->heap.has_array_classes) return true;
+    Ref array = array_new(thread, vm->known.object->array_class, count);
+    if (array) roots_add(vm, class->loader, &class->ballast, array);
+    return array;
+}
+
+bool ballast_has_archive(const Vm *vm) {
+    const Heap *heap = &vm->heap;
+    size_t size = vm->jdk->archived_heap_size;
+    return size && vm->options.heap.use_compressed_oops && vm->options.heap.uses_shared_spaces &&
+           !heap->is_scale_model && heap->tenured && size < heap->plan.initial[heap->tenured->id];
+}
+
+static size_t missing_after_boot(const Vm *vm) {
+    if (!ballast_has_archive(vm)) return HOTSPOTS_OWN_OBJECTS;
+    return vm->jdk->archived_heap_size - MIN(space_used(vm->heap.tenured), vm->jdk->archived_heap_size);
+}
+
+bool ballast_add_for_boot(Thread *thread) {
+    Vm *vm = thread->vm;
+    if (vm->heap.is_scale_model) return true;
+    Ref array = array_new(thread, known_array(vm, 'B'), (int32_t)missing_after_boot(vm));
+    if (array) roots_add(vm, NULL, &vm->heap.boot_ballast, array);
+    return array;
 }

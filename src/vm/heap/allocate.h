@@ -2,8 +2,9 @@
  * It is a runtime object if the thread is doing the JDK's housekeeping. */
 #pragma once
 
-#include "vm/heap/object.h"
+#include "vm/heap/access.h"
 #include "vm/interpreter/frame.h"
+#include "vm/types.h"
 
 enum { NOT_AN_ARRAY = -1, MAX_ARRAY_LENGTH = INT32_MAX - 2 };
 
@@ -49,3 +50,19 @@ static ALWAYS_INLINE Ref eden_try_allocate(Vm *vm, const Thread *thread, const C
                      .length = length};
     return object_format(vm, memory, header, size);
 }
+
+/* ---- Ballast ---- */
+
+/* Objects that HotSpot keeps in the heap, and that this VM has no use for. They take their room all the same,
+ * since it decides when the first collections come and what fits into a survivor space. A scale model has
+ * none. */
+
+/* HotSpot holds the resolved strings and call sites of a class in an array. Here each is a root. */
+MUST_CHECK bool ballast_add_for_class(Thread *thread, Class *class);
+
+/* From JDK 21 on, class data sharing starts Old with an archive of ready-made objects, in place of most that
+ * the boot would make. So here the boot makes them in Old, and ballast stands for the rest of the archive. */
+bool ballast_has_archive(const Vm *vm);
+
+/* At the end of the boot. */
+MUST_CHECK bool ballast_add_for_boot(Thread *thread);

@@ -1,63 +1,130 @@
 #include "vm/heap/heap.h"
 
 #include "platform/memory.h"
+#include "vm/gc/collector.h"
+#include "vm/heap/access.h"
+#include "vm/heap/roots.h"
 #include "vm/heap/tlab.h"
+
+#include <inttypes.h>
 
 #define RUNTIME_FIRST_CAPACITY (16 * MB)
 #define RUNTIME_LIMIT (1 * GB)
 #define RUNTIME_LEAST_LIMIT (64 * MB)
 #define ROOM_FOR_THE_REST (1 * GB)
-#define MIN_GROWTH (192 * KB)
 
-static Space space_at(SpaceId id, uint8_t *bottom, size_t capacity, size_t limit) {
-    return (Space){
-        .id = id, .bottom = bottom, .top = bottom, .end = bottom + capacity, .limit = bottom + limit};
+/* ---- Its size ---- */
+
+HeapBounds vm_heap_bounds(const HeapOptions *options) {
+    size_t young = MIN(options->young_size, LARGEST_HEAP), old = MIN(options->old_size, LARGEST_HEAP);
+    size_t max_young = MIN(options->max_young_size, LARGEST_HEAP);
+    size_t generations = (young ? young : DEFAULT_YOUNG) + (old ? old : DEFAULT_OLD);
+    size_t initial = options->initial_size, min = options->min_size, max = options->max_size;
+    size_t roomy = MAX(MAX(DEFAULT_INITIAL, min), MAX(2 * young, generations));
+    if (!max) max = MIN(MAX(MAX(DEFAULT_MAX, 2 * max_young), MAX(initial, roomy)), LARGEST_HEAP);
+    if (!initial) initial = MIN(roomy, max);
+    if (!min) min = MIN(generations, initial);
+    bool is_young_tiny = young && max_young && MAX(young, max_young) < 3 * HOTSPOT_UNIT;
+    return (HeapBounds){initial, min, max, max < HOTSPOT_MIN_HEAP || is_young_tiny};
 }
 
-/* Nothing lies where null points, and Old starts on a card of its own. */
-static size_t old_start_after(const HeapSizes *sizes, size_t runtime_limit) {
-    return align_up(CARD_SIZE + runtime_limit + sizes->max_young, CARD_SIZE);
+bool vm_check_heap(const HeapOptions *options, Error *error) {
+    HeapBounds bounds = vm_heap_bounds(options);
+    if (options->foreign_flag) {
+        return error_set_usage(error, _(options->collector->refusal), options->foreign_flag);
+    }
+    if (options->is_max_ergonomic && bounds.max_size > LARGEST_HEAP &&
+        bounds.initial_size < bounds.max_size) {
+        return error_set_usage(error,
+                               _("That share of the memory is more than 30g, the largest heap. Lower it, "
+                                 "or name a smaller machine, as in -XX:MaxRAM=8g."));
+    }
+    if (MAX(MAX(bounds.initial_size, bounds.max_size), options->young_size) > LARGEST_HEAP) {
+        return error_set_usage(error, _("Too large a heap: -Xms, -Xmx and -Xmn go up to 30g."));
+    }
+    if (bounds.max_size < SMALLEST_HEAP)
+        return error_set_usage(error, _("Too small maximum heap: -Xmx starts at 4k."));
+    if (bounds.initial_size > bounds.max_size) {
+        return error_set_usage(error, _("Initial heap size set to a larger value than the maximum heap size: "
+                                        "lower -Xms or raise -Xmx."));
+    }
+    if (bounds.min_size > bounds.initial_size) {
+        return error_set_usage(error,
+                               _("Incompatible minimum and initial heap sizes: lower -XX:MinHeapSize, or "
+                                 "raise -XX:InitialHeapSize."));
+    }
+    return options->min_free_ratio <= options->max_free_ratio ||
+           error_set_usage(error, _("-XX:MinHeapFreeRatio (%u) must not exceed -XX:MaxHeapFreeRatio (%u)."),
+                           options->min_free_ratio, options->max_free_ratio);
 }
 
-static size_t size_with(const HeapSizes *sizes, size_t runtime_limit) {
-    return align_up(old_start_after(sizes, runtime_limit) + sizes->max_old, CARD_SIZE);
+HeapPlan vm_heap_plan(const HeapOptions *options) {
+    return options->collector->plan(options);
+}
+
+/* ---- Its spaces ---- */
+
+/* Nothing lies where null points, and Old starts on a card of its own. With MOST_SPACES, where the last ends.
+ */
+static size_t start_of(const HeapPlan *plan, size_t runtime_limit, SpaceId space) {
+    size_t start = CARD_SIZE + runtime_limit;
+    for (SpaceId below = 0; below < space; below++) {
+        start += plan->max[below];
+        if (shape_role(plan->shape, below + 1) == ROLE_OLD) start = align_up(start, CARD_SIZE);
+    }
+    return start;
+}
+
+static size_t size_with(const HeapPlan *plan, size_t runtime_limit) {
+    return align_up(start_of(plan, runtime_limit, MOST_SPACES), CARD_SIZE);
 }
 
 /* Under a cap on the process's memory, the runtime region makes do with less, and leaves room for the rest.
  */
-static size_t choose_runtime_limit(const HeapSizes *sizes) {
+static size_t choose_runtime_limit(const HeapPlan *plan) {
     size_t limit = RUNTIME_LIMIT;
-    while (limit > RUNTIME_LEAST_LIMIT && !pages_have_room(size_with(sizes, limit) + ROOM_FOR_THE_REST))
+    while (limit > RUNTIME_LEAST_LIMIT && !pages_have_room(size_with(plan, limit) + ROOM_FOR_THE_REST))
         limit /= 2;
     return limit;
 }
 
+static void place_spaces(Heap *heap, size_t runtime_limit) {
+    const HeapPlan *plan = &heap->plan;
+    for (SpaceId id = 0; id < SPACE_COUNT; id++) {
+        SpaceRole role = shape_role(plan->shape, id);
+        heap->spaces[id] = (Space){id, role, .has_cards = role == ROLE_OLD || role == ROLE_RUNTIME};
+        if (role == ROLE_OLD) heap->tenured = &heap->spaces[id];
+        if (id < plan->shape->space_count)
+            space_place(&heap->spaces[id], heap->base + start_of(plan, runtime_limit, id), plan->initial[id],
+                        plan->max[id]);
+    }
+    space_place(&heap->spaces[SPACE_RUNTIME], heap->base + CARD_SIZE, RUNTIME_FIRST_CAPACITY, runtime_limit);
+}
+
 bool heap_init(Heap *heap, const HeapOptions *options, Error *error) {
     if (!vm_check_heap(options, error)) return false;
-    heap->sizes = heap_sizes_choose(options);
-    const HeapSizes *sizes = &heap->sizes;
-    size_t runtime_limit = choose_runtime_limit(sizes);
-    heap->reserved = size_with(sizes, runtime_limit);
+    heap->collector = options->collector;
+    heap->plan = vm_heap_plan(options);
+    heap->is_scale_model = vm_heap_bounds(options).is_scale_model;
+    size_t runtime_limit = choose_runtime_limit(&heap->plan);
+    heap->reserved = size_with(&heap->plan, runtime_limit);
     heap->base = pages_reserve_densely(heap->reserved);
     if (!heap->base || !card_table_init(&heap->cards, heap->base, heap->reserved)) {
         return error_set(error, _("The system has no room for a heap of %zu MB. Choose a smaller -Xmx."),
-                         (sizes->max_young + sizes->max_old) / MB);
+                         heap_plan_total(heap->plan.max) / MB);
     }
-    size_t young_start = CARD_SIZE + runtime_limit, old_start = old_start_after(sizes, runtime_limit);
-    heap->spaces[SPACE_RUNTIME] =
-        space_at(SPACE_RUNTIME, heap->base + CARD_SIZE, RUNTIME_FIRST_CAPACITY, runtime_limit);
-    heap->spaces[SPACE_EDEN] = space_at(SPACE_EDEN, heap->base + young_start, 0, 0);
-    heap->spaces[SPACE_OLD] = space_at(SPACE_OLD, heap->base + old_start, sizes->initial_old, sizes->max_old);
-    heap_divide_young(heap, sizes->initial_young);
+    place_spaces(heap, runtime_limit);
+    heap->collector->init(heap, options);
     heap->reference_size = options->use_compressed_oops ? REFERENCE_SIZE : WIDE_REFERENCE_SIZE;
-    heap->uses_tlabs = options->use_tlab && !sizes->is_scale_model;
+    heap->uses_tlabs =
+        options->use_tlab && !heap->is_scale_model && heap->allocation_space->role == ROLE_EDEN;
     average_add(&heap->allocating_threads, 1, TLAB_LEAST_WEIGHT);
     /* Inside a TLAB, HotSpot never asks whether an object should be pretenured. */
     heap->fast_size_limit =
         options->pretenure_size_threshold && !heap->uses_tlabs ? options->pretenure_size_threshold : SIZE_MAX;
     heap->fast_size_limit = MIN(heap->fast_size_limit, LEAST_CHARGED_SIZE);
     if (options->collect_at_every_allocation) heap->fast_size_limit = 0;
-    heap->tenuring_threshold = options->max_tenuring_threshold;
+
     heap->free_after_full = heap_max_capacity(heap);
     sites_init(&heap->sites);
     heap->roots = g_array_new(FALSE, FALSE, sizeof(Root));
@@ -70,36 +137,23 @@ void heap_clear(Heap *heap) {
     pages_release(heap->base, heap->reserved);
     card_table_clear(&heap->cards);
     sites_clear(&heap->sites);
-    summary_clear(&heap->summary);
+    g_free(heap->collector_state);
     g_clear_pointer(&heap->roots, g_array_unref);
     g_clear_pointer(&heap->free_roots, g_array_unref);
 }
 
-void heap_divide_young(Heap *heap, size_t size) {
-    size_t survivor = heap_sizes_survivor(&heap->sizes, size);
-    size_t max_survivor = heap_sizes_survivor(&heap->sizes, heap->sizes.max_young);
-    Space *eden = &heap->spaces[SPACE_EDEN];
-    eden->end = eden->bottom + size - 2 * survivor;
-    eden->limit = MAX(eden->end, eden->bottom + heap->sizes.max_young - 2 * max_survivor);
-    heap->from = &heap->spaces[SPACE_S0];
-    heap->to = &heap->spaces[SPACE_S1];
-    *heap->from = space_at(SPACE_S0, eden->end, survivor, max_survivor);
-    *heap->to = space_at(SPACE_S1, eden->end + survivor, survivor, max_survivor);
-}
-
-void heap_grow_old(Heap *heap, size_t size) {
-    Space *old = &heap->spaces[SPACE_OLD];
-    size_t growth = align_up(MAX(size, heap_sizes_scale(&heap->sizes, MIN_GROWTH)), heap->sizes.page);
-    old->end += MIN(growth, (size_t)(old->limit - old->end));
-}
-
-static Usage usage_of(const Space *space) {
-    return (Usage){space_used(space), space_capacity(space)};
+size_t heap_plan_total(const size_t sizes[MOST_SPACES]) {
+    size_t total = 0;
+    for (SpaceId id = 0; id < MOST_SPACES; id++) total += sizes[id];
+    return total;
 }
 
 HeapUsage heap_usage(const Heap *heap) {
-    return (HeapUsage){usage_of(&heap->spaces[SPACE_EDEN]), usage_of(heap->from),
-                       usage_of(&heap->spaces[SPACE_OLD])};
+    HeapUsage usage = {0};
+    for (const Space *space = heap->spaces; space->role != ROLE_RUNTIME; space++)
+        if (space != heap->to)
+            usage_add(&usage.by_role[space->role], (Usage){space_used(space), space_capacity(space)});
+    return usage;
 }
 
 static void raise_peak(Usage *peak, Usage now) {
@@ -108,9 +162,8 @@ static void raise_peak(Usage *peak, Usage now) {
 
 void heap_note_peak(Heap *heap) {
     HeapUsage now = heap_usage(heap);
-    raise_peak(&heap->peak.eden, now.eden);
-    raise_peak(&heap->peak.from, now.from);
-    raise_peak(&heap->peak.old, now.old);
+    for (SpaceRole role = 0; role < ROLE_RUNTIME; role++)
+        raise_peak(&heap->peak.by_role[role], now.by_role[role]);
 }
 
 size_t heap_used(const Heap *heap) {
@@ -124,14 +177,73 @@ size_t heap_capacity(const Heap *heap) {
 }
 
 size_t heap_max_capacity(const Heap *heap) {
-    const HeapSizes *sizes = &heap->sizes;
-    return sizes->max_young - heap_sizes_survivor(sizes, sizes->max_young) + sizes->max_old;
-}
-
-size_t heap_desired_survivor_size(const Heap *heap, const HeapOptions *options) {
-    return space_capacity(heap->to) / WORD_SIZE * options->target_survivor_ratio / 100 * WORD_SIZE;
+    return heap_plan_total(heap->plan.max) - (heap->to ? heap->plan.max[heap->to->id] : 0);
 }
 
 size_t heap_direct_memory_limit(const Heap *heap, const HeapOptions *options) {
     return options->max_direct_memory_size ? options->max_direct_memory_size : heap_max_capacity(heap);
+}
+
+/* ---- Checking it ---- */
+
+typedef struct {
+    Vm *vm;
+    const Object *holder; /* NULL among the roots */
+    const Space *space;   /* the holder's */
+    char *problem;
+} Checker;
+
+static const char *flaw_of_header(const Vm *vm, const Object *object) {
+    if (object->is_forwarded || object->is_marked) return "is still marked or forwarded";
+    bool has_class = object->class_id < vm->metaspace.classes->len && class_by_id(vm, object->class_id);
+    return has_class ? NULL : "has no class";
+}
+
+static const char *flaw_of_target(const Checker *checker, const Ref *place) {
+    const Heap *heap = &checker->vm->heap;
+    const uint8_t *target = (uint8_t *)object_at(checker->vm, *place);
+    const Space *space = heap->spaces;
+    while (space < heap->spaces + SPACE_COUNT && (target < space->bottom || target >= space->top)) space++;
+    if (space == heap->spaces + SPACE_COUNT) return "is not in the used part of any space";
+    if (!((const Object *)target)->number) return "is no object";
+    if (checker->holder && checker->space->has_cards && !space->has_cards &&
+        !heap->cards
+             .is_dirty[card_of(&heap->cards, access_carded_address(checker->vm, checker->holder, place))])
+        return "is young, though the card is clean";
+    return flaw_of_header(checker->vm, (const Object *)target);
+}
+
+static void check_reference(void *context, Ref *place) {
+    Checker *checker = context;
+    const char *flaw = *place && !checker->problem ? flaw_of_target(checker, place) : NULL;
+    if (flaw && checker->holder)
+        checker->problem = g_strdup_printf("what object %u refers to %s", checker->holder->number, flaw);
+    if (flaw && !checker->holder) checker->problem = g_strdup_printf("what a root refers to %s", flaw);
+}
+
+static void check_space(Checker *checker, const Space *space) {
+    checker->space = space;
+    for (uint8_t *at = space->bottom; at < space->top && !checker->problem;) {
+        Object *object = (Object *)at;
+        const char *flaw = flaw_of_header(checker->vm, object);
+        size_t size = flaw ? 0 : object_size(checker->vm, object);
+        if (!flaw && (size < sizeof(Object) || size > (size_t)(space->top - at)))
+            flaw = "has an impossible size";
+        checker->holder = object;
+        if (flaw)
+            checker->problem = g_strdup_printf("the object at %" PRIu64 " in space %u %s",
+                                               space_offset(space, at), space->id, flaw);
+        else
+            object_visit_all(checker->vm, object, check_reference, checker);
+        at += size;
+    }
+}
+
+char *heap_check(Vm *vm, bool is_thorough) {
+    Checker checker = {.vm = vm};
+    roots_visit(vm, check_reference, &checker);
+    if (is_thorough) string_pool_visit(&vm->string_pool, check_reference, &checker);
+    for (const Space *space = vm->heap.spaces; space < vm->heap.spaces + SPACE_COUNT; space++)
+        if (is_thorough || !space->has_cards) check_space(&checker, space);
+    return checker.problem;
 }

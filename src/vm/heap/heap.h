@@ -1,27 +1,43 @@
-/* The heap: one reserved stretch of memory that holds the runtime region, Eden, S0, S1 and Old, in that
- * order. Its rules are those of HotSpot's Serial collector in JDK 17. */
+/* The heap: one reserved stretch of memory that holds the runtime region, and then the spaces that its
+ * collector has asked for. */
 #pragma once
 
 #include "vm/heap/average.h"
 #include "vm/heap/card_table.h"
 #include "vm/heap/sites.h"
-#include "vm/heap/sizing.h"
-#include "vm/trace/summary.h"
 #include "vm/types.h"
+#include "vm/vm.h"
 
 /* Objects lie one after another from `bottom` to `top`, so a space can be walked. */
 typedef struct {
     SpaceId id;
+    uint8_t role;   /* a SpaceRole */
+    bool has_cards; /* a young collection reads it through the card table, and does not collect it */
     uint8_t *bottom, *top;
     uint8_t *end;   /* of its present capacity */
     uint8_t *limit; /* of the capacity it may grow to */
 } Space;
 
+/* HotSpot works in units of 64K and refuses a heap under 2M. A smaller one is a scale model: the same rules,
+ * with 8 bytes for the unit and every other constant shrunk in proportion. */
+#define HOTSPOT_UNIT (64 * KB)
+#define HOTSPOT_PAGE (4 * KB)
+#define HOTSPOT_MIN_HEAP (2 * MB)
+#define SMALL_UNIT ((size_t)8)
+#define SMALLEST_HEAP (4 * KB)
+/* Compressed references reach 32 GB, and the runtime region is in there too. */
+#define LARGEST_HEAP (30 * GB)
+#define DEFAULT_INITIAL (16 * MB)
+#define DEFAULT_MAX (1 * GB)
+#define DEFAULT_YOUNG ((size_t)1363144)
+#define DEFAULT_OLD ((size_t)5452592)
+
 /* Clearing an object of this size takes time of its own, which only the slow path can charge. */
 #define LEAST_CHARGED_SIZE (4 * KB)
 
-/* Marking, clearing, forwarding, adjusting and moving. */
-enum { MOST_STEPS_PER_OBJECT = 5 };
+/* See access.h. */
+typedef struct Store Store;
+typedef void StoreHook(Vm *vm, const Store *store);
 
 /* See roots_add. */
 typedef struct {
@@ -35,59 +51,68 @@ typedef struct {
     size_t reference_size;  /* in a field or an element */
     size_t fast_size_limit; /* objects from this size on take the slow path */
     ObjectId next_number, next_runtime_number;
-    Space spaces[SPACE_COUNT];
-    Space *from, *to;
+    uint8_t store_watchers; /* a set of StoreWatchers */
+    StoreHook *store_hook;
     CardTable cards;
-    HeapSizes sizes;
+
+    const Collector *collector;
+    void *collector_state;
+    HeapPlan plan;
+    Space spaces[SPACE_COUNT]; /* those beyond the plan's are empty */
+    Space *allocation_space;   /* where new objects and TLABs are taken from */
+    Space *from, *to;          /* see role_is_paired */
+    Space *tenured;            /* NULL without generations */
+    bool is_scale_model;
+
     Sites sites;
-    Summary summary;
     GArray *roots;          /* of Root */
     GArray *free_roots;     /* of uint32_t: the indexes that unloading has freed */
     Ref pending_references; /* cleared by the collector, and waiting for the Reference Handler thread */
     GQueue reference_handlers;
     Ref boot_ballast;
 
-    uint32_t collection_count, full_count;
-    GcPhase phase;        /* of the full collection in progress, */
-    uint64_t phase_step;  /* and the step at which that began */
-    uint64_t folded_from; /* from this step on, the collection in progress takes none for its objects */
-    uint32_t tenuring_threshold;
-    uint32_t shrink_percent;
-    Average promoted;
+    uint32_t collection_count;
+    uint64_t folded_from; /* from this step on, the pause in progress takes none for its objects */
     Average allocating_threads;
     bool uses_tlabs;
     bool has_array_classes; /* false early in the boot, when there can be neither fillers nor ballast */
     bool must_find_room;    /* what the heap has no room for goes to the runtime region */
     HeapUsage peak, after_boot;
-    int64_t pause_time[COLLECTION_FULL + 1]; /* nanoseconds in all, by kind */
-    uint32_t traced_errors;                  /* how many OutOfMemoryErrors have been given a stack trace */
-    bool is_tight;                           /* a young collection is known to be of no use */
-    size_t free_after_full;                  /* the more there was, the longer soft references last */
+    uint32_t traced_errors; /* how many OutOfMemoryErrors have been given a stack trace */
+    size_t free_after_full; /* the more there was, the longer soft references last */
 } Heap;
 
 MUST_CHECK bool heap_init(Heap *heap, const HeapOptions *options, Error *error);
 void heap_clear(Heap *heap);
 
-/* Divides `size` bytes among Eden and the survivor spaces, which must be empty. */
-void heap_divide_young(Heap *heap, size_t size);
+/* Says what is wrong, or gives NULL. Free it with g_free. The TLABs must be walkable. Unless it
+ * `is_thorough`, it reads only the spaces without cards, and so takes about as long as a young collection. */
+char *heap_check(Vm *vm, bool is_thorough);
 
-/* Grows Old by at least `size` bytes or, failing that, as far as it can. */
-void heap_grow_old(Heap *heap, size_t size);
+/* Of the plan's `initial` or `max`. */
+size_t heap_plan_total(const size_t sizes[MOST_SPACES]);
 
-/* As HotSpot counts them, these leave out one survivor space. */
+/* As HotSpot counts them, these leave out To. */
 HeapUsage heap_usage(const Heap *heap);
 void heap_note_peak(Heap *heap);
 size_t heap_used(const Heap *heap);
 size_t heap_capacity(const Heap *heap);
 size_t heap_max_capacity(const Heap *heap);
 
-/* How much of a survivor space the survivors should fill at most. */
-size_t heap_desired_survivor_size(const Heap *heap, const HeapOptions *options);
-
 size_t heap_direct_memory_limit(const Heap *heap, const HeapOptions *options);
+
+static inline void space_place(Space *space, uint8_t *bottom, size_t capacity, size_t max_capacity) {
+    space->bottom = space->top = bottom;
+    space->end = bottom + capacity;
+    space->limit = bottom + max_capacity;
+}
 
 static inline size_t space_used(const Space *space) {
     return (size_t)(space->top - space->bottom);
+}
+
+static inline size_t heap_tenured_used(const Heap *heap) {
+    return heap->tenured ? space_used(heap->tenured) : 0;
 }
 
 static inline size_t space_free(const Space *space) {
@@ -116,16 +141,11 @@ static inline const Space *heap_space_of(const Heap *heap, const void *address) 
     return space;
 }
 
-static inline bool heap_is_young(const Heap *heap, const void *address) {
-    const uint8_t *at = address;
-    return at >= heap->spaces[SPACE_EDEN].bottom && at < heap->spaces[SPACE_OLD].bottom;
-}
-
 /* Room for an object at the top of a space, or NULL. */
 static inline uint8_t *heap_take(Heap *heap, Space *space, size_t size) {
     if (size > space_free(space)) return NULL;
     uint8_t *start = space->top;
     space->top += size;
-    if (!heap_is_young(heap, start)) card_table_note_object(&heap->cards, start, size);
+    if (space->has_cards) card_table_note_object(&heap->cards, start, size);
     return start;
 }

@@ -87,56 +87,7 @@ static inline bool array_has_range(const Vm *vm, Ref array, int32_t start, int32
     return start >= 0 && count >= 0 && count <= array_length(vm, array) - start;
 }
 
-/* ---- Reading and writing. Every write goes through here, for the barrier and for the viewer. ---- */
-
-static inline Ref object_get_ref(const Vm *vm, Ref ref, size_t offset) {
-    return *(Ref *)object_address(vm, ref, offset);
-}
-
-static inline int32_t object_get_int(const Vm *vm, Ref ref, size_t offset) {
-    return *(int32_t *)object_address(vm, ref, offset);
-}
-
-static inline Ref array_get_ref(const Vm *vm, Ref array, int32_t index) {
-    return object_get_ref(vm, array, array_offset(vm->heap.reference_size, index));
-}
-
-/* Only here to be called cold, so that the compiler moves the call out of the way of every write. */
-__attribute__((cold)) void object_tell_write(Vm *vm, Ref ref, size_t offset, size_t size);
-
-/* For code that has changed an object's bytes directly. */
-static ALWAYS_INLINE void object_written(Vm *vm, Ref ref, size_t offset, size_t size) {
-    if (vm->tracer.hears_writes) object_tell_write(vm, ref, offset, size);
-}
-
-/* Stores the low `size` bytes of a number. */
-static ALWAYS_INLINE void object_set(Vm *vm, Ref ref, size_t offset, size_t size, Slot value) {
-    memcpy(object_address(vm, ref, offset), &value, size);
-    object_written(vm, ref, offset, size);
-}
-
-static ALWAYS_INLINE void object_set_ref(Vm *vm, Ref ref, size_t offset, Ref value) {
-    card_table_dirty(&vm->heap.cards, object_at(vm, ref));
-    object_set(vm, ref, offset, sizeof(Ref), slot_ref(value));
-}
-
-static ALWAYS_INLINE void array_set_ref(Vm *vm, Ref array, int32_t index, Ref value) {
-    size_t offset = array_offset(vm->heap.reference_size, index);
-    card_table_dirty(&vm->heap.cards, object_address(vm, array, offset));
-    object_set(vm, array, offset, sizeof(Ref), slot_ref(value));
-}
-
-/* The value at `address`, whose type is the descriptor letter `type`, as a slot holds it. */
-Slot value_load(const void *address, char type);
-
-/* Stores a field or an element of any type. */
-void object_store(Vm *vm, Ref ref, size_t offset, char type, Slot value);
-
-/* Copies bytes from C into an array of numbers, from its byte number `start` on. */
-void array_fill(Vm *vm, Ref array, size_t start, Bytes bytes);
-
-/* Copies bytes that may hold references. The ranges may overlap. */
-void object_copy(Vm *vm, Ref from, size_t from_offset, Ref to, size_t to_offset, size_t size);
+/* ---- The header ---- */
 
 int32_t object_identity_hash(Vm *vm, Ref ref);
 
@@ -155,7 +106,7 @@ static inline size_t object_size(const Vm *vm, const Object *object) {
     const Class *class = class_by_id(vm, object->class_id);
     if (class->element) return array_size(class, object->length);
     if (class != vm->known.class_class) return class->instance_size;
-    return (size_t)object_get_int(vm, object_ref(vm, object), vm->known.mirror_size);
+    return *(const uint32_t *)((const uint8_t *)object + vm->known.mirror_size);
 }
 
 /* Downwards, or to a place apart. Most objects are too small to be worth a call of memmove. */

@@ -1,6 +1,6 @@
 #include "vm/heap/roots.h"
 
-#include "vm/heap/object.h"
+#include "vm/heap/access.h"
 #include "vm/interpreter/frame.h"
 
 void roots_add(Vm *vm, Loader *owner, Ref *place, Ref object) {
@@ -59,7 +59,7 @@ void roots_visit_unconditional(Vm *vm, RefVisitor *visit, void *context) {
 
 void roots_visit_heap(Vm *vm, RefVisitor *visit, void *context) {
     tlabs_make_walkable(vm);
-    for (const Space *space = vm->heap.spaces; space->id != SPACE_RUNTIME; space++) {
+    for (const Space *space = vm->heap.spaces; space->role != ROLE_RUNTIME; space++) {
         for (uint8_t *at = space->bottom; at < space->top; at += object_size(vm, (Object *)at))
             object_visit_all(vm, (Object *)at, visit, context);
     }

@@ -1,6 +1,6 @@
 #include "vm/heap/sites.h"
 
-#include "vm/heap/object.h"
+#include "vm/heap/access.h"
 #include "vm/interpreter/frame.h"
 
 /* Stands for every site after the first half million, and has no method. */

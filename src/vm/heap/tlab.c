@@ -11,7 +11,7 @@
 enum { REFILLS = 50, WASTE_INCREMENT = 4 * WORD_SIZE };
 
 static Space *eden_of(const Thread *thread) {
-    return &thread->vm->heap.spaces[SPACE_EDEN];
+    return thread->vm->heap.allocation_space;
 }
 
 static void set_desired_size(Thread *thread, size_t words) {
@@ -59,8 +59,7 @@ static bool refill(Thread *thread, size_t object_size) {
     size_t size = MIN(space_free(eden), tlab->desired_size + object_size);
     if (size < MAX(object_size + FILLER_ROOM, SMALLEST_SIZE)) return false;
     uint8_t *start = heap_take(&thread->vm->heap, eden, size);
-    tlab->buffer =
-        (Space){SPACE_EDEN, start, start, .end = start + size - FILLER_ROOM, .limit = start + size};
+    space_place(&tlab->buffer, start, size - FILLER_ROOM, size);
     tlab->has_refilled = true;
     set_desired_size(thread, tlab->desired_size / WORD_SIZE);
     if (thread->vm->tracer.is_on) trace_tlab(thread);
@@ -76,7 +75,7 @@ uint8_t *tlab_take(Thread *thread, size_t size) {
 }
 
 void tlabs_retire_all(Vm *vm) {
-    const Space *eden = &vm->heap.spaces[SPACE_EDEN];
+    const Space *eden = vm->heap.allocation_space;
     bool is_telling = space_used(eden) > space_capacity(eden) / 2; /* an early System.gc() says little */
     uint32_t allocating_count = 0;
     for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
@@ -95,11 +94,13 @@ void tlabs_retire_all(Vm *vm) {
 }
 
 void tlabs_resize_all(Vm *vm) {
-    if (!vm->options.heap.resize_tlab) return;
-    size_t eden_words = space_capacity(&vm->heap.spaces[SPACE_EDEN]) / WORD_SIZE;
+
+    size_t eden_words = space_capacity(vm->heap.allocation_space) / WORD_SIZE;
     for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
-        Tlab *tlab = &((Thread *)link->data)->tlab;
-        set_desired_size(link->data, (size_t)(tlab->share.mean * (float)eden_words) / REFILLS);
+        Thread *thread = link->data;
+        if (!vm->heap.uses_tlabs) thread->allocation_space = vm->heap.allocation_space;
+        if (vm->options.heap.resize_tlab)
+            set_desired_size(thread, (size_t)(thread->tlab.share.mean * (float)eden_words) / REFILLS);
     }
 }
 

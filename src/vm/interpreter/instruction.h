@@ -133,6 +133,7 @@ struct Instruction {
     uint32_t input_count : 2; /* it reads nothing, `a`, `a` and `b`, or `a`, `index` and `b` */
     uint32_t has_result : 1;
     uint32_t stays_in_frame : 1; /* and changes one of its slots at most */
+    uint32_t is_volatile : 1;    /* the field that it has been linked to */
     SiteIndex site : SITE_BITS;
     int32_t operand; /* a field's offset, a jump's distance in bytes, argument slots, or dimensions */
     union {

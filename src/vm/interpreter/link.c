@@ -107,6 +107,7 @@ static bool link_field(Linking *linking) {
     if (wants_static && !require_initialized(linking, field->holder)) return false;
     linking->operation = field_operation(opcode, *field->descriptor);
     linking->instruction->operand = (int32_t)field->offset;
+    linking->instruction->is_volatile = (field->access & ACC_VOLATILE) != 0;
     if (wants_static) linking->instruction->class = field->holder;
     return true;
 }
@@ -221,6 +222,7 @@ uint8_t instruction_link(Thread *thread) {
         original->operation == DO_LINK ? link_in(thread, source.method, original) : original->operation;
     instruction->operation = original->operation;
     instruction->operand = original->operand;
+    instruction->is_volatile = original->is_volatile;
     if (instruction->input_count < 2) instruction->value = original->value; /* else that is where `b` is */
     return operation;
 }

@@ -6,22 +6,9 @@
 #include "vm/interpreter/value_instructions.h"
 #include "vm/threads/monitor.h"
 
-/* `type` is always a constant, so each use of these compiles to a single load or store. */
-static ALWAYS_INLINE size_t size_of(char type) {
-    return type == 'Z' || type == 'B'   ? 1
-           : type == 'C' || type == 'S' ? 2
-           : type == 'J' || type == 'D' ? 8
-                                        : 4;
-}
-
 static ALWAYS_INLINE Handler give_loaded(Registers *r, Ref object, size_t offset, char type) {
-    const void *address = object_address(r->vm, object, offset);
-    if (type == 'D') return give_double(r, *(const double *)address);
-    return give(r, type == 'B'   ? slot_int(*(const int8_t *)address)
-                   : type == 'C' ? slot_int(*(const uint16_t *)address)
-                   : type == 'S' ? slot_int(*(const int16_t *)address)
-                   : type == 'J' ? slot_long(*(const int64_t *)address)
-                                 : slot_int(*(const int32_t *)address));
+    Slot value = access_load(r->vm, object, offset, type);
+    return type == 'D' ? give_double(r, value.d) : give(r, value);
 }
 
 static ALWAYS_INLINE Handler get_field(Registers *r, Ref object, char type) {
@@ -30,11 +17,8 @@ static ALWAYS_INLINE Handler get_field(Registers *r, Ref object, char type) {
 
 static ALWAYS_INLINE Handler put_field(Registers *r, Ref object, Slot value, char type) {
     if (G_UNLIKELY(!object)) return DO_STUCK;
-    if (type == 'L') {
-        object_set_ref(r->vm, object, (size_t)r->ip->operand, value.ref);
-    } else {
-        object_set(r->vm, object, (size_t)r->ip->operand, size_of(type), slot_narrow(value, type));
-    }
+    access_store(r->vm, object, (size_t)r->ip->operand, type, slot_narrow(value, type),
+                 r->ip->is_volatile ? STORE_VOLATILE_FIELD : STORE_FIELD);
     return next(r);
 }
 
@@ -54,7 +38,7 @@ static ALWAYS_INLINE bool is_in_bounds(const Registers *r, Ref array, uint32_t i
 
 static ALWAYS_INLINE Handler load_element(Registers *r, Ref array, uint32_t index, char type) {
     if (!is_in_bounds(r, array, index)) return DO_STUCK;
-    size_t size = type == 'L' ? r->vm->heap.reference_size : size_of(type);
+    size_t size = type == 'L' ? r->vm->heap.reference_size : access_size(type);
     return give_loaded(r, array, ARRAY_HEADER_SIZE + size * index, type);
 }
 
@@ -65,12 +49,13 @@ static ALWAYS_INLINE Handler store_element(Registers *r, Ref array, Slot value, 
     if (type == 'L') {
         if (value.ref && !class_is_assignable(class_of(vm, value.ref), class_of(vm, array)->component))
             return DO_STUCK;
-        array_set_ref(vm, array, (int32_t)index, value.ref);
+        access_store(vm, array, array_offset(vm->heap.reference_size, (int32_t)index), type, value,
+                     STORE_ELEMENT);
     } else {
         /* bastore serves for arrays of booleans too. */
         if (type == 'B' && G_UNLIKELY(value.u > 1) && class_of(vm, array)->element == 'Z')
             value = slot_narrow(value, 'Z');
-        object_set(vm, array, ARRAY_HEADER_SIZE + size_of(type) * index, size_of(type), value);
+        access_store(vm, array, ARRAY_HEADER_SIZE + access_size(type) * index, type, value, STORE_ELEMENT);
     }
     return next(r);
 }

@@ -3,6 +3,7 @@
 #include "classfile/reader.h"
 #include "classfile/verify/format.h"
 #include "classfile/verify/verifier.h"
+#include "vm/heap/access.h"
 #include "vm/heap/roots.h"
 #include "vm/interpreter/call.h"
 #include "vm/loading/constraints.h"

@@ -1,6 +1,6 @@
 #include "vm/loading/metaspace.h"
 
-#include "vm/heap/object.h"
+#include "vm/heap/access.h"
 #include "vm/heap/roots.h"
 #include "vm/loading/metaspace_size.h"
 #include "vm/runtime/fields.h"

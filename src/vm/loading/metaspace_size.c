@@ -1,6 +1,6 @@
 #include "vm/loading/metaspace_size.h"
 
-#include "vm/heap/policy.h"
+#include "vm/gc/collector.h"
 #include "vm/runtime/exceptions.h"
 
 #define COMMIT_UNIT (64 * KB)
@@ -83,8 +83,8 @@ bool metaspace_reserve(Thread *thread, const Class *class) {
     MetaspaceUsage need = estimate(class);
     size_t limit = limit_of(&vm->options.heap);
     if (broken_limit(vm, need, vm->metaspace.trigger)) {
-        policy_collect_for_metaspace(thread, metaspace_used(&need), false);
-        if (broken_limit(vm, need, limit)) policy_collect_for_metaspace(thread, metaspace_used(&need), true);
+        gc_collect_for_metaspace(thread, metaspace_used(&need), false);
+        if (broken_limit(vm, need, limit)) gc_collect_for_metaspace(thread, metaspace_used(&need), true);
         if (broken_limit(vm, need, limit)) return throw_out_of_memory(thread, broken_limit(vm, need, limit));
     }
     vm->metaspace.usage = sum(vm->metaspace.usage, need);

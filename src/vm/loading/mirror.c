@@ -1,7 +1,6 @@
 #include "vm/loading/mirror.h"
 
 #include "vm/heap/allocate.h"
-#include "vm/heap/ballast.h"
 #include "vm/heap/roots.h"
 #include "vm/loading/layout.h"
 #include "vm/loading/load.h"
@@ -33,10 +32,10 @@ bool mirror_create(Thread *thread, Class *class) {
                      : 0;
     vm->heap.must_find_room = false;
     if (!mirror) return false;
-    object_set(vm, mirror, known->mirror_class, sizeof(int32_t), slot_int((int32_t) class->id));
-    object_set(vm, mirror, known->mirror_size, sizeof(int32_t), slot_int((int32_t) class->mirror_size));
-    object_set(vm, mirror, known->mirror_static_references, sizeof(int32_t),
-               slot_int((int32_t) class->static_reference_count));
+    object_store(vm, mirror, known->mirror_class, 'I', slot_int((int32_t) class->id));
+    object_store(vm, mirror, known->mirror_size, 'I', slot_int((int32_t) class->mirror_size));
+    object_store(vm, mirror, known->mirror_static_references, 'I',
+                 slot_int((int32_t) class->static_reference_count));
     roots_add(vm, class->loader, &class->mirror, mirror);
     if (vm->tracer.is_on) trace_class_state(vm, class);
     mirror_set(vm, class, "classLoader", class->loader->object);

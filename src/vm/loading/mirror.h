@@ -1,7 +1,7 @@
 /* A class's mirror is its java.lang.Class object. As in HotSpot, the static fields lie at the end of it. */
 #pragma once
 
-#include "vm/heap/object.h"
+#include "vm/heap/access.h"
 #include "vm/loading/class.h"
 
 MUST_CHECK bool mirror_create(Thread *thread, Class *class);

@@ -3,9 +3,10 @@
 
 #include "vm/loading/metaspace.h"
 
-typedef enum { POOL_METASPACE, POOL_CLASS_SPACE, POOL_EDEN, POOL_SURVIVOR, POOL_TENURED, POOL_COUNT } Pool;
+/* The heap has a pool for each SpaceRole, and a manager for each CollectionKind, that its collector names. */
+typedef enum { POOL_METASPACE, POOL_CLASS_SPACE, POOL_HEAP, POOL_COUNT = POOL_HEAP + ROLE_RUNTIME } Pool;
 
-typedef enum { MANAGER_COPY, MANAGER_MARK_SWEEP_COMPACT, MANAGER_METASPACE, MANAGER_COUNT } Manager;
+typedef enum { MANAGER_METASPACE, MANAGER_YOUNG, MANAGER_FULL, MANAGER_COUNT } Manager;
 
 /* One collection, as com.sun.management.GcInfo gives it. */
 typedef struct {
@@ -39,8 +40,9 @@ typedef struct {
     uint64_t allocated_by_ended_threads;
 } Management;
 
-/* At the end of each pause, once its duration has been added to the heap's `pause_time`. */
-void management_note_collection(Vm *vm, const CollectedEvent *pause, const MetaspaceUsage *metaspace_before);
+/* At the end of each pause, which has taken so many nanoseconds. */
+void management_note_pause(Vm *vm, const CollectedEvent *pause, const MetaspaceUsage *metaspace_before,
+                           int64_t duration);
 
 /* Compares the pools with their usage thresholds. */
 void management_poll(Vm *vm);

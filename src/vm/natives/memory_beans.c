@@ -1,6 +1,7 @@
 /* The beans of the memory pools and the collectors: usage, thresholds, the last collection, and the thread
  * that tells listeners. A collection cannot call Java, so it leaves notices for that thread, as in HotSpot.
  */
+#include "vm/gc/collector.h"
 #include "vm/heap/roots.h"
 #include "vm/loading/load.h"
 #include "vm/loading/metaspace_size.h"
@@ -18,29 +19,36 @@
 
 enum { UNDEFINED = -1 };
 
-static const char *const pool_names[] = {"Metaspace", "Compressed Class Space", "Eden Space",
-                                         "Survivor Space", "Tenured Gen"};
-static const char *const manager_names[] = {"Copy", "MarkSweepCompact", "Metaspace Manager"};
-
 /* ---- The pools' figures ---- */
 
 static bool is_in_heap(Pool pool) {
-    return pool >= POOL_EDEN;
+    return pool >= POOL_HEAP;
+}
+
+static bool is_young(Pool pool) {
+    return pool == POOL_HEAP + ROLE_EDEN || pool == POOL_HEAP + ROLE_SURVIVOR;
+}
+
+/* These two give NULL for one that this collector does not have. */
+static const char *pool_name(const Vm *vm, Pool pool) {
+    if (is_in_heap(pool)) return vm->heap.collector->pool_names[pool - POOL_HEAP];
+    return pool == POOL_METASPACE ? "Metaspace" : "Compressed Class Space";
+}
+
+static const char *manager_name(const Vm *vm, Manager manager) {
+    return manager == MANAGER_METASPACE ? "Metaspace Manager"
+                                        : vm->heap.collector->manager_names[manager - MANAGER_YOUNG];
 }
 
 static bool manages(Manager manager, Pool pool) {
-    if (manager == MANAGER_METASPACE) return !is_in_heap(pool);
-    return is_in_heap(pool) && (pool != POOL_TENURED || manager == MANAGER_MARK_SWEEP_COMPACT);
+    return manager == MANAGER_YOUNG ? is_young(pool) : is_in_heap(pool) == (manager == MANAGER_FULL);
 }
 
 static Usage usage_in(Pool pool, const HeapUsage *heap, const MetaspaceUsage *metaspace) {
-    switch (pool) {
-    case POOL_EDEN: return heap->eden;
-    case POOL_SURVIVOR: return heap->from;
-    case POOL_TENURED: return heap->old;
-    case POOL_CLASS_SPACE: return (Usage){metaspace->class_space, metaspace_commit(metaspace->class_space)};
-    default: return (Usage){metaspace_used(metaspace), metaspace_committed(metaspace)};
-    }
+    if (is_in_heap(pool)) return heap->by_role[pool - POOL_HEAP];
+    return pool == POOL_CLASS_SPACE
+               ? (Usage){metaspace->class_space, metaspace_commit(metaspace->class_space)}
+               : (Usage){metaspace_used(metaspace), metaspace_committed(metaspace)};
 }
 
 static Usage usage_now(const Vm *vm, Pool pool) {
@@ -48,25 +56,19 @@ static Usage usage_now(const Vm *vm, Pool pool) {
     return usage_in(pool, &heap, &vm->metaspace.usage);
 }
 
+static SpaceId space_of(const Heap *heap, Pool pool) {
+    return shape_find(heap->plan.shape, (SpaceRole)(pool - POOL_HEAP));
+}
+
 static size_t initial_size(const Heap *heap, Pool pool) {
-    size_t survivor = heap_sizes_survivor(&heap->sizes, heap->sizes.initial_young);
-    switch (pool) {
-    case POOL_EDEN: return heap->sizes.initial_young - 2 * survivor;
-    case POOL_SURVIVOR: return survivor;
-    case POOL_TENURED: return heap->sizes.initial_old;
-    default: return 0;
-    }
+    return is_in_heap(pool) ? heap->plan.initial[space_of(heap, pool)] : 0;
 }
 
 static int64_t max_size(const Vm *vm, Pool pool) {
     const HeapOptions *options = &vm->options.heap;
-    switch (pool) {
-    case POOL_EDEN: return (int64_t)space_max_capacity(&vm->heap.spaces[SPACE_EDEN]);
-    case POOL_SURVIVOR: return (int64_t)space_max_capacity(vm->heap.from);
-    case POOL_TENURED: return (int64_t)vm->heap.sizes.max_old;
-    case POOL_CLASS_SPACE: return (int64_t)metaspace_class_space_limit(options);
-    default: return options->max_metaspace_size ? (int64_t)options->max_metaspace_size : UNDEFINED;
-    }
+    if (is_in_heap(pool)) return (int64_t)space_max_capacity(&vm->heap.spaces[space_of(&vm->heap, pool)]);
+    if (pool == POOL_CLASS_SPACE) return (int64_t)metaspace_class_space_limit(options);
+    return options->max_metaspace_size ? (int64_t)options->max_metaspace_size : UNDEFINED;
 }
 
 static Ref usage_new(Thread *thread, size_t initial, Usage usage, int64_t max) {
@@ -91,8 +93,8 @@ static bool make_pool(Thread *thread, Pool pool) {
     Ref *place = &thread->vm->management.pools[pool].bean;
     if (*place) return true;
     BEGIN_HOUSEKEEPING(thread);
-    Handle name = handle_new(thread, string_new(thread, pool_names[pool]));
-    int64_t threshold = pool == POOL_EDEN || pool == POOL_SURVIVOR ? UNDEFINED : 0;
+    Handle name = handle_new(thread, string_new(thread, pool_name(thread->vm, pool)));
+    int64_t threshold = is_young(pool) ? UNDEFINED : 0;
     int64_t collection_threshold = is_in_heap(pool) ? 0 : UNDEFINED;
     Slot made;
     return *name &&
@@ -107,7 +109,7 @@ static bool make_manager(Thread *thread, Manager manager) {
     if (*place) return true;
     BEGIN_HOUSEKEEPING(thread);
     const char *factory = class_find_in_jdk(thread, EXTENDED_COLLECTOR) ? EXTENDED_COLLECTOR : HELPER;
-    Handle name = handle_new(thread, string_new(thread, manager_names[manager]));
+    Handle name = handle_new(thread, string_new(thread, manager_name(thread->vm, manager)));
     Slot made;
     return !thread->exception &&
            (manager == MANAGER_METASPACE
@@ -143,7 +145,7 @@ static bool get_pools(NativeCall *call) {
     Handle beans[POOL_COUNT];
     int32_t count = 0;
     for (Pool pool = 0; pool < POOL_COUNT; pool++) {
-        if (manager != MANAGER_COUNT && !manages(manager, pool)) continue;
+        if (!pool_name(call->vm, pool) || (manager != MANAGER_COUNT && !manages(manager, pool))) continue;
         if (!make_pool(call->thread, pool)) return false;
         beans[count++] = &call->vm->management.pools[pool].bean;
     }
@@ -151,14 +153,13 @@ static bool get_pools(NativeCall *call) {
 }
 
 static bool get_managers(NativeCall *call) {
-    static const Manager order[] = {MANAGER_METASPACE, MANAGER_COPY, MANAGER_MARK_SWEEP_COMPACT};
     Pool pool = own_pool(call);
     Handle beans[MANAGER_COUNT];
     int32_t count = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
-        if (pool != POOL_COUNT && !manages(order[i], pool)) continue;
-        if (!make_manager(call->thread, order[i])) return false;
-        beans[count++] = &call->vm->management.managers[order[i]].bean;
+    for (Manager manager = 0; manager < MANAGER_COUNT; manager++) {
+        if (!manager_name(call->vm, manager) || (pool != POOL_COUNT && !manages(manager, pool))) continue;
+        if (!make_manager(call->thread, manager)) return false;
+        beans[count++] = &call->vm->management.managers[manager].bean;
     }
     return return_beans(call, MANAGER, beans, count);
 }
@@ -168,10 +169,14 @@ static bool get_managers(NativeCall *call) {
 static Ref usages_new(Thread *thread, const Usage usages[POOL_COUNT]) {
     OPEN_SCOPE(thread);
     Class *class = class_ready(thread, USAGE);
-    Handle array = handle_new(thread, class ? array_of_new(thread, class, POOL_COUNT) : 0);
+    int32_t count = 0;
+    for (Pool pool = 0; pool < POOL_COUNT; pool++) count += pool_name(thread->vm, pool) != NULL;
+    Handle array = handle_new(thread, class ? array_of_new(thread, class, count) : 0);
+    count = 0;
     for (Pool pool = 0; pool < POOL_COUNT && !thread->exception; pool++) {
+        if (!pool_name(thread->vm, pool)) continue;
         Ref usage = pool_usage_new(thread, pool, usages[pool]);
-        array_set_ref(thread->vm, *array, (int32_t)pool, usage);
+        array_set_ref(thread->vm, *array, count++, usage);
     }
     return thread->exception ? 0 : *array;
 }
@@ -227,8 +232,8 @@ static bool announce_collection(Thread *thread, Manager manager, GcInfo collecti
     Slot builder;
     if (!call_virtual(thread, &builder, bean, "getGcInfoBuilder", "()" BUILDER)) return false;
     Handle info = handle_new(thread, gc_info_new(thread, handle_new(thread, builder.ref), collection));
-    const char *texts[] = {manager_names[manager],
-                           manager == MANAGER_COPY ? "end of minor GC" : "end of major GC",
+    const char *texts[] = {manager_name(thread->vm, manager),
+                           manager == MANAGER_YOUNG ? "end of minor GC" : "end of major GC",
                            collection_cause_name(collection.cause)};
     Handle strings[G_N_ELEMENTS(texts)];
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
@@ -297,14 +302,14 @@ void management_poll(Vm *vm) {
         check_sensor(vm, pool, usage_now(vm, pool), false);
 }
 
-void management_note_collection(Vm *vm, const CollectedEvent *pause, const MetaspaceUsage *metaspace_before) {
+void management_note_pause(Vm *vm, const CollectedEvent *pause, const MetaspaceUsage *metaspace_before,
+                           int64_t duration) {
     Management *management = &vm->management;
-    Manager manager = pause->collection.kind == COLLECTION_YOUNG ? MANAGER_COPY : MANAGER_MARK_SWEEP_COMPACT;
-    int64_t total_time = vm->heap.pause_time[pause->collection.kind], now = world_uptime(vm);
+    Manager manager = pause->collection.kind == COLLECTION_YOUNG ? MANAGER_YOUNG : MANAGER_FULL;
     GcInfo *info = &management->managers[manager].last;
-    *info = (GcInfo){info->id + 1, pause->collection.cause,
-                     .start = now - (total_time - management->managers[manager].total_time), .end = now};
-    management->managers[manager].total_time = total_time;
+    *info = (GcInfo){info->id + 1, pause->collection.cause, .start = world_uptime(vm) - duration,
+                     .end = world_uptime(vm)};
+    management->managers[manager].total_time += duration;
     for (Pool pool = 0; pool < POOL_COUNT; pool++) {
         info->before[pool] = usage_in(pool, &pause->before, metaspace_before);
         info->after[pool] = usage_in(pool, &pause->after, &vm->metaspace.usage);
@@ -338,7 +343,7 @@ static bool get_total_usage(NativeCall *call) {
     bool is_heap = call->args[1].i;
     if (!is_heap)
         return return_ref(call, usage_new(call->thread, 0, usage_now(call->vm, POOL_METASPACE), UNDEFINED));
-    return return_ref(call, usage_new(call->thread, heap->sizes.initial_young + heap->sizes.initial_old,
+    return return_ref(call, usage_new(call->thread, heap_plan_total(heap->plan.initial),
                                       (Usage){heap_used(heap), heap_capacity(heap)},
                                       (int64_t)heap_max_capacity(heap)));
 }
@@ -357,10 +362,8 @@ static bool get_peak_usage(NativeCall *call) {
 }
 
 static bool reset_peak_usage(NativeCall *call) {
-    HeapUsage *peak = &call->vm->heap.peak;
     Pool pool = own_pool(call);
-    if (is_in_heap(pool))
-        *(pool == POOL_EDEN ? &peak->eden : pool == POOL_SURVIVOR ? &peak->from : &peak->old) = (Usage){0};
+    if (is_in_heap(pool)) call->vm->heap.peak.by_role[pool - POOL_HEAP] = (Usage){0};
     return true;
 }
 
@@ -388,9 +391,7 @@ static bool set_collection_threshold(NativeCall *call) {
 }
 
 static bool get_collection_count(NativeCall *call) {
-    const Heap *heap = &call->vm->heap;
-    return return_long(call, manager_at(call, 0) == MANAGER_COPY ? heap->collection_count - heap->full_count
-                                                                 : heap->full_count);
+    return return_long(call, call->vm->management.managers[manager_at(call, 0)].last.id);
 }
 
 static bool get_collection_time(NativeCall *call) {

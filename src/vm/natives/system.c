@@ -1,6 +1,6 @@
 /* java.lang.System, Runtime and Shutdown */
 #include "vm/flags/ergonomics.h"
-#include "vm/heap/policy.h"
+#include "vm/gc/collector.h"
 #include "vm/interpreter/activation.h"
 #include "vm/natives/tables.h"
 
@@ -151,7 +151,7 @@ static bool max_memory(NativeCall *call) {
 }
 
 static bool collect(NativeCall *call) {
-    policy_collect_on_request(call->thread);
+    gc_collect_on_request(call->thread);
     return true;
 }
 

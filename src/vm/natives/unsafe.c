@@ -1,5 +1,5 @@
 /* jdk.internal.misc.Unsafe. A place is an object and an offset in it, or null and an address in native
- * memory. Only one thread runs at a time, so every access is atomic and volatile as it is. */
+ * memory. Only one thread runs at a time, so every access is atomic as it is. */
 #include "vm/interpreter/activation.h"
 #include "vm/loading/initialize.h"
 #include "vm/natives/reflected.h"
@@ -17,6 +17,12 @@ static uint8_t *address_of(const NativeCall *call, int slot) {
     return object ? object_address(call->vm, object, call->args[slot + 1].bits) : arg_pointer(call, slot + 1);
 }
 
+static Slot load(const NativeCall *call, char type) {
+    Ref object = call->args[1].ref;
+    return object ? access_load(call->vm, object, call->args[2].bits, type)
+                  : value_load(address_of(call, 1), type);
+}
+
 static void note_written(const NativeCall *call, int slot, size_t size) {
     if (call->args[slot].ref) object_written(call->vm, call->args[slot].ref, call->args[slot + 1].bits, size);
 }
@@ -25,9 +31,10 @@ static char value_type(const NativeCall *call) {
     return call->method->descriptor[strlen("(Ljava/lang/Object;J")];
 }
 
-static void store(const NativeCall *call, Slot value) {
+static void store(const NativeCall *call, Slot value, bool is_volatile) {
     if (call->args[1].ref) {
-        object_store(call->vm, call->args[1].ref, call->args[2].bits, value_type(call), value);
+        access_store_in(call->vm, call->args[1].ref, call->args[2].bits, value_type(call), value,
+                        is_volatile);
     } else {
         memcpy(address_of(call, 1), &value, (size_t)descriptor_size(value_type(call)));
     }
@@ -46,26 +53,33 @@ static bool get(NativeCall *call) {
     if (!guard_value(call, type, ACCESS_READ)) return false;
     Ref object = call->args[1].ref;
     uint64_t offset = call->args[2].bits;
-    if (!object || offset >= sizeof(uint64_t))
-        return return_slot(call, value_load(address_of(call, 1), type));
+    if (!object || offset >= sizeof(uint64_t)) return return_slot(call, load(call, type));
     uint64_t header[2] = {monitor_mark_word(call->vm, object)};
     memcpy(&header[1], object_address(call->vm, object, sizeof header[0]), sizeof header[1]);
     return return_slot(call, value_load((uint8_t *)header + offset, type));
 }
 
-static bool put(NativeCall *call) {
+static bool put_as(NativeCall *call, bool is_volatile) {
     if (!guard_value(call, value_type(call), ACCESS_WRITE)) return false;
-    store(call, call->args[4]);
+    store(call, call->args[4], is_volatile);
     return true;
+}
+
+static bool put(NativeCall *call) {
+    return put_as(call, false);
+}
+
+static bool put_volatile(NativeCall *call) {
+    return put_as(call, true);
 }
 
 /* Serves compareAndSet, which says whether it stored, and compareAndExchange, which says what it found. */
 static bool compare_and_store(NativeCall *call) {
     char type = value_type(call);
     if (!guard_value(call, type, ACCESS_WRITE)) return false;
-    Slot found = value_load(address_of(call, 1), type);
+    Slot found = load(call, type);
     bool matches = type == 'J' ? found.l == call->args[4].l : found.i == call->args[4].i;
-    if (matches) store(call, call->args[4 + descriptor_slots(type)]);
+    if (matches) store(call, call->args[4 + descriptor_slots(type)], true);
     return return_slot(call, call->method->result_type == 'Z' ? slot_int(matches) : found);
 }
 
@@ -232,7 +246,7 @@ static bool unpark(NativeCall *call) {
 #define PLACE OBJECT "J"
 #define ACCESSORS(Type, letter) \
     {"get" Type "(" PLACE ")" letter, get}, {"get" Type "Volatile(" PLACE ")" letter, get}, \
-    {"put" Type "(" PLACE letter ")V", put}, {"put" Type "Volatile(" PLACE letter ")V", put}
+    {"put" Type "(" PLACE letter ")V", put}, {"put" Type "Volatile(" PLACE letter ")V", put_volatile}
 #define ATOMICS(Type, letter) \
     {"compareAndSet" Type "(" PLACE letter letter ")Z", compare_and_store}, \
     {"compareAndExchange" Type "(" PLACE letter letter ")" letter, compare_and_store}

@@ -1,7 +1,7 @@
 #include "vm/runtime/fields.h"
 
+#include "vm/heap/access.h"
 #include "vm/heap/allocate.h"
-#include "vm/heap/object.h"
 #include "vm/loading/load.h"
 
 static const Field *field_named(const Class *class, const char *name) {
@@ -13,11 +13,11 @@ static const Field *field_named(const Class *class, const char *name) {
 }
 
 static Slot get(const Vm *vm, Ref object, const Field *field) {
-    return value_load(object_address(vm, object, field->offset), *field->descriptor);
+    return access_load(vm, object, field->offset, *field->descriptor);
 }
 
 static void set(Vm *vm, Ref object, const Field *field, Slot value) {
-    object_store(vm, object, field->offset, *field->descriptor, value);
+    access_store_in(vm, object, field->offset, *field->descriptor, value, field->access & ACC_VOLATILE);
 }
 
 Slot field_get(const Vm *vm, Ref object, const char *name) {

@@ -1,9 +1,8 @@
 #include "vm/runtime/launch.h"
 
 #include "classfile/reader.h"
+#include "vm/gc/collector.h"
 #include "vm/heap/allocate.h"
-#include "vm/heap/ballast.h"
-#include "vm/heap/gc_log.h"
 #include "vm/heap/roots.h"
 #include "vm/interpreter/call.h"
 #include "vm/loading/define.h"

@@ -21,7 +21,7 @@ static Ref string_from_units(Thread *thread, const uint16_t *units, size_t count
                         : 0;
     if (!value) return 0;
     object_set_ref(vm, *string, vm->known.string_value, value);
-    object_set(vm, *string, vm->known.string_coder, 1, slot_int(is_latin1 ? CODER_LATIN1 : CODER_UTF16));
+    object_store(vm, *string, vm->known.string_coder, 'B', slot_int(is_latin1 ? CODER_LATIN1 : CODER_UTF16));
     return *string;
 }
 

@@ -3,7 +3,7 @@
 #include "vm/threads/monitor.h"
 
 #include "classfile/bytecode.h"
-#include "vm/heap/object.h"
+#include "vm/heap/access.h"
 #include "vm/interpreter/activation.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/fields.h"

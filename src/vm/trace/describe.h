@@ -1,6 +1,7 @@
 /* What the tracer's own files share. */
 #pragma once
 
+#include "vm/heap/access.h"
 #include "vm/heap/object.h"
 #include "vm/threads/thread.h"
 
@@ -36,5 +37,27 @@ void describe_revealed(Vm *vm, Ref ref);
 void describe_method(Vm *vm, Method *method);
 void describe_compiled(Vm *vm, const Method *method); /* for describe_method */
 void describe_changed_spaces(Vm *vm);
-void describe_limits(Vm *vm);
+void describe_collector(Vm *vm); /* its limits and its cards */
 void describe_changed_threads(Vm *vm, Thread *running);
+
+void describe_keyframe(Vm *vm);
+void describe_changes(Vm *vm, Thread *running);
+bool tracer_is_skipping(const Tracer *tracer);
+ThreadChoice tracer_next_choice(Vm *vm);
+
+/* ---- Skipping (skip.c) ---- */
+
+void skip_turn_on(Vm *vm);
+void skip_turn_off(Vm *vm);
+bool skip_is_taken(Vm *vm);
+
+/* The next step is to be sent. */
+void skip_cut_short(Tracer *tracer);
+void skip_send_progress(Vm *vm);
+void skip_set_deadline(Vm *vm);
+void skip_sample_old(Vm *vm, bool forgets_earlier);
+
+/* The model remembers of the step before only whether that has collected, or allocated in Old. */
+bool skip_has_spared_old(const Vm *vm);
+bool skip_may_end_in(Vm *vm, Collection collection);
+bool skip_is_over(const Vm *vm);

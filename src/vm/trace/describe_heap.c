@@ -1,15 +1,16 @@
+#include "vm/gc/collector.h"
 #include "vm/heap/sites.h"
 #include "vm/trace/describe.h"
 
 #define LARGEST_TAIL (16 * KB)
 
 static bool is_hidden(const Vm *vm, ObjectId id) {
-    return summary_hides(&vm->heap.summary, vm, id);
+    return summary_hides(&vm->tracer.summary, vm, id);
 }
 
 /* A leak's own list would otherwise be copied whole with every snapshot. */
 static ALWAYS_INLINE bool is_abridged(const Vm *vm, Ref ref) {
-    return vm->heap.summary.is_on && class_of(vm, ref)->element == 'L' &&
+    return vm->tracer.summary.is_on && class_of(vm, ref)->element == 'L' &&
            object_size(vm, object_at(vm, ref)) > ABRIDGED_SIZE && !object_is_runtime(object_at(vm, ref));
 }
 
@@ -110,14 +111,15 @@ void describe_revealed(Vm *vm, Ref ref) {
 
 void trace_write(Vm *vm, Ref ref, size_t offset, size_t size) {
     if (!is_hidden(vm, object_number(vm, ref))) describe_contents(vm, ref, offset, size, false);
-    if (!space_holds(&vm->heap.spaces[SPACE_OLD], object_at(vm, ref))) return;
-    trace_cards(vm, object_address(vm, ref, class_of(vm, ref)->element ? offset : 0),
-                object_address(vm, ref, offset + size));
+    const Object *object = object_at(vm, ref);
+    if (vm->heap.tenured && space_holds(vm->heap.tenured, object))
+        trace_cards(vm, access_carded_address(vm, object, object_address(vm, ref, offset)),
+                    object_address(vm, ref, offset + size));
 }
 
 void trace_cards(Vm *vm, const uint8_t *start, const uint8_t *end) {
     const CardTable *cards = &vm->heap.cards;
-    const Space *old = &vm->heap.spaces[SPACE_OLD];
+    const Space *old = vm->heap.tenured;
     GByteArray *told = vm->tracer.cards_told;
     const bool *is_dirty = cards->is_dirty + card_of(cards, old->bottom);
     for (size_t count = align_up(space_used(old), CARD_SIZE) / CARD_SIZE; told->len < count;)
@@ -135,7 +137,7 @@ void trace_tlab(Thread *thread) {
     const Space *buffer = &thread->tlab.buffer;
     TlabEvent event = {.thread = thread->id};
     if (buffer->bottom)
-        event = (TlabEvent){thread->id, space_offset(&thread->vm->heap.spaces[SPACE_EDEN], buffer->bottom),
+        event = (TlabEvent){thread->id, space_offset(thread->vm->heap.allocation_space, buffer->bottom),
                             space_offset(buffer, buffer->limit)};
     describe_send(thread->vm, (Event){EVENT_TLAB, .tlab = event});
 }
@@ -153,18 +155,15 @@ void trace_pooled(Vm *vm, uint32_t first) {
     describe_send(vm, (Event){EVENT_POOLED, .pooled = {vm->tracer.tail->len / sizeof(ObjectId)}});
 }
 
-void describe_limits(Vm *vm) {
-    const HeapOptions *options = &vm->options.heap;
-    LimitsEvent limits = {vm->heap.tenuring_threshold,
-                          heap_desired_survivor_size(&vm->heap, options),
-                          options->max_tenuring_threshold,
-                          options->pretenure_size_threshold,
-                          heap_direct_memory_limit(&vm->heap, options),
-                          options->max_metaspace_size,
-                          vm->heap.after_boot.eden.used,
-                          vm->heap.after_boot.from.used,
-                          vm->heap.after_boot.old.used};
+void describe_collector(Vm *vm) {
+    const Heap *heap = &vm->heap;
+    LimitsEvent limits = {.direct_memory_limit = heap_direct_memory_limit(heap, &vm->options.heap),
+                          .metaspace_limit = vm->options.heap.max_metaspace_size};
+    for (SpaceRole role = 0; role < ROLE_RUNTIME; role++)
+        limits.used_after_boot[role] = heap->after_boot.by_role[role].used;
+    if (heap->collector->add_limits) heap->collector->add_limits(vm, &limits);
     describe_send(vm, (Event){EVENT_LIMITS, .limits = limits});
+    if (heap->tenured) trace_cards(vm, heap->tenured->bottom, heap->tenured->limit);
 }
 
 void trace_hashed(Vm *vm, Ref ref) {
@@ -182,7 +181,7 @@ void trace_moved(Vm *vm, Ref ref) {
     const Object *object = object_at(vm, ref);
     const Space *space = heap_space_of(&vm->heap, object);
     if (is_hidden(vm, object->number))
-        vm->heap.summary.moved_bytes += object_size(vm, object);
+        vm->tracer.summary.moved_bytes += object_size(vm, object);
     else
         describe_send(vm,
                       (Event){EVENT_MOVED, .moved = {object->number, space->id, space_offset(space, object),
@@ -191,7 +190,7 @@ void trace_moved(Vm *vm, Ref ref) {
 
 static void note_freed(Vm *vm, const Object *object) {
     if (is_hidden(vm, object->number)) {
-        vm->heap.summary.freed_bytes += object_size(vm, object);
+        vm->tracer.summary.freed_bytes += object_size(vm, object);
         return;
     }
     tail_add(vm, &object->number, sizeof(ObjectId));
@@ -223,14 +222,17 @@ static NEVER_INLINE void describe_space(Vm *vm, const Space *space) {
     describe_send(vm, (Event){EVENT_SPACE, .space = *told});
 }
 
+static inline void describe_if_changed(Vm *vm, const Space *space) {
+    const SpaceEvent *told = &vm->tracer.spaces_told[space->id];
+    if (told->used != space_used(space) || told->capacity != space_capacity(space) ||
+        told->is_from != (space == vm->heap.from))
+        describe_space(vm, space);
+}
+
 void describe_changed_spaces(Vm *vm) {
-    for (SpaceId id = 0; id < SPACE_COUNT; id++) {
-        const Space *space = &vm->heap.spaces[id];
-        const SpaceEvent *told = &vm->tracer.spaces_told[id];
-        if (told->used != space_used(space) || told->capacity != space_capacity(space) ||
-            told->is_from != (space == vm->heap.from))
-            describe_space(vm, space);
-    }
+    for (const Space *space = vm->heap.spaces; space->role != ROLE_RUNTIME; space++)
+        describe_if_changed(vm, space);
+    describe_if_changed(vm, &vm->heap.spaces[SPACE_RUNTIME]);
 }
 
 static void describe_objects(Vm *vm, const Space *space) {
@@ -257,13 +259,16 @@ static void describe_native_blocks(Vm *vm) {
 
 void describe_heap(Vm *vm) {
     tlabs_make_walkable(vm);
-    describe_limits(vm);
-    for (SpaceId id = 0; id < SPACE_COUNT; id++) describe_space(vm, &vm->heap.spaces[id]);
+    const HeapShape *shape = vm->heap.plan.shape;
+    tail_add(vm, shape, shape_bytes(shape).size);
+    describe_send(vm, (Event){EVENT_SHAPE, .shape = {shape->space_count}});
+    for (SpaceId id = 0; id < SPACE_COUNT; id++)
+        if (vm->heap.spaces[id].bottom) describe_space(vm, &vm->heap.spaces[id]);
     if (!summary_describe_objects(vm))
         for (SpaceId id = 0; id < SPACE_COUNT; id++) describe_objects(vm, &vm->heap.spaces[id]);
     for (uint32_t index = 0; index < vm->heap.roots->len; index++) trace_root(vm, index);
     g_byte_array_set_size(vm->tracer.cards_told, 0);
-    trace_cards(vm, vm->heap.spaces[SPACE_OLD].bottom, vm->heap.spaces[SPACE_OLD].top);
+    describe_collector(vm);
     trace_pooled(vm, 0);
     describe_native_blocks(vm);
 }

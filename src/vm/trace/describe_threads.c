@@ -8,7 +8,7 @@ static void describe_frame(Thread *thread, const Frame *frame) {
     describe_method(vm, frame->method);
     FrameMap map = frame_map(frame);
     uint32_t count = map.local_count + map.operand_count;
-    for (uint32_t i = 0; vm->heap.summary.is_on && i < count; i++)
+    for (uint32_t i = 0; vm->tracer.summary.is_on && i < count; i++)
         if (map.slots[i].type == SLOT_REF) summary_reveal(vm, frame_slot(frame, &map, i)->ref);
     EventRoom room =
         channel_add(vm->tracer.channel, EVENT_FRAME, sizeof(FrameEvent), count * (sizeof(uint64_t) + 1));
@@ -131,7 +131,7 @@ void trace_wait(const Thread *thread) {
 }
 
 void trace_monitor(Vm *vm, const MonitorEvent *monitor) {
-    if (summary_hides(&vm->heap.summary, vm, monitor->object)) return;
+    if (summary_hides(&vm->tracer.summary, vm, monitor->object)) return;
     describe_send(vm, (Event){EVENT_MONITOR, .monitor = *monitor});
 }
 

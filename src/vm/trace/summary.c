@@ -10,7 +10,7 @@ enum {
 };
 
 static Summary *summary_of(Vm *vm) {
-    return &vm->heap.summary;
+    return &vm->tracer.summary;
 }
 
 void summary_clear(Summary *summary) {
@@ -20,13 +20,13 @@ void summary_clear(Summary *summary) {
 
 /* Numbers wrap around. */
 static bool is_new(const Vm *vm, ObjectId id) {
-    ObjectId last_old = vm->heap.summary.last_old;
+    ObjectId last_old = vm->tracer.summary.last_old;
     return ((id - last_old - 1) & ~RUNTIME_OBJECT_BIT) <
            ((vm->heap.next_number - last_old) & ~RUNTIME_OBJECT_BIT);
 }
 
 bool summary_hides_slowly(const Vm *vm, ObjectId id) {
-    const Summary *summary = &vm->heap.summary;
+    const Summary *summary = &vm->tracer.summary;
     if (!id || id & RUNTIME_OBJECT_BIT) return false;
     return summary->has_overflowed ||
            !(is_new(vm, id) || g_hash_table_contains(summary->described, GUINT_TO_POINTER(id)));
@@ -195,7 +195,7 @@ static void summarise_space(Vm *vm, const Space *space, const Set *sample, const
         row->count++;
         row->bytes += size;
     }
-    if (space->id == SPACE_RUNTIME) return;
+    if (space->role == ROLE_RUNTIME) return;
     send_summary(vm, &summary);
     g_hash_table_foreach(rows, send_row, vm);
 }
@@ -203,7 +203,7 @@ static void summarise_space(Vm *vm, const Space *space, const Set *sample, const
 /* Counting stops above `most`. */
 static int64_t count_objects(const Vm *vm, int64_t most) {
     int64_t count = 0;
-    for (const Space *space = vm->heap.spaces; space->id != SPACE_RUNTIME; space++) {
+    for (const Space *space = vm->heap.spaces; space->role != ROLE_RUNTIME; space++) {
         for (uint8_t *at = space->bottom; at < space->top && count <= most;
              at += object_size(vm, (Object *)at))
             count += object_is_there((Object *)at) && !object_is_runtime((Object *)at);
@@ -252,9 +252,9 @@ void summary_reveal(Vm *vm, Ref ref) {
     if (summary->room < 0) ask_for_keyframe(vm);
 }
 
-/* The collector has done its work, but a young one has yet to empty Eden and From. */
+/* The collector has done its work, but one that copies has yet to empty what it has copied from. */
 static void count_again(Vm *vm) {
-    for (const Space *space = vm->heap.spaces; space->id != SPACE_RUNTIME; space++) {
+    for (const Space *space = vm->heap.spaces; space->role != ROLE_RUNTIME; space++) {
         SpaceSummary summary = {.event.space = space->id};
         for (uint8_t *at = space->bottom; at < space->top; at += object_size(vm, (Object *)at)) {
             const Object *object = (Object *)at;

@@ -10,6 +10,7 @@
 #include "events/channel.h"
 #include "vm/heap/heap.h"
 #include "vm/runtime/native_memory.h"
+#include "vm/trace/summary.h"
 
 /* How much of Old was in use before a step began. */
 typedef struct {
@@ -23,9 +24,8 @@ typedef struct {
     uint64_t hop_deadline;        /* and those below this one may be announced by a hop, */
     const Instruction *announced; /* if nothing has happened since the last step but this instruction */
     bool is_on;
-    bool hears_writes; /* it is on, or skips with watchpoints */
-    bool has_begun;    /* with the program's first instruction */
-    bool is_collecting;
+    bool has_begun; /* with the program's first instruction */
+    bool is_in_pause;
     bool has_stale_threads;
     Channel *channel;
     SkipTarget target;            /* while it is off */
@@ -37,6 +37,7 @@ typedef struct {
     int64_t next_progress_time, next_flush_time;
     uint32_t keyframe_count;
     uint64_t next_keyframe;
+    Summary summary;
     SpaceEvent spaces_told[SPACE_COUNT];
     GByteArray *cards_told; /* Old's */
     GByteArray *tail;       /* room for building one */
@@ -67,11 +68,11 @@ void step_announce_instruction(Thread *thread);
 /* The same for one at which a trap ends the skip. */
 void step_announce_stop(Thread *thread);
 
-void steps_begin_collection(Thread *thread, Collection collection);
+void steps_begin_pause(Thread *thread, Collection collection);
 void step_take_phase(Thread *thread, GcPhase phase);
-void steps_end_collection(Thread *thread, const CollectedEvent *pause);
+void steps_end_pause(Thread *thread, const CollectedEvent *pause);
 
-/* ---- Dealing with the viewer (steps.c). Those that give a bool say whether it is still there. ---- */
+/* ---- Dealing with the viewer (tracer.c). Those that give a bool say whether it is still there. ---- */
 
 static inline bool tracer_has_lost_viewer(const Tracer *tracer) {
     return tracer->channel && channel_is_closed(tracer->channel);

@@ -1,6 +1,7 @@
-/* The heap: Eden, the two survivor spaces side by side, Old, and in a scale model a line for the runtime
- * region. The three bands share the height by what their objects need, and the hungriest gives up detail
- * until all fit. */
+/* The heap: a band for each role that its spaces have, with the spaces of one role side by side, and in a
+ * scale model a line for the runtime region. The bands share the height by what their objects need, and the
+ * hungriest gives up detail until all fit. */
+#include "model/explain/collector.h"
 #include "model/heap/roots.h"
 #include "ui/panels/heap/heap.h"
 #include "ui/panels/heap/space_contents.h"
@@ -19,16 +20,16 @@
 #define MARGIN 9.0F            /* above and below the objects */
 #define RUNTIME_HEIGHT 22.0F
 
-typedef enum { BAND_EDEN, BAND_SURVIVORS, BAND_OLD, BAND_COUNT } Band;
-
-static const Band band_of[SPACE_RUNTIME] = {BAND_EDEN, BAND_SURVIVORS, BAND_SURVIVORS, BAND_OLD};
+typedef SpaceRole Band;
+enum { BAND_COUNT = ROLE_RUNTIME };
 
 /* Of the height, while no band needs more. */
-static const float card_shares[BAND_COUNT] = {0.56F, 0.22F, 0.22F},
-                   tile_shares[BAND_COUNT] = {0.42F, 0.27F, 0.31F};
+static const float card_shares[BAND_COUNT] = {0.56F, 0.22F, 0.22F, 1},
+                   tile_shares[BAND_COUNT] = {0.42F, 0.27F, 0.31F, 1};
 
 typedef struct {
-    SpaceContents *contents;
+    SpaceContents *contents; /* NULL ends a list of them */
+    Band band;
     float title_height, foot_height;
     Detail detail;
     float need;
@@ -44,9 +45,11 @@ static void set_detail(Region *region, Detail detail) {
 
 static float total_need(const Region *regions, float needs[BAND_COUNT]) {
     memset(needs, 0, BAND_COUNT * sizeof *needs);
-    for (SpaceId space = 0; space < SPACE_RUNTIME; space++)
-        needs[band_of[space]] = MAX(needs[band_of[space]], regions[space].need);
-    return needs[BAND_EDEN] + needs[BAND_SURVIVORS] + needs[BAND_OLD];
+    for (SpaceId space = 0; regions[space].contents; space++)
+        needs[regions[space].band] = MAX(needs[regions[space].band], regions[space].need);
+    float total = 0;
+    for (size_t band = 0; band < BAND_COUNT; band++) total += needs[band];
+    return total;
 }
 
 /* The next detail that really saves room, if there is one. */
@@ -62,7 +65,7 @@ static bool simplify(Region *region) {
 /* What a later simplification has freed may let an earlier one be undone. */
 static void restore_details(Region *regions, float room) {
     float needs[BAND_COUNT];
-    for (Region *region = regions; region < regions + SPACE_RUNTIME; region++) {
+    for (Region *region = regions; region->contents; region++) {
         Region settled = *region;
         for (Detail detail = DETAIL_CARDS; detail < settled.detail; detail++) {
             set_detail(region, detail);
@@ -76,10 +79,10 @@ static void choose_details(Region *regions, float room) {
     float needs[BAND_COUNT];
     bool is_simplest[SPACE_RUNTIME] = {0};
     if (total_need(regions, needs) <= room) return;
-    for (SpaceId space = 0; space < SPACE_RUNTIME; space++) set_detail(&regions[space], DETAIL_CARDS);
+    for (SpaceId space = 0; regions[space].contents; space++) set_detail(&regions[space], DETAIL_CARDS);
     while (total_need(regions, needs) > room) {
         int hungriest = -1;
-        for (int space = 0; space < SPACE_RUNTIME; space++)
+        for (int space = 0; regions[space].contents; space++)
             if (!is_simplest[space] && (hungriest < 0 || regions[space].need > regions[hungriest].need))
                 hungriest = space;
         if (hungriest < 0) break;
@@ -93,28 +96,32 @@ static void share_height(const Region *regions, const float usual_shares[BAND_CO
                          float heights[BAND_COUNT]) {
     float shares[BAND_COUNT], needs[BAND_COUNT], low = 0, high = room;
     total_need(regions, needs);
-    memcpy(shares, usual_shares, sizeof shares);
-    for (SpaceId space = 0; space < SPACE_RUNTIME; space++)
-        if (regions[space].detail >= DETAIL_BLOCKS) shares[band_of[space]] = space == SPACE_EDEN ? 2 : 1.5F;
+    for (Band band = 0; band < ROLE_RUNTIME; band++) shares[band] = needs[band] > 0 ? usual_shares[band] : 0;
+    for (SpaceId space = 0; regions[space].contents; space++)
+        if (regions[space].detail >= DETAIL_BLOCKS)
+            shares[regions[space].band] = regions[space].band == ROLE_EDEN ? 2 : 1.5F;
     for (int halvings = 0; halvings < FLT_MANT_DIG; halvings++) {
         float middle = (low + high) / 2, sum = 0;
-        for (Band band = 0; band < BAND_COUNT; band++) sum += MAX(needs[band], shares[band] * middle);
+        for (Band band = 0; band < ROLE_RUNTIME; band++) sum += MAX(needs[band], shares[band] * middle);
         if (sum > room)
             high = middle;
         else
             low = middle;
     }
-    for (Band band = 0; band < BAND_COUNT; band++) heights[band] = MAX(needs[band], shares[band] * low);
+    for (Band band = 0; band < ROLE_RUNTIME; band++) heights[band] = MAX(needs[band], shares[band] * low);
 }
 
 /* ---- Drawing ---- */
 
-static const char *help_on(SpaceId space) {
-    switch (space) {
-    case SPACE_EDEN:
+static const char *help_on(SpaceRole role) {
+    switch (role) {
+    case ROLE_SEMISPACE:
+        return _("New objects are born in \"from\", each just after the last. When it is full, the live ones "
+                 "are copied into \"to\", and the two swap roles.");
+    case ROLE_EDEN:
         return _("New objects are born here, each just after the last. When Eden is full, a young collection "
                  "copies the live ones out and empties it.");
-    case SPACE_OLD:
+    case ROLE_OLD:
         return _("Objects that have survived enough collections, or found no room in a survivor space. Only "
                  "a full collection frees room here.");
     default:
@@ -123,30 +130,34 @@ static const char *help_on(SpaceId space) {
     }
 }
 
-static const char *hint_for(SpaceId space, bool is_from) {
-    if (space == SPACE_EDEN) return _("New objects appear here.");
-    if (space == SPACE_OLD) return _("Objects that live long are promoted here.");
+static const char *hint_for(SpaceRole role, bool is_from) {
+    if (role == ROLE_EDEN || (role == ROLE_SEMISPACE && is_from)) return _("New objects appear here.");
+    if (role == ROLE_OLD) return _("Objects that live long are promoted here.");
     return is_from ? _("Survivors wait here.") : _("The next survivors go here.");
 }
 
 static const char *title_of(Scene *scene, SpaceId space, float width) {
-    if (band_of[space] != BAND_SURVIVORS) return spell_space(space);
+    SpaceRole role = scene_role(scene, space);
+    const char *name = spell_space(scene->model, space);
+    if (!role_is_paired(role)) return name;
     bool is_from = scene->model->heap.spaces[space].is_from;
-    const char *name = width < 280 ? spell_space(space) : format(scene, _("Survivor %s"), spell_space(space));
+    if (width >= 280)
+        name = format(scene, role == ROLE_SURVIVOR ? _("Survivor %s") : _("Semispace %s"), name);
     return format(scene, is_from ? _("%s · from") : _("%s · to"), name);
 }
 
 static void draw_region_title(Scene *scene, Rect row, SpaceId id) {
     const ModelSpace *space = &scene->model->heap.spaces[id];
-    Color ink = space_tone(scene->theme, id).ink;
+    Color ink = space_tone(scene, id).ink;
     const char *title = title_of(scene, id, row.width), *used = keep(scene, spell_size(space->used));
     const char *usage = format_usage(scene, space->used, space->capacity);
     bool is_low = row.height < TITLE_HEIGHT;
     float width = row.width;
     scene_help(scene, row, format(scene, "%s · %s", title, usage),
-               space->max_capacity > space->capacity ? format(scene, _("%s It can grow to %s."), help_on(id),
-                                                              keep(scene, spell_size(space->max_capacity)))
-                                                     : help_on(id));
+               space->max_capacity > space->capacity
+                   ? format(scene, _("%s It can grow to %s."), help_on(scene_role(scene, id)),
+                            keep(scene, spell_size(space->max_capacity)))
+                   : help_on(scene_role(scene, id)));
     Rect bar = cut_bottom(&row, is_low ? 0 : 8);
     cut_top(&row, 3);
     take_left(scene, &row, bold(is_low ? 13 : 14), ink, title);
@@ -160,7 +171,7 @@ static void draw_region_title(Scene *scene, Rect row, SpaceId id) {
     draw_usage_bar(scene, bar, (Usage){space->used, space->capacity}, ink, scene->theme->panel);
     g_array_append_val(scene->obstacles.rails, bar);
     cut_right(&row, is_low ? row.width : 130);
-    if (id == SPACE_EDEN) draw_tlabs(scene, bar, row);
+    if (scene_role(scene, id) == ROLE_EDEN) draw_tlabs(scene, bar, row);
 }
 
 static float padding_of(const Scene *scene) {
@@ -170,13 +181,13 @@ static float padding_of(const Scene *scene) {
 static bool is_bare(const Scene *scene, SpaceId id) {
     const ModelHeap *heap = &scene->model->heap;
     return space_is_empty(&heap->spaces[id]) && !flight_into(scene, id) &&
-           !(id == SPACE_EDEN && heap->tlabs->len && shows_tiles(scene));
+           !(scene_role(scene, id) == ROLE_EDEN && heap->tlabs->len && shows_tiles(scene));
 }
 
 static void draw_region(Scene *scene, Rect rect, SpaceId id, const Region *region) {
     const ModelSpace *space = &scene->model->heap.spaces[id];
     draw_begin(scene->list, (Group){.key = key_of("space", id), .rect = rect});
-    draw_box(scene->list, rect, filled(space_tone(scene->theme, id).wash, 9));
+    draw_box(scene->list, rect, filled(space_tone(scene, id).wash, 9));
     draw_region_title(scene, rect_inset(cut_top(&rect, region->title_height), 12, 0), id);
     if (region->foot_height > 0) {
         Rect foot = rect_inset(cut_bottom(&rect, region->foot_height), 12, 0);
@@ -185,7 +196,7 @@ static void draw_region(Scene *scene, Rect rect, SpaceId id, const Region *regio
     if (!is_bare(scene, id))
         space_contents_draw(region->contents, rect_inset(rect, padding_of(scene), MARGIN), region->detail);
     else
-        put_hint(scene, rect, hint_for(id, space->is_from));
+        put_hint(scene, rect, hint_for(scene_role(scene, id), space->is_from));
     draw_end(scene->list);
 }
 
@@ -230,42 +241,47 @@ static void draw_heap_title(Scene *scene, Rect row) {
     put_note(scene, row, sans(13), scene->theme->muted,
              scene->model->heap.is_summarised ? _("too many objects to show all, or to tell garbage")
              : scene->view->is_marking        ? _("looking for garbage…")
-             : shows_tiles(scene)             ? _("objects lie in address order")
-                                              : _("shared by all threads"));
+             : collector_texts(scene->model)->textbook_note ? _("textbook model")
+             : shows_tiles(scene)                           ? _("objects lie in address order")
+                                                            : _("shared by all threads"));
 }
 
 /* Where the panel is too low for all the bands, it scrolls to the one that the step is concerned with. */
 static Span band_in_focus(const Scene *scene, const float heights[BAND_COUNT]) {
-    Band band = BAND_EDEN;
+    Band band = scene_role(scene, 0);
     for (size_t i = 0; i < scene->explanation->touched->len; i++) {
         const ModelObject *object =
             model_object(scene->model, g_array_index(scene->explanation->touched, Location, i).object);
-        if (object && !object_id_is_runtime(object->id)) band = band_of[object->space];
+        if (object && !object_id_is_runtime(object->id)) band = scene_role(scene, object->space);
     }
     float top = 0;
-    for (Band above = 0; above < band; above++) top += heights[above] + GAP;
-    return (Span){top, top + heights[band]};
+    for (Band above = 0; above < band; above++) top += heights[above] > 0 ? heights[above] + GAP : 0;
+    return (Span){top, top + (band < ROLE_RUNTIME ? heights[band] : 0)};
 }
 
 void heap_panel(Scene *scene, Rect area, bool is_low) {
     Rect title_rest;
-    Rect inside = panel_begin(scene, area, _("Heap"),
-                              _("Every object and array lives here, until the collector frees it. -Xms and "
-                                "-Xmx set its size. These are the spaces of the Serial collector: plain java "
-                                "uses G1, unless the machine has one processor or less than about 2 GB."),
-                              &title_rest);
+    Rect inside =
+        panel_begin(scene, area, _("Heap"), _(collector_texts(scene->model)->heap_help), &title_rest);
     name_panel(scene, "heap");
     draw_heap_title(scene, title_rest);
 
     g_auto(Relevance) relevance = relevance_find(scene);
-    Region regions[SPACE_RUNTIME];
+    const HeapShape *shape = &scene->model->heap.shape;
+    Region regions[MOST_SPACES + 1] = {0};
     bool has_runtime_line = keeps_runtime_aside(scene->model) && (!is_low || !shows_tiles(scene));
-    float half = (inside.width - GAP) / 2, fixed = 2 * GAP + (has_runtime_line ? GAP + RUNTIME_HEIGHT : 0),
-          heights[BAND_COUNT];
-    for (SpaceId space = 0; space < SPACE_RUNTIME; space++) {
-        float width = band_of[space] == BAND_SURVIVORS ? half : inside.width;
-        regions[space].contents = space_contents_new(scene, &relevance, space, width - 2 * padding_of(scene));
-        regions[space].foot_height = space == SPACE_OLD && shows_tiles(scene) ? CARD_TABLE_HEIGHT : 0;
+    float fixed = has_runtime_line ? RUNTIME_HEIGHT : -GAP, heights[BAND_COUNT], counts[BAND_COUNT] = {0},
+          widths[BAND_COUNT];
+    for (SpaceId space = 0; space < shape->space_count; space++) counts[shape_role(shape, space)]++;
+    for (Band band = 0; band < ROLE_RUNTIME; band++) {
+        widths[band] = (inside.width - (counts[band] - 1) * GAP) / MAX(counts[band], 1);
+        fixed += counts[band] > 0 ? GAP : 0;
+    }
+    for (SpaceId space = 0; space < shape->space_count; space++) {
+        Band band = regions[space].band = shape_role(shape, space);
+        regions[space].contents =
+            space_contents_new(scene, &relevance, space, widths[band] - 2 * padding_of(scene));
+        regions[space].foot_height = band == ROLE_OLD && shows_tiles(scene) ? CARD_TABLE_HEIGHT : 0;
         regions[space].title_height = is_low ? LOW_TITLE_HEIGHT : TITLE_HEIGHT;
         set_detail(&regions[space], DETAIL_SPACIOUS);
     }
@@ -273,21 +289,20 @@ void heap_panel(Scene *scene, Rect area, bool is_low) {
     choose_details(regions, room);
     share_height(regions, shows_tiles(scene) ? tile_shares : card_shares, room, heights);
 
-    float height = heights[BAND_EDEN] + heights[BAND_SURVIVORS] + heights[BAND_OLD] + fixed;
+    float height = 0;
+    for (Band band = 0; band < ROLE_RUNTIME; band++) height += heights[band];
     Rect rest = scroll_begin(
         scene, inside,
-        (Scrolling){.pane = PANE_HEAP, .height = height, .focus = band_in_focus(scene, heights)});
+        (Scrolling){.pane = PANE_HEAP, .height = height + fixed, .focus = band_in_focus(scene, heights)});
     Rect bands[BAND_COUNT];
-    for (Band band = 0; band < BAND_COUNT; band++) {
+    for (Band band = 0; band < ROLE_RUNTIME; band++) {
         bands[band] = cut_top(&rest, heights[band]);
-        cut_top(&rest, GAP);
+        cut_top(&rest, counts[band] > 0 ? GAP : 0);
     }
-    const Rect rects[] = {
-        bands[BAND_EDEN], cut_left(&bands[BAND_SURVIVORS], half),
-        (Rect){inside.x + half + GAP, bands[BAND_SURVIVORS].y, half, heights[BAND_SURVIVORS]},
-        bands[BAND_OLD]};
-    for (SpaceId space = 0; space < SPACE_RUNTIME; space++) {
-        draw_region(scene, rects[space], space, &regions[space]);
+    for (SpaceId space = 0; regions[space].contents; space++) {
+        Band band = regions[space].band;
+        draw_region(scene, cut_left(&bands[band], widths[band]), space, &regions[space]);
+        cut_left(&bands[band], GAP);
         space_contents_free(regions[space].contents);
     }
     if (has_runtime_line) draw_runtime_line(scene, rest);
@@ -315,7 +330,7 @@ static bool is_being_scanned(const Scene *scene, size_t first, size_t count) {
 static void draw_cell(Scene *scene, Rect cell, size_t first, size_t count) {
     const Theme *theme = scene->theme;
     size_t dirty = model_dirty_cards(scene->model, first, count);
-    bool is_used = first < cards_for(scene->model->heap.spaces[SPACE_OLD].used);
+    bool is_used = first < cards_for(model_space_with(&scene->model->heap, ROLE_OLD)->used);
     Color color = is_being_scanned(scene, first, count) ? theme->touch.ink
                   : dirty                               ? theme->old.ink
                                                         : color_fade(theme->panel, is_used ? 1 : 0.5F);
@@ -334,7 +349,7 @@ const char *card_table_help(void) {
 }
 
 void draw_card_table(Scene *scene, Rect row) {
-    const ModelSpace *old = &scene->model->heap.spaces[SPACE_OLD];
+    const ModelSpace *old = model_space_with(&scene->model->heap, ROLE_OLD);
     size_t all = cards_for(old->capacity), dirty = model_dirty_cards(scene->model, 0, all);
     draw_begin(scene->list, (Group){.key = key_of("card table", 0), .rect = row});
     scene_help(scene, row, _("Card table"), card_table_help());

@@ -1,4 +1,5 @@
 /* The running collection as a list of its phases, and the buttons that finish one or all of them. */
+#include "model/explain/collector.h"
 #include "ui/panels/heap/heap.h"
 #include "ui/widgets/scene.h"
 #include "ui/widgets/widgets.h"
@@ -7,7 +8,7 @@
 #define CAUSE_HEIGHT 16.0F
 #define BUTTONS_HEIGHT 34.0F
 
-enum { MOST_STAGES = 7 };
+enum { MOST_STAGES = GC_PHASE_MOVE + 3 }; /* every phase, the first step and the last */
 
 typedef enum { STAGE_AHEAD, STAGE_RUNNING, STAGE_DONE } Progress;
 
@@ -17,24 +18,16 @@ typedef struct {
     uint64_t count; /* of the objects that it has dealt with, if that is known */
 } Stage;
 
-static const char *help_on(GcPhase phase) {
-    const char *const texts[] = {
-        [GC_PHASE_ROOTS] = _("Each young object that a frame, a static field or the JVM refers to is copied "
-                             "to To, or promoted to Old."),
-        [GC_PHASE_CARDS] = card_table_help(),
-        [GC_PHASE_COPIES] = _("The copies are scanned in the order in which they were made, and the young "
-                              "objects that they refer to are copied in turn. Garbage is never looked at."),
-        [GC_PHASE_MARK] = _("Everything that the roots lead to gets a mark, in all generations. A class "
-                            "loader that gets none is unloaded."),
-        [GC_PHASE_REFERENCES] = _("Soft, weak and phantom references whose object was not reached are "
-                                  "cleared. An object with a finalizer is kept until that has run."),
-        [GC_PHASE_ADDRESSES] = _("Going through the heap from its bottom, each marked object is told where "
-                                 "it will lie once the gaps are closed."),
-        [GC_PHASE_ADJUST] = _("Every reference to an object that will move is rewritten to the new address."),
-        [GC_PHASE_MOVE] =
-            _("The objects slide down to their new addresses, over the garbage. They keep their order."),
-    };
-    return texts[phase];
+static const CollectionTexts *texts_of(const Model *model) {
+    return &collector_texts(model)->kinds[model->collecting.collection.kind];
+}
+
+static const char *help_on(const Model *model, GcPhase phase) {
+    if (phase == GC_PHASE_REFERENCES)
+        return _("Soft, weak and phantom references whose object was not reached are "
+                 "cleared. An object with a finalizer is kept until that has run.");
+    const char *help = collector_texts(model)->phase_helps[phase];
+    return help ? _(help) : phase == GC_PHASE_CARDS ? card_table_help() : "";
 }
 
 static Stage stage_of(const Model *model, GcPhase phase) {
@@ -45,7 +38,7 @@ static Stage stage_of(const Model *model, GcPhase phase) {
                                [GC_PHASE_MOVE] = collecting->moved_count};
     bool is_running = collecting->phase == phase && model->current.type != EVENT_GC_FINISH;
     bool has_begun = collecting->phases_begun & 1U << phase;
-    return (Stage){spell_gc_phase(phase), help_on(phase),
+    return (Stage){spell_gc_phase(phase), help_on(model, phase),
                    !has_begun   ? STAGE_AHEAD
                    : is_running ? STAGE_RUNNING
                                 : STAGE_DONE,
@@ -55,19 +48,12 @@ static Stage stage_of(const Model *model, GcPhase phase) {
 static Stage last_stage(const Model *model) {
     const ModelCollection *collecting = &model->collecting;
     Progress progress = model->current.type == EVENT_GC_FINISH ? STAGE_RUNNING : STAGE_AHEAD;
-    if (collecting->collection.kind == COLLECTION_FULL)
-        return (Stage){_("Resize and resume"),
-                       _("The generations grow or shrink to suit what is left, and the threads go on."),
-                       progress, 0};
     if (collecting->stranded_bytes)
         return (Stage){
             _("Promotion failed"),
             _("Some live objects fitted nowhere, so Eden cannot be emptied. A full collection follows."),
             progress, 0};
-    return (Stage){_("Free Eden, swap survivors"),
-                   _("All that is left in Eden and From is garbage, so both are emptied at once. To becomes "
-                     "the new From."),
-                   progress, 0};
+    return (Stage){_(texts_of(model)->last_title), _(texts_of(model)->last_help), progress, 0};
 }
 
 /* Few collections have references to clear, so that phase is listed only once it has begun. */
@@ -85,12 +71,9 @@ static size_t list_stages(const Model *model, Stage stages[MOST_STAGES]) {
                                   STAGE_AHEAD, 0};
         return count;
     }
-    bool is_young = collecting->collection.kind == COLLECTION_YOUNG;
-    for (GcPhase phase = 0; phase <= GC_PHASE_MOVE; phase++) {
-        bool is_listed = phase == GC_PHASE_REFERENCES ? collecting->phases_begun & 1U << phase
-                                                      : is_young == (phase <= GC_PHASE_COPIES);
-        if (is_listed) stages[count++] = stage_of(model, phase);
-    }
+    uint32_t listed = collecting->collection.phases | collecting->phases_begun;
+    for (GcPhase phase = 0; phase <= GC_PHASE_MOVE; phase++)
+        if (listed & 1U << phase) stages[count++] = stage_of(model, phase);
     stages[count++] = last_stage(model);
     return count;
 }
@@ -129,16 +112,9 @@ float phases_panel_height(const Scene *scene) {
 
 void phases_panel(Scene *scene, Rect area) {
     const Collection *collection = &scene->model->collecting.collection;
-    bool is_young = collection->kind == COLLECTION_YOUNG;
+    const CollectionTexts *texts = texts_of(scene->model);
     Rect rest = panel_begin_noted(
-        scene, area,
-        format(scene, is_young ? _("GC(%u) · young collection") : _("GC(%u) · full collection"),
-               collection->number),
-        is_young ? _("A young, or minor, collection copies the live objects out of Eden and From. It costs "
-                     "as much as is alive there, however much garbage there is.")
-                 : _("A full collection marks the live objects of the whole heap and packs them together at "
-                     "the bottom of Old."),
-        "");
+        scene, area, format(scene, "GC(%u) · %s", collection->number, _(texts->caption)), _(texts->help), "");
     name_panel(scene, "phases");
     Rect cause = rect_inset(cut_top(&rest, CAUSE_HEIGHT), 2, 0);
     const char *text = format(scene, _("cause: %s"), collection_cause_name(collection->cause));

@@ -180,7 +180,7 @@ static void draw_pile(const SpaceContents *contents, Rect rect, PileKind kind) {
     Scene *scene = contents->scene;
     const Pile *pile = &contents->piles[kind];
     bool is_garbage = kind == PILE_GARBAGE;
-    Tone tone = is_garbage ? scene->theme->garbage : space_tone(scene->theme, contents->space);
+    Tone tone = is_garbage ? scene->theme->garbage : space_tone(scene, contents->space);
     const char *name =
         format(scene, is_garbage ? _("%s garbage") : _("%s folded"), format_count(scene, pile->count));
     const char *text = format(scene, "%s · %s", name, keep(scene, spell_size(pile->bytes)));

@@ -78,22 +78,22 @@ static bool holds_runtime_object(const Map *map, uint64_t offset) {
 static Color color_at(Map *map, uint64_t offset) {
     const Model *model = map->scene->model;
     const Theme *theme = map->scene->theme;
-    Tone tone = space_tone(theme, map->id);
+    Tone tone = space_tone(map->scene, map->id);
     Color empty = color_mix(tone.wash, theme->panel, 0.7F);
     const ModelObject *object = read_at(&map->residents, offset);
     if (read_at(&map->settled, offset)) return tone.ink;
     if (!object && holds_runtime_object(map, offset)) return theme->runtime.ink;
     if (!object && map->space->summarised.count && offset < map->space->used)
         return color_mix(empty, tone.ink, 0.55F);
-    bool is_full = model->collecting.is_active && model->collecting.collection.kind == COLLECTION_FULL;
-    if (!object || object->is_freed || (is_full && object->has_moved)) return empty;
-    if (object->has_moved) return color_mix(empty, space_tone(theme, object->space).ink, 0.45F);
+    bool is_compacting = model->collecting.is_active && collection_compacts(&model->collecting.collection);
+    if (!object || object->is_freed || (is_compacting && object->has_moved)) return empty;
+    if (object->has_moved) return color_mix(empty, space_tone(map->scene, object->space).ink, 0.45F);
     if (object->is_forwarded)
-        return color_mix(empty, space_tone(theme, object->other.space).ink,
+        return color_mix(empty, space_tone(map->scene, object->other.space).ink,
                          object->is_adjusted ? 0.8F : 0.6F);
     if (object->is_marked) return tone.ink;
     if (scene_reach(map->scene, object) == REACH_GARBAGE) return color_mix(empty, theme->garbage.ink, 0.4F);
-    return is_full ? color_mix(empty, tone.ink, 0.35F) : tone.ink;
+    return is_compacting ? color_mix(empty, tone.ink, 0.35F) : tone.ink;
 }
 
 /* Judged by a few of its addresses, so that the cost does not grow with the number of objects. */
@@ -111,7 +111,8 @@ static void draw_cell(Map *map, uint64_t start) {
     const GPtrArray *objects = model_space_residents(map->space);
     Rect cell = cell_at(map, start);
     size_t first;
-    const TlabEvent *tlab = map->id == SPACE_EDEN ? tlab_holding(scene->model, start) : NULL;
+    const TlabEvent *tlab =
+        scene_role(map->scene, map->id) == ROLE_EDEN ? tlab_holding(scene->model, start) : NULL;
     draw_box(
         scene->list, rect_inset(cell, 1, 1),
         bordered(cell_color(map, start, &first), color_fade(scene->theme->eden.ink, tlab ? 0.45F : 0), 2));
@@ -121,7 +122,7 @@ static void draw_cell(Map *map, uint64_t start) {
     if (tlab) tlab_help(scene, cell, tlab);
     if (first == objects->len) return;
     draw_box(scene->list, rect_inset(cell, -1, -1), outlined((Tone){.ink = scene->theme->text}, 3));
-    scene_help(scene, cell, keep(scene, spell_address((Address){map->id, start})),
+    scene_help(scene, cell, keep(scene, spell_address(scene->model, (Address){map->id, start})),
                _("The stronger the colour, the more of what lies here is alive. Click to see it as cards."));
 }
 

@@ -99,7 +99,7 @@ static void add_tlab_rest(Flow *flow, const TlabEvent *tlab) {
  * not. */
 static size_t add_tlabs_below(Flow *flow, size_t next, uint64_t offset) {
     const GArray *tlabs = flow->scene->model->heap.tlabs;
-    for (; flow->id == SPACE_EDEN && next < tlabs->len; next++) {
+    for (; scene_role(flow->scene, flow->id) == ROLE_EDEN && next < tlabs->len; next++) {
         const TlabEvent *tlab = &g_array_index(tlabs, TlabEvent, next);
         if (tlab->offset + tlab->size > offset) break;
         add_tlab_rest(flow, tlab);
@@ -145,18 +145,19 @@ static void add_resident(Flow *flow, const ModelObject *object, size_t index) {
     Scene *scene = flow->scene;
     Rect rect = place_object(flow, object);
     if (!flow->draws || object->is_freed) return;
-    if (flow->id == SPACE_EDEN && tlab_holding(scene->model, object_origin(object).offset))
+    if (scene_role(flow->scene, flow->id) == ROLE_EDEN &&
+        tlab_holding(scene->model, object_origin(object).offset))
         draw_tlab_band(scene, rect, object->id);
     if (!object->has_moved) {
         draw_tile(scene, rect, object, flow->tiling.size);
         if (object->id == scene->view->selected) zoom_on_click(flow, rect, index);
-    } else if (scene->model->collecting.collection.kind == COLLECTION_YOUNG) {
+    } else if (!collection_compacts(&scene->model->collecting.collection)) {
         draw_forwarding_pointer(scene, rect, object, flow->tiling.size);
     }
 }
 
 static bool stays(const Flow *flow, const ModelObject *object) {
-    return flow->scene->model->collecting.collection.kind == COLLECTION_YOUNG ||
+    return !collection_compacts(&flow->scene->model->collecting.collection) ||
            !(object->is_freed || object->is_forwarded || object->has_moved);
 }
 
@@ -169,7 +170,8 @@ static Position add_residents(Flow *flow) {
     for (size_t i = 0; i < objects->len && flow->count <= MOST_TILES;) {
         const ModelObject *object = objects->pdata[i];
         uint64_t offset = object_origin(object).offset;
-        if (flow->id == SPACE_OLD && offset > top) add_dead_space(flow, (Range){top, offset});
+        if (scene_role(flow->scene, flow->id) == ROLE_OLD && offset > top)
+            add_dead_space(flow, (Range){top, offset});
         tlab = add_tlabs_below(flow, tlab, offset);
         size_t end = end_of_garbage(flow, objects, i);
         end = MAX(end, i + 1);
@@ -183,7 +185,8 @@ static Position add_residents(Flow *flow) {
         i = end;
     }
     uint64_t runtime_top = ranges_top(flow->space->runtime_ranges, (Range){top, UINT64_MAX});
-    if (flow->id == SPACE_OLD && flow->count <= MOST_TILES) add_dead_space(flow, (Range){top, runtime_top});
+    if (scene_role(flow->scene, flow->id) == ROLE_OLD && flow->count <= MOST_TILES)
+        add_dead_space(flow, (Range){top, runtime_top});
     add_tlabs_below(flow, tlab, UINT64_MAX);
     return after_staying;
 }

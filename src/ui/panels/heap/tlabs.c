@@ -9,7 +9,7 @@ const TlabEvent *tlab_holding(const Model *model, uint64_t offset) {
 }
 
 uint64_t tlab_used(const Model *model, const TlabEvent *tlab) {
-    const ModelSpace *eden = &model->heap.spaces[SPACE_EDEN];
+    const ModelSpace *eden = model_space_with(&model->heap, ROLE_EDEN);
     const GPtrArray *objects = model_space_residents(eden);
     size_t above = objects_search(objects, tlab->offset + tlab->size, true);
     const ModelObject *last = above ? objects->pdata[above - 1] : NULL;
@@ -45,7 +45,7 @@ void draw_tlab_band(Scene *scene, Rect tile, ObjectId object) {
 void draw_tlabs(Scene *scene, Rect bar, Rect row) {
     const ModelHeap *heap = &scene->model->heap;
     const Theme *theme = scene->theme;
-    float scale = bar.width / (float)MAX(heap->spaces[SPACE_EDEN].capacity, 1);
+    float scale = bar.width / (float)MAX(model_space_with(heap, ROLE_EDEN)->capacity, 1);
     for (size_t i = 0; i < heap->tlabs->len; i++) {
         const TlabEvent *tlab = &g_array_index(heap->tlabs, TlabEvent, i);
         Rect frame = {bar.x + (float)tlab->offset * scale, bar.y - 2, MAX((float)tlab->size * scale, 4),

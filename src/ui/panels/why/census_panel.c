@@ -23,12 +23,11 @@ static void draw_switch(Scene *scene, Rect row) {
 }
 
 static void draw_legend(Scene *scene, Rect row, const HeapCensus *census) {
-    const SpaceId spaces[] = {SPACE_EDEN, SPACE_S0, SPACE_OLD};
-    for (size_t i = 0; i < G_N_ELEMENTS(spaces); i++) {
-        Color ink = space_tone(scene->theme, spaces[i]).ink;
+    for (SpaceRole role = 0; role < ROLE_RUNTIME; role++) {
+        if (!shape_has(&scene->model->heap.shape, role)) continue;
+        Color ink = role_tone(scene->theme, role).ink;
         draw_box(scene->list, rect_around(rect_center(cut_left(&row, 14)), 8, 8), filled(ink, 2));
-        take_left(scene, &row, sans(12), scene->theme->muted,
-                  spaces[i] == SPACE_S0 ? _("Survivor") : spell_space(spaces[i]));
+        take_left(scene, &row, sans(12), scene->theme->muted, spell_role(role));
     }
     put_note(scene, row, medium(12.5F), scene->theme->text, keep(scene, spell_size(census->bytes)));
 }
@@ -40,8 +39,7 @@ static void draw_bar(Scene *scene, Rect bar, const CensusRow *row, uint64_t tota
     uint64_t bytes = row->bytes;
     for (SpaceId space = 0; space < SPACE_RUNTIME; bytes -= row->bytes_by_space[space++]) {
         bar.width = scale * (float)bytes;
-        if (row->bytes_by_space[space])
-            draw_box(scene->list, bar, filled(space_tone(scene->theme, space).ink, 3));
+        if (row->bytes_by_space[space]) draw_box(scene->list, bar, filled(space_tone(scene, space).ink, 3));
     }
 }
 

@@ -90,7 +90,7 @@ static void draw_card(Scene *scene, Rect rect, const ModelObject *object) {
     take_left(scene, &lower, sans(13), theme->muted,
               object->space == SPACE_RUNTIME
                   ? _("in the runtime region")
-                  : format(scene, _("in %s, age %u"), spell_space(object->space), object->age));
+                  : format(scene, _("in %s, age %u"), spell_space(scene->model, object->space), object->age));
     const char *summary = keep(scene, library_summary(scene->model, object, SUMMARY_LENGTH));
     if (summary) put_note(scene, lower, mono(12.5F), theme->text, summary);
 }
@@ -300,9 +300,9 @@ static void add_path(Sheet *sheet, const Hold *hold) {
 
 enum { FIRST_CHAPTERS = 40, LAST_CHAPTERS = 20 };
 
-static Tone tone_of(const Theme *theme, const Chapter *chapter) {
+static Tone tone_of(const Scene *scene, const Chapter *chapter) {
     bool has_place = chapter->kind == CHAPTER_ALLOCATED || chapter->kind == CHAPTER_MOVED;
-    return has_place ? space_tone(theme, chapter->to.space) : theme->garbage;
+    return has_place ? space_tone(scene, chapter->to.space) : scene->theme->garbage;
 }
 
 static void draw_stop(Scene *scene, Rect rail, const Story *story, size_t index, bool is_past) {
@@ -311,7 +311,7 @@ static void draw_stop(Scene *scene, Rect rail, const Story *story, size_t index,
     float top = index > 0 ? rail.y : stop.y,
           bottom = index + 1 < story->chapters->len ? rect_bottom(rail) : stop.y;
     draw_box(scene->list, (Rect){stop.x - 1, top, 2, bottom - top}, filled(theme->border, 0));
-    Color ink = tone_of(theme, story_chapter(story, index)).ink;
+    Color ink = tone_of(scene, story_chapter(story, index)).ink;
     draw_box(scene->list, rect_around(stop, 11, 11),
              outlined((Tone){ink, is_past ? ink : theme->panel}, 5.5F));
 }
@@ -339,7 +339,7 @@ static void add_chapter(Sheet *sheet, const Story *story, size_t index) {
     draw_stop(scene, cut_left(&row, RAIL_WIDTH), story, index, is_past);
     cut_right(&row, 4);
     cut_top(&row, PADDING);
-    const char *title = keep(scene, chapter_title(chapter));
+    const char *title = keep(scene, chapter_title(scene->model, chapter));
     put_text(scene, cut_top(&row, TITLE_HEIGHT), ALIGN_LEFT, fitting(scene, medium(14), 12, title, row.width),
              is_next   ? theme->touch.ink
              : is_past ? theme->text

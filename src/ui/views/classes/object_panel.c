@@ -418,7 +418,7 @@ static void draw_title(Scene *scene, Rect row, const ModelObject *object) {
     const char *size = keep(scene, spell_size(object->size));
     bool is_garbage = scene_reach(scene, object) == REACH_GARBAGE;
     const char *note = format(scene, is_garbage ? _("%s of garbage in %s") : _("%s in %s"), size,
-                              spell_space(object->space));
+                              spell_space(scene->model, object->space));
     put_note(scene, row, sans(13), scene->theme->muted,
              measure(scene, sans(13), note) <= row.width ? note : size);
 }

@@ -83,18 +83,17 @@ static void draw_setting(Scene *scene, Rect row, const HeapForm *form, Setting s
 
 /* The bar is to scale, and the names stand below it. */
 static void draw_regions(Scene *scene, Rect area, const HeapForm *form) {
-    const uint64_t sizes[SPACE_RUNTIME] = {form->eden_size, form->survivor_size, form->survivor_size,
-                                           form->old_size};
-    float total = (float)MAX(form->eden_size + 2 * form->survivor_size + form->old_size, 1),
-          width = area.width;
+    const uint64_t *sizes = form->space_sizes;
+    float total = (float)MAX(form->initial_size, 1), width = area.width;
     cut_top(&area, 8);
     Rect bar = cut_top(&area, 11);
-    for (SpaceId space = 0; space < SPACE_RUNTIME; space++) {
-        Color ink = space_tone(scene->theme, space).ink;
+    for (SpaceId space = 0; space < form->shape.space_count; space++) {
+        Color ink = role_tone(scene->theme, shape_role(&form->shape, space)).ink;
         draw_box(scene->list, rect_inset(cut_left(&bar, width * (float)sizes[space] / total), 1, 0),
                  filled(ink, 3));
-        take_left(scene, &area, medium(13), ink,
-                  format(scene, "%s %s", spell_space(space), keep(scene, spell_size(sizes[space]))));
+        take_left(
+            scene, &area, medium(13), ink,
+            format(scene, "%s %s", _(form->shape.spaces[space].name), keep(scene, spell_size(sizes[space]))));
         cut_left(&area, 10);
     }
     put_note(scene, area, sans(12.5F), scene->theme->muted, _("at the start"));

@@ -2,6 +2,7 @@
  * numbers that it goes by on the right, and its history below. */
 #include "ui/views/heap/heap_view.h"
 
+#include "model/explain/collector.h"
 #include "ui/panels/code/code.h"
 #include "ui/panels/heap/heap.h"
 #include "ui/panels/panels.h"
@@ -42,12 +43,23 @@ static void draw_left_column(Scene *scene, Rect rest) {
     roots_panel(scene, rest);
 }
 
+/* In place of the ages, which such a collector does not keep, and of a command that java would not run. */
+static void textbook_panel(Scene *scene, Rect area) {
+    const char *note = _(collector_texts(scene->model)->textbook_note);
+    Rect rest = rect_inset(panel_begin_noted(scene, area, _("Textbook model"), note, ""), 2, 0);
+    put_paragraph(scene,
+                  cut_top(&rest, MIN(paragraph_height(scene, sans(13), note, rest.width), rest.height)),
+                  ALIGN_LEFT, sans(13), scene->theme->text, note);
+    draw_end(scene->list);
+}
+
 /* The java command is shown if the others leave room for it, and the histogram gets what is then left. */
 static void draw_right_column(Scene *scene, Rect rest) {
+    bool is_textbook = collector_texts(scene->model)->textbook_note;
     struct {
         float height;
         void (*draw)(Scene *scene, Rect area);
-    } panels[] = {{LEAST_AGES_HEIGHT, ages_panel},
+    } panels[] = {{LEAST_AGES_HEIGHT, is_textbook ? textbook_panel : ages_panel},
                   {direct_memory_panel_height(scene), direct_memory_panel},
                   {string_pool_panel_height(scene), string_pool_panel},
                   {metaspace_use_panel_height(scene), metaspace_use_panel}};
@@ -57,7 +69,7 @@ static void draw_right_column(Scene *scene, Rect rest) {
         gaps += panels[i].height > 0 ? PANEL_GAP : 0;
     }
     float command = ceilf(command_panel_height(scene, rest.width)) + 1;
-    if (rest.height - wanted - gaps - PANEL_GAP >= command)
+    if (!is_textbook && rest.height - wanted - gaps - PANEL_GAP >= command)
         command_panel(scene, share_bottom(&rest, command));
     panels[0].height += MAX(rest.height - gaps - wanted, 0);
     float squeeze = MIN((rest.height - gaps) / wanted, 1);
@@ -214,7 +226,7 @@ void ages_panel(Scene *scene, Rect area) {
         rect_inset(panel_begin_noted(scene, area, _("Ages"),
                                      _("An object's age is the number of young collections that it has "
                                        "survived. It is kept in four bits of its header, so it ends at 15."),
-                                     format(scene, _("bytes in %s"), spell_space(space))),
+                                     format(scene, _("bytes in %s"), spell_space(scene->model, space))),
                    2, 0);
     name_panel(scene, "ages");
     draw_figure(scene, cut_bottom(&rest, LINE_HEIGHT), _("desired survivor size"), scene->theme->text,

@@ -1,6 +1,7 @@
 /* The collections so far, as a chart and as HotSpot's log. The chart joins what was in use after one
  * collection to what was in use before the next, so it is the same whether the steps between were watched or
  * skipped. Its time is the program's own steps: a collection takes none, however many it has. */
+#include "model/explain/collector.h"
 #include "ui/panels/panels.h"
 #include "ui/views/heap/heap_view.h"
 #include "ui/widgets/scene.h"
@@ -29,10 +30,9 @@ typedef struct {
 static GArray *find_teeth(const Model *model) {
     const GArray *collections = model->timeline.collections;
     GArray *teeth = g_array_new(false, false, sizeof(Tooth));
-    const LimitsEvent *limits = &model->heap.limits;
-    Tooth tooth = {.first = {{.used = limits->eden_after_boot},
-                             {.used = limits->from_after_boot},
-                             {.used = limits->old_after_boot}}};
+    Tooth tooth = {0};
+    for (SpaceRole role = 0; role < ROLE_RUNTIME; role++)
+        tooth.first.by_role[role].used = model->heap.limits.used_after_boot[role];
     uint64_t step = 0;
     for (size_t i = collections->len - MIN(collections->len, MOST_TEETH + 1); i < collections->len; i++) {
         const CollectedEvent *collected = &g_array_index(collections, CollectedEvent, i);
@@ -70,9 +70,9 @@ static double scale_for(double value, double least) {
     return ceil(MAX(value, least) / leap) * leap;
 }
 
-static Color layer_color(const Theme *theme, SpaceId space) {
-    Tone tone = space_tone(theme, space);
-    return color_mix(tone.ink, tone.wash, space == SPACE_S0 ? 0.1F : 0.25F);
+static Color layer_color(const Theme *theme, SpaceRole role) {
+    Tone tone = role_tone(theme, role);
+    return color_mix(tone.ink, tone.wash, role == ROLE_SURVIVOR ? 0.1F : 0.25F);
 }
 
 static float x_of(const Chart *chart, double time) {
@@ -86,24 +86,17 @@ static float y_of(const Chart *chart, uint64_t bytes) {
 /* Each layer reaches down to the axis, and the next one covers its lower part. */
 static void draw_tooth(const Chart *chart, const Tooth *tooth, uint32_t number) {
     const Theme *theme = chart->scene->theme;
-    const HeapUsage *first = &tooth->first, *last = &tooth->last;
-    const struct {
-        uint64_t first, last;
-        Color color;
-    } layers[] = {
-        {heap_usage_total(first).used, heap_usage_total(last).used, layer_color(theme, SPACE_EDEN)},
-        {first->from.used + first->old.used, last->from.used + last->old.used, layer_color(theme, SPACE_S0)},
-        {first->old.used, last->old.used, layer_color(theme, SPACE_OLD)}};
+    uint64_t first = heap_usage_total(&tooth->first).used, last = heap_usage_total(&tooth->last).used;
     float left = x_of(chart, tooth->start), right = MAX(x_of(chart, tooth->end), left + 1),
           bottom = rect_bottom(chart->plot);
     draw_begin(chart->scene->list, (Group){.key = key_of("tooth", number), .rect = chart->plot});
-    for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
-        const Position corners[] = {{left, bottom},
-                                    {left, y_of(chart, layers[i].first)},
-                                    {right, y_of(chart, layers[i].last)},
-                                    {right, bottom}};
-        if (layers[i].first || layers[i].last)
-            draw_polygon(chart->scene->list, corners, G_N_ELEMENTS(corners), layers[i].color);
+    for (SpaceRole role = 0; role < ROLE_RUNTIME; role++) {
+        const Position corners[] = {
+            {left, bottom}, {left, y_of(chart, first)}, {right, y_of(chart, last)}, {right, bottom}};
+        if ((first || last) && shape_has(&chart->scene->model->heap.shape, role))
+            draw_polygon(chart->scene->list, corners, G_N_ELEMENTS(corners), layer_color(theme, role));
+        first -= tooth->first.by_role[role].used;
+        last -= tooth->last.by_role[role].used;
     }
     draw_end(chart->scene->list);
     Rect column = {left, chart->plot.y, right - left, chart->plot.height};
@@ -163,22 +156,18 @@ static void draw_chart(Scene *scene, Rect area) {
 }
 
 static void draw_legend(Scene *scene, Rect row) {
-    const char *const names[] = {spell_space(SPACE_EDEN), _("Survivor"), spell_space(SPACE_OLD)};
-    const SpaceId spaces[] = {SPACE_EDEN, SPACE_S0, SPACE_OLD};
-    for (size_t i = 0; i < G_N_ELEMENTS(spaces) && (i || row.width > 190); i++) {
+    if (row.width <= 190) return;
+    for (SpaceRole role = 0; role < ROLE_RUNTIME; role++) {
+        if (!shape_has(&scene->model->heap.shape, role)) continue;
         draw_box(scene->list, rect_around(rect_center(cut_left(&row, 18)), 9, 9),
-                 filled(layer_color(scene->theme, spaces[i]), 2));
-        take_left(scene, &row, sans(12), scene->theme->muted, names[i]);
+                 filled(layer_color(scene->theme, role), 2));
+        take_left(scene, &row, sans(12), scene->theme->muted, spell_role(role));
     }
 }
 
 void chart_panel(Scene *scene, Rect area) {
     Rect row;
-    Rect inside = panel_begin(
-        scene, area, _("Timeline"),
-        _("The bytes in use in each region as the program runs. Eden fills, a collection empties it, and "
-          "what survives piles up below. Only the values at the collections and at present are measured."),
-        &row);
+    Rect inside = panel_begin(scene, area, _("Timeline"), _(collector_texts(scene->model)->chart_help), &row);
     name_panel(scene, "chart");
     take_step_and_speed(scene, &row);
     draw_legend(scene, row);

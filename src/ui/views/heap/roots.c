@@ -73,7 +73,7 @@ static bool is_touched(const Scene *scene, const Root *root, const ModelObject *
         return !model->current.gc_adjust.object && target && target->is_forwarded;
     if (root->kind == ROOT_VM || (root->kind == ROOT_CARD && model->collecting.is_active)) {
         bool is_move =
-            model_is_at(model, EVENT_GC_MOVE) && model->collecting.collection.kind == COLLECTION_YOUNG;
+            model_is_at(model, EVENT_GC_MOVE) && !collection_compacts(&model->collecting.collection);
         if (!is_move && !model_is_at(model, EVENT_GC_MARK)) return false;
         ObjectId referrer = is_move ? model->current.gc_move.referrer : model->current.gc_mark.referrer;
         bool has_other_root = root->kind == ROOT_VM && scene->explanation->touched->len > 1;

@@ -76,7 +76,7 @@ static void draw_lock(Scene *scene, Rect rect, const ThreadList *census, const L
     object_tooltip(scene,
                    put_text(scene, title, ALIGN_LEFT,
                             fitting(scene, mono_bold(13.5F), 11.5F, name, title.width),
-                            space_tone(theme, facade->space).ink, name),
+                            space_tone(scene, facade->space).ink, name),
                    facade);
     draw_owner(scene,
                take_row(scene, &rest, _("owner"),

@@ -1,12 +1,5 @@
-#include "vm/heap/compact.h"
-
-#include "vm/heap/gc_log.h"
-#include "vm/heap/mark.h"
-#include "vm/heap/object.h"
-#include "vm/heap/roots.h"
-#include "vm/threads/thread.h"
-
-enum { DEAD_SPACE_PERCENT = 5, COLLECTIONS_PER_THOROUGH_ONE = 4 };
+/* Sliding compaction, once marking is over: compute new addresses, adjust pointers, move. */
+#include "vm/gc/shared.h"
 
 /* A live object. Its new address takes the place of its number until it has moved. */
 typedef struct {
@@ -18,10 +11,10 @@ typedef struct {
 typedef struct {
     Thread *thread;
     Vm *vm;
-    Space *spaces[SPACE_COUNT + 1]; /* ends with NULL */
-    Space **target;                 /* while addresses are computed */
-    Space *last_filled;             /* while objects move */
-    uint8_t *next;                  /* where the next survivor goes */
+    Space *const *spaces;  /* ends with NULL */
+    Space *const *target;  /* while addresses are computed */
+    Space *last_filled;    /* while objects move */
+    uint8_t *next;         /* where the next survivor goes */
     size_t dead_allowance; /* garbage that may stay at the bottom, to save moving all that lies above it */
     GArray *dead_runs;     /* of Bytes: the garbage that does stay */
     Survivor *survivors;
@@ -75,7 +68,7 @@ static void compute_addresses(Compaction *compaction) {
     compaction->target = compaction->spaces;
     compaction->next = compaction->spaces[0]->bottom;
     compaction->dead_runs = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    for (Space **space = compaction->spaces; *space; space++) {
+    for (Space *const *space = compaction->spaces; *space; space++) {
         for (uint8_t *at = (*space)->bottom, *top = (*space)->top; at < top;) {
             uint8_t *start = at;
             if (((Object *)start)->is_marked) {
@@ -155,13 +148,14 @@ static void move_survivor(Compaction *compaction, const Space *source, Survivor 
     compaction->next =
         MAX(space == compaction->spaces[0] ? compaction->next : space->bottom, (uint8_t *)target + size);
     space->top = MAX(space->top, compaction->next);
-    if (!heap_is_young(&vm->heap, target)) card_table_note_object(&vm->heap.cards, (uint8_t *)target, size);
+    if (space->has_cards) card_table_note_object(&vm->heap.cards, (uint8_t *)target, size);
     if (vm->tracer.is_on && (target != object || age != old_age)) trace_moved(vm, object_ref(vm, target));
 }
 
 static void clear_away_dead(Compaction *compaction) {
     Vm *vm = compaction->vm;
-    for (Space **space = compaction->spaces; *space && vm->tracer.is_on; space++) trace_freed(vm, *space);
+    for (Space *const *space = compaction->spaces; *space && vm->tracer.is_on; space++)
+        trace_freed(vm, *space);
     compaction->next = compaction->spaces[0]->bottom;
     for (guint i = 0; i < compaction->dead_runs->len; i++) {
         Bytes run = g_array_index(compaction->dead_runs, Bytes, i);
@@ -177,7 +171,7 @@ static void move_survivors(Compaction *compaction) {
     const Survivor *survivors = compaction->survivors;
     size_t next = 0;
     compaction->last_filled = compaction->spaces[0];
-    for (Space **space = compaction->spaces; *space; space++) {
+    for (Space *const *space = compaction->spaces; *space; space++) {
         for (; next < compaction->survivor_count &&
                space_holds(*space, object_at(compaction->vm, survivors[next].ref));
              next++) {
@@ -188,75 +182,43 @@ static void move_survivors(Compaction *compaction) {
     g_free(compaction->survivors);
 }
 
-/* Nobody has kept track of which objects point into the young generation, so all of them may. */
-static void reset_cards(Heap *heap, const Space *space) {
-    bool has_young =
-        space_used(&heap->spaces[SPACE_EDEN]) + space_used(heap->from) + space_used(heap->to) > 0;
-    card_table_set_range(&heap->cards, space->bottom, space->end, false);
-    card_table_set_range(&heap->cards, space->bottom, space->top, has_young);
-}
+/* ---- All of them together ---- */
 
-/* ---- The collections ---- */
-
-/* Tells whether there are any. Their classes are needed until the last dead object has been walked over. */
-static bool let_go_of_loaders(Thread *thread) {
-    const GPtrArray *loaders = thread->vm->metaspace.custom_loaders;
-    bool has_any = false;
-    for (guint i = 0; i < loaders->len; i++) {
-        const Loader *loader = loaders->pdata[i];
-        if (!loader->is_reached)
-            step_take(thread, &(Event){EVENT_GC_UNLOAD, .gc_unload = {.loader = loader->id}});
-        has_any |= !loader->is_reached;
-    }
-    if (has_any) roots_remove_unloaded(thread->vm);
-    return has_any;
-}
-
-static void begin_phase(Thread *thread, GcPhase phase, uint64_t folded_bytes) {
-    gc_log_phase(thread->vm, phase);
-    step_take(thread, &(Event){EVENT_GC_PHASE, .gc_phase = {.phase = phase, .folded_bytes = folded_bytes}});
-}
-
-void full_collect(Thread *thread, bool is_last_resort) {
+void compact_heap(Thread *thread, Space *const *spaces, size_t dead_allowance,
+                  void (*begin_phase)(void *context, GcPhase phase), void *context) {
     Vm *vm = thread->vm;
-    Heap *heap = &vm->heap;
-    Space *old = &heap->spaces[SPACE_OLD];
-    Compaction program = {thread, vm, .spaces = {old, &heap->spaces[SPACE_EDEN], heap->from, heap->to}};
-    Compaction runtime = {thread, vm, .spaces = {&heap->spaces[SPACE_RUNTIME]}};
-    bool is_thorough = ++heap->full_count % COLLECTIONS_PER_THOROUGH_ONE == 0 || is_last_resort;
-    if (!is_thorough) program.dead_allowance = space_capacity(old) * DEAD_SPACE_PERCENT / 100;
-
-    begin_phase(thread, GC_PHASE_MARK, 0);
-    uint64_t folded_bytes = mark_whole_heap(thread, is_last_resort);
-    bool unloads = let_go_of_loaders(thread);
-
-    begin_phase(thread, GC_PHASE_ADDRESSES, folded_bytes);
+    Compaction program = {thread, vm, spaces, .dead_allowance = dead_allowance};
+    Compaction runtime = {thread, vm, .spaces = (Space *[]){&vm->heap.spaces[SPACE_RUNTIME], NULL}};
+    begin_phase(context, GC_PHASE_ADDRESSES);
     compute_addresses(&program);
     compute_addresses(&runtime);
 
-    begin_phase(thread, GC_PHASE_ADJUST, 0);
+    begin_phase(context, GC_PHASE_ADJUST);
     adjust_roots(&program);
     adjust_survivors(&program);
     adjust_survivors(&runtime);
 
-    begin_phase(thread, GC_PHASE_MOVE, 0);
+    begin_phase(context, GC_PHASE_MOVE);
     move_survivors(&runtime);
     move_survivors(&program);
-
-    summary_take_step(thread, (Event){.type = EVENT_GC_FINISH});
-    if (unloads) metaspace_unload(vm);
-    reset_cards(heap, old);
-    reset_cards(heap, &heap->spaces[SPACE_RUNTIME]);
 }
 
-void runtime_region_collect(Thread *thread) {
+void compaction_reset_cards(Heap *heap, const Space *space) {
+    bool has_young = false;
+    for (const Space *each = heap->spaces; each->role != ROLE_RUNTIME; each++)
+        has_young |= !each->has_cards && space_used(each) > 0;
+    card_table_set_range(&heap->cards, space->bottom, space->end, false);
+    card_table_set_range(&heap->cards, space->bottom, space->top, has_young);
+}
+
+void compact_runtime_region(Thread *thread) {
     Vm *vm = thread->vm;
-    Compaction runtime = {thread, vm, .spaces = {&vm->heap.spaces[SPACE_RUNTIME]}};
-    mark_runtime_region(vm);
+    Compaction runtime = {thread, vm, .spaces = (Space *[]){&vm->heap.spaces[SPACE_RUNTIME], NULL}};
+
     compute_addresses(&runtime);
     adjust_roots(&runtime);
     adjust_survivors(&runtime);
     roots_visit_heap(vm, adjust, &(Adjustment){vm, 0});
     move_survivors(&runtime);
-    reset_cards(&vm->heap, &vm->heap.spaces[SPACE_RUNTIME]);
+    compaction_reset_cards(&vm->heap, &vm->heap.spaces[SPACE_RUNTIME]);
 }

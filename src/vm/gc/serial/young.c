@@ -1,15 +1,9 @@
 /* Cheney's algorithm: the copies themselves are the queue of objects still to be scanned, so copying is
  * breadth first and needs no stack. A copied object leaves a forwarding pointer behind, for whoever reaches
  * it next. */
-#include "vm/heap/young.h"
+#include "vm/gc/serial/serial.h"
 
-#include "vm/heap/gc_log.h"
-#include "vm/heap/references.h"
-#include "vm/heap/roots.h"
 #include "vm/loading/mirror.h"
-#include "vm/threads/thread.h"
-
-enum { POISON = 0xBD };
 
 typedef struct {
     Thread *thread;
@@ -38,24 +32,12 @@ static inline bool is_reached(void *context, Ref *place) {
 
 static Placement choose_placement(const Young *young, const Object *object, size_t size) {
     Heap *heap = young->heap;
-    bool is_of_age = object->age >= heap->tenuring_threshold;
+    bool is_of_age = object->age >= serial_of(heap)->tenuring_threshold;
     if (!is_of_age && size <= space_free(heap->to)) return PLACED_SURVIVED;
-    if (size > space_free(&heap->spaces[SPACE_OLD])) heap_grow_old(heap, size);
+    if (size > space_free(&heap->spaces[SPACE_OLD])) serial_grow_old(heap, size);
     if (size > space_free(&heap->spaces[SPACE_OLD])) return PLACED_STRANDED;
     if (!is_of_age) return PLACED_OVERFLOW;
     return object->age >= young->vm->options.heap.max_tenuring_threshold ? PLACED_OLD_ENOUGH : PLACED_EARLY;
-}
-
-static NEVER_INLINE void announce_move(Young *young, const Object *object, const uint8_t *target,
-                                       uint32_t age, Placement reason) {
-    const Space *space = heap_space_of(young->heap, target);
-    GcMoveEvent move = {.object = object->number,
-                        .referrer = young->holder ? young->holder->number : 0,
-                        .to = space->id,
-                        .offset = space_offset(space, target),
-                        .new_age = age,
-                        .reason = reason};
-    summary_take_step(young->thread, (Event){EVENT_GC_MOVE, .gc_move = move});
 }
 
 static Ref evacuate(Young *young, Object *object) {
@@ -66,24 +48,17 @@ static Ref evacuate(Young *young, Object *object) {
     uint32_t age = MIN(object->age + (placement == PLACED_SURVIVED), MAX_AGE);
     bool is_folded = object_is_folded(vm, object->number);
     if (!is_folded && !step_passes(&vm->tracer))
-        announce_move(young, object, placement == PLACED_STRANDED ? (uint8_t *)object : space->top, age,
-                      placement);
+        gc_announce_copy(young->thread, object, young->holder,
+                         placement == PLACED_STRANDED ? (uint8_t *)object : space->top, age, placement);
     if (placement == PLACED_STRANDED) {
         object->is_marked = true;
         young->folded_stranded_bytes +=
-            is_folded || summary_hides(&vm->heap.summary, vm, object->number) ? size : 0;
+            is_folded || summary_hides(&vm->tracer.summary, vm, object->number) ? size : 0;
         g_ptr_array_add(young->stranded, object);
         return object_ref(vm, object);
     }
-    Object *copy = (Object *)heap_take(young->heap, space, size);
-    object_move(copy, object, size);
-    copy->age = age;
-    copy->placement = placement;
     if (placement == PLACED_SURVIVED) young->bytes_by_age[age] += size;
-    object->is_forwarded = true;
-    object->forward = object_ref(vm, copy);
-    if (vm->tracer.is_on) trace_moved(vm, object->forward);
-    return object->forward;
+    return gc_copy(vm, object, size, space, age, placement);
 }
 
 static ALWAYS_INLINE void follow(void *context, Ref *place) {
@@ -96,8 +71,7 @@ static void follow_from_old(void *context, Ref *place) {
     Young *young = context;
     follow(young, place);
     if (!heap_is_young(young->heap, object_at(young->vm, *place))) return;
-    bool is_array = class_by_id(young->vm, young->holder->class_id)->element;
-    card_table_dirty(&young->heap->cards, is_array ? (void *)place : (void *)young->holder);
+    card_table_dirty(&young->heap->cards, access_carded_address(young->vm, young->holder, place));
 }
 
 static void scan_young(Young *young, Object *object) {
@@ -157,14 +131,22 @@ static void scan_dirty_run(Young *young, const Space *space, size_t first, size_
     if (is_old && vm->tracer.is_on) trace_cards(vm, start, end);
 }
 
+/* Down from `end`, to just above the highest dirty card. Most are clean, so it reads many at a time. */
+static size_t skip_clean_cards(const CardTable *cards, size_t lowest, size_t end) {
+    static const bool clean[256];
+    while (end - lowest >= sizeof clean && !memcmp(cards->is_dirty + end - sizeof clean, clean, sizeof clean))
+        end -= sizeof clean;
+    while (end > lowest && !cards->is_dirty[end - 1]) end--;
+    return end;
+}
+
 /* Takes each run of dirty cards below `top`, from high addresses to low. */
 static void scan_dirty_cards(Young *young, const Space *space, const uint8_t *top) {
     const CardTable *cards = &young->heap->cards;
     if (top == space->bottom) return;
     size_t lowest = card_of(cards, space->bottom);
     for (size_t card = card_of(cards, top - 1) + 1; card > lowest;) {
-        const bool *highest = memrchr(cards->is_dirty + lowest, true, card - lowest);
-        card = highest ? (size_t)(highest - cards->is_dirty) + 1 : lowest;
+        card = skip_clean_cards(cards, lowest, card);
         size_t end = card;
         while (card > lowest && cards->is_dirty[card - 1]) card--;
         if (card < end) scan_dirty_run(young, space, card, end - card, top);
@@ -196,7 +178,7 @@ static void keep_alive(void *context, Ref *place) {
 /* The lowest age at which the survivors up to that age overfill their share of a survivor space. */
 static uint32_t next_tenuring_threshold(const Young *young) {
     const HeapOptions *options = &young->vm->options.heap;
-    size_t desired = heap_desired_survivor_size(young->heap, options);
+    size_t desired = serial_desired_survivor_size(young->heap, options);
     uint32_t age = 1;
     for (size_t total = 0; age <= MAX_AGE; age++) {
         total += young->bytes_by_age[age];
@@ -205,13 +187,7 @@ static uint32_t next_tenuring_threshold(const Young *young) {
     return MIN(age, options->max_tenuring_threshold);
 }
 
-static void empty(Vm *vm, Space *space) {
-    if (vm->tracer.is_on) trace_freed(vm, space);
-    if (vm->options.heap.collect_at_every_allocation) memset(space->bottom, POISON, space_used(space));
-    space->top = space->bottom;
-}
-
-bool young_collect(Thread *thread) {
+bool serial_collect_young(Thread *thread) {
     Vm *vm = thread->vm;
     Heap *heap = &vm->heap;
     Space *old = &heap->spaces[SPACE_OLD], *runtime = &heap->spaces[SPACE_RUNTIME];
@@ -240,13 +216,11 @@ bool young_collect(Thread *thread) {
                       (Event){EVENT_GC_FINISH, .gc_finish = {.folded_bytes = young.folded_stranded_bytes}});
     for (guint i = 0; i < stranded->len; i++) ((Object *)stranded->pdata[i])->is_marked = false;
     if (stranded->len == 0) {
-        empty(vm, &heap->spaces[SPACE_EDEN]);
-        empty(vm, heap->from);
-        heap->tenuring_threshold = next_tenuring_threshold(&young);
-        gc_log_ages(vm, young.bytes_by_age);
+        gc_empty(vm, &heap->spaces[SPACE_EDEN]);
+        gc_empty(vm, heap->from);
+        serial_of(heap)->tenuring_threshold = next_tenuring_threshold(&young);
+        serial_log_ages(vm, young.bytes_by_age);
     }
-    Space *survivors = heap->to;
-    heap->to = heap->from;
-    heap->from = survivors;
+    gc_swap_from_and_to(heap);
     return stranded->len == 0;
 }

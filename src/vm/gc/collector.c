@@ -1,0 +1,161 @@
+/* The table of collectors, and what happens around every pause, whichever of them it belongs to. */
+#include "vm/gc/shared.h"
+
+#include "vm/heap/allocate.h"
+#include "vm/loading/metaspace_size.h"
+#include "vm/trace/forecast.h"
+
+extern const Collector serial_collector, copying_collector;
+
+static const Collector *const collectors[] = {&serial_collector, &copying_collector};
+
+const Collector *collector_default(void) {
+    return collectors[0];
+}
+
+bool vm_find_collector(const char *name, const Collector **collector, Error *error) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(collectors); i++) {
+        g_string_append_printf(names, "%s%s", i ? ", " : "", collectors[i]->shape.collector);
+        if (!g_str_equal(name, collectors[i]->shape.collector)) continue;
+        *collector = collectors[i];
+        return true;
+    }
+    return error_set_usage(error, _("There is no collector called '%s'. Choose one of: %s."), name,
+                           names->str);
+}
+
+bool vm_is_textbook_model(const Collector *collector) {
+    return !collector->flag;
+}
+
+/* ---- When to collect ---- */
+
+static uint8_t *find_room_in_heap(Thread *thread, size_t size, Placement *placement) {
+    const Heap *heap = &thread->vm->heap;
+    uint8_t *room = heap->uses_tlabs && heap->has_array_classes ? tlab_take(thread, size) : NULL;
+    return room ? room : heap->collector->allocate(thread, size, placement);
+}
+
+static uint8_t *find_room_in_runtime_region(Thread *thread, size_t size) {
+    Heap *heap = &thread->vm->heap;
+    Space *runtime = &heap->spaces[SPACE_RUNTIME];
+    if (size > space_free(runtime)) {
+        mark_runtime_region(thread->vm);
+        compact_runtime_region(thread);
+        size_t wanted = MAX(space_capacity(runtime), 2 * (space_used(runtime) + size));
+        runtime->end = runtime->bottom + MIN(wanted, (size_t)(runtime->limit - runtime->bottom));
+    }
+    return heap_take(heap, runtime, size);
+}
+
+uint8_t *gc_find_room(Thread *thread, size_t size, Placement *placement) {
+    const Vm *vm = thread->vm;
+    if (vm->options.heap.collect_at_every_allocation && vm->tracer.has_begun)
+        vm->heap.collector->collect(thread, CAUSE_STRESS, 0);
+    return find_room_in_heap(thread, size, placement);
+}
+
+uint8_t *gc_find_runtime_room(Thread *thread, size_t size, Placement *placement) {
+    Vm *vm = thread->vm;
+    Heap *heap = &vm->heap;
+    if (heap->is_scale_model || thread->is_out_of_memory) return find_room_in_runtime_region(thread, size);
+    bool is_archived = vm->phase == PHASE_BOOT && ballast_has_archive(vm);
+    uint8_t *room = is_archived ? heap_take(heap, heap->tenured, size) : NULL;
+    if (!room) room = find_room_in_heap(thread, size, placement);
+    return room || !heap->must_find_room ? room : find_room_in_runtime_region(thread, size);
+}
+
+void gc_collect_on_request(Thread *thread) {
+    if (!thread->vm->options.heap.disable_explicit_gc)
+        thread->vm->heap.collector->collect(thread, CAUSE_SYSTEM_GC, 0);
+}
+
+void gc_collect_for_metaspace(Thread *thread, size_t size, bool is_last_resort) {
+    thread->vm->heap.collector->collect(thread,
+                                        is_last_resort ? CAUSE_METASPACE_LAST_RESORT : CAUSE_METASPACE, size);
+}
+
+/* ---- Pauses ---- */
+
+#ifndef HEAP_CHECKS
+#define HEAP_CHECKS false
+#endif
+
+/* Most young collections are spared the walk through Old, and most under --gc-stress the whole check, since
+ * it would take far longer than they do. The strides are primes, so as to fall in step with no collector's
+ * own. */
+static void check_heap(Vm *vm, const Collection *collection, const char *when) {
+    enum { ALWAYS_THOROUGH = 8, THOROUGH_STRIDE = 61, STRESS_STRIDE = 13 };
+    bool is_due = collection->number < ALWAYS_THOROUGH || collection->number % THOROUGH_STRIDE == 0;
+    if (!HEAP_CHECKS || (collection->cause == CAUSE_STRESS && !is_due && collection->number % STRESS_STRIDE))
+        return;
+    char *problem = heap_check(vm, is_due || collection->kind == COLLECTION_FULL);
+    if (problem) g_error("%s GC(%u), %s", when, collection->number, problem);
+}
+
+void pause_begin(Safepoint *safepoint, Collection collection) {
+    Vm *vm = safepoint->thread->vm;
+    Heap *heap = &vm->heap;
+    bool follows_failure = safepoint->pause.has_failed; /* which leaves objects forwarded */
+    collection.number = heap->collection_count;
+    collection.cause = safepoint->cause;
+    collection.requested = safepoint->size;
+    safepoint->pause = (CollectedEvent){
+        .first_step = vm->tracer.step_count, .collection = collection, .before = heap_usage(heap)};
+    steps_begin_pause(safepoint->thread, collection);
+    heap->folded_from = vm->tracer.step_count + pause_most_steps(vm);
+    heap->collection_count++;
+    heap_note_peak(heap);
+    tlabs_retire_all(vm);
+    if (!safepoint->runs_on) {
+        safepoint->before = safepoint->pause.before;
+        safepoint->metaspace_before = vm->metaspace.usage;
+    }
+    gc_log_begin(vm, safepoint);
+    if (!follows_failure) check_heap(vm, &collection, "before");
+}
+
+void pause_end(Safepoint *safepoint, PauseSequel sequel) {
+    Vm *vm = safepoint->thread->vm;
+    CollectedEvent *pause = &safepoint->pause;
+    if (!pause->has_failed) check_heap(vm, &pause->collection, "after");
+    if (pause->collection.kind == COLLECTION_FULL) {
+        metaspace_raise_trigger(vm);
+        vm->heap.free_after_full = heap_capacity(&vm->heap) - heap_used(&vm->heap);
+    }
+    tlabs_resize_all(vm);
+    references_advance_clock(vm);
+    pause->next_step = vm->tracer.step_count;
+    pause->after = heap_usage(&vm->heap);
+    safepoint->runs_on = sequel == THEN_RUN_ON;
+    management_note_pause(vm, pause, &safepoint->metaspace_before, gc_log_end(vm, safepoint, sequel));
+    steps_end_pause(safepoint->thread, pause);
+}
+
+/* ---- Copying ---- */
+
+void gc_announce_copy(Thread *thread, const Object *object, const Object *holder, const uint8_t *target,
+                      uint32_t age, Placement placement) {
+    const Space *space = heap_space_of(&thread->vm->heap, target);
+    GcMoveEvent move = {.object = object->number,
+                        .referrer = holder ? holder->number : 0,
+                        .to = space->id,
+                        .offset = space_offset(space, target),
+                        .new_age = age,
+                        .reason = placement};
+    summary_take_step(thread, (Event){EVENT_GC_MOVE, .gc_move = move});
+}
+
+void gc_empty(Vm *vm, Space *space) {
+    enum { POISON = 0xBD };
+    if (vm->tracer.is_on) trace_freed(vm, space);
+    if (vm->options.heap.collect_at_every_allocation) memset(space->bottom, POISON, space_used(space));
+    space->top = space->bottom;
+}
+
+void gc_swap_from_and_to(Heap *heap) {
+    Space *survivors = heap->to;
+    heap->to = heap->from;
+    heap->from = survivors;
+}

@@ -1,0 +1,52 @@
+/* What a garbage collector is to the rest of the VM. Each has a folder here, and a row in collector.c. */
+#pragma once
+
+#include "vm/heap/heap.h"
+
+/* Where a listing of the heap goes in the log, and what each of its lines begins with. */
+typedef struct HeapListing HeapListing;
+
+struct Collector {
+    HeapShape shape;
+    const char *title;                    /* in the log */
+    const char *flag;                     /* that chooses it in HotSpot; NULL for a textbook model */
+    const char *const *foreign_flags;     /* that mean nothing to it; NULL or ending with NULL */
+    const char *refusal;                  /* says why, of the flag in its %s */
+    const char *pool_names[ROLE_RUNTIME]; /* for java.lang.management, like the next */
+    const char *manager_names[COLLECTION_FULL + 1]; /* NULL for a kind of collection that it has not */
+
+    HeapPlan (*plan)(const HeapOptions *options);
+
+    /* Once the spaces lie as planned: says which is which, and makes its `collector_state` if it needs one.
+     */
+    void (*init)(Heap *heap, const HeapOptions *options);
+
+    /* Room outside the TLAB. It collects as it sees fit, and gives NULL when even that does not help. */
+    uint8_t *(*allocate)(Thread *thread, size_t size, Placement *placement);
+
+    /* For any other cause than a failed allocation. `size` is what metaspace needs, if that is the cause. */
+    void (*collect)(Thread *thread, CollectionCause cause, size_t size);
+
+    /* The rest may be NULL. */
+    void (*add_limits)(const Vm *vm, LimitsEvent *limits);
+    void (*log_warnings)(Vm *vm);
+    void (*log_change)(Vm *vm, const HeapUsage *before, const HeapUsage *after);
+    void (*log_heap)(Vm *vm, const HeapListing *listing);
+};
+
+const Collector *collector_default(void);
+
+/* Where an object goes when the fast path will not do. Each may collect, and gives NULL if there is no room.
+ */
+uint8_t *gc_find_room(Thread *thread, size_t size, Placement *placement);
+uint8_t *gc_find_runtime_room(Thread *thread, size_t size, Placement *placement);
+
+/* System.gc() */
+void gc_collect_on_request(Thread *thread);
+
+/* Only a full collection unloads classes, and so makes room for `size` more bytes of them. */
+void gc_collect_for_metaspace(Thread *thread, size_t size, bool is_last_resort);
+
+/* What -Xlog:gc* says before the program and after it. */
+void gc_log_start(Vm *vm);
+void gc_log_exit(Vm *vm);

@@ -1,0 +1,85 @@
+/* HotSpot's Serial collector, as in JDK 17: a young generation that is copied, and an old one that is
+ * compacted. This header is for its own folder alone. */
+#pragma once
+
+#include "vm/gc/shared.h"
+
+enum { SPACE_EDEN, SPACE_S0, SPACE_S1, SPACE_OLD };
+
+static inline bool heap_is_young(const Heap *heap, const void *address) {
+    const uint8_t *at = address;
+    return at >= heap->spaces[SPACE_EDEN].bottom && at < heap->spaces[SPACE_OLD].bottom;
+}
+
+/* ---- Sizes (sizing.c) ---- */
+
+/* The ways in which sizes that do not fit together are put right, each with a warning. */
+typedef enum {
+    MISFIT_YOUNG_FILLS_HEAP = 1 << 0,
+    MISFIT_MAX_YOUNG_FILLS_HEAP = 1 << 1,
+    MISFIT_OLD_OVER_MAX = 1 << 2,
+    MISFIT_OLD_UNDER_MIN = 1 << 3,
+    MISFIT_SUM = 1 << 4,
+} Misfit;
+
+typedef struct {
+    size_t unit; /* the young generation and its spaces are multiples of this */
+    size_t page; /* Old grows and shrinks by multiples of this */
+    size_t initial_young, max_young, initial_old, max_old;
+    size_t min_heap;
+    unsigned misfits;
+    uint32_t survivor_ratio;
+} GenerationSizes;
+
+/* The options must have passed vm_check_heap. */
+GenerationSizes generation_sizes_choose(const HeapOptions *options);
+
+/* The size of one survivor space in a young generation of `young` bytes. */
+size_t generation_sizes_survivor(const GenerationSizes *sizes, size_t young);
+
+/* One of HotSpot's constants, at this heap's scale. */
+size_t generation_sizes_scale(const GenerationSizes *sizes, size_t bytes);
+
+/* Divides `size` bytes among Eden and the survivor spaces, which must be empty. */
+void serial_divide_young(Heap *heap, size_t size);
+
+/* Grows Old by at least `size` bytes or, failing that, as far as it can. */
+void serial_grow_old(Heap *heap, size_t size);
+
+/* How much of a survivor space the survivors should fill at most. */
+size_t serial_desired_survivor_size(const Heap *heap, const HeapOptions *options);
+
+/* After a full collection, which began with Old at `capacity_before`. Aims at a share of free room between
+ * MinHeapFreeRatio and MaxHeapFreeRatio. */
+void serial_resize_old(Vm *vm, size_t capacity_before);
+
+/* Keeps the young generation in proportion to Old, if the survivor spaces are empty and so can be moved. */
+void serial_resize_young(Vm *vm);
+
+/* ---- Collecting (serial.c, young.c) ---- */
+
+typedef struct {
+    GenerationSizes sizes;
+    uint32_t full_count;
+    uint32_t tenuring_threshold;
+    uint32_t shrink_percent;
+    Average promoted;
+    bool is_tight; /* a young collection is known to be of no use */
+} Serial;
+
+static inline Serial *serial_of(const Heap *heap) {
+    return heap->collector_state;
+}
+
+/* Copies what is alive in Eden and From to To, or promotes it to Old. To must be empty. False if some object
+ * fitted nowhere: it then stays where it is, nothing is emptied, and a full collection has to follow. */
+bool serial_collect_young(Thread *thread);
+
+/* ---- The log (log.c) ---- */
+
+void serial_log_warnings(Vm *vm);
+void serial_log_heap(Vm *vm, const HeapListing *listing);
+void serial_log_change(Vm *vm, const HeapUsage *before, const HeapUsage *after);
+void serial_log_ages(Vm *vm, const size_t bytes_by_age[MAX_AGE + 1]);
+void serial_log_phase_start(Vm *vm, GcPhase phase);
+void serial_log_phase_end(Vm *vm, GcPhase phase, uint64_t first_step);

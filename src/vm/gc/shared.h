@@ -1,0 +1,138 @@
+/* What collectors are built from: pauses, tracing, compaction and the log. */
+#pragma once
+
+#include "vm/gc/collector.h"
+#include "vm/heap/access.h"
+#include "vm/heap/roots.h"
+#include "vm/threads/thread.h"
+#include <inttypes.h>
+
+#include <glib/gi18n.h>
+
+/* ---- Pauses (collector.c) ---- */
+
+/* One stop of the world, which may hold several pauses. */
+typedef struct {
+    Thread *thread;
+    CollectionCause cause;
+    size_t size;          /* of the allocation that failed */
+    CollectedEvent pause; /* the running one, or the last */
+    bool runs_on;         /* that one logs no spaces, and the next logs the change over both, from these: */
+    HeapUsage before;
+    MetaspaceUsage metaspace_before;
+} Safepoint;
+
+typedef enum { THEN_RESUME, THEN_RUN_ON, THEN_LAST_RESORT } PauseSequel;
+
+/* All that a collector does to the heap lies between these two. The first fills in the collection's number,
+ * its cause and what was requested. */
+void pause_begin(Safepoint *safepoint, Collection collection);
+void pause_end(Safepoint *safepoint, PauseSequel sequel);
+
+/* Copies an object to the top of a space that has room for it, and leaves a forwarding pointer behind. */
+static ALWAYS_INLINE Ref gc_copy(Vm *vm, Object *object, size_t size, Space *space, uint32_t age,
+                                 Placement placement) {
+    Object *copy = (Object *)heap_take(&vm->heap, space, size);
+    object_move(copy, object, size);
+    copy->age = age;
+    copy->placement = placement;
+    object->is_forwarded = true;
+    object->forward = object_ref(vm, copy);
+    if (vm->tracer.is_on) trace_moved(vm, object->forward);
+    return object->forward;
+}
+
+/* The step before that. `holder` is the object through which it was reached, or NULL for a root. */
+void gc_announce_copy(Thread *thread, const Object *object, const Object *holder, const uint8_t *target,
+                      uint32_t age, Placement placement);
+
+/* Frees all that has not been copied out of the space. */
+void gc_empty(Vm *vm, Space *space);
+void gc_swap_from_and_to(Heap *heap);
+
+/* ---- Tracing (tracing.c) ---- */
+
+/* While tracing, a collector sets aside each soft, weak, final and phantom Reference whose referent it has
+ * not reached yet. Afterwards those whose referent stayed unreached are cleared, and handed to the JDK's
+ * Reference Handler thread. */
+typedef struct {
+    Thread *thread;
+    Vm *vm;
+    bool clears_all_soft;
+    void *collector;
+    /* Whether what `place` refers to has been reached; if it has moved, `place` is brought up to date. */
+    bool (*is_reached)(void *collector, Ref *place);
+    /* Traces from `place` to the end. */
+    RefVisitor *keep_alive;
+    GPtrArray *set_aside; /* of Object *; NULL while every referent counts as strongly held */
+} References;
+
+void references_begin(References *references);
+
+/* False if the referent must be traced like any other field. */
+bool references_set_aside(References *references, Object *reference);
+
+/* Once tracing has come to rest. */
+void references_process(References *references);
+
+/* Once the collection is over: soft references age from one collection to the next. */
+void references_advance_clock(Vm *vm);
+
+/* In a collection that can unload classes: visits the roots that hold whichever loaders are alive. */
+void loaders_visit_roots(Vm *vm, RefVisitor *visit, void *context);
+
+/* A loader that has been reached keeps its classes, and they may lead to more loaders. `trace` must go on to
+ * the end. Sets `is_reached` in each loader that can be unloaded. */
+void loaders_trace(References *references, RefVisitor *trace);
+
+/* Tells whether any were not reached. Their classes are needed until the last dead object has been walked
+ * over, and only then is it time for metaspace_unload. */
+bool loaders_let_go(Thread *thread);
+
+/* Marks what the roots reach, and clears the References and pooled strings whose objects they do not. While
+ * the tracer is on, it gives the size of all that it has marked without a step. */
+uint64_t mark_whole_heap(Thread *thread, bool clears_all_soft);
+
+/* Marks only in the runtime region. Every object of the other spaces counts as a root, and nothing is cleared
+ * that the program could notice. */
+void mark_runtime_region(Vm *vm);
+
+/* ---- Compaction (compaction.c). Marked objects slide down, and keep their order. ---- */
+
+/* The phases ADDRESSES, ADJUST and MOVE, each of which `begin_phase` is told of. The survivors fill the first
+ * of the spaces, then the second, and so on up to NULL. So much garbage may stay at the bottom, to save
+ * moving all that lies above it. The runtime region is tidied too. */
+void compact_heap(Thread *thread, Space *const *spaces, size_t dead_allowance,
+                  void (*begin_phase)(void *context, GcPhase phase), void *context);
+
+/* HotSpot has no such region, so this takes no step and leaves no log line. */
+void compact_runtime_region(Thread *thread);
+
+/* After a compaction nobody knows which objects point into the young generation, so all of them may. */
+void compaction_reset_cards(Heap *heap, const Space *space);
+
+/* ---- The log (log.c) ---- */
+
+#define LOG_CHANGE "%zuK(%zuK)->%zuK(%zuK)"
+#define LOG_KILOBYTES(before, after)                                                             \
+    (size_t)((before).used / KB), (size_t)((before).capacity / KB), (size_t)((after).used / KB), \
+        (size_t)((after).capacity / KB)
+#define LOG_DURATION "%" PRId64 ".%03dms"
+#define LOG_MILLISECONDS(nanoseconds) \
+    (nanoseconds) / NANOSECONDS_PER_MILLISECOND, (int)((nanoseconds) / 1000 % 1000)
+
+struct HeapListing {
+    const char *tags;
+    LogLevel level;
+    const char *prefix;
+};
+
+uint32_t gc_log_number(const Vm *vm); /* of the running collection */
+int64_t gc_log_time_since(const Vm *vm, uint64_t step);
+void gc_log_space(Vm *vm, const HeapListing *listing, const char *name, const Space *space);
+void gc_log_generation(Vm *vm, const HeapListing *listing, const char *name, Usage usage,
+                       const uint8_t *bottom, size_t size, size_t max_size);
+void gc_log_begin(Vm *vm, const Safepoint *safepoint);
+
+/* Lets the pause's time pass, and gives that in nanoseconds. */
+int64_t gc_log_end(Vm *vm, const Safepoint *safepoint, PauseSequel sequel);

@@ -1,0 +1,114 @@
+/* The one way into the fields and elements of objects, for the interpreter, natives and Unsafe alike.
+ *
+ * A store of a reference dirties a card. All else that has to know of stores is a watcher, and together they
+ * cost one test of a byte while there is none. `type` is a descriptor letter. Where it is a constant, an
+ * access compiles to a single load or store. */
+#pragma once
+
+#include "vm/heap/object.h"
+
+typedef enum {
+    WATCHER_HOOK = 1 << 0,   /* heap.store_hook is called before each store */
+    WATCHER_TRACER = 1 << 1, /* and the tracer after it, if that is on or has watchpoints */
+} StoreWatcher;
+
+/* One that is about to happen, so the old value is still in the object. */
+struct Store {
+    Ref object;
+    size_t offset, size;
+    const void *new_value;
+    char type; /* 0 for a range of fields or elements */
+    bool is_volatile;
+};
+
+static inline void access_watch(Heap *heap, StoreWatcher watcher, bool is_on) {
+    heap->store_watchers = is_on ? heap->store_watchers | watcher : heap->store_watchers & ~watcher;
+}
+
+/* For a barrier that needs more than a card, or a memory model. NULL takes it away. */
+static inline void access_set_hook(Heap *heap, StoreHook *hook) {
+    heap->store_hook = hook;
+    access_watch(heap, WATCHER_HOOK, hook);
+}
+
+static ALWAYS_INLINE size_t access_size(char type) {
+    return type == 'Z' || type == 'B'   ? 1
+           : type == 'C' || type == 'S' ? 2
+           : type == 'J' || type == 'D' ? 8
+                                        : 4;
+}
+
+/* ---- Loads ---- */
+
+/* As a slot holds it. Unsafe may ask for any address, aligned or not. */
+static ALWAYS_INLINE Slot value_load(const void *address, char type) {
+    Slot value = {0};
+    memcpy(&value, address, access_size(type));
+    return type == 'B' || type == 'S' ? slot_narrow(value, type) : value;
+}
+
+static ALWAYS_INLINE Slot access_load(const Vm *vm, Ref object, size_t offset, char type) {
+    return value_load(object_address(vm, object, offset), type);
+}
+
+static inline Ref object_get_ref(const Vm *vm, Ref object, size_t offset) {
+    return access_load(vm, object, offset, 'L').ref;
+}
+
+static inline int32_t object_get_int(const Vm *vm, Ref object, size_t offset) {
+    return access_load(vm, object, offset, 'I').i;
+}
+
+static inline Ref array_get_ref(const Vm *vm, Ref array, int32_t index) {
+    return object_get_ref(vm, array, array_offset(vm->heap.reference_size, index));
+}
+
+/* ---- Stores ---- */
+
+typedef enum { STORE_FIELD, STORE_VOLATILE_FIELD, STORE_ELEMENT, STORE_VOLATILE_ELEMENT } StoreKind;
+
+/* Whose card stands for a reference: the element's own, and for a field the header's. */
+static inline const void *access_carded_address(const Vm *vm, const Object *holder, const void *place) {
+    return class_by_id(vm, holder->class_id)->element ? place : holder;
+}
+
+/* Cold, so that the compiler moves the call out of the way of every store. */
+__attribute__((cold)) void access_store_watched(Vm *vm, Ref object, size_t offset, char type, Slot value,
+                                                StoreKind kind);
+
+static ALWAYS_INLINE void access_store(Vm *vm, Ref object, size_t offset, char type, Slot value,
+                                       StoreKind kind) {
+    if (type == 'L' || type == '[')
+        card_table_dirty(&vm->heap.cards, object_address(vm, object, kind >= STORE_ELEMENT ? offset : 0));
+    if (vm->heap.store_watchers)
+        access_store_watched(vm, object, offset, type, value, kind);
+    else
+        memcpy(object_address(vm, object, offset), &value, access_size(type));
+}
+
+static inline void object_set_ref(Vm *vm, Ref object, size_t offset, Ref value) {
+    access_store(vm, object, offset, 'L', slot_ref(value), STORE_FIELD);
+}
+
+static inline void array_set_ref(Vm *vm, Ref array, int32_t index, Ref value) {
+    access_store(vm, array, array_offset(vm->heap.reference_size, index), 'L', slot_ref(value),
+                 STORE_ELEMENT);
+}
+
+/* Into a field or an element, whichever the object has. */
+void access_store_in(Vm *vm, Ref object, size_t offset, char type, Slot value, bool is_volatile);
+
+static inline void object_store(Vm *vm, Ref object, size_t offset, char type, Slot value) {
+    access_store_in(vm, object, offset, type, value, false);
+}
+
+/* Copies bytes from C into an array of numbers, from its byte number `start` on. */
+void array_fill(Vm *vm, Ref array, size_t start, Bytes bytes);
+
+/* Copies bytes that may hold references. The ranges may overlap. */
+void object_copy(Vm *vm, Ref from, size_t from_offset, Ref to, size_t to_offset, size_t size);
+
+/* For C code, such as zlib, that has put numbers straight into an object. Only the tracer hears of it. */
+static inline void object_written(Vm *vm, Ref object, size_t offset, size_t size) {
+    if (vm->heap.store_watchers & WATCHER_TRACER) tracer_hear_write(vm, object, offset, size);
+}
