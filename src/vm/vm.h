@@ -18,12 +18,12 @@ bool vm_is_textbook_model(const Collector *collector);
 typedef struct {
     const Collector *collector;        /* --collector */
     const char *foreign_flag;          /* one that was given, and that only other collectors have; or NULL */
-    size_t initial_size;               /* -Xms, -XX:InitialHeapSize */
-    size_t min_size;                   /* -Xms, -XX:MinHeapSize */
-    size_t max_size;                   /* -Xmx */
-    size_t young_size;                 /* -Xmn, -XX:NewSize */
-    size_t max_young_size;             /* -Xmn, -XX:MaxNewSize */
-    size_t old_size;                   /* -XX:OldSize */
+    uint64_t initial_size;             /* -Xms, -XX:InitialHeapSize */
+    uint64_t min_size;                 /* -Xms, -XX:MinHeapSize */
+    uint64_t max_size;                 /* -Xmx */
+    uint64_t young_size;               /* -Xmn, -XX:NewSize */
+    uint64_t max_young_size;           /* -Xmn, -XX:MaxNewSize */
+    uint64_t old_size;                 /* -XX:OldSize */
     size_t pretenure_size_threshold;   /* -XX:PretenureSizeThreshold */
     uint32_t new_ratio;                /* -XX:NewRatio, at least 1 */
     uint32_t survivor_ratio;           /* -XX:SurvivorRatio, at least 1 */
@@ -32,9 +32,9 @@ typedef struct {
     uint32_t min_free_ratio;           /* -XX:MinHeapFreeRatio, 0 to 100 */
     uint32_t max_free_ratio;           /* -XX:MaxHeapFreeRatio, 0 to 100 */
     uint32_t soft_milliseconds_per_mb; /* -XX:SoftRefLRUPolicyMSPerMB */
-    size_t metaspace_size;             /* -XX:MetaspaceSize */
-    size_t max_metaspace_size;         /* -XX:MaxMetaspaceSize */
-    size_t class_space_size;           /* -XX:CompressedClassSpaceSize */
+    uint64_t metaspace_size;           /* -XX:MetaspaceSize */
+    uint64_t max_metaspace_size;       /* -XX:MaxMetaspaceSize */
+    uint64_t class_space_size;         /* -XX:CompressedClassSpaceSize */
     size_t max_direct_memory_size;     /* -XX:MaxDirectMemorySize */
     size_t tlab_size;                  /* -XX:TLABSize */
     uint32_t tlab_waste_fraction;      /* -XX:TLABRefillWasteFraction, at least 1 */
@@ -89,7 +89,7 @@ VmOptions vm_default_options(void);
 
 /* -Xms and -Xmx, with their defaults filled in. */
 typedef struct {
-    size_t initial_size, min_size, max_size;
+    uint64_t initial_size, min_size, max_size;
     bool is_scale_model; /* smaller than any heap of HotSpot's */
 } HeapBounds;
 
@@ -103,8 +103,8 @@ bool vm_supports_jdk(int version);
 /* The spaces, with the sizes that each starts with and may grow to. */
 typedef struct {
     const HeapShape *shape;
-    size_t initial[MOST_SPACES], max[MOST_SPACES];
-    size_t min_size; /* of them all */
+    uint64_t initial[MOST_SPACES], max[MOST_SPACES];
+    uint64_t min_size; /* of them all */
 } HeapPlan;
 
 /* The options must have passed vm_check_heap. */

@@ -6,7 +6,7 @@
 
 #define OUTPUT_FOLDER "out"
 
-static void add_size(GPtrArray *words, const char *flag, size_t bytes) {
+static void add_size(GPtrArray *words, const char *flag, uint64_t bytes) {
     g_autofree char *size = spell_flag_size(bytes);
     g_ptr_array_add(words, g_strconcat(flag, size, NULL));
 }

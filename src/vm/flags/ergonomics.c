@@ -14,8 +14,8 @@ static size_t size_of(const Flags *flags, const char *name) {
 }
 
 /* 0 if the flag is not given, and so never 0 if it is. */
-static size_t given_size(const Flags *flags, const char *name) {
-    return is_given(flags, name) ? MAX(size_of(flags, name), 1) : 0;
+static uint64_t given_size(const Flags *flags, const char *name) {
+    return is_given(flags, name) ? MAX(flags_number(flags, name), 1) : 0;
 }
 
 static uint32_t count_of(const Flags *flags, const char *name) {
@@ -46,27 +46,28 @@ static uint64_t machine_memory(const Flags *flags) {
     return is_given(flags, "MaxRAM") ? flags_number(flags, "MaxRAM") : ergonomics_machine_memory(flags);
 }
 
-static size_t share_of(const Flags *flags, uint64_t memory, const char *percentage, const char *fraction) {
+static uint64_t share_of(const Flags *flags, uint64_t memory, const char *percentage, const char *fraction) {
     double percent = is_given(flags, fraction) && !is_given(flags, percentage)
                          ? PERCENT / (double)flags_number(flags, fraction)
                          : flags_value(flags, percentage)->real;
-    return (size_t)MIN((double)memory * percent / PERCENT, (double)(SIZE_MAX / 2));
+    return (uint64_t)MIN((double)memory * percent / PERCENT, (double)(UINT64_MAX / 2));
 }
 
 /* MinRAMPercentage is no minimum: it takes the place of MaxRAMPercentage on a machine with little memory. */
 static void take_share_of_memory(const Flags *flags, HeapOptions *heap) {
     uint64_t memory = machine_memory(flags);
     if (!heap->max_size) {
-        size_t modest = size_of(flags, "MaxHeapSize"), limit = size_of(flags, "ErgoHeapSizeLimit");
-        size_t max = share_of(flags, memory, "MinRAMPercentage", "MinRAMFraction");
+        uint64_t modest = flags_number(flags, "MaxHeapSize"),
+                 limit = flags_number(flags, "ErgoHeapSizeLimit");
+        uint64_t max = share_of(flags, memory, "MinRAMPercentage", "MinRAMFraction");
         if (max >= modest) max = MAX(share_of(flags, memory, "MaxRAMPercentage", "MaxRAMFraction"), modest);
         if (limit) max = MIN(max, limit);
         heap->max_size = MAX(MAX(max, 1), heap->initial_size ? heap->initial_size : heap->min_size);
         heap->is_max_ergonomic = true;
     }
     if (heap->initial_size) return;
-    size_t share = share_of(flags, memory, "InitialRAMPercentage", "InitialRAMFraction");
-    size_t least = MAX(size_of(flags, "NewSize") + size_of(flags, "OldSize"), heap->min_size);
+    uint64_t share = share_of(flags, memory, "InitialRAMPercentage", "InitialRAMFraction");
+    uint64_t least = MAX(flags_number(flags, "NewSize") + flags_number(flags, "OldSize"), heap->min_size);
     heap->initial_size = MIN(MAX(share, least), heap->max_size);
 }
 
@@ -74,8 +75,8 @@ static void take_share_of_memory(const Flags *flags, HeapOptions *heap) {
 
 static HeapOptions heap_options(const Flags *flags) {
     HeapOptions heap = {
-        .initial_size = size_of(flags, "InitialHeapSize"),
-        .min_size = size_of(flags, "MinHeapSize"),
+        .initial_size = flags_number(flags, "InitialHeapSize"),
+        .min_size = flags_number(flags, "MinHeapSize"),
         .max_size = given_size(flags, "MaxHeapSize"),
         .young_size = given_size(flags, "NewSize"),
         .max_young_size = given_size(flags, "MaxNewSize"),

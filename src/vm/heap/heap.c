@@ -16,11 +16,11 @@
 /* ---- Its size ---- */
 
 HeapBounds vm_heap_bounds(const HeapOptions *options) {
-    size_t young = MIN(options->young_size, LARGEST_HEAP), old = MIN(options->old_size, LARGEST_HEAP);
-    size_t max_young = MIN(options->max_young_size, LARGEST_HEAP);
-    size_t generations = (young ? young : DEFAULT_YOUNG) + (old ? old : DEFAULT_OLD);
-    size_t initial = options->initial_size, min = options->min_size, max = options->max_size;
-    size_t roomy = MAX(MAX(DEFAULT_INITIAL, min), MAX(2 * young, generations));
+    uint64_t young = MIN(options->young_size, LARGEST_HEAP), old = MIN(options->old_size, LARGEST_HEAP);
+    uint64_t max_young = MIN(options->max_young_size, LARGEST_HEAP);
+    uint64_t generations = (young ? young : DEFAULT_YOUNG) + (old ? old : DEFAULT_OLD);
+    uint64_t initial = options->initial_size, min = options->min_size, max = options->max_size;
+    uint64_t roomy = MAX(MAX(DEFAULT_INITIAL, min), MAX(2 * young, generations));
     if (!max) max = MIN(MAX(MAX(DEFAULT_MAX, 2 * max_young), MAX(initial, roomy)), LARGEST_HEAP);
     if (!initial) initial = MIN(roomy, max);
     if (!min) min = MIN(generations, initial);
@@ -66,8 +66,8 @@ HeapPlan vm_heap_plan(const HeapOptions *options) {
 
 /* Nothing lies where null points, and Old starts on a card of its own. With MOST_SPACES, where the last ends.
  */
-static size_t start_of(const HeapPlan *plan, size_t runtime_limit, SpaceId space) {
-    size_t start = CARD_SIZE + runtime_limit;
+static uint64_t start_of(const HeapPlan *plan, uint64_t runtime_limit, SpaceId space) {
+    uint64_t start = CARD_SIZE + runtime_limit;
     for (SpaceId below = 0; below < space; below++) {
         start += plan->max[below];
         if (shape_role(plan->shape, below + 1) == ROLE_OLD) start = align_up(start, CARD_SIZE);
@@ -75,7 +75,7 @@ static size_t start_of(const HeapPlan *plan, size_t runtime_limit, SpaceId space
     return start;
 }
 
-static size_t size_with(const HeapPlan *plan, size_t runtime_limit) {
+static uint64_t size_with(const HeapPlan *plan, uint64_t runtime_limit) {
     return align_up(start_of(plan, runtime_limit, MOST_SPACES), CARD_SIZE);
 }
 
@@ -108,10 +108,10 @@ bool heap_init(Heap *heap, const HeapOptions *options, Error *error) {
     heap->is_scale_model = vm_heap_bounds(options).is_scale_model;
     size_t runtime_limit = choose_runtime_limit(&heap->plan);
     heap->reserved = size_with(&heap->plan, runtime_limit);
-    heap->base = pages_reserve_densely(heap->reserved);
+    heap->base = pages_reserve_densely(size_with(&heap->plan, runtime_limit));
     if (!heap->base || !card_table_init(&heap->cards, heap->base, heap->reserved)) {
         return error_set(error, _("The system has no room for a heap of %zu MB. Choose a smaller -Xmx."),
-                         heap_plan_total(heap->plan.max) / MB);
+                         (size_t)(heap_plan_total(heap->plan.max) / MB));
     }
     place_spaces(heap, runtime_limit);
     heap->collector->init(heap, options);
@@ -142,8 +142,8 @@ void heap_clear(Heap *heap) {
     g_clear_pointer(&heap->free_roots, g_array_unref);
 }
 
-size_t heap_plan_total(const size_t sizes[MOST_SPACES]) {
-    size_t total = 0;
+uint64_t heap_plan_total(const uint64_t sizes[MOST_SPACES]) {
+    uint64_t total = 0;
     for (SpaceId id = 0; id < MOST_SPACES; id++) total += sizes[id];
     return total;
 }

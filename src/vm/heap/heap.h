@@ -90,7 +90,7 @@ void heap_clear(Heap *heap);
 char *heap_check(Vm *vm, bool is_thorough);
 
 /* Of the plan's `initial` or `max`. */
-size_t heap_plan_total(const size_t sizes[MOST_SPACES]);
+uint64_t heap_plan_total(const uint64_t sizes[MOST_SPACES]);
 
 /* As HotSpot counts them, these leave out To. */
 HeapUsage heap_usage(const Heap *heap);

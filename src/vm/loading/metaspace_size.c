@@ -34,15 +34,16 @@ size_t metaspace_committed(const MetaspaceUsage *usage) {
 }
 
 static size_t limit_of(const HeapOptions *options) {
-    return options->max_metaspace_size ? options->max_metaspace_size : SIZE_MAX;
+    return options->max_metaspace_size ? size_saturated(options->max_metaspace_size) : SIZE_MAX;
 }
 
 size_t metaspace_class_space_limit(const HeapOptions *options) {
-    return options->class_space_size ? options->class_space_size : DEFAULT_CLASS_SPACE;
+    return options->class_space_size ? size_saturated(options->class_space_size) : DEFAULT_CLASS_SPACE;
 }
 
 size_t metaspace_first_trigger(const HeapOptions *options) {
-    return MIN(options->metaspace_size ? options->metaspace_size : DEFAULT_TRIGGER, limit_of(options));
+    return MIN(options->metaspace_size ? size_saturated(options->metaspace_size) : DEFAULT_TRIGGER,
+               limit_of(options));
 }
 
 static MetaspaceUsage estimate(const Class *class) {

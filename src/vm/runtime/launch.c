@@ -194,7 +194,7 @@ static bool make_main_thread(Thread *thread) {
 static bool describe_machine(Thread *thread) {
     Class *constants = class_ready(thread, "jdk/internal/misc/UnsafeConstants");
     if (!constants) return false;
-    static_set(thread->vm, constants, "ADDRESS_SIZE0", slot_int(sizeof(void *)));
+    static_set(thread->vm, constants, "ADDRESS_SIZE0", slot_int(sizeof(NativeAddress)));
     static_set(thread->vm, constants, "PAGE_SIZE", slot_int(PAGE_SIZE));
     static_set(thread->vm, constants, "UNALIGNED_ACCESS", slot_int(true));
     return true;

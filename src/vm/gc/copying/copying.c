@@ -9,9 +9,9 @@ extern const Collector copying_collector;
 
 static HeapPlan plan(const HeapOptions *options) {
     HeapBounds bounds = vm_heap_bounds(options);
-    size_t unit = bounds.is_scale_model ? SMALL_UNIT : HOTSPOT_UNIT;
-    size_t max = align_up(bounds.max_size / 2, unit),
-           initial = align_up(MAX(bounds.initial_size, SMALLEST_HEAP) / 2, unit);
+    uint64_t unit = bounds.is_scale_model ? SMALL_UNIT : HOTSPOT_UNIT;
+    uint64_t max = align_up(bounds.max_size / 2, unit),
+             initial = align_up(MAX(bounds.initial_size, SMALLEST_HEAP) / 2, unit);
     return (HeapPlan){&copying_collector.shape, {initial, initial}, {max, max}, 2 * initial};
 }
 

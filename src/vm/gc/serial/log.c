@@ -12,7 +12,7 @@ void serial_log_warnings(Vm *vm) {
         log_line(vm, "gc,ergo", LOG_WARNING,
                  "MaxNewSize (%zuk) is equal to or greater than the entire heap (%zuk).  A new max "
                  "generation size of %zuk will be used.",
-                 vm->options.heap.max_young_size / KB, max / KB, (max - sizes->unit) / KB);
+                 (size_t)(vm->options.heap.max_young_size / KB), max / KB, (size_t)(max - sizes->unit) / KB);
     if (sizes->misfits & MISFIT_OLD_OVER_MAX)
         log_line(vm, "gc,ergo", LOG_WARNING,
                  "Inconsistency between maximum heap size and maximum generation sizes: using maximum heap = "

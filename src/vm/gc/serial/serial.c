@@ -14,8 +14,8 @@ extern const Collector serial_collector;
 
 static HeapPlan plan(const HeapOptions *options) {
     GenerationSizes sizes = generation_sizes_choose(options);
-    size_t survivor = generation_sizes_survivor(&sizes, sizes.initial_young),
-           max_survivor = generation_sizes_survivor(&sizes, sizes.max_young);
+    uint64_t survivor = generation_sizes_survivor(&sizes, sizes.initial_young),
+             max_survivor = generation_sizes_survivor(&sizes, sizes.max_young);
     return (HeapPlan){&serial_collector.shape,
                       {sizes.initial_young - 2 * survivor, survivor, survivor, sizes.initial_old},
                       {sizes.max_young - 2 * max_survivor, max_survivor, max_survivor, sizes.max_old},

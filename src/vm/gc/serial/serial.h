@@ -23,10 +23,10 @@ typedef enum {
 } Misfit;
 
 typedef struct {
-    size_t unit; /* the young generation and its spaces are multiples of this */
-    size_t page; /* Old grows and shrinks by multiples of this */
-    size_t initial_young, max_young, initial_old, max_old;
-    size_t min_heap;
+    uint64_t unit; /* the young generation and its spaces are multiples of this */
+    uint64_t page; /* Old grows and shrinks by multiples of this */
+    uint64_t initial_young, max_young, initial_old, max_old;
+    uint64_t min_heap;
     unsigned misfits;
     uint32_t survivor_ratio;
 } GenerationSizes;
@@ -35,10 +35,10 @@ typedef struct {
 GenerationSizes generation_sizes_choose(const HeapOptions *options);
 
 /* The size of one survivor space in a young generation of `young` bytes. */
-size_t generation_sizes_survivor(const GenerationSizes *sizes, size_t young);
+uint64_t generation_sizes_survivor(const GenerationSizes *sizes, uint64_t young);
 
 /* One of HotSpot's constants, at this heap's scale. */
-size_t generation_sizes_scale(const GenerationSizes *sizes, size_t bytes);
+uint64_t generation_sizes_scale(const GenerationSizes *sizes, uint64_t bytes);
 
 /* Divides `size` bytes among Eden and the survivor spaces, which must be empty. */
 void serial_divide_young(Heap *heap, size_t size);

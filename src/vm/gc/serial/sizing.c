@@ -3,12 +3,12 @@
 
 #include <math.h>
 
-size_t generation_sizes_scale(const GenerationSizes *sizes, size_t bytes) {
+uint64_t generation_sizes_scale(const GenerationSizes *sizes, uint64_t bytes) {
     return bytes * sizes->unit / HOTSPOT_UNIT;
 }
 
-size_t generation_sizes_survivor(const GenerationSizes *sizes, size_t young) {
-    return MAX(sizes->unit, align_down(young / ((size_t)sizes->survivor_ratio + 2), sizes->unit));
+uint64_t generation_sizes_survivor(const GenerationSizes *sizes, uint64_t young) {
+    return MAX(sizes->unit, align_down(young / ((uint64_t)sizes->survivor_ratio + 2), sizes->unit));
 }
 
 /* ---- At the start ---- */
@@ -17,14 +17,14 @@ size_t generation_sizes_survivor(const GenerationSizes *sizes, size_t young) {
 typedef struct {
     const HeapOptions *options;
     GenerationSizes *sizes;
-    size_t heap_unit, initial, max;
-    size_t young, min_young, max_young, old;
+    uint64_t heap_unit, initial, max;
+    uint64_t young, min_young, max_young, old;
 } Division;
 
 static void bound_young(Division *division) {
     const HeapOptions *options = division->options;
     GenerationSizes *sizes = division->sizes;
-    size_t unit = sizes->unit, young = options->young_size, max_young = options->max_young_size;
+    uint64_t unit = sizes->unit, young = options->young_size, max_young = options->max_young_size;
     if (young >= division->initial) {
         sizes->misfits |= MISFIT_YOUNG_FILLS_HEAP;
         young = division->initial - unit;
@@ -36,40 +36,40 @@ static void bound_young(Division *division) {
         sizes->misfits |= MISFIT_MAX_YOUNG_FILLS_HEAP;
         max_young = division->max - unit;
     }
-    division->max_young = max_young ? MAX(align_down(max_young, unit), division->young) : SIZE_MAX;
+    division->max_young = max_young ? MAX(align_down(max_young, unit), division->young) : UINT64_MAX;
 }
 
 /* If both generations do not fit, the young one shrinks in proportion. A given Old may then decide it. */
 static void leave_room_for_old(Division *division) {
     const HeapOptions *options = division->options;
-    size_t unit = division->sizes->unit;
-    size_t old = options->old_size
-                     ? MIN(options->old_size, SIZE_MAX / 2)
-                     : generation_sizes_scale(division->sizes, align_down(DEFAULT_OLD, HOTSPOT_UNIT));
+    uint64_t unit = division->sizes->unit;
+    uint64_t old = options->old_size
+                       ? MIN(options->old_size, UINT64_MAX / 2)
+                       : generation_sizes_scale(division->sizes, align_down(DEFAULT_OLD, HOTSPOT_UNIT));
     division->old = MAX(align_down(old, unit), unit);
-    size_t wanted = division->young + division->old;
+    uint64_t wanted = division->young + division->old;
     if (wanted > division->max && options->is_max_ergonomic && wanted <= LARGEST_HEAP) {
         division->max = align_up(wanted, division->heap_unit);
     } else if (wanted > division->max) {
         double factor = (double)division->max / (double)wanted;
         division->young =
-            MAX(align_down((size_t)((double)division->young * factor), unit), division->min_young);
+            MAX(align_down((uint64_t)((double)division->young * factor), unit), division->min_young);
         division->old = division->max - division->young;
     }
     if (!options->old_size || options->young_size || division->old >= division->initial) return;
-    size_t rest = division->initial - division->old;
+    uint64_t rest = division->initial - division->old;
     if (rest >= division->min_young && rest <= division->max_young) division->young = rest;
 }
 
-static size_t share_by_new_ratio(const Division *division, size_t heap) {
-    return MAX(align_down(heap / ((size_t)division->options->new_ratio + 1), division->sizes->unit),
+static uint64_t share_by_new_ratio(const Division *division, uint64_t heap) {
+    return MAX(align_down(heap / ((uint64_t)division->options->new_ratio + 1), division->sizes->unit),
                division->young);
 }
 
 static void choose_young(Division *division) {
     const HeapOptions *options = division->options;
     GenerationSizes *sizes = division->sizes;
-    size_t max_young =
+    uint64_t max_young =
         options->max_young_size ? division->max_young : share_by_new_ratio(division, division->max);
     if (division->initial == division->max) {
         sizes->initial_young = max_young = options->young_size ? division->young : max_young;
@@ -86,9 +86,9 @@ static void choose_young(Division *division) {
 /* Where the two do not add up to the initial heap, the young generation gives way as far as it can. */
 static void choose_old(const Division *division) {
     GenerationSizes *sizes = division->sizes;
-    size_t rest = division->initial - sizes->initial_young;
+    uint64_t rest = division->initial - sizes->initial_young;
     sizes->max_old = division->max - sizes->max_young;
-    size_t old = division->options->old_size ? division->old : MIN(rest, sizes->max_old);
+    uint64_t old = division->options->old_size ? division->old : MIN(rest, sizes->max_old);
     if (old > sizes->max_old) {
         sizes->misfits |= MISFIT_OLD_OVER_MAX;
         old = sizes->max_old;
@@ -97,7 +97,7 @@ static void choose_old(const Division *division) {
     }
     if (old != rest) {
         sizes->misfits |= MISFIT_SUM;
-        size_t young = division->initial - MIN(old, division->initial);
+        uint64_t young = division->initial - MIN(old, division->initial);
         sizes->initial_young = CLAMP(young, division->min_young, sizes->max_young);
     }
     sizes->initial_old = division->initial - sizes->initial_young;
@@ -106,7 +106,7 @@ static void choose_old(const Division *division) {
 GenerationSizes generation_sizes_choose(const HeapOptions *options) {
     HeapBounds bounds = vm_heap_bounds(options);
     bool is_small = bounds.is_scale_model;
-    size_t heap_unit = is_small ? SMALL_UNIT : HOTSPOT_MIN_HEAP;
+    uint64_t heap_unit = is_small ? SMALL_UNIT : HOTSPOT_MIN_HEAP;
     GenerationSizes sizes = {.unit = is_small ? SMALL_UNIT : HOTSPOT_UNIT,
                              .page = is_small ? SMALL_UNIT : HOTSPOT_PAGE,
                              .min_heap = align_up(MAX(bounds.min_size, SMALLEST_HEAP), heap_unit),
