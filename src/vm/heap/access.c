@@ -2,24 +2,24 @@
 
 #include "platform/memory.h"
 
-static void carry_out(Vm *vm, Store store) {
-    if (vm->heap.store_hook) vm->heap.store_hook(vm, &store);
-    if (store.size) memmove(object_address(vm, store.object, store.offset), store.new_value, store.size);
-    object_written(vm, store.object, store.offset, store.size);
+static void carry_out(Vm *vm, const Store *store) {
+    if (vm->heap.store_hook) vm->heap.store_hook(vm, store);
+    if (store->size) memmove(object_address(vm, store->object, store->offset), store->new_value, store->size);
+    object_written(vm, store->object, store->offset, store->size);
 }
 
-void access_store_watched(Vm *vm, Ref object, size_t offset, char type, Slot value, StoreKind kind) {
-    bool is_volatile = kind == STORE_VOLATILE_FIELD || kind == STORE_VOLATILE_ELEMENT;
-    carry_out(vm, (Store){object, offset, access_size(type), &value, type, is_volatile});
+void access_store_watched(Vm *vm, const Store *store) {
+    carry_out(vm, store);
 }
 
 void access_store_in(Vm *vm, Ref object, size_t offset, char type, Slot value, bool is_volatile) {
     access_store(vm, object, offset, type, value,
-                 (class_of(vm, object)->element ? STORE_ELEMENT : STORE_FIELD) + is_volatile);
+                 (class_of(vm, object)->element ? STORE_ELEMENT : STORE_FIELD) |
+                     (is_volatile ? STORE_VOLATILE : 0));
 }
 
 void array_fill(Vm *vm, Ref array, size_t start, Bytes bytes) {
-    carry_out(vm, (Store){array, ARRAY_HEADER_SIZE + start, bytes.size, .new_value = bytes.data});
+    carry_out(vm, &(Store){array, ARRAY_HEADER_SIZE + start, bytes.size, .new_value = bytes.data});
 }
 
 void object_copy(Vm *vm, Ref from, size_t from_offset, Ref to, size_t to_offset, size_t size) {
@@ -27,7 +27,7 @@ void object_copy(Vm *vm, Ref from, size_t from_offset, Ref to, size_t to_offset,
     char element = class_of(vm, to)->element;
     if (element == 'L') card_table_set_range(&vm->heap.cards, target, target + size, true);
     if (!element) card_table_dirty(&vm->heap.cards, object_at(vm, to));
-    carry_out(vm, (Store){to, to_offset, size, .new_value = object_address(vm, from, from_offset)});
+    carry_out(vm, &(Store){to, to_offset, size, .new_value = object_address(vm, from, from_offset)});
 }
 
 /* ---- The card table ---- */

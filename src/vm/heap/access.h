@@ -42,9 +42,23 @@ static ALWAYS_INLINE size_t access_size(char type) {
 
 /* As a slot holds it. Unsafe may ask for any address, aligned or not. */
 static ALWAYS_INLINE Slot value_load(const void *address, char type) {
-    Slot value = {0};
-    memcpy(&value, address, access_size(type));
-    return type == 'B' || type == 'S' ? slot_narrow(value, type) : value;
+    const union __attribute__((packed)) {
+        int8_t b;
+        uint16_t c;
+        int16_t s;
+        int32_t i;
+        int64_t l;
+        double d;
+    } *at = address;
+    switch (type) {
+    case 'Z': return slot_int((uint8_t)at->b);
+    case 'B': return slot_int(at->b);
+    case 'C': return slot_int(at->c);
+    case 'S': return slot_int(at->s);
+    case 'J': return slot_long(at->l);
+    case 'D': return slot_double(at->d);
+    default: return slot_int(at->i);
+    }
 }
 
 static ALWAYS_INLINE Slot access_load(const Vm *vm, Ref object, size_t offset, char type) {
@@ -65,7 +79,7 @@ static inline Ref array_get_ref(const Vm *vm, Ref array, int32_t index) {
 
 /* ---- Stores ---- */
 
-typedef enum { STORE_FIELD, STORE_VOLATILE_FIELD, STORE_ELEMENT, STORE_VOLATILE_ELEMENT } StoreKind;
+typedef enum { STORE_FIELD = 0, STORE_VOLATILE = 1 << 0, STORE_ELEMENT = 1 << 1 } StoreKind;
 
 /* Whose card stands for a reference: the element's own, and for a field the header's. */
 static inline const void *access_carded_address(const Vm *vm, const Object *holder, const void *place) {
@@ -73,17 +87,19 @@ static inline const void *access_carded_address(const Vm *vm, const Object *hold
 }
 
 /* Cold, so that the compiler moves the call out of the way of every store. */
-__attribute__((cold)) void access_store_watched(Vm *vm, Ref object, size_t offset, char type, Slot value,
-                                                StoreKind kind);
+__attribute__((cold)) void access_store_watched(Vm *vm, const Store *store);
 
 static ALWAYS_INLINE void access_store(Vm *vm, Ref object, size_t offset, char type, Slot value,
                                        StoreKind kind) {
+    uint64_t bits =
+        access_size(type) == sizeof bits ? value.bits : value.u; /* so that it is read only once */
     if (type == 'L' || type == '[')
-        card_table_dirty(&vm->heap.cards, object_address(vm, object, kind >= STORE_ELEMENT ? offset : 0));
+        card_table_dirty(&vm->heap.cards, object_address(vm, object, kind & STORE_ELEMENT ? offset : 0));
     if (vm->heap.store_watchers)
-        access_store_watched(vm, object, offset, type, value, kind);
+        access_store_watched(
+            vm, &(Store){object, offset, access_size(type), &(Slot){bits}, type, kind & STORE_VOLATILE});
     else
-        memcpy(object_address(vm, object, offset), &value, access_size(type));
+        memcpy(object_address(vm, object, offset), &bits, access_size(type));
 }
 
 static inline void object_set_ref(Vm *vm, Ref object, size_t offset, Ref value) {

@@ -17,8 +17,10 @@ static ALWAYS_INLINE Handler get_field(Registers *r, Ref object, char type) {
 
 static ALWAYS_INLINE Handler put_field(Registers *r, Ref object, Slot value, char type) {
     if (G_UNLIKELY(!object)) return DO_STUCK;
+    /* Only a watcher cares whether the field is volatile, so without one that is not even read. */
+    bool is_volatile = G_UNLIKELY(r->vm->heap.store_watchers) && r->ip->is_volatile;
     access_store(r->vm, object, (size_t)r->ip->operand, type, slot_narrow(value, type),
-                 r->ip->is_volatile ? STORE_VOLATILE_FIELD : STORE_FIELD);
+                 is_volatile ? STORE_VOLATILE : STORE_FIELD);
     return next(r);
 }
 
