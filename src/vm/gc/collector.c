@@ -3,7 +3,6 @@
 
 #include "vm/heap/allocate.h"
 #include "vm/loading/metaspace_size.h"
-#include "vm/trace/forecast.h"
 
 extern const Collector serial_collector, copying_collector;
 

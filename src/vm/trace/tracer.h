@@ -68,6 +68,9 @@ void step_announce_instruction(Thread *thread);
 /* The same for one at which a trap ends the skip. */
 void step_announce_stop(Thread *thread);
 
+/* Enough for any heap that is not summarised, with its cards and its phases. */
+uint64_t pause_most_steps(const Vm *vm);
+
 void steps_begin_pause(Thread *thread, Collection collection);
 void step_take_phase(Thread *thread, GcPhase phase);
 void steps_end_pause(Thread *thread, const CollectedEvent *pause);
