@@ -9,7 +9,7 @@ CROWDS = {"list": 1_000_000, "tree": 1_000_000, "library": 1_000_000, "stack": 1
 def picture_times(shape: str, size: int) -> dict[str, list[float]]:
     """By view, the median and the 95th percentile in milliseconds."""
     command = [tool("frame_speed"), "--size", "1920x1080", "-Xms600m", "-Xmx600m", "-Xss16m",
-               "-cp", classes("programs"), "Crowds", shape, size]
+               "--max-objects", 2 * size, "-cp", classes("programs"), "Crowds", shape, size]
     lines = [line.split() for line in run(command).output.splitlines()]
     return {name: [float(time) for time in times] for name, *times in lines}
 
