@@ -47,7 +47,7 @@ struct Op {
     uint32_t local;
     Op **targets; /* as many as bytecode_target_count says */
     InlineScope *scope;
-    uint16_t pc;            /* in the scope's method_ref */
+    uint16_t pc;            /* in the scope's method */
     Allocation *allocation; /* that it makes or names, or NULL */
     int8_t refusal;         /* the RemarkKind of why a call is not inlined, or -1 */
 
@@ -122,7 +122,7 @@ Body *body_new(const CompilerEnvironment *environment, MethodRef method_ref, Opt
 void body_free(Body *body);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Body, body_free)
 
-/* Reads a method_ref into a new scope, and puts its instructions after `after`. */
+/* Reads a method into a new scope, and puts its instructions after `after`. */
 InlineScope *body_read(Body *body, MethodRef method_ref, const Op *call, Op *after);
 
 /* NULL if there are too many already. */

@@ -15,7 +15,7 @@ typedef struct {
     Body *body;
     State **states; /* by the index of an instruction that starts a block */
     State *now;
-    bool is_news_to_try_blocks; /* the local slots may have lost something since the handlers last heard of
+    bool is_news_to_handlers; /* the local slots may have lost something since the handlers last heard of
                                    them */
     bool is_settled;            /* it only takes notes now */
     bool has_grown;             /* some allocation's contents */
@@ -80,8 +80,8 @@ static void flow_to(Analysis *analysis, const Op *op) {
 }
 
 static void flow_to_try_blocks(Analysis *analysis, const Op *op) {
-    if (!analysis->is_news_to_try_blocks) return;
-    analysis->is_news_to_try_blocks = false;
+    if (!analysis->is_news_to_handlers) return;
+    analysis->is_news_to_handlers = false;
     State *now = analysis->now;
     Fact *bottom = &now->slots[analysis->body->local_count], kept = *bottom;
     uint32_t depth = now->depth;
@@ -112,7 +112,7 @@ static void set_local(Analysis *analysis, uint32_t local, Fact fact, uint32_t wi
     bool was_set = first < local || slots[local].type || slots[local + width - 1].type;
     for (uint32_t i = first; i < local + width; i++) slots[i] = (Fact){0};
     slots[local] = fact;
-    analysis->is_news_to_try_blocks = true;
+    analysis->is_news_to_handlers = true;
     if (!was_set) return; /* then nothing is a copy of it */
     for (Fact *slot = slots; slot < top(analysis); slot++)
         if (slot->copy_of > first && slot->copy_of <= local + width) slot->copy_of = 0;
@@ -127,7 +127,7 @@ static void learn_not_null(Analysis *analysis, Fact value) {
 
 /* What it has made before is no longer its latest object. */
 static void allocate_again(Analysis *analysis, const Allocation *allocation) {
-    analysis->is_news_to_try_blocks = true;
+    analysis->is_news_to_handlers = true;
     for (Fact *slot = analysis->now->slots; slot < top(analysis); slot++) {
         if (!(slot->allocations & allocation_bit(allocation))) continue;
         slot->traits &= ~IS_EXACT;
@@ -245,7 +245,7 @@ static void take_notes(Analysis *analysis, Op *op, uint32_t input_count) {
 static void pass(Analysis *analysis, Op *op) {
     StackUse use = op_is_gone(op) ? (StackUse){0} : bytecode_stack_use(op->scope->method_ref.file, &op->code);
     if (analysis->is_settled) take_notes(analysis, op, use.popped_slots);
-    analysis->is_news_to_try_blocks |= op->starts_block || op->starts_try_block;
+    analysis->is_news_to_handlers |= op->starts_block || op->starts_try_block;
     if (op->allocation && op == op->allocation->op) allocate_again(analysis, op->allocation);
     if (op->allocation && op->role == ROLE_NAMING)
         set_local(analysis, op->local, (Fact){allocation_bit(op->allocation), .traits = IS_REPLACED}, 1);

@@ -2,10 +2,10 @@
  * replaces them by local slots. It assumes nothing that could turn out wrong later, so its code never has to
  * be taken back.
  *
- *     body.c reads ─► inline.c ─► escape.c ─► replace.c ─► tidy.c ─► assemble.c writes a class file
- *                        ▲────────────────────────┘
+ *     body.c reads ─► inline.c ─► escape.c ─► tidy.c ─► assemble.c writes a class file
+ *                        ▲───────────┘
  *
- * Each pass reads what facts.c and liveness.c have worked out. Replacing one object may make the class of
+ * Each pass reads what facts.c and the liveness analysis have worked out. Replacing one object may make the class of
  * another known, and so allow more inlining; hence the loop. */
 #pragma once
 
@@ -34,7 +34,7 @@ typedef struct {
 MUST_CHECK bool optimise(const CompilerEnvironment *environment, MethodRef method_ref, int32_t loop_pc,
                          Optimisations optimisations, Arena *arena, Optimised *optimised, Error *error);
 
-/* What `optimise` would say of the allocation at that pc. The scope of `decider` is then a method_ref's
+/* What `optimise` would say of the allocation at that pc. The scope of `decider` is then a method's
  * number. False if it would leave the method alone. */
 MUST_CHECK bool judge_allocation(const CompilerEnvironment *environment, MethodRef method_ref, uint32_t pc,
                                  EscapeVerdict *verdict);

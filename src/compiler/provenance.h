@@ -8,7 +8,7 @@
 
 #define PROVENANCE_ATTRIBUTE "jvmscope.Provenance"
 
-/* A pc, or an index into the constant pool, of the method_ref of one scope. */
+/* A pc, or an index into the constant pool, of the method of one scope. */
 typedef struct {
     uint32_t scope;
     uint16_t at;
@@ -98,7 +98,7 @@ typedef struct {
 } Provenance;
 
 /* NULL unless the file has one method with code, and a provenance whose scopes and slots exist. Whether a
- * spot lies in its method_ref is for the caller to know. */
+ * spot lies in its method is for the caller to know. */
 MUST_CHECK const Provenance *provenance_read(const ClassFile *file, Arena *arena);
 
 /* The same spot as a scope further out sees it: the call that has led there. False if it does not lie within.

@@ -114,7 +114,7 @@ static bool drop_needless_instructions(Body *body) {
 
 /* ---- The whole method ---- */
 
-/* One that try_blocks nothing; or that of a synchronized call, which has no lock left to give up. */
+/* One that covers nothing; or that of a synchronized call, which has no lock left to give up. */
 static bool is_needless(const TryBlock *try_block) {
     const Op *unlocking = try_block->scope->unlocking;
     if (unlocking && try_block->target->next == unlocking && !op_is(unlocking, OP_monitorexit)) return true;

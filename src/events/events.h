@@ -399,7 +399,7 @@ typedef struct {
 } HeatEvent;
 
 /* In place of `method`, for one that the optimiser has made. Tail: its class file, whose provenance names the
- * methods that it was made from (see optimiser/provenance.h). */
+ * methods that it was made from (see compiler/provenance.h). */
 typedef struct {
     MethodId id;
     uint32_t number; /* of the compilation */

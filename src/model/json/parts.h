@@ -34,7 +34,6 @@ void json_add_explanation(cJSON *parent, const Model *model);
 /* In objects.c. */
 void json_write_objects(FILE *file, const Model *model, SpaceId space);
 
-/* In compiler.c. */
 void json_add_version(cJSON *parent, const ModelMethod *version);
 void json_add_heat(cJSON *parent, const Model *model, HeatEvent heat);
 void json_add_cache_totals(cJSON *parent, const CodeCacheEvent *cache);

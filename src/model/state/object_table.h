@@ -28,7 +28,7 @@ typedef struct {
     bool is_adjusted : 1;
     bool has_moved : 1;
     Address other;   /* that new address; or, once it has moved, its old one */
-    uint32_t node;   /* belongs to reach/graph.c: ask model_reach */
+    uint32_t node;   /* belongs to heap/graph.c: ask model_reach */
     uint8_t bytes[]; /* object_known_size of them, the header included; read them with values.h */
 } ModelObject;
 

@@ -1,5 +1,5 @@
 /* The form in which the heap's flags are changed. It edits them as text, exactly as they would be written on
- * the command line; app/heap_flags.h reads that text, and fills in what follows from it. */
+ * the command line; viewer/heap_flags.h reads that text, and fills in what follows from it. */
 #pragma once
 
 #include "events/events.h"

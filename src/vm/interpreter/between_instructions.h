@@ -22,11 +22,11 @@ static ALWAYS_INLINE Handler count(Registers *r) {
 }
 
 /* The same, for one that has not been reached through its address, and so may have a trap. */
-static ALWAYS_INLINE Handler count_warily(Registers *r) {
+static ALWAYS_INLINE Handler count_or_trap(Registers *r) {
     return G_UNLIKELY(r->vm->tracer.stops) ? DO_TRAP_COUNT : count(r);
 }
 
-static ALWAYS_INLINE void lose_patience(Method *method) {
+static ALWAYS_INLINE void count_down_to_fusing(Method *method) {
     if (G_UNLIKELY(--method->decoded.blocks_until_fused == 0)) method_fuse(method);
 }
 
@@ -35,7 +35,7 @@ static ALWAYS_INLINE Handler arrive(Registers *r) {
     Method *method = r->frame->method;
     if (method->decoded.fused_entries)
         return go_to(r, method->decoded.fused_entries[r->ip - method->decoded.instructions]);
-    lose_patience(method);
+    count_down_to_fusing(method);
     return count(r);
 }
 
@@ -43,7 +43,7 @@ static ALWAYS_INLINE Handler count_loop(Registers *r) {
     save(r);
     compiler_count_loop(r->thread);
     restore(r);
-    return count_warily(r);
+    return count_or_trap(r);
 }
 
 /* From the fused form to the exact one, with the fuel back that has not been used. */
@@ -76,7 +76,7 @@ static ALWAYS_INLINE Handler look_up(Registers *r) {
     if (!attend(r->thread)) return DO_FINISH;
     restore(r);
     r->fuel = r->fuel_granted = MAX(r->fuel, 1);
-    return count_warily(r);
+    return count_or_trap(r);
 }
 
 /* ---- Traps ---- */
@@ -85,7 +85,7 @@ static ALWAYS_INLINE Handler meet_trap(Registers *r) {
     Method *method = r->frame->method;
     if (r->ip->handler == DO_COUNT) return DO_TRAP_COUNT;
     if (r->ip->handler == DO_LOOP || method->decoded.fused_entries) return r->ip->handler;
-    lose_patience(method);
+    count_down_to_fusing(method);
     return DO_TRAP_COUNT;
 }
 
@@ -97,7 +97,7 @@ static ALWAYS_INLINE Handler count_at_trap(Registers *r) {
     step_announce_stop(r->thread);
     restore(r);
     r->fuel = r->fuel_granted = 1;
-    return count_warily(r);
+    return count_or_trap(r);
 }
 
 /* It stands at a restart, where the frame is as the bytecode says. Stopping is left to the exact form. */
@@ -111,7 +111,7 @@ static ALWAYS_INLINE Handler pass_fused_trap(Registers *r) {
 
 static ALWAYS_INLINE Handler link_and_run(Registers *r) {
     if (instruction_is_fused(r->ip)) {
-        lose_patience(r->frame->method); /* fusing it again would get further */
+        count_down_to_fusing(r->frame->method); /* fusing it again would get further */
         return fall_back(r);
     }
     save(r);
@@ -120,7 +120,7 @@ static ALWAYS_INLINE Handler link_and_run(Registers *r) {
     return r->thread->exception ? DO_UNWIND : r->provisional;
 }
 
-static ALWAYS_INLINE Handler get_help(Registers *r) {
+static ALWAYS_INLINE Handler take_slow_path(Registers *r) {
     if (instruction_is_fused(r->ip)) return fall_back(r);
     save(r);
     Outcome outcome =

@@ -187,5 +187,5 @@ void method_decode(Method *method) {
     }
     while (blocks->len > 0) decode_block(&decoder, blocks->pdata[--blocks->len]);
     interpreter_thread(method->decoded.instructions, method->decoded.instruction_count);
-    method_set_patience(method);
+    method_reset_fuse_countdown(method);
 }

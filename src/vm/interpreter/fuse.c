@@ -339,7 +339,7 @@ static void install(const Fuser *fuser) {
     if (method->plain_start) method->plain_start = code;
 }
 
-void method_set_patience(Method *method) {
+void method_reset_fuse_countdown(Method *method) {
     method->decoded.blocks_until_fused =
         (int32_t)(LEAST_BLOCKS_BEFORE_FUSING + method->decoded.instruction_count)
         << MIN(method->decoded.fuse_count, MOST_DOUBLINGS);
@@ -347,7 +347,7 @@ void method_set_patience(Method *method) {
 
 void method_fuse(Method *method) {
     method->decoded.fuse_count++;
-    method_set_patience(method);
+    method_reset_fuse_countdown(method);
     if (method->decoded.has_subroutines || method->profile.counts.counts_loops) return;
     uint32_t count = method->decoded.instruction_count;
     g_autofree Instruction *code =

@@ -69,7 +69,7 @@ enum {
     DO_DCMPG_IFGT,
     DO_DCMPG_IFGE,
 
-    /* With the register `latest` as the first input, or as the last: see latest.h. */
+    /* With the register `latest` as the first input, or as the last: see fuse.c. */
     DO_LATEST_DADD,
     DO_LATEST_DSUB,
     DO_LATEST_DMUL,

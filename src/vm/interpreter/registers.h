@@ -15,7 +15,7 @@ typedef struct {
     int64_t fuel, fuel_granted;
     Thread *thread;
     Vm *vm;
-    double latest;       /* see latest.h */
+    double latest;       /* see fuse.c */
     uint8_t provisional; /* what the instruction is being run as, if it has to be linked again next time */
 } Registers;
 

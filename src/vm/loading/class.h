@@ -30,7 +30,7 @@ typedef enum {
     ENTRY_BYTECODE,
     ENTRY_NATIVE,
     ENTRY_ABSTRACT,
-    /* These push no frame, but pass the call on (see invoke/method_handles.h). */
+    /* These push no frame, but pass the call on (see invoke/linkage.h). */
     ENTRY_INVOKE_BASIC,
     ENTRY_LINK_TO_FIXED,
     ENTRY_LINK_TO_VIRTUAL,

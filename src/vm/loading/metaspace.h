@@ -41,7 +41,7 @@ typedef struct {
     size_t trigger; /* the committed size beyond which a full collection is run */
     Loader *bootstrap;
     Jimage *image;
-    GHashTable *polymorphic_methods; /* name and descriptor -> Method: see method_handles.h */
+    GHashTable *polymorphic_methods; /* name and descriptor -> Method: see invoke/linkage.h */
     GHashTable *constraints;         /* see constraints.c */
     GQueue awaiting_initialization;
 } Metaspace;

@@ -21,7 +21,7 @@ struct Thread {
     Ref exception;     /* the pending one, or 0 */
     Ref scoped_values; /* the JDK's cache of them */
     Ref contested;     /* the object whose monitor it waits for, or waits in */
-    Ref stop_error;    /* see orders.h */
+    Ref stop_error;    /* see lifecycle.h */
     Ref *handles;      /* see handle_new */
     uint32_t handle_count;
     GPtrArray *scratch;   /* see scope_keep */
