@@ -225,10 +225,6 @@ Trait trait_of_type(char type);
 
 CallTarget call_target(const Body *body, const Op *call);
 
-/* The index among the allocation's fields of the one that the instruction reads or writes, or -1 if that is
- * not known. */
-int field_used(const Body *body, const Op *op, const Allocation *allocation);
-
 bool fold_constants(Body *body);
 bool inline_calls(Body *body);
 
@@ -238,3 +234,20 @@ void escape_judge(Body *body, int call_depth);
 bool replace_objects(Body *body);
 void remove_locks(Body *body);
 void tidy(Body *body);
+
+/* ---- Liveness ---- */
+
+/* Data flow, backwards: which local slots will be read again. The fields of a replaced object count as read
+ * for as long as a variable holds it, so they keep their objects alive as it would have, and can be shown. */
+
+typedef struct {
+    size_t words; /* for each instruction */
+    uint64_t *bits;
+} Liveness;
+
+/* Needs fresh facts, and lasts as long as they do. */
+Liveness liveness_find(Body *body);
+
+static inline bool is_live_before(const Liveness *liveness, const Op *op, uint32_t local) {
+    return liveness->bits[op->index * liveness->words + local / 64] >> local % 64 & 1;
+}

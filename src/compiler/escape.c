@@ -90,7 +90,9 @@ static EscapeReason reason_of_argument(const Body *body, const Op *call, uint32_
 
 /* ---- Uses ---- */
 
-int field_used(const Body *body, const Op *op, const Allocation *allocation) {
+/* The index among the allocation's fields of the one that the instruction reads or writes, or -1 if that is
+ * not known. */
+static int field_used(const Body *body, const Op *op, const Allocation *allocation) {
     const GArray *fields = allocation->fields;
     if (op->code.general != OP_getfield && op->code.general != OP_putfield) {
         Fact index = op->inputs[1];

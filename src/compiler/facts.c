@@ -17,8 +17,8 @@ typedef struct {
     State *now;
     bool is_news_to_handlers; /* the local slots may have lost something since the handlers last heard of
                                    them */
-    bool is_settled;            /* it only takes notes now */
-    bool has_grown;             /* some allocation's contents */
+    bool is_settled;          /* it only takes notes now */
+    bool has_grown;           /* some allocation's contents */
     FactVisitor visit;
     void *context;
 } Analysis;

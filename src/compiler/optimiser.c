@@ -1,6 +1,8 @@
+#include "compiler/optimiser.h"
+
 #include "classfile/verify/verifier.h"
 #include "compiler/assemble.h"
-#include "compiler/liveness.h"
+#include "compiler/body.h"
 
 /* How many calls deep escape analysis looks into what is not inlined. */
 enum { CALL_DEPTH = 3 };

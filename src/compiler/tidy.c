@@ -2,7 +2,6 @@
  * the next instruction. The method's own variables are left as they are, so that it can still be stepped
  * through. */
 #include "compiler/body.h"
-#include "compiler/liveness.h"
 
 /* NULL for the field of a replaced object. */
 static const InlineScope *scope_of_local(const Body *body, uint32_t local) {

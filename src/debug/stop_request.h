@@ -4,7 +4,124 @@
  * The viewer makes it at the very step where the gap opens, and leaves it alone until the gap has closed. */
 #pragma once
 
-#include "debug/hit_counter.h"
+#include "compiler/provenance.h"
+#include "events/events.h"
+
+/* ---- Counting hits ---- */
+
+/* Counts how often a run comes to a location in its code, such as a line. The viewer counts the steps that it
+ * sees and the VM those that it skips, with the same counter, so both find the same step.
+ *
+ * Whether an instruction is a hit may depend on the one before it: a line is reached by a jump back within
+ * it, but not by running on. A method's *plan* says what each instruction usually counts for, and lists the
+ * few edges of the flow graph that count otherwise. Only the instructions that it marks need be reported. */
+
+/* A method as its class file has it. All is NULL if the viewer is not given that file. */
+typedef struct {
+    MethodId id;
+    const char *class_name; /* as Class.getName() gives it */
+    const ClassFile *file;
+    const Member *member;
+} SourceMethod;
+
+/* What a frame runs. */
+typedef struct {
+    MethodId id;
+    const Code *code;
+    const Provenance *provenance; /* NULL unless it is optimised */
+    const SourceMethod *scopes;   /* the method itself, and those that are inlined in it */
+} FrameCode;
+
+typedef struct {
+    /* Whether coming to `pc` from `previous` is a hit. It is asked on either thread. */
+    bool (*is_hit)(const void *data, const SourceMethod *method, int32_t previous, uint32_t pc);
+    bool ignores_path; /* it never looks at `previous` */
+    void *data;
+    GDestroyNotify free_data;
+} CodeLocation;
+
+typedef struct {
+    MethodId from_method; /* the plan's own, or the one whose frame it replaces */
+    uint16_t from, to, hits;
+} PlanEdge;
+
+typedef struct {
+    uint16_t hits;  /* more than 1 only for calls that the optimiser has left nothing of */
+    bool is_marked; /* it has to be reported */
+    bool is_noted;  /* one of the plan's edges starts here */
+} PlanEntry;
+
+typedef struct {
+    PlanEntry *entries; /* by pc; NULL if none is marked */
+    GArray *edges;      /* NULL if there are none */
+} HitPlan;
+
+/* An instruction that a frame is about to run. */
+typedef struct {
+    ThreadId thread;
+    uint32_t depth; /* from 0 */
+    MethodId method;
+    uint16_t pc;
+} CodePosition;
+
+typedef struct {
+    CodeLocation location;
+    uint64_t count, wanted;
+    GPtrArray *plans; /* by MethodId */
+    GPtrArray
+        *notes; /* by ThreadId, a GArray by depth of each frame's latest instruction, if that is noted */
+} HitCounter;
+
+/* It is shared by counting references, but only one thread may use it at a time. */
+HitCounter *hit_counter_new(CodeLocation location, uint64_t wanted);
+HitCounter *hit_counter_ref(HitCounter *counter);
+void hit_counter_unref(void *counter);
+
+/* NULL until the method has been planned. */
+static inline const HitPlan *hit_counter_find_plan(const HitCounter *counter, MethodId method) {
+    return method < counter->plans->len ? counter->plans->pdata[method] : NULL;
+}
+
+const HitPlan *hit_counter_plan(HitCounter *counter, const FrameCode *method);
+
+static inline bool hit_plan_marks(const HitPlan *plan, uint32_t pc) {
+    return plan->entries && plan->entries[pc].is_marked;
+}
+
+/* ---- For an instruction of a method that has been planned. These run in the VM's hottest loops. ---- */
+
+typedef struct {
+    MethodId method; /* 0 for no note */
+    uint16_t pc;
+} FrameNote;
+
+FrameNote *hit_counter_add_note(HitCounter *counter, ThreadId thread, uint32_t depth);
+
+static ALWAYS_INLINE FrameNote *hit_counter_note(HitCounter *counter, CodePosition at) {
+    GArray *notes = at.thread < counter->notes->len ? counter->notes->pdata[at.thread] : NULL;
+    return G_LIKELY(notes && at.depth < notes->len) ? &g_array_index(notes, FrameNote, at.depth)
+                                                    : hit_counter_add_note(counter, at.thread, at.depth);
+}
+
+/* Whether the instruction brings the wanted hit. If it does not, and `counts` is set, it is counted. */
+static ALWAYS_INLINE bool hit_counter_stops(HitCounter *counter, CodePosition at, bool counts) {
+    const HitPlan *plan = counter->plans->pdata[at.method];
+    if (!hit_plan_marks(plan, at.pc)) return false;
+    PlanEntry entry = plan->entries[at.pc];
+    FrameNote *note = plan->edges ? hit_counter_note(counter, at) : NULL;
+    for (guint i = 0; note && note->method && i < plan->edges->len; i++) {
+        PlanEdge edge = g_array_index(plan->edges, PlanEdge, i);
+        if (edge.to == at.pc && edge.from == note->pc && edge.from_method == note->method)
+            entry.hits = edge.hits;
+    }
+    if (counter->count + entry.hits >= counter->wanted) return true;
+    if (!counts) return false;
+    counter->count += entry.hits;
+    if (note) *note = (FrameNote){entry.is_noted ? at.method : 0, at.pc};
+    return false;
+}
+
+/* ---- Requests ---- */
 
 /* A field, a static field or an array's element. */
 typedef struct {

@@ -29,7 +29,7 @@ void progress_clear(Progress *progress) {
     progress->has_line = false;
 }
 
-void progress_say(Progress *progress, const char *format, ...) {
+static void progress_say(Progress *progress, const char *format, ...) {
     if (!progress->is_shown || g_get_monotonic_time() < progress->next_time) return;
     va_list arguments;
     va_start(arguments, format);

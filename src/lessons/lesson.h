@@ -2,10 +2,35 @@
  * The nodes of the file are kept, so that what goes wrong in a run can be blamed on its place too. */
 #pragma once
 
-#include "lessons/phrase.h"
+#include "base/language.h"
+#include "lessons/json_file.h"
 #include "model/debugger/point.h"
 #include "replay/program/run_options.h"
 #include "ui/lesson/slide.h"
+
+/* ---- Phrases ---- */
+
+/* Text of a lesson, in each language that it has. In a stop's text, a probe in braces stands for what the VM
+ * answers there: "Eden holds {used eden}." A brace that is meant as one is doubled. */
+
+enum { PHRASE_MOST_CHARACTERS = 600 };
+
+/* The strings of the file. All are NULL if it is absent. */
+typedef struct {
+    const cJSON *in[LANGUAGE_COUNT];
+} Phrase;
+
+/* In the current language if it has that, and otherwise in the other; NULL if it is absent. */
+const char *phrase_text(Phrase phrase);
+
+/* The probes in a text. Free them with g_strfreev. */
+char **phrase_probes(const char *text);
+
+/* `findings` holds the Findings by probe, and a question mark stands for one that it lacks. NULL if the
+ * phrase is absent. Free it with g_free. */
+char *phrase_fill(Phrase phrase, GHashTable *findings);
+
+/* ---- Lessons ---- */
 
 #define LESSON_MOST_BYTES (1 * MB)
 

@@ -1,7 +1,6 @@
 #include "lessons/presenter.h"
 
 #include "lessons/course.h"
-#include "lessons/route.h"
 #include "lessons/script.h"
 #include "lessons/slides.h"
 #include "lessons/slideshow.h"

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "events/channel.h"
+#include "model/debugger/breakpoints.h"
 #include "model/debugger/point.h"
+#include "replay/cursor.h"
 
 typedef enum {
     GOAL_STEP,
@@ -69,3 +71,26 @@ void condition_heed_point(StopCondition *condition, const Point *point);
 
 /* Has the VM watch the condition's frame in the steps that it skips. False if it cannot, from here. */
 bool condition_add_stops(const StopCondition *condition, const Model *model, StopRequest *request);
+
+/* ---- Seeking ---- */
+
+/* The tasks that the session starts for the viewer's sake. */
+
+/* The cursor finds a step and goes there, and then the viewer changes places with it. */
+typedef struct {
+    Goal goal; /* one that leads back, or GOAL_STEP to go straight to the target */
+    Target target;
+    FrameLocation from;
+    const Breakpoints *breakpoints; /* that stop it on the way back, or NULL */
+    bool has_arrived, has_met_breakpoint;
+} Seek;
+
+void seek_task(SearchCursor *cursor, void *context); /* a Seek */
+
+/* ---- Background tasks, for while nobody waits. Each sets its bool to false once it is done. ---- */
+
+/* Finds out how a short program goes on, so that its whole timeline can be dragged. */
+void task_look_ahead(SearchCursor *cursor, void *is_due);
+
+/* Traces the latest steps that were skipped, so that going back to them is quick. */
+void task_fill_gaps(SearchCursor *cursor, void *is_due);

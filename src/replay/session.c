@@ -1,8 +1,8 @@
 #include "replay/session.h"
 
+#include "replay/goal.h"
 #include "replay/program/java_command.h"
 #include "replay/program/source_file.h"
-#include "replay/seek.h"
 #include "replay/source/playback.h"
 #include "replay/source/source.h"
 
@@ -333,7 +333,7 @@ static void take_short_cut(Session *session, SkipTarget skip) {
     if (!moment_reaches(moment_of(session_model(session)), target)) session_head_for(session, target);
 }
 
-void session_run_until(Session *session, StopCondition condition) {
+static void session_run_until(Session *session, StopCondition condition) {
     if (session_model(session)->phase == MODEL_ENDED && session->state != VIEWER_AWAITS_CURSOR) return;
     session_set_condition(session, condition);
     if (session_model(session)->phase == MODEL_ENDED) session->state = VIEWER_AT_REST;

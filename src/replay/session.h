@@ -4,7 +4,7 @@
  * Nothing here makes a window wait. What does the moving starts at playhead.h. */
 #pragma once
 
-#include "events/recording/description.h"
+#include "events/recording/format.h"
 #include "model/debugger/breakpoints.h"
 #include "model/state/horizon.h"
 #include "replay/cursor.h"
@@ -85,7 +85,6 @@ const char *const *session_source(Session *session, const ModelClass *class);
 
 void session_go(Session *session, Goal goal);
 void session_seek(Session *session, uint64_t step); /* an earlier or a later one */
-void session_run_until(Session *session, StopCondition condition);
 
 /* These three are for playing: they trace every step, and stop at breakpoints. */
 void session_go_steps(Session *session, uint64_t count);

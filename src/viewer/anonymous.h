@@ -1,7 +1,7 @@
 /* Text for pictures and descriptions, without what tells of the author. Free it with g_free. */
 #pragma once
 
-#include "events/recording/description.h"
+#include "events/recording/format.h"
 #include "replay/program/run_options.h"
 
 /* Flags or a command line, without the values of properties and without folders outside the current one. */

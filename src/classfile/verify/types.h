@@ -87,10 +87,3 @@ void verify_instruction(Verifier *verifier, const Bytecode *instruction);
 
 /* Makes `now` what the handler starts with, if it is entered from `state`. */
 void verify_enter_handler(Verifier *verifier, const State *state, const ExceptionHandler *handler);
-
-/* Each starts from the method's first state in `now`. */
-void verify_by_stack_map(Verifier *verifier);
-void verify_by_inference(Verifier *verifier);
-
-/* NULL if the stack map has none there, or is unsound. */
-const State *stack_map_frame_at(Verifier *verifier, uint32_t pc);

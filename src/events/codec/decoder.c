@@ -1,6 +1,6 @@
 /* Undoes encoder.c. Any bytes at all give either damage, or events whose fields are within their ranges. */
 #include "events/codec.h"
-#include "events/codec/past.h"
+#include "events/codec/fields.h"
 
 struct Decoder {
     size_t position;

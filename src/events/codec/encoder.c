@@ -1,7 +1,7 @@
 /* An event is written as its code, a mask of the fields that differ from the last event of its kind, those
  * differences, and its tail. A frame's tail is written as changes to the slots last seen in its place. */
 #include "events/codec.h"
-#include "events/codec/past.h"
+#include "events/codec/fields.h"
 
 enum {
     LONGEST_NUMBER = 10,

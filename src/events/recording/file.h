@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "events/events.h"
-#include "events/recording/description.h"
+#include "events/recording/format.h"
 
 typedef struct RecordingFile RecordingFile;
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "events/events.h"
-#include "events/recording/description.h"
+#include "events/recording/format.h"
 
 typedef struct RecordingWriter RecordingWriter;
 

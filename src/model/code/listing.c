@@ -122,25 +122,6 @@ bool listing_constant_is_symbolic(ConstantTag tag) {
     return kinds[tag].is_symbolic;
 }
 
-char *listing_constant_operands(const ClassFile *file, uint16_t index) {
-    const Constant *entry = &file->constants[index];
-    switch (entry->tag) {
-    case CONSTANT_CLASS:
-    case CONSTANT_STRING:
-    case CONSTANT_METHOD_TYPE:
-    case CONSTANT_MODULE:
-    case CONSTANT_PACKAGE: return g_strdup_printf("#%u", entry->first);
-    case CONSTANT_FIELDREF:
-    case CONSTANT_METHODREF:
-    case CONSTANT_INTERFACE_METHODREF: return g_strdup_printf("#%u.#%u", entry->first, entry->second);
-    case CONSTANT_NAME_AND_TYPE: return g_strdup_printf("#%u:#%u", entry->first, entry->second);
-    case CONSTANT_METHOD_HANDLE:
-    case CONSTANT_DYNAMIC:
-    case CONSTANT_INVOKE_DYNAMIC: return g_strdup_printf("%u:#%u", entry->first, entry->second);
-    default: return g_strdup("");
-    }
-}
-
 static char *spell_constant_string(const char *modified_utf8, bool keeps_quotes) {
     g_autofree char *text = modified_utf8_to_utf8(modified_utf8);
     g_autofree char *quoted = spell_quoted(text, MAX_TEXT_LENGTH);

@@ -25,9 +25,6 @@ const LocalVariable *listing_variable(const Code *code, const Bytecode *instruct
 /* "Methodref", as in JVMS 4.4; "" for an unused entry. */
 const char *listing_constant_kind(ConstantTag tag);
 
-/* The entries that it points to, such as "#8.#9"; "" if it holds its value itself. */
-char *listing_constant_operands(const ClassFile *file, uint16_t index);
-
 /* What the entry means: "Frames.compute()", "User.id", "999" in quotes. */
 char *listing_constant_text(const ClassFile *file, uint16_t index);
 

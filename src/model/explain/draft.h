@@ -100,12 +100,9 @@ void draft_mention_linking(Draft *draft, const char *class_name, const ModelClas
 void explain_instruction(Draft *draft);
 
 void explain_constant(Draft *draft);
-void explain_local(Draft *draft);
-void explain_shuffle(Draft *draft);
 void explain_arithmetic(Draft *draft);
 void explain_conversion(Draft *draft);
 void explain_comparison(Draft *draft);
-void explain_branch(Draft *draft);
 void explain_field(Draft *draft);
 void explain_array(Draft *draft);
 void explain_object(Draft *draft);

@@ -27,10 +27,6 @@ typedef struct {
     GHashTable *owned_roots; /* a GArray of indexes by the ObjectId of a custom loader */
 } Scanner;
 
-/* It lasts until a custom loader or one of its roots comes or goes. */
-Scanner scanner_for(const Model *model);
-void scanner_clear(Scanner *scanner);
-
 typedef void (*ReferenceVisitor)(void *context, Reference reference);
 
 void scan_object(const Scanner *scanner, const ModelObject *object, ReferenceVisitor visit, void *context);
@@ -38,9 +34,6 @@ void scan_object(const Scanner *scanner, const ModelObject *object, ReferenceVis
 /* Only those that lie in these bytes of it. */
 void scan_bytes(const Scanner *scanner, const ModelObject *object, uint64_t offset, uint64_t size,
                 ReferenceVisitor visit, void *context);
-
-/* What a word that a scan has given holds now. */
-ObjectId reference_at(const Model *model, const ModelObject *holder, uint32_t word);
 
 /* The field at an offset, which may be a static one in a Class object; otherwise NULL. */
 const ModelField *field_at(const Model *model, const ModelObject *holder, uint64_t offset);

@@ -31,14 +31,7 @@ void json_add_collection(cJSON *parent, const Collection *collection);
 void json_add_end(cJSON *parent, const EndEvent *end);
 void json_add_explanation(cJSON *parent, const Model *model);
 
-/* In objects.c. */
-void json_write_objects(FILE *file, const Model *model, SpaceId space);
-
 void json_add_version(cJSON *parent, const ModelMethod *version);
 void json_add_heat(cJSON *parent, const Model *model, HeatEvent heat);
 void json_add_cache_totals(cJSON *parent, const CodeCacheEvent *cache);
 void json_add_code_cache(cJSON *parent, const Model *model);
-
-/* In locks.c. The second adds the deadlocks too. */
-void json_add_awaited(cJSON *parent, const Model *model, const ModelThread *thread);
-void json_add_locks(cJSON *parent, const Model *model);

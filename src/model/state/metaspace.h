@@ -150,10 +150,3 @@ HeatEvent model_heat(const ModelCompiler *compiler, MethodId method);
 static inline const ModelMethod *model_original(const ModelMethod *method) {
     return method->compiled ? method->compiled->scopes[0] : method;
 }
-
-/* ---- For metaspace.c ---- */
-
-void compiled_fold(ModelMetaspace *metaspace, const CompiledEvent *event, Bytes file);
-
-/* Brings the copies of their classes up to date with the class. */
-void compiled_follow_class(ModelMetaspace *metaspace, const ModelClass *class);

@@ -20,7 +20,8 @@ void model_thread_free(void *item) {
     g_free(thread);
 }
 
-char *thread_display_name(const char *given, ThreadId id) {
+/* A thread's name; or "thread 12" if it has none, as virtual threads do. Free it with g_free. */
+static char *thread_display_name(const char *given, ThreadId id) {
     return *given ? g_strdup(given) : g_strdup_printf(_("thread %u"), id);
 }
 

@@ -40,9 +40,6 @@ void model_threads_fold(GPtrArray *threads, const ModelMetaspace *metaspace, con
 /* `monitors` holds the MonitorEvents of those that have an owner, by ObjectId. */
 void model_monitors_fold(GHashTable *monitors, const MonitorEvent *event);
 
-/* A thread's name; or "thread 12" if it has none, as virtual threads do. Free it with g_free. */
-char *thread_display_name(const char *given, ThreadId id);
-
 /* Whether it is alive, and not one of the JDK's own. `thread` may be NULL. */
 static inline bool model_thread_is_listed(const ModelThread *thread) {
     return thread && !thread->is_system && thread->state != THREAD_TERMINATED;

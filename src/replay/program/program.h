@@ -3,7 +3,7 @@
 
 #include "platform/process.h"
 #include "replay/program/files.h"
-#include "replay/program/jdk.h"
+#include "replay/program/javac.h"
 #include "replay/program/run_options.h"
 
 typedef struct {

@@ -15,6 +15,226 @@ static float proportion(Rect window) {
     return clamp(MIN(window.width / 1300, window.height / 860), 0.6F, 1);
 }
 
+/* ---- Prose ---- */
+
+#define LINE_SPACING 1.32F
+#define SHORT_LINE 0.14F /* of the width */
+
+/* The text without its backticks. Free it with g_free. */
+static char *prose_plain(const char *text) {
+    g_auto(GStrv) pieces = g_strsplit(text, "`", -1);
+    return g_strjoinv("", pieces);
+}
+
+/* A last line of a word or two gets some more from the line above. */
+static GPtrArray *wrap(Scene *scene, Font font, const char *text, float width) {
+    g_autofree char *plain = prose_plain(text);
+    Arena *arena = &scene->list->arena;
+    g_autoptr(GPtrArray) lines = text_wrap(scene->ruler, font, plain, width, arena);
+    if (lines->len < 2 || measure(scene, font, lines->pdata[lines->len - 1]) > SHORT_LINE * width)
+        return g_steal_pointer(&lines);
+    g_autoptr(GPtrArray) narrower = text_wrap(scene->ruler, font, plain, (1 - SHORT_LINE) * width, arena);
+    return narrower->len == lines->len ? g_steal_pointer(&narrower) : g_steal_pointer(&lines);
+}
+
+static float prose_height(Scene *scene, Font font, const char *text, float width) {
+    g_autoptr(GPtrArray) lines = wrap(scene, font, text, width);
+    return (float)lines->len * font.size * LINE_SPACING;
+}
+
+/* Walks through the marked text in step with its wrapped lines. */
+typedef struct {
+    const char *at;
+    bool is_code;
+} Marks;
+
+/* The next stretch of the line that is all code or all words. */
+static size_t next_stretch(Marks *marks, const char *line) {
+    for (; *marks->at && *marks->at != *line; marks->at++) marks->is_code ^= *marks->at == '`';
+    size_t length = 0;
+    while (line[length] && marks->at[length] == line[length]) length++;
+    marks->at += length;
+    return length ? length : strlen(line);
+}
+
+/* Wrapped, from the top of the area. */
+static void put_prose(Scene *scene, Rect area, Font font, Color color, const char *text) {
+    g_autoptr(GPtrArray) lines = wrap(scene, font, text, area.width);
+    Marks marks = {text, false};
+    for (size_t i = 0; i < lines->len; i++) {
+        Rect row = cut_top(&area, font.size * LINE_SPACING);
+        row.width += 1; /* so that rounding cannot cut the last stretch short */
+        for (const char *line = lines->pdata[i]; *line;) {
+            size_t length = next_stretch(&marks, line);
+            const char *stretch = arena_copy(&scene->list->arena, line, length);
+            Color ink = marks.is_code ? scene->theme->accent.ink : color;
+            cut_left(&row, put_text(scene, row, ALIGN_LEFT, font, ink, stretch).width);
+            line += length;
+        }
+    }
+}
+
+/* ---- Arrangements ---- */
+
+/* The panels are laid out in a smaller area, and the result is enlarged. Text is as wide at one size as at
+ * another, in proportion, so nothing has to be measured again. */
+
+#define LEAST_ENLARGEMENT 0.7F
+#define LEAST_WIDTH_SHARE 0.8F
+#define LEAST_HEIGHT 400.0F
+
+typedef const LonePanel *const Column[MOST_PANELS_IN_COLUMN];
+
+Arrangement arrangement_of_view(ViewKind kind) {
+    const ViewType *type = view_type(kind);
+    Arrangement arrangement = {0};
+    for (size_t column = 0; column < MOST_SLIDE_COLUMNS; column++)
+        for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && type->slide[column][row]; row++)
+            arrangement.panels[column][row] = lone_panel_named(type->slide[column][row]);
+    return arrangement;
+}
+
+const LonePanel *arrangement_panel(const Arrangement *arrangement, size_t index) {
+    for (size_t column = 0; column < MOST_SLIDE_COLUMNS; column++)
+        for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && arrangement->panels[column][row]; row++)
+            if (index-- == 0) return arrangement->panels[column][row];
+    return NULL;
+}
+
+bool arrangement_has(const Arrangement *arrangement, const LonePanel *panel) {
+    for (size_t i = 0; arrangement_panel(arrangement, i); i++)
+        if (arrangement_panel(arrangement, i) == panel) return true;
+    return false;
+}
+
+/* ---- Laying out ---- */
+
+/* The room that some panels need, without the gaps between them. */
+typedef struct {
+    float width, height;
+    float stretching; /* how much of the height is that of panels which can use more */
+    float gaps;
+} Need;
+
+static Need need_of_column(Column column) {
+    Need need = {.gaps = -PANEL_GAP};
+    for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && column[row]; row++) {
+        need.width = MAX(need.width, column[row]->width);
+        need.height += column[row]->height;
+        need.stretching += column[row]->stretches ? column[row]->height : 0;
+        need.gaps += PANEL_GAP;
+    }
+    return need;
+}
+
+static Need need_of(const Arrangement *arrangement) {
+    Need need = {.gaps = -PANEL_GAP};
+    for (size_t i = 0; i < MOST_SLIDE_COLUMNS && arrangement->panels[i][0]; i++) {
+        Need column = need_of_column(arrangement->panels[i]);
+        need.width += column.width;
+        need.height = MAX(need.height, column.height + column.gaps);
+        need.gaps += PANEL_GAP;
+    }
+    return need;
+}
+
+static void draw_column(Column column, Scene *scene, Rect rest) {
+    Need need = need_of_column(column);
+    float spare = rest.height - need.gaps - need.height;
+    for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && column[row]; row++) {
+        const LonePanel *panel = column[row];
+        float share = need.stretching == 0 ? panel->height / need.height
+                      : panel->stretches   ? panel->height / need.stretching
+                                           : 0;
+        panel->draw(scene, share_top(&rest, panel->height + share * spare));
+    }
+}
+
+static void draw_columns(const Arrangement *arrangement, Scene *scene, Rect area) {
+    Need need = need_of(arrangement);
+    Rect rest = area;
+    for (size_t i = 0; i < MOST_SLIDE_COLUMNS && arrangement->panels[i][0]; i++) {
+        float share = need_of_column(arrangement->panels[i]).width / need.width;
+        draw_column(arrangement->panels[i], scene, share_left(&rest, share * (area.width - need.gaps)));
+    }
+    draw_arrows(scene, area);
+}
+
+/* ---- Enlarging ---- */
+
+/* Where the width is short, the panels get narrower before their text gets smaller. */
+static float enlargement_for(const Arrangement *arrangement, Rect area) {
+    Need need = need_of(arrangement);
+    float by_width = area.width / (need.width + need.gaps);
+    if (by_width < 1) by_width = MIN(1, by_width / LEAST_WIDTH_SHARE);
+    float factor = MAX(LEAST_ENLARGEMENT, MIN(by_width, area.height / MAX(need.height, LEAST_HEIGHT)));
+    return arrangement->zoom > 0 ? factor * arrangement->zoom : factor;
+}
+
+static Position position_times(Position position, float factor) {
+    return (Position){position.x * factor, position.y * factor};
+}
+
+static Rect rect_times(Rect rect, float factor) {
+    return (Rect){rect.x * factor, rect.y * factor, rect.width * factor, rect.height * factor};
+}
+
+static void enlarge_item(Item *item, float factor) {
+    item->rect = rect_times(item->rect, factor);
+    item->clip = rect_times(item->clip, factor);
+    item->font.size *= factor;
+    item->style.radius *= factor;
+    item->style.stroke_width *= factor;
+    for (size_t i = 0; i < item->point_count; i++) item->points[i] = position_times(item->points[i], factor);
+}
+
+static void enlarge_group(Group *group, float factor) {
+    group->rect = rect_times(group->rect, factor);
+    group->entrance = position_times(group->entrance, factor);
+    for (size_t i = 0; i < G_N_ELEMENTS(group->bends); i++)
+        group->bends[i] = position_times(group->bends[i], factor);
+}
+
+static void remove_button(DrawList *list, Action action) {
+    Key key = key_with(key_of("button", action.kind), action.subject);
+    for (size_t i = list->items->len; i-- > 0;)
+        if (draw_list_group(list, draw_list_item(list, i)->group)->key == key)
+            g_array_remove_index(list->items, (guint)i);
+}
+
+/* Of all that a click could change, the script leaves only one thing to the user. */
+static void enlarge_zones(Picture *picture, size_t first, float factor) {
+    for (size_t i = picture->zones->len; i-- > first;) {
+        Zone *zone = &g_array_index(picture->zones, Zone, i);
+        zone->rect = rect_times(zone->rect, factor);
+        if (zone->action.kind == ACTION_ENLARGE) continue;
+        remove_button(picture->list, zone->action);
+        g_array_remove_index(picture->zones, (guint)i);
+    }
+}
+
+/* Draws the panels as large as the area allows. They must be the first things in the picture that have a
+ * place, since all that it holds is enlarged with them. */
+static void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area) {
+    float factor = enlargement_for(arrangement, area);
+
+    DrawList *list = scene->list;
+    size_t first_item = list->items->len, first_zone = scene->picture->zones->len;
+    Rect window = list->clip;
+    const View *view = scene->view;
+    View smaller = *view;
+    smaller.pointer.position = position_times(view->pointer.position, 1 / factor);
+    scene->view = &smaller;
+    list->clip = draw_list_group(list, 0)->rect = rect_times(window, 1 / factor);
+    draw_columns(arrangement, scene, rect_times(area, 1 / factor));
+    scene->view = view;
+    list->clip = window;
+
+    for (size_t i = first_item; i < list->items->len; i++) enlarge_item(draw_list_item(list, i), factor);
+    for (size_t i = 0; i < list->groups->len; i++) enlarge_group(draw_list_group(list, i), factor);
+    enlarge_zones(scene->picture, first_zone, factor);
+}
+
 /* ---- A stop's words ---- */
 
 /* The answer stands above the caption, and a question below it. A correction takes the caption's place, which
@@ -263,220 +483,4 @@ void slide_draw(const Slide *slide, Scene *scene, Rect bounds) {
     if (slide->side != SIDE_OWN) return;
     if (!slide->is_bare) controls_draw(slide, scene, bar);
     if (slide->shows_keys) controls_draw_keys(scene, bounds, slide->chosen_key);
-}
-
-/* ---- Arrangements ---- */
-
-/* The panels are laid out in a smaller area, and the result is enlarged. Text is as wide at one size as at
- * another, in proportion, so nothing has to be measured again. */
-
-#define LEAST_ENLARGEMENT 0.7F
-#define LEAST_WIDTH_SHARE 0.8F
-#define LEAST_HEIGHT 400.0F
-
-typedef const LonePanel *const Column[MOST_PANELS_IN_COLUMN];
-
-Arrangement arrangement_of_view(ViewKind kind) {
-    const ViewType *type = view_type(kind);
-    Arrangement arrangement = {0};
-    for (size_t column = 0; column < MOST_SLIDE_COLUMNS; column++)
-        for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && type->slide[column][row]; row++)
-            arrangement.panels[column][row] = lone_panel_named(type->slide[column][row]);
-    return arrangement;
-}
-
-const LonePanel *arrangement_panel(const Arrangement *arrangement, size_t index) {
-    for (size_t column = 0; column < MOST_SLIDE_COLUMNS; column++)
-        for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && arrangement->panels[column][row]; row++)
-            if (index-- == 0) return arrangement->panels[column][row];
-    return NULL;
-}
-
-bool arrangement_has(const Arrangement *arrangement, const LonePanel *panel) {
-    for (size_t i = 0; arrangement_panel(arrangement, i); i++)
-        if (arrangement_panel(arrangement, i) == panel) return true;
-    return false;
-}
-
-/* ---- Laying out ---- */
-
-/* The room that some panels need, without the gaps between them. */
-typedef struct {
-    float width, height;
-    float stretching; /* how much of the height is that of panels which can use more */
-    float gaps;
-} Need;
-
-static Need need_of_column(Column column) {
-    Need need = {.gaps = -PANEL_GAP};
-    for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && column[row]; row++) {
-        need.width = MAX(need.width, column[row]->width);
-        need.height += column[row]->height;
-        need.stretching += column[row]->stretches ? column[row]->height : 0;
-        need.gaps += PANEL_GAP;
-    }
-    return need;
-}
-
-static Need need_of(const Arrangement *arrangement) {
-    Need need = {.gaps = -PANEL_GAP};
-    for (size_t i = 0; i < MOST_SLIDE_COLUMNS && arrangement->panels[i][0]; i++) {
-        Need column = need_of_column(arrangement->panels[i]);
-        need.width += column.width;
-        need.height = MAX(need.height, column.height + column.gaps);
-        need.gaps += PANEL_GAP;
-    }
-    return need;
-}
-
-static void draw_column(Column column, Scene *scene, Rect rest) {
-    Need need = need_of_column(column);
-    float spare = rest.height - need.gaps - need.height;
-    for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && column[row]; row++) {
-        const LonePanel *panel = column[row];
-        float share = need.stretching == 0 ? panel->height / need.height
-                      : panel->stretches   ? panel->height / need.stretching
-                                           : 0;
-        panel->draw(scene, share_top(&rest, panel->height + share * spare));
-    }
-}
-
-static void draw_columns(const Arrangement *arrangement, Scene *scene, Rect area) {
-    Need need = need_of(arrangement);
-    Rect rest = area;
-    for (size_t i = 0; i < MOST_SLIDE_COLUMNS && arrangement->panels[i][0]; i++) {
-        float share = need_of_column(arrangement->panels[i]).width / need.width;
-        draw_column(arrangement->panels[i], scene, share_left(&rest, share * (area.width - need.gaps)));
-    }
-    draw_arrows(scene, area);
-}
-
-/* ---- Enlarging ---- */
-
-/* Where the width is short, the panels get narrower before their text gets smaller. */
-static float enlargement_for(const Arrangement *arrangement, Rect area) {
-    Need need = need_of(arrangement);
-    float by_width = area.width / (need.width + need.gaps);
-    if (by_width < 1) by_width = MIN(1, by_width / LEAST_WIDTH_SHARE);
-    float factor = MAX(LEAST_ENLARGEMENT, MIN(by_width, area.height / MAX(need.height, LEAST_HEIGHT)));
-    return arrangement->zoom > 0 ? factor * arrangement->zoom : factor;
-}
-
-static Position position_times(Position position, float factor) {
-    return (Position){position.x * factor, position.y * factor};
-}
-
-static Rect rect_times(Rect rect, float factor) {
-    return (Rect){rect.x * factor, rect.y * factor, rect.width * factor, rect.height * factor};
-}
-
-static void enlarge_item(Item *item, float factor) {
-    item->rect = rect_times(item->rect, factor);
-    item->clip = rect_times(item->clip, factor);
-    item->font.size *= factor;
-    item->style.radius *= factor;
-    item->style.stroke_width *= factor;
-    for (size_t i = 0; i < item->point_count; i++) item->points[i] = position_times(item->points[i], factor);
-}
-
-static void enlarge_group(Group *group, float factor) {
-    group->rect = rect_times(group->rect, factor);
-    group->entrance = position_times(group->entrance, factor);
-    for (size_t i = 0; i < G_N_ELEMENTS(group->bends); i++)
-        group->bends[i] = position_times(group->bends[i], factor);
-}
-
-static void remove_button(DrawList *list, Action action) {
-    Key key = key_with(key_of("button", action.kind), action.subject);
-    for (size_t i = list->items->len; i-- > 0;)
-        if (draw_list_group(list, draw_list_item(list, i)->group)->key == key)
-            g_array_remove_index(list->items, (guint)i);
-}
-
-/* Of all that a click could change, the script leaves only one thing to the user. */
-static void enlarge_zones(Picture *picture, size_t first, float factor) {
-    for (size_t i = picture->zones->len; i-- > first;) {
-        Zone *zone = &g_array_index(picture->zones, Zone, i);
-        zone->rect = rect_times(zone->rect, factor);
-        if (zone->action.kind == ACTION_ENLARGE) continue;
-        remove_button(picture->list, zone->action);
-        g_array_remove_index(picture->zones, (guint)i);
-    }
-}
-
-void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area) {
-    float factor = enlargement_for(arrangement, area);
-
-    DrawList *list = scene->list;
-    size_t first_item = list->items->len, first_zone = scene->picture->zones->len;
-    Rect window = list->clip;
-    const View *view = scene->view;
-    View smaller = *view;
-    smaller.pointer.position = position_times(view->pointer.position, 1 / factor);
-    scene->view = &smaller;
-    list->clip = draw_list_group(list, 0)->rect = rect_times(window, 1 / factor);
-    draw_columns(arrangement, scene, rect_times(area, 1 / factor));
-    scene->view = view;
-    list->clip = window;
-
-    for (size_t i = first_item; i < list->items->len; i++) enlarge_item(draw_list_item(list, i), factor);
-    for (size_t i = 0; i < list->groups->len; i++) enlarge_group(draw_list_group(list, i), factor);
-    enlarge_zones(scene->picture, first_zone, factor);
-}
-
-/* ---- Prose ---- */
-
-#define LINE_SPACING 1.32F
-#define SHORT_LINE 0.14F /* of the width */
-
-char *prose_plain(const char *text) {
-    g_auto(GStrv) pieces = g_strsplit(text, "`", -1);
-    return g_strjoinv("", pieces);
-}
-
-/* A last line of a word or two gets some more from the line above. */
-static GPtrArray *wrap(Scene *scene, Font font, const char *text, float width) {
-    g_autofree char *plain = prose_plain(text);
-    Arena *arena = &scene->list->arena;
-    g_autoptr(GPtrArray) lines = text_wrap(scene->ruler, font, plain, width, arena);
-    if (lines->len < 2 || measure(scene, font, lines->pdata[lines->len - 1]) > SHORT_LINE * width)
-        return g_steal_pointer(&lines);
-    g_autoptr(GPtrArray) narrower = text_wrap(scene->ruler, font, plain, (1 - SHORT_LINE) * width, arena);
-    return narrower->len == lines->len ? g_steal_pointer(&narrower) : g_steal_pointer(&lines);
-}
-
-float prose_height(Scene *scene, Font font, const char *text, float width) {
-    g_autoptr(GPtrArray) lines = wrap(scene, font, text, width);
-    return (float)lines->len * font.size * LINE_SPACING;
-}
-
-/* Walks through the marked text in step with its wrapped lines. */
-typedef struct {
-    const char *at;
-    bool is_code;
-} Marks;
-
-/* The next stretch of the line that is all code or all words. */
-static size_t next_stretch(Marks *marks, const char *line) {
-    for (; *marks->at && *marks->at != *line; marks->at++) marks->is_code ^= *marks->at == '`';
-    size_t length = 0;
-    while (line[length] && marks->at[length] == line[length]) length++;
-    marks->at += length;
-    return length ? length : strlen(line);
-}
-
-void put_prose(Scene *scene, Rect area, Font font, Color color, const char *text) {
-    g_autoptr(GPtrArray) lines = wrap(scene, font, text, area.width);
-    Marks marks = {text, false};
-    for (size_t i = 0; i < lines->len; i++) {
-        Rect row = cut_top(&area, font.size * LINE_SPACING);
-        row.width += 1; /* so that rounding cannot cut the last stretch short */
-        for (const char *line = lines->pdata[i]; *line;) {
-            size_t length = next_stretch(&marks, line);
-            const char *stretch = arena_copy(&scene->list->arena, line, length);
-            Color ink = marks.is_code ? scene->theme->accent.ink : color;
-            cut_left(&row, put_text(scene, row, ALIGN_LEFT, font, ink, stretch).width);
-            line += length;
-        }
-    }
 }

@@ -23,10 +23,6 @@ const LonePanel *arrangement_panel(const Arrangement *arrangement, size_t index)
 
 bool arrangement_has(const Arrangement *arrangement, const LonePanel *panel);
 
-/* Draws the panels as large as the area allows. They must be the first things in the picture that have a
- * place, since all that it holds is enlarged with them. */
-void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area);
-
 /* ---- Slide ---- */
 
 typedef enum {
@@ -74,11 +70,3 @@ void slide_draw(const Slide *slide, Scene *scene, Rect bounds);
 /* ---- Prose ---- */
 
 /* A lesson's own text. What stands between backticks is code, and is set in the colour of the program. */
-
-float prose_height(Scene *scene, Font font, const char *text, float width);
-
-/* Wrapped, from the top of the area. */
-void put_prose(Scene *scene, Rect area, Font font, Color color, const char *text);
-
-/* The text without its backticks. Free it with g_free. */
-char *prose_plain(const char *text);

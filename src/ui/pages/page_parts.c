@@ -51,14 +51,14 @@ static float cap_width(const Scene *scene, KeyHint hint) {
     return roundf(MAX(measure(scene, medium(13), hint.keys), 10) + 2 * CAP_PADDING);
 }
 
-float key_hints_width(const Scene *scene, const KeyHint *hints, size_t count) {
+static float key_hints_width(const Scene *scene, const KeyHint *hints, size_t count) {
     float width = -HINT_GAP;
     for (size_t i = 0; i < count; i++)
         width += cap_width(scene, hints[i]) + 8 + measure(scene, sans(14), hints[i].meaning) + HINT_GAP;
     return width;
 }
 
-void draw_key_hints(Scene *scene, Rect row, const KeyHint *hints, size_t count) {
+static void draw_key_hints(Scene *scene, Rect row, const KeyHint *hints, size_t count) {
     const Theme *theme = scene->theme;
     while (count > 1 && key_hints_width(scene, hints, count) > row.width) count--;
     row = rect_around(rect_center(row), key_hints_width(scene, hints, count) + 1, 26);

@@ -18,10 +18,7 @@ typedef struct {
     const char *keys, *meaning;
 } KeyHint;
 
-float key_hints_width(const Scene *scene, const KeyHint *hints, size_t count);
-
 /* As many as fit, in the middle of the row. */
-void draw_key_hints(Scene *scene, Rect row, const KeyHint *hints, size_t count);
 void take_page_footer(Scene *scene, Rect *rest, const KeyHint *hints, size_t count);
 
 void take_sidebar_heading(Scene *scene, Rect *rest, const char *text);

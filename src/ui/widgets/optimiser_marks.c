@@ -66,11 +66,11 @@ GArray *code_rows(const ModelMethod *method) {
 
 /* ---- Tags ---- */
 
-float tag_width(const Scene *scene, const char *text) {
+static float tag_width(const Scene *scene, const char *text) {
     return measure(scene, TAG_FONT, text) + 16;
 }
 
-Rect take_tag(Scene *scene, Rect *row, Tone tone, const char *text) {
+static Rect take_tag(Scene *scene, Rect *row, Tone tone, const char *text) {
     Rect room = cut_right(row, MIN(tag_width(scene, text), row->width));
     cut_left(&room, 4);
     Rect tag = rect_around(rect_center(room), room.width, 17);

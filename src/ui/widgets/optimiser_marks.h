@@ -29,9 +29,6 @@ bool take_marks(Scene *scene, Rect *row, const ModelMethod *version, SourceSpot 
 void offer_verdict(Scene *scene, Rect rect, const ModelMethod *method, uint32_t pc,
                    const ModelMethod *version);
 
-float tag_width(const Scene *scene, const char *text);
-Rect take_tag(Scene *scene, Rect *row, Tone tone, const char *text);
-
 /* ---- Heat ---- */
 
 /* How near a method is to being optimised. */

@@ -2,7 +2,6 @@
 
 #include "classfile/bytecode.h"
 #include "classfile/verify/verifier.h"
-#include "compiler/environment.h"
 #include "compiler/optimiser.h"
 #include "vm/interpreter/frame.h"
 #include "vm/interpreter/interpreter.h"

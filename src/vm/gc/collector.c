@@ -2,7 +2,7 @@
 #include "vm/gc/shared.h"
 
 #include "vm/heap/allocate.h"
-#include "vm/loading/metaspace_size.h"
+#include "vm/loading/metaspace.h"
 
 extern const Collector serial_collector, copying_collector;
 

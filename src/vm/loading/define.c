@@ -8,7 +8,7 @@
 #include "vm/loading/initialize.h"
 #include "vm/loading/layout.h"
 #include "vm/loading/load.h"
-#include "vm/loading/metaspace_size.h"
+#include "vm/loading/metaspace.h"
 #include "vm/loading/mirror.h"
 #include "vm/loading/resolve.h"
 #include "vm/runtime/exceptions.h"

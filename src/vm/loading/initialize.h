@@ -15,5 +15,3 @@ MUST_CHECK bool class_initialize(Thread *thread, Class *class);
 /* ---- Verification ---- */
 
 /* Runs the verifier over a class that is not the JDK's, and loads the classes that it asks about. */
-
-MUST_CHECK bool class_verify(Thread *thread, Class *class);

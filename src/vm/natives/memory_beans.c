@@ -4,7 +4,7 @@
 #include "vm/gc/collector.h"
 #include "vm/heap/roots.h"
 #include "vm/loading/load.h"
-#include "vm/loading/metaspace_size.h"
+#include "vm/loading/metaspace.h"
 #include "vm/natives/tables.h"
 #include "vm/threads/lifecycle.h"
 

@@ -1,12 +1,12 @@
 /* The natives that look at their callers: StackWalker's, and Reflection.getCallerClass. */
-#include "vm/natives/stack_walk.h"
-
 #include "vm/interpreter/activation.h"
 #include "vm/invoke/linkage.h"
 #include "vm/loading/load.h"
 #include "vm/loading/resolve.h"
 #include "vm/natives/member_names.h"
 #include "vm/natives/tables.h"
+#include "vm/runtime/backtrace.h"
+#include "vm/runtime/null_message.h"
 
 enum { MEMBER_FLAGS = 0xFFFFFF, ONLY_CLASSES = 0x2, GET_CALLER_CLASS = 0x4, SHOW_HIDDEN_FRAMES = 0x20 };
 
@@ -14,7 +14,8 @@ static bool is_in(Activation frame, const char *class_prefix) {
     return frame.method && g_str_has_prefix(frame.method->holder->name, class_prefix);
 }
 
-bool is_go_between(Activation frame) {
+/* Reflection and method handles are only go-betweens, and never count as callers. */
+static bool is_go_between(Activation frame) {
     return (is_in(frame, "java/lang/reflect/Method") && g_str_equal(frame.method->name, "invoke")) ||
            (is_in(frame, "jdk/internal/reflect/") && strstr(frame.method->holder->name, "Method") &&
             strstr(frame.method->holder->name, "Accessor")) ||
@@ -58,7 +59,8 @@ static Batch batch_of(const NativeCall *call) {
     return batch;
 }
 
-Method *frame_info_method(const Vm *vm, Ref info) {
+/* The method of the frame that a StackFrameInfo has been filled in for. */
+static Method *frame_info_method(const Vm *vm, Ref info) {
     if (!vm->jdk->walks_with_frame_infos)
         return member_name_method(vm, field_get(vm, info, "memberName").ref);
     return vm->metaspace.methods
@@ -164,3 +166,153 @@ bool native_latest_user_loader(NativeCall *call) {
     }
     return true;
 }
+
+/* ---- Protection domains ---- */
+
+/* What a security manager asks of the stack. JDK 24 has removed it. */
+
+static bool get_domain(NativeCall *call) {
+    return return_ref(call, mirror_protection_domain(call->vm, arg_class(call, 0)));
+}
+
+/* Its arguments are the action, a context, and the class that has called doPrivileged. */
+static bool is_privileged(const Method *method) {
+    return g_str_equal(method->name, "executePrivileged") &&
+           g_str_equal(method->holder->name, "java/security/AccessController");
+}
+
+/* Counts the domains of the callers down to the first privileged one, and puts them in `array` unless that is
+ * 0. */
+static int32_t list_domains(const Thread *thread, Ref array, const Frame **privileged) {
+    Vm *vm = thread->vm;
+    int32_t count = 0;
+    Ref previous = 0;
+    *privileged = NULL;
+    for (Activation call = activation_of(thread->frame); call.method && !*privileged;
+         call = activation_caller(call)) {
+        if (is_privileged(call.method)) *privileged = call.frame;
+        Ref domain = mirror_protection_domain(vm, *privileged ? mirror_class(vm, call.frame->locals[2].ref)
+                                                              : call.method->holder);
+        if (!domain || domain == previous) continue;
+        if (array) array_set_ref(vm, array, count, domain);
+        previous = domain;
+        count++;
+    }
+    return count;
+}
+
+/* Null stands for full trust. Until there is a manager to ask, that spares Eden a context for each new
+ * thread. */
+static bool get_stack_context(NativeCall *call) {
+    Thread *thread = call->thread;
+    Vm *vm = call->vm;
+    if (!static_get(vm, class_find_in_jdk(thread, "java/lang/System"), "security").ref) return true;
+    const Frame *privileged;
+    int32_t count = list_domains(thread, 0, &privileged);
+    if (count == 0 && privileged && !privileged->locals[1].ref) return true;
+
+    Class *domain_class = class_ready(thread, "java/security/ProtectionDomain");
+    Class *context_class = domain_class ? class_ready(thread, "java/security/AccessControlContext") : NULL;
+    Handle domains =
+        handle_new(thread, context_class && count ? array_of_new(thread, domain_class, count) : 0);
+    Ref context = thread->exception ? 0 : instance_new(thread, context_class);
+    if (!context) return false;
+    list_domains(thread, *domains, &privileged);
+    field_set(vm, context, "context", slot_ref(*domains));
+    field_set(vm, context, "privilegedContext", slot_ref(privileged ? privileged->locals[1].ref : 0));
+    field_set(vm, context, "isPrivileged", slot_int(privileged != NULL));
+    field_set(vm, context, "isAuthorized", slot_int(true));
+    return return_ref(call, context);
+}
+
+static bool get_inherited_context(NativeCall *call) {
+    return return_slot(call, field_get(call->vm, call->thread->object, "inheritedAccessControlContext"));
+}
+
+const Native access_controller_natives[] = {
+    {"getProtectionDomain(" CLASS ")Ljava/security/ProtectionDomain;", get_domain},
+    {"getStackAccessControlContext()Ljava/security/AccessControlContext;", get_stack_context},
+    {"getInheritedAccessControlContext()Ljava/security/AccessControlContext;", get_inherited_context},
+    {"ensureMaterializedForStackWalk(" OBJECT ")V", native_nothing},
+    {0},
+};
+
+static bool is_in_class_context(Activation caller) {
+    return !is_go_between(caller) && !(caller.method->access & ACC_NATIVE);
+}
+
+static bool get_class_context(NativeCall *call) {
+    Thread *thread = call->thread;
+    int32_t count = 0;
+    FOR_EACH_ACTIVATION(caller, activation_of(thread->frame)) count += is_in_class_context(caller);
+    Ref array = array_of_new(thread, class_of(call->vm, call->method->holder->mirror), count);
+    count = 0;
+    FOR_EACH_ACTIVATION(caller, activation_of(thread->frame)) {
+        if (array && is_in_class_context(caller))
+            array_set_ref(call->vm, array, count++, caller.method->holder->mirror);
+    }
+    return return_ref(call, array);
+}
+
+const Native security_manager_natives[] = {{"getClassContext()[" CLASS, get_class_context}, {0}};
+
+/* ---- Stack traces ---- */
+
+/* java.lang.Throwable, NullPointerException and StackTraceElement */
+
+static Activation skip_own_frames(Activation call, const Class *throwable, const char *name) {
+    while (call.method && g_str_equal(call.method->name, name) &&
+           class_extends(throwable, call.method->holder))
+        call = activation_caller(call);
+    return call;
+}
+
+/* The trace begins where the exception is made, not inside its constructors. */
+static bool fill_in_stack_trace(NativeCall *call) {
+    Vm *vm = call->vm;
+    const Class *class = class_of(vm, call->args[0].ref);
+    Activation top = skip_own_frames(
+        skip_own_frames(activation_of(call->thread->frame), class, "fillInStackTrace"), class, "<init>");
+    Ref backtrace = backtrace_new(call->thread, top);
+    if (!backtrace) return false;
+    field_set(vm, call->args[0].ref, "backtrace", slot_ref(backtrace));
+    field_set(vm, call->args[0].ref, "depth", slot_int(backtrace_depth(vm, backtrace)));
+    scheduler_charge_work(call->thread, WORK_WALK, (uint64_t)backtrace_depth(vm, backtrace));
+    return return_slot(call, call->args[0]);
+}
+
+const Native throwable_natives[] = {{"fillInStackTrace(I)Ljava/lang/Throwable;", fill_in_stack_trace}, {0}};
+
+static bool get_extended_message(NativeCall *call) {
+    if (!flags_is_on(call->vm->flags, "ShowCodeDetailsInExceptionMessages")) return true;
+    Ref backtrace = field_get(call->vm, call->args[0].ref, "backtrace").ref;
+    if (!backtrace || !backtrace_starts_at_top(call->vm, backtrace)) return true;
+    BacktraceFrame top = backtrace_frame(call->vm, backtrace, 0);
+    return return_text(call, scope_keep(call->thread, null_message(top.method, top.pc)));
+}
+
+const Native null_pointer_natives[] = {{"getExtendedNPEMessage()" STRING, get_extended_message}, {0}};
+
+static bool init_elements(NativeCall *call) {
+    return !call->args[1].ref || backtrace_describe(call->thread, arg_handle(call, 1), arg_handle(call, 0));
+}
+
+static bool init_elements_from_throwable(NativeCall *call) {
+    call->args[1] = field_get(call->vm, call->args[1].ref, "backtrace");
+    return init_elements(call);
+}
+
+static bool init_element(NativeCall *call) {
+    Vm *vm = call->vm;
+    Ref info = call->args[1].ref;
+    BacktraceFrame frame = {frame_info_method(vm, info), (uint16_t)field_get(vm, info, "bci").i};
+    return backtrace_describe_frame(call->thread, frame, arg_handle(call, 0));
+}
+
+const Native stack_trace_element_natives[] = {
+    {"initStackTraceElements([Ljava/lang/StackTraceElement;" OBJECT "I)V", init_elements},
+    {"initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V",
+     init_elements_from_throwable},
+    {"initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V", init_element},
+    {0},
+};

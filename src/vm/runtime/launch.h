@@ -3,8 +3,6 @@
 
 #include "vm/types.h"
 
-MUST_CHECK bool boot_class_library(Thread *thread);
-
 /* The body of the main thread. */
 void launch_program(Thread *thread);
 

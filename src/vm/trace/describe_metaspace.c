@@ -1,4 +1,4 @@
-#include "vm/loading/metaspace_size.h"
+#include "vm/loading/metaspace.h"
 #include "vm/trace/describe.h"
 
 void trace_loader(Vm *vm, const Loader *loader) {

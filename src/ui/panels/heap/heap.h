@@ -11,5 +11,4 @@ float phases_panel_height(const Scene *scene);
 
 #define CARD_TABLE_HEIGHT 20.0F
 
-void draw_card_table(Scene *scene, Rect row);
 const char *card_table_help(void);

@@ -19,12 +19,6 @@ Relevance relevance_find(const Scene *scene);
 void relevance_clear(Relevance *relevance);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Relevance, relevance_clear)
 
-bool relevance_is_in_focus(const Relevance *relevance, ObjectId id);
-
-/* Whether little is lost without its card: it is a string or a box, whose value shows wherever it is used,
- * or only the library knows of it, as of the caches that printf leaves behind. */
-bool relevance_is_incidental(const Relevance *relevance, const ModelObject *object);
-
 /* ---- Space contents ---- */
 
 typedef enum {

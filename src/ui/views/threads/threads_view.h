@@ -52,7 +52,6 @@ Rect put_thread_name(Scene *scene, Rect area, Align align, Font font, Color colo
 /* ---- Threads view ---- */
 
 void threads_panel(Scene *scene, Rect area, const ThreadList *census);
-void draw_thread_column(Scene *scene, Rect area, const ThreadList *census, const ModelThread *thread);
 
 void shared_data_panel(Scene *scene, Rect area);
 
