@@ -44,9 +44,8 @@ int descriptor_parameter_count(const char *method_descriptor) {
 
 int descriptor_parameter_slots(const char *method_descriptor) {
     int slots = 0;
-    for (const char *type = method_descriptor + 1; *type != ')'; type = descriptor_next(type)) {
+    for (const char *type = method_descriptor + 1; *type != ')'; type = descriptor_next(type))
         slots += descriptor_slots(*type);
-    }
     return slots;
 }
 

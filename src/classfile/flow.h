@@ -18,8 +18,7 @@ typedef struct {
     uint16_t source; /* the pc that pushed or stored it; for a return address, the pc to return to */
 } FlowSlot;
 
-/* A subroutine (jsr) has a state for each way of being called, told apart by the return addresses in its
- * slots. */
+/* A subroutine (jsr) has a state for each way of being called, told apart by its return addresses. */
 typedef struct FlowState {
     struct FlowState *alternative;
     uint16_t pc;

@@ -1,5 +1,4 @@
-/* The JVM's own encoding of text (JVMS 4.4.7): NUL takes two bytes, and each half of a surrogate pair three.
- */
+/* The JVM's encoding of text (JVMS 4.4.7): NUL takes two bytes, and each half of a surrogate pair three. */
 #pragma once
 
 #include "base/common.h"

@@ -341,9 +341,8 @@ static void read_class(Parser *parser, Reader *in) {
         file->super_name = text_at(parser, super, CONSTANT_CLASS);
     file->interface_count = read_u2(in);
     file->interfaces = ARENA_NEW(parser->arena, const char *, file->interface_count);
-    for (uint16_t i = 0; i < file->interface_count; i++) {
+    for (uint16_t i = 0; i < file->interface_count; i++)
         file->interfaces[i] = text_at(parser, read_u2(in), CONSTANT_CLASS);
-    }
     file->fields = read_members(parser, in, &file->field_count, false);
     file->methods = read_members(parser, in, &file->method_count, true);
     file->attributes = read_attributes(parser, in, single_in_class);

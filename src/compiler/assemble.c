@@ -1,6 +1,5 @@
 /* The class file around the instructions (JVMS 4). Its lines are those of the method itself, so inlined code
- * counts as the line of its call. Its variables name every slot, so the viewer needs no more to label a
- * frame. */
+ * counts as the line of its call. Its variables name every slot, so the viewer needs no more for a frame. */
 #include "compiler/assemble.h"
 
 #define MAGIC 0xCAFEBABEU

@@ -4,7 +4,6 @@
  * An instruction is never taken off the list, only made *gone*, so whatever points at it stays right. */
 #pragma once
 
-#include "classfile/descriptor.h"
 #include "compiler/optimiser.h"
 
 typedef struct Op Op;
@@ -211,8 +210,7 @@ Op *op_append_narrowing(Body *body, Op *after, char type);
 
 /* ---- The passes. Those that give a bool say whether they have changed anything. ---- */
 
-/* Works out what each instruction's "from the last analysis" holds. The passes below need that to be fresh.
- */
+/* Works out what each instruction's "from the last analysis" holds. The passes below need it fresh. */
 void facts_find(Body *body);
 
 typedef void (*FactVisitor)(void *context, const Op *op, const Fact *locals);

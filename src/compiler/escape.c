@@ -239,8 +239,7 @@ static void replace_access(Body *body, Op *op, const Allocation *allocation) {
     if (!writes) op_append_load(body, op, type, local);
 }
 
-/* A variable's scope starts just after its first store. The method's own names are the ones that the reader
- * knows. */
+/* A variable's scope starts just after its first store. The method's own names are those the reader knows. */
 static void replace_store(Op *op, Allocation *allocation) {
     const InlineScope *scope = op->scope;
     const LocalVariable *variable =
@@ -255,8 +254,7 @@ static void replace_store(Op *op, Allocation *allocation) {
     op->allocation = allocation;
 }
 
-/* What is left of a shuffle without some of its slots is another shuffle, or nothing: "ab>bab" without a is
- * dup. */
+/* A shuffle without some of its slots is another shuffle, or nothing: "ab>bab" without a is dup. */
 static void replace_shuffle(Body *body, Op *op) {
     char effect[16], names[4], *end = effect, next = 'a';
     for (uint32_t i = 0; i < op->input_count; i++) names[i] = replaced(body, op->inputs[i]) ? '\0' : next++;

@@ -20,8 +20,7 @@ static bool has_opcode(const Code *code, Opcode opcode) {
     return false;
 }
 
-/* A larger one of the library's is worth it only if an allocation might go: one that it is given, or returns.
- */
+/* A larger one of the library's is worth it only if an allocation might go: one it is given, or returns. */
 static bool is_worth_it(const Body *body, const Op *call, CallTarget target) {
     const Member *callee = target.method_ref.member;
     size_t size = callee->code->bytes.size;
@@ -44,8 +43,7 @@ static bool is_too_deep(const Op *call, MethodRef callee) {
     return copies > 1 || call->scope->depth >= DEEPEST;
 }
 
-/* A return throws away what else is on its operand stack, which a jump does not. javac leaves nothing there.
- */
+/* A return drops what else is on its operand stack, which a jump does not. javac leaves nothing there. */
 static bool returns_cleanly(MethodRef callee) {
     g_auto(Arena) arena = {0};
     g_auto(Error) error = {0};
@@ -108,8 +106,7 @@ static void turn_returns_into_jumps(Body *body, const InlineScope *scope) {
                            scope->end);
 }
 
-/* The receiver's own slot may be written to, so the lock gets another. All this counts as part of the call.
- */
+/* The receiver's own slot may be written to, so the lock gets another. All this is part of the call. */
 static void lock_around(Body *body, InlineScope *scope, Op *before) {
     uint32_t lock = scope->first_local + scope->local_count - 1;
     Op *last = op_append_store(body, op_append_load(body, before, 'L', scope->first_local), 'L', lock);

@@ -2,7 +2,6 @@
 
 #include "classfile/verify/verifier.h"
 #include "compiler/assemble.h"
-#include "compiler/body.h"
 
 /* How many calls deep escape analysis looks into what is not inlined. */
 enum { CALL_DEPTH = 3 };

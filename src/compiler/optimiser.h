@@ -16,8 +16,7 @@
 /* ---- What the optimiser asks of the VM ---- */
 
 /* What the optimiser asks about the classes around a method. The VM answers in order to compile, and the
- * model in order to give verdicts. Nothing is ever loaded, resolved or initialised for the optimiser's sake.
- */
+ * model in order to give verdicts. Nothing is loaded, resolved or initialised for the optimiser's sake. */
 
 /* A method with bytecode. Whoever answers knows it by its number. */
 typedef struct {

@@ -1,5 +1,4 @@
-/* The constant pool of a class file that is being written. Entries are copied from those of the scopes'
- * classes. */
+/* The constant pool of a new class file. Entries are copied from those of the scopes' classes. */
 #pragma once
 
 #include "compiler/body.h"

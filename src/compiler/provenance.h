@@ -101,8 +101,7 @@ typedef struct {
  * spot lies in its method is for the caller to know. */
 MUST_CHECK const Provenance *provenance_read(const ClassFile *file, Arena *arena);
 
-/* The same spot as a scope further out sees it: the call that has led there. False if it does not lie within.
- */
+/* The same spot as a scope further out sees it: the call that led there. False if it does not lie within. */
 bool provenance_spot_in(const Provenance *provenance, SourceSpot spot, uint32_t scope, uint16_t *pc);
 
 /* ---- Which bytecodes of the source an instruction stands for ---- */

@@ -1,6 +1,5 @@
 /* Clears away what inlining leaves behind: arguments that are stored only to be loaded again, and jumps to
- * the next instruction. The method's own variables are left as they are, so that it can still be stepped
- * through. */
+ * the next instruction. The method's own variables stay as they are, so that it can be stepped through. */
 #include "compiler/body.h"
 
 /* NULL for the field of a replaced object. */

@@ -1,5 +1,4 @@
-/* In the ring, an event is a Header, its struct and its tail, each padded to 8 bytes. A Hop is just
- * itself. */
+/* In the ring, an event is a Header, its struct and its tail, each padded to 8 bytes. A Hop is itself. */
 #include "events/channel.h"
 
 #include "events/ring.h"
@@ -169,8 +168,7 @@ void channel_send(Channel *channel, const Event *event) {
     if (event->tail.size) memcpy(room.tail, event->tail.data, event->tail.size);
 }
 
-/* Reads from the ring until `size` bytes are at hand. What has come by the timeout is kept for the next try.
- */
+/* Reads from the ring until `size` bytes are at hand. What came by the timeout is kept for the next try. */
 static bool refill(Channel *channel, size_t size, int64_t timeout_microseconds) {
     Buffer *in = &channel->incoming;
     memmove(in->bytes, in->bytes + in->start, in->end - in->start);

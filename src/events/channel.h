@@ -43,8 +43,7 @@ void channel_open_gate(Channel *channel);
 void channel_skip(Channel *channel, SkipTarget target);
 
 /* Withdraws that request; call it once for each channel_skip, however the skip ended. True if the VM had
- * acted on it: the stream then has a gap, which a keyframe closes, so the viewer must not rest before that
- * keyframe. */
+ * acted on it: the stream then has a gap, which a keyframe closes, and the viewer must not rest in it. */
 bool channel_end_skip(Channel *channel);
 
 /* Tells the VM to stop, and wakes it if it waits. */

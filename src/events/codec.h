@@ -11,8 +11,7 @@ Encoder *encoder_new(void);
 void encoder_free(Encoder *encoder);
 void encoder_add(Encoder *encoder, const Event *event);
 
-/* The same as adding the two events of each hop. The frame and the step that they go on from must be in this
- * run. */
+/* The same as adding the two events of each hop. The frame and step before them must be in this run. */
 void encoder_add_hops(Encoder *encoder, const Hop *hops, uint32_t count);
 
 /* What has been added since the last reset. It lasts until the next call. */

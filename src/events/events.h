@@ -333,8 +333,7 @@ typedef struct {
     LoaderId loader;
 } UnloadedEvent;
 
-/* Tail: `interface_count` ClassIds of the direct superinterfaces, then the name as Class.getName() gives it.
- */
+/* Tail: `interface_count` ClassIds of the direct superinterfaces, then the name as in Class.getName(). */
 typedef struct {
     ClassId id, super;
     ClassId component; /* of an array of references */
@@ -355,8 +354,7 @@ typedef struct {
     bool is_weak; /* Reference.referent, which does not keep its target alive */
 } FieldEvent;
 
-/* Tail: the class file. Follows a class whose code can be stepped: the user's, and with --into-library the
- * JDK's. */
+/* Tail: the class file. Follows a class that is stepped: the user's, and with --into-library the JDK's. */
 typedef struct {
     ClassId class_id;
 } ClassFileEvent;
@@ -469,8 +467,7 @@ typedef struct {
     uint64_t used_after_boot[ROLE_RUNTIME]; /* by role, before the program begins */
 } LimitsEvent;
 
-/* The thread now allocates in this part of Eden, which counts as used already. Size 0 means that it has none.
- */
+/* The thread now allocates in this part of Eden, which counts as used already. Size 0 means it has none. */
 typedef struct {
     ThreadId thread;
     uint64_t offset, size;
@@ -478,14 +475,12 @@ typedef struct {
 
 enum { CARD_SIZE = 512 };
 
-/* Tail: a byte for each of Old's cards from `first` on, which is 1 if it is dirty. A keyframe cleans them
- * all. */
+/* Tail: a byte for each of Old's cards from `first` on, 1 if it is dirty. A keyframe cleans them all. */
 typedef struct {
     uint32_t first;
 } CardsEvent;
 
-/* The native memory of a DirectByteBuffer has been allocated, or freed. That may be long after the buffer's
- * death. */
+/* The native memory of a DirectByteBuffer has been allocated, or freed. That may be long after it died. */
 typedef struct {
     ObjectId buffer;
     uint64_t size;
@@ -504,8 +499,7 @@ typedef struct {
 } Site;
 
 /* A new object, filled with zeros. Within a space they arrive in address order, except that each thread fills
- * a TLAB of its own in Eden. Gaps are the unused ends of TLABs, and dead space that a full collection left in
- * Old. */
+ * a TLAB of its own in Eden. Gaps are the unused ends of TLABs, and dead space left in Old. */
 typedef struct {
     ObjectId id;
     ClassId class_id;
@@ -541,8 +535,7 @@ typedef struct {
 
 /* A keyframe of a heap with too many objects describes only those near the roots, and has one of these for
  * each space. Until the next keyframe, nothing is said of the others unless they are revealed, and references
- * to them name nothing. Tail: a uint64_t for each age, with the bytes of the summarised objects of that age.
- */
+ * to them name nothing. Tail: a uint64_t for each age, with the summarised bytes of that age. */
 typedef struct {
     SpaceId space;
     uint64_t count;

@@ -50,9 +50,8 @@ size_t ring_read(Ring *ring, uint8_t *data, size_t size, int64_t timeout_microse
     bool may_wait = timeout_microseconds > 0;
     if (!may_wait && tasks_are_cooperative() && ring->written == ring->read) task_yield();
     g_mutex_lock(&ring->lock);
-    while (ring->written == ring->read && may_wait) {
+    while (ring->written == ring->read && may_wait)
         may_wait = task_wait(&ring->changed, &ring->lock, deadline);
-    }
     size_t at = ring->read % ring->capacity;
     size_t count = MIN(MIN(size, ring->written - ring->read), ring->capacity - at);
     memcpy(data, ring->bytes + at, count);

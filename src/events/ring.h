@@ -1,5 +1,4 @@
-/* A bounded queue of bytes from one task to one other. It loses nothing: when it is full, the writer waits.
- */
+/* A bounded queue of bytes from one task to another. It loses nothing: when it is full, the writer waits. */
 #pragma once
 
 #include "base/common.h"

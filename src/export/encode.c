@@ -2,8 +2,6 @@
 
 #include "export/ffmpeg.h"
 #include "platform/files.h"
-#include "platform/process.h"
-#include "ui/render/canvas.h"
 #include "ui/render/svg.h"
 
 /* 2.9 MB for ten seconds at 1280x720. A shorter GIF may be as large as that. */
@@ -114,8 +112,7 @@ static double gif_excess(const Export *export) {
     return (double)draft.st_size / (GIF_BYTES_PER_SECOND * MAX(film->length, GIF_USUAL_SECONDS) * area);
 }
 
-/* A GIF pays for each pixel that changes. Fewer colours gain little and blur the text, so frames are given
- * up. */
+/* A GIF pays for each changed pixel. Fewer colours gain little and blur the text, so frames are dropped. */
 static bool write_small_gif(const Export *export, Error *error) {
     static const int lower_rates[] = {20, 10, 5}; /* these too divide the hundredths of a second evenly */
     if (!write_video(export, error)) return false;

@@ -29,8 +29,7 @@ typedef struct {
     double length; /* in seconds; lengthen it to hold the last shot */
 } Film;
 
-/* It is as large as the screen is now, and has the rate of the screen's options as far as the format can go.
- */
+/* It is as large as the screen is now, and has the rate of the screen's options as far as the format goes. */
 Film *film_new(const Screen *screen, FileFormat format);
 void film_free(Film *film);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Film, film_free)

@@ -21,8 +21,7 @@ GPtrArray *output_file_inputs(const RunOptions *options);
  * one of `inputs`, which may be NULL, or any source, class file or jar. A named pipe is waited for. */
 MUST_CHECK OutputFile *output_file_new(const char *name, const GPtrArray *inputs, Error *error);
 
-/* One that replaces nothing: in the end Main.gif becomes the first of Main-1.gif, Main-2.gif... that is free.
- */
+/* It replaces nothing: in the end Main.gif becomes the first of Main-1.gif, Main-2.gif... that is free. */
 MUST_CHECK OutputFile *output_file_new_numbered(const char *name, Error *error);
 
 /* Removes the draft, if there still is one. */

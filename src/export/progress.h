@@ -1,7 +1,6 @@
 /* The command's link with whoever waits for it: a line of progress on a terminal, and Ctrl+C. */
 #pragma once
 
-#include "base/error.h"
 #include "model/state/model.h"
 
 typedef struct {

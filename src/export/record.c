@@ -83,8 +83,7 @@ bool record_options_settle(RecordOptions *options, PictureOptions *picture, Erro
 
 /* ---- Stills and films ---- */
 
-/* Each step moves the film's clock on by its own time, and gets a picture only if a frame falls within that.
- */
+/* Each step moves the film's clock on by its time, and gets a picture only if a frame falls within that. */
 
 /* In seconds. */
 #define LONGEST_MOTION 0.7
@@ -133,8 +132,7 @@ static bool refuse_as_too_long(const Filming *filming, Error *error) {
         FILM_MOST_SECONDS / 60, step);
 }
 
-/* Only the way into the unknown is timed: a collection is sure to end, and so is running up to a known step.
- */
+/* Only the way into the unknown is timed: a collection is sure to end, and so is a run to a known step. */
 static bool may_go_on(void *context, Error *error) {
     Filming *filming = context;
     clock_t now = clock();

@@ -13,8 +13,7 @@ typedef struct {
     bool only_collections;
 } RecordOptions;
 
-/* Once all are read: tells the format from the file's name, refuses what does not suit it, and fills in its
- * defaults. */
+/* Once all are read: takes the format from the name, refuses what does not suit it, and fills in defaults. */
 MUST_CHECK bool record_options_settle(RecordOptions *options, PictureOptions *picture, Error *error);
 
 /* Runs the program once, and writes the file that the settled options name. */

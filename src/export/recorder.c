@@ -2,11 +2,8 @@
 
 #include "export/encode.h"
 #include "export/ffmpeg.h"
-#include "export/progress.h"
 #include "export/run_writer.h"
 #include "platform/files.h"
-#include "platform/process.h"
-#include "replay/program/files.h"
 #include "viewer/anonymous.h"
 
 #include <glib/gi18n.h>

@@ -10,7 +10,6 @@
  * comes into sight later is made up for by a `write`. */
 #include "export/redaction.h"
 
-#include "classfile/bytecode.h"
 #include "model/heap/graph.h"
 #include "model/state/library.h"
 

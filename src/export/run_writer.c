@@ -2,7 +2,6 @@
 
 #include "events/recording/writer.h"
 #include "export/redaction.h"
-#include "platform/process.h"
 #include "replay/source/playback.h"
 #include "viewer/anonymous.h"
 

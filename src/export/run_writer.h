@@ -11,8 +11,7 @@ RunWriter *run_writer_new(Session *session, OutputFile *file);
 void run_writer_free(RunWriter *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunWriter, run_writer_free)
 
-/* It leaves out what only concerns a live VM, and what tells of the author. For `model`, see redaction_add.
- */
+/* Leaves out what only concerns a live VM, and what tells of the author. For `model`, see redaction_add. */
 void run_writer_add(RunWriter *writer, const Model *model, const Event *event);
 
 /* The file can take no more: it is full, or cannot be written. */

@@ -2,7 +2,6 @@
 
 #include "lessons/dry_run.h"
 #include "lessons/slides.h"
-#include "ui/widgets/scene.h"
 #include "viewer/data_path.h"
 
 #include <inttypes.h>

@@ -2,7 +2,6 @@
 #include "lessons/dry_run.h"
 
 #include "lessons/fact.h"
-#include "lessons/probe.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,5 @@
 #include "lessons/fact.h"
 
-#include "base/language.h"
-#include "lessons/json_file.h"
 #include "model/state/spelling.h"
 
 #include <inttypes.h>

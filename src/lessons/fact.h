@@ -36,8 +36,7 @@ GArray *discrepancies_new(void);
 void discrepancies_add(GArray *discrepancies, DiscrepancyKind kind, const char *subject, const cJSON *claim,
                        Finding finding);
 
-/* A few sentences for the audience, with backticks around code; NULL if there are none. Free it with g_free.
- */
+/* A few sentences for the audience, with backticks around code; NULL if none. Free it with g_free. */
 char *discrepancies_text(const GArray *discrepancies);
 
 /* ---- Facts ---- */

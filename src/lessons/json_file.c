@@ -1,6 +1,5 @@
 #include "lessons/json_file.h"
 
-#include "base/language.h"
 #include "model/state/spelling.h"
 #include "replay/program/files.h"
 

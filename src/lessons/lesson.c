@@ -1,9 +1,7 @@
 #include "lessons/lesson.h"
 
 #include "lessons/fact.h"
-#include "lessons/probe.h"
 #include "replay/program/files.h"
-#include "replay/program/run_options.h"
 #include "viewer/data_path.h"
 
 /* ---- Phrases ---- */

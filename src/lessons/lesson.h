@@ -2,7 +2,6 @@
  * The nodes of the file are kept, so that what goes wrong in a run can be blamed on its place too. */
 #pragma once
 
-#include "base/language.h"
 #include "lessons/json_file.h"
 #include "model/debugger/point.h"
 #include "replay/program/run_options.h"

@@ -1,12 +1,9 @@
 #include "lessons/presenter.h"
 
 #include "lessons/course.h"
-#include "lessons/script.h"
 #include "lessons/slides.h"
 #include "lessons/slideshow.h"
-#include "replay/program/files.h"
 #include "ui/lesson/controls.h"
-#include "viewer/perspective.h"
 #include "viewer/player.h"
 
 /* ---- Exploring ---- */
@@ -362,8 +359,7 @@ static char *title(const Perspective *perspective) {
                            slideshow->lesson->stop_count);
 }
 
-/* Whoever writes a lesson sees each change on saving it. A change counts once two looks have seen the same.
- */
+/* A lesson's author sees each change on saving it. A change counts once two looks have seen the same. */
 static void look_at_files(Perspective *perspective, G_GNUC_UNUSED double now) {
     Presenter *presenter = (Presenter *)perspective;
     uint64_t change = stamps_change(presenter->stamps), before = presenter->file_change;

@@ -1,10 +1,8 @@
 #include "lessons/probe.h"
 
-#include "base/language.h"
 #include "model/code/listing.h"
 #include "model/heap/hold.h"
 #include "model/heap/object_layout.h"
-#include "model/heap/reachability.h"
 #include "model/heap/roots.h"
 #include "model/state/spelling.h"
 #include "model/threads/locks.h"

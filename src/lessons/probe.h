@@ -3,7 +3,6 @@
  * After the word "versus", it is asked of the second of two runs. */
 #pragma once
 
-#include "base/error.h"
 #include "model/classes/lookup.h"
 
 typedef struct {

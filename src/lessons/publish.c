@@ -2,17 +2,12 @@
 
 #include "export/encode.h"
 #include "export/ffmpeg.h"
-#include "export/progress.h"
 #include "export/record.h"
-#include "lessons/dry_run.h"
-#include "lessons/script.h"
 #include "lessons/slides.h"
 #include "lessons/slideshow.h"
-#include "replay/program/files.h"
 #include "ui/render/svg.h"
 #include "viewer/anonymous.h"
 #include "viewer/data_path.h"
-#include "viewer/screen.h"
 
 /* ---- A page ---- */
 

@@ -1,7 +1,6 @@
 #include "lessons/script.h"
 
 #include "lessons/fact.h"
-#include "model/state/spelling.h"
 
 /* In seconds. */
 #define LONGEST_WAY 9.0

@@ -1,7 +1,6 @@
 #include "lessons/slideshow.h"
 
 #include "lessons/course.h"
-#include "lessons/dry_run.h"
 #include "lessons/slides.h"
 
 /* ---- Routes between stops ---- */

@@ -3,8 +3,6 @@
 #pragma once
 
 #include "lessons/dry_run.h"
-#include "lessons/script.h"
-#include "replay/session.h"
 #include "viewer/screen.h"
 
 /* ---- Routes between stops ---- */

@@ -1,7 +1,6 @@
 /* The standard types, GLib, and hints for the compiler.
  *
- * The headers of platform/ declare all that differs between systems, and a folder for each system defines it.
- */
+ * The headers of platform/ declare all that differs between systems, and each system's folder defines it. */
 #pragma once
 
 #include <assert.h>

@@ -1,5 +1,4 @@
-/* A C function with a stack of its own, which can be left at any depth and entered again where it left off.
- */
+/* A C function with a stack of its own, which can be left at any depth and resumed there. */
 #pragma once
 
 #include "platform/basics.h"

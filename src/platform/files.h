@@ -1,5 +1,4 @@
-/* Files. A request to the system is a value, so that it can be compared, logged and served by something else.
- */
+/* Files. A request to the system is a value, so it can be compared, logged and served elsewhere. */
 #pragma once
 
 #include "platform/basics.h"
@@ -92,8 +91,7 @@ int64_t system_call_answer(const SystemCall *call, const void *data, size_t size
 int64_t system_call_answer_status(const SystemCall *call, const FileStatus *status);
 int64_t system_call_answer_names(const SystemCall *call, GPtrArray *names); /* which it sorts */
 
-/* Makes a call whose answer is of any size, and adds a NUL to that. Free it with g_free. NULL for a failure.
- */
+/* Makes a call whose answer is of any size, and adds a NUL to that. Free it with g_free. NULL on failure. */
 char *file_system_ask(FileSystem *system, SystemCall call, size_t *size);
 
 /* ---- Open files ---- */

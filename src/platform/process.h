@@ -12,8 +12,7 @@ char *process_executable(void);
 /* As in `java`, it can then open as many files as the system allows. */
 void process_raise_file_limit(void);
 
-/* ---- Signals. SIGINT, SIGTERM and SIGHUP ask it to stop, but what nohup has set to be ignored stays so.
- * ---- */
+/* ---- Signals. SIGINT, SIGTERM and SIGHUP ask it to stop, but what nohup ignores stays ignored. ---- */
 
 /* For the calling thread, a write to a closed pipe or beyond the limit on a file's size then only fails. */
 void signals_block_for_writes(void);

@@ -19,8 +19,7 @@ bool system_has_locales(void);
 /* False if a signal has cut it short. */
 bool system_sleep(int64_t nanoseconds);
 
-/* A function of a shared library, which stays loaded; with no `name`, the library. NULL if either is missing.
- */
+/* A function of a shared library, which stays loaded; with no `name`, the library. NULL if missing. */
 void *library_find(const char *path, const char *name);
 
 /* ---- Users ---- */

@@ -26,6 +26,5 @@ void task_notify(GCond *condition);
 
 void task_sleep(int64_t duration);
 
-/* Long work calls this often, and so does whoever polls for its results, so that the other side gets its
- * turn. */
+/* Long work calls this often, and so does whoever polls for its results, so the other side gets a turn. */
 void task_yield(void);

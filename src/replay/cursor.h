@@ -7,7 +7,6 @@
 
 #include "model/state/horizon.h"
 #include "replay/playhead.h"
-#include "replay/source/source.h"
 
 typedef struct SearchCursor SearchCursor;
 

@@ -1,7 +1,5 @@
 #include "replay/goal.h"
 
-#include "classfile/bytecode.h"
-
 /* ---- Steps, collections and points ---- */
 
 static bool is_at_step(StopCondition *condition, const Model *model) {
@@ -161,8 +159,7 @@ StopCondition condition_of_goal(Goal goal, const Model *model) {
 
 /* ---- Seeking ---- */
 
-/* Going back by lines mirrors going forwards: it stops where Line or Over would have stopped on the way here.
- */
+/* Going back by lines stops where Line or Over would have stopped on the way here. */
 
 enum {
     LOOK_AHEAD = 250 * 1000,
@@ -196,8 +193,7 @@ static bool is_in_caller(void *context, const Model *model) {
     return frame && frame->depth < search->place.depth;
 }
 
-/* Whether it cannot be part of the same pass over the line that has led to the place that is searched from.
- */
+/* Whether it cannot be part of the same pass over the line that led to where the search began. */
 static bool is_before_line(void *context, const Model *model) {
     const FrameSearch *search = context;
     const ModelFrame *frame = frame_in_sight(search, model);

@@ -1,7 +1,6 @@
 /* Where a viewer wants the run to stop, and how to tell that it is there. */
 #pragma once
 
-#include "events/channel.h"
 #include "model/debugger/breakpoints.h"
 #include "model/debugger/point.h"
 #include "replay/cursor.h"

@@ -6,8 +6,6 @@
  * once after a keyframe, so one stretch's events fit only its own snapshots, even where two overlap. */
 #pragma once
 
-#include "events/codec.h"
-#include "model/state/model.h"
 #include "replay/source/source.h"
 
 /* ---- Moments ---- */

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "replay/history.h"
-#include "replay/source/source.h"
 
 typedef struct {
     Debuggee *debuggee;

@@ -1,10 +1,8 @@
 #include "replay/session.h"
 
-#include "replay/goal.h"
 #include "replay/program/java_command.h"
 #include "replay/program/source_file.h"
 #include "replay/source/playback.h"
-#include "replay/source/source.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -308,8 +306,7 @@ static void session_head_for(Session *session, Target target) {
     session->state = VIEWER_SEEKS;
 }
 
-/* Another VM skips to a little earlier. Without a window nothing is kept for going back, not even the first.
- */
+/* Another VM skips to just before. Without a window nothing is kept for going back, not even the first. */
 static void session_settle(Session *session) {
     uint64_t step = session_model(session)->step;
     size_t history_limit = session->history->limit;
@@ -703,8 +700,7 @@ bool session_finish(Session *session, Error *error) {
 
 /* ---- Points ---- */
 
-/* Going to points: those that are typed in the window, and those of the command line, for which the caller
- * waits. */
+/* Going to points: those typed in the window, and those of the command line, for which the caller waits. */
 
 /* A file that is named unlike its public class is compiled under the class's name. */
 static char *compiled_name(const Session *session, const char *file_name) {

@@ -4,12 +4,7 @@
  * Nothing here makes a window wait. What does the moving starts at playhead.h. */
 #pragma once
 
-#include "events/recording/format.h"
-#include "model/debugger/breakpoints.h"
-#include "model/state/horizon.h"
-#include "replay/cursor.h"
 #include "replay/goal.h"
-#include "replay/program/program.h"
 
 typedef struct Session Session;
 
@@ -27,8 +22,7 @@ typedef struct {
     /* Sees each event just before the viewer's model folds it. */
     Observer observer;
 
-    /* Asked a few times a second by the functions that work however long it takes. Failing makes them fail.
-     */
+    /* Asked a few times a second by functions that work however long it takes. Failing makes them fail. */
     bool (*may_go_on)(void *context, Error *error);
     void *context;
 } SessionSetup;
@@ -57,8 +51,7 @@ const RunOptions *session_options(const Session *session);
 /* Where the viewer stands, in which history. */
 const Playhead *session_playhead(const Session *session);
 
-/* Changes whenever what was known of other steps may no longer hold: with a restart, or a choice of thread.
- */
+/* Changes whenever what was known of other steps may not hold: with a restart, or a choice of thread. */
 uint32_t session_run_number(const Session *session);
 
 /* NULL until the program has started, if it cannot, and for a recording. */
@@ -107,8 +100,7 @@ bool session_is_at_rest(const Session *session);
 bool session_has_met_breakpoint(const Session *session);
 bool session_awaits_typing(const Session *session);
 
-/* At rest there may still be work: a search task or a rerun, for which somebody waits; or background tasks.
- */
+/* At rest there may still be work: a search task or a rerun, which are awaited; or background tasks. */
 bool session_is_asked(const Session *session);
 bool session_has_background_work(const Session *session);
 
@@ -116,8 +108,7 @@ bool session_has_background_work(const Session *session);
  * from 0 to 1. Otherwise negative. */
 double session_seek_progress(const Session *session);
 
-/* Works until the goal is reached and nobody waits, however long that takes. Fails if the program cannot
- * start. */
+/* Works until the goal is reached and nobody waits, however long it takes. Fails if the run cannot start. */
 MUST_CHECK bool session_finish(Session *session, Error *error);
 
 /* Runs the task within session_work. A goal or another task cancels it. `free_context` may be NULL; it

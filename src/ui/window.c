@@ -2,10 +2,8 @@
 
 #include "ui/lesson/slide.h"
 #include "ui/panels/header.h"
-#include "ui/panels/panels.h"
 #include "ui/panels/why/why.h"
 #include "ui/views/heap/heap_view.h"
-#include "ui/views/tables.h"
 
 /* While the VM runs untraced, the panels show a state that is long past. */
 static void draw_veil(Scene *scene, Rect area) {

@@ -1,7 +1,6 @@
 #include "viewer/heap_flags.h"
 
 #include "replay/program/java_command.h"
-#include "replay/program/run_options.h"
 #include "vm/flags/flags.h"
 
 static Setting setting_of(const char *word) {

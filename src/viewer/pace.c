@@ -28,8 +28,7 @@ static uint64_t beyond(uint64_t count, uint64_t limit) {
     return count > limit ? count - limit : 0;
 }
 
-/* How many steps ago the hurry began, or 0. Once a collection has proved large, each phase hurries at once.
- */
+/* How many steps ago the hurry began, or 0. Once a collection proves large, each phase hurries at once. */
 static uint64_t hurried_steps(const Model *model) {
     const ModelCollection *collecting = &model->collecting;
     if (!collecting->is_active) return 0;

@@ -1,7 +1,6 @@
 /* Two runs of one program under different flags, side by side. */
 #pragma once
 
-#include "viewer/perspective.h"
 #include "viewer/player.h"
 
 /* The second run has the options' `versus` too. If that is empty, its form for the heap is open. */

@@ -3,7 +3,6 @@
  * seconds, as for a Player. */
 #pragma once
 
-#include "ui/input.h"
 #include "viewer/screen.h"
 
 typedef struct Perspective Perspective;

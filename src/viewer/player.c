@@ -4,7 +4,6 @@
 #include "ui/widgets/breakpoints.h"
 #include "viewer/heap_flags.h"
 #include "viewer/pace.h"
-#include "viewer/perspective.h"
 #include "viewer/why.h"
 
 #include <glib/gi18n.h>

@@ -2,7 +2,6 @@
  * have in common. */
 #pragma once
 
-#include "base/language.h"
 #include "replay/session.h"
 #include "ui/input.h"
 #include "ui/render/paint.h"

@@ -3,21 +3,17 @@
 
 #include "vm/compiler/compiler.h"
 #include "vm/flags/flags.h"
-#include "vm/heap/heap.h"
-#include "vm/loading/metaspace.h"
 #include "vm/natives/management.h"
 #include "vm/outside/outside.h"
 #include "vm/runtime/identity.h"
 #include "vm/runtime/jdk_versions.h"
 #include "vm/runtime/known.h"
 #include "vm/runtime/log.h"
-#include "vm/runtime/native_memory.h"
 #include "vm/runtime/string_pool.h"
 #include "vm/runtime/world.h"
 #include "vm/threads/scheduler.h"
 #include "vm/threads/signals.h"
 #include "vm/trace/tracer.h"
-#include "vm/vm.h"
 
 typedef enum {
     PHASE_BOOT,   /* the class library is being started */
@@ -50,8 +46,7 @@ struct Vm {
     GString *failure; /* why the program could not be started */
 };
 
-/* Ends the run, and tells the viewer, unless that has been done. The thread that is running has yet to stop.
- */
+/* Ends the run, and tells the viewer, unless that has been done. The running thread has yet to stop. */
 void vm_end(Vm *vm, EndReason reason, int32_t exit_status);
 
 /* Ends the run there and then. The calling thread is never resumed. */

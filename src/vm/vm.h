@@ -1,7 +1,6 @@
 /* The Java virtual machine, as the rest of the program sees it. Several can run at once, each on a thread. */
 #pragma once
 
-#include "base/error.h"
 #include "compiler/optimiser.h"
 #include "events/channel.h"
 #include "vm/outside/journal.h"
@@ -112,8 +111,7 @@ HeapPlan vm_heap_plan(const HeapOptions *options);
 
 typedef struct Vm Vm;
 
-/* Fails if the JDK cannot be used or the heap's sizes contradict each other. Without a channel nothing is
- * traced. */
+/* Fails if the JDK cannot be used or the heap's sizes conflict. Without a channel nothing is traced. */
 MUST_CHECK Vm *vm_new(const VmOptions *options, Channel *channel, Error *error);
 
 /* Boots and runs the program on the calling thread, until it ends or the channel is closed. Returns what the

@@ -1,7 +1,6 @@
 /* What is typed narrows the list. Up to its last slash it is a path, from the folder that is shown. */
 #include "workbench/chooser.h"
 
-#include "replay/program/run_options.h"
 #include "ui/pages/chooser_page.h"
 
 #include <errno.h>

@@ -1,6 +1,5 @@
 #include "workbench/demos.h"
 
-#include "replay/program/run_options.h"
 #include "ui/views/tables.h"
 #include "viewer/data_path.h"
 

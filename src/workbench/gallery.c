@@ -1,6 +1,5 @@
 #include "workbench/gallery.h"
 
-#include "replay/program/run_options.h"
 #include "ui/pages/gallery_page.h"
 #include "workbench/settings.h"
 #include "workbench/thumbnails.h"

@@ -1,6 +1,5 @@
 /* What the window remembers, in jvmscope/settings.json under XDG_CONFIG_HOME. Each change reads the file
- * afresh and keeps whatever else it holds, so that neither a second window nor a newer jvmscope loses
- * anything. */
+ * afresh and keeps whatever else it holds, so that no second window or newer jvmscope loses anything. */
 #pragma once
 
 #include "viewer/screen.h"

@@ -1,7 +1,6 @@
 #include "workbench/thumbnails.h"
 
 #include "export/output_file.h"
-#include "ui/render/canvas.h"
 
 #include <glib/gstdio.h>
 #include <stdatomic.h>

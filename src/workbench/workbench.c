@@ -1,8 +1,5 @@
 #include "workbench/workbench.h"
 
-#include "replay/program/files.h"
-#include "replay/program/run_options.h"
-#include "ui/pages/page_parts.h"
 #include "viewer/data_path.h"
 #include "viewer/pair.h"
 #include "workbench/chooser.h"

@@ -1,12 +1,7 @@
 /* jvmscope check: runs a program here and on the real java, and prints what each did side by side. */
 #include "app/cli/commands.h"
-#include "model/state/spelling.h"
 #include "platform/files.h"
-#include "platform/process.h"
-#include "replay/program/files.h"
 #include "replay/program/java_command.h"
-#include "replay/program/program.h"
-#include "replay/source/source.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -182,8 +177,7 @@ static bool observe_java(const RunOptions *options, const Program *program, cons
 
 /* ---- Comparing ---- */
 
-/* The JDK's own objects are not the same to the byte, least of all where HotSpot takes them from its archive.
- */
+/* The JDK's own objects differ by some bytes, least of all where HotSpot takes them from its archive. */
 #define ALLOWANCE (64 * KB)
 #define ALLOWANCE_WITH_ARCHIVE (256 * KB)
 enum { FIRST_JDK_WITH_ARCHIVED_HEAP = 21 };

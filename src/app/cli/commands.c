@@ -2,15 +2,10 @@
 
 #include "app/desktop/desktop.h"
 #include "export/output_file.h"
-#include "export/progress.h"
 #include "lessons/course.h"
 #include "lessons/publish.h"
 #include "model/json/json.h"
 #include "platform/files.h"
-#include "platform/process.h"
-#include "replay/program/program.h"
-#include "replay/program/run_options.h"
-#include "replay/session.h"
 #include "viewer/why.h"
 
 #include <errno.h>

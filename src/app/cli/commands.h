@@ -1,5 +1,4 @@
-/* The commands. Each returns the exit status; if it has set `error`, main prints that and picks the status.
- */
+/* The commands. Each returns the exit status; if it has set `error`, main prints that and picks one. */
 #pragma once
 
 #include "app/cli/options.h"

@@ -1,8 +1,5 @@
 /* jvmscope --help, the same after a command, and jvmscope --version. */
 #include "app/cli/commands.h"
-#include "app/cli/options.h"
-#include "replay/program/javac.h"
-#include "ui/views/tables.h"
 #include "vm/flags/ergonomics.h"
 
 #include <stdio.h>

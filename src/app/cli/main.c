@@ -1,6 +1,5 @@
 #include "app/cli/commands.h"
 #include "export/output_file.h"
-#include "platform/process.h"
 
 #include <locale.h>
 #include <stdio.h>

@@ -3,11 +3,7 @@
 
 #include "app/desktop/desktop.h"
 #include "base/nearest.h"
-#include "export/record.h"
 #include "export/recorder.h"
-#include "replay/program/files.h"
-#include "replay/program/run_options.h"
-#include "ui/views/tables.h"
 #include "vm/flags/flags.h"
 
 #include <stdio.h>
@@ -426,8 +422,7 @@ static bool takes_value(const char *word) {
     return option && option->value && !strchr(word, '=');
 }
 
-/* Replaces each @argfile that stands before the program. A file can hold the program too, but no other
- * @argfile. */
+/* Replaces each @argfile that stands before the program. It can hold the program, but no other @argfile. */
 static char **expand_files(char *const *arguments, char ***files, Error *error) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     bool has_program = false, is_value = false, may_be_file = true, is_first = true;

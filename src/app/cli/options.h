@@ -26,8 +26,7 @@ typedef struct {
     LessonOptions lesson;
 } Options;
 
-/* `arguments` ends with NULL, and does not hold the name of the executable. Clear the options even after a
- * failure. */
+/* `arguments` ends with NULL, and lacks the executable's name. Clear the options even after a failure. */
 MUST_CHECK bool options_parse(Options *options, char *const *arguments, Error *error);
 
 /* The same for the process's own command line. Only here are @argfiles read, and the variables that add to

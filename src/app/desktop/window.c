@@ -4,7 +4,6 @@
 
 #include "export/progress.h"
 #include "export/recorder.h"
-#include "platform/process.h"
 
 #include <SDL.h>
 #include <glib/gi18n.h>
@@ -81,8 +80,7 @@ static void close_window(Window *window) {
     SDL_Quit();
 }
 
-/* Xlib calls exit when the display goes away, as at logout. Freeing the workbench saves what is being
- * recorded. */
+/* Xlib calls exit when the display goes, as at logout. Freeing the workbench saves what is being filmed. */
 static void close_room_at_exit(void) {
     if (this_threads_window) workbench_free(g_steal_pointer(&this_threads_window->workbench));
 }
@@ -97,8 +95,7 @@ static SDL_Keycode keypad_code(SDL_Keysym symbol) {
     return symbol.mod & KMOD_NUM ? "1234567890"[index] : moves[index];
 }
 
-/* A letter or a digit that the layout has nowhere, as Russian has no G, is where an American keyboard has it.
- */
+/* A letter or a digit that the layout lacks, as Russian has no G, is where an American keyboard has it. */
 static SDL_Keycode latin_code(SDL_Keysym symbol) {
     if (symbol.scancode < SDL_SCANCODE_A || symbol.scancode > SDL_SCANCODE_0) return symbol.sym;
     SDL_Keycode american =

@@ -5,6 +5,5 @@
 
 MUST_CHECK bool verify_format(const ClassFile *file, Error *error);
 
-/* The pcs in a method's tables must be those of instructions. Code that cannot be read is for the verifier to
- * refuse. */
+/* The pcs in a method's tables must begin instructions. Unreadable code is for the verifier to refuse. */
 MUST_CHECK bool verify_code_tables(const ClassFile *file, const Member *method, Error *error);

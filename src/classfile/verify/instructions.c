@@ -176,8 +176,7 @@ static void use_field(Verifier *verifier, Opcode opcode, MemberRef field) {
     if (opcode == OP_putfield || opcode == OP_putstatic) pop(verifier, type);
     if (opcode == OP_putfield || opcode == OP_getfield) {
         Type object = pop_slot(verifier);
-        /* A constructor may set its own class's fields first, as that of an inner class does with the outer
-         * instance. */
+        /* A constructor may set its own class's fields first, as an inner class's sets the outer instance. */
         if (opcode == OP_putfield && object.kind == TYPE_UNINITIALIZED_THIS &&
             is_own_field(verifier->file, field))
             return;

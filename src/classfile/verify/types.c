@@ -126,8 +126,7 @@ const char *type_text(Verifier *verifier, Type type) {
                                         "a return address"};
     if (type.kind != TYPE_OBJECT) return words[type.kind];
     GString *text = g_string_new(NULL);
-    for (const char *rest = type.name, *name; (name = next_name(verifier, &rest));) {
+    for (const char *rest = type.name, *name; (name = next_name(verifier, &rest));)
         descriptor_append_class(g_string_append(text, text->len ? " or " : ""), name, true);
-    }
     return keep(verifier, g_string_free(text, FALSE));
 }

@@ -125,8 +125,7 @@ static void check_arrival(StackMap *map, int64_t pc) {
     }
 }
 
-/* Most instructions change no local, and then only a handler whose range begins here has anything new to see.
- */
+/* Most instructions change no local, and then only a handler whose range begins here sees anything new. */
 static void check_handlers(StackMap *map) {
     Verifier *verifier = map->verifier;
     const Code *code = verifier->code;

@@ -6,8 +6,7 @@
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_FAILED } Answer;
 
-/* What only a VM can say, since it means loading classes. With ANSWER_FAILED it reports the failure itself.
- */
+/* What only a VM can say, as it means loading classes. With ANSWER_FAILED it reports the failure itself. */
 typedef struct {
     void *context;
     /* Both are names of classes. As in HotSpot, anything is assignable to an interface: calls check that. */

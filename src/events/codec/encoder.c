@@ -38,8 +38,7 @@ void encoder_reset(Encoder *encoder) {
     past_reset(&encoder->past);
 }
 
-/* Each of the put functions returns where it has stopped. This one puts seven bits in a byte, lowest first.
- */
+/* Each of the put functions returns where it stopped. This one puts seven bits in a byte, lowest first. */
 static inline uint8_t *put_number(uint8_t *at, uint64_t number) {
     for (; number >= 0x80; number >>= 7) *at++ = (uint8_t)(number | 0x80);
     *at++ = (uint8_t)number;

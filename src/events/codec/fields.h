@@ -31,8 +31,7 @@ enum {
 };
 static_assert((int)EVENT_TYPE_LIMIT <= NEXT_FRAME, "a code must leave the highest bit free");
 
-/* A change opens with a number: the slot, counted from the top, then its kind, then whether another follows.
- */
+/* A change opens with a number: the slot, counted from the top, its kind, and whether another follows. */
 typedef enum {
     CHANGE_BY,     /* an amount; the type stays */
     CHANGE_COPY,   /* of another slot, perhaps one that has just been popped */

@@ -3,7 +3,6 @@
 #include "base/arena.h"
 #include "events/codec.h"
 #include "events/event_fields.h"
-#include "events/recording/format.h"
 #include "events/recording/migration.h"
 #include "platform/files.h"
 

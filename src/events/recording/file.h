@@ -38,6 +38,5 @@ RecordingReader *recording_reader_new(const RecordingFile *file);
 void recording_reader_free(RecordingReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RecordingReader, recording_reader_free)
 
-/* False after the last event that is whole, and with an error at damage. The tail lasts until the next call.
- */
+/* False after the last whole event, and with an error at damage. The tail lasts until the next call. */
 MUST_CHECK bool recording_reader_next(RecordingReader *reader, Event *event, Error *error);

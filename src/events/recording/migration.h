@@ -1,5 +1,4 @@
-/* Turns the events of an older recording into today's, so that nothing beyond the reader knows of versions.
- */
+/* Turns the events of an older recording into today's, so nothing beyond the reader knows of versions. */
 #pragma once
 
 #include "events/events.h"

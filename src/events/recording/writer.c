@@ -1,13 +1,11 @@
 #include "events/recording/writer.h"
 
 #include "events/codec.h"
-#include "events/recording/format.h"
 #include "platform/files.h"
 
 #include <zstd.h>
 
-/* A block holds an eighth of the steps before it, so a file that is cut off loses little more than its end.
- */
+/* A block holds an eighth of the steps before it, so a truncated file loses little more than its end. */
 #define SMALLEST_BLOCK ((size_t)512)
 #define USUAL_BLOCK (1 * MB)
 enum { BLOCK_SHARE = 8 };

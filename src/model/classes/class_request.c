@@ -50,8 +50,7 @@ static void read_stack(const Model *model, const ModelThread *thread, ClassReque
     }
 }
 
-/* A step of loading says where the request is. A program may also define a class that nobody has asked for.
- */
+/* A step of loading says where the request is. A program may also define a class that nobody asked for. */
 static void follow_step(const Model *model, ClassRequest *request) {
     const ClassStageEvent *step = &model->current.class_stage;
     const ModelLoader *loader = model_loader(model, step->loader);

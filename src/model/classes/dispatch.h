@@ -1,7 +1,6 @@
 /* Foretells which method a call runs. The model knows the methods only of classes whose file it has. */
 #pragma once
 
-#include "model/state/metaspace.h"
 #include "model/state/model.h"
 
 typedef struct {

@@ -12,9 +12,8 @@ enum { MAX_TEXT_LENGTH = 60 };
 GArray *listing_pcs(const Code *code) {
     GArray *pcs = g_array_new(false, false, sizeof(uint32_t));
     Bytecode instruction;
-    for (uint32_t pc = 0; bytecode_read(code, pc, &instruction); pc += instruction.length) {
+    for (uint32_t pc = 0; bytecode_read(code, pc, &instruction); pc += instruction.length)
         g_array_append_val(pcs, pc);
-    }
     return pcs;
 }
 
@@ -64,9 +63,8 @@ static char *spell_comment(const ClassFile *file, const Code *code, const Byteco
 ListingLine listing_line(const ClassFile *file, const Code *code, uint32_t pc) {
     Bytecode instruction = bytecode_at(code, pc);
     GString *bytes = g_string_new(NULL);
-    for (uint32_t i = 0; i < instruction.length; i++) {
+    for (uint32_t i = 0; i < instruction.length; i++)
         g_string_append_printf(bytes, i ? " %02x" : "%02x", code->bytes.data[pc + i]);
-    }
     return (ListingLine){
         .instruction = instruction,
         .mnemonic =

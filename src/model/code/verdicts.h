@@ -2,7 +2,6 @@
 #pragma once
 
 #include "model/code/versions.h"
-#include "model/state/model.h"
 
 typedef struct {
     const char *title; /* "No escape"; NULL if there is nothing to say */

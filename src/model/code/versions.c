@@ -1,7 +1,6 @@
 #include "model/code/versions.h"
 
 #include "classfile/modified_utf8.h"
-#include "compiler/provenance.h"
 #include "model/state/spelling.h"
 
 const ModelMethod *model_newest_version(const Model *model, const ModelMethod *original) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "classfile/bytecode.h"
-#include "model/state/metaspace.h"
 #include "model/state/model.h"
 
 /* The latest optimised version of an original method that can be listed, or NULL. */

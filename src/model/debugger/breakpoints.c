@@ -1,6 +1,5 @@
 #include "model/debugger/breakpoints.h"
 
-#include "classfile/bytecode.h"
 #include "classfile/modified_utf8.h"
 #include "model/code/access.h"
 #include "model/code/versions.h"

@@ -1,7 +1,6 @@
 /* A point names a moment of a run: 120, end, Main.java:8, Main.compute@9, gc:0:end, Main.java:8#3. */
 #pragma once
 
-#include "base/error.h"
 #include "debug/stop_request.h"
 #include "model/state/model.h"
 

@@ -2,7 +2,6 @@
 #include "model/classes/dispatch.h"
 #include "model/code/listing.h"
 #include "model/explain/draft.h"
-#include "model/state/spelling.h"
 
 /* ---- Calls ---- */
 
@@ -266,9 +265,8 @@ static void explain_miss(Draft *draft, const UnwindEvent *event, const Code *cod
                   ? _("The handlers of %s at pc %u are for other types than %s, so the frame is popped.")
                   : _("No handler of %s covers pc %u, so %s pops the frame."),
               method, frame->pc, draft_object(draft, event->exception));
-    if (frame->depth == 0 && !g_str_equal(frame->method->name, "<clinit>")) {
+    if (frame->depth == 0 && !g_str_equal(frame->method->name, "<clinit>"))
         draft_say(draft, _("It was the last one, so the thread dies."));
-    }
 }
 
 void explain_unwind(Draft *draft) {

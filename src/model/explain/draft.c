@@ -77,9 +77,8 @@ const char *draft_constant(Draft *draft) {
 /* ---- Locations ---- */
 
 void draft_touch(Draft *draft, Location place) {
-    if (place.kind != LOCATION_NONE && !explanation_touches(draft->out, place)) {
+    if (place.kind != LOCATION_NONE && !explanation_touches(draft->out, place))
         g_array_append_val(draft->out->touched, place);
-    }
 }
 
 void draft_transfer(Draft *draft, Location from, Location to, Value value) {

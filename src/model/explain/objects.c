@@ -237,9 +237,8 @@ static const char *with_lengths(Draft *draft, const char *type) {
     uint32_t dimension = 0;
     for (; *type; type++) {
         g_string_append_c(out, *type);
-        if (*type == '[' && dimension < draft->popped_count) {
+        if (*type == '[' && dimension < draft->popped_count)
             g_string_append(out, draft_brief(draft, draft->popped[dimension++].value));
-        }
     }
     return draft_keep(draft, g_string_free(out, false));
 }

@@ -1,5 +1,4 @@
-/* What is said of the Serial collector: why a collection starts, and each step with its reason and numbers.
- */
+/* Sentences for the Serial collector: why a collection starts, and each step with its reason and numbers. */
 #include "model/explain/collector.h"
 
 #include "model/heap/roots.h"

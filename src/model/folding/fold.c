@@ -83,8 +83,7 @@ static void fold_keyframe(Model *model, const KeyframeEvent *keyframe) {
     model->phase = MODEL_KEYFRAME;
 }
 
-/* Only a live thread is known whether or not the last step was traced: the one that ran last, or else the
- * first. */
+/* Only a live thread is known after an untraced step too: the one that ran last, or else the first. */
 static ThreadId thread_at_end(const Model *model) {
     ThreadId thread = schedule_slice(&model->schedule, model->schedule.slices->len - 1)->thread;
     for (ThreadId id = 1; !model_thread_is_listed(model_thread(model, thread)) && id <= model->threads->len;

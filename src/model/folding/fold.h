@@ -1,15 +1,13 @@
 /* Hands each event to the part of the model that it concerns, and keeps track of where the run stands. */
 #pragma once
 
-#include "events/hop.h"
 #include "model/state/model.h"
 
 Model *model_new(void);
 void model_free(Model *model);
 void model_fold(Model *model, const Event *event);
 
-/* Has the effect of folding the events of each hop. With several threads, each step must be watched singly.
- */
+/* The same as folding the events of each hop. With several threads, each step must be watched singly. */
 void model_fold_stride(Model *model, const Stride *stride);
 static inline bool model_can_stride(const Model *model) {
     return !model->schedule.has_company;

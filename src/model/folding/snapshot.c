@@ -1,9 +1,6 @@
 #include "model/folding/snapshot.h"
 
-#include "base/common.h"
 #include "model/heap/reachability.h"
-#include "model/state/heap.h"
-#include "model/state/model.h"
 #include "model/threads/sharing.h"
 
 #include <stdlib.h>
@@ -215,8 +212,7 @@ static void restore_volume(Model *model, uint32_t number, const SavedVolume *was
     if (is) table->volumes[number]->is_changed = false;
 }
 
-/* With `has_new_classes`, the objects that stay are pointed from their old classes to those of `metaspace`.
- */
+/* With `has_new_classes`, objects that stay are pointed from their old classes to those of `metaspace`. */
 static void objects_restore(Model *model, const GPtrArray *base, const GPtrArray *saved,
                             bool has_new_classes) {
     ObjectTable *table = &model->heap.objects;
@@ -544,8 +540,7 @@ static void rest_restore(Model *model, const GPtrArray *parts) {
 
 /* ---- Whole snapshots ---- */
 
-/* Passing an object that has not changed, or copying a frame, takes about as long as copying so many bytes.
- */
+/* Passing an unchanged object, or copying a frame, takes about as long as copying so many bytes. */
 enum { OBJECT_COST = 2, FRAME_COST = 64 };
 
 struct Snapshot {

@@ -4,8 +4,7 @@
 
 #include "model/state/model.h"
 
-/* The memory that it takes stays added to `*tally` until the last snapshot or model that shares it is gone.
- */
+/* Its memory stays added to `*tally` until the last snapshot or model that shares it is gone. */
 Snapshot *snapshot_take(Model *model, size_t *tally);
 void snapshot_restore(const Snapshot *snapshot, Model *model);
 void snapshot_release(Snapshot *snapshot);

@@ -51,8 +51,7 @@ typedef struct {
 /* NULL if there is no such object. It lasts until the next call, or until the model changes. */
 const Hold *model_hold(const Model *model, ObjectId id);
 
-/* Works towards that for about `effort` objects, and tells whether it is ready. It starts afresh at each
- * step. */
+/* Works towards that for about `effort` objects, and tells if it is ready. It starts afresh at each step. */
 bool model_hold_some(const Model *model, ObjectId id, size_t effort);
 
 void hold_free(Hold *hold);

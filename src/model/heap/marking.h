@@ -5,7 +5,6 @@
  * and only if there is none does it die and pass the question on to its children. */
 #pragma once
 
-#include "base/common.h"
 #include "model/heap/graph.h"
 
 typedef struct Marking Marking;

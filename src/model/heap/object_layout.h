@@ -1,7 +1,6 @@
 /* What lies where in an object, from its first byte to its last. */
 #pragma once
 
-#include "model/state/model.h"
 #include "model/state/values.h"
 
 enum { MARK_WORD_SIZE = 8 };

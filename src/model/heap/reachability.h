@@ -20,8 +20,7 @@ Reach model_traced_reach(const Model *model, const ModelObject *object);
 bool model_mark_some(const Model *model, size_t effort);
 bool model_is_marking(const Model *model); /* that has been begun, and is not done */
 
-/* The ModelObjects that refer to it, dead or alive, in no order and perhaps more than once. Free the array.
- */
+/* The ModelObjects that refer to it, dead or alive, in no order and perhaps repeated. Free the array. */
 GPtrArray *model_referrers(const Model *model, const ModelObject *object);
 
 /* A space with more than this is only ever shown as a map. */

@@ -17,8 +17,7 @@ void json_write_state(FILE *file, const Model *model, cJSON *life);
 /* The same as one raw item, for comparing. */
 cJSON *json_of_state(const Model *model);
 
-/* The object must be in the model, or have a story. Only what has happened before the model's step is told.
- */
+/* The object must be in the model, or have a story. Only what happened before the model's step is told. */
 cJSON *json_of_life(const Model *model, ObjectId id, const Story *story);
 
 /* One line of a trace. A step event must have been folded already, since its line gives the state before the

@@ -1,6 +1,5 @@
 #include "model/json/parts.h"
 
-#include "classfile/bytecode.h"
 #include "classfile/modified_utf8.h"
 #include "model/code/versions.h"
 #include "model/explain/explanation.h"
@@ -90,9 +89,8 @@ void json_add_frame(cJSON *parent, const ModelFrame *frame) {
         g_autofree char *name = variable ? modified_utf8_to_utf8(variable->name) : NULL;
         cJSON_AddItemToArray(locals, json_of_slot(model_local(frame, slot), name));
     }
-    for (uint32_t slot = 0; slot < frame->operand_count; slot++) {
+    for (uint32_t slot = 0; slot < frame->operand_count; slot++)
         cJSON_AddItemToArray(stack, json_of_slot(model_operand(frame, slot), NULL));
-    }
 }
 
 const char *json_placement_name(Placement placement) {

@@ -3,7 +3,6 @@
 
 #include "model/classes/lookup.h"
 #include "model/json/json.h"
-#include "model/state/values.h"
 
 /* cJSON's own numbers are doubles, which it prints with an exponent once they are large. */
 void json_add_count(cJSON *parent, const char *key, uint64_t count);

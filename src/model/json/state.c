@@ -1,5 +1,4 @@
 /* The whole model as one JSON object. */
-#include "model/heap/reachability.h"
 #include "model/json/parts.h"
 #include "model/state/library.h"
 #include "model/state/spelling.h"
@@ -316,8 +315,7 @@ static cJSON *json_of_all_but_heap(const Model *model) {
     return state;
 }
 
-/* Leaves the object open for one more member, which is to follow. Takes over `object`, which must not be
- * empty. */
+/* Leaves the object open for one more member. Takes over `object`, which must not be empty. */
 static void write_opening(FILE *file, cJSON *object, const char *next_key) {
     g_autofree char *text = json_print(object);
     fwrite(text, 1, strlen(text) - 1, file);

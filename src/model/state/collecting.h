@@ -1,6 +1,5 @@
 /* The collection in progress, from its gc_begin step to the end of its last. Marking, forwarding and
- * adjusting change nothing that another event tells of, so their steps are carried out here, on the objects'
- * flags. */
+ * adjusting change nothing that another event tells of, so their steps set the objects' flags here. */
 #pragma once
 
 #include "model/state/heap.h"

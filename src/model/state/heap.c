@@ -2,8 +2,6 @@
  * step, so a collection of n objects costs O(n). */
 #include "model/state/heap.h"
 
-#include "classfile/descriptor.h"
-
 void model_heap_init(ModelHeap *heap) {
     *heap = (ModelHeap){
         .is_reshuffled = true,

@@ -15,8 +15,7 @@ typedef struct {
     uint64_t bytes_by_age[MAX_AGE + 1];
 
     /* ModelObjects in address order. Until a collection is over, what it has moved to another space is listed
-     * in both; the entry whose `space` differs from this one stands for the forwarding pointer left behind.
-     */
+     * in both; the entry whose `space` differs from this one is the forwarding pointer left behind. */
     GPtrArray *objects;
 
     /* During a collection, and otherwise NULL: all that lay here when it began, even if that has since moved

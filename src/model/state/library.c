@@ -1,6 +1,5 @@
 /* This knows the private fields of a few JDK classes. A step may stand in the middle of their code, so
- * nothing here trusts an invariant: a missing object or field gives nothing, and every walk is bounded by the
- * size. */
+ * nothing here trusts an invariant: a missing object or field gives nothing, and every walk is bounded. */
 #include "model/state/library.h"
 
 #include "classfile/modified_utf8.h"
@@ -55,12 +54,10 @@ char *library_summary(const Model *model, const ModelObject *object, size_t max_
     const ModelClass *mirrored = model_mirrored_class(model, object);
     if (mirrored) return g_strconcat(mirrored->short_name, ".class", NULL);
     if (is_box(object->class)) return spell_value(model_field_value(object, "value"));
-    if (model_class_extends(object->class, "java.lang.Enum")) {
+    if (model_class_extends(object->class, "java.lang.Enum"))
         return library_text(model, model_follow(model, object, "name"), max_characters);
-    }
-    if (model_class_extends(object->class, "java.lang.Throwable")) {
+    if (model_class_extends(object->class, "java.lang.Throwable"))
         return quoted_text(model, model_follow(model, object, "detailMessage"), max_characters);
-    }
     return quoted_text(model, object, max_characters);
 }
 
@@ -129,9 +126,8 @@ static void walk_chain(Walk *walk, const Shape *shape, const ModelObject *collec
 
 static void walk_table(Walk *walk, const Shape *shape, const ModelObject *collection) {
     const ModelObject *table = follow_part(walk, collection, shape->start);
-    for (int32_t i = 0; table && i < model_known_length(table) && walk->left; i++) {
+    for (int32_t i = 0; table && i < model_known_length(table) && walk->left; i++)
         walk_nodes(walk, model_object(walk->model, value_object(model_element(table, i))), shape->next);
-    }
 }
 
 static void walk_subtree(Walk *walk, const ModelObject *node, int levels_left) {

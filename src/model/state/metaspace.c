@@ -1,6 +1,5 @@
 #include "model/state/metaspace.h"
 
-#include "classfile/descriptor.h"
 #include "classfile/modified_utf8.h"
 
 static void free_loader(void *loader) {
@@ -93,9 +92,8 @@ const ModelField *model_field_named(const ModelClass *class, const char *name) {
     const ModelField *field = last_field_named(class->fields, name);
     if (field && field->owner == class) return field;
     field = last_field_named(class->statics, name);
-    for (uint16_t i = 0; !field && i < class->interface_count; i++) {
+    for (uint16_t i = 0; !field && i < class->interface_count; i++)
         field = model_field_named(class->interfaces[i], name);
-    }
     return field || !class->super ? field : model_field_named(class->super, name);
 }
 
@@ -167,8 +165,7 @@ void model_compiler_fold(ModelCompiler *compiler, const Event *event) {
 
 /* ---- Optimised methods ---- */
 
-/* An entry is as resolved as the one that it was copied from. The library's are not told of, and count as
- * resolved. */
+/* An entry is as resolved as its original. The library's are not told of, and count as resolved. */
 static void follow_sources(const ModelMethod *method) {
     const ModelCompiled *compiled = method->compiled;
     const ModelClass *class = compiled->scopes[0]->owner;
@@ -267,9 +264,8 @@ static void fold_class(ModelMetaspace *metaspace, const ClassEvent *event, const
         .statics = g_ptr_array_new(),
     };
     class->fields = class->super ? g_ptr_array_copy(class->super->fields, NULL, NULL) : g_ptr_array_new();
-    for (uint16_t i = 0; i < event->interface_count; i++, tail += sizeof(ClassId)) {
+    for (uint16_t i = 0; i < event->interface_count; i++, tail += sizeof(ClassId))
         class->interfaces[i] = id_list_get(metaspace->classes, *(const ClassId *)tail);
-    }
     class->name = take_text(metaspace, &tail);
     class->short_name = shorten(metaspace, class);
     id_list_set(metaspace->classes, class->id, class);

@@ -1,7 +1,6 @@
 /* Loaders, classes and methods, as the events have described them. */
 #pragma once
 
-#include "classfile/classfile.h"
 #include "compiler/provenance.h"
 #include "events/codec.h"
 

@@ -1,13 +1,10 @@
 /* The state of a run, folded from its events and from nothing else. Everyone but model_fold only reads it.
  *
  * A pointer into the model is good until the next event is folded; an id is good for the whole run. All text
- * is valid UTF-8. Lookups give NULL for 0 and for an id that names nothing, such as that of a freed object.
- */
+ * is valid UTF-8. Lookups give NULL for 0 and for an id that names nothing, such as a freed object's. */
 #pragma once
 
 #include "model/state/collecting.h"
-#include "model/state/heap.h"
-#include "model/state/metaspace.h"
 #include "model/state/threads.h"
 #include "model/state/timeline.h"
 
@@ -60,8 +57,7 @@ const ModelThread *model_thread(const Model *model, ThreadId id);
 /* Also for a thread that has ended, as long as the schedule remembers it. */
 const char *model_name_of_thread(const Model *model, ThreadId id);
 
-/* The thread of the current step. NULL before the first, and after the end unless some thread is still alive.
- */
+/* The thread of the current step. NULL before the first, and after the end unless a thread is still alive. */
 const ModelThread *model_current_thread(const Model *model);
 
 /* Its model_stepped_frame. May be NULL. */

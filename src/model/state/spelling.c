@@ -80,9 +80,8 @@ static char *spell_character(uint16_t character) {
 
 char *spell_quoted(const char *text, size_t max_characters) {
     GString *out = g_string_new("\"");
-    for (size_t count = 0; *text && count < max_characters; count++, text = g_utf8_next_char(text)) {
+    for (size_t count = 0; *text && count < max_characters; count++, text = g_utf8_next_char(text))
         append_escaped(out, g_utf8_get_char(text), '"');
-    }
     return g_string_free(g_string_append(out, *text ? "…\"" : "\""), false);
 }
 

@@ -1,7 +1,6 @@
 /* How values, objects, methods and sizes are written for people. Free each `char *` with g_free. */
 #pragma once
 
-#include "classfile/classfile.h"
 #include "model/state/values.h"
 
 /* As Java prints it: 30, 1.0E10, true, 'a', null. A reference is its object's number. Unset is "". */
@@ -55,8 +54,7 @@ const char *spell_thread_state(ThreadState state);          /* "RUNNABLE", as in
 const char *spell_gc_phase(GcPhase phase);                  /* "Adjust pointers" */
 char *spell_loader(const ModelLoader *loader);              /* "Application class loader", "Sandbox #3" */
 
-/* Why an object lies in Old, in a few words: "promoted at age 3". NULL for one that is simply new or has
- * survived. */
+/* Why an object lies in Old, in a few words: "promoted at age 3". NULL for one that is young. */
 char *spell_placement(const ModelObject *object);
 
 /* The summary line of HotSpot's log, but in a unit small enough for the heap. */

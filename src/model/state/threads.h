@@ -1,7 +1,6 @@
 /* Threads and their stacks of frames. */
 #pragma once
 
-#include "classfile/descriptor.h"
 #include "model/state/metaspace.h"
 
 typedef struct {

@@ -2,9 +2,8 @@
 
 void timeline_init(Timeline *timeline) {
     *timeline = (Timeline){.collections = g_array_new(false, false, sizeof(CollectedEvent))};
-    for (MarkKind kind = 0; kind < MARK_KIND_COUNT; kind++) {
+    for (MarkKind kind = 0; kind < MARK_KIND_COUNT; kind++)
         timeline->marks[kind] = g_array_new(false, false, sizeof(Mark));
-    }
 }
 
 void timeline_clear(Timeline *timeline) {
@@ -39,9 +38,8 @@ static void coarsen(Timeline *timeline, MarkKind kind) {
     g_autoptr(GArray) fine = timeline->marks[kind];
     timeline->marks[kind] = g_array_new(false, false, sizeof(Mark));
     timeline->grain[kind] = 2 * timeline->grain[kind] + 1;
-    for (uint32_t i = 0; i < fine->len; i++) {
+    for (uint32_t i = 0; i < fine->len; i++)
         add_or_merge(timeline->marks[kind], g_array_index(fine, Mark, i), timeline->grain[kind]);
-    }
 }
 
 void timeline_mark(Timeline *timeline, MarkKind kind, uint64_t step) {
@@ -50,9 +48,8 @@ void timeline_mark(Timeline *timeline, MarkKind kind, uint64_t step) {
 }
 
 void timeline_add_collection(Timeline *timeline, const CollectedEvent *collected) {
-    if (timeline->collections->len == TIMELINE_COLLECTION_LIMIT) {
+    if (timeline->collections->len == TIMELINE_COLLECTION_LIMIT)
         g_array_remove_range(timeline->collections, 0, TIMELINE_COLLECTION_LIMIT / 2);
-    }
     g_array_append_val(timeline->collections, *collected);
     timeline->collector_steps += collected->next_step - collected->first_step;
     timeline->collection_count = collected->collection.number + 1;

@@ -97,8 +97,7 @@ char *model_local_name(const ModelFrame *frame, uint32_t slot, bool *is_in_scope
     *is_in_scope = variable || is_this;
     if (!variable && is_this) return g_strdup("this");
 
-    /* A value that is there already belongs to an earlier variable or to the compiler, not to the next one.
-     */
+    /* A value already there belongs to an earlier variable or to the compiler, not to the next one. */
     if (!variable && code && model_local(frame, slot).type == SLOT_UNSET) {
         bool is_second_half = slot > 0 && value_is_wide(model_local(frame, slot - 1));
         variable = is_second_half ? NULL : next_variable(code, slot, frame->pc);

@@ -180,8 +180,7 @@ bool metaspace_event_is_sound(Validator *validator, const Event *event) {
 
 /* ---- Mixed mode ---- */
 
-/* Mixed mode. An optimised method brings a class file of its own, whose provenance points into other methods.
- */
+/* Mixed mode. An optimised method brings its own class file, whose provenance points into other methods. */
 
 typedef struct {
     Validator *validator;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "classfile/flow.h"
-#include "model/state/metaspace.h"
 #include "model/validation/validation.h"
 
 enum {

@@ -77,8 +77,7 @@ static int64_t count_available(int file) {
     return ioctl(file, FIONREAD, &count) == 0 ? MAX(count, 0) : -1;
 }
 
-/* It belongs to the open file. One of the process's would go when any other descriptor of the file is closed.
- */
+/* It belongs to the open file. One of the process's would go when any descriptor of the file is closed. */
 static int set_lock(const SystemCall *call) {
     struct flock range = {
         .l_type = (short)call->flags, .l_whence = SEEK_SET, .l_start = call->offset, .l_len = call->length};

@@ -36,9 +36,8 @@ GPtrArray *files_list(const char *folder) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
     const char *prefix = g_str_equal(folder, ".") ? "" : folder;
-    for (const char *name; directory && (name = g_dir_read_name(directory));) {
+    for (const char *name; directory && (name = g_dir_read_name(directory));)
         g_ptr_array_add(paths, g_build_filename(prefix, name, NULL));
-    }
     g_ptr_array_sort(paths, compare_paths);
     return paths;
 }

@@ -1,7 +1,6 @@
 /* Small things to do with files and paths. Free each `char *` with g_free. */
 #pragma once
 
-#include "base/common.h"
 #include "base/error.h"
 
 MUST_CHECK bool files_check_readable(const char *path, Error *error);
@@ -22,15 +21,13 @@ bool files_has_ending(const char *path, const char *ending);
 /* "Main" for src/Main.java. */
 char *files_stem(const char *path);
 
-/* The folder that `package` (a relative path) starts from if it ends in `folder`; NULL if they do not match.
- */
+/* The folder that `package` (a relative path) starts from if it ends in `folder`; NULL if it does not. */
 char *files_package_root(const char *folder, const char *package);
 
 /* ---- Stamps ---- */
 
 /* Tells whether files have been saved since they were read. It goes by path, so it makes no difference
- * whether an editor writes into a file or renames another over it. A folder stands for the Java sources in
- * it. */
+ * whether an editor writes into a file or replaces it. A folder stands for the Java sources in it. */
 
 /* Free them with g_ptr_array_unref. */
 GPtrArray *stamps_new(void);

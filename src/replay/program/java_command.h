@@ -4,8 +4,7 @@
 #include "replay/program/program.h"
 
 /* Its options: the Serial collector, the interpreter, and the heap spelt out in full, since HotSpot's
- * defaults depend on the machine. A heap that is too small for HotSpot is left out. The array frees its
- * strings. */
+ * defaults depend on the machine. A heap too small for HotSpot is left out. The array frees its strings. */
 GPtrArray *java_command_options(const RunOptions *options);
 
 /* The whole command, with the log of collections, quoted for a shell. A source file is compiled first,

@@ -4,12 +4,10 @@
  * its own files, and is made again if anything has spoilt them. */
 #include "replay/program/javac.h"
 
-#include "classfile/classfile.h"
 #include "platform/files.h"
 #include "replay/program/files.h"
 #include "replay/program/run_options.h"
 #include "replay/program/source_file.h"
-#include "vm/vm.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>

@@ -1,9 +1,6 @@
 #include "replay/program/program.h"
 
 #include "classfile/modified_utf8.h"
-#include "replay/program/files.h"
-#include "replay/program/javac.h"
-#include "replay/program/run_options.h"
 #include "replay/program/source_file.h"
 
 #include <glib/gi18n.h>
@@ -68,8 +65,7 @@ static int rank_main_method(const char *classes, const SourceFile *source, const
     return rank;
 }
 
-/* Of the types with a main method, java runs the first in the file, or else the one that the file stands for.
- */
+/* Of the types with a main method, java runs the first in the file, or else the one the file stands for. */
 static char *pick_main_class(const char *classes, const SourceFile *source, bool is_flexible) {
     g_autofree char *proper = source_file_proper_path(source), *stem = files_stem(proper);
     const char *best = NULL;
@@ -245,8 +241,7 @@ static const SourceFile *find_compiled(const Program *program, const char *relat
     return NULL;
 }
 
-/* Looks where sources usually lie around a folder of classes or a jar, with or without their package's
- * folders. */
+/* Looks where sources usually lie around a folder of classes or a jar, with or without package folders. */
 static SourceFile *find_near(const char *entry, const char *package, const char *name, const char *encoding) {
     static const char *const places[] = {".",           "..", "../src", "../../src", "../../src/main/java",
                                          "../../../src"};

@@ -1,7 +1,6 @@
 /* Turns PROGRAM of the command line into what the VM runs: a JDK, a class path and a main class. */
 #pragma once
 
-#include "platform/process.h"
 #include "replay/program/files.h"
 #include "replay/program/javac.h"
 #include "replay/program/run_options.h"

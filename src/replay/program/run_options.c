@@ -1,6 +1,5 @@
 #include "replay/program/run_options.h"
 
-#include "base/language.h"
 #include "base/nearest.h"
 #include "replay/program/files.h"
 #include "vm/flags/ergonomics.h"
@@ -207,8 +206,7 @@ static bool apply(RunOptions *options, const Option *option, const char *value, 
     return true;
 }
 
-/* A flag is judged once all are there. Any other word is judged now, since its value would pass for the
- * program. */
+/* A flag is judged once all are there. Any other word is judged now, lest its value pass for the program. */
 static bool take_java_option(RunOptions *options, const char *word, const Option *const *tables,
                              Error *error) {
     if (g_str_equal(word, "-server") || g_str_equal(word, "-client")) return true; /* no VM ever sees these */

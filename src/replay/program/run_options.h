@@ -32,8 +32,7 @@ RunOptions run_options_default(void);
 void run_options_clear(RunOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
 
-/* `words` are the options, the program and its arguments, and end with NULL. Clear the options even after a
- * failure. */
+/* `words` are the options, program and arguments, then NULL. Clear the options even after a failure. */
 MUST_CHECK bool run_options_parse(RunOptions *options, char *const *words, Error *error);
 
 /* It borrows nothing. */

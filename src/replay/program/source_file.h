@@ -23,8 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceFile, source_file_free)
 char *source_file_proper_path(const SourceFile *source);
 
 /* The file, followed by those around it that it may need, as SourceFiles. Takes over `main`. One that cannot
- * be read is left out, since it may not be needed after all; `unreadable` says what was wrong with the first.
- */
+ * be read is left out, since it may not be needed; `unreadable` says what was wrong with the first. */
 GPtrArray *source_files_gather(SourceFile *main, const char *encoding, Error *unreadable);
 
 /* Whether one of the SourceFiles has a top-level type of this name. */

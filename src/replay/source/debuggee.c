@@ -1,7 +1,6 @@
 #include "replay/source/debuggee.h"
 
 #include "platform/files.h"
-#include "replay/program/files.h"
 #include "replay/source/source.h"
 
 enum { READ_END, WRITE_END };

@@ -12,8 +12,7 @@ typedef struct {
     size_t ring_size;
     bool has_keyboard; /* so its viewer is a person, who may pause */
 
-    /* The first VM's thread sets these. Read the program once any event has come, and the error once `end`
-     * has. */
+    /* The first VM's thread sets these. Read the program after any event, and the error after `end`. */
     bool is_prepared;
     Program program;
     Error error;

@@ -4,8 +4,7 @@
 #include "replay/cursor.h"
 
 /* The step that has asked for something which happened during step `during`: that step itself, or an earlier
- * one if a collection, the loading of a class or a callback came between. `site` is the instruction, of
- * `thread`. */
+ * one if a collection, class loading or a callback came between. `site` is the instruction, of `thread`. */
 uint64_t look_back_for_cause(SearchCursor *cursor, uint64_t during, ThreadId thread, Site site);
 
 typedef struct {
@@ -15,6 +14,5 @@ typedef struct {
     ThreadId thread;
 } Birth;
 
-/* Leaves the cursor just after the step during which the object was allocated. False if there is no such
- * object. */
+/* Leaves the cursor just after the step that allocated the object. False if there is no such object. */
 MUST_CHECK bool look_for_birth(SearchCursor *cursor, ObjectId object, Birth *birth);

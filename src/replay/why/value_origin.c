@@ -1,6 +1,5 @@
 #include "replay/why/value_origin.h"
 
-#include "classfile/bytecode.h"
 #include "replay/why/cause.h"
 
 typedef struct {

@@ -1,7 +1,5 @@
 #include "ui/lesson/controls.h"
 
-#include "ui/panels/panels.h"
-
 #define BUTTON_GAP 5.0F
 #define ROW_HEIGHT 30.0F
 #define MOST_DOT_PITCH 18.0F

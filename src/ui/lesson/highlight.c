@@ -5,8 +5,6 @@
 #include "model/classes/lookup.h"
 #include "ui/views/tables.h"
 #include "ui/widgets/frame_card.h"
-#include "ui/widgets/scene.h"
-#include "ui/widgets/widgets.h"
 
 #define PEN_WIDTH 5.0F
 

@@ -1,7 +1,6 @@
 #include "ui/lesson/slide.h"
 
 #include "ui/lesson/controls.h"
-#include "ui/panels/panels.h"
 #include "ui/widgets/syntax.h"
 
 #define MARGIN 12.0F

@@ -3,7 +3,6 @@
 
 #include "ui/lesson/highlight.h"
 #include "ui/views/tables.h"
-#include "ui/widgets/widgets.h"
 
 /* ---- Arrangements ---- */
 

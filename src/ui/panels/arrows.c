@@ -1,5 +1,4 @@
 /* Chooses which references get an arrow. Too many would hide what they explain, so the rest go by number. */
-#include "model/heap/reachability.h"
 #include "model/state/library.h"
 #include "ui/panels/panels.h"
 #include "ui/widgets/value_cell.h"

@@ -1,9 +1,7 @@
 /* What lies beside the heap and depends on its collector: the string pool, direct buffers' native memory, and
  * metaspace. Each is a list, and the last two have a bar against their limit. */
-#include "model/heap/reachability.h"
 #include "model/state/library.h"
 #include "ui/panels/panels.h"
-#include "ui/widgets/scene.h"
 #include "ui/widgets/value_cell.h"
 
 #define ROW_HEIGHT 22.0F

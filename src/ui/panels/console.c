@@ -2,7 +2,6 @@
  * program cannot start, which is text of the same kind. */
 #include "model/code/glossary.h"
 #include "ui/panels/panels.h"
-#include "ui/widgets/scene.h"
 
 #define ROW_HEIGHT 18.5F
 

@@ -2,7 +2,6 @@
  * and the JDK's loaders are folded into a line each. */
 #include "ui/panels/code/constants.h"
 #include "ui/panels/panels.h"
-#include "ui/widgets/scene.h"
 #include "ui/widgets/value_cell.h"
 
 #define GAP 7.0F
@@ -60,8 +59,7 @@ static bool matters(const Scene *scene, const ModelField *field) {
     return scene_touches(scene, static_place(field)) || path_begins_at(scene, NULL, static_place(field));
 }
 
-/* A static that is folded away takes the last row if the step touches it, or the path that is shown begins
- * there. */
+/* A folded static takes the last row if the step touches it, or the shown path begins there. */
 static void draw_statics(Scene *scene, Rect *rest, const ModelClass *class, size_t rows) {
     for (size_t i = 0; i < rows; i++) {
         const ModelField *field = class->statics->pdata[i];

@@ -2,7 +2,6 @@
  * the top get the most room, and the middle of a deep stack is folded. */
 #include "ui/panels/panels.h"
 #include "ui/widgets/frame_card.h"
-#include "ui/widgets/scene.h"
 
 #define FRAME_GAP 7.0F
 #define LABEL_HEIGHT 28.0F

@@ -1,8 +1,6 @@
 /* The panel around the track: the step, the speed, the breakpoints, and what the marks mean. */
 #include "ui/panels/panels.h"
 #include "ui/widgets/breakpoints.h"
-#include "ui/widgets/scene.h"
-#include "ui/widgets/widgets.h"
 
 /* The run with its marks, and a handle at the present step. It is centred in the area. */
 static void draw_track(Scene *scene, Rect area);

@@ -1,6 +1,5 @@
 /* Smooth shapes on an array of pixels. SDL's renderers draw neither curves nor soft edges, so this does: a
- * pixel is covered as far as its centre lies inside the outline. The window and a file get the same pixels.
- */
+ * pixel is covered as far as its centre lies inside the outline. Window and file get the same pixels. */
 #pragma once
 
 #include "base/error.h"

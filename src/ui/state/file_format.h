@@ -1,5 +1,4 @@
-/* The kinds of file that can be recorded. The command line, the Record menu and the encoder share this list.
- */
+/* The kinds of file that can be recorded. The command line, Record menu and encoder share them. */
 #pragma once
 
 #include "base/common.h"

@@ -3,7 +3,6 @@
 
 #include "model/debugger/breakpoints.h"
 #include "ui/draw/draw_list.h"
-#include "ui/state/actions.h"
 #include "ui/state/heap_form.h"
 
 /* ---- Questions about objects and values ---- */

@@ -2,12 +2,10 @@
 
 #include "ui/panels/code/code.h"
 #include "ui/panels/heap/heap.h"
-#include "ui/panels/panels.h"
 #include "ui/panels/why/why.h"
 #include "ui/views/classes/classes_view.h"
 #include "ui/views/heap/heap_view.h"
 #include "ui/views/threads/threads_view.h"
-#include "ui/widgets/scene.h"
 
 #define CAPTION_HEIGHT 68.0F
 

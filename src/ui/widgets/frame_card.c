@@ -1,8 +1,6 @@
 #include "ui/widgets/frame_card.h"
 
-#include "model/code/versions.h"
 #include "ui/widgets/optimiser_marks.h"
-#include "ui/widgets/scene.h"
 #include "ui/widgets/value_cell.h"
 
 #define PADDING 12.0F

@@ -1,6 +1,5 @@
 #include "ui/widgets/object_card.h"
 
-#include "model/heap/reachability.h"
 #include "model/state/library.h"
 #include "ui/widgets/value_cell.h"
 

@@ -14,8 +14,7 @@ static uint32_t depth_of(const Provenance *provenance, uint32_t scope) {
     return scope ? 1 + depth_of(provenance, provenance->scopes[scope].call.scope) : 0;
 }
 
-/* A heading for the scope, and before it one for each around it, unless the row above lies in that already.
- */
+/* A heading for the scope, and before it one for each around it, unless the row above lies in that. */
 static void open_scope(GArray *rows, const Provenance *provenance, uint32_t scope, uint32_t above,
                        uint32_t pc) {
     uint16_t unused = 0;

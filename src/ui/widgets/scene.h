@@ -2,7 +2,6 @@
  * can be clicked, what the pointer is on, and where arrows may start and end. */
 #pragma once
 
-#include "model/explain/explanation.h"
 #include "model/heap/reachability.h"
 #include "model/state/spelling.h"
 #include "ui/draw/routing.h"

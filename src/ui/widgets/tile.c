@@ -1,6 +1,5 @@
 #include "ui/widgets/tile.h"
 
-#include "model/heap/reachability.h"
 #include "model/state/library.h"
 #include "ui/widgets/value_cell.h"
 
@@ -196,9 +195,7 @@ void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size
     draw_path_ring(scene, rect, object->id, TILE_RADIUS);
     object_tooltip(scene, rect, object);
     scene_on_click(scene, rect, ask_action(ASK_OBJECT, object->id));
-    if (size == TILE_FULL) {
-        scene_add_card(scene, rect);
-    }
+    if (size == TILE_FULL) scene_add_card(scene, rect);
     if (size == TILE_FULL || is_on_path(scene, object->id)) offer_arrows(scene, rect, object);
     draw_end(scene->list);
     scene->list->layer = layer;

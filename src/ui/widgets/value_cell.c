@@ -1,7 +1,6 @@
 #include "ui/widgets/value_cell.h"
 
 #include "model/debugger/origin.h"
-#include "model/heap/reachability.h"
 #include "model/state/library.h"
 #include "ui/widgets/breakpoints.h"
 

@@ -1,6 +1,5 @@
 /* A value in its place: a slot, a field, an element or a static. A reference takes its target's colour,
- * tells about the target on hover, and may be the start of an arrow. A click asks where the value came from.
- */
+ * tells about the target on hover, and may start an arrow. A click asks where the value came from. */
 #pragma once
 
 #include "model/heap/hold.h"

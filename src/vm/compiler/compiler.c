@@ -1,14 +1,10 @@
 #include "vm/compiler/compiler.h"
 
-#include "classfile/bytecode.h"
 #include "classfile/verify/verifier.h"
-#include "compiler/optimiser.h"
 #include "vm/interpreter/frame.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/traps.h"
-#include "vm/loading/class.h"
 #include "vm/loading/dispatch.h"
-#include "vm/machine.h"
 #include "vm/trace/describe.h"
 
 #include <inttypes.h>
@@ -318,8 +314,7 @@ static const Class *class_seen_from(const Compiled *compiled, const char *name) 
     return class;
 }
 
-/* Nothing may be loaded now. A class that is not there yet has no instances, and the original has been
- * verified. */
+/* Nothing may be loaded now. A missing class has no instances, and the original has been verified. */
 static Answer is_assignable_by_name(void *context, const char *name, const char *target_name) {
     const Class *class = class_seen_from(context, name), *target = class_seen_from(context, target_name);
     return !class || !target || class_is_interface(target) || class_extends(class, target) ? ANSWER_YES

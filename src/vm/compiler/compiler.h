@@ -37,8 +37,7 @@ void compiler_watch(Vm *vm, Method *method);
 /* The top frame has just been entered. */
 void compiler_count_call(Thread *thread);
 
-/* The top frame is at the head of a loop. It may be exchanged for an optimised one, at its first instruction.
- */
+/* The top frame is at the head of a loop. It may become an optimised one, at its first instruction. */
 void compiler_count_loop(Thread *thread);
 
 /* The method's class is being unloaded. */

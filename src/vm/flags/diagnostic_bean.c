@@ -1,7 +1,6 @@
 /* What HotSpotDiagnosticMXBean asks about flags, and the few that it may change while the program runs. */
 #include "vm/loading/load.h"
 #include "vm/natives/tables.h"
-#include "vm/runtime/fields.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,6 @@
 #include "vm/gc/shared.h"
 
 #include "vm/heap/allocate.h"
-#include "vm/loading/metaspace.h"
 
 extern const Collector serial_collector, copying_collector;
 
@@ -82,8 +81,7 @@ void gc_collect_for_metaspace(Thread *thread, size_t size, bool is_last_resort) 
 #endif
 
 /* Most young collections are spared the walk through Old, and most under --gc-stress the whole check, since
- * it would take far longer than they do. The strides are primes, so as to fall in step with no collector's
- * own. */
+ * it would take far longer than they do. The strides are primes, to fall in step with no collector's own. */
 static void check_heap(Vm *vm, const Collection *collection, const char *when) {
     enum { ALWAYS_THOROUGH = 8, THOROUGH_STRIDE = 61, STRESS_STRIDE = 13 };
     bool is_due = collection->number < ALWAYS_THOROUGH || collection->number % THOROUGH_STRIDE == 0;

@@ -17,8 +17,7 @@ struct Collector {
 
     HeapPlan (*plan)(const HeapOptions *options);
 
-    /* Once the spaces lie as planned: says which is which, and makes its `collector_state` if it needs one.
-     */
+    /* Once the spaces lie as planned: says which is which, and makes its `collector_state` if any. */
     void (*init)(Heap *heap, const HeapOptions *options);
 
     /* Room outside the TLAB. It collects as it sees fit, and gives NULL when even that does not help. */
@@ -36,8 +35,7 @@ struct Collector {
 
 const Collector *collector_default(void);
 
-/* Where an object goes when the fast path will not do. Each may collect, and gives NULL if there is no room.
- */
+/* Where an object goes when the fast path fails. Each may collect, and gives NULL if there is no room. */
 uint8_t *gc_find_room(Thread *thread, size_t size, Placement *placement);
 uint8_t *gc_find_runtime_room(Thread *thread, size_t size, Placement *placement);
 

@@ -5,7 +5,6 @@
 #include "vm/gc/shared.h"
 
 #include "vm/flags/ergonomics.h"
-#include "vm/loading/metaspace.h"
 #include "vm/runtime/launch.h"
 
 #define ADDRESS "0x%016" PRIx64

@@ -74,9 +74,8 @@ static GPtrArray *take_unreached(References *references, GPtrArray *all, Strengt
 static void clear_unreached(References *references, GPtrArray *all, Strength strongest, Strength weakest) {
     Vm *vm = references->vm;
     g_autoptr(GPtrArray) unreached = take_unreached(references, all, strongest, weakest);
-    for (guint i = 0; i < unreached->len; i++) {
+    for (guint i = 0; i < unreached->len; i++)
         object_set_ref(vm, object_ref(vm, unreached->pdata[i]), vm->known.reference_referent, 0);
-    }
 }
 
 /* An object with a finalizer lives on until that has run, and so does all that it refers to. */

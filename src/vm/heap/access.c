@@ -1,7 +1,5 @@
 #include "vm/heap/access.h"
 
-#include "platform/memory.h"
-
 static void carry_out(Vm *vm, const Store *store) {
     if (vm->heap.store_hook) vm->heap.store_hook(vm, store);
     if (store->size) memmove(object_address(vm, store->object, store->offset), store->new_value, store->size);

@@ -4,7 +4,6 @@
 
 #include "vm/heap/access.h"
 #include "vm/interpreter/frame.h"
-#include "vm/types.h"
 
 enum { NOT_AN_ARRAY = -1, MAX_ARRAY_LENGTH = INT32_MAX - 2 };
 
@@ -54,8 +53,7 @@ static ALWAYS_INLINE Ref eden_try_allocate(Vm *vm, const Thread *thread, const C
 /* ---- Ballast ---- */
 
 /* Objects that HotSpot keeps in the heap, and that this VM has no use for. They take their room all the same,
- * since it decides when the first collections come and what fits into a survivor space. A scale model has
- * none. */
+ * since it decides when the first collections come and what fits a survivor space. A scale model has none. */
 
 /* HotSpot holds the resolved strings and call sites of a class in an array. Here each is a root. */
 MUST_CHECK bool ballast_add_for_class(Thread *thread, Class *class);

@@ -36,9 +36,8 @@ void card_table_set_range(CardTable *cards, const uint8_t *start, const uint8_t 
 /* Must be told of each object outside the young generation, so that a walk can start at any card. */
 static inline void card_table_note_object(CardTable *cards, const uint8_t *start, size_t size) {
     size_t last = card_of(cards, start + size - 1);
-    for (size_t card = card_of(cards, start + CARD_SIZE - 1); card <= last; card++) {
+    for (size_t card = card_of(cards, start + CARD_SIZE - 1); card <= last; card++)
         cards->first_objects[card] = (uint32_t)((start - cards->base) / WORD_SIZE);
-    }
 }
 
 uint8_t *card_table_first_object(const CardTable *cards, size_t card);

@@ -1,10 +1,8 @@
 #include "vm/heap/heap.h"
 
-#include "platform/memory.h"
 #include "vm/gc/collector.h"
 #include "vm/heap/access.h"
 #include "vm/heap/roots.h"
-#include "vm/heap/tlab.h"
 
 #include <inttypes.h>
 
@@ -30,18 +28,16 @@ HeapBounds vm_heap_bounds(const HeapOptions *options) {
 
 bool vm_check_heap(const HeapOptions *options, Error *error) {
     HeapBounds bounds = vm_heap_bounds(options);
-    if (options->foreign_flag) {
+    if (options->foreign_flag)
         return error_set_usage(error, _(options->collector->refusal), options->foreign_flag);
-    }
     if (options->is_max_ergonomic && bounds.max_size > LARGEST_HEAP &&
         bounds.initial_size < bounds.max_size) {
         return error_set_usage(error,
                                _("That share of the memory is more than 30g, the largest heap. Lower it, "
                                  "or name a smaller machine, as in -XX:MaxRAM=8g."));
     }
-    if (MAX(MAX(bounds.initial_size, bounds.max_size), options->young_size) > LARGEST_HEAP) {
+    if (MAX(MAX(bounds.initial_size, bounds.max_size), options->young_size) > LARGEST_HEAP)
         return error_set_usage(error, _("Too large a heap: -Xms, -Xmx and -Xmn go up to 30g."));
-    }
     if (bounds.max_size < SMALLEST_HEAP)
         return error_set_usage(error, _("Too small maximum heap: -Xmx starts at 4k."));
     if (bounds.initial_size > bounds.max_size) {
@@ -64,8 +60,7 @@ HeapPlan vm_heap_plan(const HeapOptions *options) {
 
 /* ---- Its spaces ---- */
 
-/* Nothing lies where null points, and Old starts on a card of its own. With MOST_SPACES, where the last ends.
- */
+/* Nothing lies where null points, and Old starts on its own card. With MOST_SPACES, where the last ends. */
 static uint64_t start_of(const HeapPlan *plan, uint64_t runtime_limit, SpaceId space) {
     uint64_t start = CARD_SIZE + runtime_limit;
     for (SpaceId below = 0; below < space; below++) {
@@ -79,8 +74,7 @@ static uint64_t size_with(const HeapPlan *plan, uint64_t runtime_limit) {
     return align_up(start_of(plan, runtime_limit, MOST_SPACES), CARD_SIZE);
 }
 
-/* Under a cap on the process's memory, the runtime region makes do with less, and leaves room for the rest.
- */
+/* Under a cap on the process's memory, the runtime region takes less, and leaves room for the rest. */
 static size_t choose_runtime_limit(const HeapPlan *plan) {
     size_t limit = RUNTIME_LIMIT;
     while (limit > RUNTIME_LEAST_LIMIT && !pages_have_room(size_with(plan, limit) + ROOM_FOR_THE_REST))

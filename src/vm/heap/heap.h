@@ -2,10 +2,8 @@
  * collector has asked for. */
 #pragma once
 
-#include "base/common.h"
 #include "vm/heap/card_table.h"
 #include "vm/heap/sites.h"
-#include "vm/types.h"
 #include "vm/vm.h"
 
 #include <math.h>

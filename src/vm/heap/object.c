@@ -1,6 +1,5 @@
 #include "vm/heap/object.h"
 
-#include "classfile/descriptor.h"
 #include "vm/trace/describe.h"
 
 int32_t object_identity_hash(Vm *vm, Ref ref) {

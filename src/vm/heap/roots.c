@@ -1,7 +1,6 @@
 #include "vm/heap/roots.h"
 
 #include "vm/heap/access.h"
-#include "vm/interpreter/frame.h"
 
 void roots_add(Vm *vm, Loader *owner, Ref *place, Ref object) {
     Heap *heap = &vm->heap;

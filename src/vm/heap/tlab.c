@@ -6,8 +6,7 @@
 #define SMALLEST_SIZE (2 * KB)
 #define FILLER_ROOM sizeof(Object)
 
-/* HotSpot aims at 50 buffers for each thread between two collections, so that on average 1% of Eden is
- * wasted. */
+/* HotSpot aims at 50 buffers for each thread between two collections, to waste 1% of Eden on average. */
 enum { REFILLS = 50, WASTE_INCREMENT = 4 * WORD_SIZE };
 
 static Space *eden_of(const Thread *thread) {

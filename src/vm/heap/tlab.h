@@ -23,8 +23,7 @@ static inline uint64_t tlab_total_allocated(const Tlab *tlab) {
 
 void tlab_init(Thread *thread);
 
-/* Room in the thread's TLAB, or in a new one. NULL if the object is to be allocated outside. Never collects.
- */
+/* Room in the thread's TLAB, or in a new one. NULL if the object is to go outside. Never collects. */
 uint8_t *tlab_take(Thread *thread, size_t size);
 
 /* Gives up what is left of it. */

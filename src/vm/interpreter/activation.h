@@ -1,6 +1,5 @@
 /* The calls on a stack, as the program knows them. An optimised frame stands for its own method and for each
- * call that was inlined on the way to its instruction. Whatever looks at callers walks these, and not the
- * frames. */
+ * call that was inlined on the way to its instruction. Whatever looks at callers walks these. */
 #pragma once
 
 #include "vm/interpreter/frame.h"

@@ -9,7 +9,6 @@
 #include "vm/interpreter/call_instructions.h"
 #include "vm/interpreter/fuse.h"
 #include "vm/interpreter/link.h"
-#include "vm/interpreter/slow_path.h"
 #include "vm/interpreter/traps.h"
 #include "vm/threads/lifecycle.h"
 #include "vm/trace/hops.h"

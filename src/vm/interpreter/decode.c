@@ -1,10 +1,8 @@
 /* Makes the exact form of a method. It follows the flow of control from the first instruction and from each
  * exception handler, because that is what tells the depth of the operand stack. */
-#include "classfile/bytecode.h"
 #include "vm/interpreter/frame.h"
 #include "vm/interpreter/fuse.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/loading/metaspace.h"
 
 typedef struct {
     Method *method;
@@ -48,8 +46,7 @@ static const SwitchTable *decode_switch(Decoder *decoder, const Bytecode *byteco
     return table;
 }
 
-/* The inputs are the top operands, and the result takes the place of the lowest. Gives the depth afterwards.
- */
+/* The inputs are the top operands, and the result replaces the lowest. Gives the depth afterwards. */
 static uint32_t place_operands(const Decoder *decoder, const Bytecode *bytecode, Instruction *out) {
     StackUse use = bytecode_stack_use(decoder->method->file, bytecode);
     uint32_t base = out->depth - use.popped_slots;

@@ -2,13 +2,10 @@
 
 #include "vm/interpreter/traps.h"
 #include "vm/invoke/linkage.h"
-#include "vm/loading/class.h"
 #include "vm/loading/load.h"
-#include "vm/machine.h"
 #include "vm/natives/natives.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/threads/monitor.h"
-#include "vm/types.h"
 
 /* ---- Modes ---- */
 
@@ -66,8 +63,7 @@ static void mode_choose(const Vm *vm, Method *method) {
                           : MODE_FOLDED;
     if (!is_user && is_housekeeping(method)) at_request = MODE_HOUSEKEEPING;
     method->modes[MODE_STEPPED] = method->modes[MODE_FOLDED] = (uint8_t)at_request;
-    /* The user's code is stepped whoever calls it, as a class loader of the user's is called during loading.
-     */
+    /* The user's code is stepped whoever calls it, as when loading calls the user's class loader. */
     method->modes[MODE_HOUSEKEEPING] = (uint8_t)(is_user ? at_request : MODE_HOUSEKEEPING);
 }
 

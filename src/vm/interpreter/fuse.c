@@ -13,9 +13,7 @@
 #include "vm/interpreter/fuse.h"
 
 #include "vm/interpreter/frame.h"
-#include "vm/interpreter/instruction.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/loading/metaspace.h"
 
 /* Gives a fused instruction a handler that reads the register, if the one `before` it yields an input. */
 static void latest_use(const Instruction *before, Instruction *instruction);

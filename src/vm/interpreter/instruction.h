@@ -14,7 +14,6 @@
  * run for a while gets the fused form too, which falls back on the exact one whenever someone might look. */
 #pragma once
 
-#include "classfile/opcodes.h"
 #include "vm/heap/sites.h"
 #include "vm/loading/class.h"
 

@@ -1,7 +1,6 @@
 /* Fetch, dispatch, execute. Each operation has a handler, listed in operations.h, which ends by jumping
  * straight to the next one. Every helper is inlined, so the Registers really are registers, and calls from
- * Java to Java stay inside one C function. The same handlers run both forms of a method (see instruction.h).
- */
+ * Java to Java stay inside one C function. The same handlers run both forms of a method (instruction.h). */
 #include "vm/interpreter/interpreter.h"
 
 #include "vm/interpreter/between_instructions.h"

@@ -10,7 +10,6 @@ MUST_CHECK bool interpret(Thread *thread, Slot *result);
  * known as direct threading. It is needed whenever a handler has been set. */
 void interpreter_thread(Instruction *instructions, uint32_t count);
 
-/* A trap is another address in an instruction of the exact form, which threading leaves alone: see traps.h.
- */
+/* A trap is another address in an instruction of the exact form, which threading leaves alone (traps.h). */
 void interpreter_set_trap(Instruction *exact, bool is_set);
 bool interpreter_has_trap(const Instruction *exact);

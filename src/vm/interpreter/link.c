@@ -1,6 +1,5 @@
 #include "vm/interpreter/link.h"
 
-#include "classfile/bytecode.h"
 #include "vm/interpreter/activation.h"
 #include "vm/invoke/linkage.h"
 #include "vm/loading/define.h"
@@ -129,8 +128,7 @@ static bool throw_about(Thread *thread, const char *error, const char *before, c
                      java_signature(thread, class, method.name, method.descriptor), after);
 }
 
-/* invokestatic and invokespecial take either kind of entry, but it has to be of the kind that the class is.
- */
+/* invokestatic and invokespecial take either kind of entry, but it must match the class's kind. */
 static bool check_entry_kind(const Linking *linking, const Class *named, MemberRef ref) {
     bool is_interface = class_is_interface(named);
     return is_interface == (classfile_tag(linking->class->file, linking->bytecode.index) ==

@@ -1,8 +1,6 @@
 #include "vm/interpreter/slow_path.h"
 
-#include "classfile/bytecode.h"
 #include "vm/heap/allocate.h"
-#include "vm/interpreter/frame.h"
 #include "vm/loading/dispatch.h"
 #include "vm/loading/resolve.h"
 #include "vm/natives/natives.h"

@@ -1,6 +1,5 @@
 #include "vm/interpreter/traps.h"
 
-#include "classfile/bytecode.h"
 #include "classfile/modified_utf8.h"
 #include "vm/heap/object.h"
 #include "vm/interpreter/frame.h"

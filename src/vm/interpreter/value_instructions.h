@@ -1,5 +1,4 @@
-/* The instructions that work on slots alone: arithmetic, stack shuffles and jumps. Private to interpreter.c.
- */
+/* Instructions that work on slots alone: arithmetic, stack shuffles and jumps. Private to interpreter.c. */
 #pragma once
 
 #include "classfile/arithmetic.h"

@@ -3,7 +3,6 @@
 #include "vm/heap/allocate.h"
 #include "vm/heap/roots.h"
 #include "vm/interpreter/call.h"
-#include "vm/loading/class.h"
 #include "vm/loading/dispatch.h"
 #include "vm/loading/initialize.h"
 #include "vm/loading/load.h"

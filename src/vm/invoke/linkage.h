@@ -3,13 +3,11 @@
 #pragma once
 
 #include "vm/interpreter/instruction.h"
-#include "vm/types.h"
 
 /* A MethodType, MethodHandle or Dynamic entry. A primitive comes in its box. */
 MUST_CHECK bool linkage_constant(Thread *thread, Class *class, uint16_t index, Ref *object);
 
-/* An InvokeDynamic entry, or a reference to a polymorphic method. Does nothing if the site is linked already.
- */
+/* An InvokeDynamic entry, or a reference to a polymorphic method. Does nothing if the site is linked. */
 MUST_CHECK bool linkage_call_site(Thread *thread, Class *class, uint16_t index, CallSite *site);
 
 /* ---- Signature-polymorphic methods ---- */

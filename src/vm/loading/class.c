@@ -1,7 +1,5 @@
 #include "vm/loading/class.h"
 
-#include "classfile/reader.h"
-#include "vm/loading/metaspace.h"
 #include "vm/machine.h"
 
 static size_t package_length(const char *name) {

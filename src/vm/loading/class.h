@@ -1,12 +1,9 @@
 /* A loaded class, with its fields and methods, as metaspace holds them. */
 #pragma once
 
-#include "classfile/classfile.h"
-#include "classfile/flow.h"
 #include "classfile/reader.h"
 #include "events/events.h"
 #include "vm/compiler/compiler.h"
-#include "vm/types.h"
 
 struct Field {
     Class *holder;

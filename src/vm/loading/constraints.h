@@ -1,6 +1,5 @@
 /* Loader constraints (JVMS 5.3.4). The verifier compares types by name. So where code of one loader uses a
- * field or a method of another, both loaders must mean the same class by each name in its descriptor, now and
- * later. */
+ * field or a method of another, both loaders must always agree on each name in its descriptor. */
 #pragma once
 
 #include "vm/loading/class.h"

@@ -2,13 +2,11 @@
 
 #include "classfile/verify/format.h"
 #include "vm/interpreter/frame.h"
-#include "vm/loading/class.h"
 #include "vm/loading/constraints.h"
 #include "vm/loading/dispatch.h"
 #include "vm/loading/initialize.h"
 #include "vm/loading/layout.h"
 #include "vm/loading/load.h"
-#include "vm/loading/metaspace.h"
 #include "vm/loading/mirror.h"
 #include "vm/loading/resolve.h"
 #include "vm/runtime/exceptions.h"
@@ -102,9 +100,8 @@ static bool load_supertypes(Thread *thread, Class *class) {
     thread->defining = &defining;
     class->interface_count = file->interface_count;
     class->interfaces = ARENA_NEW(&class->loader->arena, Class *, file->interface_count);
-    for (uint32_t i = 0; i < file->interface_count && !thread->exception; i++) {
+    for (uint32_t i = 0; i < file->interface_count && !thread->exception; i++)
         class->interfaces[i] = load_supertype(thread, class, file->interfaces[i], true);
-    }
     if (file->super_name && !thread->exception)
         class->super = load_supertype(thread, class, file->super_name, false);
     thread->defining = defining.outer;

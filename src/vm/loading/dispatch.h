@@ -1,5 +1,4 @@
-/* Which method a name means (JVMS 5.4.3.3), and which one a call then selects for its receiver (JVMS 5.4.6).
- */
+/* Which method a name means (JVMS 5.4.3.3), and which one a call selects for its receiver (JVMS 5.4.6). */
 #pragma once
 
 #include "vm/loading/class.h"

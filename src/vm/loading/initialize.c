@@ -1,6 +1,5 @@
 #include "vm/loading/initialize.h"
 
-#include "classfile/reader.h"
 #include "classfile/verify/format.h"
 #include "classfile/verify/verifier.h"
 #include "vm/heap/access.h"

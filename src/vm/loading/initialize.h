@@ -2,7 +2,6 @@
 #pragma once
 
 #include "vm/loading/class.h"
-#include "vm/types.h"
 
 /* Does nothing unless the class is the user's. */
 void class_take_step(Thread *thread, const Class *class, ClassStage stage);

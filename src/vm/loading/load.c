@@ -1,9 +1,7 @@
 #include "vm/loading/load.h"
 
-#include "vm/heap/object.h"
 #include "vm/heap/roots.h"
 #include "vm/interpreter/call.h"
-#include "vm/interpreter/frame.h"
 #include "vm/loading/constraints.h"
 #include "vm/loading/define.h"
 #include "vm/loading/initialize.h"
@@ -39,9 +37,8 @@ static Class *ask_java_loader(Thread *thread, Loader *loader, const char *name) 
     if (!class || !g_str_equal(class->name, name)) return NULL;
     if (!constraints_check(thread, loader, class)) return NULL;
     /* What a loader has found, it will find again, so the loader that defined it has to live as long. */
-    if (class->loader != loader && class->loader->kind == LOADER_CUSTOM) {
+    if (class->loader != loader && class->loader->kind == LOADER_CUSTOM)
         roots_add(thread->vm, loader, ARENA_NEW(&loader->arena, Ref, 1), class->mirror);
-    }
     g_hash_table_insert(loader->classes, (char *)class->name, class);
     return class;
 }
@@ -69,9 +66,8 @@ Class *class_find(Thread *thread, Loader *loader, const char *name) {
 }
 
 static Class *require_found(Thread *thread, Class *class, const char *name, size_t length) {
-    if (!class && exception_is(thread, "java/lang/ClassNotFoundException")) {
+    if (!class && exception_is(thread, "java/lang/ClassNotFoundException"))
         throw_caused(thread, "java/lang/NoClassDefFoundError", "%.*s", (int)length, name);
-    }
     return class;
 }
 
@@ -103,8 +99,7 @@ bool delegation_watches(const Method *method) {
             (g_str_equal(method->name, "loadClass") && method->access & ACC_PROTECTED));
 }
 
-/* These take no steps: the JDK's loaders do not pass them from parent to parent, but to their module's
- * loader. */
+/* These take no steps: the JDK's loaders pass them to their module's loader, not to a parent. */
 static bool is_of_jdk(const Vm *vm, const char *name) {
     for (LoaderId id = 1; id < vm->metaspace.loaders->len; id++) {
         const Loader *loader = vm->metaspace.loaders->pdata[id];

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "vm/loading/class.h"
-#include "vm/types.h"
 
 /* Asks `loader` for the class. NULL with a ClassNotFoundException, or with a LinkageError. */
 MUST_CHECK Class *class_find(Thread *thread, Loader *loader, const char *name);

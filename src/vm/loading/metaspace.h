@@ -1,8 +1,6 @@
 /* Metaspace: the loaders, and all that they have defined. It is native memory, outside the heap. */
 #pragma once
 
-#include "base/arena.h"
-#include "events/events.h"
 #include "vm/loading/jimage.h"
 #include "vm/types.h"
 #include "vm/vm.h"

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "vm/heap/access.h"
-#include "vm/loading/class.h"
 
 MUST_CHECK bool mirror_create(Thread *thread, Class *class);
 
@@ -35,8 +34,7 @@ typedef struct {
 Reader nestings_open(const Class *class);
 bool nestings_read(Reader *in, Nesting *row);
 
-/* The class's own row. For a top-level class: no outer class, no simple name, and the access flags of the
- * file. */
+/* The class's own row. For a top-level class: no outer class, no simple name, and the file's flags. */
 Nesting class_nesting(const Class *class);
 
 /* Whether that entry of the class's constant pool names the class itself. */

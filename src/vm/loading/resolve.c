@@ -1,8 +1,6 @@
 #include "vm/loading/resolve.h"
 
-#include "classfile/reader.h"
 #include "vm/heap/roots.h"
-#include "vm/interpreter/frame.h"
 #include "vm/invoke/linkage.h"
 #include "vm/loading/constraints.h"
 #include "vm/loading/dispatch.h"

@@ -1,7 +1,6 @@
 /* java.lang.reflect.Array */
 #include "vm/loading/define.h"
 #include "vm/natives/tables.h"
-#include "vm/runtime/fields.h"
 
 #define ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"
 
@@ -50,9 +49,8 @@ static bool set(NativeCall *call) {
     if (is_boxed) type = box_open(vm, value.ref, &value);
     if (!value_widen(&value, type, class->element))
         return throw_new(call->thread, ILLEGAL_ARGUMENT, "argument type mismatch");
-    if (type == 'L' && value.ref && !class_is_assignable(class_of(vm, value.ref), class->component)) {
+    if (type == 'L' && value.ref && !class_is_assignable(class_of(vm, value.ref), class->component))
         return throw_new(call->thread, ILLEGAL_ARGUMENT, "array element type mismatch");
-    }
     object_store(vm, call->args[0].ref, array_offset(class->element_size, call->args[1].i), class->element,
                  value);
     return true;

@@ -1,7 +1,6 @@
 /* java.lang.Class: what a class is, and its place among others. Its members are in class_members.c. */
 #include "vm/loading/initialize.h"
 #include "vm/loading/load.h"
-#include "vm/loading/mirror.h"
 #include "vm/loading/resolve.h"
 #include "vm/natives/reflected.h"
 #include "vm/natives/tables.h"

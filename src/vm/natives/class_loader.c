@@ -13,8 +13,7 @@ static char *internal_name(Thread *thread, Ref string) {
     return string ? g_strdelimit(string_text(thread, string), ".", '/') : NULL;
 }
 
-/* All three natives take a name, the bytes, an offset, a length and a protection domain, from slot `first`
- * on. */
+/* All three take a name, the bytes, an offset, a length and a protection domain, from slot `first` on. */
 static Class *define(NativeCall *call, int first, const uint8_t *bytes, Definition definition) {
     size_t size = (size_t)call->args[first + 3].i;
     definition.loader = loader_of(call->vm, call->args[0].ref);
@@ -193,8 +192,7 @@ const Native native_libraries_natives[] = {
 /* ---- Assertions ---- */
 
 /* -ea and its kin, as java.lang.Class and ClassLoader ask for them. Whatever their order, a flag for a class
- * goes before one for its package, and that before one for an enclosing package. Among equals the last one
- * wins. */
+ * goes before one for its package, and that before an enclosing package's. Among equals the last wins. */
 
 #define PACKAGE_SUFFIX "..."
 
@@ -272,8 +270,7 @@ static bool list_directives(Thread *thread, Handle result, Reach reach, const ch
     return true;
 }
 
-/* Asked for only when a program sets an assertion status itself. Its own settings then start from the flags.
- */
+/* Needed only when a program sets an assertion status itself. Its own settings then start from the flags. */
 static bool retrieve_directives(NativeCall *call) {
     Thread *thread = call->thread;
     Handle result = handle_new(thread, call_new(thread, "java/lang/AssertionStatusDirectives", "()V"));

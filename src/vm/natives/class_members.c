@@ -179,8 +179,7 @@ const Native constant_pool_natives[] = {
     {"getUTF8At0(" OBJECT "I)" STRING, get_constant_at}, {0},
 };
 
-/* The JDK asks through JNI, where looking for a method initialises its class, or the class of an array's
- * elements. */
+/* The JDK asks through JNI, where looking for a method initialises its class, or an array's element class. */
 static bool has_static_initializer(NativeCall *call) {
     Class *bottom = SELF;
     while (bottom->component) bottom = bottom->component;

@@ -5,7 +5,6 @@
 #include "vm/loading/dispatch.h"
 #include "vm/natives/reflected.h"
 #include "vm/natives/tables.h"
-#include "vm/runtime/fields.h"
 
 /* MemberName.flags holds these above the member's modifiers. */
 enum {
@@ -152,8 +151,7 @@ static bool static_field_base(NativeCall *call) {
     return return_slot(call, field_get(call->vm, call->args[0].ref, "clazz"));
 }
 
-/* For the JDK's assertions: a field's offset and class, or a method's index in its table and the name itself.
- */
+/* For the JDK's assertions: a field's offset and class, or a method's index in its table and the name. */
 static bool get_vm_info(NativeCall *call) {
     Thread *thread = call->thread;
     Vm *vm = call->vm;

@@ -1,10 +1,8 @@
 /* The beans of the memory pools and the collectors: usage, thresholds, the last collection, and the thread
- * that tells listeners. A collection cannot call Java, so it leaves notices for that thread, as in HotSpot.
- */
+ * that tells listeners. A collection cannot call Java, so it leaves that thread notices, as in HotSpot. */
 #include "vm/gc/collector.h"
 #include "vm/heap/roots.h"
 #include "vm/loading/load.h"
-#include "vm/loading/metaspace.h"
 #include "vm/natives/tables.h"
 #include "vm/threads/lifecycle.h"
 
@@ -87,8 +85,7 @@ static bool keep_bean(Vm *vm, Ref *place, Slot made) {
     return true;
 }
 
-/* A threshold of 0 is one that can be set. The young spaces have none for their usage, since they fill all
- * the time. */
+/* A threshold of 0 can be set. The young spaces have none for their usage, since they keep filling. */
 static bool make_pool(Thread *thread, Pool pool) {
     Ref *place = &thread->vm->management.pools[pool].bean;
     if (*place) return true;
@@ -285,8 +282,7 @@ static void post(Vm *vm, Notice notice) {
     scheduler_wake_all(&vm->management.notifier);
 }
 
-/* The sensor for what collections leave goes off after each that leaves too much, and the other only as usage
- * rises. */
+/* The sensor for what collections leave fires after each that leaves too much, the other as usage rises. */
 static void check_sensor(Vm *vm, Pool pool, Usage usage, bool is_of_collection) {
     Sensor *sensor =
         is_of_collection ? &vm->management.pools[pool].collection_usage : &vm->management.pools[pool].usage;

@@ -3,8 +3,7 @@
 
 #include "vm/loading/class.h"
 
-/* NULL if there is none. A few methods that do have bytecode are native here, as they are intrinsic in
- * HotSpot. */
+/* NULL if there is none. A few methods with bytecode are native here, as they are intrinsic in HotSpot. */
 NativeFunction *natives_find(const Vm *vm, const Method *method);
 
 /* What the tables hold for a method of the JDK, or NULL. */

@@ -228,8 +228,7 @@ static bool sync_mapping(NativeCall *call) {
                      g_strerror(errno));
 }
 
-/* Which pages are in memory is left to the system, and differs from run to run. These three are only hints.
- */
+/* Which pages are in memory is up to the system, and differs from run to run. These three are only hints. */
 const Native mapped_memory_natives[] = {
     {"force0(Ljava/io/FileDescriptor;JJ)V", sync_mapping},
     {"load0(JJ)V", native_nothing},
@@ -238,8 +237,7 @@ const Native mapped_memory_natives[] = {
     {0},
 };
 
-/* The device and the inode go into the key's fields, or else into an array that follows the FileDescriptor.
- */
+/* The device and the inode go into the key's fields, or else into an array after the FileDescriptor. */
 static bool identify_file(NativeCall *call) {
     bool is_static = call->method->access & ACC_STATIC;
     struct stat status;

@@ -6,7 +6,6 @@
 #include "vm/loading/load.h"
 #include "vm/loading/resolve.h"
 #include "vm/natives/tables.h"
-#include "vm/runtime/fields.h"
 
 static Class *holder_of(const Vm *vm, Ref object) {
     return mirror_class(vm, field_get(vm, object, "clazz").ref);

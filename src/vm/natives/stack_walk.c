@@ -1,5 +1,4 @@
 /* The natives that look at their callers: StackWalker's, and Reflection.getCallerClass. */
-#include "vm/interpreter/activation.h"
 #include "vm/invoke/linkage.h"
 #include "vm/loading/load.h"
 #include "vm/loading/resolve.h"
@@ -181,8 +180,7 @@ static bool is_privileged(const Method *method) {
            g_str_equal(method->holder->name, "java/security/AccessController");
 }
 
-/* Counts the domains of the callers down to the first privileged one, and puts them in `array` unless that is
- * 0. */
+/* Counts the domains of the callers down to the first privileged one, and puts them in `array` if given. */
 static int32_t list_domains(const Thread *thread, Ref array, const Frame **privileged) {
     Vm *vm = thread->vm;
     int32_t count = 0;
@@ -201,8 +199,7 @@ static int32_t list_domains(const Thread *thread, Ref array, const Frame **privi
     return count;
 }
 
-/* Null stands for full trust. Until there is a manager to ask, that spares Eden a context for each new
- * thread. */
+/* Null stands for full trust. Until there is a manager, that spares Eden a context for each new thread. */
 static bool get_stack_context(NativeCall *call) {
     Thread *thread = call->thread;
     Vm *vm = call->vm;

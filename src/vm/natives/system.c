@@ -75,8 +75,7 @@ static bool identity_hash_code(NativeCall *call) {
     return return_int(call, call->args[0].ref ? object_identity_hash(call->vm, call->args[0].ref) : 0);
 }
 
-/* ThreadLocalRandom and its kin seed themselves from the date too, and the JDK's pools and skip lists use
- * them. */
+/* ThreadLocalRandom and its kin are seeded from the date too, and the JDK's pools and skip lists use them. */
 static bool asks_for_seed(const Method *caller) {
     return caller && (g_str_equal(caller->holder->name, "java/util/concurrent/ThreadLocalRandom") ||
                       g_str_equal(caller->holder->name, "jdk/internal/util/random/RandomSupport"));

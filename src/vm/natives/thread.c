@@ -137,8 +137,7 @@ static bool set_scoped_values(NativeCall *call) {
     return true;
 }
 
-/* Without continuations, the JDK gives each virtual thread a thread of its own. Here that is a green one
- * anyway. */
+/* Without continuations, the JDK gives each virtual thread a thread of its own. Here that is green anyway. */
 const Native continuation_natives[] = {
     {"isSupported0()Z", native_nothing},
     {"pin()V", native_nothing},

@@ -1,6 +1,5 @@
 /* The JDK's own use of Unsafe on the heap is sound, and goes unchecked until a program has got hold of
- * sun.misc.Unsafe. Native memory is always checked, so that a wild one is an InternalError and not a crash.
- */
+ * sun.misc.Unsafe. Native memory is always checked, so a wild address is an InternalError, not a crash. */
 #pragma once
 
 #include "vm/runtime/native_memory.h"

@@ -1,6 +1,5 @@
 #include "vm/outside/file_tree.h"
 
-#include "platform/files.h"
 #include "platform/system.h"
 
 #include <stdio.h>

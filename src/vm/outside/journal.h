@@ -43,8 +43,7 @@ void journal_expose(Journal *journal, const char *path, bool is_trusted);
 size_t journal_size(Journal *journal);
 
 /* Has that thread take the step, if the step offers a choice and the thread is ready then. Choices at later
- * steps are dropped, and those at the same step come first. No VM may be beyond that step, or skipping beyond
- * it. */
+ * steps are dropped, and those at the same step come first. No VM may be, or be skipping, beyond it. */
 void journal_choose(Journal *journal, uint64_t step, ThreadId thread);
 
 /* ---- For the VM: the threads that have been chosen ---- */

@@ -1,6 +1,5 @@
 #include "vm/outside/mappings.h"
 
-#include "vm/outside/journal.h"
 #include "vm/threads/thread.h"
 
 #define LOAD_SIZE (64 * KB)

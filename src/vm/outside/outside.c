@@ -1,10 +1,8 @@
 #include "vm/outside/outside.h"
 
-#include "platform/files.h"
 #include "platform/process.h"
 #include "platform/task.h"
 #include "vm/interpreter/frame.h"
-#include "vm/outside/journal.h"
 
 #include <glib/gi18n.h>
 

@@ -5,7 +5,6 @@
  * for the program. */
 #pragma once
 
-#include "platform/files.h"
 #include "vm/outside/mappings.h"
 
 typedef struct {
@@ -48,6 +47,5 @@ MUST_CHECK bool outside_await_viewer(Vm *vm);
 int64_t outside_figure(Vm *vm, const char *name, int64_t figure);
 char *outside_text(Vm *vm, const char *name, const char *text);
 
-/* The run is over. If the program has ended and another future has gone further, what that has done is taken
- * back. */
+/* The run is over. If the program has ended and another future has gone further, what that did is undone. */
 void outside_finish(Vm *vm);

@@ -1,7 +1,6 @@
 /* The calls, with the checks and the errors of Linux. file_tree.c holds the files. */
 #include "vm/outside/overlay.h"
 
-#include "platform/files.h"
 #include "platform/system.h"
 #include "vm/outside/file_tree.h"
 

@@ -4,7 +4,6 @@
 
 #include "vm/heap/object.h"
 #include "vm/threads/thread.h"
-#include "vm/types.h"
 
 /* The message is modified UTF-8. With a NULL format there is none. */
 bool throw_new(Thread *thread, const char *class_name, const char *format, ...) G_GNUC_PRINTF(3, 4);

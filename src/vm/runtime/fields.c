@@ -1,6 +1,5 @@
 #include "vm/runtime/fields.h"
 
-#include "vm/heap/access.h"
 #include "vm/heap/allocate.h"
 #include "vm/loading/load.h"
 

@@ -1,5 +1,4 @@
-/* The classes and fields of the JDK that the VM itself uses all the time. Each is noted when it is defined.
- */
+/* The JDK's classes and fields that the VM itself uses all the time. Each is noted when it is defined. */
 #pragma once
 
 #include "vm/types.h"

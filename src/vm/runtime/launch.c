@@ -1,6 +1,5 @@
 #include "vm/runtime/launch.h"
 
-#include "classfile/reader.h"
 #include "vm/gc/collector.h"
 #include "vm/heap/allocate.h"
 #include "vm/heap/roots.h"

@@ -301,8 +301,7 @@ static char *decoration_text(const Vm *vm, Decoration decoration, const char *ta
     }
 }
 
-/* As HotSpot does, this keeps a file of that name, under the first free name among gc.log.0, gc.log.1 and so
- * on. */
+/* As HotSpot does, this keeps a file of that name, under the first free name from gc.log.0 on. */
 static int open_file(Vm *vm, const Output *output) {
     const char *path = output->name;
     for (int number = 0; !output->overwrites && S_ISREG(mode_of(vm, path)); number++) {

@@ -1,5 +1,4 @@
-/* HotSpot's unified logging, -Xlog:SELECTORS[:OUTPUT[:DECORATIONS]], for the tags that this VM has lines for.
- */
+/* HotSpot's unified logging, -Xlog:SELECTORS[:OUTPUT[:DECORATIONS]], for the tags that this VM logs. */
 #pragma once
 
 #include "base/error.h"

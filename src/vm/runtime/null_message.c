@@ -2,7 +2,6 @@
  * expression. */
 #include "vm/runtime/null_message.h"
 
-#include "classfile/bytecode.h"
 #include "vm/interpreter/frame.h"
 
 enum { MOST_LEVELS = 5 };

@@ -1,9 +1,7 @@
 #include "vm/runtime/world.h"
 
 #include "platform/system.h"
-#include "vm/outside/journal.h"
 #include "vm/threads/lifecycle.h"
-#include "vm/threads/thread.h"
 
 #define START_UP_TIME (3 * NANOSECONDS_PER_MILLISECOND)
 

@@ -4,7 +4,6 @@
  * same however fast it is stepped. Only the date at which it starts is real. */
 #pragma once
 
-#include "events/events.h"
 #include "platform/files.h"
 #include "vm/outside/journal.h"
 #include "vm/types.h"
@@ -47,7 +46,6 @@ int64_t world_available_input(Vm *vm);
 bool world_write_console(Vm *vm, Stream stream, Bytes bytes); /* for the VM itself */
 bool world_write_output(Vm *vm, Stream stream, Bytes bytes);  /* for Java code */
 
-/* What C code holds across a call into Java is released with the VM, if the VM stops before it is given up.
- */
+/* What C code holds across a call into Java is released with the VM, if the VM stops before it is let go. */
 void world_own(Vm *vm, void *resource, GDestroyNotify release);
 void world_release(Vm *vm, void *resource);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "vm/interpreter/frame.h"
-#include "vm/types.h"
 
 /* Thread.start() */
 MUST_CHECK bool thread_start(Thread *starter, Ref object);

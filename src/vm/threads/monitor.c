@@ -1,8 +1,6 @@
-/* An object borrows a Monitor from a table while any thread holds or wants it, and keeps the index in its
- * header. */
+/* An object borrows a Monitor from a table while it is held or wanted, and has its index in the header. */
 #include "vm/threads/monitor.h"
 
-#include "classfile/bytecode.h"
 #include "vm/heap/access.h"
 #include "vm/interpreter/activation.h"
 #include "vm/runtime/exceptions.h"

@@ -29,8 +29,7 @@ MUST_CHECK bool monitor_notify(Thread *thread, Ref object, bool wakes_all);
 
 /* ---- For a thread dump ---- */
 
-/* The locks that a thread holds, for a thread dump. They are searched for, so that locking need keep no list.
- */
+/* The locks that a thread holds, for a thread dump. They are searched for, so locking keeps no list. */
 
 typedef struct {
     Ref object;    /* good until the next allocation */

@@ -2,7 +2,6 @@
 
 #include "base/scramble.h"
 #include "platform/task.h"
-#include "vm/interpreter/frame.h"
 #include "vm/threads/lifecycle.h"
 
 enum { SHORTEST_SLICE = 10000, LONGEST_SLICE = 30000, FIRST_FREE_JAVA_ID = 4 };

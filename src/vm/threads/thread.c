@@ -1,7 +1,6 @@
 #include "vm/threads/thread.h"
 
 #include "classfile/modified_utf8.h"
-#include "platform/memory.h"
 #include "vm/interpreter/frame.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"

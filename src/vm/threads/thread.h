@@ -61,8 +61,7 @@ void thread_free(Thread *thread);
 /* The running thread behind a java.lang.Thread; NULL before it starts and after it ends. */
 Thread *thread_of(const Vm *vm, Ref object);
 
-/* The object that has a java.lang.Thread's priority, status and so on. It may be null until its constructor
- * has run. */
+/* The object that has a java.lang.Thread's priority, status and so on. It may be null before construction. */
 Ref thread_settings(const Vm *vm, Ref object);
 
 /* In UTF-8, and empty while it has no java.lang.Thread. Free it with g_free. */

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "vm/heap/access.h"
-#include "vm/heap/object.h"
 #include "vm/threads/thread.h"
 
 /* Sends an event, with whatever has been added to the tail since the last one. */

@@ -1,5 +1,4 @@
 #include "vm/gc/collector.h"
-#include "vm/heap/sites.h"
 #include "vm/trace/describe.h"
 
 #define LARGEST_TAIL (16 * KB)

@@ -1,4 +1,3 @@
-#include "vm/loading/metaspace.h"
 #include "vm/trace/describe.h"
 
 void trace_loader(Vm *vm, const Loader *loader) {

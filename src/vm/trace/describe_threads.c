@@ -1,5 +1,4 @@
 #include "vm/heap/roots.h"
-#include "vm/interpreter/frame.h"
 #include "vm/threads/monitor.h"
 #include "vm/trace/describe.h"
 

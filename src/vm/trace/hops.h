@@ -2,7 +2,6 @@
  * Private to interpreter.c, since it is worth inlining. */
 #pragma once
 
-#include "classfile/bytecode.h"
 #include "vm/trace/describe.h"
 
 /* Where the instruction has put a value, which is above the top operand if nowhere. */

@@ -34,8 +34,7 @@ static inline bool summary_hides(const Summary *summary, const Vm *vm, ObjectId 
 /* One of the program's objects has been allocated, or with -1 freed, before the viewer's eyes. */
 void summary_count(Vm *vm, int change);
 
-/* Describes the object and what its fields refer to, as far as they are summarised. Not during a collection.
- */
+/* Describes the object and what its fields refer to, if they are summarised. Not during a collection. */
 void summary_reveal(Vm *vm, Ref ref);
 
 /* Takes a step of the collector's, in the form that a viewer with a summary can follow. */

@@ -7,7 +7,6 @@
  * Steps are counted in the same way whether or not they are traced. */
 #pragma once
 
-#include "events/channel.h"
 #include "vm/heap/heap.h"
 #include "vm/runtime/native_memory.h"
 #include "vm/trace/summary.h"

@@ -4,8 +4,6 @@
 #include "ui/panels/code/code.h"
 #include "ui/widgets/breakpoints.h"
 #include "ui/widgets/optimiser_marks.h"
-#include "ui/widgets/scene.h"
-#include "ui/widgets/widgets.h"
 
 typedef struct {
     const ModelMethod *method;

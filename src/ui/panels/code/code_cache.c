@@ -1,7 +1,6 @@
 /* The program's optimised methods, and below them those that are still warming up, the hottest first. */
 #include "ui/panels/code/code.h"
 #include "ui/widgets/optimiser_marks.h"
-#include "ui/widgets/scene.h"
 
 #define ROW_HEIGHT 22.0F
 

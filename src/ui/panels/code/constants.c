@@ -3,7 +3,6 @@
 #include "model/code/glossary.h"
 #include "model/code/listing.h"
 #include "ui/panels/code/code.h"
-#include "ui/widgets/scene.h"
 
 #define ROW_HEIGHT 20.5F
 

@@ -3,7 +3,6 @@
 #include "classfile/modified_utf8.h"
 #include "ui/panels/code/code.h"
 #include "ui/widgets/breakpoints.h"
-#include "ui/widgets/scene.h"
 #include "ui/widgets/syntax.h"
 
 #define ROW_HEIGHT 20.0F

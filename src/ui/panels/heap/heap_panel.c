@@ -8,9 +8,7 @@
 #include "ui/panels/heap/tlabs.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/why/why.h"
-#include "ui/widgets/scene.h"
 #include "ui/widgets/tile.h"
-#include "ui/widgets/widgets.h"
 
 #define GAP 7.0F
 #define PADDING 19.0F /* room for arrows beside the cards */

@@ -1,8 +1,6 @@
 /* The running collection as a list of its phases, and the buttons that finish one or all of them. */
 #include "model/explain/collector.h"
 #include "ui/panels/heap/heap.h"
-#include "ui/widgets/scene.h"
-#include "ui/widgets/widgets.h"
 
 #define ROW_HEIGHT 24.0F
 #define CAUSE_HEIGHT 16.0F

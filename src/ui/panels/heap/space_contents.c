@@ -1,12 +1,10 @@
 #include "ui/panels/heap/space_contents.h"
 
 #include "model/heap/graph.h"
-#include "model/heap/reachability.h"
 #include "model/state/library.h"
 #include "ui/panels/heap/space_map.h"
 #include "ui/panels/heap/space_tiles.h"
 #include "ui/widgets/object_card.h"
-#include "ui/widgets/tile.h"
 #include "ui/widgets/value_cell.h"
 
 #define COLUMN_GAP 24.0F /* room for arrows */

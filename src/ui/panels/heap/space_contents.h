@@ -3,7 +3,6 @@
  * The levels are named for cards; where tiles are shown, they stand for ever smaller tiles. */
 #pragma once
 
-#include "ui/widgets/scene.h"
 #include "ui/widgets/widgets.h"
 
 /* ---- Which objects matter ---- */

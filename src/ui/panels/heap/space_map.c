@@ -1,6 +1,5 @@
 #include "ui/panels/heap/space_map.h"
 
-#include "model/heap/reachability.h"
 #include "ui/panels/heap/tlabs.h"
 #include "ui/widgets/tile.h"
 #include "ui/widgets/value_cell.h"

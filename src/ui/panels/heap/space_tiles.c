@@ -3,9 +3,7 @@
  * that slides down never lands on one that has yet to move. */
 #include "ui/panels/heap/space_tiles.h"
 
-#include "model/heap/reachability.h"
 #include "ui/panels/heap/tlabs.h"
-#include "ui/widgets/tile.h"
 #include "ui/widgets/value_cell.h"
 
 #define COLUMN_GAP 4.0F
@@ -95,8 +93,7 @@ static void add_tlab_rest(Flow *flow, const TlabEvent *tlab) {
     tlab_help(scene, rect, tlab);
 }
 
-/* Adds the free ends of the TLABs from number `next` on that end by `offset`, and returns the first that does
- * not. */
+/* Adds the free ends of the TLABs from number `next` on that end by `offset`, and returns the next one. */
 static size_t add_tlabs_below(Flow *flow, size_t next, uint64_t offset) {
     const GArray *tlabs = flow->scene->model->heap.tlabs;
     for (; scene_role(flow->scene, flow->id) == ROLE_EDEN && next < tlabs->len; next++) {

@@ -1,8 +1,6 @@
-/* The table of live objects. A leak is the row at the top whose bar keeps growing and turns the colour of
- * Old. */
+/* The table of live objects. A leak is the row at the top whose bar grows and turns the colour of Old. */
 #include "model/heap/census.h"
 #include "ui/panels/why/why.h"
-#include "ui/widgets/scene.h"
 
 #define ROW_HEIGHT 44.0F
 #define EXAMPLE_HEIGHT 27.0F

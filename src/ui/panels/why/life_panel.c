@@ -2,9 +2,7 @@
 #include "model/heap/story.h"
 #include "model/state/library.h"
 #include "ui/panels/why/why.h"
-#include "ui/widgets/scene.h"
 #include "ui/widgets/value_cell.h"
-#include "ui/widgets/widgets.h"
 
 typedef struct {
     Scene *scene;

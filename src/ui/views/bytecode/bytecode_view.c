@@ -1,5 +1,4 @@
-/* The Bytecode view: the running method with all that its class file says about it, and the frames drawn
- * large. */
+/* The Bytecode view: the running method with all its class file says of it, and the frames drawn large. */
 #include "ui/panels/code/code.h"
 #include "ui/panels/panels.h"
 

@@ -1,11 +1,9 @@
 /* One class, opened up: its sections share the room, in two columns if there is width for them. */
 #include "model/code/listing.h"
-#include "model/code/versions.h"
 #include "model/heap/object_layout.h"
 #include "ui/panels/code/constants.h"
 #include "ui/views/classes/classes_view.h"
 #include "ui/widgets/optimiser_marks.h"
-#include "ui/widgets/scene.h"
 
 typedef struct Section Section;
 struct Section {
@@ -279,8 +277,7 @@ static void draw_constant_row(Scene *scene, const Section *section, Rect row, si
     draw_constant_entry(scene, row, section->topic->class, g_array_index(section->items, uint16_t, index));
 }
 
-/* Only the entries that instructions can use. The Bytecode view lists the names that those are made of too.
- */
+/* Only the entries that instructions can use. The Bytecode view lists the names in them too. */
 static Section constants_section(Scene *scene, const Topic *topic) {
     const ModelClass *class = topic->class;
     if (!class->file) return (Section){0};

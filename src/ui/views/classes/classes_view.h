@@ -21,8 +21,7 @@ Topic topic_find(const Scene *scene);
 void topic_clear(Topic *topic);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Topic, topic_clear)
 
-/* The ModelObjects that the current frame's slots refer to, locals first. Free them with g_ptr_array_unref.
- */
+/* The ModelObjects that the current frame's slots refer to, locals first. Free the array. */
 GPtrArray *topic_objects_at_hand(const Scene *scene);
 
 /* The first place of this kind that the step touches, or NULL. */

@@ -1,8 +1,6 @@
 /* The class loaders, each with its classes. */
-#include "model/heap/reachability.h"
 #include "ui/panels/panels.h"
 #include "ui/views/classes/classes_view.h"
-#include "ui/widgets/scene.h"
 
 #define LOADER_TITLE_HEIGHT 32.0F
 

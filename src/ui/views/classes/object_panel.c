@@ -1,10 +1,7 @@
 /* One object, opened up. */
 #include "model/heap/object_layout.h"
-#include "model/heap/reachability.h"
 #include "ui/views/classes/classes_view.h"
-#include "ui/widgets/scene.h"
 #include "ui/widgets/value_cell.h"
-#include "ui/widgets/widgets.h"
 
 #define MARK_WORD_HEIGHT 106.0F
 

@@ -1,7 +1,6 @@
 /* The five stages from a class file to a class that can be used (JVMS 5.3 to 5.5). */
 #include "ui/panels/code/constants.h"
 #include "ui/views/classes/classes_view.h"
-#include "ui/widgets/scene.h"
 
 #define ARROW_GAP 14.0F
 

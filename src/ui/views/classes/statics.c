@@ -2,7 +2,6 @@
  * end of the Class object, so a switch moves them between this panel and that of the class. */
 #include "model/heap/object_layout.h"
 #include "ui/views/classes/classes_view.h"
-#include "ui/widgets/scene.h"
 #include "ui/widgets/value_cell.h"
 
 #define CARD_TITLE_HEIGHT 27.0F

@@ -1,7 +1,6 @@
 /* The heap's flags as a form, with the regions and the `java` command that they make. */
 #include "ui/panels/panels.h"
 #include "ui/views/heap/heap_view.h"
-#include "ui/widgets/scene.h"
 
 #define WIDTH 700.0F
 #define ROW_HEIGHT 31.0F

@@ -7,7 +7,6 @@
 #include "ui/panels/heap/heap.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/why/why.h"
-#include "ui/widgets/scene.h"
 
 #define LEAST_PANEL_HEIGHT 110.0F
 #define LEAST_AGES_HEIGHT 170.0F
@@ -217,8 +216,7 @@ static void draw_figure(Scene *scene, Rect row, const char *name, Color color, c
 void ages_panel(Scene *scene, Rect area) {
     const Model *model = scene->model;
     const LimitsEvent *limits = &model->heap.limits;
-    /* It shows the survivors that set the threshold: the old ones while it is applied, and at last the new.
-     */
+    /* It shows the survivors that set the threshold: the old while it is applied, and at last the new. */
     bool is_copied =
         model_is_at(model, EVENT_GC_FINISH) && model->collecting.collection.kind == COLLECTION_YOUNG;
     SpaceId space = is_copied ? model_to_space(&model->heap) : model_from_space(&model->heap);

@@ -4,7 +4,6 @@
 #include "model/explain/collector.h"
 #include "ui/panels/panels.h"
 #include "ui/views/heap/heap_view.h"
-#include "ui/widgets/scene.h"
 
 #define AXIS_HEIGHT 16.0F
 #define LOG_ROW_HEIGHT 19.0F

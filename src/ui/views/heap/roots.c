@@ -4,7 +4,6 @@
 #include "model/state/library.h"
 #include "ui/panels/heap/heap.h"
 #include "ui/views/heap/heap_view.h"
-#include "ui/widgets/scene.h"
 #include "ui/widgets/tile.h"
 #include "ui/widgets/value_cell.h"
 
@@ -65,8 +64,7 @@ static const char *name_of(Scene *scene, const Root *root, const ModelObject *ta
                        : format(scene, "%s[%u]", holder, root->place.index);
 }
 
-/* Whether the step reads or writes it. The collector's steps name the object, and whom it was reached from.
- */
+/* Whether the step reads or writes it. The collector's steps name the object, and its referrer. */
 static bool is_touched(const Scene *scene, const Root *root, const ModelObject *target) {
     const Model *model = scene->model;
     if (model_is_at(model, EVENT_GC_ADJUST))

@@ -1,7 +1,6 @@
 /* A lane for each thread, with its latest time slices. Each slice has a least width on top of its share, so
  * one of two steps can be seen beside one of twenty thousand. */
 #include "ui/views/threads/threads_view.h"
-#include "ui/widgets/scene.h"
 
 #define LANE_HEIGHT 26.0F
 #define LOW_LANE_HEIGHT 17.0F

@@ -1,6 +1,5 @@
 /* A card for each monitor or lock that is held or waited at, with its owner and its two queues. */
 #include "ui/views/threads/threads_view.h"
-#include "ui/widgets/scene.h"
 #include "ui/widgets/value_cell.h"
 
 #define TITLE_HEIGHT 28.0F

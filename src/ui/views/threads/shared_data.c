@@ -2,7 +2,6 @@
  * lately touched. Each says who wrote it last, and who still holds a value that it no longer has. */
 #include "model/threads/sharing.h"
 #include "ui/views/threads/threads_view.h"
-#include "ui/widgets/scene.h"
 #include "ui/widgets/value_cell.h"
 
 #define ROW_HEIGHT 52.0F

@@ -3,7 +3,6 @@
 #include "classfile/bytecode.h"
 #include "ui/views/threads/threads_view.h"
 #include "ui/widgets/frame_card.h"
-#include "ui/widgets/scene.h"
 #include "ui/widgets/value_cell.h"
 
 #define COLUMN_GAP 8.0F

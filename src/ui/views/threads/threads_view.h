@@ -45,8 +45,7 @@ static inline Tone thread_tone(const Scene *scene, const ThreadList *census, con
 /* Cuts the button that has the thread run next off the right of `row`, if the user may choose it now. */
 void take_choice_button(Scene *scene, Rect *row, const ModelThread *thread, const char *label);
 
-/* Like put_text, but a name that is too long loses its start: the threads of a pool differ only at the end.
- */
+/* Like put_text, but too long a name loses its start: the threads of a pool differ at the end. */
 Rect put_thread_name(Scene *scene, Rect area, Align align, Font font, Color color, const char *name);
 
 /* ---- Threads view ---- */

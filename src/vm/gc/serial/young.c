@@ -1,6 +1,5 @@
 /* Cheney's algorithm: the copies themselves are the queue of objects still to be scanned, so copying is
- * breadth first and needs no stack. A copied object leaves a forwarding pointer behind, for whoever reaches
- * it next. */
+ * breadth first and needs no stack. A copied object leaves a forwarding pointer for the next visit. */
 #include "vm/gc/serial/serial.h"
 
 #include "vm/loading/mirror.h"
@@ -157,12 +156,10 @@ static void scan_copies(Young *young) {
     const Space *to = young->heap->to, *old = &young->heap->spaces[SPACE_OLD];
     while (young->next_in_to < to->top || young->next_in_old < old->top ||
            young->next_stranded < young->stranded->len) {
-        for (; young->next_in_to < to->top; young->next_in_to += object_size(young->vm, young->holder)) {
+        for (; young->next_in_to < to->top; young->next_in_to += object_size(young->vm, young->holder))
             scan_young(young, (Object *)young->next_in_to);
-        }
-        for (; young->next_in_old < old->top; young->next_in_old += object_size(young->vm, young->holder)) {
+        for (; young->next_in_old < old->top; young->next_in_old += object_size(young->vm, young->holder))
             scan_old(young, (Object *)young->next_in_old);
-        }
         while (young->next_stranded < young->stranded->len)
             scan_young(young, young->stranded->pdata[young->next_stranded++]);
     }
