@@ -64,7 +64,7 @@ typedef enum {
     ACTION_OPEN_CLASS,                 /* its id */
     ACTION_OPEN_OBJECT,                /* its id */
     ACTION_PLACE_STATICS,              /* 1 for the method area, 0 for the Class object */
-    ACTION_ASK,                        /* see questions.h */
+    ACTION_ASK,                        /* see view.h */
     ACTION_MORE_FRAMES,
     ACTION_ZOOM_SPACE,     /* a space; the index of the first object to show, or -1 to zoom out */
     ACTION_SEND_LINES,     /* the index at which the finished lines of the typed text end */

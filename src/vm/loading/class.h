@@ -141,7 +141,7 @@ struct Class {
 
     const ClassFile *file; /* NULL for arrays and primitives */
     Resolved *constants;
-    Ref ballast; /* see heap/ballast.h */
+    Ref ballast; /* see heap/allocate.h */
     Class *nest_host;
     Thread *initializer; /* while CLASS_INITIALIZING */
     Ref failure;         /* what its initialiser threw */
