@@ -68,20 +68,13 @@ static void finish(Walk *walk) {
     if (session_error(walk->session)) fail_msg("%s", session_error(walk->session)->message);
 }
 
-static Walk *walk_new(char *history, char *mode, char *rounds) {
+static Walk *walk_with(char *collector, char *size, char *history, char *mode, char *rounds) {
     Walk *walk = g_new0(Walk, 1);
     walk->folder = g_dir_make_tmp(NULL, NULL);
     walk->log = g_build_filename(walk->folder, "log", NULL);
-    char *words[] = {"--history",
-                     history,
-                     mode,
-                     "-XX:CompileThreshold=900",
-                     "-Xmn24k",
-                     "-Xmx96k",
-                     "tests/scenes/Whirl.java",
-                     walk->log,
-                     rounds,
-                     NULL};
+    char *words[] = {"--history", history, mode,      "-XX:CompileThreshold=900", "--collector",
+                     collector,   size,    "-Xmx96k", "tests/scenes/Whirl.java",  walk->log,
+                     rounds,      NULL};
     g_auto(Error) error = {0};
     assert_true(options_parse(&walk->options, words, &error));
     walk->screen = screen_new(&walk->options.picture, &error);
@@ -96,6 +89,10 @@ static Walk *walk_new(char *history, char *mode, char *rounds) {
     g_array_set_clear_func(walk->stations, station_clear);
     finish(walk);
     return walk;
+}
+
+static Walk *walk_new(char *history, char *mode, char *rounds) {
+    return walk_with("serial", "-Xmn24k", history, mode, rounds);
 }
 
 static uint32_t below(Walk *walk, uint64_t limit) {
@@ -302,6 +299,13 @@ TEST(and_so_it_is_while_methods_are_optimised) {
     wander(walk, 5);
 }
 
+TEST(and_under_another_collector) {
+    g_autoptr(Walk) walk = walk_with("copying", "-Xms16k", "2m", "-Xint", "3");
+    take_first_pass(walk, 150 * 1000);
+    assert_true(walk->model->timeline.collection_count > 2);
+    wander(walk, 6);
+}
+
 static uint64_t go(Walk *walk, Goal goal) {
     session_go(walk->session, goal);
     finish(walk);
@@ -384,6 +388,7 @@ int main(void) {
         cmocka_unit_test(so_does_one_that_forgets_and_runs_again),
         cmocka_unit_test(and_one_that_has_room_for_nothing),
         cmocka_unit_test(and_so_it_is_while_methods_are_optimised),
+        cmocka_unit_test(and_under_another_collector),
         cmocka_unit_test(breakpoints_and_watches_stop_at_the_same_steps_either_way),
         cmocka_unit_test(another_thread_can_be_chosen_in_the_past),
     };
