@@ -1,4 +1,5 @@
 /* The heap's flags as a form, with the regions and the `java` command that they make. */
+#include "model/explain/collector.h"
 #include "ui/panels/panels.h"
 #include "ui/views/heap/heap_view.h"
 
@@ -120,8 +121,12 @@ static void draw_form_buttons(Scene *scene, Rect row, const HeapForm *form) {
     cut_right(&row, 10);
     copy_button(scene, cut_left(&row, 80), !form->problem);
     cut_left(&row, 10);
-    if (form->is_scale_model && !form->problem)
-        put_paragraph(scene, row, ALIGN_LEFT, sans(11.5F), scene->theme->muted, scale_model_remark());
+    const char *remark = collector_texts(scene->model)->textbook_note
+                             ? _("HotSpot has no such collector, so the command uses Serial.")
+                         : form->is_scale_model ? scale_model_remark()
+                                                : NULL;
+    if (remark && !form->problem)
+        put_paragraph(scene, row, ALIGN_LEFT, sans(11.5F), scene->theme->muted, remark);
 }
 
 void heap_form_overlay(Scene *scene, Rect window) {
