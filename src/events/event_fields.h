@@ -22,6 +22,7 @@
     F(collection.is_skipped, true) F(collection.old_available, MOST_BYTES) \
     F(collection.usual_promotion, MOST_BYTES) F(collection.requested, MOST_BYTES)
 #define PHASES_FIELD(F) F(collection.phases, 2 * PHASE_BIT(MOVE) - 1)
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `when` names a member */
 #define USAGE_FIELDS(F, when, role) F(when.by_role[role].used, MOST_BYTES) F(when.by_role[role].capacity, MOST_BYTES)
 
 /* ---- Steps ---- */

@@ -85,6 +85,7 @@ static int compare_offsets(const void *a, const void *b) {
 }
 
 static void list_references(Class *class) {
+    Arena *arena = &class->loader->arena;
     g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (const Class *holder = class; holder; holder = holder->super) {
         for (const Field *field = holder->fields; field < holder->fields + holder->field_count; field++) {
@@ -94,8 +95,7 @@ static void list_references(Class *class) {
     }
     g_array_sort(offsets, compare_offsets);
     class->reference_count = offsets->len;
-    class->reference_offsets =
-        arena_copy(&class->loader->arena, offsets->data, offsets->len * sizeof(uint32_t));
+    class->reference_offsets = arena_copy(arena, offsets->data, offsets->len * sizeof(uint32_t));
 }
 
 void layout_fields(const Vm *vm, Class *class) {
