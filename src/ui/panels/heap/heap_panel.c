@@ -315,13 +315,7 @@ static Span band_in_focus(const Scene *scene, const float heights[BAND_COUNT]) {
     return (Span){top, top + (band < ROLE_RUNTIME ? heights[band] : 0)};
 }
 
-void heap_panel(Scene *scene, Rect area, bool is_low) {
-    Rect title_rest;
-    Rect inside =
-        panel_begin(scene, area, _("Heap"), _(collector_texts(scene->model)->heap_help), &title_rest);
-    name_panel(scene, "heap");
-    draw_heap_title(scene, title_rest);
-
+static void draw_spaces(Scene *scene, Rect inside, bool is_low) {
     g_auto(Relevance) relevance = relevance_find(scene);
     const HeapShape *shape = &scene->model->heap.shape;
     Region regions[MOST_SPACES + 1] = {0};
@@ -364,5 +358,17 @@ void heap_panel(Scene *scene, Rect area, bool is_low) {
     if (has_runtime_line) draw_runtime_line(scene, rest);
     draw_flight(scene);
     scroll_end(scene);
+}
+
+void heap_panel(Scene *scene, Rect area, bool is_low) {
+    Rect title_rest;
+    Rect inside =
+        panel_begin(scene, area, _("Heap"), _(collector_texts(scene->model)->heap_help), &title_rest);
+    name_panel(scene, "heap");
+    draw_heap_title(scene, title_rest);
+    if (scene->model->heap.shape.space_count)
+        draw_spaces(scene, inside, is_low);
+    else
+        put_hint(scene, inside, _("New objects appear here."));
     draw_end(scene->list);
 }
