@@ -68,6 +68,8 @@ typedef struct {
     HeapOptions heap;
     CompilerOptions compiler;
     size_t stack_size;          /* -Xss */
+    size_t backtrace_depth;     /* the most calls that a Throwable notes */
+    bool has_compact_strings;   /* -XX:+CompactStrings */
     bool enables_preview;       /* --enable-preview */
     bool is_quiet;              /* the VM itself prints nothing, whatever the flags ask for */
     uint64_t seed;              /* of the thread schedule and the clock */

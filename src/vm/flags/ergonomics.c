@@ -150,6 +150,9 @@ void ergonomics_apply(const Flags *flags, VmOptions *options) {
     options->compiler = compiler_options(flags);
     options->compiler.prints &= !options->is_quiet;
     options->stack_size = stack_kilobytes ? stack_kilobytes * KB : MB;
+    size_t depth = (size_t)flags_number(flags, "MaxJavaStackTraceDepth");
+    options->backtrace_depth = !flags_is_on(flags, "StackTraceInThrowable") ? 0 : depth ? depth : SIZE_MAX;
+    options->has_compact_strings = flags_is_on(flags, "CompactStrings");
     options->enables_preview = flags->enables_preview;
 }
 

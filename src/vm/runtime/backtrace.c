@@ -21,17 +21,16 @@ static Ref with_loaders(Thread *thread, Handle rows, const Ref *loaders, int32_t
     return holder;
 }
 
-static size_t rows_needed(const Flags *flags, Activation top) {
-    if (!flags_is_on(flags, "StackTraceInThrowable")) return 0;
-    size_t count = 0, most = flags_number(flags, "MaxJavaStackTraceDepth");
-    for (Activation call = top; call.method && (count < most || !most); call = activation_caller(call))
+static size_t rows_needed(Activation top, size_t most) {
+    size_t count = 0;
+    for (Activation call = top; call.method && count < most; call = activation_caller(call))
         count += !call.method->is_hidden;
     return count;
 }
 
 Ref backtrace_new(Thread *thread, Activation top) {
     OPEN_SCOPE(thread);
-    size_t depth = rows_needed(thread->vm->flags, top);
+    size_t depth = rows_needed(top, thread->vm->options.backtrace_depth);
     Row *rows = scope_keep(thread, g_new(Row, depth + 1));
     Handle array = handle_new(thread, 0), loaders = array + 1;
     size_t count = 0;

@@ -49,7 +49,7 @@ static bool define_first_classes(Thread *thread) {
     if (!class_array_of(thread, vm->known.object)) return false;
     vm->heap.has_array_classes = true;
     if (!ready_all(thread, "String")) return false;
-    static_set(vm, vm->known.string, "COMPACT_STRINGS", slot_int(flags_is_on(vm->flags, "CompactStrings")));
+    static_set(vm, vm->known.string, "COMPACT_STRINGS", slot_int(vm->options.has_compact_strings));
     return ready_all(thread, "System Class ThreadGroup");
 }
 

@@ -10,7 +10,7 @@ static Ref string_from_units(Thread *thread, const uint16_t *units, size_t count
     Vm *vm = thread->vm;
     OPEN_SCOPE(thread);
     uint8_t *latin1 = scope_keep(thread, g_malloc(count));
-    bool is_latin1 = flags_is_on(vm->flags, "CompactStrings");
+    bool is_latin1 = vm->options.has_compact_strings;
     for (size_t i = 0; i < count; i++) {
         latin1[i] = (uint8_t)units[i];
         is_latin1 &= units[i] <= UINT8_MAX;
