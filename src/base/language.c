@@ -3,7 +3,6 @@
 #include "base/common.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 /* assets/translations/zh_CN.po as msgfmt compiles it: a header, a table of the English texts in sorted order,
  * and a table of their translations. */

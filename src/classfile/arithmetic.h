@@ -2,8 +2,7 @@
  * The interpreter computes with these, and the explanations foretell its results with the same ones. */
 #pragma once
 
-#include <math.h>
-#include <stdint.h>
+#include "base/common.h"
 
 /* The divisor is not 0. The smallest number divided by -1 overflows to itself. */
 static inline int32_t java_idiv(int32_t a, int32_t b) {

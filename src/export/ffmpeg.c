@@ -2,9 +2,6 @@
 #include "platform/files.h"
 #include "platform/process.h"
 
-#include <errno.h>
-#include <glib/gi18n.h>
-
 /* One palette for the whole film, and no dithering: flat colours stay flat and text stays sharp, and a frame
  * stores only the pixels that have changed. */
 #define GIF_FILTER                                                            \

@@ -6,9 +6,7 @@
 #include "platform/files.h"
 #include "replay/program/files.h"
 
-#include <errno.h>
 #include <glib/gstdio.h>
-#include <stdio.h>
 
 #define DRAFT_PREFIX ".jvmscope-draft-"
 

@@ -2,10 +2,6 @@
 #include "platform/files.h"
 #include "platform/process.h"
 
-#include <glib/gi18n.h>
-#include <inttypes.h>
-#include <stdio.h>
-
 #define WIPE_LINE "\r\033[K"
 
 enum { BAR_WIDTH = 30, UPDATE_MICROSECONDS = 100 * 1000 };

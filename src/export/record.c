@@ -7,9 +7,6 @@
 #include "viewer/pace.h"
 #include "viewer/why.h"
 
-#include <glib/gi18n.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <time.h>
 
 enum { GIF_WIDTH = 1280, GIF_HEIGHT = 720 };

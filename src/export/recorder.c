@@ -6,10 +6,6 @@
 #include "platform/files.h"
 #include "viewer/anonymous.h"
 
-#include <glib/gi18n.h>
-#include <inttypes.h>
-#include <stdio.h>
-
 /* In seconds. */
 #define LONGEST_PAUSE 5.0 /* while the user thinks, the film does not go on for ever */
 #define SHORTEST_ENDING 1.5

@@ -1,8 +1,6 @@
 #include "export/secrets.h"
 #include "platform/system.h"
 
-#include <stdlib.h>
-
 enum { SHORTEST_SECRET = 4, BUCKET_BITS = 12 };
 
 /* A secret in one encoding. */

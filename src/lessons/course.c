@@ -4,8 +4,6 @@
 #include "lessons/slides.h"
 #include "viewer/data_path.h"
 
-#include <inttypes.h>
-
 enum { MOST_COVER_PANELS = 2, LEAST_LONE_WIDTH = 400 };
 
 char **course_names(Error *error) {

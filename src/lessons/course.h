@@ -4,8 +4,6 @@
 #include "lessons/lesson.h"
 #include "viewer/screen.h"
 
-#include <stdio.h>
-
 /* Their names. Free them with g_strfreev. */
 MUST_CHECK char **course_names(Error *error);
 

@@ -3,8 +3,6 @@
 
 #include "lessons/fact.h"
 
-#include <inttypes.h>
-
 #define NOT_YET UINT64_MAX
 
 typedef struct {

@@ -2,8 +2,6 @@
 
 #include "model/state/spelling.h"
 
-#include <inttypes.h>
-
 enum { MOST_TOLD = 3, MOST_QUOTED_CHARACTERS = 80 };
 
 static void discrepancy_clear(void *item) {

@@ -7,8 +7,6 @@
 #include "model/state/spelling.h"
 #include "model/threads/locks.h"
 
-#include <inttypes.h>
-
 /* What the name after a probe's word stands for. */
 typedef enum {
     ABOUT_RUN,      /* there is no name */

@@ -1,13 +1,17 @@
-/* The standard types, GLib, and hints for the compiler.
+/* The standard library, GLib, and hints for the compiler.
  *
  * The headers of platform/ declare all that differs between systems, and each system's folder defines it. */
 #pragma once
 
 #include <assert.h>
+#include <errno.h>
 #include <glib.h>
+#include <inttypes.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MUST_CHECK __attribute__((warn_unused_result))

@@ -2,7 +2,6 @@
  * speak in these on every platform. Only platform/ calls the functions that come along with them. */
 #pragma once
 
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>

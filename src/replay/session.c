@@ -4,9 +4,6 @@
 #include "replay/program/source_file.h"
 #include "replay/source/playback.h"
 
-#include <glib/gi18n.h>
-#include <stdio.h>
-
 typedef enum {
     VIEWER_AT_REST,
     VIEWER_RUNS,         /* it asks the condition at each step */

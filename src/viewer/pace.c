@@ -2,8 +2,6 @@
 
 #include "model/explain/explanation.h"
 
-#include <math.h>
-
 /* A byte is the unit because a Chinese character has three, and takes about as long as three letters. */
 #define BYTES_READ_PER_SECOND 30.0
 #define GLANCE_SECONDS 0.5

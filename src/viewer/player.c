@@ -6,8 +6,6 @@
 #include "viewer/pace.h"
 #include "viewer/why.h"
 
-#include <glib/gi18n.h>
-
 struct Player {
     Perspective perspective;
     RunOptions options;   /* its own, since "into library" and the heap can change */

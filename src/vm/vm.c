@@ -4,8 +4,6 @@
 #include "vm/runtime/launch.h"
 #include "vm/threads/thread.h"
 
-#include <glib/gi18n.h>
-
 VmOptions vm_default_options(void) {
     enum { DEFAULT_MAX_OBJECTS = 1000000 };
     VmOptions options = {.class_path = ".",

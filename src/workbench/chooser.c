@@ -3,8 +3,6 @@
 
 #include "ui/pages/chooser_page.h"
 
-#include <errno.h>
-
 enum { MOST_NAMES = 20000 };
 
 typedef struct {

@@ -5,7 +5,6 @@
 
 #include <cJSON.h>
 #include <glib/gstdio.h>
-#include <stdlib.h>
 
 #define MOST_BYTES (1 * MB)
 

@@ -3,9 +3,6 @@
 #include "platform/files.h"
 #include "replay/program/java_command.h"
 
-#include <glib/gi18n.h>
-#include <stdio.h>
-
 typedef struct {
     char title[64];  /* such as "Young (Allocation Failure)" */
     bool has_spaces; /* a young collection that runs on into a full one logs none */

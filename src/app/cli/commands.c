@@ -8,10 +8,6 @@
 #include "platform/files.h"
 #include "viewer/why.h"
 
-#include <errno.h>
-#include <glib/gi18n.h>
-#include <stdio.h>
-
 int command_window(const Options *options, Error *error) {
     return !window_run(&options->run, &options->picture, &options->lesson, error);
 }

@@ -2,8 +2,6 @@
 #include "app/cli/commands.h"
 #include "vm/flags/ergonomics.h"
 
-#include <stdio.h>
-
 #define VERSION "0.2.0"
 
 #define JAVA_FLAGS                                                                                       \

@@ -2,7 +2,6 @@
 #include "export/output_file.h"
 
 #include <locale.h>
-#include <stdio.h>
 
 enum { STATUS_FAILURE = 1, STATUS_USAGE = 2 };
 

@@ -6,8 +6,6 @@
 #include "export/recorder.h"
 #include "vm/flags/flags.h"
 
-#include <stdio.h>
-
 enum { MIN_WIDTH = 640, MIN_HEIGHT = 480, MAX_SIDE = 8192, MOST_FPS = 120 };
 
 /* ---- The tables ---- */

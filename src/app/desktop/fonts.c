@@ -4,8 +4,6 @@
 
 #include <SDL_ttf.h>
 #include <fontconfig/fontconfig.h>
-#include <glib/gi18n.h>
-#include <math.h>
 
 enum {
     MEASURING_SIZE = 1000, /* so large that rounding to whole pixels does not matter */

@@ -6,7 +6,6 @@
 #include "export/recorder.h"
 
 #include <SDL.h>
-#include <glib/gi18n.h>
 
 #define LONGEST_WAIT 0.3 /* seconds; a signal is noticed no sooner */
 

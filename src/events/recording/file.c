@@ -6,8 +6,6 @@
 #include "events/recording/migration.h"
 #include "platform/files.h"
 
-#include <glib/gi18n.h>
-#include <inttypes.h>
 #include <zstd.h>
 
 typedef struct {

@@ -1,7 +1,5 @@
 #include "model/code/glossary.h"
 
-#include <glib/gi18n.h>
-
 /* Each entry speaks for the opcodes from its own up to the next entry's. */
 static const struct {
     Opcode first;

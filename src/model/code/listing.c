@@ -3,8 +3,6 @@
 #include "classfile/modified_utf8.h"
 #include "model/state/spelling.h"
 
-#include <glib/gi18n.h>
-
 enum { MAX_TEXT_LENGTH = 60 };
 
 /* ---- Instructions ---- */

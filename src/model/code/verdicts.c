@@ -6,8 +6,6 @@
 #include "model/code/listing.h"
 #include "model/state/spelling.h"
 
-#include <glib/gi18n.h>
-
 static const char *const reasons[REASON_COUNT] = {
     [REASON_STAYS_LOCAL] =
         N_("No other method or thread can ever see the object, so its fields can be local slots."),

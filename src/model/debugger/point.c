@@ -2,9 +2,6 @@
 
 #include "classfile/modified_utf8.h"
 
-#include <glib/gi18n.h>
-#include <inttypes.h>
-
 /* ---- Parsing ---- */
 
 static const struct {

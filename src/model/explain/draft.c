@@ -2,8 +2,6 @@
 
 #include "model/code/listing.h"
 
-#include <inttypes.h>
-
 /* Defines `text` as the formatted arguments of the function that it stands in. */
 #define FORMAT_ARGUMENTS(text, format)                          \
     va_list values;                                             \

@@ -8,8 +8,6 @@
 #include "model/explain/explanation.h"
 #include "model/state/spelling.h"
 
-#include <glib/gi18n.h>
-
 enum { MAX_POPPED = 256 };
 
 typedef struct {

@@ -3,8 +3,6 @@
 
 #include "model/explain/draft.h"
 
-#include <inttypes.h>
-
 static void explain_step(Draft *draft) {
     explain_handover(draft);
     explain_birth_in_old(draft);

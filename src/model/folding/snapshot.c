@@ -3,8 +3,6 @@
 #include "model/heap/reachability.h"
 #include "model/threads/sharing.h"
 
-#include <stdlib.h>
-
 typedef struct {
     size_t size;
     size_t *tally;

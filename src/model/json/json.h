@@ -4,7 +4,6 @@
 #include "model/heap/story.h"
 
 #include <cJSON.h>
-#include <stdio.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 

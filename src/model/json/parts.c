@@ -5,9 +5,6 @@
 #include "model/explain/explanation.h"
 #include "model/state/spelling.h"
 
-#include <inttypes.h>
-#include <math.h>
-
 static cJSON *json_of_integer(int64_t number) {
     char text[24];
     g_snprintf(text, sizeof text, "%" PRId64, number);

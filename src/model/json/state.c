@@ -4,8 +4,6 @@
 #include "model/state/spelling.h"
 #include "model/threads/locks.h"
 
-#include <stdlib.h>
-
 /* ---- Locks ---- */
 
 /* The part of a state that tells who waits for whom. */

@@ -1,7 +1,5 @@
 #include "model/state/model.h"
 
-#include <glib/gi18n.h>
-
 const ModelLoader *model_loader(const Model *model, LoaderId id) {
     return id_list_get(model->metaspace.loaders, id);
 }

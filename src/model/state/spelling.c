@@ -4,11 +4,6 @@
 #include "classfile/modified_utf8.h"
 #include "model/state/library.h"
 
-#include <glib/gi18n.h>
-#include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
-
 enum { SUMMARY_LENGTH = 24, MAX_DOUBLE_DIGITS = 17 };
 
 /* ---- Numbers ---- */

@@ -3,8 +3,6 @@
 
 #include "classfile/bytecode.h"
 
-#include <glib/gi18n.h>
-
 static void free_frames(ModelThread *thread) {
     for (uint32_t depth = 0; depth < thread->frame_capacity; depth++) g_free(thread->frames[depth].slots);
     g_clear_pointer(&thread->frames, g_free);

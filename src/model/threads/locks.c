@@ -4,8 +4,6 @@
 #include "model/state/library.h"
 #include "model/state/spelling.h"
 
-#include <glib/gi18n.h>
-
 #define SYNCHRONIZER "java.util.concurrent.locks.AbstractOwnableSynchronizer"
 
 enum { WRITE_COUNT_MASK = 0xffff }; /* a ReentrantReadWriteLock counts its readers in the other half */

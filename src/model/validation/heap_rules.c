@@ -2,8 +2,6 @@
 #include "model/explain/collector.h"
 #include "model/validation/rules.h"
 
-#include <stdlib.h>
-
 #define LARGEST_SPACE (64 * GB) /* twice what compressed references reach */
 
 enum { OBJECT_ALIGNMENT = 8 };

@@ -5,8 +5,6 @@
 #include <dirent.h>
 #include <glib-unix.h>
 #include <poll.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/sysmacros.h>

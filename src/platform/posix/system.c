@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <grp.h>
-#include <inttypes.h>
 #include <locale.h>
 #include <pwd.h>
 #include <sys/utsname.h>

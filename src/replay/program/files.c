@@ -1,7 +1,5 @@
 #include "replay/program/files.h"
 
-#include <errno.h>
-#include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 bool files_check_readable(const char *path, Error *error) {

@@ -9,10 +9,7 @@
 #include "replay/program/run_options.h"
 #include "replay/program/source_file.h"
 
-#include <errno.h>
-#include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <stdlib.h>
 
 /* ---- Finding the JDK ---- */
 

@@ -3,8 +3,6 @@
 #include "classfile/modified_utf8.h"
 #include "replay/program/source_file.h"
 
-#include <glib/gi18n.h>
-
 /* A confined run does not see CLASSPATH. */
 static char *given_class_path(const RunOptions *options) {
     return options->class_path || !options->vm.file_access.folder ? class_path_given(options->class_path)

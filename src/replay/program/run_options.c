@@ -4,8 +4,6 @@
 #include "replay/program/files.h"
 #include "vm/flags/ergonomics.h"
 
-#include <inttypes.h>
-
 #define DEFAULT_HISTORY_SIZE (512 * MB)
 
 enum { OLDEST_SOURCE = 7, NEWEST_SOURCE = 99, FEWEST_OBJECTS = 100, MOST_OBJECTS = 2000000000 };

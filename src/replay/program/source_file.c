@@ -2,8 +2,6 @@
 
 #include "replay/program/files.h"
 
-#include <glib/gi18n.h>
-
 #define BYTE_ORDER_MARK "\uFEFF"
 #define LARGEST_SOURCE_FILE (8 * MB)
 #define LONGEST_NOTED_PATH 256 /* what is longer is a chain of fields, and names no file */

@@ -6,9 +6,6 @@
 #include "platform/memory.h"
 #include "replay/source/source.h"
 
-#include <glib/gi18n.h>
-#include <inttypes.h>
-
 #define MOST_STATE_BYTES (4 * GB)
 
 struct Playback {

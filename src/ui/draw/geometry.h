@@ -4,8 +4,6 @@
 
 #include "base/common.h"
 
-#include <math.h>
-
 typedef struct {
     float x, y;
 } Position;

@@ -1,7 +1,6 @@
 #include "ui/draw/theme.h"
 
 #include <cJSON.h>
-#include <glib/gi18n.h>
 
 static bool read_color(const cJSON *parent, const char *name, Color *color) {
     const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(parent, name));

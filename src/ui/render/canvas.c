@@ -1,6 +1,5 @@
 #include "ui/render/canvas.h"
 
-#include <glib/gi18n.h>
 #include <png.h>
 
 enum { FULL = 255 };

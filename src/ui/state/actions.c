@@ -1,7 +1,5 @@
 #include "ui/state/actions.h"
 
-#include <glib/gi18n.h>
-
 #define AS_INFO(CONSTANT, name, key, heap, title, help) \
     [ACTION_##CONSTANT] = {{'0' + (key)}, #key, title, help},
 

@@ -1,7 +1,5 @@
 #include "ui/state/file_format.h"
 
-#include <glib/gi18n.h>
-
 /* A GIF counts time in hundredths of a second, and 25 frames divide those evenly. */
 static const FormatInfo formats[FORMAT_COUNT] = {
     [FORMAT_GIF] = {"GIF", ".gif", CONTENT_FILM, 25, N_("An animation for a README or a chat")},

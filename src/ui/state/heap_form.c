@@ -2,8 +2,6 @@
 
 #include "model/state/spelling.h"
 
-#include <glib/gi18n.h>
-
 #define SMALLEST_NOTCH ((uint64_t)64)
 #define LARGEST_NOTCH (24 * GB)
 

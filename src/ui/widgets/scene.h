@@ -7,8 +7,6 @@
 #include "ui/draw/routing.h"
 #include "ui/widgets/picture.h"
 
-#include <glib/gi18n.h>
-
 /* Where an arrow attaches, on either side; on a tile, at the top and at the bottom. What has only one such
  * place gives it twice. */
 typedef struct {

@@ -7,8 +7,6 @@
 #include "vm/loading/dispatch.h"
 #include "vm/trace/describe.h"
 
-#include <inttypes.h>
-
 static inline MethodRef method_ref_of(const Method *method) {
     return (MethodRef){method->id, method->file, method->member};
 }

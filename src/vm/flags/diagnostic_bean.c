@@ -2,8 +2,6 @@
 #include "vm/loading/load.h"
 #include "vm/natives/tables.h"
 
-#include <inttypes.h>
-
 #define FLAG "com/sun/management/internal/Flag"
 #define ORIGIN "com/sun/management/VMOption$Origin"
 #define ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"

@@ -1,9 +1,5 @@
 #include "vm/flags/flags.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <math.h>
-
 #define WARNING "OpenJDK 64-Bit Server VM warning: "
 
 enum { NEVER_OLD_ENOUGH = 16, PERCENT = 100 };

@@ -4,9 +4,6 @@
 #include "vm/gc/collector.h"
 #include "vm/heap/access.h"
 #include "vm/heap/roots.h"
-#include <inttypes.h>
-
-#include <glib/gi18n.h>
 
 /* ---- Pauses (collector.c) ---- */
 

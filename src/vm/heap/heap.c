@@ -4,8 +4,6 @@
 #include "vm/heap/access.h"
 #include "vm/heap/roots.h"
 
-#include <inttypes.h>
-
 #define RUNTIME_FIRST_CAPACITY (16 * MB)
 #define RUNTIME_LIMIT (1 * GB)
 #define RUNTIME_LEAST_LIMIT (64 * MB)

@@ -6,8 +6,6 @@
 #include "vm/heap/sites.h"
 #include "vm/vm.h"
 
-#include <math.h>
-
 /* ---- A moving average ---- */
 
 /* The moving average with which HotSpot learns from a program's past. */

@@ -1,8 +1,6 @@
 /* java.lang.Math, Float and Double */
 #include "vm/natives/tables.h"
 
-#include <math.h>
-
 /* A slot holds bits, whatever their type. */
 static bool same_bits(NativeCall *call) {
     return return_slot(call, call->args[0]);

@@ -7,8 +7,6 @@
 #include "vm/natives/unsafe_guard.h"
 #include "vm/threads/monitor.h"
 
-#include <stdlib.h>
-
 #define LARGEST_BLOCK (64 * GB)
 
 /* The place that starts in `slot`. It takes three, and the value follows. */

@@ -2,8 +2,6 @@
 
 #include "platform/system.h"
 
-#include <stdio.h>
-
 #define FIRST_INODE ((ino_t)1 << (8 * sizeof(ino_t) - 2)) /* far above those of real files */
 
 enum {

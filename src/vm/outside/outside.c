@@ -4,8 +4,6 @@
 #include "platform/task.h"
 #include "vm/interpreter/frame.h"
 
-#include <glib/gi18n.h>
-
 enum { WAIT_MICROSECONDS = 4000 };
 
 void outside_init(Outside *outside, int input) {

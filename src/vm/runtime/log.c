@@ -3,9 +3,6 @@
 #include "platform/system.h"
 #include "vm/machine.h"
 
-#include <glib/gi18n.h>
-#include <inttypes.h>
-
 enum { NOT_OPEN = -1, NEW_FILE_MODE = 0666 };
 
 static const char *const known_tags[] = {

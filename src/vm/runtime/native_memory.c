@@ -2,8 +2,6 @@
 
 #include "vm/machine.h"
 
-#include <stdlib.h>
-
 static MemoryBlock *block_at(const NativeMemory *memory, uint64_t index) {
     return &g_array_index(memory->blocks, MemoryBlock, index);
 }

@@ -1,8 +1,6 @@
 /* From -Xms, -Xmx and their kin to the size of each generation, and how those change as the program runs. */
 #include "vm/gc/serial/serial.h"
 
-#include <math.h>
-
 uint64_t generation_sizes_scale(const GenerationSizes *sizes, uint64_t bytes) {
     return bytes * sizes->unit / HOTSPOT_UNIT;
 }
