@@ -13,8 +13,8 @@ PROSE = re.compile(r"(?<![-%\w])[A-Za-z][a-z]+ [a-z]{2,}\b")
 TRANSLATORS = {"_", "N_", "C_", "ngettext"}
 
 # What these are given is never shown as it is.
-NOT_SHOWN = {"key_of", "begin_sheet", "begin_dialog", "name_panel", "name_part", "landmark_key", "assert",
-             "static_assert", "g_thread_new", "strcmp", "g_str_equal", "g_str_has_prefix", "strstr"}
+NOT_SHOWN = {"key_of", "begin_sheet", "begin_dialog", "name_part", "landmark_key", "assert", "static_assert",
+             "g_thread_new", "strcmp", "g_str_equal", "g_str_has_prefix", "strstr"}
 
 # These hold Java's keywords, and names for lesson files.
 NOT_PROSE = {"syntax.c", "highlight.c"}

@@ -49,11 +49,10 @@ float string_pool_panel_height(const Scene *scene) {
 void string_pool_panel(Scene *scene, Rect area) {
     g_autoptr(GPtrArray) strings = pooled_strings(scene->model);
     Rect inside = panel_begin_noted(
-        scene, area, _("String pool"),
+        scene, area, "strings", _("String pool"),
         _("A table of one String for each text that has been a literal or been interned. The Strings "
           "themselves are ordinary objects in the heap, and the pool does not keep them alive."),
         format_count(scene, strings->len));
-    name_panel(scene, "strings");
     Rect content = begin_list(scene, inside, PANE_POOL, strings->len, MAX(strings->len, 1) - 1);
     RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, strings->len);
     for (size_t i = rows.first; i < rows.end; i++) {
@@ -124,8 +123,8 @@ float direct_memory_panel_height(const Scene *scene) {
 void direct_memory_panel(Scene *scene, Rect area) {
     const GArray *blocks = scene->model->heap.native_blocks;
     Usage usage = direct_usage(&scene->model->heap);
-    Rect inside = panel_begin_noted(scene, area, _("Direct memory"), direct_memory_help(), _("native"));
-    name_panel(scene, "direct");
+    Rect inside =
+        panel_begin_noted(scene, area, "direct", _("Direct memory"), direct_memory_help(), _("native"));
     draw_gauge(scene, cut_top(&inside, GAUGE_HEIGHT), format_usage(scene, usage.used, usage.capacity), usage,
                scene->theme->runtime);
     Rect content = begin_list(scene, inside, PANE_DIRECT, blocks->len, MAX(blocks->len, 1) - 1);
@@ -197,11 +196,10 @@ void metaspace_use_panel(Scene *scene, Rect area) {
     const ModelMetaspace *metaspace = &scene->model->metaspace;
     uint64_t limit = scene->model->heap.limits.metaspace_limit;
     Rect inside = panel_begin_noted(
-        scene, area, _("Metaspace"),
+        scene, area, "metaspace-use", _("Metaspace"),
         _("The native memory that holds the classes. It is committed in large pieces, and "
           "-XX:MaxMetaspaceSize limits what is committed. Only a full collection frees any of it."),
         limit ? format(scene, _("limit %s"), keep(scene, spell_size(limit))) : _("no limit"));
-    name_panel(scene, "metaspace-use");
     const char *text = format(scene, _("%s used, %s committed"), keep(scene, spell_size(metaspace->used)),
                               keep(scene, spell_size(metaspace->committed)));
     if (measure(scene, sans(11.5F), text) > inside.width - 4)

@@ -125,32 +125,29 @@ static void draw_input_state(Scene *scene, Rect row) {
 void console_panel(Scene *scene, Rect area) {
     const Theme *theme = scene->theme;
     const View *view = scene->view;
-    Rect title_rest;
-    Rect inside = panel_begin(
-        scene, area, _("Console"),
-        _("System.out, System.err in red, and System.in in blue. Click here or press Enter to type."),
-        &title_rest);
-    name_panel(scene, "console");
-    inside = rect_inset(inside, 2, 0);
+    Panel panel = panel_begin(
+        scene, area, "console", _("Console"),
+        _("System.out, System.err in red, and System.in in blue. Click here or press Enter to type."));
+    panel.inside = rect_inset(panel.inside, 2, 0);
     if (view->input.is_typing) draw_box(scene->list, area, outlined((Tone){.ink = theme->accent.ink}, 10));
     if (!view->input.is_closed && scene->model->phase != MODEL_ENDED && !scene->subject->is_recording)
         scene_on_click(scene, area, (Action){.kind = ACTION_TYPE});
-    draw_input_state(scene, title_rest);
+    draw_input_state(scene, panel.header);
 
     g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
-    Flow flow = {scene, mono(13), inside.width, pieces, 0, 0, 0};
+    Flow flow = {scene, mono(13), panel.inside.width, pieces, 0, 0, 0};
     flow_output(&flow);
     flow_text(&flow, view->input.typed->str, view->input.typed->len, theme->accent.ink, UINT64_MAX / 2);
     flow_text(&flow, view->input.composed->str, view->input.composed->len, theme->muted, UINT64_MAX / 4);
     size_t row_count = flow.row + (flow.x > 0 || view->input.is_typing);
     if (row_count) {
-        Rect line =
-            row_at(draw_flow(&flow, inside, PANE_CONSOLE, row_count, row_count - 1), ROW_HEIGHT, flow.row);
+        Rect line = row_at(draw_flow(&flow, panel.inside, PANE_CONSOLE, row_count, row_count - 1), ROW_HEIGHT,
+                           flow.row);
         scene->picture->caret = (Rect){line.x + flow.x, line.y + 1, 2, ROW_HEIGHT - 2};
         if (view->input.is_typing) draw_box(scene->list, scene->picture->caret, filled(theme->accent.ink, 0));
         scroll_end(scene);
     } else {
-        put_hint(scene, inside, _("What the program prints appears here."));
+        put_hint(scene, panel.inside, _("What the program prints appears here."));
     }
     draw_end(scene->list);
 }

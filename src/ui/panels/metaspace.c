@@ -296,11 +296,10 @@ static void draw_contents(Scene *scene, Rect inside) {
 
 void metaspace_panel(Scene *scene, Rect area) {
     Rect inside = panel_begin_noted(
-        scene, area, _("Metaspace"),
+        scene, area, "metaspace", _("Metaspace"),
         _("HotSpot's method area: the code and constant pools of the loaded classes, kept "
           "apart for each loader. It lies in native memory, outside the heap."),
         area.height > FOLDED_HEIGHT ? _("method area · native memory") : _("click to open"));
-    name_panel(scene, "metaspace");
     scene_on_click(scene, (Rect){area.x, area.y, area.width, FOLDED_HEIGHT},
                    (Action){.kind = ACTION_UNFOLD, .subject = panel_key()});
     if (area.height > FOLDED_HEIGHT) draw_contents(scene, inside);

@@ -231,11 +231,10 @@ void thread_panel(Scene *scene, Rect area, bool is_large) {
     float size = is_large ? 1.2F : 1;
     bool is_low = area.height < 560;
     Rect rest = panel_begin_noted(
-        scene, area, thread ? format(scene, _("Thread %s"), thread->name) : _("Thread"),
+        scene, area, "thread", thread ? format(scene, _("Thread %s"), thread->name) : _("Thread"),
         _("Every thread has a program counter and stacks of its own, which no other thread can see."),
         thread && thread->state != THREAD_RUNNABLE ? spell_thread_state(thread->state)
                                                    : _("private to the thread"));
-    name_panel(scene, "thread");
     draw_program_counter(scene, cut_top(&rest, is_low ? 30 : 40 * size), size);
     draw_label(
         scene, cut_top(&rest, LABEL_HEIGHT), _("JVM stack"), count_frames(scene, thread ? thread->depth : 0),

@@ -60,23 +60,20 @@ static void take_legend(Scene *scene, Rect *row) {
 
 void timeline_panel(Scene *scene, Rect area) {
     const View *view = scene->view;
-    Rect row;
-    Rect inside = panel_begin(scene, area, _("Timeline"),
+    Panel panel = panel_begin(scene, area, "timeline", _("Timeline"),
                               _("A step is one instruction, one call into the library, one stage of loading "
-                                "a class, or one move of the collector."),
-                              &row);
-    name_panel(scene, "timeline");
-    take_step_and_speed(scene, &row);
-    if (view->transport.breakpoints->len) take_breakpoints(scene, &row);
-    if (row.width > 420 && view->transport.speed > 0) {
-        take_small_button(scene, &row, ACTION_JUMP, BUTTON_PLAIN);
-        take_small_button(scene, &row, ACTION_PLAY_BACK,
+                                "a class, or one move of the collector."));
+    take_step_and_speed(scene, &panel.header);
+    if (view->transport.breakpoints->len) take_breakpoints(scene, &panel.header);
+    if (panel.header.width > 420 && view->transport.speed > 0) {
+        take_small_button(scene, &panel.header, ACTION_JUMP, BUTTON_PLAIN);
+        take_small_button(scene, &panel.header, ACTION_PLAY_BACK,
                           view->transport.is_playing_back ? BUTTON_CHOSEN
                           : is_at_start(scene)            ? BUTTON_DISABLED
                                                           : BUTTON_PLAIN);
     }
-    take_legend(scene, &row);
-    draw_track(scene, inside);
+    take_legend(scene, &panel.header);
+    draw_track(scene, panel.inside);
     draw_end(scene->list);
 }
 

@@ -42,9 +42,8 @@ static void draw_phases(Scene *scene, Rect area) {
         phases_panel(scene, area);
         return;
     }
-    Rect inside = panel_begin_noted(scene, area, _("Collection"),
+    Rect inside = panel_begin_noted(scene, area, "phases", _("Collection"),
                                     _("The phases of a collection, while one is running."), "");
-    name_panel(scene, "phases");
     put_hint(scene, inside, _("The program runs, and the collector waits."));
     draw_end(scene->list);
 }

@@ -132,6 +132,3 @@ static inline Key landmark_key(const char *name) {
 
 /* Of several parts with one name, the first counts. */
 void name_part(Scene *scene, const char *name, Rect rect);
-
-/* Names the panel that panel_begin has just opened, as views/tables.c lists it. */
-void name_panel(Scene *scene, const char *name);

@@ -103,23 +103,28 @@ Rect share_bottom(Rect *rest, float height) {
     return share;
 }
 
-Rect panel_begin(Scene *scene, Rect area, const char *title, const char *help, Rect *title_rest) {
+Panel panel_begin(Scene *scene, Rect area, const char *name, const char *title, const char *help) {
     const Theme *theme = scene->theme;
     bool is_low = area.height < 100;
     draw_begin(scene->list, (Group){.key = key_of(help, 0), .rect = area});
     draw_box(scene->list, area, bordered(theme->panel, theme->border, 10));
-    *title_rest = rect_inset(cut_top(&area, is_low ? 30 : PANEL_TITLE_HEIGHT), PANEL_PADDING + 2, 0);
-    cut_top(title_rest, 3);
-    scene_help(scene, take_left(scene, title_rest, bold(14.5F), theme->text, title), title, help);
+    if (name) name_part(scene, name, area);
+    Rect header = rect_inset(cut_top(&area, is_low ? 30 : PANEL_TITLE_HEIGHT), PANEL_PADDING + 2, 0);
+    cut_top(&header, 3);
+    Rect label = take_left(scene, &header, bold(14.5F), theme->text, title);
+    scene_help(scene, label, title, help);
+    if (name)
+        scene_on_click(scene, rect_around(rect_center(label), label.width + 12, 30.5F),
+                       (Action){.kind = ACTION_ENLARGE, .subject = landmark_key(name)});
     cut_bottom(&area, is_low ? 6 : PANEL_PADDING);
-    return rect_inset(area, PANEL_PADDING, 0);
+    return (Panel){header, rect_inset(area, PANEL_PADDING, 0)};
 }
 
-Rect panel_begin_noted(Scene *scene, Rect area, const char *title, const char *help, const char *note) {
-    Rect title_rest;
-    Rect inside = panel_begin(scene, area, title, help, &title_rest);
-    put_note(scene, title_rest, sans(13), scene->theme->muted, note);
-    return inside;
+Rect panel_begin_noted(Scene *scene, Rect area, const char *name, const char *title, const char *help,
+                       const char *note) {
+    Panel panel = panel_begin(scene, area, name, title, help);
+    put_note(scene, panel.header, sans(13), scene->theme->muted, note);
+    return panel.inside;
 }
 
 static void button_help(Scene *scene, Rect rect, ActionKind kind) {

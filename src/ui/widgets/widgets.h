@@ -89,12 +89,17 @@ Rect share_right(Rect *rest, float width);
 Rect share_top(Rect *rest, float height);
 Rect share_bottom(Rect *rest, float height);
 
-/* Begins a group, draws the panel, and returns the room inside. `title_rest` gets what the title leaves of
- * its row. Close it with draw_end. */
-Rect panel_begin(Scene *scene, Rect area, const char *title, const char *help, Rect *title_rest);
+typedef struct {
+    Rect header; /* what the title leaves of its row */
+    Rect inside;
+} Panel;
 
-/* The same with a note beside the title. */
-Rect panel_begin_noted(Scene *scene, Rect area, const char *title, const char *help, const char *note);
+/* Begins a group, and draws the panel. `name` is as in views/tables.c, or NULL. Close it with draw_end. */
+Panel panel_begin(Scene *scene, Rect area, const char *name, const char *title, const char *help);
+
+/* The same with a note beside the title. Returns the room inside. */
+Rect panel_begin_noted(Scene *scene, Rect area, const char *name, const char *title, const char *help,
+                       const char *note);
 
 typedef enum { BUTTON_PLAIN, BUTTON_PRIMARY, BUTTON_QUIET, BUTTON_CHOSEN, BUTTON_DISABLED } ButtonLook;
 

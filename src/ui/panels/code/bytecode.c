@@ -178,22 +178,19 @@ float bytecode_panel_height(const Scene *scene, float most) {
 void bytecode_panel(Scene *scene, Rect area, bool shows_bytes) {
     const ModelMethod *method = scene->code ? scene->frame->method : NULL;
     bool is_optimised = method && method->compiled;
-    Rect title;
-    Rect inside =
-        panel_begin(scene, area, is_optimised ? _("Optimised bytecode") : _("Bytecode"),
+    Panel panel =
+        panel_begin(scene, area, "bytecode", is_optimised ? _("Optimised bytecode") : _("Bytecode"),
                     is_optimised ? optimised_code_help()
                                  : _("The instructions that javac made of this method. The number before "
-                                     "each is its pc: its offset in bytes."),
-                    &title);
-    name_panel(scene, "bytecode");
+                                     "each is its pc: its offset in bytes."));
     if (method) {
-        put_note(scene, title, sans(13), scene->theme->muted,
-                 method_name_within(scene, keep(scene, spell_method(method)), sans(13), title.width));
+        put_note(scene, panel.header, sans(13), scene->theme->muted,
+                 method_name_within(scene, keep(scene, spell_method(method)), sans(13), panel.header.width));
         draw_bytecode_listing(
-            scene, inside,
+            scene, panel.inside,
             (BytecodeListing){method, scene->frame->pc, .shows_bytes = shows_bytes && !is_optimised});
     } else {
-        put_hint(scene, inside, _("The instructions of the running method appear here."));
+        put_hint(scene, panel.inside, _("The instructions of the running method appear here."));
     }
     draw_end(scene->list);
 }
@@ -245,11 +242,10 @@ float handlers_panel_height(const Scene *scene) {
 void handlers_panel(Scene *scene, Rect area) {
     size_t count = handler_count(scene);
     Rect inside = panel_begin_noted(
-        scene, area, _("Exception table"),
+        scene, area, "exceptions", _("Exception table"),
         _("What try, catch and finally compile to. When an exception reaches a frame, the first row that "
           "covers its pc and fits the type wins. If none does, the frame is popped."),
         count ? _("pcs → handler") : "");
-    name_panel(scene, "exceptions");
     if (count) {
         const ExceptionHandler *winner = catching_handler(scene);
         Span focus = row_span(ROW_HEIGHT, winner ? (size_t)(winner - scene->code->handlers) : 0);
@@ -276,27 +272,24 @@ static const ModelMethod *version_on_show(const Scene *scene) {
 }
 
 void original_panel(Scene *scene, Rect area) {
-    Rect title;
-    Rect inside =
-        panel_begin(scene, area, _("Original"),
+    Panel panel =
+        panel_begin(scene, area, "original", _("Original"),
                     _("The instructions that javac made of this method. Tags say what the optimiser "
-                      "has done with them; rest on one for the reason."),
-                    &title);
-    name_panel(scene, "original");
+                      "has done with them; rest on one for the reason."));
     if (scene->code) {
         const ModelFrame *frame = scene->frame;
         const char *name = keep(scene, spell_method(frame->method));
-        put_note(scene, title, sans(13), scene->theme->muted,
-                 method_name_within(scene, name, sans(13), title.width));
+        put_note(scene, panel.header, sans(13), scene->theme->muted,
+                 method_name_within(scene, name, sans(13), panel.header.width));
         if (!frame->method->compiled) name_part(scene, "bytecode", area);
-        draw_bytecode_listing(scene, inside,
+        draw_bytecode_listing(scene, panel.inside,
                               (BytecodeListing){model_original(frame->method),
                                                 frame->method->compiled
                                                     ? version_original_pc(frame->method, frame->pc)
                                                     : frame->pc,
                                                 .version = version_on_show(scene)});
     } else {
-        put_hint(scene, inside, _("The instructions of the running method appear here."));
+        put_hint(scene, panel.inside, _("The instructions of the running method appear here."));
     }
     draw_end(scene->list);
 }
@@ -321,9 +314,8 @@ static const char *describe_version(Scene *scene, const ModelMethod *version) {
 
 void optimised_panel(Scene *scene, Rect area) {
     const ModelMethod *version = version_on_show(scene);
-    Rect inside = panel_begin_noted(scene, area, _("Optimised"), optimised_code_help(),
+    Rect inside = panel_begin_noted(scene, area, "optimised", _("Optimised"), optimised_code_help(),
                                     version ? describe_version(scene, version) : "");
-    name_panel(scene, "optimised");
     if (version) {
         bool is_running = version == scene->frame->method;
         if (is_running) name_part(scene, "bytecode", area);

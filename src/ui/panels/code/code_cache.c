@@ -101,11 +101,10 @@ static void draw_contents(Scene *scene, Rect inside) {
 void code_cache_panel(Scene *scene, Rect area) {
     const ModelCompiler *compiler = &scene->model->compiler;
     Rect inside =
-        panel_begin_noted(scene, area, _("Code cache"),
+        panel_begin_noted(scene, area, "code-cache", _("Code cache"),
                           _("Holds the optimised methods, outside the heap. Here they are bytecode. A "
                             "method with a bar is not in it yet: the bar shows its heat."),
                           keep(scene, spell_size(compiler->cache.code_size)));
-    name_panel(scene, "code-cache");
     if (!compiler->is_on)
         put_hint(scene, inside, _("Nothing is optimised without -Xmixed."));
     else if (inside.height >= ROW_HEIGHT)

@@ -127,8 +127,7 @@ void constants_panel(Scene *scene, Rect area) {
     const ModelClass *class = scene->code ? scene->frame->method->owner : NULL;
     const char *note =
         class ? format(scene, "%s · %s", class->short_name, describe_resolution(scene, class)) : "";
-    Rect inside = panel_begin_noted(scene, area, _("Constant pool"), constant_pool_help(), note);
-    name_panel(scene, "constants");
+    Rect inside = panel_begin_noted(scene, area, "constants", _("Constant pool"), constant_pool_help(), note);
     if (class)
         draw_entries(scene, inside, class);
     else

@@ -140,11 +140,10 @@ void source_panel(Scene *scene, Rect area) {
     const ModelClass *class = scene->code ? scene->frame->method->owner : NULL;
     const char *name =
         class && class->file->source_file ? keep(scene, modified_utf8_to_utf8(class->file->source_file)) : "";
-    Rect inside = panel_begin_noted(scene, area, _("Source"),
+    Rect inside = panel_begin_noted(scene, area, "source", _("Source"),
                                     _("The JVM never sees this text. A table in the class file tells which "
                                       "line each instruction came from."),
                                     name);
-    name_panel(scene, "source");
     if (!class)
         put_hint(scene, inside, _("The source of the running method appears here."));
     else if (scene->subject->source)

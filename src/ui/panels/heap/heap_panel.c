@@ -361,14 +361,11 @@ static void draw_spaces(Scene *scene, Rect inside, bool is_low) {
 }
 
 void heap_panel(Scene *scene, Rect area, bool is_low) {
-    Rect title_rest;
-    Rect inside =
-        panel_begin(scene, area, _("Heap"), _(collector_texts(scene->model)->heap_help), &title_rest);
-    name_panel(scene, "heap");
-    draw_heap_title(scene, title_rest);
+    Panel panel = panel_begin(scene, area, "heap", _("Heap"), _(collector_texts(scene->model)->heap_help));
+    draw_heap_title(scene, panel.header);
     if (scene->model->heap.shape.space_count)
-        draw_spaces(scene, inside, is_low);
+        draw_spaces(scene, panel.inside, is_low);
     else
-        put_hint(scene, inside, _("New objects appear here."));
+        put_hint(scene, panel.inside, _("New objects appear here."));
     draw_end(scene->list);
 }

@@ -141,17 +141,14 @@ static void draw_census(Scene *scene, Rect title_rest, Rect rest) {
 }
 
 void census_panel(Scene *scene, Rect area) {
-    Rect title_rest;
-    Rect rest =
-        panel_begin(scene, area, _("Live objects"),
+    Panel panel =
+        panel_begin(scene, area, "live", _("Live objects"),
                     _("The objects that can be reached from a GC root, the most bytes first. A leak is a row "
-                      "that keeps growing and ends up in Old."),
-                    &title_rest);
-    name_panel(scene, "live");
-    take_close_button(scene, &title_rest);
+                      "that keeps growing and ends up in Old."));
+    take_close_button(scene, &panel.header);
     if (scene->view->is_marking)
-        put_hint(scene, rest, _("looking for garbage…"));
+        put_hint(scene, panel.inside, _("looking for garbage…"));
     else
-        draw_census(scene, title_rest, rest);
+        draw_census(scene, panel.header, panel.inside);
     draw_end(scene->list);
 }

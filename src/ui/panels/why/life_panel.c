@@ -129,24 +129,23 @@ static void draw_title(Scene *scene, Rect row) {
 }
 
 void life_panel(Scene *scene, Rect area) {
-    Rect title_rest;
-    Rect rest =
-        panel_begin(scene, area, _("Object"),
+    Panel panel =
+        panel_begin(scene, area, "life", _("Object"),
                     _("The selected object: why it is alive, and what happens to it from its allocation to "
-                      "the collection that frees it."),
-                    &title_rest);
-    name_panel(scene, "life");
-    draw_title(scene, title_rest);
+                      "the collection that frees it."));
+    draw_title(scene, panel.header);
     if (scene->view->selected) {
-        draw_card(scene, cut_top(&rest, CARD_HEIGHT), model_object(scene->model, scene->view->selected));
-        Sheet measured = {scene, rest, .draws = false};
+        draw_card(scene, cut_top(&panel.inside, CARD_HEIGHT),
+                  model_object(scene->model, scene->view->selected));
+        Sheet measured = {scene, panel.inside, .draws = false};
         lay_out(&measured);
-        Rect content = scroll_begin(
-            scene, rest, (Scrolling){.pane = PANE_WHY, .height = measured.used, .focus = measured.focus});
+        Rect content =
+            scroll_begin(scene, panel.inside,
+                         (Scrolling){.pane = PANE_WHY, .height = measured.used, .focus = measured.focus});
         lay_out(&(Sheet){scene, content, .draws = true});
         scroll_end(scene);
     } else {
-        put_hint(scene, rest, _("Click an object to see why it is alive."));
+        put_hint(scene, panel.inside, _("Click an object to see why it is alive."));
     }
     draw_end(scene->list);
 }

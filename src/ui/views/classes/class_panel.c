@@ -170,18 +170,16 @@ static void draw_title(Scene *scene, Rect row, const ModelClass *class) {
 
 void class_panel(Scene *scene, const Topic *topic, Rect area) {
     const ModelClass *class = topic->class;
-    Rect title,
-        inside =
-            panel_begin(scene, area, class && class->access & ACC_INTERFACE ? _("Interface") : _("Class"),
-                        _("What the JVM keeps of one class in metaspace. It is the class that the step "
-                          "concerns, until you click another."),
-                        &title);
-    name_panel(scene, "class");
+    Panel panel = panel_begin(scene, area, "class",
+                              class && class->access & ACC_INTERFACE ? _("Interface") : _("Class"),
+                              _("What the JVM keeps of one class in metaspace. It is the class that the step "
+                                "concerns, until you click another."));
     if (class) {
-        draw_title(scene, title, class);
-        draw_sections(scene, topic, inside);
+        draw_title(scene, panel.header, class);
+        draw_sections(scene, topic, panel.inside);
     } else {
-        put_hint(scene, inside, _("A class appears here with its fields, constants, methods and vtable."));
+        put_hint(scene, panel.inside,
+                 _("A class appears here with its fields, constants, methods and vtable."));
     }
     draw_end(scene->list);
 }

@@ -435,12 +435,11 @@ void loaders_panel(Scene *scene, const Topic *topic, Rect area) {
     const ModelMetaspace *metaspace = &scene->model->metaspace;
     const char *used = keep(scene, spell_size(metaspace->used));
     Rect inside = panel_begin_noted(
-        scene, area, _("Class loaders"),
+        scene, area, "loaders", _("Class loaders"),
         _("Each loader but the top one has a parent, which it usually asks first. A class is known by its "
           "name together with the loader that defined it. Of the JDK's classes only those made at run time "
           "count towards metaspace here: HotSpot maps the common ones from a shared archive."),
         area.width >= 290 ? format(scene, _("%s of metaspace"), used) : used);
-    name_panel(scene, "loaders");
     g_autofree Node *nodes = g_new0(Node, metaspace->loaders->len + 1);
     Tree tree = {scene, topic, nodes, metaspace->loaders->len, 0};
     link_nodes(&tree);

@@ -434,17 +434,14 @@ static void draw_contents(Scene *scene, Rect rest, const Topic *topic) {
 }
 
 void object_panel(Scene *scene, const Topic *topic, Rect area) {
-    Rect title,
-        inside = panel_begin(scene, area, _("Object"),
-                             _("One object as it lies in HotSpot's heap, with each part's offset and bytes. "
-                               "It is the one that the step concerns, until you click another."),
-                             &title);
-    name_panel(scene, "object");
+    Panel panel = panel_begin(scene, area, "object", _("Object"),
+                              _("One object as it lies in HotSpot's heap, with each part's offset and bytes. "
+                                "It is the one that the step concerns, until you click another."));
     if (topic->object) {
-        draw_title(scene, title, topic->object);
-        draw_contents(scene, inside, topic);
+        draw_title(scene, panel.header, topic->object);
+        draw_contents(scene, panel.inside, topic);
     } else {
-        put_hint(scene, inside, _("An object's bytes appear here once the program has made one."));
+        put_hint(scene, panel.inside, _("An object's bytes appear here once the program has made one."));
     }
     draw_end(scene->list);
 }

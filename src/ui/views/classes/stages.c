@@ -115,23 +115,21 @@ void stages_panel(Scene *scene, const Topic *topic, Rect area) {
         class = model_class_defined_by(topic->request.holder, topic->request.name);
         name = keep(scene, model_short_name(topic->request.name));
     }
-    Rect title, row = panel_begin(scene, area, _("Stages"),
-                                  _("A class is loaded, then linked, which is to verify, prepare and resolve "
-                                    "it, and then initialized. Initializing must wait until the program "
-                                    "needs it, while the other stages may come earlier."),
-                                  &title);
-    name_panel(scene, "stages");
-    if (name) take_left(scene, &title, mono_bold(14), scene->theme->metaspace.ink, name);
-    if (title.width > 260)
-        put_note(scene, title, sans(13), scene->theme->muted, _("the middle three are linking"));
-    cut_bottom(&row, row.height >= 44 ? 4 : 0);
+    Panel panel = panel_begin(scene, area, "stages", _("Stages"),
+                              _("A class is loaded, then linked, which is to verify, prepare and resolve "
+                                "it, and then initialized. Initializing must wait until the program "
+                                "needs it, while the other stages may come earlier."));
+    if (name) take_left(scene, &panel.header, mono_bold(14), scene->theme->metaspace.ink, name);
+    if (panel.header.width > 260)
+        put_note(scene, panel.header, sans(13), scene->theme->muted, _("the middle three are linking"));
+    cut_bottom(&panel.inside, panel.inside.height >= 44 ? 4 : 0);
 
-    float gap = row.width >= 400 ? ARROW_GAP : 3, width = (row.width - 4 * gap) / 5;
+    float gap = panel.inside.width >= 400 ? ARROW_GAP : 3, width = (panel.inside.width - 4 * gap) / 5;
     for (ClassStage stage = STAGE_LOAD; name && stage <= STAGE_INITIALIZE; stage++) {
-        draw_stage(scene, cut_left(&row, width), class, stage);
-        Rect between = cut_left(&row, gap);
+        draw_stage(scene, cut_left(&panel.inside, width), class, stage);
+        Rect between = cut_left(&panel.inside, gap);
         if (stage < STAGE_INITIALIZE && gap >= ARROW_GAP) draw_chevron(scene, between);
     }
-    if (!name) put_hint(scene, row, _("The stages of a class appear here."));
+    if (!name) put_hint(scene, panel.inside, _("The stages of a class appear here."));
     draw_end(scene->list);
 }

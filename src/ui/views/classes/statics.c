@@ -109,25 +109,22 @@ float statics_panel_height(const Scene *scene, const Topic *topic) {
 }
 
 void statics_panel(Scene *scene, const Topic *topic, Rect area) {
-    Rect title,
-        inside = panel_begin(scene, area, _("Statics"),
-                             _("The specification counts static fields to the method area. HotSpot keeps "
-                               "them in the heap, in the class's Class object."),
-                             &title);
-    name_panel(scene, "statics");
-    draw_switch(scene, title);
+    Panel panel = panel_begin(scene, area, "statics", _("Statics"),
+                              _("The specification counts static fields to the method area. HotSpot keeps "
+                                "them in the heap, in the class's Class object."));
+    draw_switch(scene, panel.header);
     const ModelObject *mirror = topic->class ? model_object(scene->model, topic->class->mirror) : NULL;
     if (mirror && scene->view->follows_specification) {
-        put_hint(scene, inside,
+        put_hint(scene, panel.inside,
                  format(scene,
                         topic->class->statics->len
                             ? _("The specification puts them in the method area, so they are shown in %s.")
                             : _("The specification puts them in the method area. %s has none."),
                         topic->class->short_name));
     } else if (mirror) {
-        draw_class_object(scene, inside, topic->class, mirror);
+        draw_class_object(scene, panel.inside, topic->class, mirror);
     } else {
-        put_hint(scene, inside, _("The Class object, with the static fields, appears here."));
+        put_hint(scene, panel.inside, _("The Class object, with the static fields, appears here."));
     }
     draw_end(scene->list);
 }

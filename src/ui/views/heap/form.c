@@ -36,16 +36,12 @@ float command_panel_height(Scene *scene, float width) {
 
 void command_panel(Scene *scene, Rect area) {
     const char *command = scene->subject->java_command;
-    Rect title;
-    Rect rest = rect_inset(
-        panel_begin(
-            scene, area, _("On your JVM"),
-            _("This command runs the program on HotSpot with the same collector and flags, and prints its "
-              "log of collections. Without -XX:+UseSerialGC, java uses G1 on all but the smallest machines."),
-            &title),
-        2, 0);
-    name_panel(scene, "command");
-    copy_button(scene, rect_inset(cut_right(&title, 52), 0, (title.height - 22) / 2), true);
+    Panel panel = panel_begin(
+        scene, area, "command", _("On your JVM"),
+        _("This command runs the program on HotSpot with the same collector and flags, and prints its "
+          "log of collections. Without -XX:+UseSerialGC, java uses G1 on all but the smallest machines."));
+    Rect rest = rect_inset(panel.inside, 2, 0);
+    copy_button(scene, rect_inset(cut_right(&panel.header, 52), 0, (panel.header.height - 22) / 2), true);
     put_paragraph(scene, cut_top(&rest, paragraph_height(scene, mono(11.5F), command, rest.width)),
                   ALIGN_LEFT, mono(11.5F), scene->theme->text, command);
     put_paragraph(scene, cut_top(&rest, remark_height(scene, rest.width)), ALIGN_LEFT, sans(11.5F),

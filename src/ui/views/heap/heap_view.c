@@ -45,7 +45,7 @@ static void draw_left_column(Scene *scene, Rect rest) {
 /* In place of the ages, which such a collector does not keep, and of a command that java would not run. */
 static void textbook_panel(Scene *scene, Rect area) {
     const char *note = _(collector_texts(scene->model)->textbook_note);
-    Rect rest = rect_inset(panel_begin_noted(scene, area, _("Textbook model"), note, ""), 2, 0);
+    Rect rest = rect_inset(panel_begin_noted(scene, area, NULL, _("Textbook model"), note, ""), 2, 0);
     put_paragraph(scene,
                   cut_top(&rest, MIN(paragraph_height(scene, sans(13), note, rest.width), rest.height)),
                   ALIGN_LEFT, sans(13), scene->theme->text, note);
@@ -221,12 +221,11 @@ void ages_panel(Scene *scene, Rect area) {
         model_is_at(model, EVENT_GC_FINISH) && model->collecting.collection.kind == COLLECTION_YOUNG;
     SpaceId space = is_copied ? model_to_space(&model->heap) : model_from_space(&model->heap);
     Rect rest =
-        rect_inset(panel_begin_noted(scene, area, _("Ages"),
+        rect_inset(panel_begin_noted(scene, area, "ages", _("Ages"),
                                      _("An object's age is the number of young collections that it has "
                                        "survived. It is kept in four bits of its header, so it ends at 15."),
                                      format(scene, _("bytes in %s"), spell_space(scene->model, space))),
                    2, 0);
-    name_panel(scene, "ages");
     draw_figure(scene, cut_bottom(&rest, LINE_HEIGHT), _("desired survivor size"), scene->theme->text,
                 keep(scene, spell_size(limits->desired_survivor_size)), desired_help());
     draw_figure(

@@ -165,13 +165,12 @@ static void draw_legend(Scene *scene, Rect row) {
 }
 
 void chart_panel(Scene *scene, Rect area) {
-    Rect row;
-    Rect inside = panel_begin(scene, area, _("Timeline"), _(collector_texts(scene->model)->chart_help), &row);
-    name_panel(scene, "chart");
-    take_step_and_speed(scene, &row);
-    draw_legend(scene, row);
-    inside.height += 5;
-    draw_chart(scene, rect_inset(inside, 2, 0));
+    Panel panel =
+        panel_begin(scene, area, "chart", _("Timeline"), _(collector_texts(scene->model)->chart_help));
+    take_step_and_speed(scene, &panel.header);
+    draw_legend(scene, panel.header);
+    panel.inside.height += 5;
+    draw_chart(scene, rect_inset(panel.inside, 2, 0));
     draw_end(scene->list);
 }
 
@@ -180,11 +179,10 @@ void chart_panel(Scene *scene, Rect area) {
 void gc_log_panel(Scene *scene, Rect area) {
     const GArray *collections = scene->model->timeline.collections;
     Rect inside =
-        panel_begin_noted(scene, area, _("GC log"),
+        panel_begin_noted(scene, area, "log", _("GC log"),
                           _("What java -Xlog:gc prints for each collection: its number, kind and cause, the "
                             "bytes in use before and after it, and the heap's capacity."),
                           "-Xlog:gc");
-    name_panel(scene, "log");
     if (collections->len == 0) put_hint(scene, inside, _("Each collection adds a line here."));
     float height = (float)collections->len * LOG_ROW_HEIGHT;
     Rect content =

@@ -141,11 +141,10 @@ float roots_panel_height(Scene *scene) {
 }
 
 void roots_panel(Scene *scene, Rect area) {
-    Rect inside = panel_begin_noted(scene, area, _("GC roots"),
+    Rect inside = panel_begin_noted(scene, area, "roots", _("GC roots"),
                                     _("The references from which a collection starts. What no chain of "
                                       "references leads to from one of them is garbage."),
                                     "");
-    name_panel(scene, "roots");
     g_autoptr(GArray) roots = model_roots(scene->model, MOST_OF_A_KIND);
     if (roots->len == 0)
         put_hint(scene, inside, _("Variables and static fields that hold an object appear here."));

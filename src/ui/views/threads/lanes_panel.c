@@ -159,29 +159,27 @@ float lanes_panel_height(const Scene *scene, const ThreadList *census) {
 
 void lanes_panel(Scene *scene, Rect area, const ThreadList *census) {
     const Schedule *schedule = &scene->model->schedule;
-    Rect title;
-    Rect inside =
-        panel_begin(scene, area, _("Time slices"),
+    Panel panel =
+        panel_begin(scene, area, "slices", _("Time slices"),
                     _("Which thread has run when, with the number of steps in each turn. Short turns are "
-                      "drawn wider than their share. --seed gives another schedule."),
-                    &title);
-    name_panel(scene, "slices");
-    float label_width = clamp(inside.width * 0.22F, 70, 130);
-    Rect track = inside;
+                      "drawn wider than their share. --seed gives another schedule."));
+    float label_width = clamp(panel.inside.width * 0.22F, 70, 130);
+    Rect track = panel.inside;
     cut_left(&track, label_width);
     Axis axis;
     lay_out_axis(&axis, scene->model, track);
     if (axis.slices[0].start > 0)
-        take_right(scene, &title, sans(12), scene->theme->muted,
+        take_right(scene, &panel.header, sans(12), scene->theme->muted,
                    format(scene, _("from step %s"), format_count(scene, axis.slices[0].start)));
-    draw_legend(scene, title);
+    draw_legend(scene, panel.header);
 
     g_autoptr(GPtrArray) lanes = list_lanes(schedule, census, axis.slices[0].start);
-    float height = clamp(floorf(inside.height / (float)MAX(lanes->len, 1)), LOW_LANE_HEIGHT, LANE_HEIGHT);
+    float height =
+        clamp(floorf(panel.inside.height / (float)MAX(lanes->len, 1)), LOW_LANE_HEIGHT, LANE_HEIGHT);
     unsigned running = 0;
     g_ptr_array_find(lanes, schedule_lane(schedule, axis.slices[axis.count - 1].thread), &running);
     Rect content = scroll_begin(
-        scene, inside,
+        scene, panel.inside,
         (Scrolling){PANE_LANES, (float)lanes->len * height, height, row_span(height, running), 0});
     RowRange rows = rows_in_sight(scene, content, height, lanes->len);
     for (size_t i = rows.first; i < rows.end; i++)

@@ -112,11 +112,10 @@ static Scrolling follow_running_thread(const Scene *scene, const GPtrArray *lock
 void locks_panel(Scene *scene, Rect area, const ThreadList *census) {
     g_autoptr(GPtrArray) locks = model_locks(scene->model);
     Rect inside =
-        panel_begin_noted(scene, area, _("Monitors and locks"),
+        panel_begin_noted(scene, area, "locks", _("Monitors and locks"),
                           _("Every object has a monitor, which synchronized enters. The locks of "
                             "java.util.concurrent are plain objects that park the threads that wait."),
                           locks->len > 1 ? format_count(scene, locks->len) : "");
-    name_panel(scene, "locks");
     if (locks->len == 0) {
         put_hint(scene, inside,
                  _("A monitor or a lock appears here while a thread holds it or waits at it."));
@@ -258,11 +257,10 @@ void deadlock_panel(Scene *scene, Rect area, const ThreadList *census) {
     uint32_t count = census->deadlocks->len;
     const char *sentence = keep(scene, spell_deadlock(scene->model, cycle));
     Rect rest =
-        panel_begin_noted(scene, area, _("Deadlock"),
+        panel_begin_noted(scene, area, "deadlock", _("Deadlock"),
                           _("Each of these threads waits for something that only the next one can give. "
                             "Taking locks in the same order everywhere prevents such a cycle."),
                           count > 1 ? format(scene, _("1 of %u cycles"), count) : _("a cycle of waits"));
-    name_panel(scene, "deadlock");
     scene_help(scene, rest, _("Deadlock"), sentence);
     if (rest.height > 2.5F * SENTENCE_HEIGHT) {
         Rect text = rect_inset(cut_bottom(&rest, SENTENCE_HEIGHT), 2, 0);

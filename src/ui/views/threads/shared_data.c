@@ -133,12 +133,11 @@ static size_t focus_of(const Scene *scene, const GArray *data) {
 
 void shared_data_panel(Scene *scene, Rect area) {
     Rect inside =
-        panel_begin_noted(scene, area, _("Shared data"),
+        panel_begin_noted(scene, area, "shared", _("Shared data"),
                           _("Static fields and objects belong to no thread. A thread copies a value to "
                             "its own stack to work on it, and another may change the original "
                             "before the result is stored."),
                           _("in the heap"));
-    name_panel(scene, "shared");
     g_autoptr(GArray) data = gather(scene);
     if (data->len == 0) {
         put_hint(scene, inside, _("Static variables, and the fields that threads touch, appear here."));

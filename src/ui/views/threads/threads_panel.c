@@ -404,19 +404,16 @@ static void draw_columns(Scene *scene, Rect rest, const ThreadList *census) {
 }
 
 void threads_panel(Scene *scene, Rect area, const ThreadList *census) {
-    Rect row;
-    Rect inside =
-        panel_begin(scene, area, _("Threads"),
+    Panel panel =
+        panel_begin(scene, area, "threads", _("Threads"),
                     _("Each thread has its own program counter and stacks, and shares the heap. Here "
-                      "they take turns, as they would on a single core."),
-                    &row);
-    name_panel(scene, "threads");
-    take_system_switch(scene, &row, census);
-    draw_counts(scene, row, census);
+                      "they take turns, as they would on a single core."));
+    take_system_switch(scene, &panel.header, census);
+    draw_counts(scene, panel.header, census);
     if (census->threads->len)
-        draw_columns(scene, inside, census);
+        draw_columns(scene, panel.inside, census);
     else
-        put_hint(scene, inside,
+        put_hint(scene, panel.inside,
                  scene->model->phase == MODEL_ENDED ? _("All of the program's threads have ended.")
                                                     : _("The program's threads appear here."));
     draw_end(scene->list);
