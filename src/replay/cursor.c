@@ -290,7 +290,7 @@ void cursor_explore(SearchCursor *cursor, uint64_t steps) {
         const Source *source = playhead_source(playhead);
         bool is_slow = cursor->deadline - step_began > TIME_LIMIT_OF_STEP ||
                        cursor->deadline - began > TIME_LIMIT_OF_ALL;
-        if ((source && source_is_at_gate(source)) || (is_slow && !is_recording)) break;
+        if ((source && source->is_at_gate) || (is_slow && !is_recording)) break;
         Advance result = advance_observed(cursor);
         if (result == STRANDED || cursor->is_cancelled) break;
         if (result == ARRIVED) step_began = cursor->deadline;

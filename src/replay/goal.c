@@ -34,8 +34,8 @@ StopCondition condition_of_far_step(uint64_t step) {
     return condition;
 }
 
-StopCondition condition_of_collection(const Model *model) {
-    uint32_t next = model->timeline.collection_count + model->collecting.is_active;
+static StopCondition condition_of_collection(const Model *model) {
+    uint32_t next = model_collections_begun(model);
     return (StopCondition){.is_reached = is_at_collection,
                            .is_far = true,
                            .skip = {.step = UINT64_MAX, .collection = next},
@@ -161,15 +161,6 @@ StopCondition condition_of_goal(Goal goal, const Model *model) {
 
 /* Going back by lines stops where Line or Over would have stopped on the way here. */
 
-enum {
-    LOOK_AHEAD = 250 * 1000,
-    MOST_FILLED_STEPS = 10 * 1000 * 1000,
-    HISTORY_BYTES_PER_FILLED_STEP = 48,
-    FILLING_STRIDE = 4096
-};
-
-/* ---- Lines and frames ---- */
-
 typedef struct {
     FrameLocation place;
     bool enters_calls;
@@ -255,6 +246,13 @@ void seek_task(SearchCursor *cursor, void *context) {
 }
 
 /* ---- Background tasks ---- */
+
+enum {
+    LOOK_AHEAD = 250 * 1000,
+    MOST_FILLED_STEPS = 10 * 1000 * 1000,
+    HISTORY_BYTES_PER_FILLED_STEP = 48,
+    FILLING_STRIDE = 4096
+};
 
 void task_look_ahead(SearchCursor *cursor, void *is_due) {
     cursor_explore(cursor, cursor_playhead(cursor)->debuggee->recording ? UINT64_MAX : LOOK_AHEAD);

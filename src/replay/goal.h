@@ -60,10 +60,8 @@ struct StopCondition {
 
 StopCondition condition_of_goal(Goal goal, const Model *model); /* one that leads forwards */
 StopCondition condition_of_far_step(uint64_t step);
-StopCondition condition_of_step(uint64_t step); /* that step or any later one, traced all the way */
-StopCondition condition_of_collection(const Model *model); /* the next one */
-StopCondition
-condition_of_step_in_phase(uint64_t step); /* or the end of the collection's phase, if that is sooner */
+StopCondition condition_of_step(uint64_t step);          /* that step or any later one, traced all the way */
+StopCondition condition_of_step_in_phase(uint64_t step); /* or the end of a collection's phase, if sooner */
 
 /* Keeps the way to a far one from skipping over a point that is being watched for. */
 void condition_heed_point(StopCondition *condition, const Point *point);

@@ -28,7 +28,7 @@ typedef struct {
 
 static inline Moment moment_of(const Model *model) {
     bool is_in_step = model->phase != MODEL_AT_STEP && model->phase != MODEL_ENDED;
-    uint64_t begun = (uint64_t)model->timeline.collection_count + model->collecting.is_active;
+    uint64_t begun = model_collections_begun(model);
     return (Moment){{[SCALE_STEPS] = 2 * model->step + is_in_step,
                      [SCALE_COLLECTIONS] = 2 * begun - model_is_at(model, EVENT_GC_BEGIN),
                      [SCALE_OBJECTS] = 2 * (uint64_t)model->heap.next_object}};

@@ -1,49 +1,7 @@
-#include "replay/session.h"
+#include "replay/session_state.h"
 
 #include "replay/program/java_command.h"
-#include "replay/program/source_file.h"
 #include "replay/source/playback.h"
-
-typedef enum {
-    VIEWER_AT_REST,
-    VIEWER_RUNS,         /* it asks the condition at each step */
-    VIEWER_SEEKS,        /* it heads for a target through the history, and asks from there on */
-    VIEWER_AWAITS_CURSOR /* it stays put while the cursor goes to the target */
-} ViewerState;
-
-typedef enum { CURSOR_IDLE, CURSOR_SEEKS, CURSOR_ASKED, CURSOR_IN_BACKGROUND } CursorJob;
-
-struct Session {
-    const RunOptions *options;
-    SessionSetup setup;
-    uint32_t run_number;
-    Debuggee *debuggee;
-    History *history;
-    Horizon horizon;
-    GHashTable *sources; /* by ClassId, the lines or NULL */
-
-    Playhead viewer;
-    ViewerState state;
-    StopCondition condition;
-    uint64_t skips_from;    /* the revision from which it may skip; UINT64_MAX once it has asked */
-    Lookout lookout;        /* its breakpoints are NULL unless the condition heeds them */
-    GPtrArray *watches;     /* the PointWatches that stop it too, which are borrowed */
-    StopRequest *stops;     /* what the VM stops at in the gap that is open, or NULL */
-    guint breakpoints_hash; /* as they were when it opened */
-    bool is_skip_declined;
-    Point point; /* the last one that session_go_to_point was given */
-    PointWatch *watch;
-    bool has_met_breakpoint;
-    bool has_answered; /* something has been typed since the program began to wait */
-
-    SearchCursor *cursor; /* NULL until it is needed */
-    CursorJob job;
-    Seek seek;
-    bool is_look_ahead_due, is_filling_due;
-    Rerun *rerun;
-
-    int64_t next_question; /* when to ask `may_go_on` again */
-};
 
 #define USUAL_RING_SIZE (1 * MB)
 
@@ -267,8 +225,7 @@ static void session_postpone_skip(Session *session) {
     session->skips_from = model->revision + (session->setup.skips_at_once ? 0 : events);
 }
 
-/* Makes it the condition, and drops any other goal. */
-static void session_set_condition(Session *session, StopCondition condition) {
+void session_set_condition(Session *session, StopCondition condition) {
     if (session->job != CURSOR_IN_BACKGROUND) session_release_cursor(session);
     playhead_stop_skipping(&session->viewer);
     session->state = VIEWER_RUNS;
@@ -291,8 +248,7 @@ static void start_seek(Session *session, Seek seek) {
     cursor_start(cursor, seek_task, &session->seek, NULL);
 }
 
-/* Gets the viewer to the target, by whichever way is open. */
-static void session_head_for(Session *session, Target target) {
+void session_head_for(Session *session, Target target) {
     if (!playhead_is_near(&session->viewer, target)) {
         start_seek(session, (Seek){.target = target});
         return;
@@ -334,9 +290,8 @@ static void session_run_until(Session *session, StopCondition condition) {
     if (condition.is_far && !condition.has_stops) take_short_cut(session, condition.skip);
 }
 
-/* Any of the watches stops the run too. A NULL one is left out. */
-static void session_run_watching(Session *session, StopCondition condition, PointWatch *const *watches,
-                                 size_t count) {
+void session_run_watching(Session *session, StopCondition condition, PointWatch *const *watches,
+                          size_t count) {
     for (size_t i = 0; i < count; i++) {
         const Point *point = watches[i] ? point_watch_awaited(watches[i]) : NULL;
         if (point && !point_is_past(point, session_model(session))) condition_heed_point(&condition, point);
@@ -364,7 +319,7 @@ void session_hurry(Session *session, uint64_t count) {
 }
 
 void session_go_to_collection_or(Session *session, PointWatch *watch) {
-    session_run_watching(session, condition_of_collection(session_model(session)), &watch, 1);
+    session_run_watching(session, condition_of_goal(GOAL_COLLECTION, session_model(session)), &watch, 1);
 }
 
 void session_pause(Session *session) {
@@ -693,100 +648,4 @@ bool session_finish(Session *session, Error *error) {
     } while (keeps_waiting(session));
     const Error *failure = session_error(session);
     return !failure || (failure->is_usage ? error_set_usage : error_set)(error, "%s", failure->message);
-}
-
-/* ---- Points ---- */
-
-/* Going to points: those typed in the window, and those of the command line, for which the caller waits. */
-
-/* A file that is named unlike its public class is compiled under the class's name. */
-static char *compiled_name(const Session *session, const char *file_name) {
-    const Program *program = session_program(session);
-    const GPtrArray *sources = program ? program->sources : NULL;
-    g_autofree char *written = g_path_get_basename(session_options(session)->program);
-    if (!sources || !g_str_equal(written, file_name)) return g_strdup(file_name);
-    g_autofree char *proper = source_file_proper_path(sources->pdata[0]);
-    return g_path_get_basename(proper);
-}
-
-PointWatch *session_watch(const Session *session, const Point *point) {
-    g_autofree char *name = point->name ? compiled_name(session, point->name) : NULL;
-    return point_watch_new(point, name);
-}
-
-bool session_go_to_point(Session *session, const char *text, Error *error) {
-    g_auto(Point) parsed = {0};
-    if (!point_parse(text, &parsed, error)) return false;
-    const Horizon *horizon = session_horizon(session);
-    session_pause(session);
-    g_clear_pointer(&session->watch, point_watch_free);
-    Point last = session->point, *point = &session->point;
-    *point = parsed;
-    parsed = last;
-    session->watch = session_watch(session, point);
-
-    bool is_of_collection = point->kind == POINT_COLLECTION || point->kind == POINT_COLLECTION_END;
-    bool is_known = is_of_collection && horizon_has_collection(horizon, (uint32_t)point->number);
-    StopCondition condition = condition_of_far_step(UINT64_MAX);
-    if (point->kind == POINT_STEP) {
-        session_seek(session, point->number);
-    } else if (is_known || (point_is_in_code(point) && horizon->has_begun)) {
-        condition_heed_point(&condition, point);
-        session_set_condition(session, condition);
-        g_ptr_array_add(session->watches, session->watch);
-        session_head_for(session, is_known ? target_of_collection((uint32_t)point->number)
-                                           : target_of_step(horizon->first_step));
-    } else {
-        session_run_watching(session, condition, &session->watch, 1);
-    }
-    return true;
-}
-
-bool session_has_found_point(Session *session, Error *error) {
-    const Model *model = session_model(session);
-    return model->phase != MODEL_ENDED || point_watch_is_reached(session->watch, model) ||
-           point_watch_report_missed(session->watch, model, error);
-}
-
-static bool refuse_as_early(const Point *point, const Model *model, Error *error) {
-    g_autofree char *step = g_strdup_printf("%" G_GUINT64_FORMAT, model->step);
-    return error_set(error, _("The recording starts at step %s, after the point %s."), step, point->text);
-}
-
-bool session_run_to_any(Session *session, PointWatch *const *watches, size_t count, Error *error) {
-    session_run_watching(session, condition_of_far_step(UINT64_MAX), watches, count);
-    if (session_finish(session, error)) return true;
-    if (session->watches->len) session_pause(session); /* they are the caller's to free */
-    return false;
-}
-
-static bool refuse_order(const Point *from, const Point *to, Error *error) {
-    return error_set_usage(error, _("--to %s comes before --from %s. Swap them, or add #2 for a later time."),
-                           to->text, from->text);
-}
-
-/* `later` watches for `to`, or is NULL. It counts on the way, and must not be reached first. */
-static bool run_to(Session *session, const Point *point, const Point *to, PointWatch *later, Error *error) {
-    if (!session_finish(session, error)) return false;
-    if (point->kind == POINT_NONE) return true;
-    const Model *model = session_model(session);
-    g_autoptr(PointWatch) watch = session_watch(session, point);
-    while (!point_watch_is_reached(watch, model)) {
-        if (model->step == session_horizon(session)->first_step && point_is_past(point, model))
-            return refuse_as_early(point, model, error);
-        if (later && point_watch_is_reached(later, model)) return refuse_order(point, to, error);
-        if (model->phase == MODEL_ENDED) return point_watch_report_missed(watch, model, error);
-        if (!session_run_to_any(session, (PointWatch *[]){watch, later}, 2, error)) return false;
-    }
-    return true;
-}
-
-bool session_run_to(Session *session, const Point *point, Error *error) {
-    return run_to(session, point, NULL, NULL, error);
-}
-
-bool session_run_to_start(Session *session, const Point *from, const Point *to, PointWatch *watch,
-                          Error *error) {
-    return run_to(session, from, to, point_is_in_code(to) ? watch : NULL, error) &&
-           (!point_is_past(to, session_model(session)) || refuse_order(from, to, error));
 }

@@ -26,11 +26,12 @@ void fuzz_recording(Bytes input) {
         return;
     }
     g_assert(g_utf8_validate(recording_file_description(file)->title, -1, NULL));
-    g_autoptr(Playback) playback = playback_new(file);
+    Debuggee debuggee = {.source_type = &recorded_source, .recording = file};
+    Source *source = source_new(&debuggee);
     g_autoptr(Model) model = model_new();
     while (model->phase != MODEL_ENDED) {
         Event event;
-        playback_next(playback, model, &event);
+        if (!source_next(source, model, &event, 0)) g_assert_not_reached();
         model_fold(model, &event);
         const ModelClass *class =
             event.type == EVENT_CLASS_FILE ? model_class(model, event.class_file.class_id) : NULL;
@@ -38,4 +39,6 @@ void fuzz_recording(Bytes input) {
              line++)
             g_assert(g_utf8_validate(*line, -1, NULL));
     }
+    source_free(source);
+    error_clear(&debuggee.error);
 }

@@ -26,15 +26,18 @@ typedef struct {
 } Slimming;
 
 static void play(Slimming *slimming, void (*see)(Slimming *, const Model *, Event *)) {
-    g_autoptr(Playback) playback = playback_new(slimming->file);
+    Debuggee debuggee = {.source_type = &recorded_source, .recording = (RecordingFile *)slimming->file};
+    Source *source = source_new(&debuggee);
     g_autoptr(Model) model = model_new();
     while (model->phase != MODEL_ENDED) {
         Event event;
-        playback_next(playback, model, &event);
+        if (!source_next(source, model, &event, 0)) g_assert_not_reached();
         model_fold(model, &event);
         if (model->failure) g_error("%s", model->failure);
         see(slimming, model, &event);
     }
+    source_free(source);
+    error_clear(&debuggee.error);
 }
 
 /* ---- Choosing ---- */

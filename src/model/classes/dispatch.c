@@ -1,6 +1,5 @@
 #include "model/classes/dispatch.h"
 
-#include "classfile/bytecode.h"
 #include "classfile/modified_utf8.h"
 #include "model/state/values.h"
 
@@ -125,7 +124,7 @@ VirtualCall virtual_call_find(const Model *model) {
     if (!model_is_at(model, EVENT_INSTRUCTION)) return call;
     const ModelFrame *frame = model_current_frame(model);
     const ModelClass *caller = frame->method->owner;
-    Bytecode instruction = bytecode_at(model_method_code(frame->method), frame->pc);
+    Bytecode instruction = model_frame_instruction(frame);
     if (instruction.opcode != OP_invokevirtual && instruction.opcode != OP_invokeinterface) return call;
 
     call.reference = classfile_member_ref(caller->file, instruction.index);

@@ -1,6 +1,5 @@
 #include "model/code/access.h"
 
-#include "classfile/bytecode.h"
 #include "classfile/modified_utf8.h"
 
 #define NO_ACCESS ((Access){0})
@@ -40,7 +39,7 @@ static Access access_to_element(const Model *model, const ModelFrame *frame, Opc
 Access model_next_access(const Model *model) {
     if (!model_is_at(model, EVENT_INSTRUCTION)) return NO_ACCESS;
     const ModelFrame *frame = model_top_frame(model_current_thread(model));
-    Bytecode instruction = bytecode_at(model_method_code(frame->method), frame->pc);
+    Bytecode instruction = model_frame_instruction(frame);
     Opcode opcode = instruction.opcode;
     if (opcode >= OP_getstatic && opcode <= OP_putfield) return access_to_field(model, frame, &instruction);
     bool is_element =

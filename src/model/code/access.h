@@ -4,8 +4,7 @@
 #include "model/state/values.h"
 
 typedef struct {
-    Location
-        place; /* LOCATION_NONE if it is no such instruction, or is about to throw or to load the class */
+    Location place; /* LOCATION_NONE for other instructions, and before it throws or loads the class */
     bool writes;
     const ModelField *field; /* NULL for an element */
     Value value;             /* what the place holds now */

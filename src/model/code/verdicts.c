@@ -41,7 +41,7 @@ static const char *const refusals[REMARK_COUNT] = {
     [REMARK_TOO_LARGE] = N_("The method is too large, or its caller has grown too large."),
     [REMARK_TOO_DEEP] = N_("The call is recursive, or lies too deep within other inlined calls."),
     [REMARK_UNFIT] =
-        N_("The method locks its class, has subroutines, or catches exceptions while operands wait."),
+        N_("The method locks its class, has submethods, or catches exceptions while operands wait."),
 };
 
 void verdict_clear(Verdict *verdict) {
@@ -172,24 +172,24 @@ Verdict verdict_at(const Model *model, const ModelMethod *method, uint32_t pc, c
 
 typedef struct {
     const Model *model;
-    GArray *routines;    /* a Dispatch for each, by its number */
+    GArray *methods;     /* a Dispatch for each, by its number */
     const Member *empty; /* stands for the constructors that are known to do nothing */
 } Survey;
 
 static const ModelClass *class_of(const Survey *survey, MethodRef method_ref) {
-    return g_array_index(survey->routines, Dispatch, method_ref.number).owner;
+    return g_array_index(survey->methods, Dispatch, method_ref.number).owner;
 }
 
 static const ModelClass *class_named(const Survey *survey, MethodRef method_ref, const char *name) {
     return model_class_named(&survey->model->metaspace, class_of(survey, method_ref), name);
 }
 
-static MethodRef routine_for(Survey *survey, Dispatch method) {
+static MethodRef method_ref_for(Survey *survey, Dispatch method) {
     uint32_t number = 0;
-    while (number < survey->routines->len &&
-           g_array_index(survey->routines, Dispatch, number).method != method.method)
+    while (number < survey->methods->len &&
+           g_array_index(survey->methods, Dispatch, number).method != method.method)
         number++;
-    if (number == survey->routines->len) g_array_append_val(survey->routines, method);
+    if (number == survey->methods->len) g_array_append_val(survey->methods, method);
     return (MethodRef){number, method.owner->file, method.method};
 }
 
@@ -214,7 +214,7 @@ static CallTarget target_of(Survey *survey, Dispatch chosen) {
         return (CallTarget){.kind = chosen.method->access & ACC_NATIVE ? TARGET_NATIVE : TARGET_UNCERTAIN};
     const ModelCompiler *compiler = &survey->model->compiler;
     return (CallTarget){compiler->is_on && !compiler->cache.inlines ? TARGET_PINNED : TARGET_PROGRAM,
-                        routine_for(survey, chosen)};
+                        method_ref_for(survey, chosen)};
 }
 
 static CallTarget find_target(void *context, MethodRef caller, const Bytecode *call, ClassHandle receiver) {
@@ -287,16 +287,16 @@ static void heed_flags(const ModelCompiler *compiler, Forecast *forecast) {
 bool forecast_allocation(const Model *model, const ModelMethod *method, uint32_t pc, Forecast *forecast) {
     Code just_return = {.max_locals = 1, .bytes = {(const uint8_t[]){OP_return}, 1}};
     Member empty = {.access = ACC_PUBLIC, .name = "nothing", .descriptor = "()V", .code = &just_return};
-    g_autoptr(GArray) routines = g_array_new(false, false, sizeof(Dispatch));
-    Survey survey = {model, routines, &empty};
+    g_autoptr(GArray) methods = g_array_new(false, false, sizeof(Dispatch));
+    Survey survey = {model, methods, &empty};
     CompilerEnvironment environment = {&survey,    find_target,   find_class,
                                        find_field, is_assignable, list_fields};
     MethodRef method_ref =
-        routine_for(&survey, (Dispatch){method->owner, &method->owner->file->methods[method->index]});
+        method_ref_for(&survey, (Dispatch){method->owner, &method->owner->file->methods[method->index]});
 
     EscapeVerdict verdict;
     if (!judge_allocation(&environment, method_ref, pc, &verdict)) return false;
-    Dispatch decider = g_array_index(routines, Dispatch, verdict.decider.scope);
+    Dispatch decider = g_array_index(methods, Dispatch, verdict.decider.scope);
     *forecast = (Forecast){verdict.reason, decider.owner, decider.method, verdict.decider.at};
     heed_flags(&model->compiler, forecast);
     return true;

@@ -1,7 +1,6 @@
 /* Reads an optimised method's provenance: what has become of the original, and what each part stands for. */
 #pragma once
 
-#include "classfile/bytecode.h"
 #include "model/state/model.h"
 
 /* The latest optimised version of an original method that can be listed, or NULL. */
@@ -57,7 +56,7 @@ char *version_object_name(const ModelMethod *version, const JudgedAllocation *ob
 
 /* ---- Coverage ---- */
 
-/* Asks about the original instructions that an optimised one stands for: see optimiser/coverage.h. */
+/* Asks about the original instructions that an optimised one stands for: see compiler/provenance.h. */
 
 /* About an instruction of an original method whose code is at hand. */
 typedef bool InstructionTest(const void *context, const ModelMethod *method, uint32_t pc);

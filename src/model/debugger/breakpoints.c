@@ -148,18 +148,24 @@ static bool has_any(const Breakpoints *breakpoints, BreakKind kind, uint32_t num
     return false;
 }
 
+/* Takes over `code`. */
+static bool has_code(const Breakpoints *breakpoints, BreakKind kind, char *code, uint32_t number) {
+    bool has = find(breakpoints, &(Breakpoint){kind, code, .number = number}) >= 0;
+    g_free(code);
+    return has;
+}
+
 bool breakpoints_have_line(const Breakpoints *breakpoints, const ModelClass *class, uint32_t line) {
-    g_autofree char *code =
-        has_any(breakpoints, BREAK_AT_LINE, line) ? code_of_file(class->name, class->file) : NULL;
-    return code && find(breakpoints, &(Breakpoint){BREAK_AT_LINE, code, .number = line}) >= 0;
+    return has_any(breakpoints, BREAK_AT_LINE, line) &&
+           has_code(breakpoints, BREAK_AT_LINE, code_of_file(class->name, class->file), line);
 }
 
 bool breakpoints_have_instruction(const Breakpoints *breakpoints, const ModelMethod *method, uint32_t pc) {
     if (method->compiled)
         return breakpoints->len &&
                version_finds_covered(method, pc, is_marked_instruction, breakpoints, &(SourceSpot){0});
-    g_autofree char *code = has_any(breakpoints, BREAK_AT_INSTRUCTION, pc) ? code_of_method(method) : NULL;
-    return code && find(breakpoints, &(Breakpoint){BREAK_AT_INSTRUCTION, code, .number = pc}) >= 0;
+    return has_any(breakpoints, BREAK_AT_INSTRUCTION, pc) &&
+           has_code(breakpoints, BREAK_AT_INSTRUCTION, code_of_method(method), pc);
 }
 
 bool breakpoints_have_watch(const Breakpoints *breakpoints, Location place) {
@@ -218,12 +224,6 @@ bool lookout_stops_here(void *context, const Model *model) {
 }
 
 /* ---- Having the VM look out ---- */
-
-static bool has_code(const Breakpoints *breakpoints, BreakKind kind, char *code, uint32_t number) {
-    bool has = find(breakpoints, &(Breakpoint){kind, code, .number = number}) >= 0;
-    g_free(code);
-    return has;
-}
 
 static bool is_marked(const void *breakpoints, const SourceMethod *method, G_GNUC_UNUSED int32_t previous,
                       uint32_t pc) {

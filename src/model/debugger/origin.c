@@ -1,6 +1,5 @@
 #include "model/debugger/origin.h"
 
-#include "classfile/bytecode.h"
 #include "model/heap/graph.h"
 
 static Value slot_value(const Model *model, Spot spot) {
@@ -34,10 +33,6 @@ static const ModelFrame *acting_frame(const Model *model, ThreadId thread) {
     return is_in_code && model->current.step.thread == thread ? model_current_frame(model) : NULL;
 }
 
-static Bytecode instruction_of(const ModelFrame *frame) {
-    return bytecode_at(model_method_code(frame->method), frame->pc);
-}
-
 bool step_is_of_frame(const Model *model, ThreadId thread, uint32_t depth) {
     const ModelFrame *frame = acting_frame(model, thread);
     return frame && frame->depth == depth && model->current.type != EVENT_UNWIND;
@@ -58,7 +53,7 @@ bool code_stores_local(const Code *code, uint32_t slot) {
 bool step_stores_local(const Model *model, Spot local) {
     if (model->current.type != EVENT_INSTRUCTION || !step_is_of_frame(model, local.thread, local.place.depth))
         return false;
-    Bytecode instruction = instruction_of(model_current_frame(model));
+    Bytecode instruction = model_frame_instruction(model_current_frame(model));
     return stores_into(&instruction, local.place.index);
 }
 
@@ -66,12 +61,13 @@ bool step_lies_outside_frame(const Model *model, Spot slot) {
     const ModelFrame *frame = acting_frame(model, slot.thread);
     if (!frame || frame->depth != slot.place.depth) return frame && frame->depth < slot.place.depth;
     if (model->current.type == EVENT_UNWIND) return model->current.unwind.handler < 0;
-    return model->current.type == EVENT_INSTRUCTION && opcode_is_return(instruction_of(frame).opcode);
+    return model->current.type == EVENT_INSTRUCTION &&
+           opcode_is_return(model_frame_instruction(frame).opcode);
 }
 
 /* A cast, and a shuffle such as "a>aa", leave some slots as they are. */
 static bool instruction_pushes(const ModelFrame *frame, uint32_t wanted) {
-    Bytecode instruction = instruction_of(frame);
+    Bytecode instruction = model_frame_instruction(frame);
     g_autofree char *effect = bytecode_stack_effect(frame->method->owner->file, &instruction);
     uint32_t slot = frame->operand_count;
     const char *letter = effect;
@@ -83,14 +79,14 @@ static bool instruction_pushes(const ModelFrame *frame, uint32_t wanted) {
 
 /* A frame that waits for a call has given up the arguments, so the result will lie on top. */
 static bool awaits_result_in(const ModelFrame *caller, uint32_t slot) {
-    return caller->operand_count == slot && opcode_is_invoke(instruction_of(caller).opcode);
+    return caller->operand_count == slot && opcode_is_invoke(model_frame_instruction(caller).opcode);
 }
 
 bool step_pushes_operand(const Model *model, Spot operand) {
     const ModelFrame *frame = acting_frame(model, operand.thread);
     uint32_t depth = operand.place.depth, slot = operand.place.index;
     if (frame && frame->depth == depth + 1 && model->current.type == EVENT_INSTRUCTION) {
-        Opcode opcode = instruction_of(frame).opcode;
+        Opcode opcode = model_frame_instruction(frame).opcode;
         return opcode_is_return(opcode) && opcode != OP_return && frame[-1].is_stepped &&
                awaits_result_in(frame - 1, slot);
     }

@@ -73,18 +73,9 @@ bool point_is_past(const Point *point, const Model *model) {
 
 /* ---- Watching ---- */
 
-/* A line or a method, in a form that the VM's thread may keep. */
-typedef struct {
-    char *name, *method;
-    uint32_t number;
-    bool has_pc;
-} Location;
-
-static void location_free(void *data) {
-    Location *location = data;
-    g_free(location->name);
-    g_free(location->method);
-    g_free(location);
+static void point_free(void *point) {
+    point_clear(point);
+    g_free(point);
 }
 
 static bool spells(const char *modified_utf8, const char *name) {
@@ -94,10 +85,10 @@ static bool spells(const char *modified_utf8, const char *name) {
 
 /* A line is reached from another line, or by a jump back within it; not by a call that returns to it. */
 static bool reaches_line(const void *data, const SourceMethod *method, int32_t previous, uint32_t pc) {
-    const Location *location = data;
+    const Point *point = data;
     const Code *code = method->member->code;
-    int line = (int)location->number;
-    return code_line_at(code, pc) == line && spells(method->file->source_file, location->name) &&
+    int line = (int)point->number;
+    return code_line_at(code, pc) == line && spells(method->file->source_file, point->name) &&
            (previous == FROM_CALLER || previous >= (int32_t)pc ||
             code_line_at(code, (uint32_t)previous) != line);
 }
@@ -111,9 +102,9 @@ static bool answers_to(const char *class_name, const char *name) {
 }
 
 static bool reaches_method(const void *data, const SourceMethod *method, int32_t previous, uint32_t pc) {
-    const Location *location = data;
-    return (location->has_pc ? pc == location->number : previous == FROM_CALLER) &&
-           spells(method->member->name, location->method) && answers_to(method->class_name, location->name);
+    const Point *point = data;
+    return (point->has_pc ? pc == point->number : previous == FROM_CALLER) &&
+           spells(method->member->name, point->method) && answers_to(method->class_name, point->name);
 }
 
 struct PointWatch {
@@ -129,11 +120,14 @@ PointWatch *point_watch_new(const Point *point, const char *name) {
     PointWatch *watch = g_new0(PointWatch, 1);
     watch->point = point;
     if (!point_is_in_code(point)) return watch;
-    Location *location = g_new(Location, 1);
-    *location = (Location){g_strdup(name), g_strdup(point->method), (uint32_t)point->number, point->has_pc};
-    watch->counter = hit_counter_new((CodeLocation){point->kind == POINT_LINE ? reaches_line : reaches_method,
-                                                    false, location, location_free},
-                                     point->occurrence);
+    Point *copy = g_new(Point, 1); /* which the VM's thread may keep */
+    *copy = (Point){.name = g_strdup(name),
+                    .method = g_strdup(point->method),
+                    .number = point->number,
+                    .has_pc = point->has_pc};
+    CodeLocation location = {point->kind == POINT_LINE ? reaches_line : reaches_method, false, copy,
+                             point_free};
+    watch->counter = hit_counter_new(location, point->occurrence);
     return watch;
 }
 

@@ -163,20 +163,17 @@ void explain_invoke(Draft *draft) {
 void explain_library_call(Draft *draft) {
     const ModelFrame *frame = draft->frame;
     const char *name = draft_keep(draft, spell_frame(draft->thread, frame));
-    if (model_frame_is_native(frame)) {
-        draft->out->caption = _("native method");
-        draft_badge(draft, _("native"));
+    bool is_native = model_frame_is_native(frame);
+    draft->out->caption = is_native ? _("native method") : _("library call");
+    draft_badge(draft, is_native ? _("native") : _("call"));
+    if (is_native) {
         draft_say(draft,
                   _("%s is native: it has no bytecode, so the program counter is undefined while it runs."),
                   name);
     } else if (g_str_equal(frame->method->name, "<init>") && !frame->method->owner->super) {
-        draft->out->caption = _("library call");
-        draft_badge(draft, _("call"));
         draft_say(draft,
                   _("Every chain of constructors ends in that of Object, which does nothing and returns."));
     } else {
-        draft->out->caption = _("library call");
-        draft_badge(draft, _("call"));
         draft_say(draft, _("The JDK does the work of %s, folded into one step and one frame."), name);
     }
 }
@@ -254,7 +251,7 @@ static void explain_miss(Draft *draft, const UnwindEvent *event, const Code *cod
     const ModelFrame *frame = draft->frame;
     bool is_covered = false;
     for (uint32_t row = 0; code && row < code->handler_count; row++) {
-        if (frame->pc < code->handlers[row].start_pc || frame->pc >= code->handlers[row].end_pc) continue;
+        if (!handler_covers(&code->handlers[row], frame->pc)) continue;
         is_covered = true;
         touch_row(draft, row);
     }

@@ -4,7 +4,6 @@
  * functions return belongs to the draft. */
 #pragma once
 
-#include "classfile/bytecode.h"
 #include "model/explain/explanation.h"
 #include "model/state/spelling.h"
 
@@ -97,7 +96,6 @@ void draft_mention_linking(Draft *draft, const char *class_name, const ModelClas
 
 void explain_instruction(Draft *draft);
 
-void explain_constant(Draft *draft);
 void explain_arithmetic(Draft *draft);
 void explain_conversion(Draft *draft);
 void explain_comparison(Draft *draft);

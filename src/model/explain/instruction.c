@@ -3,10 +3,6 @@
 #include "model/code/listing.h"
 #include "model/explain/draft.h"
 
-/* ---- Moving values ---- */
-
-/* Instructions that only move values: constants, local variables, and shuffles of the operand stack. */
-
 /* ---- Constants ---- */
 
 static void explain_pool_constant(Draft *draft) {
@@ -36,7 +32,7 @@ static void explain_pool_constant(Draft *draft) {
     }
 }
 
-void explain_constant(Draft *draft) {
+static void explain_constant(Draft *draft) {
     Opcode opcode = draft->instruction.general;
     SlotType type = draft->pushed_type;
     if (opcode == OP_nop) {
@@ -147,9 +143,7 @@ static void explain_shuffle(Draft *draft) {
     }
 }
 
-/* ---- Jumps ---- */
-
-/* Jumps: whether they are taken, where to, and why. */
+/* ---- Jumps: whether they are taken, where to, and why ---- */
 
 /* In the order of their opcodes. */
 typedef enum { EQUAL, NOT_EQUAL, LESS, GREATER_OR_EQUAL, GREATER, LESS_OR_EQUAL } Relation;
@@ -299,7 +293,7 @@ static void find_operands(Draft *draft) {
 
 void explain_instruction(Draft *draft) {
     draft->class = draft->frame->method->owner;
-    draft->instruction = bytecode_at(model_method_code(draft->frame->method), draft->frame->pc);
+    draft->instruction = model_frame_instruction(draft->frame);
     draft->out->caption = _("next instruction");
     Opcode opcode = draft->instruction.opcode;
     draft_badge(draft, "%s", opcode_info[opcode].name);

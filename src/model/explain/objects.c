@@ -59,14 +59,6 @@ static void explain_checkcast(Draft *draft, const ModelObject *object) {
     }
 }
 
-static void explain_use(Draft *draft, const ModelObject *object) {
-    if (draft->instruction.opcode == OP_athrow)
-        draft_throw(draft, _("Throws %s; the JVM now looks for a handler, starting in this frame."),
-                    draft_object(draft, object->id));
-    else
-        explain_monitor(draft, object);
-}
-
 void explain_object(Draft *draft) {
     Opcode opcode = draft->instruction.opcode;
     const ModelObject *object = model_object(draft->model, value_object(draft->popped[0].value));
@@ -77,11 +69,14 @@ void explain_object(Draft *draft) {
         explain_instanceof(draft, object);
     } else if (opcode == OP_checkcast) {
         explain_checkcast(draft, object);
-    } else if (object) {
-        explain_use(draft, object);
-    } else {
+    } else if (!object) {
         draft_throw(draft,
                     _("The reference is null instead of an object, so a NullPointerException is thrown."));
+    } else if (opcode == OP_athrow) {
+        draft_throw(draft, _("Throws %s; the JVM now looks for a handler, starting in this frame."),
+                    draft_object(draft, object->id));
+    } else {
+        explain_monitor(draft, object);
     }
 }
 
@@ -171,11 +166,7 @@ void explain_field(Draft *draft) {
                           is_static && access.field ? access.field->owner : NULL);
 }
 
-/* ---- Arrays ---- */
-
-/* Making arrays, and using their elements. */
-
-/* ---- Elements ---- */
+/* ---- Array elements ---- */
 
 static Value narrow(Value value, char letter) {
     if (letter == 'Z') value.bits &= 1;
@@ -281,8 +272,7 @@ static void explain_new_array(Draft *draft) {
         explain_new_vector(draft);
     }
     draft_push(draft, NOWHERE, UNKNOWN_VALUE);
-    if (draft->instruction.opcode == OP_newarray) return;
-    draft_mention_linking(draft, draft->class->file->constants[draft->instruction.index].text, NULL);
+    if (draft->instruction.opcode != OP_newarray) draft_mention_linking(draft, named_class(draft), NULL);
 }
 
 void explain_array(Draft *draft) {

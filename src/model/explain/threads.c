@@ -5,10 +5,6 @@
 
 enum { MOST_NAMED_WAITS = 3 };
 
-static void say_wait(Draft *draft, const ModelThread *thread) {
-    draft_say(draft, "%s", draft_keep(draft, spell_wait(draft->model, thread)));
-}
-
 static void explain_stop_to_wait(Draft *draft, ThreadId id) {
     const ModelThread *stopped = model_thread(draft->model, id);
     g_autoptr(GPtrArray) deadlocks = model_deadlocks(draft->model);
@@ -16,7 +12,7 @@ static void explain_stop_to_wait(Draft *draft, ThreadId id) {
     if (cycle)
         draft_say(draft, "%s", draft_keep(draft, spell_deadlock(draft->model, cycle)));
     else if (stopped && stopped->awaited.kind != AWAITS_NOTHING)
-        say_wait(draft, stopped);
+        draft_say(draft, "%s", draft_keep(draft, spell_wait(draft->model, stopped)));
     else
         draft_say(draft, _("%s had to wait."), model_name_of_thread(draft->model, id));
     draft_say(draft, _("Now %s runs."), draft->thread->name);
@@ -62,7 +58,7 @@ void explain_standstill(Draft *draft) {
     draft_say(draft, _("Every thread waits, and none is left to wake it, so the program can never go on."));
     for (ThreadId id = 0, named = 0; id < model->threads->len && named < MOST_NAMED_WAITS; id++) {
         if (!model_thread_is_listed(model_thread(model, id))) continue;
-        say_wait(draft, model_thread(model, id));
+        draft_say(draft, "%s", draft_keep(draft, spell_wait(model, model_thread(model, id))));
         named++;
     }
 }
@@ -104,11 +100,7 @@ static bool has_waiter(const Model *model, ObjectId object) {
 }
 
 static bool is_interrupted(const Draft *draft) {
-    const ModelObject *thread = model_object(draft->model, draft->thread->object);
-    const ModelClass *base = thread ? thread->class : NULL;
-    while (base && !g_str_equal(base->name, "java.lang.Thread")) base = base->super;
-    const ModelField *field = base ? model_field_named(base, "interrupted") : NULL;
-    return field && model_field(thread, field).bits;
+    return model_field_value(model_object(draft->model, draft->thread->object), "interrupted").bits;
 }
 
 /* Why a call of wait() or sleep() throws at once, or NULL. */

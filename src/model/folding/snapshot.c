@@ -3,6 +3,10 @@
 #include "model/heap/reachability.h"
 #include "model/threads/sharing.h"
 
+/* ---- Parts ---- */
+
+/* What a snapshot is made of. Snapshots share the parts that are the same in them, and keep a tally of their
+ * bytes. */
 typedef struct {
     size_t size;
     size_t *tally;
@@ -11,35 +15,14 @@ typedef struct {
     uint8_t bytes[];
 } Part;
 
-static inline Part *part_share(Part *part) {
+static Part *part_share(Part *part) {
     part->holders++;
     return part;
 }
 
-static inline bool part_equals(const Part *part, Bytes bytes) {
+static bool part_equals(const Part *part, Bytes bytes) {
     return part->size == bytes.size && (bytes.size == 0 || memcmp(part->bytes, bytes.data, bytes.size) == 0);
 }
-
-/* ---- Objects ---- */
-
-/* The objects of a snapshot, in volumes and pages as the table has them. What has not changed is shared with
- * `base`, which was last saved from the table or restored to it. */
-
-/* ---- Lists ---- */
-
-/* The heap's lists of objects in a snapshot. Each is cut into runs of ids, a Part for each. Between
- * collections a list only grows at its end, so all its runs but the last are still those of `base`: the lists
- * that were last saved from the heap or restored to it, or NULL. */
-
-/* ---- All the rest ---- */
-
-/* All of a model but its metaspace, its objects and their lists, which have ways of their own. One walk
- * serves for saving and for restoring, so the two cannot disagree. */
-
-/* ---- Parts ---- */
-
-/* What a snapshot is made of, and how each part of a model is saved and restored. Snapshots share the parts
- * that are the same in them, and keep a tally of their bytes. */
 
 static Part *part_new(size_t size, size_t *tally) {
     Part *part = g_malloc(sizeof *part + size);
@@ -65,7 +48,10 @@ static Part *part_keep(Part *earlier, Bytes bytes, size_t *tally) {
 
 /* ---- Objects ---- */
 
-/* A saved page is its objects one after another, each with its class's id in place of the pointer. */
+/* The objects of a snapshot, in volumes and pages as the table has them. What has not changed is shared with
+ * `base`, which was last saved from the table or restored to it.
+ *
+ * A saved page is its objects one after another, each with its class's id in place of the pointer. */
 
 /* Is reference-counted. */
 typedef struct {
@@ -101,11 +87,11 @@ static SavedVolume *find_volume(const GPtrArray *saved, uint32_t number) {
 typedef struct {
     const SavedVolume *volume; /* may be NULL */
     uint32_t index;
-} Bookmark;
+} PageReader;
 
-static Part *turn_to(Bookmark *bookmark, uint32_t number) {
-    for (; bookmark->volume && bookmark->index < bookmark->volume->page_count; bookmark->index++) {
-        Part *part = bookmark->volume->pages[bookmark->index];
+static Part *turn_to(PageReader *reader, uint32_t number) {
+    for (; reader->volume && reader->index < reader->volume->page_count; reader->index++) {
+        Part *part = reader->volume->pages[reader->index];
         if (part->number >= number) return part->number == number ? part : NULL;
     }
     return NULL;
@@ -127,7 +113,7 @@ static Part *save_page(const ObjectPage *page, size_t *tally) {
     return part;
 }
 
-static SavedVolume *save_volume(ObjectVolume *volume, Bookmark earlier, size_t *tally) {
+static SavedVolume *save_volume(ObjectVolume *volume, PageReader earlier, size_t *tally) {
     SavedVolume *saved = g_rc_box_alloc(volume_size(volume->page_count));
     *saved = (SavedVolume){.number = volume->number};
     *tally += volume_size(volume->page_count);
@@ -147,7 +133,7 @@ static GPtrArray *objects_save(ObjectTable *table, const GPtrArray *base, size_t
     for (uint32_t i = 0; i < table->in_use->len; i++) {
         ObjectVolume *volume = table->in_use->pdata[i];
         SavedVolume *earlier = find_volume(base, volume->number);
-        g_ptr_array_add(saved, volume->is_changed ? save_volume(volume, (Bookmark){earlier, 0}, tally)
+        g_ptr_array_add(saved, volume->is_changed ? save_volume(volume, (PageReader){earlier, 0}, tally)
                                                   : g_rc_box_acquire(earlier));
     }
     table->changed_bytes = 0;
@@ -197,7 +183,7 @@ static void restore_volume(Model *model, uint32_t number, const SavedVolume *was
     ObjectTable *table = &model->heap.objects;
     if (table->volumes[number] && !table->volumes[number]->is_changed && is && was == is && !has_new_classes)
         return;
-    Bookmark earlier = {was, 0}, wanted = {is, 0};
+    PageReader earlier = {was, 0}, wanted = {is, 0};
     for (uint32_t i = number * PAGES_PER_VOLUME; i < (number + 1) * PAGES_PER_VOLUME; i++) {
         const Part *part = turn_to(&wanted, i);
         ObjectPage *page = object_table_page(table, i);
@@ -226,6 +212,10 @@ static void objects_restore(Model *model, const GPtrArray *base, const GPtrArray
 }
 
 /* ---- Lists ---- */
+
+/* The heap's lists of objects in a snapshot. Each is cut into runs of ids, a Part for each. Between
+ * collections a list only grows at its end, so all its runs but the last are still those of `base`: the lists
+ * that were last saved from the heap or restored to it, or NULL. */
 
 enum { RUN_LENGTH = 2048, LISTS_PER_SPACE = 3, LIST_COUNT = SPACE_COUNT * LISTS_PER_SPACE + 3 };
 
@@ -299,6 +289,8 @@ static void lists_restore(ModelHeap *heap, const GPtrArray *base, const GPtrArra
 
 /* ---- All the rest ---- */
 
+/* All of a model but its metaspace, its objects and their lists, which have ways of their own. One walk
+ * serves for saving and for restoring, so the two cannot disagree. */
 typedef struct {
     Model *model;
     bool is_saving;
@@ -582,11 +574,10 @@ Snapshot *snapshot_take(Model *model, size_t *tally) {
 
 static void refold_metaspace(ModelMetaspace *metaspace, const Part *story) {
     model_metaspace_init(metaspace);
-    Decoder *decoder = decoder_new();
+    g_autoptr(Decoder) decoder = decoder_new();
     Event event;
     while (decoder_next(decoder, (Bytes){story->bytes, story->size}, &event) == DECODED_EVENT)
         model_metaspace_fold(metaspace, &event);
-    decoder_free(decoder);
 }
 
 static bool are_same_roots(const GArray *a, const GArray *b) {

@@ -7,16 +7,13 @@ uint64_t census_row_key(const CensusRow *row) {
     return (uint64_t)row->class->id << 42 ^ (uint64_t)row->site.method << 16 ^ row->site.pc;
 }
 
-static bool is_same_row(const CensusRow *a, const CensusRow *b) {
-    return a->class == b->class && a->site.method == b->site.method && a->site.pc == b->site.pc;
-}
-
 static guint hash_row(const void *row) {
     return (guint)(census_row_key(row) % G_MAXINT32);
 }
 
 static gboolean are_rows_equal(const void *left, const void *right) {
-    return is_same_row(left, right);
+    const CensusRow *a = left, *b = right;
+    return a->class == b->class && a->site.method == b->site.method && a->site.pc == b->site.pc;
 }
 
 static void count_in(CensusRow *row, SpaceId space, uint64_t count, uint64_t bytes) {
@@ -68,7 +65,7 @@ static GHashTable *count_objects(const Model *model, CensusKind kind) {
         const ModelObject *object = graph_node(analysis->graph, node)->object;
         if (!marking_has(analysis->any, node) || object_id_is_runtime(object->id)) continue;
         CensusRow wanted = row_for(kind, object->class, object->site);
-        if (!row || !is_same_row(row, &wanted)) row = find_or_add(rows, &wanted);
+        if (!row || !are_rows_equal(row, &wanted)) row = find_or_add(rows, &wanted);
         if (!model->heap.is_summarised) count_in(row, object->space, 1, object->size);
         add_example(row, object->id);
     }

@@ -50,10 +50,6 @@ static Scanner scanner_for(const Model *model) {
     return scanner;
 }
 
-static void scanner_clear(Scanner *scanner) {
-    g_hash_table_unref(scanner->owned_roots);
-}
-
 /* What a word that a scan has given holds now. */
 static ObjectId reference_at(const Model *model, const ModelObject *holder, uint32_t word) {
     if (word == WORD_OF_LOADER) return holder->class->loader->object;
@@ -277,7 +273,7 @@ bool graph_scan_some(Graph *graph, size_t *effort) {
 
 void graph_free(Graph *graph) {
     if (!graph) return;
-    scanner_clear(&graph->scanner);
+    g_hash_table_unref(graph->scanner.owned_roots);
     g_array_unref(graph->nodes);
     g_array_unref(graph->edges);
     g_array_unref(graph->changed);

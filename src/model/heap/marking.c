@@ -48,14 +48,18 @@ static void read_references(Marking *marking, Node node, ReferenceVisitor visit)
 
 /* ---- Marking ---- */
 
+static void mark(Marking *marking, Node node, Support support) {
+    hang(marking, node, support);
+    g_array_append_val(marking->pending, node);
+}
+
 static void mark_target(void *context, Reference reference) {
     const Reading *reading = context;
     Marking *marking = reading->marking;
     Node target =
         reference.is_weak && !marking->follows_weak ? 0 : graph_find(marking->graph, reference.target);
-    if (!target || marking_has(marking, target)) return;
-    hang(marking, target, (Support){reading->holder, reference.word});
-    g_array_append_val(marking->pending, target);
+    if (target && !marking_has(marking, target))
+        mark(marking, target, (Support){reading->holder, reference.word});
 }
 
 /* Breadth first, which keeps the tree shallow. */
@@ -66,11 +70,6 @@ bool marking_spread_some(Marking *marking, size_t *effort) {
     }
     g_array_set_size(marking->pending, marking->next_pending = 0);
     return true;
-}
-
-static void mark(Marking *marking, Node node, Support support) {
-    hang(marking, node, support);
-    g_array_append_val(marking->pending, node);
 }
 
 /* ---- Asking the referrers ---- */

@@ -43,14 +43,12 @@ static void add_frame(Search *search, const ModelThread *thread, const ModelFram
     }
 }
 
-static void add_stack(Search *search, const ModelThread *thread) {
-    for (uint32_t depth = thread ? thread->depth : 0; search->left && depth-- > 0;)
-        add_frame(search, thread, &thread->frames[depth]);
-}
-
 static void add_slots(Search *search) {
-    for (ThreadId id = 0; id < search->model->threads->len; id++)
-        add_stack(search, model_thread(search->model, id));
+    for (ThreadId id = 0; id < search->model->threads->len; id++) {
+        const ModelThread *thread = model_thread(search->model, id);
+        for (uint32_t depth = thread ? thread->depth : 0; search->left && depth-- > 0;)
+            add_frame(search, thread, &thread->frames[depth]);
+    }
 }
 
 static void add_statics(Search *search) {
@@ -60,7 +58,7 @@ static void add_statics(Search *search) {
         for (uint32_t j = 0; class && class->is_user && j < class->statics->len; j++) {
             const ModelField *field = class->statics->pdata[j];
             Value value = model_static(search->model, field);
-            Location place = {.kind = LOCATION_STATIC, .index = field->offset, .class_id = class->id};
+            Location place = location_of_field(0, field);
             if (value.type == SLOT_REF && !object_id_is_runtime(value_object(value)))
                 add(search, (Root){ROOT_STATIC, place, .field = field, .target = value_object(value)});
         }
@@ -103,8 +101,7 @@ static void add_if_young(Search *search, Location place, const ModelField *field
 static void add_from_object(Search *search, const ModelObject *object, uint64_t card_start) {
     for (uint32_t i = 0; object->offset >= card_start && i < object->class->fields->len; i++) {
         const ModelField *field = object->class->fields->pdata[i];
-        add_if_young(search, (Location){.kind = LOCATION_FIELD, .index = field->offset, .object = object->id},
-                     field, model_field(object, field));
+        add_if_young(search, location_of_field(object->id, field), field, model_field(object, field));
     }
     if (!descriptor_is_reference(object->class->element)) return;
     int64_t size = object->class->reference_size;

@@ -1,6 +1,5 @@
 #include "model/heap/story.h"
 
-#include "classfile/bytecode.h"
 #include "model/heap/census.h"
 #include "model/state/spelling.h"
 
@@ -93,8 +92,6 @@ void story_add(Story *story, Chapter chapter) {
 
 /* ---- In words ---- */
 
-/* Puts the chapters of a life story into words. */
-
 static char *title_of_move(const Model *model, const Chapter *chapter) {
     const char *to = spell_space(model, chapter->to.space);
     switch (chapter->reason) {
@@ -137,8 +134,7 @@ char *chapter_cause(const Chapter *chapter) {
 /* ---- Reasons ---- */
 
 /* `format` takes the object's size and the room, which are given in bytes if rounding would hide the
- * difference.
- */
+ * difference. */
 static char *compare_sizes(const char *format, uint64_t size, uint64_t room) {
     g_autofree char *needed = spell_size_beside(size, room), *there = spell_size_beside(room, size);
     return g_strdup_printf(format, needed, there);

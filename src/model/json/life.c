@@ -15,8 +15,7 @@ static void add_mention(cJSON *parent, const Mention *instruction) {
     add_text(parent, "method", instruction->method);
     json_add_count(parent, "pc", (uint64_t)instruction->pc);
     add_text(parent, "op", instruction->op);
-    cJSON_AddItemToObject(parent, "line",
-                          instruction->line < 0 ? cJSON_CreateNull() : cJSON_CreateNumber(instruction->line));
+    json_add_index(parent, "line", instruction->line);
 }
 
 static void add_loss(cJSON *parent, const Loss *loss) {
@@ -70,8 +69,7 @@ static char *print_path(const Model *model, const Hold *hold) {
     for (size_t i = 0; i < hold->path->len; i++) {
         cJSON *item = cJSON_CreateObject();
         add_link(item, model, hold_link(hold, i));
-        g_autofree char *text = json_print(item);
-        g_string_append(g_string_append(out, i ? "," : ""), text);
+        json_print_onto(out, i ? "," : "", item);
     }
     return g_string_free(g_string_append_c(out, ']'), false);
 }

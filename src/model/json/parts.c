@@ -15,6 +15,10 @@ void json_add_count(cJSON *parent, const char *key, uint64_t count) {
     cJSON_AddItemToObject(parent, key, json_of_integer((int64_t)count));
 }
 
+void json_add_index(cJSON *parent, const char *key, int index) {
+    cJSON_AddItemToObject(parent, key, index < 0 ? cJSON_CreateNull() : json_of_integer(index));
+}
+
 cJSON *json_append_object(cJSON *array) {
     cJSON *object = cJSON_CreateObject();
     cJSON_AddItemToArray(array, object);
@@ -26,6 +30,11 @@ char *json_print(cJSON *item) {
     cJSON_free(printed);
     cJSON_Delete(item);
     return text;
+}
+
+void json_print_onto(GString *out, const char *before, cJSON *item) {
+    g_autofree char *text = json_print(item);
+    g_string_append(g_string_append(out, before), text);
 }
 
 cJSON *json_of_object_id(ObjectId id) {
@@ -70,14 +79,12 @@ void json_add_object(cJSON *parent, const Model *model, ObjectId id) {
 
 void json_add_frame(cJSON *parent, const ModelFrame *frame) {
     const Code *code = model_method_code(frame->method);
-    int line = model_frame_line(frame);
     cJSON_AddStringToObject(parent, "class", frame->method->owner->name);
     cJSON_AddStringToObject(parent, "method", frame->method->name);
     if (frame->method->compiled) cJSON_AddTrueToObject(parent, "optimised");
-    cJSON_AddItemToObject(parent, "pc",
-                          model_frame_is_native(frame) ? cJSON_CreateNull() : json_of_integer(frame->pc));
+    json_add_index(parent, "pc", model_frame_is_native(frame) ? -1 : frame->pc);
     if (code) cJSON_AddStringToObject(parent, "op", opcode_info[bytecode_at(code, frame->pc).opcode].name);
-    cJSON_AddItemToObject(parent, "line", line < 0 ? cJSON_CreateNull() : json_of_integer(line));
+    json_add_index(parent, "line", model_frame_line(frame));
 
     cJSON *locals = cJSON_AddArrayToObject(parent, "locals"),
           *stack = cJSON_AddArrayToObject(parent, "stack");
@@ -122,9 +129,7 @@ void json_add_explanation(cJSON *parent, const Model *model) {
     cJSON_AddStringToObject(parent, "explanation", explanation->sentence);
 }
 
-/* ---- Mixed mode ---- */
-
-/* Mixed mode: the code cache, and what the optimiser has decided for each method in it. */
+/* ---- Mixed mode: the code cache, and what the optimiser has decided for each method in it ---- */
 
 static const char *const escapes[] = {"none", "argument", "global"};
 
@@ -158,9 +163,7 @@ void json_add_version(cJSON *parent, const ModelMethod *version) {
     const Provenance *provenance = version_provenance(version);
     add_method(parent, version);
     json_add_count(parent, "number", version->compiled->number);
-    cJSON_AddItemToObject(parent, "loop_pc",
-                          provenance->loop_pc < 0 ? cJSON_CreateNull()
-                                                  : cJSON_CreateNumber(provenance->loop_pc));
+    json_add_index(parent, "loop_pc", provenance->loop_pc);
     json_add_count(parent, "size", model_method_code(version)->bytes.size);
     cJSON *inlined = cJSON_AddArrayToObject(parent, "inlined");
     for (uint32_t scope = 1; scope < provenance->scope_count; scope++)

@@ -6,8 +6,10 @@
 
 /* cJSON's own numbers are doubles, which it prints with an exponent once they are large. */
 void json_add_count(cJSON *parent, const char *key, uint64_t count);
+void json_add_index(cJSON *parent, const char *key, int index); /* null if it is negative */
 
 cJSON *json_append_object(cJSON *array);
+void json_print_onto(GString *out, const char *before, cJSON *item); /* takes over the item */
 
 /* An object's number: negative for a runtime object, and null for 0. */
 static inline int64_t json_object_number(ObjectId id) {

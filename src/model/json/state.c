@@ -24,8 +24,7 @@ static void add_lock_object(cJSON *parent, const Model *model, const ModelObject
     cJSON_AddStringToObject(parent, "class", facade->class->name);
 }
 
-/* The second adds the deadlocks too. */
-static void json_add_awaited(cJSON *parent, const Model *model, const ModelThread *thread) {
+static void add_awaited(cJSON *parent, const Model *model, const ModelThread *thread) {
     static const char *const kinds[] = {
         [WAIT_MONITOR] = "monitor", [WAIT_NOTIFY] = "notify",        [WAIT_JOIN] = "join",
         [WAIT_LOCK] = "lock",       [WAIT_SIGNAL] = "signal",        [WAIT_PARK] = "park",
@@ -39,33 +38,28 @@ static void json_add_awaited(cJSON *parent, const Model *model, const ModelThrea
     if (wait.holder) add_name(item, "thread", wait.holder);
 }
 
-static cJSON *json_of_lock(const Model *model, const Lock *lock) {
-    cJSON *item = cJSON_CreateObject();
+static void add_lock(cJSON *item, const Model *model, const Lock *lock) {
     cJSON_AddStringToObject(item, "kind", lock->is_monitor ? "monitor" : "lock");
     add_lock_object(item, model, lock->object);
     add_name(item, "owner", lock->owner);
     json_add_count(item, "entries", lock->entry_count);
     add_names(item, "entering", lock->entering);
     add_names(item, "waiting", lock->waiting);
-    return item;
 }
 
-static cJSON *json_of_deadlock(const Model *model, const GPtrArray *cycle) {
-    cJSON *item = cJSON_CreateObject();
+static void add_deadlock(cJSON *item, const Model *model, const GPtrArray *cycle) {
     g_autofree char *explanation = spell_deadlock(model, cycle);
     add_names(item, "threads", cycle);
     cJSON_AddStringToObject(item, "explanation", explanation);
-    return item;
 }
 
-static void json_add_locks(cJSON *parent, const Model *model) {
+static void add_locks(cJSON *parent, const Model *model) {
     g_autoptr(GPtrArray) locks = model_locks(model), deadlocks = model_deadlocks(model);
     cJSON *array = cJSON_AddArrayToObject(parent, "locks");
-    for (uint32_t i = 0; i < locks->len; i++)
-        cJSON_AddItemToArray(array, json_of_lock(model, locks->pdata[i]));
+    for (uint32_t i = 0; i < locks->len; i++) add_lock(json_append_object(array), model, locks->pdata[i]);
     array = cJSON_AddArrayToObject(parent, "deadlocks");
     for (uint32_t i = 0; i < deadlocks->len; i++)
-        cJSON_AddItemToArray(array, json_of_deadlock(model, deadlocks->pdata[i]));
+        add_deadlock(json_append_object(array), model, deadlocks->pdata[i]);
 }
 
 /* ---- Objects ---- */
@@ -102,11 +96,6 @@ static void pattern_free(void *item) {
     g_free(pattern);
 }
 
-static void add_item(GString *out, const char *before, cJSON *item) {
-    g_autofree char *text = json_print(item);
-    g_string_append(g_string_append(out, before), text);
-}
-
 /* printf would take most of the time. */
 static void add_number(GString *out, const char *before, int64_t number) {
     char digits[24], *end = digits + sizeof digits, *first = end;
@@ -123,7 +112,7 @@ static void add_value(GString *out, const char *before, Value value) {
     else if (value.type == SLOT_REF)
         g_string_append(g_string_append(out, before), "null");
     else
-        add_item(out, before, json_of_value(value));
+        json_print_onto(out, before, json_of_value(value));
 }
 
 static void add_contents(GString *out, const ModelObject *object, const Pattern *pattern) {
@@ -159,12 +148,12 @@ static void add_object(GString *out, const Model *model, const ModelObject *obje
     if (object->is_pooled) g_string_append(out, ",\"pooled\":true");
     if (object->hash) add_number(out, ",\"hash\":", object->hash);
     g_autofree char *summary = pattern->has_summaries ? library_summary(model, object, SUMMARY_LENGTH) : NULL;
-    if (summary) add_item(out, ",\"summary\":", cJSON_CreateString(summary));
+    if (summary) json_print_onto(out, ",\"summary\":", cJSON_CreateString(summary));
     add_contents(out, object, pattern);
     g_string_append_c(out, '}');
 }
 
-static void json_write_objects(FILE *file, const Model *model, SpaceId space) {
+static void write_objects(FILE *file, const Model *model, SpaceId space) {
     const GPtrArray *objects = model->heap.spaces[space].objects;
     g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func(pattern_free);
     g_autoptr(GString) out = g_string_new("[");
@@ -201,15 +190,14 @@ static void add_console(cJSON *state, const Console *console) {
 static void add_thread(cJSON *parent, const Model *model, const ModelThread *thread) {
     cJSON_AddStringToObject(parent, "name", thread->name);
     cJSON_AddStringToObject(parent, "state", spell_thread_state(thread->state));
-    json_add_awaited(parent, model, thread);
+    add_awaited(parent, model, thread);
     g_autoptr(GString) frames = g_string_new("["); /* one at a time, since there may be a million */
     for (uint32_t depth = thread->depth; depth > 0; depth--) {
         const ModelFrame *frame = model_folded_base(thread, &thread->frames[depth - 1]);
         cJSON *item = cJSON_CreateObject();
         json_add_frame(item, frame);
         if (!frame->is_stepped) json_add_count(item, "folded", depth - frame->depth);
-        g_autofree char *text = json_print(item);
-        g_string_append(g_string_append(frames, frames->len > 1 ? "," : ""), text);
+        json_print_onto(frames, frames->len > 1 ? "," : "", item);
         depth = frame->depth + 1;
     }
     cJSON_AddRawToObject(parent, "frames", g_string_append_c(frames, ']')->str);
@@ -299,7 +287,7 @@ static cJSON *json_of_all_but_heap(const Model *model) {
     if (model->phase == MODEL_ENDED) json_add_end(cJSON_AddObjectToObject(state, "end"), &model->end);
     add_console(state, &model->console);
     add_threads(state, model);
-    json_add_locks(state, model);
+    add_locks(state, model);
     json_add_count(state, "collections", model->timeline.collection_count);
     if (model->collecting.is_active) {
         cJSON *collecting = cJSON_AddObjectToObject(state, "collecting");
@@ -336,7 +324,7 @@ static void write_space(FILE *file, const Model *model, SpaceId id) {
     add_tally(item, "jdk", space->runtime);
     if (model->heap.is_summarised) add_tally(item, "summarised", space->summarised);
     write_opening(file, item, "objects");
-    json_write_objects(file, model, id);
+    write_objects(file, model, id);
     fputc('}', file);
 }
 

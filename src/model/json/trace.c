@@ -21,8 +21,7 @@ static void add_move(cJSON *line, const Model *model, const GcMoveEvent *move) {
 static void add_unwind(cJSON *line, const ModelFrame *frame, const UnwindEvent *unwind) {
     json_add_frame(line, frame);
     cJSON_AddItemToObject(line, "exception", json_of_object_id(unwind->exception));
-    cJSON_AddItemToObject(line, "handler",
-                          unwind->handler < 0 ? cJSON_CreateNull() : cJSON_CreateNumber(unwind->handler));
+    json_add_index(line, "handler", unwind->handler);
 }
 
 static cJSON *json_of_step(const Model *model, const Event *event) {

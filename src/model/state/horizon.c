@@ -13,7 +13,7 @@ void horizon_narrow(Horizon *horizon, const Model *model) {
     horizon->last_step = model_last_step(model);
     horizon->has_ended = model->phase == MODEL_ENDED;
     horizon->next_object = model->heap.next_object;
-    horizon->collections_begun = model->timeline.collection_count + model->collecting.is_active;
+    horizon->collections_begun = model_collections_begun(model);
     timeline_copy(&horizon->timeline, &model->timeline);
 }
 

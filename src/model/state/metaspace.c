@@ -128,8 +128,6 @@ void model_compiler_clear(ModelCompiler *compiler) {
     g_array_unref(compiler->heat);
 }
 
-/* ---- Heat ---- */
-
 /* Where it is, or would be. */
 static uint32_t index_of(const GArray *heat, MethodId method) {
     uint32_t low = 0, high = heat->len;

@@ -56,7 +56,7 @@ struct ModelMethod {
     const ModelClass *owner;
     const char *name, *descriptor;
     uint16_t index, access;
-    const ModelCompiled *compiled; /* NULL unless the optimiser has made it: see compiler.h */
+    const ModelCompiled *compiled; /* NULL unless the optimiser has made it */
 };
 
 /* Each list is indexed by id, with gaps of NULL. */
@@ -117,9 +117,7 @@ static inline void id_list_set(GPtrArray *list, uint32_t id, void *item) {
     list->pdata[id] = item;
 }
 
-/* ---- Mixed mode ---- */
-
-/* Mixed mode: how hot each method is, and the methods that the optimiser has made. */
+/* ---- Mixed mode: how hot each method is, and the methods that the optimiser has made ---- */
 
 /* An optimised ModelMethod has the name and the descriptor of its original. Its `owner` is a copy of the
  * original's, whose `file` is the one that the optimiser has written, so it is listed and explained like any
@@ -128,8 +126,7 @@ struct ModelCompiled {
     uint32_t number;
     bool is_stepped; /* others are known only while they are on a stack, and must not be listed */
     const Provenance *provenance;
-    const ModelMethod *
-        *scopes; /* the method of each; the first is the original. The library's have no code. */
+    const ModelMethod **scopes; /* the method of each, the original first. The library's have no code. */
 };
 
 typedef struct {

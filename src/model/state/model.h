@@ -73,6 +73,10 @@ static inline uint64_t model_last_step(const Model *model) {
     return model->step - (model->step > 0 && (model->is_skipping || model->phase == MODEL_KEYFRAME));
 }
 
+static inline uint32_t model_collections_begun(const Model *model) {
+    return model->timeline.collection_count + model->collecting.is_active;
+}
+
 /* How many steps so far were not the collector's. Runs that differ only in their heaps agree on it. */
 static inline uint64_t model_program_steps(const Model *model) {
     return (model->collecting.is_active ? model->collecting.first_step : model->step) -

@@ -1,6 +1,5 @@
 #include "model/state/spelling.h"
 
-#include "classfile/bytecode.h"
 #include "classfile/modified_utf8.h"
 #include "model/state/library.h"
 

@@ -1,8 +1,6 @@
 /* A popped frame keeps its buffer for the next one at that depth, so stepping allocates nothing. */
 #include "model/state/threads.h"
 
-#include "classfile/bytecode.h"
-
 static void free_frames(ModelThread *thread) {
     for (uint32_t depth = 0; depth < thread->frame_capacity; depth++) g_free(thread->frames[depth].slots);
     g_clear_pointer(&thread->frames, g_free);
@@ -111,6 +109,10 @@ const ModelFrame *model_stepped_frame(const ModelThread *thread) {
         if (frame->is_stepped && model_method_code(frame->method)) return frame;
     }
     return NULL;
+}
+
+Bytecode model_frame_instruction(const ModelFrame *frame) {
+    return bytecode_at(model_method_code(frame->method), frame->pc);
 }
 
 int model_frame_line(const ModelFrame *frame) {

@@ -1,6 +1,7 @@
 /* Threads and their stacks of frames. */
 #pragma once
 
+#include "classfile/bytecode.h"
 #include "model/state/metaspace.h"
 
 typedef struct {
@@ -60,6 +61,9 @@ static inline SlotType model_slot_type(const ModelFrame *frame, uint32_t slot) {
 
 /* The highest frame that is stepped: the one whose source and bytecode are of interest. May be NULL. */
 const ModelFrame *model_stepped_frame(const ModelThread *thread);
+
+/* The one at the frame's pc. Its code must be known. */
+Bytecode model_frame_instruction(const ModelFrame *frame);
 
 /* The source line of the frame's pc, or -1 if that is not known. */
 int model_frame_line(const ModelFrame *frame);

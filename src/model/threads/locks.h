@@ -49,9 +49,7 @@ GPtrArray *model_deadlocks(const Model *model);
 /* The one of those that the thread is part of, or NULL. */
 const GPtrArray *deadlock_of(const GPtrArray *deadlocks, const ModelThread *thread);
 
-/* ---- In words ---- */
-
-/* Locks, waits and deadlocks in words. Free each result with g_free. */
+/* ---- In words. Free each result with g_free. ---- */
 
 /* "fork (#3)" if one of the program's static fields holds it, and otherwise "#3 (Object)" or "Main.class". */
 char *spell_lock(const Model *model, const ModelObject *object);

@@ -2,7 +2,6 @@
  * step has been taken. */
 #include "model/threads/sharing.h"
 
-#include "classfile/bytecode.h"
 #include "model/code/access.h"
 
 Sharing *sharing_new(void) {
@@ -20,14 +19,10 @@ static Shared *shared_at(const Sharing *sharing, size_t index) {
     return &g_array_index(sharing->places, Shared, index);
 }
 
-static Shared *find(const Sharing *sharing, Location place) {
+Shared *sharing_find(const Sharing *sharing, Location place) {
     for (size_t i = 0; i < sharing->places->len; i++)
         if (memcmp(&shared_at(sharing, i)->place, &place, sizeof place) == 0) return shared_at(sharing, i);
     return NULL;
-}
-
-const Shared *sharing_find(const Sharing *sharing, Location place) {
-    return find(sharing, place);
 }
 
 bool sharing_is_in_use(const Model *model, const Reading *reading) {
@@ -39,7 +34,7 @@ bool sharing_is_in_use(const Model *model, const Reading *reading) {
 
 const Reading *sharing_loss(const Sharing *sharing) {
     const SharedAccess *store = &sharing->next;
-    const Shared *shared = store->writes ? find(sharing, store->place) : NULL;
+    const Shared *shared = store->writes ? sharing_find(sharing, store->place) : NULL;
     for (size_t i = 0; shared && i < SHARING_READING_LIMIT; i++) {
         const Reading *reading = &shared->readings[i];
         if (reading->thread == store->by.thread && reading->is_stale && reading->depth == store->by.depth &&
@@ -100,7 +95,7 @@ static void make_room(Sharing *sharing) {
 }
 
 static Shared *find_or_add(Sharing *sharing, const SharedAccess *access) {
-    Shared *shared = find(sharing, access->place);
+    Shared *shared = sharing_find(sharing, access->place);
     if (shared) return shared;
     if (sharing->places->len == SHARING_PLACE_LIMIT) make_room(sharing);
     g_array_append_vals(sharing->places, &(Shared){.place = access->place, .last_thread = access->by.thread},

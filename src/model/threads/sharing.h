@@ -49,7 +49,7 @@ void sharing_free(Sharing *sharing);
 void sharing_fold(Sharing *sharing, const Model *model, const Event *event);
 
 /* NULL if no thread has touched the place lately. */
-const Shared *sharing_find(const Sharing *sharing, Location place);
+Shared *sharing_find(const Sharing *sharing, Location place);
 
 /* Whether the thread is still at the line that has read the value, or has kept it in a variable. */
 bool sharing_is_in_use(const Model *model, const Reading *reading);

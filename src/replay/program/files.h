@@ -39,9 +39,7 @@ void stamps_add(GPtrArray *stamps, const char *path);
  * counts as unchanged, since an editor may be about to put it back. */
 uint64_t stamps_change(const GPtrArray *stamps);
 
-/* ---- Class paths ---- */
-
-/* Class paths, as the `java` launcher reads them. */
+/* ---- Class paths, as the `java` launcher reads them ---- */
 
 /* What -cp gives or, if that is NULL, CLASSPATH; NULL if neither is set. An entry that is a star, alone or
  * after a folder, becomes the jars in that folder, by name. Free it with g_free. */

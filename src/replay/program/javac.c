@@ -67,12 +67,10 @@ char **jdk_plain_environment(void) {
     return environment;
 }
 
-/* ---- Compiling ---- */
+/* ---- The cache ---- */
 
 #define SEAL ".seal"
 #define UNUSED_LIFETIME (30 * G_TIME_SPAN_DAY)
-
-/* ---- The cache ---- */
 
 static void hash_text(GChecksum *checksum, const char *text) {
     g_checksum_update(checksum, (const uint8_t *)text, (gssize)strlen(text) + 1);
@@ -90,8 +88,8 @@ static char *entry_for(const char *cache, const Compilation *compilation) {
         hash_text(checksum, path);
         hash_text(checksum, source->text);
     }
-    if (compilation
-            ->class_path) { /* what lies on it may have changed, so such an entry is never used again */
+    /* What lies on a class path may have changed, so such an entry is never used again. */
+    if (compilation->class_path) {
         g_autofree char *unique = g_uuid_string_random();
         hash_text(checksum, unique);
     }

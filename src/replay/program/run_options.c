@@ -277,10 +277,8 @@ void run_options_copy(RunOptions *options, const RunOptions *base) {
     *options = *base;
     options->vm_flags = g_string_new(base->vm_flags->str);
     options->text = g_string_chunk_new(KB);
-    const char **texts[] = {
-        &options->program, &options->class_path, &options->jdk, &options->encoding, &options->versus,
-
-    };
+    const char **texts[] = {&options->program, &options->class_path, &options->jdk, &options->encoding,
+                            &options->versus};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         if (*texts[i]) *texts[i] = g_string_chunk_insert(options->text, *texts[i]);
     VmOptions *vm = &options->vm;

@@ -9,9 +9,8 @@ typedef struct {
     char *package;     /* as a relative path, such as com/example; "" if it has none */
     char *public_type; /* NULL if none of its top-level types is public */
     GPtrArray *types;  /* the names of its top-level types, in order */
-    GHashTable
-        *names;      /* each identifier in its code, and each dotted name as a path: java, util, java/util */
-    bool is_compact; /* its main method stands outside any class, as JDK 25 allows */
+    GHashTable *names; /* each identifier in its code, and each dotted name as a path: java, java/util */
+    bool is_compact;   /* its main method stands outside any class, as JDK 25 allows */
 } SourceFile;
 
 MUST_CHECK SourceFile *source_file_read(const char *path, const char *encoding, Error *error);

@@ -4,30 +4,31 @@
 #include "model/state/spelling.h"
 #include "model/validation/validation.h"
 #include "platform/memory.h"
-#include "replay/source/source.h"
 
 #define MOST_STATE_BYTES (4 * GB)
 
-struct Playback {
+typedef struct {
     Source source;
-    const RecordingFile *file;
     RecordingReader *reader;
     Validator *validator;
     Error error;
-};
+} Playback;
 
 /* Under a cap on memory, most must be left for the history and for all else. */
 static size_t state_limit(void) {
     return MIN(size_saturated(MOST_STATE_BYTES), memory_limit() / 3);
 }
 
-Playback *playback_new(const RecordingFile *file) {
-    Playback playback = {
-        .file = file, .reader = recording_reader_new(file), .validator = validator_new(state_limit())};
-    return g_memdup2(&playback, sizeof playback);
+static Source *start(Debuggee *debuggee) {
+    Playback *playback = g_new(Playback, 1);
+    *playback = (Playback){{.debuggee = debuggee},
+                           .reader = recording_reader_new(debuggee->recording),
+                           .validator = validator_new(state_limit())};
+    return &playback->source;
 }
 
-void playback_free(Playback *playback) {
+static void stop(Source *source) {
+    Playback *playback = (Playback *)source;
     recording_reader_free(playback->reader);
     validator_free(playback->validator);
     error_clear(&playback->error);
@@ -48,7 +49,7 @@ static bool judge(Playback *playback, const Model *model, const Event *event) {
     }
     g_autofree char *detail = g_strdup_printf(_("its '%s' event near step %s does not fit those before it"),
                                               event_name(event->type), step);
-    return recording_file_report_damage(playback->file, detail, &playback->error);
+    return recording_file_report_damage(playback->source.debuggee->recording, detail, &playback->error);
 }
 
 static Event end_for(const Playback *playback, const Model *model, EndReason reason) {
@@ -56,32 +57,18 @@ static Event end_for(const Playback *playback, const Model *model, EndReason rea
                                       .next_object = model->heap.next_object}};
 }
 
-void playback_next(Playback *playback, const Model *model, Event *event) {
-    Error *error = &playback->error;
-    if (!recording_reader_next(playback->reader, event, error))
-        *event =
-            end_for(playback, model, recording_file_is_cut_off(playback->file) ? END_CUT_OFF : END_RECORDED);
-    if (event->type == EVENT_INSTRUCTION) event->instruction.offers_choice = false;
-    if (!error->message && judge(playback, model, event)) return;
-    *event = end_for(playback, model, END_FAILED);
-    event->tail = (Bytes){(const uint8_t *)error->message, strlen(error->message) + 1};
-}
-
-/* ---- As a Source ---- */
-
-static Source *start(Debuggee *debuggee) {
-    Playback *playback = playback_new(debuggee->recording);
-    playback->source.debuggee = debuggee;
-    return &playback->source;
-}
-
-static void stop(Source *source) {
-    playback_free((Playback *)source);
-}
-
 static bool next(Source *source, const Model *model, Event *event,
                  G_GNUC_UNUSED int64_t timeout_microseconds) {
-    playback_next((Playback *)source, model, event);
+    Playback *playback = (Playback *)source;
+    Error *error = &playback->error;
+    if (!recording_reader_next(playback->reader, event, error))
+        *event = end_for(playback, model,
+                         recording_file_is_cut_off(source->debuggee->recording) ? END_CUT_OFF : END_RECORDED);
+    if (event->type == EVENT_INSTRUCTION) event->instruction.offers_choice = false;
+    if (error->message || !judge(playback, model, event)) {
+        *event = end_for(playback, model, END_FAILED);
+        event->tail = (Bytes){(const uint8_t *)error->message, strlen(error->message) + 1};
+    }
     return true;
 }
 

@@ -5,18 +5,7 @@
  * last is always `end`. At damage that is END_FAILED, with the message as its tail. */
 #pragma once
 
-#include "events/recording/file.h"
-#include "model/state/model.h"
-
-typedef struct Playback Playback;
-
-/* It borrows the file, and starts at its first event. */
-Playback *playback_new(const RecordingFile *file);
-void playback_free(Playback *playback);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Playback, playback_free)
-
-/* `model` has folded all the events so far. The tail lasts until the next call; make none after `end`. */
-void playback_next(Playback *playback, const Model *model, Event *event);
+#include "replay/source/source.h"
 
 /* Where a recording keeps the class's source: com/example/Main.java. NULL if the class names none. Free it
  * with g_free. */

@@ -29,10 +29,6 @@ bool source_is_skipping(const Source *source) {
     return source->is_skip_requested || source->is_gap_ahead || source->is_in_gap;
 }
 
-bool source_is_at_gate(const Source *source) {
-    return source->is_at_gate;
-}
-
 static void follow_skip(Source *source, const Event *event) {
     if (event->type == EVENT_SKIPPING) {
         source->is_gap_ahead = false;

@@ -22,7 +22,7 @@ extern const SourceType live_source, recorded_source;
 struct Source {
     Debuggee *debuggee;
     const SourceType *type;
-    bool is_at_gate;
+    bool is_at_gate; /* the VM is waiting to change something outside itself */
 
     /* A gap opens with a `skipping` event, and closes with the next step. */
     bool is_skip_requested, is_gap_ahead, is_in_gap;
@@ -40,9 +40,6 @@ MUST_CHECK bool source_next(Source *source, const Model *model, Event *event, in
 
 /* In place of events, the hops that it has at hand, or NULL. */
 const Stride *source_next_stride(Source *source, uint64_t most);
-
-/* The VM is waiting to change something outside itself. */
-bool source_is_at_gate(const Source *source);
 
 /* Lets a VM run untraced, until it has come back with a keyframe or the request is withdrawn. */
 void source_skip(Source *source, SkipTarget target);

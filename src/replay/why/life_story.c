@@ -29,10 +29,6 @@ static bool seek_and_mark(StorySearch *search, uint64_t step) {
     return is_there;
 }
 
-static uint32_t collections_begun(const Model *model) {
-    return model->timeline.collection_count + model->collecting.is_active;
-}
-
 /* ---- Birth ---- */
 
 static bool write_birth(StorySearch *search) {
@@ -230,7 +226,7 @@ void life_story_extend(SearchCursor *cursor, Story *story, uint64_t end) {
         reach = reach_in(model, story->object);
         finished = model->timeline.collection_count;
         read_timeline(&search);
-        write_collections(&search, collections_begun(model));
+        write_collections(&search, model_collections_begun(model));
         if (story->reach != REACH_GARBAGE) write_fate(&search, reach);
     }
     if (cursor_is_cancelled(cursor)) return;
@@ -246,7 +242,7 @@ bool life_story_skips_to(Story *story, const Model *model) {
         if (story->object < model->heap.next_object) return false;
     } else if (!story_find(story, CHAPTER_FREED)) {
         bool may_have_been_strong = story->reach == REACH_WEAK && model->step != story->end + 1;
-        if (collections_begun(model) != story->collections || may_have_been_strong ||
+        if (model_collections_begun(model) != story->collections || may_have_been_strong ||
             reach_in(model, story->object) != story->reach)
             return false;
     }

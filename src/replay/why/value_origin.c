@@ -117,19 +117,15 @@ static bool has_written(void *context, const Model *model G_GNUC_UNUSED) {
     return search->is_written || search->is_born;
 }
 
-static Opcode opcode_at(const ModelFrame *frame) {
-    return bytecode_at(model_method_code(frame->method), frame->pc).opcode;
-}
-
 /* A store that first has a class initialised, and library code that goes on after a callback or a collection,
  * take effect during a later step than their own. The cursor stands before that step. */
 static uint64_t find_writer(OriginSearch *search) {
     const Model *model = search->model;
     const ModelFrame *frame = model_current_frame(model);
     if (frame && model_is_at(model, EVENT_INSTRUCTION))
-        frame = opcode_is_return(opcode_at(frame)) ? stepped_frame_below(frame) : NULL;
+        frame = opcode_is_return(model_frame_instruction(frame).opcode) ? stepped_frame_below(frame) : NULL;
     else if (frame && model_is_at(model, EVENT_CLASS_STAGE))
-        frame = opcode_at(frame) == OP_putstatic ? frame : NULL;
+        frame = model_frame_instruction(frame).opcode == OP_putstatic ? frame : NULL;
     else if (!model_is_at(model, EVENT_GC_FINISH))
         frame = NULL;
     Site site = frame ? (Site){frame->method->id, frame->pc} : (Site){0};
