@@ -4,7 +4,6 @@
 
 #define FLAG "com/sun/management/internal/Flag"
 #define ORIGIN "com/sun/management/VMOption$Origin"
-#define ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"
 
 static bool count_flags(NativeCall *call) {
     return return_int(call, (int32_t)flag_count());

@@ -88,11 +88,16 @@ size_t flag_index(const Flag *flag) {
     return (size_t)(flag - flags);
 }
 
-/* The honoured flags come first, so those that the VM asks for are soon found. */
+static gpointer index_by_name(G_GNUC_UNUSED gpointer unused) {
+    GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        g_hash_table_insert(index, (gpointer)flags[i].name, (gpointer)&flags[i]);
+    return index;
+}
+
 const Flag *flag_named(const char *name) {
-    for (size_t i = 0; name && i < G_N_ELEMENTS(flags); i++)
-        if (g_str_equal(flags[i].name, name)) return &flags[i];
-    return NULL;
+    static GOnce once = G_ONCE_INIT;
+    return name ? g_hash_table_lookup(g_once(&once, index_by_name, NULL), name) : NULL;
 }
 
 bool flag_is_in(const Flag *flag, int jdk) {

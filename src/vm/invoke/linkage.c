@@ -52,52 +52,48 @@ static bool link_method_handle(Thread *thread, Class *class, const Constant *han
                        (int)handle->first, &holder->mirror, member.name, member.type);
 }
 
-typedef struct {
-    Handle method, arguments;
-    NameAndType member;
-} Bootstrap;
-
-static bool resolve_bootstrap(Thread *thread, Class *class, uint16_t index, Bootstrap *out) {
-    const BootstrapMethod *bootstrap = &class->file->bootstraps[class->file->constants[index].first];
-    Slot value;
-    if (!resolve_constant(thread, class, bootstrap->handle, &value)) return false;
-    out->method = handle_new(thread, value.ref);
-    if (!resolve_name_and_type(thread, class, index, &out->member)) return false;
-    out->arguments =
+/* An Object[] of the static arguments. NULL with an exception. */
+static Handle resolve_arguments(Thread *thread, Class *class, const BootstrapMethod *bootstrap) {
+    Handle array =
         handle_new(thread, array_of_new(thread, thread->vm->known.object, bootstrap->argument_count));
-    for (uint16_t i = 0; *out->arguments && i < bootstrap->argument_count; i++) {
+    for (uint16_t i = 0; *array && i < bootstrap->argument_count; i++) {
         uint16_t argument = bootstrap->arguments[i];
+        Slot value;
         Ref box;
         if (!resolve_constant(thread, class, argument, &value) ||
             !box_new(thread, classfile_constant_type(class->file, argument), value, &box))
-            return false;
-        array_set_ref(thread->vm, *out->arguments, i, box);
+            return NULL;
+        array_set_ref(thread->vm, *array, i, box);
     }
-    return *out->arguments;
+    return *array ? array : NULL;
 }
 
 /* With an appendix it links a call site, and without one a constant. */
-static bool call_bootstrap(Thread *thread, Class *class, uint16_t index, const Bootstrap *bootstrap,
-                           Handle appendix, Slot *result) {
+static bool call_bootstrap(Thread *thread, Class *class, uint16_t index, Handle appendix, Slot *result) {
+    const BootstrapMethod *bootstrap = &class->file->bootstraps[class->file->constants[index].first];
+    Slot value;
+    if (!resolve_constant(thread, class, bootstrap->handle, &value)) return false;
+    Handle method = handle_new(thread, value.ref);
+    NameAndType member;
+    if (!resolve_name_and_type(thread, class, index, &member)) return false;
+    Handle arguments = resolve_arguments(thread, class, bootstrap);
+    if (!arguments) return false;
+
     bool with_index = thread->vm->jdk->links_with_index;
     const char *name = appendix ? "linkCallSite" : "linkDynamicConstant";
     const char *descriptor =
         scope_keep(thread, g_strconcat("(" OBJECT, with_index ? "I" : "", OBJECT OBJECT OBJECT OBJECT,
                                        appendix ? "[" OBJECT ")" MEMBER_NAME : ")" OBJECT, NULL));
-    NameAndType member = bootstrap->member;
-    return with_index
-               ? call_static(thread, result, NATIVES, name, descriptor, &class->mirror, (int)index,
-                             bootstrap->method, member.name, member.type, bootstrap->arguments, appendix)
-               : call_static(thread, result, NATIVES, name, descriptor, &class->mirror, bootstrap->method,
-                             member.name, member.type, bootstrap->arguments, appendix);
+    return with_index ? call_static(thread, result, NATIVES, name, descriptor, &class->mirror, (int)index,
+                                    method, member.name, member.type, arguments, appendix)
+                      : call_static(thread, result, NATIVES, name, descriptor, &class->mirror, method,
+                                    member.name, member.type, arguments, appendix);
 }
 
 static bool link_dynamic_constant(Thread *thread, Class *class, uint16_t index, Slot *result) {
     /* A constant may be its own bootstrap argument, and no Java frame would ever stop that. */
     if (!call_has_room(thread)) return throw_stack_overflow(thread);
-    Bootstrap bootstrap;
-    return resolve_bootstrap(thread, class, index, &bootstrap) &&
-           call_bootstrap(thread, class, index, &bootstrap, NULL, result);
+    return call_bootstrap(thread, class, index, NULL, result);
 }
 
 bool linkage_constant(Thread *thread, Class *class, uint16_t index, Ref *object) {
@@ -112,12 +108,6 @@ bool linkage_constant(Thread *thread, Class *class, uint16_t index, Ref *object)
                           : link_dynamic_constant(thread, class, index, &result);
     *object = result.ref;
     return has_worked;
-}
-
-static bool link_invokedynamic(Thread *thread, Class *class, uint16_t index, Handle appendix, Slot *target) {
-    Bootstrap bootstrap;
-    return resolve_bootstrap(thread, class, index, &bootstrap) &&
-           call_bootstrap(thread, class, index, &bootstrap, appendix, target);
 }
 
 static bool link_polymorphic_call(Thread *thread, Class *class, uint16_t index, Handle appendix,
@@ -141,8 +131,8 @@ static bool link_site(Thread *thread, Class *class, uint16_t index, CallSite *si
     Handle appendix = handle_new(thread, array_of_new(thread, vm->known.object, 1));
     bool is_dynamic = class->file->constants[index].tag == CONSTANT_INVOKE_DYNAMIC;
     Slot member_name;
-    if (!*appendix || !(is_dynamic ? link_invokedynamic : link_polymorphic_call)(thread, class, index,
-                                                                                 appendix, &member_name))
+    if (!*appendix ||
+        !(is_dynamic ? call_bootstrap : link_polymorphic_call)(thread, class, index, appendix, &member_name))
         return false;
     Method *target = member_name_method(vm, member_name.ref);
     if (!class_initialize(thread, target->holder)) return false;

@@ -2,8 +2,6 @@
 #include "vm/loading/define.h"
 #include "vm/natives/tables.h"
 
-#define ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"
-
 static const Class *array_class(NativeCall *call) {
     if (!require_arg(call, 0)) return NULL;
     const Class *class = class_of(call->vm, call->args[0].ref);

@@ -77,7 +77,7 @@ static bool get_modifiers(NativeCall *call) {
     return return_int(call, class_modifiers(SELF));
 }
 
-static bool get_file_access(NativeCall *call) {
+bool native_class_access_flags(NativeCall *call) {
     return return_int(call, SELF->access);
 }
 
@@ -182,7 +182,7 @@ static bool get_permitted_subclasses(NativeCall *call) {
            return_listed(call, SELF, "PermittedSubclasses", NULL);
 }
 
-static bool get_protection_domain(NativeCall *call) {
+bool native_protection_domain(NativeCall *call) {
     return return_slot(call, slot_ref(mirror_protection_domain(call->vm, SELF)));
 }
 
@@ -210,7 +210,7 @@ const Native class_natives[] = {
     {"getSuperclass()" CLASS, get_superclass},
     {"getInterfaces0()[" CLASS, get_interfaces},
     {"getModifiers()I", get_modifiers},
-    {"getClassAccessFlagsRaw0()I", get_file_access},
+    {"getClassAccessFlagsRaw0()I", native_class_access_flags},
     {"getClassFileVersion0()I", get_file_version},
     {"getDeclaringClass0()" CLASS, get_declaring_class},
     {"getSimpleBinaryName0()" STRING, get_simple_binary_name},
@@ -219,7 +219,7 @@ const Native class_natives[] = {
     {"getNestHost0()" CLASS, get_nest_host},
     {"getNestMembers0()[" CLASS, get_nest_members},
     {"getPermittedSubclasses0()[" CLASS, get_permitted_subclasses},
-    {"getProtectionDomain0()Ljava/security/ProtectionDomain;", get_protection_domain},
+    {"getProtectionDomain0()Ljava/security/ProtectionDomain;", native_protection_domain},
     {"getSigners()[" OBJECT, get_signers},
     {"setSigners([" OBJECT ")V", set_signers},
     {0},

@@ -163,14 +163,13 @@ static bool get_constant_at(NativeCall *call) {
     char wanted = call->method->result_type;
     ConstantTag tag = classfile_tag(file, index);
     if (index == 0 || index >= file->constant_count)
-        return throw_new(call->thread, "java/lang/IllegalArgumentException",
-                         "Constant pool index out of bounds");
+        return throw_new(call->thread, ILLEGAL_ARGUMENT, "Constant pool index out of bounds");
     if (wanted == 'L' && tag == CONSTANT_UTF8) return return_text(call, file->constants[index].text);
     if (wanted != 'L' && tag >= CONSTANT_INTEGER && tag <= CONSTANT_DOUBLE &&
         classfile_constant_type(file, (uint16_t)index) == wanted) {
         return return_slot(call, (Slot){.bits = file->constants[index].bits});
     }
-    return throw_new(call->thread, "java/lang/IllegalArgumentException", "Wrong type at constant pool index");
+    return throw_new(call->thread, ILLEGAL_ARGUMENT, "Wrong type at constant pool index");
 }
 
 const Native constant_pool_natives[] = {

@@ -134,39 +134,24 @@ static bool set_length(NativeCall *call) {
     return seek_own(call, 0, SEEK_CUR) <= length || return_io_result(call, seek_own(call, length, SEEK_SET));
 }
 
-const Native file_input_natives[] = {
+const Native file_stream_natives[] = {
     {"open0(" STRING ")V", open_for_reading},
     {"read0()I", read_byte},
     {"readBytes([BII)I", read_into_array},
-    {"length0()J", get_length},
     {"position0()J", get_position},
     {"skip0(J)J", skip},
     {"isRegularFile0(Ljava/io/FileDescriptor;)Z", is_regular_file},
     {"available0()I", get_available},
-    {0},
-};
-
-const Native file_output_natives[] = {
     {"open0(" STRING "Z)V", open_for_writing},
     {"write(IZ)V", write_byte},
     {"writeBytes([BIIZ)V", write_from_array},
-    {0},
-};
-
-const Native random_access_natives[] = {
     {"open0(" STRING "I)V", open_for_random_access},
-    {"read0()I", read_byte},
-    {"readBytes([BII)I", read_into_array},
-    {"readBytes0([BII)I", read_into_array},
     {"write0(I)V", write_byte},
     {"writeBytes([BII)V", write_from_array},
-    {"writeBytes0([BII)V", write_from_array},
     {"getFilePointer()J", get_position},
     {"seek0(J)V", seek},
     {"length()J", get_length},
-    {"length0()J", get_length},
     {"setLength(J)V", set_length},
-    {"setLength0(J)V", set_length},
     {0},
 };
 
@@ -196,8 +181,10 @@ static bool close_forgotten(NativeCall *call) {
 }
 
 const Native file_descriptor_natives[] = {
-    {"close0()V", close_own},        {"sync()V", sync_file},
-    {"sync0()V", sync_file},         {"getHandle(I)J", native_minus_one},
-    {"getAppend(I)Z", is_appending}, {0},
+    {"close0()V", close_own},
+    {"sync()V", sync_file},
+    {"getHandle(I)J", native_minus_one},
+    {"getAppend(I)Z", is_appending},
+    {"cleanupClose0(IJ)V", close_forgotten},
+    {0},
 };
-const Native file_cleanable_natives[] = {{"cleanupClose0(IJ)V", close_forgotten}, {0}};

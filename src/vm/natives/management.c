@@ -77,6 +77,16 @@ static bool logs_collections(NativeCall *call) {
     return return_int(call, log_is_on(&call->vm->log, "gc", LOG_INFO));
 }
 
+static bool set_verbose_classes(NativeCall *call) {
+    log_select(call->vm, call->args[0].i ? "class+load=info" : "class+load=off");
+    return true;
+}
+
+static bool set_verbose_collections(NativeCall *call) {
+    log_select(call->vm, call->args[1].i ? "gc=info" : "gc=off");
+    return true;
+}
+
 const Native vm_management_natives[] = {
     {"getVersion0()" STRING, get_version},
     {"initOptionalSupportFields()V", declare_support},
@@ -95,18 +105,7 @@ const Native vm_management_natives[] = {
     {"getVerboseClass()Z", logs_classes},
     {"getVerboseGC()Z", logs_collections},
     {"getVmArguments0()[" STRING, native_vm_arguments},
+    {"setVerboseClass(Z)V", set_verbose_classes},
+    {"setVerboseGC(Z)V", set_verbose_collections},
     {0},
 };
-
-static bool set_verbose_classes(NativeCall *call) {
-    log_select(call->vm, call->args[0].i ? "class+load=info" : "class+load=off");
-    return true;
-}
-
-static bool set_verbose_collections(NativeCall *call) {
-    log_select(call->vm, call->args[1].i ? "gc=info" : "gc=off");
-    return true;
-}
-
-const Native verbosity_natives[] = {
-    {"setVerboseClass(Z)V", set_verbose_classes}, {"setVerboseGC(Z)V", set_verbose_collections}, {0}};

@@ -6,12 +6,9 @@ static bool same_bits(NativeCall *call) {
     return return_slot(call, call->args[0]);
 }
 
-const Native float_natives[] = {
+const Native raw_bits_natives[] = {
     {"floatToRawIntBits(F)I", same_bits},
     {"intBitsToFloat(I)F", same_bits},
-    {0},
-};
-const Native double_natives[] = {
     {"doubleToRawLongBits(D)J", same_bits},
     {"longBitsToDouble(J)D", same_bits},
     {0},

@@ -9,6 +9,8 @@
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
 
+#define ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"
+
 struct NativeCall {
     Thread *thread;
     Vm *vm;
@@ -17,7 +19,8 @@ struct NativeCall {
     Slot result;
 };
 
-/* A table of these ends with an empty row. */
+/* A table of these ends with an empty row. When a later JDK wraps a native in Java code, it adds a 0 to the
+ * name. So the row for `yield` also serves `yield0`, unless that has its own. */
 typedef struct {
     const char *signature; /* the name and then the descriptor, such as "sleep(J)V" */
     NativeFunction *function;

@@ -40,6 +40,10 @@ static NativeFunction *find_row(const char *class_name, const char *signature) {
 NativeFunction *natives_look_up(const char *class_name, const char *name, const char *descriptor) {
     g_autofree char *signature = g_strconcat(name, descriptor, NULL);
     NativeFunction *function = find_row(class_name, signature);
+    if (!function && g_str_has_suffix(name, "0")) {
+        g_autofree char *former = g_strdup_printf("%.*s%s", (int)strlen(name) - 1, name, descriptor);
+        function = find_row(class_name, former);
+    }
     if (function) return function;
     /* With these the JDK's C code would look up its fields and register its functions. Ours needs neither. */
     static const char *const preparations[] = {"registerNatives()V", "initIDs()V", "initNative()V", NULL};

@@ -19,30 +19,19 @@ static bool return_count_read(NativeCall *call, ssize_t count) {
     return return_io_result(call, count) && (count > 0 || return_long(call, END_OF_FILE));
 }
 
-static bool read_from(NativeCall *call, int64_t offset) {
+/* pread and pwrite have one more argument than read and write, which go by the file's position. */
+static int64_t offset_of(const NativeCall *call) {
+    return call->method->argument_slots > 4 ? call->args[4].l : -1;
+}
+
+static bool read_file(NativeCall *call) {
     return return_count_read(call, file_read_to(call->thread, descriptor(call), call->args[1].bits,
-                                                (size_t)call->args[3].i, offset));
+                                                (size_t)call->args[3].i, offset_of(call)));
 }
 
-static bool read_next(NativeCall *call) {
-    return read_from(call, -1);
-}
-
-static bool read_at(NativeCall *call) {
-    return read_from(call, call->args[4].l);
-}
-
-static bool write_to(NativeCall *call, int64_t offset) {
+static bool write_file(NativeCall *call) {
     return return_io_result(call, file_write_from(call->thread, descriptor(call), call->args[1].bits,
-                                                  (size_t)call->args[3].i, offset));
-}
-
-static bool write_next(NativeCall *call) {
-    return write_to(call, -1);
-}
-
-static bool write_at(NativeCall *call) {
-    return write_to(call, call->args[4].l);
+                                                  (size_t)call->args[3].i, offset_of(call)));
 }
 
 /* Like readv and writev, it stops at the first segment that is not done whole. */
@@ -185,11 +174,11 @@ static bool release_range(NativeCall *call) {
 
 /* These natives have moved between FileChannelImpl and the dispatchers, so one table serves them all. */
 const Native file_channel_natives[] = {
-    {"read0(Ljava/io/FileDescriptor;JI)I", read_next},
-    {"pread0(Ljava/io/FileDescriptor;JIJ)I", read_at},
+    {"read0(Ljava/io/FileDescriptor;JI)I", read_file},
+    {"pread0(Ljava/io/FileDescriptor;JIJ)I", read_file},
     {"readv0(Ljava/io/FileDescriptor;JI)J", read_scattered},
-    {"write0(Ljava/io/FileDescriptor;JI)I", write_next},
-    {"pwrite0(Ljava/io/FileDescriptor;JIJ)I", write_at},
+    {"write0(Ljava/io/FileDescriptor;JI)I", write_file},
+    {"pwrite0(Ljava/io/FileDescriptor;JIJ)I", write_file},
     {"writev0(Ljava/io/FileDescriptor;JI)J", write_gathered},
     {"truncate0(Ljava/io/FileDescriptor;J)I", truncate_file},
     {"force0(Ljava/io/FileDescriptor;Z)I", force},
@@ -197,7 +186,6 @@ const Native file_channel_natives[] = {
     {"size0(Ljava/io/FileDescriptor;)J", get_size},
     {"close0(Ljava/io/FileDescriptor;)V", close_channel},
     {"init()V", native_nothing},
-    {"init0()V", native_nothing},
     {"initIDs()J", allocation_granularity},
     {"allocationGranularity0()J", allocation_granularity},
     {"transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J", decline_transfer},
@@ -287,7 +275,6 @@ const Native io_util_natives[] = {
 /* No thread ever blocks in the system for a file, so none has to be signalled out of it. */
 const Native native_thread_natives[] = {
     {"current()J", native_minus_one},
-    {"current0()J", native_minus_one},
     {"init()V", native_nothing},
     {"supportPendingSignals0()Z", native_true},
     {0},

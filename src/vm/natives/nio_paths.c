@@ -30,20 +30,40 @@ static const char *path_in_folder(const NativeCall *call, int slot) {
     return start ? scope_keep(call->thread, g_build_filename(start, path, NULL)) : NULL;
 }
 
-/* These three make the call on the native's first arguments. */
-static bool call_on_path(NativeCall *call, SystemCall request) {
-    request.path = arg_pointer(call, 0);
-    return return_or_throw(call, file_call(call->thread, request));
+/* Most calls come in several forms, as chmod, fchmod and fchmodat do. Their first arguments say which file is
+ * meant, and each value here is the number of slots that those take. */
+typedef enum { BY_NUMBER = 1, BY_PATH = 2, BY_PATH_IN_FOLDER = 3 } Form;
+
+static Form form_of(const NativeCall *call) {
+    const Method *method = call->method;
+    if (g_str_has_prefix(method->descriptor, "(J")) return BY_PATH;
+    return g_str_has_prefix(method->descriptor, "(IJ") && g_str_has_suffix(method->name, "at0")
+               ? BY_PATH_IN_FOLDER
+               : BY_NUMBER;
 }
 
-static bool call_on_file(NativeCall *call, SystemCall request) {
-    request.file = call->args[0].i;
-    return return_or_throw(call, file_call(call->thread, request));
+static const Slot *other_args(const NativeCall *call) {
+    return call->args + form_of(call);
 }
 
-static bool call_in_folder(NativeCall *call, SystemCall request) {
-    request.path = path_in_folder(call, 0);
-    return return_or_throw(call, request.path ? file_call(call->thread, request) : -1);
+/* A call in a folder has its flags among the other arguments. lstat, lchown and lutimes mean a link itself.
+ */
+static int flags_at(const NativeCall *call, int index) {
+    if (form_of(call) == BY_PATH_IN_FOLDER) return other_args(call)[index].i;
+    return *call->method->name == 'l' ? AT_SYMLINK_NOFOLLOW : 0;
+}
+
+/* Makes the call on the file that the native's first arguments mean. */
+static int64_t call_on_file(const NativeCall *call, SystemCall request) {
+    Form form = form_of(call);
+    if (form == BY_NUMBER) request.file = call->args[0].i;
+    if (form == BY_PATH) request.path = arg_pointer(call, 0);
+    if (form == BY_PATH_IN_FOLDER && !(request.path = path_in_folder(call, 0))) return -1;
+    return file_call(call->thread, request);
+}
+
+static bool return_call(NativeCall *call, SystemCall request) {
+    return return_or_throw(call, call_on_file(call, request));
 }
 
 static bool get_capabilities(NativeCall *call) {
@@ -69,12 +89,12 @@ static bool open_path(NativeCall *call) {
 }
 
 static bool open_in_folder(NativeCall *call) {
-    return call_in_folder(call,
-                          (SystemCall){CALL_OPEN, .flags = call->args[3].i, .mode = (mode_t)call->args[4].i});
+    return return_call(call,
+                       (SystemCall){CALL_OPEN, .flags = call->args[3].i, .mode = (mode_t)call->args[4].i});
 }
 
 static bool duplicate(NativeCall *call) {
-    return call_on_file(call, (SystemCall){.kind = CALL_DUPLICATE});
+    return return_call(call, (SystemCall){.kind = CALL_DUPLICATE});
 }
 
 static bool close_file(NativeCall *call) {
@@ -91,13 +111,11 @@ static bool write_file(NativeCall *call) {
                                                  (size_t)call->args[3].i, -1));
 }
 
-/* The status goes into the UnixFileAttributes in `slot`. */
-static bool return_status(NativeCall *call, SystemCall request, int slot) {
+/* It goes into the UnixFileAttributes that is the last argument. */
+static bool get_status(NativeCall *call) {
     FileStatus found;
-    request.kind = CALL_STATUS;
-    request.answer = &found;
-    request.room = sizeof found;
-    if (file_call(call->thread, request) < 0) return fail_with_errno(call);
+    SystemCall request = {CALL_STATUS, .flags = flags_at(call, 0), .answer = &found, .room = sizeof found};
+    if (call_on_file(call, request) < 0) return fail_with_errno(call);
     const struct stat *status = &found.stat;
     const struct {
         const char *name;
@@ -121,31 +139,13 @@ static bool return_status(NativeCall *call, SystemCall request, int slot) {
         {"st_birthtime_nsec", found.birth.tv_nsec},
         {"birthtime_available", true},
     };
-    Ref attributes = call->args[slot].ref;
+    Ref attributes = call->args[call->method->argument_slots - 1].ref;
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
-        if (class_declared_field(class_of(call->vm, attributes), fields[i].name,
-                                 NULL)) /* the last are recent */
+        /* Older JDKs lack the last few. */
+        if (class_declared_field(class_of(call->vm, attributes), fields[i].name, NULL))
             field_set(call->vm, attributes, fields[i].name, slot_long(fields[i].value));
     }
     return true;
-}
-
-static bool stat_path(NativeCall *call) {
-    return return_status(call, (SystemCall){.path = arg_pointer(call, 0)}, 2);
-}
-
-static bool stat_link(NativeCall *call) {
-    return return_status(call, (SystemCall){.path = arg_pointer(call, 0), .flags = AT_SYMLINK_NOFOLLOW}, 2);
-}
-
-static bool stat_file(NativeCall *call) {
-    return return_status(call, (SystemCall){.file = call->args[0].i}, 1);
-}
-
-static bool stat_in_folder(NativeCall *call) {
-    const char *path = path_in_folder(call, 0);
-    return path ? return_status(call, (SystemCall){.path = path, .flags = call->args[3].i}, 4)
-                : throw_errno(call);
 }
 
 static bool get_mode(NativeCall *call) {
@@ -154,17 +154,13 @@ static bool get_mode(NativeCall *call) {
     return return_int(call, (int32_t)status.st_mode);
 }
 
-static bool may_access(const NativeCall *call, int mode) {
-    return file_call(call->thread,
-                     (SystemCall){CALL_ACCESS, .path = arg_pointer(call, 0), .mode = (mode_t)mode}) == 0;
-}
-
 static bool check_access(NativeCall *call) {
-    return may_access(call, call->args[2].i) || fail_with_errno(call);
+    return call_on_file(call, (SystemCall){CALL_ACCESS, .mode = (mode_t)call->args[2].i}) == 0 ||
+           fail_with_errno(call);
 }
 
 static bool exists(NativeCall *call) {
-    return return_int(call, may_access(call, F_OK));
+    return return_int(call, call_on_file(call, (SystemCall){CALL_ACCESS, .mode = F_OK}) == 0);
 }
 
 static bool real_path(NativeCall *call) {
@@ -178,33 +174,25 @@ static bool read_link(NativeCall *call) {
 }
 
 static bool make_directory(NativeCall *call) {
-    return call_on_path(call, (SystemCall){CALL_MAKE_FOLDER, .mode = (mode_t)call->args[2].i});
+    return return_call(call, (SystemCall){CALL_MAKE_FOLDER, .mode = (mode_t)call->args[2].i});
 }
 
 static bool make_node(NativeCall *call) {
-    return call_on_path(
+    return return_call(
         call, (SystemCall){CALL_MAKE_NODE, .mode = (mode_t)call->args[2].i, .offset = call->args[3].l});
 }
 
 static bool remove_directory(NativeCall *call) {
-    return call_on_path(call, (SystemCall){CALL_REMOVE, .flags = AT_REMOVEDIR});
+    return return_call(call, (SystemCall){CALL_REMOVE, .flags = AT_REMOVEDIR});
 }
 
 static bool unlink_path(NativeCall *call) {
-    return call_on_path(call, (SystemCall){.kind = CALL_REMOVE});
-}
-
-static bool unlink_in_folder(NativeCall *call) {
-    return call_in_folder(call, (SystemCall){CALL_REMOVE, .flags = call->args[3].i});
-}
-
-static bool rename_in_folder(NativeCall *call) {
-    const char *target = path_in_folder(call, 3);
-    return target ? call_in_folder(call, (SystemCall){CALL_RENAME, .target = target}) : throw_errno(call);
+    return return_call(call, (SystemCall){CALL_REMOVE, .flags = flags_at(call, 0)});
 }
 
 static bool rename_path(NativeCall *call) {
-    return call_on_path(call, (SystemCall){CALL_RENAME, .target = arg_pointer(call, 2)});
+    const char *target = form_of(call) == BY_PATH ? arg_pointer(call, 2) : path_in_folder(call, 3);
+    return target ? return_call(call, (SystemCall){CALL_RENAME, .target = target}) : throw_errno(call);
 }
 
 static bool make_link(NativeCall *call) {
@@ -214,63 +202,28 @@ static bool make_link(NativeCall *call) {
 }
 
 static bool change_mode(NativeCall *call) {
-    return call_on_path(call, (SystemCall){CALL_CHANGE_MODE, .mode = (mode_t)call->args[2].i});
-}
-
-static bool change_file_mode(NativeCall *call) {
-    return call_on_file(call, (SystemCall){CALL_CHANGE_MODE, .mode = (mode_t)call->args[1].i});
-}
-
-static bool change_mode_in_folder(NativeCall *call) {
-    return call_in_folder(
-        call, (SystemCall){CALL_CHANGE_MODE, .mode = (mode_t)call->args[3].i, .flags = call->args[4].i});
-}
-
-/* lchown and lutimes are for a link itself. */
-static int link_flags(const NativeCall *call) {
-    return *call->method->name == 'l' ? AT_SYMLINK_NOFOLLOW : 0;
+    mode_t mode = (mode_t)other_args(call)[0].i;
+    return return_call(call, (SystemCall){CALL_CHANGE_MODE, .mode = mode, .flags = flags_at(call, 1)});
 }
 
 static bool change_owner(NativeCall *call) {
-    Owner owner = {(uid_t)call->args[2].i, (gid_t)call->args[3].i};
-    return call_on_path(call, (SystemCall){CALL_CHANGE_OWNER, .flags = link_flags(call),
-                                           .data = {(uint8_t *)&owner, sizeof owner}});
+    Owner owner = {(uid_t)other_args(call)[0].i, (gid_t)other_args(call)[1].i};
+    return return_call(call, (SystemCall){CALL_CHANGE_OWNER, .flags = flags_at(call, 2),
+                                          .data = {(uint8_t *)&owner, sizeof owner}});
 }
 
-static bool change_file_owner(NativeCall *call) {
-    Owner owner = {(uid_t)call->args[1].i, (gid_t)call->args[2].i};
-    return call_on_file(call, (SystemCall){CALL_CHANGE_OWNER, .data = {(uint8_t *)&owner, sizeof owner}});
-}
-
-/* The times of access and of change start in `slot`. The calls that end in "times" count in microseconds, and
+/* It is given the times of access and of change. The calls that end in "times" count in microseconds, and
  * the rest in nanoseconds. */
-static void read_times(const NativeCall *call, int slot, struct timespec times[2]) {
+static bool change_times(NativeCall *call) {
     int64_t per_second = strstr(call->method->name, "utimes") ? G_USEC_PER_SEC : NANOSECONDS_PER_SECOND;
-    for (int i = 0; i < 2; i++) {
-        int64_t time = call->args[slot + 2 * i].l;
+    struct timespec times[2];
+    for (size_t i = 0; i < G_N_ELEMENTS(times); i++) {
+        int64_t time = other_args(call)[2 * i].l;
         times[i] =
             (struct timespec){time / per_second, time % per_second * (NANOSECONDS_PER_SECOND / per_second)};
     }
-}
-
-static bool set_file_times(NativeCall *call) {
-    struct timespec times[2];
-    read_times(call, 1, times);
-    return call_on_file(call, (SystemCall){CALL_CHANGE_TIMES, .data = {(uint8_t *)times, sizeof times}});
-}
-
-static bool set_path_times(NativeCall *call) {
-    struct timespec times[2];
-    read_times(call, 2, times);
-    return call_on_path(call, (SystemCall){CALL_CHANGE_TIMES, .flags = link_flags(call),
-                                           .data = {(uint8_t *)times, sizeof times}});
-}
-
-static bool set_times_in_folder(NativeCall *call) {
-    struct timespec times[2];
-    read_times(call, 3, times);
-    return call_in_folder(call, (SystemCall){CALL_CHANGE_TIMES, .flags = call->args[7].i,
-                                             .data = {(uint8_t *)times, sizeof times}});
+    return return_call(call, (SystemCall){CALL_CHANGE_TIMES, .flags = flags_at(call, 4),
+                                          .data = {(uint8_t *)times, sizeof times}});
 }
 
 static bool return_account_name(NativeCall *call, const char *name) {
@@ -320,13 +273,13 @@ static bool list_attributes(NativeCall *call) {
 static bool set_attribute(NativeCall *call) {
     Bytes value = {arg_pointer(call, 3), (size_t)call->args[5].i};
     return native_memory_may_access(call->thread, call->args[3].bits, value.size, ACCESS_READ)
-               ? call_on_file(call,
-                              (SystemCall){CALL_SET_ATTRIBUTE, .target = arg_pointer(call, 1), .data = value})
+               ? return_call(call,
+                             (SystemCall){CALL_SET_ATTRIBUTE, .target = arg_pointer(call, 1), .data = value})
                : return_or_throw(call, fail_with(EFAULT));
 }
 
 static bool remove_attribute(NativeCall *call) {
-    return call_on_file(call, (SystemCall){CALL_REMOVE_ATTRIBUTE, .target = arg_pointer(call, 1)});
+    return return_call(call, (SystemCall){CALL_REMOVE_ATTRIBUTE, .target = arg_pointer(call, 1)});
 }
 
 /* An open directory is the answer to CALL_LIST, and how much of it has been read. */
@@ -378,15 +331,12 @@ const Native unix_dispatcher_natives[] = {
     {"dup(I)I", duplicate},
     {"close0(I)V", close_file},
     {"read(IJI)I", read_file},
-    {"read0(IJI)I", read_file},
     {"write(IJI)I", write_file},
-    {"write0(IJI)I", write_file},
-    {"stat0(JLsun/nio/fs/UnixFileAttributes;)I", stat_path},
-    {"stat0(JLsun/nio/fs/UnixFileAttributes;)V", stat_path},
-    {"lstat0(JLsun/nio/fs/UnixFileAttributes;)V", stat_link},
-    {"fstat(ILsun/nio/fs/UnixFileAttributes;)V", stat_file},
-    {"fstat0(ILsun/nio/fs/UnixFileAttributes;)V", stat_file},
-    {"fstatat0(IJILsun/nio/fs/UnixFileAttributes;)V", stat_in_folder},
+    {"stat0(JLsun/nio/fs/UnixFileAttributes;)I", get_status},
+    {"stat0(JLsun/nio/fs/UnixFileAttributes;)V", get_status},
+    {"lstat0(JLsun/nio/fs/UnixFileAttributes;)V", get_status},
+    {"fstat(ILsun/nio/fs/UnixFileAttributes;)V", get_status},
+    {"fstatat0(IJILsun/nio/fs/UnixFileAttributes;)V", get_status},
     {"stat1(J)I", get_mode},
     {"access0(JI)I", check_access},
     {"access0(JI)V", check_access},
@@ -398,26 +348,22 @@ const Native unix_dispatcher_natives[] = {
     {"rmdir0(J)V", remove_directory},
     {"unlink0(J)V", unlink_path},
     {"rename0(JJ)V", rename_path},
-    {"unlinkat0(IJI)V", unlink_in_folder},
-    {"renameat0(IJIJ)V", rename_in_folder},
+    {"unlinkat0(IJI)V", unlink_path},
+    {"renameat0(IJIJ)V", rename_path},
     {"link0(JJ)V", make_link},
     {"symlink0(JJ)V", make_link},
     {"chmod0(JI)V", change_mode},
-    {"fchmod(II)V", change_file_mode},
-    {"fchmod0(II)V", change_file_mode},
-    {"fchmodat0(IJII)V", change_mode_in_folder},
+    {"fchmod(II)V", change_mode},
+    {"fchmodat0(IJII)V", change_mode},
     {"chown0(JII)V", change_owner},
     {"lchown0(JII)V", change_owner},
-    {"fchown(III)V", change_file_owner},
-    {"fchown0(III)V", change_file_owner},
-    {"futimes(IJJ)V", set_file_times},
-    {"futimes0(IJJ)V", set_file_times},
-    {"utimes0(JJJ)V", set_path_times},
-    {"lutimes0(JJJ)V", set_path_times},
-    {"utimensat0(IJJJI)V", set_times_in_folder},
+    {"fchown(III)V", change_owner},
+    {"futimes(IJJ)V", change_times},
+    {"utimes0(JJJ)V", change_times},
+    {"lutimes0(JJJ)V", change_times},
+    {"utimensat0(IJJJI)V", change_times},
     {"fchmodatNoFollowSupported0()Z", native_true},
-    {"futimens(IJJ)V", set_file_times},
-    {"futimens0(IJJ)V", set_file_times},
+    {"futimens(IJJ)V", change_times},
     {"getpwuid(I)[B", get_user_name},
     {"getgrgid(I)[B", get_group_name},
     {"getpwnam0(J)I", user_id},
@@ -429,7 +375,6 @@ const Native unix_dispatcher_natives[] = {
     {"opendir0(J)J", open_directory},
     {"fdopendir(I)J", open_directory_of_file},
     {"readdir(J)[B", read_directory},
-    {"readdir0(J)[B", read_directory},
     {"closedir(J)V", close_directory},
     {0},
 };
@@ -445,15 +390,8 @@ static bool transfer(NativeCall *call) {
 }
 
 const Native unix_copy_natives[] = {
-    {"transfer(IIJ)V", transfer},
-    {"bufferedCopy0(IIJIJ)V", transfer},
-    {0},
-};
-const Native linux_dispatcher_natives[] = {
-    {"directCopy0(IIJ)I", transfer},
-    {"init()V", native_nothing},
-    {"posix_fadvise(IJJI)I", native_nothing},
-    {0},
+    {"transfer(IIJ)V", transfer}, {"bufferedCopy0(IIJIJ)V", transfer},      {"directCopy0(IIJ)I", transfer},
+    {"init()V", native_nothing},  {"posix_fadvise(IJJI)I", native_nothing}, {0},
 };
 
 /* ---- File stores ---- */

@@ -1,6 +1,5 @@
 /* java.lang.Object and java.lang.String */
 #include "vm/natives/tables.h"
-#include "vm/natives/waiting.h"
 #include "vm/threads/monitor.h"
 
 static bool get_class(NativeCall *call) {
@@ -30,20 +29,14 @@ static bool notify_all(NativeCall *call) {
     return monitor_notify(call->thread, call->args[0].ref, true);
 }
 
-static bool wait_for_notify(NativeCall *call) {
-    Thread *thread = call->thread;
-    int64_t nanoseconds;
-    if (!timeout_from_milliseconds(thread, call->args[1].l, &nanoseconds)) return false;
-    if (monitor_is_held(thread, call->args[0].ref) && !check_not_interrupted(thread, NULL)) return false;
-    return monitor_wait(thread, call->args[0].ref, nanoseconds ? nanoseconds : WAIT_FOREVER) &&
-           check_not_interrupted(thread, NULL);
-}
-
 const Native object_natives[] = {
-    {"getClass()" CLASS, get_class},  {"hashCode()I", hash_code},
-    {"clone()" OBJECT, clone_object}, {"notify()V", notify},
-    {"notifyAll()V", notify_all},     {"wait(J)V", wait_for_notify},
-    {"wait0(J)V", wait_for_notify},   {0},
+    {"getClass()" CLASS, get_class},
+    {"hashCode()I", hash_code},
+    {"clone()" OBJECT, clone_object},
+    {"notify()V", notify},
+    {"notifyAll()V", notify_all},
+    {"wait(J)V", native_wait},
+    {0},
 };
 
 static bool intern(NativeCall *call) {

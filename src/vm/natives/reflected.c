@@ -107,10 +107,6 @@ static bool method_type_annotations(NativeCall *call) {
                                               "RuntimeVisibleTypeAnnotations"));
 }
 
-static bool throw_illegal_argument(Thread *thread, const char *message) {
-    return throw_new(thread, "java/lang/IllegalArgumentException", "%s", message);
-}
-
 static bool get_parameters(NativeCall *call) {
     Thread *thread = call->thread;
     const Method *method = reflected_method(call->vm, call->args[0].ref);
@@ -123,7 +119,7 @@ static bool get_parameters(NativeCall *call) {
     for (int i = 0; class && i < count && !thread->exception; i++) {
         uint16_t index = read_u2(&in);
         const char *text = classfile_text(method->holder->file, index, CONSTANT_UTF8);
-        if (index && !text) return throw_illegal_argument(thread, "Wrong type at constant pool index");
+        if (index && !text) return throw_new(thread, ILLEGAL_ARGUMENT, "Wrong type at constant pool index");
         Handle name = handle_new(thread, text ? string_new(thread, text) : 0);
         if (thread->exception) return false;
         Ref parameter = call_new(thread, class->name, "(" STRING "ILjava/lang/reflect/Executable;I)V", name,
@@ -145,15 +141,15 @@ static bool unbox_arguments(Thread *thread, Ref executable, Ref boxes, Slot *slo
     Vm *vm = thread->vm;
     Ref types = field_get(vm, executable, "parameterTypes").ref;
     if (array_length(vm, types) != (boxes ? array_length(vm, boxes) : 0))
-        return throw_illegal_argument(thread, "wrong number of arguments");
+        return throw_new(thread, ILLEGAL_ARGUMENT, "wrong number of arguments");
     for (int32_t i = 0; i < array_length(vm, types); i++) {
         const Class *type = mirror_class(vm, array_get_ref(vm, types, i));
         Ref box = array_get_ref(vm, boxes, i);
-        if (!box && type->primitive) return throw_new(thread, "java/lang/IllegalArgumentException", NULL);
+        if (!box && type->primitive) return throw_new(thread, ILLEGAL_ARGUMENT, NULL);
         *slot = slot_ref(box);
         bool fits = type->primitive ? value_widen(slot, box_open(vm, box, slot), type->primitive)
                                     : !box || class_is_assignable(class_of(vm, box), type);
-        if (!fits) return throw_illegal_argument(thread, "argument type mismatch");
+        if (!fits) return throw_new(thread, ILLEGAL_ARGUMENT, "argument type mismatch");
         slot += descriptor_slots(type->primitive);
     }
     return true;
@@ -183,7 +179,7 @@ static bool invoke_method(NativeCall *call) {
         if (!require_arg(call, 1)) return false;
         const Class *receiver = class_of(call->vm, call->args[1].ref);
         if (!class_is_assignable(receiver, method->holder))
-            return throw_illegal_argument(thread, "object is not an instance of declaring class");
+            return throw_new(thread, ILLEGAL_ARGUMENT, "object is not an instance of declaring class");
         method = dispatch_select(thread, receiver, method);
         if (!method) return wrap_exception(thread);
     }

@@ -28,10 +28,6 @@ static bool get_caller_class(NativeCall *call) {
     return return_class(call, frame.method ? frame.method->holder : NULL);
 }
 
-static bool get_class_access_flags(NativeCall *call) {
-    return return_int(call, arg_class(call, 0)->access);
-}
-
 static bool are_nest_mates(NativeCall *call) {
     return return_int(call, class_nest_host(call->thread, arg_class(call, 0)) ==
                                 class_nest_host(call->thread, arg_class(call, 1)));
@@ -39,7 +35,7 @@ static bool are_nest_mates(NativeCall *call) {
 
 const Native reflection_natives[] = {
     {"getCallerClass()" CLASS, get_caller_class},
-    {"getClassAccessFlags(" CLASS ")I", get_class_access_flags},
+    {"getClassAccessFlags(" CLASS ")I", native_class_access_flags},
     {"areNestMates(" CLASS CLASS ")Z", are_nest_mates},
     {0},
 };
@@ -144,8 +140,8 @@ static bool expand_frame_info(NativeCall *call) {
                               frame_info_method(call->vm, call->args[0].ref));
 }
 
-const Native stack_frame_info_natives[] = {{"expandStackFrameInfo()V", expand_frame_info}, {0}};
 const Native stack_walker_natives[] = {
+    {"expandStackFrameInfo()V", expand_frame_info},
     {"callStackWalk(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[" OBJECT ")" OBJECT,
      call_stack_walk},
     {"callStackWalk(JIII[" OBJECT ")" OBJECT, call_stack_walk},
@@ -153,9 +149,9 @@ const Native stack_walker_natives[] = {
      call_stack_walk},
     {"fetchStackFrames(IJIII[" OBJECT ")I", fetch_stack_frames},
     {"fetchStackFrames(JJII[" OBJECT ")I", fetch_stack_frames},
+    {"checkStackWalkModes()Z", native_true},
     {0},
 };
-const Native stack_stream_factory_natives[] = {{"checkStackWalkModes()Z", native_true}, {0}};
 
 bool native_latest_user_loader(NativeCall *call) {
     FOR_EACH_ACTIVATION(frame, activation_of(call->thread->frame)) {
@@ -169,10 +165,6 @@ bool native_latest_user_loader(NativeCall *call) {
 /* ---- Protection domains ---- */
 
 /* What a security manager asks of the stack. JDK 24 has removed it. */
-
-static bool get_domain(NativeCall *call) {
-    return return_ref(call, mirror_protection_domain(call->vm, arg_class(call, 0)));
-}
 
 /* Its arguments are the action, a context, and the class that has called doPrivileged. */
 static bool is_privileged(const Method *method) {
@@ -226,14 +218,6 @@ static bool get_inherited_context(NativeCall *call) {
     return return_slot(call, field_get(call->vm, call->thread->object, "inheritedAccessControlContext"));
 }
 
-const Native access_controller_natives[] = {
-    {"getProtectionDomain(" CLASS ")Ljava/security/ProtectionDomain;", get_domain},
-    {"getStackAccessControlContext()Ljava/security/AccessControlContext;", get_stack_context},
-    {"getInheritedAccessControlContext()Ljava/security/AccessControlContext;", get_inherited_context},
-    {"ensureMaterializedForStackWalk(" OBJECT ")V", native_nothing},
-    {0},
-};
-
 static bool is_in_class_context(Activation caller) {
     return !is_go_between(caller) && !(caller.method->access & ACC_NATIVE);
 }
@@ -251,7 +235,14 @@ static bool get_class_context(NativeCall *call) {
     return return_ref(call, array);
 }
 
-const Native security_manager_natives[] = {{"getClassContext()[" CLASS, get_class_context}, {0}};
+const Native security_natives[] = {
+    {"getProtectionDomain(" CLASS ")Ljava/security/ProtectionDomain;", native_protection_domain},
+    {"getStackAccessControlContext()Ljava/security/AccessControlContext;", get_stack_context},
+    {"getInheritedAccessControlContext()Ljava/security/AccessControlContext;", get_inherited_context},
+    {"ensureMaterializedForStackWalk(" OBJECT ")V", native_nothing},
+    {"getClassContext()[" CLASS, get_class_context},
+    {0},
+};
 
 /* ---- Stack traces ---- */
 
@@ -278,8 +269,6 @@ static bool fill_in_stack_trace(NativeCall *call) {
     return return_slot(call, call->args[0]);
 }
 
-const Native throwable_natives[] = {{"fillInStackTrace(I)Ljava/lang/Throwable;", fill_in_stack_trace}, {0}};
-
 static bool get_extended_message(NativeCall *call) {
     if (!flags_is_on(call->vm->flags, "ShowCodeDetailsInExceptionMessages")) return true;
     Ref backtrace = field_get(call->vm, call->args[0].ref, "backtrace").ref;
@@ -287,8 +276,6 @@ static bool get_extended_message(NativeCall *call) {
     BacktraceFrame top = backtrace_frame(call->vm, backtrace, 0);
     return return_text(call, scope_keep(call->thread, null_message(top.method, top.pc)));
 }
-
-const Native null_pointer_natives[] = {{"getExtendedNPEMessage()" STRING, get_extended_message}, {0}};
 
 static bool init_elements(NativeCall *call) {
     return !call->args[1].ref || backtrace_describe(call->thread, arg_handle(call, 1), arg_handle(call, 0));
@@ -306,7 +293,9 @@ static bool init_element(NativeCall *call) {
     return backtrace_describe_frame(call->thread, frame, arg_handle(call, 0));
 }
 
-const Native stack_trace_element_natives[] = {
+const Native stack_trace_natives[] = {
+    {"fillInStackTrace(I)Ljava/lang/Throwable;", fill_in_stack_trace},
+    {"getExtendedNPEMessage()" STRING, get_extended_message},
     {"initStackTraceElements([Ljava/lang/StackTraceElement;" OBJECT "I)V", init_elements},
     {"initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V",
      init_elements_from_throwable},

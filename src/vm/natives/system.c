@@ -93,21 +93,11 @@ static bool nano_time(NativeCall *call) {
 }
 
 /* The fields are final, so Java cannot set them. */
-static bool set_stream(NativeCall *call, const char *field) {
+static bool set_stream(NativeCall *call) {
+    const char *name = call->method->name;
+    const char *field = g_str_equal(name, "setIn0") ? "in" : g_str_equal(name, "setOut0") ? "out" : "err";
     static_set(call->vm, call->method->holder, field, call->args[0]);
     return true;
-}
-
-static bool set_in(NativeCall *call) {
-    return set_stream(call, "in");
-}
-
-static bool set_out(NativeCall *call) {
-    return set_stream(call, "out");
-}
-
-static bool set_err(NativeCall *call) {
-    return set_stream(call, "err");
 }
 
 static bool map_library_name(NativeCall *call) {
@@ -115,23 +105,10 @@ static bool map_library_name(NativeCall *call) {
     if (!require_arg(call, 0)) return false;
     size_t length;
     g_free(string_units(call->vm, call->args[0].ref, &length));
-    if (length > LONGEST_LIBRARY_NAME)
-        return throw_new(thread, "java/lang/IllegalArgumentException", "name too long");
+    if (length > LONGEST_LIBRARY_NAME) return throw_new(thread, ILLEGAL_ARGUMENT, "name too long");
     return return_text(
         call, scope_keep(thread, g_strconcat("lib", string_text(thread, call->args[0].ref), ".so", NULL)));
 }
-
-const Native system_natives[] = {
-    {"arraycopy(" OBJECT "I" OBJECT "II)V", arraycopy},
-    {"identityHashCode(" OBJECT ")I", identity_hash_code},
-    {"currentTimeMillis()J", current_time_millis},
-    {"nanoTime()J", nano_time},
-    {"setIn0(Ljava/io/InputStream;)V", set_in},
-    {"setOut0(Ljava/io/PrintStream;)V", set_out},
-    {"setErr0(Ljava/io/PrintStream;)V", set_err},
-    {"mapLibraryName(" STRING ")" STRING, map_library_name},
-    {0},
-};
 
 bool native_processor_count(NativeCall *call) {
     return return_int(call, ergonomics_processor_count(call->vm->flags));
@@ -154,20 +131,24 @@ static bool collect(NativeCall *call) {
     return true;
 }
 
-const Native runtime_natives[] = {
+static bool halt(NativeCall *call) {
+    vm_halt(call->thread, END_EXITED, call->args[0].i);
+}
+
+const Native system_natives[] = {
+    {"arraycopy(" OBJECT "I" OBJECT "II)V", arraycopy},
+    {"identityHashCode(" OBJECT ")I", identity_hash_code},
+    {"currentTimeMillis()J", current_time_millis},
+    {"nanoTime()J", nano_time},
+    {"setIn0(Ljava/io/InputStream;)V", set_stream},
+    {"setOut0(Ljava/io/PrintStream;)V", set_stream},
+    {"setErr0(Ljava/io/PrintStream;)V", set_stream},
+    {"mapLibraryName(" STRING ")" STRING, map_library_name},
     {"availableProcessors()I", native_processor_count},
     {"freeMemory()J", free_memory},
     {"totalMemory()J", total_memory},
     {"maxMemory()J", max_memory},
     {"gc()V", collect},
-    {0},
-};
-
-static bool halt(NativeCall *call) {
-    vm_halt(call->thread, END_EXITED, call->args[0].i);
-}
-
-const Native shutdown_natives[] = {
     {"beforeHalt()V", native_nothing},
     {"halt0(I)V", halt},
     {0},

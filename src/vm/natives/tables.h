@@ -16,41 +16,41 @@
     X("com/sun/management/internal/OperatingSystemImpl", operating_system_natives) \
     X("java/awt/GraphicsEnvironment", graphics_environment_natives) \
     X("java/io/Console", console_natives) \
-    X("java/io/FileCleanable", file_cleanable_natives) \
+    X("java/io/FileCleanable", file_descriptor_natives) \
     X("java/io/FileDescriptor", file_descriptor_natives) \
-    X("java/io/FileInputStream", file_input_natives) \
-    X("java/io/FileOutputStream", file_output_natives) \
+    X("java/io/FileInputStream", file_stream_natives) \
+    X("java/io/FileOutputStream", file_stream_natives) \
     X("java/io/ObjectStreamClass", object_stream_class_natives) \
-    X("java/io/RandomAccessFile", random_access_natives) \
+    X("java/io/RandomAccessFile", file_stream_natives) \
     X("java/io/UnixFileSystem", file_system_natives) \
     X("java/lang/Class", assertion_natives) \
     X("java/lang/Class", class_member_natives) \
     X("java/lang/Class", class_natives) \
     X("java/lang/ClassLoader", assertion_natives) \
     X("java/lang/ClassLoader", class_loader_natives) \
-    X("java/lang/Double", double_natives) \
-    X("java/lang/Float", float_natives) \
+    X("java/lang/Double", raw_bits_natives) \
+    X("java/lang/Float", raw_bits_natives) \
     X("java/lang/Math", math_natives) \
     X("java/lang/Module", module_natives) \
-    X("java/lang/NullPointerException", null_pointer_natives) \
+    X("java/lang/NullPointerException", stack_trace_natives) \
     X("java/lang/Object", object_natives) \
     X("java/lang/ProcessEnvironment", process_environment_natives) \
     X("java/lang/ProcessHandleImpl", process_handle_natives) \
     X("java/lang/ProcessHandleImpl$Info", process_handle_natives) \
     X("java/lang/ProcessImpl", process_natives) \
-    X("java/lang/Runtime", runtime_natives) \
-    X("java/lang/SecurityManager", security_manager_natives) \
-    X("java/lang/Shutdown", shutdown_natives) \
-    X("java/lang/StackFrameInfo", stack_frame_info_natives) \
-    X("java/lang/StackStreamFactory", stack_stream_factory_natives) \
+    X("java/lang/Runtime", system_natives) \
+    X("java/lang/SecurityManager", security_natives) \
+    X("java/lang/Shutdown", system_natives) \
+    X("java/lang/StackFrameInfo", stack_walker_natives) \
+    X("java/lang/StackStreamFactory", stack_walker_natives) \
     X("java/lang/StackStreamFactory$AbstractStackWalker", stack_walker_natives) \
-    X("java/lang/StackTraceElement", stack_trace_element_natives) \
+    X("java/lang/StackTraceElement", stack_trace_natives) \
     X("java/lang/StrictMath", strict_math_natives) \
     X("java/lang/String", string_natives) \
     X("java/lang/StringUTF16", string_utf16_natives) \
     X("java/lang/System", system_natives) \
     X("java/lang/Thread", thread_natives) \
-    X("java/lang/Throwable", throwable_natives) \
+    X("java/lang/Throwable", stack_trace_natives) \
     X("java/lang/invoke/MethodHandleNatives", method_handle_natives) \
     X("java/lang/ref/Finalizer", finalizer_natives) \
     X("java/lang/ref/PhantomReference", reference_natives) \
@@ -60,13 +60,13 @@
     X("java/lang/reflect/Field", field_natives) \
     X("java/net/NetworkInterface", network_interface_natives) \
     X("java/nio/MappedMemoryUtils", mapped_memory_natives) \
-    X("java/security/AccessController", access_controller_natives) \
+    X("java/security/AccessController", security_natives) \
     X("java/util/TimeZone", time_zone_natives) \
     X("java/util/concurrent/atomic/AtomicLong", atomic_long_natives) \
     X("java/util/zip/Adler32", checksum_natives) \
     X("java/util/zip/CRC32", checksum_natives) \
-    X("java/util/zip/Deflater", deflater_natives) \
-    X("java/util/zip/Inflater", inflater_natives) \
+    X("java/util/zip/Deflater", zlib_natives) \
+    X("java/util/zip/Inflater", zlib_natives) \
     X("jdk/internal/jimage/NativeImageBuffer", image_buffer_natives) \
     X("jdk/internal/loader/BootLoader", boot_loader_natives) \
     X("jdk/internal/loader/NativeLibraries", native_libraries_natives) \
@@ -89,10 +89,10 @@
     X("jdk/internal/util/SystemProps$Raw", system_props_natives) \
     X("jdk/internal/vm/Continuation", continuation_natives) \
     X("jdk/internal/vm/ContinuationSupport", continuation_natives) \
-    X("sun/management/ClassLoadingImpl", verbosity_natives) \
+    X("sun/management/ClassLoadingImpl", vm_management_natives) \
     X("sun/management/GarbageCollectorImpl", memory_bean_natives) \
     X("sun/management/MemoryImpl", memory_bean_natives) \
-    X("sun/management/MemoryImpl", verbosity_natives) \
+    X("sun/management/MemoryImpl", vm_management_natives) \
     X("sun/management/MemoryManagerImpl", memory_bean_natives) \
     X("sun/management/MemoryPoolImpl", memory_bean_natives) \
     X("sun/management/ThreadImpl", thread_bean_natives) \
@@ -105,7 +105,7 @@
     X("sun/nio/ch/NativeThread", native_thread_natives) \
     X("sun/nio/ch/UnixFileDispatcherImpl", file_channel_natives) \
     X("sun/nio/fs/LinuxNativeDispatcher", file_store_natives) \
-    X("sun/nio/fs/LinuxNativeDispatcher", linux_dispatcher_natives) \
+    X("sun/nio/fs/LinuxNativeDispatcher", unix_copy_natives) \
     X("sun/nio/fs/UnixCopyFile", unix_copy_natives) \
     X("sun/nio/fs/UnixFileSystem", unix_copy_natives) \
     X("sun/nio/fs/UnixNativeDispatcher", file_store_natives) \
@@ -122,3 +122,6 @@ bool native_vm_arguments(NativeCall *call);
 bool native_all_threads(NativeCall *call);
 bool native_processor_count(NativeCall *call);
 bool native_load_average(NativeCall *call);
+bool native_wait(NativeCall *call);
+bool native_class_access_flags(NativeCall *call);
+bool native_protection_domain(NativeCall *call);

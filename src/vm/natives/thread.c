@@ -1,20 +1,19 @@
-/* java.lang.Thread */
+/* java.lang.Thread, and Object.wait, which has much in common with sleep */
 #include "vm/loading/define.h"
 #include "vm/loading/load.h"
 #include "vm/natives/tables.h"
-#include "vm/natives/waiting.h"
 #include "vm/runtime/backtrace.h"
 #include "vm/threads/lifecycle.h"
 #include "vm/threads/monitor.h"
 
-bool timeout_from_milliseconds(Thread *thread, int64_t milliseconds, int64_t *nanoseconds) {
+static bool timeout_from_milliseconds(Thread *thread, int64_t milliseconds, int64_t *nanoseconds) {
     *nanoseconds =
         CLAMP(milliseconds, 0, INT64_MAX / 2 / NANOSECONDS_PER_MILLISECOND) * NANOSECONDS_PER_MILLISECOND;
-    return milliseconds >= 0 ||
-           throw_new(thread, "java/lang/IllegalArgumentException", "timeout value is negative");
+    return milliseconds >= 0 || throw_new(thread, ILLEGAL_ARGUMENT, "timeout value is negative");
 }
 
-bool check_not_interrupted(Thread *thread, const char *message) {
+/* Throwing InterruptedException clears the flag. Thread.stop goes first. The message may be NULL. */
+static bool check_not_interrupted(Thread *thread, const char *message) {
     if (!thread_obey(thread)) return false;
     if (!field_get(thread->vm, thread->object, "interrupted").i) return true;
     field_set(thread->vm, thread->object, "interrupted", slot_int(false));
@@ -48,6 +47,15 @@ static bool sleep_milliseconds(NativeCall *call) {
 
 static bool sleep_nanoseconds(NativeCall *call) {
     return sleep_for(call->thread, call->args[0].l);
+}
+
+bool native_wait(NativeCall *call) {
+    Thread *thread = call->thread;
+    int64_t nanoseconds;
+    if (!timeout_from_milliseconds(thread, call->args[1].l, &nanoseconds)) return false;
+    if (monitor_is_held(thread, call->args[0].ref) && !check_not_interrupted(thread, NULL)) return false;
+    return monitor_wait(thread, call->args[0].ref, nanoseconds ? nanoseconds : WAIT_FOREVER) &&
+           check_not_interrupted(thread, NULL);
 }
 
 /* The flag is a Java field, and has been set already. */
@@ -157,7 +165,6 @@ const Native thread_natives[] = {
     {"currentThread()Ljava/lang/Thread;", current_thread},
     {"start0()V", start},
     {"yield()V", yield},
-    {"yield0()V", yield},
     {"sleep(J)V", sleep_milliseconds},
     {"sleep0(J)V", sleep_nanoseconds},
     {"interrupt0()V", interrupt},

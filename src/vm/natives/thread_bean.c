@@ -174,8 +174,6 @@ static bool dump_threads(NativeCall *call) {
     return *infos && fill_infos(thread, ids, infos, detail) && return_ref(call, *infos);
 }
 
-typedef int64_t Measure(const Thread *thread);
-
 static int64_t cpu_time(const Thread *thread) {
     bool is_running = thread->id == thread->vm->scheduler.turn.thread;
     return thread->run_time + (is_running ? world_uptime(thread->vm) : 0);
@@ -185,38 +183,26 @@ static int64_t allocated_bytes(const Thread *thread) {
     return (int64_t)tlab_total_allocated(&thread->tlab);
 }
 
-static bool measure_one(NativeCall *call, Measure *measure) {
+static int64_t measure(const NativeCall *call, const Thread *thread) {
+    return strstr(call->method->name, "CpuTime") ? cpu_time(thread) : allocated_bytes(thread);
+}
+
+static bool measure_one(NativeCall *call) {
     const Thread *thread = thread_with_id(call->thread, call->args[0].l);
-    return return_long(call, thread ? measure(thread) : UNMEASURED);
+    return return_long(call, thread ? measure(call, thread) : UNMEASURED);
 }
 
 /* For an array of ids, into an array that Java has filled with -1. */
-static bool measure_each(NativeCall *call, Measure *measure) {
+static bool measure_each(NativeCall *call) {
     Vm *vm = call->vm;
     for (int32_t i = 0; i < array_length(vm, call->args[0].ref); i++) {
         const Thread *thread =
             thread_with_id(call->thread, ((const int64_t *)array_data(vm, call->args[0].ref))[i]);
         if (thread)
             object_store(vm, call->args[1].ref, array_offset(sizeof(int64_t), i), 'J',
-                         slot_long(measure(thread)));
+                         slot_long(measure(call, thread)));
     }
     return true;
-}
-
-static bool get_cpu_time(NativeCall *call) {
-    return measure_one(call, cpu_time);
-}
-
-static bool get_cpu_times(NativeCall *call) {
-    return measure_each(call, cpu_time);
-}
-
-static bool get_allocated(NativeCall *call) {
-    return measure_one(call, allocated_bytes);
-}
-
-static bool get_allocated_by_each(NativeCall *call) {
-    return measure_each(call, allocated_bytes);
 }
 
 static bool get_allocated_by_all(NativeCall *call) {
@@ -265,12 +251,12 @@ const Native thread_bean_natives[] = {
     {"dumpThreads0([JZZI)[Ljava/lang/management/ThreadInfo;", dump_threads},
     {"findDeadlockedThreads0()[Ljava/lang/Thread;", find_any_deadlocked},
     {"findMonitorDeadlockedThreads0()[Ljava/lang/Thread;", find_monitor_deadlocked},
-    {"getThreadTotalCpuTime0(J)J", get_cpu_time},
-    {"getThreadUserCpuTime0(J)J", get_cpu_time},
-    {"getThreadTotalCpuTime1([J[J)V", get_cpu_times},
-    {"getThreadUserCpuTime1([J[J)V", get_cpu_times},
-    {"getThreadAllocatedMemory0(J)J", get_allocated},
-    {"getThreadAllocatedMemory1([J[J)V", get_allocated_by_each},
+    {"getThreadTotalCpuTime0(J)J", measure_one},
+    {"getThreadUserCpuTime0(J)J", measure_one},
+    {"getThreadTotalCpuTime1([J[J)V", measure_each},
+    {"getThreadUserCpuTime1([J[J)V", measure_each},
+    {"getThreadAllocatedMemory0(J)J", measure_one},
+    {"getThreadAllocatedMemory1([J[J)V", measure_each},
     {"getTotalThreadAllocatedMemory()J", get_allocated_by_all},
     {"setThreadCpuTimeEnabled0(Z)V", switch_cpu_time},
     {"setThreadAllocatedMemoryEnabled0(Z)V", switch_allocated_memory},

@@ -152,7 +152,7 @@ static bool copy_swap_memory(NativeCall *call) {
 static const Field *field_argument(NativeCall *call, bool is_static) {
     const Field *field = reflected_field(call->vm, call->args[1].ref);
     if (is_static == ((field->access & ACC_STATIC) != 0)) return field;
-    throw_new(call->thread, "java/lang/IllegalArgumentException", NULL);
+    throw_new(call->thread, ILLEGAL_ARGUMENT, NULL);
     return NULL;
 }
 

@@ -70,7 +70,7 @@ static int window_bits(Slot is_raw) {
 }
 
 static bool check_status(NativeCall *call, int status) {
-    return status == Z_OK || throw_new(call->thread, "java/lang/IllegalArgumentException", NULL);
+    return status == Z_OK || throw_new(call->thread, ILLEGAL_ARGUMENT, NULL);
 }
 
 static bool init_inflater(NativeCall *call) {
@@ -86,17 +86,10 @@ static bool init_deflater(NativeCall *call) {
                                            MEMORY_LEVEL, call->args[1].i));
 }
 
-static bool set_dictionary(NativeCall *call, Region dictionary) {
+static bool set_dictionary(NativeCall *call) {
+    Region dictionary = region_at(call, 2, call->method->descriptor[strlen("(J")] == '[');
     return check_status(call, (is_inflater(call) ? inflateSetDictionary : deflateSetDictionary)(
                                   arg_pointer(call, 0), dictionary.data, dictionary.size));
-}
-
-static bool set_dictionary_from_array(NativeCall *call) {
-    return set_dictionary(call, region_at(call, 2, true));
-}
-
-static bool set_dictionary_from_buffer(NativeCall *call) {
-    return set_dictionary(call, region_at(call, 2, false));
 }
 
 static bool get_adler(NativeCall *call) {
@@ -134,31 +127,22 @@ static bool deflate_some(NativeCall *call) {
     return return_progress(call, stream, output, status, parameters & 1 && status == Z_BUF_ERROR);
 }
 
-const Native inflater_natives[] = {
+const Native zlib_natives[] = {
     {"inflateBytesBytes(J[BII[BII)J", inflate_some},
     {"inflateBytesBuffer(J[BIIJI)J", inflate_some},
     {"inflateBufferBytes(JJI[BII)J", inflate_some},
     {"inflateBufferBuffer(JJIJI)J", inflate_some},
     {"init(Z)J", init_inflater},
-    {"setDictionary(J[BII)V", set_dictionary_from_array},
-    {"setDictionaryBuffer(JJI)V", set_dictionary_from_buffer},
+    {"setDictionary(J[BII)V", set_dictionary},
+    {"setDictionaryBuffer(JJI)V", set_dictionary},
     {"getAdler(J)I", get_adler},
     {"reset(J)V", reset},
     {"end(J)V", native_release_resource},
-    {0},
-};
-
-const Native deflater_natives[] = {
     {"deflateBytesBytes(J[BII[BIIII)J", deflate_some},
     {"deflateBytesBuffer(J[BIIJIII)J", deflate_some},
     {"deflateBufferBytes(JJI[BIIII)J", deflate_some},
     {"deflateBufferBuffer(JJIJIII)J", deflate_some},
     {"init(IIZ)J", init_deflater},
-    {"setDictionary(J[BII)V", set_dictionary_from_array},
-    {"setDictionaryBuffer(JJI)V", set_dictionary_from_buffer},
-    {"getAdler(J)I", get_adler},
-    {"reset(J)V", reset},
-    {"end(J)V", native_release_resource},
     {0},
 };
 
@@ -183,8 +167,6 @@ static bool sum_buffer(NativeCall *call) {
 const Native checksum_natives[] = {
     {"update(II)I", sum_byte},
     {"updateBytes(I[BII)I", sum_array},
-    {"updateBytes0(I[BII)I", sum_array},
     {"updateByteBuffer(IJII)I", sum_buffer},
-    {"updateByteBuffer0(IJII)I", sum_buffer},
     {0},
 };

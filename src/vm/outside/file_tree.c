@@ -115,8 +115,7 @@ static Node *node_from_lower(FileTree *tree, const char *path, const FileStatus 
     return node;
 }
 
-/* False if someone has removed or replaced the lower file. */
-static bool refresh(const FileTree *tree, Node *node) {
+bool node_refresh(const FileTree *tree, Node *node) {
     if (node->is_changed) return true;
     Node latest;
     if (!lower_status(tree, node->lower_path, node->is_trusted, &latest.status) ||
@@ -126,13 +125,9 @@ static bool refresh(const FileTree *tree, Node *node) {
     return true;
 }
 
-void node_refresh(const FileTree *tree, Node *node) {
-    refresh(tree, node);
-}
-
 static void detach_status(const FileTree *tree, Node *node) {
     if (node->is_changed) return;
-    refresh(tree, node);
+    node_refresh(tree, node);
     node->lower_size = node->status.stat.st_size;
     node->is_changed = true;
 }
@@ -333,7 +328,7 @@ static Node *look_up(FileTree *tree, Node *folder, const char *name) {
     if (g_hash_table_lookup_extended(folder->entries, name, NULL, &known)) {
         Node *node = known;
         errno = ENOENT;
-        if (!node || node->entries || refresh(tree, node)) return node;
+        if (!node || node->entries || node_refresh(tree, node)) return node;
         remove_entry(tree, folder, name, node);
         forget_inode(tree, node);
         node->status.stat.st_nlink = 0;

@@ -74,7 +74,8 @@ void tree_unlink(FileTree *tree, const FolderEntry *place);
 /* Whether the user has these of R_OK, W_OK and X_OK. */
 bool node_permits(const FileTree *tree, const Node *node, int access);
 
-void node_refresh(const FileTree *tree, Node *node);
+/* Reads its status anew. False if someone has removed or replaced the lower file. */
+bool node_refresh(const FileTree *tree, Node *node);
 
 /* Before any change to its status or its contents. */
 void node_change(const FileTree *tree, Node *node);

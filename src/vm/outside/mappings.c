@@ -10,8 +10,7 @@ enum { PAGE_SIZE = 4096, MOST_DIRTY_PAGES = 4096 };
 struct FileCopy {
     struct stat status; /* of the original, for its identity and its size */
     int descriptor;
-    int original; /* a file of its own, since the program may close the other; -1 while nothing can be written
-                   */
+    int original; /* a duplicate, since the program may close its own; -1 while nothing can be written */
     unsigned mapping_count;
     GHashTable *dirty_pages;
 };

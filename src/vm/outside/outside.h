@@ -35,9 +35,7 @@ typedef struct {
 
 FileSystem *outside_files(OutsideFiles *files);
 
-/* Whether the viewer may still be resting before the step that is under way. One that skips is where the VM
- * is.
- */
+/* Whether the viewer may still be resting before the current step. One that skips is where the VM is. */
 bool outside_is_ahead(const Vm *vm);
 
 /* False if the viewer has gone. */
