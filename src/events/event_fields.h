@@ -21,7 +21,7 @@
     F(collection.cause, CAUSE_METASPACE_LAST_RESORT) F(collection.reason, FULL_LAST_RESORT) \
     F(collection.is_skipped, true) F(collection.old_available, MOST_BYTES) \
     F(collection.usual_promotion, MOST_BYTES) F(collection.requested, MOST_BYTES)
-#define PHASES_FIELD(F) F(collection.phases, 2 * PHASE_BIT(MOVE) - 1)
+#define LATER_COLLECTION_FIELDS(F) F(collection.phases, 2 * PHASE_BIT(MOVE) - 1) F(collection.id, INT32_MAX)
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): `when` names a member */
 #define USAGE_FIELDS(F, when, role) F(when.by_role[role].used, MOST_BYTES) F(when.by_role[role].capacity, MOST_BYTES)
 
@@ -32,7 +32,7 @@
 #define FIELDS_OF_CLASS_STAGE(F) \
     STEP_FIELDS(F) F(stage, STAGE_INITIALIZE) F(class_id, ANY_VALUE) F(loader, ANY_VALUE)
 #define FIELDS_OF_UNWIND(F) STEP_FIELDS(F) F(exception, ANY_VALUE) F(handler, ANY_VALUE)
-#define FIELDS_OF_GC_BEGIN(F) STEP_FIELDS(F) COLLECTION_FIELDS(F) PHASES_FIELD(F)
+#define FIELDS_OF_GC_BEGIN(F) STEP_FIELDS(F) COLLECTION_FIELDS(F) LATER_COLLECTION_FIELDS(F)
 #define FIELDS_OF_GC_MOVE(F) \
     STEP_FIELDS(F) F(object, ANY_VALUE) F(referrer, ANY_VALUE) F(to, MOST_SPACES - 1) F(offset, MOST_BYTES) \
     F(new_age, MAX_AGE) F(reason, PLACED_COPIED)
@@ -90,6 +90,7 @@
 
 /* ---- The heap ---- */
 
+#define FIELDS_OF_CYCLE(F) F(id, INT32_MAX) F(is_running, true)
 #define FIELDS_OF_SHAPE(F) F(space_count, MOST_SPACES)
 #define FIELDS_OF_SPACE(F) \
     F(space, SPACE_RUNTIME) F(is_from, true) F(capacity, MOST_BYTES) F(max_capacity, MOST_BYTES) \
@@ -129,7 +130,7 @@
     F(first_step, MOST_STEPS) F(next_step, MOST_STEPS) COLLECTION_FIELDS(F) F(has_failed, true) \
     USAGE_FIELDS(F, before, ROLE_EDEN) USAGE_FIELDS(F, before, ROLE_SURVIVOR) USAGE_FIELDS(F, before, ROLE_OLD) \
     USAGE_FIELDS(F, after, ROLE_EDEN) USAGE_FIELDS(F, after, ROLE_SURVIVOR) USAGE_FIELDS(F, after, ROLE_OLD) \
-    USAGE_FIELDS(F, before, ROLE_SEMISPACE) USAGE_FIELDS(F, after, ROLE_SEMISPACE) PHASES_FIELD(F)
+    USAGE_FIELDS(F, before, ROLE_SEMISPACE) USAGE_FIELDS(F, after, ROLE_SEMISPACE) LATER_COLLECTION_FIELDS(F)
 #define FIELDS_OF_ROOT(F) F(index, ANY_VALUE) F(object, ANY_VALUE) F(loader, ANY_VALUE)
 
 /* ---- Threads ---- */

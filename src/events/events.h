@@ -124,8 +124,10 @@ typedef enum {
 
 #define PHASE_BIT(name) (1U << GC_PHASE_##name)
 
+/* One pause. */
 typedef struct {
-    uint32_t number; /* the n of GC(n) */
+    uint32_t number; /* of the pauses before it */
+    uint32_t id;     /* the n of GC(n): that of its cycle, if it belongs to one */
     CollectionKind kind;
     CollectionCause cause;
     FullReason reason;
@@ -144,6 +146,14 @@ static inline bool collection_compacts(const Collection *collection) {
 /* As HotSpot's log spells them: "Young", "Allocation Failure". */
 const char *collection_kind_name(CollectionKind kind);
 const char *collection_cause_name(CollectionCause cause);
+
+/* A collection that marks while the program runs, from its start until it `is_running` no more. Its
+ * `gc_phase` and `gc_mark` steps lie between the program's, and other collections may come meanwhile. Tail:
+ * the ObjectIds that it has just marked, which stay so until its end. */
+typedef struct {
+    uint32_t id;
+    bool is_running;
+} CycleEvent;
 
 /* The world stops. */
 typedef struct {
@@ -596,7 +606,7 @@ static inline Usage heap_usage_total(const HeapUsage *usage) {
     return total;
 }
 
-/* A collection is over. */
+/* A pause is over. */
 typedef struct {
     uint64_t first_step, next_step;
     Collection collection;
@@ -766,7 +776,8 @@ typedef struct {
     X(SUMMARY,      summary,      SummaryEvent,     73) \
     X(CENSUS,       census,       CensusEvent,      74) \
     X(REVEALED,     revealed,     RevealedEvent,    75) \
-    X(SHAPE,        shape,        ShapeEvent,       76)
+    X(SHAPE,        shape,        ShapeEvent,       76) \
+    X(CYCLE,        cycle,        CycleEvent,       77)
 /* clang-format on */
 
 #define AS_TYPE(CONSTANT, member, Struct, code) EVENT_##CONSTANT = (code),

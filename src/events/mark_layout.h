@@ -1,8 +1,7 @@
 /* The mark word: the first 8 bytes of an object in HotSpot. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/common.h"
 
 enum { LOCK_BITS = 2, AGE_SHIFT = 3, AGE_BITS = 4, HASH_BITS = 31 };
 

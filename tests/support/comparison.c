@@ -26,6 +26,7 @@ const char *objects_difference(const ModelObject *a, const ModelObject *b) {
     if (a->class->id != b->class->id || a->size != b->size || a->length != b->length) return "class or size";
     if (a->space != b->space || a->offset != b->offset || a->age != b->age) return "place or age";
     if (a->placement != b->placement || a->is_pooled != b->is_pooled) return "placement or pool";
+    if (a->is_marked_by_cycle != b->is_marked_by_cycle) return "the cycle's mark";
     if (a->hash != b->hash || a->is_inflated != b->is_inflated) return "identity hash or monitor";
     size_t header = a->length < 0 ? OBJECT_HEADER_SIZE : ARRAY_HEADER_SIZE;
     size_t known = MIN(object_known_size(a), object_known_size(b));
@@ -116,6 +117,7 @@ static const char *compare_side_tables(const ModelHeap *a, const ModelHeap *b) {
     if (!have_same_bytes((Bytes){a->cards->data, a->cards->len}, (Bytes){b->cards->data, b->cards->len}))
         return "cards";
     if (memcmp(&a->shape, &b->shape, sizeof a->shape) != 0) return "shape";
+    if (a->cycle.is_running != b->cycle.is_running) return "concurrent cycle";
     if (a->limits.tenuring_threshold != b->limits.tenuring_threshold) return "tenuring threshold";
     if (a->pooled->len != b->pooled->len) return "string pool";
     if (a->native_blocks->len != b->native_blocks->len) return "native blocks";

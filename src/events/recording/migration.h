@@ -5,7 +5,8 @@
 
 /* Rewrites the event. Gives true if that version has left out another after it, which is then in `sequel`. */
 static inline bool migrate_event(uint32_t version, Event *event, Event *sequel) {
-    /* Version 1 knew only Serial, and took its spaces and its phases for granted. */
+    /* Version 1 knew only Serial, and took its spaces, its phases and one pause to a collection for granted.
+     */
     static const HeapShape serial = {
         "serial", 4, {{"Eden", ROLE_EDEN}, {"S0", ROLE_SURVIVOR}, {"S1", ROLE_SURVIVOR}, {"Old", ROLE_OLD}}};
     static const uint32_t phases[] = {
@@ -32,5 +33,6 @@ static inline bool migrate_event(uint32_t version, Event *event, Event *sequel) 
     }
     if (space && *space == serial.space_count) *space = SPACE_RUNTIME;
     if (collection) collection->phases = phases[collection->kind];
+    if (collection) collection->id = collection->number;
     return false;
 }

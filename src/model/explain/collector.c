@@ -31,7 +31,7 @@ const char *draft_subject(Draft *draft, ObjectId id) {
 }
 
 static void explain_begin(Draft *draft, const Collection *collection) {
-    draft_badge(draft, "GC(%u)", collection->number);
+    draft_badge(draft, "GC(%u)", collection->id);
     if (collection->cause == CAUSE_SYSTEM_GC) {
         draft_say(draft, _("System.gc() has been called."));
     } else if (collection->cause == CAUSE_STRESS) {
@@ -113,13 +113,25 @@ static void explain_unload(Draft *draft, const ModelLoader *loader) {
               draft_object(draft, loader->object), draft_size(draft, loader->metaspace_used));
 }
 
+static void explain_mark(Draft *draft, const GcMarkEvent *mark) {
+    draft_badge(draft, _("mark %s"), draft_subject(draft, mark->object));
+    draft_say_why_alive(draft, mark->object, mark->referrer);
+    draft_say(draft, _("%s is marked."), draft_brief(draft, value_of_object(mark->object)));
+}
+
 void explain_collection(Draft *draft) {
     const Event *step = &draft->model->current;
     const Collection *collection = &draft->model->collecting.collection;
     const CollectionTexts *texts = &collector_texts(draft->model)->kinds[collection->kind];
-    draft->out->caption = _(texts->caption);
+    bool is_concurrent = !draft->model->collecting.is_active;
+    draft->out->caption = is_concurrent ? _("concurrent marking") : _(texts->caption);
     if (step->type == EVENT_GC_BEGIN) {
         explain_begin(draft, collection);
+    } else if (step->type == EVENT_GC_MARK) {
+        explain_mark(draft, &step->gc_mark);
+    } else if (is_concurrent && step->type == EVENT_GC_PHASE) {
+        draft_badge(draft, "GC(%u)", draft->model->heap.cycle.id);
+        draft_say(draft, _("The collector starts to mark what is alive, while the program goes on running."));
     } else if (step->type == EVENT_GC_REFERENCE) {
         explain_reference(draft, &step->gc_reference);
     } else if (step->type == EVENT_GC_UNLOAD) {
@@ -140,8 +152,6 @@ void explain_collection(Draft *draft) {
 }
 
 /* ---- Why an object is alive ---- */
-
-/* What it is that a collector has reached an object through. */
 
 static bool say_slot_holds(Draft *draft, const ModelThread *thread, const ModelFrame *frame, ObjectId id) {
     for (uint32_t slot = 0; slot < (uint32_t)frame->local_count + frame->operand_count; slot++) {
@@ -170,7 +180,7 @@ static bool say_slot_holds(Draft *draft, const ModelThread *thread, const ModelF
 }
 
 static void say_root_holds(Draft *draft, ObjectId id) {
-    if (draft->model->collecting.phase == GC_PHASE_REFERENCES) {
+    if (draft->model->collecting.is_active && draft->model->collecting.phase == GC_PHASE_REFERENCES) {
         draft_say(draft, _("A finalizer still needs %s."), draft_object(draft, id));
         return;
     }

@@ -8,7 +8,7 @@ typedef struct {
     const char *caption, *help;
     const char *last_title, *last_help; /* of its last step, in the list of phases */
     void (*say_why)(Draft *draft, const Collection *collection);
-    void (*explain_step)(Draft *draft, const Event *step); /* but for the first, references and unloading */
+    void (*explain_step)(Draft *draft, const Event *step); /* but for those that collector.c has */
 } CollectionTexts;
 
 typedef struct {

@@ -33,7 +33,7 @@ static void explain_copy(Draft *draft, const GcMoveEvent *move) {
 
 static void explain_finish(Draft *draft, const ModelCollection *collecting) {
     uint64_t used = space_of(draft, from_space(draft))->used, alive = MIN(collecting->moved_bytes, used);
-    draft_badge(draft, _("end of GC(%u)"), collecting->collection.number);
+    draft_badge(draft, _("end of GC(%u)"), collecting->collection.id);
     draft_say(draft,
               _("%s survived. The other %s in %s was never looked at, and is freed at once. From and To swap "
                 "roles."),

@@ -199,7 +199,7 @@ static void say_new_threshold(Draft *draft) {
 }
 
 static void explain_young_finish(Draft *draft, const ModelCollection *collecting) {
-    draft_badge(draft, _("end of GC(%u)"), collecting->collection.number);
+    draft_badge(draft, _("end of GC(%u)"), collecting->collection.id);
     if (collecting->stranded_bytes) {
         draft_say(draft,
                   _("Promotion has failed: Old has no room for %s that is still alive, so nothing is freed "
@@ -271,12 +271,6 @@ static void explain_full_phase(Draft *draft, GcPhase phase) {
     }
 }
 
-static void explain_mark(Draft *draft, const GcMarkEvent *mark) {
-    draft_badge(draft, _("mark %s"), draft_subject(draft, mark->object));
-    draft_say_why_alive(draft, mark->object, mark->referrer);
-    draft_say(draft, _("%s is marked."), draft_brief(draft, value_of_object(mark->object)));
-}
-
 static const char *address(Draft *draft, SpaceId space, uint64_t offset) {
     return draft_keep(draft, spell_address(draft->model, (Address){space, offset}));
 }
@@ -336,7 +330,7 @@ static void explain_full_finish(Draft *draft, const ModelCollection *collecting)
     const ModelSpace *old = space_of(draft, SPACE_OLD);
     uint64_t dead_space = old->used;
     for (int age = 0; age <= MAX_AGE; age++) dead_space -= MIN(dead_space, old->bytes_by_age[age]);
-    draft_badge(draft, _("end of GC(%u)"), collecting->collection.number);
+    draft_badge(draft, _("end of GC(%u)"), collecting->collection.id);
     draft_say(draft, _("The full collection has found %s of garbage, and has moved %s."),
               draft_size(draft, collecting->freed_bytes), draft_size(draft, collecting->moved_bytes));
     if (dead_space) {
@@ -352,7 +346,6 @@ static void explain_full_finish(Draft *draft, const ModelCollection *collecting)
 static void explain_full_step(Draft *draft, const Event *step) {
     switch (step->type) {
     case EVENT_GC_PHASE: explain_full_phase(draft, step->gc_phase.phase); break;
-    case EVENT_GC_MARK: explain_mark(draft, &step->gc_mark); break;
     case EVENT_GC_FORWARD: explain_forward(draft, &step->gc_forward); break;
     case EVENT_GC_ADJUST: explain_adjust(draft, &step->gc_adjust); break;
     case EVENT_GC_MOVE: explain_slide(draft, &step->gc_move); break;

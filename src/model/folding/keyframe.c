@@ -33,6 +33,10 @@ static void tell_object(const Teller *teller, const ModelObject *object) {
                          .allocate = {object->id, object->class->id, object->space, object->length,
                                       object->offset, object->size, object->age, object->placement,
                                       object->hash, object->site, object->is_inflated, object->is_abridged}});
+    if (object->is_marked_by_cycle)
+        tell(teller, (Event){EVENT_CYCLE,
+                             {(const uint8_t *)&object->id, sizeof object->id},
+                             .cycle = teller->model->heap.cycle});
     static const uint8_t zeros[LONGEST_WRITE];
     uint64_t size = object_known_size(object);
     for (uint64_t offset = OBJECT_HEADER_SIZE; offset < size; offset += LONGEST_WRITE) {
@@ -45,6 +49,7 @@ static void tell_object(const Teller *teller, const ModelObject *object) {
 static void tell_heap(const Teller *teller, const ModelHeap *heap) {
     tell(teller, (Event){EVENT_SHAPE, shape_bytes(&heap->shape), .shape = {heap->shape.space_count}});
     tell(teller, (Event){EVENT_LIMITS, .limits = heap->limits});
+    if (heap->cycle.is_running) tell(teller, (Event){EVENT_CYCLE, .cycle = heap->cycle});
     for (SpaceId id = 0; id < SPACE_COUNT; id++) {
         if (id >= heap->shape.space_count && id != SPACE_RUNTIME) continue;
         const ModelSpace *space = &heap->spaces[id];

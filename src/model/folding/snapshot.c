@@ -408,6 +408,7 @@ static void copy_heap(Copier *copier, ModelHeap *heap) {
     end_part(copier);
     COPY(copier, heap->next_object);
     COPY(copier, heap->limits);
+    COPY(copier, heap->cycle);
     copy_array(copier, heap->tlabs);
     COPY(copier, heap->newest_in_old);
     COPY(copier, heap->is_untidy);

@@ -128,7 +128,7 @@ char *chapter_cause(const Chapter *chapter) {
     if (!chapter->is_collectors) return NULL;
     return g_strdup_printf(chapter->collection.kind == COLLECTION_YOUNG ? _("GC(%u), young")
                                                                         : _("GC(%u), full"),
-                           chapter->collection.number);
+                           chapter->collection.id);
 }
 
 /* ---- Reasons ---- */

@@ -112,7 +112,7 @@ const char *json_phase_name(GcPhase phase) {
 }
 
 void json_add_collection(cJSON *parent, const Collection *collection) {
-    json_add_count(parent, "number", collection->number);
+    json_add_count(parent, "number", collection->id);
     cJSON_AddStringToObject(parent, "kind", collection->kind == COLLECTION_YOUNG ? "young" : "full");
     cJSON_AddStringToObject(parent, "cause", collection_cause_name(collection->cause));
 }

@@ -57,21 +57,15 @@ void collecting_count_moved(ModelCollection *collecting, const ModelHeap *heap, 
     if (!collecting->is_active || moved->space == SPACE_RUNTIME) return;
     const ModelObject *object = model_heap_find(heap, moved->id);
     if (moved->space == object->space && moved->offset == object->offset) return;
-    bool is_counted = !object_id_is_runtime(object->id);
-    collecting->moved_count += is_counted;
+    collecting->moved_count += !object_id_is_runtime(object->id);
     collecting->moved_bytes += object->size;
-    if (model_space_role(heap, moved->space) != ROLE_OLD || moved->space == object->space) return;
-    collecting->promoted_count += is_counted;
-    collecting->promoted_bytes += object->size;
 }
 
 void collecting_count_freed(ModelCollection *collecting, const ModelHeap *heap, const Event *freed) {
     if (!collecting->is_active || freed->freed.space == SPACE_RUNTIME) return;
     const ObjectId *ids = (const ObjectId *)freed->tail.data;
-    for (size_t i = 0; i < freed->tail.size / sizeof *ids; i++) {
-        collecting->freed_count += !object_id_is_runtime(ids[i]);
+    for (size_t i = 0; i < freed->tail.size / sizeof *ids; i++)
         collecting->freed_bytes += model_heap_find(heap, ids[i])->size;
-    }
 }
 
 void collecting_end(ModelCollection *collecting, ModelHeap *heap) {

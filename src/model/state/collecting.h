@@ -1,4 +1,4 @@
-/* The collection in progress, from its gc_begin step to the end of its last. Marking, forwarding and
+/* The pause in progress, from its gc_begin step to the end of its last. Marking, forwarding and
  * adjusting change nothing that another event tells of, so their steps set the objects' flags here. */
 #pragma once
 
@@ -18,10 +18,8 @@ typedef struct {
     /* What has been done so far. The counts are of the program's objects, and the bytes of all. */
     uint64_t marked_count, marked_bytes;
     uint64_t forwarded_count, adjusted_count;
-    uint64_t moved_count, moved_bytes; /* promotions included */
-    uint64_t promoted_count, promoted_bytes;
-    uint64_t freed_count, freed_bytes;
-    uint64_t stranded_bytes;
+    uint64_t moved_count, moved_bytes;
+    uint64_t freed_bytes, stranded_bytes;
 } ModelCollection;
 
 /* `done` is the step that has just run, and `next` the one that the model now stands before. */

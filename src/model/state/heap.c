@@ -258,6 +258,16 @@ static void fold_pooled(ModelHeap *heap, const PooledEvent *event, const ObjectI
     }
 }
 
+static void fold_cycle(ModelHeap *heap, const CycleEvent *event, Bytes tail) {
+    heap->cycle = *event;
+    for (size_t i = 0; i < tail.size / sizeof(ObjectId); i++)
+        object_table_edit(&heap->objects, ((const ObjectId *)tail.data)[i])->is_marked_by_cycle = true;
+    for (const ModelObject *object = NULL;
+         !event->is_running && (object = object_table_next(&heap->objects, object ? object->id : 0));)
+        if (object->is_marked_by_cycle)
+            object_table_edit(&heap->objects, object->id)->is_marked_by_cycle = false;
+}
+
 void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Event *event) {
     switch (event->type) {
     case EVENT_SHAPE: memcpy(&heap->shape, event->tail.data, event->tail.size); break;
@@ -273,6 +283,7 @@ void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Eve
     case EVENT_FREED: fold_freed(heap, event->tail); break;
     case EVENT_ROOT: fold_root(heap, &event->root); break;
     case EVENT_LIMITS: heap->limits = event->limits; break;
+    case EVENT_CYCLE: fold_cycle(heap, &event->cycle, event->tail); break;
     case EVENT_TLAB: fold_tlab(heap, &event->tlab); break;
     case EVENT_CARDS: fold_cards(heap, &event->cards, event->tail); break;
     case EVENT_NATIVE_BLOCK: fold_native_block(heap, &event->native_block); break;

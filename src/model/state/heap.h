@@ -38,6 +38,7 @@ typedef struct {
     ObjectId next_object;           /* the number of the next object that the program allocates */
     GArray *roots;                  /* the RootEvents of what the VM itself holds, by index */
     LimitsEvent limits;
+    CycleEvent cycle;
     GArray *tlabs;          /* the TlabEvents of the threads that have one, in address order */
     GByteArray *cards;      /* Old's, from its bottom: 1 for a dirty one. Those beyond the last are clean. */
     GArray *native_blocks;  /* the NativeBlockEvents of those that have not been freed, oldest first */

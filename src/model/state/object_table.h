@@ -18,11 +18,12 @@ typedef struct {
     int32_t hash;   /* its identity hash; 0 until that has been asked for */
     Site site;
     uint8_t age;
-    uint8_t placement;     /* a Placement */
-    bool is_pooled : 1;    /* a String that is in the string pool */
-    bool is_inflated : 1;  /* see InflatedEvent */
-    bool is_abridged : 1;  /* see AllocateEvent */
-    bool is_freed : 1;     /* only between two steps, and among a space's `before` */
+    uint8_t placement;           /* a Placement */
+    bool is_pooled : 1;          /* a String that is in the string pool */
+    bool is_inflated : 1;        /* see InflatedEvent */
+    bool is_abridged : 1;        /* see AllocateEvent */
+    bool is_marked_by_cycle : 1; /* see CycleEvent */
+    bool is_freed : 1;           /* only between two steps, and among a space's `before` */
     bool is_marked : 1;    /* these four only during a collection; a young one marks what fits nowhere */
     bool is_forwarded : 1; /* it has been given a new address, and has not moved yet */
     bool is_adjusted : 1;

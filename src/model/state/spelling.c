@@ -276,7 +276,7 @@ char *spell_log_line(const CollectedEvent *collected) {
     Usage before = heap_usage_total(&collected->before), after = heap_usage_total(&collected->after);
     size_t unit = after.capacity >= 10 * MB ? MB : after.capacity >= 100 * KB ? KB : 1;
     int letter = unit == MB ? 'M' : unit == KB ? 'K' : 'B';
-    return g_strdup_printf("GC(%u) Pause %s (%s) %zu%c->%zu%c(%zu%c)", collection->number,
+    return g_strdup_printf("GC(%u) Pause %s (%s) %zu%c->%zu%c(%zu%c)", collection->id,
                            collection_kind_name(collection->kind), collection_cause_name(collection->cause),
                            (size_t)before.used / unit, letter, (size_t)after.used / unit, letter,
                            (size_t)after.capacity / unit, letter);

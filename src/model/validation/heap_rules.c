@@ -169,6 +169,12 @@ static bool tlab_is_sound(const Model *model, const TlabEvent *event) {
             lies_in(model, shape_find(&model->heap.shape, ROLE_EDEN), event->offset, event->size));
 }
 
+static bool cycle_is_sound(const Model *model, Bytes tail) {
+    for (size_t i = 0; i < tail.size / sizeof(ObjectId); i++)
+        if (!model_object(model, ((const ObjectId *)tail.data)[i])) return false;
+    return true;
+}
+
 static bool root_is_sound(Validator *validator, size_t index) {
     size_t count = validator->model->heap.roots->len;
     return index < count ||
@@ -194,6 +200,7 @@ bool heap_event_is_sound(Validator *validator, const Event *event) {
     case EVENT_TLAB: return tlab_is_sound(model, &event->tlab);
     case EVENT_ROOT: return root_is_sound(validator, event->root.index);
     case EVENT_NATIVE_BLOCK: return event->native_block.is_freed || model->heap.native_blocks->len < MOST_IDS;
+    case EVENT_CYCLE: return cycle_is_sound(model, event->tail);
     case EVENT_LIMITS: return true;
     default: return false;
     }

@@ -58,6 +58,7 @@ static bool can_move(const Model *model, ObjectId id, SpaceId to, uint64_t offse
 }
 
 static bool is_planned(const Model *model, GcPhase phase) {
+    if (!model->collecting.is_active) return model->heap.cycle.is_running && phase == GC_PHASE_MARK;
     return phase == GC_PHASE_REFERENCES || model->collecting.collection.phases & 1U << phase;
 }
 
@@ -94,15 +95,14 @@ bool step_is_sound(Validator *validator, const Event *event) {
     const Model *model = validator->model;
     const ModelThread *thread = model_thread(model, event->step.thread);
     if (!thread || !model->heap.shape.space_count) return false;
-    return model->collecting.is_active ? collector_step_is_sound(model, event)
-                                       : program_step_is_sound(validator, model_top_frame(thread), event);
+    bool may_be_concurrent =
+        event->type == EVENT_GC_PHASE || event->type == EVENT_GC_MARK || event->type == EVENT_GC_SUMMARISED;
+    return model->collecting.is_active || may_be_concurrent
+               ? collector_step_is_sound(model, event)
+               : program_step_is_sound(validator, model_top_frame(thread), event);
 }
 
-/* ---- Threads and frames ---- */
-
-/* Threads and frames. A frame is held against the same data flow by which the VM has described it. */
-
-/* ---- Frames and their code ---- */
+/* ---- Frames, which are held against the same data flow by which the VM has described them ---- */
 
 /* The states at an instruction; NULL if there is none at that pc, or the code is not sound. */
 static const FlowState *flow_at(Validator *validator, const ModelMethod *method, const ClassFile *file,

@@ -76,13 +76,19 @@ static void edit(HeapForm *form, uint32_t key) {
     form->is_being_typed = true;
 }
 
+static void move_choice(HeapForm *form, int direction) {
+    do form->chosen = (form->chosen + SETTING_COUNT + direction) % SETTING_COUNT;
+    while (!heap_form_offers(form, form->chosen));
+    form->is_being_typed = false;
+}
+
 Action heap_form_press(HeapForm *form, uint32_t key) {
     switch (key) {
     case KEY_ENTER: return (Action){.kind = ACTION_APPLY_FORM};
     case KEY_CONTROL | 'c': return (Action){.kind = ACTION_COPY_COMMAND};
-    case KEY_UP: heap_form_adjust(form, (form->chosen + SETTING_COUNT - 1) % SETTING_COUNT, 0); break;
+    case KEY_UP: move_choice(form, -1); break;
     case KEY_TAB:
-    case KEY_DOWN: heap_form_adjust(form, (form->chosen + 1) % SETTING_COUNT, 0); break;
+    case KEY_DOWN: move_choice(form, 1); break;
     case '-':
     case KEY_LEFT: heap_form_adjust(form, form->chosen, -1); break;
     case '+':

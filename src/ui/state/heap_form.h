@@ -46,6 +46,12 @@ typedef struct {
     bool is_scale_model;
 } HeapForm;
 
+/* A heap without generations has none of their settings. */
+static inline bool heap_form_offers(const HeapForm *form, Setting setting) {
+    return setting < SETTING_YOUNG_SIZE || setting > SETTING_PRETENURE_SIZE ||
+           shape_has(&form->shape, ROLE_OLD);
+}
+
 void heap_form_clear(HeapForm *form);
 
 /* Chooses a setting, and moves its value a notch up (1), a notch down (-1) or not at all. */

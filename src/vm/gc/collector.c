@@ -88,7 +88,7 @@ static void check_heap(Vm *vm, const Collection *collection, const char *when) {
     if (!HEAP_CHECKS || (collection->cause == CAUSE_STRESS && !is_due && collection->number % STRESS_STRIDE))
         return;
     char *problem = heap_check(vm, is_due || collection->kind == COLLECTION_FULL);
-    if (problem) g_error("%s GC(%u), %s", when, collection->number, problem);
+    if (problem) g_error("%s GC(%u), %s", when, collection->id, problem);
 }
 
 void pause_begin(Safepoint *safepoint, Collection collection) {
@@ -96,6 +96,7 @@ void pause_begin(Safepoint *safepoint, Collection collection) {
     Heap *heap = &vm->heap;
     bool follows_failure = safepoint->pause.has_failed; /* which leaves objects forwarded */
     collection.number = heap->collection_count;
+    collection.id = heap->pause_id = safepoint->is_of_cycle ? heap->cycle.id : heap->next_id++;
     collection.cause = safepoint->cause;
     collection.requested = safepoint->size;
     safepoint->pause = (CollectedEvent){
@@ -128,6 +129,26 @@ void pause_end(Safepoint *safepoint, PauseSequel sequel) {
     safepoint->runs_on = sequel == THEN_RUN_ON;
     management_note_pause(vm, pause, &safepoint->metaspace_before, gc_log_end(vm, safepoint, sequel));
     steps_end_pause(safepoint->thread, pause);
+}
+
+/* ---- Concurrent cycles ---- */
+
+void cycle_begin(Thread *thread) {
+    Heap *heap = &thread->vm->heap;
+    heap->cycle = (CycleEvent){heap->next_id++, .is_running = true};
+    if (thread->vm->tracer.is_on) trace_cycle(thread->vm, 0);
+    step_take_phase(thread, GC_PHASE_MARK);
+}
+
+void cycle_announce_mark(Thread *thread, const Object *object, const Object *holder) {
+    GcMarkEvent mark = {.object = object->number, .referrer = holder ? holder->number : 0};
+    if (!object_is_runtime(object)) summary_take_step(thread, (Event){EVENT_GC_MARK, .gc_mark = mark});
+    if (thread->vm->tracer.is_on) trace_cycle(thread->vm, object->number);
+}
+
+void cycle_end(Vm *vm) {
+    vm->heap.cycle.is_running = false;
+    if (vm->tracer.is_on) trace_cycle(vm, 0);
 }
 
 /* ---- Copying ---- */

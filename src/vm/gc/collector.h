@@ -27,6 +27,7 @@ struct Collector {
     void (*collect)(Thread *thread, CollectionCause cause, size_t size);
 
     /* The rest may be NULL. */
+    bool (*is_marked)(const Vm *vm, Ref object); /* by the concurrent cycle */
     void (*add_limits)(const Vm *vm, LimitsEvent *limits);
     void (*log_warnings)(Vm *vm);
     void (*log_change)(Vm *vm, const HeapUsage *before, const HeapUsage *after);

@@ -12,7 +12,7 @@
 enum { NANOSECONDS_PER_PAUSE = 100000, NANOSECONDS_PER_STEP = 20 };
 
 uint32_t gc_log_number(const Vm *vm) {
-    return vm->heap.collection_count - 1;
+    return vm->heap.pause_id;
 }
 
 int64_t gc_log_time_since(const Vm *vm, uint64_t step) {

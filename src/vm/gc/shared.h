@@ -12,6 +12,7 @@ typedef struct {
     Thread *thread;
     CollectionCause cause;
     size_t size;          /* of the allocation that failed */
+    bool is_of_cycle;     /* its pauses belong to the concurrent cycle */
     CollectedEvent pause; /* the running one, or the last */
     bool runs_on;         /* that one logs no spaces, and the next logs the change over both, from these: */
     HeapUsage before;
@@ -20,10 +21,16 @@ typedef struct {
 
 typedef enum { THEN_RESUME, THEN_RUN_ON, THEN_LAST_RESORT } PauseSequel;
 
-/* All that a collector does to the heap lies between these two. The first fills in the collection's number,
- * its cause and what was requested. */
+/* Objects move and die only between these two. The first fills in the collection's numbers, its cause and
+ * what was requested. */
 void pause_begin(Safepoint *safepoint, Collection collection);
 void pause_end(Safepoint *safepoint, PauseSequel sequel);
+
+/* A concurrent cycle: see CycleEvent. It keeps its own marks, and tells of each that it is about to set.
+ * `holder` is the object through which that one was reached, or NULL for a root. */
+void cycle_begin(Thread *thread);
+void cycle_announce_mark(Thread *thread, const Object *object, const Object *holder);
+void cycle_end(Vm *vm);
 
 /* Copies an object to the top of a space that has room for it, and leaves a forwarding pointer behind. */
 static ALWAYS_INLINE Ref gc_copy(Vm *vm, Object *object, size_t size, Space *space, uint32_t age,
@@ -38,7 +45,7 @@ static ALWAYS_INLINE Ref gc_copy(Vm *vm, Object *object, size_t size, Space *spa
     return object->forward;
 }
 
-/* The step before that. `holder` is the object through which it was reached, or NULL for a root. */
+/* The step before that. */
 void gc_announce_copy(Thread *thread, const Object *object, const Object *holder, const uint8_t *target,
                       uint32_t age, Placement placement);
 

@@ -1,13 +1,9 @@
 #include "vm/heap/access.h"
 
-static void carry_out(Vm *vm, const Store *store) {
+void access_store_watched(Vm *vm, const Store *store) {
     if (vm->heap.store_hook) vm->heap.store_hook(vm, store);
     if (store->size) memmove(object_address(vm, store->object, store->offset), store->new_value, store->size);
     object_written(vm, store->object, store->offset, store->size);
-}
-
-void access_store_watched(Vm *vm, const Store *store) {
-    carry_out(vm, store);
 }
 
 void access_store_in(Vm *vm, Ref object, size_t offset, char type, Slot value, bool is_volatile) {
@@ -17,7 +13,7 @@ void access_store_in(Vm *vm, Ref object, size_t offset, char type, Slot value, b
 }
 
 void array_fill(Vm *vm, Ref array, size_t start, Bytes bytes) {
-    carry_out(vm, &(Store){array, ARRAY_HEADER_SIZE + start, bytes.size, .new_value = bytes.data});
+    access_store_watched(vm, &(Store){array, ARRAY_HEADER_SIZE + start, bytes.size, .new_value = bytes.data});
 }
 
 void object_copy(Vm *vm, Ref from, size_t from_offset, Ref to, size_t to_offset, size_t size) {
@@ -25,7 +21,8 @@ void object_copy(Vm *vm, Ref from, size_t from_offset, Ref to, size_t to_offset,
     char element = class_of(vm, to)->element;
     if (element == 'L') card_table_set_range(&vm->heap.cards, target, target + size, true);
     if (!element) card_table_dirty(&vm->heap.cards, object_at(vm, to));
-    carry_out(vm, &(Store){to, to_offset, size, .new_value = object_address(vm, from, from_offset)});
+    access_store_watched(vm,
+                         &(Store){to, to_offset, size, .new_value = object_address(vm, from, from_offset)});
 }
 
 /* ---- The card table ---- */

@@ -16,8 +16,8 @@ typedef enum {
 struct Store {
     Ref object;
     size_t offset, size;
-    const void *new_value;
-    char type; /* 0 for a range of fields or elements */
+    const void *new_value; /* NULL if it is not known in advance */
+    char type;             /* 0 for a range of fields or elements */
     bool is_volatile;
 };
 
@@ -124,7 +124,11 @@ void array_fill(Vm *vm, Ref array, size_t start, Bytes bytes);
 /* Copies bytes that may hold references. The ranges may overlap. */
 void object_copy(Vm *vm, Ref from, size_t from_offset, Ref to, size_t to_offset, size_t size);
 
-/* For C code, such as zlib, that has put numbers straight into an object. Only the tracer hears of it. */
+/* C code that puts numbers straight into an object, such as zlib, calls these before and after. */
+static inline void object_will_be_written(Vm *vm, Ref object, size_t offset, size_t most_size) {
+    if (vm->heap.store_hook) vm->heap.store_hook(vm, &(Store){object, offset, most_size, .new_value = NULL});
+}
+
 static inline void object_written(Vm *vm, Ref object, size_t offset, size_t size) {
     if (vm->heap.store_watchers & WATCHER_TRACER) tracer_hear_write(vm, object, offset, size);
 }

@@ -94,7 +94,9 @@ typedef struct {
     GQueue reference_handlers;
     Ref boot_ballast;
 
-    uint32_t collection_count;
+    uint32_t collection_count;  /* of pauses */
+    uint32_t pause_id, next_id; /* the n of GC(n) */
+    CycleEvent cycle;
     uint64_t folded_from; /* from this step on, the pause in progress takes none for its objects */
     Average allocating_threads;
     bool uses_tlabs;

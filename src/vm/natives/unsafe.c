@@ -21,6 +21,12 @@ static Slot load(const NativeCall *call, char type) {
                   : value_load(address_of(call, 1), type);
 }
 
+static uint8_t *address_to_write(const NativeCall *call, int slot, size_t size) {
+    if (call->args[slot].ref)
+        object_will_be_written(call->vm, call->args[slot].ref, call->args[slot + 1].bits, size);
+    return address_of(call, slot);
+}
+
 static void note_written(const NativeCall *call, int slot, size_t size) {
     if (call->args[slot].ref) object_written(call->vm, call->args[slot].ref, call->args[slot + 1].bits, size);
 }
@@ -117,7 +123,7 @@ static bool reallocate_memory(NativeCall *call) {
 
 static bool set_memory(NativeCall *call) {
     if (!guard(call, 1, call->args[4].bits, ACCESS_WRITE)) return false;
-    memset(address_of(call, 1), call->args[6].i, call->args[4].bits);
+    memset(address_to_write(call, 1, call->args[4].bits), call->args[6].i, call->args[4].bits);
     note_written(call, 1, call->args[4].bits);
     scheduler_charge_work(call->thread, WORK_COPY, call->args[4].bits);
     return true;
@@ -127,7 +133,7 @@ static bool set_memory(NativeCall *call) {
 static bool copy_elements(NativeCall *call, size_t element) {
     uint64_t size = call->args[7].bits;
     if (!guard(call, 1, size, ACCESS_READ) || !guard(call, 4, size, ACCESS_WRITE)) return false;
-    uint8_t *target = memmove(address_of(call, 4), address_of(call, 1), size);
+    uint8_t *target = memmove(address_to_write(call, 4, size), address_of(call, 1), size);
     for (size_t start = 0; element > 1 && start < size; start += element) {
         for (size_t low = start, high = start + element - 1; low < high; low++, high--) {
             uint8_t byte = target[low];

@@ -30,6 +30,7 @@ static Region aim(const NativeCall *call, z_stream *stream) {
     bool reads_array = *parameters == '[',
          writes_array = parameters[strlen(reads_array ? "[BII" : "JI")] == '[';
     Region input = region_at(call, 3, reads_array), output = region_at(call, 6, writes_array);
+    if (output.array) object_will_be_written(call->vm, output.array, output.offset, output.size);
     stream->next_in = input.data;
     stream->avail_in = input.size;
     stream->next_out = output.data;

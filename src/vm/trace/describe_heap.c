@@ -90,10 +90,17 @@ static size_t header_size(const Vm *vm, Ref ref) {
     return class_of(vm, ref)->element ? ARRAY_HEADER_SIZE : OBJECT_HEADER_SIZE;
 }
 
+void trace_cycle(Vm *vm, ObjectId marked) {
+    if (marked && !is_hidden(vm, marked)) tail_add(vm, &marked, sizeof marked);
+    describe_send(vm, (Event){EVENT_CYCLE, .cycle = vm->heap.cycle});
+}
+
 void describe_object(Vm *vm, Ref ref) {
     size_t size = object_size(vm, object_at(vm, ref)), header = header_size(vm, ref);
     describe_allocation(vm, ref, size);
     describe_contents(vm, ref, header, size - header, true);
+    if (vm->heap.cycle.is_running && vm->heap.collector->is_marked(vm, ref))
+        trace_cycle(vm, object_number(vm, ref));
 }
 
 void describe_revealed(Vm *vm, Ref ref) {
@@ -268,6 +275,7 @@ void describe_heap(Vm *vm) {
     for (uint32_t index = 0; index < vm->heap.roots->len; index++) trace_root(vm, index);
     g_byte_array_set_size(vm->tracer.cards_told, 0);
     describe_collector(vm);
+    if (vm->heap.cycle.is_running) trace_cycle(vm, 0);
     trace_pooled(vm, 0);
     describe_native_blocks(vm);
 }

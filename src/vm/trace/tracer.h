@@ -109,6 +109,7 @@ void trace_code_cache(Vm *vm);
 void trace_allocate(Vm *vm, Ref ref, size_t size);
 void trace_write(Vm *vm, Ref ref, size_t offset, size_t size);
 void trace_hashed(Vm *vm, Ref ref);
+void trace_cycle(Vm *vm, ObjectId marked); /* or 0 */
 void trace_moved(Vm *vm, Ref ref);
 void trace_freed(Vm *vm, const Space *space); /* all that is neither marked nor forwarded */
 void trace_root(Vm *vm, uint32_t index);

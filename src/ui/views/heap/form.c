@@ -128,9 +128,11 @@ static void draw_form_buttons(Scene *scene, Rect row, const HeapForm *form) {
 void heap_form_overlay(Scene *scene, Rect window) {
     const HeapForm *form = &scene->view->heap_form;
     float fixed = TITLE_HEIGHT + REGIONS_HEIGHT + COMMAND_HEIGHT + BUTTONS_HEIGHT + 2 * PADDING;
-    float row_height = MIN(ROW_HEIGHT, (window.height - 16 - fixed) / SETTING_COUNT);
-    Rect rect =
-        rect_around(rect_center(window), MIN(WIDTH, window.width - 24), fixed + row_height * SETTING_COUNT);
+    float rows = 0;
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+        rows += heap_form_offers(form, setting) ? 1 : 0;
+    float row_height = MIN(ROW_HEIGHT, (window.height - 16 - fixed) / rows);
+    Rect rect = rect_around(rect_center(window), MIN(WIDTH, window.width - 24), fixed + row_height * rows);
     begin_dialog(scene, "heap form", rect, window);
     scene_on_click(scene, rect, (Action){.kind = ACTION_NONE});
     Rect rest = rect_inset(rect, 18, PADDING), title = cut_top(&rest, TITLE_HEIGHT);
@@ -139,7 +141,7 @@ void heap_form_overlay(Scene *scene, Rect window) {
     put_note(scene, title, sans(13), scene->theme->muted,
              _("Use the arrow keys, or type a value. Backspace restores the default."));
     for (Setting setting = 0; setting < SETTING_COUNT; setting++)
-        draw_setting(scene, cut_top(&rest, row_height), form, setting);
+        if (heap_form_offers(form, setting)) draw_setting(scene, cut_top(&rest, row_height), form, setting);
     draw_form_buttons(scene, cut_bottom(&rest, BUTTONS_HEIGHT), form);
     draw_outcome(scene, rest, form);
     draw_end(scene->list);

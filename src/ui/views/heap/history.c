@@ -115,7 +115,7 @@ static void draw_labels(const Chart *chart, const GArray *teeth, Rect axis) {
         const Tooth *tooth = &g_array_index(teeth, Tooth, i);
         if (!tooth->collection) continue;
         bool is_full = tooth->collection->kind == COLLECTION_FULL;
-        const char *text = format(scene, is_full ? _("full GC(%u)") : "GC(%u)", tooth->collection->number);
+        const char *text = format(scene, is_full ? _("full GC(%u)") : "GC(%u)", tooth->collection->id);
         Font font = (is_full ? bold : medium)(11.5F);
         float width = measure(scene, font, text) + 1;
         Rect rect = {clamp(x_of(chart, tooth->end) - width / 2, axis.x, rect_right(axis) - width), axis.y,
@@ -195,7 +195,7 @@ void gc_log_panel(Scene *scene, Rect area) {
         const char *line = keep(scene, spell_log_line(collected));
         /* Where the line is too long, its cause matters less than its figures. */
         if (measure(scene, font, line) > inside.width - 4)
-            line = format(scene, "GC(%u) %s …%s", collected->collection.number,
+            line = format(scene, "GC(%u) %s …%s", collected->collection.id,
                           collection_kind_name(collected->collection.kind), strrchr(line, ' '));
         Rect row = rect_inset(row_at(content, LOG_ROW_HEIGHT, i), 2, 0);
         put_text(scene, row, ALIGN_LEFT, font,
