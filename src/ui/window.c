@@ -1,14 +1,13 @@
 #include "ui/window.h"
 
 #include "ui/lesson/slide.h"
-#include "ui/panels/header.h"
+#include "ui/pages/page_parts.h"
 #include "ui/panels/why/why.h"
 #include "ui/views/heap/heap_view.h"
 
 /* While the VM runs untraced, the panels show a state that is long past. */
 static void draw_veil(Scene *scene, Rect area) {
-    scene->list->layer = LAYER_FLYING;
-    draw_begin(scene->list, (Group){.key = key_of("veil", 0), .rect = area});
+    draw_begin(scene->list, (Group){.key = key_of("veil", 0), .rect = area, .layer = LAYER_FLYING});
     draw_box(scene->list, area, filled(color_fade(scene->theme->background, 0.7F), 0));
     draw_end(scene->list);
 }
@@ -61,12 +60,8 @@ static void draw_overlays(Scene *scene, Rect bounds) {
 
 Picture *picture_new(const Subject *subject, const View *view, const Theme *theme, const Ruler *ruler,
                      Rect bounds) {
-    Picture *picture = g_new0(Picture, 1);
-    picture->list = draw_list_new(bounds);
-    picture->zones = g_array_new(false, false, sizeof(Zone));
-    picture->second_zones = g_array_new(false, false, sizeof(Zone));
-    Scene scene;
-    scene_init(&scene, picture, subject, view, theme, ruler);
+    Scene scene = page_begin(view, theme, ruler, bounds);
+    scene_init(&scene, scene.picture, subject, view, theme, ruler);
 
     draw_box(scene.list, bounds, (Style){.fill = theme->background});
     if (view->slide) {
@@ -79,5 +74,5 @@ Picture *picture_new(const Subject *subject, const View *view, const Theme *them
     if (view->pointer.has_rested && !view->shows_keys && view->recording.state != RECORDING_CHOOSING)
         help_overlay(&scene, bounds);
     scene_clear(&scene);
-    return picture;
+    return scene.picture;
 }

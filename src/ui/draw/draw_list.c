@@ -41,12 +41,14 @@ bool draw_list_looks_alike(const DrawList *list, const DrawList *other) {
 
 void draw_begin(DrawList *list, Group group) {
     group.parent = list->group;
-    group.layer = list->layer;
+    group.outer_layer = list->layer;
+    list->layer = group.layer = MAX(group.layer, list->layer);
     list->group = list->groups->len;
     g_array_append_val(list->groups, group);
 }
 
 void draw_end(DrawList *list) {
+    list->layer = draw_list_group(list, list->group)->outer_layer;
     list->group = draw_list_group(list, list->group)->parent;
 }
 

@@ -61,9 +61,10 @@ typedef struct {
         bends[2]; /* if its way to the next picture is a cubic curve: how far the controls lie off the line */
     bool lingers; /* if the next picture lacks it, it stays until all else has arrived */
     const char *value; /* what it holds, for a travel that ends here */
+    Layer layer;       /* lifts its items above what surrounds it */
     /* Filled in by draw_begin: */
     uint32_t parent; /* group 0 is the whole picture */
-    Layer layer;
+    Layer outer_layer;
 } Group;
 
 /* During the next step, a value goes from one group of this picture to one of the next. */

@@ -74,6 +74,14 @@ static inline bool rect_overlaps(Rect a, Rect b) {
     return !rect_is_empty(rect_intersect(a, b));
 }
 
+static inline Position position_scale(Position position, float factor) {
+    return (Position){position.x * factor, position.y * factor};
+}
+
+static inline Rect rect_scale(Rect rect, float factor) {
+    return (Rect){rect.x * factor, rect.y * factor, rect.width * factor, rect.height * factor};
+}
+
 static inline Rect rect_mix(Rect from, Rect to, float amount) {
     return (Rect){mix(from.x, to.x, amount), mix(from.y, to.y, amount), mix(from.width, to.width, amount),
                   mix(from.height, to.height, amount)};

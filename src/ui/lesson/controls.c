@@ -96,7 +96,7 @@ static void draw_names(const Slide *slide, Scene *scene, Rect row) {
     cut_left(&row, 10);
     const char *flags = scene->subject->flags;
     if (slide->kind == SLIDE_STOP && row.width > 90)
-        put_text(scene, row, ALIGN_LEFT, fitting(scene, mono(14), 11, flags, row.width), theme->muted, flags);
+        put_fitted(scene, row, ALIGN_LEFT, mono(14), 11, theme->muted, flags);
 }
 
 void controls_draw(const Slide *slide, Scene *scene, Rect bar) {

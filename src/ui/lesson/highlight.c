@@ -10,6 +10,16 @@
 
 enum { MOST_NUMBER = UINT16_MAX };
 
+typedef enum { TAKES_NOTHING, TAKES_NAME, TAKES_NUMBERS } Argument;
+
+struct HighlightKind {
+    const char *word;
+    Argument argument;
+    Rect (*find)(Scene *scene, const Highlight *highlight);
+    const char *group; /* with the next, the key that find_group looks for */
+    uint64_t number;
+};
+
 /* ---- Finding the place ---- */
 
 /* Only what can be seen counts: a row may have scrolled half out of its pane. */
@@ -107,19 +117,11 @@ static Rect find_landmark(Scene *scene, const Highlight *highlight) {
     return rect_of(scene, landmark_key(highlight->name));
 }
 
-static Rect find_group(Scene *scene, const Highlight *highlight);
+static Rect find_group(Scene *scene, const Highlight *highlight) {
+    return rect_of(scene, key_of(highlight->kind->group, highlight->kind->number));
+}
 
 /* ---- The kinds ---- */
-
-typedef enum { TAKES_NOTHING, TAKES_NAME, TAKES_NUMBERS } Argument;
-
-struct HighlightKind {
-    const char *word;
-    Argument argument;
-    Rect (*find)(Scene *scene, const Highlight *highlight);
-    const char *group; /* with the next, the key that find_group looks for */
-    uint64_t number;
-};
 
 static const HighlightKind kinds[] = {
     {"line", TAKES_NUMBERS, .find = find_lines},
@@ -161,10 +163,6 @@ static const HighlightKind kinds[] = {
 };
 
 static const HighlightKind whole_panel = {.find = find_landmark};
-
-static Rect find_group(Scene *scene, const Highlight *highlight) {
-    return rect_of(scene, key_of(highlight->kind->group, highlight->kind->number));
-}
 
 /* ---- Parsing ---- */
 

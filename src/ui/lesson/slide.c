@@ -16,6 +16,8 @@ static float proportion(Rect window) {
 
 /* ---- Prose ---- */
 
+/* What stands between backticks is code, and is set in the colour of the program. */
+
 #define LINE_SPACING 1.32F
 #define SHORT_LINE 0.14F /* of the width */
 
@@ -170,28 +172,20 @@ static float enlargement_for(const Arrangement *arrangement, Rect area) {
     return arrangement->zoom > 0 ? factor * arrangement->zoom : factor;
 }
 
-static Position position_times(Position position, float factor) {
-    return (Position){position.x * factor, position.y * factor};
-}
-
-static Rect rect_times(Rect rect, float factor) {
-    return (Rect){rect.x * factor, rect.y * factor, rect.width * factor, rect.height * factor};
-}
-
 static void enlarge_item(Item *item, float factor) {
-    item->rect = rect_times(item->rect, factor);
-    item->clip = rect_times(item->clip, factor);
+    item->rect = rect_scale(item->rect, factor);
+    item->clip = rect_scale(item->clip, factor);
     item->font.size *= factor;
     item->style.radius *= factor;
     item->style.stroke_width *= factor;
-    for (size_t i = 0; i < item->point_count; i++) item->points[i] = position_times(item->points[i], factor);
+    for (size_t i = 0; i < item->point_count; i++) item->points[i] = position_scale(item->points[i], factor);
 }
 
 static void enlarge_group(Group *group, float factor) {
-    group->rect = rect_times(group->rect, factor);
-    group->entrance = position_times(group->entrance, factor);
+    group->rect = rect_scale(group->rect, factor);
+    group->entrance = position_scale(group->entrance, factor);
     for (size_t i = 0; i < G_N_ELEMENTS(group->bends); i++)
-        group->bends[i] = position_times(group->bends[i], factor);
+        group->bends[i] = position_scale(group->bends[i], factor);
 }
 
 static void remove_button(DrawList *list, Action action) {
@@ -205,7 +199,7 @@ static void remove_button(DrawList *list, Action action) {
 static void enlarge_zones(Picture *picture, size_t first, float factor) {
     for (size_t i = picture->zones->len; i-- > first;) {
         Zone *zone = &g_array_index(picture->zones, Zone, i);
-        zone->rect = rect_times(zone->rect, factor);
+        zone->rect = rect_scale(zone->rect, factor);
         if (zone->action.kind == ACTION_ENLARGE) continue;
         remove_button(picture->list, zone->action);
         g_array_remove_index(picture->zones, (guint)i);
@@ -222,10 +216,10 @@ static void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect 
     Rect window = list->clip;
     const View *view = scene->view;
     View smaller = *view;
-    smaller.pointer.position = position_times(view->pointer.position, 1 / factor);
+    smaller.pointer.position = position_scale(view->pointer.position, 1 / factor);
     scene->view = &smaller;
-    list->clip = draw_list_group(list, 0)->rect = rect_times(window, 1 / factor);
-    draw_columns(arrangement, scene, rect_times(area, 1 / factor));
+    list->clip = draw_list_group(list, 0)->rect = rect_scale(window, 1 / factor);
+    draw_columns(arrangement, scene, rect_scale(area, 1 / factor));
     scene->view = view;
     list->clip = window;
 
@@ -365,8 +359,7 @@ static void draw_side_label(const Slide *slide, Scene *scene, Rect row) {
     const char *text = slide->side == SIDE_OWN ? _("First run")
                                                : format(scene, _("Second run, with %s"), slide->versus_flags);
     draw_box(scene->list, row, filled(tone.ink, 8));
-    put_text(scene, rect_inset(row, 8, 0), ALIGN_CENTER, fitting(scene, bold(19), 11, text, row.width - 16),
-             scene->theme->on_accent, text);
+    put_fitted(scene, rect_inset(row, 8, 0), ALIGN_CENTER, bold(19), 11, scene->theme->on_accent, text);
 }
 
 static void draw_panels(const Slide *slide, Scene *scene, Rect area) {

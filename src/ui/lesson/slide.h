@@ -34,8 +34,6 @@ typedef enum {
 /* A lesson may show a second run of its program beside the first, with more flags. */
 typedef enum { SIDE_OWN, SIDE_VERSUS, SIDE_COUNT } Side;
 
-typedef struct Slide Slide;
-
 /* Text that it does not have is NULL. In a caption, backticks mark code. */
 struct Slide {
     SlideKind kind;
@@ -65,7 +63,3 @@ struct Slide {
 };
 
 void slide_draw(const Slide *slide, Scene *scene, Rect bounds);
-
-/* ---- Prose ---- */
-
-/* A lesson's own text. What stands between backticks is code, and is set in the colour of the program. */

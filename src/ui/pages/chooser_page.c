@@ -46,13 +46,10 @@ static void draw_field(Scene *scene, Rect area) {
 static void draw_rows(Scene *scene, Rect area, const ChooserPage *page) {
     const Theme *theme = scene->theme;
     size_t count = page->rows->len;
-    Rect content = scroll_begin(scene, area,
-                                (Scrolling){PANE_PAGE, (float)count * ROW_HEIGHT, ROW_HEIGHT,
-                                            .focus = row_span(ROW_HEIGHT, page->chosen)});
-    RowRange range = rows_in_sight(scene, content, ROW_HEIGHT, count);
+    RowRange range = rows_begin(scene, area, PANE_PAGE, ROW_HEIGHT, count, page->chosen);
     for (size_t i = range.first; i < range.end; i++) {
         const FileRow *file = &g_array_index(page->rows, FileRow, i);
-        Rect row = draw_choice_row(scene, row_at(content, ROW_HEIGHT, i), i == page->chosen,
+        Rect row = draw_choice_row(scene, row_at(range.content, ROW_HEIGHT, i), i == page->chosen,
                                    page_action(CHOOSER_ROW, i));
         draw_icon(scene, cut_left(&row, 20), !file->kind);
         cut_left(&row, 10);

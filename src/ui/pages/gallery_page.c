@@ -43,8 +43,7 @@ static void draw_card_text(Scene *scene, Rect rest, const GalleryEntry *entry, s
     put_text(scene, row, ALIGN_LEFT, medium(12.5F), theme->accent.ink,
              entry->kind == ENTRY_LESSON ? format(scene, "%zu · %s", number, entry->chapter)
                                          : entry->chapter);
-    put_text(scene, cut_top(&rest, 28), ALIGN_LEFT, fitting(scene, bold(17), 13, entry->title, rest.width),
-             theme->text, entry->title);
+    put_fitted(scene, cut_top(&rest, 28), ALIGN_LEFT, bold(17), 13, theme->text, entry->title);
     Font font = fitting_paragraph(scene, sans(14), 12, entry->summary, rest);
     rest.height = MIN(rest.height, paragraph_height(scene, font, entry->summary, rest.width) + 2);
     put_paragraph(scene, rest, ALIGN_LEFT, font, theme->muted, entry->summary);
@@ -190,8 +189,8 @@ static void draw_contents(Scene *scene, Rect rest, const GalleryPage *page) {
         if (!starts_chapter(page, i)) continue;
         const char *name = page->entries[i].kind == ENTRY_DEMO ? _("Demos") : page->entries[i].chapter;
         Rect row = draw_choice_row(scene, cut_top(&rest, height), i == current, page_action(GALLERY_SHOW, i));
-        put_text(scene, row, ALIGN_LEFT, fitting(scene, medium(14), 12, name, row.width),
-                 i == current ? scene->theme->accent.ink : scene->theme->text, name);
+        put_fitted(scene, row, ALIGN_LEFT, medium(14), 12,
+                   i == current ? scene->theme->accent.ink : scene->theme->text, name);
     }
 }
 

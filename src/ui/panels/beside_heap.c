@@ -1,6 +1,5 @@
 /* What lies beside the heap and depends on its collector: the string pool, direct buffers' native memory, and
  * metaspace. Each is a list, and the last two have a bar against their limit. */
-#include "model/state/library.h"
 #include "ui/panels/panels.h"
 #include "ui/widgets/value_cell.h"
 
@@ -14,17 +13,15 @@ static float list_height(size_t rows, float above) {
 }
 
 /* Row number `focus` is kept in sight. Close it with scroll_end. */
-static Rect begin_list(Scene *scene, Rect area, Pane pane, size_t rows, size_t focus) {
-    return rect_inset(
-        scroll_begin(scene, area,
-                     (Scrolling){pane, (float)rows * ROW_HEIGHT, ROW_HEIGHT, row_span(ROW_HEIGHT, focus), 0}),
-        2, 0);
+static RowRange begin_list(Scene *scene, Rect area, Pane pane, size_t count, size_t focus) {
+    RowRange rows = rows_begin(scene, area, pane, ROW_HEIGHT, count, focus);
+    rows.content = rect_inset(rows.content, 2, 0);
+    return rows;
 }
 
 static void draw_gauge(Scene *scene, Rect area, const char *text, Usage usage, Tone tone) {
     area = rect_inset(area, 2, 0);
-    put_text(scene, cut_top(&area, 16), ALIGN_LEFT, fitting(scene, sans(12.5F), 10.5F, text, area.width),
-             scene->theme->muted, text);
+    put_fitted(scene, cut_top(&area, 16), ALIGN_LEFT, sans(12.5F), 10.5F, scene->theme->muted, text);
     cut_top(&area, 4);
     draw_usage_bar(scene, cut_top(&area, 6), usage, tone.ink, scene->theme->border);
 }
@@ -53,16 +50,15 @@ void string_pool_panel(Scene *scene, Rect area) {
         _("A table of one String for each text that has been a literal or been interned. The Strings "
           "themselves are ordinary objects in the heap, and the pool does not keep them alive."),
         format_count(scene, strings->len));
-    Rect content = begin_list(scene, inside, PANE_POOL, strings->len, MAX(strings->len, 1) - 1);
-    RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, strings->len);
+    RowRange rows = begin_list(scene, inside, PANE_POOL, strings->len, MAX(strings->len, 1) - 1);
     for (size_t i = rows.first; i < rows.end; i++) {
         const ModelObject *string = strings->pdata[i];
-        const char *text = keep(scene, library_summary(scene->model, string, SUMMARY_LENGTH));
-        Rect row = row_at(content, ROW_HEIGHT, i);
+        const char *text = format_summary(scene, string, SUMMARY_LENGTH);
+        Rect row = row_at(rows.content, ROW_HEIGHT, i);
         draw_begin(scene->list, (Group){.key = key_of("pooled", string->id), .rect = row});
         object_tooltip(scene, row, string);
         take_right(scene, &row, mono_bold(12.5F), object_tone(scene, string).ink,
-                   keep(scene, spell_object_id(string->id)));
+                   format_id(scene, string->id));
         bool is_dead = scene_reach(scene, string) == REACH_GARBAGE;
         put_text(scene, row, ALIGN_LEFT, mono(12.5F),
                  is_dead ? scene->theme->garbage.ink : scene->theme->text, text ? text : "");
@@ -92,8 +88,7 @@ static void draw_native_block(Scene *scene, Rect row, const NativeBlockEvent *bl
     const ModelObject *buffer = model_object(scene->model, block->buffer);
     bool is_alive = buffer ? scene_reach(scene, buffer) == REACH_STRONG : scene->model->heap.is_summarised;
     Tone tone = is_alive ? theme->runtime : theme->garbage;
-    const char *size = keep(scene, spell_size(block->size)),
-               *number = keep(scene, spell_object_id(block->buffer));
+    const char *size = format_size(scene, block->size), *number = format_id(scene, block->buffer);
     draw_begin(scene->list, (Group){.key = key_of("native block", block->buffer), .rect = row});
     if (buffer) object_tooltip(scene, row, buffer);
     Rect name = cut_left(&row, MAX(measure(scene, mono_bold(12.5F), number) + 6, 40)),
@@ -127,10 +122,10 @@ void direct_memory_panel(Scene *scene, Rect area) {
         panel_begin_noted(scene, area, "direct", _("Direct memory"), direct_memory_help(), _("native"));
     draw_gauge(scene, cut_top(&inside, GAUGE_HEIGHT), format_usage(scene, usage.used, usage.capacity), usage,
                scene->theme->runtime);
-    Rect content = begin_list(scene, inside, PANE_DIRECT, blocks->len, MAX(blocks->len, 1) - 1);
-    RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, blocks->len);
+    RowRange rows = begin_list(scene, inside, PANE_DIRECT, blocks->len, MAX(blocks->len, 1) - 1);
     for (size_t i = rows.first; i < rows.end; i++)
-        draw_native_block(scene, row_at(content, ROW_HEIGHT, i), &g_array_index(blocks, NativeBlockEvent, i));
+        draw_native_block(scene, row_at(rows.content, ROW_HEIGHT, i),
+                          &g_array_index(blocks, NativeBlockEvent, i));
     scroll_end(scene);
     draw_end(scene->list);
 }
@@ -143,8 +138,7 @@ void draw_direct_memory_box(Scene *scene, Rect box) {
     scene_help(scene, box, format(scene, "%s · %s", _("Direct memory"), note), direct_memory_help());
     Rect lines = rect_around(rect_center(box), box.width - 24, box.height >= 34 ? 32 : 16);
     put_text(scene, cut_top(&lines, 16), ALIGN_LEFT, bold(13), theme->runtime.ink, _("Direct memory"));
-    put_text(scene, lines, ALIGN_LEFT, fitting(scene, sans(12), 10.5F, note, lines.width), theme->muted,
-             note);
+    put_fitted(scene, lines, ALIGN_LEFT, sans(12), 10.5F, theme->muted, note);
 }
 
 /* ---- Metaspace ---- */
@@ -158,31 +152,35 @@ static GPtrArray *own_loaders(const Model *model) {
     return loaders;
 }
 
-static bool is_being_unloaded(const Scene *scene, const ModelLoader *loader) {
-    return model_is_at(scene->model, EVENT_GC_UNLOAD) && scene->model->current.gc_unload.loader == loader->id;
+bool loader_is_unloading(const Model *model, const ModelLoader *loader) {
+    return model_is_at(model, EVENT_GC_UNLOAD) && model->current.gc_unload.loader == loader->id;
+}
+
+bool loader_is_unreachable(const Scene *scene, const ModelLoader *loader) {
+    const ModelObject *object =
+        loader->kind == LOADER_CUSTOM ? model_object(scene->model, loader->object) : NULL;
+    return loader->kind == LOADER_CUSTOM && (!object || scene_reach(scene, object) == REACH_GARBAGE);
 }
 
 static void draw_loader_size(Scene *scene, Rect row, const ModelLoader *loader) {
     const Theme *theme = scene->theme;
-    const ModelObject *object =
-        loader->kind == LOADER_CUSTOM ? model_object(scene->model, loader->object) : NULL;
-    bool is_dead = loader->kind == LOADER_CUSTOM && (!object || scene_reach(scene, object) == REACH_GARBAGE);
-    Color ink = is_being_unloaded(scene, loader) ? theme->touch.ink
-                : is_dead                        ? theme->garbage.ink
-                                                 : theme->metaspace.ink;
+    bool is_dead = loader_is_unreachable(scene, loader);
+    Color ink = loader_is_unloading(scene->model, loader) ? theme->touch.ink
+                : is_dead                                 ? theme->garbage.ink
+                                                          : theme->metaspace.ink;
     const char *name = loader->kind != LOADER_CUSTOM
                            ? format(scene, _("%s loader"), loader->name)
-                           : format(scene, "%s %s", keep(scene, spell_object_id(loader->object)),
+                           : format(scene, "%s %s", format_id(scene, loader->object),
                                     keep(scene, model_short_name(loader->name)));
     draw_begin(scene->list, (Group){.key = key_of("loader size", loader->id), .rect = row});
-    if (is_being_unloaded(scene, loader))
+    if (loader_is_unloading(scene->model, loader))
         draw_box(scene->list, rect_inset(row, -3, 0), filled(theme->touch.wash, 5));
     scene_help(
         scene, row, keep(scene, spell_loader(loader)),
         is_dead
             ? _("Nothing leads to this loader any more, so a full collection unloads its classes.")
             : _("The classes of a loader stay for as long as it is reachable, and are unloaded together."));
-    take_right(scene, &row, sans(12.5F), theme->muted, keep(scene, spell_size(loader->metaspace_used)));
+    take_right(scene, &row, sans(12.5F), theme->muted, format_size(scene, loader->metaspace_used));
     put_text(scene, row, ALIGN_LEFT, medium(12.5F), ink, name);
     draw_end(scene->list);
 }
@@ -199,9 +197,9 @@ void metaspace_use_panel(Scene *scene, Rect area) {
         scene, area, "metaspace-use", _("Metaspace"),
         _("The native memory that holds the classes. It is committed in large pieces, and "
           "-XX:MaxMetaspaceSize limits what is committed. Only a full collection frees any of it."),
-        limit ? format(scene, _("limit %s"), keep(scene, spell_size(limit))) : _("no limit"));
-    const char *text = format(scene, _("%s used, %s committed"), keep(scene, spell_size(metaspace->used)),
-                              keep(scene, spell_size(metaspace->committed)));
+        limit ? format(scene, _("limit %s"), format_size(scene, limit)) : _("no limit"));
+    const char *text = format(scene, _("%s used, %s committed"), format_size(scene, metaspace->used),
+                              format_size(scene, metaspace->committed));
     if (measure(scene, sans(11.5F), text) > inside.width - 4)
         text = format_usage(scene, metaspace->used, metaspace->committed);
     draw_gauge(scene, cut_top(&inside, GAUGE_HEIGHT), text,
@@ -209,11 +207,10 @@ void metaspace_use_panel(Scene *scene, Rect area) {
                scene->theme->metaspace);
     g_autoptr(GPtrArray) loaders = own_loaders(scene->model);
     size_t focus = 0;
-    while (focus + 1 < loaders->len && !is_being_unloaded(scene, loaders->pdata[focus])) focus++;
-    Rect content = begin_list(scene, inside, PANE_LOADER_SIZES, loaders->len, focus);
-    RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, loaders->len);
+    while (focus + 1 < loaders->len && !loader_is_unloading(scene->model, loaders->pdata[focus])) focus++;
+    RowRange rows = begin_list(scene, inside, PANE_LOADER_SIZES, loaders->len, focus);
     for (size_t i = rows.first; i < rows.end; i++)
-        draw_loader_size(scene, row_at(content, ROW_HEIGHT, i), loaders->pdata[i]);
+        draw_loader_size(scene, row_at(rows.content, ROW_HEIGHT, i), loaders->pdata[i]);
     scroll_end(scene);
     draw_end(scene->list);
 }

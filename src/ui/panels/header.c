@@ -1,11 +1,7 @@
 /* The bar at the top. As the window narrows it gives up the buttons that are needed least: the list of keys
  * has a row to click for everything. */
-#include "ui/panels/header.h"
-
 #include "ui/panels/panels.h"
 #include "ui/state/file_format.h"
-
-/* ---- Recording ---- */
 
 #define PADDING 12.0F
 #define MENU_WIDTH 390.0F
@@ -13,7 +9,7 @@
 #define ROW_HEIGHT 32.0F
 #define NOTICE_WIDTH 480.0F
 
-/* ---- The button ---- */
+/* ---- The Record button ---- */
 
 static const char *button_label(Scene *scene) {
     const Recording *recording = &scene->view->recording;
@@ -110,7 +106,6 @@ static void draw_notice(Scene *scene, Rect window) {
 
 void record_overlay(Scene *scene, Rect window) {
     const Recording *recording = &scene->view->recording;
-    scene->list->layer = LAYER_OVERLAY;
     if (recording->state == RECORDING_CHOOSING)
         draw_menu(scene, window);
     else if (recording->notice)

@@ -36,10 +36,6 @@ static Location class_place(const ModelClass *class) {
     return (Location){.kind = LOCATION_CLASS, .class_id = class->id};
 }
 
-static Location static_place(const ModelField *field) {
-    return (Location){.kind = LOCATION_STATIC, .index = field->offset, .class_id = field->owner->id};
-}
-
 static bool has_card(const ModelClass *class) {
     return class->is_user && class->file;
 }
@@ -56,7 +52,8 @@ static float card_height(size_t static_rows) {
 }
 
 static bool matters(const Scene *scene, const ModelField *field) {
-    return scene_touches(scene, static_place(field)) || path_begins_at(scene, NULL, static_place(field));
+    Location place = location_of_field(0, field);
+    return scene_touches(scene, place) || path_begins_at(scene, NULL, place);
 }
 
 /* A folded static takes the last row if the step touches it, or the shown path begins there. */
@@ -70,11 +67,8 @@ static void draw_statics(Scene *scene, Rect *rest, const ModelClass *class, size
         scene_help(scene, row, name,
                    _("A static field exists once, for the whole class. The specification counts it to the "
                      "method area; HotSpot stores it in the class's Class object, on the heap."));
-        draw_field(scene, row, name,
-                   (Cell){.place = static_place(field),
-                          .value = model_static(scene->model, field),
-                          .is_minor = true},
-                   PADDING);
+        Cell cell = {location_of_field(0, field), model_static(scene->model, field), .is_minor = true};
+        draw_field(scene, row, name, cell, PADDING);
     }
 }
 
@@ -102,7 +96,7 @@ static void draw_class(const Layout *layout, Rect rect, const ModelClass *class)
     if (hidden)
         take_right(scene, &row, medium(12), theme->accent.ink, format(scene, _("+%zu static"), hidden));
     const char *name = class->short_name;
-    put_text(scene, row, ALIGN_LEFT, fitting(scene, mono_bold(13), 11, name, row.width), theme->text, name);
+    put_fitted(scene, row, ALIGN_LEFT, mono_bold(13), 11, theme->text, name);
     draw_statics(scene, &rest, class, rows);
     row = cut_top(&rest, FIELD_HEIGHT);
     scene_help(scene, row, _("Constant pool"), constant_pool_help());

@@ -36,7 +36,6 @@ void help_overlay(Scene *scene, Rect window) {
     if (width == 0) return;
 
     Rect rect = beside_pointer(scene->view->pointer.position, width + 2 * HELP_PADDING, height + 16, window);
-    scene->list->layer = LAYER_OVERLAY;
     begin_sheet(scene, "help", rect);
     Rect rest = rect_inset(rect, HELP_PADDING, 8);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
@@ -57,8 +56,7 @@ static void draw_key_row(Scene *scene, Rect row, ActionKind kind) {
     cut_left(&row, 8);
     draw_box(scene->list, cap, bordered(theme->inset, theme->border, 6));
     put_text(scene, cap, ALIGN_CENTER, medium(13), theme->text, _(info->key_names));
-    put_text(scene, row, ALIGN_LEFT, fitting(scene, sans(14.5F), 11.5F, _(info->help), row.width),
-             theme->text, _(info->help));
+    put_fitted(scene, row, ALIGN_LEFT, sans(14.5F), 11.5F, theme->text, _(info->help));
     draw_end(scene->list);
 }
 

@@ -20,6 +20,8 @@ void metaspace_panel(Scene *scene, Rect area);
 /* How much it takes of the column that it shares with the heap. */
 float metaspace_panel_height(Scene *scene, Rect column);
 const char *loader_help(LoaderKind kind);
+bool loader_is_unloading(const Model *model, const ModelLoader *loader);
+bool loader_is_unreachable(const Scene *scene, const ModelLoader *loader);
 
 /* Beside the heap. One whose height is 0 has nothing to say. */
 void string_pool_panel(Scene *scene, Rect area);
@@ -57,3 +59,4 @@ void help_overlay(Scene *scene, Rect window);
 void keys_overlay(Scene *scene, Rect window);
 void jump_overlay(Scene *scene, Rect window);
 void seek_overlay(Scene *scene, Rect window);
+void record_overlay(Scene *scene, Rect window); /* the Record button's menu or its notice, if there is one */

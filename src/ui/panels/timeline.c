@@ -1,85 +1,7 @@
-/* The panel around the track: the step, the speed, the breakpoints, and what the marks mean. */
+/* All that is known of the run as a track, with a mark for each class load, collection, exception and output;
+ * and the panel around it, with the step, the speed and the breakpoints. */
 #include "ui/panels/panels.h"
 #include "ui/widgets/breakpoints.h"
-
-/* The run with its marks, and a handle at the present step. It is centred in the area. */
-static void draw_track(Scene *scene, Rect area);
-
-static void draw_mark(Scene *scene, Position at, MarkKind kind);
-static const char *mark_name(MarkKind kind);
-
-static void take_speed(Scene *scene, Rect *row) {
-    double speed = scene->view->transport.speed;
-    Rect room = rect_inset(cut_right(row, 138), 0, (row->height - 20) / 2);
-    cut_right(row, 12);
-    button(scene, cut_left(&room, 22), "−", BUTTON_PLAIN, (Action){.kind = ACTION_SLOWER});
-    button(scene, cut_right(&room, 22), "+", BUTTON_PLAIN, (Action){.kind = ACTION_FASTER});
-    put_text(scene, room, ALIGN_CENTER, sans(12.5F), scene->theme->muted,
-             format(scene, speed == 1 ? _("%g step/s") : _("%g steps/s"), speed));
-}
-
-static const char *step_label(Scene *scene, float room) {
-    const Horizon *horizon = scene->subject->horizon;
-    const char *step = format_count(scene, scene->model->step);
-    if (scene->model->phase == MODEL_ENDED) return format(scene, _("ended after %s steps"), step);
-    const char *whole = format(scene, _("step %s of %s"), step, format_count(scene, horizon->last_step));
-    return horizon->has_ended && measure(scene, medium(13), whole) <= room
-               ? whole
-               : format(scene, _("step %s"), step);
-}
-
-void take_step_and_speed(Scene *scene, Rect *row) {
-    if (row->width > 270 && scene->view->transport.speed > 0) take_speed(scene, row);
-    Rect label = take_right(scene, row, medium(13), scene->theme->text, step_label(scene, row->width));
-    scene_on_click(scene, label, (Action){.kind = ACTION_JUMP});
-    scene_help(scene, label, _(action_info(ACTION_JUMP)->help),
-               format(scene, _("Key: %s"), action_info(ACTION_JUMP)->key_names));
-}
-
-static void take_small_button(Scene *scene, Rect *row, ActionKind kind, ButtonLook look) {
-    const char *label = _(action_info(kind)->label);
-    float width = measure(scene, medium(12.5F), label) + 18;
-    if (row->width < width + 12) return;
-    cut_right(row, 6);
-    button(scene, rect_inset(cut_right(row, width), 0, (row->height - 20) / 2), label, look,
-           (Action){.kind = kind});
-}
-
-static void take_legend(Scene *scene, Rect *row) {
-    for (MarkKind kind = 0; kind < MARK_KIND_COUNT; kind++) {
-        if (scene->subject->horizon->timeline.marks[kind]->len == 0 ||
-            row->width < measure(scene, sans(12), mark_name(kind)) + 22)
-            continue;
-        cut_left(row, 8);
-        draw_begin(scene->list, (Group){.key = key_of("legend", kind), .rect = *row});
-        draw_mark(scene, rect_center(cut_left(row, 14)), kind);
-        take_left(scene, row, sans(12), scene->theme->muted, mark_name(kind));
-        draw_end(scene->list);
-    }
-}
-
-void timeline_panel(Scene *scene, Rect area) {
-    const View *view = scene->view;
-    Panel panel = panel_begin(scene, area, "timeline", _("Timeline"),
-                              _("A step is one instruction, one call into the library, one stage of loading "
-                                "a class, or one move of the collector."));
-    take_step_and_speed(scene, &panel.header);
-    if (view->transport.breakpoints->len) take_breakpoints(scene, &panel.header);
-    if (panel.header.width > 420 && view->transport.speed > 0) {
-        take_small_button(scene, &panel.header, ACTION_JUMP, BUTTON_PLAIN);
-        take_small_button(scene, &panel.header, ACTION_PLAY_BACK,
-                          view->transport.is_playing_back ? BUTTON_CHOSEN
-                          : is_at_start(scene)            ? BUTTON_DISABLED
-                                                          : BUTTON_PLAIN);
-    }
-    take_legend(scene, &panel.header);
-    draw_track(scene, panel.inside);
-    draw_end(scene->list);
-}
-
-/* ---- The track ---- */
-
-/* All that is known of the run, with a mark for each class load, collection, exception and output. */
 
 #define HANDLE_SIZE 14.0F
 #define MARK_DISTANCE 9.0F /* from the middle of the track */
@@ -162,6 +84,7 @@ static void draw_handle(Scene *scene, Position at) {
     scene_on_click(scene, handle, (Action){.kind = ACTION_DRAG_TIMELINE});
 }
 
+/* With a handle at the present step. It is centred in the area. */
 static void draw_track(Scene *scene, Rect area) {
     const Theme *theme = scene->theme;
     const View *view = scene->view;
@@ -189,6 +112,77 @@ static void draw_track(Scene *scene, Rect area) {
 void timeline_strip(Scene *scene, Rect area) {
     draw_begin(scene->list, (Group){.key = key_of("timeline strip", 0), .rect = area});
     draw_track(scene, rect_inset(area, 4, 0));
+    draw_end(scene->list);
+}
+
+/* ---- The panel ---- */
+
+static void take_speed(Scene *scene, Rect *row) {
+    double speed = scene->view->transport.speed;
+    Rect room = rect_inset(cut_right(row, 138), 0, (row->height - 20) / 2);
+    cut_right(row, 12);
+    button(scene, cut_left(&room, 22), "−", BUTTON_PLAIN, (Action){.kind = ACTION_SLOWER});
+    button(scene, cut_right(&room, 22), "+", BUTTON_PLAIN, (Action){.kind = ACTION_FASTER});
+    put_text(scene, room, ALIGN_CENTER, sans(12.5F), scene->theme->muted,
+             format(scene, speed == 1 ? _("%g step/s") : _("%g steps/s"), speed));
+}
+
+static const char *step_label(Scene *scene, float room) {
+    const Horizon *horizon = scene->subject->horizon;
+    const char *step = format_count(scene, scene->model->step);
+    if (scene->model->phase == MODEL_ENDED) return format(scene, _("ended after %s steps"), step);
+    const char *whole = format(scene, _("step %s of %s"), step, format_count(scene, horizon->last_step));
+    return horizon->has_ended && measure(scene, medium(13), whole) <= room
+               ? whole
+               : format(scene, _("step %s"), step);
+}
+
+void take_step_and_speed(Scene *scene, Rect *row) {
+    if (row->width > 270 && scene->view->transport.speed > 0) take_speed(scene, row);
+    Rect label = take_right(scene, row, medium(13), scene->theme->text, step_label(scene, row->width));
+    scene_on_click(scene, label, (Action){.kind = ACTION_JUMP});
+    scene_help(scene, label, _(action_info(ACTION_JUMP)->help),
+               format(scene, _("Key: %s"), action_info(ACTION_JUMP)->key_names));
+}
+
+static void take_small_button(Scene *scene, Rect *row, ActionKind kind, ButtonLook look) {
+    const char *label = _(action_info(kind)->label);
+    float width = measure(scene, medium(12.5F), label) + 18;
+    if (row->width < width + 12) return;
+    cut_right(row, 6);
+    button(scene, rect_inset(cut_right(row, width), 0, (row->height - 20) / 2), label, look,
+           (Action){.kind = kind});
+}
+
+static void take_legend(Scene *scene, Rect *row) {
+    for (MarkKind kind = 0; kind < MARK_KIND_COUNT; kind++) {
+        if (scene->subject->horizon->timeline.marks[kind]->len == 0 ||
+            row->width < measure(scene, sans(12), mark_name(kind)) + 22)
+            continue;
+        cut_left(row, 8);
+        draw_begin(scene->list, (Group){.key = key_of("legend", kind), .rect = *row});
+        draw_mark(scene, rect_center(cut_left(row, 14)), kind);
+        take_left(scene, row, sans(12), scene->theme->muted, mark_name(kind));
+        draw_end(scene->list);
+    }
+}
+
+void timeline_panel(Scene *scene, Rect area) {
+    const View *view = scene->view;
+    Panel panel = panel_begin(scene, area, "timeline", _("Timeline"),
+                              _("A step is one instruction, one call into the library, one stage of loading "
+                                "a class, or one move of the collector."));
+    take_step_and_speed(scene, &panel.header);
+    if (view->transport.breakpoints->len) take_breakpoints(scene, &panel.header);
+    if (panel.header.width > 420 && view->transport.speed > 0) {
+        take_small_button(scene, &panel.header, ACTION_JUMP, BUTTON_PLAIN);
+        take_small_button(scene, &panel.header, ACTION_PLAY_BACK,
+                          view->transport.is_playing_back ? BUTTON_CHOSEN
+                          : is_at_start(scene)            ? BUTTON_DISABLED
+                                                          : BUTTON_PLAIN);
+    }
+    take_legend(scene, &panel.header);
+    draw_track(scene, panel.inside);
     draw_end(scene->list);
 }
 
@@ -259,7 +253,6 @@ void seek_overlay(Scene *scene, Rect window) {
     enum { THOUSANDTHS = 1000 };
     const Theme *theme = scene->theme;
     Rect rect = rect_around(rect_center(window), MIN(FORM_WIDTH, window.width - 24), 92);
-    scene->list->layer = LAYER_OVERLAY;
     begin_sheet(scene, "seek", rect);
     Rect rest = rect_inset(rect, PADDING, 16), row = cut_top(&rest, 30);
     button(scene, cut_right(&row, 72), _("Cancel"), BUTTON_PLAIN, (Action){.kind = ACTION_PLAY});

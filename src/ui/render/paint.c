@@ -1,11 +1,7 @@
 #include "ui/render/paint.h"
 
-static Rect scale_rect(Rect rect, float scale) {
-    return (Rect){rect.x * scale, rect.y * scale, rect.width * scale, rect.height * scale};
-}
-
 Rect paint_snap(Rect rect, float scale) {
-    rect = scale_rect(rect, scale);
+    rect = rect_scale(rect, scale);
     float x = roundf(rect.x), y = roundf(rect.y);
     return (Rect){x, y, MAX(1, roundf(rect_right(rect)) - x), MAX(1, roundf(rect_bottom(rect)) - y)};
 }
@@ -54,7 +50,7 @@ static void paint_text(Canvas *canvas, const Item *item, Fonts *fonts, float sca
 
 static Position *scale_points(const Position *points, size_t count, float scale) {
     Position *scaled = g_new(Position, count);
-    for (size_t i = 0; i < count; i++) scaled[i] = (Position){points[i].x * scale, points[i].y * scale};
+    for (size_t i = 0; i < count; i++) scaled[i] = position_scale(points[i], scale);
     return scaled;
 }
 
@@ -85,7 +81,7 @@ void paint_layers(Canvas *canvas, const DrawList *list, Fonts *fonts, float scal
         for (size_t i = 0; i < list->items->len; i++) {
             const Item *item = draw_list_item(list, i);
             if (item->layer != layer || (!item->style.fill.alpha && !item->style.stroke.alpha)) continue;
-            canvas_clip(canvas, scale_rect(item->clip, scale));
+            canvas_clip(canvas, rect_scale(item->clip, scale));
             switch (item->kind) {
             case ITEM_BOX: paint_box(canvas, item, scale); break;
             case ITEM_TEXT: paint_text(canvas, item, fonts, scale); break;

@@ -30,7 +30,7 @@ typedef enum {
     ACTION_START,
     ACTION_JUMP,
     ACTION_BREAK_LINE, /* a class's id and a line; or 0, for the current line */
-    ACTION_WATCH,      /* see action_of_watch; or 0, for what is under the pointer */
+    ACTION_WATCH,      /* see offer_watch; or 0, for what is under the pointer */
     ACTION_RESTART,
     ACTION_FASTER,
     ACTION_SLOWER,

@@ -5,19 +5,9 @@
 
 /* ---- Questions about objects and values ---- */
 
-/* An action has two numbers, and these must hold a whole Spot. */
-typedef union {
-    struct {
-        uint8_t asking, place_kind;
-        uint32_t place_index;
-    };
-    int64_t number;
-} Index;
-
+/* An action has two numbers, and these must hold a whole Spot. The lowest byte of its index is the Asking. */
 Action ask_action(Asking asking, uint64_t subject) {
-    Index index = {.number = 0};
-    index.asking = (uint8_t)asking;
-    return (Action){ACTION_ASK, subject, index.number};
+    return (Action){ACTION_ASK, subject, asking};
 }
 
 Action ask_origin(Spot spot) {
@@ -25,22 +15,17 @@ Action ask_origin(Spot spot) {
     uint32_t owner = place.kind == LOCATION_STATIC ? place.class_id
                      : place.object                ? place.object
                                                    : spot.thread;
-    Action action = ask_action(ASK_ORIGIN, (uint64_t)owner << 32 | place.depth);
-    Index index = {.number = action.index};
-    index.place_kind = (uint8_t)place.kind;
-    index.place_index = place.index;
-    action.index = index.number;
-    return action;
+    return (Action){ACTION_ASK, (uint64_t)owner << 32 | place.depth,
+                    (int64_t)place.index << 16 | place.kind << 8 | ASK_ORIGIN};
 }
 
 bool asks_for_origin(Action action) {
-    return action.kind == ACTION_ASK && (Index){.number = action.index}.asking == ASK_ORIGIN;
+    return action.kind == ACTION_ASK && (uint8_t)action.index == ASK_ORIGIN;
 }
 
 static Spot spot_of(Action action) {
-    Index index = {.number = action.index};
-    uint32_t owner = (uint32_t)(action.subject >> 32);
-    Spot spot = {.place = {index.place_kind, (uint32_t)action.subject, index.place_index, 0, 0}};
+    uint32_t owner = (uint32_t)(action.subject >> 32), index = (uint32_t)(action.index >> 16);
+    Spot spot = {.place = {(uint8_t)(action.index >> 8), (uint32_t)action.subject, index, 0, 0}};
     if (spot.place.kind == LOCATION_STATIC)
         spot.place.class_id = owner;
     else if (spot.place.kind == LOCATION_FIELD || spot.place.kind == LOCATION_ELEMENT)
@@ -74,7 +59,7 @@ static void questions_apply(View *view, Action action) {
     Questions *questions = &view->questions;
     if (action.kind == ACTION_CENSUS) action = toggle_census(view);
     ObjectId was_selected = view->selected;
-    switch ((Asking)(Index){.number = action.index}.asking) {
+    switch ((Asking)(uint8_t)action.index) {
     case ASK_NOTHING: break;
     case ASK_OBJECT: view->selected = (ObjectId)action.subject; break;
     case ASK_CENSUS:

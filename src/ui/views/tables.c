@@ -48,34 +48,24 @@ static void draw_phases(Scene *scene, Rect area) {
     draw_end(scene->list);
 }
 
-static void draw_stages(Scene *scene, Rect area) {
-    g_auto(Topic) topic = topic_find(scene);
-    stages_panel(scene, &topic, area);
-}
-
-static void draw_statics(Scene *scene, Rect area) {
-    g_auto(Topic) topic = topic_find(scene);
-    statics_panel(scene, &topic, area);
-}
-
 static void draw_threads(Scene *scene, Rect area) {
-    g_auto(ThreadList) census = thread_list_take(scene);
-    threads_panel(scene, area, &census);
+    g_auto(ThreadList) list = list_threads(scene);
+    threads_panel(scene, area, &list);
 }
 
 static void draw_slices(Scene *scene, Rect area) {
-    g_auto(ThreadList) census = thread_list_take(scene);
-    lanes_panel(scene, area, &census);
+    g_auto(ThreadList) list = list_threads(scene);
+    lanes_panel(scene, area, &list);
 }
 
 static void draw_locks(Scene *scene, Rect area) {
-    g_auto(ThreadList) census = thread_list_take(scene);
-    locks_panel(scene, area, &census);
+    g_auto(ThreadList) list = list_threads(scene);
+    locks_panel(scene, area, &list);
 }
 
 static void draw_deadlock(Scene *scene, Rect area) {
-    g_auto(ThreadList) census = thread_list_take(scene);
-    (census.deadlocks->len ? deadlock_panel : locks_panel)(scene, area, &census);
+    g_auto(ThreadList) list = list_threads(scene);
+    (list.deadlocks->len ? deadlock_panel : locks_panel)(scene, area, &list);
     name_part(scene, "deadlock", area);
 }
 
@@ -106,11 +96,11 @@ static const LonePanel panels[] = {
     {"command", command_panel, 260, 200, false},
     {"life", life_panel, 320, 470, true},
     {"live", census_panel, 340, 300, true},
-    {"loaders", lone_loaders_panel, 400, 330, true},
-    {"stages", draw_stages, 520, 92, false},
-    {"class", lone_class_panel, 600, 400, true},
-    {"statics", draw_statics, 380, 180, false},
-    {"object", lone_object_panel, 420, 420, true},
+    {"loaders", loaders_panel, 400, 330, true},
+    {"stages", stages_panel, 520, 92, false},
+    {"class", class_panel, 600, 400, true},
+    {"statics", statics_panel, 380, 180, false},
+    {"object", object_panel, 420, 420, true},
     {"threads", draw_threads, 700, 430, true},
     {"shared", shared_data_panel, 270, 150, true},
     {"locks", draw_locks, 270, 170, true},

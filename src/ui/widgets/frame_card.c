@@ -203,8 +203,7 @@ static void draw_local_name(Scene *scene, Rect rect, const Plan *plan, GridCell 
         at.span == 2 ? format(scene, "%u–%u", at.slot, at.slot + 1) : format(scene, "%u", at.slot);
     const char *text = name ? format(scene, "%s %s", number, name) : number;
     Color color = is_in_scope ? scene->theme->muted : color_fade(scene->theme->muted, 0.65F);
-    put_text(scene, rect, ALIGN_CENTER, fitting(scene, mono(12 * plan->card.size), 10.5F, text, rect.width),
-             color, text);
+    put_fitted(scene, rect, ALIGN_CENTER, mono(12 * plan->card.size), 10.5F, color, text);
 }
 
 static void draw_grid(Scene *scene, Rect area, const Plan *plan, const Grid *grid) {
@@ -250,10 +249,9 @@ static bool computes_in_slot(const Scene *scene) {
 }
 
 static void draw_slot_formula(Scene *scene, Rect row, const Plan *plan) {
-    const char *formula = scene->explanation->formula;
-    Font font = fitting(scene, mono_bold(14.5F * plan->card.size), 11.5F, formula, row.width);
     draw_begin(scene->list, (Group){.key = key_of("slot formula", 0), .rect = row});
-    put_text(scene, row, ALIGN_RIGHT, font, scene->theme->touch.ink, formula);
+    put_fitted(scene, row, ALIGN_RIGHT, mono_bold(14.5F * plan->card.size), 11.5F, scene->theme->touch.ink,
+               scene->explanation->formula);
     draw_end(scene->list);
 }
 
@@ -427,8 +425,7 @@ static void draw_title(Scene *scene, Rect row, const Plan *plan, Color accent) {
     if (has_operands) take_waiting_operands(scene, &row, plan, row.width - least);
     take_heat(scene, &row, frame->method, row.width - least);
     title = method_name_within(scene, title, mono_bold(12), row.width);
-    put_text(scene, row, ALIGN_LEFT, fitting(scene, mono_bold(14 * size), 12, title, row.width), theme->text,
-             title);
+    put_fitted(scene, row, ALIGN_LEFT, mono_bold(14 * size), 12, theme->text, title);
 }
 
 void draw_frame_card(Scene *scene, Rect rect, FrameCard card) {

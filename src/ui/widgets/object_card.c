@@ -86,7 +86,7 @@ static void list_items(Contents *contents, int32_t count) {
     for (uint32_t i = 0; i < items->len; i++) {
         LibraryItem item = g_array_index(items, LibraryItem, i);
         const ModelObject *key = model_object(scene->model, value_object(item.key));
-        const char *label = key ? keep(scene, library_summary(scene->model, key, KEY_LENGTH)) : NULL;
+        const char *label = format_summary(scene, key, KEY_LENGTH);
         if (!label)
             label = item.key.type == SLOT_UNSET ? format(scene, "%u", i) : keep(scene, spell_value(item.key));
         add_row(contents, (Row){.label = label, .cell = {.place.index = i, .value = item.value}});
@@ -144,7 +144,7 @@ static GArray *list_rows(Scene *scene, const ModelObject *object, float width) {
         list_elements(&contents, width);
         return contents.rows;
     }
-    const char *summary = keep(scene, library_summary(scene->model, object, SUMMARY_LENGTH));
+    const char *summary = format_summary(scene, object, SUMMARY_LENGTH);
     if (summary) add_row(&contents, (Row){.kind = ROW_SUMMARY, .label = summary});
     int32_t item_count = contents.is_open ? -1 : library_item_count(scene->model, object);
     if (item_count >= 0) list_items(&contents, item_count);
@@ -197,21 +197,19 @@ static const char *note_on(Scene *scene, const ModelObject *object, Shape shape)
     if (reach != REACH_STRONG) return reach == REACH_WEAK ? _("weak") : _("garbage");
 
     if (shape == SHAPE_CHIP) return NULL;
-    const char *summary =
-        shape == SHAPE_BLOCK ? keep(scene, library_summary(scene->model, object, KEY_LENGTH)) : NULL;
-    return summary ? summary : keep(scene, spell_size(object->size));
+    const char *summary = shape == SHAPE_BLOCK ? format_summary(scene, object, KEY_LENGTH) : NULL;
+    return summary ? summary : format_size(scene, object->size);
 }
 
 static void draw_title(Scene *scene, Rect row, const ModelObject *object, Color ink, Color text,
                        const char *note) {
     Font font = mono_bold(row.width < 100 ? 11.5F : 13);
-    Rect number = put_text(scene, row, ALIGN_LEFT, font, ink, keep(scene, spell_object_id(object->id)));
+    Rect number = put_text(scene, row, ALIGN_LEFT, font, ink, format_id(scene, object->id));
     cut_left(&row, number.width + 6);
     const char *type = keep(scene, spell_object_type(object));
     if (note && measure(scene, font, type) * 0.88F + measure(scene, sans(11.5F), note) + 8 <= row.width)
         take_right(scene, &row, sans(11.5F), scene->theme->muted, note);
-    if (row.width > 20)
-        put_text(scene, row, ALIGN_LEFT, fitting(scene, font, 11, type, row.width), text, type);
+    if (row.width > 20) put_fitted(scene, row, ALIGN_LEFT, font, 11, text, type);
 }
 
 static void draw_forwarding(Scene *scene, Rect rect, const ModelObject *object, Shape shape) {
@@ -219,7 +217,7 @@ static void draw_forwarding(Scene *scene, Rect rect, const ModelObject *object, 
     const char *space = spell_space(scene->model, object->space);
     draw_begin(scene->list, (Group){.key = key_of("forwarding pointer", object->id), .rect = rect});
     draw_box(scene->list, rect, dashed((Color){0}, ink, 7));
-    const char *number = keep(scene, spell_object_id(object->id));
+    const char *number = format_id(scene, object->id);
     const char *text = format(scene, _("%s forwarded to %s"), number, space);
     if (shape == SHAPE_CHIP || measure(scene, medium(12), text) > rect.width - 8)
         text = format(scene, "%s → %s", number, space);
@@ -247,10 +245,7 @@ static void draw_age(Scene *scene, Rect card, const ModelObject *object, Color i
     const char *text = is_moving ? scene->explanation->formula : NULL;
     if (!text && scene_role(scene, object->space) != ROLE_SURVIVOR) return;
     if (!text) text = format(scene, _("age %u"), object->age);
-    Rect edge = {card.x + 7, card.y - 9, card.width - 14, 14},
-         tag = cut_right(&edge, measure(scene, bold(10.5F), text) + 12);
-    draw_box(scene->list, tag, filled(is_moving ? scene->theme->touch.ink : ink, 7));
-    put_text(scene, tag, ALIGN_CENTER, bold(10.5F), scene->theme->panel, text);
+    draw_edge_tag(scene, rect_inset(card, 7, -9), is_moving ? scene->theme->touch.ink : ink, text);
 }
 
 static Style style_of(const Scene *scene, const ModelObject *object, Color ink) {
@@ -277,10 +272,7 @@ void draw_object(Scene *scene, Rect rect, const ModelObject *object, SpaceId spa
     }
     Color ink = object_tone(scene, object).ink;
     bool is_garbage = scene_reach(scene, object) == REACH_GARBAGE;
-    Layer layer = scene->list->layer;
-    scene->list->layer = is_about_to_move(scene, object) ? LAYER_RAISED : LAYER_CARDS;
-    draw_begin(scene->list,
-               (Group){.key = object_key(object->id), .rect = rect_inset(rect, 0, -9), .entrance = {0, 10}});
+    begin_object(scene, rect, object->id, is_about_to_move(scene, object));
     draw_box(scene->list, rect, style_of(scene, object, ink));
     object_tooltip(scene, rect, object);
     draw_path_ring(scene, rect, object->id, 7);
@@ -300,5 +292,4 @@ void draw_object(Scene *scene, Rect rect, const ModelObject *object, SpaceId spa
         offer_target(scene, rect, object);
     }
     draw_end(scene->list);
-    scene->list->layer = layer;
 }

@@ -1,5 +1,7 @@
 #include "ui/widgets/scene.h"
 
+#include "model/state/library.h"
+
 void scene_init(Scene *scene, Picture *picture, const Subject *subject, const View *view, const Theme *theme,
                 const Ruler *ruler) {
     const Model *model = subject->model;
@@ -52,8 +54,20 @@ const char *format_count(Scene *scene, uint64_t count) {
     return format(scene, "%u%s", (unsigned)count, groups);
 }
 
+const char *format_size(Scene *scene, uint64_t bytes) {
+    return keep(scene, spell_size(bytes));
+}
+
+const char *format_id(Scene *scene, ObjectId id) {
+    return keep(scene, spell_object_id(id));
+}
+
+const char *format_summary(Scene *scene, const ModelObject *object, size_t length) {
+    return object ? keep(scene, library_summary(scene->model, object, length)) : NULL;
+}
+
 const char *format_usage(Scene *scene, uint64_t used, uint64_t capacity) {
-    return format(scene, _("%s of %s"), keep(scene, spell_size(used)), keep(scene, spell_size(capacity)));
+    return format(scene, _("%s of %s"), format_size(scene, used), format_size(scene, capacity));
 }
 
 bool scene_touches_object(const Scene *scene, ObjectId id) {

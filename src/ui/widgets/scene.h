@@ -71,6 +71,12 @@ const char *keep(Scene *scene, char *text);
 /* 1234567 as "1,234,567". */
 const char *format_count(Scene *scene, uint64_t count);
 
+const char *format_size(Scene *scene, uint64_t bytes);
+const char *format_id(Scene *scene, ObjectId id);
+
+/* See library_summary. NULL if there is none, or no object. */
+const char *format_summary(Scene *scene, const ModelObject *object, size_t length);
+
 /* "384 KB of 1 MB". */
 const char *format_usage(Scene *scene, uint64_t used, uint64_t capacity);
 

@@ -1,6 +1,5 @@
 #include "ui/widgets/tile.h"
 
-#include "model/state/library.h"
 #include "ui/widgets/value_cell.h"
 
 #define LEAST_WIDTH 106.0F
@@ -22,7 +21,7 @@ static Font title_font(TileSize size) {
 }
 
 static const char *title_of(Scene *scene, const ModelObject *object, TileSize size) {
-    const char *number = keep(scene, spell_object_id(object->id));
+    const char *number = format_id(scene, object->id);
     return size == TILE_NUMBER ? number
                                : format(scene, "%s %s", number, keep(scene, spell_object_type(object)));
 }
@@ -65,10 +64,9 @@ static const char *note_on_copying(Scene *scene, const ModelObject *object) {
 static const char *note_on_contents(Scene *scene, const ModelObject *object) {
     if (model_class_extends(object->class, "java.lang.ref.Reference")) {
         ObjectId referent = value_object(model_field_value(object, "referent"));
-        return referent ? format(scene, _("refers to %s"), keep(scene, spell_object_id(referent)))
-                        : _("cleared");
+        return referent ? format(scene, _("refers to %s"), format_id(scene, referent)) : _("cleared");
     }
-    return keep(scene, library_summary(scene->model, object, SUMMARY_LENGTH));
+    return format_summary(scene, object, SUMMARY_LENGTH);
 }
 
 static const char *note_on(Scene *scene, const ModelObject *object) {
@@ -86,7 +84,7 @@ static const char *note_on(Scene *scene, const ModelObject *object) {
 /* The most that fits of the note, the contents and the size, in that order. */
 static const char *second_line(Scene *scene, const ModelObject *object, float width) {
     const char *parts[] = {note_on(scene, object), note_on_contents(scene, object),
-                           keep(scene, spell_size(object->size))};
+                           format_size(scene, object->size)};
     const char *line = NULL;
     if (parts[0] && parts[0] == scene->explanation->formula) return parts[0];
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
@@ -141,8 +139,8 @@ static void put_lines(Scene *scene, Rect rect, TileSize size, Color color, const
                       Color note_color, const char *note) {
     Rect inside = rect_inset(rect, padding_of(size), size == TILE_FULL ? 4 : 0);
     if (size == TILE_FULL)
-        put_text(scene, cut_bottom(&inside, inside.height / 2), ALIGN_LEFT,
-                 fitting(scene, NOTE_FONT, 10.5F, note, inside.width), note_color, note);
+        put_fitted(scene, cut_bottom(&inside, inside.height / 2), ALIGN_LEFT, NOTE_FONT, 10.5F, note_color,
+                   note);
     put_text(scene, inside, ALIGN_LEFT, title_font(size), color, title);
 }
 
@@ -165,13 +163,6 @@ static Style style_of(const Scene *scene, const ModelObject *object, bool is_tou
     return style;
 }
 
-static void draw_adjusted_tag(Scene *scene, Rect tile) {
-    Rect edge = {tile.x + 5, tile.y - 7, tile.width - 10, 14};
-    Rect tag = cut_right(&edge, measure(scene, bold(10.5F), _("adjusted")) + 12);
-    draw_box(scene->list, tag, filled(scene->theme->text, 7));
-    put_text(scene, tag, ALIGN_CENTER, bold(10.5F), scene->theme->panel, _("adjusted"));
-}
-
 void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size) {
     if (!scene_shows(scene, rect)) return;
     const Theme *theme = scene->theme;
@@ -184,21 +175,18 @@ void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size
                        : object->is_marked                           ? theme->panel
                        : scene_reach(scene, object) == REACH_GARBAGE ? ink
                                                                      : theme->muted;
-    Layer layer = scene->list->layer;
-    scene->list->layer = is_touched ? LAYER_RAISED : LAYER_CARDS;
-    draw_begin(scene->list,
-               (Group){.key = object_key(object->id), .rect = rect_inset(rect, 0, -9), .entrance = {0, 10}});
+    begin_object(scene, rect, object->id, is_touched);
     draw_box(scene->list, rect, style_of(scene, object, is_touched));
     put_lines(scene, rect, size, ink, title_of(scene, object, size), note_color,
               size == TILE_FULL ? second_line(scene, object, rect.width - 2 * padding_of(size)) : NULL);
-    if (size == TILE_FULL && object->is_adjusted && !object->has_moved) draw_adjusted_tag(scene, rect);
+    if (size == TILE_FULL && object->is_adjusted && !object->has_moved)
+        draw_edge_tag(scene, rect_inset(rect, 5, -7), theme->text, _("adjusted"));
     draw_path_ring(scene, rect, object->id, TILE_RADIUS);
     object_tooltip(scene, rect, object);
     scene_on_click(scene, rect, ask_action(ASK_OBJECT, object->id));
     if (size == TILE_FULL) scene_add_card(scene, rect);
     if (size == TILE_FULL || is_on_path(scene, object->id)) offer_arrows(scene, rect, object);
     draw_end(scene->list);
-    scene->list->layer = layer;
     flight_depart(scene, rect, object);
 }
 
@@ -312,16 +300,13 @@ void draw_flight(Scene *scene) {
             points[count++] = point;
     }
     if (count < 2) return;
-    Layer layer = scene->list->layer;
-    scene->list->layer = LAYER_CARDS;
-    draw_begin(
-        scene->list,
-        (Group){.key = key_of("path", flight_subject(scene)), .rect = scene->list->clip, .lingers = true});
+    Key key = key_of("path", flight_subject(scene));
+    draw_begin(scene->list,
+               (Group){.key = key, .rect = scene->list->clip, .lingers = true, .layer = LAYER_CARDS});
     draw_arrow(scene->list, points, count,
                (Style){.stroke = scene->theme->touch.ink, .stroke_width = 1.8F, .is_dashed = true},
                destination_key(scene));
     draw_end(scene->list);
-    scene->list->layer = layer;
 }
 
 /* ---- Folded blocks ---- */
@@ -332,7 +317,7 @@ bool folded_block_find(Scene *scene, SpaceId id, FoldedKind kind, FoldedBlock *b
     Tally now = is_runtime ? space->runtime : space->summarised;
     uint64_t bytes = MAX(now.bytes, (is_runtime ? space->runtime_before : space->summarised_before).bytes);
     if (bytes == 0) return false;
-    const char *size = keep(scene, spell_size(now.bytes));
+    const char *size = format_size(scene, now.bytes);
     const char *title =
         is_runtime ? _("the JDK's own") : format(scene, _("%s more objects"), format_count(scene, now.count));
     *block = (FoldedBlock){.kind = kind,

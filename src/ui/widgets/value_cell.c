@@ -1,7 +1,6 @@
 #include "ui/widgets/value_cell.h"
 
 #include "model/debugger/origin.h"
-#include "model/state/library.h"
 #include "ui/widgets/breakpoints.h"
 
 #define HANDLE_SIZE 15.0F
@@ -11,6 +10,18 @@ enum { SUMMARY_LENGTH = 24, HELP_SUMMARY_LENGTH = 200 };
 Tone object_tone(const Scene *scene, const ModelObject *object) {
     bool is_garbage = scene_reach(scene, object) == REACH_GARBAGE;
     return is_garbage ? scene->theme->garbage : space_tone(scene, object->space);
+}
+
+void begin_object(Scene *scene, Rect rect, ObjectId id, bool is_raised) {
+    Layer layer = is_raised ? LAYER_RAISED : LAYER_CARDS;
+    draw_begin(scene->list,
+               (Group){object_key(id), rect_inset(rect, 0, -9), .entrance = {0, 10}, .layer = layer});
+}
+
+void draw_edge_tag(Scene *scene, Rect area, Color fill, const char *text) {
+    Rect edge = cut_top(&area, 14), tag = cut_right(&edge, measure(scene, bold(10.5F), text) + 12);
+    draw_box(scene->list, tag, filled(fill, 7));
+    put_text(scene, tag, ALIGN_CENTER, bold(10.5F), scene->theme->panel, text);
 }
 
 const char *garbage_help(void) {
@@ -46,8 +57,8 @@ static const char *describe_reach(const Scene *scene, const ModelObject *object)
 
 void object_tooltip(Scene *scene, Rect rect, const ModelObject *object) {
     if (!scene_is_pointed_at(scene, rect)) return;
-    const char *summary = keep(scene, library_summary(scene->model, object, HELP_SUMMARY_LENGTH));
-    const char *size = keep(scene, spell_size(object->size));
+    const char *summary = format_summary(scene, object, HELP_SUMMARY_LENGTH);
+    const char *size = format_size(scene, object->size);
     const char *where =
         object->space == SPACE_RUNTIME
             ? format(scene, _("%s in the runtime region, among the JDK's own objects."), size)
@@ -55,8 +66,8 @@ void object_tooltip(Scene *scene, Rect rect, const ModelObject *object) {
                      spell_space(scene->model, object->space), object->age);
     scene->hovered = object->id;
     scene_help(scene, rect,
-               format(scene, "%s %s %s", keep(scene, spell_object_id(object->id)),
-                      keep(scene, spell_object_type(object)), summary ? summary : ""),
+               format(scene, "%s %s %s", format_id(scene, object->id), keep(scene, spell_object_type(object)),
+                      summary ? summary : ""),
                format(scene, "%s %s %s", where, describe_reach(scene, object), describe_placement(object)));
 }
 
@@ -135,7 +146,7 @@ static Ports side_ports(Rect rect) {
 /* Where no arrow can tell what a reference leads to, a few words do. */
 static const char *with_target(Scene *scene, const Shown *shown, Font font, float width) {
     if (!shown->target) return shown->text;
-    const char *words = keep(scene, library_summary(scene->model, shown->target, SUMMARY_LENGTH));
+    const char *words = format_summary(scene, shown->target, SUMMARY_LENGTH);
     bool has_card =
         view_heap_look(scene->view->kind) == HEAP_AS_CARDS && !object_id_is_runtime(shown->target->id);
     if (!words && !has_card) words = keep(scene, spell_object_type(shown->target));
@@ -153,8 +164,7 @@ void draw_slot(Scene *scene, Rect rect, Cell cell, float font_size, bool opens_r
     draw_box(scene->list, rect, shown.is_touched ? outlined(theme->touch, 6) : style);
     Rect inside = rect_inset(rect, 4, 0);
     const char *text = with_target(scene, &shown, mono(font_size), inside.width - 4);
-    put_text(scene, inside, ALIGN_CENTER, fitting(scene, mono(font_size), 10.5F, text, inside.width),
-             shown.color, text);
+    put_fitted(scene, inside, ALIGN_CENTER, mono(font_size), 10.5F, shown.color, text);
     float x = rect_right(rect) - 11;
     Port port = opens_right ? side_ports(rect).right : (Port){{x, rect.y}, {x, rect.y - 5.5F}};
     offer_arrow(scene, &shown, rect, (Ports){port, port});
@@ -171,12 +181,10 @@ void draw_field(Scene *scene, Rect row, const char *name, Cell cell, float margi
     Rect rest = row;
     /* A long value may take room from the name, but not all of it. */
     cut_left(&rest, MIN(measure(scene, font, name) + 8, row.width * 0.35F));
-    Rect value = put_text(scene, rest, ALIGN_RIGHT, fitting(scene, font, 10.5F, shown.text, rest.width),
-                          shown.color, shown.text);
+    Rect value = put_fitted(scene, rest, ALIGN_RIGHT, font, 10.5F, shown.color, shown.text);
     rest = (Rect){row.x, row.y, MAX(0, value.x - row.x - 6), row.height};
     take_left(scene, &rest, font, cell.is_faded ? theme->garbage.ink : theme->muted, name);
-    const char *summary =
-        shown.target ? keep(scene, library_summary(scene->model, shown.target, SUMMARY_LENGTH)) : NULL;
+    const char *summary = format_summary(scene, shown.target, SUMMARY_LENGTH);
     if (summary && rest.width >= MIN(45, measure(scene, font, summary)))
         put_text(scene, rest, ALIGN_RIGHT, font, cell.is_faded ? theme->garbage.ink : theme->text, summary);
     offer_arrow(scene, &shown, rect_inset(value, -4, 0), side_ports(rect_inset(row, -margin, 0)));

@@ -35,6 +35,12 @@ static inline Ports ports_above_and_below(Rect rect, float x) {
 /* Grey for garbage, and otherwise that of its space. */
 Tone object_tone(const Scene *scene, const ModelObject *object);
 
+/* Begins the group of its card or its tile, with room for a tag on the edge. */
+void begin_object(Scene *scene, Rect rect, ObjectId id, bool is_raised);
+
+/* That tag, in the upper right corner of `area`. */
+void draw_edge_tag(Scene *scene, Rect area, Color fill, const char *text);
+
 /* For a pile of garbage that a click opens. */
 const char *garbage_help(void);
 

@@ -32,6 +32,11 @@ Rect put_text(Scene *scene, Rect area, Align align, Font font, Color color, cons
     return (Rect){rect.x, area.y, width, area.height};
 }
 
+Rect put_fitted(Scene *scene, Rect area, Align align, Font font, float least_size, Color color,
+                const char *text) {
+    return put_text(scene, area, align, fitting(scene, font, least_size, text, area.width), color, text);
+}
+
 Rect take_left(Scene *scene, Rect *row, Font font, Color color, const char *text) {
     Rect rect = put_text(scene, *row, ALIGN_LEFT, font, color, text);
     cut_left(row, rect.width + TEXT_GAP);
@@ -154,9 +159,8 @@ void button(Scene *scene, Rect rect, const char *label, ButtonLook look, Action 
     draw_begin(scene->list,
                (Group){.key = key_with(key_of("button", action.kind), action.subject), .rect = rect});
     draw_box(scene->list, rect, bordered(fill, looks[look].border, 7));
-    put_text(scene, inside, ALIGN_CENTER,
-             fitting(scene, medium(rect.height < 26 ? 12.5F : 14), 11, label, inside.width), looks[look].text,
-             label);
+    put_fitted(scene, inside, ALIGN_CENTER, medium(rect.height < 26 ? 12.5F : 14), 11, looks[look].text,
+               label);
     draw_end(scene->list);
     if (look != BUTTON_DISABLED) scene_on_click(scene, rect, action);
     if (action_reversed(action.kind))
@@ -217,8 +221,13 @@ void scroll_end(Scene *scene) {
 
 RowRange rows_in_sight(const Scene *scene, Rect content, float row, size_t count) {
     float above = scene->list->clip.y - content.y;
-    return (RowRange){(size_t)MAX(0, roundf(above / row)),
+    return (RowRange){content, (size_t)MAX(0, roundf(above / row)),
                       MIN(count, (size_t)MAX(0, roundf((above + scene->list->clip.height) / row)))};
+}
+
+RowRange rows_begin(Scene *scene, Rect area, Pane pane, float row, size_t count, size_t focus) {
+    Scrolling scrolling = {pane, (float)count * row, row, row_span(row, focus), 0};
+    return rows_in_sight(scene, scroll_begin(scene, area, scrolling), row, count);
 }
 
 void highlight_row(Scene *scene, Rect row, Key key, Color color) {
@@ -231,7 +240,7 @@ void highlight_row(Scene *scene, Rect row, Key key, Color color) {
 
 void begin_sheet(Scene *scene, const char *name, Rect rect) {
     const Theme *theme = scene->theme;
-    draw_begin(scene->list, (Group){.key = key_of(name, 0), .rect = rect});
+    draw_begin(scene->list, (Group){.key = key_of(name, 0), .rect = rect, .layer = LAYER_OVERLAY});
     for (int ring = 1; ring <= 4; ring++) {
         float spread = 1.5F * (float)ring;
         Rect shadow = rect_inset(rect, -spread, -spread);

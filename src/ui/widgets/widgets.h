@@ -63,7 +63,11 @@ const char *method_name_within(const Scene *scene, const char *name, Font font, 
 /* One line, centred in the area's height. Returns where it stands. */
 Rect put_text(Scene *scene, Rect area, Align align, Font font, Color color, const char *text);
 
-/* The same, and the text's room and a gap are cut off `row`. */
+/* The same in a font that is `fitting`. */
+Rect put_fitted(Scene *scene, Rect area, Align align, Font font, float least_size, Color color,
+                const char *text);
+
+/* Like put_text, and the text's room and a gap are cut off `row`. */
 Rect take_left(Scene *scene, Rect *row, Font font, Color color, const char *text);
 Rect take_right(Scene *scene, Rect *row, Font font, Color color, const char *text);
 
@@ -128,10 +132,15 @@ void scroll_end(Scene *scene);
 
 /* For content made of rows: those from `first` up to `end` are in sight. */
 typedef struct {
+    Rect content;
     size_t first, end;
 } RowRange;
 
 RowRange rows_in_sight(const Scene *scene, Rect content, float row, size_t count);
+
+/* Begins to scroll a list of `count` such rows, with the one at `focus` in sight. Close it with scroll_end.
+ */
+RowRange rows_begin(Scene *scene, Rect area, Pane pane, float row, size_t count, size_t focus);
 
 static inline Rect row_at(Rect content, float height, size_t index) {
     return (Rect){content.x, content.y + (float)index * height, content.width, height};

@@ -148,16 +148,15 @@ static void draw_bytecode_listing(Scene *scene, Rect area, BytecodeListing listi
         current++;
 
     Pane pane = is_running(scene, &listing) ? PANE_BYTECODE : PANE_OTHER_VERSION;
-    Rect content = scroll_begin(
-        scene, area, (Scrolling){pane, (float)rows->len * height, height, row_span(height, current), 0});
-    if (listing.pc >= 0) draw_pointer(scene, row_at(content, height, current), is_running(scene, &listing));
-    RowRange shown = rows_in_sight(scene, content, height, rows->len);
+    RowRange shown = rows_begin(scene, area, pane, height, rows->len, current);
+    if (listing.pc >= 0)
+        draw_pointer(scene, row_at(shown.content, height, current), is_running(scene, &listing));
     for (size_t i = shown.first; i < shown.end; i++) {
         CodeRow row = g_array_index(rows, CodeRow, i);
         if (row.kind == ROW_INSTRUCTION)
-            draw_instruction(scene, row_at(content, height, i), &listing, row, &columns);
+            draw_instruction(scene, row_at(shown.content, height, i), &listing, row, &columns);
         else
-            draw_heading(scene, row_at(content, height, i), listing.method, row, &columns);
+            draw_heading(scene, row_at(shown.content, height, i), listing.method, row, &columns);
     }
     scroll_end(scene);
 }
@@ -248,11 +247,10 @@ void handlers_panel(Scene *scene, Rect area) {
         count ? _("pcs → handler") : "");
     if (count) {
         const ExceptionHandler *winner = catching_handler(scene);
-        Span focus = row_span(ROW_HEIGHT, winner ? (size_t)(winner - scene->code->handlers) : 0);
-        Rect content = scroll_begin(
-            scene, inside, (Scrolling){PANE_HANDLERS, (float)count * ROW_HEIGHT, ROW_HEIGHT, focus, 0});
-        RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, count);
-        for (size_t i = rows.first; i < rows.end; i++) draw_handler(scene, row_at(content, ROW_HEIGHT, i), i);
+        size_t focus = winner ? (size_t)(winner - scene->code->handlers) : 0;
+        RowRange rows = rows_begin(scene, inside, PANE_HANDLERS, ROW_HEIGHT, count, focus);
+        for (size_t i = rows.first; i < rows.end; i++)
+            draw_handler(scene, row_at(rows.content, ROW_HEIGHT, i), i);
         scroll_end(scene);
     } else {
         put_hint(scene, inside, scene->code ? _("No handlers here.") : _("Handlers appear here."));
@@ -261,8 +259,6 @@ void handlers_panel(Scene *scene, Rect area) {
 }
 
 /* ---- Before and after the optimiser ---- */
-
-/* The running method before and after the optimiser. */
 
 /* The one that runs, or else the latest; NULL if there is none. */
 static const ModelMethod *version_on_show(const Scene *scene) {

@@ -32,7 +32,7 @@ static void put_name(Scene *scene, Rect row, Color color, const ModelMethod *met
     if (measure(scene, mono(12), name) > row.width)
         name = format(scene, "%s.%s", method->owner->short_name, method->name);
     if (measure(scene, mono(11), name) > row.width && *method->name != '<') name = method->name;
-    put_text(scene, row, ALIGN_LEFT, fitting(scene, mono(12.5F), 11, name, row.width), color, name);
+    put_fitted(scene, row, ALIGN_LEFT, mono(12.5F), 11, color, name);
 }
 
 static const char *summarise(Scene *scene, const ModelMethod *version) {
@@ -53,7 +53,7 @@ static void draw_version(Scene *scene, Rect row, const ModelMethod *version, boo
     int32_t loop_pc = version_provenance(version)->loop_pc;
     if (row.width > (loop_pc < 0 ? 150 : 210))
         take_right(scene, &row, sans(12), tone.ink,
-                   keep(scene, spell_size(model_method_code(version)->bytes.size)));
+                   format_size(scene, model_method_code(version)->bytes.size));
     if (loop_pc >= 0) take_right(scene, &row, medium(12), tone.ink, _("loop"));
     put_name(scene, row, scene->theme->text, version);
 }
@@ -71,13 +71,10 @@ static void draw_methods(Scene *scene, Rect area, const GPtrArray *methods, uint
     if (!current && scene->frame) current = scene->frame->method;
     uint32_t focus = 0;
     g_ptr_array_find((GPtrArray *)methods, current, &focus);
-    Rect content = scroll_begin(scene, area,
-                                (Scrolling){PANE_CODE_CACHE, (float)methods->len * ROW_HEIGHT, ROW_HEIGHT,
-                                            row_span(ROW_HEIGHT, focus), 0});
-    RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, methods->len);
+    RowRange rows = rows_begin(scene, area, PANE_CODE_CACHE, ROW_HEIGHT, methods->len, focus);
     for (size_t i = rows.first; i < rows.end; i++) {
         const ModelMethod *method = methods->pdata[i];
-        Rect row = row_at(content, ROW_HEIGHT, i);
+        Rect row = row_at(rows.content, ROW_HEIGHT, i);
         draw_begin(scene->list,
                    (Group){.key = key_of("cached method", method->id), .rect = row, .entrance = {0, 10}});
         (i < optimised ? draw_version : draw_warming)(scene, row, method, method == current);
@@ -104,7 +101,7 @@ void code_cache_panel(Scene *scene, Rect area) {
         panel_begin_noted(scene, area, "code-cache", _("Code cache"),
                           _("Holds the optimised methods, outside the heap. Here they are bytecode. A "
                             "method with a bar is not in it yet: the bar shows its heat."),
-                          keep(scene, spell_size(compiler->cache.code_size)));
+                          format_size(scene, compiler->cache.code_size));
     if (!compiler->is_on)
         put_hint(scene, inside, _("Nothing is optimised without -Xmixed."));
     else if (inside.height >= ROW_HEIGHT)

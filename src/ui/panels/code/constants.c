@@ -114,12 +114,10 @@ uint16_t latest_constant_entry(const Scene *scene) {
 
 static void draw_entries(Scene *scene, Rect area, const ModelClass *class) {
     size_t count = class->file->constant_count - 1U;
-    Span focus = row_span(ROW_HEIGHT, latest_constant_entry(scene) - 1U);
-    Rect content = scroll_begin(scene, area,
-                                (Scrolling){PANE_CONSTANTS, (float)count * ROW_HEIGHT, ROW_HEIGHT, focus, 0});
-    RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, count);
+    RowRange rows =
+        rows_begin(scene, area, PANE_CONSTANTS, ROW_HEIGHT, count, latest_constant_entry(scene) - 1U);
     for (size_t i = rows.first; i < rows.end; i++)
-        draw_constant_entry(scene, row_at(content, ROW_HEIGHT, i), class, (uint16_t)(i + 1));
+        draw_constant_entry(scene, row_at(rows.content, ROW_HEIGHT, i), class, (uint16_t)(i + 1));
     scroll_end(scene);
 }
 

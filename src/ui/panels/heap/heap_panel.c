@@ -83,8 +83,7 @@ static void draw_card_table(Scene *scene, Rect row) {
     if (note.width > 100 && per_cell > 1)
         text = format(scene, _("%s dirty · %s cards to a cell"), format_count(scene, dirty),
                       format_count(scene, per_cell));
-    put_text(scene, note, ALIGN_RIGHT, fitting(scene, sans(12.5F), 10.5F, text, note.width),
-             scene->theme->muted, text);
+    put_fitted(scene, note, ALIGN_RIGHT, sans(12.5F), 10.5F, scene->theme->muted, text);
     for (size_t cell = 0; cell < cells && cell * per_cell < all; cell++)
         draw_cell(scene, rect_around(rect_center(cut_left(&row, PITCH)), PITCH, PITCH), cell * per_cell,
                   per_cell);
@@ -205,14 +204,14 @@ static const char *title_of(Scene *scene, SpaceId space, float width) {
 static void draw_region_title(Scene *scene, Rect row, SpaceId id) {
     const ModelSpace *space = &scene->model->heap.spaces[id];
     Color ink = space_tone(scene, id).ink;
-    const char *title = title_of(scene, id, row.width), *used = keep(scene, spell_size(space->used));
+    const char *title = title_of(scene, id, row.width), *used = format_size(scene, space->used);
     const char *usage = format_usage(scene, space->used, space->capacity);
     bool is_low = row.height < TITLE_HEIGHT;
     float width = row.width;
     scene_help(scene, row, format(scene, "%s · %s", title, usage),
                space->max_capacity > space->capacity
                    ? format(scene, _("%s It can grow to %s."), help_on(scene_role(scene, id)),
-                            keep(scene, spell_size(space->max_capacity)))
+                            format_size(scene, space->max_capacity))
                    : help_on(scene_role(scene, id)));
     Rect bar = cut_bottom(&row, is_low ? 0 : 8);
     cut_top(&row, 3);
@@ -277,7 +276,7 @@ static void draw_runtime_line(Scene *scene, Rect rect) {
     take_left(scene, &row, bold(12.5F), tone.ink, _("Runtime"));
     put_note(scene, row, sans(12.5F), scene->theme->muted,
              format(scene, _("%s objects of the JDK · %s"), format_count(scene, space->runtime.count),
-                    keep(scene, spell_size(space->used))));
+                    format_size(scene, space->used)));
     draw_end(scene->list);
 }
 

@@ -280,7 +280,7 @@ static void draw_pile(const SpaceContents *contents, Rect rect, PileKind kind) {
     Tone tone = is_garbage ? scene->theme->garbage : space_tone(scene, contents->space);
     const char *name =
         format(scene, is_garbage ? _("%s garbage") : _("%s folded"), format_count(scene, pile->count));
-    const char *text = format(scene, "%s · %s", name, keep(scene, spell_size(pile->bytes)));
+    const char *text = format(scene, "%s · %s", name, format_size(scene, pile->bytes));
     draw_begin(scene->list, (Group){.key = key_with(key_of("pile", kind), contents->space), .rect = rect});
     draw_box(scene->list, rect, (is_garbage ? dashed : bordered)(tone.wash, tone.ink, 7));
     Rect inside = rect_inset(rect, 4, 0);

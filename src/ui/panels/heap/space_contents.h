@@ -7,7 +7,7 @@
 
 /* ---- Which objects matter ---- */
 
-/* Which objects matter, for when there is no room to show them all alike. */
+/* For when there is no room to show them all alike. */
 
 typedef struct {
     GArray *focus; /* the ObjectIds of what is selected, touched or in the top frame; the first matter most */

@@ -128,12 +128,9 @@ static void draw_cell(Map *map, uint64_t start) {
 static void draw_marker(const Map *map, const ModelObject *object, bool is_next) {
     Scene *scene = map->scene;
     Rect rect = rect_inset(cell_at(map, object->offset), -1, -1);
-    Layer layer = scene->list->layer;
-    scene->list->layer = LAYER_RAISED;
-    draw_begin(scene->list, (Group){.key = object_key(object->id), .rect = rect});
+    draw_begin(scene->list, (Group){.key = object_key(object->id), .rect = rect, .layer = LAYER_RAISED});
     draw_box(scene->list, rect, filled(color_fade(scene->theme->touch.ink, is_next ? 1 : 0), 3));
     draw_end(scene->list);
-    scene->list->layer = layer;
     flight_depart(scene, rect, object);
 }
 
@@ -176,7 +173,7 @@ static uint64_t extent_of(const ModelSpace *space) {
 
 static const char *describe(const Map *map) {
     Scene *scene = map->scene;
-    const char *size = keep(scene, spell_size(map->cell_bytes));
+    const char *size = format_size(scene, map->cell_bytes);
     if (scene->model->heap.is_summarised)
         return format(scene, _("%s objects, %s to a cell"),
                       format_count(scene, map->space->objects->len + map->space->summarised.count), size);

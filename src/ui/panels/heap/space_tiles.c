@@ -71,7 +71,7 @@ static void add_dead_space(Flow *flow, Range gap) {
     Scene *scene = flow->scene;
     uint64_t bytes = gap.end - gap.start - ranges_overlap(flow->space->runtime_ranges, gap);
     if (bytes == 0 || scene->model->heap.is_summarised) return;
-    const char *title = _("dead space"), *size = keep(scene, spell_size(bytes));
+    const char *title = _("dead space"), *size = format_size(scene, bytes);
     Rect rect = place_words(flow, title, size, bytes);
     if (!flow->draws) return;
     draw_plain_tile(scene, rect, key_of("dead space", gap.start), dead_style(scene->theme), title, size);
@@ -85,7 +85,7 @@ static void add_tlab_rest(Flow *flow, const TlabEvent *tlab) {
     Scene *scene = flow->scene;
     uint64_t bytes = tlab->size - tlab_used(scene->model, tlab);
     const char *title = tlab_title(scene, tlab),
-               *note = format(scene, _("%s free"), keep(scene, spell_size(bytes)));
+               *note = format(scene, _("%s free"), format_size(scene, bytes));
     Rect rect = place_words(flow, title, note, bytes);
     if (!flow->draws) return;
     draw_plain_tile(scene, rect, key_of("TLAB", tlab->thread),
@@ -119,7 +119,7 @@ static void add_garbage(Flow *flow, const GPtrArray *objects, size_t first, size
     Scene *scene = flow->scene;
     uint64_t bytes = 0;
     for (size_t i = first; i < end; i++) bytes += ((const ModelObject *)objects->pdata[i])->size;
-    const char *count = format_count(scene, end - first), *size = keep(scene, spell_size(bytes));
+    const char *count = format_count(scene, end - first), *size = format_size(scene, bytes);
     const char *title = format(scene, _("%s garbage"), count);
     const char *shown = flow->tiling.size == TILE_NUMBER ? format(scene, "%s×", count) : title;
     Rect rect = place_words(flow, shown, size, bytes);

@@ -27,7 +27,7 @@ static void draw_legend(Scene *scene, Rect row, const HeapCensus *census) {
         draw_box(scene->list, rect_around(rect_center(cut_left(&row, 14)), 8, 8), filled(ink, 2));
         take_left(scene, &row, sans(12), scene->theme->muted, spell_role(role));
     }
-    put_note(scene, row, medium(12.5F), scene->theme->text, keep(scene, spell_size(census->bytes)));
+    put_note(scene, row, medium(12.5F), scene->theme->text, format_size(scene, census->bytes));
 }
 
 /* The oldest generation comes first. */
@@ -57,19 +57,14 @@ static void draw_row(Scene *scene, Rect rect, const CensusRow *row, const HeapCe
     scene_help(scene, rect, row->class->name,
                _("Click to see the oldest of these objects, and why they are alive."));
     Rect lower = rect_inset(rect, 3, 4), upper = cut_top(&lower, 20);
-    take_right(scene, &upper, bold(13.5F), theme->text, keep(scene, spell_size(row->bytes)));
+    take_right(scene, &upper, bold(13.5F), theme->text, format_size(scene, row->bytes));
     if (census->kind == CENSUS_BY_SITE) {
         site = site ? site : "JVM";
         Rect room = {upper.x, upper.y, upper.width * 0.62F, upper.height};
-        cut_left(&upper, put_text(scene, room, ALIGN_LEFT,
-                                  fitting(scene, mono_bold(13), 11, site, room.width), theme->text, site)
-                                 .width +
-                             8);
-        put_text(scene, upper, ALIGN_LEFT, fitting(scene, mono(12.5F), 10.5F, name, upper.width),
-                 theme->muted, name);
+        cut_left(&upper, put_fitted(scene, room, ALIGN_LEFT, mono_bold(13), 11, theme->text, site).width + 8);
+        put_fitted(scene, upper, ALIGN_LEFT, mono(12.5F), 10.5F, theme->muted, name);
     } else {
-        put_text(scene, upper, ALIGN_LEFT, fitting(scene, mono_bold(13), 11, name, upper.width), theme->text,
-                 name);
+        put_fitted(scene, upper, ALIGN_LEFT, mono_bold(13), 11, theme->text, name);
     }
     Rect bar = cut_left(&lower, lower.width - MIN(112, lower.width / 2));
     draw_bar(scene, rect_around(rect_center(bar), bar.width, 6), row, census->bytes);

@@ -1,6 +1,5 @@
 /* The selected object: what it is, why it is alive, and what has happened to it. */
 #include "model/heap/story.h"
-#include "model/state/library.h"
 #include "ui/panels/why/why.h"
 #include "ui/widgets/value_cell.h"
 
@@ -18,9 +17,6 @@ static inline bool sheet_take(Sheet *sheet, float height, Rect *strip) {
     sheet->used += height;
     return sheet->draws && scene_shows(sheet->scene, *strip);
 }
-
-static void add_path(Sheet *sheet, const Hold *hold);
-static void add_story(Sheet *sheet, const Story *story);
 
 #define CARD_HEIGHT 54.0F
 #define HEADING_HEIGHT 32.0F
@@ -42,112 +38,6 @@ static void sheet_paragraph(Sheet *sheet, Color color, const char *text) {
     float height = paragraph_height(sheet->scene, sans(13), text, sheet->content.width - 4);
     if (sheet_take(sheet, height + 4, &area))
         put_paragraph(sheet->scene, rect_inset(area, 2, 0), ALIGN_LEFT, sans(13), color, text);
-}
-
-/* NULL until its first chapter has been found. */
-static const Story *story_of(const Scene *scene) {
-    const Story *story = scene->view->questions.story;
-    return story && story->object == scene->view->selected && story->chapters->len ? story : NULL;
-}
-
-static bool is_unborn(const Scene *scene) {
-    return scene->view->selected >= scene->model->heap.next_object &&
-           !object_id_is_runtime(scene->view->selected);
-}
-
-static const char *describe_state(Scene *scene, const ModelObject *object) {
-    bool is_summarised = scene->model->heap.is_summarised;
-    if (!object)
-        return is_unborn(scene) ? _("not allocated yet")
-               : is_summarised  ? _("summarised, or freed")
-                                : _("freed");
-    if (scene->view->is_marking ||
-        (is_summarised && model_traced_reach(scene->model, object) != REACH_STRONG))
-        return "";
-    Reach reach = model_reach(scene->model, object);
-    return reach == REACH_STRONG ? _("alive") : reach == REACH_WEAK ? _("weakly held") : _("garbage");
-}
-
-static void draw_card(Scene *scene, Rect rect, const ModelObject *object) {
-    const Theme *theme = scene->theme;
-    const Story *story = story_of(scene);
-    Tone tone = object ? object_tone(scene, object) : theme->garbage;
-    bool is_alive = object && scene_reach(scene, object) == REACH_STRONG;
-    draw_box(scene->list, rect, is_alive ? filled(tone.wash, 8) : dashed(tone.wash, tone.ink, 8));
-    Rect lower = rect_inset(rect, 12, 5), upper = cut_top(&lower, 25);
-    const char *type = object ? keep(scene, spell_object_type(object)) : story ? story->type : "";
-    take_left(scene, &upper, mono_bold(17), tone.ink, keep(scene, spell_object_id(scene->view->selected)));
-    if (object || story)
-        take_right(scene, &upper, sans(13), theme->muted,
-                   keep(scene, spell_size(object ? object->size : story->size)));
-    put_text(scene, upper, ALIGN_LEFT, fitting(scene, mono_bold(17), 12, type, upper.width), theme->text,
-             type);
-
-    take_left(scene, &lower, bold(13), tone.ink, describe_state(scene, object));
-    if (!object) return;
-    take_left(scene, &lower, sans(13), theme->muted,
-              object->space == SPACE_RUNTIME
-                  ? _("in the runtime region")
-                  : format(scene, _("in %s, age %u"), spell_space(scene->model, object->space), object->age));
-    const char *summary = keep(scene, library_summary(scene->model, object, SUMMARY_LENGTH));
-    if (summary) put_note(scene, lower, mono(12.5F), theme->text, summary);
-}
-
-static void lay_out(Sheet *sheet) {
-    Scene *scene = sheet->scene;
-    const Hold *hold = scene->view->is_finding_path ? NULL : model_hold(scene->model, scene->view->selected);
-    const Story *story = story_of(scene);
-    if (hold) add_path(sheet, hold);
-    if (scene->view->is_finding_path)
-        sheet_paragraph(sheet, scene->theme->muted, _("Looking for a path from a root…"));
-    sheet_heading(
-        sheet, _("Life story"), story && !scene->view->slide ? _("click to go there") : "",
-        _("All that happens to the object, as far as the program has run. What lies ahead is pale."));
-    const Story *begun = scene->view->questions.story;
-    if (story) add_story(sheet, story);
-    if (begun && begun->object == scene->view->selected && begun->has_gaps)
-        sheet_paragraph(sheet, scene->theme->muted,
-                        _("While the heap is summarised, not all that happens to it can be followed."));
-    else if (story)
-        return;
-    else if (object_id_is_runtime(scene->view->selected))
-        sheet_paragraph(sheet, scene->theme->muted,
-                        _("The JDK made it for its own use, which takes no steps."));
-    else
-        sheet_paragraph(sheet, scene->theme->muted,
-                        is_unborn(scene) ? _("It begins when the object is allocated.") : _("Looking back…"));
-}
-
-static void draw_title(Scene *scene, Rect row) {
-    take_close_button(scene, &row);
-    if (!scene_has_buttons(scene)) return;
-    const Questions *questions = &scene->view->questions;
-    const char *label = questions->shows_census ? _("‹ Live objects") : _("Live objects");
-    Rect rect = cut_right(&row, measure(scene, medium(12.5F), label) + 18);
-    button(scene, rect_inset(rect, 0, (rect.height - 22) / 2), label, BUTTON_PLAIN,
-           ask_action(ASK_CENSUS, questions->census_kind));
-}
-
-void life_panel(Scene *scene, Rect area) {
-    Panel panel =
-        panel_begin(scene, area, "life", _("Object"),
-                    _("The selected object: why it is alive, and what happens to it from its allocation to "
-                      "the collection that frees it."));
-    draw_title(scene, panel.header);
-    if (scene->view->selected) {
-        draw_card(scene, cut_top(&panel.inside, CARD_HEIGHT),
-                  model_object(scene->model, scene->view->selected));
-        Sheet measured = {scene, panel.inside, .draws = false};
-        lay_out(&measured);
-        Rect content =
-            scroll_begin(scene, panel.inside,
-                         (Scrolling){.pane = PANE_WHY, .height = measured.used, .focus = measured.focus});
-        lay_out(&(Sheet){scene, content, .draws = true});
-        scroll_end(scene);
-    } else {
-        put_hint(scene, panel.inside, _("Click an object to see why it is alive."));
-    }
-    draw_end(scene->list);
 }
 
 /* ---- The path ---- */
@@ -251,7 +141,7 @@ static void add_kept(Sheet *sheet, const Hold *hold) {
           "free once the object is dropped. Heap analysers call it the retained size."));
     row = rect_inset(row, 9, 0);
     take_left(scene, &row, medium(13), scene->theme->muted, _("Keeps alive"));
-    take_right(scene, &row, bold(13.5F), scene->theme->text, keep(scene, spell_size(hold->kept_bytes)));
+    take_right(scene, &row, bold(13.5F), scene->theme->text, format_size(scene, hold->kept_bytes));
     put_note(scene, row, sans(12.5F), scene->theme->muted,
              hold->kept_count == 1 ? _("only itself")
                                    : format(scene, _("%s objects"), format_count(scene, hold->kept_count)));
@@ -337,17 +227,16 @@ static void add_chapter(Sheet *sheet, const Story *story, size_t index) {
     cut_right(&row, 4);
     cut_top(&row, PADDING);
     const char *title = keep(scene, chapter_title(scene->model, chapter));
-    put_text(scene, cut_top(&row, TITLE_HEIGHT), ALIGN_LEFT, fitting(scene, medium(14), 12, title, row.width),
-             is_next   ? theme->touch.ink
-             : is_past ? theme->text
-                       : theme->comment,
-             title);
+    put_fitted(scene, cut_top(&row, TITLE_HEIGHT), ALIGN_LEFT, medium(14), 12,
+               is_next   ? theme->touch.ink
+               : is_past ? theme->text
+                         : theme->comment,
+               title);
     Rect line = cut_top(&row, CAUSE_HEIGHT);
     Color quiet = is_past || is_next ? theme->muted : theme->comment;
     take_right(scene, &line, medium(12), theme->accent.ink,
                format(scene, _("step %s"), format_count(scene, chapter->step)));
-    if (cause)
-        put_text(scene, line, ALIGN_LEFT, fitting(scene, mono(12), 10, cause, line.width), quiet, cause);
+    if (cause) put_fitted(scene, line, ALIGN_LEFT, mono(12), 10, quiet, cause);
     if (reason)
         put_paragraph(scene, cut_top(&row, reason_height + 1), ALIGN_LEFT, REASON_FONT, quiet, reason);
     draw_end(scene->list);
@@ -366,4 +255,111 @@ static void add_story(Sheet *sheet, const Story *story) {
         add_chapter(sheet, story, i);
     }
     if (!story->is_begun) sheet_paragraph(sheet, scene->theme->muted, _("Looking back…"));
+}
+
+/* ---- The panel ---- */
+
+/* NULL until its first chapter has been found. */
+static const Story *story_of(const Scene *scene) {
+    const Story *story = scene->view->questions.story;
+    return story && story->object == scene->view->selected && story->chapters->len ? story : NULL;
+}
+
+static bool is_unborn(const Scene *scene) {
+    return scene->view->selected >= scene->model->heap.next_object &&
+           !object_id_is_runtime(scene->view->selected);
+}
+
+static const char *describe_state(Scene *scene, const ModelObject *object) {
+    bool is_summarised = scene->model->heap.is_summarised;
+    if (!object)
+        return is_unborn(scene) ? _("not allocated yet")
+               : is_summarised  ? _("summarised, or freed")
+                                : _("freed");
+    if (scene->view->is_marking ||
+        (is_summarised && model_traced_reach(scene->model, object) != REACH_STRONG))
+        return "";
+    Reach reach = model_reach(scene->model, object);
+    return reach == REACH_STRONG ? _("alive") : reach == REACH_WEAK ? _("weakly held") : _("garbage");
+}
+
+static void draw_card(Scene *scene, Rect rect, const ModelObject *object) {
+    const Theme *theme = scene->theme;
+    const Story *story = story_of(scene);
+    Tone tone = object ? object_tone(scene, object) : theme->garbage;
+    bool is_alive = object && scene_reach(scene, object) == REACH_STRONG;
+    draw_box(scene->list, rect, is_alive ? filled(tone.wash, 8) : dashed(tone.wash, tone.ink, 8));
+    Rect lower = rect_inset(rect, 12, 5), upper = cut_top(&lower, 25);
+    const char *type = object ? keep(scene, spell_object_type(object)) : story ? story->type : "";
+    take_left(scene, &upper, mono_bold(17), tone.ink, format_id(scene, scene->view->selected));
+    if (object || story)
+        take_right(scene, &upper, sans(13), theme->muted,
+                   format_size(scene, object ? object->size : story->size));
+    put_fitted(scene, upper, ALIGN_LEFT, mono_bold(17), 12, theme->text, type);
+
+    take_left(scene, &lower, bold(13), tone.ink, describe_state(scene, object));
+    if (!object) return;
+    take_left(scene, &lower, sans(13), theme->muted,
+              object->space == SPACE_RUNTIME
+                  ? _("in the runtime region")
+                  : format(scene, _("in %s, age %u"), spell_space(scene->model, object->space), object->age));
+    const char *summary = format_summary(scene, object, SUMMARY_LENGTH);
+    if (summary) put_note(scene, lower, mono(12.5F), theme->text, summary);
+}
+
+static void lay_out(Sheet *sheet) {
+    Scene *scene = sheet->scene;
+    const Hold *hold = scene->view->is_finding_path ? NULL : model_hold(scene->model, scene->view->selected);
+    const Story *story = story_of(scene);
+    if (hold) add_path(sheet, hold);
+    if (scene->view->is_finding_path)
+        sheet_paragraph(sheet, scene->theme->muted, _("Looking for a path from a root…"));
+    sheet_heading(
+        sheet, _("Life story"), story && !scene->view->slide ? _("click to go there") : "",
+        _("All that happens to the object, as far as the program has run. What lies ahead is pale."));
+    const Story *begun = scene->view->questions.story;
+    if (story) add_story(sheet, story);
+    if (begun && begun->object == scene->view->selected && begun->has_gaps)
+        sheet_paragraph(sheet, scene->theme->muted,
+                        _("While the heap is summarised, not all that happens to it can be followed."));
+    else if (story)
+        return;
+    else if (object_id_is_runtime(scene->view->selected))
+        sheet_paragraph(sheet, scene->theme->muted,
+                        _("The JDK made it for its own use, which takes no steps."));
+    else
+        sheet_paragraph(sheet, scene->theme->muted,
+                        is_unborn(scene) ? _("It begins when the object is allocated.") : _("Looking back…"));
+}
+
+static void draw_title(Scene *scene, Rect row) {
+    take_close_button(scene, &row);
+    if (!scene_has_buttons(scene)) return;
+    const Questions *questions = &scene->view->questions;
+    const char *label = questions->shows_census ? _("‹ Live objects") : _("Live objects");
+    Rect rect = cut_right(&row, measure(scene, medium(12.5F), label) + 18);
+    button(scene, rect_inset(rect, 0, (rect.height - 22) / 2), label, BUTTON_PLAIN,
+           ask_action(ASK_CENSUS, questions->census_kind));
+}
+
+void life_panel(Scene *scene, Rect area) {
+    Panel panel =
+        panel_begin(scene, area, "life", _("Object"),
+                    _("The selected object: why it is alive, and what happens to it from its allocation to "
+                      "the collection that frees it."));
+    draw_title(scene, panel.header);
+    if (scene->view->selected) {
+        draw_card(scene, cut_top(&panel.inside, CARD_HEIGHT),
+                  model_object(scene->model, scene->view->selected));
+        Sheet measured = {scene, panel.inside, .draws = false};
+        lay_out(&measured);
+        Rect content =
+            scroll_begin(scene, panel.inside,
+                         (Scrolling){.pane = PANE_WHY, .height = measured.used, .focus = measured.focus});
+        lay_out(&(Sheet){scene, content, .draws = true});
+        scroll_end(scene);
+    } else {
+        put_hint(scene, panel.inside, _("Click an object to see why it is alive."));
+    }
+    draw_end(scene->list);
 }

@@ -2,7 +2,6 @@
 #include "ui/panels/why/why.h"
 
 #include "model/debugger/origin.h"
-#include "model/state/library.h"
 #include "ui/panels/panels.h"
 #include "ui/widgets/value_cell.h"
 
@@ -31,9 +30,9 @@ void draw_object_link(Scene *scene, Rect rect, const ModelObject *object) {
     draw_box(scene->list, rect, style);
     Rect row = rect_inset(rect, 7, 0);
     const char *type = keep(scene, spell_object_type(object));
-    take_left(scene, &row, mono_bold(12.5F), tone.ink, keep(scene, spell_object_id(object->id)));
+    take_left(scene, &row, mono_bold(12.5F), tone.ink, format_id(scene, object->id));
     take_left(scene, &row, fitting(scene, mono(12.5F), 10.5F, type, row.width), theme->text, type);
-    const char *summary = keep(scene, library_summary(scene->model, object, SUMMARY_LENGTH));
+    const char *summary = format_summary(scene, object, SUMMARY_LENGTH);
     if (summary) put_note(scene, row, mono(11.5F), theme->muted, summary);
     object_tooltip(scene, rect, object);
     scene_on_click(scene, rect, ask_action(ASK_OBJECT, object->id));
@@ -77,8 +76,6 @@ void trail_overlay(Scene *scene, Rect area) {
     float button_width = way_back ? measure(scene, medium(12.5F), way_back) + 20 : 0;
     float width = MIN(measure(scene, medium(14), text) + 2 * PADDING + 8 + button_width, area.width);
     Rect rect = {rect_center(area).x - width / 2, rect_bottom(area) - HEIGHT - 6, width, HEIGHT};
-    Layer layer = scene->list->layer;
-    scene->list->layer = LAYER_OVERLAY;
     begin_sheet(scene, "trail", rect);
     scene_on_click(scene, rect, ask_action(ASK_NOTHING, 0));
     cut_left(&rect, PADDING);
@@ -88,5 +85,4 @@ void trail_overlay(Scene *scene, Rect area) {
                (Action){.kind = ACTION_GO_TO_STEP, .subject = trail->start});
     put_text(scene, rect, ALIGN_LEFT, medium(14), scene->theme->text, text);
     draw_end(scene->list);
-    scene->list->layer = layer;
 }

@@ -25,31 +25,29 @@ void take_follow_button(Scene *scene, Rect *row, Action action) {
     scene_help(scene, rect, _("Follow the program"), _("Shows again whatever each step concerns. Key: Esc"));
 }
 
-static void draw_left_column(Scene *scene, const Topic *topic, Rect column) {
+static void draw_left_column(Scene *scene, Rect column) {
     bool is_crowded = scene->model->metaspace.loaders->len > USUAL_LOADERS;
     bool has_code = column.height >= 480;
     Rect code = has_code ? share_bottom(&column, column.height * (is_crowded ? 0.3F : 0.42F)) : (Rect){0};
-    loaders_panel(scene, topic, column);
-    if (has_code && scene->code && !scene->subject->source) {
+    loaders_panel(scene, column);
+    if (has_code && scene->code && !scene->subject->source)
         bytecode_panel(scene, code, false);
-    } else if (has_code) {
+    else if (has_code)
         source_panel(scene, code);
-    }
 }
 
 static void draw_columns(Scene *scene, Rect area) {
-    g_auto(Topic) topic = topic_find(scene);
     float width = area.width;
-    draw_left_column(scene, &topic, share_left(&area, MIN(width * 0.27F, 520)));
+    draw_left_column(scene, share_left(&area, MIN(width * 0.27F, 520)));
 
     Rect middle = share_left(&area, area.width - MIN(width * 0.29F, 280 + width * 0.09F));
     float stages = middle.height >= 420 ? STAGES_HEIGHT : LOW_STAGES_HEIGHT;
-    class_panel(scene, &topic, share_bottom(&middle, middle.height - stages - PANEL_GAP));
-    stages_panel(scene, &topic, middle);
+    class_panel(scene, share_bottom(&middle, middle.height - stages - PANEL_GAP));
+    stages_panel(scene, middle);
 
-    float statics = MIN(statics_panel_height(scene, &topic), area.height * 0.38F);
-    object_panel(scene, &topic, share_bottom(&area, area.height - statics - PANEL_GAP));
-    statics_panel(scene, &topic, area);
+    float statics = MIN(statics_panel_height(scene), area.height * 0.38F);
+    object_panel(scene, share_bottom(&area, area.height - statics - PANEL_GAP));
+    statics_panel(scene, area);
 }
 
 static Rect draw(Scene *scene, Rect rest) {
@@ -59,23 +57,6 @@ static Rect draw(Scene *scene, Rect rest) {
 }
 
 const ViewType classes_view = {draw, {{"source", "loaders"}, {"stages", "class"}}};
-
-static void draw_alone(Scene *scene, Rect area, void (*panel)(Scene *, const Topic *, Rect)) {
-    g_auto(Topic) topic = topic_find(scene);
-    panel(scene, &topic, area);
-}
-
-void lone_loaders_panel(Scene *scene, Rect area) {
-    draw_alone(scene, area, loaders_panel);
-}
-
-void lone_class_panel(Scene *scene, Rect area) {
-    draw_alone(scene, area, class_panel);
-}
-
-void lone_object_panel(Scene *scene, Rect area) {
-    draw_alone(scene, area, object_panel);
-}
 
 /* ---- The topic ---- */
 
@@ -99,22 +80,23 @@ static const ModelClass *first_of_the_users(const GPtrArray *classes) {
 }
 
 /* Resolving changes the constant pool of the class that refers, which is that of the frame. */
-static const ModelClass *class_of_step(const Scene *scene, const VirtualCall *call) {
+static const ModelClass *class_of_step(const Scene *scene) {
     const Model *model = scene->model;
     if (model_is_at(model, EVENT_CLASS_STAGE) && model->current.class_stage.stage == STAGE_RESOLVE)
         return NULL;
     if (model_is_at(model, EVENT_GC_UNLOAD))
         return first_of_the_users(model_loader(model, model->current.gc_unload.loader)->classes);
-    if (call->route != ROUTE_NONE) return call->receiver;
+    VirtualCall call = virtual_call_find(model);
+    if (call.route != ROUTE_NONE) return call.receiver;
     const Location *place = topic_touched(scene, LOCATION_CLASS);
     if (!place) place = topic_touched(scene, LOCATION_STATIC);
     const ModelClass *class = place ? model_class(model, place->class_id) : NULL;
     return class && class->is_user && class->file ? class : NULL;
 }
 
-static const ModelClass *choose_class(const Scene *scene, const VirtualCall *call) {
+const ModelClass *topic_class(const Scene *scene) {
     const ModelClass *class = model_class(scene->model, scene->view->opened_class);
-    if (!class) class = class_of_step(scene, call);
+    if (!class) class = class_of_step(scene);
     if (!class && scene->frame) class = model_original(scene->frame->method)->owner;
     return class ? class : first_of_the_users(scene->model->metaspace.classes);
 }
@@ -161,25 +143,14 @@ static void search_among(Search *search, const GPtrArray *objects, int bonus) {
     }
 }
 
-static const ModelObject *choose_object(const Scene *scene, const ModelClass *class) {
+const ModelObject *topic_object(const Scene *scene) {
     const ModelObject *object = model_object(scene->model, scene->view->selected);
     if (!object) object = touched_object(scene);
     if (object) return object;
-    Search search = {.class = class};
+    Search search = {.class = topic_class(scene)};
     g_autoptr(GPtrArray) at_hand = topic_objects_at_hand(scene);
     for (SpaceId space = SPACE_RUNTIME; space-- > 0;)
         search_among(&search, scene->model->heap.spaces[space].objects, 0);
     search_among(&search, at_hand, 1);
     return search.best;
-}
-
-Topic topic_find(const Scene *scene) {
-    Topic topic = {.request = class_request_find(scene->model), .call = virtual_call_find(scene->model)};
-    topic.class = choose_class(scene, &topic.call);
-    topic.object = choose_object(scene, topic.class);
-    return topic;
-}
-
-void topic_clear(Topic *topic) {
-    class_request_clear(&topic->request);
 }

@@ -10,16 +10,11 @@
 /* What the Classes view is about: one class and one object. Each is the one that the user has clicked, or
  * else the one that the step concerns. */
 
-typedef struct {
-    const ModelClass *class;   /* NULL before the program starts */
-    const ModelObject *object; /* NULL while it has none */
-    ClassRequest request;
-    VirtualCall call;
-} Topic;
+/* NULL before the program starts. */
+const ModelClass *topic_class(const Scene *scene);
 
-Topic topic_find(const Scene *scene);
-void topic_clear(Topic *topic);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Topic, topic_clear)
+/* NULL while it has none. */
+const ModelObject *topic_object(const Scene *scene);
 
 /* The ModelObjects that the current frame's slots refer to, locals first. Free the array. */
 GPtrArray *topic_objects_at_hand(const Scene *scene);
@@ -51,19 +46,14 @@ static inline Font note_font(Rect row) {
     return sans(row_text_size(row) - 0.5F);
 }
 
-void loaders_panel(Scene *scene, const Topic *topic, Rect area);
-void stages_panel(Scene *scene, const Topic *topic, Rect area);
-void class_panel(Scene *scene, const Topic *topic, Rect area);
+void loaders_panel(Scene *scene, Rect area);
+void stages_panel(Scene *scene, Rect area);
+void class_panel(Scene *scene, Rect area);
 
-void statics_panel(Scene *scene, const Topic *topic, Rect area);
-float statics_panel_height(const Scene *scene, const Topic *topic);
+void statics_panel(Scene *scene, Rect area);
+float statics_panel_height(const Scene *scene);
 
-void object_panel(Scene *scene, const Topic *topic, Rect area);
-
-/* For when one is shown alone. */
-void lone_loaders_panel(Scene *scene, Rect area);
-void lone_class_panel(Scene *scene, Rect area);
-void lone_object_panel(Scene *scene, Rect area);
+void object_panel(Scene *scene, Rect area);
 
 /* ---- Parts that they share ---- */
 

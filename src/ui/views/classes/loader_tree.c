@@ -6,10 +6,12 @@
 
 typedef struct {
     const ModelLoader *loader;
-    bool is_brief;    /* only its title */
-    bool has_asked;   /* the request has passed through it, and waits for its parent */
-    bool has_missed;  /* the request has been to it in vain */
-    size_t most_rows; /* of classes */
+    const ModelClass *open_class;
+    const ClassRequest *request; /* if this loader has it now */
+    bool is_brief;               /* only its title */
+    bool has_asked;              /* the request has passed through it, and waits for its parent */
+    bool has_missed;             /* the request has been to it in vain */
+    size_t most_rows;            /* of classes */
 } LoaderLook;
 
 /* ---- One loader ---- */
@@ -27,16 +29,6 @@ static Key key_of_loader(const ModelLoader *loader) {
     return key_of("loader", loader->id);
 }
 
-static bool is_unloading(const Model *model, const ModelLoader *loader) {
-    return model_is_at(model, EVENT_GC_UNLOAD) && model->current.gc_unload.loader == loader->id;
-}
-
-static bool is_unreachable(const Scene *scene, const ModelLoader *loader) {
-    const ModelObject *object =
-        loader->kind == LOADER_CUSTOM ? model_object(scene->model, loader->object) : NULL;
-    return loader->kind == LOADER_CUSTOM && (!object || scene_reach(scene, object) == REACH_GARBAGE);
-}
-
 /* ---- Its classes ---- */
 
 typedef struct {
@@ -52,7 +44,7 @@ typedef struct {
     bool has_fold_row;
 } Flow;
 
-static Flow flow_classes(Scene *scene, const Topic *topic, LoaderLook look, float width) {
+static Flow flow_classes(Scene *scene, LoaderLook look, float width) {
     Flow flow = {.chips = g_array_new(false, false, sizeof(Chip))};
     const GPtrArray *classes = look.loader->classes;
     Chip chip = {0};
@@ -65,7 +57,7 @@ static Flow flow_classes(Scene *scene, const Topic *topic, LoaderLook look, floa
             chip.x = 0;
             chip.row++;
         }
-        if (chip.class == topic->class) open_row = chip.row;
+        if (chip.class == look.open_class) open_row = chip.row;
         g_array_append_val(flow.chips, chip);
         chip.x += chip.width + CHIP_GAP;
     }
@@ -88,14 +80,14 @@ static const char *help_on_state(ClassState state) {
     return _(texts[state]);
 }
 
-static void draw_chip(Scene *scene, const Topic *topic, Rect rect, const ModelClass *class) {
+static void draw_chip(Scene *scene, Rect rect, const ModelClass *class, bool is_open) {
     const Theme *theme = scene->theme;
     Location place = {.kind = LOCATION_CLASS, .class_id = class->id};
-    Color ink = class->state == CLASS_FAILED           ? theme->error.ink
-                : scene_touches(scene, place)          ? theme->touch.ink
-                : is_unreachable(scene, class->loader) ? theme->garbage.ink
-                                                       : theme->metaspace.ink;
-    bool is_open = class == topic->class, is_ready = class->state >= CLASS_INITIALIZING;
+    Color ink = class->state == CLASS_FAILED                  ? theme->error.ink
+                : scene_touches(scene, place)                 ? theme->touch.ink
+                : loader_is_unreachable(scene, class->loader) ? theme->garbage.ink
+                                                              : theme->metaspace.ink;
+    bool is_ready = class->state >= CLASS_INITIALIZING;
     draw_begin(scene->list, (Group){.key = location_key(scene, place), .rect = rect, .entrance = {0, -10}});
     draw_box(
         scene->list, rect,
@@ -111,15 +103,15 @@ static void draw_chip(Scene *scene, const Topic *topic, Rect rect, const ModelCl
     scene_on_click(scene, rect, open_class(class));
 }
 
-static void draw_classes(Scene *scene, const Topic *topic, LoaderLook look, Rect area) {
-    Flow flow = flow_classes(scene, topic, look, area.width);
+static void draw_classes(Scene *scene, LoaderLook look, Rect area) {
+    Flow flow = flow_classes(scene, look, area.width);
     size_t hidden = flow.chips->len;
     for (size_t i = 0; i < flow.chips->len; i++) {
         Chip chip = g_array_index(flow.chips, Chip, i);
         if (chip.row < flow.first_row || chip.row >= flow.first_row + flow.row_count) continue;
         Rect row = row_at(area, CHIP_HEIGHT + CHIP_GAP, chip.row - flow.first_row);
         Rect rect = {row.x + chip.x, row.y, chip.width, CHIP_HEIGHT};
-        if (scene_shows(scene, rect)) draw_chip(scene, topic, rect, chip.class);
+        if (scene_shows(scene, rect)) draw_chip(scene, rect, chip.class, chip.class == look.open_class);
         hidden--;
     }
     g_array_unref(flow.chips);
@@ -146,13 +138,10 @@ static void take_request(Scene *scene, Rect *row, const ClassRequest *request) {
         rect_inset(cut_right(row, MIN(measure(scene, bold(13), text) + 17, row->width * 0.55F)), 0, 4.5F);
     cut_right(row, 2);
     pill.x += 5;
-    Layer layer = scene->list->layer;
-    scene->list->layer = LAYER_RAISED;
-    draw_begin(scene->list, (Group){.key = key_of("request", 0), .rect = pill});
+    draw_begin(scene->list, (Group){.key = key_of("request", 0), .rect = pill, .layer = LAYER_RAISED});
     draw_box(scene->list, pill, filled(scene->theme->touch.ink, pill.height / 2));
     put_text(scene, rect_inset(pill, 6, 0), ALIGN_CENTER, bold(13), scene->theme->on_accent, text);
     draw_end(scene->list);
-    scene->list->layer = layer;
     scene_help(scene, pill, format(scene, _("A request for %s"), request->name),
                _("It goes up from parent to parent, and then down again until a loader finds the class. But "
                  "if the package belongs to one of the JDK's modules, a built-in loader hands it straight to "
@@ -161,20 +150,20 @@ static void take_request(Scene *scene, Rect *row, const ClassRequest *request) {
 
 static void take_note(Scene *scene, Rect *row, LoaderLook look, float title_width) {
     const ModelLoader *loader = look.loader;
-    const char *size = keep(scene, spell_size(loader->metaspace_used)), *note = size, *longer = NULL;
+    const char *size = format_size(scene, loader->metaspace_used), *note = size, *longer = NULL;
     size_t count = loader->classes->len;
-    bool is_active = look.has_missed || look.has_asked || is_unloading(scene->model, loader);
+    bool is_active = look.has_missed || look.has_asked || loader_is_unloading(scene->model, loader);
     if (look.has_missed) {
         note = _("not found");
     } else if (look.has_asked) {
         note = _("waits");
-    } else if (is_unloading(scene->model, loader)) {
+    } else if (loader_is_unloading(scene->model, loader)) {
         note = format(scene, _("frees %s"), size);
     } else if (loader->kind < LOADER_APP || !count) {
         note = count ? format(scene, ngettext("%s class", "%s classes", count), format_count(scene, count))
                      : _("no classes");
         if (loader->metaspace_used) longer = format(scene, "%s · %s", note, size);
-    } else if (is_unreachable(scene, loader)) {
+    } else if (loader_is_unreachable(scene, loader)) {
         longer = format(scene, _("unreachable · %s"), size);
     }
     if (measure(scene, sans(13), note) + MIN(title_width, 70) > row->width) return;
@@ -183,18 +172,17 @@ static void take_note(Scene *scene, Rect *row, LoaderLook look, float title_widt
                is_active ? scene->theme->touch.ink : scene->theme->muted, note);
 }
 
-static void draw_title(Scene *scene, const Topic *topic, LoaderLook look, Rect row, Color ink) {
+static void draw_title(Scene *scene, LoaderLook look, Rect row, Color ink) {
     static const char *const names[] = {N_("Bootstrap"), N_("Platform"), N_("Application")};
     const ModelLoader *loader = look.loader;
     const char *full = keep(scene, spell_loader(loader));
     const char *title = loader->kind == LOADER_CUSTOM ? full : _(names[loader->kind]);
     scene_help(scene, row, full, loader_help(loader->kind));
-    if (topic->request.holder == loader) {
-        take_request(scene, &row, &topic->request);
-    } else {
+    if (look.request)
+        take_request(scene, &row, look.request);
+    else
         take_note(scene, &row, look, measure(scene, bold(14), title));
-    }
-    put_text(scene, row, ALIGN_LEFT, fitting(scene, bold(14), 11, title, row.width), ink, title);
+    put_fitted(scene, row, ALIGN_LEFT, bold(14), 11, ink, title);
 }
 
 static void draw_share(Scene *scene, Rect row, const ModelLoader *loader, Color ink) {
@@ -202,7 +190,7 @@ static void draw_share(Scene *scene, Rect row, const ModelLoader *loader, Color 
     Rect bar = {row.x, row.y, row.width, 6};
     scene_help(scene, row,
                format(scene, _("%s of the %s of metaspace in use"),
-                      keep(scene, spell_size(loader->metaspace_used)), keep(scene, spell_size(all))),
+                      format_size(scene, loader->metaspace_used), format_size(scene, all)),
                _("Each loader has a part of metaspace to itself. No ordinary class is freed alone: a full "
                  "collection frees the whole part, once nothing leads to the loader, its classes or their "
                  "instances."));
@@ -213,21 +201,21 @@ static bool has_body(LoaderLook look) {
     return !look.is_brief && look.loader->classes->len > 0;
 }
 
-static float loader_box_height(Scene *scene, const Topic *topic, LoaderLook look, float width) {
+static float loader_box_height(Scene *scene, LoaderLook look, float width) {
     if (!has_body(look)) return LOADER_TITLE_HEIGHT;
-    Flow flow = flow_classes(scene, topic, look, width - 2 * PADDING);
+    Flow flow = flow_classes(scene, look, width - 2 * PADDING);
     g_array_unref(flow.chips);
     return LOADER_TITLE_HEIGHT + BAR_HEIGHT +
            (float)(flow.row_count + flow.has_fold_row) * (CHIP_HEIGHT + CHIP_GAP) + FOOT_HEIGHT;
 }
 
-static void draw_loader_box(Scene *scene, const Topic *topic, LoaderLook look, Rect rect) {
+static void draw_loader_box(Scene *scene, LoaderLook look, Rect rect) {
     const Theme *theme = scene->theme;
     const ModelLoader *loader = look.loader;
-    bool is_dead = is_unreachable(scene, loader);
+    bool is_dead = loader_is_unreachable(scene, loader);
     Tone tone = is_dead ? theme->garbage : theme->metaspace;
     Style style = is_dead ? dashed(tone.wash, tone.ink, 8) : filled(tone.wash, 8);
-    if (topic->request.holder == loader || is_unloading(scene->model, loader)) {
+    if (look.request || loader_is_unloading(scene->model, loader)) {
         style.stroke = theme->touch.ink;
         style.stroke_width = 1.6F;
     }
@@ -236,10 +224,10 @@ static void draw_loader_box(Scene *scene, const Topic *topic, LoaderLook look, R
     Rect rest = rect_inset(rect, PADDING, 0), title = cut_top(&rest, LOADER_TITLE_HEIGHT);
     if (loader->kind == LOADER_CUSTOM && loader->classes->len)
         scene_on_click(scene, title, open_class(loader->classes->pdata[0]));
-    draw_title(scene, topic, look, title, tone.ink);
+    draw_title(scene, look, title, tone.ink);
     if (has_body(look)) {
         draw_share(scene, cut_top(&rest, BAR_HEIGHT), loader, tone.ink);
-        draw_classes(scene, topic, look, rest);
+        draw_classes(scene, look, rest);
     }
     draw_end(scene->list);
 }
@@ -265,7 +253,8 @@ typedef struct {
 
 typedef struct {
     Scene *scene;
-    const Topic *topic;
+    const ModelClass *class; /* that is open */
+    const ClassRequest *request;
     Node *nodes; /* by id. Number 0 stands above the root. */
     size_t count;
     float height;
@@ -291,7 +280,7 @@ static void link_nodes(Tree *tree) {
 }
 
 static void mark_request(Tree *tree) {
-    const ClassRequest *request = &tree->topic->request;
+    const ClassRequest *request = tree->request;
     if (!request->name) return;
     for (const GSList *passer = request->passers; passer; passer = passer->next)
         tree->nodes[((const ModelLoader *)passer->data)->id].look.has_asked = true;
@@ -303,11 +292,10 @@ static void mark_request(Tree *tree) {
 /* The loader that must be in sight. */
 static const ModelLoader *loader_of_interest(const Tree *tree) {
     const Model *model = tree->scene->model;
-    const Topic *topic = tree->topic;
     if (model_is_at(model, EVENT_GC_UNLOAD)) return model_loader(model, model->current.gc_unload.loader);
-    if (topic->request.name && !model_class(model, tree->scene->view->opened_class))
-        return topic->request.holder;
-    return topic->class ? topic->class->loader : NULL;
+    if (tree->request->name && !model_class(model, tree->scene->view->opened_class))
+        return tree->request->holder;
+    return tree->class ? tree->class->loader : NULL;
 }
 
 /* Of many loaders only those that matter now show their classes. */
@@ -319,6 +307,8 @@ static void choose_detail(Tree *tree, float height) {
     for (Node *node = tree->nodes; node < tree->nodes + tree->count; node++) {
         const ModelLoader *loader = node->look.loader;
         if (!loader) continue;
+        node->look.open_class = tree->class;
+        if (loader == tree->request->holder) node->look.request = tree->request;
         bool is_needed = loader == interesting || loader->kind == LOADER_APP;
         node->look.is_brief = loader->kind < LOADER_APP || (with_classes > MOST_IN_FULL && !is_needed);
         node->look.most_rows = with_classes > 1 ? 2 : (size_t)MAX(2, (height - 200) / 27);
@@ -341,8 +331,7 @@ static void place_nodes(Tree *tree, float width) {
                       ? 1
                       : tree->height + (node->has_siblings ? SIBLING_GAP : LINK_HEIGHT);
         if (node->has_siblings && &tree->nodes[parent->first_child] == node) y += SIBLING_GAP;
-        node->rect =
-            (Rect){x, y, width - x, loader_box_height(tree->scene, tree->topic, node->look, width - x)};
+        node->rect = (Rect){x, y, width - x, loader_box_height(tree->scene, node->look, width - x)};
         tree->height = rect_bottom(node->rect);
     }
 }
@@ -355,7 +344,7 @@ typedef enum { WAY_NONE, WAY_UP, WAY_DOWN } Way;
 
 /* How the request crosses the link from a loader to its parent. */
 static Way way_above(const Tree *tree, const Node *node) {
-    const ClassRequest *request = &tree->topic->request;
+    const ClassRequest *request = tree->request;
     const Node *parent = parent_of(tree, node);
     bool is_turning = parent->look.loader == request->holder && request->state != REQUEST_ASKED &&
                       request->state != REQUEST_SEARCHING;
@@ -426,14 +415,14 @@ static void draw_tree(Tree *tree, Rect area) {
     }
     for (Node *node = next_in_order(tree, tree->nodes); node; node = next_in_order(tree, node)) {
         Rect rect = within(content, node->rect);
-        if (scene_shows(scene, rect)) draw_loader_box(scene, tree->topic, node->look, rect);
+        if (scene_shows(scene, rect)) draw_loader_box(scene, node->look, rect);
     }
     scroll_end(scene);
 }
 
-void loaders_panel(Scene *scene, const Topic *topic, Rect area) {
+void loaders_panel(Scene *scene, Rect area) {
     const ModelMetaspace *metaspace = &scene->model->metaspace;
-    const char *used = keep(scene, spell_size(metaspace->used));
+    const char *used = format_size(scene, metaspace->used);
     Rect inside = panel_begin_noted(
         scene, area, "loaders", _("Class loaders"),
         _("Each loader but the top one has a parent, which it usually asks first. A class is known by its "
@@ -441,15 +430,15 @@ void loaders_panel(Scene *scene, const Topic *topic, Rect area) {
           "count towards metaspace here: HotSpot maps the common ones from a shared archive."),
         area.width >= 290 ? format(scene, _("%s of metaspace"), used) : used);
     g_autofree Node *nodes = g_new0(Node, metaspace->loaders->len + 1);
-    Tree tree = {scene, topic, nodes, metaspace->loaders->len, 0};
+    g_auto(ClassRequest) request = class_request_find(scene->model);
+    Tree tree = {scene, topic_class(scene), &request, nodes, metaspace->loaders->len, 0};
     link_nodes(&tree);
     mark_request(&tree);
     choose_detail(&tree, inside.height);
     place_nodes(&tree, inside.width);
-    if (tree.height > 0) {
+    if (tree.height > 0)
         draw_tree(&tree, inside);
-    } else {
+    else
         put_hint(scene, inside, _("The loaders appear here, each with its classes."));
-    }
     draw_end(scene->list);
 }

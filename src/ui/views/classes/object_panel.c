@@ -7,8 +7,6 @@
 
 /* ---- The mark word ---- */
 
-/* An object's mark word, bit by bit. */
-
 #define PADDING 10.0F
 
 enum { BIT_COUNT = 64 };
@@ -140,11 +138,9 @@ static void draw_bit_field(Scene *scene, Rect box, Rect strip, const BitField *f
     draw_box(scene->list, box, bordered(theme->panel, theme->border, 6));
     scene_help(scene, box, field->title, field->help);
     Rect inside = rect_inset(box, 2, 2);
-    put_text(scene, cut_top(&inside, 16), ALIGN_CENTER,
-             fitting(scene, sans(12), 10, field->title, inside.width), theme->muted, field->title);
-    put_text(scene, inside, ALIGN_CENTER,
-             fitting(scene, field->is_unknown ? sans(12.5F) : mono_bold(13), 10, field->value, inside.width),
-             theme->text, field->value);
+    put_fitted(scene, cut_top(&inside, 16), ALIGN_CENTER, sans(12), 10, theme->muted, field->title);
+    put_fitted(scene, inside, ALIGN_CENTER, field->is_unknown ? sans(12.5F) : mono_bold(13), 10, theme->text,
+               field->value);
     draw_end(scene->list);
 }
 
@@ -207,7 +203,7 @@ static Location place_of(const ModelObject *object, const ObjectPart *part) {
     if (part->kind == PART_ELEMENT)
         return (Location){.kind = LOCATION_ELEMENT, .object = object->id, .index = (uint32_t)part->index};
     if (!part->field || part->field->access & ACC_STATIC) return (Location){LOCATION_NONE};
-    return (Location){.kind = LOCATION_FIELD, .object = object->id, .index = part->field->offset};
+    return location_of_field(object->id, part->field);
 }
 
 static Value value_of(const ModelObject *object, const ObjectPart *part) {
@@ -288,8 +284,7 @@ static void draw_term(Scene *scene, Rect row, const char *term, const char *help
     scene_help(scene, row, term, help);
     if (measure(scene, code_font(row), value) + measure(scene, note_font(row), term) + 8 <= row.width)
         take_right(scene, &row, code_font(row), color, value);
-    put_text(scene, row, ALIGN_LEFT, fitting(scene, note_font(row), 10.5F, term, row.width),
-             scene->theme->muted, term);
+    put_fitted(scene, row, ALIGN_LEFT, note_font(row), 10.5F, scene->theme->muted, term);
 }
 
 static void draw_value(const Table *table, Rect row, const ObjectPart *part) {
@@ -298,8 +293,8 @@ static void draw_value(const Table *table, Rect row, const ObjectPart *part) {
     const char *name = part->field ? part->field->name : format(scene, "[%d]", part->index);
     const char *type = part->field ? keep(scene, spell_type(part->field->descriptor)) : _("element");
     scene_help(scene, row, format(scene, "%s %s", type, name),
-               format(scene, _("It takes %s, at offset %s of the object."),
-                      keep(scene, spell_size(part->size)), format_count(scene, part->offset)));
+               format(scene, _("It takes %s, at offset %s of the object."), format_size(scene, part->size),
+                      format_count(scene, part->offset)));
     draw_field(scene, row, name, cell, 0);
     if (value_object(cell.value)) scene_on_click(scene, row, open_object(value_object(cell.value)));
 }
@@ -308,7 +303,7 @@ static void draw_meaning(const Table *table, Rect row, const ObjectPart *part) {
     Scene *scene = table->scene;
     const Theme *theme = scene->theme;
     const ModelObject *object = table->object;
-    const char *size = keep(scene, spell_size(part->size));
+    const char *size = format_size(scene, part->size);
     switch (part->kind) {
     case PART_MARK_WORD:
         draw_term(scene, row, _("mark word"), mark_word_help(), describe_lock(table->word.lock), theme->text);
@@ -357,10 +352,9 @@ static void draw_part(const Table *table, Rect rect, const ObjectPart *part) {
 }
 
 /* Cuts as much off `rest` as the table needs, up to `most`. */
-static void take_table(Scene *scene, Rect *rest, const Topic *topic, float most) {
-    const ModelObject *object = topic->object;
+static void take_table(Scene *scene, Rect *rest, const ModelObject *object, float most) {
     Table table = {scene, object, mark_word_of(scene->model, object), rest->width >= 320 ? 27 : 19,
-                   topic->call.route >= ROUTE_VTABLE &&
+                   virtual_call_find(scene->model).route >= ROUTE_VTABLE &&
                        scene_touches(scene, (Location){.kind = LOCATION_OBJECT, .object = object->id})};
     const Location *element = topic_touched(scene, LOCATION_ELEMENT);
     g_autoptr(GArray) parts = object_layout(
@@ -388,7 +382,7 @@ static void draw_choices(Scene *scene, Rect row, const GPtrArray *objects, const
                _("Click one to see its bytes, or click any reference."));
     for (size_t i = 0; i < objects->len; i++) {
         const ModelObject *object = objects->pdata[i];
-        const char *label = keep(scene, spell_object_id(object->id));
+        const char *label = format_id(scene, object->id);
         Tone tone = object_tone(scene, object);
         float width = measure(scene, mono_bold(12), label) + 14;
         if (width + (i + 1 < objects->len ? 16 : 0) > row.width) {
@@ -409,10 +403,9 @@ static void draw_choices(Scene *scene, Rect row, const GPtrArray *objects, const
 static void draw_title(Scene *scene, Rect row, const ModelObject *object) {
     if (scene->view->selected == object->id) take_follow_button(scene, &row, open_object(object->id));
     object_tooltip(scene, row, object);
-    take_left(scene, &row, mono_bold(14), object_tone(scene, object).ink,
-              keep(scene, spell_object_id(object->id)));
+    take_left(scene, &row, mono_bold(14), object_tone(scene, object).ink, format_id(scene, object->id));
     take_left(scene, &row, mono_bold(14), scene->theme->text, keep(scene, spell_object_type(object)));
-    const char *size = keep(scene, spell_size(object->size));
+    const char *size = format_size(scene, object->size);
     bool is_garbage = scene_reach(scene, object) == REACH_GARBAGE;
     const char *note = format(scene, is_garbage ? _("%s of garbage in %s") : _("%s in %s"), size,
                               spell_space(scene->model, object->space));
@@ -420,26 +413,26 @@ static void draw_title(Scene *scene, Rect row, const ModelObject *object) {
              measure(scene, sans(13), note) <= row.width ? note : size);
 }
 
-static void draw_contents(Scene *scene, Rect rest, const Topic *topic) {
-    const ModelObject *object = topic->object;
+static void draw_contents(Scene *scene, Rect rest, const ModelObject *object) {
     g_autoptr(GPtrArray) at_hand = topic_objects_at_hand(scene);
     if (at_hand->len && rest.height >= 300) {
         Rect row = cut_bottom(&rest, CHOICES_HEIGHT);
         draw_choices(scene, cut_bottom(&row, 22), at_hand, object);
     }
     bool has_room = rest.height >= MARK_WORD_HEIGHT + GAP + 4 * line_height(scene);
-    take_table(scene, &rest, topic, rest.height - (has_room ? MARK_WORD_HEIGHT + GAP : 0));
+    take_table(scene, &rest, object, rest.height - (has_room ? MARK_WORD_HEIGHT + GAP : 0));
     cut_top(&rest, GAP);
     if (has_room) draw_mark_word(scene, cut_top(&rest, MARK_WORD_HEIGHT), object);
 }
 
-void object_panel(Scene *scene, const Topic *topic, Rect area) {
+void object_panel(Scene *scene, Rect area) {
+    const ModelObject *object = topic_object(scene);
     Panel panel = panel_begin(scene, area, "object", _("Object"),
                               _("One object as it lies in HotSpot's heap, with each part's offset and bytes. "
                                 "It is the one that the step concerns, until you click another."));
-    if (topic->object) {
-        draw_title(scene, panel.header, topic->object);
-        draw_contents(scene, panel.inside, topic);
+    if (object) {
+        draw_title(scene, panel.header, object);
+        draw_contents(scene, panel.inside, object);
     } else {
         put_hint(scene, panel.inside, _("An object's bytes appear here once the program has made one."));
     }

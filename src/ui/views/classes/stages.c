@@ -57,7 +57,7 @@ static const char *detail_of(Scene *scene, const ModelClass *class, ClassStage s
     if (!class->file) return stage == STAGE_RESOLVE ? _("when used") : _("by the JDK");
     unsigned methods = class->file->method_count, statics = class->statics->len;
     switch (stage) {
-    case STAGE_LOAD: return format(scene, _("%s file"), keep(scene, spell_size(class->file->bytes.size)));
+    case STAGE_LOAD: return format(scene, _("%s file"), format_size(scene, class->file->bytes.size));
     case STAGE_VERIFY: return format(scene, ngettext("%u method", "%u methods", methods), methods);
     case STAGE_PREPARE:
         return statics ? format(scene, ngettext("%u static", "%u statics", statics), statics)
@@ -86,12 +86,9 @@ static void draw_stage(Scene *scene, Rect rect, const ModelClass *class, ClassSt
              progress == PROGRESS_NOW ? outlined(tone, 7) : bordered(tone.wash, border, 7));
     scene_help(scene, rect, title, _(stages[stage].help));
     Rect inside = rect_inset(rect, 2, rect.height >= 44 ? (rect.height - 38) / 2 : 0);
-    if (rect.height >= 44) {
-        put_text(scene, cut_bottom(&inside, 18), ALIGN_CENTER,
-                 fitting(scene, sans(12.5F), 10.5F, detail, inside.width), theme->muted, detail);
-    }
-    put_text(scene, inside, ALIGN_CENTER, fitting(scene, bold(14), 9.5F, title, inside.width), tone.ink,
-             title);
+    if (rect.height >= 44)
+        put_fitted(scene, cut_bottom(&inside, 18), ALIGN_CENTER, sans(12.5F), 10.5F, theme->muted, detail);
+    put_fitted(scene, inside, ALIGN_CENTER, bold(14), 9.5F, tone.ink, title);
     draw_end(scene->list);
 }
 
@@ -102,18 +99,19 @@ static void draw_chevron(Scene *scene, Rect gap) {
 }
 
 /* A class that is being looked for comes before the open one, unless the user has opened that. */
-static bool is_about_request(const Scene *scene, const Topic *topic) {
+static bool is_about_request(const Scene *scene, const ClassRequest *request) {
     const Model *model = scene->model;
-    if (!topic->request.name || model_class(model, scene->view->opened_class)) return false;
+    if (!request->name || model_class(model, scene->view->opened_class)) return false;
     return !model_is_at(model, EVENT_CLASS_STAGE) || model->current.class_stage.stage <= STAGE_LOAD;
 }
 
-void stages_panel(Scene *scene, const Topic *topic, Rect area) {
-    const ModelClass *class = topic->class;
+void stages_panel(Scene *scene, Rect area) {
+    g_auto(ClassRequest) request = class_request_find(scene->model);
+    const ModelClass *class = topic_class(scene);
     const char *name = class ? class->short_name : NULL;
-    if (is_about_request(scene, topic)) {
-        class = model_class_defined_by(topic->request.holder, topic->request.name);
-        name = keep(scene, model_short_name(topic->request.name));
+    if (is_about_request(scene, &request)) {
+        class = model_class_defined_by(request.holder, request.name);
+        name = keep(scene, model_short_name(request.name));
     }
     Panel panel = panel_begin(scene, area, "stages", _("Stages"),
                               _("A class is loaded, then linked, which is to verify, prepare and resolve "

@@ -10,12 +10,8 @@
 
 enum { USUAL_ROWS = 6 };
 
-static Location place_of(const ModelField *field) {
-    return (Location){.kind = LOCATION_STATIC, .index = field->offset, .class_id = field->owner->id};
-}
-
 void draw_static(Scene *scene, Rect row, const ModelField *field) {
-    Cell cell = {.place = place_of(field), .value = model_static(scene->model, field)};
+    Cell cell = {.place = location_of_field(0, field), .value = model_static(scene->model, field)};
     scene_help(scene, row,
                format(scene, "static %s %s", keep(scene, spell_type(field->descriptor)), field->name),
                _("A static field exists once, for the whole class. It is zero until initialization gives it "
@@ -39,15 +35,12 @@ static void draw_rows(Scene *scene, Rect area, const ModelClass *class, const Mo
         const ModelField *field = g_array_index(parts, ObjectPart, i).field;
         if (!field || field->owner != class || !(field->access & ACC_STATIC)) continue;
         g_ptr_array_add(statics, (void *)field);
-        if (!focus && scene_touches(scene, place_of(field))) focus = statics->len;
+        if (!focus && scene_touches(scene, location_of_field(0, field))) focus = statics->len;
     }
     size_t count = statics->len + 1;
-    Rect content = scroll_begin(scene, area,
-                                (Scrolling){PANE_STATICS, (float)count * member_height(scene),
-                                            member_height(scene), row_span(member_height(scene), focus), 0});
-    RowRange rows = rows_in_sight(scene, content, member_height(scene), count);
+    RowRange rows = rows_begin(scene, area, PANE_STATICS, member_height(scene), count, focus);
     for (size_t i = rows.first; i < rows.end; i++) {
-        Rect row = row_at(content, member_height(scene), i);
+        Rect row = row_at(rows.content, member_height(scene), i);
         const ModelField *field = i ? statics->pdata[i - 1] : NULL;
         take_number(scene, &row, field ? field->offset : 0, mirror->size);
         if (field) {
@@ -76,11 +69,10 @@ static void draw_class_object(Scene *scene, Rect card, const ModelClass *class, 
         scene, row, _("The Class object"),
         _("What getClass() returns. It is an ordinary object of the heap, counted here among the JDK's own. "
           "Only a scale model keeps those outside, so that Eden holds just what the program makes."));
-    const char *size = keep(scene, spell_size(mirror->size));
+    const char *size = format_size(scene, mirror->size);
     take_right(scene, &row, sans(12.5F), theme->muted,
                row.width >= 330 ? format(scene, _("%s, in the heap"), size) : size);
-    if (row.width > 170)
-        take_left(scene, &row, mono_bold(13), tone.ink, keep(scene, spell_object_id(mirror->id)));
+    if (row.width > 170) take_left(scene, &row, mono_bold(13), tone.ink, format_id(scene, mirror->id));
     put_text(scene, row, ALIGN_LEFT, mono_bold(13), theme->text,
              format(scene, "%s.class", class->short_name));
     cut_bottom(&rest, CARD_FOOT);
@@ -102,27 +94,29 @@ static void draw_switch(Scene *scene, Rect row) {
     }
 }
 
-float statics_panel_height(const Scene *scene, const Topic *topic) {
-    size_t rows = topic->class && !scene->view->follows_specification ? topic->class->statics->len : 0;
+float statics_panel_height(const Scene *scene) {
+    const ModelClass *class = topic_class(scene);
+    size_t rows = class && !scene->view->follows_specification ? class->statics->len : 0;
     return PANEL_TITLE_HEIGHT + CARD_TITLE_HEIGHT +
            (float)(1 + CLAMP(rows, 1, USUAL_ROWS)) * member_height(scene) + CARD_FOOT + PANEL_PADDING;
 }
 
-void statics_panel(Scene *scene, const Topic *topic, Rect area) {
+void statics_panel(Scene *scene, Rect area) {
+    const ModelClass *class = topic_class(scene);
     Panel panel = panel_begin(scene, area, "statics", _("Statics"),
                               _("The specification counts static fields to the method area. HotSpot keeps "
                                 "them in the heap, in the class's Class object."));
     draw_switch(scene, panel.header);
-    const ModelObject *mirror = topic->class ? model_object(scene->model, topic->class->mirror) : NULL;
+    const ModelObject *mirror = class ? model_object(scene->model, class->mirror) : NULL;
     if (mirror && scene->view->follows_specification) {
         put_hint(scene, panel.inside,
                  format(scene,
-                        topic->class->statics->len
+                        class->statics->len
                             ? _("The specification puts them in the method area, so they are shown in %s.")
                             : _("The specification puts them in the method area. %s has none."),
-                        topic->class->short_name));
+                        class->short_name));
     } else if (mirror) {
-        draw_class_object(scene, panel.inside, topic->class, mirror);
+        draw_class_object(scene, panel.inside, class, mirror);
     } else {
         put_hint(scene, panel.inside, _("The Class object, with the static fields, appears here."));
     }

@@ -127,7 +127,7 @@ static void add_lane(GPtrArray *lanes, const Lane *lane) {
 }
 
 /* Those that have a slice from `first_step` on; and all the others too, if they are few. */
-static GPtrArray *list_lanes(const Schedule *schedule, const ThreadList *census, uint64_t first_step) {
+static GPtrArray *list_lanes(const Schedule *schedule, const ThreadList *list, uint64_t first_step) {
     GPtrArray *lanes = g_ptr_array_new();
     for (uint32_t i = 0; i < schedule->slices->len; i++) {
         const Slice *slice = schedule_slice(schedule, i);
@@ -135,8 +135,8 @@ static GPtrArray *list_lanes(const Schedule *schedule, const ThreadList *census,
         if (slice->start >= first_step && !is_idle_system)
             add_lane(lanes, schedule_lane(schedule, slice->thread));
     }
-    for (uint32_t i = 0; i < census->threads->len && census->threads->len <= MOST_IDLE_LANES; i++) {
-        const ModelThread *thread = census->threads->pdata[i];
+    for (uint32_t i = 0; i < list->threads->len && list->threads->len <= MOST_IDLE_LANES; i++) {
+        const ModelThread *thread = list->threads->pdata[i];
         if (!thread->is_system) add_lane(lanes, schedule_lane(schedule, thread->id));
     }
     g_ptr_array_sort(lanes, compare_lanes);
@@ -152,12 +152,12 @@ static void draw_legend(Scene *scene, Rect row) {
     }
 }
 
-float lanes_panel_height(const Scene *scene, const ThreadList *census) {
-    g_autoptr(GPtrArray) lanes = list_lanes(&scene->model->schedule, census, 0);
+float lanes_panel_height(const Scene *scene, const ThreadList *list) {
+    g_autoptr(GPtrArray) lanes = list_lanes(&scene->model->schedule, list, 0);
     return PANEL_TITLE_HEIGHT + PANEL_PADDING + LANE_HEIGHT * (float)lanes->len;
 }
 
-void lanes_panel(Scene *scene, Rect area, const ThreadList *census) {
+void lanes_panel(Scene *scene, Rect area, const ThreadList *list) {
     const Schedule *schedule = &scene->model->schedule;
     Panel panel =
         panel_begin(scene, area, "slices", _("Time slices"),
@@ -173,17 +173,14 @@ void lanes_panel(Scene *scene, Rect area, const ThreadList *census) {
                    format(scene, _("from step %s"), format_count(scene, axis.slices[0].start)));
     draw_legend(scene, panel.header);
 
-    g_autoptr(GPtrArray) lanes = list_lanes(schedule, census, axis.slices[0].start);
+    g_autoptr(GPtrArray) lanes = list_lanes(schedule, list, axis.slices[0].start);
     float height =
         clamp(floorf(panel.inside.height / (float)MAX(lanes->len, 1)), LOW_LANE_HEIGHT, LANE_HEIGHT);
     unsigned running = 0;
     g_ptr_array_find(lanes, schedule_lane(schedule, axis.slices[axis.count - 1].thread), &running);
-    Rect content = scroll_begin(
-        scene, panel.inside,
-        (Scrolling){PANE_LANES, (float)lanes->len * height, height, row_span(height, running), 0});
-    RowRange rows = rows_in_sight(scene, content, height, lanes->len);
+    RowRange rows = rows_begin(scene, panel.inside, PANE_LANES, height, lanes->len, running);
     for (size_t i = rows.first; i < rows.end; i++)
-        draw_lane(scene, row_at(content, height, i), label_width, &axis, lanes->pdata[i]);
+        draw_lane(scene, row_at(rows.content, height, i), label_width, &axis, lanes->pdata[i]);
     scroll_end(scene);
     draw_end(scene->list);
 }

@@ -13,9 +13,9 @@ static float card_height(const Lock *lock) {
 }
 
 /* A thread's chip has the same key in all rows of a card, so it glides from a queue to the owner's place. */
-static void take_chip(Scene *scene, Rect *row, const ThreadList *census, const Lock *lock,
+static void take_chip(Scene *scene, Rect *row, const ThreadList *list, const Lock *lock,
                       const ModelThread *thread) {
-    Tone tone = thread_tone(scene, census, thread);
+    Tone tone = thread_tone(scene, list, thread);
     Rect chip = rect_inset(cut_left(row, measure(scene, medium(12.5F), thread->name) + 15), 0, 2);
     cut_left(row, CHIP_GAP);
     draw_begin(scene->list,
@@ -32,7 +32,7 @@ static Rect take_row(Scene *scene, Rect *rest, const char *label, const char *he
     return row;
 }
 
-static void draw_queue(Scene *scene, Rect row, const ThreadList *census, const Lock *lock,
+static void draw_queue(Scene *scene, Rect row, const ThreadList *list, const Lock *lock,
                        const GPtrArray *queue) {
     float count_width =
         measure(scene, sans(12.5F), format(scene, "+%s", format_count(scene, queue->len))) + 2;
@@ -45,22 +45,22 @@ static void draw_queue(Scene *scene, Rect row, const ThreadList *census, const L
             return;
         }
         spared = cut_right(&row, spared).width;
-        take_chip(scene, &row, census, lock, thread);
+        take_chip(scene, &row, list, lock, thread);
         row.width += spared;
     }
 }
 
-static void draw_owner(Scene *scene, Rect row, const ThreadList *census, const Lock *lock) {
+static void draw_owner(Scene *scene, Rect row, const ThreadList *list, const Lock *lock) {
     Color muted = scene->theme->muted;
     if (lock->entry_count > 1)
         take_right(scene, &row, sans(12.5F), muted, format(scene, _("%u times"), lock->entry_count));
     if (lock->owner && lock->owner->state != THREAD_TERMINATED)
-        take_chip(scene, &row, census, lock, lock->owner);
+        take_chip(scene, &row, list, lock, lock->owner);
     else
         put_text(scene, row, ALIGN_LEFT, sans(12.5F), muted, lock->entry_count ? _("has ended") : _("none"));
 }
 
-static void draw_lock(Scene *scene, Rect rect, const ThreadList *census, const Lock *lock) {
+static void draw_lock(Scene *scene, Rect rect, const ThreadList *list, const Lock *lock) {
     const Theme *theme = scene->theme;
     const ModelObject *facade = model_lock_facade(scene->model, lock->object);
     const char *name = keep(scene, spell_lock(scene->model, lock->object));
@@ -73,27 +73,26 @@ static void draw_lock(Scene *scene, Rect rect, const ThreadList *census, const L
     Rect rest = rect_inset(rect, 9, 0), title = cut_top(&rest, TITLE_HEIGHT);
     take_right(scene, &title, sans(12), theme->muted, lock->is_monitor ? _("monitor") : _("lock"));
     object_tooltip(scene,
-                   put_text(scene, title, ALIGN_LEFT,
-                            fitting(scene, mono_bold(13.5F), 11.5F, name, title.width),
-                            space_tone(scene, facade->space).ink, name),
+                   put_fitted(scene, title, ALIGN_LEFT, mono_bold(13.5F), 11.5F,
+                              space_tone(scene, facade->space).ink, name),
                    facade);
     draw_owner(scene,
                take_row(scene, &rest, _("owner"),
                         _("Only one thread holds it at a time, but that one may "
                           "enter it again and again.")),
-               census, lock);
+               list, lock);
     if (lock->entering->len)
         draw_queue(
             scene,
             take_row(scene, &rest, _("entering"), _("These threads want it, and go on once it is free.")),
-            census, lock, lock->entering);
+            list, lock, lock->entering);
     if (lock->waiting->len)
         draw_queue(
             scene,
             take_row(scene, &rest, _("waiting"),
                      _("These threads have given it up in wait(), join() or await(). Once they are woken, "
                        "they have to enter it again.")),
-            census, lock, lock->waiting);
+            list, lock, lock->waiting);
     draw_end(scene->list);
 }
 
@@ -109,7 +108,7 @@ static Scrolling follow_running_thread(const Scene *scene, const GPtrArray *lock
     return scrolling;
 }
 
-void locks_panel(Scene *scene, Rect area, const ThreadList *census) {
+void locks_panel(Scene *scene, Rect area, const ThreadList *list) {
     g_autoptr(GPtrArray) locks = model_locks(scene->model);
     Rect inside =
         panel_begin_noted(scene, area, "locks", _("Monitors and locks"),
@@ -124,7 +123,7 @@ void locks_panel(Scene *scene, Rect area, const ThreadList *census) {
         for (uint32_t i = 0; i < locks->len; i++) {
             Rect rect = cut_top(&rest, card_height(locks->pdata[i]));
             cut_top(&rest, CARD_GAP);
-            if (scene_shows(scene, rect)) draw_lock(scene, rect, census, locks->pdata[i]);
+            if (scene_shows(scene, rect)) draw_lock(scene, rect, list, locks->pdata[i]);
         }
         scroll_end(scene);
     }
@@ -162,7 +161,7 @@ static Node node_of_wait(Scene *scene, const Ring *ring, const ModelThread *thre
     if (wait.object && !model_mirrored_class(scene->model, wait.object) &&
         measure(scene, mono_bold(11.5F), node.text) > ring->node_width - 14)
         node.text = format(scene, wait.kind == WAIT_LOCK ? _("lock %s") : _("monitor %s"),
-                           keep(scene, spell_object_id(model_lock_facade(scene->model, wait.object)->id)));
+                           format_id(scene, model_lock_facade(scene->model, wait.object)->id));
     if (wait.kind == WAIT_CLASS) node.verb = _("initializer");
     if (wait.kind == WAIT_JOIN) node = (Node){"join()", _("needs end of"), .key = node.key};
     return node;
@@ -200,9 +199,8 @@ static void draw_node(Scene *scene, Rect rect, const Node *node) {
                         fitting(scene, bold(14.5F), 11, node->text, inside.width), theme->error.ink,
                         node->text);
     else
-        put_text(scene, inside, ALIGN_CENTER,
-                 fitting(scene, node->is_gap ? medium(13) : mono_bold(13), 10.5F, node->text, inside.width),
-                 theme->text, node->text);
+        put_fitted(scene, inside, ALIGN_CENTER, node->is_gap ? medium(13) : mono_bold(13), 10.5F, theme->text,
+                   node->text);
 }
 
 /* A label stands on the inner side of an upright arrow, and on the outer side of a level one. */
@@ -227,7 +225,7 @@ static void draw_edge(Scene *scene, const Ring *ring, Rect from, Rect to, const 
     }
     draw_arrow(scene->list, (Position[]){start, end}, 2,
                (Style){.stroke = scene->theme->error.ink, .stroke_width = 1.8F}, target);
-    put_text(scene, label, align, fitting(scene, sans(12), 10, verb, label.width), scene->theme->muted, verb);
+    put_fitted(scene, label, align, sans(12), 10, scene->theme->muted, verb);
 }
 
 static void draw_ring(Scene *scene, Rect area, const GPtrArray *cycle) {
@@ -247,14 +245,14 @@ static void draw_ring(Scene *scene, Rect area, const GPtrArray *cycle) {
     }
 }
 
-float deadlock_panel_height(const ThreadList *census) {
-    const GPtrArray *cycle = census->deadlocks->pdata[0];
+float deadlock_panel_height(const ThreadList *list) {
+    const GPtrArray *cycle = list->deadlocks->pdata[0];
     return PANEL_TITLE_HEIGHT + PANEL_PADDING + SENTENCE_HEIGHT + 20 + (float)cycle->len * (LEAST_PITCH + 10);
 }
 
-void deadlock_panel(Scene *scene, Rect area, const ThreadList *census) {
-    const GPtrArray *cycle = census->deadlocks->pdata[0];
-    uint32_t count = census->deadlocks->len;
+void deadlock_panel(Scene *scene, Rect area, const ThreadList *list) {
+    const GPtrArray *cycle = list->deadlocks->pdata[0];
+    uint32_t count = list->deadlocks->len;
     const char *sentence = keep(scene, spell_deadlock(scene->model, cycle));
     Rect rest =
         panel_begin_noted(scene, area, "deadlock", _("Deadlock"),

@@ -42,7 +42,7 @@ static void add_statics(Scene *scene, GArray *data, const ModelClass *class) {
 static void add_part_of_object(Scene *scene, GArray *data, Location place) {
     const ModelObject *object = model_object(scene->model, place.object);
     if (!object) return;
-    const char *id = keep(scene, spell_object_id(object->id)), *type = keep(scene, spell_object_type(object));
+    const char *id = format_id(scene, object->id), *type = keep(scene, spell_object_type(object));
     Datum datum = {{.place = place}, .shared = sharing_find(scene->model->sharing, place), .kind = ""};
     if (place.kind == LOCATION_ELEMENT) {
         datum.cell.value = model_element(object, (int32_t)place.index);
@@ -110,10 +110,9 @@ static void draw_datum(Scene *scene, Rect rect, const Datum *datum) {
     cut_right(&rest, 6);
     Rect name = cut_top(&rest, rest.height / 2);
     const char *shown = method_name_within(scene, datum->name, mono_bold(11.5F), name.width);
-    put_text(scene, name, ALIGN_LEFT, fitting(scene, mono_bold(13.5F), 11.5F, shown, name.width), theme->text,
-             shown);
-    put_text(scene, rest, ALIGN_LEFT, fitting(scene, medium(12.5F), 11, remark.text, rest.width),
-             remark.is_alarming ? theme->error.ink : theme->muted, remark.text);
+    put_fitted(scene, name, ALIGN_LEFT, mono_bold(13.5F), 11.5F, theme->text, shown);
+    put_fitted(scene, rest, ALIGN_LEFT, medium(12.5F), 11,
+               remark.is_alarming ? theme->error.ink : theme->muted, remark.text);
     draw_end(scene->list);
 }
 
@@ -142,12 +141,10 @@ void shared_data_panel(Scene *scene, Rect area) {
     if (data->len == 0) {
         put_hint(scene, inside, _("Static variables, and the fields that threads touch, appear here."));
     } else {
-        Rect content = scroll_begin(scene, inside,
-                                    (Scrolling){PANE_SHARED_DATA, (float)data->len * ROW_HEIGHT, ROW_HEIGHT,
-                                                row_span(ROW_HEIGHT, focus_of(scene, data)), 0});
-        RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, data->len);
+        RowRange rows =
+            rows_begin(scene, inside, PANE_SHARED_DATA, ROW_HEIGHT, data->len, focus_of(scene, data));
         for (size_t i = rows.first; i < rows.end; i++)
-            draw_datum(scene, row_at(content, ROW_HEIGHT, i), &g_array_index(data, Datum, i));
+            draw_datum(scene, row_at(rows.content, ROW_HEIGHT, i), &g_array_index(data, Datum, i));
         scroll_end(scene);
     }
     draw_end(scene->list);

@@ -225,19 +225,19 @@ static void draw_heading(Scene *scene, Rect row, Tone tone) {
         take_left(scene, &row, sans(12), scene->theme->muted, kind);
 }
 
-static void draw_standing(Scene *scene, Rect row, const ThreadList *census, Tone tone) {
-    const char *text = describe_standing(scene, census, scene->thread);
+static void draw_standing(Scene *scene, Rect row, const ThreadList *list, Tone tone) {
+    const char *text = describe_standing(scene, list, scene->thread);
     take_choice_button(scene, &row, scene->thread, _("Run next"));
     put_paragraph(scene, row, ALIGN_LEFT, fitting_paragraph(scene, medium(13), 11, text, row), tone.ink,
                   text);
 }
 
-static void draw_parts(Scene *scene, Rect rest, const ThreadList *census) {
+static void draw_parts(Scene *scene, Rect rest, const ThreadList *list) {
     const ModelThread *thread = scene->thread;
-    Tone tone = thread_tone(scene, census, thread);
+    Tone tone = thread_tone(scene, list, thread);
     bool is_low = rest.height < LOW, is_very_low = rest.height < VERY_LOW;
     draw_heading(scene, cut_top(&rest, is_low ? 26 : 32), tone);
-    draw_standing(scene, cut_top(&rest, is_low ? 30 : 46), census, tone);
+    draw_standing(scene, cut_top(&rest, is_low ? 30 : 46), list, tone);
     cut_top(&rest, is_low ? 2 : 5);
     draw_program_counter(scene, cut_top(&rest, is_low ? 24 : 30), tone);
     if (is_very_low) {
@@ -252,9 +252,9 @@ static void draw_parts(Scene *scene, Rect rest, const ThreadList *census) {
     draw_stack(scene, rest);
 }
 
-static void draw_thread_column(Scene *scene, Rect area, const ThreadList *census, const ModelThread *thread) {
+static void draw_thread_column(Scene *scene, Rect area, const ThreadList *list, const ModelThread *thread) {
     const Theme *theme = scene->theme;
-    Standing standing = census->standings[thread->id];
+    Standing standing = list->standings[thread->id];
     bool stands_out = standing == STANDING_RUNNING || standing == STANDING_DEADLOCKED;
     draw_begin(scene->list, (Group){.key = key_of("thread", thread->id), .rect = area});
     draw_box(scene->list, area,
@@ -270,7 +270,7 @@ static void draw_thread_column(Scene *scene, Rect area, const ThreadList *census
     scene->thread = thread;
     scene->frame = model_stepped_frame(thread);
     if (thread != running.thread) scene->explanation = &no_step;
-    draw_parts(scene, rest, census);
+    draw_parts(scene, rest, list);
     scene->thread = running.thread;
     scene->frame = running.frame;
     scene->explanation = running.explanation;
@@ -280,13 +280,13 @@ static void draw_thread_column(Scene *scene, Rect area, const ThreadList *census
 /* ---- Choosing the columns ---- */
 
 typedef struct {
-    const ThreadList *census;
+    const ThreadList *list;
     GPtrArray *threads;
     uint32_t limit;
 } Columns;
 
 static void offer(Columns *columns, const ModelThread *thread) {
-    if (columns->threads->len < columns->limit && g_ptr_array_find(columns->census->threads, thread, NULL) &&
+    if (columns->threads->len < columns->limit && g_ptr_array_find(columns->list->threads, thread, NULL) &&
         !g_ptr_array_find(columns->threads, thread, NULL))
         g_ptr_array_add(columns->threads, (void *)thread);
 }
@@ -297,17 +297,17 @@ static int compare_ids(const void *left, const void *right) {
 
 /* The running thread, the pinned, the deadlocked, those that have run lately, and then the oldest. */
 static void choose_columns(const Scene *scene, Columns *columns) {
-    const ThreadList *census = columns->census;
+    const ThreadList *list = columns->list;
     const Schedule *schedule = &scene->model->schedule;
-    const ModelThread *const *all = (const ModelThread *const *)census->threads->pdata;
+    const ModelThread *const *all = (const ModelThread *const *)list->threads->pdata;
     offer(columns, scene->thread);
-    for (uint32_t i = 0; i < census->threads->len; i++)
+    for (uint32_t i = 0; i < list->threads->len; i++)
         if (view_is_unfolded(scene->view, pin_key(all[i]))) offer(columns, all[i]);
-    for (uint32_t i = 0; i < census->threads->len; i++)
-        if (census->standings[all[i]->id] == STANDING_DEADLOCKED) offer(columns, all[i]);
+    for (uint32_t i = 0; i < list->threads->len; i++)
+        if (list->standings[all[i]->id] == STANDING_DEADLOCKED) offer(columns, all[i]);
     for (uint32_t i = schedule->slices->len; i > 0; i--)
         offer(columns, model_thread(scene->model, schedule_slice(schedule, i - 1)->thread));
-    for (uint32_t i = 0; i < census->threads->len; i++) offer(columns, all[i]);
+    for (uint32_t i = 0; i < list->threads->len; i++) offer(columns, all[i]);
     g_ptr_array_sort(columns->threads, compare_ids);
 }
 
@@ -315,7 +315,7 @@ static void choose_columns(const Scene *scene, Columns *columns) {
 
 static void draw_roster_row(Scene *scene, Rect row, const Columns *columns, const ModelThread *thread) {
     const Theme *theme = scene->theme;
-    Standing standing = columns->census->standings[thread->id];
+    Standing standing = columns->list->standings[thread->id];
     Tone tone = standing_tone(theme, standing);
     bool is_pinned = view_is_unfolded(scene->view, pin_key(thread));
     draw_begin(scene->list, (Group){.key = key_of("roster", thread->id), .rect = row});
@@ -325,7 +325,7 @@ static void draw_roster_row(Scene *scene, Rect row, const Columns *columns, cons
     if (scene_is_pointed_at(scene, row))
         scene_help(
             scene, row, thread->name,
-            format(scene, "%s %s", describe_standing(scene, columns->census, thread),
+            format(scene, "%s %s", describe_standing(scene, columns->list, thread),
                    is_pinned ? _("Click to let it lose its column.") : _("Click to keep it in a column.")));
     draw_box(scene->list, rect_around(rect_center(cut_left(&row, 18)), 8, 8), filled(tone.ink, 4));
     if (model_can_choose(scene->model, thread)) {
@@ -339,25 +339,22 @@ static void draw_roster_row(Scene *scene, Rect row, const Columns *columns, cons
 }
 
 static void draw_roster(Scene *scene, Rect area, const Columns *columns) {
-    const GPtrArray *threads = columns->census->threads;
+    const GPtrArray *threads = columns->list->threads;
     unsigned running = 0;
     g_ptr_array_find((GPtrArray *)threads, scene->thread, &running);
-    Rect content = scroll_begin(scene, area,
-                                (Scrolling){PANE_THREADS, (float)threads->len * ROSTER_ROW_HEIGHT,
-                                            ROSTER_ROW_HEIGHT, row_span(ROSTER_ROW_HEIGHT, running), 0});
-    RowRange rows = rows_in_sight(scene, content, ROSTER_ROW_HEIGHT, threads->len);
+    RowRange rows = rows_begin(scene, area, PANE_THREADS, ROSTER_ROW_HEIGHT, threads->len, running);
     for (size_t i = rows.first; i < rows.end; i++)
-        draw_roster_row(scene, row_at(content, ROSTER_ROW_HEIGHT, i), columns, threads->pdata[i]);
+        draw_roster_row(scene, row_at(rows.content, ROSTER_ROW_HEIGHT, i), columns, threads->pdata[i]);
     scroll_end(scene);
 }
 
 /* ---- The panel ---- */
 
-static void take_system_switch(Scene *scene, Rect *row, const ThreadList *census) {
-    if (census->system_count == 0) return;
+static void take_system_switch(Scene *scene, Rect *row, const ThreadList *list) {
+    if (list->system_count == 0) return;
     const char *label = view_is_unfolded(scene->view, SYSTEM_THREADS_KEY)
                             ? _("fold the JDK's own")
-                            : format(scene, _("+ %u of the JDK's own"), census->system_count);
+                            : format(scene, _("+ %u of the JDK's own"), list->system_count);
     Rect rect = take_right(scene, row, medium(12.5F), scene->theme->accent.ink, label);
     scene_on_click(scene, rect, (Action){.kind = ACTION_UNFOLD, .subject = SYSTEM_THREADS_KEY});
     scene_help(
@@ -366,10 +363,10 @@ static void take_system_switch(Scene *scene, Rect *row, const ThreadList *census
           "time. Click to show or fold them."));
 }
 
-static void draw_counts(Scene *scene, Rect row, const ThreadList *census) {
+static void draw_counts(Scene *scene, Rect row, const ThreadList *list) {
     uint32_t counts[STANDING_COUNT] = {0};
-    for (uint32_t i = 0; i < census->threads->len; i++)
-        counts[census->standings[((const ModelThread *)census->threads->pdata[i])->id]]++;
+    for (uint32_t i = 0; i < list->threads->len; i++)
+        counts[list->standings[((const ModelThread *)list->threads->pdata[i])->id]]++;
     for (Standing standing = 0; standing < STANDING_COUNT; standing++) {
         const char *text =
             format(scene, "%s %s", format_count(scene, counts[standing]), standing_name(standing));
@@ -384,34 +381,34 @@ static uint32_t columns_within(float width) {
     return MAX(1, (uint32_t)((width + COLUMN_GAP) / (LEAST_COLUMN_WIDTH + COLUMN_GAP)));
 }
 
-static void draw_columns(Scene *scene, Rect rest, const ThreadList *census) {
-    bool has_roster = census->threads->len > columns_within(rest.width);
+static void draw_columns(Scene *scene, Rect rest, const ThreadList *list) {
+    bool has_roster = list->threads->len > columns_within(rest.width);
     Rect roster = has_roster ? cut_right(&rest, MIN(ROSTER_WIDTH, rest.width * 0.45F)) : (Rect){0};
     if (has_roster) cut_right(&rest, COLUMN_GAP);
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    Columns columns = {census, threads, columns_within(rest.width)};
+    Columns columns = {list, threads, columns_within(rest.width)};
     choose_columns(scene, &columns);
     if (has_roster) draw_roster(scene, roster, &columns);
 
     float width =
         MIN(MOST_COLUMN_WIDTH, floorf((rest.width + COLUMN_GAP) / (float)threads->len - COLUMN_GAP));
     for (uint32_t i = 0; i < threads->len; i++) {
-        draw_thread_column(scene, cut_left(&rest, width), census, threads->pdata[i]);
+        draw_thread_column(scene, cut_left(&rest, width), list, threads->pdata[i]);
         cut_left(&rest, COLUMN_GAP);
     }
     if (threads->len == 1 && rest.width > LEAST_COLUMN_WIDTH && scene->model->phase != MODEL_ENDED)
         put_hint(scene, rest, _("Each thread that the program starts appears here."));
 }
 
-void threads_panel(Scene *scene, Rect area, const ThreadList *census) {
+void threads_panel(Scene *scene, Rect area, const ThreadList *list) {
     Panel panel =
         panel_begin(scene, area, "threads", _("Threads"),
                     _("Each thread has its own program counter and stacks, and shares the heap. Here "
                       "they take turns, as they would on a single core."));
-    take_system_switch(scene, &panel.header, census);
-    draw_counts(scene, panel.header, census);
-    if (census->threads->len)
-        draw_columns(scene, panel.inside, census);
+    take_system_switch(scene, &panel.header, list);
+    draw_counts(scene, panel.header, list);
+    if (list->threads->len)
+        draw_columns(scene, panel.inside, list);
     else
         put_hint(scene, panel.inside,
                  scene->model->phase == MODEL_ENDED ? _("All of the program's threads have ended.")

@@ -6,49 +6,45 @@
 
 #define WIDE 1300.0F
 
-static void draw_locks_or_deadlock(Scene *scene, Rect area, const ThreadList *census) {
-    (census->deadlocks->len ? deadlock_panel : locks_panel)(scene, area, census);
+static void draw_locks_or_deadlock(Scene *scene, Rect area, const ThreadList *list) {
+    (list->deadlocks->len ? deadlock_panel : locks_panel)(scene, area, list);
 }
 
-static void draw_wide(Scene *scene, Rect rest, const ThreadList *census, bool has_console) {
+/* A large console takes the place of the code, of which there is none left to show. */
+static void draw_wide(Scene *scene, Rect rest, const ThreadList *list) {
     float width = rest.width, height = rest.height;
     Rect code = share_left(&rest, width * 0.235F);
-    if (has_console) {
+    if (has_large_console(scene)) {
         console_panel(scene, code);
     } else {
         bytecode_panel(scene, share_bottom(&code, height * 0.36F), false);
         source_panel(scene, code);
     }
     Rect middle = share_left(&rest, width * 0.52F);
-    float most_for_lanes = height * (census->threads->len ? 0.32F : 0.8F);
-    lanes_panel(scene, share_bottom(&middle, clamp(lanes_panel_height(scene, census), 124, most_for_lanes)),
-                census);
-    threads_panel(scene, middle, census);
-    float wanted = census->deadlocks->len ? deadlock_panel_height(census) : 0;
-    draw_locks_or_deadlock(scene, share_bottom(&rest, clamp(wanted, height * 0.52F, height * 0.8F)), census);
+    float most_for_lanes = height * (list->threads->len ? 0.32F : 0.8F);
+    lanes_panel(scene, share_bottom(&middle, clamp(lanes_panel_height(scene, list), 124, most_for_lanes)),
+                list);
+    threads_panel(scene, middle, list);
+    float wanted = list->deadlocks->len ? deadlock_panel_height(list) : 0;
+    draw_locks_or_deadlock(scene, share_bottom(&rest, clamp(wanted, height * 0.52F, height * 0.8F)), list);
     shared_data_panel(scene, rest);
 }
 
-static void draw_narrow(Scene *scene, Rect rest, const ThreadList *census, bool has_console) {
-    Rect bottom = share_bottom(&rest, rest.height * (census->deadlocks->len ? 0.38F : 0.32F));
+static void draw_narrow(Scene *scene, Rect rest, const ThreadList *list) {
+    Rect bottom = share_bottom(&rest, rest.height * (list->deadlocks->len ? 0.38F : 0.32F));
     float left = rest.width * 0.28F;
     shared_data_panel(scene, share_left(&bottom, left));
-    draw_locks_or_deadlock(
-        scene, share_left(&bottom, bottom.width * (census->deadlocks->len ? 0.55F : 0.42F)), census);
-    lanes_panel(scene, bottom, census);
-    (has_console ? console_panel : source_panel)(scene, share_left(&rest, left));
-    threads_panel(scene, rest, census);
-}
-
-/* With `has_console`, the console takes the place of the code, of which there is none left to show. */
-static void draw_columns(Scene *scene, Rect area, bool has_console) {
-    g_auto(ThreadList) census = thread_list_take(scene);
-    (area.width >= WIDE ? draw_wide : draw_narrow)(scene, area, &census, has_console);
+    draw_locks_or_deadlock(scene, share_left(&bottom, bottom.width * (list->deadlocks->len ? 0.55F : 0.42F)),
+                           list);
+    lanes_panel(scene, bottom, list);
+    (has_large_console(scene) ? console_panel : source_panel)(scene, share_left(&rest, left));
+    threads_panel(scene, rest, list);
 }
 
 static Rect draw(Scene *scene, Rect rest) {
     take_bottom_bars(scene, &rest, !has_large_console(scene));
-    draw_columns(scene, rest, has_large_console(scene));
+    g_auto(ThreadList) list = list_threads(scene);
+    (rest.width >= WIDE ? draw_wide : draw_narrow)(scene, rest, &list);
     return rest;
 }
 
@@ -64,32 +60,32 @@ static Standing standing_of(const Scene *scene, const ModelThread *thread) {
     }
 }
 
-ThreadList thread_list_take(const Scene *scene) {
+ThreadList list_threads(const Scene *scene) {
     const Model *model = scene->model;
-    ThreadList census = {g_ptr_array_new(), 0, model_deadlocks(model),
-                         g_new0(Standing, model->threads->len + 1)};
+    ThreadList list = {g_ptr_array_new(), 0, model_deadlocks(model),
+                       g_new0(Standing, model->threads->len + 1)};
     bool shows_system = view_is_unfolded(scene->view, SYSTEM_THREADS_KEY);
     for (ThreadId id = 0; id < model->threads->len; id++) {
         const ModelThread *thread = model_thread(model, id);
         if (!thread) continue;
-        census.standings[id] = standing_of(scene, thread);
+        list.standings[id] = standing_of(scene, thread);
         if (thread->state == THREAD_TERMINATED) continue;
-        census.system_count += thread->is_system;
+        list.system_count += thread->is_system;
         if (!thread->is_system || shows_system || thread == scene->thread)
-            g_ptr_array_add(census.threads, (void *)thread);
+            g_ptr_array_add(list.threads, (void *)thread);
     }
-    for (uint32_t i = 0; i < census.deadlocks->len; i++) {
-        const GPtrArray *cycle = census.deadlocks->pdata[i];
+    for (uint32_t i = 0; i < list.deadlocks->len; i++) {
+        const GPtrArray *cycle = list.deadlocks->pdata[i];
         for (uint32_t j = 0; j < cycle->len; j++)
-            census.standings[((const ModelThread *)cycle->pdata[j])->id] = STANDING_DEADLOCKED;
+            list.standings[((const ModelThread *)cycle->pdata[j])->id] = STANDING_DEADLOCKED;
     }
-    return census;
+    return list;
 }
 
-void census_clear(ThreadList *census) {
-    g_ptr_array_unref(census->threads);
-    g_ptr_array_unref(census->deadlocks);
-    g_free(census->standings);
+void thread_list_clear(ThreadList *list) {
+    g_ptr_array_unref(list->threads);
+    g_ptr_array_unref(list->deadlocks);
+    g_free(list->standings);
 }
 
 Tone standing_tone(const Theme *theme, Standing standing) {
@@ -107,11 +103,11 @@ const char *standing_name(Standing standing) {
     return _(names[standing]);
 }
 
-const char *describe_standing(Scene *scene, const ThreadList *census, const ModelThread *thread) {
+const char *describe_standing(Scene *scene, const ThreadList *list, const ModelThread *thread) {
     if (thread->awaited.kind != AWAITS_NOTHING) return keep(scene, spell_wait(scene->model, thread));
     if (scene->model->phase == MODEL_ENDED) return _("Stopped, since the run is over.");
     if (scene->model->collecting.is_active) return _("Stopped for the collection.");
-    return census->standings[thread->id] == STANDING_RUNNING ? _("Running.") : _("Ready for its turn.");
+    return list->standings[thread->id] == STANDING_RUNNING ? _("Running.") : _("Ready for its turn.");
 }
 
 void take_choice_button(Scene *scene, Rect *row, const ModelThread *thread, const char *label) {

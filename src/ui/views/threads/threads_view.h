@@ -27,19 +27,19 @@ typedef struct {
 /* While the view has this key unfolded, the JDK's own threads are on show. */
 #define SYSTEM_THREADS_KEY key_of("system threads", 0)
 
-ThreadList thread_list_take(const Scene *scene);
-void census_clear(ThreadList *census);
+ThreadList list_threads(const Scene *scene);
+void thread_list_clear(ThreadList *list);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ThreadList, census_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ThreadList, thread_list_clear)
 
 Tone standing_tone(const Theme *theme, Standing standing);
 const char *standing_name(Standing standing);
 
 /* What the thread is doing, in a sentence. */
-const char *describe_standing(Scene *scene, const ThreadList *census, const ModelThread *thread);
+const char *describe_standing(Scene *scene, const ThreadList *list, const ModelThread *thread);
 
-static inline Tone thread_tone(const Scene *scene, const ThreadList *census, const ModelThread *thread) {
-    return standing_tone(scene->theme, census->standings[thread->id]);
+static inline Tone thread_tone(const Scene *scene, const ThreadList *list, const ModelThread *thread) {
+    return standing_tone(scene->theme, list->standings[thread->id]);
 }
 
 /* Cuts the button that has the thread run next off the right of `row`, if the user may choose it now. */
@@ -50,13 +50,13 @@ Rect put_thread_name(Scene *scene, Rect area, Align align, Font font, Color colo
 
 /* ---- Threads view ---- */
 
-void threads_panel(Scene *scene, Rect area, const ThreadList *census);
+void threads_panel(Scene *scene, Rect area, const ThreadList *list);
 
 void shared_data_panel(Scene *scene, Rect area);
 
-void locks_panel(Scene *scene, Rect area, const ThreadList *census);
-void deadlock_panel(Scene *scene, Rect area, const ThreadList *census);
-float deadlock_panel_height(const ThreadList *census);
+void locks_panel(Scene *scene, Rect area, const ThreadList *list);
+void deadlock_panel(Scene *scene, Rect area, const ThreadList *list);
+float deadlock_panel_height(const ThreadList *list);
 
-void lanes_panel(Scene *scene, Rect area, const ThreadList *census);
-float lanes_panel_height(const Scene *scene, const ThreadList *census);
+void lanes_panel(Scene *scene, Rect area, const ThreadList *list);
+float lanes_panel_height(const Scene *scene, const ThreadList *list);
