@@ -167,16 +167,14 @@ static bool check_opening(RecordingFile *file, Error *error) {
     if (memcmp(opening, RECORDING_SIGNATURE, MIN(size, SIGNATURE_SIZE)) != 0)
         return report_foreign(file, error);
     if (size < sizeof opening) return report_empty(file, error);
-    uint32_t version;
-    memcpy(&version, opening + SIGNATURE_SIZE, sizeof version);
-    file->version = version;
-    if (version == 0) return recording_file_report_damage(file, NULL, error);
-    return version <= RECORDING_VERSION ||
+    memcpy(&file->version, opening + SIGNATURE_SIZE, sizeof file->version);
+    if (file->version == 0) return recording_file_report_damage(file, NULL, error);
+    return file->version <= RECORDING_VERSION ||
            error_set(
                error,
                _("%s was recorded by a newer jvmscope: its format has version %u, and this one reads up to "
                  "%d. Install a newer jvmscope."),
-               file->name, version, RECORDING_VERSION);
+               file->name, file->version, RECORDING_VERSION);
 }
 
 static const Block *block_at(const RecordingFile *file, size_t index) {
@@ -232,14 +230,10 @@ bool recording_file_is_cut_off(const RecordingFile *file) {
 
 char *recording_file_warning(const RecordingFile *file) {
     if (!file->is_cut_off) return NULL;
-    g_autofree char *step = g_strdup_printf("%" PRIu64, recording_file_last_step(file));
+    g_autofree char *step = g_strdup_printf("%" PRIu64, block_at(file, file->blocks->len - 1)->header.step);
     return g_strdup_printf(
         _("The recording %s is cut off, and opens only up to step %s. Copy it again for the rest."),
         file->name, step);
-}
-
-uint64_t recording_file_last_step(const RecordingFile *file) {
-    return block_at(file, file->blocks->len - 1)->header.step;
 }
 
 /* ---- Events ---- */

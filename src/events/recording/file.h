@@ -24,9 +24,6 @@ bool recording_file_is_cut_off(const RecordingFile *file);
 /* Says that it is cut off, and where; NULL if it is not. Free it with g_free. */
 char *recording_file_warning(const RecordingFile *file);
 
-/* The number of the step at which it says that it ends. */
-uint64_t recording_file_last_step(const RecordingFile *file);
-
 /* Says that it is damaged. `detail` may be NULL. Returns false. */
 bool recording_file_report_damage(const RecordingFile *file, const char *detail, Error *error);
 

@@ -59,6 +59,3 @@ bool unloading_is_complete(const Model *model);
 
 /* The frames that were described before their class file stand at instructions of it. */
 bool frames_fit_file(Validator *validator, const ModelClass *class, const ClassFile *file);
-
-/* The frame's slots have the types that its next instruction is to find. */
-bool frame_can_run(Validator *validator, const ModelFrame *frame);

@@ -2,6 +2,62 @@
 #include "model/explain/collector.h"
 #include "model/validation/rules.h"
 
+/* ---- Frames, which are held against the same data flow by which the VM has described them ---- */
+
+/* The states at an instruction; NULL if there is none at that pc, or the code is not sound. */
+static const FlowState *flow_at(Validator *validator, const ModelMethod *method, const ClassFile *file,
+                                uint16_t pc) {
+    const Member *member = &file->methods[method->index];
+    FlowState **states = id_list_get(validator->flows, method->id);
+    if (!states) {
+        g_auto(Error) error = {0};
+        size_t used = validator->arena.used;
+        states = flow_analyse(file, member, &validator->arena, &error);
+        if (!validator_charge(validator, validator->arena.used - used) || !states) return NULL;
+        id_list_set(validator->flows, method->id, states);
+    }
+    return pc < member->code->bytes.size ? states[pc] : NULL;
+}
+
+bool pc_fits_file(Validator *validator, const ModelMethod *method, const ClassFile *file, uint16_t pc) {
+    bool has_code = file && method->index < file->method_count && file->methods[method->index].code;
+    return !has_code || flow_at(validator, method, file, pc);
+}
+
+bool frames_fit_file(Validator *validator, const ModelClass *class, const ClassFile *file) {
+    for (ThreadId id = 0; id < validator->model->threads->len; id++) {
+        const ModelThread *thread = model_thread(validator->model, id);
+        for (uint32_t depth = 0; thread && depth < thread->depth; depth++) {
+            const ModelFrame *frame = &thread->frames[depth];
+            if (frame->method->owner != class || pc_fits_file(validator, frame->method, file, frame->pc))
+                continue;
+            g_ptr_array_set_size(validator->flows, 0); /* some are of a file that is not to be */
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Optimised code forgets the locals that it will not read again. */
+static bool has_types_of(const ModelFrame *frame, const FlowState *state) {
+    if (frame->operand_count != state->depth) return false;
+    for (uint32_t slot = 0; slot < (uint32_t)frame->local_count + frame->operand_count; slot++) {
+        SlotType type = model_slot_type(frame, slot);
+        bool is_dead = frame->method->compiled && slot < frame->local_count && type == SLOT_UNSET;
+        if (type != state->slots[slot].type && !is_dead) return false;
+    }
+    return true;
+}
+
+/* The frame's slots have the types that its next instruction is to find. */
+static bool frame_can_run(Validator *validator, const ModelFrame *frame) {
+    const Code *code = model_method_code(frame->method);
+    if (!code || model_frame_is_native(frame) || frame->local_count != code->max_locals) return false;
+    const FlowState *state = flow_at(validator, frame->method, frame->method->owner->file, frame->pc);
+    while (state && !has_types_of(frame, state)) state = state->alternative;
+    return state != NULL;
+}
+
 /* ---- The program's steps ---- */
 
 static bool has_class_file(const ModelClass *class) {
@@ -102,62 +158,7 @@ bool step_is_sound(Validator *validator, const Event *event) {
                : program_step_is_sound(validator, model_top_frame(thread), event);
 }
 
-/* ---- Frames, which are held against the same data flow by which the VM has described them ---- */
-
-/* The states at an instruction; NULL if there is none at that pc, or the code is not sound. */
-static const FlowState *flow_at(Validator *validator, const ModelMethod *method, const ClassFile *file,
-                                uint16_t pc) {
-    const Member *member = &file->methods[method->index];
-    FlowState **states = id_list_get(validator->flows, method->id);
-    if (!states) {
-        g_auto(Error) error = {0};
-        size_t used = validator->arena.used;
-        states = flow_analyse(file, member, &validator->arena, &error);
-        if (!validator_charge(validator, validator->arena.used - used) || !states) return NULL;
-        id_list_set(validator->flows, method->id, states);
-    }
-    return pc < member->code->bytes.size ? states[pc] : NULL;
-}
-
-bool pc_fits_file(Validator *validator, const ModelMethod *method, const ClassFile *file, uint16_t pc) {
-    bool has_code = file && method->index < file->method_count && file->methods[method->index].code;
-    return !has_code || flow_at(validator, method, file, pc);
-}
-
-bool frames_fit_file(Validator *validator, const ModelClass *class, const ClassFile *file) {
-    for (ThreadId id = 0; id < validator->model->threads->len; id++) {
-        const ModelThread *thread = model_thread(validator->model, id);
-        for (uint32_t depth = 0; thread && depth < thread->depth; depth++) {
-            const ModelFrame *frame = &thread->frames[depth];
-            if (frame->method->owner != class || pc_fits_file(validator, frame->method, file, frame->pc))
-                continue;
-            g_ptr_array_set_size(validator->flows, 0); /* some are of a file that is not to be */
-            return false;
-        }
-    }
-    return true;
-}
-
-/* Optimised code forgets the locals that it will not read again. */
-static bool has_types_of(const ModelFrame *frame, const FlowState *state) {
-    if (frame->operand_count != state->depth) return false;
-    for (uint32_t slot = 0; slot < (uint32_t)frame->local_count + frame->operand_count; slot++) {
-        SlotType type = model_slot_type(frame, slot);
-        bool is_dead = frame->method->compiled && slot < frame->local_count && type == SLOT_UNSET;
-        if (type != state->slots[slot].type && !is_dead) return false;
-    }
-    return true;
-}
-
-bool frame_can_run(Validator *validator, const ModelFrame *frame) {
-    const Code *code = model_method_code(frame->method);
-    if (!code || model_frame_is_native(frame) || frame->local_count != code->max_locals) return false;
-    const FlowState *state = flow_at(validator, frame->method, frame->method->owner->file, frame->pc);
-    while (state && !has_types_of(frame, state)) state = state->alternative;
-    return state != NULL;
-}
-
-/* ---- Events ---- */
+/* ---- Threads ---- */
 
 static bool has_whole_values(const uint8_t *types, size_t count) {
     for (size_t i = 0; i < count; i++) {

@@ -34,7 +34,6 @@ void describe_revealed(Vm *vm, Ref ref);
 
 /* These send only what the viewer does not know yet. `running` may be NULL. */
 void describe_method(Vm *vm, Method *method);
-void describe_compiled(Vm *vm, const Method *method); /* for describe_method */
 void describe_changed_spaces(Vm *vm);
 void describe_collector(Vm *vm); /* its limits and its cards */
 void describe_changed_threads(Vm *vm, Thread *running);

@@ -79,6 +79,17 @@ void trace_class_state(Vm *vm, const Class *class) {
                               .class_state = {class->id, class->state, object_number(vm, class->mirror)}});
 }
 
+static bool is_shown(const Method *method) {
+    return method->modes[MODE_STEPPED] == MODE_STEPPED;
+}
+
+static void describe_compiled(Vm *vm, const Method *method) {
+    const Compiled *compiled = method->compiled;
+    for (uint32_t i = 0; i < compiled->provenance->scope_count; i++) describe_method(vm, compiled->scopes[i]);
+    tail_add(vm, method->file->bytes.data, method->file->bytes.size);
+    describe_send(vm, (Event){EVENT_COMPILED, .compiled = {method->id, compiled->number, is_shown(method)}});
+}
+
 void describe_method(Vm *vm, Method *method) {
     if (method->described_in == vm->tracer.keyframe_count) return;
     method->described_in = vm->tracer.keyframe_count;
@@ -111,17 +122,6 @@ void describe_metaspace(Vm *vm) {
 
 /* The viewer is told of the heat and the optimised code of each method that it can step through. Of the
  * library's it learns the totals, and the code of one only if a frame of that is on a stack. */
-
-static bool is_shown(const Method *method) {
-    return method->modes[MODE_STEPPED] == MODE_STEPPED;
-}
-
-void describe_compiled(Vm *vm, const Method *method) {
-    const Compiled *compiled = method->compiled;
-    for (uint32_t i = 0; i < compiled->provenance->scope_count; i++) describe_method(vm, compiled->scopes[i]);
-    tail_add(vm, method->file->bytes.data, method->file->bytes.size);
-    describe_send(vm, (Event){EVENT_COMPILED, .compiled = {method->id, compiled->number, is_shown(method)}});
-}
 
 void trace_heat(Vm *vm, Method *method) {
     if (!is_shown(method)) return;

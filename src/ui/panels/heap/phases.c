@@ -112,7 +112,7 @@ void phases_panel(Scene *scene, Rect area) {
     const Collection *collection = &scene->model->collecting.collection;
     const CollectionTexts *texts = texts_of(scene->model);
     Rect rest = panel_begin_noted(scene, area, "phases",
-                                  format(scene, "GC(%u) · %s", collection->number, _(texts->caption)),
+                                  format(scene, "GC(%u) · %s", collection->id, _(texts->caption)),
                                   _(texts->help), "");
     Rect cause = rect_inset(cut_top(&rest, CAUSE_HEIGHT), 2, 0);
     const char *text = format(scene, _("cause: %s"), collection_cause_name(collection->cause));

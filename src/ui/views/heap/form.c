@@ -89,7 +89,7 @@ static void draw_regions(Scene *scene, Rect area, const HeapForm *form) {
                  filled(ink, 3));
         take_left(
             scene, &area, medium(13), ink,
-            format(scene, "%s %s", _(form->shape.spaces[space].name), keep(scene, spell_size(sizes[space]))));
+            format(scene, "%s %s", _(form->shape.spaces[space].name), format_size(scene, sizes[space])));
         cut_left(&area, 10);
     }
     put_note(scene, area, sans(12.5F), scene->theme->muted, _("at the start"));

@@ -145,7 +145,7 @@ static void draw_age(const Histogram *histogram, uint32_t age, uint64_t younger)
     draw_box(scene->list, bar, filled(color_fade(theme->survivor.ink, bytes ? 0.2F : 0), 2));
     bar.height = MAX(y_of(histogram, younger) - bar.y, 2);
     draw_box(scene->list, bar, filled(color_fade(theme->survivor.ink, bytes ? 1 : 0), 2));
-    const char *size = keep(scene, spell_size(bytes));
+    const char *size = format_size(scene, bytes);
     Rect above = {column.x, bar.y - 15, column.width, 14};
     float desired = y_of(histogram, scene->model->heap.limits.desired_survivor_size);
     if (desired > above.y && desired < bar.y) above.y = desired - 15; /* clear of the dashed line */
@@ -155,10 +155,10 @@ static void draw_age(const Histogram *histogram, uint32_t age, uint64_t younger)
         put_text(scene, axis, ALIGN_CENTER, sans(11.5F), theme->muted, format(scene, "%u", age));
     draw_end(scene->list);
     if (scene_is_pointed_at(scene, column))
-        scene_help(scene, column, format(scene, _("Age %u: %s"), age, keep(scene, spell_size(bytes))),
+        scene_help(scene, column, format(scene, _("Age %u: %s"), age, format_size(scene, bytes)),
                    format(scene,
                           _("With the younger survivors, which are the pale part of the bar, that makes %s."),
-                          keep(scene, spell_size(younger + bytes))));
+                          format_size(scene, younger + bytes)));
 }
 
 /* The ages that the next collection promotes have Old's colour behind them. */
@@ -195,7 +195,7 @@ static void draw_histogram(Scene *scene, Rect area, const ModelSpace *space) {
     uint64_t younger = 0;
     for (uint32_t age = 1; age <= histogram.columns; younger += space->bytes_by_age[age++])
         draw_age(&histogram, age, younger);
-    put_text(scene, above, ALIGN_LEFT, sans(11), scene->theme->muted, keep(scene, spell_size(histogram.top)));
+    put_text(scene, above, ALIGN_LEFT, sans(11), scene->theme->muted, format_size(scene, histogram.top));
     if (limits->desired_survivor_size > histogram.top) return;
     float y = y_of(&histogram, limits->desired_survivor_size);
     Rect label = {area.x, y + 1, area.width - 4, 15};
@@ -227,7 +227,7 @@ void ages_panel(Scene *scene, Rect area) {
                                      format(scene, _("bytes in %s"), spell_space(scene->model, space))),
                    2, 0);
     draw_figure(scene, cut_bottom(&rest, LINE_HEIGHT), _("desired survivor size"), scene->theme->text,
-                keep(scene, spell_size(limits->desired_survivor_size)), desired_help());
+                format_size(scene, limits->desired_survivor_size), desired_help());
     draw_figure(
         scene, cut_bottom(&rest, LINE_HEIGHT), _("tenuring threshold"), scene->theme->old.ink,
         limits->tenuring_threshold == limits->max_tenuring_threshold

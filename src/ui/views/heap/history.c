@@ -141,7 +141,7 @@ static void draw_chart(Scene *scene, Rect area) {
                                                       : scale_for(present->end, SHORTEST_SCALE),
                    scale_for((double)peak, LEAST_BYTES)};
     put_text(scene, cut_top(&scale, 12), ALIGN_LEFT, sans(11.5F), theme->muted,
-             keep(scene, spell_size((uint64_t)chart.top)));
+             format_size(scene, (uint64_t)chart.top));
     draw_box(scene->list, (Rect){area.x, area.y, area.width, 1}, filled(color_fade(theme->border, 0.6F), 0));
     for (uint32_t i = 0; i < teeth->len; i++)
         draw_tooth(&chart, &g_array_index(teeth, Tooth, i),

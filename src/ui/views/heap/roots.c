@@ -59,7 +59,7 @@ static const char *name_of(Scene *scene, const Root *root, const ModelObject *ta
             target ? keep(scene, library_summary(scene->model, target, SUMMARY_LENGTH)) : NULL;
         return summary ? summary : target ? keep(scene, spell_object_type(target)) : "";
     }
-    const char *holder = keep(scene, spell_object_id(root->place.object));
+    const char *holder = format_id(scene, root->place.object);
     return root->field ? format(scene, "%s.%s", holder, root->field->name)
                        : format(scene, "%s[%u]", holder, root->place.index);
 }
@@ -100,7 +100,7 @@ static void draw_root(Scene *scene, Rect row, const Root *root) {
     draw_begin(scene->list, (Group){.key = key, .rect = row});
     draw_box(scene->list, box, is_lit ? outlined(theme->touch, 6) : bordered(theme->inset, theme->border, 6));
     take_right(scene, &inside, mono_bold(13), target ? object_tone(scene, target).ink : theme->muted,
-               keep(scene, spell_object_id(root->target)));
+               format_id(scene, root->target));
     const char *name = name_of(scene, root, target);
     put_text(scene, inside, ALIGN_LEFT, fitting(scene, mono(13), 11, name, inside.width), theme->text, name);
     draw_end(scene->list);
