@@ -50,6 +50,8 @@ MISTAKES = [
     ('{"caption": "x", "program": "Nowhere.java"}', '"program"', "no file"),
     ('{"caption": "x", "flags": "-XX:+UseG1GC"}', '"flags"', "G1"),
     ('{"caption": "x", "flags": "Other.java"}', '"flags"', "no flag of a run"),
+    ('{"caption": "x", "flags": "--them dark"}', '"flags"', "Did you mean --theme?"),
+    ('{"caption": "x", "flags": "--sede 3"}', '"flags"', "Did you mean --seed?"),
     (
         '{"caption": "x", "at": "Call.add", "facts": {"value a": 99}}',
         '"value a"',

@@ -1,6 +1,7 @@
 #include "export/ffmpeg.h"
 #include "platform/files.h"
 #include "platform/process.h"
+#include "platform/task.h"
 
 /* One palette for the whole film, and no dithering: flat colours stay flat and text stays sharp, and a frame
  * stores only the pixels that have changed. */
@@ -70,8 +71,8 @@ static char **command_line(VideoSettings settings) {
 }
 
 Ffmpeg *ffmpeg_start(VideoSettings settings, OutputFile *file, Error *error) {
-    if (HOST_CALL(CALL_TRUNCATE, .file = file->descriptor) !=
-        0) { /* an earlier attempt may have left something */
+    /* An earlier attempt may have left something. */
+    if (HOST_CALL(CALL_TRUNCATE, .file = file->descriptor) != 0) {
         output_file_report(file, errno, error);
         return NULL;
     }
@@ -89,6 +90,7 @@ Ffmpeg *ffmpeg_start(VideoSettings settings, OutputFile *file, Error *error) {
 /* ---- Feeding and ending ---- */
 
 static bool poll_ffmpeg(Ffmpeg *ffmpeg, Error *error) {
+    task_yield();
     child_poll(&ffmpeg->child, ffmpeg->complaints);
     return !ffmpeg->settings.may_go_on || ffmpeg->settings.may_go_on(error);
 }

@@ -41,20 +41,14 @@ bool output_check_stdout(Error *error) {
 
 /* ---- What must not be replaced ---- */
 
-static void add_paths(GPtrArray *paths, char *const *more) {
-    for (; more && *more; more++) g_ptr_array_add(paths, g_strdup(*more));
-}
-
-GPtrArray *output_file_inputs(const RunOptions *options) {
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+char **output_file_inputs(const RunOptions *options) {
     g_autofree char *class_path = class_path_given(options->class_path);
-    g_auto(GStrv) entries = class_path ? g_strsplit(class_path, G_SEARCHPATH_SEPARATOR_S, -1) : NULL;
+    char **paths = class_path ? g_strsplit(class_path, G_SEARCHPATH_SEPARATOR_S, -1) : NULL;
     if (options->program && options->program_kind != PROGRAM_CLASS_NAME)
-        g_ptr_array_add(paths, g_strdup(options->program));
-    add_paths(paths, entries);
-    add_paths(paths, options->vm.arguments);
-    add_paths(paths, options->argument_files);
-    g_ptr_array_add(paths, g_strdup("/dev/stdin"));
+        option_list_add(&paths, options->program);
+    option_list_extend(&paths, options->vm.arguments);
+    option_list_extend(&paths, options->argument_files);
+    option_list_add(&paths, "/dev/stdin");
     return paths;
 }
 
@@ -69,11 +63,11 @@ static bool is_code(const char *path) {
     return g_strv_contains(endings, lower);
 }
 
-static bool check_is_no_input(const OutputFile *file, const GPtrArray *inputs, Error *error) {
+static bool check_is_no_input(const OutputFile *file, char *const *inputs, Error *error) {
     struct stat old, input;
     bool is_ordinary = g_stat(file->name, &old) == 0 && S_ISREG(old.st_mode);
-    for (guint i = 0; is_ordinary && inputs && i < inputs->len; i++)
-        if (g_stat(inputs->pdata[i], &input) == 0 && is_same_file(&old, &input))
+    for (; is_ordinary && inputs && *inputs; inputs++)
+        if (g_stat(*inputs, &input) == 0 && is_same_file(&old, &input))
             return error_set(error,
                              _("Cannot write %s: it is an input of this command. Choose another name."),
                              file->name);
@@ -168,7 +162,7 @@ static bool examine_place(OutputFile *file, Error *error) {
     return file->stream >= 0 || output_file_report(file, errno, error);
 }
 
-OutputFile *output_file_new(const char *name, const GPtrArray *inputs, Error *error) {
+OutputFile *output_file_new(const char *name, char *const *inputs, Error *error) {
     g_autoptr(OutputFile) file = g_new(OutputFile, 1);
     *file = (OutputFile){g_strdup(name), follow_links(name), .descriptor = -1, .stream = -1};
     bool is_open =
@@ -253,12 +247,12 @@ bool output_file_finish(OutputFile *file, Error *error) {
     return true;
 }
 
-bool output_file_save_private(const char *path, Bytes content, Error *error) {
+void output_file_save_private(const char *path, GBytes *bytes) {
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, PRIVATE_FOLDER);
-    g_autoptr(OutputFile) file = output_file_new(path, NULL, error);
-    if (!file) return false;
+    g_auto(Error) ignored = {0};
+    g_autoptr(OutputFile) file = output_file_new(path, NULL, &ignored);
+    if (!file) return;
     HOST_CALL(CALL_CHANGE_MODE, file->descriptor, .mode = PRIVATE_FILE);
-    return write_fully(file->descriptor, content) ? output_file_finish(file, error)
-                                                  : output_file_report(file, errno, error);
+    if (output_file_write(file, bytes, &ignored)) output_file_finish(file, &ignored);
 }

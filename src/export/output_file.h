@@ -14,12 +14,12 @@ typedef struct {
     bool is_numbered;
 } OutputFile;
 
-/* The paths of what a run with these options may read. The array frees them. */
-GPtrArray *output_file_inputs(const RunOptions *options);
+/* The paths of what a run with these options may read. Free them with g_strfreev. */
+char **output_file_inputs(const RunOptions *options);
 
 /* Makes the draft, so a place that cannot be written is found before any work is done. It refuses to replace
  * one of `inputs`, which may be NULL, or any source, class file or jar. A named pipe is waited for. */
-MUST_CHECK OutputFile *output_file_new(const char *name, const GPtrArray *inputs, Error *error);
+MUST_CHECK OutputFile *output_file_new(const char *name, char *const *inputs, Error *error);
 
 /* It replaces nothing: in the end Main.gif becomes the first of Main-1.gif, Main-2.gif... that is free. */
 MUST_CHECK OutputFile *output_file_new_numbered(const char *name, Error *error);
@@ -44,8 +44,8 @@ bool output_file_report(OutputFile *file, int number, Error *error);
 /* Whether that reason was a full disk, a quota or a limit on the size of files. */
 bool output_file_lacks_room(const OutputFile *file);
 
-/* All of the above for a file of jvmscope's own, which only the user may read. Its folder is made. */
-bool output_file_save_private(const char *path, Bytes content, Error *error);
+/* Saves, if it can, a file of jvmscope's own, which only the user may read. Its folder is made. */
+void output_file_save_private(const char *path, GBytes *bytes);
 
 /* Fails unless all that has been printed to stdout has been written. */
 MUST_CHECK bool output_check_stdout(Error *error);

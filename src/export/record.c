@@ -100,12 +100,8 @@ typedef struct {
     clock_t last_check;
 } Filming;
 
-static char *step_number(const Filming *filming) {
-    return g_strdup_printf("%" PRIu64, filming->model->step);
-}
-
 static bool refuse_as_slow(const Filming *filming, Error *error) {
-    g_autofree char *step = step_number(filming);
+    g_autofree char *step = g_strdup_printf("%" PRIu64, filming->model->step);
     return error_set(
         error,
         _("The program is still running at step %s, after the %g seconds of processor time that it gets "
@@ -115,7 +111,7 @@ static bool refuse_as_slow(const Filming *filming, Error *error) {
 }
 
 static bool refuse_as_too_long(const Filming *filming, Error *error) {
-    g_autofree char *step = step_number(filming);
+    g_autofree char *step = g_strdup_printf("%" PRIu64, filming->model->step);
     if (filming->film->length <= FILM_MOST_SECONDS)
         return error_set(
             error,
@@ -164,8 +160,7 @@ static bool show_for(Filming *filming, double seconds, Error *error) {
 
 /* What the last step has led to, before the film ends or cuts to the next collection. */
 static bool show_outcome(Filming *filming, Error *error) {
-    double seconds = MAX(step_seconds(filming), SHORTEST_OUTCOME);
-    return show_for(filming, seconds, error);
+    return show_for(filming, MAX(step_seconds(filming), SHORTEST_OUTCOME), error);
 }
 
 static bool film_steps(Filming *filming, Error *error) {
@@ -244,7 +239,7 @@ typedef struct {
 
 static void observe(void *context, const Model *model, const Event *event) {
     RunRecording *recording = context;
-    bool has_begun = recording->writer && run_writer_has_begun(recording->writer);
+    bool has_begun = recording->writer && recording->writer->has_begun;
     if (!has_begun && !event_outlasts_keyframes(event->type)) return;
     if (recording->writer)
         run_writer_add(recording->writer, model, event);
@@ -282,7 +277,8 @@ static bool begin(RunRecording *recording, const Point *from, Error *error) {
 
 static bool take_steps(RunRecording *recording, PointWatch *to, Error *error) {
     const Model *model = recording->model;
-    while (!run_writer_has_stopped(recording->writer) && !(to && point_watch_is_reached(to, model))) {
+    while (!recording_writer_has_stopped(recording->writer->events) &&
+           !(to && point_watch_is_reached(to, model))) {
         if (model->phase == MODEL_ENDED) return !to || point_watch_report_missed(to, model, error);
         session_go_steps(recording->session, to ? 1 : STEPS_AT_A_TIME);
         if (session_finish(recording->session, error)) continue;
@@ -293,11 +289,12 @@ static bool take_steps(RunRecording *recording, PointWatch *to, Error *error) {
 }
 
 static void report_run(const RunRecording *recording, const char *name) {
-    g_autofree char *step = g_strdup_printf("%" PRIu64, run_writer_last_step(recording->writer));
+    g_autofree char *step =
+        g_strdup_printf("%" PRIu64, recording_writer_last_step(recording->writer->events));
     progress_clear(recording->progress);
     if (recording->is_interrupted)
         fprintf(stderr, _("The recording was interrupted, so %s ends at step %s.\n"), name, step);
-    else if (run_writer_is_full(recording->writer))
+    else if (recording_writer_is_full(recording->writer->events))
         fprintf(stderr, _("The recording could not be any longer, so %s ends at step %s.\n"), name, step);
     else if (recording->progress->is_shown)
         fprintf(stderr, _("Wrote %s, which ends at step %s.\n"), name, step);
@@ -336,16 +333,10 @@ static double time_limit(const RunOptions *run, const RecordOptions *options, co
     return is_sure_to_end || progress->is_shown ? INFINITY : MOST_UNATTENDED_SECONDS;
 }
 
-static void report_success(Progress *progress, const Film *film, const OutputFile *file) {
-    progress_clear(progress);
-    if (progress->is_shown && film->length > 0)
-        fprintf(stderr, _("Wrote %s, which plays for %.1f seconds.\n"), file->name, film->length);
-}
-
 bool record(const RunOptions *run, const PictureOptions *picture, const RecordOptions *options,
             Error *error) {
     if (!ffmpeg_check_for(options->format, error)) return false;
-    g_autoptr(GPtrArray) inputs = output_file_inputs(run);
+    g_auto(GStrv) inputs = output_file_inputs(run);
     g_autoptr(OutputFile) file = output_file_new(options->output, inputs, error);
     if (!file) return false;
     g_auto(Progress) progress = progress_start();
@@ -356,6 +347,8 @@ bool record(const RunOptions *run, const PictureOptions *picture, const RecordOp
     g_autoptr(Film) film =
         record_film(run, screen, options, &progress, time_limit(run, options, &progress), error);
     if (!film || !export_to_file(film, options->format, screen, file, &progress, error)) return false;
-    report_success(&progress, film, file);
+    progress_clear(&progress);
+    if (progress.is_shown && film->length > 0)
+        fprintf(stderr, _("Wrote %s, which plays for %.1f seconds.\n"), file->name, film->length);
     return true;
 }

@@ -4,6 +4,7 @@
 #include "export/ffmpeg.h"
 #include "export/run_writer.h"
 #include "platform/files.h"
+#include "platform/task.h"
 #include "viewer/anonymous.h"
 
 /* In seconds. */
@@ -23,9 +24,10 @@ struct Recorder {
     RunWriter *run; /* while the run is being run again into a file */
     uint64_t first_step, last_step;
     bool is_ended_by_user;
+    bool is_done; /* with the run, or with the task */
 
-    /* While there is a thread, these are its own, but for the two atomic ones. */
-    GThread *thread;
+    /* While there is a task, these are its own, but for the atomic one. */
+    Task *task;
     Film *film;
     FileFormat format;
     Fonts *fonts; /* the screen's belong to the window's thread */
@@ -33,7 +35,6 @@ struct Recorder {
     Error error;
     double encoded_share; /* of the film, as far as the last attempt came */
     _Atomic int percent;
-    _Atomic bool is_done;
 };
 
 static Recorder *recorder_new(Screen *screen, Session *session) {
@@ -100,8 +101,7 @@ static void *encode(void *context) {
     if (!write_film(recorder) && !write_beginning(recorder) && recorder->file->failure &&
         !write_elsewhere(recorder, g_get_home_dir()))
         write_elsewhere(recorder, g_get_tmp_dir());
-    recorder->fonts->leave_thread();
-    recorder->is_done = true;
+    if (!tasks_are_cooperative()) recorder->fonts->leave_thread();
     return NULL;
 }
 
@@ -114,30 +114,26 @@ static void begin_saving(Recorder *recorder) {
 
 static void start_encoding(Recorder *recorder) {
     begin_saving(recorder);
-    recorder->thread = g_thread_new("recorder", encode, recorder);
-}
-
-static void tell_user(Recorder *recorder, char *notice, bool has_failed) {
-    g_free(recorder->shown->notice);
-    recorder->shown->notice = notice;
-    recorder->shown->has_failed = has_failed;
+    recorder->task = task_start("recorder", encode, recorder);
 }
 
 static char *describe_success(const Recorder *recorder) {
     const RunWriter *run = recorder->run;
     const char *name = recorder->file->name;
-    if (run ? run_writer_is_full(run) : film_is_full(recorder->film))
+    if (run ? recording_writer_is_full(run->events) : film_is_full(recorder->film))
         return g_strdup_printf(_("The recording could not be any longer. Saved as %s"), name);
     if (!run) return g_strdup_printf(_("Saved as %s"), name);
-    g_autofree char *step = g_strdup_printf("%" PRIu64, run_writer_last_step(run));
+    g_autofree char *step = g_strdup_printf("%" PRIu64, recording_writer_last_step(run->events));
     return g_strdup_printf(_("Saved the run up to step %s as %s"), step, name);
 }
 
 /* Lets go of the recording, and says what has become of it. */
 static void conclude(Recorder *recorder) {
-    if (recorder->thread) g_thread_join(g_steal_pointer(&recorder->thread));
+    if (recorder->task) task_join(g_steal_pointer(&recorder->task));
     const char *failure = recorder->error.message;
-    tell_user(recorder, failure ? g_strdup(failure) : describe_success(recorder), failure != NULL);
+    g_free(recorder->shown->notice);
+    recorder->shown->notice = failure ? g_strdup(failure) : describe_success(recorder);
+    recorder->shown->has_failed = failure != NULL;
     recorder->shown->state = RECORDING_IDLE;
     g_clear_pointer(&recorder->film, film_free);
     g_clear_pointer(&recorder->run, run_writer_free);
@@ -147,10 +143,12 @@ static void conclude(Recorder *recorder) {
 
 static bool recorder_update(Recorder *recorder) {
     if (recorder->shown->state != RECORDING_SAVING) return false;
+    if (recorder->task) recorder->is_done = task_poll(recorder->task);
     if (recorder->run && !recorder->is_done) {
-        uint64_t done = MAX(run_writer_last_step(recorder->run), recorder->first_step) - recorder->first_step;
+        uint64_t done = MAX(recording_writer_last_step(recorder->run->events), recorder->first_step) -
+                        recorder->first_step;
         note_progress(recorder, done, recorder->last_step - recorder->first_step + 1);
-        if (run_writer_has_stopped(recorder->run)) session_stop_rerun(recorder->session);
+        if (recording_writer_has_stopped(recorder->run->events)) session_stop_rerun(recorder->session);
     }
     if (!recorder->is_done && recorder->percent == recorder->shown->percent) return false;
     recorder->shown->percent = recorder->percent;
@@ -166,9 +164,9 @@ static void save_event(void *context, const Model *model, const Event *event) {
 
 static void finish_run(Recorder *recorder, bool is_whole) {
     if (!run_writer_finish(recorder->run, &recorder->error) || is_whole || recorder->is_ended_by_user ||
-        run_writer_is_full(recorder->run))
+        recording_writer_is_full(recorder->run->events))
         return;
-    g_autofree char *step = g_strdup_printf("%" PRIu64, run_writer_last_step(recorder->run)),
+    g_autofree char *step = g_strdup_printf("%" PRIu64, recording_writer_last_step(recorder->run->events)),
                     *goal = g_strdup_printf("%" PRIu64, recorder->last_step);
     error_set(&recorder->error, _("Saving was interrupted, so %s ends at step %s and not at step %s."),
               recorder->file->name, step, goal);
@@ -177,7 +175,7 @@ static void finish_run(Recorder *recorder, bool is_whole) {
 /* What has been written is kept, also when the rerun is stopped. */
 static void end_rerun(void *context, bool is_whole) {
     Recorder *recorder = context;
-    if (run_writer_has_begun(recorder->run) || run_writer_has_stopped(recorder->run))
+    if (recorder->run->has_begun || recording_writer_has_stopped(recorder->run->events))
         finish_run(recorder, is_whole);
     else
         error_set(&recorder->error,
@@ -203,8 +201,8 @@ static bool recorder_is_saving_run(const Recorder *recorder) {
 static void finish_rerun(Recorder *recorder) {
     fprintf(stderr, "jvmscope: %s\n", _("The run is still being saved. Ctrl+C ends the file where it is."));
     session_pause(recorder->session);
-    for (int number = 0;
-         !recorder->is_done && !run_writer_has_stopped(recorder->run) && (!number || number == SIGHUP);
+    for (int number = 0; !recorder->is_done && !recording_writer_has_stopped(recorder->run->events) &&
+                         (!number || number == SIGHUP);
          number = signals_take_stop())
         session_work(recorder->session, G_TIME_SPAN_MILLISECOND);
     session_stop_rerun(recorder->session);
@@ -300,8 +298,8 @@ static void recorder_start(Recorder *recorder, FileFormat format, double now) {
 
 static void recorder_save_run(Recorder *recorder, double now) {
     if (recorder->shown->state == RECORDING_FILMING || recorder->shown->state == RECORDING_SAVING) {
-        tell_user(recorder, g_strdup(_("Another recording is under way. Save the run when that is done.")),
-                  true);
+        view_complain(&recorder->screen->view,
+                      _("Another recording is under way. Save the run when that is done."));
         return;
     }
     g_clear_pointer(&recorder->shown->notice, g_free);

@@ -1,5 +1,5 @@
-/* What the window's Record button does. It films what the screen shows, and saves that on a thread of its
- * own, under a new name in the current folder. How it stands is in the screen's view. */
+/* What the window's Record button does. It films what the screen shows, and saves that in a task,
+ * under a new name in the current folder. How it stands is in the screen's view. */
 #pragma once
 
 #include "viewer/player.h"

@@ -1,18 +1,7 @@
 #include "export/run_writer.h"
 
-#include "events/recording/writer.h"
-#include "export/redaction.h"
 #include "replay/source/playback.h"
 #include "viewer/anonymous.h"
-
-struct RunWriter {
-    Session *session;
-    OutputFile *file;
-    Redaction *redaction;
-    RecordingWriter *events;
-    GHashTable *sources; /* the set of paths that have been looked for */
-    bool has_begun;
-};
 
 static void add_source(RunWriter *writer, ClassId id, Bytes class_file) {
     g_auto(Arena) arena = {0};
@@ -57,22 +46,6 @@ void run_writer_add(RunWriter *writer, const Model *model, const Event *event) {
     bool is_failure = event->type == EVENT_END && event->end.reason == END_FAILED;
     if (event->type != EVENT_GATE && event->type != EVENT_INPUT && !is_failure)
         redaction_add(writer->redaction, model, event);
-}
-
-bool run_writer_has_stopped(const RunWriter *writer) {
-    return recording_writer_has_stopped(writer->events);
-}
-
-bool run_writer_is_full(const RunWriter *writer) {
-    return recording_writer_is_full(writer->events);
-}
-
-bool run_writer_has_begun(const RunWriter *writer) {
-    return writer->has_begun;
-}
-
-uint64_t run_writer_last_step(const RunWriter *writer) {
-    return recording_writer_last_step(writer->events);
 }
 
 bool run_writer_finish(RunWriter *writer, Error *error) {

@@ -10,11 +10,10 @@ char **course_names(Error *error) {
     g_autofree char *path = data_path("assets/course.json");
     g_autoptr(JsonFile) file = json_file_read(path, LESSON_MOST_BYTES, error);
     if (!file) return NULL;
-    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (const cJSON *name = file->root->child; name; name = name->next)
-        if (cJSON_IsString(name)) g_ptr_array_add(names, g_strdup(name->valuestring));
-    g_ptr_array_add(names, NULL);
-    return (char **)g_ptr_array_free(names, false);
+        if (cJSON_IsString(name)) g_strv_builder_add(names, name->valuestring);
+    return g_strv_builder_end(names);
 }
 
 static char *path_of(const char *name) {
@@ -63,11 +62,12 @@ Lesson *course_following(const Lesson *lesson) {
 
 /* ---- Thumbnails ---- */
 
+/* For a dry run that draws its stops. */
 typedef struct {
     Screen *screen;
     const Script *script;
-    Picture *picture;
-} Cover;
+    Picture *cover;
+} Drawing;
 
 static bool holds_ring(const Picture *picture, const LonePanel *panel) {
     const Group *group = draw_list_find(picture->list, landmark_key(panel->name));
@@ -96,31 +96,26 @@ static bool is_pale(const Arrangement *arrangement) {
 
 static bool take_cover(void *context, size_t stop, Session *const sessions[SIDE_COUNT],
                        G_GNUC_UNUSED Error *error) {
-    Cover *cover = context;
-    const Lesson *lesson = cover->script->lesson;
+    Drawing *drawing = context;
+    const Lesson *lesson = drawing->script->lesson;
     if (stop != lesson->cover) return true;
     Slide slide = {.is_bare = true};
     Beat beat = {stop + 1, 0};
-    g_autoptr(Picture) whole = picture_of_stop(cover->screen, cover->script, beat, sessions, slide);
+    g_autoptr(Picture) whole = picture_of_stop(drawing->screen, drawing->script, beat, sessions, slide);
     slide.arrangement = panels_pointed_at(&lesson->stops[stop].arrangement, whole);
     if (is_pale(&slide.arrangement)) slide.arrangement = lesson->stops[stop].arrangement;
-    cover->picture = picture_of_stop(cover->screen, cover->script, beat, sessions, slide);
+    drawing->cover = picture_of_stop(drawing->screen, drawing->script, beat, sessions, slide);
     return true;
 }
 
 Picture *lesson_thumbnail(const Lesson *lesson, const char *jdk, Screen *screen, Error *error) {
     g_autoptr(Script) script = script_new(lesson, jdk);
-    Cover cover = {screen, script, NULL};
-    DryRun dry_run = {script, lesson->cover + 1, take_cover, .context = &cover};
-    return dry_run_lesson(&dry_run, error) ? cover.picture : NULL;
+    Drawing drawing = {screen, script, NULL};
+    DryRun dry_run = {script, lesson->cover + 1, take_cover, .context = &drawing};
+    return dry_run_lesson(&dry_run, error) ? drawing.cover : NULL;
 }
 
 /* ---- Checking ---- */
-
-typedef struct {
-    const Script *script;
-    Screen *screen;
-} Checking;
 
 static bool check_highlights(const Lesson *lesson, const Stop *stop, const Picture *picture, Error *error) {
     const cJSON *list = json_member(stop->node, "highlight");
@@ -135,14 +130,14 @@ static bool check_highlights(const Lesson *lesson, const Stop *stop, const Pictu
 }
 
 static bool check_stop(void *context, size_t stop, Session *const sessions[SIDE_COUNT], Error *error) {
-    const Checking *checking = context;
-    const Lesson *lesson = checking->script->lesson;
+    const Drawing *drawing = context;
+    const Lesson *lesson = drawing->script->lesson;
     Language own = language_current();
     bool is_well = true;
     for (Language language = 0; language < LANGUAGE_COUNT && is_well; language++) {
         language_set(language);
         g_autoptr(Picture) picture =
-            picture_of_stop(checking->screen, checking->script, (Beat){stop + 1, 0}, sessions, (Slide){0});
+            picture_of_stop(drawing->screen, drawing->script, (Beat){stop + 1, 0}, sessions, (Slide){0});
         language_set(own);
         is_well = check_highlights(lesson, &lesson->stops[stop], picture, error);
     }
@@ -169,9 +164,10 @@ static void print_script(const Script *script, FILE *out) {
 
 bool lesson_check(const Lesson *lesson, const char *jdk, Screen *screen, FILE *out, Error *error) {
     g_autoptr(Script) script = script_new(lesson, jdk);
-    Checking checking = {script, screen};
-    DryRun dry_run = {script, .at_stop = check_stop, .context = &checking};
-    if (!dry_run_lesson_strictly(&dry_run, error)) return false;
+    script->is_strict = true;
+    Drawing drawing = {screen, script, NULL};
+    DryRun dry_run = {script, .at_stop = check_stop, .context = &drawing};
+    if (!dry_run_lesson(&dry_run, error)) return false;
     print_script(script, out);
     return true;
 }

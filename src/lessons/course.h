@@ -19,10 +19,6 @@ Lesson *course_following(const Lesson *lesson);
 /* The panels of its cover stop, without words. This runs the program, and compiles it if need be. */
 MUST_CHECK Picture *lesson_thumbnail(const Lesson *lesson, const char *jdk, Screen *screen, Error *error);
 
-/* ---- Checking ---- */
-
-/* Checks a lesson without a display, and prints what it will say. */
-
-/* Besides a dry run, this draws each stop in every language, and requires its highlights to be on show.
- */
+/* Checks a lesson without a display, and prints what it will say. Besides a dry run, this draws each stop in
+ * every language, and requires its highlights to be on show. */
 MUST_CHECK bool lesson_check(const Lesson *lesson, const char *jdk, Screen *screen, FILE *out, Error *error);

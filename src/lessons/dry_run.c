@@ -2,6 +2,7 @@
 #include "lessons/dry_run.h"
 
 #include "lessons/fact.h"
+#include "platform/task.h"
 
 #define NOT_YET UINT64_MAX
 
@@ -48,7 +49,9 @@ void run_give_input(const LessonRun *run, Session *session) {
     session_end_input(session);
 }
 
+/* After every move. */
 static void note_hits(Pass *pass) {
+    task_yield();
     for (size_t i = pass->first; i < pass->end; i++) {
         PointHit *hit = &pass->hits[i];
         if (hit->watch && hit->reached_at == NOT_YET && point_watch_is_reached(hit->watch, model_of(pass)))
@@ -81,8 +84,7 @@ static void pass_clear(Pass *pass) {
     run_options_clear(&pass->options);
 }
 
-static bool take_step(Pass *pass, Error *error) {
-    session_go(pass->session, GOAL_STEP);
+static bool finish_move(Pass *pass, Error *error) {
     if (!session_finish(pass->session, error)) return false;
     note_hits(pass);
     return true;
@@ -112,9 +114,7 @@ static bool step_to(Pass *pass, uint64_t step, Error *error) {
 
 static bool switch_to(Pass *pass, ThreadId thread, Error *error) {
     session_choose(pass->session, thread);
-    if (!session_finish(pass->session, error)) return false;
-    note_hits(pass);
-    return true;
+    return finish_move(pass, error);
 }
 
 /* A watch cannot count backwards, so this starts the run again, and repeats the choices of threads so far. */
@@ -194,7 +194,10 @@ static bool go_to_point(Pass *pass, size_t index, Error *error) {
 /* One step towards fulfilling a member of the stop. */
 static bool step_for(Pass *pass, const Stop *stop, const char *member, DiscrepancyKind if_ended,
                      Error *error) {
-    if (!has_ended(pass)) return take_step(pass, error);
+    if (!has_ended(pass)) {
+        session_go(pass->session, GOAL_STEP);
+        return finish_move(pass, error);
+    }
     g_autofree char *step = g_strdup_printf("%" PRIu64, model_of(pass)->step);
     error_set(error, _("The run ends at step %s, before \"%s\" is fulfilled. Correct it, or the point."),
               step, member);
@@ -304,12 +307,12 @@ static bool visit(Pass *passes, size_t index, Error *error) {
            (!dry_run->at_stop || dry_run->at_stop(dry_run->context, index, sessions, error));
 }
 
-static bool pass_over_run(const DryRun *dry_run, bool is_strict, size_t first, size_t end, Error *error) {
+static bool pass_over_run(const DryRun *dry_run, size_t first, size_t end, Error *error) {
     const Lesson *lesson = dry_run->script->lesson;
     Pass passes[SIDE_COUNT] = {0};
     bool is_well = true;
     for (Side side = 0; side < run_side_count(lesson->stops[first].run) && is_well; side++) {
-        passes[side] = (Pass){dry_run, lesson, is_strict, side, first, .end = end};
+        passes[side] = (Pass){dry_run, lesson, dry_run->script->is_strict, side, first, .end = end};
         is_well = pass_start(&passes[side], error);
     }
     for (size_t i = first; i < end && is_well; i++) is_well = visit(passes, i, error);
@@ -317,61 +320,12 @@ static bool pass_over_run(const DryRun *dry_run, bool is_strict, size_t first, s
     return is_well;
 }
 
-static bool pass_over_runs(const DryRun *dry_run, bool is_strict, Error *error) {
+bool dry_run_lesson(const DryRun *dry_run, Error *error) {
     const Lesson *lesson = dry_run->script->lesson;
     size_t count = dry_run->stop_count ? dry_run->stop_count : lesson->stop_count;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && lesson->stops[end].run == lesson->stops[first].run) end++;
-        if (!pass_over_run(dry_run, is_strict, first, end, error)) return false;
+        if (!pass_over_run(dry_run, first, end, error)) return false;
     }
     return true;
-}
-
-bool dry_run_lesson(const DryRun *dry_run, Error *error) {
-    return pass_over_runs(dry_run, false, error);
-}
-
-bool dry_run_lesson_strictly(const DryRun *dry_run, Error *error) {
-    return pass_over_runs(dry_run, true, error);
-}
-
-/* ---- In the background ---- */
-
-struct Preparation {
-    DryRun dry_run;
-    GThread *thread;
-    Error error;
-    int is_over, is_cancelled; /* atomic */
-};
-
-static bool is_still_wanted(void *context, Error *error) {
-    Preparation *preparation = context;
-    return !g_atomic_int_get(&preparation->is_cancelled) ||
-           error_set(error, _("The lesson has been closed."));
-}
-
-static void *prepare(void *context) {
-    Preparation *preparation = context;
-    bool is_well = dry_run_lesson(&preparation->dry_run, &preparation->error);
-    g_atomic_int_set(&preparation->is_over, true);
-    return GINT_TO_POINTER(is_well);
-}
-
-Preparation *preparation_start(Script *script) {
-    Preparation *preparation = g_new0(Preparation, 1);
-    preparation->dry_run = (DryRun){script, .may_go_on = is_still_wanted, .context = preparation};
-    preparation->thread = g_thread_new("dry run", prepare, preparation);
-    return preparation;
-}
-
-bool preparation_is_over(const Preparation *preparation) {
-    return g_atomic_int_get(&preparation->is_over);
-}
-
-bool preparation_finish(Preparation *preparation, Error *error) {
-    g_atomic_int_set(&preparation->is_cancelled, true);
-    bool is_well = g_thread_join(preparation->thread);
-    *error = preparation->error;
-    g_free(preparation);
-    return is_well;
 }

@@ -17,17 +17,5 @@ typedef struct {
 
 MUST_CHECK bool dry_run_lesson(const DryRun *dry_run, Error *error);
 
-/* Fails at the first discrepancy instead, and tells the author what to correct. */
-MUST_CHECK bool dry_run_lesson_strictly(const DryRun *dry_run, Error *error);
-
 /* Gives a new session the run's input, so that it never waits for any. */
 void run_give_input(const LessonRun *run, Session *session);
-
-/* A dry run on a thread of its own, for a window that must not wait. It borrows the script. */
-typedef struct Preparation Preparation;
-
-Preparation *preparation_start(Script *script);
-bool preparation_is_over(const Preparation *preparation);
-
-/* Stops it if it is not over, and frees it. */
-bool preparation_finish(Preparation *preparation, Error *error);

@@ -3,8 +3,6 @@
 #include "model/state/spelling.h"
 #include "replay/program/files.h"
 
-#include <glib/gstdio.h>
-
 #define BYTE_ORDER_MARK "\uFEFF"
 
 /* ---- Locations ---- */
@@ -66,11 +64,10 @@ static const char *find_places(JsonFile *file, const cJSON *node, const char *at
 /* ---- Reading ---- */
 
 static bool check_size(const char *path, size_t most_bytes, Error *error) {
-    GStatBuf status;
-    if (g_stat(path, &status) != 0) return true; /* reading will tell why */
-    if (S_ISDIR(status.st_mode)) return error_set(error, _("%s is a folder. Name a .json file."), path);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return error_set(error, _("%s is a folder. Name a .json file."), path);
     g_autofree char *limit = spell_size(most_bytes);
-    return (size_t)status.st_size <= most_bytes ||
+    return !files_is_larger(path, most_bytes) ||
            error_set(error, _("%s is larger than %s, the limit for a lesson. Split it."), path, limit);
 }
 

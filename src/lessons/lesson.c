@@ -1,5 +1,6 @@
 #include "lessons/lesson.h"
 
+#include "base/nearest.h"
 #include "lessons/fact.h"
 #include "replay/program/files.h"
 #include "viewer/data_path.h"
@@ -182,6 +183,16 @@ static bool add_words(const Lesson *lesson, const cJSON *node, char ***words, Er
     return true;
 }
 
+/* The one of `options` that `name` is near to, unless an option of a run is nearer; or NULL. */
+static const char *misspelt_option(const char *name, const char *const *options) {
+    Nearest nearest = {.typed = name};
+    for (const char *const *option = options; *option; option++) nearest_consider(&nearest, *option);
+    const char *meant = nearest.word;
+    for (const Option *option = run_option_table; option->name; option++)
+        nearest_consider(&nearest, option->name);
+    return g_str_has_prefix(name, "--") && nearest.word == meant ? meant : NULL;
+}
+
 /* The options that concern the viewer and not the run are the teacher's to give. */
 static bool check_flags(const LessonRun *run, Error *error) {
     static const char *const not_flags[] = {"--lang",   "--jdk", "--help", "--version",
@@ -194,6 +205,8 @@ static bool check_flags(const LessonRun *run, Error *error) {
         g_autofree char *name = g_strndup(*word, strcspn(*word, "="));
         if (g_strv_contains(not_flags, name)) return refuse_flag(name, error);
         if (g_strv_contains(of_commands, name)) return option_refuse(name, "run", error);
+        const char *meant = misspelt_option(name, of_commands);
+        if (meant) return error_set(error, _("Unknown option %s. Did you mean %s?"), *word, meant);
         if (!check_names_no_file(*word, error)) return false;
     }
     g_auto(RunOptions) options = {0};
@@ -204,7 +217,7 @@ static bool check_flags(const LessonRun *run, Error *error) {
 static bool read_versus(const Lesson *lesson, const cJSON *node, LessonRun *run, Error *error) {
     if (!node) return true;
     if (!expect_text(lesson, node, error)) return false;
-    run->versus = g_strdup(node->valuestring);
+    run->versus = node->valuestring;
     g_auto(RunOptions) options = {0};
     return lesson_run_options(run, SIDE_VERSUS, NULL, &options, error) ||
            json_file_blame(lesson->file, node, error);
@@ -469,7 +482,6 @@ void lesson_free(Lesson *lesson) {
     if (!lesson) return;
     for (size_t i = 0; i < lesson->run_count; i++) {
         g_free(lesson->runs[i].program);
-        g_free(lesson->runs[i].versus);
         g_strfreev(lesson->runs[i].words);
     }
     for (size_t i = 0; i < lesson->stop_count; i++) point_clear(&lesson->stops[i].at);

@@ -45,7 +45,7 @@ typedef struct {
     char *program;      /* its path */
     const char *folder; /* the lesson's, to which it is confined */
     char **words;       /* its command line, from the flags to the arguments */
-    char *versus;       /* the further flags of a second run beside it, or NULL */
+    const char *versus; /* the further flags of a second run beside it, or NULL */
     const char *input;  /* NULL if it has none */
 } LessonRun;
 

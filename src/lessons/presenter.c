@@ -52,7 +52,6 @@ static Explorer *explorer_new(const Script *script, size_t slide, Screen *screen
     return explorer;
 }
 
-/* The theme and full screen stay as the user has left them. */
 static void explorer_free(Explorer *explorer) {
     if (!explorer) return;
     player_free(explorer->player);
@@ -375,11 +374,6 @@ static void look_at_files(Perspective *perspective, G_GNUC_UNUSED double now) {
     watch_files(presenter);
 }
 
-static char *take_copied(Perspective *perspective) {
-    const Explorer *explorer = ((Presenter *)perspective)->explorer;
-    return explorer ? player_take_copied(explorer->player) : NULL;
-}
-
 static void free_perspective(Perspective *perspective) {
     Presenter *presenter = (Presenter *)perspective;
     explorer_free(presenter->explorer);
@@ -402,9 +396,8 @@ Lesson *lesson_options_open(const LessonOptions *options, size_t *slide, Error *
 
 Perspective *presenter_new(const LessonOptions *options, const char *jdk, const PictureOptions *picture,
                            Error *error) {
-    static const PerspectiveType type = {resize,           handle,        update,
-                                         next_update,      front,         title,
-                                         free_perspective, look_at_files, .take_copied = take_copied};
+    static const PerspectiveType type = {resize, handle, update,           next_update,
+                                         front,  title,  free_perspective, .look_at_files = look_at_files};
     size_t slide = 0;
     g_autoptr(Lesson) lesson = lesson_options_open(options, &slide, error);
     Screen *screen = lesson ? screen_new(picture, error) : NULL;

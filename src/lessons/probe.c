@@ -216,31 +216,6 @@ static Finding ask_position(const Probed *probed) {
     return found_number(probed->variable.place.index);
 }
 
-static const ProbeKind thread_probes[] = {
-    {"step", ABOUT_RUN, ask_step, N_("the kind of the next step")},
-    {"output", ABOUT_RUN, ask_output, N_("the last line printed")},
-    {"console", ABOUT_RUN, ask_console, N_("the output so far")},
-    {"exception", ABOUT_RUN, ask_exception, N_("the exception being thrown")},
-    {"deadlocked", ABOUT_RUN, ask_deadlocked, N_("the list of deadlocked threads")},
-    {"thread", ABOUT_THREAD, ask_thread, N_("the running thread")},
-    {"state", ABOUT_THREAD, ask_state, N_("the state")},
-    {"frames", ABOUT_THREAD, ask_frames, N_("the number of frames")},
-    {"pc", ABOUT_THREAD, ask_pc, N_("the program counter")},
-    {"native", ABOUT_THREAD, ask_native, N_("the running native method")},
-    {"method", ABOUT_FRAME, ask_method, N_("the running method")},
-    {"line", ABOUT_FRAME, ask_line, N_("the current line")},
-    {"instruction", ABOUT_FRAME, ask_instruction, N_("the next instruction")},
-    {"opcode", ABOUT_FRAME, ask_opcode, N_("the next opcode")},
-    {"slots", ABOUT_FRAME, ask_slots, N_("the number of local slots")},
-    {"locals", ABOUT_FRAME, ask_locals, N_("the content of the local slots")},
-    {"operands", ABOUT_FRAME, ask_operands, N_("the operand stack")},
-    {"return-address", ABOUT_FRAME, ask_return_address, N_("the return address")},
-    {"value", ABOUT_VARIABLE, ask_value, N_("the value of %s")},
-    {"position", ABOUT_VARIABLE, ask_position, N_("the position of %s")},
-    {"owner", ABOUT_OBJECT, ask_owner, N_("the owner of the monitor of %s")},
-    {0},
-};
-
 /* ---- Objects ---- */
 
 static char *name_object(const ModelObject *object) {
@@ -436,37 +411,6 @@ static Finding ask_phase(const Probed *probed) {
     return found_text(g_strdup(phases[collecting->phase]));
 }
 
-static const ProbeKind heap_probes[] = {
-    {"object", ABOUT_OBJECT, ask_object, N_("the object of %s")},
-    {"size", ABOUT_OBJECT, ask_size, N_("the size of %s")},
-    {"keeps", ABOUT_OBJECT, ask_keeps, N_("the retained size of %s")},
-    {"age", ABOUT_OBJECT, ask_age, N_("the age of %s")},
-    {"address", ABOUT_OBJECT, ask_address, N_("the offset of %s")},
-    {"lock-bits", ABOUT_OBJECT, ask_lock_bits, N_("the lock state of %s")},
-    {"reason", ABOUT_OBJECT, ask_reason, N_("the reason for the place of %s")},
-    {"space", ABOUT_VARIABLE, ask_space, N_("the space of %s")},
-    {"reach", ABOUT_VARIABLE, ask_reach, N_("the reachability of %s")},
-    {"holder", ABOUT_VARIABLE, ask_holder, N_("the holder of %s")},
-    {"name", ABOUT_SPACE, ask_name, N_("the space that is %s")},
-    {"used", ABOUT_SPACE, ask_used, N_("the used part of %s")},
-    {"free", ABOUT_SPACE, ask_free, N_("the free part of %s")},
-    {"jdk", ABOUT_SPACE, ask_jdk, N_("the share of the JDK's own objects in %s")},
-    {"capacity", ABOUT_SPACE, ask_capacity, N_("the capacity of %s")},
-    {"count", ABOUT_SPACE, ask_count, N_("the number of objects in %s")},
-    {"objects", ABOUT_SPACE, ask_objects, N_("the content of %s")},
-    {"garbage", ABOUT_SPACE, ask_garbage, N_("the garbage in %s")},
-    {"heap", ABOUT_RUN, ask_heap, N_("the heap's capacity")},
-    {"threshold", ABOUT_RUN, ask_threshold, N_("the tenuring threshold")},
-    {"dirty-cards", ABOUT_RUN, ask_dirty_cards, N_("the number of dirty cards")},
-    {"tlabs", ABOUT_RUN, ask_tlabs, N_("the number of TLABs")},
-    {"direct", ABOUT_RUN, ask_direct, N_("the direct memory in use")},
-    {"collections", ABOUT_RUN, ask_collections, N_("the number of collections")},
-    {"collection", ABOUT_RUN, ask_collection, N_("the latest collection")},
-    {"cause", ABOUT_RUN, ask_cause, N_("the cause of the collection")},
-    {"phase", ABOUT_RUN, ask_phase, N_("the collector's phase")},
-    {0},
-};
-
 /* ---- Classes, their loaders and metaspace ---- */
 
 static Finding ask_class(const Probed *probed) {
@@ -511,17 +455,6 @@ static Finding ask_asked(const Probed *probed) {
 static Finding ask_metaspace(const Probed *probed) {
     return found_size(probed->model->metaspace.used);
 }
-
-static const ProbeKind class_probes[] = {
-    {"class", ABOUT_CLASS, ask_class, N_("the state of the class %s")},
-    {"loader", ABOUT_CLASS, ask_loader, N_("the loader of %s")},
-    {"copies", ABOUT_CLASS, ask_copies, N_("the number of classes called %s")},
-    {"resolved", ABOUT_CLASS, ask_resolved, N_("the number of resolved constants of %s")},
-    {"methods", ABOUT_CLASS, ask_methods, N_("the number of methods of %s")},
-    {"asked", ABOUT_RUN, ask_asked, N_("the loader that is asked")},
-    {"metaspace", ABOUT_RUN, ask_metaspace, N_("the metaspace in use")},
-    {0},
-};
 
 /* ---- Mixed mode ---- */
 
@@ -568,18 +501,72 @@ static Finding ask_escape(const Probed *probed) {
     return found_term(verdicts[escape_of(provenance->allocations[0].verdict.reason)]);
 }
 
-static const ProbeKind compiler_probes[] = {
+/* ---- Parsing ---- */
+
+static const ProbeKind kinds[] = {
+    {"step", ABOUT_RUN, ask_step, N_("the kind of the next step")},
+    {"output", ABOUT_RUN, ask_output, N_("the last line printed")},
+    {"console", ABOUT_RUN, ask_console, N_("the output so far")},
+    {"exception", ABOUT_RUN, ask_exception, N_("the exception being thrown")},
+    {"deadlocked", ABOUT_RUN, ask_deadlocked, N_("the list of deadlocked threads")},
+    {"thread", ABOUT_THREAD, ask_thread, N_("the running thread")},
+    {"state", ABOUT_THREAD, ask_state, N_("the state")},
+    {"frames", ABOUT_THREAD, ask_frames, N_("the number of frames")},
+    {"pc", ABOUT_THREAD, ask_pc, N_("the program counter")},
+    {"native", ABOUT_THREAD, ask_native, N_("the running native method")},
+    {"method", ABOUT_FRAME, ask_method, N_("the running method")},
+    {"line", ABOUT_FRAME, ask_line, N_("the current line")},
+    {"instruction", ABOUT_FRAME, ask_instruction, N_("the next instruction")},
+    {"opcode", ABOUT_FRAME, ask_opcode, N_("the next opcode")},
+    {"slots", ABOUT_FRAME, ask_slots, N_("the number of local slots")},
+    {"locals", ABOUT_FRAME, ask_locals, N_("the content of the local slots")},
+    {"operands", ABOUT_FRAME, ask_operands, N_("the operand stack")},
+    {"return-address", ABOUT_FRAME, ask_return_address, N_("the return address")},
+    {"value", ABOUT_VARIABLE, ask_value, N_("the value of %s")},
+    {"position", ABOUT_VARIABLE, ask_position, N_("the position of %s")},
+    {"owner", ABOUT_OBJECT, ask_owner, N_("the owner of the monitor of %s")},
+
+    {"object", ABOUT_OBJECT, ask_object, N_("the object of %s")},
+    {"size", ABOUT_OBJECT, ask_size, N_("the size of %s")},
+    {"keeps", ABOUT_OBJECT, ask_keeps, N_("the retained size of %s")},
+    {"age", ABOUT_OBJECT, ask_age, N_("the age of %s")},
+    {"address", ABOUT_OBJECT, ask_address, N_("the offset of %s")},
+    {"lock-bits", ABOUT_OBJECT, ask_lock_bits, N_("the lock state of %s")},
+    {"reason", ABOUT_OBJECT, ask_reason, N_("the reason for the place of %s")},
+    {"space", ABOUT_VARIABLE, ask_space, N_("the space of %s")},
+    {"reach", ABOUT_VARIABLE, ask_reach, N_("the reachability of %s")},
+    {"holder", ABOUT_VARIABLE, ask_holder, N_("the holder of %s")},
+    {"name", ABOUT_SPACE, ask_name, N_("the space that is %s")},
+    {"used", ABOUT_SPACE, ask_used, N_("the used part of %s")},
+    {"free", ABOUT_SPACE, ask_free, N_("the free part of %s")},
+    {"jdk", ABOUT_SPACE, ask_jdk, N_("the share of the JDK's own objects in %s")},
+    {"capacity", ABOUT_SPACE, ask_capacity, N_("the capacity of %s")},
+    {"count", ABOUT_SPACE, ask_count, N_("the number of objects in %s")},
+    {"objects", ABOUT_SPACE, ask_objects, N_("the content of %s")},
+    {"garbage", ABOUT_SPACE, ask_garbage, N_("the garbage in %s")},
+    {"heap", ABOUT_RUN, ask_heap, N_("the heap's capacity")},
+    {"threshold", ABOUT_RUN, ask_threshold, N_("the tenuring threshold")},
+    {"dirty-cards", ABOUT_RUN, ask_dirty_cards, N_("the number of dirty cards")},
+    {"tlabs", ABOUT_RUN, ask_tlabs, N_("the number of TLABs")},
+    {"direct", ABOUT_RUN, ask_direct, N_("the direct memory in use")},
+    {"collections", ABOUT_RUN, ask_collections, N_("the number of collections")},
+    {"collection", ABOUT_RUN, ask_collection, N_("the latest collection")},
+    {"cause", ABOUT_RUN, ask_cause, N_("the cause of the collection")},
+    {"phase", ABOUT_RUN, ask_phase, N_("the collector's phase")},
+
+    {"class", ABOUT_CLASS, ask_class, N_("the state of the class %s")},
+    {"loader", ABOUT_CLASS, ask_loader, N_("the loader of %s")},
+    {"copies", ABOUT_CLASS, ask_copies, N_("the number of classes called %s")},
+    {"resolved", ABOUT_CLASS, ask_resolved, N_("the number of resolved constants of %s")},
+    {"methods", ABOUT_CLASS, ask_methods, N_("the number of methods of %s")},
+    {"asked", ABOUT_RUN, ask_asked, N_("the loader that is asked")},
+    {"metaspace", ABOUT_RUN, ask_metaspace, N_("the metaspace in use")},
+
     {"code", ABOUT_FRAME, ask_code, N_("the code that runs")},
     {"calls", ABOUT_METHOD, ask_calls, N_("the number of calls of %s")},
     {"inlined", ABOUT_METHOD, ask_inlined, N_("the number of calls inlined into %s")},
     {"escape", ABOUT_METHOD, ask_escape, N_("the verdict on the object of %s")},
-    {0},
 };
-
-/* ---- Parsing ---- */
-
-/* Each ends with a word of NULL. */
-static const ProbeKind *const tables[] = {thread_probes, heap_probes, class_probes, compiler_probes};
 
 static const char *without_side(const char *probe) {
     return g_str_has_prefix(probe, VERSUS) ? probe + strlen(VERSUS) : probe;
@@ -587,9 +574,8 @@ static const char *without_side(const char *probe) {
 
 static const ProbeKind *kind_of(const char *probe) {
     g_autofree char *word = g_strndup(probe, strcspn(probe, " "));
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-        for (const ProbeKind *kind = tables[i]; kind->word; kind++)
-            if (g_str_equal(kind->word, word)) return kind;
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (g_str_equal(kinds[i].word, word)) return &kinds[i];
     return NULL;
 }
 
@@ -600,9 +586,8 @@ static const char *name_in(const char *probe) {
 
 static bool refuse_word(const char *probe, Error *error) {
     g_autoptr(GString) words = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-        for (const ProbeKind *kind = tables[i]; kind->word; kind++)
-            g_string_append_printf(words, "%s%s", words->len ? ", " : "", kind->word);
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        g_string_append_printf(words, "%s%s", i ? ", " : "", kinds[i].word);
     return error_set(error, _("\"%s\" is nothing that the VM can be asked. Begin with one of: %s."), probe,
                      words->str);
 }

@@ -255,12 +255,13 @@ static Film *film_slides(LessonFilming *filming, size_t first, size_t last, Erro
 /* ---- Files ---- */
 
 static OutputFile *open_output(const char *name, const Lesson *lesson, Error *error) {
-    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(inputs, g_strdup(lesson->file->path));
+    g_auto(GStrv) inputs = NULL;
+    option_list_add(&inputs, lesson->file->path);
     for (size_t i = 0; i < lesson->run_count; i++) {
         g_auto(RunOptions) run = {0};
         if (!lesson_run_options(&lesson->runs[i], SIDE_OWN, NULL, &run, error)) return NULL;
-        g_ptr_array_extend_and_steal(inputs, output_file_inputs(&run));
+        g_auto(GStrv) of_run = output_file_inputs(&run);
+        option_list_extend(&inputs, of_run);
     }
     return output_file_new(name, inputs, error);
 }
@@ -313,9 +314,8 @@ static bool publish_pictures(Script *script, PictureOptions picture, const char 
 }
 
 static bool is_picture(const char *name) {
-    static const FileFormat formats[] = {FORMAT_MP4, FORMAT_GIF, FORMAT_WEBM, FORMAT_PNG, FORMAT_SVG};
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (files_has_ending(name, format_info(formats[i])->ending)) return true;
+    for (FileFormat format = 0; format < FORMAT_COUNT; format++)
+        if (files_has_ending(name, format_info(format)->ending)) return format != FORMAT_JVMS;
     return false;
 }
 

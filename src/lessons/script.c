@@ -15,7 +15,7 @@ static void free_finding(void *finding) {
 
 Script *script_new(const Lesson *lesson, const char *jdk) {
     Script *script = g_new(Script, 1);
-    *script = (Script){lesson, jdk, g_new0(StopResult, lesson->stop_count)};
+    *script = (Script){lesson, jdk, .results = g_new0(StopResult, lesson->stop_count)};
     for (size_t i = 0; i < lesson->stop_count; i++) {
         script->results[i].findings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_finding);
         script->results[i].discrepancies = discrepancies_new();

@@ -16,6 +16,7 @@ typedef struct {
     const Lesson *lesson;
     const char *jdk;     /* that it is run on; NULL for the usual one */
     StopResult *results; /* one for each stop */
+    bool is_strict; /* its dry run fails at the first discrepancy, and tells the author what to correct */
 } Script;
 
 /* It borrows both, and is blank until its dry run. */

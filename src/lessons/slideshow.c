@@ -24,11 +24,6 @@ static bool route_leads_to(const Route *route, Beat goal) {
     return true;
 }
 
-static void route_head_for(Route *route, Beat goal) {
-    route->goal = goal;
-    route->is_seeking = false;
-}
-
 /* Gives the session its next goal. False if there is none left. */
 static bool go_on(Route *route) {
     const StopResult *results = route->script->results;
@@ -58,7 +53,8 @@ bool routes_head_for(Routes *routes, const Script *script, Beat goal, Error *err
     if (!route_leads_to(&routes->routes[SIDE_OWN], goal)) routes_clear(routes);
     for (Side side = 0; side < run_side_count(run); side++) {
         if (routes->sessions[side]) {
-            route_head_for(&routes->routes[side], goal);
+            routes->routes[side].goal = goal;
+            routes->routes[side].is_seeking = false;
             continue;
         }
         if (!lesson_run_options(run, side, script->jdk, &routes->options[side], error)) return false;
@@ -83,6 +79,27 @@ void routes_clear(Routes *routes) {
         run_options_clear(&routes->options[side]);
     }
     *routes = (Routes){0};
+}
+
+/* ---- The dry run, in the background ---- */
+
+static bool is_still_wanted(void *slideshow, Error *error) {
+    return !((Slideshow *)slideshow)->is_cancelled || error_set(error, _("The lesson has been closed."));
+}
+
+/* Gives the message of its failure, or NULL. */
+static void *prepare(void *context) {
+    Slideshow *slideshow = context;
+    Error error = {0};
+    DryRun dry_run = {slideshow->script, .may_go_on = is_still_wanted, .context = slideshow};
+    return dry_run_lesson(&dry_run, &error) ? NULL : error.message;
+}
+
+/* Stops it if it is not over. */
+static void end_preparation(Slideshow *slideshow) {
+    slideshow->is_cancelled = true;
+    if (slideshow->preparation)
+        slideshow->failure.message = task_join(g_steal_pointer(&slideshow->preparation));
 }
 
 /* ---- The slide at hand ---- */
@@ -119,10 +136,9 @@ static Picture *draw(Slideshow *slideshow) {
                    .chosen_key = slideshow->chosen_key,
                    .failure = slideshow->failure.message,
                    .arrangement = {{{slideshow->enlarged}}}};
-    Routes *routes = &slideshow->routes;
     if (slideshow_stop(slideshow))
-        return picture_of_stop(slideshow->screen, slideshow->script, slideshow->beat, routes->sessions,
-                               slide);
+        return picture_of_stop(slideshow->screen, slideshow->script, slideshow->beat,
+                               slideshow->routes.sessions, slide);
     size_t number = is_ready(slideshow) ? slideshow->beat.slide : 0;
     g_autofree char *note = note_for(slideshow, number);
     slide.note = note;
@@ -175,8 +191,7 @@ void slideshow_advance(Slideshow *slideshow) {
 }
 
 void slideshow_fail(Slideshow *slideshow, const char *message) {
-    if (slideshow->preparation)
-        preparation_finish(g_steal_pointer(&slideshow->preparation), &slideshow->failure);
+    end_preparation(slideshow);
     error_set(&slideshow->failure, "%s", message);
     slideshow_go(slideshow, slideshow->beat.slide);
 }
@@ -187,9 +202,9 @@ static bool has_reached_beat(Slideshow *slideshow) {
 }
 
 bool slideshow_update(Slideshow *slideshow, double now) {
-    if (slideshow->preparation && preparation_is_over(slideshow->preparation)) {
-        bool is_well = preparation_finish(g_steal_pointer(&slideshow->preparation), &slideshow->failure);
-        if (!is_well || slideshow->beat.slide) head_for(slideshow, slideshow->beat);
+    if (slideshow->preparation && task_poll(slideshow->preparation)) {
+        end_preparation(slideshow);
+        if (slideshow->failure.message || slideshow->beat.slide) head_for(slideshow, slideshow->beat);
     }
     if (now >= slideshow->next_beat_time)
         head_for(slideshow, (Beat){slideshow->beat.slide, slideshow->beat.ahead - 1});
@@ -214,13 +229,13 @@ Slideshow *slideshow_new(Lesson *lesson, const char *jdk, Screen *screen) {
     Slideshow *slideshow = g_new(Slideshow, 1);
     *slideshow = (Slideshow){lesson,           course_following(lesson),  screen, script_new(lesson, jdk),
                              .is_there = true, .next_beat_time = INFINITY};
-    slideshow->preparation = preparation_start(slideshow->script);
+    slideshow->preparation = task_start("dry run", prepare, slideshow);
     take_picture(slideshow);
     return slideshow;
 }
 
 void slideshow_free(Slideshow *slideshow) {
-    if (slideshow->preparation) preparation_finish(slideshow->preparation, &slideshow->failure);
+    end_preparation(slideshow);
     error_clear(&slideshow->failure);
     routes_clear(&slideshow->routes);
     animation_clear(&slideshow->shown);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lessons/dry_run.h"
+#include "platform/task.h"
 #include "viewer/screen.h"
 
 /* ---- Routes between stops ---- */
@@ -45,7 +46,8 @@ typedef struct {
     Lesson *lesson, *following; /* the latter may be NULL */
     Screen *screen;
     Script *script;
-    Preparation *preparation; /* NULL once it is over */
+    Task *preparation;         /* the dry run; NULL once it is over */
+    _Atomic bool is_cancelled; /* that is to stop */
     Error failure;
     Routes routes;
 

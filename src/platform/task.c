@@ -11,7 +11,7 @@ struct Task {
     Fiber *fiber;
     GThreadFunc body;
     void *data, *result;
-    bool is_done;
+    _Atomic bool is_done;
     const void *awaited; /* a condition or a task */
     int64_t wake_time;   /* when it goes on even without that */
 };
@@ -74,10 +74,15 @@ static void wake(const void *awaited) {
     }
 }
 
-static void run_body(void *data) {
+static void *run_body(void *data) {
     Task *task = data;
     task->result = task->body(task->data);
     task->is_done = true;
+    return NULL;
+}
+
+static void run_on_fiber(void *task) {
+    run_body(task);
     wake(task);
     suspend(NULL, NO_DEADLINE);
 }
@@ -88,18 +93,24 @@ Task *task_start(const char *name, GThreadFunc body, void *data) {
     Task *task = g_new(Task, 1);
     *task = (Task){.body = body, .data = data};
     if (scheduler.is_cooperative) {
-        task->fiber = fiber_new(STACK_SIZE, run_body, task);
+        task->fiber = fiber_new(STACK_SIZE, run_on_fiber, task);
         if (!task->fiber) g_error("There is no memory for the stack of the task '%s'", name);
         g_queue_push_tail(&scheduler.tasks, task);
     } else {
-        task->thread = g_thread_new(name, body, data);
+        task->thread = g_thread_new(name, run_body, task);
     }
     return task;
 }
 
+bool task_poll(Task *task) {
+    task_yield();
+    return task->is_done;
+}
+
 void *task_join(Task *task) {
     while (task->fiber && !task->is_done) suspend(task, NO_DEADLINE);
-    void *result = task->thread ? g_thread_join(task->thread) : task->result;
+    if (task->thread) g_thread_join(task->thread);
+    void *result = task->result;
     g_queue_remove(&scheduler.tasks, task);
     fiber_free(task->fiber);
     g_free(task);

@@ -17,6 +17,9 @@ bool tasks_are_cooperative(void);
 
 Task *task_start(const char *name, GThreadFunc body, void *data);
 
+/* Whether its body has returned. It yields first. */
+bool task_poll(Task *task);
+
 /* Waits for its end, frees it, and gives what its body gave. */
 void *task_join(Task *task);
 

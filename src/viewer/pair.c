@@ -351,11 +351,6 @@ static void look_at_files(Perspective *perspective, double now) {
         player_look_at_files(((Pair *)perspective)->players[side], now);
 }
 
-static char *take_copied(Perspective *perspective) {
-    char *copied = player_take_copied(((Pair *)perspective)->players[0]);
-    return copied ? copied : player_take_copied(((Pair *)perspective)->players[1]);
-}
-
 static const RunOptions *options_of(const Perspective *perspective) {
     Pair *pair = (Pair *)perspective;
     pair->lone_options = *options_of_side(pair, 0);
@@ -380,7 +375,7 @@ static bool open_players(Pair *pair, const RunOptions *run, Error *error) {
 
 Perspective *pair_new(const RunOptions *run, const PictureOptions *picture, Error *error) {
     static const PerspectiveType type = {resize, handle,    update,        next_update, front,
-                                         title,  free_pair, look_at_files, take_copied, options_of};
+                                         title,  free_pair, look_at_files, options_of};
     Pair *pair = g_new0(Pair, 1);
     pair->perspective.type = &type;
     pair->twins = twin_runs_new();

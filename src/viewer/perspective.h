@@ -30,7 +30,6 @@ typedef struct {
 
     /* These may be NULL. */
     void (*look_at_files)(Perspective *perspective, double now);  /* called a few times a second */
-    char *(*take_copied)(Perspective *perspective);               /* see player_take_copied */
     const RunOptions *(*options)(const Perspective *perspective); /* if it can have a second run */
 } PerspectiveType;
 

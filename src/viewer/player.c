@@ -15,7 +15,6 @@ struct Player {
     Session *session;
     const RecorderType *record;
     Recorder *recorder;
-    char *copied; /* for the clipboard */
 
     bool is_playing, is_hurrying; /* the latter through a long phase of a collection */
     double next_step_time;
@@ -241,10 +240,6 @@ bool player_is_at_rest(const Player *player) {
     return session_is_at_rest(player->session) && player->queued_moves.length == 0;
 }
 
-char *player_take_copied(Player *player) {
-    return g_steal_pointer(&player->copied);
-}
-
 static void tell_warning(Player *player) {
     g_autofree char *warning = session_warning(player->session);
     if (warning) view_complain(player->view, warning);
@@ -274,7 +269,6 @@ void player_free(Player *player) {
     animation_clear(&player->shown);
     screen_free(player->screen);
     run_options_clear(&player->options);
-    g_free(player->copied);
     g_free(player);
 }
 
@@ -491,9 +485,9 @@ static void apply_heap_form(Player *player, double now) {
 static void copy_command(Player *player) {
     const HeapForm *form = &player->view->heap_form;
     if (form->is_open && form->problem) return;
-    g_free(player->copied);
     g_auto(Description) description = session_description(player->session);
-    player->copied = g_strdup(form->is_open ? form->command : description.java_command);
+    const PictureOptions *shell = &player->screen->options;
+    if (shell->copy_text) shell->copy_text(form->is_open ? form->command : description.java_command);
     player->view->has_copied = true;
 }
 
@@ -647,17 +641,13 @@ static void look_at_files(Perspective *perspective, double now) {
     player_look_at_files((Player *)perspective, now);
 }
 
-static char *take_copied(Perspective *perspective) {
-    return player_take_copied((Player *)perspective);
-}
-
 static const RunOptions *options_of(const Perspective *perspective) {
     return &((const Player *)perspective)->options;
 }
 
 Perspective *player_perspective_new(const RunOptions *run, const PictureOptions *picture, Error *error) {
     static const PerspectiveType type = {resize, handle,           update,        next_update, front,
-                                         title,  free_perspective, look_at_files, take_copied, options_of};
+                                         title,  free_perspective, look_at_files, options_of};
     Player *player = player_new(run, picture, error);
     if (player) player->perspective.type = &type;
     return (Perspective *)player;

@@ -58,9 +58,6 @@ const Picture *player_picture(const Player *player);
 const Model *player_model(const Player *player);
 Session *player_session(const Player *player);
 
-/* What the user has asked to put on the clipboard since the last call, or NULL. Free it with g_free. */
-char *player_take_copied(Player *player);
-
 /* "Frames.java - step 48 - jvmscope". Free it with g_free. */
 char *player_title(const Player *player);
 

@@ -30,6 +30,7 @@ typedef struct {
     /* What the shell hands in: */
     OpenFonts *open_fonts;
     const RecorderType *recorder;
+    void (*copy_text)(const char *text); /* to the clipboard; NULL if there is none */
 } PictureOptions;
 
 PictureOptions picture_options_default(OpenFonts *open_fonts, const RecorderType *recorder);

@@ -57,8 +57,9 @@ static void remember(const char *name, cJSON *value) {
     if (!cJSON_HasObjectItem(root, "version")) cJSON_AddNumberToObject(root, "version", SETTINGS_VERSION);
     cJSON_DeleteItemFromObject(root, name);
     cJSON_AddItemToObject(root, name, value);
-    g_autofree char *text = cJSON_Print(root);
-    output_file_save_private(path, (Bytes){(const uint8_t *)text, strlen(text)}, &notice);
+    char *text = cJSON_Print(root);
+    g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
+    output_file_save_private(path, bytes);
     cJSON_Delete(root);
 }
 

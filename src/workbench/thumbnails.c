@@ -1,9 +1,9 @@
 #include "workbench/thumbnails.h"
 
 #include "export/output_file.h"
+#include "platform/task.h"
 
 #include <glib/gstdio.h>
-#include <stdatomic.h>
 
 /* In pixels. A demo's picture is higher, and loses the caption below its panel. */
 enum { WIDTH = 816, HEIGHT = 510, HEIGHT_WITH_CAPTION = 603 };
@@ -14,12 +14,10 @@ typedef struct {
 } Thumbnail;
 
 typedef struct {
-    GThread *thread;
-    atomic_bool is_done;
+    Task *task; /* it gives the PNG, or NULL */
     ThumbnailSubject subject;
     Language language;
     char *path;
-    GBytes *png;
     Error error;
 } Job;
 
@@ -48,16 +46,16 @@ Thumbnails *thumbnails_new(const char *jdk, const PictureOptions *options, Error
     return thumbnails;
 }
 
-static void end_job(Job *job) {
-    if (job->thread) g_thread_join(g_steal_pointer(&job->thread));
-    g_clear_pointer(&job->path, g_free);
-    g_clear_pointer(&job->png, g_bytes_unref);
+static void clear_job(Job *job) {
+    g_free(job->path);
     error_clear(&job->error);
+    *job = (Job){0};
 }
 
 void thumbnails_free(Thumbnails *thumbnails) {
     if (!thumbnails) return;
-    end_job(&thumbnails->job);
+    if (thumbnails->job.task) g_bytes_unref(task_join(thumbnails->job.task));
+    clear_job(&thumbnails->job);
     screen_free(thumbnails->screen);
     g_hash_table_unref(thumbnails->known);
     g_free(thumbnails);
@@ -122,7 +120,9 @@ static GBytes *render(const char *jdk, Screen *screen, ThumbnailSubject subject,
     g_autoptr(Picture) picture = subject.demo ? demo_thumbnail(subject.demo, jdk, screen, error)
                                               : lesson_thumbnail(subject.lesson, jdk, screen, error);
     if (!picture) return NULL;
+    task_yield();
     screen_paint(screen, picture);
+    task_yield();
     Canvas top = *screen->canvas;
     top.height = HEIGHT;
     return png_file_encode(&top, error);
@@ -130,42 +130,33 @@ static GBytes *render(const char *jdk, Screen *screen, ThumbnailSubject subject,
 
 static void *work(void *context) {
     Thumbnails *thumbnails = context;
-    Job *job = &thumbnails->job;
-    job->png = render(thumbnails->jdk, thumbnails->screen, job->subject, &job->error);
-    thumbnails->screen->fonts->leave_thread();
-    job->is_done = true;
-    return NULL;
+    GBytes *png =
+        render(thumbnails->jdk, thumbnails->screen, thumbnails->job.subject, &thumbnails->job.error);
+    if (!tasks_are_cooperative()) thumbnails->screen->fonts->leave_thread();
+    return png;
 }
 
 void thumbnails_start(Thumbnails *thumbnails, ThumbnailSubject subject, bool is_dark) {
-    Job *job = &thumbnails->job;
     thumbnails->screen->view.is_dark = is_dark;
-    job->is_done = false;
-    job->subject = subject;
-    job->language = language_current();
-    job->path = path_in_cache(subject, is_dark);
-    job->thread = g_thread_new("thumbnail", work, thumbnails);
+    thumbnails->job = (Job){NULL, subject, language_current(), .path = path_in_cache(subject, is_dark)};
+    thumbnails->job.task = task_start("thumbnail", work, thumbnails);
 }
 
 bool thumbnails_is_busy(const Thumbnails *thumbnails) {
-    return thumbnails->job.thread;
-}
-
-static void save(const char *path, GBytes *png) {
-    g_auto(Error) ignored = {0};
-    output_file_save_private(path, (Bytes){g_bytes_get_data(png, NULL), g_bytes_get_size(png)}, &ignored);
+    return thumbnails->job.task;
 }
 
 bool thumbnails_collect(Thumbnails *thumbnails, Error *error) {
     Job *job = &thumbnails->job;
-    if (!job->thread || !job->is_done) return false;
+    if (!job->task || !task_poll(job->task)) return false;
+    g_autoptr(GBytes) png = task_join(job->task);
     if (job->language == language_current()) {
-        if (job->png)
-            save(job->path, job->png);
+        if (png)
+            output_file_save_private(job->path, png);
         else
             error_set(error, "%s", job->error.message);
-        keep_png(thumbnails, job->path, g_steal_pointer(&job->png));
+        keep_png(thumbnails, job->path, g_steal_pointer(&png));
     }
-    end_job(job);
+    clear_job(job);
     return true;
 }

@@ -1,4 +1,4 @@
-/* The gallery's pictures. Each comes from a real run, on a thread of its own and one at a time, in the theme
+/* The gallery's pictures. Each comes from a real run, in a task and one at a time, in the theme
  * and the language that are in use. They are kept in jvmscope/thumbnails under XDG_CACHE_HOME. */
 #pragma once
 

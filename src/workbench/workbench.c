@@ -309,11 +309,6 @@ char *workbench_title(const Workbench *workbench) {
     return in_front(workbench)->type->title(in_front(workbench));
 }
 
-char *workbench_take_copied(Workbench *workbench) {
-    Perspective *perspective = in_front(workbench);
-    return perspective->type->take_copied ? perspective->type->take_copied(perspective) : NULL;
-}
-
 bool workbench_wants_to_quit(const Workbench *workbench) {
     return workbench->wants_to_quit;
 }

@@ -19,7 +19,6 @@ bool workbench_update(Workbench *workbench, double now);
 double workbench_next_update(const Workbench *workbench);
 Front workbench_front(const Workbench *workbench);
 char *workbench_title(const Workbench *workbench);
-char *workbench_take_copied(Workbench *workbench);
 
 /* For a file or a folder that has been dropped on the window. */
 void workbench_open(Workbench *workbench, const char *path);

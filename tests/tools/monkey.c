@@ -37,7 +37,6 @@ static void give(Monkey *monkey, Input input) {
     workbench_handle(monkey->workbench, input, monkey->now);
     for (;;) {
         g_autofree char *title = workbench_title(monkey->workbench);
-        g_free(workbench_take_copied(monkey->workbench));
         if (strcmp(title, _("Open - jvmscope")) != 0) break;
         workbench_update(monkey->workbench, monkey->now);
         workbench_handle(monkey->workbench, (Input){.kind = INPUT_KEY, .key = KEY_ESCAPE}, monkey->now);

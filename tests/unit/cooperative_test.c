@@ -1,10 +1,12 @@
 /* VMs that take turns with their viewer on its thread. Each story is told that way and with threads, and must
  * end in the same model. */
+#include "lessons/slideshow.h"
 #include "platform/task.h"
 #include "support/check.h"
 #include "support/comparison.h"
 #include "support/driving.h"
 #include "viewer/player.h"
+#include "workbench/thumbnails.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -161,6 +163,37 @@ TEST(typed_input_reaches_a_vm_that_waits_for_it) {
     assert_same(model_of(&turns), model_of(&threads));
 }
 
+/* ---- Tasks that run VMs ---- */
+
+TEST(a_lesson_is_prepared_while_a_thumbnail_is_made) {
+    g_auto(Error) error = {0};
+    g_auto(Options) options = {0};
+    assert_true(options_parse(&options, (char *[]){NULL}, &error));
+    g_autoptr(Lesson) lesson = course_open("calls", &error);
+    g_autoptr(Screen) screen = screen_new(&options.picture, &error);
+    g_autoptr(Script) threads = script_new(lesson, NULL);
+    ThumbnailSubject subject = {.lesson = lesson};
+    Thumbnails *thumbnails = thumbnails_new(NULL, &options.picture, &error);
+    thumbnails_start(thumbnails, subject, false);
+    Slideshow *slideshow = slideshow_new(course_open("calls", &error), NULL, screen);
+    slideshow_update(slideshow, 0);
+    assert_non_null(slideshow->preparation);
+    while (!thumbnails_collect(thumbnails, &error)) assert_int_equal(count_threads(), 1);
+    while (slideshow->preparation) slideshow_update(slideshow, 0);
+    assert_null(error.message);
+    assert_null(slideshow->failure.message);
+    assert_non_null(thumbnails_get(thumbnails, subject, false, 320, 200));
+    thumbnails_free(thumbnails);
+
+    tasks_set_cooperative(false);
+    assert_true(dry_run_lesson(&(DryRun){.script = threads}, &error));
+    for (size_t i = 0; i < lesson->stop_count; i++) {
+        assert_int_equal(slideshow->script->results[i].steps[SIDE_OWN], threads->results[i].steps[SIDE_OWN]);
+        assert_int_equal(slideshow->script->results[i].discrepancies->len, 0);
+    }
+    slideshow_free(slideshow);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(java_threads_are_stepped_through_a_ring_that_is_always_full, take_turns),
@@ -168,6 +201,7 @@ int main(void) {
         cmocka_unit_test_setup(a_file_is_written_only_once_the_viewer_has_come_that_far, take_turns),
         cmocka_unit_test_setup(an_endless_run_is_paused_and_stepped_back, take_turns),
         cmocka_unit_test_setup(typed_input_reaches_a_vm_that_waits_for_it, take_turns),
+        cmocka_unit_test_setup(a_lesson_is_prepared_while_a_thumbnail_is_made, take_turns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

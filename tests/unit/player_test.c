@@ -351,6 +351,12 @@ static void a_sliver_of_a_window_is_drawn_in_every_view(void **state G_GNUC_UNUS
     }
 }
 
+static char *clipboard;
+
+static void copy_text(const char *text) {
+    clipboard = g_strdup(text);
+}
+
 static void the_heap_is_changed_in_the_window(void **state G_GNUC_UNUSED) {
     g_auto(Desk) desk;
     start(&desk, "-Xss512k", "classes/Ageing.java");
@@ -361,8 +367,9 @@ static void the_heap_is_changed_in_the_window(void **state G_GNUC_UNUSED) {
     assert_true(view_of(&desk)->heap_form.is_open);
 
     press_all(&desk, "+++");
+    player_screen(desk.player)->options.copy_text = copy_text;
     press(&desk, KEY_CONTROL | 'c');
-    g_autofree char *copied = player_take_copied(desk.player);
+    g_autofree char *copied = g_steal_pointer(&clipboard);
     assert_string_equal(copied, "javac -d out classes/Ageing.java && java -XX:+UseSerialGC -Xint -Xms64m "
                                 "-Xmx64m -Xss512k -Xlog:gc -cp out Ageing");
     press_all(&desk, "\n");

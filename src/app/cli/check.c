@@ -183,7 +183,7 @@ enum { COLUMN = 56, MOST_ROWS = 40, ROWS_BEFORE_DIFFERENCE = 3 };
 
 /* Cuts the text to the column's width, or pads it. Chinese characters are two cells wide. */
 static void append_cell(GString *row, const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
     int width = 0;
     for (const char *at = valid; *at && width < COLUMN; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
@@ -206,25 +206,24 @@ static void print_row(const char *left, const char *sign, const char *right) {
     puts(g_strchomp(row->str));
 }
 
-static void print_heading(const char *title) {
+static char DIFFERS[] = "≠";
+
+static const char *cell_at(const GPtrArray *column, guint index) {
+    return index < column->len ? column->pdata[index] : NULL;
+}
+
+/* Of a long table, it prints the rows from just before the first difference on. False if there is one. */
+static bool print_table(const char *title, const GPtrArray *left, GPtrArray *signs, const GPtrArray *right) {
+    guint difference = 0;
+    bool differs = g_ptr_array_find(signs, DIFFERS, &difference);
+    guint first = difference >= MOST_ROWS ? difference - ROWS_BEFORE_DIFFERENCE : 0;
+    guint end = MIN(signs->len, first + MOST_ROWS);
     printf("\n%s\n", title);
     print_row("jvmscope", " ", "java");
-}
-
-/* Of a long table, the rows from just before the first difference on. */
-typedef struct {
-    guint first, end, count;
-} Excerpt;
-
-static Excerpt begin_excerpt(guint count, guint first_difference) {
-    bool is_cut_above = first_difference < count && first_difference >= MOST_ROWS;
-    guint first = is_cut_above ? first_difference - ROWS_BEFORE_DIFFERENCE : 0;
     if (first) printf(_("  … %u rows that agree\n"), first);
-    return (Excerpt){first, MIN(count, first + MOST_ROWS), count};
-}
-
-static void end_excerpt(Excerpt excerpt) {
-    if (excerpt.end < excerpt.count) printf(_("  … %u more rows\n"), excerpt.count - excerpt.end);
+    for (guint i = first; i < end; i++) print_row(cell_at(left, i), signs->pdata[i], cell_at(right, i));
+    if (end < signs->len) printf(_("  … %u more rows\n"), signs->len - end);
+    return !differs;
 }
 
 /* ---- Output ---- */
@@ -244,23 +243,12 @@ static GPtrArray *output_rows(const Observation *observation) {
     return rows;
 }
 
-static const char *output_row(const GPtrArray *rows, guint index) {
-    return index < rows->len ? rows->pdata[index] : NULL;
-}
-
 static bool compare_output(const Observation *ours, const Observation *theirs) {
-    g_autoptr(GPtrArray) left = output_rows(ours), right = output_rows(theirs);
-    guint count = MAX(left->len, right->len), difference = 0;
-    while (difference < count && g_strcmp0(output_row(left, difference), output_row(right, difference)) == 0)
-        difference++;
-    print_heading(_("Output"));
-    Excerpt excerpt = begin_excerpt(count, difference);
-    for (guint i = excerpt.first; i < excerpt.end; i++) {
-        const char *a = output_row(left, i), *b = output_row(right, i);
-        print_row(a ? a : "", g_strcmp0(a, b) == 0 ? "=" : "≠", b ? b : "");
-    }
-    end_excerpt(excerpt);
-    return difference == count && g_string_equal(ours->streams[STREAM_OUT], theirs->streams[STREAM_OUT]);
+    g_autoptr(GPtrArray) left = output_rows(ours), right = output_rows(theirs), signs = g_ptr_array_new();
+    for (guint i = 0; i < MAX(left->len, right->len); i++)
+        g_ptr_array_add(signs, g_strcmp0(cell_at(left, i), cell_at(right, i)) == 0 ? "=" : DIFFERS);
+    return print_table(_("Output"), left, signs, right) &&
+           g_string_equal(ours->streams[STREAM_OUT], theirs->streams[STREAM_OUT]);
 }
 
 /* ---- Collections ---- */
@@ -280,7 +268,6 @@ static bool is_near(Usage a, Usage b, uint64_t allowance) {
 }
 
 static bool pauses_agree(const Pause *a, const Pause *b, uint64_t allowance) {
-    if (is_of_boot(a)) return true;
     if (!a || !b || !g_str_equal(a->title, b->title) || a->has_spaces != b->has_spaces) return false;
     return !a->has_spaces ||
            (is_near(a->after.by_role[ROLE_EDEN], b->after.by_role[ROLE_EDEN], allowance) &&
@@ -299,25 +286,17 @@ static char *describe_pause(const Pause *pause, guint number) {
 }
 
 static bool compare_collections(const Observation *ours, const Observation *theirs, uint64_t allowance) {
-    guint count = MAX(ours->pauses->len, theirs->pauses->len), difference = 0;
-    while (difference < count &&
-           pauses_agree(pause_at(ours, difference), pause_at(theirs, difference), allowance))
-        difference++;
-    print_heading(_("Collections, with the KB left in Eden/From/Old"));
-    if (count == 0) print_row(_("none"), "=", _("none"));
-    Excerpt excerpt = begin_excerpt(count, difference);
-    for (guint i = excerpt.first; i < excerpt.end; i++) {
-        g_autofree char *a = describe_pause(pause_at(ours, i), i),
-                        *b = describe_pause(pause_at(theirs, i), i);
-        const Pause *pause = pause_at(ours, i);
-        print_row(a,
-                  is_of_boot(pause)                                     ? " "
-                  : pauses_agree(pause, pause_at(theirs, i), allowance) ? "="
-                                                                        : "≠",
-                  b);
+    g_autoptr(GPtrArray) left = g_ptr_array_new_with_free_func(g_free),
+                         right = g_ptr_array_new_with_free_func(g_free), signs = g_ptr_array_new();
+    for (guint i = 0; i < MAX(ours->pauses->len, theirs->pauses->len); i++) {
+        const Pause *a = pause_at(ours, i), *b = pause_at(theirs, i);
+        g_ptr_array_add(left, describe_pause(a, i));
+        g_ptr_array_add(right, describe_pause(b, i));
+        g_ptr_array_add(signs, is_of_boot(a) ? " " : pauses_agree(a, b, allowance) ? "=" : DIFFERS);
     }
-    end_excerpt(excerpt);
-    return difference == count;
+    bool are_same = print_table(_("Collections, with the KB left in Eden/From/Old"), left, signs, right);
+    if (!signs->len) print_row(_("none"), "=", _("none"));
+    return are_same;
 }
 
 static bool judge_collections(const RunOptions *options, const Program *program, const Observation *ours,

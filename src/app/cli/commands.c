@@ -138,7 +138,7 @@ static bool write_file(Report *report, OutputFile *output, Error *error) {
 }
 
 int command_trace(const Options *options, Error *error) {
-    g_autoptr(GPtrArray) inputs = output_file_inputs(&options->run);
+    g_auto(GStrv) inputs = output_file_inputs(&options->run);
     g_autoptr(OutputFile) output =
         options->record.output ? output_file_new(options->record.output, inputs, error) : NULL;
     if (options->record.output && !output) return 1;

@@ -32,7 +32,7 @@ static void print_paragraph(const char *text) {
 }
 
 static void print_usage(Command command) {
-    const CommandInfo *info = command_info(command);
+    const CommandInfo *info = &command_table[command];
     printf("  jvmscope %s%s%s\n%*s%s\n", info->name, *info->name ? " " : "", info->operands, INDENT, "",
            _(info->summary));
 }
@@ -52,7 +52,7 @@ static void print_operands(Command command) {
     print_paragraph(
         _("PROGRAM is Main.java, Main.class, -cp PATH Main or -jar app.jar. What follows it goes to main. "
           "All commands but run and check also take a recording, such as run.jvms."));
-    if (strstr(command_info(command)->operands, " P]"))
+    if (strstr(command_table[command].operands, " P]"))
         print_paragraph(
             _("A point P is a step (120), end, a line (Main.java:8), a method (Main.run, Main.run@9) or a "
               "collection (gc:0, gc:0:end). Add #3 for the third time that it is reached."));
@@ -68,7 +68,7 @@ int command_help(const Options *options, G_GNUC_UNUSED Error *error) {
                _("jvmscope runs a Java program step by step, and shows the JVM's memory as it goes."));
     for (Command command = 0; command < COMMAND_HELP; command++)
         if (topic == COMMAND_WINDOW || topic == command) print_usage(command);
-    print_paragraph(_(command_info(topic)->details));
+    print_paragraph(_(command_table[topic].details));
     if (topic != COMMAND_LESSON) print_operands(topic);
     print_options(topic);
     if (topic == COMMAND_LESSON) return 0;

@@ -10,7 +10,7 @@ enum { MIN_WIDTH = 640, MIN_HEIGHT = 480, MAX_SIDE = 8192, MOST_FPS = 120 };
 
 /* ---- The tables ---- */
 
-static const CommandInfo commands[COMMAND_HELP] = {
+const CommandInfo command_table[COMMAND_HELP] = {
     [COMMAND_WINDOW] = {"", "[options] [PROGRAM]", N_("open the window on a program, or on the gallery"),
                         N_("In the window, ? lists the keys.")},
     [COMMAND_RUN] = {"run", "[options] PROGRAM", N_("run at full speed with no window"),
@@ -32,10 +32,6 @@ static const CommandInfo commands[COMMAND_HELP] = {
                         N_("FILE ends in .html for a page of slides, in .mp4, .gif or .webm for a film, and "
                            "in .png or .svg for a picture of each slide.")},
 };
-
-const CommandInfo *command_info(Command command) {
-    return &commands[command];
-}
 
 #define FOR(command) (1U << COMMAND_##command)
 #define FOR_PICTURES (FOR(WINDOW) | FOR(RECORD) | FOR(LESSON))
@@ -241,7 +237,7 @@ static bool refuse_for_command(const Options *options, const char *name, Error *
     if (options->command == COMMAND_WINDOW)
         return error_set_usage(
             error, _("%s does not apply to the window. 'jvmscope --help' lists the options that do."), name);
-    return option_refuse(name, command_info(options->command)->name, error);
+    return option_refuse(name, command_table[options->command].name, error);
 }
 
 /* Reads one option, and moves `words` past it. */
@@ -269,7 +265,7 @@ static bool parse_options(Options *options, char *const **words, Error *error) {
 
 static Command command_named(const char *word) {
     for (Command command = COMMAND_RUN; word && command < COMMAND_HELP; command++)
-        if (g_str_equal(word, command_info(command)->name)) return command;
+        if (g_str_equal(word, command_table[command].name)) return command;
     return g_strcmp0(word, "help") == 0 ? COMMAND_HELP : COMMAND_WINDOW;
 }
 
@@ -280,7 +276,7 @@ static bool check_not_command(const char *word, Error *error) {
     if (strpbrk(word, "./") || g_file_test(class_file, G_FILE_TEST_EXISTS)) return true;
     Nearest nearest = {.typed = word};
     for (Command command = COMMAND_RUN; command < COMMAND_HELP; command++)
-        nearest_consider(&nearest, command_info(command)->name);
+        nearest_consider(&nearest, command_table[command].name);
     nearest_consider(&nearest, "help");
     bool has_class_path = g_getenv("CLASSPATH"), is_lower = g_ascii_islower(*word);
     if (nearest.word && (is_lower || !has_class_path))
@@ -297,7 +293,7 @@ static bool set_program(Options *options, const char *word, Error *error) {
     if (!run_options_set_program(&options->run, word, error)) return false;
     if (run->program_kind == PROGRAM_RECORDING)
         return (options->command != COMMAND_RUN && options->command != COMMAND_CHECK) ||
-               run_options_refuse_recording(run, command_info(options->command)->name, error);
+               run_options_refuse_recording(run, command_table[options->command].name, error);
     if (options->command != COMMAND_WINDOW || run->class_path || run->program_kind == PROGRAM_JAR)
         return true;
     return command_named(word)

@@ -44,8 +44,7 @@ typedef struct {
     const char *summary, *details;
 } CommandInfo;
 
-/* For those before COMMAND_HELP. */
-const CommandInfo *command_info(Command command);
+extern const CommandInfo command_table[COMMAND_HELP];
 
 /* They end with NULL. */
 extern const Option *const option_tables[];

@@ -80,7 +80,7 @@ static void close_window(Window *window) {
 }
 
 /* Xlib calls exit when the display goes, as at logout. Freeing the workbench saves what is being filmed. */
-static void close_room_at_exit(void) {
+static void free_workbench_at_exit(void) {
     if (this_threads_window) workbench_free(g_steal_pointer(&this_threads_window->workbench));
 }
 
@@ -226,9 +226,11 @@ static void follow_view(Window *window) {
     window->is_full_screen = view->is_full_screen;
     SDL_Cursor *cursor = front.can_click ? window->hand : SDL_GetDefaultCursor();
     if (cursor != SDL_GetCursor()) SDL_SetCursor(cursor);
-    g_autofree char *copied = workbench_take_copied(window->workbench);
-    if (copied) SDL_SetClipboardText(copied);
     follow_typing(window);
+}
+
+static void copy_text(const char *text) {
+    SDL_SetClipboardText(text);
 }
 
 static void present(Window *window) {
@@ -254,8 +256,10 @@ bool window_run(const RunOptions *run, const PictureOptions *picture, const Less
     g_auto(Progress) progress = progress_start();
     Window window = {0};
     this_threads_window = &window;
-    atexit(close_room_at_exit);
-    window.workbench = start_video(error) ? workbench_new(run, picture, lesson, error) : NULL;
+    atexit(free_workbench_at_exit);
+    PictureOptions with_clipboard = *picture;
+    with_clipboard.copy_text = copy_text;
+    window.workbench = start_video(error) ? workbench_new(run, &with_clipboard, lesson, error) : NULL;
     bool is_open = window.workbench && open_window(&window, picture, error);
     while (is_open && !window.is_closed && !workbench_wants_to_quit(window.workbench) &&
            !signals_take_stop()) {
