@@ -53,6 +53,10 @@ static inline bool opcode_is_store(Opcode general) {
     return general >= OP_istore && general <= OP_astore;
 }
 
+static inline bool opcode_is_array_store(Opcode opcode) {
+    return opcode >= OP_iastore && opcode <= OP_sastore;
+}
+
 /* pop, dup and swap in all their forms. */
 static inline bool opcode_is_shuffle(Opcode opcode) {
     return opcode >= OP_pop && opcode <= OP_swap;

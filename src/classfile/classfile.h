@@ -144,11 +144,10 @@ typedef struct {
 /* The result lives in `arena` and points into `bytes`, which must last as long. */
 MUST_CHECK ClassFile *classfile_parse(Bytes bytes, Arena *arena, Error *error);
 
-/* The same with HotSpot's messages, which say under what name the class was asked for. */
-MUST_CHECK ClassFile *classfile_parse_named(Bytes bytes, const char *name, Arena *arena, Error *error);
-
-/* The same for one of the JDK's own, whose names and descriptors are taken to be well formed. */
-MUST_CHECK ClassFile *classfile_parse_trusted(Bytes bytes, Arena *arena, Error *error);
+/* The same with HotSpot's messages, which give the `name` that the class was asked for, unless that is NULL.
+ * A trusted file is one of the JDK's own, whose names and descriptors are taken to be well formed. */
+MUST_CHECK ClassFile *classfile_parse_as(Bytes bytes, const char *name, bool is_trusted, Arena *arena,
+                                         Error *error);
 
 /* The body of the attribute called `name` among `attributes`; its data is NULL if there is none. */
 Bytes classfile_attribute(const ClassFile *file, Bytes attributes, const char *name);

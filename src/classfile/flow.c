@@ -167,7 +167,7 @@ static void apply(Analysis *analysis, const Bytecode *instruction) {
     uint16_t pc = (uint16_t)instruction->pc;
     g_autofree char *effect = bytecode_stack_effect(analysis->file, instruction);
     const char *arrow = strchr(effect, '>');
-    if (g_ascii_islower(*effect)) {
+    if (opcode_is_shuffle(opcode)) {
         shuffle(analysis, effect);
         return;
     }

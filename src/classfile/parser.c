@@ -39,7 +39,8 @@ typedef struct {
     ClassFile *file;
     Arena *arena;
     bool is_trusted;
-    const char *fault; /* the first one found; parsing goes on harmlessly after it */
+    GByteArray *debug_rows; /* of the table that is being read */
+    const char *fault;      /* the first one found; parsing goes on harmlessly after it */
 } Parser;
 
 static bool require(Parser *parser, bool holds, const char *fault) {
@@ -194,52 +195,37 @@ static uint16_t open_table(Parser *parser, Bytes attribute, size_t row_size, Rea
     return require(parser, count * row_size <= in->rest.size, "Attribute has wrong length") ? count : 0;
 }
 
-/* The rows of a debug table, which may be spread over any number of attributes of its name. */
-typedef struct {
-    const char *name;
-    size_t row_size;
-    Bytes attributes; /* those still to be searched */
-    Reader in;
-    uint16_t rows_left; /* in the attribute that is open */
-} DebugTable;
-
-/* Moves to the next row, which the caller must then read. False if there is none. */
-static bool next_row(Parser *parser, DebugTable *table) {
-    while (table->rows_left == 0) {
-        Bytes attribute = classfile_next_attribute(parser->file, &table->attributes, table->name);
-        if (!attribute.data) return false;
-        table->rows_left = open_table(parser, attribute, table->row_size, &table->in);
+/* Gathers the rows of a debug table, which may be spread over any number of attributes of its name. */
+static Reader read_debug_table(Parser *parser, Bytes attributes, const char *name, size_t row_size) {
+    GByteArray *rows = g_byte_array_set_size(parser->debug_rows, 0);
+    for (Bytes table; (table = classfile_next_attribute(parser->file, &attributes, name)).data;) {
+        Reader in;
+        uint16_t count = open_table(parser, table, row_size, &in);
+        g_byte_array_append(rows, in.rest.data, (guint)(count * row_size));
     }
-    table->rows_left--;
-    return true;
-}
-
-static uint32_t count_rows(Parser *parser, DebugTable table) {
-    uint32_t count = 0;
-    for (; next_row(parser, &table); table.rows_left = 0) count += 1U + table.rows_left;
-    return count;
+    return (Reader){.rest = {rows->data, rows->len}};
 }
 
 static void read_line_numbers(Parser *parser, Code *code) {
-    DebugTable table = {"LineNumberTable", LINE_NUMBER_SIZE, .attributes = code->attributes};
-    code->line_count = count_rows(parser, table);
+    Reader in = read_debug_table(parser, code->attributes, "LineNumberTable", LINE_NUMBER_SIZE);
+    code->line_count = (uint32_t)(in.rest.size / LINE_NUMBER_SIZE);
     code->lines = ARENA_NEW(parser->arena, LineNumber, code->line_count);
-    for (LineNumber *line = code->lines; next_row(parser, &table); line++) {
-        line->start_pc = read_u2(&table.in);
-        line->line = read_u2(&table.in);
+    for (LineNumber *line = code->lines; in.rest.size > 0; line++) {
+        line->start_pc = read_u2(&in);
+        line->line = read_u2(&in);
     }
 }
 
 static void read_local_variables(Parser *parser, Code *code) {
-    DebugTable table = {"LocalVariableTable", LOCAL_VARIABLE_SIZE, .attributes = code->attributes};
-    code->variable_count = count_rows(parser, table);
+    Reader in = read_debug_table(parser, code->attributes, "LocalVariableTable", LOCAL_VARIABLE_SIZE);
+    code->variable_count = (uint32_t)(in.rest.size / LOCAL_VARIABLE_SIZE);
     code->variables = ARENA_NEW(parser->arena, LocalVariable, code->variable_count);
-    for (LocalVariable *variable = code->variables; next_row(parser, &table); variable++) {
-        variable->start_pc = read_u2(&table.in);
-        variable->length = read_u2(&table.in);
-        variable->name = text_at(parser, read_u2(&table.in), CONSTANT_UTF8);
-        variable->descriptor = text_at(parser, read_u2(&table.in), CONSTANT_UTF8);
-        variable->slot = read_u2(&table.in);
+    for (LocalVariable *variable = code->variables; in.rest.size > 0; variable++) {
+        variable->start_pc = read_u2(&in);
+        variable->length = read_u2(&in);
+        variable->name = text_at(parser, read_u2(&in), CONSTANT_UTF8);
+        variable->descriptor = text_at(parser, read_u2(&in), CONSTANT_UTF8);
+        variable->slot = read_u2(&in);
         require_spelling(parser, descriptor_is_field, variable->descriptor,
                          "Illegal descriptor of a local variable");
     }
@@ -352,8 +338,9 @@ static void read_class(Parser *parser, Reader *in) {
     read_bootstrap_methods(parser);
 }
 
-static ClassFile *parse(Bytes bytes, const char *name, bool is_trusted, Arena *arena, Error *error) {
-    Parser parser = {.file = ARENA_NEW(arena, ClassFile, 1), .arena = arena, .is_trusted = is_trusted};
+ClassFile *classfile_parse_as(Bytes bytes, const char *name, bool is_trusted, Arena *arena, Error *error) {
+    g_autoptr(GByteArray) debug_rows = g_byte_array_new();
+    Parser parser = {ARENA_NEW(arena, ClassFile, 1), arena, is_trusted, .debug_rows = debug_rows};
     Reader in = {.rest = bytes};
     parser.file->bytes = bytes;
     uint32_t magic = read_u4(&in);
@@ -372,13 +359,5 @@ static ClassFile *parse(Bytes bytes, const char *name, bool is_trusted, Arena *a
 }
 
 ClassFile *classfile_parse(Bytes bytes, Arena *arena, Error *error) {
-    return parse(bytes, NULL, false, arena, error);
-}
-
-ClassFile *classfile_parse_named(Bytes bytes, const char *name, Arena *arena, Error *error) {
-    return parse(bytes, name, false, arena, error);
-}
-
-ClassFile *classfile_parse_trusted(Bytes bytes, Arena *arena, Error *error) {
-    return parse(bytes, NULL, true, arena, error);
+    return classfile_parse_as(bytes, NULL, false, arena, error);
 }

@@ -12,12 +12,6 @@ typedef struct {
     uint32_t slot_count;
 } Assembly;
 
-/* The method's own slots stay where they are. The fields of replaced objects follow, and then the slots of
- * each inlined call, above those of its caller. */
-void assembly_place_locals(Assembly *assembly);
-
-/* Gives each instruction its address too. NULL if a jump would be too long. */
-GByteArray *assembly_encode(Assembly *assembly);
-
-/* The whole class file, or NULL if the method does not fit into one. */
+/* The whole class file, or NULL if the method does not fit into one. Fills in the slots, and gives each
+ * instruction its address. */
 GByteArray *assembly_write(Assembly *assembly);

@@ -6,7 +6,7 @@
 /* HotSpot's MaxBCEAEstimateSize: it looks into no larger method. */
 enum { LARGEST_CALLEE = 150 };
 
-static bool object_to(Body *body, uint64_t allocations, const Op *op, EscapeReason reason) {
+static bool raise_verdicts(Body *body, uint64_t allocations, const Op *op, EscapeReason reason) {
     bool has_changed = false;
     for (; allocations; allocations &= allocations - 1) {
         Allocation *allocation = body_allocation(body, (size_t)__builtin_ctzll(allocations));
@@ -51,10 +51,10 @@ static void presume(Body *body, Allocation *allocation) {
     if (allocation == body->argument || op_is_gone(allocation->op)) return;
     allocation->verdict.reason =
         optimisations->does_escape_analysis ? list_fields(body, allocation) : REASON_ANALYSIS_OFF;
-    if (!optimisations->eliminates_allocations ||
-        body->local_count + 2 * allocation->fields->len > MOST_LOCALS)
-        object_to(body, allocation_bit(allocation), allocation->op,
-                  optimisations->eliminates_allocations ? REASON_TOO_LARGE : REASON_ELIMINATION_OFF);
+    if (!optimisations->eliminates_allocations)
+        raise_verdicts(body, allocation_bit(allocation), allocation->op, REASON_ELIMINATION_OFF);
+    else if (body->local_count + 2 * allocation->fields->len > MOST_LOCALS)
+        raise_verdicts(body, allocation_bit(allocation), allocation->op, REASON_TOO_LARGE);
 }
 
 /* ---- Calls that are not inlined ---- */
@@ -122,14 +122,12 @@ static EscapeReason reason_of_holder(const Body *body, const Op *op) {
 
 static EscapeReason reason_of_use(const Body *body, const Op *op, uint32_t slot, int call_depth) {
     Opcode opcode = op->code.general;
-    bool is_element =
-        (opcode >= OP_iaload && opcode <= OP_saload) || (opcode >= OP_iastore && opcode <= OP_sastore);
+    bool is_element = (opcode >= OP_iaload && opcode <= OP_saload) || opcode_is_array_store(opcode);
     if (opcode_is_invoke(opcode)) return reason_of_argument(body, op, slot, call_depth);
     if (is_element || opcode == OP_getfield || opcode == OP_putfield) {
         if (slot == 0) return reason_of_holder(body, op);
-        return body_exact(body, op->inputs[0]) && body_exact(body, op->inputs[0]) != body->argument
-                   ? REASON_CONTAINED
-                   : REASON_STORED_IN_HEAP;
+        const Allocation *holder = body_exact(body, op->inputs[0]);
+        return holder && holder != body->argument ? REASON_CONTAINED : REASON_STORED_IN_HEAP;
     }
     switch (opcode) {
     case OP_putstatic: return REASON_STORED_IN_STATIC;
@@ -152,9 +150,9 @@ static void judge_uses(Body *body, const Op *op, int call_depth) {
     for (uint32_t slot = 0; slot < (uint32_t)op->input_count + op_is_load(op); slot++) {
         uint64_t allocations = op->inputs[slot].allocations;
         if (!allocations) continue;
-        object_to(body, allocations, op, reason_of_use(body, op, slot, call_depth));
+        raise_verdicts(body, allocations, op, reason_of_use(body, op, slot, call_depth));
         if (op->inputs[slot].traits & IS_EXACT) continue;
-        object_to(body, allocations, op, REASON_MERGED);
+        raise_verdicts(body, allocations, op, REASON_MERGED);
         for (uint64_t rest = locks ? allocations : 0; rest; rest &= rest - 1)
             body_allocation(body, (size_t)__builtin_ctzll(rest))->is_locked_in_doubt = true;
     }
@@ -165,8 +163,8 @@ static bool judge_contents(Body *body, const Op *op) {
     const Allocation *holder =
         op_is(op, OP_putfield) || op_is(op, OP_aastore) ? body_exact(body, op->inputs[0]) : NULL;
     if (!holder || escape_of(holder->verdict.reason) == ESCAPE_NONE) return false;
-    return object_to(body, op->inputs[op->input_count - 1].allocations, op,
-                     holder->verdict.reason == REASON_UNSEEN ? REASON_UNSEEN : REASON_STORED_IN_HEAP);
+    return raise_verdicts(body, op->inputs[op->input_count - 1].allocations, op,
+                          holder->verdict.reason == REASON_UNSEEN ? REASON_UNSEEN : REASON_STORED_IN_HEAP);
 }
 
 void escape_judge(Body *body, int call_depth) {
@@ -232,7 +230,7 @@ static void replace_access(Body *body, Op *op, const Allocation *allocation) {
     uint32_t index = (uint32_t)field_used(body, op, allocation), local = local_of(allocation, index);
     char type = *field_at(allocation, index)->descriptor;
     bool has_index = opcode != OP_getfield && opcode != OP_putfield;
-    bool writes = opcode == OP_putfield || (opcode >= OP_iastore && opcode <= OP_sastore);
+    bool writes = opcode == OP_putfield || opcode_is_array_store(opcode);
     op_become(op, OP_nop);
     if (writes) op = op_append_store(body, op_append_narrowing(body, op, type), type, local);
     if (has_index) op = op_append(body, op, OP_pop);

@@ -68,7 +68,6 @@ static bool finish(Body *body, Arena *arena, Optimised *optimised, Error *error)
     g_auto(Pool) pool = pool_new();
     Assembly assembly = {.body = body, .pool = &pool};
     facts_find(body);
-    assembly_place_locals(&assembly);
     g_autoptr(GByteArray) bytes = assembly_write(&assembly);
     if (!bytes) return error_set(error, "the result is too large");
 

@@ -178,9 +178,8 @@ static bool fold_comparison(Body *body, Op *op) {
 static bool fold_type_test(Body *body, Op *op) {
     const CompilerEnvironment *environment = body->environment;
     const Allocation *object = body_exact(body, op->inputs[0]);
-    ClassHandle target = object && object->class ? environment->find_class(environment->context,
-                                                                           op->scope->method_ref, &op->code)
-                                                 : NULL;
+    if (!object || !object->class) return false;
+    ClassHandle target = environment->find_class(environment->context, op->scope->method_ref, &op->code);
     if (!target) return false;
     bool is_instance = environment->is_assignable(environment->context, object->class, target);
     if (op->code.general == OP_instanceof)

@@ -28,11 +28,6 @@ static bool identify_jdk(Vm *vm, Error *error) {
                      vm->options.java_home);
 }
 
-static bool settle_flags(Vm *vm, Error *error) {
-    vm->flags = ergonomics_settle(&vm->options, vm->jdk->version, error);
-    return vm->flags;
-}
-
 Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
     Vm *vm = g_new0(Vm, 1);
     vm->options = *options;
@@ -44,9 +39,9 @@ Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
     outside_init(&vm->outside, options->input);
     world_init(vm);
     native_memory_init(&vm->native_memory);
-    if (metaspace_init(&vm->metaspace, options, error) && identify_jdk(vm, error) &&
-        settle_flags(vm, error) && log_open(vm, error) && heap_init(&vm->heap, &vm->options.heap, error))
-        return vm;
+    if (metaspace_init(&vm->metaspace, options, error) && identify_jdk(vm, error))
+        vm->flags = ergonomics_settle(&vm->options, vm->jdk->version, error);
+    if (vm->flags && log_open(vm, error) && heap_init(&vm->heap, &vm->options.heap, error)) return vm;
     vm_free(vm);
     return NULL;
 }

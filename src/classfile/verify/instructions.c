@@ -324,9 +324,9 @@ void verify_instruction(Verifier *verifier, const Bytecode *instruction) {
     } else if (opcode >= OP_iaload && opcode <= OP_saload) {
         pop(verifier, INT);
         push(verifier, pop_array(verifier, element_letters[opcode - OP_iaload]));
-    } else if (opcode >= OP_iastore && opcode <= OP_sastore) {
+    } else if (opcode_is_array_store(opcode)) {
         store_element(verifier, element_letters[opcode - OP_iastore]);
-    } else if (opcode >= OP_pop && opcode <= OP_swap) {
+    } else if (opcode_is_shuffle(opcode)) {
         shuffle(verifier, info->stack);
     } else if (opcode_is_return(opcode)) {
         leave(verifier, opcode);

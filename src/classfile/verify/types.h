@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct State {
     struct State *alternative; /* as in FlowState */
+    struct State *next_queued;
     uint16_t pc, depth;
     bool awaits_constructor; /* on some path, a constructor has not called another one yet */
     bool is_queued;

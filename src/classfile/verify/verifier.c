@@ -161,13 +161,7 @@ static StackMap read_stack_map(Verifier *verifier) {
     return map;
 }
 
-/* NULL if the stack map has none there, or is unsound. */
-static const State *stack_map_frame_at(Verifier *verifier, uint32_t pc) {
-    const State *frame = read_stack_map(verifier).frames[pc];
-    return verifier->has_failed ? NULL : frame;
-}
-
-/* Each starts from the method's first state in `now`. */
+/* Both ways of verifying start from the method's first state in `now`. */
 static void verify_by_stack_map(Verifier *verifier) {
     const Code *code = verifier->code;
     StackMap map = read_stack_map(verifier);
@@ -198,8 +192,7 @@ static void verify_by_stack_map(Verifier *verifier) {
 typedef struct {
     Verifier *verifier;
     State **states; /* by pc */
-    State **queue;
-    size_t queued, queue_capacity;
+    State *queue;
 } Inference;
 
 static uint32_t slot_count(const Verifier *verifier, const State *state) {
@@ -226,16 +219,11 @@ static bool merge(Verifier *verifier, State *into) {
     return has_changed;
 }
 
-/* In the arena, because asking the hierarchy can end with the VM stopped for good. */
+/* The states themselves are the links, because asking the hierarchy can end with the VM stopped for good. */
 static void enqueue(Inference *inference, State *state) {
-    if (inference->queued == inference->queue_capacity) {
-        inference->queue_capacity = 2 * inference->queued + 1;
-        State **longer = ARENA_NEW(inference->verifier->arena, State *, inference->queue_capacity);
-        for (size_t i = 0; i < inference->queued; i++) longer[i] = inference->queue[i];
-        inference->queue = longer;
-    }
     state->is_queued = true;
-    inference->queue[inference->queued++] = state;
+    state->next_queued = inference->queue;
+    inference->queue = state;
 }
 
 static void flow_to(Inference *inference, uint32_t pc) {
@@ -252,12 +240,14 @@ static void flow_to(Inference *inference, uint32_t pc) {
     }
 }
 
-static void step(Inference *inference, State *state) {
+static void step(Inference *inference) {
+    State *state = inference->queue;
     Verifier *verifier = inference->verifier;
     const Code *code = verifier->code;
     Bytecode instruction = bytecode_at(code, state->pc);
     verifier->pc = state->pc;
     state->is_queued = false;
+    inference->queue = state->next_queued;
     verifier_spend(verifier, code->handler_count);
     for (uint32_t i = 0; i < code->handler_count && !verifier->has_failed; i++) {
         if (!handler_covers(&code->handlers[i], state->pc)) continue;
@@ -277,8 +267,7 @@ static void verify_by_inference(Verifier *verifier) {
     Inference inference = {verifier,
                            .states = ARENA_NEW(verifier->arena, State *, verifier->code->bytes.size)};
     flow_to(&inference, 0);
-    while (inference.queued > 0 && !verifier->has_failed)
-        step(&inference, inference.queue[--inference.queued]);
+    while (inference.queue && !verifier->has_failed) step(&inference);
 }
 
 /* ---- A class ---- */
@@ -344,11 +333,11 @@ static bool append_type(GString *descriptor, Type type) {
 }
 
 const char *stack_map_descriptor(const ClassFile *file, const Member *method, uint32_t pc, Arena *arena) {
+    if (file->major_version < FIRST_WITH_STACK_MAPS) return NULL;
     Verifier verifier = verifier_for(file, method, &(Hierarchy){0}, arena);
     enter_method(&verifier);
-    const State *frame =
-        file->major_version >= FIRST_WITH_STACK_MAPS ? stack_map_frame_at(&verifier, pc) : NULL;
-    if (!frame) return NULL;
+    const State *frame = read_stack_map(&verifier).frames[pc];
+    if (!frame || verifier.has_failed) return NULL;
     uint32_t count = method->code->max_locals;
     while (count > 0 && frame->slots[count - 1].kind == TYPE_TOP) count--;
     g_autoptr(GString) descriptor = g_string_new("(");

@@ -11,10 +11,6 @@ static inline MethodRef method_ref_of(const Method *method) {
     return (MethodRef){method->id, method->file, method->member};
 }
 
-/* Optimises the method, from its start or from a loop's head, verifies the result, and puts it in the code
- * cache. NULL if it cannot be done. It runs no Java code and allocates nothing in the heap. */
-static Method *compile(Vm *vm, Method *method, int32_t loop_pc);
-
 /* ---- Watching ---- */
 
 /* A loop's head is where a jump backwards leads. The frame can be exchanged there if it has no operands. */
@@ -58,82 +54,6 @@ static void stop_counting_loops(Method *method) {
         if (method->decoded.instructions[i].handler == DO_LOOP)
             method->decoded.instructions[i].handler = DO_ARRIVE;
     interpreter_thread(method->decoded.instructions, method->decoded.instruction_count);
-}
-
-/* ---- Counting ---- */
-
-static void tell_of(Thread *thread, Method *optimised) {
-    if (thread->frame->is_stepped)
-        step_take(thread, &(Event){EVENT_COMPILE, .compile = {.method = optimised->id}});
-}
-
-static bool count(Thread *thread, uint32_t *counter) {
-    Vm *vm = thread->vm;
-    if (thread->frame->mode == MODE_HOUSEKEEPING) return false;
-    if (*counter <= vm->options.compiler.threshold) {
-        ++*counter;
-        if (vm->tracer.is_on) trace_heat(vm, thread->frame->method);
-    }
-    return true;
-}
-
-void compiler_count_call(Thread *thread) {
-    Method *method = thread->frame->method;
-    InvocationCounts *counts = &method->profile.counts;
-    if (!count(thread, &counts->calls) ||
-        counts->calls + counts->loops <= thread->vm->options.compiler.threshold)
-        return;
-    counts->counts_calls = false;
-    method->replacement = compile(thread->vm, method, NO_LOOP);
-    if (method->replacement) {
-        tell_of(thread, method->replacement);
-    } else {
-        stop_counting_loops(method);
-        method_allow_plain_calls(method);
-    }
-}
-
-static Method *version_for_loop(const Method *method, uint32_t pc) {
-    Method *version = method->profile.versions;
-    while (version && version->compiled->provenance->loop_pc != (int32_t)pc)
-        version = version->compiled->next;
-    return version;
-}
-
-/* On-stack replacement. The local slots stay where they are, and the Frame moves up to make room for more. */
-static void exchange_frame(Thread *thread, Method *version) {
-    Frame *old = thread->frame;
-    if (!frame_fits(thread, version, old->locals)) return;
-    bool has_lock = thread->locking_frame == old;
-    Frame *frame = memmove(old->locals + version->local_count, old, sizeof *old);
-    frame->method = version;
-    frame->ip = version->decoded.instructions;
-    frame->top = frame_operands(frame);
-    thread->frame = frame;
-    if (has_lock) thread->locking_frame = frame;
-}
-
-void compiler_count_loop(Thread *thread) {
-    Method *method = thread->frame->method;
-    uint16_t pc = thread->frame->ip->pc;
-    if (!count(thread, &method->profile.counts.loops) ||
-        method->profile.counts.loops <= thread->vm->options.compiler.threshold)
-        return;
-    Method *version = version_for_loop(method, pc);
-    if (!version && (version = compile(thread->vm, method, pc))) tell_of(thread, version);
-    if (version)
-        exchange_frame(thread, version);
-    else
-        stop_counting_loops(method);
-}
-
-void compiler_forget(Vm *vm, const Method *method) {
-    for (const Method *version = method->profile.versions; version; version = version->compiled->next) {
-        vm->metaspace.methods->pdata[version->id] = NULL;
-        vm->compiler.method_count--;
-        vm->compiler.code_size -= version->member->code->bytes.size;
-    }
-    if (method->profile.versions && vm->tracer.is_on) trace_code_cache(vm);
 }
 
 /* ---- The environment ---- */
@@ -299,10 +219,6 @@ static bool list_fields(G_GNUC_UNUSED void *context, ClassHandle handle, GArray 
            !has_ancestor(class, "java/lang/Thread");
 }
 
-static CompilerEnvironment lookup_environment(Vm *vm) {
-    return (CompilerEnvironment){vm, find_target, find_class, find_field, is_assignable, list_fields};
-}
-
 /* ---- Verifying ---- */
 
 static const Class *class_seen_from(const Compiled *compiled, const char *name) {
@@ -366,9 +282,11 @@ static void print_compilation(Vm *vm, const Method *method, int32_t loop_pc, con
     world_write_console(vm, STREAM_OUT, (Bytes){(const uint8_t *)line->str, line->len});
 }
 
+/* Optimises the method, from its start or from a loop's head, verifies the result, and puts it in the code
+ * cache. NULL if it cannot be done. It runs no Java code and allocates nothing in the heap. */
 static Method *compile(Vm *vm, Method *method, int32_t loop_pc) {
     const CompilerOptions *options = &vm->options.compiler;
-    CompilerEnvironment environment = lookup_environment(vm);
+    CompilerEnvironment environment = {vm, find_target, find_class, find_field, is_assignable, list_fields};
     Optimised optimised;
     g_auto(Error) error = {0};
     vm->compiler.attempt_count++;
@@ -378,4 +296,80 @@ static Method *compile(Vm *vm, Method *method, int32_t loop_pc) {
     has_worked = has_worked && verify(&optimised, compiled, &error);
     if (options->prints) print_compilation(vm, method, loop_pc, error.message);
     return has_worked ? install(vm, method, &optimised, compiled) : NULL;
+}
+
+/* ---- Counting ---- */
+
+static void tell_of(Thread *thread, Method *optimised) {
+    if (thread->frame->is_stepped)
+        step_take(thread, &(Event){EVENT_COMPILE, .compile = {.method = optimised->id}});
+}
+
+static bool count(Thread *thread, uint32_t *counter) {
+    Vm *vm = thread->vm;
+    if (thread->frame->mode == MODE_HOUSEKEEPING) return false;
+    if (*counter <= vm->options.compiler.threshold) {
+        ++*counter;
+        if (vm->tracer.is_on) trace_heat(vm, thread->frame->method);
+    }
+    return true;
+}
+
+void compiler_count_call(Thread *thread) {
+    Method *method = thread->frame->method;
+    InvocationCounts *counts = &method->profile.counts;
+    if (!count(thread, &counts->calls) ||
+        counts->calls + counts->loops <= thread->vm->options.compiler.threshold)
+        return;
+    counts->counts_calls = false;
+    method->replacement = compile(thread->vm, method, NO_LOOP);
+    if (method->replacement) {
+        tell_of(thread, method->replacement);
+    } else {
+        stop_counting_loops(method);
+        method_allow_plain_calls(method);
+    }
+}
+
+static Method *version_for_loop(const Method *method, uint32_t pc) {
+    Method *version = method->profile.versions;
+    while (version && version->compiled->provenance->loop_pc != (int32_t)pc)
+        version = version->compiled->next;
+    return version;
+}
+
+/* On-stack replacement. The local slots stay where they are, and the Frame moves up to make room for more. */
+static void exchange_frame(Thread *thread, Method *version) {
+    Frame *old = thread->frame;
+    if (!frame_fits(thread, version, old->locals)) return;
+    bool has_lock = thread->locking_frame == old;
+    Frame *frame = memmove(old->locals + version->local_count, old, sizeof *old);
+    frame->method = version;
+    frame->ip = version->decoded.instructions;
+    frame->top = frame_operands(frame);
+    thread->frame = frame;
+    if (has_lock) thread->locking_frame = frame;
+}
+
+void compiler_count_loop(Thread *thread) {
+    Method *method = thread->frame->method;
+    uint16_t pc = thread->frame->ip->pc;
+    if (!count(thread, &method->profile.counts.loops) ||
+        method->profile.counts.loops <= thread->vm->options.compiler.threshold)
+        return;
+    Method *version = version_for_loop(method, pc);
+    if (!version && (version = compile(thread->vm, method, pc))) tell_of(thread, version);
+    if (version)
+        exchange_frame(thread, version);
+    else
+        stop_counting_loops(method);
+}
+
+void compiler_forget(Vm *vm, const Method *method) {
+    for (const Method *version = method->profile.versions; version; version = version->compiled->next) {
+        vm->metaspace.methods->pdata[version->id] = NULL;
+        vm->compiler.method_count--;
+        vm->compiler.code_size -= version->member->code->bytes.size;
+    }
+    if (method->profile.versions && vm->tracer.is_on) trace_code_cache(vm);
 }

@@ -7,7 +7,6 @@
 typedef struct {
     Method *method;
     const Code *code;
-    uint16_t *indexes; /* of the instruction at each pc */
     GPtrArray *blocks; /* the first instructions of those that have yet to be decoded */
 } Decoder;
 
@@ -26,7 +25,7 @@ Instruction *method_instruction_at(const Method *method, uint32_t pc) {
 
 /* Notes that control comes to `pc` other than from the instruction before it. */
 static Instruction *start_block(Decoder *decoder, uint32_t pc, uint32_t depth) {
-    Instruction *first = &decoder->method->decoded.instructions[decoder->indexes[pc]];
+    Instruction *first = method_instruction_at(decoder->method, pc);
     if (!first->handler) g_ptr_array_add(decoder->blocks, first);
     first->handler = DO_ARRIVE;
     first->depth = (uint16_t)depth;
@@ -157,14 +156,10 @@ static void decode_block(Decoder *decoder, Instruction *out) {
     }
 }
 
-static void lay_out(Decoder *decoder) {
-    Method *method = decoder->method;
-    g_autofree uint16_t *pcs = g_new(uint16_t, decoder->code->bytes.size);
+static void lay_out(Method *method, const Code *code) {
+    g_autofree uint16_t *pcs = g_new(uint16_t, code->bytes.size);
     uint32_t count = 0;
-    for (uint32_t pc = 0; pc < decoder->code->bytes.size; pc += bytecode_length(decoder->code, pc)) {
-        decoder->indexes[pc] = (uint16_t)count;
-        pcs[count++] = (uint16_t)pc;
-    }
+    for (uint32_t pc = 0; pc < code->bytes.size; pc += bytecode_length(code, pc)) pcs[count++] = (uint16_t)pc;
     method->decoded.instruction_count = count;
     method->decoded.instructions = ARENA_NEW(&method->holder->loader->arena, Instruction, count);
     for (uint32_t i = 0; i < count; i++) method->decoded.instructions[i].pc = pcs[i];
@@ -172,10 +167,9 @@ static void lay_out(Decoder *decoder) {
 
 void method_decode(Method *method) {
     const Code *code = method->member->code;
-    g_autofree uint16_t *indexes = g_new(uint16_t, code->bytes.size);
     g_autoptr(GPtrArray) blocks = g_ptr_array_new();
-    Decoder decoder = {method, code, indexes, blocks};
-    lay_out(&decoder);
+    Decoder decoder = {method, code, blocks};
+    lay_out(method, code);
     start_block(&decoder, 0, 0);
     for (uint32_t i = 0; i < code->handler_count; i++) {
         uint32_t pc = code->handlers[i].handler_pc;

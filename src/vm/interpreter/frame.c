@@ -122,13 +122,13 @@ static bool throw_abstract(Thread *thread, const Method *resolved, const Method 
         thread,
         g_strdup_printf(" Selected method is 'abstract %s'.",
                         java_signature(thread, selected->holder, selected->name, selected->descriptor)));
-    return throw_new(thread, "java/lang/AbstractMethodError",
-                     "Receiver class %s does not define or inherit an implementation of the resolved method "
-                     "'%s%s' of %s %s.%s",
-                     java_name(thread, class_of(thread->vm, receiver)),
-                     resolved->access & ACC_ABSTRACT ? "abstract " : "", wording_of_method(thread, resolved),
-                     wording_of_kind(resolved->holder), java_name(thread, resolved->holder),
-                     selected == resolved ? "" : selection);
+    return throw_new(
+        thread, "java/lang/AbstractMethodError",
+        "Receiver class %s does not define or inherit an implementation of the resolved method "
+        "'%s%s' of %s %s.%s",
+        java_name(thread, class_of(thread->vm, receiver)), resolved->access & ACC_ABSTRACT ? "abstract " : "",
+        java_signature(thread, NULL, resolved->name, resolved->descriptor), wording_of_kind(resolved->holder),
+        java_name(thread, resolved->holder), selected == resolved ? "" : selection);
 }
 
 static void lock(Thread *thread, Frame *frame) {

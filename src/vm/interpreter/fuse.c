@@ -15,9 +15,6 @@
 #include "vm/interpreter/frame.h"
 #include "vm/interpreter/interpreter.h"
 
-/* Gives a fused instruction a handler that reads the register, if the one `before` it yields an input. */
-static void latest_use(const Instruction *before, Instruction *instruction);
-
 enum { LEAST_BLOCKS_BEFORE_FUSING = 50, MOST_DOUBLINGS = 12, MOST_INCREMENTS = 4 };
 
 typedef struct {
@@ -70,6 +67,51 @@ static bool commutes(uint8_t operation) {
            (operation >= OP_iand && operation <= OP_lxor);
 }
 
+/* ---- The latest double ---- */
+
+/* A processor is slow to read back a double that it has just stored. So each instruction that yields a double
+ * also leaves it in the register `latest`, where the next one may find it. */
+
+static bool sets_latest(uint8_t operation) {
+    switch (operation) {
+    case OP_dadd:
+    case OP_dsub:
+    case OP_dmul:
+    case OP_ddiv:
+    case OP_dneg:
+    case OP_i2d:
+    case OP_l2d:
+    case OP_f2d:
+    case OP_daload:
+    case DO_GET_DOUBLE:
+    case DO_GET_STATIC_DOUBLE: return true;
+    default: return false;
+    }
+}
+
+/* By handler; 0 if there is none that reads it. */
+static const uint16_t with_latest_first[HANDLER_COUNT] = {
+    [OP_dadd] = DO_LATEST_DADD,
+    [OP_dsub] = DO_LATEST_DSUB,
+    [OP_dmul] = DO_LATEST_DMUL,
+    [OP_ddiv] = DO_LATEST_DDIV,
+};
+static const uint16_t with_latest_last[HANDLER_COUNT] = {
+    [OP_dadd] = DO_DADD_LATEST, [OP_dsub] = DO_DSUB_LATEST,       [OP_dmul] = DO_DMUL_LATEST,
+    [OP_ddiv] = DO_DDIV_LATEST, [OP_dastore] = DO_DASTORE_LATEST, [DO_PUT_WIDE] = DO_PUT_LATEST,
+};
+
+/* Gives a fused instruction a handler that reads the register, if the one `before` it yields an input. */
+static void latest_use(const Instruction *before, Instruction *instruction) {
+    if (!sets_latest(before->operation)) return;
+    uint16_t handler = instruction->handler, operation = handler % WITH_CONSTANT;
+    if (with_latest_first[operation] && instruction->a == before->to) {
+        instruction->handler = with_latest_first[operation] + (handler - operation);
+    } else if (with_latest_last[handler] && instruction->b == before->to) {
+        instruction->handler = with_latest_last[handler];
+    }
+}
+
 /* ---- Making instructions ---- */
 
 /* NULL at the start of a block, where control may have come from elsewhere. */
@@ -79,7 +121,7 @@ static Instruction *last_emitted(const Fuser *fuser) {
 
 static Instruction *emit(Fuser *fuser, Instruction instruction, uint16_t handler) {
     instruction.handler = handler;
-    if (fuser->length > fuser->block_start) latest_use(&fuser->code[fuser->length - 1], &instruction);
+    if (last_emitted(fuser)) latest_use(last_emitted(fuser), &instruction);
     instruction.restart = (uint16_t)fuser->restart;
     instruction.ahead = (uint16_t)(fuser->run_ends[fuser->restart] - fuser->restart);
     fuser->code[fuser->length] = instruction;
@@ -358,59 +400,4 @@ void method_fuse(Method *method) {
     find_runs(&fuser);
     fuse_all(&fuser);
     install(&fuser);
-}
-
-/* ---- The latest double ---- */
-
-/* A processor is slow to read back a double that it has just stored. So each instruction that yields a double
- * also leaves it in the register `latest`, where the next one may find it. */
-
-static bool sets_latest(uint8_t operation) {
-    switch (operation) {
-    case OP_dadd:
-    case OP_dsub:
-    case OP_dmul:
-    case OP_ddiv:
-    case OP_dneg:
-    case OP_i2d:
-    case OP_l2d:
-    case OP_f2d:
-    case OP_daload:
-    case DO_GET_DOUBLE:
-    case DO_GET_STATIC_DOUBLE: return true;
-    default: return false;
-    }
-}
-
-/* These two give 0 if there is no such handler. */
-static uint16_t with_latest_first(uint16_t operation) {
-    switch (operation) {
-    case OP_dadd: return DO_LATEST_DADD;
-    case OP_dsub: return DO_LATEST_DSUB;
-    case OP_dmul: return DO_LATEST_DMUL;
-    case OP_ddiv: return DO_LATEST_DDIV;
-    default: return 0;
-    }
-}
-
-static uint16_t with_latest_last(uint16_t operation) {
-    switch (operation) {
-    case OP_dadd: return DO_DADD_LATEST;
-    case OP_dsub: return DO_DSUB_LATEST;
-    case OP_dmul: return DO_DMUL_LATEST;
-    case OP_ddiv: return DO_DDIV_LATEST;
-    case OP_dastore: return DO_DASTORE_LATEST;
-    case DO_PUT_WIDE: return DO_PUT_LATEST;
-    default: return 0;
-    }
-}
-
-static void latest_use(const Instruction *before, Instruction *instruction) {
-    if (!sets_latest(before->operation)) return;
-    uint16_t handler = instruction->handler, operation = handler % WITH_CONSTANT;
-    if (with_latest_first(operation) && instruction->a == before->to) {
-        instruction->handler = with_latest_first(operation) + (handler - operation);
-    } else if (with_latest_last(handler) && instruction->b == before->to) {
-        instruction->handler = with_latest_last(handler);
-    }
 }

@@ -40,16 +40,6 @@ static bool give_new(Frame *frame, Ref object) {
     return object && go_on_with(frame, frame_place(frame, frame->ip->to), slot_ref(object));
 }
 
-static bool use_monitor(Thread *thread, Ref object, bool enters) {
-    if (enters) {
-        monitor_enter(thread, object);
-    } else if (!monitor_exit(thread, object)) {
-        return false;
-    }
-    thread->frame->ip++;
-    return true;
-}
-
 static bool throw_for_element(Thread *thread, const Slot *inputs) {
     Vm *vm = thread->vm;
     int32_t index = inputs[1].i, length = array_length(vm, inputs[0].ref);
@@ -64,11 +54,15 @@ static bool run_on_object(Thread *thread, uint8_t operation, Slot *inputs) {
     switch (operation) {
     case OP_checkcast: return throw_class_cast(thread, class_of(thread->vm, inputs->ref), ip->class);
     case OP_athrow: return throw_object(thread, inputs->ref);
-    case OP_monitorenter: return use_monitor(thread, inputs->ref, true);
-    case OP_monitorexit: return use_monitor(thread, inputs->ref, false);
+    case OP_monitorenter: monitor_enter(thread, inputs->ref); break;
+    case OP_monitorexit:
+        if (!monitor_exit(thread, inputs->ref)) return false;
+        break;
     case OP_invokeinterface: return call_through_interface(thread, ip->method, inputs);
     default: return throw_for_element(thread, inputs);
     }
+    thread->frame->ip++;
+    return true;
 }
 
 static bool run(Thread *thread, uint8_t operation, Slot *inputs) {

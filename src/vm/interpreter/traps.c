@@ -10,10 +10,6 @@ static const Watchpoint *watchpoint_at(const StopRequest *request, guint index) 
     return &g_array_index(request->watchpoints, Watchpoint, index);
 }
 
-static bool is_element_store(uint8_t operation) {
-    return operation >= OP_iastore && operation <= OP_sastore;
-}
-
 static Opcode opcode_of(const Method *method, const Instruction *instruction) {
     return method->member->code->bytes.data[instruction->pc];
 }
@@ -47,10 +43,14 @@ static void plan(const Vm *vm, const Method *method) {
     for (guint i = 0; i < counters->len; i++) hit_counter_plan(counters->pdata[i], &code);
 }
 
+static bool is_store_for(const Watchpoint *watchpoint, Opcode opcode) {
+    if (!watchpoint->field) return opcode_is_array_store(opcode);
+    return opcode == (watchpoint->object ? OP_putfield : OP_putstatic);
+}
+
 static bool may_write(const Watchpoint *watchpoint, const Method *method, const Instruction *instruction) {
-    Opcode opcode = opcode_of(method, instruction);
-    if (!watchpoint->field) return is_element_store(opcode);
-    if (opcode != (watchpoint->object ? OP_putfield : OP_putstatic)) return false;
+    if (!is_store_for(watchpoint, opcode_of(method, instruction))) return false;
+    if (!watchpoint->field) return true;
     uint16_t index = bytecode_at(method->member->code, instruction->pc).index;
     g_autofree char *name = modified_utf8_to_utf8(classfile_member_ref(method->file, index).name);
     return g_str_equal(name, watchpoint->field);
@@ -153,10 +153,7 @@ void traps_remove(Vm *vm) {
 
 /* Until a store has been linked, only its field's name is known. */
 static bool writes(const Vm *vm, const Frame *frame, const Instruction *store, const Watchpoint *watchpoint) {
-    Opcode opcode = opcode_of(frame->method, store);
-    if (watchpoint->field ? opcode != (watchpoint->object ? OP_putfield : OP_putstatic)
-                          : !is_element_store(opcode))
-        return false;
+    if (!is_store_for(watchpoint, opcode_of(frame->method, store))) return false;
     if (watchpoint->object && object_number(vm, frame_place(frame, store->a)->ref) != watchpoint->object)
         return false;
     if (!watchpoint->field) return frame_place(frame, store->index)->u == watchpoint->index;

@@ -32,7 +32,7 @@ char *class_java_name(const Class *class) {
     return name;
 }
 
-uint32_t signature_hash(const char *name, const char *descriptor) {
+static uint32_t signature_hash(const char *name, const char *descriptor) {
     return g_str_hash(name) * 31 + g_str_hash(descriptor);
 }
 

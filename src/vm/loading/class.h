@@ -190,8 +190,6 @@ char *class_java_name(const Class *class);
 /* The innermost element type of an array; any other class itself. */
 const Class *class_bottom(const Class *class);
 
-uint32_t signature_hash(const char *name, const char *descriptor);
-
 /* Among the class's own members. A NULL descriptor matches any field. */
 Field *class_declared_field(const Class *class, const char *name, const char *descriptor);
 Method *class_declared_method(const Class *class, const char *name, const char *descriptor);

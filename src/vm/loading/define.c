@@ -198,12 +198,9 @@ Class *class_define(Thread *thread, const Definition *definition) {
     BEGIN_HOUSEKEEPING(thread);
     Error error = {0};
     bool is_from_image = definition->loader->kind == LOADER_BOOTSTRAP && !is_counted(definition);
-    Arena *arena = &definition->loader->arena;
+    const char *name = is_from_image ? NULL : definition->name ? definition->name : "<Unknown>";
     const ClassFile *file =
-        is_from_image
-            ? classfile_parse_trusted(definition->bytes, arena, &error)
-            : classfile_parse_named(definition->bytes, definition->name ? definition->name : "<Unknown>",
-                                    arena, &error);
+        classfile_parse_as(definition->bytes, name, is_from_image, &definition->loader->arena, &error);
     if (!file || (!is_trusted(definition) && !verify_format(file, &error))) {
         throw_new(thread, "java/lang/ClassFormatError", "%s", (char *)scope_keep(thread, error.message));
         return NULL;

@@ -40,10 +40,8 @@ static Answer is_assignable(void *context, const char *name, const char *target_
 static Answer is_foreign_protected(void *context, MemberRef member) {
     const Class *class = ((const Subject *)context)->class, *named = class->super;
     while (named && !g_str_equal(named->name, member.class_name)) named = named->super;
-    const Method *method =
-        named && *member.descriptor == '(' ? class_find_method(named, member.name, member.descriptor) : NULL;
-    const Field *field =
-        named && *member.descriptor != '(' ? class_find_field(named, member.name, member.descriptor) : NULL;
+    const Method *method = named ? class_find_method(named, member.name, member.descriptor) : NULL;
+    const Field *field = named && !method ? class_find_field(named, member.name, member.descriptor) : NULL;
     if (!method && !field) return ANSWER_NO;
     bool is_protected = (method ? method->access : field->access) & ACC_PROTECTED;
     return is_protected && !class_in_same_package(class, method ? method->holder : field->holder) ? ANSWER_YES
@@ -71,6 +69,7 @@ static bool verify_one(Subject *subject, Method *method, Error *error) {
     return is_sound;
 }
 
+/* Runs the verifier over a class that is not the JDK's, and loads the classes that it asks about. */
 static bool class_verify(Thread *thread, Class *class) {
     OPEN_SCOPE(thread);
     handle_new(thread, class->mirror);

@@ -10,7 +10,3 @@ MUST_CHECK bool class_link(Thread *thread, Class *class);
 
 /* Succeeds at once if this very thread is initialising the class, and waits if another is. */
 MUST_CHECK bool class_initialize(Thread *thread, Class *class);
-
-/* ---- Verification ---- */
-
-/* Runs the verifier over a class that is not the JDK's, and loads the classes that it asks about. */

@@ -238,3 +238,8 @@ Module *loader_module_of(const Loader *loader, const char *class_name) {
     g_autofree char *package = g_strndup(class_name, (size_t)(slash - class_name));
     return g_hash_table_lookup(loader->packages, package);
 }
+
+const Module *class_module(const Class *class) {
+    class = class_bottom(class);
+    return loader_module_of(class->loader, class->primitive ? "java/lang/Object" : class->name);
+}

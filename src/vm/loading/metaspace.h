@@ -55,6 +55,7 @@ void metaspace_unload(Vm *vm);
 
 /* The named module that holds a class of that name and loader, or NULL. */
 Module *loader_module_of(const Loader *loader, const char *class_name);
+const Module *class_module(const Class *class); /* an array is in that of its elements */
 
 /* ---- Its size ---- */
 

@@ -13,10 +13,8 @@ void mirror_set(Vm *vm, const Class *class, const char *field, Ref value) {
 /* Until java.base is defined, the library expects every class to have no module at all. */
 static void set_module(Vm *vm, const Class *class) {
     if (!loader_module_of(vm->metaspace.bootstrap, "java/lang/Object")) return;
-    const Class *bottom = class_bottom(class);
-    const Module *module =
-        loader_module_of(bottom->loader, bottom->primitive ? "java/lang/Object" : bottom->name);
-    mirror_set(vm, class, "module", module ? module->object : bottom->loader->unnamed_module);
+    const Module *module = class_module(class);
+    mirror_set(vm, class, "module", module ? module->object : class->loader->unnamed_module);
 }
 
 bool mirror_create(Thread *thread, Class *class) {

@@ -200,7 +200,7 @@ static bool find_method(Thread *thread, Class *class, uint16_t index, Resolved *
                          java_signature(thread, named, ref.name, ref.descriptor));
     if (method_is_constructor(outcome->method) && outcome->method->holder != named)
         return throw_new(thread, "java/lang/NoSuchMethodError", "%s: method '%s' not found",
-                         java_name(thread, named), wording_of_method(thread, outcome->method));
+                         java_name(thread, named), java_signature(thread, NULL, ref.name, ref.descriptor));
     bool is_array_clone =
         named->element && g_str_equal(ref.name, "clone"); /* protected in Object, public in arrays */
     if (!is_array_clone && !access_check_method(thread, class, outcome->method)) return false;

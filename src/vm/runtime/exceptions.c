@@ -144,7 +144,8 @@ const char *java_name(Thread *thread, const Class *class) {
 const char *java_signature(Thread *thread, const Class *holder, const char *name, const char *descriptor) {
     GString *text = g_string_new(NULL);
     descriptor_append_type(text, descriptor_result(descriptor), true);
-    g_string_append_printf(text, " %s.%s(", java_name(thread, holder), name);
+    g_string_append_printf(text, " %s%s%s(", holder ? java_name(thread, holder) : "", holder ? "." : "",
+                           name);
     descriptor_append_parameters(text, descriptor, true);
     g_string_append_c(text, ')');
     return scope_keep(thread, g_string_free(text, FALSE));
@@ -158,28 +159,14 @@ const char *wording_of_kind(const Class *class) {
                                           : "class";
 }
 
-const char *wording_of_method(Thread *thread, const Method *method) {
-    GString *text = g_string_new(NULL);
-    descriptor_append_type(text, descriptor_result(method->descriptor), true);
-    g_string_append_printf(text, " %s(", method->name);
-    descriptor_append_parameters(text, method->descriptor, true);
-    g_string_append_c(text, ')');
-    return scope_keep(thread, g_string_free(text, FALSE));
-}
-
 const char *wording_of_loader(Thread *thread, const Loader *loader) {
     return loader->object ? string_text(thread, field_get(thread->vm, loader->object, "nameAndId").ref)
                           : "'bootstrap'";
 }
 
-static const Module *module_of(const Class *class) {
-    class = class_bottom(class);
-    return loader_module_of(class->loader, class->primitive ? "java/lang/Object" : class->name);
-}
-
 /* The versions of the JDK's own modules go without saying. */
 static const char *place_of(Thread *thread, const Class *class) {
-    const Module *module = module_of(class);
+    const Module *module = class_module(class);
     const char *loader = wording_of_loader(thread, class->loader);
     if (!module) return scope_keep(thread, g_strconcat("unnamed module of loader ", loader, NULL));
     bool has_version = module->version && class->loader->kind == LOADER_CUSTOM;
@@ -201,7 +188,7 @@ const char *wording_of_lineage(Thread *thread, const Class *class) {
 }
 
 const char *wording_of_homes(Thread *thread, const Class *a, const Class *b) {
-    if (a->loader != b->loader || module_of(a) != module_of(b))
+    if (a->loader != b->loader || class_module(a) != class_module(b))
         return scope_keep(thread,
                           g_strconcat(wording_of_home(thread, a), "; ", wording_of_home(thread, b), NULL));
     return scope_keep(thread, g_strdup_printf("%s and %s are in %s", java_name(thread, a),

@@ -32,7 +32,8 @@ Ref exception_take(Thread *thread);
 /* Says that a failure needs no answer here: its exception stays pending, or no longer matters. */
 static inline void ignore_failure(G_GNUC_UNUSED bool has_worked) {}
 
-/* For messages: `java.lang.String`, and `int Main.add(int, int)`. Each lasts until the scope closes. */
+/* For messages: `java.lang.String`, and `int Main.add(int, int)` or, with no holder, `int add(int, int)`.
+ * Each lasts until the scope closes. */
 const char *java_name(Thread *thread, const Class *class);
 const char *java_signature(Thread *thread, const Class *holder, const char *name, const char *descriptor);
 
@@ -42,9 +43,6 @@ const char *java_signature(Thread *thread, const Class *holder, const char *name
 
 /* `class`, `abstract class` or `interface` */
 const char *wording_of_kind(const Class *class);
-
-/* Without its class: `int add(int, int)` */
-const char *wording_of_method(Thread *thread, const Method *method);
 
 /* `'app'`, or `Plugins @1b6d3586` */
 const char *wording_of_loader(Thread *thread, const Loader *loader);

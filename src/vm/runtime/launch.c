@@ -85,20 +85,15 @@ static bool prepare_errors(Thread *thread) {
     return error;
 }
 
-static bool run_phases(Thread *thread) {
+static bool boot_class_library(Thread *thread) {
     Slot status;
     return define_first_classes(thread) && make_main_thread(thread) && ready_all(thread, "Module") &&
            describe_machine(thread) && ready_all(thread, "reflect/Method ref/Finalizer ref/SoftReference") &&
            call_static(thread, NULL, "java/lang/System", "initPhase1", "()V") && prepare_errors(thread) &&
            ready_all(thread, "invoke/MethodHandle invoke/MemberName invoke/MethodHandleNatives") &&
            call_static(thread, &status, "java/lang/System", "initPhase2", "(ZZ)I", true, false) &&
-           status.i == 0 && call_static(thread, NULL, "java/lang/System", "initPhase3", "()V");
-}
-
-static bool boot_class_library(Thread *thread) {
-    if (!run_phases(thread) || !ballast_add_for_boot(thread)) return false;
-    thread->vm->heap.after_boot = heap_usage(&thread->vm->heap);
-    return true;
+           status.i == 0 && call_static(thread, NULL, "java/lang/System", "initPhase3", "()V") &&
+           ballast_add_for_boot(thread);
 }
 
 /* ---- Running main ---- */
@@ -215,6 +210,7 @@ void launch_program(Thread *thread) {
     gc_log_start(vm);
     print_text(vm, STREAM_OUT, vm->flags->report);
     if (!boot_class_library(thread)) give_up(thread, "Error occurred during initialization of VM");
+    vm->heap.after_boot = heap_usage(&vm->heap);
     vm->phase = PHASE_LAUNCH;
     Class *class = load_main_class(thread);
     if (!class) give_up(thread, "Error: the main class cannot be loaded");

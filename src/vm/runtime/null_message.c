@@ -15,10 +15,8 @@ typedef struct {
 
 /* The slot of the first, and so the lowest, operand of the instruction. */
 static uint32_t first_operand(const Message *message, const Bytecode *bytecode) {
-    g_autofree char *effect = bytecode_stack_effect(message->file, bytecode);
-    uint32_t slot = message->code->max_locals + method_flow(message->method)[bytecode->pc]->depth;
-    for (const char *letter = effect; *letter != '>'; letter++) slot -= (uint32_t)descriptor_slots(*letter);
-    return slot;
+    uint32_t end = message->code->max_locals + method_flow(message->method)[bytecode->pc]->depth;
+    return end - bytecode_stack_use(message->file, bytecode).popped_slots;
 }
 
 static uint16_t source_of(const Message *message, uint32_t pc, uint32_t slot) {
@@ -112,7 +110,7 @@ static bool append_action(const Message *message, const Bytecode *bytecode) {
     Opcode opcode = bytecode->opcode;
     if (opcode >= OP_iaload && opcode <= OP_saload) {
         g_string_append_printf(text, "load from %s array", elements[opcode - OP_iaload]);
-    } else if (opcode >= OP_iastore && opcode <= OP_sastore) {
+    } else if (opcode_is_array_store(opcode)) {
         g_string_append_printf(text, "store to %s array", elements[opcode - OP_iastore]);
     } else if (opcode == OP_getfield || opcode == OP_putfield) {
         g_string_append_printf(text, "%s field \"%s\"", opcode == OP_getfield ? "read" : "assign",

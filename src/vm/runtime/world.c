@@ -1,7 +1,7 @@
 #include "vm/runtime/world.h"
 
 #include "platform/system.h"
-#include "vm/threads/lifecycle.h"
+#include "vm/threads/thread.h"
 
 #define START_UP_TIME (3 * NANOSECONDS_PER_MILLISECOND)
 
@@ -80,7 +80,7 @@ void world_poll_signal(Vm *vm) {
         vm->phase != PHASE_PROGRAM)
         return;
     vm->world.seen_signal = *vm->options.signal;
-    thread_start_signal_handler(vm);
+    signal_deliver(vm, vm->world.seen_signal);
 }
 
 /* A signal cuts it short. */

@@ -67,10 +67,6 @@ static void run_shutdown(Thread *thread) {
     vm_halt(thread, END_FINISHED, thread->vm->end.exit_status);
 }
 
-void thread_start_signal_handler(Vm *vm) {
-    signal_deliver(vm, *vm->options.signal);
-}
-
 void thread_end(Thread *thread) {
     Vm *vm = thread->vm;
     OPEN_SCOPE(thread);

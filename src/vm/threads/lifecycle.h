@@ -12,9 +12,6 @@ MUST_CHECK bool thread_attach(Thread *thread, Handle group, const char *name);
 /* The same for a daemon in the system group. */
 MUST_CHECK bool thread_attach_to_system(Thread *thread, const char *name);
 
-/* Delivers the signal in the VM's options. */
-void thread_start_signal_handler(Vm *vm);
-
 /* Reports a pending exception, and wakes those that joined the thread. */
 void thread_end(Thread *thread);
 

@@ -136,8 +136,7 @@ bool monitor_notify(Thread *thread, Ref object, bool wakes_all) {
 /* A synchronized block keeps its lock in a local variable, which its handler loads in order to unlock it. */
 static Ref lock_of_block(const Frame *frame, const ExceptionHandler *handler) {
     const Code *code = frame->method->member->code;
-    if (handler->catch_type || frame->ip->pc < handler->start_pc || frame->ip->pc >= handler->end_pc)
-        return 0;
+    if (handler->catch_type || !handler_covers(handler, frame->ip->pc)) return 0;
     Bytecode first = bytecode_at(code, handler->handler_pc);
     bool keeps_exception = first.general == OP_astore;
     Bytecode load = keeps_exception ? bytecode_at(code, first.pc + first.length) : first;
