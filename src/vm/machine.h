@@ -9,8 +9,8 @@
 #include "vm/runtime/jdk_versions.h"
 #include "vm/runtime/known.h"
 #include "vm/runtime/log.h"
+#include "vm/runtime/os.h"
 #include "vm/runtime/string_pool.h"
-#include "vm/runtime/world.h"
 #include "vm/threads/scheduler.h"
 #include "vm/threads/signals.h"
 #include "vm/trace/tracer.h"
@@ -34,7 +34,7 @@ struct Vm {
     const JdkVersion *jdk;
     NativeMemory native_memory;
     Outside outside;
-    World world;
+    Os os;
     Log log;
     Management management;
     Signals signals;

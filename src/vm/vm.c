@@ -37,7 +37,7 @@ Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
     identities_init(&vm->identities);
     string_pool_init(&vm->string_pool);
     outside_init(&vm->outside, options->input);
-    world_init(vm);
+    os_init(vm);
     native_memory_init(&vm->native_memory);
     if (metaspace_init(&vm->metaspace, options, error) && identify_jdk(vm, error))
         vm->flags = ergonomics_settle(&vm->options, vm->jdk->version, error);
@@ -53,7 +53,7 @@ void vm_free(Vm *vm) {
     flags_free(vm->flags);
     native_memory_clear(&vm->native_memory);
     outside_clear(&vm->outside);
-    world_clear(&vm->world);
+    os_clear(&vm->os);
     string_pool_clear(&vm->string_pool);
     identities_clear(&vm->identities);
     heap_clear(&vm->heap);

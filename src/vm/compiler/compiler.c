@@ -272,14 +272,14 @@ static void print_compilation(Vm *vm, const Method *method, int32_t loop_pc, con
     const Code *code = method->member->code;
     g_autofree char *class = class_java_name(method->holder);
     g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "%7" PRId64 " %4u %c%c%c       %s::%s",
-                    world_uptime(vm) / NANOSECONDS_PER_MILLISECOND, vm->compiler.attempt_count,
-                    loop_pc == NO_LOOP ? ' ' : '%', method->access & ACC_SYNCHRONIZED ? 's' : ' ',
-                    code->handler_count ? '!' : ' ', class, method->name);
+    g_string_printf(line, "%7" PRId64 " %4u %c%c%c       %s::%s", os_uptime(vm) / NANOSECONDS_PER_MILLISECOND,
+                    vm->compiler.attempt_count, loop_pc == NO_LOOP ? ' ' : '%',
+                    method->access & ACC_SYNCHRONIZED ? 's' : ' ', code->handler_count ? '!' : ' ', class,
+                    method->name);
     if (loop_pc != NO_LOOP) g_string_append_printf(line, " @ %d", loop_pc);
     g_string_append_printf(line, " (%zu bytes)%s%s\n", code->bytes.size,
                            failure ? "   COMPILE SKIPPED: " : "", failure ? failure : "");
-    world_write_console(vm, STREAM_OUT, (Bytes){(const uint8_t *)line->str, line->len});
+    os_write_console(vm, STREAM_OUT, (Bytes){(const uint8_t *)line->str, line->len});
 }
 
 /* Optimises the method, from its start or from a loop's head, verifies the result, and puts it in the code

@@ -163,7 +163,7 @@ static void log_safepoint(Vm *vm, CollectionCause cause) {
                             : cause == CAUSE_METASPACE || cause == CAUSE_METASPACE_LAST_RESORT
                                 ? "CollectForMetadataAllocation"
                                 : "GenCollectForAllocation";
-    int64_t now = world_uptime(vm);
+    int64_t now = os_uptime(vm);
     log_line(vm, "safepoint", LOG_INFO,
              "Safepoint \"%s\", Time since last: %" PRId64 " ns, Reaching safepoint: 0 ns, Cleanup: 0 ns, "
              "At safepoint: %" PRId64 " ns, Total: %" PRId64 " ns",
@@ -179,7 +179,7 @@ int64_t gc_log_end(Vm *vm, const Safepoint *safepoint, PauseSequel sequel) {
     int64_t duration = NANOSECONDS_PER_PAUSE + gc_log_time_since(vm, pause->first_step);
     if (pause->has_failed)
         log_line(vm, "gc,promotion", LOG_INFO, "GC(%u) Promotion failed", gc_log_number(vm));
-    vm->world.idle_time += duration;
+    vm->os.idle_time += duration;
     if (sequel != THEN_RUN_ON) log_spaces(vm, safepoint);
     log_heap_around(vm, "after");
     Usage before = heap_usage_total(&pause->before), after = heap_usage_total(&pause->after);

@@ -103,8 +103,7 @@ void references_process(References *references) {
 
 void references_advance_clock(Vm *vm) {
     if (!vm->known.soft_reference) return; /* a small Eden fills early in the boot */
-    static_set(vm, vm->known.soft_reference, "clock",
-               slot_long(world_uptime(vm) / NANOSECONDS_PER_MILLISECOND));
+    static_set(vm, vm->known.soft_reference, "clock", slot_long(os_uptime(vm) / NANOSECONDS_PER_MILLISECOND));
 }
 
 /* ---- Class loaders ---- */

@@ -63,9 +63,9 @@ static bool verify_one(Subject *subject, Method *method, Error *error) {
     if (subject->memory > MOST_MEMORY)
         return classfile_report(error, class->file, method->member, 0, "Class is too complex to analyse");
     Arena *arena = g_new0(Arena, 1);
-    world_own(subject->thread->vm, arena, arena_free);
+    os_own(subject->thread->vm, arena, arena_free);
     bool is_sound = verify_method(class->file, method->member, &subject->hierarchy, arena, error);
-    world_release(subject->thread->vm, arena);
+    os_release(subject->thread->vm, arena);
     return is_sound;
 }
 

@@ -46,13 +46,13 @@ int64_t file_seek(Thread *thread, int file, int64_t offset, int whence) {
 }
 
 ssize_t file_read(Thread *thread, int file, void *buffer, size_t size) {
-    if (file == STDIN_FILENO) return world_read_input(thread, buffer, size);
+    if (file == STDIN_FILENO) return os_read_input(thread, buffer, size);
     return file_call(thread, (SystemCall){CALL_READ, file, .answer = buffer, .room = size});
 }
 
 bool file_write_all(Thread *thread, int file, Bytes bytes) {
     if (file == STDOUT_FILENO || file == STDERR_FILENO)
-        return world_write_output(thread->vm, file == STDERR_FILENO ? STREAM_ERR : STREAM_OUT, bytes);
+        return os_write_output(thread->vm, file == STDERR_FILENO ? STREAM_ERR : STREAM_OUT, bytes);
     return file_call(thread, (SystemCall){CALL_WRITE, file, .data = bytes}) >= 0;
 }
 
@@ -81,7 +81,7 @@ ssize_t file_write_from(Thread *thread, int file, NativeAddress address, size_t 
 }
 
 int64_t file_available(Thread *thread, int file) {
-    if (file == STDIN_FILENO) return MAX(world_available_input(thread->vm), 0);
+    if (file == STDIN_FILENO) return MAX(os_available_input(thread->vm), 0);
     struct stat status;
     if (!file_status(thread, file, &status)) return -1;
     int64_t count =

@@ -2,7 +2,7 @@
 #include "vm/natives/tables.h"
 
 static bool nano_time_adjustment(NativeCall *call) {
-    int64_t now = world_date(call->vm), seconds = now / NANOSECONDS_PER_SECOND - call->args[0].l;
+    int64_t now = os_date(call->vm), seconds = now / NANOSECONDS_PER_SECOND - call->args[0].l;
     bool is_near = seconds > -(INT64_C(1) << 32) && seconds < INT64_C(1) << 32;
     return return_long(call, is_near ? seconds * NANOSECONDS_PER_SECOND + now % NANOSECONDS_PER_SECOND : -1);
 }
@@ -107,7 +107,7 @@ static bool create_counter(NativeCall *call) {
 }
 
 static bool read_counter(NativeCall *call) {
-    return return_long(call, world_uptime(call->vm));
+    return return_long(call, os_uptime(call->vm));
 }
 
 static bool get_frequency(NativeCall *call) {

@@ -46,11 +46,11 @@ static bool count_unloaded_classes(NativeCall *call) {
 }
 
 static bool get_start_date(NativeCall *call) {
-    return return_long(call, call->vm->world.start_date / NANOSECONDS_PER_MILLISECOND);
+    return return_long(call, call->vm->os.start_date / NANOSECONDS_PER_MILLISECOND);
 }
 
 static bool get_uptime(NativeCall *call) {
-    return return_long(call, world_uptime(call->vm) / NANOSECONDS_PER_MILLISECOND);
+    return return_long(call, os_uptime(call->vm) / NANOSECONDS_PER_MILLISECOND);
 }
 
 static bool count_started_threads(NativeCall *call) {

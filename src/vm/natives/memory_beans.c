@@ -238,7 +238,7 @@ static bool announce_collection(Thread *thread, Manager manager, GcInfo collecti
     return !thread->exception &&
            call_virtual(thread, NULL, bean, "createGCNotification",
                         "(J" STRING STRING STRING "L" GC_INFO ";)V",
-                        (thread->vm->world.start_date + collection.end) / NANOSECONDS_PER_MILLISECOND,
+                        (thread->vm->os.start_date + collection.end) / NANOSECONDS_PER_MILLISECOND,
                         strings[0], strings[1], strings[2], info);
 }
 
@@ -273,7 +273,7 @@ static bool start_notification_thread(NativeCall *call) {
     if (!thread_new(vm, vm->options.stack_size, true, true, run_notification_thread))
         return throw_out_of_memory(call->thread, "unable to create native thread");
     vm->management.notices = g_array_new(FALSE, FALSE, sizeof(Notice));
-    world_own(vm, vm->management.notices, (GDestroyNotify)g_array_unref);
+    os_own(vm, vm->management.notices, (GDestroyNotify)g_array_unref);
     return true;
 }
 
@@ -303,8 +303,8 @@ void management_note_pause(Vm *vm, const CollectedEvent *pause, const MetaspaceU
     Management *management = &vm->management;
     Manager manager = pause->collection.kind == COLLECTION_YOUNG ? MANAGER_YOUNG : MANAGER_FULL;
     GcInfo *info = &management->managers[manager].last;
-    *info = (GcInfo){info->id + 1, pause->collection.cause, .start = world_uptime(vm) - duration,
-                     .end = world_uptime(vm)};
+    *info = (GcInfo){info->id + 1, pause->collection.cause, .start = os_uptime(vm) - duration,
+                     .end = os_uptime(vm)};
     management->managers[manager].total_time += duration;
     for (Pool pool = 0; pool < POOL_COUNT; pool++) {
         info->before[pool] = usage_in(pool, &pause->before, metaspace_before);

@@ -13,7 +13,7 @@ static Process process_with_id(const NativeCall *call, int64_t id) {
     Process process = process_find(FILES_OF(call), id);
     file_halt_if_cut_off(call->thread);
     if (id == process_own_id()) {
-        process.start = call->vm->world.start_date / NANOSECONDS_PER_MILLISECOND;
+        process.start = call->vm->os.start_date / NANOSECONDS_PER_MILLISECOND;
         process.cpu_time = scheduler_busy_time(&call->vm->scheduler);
     }
     return process;
@@ -29,7 +29,7 @@ static bool get_own_id(NativeCall *call) {
  * it is initialised, which must not open files. */
 static bool get_start(NativeCall *call) {
     return return_long(call, call->args[0].l == process_own_id()
-                                 ? call->vm->world.start_date / NANOSECONDS_PER_MILLISECOND
+                                 ? call->vm->os.start_date / NANOSECONDS_PER_MILLISECOND
                                  : process_with_id(call, call->args[0].l).start);
 }
 

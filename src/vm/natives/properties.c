@@ -222,7 +222,7 @@ static bool system_time_zone(NativeCall *call) {
 
 /* For a zone that the JDK knows by no such name, as with TZ=CST-8. */
 static bool system_time_offset(NativeCall *call) {
-    g_autoptr(GDateTime) now = g_date_time_new_from_unix_local(world_date(call->vm) / NANOSECONDS_PER_SECOND);
+    g_autoptr(GDateTime) now = g_date_time_new_from_unix_local(os_date(call->vm) / NANOSECONDS_PER_SECOND);
     int minutes = (int)outside_figure(call->vm, "time offset",
                                       now ? g_date_time_get_utc_offset(now) / G_TIME_SPAN_SECOND : 0) /
                   60;

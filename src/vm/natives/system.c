@@ -83,13 +83,13 @@ static bool asks_for_seed(const Method *caller) {
 
 static bool current_time_millis(NativeCall *call) {
     if (asks_for_seed(activation_of(call->thread->frame->caller).method)) return return_long(call, 0);
-    return return_long(call, world_date(call->vm) / NANOSECONDS_PER_MILLISECOND);
+    return return_long(call, os_date(call->vm) / NANOSECONDS_PER_MILLISECOND);
 }
 
 /* `new Random()` seeds itself from this, so --seed moves its origin. */
 static bool nano_time(NativeCall *call) {
     int64_t origin = (int64_t)(call->vm->options.seed % NANOSECONDS_PER_SECOND + 1) * NANOSECONDS_PER_SECOND;
-    return return_long(call, origin + world_uptime(call->vm));
+    return return_long(call, origin + os_uptime(call->vm));
 }
 
 /* The fields are final, so Java cannot set them. */

@@ -176,7 +176,7 @@ static bool dump_threads(NativeCall *call) {
 
 static int64_t cpu_time(const Thread *thread) {
     bool is_running = thread->id == thread->vm->scheduler.turn.thread;
-    return thread->run_time + (is_running ? world_uptime(thread->vm) : 0);
+    return thread->run_time + (is_running ? os_uptime(thread->vm) : 0);
 }
 
 static int64_t allocated_bytes(const Thread *thread) {

@@ -230,7 +230,7 @@ static bool park(NativeCall *call) {
     int64_t time = call->args[2].l, nanoseconds = time ? time : WAIT_FOREVER;
     if (is_date)
         nanoseconds = CLAMP(time, 0, INT64_MAX / NANOSECONDS_PER_MILLISECOND) * NANOSECONDS_PER_MILLISECOND -
-                      world_date(call->vm);
+                      os_date(call->vm);
     if (!thread->has_permit && nanoseconds > 0 && !field_get(call->vm, thread->object, "interrupted").i) {
         ObjectId blocker = object_number(call->vm, field_get(call->vm, thread->object, "parkBlocker").ref);
         scheduler_wait(thread, (Awaited){AWAITS_UNPARK, .object = blocker}, NULL, nanoseconds);

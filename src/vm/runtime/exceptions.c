@@ -113,7 +113,7 @@ G_GNUC_NORETURN static void exit_for_lack_of_memory(Thread *thread, const char *
     enum { STATUS = 3 };
     char line[2 * KB];
     g_snprintf(line, sizeof line, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
-    world_write_console(thread->vm, STREAM_OUT, (Bytes){(uint8_t *)line, strlen(line)});
+    os_write_console(thread->vm, STREAM_OUT, (Bytes){(uint8_t *)line, strlen(line)});
     log_disable(&thread->vm->log);
     vm_halt(thread, END_EXITED, STATUS);
 }

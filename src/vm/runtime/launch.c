@@ -185,7 +185,7 @@ char *launch_vm_version(const Vm *vm) {
 
 static void print_text(Vm *vm, Stream stream, const GString *text) {
     if (text->len && !vm->options.is_quiet)
-        world_write_console(vm, stream, (Bytes){(uint8_t *)text->str, text->len});
+        os_write_console(vm, stream, (Bytes){(uint8_t *)text->str, text->len});
 }
 
 /* -XshowSettings is the work of the JDK's launcher. */

@@ -117,8 +117,7 @@ static bool is_console(const Output *output) {
 /* %p stands for the process, and %t for the time at which the VM started. */
 static char *output_name(const Vm *vm, const char *text) {
     if (g_str_has_prefix(text, "file=")) text += strlen("file=");
-    g_autoptr(GDateTime) start =
-        g_date_time_new_from_unix_local(vm->world.start_date / NANOSECONDS_PER_SECOND);
+    g_autoptr(GDateTime) start = g_date_time_new_from_unix_local(vm->os.start_date / NANOSECONDS_PER_SECOND);
     g_autofree char *time = g_date_time_format(start, "%F_%H-%M-%S"),
                     *process = g_strdup_printf("%d", process_own_id());
     GString *name = g_string_new(*text ? text : "stdout");
@@ -280,8 +279,8 @@ static char *spell_date(int64_t milliseconds, bool is_utc) {
 }
 
 static char *decoration_text(const Vm *vm, Decoration decoration, const char *tags, LogLevel level) {
-    int64_t date = world_date(vm) / NANOSECONDS_PER_MILLISECOND;
-    int64_t uptime = world_uptime(vm) / NANOSECONDS_PER_MILLISECOND;
+    int64_t date = os_date(vm) / NANOSECONDS_PER_MILLISECOND;
+    int64_t uptime = os_uptime(vm) / NANOSECONDS_PER_MILLISECOND;
     switch (decoration) {
     case TIME:
     case UTC_TIME: return spell_date(date, decoration == UTC_TIME);
@@ -289,7 +288,7 @@ static char *decoration_text(const Vm *vm, Decoration decoration, const char *ta
     case TIME_MILLIS: return g_strdup_printf("%" PRId64 "ms", date);
     case UPTIME_MILLIS: return g_strdup_printf("%" PRId64 "ms", uptime);
     case TIME_NANOS:
-    case UPTIME_NANOS: return g_strdup_printf("%" PRId64 "ns", world_uptime(vm));
+    case UPTIME_NANOS: return g_strdup_printf("%" PRId64 "ns", os_uptime(vm));
     case HOST: return g_strdup(g_get_host_name());
     case PID:
     case TID: return g_strdup_printf("%d", process_own_id()); /* all threads are green */
@@ -313,7 +312,7 @@ static int open_file(Vm *vm, const Output *output) {
 
 static void write_line(Vm *vm, Output *output, Bytes line) {
     if (is_console(output)) {
-        world_write_console(vm, g_str_equal(output->name, "stdout") ? STREAM_OUT : STREAM_ERR, line);
+        os_write_console(vm, g_str_equal(output->name, "stdout") ? STREAM_OUT : STREAM_ERR, line);
         return;
     }
     if (output->descriptor == NOT_OPEN) output->descriptor = open_file(vm, output);

@@ -111,8 +111,8 @@ static gint compare_wake_times(gconstpointer a, gconstpointer b, G_GNUC_UNUSED g
 void scheduler_wait(Thread *thread, Awaited awaited, GQueue *queue, int64_t nanoseconds) {
     Vm *vm = thread->vm;
     set_awaited(thread, awaited, queue, nanoseconds);
-    if (nanoseconds < WAIT_FOREVER / 2 - world_uptime(vm)) {
-        thread->wake_time = world_uptime(vm) + nanoseconds;
+    if (nanoseconds < WAIT_FOREVER / 2 - os_uptime(vm)) {
+        thread->wake_time = os_uptime(vm) + nanoseconds;
         thread->timer = g_sequence_insert_sorted(vm->scheduler.timers, thread, compare_wake_times, NULL);
     }
     end_turn(thread, TURN_WAITS);
@@ -123,11 +123,11 @@ static bool begin_slice(Vm *vm) {
     Scheduler *scheduler = &vm->scheduler;
     while (!g_sequence_is_empty(scheduler->timers)) {
         Thread *sleeper = g_sequence_get(g_sequence_get_begin_iter(scheduler->timers));
-        if (sleeper->wake_time > world_uptime(vm)) break;
+        if (sleeper->wake_time > os_uptime(vm)) break;
         scheduler_wake(sleeper);
     }
-    world_poll_input(vm);
-    world_poll_signal(vm);
+    os_poll_input(vm);
+    os_poll_signal(vm);
     management_poll(vm);
     uint64_t draw = scramble(scramble(vm->options.seed) + scheduler->instruction_count);
     scheduler->slice_end =
@@ -216,15 +216,15 @@ static int64_t time_to_next_wake(Vm *vm) {
     GSequenceIter *first = g_sequence_get_begin_iter(vm->scheduler.timers);
     for (GSequenceIter *timer = first; !g_sequence_iter_is_end(timer); timer = g_sequence_iter_next(timer)) {
         if (!((Thread *)g_sequence_get(timer))->is_system)
-            return ((Thread *)g_sequence_get(first))->wake_time - world_uptime(vm);
+            return ((Thread *)g_sequence_get(first))->wake_time - os_uptime(vm);
     }
     return WAIT_FOREVER;
 }
 
 static void idle(Vm *vm) {
     int64_t nanoseconds = time_to_next_wake(vm);
-    if (nanoseconds != WAIT_FOREVER || vm->world.readers.head) {
-        world_idle(vm, nanoseconds);
+    if (nanoseconds != WAIT_FOREVER || vm->os.readers.head) {
+        os_idle(vm, nanoseconds);
     } else {
         vm_end(vm, END_DEADLOCK, 1);
     }
@@ -241,9 +241,9 @@ void scheduler_run(Vm *vm) {
         if (thread->id != vm->scheduler.turn.thread) trace_turn(thread);
         vm->scheduler.turn.thread = thread->id;
         if (thread_has_orders(thread)) vm->scheduler.slice_end = vm->scheduler.housekeeping.left = 0;
-        thread->run_time -= world_uptime(vm);
+        thread->run_time -= os_uptime(vm);
         fiber_enter(thread->fiber);
-        thread->run_time += world_uptime(vm);
+        thread->run_time += os_uptime(vm);
         if (!vm->scheduler.by_id->pdata[thread->id]) thread_free(thread);
     }
 }

@@ -95,7 +95,7 @@ static Delays *delays_of(Thread *thread, ThreadState state) {
 
 void thread_count_delay(Thread *thread) {
     Delays *delays = delays_of(thread, thread->state);
-    int64_t now = world_uptime(thread->vm);
+    int64_t now = os_uptime(thread->vm);
     if (delays && thread->vm->management.monitors_contention) delays->time += now - thread->state_since;
     thread->state_since = now;
 }

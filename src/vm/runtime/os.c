@@ -1,4 +1,4 @@
-#include "vm/runtime/world.h"
+#include "vm/runtime/os.h"
 
 #include "platform/system.h"
 #include "vm/threads/thread.h"
@@ -10,57 +10,57 @@ enum {
 };
 
 /* With a date in whole milliseconds, currentTimeMillis ticks at the same instructions in each run. */
-void world_init(Vm *vm) {
+void os_init(Vm *vm) {
     int64_t milliseconds = outside_figure(vm, "date", g_get_real_time() / G_TIME_SPAN_MILLISECOND);
-    vm->world = (World){.start_date = milliseconds * NANOSECONDS_PER_MILLISECOND,
-                        .resources = g_hash_table_new(NULL, NULL)};
+    vm->os = (Os){.start_date = milliseconds * NANOSECONDS_PER_MILLISECOND,
+                  .resources = g_hash_table_new(NULL, NULL)};
 }
 
 static void release_resource(gpointer resource, gpointer release, G_GNUC_UNUSED gpointer unused) {
     ((GDestroyNotify)release)(resource);
 }
 
-void world_clear(World *world) {
-    g_hash_table_foreach(world->resources, release_resource, NULL);
-    g_hash_table_unref(world->resources);
+void os_clear(Os *os) {
+    g_hash_table_foreach(os->resources, release_resource, NULL);
+    g_hash_table_unref(os->resources);
 }
 
-void world_own(Vm *vm, void *resource, GDestroyNotify release) {
-    g_hash_table_insert(vm->world.resources, resource, (gpointer)release);
+void os_own(Vm *vm, void *resource, GDestroyNotify release) {
+    g_hash_table_insert(vm->os.resources, resource, (gpointer)release);
 }
 
-void world_release(Vm *vm, void *resource) {
+void os_release(Vm *vm, void *resource) {
     gpointer release;
-    if (g_hash_table_steal_extended(vm->world.resources, resource, NULL, &release))
+    if (g_hash_table_steal_extended(vm->os.resources, resource, NULL, &release))
         release_resource(resource, release, NULL);
 }
 
-int64_t world_uptime(const Vm *vm) {
+int64_t os_uptime(const Vm *vm) {
     return (vm->phase == PHASE_BOOT ? 0 : START_UP_TIME) + scheduler_busy_time(&vm->scheduler) +
-           vm->world.idle_time;
+           vm->os.idle_time;
 }
 
-int64_t world_date(const Vm *vm) {
-    return vm->world.start_date + world_uptime(vm);
+int64_t os_date(const Vm *vm) {
+    return vm->os.start_date + os_uptime(vm);
 }
 
 /* A VM that has lost its viewer may stray from the run, so it must not settle what the others find. */
 static void poll_journal(Vm *vm) {
     if (!tracer_has_lost_viewer(&vm->tracer))
-        journal_poll_input(vm->options.journal, &vm->world.input, vm->tracer.step_count, vm->options.input);
+        journal_poll_input(vm->options.journal, &vm->os.input, vm->tracer.step_count, vm->options.input);
 }
 
 /* Whether a read would not wait. */
 static bool has_input(Vm *vm) {
     if (!vm->options.journal) return can_read(vm->options.input, 0);
-    const InputCursor *cursor = &vm->world.input;
+    const InputCursor *cursor = &vm->os.input;
     if (input_cursor_unread(cursor) == 0) poll_journal(vm);
     return input_cursor_unread(cursor) > 0 || cursor->latest.is_last;
 }
 
 static bool has_input_for_idle(Vm *vm) {
     Journal *journal = vm->options.journal;
-    return journal ? journal_take_next_input(journal, &vm->world.input, vm->options.input) : has_input(vm);
+    return journal ? journal_take_next_input(journal, &vm->os.input, vm->options.input) : has_input(vm);
 }
 
 /* The viewer hears of it only if the input is not there yet. */
@@ -71,48 +71,48 @@ static void await_input(Vm *vm) {
     tracer_await_input(vm, false);
 }
 
-void world_poll_input(Vm *vm) {
-    if (vm->world.readers.head && has_input(vm)) scheduler_wake_all(&vm->world.readers);
+void os_poll_input(Vm *vm) {
+    if (vm->os.readers.head && has_input(vm)) scheduler_wake_all(&vm->os.readers);
 }
 
-void world_poll_signal(Vm *vm) {
-    if (!vm->options.signal || !*vm->options.signal || *vm->options.signal == vm->world.seen_signal ||
+void os_poll_signal(Vm *vm) {
+    if (!vm->options.signal || !*vm->options.signal || *vm->options.signal == vm->os.seen_signal ||
         vm->phase != PHASE_PROGRAM)
         return;
-    vm->world.seen_signal = *vm->options.signal;
-    signal_deliver(vm, vm->world.seen_signal);
+    vm->os.seen_signal = *vm->options.signal;
+    signal_deliver(vm, vm->os.seen_signal);
 }
 
 /* A signal cuts it short. */
 static void idle_for_real(Vm *vm, int64_t nanoseconds) {
-    if (!vm->world.readers.head) {
-        if (system_sleep(nanoseconds)) vm->world.idle_time += nanoseconds;
+    if (!vm->os.readers.head) {
+        if (system_sleep(nanoseconds)) vm->os.idle_time += nanoseconds;
         return;
     }
     int64_t start = g_get_monotonic_time();
     can_read(vm->options.input, nanoseconds == WAIT_FOREVER
                                     ? -1
                                     : (int)MIN(nanoseconds / NANOSECONDS_PER_MILLISECOND + 1, INT_MAX));
-    vm->world.idle_time += (g_get_monotonic_time() - start) * 1000;
+    vm->os.idle_time += (g_get_monotonic_time() - start) * 1000;
 }
 
-void world_idle(Vm *vm, int64_t nanoseconds) {
+void os_idle(Vm *vm, int64_t nanoseconds) {
     if (vm->options.sleeps_for_real) {
         idle_for_real(vm, nanoseconds);
     } else if (nanoseconds != WAIT_FOREVER) {
-        vm->world.idle_time += nanoseconds;
+        vm->os.idle_time += nanoseconds;
     } else {
         await_input(vm);
     }
-    world_poll_input(vm);
+    os_poll_input(vm);
 }
 
-ssize_t world_read_input(Thread *thread, uint8_t *buffer, size_t size) {
+ssize_t os_read_input(Thread *thread, uint8_t *buffer, size_t size) {
     Vm *vm = thread->vm;
     while (!has_input(vm))
-        scheduler_wait(thread, (Awaited){.kind = AWAITS_INPUT}, &vm->world.readers, WAIT_FOREVER);
+        scheduler_wait(thread, (Awaited){.kind = AWAITS_INPUT}, &vm->os.readers, WAIT_FOREVER);
     Journal *journal = vm->options.journal;
-    ssize_t count = journal ? journal_read_input(journal, &vm->world.input, buffer, size)
+    ssize_t count = journal ? journal_read_input(journal, &vm->os.input, buffer, size)
                     : vm->options.input < 0
                         ? 0
                         : (ssize_t)HOST_CALL(CALL_READ, vm->options.input, .answer = buffer, .room = size);
@@ -120,23 +120,23 @@ ssize_t world_read_input(Thread *thread, uint8_t *buffer, size_t size) {
     return count;
 }
 
-int64_t world_available_input(Vm *vm) {
+int64_t os_available_input(Vm *vm) {
     if (!vm->options.journal) return outside_call(vm, (SystemCall){CALL_AVAILABLE, .file = STDIN_FILENO});
     poll_journal(vm);
-    return (int64_t)input_cursor_unread(&vm->world.input);
+    return (int64_t)input_cursor_unread(&vm->os.input);
 }
 
-bool world_write_console(Vm *vm, Stream stream, Bytes bytes) {
+bool os_write_console(Vm *vm, Stream stream, Bytes bytes) {
     trace_output(vm, stream, bytes);
     return !vm->options.prints_output ||
            write_fully(stream == STREAM_OUT ? STDOUT_FILENO : STDERR_FILENO, bytes);
 }
 
-bool world_write_output(Vm *vm, Stream stream, Bytes bytes) {
+bool os_write_output(Vm *vm, Stream stream, Bytes bytes) {
     /* What the JDK says before the program starts is the reason why it will not. */
     if (stream == STREAM_ERR && vm->phase < PHASE_PROGRAM) {
         g_string_append_len(vm->failure, (const char *)bytes.data, (gssize)bytes.size);
         return true;
     }
-    return world_write_console(vm, stream, bytes);
+    return os_write_console(vm, stream, bytes);
 }
