@@ -41,7 +41,7 @@ static const char *const refusals[REMARK_COUNT] = {
     [REMARK_TOO_LARGE] = N_("The method is too large, or its caller has grown too large."),
     [REMARK_TOO_DEEP] = N_("The call is recursive, or lies too deep within other inlined calls."),
     [REMARK_UNFIT] =
-        N_("The method locks its class, has submethods, or catches exceptions while operands wait."),
+        N_("The method locks its class, has subroutines, or catches exceptions while operands wait."),
 };
 
 void verdict_clear(Verdict *verdict) {
