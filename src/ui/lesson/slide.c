@@ -331,6 +331,7 @@ static void keep_the_answer_back(Scene *scene) {
     g_clear_pointer(&explanation->formula, g_free);
     *explanation->sentence = '\0';
     explanation->jump = -1;
+    scene->is_question_open = true;
 }
 
 /* The list gets copies. Their keys are changed, so that nothing glides from one side to the other. */

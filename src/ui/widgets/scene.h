@@ -42,6 +42,9 @@ typedef struct {
     const ModelFrame *frame;   /* the highest one that is stepped */
     const Code *code;
 
+    bool is_question_open; /* a lesson asks what happens next, so nothing may foretell it */
+    bool hides_garbage;    /* it asks what is alive */
+
     Picture *picture;
     DrawList *list;
 
@@ -61,7 +64,9 @@ void scene_clear(Scene *scene);
 
 /* Until a huge heap has been marked, nothing in it is drawn as garbage. */
 static inline Reach scene_reach(const Scene *scene, const ModelObject *object) {
-    return scene->view->is_marking && !object->is_freed ? REACH_STRONG : model_reach(scene->model, object);
+    if (scene->view->is_marking && !object->is_freed) return REACH_STRONG;
+    Reach reach = model_reach(scene->model, object);
+    return reach == REACH_GARBAGE && scene->hides_garbage && !object->is_freed ? REACH_STRONG : reach;
 }
 
 /* Strings that last as long as the picture. `keep` takes over one from g_malloc, and passes NULL on. */

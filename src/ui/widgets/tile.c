@@ -250,6 +250,7 @@ ObjectId flight_subject(const Scene *scene) {
 
 const GcMoveEvent *flight_into(const Scene *scene, SpaceId space) {
     const GcMoveEvent *move = &scene->model->current.gc_move;
+    if (scene->is_question_open) return NULL;
     return model_is_at(scene->model, EVENT_GC_MOVE) && move->to == space && move->reason != PLACED_STRANDED
                ? move
                : NULL;

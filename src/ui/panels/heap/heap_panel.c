@@ -250,7 +250,7 @@ static void draw_region(Scene *scene, Rect rect, SpaceId id, const Region *regio
     }
     if (!is_bare(scene, id))
         space_contents_draw(region->contents, rect_inset(rect, padding_of(scene), MARGIN), region->detail);
-    else
+    else if (!scene->is_question_open)
         put_hint(scene, rect, hint_for(scene_role(scene, id), space->is_from));
     draw_end(scene->list);
 }

@@ -276,7 +276,7 @@ static const char *describe_state(Scene *scene, const ModelObject *object) {
         return is_unborn(scene) ? _("not allocated yet")
                : is_summarised  ? _("summarised, or freed")
                                 : _("freed");
-    if (scene->view->is_marking ||
+    if (scene->view->is_marking || scene->hides_garbage ||
         (is_summarised && model_traced_reach(scene->model, object) != REACH_STRONG))
         return "";
     Reach reach = model_reach(scene->model, object);

@@ -164,7 +164,7 @@ static void draw_age(const Histogram *histogram, uint32_t age, uint64_t younger)
 /* The ages that the next collection promotes have Old's colour behind them. */
 static void draw_promoted_ages(const Histogram *histogram, uint32_t threshold) {
     Scene *scene = histogram->scene;
-    if (threshold > histogram->columns) return;
+    if (threshold > histogram->columns || scene->is_question_open) return;
     Rect zone = histogram->plot;
     cut_left(&zone, column_of(histogram, MAX(threshold, 1)).x - zone.x);
     draw_begin(scene->list, (Group){.key = key_of("threshold", 0), .rect = histogram->plot});
