@@ -29,6 +29,10 @@ static void start(Session *session, const RunOptions *options, SessionSetup setu
         .state = VIEWER_RUNS,
         .condition = condition_of_step(0),
     };
+    for (guint i = 0; setup.choices && i < setup.choices->len; i++) {
+        ThreadChoice choice = g_array_index(setup.choices, ThreadChoice, i);
+        journal_choose(session->debuggee->journal, choice.step, choice.thread);
+    }
     horizon_init(&session->horizon);
     playhead_init(&session->viewer, session->debuggee, session->history);
     session->viewer.observer = observe;

@@ -18,6 +18,7 @@ typedef struct {
     size_t ring_size;   /* 0 for the usual one */
     bool skips_at_once; /* otherwise the way to a far goal is traced at first, so a short run has no gap */
     const Breakpoints *breakpoints; /* may be NULL */
+    const GArray *choices;          /* of ThreadChoice, which are made from the start; may be NULL */
 
     /* Sees each event just before the viewer's model folds it. */
     Observer observer;

@@ -57,7 +57,9 @@ static Listing lay_out(Scene *scene, float width, int current_line) {
                        is_indented_by_two(lines) ? 1 : 2};
     SyntaxState state = SYNTAX_IN_CODE;
     for (int line = 1; line <= MIN(count, current_line + LINES_AROUND); line++) {
-        if (line >= current_line - LINES_AROUND) add_line(scene, &listing, line, state);
+        /* A question may be about any part of the file, so blank lines give up their room. */
+        bool is_left_out = scene->is_question_open && !lines[line - 1][0] && line != current_line;
+        if (line >= current_line - LINES_AROUND && !is_left_out) add_line(scene, &listing, line, state);
         state = syntax_scan_line(lines[line - 1], state, NULL);
     }
     return listing;
