@@ -6,54 +6,93 @@
 #define WHEEL_DISTANCE 60.0F
 #define NO_ACTION ((Action){.kind = ACTION_NONE})
 
-enum { LONGEST_POINT = 400 };
+enum { LONGEST_FIELD = 400 };
 
-/* ---- The keyboard ---- */
+/* ---- Forms and the console ---- */
 
-static Action type_text(View *view, const char *text) {
+static void erase_before(GString *text, size_t end) {
+    const char *last = g_utf8_find_prev_char(text->str, text->str + end);
+    if (last) g_string_erase(text, last - text->str, text->str + end - last);
+}
+
+static bool filter_heap_form(Input input, View *view, G_GNUC_UNUSED const Picture *picture, Action *action) {
+    if (input.kind != INPUT_KEY || !view->heap_form.is_open) return false;
+    *action = heap_form_press(&view->heap_form, input.key & ~KEY_SHIFT);
+    return true;
+}
+
+bool input_edit_field(Input input, View *view, GString *field, ActionKind enter, Action *action) {
+    uint32_t key = input.key & ~KEY_SHIFT;
+    if (input.kind == INPUT_TEXT) {
+        g_autofree char *valid = g_strdelimit(g_utf8_make_valid(input.text, -1), "\r\n\t", ' ');
+        g_string_truncate(view->input.composed, 0);
+        if (field->len + strlen(valid) <= LONGEST_FIELD) g_string_append(field, valid);
+    } else if (input.kind == INPUT_KEY && !view->input.composed->len) {
+        if (key == KEY_BACKSPACE) erase_before(field, field->len);
+        if (key == KEY_ENTER) action->kind = enter;
+        if (key == KEY_ESCAPE || key & KEY_CONTROL) action->kind = action_for_key(key);
+    }
+    return input.kind == INPUT_TEXT || input.kind == INPUT_KEY;
+}
+
+static bool filter_jump_form(Input input, View *view, G_GNUC_UNUSED const Picture *picture, Action *action) {
+    JumpForm *form = &view->transport.jump;
+    return form->is_open && input_edit_field(input, view, form->text, ACTION_GO_TO_POINT, action);
+}
+
+/* What ends a line goes after all of it, wherever the caret is. */
+static Action type_text(ConsoleInput *input, const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_string_truncate(view->input.composed, 0);
-    g_string_append(view->input.typed, valid);
-    const char *newline = strrchr(view->input.typed->str, '\n');
-    return newline ? (Action){.kind = ACTION_SEND_LINES, .index = newline + 1 - view->input.typed->str}
+    g_string_truncate(input->composed, 0);
+    if (strchr(valid, '\n') || !input->typed->len) input->tail = 0;
+    g_string_insert(input->typed, (gssize)console_input_caret(input), valid);
+    const char *newline = strrchr(input->typed->str, '\n');
+    return newline ? (Action){.kind = ACTION_SEND_LINES, .index = newline + 1 - input->typed->str}
                    : NO_ACTION;
 }
 
-static void erase_character(GString *text) {
-    const char *last = g_utf8_find_prev_char(text->str, text->str + text->len);
-    g_string_truncate(text, last ? (size_t)(last - text->str) : 0);
+static void move_caret(ConsoleInput *input, uint32_t key) {
+    const char *start = input->typed->str, *end = start + input->typed->len;
+    const char *caret = start + console_input_caret(input);
+    if (key == KEY_LEFT && caret > start) caret = g_utf8_prev_char(caret);
+    if (key == KEY_RIGHT && caret < end) caret = g_utf8_next_char(caret);
+    if (key == KEY_HOME || key == KEY_END) caret = key == KEY_HOME ? start : end;
+    input->tail = (size_t)(end - caret);
 }
 
-static Action type_point(View *view, const char *text) {
-    g_autofree char *valid = g_strdelimit(g_utf8_make_valid(text, -1), "\r\n\t", ' ');
-    g_string_truncate(view->input.composed, 0);
-    if (view->transport.jump.text->len + strlen(valid) <= LONGEST_POINT)
-        g_string_append(view->transport.jump.text, valid);
-    return NO_ACTION;
+/* While the user types, characters arrive as text. Once a line is begun, the keys that would move through the
+ * run move in that line; Home and End always do, since they are too easily pressed out of habit. */
+static bool filter_console(Input input, View *view, G_GNUC_UNUSED const Picture *picture, Action *action) {
+    ConsoleInput *console = &view->input;
+    uint32_t key = input.key & ~KEY_SHIFT, plain = key & ~KEY_CONTROL;
+    if (!console->is_typing || (input.kind != INPUT_KEY && input.kind != INPUT_TEXT)) return false;
+    if (input.kind == INPUT_KEY && (console->composed->len || key < KEY_RIGHT)) return true;
+    if (input.kind == INPUT_TEXT || key == KEY_ENTER)
+        *action = type_text(console, input.kind == INPUT_TEXT ? input.text : "\n");
+    else if (key == KEY_BACKSPACE)
+        erase_before(console->typed, console_input_caret(console));
+    else if (plain >= (console->typed->len ? KEY_RIGHT : KEY_HOME) && plain <= KEY_END)
+        move_caret(console, plain);
+    else
+        return false;
+    return true;
 }
 
-static Action edit_point(View *view, uint32_t key) {
-    if (view->input.composed->len) return NO_ACTION;
-    if (key == KEY_ENTER) return (Action){.kind = ACTION_GO_TO_POINT};
-    if (key == KEY_BACKSPACE) erase_character(view->transport.jump.text);
-    return key == KEY_ESCAPE || key & KEY_CONTROL ? (Action){.kind = action_for_key(key)} : NO_ACTION;
+static bool filter_formats(Input input, View *view, G_GNUC_UNUSED const Picture *picture, Action *action) {
+    if (input.kind != INPUT_KEY || view->recording.state != RECORDING_CHOOSING || input.key < '1' ||
+        input.key >= '1' + FORMAT_COUNT)
+        return false;
+    *action = (Action){.kind = ACTION_RECORD_AS, .subject = input.key - '1'};
+    return true;
 }
 
-/* While the user types, characters arrive as text, and Home and End are too easily pressed out of habit. */
-static Action press_key(View *view, uint32_t key) {
-    if (view->heap_form.is_open) return heap_form_press(&view->heap_form, key & ~KEY_SHIFT);
-    if (view->transport.jump.is_open) return edit_point(view, key & ~KEY_SHIFT);
-    if (view->input.is_typing) {
-        key &= ~KEY_SHIFT;
-        if (view->input.composed->len || key < KEY_RIGHT || key == KEY_HOME || key == KEY_END)
-            return NO_ACTION;
-        if (key == KEY_ENTER) return type_text(view, "\n");
-        if (key == KEY_BACKSPACE) erase_character(view->input.typed);
-    }
-    if (view->recording.state == RECORDING_CHOOSING && key >= '1' && key < '1' + FORMAT_COUNT)
-        return (Action){.kind = ACTION_RECORD_AS, .subject = key - '1'};
-    return (Action){.kind = action_for_key(key)};
-}
+/* The first that takes an input has it alone. */
+static InputFilter *const filters[] = {
+    filter_heap_form,
+    filter_jump_form,
+    filter_console,
+    filter_formats,
+};
 
 /* ---- The mouse ---- */
 
@@ -65,14 +104,14 @@ static void drag_scroll_bar(View *view, const Picture *picture) {
     view->scrolls[view->pointer.dragged] = (Scroll){true, clamp(offset, 0, pane->limit)};
 }
 
-static Action drag_timeline(View *view, const Picture *picture) {
-    view->transport.scrubbed_to = track_step_at(&picture->track, view->pointer.position.x);
+static Action drag_timeline(View *view) {
+    view->transport.scrubbed_to = track_step_at(&view->transport.scrubbed_track, view->pointer.position.x);
     return (Action){.kind = ACTION_GO_TO_STEP, .subject = view->transport.scrubbed_to};
 }
 
 static Action move(View *view, const Picture *picture) {
     drag_scroll_bar(view, picture);
-    return view->transport.is_scrubbing ? drag_timeline(view, picture) : NO_ACTION;
+    return view->transport.is_scrubbing ? drag_timeline(view) : NO_ACTION;
 }
 
 static Action release(View *view) {
@@ -94,7 +133,8 @@ static Action click(View *view, const Picture *picture) {
     if (action.kind == ACTION_NONE) view->selected = 0;
     view->input.is_typing = false;
     view->transport.is_scrubbing = action.kind == ACTION_DRAG_TIMELINE;
-    return view->transport.is_scrubbing ? drag_timeline(view, picture) : action;
+    view->transport.scrubbed_track = picture->track;
+    return view->transport.is_scrubbing ? drag_timeline(view) : action;
 }
 
 static void turn_wheel(View *view, const Picture *picture, float notches) {
@@ -130,12 +170,12 @@ Action input_interpret(Input input, View *view, const Picture *picture, float sc
         view->pointer.is_present = true;
     }
     if (!view_takes_text(view)) g_string_truncate(view->input.composed, 0);
+    Action action = NO_ACTION;
+    for (size_t i = 0; i < G_N_ELEMENTS(filters); i++)
+        if (filters[i](input, view, picture, &action)) return action;
     switch (input.kind) {
-    case INPUT_KEY: return aim(press_key(view, input.key), view, picture);
-    case INPUT_TEXT:
-        return view->transport.jump.is_open ? type_point(view, input.text)
-               : view->input.is_typing      ? type_text(view, input.text)
-                                            : NO_ACTION;
+    case INPUT_KEY: return aim((Action){.kind = action_for_key(input.key)}, view, picture);
+    case INPUT_TEXT: break;
     case INPUT_COMPOSITION:
         g_string_assign(view->input.composed, view_takes_text(view) ? input.text : "");
         break;

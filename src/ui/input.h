@@ -26,3 +26,10 @@ typedef struct {
 /* Pointing, scrolling and editing change the view at once. Anything else is returned as an action to carry
  * out. `picture` is the one on show, at `scale` pixels to a layout unit. */
 Action input_interpret(Input input, View *view, const Picture *picture, float scale);
+
+/* Lets a feature take an input before it gets its usual meaning: a row of the table in input.c. True if it
+ * has taken it; `action` is ACTION_NONE unless it sets another. */
+typedef bool InputFilter(Input input, View *view, const Picture *picture, Action *action);
+
+/* For the filter of an open form with one line of text. It takes all keys and text, and Enter is `enter`. */
+bool input_edit_field(Input input, View *view, GString *field, ActionKind enter, Action *action);

@@ -137,13 +137,17 @@ void console_panel(Scene *scene, Rect area) {
     g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
     Flow flow = {scene, mono(13), panel.inside.width, pieces, 0, 0, 0};
     flow_output(&flow);
-    flow_text(&flow, view->input.typed->str, view->input.typed->len, theme->accent.ink, UINT64_MAX / 2);
+    const GString *typed = view->input.typed;
+    size_t caret = console_input_caret(&view->input);
+    flow_text(&flow, typed->str, caret, theme->accent.ink, UINT64_MAX / 2);
     flow_text(&flow, view->input.composed->str, view->input.composed->len, theme->muted, UINT64_MAX / 4);
+    Flow at_caret = flow;
+    flow_text(&flow, typed->str + caret, typed->len - caret, theme->accent.ink, UINT64_MAX / 8);
     size_t row_count = flow.row + (flow.x > 0 || view->input.is_typing);
     if (row_count) {
         Rect line = row_at(draw_flow(&flow, panel.inside, PANE_CONSOLE, row_count, row_count - 1), ROW_HEIGHT,
-                           flow.row);
-        scene->picture->caret = (Rect){line.x + flow.x, line.y + 1, 2, ROW_HEIGHT - 2};
+                           at_caret.row);
+        scene->picture->caret = (Rect){line.x + at_caret.x, line.y + 1, 2, ROW_HEIGHT - 2};
         if (view->input.is_typing) draw_box(scene->list, scene->picture->caret, filled(theme->accent.ink, 0));
         scroll_end(scene);
     } else {
@@ -217,12 +221,16 @@ void explanation_panel(Scene *scene, Rect area) {
 }
 
 bool has_large_console(const Scene *scene) {
-    return scene->model->phase == MODEL_ENDED && !scene->frame && scene->model->console.text->len > 0;
+    return scene->model->phase == MODEL_ENDED && !scene->frame && scene->model->console.text->len > 0 &&
+           !scene->view->transport.is_scrubbing;
 }
 
 /* Where there is width for it, the console stands beside both bars and so gets more lines. */
 void take_bottom_bars(Scene *scene, Rect *rest, bool has_console) {
+    const Transport *transport = &scene->view->transport;
     bool is_low = rest->height < 600;
+    /* The timeline keeps its width while it is dragged to the end of the run, or away from there. */
+    if (transport->is_scrubbing) has_console = transport->scrubbed_track.width < 0.75F * rest->width;
     if (rest->width >= 1000 && rest->width > 1.5F * rest->height) {
         Rect bottom = share_bottom(rest, is_low ? 120 : 140);
         Rect bars = share_left(&bottom, bottom.width * (has_console ? 0.68F : 1));

@@ -90,6 +90,7 @@ static void draw_track(Scene *scene, Rect area) {
     const View *view = scene->view;
     Rect bar = rect_around(rect_center(area), MAX(area.width - HANDLE_SIZE, 1), 6);
     Track track = track_in(scene->subject->horizon, bar);
+    if (view->transport.is_scrubbing) track.length = view->transport.scrubbed_track.length;
     scene->picture->track = track;
     Rect grip = rect_around(rect_center(area), area.width, 2 * MARK_DISTANCE + 10);
     scene_on_click(scene, grip, (Action){.kind = ACTION_DRAG_TIMELINE});

@@ -81,6 +81,7 @@ typedef enum {
     ACTION_BREAK_INSTRUCTION, /* a method's id; the pc */
     ACTION_DROP_BREAKPOINT,   /* its index */
     ACTION_GO_TO_STEP,        /* its number */
+    ACTION_COUNT
 } ActionKind;
 
 typedef struct {

@@ -1,90 +1,5 @@
 #include "ui/state/view.h"
 
-#include "model/debugger/origin.h"
-#include "model/heap/story.h"
-
-/* ---- Questions about objects and values ---- */
-
-/* An action has two numbers, and these must hold a whole Spot. The lowest byte of its index is the Asking. */
-Action ask_action(Asking asking, uint64_t subject) {
-    return (Action){ACTION_ASK, subject, asking};
-}
-
-Action ask_origin(Spot spot) {
-    Location place = spot.place;
-    uint32_t owner = place.kind == LOCATION_STATIC ? place.class_id
-                     : place.object                ? place.object
-                                                   : spot.thread;
-    return (Action){ACTION_ASK, (uint64_t)owner << 32 | place.depth,
-                    (int64_t)place.index << 16 | place.kind << 8 | ASK_ORIGIN};
-}
-
-bool asks_for_origin(Action action) {
-    return action.kind == ACTION_ASK && (uint8_t)action.index == ASK_ORIGIN;
-}
-
-static Spot spot_of(Action action) {
-    uint32_t owner = (uint32_t)(action.subject >> 32), index = (uint32_t)(action.index >> 16);
-    Spot spot = {.place = {(uint8_t)(action.index >> 8), (uint32_t)action.subject, index, 0, 0}};
-    if (spot.place.kind == LOCATION_STATIC)
-        spot.place.class_id = owner;
-    else if (spot.place.kind == LOCATION_FIELD || spot.place.kind == LOCATION_ELEMENT)
-        spot.place.object = owner;
-    else
-        spot.thread = owner;
-    return spot;
-}
-
-void questions_drop_trail(Questions *questions) {
-    if (questions->trail) g_rc_box_release(g_steal_pointer(&questions->trail));
-}
-
-static void start_trail(Questions *questions, Spot spot) {
-    Trail *trail = g_rc_box_new(Trail);
-    *trail = (Trail){.spot = spot, .start = questions->trail ? questions->trail->start : UINT64_MAX};
-    questions_drop_trail(questions);
-    questions->trail = trail;
-}
-
-/* The table is shown only beside the heap. */
-static Action toggle_census(View *view) {
-    bool shows_heap = view_heap_look(view->kind) != HEAP_NOT_SHOWN && !view->lone_panel;
-    if (shows_heap && view->questions.shows_census && !view->selected) return ask_action(ASK_CLOSE, 0);
-    if (!shows_heap) view_apply(view, (Action){.kind = ACTION_HEAP});
-    return ask_action(ASK_CENSUS, view->questions.census_kind);
-}
-
-/* Carries out such an action, or ACTION_CENSUS. */
-static void questions_apply(View *view, Action action) {
-    Questions *questions = &view->questions;
-    if (action.kind == ACTION_CENSUS) action = toggle_census(view);
-    ObjectId was_selected = view->selected;
-    switch ((Asking)(uint8_t)action.index) {
-    case ASK_NOTHING: break;
-    case ASK_OBJECT: view->selected = (ObjectId)action.subject; break;
-    case ASK_CENSUS:
-        questions->shows_census = true;
-        questions->census_kind = (uint32_t)action.subject;
-        view->selected = 0;
-        break;
-    case ASK_ROW: questions->opened_row = questions->opened_row == action.subject ? 0 : action.subject; break;
-    case ASK_CLOSE:
-        questions->shows_census = false;
-        view->selected = 0;
-        break;
-    case ASK_ORIGIN: start_trail(questions, spot_of(action)); break;
-    }
-    if (view->selected != was_selected) view->scrolls[PANE_WHY].is_held = false;
-}
-
-void questions_clear(Questions *questions) {
-    story_release(questions->story);
-    questions_drop_trail(questions);
-    *questions = (Questions){0};
-}
-
-/* ---- The view ---- */
-
 #define USUAL_WIDTH 1600.0F
 #define USUAL_HEIGHT 900.0F
 #define LONE_PANEL_SCALE 1.5F
@@ -110,24 +25,76 @@ HeapLook view_heap_look(ViewKind kind) {
     return views[kind].heap_look;
 }
 
+/* ---- Features ---- */
+
+static void init_jump_form(View *view) {
+    view->transport.jump.text = g_string_new(NULL);
+}
+
+static void clear_jump_form(View *view) {
+    g_string_free(view->transport.jump.text, true);
+    g_free(view->transport.jump.problem);
+}
+
+static void open_jump_form(View *view, Action action) {
+    if (action.kind != ACTION_JUMP) return;
+    view->transport.jump.is_open = true;
+    view->input.is_typing = view->heap_form.is_open = false;
+    g_string_truncate(view->transport.jump.text, 0);
+    g_clear_pointer(&view->transport.jump.problem, g_free);
+}
+
+static bool is_jump_form_open(const View *view) {
+    return view->transport.jump.is_open;
+}
+
+static bool close_jump_form(View *view) {
+    bool was_open = is_jump_form_open(view);
+    view->transport.jump.is_open = false;
+    return was_open;
+}
+
+static const ViewFeature jump_form_feature = {init_jump_form, clear_jump_form, open_jump_form,
+                                              close_jump_form, .takes_text = is_jump_form_open};
+
+/* Esc closes the first that has something open. */
+static const ViewFeature *const features[] = {
+    &jump_form_feature,
+    &questions_feature,
+};
+
+static bool close_feature(View *view) {
+    for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
+        if (features[i]->close && features[i]->close(view)) return true;
+    return false;
+}
+
+bool view_takes_text(const View *view) {
+    for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
+        if (features[i]->takes_text && features[i]->takes_text(view)) return true;
+    return view->input.is_typing;
+}
+
+/* ---- The whole ---- */
+
 void view_init(View *view) {
     *view = (View){.zoom = 1,
                    .pointer.dragged = PANE_COUNT,
                    .transport.speed = 1.5,
                    .unfolded = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
                    .transport.breakpoints = breakpoints_new(),
-                   .transport.jump.text = g_string_new(NULL),
                    .input.typed = g_string_new(NULL),
                    .input.composed = g_string_new(NULL)};
+    for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
+        if (features[i]->init) features[i]->init(view);
 }
 
 void view_clear(View *view) {
     g_free(view->recording.notice);
     heap_form_clear(&view->heap_form);
     g_array_unref(view->transport.breakpoints);
-    g_string_free(view->transport.jump.text, true);
-    g_free(view->transport.jump.problem);
-    questions_clear(&view->questions);
+    for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
+        if (features[i]->clear) features[i]->clear(view);
     g_hash_table_unref(view->unfolded);
     g_string_free(view->input.typed, true);
     g_string_free(view->input.composed, true);
@@ -164,8 +131,8 @@ static double next_notch(const double *notches, size_t count, double value, bool
 static void close_topmost(View *view) {
     if (view->shows_keys)
         view->shows_keys = false;
-    else if (view->transport.jump.is_open)
-        view->transport.jump.is_open = false;
+    else if (close_feature(view))
+        return;
     else if (view->heap_form.is_open)
         view->heap_form.is_open = false;
     else if (view->recording.state == RECORDING_CHOOSING)
@@ -185,16 +152,11 @@ static void show_view(View *view, ViewKind kind) {
     view->lone_panel = 0;
 }
 
-static void open_jump_form(View *view) {
-    view->transport.jump.is_open = true;
-    view->input.is_typing = view->heap_form.is_open = false;
-    g_string_truncate(view->transport.jump.text, 0);
-    g_clear_pointer(&view->transport.jump.problem, g_free);
-}
-
 void view_apply(View *view, Action action) {
     for (ViewKind kind = 0; kind < VIEW_COUNT; kind++)
         if (action.kind == view_action(kind)) show_view(view, kind);
+    for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
+        if (features[i]->apply) features[i]->apply(view, action);
     switch (action.kind) {
     case ACTION_FASTER:
     case ACTION_SLOWER:
@@ -209,7 +171,6 @@ void view_apply(View *view, Action action) {
     case ACTION_THEME: view->is_dark = !view->is_dark; break;
     case ACTION_FULL_SCREEN: view->is_full_screen = !view->is_full_screen; break;
     case ACTION_ENLARGE: view->lone_panel = view->lone_panel ? 0 : action.subject; break;
-    case ACTION_JUMP: open_jump_form(view); break;
     case ACTION_DROP_BREAKPOINT:
         if (action.subject < view->transport.breakpoints->len)
             g_array_remove_index(view->transport.breakpoints, action.subject);
@@ -218,8 +179,6 @@ void view_apply(View *view, Action action) {
     case ACTION_TYPE: view->input.is_typing = !view->input.is_closed; break;
     case ACTION_CLOSE: close_topmost(view); break;
     case ACTION_SELECT: select_object(view, (ObjectId)action.subject); break;
-    case ACTION_CENSUS:
-    case ACTION_ASK: questions_apply(view, action); break;
     case ACTION_STATICS: view->follows_specification = !view->follows_specification; break;
     case ACTION_PLACE_STATICS: view->follows_specification = action.subject; break;
     case ACTION_OPEN_CLASS: toggle_choice(&view->opened_class, (ClassId)action.subject); break;
@@ -248,7 +207,8 @@ void view_follow(View *view) {
 
 void view_fold_all(View *view) {
     view->selected = 0;
-    questions_clear(&view->questions);
+    for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
+        if (features[i]->reset) features[i]->reset(view);
     view->opened_class = 0;
     view->extra_frames = 0;
     g_hash_table_remove_all(view->unfolded);
@@ -259,4 +219,10 @@ float view_scale(const View *view, int width, int height) {
     float fitted = MIN((float)width / USUAL_WIDTH, (float)height / USUAL_HEIGHT);
     float natural = MAX(1, view->lone_panel ? fitted * LONE_PANEL_SCALE : fitted);
     return MIN(natural * view->zoom, MIN((float)width / LEAST_WIDTH, (float)height / LEAST_HEIGHT));
+}
+
+uint64_t track_step_at(const Track *track, float x) {
+    double steps = round(clamp((x - track->x) / MAX(track->width, 1), 0, 1) * (double)track->length);
+    return steps >= (double)(track->last_step - track->first_step) ? track->last_step
+                                                                   : track->first_step + (uint64_t)steps;
 }

@@ -4,46 +4,7 @@
 #include "model/debugger/breakpoints.h"
 #include "ui/draw/draw_list.h"
 #include "ui/state/heap_form.h"
-
-/* ---- Questions about objects and values ---- */
-
-/* What the user has asked about objects and values, and the answers so far. Those that need other steps of
- * the run are found by app/why/. */
-
-typedef struct Spot Spot;
-typedef struct Story Story;
-typedef struct Trail Trail;
-typedef struct View View;
-
-typedef struct {
-    bool shows_census;
-    uint32_t census_kind; /* a CensusKind */
-    uint64_t opened_row;  /* a census_row_key, or 0 */
-    Story *story;         /* of the object that is selected or was last; or NULL */
-    Trail *trail;         /* of the value that was last clicked, or NULL; counted by g_rc_box */
-    uint64_t digest;      /* of those two, when they were last looked at */
-} Questions;
-
-typedef enum {
-    ASK_NOTHING, /* a click that should not fall through */
-    ASK_OBJECT,  /* selects one, or with 0 none */
-    ASK_CENSUS,  /* opens the table of that CensusKind, in place of the object */
-    ASK_ROW,     /* opens or folds a row of it */
-    ASK_CLOSE,
-    ASK_ORIGIN,
-} Asking;
-
-/* Both are of the kind ACTION_ASK. */
-Action ask_action(Asking asking, uint64_t subject);
-Action ask_origin(Spot spot);
-bool asks_for_origin(Action action);
-
-void questions_drop_trail(Questions *questions);
-
-/* Back to all zero. */
-void questions_clear(Questions *questions);
-
-/* ---- The view ---- */
+#include "ui/state/questions.h"
 
 /* As --view spells it. */
 const char *view_name(ViewKind kind);
@@ -115,12 +76,22 @@ typedef struct {
     char *problem; /* with what was last entered, or NULL */
 } JumpForm;
 
+/* The line along which the steps of a run are laid out. */
+typedef struct {
+    float x, width;
+    uint64_t first_step, last_step; /* that are known */
+    uint64_t length;                /* how many steps the whole width stands for */
+} Track;
+
+uint64_t track_step_at(const Track *track, float x);
+
 /* How the user moves through the run. */
 typedef struct {
     double speed; /* steps a second; 0 in a film that goes at the pace of reading */
     bool is_running, is_playing_back, is_into_library;
     bool is_scrubbing;    /* the timeline is being dragged, */
     uint64_t scrubbed_to; /* and this is the step under the pointer */
+    Track scrubbed_track; /* as it was when the drag began, since it must not change under the pointer */
     Breakpoints *breakpoints;
     JumpForm jump;
 } Transport;
@@ -136,8 +107,14 @@ typedef struct {
 typedef struct {
     bool is_typing, is_closed;
     GString *typed;    /* the line that has not been sent yet */
+    size_t tail;       /* how many of its bytes stand after the caret */
     GString *composed; /* what an input method is still working on */
 } ConsoleInput;
+
+/* The caret's index in the typed text. */
+static inline size_t console_input_caret(const ConsoleInput *input) {
+    return input->typed->len - MIN(input->tail, input->typed->len);
+}
 
 typedef struct Slide Slide;
 
@@ -172,9 +149,7 @@ void view_init(View *view);
 void view_clear(View *view);
 
 /* Whether keys stand for characters now, so that an input method should be on. */
-static inline bool view_takes_text(const View *view) {
-    return view->input.is_typing || view->transport.jump.is_open;
-}
+bool view_takes_text(const View *view);
 
 bool view_is_unfolded(const View *view, Key key);
 

@@ -36,9 +36,3 @@ DrawList *picture_between(const Picture *before, const Picture *after, float tim
     TravelLook look = {outlined(theme->touch, 6), mono_bold(15), ruler};
     return motion_between(before->list, after->list, time, &look);
 }
-
-uint64_t track_step_at(const Track *track, float x) {
-    double steps = round(clamp((x - track->x) / MAX(track->width, 1), 0, 1) * (double)track->length);
-    return steps >= (double)(track->last_step - track->first_step) ? track->last_step
-                                                                   : track->first_step + (uint64_t)steps;
-}

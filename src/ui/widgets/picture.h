@@ -32,15 +32,6 @@ typedef struct {
     float row; /* how far it moves at the least */
 } Extent;
 
-/* The line along which the steps of a run are laid out. */
-typedef struct {
-    float x, width;
-    uint64_t first_step, last_step; /* that are known */
-    uint64_t length;                /* how many steps the whole width stands for */
-} Track;
-
-uint64_t track_step_at(const Track *track, float x);
-
 typedef struct {
     DrawList *list;
     GArray *zones;        /* later ones lie on top */

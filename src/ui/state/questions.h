@@ -1,0 +1,39 @@
+/* What the user has asked about objects and values, and the answers so far. Those that need other steps of
+ * the run are found by viewer/why.c. */
+#pragma once
+
+#include "ui/state/feature.h"
+
+typedef struct Spot Spot;
+typedef struct Story Story;
+typedef struct Trail Trail;
+
+typedef struct {
+    bool shows_census;
+    uint32_t census_kind; /* a CensusKind */
+    uint64_t opened_row;  /* a census_row_key, or 0 */
+    Story *story;         /* of the object that is selected or was last; or NULL */
+    Trail *trail;         /* of the value that was last clicked, or NULL; counted by g_rc_box */
+    uint64_t digest;      /* of those two, when they were last looked at */
+} Questions;
+
+typedef enum {
+    ASK_NOTHING, /* a click that should not fall through */
+    ASK_OBJECT,  /* selects one, or with 0 none */
+    ASK_CENSUS,  /* opens the table of that CensusKind, in place of the object */
+    ASK_ROW,     /* opens or folds a row of it */
+    ASK_CLOSE,
+    ASK_ORIGIN,
+} Asking;
+
+/* Both are of the kind ACTION_ASK. */
+Action ask_action(Asking asking, uint64_t subject);
+Action ask_origin(Spot spot);
+bool asks_for_origin(Action action);
+
+void questions_drop_trail(Questions *questions);
+
+/* Back to all zero. */
+void questions_clear(Questions *questions);
+
+extern const ViewFeature questions_feature;
