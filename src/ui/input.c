@@ -175,6 +175,7 @@ Action input_interpret(Input input, View *view, const Picture *picture, float sc
         if (filters[i](input, view, picture, &action)) return action;
     switch (input.kind) {
     case INPUT_KEY: return aim((Action){.kind = action_for_key(input.key)}, view, picture);
+    case INPUT_ACTION: return aim(input.action, view, picture);
     case INPUT_TEXT: break;
     case INPUT_COMPOSITION:
         g_string_assign(view->input.composed, view_takes_text(view) ? input.text : "");

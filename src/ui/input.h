@@ -13,6 +13,7 @@ typedef enum {
     INPUT_SECOND_PRESS, /* of the right button */
     INPUT_RELEASE,
     INPUT_WHEEL,
+    INPUT_ACTION, /* asked for by a control of the shell's own */
 } InputKind;
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     const char *text;  /* UTF-8 */
     Position position; /* of a move or a press, in pixels */
     float notches;     /* how far the wheel has turned towards the user */
+    Action action;
 } Input;
 
 /* Pointing, scrolling and editing change the view at once. Anything else is returned as an action to carry

@@ -82,6 +82,10 @@ void questions_clear(Questions *questions) {
     *questions = (Questions){0};
 }
 
+Explanation *view_explanation(G_GNUC_UNUSED const View *view, const Model *model) {
+    return explanation_new(model);
+}
+
 static void clear(View *view) {
     questions_clear(&view->questions);
 }

@@ -2,6 +2,7 @@
  * the run are found by viewer/why.c. */
 #pragma once
 
+#include "model/explain/explanation.h"
 #include "ui/state/feature.h"
 
 typedef struct Spot Spot;
@@ -35,5 +36,8 @@ void questions_drop_trail(Questions *questions);
 
 /* Back to all zero. */
 void questions_clear(Questions *questions);
+
+/* What the view says about the model's step. */
+Explanation *view_explanation(const View *view, const Model *model);
 
 extern const ViewFeature questions_feature;

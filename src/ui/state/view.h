@@ -123,6 +123,7 @@ struct View {
     Key lone_panel;     /* if not 0, the panel with this landmark is shown in place of the view */
     const Slide *slide; /* and this in place of everything */
     bool is_dark, is_full_screen, shows_keys, hides_header;
+    bool hides_caption; /* of a lone panel, since the shell shows the sentence */
     float zoom;
 
     Transport transport;

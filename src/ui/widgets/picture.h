@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     Rect rect;
     Action action;
+    const char *label; /* of a button or a panel; otherwise NULL */
 } Zone;
 
 /* Something that the wheel moves: a pane, or the cards of a space that is zoomed in. */

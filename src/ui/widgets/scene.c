@@ -12,7 +12,7 @@ void scene_init(Scene *scene, Picture *picture, const Subject *subject, const Vi
         .view = view,
         .theme = theme,
         .ruler = ruler,
-        .explanation = explanation_new(model),
+        .explanation = view_explanation(view, model),
         .thread = model_current_thread(model),
         .frame = frame,
         .code = frame ? model_method_code(frame->method) : NULL,
@@ -90,7 +90,7 @@ bool scene_is_pointed_at(const Scene *scene, Rect rect) {
 }
 
 static void add_zone(const Scene *scene, GArray *zones, Rect rect, Action action) {
-    Zone zone = {rect_intersect(rect, scene->list->clip), action};
+    Zone zone = {.rect = rect_intersect(rect, scene->list->clip), .action = action};
     if (!rect_is_empty(zone.rect)) g_array_append_val(zones, zone);
 }
 
