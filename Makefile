@@ -18,7 +18,7 @@ PREPROCESS := -std=gnu11 -D_GNU_SOURCE -Isrc -Itests -I$(BUILD) $(PACKAGE_FLAGS)
 COMPILE := $(PREPROCESS) -Wall -Wextra -Werror -fno-strict-aliasing -ffp-contract=off $(CFLAGS)
 LIBRARIES := $(shell pkg-config --silence-errors --libs $(PACKAGES)) -lm -ldl $(LDLIBS)
 
-SOURCES := $(sort $(shell find src -name '*.c'))
+SOURCES := $(sort $(shell find src -name '*.c' -not -path '*/web/*'))
 TEST_SOURCES := $(wildcard tests/unit/*_test.c tests/tools/*.c)
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 ALL_SOURCES := $(SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURCES)

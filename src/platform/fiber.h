@@ -5,6 +5,13 @@
 
 typedef struct Fiber Fiber;
 
+/* Whether a function is much slower for being one that may be on the stack when a fiber is left. */
+#ifdef __wasm__
+#define SUSPENDING_IS_COSTLY true
+#else
+#define SUSPENDING_IS_COSTLY false
+#endif
+
 /* NULL if there is no room for the stack. `body` never returns: its last act is to leave. */
 MUST_CHECK Fiber *fiber_new(size_t stack_size, void (*body)(void *data), void *data);
 

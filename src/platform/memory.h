@@ -20,6 +20,21 @@ size_t memory_limit(void);
 /* The machine's, or with `in_container` the container's share of it. */
 uint64_t physical_memory(bool in_container);
 
+/* What to allow by default for something, such as a heap, that is given `on_desktop` bytes there. */
+uint64_t memory_budget(uint64_t on_desktop);
+
+/* ---- A large file that never changes, and of which little is read ---- */
+
+typedef struct ConstantFile ConstantFile;
+
+/* NULL with errno. */
+ConstantFile *constant_file_open(const char *path);
+void constant_file_close(ConstantFile *file);
+
+/* A part of them may be read only once it has been loaded. */
+Bytes constant_file_bytes(const ConstantFile *file);
+void constant_file_load(ConstantFile *file, Bytes part);
+
 /* ---- Mapped files ---- */
 
 typedef enum { MAPPING_READ_ONLY, MAPPING_READ_WRITE, MAPPING_PRIVATE } MappingMode;

@@ -65,7 +65,8 @@ void child_clear(PipedChild *child);
 /* A process that removes a folder as soon as jvmscope has no more use for it, or has gone. */
 typedef struct {
     GPid process;
-    int pipe; /* whose end it waits for; -1 if it could not be started */
+    int pipe;     /* whose end it waits for; -1 if it could not be started */
+    char *folder; /* in place of those, where there are no processes */
 } FolderCleaner;
 
 FolderCleaner folder_cleaner_start(const char *folder);

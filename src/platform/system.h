@@ -22,6 +22,10 @@ bool system_sleep(int64_t nanoseconds);
 /* A function of a shared library, which stays loaded; with no `name`, the library. NULL if missing. */
 void *library_find(const char *path, const char *name);
 
+/* The JDK's classes know errno's values by the numbers that they have on Linux. */
+int errno_to_linux(int error);
+int errno_from_linux(int number);
+
 /* ---- Users ---- */
 
 Owner user_real(void);

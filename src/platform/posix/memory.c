@@ -1,5 +1,6 @@
 #include "platform/memory.h"
 
+#include <fcntl.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -53,6 +54,31 @@ uint64_t physical_memory(bool in_container) {
     }
     return memory;
 }
+
+uint64_t memory_budget(uint64_t on_desktop) {
+    return on_desktop;
+}
+
+/* ---- Constant files. The system loads their pages by itself. ---- */
+
+ConstantFile *constant_file_open(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return NULL;
+    GMappedFile *mapped = g_mapped_file_new_from_fd(descriptor, false, NULL);
+    close(descriptor);
+    return (ConstantFile *)mapped;
+}
+
+void constant_file_close(ConstantFile *file) {
+    g_mapped_file_unref((GMappedFile *)file);
+}
+
+Bytes constant_file_bytes(const ConstantFile *file) {
+    GMappedFile *mapped = (GMappedFile *)file;
+    return (Bytes){(const uint8_t *)g_mapped_file_get_contents(mapped), g_mapped_file_get_length(mapped)};
+}
+
+void constant_file_load(G_GNUC_UNUSED ConstantFile *file, G_GNUC_UNUSED Bytes part) {}
 
 /* ---- Mapped files. Touching a page that lies beyond the end of its file raises SIGBUS. ---- */
 

@@ -6,6 +6,7 @@
 
 #include "platform/files.h"
 #include "replay/program/files.h"
+#include "replay/program/javac_runner.h"
 #include "replay/program/run_options.h"
 #include "replay/program/source_file.h"
 
@@ -185,35 +186,20 @@ static bool report_errors(const Job *job, const char *output, Error *error) {
 }
 
 static bool run_javac(const Job *job, Error *error) {
-    g_autofree char *javac = g_build_filename(job->asked.jdk->home, "bin", "javac", NULL),
-                    *main = path_of_copy(job, 0);
-    if (!g_file_test(javac, G_FILE_TEST_IS_EXECUTABLE)) {
-        return error_set(
-            error, _("%s has no javac, so it cannot compile. Install a whole JDK, or name one with --jdk."),
-            job->asked.jdk->home);
-    }
+    g_autofree char *main = path_of_copy(job, 0);
     /* clang-format off */
     const char *usual[] = {
-        javac, "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", /* it starts faster with these */
         "-g", "-encoding", "UTF-8", "-Xprefer:source",
         "-proc:none", "-processorpath", job->copies, /* or a plug-in on the class path would run */
         "-sourcepath", job->copies, "-cp", job->asked.class_path ? job->asked.class_path : job->classes,
         "-d", job->classes, main, NULL};
     /* clang-format on */
-    g_auto(GStrv) command = g_strdupv((char **)usual);
-    option_list_extend(&command, job->asked.options);
-
-    /* The locale decides how javac spells file names and messages. */
-    g_auto(GStrv) environment = g_environ_setenv(jdk_plain_environment(), "LC_ALL", "C.UTF-8", true);
-    g_autoptr(GError) failure = NULL;
-    int status;
+    g_auto(GStrv) arguments = g_strdupv((char **)usual);
+    option_list_extend(&arguments, job->asked.options);
+    bool has_succeeded;
     g_autofree char *output =
-        child_run((const char *const *)command, environment, job->asked.cancellable, &status, &failure);
-    if (!output) {
-        return error_set(error, _("Cannot run javac: %s. Install the JDK again, or name another with --jdk."),
-                         failure->message);
-    }
-    return status == 0 || report_errors(job, output, error);
+        javac_run(job->asked.jdk, arguments, job->asked.cancellable, &has_succeeded, error);
+    return output && (has_succeeded || report_errors(job, output, error));
 }
 
 /* If a sound entry is there by now, another run has made the same one. */

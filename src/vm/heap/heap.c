@@ -17,7 +17,8 @@ HeapBounds vm_heap_bounds(const HeapOptions *options) {
     uint64_t generations = (young ? young : DEFAULT_YOUNG) + (old ? old : DEFAULT_OLD);
     uint64_t initial = options->initial_size, min = options->min_size, max = options->max_size;
     uint64_t roomy = MAX(MAX(DEFAULT_INITIAL, min), MAX(2 * young, generations));
-    if (!max) max = MIN(MAX(MAX(DEFAULT_MAX, 2 * max_young), MAX(initial, roomy)), LARGEST_HEAP);
+    if (!max)
+        max = MIN(MAX(MAX(memory_budget(DEFAULT_MAX), 2 * max_young), MAX(initial, roomy)), LARGEST_HEAP);
     if (!initial) initial = MIN(roomy, max);
     if (!min) min = MIN(generations, initial);
     bool is_young_tiny = young && max_young && MAX(young, max_young) < 3 * HOTSPOT_UNIT;

@@ -8,9 +8,15 @@
 #include "vm/interpreter/slow_path.h"
 #include "vm/natives/native_call.h"
 
-static ALWAYS_INLINE Handler invoke_slowly(Registers *r, Method *method, Slot *arguments) {
+/* The arguments are at the frame's top. */
+static ALWAYS_INLINE Handler leave_to_slow_path(Registers *r, Method *method) {
+    r->frame->callee = method;
+    return DO_INVOKE_SLOWLY;
+}
+
+static ALWAYS_INLINE Handler invoke_slowly(Registers *r) {
     settle(r);
-    return slow_path_call(r->thread, method, arguments) ? resume(r) : DO_UNWIND;
+    return slow_path_call(r->thread, r->frame->callee, r->frame->top) ? resume(r) : DO_UNWIND;
 }
 
 /* Into another mode, in which instructions count differently. A call that is folded is one step. */
@@ -18,7 +24,7 @@ static ALWAYS_INLINE Handler invoke_across(Registers *r, Method *method, Slot *a
     bool is_step = r->frame->is_stepped;
     settle(r);
     if (is_step && (r->ip->site == NO_SITE || !step_passes(&r->vm->tracer)))
-        return invoke_slowly(r, method, arguments);
+        return leave_to_slow_path(r, method);
     r->frame = frame_push(r->thread, r->frame, method, arguments, EXIT_ACROSS);
     if (is_step) r->frame->site = r->ip->site;
     refuel(r);
@@ -30,11 +36,10 @@ static ALWAYS_INLINE Handler invoke(Registers *r, Method *method, Slot *argument
     caller->ip = r->ip;
     caller->top = arguments;
     if (G_UNLIKELY(!method->plain_start)) {
-        if (!method->replacement || !method->replacement->plain_start)
-            return invoke_slowly(r, method, arguments);
+        if (!method->replacement || !method->replacement->plain_start) return leave_to_slow_path(r, method);
         method = method->replacement;
     }
-    if (G_UNLIKELY(!frame_fits(r->thread, method, arguments))) return invoke_slowly(r, method, arguments);
+    if (G_UNLIKELY(!frame_fits(r->thread, method, arguments))) return leave_to_slow_path(r, method);
     if (G_UNLIKELY(method->modes[caller->mode] != caller->mode)) return invoke_across(r, method, arguments);
     r->frame = frame_push(r->thread, caller, method, arguments, EXIT_PLAIN);
     return go_to(r, method->plain_start);

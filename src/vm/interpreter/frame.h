@@ -23,6 +23,7 @@ struct Frame {
     Slot *locals;
     Slot *top; /* just above the top operand */
     Frame *next_locking;
+    Method *callee; /* of a call that is on its way to the slow path */
     Ref lock;       /* what a synchronized method has locked */
     uint32_t depth; /* 1 for the lowest */
     SiteIndex site; /* unless it is stepped: the call that the highest stepped frame waits for */

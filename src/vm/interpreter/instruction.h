@@ -87,6 +87,7 @@ enum {
     DO_LOOP, /* in place of DO_ARRIVE at the head of a loop that is counted: see compiler.h */
     DO_LOOK_UP,
     DO_STUCK,
+    DO_INVOKE_SLOWLY,
     DO_FALL_BACK,
     DO_UNWIND,
     DO_FINISH,

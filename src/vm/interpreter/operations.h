@@ -210,6 +210,7 @@ ON(DO_LOOP, count_loop(r))
 ON(DO_LOOK_UP, look_up(r))
 ON(DO_LINK, link_and_run(r))
 ON(DO_STUCK, take_slow_path(r))
+ON(DO_INVOKE_SLOWLY, invoke_slowly(r))
 ON(DO_FALL_BACK, fall_back(r))
 ON(DO_UNWIND, unwind(r->thread) ? resume(r) : DO_FINISH)
 

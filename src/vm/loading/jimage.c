@@ -25,48 +25,52 @@ typedef enum {
 } Attribute;
 
 struct Jimage {
-    GMappedFile *file;
+    ConstantFile *file;
     uint32_t table_length;
     const int32_t *redirects;
     const uint32_t *offsets;
     Bytes locations, strings, entries;
 };
 
-Bytes jimage_bytes(const Jimage *image) {
-    return (Bytes){(const uint8_t *)g_mapped_file_get_contents(image->file),
-                   g_mapped_file_get_length(image->file)};
+ConstantFile *jimage_file(const Jimage *image) {
+    return image->file;
+}
+
+static Bytes load_bytes(const Jimage *image, Reader *in, size_t size) {
+    Bytes bytes = read_bytes(in, size);
+    if (bytes.data) constant_file_load(image->file, bytes);
+    return bytes;
 }
 
 static bool read_index(Jimage *image) {
-    Reader in = {.rest = jimage_bytes(image)};
-    const Header *header = (const Header *)read_bytes(&in, sizeof(Header)).data;
+    Reader in = {.rest = constant_file_bytes(image->file)};
+    const Header *header = (const Header *)load_bytes(image, &in, sizeof(Header)).data;
     if (!header || header->magic != MAGIC || header->version != VERSION || header->table_length == 0)
         return false;
     image->table_length = header->table_length;
-    image->redirects = (const int32_t *)read_bytes(&in, header->table_length * sizeof(int32_t)).data;
-    image->offsets = (const uint32_t *)read_bytes(&in, header->table_length * sizeof(uint32_t)).data;
-    image->locations = read_bytes(&in, header->locations_size);
-    image->strings = read_bytes(&in, header->strings_size);
+    image->redirects = (const int32_t *)load_bytes(image, &in, header->table_length * sizeof(int32_t)).data;
+    image->offsets = (const uint32_t *)load_bytes(image, &in, header->table_length * sizeof(uint32_t)).data;
+    image->locations = load_bytes(image, &in, header->locations_size);
+    image->strings = load_bytes(image, &in, header->strings_size);
     image->entries = in.rest;
     return !in.is_overrun && image->strings.size > 0 && image->strings.data[image->strings.size - 1] == '\0';
 }
 
 Jimage *jimage_open(const char *path, Error *error) {
-    g_autoptr(GError) cause = NULL;
     Jimage *image = g_new0(Jimage, 1);
-    image->file = g_mapped_file_new(path, FALSE, &cause);
+    image->file = constant_file_open(path);
     if (image->file && read_index(image) && jimage_find_class(image, "java.base", "java/lang/Object").data)
         return image;
     error_set(
         error,
         _("Cannot read the JDK's classes from %s (%s). Install the JDK again, or name another with --jdk."),
-        path, cause ? cause->message : _("it is damaged, compressed or of an unknown format"));
+        path, !image->file ? g_strerror(errno) : _("it is damaged, compressed or of an unknown format"));
     jimage_close(image);
     return NULL;
 }
 
 void jimage_close(Jimage *image) {
-    if (image && image->file) g_mapped_file_unref(image->file);
+    if (image && image->file) constant_file_close(image->file);
     g_free(image);
 }
 
@@ -106,5 +110,5 @@ Bytes jimage_find_class(const Jimage *image, const char *module, const char *nam
     if (!g_str_equal(found, path) || location[COMPRESSED_SIZE]) return (Bytes){0};
     Reader in = {.rest = image->entries};
     read_bytes(&in, location[OFFSET]);
-    return read_bytes(&in, location[SIZE]);
+    return load_bytes(image, &in, location[SIZE]);
 }

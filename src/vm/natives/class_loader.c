@@ -5,6 +5,7 @@
 #include "vm/loading/load.h"
 #include "vm/loading/resolve.h"
 #include "vm/natives/tables.h"
+#include "vm/natives/unsafe_guard.h"
 #include "vm/natives/unsupported.h"
 
 enum { DEFINE_NESTMATE = 1, DEFINE_HIDDEN = 2 };
@@ -47,8 +48,10 @@ static bool define_from_array(NativeCall *call) {
 }
 
 static bool define_from_buffer(NativeCall *call) {
-    const uint8_t *bytes = native_memory_pointer(&call->vm->native_memory,
-                                                 field_get(call->vm, call->args[2].ref, "address").bits);
+    NativeAddress address = field_get(call->vm, call->args[2].ref, "address").bits;
+    Slot start = {.bits = address + call->args[3].u};
+    if (!unsafe_guard(call->thread, 0, start, call->args[4].u, ACCESS_READ)) return false;
+    const uint8_t *bytes = native_memory_pointer(&call->vm->native_memory, address);
     return return_class(
         call, define(call, 1, bytes, (Definition){.source = string_text(call->thread, call->args[6].ref)}));
 }

@@ -1,5 +1,6 @@
 #include "vm/natives/files.h"
 
+#include "platform/system.h"
 #include "vm/natives/unsafe_guard.h"
 
 void file_halt_if_cut_off(Thread *thread) {
@@ -134,5 +135,6 @@ bool return_io_result(NativeCall *call, int64_t outcome) {
 }
 
 bool throw_errno(NativeCall *call) {
-    return throw_object(call->thread, call_new(call->thread, "sun/nio/fs/UnixException", "(I)V", errno));
+    return throw_object(call->thread,
+                        call_new(call->thread, "sun/nio/fs/UnixException", "(I)V", errno_to_linux(errno)));
 }

@@ -123,9 +123,10 @@ const Native perf_natives[] = {
 
 /* The library reads the JDK's image too, for the modules that the bootstrap loader does not define. */
 static bool map_image(NativeCall *call) {
-    Bytes image = jimage_bytes(call->vm->metaspace.image);
-    NativeAddress address =
-        native_memory_add(call->vm, (MemoryBlock){(uint8_t *)image.data, image.size, .kind = MEMORY_OF_VM});
+    ConstantFile *file = jimage_file(call->vm->metaspace.image);
+    Bytes image = constant_file_bytes(file);
+    NativeAddress address = native_memory_add(
+        call->vm, (MemoryBlock){(uint8_t *)image.data, image.size, .kind = MEMORY_OF_VM, .file = file});
     const char *descriptor = call->vm->jdk->direct_buffer_constructor;
     return return_ref(
         call,

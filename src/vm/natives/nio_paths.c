@@ -9,7 +9,7 @@
 
 /* Newer JDKs have given two natives an int result, for the errno. */
 static bool fail_with_errno(NativeCall *call) {
-    return call->method->result_type == 'I' ? return_int(call, errno) : throw_errno(call);
+    return call->method->result_type == 'I' ? return_int(call, errno_to_linux(errno)) : throw_errno(call);
 }
 
 static bool return_or_throw(NativeCall *call, int64_t outcome) {
@@ -80,7 +80,7 @@ static bool get_cwd(NativeCall *call) {
 }
 
 static bool describe_errno(NativeCall *call) {
-    return return_bytes(call, g_strerror(call->args[0].i));
+    return return_bytes(call, g_strerror(errno_from_linux(call->args[0].i)));
 }
 
 static bool open_path(NativeCall *call) {

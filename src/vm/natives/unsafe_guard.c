@@ -37,8 +37,9 @@ bool native_memory_may_access(Thread *thread, NativeAddress address, uint64_t si
     if (size == 0) return true;
     const MemoryBlock *block = native_memory_find(&thread->vm->native_memory, address, size);
     if (!block || kind == ACCESS_REFERENCE || (kind == ACCESS_WRITE && !block->is_writable)) return false;
-    if (!block->mapping) return true;
     size_t at = (size_t)(address & NATIVE_OFFSET_MASK);
+    if (block->file) constant_file_load(block->file, (Bytes){block->start + at, (size_t)size});
+    if (!block->mapping) return true;
     if (!pages_are_backed(block->mapping->pages, at, size)) return false;
     if (kind == ACCESS_WRITE && !mapping_announce_write(thread->vm, block->mapping, at, size))
         vm_halt(thread, END_STEP_LIMIT, 0);

@@ -1,6 +1,7 @@
 /* The calls, with the checks and the errors of Linux. file_tree.c holds the files. */
 #include "vm/outside/overlay.h"
 
+#include "platform/memory.h"
 #include "platform/system.h"
 #include "vm/outside/file_tree.h"
 
@@ -507,7 +508,8 @@ Overlay *overlay_new(FileSystem *lower, const FileAccess *access) {
                          .mask = user_file_mask(),
                          .twins = access->twins};
     g_mutex_init(&overlay->lock);
-    tree_init(&overlay->tree, lower, access->folder, access->folder ? CONFINED_CAPACITY : CAPACITY);
+    tree_init(&overlay->tree, lower, access->folder,
+              access->folder ? CONFINED_CAPACITY : memory_budget(CAPACITY));
     for (size_t i = 0; access->folder && i < G_N_ELEMENTS(harmless_devices); i++)
         tree_expose(&overlay->tree, harmless_devices[i], true);
     if (overlay->twins) replace_overlay(overlay->twins, NULL, overlay);

@@ -26,7 +26,8 @@ typedef struct {
     bool is_writable;
     ObjectId buffer; /* the DirectByteBuffer that it was allocated for, or 0 */
     GDestroyNotify release;
-    Mapping *mapping; /* which owns the memory, if it is mapped */
+    Mapping *mapping;   /* which owns the memory, if it is mapped */
+    ConstantFile *file; /* likewise, if it is the JDK's image */
 } MemoryBlock;
 
 typedef struct {

@@ -1,0 +1,123 @@
+/* javac runs on a VM of its own, as a task that outlives each compilation: loading javac is most of the first
+ * one's time. JavacServer.java is the other end. */
+#include "replay/program/javac_runner.h"
+#include "platform/files.h"
+#include "platform/task.h"
+#include "vm/vm.h"
+
+#include <glib/gstdio.h>
+
+#define CLASS_PATH "/jvmscope/javac"
+#define REPLY "/tmp/javac-reply"
+
+#define POLL_INTERVAL (2 * G_TIME_SPAN_MILLISECOND)
+
+/* A compilation that is cancelled may go on for so long, so that the VM need not start again. */
+#define GRACE (8 * G_TIME_SPAN_SECOND)
+
+enum { READ_END, WRITE_END };
+
+static struct {
+    Task *task;
+    char *java_home;
+    int requests[2];
+    _Atomic int signal;
+    Error error;
+    bool is_taken;        /* by a caller, who is the only one to touch the rest */
+    int64_t abandoned_at; /* 0, unless a reply is due that nobody wants */
+} server;
+
+static void *serve(G_GNUC_UNUSED void *unused) {
+    VmOptions options = vm_default_options();
+    options.java_home = server.java_home;
+    options.class_path = CLASS_PATH;
+    options.main_class = "JavacServer";
+    options.arguments = (char *[]){REPLY, NULL};
+    options.flags = (char *[]){"-Xms48m", "-Xmx192m", "-Xss4m", NULL};
+    options.input = server.requests[READ_END];
+    options.signal = &server.signal;
+    Vm *vm = vm_new(&options, NULL, &server.error);
+    if (vm) vm_run(vm, &server.error);
+    vm_free(vm);
+    return NULL;
+}
+
+static void start(const Jdk *jdk) {
+    server.java_home = g_strdup(jdk->home);
+    server.signal = 0;
+    pipe_open(server.requests);
+    server.task = task_start("javac", serve, NULL);
+}
+
+static void stop(void) {
+    server.signal = SIGKILL;
+    host_close(server.requests[WRITE_END]);
+    task_join(g_steal_pointer(&server.task));
+    host_close(server.requests[READ_END]);
+    g_free(server.java_home);
+    error_clear(&server.error);
+    g_unlink(REPLY);
+}
+
+static void send_request(char **arguments) {
+    g_autoptr(GString) request = g_string_new(NULL);
+    g_string_printf(request, "%s%c%u%c", language_code(language_current()), 0, g_strv_length(arguments), 0);
+    for (; *arguments; arguments++) g_string_append_len(request, *arguments, (gssize)strlen(*arguments) + 1);
+    write_fully(server.requests[WRITE_END], (Bytes){(const uint8_t *)request->str, request->len});
+}
+
+static bool is_cancelled(Cancellable cancellable) {
+    return cancellable.is_cancelled && cancellable.is_cancelled(cancellable.context);
+}
+
+/* NULL if the VM ends, the caller cancels or the deadline passes first. */
+static char *await_reply(Cancellable cancellable, int64_t deadline) {
+    char *reply;
+    while (!g_file_get_contents(REPLY, &reply, NULL, NULL)) {
+        if (task_poll(server.task) || is_cancelled(cancellable) || g_get_monotonic_time() > deadline)
+            return NULL;
+        task_sleep(POLL_INTERVAL);
+    }
+    g_unlink(REPLY);
+    return reply;
+}
+
+/* False if the caller cancels first. */
+static bool end_abandoned_work(Cancellable cancellable) {
+    g_autofree char *unwanted = await_reply(cancellable, server.abandoned_at + GRACE);
+    if (!unwanted && is_cancelled(cancellable)) return false;
+    if (!unwanted) stop();
+    server.abandoned_at = 0;
+    return true;
+}
+
+static char *compile(const Jdk *jdk, char **arguments, Cancellable cancellable, Error *error) {
+    if (server.abandoned_at && !end_abandoned_work(cancellable)) return NULL;
+    if (!server.task) start(jdk);
+    send_request(arguments);
+    char *reply = await_reply(cancellable, NO_DEADLINE);
+    if (reply) return reply;
+    if (task_poll(server.task)) {
+        error_set(error, _("javac has stopped before it was done. Try again, or with a smaller program. %s"),
+                  server.error.message ? server.error.message : "");
+        stop();
+    } else {
+        server.abandoned_at = g_get_monotonic_time();
+    }
+    return NULL;
+}
+
+char *javac_run(const Jdk *jdk, char **arguments, Cancellable cancellable, bool *has_succeeded,
+                Error *error) {
+    *has_succeeded = false;
+    while (server.is_taken) {
+        if (is_cancelled(cancellable)) return g_strdup("");
+        task_sleep(POLL_INTERVAL);
+    }
+    server.is_taken = true;
+    g_autofree char *reply = compile(jdk, arguments, cancellable, error);
+    server.is_taken = false;
+    if (!reply) return is_cancelled(cancellable) ? g_strdup("") : NULL;
+    *has_succeeded = *reply == '0';
+    return g_strdup(reply + 1);
+}
