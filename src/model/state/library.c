@@ -44,6 +44,16 @@ static bool is_box(const ModelClass *class) {
     return g_strv_contains(boxes, class->name);
 }
 
+bool library_is_value(const ModelObject *object) {
+    return is_string(object) || is_box(object->class) ||
+           model_class_extends(object->class, "java.lang.Enum") ||
+           g_str_equal(object->class->name, "java.lang.Class");
+}
+
+bool library_is_cached_box(const ModelObject *object) {
+    return object_id_is_runtime(object->id) && is_box(object->class);
+}
+
 bool library_may_have_summary(const ModelObject *object) {
     const ModelClass *class = object->class;
     return g_str_equal(class->name, "java.lang.Class") || is_box(class) || holds_text(object) ||
@@ -63,22 +73,27 @@ char *library_summary(const Model *model, const ModelObject *object, size_t max_
 
 /* ---- Collections ---- */
 
+enum { MOST_WRAPPERS = 4, MOST_COUNTED = 10000 };
+
 /* A walk over one collection gathers its items, or its parts, or both. */
 typedef struct {
     const Model *model;
-    size_t left; /* how many more items may be visited */
-    bool is_set; /* the map that is walked stands behind a set, so only its keys count */
+    size_t skipped; /* how many items are still to be passed over */
+    size_t left;    /* how many more may be visited, those included */
+    bool is_set;    /* the map that is walked stands behind a set, so only its keys count */
     GArray *items;
     GPtrArray *parts;
 } Walk;
 
 typedef struct Shape Shape;
 struct Shape {
-    const char *class_name;
-    void (*walk)(Walk *walk, const Shape *shape, const ModelObject *collection);
-    const char *start; /* the field that leads to the items */
-    const char *size;  /* the field that counts them, if there is one */
-    const char *next;  /* the field that leads from node to node */
+    const char *class_name; /* within java.util */
+    LibraryKind kind;
+    void (*walk)(Walk *walk, const Shape *shape,
+                 const ModelObject *collection); /* NULL if it wraps another */
+    const char *start;                           /* the field that leads to the items */
+    const char *size;                            /* the field that counts them, if there is one */
+    const char *next; /* the field that leads from node to node, or that says where in the array they begin */
 };
 
 static const ModelObject *follow_part(Walk *walk, const ModelObject *object, const char *name) {
@@ -87,32 +102,81 @@ static const ModelObject *follow_part(Walk *walk, const ModelObject *object, con
     return part;
 }
 
-static void visit_item(Walk *walk, Value key, Value value) {
-    LibraryItem item = walk->is_set ? (LibraryItem){.value = key} : (LibraryItem){key, value};
-    if (walk->items) g_array_append_val(walk->items, item);
+static void visit(Walk *walk, LibraryItem item) {
+    if (!walk->left) return;
     walk->left--;
+    if (walk->skipped)
+        walk->skipped--;
+    else if (walk->items)
+        g_array_append_val(walk->items, item);
+}
+
+/* Its value is unset if there is no such field. */
+static LibraryItem item_in_field(const ModelObject *object, const char *name) {
+    const ModelField *field = model_field_named(object->class, name);
+    if (!field) return (LibraryItem){0};
+    return (LibraryItem){.value = model_field(object, field), .place = location_of_field(object->id, field)};
+}
+
+static LibraryItem item_in_array(const ModelObject *array, int32_t index) {
+    return (LibraryItem){.value = model_element(array, index),
+                         .place = {.kind = LOCATION_ELEMENT, .index = (uint32_t)index, .object = array->id}};
 }
 
 static void visit_node(Walk *walk, const ModelObject *node) {
-    Value item = model_field_value(node, "item");
-    visit_item(walk, model_field_value(node, "key"), item.type ? item : model_field_value(node, "value"));
+    static const char *const names[] = {"item", "value", "val"};
+    LibraryItem item = walk->is_set ? item_in_field(node, "key") : (LibraryItem){0};
+    for (size_t i = 0; i < G_N_ELEMENTS(names) && !item.value.type; i++) item = item_in_field(node, names[i]);
+    if (!walk->is_set) item.key = model_field_value(node, "key");
+    visit(walk, item);
     if (walk->parts) g_ptr_array_add(walk->parts, (void *)node);
 }
 
-/* Only a deque has a head; its items wrap around the end of the array. */
+/* A queue's items wrap around the end of its array. */
 static void walk_array(Walk *walk, const Shape *shape, const ModelObject *collection) {
     const ModelObject *array = follow_part(walk, collection, shape->start);
-    int64_t head = value_int(model_field_value(collection, "head"));
-    for (int32_t i = 0; walk->items && array && i < array->length && walk->left; i++) {
-        Value item = model_element(array, (int32_t)((head + i) % array->length));
-        if (!item.type) return;
-        visit_item(walk, (Value){0}, item);
+    int64_t head = shape->next ? value_int(model_field_value(collection, shape->next)) : 0;
+    int64_t first = (int64_t)MIN(walk->skipped, walk->left);
+    walk->left -= (size_t)first;
+    walk->skipped = 0;
+    for (int64_t i = first; walk->items && array && i < array->length && walk->left; i++) {
+        LibraryItem item = item_in_array(array, (int32_t)((head + i) % array->length));
+        if (!item.value.type) return;
+        visit(walk, item);
     }
 }
 
+/* What Set.of and Map.of make: a table with gaps, in which a value follows its key. */
+static void walk_probed(Walk *walk, const Shape *shape, const ModelObject *collection) {
+    const ModelObject *table = follow_part(walk, collection, shape->start);
+    bool is_map = shape->kind == LIBRARY_MAP;
+    for (int32_t i = 0; table && i < model_known_length(table) && walk->left; i += 1 + is_map) {
+        LibraryItem item = item_in_array(table, i + is_map);
+        if (is_map) item.key = model_element(table, i);
+        if (value_object(model_element(table, i))) visit(walk, item);
+    }
+}
+
+static void walk_enum_map(Walk *walk, const Shape *shape, const ModelObject *collection) {
+    const ModelObject *values = follow_part(walk, collection, shape->start);
+    const ModelObject *keys = model_follow(walk->model, collection, shape->next);
+    for (int32_t i = 0; values && keys && i < model_known_length(values) && walk->left; i++) {
+        LibraryItem item = item_in_array(values, i);
+        item.key = model_element(keys, i);
+        if (value_object(item.value)) visit(walk, item);
+    }
+}
+
+/* A missing second element is marked with a plain Object of the JDK's. */
 static void walk_pair(Walk *walk, const Shape *shape, const ModelObject *collection) {
-    if (walk->left) visit_item(walk, (Value){0}, model_field_value(collection, shape->start));
-    if (walk->left) visit_item(walk, (Value){0}, model_field_value(collection, shape->next));
+    LibraryItem first = item_in_field(collection, shape->start),
+                second = item_in_field(collection, shape->next);
+    const ModelObject *object = model_object(walk->model, value_object(second.value));
+    if (shape->kind == LIBRARY_MAP)
+        second.key = first.value;
+    else
+        visit(walk, first);
+    if (object && !library_is_placeholder(object)) visit(walk, second);
 }
 
 static void walk_nodes(Walk *walk, const ModelObject *node, const char *next) {
@@ -124,10 +188,26 @@ static void walk_chain(Walk *walk, const Shape *shape, const ModelObject *collec
     walk_nodes(walk, model_follow(walk->model, collection, shape->start), shape->next);
 }
 
+/* A concurrent queue keeps nodes whose items have been taken. */
+static void walk_queue(Walk *walk, const Shape *shape, const ModelObject *collection) {
+    const ModelObject *node = model_follow(walk->model, collection, shape->start);
+    for (size_t spent = 0; node && walk->left && spent < MOST_COUNTED;
+         node = model_follow(walk->model, node, shape->next)) {
+        if (model_follow(walk->model, node, "item"))
+            visit_node(walk, node);
+        else
+            spent++;
+    }
+}
+
+/* A crowded bucket of a ConcurrentHashMap holds a tree, whose nodes are also listed from `first`. */
 static void walk_table(Walk *walk, const Shape *shape, const ModelObject *collection) {
     const ModelObject *table = follow_part(walk, collection, shape->start);
-    for (int32_t i = 0; table && i < model_known_length(table) && walk->left; i++)
-        walk_nodes(walk, model_object(walk->model, value_object(model_element(table, i))), shape->next);
+    for (int32_t i = 0; table && i < model_known_length(table) && walk->left; i++) {
+        const ModelObject *bucket = model_object(walk->model, value_object(model_element(table, i)));
+        const ModelObject *first = model_follow(walk->model, bucket, "first");
+        walk_nodes(walk, first ? first : bucket, shape->next);
+    }
 }
 
 static void walk_subtree(Walk *walk, const ModelObject *node, int levels_left) {
@@ -142,83 +222,119 @@ static void walk_tree(Walk *walk, const Shape *shape, const ModelObject *collect
     walk_subtree(walk, model_follow(walk->model, collection, shape->start), MAX_RED_BLACK_HEIGHT);
 }
 
-static void walk_set(Walk *walk, const Shape *shape, const ModelObject *collection);
-
 /* A subclass comes before its superclass. */
 static const Shape shapes[] = {
-    {"java.util.ArrayList", walk_array, "elementData", "size", NULL},
-    {"java.util.Vector", walk_array, "elementData", "elementCount", NULL},
-    {"java.util.PriorityQueue", walk_array, "queue", "size", NULL},
-    {"java.util.ArrayDeque", walk_array, "elements", NULL, NULL},
-    {"java.util.Arrays$ArrayList", walk_array, "a", NULL, NULL},
-    {"java.util.ImmutableCollections$ListN", walk_array, "elements", NULL, NULL},
-    {"java.util.ImmutableCollections$List12", walk_pair, "e0", NULL, "e1"},
-    {"java.util.LinkedList", walk_chain, "first", "size", "next"},
-    {"java.util.LinkedHashMap", walk_chain, "head", "size", "after"},
-    {"java.util.HashMap", walk_table, "table", "size", "next"},
-    {"java.util.TreeMap", walk_tree, "root", "size", NULL},
-    {"java.util.HashSet", walk_set, "map", NULL, NULL},
-    {"java.util.TreeSet", walk_set, "m", NULL, NULL},
+    {"ArrayList", LIBRARY_LIST, walk_array, "elementData", "size", NULL},
+    {"Vector", LIBRARY_LIST, walk_array, "elementData", "elementCount", NULL},
+    {"PriorityQueue", LIBRARY_LIST, walk_array, "queue", "size", NULL},
+    {"ArrayDeque", LIBRARY_LIST, walk_array, "elements", NULL, "head"},
+    {"Arrays$ArrayList", LIBRARY_LIST, walk_array, "a", NULL, NULL},
+    {"LinkedList", LIBRARY_LIST, walk_chain, "first", "size", "next"},
+    {"LinkedHashMap", LIBRARY_MAP, walk_chain, "head", "size", "after"},
+    {"HashMap", LIBRARY_MAP, walk_table, "table", "size", "next"},
+    {"Hashtable", LIBRARY_MAP, walk_table, "table", "count", "next"},
+    {"TreeMap", LIBRARY_MAP, walk_tree, "root", "size", NULL},
+    {"EnumMap", LIBRARY_MAP, walk_enum_map, "vals", "size", "keyUniverse"},
+    {"HashSet", LIBRARY_SET, NULL, "map", NULL, NULL},
+    {"TreeSet", LIBRARY_SET, NULL, "m", NULL, NULL},
+    {"ImmutableCollections$ListN", LIBRARY_LIST, walk_array, "elements", NULL, NULL},
+    {"ImmutableCollections$List12", LIBRARY_LIST, walk_pair, "e0", NULL, "e1"},
+    {"ImmutableCollections$SetN", LIBRARY_SET, walk_probed, "elements", "size", NULL},
+    {"ImmutableCollections$Set12", LIBRARY_SET, walk_pair, "e0", NULL, "e1"},
+    {"ImmutableCollections$MapN", LIBRARY_MAP, walk_probed, "table", "size", NULL},
+    {"ImmutableCollections$Map1", LIBRARY_MAP, walk_pair, "k0", NULL, "v0"},
+    {"Collections$UnmodifiableSet", LIBRARY_SET, NULL, "c", NULL, NULL},
+    {"Collections$UnmodifiableCollection", LIBRARY_LIST, NULL, "c", NULL, NULL},
+    {"Collections$UnmodifiableMap", LIBRARY_MAP, NULL, "m", NULL, NULL},
+    {"Collections$SynchronizedSet", LIBRARY_SET, NULL, "c", NULL, NULL},
+    {"Collections$SynchronizedCollection", LIBRARY_LIST, NULL, "c", NULL, NULL},
+    {"Collections$SynchronizedMap", LIBRARY_MAP, NULL, "m", NULL, NULL},
+    {"concurrent.CopyOnWriteArrayList", LIBRARY_LIST, walk_array, "array", NULL, NULL},
+    {"concurrent.ArrayBlockingQueue", LIBRARY_LIST, walk_array, "items", "count", "takeIndex"},
+    {"concurrent.PriorityBlockingQueue", LIBRARY_LIST, walk_array, "queue", "size", NULL},
+    {"concurrent.LinkedBlockingDeque", LIBRARY_LIST, walk_chain, "first", "count", "next"},
+    {"concurrent.LinkedBlockingQueue", LIBRARY_LIST, walk_queue, "head", "count", "next"},
+    {"concurrent.ConcurrentLinkedQueue", LIBRARY_LIST, walk_queue, "head", NULL, "next"},
+    {"concurrent.ConcurrentLinkedDeque", LIBRARY_LIST, walk_queue, "head", NULL, "next"},
+    {"concurrent.ConcurrentHashMap", LIBRARY_MAP, walk_table, "table", "baseCount", "next"},
 };
 
 static const Shape *shape_of(const ModelObject *object) {
     for (const ModelClass *class = object ? object->class : NULL; class; class = class->super) {
         if (class->is_user || !g_str_has_prefix(class->name, "java.util.")) continue;
-        for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
-            if (g_str_equal(class->name, shapes[i].class_name)) return &shapes[i];
-        }
+        for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
+            if (g_str_equal(class->name + strlen("java.util."), shapes[i].class_name)) return &shapes[i];
     }
     return NULL;
 }
 
-static bool is_set(const ModelObject *object) {
-    return shape_of(object) && shape_of(object)->walk == walk_set;
+LibraryKind library_kind(const ModelObject *object) {
+    const Shape *shape = shape_of(object);
+    return shape ? shape->kind : LIBRARY_OTHER;
 }
 
-static void walk_set(Walk *walk, const Shape *shape, const ModelObject *collection) {
-    const ModelObject *map = follow_part(walk, collection, shape->start);
-    const Shape *map_shape = shape_of(map);
-    walk->is_set = true;
-    if (map_shape && !is_set(map)) map_shape->walk(walk, map_shape, map);
+const ModelObject *library_unwrapped(const Model *model, const ModelObject *object) {
+    const Shape *shape = shape_of(object);
+    for (int i = 0; shape && !shape->walk && i < MOST_WRAPPERS; i++) {
+        object = model_follow(model, object, shape->start);
+        shape = shape_of(object);
+    }
+    return shape && shape->walk ? object : NULL;
 }
 
-/* List12 marks a missing second element with a plain Object of the JDK's. */
-static int32_t count_pair(const Model *model, const Shape *shape, const ModelObject *list) {
-    const ModelObject *second = model_follow(model, list, shape->next);
-    bool is_missing = !second || (object_id_is_runtime(second->id) && !second->class->super);
-    return is_missing ? 1 : 2;
+const ModelObject *library_array(const Model *model, const ModelObject *object) {
+    const ModelObject *collection = library_unwrapped(model, object);
+    if (!collection) return NULL;
+    const ModelObject *table = model_follow(model, collection, "table");
+    const ModelObject *array = table ? table : model_follow(model, collection, shape_of(collection)->start);
+    return array && array->length >= 0 && shape_of(collection)->walk != walk_pair ? array : NULL;
 }
 
 int32_t library_item_count(const Model *model, const ModelObject *object) {
-    const Shape *shape = shape_of(object);
-    if (!shape) return -1;
-    if (shape->size) return MAX(0, value_int(model_field_value(object, shape->size)));
-    if (shape->walk == walk_pair) return count_pair(model, shape, object);
-
-    const ModelObject *start = model_follow(model, object, shape->start);
-    if (!start) return 0;
-    if (shape->walk == walk_set) return is_set(start) ? -1 : library_item_count(model, start);
-    Value head = model_field_value(object, "head"), tail = model_field_value(object, "tail");
-    if (!head.type) return start->length;
-    int64_t count = (int64_t)value_int(tail) - value_int(head);
-    return (int32_t)(count + (count < 0 ? start->length : 0));
+    const ModelObject *collection = library_unwrapped(model, object);
+    const Shape *shape = shape_of(collection ? collection : object);
+    if (!collection) return shape && !model_follow(model, object, shape->start) ? 0 : -1;
+    if (shape->size) {
+        const ModelObject *atomic = model_follow(model, collection, shape->size);
+        return MAX(0, value_int(atomic ? model_field_value(atomic, "value")
+                                       : model_field_value(collection, shape->size)));
+    }
+    if (shape->walk != walk_array) {
+        Walk walk = {.model = model, .left = MOST_COUNTED};
+        shape->walk(&walk, shape, collection);
+        return (int32_t)(MOST_COUNTED - walk.left);
+    }
+    const ModelObject *array = model_follow(model, collection, shape->start);
+    if (!array || !shape->next) return array ? MAX(array->length, 0) : 0;
+    int64_t count = (int64_t)value_int(model_field_value(collection, "tail")) -
+                    value_int(model_field_value(collection, shape->next));
+    return (int32_t)(count + (count < 0 ? array->length : 0));
 }
 
 static void walk_collection(Walk *walk, const ModelObject *object) {
-    const Shape *shape = shape_of(object);
-    if (!shape) return;
-    int32_t count = library_item_count(walk->model, object);
-    if (count < 0) return;
-    walk->left = MIN(walk->left, (size_t)count);
+    const ModelObject *collection = library_unwrapped(walk->model, object);
+    if (!collection) return;
+    const Shape *shape = shape_of(collection);
+    if (collection != object && walk->parts) g_ptr_array_add(walk->parts, (void *)collection);
+    walk->is_set = library_kind(object) != LIBRARY_MAP && shape->kind == LIBRARY_MAP;
+    walk->left = MIN(walk->left, (size_t)library_item_count(walk->model, collection));
     if (shape->walk != walk_array && shape->walk != walk_pair) /* nodes may form a cycle */
         walk->left = MIN(walk->left, walk->model->heap.objects.count);
-    shape->walk(walk, shape, object);
+    shape->walk(walk, shape, collection);
 }
 
-GArray *library_items(const Model *model, const ModelObject *object, size_t limit) {
-    Walk walk = {.model = model, .left = limit, .items = g_array_new(false, false, sizeof(LibraryItem))};
+GArray *library_items_from(const Model *model, const ModelObject *object, size_t first, size_t limit) {
+    Walk walk = {.model = model,
+                 .skipped = first,
+                 .left = first + limit,
+                 .items = g_array_new(false, false, sizeof(LibraryItem))};
     walk_collection(&walk, object);
     return walk.items;
+}
+
+bool library_has_random_access(const Model *model, const ModelObject *object) {
+    const ModelObject *collection = library_unwrapped(model, object);
+    return collection && shape_of(collection)->walk == walk_array;
 }
 
 /* A Throwable's stack trace is kept in arrays of arrays, in a form that only the VM reads. */
@@ -235,14 +351,20 @@ bool library_may_have_parts(const ModelObject *object) {
            shape_of(object);
 }
 
+/* Of an array or a collection that is the program's own. */
+static bool is_view(const ModelObject *object) {
+    const char *name = object->class->name;
+    return g_str_equal(name, "java.util.Arrays$ArrayList") ||
+           g_str_has_prefix(name, "java.util.Collections$");
+}
+
 void library_find_parts(const Model *model, const ModelObject *object, GPtrArray *parts) {
     Walk walk = {.model = model, .left = SIZE_MAX, .parts = parts};
     if (holds_text(object)) {
         follow_part(&walk, object, "value");
     } else if (model_class_extends(object->class, "java.lang.Throwable")) {
         find_backtrace(&walk, object);
-    } else if (!g_str_equal(object->class->name,
-                            "java.util.Arrays$ArrayList")) { /* a view of the user's array */
+    } else if (!is_view(object)) {
         walk_collection(&walk, object);
     }
 }
