@@ -119,7 +119,8 @@ static void start_encoding(Recorder *recorder) {
 
 static char *describe_success(const Recorder *recorder) {
     const RunWriter *run = recorder->run;
-    const char *name = recorder->file->name;
+    g_autofree char *alone = g_path_get_basename(recorder->file->name);
+    const char *name = recorder->screen->options.download ? alone : recorder->file->name;
     if (run ? recording_writer_is_full(run->events) : film_is_full(recorder->film))
         return g_strdup_printf(_("The recording could not be any longer. Saved as %s"), name);
     if (!run) return g_strdup_printf(_("Saved as %s"), name);
@@ -135,6 +136,8 @@ static void conclude(Recorder *recorder) {
     recorder->shown->notice = failure ? g_strdup(failure) : describe_success(recorder);
     recorder->shown->has_failed = failure != NULL;
     recorder->shown->state = RECORDING_IDLE;
+    void (*download)(const char *) = recorder->screen->options.download;
+    if (download && !failure) download(recorder->file->name);
     g_clear_pointer(&recorder->film, film_free);
     g_clear_pointer(&recorder->run, run_writer_free);
     g_clear_pointer(&recorder->file, output_file_free);

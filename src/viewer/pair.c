@@ -201,10 +201,14 @@ static Action click_bar(Pair *pair, InputKind press, double now) {
     return action;
 }
 
+static float bar_height(const Pair *pair) {
+    return pair_bar_height(&pair->screen->view);
+}
+
 /* In pixels. */
 static Position origin_of(const Pair *pair, size_t side) {
     return (Position){side ? floorf((float)pair->screen->canvas->width / 2) : 0,
-                      roundf(PAIR_BAR_HEIGHT * screen_scale(pair->screen))};
+                      roundf(bar_height(pair) * screen_scale(pair->screen))};
 }
 
 static Action point(Pair *pair, Input input, double now) {
@@ -212,7 +216,7 @@ static Action point(Pair *pair, Input input, double now) {
     float scale = screen_scale(pair->screen);
     view->pointer.position = (Position){input.position.x / scale, input.position.y / scale};
     view->pointer.is_present = true;
-    if (input.kind != INPUT_MOVE && view->pointer.position.y < PAIR_BAR_HEIGHT)
+    if (input.kind != INPUT_MOVE && view->pointer.position.y < bar_height(pair))
         return click_bar(pair, input.kind, now);
 
     size_t side = pair->is_dragging ? pair->pointed : input.position.x >= origin_of(pair, 1).x;
@@ -228,6 +232,7 @@ static Action handle(Perspective *perspective, Input input, double now) {
     Pair *pair = (Pair *)perspective;
     pair->is_stale = true;
     switch (input.kind) {
+    case INPUT_ACTION:
     case INPUT_KEY:
     case INPUT_TEXT:
     case INPUT_COMPOSITION: return give(pair, side_for_keys(pair), input, now);
@@ -273,6 +278,7 @@ static Picture *draw_bar(const Pair *pair) {
     View view = *view_of(pair, side_for_keys(pair));
     view.pointer.position = screen->view.pointer.position;
     view.pointer.is_present = screen->view.pointer.is_present;
+    view.hides_header = screen->view.hides_header;
     view.shows_keys = view.heap_form.is_open = false;
     PairBar bar;
     for (size_t side = 0; side < SIDES; side++) {
@@ -282,7 +288,7 @@ static Picture *draw_bar(const Pair *pair) {
     Scene scene = screen_scene(screen);
     scene_init(&scene, scene.picture, &subject, &view, scene.theme, scene.ruler);
     Rect bounds = screen_bounds(screen);
-    pair_bar_draw(&scene, cut_top(&bounds, PAIR_BAR_HEIGHT), &bar);
+    pair_bar_draw(&scene, cut_top(&bounds, bar_height(pair)), &bar);
     view.pointer.has_rested = view_of(pair, pair->pointed)->pointer.has_rested;
     Picture *picture = page_end(&scene);
     scene_clear(&scene);
@@ -301,8 +307,7 @@ static bool update(Perspective *perspective, double now) {
     }
     for (size_t side = 0; side < SIDES; side++) {
         Position origin = origin_of(pair, side);
-        canvas_copy(pair->screen->canvas, player_screen(pair->players[side])->canvas, (int)origin.x,
-                    (int)origin.y);
+        screen_put(pair->screen, player_screen(pair->players[side]), (int)origin.x, (int)origin.y);
     }
     screen_paint(pair->screen, pair->bar);
     pair->is_stale = false;
@@ -325,6 +330,7 @@ static Front front(const Perspective *perspective) {
     size_t side = side_for_keys(pair);
     Front front = front_of_side(pair, side);
     front.canvas = pair->screen->canvas;
+    front.picture = pair->bar;
     front.can_click =
         front_of(pair->screen, pair->bar).can_click || front_of_side(pair, pair->pointed).can_click;
     front.caret.x += origin_of(pair, side).x;

@@ -9,10 +9,11 @@ typedef struct Perspective Perspective;
 
 /* What a perspective has in front of the user now. All is borrowed until the perspective's next call. */
 typedef struct {
-    const Canvas *canvas; /* as large as the window */
-    View *view;           /* for the theme, the zoom, full screen, and whether the user is typing */
-    bool can_click;       /* where the pointer is */
-    Rect caret;           /* in pixels */
+    const Canvas *canvas;   /* as large as the window */
+    View *view;             /* for the theme, the zoom, full screen, and whether the user is typing */
+    bool can_click;         /* where the pointer is */
+    Rect caret;             /* in pixels */
+    const Picture *picture; /* that is painted at the canvas's corner; may be NULL */
 } Front;
 
 typedef struct {
@@ -44,7 +45,8 @@ static inline Front front_of(Screen *screen, const Picture *picture) {
     return (Front){screen->canvas,
                    &screen->view,
                    picture_action_at(picture, screen->view.pointer.position).kind != ACTION_NONE,
-                   {caret.x * scale, caret.y * scale, caret.width * scale, caret.height * scale}};
+                   {caret.x * scale, caret.y * scale, caret.width * scale, caret.height * scale},
+                   picture};
 }
 
 /* The theme, the zoom and full screen, which go with the user from one perspective to the next. */

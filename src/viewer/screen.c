@@ -15,11 +15,13 @@ static bool load_theme(const char *relative_path, Theme *theme, Error *error) {
 }
 
 PictureOptions picture_options_default(OpenFonts *open_fonts, const RecorderType *recorder) {
+    static const Display pixels = {canvas_new, canvas_free, paint, canvas_copy, .scale = 0};
     return (PictureOptions){.theme = "light",
                             .statics = "hotspot",
                             .width = 1600,
                             .height = 900,
                             .zoom = 1,
+                            .display = &pixels,
                             .open_fonts = open_fonts,
                             .recorder = recorder};
 }
@@ -28,9 +30,10 @@ Screen *screen_new(const PictureOptions *options, Error *error) {
     g_autoptr(Screen) screen = g_new0(Screen, 1);
     screen->options = *options;
     screen->help_time = INFINITY;
-    screen->canvas = canvas_new(options->width, options->height);
+    screen->canvas = options->display->new_canvas(options->width, options->height);
     view_init(&screen->view);
     screen->view.kind = options->view;
+    screen->view.hides_header = options->display->has_controls;
     screen->view.follows_specification = strcmp(options->statics, "specification") == 0;
     screen->view.questions.shows_census = options->live != NULL;
     screen->view.questions.census_kind =
@@ -50,18 +53,19 @@ Screen *screen_new(const PictureOptions *options, Error *error) {
 void screen_free(Screen *screen) {
     if (!screen) return;
     fonts_free(screen->fonts);
-    canvas_free(screen->canvas);
+    screen->options.display->free_canvas(screen->canvas);
     view_clear(&screen->view);
     g_free(screen);
 }
 
 void screen_resize(Screen *screen, int width, int height) {
-    canvas_free(screen->canvas);
-    screen->canvas = canvas_new(MAX(width, 1), MAX(height, 1));
+    screen->options.display->free_canvas(screen->canvas);
+    screen->canvas = screen->options.display->new_canvas(MAX(width, 1), MAX(height, 1));
 }
 
 /* A part of the window is as large in scale as the whole, as far as it has room. */
 float screen_scale(const Screen *screen) {
+    if (screen->options.display->scale > 0) return screen->options.display->scale;
     const Canvas *canvas = screen->canvas, *window = screen->whole ? screen->whole->canvas : canvas;
     return MIN(view_scale(&screen->view, window->width, window->height),
                view_scale(&(View){.zoom = INFINITY}, canvas->width, canvas->height));
@@ -114,8 +118,16 @@ Scene screen_scene(const Screen *screen) {
     return page_begin(&screen->view, screen_theme(screen), &screen->fonts->ruler, screen_bounds(screen));
 }
 
+static void paint_list(Screen *screen, const DrawList *list) {
+    screen->options.display->paint(screen->canvas, list, screen->fonts, screen_scale(screen));
+}
+
 void screen_paint(Screen *screen, const Picture *picture) {
-    paint(screen->canvas, picture->list, screen->fonts, screen_scale(screen));
+    paint_list(screen, picture->list);
+}
+
+void screen_put(Screen *screen, const Screen *part, int left, int top) {
+    screen->options.display->copy(screen->canvas, part->canvas, left, top);
 }
 
 /* ---- Time ---- */
@@ -145,13 +157,14 @@ void animation_clear(Animation *animation) {
 
 bool screen_animate(Screen *screen, Animation *animation, double now) {
     if (!animation->previous && !animation->needs_paint) return false;
-    if (now >= animation->start + animation->duration) animation_end_motion(animation);
+    if (now >= animation->start + animation->duration || screen->options.display->reduces_motion)
+        animation_end_motion(animation);
     g_autoptr(DrawList) moving = NULL;
     if (animation->previous)
         moving = picture_between(animation->previous, animation->picture,
                                  (float)((now - animation->start) / animation->duration),
                                  screen_theme(screen), &screen->fonts->ruler);
-    paint(screen->canvas, moving ? moving : animation->picture->list, screen->fonts, screen_scale(screen));
+    paint_list(screen, moving ? moving : animation->picture->list);
     animation->needs_paint = false;
     return true;
 }

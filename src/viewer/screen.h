@@ -13,6 +13,20 @@
 typedef struct LonePanel LonePanel;
 typedef struct RecorderType RecorderType;
 
+/* How a shell shows pictures. Unless it says otherwise they are arrays of pixels, and fit the window. */
+typedef struct {
+    Canvas *(*new_canvas)(int width, int height);
+    void (*free_canvas)(Canvas *canvas);
+    void (*paint)(Canvas *canvas, const DrawList *list, Fonts *fonts, float scale);
+    void (*copy)(Canvas *canvas, const Canvas *image, int left, int top);
+
+    /* The shell may change these at any time, and then resizes. */
+    float scale;       /* pixels to a layout unit; 0 for whatever fits, times the view's zoom */
+    bool has_controls; /* of its own, in place of the header */
+    bool is_compact;   /* it has room for one panel at a time */
+    bool reduces_motion;
+} Display;
+
 typedef struct {
     ViewKind view;
     const char *theme;      /* "light" or "dark" */
@@ -28,9 +42,11 @@ typedef struct {
     bool is_film; /* which has no speed to show unless one is given */
 
     /* What the shell hands in: */
+    const Display *display;
     OpenFonts *open_fonts;
     const RecorderType *recorder;
     void (*copy_text)(const char *text); /* to the clipboard; NULL if there is none */
+    void (*download)(const char *path);  /* hands a saved file to the user; NULL if it is theirs already */
 } PictureOptions;
 
 PictureOptions picture_options_default(OpenFonts *open_fonts, const RecorderType *recorder);
@@ -71,6 +87,9 @@ Picture *screen_picture(const Screen *screen, Session *session);
 Scene screen_scene(const Screen *screen);
 
 void screen_paint(Screen *screen, const Picture *picture);
+
+/* Puts what has been painted on another screen on this one, at that pixel. */
+void screen_put(Screen *screen, const Screen *part, int left, int top);
 
 /* ---- What every window does with time, which is in seconds ---- */
 

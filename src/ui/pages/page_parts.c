@@ -130,6 +130,13 @@ void banner_of_problem(Scene *scene, Rect window, const char *problem) {
 
 /* ---- Above two runs ---- */
 
+#define HEADER_HEIGHT 52.0F
+#define RUN_HEIGHT 34.0F
+
+float pair_bar_height(const View *view) {
+    return (view->hides_header ? 0 : HEADER_HEIGHT) + PANEL_GAP + RUN_HEIGHT;
+}
+
 /* All that comes before the value: -Xmx, -XX:NewRatio=, or a switch without its sign. */
 static char *flag_name(const char *flag) {
     if (!g_str_has_prefix(flag, "-XX:")) return g_strndup(flag, strlen("-Xmx"));
@@ -189,7 +196,7 @@ static void draw_run(Scene *scene, Rect area, const PairBar *bar, size_t side) {
 
 void pair_bar_draw(Scene *scene, Rect area, const PairBar *bar) {
     draw_box(scene->list, area, filled(scene->theme->background, 0));
-    header_panel(scene, cut_top(&area, 52));
+    if (!scene->view->hides_header) header_panel(scene, cut_top(&area, HEADER_HEIGHT));
     cut_top(&area, PANEL_GAP);
     float half = area.width / 2;
     for (size_t side = 0; side < 2; side++)

@@ -44,7 +44,7 @@ void banner_of_problem(Scene *scene, Rect window, const char *problem);
 
 /* The top of a window with two runs: one header for both, and each run's flags above its half. */
 
-#define PAIR_BAR_HEIGHT 96.0F
+float pair_bar_height(const View *view);
 
 typedef struct {
     const char *flags[2];

@@ -108,6 +108,14 @@ Rect share_bottom(Rect *rest, float height) {
     return share;
 }
 
+/* A shell may put a real control in the place of a zone that has a label. */
+static void on_labelled_click(Scene *scene, Rect rect, Action action, const char *label) {
+    GArray *zones = scene->picture->zones;
+    guint count = zones->len;
+    scene_on_click(scene, rect, action);
+    if (zones->len > count) g_array_index(zones, Zone, count).label = format(scene, "%s", label);
+}
+
 Panel panel_begin(Scene *scene, Rect area, const char *name, const char *title, const char *help) {
     const Theme *theme = scene->theme;
     bool is_low = area.height < 100;
@@ -119,8 +127,8 @@ Panel panel_begin(Scene *scene, Rect area, const char *name, const char *title, 
     Rect label = take_left(scene, &header, bold(14.5F), theme->text, title);
     scene_help(scene, label, title, help);
     if (name)
-        scene_on_click(scene, rect_around(rect_center(label), label.width + 12, 30.5F),
-                       (Action){.kind = ACTION_ENLARGE, .subject = landmark_key(name)});
+        on_labelled_click(scene, rect_around(rect_center(label), label.width + 12, 30.5F),
+                          (Action){.kind = ACTION_ENLARGE, .subject = landmark_key(name)}, title);
     cut_bottom(&area, is_low ? 6 : PANEL_PADDING);
     return (Panel){header, rect_inset(area, PANEL_PADDING, 0)};
 }
@@ -162,7 +170,7 @@ void button(Scene *scene, Rect rect, const char *label, ButtonLook look, Action 
     put_fitted(scene, inside, ALIGN_CENTER, medium(rect.height < 26 ? 12.5F : 14), 11, looks[look].text,
                label);
     draw_end(scene->list);
-    if (look != BUTTON_DISABLED) scene_on_click(scene, rect, action);
+    if (look != BUTTON_DISABLED) on_labelled_click(scene, rect, action, label);
     if (action_reversed(action.kind))
         scene_on_second_click(scene, rect, (Action){.kind = action_reversed(action.kind)});
     button_help(scene, rect, action.kind);
