@@ -14,7 +14,7 @@ typedef struct {
 /* The text is not even looked up unless somebody will read it. */
 #define FAIL(evaluation, ...) ((evaluation)->error && error_set((evaluation)->error, __VA_ARGS__))
 
-static bool evaluate(const Evaluation *evaluation, const Expr *expr, Datum *value);
+static bool evaluate(const Evaluation *evaluation, const Expr *expr, TypedValue *value);
 
 /* ---- Numbers (JLS 5) ---- */
 
@@ -22,25 +22,25 @@ static bool is_real(char type) {
     return type == 'F' || type == 'D';
 }
 
-static Datum boolean(bool truth) {
-    return (Datum){'Z', .integer = truth};
+static TypedValue boolean(bool truth) {
+    return (TypedValue){'Z', .integer = truth};
 }
 
-static Datum convert(Datum number, char type) {
+static TypedValue convert(TypedValue number, char type) {
     if (is_real(type)) {
-        if (!is_real(number.type) && type == 'F') return (Datum){type, .real = (float)number.integer};
+        if (!is_real(number.type) && type == 'F') return (TypedValue){type, .real = (float)number.integer};
         double real = is_real(number.type) ? number.real : (double)number.integer;
-        return (Datum){type, .real = type == 'F' ? (float)real : real};
+        return (TypedValue){type, .real = type == 'F' ? (float)real : real};
     }
     int64_t whole = !is_real(number.type) ? number.integer
                     : type == 'J'         ? java_d2l(number.real)
                                           : java_d2i(number.real);
     switch (type) {
-    case 'J': return (Datum){type, .integer = whole};
-    case 'C': return (Datum){type, .integer = (uint16_t)whole};
-    case 'S': return (Datum){type, .integer = (int16_t)whole};
-    case 'B': return (Datum){type, .integer = (int8_t)whole};
-    default: return (Datum){type, .integer = (int32_t)whole};
+    case 'J': return (TypedValue){type, .integer = whole};
+    case 'C': return (TypedValue){type, .integer = (uint16_t)whole};
+    case 'S': return (TypedValue){type, .integer = (int16_t)whole};
+    case 'B': return (TypedValue){type, .integer = (int8_t)whole};
+    default: return (TypedValue){type, .integer = (int32_t)whole};
     }
 }
 
@@ -50,15 +50,15 @@ static char promoted(char left, char right) {
     return 'I';
 }
 
-Datum datum_of_bits(char letter, uint64_t bits) {
+TypedValue typed_value_of(char letter, uint64_t bits) {
     union {
         uint64_t bits;
         float single;
         double real;
     } number = {bits};
-    if (descriptor_is_reference(letter)) return (Datum){'L', .object = (uint32_t)bits};
-    if (is_real(letter)) return (Datum){letter, .real = letter == 'F' ? number.single : number.real};
-    return convert((Datum){'J', .integer = (int64_t)bits}, letter);
+    if (descriptor_is_reference(letter)) return (TypedValue){'L', .object = (uint32_t)bits};
+    if (is_real(letter)) return (TypedValue){letter, .real = letter == 'F' ? number.single : number.real};
+    return convert((TypedValue){'J', .integer = (int64_t)bits}, letter);
 }
 
 /* ---- Objects ---- */
@@ -81,32 +81,32 @@ static bool is_subtype(const Evaluation *evaluation, const void *class, const ch
 }
 
 /* NULL for null, and for what is no reference. */
-static const void *class_of(const Evaluation *evaluation, Datum value) {
+static const void *class_of(const Evaluation *evaluation, TypedValue value) {
     return value.type == 'L' && value.object ? evaluation->ask->class_of(evaluation->inspector, value.object)
                                              : NULL;
 }
 
-static bool is_a(const Evaluation *evaluation, Datum value, const char *name) {
+static bool is_a(const Evaluation *evaluation, TypedValue value, const char *name) {
     const void *class = class_of(evaluation, value);
     return class && is_subtype(evaluation, class, name);
 }
 
-static bool read_field(const Evaluation *evaluation, Datum object, const char *name, Datum *value) {
+static bool read_field(const Evaluation *evaluation, TypedValue object, const char *name, TypedValue *value) {
     const void *class = class_of(evaluation, object);
     return class && evaluation->ask->read_field(evaluation->inspector, class, object.object, name, value);
 }
 
 /* One of the library's, which has no type if it is not there. */
-static Datum field_of(const Evaluation *evaluation, Datum object, const char *name) {
-    Datum value;
-    return read_field(evaluation, object, name, &value) ? value : (Datum){0};
+static TypedValue field_of(const Evaluation *evaluation, TypedValue object, const char *name) {
+    TypedValue value;
+    return read_field(evaluation, object, name, &value) ? value : (TypedValue){0};
 }
 
-static int32_t length_of(const Evaluation *evaluation, Datum array) {
+static int32_t length_of(const Evaluation *evaluation, TypedValue array) {
     return class_of(evaluation, array) ? evaluation->ask->length_of(evaluation->inspector, array.object) : -1;
 }
 
-static Datum unboxed(const Evaluation *evaluation, Datum value) {
+static TypedValue unboxed(const Evaluation *evaluation, TypedValue value) {
     static const char *const boxes[] = {"java.lang.Integer", "java.lang.Long",      "java.lang.Double",
                                         "java.lang.Boolean", "java.lang.Character", "java.lang.Float",
                                         "java.lang.Short",   "java.lang.Byte"};
@@ -117,7 +117,7 @@ static Datum unboxed(const Evaluation *evaluation, Datum value) {
     return value;
 }
 
-static bool check_known(const Evaluation *evaluation, const Expr *expr, Datum value) {
+static bool check_known(const Evaluation *evaluation, const Expr *expr, TypedValue value) {
     if (value.type != 'L' || class_of(evaluation, value)) return true;
     return value.object ? FAIL(evaluation, _("%s is among the objects that are summarised."), expr->text)
                         : FAIL(evaluation, _("%s is null."), expr->text);
@@ -125,31 +125,31 @@ static bool check_known(const Evaluation *evaluation, const Expr *expr, Datum va
 
 /* ---- Operands ---- */
 
-static bool as_number(const Evaluation *evaluation, const Expr *expr, Datum *value) {
+static bool as_number(const Evaluation *evaluation, const Expr *expr, TypedValue *value) {
     if (!check_known(evaluation, expr, *value)) return false;
     *value = unboxed(evaluation, *value);
     return (value->type && strchr("IJDCFSB", value->type)) ||
            FAIL(evaluation, _("%s is not a number."), expr->text);
 }
 
-static bool as_integer(const Evaluation *evaluation, const Expr *expr, Datum *value) {
+static bool as_integer(const Evaluation *evaluation, const Expr *expr, TypedValue *value) {
     return as_number(evaluation, expr, value) &&
            (!is_real(value->type) || FAIL(evaluation, _("%s is not a whole number."), expr->text));
 }
 
-static bool as_boolean(const Evaluation *evaluation, const Expr *expr, Datum *value) {
+static bool as_boolean(const Evaluation *evaluation, const Expr *expr, TypedValue *value) {
     if (!check_known(evaluation, expr, *value)) return false;
     *value = unboxed(evaluation, *value);
     return value->type == 'Z' ||
            FAIL(evaluation, _("%s is neither true nor false. Compare it with something."), expr->text);
 }
 
-static bool evaluate_boolean(const Evaluation *evaluation, const Expr *expr, Datum *value) {
+static bool evaluate_boolean(const Evaluation *evaluation, const Expr *expr, TypedValue *value) {
     return evaluate(evaluation, expr, value) && as_boolean(evaluation, expr, value);
 }
 
 static bool evaluate_index(const Evaluation *evaluation, const Expr *expr, int32_t length, int32_t *index) {
-    Datum value;
+    TypedValue value;
     if (!evaluate(evaluation, expr->right, &value) || !as_integer(evaluation, expr->right, &value))
         return false;
     *index = (int32_t)CLAMP(value.integer, INT32_MIN, INT32_MAX);
@@ -170,23 +170,24 @@ const LocalVariable *code_variable_named(const Code *code, uint32_t pc, const ch
     return NULL;
 }
 
-static bool read_local(const Evaluation *evaluation, const char *name, Datum *value) {
+static bool read_local(const Evaluation *evaluation, const char *name, TypedValue *value) {
     const Inspector *inspector = evaluation->inspector;
     const LocalVariable *variable = code_variable_named(inspector->code, inspector->pc, name);
     if (!variable && !(inspector->has_this && g_str_equal(name, "this"))) return false;
-    *value = datum_of_bits(variable ? *variable->descriptor : 'L',
-                           evaluation->ask->read_local(inspector, variable ? variable->slot : 0));
+    *value = typed_value_of(variable ? *variable->descriptor : 'L',
+                            evaluation->ask->read_local(inspector, variable ? variable->slot : 0));
     return true;
 }
 
 /* javac keeps what an inner class captures in the fields val$x, and its outer instance in this$0 or the like.
  */
-static bool read_from_outer(const Evaluation *evaluation, Datum object, const char *name, Datum *value) {
+static bool read_from_outer(const Evaluation *evaluation, TypedValue object, const char *name,
+                            TypedValue *value) {
     g_autofree char *captured = g_strconcat("val$", name, NULL);
     for (int level = 0; level < MOST_NESTING && class_of(evaluation, object); level++) {
         if (read_field(evaluation, object, name, value) || read_field(evaluation, object, captured, value))
             return true;
-        Datum outer = {0};
+        TypedValue outer = {0};
         for (char link[] = "this$0"; !outer.type && link[5] <= '9'; link[5]++)
             outer = field_of(evaluation, object, link);
         object = outer;
@@ -201,7 +202,7 @@ static const void *find_class(const Evaluation *evaluation, const char *start, s
     return evaluation->ask->find_class(evaluation->inspector, name);
 }
 
-static bool read_outer_static(const Evaluation *evaluation, const char *name, Datum *value) {
+static bool read_outer_static(const Evaluation *evaluation, const char *name, TypedValue *value) {
     const char *own = evaluation->inspector->file->name;
     for (size_t length = strlen(own); length-- > 0;) {
         const void *outer = own[length] == '$' ? find_class(evaluation, own, length, "") : NULL;
@@ -224,9 +225,9 @@ static const void *class_named(const Evaluation *evaluation, const char *name) {
     return class ? class : find_class(evaluation, "java/lang/", strlen("java/lang/"), name);
 }
 
-static bool read_name(const Evaluation *evaluation, const char *name, Datum *value) {
+static bool read_name(const Evaluation *evaluation, const char *name, TypedValue *value) {
     const Inspector *inspector = evaluation->inspector;
-    Datum self = {'L', .object = 0};
+    TypedValue self = {'L', .object = 0};
     if (read_local(evaluation, name, value)) return true;
     bool has_this = read_local(evaluation, "this", &self) && class_of(evaluation, self);
     bool is_own = has_this && is_subtype(evaluation, class_of(evaluation, self),
@@ -246,19 +247,19 @@ static bool refuse_name(const Evaluation *evaluation, const char *name) {
 }
 
 /* What stands before a dot. */
-static bool evaluate_qualifier(const Evaluation *evaluation, const Expr *expr, Datum *value) {
+static bool evaluate_qualifier(const Evaluation *evaluation, const Expr *expr, TypedValue *value) {
     if (expr->kind != EXPR_NAME)
         return evaluate(evaluation, expr, value) && check_known(evaluation, expr, *value);
     if (read_name(evaluation, expr->name, value)) return check_known(evaluation, expr, *value);
-    *value = (Datum){TYPE_OF_CLASS, .class = class_named(evaluation, expr->name)};
+    *value = (TypedValue){TYPE_OF_CLASS, .class = class_named(evaluation, expr->name)};
     return value->class || refuse_name(evaluation, expr->name);
 }
 
-static bool evaluate_field(const Evaluation *evaluation, const Expr *expr, Datum *value) {
-    Datum holder;
+static bool evaluate_field(const Evaluation *evaluation, const Expr *expr, TypedValue *value) {
+    TypedValue holder;
     if (!evaluate_qualifier(evaluation, expr->left, &holder)) return false;
     bool is_length = g_str_equal(expr->name, "length");
-    *value = (Datum){'I', .integer = is_length ? length_of(evaluation, holder) : -1};
+    *value = (TypedValue){'I', .integer = is_length ? length_of(evaluation, holder) : -1};
     if (value->integer >= 0 ||
         (holder.type == TYPE_OF_CLASS
              ? evaluation->ask->read_field(evaluation->inspector, holder.class, 0, expr->name, value)
@@ -269,16 +270,16 @@ static bool evaluate_field(const Evaluation *evaluation, const Expr *expr, Datum
     return FAIL(evaluation, _("%s has no field %s."), expr->left->text, expr->name);
 }
 
-static bool read_element(const Evaluation *evaluation, const Expr *expr, Datum array, int32_t length,
-                         Datum *value) {
+static bool read_element(const Evaluation *evaluation, const Expr *expr, TypedValue array, int32_t length,
+                         TypedValue *value) {
     int32_t index;
     return evaluate_index(evaluation, expr, length, &index) &&
            (evaluation->ask->read_element(evaluation->inspector, array.object, index, value) ||
             FAIL(evaluation, _("%s is among the objects that are summarised."), expr->text));
 }
 
-static bool evaluate_element(const Evaluation *evaluation, const Expr *expr, Datum *value) {
-    Datum array;
+static bool evaluate_element(const Evaluation *evaluation, const Expr *expr, TypedValue *value) {
+    TypedValue array;
     if (!evaluate(evaluation, expr->left, &array) || !check_known(evaluation, expr->left, array))
         return false;
     int32_t length = length_of(evaluation, array);
@@ -302,23 +303,23 @@ static void text_clear(Text *text) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Text, text_clear)
 
-static Text text_of(const Evaluation *evaluation, Datum value) {
+static Text text_of(const Evaluation *evaluation, TypedValue value) {
     if (value.type == TYPE_OF_TEXT) {
         glong length = -1;
         gunichar2 *units = g_utf8_to_utf16(value.text, -1, NULL, &length, NULL);
         return (Text){units, .length = (int32_t)length};
     }
-    Datum coder = field_of(evaluation, value, "coder"), array = field_of(evaluation, value, "value");
+    TypedValue coder = field_of(evaluation, value, "coder"), array = field_of(evaluation, value, "value");
     int32_t size = length_of(evaluation, array);
     if (coder.type != 'B' || size < 0) return (Text){.length = -1};
-    Datum count = field_of(evaluation, value, "count");
+    TypedValue count = field_of(evaluation, value, "count");
     int32_t room = coder.integer ? size / 2 : size;
     return (Text){NULL, array.object, coder.integer, count.type ? (int32_t)MIN(count.integer, room) : room};
 }
 
 static uint16_t unit_at(const Evaluation *evaluation, const Text *text, int32_t index) {
     if (text->literal) return text->literal[index];
-    Datum low = {0}, high = {0};
+    TypedValue low = {0}, high = {0};
     evaluation->ask->read_element(evaluation->inspector, text->array, index << text->is_utf16, &low);
     if (text->is_utf16)
         evaluation->ask->read_element(evaluation->inspector, text->array, 2 * index + 1, &high);
@@ -345,12 +346,13 @@ static bool refuse_call(const Evaluation *evaluation, const Expr *call) {
         call->text);
 }
 
-static bool is_string(const Evaluation *evaluation, Datum value) {
+static bool is_string(const Evaluation *evaluation, TypedValue value) {
     return value.type == TYPE_OF_TEXT || is_a(evaluation, value, "java.lang.String");
 }
 
-static bool compare_text(const Evaluation *evaluation, const Expr *call, const Text *text, Datum *value) {
-    Datum other;
+static bool compare_text(const Evaluation *evaluation, const Expr *call, const Text *text,
+                         TypedValue *value) {
+    TypedValue other;
     if (!evaluate(evaluation, call->right, &other)) return false;
     g_auto(Text) part = text_of(evaluation, other);
     int32_t spare = text->length - part.length;
@@ -372,11 +374,11 @@ static bool compare_text(const Evaluation *evaluation, const Expr *call, const T
 }
 
 /* Of the JDK's common collections, or else -1. */
-static int32_t size_of(const Evaluation *evaluation, Datum collection, int levels_left) {
+static int32_t size_of(const Evaluation *evaluation, TypedValue collection, int levels_left) {
     if (!is_a(evaluation, collection, "java.util.Collection") &&
         !is_a(evaluation, collection, "java.util.Map"))
         return -1;
-    Datum found = {0};
+    TypedValue found = {0};
     if (read_field(evaluation, collection, "size", &found) ||
         read_field(evaluation, collection, "elementCount", &found))
         return found.type == 'I' ? (int32_t)found.integer : -1;
@@ -389,8 +391,8 @@ static int32_t size_of(const Evaluation *evaluation, Datum collection, int level
                      (count < 0 ? length_of(evaluation, field_of(evaluation, collection, "elements")) : 0));
 }
 
-static bool evaluate_call(const Evaluation *evaluation, const Expr *call, Datum *value) {
-    Datum receiver;
+static bool evaluate_call(const Evaluation *evaluation, const Expr *call, TypedValue *value) {
+    TypedValue receiver;
     if (!call->left) return refuse_call(evaluation, call);
     if (!evaluate_qualifier(evaluation, call->left, &receiver)) return false;
     g_auto(Text) text = text_of(evaluation, receiver);
@@ -398,16 +400,16 @@ static bool evaluate_call(const Evaluation *evaluation, const Expr *call, Datum 
     int32_t size = is_text ? text.length : size_of(evaluation, receiver, 1), index;
     if (size < 0) return refuse_call(evaluation, call);
     if (is_call_of(call, is_text ? "length" : "size", false)) {
-        *value = (Datum){'I', .integer = size};
+        *value = (TypedValue){'I', .integer = size};
     } else if (is_call_of(call, "isEmpty", false)) {
         *value = boolean(size == 0);
     } else if (is_text && is_call_of(call, "charAt", true)) {
         if (!evaluate_index(evaluation, call, size, &index)) return false;
-        *value = (Datum){'C', .integer = unit_at(evaluation, &text, index)};
+        *value = (TypedValue){'C', .integer = unit_at(evaluation, &text, index)};
     } else if (call->right && is_string(evaluation, receiver)) {
         return compare_text(evaluation, call, &text, value);
     } else {
-        Datum array = field_of(evaluation, receiver, "elementData");
+        TypedValue array = field_of(evaluation, receiver, "elementData");
         return is_call_of(call, "get", true) && length_of(evaluation, array) >= size
                    ? read_element(evaluation, call, array, size, value)
                    : refuse_call(evaluation, call);
@@ -418,7 +420,7 @@ static bool evaluate_call(const Evaluation *evaluation, const Expr *call, Datum 
 /* ---- Operators (JLS 15.15-15.25) ---- */
 
 /* `order` is negative, zero or positive, or NaN. */
-static Datum compare(ExprKind kind, double order) {
+static TypedValue compare(ExprKind kind, double order) {
     switch (kind) {
     case EXPR_EQUAL: return boolean(order == 0);
     case EXPR_NOT_EQUAL: return boolean(order != 0);
@@ -429,13 +431,13 @@ static Datum compare(ExprKind kind, double order) {
     }
 }
 
-static Datum compute_real(ExprKind kind, double a, double b) {
+static TypedValue compute_real(ExprKind kind, double a, double b) {
     switch (kind) {
-    case EXPR_ADD: return (Datum){'D', .real = a + b};
-    case EXPR_SUBTRACT: return (Datum){'D', .real = a - b};
-    case EXPR_MULTIPLY: return (Datum){'D', .real = a * b};
-    case EXPR_DIVIDE: return (Datum){'D', .real = a / b};
-    case EXPR_REMAINDER: return (Datum){'D', .real = fmod(a, b)};
+    case EXPR_ADD: return (TypedValue){'D', .real = a + b};
+    case EXPR_SUBTRACT: return (TypedValue){'D', .real = a - b};
+    case EXPR_MULTIPLY: return (TypedValue){'D', .real = a * b};
+    case EXPR_DIVIDE: return (TypedValue){'D', .real = a / b};
+    case EXPR_REMAINDER: return (TypedValue){'D', .real = fmod(a, b)};
     default: return compare(kind, a == b ? 0 : a - b);
     }
 }
@@ -457,9 +459,10 @@ static uint64_t compute_bits(ExprKind kind, char type, int64_t a, int64_t b) {
     }
 }
 
-static bool compute(const Evaluation *evaluation, const Expr *expr, Datum a, Datum b, Datum *value) {
+static bool compute(const Evaluation *evaluation, const Expr *expr, TypedValue a, TypedValue b,
+                    TypedValue *value) {
     ExprKind kind = expr->kind;
-    bool (*as_operand)(const Evaluation *, const Expr *, Datum *) =
+    bool (*as_operand)(const Evaluation *, const Expr *, TypedValue *) =
         kind >= EXPR_OR && kind <= EXPR_SHIFT_UNSIGNED ? as_integer : as_number;
     if (!as_operand(evaluation, expr->left, &a) || !as_operand(evaluation, expr->right, &b)) return false;
     bool is_shift = kind >= EXPR_SHIFT_LEFT && kind <= EXPR_SHIFT_UNSIGNED;
@@ -472,13 +475,13 @@ static bool compute(const Evaluation *evaluation, const Expr *expr, Datum a, Dat
     } else if (b.integer == 0 && (kind == EXPR_DIVIDE || kind == EXPR_REMAINDER)) {
         return FAIL(evaluation, _("%s divides by zero."), expr->text);
     } else {
-        *value = datum_of_bits(type, compute_bits(kind, type, a.integer, b.integer));
+        *value = typed_value_of(type, compute_bits(kind, type, a.integer, b.integer));
     }
     return true;
 }
 
-static bool evaluate_binary(const Evaluation *evaluation, const Expr *expr, Datum *value) {
-    Datum a, b;
+static bool evaluate_binary(const Evaluation *evaluation, const Expr *expr, TypedValue *value) {
+    TypedValue a, b;
     if (!evaluate(evaluation, expr->left, &a) || !evaluate(evaluation, expr->right, &b)) return false;
     bool is_equality = expr->kind == EXPR_EQUAL || expr->kind == EXPR_NOT_EQUAL;
     bool is_logical = expr->kind >= EXPR_OR && expr->kind <= EXPR_AND;
@@ -498,7 +501,7 @@ static bool evaluate_binary(const Evaluation *evaluation, const Expr *expr, Datu
     return true;
 }
 
-static bool evaluate_unary(const Evaluation *evaluation, const Expr *expr, Datum *value) {
+static bool evaluate_unary(const Evaluation *evaluation, const Expr *expr, TypedValue *value) {
     if (!evaluate(evaluation, expr->left, value) ||
         !(expr->kind == EXPR_COMPLEMENT ? as_integer : as_number)(evaluation, expr->left, value))
         return false;
@@ -507,12 +510,12 @@ static bool evaluate_unary(const Evaluation *evaluation, const Expr *expr, Datum
     else if (is_real(value->type))
         value->real = -value->real;
     else
-        *value = datum_of_bits(promoted(value->type, 'I'),
-                               ~(uint64_t)value->integer + (expr->kind == EXPR_NEGATE));
+        *value = typed_value_of(promoted(value->type, 'I'),
+                                ~(uint64_t)value->integer + (expr->kind == EXPR_NEGATE));
     return true;
 }
 
-static bool evaluate(const Evaluation *evaluation, const Expr *expr, Datum *value) {
+static bool evaluate(const Evaluation *evaluation, const Expr *expr, TypedValue *value) {
     switch (expr->kind) {
     case EXPR_LITERAL: *value = expr->literal; return true;
     case EXPR_NAME: return read_name(evaluation, expr->name, value) || refuse_name(evaluation, expr->name);
@@ -542,7 +545,7 @@ static bool evaluate(const Evaluation *evaluation, const Expr *expr, Datum *valu
     }
 }
 
-bool expression_evaluate(const Expr *expr, const Inspector *inspector, Datum *value, Error *error) {
+bool expression_evaluate(const Expr *expr, const Inspector *inspector, TypedValue *value, Error *error) {
     Evaluation evaluation = {inspector, inspector->type, error};
     return evaluate(&evaluation, expr, value) &&
            (value->type != TYPE_OF_TEXT ||
@@ -550,7 +553,7 @@ bool expression_evaluate(const Expr *expr, const Inspector *inspector, Datum *va
 }
 
 bool expression_test(const Expr *expr, const Inspector *inspector, bool *is_true, Error *error) {
-    Datum value;
+    TypedValue value;
     if (!evaluate_boolean(&(Evaluation){inspector, inspector->type, error}, expr, &value)) return false;
     *is_true = value.integer;
     return true;

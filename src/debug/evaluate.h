@@ -13,10 +13,10 @@ typedef struct {
     uint64_t (*read_local)(const Inspector *inspector, uint32_t slot);
     /* Declared or inherited, static or not. Without an object, only a static one is found. */
     bool (*read_field)(const Inspector *inspector, const void *class, uint32_t object, const char *name,
-                       Datum *value);
+                       TypedValue *value);
     int32_t (*length_of)(const Inspector *inspector, uint32_t object); /* -1 if it is no array */
     /* These two fail for what a summary of the heap leaves out. */
-    bool (*read_element)(const Inspector *inspector, uint32_t array, int32_t index, Datum *value);
+    bool (*read_element)(const Inspector *inspector, uint32_t array, int32_t index, TypedValue *value);
     const void *(*class_of)(const Inspector *inspector, uint32_t object);
     const void *(*find_class)(const Inspector *inspector, const char *internal_name); /* if it is loaded */
     const char *(*name_of)(const void *class);                   /* with dots or with slashes */
@@ -33,10 +33,11 @@ struct Inspector {
 };
 
 /* From the bits of a slot or a field, whose descriptor begins with this letter. */
-Datum datum_of_bits(char letter, uint64_t bits);
+TypedValue typed_value_of(char letter, uint64_t bits);
 
 /* The value is a primitive or a reference. `error` may be NULL, which makes failing cheap. */
-MUST_CHECK bool expression_evaluate(const Expr *expr, const Inspector *inspector, Datum *value, Error *error);
+MUST_CHECK bool expression_evaluate(const Expr *expr, const Inspector *inspector, TypedValue *value,
+                                    Error *error);
 
 /* The same for one that has to be true or false. */
 MUST_CHECK bool expression_test(const Expr *expr, const Inspector *inspector, bool *is_true, Error *error);

@@ -77,7 +77,7 @@ static const Expr *finish(Parser *parser, const char *start, Expr expr) {
 
 /* ---- Literals (JLS 3.10) ---- */
 
-static bool read_integer(char *digits, bool is_negated, Datum *number) {
+static bool read_integer(char *digits, bool is_negated, TypedValue *number) {
     char *last = digits + strlen(digits) - 1;
     bool is_long = *last == 'l';
     if (is_long) *last = 0;
@@ -85,18 +85,18 @@ static bool read_integer(char *digits, bool is_negated, Datum *number) {
     uint64_t all = is_long ? UINT64_MAX : UINT32_MAX, bits = 0;
     bool fits = g_ascii_string_to_unsigned(digits + (base == 16 || base == 2 ? 2 : 0), base, 0,
                                            base == 10 ? all / 2 + is_negated : all, &bits, NULL);
-    *number = (Datum){is_long ? 'J' : 'I', .integer = is_long ? (int64_t)bits : (int32_t)bits};
+    *number = (TypedValue){is_long ? 'J' : 'I', .integer = is_long ? (int64_t)bits : (int32_t)bits};
     return fits;
 }
 
-static bool read_real(const char *digits, Datum *number) {
+static bool read_real(const char *digits, TypedValue *number) {
     char *end;
     double real = g_ascii_strtod(digits, &end);
-    *number = *end == 'f' ? (Datum){'F', .real = (float)real} : (Datum){'D', .real = real};
+    *number = *end == 'f' ? (TypedValue){'F', .real = (float)real} : (TypedValue){'D', .real = real};
     return !end[*end == 'f' || *end == 'd'];
 }
 
-static bool parse_number(Parser *parser, bool is_negated, Datum *number) {
+static bool parse_number(Parser *parser, bool is_negated, TypedValue *number) {
     g_autoptr(GString) digits = g_string_new(NULL);
     const char *end = parser->at;
     bool is_hex = g_ascii_strncasecmp(end, "0x", 2) == 0;
@@ -134,7 +134,7 @@ static const char *read_character(const char *at, GString *text) {
     return end - digits >= (is_unicode ? 4 : 1) ? end : NULL;
 }
 
-static bool parse_quoted(Parser *parser, Datum *literal) {
+static bool parse_quoted(Parser *parser, TypedValue *literal) {
     g_autoptr(GString) text = g_string_new(NULL);
     const char *at = parser->at + 1;
     size_t count = 0;
@@ -144,8 +144,8 @@ static bool parse_quoted(Parser *parser, Datum *literal) {
     gunichar first = g_utf8_get_char(text->str);
     if (*at == '\'' && (count != 1 || first > UINT16_MAX))
         return error_set(parser->error, _("Single quotes hold one char. Put a String in double quotes."));
-    *literal = *at == '"' ? (Datum){TYPE_OF_TEXT, .text = arena_strdup(parser->arena, text->str)}
-                          : (Datum){'C', .integer = first};
+    *literal = *at == '"' ? (TypedValue){TYPE_OF_TEXT, .text = arena_strdup(parser->arena, text->str)}
+                          : (TypedValue){'C', .integer = first};
     pass(parser, (size_t)(at + 1 - parser->at));
     return true;
 }
@@ -175,9 +175,9 @@ static const Expr *parse_primary(Parser *parser, bool is_negated) {
     } else if (*start == '"' || *start == '\'') {
         if (!parse_quoted(parser, &expr.literal)) return NULL;
     } else if (take(parser, "true") || take(parser, "false")) {
-        expr.literal = (Datum){'Z', .integer = *start == 't'};
+        expr.literal = (TypedValue){'Z', .integer = *start == 't'};
     } else if (take(parser, "null")) {
-        expr.literal = (Datum){'L', .object = 0};
+        expr.literal = (TypedValue){'L', .object = 0};
     } else if (is_next(parser, "new")) {
         error_set(parser->error, _("new would make an object, and this may only read."));
         return NULL;

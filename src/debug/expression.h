@@ -15,7 +15,7 @@ typedef struct {
         const char *text;  /* TYPE_OF_TEXT */
         const void *class; /* TYPE_OF_CLASS */
     };
-} Datum;
+} TypedValue;
 
 enum { TYPE_OF_TEXT = '"', TYPE_OF_CLASS = 'T' }; /* a string literal, and a class's name before a dot */
 
@@ -57,7 +57,7 @@ struct Expr {
     ExprKind kind;
     const char *text; /* as it was written */
     const char *name;
-    Datum literal;
+    TypedValue literal;
     const Expr *left, *right, *otherwise;
 };
 

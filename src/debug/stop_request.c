@@ -165,12 +165,27 @@ const HitPlan *hit_counter_plan(HitCounter *counter, const FrameCode *method) {
 
 /* ---- Requests ---- */
 
+ThrowCounter *throw_counter_new(ThrowKind least, uint64_t wanted) {
+    ThrowCounter counter = {least, 0, wanted};
+    return g_atomic_rc_box_dup(sizeof counter, &counter);
+}
+
 static void clear_watchpoint(void *item) {
     g_free(((Watchpoint *)item)->field);
 }
 
+static void clear_code_stop(void *item) {
+    CodeStop *stop = item;
+    hit_counter_unref(stop->places);
+    break_filter_unref(stop->filter);
+}
+
 StopRequest *stop_request_new(void) {
     StopRequest *request = g_atomic_rc_box_new0(StopRequest);
+    request->last_step = request->latest_stop = NO_STEP;
+    request->breakpoints = g_array_new(false, false, sizeof(CodeStop));
+    g_array_set_clear_func(request->breakpoints, clear_code_stop);
+    request->throw_counters = g_ptr_array_new_with_free_func(g_atomic_rc_box_release);
     request->counters = g_ptr_array_new_with_free_func(hit_counter_unref);
     request->watchpoints = g_array_new(false, false, sizeof(Watchpoint));
     g_array_set_clear_func(request->watchpoints, clear_watchpoint);
@@ -183,6 +198,8 @@ StopRequest *stop_request_ref(StopRequest *request) {
 
 static void clear_request(void *box) {
     StopRequest *request = box;
+    g_array_unref(request->breakpoints);
+    g_ptr_array_unref(request->throw_counters);
     g_ptr_array_unref(request->counters);
     g_array_unref(request->watchpoints);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "compiler/provenance.h"
+#include "debug/break_filter.h"
 #include "events/events.h"
 
 /* ---- Counting hits ---- */
@@ -137,12 +138,47 @@ typedef struct {
     uint32_t depth; /* from 0 */
 } FrameWatch;
 
+#define NO_STEP UINT64_MAX
+
+/* A breakpoint on a line or an instruction. */
+typedef struct {
+    HitCounter *places;  /* only for its plans */
+    BreakFilter *filter; /* or NULL */
+    bool counts;         /* it stops at the filter's wanted hit only, and not at each */
+    uint64_t hits;       /* so far, if it counts */
+    uint64_t due_step;   /* of the wanted hit, once a survey has found that; or NO_STEP */
+    bool is_hit;         /* by the instruction that was asked about last */
+} CodeStop;
+
+/* It stops before the wanted one of the exceptions that are at least that grave. It is shared as a HitCounter
+ * is, with g_atomic_rc_box. */
+typedef struct {
+    ThrowKind least;
+    uint64_t count, wanted;
+} ThrowCounter;
+
+ThrowCounter *throw_counter_new(ThrowKind least, uint64_t wanted);
+
+/* Whether the step brings the wanted exception. If it does not, and `counts` is set, it is counted. */
+static inline bool throw_counter_stops(ThrowCounter *counter, const Event *step, bool counts) {
+    if (step->type != EVENT_UNWIND || step->unwind.kind < counter->least) return false;
+    if (counter->count + 1 >= counter->wanted) return true;
+    counter->count += counts;
+    return false;
+}
+
 typedef struct StopRequest {
+    GArray *breakpoints; /* of CodeStop */
+    GPtrArray *throw_counters;
     GPtrArray *counters; /* of HitCounter: before the wanted hit of any */
     GArray *watchpoints; /* before an instruction that writes one, or at the step after any other write */
     FrameWatch frame;    /* at its next step, or at its last one */
+    uint64_t last_step;  /* at which it stops in any case; or NO_STEP */
+    bool is_survey;      /* it has only breakpoints, and in place of stopping at one notes the step */
 
     /* The VM's answers. */
+    uint64_t latest_stop; /* that a survey has noted; or NO_STEP */
+    bool is_noted;        /* and its instruction has yet to run */
     bool has_seen_write;
     bool needs_no_lead_in; /* the step before the stop has done nothing that a keyframe leaves out */
 } StopRequest;
@@ -152,3 +188,7 @@ StopRequest *stop_request_ref(StopRequest *request);
 void stop_request_unref(StopRequest *request);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StopRequest, stop_request_unref)
+
+static inline CodeStop *stop_request_breakpoint(const StopRequest *request, guint index) {
+    return &g_array_index(request->breakpoints, CodeStop, index);
+}

@@ -31,7 +31,7 @@
 #define FIELDS_OF_CALL(F) STEP_FIELDS(F)
 #define FIELDS_OF_CLASS_STAGE(F) \
     STEP_FIELDS(F) F(stage, STAGE_INITIALIZE) F(class_id, ANY_VALUE) F(loader, ANY_VALUE)
-#define FIELDS_OF_UNWIND(F) STEP_FIELDS(F) F(exception, ANY_VALUE) F(handler, ANY_VALUE)
+#define FIELDS_OF_UNWIND(F) STEP_FIELDS(F) F(exception, ANY_VALUE) F(handler, ANY_VALUE) F(kind, THROW_UNCAUGHT)
 #define FIELDS_OF_GC_BEGIN(F) STEP_FIELDS(F) COLLECTION_FIELDS(F) LATER_COLLECTION_FIELDS(F)
 #define FIELDS_OF_GC_MOVE(F) \
     STEP_FIELDS(F) F(object, ANY_VALUE) F(referrer, ANY_VALUE) F(to, MOST_SPACES - 1) F(offset, MOST_BYTES) \
@@ -56,7 +56,7 @@
     F(step, MOST_STEPS) F(mark_layout.hash_shift, 64 - HASH_BITS) F(mark_layout.locks_in_place, true) \
     F(next_object, ANY_VALUE)
 #define FIELDS_OF_SKIPPING(F) F(step, MOST_STEPS) F(next_object, ANY_VALUE)
-#define FIELDS_OF_LANDMARK(F) F(step, MOST_STEPS) F(kind, LANDMARK_EXCEPTION)
+#define FIELDS_OF_LANDMARK(F) F(step, MOST_STEPS) F(kind, LANDMARK_FAILURE)
 #define FIELDS_OF_GATE(F) F(step, MOST_STEPS)
 #define FIELDS_OF_OUTPUT(F) F(step, MOST_STEPS) F(stream, STREAM_ERR)
 #define FIELDS_OF_INPUT(F) F(is_awaited, true)

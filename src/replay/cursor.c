@@ -1,5 +1,6 @@
 #include "replay/cursor.h"
 
+#include "debug/stop_request.h"
 #include "model/folding/fold.h"
 #include "model/heap/hold.h"
 #include "platform/fiber.h"
@@ -269,6 +270,31 @@ bool cursor_search_back(SearchCursor *cursor, uint64_t limit,
     if (!search_back(cursor, &search, 0, limit)) return false;
     *found = search.found - 1;
     return true;
+}
+
+/* ---- Surveying ---- */
+
+static StopRequest *hand_over(void *survey) {
+    return stop_request_ref(survey);
+}
+
+/* Nothing is folded, since all that is wanted is in the request. */
+bool cursor_survey(SearchCursor *cursor, StopRequest *survey, uint64_t *reached) {
+    Debuggee *debuggee = cursor->playhead.debuggee;
+    if (!debuggee->source_type->skip || cursor->is_cancelled) return false;
+    Source *source = source_new(debuggee);
+    source_skip(source, (SkipTarget){UINT64_MAX, UINT32_MAX, .make_stops = hand_over, .context = survey});
+    Event event = {.type = EVENT_KEYFRAME};
+    while (!cursor->is_cancelled && !event_is_step(event.type) && event.type != EVENT_END) {
+        bool has_come = source_next(source, NULL, &event, MAX(cursor->deadline - g_get_monotonic_time(), 0));
+        if (!has_come) event.type = EVENT_KEYFRAME;
+        if (event.type == EVENT_SKIPPING)
+            cursor->progress = (double)event.skipping.step / (double)survey->last_step;
+        if (g_get_monotonic_time() >= cursor->deadline) fiber_leave(cursor->fiber);
+    }
+    source_free(source);
+    *reached = event.type == EVENT_END ? event.end.step_count : event.step.number;
+    return !cursor->is_cancelled;
 }
 
 /* ---- Exploring ---- */

@@ -64,6 +64,11 @@ MUST_CHECK bool cursor_find_last(SearchCursor *cursor, uint64_t floor, uint64_t 
                                  bool (*is_it)(void *context, const Model *model), void *context,
                                  uint64_t *found);
 
+/* Has a VM of its own run from the start, untraced, with a request that is a survey. It may end a little
+ * before the request's last step, and `reached` says where. False for a recording, and if the task is
+ * cancelled. */
+MUST_CHECK bool cursor_survey(SearchCursor *cursor, StopRequest *survey, uint64_t *reached);
+
 /* Widens the horizon by so many steps at most. It stops short of anything that the world outside would
  * notice, and when a step takes too long. */
 void cursor_explore(SearchCursor *cursor, uint64_t steps);

@@ -1,5 +1,7 @@
 #include "replay/goal.h"
 
+#include "replay/breakpoint_search.h"
+
 /* ---- Steps, collections and points ---- */
 
 static bool is_at_step(StopCondition *condition, const Model *model) {
@@ -101,6 +103,15 @@ static bool is_at_line(StopCondition *condition, const Model *model) {
     const ModelThread *thread = model_current_thread(model);
     bool has_entered = thread->id == condition->from.thread && thread->depth > condition->from.depth + 1;
     return is_over(condition, model) || (has_entered && model_is_at(model, EVENT_INSTRUCTION));
+}
+
+static bool is_past_lines(StopCondition *condition, const Model *model) {
+    if (condition->lines_left && line_stops_see(&condition->lines, model)) condition->lines_left--;
+    return condition->lines_left == 0;
+}
+
+StopCondition condition_of_lines(const Model *model, uint64_t count) {
+    return (StopCondition){.is_reached = is_past_lines, .lines = line_stops_from(model), .lines_left = count};
 }
 
 FrameLocation frame_location_of(const Model *model, Goal goal) {
@@ -216,11 +227,33 @@ static bool find_line_start(SearchCursor *cursor, const Seek *seek, uint64_t *st
     }
 }
 
+bool cursor_find_line_stop(SearchCursor *cursor, uint64_t limit, uint64_t count, uint64_t *found) {
+    enum { STEPS_PER_LINE = 256, GROWTH = 8 };
+    const Model *model = cursor_model(cursor);
+    uint64_t floor = *found = cursor_horizon(cursor)->first_step;
+    for (uint64_t length = STEPS_PER_LINE * count; limit > floor; length *= GROWTH) {
+        g_autoptr(GArray) steps = g_array_new(false, false, sizeof(uint64_t));
+        uint64_t first = limit - MIN(length, limit - floor);
+        LineStops stops = {0};
+        if (!cursor_seek(cursor, first)) return false;
+        for (;;) {
+            if (line_stops_see(&stops, model)) g_array_append_val(steps, model->step);
+            if (model->step + 1 >= limit) break;
+            if (!cursor_step(cursor)) return false;
+        }
+        if (steps->len >= count) *found = g_array_index(steps, uint64_t, steps->len - count);
+        if (steps->len >= count || first == floor) break;
+    }
+    return true;
+}
+
 /* With nothing to find, the way back ends at the start, as the way forwards does at the end. */
 static Target find_target(SearchCursor *cursor, const Seek *seek) {
     uint64_t step = 0;
     bool is_found = false;
-    if (seek->goal == GOAL_LINE_BACK || seek->goal == GOAL_OVER_BACK)
+    if (seek->line_count)
+        is_found = cursor_find_line_stop(cursor, seek->from.step, seek->line_count, &step);
+    else if (seek->goal == GOAL_LINE_BACK || seek->goal == GOAL_OVER_BACK)
         is_found = find_line_start(cursor, seek, &step);
     else if (seek->goal == GOAL_OUT_BACK)
         is_found = cursor_find_last(cursor, 0, seek->from.step, is_in_caller,
@@ -233,15 +266,11 @@ static Target find_target(SearchCursor *cursor, const Seek *seek) {
 void seek_task(SearchCursor *cursor, void *context) {
     Seek *seek = context;
     Target target = find_target(cursor, seek);
-    if (seek->breakpoints) {
-        Lookout lookout = {.breakpoints = seek->breakpoints};
-        uint64_t step;
-        cursor_observe(cursor, lookout_see, &lookout);
-        seek->has_met_breakpoint = cursor_find_last(cursor, target.reading / 2, seek->from.step,
-                                                    lookout_stops_here, &lookout, &step);
-        cursor_observe(cursor, NULL, NULL);
-        if (seek->has_met_breakpoint) target = target_of_step(step);
-    }
+    uint64_t step;
+    seek->has_met_breakpoint =
+        seek->lookout.breakpoints &&
+        find_last_stop(cursor, seek->lookout, target.reading / 2, seek->from.step, &step);
+    if (seek->has_met_breakpoint) target = target_of_step(step);
     seek->has_arrived = cursor_reach(cursor, target);
 }
 

@@ -1,8 +1,9 @@
 /* Where a viewer wants the run to stop, and how to tell that it is there. */
 #pragma once
 
-#include "model/debugger/breakpoints.h"
+#include "model/debugger/lookout.h"
 #include "model/debugger/point.h"
+#include "model/lines/line_stops.h"
 #include "replay/cursor.h"
 
 typedef enum {
@@ -50,15 +51,19 @@ struct StopCondition {
     bool (*is_reached)(StopCondition *condition, const Model *model); /* ask once before each step */
     bool is_far;    /* the VM may run untraced as far as `skip` */
     bool has_stops; /* but only if it is told what to stop at on the way, and no step is passed over unseen */
+    bool heeds_failures; /* see throw_is_failure */
     SkipTarget skip;
     uint64_t step;
     uint32_t collection;
     uint64_t earliest_step; /* those before it need not be asked about */
     FrameLocation from;
     bool is_frame_gone;
+    LineStops lines;
+    uint64_t lines_left;
 };
 
-StopCondition condition_of_goal(Goal goal, const Model *model); /* one that leads forwards */
+StopCondition condition_of_goal(Goal goal, const Model *model);       /* one that leads forwards */
+StopCondition condition_of_lines(const Model *model, uint64_t count); /* see line_stops.h */
 StopCondition condition_of_far_step(uint64_t step);
 StopCondition condition_of_step(uint64_t step);          /* that step or any later one, traced all the way */
 StopCondition condition_of_step_in_phase(uint64_t step); /* or the end of a collection's phase, if sooner */
@@ -78,9 +83,13 @@ typedef struct {
     Goal goal; /* one that leads back, or GOAL_STEP to go straight to the target */
     Target target;
     FrameLocation from;
-    const Breakpoints *breakpoints; /* that stop it on the way back, or NULL */
+    Lookout lookout; /* its breakpoints stop it on the way back; they may be NULL */
     bool has_arrived, has_met_breakpoint;
+    uint64_t line_count; /* if not 0, it goes back by so many of the stops of line_stops.h */
 } Seek;
+
+/* The stop of line_stops.h that is number `count` before the step `limit`, or else the run's first step. */
+MUST_CHECK bool cursor_find_line_stop(SearchCursor *cursor, uint64_t limit, uint64_t count, uint64_t *found);
 
 void seek_task(SearchCursor *cursor, void *context); /* a Seek */
 

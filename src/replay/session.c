@@ -1,5 +1,6 @@
 #include "replay/session_state.h"
 
+#include "replay/breakpoint_search.h"
 #include "replay/program/java_command.h"
 #include "replay/source/playback.h"
 
@@ -25,6 +26,7 @@ static void start(Session *session, const RunOptions *options, SessionSetup setu
         .history = history_new(setup.is_interactive || setup.looks_ahead ? options->history_size : 0),
         .is_look_ahead_due = setup.looks_ahead,
         .sources = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev),
+        .tallies = hit_tallies_new(),
         .watches = g_ptr_array_new(),
         .state = VIEWER_RUNS,
         .condition = condition_of_step(0),
@@ -54,6 +56,7 @@ static void stop(Session *session) {
     g_clear_pointer(&session->watch, point_watch_free);
     g_clear_pointer(&session->stops, stop_request_unref);
     g_ptr_array_unref(session->watches);
+    hit_tallies_free(session->tallies);
     point_clear(&session->point);
     horizon_clear(&session->horizon);
     debuggee_free(session->debuggee);
@@ -95,6 +98,10 @@ const RunOptions *session_options(const Session *session) {
 
 const Playhead *session_playhead(const Session *session) {
     return &session->viewer;
+}
+
+Journal *session_journal(const Session *session) {
+    return session->debuggee->journal;
 }
 
 uint32_t session_run_number(const Session *session) {
@@ -237,7 +244,7 @@ void session_set_condition(Session *session, StopCondition condition) {
     session_postpone_skip(session);
     g_ptr_array_set_size(session->watches, 0);
     g_clear_pointer(&session->stops, stop_request_unref);
-    session->lookout = (Lookout){0};
+    session->lookout = (Lookout){.tallies = session->tallies};
     session->has_met_breakpoint = false;
 }
 
@@ -280,10 +287,13 @@ static void session_settle(Session *session) {
 /* What is known of the way to a far goal need not be gone through again. */
 static void take_short_cut(Session *session, SkipTarget skip) {
     const Horizon *horizon = session_horizon(session);
+    uint64_t failure = session->condition.heeds_failures
+                           ? debuggee_next_failure(session->debuggee, model_last_step(session_model(session)))
+                           : NO_STEP;
     bool is_collection_known = horizon_has_collection(horizon, skip.collection);
-    if (is_collection_known && skip.step != UINT64_MAX) return;
+    if (is_collection_known && MIN(skip.step, failure) != NO_STEP) return;
     Target target = is_collection_known ? target_of_collection(skip.collection)
-                                        : target_of_step(MIN(skip.step, horizon->last_step));
+                                        : target_of_step(MIN(MIN(skip.step, failure), horizon->last_step));
     if (!moment_reaches(moment_of(session_model(session)), target)) session_head_for(session, target);
 }
 
@@ -305,10 +315,16 @@ void session_run_watching(Session *session, StopCondition condition, PointWatch 
         if (watches[i]) g_ptr_array_add(session->watches, watches[i]);
 }
 
+/* A debugger's way forwards. */
+static void run_until_failure(Session *session, StopCondition condition) {
+    condition.heeds_failures = session->setup.breakpoints != NULL;
+    session_run_until(session, condition);
+}
+
 static void run_until_breakpoint(Session *session, StopCondition condition) {
     const Breakpoints *breakpoints = breakpoints_of(session);
     condition.has_stops |= breakpoints != NULL;
-    session_run_until(session, condition);
+    run_until_failure(session, condition);
     session->lookout.breakpoints = breakpoints;
     if (breakpoints)
         lookout_stops_here(&session->lookout, session_model(session)); /* it is leaving this one */
@@ -316,6 +332,10 @@ static void run_until_breakpoint(Session *session, StopCondition condition) {
 
 void session_go_steps(Session *session, uint64_t count) {
     if (count) run_until_breakpoint(session, condition_of_step(session_model(session)->step + count));
+}
+
+void session_go_lines(Session *session, uint64_t count) {
+    run_until_breakpoint(session, condition_of_lines(session_model(session), count));
 }
 
 void session_hurry(Session *session, uint64_t count) {
@@ -341,7 +361,8 @@ static void go_back(Session *session, Goal goal, Target target, const Breakpoint
     if (target.scale == SCALE_STEPS)
         target = target_of_step(MAX(target.reading / 2, session->horizon.first_step));
     session_set_condition(session, condition_of_step(0));
-    Seek seek = {goal, target, frame_location_of(model, goal), .breakpoints = breakpoints};
+    Seek seek = {goal, target, frame_location_of(model, goal),
+                 .lookout = {breakpoints, .tallies = session->tallies}};
     seek.from.step = model_last_step(model) + !model_is_settled(model);
     if (breakpoints || goal != GOAL_BACK)
         start_seek(session, seek);
@@ -379,6 +400,12 @@ void session_go_back_steps(Session *session, uint64_t count) {
     go_back(session, GOAL_BACK, steps_back(session_model(session), count), breakpoints_of(session));
 }
 
+/* The seek has not begun to work when go_back returns. */
+void session_go_back_lines(Session *session, uint64_t count) {
+    go_back(session, GOAL_LINE_BACK, target_of_step(0), breakpoints_of(session));
+    session->seek.line_count = count;
+}
+
 /* ---- Either way ---- */
 
 void session_go(Session *session, Goal goal) {
@@ -389,7 +416,7 @@ void session_go(Session *session, Goal goal) {
         go_back_to_goal(session, goal);
     else
         (goal_heeds_breakpoints(goal) ? run_until_breakpoint
-                                      : session_run_until)(session, condition_of_goal(goal, model));
+                                      : run_until_failure)(session, condition_of_goal(goal, model));
 }
 
 void session_seek(Session *session, uint64_t step) {
@@ -413,6 +440,8 @@ void session_choose(Session *session, ThreadId thread) {
     horizon_narrow(&session->horizon, model);
     journal_choose(session->debuggee->journal, model->step, thread);
     session->run_number++;
+    hit_tallies_reset(session->tallies, session->horizon.first_step);
+    debuggee_forget_failures(session->debuggee, model->step);
     g_hash_table_remove_all(session->sources);
     go_back(session, GOAL_BACK, target_of_step(model->step), NULL);
 }
@@ -430,6 +459,7 @@ static void rest(Session *session) {
     const Model *model = session_model(session);
     playhead_stop_skipping(&session->viewer);
     if (!session->horizon.has_begun) horizon_widen(&session->horizon, model);
+    if (model->step == session->horizon.first_step) hit_tallies_reset(session->tallies, model->step);
     session->state = VIEWER_AT_REST;
     g_ptr_array_set_size(session->watches, 0);
     session->is_look_ahead_due |= session->setup.is_interactive && model->step >= session->horizon.last_step;
@@ -440,11 +470,13 @@ static StopRequest *make_stops(void *context) {
     Session *session = context;
     const Breakpoints *breakpoints = session->lookout.breakpoints;
     g_autoptr(StopRequest) request = stop_request_new();
+    if (session->condition.heeds_failures)
+        g_ptr_array_add(request->throw_counters, throw_counter_new(THROW_OUT_OF_MEMORY, 1));
     for (guint i = 0; i < session->watches->len; i++)
         point_watch_add_stops(session->watches->pdata[i], request);
     if (session->state != VIEWER_RUNS ||
         !condition_add_stops(&session->condition, session_model(session), request) ||
-        (breakpoints && !lookout_add_stops(&session->lookout, request))) {
+        (breakpoints && !lookout_add_stops(&session->lookout, session_model(session)->step + 1, request))) {
         session->is_skip_declined = true;
         return NULL;
     }
@@ -455,7 +487,7 @@ static StopRequest *make_stops(void *context) {
 
 static void ask_for_skip(Session *session) {
     SkipTarget skip = session->condition.skip;
-    if (session->condition.has_stops) skip.make_stops = make_stops;
+    if (session->condition.has_stops || session->condition.heeds_failures) skip.make_stops = make_stops;
     skip.context = session;
     playhead_skip(&session->viewer, skip);
     session->skips_from = UINT64_MAX;
@@ -467,13 +499,36 @@ static void close_gap(Session *session) {
     g_autoptr(StopRequest) request = g_steal_pointer(&session->stops);
     Model *model = session->viewer.model;
     session->lookout.has_seen_write |= request->has_seen_write;
+    lookout_take_counts(&session->lookout, request, model->step);
     if (request->needs_no_lead_in && !model->schedule.has_company) model->settled_from = model->step;
     playhead_stop_skipping(&session->viewer);
     session_postpone_skip(session);
 }
 
+static void count_hits_so_far(SearchCursor *cursor, void *context) {
+    const Session *session = context;
+    count_hits(cursor, session->lookout, session_model(session)->step);
+}
+
+/* Steps are left uncounted by each goal that does not heed breakpoints, and before a hit count is set. */
+static bool starts_counting(Session *session) {
+    if (!session->lookout.breakpoints ||
+        lookout_first_uncounted(&session->lookout) >= session_model(session)->step)
+        return false;
+    playhead_stop_skipping(&session->viewer);
+    session_postpone_skip(session);
+    cursor_start(session_assign_cursor(session, CURSOR_COUNTS), count_hits_so_far, session, NULL);
+    session->state = VIEWER_AWAITS_CURSOR;
+    return true;
+}
+
+static bool is_at_failure(const Session *session) {
+    return session->condition.heeds_failures && model_is_at_failure(session_model(session));
+}
+
 static bool is_at_goal(Session *session) {
     const Model *model = session_model(session);
+    session->has_met_breakpoint |= is_at_failure(session);
     session->has_met_breakpoint |=
         session->lookout.breakpoints && lookout_stops_here(&session->lookout, model);
     bool is_reached =
@@ -484,17 +539,22 @@ static bool is_at_goal(Session *session) {
 }
 
 /* A gap that the VM has already decided on must be passed first, or the next single step would be a leap. */
-static void consider_resting(Session *session) {
+static void judge_step(Session *session) {
     const Model *model = session_model(session);
     Playhead *viewer = &session->viewer;
-    if (session->stops) close_gap(session);
     if (model->phase != MODEL_ENDED) {
-        if ((!model_is_settled(model) && !session->condition.has_stops) || !is_at_goal(session)) return;
+        bool can_judge = model_is_settled(model) || session->condition.has_stops || is_at_failure(session);
+        if (!can_judge || !is_at_goal(session)) return;
         playhead_stop_skipping(viewer);
         if (!model_is_settled(model)) session_settle(session);
         if (session->state != VIEWER_RUNS || !playhead_can_rest(viewer)) return;
     }
     rest(session);
+}
+
+static void consider_resting(Session *session) {
+    if (session->stops) close_gap(session);
+    if (session_model(session)->phase == MODEL_ENDED || !starts_counting(session)) judge_step(session);
 }
 
 /* A step that is reached again, only so as to go on from it, has been considered already. */
@@ -564,6 +624,10 @@ static bool let_cursor_work(Session *session, int64_t deadline) {
     if (session->job != job) return true; /* the task's end has led to another */
     session->job = CURSOR_IDLE;
     if (job == CURSOR_SEEKS) end_seek(session);
+    if (job == CURSOR_COUNTS) {
+        session->state = VIEWER_RUNS;
+        judge_step(session);
+    }
     if (job == CURSOR_IN_BACKGROUND && !session->setup.is_interactive) session->history->limit = 0;
     return true;
 }

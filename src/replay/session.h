@@ -17,8 +17,9 @@ typedef struct {
                            window's */
     size_t ring_size;   /* 0 for the usual one */
     bool skips_at_once; /* otherwise the way to a far goal is traced at first, so a short run has no gap */
-    const Breakpoints *breakpoints; /* may be NULL */
-    const GArray *choices;          /* of ThreadChoice, which are made from the start; may be NULL */
+    /* May be NULL. With a list, even an empty one, session_go and playing also stop at failures. */
+    const Breakpoints *breakpoints;
+    const GArray *choices; /* of ThreadChoice, which are made from the start; may be NULL */
 
     /* Sees each event just before the viewer's model folds it. */
     Observer observer;
@@ -51,6 +52,9 @@ const RunOptions *session_options(const Session *session);
 
 /* Where the viewer stands, in which history. */
 const Playhead *session_playhead(const Session *session);
+
+/* What the run has been told, and the threads that have been chosen. It lasts until the session restarts. */
+Journal *session_journal(const Session *session);
 
 /* Changes whenever what was known of other steps may not hold: with a restart, or a choice of thread. */
 uint32_t session_run_number(const Session *session);
@@ -85,6 +89,10 @@ void session_go_steps(Session *session, uint64_t count);
 void session_go_back_steps(Session *session, uint64_t count);
 void session_hurry(Session *session, uint64_t count); /* not beyond a collection's phase */
 
+/* The same by lines, as the Objects view counts them: see line_stops.h. */
+void session_go_lines(Session *session, uint64_t count);
+void session_go_back_lines(Session *session, uint64_t count);
+
 void session_go_to_collection_or(Session *session, PointWatch *watch); /* if that comes first; may be NULL */
 void session_pause(Session *session); /* rests at the first step that it can */
 
@@ -98,7 +106,7 @@ void session_choose(Session *session, ThreadId thread);
  * rest, before a step or at the end. Returns early when the program waits for session_type. */
 bool session_work(Session *session, int64_t microseconds);
 bool session_is_at_rest(const Session *session);
-bool session_has_met_breakpoint(const Session *session);
+bool session_has_met_breakpoint(const Session *session); /* or a failure */
 bool session_awaits_typing(const Session *session);
 
 /* At rest there may still be work: a search task or a rerun, which are awaited; or background tasks. */

@@ -7,10 +7,10 @@ typedef enum {
     VIEWER_AT_REST,
     VIEWER_RUNS,         /* it asks the condition at each step */
     VIEWER_SEEKS,        /* it heads for a target through the history, and asks from there on */
-    VIEWER_AWAITS_CURSOR /* it stays put while the cursor goes to the target */
+    VIEWER_AWAITS_CURSOR /* it stays put while the cursor goes to the target, or counts hits */
 } ViewerState;
 
-typedef enum { CURSOR_IDLE, CURSOR_SEEKS, CURSOR_ASKED, CURSOR_IN_BACKGROUND } CursorJob;
+typedef enum { CURSOR_IDLE, CURSOR_SEEKS, CURSOR_COUNTS, CURSOR_ASKED, CURSOR_IN_BACKGROUND } CursorJob;
 
 struct Session {
     const RunOptions *options;
@@ -24,8 +24,9 @@ struct Session {
     Playhead viewer;
     ViewerState state;
     StopCondition condition;
-    uint64_t skips_from;    /* the revision from which it may skip; UINT64_MAX once it has asked */
-    Lookout lookout;        /* its breakpoints are NULL unless the condition heeds them */
+    uint64_t skips_from; /* the revision from which it may skip; UINT64_MAX once it has asked */
+    Lookout lookout;     /* its breakpoints are NULL unless the condition heeds them */
+    HitTallies *tallies;
     GPtrArray *watches;     /* the PointWatches that stop it too, which are borrowed */
     StopRequest *stops;     /* what the VM stops at in the gap that is open, or NULL */
     guint breakpoints_hash; /* as they were when it opened */

@@ -1,6 +1,8 @@
 #include "classfile/reader.h"
+#include "debug/idle_threads.h"
 #include "vm/flags/ergonomics.h"
 #include "vm/gc/collector.h"
+#include "vm/interpreter/frame.h"
 #include "vm/runtime/launch.h"
 #include "vm/threads/thread.h"
 
@@ -97,6 +99,23 @@ EndEvent vm_run(Vm *vm, Error *error) {
     }
     if (vm->end.reason == END_FAILED) error_set(error, "%s", vm->failure->str);
     return vm->end;
+}
+
+static bool is_idle(const Thread *thread) {
+    for (const Frame *frame = thread->frame; frame->method && !frame->method->holder->is_user;
+         frame = frame->caller) {
+        g_autofree char *name = class_java_name(frame->method->holder);
+        if (idleness_in(name, frame->method->name)) return true;
+    }
+    return false;
+}
+
+bool vm_has_only_idle_threads(const Vm *vm) {
+    for (const GList *link = vm->scheduler.threads.head; link; link = link->next) {
+        const Thread *thread = link->data;
+        if (!thread->is_daemon && !is_idle(thread)) return false;
+    }
+    return true;
 }
 
 char **vm_thread_names(Vm *vm) {

@@ -55,12 +55,17 @@ typedef struct {
     bool prints; /* -XX:+PrintCompilation */
 } CompilerOptions;
 
+/* Of the classes in assets/junit. They and all that they call, up to the tests themselves, are housekeeping.
+ */
+#define TEST_RUNNER_PACKAGE "jvmscope/junit/"
+
 /* The strings and lists are borrowed for the life of the VM. Lists end with NULL, and NULL is an empty one.
  * What a flag decides follows from `flags`, and vm_new works it out again for its JDK. */
 typedef struct {
     const char *java_home;
     const char *class_path;
     const char *main_class; /* NULL to run the jar that is the class path */
+    const char *test_class; /* in internal form, if the main class only runs tests; otherwise NULL */
     char **arguments;
     char **flags;             /* java's options, each as one word, in the order in which they count */
     char **environment_flags; /* those among them that a variable of the environment holds */
@@ -122,5 +127,8 @@ EndEvent vm_run(Vm *vm, Error *error);
 
 /* The names of the program's threads that were alive at the end, oldest first. Free them with g_strfreev. */
 char **vm_thread_names(Vm *vm);
+
+/* Whether each of those that keep the VM alive only waits for a task of its pool or its timer. */
+bool vm_has_only_idle_threads(const Vm *vm);
 
 void vm_free(Vm *vm);

@@ -33,10 +33,15 @@ static void report_deadlock(Vm *vm, Error *error) {
     g_autoptr(GString) list = g_string_new(NULL);
     for (size_t i = 0; names[i] && i <= MOST_NAMES; i++)
         g_string_append_printf(list, i == MOST_NAMES ? ", …" : i ? ", \"%s\"" : "\"%s\"", names[i]);
-    error_set(error,
-              _("The program can never go on: every thread waits for another (%s). 'jvmscope state' and the "
+    error_set(
+        error,
+        vm_has_only_idle_threads(vm)
+            ? _("main has ended, but threads that are no daemons wait for tasks for ever (%s), so java would "
+                "never "
+                "exit. Call shutdown() on their pool, or cancel() on their Timer.")
+            : _("The program can never go on: every thread waits for another (%s). 'jvmscope state' and the "
                 "window's Threads view show what for."),
-              list->str);
+        list->str);
 }
 
 int command_run(const Options *options, Error *error) {

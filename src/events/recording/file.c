@@ -244,6 +244,7 @@ struct RecordingReader {
     uint8_t *bytes;
     size_t size;
     Decoder *decoder;
+    Migration migration;
     bool has_sequel; /* see migrate_event */
     Event sequel;
 };
@@ -281,6 +282,6 @@ bool recording_reader_next(RecordingReader *reader, Event *event, Error *error) 
         if (!turn_to_next_block(reader, error)) return false;
     }
     if (decoded != DECODED_EVENT) return recording_file_report_damage(reader->file, NULL, error);
-    reader->has_sequel = migrate_event(reader->file->version, event, &reader->sequel);
+    reader->has_sequel = migrate_event(&reader->migration, reader->file->version, event, &reader->sequel);
     return true;
 }

@@ -3,8 +3,13 @@
 
 #include "events/events.h"
 
+/* What it remembers from one event to the next. It starts as all zero. */
+typedef struct {
+    bool is_throw_announced;
+} Migration;
+
 /* Rewrites the event. Gives true if that version has left out another after it, which is then in `sequel`. */
-static inline bool migrate_event(uint32_t version, Event *event, Event *sequel) {
+static inline bool migrate_event(Migration *migration, uint32_t version, Event *event, Event *sequel) {
     /* Version 1 knew only Serial, and took its spaces, its phases and one pause to a collection for granted.
      */
     static const HeapShape serial = {
@@ -15,7 +20,11 @@ static inline bool migrate_event(uint32_t version, Event *event, Event *sequel) 
     if (version > 1) return false;
     SpaceId *space = NULL;
     Collection *collection = NULL;
+    bool is_thrown = migration->is_throw_announced;
+    if (event_is_step(event->type) || event->type == EVENT_KEYFRAME) migration->is_throw_announced = false;
     switch (event->type) {
+    case EVENT_LANDMARK: migration->is_throw_announced = event->landmark.kind == LANDMARK_EXCEPTION; break;
+    case EVENT_UNWIND: event->unwind.kind = is_thrown ? THROW_NEW : THROW_GOES_ON; break;
     case EVENT_SPACE: space = &event->space.space; break;
     case EVENT_ALLOCATE: space = &event->allocate.space; break;
     case EVENT_MOVED: space = &event->moved.space; break;

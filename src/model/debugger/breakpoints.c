@@ -1,8 +1,10 @@
 #include "model/debugger/breakpoints.h"
 
+#include "base/nearest.h"
 #include "classfile/modified_utf8.h"
-#include "model/code/access.h"
+#include "debug/evaluate.h"
 #include "model/code/versions.h"
+#include "model/debugger/line_diff.h"
 #include "model/state/spelling.h"
 
 static void breakpoint_clear(void *item) {
@@ -10,6 +12,8 @@ static void breakpoint_clear(void *item) {
     g_free(breakpoint->code);
     g_free(breakpoint->label);
     g_free(breakpoint->field);
+    break_filter_unref(breakpoint->filter);
+    g_strfreev(breakpoint->source);
 }
 
 Breakpoints *breakpoints_new(void) {
@@ -20,14 +24,18 @@ Breakpoints *breakpoints_new(void) {
 
 /* ---- Naming ---- */
 
-static char *file_name_of(const char *class_name, const ClassFile *file) {
-    return file->source_file ? modified_utf8_to_utf8(file->source_file) : model_short_name(class_name);
+char *source_path_of(const char *class_name, const ClassFile *file) {
+    const char *dot = strrchr(class_name, '.');
+    g_autofree char *package =
+        g_strdelimit(g_strndup(class_name, dot ? (size_t)(dot + 1 - class_name) : 0), ".", '/');
+    g_autofree char *name =
+        file->source_file ? modified_utf8_to_utf8(file->source_file) : model_short_name(class_name);
+    return g_strconcat(package, name, NULL);
 }
 
-static char *code_of_file(const char *class_name, const ClassFile *file) {
-    const char *dot = strrchr(class_name, '.');
-    g_autofree char *name = file_name_of(class_name, file);
-    return g_strdup_printf("%.*s/%s", dot ? (int)(dot - class_name) : 0, class_name, name);
+static char *label_of_line(const char *source_path, uint32_t line) {
+    const char *slash = strrchr(source_path, '/');
+    return g_strdup_printf("%s:%u", slash ? slash + 1 : source_path, line);
 }
 
 static char *code_of_method(const ModelMethod *method) {
@@ -95,10 +103,14 @@ static void toggle(Breakpoints *breakpoints, Breakpoint breakpoint) {
     }
 }
 
+void breakpoints_toggle_source_line(Breakpoints *breakpoints, const char *source_path, uint32_t line) {
+    toggle(breakpoints, (Breakpoint){BREAK_AT_LINE, g_strdup(source_path), line,
+                                     .label = label_of_line(source_path, line)});
+}
+
 void breakpoints_toggle_line(Breakpoints *breakpoints, const ModelClass *class, uint32_t line) {
-    g_autofree char *file = file_name_of(class->name, class->file);
-    toggle(breakpoints, (Breakpoint){BREAK_AT_LINE, code_of_file(class->name, class->file), line,
-                                     .label = g_strdup_printf("%s:%u", file, line)});
+    g_autofree char *path = source_path_of(class->name, class->file);
+    breakpoints_toggle_source_line(breakpoints, path, line);
 }
 
 static bool is_marked_instruction(const void *breakpoints, const ModelMethod *method, uint32_t pc) {
@@ -133,126 +145,176 @@ void breakpoints_drop_watches(Breakpoints *breakpoints) {
         if (breakpoint_at(breakpoints, i)->kind == BREAK_AT_WRITE) g_array_remove_index(breakpoints, i);
 }
 
+bool breakpoint_is_written_by(const Breakpoint *watch, const Model *model, const Event *write) {
+    if (watch->kind != BREAK_AT_WRITE || (watch->place.object && watch->place.object != write->write.id))
+        return false;
+    Spot spot = spot_of(model, watch->place);
+    return spot.object == write->write.id && spot.offset >= write->write.offset &&
+           spot.offset < write->write.offset + write->tail.size;
+}
+
 guint breakpoints_hash(const Breakpoints *breakpoints) {
     guint hash = 0;
     for (uint32_t i = 0; i < breakpoints->len; i++)
-        hash = 31 * hash + g_str_hash(breakpoint_at(breakpoints, i)->label);
+        hash = 31 * hash + g_str_hash(breakpoint_at(breakpoints, i)->label) +
+               g_direct_hash(breakpoint_at(breakpoints, i)->filter);
     return hash;
 }
 
-/* This is asked at every step, and spelling out the code is what takes time. */
-static bool has_any(const Breakpoints *breakpoints, BreakKind kind, uint32_t number) {
-    for (uint32_t i = 0; i < breakpoints->len; i++)
-        if (breakpoint_at(breakpoints, i)->kind == kind && breakpoint_at(breakpoints, i)->number == number)
-            return true;
-    return false;
+int breakpoints_find_line(const Breakpoints *breakpoints, const char *source_path, uint32_t line) {
+    return find(breakpoints, &(Breakpoint){BREAK_AT_LINE, (char *)source_path, .number = line});
 }
 
-/* Takes over `code`. */
-static bool has_code(const Breakpoints *breakpoints, BreakKind kind, char *code, uint32_t number) {
-    bool has = find(breakpoints, &(Breakpoint){kind, code, .number = number}) >= 0;
-    g_free(code);
-    return has;
-}
-
-bool breakpoints_have_line(const Breakpoints *breakpoints, const ModelClass *class, uint32_t line) {
-    return has_any(breakpoints, BREAK_AT_LINE, line) &&
-           has_code(breakpoints, BREAK_AT_LINE, code_of_file(class->name, class->file), line);
+int breakpoints_find_instruction(const Breakpoints *breakpoints, const ModelMethod *method, uint32_t pc) {
+    for (uint32_t i = 0; i < breakpoints->len; i++) {
+        const Breakpoint *breakpoint = breakpoint_at(breakpoints, i);
+        if (breakpoint->kind == BREAK_AT_INSTRUCTION && breakpoint_lies_at(breakpoint, method, pc))
+            return (int)i;
+    }
+    return -1;
 }
 
 bool breakpoints_have_instruction(const Breakpoints *breakpoints, const ModelMethod *method, uint32_t pc) {
-    if (method->compiled)
-        return breakpoints->len &&
-               version_finds_covered(method, pc, is_marked_instruction, breakpoints, &(SourceSpot){0});
-    return has_any(breakpoints, BREAK_AT_INSTRUCTION, pc) &&
-           has_code(breakpoints, BREAK_AT_INSTRUCTION, code_of_method(method), pc);
+    return breakpoints_find_instruction(breakpoints, method, pc) >= 0;
 }
 
 bool breakpoints_have_watch(const Breakpoints *breakpoints, Location place) {
     return find(breakpoints, &(Breakpoint){BREAK_AT_WRITE, .place = place}) >= 0;
 }
 
-/* ---- Looking out ---- */
-
-void lookout_see(void *context, const Model *model, const Event *event) {
-    Lookout *lookout = context;
-    if (model->phase == MODEL_KEYFRAME) return;
-    for (uint32_t i = 0; event->type == EVENT_WRITE && i < lookout->breakpoints->len; i++) {
-        const Breakpoint *watch = breakpoint_at(lookout->breakpoints, i);
-        if (watch->kind != BREAK_AT_WRITE || (watch->place.object && watch->place.object != event->write.id))
-            continue;
-        Spot spot = spot_of(model, watch->place);
-        lookout->has_seen_write |= spot.object == event->write.id && spot.offset >= event->write.offset &&
-                                   spot.offset < event->write.offset + event->tail.size;
-    }
-}
+/* ---- For one that is on code ---- */
 
 /* As in any debugger, a line is where the class file's table says that a piece of it starts. */
-static bool starts_marked_line(const void *context, const ModelMethod *method, uint32_t pc) {
-    const Breakpoints *breakpoints = context;
-    if (method->compiled)
-        return breakpoints->len &&
-               version_finds_covered(method, pc, starts_marked_line, breakpoints, &(SourceSpot){0});
-    const Code *code = model_method_code(method);
+static bool starts_line(const Code *code, uint32_t pc, uint32_t line) {
     for (size_t i = 0; i < code->line_count; i++)
-        if (code->lines[i].start_pc == pc &&
-            breakpoints_have_line(breakpoints, method->owner, code->lines[i].line))
-            return true;
+        if (code->lines[i].start_pc == pc && code->lines[i].line == line) return true;
     return false;
 }
 
-static bool writes_watched_place(const Breakpoints *breakpoints, const Model *model, Opcode opcode) {
-    bool stores =
-        opcode == OP_putfield || opcode == OP_putstatic || (opcode >= OP_iastore && opcode <= OP_sastore);
-    return stores && has_any(breakpoints, BREAK_AT_WRITE, 0) &&
-           breakpoints_have_watch(breakpoints, model_next_access(model).place);
+/* This is asked at every step, and spelling out the code is what takes time. */
+static bool lies_in_source(const void *data, const SourceMethod *method, G_GNUC_UNUSED int32_t previous,
+                           uint32_t pc) {
+    const Breakpoint *breakpoint = data;
+    bool is_line = breakpoint->kind == BREAK_AT_LINE;
+    if (is_line ? !starts_line(method->member->code, pc, breakpoint->number) : pc != breakpoint->number)
+        return false;
+    g_autofree char *code =
+        is_line ? source_path_of(method->class_name, method->file) : code_of_source(method);
+    return g_str_equal(code, breakpoint->code);
 }
 
-bool lookout_stops_here(void *context, const Model *model) {
-    Lookout *lookout = context;
-    const Breakpoints *breakpoints = lookout->breakpoints;
-    bool was_written = lookout->has_seen_write && !lookout->is_write_foreseen;
-    lookout->has_seen_write = lookout->is_write_foreseen = false;
-    if (!model_is_at(model, EVENT_INSTRUCTION)) return was_written;
-
-    const ModelFrame *frame = model_top_frame(model_current_thread(model));
-    const Code *code = model_method_code(frame->method);
-    lookout->is_write_foreseen = writes_watched_place(breakpoints, model, code->bytes.data[frame->pc]);
-    return was_written || lookout->is_write_foreseen ||
-           starts_marked_line(breakpoints, frame->method, frame->pc) ||
-           breakpoints_have_instruction(breakpoints, frame->method, frame->pc);
+static bool lies_in_original(const void *breakpoint, const ModelMethod *method, uint32_t pc) {
+    const ClassFile *file = method->owner->file;
+    return lies_in_source(
+        breakpoint, &(SourceMethod){method->id, method->owner->name, file, &file->methods[method->index]}, 0,
+        pc);
 }
 
-/* ---- Having the VM look out ---- */
-
-static bool is_marked(const void *breakpoints, const SourceMethod *method, G_GNUC_UNUSED int32_t previous,
-                      uint32_t pc) {
-    const Code *code = method->member->code;
-    for (size_t i = 0; i < code->line_count; i++) {
-        uint32_t line = code->lines[i].line;
-        if (code->lines[i].start_pc == pc && has_any(breakpoints, BREAK_AT_LINE, line) &&
-            has_code(breakpoints, BREAK_AT_LINE, code_of_file(method->class_name, method->file), line))
-            return true;
-    }
-    return has_any(breakpoints, BREAK_AT_INSTRUCTION, pc) &&
-           has_code(breakpoints, BREAK_AT_INSTRUCTION, code_of_source(method), pc);
+bool breakpoint_lies_at(const Breakpoint *breakpoint, const ModelMethod *method, uint32_t pc) {
+    return method->compiled
+               ? version_finds_covered(method, pc, lies_in_original, breakpoint, &(SourceSpot){0})
+               : lies_in_original(breakpoint, method, pc);
 }
 
-bool lookout_add_stops(const Lookout *lookout, StopRequest *request) {
-    if (lookout->has_seen_write || lookout->is_write_foreseen) return false;
-    Breakpoints *in_code = breakpoints_new(); /* the list itself may change meanwhile */
-    CodeLocation location = {is_marked, true, in_code, (GDestroyNotify)g_array_unref};
-    g_ptr_array_add(request->counters, hit_counter_new(location, 1));
-    for (uint32_t i = 0; i < lookout->breakpoints->len; i++) {
-        const Breakpoint *one = breakpoint_at(lookout->breakpoints, i);
-        if (one->is_collectors) return false;
-        if (one->kind == BREAK_AT_WRITE) {
-            Watchpoint watchpoint = {one->place.object, one->place.class_id, one->place.index,
-                                     g_strdup(one->field)};
-            g_array_append_val(request->watchpoints, watchpoint);
-        } else {
-            toggle(in_code, (Breakpoint){one->kind, g_strdup(one->code), .number = one->number});
-        }
+static void breakpoint_free(void *breakpoint) {
+    breakpoint_clear(breakpoint);
+    g_free(breakpoint);
+}
+
+CodeLocation breakpoint_location(const Breakpoint *breakpoint) {
+    Breakpoint copy = {breakpoint->kind, g_strdup(breakpoint->code), .number = breakpoint->number};
+    return (CodeLocation){lies_in_source, true, g_memdup2(&copy, sizeof copy), breakpoint_free};
+}
+
+/* ---- Filters ---- */
+
+/* Only the class file tells what an inner class has captured, and a class's name needs no declaration. */
+static bool may_know(const Model *model, const ModelClass *class, const Code *code, uint32_t pc,
+                     const char *name) {
+    g_autofree char *captured = g_strconcat("val$", name, NULL), *outer_name = g_strdup(class->file->name);
+    if (g_str_equal(name, "this") || code_variable_named(code, pc, name)) return true;
+    for (const ModelClass *outer = class; outer;) {
+        if (model_field_named(outer, name) || model_field_named(outer, captured)) return true;
+        char *dollar = strrchr(outer_name, '$');
+        if (!dollar) return false;
+        *dollar = 0;
+        outer = model_class_named(&model->metaspace, class, outer_name);
     }
     return true;
+}
+
+/* Whether any of the loaded places where it lies may know the name, or there is none. */
+static bool check_name(const Breakpoint *breakpoint, const Model *model, const char *name, Error *error) {
+    Nearest nearest = {.typed = name};
+    bool is_loaded = false;
+    for (ClassId id = 0; id < model->metaspace.classes->len; id++) {
+        const ModelClass *class = model_class(model, id);
+        for (uint16_t i = 0; class && class->file && i < class->file->method_count; i++) {
+            SourceMethod method = {0, class->name, class->file, &class->file->methods[i]};
+            const Code *code = method.member->code;
+            bool is_line = breakpoint->kind == BREAK_AT_LINE;
+            for (uint32_t j = 0; code && j < (is_line ? code->line_count : 1); j++) {
+                uint32_t pc = is_line ? code->lines[j].start_pc : breakpoint->number;
+                if ((is_line && code->lines[j].line != breakpoint->number) ||
+                    !lies_in_source(breakpoint, &method, 0, pc))
+                    continue;
+                if (may_know(model, class, code, pc, name)) return true;
+                is_loaded = true;
+                for (uint32_t k = 0; k < code->variable_count; k++)
+                    if (strlen(name) > 2 && code_variable_named(code, pc, code->variables[k].name))
+                        nearest_consider(&nearest, code->variables[k].name);
+            }
+        }
+    }
+    if (!is_loaded) return true;
+    return nearest.word ? error_set(error, _("There is no variable or field %s here. Did you mean %s?"), name,
+                                    nearest.word)
+                        : error_set(error, _("There is no variable or field %s here."), name);
+}
+
+static bool check_names(const Breakpoint *breakpoint, const Model *model, const Expr *expr, Error *error) {
+    if (!expr) return true;
+    if (expr->kind == EXPR_NAME) return check_name(breakpoint, model, expr->name, error);
+    bool may_name_class =
+        expr->kind == EXPR_FIELD && expr->left->kind == EXPR_NAME && !g_ascii_islower(*expr->left->name);
+    return (may_name_class || check_names(breakpoint, model, expr->left, error)) &&
+           check_names(breakpoint, model, expr->right, error) &&
+           check_names(breakpoint, model, expr->otherwise, error);
+}
+
+bool breakpoint_set_filter(Breakpoint *breakpoint, const Model *model, const char *condition,
+                           const char *count, Error *error) {
+    g_autoptr(BreakFilter) filter = break_filter_new(condition, count, error);
+    if (!filter || !check_names(breakpoint, model, filter->condition, error)) return false;
+    break_filter_unref(breakpoint->filter);
+    breakpoint->filter = filter->condition || filter->wanted_hit ? g_steal_pointer(&filter) : NULL;
+    return true;
+}
+
+char *breakpoint_spell(const Breakpoint *breakpoint) {
+    const BreakFilter *filter = breakpoint->filter;
+    GString *text = g_string_new(breakpoint->label);
+    if (filter && filter->condition) g_string_append_printf(text, " if %s", filter->condition_text);
+    if (filter && filter->wanted_hit)
+        g_string_append_printf(text, " #%" PRIu64 "%s", filter->wanted_hit, filter->goes_on ? "+" : "");
+    return g_string_free(text, false);
+}
+
+/* ---- Sources ---- */
+
+void breakpoint_follow(Breakpoint *breakpoint, const char *const *lines) {
+    const char *const *old = (const char *const *)breakpoint->source;
+    if (old && g_strv_equal(old, lines)) return;
+    if (old && breakpoint->number > 0) {
+        breakpoint->number = (uint32_t)line_after_edit(old, lines, breakpoint->number - 1) + 1;
+        g_free(breakpoint->label);
+        breakpoint->label = label_of_line(breakpoint->code, breakpoint->number);
+    }
+    g_strfreev(breakpoint->source);
+    breakpoint->source = g_strdupv((char **)lines);
+}
+
+void breakpoints_drop_doubles(Breakpoints *breakpoints) {
+    for (uint32_t i = breakpoints->len; i-- > 0;)
+        if (find(breakpoints, breakpoint_at(breakpoints, i)) != (int)i) g_array_remove_index(breakpoints, i);
 }

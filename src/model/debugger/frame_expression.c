@@ -18,13 +18,13 @@ static uint64_t read_local(const Inspector *inspector, uint32_t slot) {
 }
 
 static bool read_field(const Inspector *inspector, const void *class, uint32_t object, const char *name,
-                       Datum *value) {
+                       TypedValue *value) {
     const Model *model = model_of(inspector);
     const ModelField *field = model_field_named(class, name);
     if (!field || (!object && !(field->access & ACC_STATIC))) return false;
     const ModelObject *holder =
         model_object(model, field->access & ACC_STATIC ? field->owner->mirror : object);
-    *value = datum_of_bits(*field->descriptor, model_field(holder, field).bits);
+    *value = typed_value_of(*field->descriptor, model_field(holder, field).bits);
     return true;
 }
 
@@ -32,9 +32,9 @@ static int32_t length_of(const Inspector *inspector, uint32_t object) {
     return model_object(model_of(inspector), object)->length;
 }
 
-static bool read_element(const Inspector *inspector, uint32_t array, int32_t index, Datum *value) {
+static bool read_element(const Inspector *inspector, uint32_t array, int32_t index, TypedValue *value) {
     Value element = model_element(model_object(model_of(inspector), array), index);
-    if (element.type != SLOT_UNSET) *value = datum_of_bits(element.letter, element.bits);
+    if (element.type != SLOT_UNSET) *value = typed_value_of(element.letter, element.bits);
     return element.type != SLOT_UNSET;
 }
 
@@ -72,12 +72,12 @@ static ModelInspector inspect(const Model *model, const ModelFrame *frame) {
         frame};
 }
 
-static Value value_of(Datum datum) {
-    SlotType type = descriptor_slot_type(datum.type);
-    Value value = type == SLOT_REF                            ? value_of_object(datum.object)
-                  : type == SLOT_FLOAT || type == SLOT_DOUBLE ? value_of_real(type, datum.real)
-                                                              : value_of_integer(type, datum.integer);
-    value.letter = datum.type;
+static Value value_of(TypedValue typed) {
+    SlotType type = descriptor_slot_type(typed.type);
+    Value value = type == SLOT_REF                            ? value_of_object(typed.object)
+                  : type == SLOT_FLOAT || type == SLOT_DOUBLE ? value_of_real(type, typed.real)
+                                                              : value_of_integer(type, typed.integer);
+    value.letter = typed.type;
     return value;
 }
 
@@ -86,9 +86,9 @@ bool frame_evaluate(const Model *model, const ModelFrame *frame, const char *tex
     g_auto(Arena) arena = {0};
     const Expr *expr = expression_parse(text, &arena, error);
     ModelInspector own = inspect(model, frame);
-    Datum datum;
-    if (!expr || !expression_evaluate(expr, &own.inspector, &datum, error)) return false;
-    *value = value_of(datum);
+    TypedValue typed;
+    if (!expr || !expression_evaluate(expr, &own.inspector, &typed, error)) return false;
+    *value = value_of(typed);
     return true;
 }
 

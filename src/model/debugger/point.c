@@ -10,6 +10,8 @@ static const struct {
 } forms[] = {
     {POINT_STEP, "(?<number>[0-9]+)"},
     {POINT_END, "end"},
+    {POINT_EXCEPTION, "exception"},
+    {POINT_UNCAUGHT, "uncaught"},
     {POINT_COLLECTION, "gc:(?<number>[0-9]+)"},
     {POINT_COLLECTION_END, "gc:(?<number>[0-9]+):end"},
     {POINT_LINE, "(?<name>.+\\.[^.:]+):(?<number>[0-9]+)"},
@@ -47,7 +49,8 @@ bool point_parse(const char *text, Point *point, Error *error) {
     return error_set_usage(
         error,
         _("'%s' is not a point. Write a step (120), end, a line (Main.java:8), a method (Main.run or "
-          "Main.run@9) or a collection (gc:0 or gc:0:end), and add #3 for the third time."),
+          "Main.run@9), a collection (gc:0 or gc:0:end), exception or uncaught, and add #3 for the third "
+          "time."),
         point->text);
 }
 
@@ -109,8 +112,9 @@ static bool reaches_method(const void *data, const SourceMethod *method, int32_t
 
 struct PointWatch {
     const Point *point;
-    HitCounter *counter; /* of a line or a method */
-    uint64_t count;      /* of any other point */
+    HitCounter *counter;  /* of a line or a method */
+    ThrowCounter *throws; /* of an exception */
+    uint64_t count;       /* of any other point */
     bool has_looked, has_fired, is_reached;
     uint64_t step;   /* that it has looked at last, */
     ThreadId thread; /* as taken by this thread, or 0 at the end */
@@ -119,7 +123,10 @@ struct PointWatch {
 PointWatch *point_watch_new(const Point *point, const char *name) {
     PointWatch *watch = g_new0(PointWatch, 1);
     watch->point = point;
-    if (!point_is_in_code(point)) return watch;
+    if (point->kind >= POINT_EXCEPTION)
+        watch->throws = throw_counter_new(point->kind == POINT_UNCAUGHT ? THROW_LEAVES_TEST : THROW_NEW,
+                                          point->occurrence);
+    if (!point_is_in_code(point) || watch->throws) return watch;
     Point *copy = g_new(Point, 1); /* which the VM's thread may keep */
     *copy = (Point){.name = g_strdup(name),
                     .method = g_strdup(point->method),
@@ -133,6 +140,7 @@ PointWatch *point_watch_new(const Point *point, const char *name) {
 
 void point_watch_free(PointWatch *watch) {
     g_clear_pointer(&watch->counter, hit_counter_unref);
+    g_clear_pointer(&watch->throws, g_atomic_rc_box_release);
     g_free(watch);
 }
 
@@ -141,8 +149,9 @@ const Point *point_watch_awaited(const PointWatch *watch) {
 }
 
 void point_watch_add_stops(const PointWatch *watch, StopRequest *request) {
-    if (watch->counter && !watch->has_fired)
-        g_ptr_array_add(request->counters, hit_counter_ref(watch->counter));
+    if (watch->has_fired) return;
+    if (watch->counter) g_ptr_array_add(request->counters, hit_counter_ref(watch->counter));
+    if (watch->throws) g_ptr_array_add(request->throw_counters, g_atomic_rc_box_acquire(watch->throws));
 }
 
 static SourceMethod source_of(const ModelMethod *method) {
@@ -181,16 +190,20 @@ static bool is_at_moment(const PointWatch *watch, const Model *model) {
     }
 }
 
+static bool is_at_point(PointWatch *watch, const Model *model) {
+    if (watch->counter) return is_at_instruction(watch->counter, model);
+    if (watch->throws)
+        return model->phase == MODEL_AT_STEP && throw_counter_stops(watch->throws, &model->current, true);
+    return is_at_moment(watch, model) && ++watch->count == watch->point->occurrence;
+}
+
 bool point_watch_is_reached(PointWatch *watch, const Model *model) {
     ThreadId thread = model->phase == MODEL_ENDED ? 0 : model->current.step.thread;
     if (watch->has_looked && watch->step == model->step && watch->thread == thread) return watch->is_reached;
     watch->has_looked = true;
     watch->step = model->step;
     watch->thread = thread;
-    watch->is_reached =
-        !watch->has_fired &&
-        (watch->counter ? is_at_instruction(watch->counter, model)
-                        : is_at_moment(watch, model) && ++watch->count == watch->point->occurrence);
+    watch->is_reached = !watch->has_fired && is_at_point(watch, model);
     watch->has_fired |= watch->is_reached;
     return watch->is_reached;
 }
@@ -198,7 +211,9 @@ bool point_watch_is_reached(PointWatch *watch, const Model *model) {
 bool point_watch_report_missed(const PointWatch *watch, const Model *model, Error *error) {
     const Point *point = watch->point;
     g_autofree char *steps = g_strdup_printf("%" PRIu64, model->step);
-    uint64_t hits = watch->counter ? watch->counter->count : watch->count;
+    uint64_t hits = watch->counter  ? watch->counter->count
+                    : watch->throws ? watch->throws->count
+                                    : watch->count;
     g_autofree char *count = g_strdup_printf("%" PRIu64, hits);
     if (model->end.reason == END_STEP_LIMIT) {
         return error_set(error, _("The point %s is never reached within %s steps. Raise --max-steps."),
@@ -211,6 +226,14 @@ bool point_watch_report_missed(const PointWatch *watch, const Model *model, Erro
     if (hits) {
         return error_set(error, _("The point %s is never reached: the last time is #%s."), point->text,
                          count);
+    }
+    if (watch->throws) {
+        return error_set(
+            error,
+            point->kind == POINT_UNCAUGHT
+                ? _("The point %s is never reached: no exception leaves the program's code uncaught.")
+                : _("The point %s is never reached: no exception is thrown in the program's code."),
+            point->text);
     }
     if (point->kind == POINT_COLLECTION || point->kind == POINT_COLLECTION_END) {
         uint32_t collections = model->timeline.collection_count;

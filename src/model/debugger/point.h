@@ -1,4 +1,4 @@
-/* A point names a moment of a run: 120, end, Main.java:8, Main.compute@9, gc:0:end, Main.java:8#3. */
+/* A point names a moment of a run: 120, end, Main.java:8, Main.compute@9, gc:0:end, exception#2. */
 #pragma once
 
 #include "debug/stop_request.h"
@@ -12,6 +12,8 @@ typedef enum {
     POINT_METHOD,
     POINT_COLLECTION,
     POINT_COLLECTION_END,
+    POINT_EXCEPTION,
+    POINT_UNCAUGHT,
 } PointKind;
 
 typedef struct {
@@ -29,8 +31,9 @@ void point_clear(Point *point);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Point, point_clear)
 
+/* Whether only running the code tells where it lies. */
 static inline bool point_is_in_code(const Point *point) {
-    return point->kind == POINT_LINE || point->kind == POINT_METHOD;
+    return point->kind == POINT_LINE || point->kind == POINT_METHOD || point->kind >= POINT_EXCEPTION;
 }
 
 /* Whether the run has gone beyond a step or a collection. For other points it cannot tell, and says no. */
@@ -51,7 +54,7 @@ bool point_watch_is_reached(PointWatch *watch, const Model *model);
 /* Its point, or NULL once that has been reached. */
 const Point *point_watch_awaited(const PointWatch *watch);
 
-/* Has the VM go on counting a line or a method in the steps that it skips. */
+/* Has the VM go on counting a point in code in the steps that it skips. */
 void point_watch_add_stops(const PointWatch *watch, StopRequest *request);
 
 /* Says that the run has ended without reaching the point, and what did happen. Returns false. */

@@ -174,7 +174,12 @@ void explain_library_call(Draft *draft) {
         draft_say(draft,
                   _("Every chain of constructors ends in that of Object, which does nothing and returns."));
     } else {
-        draft_say(draft, _("The JDK does the work of %s, folded into one step and one frame."), name);
+        const ModelClass *owner = frame->method->owner;
+        draft_say(draft,
+                  owner->loader->kind == LOADER_APP && !owner->is_hidden
+                      ? _("A library's jar does the work of %s, folded into one step and one frame.")
+                      : _("The JDK does the work of %s, folded into one step and one frame."),
+                  name);
     }
 }
 
@@ -212,6 +217,9 @@ void explain_return(Draft *draft) {
                   draft->thread->name);
     } else if (caller->is_stepped && model_method_code(caller->method)) {
         explain_return_to(draft, caller, result);
+    } else if (g_str_has_prefix(draft->thread->frames[0].method->owner->name, "jvmscope.junit.") &&
+               model_folded_base(draft->thread, caller)->depth == 0) {
+        draft_say(draft, _("Returns to JUnit, which has called this method, and this frame is popped."));
     } else if (draft->popped_count) {
         draft_say(draft, _("Returns %s to the JDK's code that called this method, and this frame is popped."),
                   draft_value(draft, result));

@@ -127,3 +127,9 @@ void explain_standstill(Draft *draft);
 void explain_thread_call(Draft *draft);
 
 void explain_monitor(Draft *draft, const ModelObject *object);
+
+/* Likewise: that a debugger stops at this exception, in place of all else; that only idle threads are left at
+ * the end; that a pool's threads will outlive main, or do. */
+void explain_failure(Draft *draft);
+bool explain_idle_threads(Draft *draft);
+void explain_survivors(Draft *draft);

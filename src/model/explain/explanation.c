@@ -11,13 +11,17 @@ static void explain_step(Draft *draft) {
         explain_instruction(draft);
         explain_origin(draft);
         explain_lost_update(draft);
+        explain_survivors(draft);
         break;
     case EVENT_CALL:
         explain_library_call(draft);
         explain_thread_call(draft);
         break;
     case EVENT_CLASS_STAGE: explain_class_stage(draft); break;
-    case EVENT_UNWIND: explain_unwind(draft); break;
+    case EVENT_UNWIND:
+        explain_unwind(draft);
+        explain_failure(draft);
+        break;
     case EVENT_COMPILE: explain_compilation(draft); break;
     default: explain_collection(draft);
     }
@@ -53,7 +57,9 @@ static void explain_end(Draft *draft) {
         draft_say(draft, _("The recording is cut off at step %s: the rest of its file is missing."),
                   step_count(draft));
         break;
-    case END_DEADLOCK: explain_standstill(draft); break;
+    case END_DEADLOCK:
+        if (!explain_idle_threads(draft)) explain_standstill(draft);
+        break;
     case END_FAILED: draft_say(draft, _("The program could not be started.")); break;
     }
 }
@@ -79,6 +85,7 @@ static void explain_phase(Draft *draft) {
     case MODEL_SKIPPING:
         explain_between_steps(draft, _("running"),
                               _("The program runs at full speed. The picture follows when it stops."));
+        explain_survivors(draft);
         break;
     case MODEL_IN_STEP:
     case MODEL_KEYFRAME:

@@ -22,6 +22,8 @@ static void add_unwind(cJSON *line, const ModelFrame *frame, const UnwindEvent *
     json_add_frame(line, frame);
     cJSON_AddItemToObject(line, "exception", json_of_object_id(unwind->exception));
     json_add_index(line, "handler", unwind->handler);
+    static const char *const kinds[] = {NULL, "new", "out_of_memory", "leaves_test", "uncaught"};
+    if (kinds[unwind->kind]) cJSON_AddStringToObject(line, "thrown", kinds[unwind->kind]);
 }
 
 static cJSON *json_of_step(const Model *model, const Event *event) {

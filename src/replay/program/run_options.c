@@ -1,6 +1,7 @@
 #include "replay/program/run_options.h"
 
 #include "base/nearest.h"
+#include "platform/memory.h"
 #include "replay/program/files.h"
 #include "vm/flags/ergonomics.h"
 
@@ -267,7 +268,7 @@ bool run_options_parse(RunOptions *options, char *const *words, Error *error) {
 
 RunOptions run_options_default(void) {
     return (RunOptions){.encoding = "UTF-8",
-                        .history_size = DEFAULT_HISTORY_SIZE,
+                        .history_size = (size_t)memory_budget(DEFAULT_HISTORY_SIZE),
                         .vm = vm_default_options(),
                         .vm_flags = g_string_new(NULL),
                         .text = g_string_chunk_new(KB)};

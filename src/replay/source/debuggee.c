@@ -11,6 +11,7 @@ Debuggee *debuggee_new(const RunOptions *options, size_t ring_size, bool has_key
                            .ring_size = ring_size,
                            .has_keyboard = has_keyboard,
                            .journal = journal_new_with(&options->vm.file_access),
+                           .failures = g_array_new(false, false, sizeof(uint64_t)),
                            .pipe = {-1, -1},
                            .typed = g_string_new(NULL)};
     if (options->program_kind == PROGRAM_RECORDING)
@@ -35,6 +36,7 @@ void debuggee_free(Debuggee *debuggee) {
     program_clear(&debuggee->program);
     error_clear(&debuggee->error);
     g_string_free(debuggee->typed, true);
+    g_array_unref(debuggee->failures);
     g_free(debuggee);
 }
 
@@ -81,4 +83,28 @@ void debuggee_feed_input(Debuggee *debuggee) {
     gssize count = typed.size ? (gssize)HOST_CALL(CALL_WRITE, debuggee->pipe[WRITE_END], .data = typed) : 0;
     if (count > 0) g_string_erase(debuggee->typed, 0, count);
     if (debuggee->is_input_over && debuggee->typed->len == 0) close_end(debuggee, WRITE_END);
+}
+
+/* ---- Failures ---- */
+
+/* How many lie before that step. */
+static guint count_failures(const Debuggee *debuggee, uint64_t step) {
+    guint count = debuggee->failures->len;
+    while (count > 0 && g_array_index(debuggee->failures, uint64_t, count - 1) >= step) count--;
+    return count;
+}
+
+void debuggee_note_failure(Debuggee *debuggee, uint64_t step) {
+    GArray *failures = debuggee->failures;
+    if (failures->len == 0 || g_array_index(failures, uint64_t, failures->len - 1) < step)
+        g_array_append_val(failures, step);
+}
+
+uint64_t debuggee_next_failure(const Debuggee *debuggee, uint64_t after) {
+    guint index = count_failures(debuggee, after + 1);
+    return index < debuggee->failures->len ? g_array_index(debuggee->failures, uint64_t, index) : UINT64_MAX;
+}
+
+void debuggee_forget_failures(Debuggee *debuggee, uint64_t from) {
+    g_array_set_size(debuggee->failures, count_failures(debuggee, from));
 }

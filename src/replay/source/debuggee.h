@@ -19,6 +19,7 @@ typedef struct {
     Journal *journal;
 
     RecordingFile *recording; /* in place of the program */
+    GArray *failures;         /* the steps of those that any pass has come to, in order */
 
     int pipe[2];    /* behind System.in; -1 where closed, and both if that is the process's own */
     GString *typed; /* what the pipe has had no room for yet */
@@ -33,3 +34,8 @@ MUST_CHECK bool debuggee_prepare(Debuggee *debuggee, Cancellable cancellable, Vm
 
 /* Passes on as much of what has been typed as the pipe takes without waiting. */
 void debuggee_feed_input(Debuggee *debuggee);
+
+/* See throw_is_failure. Passes tell of them in order. */
+void debuggee_note_failure(Debuggee *debuggee, uint64_t step);
+uint64_t debuggee_next_failure(const Debuggee *debuggee, uint64_t after); /* UINT64_MAX if none is known */
+void debuggee_forget_failures(Debuggee *debuggee, uint64_t from);

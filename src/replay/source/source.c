@@ -49,6 +49,8 @@ bool source_next(Source *source, const Model *model, Event *event, int64_t timeo
     bool has_come = source->type->next(source, model, event, timeout_microseconds);
     source->is_at_gate = has_come && event->type == EVENT_GATE;
     if (!has_come) return false;
+    if (event->type == EVENT_LANDMARK && event->landmark.kind == LANDMARK_FAILURE)
+        debuggee_note_failure(source->debuggee, event->landmark.step);
     if (source_is_skipping(source)) follow_skip(source, event);
     if (event->type == EVENT_END && event->end.reason == END_FAILED && !source->debuggee->error.message)
         error_set(&source->debuggee->error, "%s", event->tail.data);

@@ -41,7 +41,8 @@ static bool file_has_code_on(const ModelClass *class, uint32_t line) {
 
 Color offer_line_breakpoint(Scene *scene, Rect rect, uint32_t line) {
     const ModelClass *class = scene->frame->method->owner;
-    bool is_set = breakpoints_have_line(scene->view->transport.breakpoints, class, line);
+    bool is_set = breakpoints_find_line(scene->view->transport.breakpoints,
+                                        keep(scene, source_path_of(class->name, class->file)), line) >= 0;
     return offer(scene, rect, (Action){ACTION_BREAK_LINE, class->id, line}, is_set,
                  is_set && file_has_code_on(class, line));
 }

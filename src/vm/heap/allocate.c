@@ -9,7 +9,7 @@
 
 Ref heap_allocate(Thread *thread, Class *class, size_t size, int32_t length) {
     Vm *vm = thread->vm;
-    bool is_runtime = thread->frame->mode == MODE_HOUSEKEEPING;
+    bool is_runtime = thread->frame->mode == MODE_HOUSEKEEPING && !class->is_user; /* as a test is not */
     Placement placement = PLACED_NEW;
     uint8_t *memory = (is_runtime ? gc_find_runtime_room : gc_find_room)(thread, size, &placement);
     if (!memory) return throw_out_of_memory(thread, "Java heap space");
@@ -108,7 +108,7 @@ static int32_t count_resolved_references(const ClassFile *file) {
 bool ballast_add_for_class(Thread *thread, Class *class) {
     Vm *vm = thread->vm;
     int32_t count = class->file ? count_resolved_references(class->file) : 0;
-    bool is_archived = ballast_has_archive(vm) && !class->is_user && !class->is_hidden;
+    bool is_archived = ballast_has_archive(vm) && class->is_trusted && !class->is_hidden;
     if (count == 0 || is_archived || vm->heap.is_scale_model || !vm->heap.has_array_classes) return true;
     Ref array = array_new(thread, vm->known.object->array_class, count);
     if (array) roots_add(vm, class->loader, &class->ballast, array);

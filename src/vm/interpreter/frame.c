@@ -18,6 +18,7 @@ static const struct {
     const char *class_prefix;
     const char *method; /* NULL for all */
 } cache_builders[] = {
+    {TEST_RUNNER_PACKAGE, NULL},
     {"jdk/internal/loader/", NULL},
     {"jdk/internal/jimage/", NULL},
     {"jdk/internal/reflect/MethodAccessorGenerator", NULL},

@@ -127,11 +127,7 @@ bool unwind(Thread *thread) {
         Frame *frame = thread->frame;
         frame->top = frame_operands(frame);
         int32_t row = find_handler(thread, frame);
-        if (frame->is_stepped) {
-            step_take(thread, &(Event){EVENT_UNWIND,
-                                       .unwind = {.exception = object_number(thread->vm, thread->exception),
-                                                  .handler = row}});
-        }
+        if (frame->is_stepped) step_take_unwind(thread, row);
         if (row != NO_HANDLER) {
             frame->ip =
                 method_instruction_at(frame->method, frame->method->member->code->handlers[row].handler_pc);

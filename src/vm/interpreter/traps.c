@@ -5,6 +5,7 @@
 #include "vm/interpreter/frame.h"
 #include "vm/interpreter/fuse.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/trace/conditions.h"
 
 static const Watchpoint *watchpoint_at(const StopRequest *request, guint index) {
     return &g_array_index(request->watchpoints, Watchpoint, index);
@@ -39,8 +40,15 @@ static void plan(const Vm *vm, const Method *method) {
         scopes[i] = (SourceMethod){source->id, names->pdata[names->len - 1], source->file, source->member};
     }
     FrameCode code = {method->id, method->member->code, compiled ? compiled->provenance : NULL, scopes};
-    const GPtrArray *counters = vm->tracer.stops->counters;
-    for (guint i = 0; i < counters->len; i++) hit_counter_plan(counters->pdata[i], &code);
+    const StopRequest *request = vm->tracer.stops;
+    for (guint i = 0; i < request->counters->len; i++) hit_counter_plan(request->counters->pdata[i], &code);
+    for (guint i = 0; i < request->breakpoints->len; i++)
+        hit_counter_plan(stop_request_breakpoint(request, i)->places, &code);
+}
+
+static bool lies_on(const CodeStop *breakpoint, const Method *method, const Instruction *instruction) {
+    const HitPlan *plan = hit_counter_find_plan(breakpoint->places, method->id);
+    return plan->entries && plan->entries[instruction->pc].hits;
 }
 
 static bool is_store_for(const Watchpoint *watchpoint, Opcode opcode) {
@@ -61,6 +69,8 @@ static bool needs_trap(const Vm *vm, const Method *method, const Instruction *in
     for (guint i = 0; i < request->counters->len; i++)
         if (hit_plan_marks(hit_counter_find_plan(request->counters->pdata[i], method->id), instruction->pc))
             return true;
+    for (guint i = 0; i < request->breakpoints->len; i++)
+        if (lies_on(stop_request_breakpoint(request, i), method, instruction)) return true;
     for (guint i = 0; i < request->watchpoints->len; i++)
         if (may_write(watchpoint_at(request, i), method, instruction)) return true;
     return original_of(method) == vm->tracer.exiting_method &&
@@ -162,10 +172,47 @@ static bool writes(const Vm *vm, const Frame *frame, const Instruction *store, c
            (watchpoint->object || store->class->id == watchpoint->class_id);
 }
 
+/* Sets each one's `is_hit`. */
+static bool meets_breakpoint(const Thread *thread, const StopRequest *request,
+                             const Instruction *instruction) {
+    bool stops = false;
+    for (guint i = 0; i < request->breakpoints->len; i++) {
+        CodeStop *one = stop_request_breakpoint(request, i);
+        const Expr *condition = one->filter ? one->filter->condition : NULL;
+        one->is_hit = lies_on(one, thread->frame->method, instruction) &&
+                      !(condition && condition_is_false(thread, instruction->pc, condition));
+        stops |= one->is_hit && (!one->filter || !one->counts || one->hits + 1 == one->filter->wanted_hit);
+    }
+    return stops;
+}
+
+static void count_breakpoints(const StopRequest *request) {
+    for (guint i = 0; i < request->breakpoints->len; i++)
+        stop_request_breakpoint(request, i)->hits += stop_request_breakpoint(request, i)->is_hit;
+}
+
+bool traps_note_stop(StopRequest *request, uint64_t step) {
+    bool has_more = false;
+    count_breakpoints(request);
+    for (guint i = 0; i < request->breakpoints->len; i++) {
+        CodeStop *one = stop_request_breakpoint(request, i);
+        if (one->counts && one->is_hit && one->hits == one->filter->wanted_hit) one->due_step = step;
+        has_more |= one->due_step == NO_STEP;
+    }
+    request->latest_stop = step;
+    request->is_noted = true;
+    return has_more;
+}
+
 bool traps_let_pass(Thread *thread, const Instruction *instruction) {
     const Frame *frame = thread->frame;
-    const StopRequest *request = thread->vm->tracer.stops;
+    StopRequest *request = thread->vm->tracer.stops;
     if (!request || !frame->is_stepped) return true;
+    if (request->is_noted) {
+        request->is_noted = false;
+        return true;
+    }
+    if (meets_breakpoint(thread, request, instruction)) return false;
     if (is_watched(request, thread, frame) &&
         (request->frame.event == FRAME_RESUMES || opcode_is_return(opcode_of(frame->method, instruction))))
         return false;
@@ -181,11 +228,19 @@ bool traps_let_pass(Thread *thread, const Instruction *instruction) {
         if (hit_counter_stops(counters[i], at, false)) return false;
     for (guint i = 0; i < count; i++)
         if (hit_counter_stops(counters[i], at, true)) return false;
+    count_breakpoints(request);
     return true;
+}
+
+void traps_count_step(const StopRequest *request, const Event *step) {
+    for (guint i = 0; i < request->throw_counters->len; i++)
+        throw_counter_stops(request->throw_counters->pdata[i], step, true);
 }
 
 bool traps_catch_step(const Thread *thread, const Event *step) {
     const StopRequest *request = thread->vm->tracer.stops;
+    for (guint i = 0; i < request->throw_counters->len; i++)
+        if (throw_counter_stops(request->throw_counters->pdata[i], step, false)) return true;
     if (!is_watched(request, thread, thread->frame)) return false;
     return request->frame.event == FRAME_RESUMES || (step->type == EVENT_UNWIND && step->unwind.handler < 0);
 }

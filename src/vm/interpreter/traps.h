@@ -16,7 +16,12 @@ void traps_set_in(Vm *vm, Method *method);
  * has to stop first. Otherwise the instruction has been counted, so ask once. */
 bool traps_let_pass(Thread *thread, const Instruction *instruction);
 
-/* Whether to stop at a step that is no instruction. */
+/* In a survey, in place of the stop that traps_let_pass has just asked for. False if nothing is left to find.
+ */
+bool traps_note_stop(StopRequest *request, uint64_t step);
+
+/* Whether to stop at a step that is no instruction. One that is skipped after all has to be counted. */
 bool traps_catch_step(const Thread *thread, const Event *step);
+void traps_count_step(const StopRequest *request, const Event *step);
 
 bool traps_catch_write(const Vm *vm, Ref ref, size_t offset, size_t size);

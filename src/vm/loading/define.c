@@ -155,9 +155,20 @@ static bool check_final_methods(Thread *thread, const Class *class) {
     return true;
 }
 
-static bool is_users(const Definition *definition) {
+/* A jar on the class path is a library, unless the main class or the test has come from it. */
+static bool is_of_library(Vm *vm, const Definition *definition, const char *name) {
+    const char *source = definition->source, *test = vm->options.test_class;
+    const char **program = &vm->metaspace.program_source;
+    if (definition->loader->kind != LOADER_APP || !source || !g_str_has_prefix(source, "file:")) return false;
+    if (!*program && (test ? g_str_equal(name, test) : vm->phase == PHASE_LAUNCH))
+        *program = arena_strdup(&definition->loader->arena, source);
+    return g_str_has_suffix(source, "/") ? g_str_has_prefix(name, TEST_RUNNER_PACKAGE)
+                                         : g_strcmp0(source, *program) != 0;
+}
+
+static bool is_users(Vm *vm, const Definition *definition, const char *name) {
     return definition->loader->kind >= LOADER_APP && !definition->is_generated && !definition->is_hidden &&
-           is_counted(definition);
+           is_counted(definition) && !is_of_library(vm, definition, name);
 }
 
 static Class *derive(Thread *thread, const Definition *definition, const ClassFile *file) {
@@ -171,7 +182,7 @@ static Class *derive(Thread *thread, const Definition *definition, const ClassFi
     Class *class = class_new(definition->loader, name, file->access);
     class->file = file;
     class->is_hidden = definition->is_hidden;
-    class->is_user = is_users(definition);
+    class->is_user = is_users(vm, definition, name);
     class->nest_host = definition->nest_host;
     class->is_trusted = is_trusted(definition);
     if (!load_supertypes(thread, class) || (!class->is_trusted && !check_final_methods(thread, class)))

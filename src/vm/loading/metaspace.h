@@ -39,6 +39,7 @@ typedef struct {
     size_t trigger; /* the committed size beyond which a full collection is run */
     Loader *bootstrap;
     Jimage *image;
+    const char *program_source; /* the URL of the jar or folder with the main class or the test; or NULL */
     GHashTable *polymorphic_methods; /* name and descriptor -> Method: see invoke/linkage.h */
     GHashTable *constraints;         /* see constraints.c */
     GQueue awaiting_initialization;

@@ -5,6 +5,7 @@
 #include "platform/fiber.h"
 #include "vm/heap/tlab.h"
 #include "vm/machine.h"
+#include "vm/trace/throws.h"
 
 typedef void ThreadBody(Thread *thread);
 
@@ -52,6 +53,7 @@ struct Thread {
 
     bool is_stale;     /* it has changed since the viewer was last told */
     GArray *held_told; /* of ObjectId */
+    Unwinding unwinding;
 };
 
 /* A thread that is ready to run `body`, and that ends when it returns. NULL if there is no memory for it. */

@@ -132,6 +132,7 @@ void skip_turn_off(Vm *vm) {
     const StopRequest *stops = vm->tracer.stops;
     vm->tracer.is_on = false;
     access_watch(&vm->heap, WATCHER_TRACER, stops && stops->watchpoints->len);
+    if (stops) vm->tracer.target.step = MIN(vm->tracer.target.step, stops->last_step);
     if (stops) traps_set(vm);
     skip_sample_old(vm, true);
     skip_set_deadline(vm);

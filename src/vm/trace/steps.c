@@ -80,7 +80,9 @@ void step_announce_instruction(Thread *thread) {
 }
 
 void step_announce_stop(Thread *thread) {
-    skip_cut_short(&thread->vm->tracer);
+    Tracer *tracer = &thread->vm->tracer;
+    if (tracer->stops->is_survey && traps_note_stop(tracer->stops, tracer->step_count)) return;
+    skip_cut_short(tracer);
     send_instruction(thread);
 }
 
@@ -90,12 +92,10 @@ static void send_landmark(Vm *vm, Landmark kind) {
 }
 
 static void note_landmark(Vm *vm, const Event *event) {
-    Tracer *tracer = &vm->tracer;
     if (event->type == EVENT_CLASS_STAGE && event->class_stage.stage == STAGE_LOAD)
         send_landmark(vm, LANDMARK_CLASS_LOAD);
-    if (event->type != EVENT_UNWIND) return;
-    if (tracer->step_count != tracer->unwinding_step) send_landmark(vm, LANDMARK_EXCEPTION);
-    tracer->unwinding_step = tracer->step_count + 1;
+    if (event->type == EVENT_UNWIND && event->unwind.kind != THROW_GOES_ON)
+        send_landmark(vm, throw_is_failure(event->unwind.kind) ? LANDMARK_FAILURE : LANDMARK_EXCEPTION);
 }
 
 static void take(Thread *thread, const Event *event, const char *tail) {
@@ -107,12 +107,22 @@ static void take(Thread *thread, const Event *event, const char *tail) {
     if (is_sent) {
         if (tail) tail_add_text(thread->vm, tail);
         send_step(thread, *event);
+    } else if (tracer->stops) {
+        traps_count_step(tracer->stops, event);
     }
     tracer->step_count++;
 }
 
 void step_take_for_class(Thread *thread, ClassStageEvent event, const char *java_name) {
     take(thread, &(Event){EVENT_CLASS_STAGE, .class_stage = event}, java_name);
+}
+
+void step_take_unwind(Thread *thread, int32_t handler) {
+    const Vm *vm = thread->vm;
+    UnwindEvent unwind = {.exception = object_number(vm, thread->exception),
+                          .handler = handler,
+                          .kind = vm->tracer.channel ? throw_judge(thread, handler >= 0) : THROW_GOES_ON};
+    take(thread, &(Event){EVENT_UNWIND, .unwind = unwind}, NULL);
 }
 
 void step_take(Thread *thread, Event *event) {

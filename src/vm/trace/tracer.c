@@ -8,7 +8,6 @@
 void tracer_init(Tracer *tracer, Channel *channel) {
     *tracer = (Tracer){.channel = channel,
                        .target = SKIP_TO_END,
-                       .unwinding_step = UINT64_MAX,
                        .cards_told = g_byte_array_new(),
                        .tail = g_byte_array_new()};
 }

@@ -32,7 +32,6 @@ typedef struct {
     const Method *exiting_method; /* of the frame whose exit it waits for */
     OldSample old_samples[2];     /* the latest is the last */
     uint32_t choice_index;        /* of the next one in the journal */
-    uint64_t unwinding_step;      /* an `unwind` step of this number goes on with the one before it */
     int64_t next_progress_time, next_flush_time;
     uint32_t keyframe_count;
     uint64_t next_keyframe;
@@ -53,6 +52,7 @@ ObjectId tracer_next_object(const Vm *vm);
 /* Counts a step, and sends its event if anyone is looking. The Step in it is filled in here. */
 void step_take(Thread *thread, Event *event);
 void step_take_for_class(Thread *thread, ClassStageEvent event, const char *java_name);
+void step_take_unwind(Thread *thread, int32_t handler); /* for the pending exception */
 
 /* Counts a step and gives true, if that is all that it needs. Otherwise it is for step_take. */
 static inline bool step_passes(Tracer *tracer) {
