@@ -15,9 +15,15 @@ typedef struct {
     size_t offset;
 } Region;
 
+/* A direct buffer may be a mapped file, whose bytes have to be asked for.
+ */
 static Region region_at(const NativeCall *call, int slot, bool is_array) {
     Region region = {arg_pointer(call, slot), (uInt)call->args[slot + 2].i, 0, 0};
-    if (!is_array) return region;
+    if (!is_array) {
+        ignore_failure(
+            native_memory_may_access(call->thread, call->args[slot].bits, region.size, ACCESS_READ));
+        return region;
+    }
     region.array = call->args[slot].ref;
     region.offset = array_offset(1, call->args[slot + 1].i);
     region.data = object_address(call->vm, region.array, region.offset);
@@ -162,7 +168,9 @@ static bool sum_array(NativeCall *call) {
 }
 
 static bool sum_buffer(NativeCall *call) {
-    return return_checksum(call, (const uint8_t *)arg_pointer(call, 1) + call->args[3].i, call->args[4].i);
+    Slot start = {.bits = call->args[1].bits + call->args[3].u};
+    return unsafe_guard(call->thread, 0, start, call->args[4].u, ACCESS_READ) &&
+           return_checksum(call, (const uint8_t *)arg_pointer(call, 1) + call->args[3].i, call->args[4].i);
 }
 
 const Native checksum_natives[] = {
