@@ -76,8 +76,7 @@ static uint64_t combine(uint64_t hash, uint64_t number) {
     return (hash ^ number) * 0x100000001b3U + 1;
 }
 
-/* 0 if there is no such file. */
-static uint64_t stamp_of_file(const char *path) {
+uint64_t files_stamp(const char *path) {
     GStatBuf status;
     if (g_stat(path, &status) != 0) return 0;
     uint64_t time = combine((uint64_t)status.st_mtim.tv_sec << 32, (uint64_t)status.st_mtim.tv_nsec);
@@ -85,12 +84,11 @@ static uint64_t stamp_of_file(const char *path) {
 }
 
 static uint64_t stamp_of(const char *path) {
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) return stamp_of_file(path);
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) return files_stamp(path);
     g_autoptr(GPtrArray) files = files_list(path);
     uint64_t value = 1;
     for (uint32_t i = 0; i < files->len; i++)
-        if (g_str_has_suffix(files->pdata[i], ".java"))
-            value = combine(value, stamp_of_file(files->pdata[i]));
+        if (g_str_has_suffix(files->pdata[i], ".java")) value = combine(value, files_stamp(files->pdata[i]));
     return value;
 }
 

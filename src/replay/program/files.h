@@ -29,6 +29,9 @@ char *files_package_root(const char *folder, const char *package);
 /* Tells whether files have been saved since they were read. It goes by path, so it makes no difference
  * whether an editor writes into a file or replaces it. A folder stands for the Java sources in it. */
 
+/* Of one file as it is now; 0 if there is none. */
+uint64_t files_stamp(const char *path);
+
 /* Free them with g_ptr_array_unref. */
 GPtrArray *stamps_new(void);
 
