@@ -41,8 +41,8 @@ deb:
 	@scripts/pack-deb $(BUILD)/deb $(BUILD)
 
 # The same executable, except that it looks for its files beside its own folder and not in the checkout.
-$(BUILD)/installed/jvmscope: $(call objects_of,$(filter-out src/viewer/data_path.c,$(SOURCES))) src/viewer/data_path.c
+$(BUILD)/installed/jvmscope: $(call objects_of,$(filter-out src/base/data_path.c,$(SOURCES))) src/base/data_path.c
 	@echo "link    $@"
 	@mkdir -p $(@D)
 	@echo '#define DATA_DIRECTORY "../share/jvmscope"' >$(@D)/data_directory.h
-	@$(CC) -I$(@D) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+	@$(CC) -I$(@D) -DBUILT_DIRECTORY=DATA_DIRECTORY $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@

@@ -46,6 +46,8 @@ MISTAKES = [
     ('{"question": "x", "answer": "7"}', '"answer"', "nothing that the VM can be asked"),
     ('{"question": "x"}', '"question"', "go together"),
     ('{"question": "x", "answer": "pc"}', '"answer"', "this is the last"),
+    ('{"caption": "x", "conceal": "heap"}', '"conceal"', 'goes with a "question"'),
+    ('{"question": "x", "answer": "pc", "distractors": [7]}, {"caption": "y"}', "7", "some text"),
     ('{"caption": "x", "facts": {"pc": [1]}}', '"pc"', "A fact is"),
     ('{"caption": "x", "program": "Nowhere.java"}', '"program"', "no file"),
     ('{"caption": "x", "flags": "-XX:+UseG1GC"}', '"flags"', "G1"),

@@ -2,8 +2,8 @@
 
 #include "export/encode.h"
 #include "export/ffmpeg.h"
-#include "export/run_writer.h"
-#include "model/folding/keyframe.h"
+#include "export/page.h"
+#include "export/record_run.h"
 #include "viewer/pace.h"
 #include "viewer/why.h"
 
@@ -15,11 +15,12 @@ static bool read_format(const char *output, FileFormat *format, Error *error) {
     if (!output)
         return error_set_usage(
             error, _("'jvmscope record' needs a file to write: add -o film.gif or -o picture.png."));
-    const char *ending = strrchr(output, '.');
+    const char *ending = is_page_name(output) ? format_info(FORMAT_JVMS)->ending : strrchr(output, '.');
     for (*format = 0; ending && *format < FORMAT_COUNT; ++*format)
         if (g_ascii_strcasecmp(ending, format_info(*format)->ending) == 0) return true;
     return error_set_usage(
-        error, _("The name %s does not tell a format. End it in .gif, .mp4, .webm, .png, .svg or .jvms."),
+        error,
+        _("The name %s does not tell a format. End it in .gif, .mp4, .webm, .png, .svg, .jvms or .html."),
         output);
 }
 
@@ -221,106 +222,6 @@ Film *record_film(const RunOptions *run, Screen *screen, const RecordOptions *op
     return film_run(&filming, error) ? g_steal_pointer(&film) : NULL;
 }
 
-/* ---- The run itself ---- */
-
-/* On the way to --from, only what stays true afterwards is written, such as output. The state there is then
- * told by the model, and from there on every event is passed through. */
-
-enum { STEPS_AT_A_TIME = 64 * 1024 };
-
-typedef struct {
-    Progress *progress;
-    Session *session;
-    const Model *model;
-    Encoder *early; /* what has come before there is a RunWriter */
-    RunWriter *writer;
-    bool is_interrupted;
-} RunRecording;
-
-static void observe(void *context, const Model *model, const Event *event) {
-    RunRecording *recording = context;
-    bool has_begun = recording->writer && recording->writer->has_begun;
-    if (!has_begun && !event_outlasts_keyframes(event->type)) return;
-    if (recording->writer)
-        run_writer_add(recording->writer, model, event);
-    else
-        encoder_add(recording->early, event);
-}
-
-static bool may_write_on(void *context, Error *error) {
-    RunRecording *recording = context;
-    progress_show_run(recording->progress, recording->model);
-    recording->is_interrupted = !progress_check(error);
-    return !recording->is_interrupted;
-}
-
-static void add_early_events(RunRecording *recording) {
-    g_autoptr(Decoder) decoder = decoder_new();
-    for (Event event; decoder_next(decoder, encoder_bytes(recording->early), &event) == DECODED_EVENT;)
-        run_writer_add(recording->writer, recording->model, &event);
-}
-
-static void add_told_event(void *context, const Event *event) {
-    RunRecording *recording = context;
-    run_writer_add(recording->writer, recording->model, event);
-}
-
-static bool begin(RunRecording *recording, const Point *from, Error *error) {
-    uint32_t collection = recording->model->collecting.collection.number;
-    if (!model_can_be_told(recording->model))
-        return error_set(
-            error, _("A recording cannot begin in the middle of GC(%u), where %s is. Use --from gc:%u."),
-            collection, from->text, collection);
-    model_tell(recording->model, add_told_event, recording);
-    return true;
-}
-
-static bool take_steps(RunRecording *recording, PointWatch *to, Error *error) {
-    const Model *model = recording->model;
-    while (!recording_writer_has_stopped(recording->writer->events) &&
-           !(to && point_watch_is_reached(to, model))) {
-        if (model->phase == MODEL_ENDED) return !to || point_watch_report_missed(to, model, error);
-        session_go_steps(recording->session, to ? 1 : STEPS_AT_A_TIME);
-        if (session_finish(recording->session, error)) continue;
-        if (recording->is_interrupted) error_clear(error);
-        return recording->is_interrupted;
-    }
-    return true;
-}
-
-static void report_run(const RunRecording *recording, const char *name) {
-    g_autofree char *step =
-        g_strdup_printf("%" PRIu64, recording_writer_last_step(recording->writer->events));
-    progress_clear(recording->progress);
-    if (recording->is_interrupted)
-        fprintf(stderr, _("The recording was interrupted, so %s ends at step %s.\n"), name, step);
-    else if (recording_writer_is_full(recording->writer->events))
-        fprintf(stderr, _("The recording could not be any longer, so %s ends at step %s.\n"), name, step);
-    else if (recording->progress->is_shown)
-        fprintf(stderr, _("Wrote %s, which ends at step %s.\n"), name, step);
-}
-
-/* Once it has begun, neither Ctrl+C nor the format's limit is a failure: the file ends there. */
-static bool record_run(const RunOptions *run, const RecordOptions *options, OutputFile *file,
-                       Progress *progress, Error *error) {
-    g_autoptr(Encoder) early = encoder_new();
-    RunRecording recording = {progress, .early = early};
-    g_autoptr(Session) session = recording.session = session_new(
-        run, (SessionSetup){.observer = observe, .may_go_on = may_write_on, .context = &recording});
-    recording.model = session_model(session);
-    if (!session_finish(session, error)) return false;
-
-    g_autoptr(RunWriter) writer = recording.writer = run_writer_new(session, file);
-    add_early_events(&recording);
-    g_autoptr(PointWatch) to = options->to.kind == POINT_NONE ? NULL : session_watch(session, &options->to);
-    if (!session_run_to_start(session, &options->from, &options->to, to, error) ||
-        !begin(&recording, &options->from, error) || !take_steps(&recording, to, error) ||
-        !run_writer_finish(writer, error))
-        return false;
-    report_run(&recording, file->name);
-    return true;
-}
-
 /* ---- Any format ---- */
 
 #define MOST_UNATTENDED_SECONDS 60.0
@@ -340,7 +241,10 @@ bool record(const RunOptions *run, const PictureOptions *picture, const RecordOp
     g_autoptr(OutputFile) file = output_file_new(options->output, inputs, error);
     if (!file) return false;
     g_auto(Progress) progress = progress_start();
-    if (options->format == FORMAT_JVMS) return record_run(run, options, file, &progress, error);
+    if (is_page_name(options->output))
+        return page_of_run(run, picture, &options->from, &options->to, file, &progress, error);
+    if (options->format == FORMAT_JVMS)
+        return record_run(run, &options->from, &options->to, file, file->name, &progress, error);
     g_autoptr(Screen) screen = screen_new(picture, error);
     if (!screen) return false;
 

@@ -1,8 +1,8 @@
 #include "lessons/course.h"
 
+#include "base/data_path.h"
 #include "lessons/dry_run.h"
 #include "lessons/slides.h"
-#include "viewer/data_path.h"
 
 enum { MOST_COVER_PANELS = 2, LEAST_LONE_WIDTH = 400 };
 

@@ -1,9 +1,9 @@
 #include "lessons/lesson.h"
 
+#include "base/data_path.h"
 #include "base/nearest.h"
 #include "lessons/fact.h"
 #include "replay/program/files.h"
-#include "viewer/data_path.h"
 
 /* ---- Phrases ---- */
 
@@ -236,6 +236,10 @@ static bool read_run(Lesson *lesson, const cJSON *node, Error *error) {
                                 LESSON_MOST_RUNS);
     LessonRun *run = &lesson->runs[lesson->run_count++];
     *run = (LessonRun){first, .input = cJSON_GetStringValue(input)};
+    if (lesson->is_packed) {
+        run->versus = cJSON_GetStringValue(versus);
+        return true;
+    }
     g_autofree char *path = g_canonicalize_filename(lesson->file->path, NULL),
                     *folder = g_path_get_dirname(path);
     run->folder = g_intern_string(folder); /* options borrow it, and may outlive the lesson */
@@ -334,11 +338,12 @@ static bool read_panels(const Lesson *lesson, const cJSON *columns, Arrangement 
     return true;
 }
 
-static bool read_highlights(const Lesson *lesson, const cJSON *list, Stop *stop, Error *error) {
+static bool read_highlights(const Lesson *lesson, const cJSON *list, Highlight *highlights, size_t *count,
+                            Error *error) {
     if (!check_count(lesson, list, STOP_MOST_HIGHLIGHTS, error)) return false;
     for (const cJSON *item = json_first(list); item; item = json_next(list, item)) {
         if (!expect_text(lesson, item, error)) return false;
-        if (!highlight_parse(item->valuestring, &stop->highlights[stop->highlight_count++], error))
+        if (!highlight_parse(item->valuestring, &highlights[(*count)++], error))
             return json_file_blame(lesson->file, item, error);
     }
     return true;
@@ -374,7 +379,8 @@ static bool read_picture(const Lesson *lesson, Stop *stop, Error *error) {
            read_zoom(lesson, json_member(node, "zoom"), &stop->arrangement, error) &&
            expect_text(lesson, stop->object, error) && expect_text(lesson, stop->class, error) &&
            read_statics(lesson, json_member(node, "statics"), stop, error) &&
-           read_highlights(lesson, json_member(node, "highlight"), stop, error);
+           read_highlights(lesson, json_member(node, "highlight"), stop->highlights, &stop->highlight_count,
+                           error);
 }
 
 /* ---- What it says ---- */
@@ -388,6 +394,19 @@ static bool read_phrase(const Lesson *lesson, const cJSON *node, Phrase *phrase,
             if (!probe_check(*probe, error)) return json_file_blame(lesson->file, text, error);
     }
     return true;
+}
+
+static bool read_quiz(const Lesson *lesson, Stop *stop, Error *error) {
+    const cJSON *list = json_member(stop->node, "distractors"),
+                *concealed = json_member(stop->node, "conceal");
+    const cJSON *either = list ? list : concealed;
+    if (either && !stop->answer)
+        return json_file_refuse(lesson->file, either, error,
+                                _("\"%s\" goes with a \"question\", which this stop lacks."), either->string);
+    if (!check_count(lesson, list, STOP_MOST_DISTRACTORS, error)) return false;
+    for (const cJSON *item = json_first(list); item; item = json_next(list, item))
+        if (!read_phrase(lesson, item, &stop->distractors[stop->distractor_count++], error)) return false;
+    return read_highlights(lesson, concealed, stop->concealed, &stop->concealed_count, error);
 }
 
 static bool read_words(const Lesson *lesson, Stop *stop, Error *error) {
@@ -409,15 +428,16 @@ static bool read_words(const Lesson *lesson, Stop *stop, Error *error) {
            expect_text(lesson, stop->answer, error) &&
            (!stop->answer || probe_check(stop->answer->valuestring, error) ||
             json_file_blame(file, stop->answer, error)) &&
-           facts_check(file, stop->facts, error);
+           read_quiz(lesson, stop, error) && facts_check(file, stop->facts, error);
 }
 
 /* Adds a stop, for which there is room. */
 static bool read_stop(Lesson *lesson, const cJSON *node, Error *error) {
-    static const char *const members[] = {"program",  "flags",  "versus", "arguments", "input",     "thread",
-                                          "at",       "until",  "steps",  "play",      "view",      "panels",
-                                          "zoom",     "object", "class",  "statics",   "highlight", "caption",
-                                          "question", "answer", "facts",  "cover",     NULL};
+    static const char *const members[] = {"program",     "flags",     "versus",  "arguments", "input",
+                                          "thread",      "at",        "until",   "steps",     "play",
+                                          "view",        "panels",    "zoom",    "object",    "class",
+                                          "statics",     "highlight", "caption", "question",  "answer",
+                                          "distractors", "conceal",   "facts",   "cover",     NULL};
     if (!json_file_check_members(lesson->file, node, members, error) || !read_run(lesson, node, error))
         return false;
     const cJSON *cover = json_member(node, "cover");
@@ -463,19 +483,26 @@ static bool read_stops(Lesson *lesson, const cJSON *stops, Error *error) {
                             _("A question is answered at the next stop, but this is the last. Add one."));
 }
 
-Lesson *lesson_read(const char *path, Error *error) {
+static Lesson *read_lesson(JsonFile *file, bool is_packed, Error *error) {
     static const char *const members[] = {"title",     "chapter", "summary", "program", "flags",    "versus",
                                           "arguments", "input",   "stops",   "recap",   "comments", NULL};
     g_autoptr(Lesson) lesson = g_new0(Lesson, 1);
-    lesson->name = files_stem(path);
-    lesson->file = json_file_read(path, LESSON_MOST_BYTES, error);
-    if (!lesson->file) return NULL;
+    *lesson = (Lesson){file, files_stem(file->path), .is_packed = is_packed};
     const cJSON *root = lesson->file->root;
     bool is_read = json_file_check_members(lesson->file, root, members, error) &&
                    require(lesson, "title", error) && require(lesson, "program", error) &&
                    require(lesson, "stops", error) && read_headings(lesson, error) &&
                    read_run(lesson, root, error) && read_stops(lesson, json_member(root, "stops"), error);
     return is_read ? g_steal_pointer(&lesson) : NULL;
+}
+
+Lesson *lesson_read(const char *path, Error *error) {
+    JsonFile *file = json_file_read(path, LESSON_MOST_BYTES, error);
+    return file ? read_lesson(file, false, error) : NULL;
+}
+
+Lesson *lesson_read_packed(JsonFile *file, Error *error) {
+    return read_lesson(file, true, error);
 }
 
 void lesson_free(Lesson *lesson) {

@@ -37,7 +37,8 @@ enum {
     LESSON_MOST_STOPS = 200,
     LESSON_MOST_RUNS = 20,
     LESSON_MOST_STEPS = 2000000,
-    STOP_MOST_HIGHLIGHTS = 8
+    STOP_MOST_HIGHLIGHTS = 8,
+    STOP_MOST_DISTRACTORS = 7
 };
 
 typedef struct {
@@ -72,6 +73,10 @@ typedef struct {
 
     Phrase caption, question;
     const cJSON *answer; /* the probe that answers the question at the next stop */
+    Phrase distractors[STOP_MOST_DISTRACTORS];
+    size_t distractor_count;
+    Highlight concealed[STOP_MOST_HIGHLIGHTS]; /* parts of the picture that would show the answer */
+    size_t concealed_count;
     const cJSON *facts;
 } Stop;
 
@@ -80,6 +85,7 @@ typedef struct {
     char *name;
     Phrase chapter, title, summary, recap;
     bool hides_comments;
+    bool is_packed; /* its runs have been recorded, and cannot be started */
     LessonRun runs[LESSON_MOST_RUNS];
     size_t run_count;
     Stop *stops;
@@ -89,6 +95,10 @@ typedef struct {
 
 /* Finds every mistake that can be found without running anything. */
 MUST_CHECK Lesson *lesson_read(const char *path, Error *error);
+
+/* The same for the lesson in a pack. It takes over the file. */
+MUST_CHECK Lesson *lesson_read_packed(JsonFile *file, Error *error);
+
 void lesson_free(Lesson *lesson);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lesson, lesson_free)
 

@@ -299,7 +299,7 @@ static Action handle(Perspective *perspective, Input input, double now) {
         action = action_for(presenter, input.key);
     else if (input.kind == INPUT_PRESS && view->shows_keys)
         action = picture_action_at(presenter->slideshow->shown.picture, view->pointer.position);
-    else if (input.kind != INPUT_WHEEL)
+    else
         action = input_interpret(input, view, presenter->slideshow->shown.picture,
                                  screen_scale(presenter->screen));
     screen_note_input(presenter->screen, input.kind, now);

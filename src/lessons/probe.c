@@ -619,6 +619,19 @@ char *probe_noun(const char *probe) {
     return own == probe ? g_steal_pointer(&noun) : g_strdup_printf(_("%s in the second run"), noun);
 }
 
+const char *probe_word(const char *probe) {
+    return kind_of(without_side(probe))->word;
+}
+
+char *probe_place(const char *probe) {
+    static const char *const words[] = {
+        [ABOUT_THREAD] = "thread ", [ABOUT_FRAME] = "thread ", [ABOUT_VARIABLE] = "variable ",
+        [ABOUT_OBJECT] = "object ", [ABOUT_SPACE] = "",        [ABOUT_CLASS] = "class ",
+        [ABOUT_METHOD] = NULL};
+    const char *word = words[kind_of(without_side(probe))->about], *name = name_in(without_side(probe));
+    return word && name ? g_strconcat(word, name, NULL) : NULL;
+}
+
 /* ---- Asking ---- */
 
 static bool find_thread(Probed *probed, bool needs_frame, Error *error) {

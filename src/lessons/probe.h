@@ -28,5 +28,11 @@ MUST_CHECK bool probe_check(const char *probe, Error *error);
 /* What a probe that has passed probe_check finds, in words: "the size of `user`". Free it with g_free. */
 char *probe_noun(const char *probe);
 
+/* "size" for "versus size user". */
+const char *probe_word(const char *probe);
+
+/* The highlight that rings what it is about, or NULL. Free it with g_free. */
+char *probe_place(const char *probe);
+
 /* Of a probe that has passed probe_check. Fails if what it names is not there now. */
 MUST_CHECK bool probe_ask(const char *probe, Models models, Finding *finding, Error *error);

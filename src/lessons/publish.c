@@ -2,173 +2,13 @@
 
 #include "export/encode.h"
 #include "export/ffmpeg.h"
+#include "export/page.h"
 #include "export/record.h"
+#include "lessons/course.h"
+#include "lessons/handout.h"
 #include "lessons/slides.h"
 #include "lessons/slideshow.h"
-#include "ui/render/svg.h"
-#include "viewer/anonymous.h"
-#include "viewer/data_path.h"
-
-/* ---- A page ---- */
-
-/* All that comes from a lesson or a program goes through `put`, which escapes every argument. */
-
-#define PICTURE_SHARE 0.78F /* of the page's height */
-
-typedef struct {
-    GString *out;
-    const Script *script;
-    Screen *screen;
-} Handout;
-
-G_GNUC_PRINTF(2, 3) static void put(Handout *handout, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *markup = g_markup_vprintf_escaped(format, arguments);
-    va_end(arguments);
-    g_string_append(handout->out, markup);
-}
-
-static void put_marked(Handout *handout, const char *text) {
-    g_auto(GStrv) pieces = g_strsplit(text, "`", -1);
-    for (size_t i = 0; pieces[i]; i++) put(handout, i % 2 ? "<code>%s</code>" : "%s", pieces[i]);
-}
-
-static void put_element(Handout *handout, const char *tag, const char *class, const char *text) {
-    if (!text) return;
-    put(handout, "<%s class=\"%s\">", tag, class);
-    put_marked(handout, text);
-    put(handout, "</%s>\n", tag);
-}
-
-static bool put_asset(Handout *handout, const char *tag, const char *relative_path, Error *error) {
-    g_autofree char *path = data_path(relative_path);
-    g_autoptr(GBytes) bytes = files_read(path, error);
-    if (bytes)
-        g_string_append_printf(handout->out, "<%s>\n%s</%s>\n", tag,
-                               (const char *)g_bytes_get_data(bytes, NULL), tag);
-    return bytes;
-}
-
-static void put_colors(Handout *handout) {
-    const Theme *theme = screen_theme(handout->screen);
-    const struct {
-        const char *name;
-        Color color;
-    } colors[] = {{"background", theme->background}, {"panel", theme->panel},
-                  {"border", theme->border},         {"text", theme->text},
-                  {"muted", theme->muted},           {"accent", theme->accent.ink},
-                  {"on-accent", theme->on_accent},   {"touch", theme->touch.ink},
-                  {"error", theme->error.ink}};
-    put(handout, "<style>:root{");
-    for (size_t i = 0; i < G_N_ELEMENTS(colors); i++)
-        put(handout, "--%s:#%02x%02x%02x;", colors[i].name, colors[i].color.red, colors[i].color.green,
-            colors[i].color.blue);
-    put(handout, "}</style>\n");
-}
-
-static bool put_head(Handout *handout, Error *error) {
-    put(handout,
-        "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\">\n"
-        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>%s</title>\n",
-        language_current() == LANGUAGE_CHINESE ? "zh-Hans" : "en",
-        phrase_text(handout->script->lesson->title));
-    put_colors(handout);
-    return put_asset(handout, "style", "assets/page/lesson.css", error);
-}
-
-static void put_bar(Handout *handout) {
-    put(handout,
-        "</head>\n<body>\n<nav hidden><strong>%s</strong><output id=\"count\"></output>\n"
-        "<button id=\"previous\" aria-label=\"%s\">←</button><button id=\"next\" "
-        "aria-label=\"%s\">→</button></nav>\n"
-        "<main aria-live=\"polite\">\n",
-        phrase_text(handout->script->lesson->title), _("Go to the stop before"), _("Go to the next stop"));
-}
-
-static void put_opening(Handout *handout) {
-    const Lesson *lesson = handout->script->lesson;
-    put(handout, "<section class=\"page\">\n");
-    put_element(handout, "p", "chapter", phrase_text(lesson->chapter));
-    put_element(handout, "h1", "title", phrase_text(lesson->title));
-    put_element(handout, "p", "summary", phrase_text(lesson->summary));
-    put_element(handout, "p", "note", _("Press → to go on, and ← to go back."));
-    put(handout, "</section>\n");
-}
-
-static void put_closing(Handout *handout) {
-    const char *recap = phrase_text(handout->script->lesson->recap);
-    g_auto(GStrv) points = g_strsplit(recap ? recap : "", "\n", -1);
-    g_autofree char *correction = script_closing_correction(handout->script);
-    put(handout, "<section class=\"page\">\n<h2>%s</h2>\n",
-        correction ? _("What the lesson says")
-        : recap    ? _("What we saw")
-                   : _("The end"));
-    put_element(handout, "p", "correction", correction);
-    put(handout, "<ul>\n");
-    for (char **point = points; *point; point++) put_element(handout, "li", "point", *point);
-    put(handout, "</ul>\n</section>\n");
-}
-
-static void put_labelled(Handout *handout, const char *class, const char *label, const char *text) {
-    if (!text) return;
-    put(handout, "<p class=\"%s\"><b>%s</b> ", class, label);
-    put_marked(handout, text);
-    put(handout, "</p>\n");
-}
-
-static void put_words(Handout *handout, size_t stop) {
-    g_auto(Words) words = script_words(handout->script, stop);
-    put(handout, "<div class=\"words\">\n");
-    if (words.answer)
-        put(handout, "<p class=\"answer\"><b>%s</b> <samp>%s</samp></p>\n", _("Answer"), words.answer);
-    put_labelled(handout, "correction", _("In this run"), words.correction);
-    if (words.correction)
-        put_labelled(handout, "quoted", _("As written"), words.caption);
-    else
-        put_element(handout, "p", "caption", words.caption);
-    if (words.question) {
-        put(handout, "<p class=\"question\"><b>%s</b> <span>", _("Question"));
-        put_marked(handout, words.question);
-        put(handout, "</span> <button class=\"reveal\">%s</button></p>\n", _("Show the answer"));
-    }
-    put(handout, "</div>\n");
-}
-
-static bool put_stop(void *context, size_t stop, Session *const sessions[SIDE_COUNT],
-                     G_GNUC_UNUSED Error *error) {
-    Handout *handout = context;
-    const Canvas *canvas = handout->screen->canvas;
-    g_autoptr(Picture) picture = picture_of_stop(handout->screen, handout->script, (Beat){stop + 1, 0},
-                                                 sessions, (Slide){.is_bare = true});
-    g_autofree char *prefix = g_strdup_printf("stop%zu-", stop + 1);
-    g_autofree char *flags = anonymous_command(session_options(sessions[SIDE_OWN])->vm_flags->str);
-    put(handout, "<section class=\"stop\">\n<p class=\"flags\">%s</p>\n<figure>\n", flags);
-    svg_append(handout->out, picture->list, canvas->width, canvas->height, screen_scale(handout->screen),
-               prefix);
-    put(handout, "</figure>\n");
-    put_words(handout, stop);
-    put(handout, "</section>\n");
-    return true;
-}
-
-/* It fills in the script, which is blank. */
-static GBytes *lesson_handout(Script *script, const PictureOptions *picture, Error *error) {
-    g_autoptr(Screen) screen = screen_new(picture, error);
-    if (!screen) return NULL;
-    screen_resize(screen, picture->width, (int)((float)picture->height * PICTURE_SHARE));
-    g_autoptr(GString) out = g_string_new(NULL);
-    Handout handout = {out, script, screen};
-    if (!put_head(&handout, error)) return NULL;
-    put_bar(&handout);
-    put_opening(&handout);
-    if (!dry_run_lesson(&(DryRun){script, 0, put_stop, progress_may_go_on, &handout}, error)) return NULL;
-    put_closing(&handout);
-    put(&handout, "</main>\n");
-    if (!put_asset(&handout, "script", "assets/page/lesson.js", error)) return NULL;
-    put(&handout, "</body>\n</html>\n");
-    return g_string_free_to_bytes(g_steal_pointer(&out));
-}
+#include "replay/program/files.h"
 
 /* ---- Films and stills ---- */
 
@@ -182,8 +22,6 @@ static GBytes *lesson_handout(Script *script, const PictureOptions *picture, Err
 #define THINKING_TIME 4.0
 #define MOTION_TIME 0.6
 #define MOTION_SHARE 0.8 /* of a beat */
-
-enum { WORK_MICROSECONDS = 100 * 1000 };
 
 typedef struct {
     const Script *script;
@@ -213,11 +51,7 @@ static double seconds_for(const Script *script, Beat beat) {
 
 static bool film_beat(LessonFilming *filming, Film *film, Beat beat, Error *error) {
     Routes *routes = &filming->routes;
-    if (!routes_head_for(routes, filming->script, beat, error)) return false;
-    do {
-        if (!progress_check(error)) return false;
-    } while (!routes_work(routes, WORK_MICROSECONDS, error));
-    if (error->message) return false;
+    if (!routes_reach(routes, filming->script, beat, error)) return false;
     double seconds = seconds_for(filming->script, beat);
     Picture *picture = picture_of_stop(filming->screen, filming->script, beat, routes->sessions, (Slide){0});
     film_add(film, filming->screen, picture, script_step_at(filming->script, beat, SIDE_OWN),
@@ -266,14 +100,6 @@ static OutputFile *open_output(const char *name, const Lesson *lesson, Error *er
     return output_file_new(name, inputs, error);
 }
 
-static bool publish_page(Script *script, PictureOptions picture, const char *output, Error *error) {
-    picture.is_film = true;
-    g_autoptr(OutputFile) file = open_output(output, script->lesson, error);
-    g_auto(Progress) progress = progress_start();
-    g_autoptr(GBytes) page = file ? lesson_handout(script, &picture, error) : NULL;
-    return page && output_file_write(file, page, error) && output_file_finish(file, error);
-}
-
 /* talk.png becomes talk-00.png, talk-01.png and so on. */
 static char *numbered_name(const char *name, size_t number) {
     const char *ending = strrchr(name, '.');
@@ -313,6 +139,86 @@ static bool publish_pictures(Script *script, PictureOptions picture, const char 
     return is_written;
 }
 
+/* ---- Pages ---- */
+
+static bool save_page(GString *text, OutputFile *file, Error *error) {
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text->str, text->len);
+    return output_file_write(file, bytes, error) && output_file_finish(file, error);
+}
+
+/* Writes en.html or zh.html into the folder. Free its path with g_free. */
+static char *write_translation(const Handout *handout, const char *folder, Language language, Error *error) {
+    g_autofree char *path = g_strdup_printf("%s/%s.html", folder, language_code(language));
+    g_autoptr(OutputFile) file = open_output(path, handout->script->lesson, error);
+    Language own = language_current();
+    language_set(language);
+    g_autoptr(GString) text = file ? handout_begin(handout, error) : NULL;
+    language_set(own);
+    return text && handout_end_plainly(text, error) && save_page(text, file, error) ? g_steal_pointer(&path)
+                                                                                    : NULL;
+}
+
+static bool publish_folder(Script *script, Handout handout, const char *name, Error *error) {
+    g_autofree char *folder = g_canonicalize_filename(name, NULL);
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return error_set(error, _("Cannot make the folder %s: %s."), name, g_strerror(errno));
+    g_auto(Progress) progress = progress_start();
+    g_auto(GStrv) pack = handout.pack = pack_write(script, folder, error);
+    for (Language language = 0; pack && language < LANGUAGE_COUNT; language++) {
+        g_autofree char *address =
+            handout.following
+                ? g_strdup_printf("../%s/%s.html", handout.following->name, language_code(language))
+                : NULL;
+        handout.following_address = address;
+        g_autofree char *path = write_translation(&handout, folder, language, error);
+        if (!path) return false;
+    }
+    return pack;
+}
+
+static GString *page_with_player(Script *script, Handout handout, Error *error) {
+    g_auto(PageFolder) folder = page_folder_new(error);
+    g_auto(GStrv) pack = handout.pack = folder.path ? pack_write(script, folder.path, error) : NULL;
+    if (!pack) return NULL;
+    g_auto(GStrv) files = g_strdupv(pack);
+    for (Language language = 0; language < LANGUAGE_COUNT; language++) {
+        if (language == language_current()) continue;
+        g_autofree char *path = write_translation(&handout, folder.path, language, error);
+        if (!path) return NULL;
+        option_list_add(&files, path);
+    }
+    g_autoptr(GString) text = handout_begin(&handout, error);
+    return text && handout_end_with_player(text, files, error) ? g_steal_pointer(&text) : NULL;
+}
+
+static GString *plain_page(Script *script, Handout handout, Error *error) {
+    if (!dry_run_lesson(&(DryRun){script, .may_go_on = progress_may_go_on}, error)) return NULL;
+    g_autoptr(GString) text = handout_begin(&handout, error);
+    return text && handout_end_plainly(text, error) ? g_steal_pointer(&text) : NULL;
+}
+
+/* A page that is named after its lesson expects the next one beside it, named likewise. */
+static bool publish_page(Script *script, Handout handout, const char *output, Error *error) {
+    g_autoptr(OutputFile) file = open_output(output, script->lesson, error);
+    if (!file) return false;
+    g_autofree char *stem = files_stem(output);
+    g_autofree char *address = handout.following && g_str_equal(stem, script->lesson->name)
+                                   ? g_strconcat(handout.following->name, ".html", NULL)
+                                   : NULL;
+    handout.following_address = address;
+    g_auto(Progress) progress = progress_start();
+    bool has_player = page_has_player();
+    g_autoptr(GString) text = (has_player ? page_with_player : plain_page)(script, handout, error);
+    if (!text || !save_page(text, file, error)) return false;
+    if (!has_player && progress.is_shown)
+        fprintf(stderr,
+                _("%s has still pictures. After 'make web', a page also plays and explores its program.\n"),
+                output);
+    return true;
+}
+
+/* ---- Any format ---- */
+
 static bool is_picture(const char *name) {
     for (FileFormat format = 0; format < FORMAT_COUNT; format++)
         if (files_has_ending(name, format_info(format)->ending)) return format != FORMAT_JVMS;
@@ -322,10 +228,16 @@ static bool is_picture(const char *name) {
 bool lesson_publish(const Lesson *lesson, const char *jdk, PictureOptions picture, const char *output,
                     size_t slide, Error *error) {
     g_autoptr(Script) script = script_new(lesson, jdk);
-    if (files_has_ending(output, ".html"))
-        return slide ? error_set_usage(
-                           error, _("A page holds the whole lesson. Leave out --stop, or export an SVG."))
-                     : publish_page(script, picture, output, error);
+    bool is_folder = g_str_has_suffix(output, "/");
+    if (is_folder || is_page_name(output)) {
+        if (slide)
+            return error_set_usage(error,
+                                   _("A page holds the whole lesson. Leave out --stop, or export an SVG."));
+        picture.is_film = true;
+        g_autoptr(Lesson) following = course_following(lesson);
+        Handout handout = {script, &picture, .following = following};
+        return (is_folder ? publish_folder : publish_page)(script, handout, output, error);
+    }
     if (is_picture(output)) return publish_pictures(script, picture, output, slide, error);
     return error_set_usage(
         error, _("The name %s does not tell a format. End it in .html, .mp4, .gif, .webm, .png or .svg."),

@@ -4,6 +4,7 @@
 #include "lessons/lesson.h"
 #include "viewer/screen.h"
 
-/* Writes `output`, whose ending tells the format. `slide` is the only one to write, or 0 for all. */
+/* Writes `output`, whose ending tells the format: with a slash, it is a folder for the site. `slide` is the
+ * only one to write, or 0 for all. */
 MUST_CHECK bool lesson_publish(const Lesson *lesson, const char *jdk, PictureOptions picture,
                                const char *output, size_t slide, Error *error);

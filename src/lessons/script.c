@@ -28,9 +28,22 @@ void script_free(Script *script) {
     for (size_t i = 0; i < script->lesson->stop_count; i++) {
         g_hash_table_unref(script->results[i].findings);
         g_array_unref(script->results[i].discrepancies);
+        for (Side side = 0; side < SIDE_COUNT; side++) g_free(script->results[i].recordings[side].path);
     }
     g_free(script->results);
     g_free(script);
+}
+
+bool script_run_options(const Script *script, size_t stop, Side side, RunOptions *options, Error *error) {
+    char *recording = script->results[stop].recordings[side].path;
+    return recording ? run_options_parse(options, (char *[]){recording, NULL}, error)
+                     : lesson_run_options(script->lesson->stops[stop].run, side, script->jdk, options, error);
+}
+
+const Finding *script_answer_to(const Script *script, size_t stop) {
+    const cJSON *probe = script->lesson->stops[stop].answer;
+    if (!probe || script->results[stop].is_missed) return NULL;
+    return g_hash_table_lookup(script->results[stop + 1].findings, probe->valuestring);
 }
 
 /* ---- Words ---- */
@@ -45,11 +58,10 @@ static char *with_sentence(char *text, const char *sentence) {
 
 Words script_words(const Script *script, size_t stop) {
     const Stop *written = &script->lesson->stops[stop];
-    const cJSON *answer = lesson_answer_at(script->lesson, stop);
     const StopResult *result = &script->results[stop];
-    const Finding *found =
-        answer && !result[-1].is_missed ? g_hash_table_lookup(result->findings, answer->valuestring) : NULL;
-    Words words = {found ? g_strdelimit(g_strdup(finding_text(found)), "`", '\'') : NULL,
+    const Finding *found = stop ? script_answer_to(script, stop - 1) : NULL;
+    Words words = {found ? phrase_fill(written[-1].question, result[-1].findings) : NULL,
+                   found ? g_strdelimit(g_strdup(finding_text(found)), "`", '\'') : NULL,
                    phrase_fill(written->caption, result->findings),
                    phrase_fill(written->question, result->findings),
                    discrepancies_text(result->discrepancies)};
@@ -63,6 +75,7 @@ Words script_words(const Script *script, size_t stop) {
 }
 
 void words_clear(Words *words) {
+    g_free(words->asked);
     g_free(words->answer);
     g_free(words->caption);
     g_free(words->question);
@@ -92,6 +105,7 @@ static uint64_t steps_played(const Script *script, size_t slide, Side side) {
     const Stop *stop = &script->lesson->stops[slide - 1];
     if (stop->run != stop[-1].run || stop->play == PLAY_NEVER) return 0;
     uint64_t from = script->results[slide - 2].steps[side], to = script->results[slide - 1].steps[side];
+    if (from < script->results[slide - 1].recordings[side].first_step) return 0;
     uint64_t steps = to > from ? to - from : 0;
     return stop->play == PLAY_ALWAYS || steps <= NEAR_STEPS ? steps : 0;
 }

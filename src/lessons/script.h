@@ -3,6 +3,13 @@
 #pragma once
 
 #include "lessons/lesson.h"
+#include "lessons/probe.h"
+
+/* A recording that holds a stop, in a script that has been packed. */
+typedef struct {
+    char *path;
+    uint64_t first_step;
+} StopRecording;
 
 typedef struct {
     uint64_t steps[SIDE_COUNT];
@@ -10,6 +17,7 @@ typedef struct {
     GHashTable *findings; /* by probe, the Findings that the stop's text needs */
     GArray *discrepancies;
     bool is_missed; /* the run does not get there, so it stands where the stop before did */
+    StopRecording recordings[SIDE_COUNT];
 } StopResult;
 
 typedef struct {
@@ -24,9 +32,18 @@ Script *script_new(const Lesson *lesson, const char *jdk);
 void script_free(Script *script);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Script, script_free)
 
+/* The options of what leads to a stop: its recording if it has one, or else its run. Clear them even after a
+ * failure. */
+MUST_CHECK bool script_run_options(const Script *script, size_t stop, Side side, RunOptions *options,
+                                   Error *error);
+
+/* The answer to a stop's question. NULL if it has none, or the VM has not given one. */
+const Finding *script_answer_to(const Script *script, size_t stop);
+
 /* A stop's text in the current language, with the VM's values; NULL where it has none. */
 typedef struct {
-    char *answer, *caption, *question;
+    char *asked, *answer; /* the question of the stop before, and its answer */
+    char *caption, *question;
     char *correction; /* how the run differs from the stop. If it does, the caption may be false. */
 } Words;
 

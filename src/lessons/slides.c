@@ -1,10 +1,15 @@
 #include "lessons/slides.h"
 
+#include "lessons/question.h"
 #include "model/classes/lookup.h"
 #include "model/folding/fold.h"
 #include "model/heap/census.h"
+#include "model/heap/story.h"
 #include "ui/window.h"
+#include "viewer/anonymous.h"
 #include "viewer/why.h"
+
+#define MOST_SQUEEZE 1.7F /* a wider panel would lose too much, so a phone scrolls it sideways */
 
 /* It gives the array that the slide borrows. The opening may be drawn while the script is being filled in. */
 static bool *put_headings(Slide *slide, const Script *script, size_t number) {
@@ -31,6 +36,14 @@ void stop_set_view(const Stop *stop, const Model *model, View *view) {
     view->selected = has_object ? value_object(variable.value) : 0;
 }
 
+static void cut_story(Story *story, uint64_t step) {
+    guint count = story->chapters->len;
+    while (count && !story_chapter(story, count - 1)->precedes_run &&
+           story_chapter(story, count - 1)->step >= step)
+        count--;
+    g_array_set_size(story->chapters, count);
+}
+
 static Picture *picture_of_side(const Screen *screen, const Stop *stop, Beat beat, Session *session,
                                 const Slide *slide) {
     Screen showing = *screen;
@@ -40,9 +53,22 @@ static Picture *picture_of_side(const Screen *screen, const Stop *stop, Beat bea
     g_auto(Error) ignored = {0};
     bool needs_story = !beat.ahead && arrangement_has(&slide->arrangement, lone_panel_named("life"));
     if (needs_story && !why_finish(session, &showing.view, &ignored)) showing.view.selected = 0;
+    if (slide->question && showing.view.questions.story)
+        cut_story(showing.view.questions.story, session_model(session)->step);
     Picture *picture = screen_picture(&showing, session);
     questions_clear(&showing.view.questions);
     return picture;
+}
+
+bool stop_part(const Stop *stop, size_t index, Slide *slide) {
+    size_t count = 0;
+    while (arrangement_panel(&stop->arrangement, count)) count++;
+    if (index >= count * run_side_count(stop->run)) return false;
+    const LonePanel *panel = arrangement_panel(&stop->arrangement, index % count);
+    slide->part_width = panel->width > MOST_SQUEEZE * PHONE_WIDTH ? panel->width : PHONE_WIDTH;
+    slide->side = (Side)(index / count);
+    slide->arrangement = (Arrangement){.panels = {{panel}}};
+    return true;
 }
 
 /* On the way to an answer the question stays, and the highlights wait for the arrival. */
@@ -62,7 +88,19 @@ Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, Sessio
     slide.hides_comments = script->lesson->hides_comments;
     slide.highlights = stop->highlights;
     slide.highlight_count = beat.ahead || script->results[index].is_missed ? 0 : stop->highlight_count;
-    slide.versus_flags = stop->run->versus;
+    g_autofree char *flags = stop->run->versus ? anonymous_command(stop->run->versus) : NULL;
+    slide.versus_flags = flags;
+
+    g_auto(Giveaway) giveaway = {0};
+    if (slide.question) {
+        size_t asking = is_still_open ? index - 1 : index;
+        Models models = {session_model(sessions[SIDE_OWN]),
+                         stop->run->versus ? session_model(sessions[SIDE_VERSUS]) : NULL};
+        question_find_giveaway(script, asking, models, &giveaway);
+        slide.concealment = giveaway.concealment;
+        slide.hides_garbage = question_is_about_garbage(&script->lesson->stops[asking]);
+    }
+    if (slide.part_width > 0) return picture_of_side(screen, stop, beat, sessions[slide.side], &slide);
 
     Slide second = slide;
     second.side = SIDE_VERSUS;

@@ -4,6 +4,8 @@
 #include "lessons/script.h"
 #include "viewer/screen.h"
 
+#define PHONE_WIDTH 376.0F
+
 /* Each takes a slide with what the script does not know: controls, a note, an enlarged panel. */
 
 /* The sessions stand at the beat. */
@@ -15,3 +17,7 @@ Picture *picture_of_page(Screen *screen, const Script *script, size_t number, Sl
 
 /* Sets the view as the stop has it. */
 void stop_set_view(const Stop *stop, const Model *model, View *view);
+
+/* Makes it a slide for a phone, with one of the stop's panels, which are counted side by side. False beyond
+ * the last. */
+bool stop_part(const Stop *stop, size_t index, Slide *slide);

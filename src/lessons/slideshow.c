@@ -1,5 +1,6 @@
 #include "lessons/slideshow.h"
 
+#include "export/progress.h"
 #include "lessons/course.h"
 #include "lessons/slides.h"
 
@@ -12,6 +13,7 @@ static const LessonRun *run_at(const Script *script, Beat beat) {
 Route route_start(const Script *script, Session *session, Side side, Beat goal) {
     Route route = {script, session, side, .goal = goal};
     while (script->lesson->stops[route.next_stop].run != run_at(script, goal)) route.next_stop++;
+    if (session_is_recording(session)) route.next_stop = script->lesson->stop_count; /* it has the choices */
     run_give_input(run_at(script, goal), session);
     return route;
 }
@@ -19,6 +21,8 @@ Route route_start(const Script *script, Session *session, Side side, Beat goal) 
 /* Whether the same session can go there: it is in the same run, and no choice has to be taken back. */
 static bool route_leads_to(const Route *route, Beat goal) {
     if (!route->session || run_at(route->script, goal) != run_at(route->script, route->goal)) return false;
+    const char *recording = route->script->results[goal.slide - 1].recordings[route->side].path;
+    if (recording) return g_str_equal(recording, session_options(route->session)->program);
     for (size_t stop = goal.slide; stop < route->next_stop; stop++)
         if (route->script->results[stop].chosen) return false;
     return true;
@@ -50,14 +54,15 @@ bool route_work(Route *route, int64_t microseconds) {
 
 bool routes_head_for(Routes *routes, const Script *script, Beat goal, Error *error) {
     const LessonRun *run = run_at(script, goal);
-    if (!route_leads_to(&routes->routes[SIDE_OWN], goal)) routes_clear(routes);
+    for (Side side = 0; side < run_side_count(run); side++)
+        if (!route_leads_to(&routes->routes[side], goal)) routes_clear(routes);
     for (Side side = 0; side < run_side_count(run); side++) {
         if (routes->sessions[side]) {
             routes->routes[side].goal = goal;
             routes->routes[side].is_seeking = false;
             continue;
         }
-        if (!lesson_run_options(run, side, script->jdk, &routes->options[side], error)) return false;
+        if (!script_run_options(script, goal.slide - 1, side, &routes->options[side], error)) return false;
         routes->sessions[side] = session_new(&routes->options[side], (SessionSetup){.is_interactive = true});
         routes->routes[side] = route_start(script, routes->sessions[side], side, goal);
     }
@@ -71,6 +76,14 @@ bool routes_work(Routes *routes, int64_t microseconds, Error *error) {
         if (failure) error_set(error, "%s", failure->message);
     }
     return true;
+}
+
+bool routes_reach(Routes *routes, const Script *script, Beat goal, Error *error) {
+    if (!routes_head_for(routes, script, goal, error)) return false;
+    do {
+        if (!progress_check(error)) return false;
+    } while (!routes_work(routes, 100 * G_TIME_SPAN_MILLISECOND, error));
+    return !error->message;
 }
 
 void routes_clear(Routes *routes) {
@@ -131,11 +144,14 @@ static char *note_for(const Slideshow *slideshow, size_t number) {
 }
 
 static Picture *draw(Slideshow *slideshow) {
-    Slide slide = {.has_controls = true,
+    Slide slide = {.has_controls = !slideshow->lesson->is_packed,
+                   .is_bare = slideshow->lesson->is_packed,
                    .shows_keys = slideshow->screen->view.shows_keys,
                    .chosen_key = slideshow->chosen_key,
                    .failure = slideshow->failure.message,
                    .arrangement = {{{slideshow->enlarged}}}};
+    if (slideshow_stop(slideshow) && slideshow->part)
+        stop_part(slideshow_stop(slideshow), slideshow->part - 1, &slide);
     if (slideshow_stop(slideshow))
         return picture_of_stop(slideshow->screen, slideshow->script, slideshow->beat,
                                slideshow->routes.sessions, slide);
@@ -172,6 +188,7 @@ void slideshow_redraw(Slideshow *slideshow, bool ends_motion) {
 static void head_for(Slideshow *slideshow, Beat beat) {
     slideshow->beat = beat;
     slideshow->enlarged = NULL;
+    view_follow(&slideshow->screen->view);
     slideshow->is_there = false;
     slideshow->next_beat_time = INFINITY;
     if (slideshow_stop(slideshow) &&
@@ -230,6 +247,14 @@ Slideshow *slideshow_new(Lesson *lesson, const char *jdk, Screen *screen) {
     *slideshow = (Slideshow){lesson,           course_following(lesson),  screen, script_new(lesson, jdk),
                              .is_there = true, .next_beat_time = INFINITY};
     slideshow->preparation = task_start("dry run", prepare, slideshow);
+    take_picture(slideshow);
+    return slideshow;
+}
+
+Slideshow *slideshow_new_packed(Pack pack, Screen *screen) {
+    Slideshow *slideshow = g_new(Slideshow, 1);
+    *slideshow =
+        (Slideshow){pack.lesson, NULL, screen, pack.script, .is_there = true, .next_beat_time = INFINITY};
     take_picture(slideshow);
     return slideshow;
 }

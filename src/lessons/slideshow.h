@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lessons/dry_run.h"
+#include "lessons/pack.h"
 #include "platform/task.h"
 #include "viewer/screen.h"
 
@@ -38,7 +39,11 @@ MUST_CHECK bool routes_head_for(Routes *routes, const Script *script, Beat goal,
 /* As route_work. It sets the error if a program has failed to start. */
 bool routes_work(Routes *routes, int64_t microseconds, Error *error);
 
+/* Both, for a command: it works however long it takes, or until Ctrl+C. */
+MUST_CHECK bool routes_reach(Routes *routes, const Script *script, Beat goal, Error *error);
+
 void routes_clear(Routes *routes);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Routes, routes_clear)
 
 /* ---- The slide at hand ---- */
 
@@ -57,6 +62,7 @@ typedef struct {
 
     /* Call slideshow_redraw after changing these. */
     const LonePanel *enlarged;
+    size_t part;       /* see stop_part, but counted from 1; 0 for the whole slide */
     size_t chosen_key; /* the row of the list of keys that a clicker has got to */
 
     Animation shown;
@@ -65,6 +71,10 @@ typedef struct {
 
 /* Takes over the lesson, and borrows the screen. */
 Slideshow *slideshow_new(Lesson *lesson, const char *jdk, Screen *screen);
+
+/* Takes over the pack. Its slides are bare, since a page sets their words. */
+Slideshow *slideshow_new_packed(Pack pack, Screen *screen);
+
 void slideshow_free(Slideshow *slideshow);
 
 static inline size_t slideshow_last_slide(const Slideshow *slideshow) {

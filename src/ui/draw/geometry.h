@@ -70,6 +70,12 @@ static inline Rect rect_intersect(Rect a, Rect b) {
                   MAX(0, MIN(rect_bottom(a), rect_bottom(b)) - y)};
 }
 
+static inline Rect rect_union(Rect a, Rect b) {
+    if (rect_is_empty(a) || rect_is_empty(b)) return rect_is_empty(a) ? b : a;
+    float x = MIN(a.x, b.x), y = MIN(a.y, b.y);
+    return (Rect){x, y, MAX(rect_right(a), rect_right(b)) - x, MAX(rect_bottom(a), rect_bottom(b)) - y};
+}
+
 static inline bool rect_overlaps(Rect a, Rect b) {
     return !rect_is_empty(rect_intersect(a, b));
 }

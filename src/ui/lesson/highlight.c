@@ -34,12 +34,6 @@ static Rect rect_of(const Scene *scene, Key key) {
     return group->rect;
 }
 
-static Rect rect_union(Rect a, Rect b) {
-    if (rect_is_empty(a) || rect_is_empty(b)) return rect_is_empty(a) ? b : a;
-    float x = MIN(a.x, b.x), y = MIN(a.y, b.y);
-    return (Rect){x, y, MAX(rect_right(a), rect_right(b)) - x, MAX(rect_bottom(a), rect_bottom(b)) - y};
-}
-
 static Rect find_range(const Scene *scene, const Highlight *highlight, Key (*key_at)(Key, uint64_t),
                        Key base) {
     Rect rect = {0};
@@ -233,4 +227,52 @@ void highlights_draw(Scene *scene, const Highlight *highlights, size_t count) {
 
 const Group *highlight_ring(const Picture *picture, size_t index) {
     return draw_list_find(picture->list, ring_key(index));
+}
+
+/* ---- Concealing ---- */
+
+static bool is_in_word(char character) {
+    return g_ascii_isalnum(character) || character == '#' || character == '_';
+}
+
+/* Not the 15 of 150, #15 or 1.15. */
+static bool is_whole_word(const char *text, const char *start, const char *end) {
+    bool follows_digits = start - text > 1 && strchr(".,", start[-1]) && g_ascii_isdigit(start[-2]);
+    bool leads_digits = *end && strchr(".,", *end) && g_ascii_isdigit(end[1]);
+    return (start == text || !is_in_word(start[-1])) && !is_in_word(*end) && !follows_digits && !leads_digits;
+}
+
+static void conceal_word(Scene *scene, Item *item, const char *word) {
+    for (const char *at = strstr(item->text, word); at; at = strstr(at + 1, word)) {
+        if (!is_whole_word(item->text, at, at + strlen(word))) continue;
+        int start = (int)(at - item->text);
+        item->text = format(scene, "%.*s?%s", start, item->text, at + strlen(word));
+        item->rect.width = measure(scene, item->font, item->text);
+        at = item->text + start;
+    }
+}
+
+static void conceal_in(Scene *scene, Rect area, char **words) {
+    Rect source = rect_of(scene, landmark_key("source")), bytecode = rect_of(scene, landmark_key("bytecode"));
+    bool spares_code = rect_is_empty(area);
+    for (size_t i = 0; i < scene->list->items->len; i++) {
+        Item *item = draw_list_item(scene->list, i);
+        Position center = rect_center(item->rect);
+        bool is_meant = spares_code ? !rect_contains(source, center) && !rect_contains(bytecode, center)
+                                    : rect_contains(area, center);
+        for (char **word = words; item->kind == ITEM_TEXT && is_meant && *word; word++)
+            conceal_word(scene, item, *word);
+    }
+}
+
+void concealment_apply(Scene *scene, const Concealment *concealment) {
+    if (!concealment->words) return;
+    bool has_place = false;
+    for (size_t i = 0; i < concealment->place_count; i++) {
+        Rect area = concealment->places[i].kind->find(scene, &concealment->places[i]);
+        if (rect_is_empty(area)) continue;
+        conceal_in(scene, area, concealment->words);
+        has_place = true;
+    }
+    if (!has_place) conceal_in(scene, (Rect){0}, concealment->words);
 }

@@ -20,3 +20,14 @@ void highlights_draw(Scene *scene, const Highlight *highlights, size_t count);
 
 /* The ring of the highlight at that index, or NULL if it has found no place. */
 const Group *highlight_ring(const Picture *picture, size_t index);
+
+/* Words that a question mark stands for, in the parts of the picture that some highlights name. If none of
+ * those is on show, it is in all panels but those of the program's code. */
+typedef struct {
+    char **words; /* may be NULL */
+    const Highlight *places;
+    size_t place_count;
+} Concealment;
+
+/* Once the panels are drawn. */
+void concealment_apply(Scene *scene, const Concealment *concealment);

@@ -4,6 +4,7 @@
 #include "ui/widgets/syntax.h"
 
 #define MARGIN 12.0F
+#define PART_MARGIN 6.0F
 #define SIDE_LABEL_HEIGHT 32.0F
 #define TEXT_GAP 8.0F
 #define LEAST_TEXT_SIZE 11.0F
@@ -73,159 +74,6 @@ static void put_prose(Scene *scene, Rect area, Font font, Color color, const cha
             line += length;
         }
     }
-}
-
-/* ---- Arrangements ---- */
-
-/* The panels are laid out in a smaller area, and the result is enlarged. Text is as wide at one size as at
- * another, in proportion, so nothing has to be measured again. */
-
-#define LEAST_ENLARGEMENT 0.7F
-#define LEAST_WIDTH_SHARE 0.8F
-#define LEAST_HEIGHT 400.0F
-
-typedef const LonePanel *const Column[MOST_PANELS_IN_COLUMN];
-
-Arrangement arrangement_of_view(ViewKind kind) {
-    const ViewType *type = view_type(kind);
-    Arrangement arrangement = {0};
-    for (size_t column = 0; column < MOST_SLIDE_COLUMNS; column++)
-        for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && type->slide[column][row]; row++)
-            arrangement.panels[column][row] = lone_panel_named(type->slide[column][row]);
-    return arrangement;
-}
-
-const LonePanel *arrangement_panel(const Arrangement *arrangement, size_t index) {
-    for (size_t column = 0; column < MOST_SLIDE_COLUMNS; column++)
-        for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && arrangement->panels[column][row]; row++)
-            if (index-- == 0) return arrangement->panels[column][row];
-    return NULL;
-}
-
-bool arrangement_has(const Arrangement *arrangement, const LonePanel *panel) {
-    for (size_t i = 0; arrangement_panel(arrangement, i); i++)
-        if (arrangement_panel(arrangement, i) == panel) return true;
-    return false;
-}
-
-/* ---- Laying out ---- */
-
-/* The room that some panels need, without the gaps between them. */
-typedef struct {
-    float width, height;
-    float stretching; /* how much of the height is that of panels which can use more */
-    float gaps;
-} Need;
-
-static Need need_of_column(Column column) {
-    Need need = {.gaps = -PANEL_GAP};
-    for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && column[row]; row++) {
-        need.width = MAX(need.width, column[row]->width);
-        need.height += column[row]->height;
-        need.stretching += column[row]->stretches ? column[row]->height : 0;
-        need.gaps += PANEL_GAP;
-    }
-    return need;
-}
-
-static Need need_of(const Arrangement *arrangement) {
-    Need need = {.gaps = -PANEL_GAP};
-    for (size_t i = 0; i < MOST_SLIDE_COLUMNS && arrangement->panels[i][0]; i++) {
-        Need column = need_of_column(arrangement->panels[i]);
-        need.width += column.width;
-        need.height = MAX(need.height, column.height + column.gaps);
-        need.gaps += PANEL_GAP;
-    }
-    return need;
-}
-
-static void draw_column(Column column, Scene *scene, Rect rest) {
-    Need need = need_of_column(column);
-    float spare = rest.height - need.gaps - need.height;
-    for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && column[row]; row++) {
-        const LonePanel *panel = column[row];
-        float share = need.stretching == 0 ? panel->height / need.height
-                      : panel->stretches   ? panel->height / need.stretching
-                                           : 0;
-        panel->draw(scene, share_top(&rest, panel->height + share * spare));
-    }
-}
-
-static void draw_columns(const Arrangement *arrangement, Scene *scene, Rect area) {
-    Need need = need_of(arrangement);
-    Rect rest = area;
-    for (size_t i = 0; i < MOST_SLIDE_COLUMNS && arrangement->panels[i][0]; i++) {
-        float share = need_of_column(arrangement->panels[i]).width / need.width;
-        draw_column(arrangement->panels[i], scene, share_left(&rest, share * (area.width - need.gaps)));
-    }
-    draw_arrows(scene, area);
-}
-
-/* ---- Enlarging ---- */
-
-/* Where the width is short, the panels get narrower before their text gets smaller. */
-static float enlargement_for(const Arrangement *arrangement, Rect area) {
-    Need need = need_of(arrangement);
-    float by_width = area.width / (need.width + need.gaps);
-    if (by_width < 1) by_width = MIN(1, by_width / LEAST_WIDTH_SHARE);
-    float factor = MAX(LEAST_ENLARGEMENT, MIN(by_width, area.height / MAX(need.height, LEAST_HEIGHT)));
-    return arrangement->zoom > 0 ? factor * arrangement->zoom : factor;
-}
-
-static void enlarge_item(Item *item, float factor) {
-    item->rect = rect_scale(item->rect, factor);
-    item->clip = rect_scale(item->clip, factor);
-    item->font.size *= factor;
-    item->style.radius *= factor;
-    item->style.stroke_width *= factor;
-    for (size_t i = 0; i < item->point_count; i++) item->points[i] = position_scale(item->points[i], factor);
-}
-
-static void enlarge_group(Group *group, float factor) {
-    group->rect = rect_scale(group->rect, factor);
-    group->entrance = position_scale(group->entrance, factor);
-    for (size_t i = 0; i < G_N_ELEMENTS(group->bends); i++)
-        group->bends[i] = position_scale(group->bends[i], factor);
-}
-
-static void remove_button(DrawList *list, Action action) {
-    Key key = key_with(key_of("button", action.kind), action.subject);
-    for (size_t i = list->items->len; i-- > 0;)
-        if (draw_list_group(list, draw_list_item(list, i)->group)->key == key)
-            g_array_remove_index(list->items, (guint)i);
-}
-
-/* Of all that a click could change, the script leaves only one thing to the user. */
-static void enlarge_zones(Picture *picture, size_t first, float factor) {
-    for (size_t i = picture->zones->len; i-- > first;) {
-        Zone *zone = &g_array_index(picture->zones, Zone, i);
-        zone->rect = rect_scale(zone->rect, factor);
-        if (zone->action.kind == ACTION_ENLARGE) continue;
-        remove_button(picture->list, zone->action);
-        g_array_remove_index(picture->zones, (guint)i);
-    }
-}
-
-/* Draws the panels as large as the area allows. They must be the first things in the picture that have a
- * place, since all that it holds is enlarged with them. */
-static void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area) {
-    float factor = enlargement_for(arrangement, area);
-
-    DrawList *list = scene->list;
-    size_t first_item = list->items->len, first_zone = scene->picture->zones->len;
-    Rect window = list->clip;
-    const View *view = scene->view;
-    View smaller = *view;
-    smaller.pointer.position = position_scale(view->pointer.position, 1 / factor);
-    scene->view = &smaller;
-    list->clip = draw_list_group(list, 0)->rect = rect_scale(window, 1 / factor);
-    draw_columns(arrangement, scene, rect_scale(area, 1 / factor));
-    scene->view = view;
-    list->clip = window;
-
-    for (size_t i = first_item; i < list->items->len; i++) enlarge_item(draw_list_item(list, i), factor);
-    for (size_t i = 0; i < list->groups->len; i++) enlarge_group(draw_list_group(list, i), factor);
-    enlarge_zones(scene->picture, first_zone, factor);
 }
 
 /* ---- A stop's words ---- */
@@ -319,19 +167,45 @@ static const char *const *without_comments(const char *const *source, Arena *are
     return lines;
 }
 
-static void hide_comments(Scene *scene) {
-    Subject *subject = arena_copy(&scene->list->arena, scene->subject, sizeof *subject);
-    if (subject->source) subject->source = without_comments(subject->source, &scene->list->arena);
+/* The timeline and the chart of a slide end at its step, however far the run has been before. */
+static Horizon horizon_until_now(const Subject *subject) {
+    Horizon horizon = *subject->horizon;
+    horizon.timeline = subject->model->timeline;
+    horizon.last_step = model_last_step(subject->model);
+    horizon.has_ended = subject->model->phase == MODEL_ENDED;
+    horizon.collections_begun = model_collections_begun(subject->model);
+    return horizon;
+}
+
+static void narrow_subject(const Slide *slide, Scene *scene) {
+    Arena *arena = &scene->list->arena;
+    Subject *subject = arena_copy(arena, scene->subject, sizeof *subject);
+    Horizon horizon = horizon_until_now(subject);
+    subject->horizon = arena_copy(arena, &horizon, sizeof horizon);
+    if (subject->source && (slide->question || slide->hides_comments))
+        subject->source = without_comments(subject->source, arena);
     scene->subject = subject;
 }
 
+/* What the step reads in a frame or an object is part of the question. A class or a handler is its outcome.
+ */
+static bool is_outcome(Location place) {
+    return place.kind == LOCATION_CLASS || place.kind == LOCATION_HANDLER;
+}
+
 /* While a question is open, nothing may say what the next step is going to do. */
-static void keep_the_answer_back(Scene *scene) {
+static void keep_the_answer_back(const Slide *slide, Scene *scene) {
     Explanation *explanation = scene->explanation;
     g_clear_pointer(&explanation->formula, g_free);
     *explanation->sentence = '\0';
     explanation->jump = -1;
+    if (scene->model->collecting.is_active)
+        g_strlcpy(explanation->badge, "?", strlen(explanation->badge) + 1);
+    for (guint i = explanation->touched->len; i-- > 0;)
+        if (is_outcome(g_array_index(explanation->touched, Location, i)))
+            g_array_remove_index(explanation->touched, i);
     scene->is_question_open = true;
+    scene->hides_garbage = slide->hides_garbage;
 }
 
 /* The list gets copies. Their keys are changed, so that nothing glides from one side to the other. */
@@ -355,6 +229,17 @@ static void take_in(DrawList *list, const DrawList *other) {
     }
 }
 
+/* Both sides scroll together. */
+static void take_in_scroll_bars(Picture *picture, const Picture *other) {
+    for (size_t i = 0; i < other->zones->len; i++) {
+        Zone zone = g_array_index(other->zones, Zone, i);
+        if (zone.action.kind != ACTION_DRAG_SCROLL) continue;
+        g_array_append_val(picture->zones, zone);
+        Extent *pane = &picture->panes[zone.action.subject];
+        pane->limit = MAX(pane->limit, other->panes[zone.action.subject].limit);
+    }
+}
+
 static void draw_side_label(const Slide *slide, Scene *scene, Rect row) {
     Tone tone = slide->side == SIDE_OWN ? scene->theme->accent : scene->theme->runtime;
     const char *text = slide->side == SIDE_OWN ? _("First run")
@@ -363,25 +248,38 @@ static void draw_side_label(const Slide *slide, Scene *scene, Rect row) {
     put_fitted(scene, rect_inset(row, 8, 0), ALIGN_CENTER, bold(19), 11, scene->theme->on_accent, text);
 }
 
-static void draw_panels(const Slide *slide, Scene *scene, Rect area) {
+static void draw_panels(const Slide *slide, Scene *scene, Rect area, float factor) {
+    arrangement_draw(&slide->arrangement, scene, area, factor, !slide->is_bare);
+    if (slide->is_still) arrangement_mark_cuts(scene);
+    if (slide->question) concealment_apply(scene, &slide->concealment);
+    highlights_draw(scene, slide->highlights, slide->highlight_count);
+}
+
+static void draw_side(const Slide *slide, Scene *scene, Rect area) {
     Rect label = {0};
     if (slide->versus_flags) {
         area = (slide->side == SIDE_OWN ? cut_left : cut_right)(&area, area.width / 2 - MARGIN);
         label = share_top(&area, SIDE_LABEL_HEIGHT);
     }
-    arrangement_draw(&slide->arrangement, scene, area);
-    highlights_draw(scene, slide->highlights, slide->highlight_count);
+    draw_panels(slide, scene, area, arrangement_enlargement(&slide->arrangement, area));
     if (slide->versus_flags) draw_side_label(slide, scene, label);
-    if (slide->versus_picture) take_in(scene->list, slide->versus_picture->list);
+    if (!slide->versus_picture) return;
+    take_in(scene->list, slide->versus_picture->list);
+    take_in_scroll_bars(scene->picture, slide->versus_picture);
 }
 
 static void draw_stop(const Slide *slide, Scene *scene, Rect area, float scale) {
     Rect rest = rect_inset(area, MARGIN, MARGIN);
     float height = roundf(MAX(144 * scale, 124) * (slide->correction ? CORRECTED_GROWTH : 1));
     Rect words = slide->is_bare ? (Rect){0} : share_bottom(&rest, height);
-    if (slide->question || slide->hides_comments) hide_comments(scene);
-    if (slide->question) keep_the_answer_back(scene);
-    draw_panels(slide, scene, rest);
+    narrow_subject(slide, scene);
+    if (slide->question) keep_the_answer_back(slide, scene);
+    if (slide->part_width > 0) {
+        float factor = area.width / slide->part_width;
+        draw_panels(slide, scene, rect_inset(area, factor * PART_MARGIN, factor * PART_MARGIN), factor);
+    } else {
+        draw_side(slide, scene, rest);
+    }
     if (!slide->is_bare && slide->side == SIDE_OWN) draw_words(slide, scene, words, 29 * scale);
 }
 

@@ -1,28 +1,8 @@
 /* One picture of a lesson: a few panels, enlarged for the back row, with a caption below them. */
 #pragma once
 
+#include "ui/lesson/arrangement.h"
 #include "ui/lesson/highlight.h"
-#include "ui/views/tables.h"
-
-/* ---- Arrangements ---- */
-
-/* Which panels a slide shows: columns from left to right, each with its panels from the top. */
-
-/* Unused places are NULL, and come last. */
-typedef struct {
-    const LonePanel *panels[MOST_SLIDE_COLUMNS][MOST_PANELS_IN_COLUMN];
-    float zoom; /* times the size at which they would just fit; 0 for 1 */
-} Arrangement;
-
-/* The main panels of a view. */
-Arrangement arrangement_of_view(ViewKind kind);
-
-/* Counted column by column; NULL beyond the last. */
-const LonePanel *arrangement_panel(const Arrangement *arrangement, size_t index);
-
-bool arrangement_has(const Arrangement *arrangement, const LonePanel *panel);
-
-/* ---- Slide ---- */
 
 typedef enum {
     SLIDE_OPENING,
@@ -53,6 +33,10 @@ struct Slide {
     size_t highlight_count;
     bool hides_comments; /* of the source, as it does anyway while a question is open */
 
+    /* What would give away the answer to the question: */
+    bool hides_garbage;
+    Concealment concealment;
+
     const char *versus_flags;      /* NULL unless there are two sides */
     Side side;                     /* the picture of the second has nothing but its half of the panels, */
     const Picture *versus_picture; /* and that of the first takes it in */
@@ -60,6 +44,8 @@ struct Slide {
     bool has_controls, shows_keys;
     size_t chosen_key; /* a row of the list of keys */
     bool is_bare;      /* only the panels, for a page that sets the text itself */
+    float part_width;  /* if not 0, only one panel of one side, laid out in this width and enlarged to fit */
+    bool is_still;     /* nobody can scroll it */
 };
 
 void slide_draw(const Slide *slide, Scene *scene, Rect bounds);

@@ -6,6 +6,18 @@
 /* A whole document of that size in pixels, with `scale` of them to a layout unit. */
 GBytes *svg_encode(const DrawList *list, int width, int height, float scale);
 
-/* Only the <svg> element, for a page that holds several. Each needs a prefix of its own for its ids. */
-void svg_append(GString *out, const DrawList *list, int width, int height, float scale,
-                const char *id_prefix);
+/* What the pictures of one web page share. */
+typedef struct {
+    GString *rules;      /* of CSS, which the page must have */
+    GHashTable *numbers; /* of their classes, by declarations */
+    unsigned clip_count;
+} SvgSheet;
+
+SvgSheet svg_sheet_new(void);
+void svg_sheet_clear(SvgSheet *sheet);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SvgSheet, svg_sheet_clear)
+
+/* Only the <svg> element, for a <figure> that has its own text. The lists are one picture in the two themes,
+ * between which the page's colour scheme chooses. */
+void svg_append(GString *out, const DrawList *light, const DrawList *dark, int width, int height, float scale,
+                SvgSheet *sheet);

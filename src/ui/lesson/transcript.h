@@ -1,0 +1,15 @@
+/* The text of a picture, in the order of reading, for those who cannot see it. It is taken from the draw
+ * list, so it serves any panel, and tells no more than the picture does. */
+#pragma once
+
+#include "ui/draw/draw_list.h"
+
+typedef struct {
+    char *title;  /* the first text; NULL if there is none */
+    char **lines; /* all the rest */
+} Transcript;
+
+/* Of a picture with one panel. */
+Transcript transcript_of(const DrawList *list);
+void transcript_clear(Transcript *transcript);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Transcript, transcript_clear)
