@@ -1,6 +1,7 @@
 #include "ui/input.h"
 
 #include "ui/state/file_format.h"
+#include "ui/views/objects/camera_input.h"
 #include "ui/views/tables.h"
 
 #define WHEEL_DISTANCE 60.0F
@@ -88,10 +89,7 @@ static bool filter_formats(Input input, View *view, G_GNUC_UNUSED const Picture 
 
 /* The first that takes an input has it alone. */
 static InputFilter *const filters[] = {
-    filter_heap_form,
-    filter_jump_form,
-    filter_console,
-    filter_formats,
+    filter_heap_form, filter_jump_form, filter_console, filter_formats, filter_camera,
 };
 
 /* ---- The mouse ---- */

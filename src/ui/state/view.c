@@ -61,6 +61,7 @@ static const ViewFeature jump_form_feature = {init_jump_form, clear_jump_form, o
 static const ViewFeature *const features[] = {
     &jump_form_feature,
     &questions_feature,
+    &diagram_feature,
 };
 
 static bool close_feature(View *view) {

@@ -3,6 +3,7 @@
 
 #include "model/debugger/breakpoints.h"
 #include "ui/draw/draw_list.h"
+#include "ui/state/diagram_state.h"
 #include "ui/state/heap_form.h"
 #include "ui/state/questions.h"
 
@@ -140,6 +141,7 @@ struct View {
     ClassId opened_class;
     ObjectId selected;
     Questions questions;
+    DiagramState diagram;
     GHashTable *unfolded;  /* a set of Keys */
     uint32_t extra_frames; /* taken out of a deep stack's fold */
     Scroll scrolls[PANE_COUNT];

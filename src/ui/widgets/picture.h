@@ -40,7 +40,8 @@ typedef struct {
     Track track;
     Extent panes[PANE_COUNT];
     Extent spaces[SPACE_COUNT]; /* counted in objects */
-    Rect caret;                 /* where an input method should put its window */
+    Viewport viewport;
+    Rect caret; /* where an input method should put its window */
 } Picture;
 
 void picture_free(Picture *picture);
