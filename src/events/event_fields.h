@@ -21,7 +21,7 @@
     F(collection.cause, CAUSE_METASPACE_LAST_RESORT) F(collection.reason, FULL_LAST_RESORT) \
     F(collection.is_skipped, true) F(collection.old_available, MOST_BYTES) \
     F(collection.usual_promotion, MOST_BYTES) F(collection.requested, MOST_BYTES)
-#define LATER_COLLECTION_FIELDS(F) F(collection.phases, 2 * PHASE_BIT(MOVE) - 1) F(collection.id, INT32_MAX)
+#define LATER_COLLECTION_FIELDS(F) F(collection.phases, PHASE_BIT(COUNT) - 1) F(collection.id, INT32_MAX)
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): `when` names a member */
 #define USAGE_FIELDS(F, when, role) F(when.by_role[role].used, MOST_BYTES) F(when.by_role[role].capacity, MOST_BYTES)
 
@@ -40,11 +40,13 @@
 #define FIELDS_OF_GC_FINISH(F) \
     STEP_FIELDS(F) F(folded_bytes, MOST_BYTES) F(summarised_moved_bytes, MOST_BYTES) \
     F(summarised_freed_bytes, MOST_BYTES)
-#define FIELDS_OF_GC_PHASE(F) STEP_FIELDS(F) F(phase, GC_PHASE_MOVE) F(folded_bytes, MOST_BYTES)
+#define FIELDS_OF_GC_PHASE(F) STEP_FIELDS(F) F(phase, GC_PHASE_COUNT - 1) F(folded_bytes, MOST_BYTES)
 #define FIELDS_OF_GC_CARDS(F) STEP_FIELDS(F) F(first, INT32_MAX) F(count, INT32_MAX)
 #define FIELDS_OF_GC_MARK(F) STEP_FIELDS(F) F(object, ANY_VALUE) F(referrer, ANY_VALUE)
 #define FIELDS_OF_GC_FORWARD(F) STEP_FIELDS(F) F(object, ANY_VALUE) F(to, MOST_SPACES - 1) F(offset, MOST_BYTES)
 #define FIELDS_OF_GC_ADJUST(F) STEP_FIELDS(F) F(object, ANY_VALUE) F(count, ANY_VALUE)
+#define FIELDS_OF_GC_SWEEP(F) STEP_FIELDS(F) F(offset, MOST_BYTES) F(size, MOST_BYTES) F(count, ANY_VALUE)
+#define FIELDS_OF_GC_RELEASE(F) STEP_FIELDS(F) F(object, ANY_VALUE) F(referrer, ANY_VALUE)
 #define FIELDS_OF_GC_REFERENCE(F) \
     STEP_FIELDS(F) F(reference, ANY_VALUE) F(referent, ANY_VALUE) F(strength, STRENGTH_PHANTOM)
 #define FIELDS_OF_GC_UNLOAD(F) STEP_FIELDS(F) F(loader, ANY_VALUE)
@@ -54,7 +56,7 @@
 
 #define FIELDS_OF_KEYFRAME(F) \
     F(step, MOST_STEPS) F(mark_layout.hash_shift, 64 - HASH_BITS) F(mark_layout.locks_in_place, true) \
-    F(next_object, ANY_VALUE)
+    F(next_object, ANY_VALUE) F(unpaused_steps, MOST_STEPS)
 #define FIELDS_OF_SKIPPING(F) F(step, MOST_STEPS) F(next_object, ANY_VALUE)
 #define FIELDS_OF_LANDMARK(F) F(step, MOST_STEPS) F(kind, LANDMARK_FAILURE)
 #define FIELDS_OF_GATE(F) F(step, MOST_STEPS)
@@ -100,7 +102,8 @@
     F(max_tenuring_threshold, MAX_AGE + 1) F(pretenure_size_threshold, ANY_VALUE) \
     F(direct_memory_limit, ANY_VALUE) F(metaspace_limit, ANY_VALUE) \
     F(used_after_boot[ROLE_EDEN], MOST_BYTES) F(used_after_boot[ROLE_SURVIVOR], MOST_BYTES) \
-    F(used_after_boot[ROLE_OLD], MOST_BYTES) F(used_after_boot[ROLE_SEMISPACE], MOST_BYTES)
+    F(used_after_boot[ROLE_OLD], MOST_BYTES) F(used_after_boot[ROLE_SEMISPACE], MOST_BYTES) \
+    F(used_after_boot[ROLE_WHOLE], MOST_BYTES)
 #define FIELDS_OF_TLAB(F) F(thread, ANY_VALUE) F(offset, MOST_BYTES) F(size, MOST_BYTES)
 #define FIELDS_OF_CARDS(F) F(first, INT32_MAX)
 #define FIELDS_OF_NATIVE_BLOCK(F) F(buffer, ANY_VALUE) F(size, MOST_BYTES) F(is_freed, true)
@@ -109,7 +112,8 @@
     F(id, ANY_VALUE) F(class_id, ANY_VALUE) F(space, SPACE_RUNTIME) F(length, ANY_VALUE) \
     F(offset, MOST_BYTES) F(size, MOST_BYTES) F(age, MAX_AGE) F(placement, PLACED_COPIED) \
     F(hash, INT32_MAX) F(site.method, ANY_VALUE) F(site.pc, ANY_VALUE) F(is_inflated, true) \
-    F(is_abridged, true)
+    F(is_abridged, true) F(reference_count, ANY_VALUE)
+#define FIELDS_OF_COUNTED(F) F(id, ANY_VALUE) F(reference_count, ANY_VALUE)
 #define FIELDS_OF_INFLATED(F) F(id, ANY_VALUE)
 #define FIELDS_OF_SUMMARY(F) F(space, MOST_SPACES - 1) F(count, MOST_BYTES)
 #define FIELDS_OF_CENSUS(F) \
@@ -119,7 +123,8 @@
     F(object.id, ANY_VALUE) F(object.class_id, ANY_VALUE) F(object.space, MOST_SPACES - 1) F(object.length, ANY_VALUE) \
     F(object.offset, MOST_BYTES) F(object.size, MOST_BYTES) F(object.age, MAX_AGE) \
     F(object.placement, PLACED_COPIED) F(object.hash, INT32_MAX) F(object.site.method, ANY_VALUE) \
-    F(object.site.pc, ANY_VALUE) F(object.is_inflated, true) F(object.is_abridged, true) F(offset, MOST_BYTES)
+    F(object.site.pc, ANY_VALUE) F(object.is_inflated, true) F(object.is_abridged, true) F(offset, MOST_BYTES) \
+    F(object.reference_count, ANY_VALUE)
 #define FIELDS_OF_HASHED(F) F(id, ANY_VALUE) F(hash, INT32_MAX)
 #define FIELDS_OF_WRITE(F) F(id, ANY_VALUE) F(offset, MOST_BYTES)
 #define FIELDS_OF_MOVED(F) \
@@ -130,7 +135,8 @@
     F(first_step, MOST_STEPS) F(next_step, MOST_STEPS) COLLECTION_FIELDS(F) F(has_failed, true) \
     USAGE_FIELDS(F, before, ROLE_EDEN) USAGE_FIELDS(F, before, ROLE_SURVIVOR) USAGE_FIELDS(F, before, ROLE_OLD) \
     USAGE_FIELDS(F, after, ROLE_EDEN) USAGE_FIELDS(F, after, ROLE_SURVIVOR) USAGE_FIELDS(F, after, ROLE_OLD) \
-    USAGE_FIELDS(F, before, ROLE_SEMISPACE) USAGE_FIELDS(F, after, ROLE_SEMISPACE) LATER_COLLECTION_FIELDS(F)
+    USAGE_FIELDS(F, before, ROLE_SEMISPACE) USAGE_FIELDS(F, after, ROLE_SEMISPACE) LATER_COLLECTION_FIELDS(F) \
+    USAGE_FIELDS(F, before, ROLE_WHOLE) USAGE_FIELDS(F, after, ROLE_WHOLE)
 #define FIELDS_OF_ROOT(F) F(index, ANY_VALUE) F(object, ANY_VALUE) F(loader, ANY_VALUE)
 
 /* ---- Threads ---- */

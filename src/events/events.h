@@ -34,8 +34,8 @@ enum {
     SPACE_COUNT
 };
 
-/* From the youngest to the oldest. */
-typedef enum { ROLE_EDEN, ROLE_SURVIVOR, ROLE_OLD, ROLE_SEMISPACE, ROLE_RUNTIME } SpaceRole;
+/* From the youngest to the oldest. A heap without generations is two semispaces, or one whole space. */
+typedef enum { ROLE_EDEN, ROLE_SURVIVOR, ROLE_OLD, ROLE_SEMISPACE, ROLE_WHOLE, ROLE_RUNTIME } SpaceRole;
 
 /* Two such spaces take turns: From holds the objects, and To is empty between collections. */
 static inline bool role_is_paired(SpaceRole role) {
@@ -135,6 +135,8 @@ typedef enum {
     GC_PHASE_ADDRESSES,
     GC_PHASE_ADJUST,
     GC_PHASE_MOVE, /* the dead are freed during this step itself */
+    GC_PHASE_SWEEP,
+    GC_PHASE_COUNT
 } GcPhase;
 
 #define PHASE_BIT(name) (1U << GC_PHASE_##name)
@@ -235,6 +237,22 @@ typedef struct {
     uint32_t count;
 } GcAdjustEvent;
 
+/* A run of unmarked objects in the whole space goes to the free list, and the marked ones below it have lost
+ * their marks. A run of runtime objects takes no step. */
+typedef struct {
+    Step step;
+    uint64_t offset, size;
+    uint32_t count; /* of the program's objects in it */
+} GcSweepEvent;
+
+/* With no pause, an object is freed because its reference count is 0. A `gc_reference` step may come first.
+ */
+typedef struct {
+    Step step;
+    ObjectId object;
+    ObjectId referrer; /* the object that has taken the last reference with it, or 0 */
+} GcReleaseEvent;
+
 typedef enum { STRENGTH_STRONG, STRENGTH_SOFT, STRENGTH_WEAK, STRENGTH_FINAL, STRENGTH_PHANTOM } Strength;
 
 /* A Reference whose referent was not reached is cleared, and queued if it has a queue. A final one keeps its
@@ -280,7 +298,8 @@ typedef struct {
 typedef struct {
     uint64_t step;
     MarkLayout mark_layout;
-    ObjectId next_object; /* the number that the program's next object will get */
+    ObjectId next_object;    /* the number that the program's next object will get */
+    uint64_t unpaused_steps; /* of those so far: see event_is_unpaused */
 } KeyframeEvent;
 
 /* The VM runs without tracing, and has come this far. Until the next keyframe it sends only this, `output`,
@@ -479,7 +498,8 @@ static inline bool shape_has(const HeapShape *shape, SpaceRole role) {
 typedef struct {
     SpaceId space;
     bool is_from; /* see role_is_paired */
-    uint64_t capacity, max_capacity, used;
+    uint64_t capacity, max_capacity;
+    uint64_t used; /* up to its top, less what is on a free list */
 } SpaceEvent;
 
 /* The numbers that the collector goes by. The first two change with each young collection. */
@@ -537,8 +557,9 @@ typedef struct {
     Placement placement;
     int32_t hash; /* see `hashed`; only a keyframe has one already */
     Site site;
-    bool is_inflated; /* likewise */
-    bool is_abridged; /* a long array of references in a summarised heap: see ABRIDGED_SIZE */
+    bool is_inflated;         /* likewise */
+    bool is_abridged;         /* a long array of references in a summarised heap: see ABRIDGED_SIZE */
+    uint32_t reference_count; /* see `counted`; only a keyframe has one already */
 } AllocateEvent;
 
 /* Of an abridged array only these first bytes are ever described. */
@@ -553,6 +574,12 @@ typedef struct {
     ObjectId id;
     int32_t hash;
 } HashedEvent;
+
+/* A collector that counts references has a new count for one of the program's objects. */
+typedef struct {
+    ObjectId id;
+    uint32_t reference_count;
+} CountedEvent;
 
 /* The object's lock has needed a real monitor, which it keeps. */
 typedef struct {
@@ -748,6 +775,8 @@ typedef struct {
     X(GC_UNLOAD,    gc_unload,    GcUnloadEvent,    14) \
     X(COMPILE,      compile,      CompileEvent,     15) \
     X(GC_SUMMARISED, gc_summarised, GcSummarisedEvent, 16) \
+    X(GC_SWEEP,     gc_sweep,     GcSweepEvent,     24) \
+    X(GC_RELEASE,   gc_release,   GcReleaseEvent,   25) \
     X(KEYFRAME,     keyframe,     KeyframeEvent,    32) \
     X(SKIPPING,     skipping,     SkippingEvent,    33) \
     X(GATE,         gate,         GateEvent,        34) \
@@ -793,7 +822,8 @@ typedef struct {
     X(CENSUS,       census,       CensusEvent,      74) \
     X(REVEALED,     revealed,     RevealedEvent,    75) \
     X(SHAPE,        shape,        ShapeEvent,       76) \
-    X(CYCLE,        cycle,        CycleEvent,       77)
+    X(CYCLE,        cycle,        CycleEvent,       77) \
+    X(COUNTED,      counted,      CountedEvent,     78)
 /* clang-format on */
 
 #define AS_TYPE(CONSTANT, member, Struct, code) EVENT_##CONSTANT = (code),
@@ -813,6 +843,12 @@ typedef struct {
 
 static inline bool event_is_step(EventType type) {
     return type < EVENT_KEYFRAME;
+}
+
+/* Whether it is a step that a collector can take outside any pause, between those of the program. */
+static inline bool event_is_unpaused(EventType type) {
+    return type == EVENT_GC_PHASE || type == EVENT_GC_MARK || type == EVENT_GC_SUMMARISED ||
+           type == EVENT_GC_REFERENCE || type == EVENT_GC_RELEASE;
 }
 
 const char *event_name(EventType type);

@@ -27,6 +27,7 @@ const char *objects_difference(const ModelObject *a, const ModelObject *b) {
     if (a->space != b->space || a->offset != b->offset || a->age != b->age) return "place or age";
     if (a->placement != b->placement || a->is_pooled != b->is_pooled) return "placement or pool";
     if (a->is_marked_by_cycle != b->is_marked_by_cycle) return "the cycle's mark";
+    if (a->reference_count != b->reference_count) return "reference count";
     if (a->hash != b->hash || a->is_inflated != b->is_inflated) return "identity hash or monitor";
     size_t header = a->length < 0 ? OBJECT_HEADER_SIZE : ARRAY_HEADER_SIZE;
     size_t known = MIN(object_known_size(a), object_known_size(b));

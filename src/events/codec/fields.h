@@ -4,7 +4,7 @@
 #include "classfile/descriptor.h"
 #include "events/event_fields.h"
 
-enum { MOST_FIELDS = 32 };
+enum { MOST_FIELDS = 62 }; /* one mask has a bit for each, and one for the tail */
 
 /* 0 for a code that is no event's. */
 size_t fields_count(unsigned code);

@@ -15,7 +15,8 @@ typedef struct {
     const char *name; /* as in its HeapShape */
     const char *heap_help, *chart_help;
     const char *textbook_note; /* NULL for one of HotSpot's */
-    const char *phase_helps[GC_PHASE_MOVE + 1];
+    bool has_free_list, counts_references;
+    const char *phase_helps[GC_PHASE_COUNT];
     CollectionTexts kinds[COLLECTION_FULL + 1];
 } CollectorTexts;
 

@@ -55,6 +55,8 @@ void model_swap(Model *model, Model *other) {
 static void fold_step(Model *model, const Event *event) {
     uint64_t number = event->step.number;
     collecting_fold_step(&model->collecting, &model->heap, &model->current, event);
+    if (!model->collecting.is_active && event_is_unpaused(event->type))
+        timeline_set_unpaused(&model->timeline, model->timeline.unpaused_steps + 1);
     bool starts_afresh = event->type == EVENT_GC_BEGIN;
     if (starts_afresh) model->settled_from = MIN(model->settled_from, number);
     model->born_old = starts_afresh || model->phase == MODEL_KEYFRAME ? 0 : model->heap.newest_in_old;
@@ -79,6 +81,7 @@ static void fold_keyframe(Model *model, const KeyframeEvent *keyframe) {
     model->step = keyframe->step;
     model->mark_layout = keyframe->mark_layout;
     model->heap.next_object = keyframe->next_object;
+    timeline_set_unpaused(&model->timeline, keyframe->unpaused_steps);
     model->is_skipping = false;
     model->phase = MODEL_KEYFRAME;
 }
@@ -170,6 +173,7 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_SPACE:
     case EVENT_ALLOCATE:
     case EVENT_HASHED:
+    case EVENT_COUNTED:
     case EVENT_INFLATED:
     case EVENT_SUMMARY:
     case EVENT_CENSUS:

@@ -29,10 +29,11 @@ static void tell_compiler(const Teller *teller, const ModelCompiler *compiler) {
 }
 
 static void tell_object(const Teller *teller, const ModelObject *object) {
-    tell(teller, (Event){EVENT_ALLOCATE,
-                         .allocate = {object->id, object->class->id, object->space, object->length,
-                                      object->offset, object->size, object->age, object->placement,
-                                      object->hash, object->site, object->is_inflated, object->is_abridged}});
+    tell(teller,
+         (Event){EVENT_ALLOCATE,
+                 .allocate = {object->id, object->class->id, object->space, object->length, object->offset,
+                              object->size, object->age, object->placement, object->hash, object->site,
+                              object->is_inflated, object->is_abridged, object->reference_count}});
     if (object->is_marked_by_cycle)
         tell(teller, (Event){EVENT_CYCLE,
                              {(const uint8_t *)&object->id, sizeof object->id},
@@ -113,8 +114,10 @@ bool model_can_be_told(const Model *model) {
 void model_tell(const Model *model, void (*listener)(void *context, const Event *event), void *context) {
     assert(model_can_be_told(model));
     const Teller teller = {model, listener, context};
+    bool is_unpaused = model->phase == MODEL_AT_STEP && event_is_unpaused(model->current.type);
     tell(&teller,
-         (Event){EVENT_KEYFRAME, .keyframe = {model->step, model->mark_layout, model->heap.next_object}});
+         (Event){EVENT_KEYFRAME, .keyframe = {model->step, model->mark_layout, model->heap.next_object,
+                                              model->timeline.unpaused_steps - is_unpaused}});
     tell_metaspace(&teller);
     tell_compiler(&teller, &model->compiler);
     tell_heap(&teller, &model->heap);

@@ -497,6 +497,7 @@ static void copy_timeline(Copier *copier, Timeline *timeline) {
     }
     copy_array(copier, timeline->collections);
     COPY(copier, timeline->collector_steps);
+    COPY(copier, timeline->unpaused_steps);
     COPY(copier, timeline->collection_count);
     end_part(copier);
 }

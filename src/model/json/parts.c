@@ -106,8 +106,8 @@ const char *json_placement_name(Placement placement) {
 }
 
 const char *json_phase_name(GcPhase phase) {
-    static const char *const names[] = {"roots",      "cards",     "copies", "mark",
-                                        "references", "addresses", "adjust", "move"};
+    static const char *const names[] = {"roots",     "cards",  "copies", "mark", "references",
+                                        "addresses", "adjust", "move",   "sweep"};
     return names[phase];
 }
 

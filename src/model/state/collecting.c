@@ -18,7 +18,20 @@ static void carry_out(ModelCollection *collecting, ModelHeap *heap, const Event 
         ModelObject *object = object_table_edit(&heap->objects, step->gc_move.object);
         object->is_marked = true;
         collecting->stranded_bytes += object->size;
+    } else if (step->type == EVENT_GC_SWEEP) {
+        collecting->swept_count += step->gc_sweep.count;
     }
+}
+
+/* The sweep takes the marks off what it passes. */
+static void sweep_to(ModelCollection *collecting, ModelHeap *heap, uint64_t offset) {
+    const GPtrArray *objects = model_space_with(heap, ROLE_WHOLE)->objects;
+    for (size_t i = objects_search(objects, collecting->swept_to, false); i < objects->len; i++) {
+        const ModelObject *object = objects->pdata[i];
+        if (object->offset >= offset) break;
+        object_table_edit(&heap->objects, object->id)->is_marked = false;
+    }
+    collecting->swept_to = offset;
 }
 
 static void count_step(ModelCollection *collecting, const Event *done, const Event *next) {
@@ -46,7 +59,10 @@ void collecting_fold_step(ModelCollection *collecting, ModelHeap *heap, const Ev
         collecting->phases_begun |= 1U << next->gc_phase.phase;
         collecting->phase = next->gc_phase.phase;
         collecting->marked_bytes += next->gc_phase.folded_bytes;
+    } else if (next->type == EVENT_GC_SWEEP) {
+        sweep_to(collecting, heap, next->gc_sweep.offset);
     } else if (next->type == EVENT_GC_FINISH) {
+        if (collecting->phase == GC_PHASE_SWEEP) sweep_to(collecting, heap, UINT64_MAX);
         collecting->stranded_bytes += next->gc_finish.folded_bytes;
         collecting->moved_bytes += next->gc_finish.summarised_moved_bytes;
         collecting->freed_bytes += next->gc_finish.summarised_freed_bytes;

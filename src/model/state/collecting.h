@@ -20,6 +20,7 @@ typedef struct {
     uint64_t forwarded_count, adjusted_count;
     uint64_t moved_count, moved_bytes;
     uint64_t freed_bytes, stranded_bytes;
+    uint64_t swept_count, swept_to; /* the second is the offset that the sweep has come to */
 } ModelCollection;
 
 /* `done` is the step that has just run, and `next` the one that the model now stands before. */

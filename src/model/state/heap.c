@@ -107,7 +107,8 @@ static void add_runtime_range(ModelHeap *heap, const ModelObject *object) {
 
 static void enter_space(ModelHeap *heap, ModelObject *object, bool is_new) {
     ModelSpace *space = &heap->spaces[object->space];
-    space->used = MAX(space->used, object->offset + object->size);
+    if (model_space_role(heap, object->space) != ROLE_WHOLE)
+        space->used = MAX(space->used, object->offset + object->size);
     if (object_id_is_runtime(object->id)) return;
     size_t index = is_new ? index_for(space->objects, object->offset) : space->objects->len;
     heap->is_reshuffled |= index < space->objects->len;
@@ -124,6 +125,7 @@ static ModelObject *add_object(ModelHeap *heap, const ModelMetaspace *metaspace,
                                        .length = event->length,
                                        .hash = event->hash,
                                        .site = event->site,
+                                       .reference_count = event->reference_count,
                                        .age = (uint8_t)event->age,
                                        .placement = (uint8_t)event->placement,
                                        .is_inflated = event->is_inflated,
@@ -205,16 +207,34 @@ static void fold_moved(ModelHeap *heap, const MovedEvent *event) {
     if (from != event->space) enter_space(heap, object, false);
 }
 
-static void fold_freed(ModelHeap *heap, Bytes tail) {
+/* A sweep or a count frees a few neighbours at every step, which must not cost a pass over the whole list.
+ * False if those from `first` on are not all that have been freed. */
+static bool unlist_neighbours(ModelHeap *heap, const ModelObject *first, size_t count) {
+    GPtrArray *objects = heap->spaces[first->space].objects;
+    size_t start = objects_search(objects, first->offset, false), end = start;
+    while (end < objects->len && ((const ModelObject *)objects->pdata[end])->is_freed) end++;
+    if (end - start != count) return false;
+    g_ptr_array_remove_range(objects, (guint)start, (guint)count);
+    return heap->is_reshuffled = true;
+}
+
+static void fold_freed(ModelHeap *heap, SpaceId space, Bytes tail) {
     const ObjectId *ids = (const ObjectId *)tail.data;
+    const ModelObject *first = NULL; /* of the program's, */
+    size_t listed = 0;               /* of which there are so many */
     for (size_t i = 0; i < tail.size / sizeof *ids; i++) {
         ModelObject *object = object_table_edit(&heap->objects, ids[i]);
-
         count(heap, object, -1);
         object->is_freed = true;
-        heap->is_untidy[object->space] = true;
         g_ptr_array_add(heap->freed, object);
+        if (!object_id_is_runtime(object->id)) {
+            if (listed++ == 0) first = object;
+        } else if (model_space_role(heap, space) == ROLE_WHOLE) {
+            ranges_remove(heap->spaces[space].runtime_ranges,
+                          (Range){object->offset, object->offset + object->size});
+        }
     }
+    if (first && !heap->is_untidy[space]) heap->is_untidy[space] = !unlist_neighbours(heap, first, listed);
 }
 
 static void fold_root(ModelHeap *heap, const RootEvent *event) {
@@ -274,13 +294,17 @@ void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Eve
     case EVENT_SPACE: fold_space(heap, &event->space); break;
     case EVENT_ALLOCATE: fold_allocate(heap, metaspace, &event->allocate); break;
     case EVENT_HASHED: object_table_edit(&heap->objects, event->hashed.id)->hash = event->hashed.hash; break;
+    case EVENT_COUNTED:
+        object_table_edit(&heap->objects, event->counted.id)->reference_count =
+            event->counted.reference_count;
+        break;
     case EVENT_INFLATED: object_table_edit(&heap->objects, event->inflated.id)->is_inflated = true; break;
     case EVENT_SUMMARY: fold_summary(heap, &event->summary, (const uint64_t *)event->tail.data); break;
     case EVENT_CENSUS: g_array_append_val(heap->census, event->census); break;
     case EVENT_REVEALED: fold_revealed(heap, metaspace, event); break;
     case EVENT_WRITE: fold_write(heap, &event->write, event->tail); break;
     case EVENT_MOVED: fold_moved(heap, &event->moved); break;
-    case EVENT_FREED: fold_freed(heap, event->tail); break;
+    case EVENT_FREED: fold_freed(heap, event->freed.space, event->tail); break;
     case EVENT_ROOT: fold_root(heap, &event->root); break;
     case EVENT_LIMITS: heap->limits = event->limits; break;
     case EVENT_CYCLE: fold_cycle(heap, &event->cycle, event->tail); break;

@@ -17,6 +17,7 @@ typedef struct {
     int32_t length; /* of an array, otherwise -1 */
     int32_t hash;   /* its identity hash; 0 until that has been asked for */
     Site site;
+    uint32_t reference_count; /* see CountedEvent */
     uint8_t age;
     uint8_t placement;           /* a Placement */
     bool is_pooled : 1;          /* a String that is in the string pool */

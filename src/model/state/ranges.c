@@ -28,6 +28,16 @@ void ranges_add(GArray *ranges, Range added) {
     g_array_insert_val(ranges, first, added);
 }
 
+void ranges_remove(GArray *ranges, Range removed) {
+    ranges_add(ranges, removed);
+    uint32_t index = search(ranges, removed.start);
+    Range around = g_array_index(ranges, Range, index);
+    Range below = {around.start, removed.start}, above = {removed.end, around.end};
+    g_array_remove_index(ranges, index);
+    if (above.start < above.end) g_array_insert_val(ranges, index, above);
+    if (below.start < below.end) g_array_insert_val(ranges, index, below);
+}
+
 uint64_t ranges_overlap(const GArray *ranges, Range within) {
     uint64_t count = 0;
     for (uint32_t i = search(ranges, within.start); i < ranges->len; i++) {

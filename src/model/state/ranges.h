@@ -9,6 +9,7 @@ typedef struct {
 
 GArray *ranges_new(void);
 void ranges_add(GArray *ranges, Range added);
+void ranges_remove(GArray *ranges, Range removed);
 
 /* How many of the addresses in `within` are in the set. */
 uint64_t ranges_overlap(const GArray *ranges, Range within);

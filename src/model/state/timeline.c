@@ -22,6 +22,7 @@ void timeline_copy(Timeline *timeline, const Timeline *original) {
     }
     copy_array(timeline->collections, original->collections);
     timeline->collector_steps = original->collector_steps;
+    timeline->unpaused_steps = original->unpaused_steps;
     timeline->collection_count = original->collection_count;
 }
 
@@ -45,6 +46,11 @@ static void coarsen(Timeline *timeline, MarkKind kind) {
 void timeline_mark(Timeline *timeline, MarkKind kind, uint64_t step) {
     add_or_merge(timeline->marks[kind], (Mark){step, 1}, timeline->grain[kind]);
     while (timeline->marks[kind]->len > TIMELINE_MARK_LIMIT) coarsen(timeline, kind);
+}
+
+void timeline_set_unpaused(Timeline *timeline, uint64_t steps) {
+    timeline->collector_steps += steps - timeline->unpaused_steps;
+    timeline->unpaused_steps = steps;
 }
 
 void timeline_add_collection(Timeline *timeline, const CollectedEvent *collected) {

@@ -16,7 +16,8 @@ typedef struct {
     GArray *marks[MARK_KIND_COUNT];  /* of Mark, in order */
     uint64_t grain[MARK_KIND_COUNT]; /* marks this many steps apart, or fewer, are merged */
     GArray *collections;             /* the latest CollectedEvents, in order */
-    uint64_t collector_steps;        /* that all of them have taken */
+    uint64_t collector_steps;        /* that all of them have taken, and also these: */
+    uint64_t unpaused_steps;         /* see event_is_unpaused; the current one included */
     uint32_t collection_count;       /* of all that have finished */
 } Timeline;
 
@@ -24,6 +25,7 @@ void timeline_init(Timeline *timeline);
 void timeline_clear(Timeline *timeline);
 void timeline_copy(Timeline *timeline, const Timeline *original);
 void timeline_mark(Timeline *timeline, MarkKind kind, uint64_t step);
+void timeline_set_unpaused(Timeline *timeline, uint64_t steps);
 void timeline_add_collection(Timeline *timeline, const CollectedEvent *collected);
 
 /* ---- The console ---- */

@@ -112,7 +112,8 @@ static bool freed_is_sound(const Model *model, SpaceId space, Bytes tail) {
             ids[i] == object_of_step(&model->current))
             return false;
     }
-    return is_being_collected(model, space) && are_distinct(ids, count);
+    return (is_being_collected(model, space) || collector_texts(model)->counts_references) &&
+           are_distinct(ids, count);
 }
 
 static bool pooled_is_sound(const Model *model, size_t count, Bytes tail) {
@@ -187,6 +188,7 @@ bool heap_event_is_sound(Validator *validator, const Event *event) {
     case EVENT_ALLOCATE: return allocate_is_sound(validator, &event->allocate);
     case EVENT_WRITE: return write_is_sound(model, &event->write, event->tail.size);
     case EVENT_HASHED: return model_object(model, event->hashed.id) != NULL;
+    case EVENT_COUNTED: return model_object(model, event->counted.id) != NULL;
     case EVENT_INFLATED: return model_object(model, event->inflated.id) != NULL;
     case EVENT_REVEALED: return revealed_is_sound(validator, &event->revealed, event->tail.size);
     case EVENT_SUMMARY: return summary_is_sound(model, event->summary.space, event->tail);

@@ -137,6 +137,12 @@ static bool collector_step_is_sound(const Model *model, const Event *event) {
     case EVENT_GC_ADJUST:
         return is_planned(model, GC_PHASE_ADJUST) &&
                (!event->gc_adjust.object || is_collected(model, event->gc_adjust.object));
+    case EVENT_GC_SWEEP:
+        return is_planned(model, GC_PHASE_SWEEP) && collector_texts(model)->has_free_list &&
+               event->gc_sweep.offset >= model->collecting.swept_to;
+    case EVENT_GC_RELEASE:
+        return !model->collecting.is_active && collector_texts(model)->counts_references &&
+               is_collected(model, event->gc_release.object);
     case EVENT_GC_REFERENCE:
         return model_object(model, event->gc_reference.reference) &&
                model_object(model, event->gc_reference.referent);
@@ -151,9 +157,7 @@ bool step_is_sound(Validator *validator, const Event *event) {
     const Model *model = validator->model;
     const ModelThread *thread = model_thread(model, event->step.thread);
     if (!thread || !model->heap.shape.space_count) return false;
-    bool may_be_concurrent =
-        event->type == EVENT_GC_PHASE || event->type == EVENT_GC_MARK || event->type == EVENT_GC_SUMMARISED;
-    return model->collecting.is_active || may_be_concurrent
+    return model->collecting.is_active || event_is_unpaused(event->type)
                ? collector_step_is_sound(model, event)
                : program_step_is_sound(validator, model_top_frame(thread), event);
 }

@@ -41,6 +41,7 @@ static uint8_t *find_room_in_runtime_region(Thread *thread, size_t size) {
     if (size > space_free(runtime)) {
         mark_runtime_region(thread->vm);
         compact_runtime_region(thread);
+        if (heap->collector->after_runtime_compaction) heap->collector->after_runtime_compaction(thread->vm);
         size_t wanted = MAX(space_capacity(runtime), 2 * (space_used(runtime) + size));
         runtime->end = runtime->bottom + MIN(wanted, (size_t)(runtime->limit - runtime->bottom));
     }

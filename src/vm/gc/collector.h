@@ -1,7 +1,7 @@
 /* What a garbage collector is to the rest of the VM. Each has a folder here, and a row in collector.c. */
 #pragma once
 
-#include "vm/heap/heap.h"
+#include "vm/threads/thread.h"
 
 /* Where a listing of the heap goes in the log, and what each of its lines begins with. */
 typedef struct HeapListing HeapListing;
@@ -14,6 +14,7 @@ struct Collector {
     const char *refusal;                  /* says why, of the flag in its %s */
     const char *pool_names[ROLE_RUNTIME]; /* for java.lang.management, like the next */
     const char *manager_names[COLLECTION_FULL + 1]; /* NULL for a kind of collection that it has not */
+    bool places_every_object;                       /* it does not bump a pointer, so there is no fast path */
 
     HeapPlan (*plan)(const HeapOptions *options);
 
@@ -27,6 +28,13 @@ struct Collector {
     void (*collect)(Thread *thread, CollectionCause cause, size_t size);
 
     /* The rest may be NULL. */
+    void (*clear)(Heap *heap); /* what its `collector_state` holds */
+
+    /* Comes before every step outside a pause, traced or not, which makes stepped code slow. Before an
+     * instruction and at the end of a thread, it `may_step` itself. */
+    void (*before_step)(Thread *thread, bool may_step);
+    uint32_t (*reference_count)(const Vm *vm, Ref object);
+    void (*after_runtime_compaction)(Vm *vm);    /* outside a pause */
     bool (*is_marked)(const Vm *vm, Ref object); /* by the concurrent cycle */
     void (*add_limits)(const Vm *vm, LimitsEvent *limits);
     void (*log_warnings)(Vm *vm);
@@ -39,6 +47,11 @@ const Collector *collector_default(void);
 /* Where an object goes when the fast path fails. Each may collect, and gives NULL if there is no room. */
 uint8_t *gc_find_room(Thread *thread, size_t size, Placement *placement);
 uint8_t *gc_find_runtime_room(Thread *thread, size_t size, Placement *placement);
+
+static inline void gc_before_step(Thread *thread, bool may_step) {
+    const Collector *collector = thread->vm->heap.collector;
+    if (collector->before_step) collector->before_step(thread, may_step);
+}
 
 /* System.gc() */
 void gc_collect_on_request(Thread *thread);

@@ -97,7 +97,7 @@ void gc_log_generation(Vm *vm, const HeapListing *listing, const char *name, Usa
 void gc_log_space(Vm *vm, const HeapListing *listing, const char *name, const Space *space) {
     log_line(vm, listing->tags, listing->level,
              "%s  %s space %zuK, %3zu%% used [" ADDRESS ", " ADDRESS ", " ADDRESS ")", listing->prefix, name,
-             space_capacity(space) / KB, space_used(space) * 100 / space_capacity(space),
+             space_capacity(space) / KB, space_occupied(space) * 100 / space_capacity(space),
              address_of(vm, space->bottom), address_of(vm, space->top), address_of(vm, space->end));
 }
 

@@ -96,6 +96,9 @@ bool loaders_let_go(Thread *thread);
  * the tracer is on, it gives the size of all that it has marked without a step. */
 uint64_t mark_whole_heap(Thread *thread, bool clears_all_soft);
 
+/* The same, with these Refs for further roots. */
+uint64_t mark_whole_heap_and(Thread *thread, bool clears_all_soft, GArray *spared);
+
 /* Marks only in the runtime region. Every object of the other spaces counts as a root, and nothing is cleared
  * that the program could notice. */
 void mark_runtime_region(Vm *vm);

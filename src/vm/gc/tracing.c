@@ -210,6 +210,10 @@ static void keep_alive(void *context, Ref *place) {
 }
 
 uint64_t mark_whole_heap(Thread *thread, bool clears_all_soft) {
+    return mark_whole_heap_and(thread, clears_all_soft, NULL);
+}
+
+uint64_t mark_whole_heap_and(Thread *thread, bool clears_all_soft, GArray *spared) {
     Vm *vm = thread->vm;
     g_autoptr(GPtrArray) stack = g_ptr_array_new();
     Marker marker = {thread, vm, .end = vm->heap.base + vm->heap.reserved, .stack = stack};
@@ -217,6 +221,7 @@ uint64_t mark_whole_heap(Thread *thread, bool clears_all_soft) {
         (References){thread, vm, clears_all_soft, &marker, is_reached, .keep_alive = keep_alive};
     references_begin(&marker.references);
     loaders_visit_roots(vm, mark_from_root, &marker);
+    for (guint i = 0; spared && i < spared->len; i++) mark_from_root(&marker, &g_array_index(spared, Ref, i));
     loaders_trace(&marker.references, mark_from_root);
     references_process(&marker.references);
     string_pool_sweep(&vm->string_pool, is_reached, &marker);

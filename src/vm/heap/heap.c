@@ -116,7 +116,8 @@ bool heap_init(Heap *heap, const HeapOptions *options, Error *error) {
     heap->fast_size_limit =
         options->pretenure_size_threshold && !heap->uses_tlabs ? options->pretenure_size_threshold : SIZE_MAX;
     heap->fast_size_limit = MIN(heap->fast_size_limit, LEAST_CHARGED_SIZE);
-    if (options->collect_at_every_allocation) heap->fast_size_limit = 0;
+    if (options->collect_at_every_allocation || heap->collector->places_every_object)
+        heap->fast_size_limit = 0;
 
     heap->free_after_full = heap_max_capacity(heap);
     sites_init(&heap->sites);
@@ -130,6 +131,7 @@ void heap_clear(Heap *heap) {
     pages_release(heap->base, heap->reserved);
     card_table_clear(&heap->cards);
     sites_clear(&heap->sites);
+    if (heap->collector_state && heap->collector->clear) heap->collector->clear(heap);
     g_free(heap->collector_state);
     g_clear_pointer(&heap->roots, g_array_unref);
     g_clear_pointer(&heap->free_roots, g_array_unref);
@@ -145,7 +147,7 @@ HeapUsage heap_usage(const Heap *heap) {
     HeapUsage usage = {0};
     for (const Space *space = heap->spaces; space->role != ROLE_RUNTIME; space++)
         if (space != heap->to)
-            usage_add(&usage.by_role[space->role], (Usage){space_used(space), space_capacity(space)});
+            usage_add(&usage.by_role[space->role], (Usage){space_occupied(space), space_capacity(space)});
     return usage;
 }
 

@@ -37,8 +37,9 @@ typedef struct {
     uint8_t role;   /* a SpaceRole */
     bool has_cards; /* a young collection reads it through the card table, and does not collect it */
     uint8_t *bottom, *top;
-    uint8_t *end;   /* of its present capacity */
-    uint8_t *limit; /* of the capacity it may grow to */
+    uint8_t *end;      /* of its present capacity */
+    uint8_t *limit;    /* of the capacity it may grow to */
+    size_t free_below; /* the bytes under its top that are on a free list, as fillers */
 } Space;
 
 /* HotSpot works in units of 64K and refuses a heap under 2M. A smaller one is a scale model: the same rules,
@@ -134,6 +135,10 @@ static inline void space_place(Space *space, uint8_t *bottom, size_t capacity, s
 
 static inline size_t space_used(const Space *space) {
     return (size_t)(space->top - space->bottom);
+}
+
+static inline size_t space_occupied(const Space *space) {
+    return space_used(space) - space->free_below;
 }
 
 static inline size_t heap_tenured_used(const Heap *heap) {

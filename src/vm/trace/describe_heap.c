@@ -16,6 +16,7 @@ static ALWAYS_INLINE bool is_abridged(const Vm *vm, Ref ref) {
 static ALWAYS_INLINE AllocateEvent description_of(Vm *vm, Ref ref, size_t size) {
     const Object *object = object_at(vm, ref);
     const Space *space = heap_space_of(&vm->heap, object);
+    const Collector *collector = vm->heap.collector;
     Site site = object_site(vm, ref);
     if (site.method) describe_method(vm, vm->metaspace.methods->pdata[site.method]);
     return (AllocateEvent){.id = object->number,
@@ -29,7 +30,9 @@ static ALWAYS_INLINE AllocateEvent description_of(Vm *vm, Ref ref, size_t size) 
                            .hash = object->is_hashed ? object_identity_hash(vm, ref) : 0,
                            .site = site,
                            .is_inflated = object->is_inflated,
-                           .is_abridged = is_abridged(vm, ref)};
+                           .is_abridged = is_abridged(vm, ref),
+                           .reference_count =
+                               collector->reference_count ? collector->reference_count(vm, ref) : 0};
 }
 
 static void describe_allocation(Vm *vm, Ref ref, size_t size) {
@@ -223,14 +226,14 @@ void trace_root(Vm *vm, uint32_t index) {
 static NEVER_INLINE void describe_space(Vm *vm, const Space *space) {
     SpaceEvent *told = &vm->tracer.spaces_told[space->id];
     bool is_from = space == vm->heap.from;
-    *told =
-        (SpaceEvent){space->id, is_from, space_capacity(space), space_max_capacity(space), space_used(space)};
+    *told = (SpaceEvent){space->id, is_from, space_capacity(space), space_max_capacity(space),
+                         space_occupied(space)};
     describe_send(vm, (Event){EVENT_SPACE, .space = *told});
 }
 
 static inline void describe_if_changed(Vm *vm, const Space *space) {
     const SpaceEvent *told = &vm->tracer.spaces_told[space->id];
-    if (told->used != space_used(space) || told->capacity != space_capacity(space) ||
+    if (told->used != space_occupied(space) || told->capacity != space_capacity(space) ||
         told->is_from != (space == vm->heap.from))
         describe_space(vm, space);
 }
