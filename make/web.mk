@@ -1,4 +1,5 @@
-# make web   installs what is missing, and builds the site in build/web: see docs/browser-platform.md
+# make web        installs what is missing, and builds the site in build/web: see docs/browser-platform.md
+# make test-web   builds it, and runs its tests: the module's under node, and the site's in browsers
 #
 # This file builds the module and the JDK's pack. What else the site has is added to the target `web-files`.
 # WEB_CFLAGS=-O1 builds faster, and keeps the functions' names for the browser's debugger.
@@ -8,10 +9,18 @@ WASM := $(BUILD)/wasm
 WEB_CFLAGS ?= -Os
 WEB_JDK ?= $(shell scripts/find-jdk)
 
-.PHONY: web web-files web-module web-jdk web-tools
+.PHONY: web web-files web-module web-jdk web-tools test-web test-module test-site
 
 web: web-tools
 	@$(MAKE) --no-print-directory -j$(JOBS) web-files
+
+test-web: web-tools
+	@scripts/install-packages test test-web
+	@$(MAKE) --no-print-directory -j$(JOBS) all web-files
+	@$(MAKE) --no-print-directory test-module test-site
+
+test-module:
+	@BUILD=$(BUILD) WEB_NODE=$(WEB_NODE) PYTHONPATH=tests python3 -B -m unittest $(ONLY:%=-k %) wasm
 
 web-module: $(WEB)/jvmscope.js $(WEB)/jvmscope.bin
 web-jdk: $(WEB)/jdk/manifest.json
@@ -77,8 +86,7 @@ WEB_LINK := -O1 -g2 -sASSERTIONS=0 -sMODULARIZE -sEXPORT_NAME=createModule -sENV
     --embed-file $(JAVAC_SERVER)@/jvmscope/javac/JavacServer.class --extern-post-js src/platform/web/loader.js
 
 IS_WEB_DEBUG := $(filter -O0 -O1,$(WEB_CFLAGS))
-ASYNCIFY := --asyncify --pass-arg=asyncify-ignore-imports --pass-arg=asyncify-removelist@@$(WASM)/never_suspended.txt \
-    $(if $(WEB_CHECKS),--pass-arg=asyncify-asserts)
+ASYNCIFY := --asyncify --pass-arg=asyncify-ignore-imports --pass-arg=asyncify-removelist@@$(WASM)/never_suspended.txt
 
 $(WASM)/%.o: %.c | $(WASM)/data_directory.h
 	@echo "compile $@"

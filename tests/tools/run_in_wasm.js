@@ -27,7 +27,7 @@ async function serve(site) {
         fetched.push(name);
         return fs.readFileSync(path.join(site, "jdk", name));
     };
-    const module = await load(site, readJdk, { LANG: process.env.LANG ?? "C.UTF-8" });
+    const module = await load(site, readJdk, {});
     for await (const line of readline.createInterface(process.stdin)) {
         const { words, folder, copies, stdin } = JSON.parse(line);
         for (const name of copies) copy(module.FS, name);

@@ -59,11 +59,29 @@ static void stop(void) {
     g_unlink(REPLY);
 }
 
+/* A JVM keeps the working folder that it has started in. */
+static char *absolute_class_path(const char *class_path) {
+    g_auto(GStrv) entries = g_strsplit(class_path, G_SEARCHPATH_SEPARATOR_S, -1);
+    for (char **entry = entries; *entry; entry++) {
+        g_autofree char *relative = *entry;
+        *entry = g_canonicalize_filename(relative, NULL);
+    }
+    return g_strjoinv(G_SEARCHPATH_SEPARATOR_S, entries);
+}
+
+static void send_text(const char *text) {
+    write_fully(server.requests[WRITE_END], (Bytes){(const uint8_t *)text, strlen(text) + 1});
+}
+
 static void send_request(char **arguments) {
-    g_autoptr(GString) request = g_string_new(NULL);
-    g_string_printf(request, "%s%c%u%c", language_code(language_current()), 0, g_strv_length(arguments), 0);
-    for (; *arguments; arguments++) g_string_append_len(request, *arguments, (gssize)strlen(*arguments) + 1);
-    write_fully(server.requests[WRITE_END], (Bytes){(const uint8_t *)request->str, request->len});
+    g_autofree char *count = g_strdup_printf("%u", g_strv_length(arguments));
+    send_text(language_code(language_current()));
+    send_text(count);
+    for (size_t i = 0; arguments[i]; i++) {
+        bool is_class_path = i > 0 && g_str_equal(arguments[i - 1], "-cp");
+        g_autofree char *absolute = is_class_path ? absolute_class_path(arguments[i]) : NULL;
+        send_text(absolute ? absolute : arguments[i]);
+    }
 }
 
 static bool is_cancelled(Cancellable cancellable) {
