@@ -32,6 +32,7 @@ struct Frame {
     bool is_entry;     /* called from C, which is where it returns to */
     uint8_t exit;      /* an Exit */
     bool is_described; /* the viewer knows it as it is, waiting for the frame above */
+    bool is_counted;   /* and so does a collector that counts references */
 };
 
 enum { FRAME_SLOTS = 11 };
@@ -81,13 +82,13 @@ static ALWAYS_INLINE Frame *frame_push(Thread *thread, Frame *caller, Method *me
     frame->site = caller->site;
     frame->mode = mode;
     frame->is_stepped = mode == MODE_STEPPED;
-    frame->is_entry = frame->is_described = false;
+    frame->is_entry = frame->is_described = frame->is_counted = false;
     frame->exit = (uint8_t)exit;
     return thread->frame = frame;
 }
 
 static ALWAYS_INLINE Frame *frame_pop(Thread *thread, const Frame *frame) {
-    frame->caller->is_described = false;
+    frame->caller->is_described = frame->caller->is_counted = false;
     return thread->frame = frame->caller;
 }
 
