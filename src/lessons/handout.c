@@ -97,7 +97,7 @@ static void put_words(Writer *writer, size_t stop) {
 /* The whole slide is for a wide screen and for paper. A narrow one shows a panel at a time, each as tall as
  * its content. The text of the picture is taken from panels that have ample room. */
 
-#define PICTURE_SHARE 0.78F /* of the page's height */
+#define PICTURE_SHARE 0.7F /* of the page's height */
 
 #define MOST_PART_HEIGHT 1600.0F
 #define AMPLE_WIDTH 900.0F
@@ -168,7 +168,7 @@ static void add_part(Writer *writer, size_t stop, Slide slide, Figure figure) {
     g_auto(Transcript) transcript = transcribe(writer, stop, slide);
     g_autofree char *name = part_name(&writer->script->lesson->stops[stop], &slide, &transcript);
     const LonePanel *panel = arrangement_panel(&slide.arrangement, 0);
-    float height = panel->height * MAX(1.1F, panel->width / slide.part_width); /* it keeps its area */
+    float height = panel->height * MAX(1.1F, sqrtf(panel->width / slide.part_width));
     g_autoptr(Picture) picture = draw_part(writer, stop, slide, height);
     const Group *ring = first_ring(picture);
     page_put(figure.tabs, "<button class=\"%s\">%s</button>", ring ? "ringed" : "", name);
