@@ -1,6 +1,8 @@
 # make install     installs under PREFIX, which is /usr/local unless given; DESTDIR goes before every path
 # make uninstall   removes that again
 # make deb         installs what is missing, and builds a Debian package into build/
+#
+# Both ship the player for exported pages, once `make web` has built it.
 
 PREFIX ?= /usr/local
 
@@ -12,6 +14,7 @@ SHARED_FILES := \
     packaging/jvmscope.xml:mime/packages/jvmscope.xml \
     packaging/jvmscope.bash:bash-completion/completions/jvmscope \
     packaging/jvmscope.zsh:zsh/site-functions/_jvmscope \
+    $(foreach file,$(wildcard $(BUILD)/player.html),$(file):jvmscope/player.html) \
     $(foreach file,$(shell find assets classes -type f ! -name '*.po'),$(file):jvmscope/$(file)) \
     $(foreach file,$(wildcard README*.md CHANGELOG.md docs/*),$(file):doc/jvmscope/$(file))
 
@@ -27,7 +30,7 @@ install: $(BUILD)/installed/jvmscope
 
 uninstall:
 	@echo "remove  $(DESTDIR)$(PREFIX)"
-	@rm -f "$(DESTDIR)$(PREFIX)/bin/jvmscope"
+	@rm -f "$(DESTDIR)$(PREFIX)/bin/jvmscope" "$(DESTDIR)$(PREFIX)/share/jvmscope/player.html"
 	@for pair in $(SHARED_FILES); do rm -f "$(DESTDIR)$(PREFIX)/share/$${pair#*:}" || exit; done
 	@for folder in jvmscope doc/jvmscope; do \
 	    find "$(DESTDIR)$(PREFIX)/share/$$folder" -type d -empty -delete 2>/dev/null || true; \
@@ -36,6 +39,11 @@ uninstall:
 
 deb:
 	@scripts/install-packages run deb
+	@if test -d $(EMSCRIPTEN); then \
+	    $(MAKE) --no-print-directory web-tools && $(MAKE) --no-print-directory -j$(JOBS) $(BUILD)/player.html; \
+	else \
+	    echo "The package will lack the player for exported pages. 'make web' installs the tools for it."; \
+	fi
 	@rm -rf $(BUILD)/deb
 	@$(MAKE) --no-print-directory -j$(JOBS) install PREFIX=/usr DESTDIR=$(BUILD)/deb
 	@scripts/pack-deb $(BUILD)/deb $(BUILD)

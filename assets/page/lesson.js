@@ -80,11 +80,14 @@ export function slideIn(address) {
     return parseInt(address.get("stop") ?? [...address.keys()][0], 10) || 0;
 }
 
-/** It tells of another picture with the event "picture", whose detail is true if the way there may be played. */
-export class Deck extends EventTarget {
+export class Deck {
+    /** @type {(mayPlay: boolean) => void} Hears of each picture that comes on show, and if the way there may be played. */
+    onPicture = () => {};
+
     number = -1;
     part = 0; // the whole slide, or a panel counted from 1
     #zoom = { factor: 1, ratio: devicePixelRatio, width: innerWidth };
+    #listening = new AbortController();
     /** @type {Touch | undefined} */
     #touch;
 
@@ -93,7 +96,6 @@ export class Deck extends EventTarget {
      * @param {(number: number) => void} onTurn hears of each slide that the user turns to
      */
     constructor(root, onTurn) {
-        super();
         this.root = root;
         this.onTurn = onTurn;
         this.slides = all(root, "section");
@@ -111,9 +113,14 @@ export class Deck extends EventTarget {
         root.addEventListener("click", (event) => this.#click(event));
         root.addEventListener("touchstart", (event) => this.#startTouch(event), { passive: true });
         root.addEventListener("touchend", (event) => this.#endTouch(event));
-        document.addEventListener("keydown", (event) => this.#press(event));
-        addEventListener("resize", () => this.#followZoom());
-        NARROW.addEventListener("change", () => this.isInSight && this.#choose(this.#usualPart()));
+        const { signal } = this.#listening;
+        document.addEventListener("keydown", (event) => this.#press(event), { signal });
+        addEventListener("resize", () => this.#followZoom(), { signal });
+        NARROW.addEventListener("change", () => this.slide && this.#choose(this.#usualPart()), { signal });
+    }
+
+    close() {
+        this.#listening.abort();
     }
 
     get isInSight() {
@@ -180,7 +187,7 @@ export class Deck extends EventTarget {
         all(this.slide, ".tabs button").forEach((tab, index) => tab.setAttribute("aria-pressed", String(index === part)));
         all(this.slide, ".picture").forEach((picture, index) => picture.classList.toggle("chosen", index === part));
         this.slide.querySelector("figure")?.scrollTo(Number(this.picture?.dataset.ring ?? 0), 0);
-        this.dispatchEvent(new CustomEvent("picture", { detail: plays }));
+        this.onPicture(plays);
     }
 
     /** @param {MouseEvent} event */

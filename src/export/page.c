@@ -23,11 +23,13 @@ void page_put(GString *out, const char *format, ...) {
 
 void page_put_start(GString *out, const char *title, const PictureOptions *picture) {
     page_put(out,
-             "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\">\n"
+             "<!DOCTYPE html>\n<html lang=\"%s\" data-language=\"%s\" data-chosen-theme=\"%s\" "
+             "data-view=\"%s\">\n<head>\n<meta charset=\"utf-8\">\n"
              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
              "<meta name=\"color-scheme\" content=\"%s\">\n<link rel=\"icon\" href=\"data:,\">\n"
              "<title>%s</title>\n",
-             language_current() == LANGUAGE_CHINESE ? "zh-Hans" : "en",
+             language_current() == LANGUAGE_CHINESE ? "zh-Hans" : "en", language_code(language_current()),
+             picture->has_theme ? picture->theme : "", view_name(picture->view),
              picture->has_theme ? picture->theme : "light dark", title);
 }
 
@@ -90,8 +92,7 @@ bool page_of_run(const RunOptions *run, const PictureOptions *picture, const Poi
 
     g_autoptr(GString) out = g_string_new(NULL);
     page_put_start(out, title, picture);
-    page_put(out, "</head>\n<body data-view=\"%s\">\n<noscript>%s</noscript>\n",
-             picture->has_view ? view_name(picture->view) : "",
+    page_put(out, "</head>\n<body>\n<noscript>%s</noscript>\n",
              _("This page plays a recording of a Java program, and needs JavaScript for that."));
     if (!page_put_file(out, path, error) || !page_put_player(out, error)) return false;
     g_string_append(out, "</body>\n</html>\n");

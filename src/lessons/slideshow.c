@@ -173,6 +173,7 @@ static void arrive(Slideshow *slideshow, double now) {
         slideshow_stop(slideshow) ? script_beat_seconds(slideshow->script, beat.slide) : INFINITY;
     animation_show(&slideshow->shown, draw(slideshow), step, now,
                    beat.ahead ? MIN(USUAL_MOTION_TIME, MOTION_SHARE * seconds) : USUAL_MOTION_TIME);
+    if (slideshow->skips_motion) animation_end_motion(&slideshow->shown);
     slideshow->next_beat_time = beat.ahead ? now + seconds : INFINITY;
     slideshow->is_there = true;
     slideshow->is_stale = false;

@@ -66,6 +66,7 @@ typedef struct {
     size_t chosen_key; /* the row of the list of keys that a clicker has got to */
 
     Animation shown;
+    bool skips_motion; /* the picture before is not the one that the user has seen */
     bool is_stale;
 } Slideshow;
 
