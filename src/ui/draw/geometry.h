@@ -76,6 +76,10 @@ static inline Rect rect_union(Rect a, Rect b) {
     return (Rect){x, y, MAX(rect_right(a), rect_right(b)) - x, MAX(rect_bottom(a), rect_bottom(b)) - y};
 }
 
+static inline Rect rect_moved(Rect rect, Position way) {
+    return (Rect){rect.x + way.x, rect.y + way.y, rect.width, rect.height};
+}
+
 static inline bool rect_overlaps(Rect a, Rect b) {
     return !rect_is_empty(rect_intersect(a, b));
 }

@@ -1,0 +1,177 @@
+#include "ui/layout/curve.h"
+
+#include "ui/layout/segment.h"
+
+#define COST_OF_HIT 400.0F
+#define CLEARANCE 4.0F
+#define CORNER 14.0F /* an arrow does not arrive nearer to one */
+
+enum { MOST_NEAR = 48 };
+
+typedef struct {
+    CurveEnds ends;
+    Rect near[MOST_NEAR];
+    size_t near_count;
+    Curve best;
+    float least_cost;
+} Search;
+
+static const Position directions[] = {{-1, 0}, {0, -1}, {1, 0}, {0, 1}};
+
+static Position beyond(Position start, Position direction, float distance) {
+    return (Position){start.x + direction.x * distance, start.y + direction.y * distance};
+}
+
+static bool segment_hits(Position a, Position b, Rect rect) {
+    if (MAX(a.x, b.x) < rect.x || MIN(a.x, b.x) > rect_right(rect) || MAX(a.y, b.y) < rect.y ||
+        MIN(a.y, b.y) > rect_bottom(rect))
+        return false;
+    return rect_contains(rect, b) ||
+           segments_cross(a, b, (Position){rect.x, rect.y},
+                          (Position){rect_right(rect), rect_bottom(rect)}) ||
+           segments_cross(a, b, (Position){rect_right(rect), rect.y}, (Position){rect.x, rect_bottom(rect)});
+}
+
+bool curve_hits(const Curve *curve, Rect rect) {
+    for (size_t i = 1; i < CURVE_POINTS; i++)
+        if (segment_hits(curve->points[i - 1], curve->points[i], rect)) return true;
+    return false;
+}
+
+/* Its length, with that which lies within its own two boxes counted many times over. */
+static float cost_of(const Search *search, const Curve *curve) {
+    Rect from = search->ends.from, to = rect_inset(search->ends.to, 1, 1);
+    float cost = 0;
+    for (size_t i = 1; i < CURVE_POINTS; i++) {
+        Position point = curve->points[i];
+        cost += position_distance(curve->points[i - 1], point) * (rect_contains(to, point)     ? 30.0F
+                                                                  : rect_contains(from, point) ? 5.0F
+                                                                                               : 1.0F);
+    }
+    for (size_t i = 0; i < search->near_count && cost < search->least_cost; i++)
+        cost += curve_hits(curve, search->near[i]) ? COST_OF_HIT : 0;
+    return cost;
+}
+
+static void consider(Search *search, const Position controls[4], float penalty) {
+    if (penalty + position_distance(controls[0], controls[3]) >= search->least_cost) return;
+    Curve curve;
+    for (size_t i = 0; i < CURVE_POINTS; i++)
+        curve.points[i] = position_on_curve(controls, (float)i / (CURVE_POINTS - 1));
+    float cost = penalty + cost_of(search, &curve);
+    if (cost >= search->least_cost) return;
+    search->least_cost = cost;
+    search->best = curve;
+}
+
+static void consider_straight(Search *search, Position start, Position end, float penalty) {
+    consider(search,
+             (Position[]){start, position_mix(start, end, 1 / 3.0F), position_mix(start, end, 2 / 3.0F), end},
+             penalty);
+}
+
+/* ---- From outline to outline ---- */
+
+static Position outline_towards(Rect rect, Position point) {
+    Position centre = rect_center(rect);
+    float reach =
+        MAX(fabsf(point.x - centre.x) / (rect.width / 2), fabsf(point.y - centre.y) / (rect.height / 2));
+    return position_mix(centre, point, 1 / MAX(reach, 1e-3F));
+}
+
+static void try_bows(Search *search) {
+    static const float bows[] = {0, 40, -40, 80, -80, 130, -130};
+    CurveEnds ends = search->ends;
+    Position from = rect_center(ends.from), to = rect_center(ends.to);
+    float length = MAX(position_distance(from, to), 1);
+    Position left = {(to.y - from.y) / length, (from.x - to.x) / length};
+    for (size_t i = 0; i < G_N_ELEMENTS(bows) && search->least_cost > length + COST_OF_HIT / 2; i++) {
+        Position peak = beyond(position_mix(from, to, 0.5F), left, bows[i] + ends.bow);
+        Position start = outline_towards(ends.from, peak), end = outline_towards(ends.to, peak);
+        if (rect_contains(ends.from, peak) || rect_contains(ends.to, peak))
+            peak = position_mix(start, end, 0.5F);
+        consider(
+            search,
+            (Position[]){start, position_mix(start, peak, 2 / 3.0F), position_mix(end, peak, 2 / 3.0F), end},
+            fabsf(bows[i]) / 2);
+    }
+}
+
+/* ---- From a port ---- */
+
+static Position entry_at(const CurveEnds *ends, Facing side) {
+    Rect to = ends->to;
+    if (side == FACING_LEFT || side == FACING_RIGHT)
+        return (Position){side == FACING_LEFT ? to.x : rect_right(to), ends->entry_y};
+    float reach = MAX(0, to.width / 2 - CORNER), middle = rect_center(to).x;
+    float x = to.width > 130 ? clamp(ends->port.x, to.x + CORNER, to.x + 5 * CORNER)
+                             : middle + clamp((ends->port.x - middle) / 8, -reach / 2,
+                                              side == FACING_UP ? reach / 2 : 0);
+    return (Position){x, side == FACING_UP ? to.y : rect_bottom(to)};
+}
+
+static void try_straight(Search *search) {
+    const CurveEnds *ends = &search->ends;
+    Position port = ends->port;
+    Rect to = ends->to;
+    bool is_level = port.y > to.y + 4 && port.y < rect_bottom(to) - 4;
+    if (is_level && ends->exit == FACING_RIGHT && to.x > port.x)
+        consider_straight(search, port, (Position){to.x, port.y}, -60);
+    if (is_level && ends->exit == FACING_LEFT && rect_right(to) < port.x)
+        consider_straight(search, port, (Position){rect_right(to), port.y}, -60);
+    if (ends->exit == FACING_DOWN && to.y > rect_bottom(ends->from))
+        consider_straight(search, port, entry_at(ends, FACING_UP), -120);
+}
+
+/* Labels stand above the boxes, so that side comes dearer. */
+static void try_curves(Search *search, Facing exit, float penalty) {
+    static const float reaches[] = {1, 1.7F, 2.8F};
+    const CurveEnds *ends = &search->ends;
+    for (Facing side = 0; side < FACING_ANY; side++) {
+        Position end = entry_at(ends, side);
+        float along = exit % 2 ? fabsf(end.y - ends->port.y) : fabsf(end.x - ends->port.x);
+        float distance = position_distance(ends->port, end);
+        float reach = side == exit ? 30 + MIN(distance / 14, 24) : clamp(along / 2, 30, 110);
+        bool is_from_below = side == FACING_UP && ends->port.y > end.y;
+        for (size_t i = 0; i < G_N_ELEMENTS(reaches); i++)
+            consider(search,
+                     (Position[]){
+                         ends->port,
+                         beyond(ends->port, directions[exit], reach * reaches[i] + (side == exit ? 18 : 0)),
+                         beyond(end, directions[side], reach * reaches[i]), end},
+                     penalty + (is_from_below          ? 90.0F
+                                : side == FACING_UP    ? 30.0F
+                                : side == FACING_RIGHT ? 40.0F
+                                                       : 0));
+    }
+}
+
+Curve curve_between(CurveEnds ends, const Rect *obstacles, size_t count) {
+    Search search = {.least_cost = INFINITY};
+    bool is_loop = rect_overlaps(ends.from, ends.to);
+    if (is_loop && ends.exit == FACING_ANY) {
+        ends.port = (Position){rect_right(ends.from), rect_center(ends.from).y};
+        ends.exit = FACING_RIGHT;
+    }
+    search.ends = ends;
+    Rect around = rect_inset(rect_union(ends.from, ends.to), -90, -90);
+    for (size_t i = 0; i < count && search.near_count < MOST_NEAR; i++)
+        if (rect_overlaps(obstacles[i], around) && !rect_overlaps(obstacles[i], ends.from) &&
+            !rect_overlaps(obstacles[i], ends.to))
+            search.near[search.near_count++] = rect_inset(obstacles[i], -CLEARANCE, -CLEARANCE);
+
+    if (is_loop) {
+        Position end = {rect_center(ends.to).x - ends.to.width / 4, rect_bottom(ends.to)};
+        Position out = {ends.port.x + (ends.exit == FACING_LEFT ? -44.0F : 44.0F), end.y + 34};
+        consider(&search, (Position[]){ends.port, out, {end.x, end.y + 34}, end}, 0);
+    } else if (ends.exit == FACING_ANY) {
+        try_bows(&search);
+    } else {
+        try_straight(&search);
+        try_curves(&search, ends.exit, 0);
+        if (ends.exit != FACING_DOWN) try_curves(&search, FACING_DOWN, 10);
+        if (ends.exit == FACING_DOWN) try_curves(&search, FACING_RIGHT, 30);
+        if (ends.exit == FACING_DOWN) try_curves(&search, FACING_LEFT, 30);
+    }
+    return search.best;
+}
