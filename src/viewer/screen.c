@@ -2,7 +2,6 @@
 
 #include "model/heap/census.h"
 #include "ui/pages/page_parts.h"
-#include "ui/views/tables.h"
 #include "ui/window.h"
 #include "viewer/anonymous.h"
 #include "viewer/data_path.h"
@@ -40,7 +39,7 @@ Screen *screen_new(const PictureOptions *options, Error *error) {
         g_strcmp0(options->live, "site") == 0 ? CENSUS_BY_SITE : CENSUS_BY_CLASS;
     screen->view.is_dark = strcmp(options->theme, "dark") == 0;
     screen->view.is_full_screen = options->is_full_screen;
-    screen->view.lone_panel = lone_panel_key(options->panel);
+    screen->view.lone_panel = options->panel;
     screen->view.zoom = (float)options->zoom;
     if (options->speed > 0 || options->is_film) screen->view.transport.speed = options->speed;
 

@@ -10,7 +10,6 @@
 #define LEAST_WINDOW_ZOOM 0.5F
 #define MOST_WINDOW_ZOOM 4.0F
 
-typedef struct LonePanel LonePanel;
 typedef struct RecorderType RecorderType;
 
 /* How a shell shows pictures. Unless it says otherwise they are arrays of pixels, and fit the window. */
@@ -29,11 +28,11 @@ typedef struct {
 
 typedef struct {
     ViewKind view;
-    const char *theme;      /* "light" or "dark" */
-    const char *statics;    /* "hotspot" or "specification" */
-    const char *live;       /* "class" or "site", if the table of live objects is open; otherwise NULL */
-    const LonePanel *panel; /* NULL for the whole window */
-    int width, height;      /* 1600x900 unless `has_size` */
+    const char *theme;   /* "light" or "dark" */
+    const char *statics; /* "hotspot" or "specification" */
+    const char *live;    /* "class" or "site", if the table of live objects is open; otherwise NULL */
+    Key panel;           /* see lone_panels_parse; 0 for the whole window */
+    int width, height;   /* 1600x900 unless `has_size` */
     bool has_size, has_view, has_theme, has_zoom, has_language;
     bool is_full_screen;
     double zoom;

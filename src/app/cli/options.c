@@ -71,8 +71,8 @@ static const Option command_options[] = {
     {"--object", OPTION_OBJECT, FOR(STATE) | FOR(RECORD), "N",
      N_("tell that object's life story, and what keeps it alive")},
     {"--only", OPTION_ONLY, FOR(RECORD), "gc", N_("leave out the code between collections")},
-    {"--panel", OPTION_PANEL, FOR(RECORD), "NAME",
-     N_("one panel alone, with the explanation as its caption")},
+    {"--panel", OPTION_PANEL, FOR(RECORD), "NAMES",
+     N_("a panel alone, or several such as source,objects, with the explanation as their caption")},
     {"--list", OPTION_LIST, FOR(LESSON), NULL, N_("print the lessons' names, one a line")},
     {"--check", OPTION_CHECK, FOR(LESSON), NULL,
      N_("run lessons without a window, and check what they claim")},
@@ -176,11 +176,10 @@ static bool read_language(Given given, Error *error) {
     return true;
 }
 
-static bool read_panel(const char *value, const LonePanel **panel, Error *error) {
-    *panel = lone_panel_named(value);
-    g_autofree char *names = lone_panel_names();
-    return *panel ||
-           error_set_usage(error, _("There is no panel '%s'. --panel takes one of: %s."), value, names);
+static bool read_panels(const char *list, PictureOptions *picture, Error *error) {
+    if (!lone_panels_parse(list, &picture->panel, error)) return false;
+    if (!picture->has_view && lone_panels_follow_lines(picture->panel)) picture->view = VIEW_OBJECTS;
+    return true;
 }
 
 static bool read_fps(Given given, int *fps, Error *error) {
@@ -227,7 +226,7 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
         record->only_collections = g_str_equal(given.value, "gc");
         return record->only_collections ||
                error_set_usage(error, _("--only can only be gc, not '%s'."), given.value);
-    case OPTION_PANEL: return read_panel(given.value, &picture->panel, error);
+    case OPTION_PANEL: return read_panels(given.value, picture, error);
     case OPTION_LANGUAGE: picture->has_language = true; return read_language(given, error);
     }
     return true;

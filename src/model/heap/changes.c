@@ -81,7 +81,7 @@ static void note_relinks(Changes *changes, const Model *model, const ModelObject
         if (memcmp(holder->bytes + offset + at, bytes.data + at, REFERENCE_SIZE) == 0 ||
             !holds_reference_at(model, holder, offset + at))
             continue;
-        Relink relink = {model->step, holder->id,           0,         offset + at, model->heap.next_object,
+        Relink relink = {model->step, holder->id,           0,         offset + at,
                          thread->id,  acting_depth(thread), UINT64_MAX};
         memcpy(&relink.old_target, holder->bytes + relink.offset, REFERENCE_SIZE);
         changes->deepest = MAX(changes->deepest, relink.depth);
@@ -126,7 +126,6 @@ void changes_note_step(Changes *changes, const Model *model) {
     g_autoptr(GArray) held = model_held_references(model);
     for (size_t i = 0; i < held->len; i++)
         g_array_append_val(changes->held_before, g_array_index(held, HeldReference, i).target);
-    changes->first_born = model->heap.next_object;
 }
 
 bool changes_have_written(const Changes *changes, ObjectId object, uint64_t offset) {

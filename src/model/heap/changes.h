@@ -10,7 +10,6 @@ typedef struct {
     uint64_t step;
     ObjectId holder, old_target;
     uint64_t offset;
-    ObjectId next_object; /* those from this number on did not exist yet */
     ThreadId thread;
     uint32_t depth;       /* of the stack, not counting a setter or a constructor */
     uint64_t returned_at; /* the first step at which the stack was lower; UINT64_MAX if there is none yet */
@@ -30,7 +29,6 @@ typedef struct Changes {
     /* About the line that has just run: */
     GArray *overwrites;
     GArray *held_before; /* the ObjectIds that the program held when it began */
-    ObjectId first_born;
 } Changes;
 
 /* `known`, which may be NULL, is of the same run. Fold from the result's `step`, which is at `line_start` or

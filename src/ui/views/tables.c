@@ -5,6 +5,7 @@
 #include "ui/panels/why/why.h"
 #include "ui/views/classes/classes_view.h"
 #include "ui/views/heap/heap_view.h"
+#include "ui/views/objects/objects_view.h"
 #include "ui/views/threads/threads_view.h"
 
 #define CAPTION_HEIGHT 68.0F
@@ -72,40 +73,43 @@ static void draw_deadlock(Scene *scene, Rect area) {
 /* ---- The list ---- */
 
 static const LonePanel panels[] = {
-    {"source", source_panel, 400, 220, true},
-    {"bytecode", draw_bytecode, 300, 220, true},
-    {"original", original_panel, 340, 300, true},
-    {"optimised", optimised_panel, 340, 300, true},
-    {"code-cache", code_cache_panel, 280, 160, false},
-    {"constants", constants_panel, 400, 200, true},
-    {"exceptions", handlers_panel, 320, 110, false},
-    {"thread", draw_thread, 380, 530, true},
-    {"heap", draw_heap, 580, 470, true},
-    {"metaspace", metaspace_panel, 560, 210, true},
-    {"console", console_panel, 260, 125, false},
-    {"explanation", draw_explanation, 400, 64, false},
-    {"timeline", timeline_panel, 400, 70, false},
-    {"roots", roots_panel, 250, 260, true},
-    {"phases", draw_phases, 260, 225, false},
-    {"ages", ages_panel, 230, 220, true},
-    {"chart", chart_panel, 400, 150, true},
-    {"log", gc_log_panel, 480, 140, false},
-    {"strings", string_pool_panel, 220, 130, false},
-    {"direct", direct_memory_panel, 260, 170, false},
-    {"metaspace-use", metaspace_use_panel, 260, 170, false},
-    {"command", command_panel, 260, 200, false},
-    {"life", life_panel, 320, 470, true},
-    {"live", census_panel, 340, 300, true},
-    {"loaders", loaders_panel, 400, 330, true},
-    {"stages", stages_panel, 520, 92, false},
-    {"class", class_panel, 600, 400, true},
-    {"statics", statics_panel, 380, 180, false},
-    {"object", object_panel, 420, 420, true},
-    {"threads", draw_threads, 700, 430, true},
-    {"shared", shared_data_panel, 270, 150, true},
-    {"locks", draw_locks, 270, 170, true},
-    {"deadlock", draw_deadlock, 320, 320, true},
-    {"slices", draw_slices, 500, 135, false},
+    {"source", source_panel, 400, 220, .stretches = true},
+    {"bytecode", draw_bytecode, 300, 220, .stretches = true},
+    {"original", original_panel, 340, 300, .stretches = true},
+    {"optimised", optimised_panel, 340, 300, .stretches = true},
+    {"code-cache", code_cache_panel, 280, 160, .stretches = false},
+    {"constants", constants_panel, 400, 200, .stretches = true},
+    {"exceptions", handlers_panel, 320, 110, .stretches = false},
+    {"thread", draw_thread, 380, 530, .stretches = true},
+    {"heap", draw_heap, 580, 470, .stretches = true},
+    {"metaspace", metaspace_panel, 560, 210, .stretches = true},
+    {"console", console_panel, 260, 125, .stretches = false},
+    {"explanation", draw_explanation, 400, 64, .stretches = false},
+    {"timeline", timeline_panel, 400, 70, .stretches = false},
+    {"roots", roots_panel, 250, 260, .stretches = true},
+    {"phases", draw_phases, 260, 225, .stretches = false},
+    {"ages", ages_panel, 230, 220, .stretches = true},
+    {"chart", chart_panel, 400, 150, .stretches = true},
+    {"log", gc_log_panel, 480, 140, .stretches = false},
+    {"strings", string_pool_panel, 220, 130, .stretches = false},
+    {"direct", direct_memory_panel, 260, 170, .stretches = false},
+    {"metaspace-use", metaspace_use_panel, 260, 170, .stretches = false},
+    {"command", command_panel, 260, 200, .stretches = false},
+    {"life", life_panel, 320, 470, .stretches = true},
+    {"live", census_panel, 340, 300, .stretches = true},
+    {"loaders", loaders_panel, 400, 330, .stretches = true},
+    {"stages", stages_panel, 520, 92, .stretches = false},
+    {"class", class_panel, 600, 400, .stretches = true},
+    {"statics", statics_panel, 380, 180, .stretches = false},
+    {"object", object_panel, 420, 420, .stretches = true},
+    {"threads", draw_threads, 700, 430, .stretches = true},
+    {"shared", shared_data_panel, 270, 150, .stretches = true},
+    {"locks", draw_locks, 270, 170, .stretches = true},
+    {"deadlock", draw_deadlock, 320, 320, .stretches = true},
+    {"slices", draw_slices, 500, 135, .stretches = false},
+    {"objects", objects_panel, 720, 360, .stretches = true, .follows_lines = true},
+    {"insides", insides_panel, 720, 360, .stretches = true, .follows_lines = true},
+    {"sharing", sharing_panel, 720, 360, .stretches = true, .follows_lines = true},
 };
 
 const LonePanel *lone_panel_named(const char *name) {
@@ -145,8 +149,79 @@ char *lone_panel_names(void) {
     return g_strjoinv(", ", (char **)names);
 }
 
-void lone_panel_draw(const LonePanel *panel, Scene *scene, Rect area) {
-    if (panel->draw != draw_explanation) explanation_panel(scene, share_bottom(&area, CAPTION_HEIGHT));
-    panel->draw(scene, area);
+/* ---- Several at once ---- */
+
+/* The key of a list has a byte for each panel, from the lowest: its place in the table, counted from 1. */
+static size_t unpack(Key key, const LonePanel *listed[MOST_LONE_PANELS]) {
+    size_t count = 0;
+    listed[0] = lone_panel_with_key(key);
+    if (listed[0]) return 1;
+    for (; count < MOST_LONE_PANELS && (uint8_t)(key - 1) < G_N_ELEMENTS(panels); key >>= 8)
+        listed[count++] = &panels[(uint8_t)key - 1];
+    return count;
+}
+
+bool lone_panels_parse(const char *list, Key *key, Error *error) {
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    guint count = g_strv_length(names);
+    if (count > MOST_LONE_PANELS)
+        return error_set_usage(error,
+                               _("--panel takes %d panels at most. Leave some out, or show a whole view."),
+                               MOST_LONE_PANELS);
+    *key = 0;
+    for (guint i = 0; i < MAX(count, 1); i++) {
+        const char *name = count ? g_strstrip(names[i]) : "";
+        const LonePanel *panel = lone_panel_named(name);
+        g_autofree char *known = lone_panel_names();
+        if (!panel)
+            return error_set_usage(error, _("There is no panel '%s'. --panel takes one of: %s."), name,
+                                   known);
+        for (guint j = 0; j < i; j++)
+            if (g_str_equal(names[j], name))
+                return error_set_usage(error, _("--panel names '%s' twice. Name it once."), name);
+        *key |= count == 1 ? lone_panel_key(panel) : (Key)(panel - panels + 1) << 8 * i;
+    }
+    return true;
+}
+
+bool lone_panels_follow_lines(Key key) {
+    const LonePanel *listed[MOST_LONE_PANELS];
+    for (size_t i = unpack(key, listed); i-- > 0;)
+        if (listed[i]->follows_lines) return true;
+    return false;
+}
+
+/* A panel that has no use for height goes below the one before it, and so does the frames' after the source.
+ */
+static bool goes_below(const LonePanel *panel, const LonePanel *before) {
+    return before->stretches &&
+           (!panel->stretches || (before->draw == source_panel && g_str_equal(panel->name, "frames")));
+}
+
+void lone_panels_draw(Key key, Scene *scene, Rect area) {
+    const LonePanel *listed[MOST_LONE_PANELS], *lower[MOST_LONE_PANELS] = {NULL};
+    size_t count = unpack(key, listed), columns = 0;
+    bool needs_caption = !scene->view->hides_caption;
+    float width = 0;
+    for (size_t i = 0; i < count; i++) {
+        needs_caption &= listed[i]->draw != draw_explanation;
+        if (columns && !lower[columns - 1] && goes_below(listed[i], listed[columns - 1]))
+            lower[columns - 1] = listed[i];
+        else
+            width += (listed[columns++] = listed[i])->width;
+    }
+    if (needs_caption) explanation_panel(scene, share_bottom(&area, CAPTION_HEIGHT));
+    Rect rest = area;
+    for (size_t i = 0; i < columns; i++) {
+        Rect column = i + 1 == columns ? rest
+                                       : share_left(&rest, (area.width - PANEL_GAP * (float)(columns - 1)) *
+                                                               listed[i]->width / width);
+        if (lower[i]) lower[i]->draw(scene, share_bottom(&column, MIN(lower[i]->height, column.height / 2)));
+        listed[i]->draw(scene, column);
+    }
     draw_arrows(scene, area);
+}
+
+void lone_panel_draw(G_GNUC_UNUSED const LonePanel *panel, Scene *scene, Rect area) {
+    lone_panels_draw(scene->view->lone_panel, scene, area);
 }

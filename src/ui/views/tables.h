@@ -11,6 +11,7 @@ typedef struct LonePanel {
     void (*draw)(Scene *scene, Rect area);
     float width, height; /* the least room in which it looks good */
     bool stretches;      /* more height is of use to it */
+    bool follows_lines;  /* it needs the Objects view, in which a step is a line */
 } LonePanel;
 
 /* NULL if there is none of that name. */
@@ -26,5 +27,12 @@ Key lone_panel_pointed_at(const Picture *picture, const View *view);
 /* "source, bytecode, ...". Free it with g_free. */
 char *lone_panel_names(void);
 
-/* The panel alone, with the explanation as its caption. */
+enum { MOST_LONE_PANELS = 4 };
+
+/* A key may also stand for a list of panels, such as "source,objects". */
+MUST_CHECK bool lone_panels_parse(const char *list, Key *key, Error *error);
+bool lone_panels_follow_lines(Key key);
+
+/* Those panels side by side, with the explanation as their caption. */
+void lone_panels_draw(Key key, Scene *scene, Rect area);
 void lone_panel_draw(const LonePanel *panel, Scene *scene, Rect area);

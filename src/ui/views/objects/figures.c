@@ -1,0 +1,354 @@
+/* Gives each figure its size and each entry its room in it, and has the layout place them. */
+#include "ui/views/objects/diagram.h"
+
+#define VALUE_FONT mono(16)
+#define MINOR_FONT mono(12.5F)
+#define FIELD_FONT mono(14)
+#define PADDING 9.0F
+#define WIDTH_STEP 8.0F /* so that a digit more seldom moves anything */
+#define LEAST_CELL 40.0F
+#define CELL_HEIGHT 32.0F
+#define EMPTY_BUCKET_HEIGHT 18.0F
+#define TALLEST_BUCKET 96.0F
+#define LINE_HEIGHT 23.0F
+#define NODE_HEIGHT 38.0F
+#define PORT_WIDTH 26.0F
+#define PORT_HEIGHT 17.0F
+#define TAG_ROOM (TAG_HEIGHT + POINTER_LENGTH + 2)
+#define MARKER_WIDTH 42.0F
+#define ARC_ROOM 34.0F
+#define ROOM_FOR_TAGS 70.0F /* before a title */
+#define ROOM_FOR_SWITCH 70.0F
+#define LEAST_SCALE 0.48F
+#define LEAST_UNFOLDED_SCALE 0.05F
+#define ROW_SCALE 0.7F /* a row of cells is wrapped so as to fit at this */
+
+enum { CELLS_PER_WRAP = 4 };
+
+static float width_for(const Diagram *diagram, Font font, const char *text, float least) {
+    float width = text ? measure(diagram->scene, font, text) + 2 * PADDING - 4 : 0;
+    return MAX(least, ceilf(width / WIDTH_STEP) * WIDTH_STEP);
+}
+
+static void put(Entry *entry, Rect rect, Font font, Facing facing) {
+    entry->rect = rect;
+    entry->font = font;
+    entry->port = rect_center(rect);
+    entry->facing = facing;
+}
+
+/* ---- Objects and nodes ---- */
+
+/* A title, and a line for each value. Gives the room that they take. */
+static Rect measure_lines(const Diagram *diagram, Figure *figure, float x, float least_width) {
+    float width = measure(diagram->scene, TITLE_FONT, figure->title) +
+                  measure(diagram->scene, NOTE_FONT, figure->note) + 3 * PADDING;
+    width = MAX(width, width_for(diagram, VALUE_FONT, figure->summary, least_width) + 4);
+    FOR_EACH_ENTRY(entry, figure) {
+        if (!entry_is_link(entry))
+            width = MAX(width, width_for(diagram, FIELD_FONT, entry->key_text, 0) +
+                                   width_for(diagram, FIELD_FONT, entry->text, 20) + 6);
+    }
+    Rect body = {x, 0, ceilf(width / WIDTH_STEP) * WIDTH_STEP,
+                 TITLE_ROW + (figure->summary ? CELL_HEIGHT : 0)};
+    FOR_EACH_ENTRY(entry, figure) {
+        if (entry_is_link(entry)) continue;
+        put(entry, (Rect){x, body.height, body.width, LINE_HEIGHT}, FIELD_FONT, FACING_RIGHT);
+        entry->port.x = rect_right(body) - PADDING - 4;
+        body.height += LINE_HEIGHT;
+    }
+    if (body.height > TITLE_ROW && !figure->summary) body.height += 3;
+    return body;
+}
+
+static Font font_of_value(size_t position) {
+    return position ? MINOR_FONT : VALUE_FONT;
+}
+
+static void widen_family(const Diagram *diagram, const Figure *node) {
+    size_t position = 0;
+    FOR_EACH_ENTRY(entry, node) {
+        if (entry_is_link(entry)) continue;
+        float *width = &node->family->widths[position];
+        *width =
+            MAX(*width, width_for(diagram, font_of_value(position), entry->text, position ? 24 : LEAST_CELL));
+        position++;
+    }
+}
+
+/* The values side by side, the first of them large. */
+static Rect measure_values(const Diagram *diagram, Figure *node, float x, float height, float least_width) {
+    const float *widths = node->family->widths;
+    float width = widths[0] + widths[1] + widths[2];
+    if (width == 0) width = width_for(diagram, MINOR_FONT, node->note, LEAST_CELL);
+    Rect body = {x, 0, MAX(width, least_width), height}, rest = body;
+    size_t position = 0;
+    FOR_EACH_ENTRY(entry, node) {
+        if (entry_is_link(entry)) continue;
+        put(entry, cut_left(&rest, widths[position] + (position ? 0 : body.width - width)),
+            font_of_value(position), node->family->style == NODES_FORKED ? FACING_RIGHT : FACING_DOWN);
+        position++;
+    }
+    return body;
+}
+
+static Rect measure_body(const Diagram *diagram, Figure *node, float x, float height, float least_width) {
+    return node->has_rows ? measure_lines(diagram, node, x, least_width)
+                          : measure_values(diagram, node, x, height, least_width);
+}
+
+static uint32_t count_ports(const Figure *node, bool are_back) {
+    uint32_t count = 0;
+    FOR_EACH_ENTRY(entry, node) count += entry_is_link(entry) && (entry->kind == ENTRY_BACK) == are_back;
+    return count;
+}
+
+static void measure_chained(const Diagram *diagram, Figure *node) {
+    float left = count_ports(node, true) ? PORT_WIDTH : 0, right = count_ports(node, false) ? PORT_WIDTH : 0;
+    node->body =
+        measure_body(diagram, node, left, node->family->is_in_buckets ? CELL_HEIGHT : NODE_HEIGHT, 0);
+    node->frame = (Rect){0, 0, rect_right(node->body) + right, node->body.height};
+    node->place->axis = MIN(node->body.height, NODE_HEIGHT) / 2;
+    FOR_EACH_ENTRY(entry, node) {
+        if (!entry_is_link(entry)) continue;
+        bool is_back = entry->kind == ENTRY_BACK;
+        put(entry, (Rect){is_back ? 0 : rect_right(node->body), 0, PORT_WIDTH, node->body.height}, MINOR_FONT,
+            is_back ? FACING_LEFT : FACING_RIGHT);
+        entry->port.y = node->place->axis + (!node->family->back ? 0.0F : is_back ? 7.0F : -7.0F);
+    }
+    node->place->fan = right > 0;
+    node->place->below = node->family->is_in_buckets ? 0 : ARC_ROOM;
+    node->place->hangs_below = !node->has_rows;
+}
+
+static void measure_forked(const Diagram *diagram, Figure *node) {
+    uint32_t fan = node->place->fan = count_ports(node, false);
+    node->frame = node->body = measure_body(diagram, node, 0, CELL_HEIGHT - 2, (float)fan * PORT_WIDTH);
+    Rect ports = {0, node->body.height, node->body.width, PORT_HEIGHT};
+    FOR_EACH_ENTRY(entry, node)
+    if (entry_is_link(entry) && entry->kind != ENTRY_BACK)
+        put(entry, cut_left(&ports, node->body.width / (float)fan), MINOR_FONT, FACING_DOWN);
+    if (fan) node->frame.height += PORT_HEIGHT;
+    node->place->axis = TITLE_ROW / 2;
+}
+
+static void measure_towered(const Diagram *diagram, Figure *node) {
+    float top = (float)count_ports(node, false) * LINE_HEIGHT, y = top;
+    node->body = rect_moved(measure_body(diagram, node, 0, CELL_HEIGHT, 0), (Position){0, top});
+    FOR_EACH_ENTRY(entry, node) {
+        if (entry->kind == ENTRY_FORWARD) {
+            put(entry, (Rect){0, y -= LINE_HEIGHT, node->body.width, LINE_HEIGHT}, MINOR_FONT, FACING_RIGHT);
+        } else if (!entry_is_link(entry)) {
+            entry->rect.y += top;
+            entry->port.y += top;
+        }
+    }
+    node->frame = (Rect){0, 0, node->body.width, rect_bottom(node->body)};
+    node->place->axis = top + CELL_HEIGHT / 2;
+    node->place->fan = 1;
+    node->place->hangs_below = true;
+}
+
+static void measure_plain(const Diagram *diagram, Figure *node) {
+    node->frame = node->body = measure_body(diagram, node, 0, CELL_HEIGHT + 2, 0);
+    node->place->axis = MIN(node->body.height, NODE_HEIGHT) / 2;
+    node->place->fan = ANY_NUMBER;
+    node->place->hangs_below = !node->has_rows;
+}
+
+/* ---- Arrays and collections ---- */
+
+static float widest_cell(const Diagram *diagram, const Figure *figure, bool with_gaps) {
+    float width = LEAST_CELL;
+    FOR_EACH_ENTRY(entry, figure)
+    if (entry->kind != ENTRY_ROW && (with_gaps || entry->kind != ENTRY_GAP))
+        width = width_for(diagram, entry->kind == ENTRY_GAP ? MINOR_FONT : VALUE_FONT, entry->text, width);
+    return width;
+}
+
+static bool has_parts(const Figure *figure) {
+    FOR_EACH_ENTRY(entry, figure) if (entry_gives_shape(entry)) return true;
+    return false;
+}
+
+static float title_width(const Diagram *diagram, const Figure *figure) {
+    bool has_switch = library_kind(figure->object) != LIBRARY_OTHER && !figure->is_in_column;
+    return measure(diagram->scene, LABEL_FONT, figure->title) + 2 * PADDING +
+           (has_switch ? ROOM_FOR_SWITCH : 0);
+}
+
+static Rect empty_cell(const Diagram *diagram, Position corner) {
+    return (Rect){corner.x, corner.y, width_for(diagram, MINOR_FONT, _("empty"), LEAST_CELL), CELL_HEIGHT};
+}
+
+static void measure_row(const Diagram *diagram, Figure *row) {
+    float top = row->has_indexes ? INDEX_ROOM : 0, width = widest_cell(diagram, row, false);
+    float most = MAX(CELLS_PER_WRAP, floorf(diagram->layout.page_width / ROW_SCALE / width / CELLS_PER_WRAP) *
+                                         CELLS_PER_WRAP) *
+                 width;
+    Position at = {0, top};
+    row->frame = row->entry_count ? (Rect){0} : empty_cell(diagram, at);
+    bool may_wrap = !has_parts(row);
+    FOR_EACH_ENTRY(entry, row) {
+        bool is_gap = entry->kind == ENTRY_GAP;
+        if (may_wrap && at.x >= most)
+            at = (Position){0, at.y + CELL_HEIGHT + (top > 0 ? top + TAG_ROOM : PADDING)};
+        put(entry,
+            (Rect){at.x, at.y, is_gap ? width_for(diagram, MINOR_FONT, entry->text, width) : width,
+                   CELL_HEIGHT},
+            is_gap ? MINOR_FONT : VALUE_FONT, FACING_DOWN);
+        row->frame = rect_union(row->frame, entry->rect);
+        at.x += entry->rect.width;
+    }
+    row->place->axis = top + CELL_HEIGHT / 2;
+    row->place->below = row->has_indexes ? TAG_ROOM : 0;
+    row->place->hangs_below = true;
+    row->place->width = row->is_in_column ? row->frame.width + title_width(diagram, row)
+                                          : MAX(row->frame.width, ROOM_FOR_TAGS + title_width(diagram, row));
+}
+
+/* A cell is as high as what stands beside it, so that the arrow between them is level. */
+static float bucket_height(const Entry *entry, bool is_table) {
+    const LayoutNode *part =
+        entry_gives_shape(entry) && figure_is_shown(entry->laid_target) ? entry->laid_target->place : NULL;
+    if (part && part->height > 0)
+        return clamp(part->above + part->height + part->below + 2, CELL_HEIGHT, TALLEST_BUCKET);
+    return is_table && !entry->text && !entry->target ? EMPTY_BUCKET_HEIGHT : CELL_HEIGHT;
+}
+
+static void measure_column(const Diagram *diagram, Figure *column) {
+    float key_width = 0;
+    FOR_EACH_ENTRY(entry, column)
+    if (entry->key_text) key_width =
+        width_for(diagram, VALUE_FONT, entry->key_text, MAX(key_width, LEAST_CELL));
+    float width = MAX(widest_cell(diagram, column, false), widest_cell(diagram, column, true) - key_width);
+    Position at = {column->has_indexes ? MARKER_WIDTH + INDEX_WIDTH : 0, 0};
+    column->frame = column->entry_count ? (Rect){0} : empty_cell(diagram, at);
+    FOR_EACH_ENTRY(entry, column) {
+        bool is_gap = entry->kind == ENTRY_GAP;
+        Rect rest = {at.x, at.y, key_width + width,
+                     bucket_height(entry, column->has_indexes && column->entry_count > 8)};
+        column->frame = rect_union(column->frame, rest);
+        entry->key_rect = cut_left(&rest, is_gap ? 0 : key_width);
+        put(entry, rest, is_gap ? MINOR_FONT : VALUE_FONT, FACING_RIGHT);
+        at.y += rest.height;
+    }
+    column->place->axis = CELL_HEIGHT / 2;
+    column->place->above += PADDING;
+    if (!has_parts(column)) column->place->width = at.x + ROOM_FOR_TAGS + title_width(diagram, column);
+}
+
+static void measure_grid(const Diagram *diagram, Figure *grid) {
+    float width = widest_cell(diagram, grid, false), left = MARKER_WIDTH + INDEX_WIDTH,
+          y = INDEX_ROOM - CELL_HEIGHT;
+    Entry *head = grid->entries;
+    FOR_EACH_ENTRY(entry, grid) {
+        if (entry->kind == ENTRY_ROW) {
+            head = entry;
+            put(head, (Rect){left, y += CELL_HEIGHT, 0, CELL_HEIGHT}, MINOR_FONT, FACING_ANY);
+            if (entry + 1 == figure_end(grid) || entry[1].kind == ENTRY_ROW)
+                head->rect.width = width_for(diagram, MINOR_FONT, head->text, width);
+        } else {
+            put(entry, (Rect){rect_right(head->rect), y, width, CELL_HEIGHT}, VALUE_FONT, FACING_ANY);
+            head->rect.width += width;
+        }
+        grid->frame = rect_union(grid->frame, head->rect);
+    }
+    grid->place->axis = INDEX_ROOM + CELL_HEIGHT / 2;
+    grid->place->below = TAG_ROOM;
+    grid->place->width = left + ROOM_FOR_TAGS + title_width(diagram, grid);
+}
+
+/* ---- All of them ---- */
+
+static void measure_fold(const Diagram *diagram, Figure *fold) {
+    fold->frame = (Rect){0, 0, width_for(diagram, MINOR_FONT, fold->title, LEAST_CELL), CELL_HEIGHT};
+    fold->place->axis = CELL_HEIGHT / 2;
+    fold->place->fan =
+        !fold->family || (fold->entry_count <= 1 && fold->family->style != NODES_PLAIN) ? 0 : ANY_NUMBER;
+}
+
+static void measure_figure(const Diagram *diagram, Figure *figure) {
+    static void (*const nodes[])(const Diagram *, Figure *) = {measure_chained, measure_forked,
+                                                               measure_towered, measure_plain};
+    LayoutNode *place = figure->place;
+    const ModelObject *object = figure->object;
+    /* A variable's string comes last, so that it pushes nothing about. */
+    *place = (LayoutNode){.rank = object->id + (library_is_value(object) ? (uint64_t)UINT32_MAX : 0),
+                          .above = TAG_ROOM};
+    figure->has_indexes = !figure->is_in_column &&
+                          (object->length >= 0 || figure->is_opened || library_kind(object) == LIBRARY_LIST);
+    switch (figure->form) {
+    case FORM_RECORD:
+        figure->frame = figure->body = measure_lines(diagram, figure, 0, 0);
+        place->axis = TITLE_ROW / 2;
+        break;
+    case FORM_NODE: nodes[figure->family->style](diagram, figure); break;
+    case FORM_ROW: measure_row(diagram, figure); break;
+    case FORM_COLUMN: measure_column(diagram, figure); break;
+    case FORM_GRID: measure_grid(diagram, figure); break;
+    case FORM_FOLD: measure_fold(diagram, figure); break;
+    }
+    place->width = MAX(place->width, rect_right(figure->frame));
+    place->height = rect_bottom(figure->frame);
+}
+
+/* The legend goes with the oldest node that is no stray. */
+static void add_legends(Diagram *diagram) {
+    FOR_EACH_FIGURE(node, diagram) {
+        Family *family = node->form == FORM_NODE && figure_is_shown(node) ? node->family : NULL;
+        if (!family) continue;
+        node->place->is_stray = family->has_links && !node->referrer_count && !has_parts(node);
+        const LayoutNode *oldest = family->oldest ? family->oldest->place : NULL;
+        if (!oldest ||
+            (oldest->is_stray != node->place->is_stray ? oldest->is_stray : node->place->rank < oldest->rank))
+            family->oldest = node;
+    }
+    for (uint32_t i = 0; i < diagram->families->len; i++) {
+        Family *family = diagram->families->pdata[i];
+        if (!family->oldest || family->has_several_classes) continue;
+        family->legend = family_legend(diagram, family);
+        family->oldest->place->heading_width = measure(diagram->scene, LABEL_FONT, family->legend);
+    }
+}
+
+static void add_links(const Diagram *diagram, const Figure *figure, GArray *links) {
+    uint32_t slot = 0;
+    FOR_EACH_ENTRY(entry, figure) {
+        const Figure *target = entry_gives_shape(entry) ? entry->laid_target : NULL;
+        bool is_upper = slot && figure->form == FORM_NODE && figure->family->style == NODES_TOWERED;
+        if (target && target->merged_into) target = target->merged_into;
+        if (target && figure_is_shown(target) && !(is_upper && entry->kind == ENTRY_FORWARD)) {
+            LayoutLink link = {(uint32_t)(figure->place - diagram->layout.nodes),
+                               (uint32_t)(target->place - diagram->layout.nodes), slot,
+                               entry->kind != ENTRY_FORWARD, entry->port};
+            g_array_append_val(links, link);
+        }
+        slot += entry->kind == ENTRY_FORWARD || entry->kind == ENTRY_SENTINEL;
+    }
+}
+
+void diagram_lay_out(Diagram *diagram, float width, float height) {
+    Layout *layout = &diagram->layout;
+    *layout = (Layout){ARENA_NEW(&diagram->arena, LayoutNode, diagram->figures->len + 1), .page_width = width,
+                       .page_height = height,
+                       .least_scale = diagram->state.shows_all ? LEAST_UNFOLDED_SCALE : LEAST_SCALE};
+    FOR_EACH_FIGURE(figure, diagram) {
+        if (!figure_is_shown(figure)) continue;
+        figure->place = &layout->nodes[layout->node_count++];
+        figure_find_words(diagram, figure);
+        if (figure->form == FORM_NODE && !figure->has_rows) widen_family(diagram, figure);
+    }
+    FOR_EACH_FIGURE(figure, diagram)
+    if (figure->place && figure->form != FORM_COLUMN) measure_figure(diagram, figure);
+    FOR_EACH_FIGURE(figure, diagram)
+    if (figure->place && figure->form == FORM_COLUMN) measure_figure(diagram, figure);
+    add_legends(diagram);
+
+    g_autoptr(GArray) links = g_array_new(false, false, sizeof(LayoutLink));
+    FOR_EACH_FIGURE(figure, diagram) if (figure->place) add_links(diagram, figure, links);
+    layout->links =
+        arena_copy(&diagram->arena, links->len ? links->data : "", links->len * sizeof(LayoutLink));
+    layout->link_count = links->len;
+    layout_run(layout);
+}

@@ -1,0 +1,244 @@
+/* Decides what each reference is for: which links give a structure its shape and which only lead back, and
+ * which references are better named than drawn. */
+#include "ui/views/objects/diagram.h"
+
+enum {
+    MOST_FIELDS = 4,
+    LONGEST_REWIND = 48,
+    LEAST_PAIRS = 3, /* that make a field a way back even if a quarter of the links are unanswered */
+    LEAST_SENTINEL_REFERRERS = 3,
+    HIGHEST_TOWER = 32,
+    LEAST_NAMED = 3,
+};
+
+#define FOR_EACH_NODE(node, diagram, of) FOR_EACH_FIGURE(node, diagram) if ((node)->family == (of))
+
+typedef struct {
+    const ModelField *fields[MOST_FIELDS];
+    uint32_t count;
+} Fields;
+
+/* ---- The way back. These read `laid_target`, which is wound back in time. ---- */
+
+static Figure *follow(const Figure *node, const ModelField *field) {
+    FOR_EACH_ENTRY(entry, node)
+    if (entry->field == field && entry->kind == ENTRY_FORWARD) return entry->laid_target;
+    return NULL;
+}
+
+static bool is_answered(const Figure *node, const Entry *link, const ModelField *back) {
+    if (link->field != back) return follow(link->laid_target, back) == node;
+    FOR_EACH_ENTRY(answer, link->laid_target)
+    if (answer->kind == ENTRY_FORWARD && answer->field != back && answer->laid_target == node) return true;
+    return false;
+}
+
+/* Whether that field mirrors all the other links, or with `is_lenient` most of them. */
+static bool mirrors(const Diagram *diagram, const Family *family, const ModelField *back, bool is_lenient) {
+    uint32_t answered = 0, unanswered = 0;
+    FOR_EACH_NODE(node, diagram, family) {
+        FOR_EACH_ENTRY(link, node) {
+            const Figure *target = link->kind == ENTRY_FORWARD ? link->laid_target : NULL;
+            if (target && target != node && target->is_explored)
+                ++*(is_answered(node, link, back) ? &answered : &unanswered);
+        }
+        if (unanswered && !is_lenient) return false;
+    }
+    return is_lenient ? answered >= 2 * LEAST_PAIRS && answered >= 3 * unanswered : answered > 0;
+}
+
+/* The first node that was found has nothing behind it. In a ring, the way back mostly leads to older nodes.
+ */
+static int64_t backwardness(const Diagram *diagram, const Family *family, const ModelField *field) {
+    int64_t score = 0;
+    bool has_begun = false;
+    FOR_EACH_NODE(node, diagram, family) {
+        const Figure *target = follow(node, field);
+        if (target) score += target->object->id < node->object->id ? 1 : -1;
+        bool is_linked = false;
+        FOR_EACH_ENTRY(entry, node) is_linked |= entry->kind == ENTRY_FORWARD && entry->laid_target;
+        if (is_linked && !has_begun && !target) score += INT32_MAX;
+        has_begun |= is_linked;
+    }
+    return score;
+}
+
+static const ModelField *choose_back(const Diagram *diagram, const Family *family, Fields fields,
+                                     bool is_lenient) {
+    const ModelField *back = NULL;
+    for (uint32_t i = 0; i < fields.count; i++)
+        if (mirrors(diagram, family, fields.fields[i], is_lenient) &&
+            (!back || backwardness(diagram, family, fields.fields[i]) > backwardness(diagram, family, back)))
+            back = fields.fields[i];
+    return back;
+}
+
+/* Halfway through a change the links do not mirror each other, but shortly before they did. A tree that is
+ * being rotated may have such a pair for a moment, but never all through. */
+static const ModelField *find_back(const Diagram *diagram, const Family *family, Fields fields) {
+    const ModelField *back = choose_back(diagram, family, fields, false);
+    size_t at = diagram->rewirings->len;
+    for (uint32_t rewound = 0; !back && at > 0 && rewound < LONGEST_REWIND;) {
+        const Rewiring *rewiring = diagram_rewiring(diagram, --at);
+        rewiring->entry->laid_target = rewiring->from;
+        if (rewiring->holder->family != family) continue;
+        back = choose_back(diagram, family, fields, false);
+        rewound++;
+    }
+    for (; at < diagram->rewirings->len; at++)
+        diagram_rewiring(diagram, at)->entry->laid_target = diagram_rewiring(diagram, at)->to;
+    return back ? back : choose_back(diagram, family, fields, true);
+}
+
+/* ---- Other links that give no shape ---- */
+
+static uint32_t *count_referrers(Diagram *diagram, const Family *family, const ModelField *through) {
+    uint32_t *counts = ARENA_NEW(&diagram->arena, uint32_t, diagram->figures->len);
+    FOR_EACH_NODE(node, diagram, family) {
+        FOR_EACH_ENTRY(entry, node)
+        if (entry->kind == ENTRY_FORWARD && entry->target && entry->target != node &&
+            (!through || entry->field == through))
+            counts[entry->target->number]++;
+    }
+    return counts;
+}
+
+/* A red-black tree often has one node in place of every null. */
+static void find_sentinel(Diagram *diagram, const Family *family) {
+    const uint32_t *counts = count_referrers(diagram, family, NULL);
+    const Figure *sentinel = family->first;
+    FOR_EACH_NODE(node, diagram, family) if (node->object->id < sentinel->object->id) sentinel = node;
+    uint32_t others = 0;
+    FOR_EACH_NODE(node, diagram, family) others += node != sentinel;
+    if (counts[sentinel->number] < MAX(others, LEAST_SENTINEL_REFERRERS - 1)) return;
+    FOR_EACH_NODE(node, diagram, family) {
+        FOR_EACH_ENTRY(entry, node)
+        if (entry->kind == ENTRY_FORWARD && (entry->target == sentinel || node == sentinel))
+            entry->kind = ENTRY_SENTINEL;
+    }
+}
+
+/* If one field strings all the nodes together, the other only crosses over. */
+static const ModelField *find_crossing(Diagram *diagram, const Family *family, Fields fields) {
+    const uint32_t *all = count_referrers(diagram, family, NULL),
+                   *first = count_referrers(diagram, family, fields.fields[0]);
+    uint32_t heads = 0, extra = 0;
+    FOR_EACH_NODE(node, diagram, family) {
+        if (first[node->number] > 1) return NULL;
+        heads += !first[node->number];
+        extra += all[node->number] - first[node->number];
+    }
+    return heads == 1 && extra >= 2 ? fields.fields[1] : NULL;
+}
+
+/* Arrays of links that are filled from the bottom, and whose lowest links make a chain. */
+static bool has_towers(Diagram *diagram, const Family *family) {
+    uint8_t *is_followed = ARENA_NEW(&diagram->arena, uint8_t, diagram->figures->len);
+    int32_t lowest = INT32_MAX, highest = 0;
+    bool shares = false;
+    FOR_EACH_NODE(node, diagram, family) {
+        int32_t height = 0;
+        const Figure *below = NULL;
+        FOR_EACH_ENTRY(entry, node) {
+            if (entry->kind != ENTRY_FORWARD) continue;
+            if (entry->place.kind != LOCATION_ELEMENT || !entry->field || *entry->field->descriptor != '[')
+                return false;
+            if (entry->target && (height ? !below : is_followed[entry->target->number]++)) return false;
+            shares |= entry->target && entry->target == below;
+            below = entry->target;
+            height++;
+        }
+        if (height) lowest = MIN(lowest, height);
+        highest = MAX(highest, height);
+    }
+    return highest <= HIGHEST_TOWER && (shares || lowest < highest);
+}
+
+/* ---- Families ---- */
+
+static Fields link_fields(const Diagram *diagram, const Family *family) {
+    Fields fields = {0};
+    FOR_EACH_NODE(node, diagram, family) {
+        FOR_EACH_ENTRY(entry, node) {
+            uint32_t i = 0;
+            while (i < fields.count && fields.fields[i] != entry->field) i++;
+            if (entry->kind == ENTRY_FORWARD && entry->index < 0 && i == fields.count && i < MOST_FIELDS)
+                fields.fields[fields.count++] = entry->field;
+        }
+    }
+    return fields;
+}
+
+static void find_style(Diagram *diagram, Family *family) {
+    Fields fields = link_fields(diagram, family);
+    if (fields.count > 1 && !family->has_lists) find_sentinel(diagram, family);
+    if (fields.count + family->has_lists > 1) family->back = find_back(diagram, family, fields);
+    if (!family->back && fields.count == 2 && !family->has_lists)
+        family->back = find_crossing(diagram, family, fields);
+    uint32_t widest = 0;
+    FOR_EACH_NODE(node, diagram, family) {
+        uint32_t fan = 0;
+        FOR_EACH_ENTRY(entry, node) {
+            if (entry_is_link(entry) && entry->field == family->back) entry->kind = ENTRY_BACK;
+            fan += entry_is_link(entry) && entry->kind != ENTRY_BACK;
+            family->has_links |= entry->kind == ENTRY_FORWARD && entry->target;
+        }
+        widest = MAX(widest, fan);
+    }
+    if (family->has_lists)
+        family->style = has_towers(diagram, family) ? NODES_TOWERED : NODES_PLAIN;
+    else
+        family->style = widest > 1 ? NODES_FORKED : NODES_CHAINED;
+}
+
+/* ---- Arrays and collections of nodes ---- */
+
+/* Buckets hold the heads of chains, and get arrows. A list of all the nodes, or a queue of some, only looks
+ * into a structure that stands by itself. */
+static void name_nodes(Figure *container, const uint32_t *links_to) {
+    uint32_t nodes = 0, inner = 0;
+    FOR_EACH_ENTRY(entry, container) {
+        if (!entry->target || !entry->target->family) continue;
+        nodes++;
+        inner += links_to[entry->target->number] > 0;
+    }
+    bool is_array = container->object->length >= 0 || container->is_opened;
+    FOR_EACH_ENTRY(entry, container) {
+        const Figure *node = entry->target;
+        if (!node || !node->family) continue;
+        bool looks_in = is_array ? nodes >= LEAST_NAMED && 2 * inner > nodes
+                                 : links_to[node->number] || node->referrer_count > 1 ||
+                                       node->object->id < container->object->id;
+        if (looks_in || node->family->style == NODES_PLAIN) entry->kind = ENTRY_NAMED;
+    }
+}
+
+static void settle_container(Figure *container) {
+    bool has_parts = false, has_names = false;
+    FOR_EACH_ENTRY(entry, container) {
+        has_parts |= entry->kind == ENTRY_PART;
+        has_names |= entry->kind == ENTRY_NAMED;
+        if (entry->kind != ENTRY_PART || container->form != FORM_COLUMN) continue;
+        entry->target->is_in_column = true;
+        if (entry->target->family) entry->target->family->is_in_buckets = true;
+    }
+    if (has_names && !has_parts && library_kind(container->object) != LIBRARY_MAP) container->form = FORM_ROW;
+}
+
+void diagram_find_roles(Diagram *diagram) {
+    for (uint32_t i = 0; i < diagram->families->len; i++) find_style(diagram, diagram->families->pdata[i]);
+    uint32_t *links_to = ARENA_NEW(&diagram->arena, uint32_t, diagram->figures->len + 1);
+    FOR_EACH_FIGURE(figure, diagram) {
+        FOR_EACH_ENTRY(entry, figure) {
+            const Figure *target = entry->target;
+            if (entry->kind == ENTRY_FORWARD && target && target != figure) links_to[target->number]++;
+            if (entry->kind == ENTRY_PART && target->merged_into && target->merged_into->form != FORM_GRID)
+                entry->kind = ENTRY_NAMED;
+        }
+    }
+    FOR_EACH_FIGURE(figure, diagram) {
+        if (!figure_is_container(figure) || figure->merged_into) continue;
+        name_nodes(figure, links_to);
+        settle_container(figure);
+    }
+}
