@@ -41,7 +41,7 @@ class Installing(TestCase):
         self.make("uninstall", f"PREFIX={self.folder / 'home'}")
         self.assertEqual(files_in(self.folder / "home"), [])
 
-        self.make("deb")
+        self.make("deb", "EMSCRIPTEN=/nonexistent")  # building the player would take minutes
         version = self.output("--version").split()[1]
         package, = BUILD.glob(f"jvmscope_{version}_*.deb")
         depends = execute("dpkg-deb", "--field", package, "Depends").stdout

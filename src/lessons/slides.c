@@ -44,6 +44,12 @@ static void cut_story(Story *story, uint64_t step) {
     g_array_set_size(story->chapters, count);
 }
 
+static bool follows_lines(const Arrangement *arrangement) {
+    for (size_t i = 0; arrangement_panel(arrangement, i); i++)
+        if (arrangement_panel(arrangement, i)->follows_lines) return true;
+    return false;
+}
+
 static Picture *picture_of_side(const Screen *screen, const Stop *stop, Beat beat, Session *session,
                                 const Slide *slide) {
     Screen showing = *screen;
@@ -52,7 +58,9 @@ static Picture *picture_of_side(const Screen *screen, const Stop *stop, Beat bea
     stop_set_view(stop, session_model(session), &showing.view);
     g_auto(Error) ignored = {0};
     bool needs_story = !beat.ahead && arrangement_has(&slide->arrangement, lone_panel_named("life"));
-    if (needs_story && !why_finish(session, &showing.view, &ignored)) showing.view.selected = 0;
+    if (follows_lines(&stop->arrangement)) showing.view.kind = VIEW_OBJECTS;
+    if ((needs_story || showing.view.kind == VIEW_OBJECTS) && !why_finish(session, &showing.view, &ignored))
+        showing.view.selected = 0;
     if (slide->question && showing.view.questions.story)
         cut_story(showing.view.questions.story, session_model(session)->step);
     Picture *picture = screen_picture(&showing, session);
