@@ -3,13 +3,13 @@
 #include "replay/source/playback.h"
 #include "viewer/anonymous.h"
 
-static void add_source(RunWriter *writer, ClassId id, Bytes class_file) {
+static void add_source(RunWriter *writer, Bytes class_file) {
     g_auto(Arena) arena = {0};
     g_auto(Error) error = {0};
     const ClassFile *class = classfile_parse(class_file, &arena, &error);
     char *path = class ? playback_source_path(class) : NULL;
     if (!path || !g_hash_table_add(writer->sources, path)) return;
-    const char *const *lines = session_source(writer->session, &(ModelClass){.id = id, .file = class});
+    const char *const *lines = session_source(writer->session, &(ModelClass){.is_user = true, .file = class});
     if (lines) recording_writer_add_source(writer->events, path, lines);
 }
 
@@ -17,7 +17,10 @@ static void write_event(void *context, const Event *event) {
     RunWriter *writer = context;
     recording_writer_add(writer->events, event);
     writer->has_begun |= event_is_step(event->type) || event->type == EVENT_END;
-    if (event->type == EVENT_CLASS_FILE) add_source(writer, event->class_file.class_id, event->tail);
+    /* The source of the JDK and of libraries is not the author's to pass on. A class file follows its class.
+     */
+    if (event->type == EVENT_CLASS) writer->is_at_users_class = event->class.is_user;
+    if (event->type == EVENT_CLASS_FILE && writer->is_at_users_class) add_source(writer, event->tail);
 }
 
 RunWriter *run_writer_new(Session *session, OutputFile *file) {
@@ -31,7 +34,7 @@ RunWriter *run_writer_new(Session *session, OutputFile *file) {
                           redaction_new(secrets, write_event, writer),
                           recording_writer_new(output_file_sequential(file), &description),
                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                          false};
+                          .has_begun = false};
     return writer;
 }
 

@@ -12,7 +12,8 @@ typedef struct {
     Redaction *redaction;
     RecordingWriter *events; /* ask it how far the file has come, and whether it can take more */
     GHashTable *sources;     /* the set of paths that have been looked for */
-    bool has_begun;          /* it has come as far as a step, without which it would not open */
+    bool is_at_users_class;
+    bool has_begun; /* it has come as far as a step, without which it would not open */
 } RunWriter;
 
 /* It borrows both. The session's program must have started. */

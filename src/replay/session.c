@@ -2,6 +2,7 @@
 
 #include "replay/breakpoint_search.h"
 #include "replay/program/java_command.h"
+#include "replay/program/source_search.h"
 #include "replay/source/playback.h"
 
 #define USUAL_RING_SIZE (1 * MB)
@@ -25,7 +26,8 @@ static void start(Session *session, const RunOptions *options, SessionSetup setu
             debuggee_new(options, setup.ring_size ? setup.ring_size : USUAL_RING_SIZE, setup.is_interactive),
         .history = history_new(setup.is_interactive || setup.looks_ahead ? options->history_size : 0),
         .is_look_ahead_due = setup.looks_ahead,
-        .sources = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev),
+        .sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev),
+        .transcript = g_string_new(NULL),
         .tallies = hit_tallies_new(),
         .watches = g_ptr_array_new(),
         .state = VIEWER_RUNS,
@@ -61,6 +63,8 @@ static void stop(Session *session) {
     horizon_clear(&session->horizon);
     debuggee_free(session->debuggee);
     g_hash_table_unref(session->sources);
+    g_string_free(session->transcript, true);
+    g_free(session->earlier_input);
 }
 
 Session *session_new(const RunOptions *options, SessionSetup setup) {
@@ -77,8 +81,10 @@ void session_free(Session *session) {
 }
 
 void session_restart(Session *session) {
+    char *typed = g_strconcat(session->transcript->str, session_earlier_input(session), NULL);
     stop(session);
     start(session, session->options, session->setup, session->run_number + 1);
+    session->earlier_input = typed;
 }
 
 /* ---- Looking ---- */
@@ -144,15 +150,28 @@ uint64_t session_file_change(const Session *session) {
     return stamps ? stamps_change(stamps) : 0;
 }
 
-const char *const *session_source(Session *session, const ModelClass *class) {
-    if (!class->file) return NULL;
-    if (session->debuggee->recording) return playback_source(session->debuggee->recording, class->file);
-    void *key = GUINT_TO_POINTER(class->id);
-    if (!g_hash_table_contains(session->sources, key)) {
-        g_hash_table_insert(session->sources, key,
-                            program_source_lines(&session->debuggee->program, session->options, class->file));
+static const char *const *find_source(Session *session, const char *path, bool may_be_jdks) {
+    if (session->debuggee->recording) return recording_file_source(session->debuggee->recording, path);
+    if (!g_hash_table_contains(session->sources, path)) {
+        g_hash_table_insert(
+            session->sources, g_strdup(path),
+            source_search(&session->debuggee->program, session->options->encoding, path, may_be_jdks));
     }
-    return g_hash_table_lookup(session->sources, key);
+    return g_hash_table_lookup(session->sources, path);
+}
+
+const char *const *session_source(Session *session, const ModelClass *class) {
+    const char *name = class->file ? class->file->source_file : NULL;
+    g_autofree char *path = name && !strchr(name, '/') ? playback_source_path(class->file) : NULL;
+    return path ? find_source(session, path, !class->is_user) : NULL;
+}
+
+const char *const *session_source_at(Session *session, const char *path) {
+    return has_started(session) && !session_error(session) ? find_source(session, path, true) : NULL;
+}
+
+const GPtrArray *session_entries(const Session *session) {
+    return has_started(session) ? session->debuggee->program.entries : NULL;
 }
 
 /* ---- Search tasks ---- */
@@ -195,7 +214,10 @@ void session_rerun(Session *session, Listener listener) {
 /* ---- Input ---- */
 
 void session_type(Session *session, const char *text) {
-    if (!session->debuggee->is_input_over) g_string_append(session->debuggee->typed, text);
+    if (!session->debuggee->is_input_over) {
+        g_string_append(session->debuggee->typed, text);
+        g_string_append(session->transcript, text);
+    }
     session->has_answered = true;
     debuggee_feed_input(session->debuggee);
 }
@@ -203,6 +225,18 @@ void session_type(Session *session, const char *text) {
 void session_end_input(Session *session) {
     session->debuggee->is_input_over = session->has_answered = true;
     debuggee_feed_input(session->debuggee);
+}
+
+bool session_is_input_over(const Session *session) {
+    return session->debuggee->is_input_over;
+}
+
+/* Each line that is typed takes the place of one. */
+const char *session_earlier_input(const Session *session) {
+    const char *rest = session->earlier_input ? session->earlier_input : "";
+    for (const char *end = session->transcript->str; *rest && (end = strchr(end, '\n')); end++)
+        rest += strcspn(rest, "\n") + (strchr(rest, '\n') != NULL);
+    return rest;
 }
 
 bool session_awaits_typing(const Session *session) {
@@ -442,7 +476,6 @@ void session_choose(Session *session, ThreadId thread) {
     session->run_number++;
     hit_tallies_reset(session->tallies, session->horizon.first_step);
     debuggee_forget_failures(session->debuggee, model->step);
-    g_hash_table_remove_all(session->sources);
     go_back(session, GOAL_BACK, target_of_step(model->step), NULL);
 }
 
@@ -671,7 +704,7 @@ static void move_viewer(Session *session, int64_t deadline) {
 bool session_work(Session *session, int64_t microseconds) {
     int64_t deadline = g_get_monotonic_time() + microseconds;
     bool has_goal = !session_is_at_rest(session) && !session_awaits_typing(session);
-    debuggee_feed_input(session->debuggee);
+    session->has_answered |= debuggee_feed_input(session->debuggee);
     if (session->stops && session->lookout.breakpoints &&
         breakpoints_hash(session->lookout.breakpoints) != session->breakpoints_hash)
         playhead_stop_skipping(&session->viewer);

@@ -78,6 +78,10 @@ uint64_t session_file_change(const Session *session);
 /* The lines of the class's source file in UTF-8, ended by NULL; or NULL if it cannot be found. They last
  * until the session restarts. */
 const char *const *session_source(Session *session, const ModelClass *class);
+const char *const *session_source_at(Session *session, const char *path); /* see source_path_of */
+
+/* The program's entries, even if it cannot start; NULL until it has been prepared, and without sources. */
+const GPtrArray *session_entries(const Session *session);
 
 /* ---- Moving. Each of these replaces the goal. The end of the program ends any goal. ---- */
 
@@ -133,6 +137,10 @@ void session_stop_rerun(Session *session);
 /* Gives text to System.in, or closes it. Either may come before the program asks. */
 void session_type(Session *session, const char *text);
 void session_end_input(Session *session);
+bool session_is_input_over(const Session *session);
+
+/* The lines that were typed before the session restarted, from the one that this run has come to. */
+const char *session_earlier_input(const Session *session);
 
 /* ---- Points ---- */
 

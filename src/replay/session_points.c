@@ -7,7 +7,9 @@ static char *compiled_name(const Session *session, const char *file_name) {
     const Program *program = session_program(session);
     const GPtrArray *sources = program ? program->sources : NULL;
     g_autofree char *written = g_path_get_basename(session_options(session)->program);
-    if (!sources || !g_str_equal(written, file_name)) return g_strdup(file_name);
+    if (!sources || session_options(session)->program_kind != PROGRAM_SOURCE ||
+        !g_str_equal(written, file_name))
+        return g_strdup(file_name);
     g_autofree char *proper = source_file_proper_path(sources->pdata[0]);
     return g_path_get_basename(proper);
 }

@@ -19,7 +19,7 @@ struct Session {
     Debuggee *debuggee;
     History *history;
     Horizon horizon;
-    GHashTable *sources; /* by ClassId, the lines or NULL */
+    GHashTable *sources; /* by path, the lines or NULL */
 
     Playhead viewer;
     ViewerState state;
@@ -34,7 +34,9 @@ struct Session {
     Point point; /* the last one that session_go_to_point was given */
     PointWatch *watch;
     bool has_met_breakpoint;
-    bool has_answered; /* something has been typed since the program began to wait */
+    GString *transcript; /* all that has been typed in this run, */
+    char *earlier_input; /* and before it restarted; or NULL */
+    bool has_answered;   /* something has been typed since the program began to wait */
 
     SearchCursor *cursor; /* NULL until it is needed */
     CursorJob job;

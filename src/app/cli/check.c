@@ -122,7 +122,7 @@ static GPtrArray *java_words(const RunOptions *options, const Program *program, 
                                   program->class_path, program->main_class};
     for (size_t i = 0; i < G_N_ELEMENTS(launch) && launch[i]; i++)
         g_ptr_array_add(words, g_strdup(launch[i]));
-    for (char **word = options->vm.arguments; word && *word; word++) g_ptr_array_add(words, g_strdup(*word));
+    for (char **word = program->arguments; word && *word; word++) g_ptr_array_add(words, g_strdup(*word));
     g_ptr_array_add(words, NULL);
     return words;
 }

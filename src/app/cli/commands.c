@@ -9,7 +9,10 @@
 #include "viewer/why.h"
 
 int command_window(const Options *options, Error *error) {
-    return !window_run(&options->run, &options->picture, &options->lesson, error);
+    g_autoptr(RedirectedInput) input = redirected_input_new(STDIN_FILENO);
+    RunOptions run = options->run;
+    run.input = input;
+    return !window_run(&run, &options->picture, &options->lesson, error);
 }
 
 int command_record(const Options *options, Error *error) {

@@ -21,6 +21,22 @@ GBytes *files_read(const char *path, Error *error) {
     return NULL;
 }
 
+char *files_read_text(const char *path, const char *encoding, Error *error) {
+    static const char byte_order_mark[] = "\uFEFF";
+    g_autoptr(GBytes) bytes = files_read(path, error);
+    if (!bytes) return NULL;
+    size_t size, length;
+    const char *data = g_bytes_get_data(bytes, &size);
+    g_autofree char *text = g_convert(data, (gssize)size, "UTF-8", encoding, NULL, &length, NULL);
+    if (!text || !g_utf8_validate_len(text, length, NULL)) {
+        error_set(error,
+                  _("%s is not text in %s. Save it as UTF-8, or name its encoding, as in --encoding GBK."),
+                  path, encoding);
+        return NULL;
+    }
+    return g_strdup(text + (g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0));
+}
+
 bool files_is_larger(const char *path, size_t limit) {
     GStatBuf status;
     return g_stat(path, &status) == 0 && (size_t)status.st_size > limit;
@@ -58,6 +74,10 @@ char *files_package_root(const char *folder, const char *package) {
     if (!*package) return g_strdup(folder);
     g_autofree char *full = g_canonicalize_filename(folder, NULL), *ending = g_strconcat("/", package, NULL);
     return g_str_has_suffix(full, ending) ? g_strndup(full, strlen(full) - strlen(package)) : NULL;
+}
+
+bool files_lies_in(const char *path, const char *folder) {
+    return g_str_has_prefix(path, folder) && (!path[strlen(folder)] || path[strlen(folder)] == '/');
 }
 
 bool files_has_ending(const char *path, const char *ending) {

@@ -6,6 +6,13 @@
 MUST_CHECK bool files_check_readable(const char *path, Error *error);
 MUST_CHECK GBytes *files_read(const char *path, Error *error);
 
+/* In UTF-8, without a byte-order mark. */
+MUST_CHECK char *files_read_text(const char *path, const char *encoding, Error *error);
+
+static inline bool files_is_folder(const char *path) {
+    return g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
 /* Whether there is such a file, and it has more bytes than `limit`. */
 bool files_is_larger(const char *path, size_t limit);
 
@@ -14,6 +21,9 @@ GPtrArray *files_list(const char *folder);
 
 /* Removes a file, or a folder with all that is in it. Links are not followed. */
 void files_remove_tree(const char *path);
+
+/* Whether it is that folder, or below it. Both are absolute, without dots. */
+bool files_lies_in(const char *path, const char *folder);
 
 /* In either case. */
 bool files_has_ending(const char *path, const char *ending);

@@ -73,7 +73,7 @@ static void append_javac(GString *line, const RunOptions *options, const Program
     g_string_append(line, "javac -d " OUTPUT_FOLDER);
     g_auto(GStrv) more = program_javac_options(program, options);
     for (char **word = more; word && *word; word++) append_word(line, *word);
-    append_class_path(line, options->class_path);
+    append_class_path(line, program->libraries);
     for (guint i = 0; i < program->sources->len; i++)
         append_word(line, ((const SourceFile *)program->sources->pdata[i])->path);
     g_string_append(line, " && ");
@@ -83,6 +83,14 @@ static void append_javac(GString *line, const RunOptions *options, const Program
 static bool is_inherited_setting(const VmOptions *vm, const char *word) {
     return vm->environment_flags && g_strv_contains((const char *const *)vm->environment_flags, word) &&
            (g_str_has_prefix(word, "-D") || treatment_of(word) == NO_EFFECT);
+}
+
+/* The runner of tests comes last. */
+static char *compiled_class_path(const Program *program) {
+    g_autofree char *rest = class_path_join(program->resources, program->libraries);
+    const char *runner =
+        program->test_class ? strrchr(program->class_path, G_SEARCHPATH_SEPARATOR) + 1 : NULL;
+    return g_strjoin(G_SEARCHPATH_SEPARATOR_S, OUTPUT_FOLDER, rest, runner, NULL);
 }
 
 char *java_command_line(const RunOptions *options, const Program *program) {
@@ -95,10 +103,11 @@ char *java_command_line(const RunOptions *options, const Program *program) {
         if (!is_inherited_setting(&options->vm, words->pdata[i])) append_word(line, words->pdata[i]);
     append_word(line, "-Xlog:gc");
     bool has_class = program && program->main_class;
-    g_autofree char *compiled = g_strjoin(":", OUTPUT_FOLDER, options->class_path, NULL);
+    g_autofree char *compiled = compiles ? compiled_class_path(program) : NULL;
     append_class_path(line, compiles ? compiled : has_class ? program->class_path : options->class_path);
     if (options->program_kind == PROGRAM_JAR) append_word(line, "-jar");
     append_word(line, has_class ? program->main_class : options->program);
-    for (char **word = options->vm.arguments; word && *word; word++) append_word(line, *word);
+    for (char **word = has_class ? program->arguments : options->vm.arguments; word && *word; word++)
+        append_word(line, *word);
     return g_string_free(line, false);
 }

@@ -77,6 +77,17 @@ static void hash_text(GChecksum *checksum, const char *text) {
     g_checksum_update(checksum, (const uint8_t *)text, (gssize)strlen(text) + 1);
 }
 
+/* What lies in a folder may have changed, so with one the entry is never used again. */
+static void hash_class_path(GChecksum *checksum, const char *class_path) {
+    g_auto(GStrv) entries = g_strsplit(class_path, G_SEARCHPATH_SEPARATOR_S, 0);
+    for (char **entry = entries; *entry; entry++) {
+        g_autofree char *state = g_file_test(*entry, G_FILE_TEST_IS_REGULAR)
+                                     ? g_strdup_printf("%" PRIu64, files_stamp(*entry))
+                                     : g_uuid_string_random();
+        hash_text(checksum, state);
+    }
+}
+
 static char *entry_for(const char *cache, const Compilation *compilation) {
     const GPtrArray *sources = compilation->sources;
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
@@ -89,11 +100,10 @@ static char *entry_for(const char *cache, const Compilation *compilation) {
         hash_text(checksum, path);
         hash_text(checksum, source->text);
     }
-    /* What lies on a class path may have changed, so such an entry is never used again. */
-    if (compilation->class_path) {
-        g_autofree char *unique = g_uuid_string_random();
-        hash_text(checksum, unique);
-    }
+    if (compilation->extra_roots)
+        g_checksum_update(checksum, (const uint8_t *)&compilation->extra_roots,
+                          sizeof compilation->extra_roots);
+    if (compilation->class_path) hash_class_path(checksum, compilation->class_path);
     return g_build_filename(cache, g_checksum_get_string(checksum), NULL);
 }
 
@@ -195,6 +205,10 @@ static bool run_javac(const Job *job, Error *error) {
         "-d", job->classes, main, NULL};
     /* clang-format on */
     g_auto(GStrv) arguments = g_strdupv((char **)usual);
+    for (uint32_t i = 1; i <= job->asked.extra_roots; i++) {
+        g_autofree char *copy = path_of_copy(job, i);
+        option_list_add(&arguments, copy);
+    }
     option_list_extend(&arguments, job->asked.options);
     bool has_succeeded;
     g_autofree char *output =

@@ -32,6 +32,7 @@ typedef struct {
     const char *class_path;   /* may be NULL, like the next */
     char **options;           /* for javac */
     Cancellable cancellable;
+    uint32_t extra_roots; /* so many sources after the first are compiled whether or not it needs them */
 } Compilation;
 
 /* Gives the folder of the classes, to be freed with g_free. */

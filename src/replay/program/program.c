@@ -1,7 +1,7 @@
 #include "replay/program/program.h"
 
 #include "classfile/modified_utf8.h"
-#include "replay/program/source_file.h"
+#include "replay/program/build_plan.h"
 
 /* A confined run does not see CLASSPATH. */
 static char *given_class_path(const RunOptions *options) {
@@ -102,6 +102,7 @@ static bool explain_failure(const Program *program, const RunOptions *options, c
         return error_set(error, _("%s\nA main method outside any class needs JDK 25. Name one with --jdk."),
                          error->message);
     }
+    if (program->notes->len) error_set(error, "%s\n%s", error->message, g_strchomp(program->notes->str));
     return unreadable->message && error_set(error, "%s\n%s", error->message, unreadable->message);
 }
 
@@ -121,28 +122,35 @@ char **program_javac_options(const Program *program, const RunOptions *options) 
 /* Resources are found on the class path, as always, and then beside the sources. */
 static bool prepare_source(Cancellable cancellable, const RunOptions *options, Program *program,
                            Error *error) {
-    SourceFile *main = source_file_read(options->program, options->encoding, error);
-    if (!main) return false;
-    g_auto(Error) unreadable = {0};
-    program->sources = source_files_gather(main, options->encoding, &unreadable);
-    for (uint32_t i = 1; i < program->sources->len; i++)
+    g_autofree char *given = given_class_path(options);
+    g_auto(BuildPlan) plan = {0};
+    if (!build_plan_make(&plan, options, given, program, error)) return false;
+    const SourceFile *main = program->sources->pdata[0];
+    for (uint32_t i = plan.extra_roots + 1; i < program->sources->len; i++)
         stamps_add(program->stamps, ((const SourceFile *)program->sources->pdata[i])->path);
+
     g_autofree char *folder = g_path_get_dirname(main->path),
                     *root = files_package_root(folder, main->package);
     const char *home = root ? root : folder;
-    g_autofree char *given = given_class_path(options);
-    g_autofree char *libraries = class_path_join(given, needs_class_files(program->sources) ? home : NULL);
+    g_autofree char *libraries =
+        class_path_join(program->libraries, needs_class_files(program->sources) ? home : NULL);
     g_auto(GStrv) javac_options = program_javac_options(program, options);
-    g_autofree char *classes = compiler_compile(
-        (Compilation){&program->jdk, program->sources, libraries, javac_options, cancellable}, error);
+    g_autofree char *classes = compiler_compile((Compilation){&program->jdk, program->sources, libraries,
+                                                              javac_options, cancellable, plan.extra_roots},
+                                                error);
     if (!classes) {
         stamps_add(program->stamps, folder); /* what mends it may be a file that is not there yet */
-        return explain_failure(program, options, &unreadable, error);
+        return explain_failure(program, options, &plan.unreadable, error);
     }
     if (main->types->len == 0)
         return error_set(error, _("%s declares no class. Write one with a main method."), main->path);
-    program->class_path = g_strjoin(G_SEARCHPATH_SEPARATOR_S, classes, given ? given : ".", home, NULL);
-    program->main_class = pick_main_class(classes, main, has_flexible_main(program, options));
+
+    program->resources = g_steal_pointer(&plan.resources);
+    g_autofree char *rest = class_path_join(program->resources, program->libraries);
+    program->class_path = g_strjoin(G_SEARCHPATH_SEPARATOR_S, classes, rest ? rest : ".", home, NULL);
+    if (plan.junit) return junit_prepare(plan.junit, program, cancellable, error);
+    if (!program->main_class)
+        program->main_class = pick_main_class(classes, main, has_flexible_main(program, options));
     return true;
 }
 
@@ -180,8 +188,16 @@ static bool prepare_class_name(const RunOptions *options, Program *program, Erro
     return true;
 }
 
+static bool prepare_compiled_test(Cancellable cancellable, const RunOptions *options, Program *program,
+                                  Error *error) {
+    g_auto(BuildPlan) plan = {0};
+    return build_plan_for_class(&plan, options, program, error) &&
+           junit_prepare(plan.junit, program, cancellable, error);
+}
+
 static bool prepare_kind(Cancellable cancellable, const RunOptions *options, Program *program, Error *error) {
     switch (options->program_kind) {
+    case PROGRAM_PROJECT:
     case PROGRAM_SOURCE: return prepare_source(cancellable, options, program, error);
     case PROGRAM_CLASS_FILE: return prepare_class_file(options, program, error);
     case PROGRAM_CLASS_NAME: return prepare_class_name(options, program, error);
@@ -193,22 +209,33 @@ static bool prepare_kind(Cancellable cancellable, const RunOptions *options, Pro
 
 bool program_prepare_while(Cancellable cancellable, const RunOptions *options, Program *program,
                            Error *error) {
-    *program = (Program){.stamps = stamps_new()};
+    *program = (Program){.stamps = stamps_new(), .notes = g_string_new(NULL)};
     if (options->program_kind != PROGRAM_CLASS_NAME) stamps_add(program->stamps, options->program);
     if (!jdk_find(options->jdk, &program->jdk, error) || !prepare_kind(cancellable, options, program, error))
         return false;
+    if (options->test && !program->test_class && !prepare_compiled_test(cancellable, options, program, error))
+        return false;
+    if (!program->arguments) program->arguments = g_strdupv(options->vm.arguments);
     if (program->main_class) g_strdelimit(program->main_class, "/", '.');
     return true;
 }
 
 bool program_prepare(const RunOptions *options, Program *program, Error *error) {
-    return program_prepare_while((Cancellable){0}, options, program, error);
+    if (!program_prepare_while((Cancellable){0}, options, program, error)) return false;
+    program_print_notes(program);
+    return true;
 }
 
 void program_clear(Program *program) {
     jdk_clear(&program->jdk);
     g_free(program->class_path);
     g_free(program->main_class);
+    g_free(program->test_class);
+    g_free(program->libraries);
+    g_free(program->resources);
+    g_strfreev(program->arguments);
+    if (program->notes) g_string_free(program->notes, true);
+    if (program->entries) g_ptr_array_unref(program->entries);
     if (program->stamps) g_ptr_array_unref(program->stamps);
     if (program->sources) g_ptr_array_unref(program->sources);
 }
@@ -218,54 +245,12 @@ VmOptions program_vm_options(const Program *program, const RunOptions *options) 
     vm.java_home = program->jdk.home;
     vm.class_path = program->class_path;
     vm.main_class = program->main_class;
+    vm.test_class = program->test_class;
+    vm.arguments = program->arguments;
     return vm;
 }
 
-/* ---- Finding a class's source ---- */
-
-static char **split_lines(const char *text) {
-    char **lines = g_regex_split_simple("\r\n|\r|\n", text, G_REGEX_RAW,
-                                        0); /* or each match would validate all the text */
-    unsigned count = g_strv_length(lines);
-    if (count && !*lines[count - 1]) g_clear_pointer(&lines[count - 1], g_free);
-    return lines;
-}
-
-static const SourceFile *find_compiled(const Program *program, const char *relative) {
-    for (uint32_t i = 0; program->sources && i < program->sources->len; i++) {
-        g_autofree char *proper = source_file_proper_path(program->sources->pdata[i]);
-        if (g_str_equal(proper, relative)) return program->sources->pdata[i];
-    }
-    return NULL;
-}
-
-/* Looks where sources usually lie around a folder of classes or a jar, with or without package folders. */
-static SourceFile *find_near(const char *entry, const char *package, const char *name, const char *encoding) {
-    static const char *const places[] = {".",           "..", "../src", "../../src", "../../src/main/java",
-                                         "../../../src"};
-    for (size_t i = 0; i < 2 * G_N_ELEMENTS(places); i++) {
-        g_autofree char *written =
-            g_build_filename(*entry ? entry : ".", places[i / 2], i % 2 ? "" : package, name, NULL);
-        g_autofree char *path = g_canonicalize_filename(written, NULL);
-        g_auto(Error) error = {0};
-        g_autoptr(SourceFile) source = source_file_read(path, encoding, &error);
-        if (source && g_str_equal(source->package, package)) return g_steal_pointer(&source);
-    }
-    return NULL;
-}
-
-char **program_source_lines(const Program *program, const RunOptions *options, const ClassFile *class) {
-    if (!class->source_file || strchr(class->source_file, '/')) return NULL;
-    g_autofree char *package = package_of(class), *name = modified_utf8_to_utf8(class->source_file);
-    g_autofree char *relative = g_build_filename(package, name, NULL);
-    const SourceFile *compiled = find_compiled(program, relative);
-    if (compiled) return split_lines(compiled->text);
-
-    g_autofree char *search_path = class_path_join(program->class_path, ".");
-    g_auto(GStrv) entries = g_strsplit(search_path, G_SEARCHPATH_SEPARATOR_S, 0);
-    for (char **entry = entries; *entry; entry++) {
-        g_autoptr(SourceFile) source = find_near(*entry, package, name, options->encoding);
-        if (source) return split_lines(source->text);
-    }
-    return NULL;
+void program_print_notes(const Program *program) {
+    g_auto(GStrv) lines = g_strsplit(program->notes->str, "\n", 0);
+    for (char **line = lines; *line && **line; line++) fprintf(stderr, "jvmscope: %s\n", *line);
 }

@@ -2,7 +2,9 @@
 
 #include "base/nearest.h"
 #include "platform/memory.h"
+#include "replay/program/archive.h"
 #include "replay/program/files.h"
+#include "replay/program/project.h"
 #include "vm/flags/ergonomics.h"
 
 #define DEFAULT_HISTORY_SIZE (512 * MB)
@@ -12,6 +14,8 @@ enum { OLDEST_SOURCE = 7, NEWEST_SOURCE = 99, FEWEST_OBJECTS = 100, MOST_OBJECTS
 typedef enum {
     OPTION_CLASS_PATH,
     OPTION_JAR,
+    OPTION_TEST,
+    OPTION_MAIN,
     OPTION_MODULES,
     OPTION_SOURCE,
     OPTION_JDK,
@@ -30,6 +34,9 @@ const Option run_option_table[] = {
     {"-classpath", OPTION_CLASS_PATH, FOR_PROGRAMS, "PATH", NULL},
     {"--class-path", OPTION_CLASS_PATH, FOR_PROGRAMS, "PATH", NULL},
     {"-jar", OPTION_JAR, FOR_PROGRAMS, NULL, N_("the program is a jar")},
+    {"--test", OPTION_TEST, FOR_PROGRAMS, "NAME",
+     N_("run that JUnit test: a method, a class, or Class#method")},
+    {"--main", OPTION_MAIN, FOR_PROGRAMS, "CLASS", N_("the main class, where a folder has several")},
     {"--add-opens", OPTION_MODULES, FOR_PROGRAMS, "M/P=TO", N_("let reflection into a package of the JDK")},
     {"--add-exports", OPTION_MODULES, FOR_PROGRAMS, "M/P=TO", N_("let code use a package inside the JDK")},
     {"--add-modules", OPTION_MODULES, FOR_PROGRAMS, "M", N_("resolve more of the JDK's modules")},
@@ -39,7 +46,8 @@ const Option run_option_table[] = {
     {"--jdk", OPTION_JDK, FOR_ALL, "DIR",
      N_("a JDK 17, 21 or 25; otherwise JAVA_HOME, or that of java on PATH")},
     {"--encoding", OPTION_ENCODING, FOR_ALL, "GBK", N_("the encoding of source files, if it is not UTF-8")},
-    {"--into-library", OPTION_INTO_LIBRARY, FOR_PROGRAMS, NULL, N_("step through the JDK's own code too")},
+    {"--into-library", OPTION_INTO_LIBRARY, FOR_PROGRAMS, NULL,
+     N_("step through the JDK's and the libraries' code too")},
     {"--max-steps", OPTION_MAX_STEPS, FOR_PROGRAMS, "N", N_("stop after N steps")},
     {"--max-objects", OPTION_MAX_OBJECTS, FOR_ALL, "N",
      N_("copy at most N objects for the picture, and summarise the rest")},
@@ -189,6 +197,8 @@ static bool apply(RunOptions *options, const Option *option, const char *value, 
     switch ((RunOptionKey)option->key) {
     case OPTION_CLASS_PATH: options->class_path = value; break;
     case OPTION_JAR: options->program_kind = PROGRAM_JAR; break;
+    case OPTION_TEST: options->test = value; break;
+    case OPTION_MAIN: options->main_class = value; break;
     case OPTION_JDK: options->jdk = value; break;
     case OPTION_INTO_LIBRARY: vm->into_library = true; break;
     case OPTION_COLLECTOR: return vm_find_collector(value, &vm->heap.collector, error);
@@ -232,18 +242,50 @@ bool run_options_take(RunOptions *options, char *const **words, const Option *co
     return value && apply(options, option, g_string_chunk_insert(options->text, value), error);
 }
 
+/* Where a class has the name of a folder, the class is meant. As with javac, its source will do for it. */
+static ProgramKind kind_of_name(RunOptions *options) {
+    g_autofree char *given = class_path_given(options->class_path);
+    g_autofree char *name = g_strdelimit(g_strdup(options->program), ".", '/'), *source = NULL;
+    g_auto(GStrv) entries = g_strsplit(given ? given : ".", G_SEARCHPATH_SEPARATOR_S, 0);
+    for (char **entry = entries; *entry; entry++) {
+        g_autofree char *class = g_strdup_printf("%s/%s.class", **entry ? *entry : ".", name);
+        g_autofree char *text = g_strdup_printf("%s/%s.java", **entry ? *entry : ".", name);
+        g_autofree char *entry_name = g_strconcat(name, ".class", NULL);
+        g_autoptr(Archive) jar = archive_open(*entry);
+        if (jar ? archive_has(jar, entry_name) : g_file_test(class, G_FILE_TEST_EXISTS))
+            return PROGRAM_CLASS_NAME;
+        if (!source && options->class_path && g_file_test(text, G_FILE_TEST_IS_REGULAR))
+            source = g_steal_pointer(&text);
+    }
+    if (files_is_folder(options->program) || project_is_at(options->program)) return PROGRAM_PROJECT;
+    if (source) options->program = g_string_chunk_insert(options->text, source);
+    return source ? PROGRAM_SOURCE : PROGRAM_CLASS_NAME;
+}
+
+static void choose_kind(RunOptions *options) {
+    const char *word = options->program;
+    options->program_kind = files_has_ending(word, ".jar")     ? PROGRAM_JAR
+                            : files_has_ending(word, ".jvms")  ? PROGRAM_RECORDING
+                            : files_has_ending(word, ".java")  ? PROGRAM_SOURCE
+                            : files_has_ending(word, ".class") ? PROGRAM_CLASS_FILE
+                            : *word                            ? kind_of_name(options)
+                                                               : PROGRAM_CLASS_NAME;
+}
+
 bool run_options_set_program(RunOptions *options, const char *word, Error *error) {
     if (!word)
         return error_set_usage(
             error,
             _("No program is given. Name one after the options: Main.java, -cp PATH Main, or -jar app.jar."));
     options->program = g_string_chunk_insert(options->text, word);
-    if (options->program_kind != PROGRAM_JAR)
-        options->program_kind = files_has_ending(word, ".jar")     ? PROGRAM_JAR
-                                : files_has_ending(word, ".jvms")  ? PROGRAM_RECORDING
-                                : files_has_ending(word, ".java")  ? PROGRAM_SOURCE
-                                : files_has_ending(word, ".class") ? PROGRAM_CLASS_FILE
-                                                                   : PROGRAM_CLASS_NAME;
+    if (options->program_kind != PROGRAM_JAR) choose_kind(options);
+    bool has_sources = options->program_kind == PROGRAM_SOURCE || options->program_kind == PROGRAM_PROJECT;
+    if (options->main_class && (options->test || !has_sources))
+        return error_set_usage(
+            error, _("--main chooses among the classes of a folder or a source file, without --test."));
+    if (options->test && (options->program_kind == PROGRAM_JAR || options->program_kind == PROGRAM_RECORDING))
+        return error_set_usage(error,
+                               _("--test needs a folder, a source file, or a class with its class path."));
     return options->program_kind != PROGRAM_JAR || !options->class_path ||
            error_set_usage(error, _("A jar is its own class path. Leave out -cp, or put the jar on it "
                                     "and name the main class."));
@@ -278,8 +320,8 @@ void run_options_copy(RunOptions *options, const RunOptions *base) {
     *options = *base;
     options->vm_flags = g_string_new(base->vm_flags->str);
     options->text = g_string_chunk_new(KB);
-    const char **texts[] = {&options->program, &options->class_path, &options->jdk, &options->encoding,
-                            &options->versus};
+    const char **texts[] = {&options->program, &options->class_path, &options->jdk,       &options->encoding,
+                            &options->versus,  &options->test,       &options->main_class};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         if (*texts[i]) *texts[i] = g_string_chunk_insert(options->text, *texts[i]);
     VmOptions *vm = &options->vm;
@@ -309,6 +351,10 @@ void run_options_clear(RunOptions *options) {
 }
 
 char *run_options_title(const RunOptions *options) {
-    g_autofree char *name = g_path_get_basename(options->program);
+    bool is_folder = options->program_kind == PROGRAM_PROJECT;
+    g_autofree char *path =
+        is_folder ? g_canonicalize_filename(options->program, NULL) : g_strdup(options->program);
+    if (is_folder && !files_is_folder(path)) *strrchr(path, '/') = 0;
+    g_autofree char *name = g_path_get_basename(path);
     return g_utf8_make_valid(name, -1);
 }

@@ -3,6 +3,7 @@
  * them alike. */
 #pragma once
 
+#include "replay/program/redirected_input.h"
 #include "vm/vm.h"
 
 typedef enum {
@@ -10,6 +11,7 @@ typedef enum {
     PROGRAM_CLASS_FILE,
     PROGRAM_CLASS_NAME,
     PROGRAM_JAR,
+    PROGRAM_PROJECT, /* a folder, or its build file */
     PROGRAM_RECORDING
 } ProgramKind;
 
@@ -20,8 +22,10 @@ typedef struct {
     const char *jdk;
     const char *versus; /* the flags that a second run, beside the first, has in addition */
     const char *encoding;
-    char **argument_files;   /* the paths of those that were read; NULL if none was */
-    uint64_t source_version; /* --source; 0 if not given */
+    const char *test, *main_class; /* --test and --main, or NULL */
+    RedirectedInput *input;        /* borrowed; NULL unless a window's stdin is a file or a pipe */
+    char **argument_files;         /* the paths of those that were read; NULL if none was */
+    uint64_t source_version;       /* --source; 0 if not given */
     size_t history_size;
     VmOptions vm;       /* all but the JDK, the class path and the main class: see program.h */
     GString *vm_flags;  /* the flags that shape the run, as they were written, for a title */
@@ -35,7 +39,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
 /* `words` are the options, program and arguments, then NULL. Clear the options even after a failure. */
 MUST_CHECK bool run_options_parse(RunOptions *options, char *const *words, Error *error);
 
-/* It borrows nothing. */
+/* It borrows nothing but the input. */
 void run_options_copy(RunOptions *options, const RunOptions *base);
 
 /* A run like `base`, but with these flags of java's after its own. Clear it even after a failure. */

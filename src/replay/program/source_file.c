@@ -2,11 +2,11 @@
 
 #include "replay/program/files.h"
 
-#define BYTE_ORDER_MARK "\uFEFF"
-#define LARGEST_SOURCE_FILE (8 * MB)
 #define LONGEST_NOTED_PATH 256 /* what is longer is a chain of fields, and names no file */
 
 /* ---- Skimming ---- */
+
+static const char *const type_keywords[] = {"class", "interface", "enum", "record", NULL};
 
 static bool is_name_byte(char byte) {
     return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (uint8_t)byte >= 0x80;
@@ -54,7 +54,6 @@ static const char *read_name(SourceFile *source, const char *at, GString *path) 
 }
 
 static void skim(SourceFile *source) {
-    static const char *const type_keywords[] = {"class", "interface", "enum", "record", NULL};
     g_autoptr(GString) name = g_string_new(NULL), previous = g_string_new(NULL);
     int depth = 0;
     bool is_public = false;
@@ -80,6 +79,91 @@ static void skim(SourceFile *source) {
     if (!source->package) source->package = g_strdup("");
 }
 
+/* ---- Classes, with their main methods and tests ---- */
+
+typedef struct {
+    SourceFile *source;
+    GPtrArray *open;       /* for each brace that is open, the DeclaredClass whose body it is, or NULL */
+    DeclaredClass *header; /* whose body is yet to open */
+    int parentheses;
+    bool is_abstract, is_test; /* of the declaration that is being read */
+} Outline;
+
+static void declared_class_free(void *item) {
+    DeclaredClass *class = item;
+    g_free(class->name);
+    g_free(class->super);
+    g_ptr_array_unref(class->tests);
+    g_free(class);
+}
+
+static const char *last_part(const char *path) {
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+static DeclaredClass *innermost(const Outline *outline) {
+    return outline->open->len ? outline->open->pdata[outline->open->len - 1] : NULL;
+}
+
+static DeclaredClass *declare_class(SourceFile *source, const DeclaredClass *outer, const char *name) {
+    DeclaredClass *class = g_new0(DeclaredClass, 1);
+    class->name = outer ? g_strconcat(outer->name, "$", name, NULL)
+                        : g_strdelimit(g_build_filename(source->package, name, NULL), "/", '.');
+    class->tests = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(source->classes, class);
+    return class;
+}
+
+static void outline_sign(Outline *outline, char sign) {
+    outline->parentheses += (sign == '(') - (sign == ')');
+    if (outline->parentheses != 0 || !strchr("{};", sign)) return;
+    if (sign == '{') g_ptr_array_add(outline->open, outline->header);
+    if (sign == '}' && outline->open->len) g_ptr_array_set_size(outline->open, (int)outline->open->len - 1);
+    outline->header = NULL;
+    outline->is_abstract = outline->is_test = false;
+}
+
+static void outline_name(Outline *outline, const char *previous, const char *name, char next) {
+    static const char *const annotations[] = {"Test",        "ParameterizedTest", "RepeatedTest",
+                                              "TestFactory", "TestTemplate",      NULL};
+    DeclaredClass *class = innermost(outline);
+    if (outline->parentheses != 0 || (outline->open->len && !class)) return;
+    outline->is_abstract |= g_str_equal(name, "abstract") || g_str_equal(name, "interface");
+    if (g_str_equal(previous, "@")) {
+        outline->is_test |= g_strv_contains(annotations, last_part(name));
+    } else if (g_strv_contains(type_keywords, previous) && !strchr(name, '/')) {
+        outline->header = declare_class(outline->source, class, name);
+        outline->header->is_abstract = outline->is_abstract;
+    } else if (outline->header && g_str_equal(previous, "extends")) {
+        g_free(outline->header->super);
+        outline->header->super = g_strdup(last_part(name));
+    } else if (class && next == '(') {
+        class->has_main |= g_str_equal(previous, "void") && g_str_equal(name, "main");
+        if (outline->is_test) g_ptr_array_add(class->tests, g_strdup(name));
+        outline->is_test = false;
+    }
+}
+
+static void outline_classes(SourceFile *source) {
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    g_autoptr(GString) name = g_string_new(NULL), previous = g_string_new(NULL);
+    Outline outline = {source, .open = open};
+    if (source->is_compact) {
+        declare_class(source, NULL, source->public_type)->has_main = true;
+        return;
+    }
+    for (const char *at = skip_to_token(source->text); *at; at = skip_to_token(at)) {
+        if (is_name_byte(*at)) {
+            at = read_name(source, at, name);
+            outline_name(&outline, previous->str, name->str, *skip_to_token(at));
+        } else {
+            g_string_printf(name, "%c", *at);
+            outline_sign(&outline, *at++);
+        }
+        g_string_assign(previous, name->str);
+    }
+}
+
 /* All that a compact file declares is nested in one class, which javac names after the file. */
 static void name_implicit_class(SourceFile *source) {
     g_autofree char *stem = files_stem(source->path);
@@ -95,25 +179,12 @@ static void name_implicit_class(SourceFile *source) {
 /* ---- Reading ---- */
 
 static char *read_text(const char *path, const char *encoding, Error *error) {
-    if (files_is_larger(path, LARGEST_SOURCE_FILE)) {
-        error_set(error,
-                  _("%s is larger than %zu MB, the limit for a source file. Split it, or compile it with "
-                    "javac and name its class."),
-                  path, LARGEST_SOURCE_FILE / MB);
-        return NULL;
-    }
-    g_autoptr(GBytes) bytes = files_read(path, error);
-    if (!bytes) return NULL;
-    size_t size, length;
-    const char *data = g_bytes_get_data(bytes, &size);
-    g_autofree char *text = g_convert(data, (gssize)size, "UTF-8", encoding, NULL, &length, NULL);
-    if (!text || !g_utf8_validate_len(text, length, NULL)) {
-        error_set(error,
-                  _("%s is not text in %s. Save it as UTF-8, or name its encoding, as in --encoding GBK."),
-                  path, encoding);
-        return NULL;
-    }
-    return g_strdup(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+    if (!files_is_larger(path, LARGEST_SOURCE_FILE)) return files_read_text(path, encoding, error);
+    error_set(error,
+              _("%s is larger than %zu MB, the limit for a source file. Split it, or compile it with "
+                "javac and name its class."),
+              path, LARGEST_SOURCE_FILE / MB);
+    return NULL;
 }
 
 SourceFile *source_file_read(const char *path, const char *encoding, Error *error) {
@@ -123,9 +194,11 @@ SourceFile *source_file_read(const char *path, const char *encoding, Error *erro
     *source = (SourceFile){.path = g_strdup(path),
                            .text = text,
                            .types = g_ptr_array_new_with_free_func(g_free),
+                           .classes = g_ptr_array_new_with_free_func(declared_class_free),
                            .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     skim(source);
     if (source->is_compact) name_implicit_class(source);
+    outline_classes(source);
     return source;
 }
 
@@ -135,6 +208,7 @@ void source_file_free(SourceFile *source) {
     g_free(source->package);
     g_free(source->public_type);
     g_ptr_array_unref(source->types);
+    g_ptr_array_unref(source->classes);
     g_hash_table_unref(source->names);
     g_free(source);
 }
@@ -150,20 +224,27 @@ char *source_file_proper_path(const SourceFile *source) {
 typedef struct {
     GPtrArray *sources;
     GHashTable *seen; /* the full path of each file that has been tried */
-    const char *encoding;
+    const SourcePath *where;
     Error *unreadable;
 } Gathering;
 
+static bool is_compiled(const char *path) {
+    g_autofree char *class = g_strdup_printf("%.*s.class", (int)(strlen(path) - strlen(".java")), path);
+    return g_file_test(class, G_FILE_TEST_EXISTS);
+}
+
 /* Adds each X.java in the folder whose name X the source mentions. */
-static void gather_from(Gathering *gathering, const SourceFile *source, const char *folder) {
+static void gather_from(Gathering *gathering, const SourceFile *source, const char *folder,
+                        bool prefers_classes) {
     g_autoptr(GPtrArray) paths = files_list(folder);
     for (uint32_t i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
         g_autofree char *stem = files_stem(path);
         if (!g_str_has_suffix(path, ".java") || !g_hash_table_contains(source->names, stem)) continue;
+        if (prefers_classes && is_compiled(path)) continue;
         if (!g_hash_table_add(gathering->seen, g_canonicalize_filename(path, NULL))) continue;
         g_auto(Error) error = {0};
-        SourceFile *found = source_file_read(path, gathering->encoding, &error);
+        SourceFile *found = source_file_read(path, gathering->where->encoding, &error);
         if (found) {
             g_ptr_array_add(gathering->sources, found);
         } else if (!gathering->unreadable->message) {
@@ -172,16 +253,26 @@ static void gather_from(Gathering *gathering, const SourceFile *source, const ch
     }
 }
 
+/* From each package that the source names, and from its own. */
+static void gather_below(Gathering *gathering, const SourceFile *source, const char *root,
+                         bool prefers_classes) {
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(source->names), (GCompareFunc)g_strcmp0);
+    if (!*source->package) names = g_list_prepend(names, "");
+    for (const GList *name = names; name; name = name->next) {
+        g_autofree char *package_folder = g_build_filename(root, name->data, NULL);
+        gather_from(gathering, source, package_folder, prefers_classes);
+    }
+}
+
 static void gather_for(Gathering *gathering, const SourceFile *source) {
     g_autofree char *folder = g_path_get_dirname(source->path);
     g_autofree char *root = files_package_root(folder, source->package);
-    gather_from(gathering, source, folder);
-
-    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(source->names), (GCompareFunc)g_strcmp0);
-    for (const GList *name = names; name; name = name->next) {
-        g_autofree char *package_folder = g_build_filename(root ? root : folder, name->data, NULL);
-        gather_from(gathering, source, package_folder);
-    }
+    gather_from(gathering, source, folder, false);
+    gather_below(gathering, source, root ? root : folder, false);
+    const SourcePath *where = gathering->where;
+    for (char **one = where->roots; one && *one; one++) gather_below(gathering, source, *one, false);
+    for (char **entry = where->class_path; entry && *entry; entry++)
+        if (files_is_folder(*entry)) gather_below(gathering, source, *entry, true);
 }
 
 bool source_files_declare(const GPtrArray *sources, const char *type) {
@@ -194,7 +285,7 @@ bool source_files_declare(const GPtrArray *sources, const char *type) {
 
 /* The SourceFiles beside `main` that their names do not give away: dog.java with a public class Dog. */
 static GPtrArray *read_misnamed(const SourceFile *main, const char *encoding) {
-    GPtrArray *misnamed = g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free);
+    GPtrArray *misnamed = source_files_new();
     g_autofree char *folder = g_path_get_dirname(main->path);
     g_autoptr(GPtrArray) paths = files_list(folder);
     for (uint32_t i = 0; i < paths->len; i++) {
@@ -217,16 +308,18 @@ static void gather_misnamed(Gathering *gathering, const SourceFile *source, GPtr
     }
 }
 
-GPtrArray *source_files_gather(SourceFile *main, const char *encoding, Error *unreadable) {
+GPtrArray *source_files_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free);
+}
+
+void source_files_gather(GPtrArray *sources, const SourcePath *where, Error *unreadable) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Gathering gathering = {g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free), seen, encoding,
-                           unreadable};
-    g_ptr_array_add(gathering.sources, main);
-    g_hash_table_add(seen, g_canonicalize_filename(main->path, NULL));
-    g_autoptr(GPtrArray) misnamed = read_misnamed(main, encoding);
-    for (uint32_t i = 0; i < gathering.sources->len; i++) {
-        gather_for(&gathering, gathering.sources->pdata[i]);
-        gather_misnamed(&gathering, gathering.sources->pdata[i], misnamed);
+    Gathering gathering = {sources, seen, where, unreadable};
+    for (uint32_t i = 0; i < sources->len; i++)
+        g_hash_table_add(seen, g_canonicalize_filename(((SourceFile *)sources->pdata[i])->path, NULL));
+    g_autoptr(GPtrArray) misnamed = read_misnamed(sources->pdata[0], where->encoding);
+    for (uint32_t i = 0; i < sources->len; i++) {
+        gather_for(&gathering, sources->pdata[i]);
+        gather_misnamed(&gathering, sources->pdata[i], misnamed);
     }
-    return gathering.sources;
 }

@@ -68,6 +68,7 @@ bool debuggee_prepare(Debuggee *debuggee, Cancellable cancellable, VmOptions *op
             !program_prepare_while(cancellable, debuggee->options, &debuggee->program, &debuggee->error))
             return false;
         if (debuggee->options->vm.file_access.folder) expose_program(debuggee);
+        if (!debuggee->has_keyboard) program_print_notes(&debuggee->program);
         debuggee->is_prepared = true;
     }
     *options = program_vm_options(&debuggee->program, debuggee->options);
@@ -77,12 +78,29 @@ bool debuggee_prepare(Debuggee *debuggee, Cancellable cancellable, VmOptions *op
     return true;
 }
 
-void debuggee_feed_input(Debuggee *debuggee) {
-    if (debuggee->pipe[WRITE_END] < 0) return;
-    Bytes typed = {(const uint8_t *)debuggee->typed->str, debuggee->typed->len};
-    gssize count = typed.size ? (gssize)HOST_CALL(CALL_WRITE, debuggee->pipe[WRITE_END], .data = typed) : 0;
-    if (count > 0) g_string_erase(debuggee->typed, 0, count);
-    if (debuggee->is_input_over && debuggee->typed->len == 0) close_end(debuggee, WRITE_END);
+/* Only once the pipe has taken all else, so an endless input is read no faster than the program does. */
+static bool take_redirected(Debuggee *debuggee) {
+    RedirectedInput *input = debuggee->options->input;
+    if (!input || debuggee->typed->len || debuggee->is_input_over) return false;
+    Bytes more = redirected_input_read(input, debuggee->redirected_count, &debuggee->is_input_over);
+    g_string_append_len(debuggee->typed, (const char *)more.data, (gssize)more.size);
+    debuggee->redirected_count += more.size;
+    return more.size || debuggee->is_input_over;
+}
+
+bool debuggee_feed_input(Debuggee *debuggee) {
+    if (debuggee->pipe[WRITE_END] < 0) return false;
+    bool has_fed = false;
+    do {
+        Bytes typed = {(const uint8_t *)debuggee->typed->str, debuggee->typed->len};
+        gssize count =
+            typed.size ? (gssize)HOST_CALL(CALL_WRITE, debuggee->pipe[WRITE_END], .data = typed) : 0;
+        if (count > 0) g_string_erase(debuggee->typed, 0, count);
+        has_fed |= count > 0;
+    } while (take_redirected(debuggee));
+    bool is_over = debuggee->is_input_over && debuggee->typed->len == 0;
+    if (is_over) close_end(debuggee, WRITE_END);
+    return has_fed || is_over;
 }
 
 /* ---- Failures ---- */

@@ -21,8 +21,9 @@ typedef struct {
     RecordingFile *recording; /* in place of the program */
     GArray *failures;         /* the steps of those that any pass has come to, in order */
 
-    int pipe[2];    /* behind System.in; -1 where closed, and both if that is the process's own */
-    GString *typed; /* what the pipe has had no room for yet */
+    int pipe[2];             /* behind System.in; -1 where closed, and both if that is the process's own */
+    GString *typed;          /* what the pipe has had no room for yet */
+    size_t redirected_count; /* of the bytes that it has taken from the options' input */
     bool is_input_over;
 } Debuggee;
 
@@ -32,8 +33,9 @@ void debuggee_free(Debuggee *debuggee);
 /* Compiles the program, the first time. On failure the debuggee has the error. */
 MUST_CHECK bool debuggee_prepare(Debuggee *debuggee, Cancellable cancellable, VmOptions *options);
 
-/* Passes on as much of what has been typed as the pipe takes without waiting. */
-void debuggee_feed_input(Debuggee *debuggee);
+/* Passes on as much of what is typed or redirected as the pipe takes without waiting. True if there was any.
+ */
+bool debuggee_feed_input(Debuggee *debuggee);
 
 /* See throw_is_failure. Passes tell of them in order. */
 void debuggee_note_failure(Debuggee *debuggee, uint64_t step);

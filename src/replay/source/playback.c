@@ -83,8 +83,3 @@ char *playback_source_path(const ClassFile *class) {
                                             class->source_file);
     return modified_utf8_to_utf8(path);
 }
-
-const char *const *playback_source(const RecordingFile *file, const ClassFile *class) {
-    g_autofree char *path = playback_source_path(class);
-    return path ? recording_file_source(file, path) : NULL;
-}

@@ -10,6 +10,3 @@
 /* Where a recording keeps the class's source: com/example/Main.java. NULL if the class names none. Free it
  * with g_free. */
 char *playback_source_path(const ClassFile *class);
-
-/* See recording_file_source. */
-const char *const *playback_source(const RecordingFile *file, const ClassFile *class);
