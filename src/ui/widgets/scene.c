@@ -121,8 +121,8 @@ Key location_key(const Scene *scene, Location place) {
 }
 
 Tone role_tone(const Theme *theme, SpaceRole role) {
-    const Tone tones[] = {theme->eden, theme->survivor, theme->old, theme->survivor, theme->runtime};
-    return tones[role];
+    if (role_is_paired(role)) return theme->survivor;
+    return role == ROLE_EDEN ? theme->eden : role == ROLE_RUNTIME ? theme->runtime : theme->old;
 }
 
 Tone space_tone(const Scene *scene, SpaceId space) {
