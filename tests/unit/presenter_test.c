@@ -137,6 +137,27 @@ TEST(a_clicker_blanks_enlarges_explores_and_comes_back) {
     assert_int_equal(pixels(&lecture), stop);
 }
 
+static void point(Lecture *lecture, Input input) {
+    lecture->perspective->type->handle(lecture->perspective, input, lecture->now);
+    settle_until(lecture, lecture->now);
+}
+
+TEST(a_slide_scrolls_by_the_wheel_and_by_its_bar) {
+    g_auto(Lecture) lecture;
+    open_lecture(&lecture, "dispatch", "3");
+    Perspective *perspective = lecture.perspective;
+    Extent source = perspective->type->front(perspective).picture->panes[PANE_SOURCE];
+    assert_true(source.limit > 0 && source.offset == source.limit); /* at the lines with the ring */
+
+    point(&lecture, (Input){INPUT_MOVE, .position = rect_center(source.rect)});
+    point(&lecture, (Input){INPUT_WHEEL, .notches = -20});
+    assert_true(perspective->type->front(perspective).picture->panes[PANE_SOURCE].offset == 0);
+    Position foot = {rect_right(source.rect) + 4, rect_bottom(source.rect) - 2};
+    point(&lecture, (Input){INPUT_PRESS, .position = foot});
+    assert_true(perspective->type->front(perspective).picture->panes[PANE_SOURCE].offset == source.limit);
+    assert_title(&lecture, "Which method runs? - 3/7 - jvmscope");
+}
+
 static void save(Lecture *lecture, const char *path, const char *title, const char *facts) {
     g_autofree char *text = g_strdup_printf(
         "{\"title\": \"%s\", \"program\": \"Call.java\", \"stops\": [{\"caption\": \"c\", \"facts\": {%s}}]}",
@@ -207,6 +228,7 @@ int main(void) {
         cmocka_unit_test(two_runs_side_by_side_go_back_together),
         cmocka_unit_test(a_second_press_cuts_the_way_short),
         cmocka_unit_test(a_clicker_blanks_enlarges_explores_and_comes_back),
+        cmocka_unit_test(a_slide_scrolls_by_the_wheel_and_by_its_bar),
         cmocka_unit_test(a_saved_lesson_opens_again_at_the_same_stop),
         cmocka_unit_test(an_outdated_lesson_is_given_to_its_end_and_back),
         cmocka_unit_test(no_order_of_input_breaks_it),

@@ -2,6 +2,7 @@
  * another, in proportion, so nothing has to be measured again. */
 #include "ui/lesson/arrangement.h"
 
+#include "ui/lesson/slide.h"
 #include "ui/pages/page_parts.h"
 
 #define LEAST_ENLARGEMENT 0.7F
@@ -39,6 +40,7 @@ typedef struct {
     const View *view;
     Rect clip;
     size_t items, groups, zones;
+    View *inner; /* the scene's view meanwhile */
 } Scaling;
 
 static void enlarge_item(Item *item, float factor) {
@@ -59,9 +61,9 @@ static void enlarge_group(Group *group, float factor) {
 
 static Scaling begin_scaling(Scene *scene, float factor) {
     DrawList *list = scene->list;
-    Scaling scaling = {scene->view, list->clip, list->items->len, list->groups->len,
-                       scene->picture->zones->len};
     View *view = arena_copy(&list->arena, scene->view, sizeof *view);
+    Scaling scaling = {
+        scene->view, list->clip, list->items->len, list->groups->len, scene->picture->zones->len, view};
     view->pointer.position = position_scale(view->pointer.position, 1 / factor);
     scene->view = view;
     list->clip = draw_list_group(list, 0)->rect = rect_scale(list->clip, 1 / factor);
@@ -86,41 +88,71 @@ static void enlarge_pane(Extent *pane, float factor) {
     pane->rect = rect_scale(pane->rect, factor);
 }
 
-/* ---- The source at a question ---- */
+/* ---- The source ---- */
 
-/* A question may be about any part of the program, so its source gets smaller if all of it then fits. */
+/* A question may be about any part of the program, so its source gets smaller if all of it then fits. A
+ * source that does not fit is scrolled to the lines that have a ring. Both are found by drawing it on trial.
+ */
 
 #define SOURCE_SHRINKING 0.94F
 #define LEAST_SOURCE_SHARE 0.62F /* of the other panels' size */
 #define LEAST_SOURCE_ENLARGEMENT 0.72F
 
-static bool source_fits(const LonePanel *source, const Scene *scene, Rect area) {
-    Scene trial = page_begin(scene->view, scene->theme, scene->ruler, area);
-    g_autoptr(Picture) picture = trial.picture;
-    scene_init(&trial, picture, scene->subject, scene->view, scene->theme, scene->ruler);
-    trial.is_question_open = true;
-    source->draw(&trial, area);
-    scene_clear(&trial);
-    return picture->panes[PANE_SOURCE].limit == 0;
+typedef struct {
+    Extent pane;
+    bool shows_rings;
+} Trial;
+
+static Trial try_source(const Scene *scene, Rect area, Scroll scroll) {
+    View view = *scene->view;
+    view.scrolls[PANE_SOURCE] = scroll;
+    Scene sketch = page_begin(&view, scene->theme, scene->ruler, area);
+    g_autoptr(Picture) picture = sketch.picture;
+    scene_init(&sketch, picture, scene->subject, &view, scene->theme, scene->ruler);
+    sketch.is_question_open = scene->is_question_open;
+    lone_panel_named("source")->draw(&sketch, area);
+    Trial trial = {picture->panes[PANE_SOURCE], true};
+    for (size_t i = 0; i < view.slide->highlight_count; i++)
+        trial.shows_rings &= !highlight_is_scrolled_away(&sketch, &view.slide->highlights[i]);
+    scene_clear(&sketch);
+    return trial;
 }
 
-static float source_share(const LonePanel *source, const Scene *scene, Rect area, float factor) {
+static float source_share(const Scene *scene, Rect area, float factor) {
     float least = MAX(LEAST_SOURCE_SHARE, LEAST_SOURCE_ENLARGEMENT / factor);
     for (int times = 0;; times++) {
         float share = powf(SOURCE_SHRINKING, (float)times);
         if (share < least) return 1;
-        if (source_fits(source, scene, rect_scale(area, 1 / share))) return share;
+        if (try_source(scene, rect_scale(area, 1 / share), (Scroll){0}).pane.limit == 0) return share;
     }
 }
 
+/* Page by page until they show, and then back by rows, so that as much as possible above them does too. */
+static Scroll scroll_to_rings(const Scene *scene, Rect area) {
+    Trial usual = try_source(scene, area, (Scroll){0});
+    float row = usual.pane.row, page = MAX(usual.pane.rect.height / 2, row);
+    if (usual.shows_rings || usual.pane.limit == 0) return (Scroll){0};
+    Scroll scroll = {true, 0};
+    while (!try_source(scene, area, scroll).shows_rings) {
+        if (scroll.offset >= usual.pane.limit) return (Scroll){0};
+        scroll.offset = MIN(scroll.offset + page, usual.pane.limit);
+    }
+    while (scroll.offset > 0 && try_source(scene, area, (Scroll){true, scroll.offset - row}).shows_rings)
+        scroll.offset -= row;
+    return scroll;
+}
+
 static void draw_panel(const LonePanel *panel, Scene *scene, Rect area, float factor) {
-    if (!scene->is_question_open || panel != lone_panel_named("source")) {
+    if (panel != lone_panel_named("source")) {
         panel->draw(scene, area);
         return;
     }
-    float share = source_share(panel, scene, area, factor);
+    float share = scene->is_question_open ? source_share(scene, area, factor) : 1;
+    area = rect_scale(area, 1 / share);
     Scaling scaling = begin_scaling(scene, share);
-    panel->draw(scene, rect_scale(area, 1 / share));
+    Scroll *scroll = &scaling.inner->scrolls[PANE_SOURCE];
+    if (!scroll->is_held && scene->view->slide->highlight_count) *scroll = scroll_to_rings(scene, area);
+    panel->draw(scene, area);
     end_scaling(scene, scaling, share);
     enlarge_pane(&scene->picture->panes[PANE_SOURCE], share);
 }

@@ -225,6 +225,12 @@ void highlights_draw(Scene *scene, const Highlight *highlights, size_t count) {
     scene->list->layer = LAYER_PANELS;
 }
 
+bool highlight_is_scrolled_away(Scene *scene, const Highlight *highlight) {
+    Highlight last = *highlight;
+    last.first = last.last;
+    return highlight->kind->find == find_lines && rect_is_empty(find_lines(scene, &last));
+}
+
 const Group *highlight_ring(const Picture *picture, size_t index) {
     return draw_list_find(picture->list, ring_key(index));
 }

@@ -18,6 +18,9 @@ MUST_CHECK bool highlight_parse(const char *text, Highlight *highlight, Error *e
 /* Once the panels are drawn. What is not on show gets no ring. */
 void highlights_draw(Scene *scene, const Highlight *highlights, size_t count);
 
+/* Of a highlight of lines, whether the source that has been drawn lacks the last; false for any other. */
+bool highlight_is_scrolled_away(Scene *scene, const Highlight *highlight);
+
 /* The ring of the highlight at that index, or NULL if it has found no place. */
 const Group *highlight_ring(const Picture *picture, size_t index);
 
