@@ -9,7 +9,7 @@ WASM := $(BUILD)/wasm
 WEB_CFLAGS ?= -Os
 WEB_JDK ?= $(shell scripts/find-jdk)
 
-.PHONY: web web-files web-module web-jdk web-tools test-web test-module test-site
+.PHONY: web web-files web-module web-jdk web-tools test-web test-module test-site lint-module
 
 web: web-tools
 	@$(MAKE) --no-print-directory -j$(JOBS) web-files
@@ -36,8 +36,8 @@ EMCC := PATH='$(EMSCRIPTEN)/bin':"$$PATH" emcc
 WEB_NODE := $(EMSCRIPTEN)/bin/node
 
 # emcc is a script that takes longer to start than clang takes over most files, so it only links.
-WEB_CC := $(EM_COMPILER_WRAPPER) $(EMSCRIPTEN)/bin/clang --target=wasm32-unknown-emscripten \
-    --sysroot=$(EMSCRIPTEN_ROOT)/cache/sysroot -Xclang -iwithsysroot/include/compat -mllvm -enable-emscripten-sjlj
+WEB_TARGET := --target=wasm32-unknown-emscripten --sysroot=$(EMSCRIPTEN_ROOT)/cache/sysroot -Xclang -iwithsysroot/include/compat
+WEB_CC := $(EM_COMPILER_WRAPPER) $(EMSCRIPTEN)/bin/clang $(WEB_TARGET) -mllvm -enable-emscripten-sjlj
 
 WEB_PACKAGES := glib2.0 pcre2 zlib libzstd cjson libpng1.6
 WEB_LIBRARIES := $(WEB_CACHE)/web-libraries-$(firstword $(shell cat make/web/libraries.mk make/web/glib_config.h | cksum))
@@ -129,6 +129,15 @@ $(WEB)/jvmscope.js: $(WASM)/linked.wasm
 $(WEB)/jvmscope.bin: $(WASM)/jvmscope.wasm
 	@mkdir -p $(@D)
 	@gzip --no-name $(if $(IS_WEB_DEBUG),--fast,--best) <$< >$@
+
+lint: lint-module
+lint-module: web-tools
+	@$(MAKE) --no-print-directory $(WEB_ONLY:%.c=$(WASM)/%.tidy)
+
+$(WASM)/%.tidy: %.c $(WASM)/%.o .clang-tidy
+	@echo "tidy    $<"
+	@clang-tidy --quiet $< -- $(WEB_TARGET) $(WEB_PREPROCESS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@mv $@.log $@
 
 # ---- The JDK, and the licences ----
 

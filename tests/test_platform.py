@@ -16,10 +16,21 @@ def portable_sources():
     return [path for path in sorted(ROOT.glob("src/**/*.[ch]")) if ROOT / "src/platform" not in path.parents]
 
 
+def web_only_sources():
+    return [path for path in portable_sources() if path.suffix == ".c" and path.parent.name == "web"]
+
+
 def nm(*arguments):
     run = execute("nm", "--without-symbol-versions", *arguments)
     assert run.returncode == 0, run.stderr
     return [line.split() for line in run.stdout.splitlines()]
+
+
+def system_functions():
+    iso = execute("cc", "-std=c11", "-E", "-", stdin="".join(f"#include <{h}.h>\n" for h in ISO_HEADERS))
+    libc = execute("cc", "-print-file-name=libc.so.6").stdout.strip()
+    library = {words[-1] for words in nm("--dynamic", libc) if words[-1][0] != "_"}
+    return library - {*re.findall(r"\w+", iso.stdout), *BEHIND_GLIB, *PLAIN_LIBRARY}
 
 
 class Platform(TestCase):
@@ -29,7 +40,7 @@ class Platform(TestCase):
             f"{path.relative_to(ROOT)}: {name}.h"
             for path in portable_sources()
             for name in re.findall(r"#include <(.*)\.h>", path.read_text())
-            if not allowed.fullmatch(name)
+            if not allowed.fullmatch(name) and (path.parent.name, name) != ("web", "emscripten")
         ]
         self.assertEqual(found, [])
 
@@ -38,13 +49,10 @@ class Platform(TestCase):
         self.assertEqual(found, [])
 
     def test_no_other_file_calls_the_system(self):
-        iso = execute("cc", "-std=c11", "-E", "-", stdin="".join(f"#include <{h}.h>\n" for h in ISO_HEADERS))
-        libc = execute("cc", "-print-file-name=libc.so.6").stdout.strip()
-        library = {words[-1] for words in nm("--dynamic", libc)}
-        forbidden = library - {*re.findall(r"\w+", iso.stdout), *BEHIND_GLIB, *PLAIN_LIBRARY}
+        forbidden = system_functions()
         self.assertLessEqual({"prctl", "memrchr", "read"}, forbidden)
-        sources = [path.relative_to(ROOT) for path in portable_sources() if path.suffix == ".c"]
-        objects = [BUILD / path.with_suffix(".o") for path in sources]
+        sources = {path for path in portable_sources() if path.suffix == ".c"} - set(web_only_sources())
+        objects = [BUILD / path.relative_to(ROOT).with_suffix(".o") for path in sources]
         used = nm("--undefined-only", "--print-file-name", *objects)
-        found = [f"{file} {name}" for file, _, name in used if name in forbidden and name[0] != "_"]
+        found = [f"{file} {name}" for file, _, name in used if name in forbidden]
         self.assertEqual(found, [])

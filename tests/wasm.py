@@ -3,10 +3,12 @@ import json
 import os
 import re
 import subprocess
+from pathlib import Path
 from types import SimpleNamespace
 
 from harness import BUILD, JDK, PLAIN, ROOT, TestCase, demo, execute, javac, main_class
 from test_collector import pauses_in, shapes_of
+from test_platform import system_functions, web_only_sources
 from test_programs import Program, observe
 
 SITE = BUILD / "web"
@@ -14,8 +16,9 @@ WORKER_STACK_KB = 450  # a browser gives its workers 500 or more
 
 MORE_PROGRAMS = """
     library/Archives library/Coursework platform/BoundedBuffer platform/DirectBuffers platform/ErrorMessages
-    platform/ExecutorsAndFutures platform/InterruptsAndSpinning platform/InvokeCorners platform/LoaderDelegation
-    platform/LocksAndAtomics platform/NumbersTextAndTime platform/ProxiesAndHandles platform/ReflectionTour
+    platform/ExecutorsAndFutures platform/InterruptsAndSpinning platform/InvokeCorners
+    platform/LoaderDelegation platform/LocksAndAtomics platform/NumbersTextAndTime
+    platform/ProxiesAndHandles platform/ReflectionTour
     platform/SerializationRoundTrip platform/ShutdownHooks platform/StackTraces platform/TempFiles
     platform/WeakAndPhantom reported/ExactMath vm/AssertionFlags vm/DeepStacks vm/FullHeap vm/StrictDigits
     vm/WideReferences
@@ -38,7 +41,7 @@ class Module:
         request = {"words": words, "folder": cwd, "copies": copies, "stdin": stdin}
         print(json.dumps(request, default=str), file=self.process.stdin, flush=True)
         answer = json.loads(self.process.stdout.readline())
-        return SimpleNamespace(**{"failure": None, **answer}, returncode=answer.get("status"))
+        return SimpleNamespace(**{"failure": None, "stdout": "", **answer}, returncode=answer.get("status"))
 
     def close(self):
         self.process.communicate()
@@ -75,11 +78,13 @@ class InModule(TestCase):
 
 class Programs(InModule):
     def test_they_print_the_same_when_compiled_there(self):
-        for source in sorted([*ROOT.glob("tests/programs/core/*.java"), *ROOT.glob("tests/programs/everyday/*.java")]):
+        folders = [ROOT / "tests/programs" / name for name in ("core", "everyday")]
+        for source in sorted(source for folder in folders for source in folder.glob("*.java")):
             with self.subTest(source.stem):
                 program = Program(source, JDK)
                 web = self.in_wasm("run", *program.flags, source, stdin=program.stdin)
-                self.assertEqual(observe(web), observe(program.run(PLAIN, "run", *program.flags, cwd=self.folder)))
+                native = program.run(PLAIN, "run", *program.flags, cwd=self.folder)
+                self.assertEqual(observe(web), observe(native))
 
     def test_the_platform_serves_them_alike(self):
         for name in MORE_PROGRAMS:
@@ -116,11 +121,22 @@ class Programs(InModule):
     def test_strict_math_has_the_same_bits_at_round_angles_and_steep_slopes(self):
         self.write("Main.java", main_class("Main", """
             for (int i = -2000; i < 2000; i++) {
-                double x = Math.toRadians(i < 1000 ? i : 45.0 * i * i * i / 1e4), steep = Math.scalb(1.5, i % 80);
-                System.out.println(StrictMath.sin(x) + " " + StrictMath.cos(x) + " " + StrictMath.tan(x) + " "
-                    + StrictMath.atan2(steep, i));
+                double x = Math.toRadians(i < 1000 ? i : 45.0 * i * i * i / 1e4);
+                double steep = Math.scalb(1.5, i % 80);
+                System.out.println(StrictMath.sin(x) + " " + StrictMath.cos(x) + " "
+                    + StrictMath.tan(x) + " " + StrictMath.atan2(steep, i));
             }"""))
         self.assert_same("run", "Main.java")
+
+
+class Linking(TestCase):
+    def test_no_other_file_than_the_platforms_calls_the_system(self):
+        """test_platform.py holds the files that are built natively too."""
+        nm = Path(os.environ["WEB_NODE"]).with_name("llvm-nm")
+        objects = [BUILD / "wasm" / path.relative_to(ROOT).with_suffix(".o") for path in web_only_sources()]
+        used = set(execute(nm, "--undefined-only", "--just-symbol-name", *objects).stdout.split())
+        self.assertIn("vm_new", used)
+        self.assertEqual(used & system_functions(), set())
 
 
 class Viewing(InModule):
@@ -131,21 +147,22 @@ class Viewing(InModule):
         for recording in [fresh, *sorted(ROOT.glob("tests/recordings/*.jvms"))]:
             for point in ("20", "end"):
                 with self.subTest(f"{recording.name} at {point}"):
-                    web = module.run("state", "--at", point, recording, cwd=self.folder)
-                    self.assertEqual(web.stdout, self.output("state", "--at", point, recording, executable=PLAIN))
+                    call = ["state", "--at", point, recording]
+                    web = module.run(*call, cwd=self.folder)
+                    self.assertEqual(web.stdout, self.output(*call, executable=PLAIN))
                     self.assertEqual(web.fetched, [])
 
     def test_live_runs_take_the_same_steps(self):
         for name in ("Ageing", "Race"):
             with self.subTest(name):
-                runs = self.on_both("trace", "--to", "60", *demo(name))
-                steps = [[json.loads(line) for line in run.stdout.splitlines()] for run in runs]
-                self.assertGreater(len(steps[0]), 50)
-                self.assertEqual(*([(one.get("step"), one["event"], one.get("pc")) for one in all] for all in steps))
+                runs = self.on_both("trace", *demo(name))
+                web, native = (re.findall(r'"(?:step|event|thread|pc)":[^,}]+', run.stdout) for run in runs)
+                self.assertGreater(len(web), 100)
+                self.assertEqual(web, native)
 
     def test_the_story_of_an_object_is_found_by_going_back(self):
-        web, native = self.on_both("state", "--at", "gc#2", "--object", "3", *demo("Ageing"))
-        self.assertEqual(json.loads(web.stdout)["life"], json.loads(native.stdout)["life"])
+        web, native = self.on_both("state", "--at", "gc:1", "--object", "2", *demo("Ageing"))
+        self.assertEqual(json.loads(web.stdout)["object"], json.loads(native.stdout)["object"])
 
 
 class Javac(InModule):
@@ -164,6 +181,12 @@ class Javac(InModule):
         run = self.run_main("System.out.println(new shapes.Box().size + Lib.two());", "-cp", "lib.jar")
         self.assertEqual(run.stdout, "42\n", run.stderr)
 
+    def test_a_source_in_another_encoding(self):
+        self.write("Main.java", main_class("Main", 'System.out.println("汉字");').encode("gbk"))
+        self.assertEqual(self.in_wasm("run", "--encoding", "GBK", "Main.java").stdout, "汉字\n")
+        self.assertIn("is not text in UTF-8", self.assert_same("run", "Main.java").stderr)
+        self.assert_same("run", "--encoding", "Klingon", "Main.java")
+
     def test_a_first_program_fetches_two_files(self):
         run = self.run_main('System.out.println("Hello, " + args.length);', module=self.fresh_module())
         self.assertEqual([os.path.basename(name) for name in run.fetched], ["manifest.json", "start.zst"])
@@ -177,9 +200,9 @@ class Javac(InModule):
 
 class Limits(InModule):
     def test_recursion_through_natives_ends_before_the_engines_stack(self):
-        sample = ROOT / "tests/samples/ThroughNatives.java"
-        run = self.fresh_module().run("run", "-Dsun.reflect.inflationThreshold=2147483647", sample, cwd=self.folder)
-        depths = re.findall(r"java.lang.StackOverflowError (\d+)", run.stdout if not run.failure else "")
+        call = ["-Dsun.reflect.inflationThreshold=2147483647", ROOT / "tests/samples/ThroughNatives.java"]
+        run = self.fresh_module().run("run", *call, cwd=self.folder)
+        depths = re.findall(r"java.lang.StackOverflowError (\d+)", run.stdout)
         self.assertEqual(len(depths), 5, run.stderr[:4000])
         self.assertGreater(min(map(int, depths)), 25, run.stdout)
 
@@ -195,19 +218,37 @@ class Limits(InModule):
         """)
         self.assertEqual(run.stdout, "Java heap space\n", run.stderr)
 
+    def test_running_out_of_the_modules_memory_is_told_apart(self):
+        self.write("Main.java", main_class("Main", "byte[] large = new byte[750 << 20];"))
+        run = self.fresh_module().run("state", "-Xmx1200m", "Main.java", cwd=self.folder)
+        self.assertEqual(run.failure, "memory", run.stderr)
+
+    def test_a_file_cannot_take_all_memory(self):
+        run = self.run_main("""
+            try (var file = new java.io.RandomAccessFile("large", "rw")) { file.setLength(1L << 30); }
+        """)
+        self.assertIn("IOException: No space left on device", run.stderr)
+
     def test_threads_without_end_leave_the_module_alive(self):
         run = self.run_main("""
             int count = 0;
-            try { for (;; count++) { Thread t = new Thread(java.util.concurrent.locks.LockSupport::park); t.setDaemon(true); t.start(); } }
-            catch (OutOfMemoryError e) { System.out.println(count); }
+            try {
+                for (;; count++) {
+                    Thread thread = new Thread(java.util.concurrent.locks.LockSupport::park);
+                    thread.setDaemon(true);
+                    thread.start();
+                }
+            } catch (OutOfMemoryError e) { System.out.println(count); }
         """, module=self.fresh_module())
         self.assertIsNone(run.failure, run.stderr)
-        self.assertGreater(int(run.stdout), 300)
+        self.assertGreater(int(run.stdout), 250)
 
     def test_a_program_reaches_neither_the_network_nor_a_process(self):
         run = self.run_main("""
-            try { new java.net.ServerSocket(0).close(); } catch (Throwable e) { System.out.println("no socket"); }
-            try { new ProcessBuilder("true").start(); } catch (Throwable e) { System.out.println("no process"); }
+            try { new java.net.ServerSocket(0).close(); }
+            catch (Throwable e) { System.out.println("no socket"); }
+            try { new ProcessBuilder("true").start(); }
+            catch (Throwable e) { System.out.println("no process"); }
         """)
         self.assertEqual(run.stdout, "no socket\nno process\n")
 

@@ -25,7 +25,7 @@ ASYNCIFY(stop_unwind)(void);
 ASYNCIFY(start_rewind)(SavedLocals *locals);
 ASYNCIFY(stop_rewind)(void);
 
-void _emscripten_stack_restore(uintptr_t pointer); /* NOLINT: the name is Emscripten's */
+void _emscripten_stack_restore(uintptr_t pointer);
 
 /* The saved locals grow up from the bottom of its memory, and the stack down from the top. */
 struct Fiber {

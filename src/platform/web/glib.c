@@ -3,8 +3,6 @@
 
 #include <emscripten.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the names are the linker's */
-
 /* ---- Callbacks. GLib's own call theirs through a pointer of another type, on which WebAssembly traps. ----
  */
 
@@ -60,5 +58,3 @@ void __wrap_g_assertion_message_expr(G_GNUC_UNUSED const char *domain, const cha
                                      const char *function, const char *expression) {
     __assert_fail(expression ? expression : "not reached", file, line, function);
 }
-
-/* NOLINTEND(bugprone-reserved-identifier) */

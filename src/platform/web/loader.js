@@ -42,7 +42,7 @@ class ModuleFailure extends Error {
     }
 }
 
-/** The JDK's files, in chunks that are fetched when they are first read: see scripts/pack-jdk. */
+/** The JDK's files, in chunks that are fetched when they are first read: see make/web/pack_jdk.js. */
 class JdkPack {
     /**
      * @param {any} module
@@ -140,7 +140,7 @@ class JdkPack {
         /** @type {(stream: unknown, buffer: Uint8Array, at: number, length: number, position: number) => number} */
         const read = (_stream, buffer, at, length, position) => {
             const count = Math.max(0, Math.min(length, size - position));
-            const isMemory = buffer.buffer === this.module.HEAPU8.buffer; // which unpacking may grow and so replace
+            const isMemory = buffer.buffer === this.module.HEAPU8.buffer; // which unpacking may grow, and so replace
             for (let done = 0; done < count; ) {
                 const offset = start + position + done;
                 const from = this.unpack(Math.floor(offset / chunkSize)) + (offset % chunkSize);
@@ -185,6 +185,22 @@ function letPipesEnd(operations) {
     const hasEnded = (/** @type {any} */ stream) => stream.node.pipe.refcnt === 1 && !poll(stream);
     operations.poll = (/** @type {any} */ stream) => (hasEnded(stream) ? POLLIN : poll(stream));
     operations.read = (/** @type {any[]} */ ...call) => (hasEnded(call[0]) ? 0 : read(...call));
+}
+
+/**
+ * Files lie outside the module's memory, where a browser ends the page sooner than refuse it more.
+ * @param {any} FS
+ */
+function limitFileSize(FS) {
+    const LARGEST_FILE = 512 * 1024 * 1024;
+    const ENOSPC = 51;
+    for (const name of ["expandFileStorage", "resizeFileStorage"]) {
+        const grow = FS.filesystems.MEMFS[name];
+        FS.filesystems.MEMFS[name] = (/** @type {unknown} */ node, /** @type {number} */ size) => {
+            if (size > LARGEST_FILE) throw new FS.ErrnoError(ENOSPC);
+            grow(node, size);
+        };
+    }
 }
 
 /** The browser's language and time zone, as a Unix system names them. */
@@ -232,6 +248,7 @@ async function loadJvmscope(options) {
     module.FS.mkdirTree(HOME);
     module.FS.chdir(HOME);
     addTimeZone(module.FS, environment.TZ);
+    limitFileSize(module.FS);
     letPipesEnd(module.PIPEFS.stream_ops);
     const jdk = new JdkPack(module, options);
     if (options.jdkUrl || options.readJdk) jdk.mount(JAVA_HOME);

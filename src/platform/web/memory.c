@@ -8,6 +8,10 @@
 
 #define PAGE_BYTES (4 * KB)
 
+/* A heap or a stack can be refused with a message, and what g_malloc asks for cannot. So it has the top to
+ * itself. */
+#define KEPT_FOR_MALLOC (192 * MB)
+
 /* Writing to a page would make the system provide it, even if nobody else ever has. */
 static void clear_if_used(uint64_t *words, size_t count) {
     uint64_t bits = 0;
@@ -16,11 +20,17 @@ static void clear_if_used(uint64_t *words, size_t count) {
 }
 
 void *pages_reserve(uint64_t size) {
-    if (size > PTRDIFF_MAX - PAGE_BYTES) return NULL;
+    size_t end = memory_limit() - KEPT_FOR_MALLOC;
+    if (size > end) return NULL;
     const uint8_t *fresh = sbrk(0); /* all is zero from here on */
     size_t whole = (size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
     uint8_t *pages = aligned_alloc(PAGE_BYTES, whole);
-    for (uint8_t *page = pages; pages && page < MIN(pages + whole, fresh + PAGE_BYTES); page += PAGE_BYTES)
+    if (!pages || (uintptr_t)pages + whole > end) {
+        free(pages);
+        errno = ENOMEM;
+        return NULL;
+    }
+    for (uint8_t *page = pages; page < MIN(pages + whole, fresh + PAGE_BYTES); page += PAGE_BYTES)
         clear_if_used((uint64_t *)page, PAGE_BYTES / sizeof(uint64_t));
     return pages;
 }
@@ -158,14 +168,14 @@ bool pages_are_backed(const MappedPages *pages, size_t at, size_t size) {
 }
 
 /* The linker puts this in the place of host_files, so that a call finds what has been written to a copy. */
-FileSystem *__real_host_files(void); /* NOLINT: the names are the linker's */
+FileSystem *__real_host_files(void);
 
 static int64_t make_after_accesses(G_GNUC_UNUSED FileSystem *system, const SystemCall *call) {
     finish_accesses();
     return __real_host_files()->make(__real_host_files(), call);
 }
 
-FileSystem *__wrap_host_files(void) { /* NOLINT */
+FileSystem *__wrap_host_files(void) {
     static FileSystem system;
     system = (FileSystem){make_after_accesses, __real_host_files()->free};
     return &system;

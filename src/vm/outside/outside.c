@@ -52,16 +52,18 @@ static int64_t call_on_console(const SystemCall *call) {
     }
 }
 
+static const char *overflow_message(const FileAccess *access) {
+    if (access->folder)
+        return _("The program writes more to files than the 256 MB that a lesson's run may keep in memory.");
+    if (!access->twins) return _("The program writes more to files than this run can keep in memory.");
+    return _("The program changes more of its files than the 2 GB that a second run can keep in memory. "
+             "Run it by itself.");
+}
+
 static int64_t result_of(Vm *vm, const CallAttempt *attempt) {
     if (attempt->result >= 0) return attempt->result;
-    if (attempt->error == ENOSPC && journal_has_overflowed(vm->options.journal)) {
-        vm->outside.failure = vm->options.file_access.folder
-                                  ? _("The program writes more to files than the 256 MB that a lesson's run "
-                                      "may keep in memory.")
-                                  : _("The program changes more of its files than the 2 GB that a second run "
-                                      "can keep in memory. "
-                                      "Run it by itself.");
-    }
+    if (attempt->error == ENOSPC && journal_has_overflowed(vm->options.journal))
+        vm->outside.failure = overflow_message(&vm->options.file_access);
     return fail_with(attempt->error);
 }
 
