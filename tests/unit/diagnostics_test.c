@@ -40,3 +40,12 @@ TEST(a_quoted_line_is_not_taken_for_one) {
     g_autoptr(GArray) none = diagnostics_parse("A.java declares no class.");
     assert_int_equal(none->len, 0);
 }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_has_its_place_and_all_its_lines),
+        cmocka_unit_test(chinese_is_read_too),
+        cmocka_unit_test(a_quoted_line_is_not_taken_for_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
