@@ -20,8 +20,8 @@ MORE_PROGRAMS = """
     platform/LoaderDelegation platform/LocksAndAtomics platform/NumbersTextAndTime
     platform/ProxiesAndHandles platform/ReflectionTour
     platform/SerializationRoundTrip platform/ShutdownHooks platform/StackTraces platform/TempFiles
-    platform/WeakAndPhantom reported/ExactMath vm/AssertionFlags vm/DeepStacks vm/FullHeap vm/StrictDigits
-    vm/WideReferences
+    platform/WeakAndPhantom reported/ExactMath reported/ShrunkMapping
+    vm/AssertionFlags vm/DeepStacks vm/FullHeap vm/StrictDigits vm/WideReferences
 """.split()
 
 
@@ -248,7 +248,7 @@ class Limits(InModule):
             try { new java.net.ServerSocket(0).close(); }
             catch (Throwable e) { System.out.println("no socket"); }
             try { new ProcessBuilder("true").start(); }
-            catch (Throwable e) { System.out.println("no process"); }
+            catch (java.io.IOException e) { System.out.println("no process"); }
         """)
         self.assertEqual(run.stdout, "no socket\nno process\n")
 

@@ -1,14 +1,22 @@
 /* posix/files.c and posix/system.c serve here too, on Emscripten's files in memory. These are the calls of
- * theirs that its C library lacks. There is one user, and files have no extended attributes. */
+ * theirs that its C library lacks, or answers in a way that Java cannot use. There is one user, and files
+ * have no extended attributes. */
 #include "platform/files.h"
 
 #include <grp.h>
 #include <pwd.h>
+#include <sys/utsname.h>
 #include <sys/xattr.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 #define USER "user"
+
+/* The class library is the one for Linux, and parts of it refuse to work under another name. */
+int uname(struct utsname *system) {
+    *system = (struct utsname){"Linux", "localhost", .release = "browser", .machine = "wasm32"};
+    return 0;
+}
 
 int getpwuid_r(uid_t user, struct passwd *entry, char *room, size_t size, struct passwd **found) {
     *entry = (struct passwd){.pw_name = USER, .pw_dir = "/home/" USER};

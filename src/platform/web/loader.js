@@ -247,6 +247,7 @@ async function loadJvmscope(options) {
     });
     module.FS.mkdirTree(HOME);
     module.FS.chdir(HOME);
+    module.FS.writeFile("/proc/mounts", "memory / tmpfs rw 0 0\n"); // where Java looks for a FileStore
     addTimeZone(module.FS, environment.TZ);
     limitFileSize(module.FS);
     letPipesEnd(module.PIPEFS.stream_ops);

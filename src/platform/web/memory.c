@@ -114,12 +114,13 @@ typedef struct {
     bool is_writable;
 } MappedCopy;
 
-/* The accesses that may have written to a copy, oldest first. Two can be under way at once, when bytes are
- * copied. */
-static struct {
+typedef struct {
     const MappedCopy *copy;
     size_t at, size;
-} accesses[2];
+} Access;
+
+/* Those that may have written to a copy, oldest first. Two are under way at once when bytes are copied. */
+static Access accesses[2];
 
 static void write_back(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(accesses); i++) {
@@ -159,12 +160,16 @@ bool pages_are_backed(const MappedPages *pages, size_t at, size_t size) {
     const MappedCopy *copy = (const MappedCopy *)pages;
     if (copy->descriptor < 0) return true;
     write_back();
-    if (pread(copy->descriptor, pages->start + at, size, copy->offset + at) != (ssize_t)size) return false;
+    ssize_t result = pread(copy->descriptor, pages->start + at, size, copy->offset + at);
+    size_t count = (size_t)MAX(result, 0);
+    memset(pages->start + at + count, 0, size - count);
     accesses[0] = accesses[1];
-    accesses[1].copy = copy->is_writable ? copy : NULL;
-    accesses[1].at = at;
-    accesses[1].size = size;
-    return true;
+    accesses[1] = (Access){copy->is_writable ? copy : NULL, at, count};
+
+    /* The file's last page is whole. */
+    uint8_t first;
+    size_t last_page = (at + size - 1) / PAGE_BYTES * PAGE_BYTES;
+    return count == size || pread(copy->descriptor, &first, 1, copy->offset + last_page) == 1;
 }
 
 /* The linker puts this in the place of host_files, so that a call finds what has been written to a copy. */
