@@ -240,6 +240,7 @@ void scheduler_run(Vm *vm) {
         Thread *thread = next->data;
         if (thread->id != vm->scheduler.turn.thread) trace_turn(thread);
         vm->scheduler.turn.thread = thread->id;
+        vm->scheduler.turn_count++;
         if (thread_has_orders(thread)) vm->scheduler.slice_end = vm->scheduler.housekeeping.left = 0;
         thread->run_time -= os_uptime(vm);
         fiber_enter(thread->fiber);

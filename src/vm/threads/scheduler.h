@@ -23,6 +23,7 @@ typedef struct {
     GQueue threads; /* all that are alive, oldest first */
     GQueue ready;
     TurnEvent turn; /* the thread that has run last, and why it has stopped */
+    uint64_t turn_count;
     GPtrArray *by_id;
     GSequence *timers; /* of Thread, soonest first */
     uint32_t non_daemon_count, peak_count;
