@@ -1,0 +1,28 @@
+/* What a page can show: a run, or a lesson. Each is a perspective, which can also tell the page's document
+ * about itself. Requests, messages and states are JSON objects: docs/browser.md lists them. */
+#pragma once
+
+#include "model/json/json.h"
+#include "viewer/perspective.h"
+
+typedef struct {
+    const char *name;
+    Perspective *(*open)(const cJSON *request, const PictureOptions *picture, Error *error);
+
+    /* Adds what the document shows. A member that it leaves out stays as it was. */
+    void (*describe)(Perspective *perspective, cJSON *state);
+
+    /* For any message that the shell does not know. It may be NULL. */
+    void (*receive)(Perspective *perspective, const char *type, const cJSON *message, double now);
+} ContentType;
+
+/* NULL if there is none of that name. */
+const ContentType *content_named(const char *name);
+
+/* Sends the page a message with a "type", and takes it over. */
+void page_post(cJSON *message);
+
+/* Of a member that may be missing, or of another type: it is then "", 0 or false. */
+const char *message_text(const cJSON *message, const char *name);
+double message_number(const cJSON *message, const char *name);
+bool message_flag(const cJSON *message, const char *name);

@@ -1,0 +1,187 @@
+/* A program or a recording in the page: a player, or two side by side, that starts where a link says. */
+#include "app/page/describe.h"
+#include "app/page/panel_tabs.h"
+#include "app/page/request.h"
+#include "replay/program/diagnostics.h"
+#include "viewer/pair.h"
+
+typedef struct {
+    Perspective perspective;
+    cJSON *request;
+    Perspective *shown;
+    bool is_pair;
+    char *point; /* to go to once the program has started; or NULL */
+    PanelTabs tabs;
+} Run;
+
+static Player *player_of(const Run *run) {
+    return run->is_pair ? pair_player(run->shown, 0) : (Player *)run->shown;
+}
+
+static Session *session_of(const Run *run) {
+    return player_session(player_of(run));
+}
+
+static View *view_of(const Run *run) {
+    return &player_screen(player_of(run))->view;
+}
+
+/* If it cannot be opened, all stays as it is. */
+static bool show(Run *run, const RunOptions *options, const PictureOptions *picture, Error *error) {
+    Perspective *shown = (options->versus ? pair_new : player_perspective_new)(options, picture, error);
+    if (!shown) return false;
+    if (run->shown) run->shown->type->free(run->shown);
+    run->shown = shown;
+    run->is_pair = options->versus;
+    return true;
+}
+
+static void toggle_side_by_side(Run *run) {
+    if (session_is_recording(session_of(run)) || (!run->is_pair && run->tabs.tabs)) return;
+    if (view_of(run)->recording.state != RECORDING_IDLE) return;
+    const Canvas *canvas = run->shown->type->front(run->shown).canvas;
+    RunOptions options = *run->shown->type->options(run->shown);
+    PictureOptions picture = player_screen(player_of(run))->options;
+    options.versus = run->is_pair ? NULL : "";
+    picture.view = run->is_pair ? view_of(run)->kind : VIEW_HEAP;
+    picture.theme = view_of(run)->is_dark ? "dark" : "light";
+    picture.width = canvas->width;
+    picture.height = canvas->height;
+    g_auto(Error) error = {0};
+    if (!show(run, &options, &picture, &error)) view_complain(view_of(run), error.message);
+}
+
+/* ---- As a perspective ---- */
+
+static void resize(Perspective *perspective, int width, int height) {
+    const Run *run = (Run *)perspective;
+    run->shown->type->resize(run->shown, width, height);
+}
+
+static Action handle(Perspective *perspective, Input input, double now) {
+    Run *run = (Run *)perspective;
+    Action action = run->shown->type->handle(run->shown, input, now);
+    if (action.kind == ACTION_SIDE_BY_SIDE) toggle_side_by_side(run);
+    return action;
+}
+
+static bool can_go_to_point(const Run *run) {
+    return run->point && player_is_at_rest(player_of(run));
+}
+
+static void go_to_point(Run *run) {
+    g_autofree char *point = g_steal_pointer(&run->point);
+    g_auto(Error) error = {0};
+    if (!session_error(session_of(run)) && !player_go_to_point(player_of(run), point, &error))
+        view_complain(view_of(run), error.message);
+}
+
+static bool update(Perspective *perspective, double now) {
+    Run *run = (Run *)perspective;
+    if (can_go_to_point(run)) go_to_point(run);
+    if (!run->is_pair && session_horizon(session_of(run))->has_begun)
+        panel_tabs_fit(&run->tabs, player_of(run), now);
+    return run->shown->type->update(run->shown, now);
+}
+
+static double next_update(const Perspective *perspective) {
+    const Run *run = (const Run *)perspective;
+    const Screen *screen = player_screen(player_of(run));
+    bool lacks_tabs = screen->options.display->is_compact && !run->is_pair && !run->tabs.tabs &&
+                      session_horizon(session_of(run))->has_begun;
+    return can_go_to_point(run) || lacks_tabs ? 0 : run->shown->type->next_update(run->shown);
+}
+
+static Front front(const Perspective *perspective) {
+    const Run *run = (const Run *)perspective;
+    return run->shown->type->front(run->shown);
+}
+
+static char *title(const Perspective *perspective) {
+    const Run *run = (const Run *)perspective;
+    return run->shown->type->title(run->shown);
+}
+
+static void free_run(Perspective *perspective) {
+    Run *run = (Run *)perspective;
+    if (run->shown) run->shown->type->free(run->shown);
+    panel_tabs_clear(&run->tabs);
+    cJSON_Delete(run->request);
+    g_free(run->point);
+    g_free(run);
+}
+
+/* ---- As a content ---- */
+
+static Perspective *open_run(const cJSON *request, const PictureOptions *looks, Error *error) {
+    static const PerspectiveType type = {resize, handle, update, next_update, front, title, .free = free_run};
+    g_auto(RunOptions) options = {0};
+    PictureOptions picture = *looks;
+    if (!request_read_options(request, &options, error) || !request_read_looks(request, &picture, error))
+        return NULL;
+    const char *point = message_text(request, "at");
+    Run *run = g_new(Run, 1);
+    *run = (Run){{&type}, cJSON_Duplicate(request, true), .point = *point ? g_strdup(point) : NULL};
+    if (!show(run, &options, &picture, error)) {
+        free_run(&run->perspective);
+        return NULL;
+    }
+    request_prime(request, session_of(run));
+    return &run->perspective;
+}
+
+static void add_failure(cJSON *state, const char *message) {
+    cJSON *failure = cJSON_AddObjectToObject(state, "failure");
+    cJSON_AddStringToObject(failure, "text", message);
+    cJSON *list = cJSON_AddArrayToObject(failure, "diagnostics");
+    g_autoptr(GArray) diagnostics = diagnostics_parse(message);
+    for (guint i = 0; i < diagnostics->len; i++) {
+        const Diagnostic *diagnostic = &g_array_index(diagnostics, Diagnostic, i);
+        cJSON *item = cJSON_CreateObject();
+        cJSON_AddStringToObject(item, "path", diagnostic->path);
+        cJSON_AddNumberToObject(item, "line", diagnostic->line);
+        cJSON_AddNumberToObject(item, "column", diagnostic->column);
+        cJSON_AddBoolToObject(item, "isWarning", diagnostic->is_warning);
+        cJSON_AddStringToObject(item, "message", diagnostic->message);
+        cJSON_AddItemToArray(list, item);
+    }
+}
+
+static void add_timeline(cJSON *state, Session *session) {
+    const Horizon *horizon = session_horizon(session);
+    cJSON *timeline = cJSON_AddObjectToObject(state, "timeline");
+    cJSON_AddNumberToObject(timeline, "action", ACTION_GO_TO_STEP);
+    cJSON_AddNumberToObject(timeline, "first", (double)horizon->first_step);
+    cJSON_AddNumberToObject(timeline, "last", (double)horizon->last_step);
+    cJSON_AddNumberToObject(timeline, "step", (double)session_model(session)->step);
+}
+
+static void describe(Perspective *perspective, cJSON *state) {
+    Run *run = (Run *)perspective;
+    Player *player = player_of(run);
+    Session *session = session_of(run);
+    if (session_error(session)) add_failure(state, session_error(session)->message);
+    if (session_error(session) || !session_horizon(session)->has_begun) return;
+
+    g_auto(Description) description = session_description(session);
+    cJSON_AddStringToObject(state, "name", description.title);
+    cJSON_AddStringToObject(state, "flags", description.flags);
+    cJSON_AddBoolToObject(state, "isRunning", view_of(run)->transport.is_running);
+    if (run->is_pair) cJSON_ReplaceItemInObject(state, "canScroll", cJSON_CreateTrue());
+    describe_controls(state, session, player_screen(player));
+    describe_step(state, session, view_of(run));
+    add_timeline(state, session);
+    panel_tabs_describe(&run->tabs, player, state);
+    bool has_settled =
+        (player_is_at_rest(player) && !view_of(run)->transport.is_running) || session_awaits_typing(session);
+    if (has_settled && !run->point)
+        cJSON_AddItemToObject(state, "place", request_of_place(run->request, session, view_of(run)));
+}
+
+static void receive(Perspective *perspective, const char *type, const cJSON *message, double now) {
+    Run *run = (Run *)perspective;
+    if (g_str_equal(type, "panel"))
+        panel_tabs_choose(&run->tabs, player_of(run), (size_t)message_number(message, "index"), now);
+}
+
+const ContentType run_content = {"run", open_run, describe, receive};
