@@ -106,7 +106,7 @@ $(WASM)/data_directory.h:
 
 # Concatenation by invokedynamic would make it start more slowly.
 $(JAVAC_SERVER): src/replay/program/web/JavacServer.java
-	@$(WEB_JDK)/bin/javac -Xlint:all -Werror -XDstringConcat=inline -d $(@D) $<
+	@$(WEB_JDK)/bin/javac --release 17 -Xlint:all -Werror -XDstringConcat=inline -d $(@D) $<
 
 # Asyncify's own functions are imports until it has run, and emcc wants to see them somewhere.
 $(WASM)/linked.wasm: $(WEB_OBJECTS) $(JAVAC_SERVER) src/platform/web/loader.js $(shell find $(WEB_DATA) -type f)

@@ -1,9 +1,7 @@
 // Loads the module under node, as a worker would.
-"use strict";
-
-const fs = require("node:fs");
-const path = require("node:path");
-const vm = require("node:vm");
+import fs from "node:fs";
+import path from "node:path";
+import vm from "node:vm";
 
 /**
  * Gives the module, with `run` added.
@@ -11,7 +9,7 @@ const vm = require("node:vm");
  * @param {(name: string) => Uint8Array} readJdk
  * @param {Record<string, string>} environment
  */
-async function load(site, readJdk, environment) {
+export async function load(site, readJdk, environment) {
     const script = fs.readFileSync(path.join(site, "jvmscope.js"), "utf8");
     const loadJvmscope = vm.runInThisContext(`(() => {${script}\nreturn loadJvmscope;})()`, "jvmscope.js");
     const module = await loadJvmscope({ code: fs.readFileSync(path.join(site, "jvmscope.bin")), readJdk, environment });
@@ -36,5 +34,3 @@ async function load(site, readJdk, environment) {
     };
     return module;
 }
-
-module.exports = { load };

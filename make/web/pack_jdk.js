@@ -3,15 +3,13 @@
 // Writes SITE/jdk: the JDK's files, unchanged, laid end to end and cut into chunks that are compressed one by one.
 // The chunks that compiling and running a small program touches are put together in start.zst.
 // src/platform/web/loader.js reads them.
-"use strict";
+import crypto from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import util from "node:util";
+import zlib from "node:zlib";
 
-const crypto = require("node:crypto");
-const fs = require("node:fs");
-const path = require("node:path");
-const util = require("node:util");
-const zlib = require("node:zlib");
-
-const { load } = require("./in_node");
+import { load } from "./in_node.js";
 
 const CHUNK_SIZE = 256 * 1024;
 const LEVEL = 12;
@@ -60,8 +58,9 @@ async function cut(jdk) {
             return bytes;
         }),
     );
-    const compress = util.promisify(zlib.zstdCompress);
-    const params = { [zlib.constants.ZSTD_c_compressionLevel]: LEVEL, [zlib.constants.ZSTD_c_checksumFlag]: 1 };
+    const { zstdCompress, constants } = /** @type {any} */ (zlib); // the types are those of an older node
+    const compress = util.promisify(zstdCompress);
+    const params = { [constants.ZSTD_c_compressionLevel]: LEVEL, [constants.ZSTD_c_checksumFlag]: 1 };
     const chunks = await Promise.all(
         Array.from({ length: Math.ceil(whole.length / CHUNK_SIZE) }, (_, number) => {
             const chunk = whole.subarray(number * CHUNK_SIZE, (number + 1) * CHUNK_SIZE);
@@ -124,4 +123,4 @@ async function pack(jdk, site) {
     fs.writeFileSync(path.join(root, "manifest.json"), JSON.stringify(manifest));
 }
 
-pack(process.argv[2], process.argv[3]);
+await pack(process.argv[2], process.argv[3]);

@@ -3,13 +3,11 @@
 // Runs command lines in the site's module, one after another. Each line of input is {words, folder, copies, stdin}:
 // the machine's files and folders in `copies` are first copied to the same paths in the module's memory.
 // Each line of output is {status, stdout, stderr, fetched}, or {failure} after which it ends.
-"use strict";
+import fs from "node:fs";
+import path from "node:path";
+import readline from "node:readline";
 
-const fs = require("node:fs");
-const path = require("node:path");
-const readline = require("node:readline");
-
-const { load } = require("../../make/web/in_node");
+import { load } from "../../make/web/in_node.js";
 
 function copy(FS, name) {
     if (fs.statSync(name).isDirectory()) {
@@ -42,4 +40,4 @@ async function serve(site) {
     }
 }
 
-serve(process.argv[2]);
+await serve(process.argv[2]);
