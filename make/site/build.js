@@ -97,4 +97,6 @@ async function offline() {
     await esbuild.build({ ...COMMON, entryPoints: { offline: "web/offline/main.js" }, define });
 }
 
-await { bundle, licences, offline }[step]?.();
+/** @type {Record<string, () => unknown>} */
+const steps = { bundle, licences, offline };
+await steps[step]();

@@ -1,10 +1,10 @@
 #include "viewer/screen.h"
 
+#include "base/data_path.h"
 #include "model/heap/census.h"
 #include "ui/pages/page_parts.h"
 #include "ui/window.h"
 #include "viewer/anonymous.h"
-#include "viewer/data_path.h"
 
 #define HELP_DELAY 0.45
 

@@ -1,6 +1,7 @@
 /* What is typed narrows the list. Up to its last slash it is a path, from the folder that is shown. */
 #include "workbench/chooser.h"
 
+#include "replay/program/project.h"
 #include "ui/pages/chooser_page.h"
 
 enum { MOST_NAMES = 20000 };
@@ -15,6 +16,7 @@ typedef struct {
 } Chooser;
 
 const char *openable_kind(const char *path) {
+    if (project_is_at(path) && !g_file_test(path, G_FILE_TEST_IS_DIR)) return _("project");
     static const char *const kinds[][2] = {{".java", N_("Java source")},
                                            {".class", N_("class file")},
                                            {".jar", N_("jar")},
@@ -58,9 +60,9 @@ static void add_rows(GArray *rows, const char *folder, const char *part, Error *
         g_autofree char *path = g_build_filename(folder, name, NULL), *shown = g_filename_display_name(name);
         if ((*name == '.' && *part != '.') || !holds(shown, part)) continue;
         bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-        if (!is_folder && !openable_kind(name)) continue;
-        FileRow row = {g_steal_pointer(&path), g_steal_pointer(&shown),
-                       is_folder ? NULL : openable_kind(name)};
+        const char *kind = is_folder ? NULL : openable_kind(path);
+        if (!is_folder && !kind) continue;
+        FileRow row = {g_steal_pointer(&path), g_steal_pointer(&shown), kind};
         g_array_append_val(rows, row);
     }
     g_array_sort(rows, folders_first);

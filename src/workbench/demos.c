@@ -1,7 +1,7 @@
 #include "workbench/demos.h"
 
+#include "base/data_path.h"
 #include "ui/views/tables.h"
-#include "viewer/data_path.h"
 
 static const Demo demos[] = {
     {"Frames", VIEW_OVERVIEW, "heap", 56, N_("Frames, objects and static fields together.")},

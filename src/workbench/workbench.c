@@ -1,6 +1,7 @@
 #include "workbench/workbench.h"
 
-#include "viewer/data_path.h"
+#include "base/data_path.h"
+#include "replay/program/project.h"
 #include "viewer/pair.h"
 #include "workbench/chooser.h"
 #include "workbench/gallery.h"
@@ -194,9 +195,9 @@ void workbench_open(Workbench *workbench, const char *path) {
                     *name = g_filename_display_basename(path);
     error_clear(&workbench->problem);
     workbench->is_stale = true;
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+    if (g_file_test(path, G_FILE_TEST_IS_DIR) && !project_is_at(path))
         open_chooser(workbench, absolute);
-    else if (openable_kind(path))
+    else if (openable_kind(path) || project_is_at(path))
         open_choice(workbench, (Choice){.arguments = (char *[]){absolute, NULL}});
     else
         error_set(&workbench->problem,

@@ -86,6 +86,7 @@ export function showButtons(parent, items, update) {
  */
 export function showDialog(title, ...content) {
     const close = () => dialog.close();
+    /** @type {HTMLDialogElement} */
     const dialog = el(
         "dialog",
         { "aria-label": title, onclose: () => dialog.remove(), onmousedown: (event) => event.target === dialog && close() },

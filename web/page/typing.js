@@ -49,6 +49,7 @@ export function typingBar(engine, returnFocus) {
     }
 
     const name = el("span");
+    /** @type {HTMLInputElement} */
     const field = el("input", {
         autocomplete: "off",
         autocapitalize: "off",

@@ -2,7 +2,7 @@
 import { advance, glyph } from "./fonts.js";
 import { canEncode, startVideo } from "./video.js";
 
-/** @import { ProgramFile } from "../page/engine.js" */
+/** @typedef {{name: string, data: string | Uint8Array}} ProgramFile */
 
 const FOLDER = "/home/user/program";
 const FRAME_TIME = 1 / 60;

@@ -48,7 +48,7 @@ static bool has_scrolling_at(const Picture *picture, Position position) {
         if (picture->panes[pane].limit > 0 && rect_contains(picture->panes[pane].rect, position)) return true;
     for (SpaceId space = 0; space < SPACE_COUNT; space++)
         if (rect_contains(picture->spaces[space].rect, position)) return true;
-    return false;
+    return rect_contains(picture->viewport.area, position);
 }
 
 void describe_front(cJSON *state, Front front) {

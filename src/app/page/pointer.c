@@ -30,10 +30,11 @@ static Inputs touch_down(Touch *touch, ActionKind touched) {
 }
 
 /* The pointer stays where the finger came down, so one pane scrolls however far it goes. */
-static Inputs touch_move(Touch *touch, Position position, float scale) {
+static Inputs touch_move(Touch *touch, Position position, bool is_on_diagram, float scale) {
     if (touch->state == TOUCH_DRAGS) return INPUTS(at(INPUT_MOVE, position));
     if (touch->state == TOUCH_RESTS && position_distance(position, touch->start) > TAP_SLACK * scale)
-        touch->state = TOUCH_SCROLLS;
+        touch->state = is_on_diagram ? TOUCH_DRAGS : TOUCH_SCROLLS;
+    if (touch->state == TOUCH_DRAGS) return INPUTS(at(INPUT_PRESS, touch->start), at(INPUT_MOVE, position));
     if (touch->state != TOUCH_SCROLLS) return NO_INPUTS;
     float distance = (touch->last.y - position.y) / scale;
     touch->last = position;
@@ -55,10 +56,11 @@ static Inputs touch_inputs(Touch *touch, const cJSON *message, Position position
     const char *event = message_text(message, "event");
     double time = message_number(message, "time");
     if (g_str_equal(event, "down")) *touch = (Touch){.start = position, .last = position, .start_time = time};
-    ActionKind touched =
-        picture ? picture_action_at(picture, position_scale(touch->start, 1 / scale)).kind : ACTION_NONE;
+    Position start = position_scale(touch->start, 1 / scale);
+    ActionKind touched = picture ? picture_action_at(picture, start).kind : ACTION_NONE;
     if (g_str_equal(event, "down")) return touch_down(touch, touched);
-    if (g_str_equal(event, "move")) return touch_move(touch, position, scale);
+    if (g_str_equal(event, "move"))
+        return touch_move(touch, position, picture && rect_contains(picture->viewport.area, start), scale);
     if (g_str_equal(event, "leave")) return NO_INPUTS; /* it follows each lifting, and the help has to stay */
     return touch_up(touch, touched, g_str_equal(event, "up") && time - touch->start_time < LONGEST_TAP);
 }

@@ -1,7 +1,8 @@
 /* Turns what a mouse or a finger does on the page into input.
  *
  * A finger cannot hover, and has no wheel. So a tap clicks where there is something to click, and otherwise
- * asks for help, as a finger that stays put does anywhere. A drag scrolls, unless it starts on a handle. */
+ * asks for help, as a finger that stays put does anywhere. A drag scrolls, unless it starts on a handle or a
+ * diagram. */
 #pragma once
 
 #include "model/json/json.h"
