@@ -17,8 +17,8 @@
 
 #define STEP_FIELDS(F) F(step.number, MOST_STEPS) F(step.thread, ANY_VALUE)
 #define COLLECTION_FIELDS(F) \
-    F(collection.number, INT32_MAX) F(collection.kind, COLLECTION_FULL) \
-    F(collection.cause, CAUSE_METASPACE_LAST_RESORT) F(collection.reason, FULL_LAST_RESORT) \
+    F(collection.number, INT32_MAX) F(collection.kind, COLLECTION_KIND_COUNT - 1) \
+    F(collection.cause, CAUSE_COUNT - 1) F(collection.reason, FULL_LAST_RESORT) \
     F(collection.is_skipped, true) F(collection.old_available, MOST_BYTES) \
     F(collection.usual_promotion, MOST_BYTES) F(collection.requested, MOST_BYTES)
 #define LATER_COLLECTION_FIELDS(F) F(collection.phases, PHASE_BIT(COUNT) - 1) F(collection.id, INT32_MAX)
@@ -35,7 +35,7 @@
 #define FIELDS_OF_GC_BEGIN(F) STEP_FIELDS(F) COLLECTION_FIELDS(F) LATER_COLLECTION_FIELDS(F)
 #define FIELDS_OF_GC_MOVE(F) \
     STEP_FIELDS(F) F(object, ANY_VALUE) F(referrer, ANY_VALUE) F(to, MOST_SPACES - 1) F(offset, MOST_BYTES) \
-    F(new_age, MAX_AGE) F(reason, PLACED_COPIED)
+    F(new_age, MAX_AGE) F(reason, PLACEMENT_COUNT - 1)
 #define FIELDS_OF_GC_SUMMARISED(F) STEP_FIELDS(F) F(object, ANY_VALUE)
 #define FIELDS_OF_GC_FINISH(F) \
     STEP_FIELDS(F) F(folded_bytes, MOST_BYTES) F(summarised_moved_bytes, MOST_BYTES) \
@@ -49,6 +49,7 @@
 #define FIELDS_OF_GC_RELEASE(F) STEP_FIELDS(F) F(object, ANY_VALUE) F(referrer, ANY_VALUE)
 #define FIELDS_OF_GC_REFERENCE(F) \
     STEP_FIELDS(F) F(reference, ANY_VALUE) F(referent, ANY_VALUE) F(strength, STRENGTH_PHANTOM)
+#define FIELDS_OF_GC_REGION(F) STEP_FIELDS(F) F(region, MOST_REGIONS - 1) F(fate, REGION_IS_PRUNED)
 #define FIELDS_OF_GC_UNLOAD(F) STEP_FIELDS(F) F(loader, ANY_VALUE)
 #define FIELDS_OF_COMPILE(F) STEP_FIELDS(F) F(method, ANY_VALUE)
 
@@ -92,8 +93,14 @@
 
 /* ---- The heap ---- */
 
-#define FIELDS_OF_CYCLE(F) F(id, INT32_MAX) F(is_running, true)
-#define FIELDS_OF_SHAPE(F) F(space_count, MOST_SPACES)
+#define FIELDS_OF_CYCLE(F) \
+    F(id, INT32_MAX) F(is_running, true) F(phase, CYCLE_CLEANUP) F(colour, CYCLE_QUEUED) \
+    F(lacks_barrier, true) F(lost, ANY_VALUE) F(holder, ANY_VALUE)
+#define FIELDS_OF_SHAPE(F) F(space_count, MOST_SPACES) F(region_size, INT32_MAX)
+#define FIELDS_OF_REGION(F) \
+    F(index, MOST_REGIONS - 1) F(kind, REGION_KIND_COUNT - 1) F(used, MOST_BYTES) F(marked, MOST_BYTES) \
+    F(mark_top, MOST_BYTES) F(is_chosen, true) F(is_candidate, true) F(has_remembered_set, true) \
+    F(remembered_count, INT32_MAX)
 #define FIELDS_OF_SPACE(F) \
     F(space, SPACE_RUNTIME) F(is_from, true) F(capacity, MOST_BYTES) F(max_capacity, MOST_BYTES) \
     F(used, MOST_BYTES)
@@ -103,14 +110,16 @@
     F(direct_memory_limit, ANY_VALUE) F(metaspace_limit, ANY_VALUE) \
     F(used_after_boot[ROLE_EDEN], MOST_BYTES) F(used_after_boot[ROLE_SURVIVOR], MOST_BYTES) \
     F(used_after_boot[ROLE_OLD], MOST_BYTES) F(used_after_boot[ROLE_SEMISPACE], MOST_BYTES) \
-    F(used_after_boot[ROLE_WHOLE], MOST_BYTES)
+    F(used_after_boot[ROLE_WHOLE], MOST_BYTES) \
+    F(marking_threshold, MOST_BYTES) F(young_regions, MOST_REGIONS) F(least_old_regions, MOST_REGIONS) \
+    F(most_old_regions, MOST_REGIONS) F(live_threshold_percent, 100) F(pause_goal_milliseconds, ANY_VALUE)
 #define FIELDS_OF_TLAB(F) F(thread, ANY_VALUE) F(offset, MOST_BYTES) F(size, MOST_BYTES)
 #define FIELDS_OF_CARDS(F) F(first, INT32_MAX)
 #define FIELDS_OF_NATIVE_BLOCK(F) F(buffer, ANY_VALUE) F(size, MOST_BYTES) F(is_freed, true)
 #define FIELDS_OF_POOLED(F) F(count, ANY_VALUE)
 #define FIELDS_OF_ALLOCATE(F) \
     F(id, ANY_VALUE) F(class_id, ANY_VALUE) F(space, SPACE_RUNTIME) F(length, ANY_VALUE) \
-    F(offset, MOST_BYTES) F(size, MOST_BYTES) F(age, MAX_AGE) F(placement, PLACED_COPIED) \
+    F(offset, MOST_BYTES) F(size, MOST_BYTES) F(age, MAX_AGE) F(placement, PLACEMENT_COUNT - 1) \
     F(hash, INT32_MAX) F(site.method, ANY_VALUE) F(site.pc, ANY_VALUE) F(is_inflated, true) \
     F(is_abridged, true) F(reference_count, ANY_VALUE)
 #define FIELDS_OF_COUNTED(F) F(id, ANY_VALUE) F(reference_count, ANY_VALUE)
@@ -122,14 +131,14 @@
 #define FIELDS_OF_REVEALED(F) \
     F(object.id, ANY_VALUE) F(object.class_id, ANY_VALUE) F(object.space, MOST_SPACES - 1) F(object.length, ANY_VALUE) \
     F(object.offset, MOST_BYTES) F(object.size, MOST_BYTES) F(object.age, MAX_AGE) \
-    F(object.placement, PLACED_COPIED) F(object.hash, INT32_MAX) F(object.site.method, ANY_VALUE) \
+    F(object.placement, PLACEMENT_COUNT - 1) F(object.hash, INT32_MAX) F(object.site.method, ANY_VALUE) \
     F(object.site.pc, ANY_VALUE) F(object.is_inflated, true) F(object.is_abridged, true) F(offset, MOST_BYTES) \
     F(object.reference_count, ANY_VALUE)
 #define FIELDS_OF_HASHED(F) F(id, ANY_VALUE) F(hash, INT32_MAX)
 #define FIELDS_OF_WRITE(F) F(id, ANY_VALUE) F(offset, MOST_BYTES)
 #define FIELDS_OF_MOVED(F) \
     F(id, ANY_VALUE) F(space, SPACE_RUNTIME) F(offset, MOST_BYTES) F(age, MAX_AGE) \
-    F(placement, PLACED_COPIED)
+    F(placement, PLACEMENT_COUNT - 1)
 #define FIELDS_OF_FREED(F) F(space, SPACE_RUNTIME)
 #define FIELDS_OF_COLLECTED(F) \
     F(first_step, MOST_STEPS) F(next_step, MOST_STEPS) COLLECTION_FIELDS(F) F(has_failed, true) \

@@ -101,7 +101,29 @@ typedef struct {
     ThrowKind kind;
 } UnwindEvent;
 
-typedef enum { COLLECTION_YOUNG, COLLECTION_FULL } CollectionKind;
+typedef enum {
+    COLLECTION_YOUNG,
+    COLLECTION_FULL,
+    /* The pauses of a heap of regions. These four evacuate the young ones, and the last some old ones too: */
+    COLLECTION_NORMAL,
+    COLLECTION_CONCURRENT_START,
+    COLLECTION_PREPARE_MIXED,
+    COLLECTION_MIXED,
+    /* and these two belong to a concurrent cycle. */
+    COLLECTION_REMARK,
+    COLLECTION_CLEANUP,
+    COLLECTION_KIND_COUNT
+} CollectionKind;
+
+/* HotSpot's log calls it "Young". */
+static inline bool kind_is_young(CollectionKind kind) {
+    return kind != COLLECTION_FULL && kind < COLLECTION_REMARK;
+}
+
+/* It neither moves, marks nor frees an object in Old, unless that is humongous. */
+static inline bool kind_spares_old(CollectionKind kind) {
+    return kind == COLLECTION_YOUNG || kind == COLLECTION_NORMAL || kind == COLLECTION_PREPARE_MIXED;
+}
 
 typedef enum {
     CAUSE_ALLOCATION_FAILURE,
@@ -109,6 +131,12 @@ typedef enum {
     CAUSE_STRESS,
     CAUSE_METASPACE,
     CAUSE_METASPACE_LAST_RESORT,
+    CAUSE_EVACUATION, /* Eden has all the regions that it may have */
+    CAUSE_HUMONGOUS,
+    CAUSE_PREVENTIVE, /* any later, the survivors would probably not fit into the free regions */
+    CAUSE_COMPACTION, /* an evacuation has not made room */
+    CAUSE_NONE,       /* of a concurrent cycle's pause */
+    CAUSE_COUNT
 } CollectionCause;
 
 /* Why a collection is a full one. */
@@ -164,13 +192,40 @@ static inline bool collection_compacts(const Collection *collection) {
 const char *collection_kind_name(CollectionKind kind);
 const char *collection_cause_name(CollectionCause cause);
 
+/* Both together: "Young (Allocation Failure)", "Remark". Free it with g_free. */
+char *collection_title(const Collection *collection);
+
+/* What a cycle is doing, in this order. */
+typedef enum {
+    CYCLE_START,        /* in the pause that starts it, what the roots refer to is marked */
+    CYCLE_ROOT_REGIONS, /* and then what the survivors of that pause refer to */
+    CYCLE_MARK,
+    CYCLE_REMARK,
+    CYCLE_REBUILD, /* of the remembered sets of the old regions that are worth evacuating */
+    CYCLE_CLEANUP,
+} CyclePhase;
+
+typedef enum {
+    CYCLE_BLACK,  /* marked, and its references have been followed */
+    CYCLE_GREY,   /* marked, and they have not */
+    CYCLE_QUEUED, /* not marked, but a barrier has put it into the SATB queue */
+} CycleColour;
+
 /* A collection that marks while the program runs, from its start until it `is_running` no more. Its
  * `gc_phase` and `gc_mark` steps lie between the program's, and other collections may come meanwhile. Tail:
- * the ObjectIds that it has just marked, which stay so until its end. */
+ * the ObjectIds that have just got this colour, which they keep until they get another or the cycle ends. */
 typedef struct {
     uint32_t id;
     bool is_running;
+    CyclePhase phase;
+    CycleColour colour;
+    bool lacks_barrier;    /* a lesson has turned it off */
+    ObjectId lost, holder; /* see END_OBJECT_LOST; the holder is 0 for a root */
 } CycleEvent;
+
+/* Stands for the cycle's own thread where the viewer chooses one. Its steps bear the id of the program's
+ * thread that it runs beside. */
+#define THREAD_OF_CYCLE UINT32_MAX
 
 /* The world stops. */
 typedef struct {
@@ -201,8 +256,11 @@ typedef enum {
     PLACED_PRETENURED, /* allocated in Old: it has at least PretenureSizeThreshold bytes */
     PLACED_TOO_BIG,    /* allocated in Old: it is bigger than all of Eden */
     PLACED_EDEN_FULL,  /* allocated in Old: no collection could make room in Eden */
-    PLACED_STRANDED,   /* only in `gc_move`: it fits nowhere and stays, so the promotion fails */
+    PLACED_STRANDED,   /* it fits nowhere and stays, so the promotion or the evacuation fails */
     PLACED_COPIED,     /* to the other semispace */
+    PLACED_HUMONGOUS,  /* allocated in regions of its own: it takes more than half of one */
+    PLACED_EVACUATED,  /* from one old region to another */
+    PLACEMENT_COUNT
 } Placement;
 
 /* These four are about one of the program's objects. Runtime objects take no steps. */
@@ -263,6 +321,22 @@ typedef struct {
     ObjectId reference, referent;
     Strength strength;
 } GcReferenceEvent;
+
+typedef enum {
+    REGION_IS_CHOSEN,    /* an old one joins the collection set */
+    REGION_IS_MERGED,    /* the cards of its remembered set are made dirty, so as to be scanned */
+    REGION_IS_RECLAIMED, /* a humongous object that nothing refers to is freed eagerly */
+    REGION_IS_EMPTY,     /* marking has found nothing alive in it, so it is freed */
+    REGION_IS_CANDIDATE, /* for mixed collections */
+    REGION_IS_PRUNED,    /* it is no candidate after all, as it would give back too little */
+} RegionFate;
+
+/* The collector decides about one region. */
+typedef struct {
+    Step step;
+    uint32_t region;
+    RegionFate fate;
+} GcRegionEvent;
 
 /* An unreachable loader is unloaded, with all its classes. */
 typedef struct {
@@ -473,7 +547,41 @@ typedef struct {
 /* Opens the heap's part of a keyframe. Tail: a HeapShape, as far as it has spaces. */
 typedef struct {
     uint32_t space_count;
+    uint64_t region_size; /* 0 if the heap has no regions */
 } ShapeEvent;
+
+/* In a heap of regions, a space is the sum of the regions of some kinds, wherever those lie. The offsets of
+ * all spaces, and the cards, then count from the bottom of the heap. */
+typedef enum {
+    REGION_UNCOMMITTED, /* the heap may grow into it */
+    REGION_FREE,
+    REGION_EDEN,
+    REGION_SURVIVOR,
+    REGION_OLD,
+    REGION_HUMONGOUS, /* such an object starts in it. It belongs to Old. */
+    REGION_CONTINUED, /* and goes on in it */
+    REGION_KIND_COUNT
+} RegionKind;
+
+enum { MOST_REGIONS = 32 * 1024, MOST_LISTED_CARDS = 16 };
+
+/* A region has changed. Tail: a uint32_t for each card of its remembered set, in order, unless there are more
+ * than MOST_LISTED_CARDS. */
+typedef struct {
+    uint32_t index;
+    RegionKind kind;
+    uint64_t used;
+    uint64_t marked;   /* the bytes that the running cycle, or else the last, has found to be alive */
+    uint64_t mark_top; /* TAMS. The running cycle marks only below it; all above counts as alive. */
+    bool is_chosen;    /* it is in the collection set of the running pause */
+    bool is_candidate; /* it waits for a mixed collection */
+    bool has_remembered_set;
+    uint32_t remembered_count; /* of the old regions' cards that may refer to it */
+} RegionEvent;
+
+static inline uint32_t region_listed_cards(const RegionEvent *region) {
+    return region->remembered_count <= MOST_LISTED_CARDS ? region->remembered_count : 0;
+}
 
 static inline Bytes shape_bytes(const HeapShape *shape) {
     return (Bytes){(const uint8_t *)shape,
@@ -511,6 +619,12 @@ typedef struct {
     uint64_t direct_memory_limit;
     uint64_t metaspace_limit;               /* 0 for none */
     uint64_t used_after_boot[ROLE_RUNTIME]; /* by role, before the program begins */
+    /* With regions: */
+    uint64_t marking_threshold;                   /* a cycle starts once Old's regions take more */
+    uint32_t young_regions;                       /* a pause starts once Eden and Survivor have so many */
+    uint32_t least_old_regions, most_old_regions; /* that a mixed collection takes */
+    uint32_t live_threshold_percent;              /* a region that is fuller is no candidate */
+    uint32_t pause_goal_milliseconds;
 } LimitsEvent;
 
 /* The thread now allocates in this part of Eden, which counts as used already. Size 0 means it has none. */
@@ -775,6 +889,7 @@ typedef struct {
     X(GC_UNLOAD,    gc_unload,    GcUnloadEvent,    14) \
     X(COMPILE,      compile,      CompileEvent,     15) \
     X(GC_SUMMARISED, gc_summarised, GcSummarisedEvent, 16) \
+    X(GC_REGION,    gc_region,    GcRegionEvent,    17) \
     X(GC_SWEEP,     gc_sweep,     GcSweepEvent,     24) \
     X(GC_RELEASE,   gc_release,   GcReleaseEvent,   25) \
     X(KEYFRAME,     keyframe,     KeyframeEvent,    32) \
@@ -823,7 +938,8 @@ typedef struct {
     X(REVEALED,     revealed,     RevealedEvent,    75) \
     X(SHAPE,        shape,        ShapeEvent,       76) \
     X(CYCLE,        cycle,        CycleEvent,       77) \
-    X(COUNTED,      counted,      CountedEvent,     78)
+    X(COUNTED,      counted,      CountedEvent,     78) \
+    X(REGION,       region,       RegionEvent,      79)
 /* clang-format on */
 
 #define AS_TYPE(CONSTANT, member, Struct, code) EVENT_##CONSTANT = (code),

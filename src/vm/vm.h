@@ -13,6 +13,13 @@ MUST_CHECK bool vm_find_collector(const char *name, const Collector **collector,
 /* HotSpot does not have it. */
 bool vm_is_textbook_model(const Collector *collector);
 
+typedef struct {
+    uint64_t region_size;         /* -XX:G1HeapRegionSize; 0 to choose one */
+    uint32_t least_young_percent; /* -XX:G1NewSizePercent */
+    uint32_t most_young_percent;  /* -XX:G1MaxNewSizePercent */
+    bool has_new_ratio;           /* -XX:NewRatio is given */
+} G1Options;
+
 /* Sizes are in bytes, and 0 means that the flag was not given. */
 typedef struct {
     const Collector *collector;        /* --collector */
@@ -46,6 +53,8 @@ typedef struct {
     bool use_compressed_oops;          /* -XX:+UseCompressedOops */
     bool disable_explicit_gc;          /* -XX:+DisableExplicitGC */
     bool collect_at_every_allocation;  /* --gc-stress, which exposes a reference that the collector misses */
+    bool lacks_satb_barrier;           /* --no-satb-barrier, for lessons */
+    G1Options g1;
 } HeapOptions;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "support/comparison.h"
 
+#include "model/heap/regions.h"
 #include "model/state/values.h"
 
 /* Each gives NULL if the two agree. */
@@ -26,7 +27,9 @@ const char *objects_difference(const ModelObject *a, const ModelObject *b) {
     if (a->class->id != b->class->id || a->size != b->size || a->length != b->length) return "class or size";
     if (a->space != b->space || a->offset != b->offset || a->age != b->age) return "place or age";
     if (a->placement != b->placement || a->is_pooled != b->is_pooled) return "placement or pool";
-    if (a->is_marked_by_cycle != b->is_marked_by_cycle) return "the cycle's mark";
+    if (a->is_marked_by_cycle != b->is_marked_by_cycle || a->is_grey != b->is_grey ||
+        a->is_queued != b->is_queued)
+        return "the cycle's mark";
     if (a->reference_count != b->reference_count) return "reference count";
     if (a->hash != b->hash || a->is_inflated != b->is_inflated) return "identity hash or monitor";
     size_t header = a->length < 0 ? OBJECT_HEADER_SIZE : ARRAY_HEADER_SIZE;
@@ -113,12 +116,28 @@ static char *space_difference(const ModelSpace *a, const ModelSpace *b, SpaceId 
     return is_same ? NULL : g_strdup_printf("space %d: capacity, use or role", space);
 }
 
+static bool have_same_regions(const ModelHeap *a, const ModelHeap *b) {
+    for (uint32_t i = 0; i < MIN(a->regions->len, b->regions->len); i++) {
+        const RegionEvent *x = &model_region(a, i)->state, *y = &model_region(b, i)->state;
+        if (x->kind != y->kind || x->used != y->used || x->marked != y->marked ||
+            x->mark_top != y->mark_top || x->is_chosen != y->is_chosen ||
+            x->is_candidate != y->is_candidate || x->has_remembered_set != y->has_remembered_set ||
+            x->remembered_count != y->remembered_count ||
+            memcmp(model_region(a, i)->cards, model_region(b, i)->cards, sizeof model_region(a, i)->cards) !=
+                0)
+            return false;
+    }
+    return a->regions->len == b->regions->len;
+}
+
 static const char *compare_side_tables(const ModelHeap *a, const ModelHeap *b) {
+    if (!have_same_regions(a, b)) return "regions";
     if (!have_same_bytes(bytes_of(a->roots), bytes_of(b->roots))) return "roots";
     if (!have_same_bytes((Bytes){a->cards->data, a->cards->len}, (Bytes){b->cards->data, b->cards->len}))
         return "cards";
     if (memcmp(&a->shape, &b->shape, sizeof a->shape) != 0) return "shape";
-    if (a->cycle.is_running != b->cycle.is_running) return "concurrent cycle";
+    if (a->cycle.is_running != b->cycle.is_running || a->cycle.phase != b->cycle.phase)
+        return "concurrent cycle";
     if (a->limits.tenuring_threshold != b->limits.tenuring_threshold) return "tenuring threshold";
     if (a->pooled->len != b->pooled->len) return "string pool";
     if (a->native_blocks->len != b->native_blocks->len) return "native blocks";

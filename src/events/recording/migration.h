@@ -32,7 +32,7 @@ static inline bool migrate_event(Migration *migration, uint32_t version, Event *
     case EVENT_GC_BEGIN: collection = &event->gc_begin.collection; break;
     case EVENT_COLLECTED: collection = &event->collected.collection; break;
     case EVENT_KEYFRAME:
-        *sequel = (Event){EVENT_SHAPE, shape_bytes(&serial), .shape = {serial.space_count}};
+        *sequel = (Event){EVENT_SHAPE, shape_bytes(&serial), .shape = {.space_count = serial.space_count}};
         return true;
     case EVENT_THREAD: /* Waiting takes queues, which only an inflated monitor has. */
         *sequel = (Event){EVENT_INFLATED, .inflated = {event->thread.awaited.object}};

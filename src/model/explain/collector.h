@@ -15,9 +15,10 @@ typedef struct {
     const char *name; /* as in its HeapShape */
     const char *heap_help, *chart_help;
     const char *textbook_note; /* NULL for one of HotSpot's */
-    bool has_free_list, counts_references;
+    bool has_free_list, counts_references, has_regions;
     const char *phase_helps[GC_PHASE_COUNT];
-    CollectionTexts kinds[COLLECTION_FULL + 1];
+    CollectionTexts kinds[COLLECTION_KIND_COUNT];
+    void (*explain_cycle)(Draft *draft); /* a step of its concurrent cycle; may be NULL */
 } CollectorTexts;
 
 /* NULL if there is no such collector. */

@@ -183,6 +183,7 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_FREED:
     case EVENT_LIMITS:
     case EVENT_CYCLE:
+    case EVENT_REGION:
     case EVENT_TLAB:
     case EVENT_CARDS:
     case EVENT_NATIVE_BLOCK:

@@ -34,10 +34,11 @@ static void tell_object(const Teller *teller, const ModelObject *object) {
                  .allocate = {object->id, object->class->id, object->space, object->length, object->offset,
                               object->size, object->age, object->placement, object->hash, object->site,
                               object->is_inflated, object->is_abridged, object->reference_count}});
-    if (object->is_marked_by_cycle)
-        tell(teller, (Event){EVENT_CYCLE,
-                             {(const uint8_t *)&object->id, sizeof object->id},
-                             .cycle = teller->model->heap.cycle});
+    if (object->is_marked_by_cycle || object->is_queued) {
+        CycleEvent cycle = teller->model->heap.cycle;
+        cycle.colour = object->is_queued ? CYCLE_QUEUED : object->is_grey ? CYCLE_GREY : CYCLE_BLACK;
+        tell(teller, (Event){EVENT_CYCLE, {(const uint8_t *)&object->id, sizeof object->id}, .cycle = cycle});
+    }
     static const uint8_t zeros[LONGEST_WRITE];
     uint64_t size = object_known_size(object);
     for (uint64_t offset = OBJECT_HEADER_SIZE; offset < size; offset += LONGEST_WRITE) {
@@ -48,7 +49,8 @@ static void tell_object(const Teller *teller, const ModelObject *object) {
 }
 
 static void tell_heap(const Teller *teller, const ModelHeap *heap) {
-    tell(teller, (Event){EVENT_SHAPE, shape_bytes(&heap->shape), .shape = {heap->shape.space_count}});
+    tell(teller, (Event){EVENT_SHAPE, shape_bytes(&heap->shape),
+                         .shape = {heap->shape.space_count, heap->region_size}});
     tell(teller, (Event){EVENT_LIMITS, .limits = heap->limits});
     if (heap->cycle.is_running) tell(teller, (Event){EVENT_CYCLE, .cycle = heap->cycle});
     for (SpaceId id = 0; id < SPACE_COUNT; id++) {
@@ -60,6 +62,12 @@ static void tell_heap(const Teller *teller, const ModelHeap *heap) {
         Bytes by_age = {(const uint8_t *)space->summarised_by_age, sizeof space->summarised_by_age};
         if (heap->is_summarised && id != SPACE_RUNTIME)
             tell(teller, (Event){EVENT_SUMMARY, by_age, .summary = {id, space->summarised.count}});
+    }
+    for (uint32_t i = 0; i < heap->regions->len; i++) {
+        const ModelRegion *region = &g_array_index(heap->regions, ModelRegion, i);
+        Bytes cards = {(const uint8_t *)region->cards,
+                       region_listed_cards(&region->state) * sizeof *region->cards};
+        tell(teller, (Event){EVENT_REGION, cards, .region = region->state});
     }
     for (uint32_t i = 0; i < heap->census->len; i++)
         tell(teller, (Event){EVENT_CENSUS, .census = g_array_index(heap->census, CensusEvent, i)});

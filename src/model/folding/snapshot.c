@@ -399,12 +399,15 @@ static void copy_heap(Copier *copier, ModelHeap *heap) {
     end_part(copier);
     copy_array(copier, heap->roots);
     COPY(copier, heap->shape);
+    COPY(copier, heap->region_size);
     COPY(copier, heap->is_summarised);
     copy_array(copier, heap->census);
     end_part(copier);
     g_byte_array_set_size(heap->cards, copy_number(copier, heap->cards->len));
     copy(copier, heap->cards->data, heap->cards->len);
     copy_array(copier, heap->native_blocks);
+    end_part(copier);
+    copy_array(copier, heap->regions);
     end_part(copier);
     COPY(copier, heap->next_object);
     COPY(copier, heap->limits);

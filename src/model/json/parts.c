@@ -101,7 +101,7 @@ const char *json_placement_name(Placement placement) {
     static const char *const names[] = {
         "new",       "survives",   "promoted_by_age",  "promoted_early", "promoted_no_room",
         "compacted", "pretenured", "bigger_than_eden", "eden_full",      "stranded",
-        "copied"};
+        "copied",    "humongous",  "evacuated"};
     return names[placement];
 }
 
@@ -112,14 +112,17 @@ const char *json_phase_name(GcPhase phase) {
 }
 
 void json_add_collection(cJSON *parent, const Collection *collection) {
+    static const char *const kinds[] = {"young",         "full",  "young",  "concurrent_start",
+                                        "prepare_mixed", "mixed", "remark", "cleanup"};
     json_add_count(parent, "number", collection->id);
-    cJSON_AddStringToObject(parent, "kind", collection->kind == COLLECTION_YOUNG ? "young" : "full");
-    cJSON_AddStringToObject(parent, "cause", collection_cause_name(collection->cause));
+    cJSON_AddStringToObject(parent, "kind", kinds[collection->kind]);
+    if (collection->cause != CAUSE_NONE)
+        cJSON_AddStringToObject(parent, "cause", collection_cause_name(collection->cause));
 }
 
 void json_add_end(cJSON *parent, const EndEvent *end) {
     static const char *const reasons[] = {"finished", "exited",   "step_limit", "deadlock",
-                                          "failed",   "recorded", "cut_off"};
+                                          "failed",   "recorded", "cut_off",    "object_lost"};
     cJSON_AddStringToObject(parent, "reason", reasons[end->reason]);
     cJSON_AddNumberToObject(parent, "status", end->exit_status);
 }

@@ -5,6 +5,7 @@
 void model_heap_init(ModelHeap *heap) {
     *heap = (ModelHeap){
         .is_reshuffled = true,
+        .regions = g_array_new(false, true, sizeof(ModelRegion)),
         .roots = g_array_new(false, true, sizeof(RootEvent)),
         .tlabs = g_array_new(false, false, sizeof(TlabEvent)),
         .cards = g_byte_array_new(),
@@ -26,6 +27,7 @@ void model_heap_clear(ModelHeap *heap) {
         g_array_unref(heap->spaces[space].runtime_ranges);
     }
     object_table_clear(&heap->objects);
+    g_array_unref(heap->regions);
     g_array_unref(heap->roots);
     g_array_unref(heap->tlabs);
     g_byte_array_unref(heap->cards);
@@ -77,10 +79,17 @@ size_t objects_search(const GPtrArray *objects, uint64_t offset, bool by_origin)
 
 /* A new object is the last of its space, unless another thread's TLAB lies above this one's or it is only new
  * to the model. */
-static size_t index_for(const GPtrArray *objects, uint64_t offset) {
-    bool is_last =
-        objects->len == 0 || ((const ModelObject *)objects->pdata[objects->len - 1])->offset < offset;
-    return is_last ? objects->len : objects_search(objects, offset, false);
+static uint32_t index_for(const ModelHeap *heap, const GPtrArray *objects, Address address) {
+    uint64_t rank = model_space_order(heap, address.space, address.offset);
+    uint32_t low = 0, high = objects->len;
+    for (uint32_t probe = high - 1; low < high; probe = (low + high) / 2) {
+        if (model_space_order(heap, address.space, ((const ModelObject *)objects->pdata[probe])->offset) <
+            rank)
+            low = probe + 1;
+        else
+            high = probe;
+    }
+    return low;
 }
 
 ModelObject *model_heap_next_runtime(const ModelHeap *heap, const ModelObject *object) {
@@ -107,10 +116,12 @@ static void add_runtime_range(ModelHeap *heap, const ModelObject *object) {
 
 static void enter_space(ModelHeap *heap, ModelObject *object, bool is_new) {
     ModelSpace *space = &heap->spaces[object->space];
-    if (model_space_role(heap, object->space) != ROLE_WHOLE)
+    if (object->space == SPACE_RUNTIME ||
+        (!heap->region_size && model_space_role(heap, object->space) != ROLE_WHOLE))
         space->used = MAX(space->used, object->offset + object->size);
     if (object_id_is_runtime(object->id)) return;
-    size_t index = is_new ? index_for(space->objects, object->offset) : space->objects->len;
+    size_t index = is_new ? index_for(heap, space->objects, (Address){object->space, object->offset})
+                          : space->objects->len;
     heap->is_reshuffled |= index < space->objects->len;
     g_ptr_array_insert(space->objects, (int)index, object);
 }
@@ -195,7 +206,11 @@ static void fold_moved(ModelHeap *heap, const MovedEvent *event) {
     count(heap, object, -1);
     GPtrArray *settled = object_id_is_runtime(object->id) ? NULL : heap->spaces[event->space].settled;
     object->has_moved = settled && (from != event->space || object->offset != event->offset);
-    if (object->has_moved) g_ptr_array_add(settled, object);
+    if (object->has_moved) {
+        uint32_t index = index_for(heap, settled, (Address){event->space, event->offset});
+        heap->is_reshuffled |= index < settled->len;
+        g_ptr_array_insert(settled, (int)index, object);
+    }
     object->other = (Address){from, object->offset};
     object->is_forwarded = false;
     object->placement = (uint8_t)event->placement;
@@ -279,18 +294,44 @@ static void fold_pooled(ModelHeap *heap, const PooledEvent *event, const ObjectI
 }
 
 static void fold_cycle(ModelHeap *heap, const CycleEvent *event, Bytes tail) {
+    bool ends = heap->cycle.is_running && !event->is_running;
     heap->cycle = *event;
-    for (size_t i = 0; i < tail.size / sizeof(ObjectId); i++)
-        object_table_edit(&heap->objects, ((const ObjectId *)tail.data)[i])->is_marked_by_cycle = true;
-    for (const ModelObject *object = NULL;
-         !event->is_running && (object = object_table_next(&heap->objects, object ? object->id : 0));)
-        if (object->is_marked_by_cycle)
-            object_table_edit(&heap->objects, object->id)->is_marked_by_cycle = false;
+    heap->cycle.colour = CYCLE_BLACK;
+    for (size_t i = 0; i < tail.size / sizeof(ObjectId); i++) {
+        ModelObject *object = object_table_edit(&heap->objects, ((const ObjectId *)tail.data)[i]);
+        object->is_queued = event->colour == CYCLE_QUEUED;
+        object->is_grey = event->colour == CYCLE_GREY;
+        object->is_marked_by_cycle = !object->is_queued;
+    }
+    for (ModelObject *object = NULL;
+         ends && (object = object_table_next(&heap->objects, object ? object->id : 0));) {
+        if (!object->is_marked_by_cycle && !object->is_queued) continue;
+        object_table_edit(&heap->objects, object->id);
+        object->is_marked_by_cycle = object->is_grey = object->is_queued = false;
+    }
+}
+
+static void fold_region(ModelHeap *heap, const RegionEvent *event, Bytes cards) {
+    GArray *regions = heap->regions;
+    while (regions->len <= event->index)
+        g_array_append_vals(regions, &(ModelRegion){.state.index = regions->len}, 1);
+    ModelRegion *region = &g_array_index(regions, ModelRegion, event->index);
+    *region = (ModelRegion){.state = *event};
+    if (cards.size) memcpy(region->cards, cards.data, cards.size);
+    while (regions->len &&
+           g_array_index(regions, ModelRegion, regions->len - 1).state.kind == REGION_UNCOMMITTED)
+        g_array_set_size(regions, regions->len - 1);
+}
+
+static void fold_shape(ModelHeap *heap, const ShapeEvent *event, Bytes shape) {
+    memcpy(&heap->shape, shape.data, shape.size);
+    heap->region_size = event->region_size;
 }
 
 void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Event *event) {
     switch (event->type) {
-    case EVENT_SHAPE: memcpy(&heap->shape, event->tail.data, event->tail.size); break;
+    case EVENT_SHAPE: fold_shape(heap, &event->shape, event->tail); break;
+    case EVENT_REGION: fold_region(heap, &event->region, event->tail); break;
     case EVENT_SPACE: fold_space(heap, &event->space); break;
     case EVENT_ALLOCATE: fold_allocate(heap, metaspace, &event->allocate); break;
     case EVENT_HASHED: object_table_edit(&heap->objects, event->hashed.id)->hash = event->hashed.hash; break;
@@ -316,24 +357,30 @@ void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Eve
     }
 }
 
-static int compare_offsets(const void *left, const void *right) {
-    uint64_t a = (*(ModelObject *const *)left)->offset, b = (*(ModelObject *const *)right)->offset;
+static uint64_t rank_of(const ModelHeap *heap, const ModelObject *object) {
+    return model_space_order(heap, object->space, object->offset);
+}
+
+static int compare_ranks(const void *left, const void *right, void *heap) {
+    uint64_t a = rank_of(heap, *(ModelObject *const *)left), b = rank_of(heap, *(ModelObject *const *)right);
     return (a > b) - (a < b);
 }
 
-static void tidy_space(GPtrArray *objects, SpaceId space, bool keeps_forwarded) {
+static void tidy_space(ModelHeap *heap, SpaceId space, bool keeps_forwarded) {
+    GPtrArray *objects = heap->spaces[space].objects;
     uint32_t kept = 0;
-    uint64_t last_offset = 0;
+    uint64_t last_rank = 0;
     bool is_sorted = true;
     for (uint32_t i = 0; i < objects->len; i++) {
         ModelObject *object = objects->pdata[i];
         if (object->is_freed || (object->space != space && !keeps_forwarded)) continue;
-        is_sorted &= object->offset >= last_offset;
-        last_offset = object->offset;
+        uint64_t rank = rank_of(heap, object);
+        is_sorted &= rank >= last_rank;
+        last_rank = rank;
         objects->pdata[kept++] = object;
     }
     g_ptr_array_set_size(objects, (int)kept);
-    if (!is_sorted && !keeps_forwarded) g_ptr_array_sort(objects, compare_offsets);
+    if (!is_sorted && !keeps_forwarded) g_ptr_array_sort_with_data(objects, compare_ranks, heap);
 }
 
 static void tidy_pool(GPtrArray *pooled) {
@@ -354,7 +401,7 @@ void model_heap_tidy(ModelHeap *heap, bool keeps_forwarded) {
     if (keeps_forwarded && heap->freed->len == 0) return;
     for (SpaceId space = 0; space < SPACE_COUNT; space++) {
         if (!heap->is_untidy[space]) continue;
-        tidy_space(heap->spaces[space].objects, space, keeps_forwarded);
+        tidy_space(heap, space, keeps_forwarded);
         heap->is_untidy[space] = keeps_forwarded;
         heap->is_reshuffled = true;
     }

@@ -14,8 +14,9 @@ typedef struct {
     bool is_from;
     uint64_t bytes_by_age[MAX_AGE + 1];
 
-    /* ModelObjects in address order. Until a collection is over, what it has moved to another space is listed
-     * in both; the entry whose `space` differs from this one is the forwarding pointer left behind. */
+    /* ModelObjects in address order, or see model_space_order. Until a collection is over, what it has moved
+     * to another space is listed in both; the entry whose `space` differs from this one is the forwarding
+     * pointer left behind. */
     GPtrArray *objects;
 
     /* During a collection, and otherwise NULL: all that lay here when it began, even if that has since moved
@@ -32,7 +33,14 @@ typedef struct {
 } ModelSpace;
 
 typedef struct {
+    RegionEvent state;
+    uint32_t cards[MOST_LISTED_CARDS]; /* its remembered set, if that has no more */
+} ModelRegion;
+
+typedef struct {
     HeapShape shape;
+    uint64_t region_size;           /* 0 without regions; see regions.h */
+    GArray *regions;                /* of ModelRegion, by index, up to the last that is committed */
     ModelSpace spaces[SPACE_COUNT]; /* those that the shape lacks are empty */
     ObjectTable objects;            /* the freed too, for as long as they are listed */
     ObjectId next_object;           /* the number of the next object that the program allocates */
@@ -67,6 +75,13 @@ HeapUsage model_heap_usage(const ModelHeap *heap);
 
 static inline SpaceRole model_space_role(const ModelHeap *heap, SpaceId space) {
     return shape_role(&heap->shape, space);
+}
+
+/* Where an offset ranks in the lists of a space. The young spaces take their regions from the top of the heap
+ * down, so their lists have them in that order, and still grow at the end. */
+static inline uint64_t model_space_order(const ModelHeap *heap, SpaceId space, uint64_t offset) {
+    bool is_descending = heap->region_size && model_space_role(heap, space) < ROLE_OLD;
+    return is_descending ? offset ^ ~(heap->region_size - 1) : offset;
 }
 
 /* One of the two spaces that take turns; the runtime region if there are none. */

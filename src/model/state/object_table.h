@@ -23,8 +23,9 @@ typedef struct {
     bool is_pooled : 1;          /* a String that is in the string pool */
     bool is_inflated : 1;        /* see InflatedEvent */
     bool is_abridged : 1;        /* see AllocateEvent */
-    bool is_marked_by_cycle : 1; /* see CycleEvent */
-    bool is_freed : 1;           /* only between two steps, and among a space's `before` */
+    bool is_marked_by_cycle : 1; /* see CycleEvent, and model_cycle_colour */
+    bool is_grey : 1, is_queued : 1;
+    bool is_freed : 1;     /* only between two steps, and among a space's `before` */
     bool is_marked : 1;    /* these four only during a collection; a young one marks what fits nowhere */
     bool is_forwarded : 1; /* it has been given a new address, and has not moved yet */
     bool is_adjusted : 1;

@@ -134,14 +134,28 @@ static bool is_name(const char name[NAME_SIZE]) {
     return length > 0 && length < NAME_SIZE && !name[length];
 }
 
-static bool shape_is_sound(const Model *model, uint32_t space_count, Bytes tail) {
+static bool shape_is_sound(const Model *model, const ShapeEvent *event, Bytes tail) {
+    uint32_t space_count = event->space_count;
+    if (event->region_size & (event->region_size - 1)) return false; /* it is no power of two */
     HeapShape shape = {.space_count = (uint8_t)space_count};
     if (model->heap.shape.space_count || !space_count || tail.size != shape_bytes(&shape).size) return false;
     memcpy(&shape, tail.data, tail.size);
     for (SpaceId id = 0; id < space_count; id++)
         if (!is_name(shape.spaces[id].name) || shape.spaces[id].role >= ROLE_RUNTIME) return false;
-    return shape.space_count == space_count && is_name(shape.collector) &&
-           collector_texts_find(shape.collector);
+    const CollectorTexts *texts = is_name(shape.collector) ? collector_texts_find(shape.collector) : NULL;
+    return shape.space_count == space_count && texts && texts->has_regions == (event->region_size > 0);
+}
+
+static bool region_is_sound(Validator *validator, const RegionEvent *event, Bytes cards) {
+    const ModelHeap *heap = &validator->model->heap;
+    uint64_t size = heap->region_size;
+    uint32_t count = event->index + 1;
+    return size && count * size <= model_space_with(heap, ROLE_OLD)->max_capacity && event->used <= size &&
+           event->marked <= size && event->mark_top <= size &&
+           cards.size == region_listed_cards(event) * sizeof(uint32_t) &&
+           validator_charge(validator, event->kind == REGION_UNCOMMITTED
+                                           ? 0
+                                           : (count - MIN(count, heap->regions->len)) * sizeof(ModelRegion));
 }
 
 static bool space_is_sound(const Model *model, const SpaceEvent *event) {
@@ -158,8 +172,9 @@ static bool cards_are_sound(Validator *validator, size_t first, Bytes states) {
         if (states.data[i] > 1) return false;
     }
     size_t end = first + states.size;
+    const ModelSpace *old = model_space_with(heap, ROLE_OLD);
     return states.size > 0 && shape_has(&heap->shape, ROLE_OLD) &&
-           end <= align_up(model_space_with(heap, ROLE_OLD)->capacity, CARD_SIZE) / CARD_SIZE &&
+           end <= align_up(heap->region_size ? old->max_capacity : old->capacity, CARD_SIZE) / CARD_SIZE &&
            validator_charge(validator, end - MIN(end, heap->cards->len));
 }
 
@@ -196,7 +211,8 @@ bool heap_event_is_sound(Validator *validator, const Event *event) {
     case EVENT_MOVED: return moved_is_sound(model, &event->moved);
     case EVENT_FREED: return freed_is_sound(model, event->freed.space, event->tail);
     case EVENT_POOLED: return pooled_is_sound(model, event->pooled.count, event->tail);
-    case EVENT_SHAPE: return shape_is_sound(model, event->shape.space_count, event->tail);
+    case EVENT_SHAPE: return shape_is_sound(model, &event->shape, event->tail);
+    case EVENT_REGION: return region_is_sound(validator, &event->region, event->tail);
     case EVENT_SPACE: return space_is_sound(model, &event->space);
     case EVENT_CARDS: return cards_are_sound(validator, event->cards.first, event->tail);
     case EVENT_TLAB: return tlab_is_sound(model, &event->tlab);

@@ -1,5 +1,6 @@
 /* What must be there for a step to be explained and drawn. */
 #include "model/explain/collector.h"
+#include "model/heap/regions.h"
 #include "model/validation/rules.h"
 
 /* ---- Frames, which are held against the same data flow by which the VM has described them ---- */
@@ -114,12 +115,12 @@ static bool can_move(const Model *model, ObjectId id, SpaceId to, uint64_t offse
 }
 
 static bool is_planned(const Model *model, GcPhase phase) {
-    if (!model->collecting.is_active) return model->heap.cycle.is_running && phase == GC_PHASE_MARK;
+    if (!model->collecting.is_active) return model->heap.cycle.is_running && phase <= GC_PHASE_MARK;
     return phase == GC_PHASE_REFERENCES || model->collecting.collection.phases & 1U << phase;
 }
 
 static bool collector_step_is_sound(const Model *model, const Event *event) {
-    bool is_full = model->collecting.collection.kind == COLLECTION_FULL;
+    CollectionKind kind = model->collecting.collection.kind;
     switch (event->type) {
     case EVENT_GC_PHASE: return is_planned(model, event->gc_phase.phase);
     case EVENT_GC_CARDS:
@@ -146,7 +147,8 @@ static bool collector_step_is_sound(const Model *model, const Event *event) {
     case EVENT_GC_REFERENCE:
         return model_object(model, event->gc_reference.reference) &&
                model_object(model, event->gc_reference.referent);
-    case EVENT_GC_UNLOAD: return is_full && model_loader(model, event->gc_unload.loader);
+    case EVENT_GC_UNLOAD: return !kind_is_young(kind) && model_loader(model, event->gc_unload.loader);
+    case EVENT_GC_REGION: return model_region(&model->heap, event->gc_region.region) != NULL;
     case EVENT_GC_SUMMARISED: return model->heap.is_summarised;
     case EVENT_GC_FINISH: return true;
     default: return false;

@@ -176,7 +176,8 @@ static void note_heap(Flags *flags, const HeapOptions *heap) {
     flags_choose(flags, "InitialHeapSize", initial);
     flags_choose(flags, "MaxHeapSize", max);
     if (!is_given(flags, "SoftMaxHeapSize")) flags_choose(flags, "SoftMaxHeapSize", max);
-    if (!shape_has(plan.shape, ROLE_OLD)) return;
+    if (heap->collector->note_flags) heap->collector->note_flags(flags, heap);
+    if (heap->collector->note_flags || !shape_has(plan.shape, ROLE_OLD)) return;
     SpaceId old = shape_find(plan.shape, ROLE_OLD);
     flags_choose(flags, "NewSize", initial - plan.initial[old]);
     flags_choose(flags, "MaxNewSize", max - plan.max[old]);

@@ -35,13 +35,18 @@ static uint8_t *find_room_in_heap(Thread *thread, size_t size, Placement *placem
     return room ? room : heap->collector->allocate(thread, size, placement);
 }
 
+static void tidy_runtime_region(Thread *thread) {
+    const Collector *collector = thread->vm->heap.collector;
+    mark_runtime_region(thread->vm);
+    compact_runtime_region(thread);
+    if (collector->after_runtime_compaction) collector->after_runtime_compaction(thread->vm);
+}
+
 static uint8_t *find_room_in_runtime_region(Thread *thread, size_t size) {
     Heap *heap = &thread->vm->heap;
     Space *runtime = &heap->spaces[SPACE_RUNTIME];
     if (size > space_free(runtime)) {
-        mark_runtime_region(thread->vm);
-        compact_runtime_region(thread);
-        if (heap->collector->after_runtime_compaction) heap->collector->after_runtime_compaction(thread->vm);
+        if (!heap->cycle.is_running) tidy_runtime_region(thread); /* whose marks go by address */
         size_t wanted = MAX(space_capacity(runtime), 2 * (space_used(runtime) + size));
         runtime->end = runtime->bottom + MIN(wanted, (size_t)(runtime->limit - runtime->bottom));
     }
@@ -88,7 +93,7 @@ static void check_heap(Vm *vm, const Collection *collection, const char *when) {
     bool is_due = collection->number < ALWAYS_THOROUGH || collection->number % THOROUGH_STRIDE == 0;
     if (!HEAP_CHECKS || (collection->cause == CAUSE_STRESS && !is_due && collection->number % STRESS_STRIDE))
         return;
-    char *problem = heap_check(vm, is_due || collection->kind == COLLECTION_FULL);
+    char *problem = heap_check(vm, is_due || !kind_spares_old(collection->kind));
     if (problem) g_error("%s GC(%u), %s", when, collection->id, problem);
 }
 
@@ -119,7 +124,7 @@ void pause_end(Safepoint *safepoint, PauseSequel sequel) {
     Vm *vm = safepoint->thread->vm;
     CollectedEvent *pause = &safepoint->pause;
     if (!pause->has_failed) check_heap(vm, &pause->collection, "after");
-    if (pause->collection.kind == COLLECTION_FULL) {
+    if (pause->collection.kind == COLLECTION_FULL || pause->collection.kind == COLLECTION_REMARK) {
         metaspace_raise_trigger(vm);
         vm->heap.free_after_full = heap_capacity(&vm->heap) - heap_used(&vm->heap);
     }
@@ -136,7 +141,8 @@ void pause_end(Safepoint *safepoint, PauseSequel sequel) {
 
 void cycle_begin(Thread *thread) {
     Heap *heap = &thread->vm->heap;
-    heap->cycle = (CycleEvent){heap->next_id++, .is_running = true};
+    heap->cycle = (CycleEvent){heap->next_id++, .is_running = true,
+                               .lacks_barrier = thread->vm->options.heap.lacks_satb_barrier};
     if (thread->vm->tracer.is_on) trace_cycle(thread->vm, 0);
     step_take_phase(thread, GC_PHASE_MARK);
 }
@@ -147,8 +153,15 @@ void cycle_announce_mark(Thread *thread, const Object *object, const Object *hol
     if (thread->vm->tracer.is_on) trace_cycle(thread->vm, object->number);
 }
 
+void cycle_tell_colour(Vm *vm, Ref object, CycleColour colour) {
+    if (!vm->tracer.is_on) return;
+    vm->heap.cycle.colour = colour;
+    trace_cycle(vm, object_number(vm, object));
+    vm->heap.cycle.colour = CYCLE_BLACK;
+}
+
 void cycle_end(Vm *vm) {
-    vm->heap.cycle.is_running = false;
+    vm->heap.cycle = (CycleEvent){.id = vm->heap.cycle.id};
     if (vm->tracer.is_on) trace_cycle(vm, 0);
 }
 

@@ -28,6 +28,13 @@ struct Collector {
     void (*collect)(Thread *thread, CollectionCause cause, size_t size);
 
     /* The rest may be NULL. */
+    bool (*check)(const HeapOptions *options, Error *error);      /* refuses what only it cannot do */
+    void (*note_flags)(Flags *flags, const HeapOptions *options); /* the sizes that it has chosen */
+
+    /* Room for a TLAB of `*size` bytes, or of fewer down to `least`. It never collects. */
+    uint8_t *(*take_buffer)(Heap *heap, size_t least, size_t *size);
+    void (*describe_cycle)(Vm *vm); /* for a keyframe: which objects are grey or queued */
+    void (*log_setup)(Vm *vm);
     void (*clear)(Heap *heap); /* what its `collector_state` holds */
 
     /* Comes before every step outside a pause, traced or not, which makes stepped code slow. Before an

@@ -12,6 +12,7 @@ typedef struct {
     Thread *thread;
     Vm *vm;
     Space *const *spaces;  /* ends with NULL */
+    const Space *into;     /* if they are regions, the space that they will belong to */
     Space *const *target;  /* while addresses are computed */
     Space *last_filled;    /* while objects move */
     uint8_t *next;         /* where the next survivor goes */
@@ -23,6 +24,11 @@ typedef struct {
 
 static bool takes_step(Compaction *compaction, ObjectId number) {
     return !object_is_folded(compaction->vm, number) && !step_passes(&compaction->vm->tracer);
+}
+
+/* The space that the viewer is told of. */
+static const Space *space_for(const Compaction *compaction, const Space *part) {
+    return compaction->into ? compaction->into : part;
 }
 
 /* ---- Phase 2 ---- */
@@ -42,9 +48,9 @@ static void assign_address(Compaction *compaction, Object *object, size_t size) 
         compaction->next = (*compaction->target)->bottom;
     }
     if (compaction->next != (uint8_t *)object && takes_step(compaction, object->number)) {
-        GcForwardEvent event = {.object = object->number,
-                                .to = (*compaction->target)->id,
-                                .offset = space_offset(*compaction->target, compaction->next)};
+        const Space *to = space_for(compaction, *compaction->target);
+        GcForwardEvent event = {
+            .object = object->number, .to = to->id, .offset = space_offset(to, compaction->next)};
         summary_take_step(compaction->thread, (Event){EVENT_GC_FORWARD, .gc_forward = event});
     }
     add_survivor(compaction, (Survivor){object_ref(compaction->vm, object), object->number});
@@ -122,12 +128,17 @@ static void adjust_survivors(Compaction *compaction) {
 
 /* ---- Phase 4 ---- */
 
-static void move_survivor(Compaction *compaction, const Space *source, Survivor survivor) {
+static Space *part_holding(Heap *heap, const void *address) {
+    HeapRegion *region = regions_find(&heap->regions, address);
+    return region ? &region->space : &heap->spaces[heap_space_of(heap, address)->id];
+}
+
+static void move_survivor(Compaction *compaction, SpaceId source, Survivor survivor) {
     Vm *vm = compaction->vm;
     Object *object = object_at(vm, survivor.ref), *target = object_at(vm, object->forward);
     size_t size = object_size(vm, object);
     Space *space = compaction->last_filled;
-    if (!space_holds(space, target)) space = &vm->heap.spaces[heap_space_of(&vm->heap, target)->id];
+    if (!space_holds(space, target)) space = part_holding(&vm->heap, target);
     compaction->last_filled = space;
     /* HotSpot overwrites the mark word, age and all, unless a hash or a lock makes it worth saving. */
     uint32_t old_age = object->age,
@@ -135,7 +146,7 @@ static void move_survivor(Compaction *compaction, const Space *source, Survivor 
     if (target != object && takes_step(compaction, survivor.number)) {
         GcMoveEvent move = {.object = survivor.number,
                             .to = space->id,
-                            .offset = space_offset(space, target),
+                            .offset = space_offset(space_for(compaction, space), target),
                             .new_age = age,
                             .reason = PLACED_COMPACTED};
         summary_take_step(compaction->thread, (Event){EVENT_GC_MOVE, .gc_move = move});
@@ -144,12 +155,13 @@ static void move_survivor(Compaction *compaction, const Space *source, Survivor 
     target->number = survivor.number;
     target->is_forwarded = target->is_marked = false;
     target->age = age;
-    if (space != source) target->placement = PLACED_COMPACTED;
+    if (space->id != source) target->placement = PLACED_COMPACTED;
     compaction->next =
         MAX(space == compaction->spaces[0] ? compaction->next : space->bottom, (uint8_t *)target + size);
     space->top = MAX(space->top, compaction->next);
     if (space->has_cards) card_table_note_object(&vm->heap.cards, (uint8_t *)target, size);
-    if (vm->tracer.is_on && (target != object || age != old_age)) trace_moved(vm, object_ref(vm, target));
+    if (vm->tracer.is_on && (target != object || age != old_age || space->id != source))
+        trace_moved(vm, object_ref(vm, target));
 }
 
 static void clear_away_dead(Compaction *compaction) {
@@ -172,10 +184,13 @@ static void move_survivors(Compaction *compaction) {
     size_t next = 0;
     compaction->last_filled = compaction->spaces[0];
     for (Space *const *space = compaction->spaces; *space; space++) {
+        SpaceId source = (*space)->id;
+        (*space)->id = space_for(compaction, *space)->id;
+        (*space)->has_cards = space_for(compaction, *space)->has_cards;
         for (; next < compaction->survivor_count &&
                space_holds(*space, object_at(compaction->vm, survivors[next].ref));
              next++) {
-            move_survivor(compaction, *space, survivors[next]);
+            move_survivor(compaction, source, survivors[next]);
         }
         (*space)->top = *space == compaction->last_filled ? compaction->next : (*space)->bottom;
     }
@@ -184,27 +199,48 @@ static void move_survivors(Compaction *compaction) {
 
 /* ---- All of them together ---- */
 
-void compact_heap(Thread *thread, Space *const *spaces, size_t dead_allowance,
-                  void (*begin_phase)(void *context, GcPhase phase), void *context) {
+static void compact_all(Thread *thread, Compaction *all, size_t count,
+                        void (*begin_phase)(void *context, GcPhase phase), void *context) {
     Vm *vm = thread->vm;
-    Compaction program = {thread, vm, spaces, .dead_allowance = dead_allowance};
     Compaction runtime = {thread, vm, .spaces = (Space *[]){&vm->heap.spaces[SPACE_RUNTIME], NULL}};
     begin_phase(context, GC_PHASE_ADDRESSES);
-    compute_addresses(&program);
+    for (size_t i = 0; i < count; i++) compute_addresses(&all[i]);
     compute_addresses(&runtime);
 
     begin_phase(context, GC_PHASE_ADJUST);
-    adjust_roots(&program);
-    adjust_survivors(&program);
+    adjust_roots(&runtime);
+    for (size_t i = 0; i < count; i++) adjust_survivors(&all[i]);
     adjust_survivors(&runtime);
 
     begin_phase(context, GC_PHASE_MOVE);
     move_survivors(&runtime);
-    move_survivors(&program);
+    for (size_t i = 0; i < count; i++) move_survivors(&all[i]);
+}
+
+void compact_heap(Thread *thread, Space *const *spaces, size_t dead_allowance,
+                  void (*begin_phase)(void *context, GcPhase phase), void *context) {
+    compact_all(thread, &(Compaction){thread, thread->vm, spaces, .dead_allowance = dead_allowance}, 1,
+                begin_phase, context);
+}
+
+/* A pinned region is compacted by itself, with all its garbage allowed to stay. */
+void compact_regions(Thread *thread, Space *const *moving, Space *const *pinned,
+                     void (*begin_phase)(void *context, GcPhase phase), void *context) {
+    Vm *vm = thread->vm;
+    size_t count = 0;
+    while (pinned[count]) count++;
+    g_autofree Compaction *all = g_new(Compaction, count + 1);
+    g_autofree Space **lists = g_new0(Space *, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        lists[2 * i] = pinned[i];
+        all[i] = (Compaction){thread, vm, &lists[2 * i], vm->heap.tenured, .dead_allowance = SIZE_MAX};
+    }
+    if (*moving) all[count++] = (Compaction){thread, vm, moving, .into = vm->heap.tenured};
+    compact_all(thread, all, count, begin_phase, context);
 }
 
 void compaction_reset_cards(Heap *heap, const Space *space) {
-    bool has_young = false;
+    bool has_young = heap->regions.count > 0; /* or any region that is collected by itself */
     for (const Space *each = heap->spaces; each->role != ROLE_RUNTIME; each++)
         has_young |= !each->has_cards && space_used(each) > 0;
     card_table_set_range(&heap->cards, space->bottom, space->end, false);

@@ -9,8 +9,6 @@
 
 #define ADDRESS "0x%016" PRIx64
 
-enum { NANOSECONDS_PER_PAUSE = 100000, NANOSECONDS_PER_STEP = 20 };
-
 uint32_t gc_log_number(const Vm *vm) {
     return vm->heap.pause_id;
 }
@@ -66,10 +64,12 @@ static void log_setup(Vm *vm) {
              !vm->options.heap.use_compressed_oops ? ""
              : needs_no_shift                      ? " (32-bit)"
                                                    : " (Zero based)");
+    if (vm->heap.regions.count) log_amount(vm, "Heap Region Size", regions_size(&vm->heap.regions));
     log_amount(vm, "Heap Min Capacity", plan->min_size);
     log_amount(vm, "Heap Initial Capacity", heap_plan_total(plan->initial));
     log_amount(vm, "Heap Max Capacity", heap_plan_total(plan->max));
     log_line(vm, "gc,init", LOG_INFO, "Pre-touch: %s", state_of(vm, "AlwaysPreTouch"));
+    if (vm->heap.collector->log_setup) vm->heap.collector->log_setup(vm);
 }
 
 void gc_log_start(Vm *vm) {
@@ -128,10 +128,25 @@ static void log_heap_around(Vm *vm, const char *when) {
 
 /* ---- Pauses ---- */
 
+static void log_title(Vm *vm, const char *tags, const Collection *collection, const char *rest) {
+    if (!log_is_on(&vm->log, tags, LOG_INFO)) return;
+    g_autofree char *title = collection_title(collection);
+    log_line(vm, tags, LOG_INFO, "GC(%u) Pause %s%s", gc_log_number(vm), title, rest);
+}
+
+static void log_summary(Vm *vm, const CollectedEvent *pause, int64_t duration) {
+    if (!log_is_on(&vm->log, "gc", LOG_INFO)) return;
+    Usage before = heap_usage_total(&pause->before), after = heap_usage_total(&pause->after);
+    Unit unit = unit_of(vm);
+    g_autofree char *figures =
+        g_strdup_printf(" %zu%c->%zu%c(%zu%c) " LOG_DURATION, IN_UNIT(before.used, unit),
+                        IN_UNIT(after.used, unit), IN_UNIT(after.capacity, unit), LOG_MILLISECONDS(duration));
+    log_title(vm, "gc", &pause->collection, figures);
+}
+
 void gc_log_begin(Vm *vm, const Safepoint *safepoint) {
     const CollectedEvent *pause = &safepoint->pause;
-    log_line(vm, "gc,start", LOG_INFO, "GC(%u) Pause %s (%s)", gc_log_number(vm),
-             collection_kind_name(pause->collection.kind), collection_cause_name(pause->collection.cause));
+    log_title(vm, "gc,start", &pause->collection, "");
     log_heap_around(vm, "before");
     vm->log.invocations += !safepoint->runs_on;
     vm->log.full_count += pause->collection.kind == COLLECTION_FULL;
@@ -157,9 +172,11 @@ static void log_spaces(Vm *vm, const Safepoint *safepoint) {
 }
 
 /* Green threads are at a safepoint whenever the collector runs, so to reach one takes no time. */
-static void log_safepoint(Vm *vm, CollectionCause cause) {
+static void log_safepoint(Vm *vm, const Safepoint *safepoint) {
     Log *log = &vm->log;
-    const char *operation = cause == CAUSE_SYSTEM_GC ? "GenCollectFull"
+    CollectionCause cause = safepoint->cause;
+    const char *operation = safepoint->operation       ? safepoint->operation
+                            : cause == CAUSE_SYSTEM_GC ? "GenCollectFull"
                             : cause == CAUSE_METASPACE || cause == CAUSE_METASPACE_LAST_RESORT
                                 ? "CollectForMetadataAllocation"
                                 : "GenCollectForAllocation";
@@ -177,22 +194,17 @@ int64_t gc_log_end(Vm *vm, const Safepoint *safepoint, PauseSequel sequel) {
     const CollectedEvent *pause = &safepoint->pause;
     const Collection *collection = &pause->collection;
     int64_t duration = NANOSECONDS_PER_PAUSE + gc_log_time_since(vm, pause->first_step);
-    if (pause->has_failed)
+    if (pause->has_failed && collection->kind == COLLECTION_YOUNG)
         log_line(vm, "gc,promotion", LOG_INFO, "GC(%u) Promotion failed", gc_log_number(vm));
     vm->os.idle_time += duration;
-    if (sequel != THEN_RUN_ON) log_spaces(vm, safepoint);
+    if (sequel != THEN_RUN_ON && collection->kind < COLLECTION_REMARK) log_spaces(vm, safepoint);
     log_heap_around(vm, "after");
-    Usage before = heap_usage_total(&pause->before), after = heap_usage_total(&pause->after);
-    Unit unit = unit_of(vm);
-    log_line(vm, "gc", LOG_INFO, "GC(%u) Pause %s (%s) %zu%c->%zu%c(%zu%c) " LOG_DURATION, gc_log_number(vm),
-             collection_kind_name(collection->kind), collection_cause_name(collection->cause),
-             IN_UNIT(before.used, unit), IN_UNIT(after.used, unit), IN_UNIT(after.capacity, unit),
-             LOG_MILLISECONDS(duration));
+    log_summary(vm, pause, duration);
     int seconds = (int)(duration / NANOSECONDS_PER_SECOND),
         hundredths = (int)(duration / (NANOSECONDS_PER_SECOND / 100) % 100);
     log_line(vm, "gc,cpu", LOG_INFO, "GC(%u) User=%d.%02ds Sys=0.00s Real=%d.%02ds", gc_log_number(vm),
              seconds, hundredths, seconds, hundredths);
     vm->log.safepoint_time += duration;
-    if (sequel == THEN_RESUME) log_safepoint(vm, collection->cause);
+    if (sequel == THEN_RESUME) log_safepoint(vm, safepoint);
     return duration;
 }

@@ -11,10 +11,11 @@
 typedef struct {
     Thread *thread;
     CollectionCause cause;
-    size_t size;          /* of the allocation that failed */
-    bool is_of_cycle;     /* its pauses belong to the concurrent cycle */
-    CollectedEvent pause; /* the running one, or the last */
-    bool runs_on;         /* that one logs no spaces, and the next logs the change over both, from these: */
+    size_t size;           /* of the allocation that failed */
+    const char *operation; /* its name in the log, if that is not Serial's */
+    bool is_of_cycle;      /* its pauses belong to the concurrent cycle */
+    CollectedEvent pause;  /* the running one, or the last */
+    bool runs_on;          /* that one logs no spaces, and the next logs the change over both, from these: */
     HeapUsage before;
     MetaspaceUsage metaspace_before;
 } Safepoint;
@@ -30,6 +31,7 @@ void pause_end(Safepoint *safepoint, PauseSequel sequel);
  * `holder` is the object through which that one was reached, or NULL for a root. */
 void cycle_begin(Thread *thread);
 void cycle_announce_mark(Thread *thread, const Object *object, const Object *holder);
+void cycle_tell_colour(Vm *vm, Ref object, CycleColour colour);
 void cycle_end(Vm *vm);
 
 /* Copies an object to the top of a space that has room for it, and leaves a forwarding pointer behind. */
@@ -52,6 +54,35 @@ void gc_announce_copy(Thread *thread, const Object *object, const Object *holder
 /* Frees all that has not been copied out of the space. */
 void gc_empty(Vm *vm, Space *space);
 void gc_swap_from_and_to(Heap *heap);
+
+/* ---- Dirty cards (cards.c) ---- */
+
+typedef struct {
+    size_t first, end;
+} CardRun;
+
+/* Moves `run` down to the next run of dirty cards. False if there is none from `lowest` on. */
+bool cards_find_dirty_run(const CardTable *cards, size_t lowest, CardRun *run);
+
+/* Whether the objects from `first` up to `end` are worth a step. */
+bool cards_concern_program(const Vm *vm, const uint8_t *first, const uint8_t *end);
+
+/* Visits the references that the cards from `start` up to `end` stand for, and sets `holder` to the object of
+ * each. `first` is the object that covers `start`. */
+static ALWAYS_INLINE void cards_visit(const Vm *vm, uint8_t *first, uint8_t *start, const uint8_t *end,
+                                      Object **holder, RefVisitor *visit, void *context) {
+    for (uint8_t *at = first; at < end; at += object_size(vm, (Object *)at)) {
+        Object *object = *holder = (Object *)at;
+        if (class_by_id(vm, object->class_id)->element == 'L') {
+            size_t step = vm->heap.reference_size;
+            const uint8_t *last = MIN(at + array_offset(step, object->length), end);
+            for (uint8_t *place = MAX(at + ARRAY_HEADER_SIZE, start); place < last; place += step)
+                visit(context, (Ref *)place);
+        } else if (at >= start) {
+            object_visit_all(vm, object, visit, context);
+        }
+    }
+}
 
 /* ---- Tracing (tracing.c) ---- */
 
@@ -111,6 +142,11 @@ void mark_runtime_region(Vm *vm);
 void compact_heap(Thread *thread, Space *const *spaces, size_t dead_allowance,
                   void (*begin_phase)(void *context, GcPhase phase), void *context);
 
+/* The same for regions, which all become Old's. In the `pinned` ones nothing moves. Both lists end with NULL.
+ */
+void compact_regions(Thread *thread, Space *const *moving, Space *const *pinned,
+                     void (*begin_phase)(void *context, GcPhase phase), void *context);
+
 /* HotSpot has no such region, so this takes no step and leaves no log line. */
 void compact_runtime_region(Thread *thread);
 
@@ -132,6 +168,8 @@ struct HeapListing {
     LogLevel level;
     const char *prefix;
 };
+
+enum { NANOSECONDS_PER_PAUSE = 100000, NANOSECONDS_PER_STEP = 20 };
 
 uint32_t gc_log_number(const Vm *vm); /* of the running collection */
 int64_t gc_log_time_since(const Vm *vm, uint64_t step);

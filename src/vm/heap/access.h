@@ -77,6 +77,13 @@ static inline Ref array_get_ref(const Vm *vm, Ref array, int32_t index) {
     return object_get_ref(vm, array, array_offset(vm->heap.reference_size, index));
 }
 
+/* For what has been fetched by a way that does not keep it alive, as from a Reference or the string pool. A
+ * concurrent cycle must hear of that, since the program may now store it where the cycle has already been. */
+static inline Ref access_keep_alive(Vm *vm, Ref object) {
+    if (vm->heap.weak_load_hook) vm->heap.weak_load_hook(vm, object);
+    return object;
+}
+
 /* ---- Stores ---- */
 
 typedef enum { STORE_FIELD = 0, STORE_VOLATILE = 1 << 0, STORE_ELEMENT = 1 << 1 } StoreKind;

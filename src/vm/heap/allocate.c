@@ -119,7 +119,8 @@ bool ballast_has_archive(const Vm *vm) {
     const Heap *heap = &vm->heap;
     size_t size = vm->jdk->archived_heap_size;
     return size && vm->options.heap.use_compressed_oops && vm->options.heap.uses_shared_spaces &&
-           !heap->is_scale_model && heap->tenured && size < heap->plan.initial[heap->tenured->id];
+           !heap->is_scale_model && heap->tenured && !heap->regions.count &&
+           size < heap->plan.initial[heap->tenured->id];
 }
 
 static size_t missing_after_boot(const Vm *vm) {

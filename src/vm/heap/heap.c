@@ -48,6 +48,7 @@ bool vm_check_heap(const HeapOptions *options, Error *error) {
                                _("Incompatible minimum and initial heap sizes: lower -XX:MinHeapSize, or "
                                  "raise -XX:InitialHeapSize."));
     }
+    if (options->collector->check && !options->collector->check(options, error)) return false;
     return options->min_free_ratio <= options->max_free_ratio ||
            error_set_usage(error, _("-XX:MinHeapFreeRatio (%u) must not exceed -XX:MaxHeapFreeRatio (%u)."),
                            options->min_free_ratio, options->max_free_ratio);
@@ -137,6 +138,25 @@ void heap_clear(Heap *heap) {
     g_clear_pointer(&heap->free_roots, g_array_unref);
 }
 
+const Space *heap_next_part(const Heap *heap, const Space *part) {
+    const Regions *regions = &heap->regions;
+    if (part && part->id == SPACE_RUNTIME) return NULL;
+    if (!regions->count) return part ? part + 1 : heap->spaces;
+    uint32_t next = part ? regions_index(regions, (const HeapRegion *)part) + 1 : 0;
+    return next < regions->count ? &regions->list[next].space : &heap->spaces[SPACE_RUNTIME];
+}
+
+const Space *heap_next_part_of(const Heap *heap, SpaceId space, const Space *part) {
+    const Regions *regions = &heap->regions;
+    if (!regions->count || space == SPACE_RUNTIME) return part ? NULL : &heap->spaces[space];
+    bool is_young = heap->spaces[space].role < ROLE_OLD;
+    int64_t stride = is_young ? -1 : 1, index = is_young ? regions->count : -INT64_C(1);
+    if (part) index = regions_index(regions, (const HeapRegion *)part);
+    for (index += stride; index >= 0 && index < regions->count; index += stride)
+        if (regions->list[index].space.id == space) return &regions->list[index].space;
+    return NULL;
+}
+
 uint64_t heap_plan_total(const uint64_t sizes[MOST_SPACES]) {
     uint64_t total = 0;
     for (SpaceId id = 0; id < MOST_SPACES; id++) total += sizes[id];
@@ -194,18 +214,37 @@ static const char *flaw_of_header(const Vm *vm, const Object *object) {
     return has_class ? NULL : "has no class";
 }
 
-static const char *flaw_of_target(const Checker *checker, const Ref *place) {
+static const Space *part_in_use_at(const Heap *heap, const uint8_t *address) {
+    const HeapRegion *region = regions_find(&heap->regions, address);
+    if (region) return address < region->space.top ? &region->space : NULL;
+    const Space *part = heap->regions.count ? &heap->spaces[SPACE_RUNTIME] : heap->spaces;
+    while (part && (address < part->bottom || address >= part->top)) part = heap_next_part(heap, part);
+    return part;
+}
+
+/* A collection that leaves the holder alone has to learn of the reference from a card. */
+static const char *flaw_of_card(const Checker *checker, const Ref *place, const Space *target) {
     const Heap *heap = &checker->vm->heap;
-    const uint8_t *target = (uint8_t *)object_at(checker->vm, *place);
-    const Space *space = heap->spaces;
-    while (space < heap->spaces + SPACE_COUNT && (target < space->bottom || target >= space->top)) space++;
-    if (space == heap->spaces + SPACE_COUNT) return "is not in the used part of any space";
-    if (!((const Object *)target)->number) return "is no object";
-    if (checker->holder && checker->space->has_cards && !space->has_cards &&
-        !heap->cards
-             .is_dirty[card_of(&heap->cards, access_carded_address(checker->vm, checker->holder, place))])
-        return "is young, though the card is clean";
-    return flaw_of_header(checker->vm, (const Object *)target);
+    const void *carded = access_carded_address(checker->vm, checker->holder, place);
+    if (target == checker->space || heap->cards.is_dirty[card_of(&heap->cards, carded)]) return NULL;
+    const HeapRegion *region = regions_find(&heap->regions, target->bottom);
+    if (!region) return target->has_cards ? NULL : "is young, though the card is clean";
+    bool is_being_rebuilt = region->kind == REGION_OLD && !region->is_candidate;
+    if (!region->remembered || is_being_rebuilt) return NULL;
+    bool is_remembered =
+        checker->space->id != SPACE_RUNTIME &&
+        g_hash_table_contains(region->remembered, GUINT_TO_POINTER(regions_card(&heap->regions, carded)));
+    return is_remembered ? NULL : "is in a region that does not remember the card, which is clean";
+}
+
+static const char *flaw_of_target(const Checker *checker, const Ref *place) {
+    const Object *target = object_at(checker->vm, *place);
+    const Space *part = part_in_use_at(&checker->vm->heap, (const uint8_t *)target);
+    if (!part) return "is not in the used part of any space";
+    if (!target->number) return "is no object";
+    const char *flaw =
+        checker->holder && checker->space->has_cards ? flaw_of_card(checker, place, part) : NULL;
+    return flaw ? flaw : flaw_of_header(checker->vm, target);
 }
 
 static void check_reference(void *context, Ref *place) {
@@ -238,7 +277,7 @@ char *heap_check(Vm *vm, bool is_thorough) {
     Checker checker = {.vm = vm};
     roots_visit(vm, check_reference, &checker);
     if (is_thorough) string_pool_visit(&vm->string_pool, check_reference, &checker);
-    for (const Space *space = vm->heap.spaces; space < vm->heap.spaces + SPACE_COUNT; space++)
+    for (const Space *space = NULL; (space = heap_next_part(&vm->heap, space));)
         if (is_thorough || !space->has_cards) check_space(&checker, space);
     return checker.problem;
 }

@@ -42,6 +42,53 @@ typedef struct {
     size_t free_below; /* the bytes under its top that are on a free list, as fillers */
 } Space;
 
+/* One of the equal pieces of a heap of regions. The heap's spaces are then only sums: each starts where the
+ * heap does, and has as much capacity and use as its regions together. See RegionEvent. */
+typedef struct {
+    Space space; /* with the id of the one that it counts towards. A humongous object is all in its first. */
+    RegionKind kind;
+    bool is_chosen, is_candidate;
+    bool is_changed;        /* since the viewer was told of it */
+    size_t humongous_bytes; /* its share of such an object */
+    uint8_t *mark_top;
+    size_t marked_bytes;
+    GHashTable *remembered; /* a set of cards, counted from the bottom of the heap; NULL if it keeps none */
+} HeapRegion;
+
+typedef struct {
+    HeapRegion *list;
+    uint32_t count; /* 0 if the heap has none */
+    uint32_t shift; /* from an offset to an index */
+    uint8_t *bottom;
+    uint8_t *carded_end;                 /* none above it has ever been old */
+    uint32_t first_changed, end_changed; /* no others have changed */
+} Regions;
+
+static inline size_t regions_size(const Regions *regions) {
+    return (size_t)1 << regions->shift;
+}
+
+/* NULL outside the regions, as for null. */
+static inline HeapRegion *regions_find(const Regions *regions, const void *address) {
+    size_t index = ((uintptr_t)address - (uintptr_t)regions->bottom) >> regions->shift;
+    return index < regions->count ? &regions->list[index] : NULL;
+}
+
+static inline uint32_t regions_index(const Regions *regions, const HeapRegion *region) {
+    return (uint32_t)(region - regions->list);
+}
+
+static inline uint32_t regions_card(const Regions *regions, const void *address) {
+    return (uint32_t)((size_t)((const uint8_t *)address - regions->bottom) / CARD_SIZE);
+}
+
+static inline void regions_note_change(Regions *regions, HeapRegion *region) {
+    if (region->is_changed) return;
+    region->is_changed = true;
+    regions->first_changed = MIN(regions->first_changed, regions_index(regions, region));
+    regions->end_changed = MAX(regions->end_changed, regions_index(regions, region) + 1);
+}
+
 /* HotSpot works in units of 64K and refuses a heap under 2M. A smaller one is a scale model: the same rules,
  * with 8 bytes for the unit and every other constant shrunk in proportion. */
 #define HOTSPOT_UNIT (64 * KB)
@@ -62,6 +109,7 @@ typedef struct {
 /* See access.h. */
 typedef struct Store Store;
 typedef void StoreHook(Vm *vm, const Store *store);
+typedef void WeakLoadHook(Vm *vm, Ref object);
 
 /* See roots_add. */
 typedef struct {
@@ -77,6 +125,7 @@ typedef struct {
     ObjectId next_number, next_runtime_number;
     uint8_t store_watchers; /* a set of StoreWatchers */
     StoreHook *store_hook;
+    WeakLoadHook *weak_load_hook;
     CardTable cards;
 
     const Collector *collector;
@@ -86,6 +135,7 @@ typedef struct {
     Space *allocation_space;   /* where new objects and TLABs are taken from */
     Space *from, *to;          /* see role_is_paired */
     Space *tenured;            /* NULL without generations */
+    Regions regions;
     bool is_scale_model;
 
     Sites sites;
@@ -166,10 +216,21 @@ static inline uint64_t space_offset(const Space *space, const void *address) {
 }
 
 static inline const Space *heap_space_of(const Heap *heap, const void *address) {
+    if (heap->regions.count) {
+        const HeapRegion *region = regions_find(&heap->regions, address);
+        return &heap->spaces[region ? region->space.id : SPACE_RUNTIME];
+    }
     const Space *space = heap->spaces;
     while (!space_holds(space, address)) space++;
     return space;
 }
+
+/* The parts in which a space can be walked, from NULL on and up to NULL: its regions, or else the space
+ * itself. They come in the order in which the viewer lists them, which for young regions is downwards. */
+const Space *heap_next_part_of(const Heap *heap, SpaceId space, const Space *part);
+
+/* The same for all spaces, in any order, but with the runtime region last. */
+const Space *heap_next_part(const Heap *heap, const Space *part);
 
 /* Room for an object at the top of a space, or NULL. */
 static inline uint8_t *heap_take(Heap *heap, Space *space, size_t size) {

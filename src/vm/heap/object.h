@@ -109,6 +109,26 @@ static inline size_t object_size(const Vm *vm, const Object *object) {
     return *(const uint32_t *)((const uint8_t *)object + vm->known.mirror_size);
 }
 
+/* Goes through the objects and fillers of one space, in the order of heap_next_part_of. */
+typedef struct {
+    const Vm *vm;
+    SpaceId space;
+    const Space *part;
+    uint8_t *next;
+} SpaceWalk;
+
+/* NULL after the last. */
+static inline Object *space_walk_next(SpaceWalk *walk) {
+    while (!walk->part || walk->next >= walk->part->top) {
+        walk->part = heap_next_part_of(&walk->vm->heap, walk->space, walk->part);
+        if (!walk->part) return NULL;
+        walk->next = walk->part->bottom;
+    }
+    Object *object = (Object *)walk->next;
+    walk->next += object_size(walk->vm, object);
+    return object;
+}
+
 /* Downwards, or to a place apart. Most objects are too small to be worth a call of memmove. */
 static ALWAYS_INLINE void object_move(Object *to, const Object *from, size_t size) {
     if (size > 4 * sizeof(Object)) {

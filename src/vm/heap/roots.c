@@ -58,7 +58,7 @@ void roots_visit_unconditional(Vm *vm, RefVisitor *visit, void *context) {
 
 void roots_visit_heap(Vm *vm, RefVisitor *visit, void *context) {
     tlabs_make_walkable(vm);
-    for (const Space *space = vm->heap.spaces; space->role != ROLE_RUNTIME; space++) {
+    for (const Space *space = NULL; (space = heap_next_part(&vm->heap, space))->id != SPACE_RUNTIME;) {
         for (uint8_t *at = space->bottom; at < space->top; at += object_size(vm, (Object *)at))
             object_visit_all(vm, (Object *)at, visit, context);
     }

@@ -1,7 +1,7 @@
 #include "vm/heap/tlab.h"
 
+#include "vm/gc/collector.h"
 #include "vm/heap/object.h"
-#include "vm/threads/thread.h"
 
 #define SMALLEST_SIZE (2 * KB)
 #define FILLER_ROOM sizeof(Object)
@@ -16,15 +16,24 @@ static Space *eden_of(const Thread *thread) {
 static void set_desired_size(Thread *thread, size_t words) {
     Tlab *tlab = &thread->tlab;
     tlab->desired_size = MAX(words * WORD_SIZE, SMALLEST_SIZE + FILLER_ROOM);
+    const Regions *regions = &thread->vm->heap.regions;
+    if (regions->count) tlab->desired_size = MIN(tlab->desired_size, regions_size(regions) / 2);
     tlab->waste_limit =
         align_down(tlab->desired_size / thread->vm->options.heap.tlab_waste_fraction, WORD_SIZE);
+}
+
+/* An Eden of regions has no top to bump, so there an empty buffer leads to the slow path. */
+static void choose_allocation_space(Thread *thread) {
+    const Heap *heap = &thread->vm->heap;
+    thread->allocation_space =
+        heap->uses_tlabs || heap->regions.count ? &thread->tlab.buffer : eden_of(thread);
 }
 
 void tlab_init(Thread *thread) {
     const Heap *heap = &thread->vm->heap;
     Tlab *tlab = &thread->tlab;
-    thread->allocation_space = heap->uses_tlabs ? &tlab->buffer : eden_of(thread);
-    size_t capacity = space_capacity(eden_of(thread)),
+    choose_allocation_space(thread);
+    size_t capacity = MAX(space_capacity(eden_of(thread)), 1),
            threads = (size_t)MAX(lroundf(heap->allocating_threads.mean), 1);
     size_t asked = thread->vm->options.heap.tlab_size;
     set_desired_size(thread,
@@ -46,18 +55,23 @@ void tlab_retire(Thread *thread) {
     if (thread->vm->tracer.is_on) trace_tlab(thread);
 }
 
+static uint8_t *take_buffer(Heap *heap, size_t least, size_t *size) {
+    if (heap->collector->take_buffer) return heap->collector->take_buffer(heap, least, size);
+    *size = MIN(space_free(heap->allocation_space), *size);
+    return *size < least ? NULL : heap_take(heap, heap->allocation_space, *size);
+}
+
 static bool refill(Thread *thread, size_t object_size) {
     Tlab *tlab = &thread->tlab;
-    Space *eden = eden_of(thread);
     if (space_free(&tlab->buffer) > tlab->waste_limit) {
         /* A thread that keeps missing must in the end let go of its buffer. */
         tlab->waste_limit += WASTE_INCREMENT;
         return false;
     }
     tlab_retire(thread);
-    size_t size = MIN(space_free(eden), tlab->desired_size + object_size);
-    if (size < MAX(object_size + FILLER_ROOM, SMALLEST_SIZE)) return false;
-    uint8_t *start = heap_take(&thread->vm->heap, eden, size);
+    size_t size = tlab->desired_size + object_size;
+    uint8_t *start = take_buffer(&thread->vm->heap, MAX(object_size + FILLER_ROOM, SMALLEST_SIZE), &size);
+    if (!start) return false;
     space_place(&tlab->buffer, start, size - FILLER_ROOM, size);
     tlab->has_refilled = true;
     set_desired_size(thread, tlab->desired_size / WORD_SIZE);
@@ -97,7 +111,7 @@ void tlabs_resize_all(Vm *vm) {
     size_t eden_words = space_capacity(vm->heap.allocation_space) / WORD_SIZE;
     for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
         Thread *thread = link->data;
-        if (!vm->heap.uses_tlabs) thread->allocation_space = vm->heap.allocation_space;
+        choose_allocation_space(thread);
         if (vm->options.heap.resize_tlab)
             set_desired_size(thread, (size_t)(thread->tlab.share.mean * (float)eden_words) / REFILLS);
     }

@@ -38,8 +38,10 @@ static const char *manager_name(const Vm *vm, Manager manager) {
                                         : vm->heap.collector->manager_names[manager - MANAGER_YOUNG];
 }
 
-static bool manages(Manager manager, Pool pool) {
-    return manager == MANAGER_YOUNG ? is_young(pool) : is_in_heap(pool) == (manager == MANAGER_FULL);
+/* With regions, a young collection may take old ones along. */
+static bool manages(const Vm *vm, Manager manager, Pool pool) {
+    if (manager == MANAGER_YOUNG && !vm->heap.regions.count) return is_young(pool);
+    return is_in_heap(pool) == (manager != MANAGER_METASPACE);
 }
 
 static Usage usage_in(Pool pool, const HeapUsage *heap, const MetaspaceUsage *metaspace) {
@@ -64,6 +66,8 @@ static size_t initial_size(const Heap *heap, Pool pool) {
 
 static int64_t max_size(const Vm *vm, Pool pool) {
     const HeapOptions *options = &vm->options.heap;
+    if (is_in_heap(pool) && !vm->heap.plan.max[space_of(&vm->heap, pool)])
+        return UNDEFINED; /* it has no room of its own */
     if (is_in_heap(pool)) return (int64_t)space_max_capacity(&vm->heap.spaces[space_of(&vm->heap, pool)]);
     if (pool == POOL_CLASS_SPACE) return (int64_t)metaspace_class_space_limit(options);
     return options->max_metaspace_size ? (int64_t)options->max_metaspace_size : UNDEFINED;
@@ -142,7 +146,8 @@ static bool get_pools(NativeCall *call) {
     Handle beans[POOL_COUNT];
     int32_t count = 0;
     for (Pool pool = 0; pool < POOL_COUNT; pool++) {
-        if (!pool_name(call->vm, pool) || (manager != MANAGER_COUNT && !manages(manager, pool))) continue;
+        if (!pool_name(call->vm, pool) || (manager != MANAGER_COUNT && !manages(call->vm, manager, pool)))
+            continue;
         if (!make_pool(call->thread, pool)) return false;
         beans[count++] = &call->vm->management.pools[pool].bean;
     }
@@ -154,7 +159,8 @@ static bool get_managers(NativeCall *call) {
     Handle beans[MANAGER_COUNT];
     int32_t count = 0;
     for (Manager manager = 0; manager < MANAGER_COUNT; manager++) {
-        if (!manager_name(call->vm, manager) || (pool != POOL_COUNT && !manages(manager, pool))) continue;
+        if (!manager_name(call->vm, manager) || (pool != POOL_COUNT && !manages(call->vm, manager, pool)))
+            continue;
         if (!make_manager(call->thread, manager)) return false;
         beans[count++] = &call->vm->management.managers[manager].bean;
     }
@@ -301,7 +307,9 @@ void management_poll(Vm *vm) {
 void management_note_pause(Vm *vm, const CollectedEvent *pause, const MetaspaceUsage *metaspace_before,
                            int64_t duration) {
     Management *management = &vm->management;
-    Manager manager = pause->collection.kind == COLLECTION_YOUNG ? MANAGER_YOUNG : MANAGER_FULL;
+    CollectionKind kind = pause->collection.kind;
+    if (kind >= COLLECTION_REMARK) return; /* no bean counts a cycle's pauses */
+    Manager manager = kind_is_young(kind) ? MANAGER_YOUNG : MANAGER_FULL;
     GcInfo *info = &management->managers[manager].last;
     *info = (GcInfo){info->id + 1, pause->collection.cause, .start = os_uptime(vm) - duration,
                      .end = os_uptime(vm)};
@@ -309,7 +317,8 @@ void management_note_pause(Vm *vm, const CollectedEvent *pause, const MetaspaceU
     for (Pool pool = 0; pool < POOL_COUNT; pool++) {
         info->before[pool] = usage_in(pool, &pause->before, metaspace_before);
         info->after[pool] = usage_in(pool, &pause->after, &vm->metaspace.usage);
-        if (!manages(manager, pool)) continue;
+        bool is_spared = manager == MANAGER_YOUNG && kind != COLLECTION_MIXED && !is_young(pool);
+        if (!manages(vm, manager, pool) || is_spared) continue;
         management->pools[pool].after_collection = info->after[pool];
         check_sensor(vm, pool, info->after[pool], true);
     }

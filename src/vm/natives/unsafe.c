@@ -16,7 +16,10 @@ static uint8_t *address_of(const NativeCall *call, int slot) {
 }
 
 static Slot load(const NativeCall *call, char type) {
+    Vm *vm = call->vm;
     Ref object = call->args[1].ref;
+    if (type == 'L' && object && (void *)object_referent(vm, object_at(vm, object)) == address_of(call, 1))
+        access_keep_alive(vm, object_get_ref(vm, object, vm->known.reference_referent));
     return object ? access_load(call->vm, object, call->args[2].bits, type)
                   : value_load(address_of(call, 1), type);
 }

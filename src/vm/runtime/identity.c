@@ -25,7 +25,7 @@ static void forget_dead(Vm *vm) {
     g_autoptr(GHashTable) all = identities->hashes;
     identities->hashes = g_hash_table_new(NULL, NULL);
     tlabs_make_walkable(vm);
-    for (const Space *space = vm->heap.spaces; space < vm->heap.spaces + SPACE_COUNT; space++) {
+    for (const Space *space = NULL; (space = heap_next_part(&vm->heap, space));) {
         for (const uint8_t *at = space->bottom; at < space->top; at += object_size(vm, (const Object *)at)) {
             void *number = GUINT_TO_POINTER(((const Object *)at)->number);
             void *hash = object_is_runtime((const Object *)at) ? g_hash_table_lookup(all, number) : NULL;

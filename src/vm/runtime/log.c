@@ -5,15 +5,16 @@
 
 enum { NOT_OPEN = -1, NEW_FILE_MODE = 0666 };
 
-static const char *const known_tags[] = {
-    "age",     "class",     "cpu",    "ergo",      "exit",      "gc",    "heap",        "init",   "load",
-    "logging", "metaspace", "phases", "promotion", "safepoint", "start", "stringdedup", "unload", NULL};
+static const char *const known_tags[] = {"age",       "class", "cpu",         "ergo",   "exit",
+                                         "gc",        "heap",  "init",        "load",   "logging",
+                                         "marking",   "task",  "metaspace",   "phases", "promotion",
+                                         "safepoint", "start", "stringdedup", "unload", NULL};
 
 /* Tuning articles add these of the collector's, for which we have no lines. To select one gets a warning. */
-static const char *const silent_tags[] = {
-    "alloc",       "classhisto", "cleanup", "compaction", "coops",  "cset",   "freelist", "humongous",
-    "ihop",        "marking",    "plab",    "ref",        "refine", "region", "remset",   "stats",
-    "stringtable", "survivor",   "task",    "tlab",       "verify", NULL};
+static const char *const silent_tags[] = {"alloc",       "classhisto", "cleanup",   "compaction", "coops",
+                                          "cset",        "freelist",   "humongous", "ihop",       "plab",
+                                          "ref",         "refine",     "region",    "remset",     "stats",
+                                          "stringtable", "survivor",   "tlab",      "verify",     NULL};
 static const char *const level_names[] = {"trace", "debug", "info", "warning", "error", "off", NULL};
 
 /* In the order in which they are printed. */

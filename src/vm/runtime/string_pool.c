@@ -1,6 +1,6 @@
 #include "vm/runtime/string_pool.h"
 
-#include "vm/machine.h"
+#include "vm/heap/access.h"
 #include "vm/runtime/strings.h"
 
 enum { FIRST_BUCKET_COUNT = 4096 };
@@ -50,7 +50,8 @@ Ref string_pool_find(Vm *vm, const uint16_t *units, size_t count) {
         if (entry->hash != hash) continue;
         size_t other_count;
         g_autofree uint16_t *other = string_units(vm, entry->string, &other_count);
-        if (other_count == count && memcmp(other, units, count * sizeof *units) == 0) return entry->string;
+        if (other_count == count && memcmp(other, units, count * sizeof *units) == 0)
+            return access_keep_alive(vm, entry->string);
     }
     return 0;
 }

@@ -198,10 +198,12 @@ GArray *held_synchronizers(const Thread *thread) {
     GArray *locks = g_array_new(false, false, sizeof(HeldLock));
     const Class *ownable = ownable_class(vm);
     tlabs_make_walkable(vm);
-    for (const Space *space = vm->heap.spaces; space < vm->heap.spaces + SPACE_COUNT; space++)
+    for (const Space *space = NULL; (space = heap_next_part(&vm->heap, space));)
         for (uint8_t *at = space->bottom; at < space->top; at += object_size(vm, (Object *)at)) {
             HeldLock lock = {object_ref(vm, at), 0};
-            if (owner_if_ownable(vm, lock.object, ownable) == thread) g_array_append_val(locks, lock);
+            if (owner_if_ownable(vm, lock.object, ownable) != thread) continue;
+            access_keep_alive(vm, lock.object);
+            g_array_append_val(locks, lock);
         }
     return locks;
 }

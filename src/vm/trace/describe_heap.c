@@ -98,12 +98,16 @@ void trace_cycle(Vm *vm, ObjectId marked) {
     describe_send(vm, (Event){EVENT_CYCLE, .cycle = vm->heap.cycle});
 }
 
+static void describe_mark(Vm *vm, Ref ref) {
+    if (vm->heap.cycle.is_running && vm->heap.collector->is_marked(vm, ref))
+        trace_cycle(vm, object_number(vm, ref));
+}
+
 void describe_object(Vm *vm, Ref ref) {
     size_t size = object_size(vm, object_at(vm, ref)), header = header_size(vm, ref);
     describe_allocation(vm, ref, size);
     describe_contents(vm, ref, header, size - header, true);
-    if (vm->heap.cycle.is_running && vm->heap.collector->is_marked(vm, ref))
-        trace_cycle(vm, object_number(vm, ref));
+    describe_mark(vm, ref);
 }
 
 void describe_revealed(Vm *vm, Ref ref) {
@@ -116,29 +120,45 @@ void describe_revealed(Vm *vm, Ref ref) {
         copy_with_numbers(vm, ref, event.offset, part, room.tail);
         event.offset += part;
     } while (event.offset < described_size(&event.object));
+    describe_mark(vm, ref);
 }
 
 void trace_write(Vm *vm, Ref ref, size_t offset, size_t size) {
     if (!is_hidden(vm, object_number(vm, ref))) describe_contents(vm, ref, offset, size, false);
     const Object *object = object_at(vm, ref);
-    if (vm->heap.tenured && space_holds(vm->heap.tenured, object))
+    const Heap *heap = &vm->heap;
+    if (heap->regions.count ? regions_find(&heap->regions, object) != NULL
+                            : heap->tenured && space_holds(heap->tenured, object))
         trace_cards(vm, access_carded_address(vm, object, object_address(vm, ref, offset)),
                     object_address(vm, ref, offset + size));
 }
 
+/* The barrier dirties young regions' cards too, but nobody reads those. Tiny regions share a card. */
+static bool is_dirty_in_old(const Heap *heap, size_t card) {
+    const uint8_t *start = heap->tenured->bottom + card * CARD_SIZE;
+    bool is_dirty = heap->cards.is_dirty[card_of(&heap->cards, start)];
+    if (!is_dirty || !heap->regions.count) return is_dirty;
+    for (size_t offset = 0; offset < CARD_SIZE; offset += regions_size(&heap->regions)) {
+        const HeapRegion *region = regions_find(&heap->regions, start + offset);
+        if (region && region->kind >= REGION_OLD) return true;
+    }
+    return false;
+}
+
 void trace_cards(Vm *vm, const uint8_t *start, const uint8_t *end) {
-    const CardTable *cards = &vm->heap.cards;
-    const Space *old = vm->heap.tenured;
+    const Heap *heap = &vm->heap;
+    const Space *old = heap->tenured;
     GByteArray *told = vm->tracer.cards_told;
-    const bool *is_dirty = cards->is_dirty + card_of(cards, old->bottom);
-    for (size_t count = align_up(space_used(old), CARD_SIZE) / CARD_SIZE; told->len < count;)
+    size_t extent = space_offset(old, heap->regions.count ? heap->regions.carded_end : old->top);
+    while (told->len < align_up(extent, CARD_SIZE) / CARD_SIZE)
         g_byte_array_append(told, &(guint8){false}, 1);
     size_t first = space_offset(old, start) / CARD_SIZE,
            last = MIN(align_up(space_offset(old, end), CARD_SIZE) / CARD_SIZE, told->len);
-    while (first < last && told->data[first] == is_dirty[first]) first++;
-    while (first < last && told->data[last - 1] == is_dirty[last - 1]) last--;
+    while (first < last && told->data[first] == is_dirty_in_old(heap, first)) first++;
+    while (first < last && told->data[last - 1] == is_dirty_in_old(heap, last - 1)) last--;
     if (first >= last) return;
-    tail_add(vm, memcpy(told->data + first, is_dirty + first, last - first), last - first);
+    for (size_t card = first; card < last; card++) told->data[card] = is_dirty_in_old(heap, card);
+    tail_add(vm, told->data + first, last - first);
     describe_send(vm, (Event){EVENT_CARDS, .cards = {(uint32_t)first}});
 }
 
@@ -238,16 +258,50 @@ static inline void describe_if_changed(Vm *vm, const Space *space) {
         describe_space(vm, space);
 }
 
+static gint compare_cards(gconstpointer a, gconstpointer b) {
+    return (GPOINTER_TO_UINT(a) > GPOINTER_TO_UINT(b)) - (GPOINTER_TO_UINT(a) < GPOINTER_TO_UINT(b));
+}
+
+static void describe_region(Vm *vm, const HeapRegion *region) {
+    bool is_humongous = region->kind >= REGION_HUMONGOUS;
+    RegionEvent event = {.index = regions_index(&vm->heap.regions, region),
+                         .kind = region->kind,
+                         .used = is_humongous ? region->humongous_bytes : space_used(&region->space),
+                         .marked = region->marked_bytes,
+                         .mark_top = space_offset(&region->space, region->mark_top),
+                         .is_chosen = region->is_chosen,
+                         .is_candidate = region->is_candidate,
+                         .has_remembered_set = region->remembered,
+                         .remembered_count = region->remembered ? g_hash_table_size(region->remembered) : 0};
+    g_autoptr(GList) cards = region_listed_cards(&event)
+                                 ? g_list_sort(g_hash_table_get_keys(region->remembered), compare_cards)
+                                 : NULL;
+    for (const GList *card = cards; card; card = card->next)
+        tail_add(vm, &(uint32_t){GPOINTER_TO_UINT(card->data)}, sizeof(uint32_t));
+    describe_send(vm, (Event){EVENT_REGION, .region = event});
+}
+
+static NEVER_INLINE void describe_changed_regions(Vm *vm) {
+    Regions *regions = &vm->heap.regions;
+    for (uint32_t index = regions->first_changed; index < regions->end_changed; index++) {
+        if (regions->list[index].is_changed) describe_region(vm, &regions->list[index]);
+        regions->list[index].is_changed = false;
+    }
+    regions->first_changed = regions->count;
+    regions->end_changed = 0;
+}
+
 void describe_changed_spaces(Vm *vm) {
+    if (vm->heap.regions.end_changed) describe_changed_regions(vm);
     for (const Space *space = vm->heap.spaces; space->role != ROLE_RUNTIME; space++)
         describe_if_changed(vm, space);
     describe_if_changed(vm, &vm->heap.spaces[SPACE_RUNTIME]);
 }
 
-static void describe_objects(Vm *vm, const Space *space) {
-    for (uint8_t *at = space->bottom; at < space->top && !tracer_has_lost_viewer(&vm->tracer);
-         at += object_size(vm, (Object *)at))
-        if (object_is_there((Object *)at)) describe_object(vm, object_ref(vm, at));
+static void describe_objects(Vm *vm, SpaceId space) {
+    SpaceWalk walk = {vm, .space = space};
+    for (const Object *object; (object = space_walk_next(&walk)) && !tracer_has_lost_viewer(&vm->tracer);)
+        if (object_is_there(object)) describe_object(vm, object_ref(vm, object));
 }
 
 static gint compare_buffers(gconstpointer a, gconstpointer b) {
@@ -270,15 +324,22 @@ void describe_heap(Vm *vm) {
     tlabs_make_walkable(vm);
     const HeapShape *shape = vm->heap.plan.shape;
     tail_add(vm, shape, shape_bytes(shape).size);
-    describe_send(vm, (Event){EVENT_SHAPE, .shape = {shape->space_count}});
+    Regions *regions = &vm->heap.regions;
+    describe_send(
+        vm, (Event){EVENT_SHAPE, .shape = {shape->space_count, regions->count ? regions_size(regions) : 0}});
     for (SpaceId id = 0; id < SPACE_COUNT; id++)
         if (vm->heap.spaces[id].bottom) describe_space(vm, &vm->heap.spaces[id]);
+    for (HeapRegion *region = regions->list; region && region < regions->list + regions->count; region++)
+        if (region->kind != REGION_UNCOMMITTED) regions_note_change(regions, region);
+    describe_changed_regions(vm);
     if (!summary_describe_objects(vm))
-        for (SpaceId id = 0; id < SPACE_COUNT; id++) describe_objects(vm, &vm->heap.spaces[id]);
+        for (SpaceId id = 0; id < SPACE_COUNT; id++) describe_objects(vm, id);
     for (uint32_t index = 0; index < vm->heap.roots->len; index++) trace_root(vm, index);
     g_byte_array_set_size(vm->tracer.cards_told, 0);
     describe_collector(vm);
     if (vm->heap.cycle.is_running) trace_cycle(vm, 0);
+    if (vm->heap.cycle.is_running && vm->heap.collector->describe_cycle)
+        vm->heap.collector->describe_cycle(vm);
     trace_pooled(vm, 0);
     describe_native_blocks(vm);
 }

@@ -174,11 +174,10 @@ static void summarise_space(Vm *vm, const Space *space, const Set *sample, const
     g_autoptr(GHashTable) rows = g_hash_table_new_full(hash_row, are_rows_equal, g_free, NULL);
     CensusEvent *row = NULL;
     SpaceSummary summary = {.event.space = space->id};
-    size_t size;
-    for (uint8_t *at = space->bottom; at < space->top; at += size) {
-        const Object *object = (Object *)at;
+    SpaceWalk walk = {vm, .space = space->id};
+    for (const Object *object; (object = space_walk_next(&walk));) {
         Ref ref = object_ref(vm, object);
-        size = object_size(vm, object);
+        size_t size = object_size(vm, object);
         if (!object_is_there(object)) continue;
         if (object_is_runtime(object) || object->has_monitor || set_has(sample, ref)) {
             if (!object_is_runtime(object))
@@ -203,7 +202,7 @@ static void summarise_space(Vm *vm, const Space *space, const Set *sample, const
 /* Counting stops above `most`. */
 static int64_t count_objects(const Vm *vm, int64_t most) {
     int64_t count = 0;
-    for (const Space *space = vm->heap.spaces; space->role != ROLE_RUNTIME; space++) {
+    for (const Space *space = NULL; (space = heap_next_part(&vm->heap, space))->id != SPACE_RUNTIME;) {
         for (uint8_t *at = space->bottom; at < space->top && count <= most;
              at += object_size(vm, (Object *)at))
             count += object_is_there((Object *)at) && !object_is_runtime((Object *)at);
@@ -256,8 +255,8 @@ void summary_reveal(Vm *vm, Ref ref) {
 static void count_again(Vm *vm) {
     for (const Space *space = vm->heap.spaces; space->role != ROLE_RUNTIME; space++) {
         SpaceSummary summary = {.event.space = space->id};
-        for (uint8_t *at = space->bottom; at < space->top; at += object_size(vm, (Object *)at)) {
-            const Object *object = (Object *)at;
+        SpaceWalk walk = {vm, .space = space->id};
+        for (const Object *object; (object = space_walk_next(&walk));) {
             if (object_is_there(object) && summary_hides_slowly(vm, object->number))
                 count_in(&summary, object, object_size(vm, object));
         }

@@ -2,8 +2,6 @@
  * breadth first and needs no stack. A copied object leaves a forwarding pointer for the next visit. */
 #include "vm/gc/serial/serial.h"
 
-#include "vm/loading/mirror.h"
-
 typedef struct {
     Thread *thread;
     Vm *vm;
@@ -85,71 +83,29 @@ static void scan_old(Young *young, Object *object) {
     object_visit_all(young->vm, object, follow_from_old, young);
 }
 
-static void scan_cards(Young *young, size_t first_card, const uint8_t *end) {
-    CardTable *cards = &young->heap->cards;
-    uint8_t *start = card_start(cards, first_card);
-    for (uint8_t *at = card_table_first_object(cards, first_card); at < end;
-         at += object_size(young->vm, (Object *)at)) {
-        Object *object = (Object *)at;
-        if (class_by_id(young->vm, object->class_id)->element == 'L') {
-            young->holder = object;
-            size_t step = young->heap->reference_size;
-            const uint8_t *last = MIN(at + array_offset(step, object->length), end);
-            for (uint8_t *place = MAX(at + ARRAY_HEADER_SIZE, start); place < last; place += step)
-                follow_from_old(young, (Ref *)place);
-        } else if (at >= start) {
-            scan_old(young, object);
-        }
-    }
-}
-
-/* The static fields of the program's classes are its own affair, though a runtime object holds them. */
-static bool concerns_program(const Vm *vm, size_t first_card, const uint8_t *end) {
-    for (uint8_t *at = card_table_first_object(&vm->heap.cards, first_card); at < end;
-         at += object_size(vm, (Object *)at)) {
-        const Object *object = (Object *)at;
-        bool is_mirror = class_by_id(vm, object->class_id) == vm->known.class_class;
-        const Class *mirrored = is_mirror ? mirror_class(vm, object_ref(vm, object)) : NULL;
-        if (!object_is_runtime(object) || (mirrored && mirrored->is_user)) return true;
-    }
-    return false;
-}
-
-static void scan_dirty_run(Young *young, const Space *space, size_t first, size_t count, const uint8_t *top) {
+static void scan_dirty_run(Young *young, const Space *space, CardRun run, const uint8_t *top) {
     Vm *vm = young->vm;
     CardTable *cards = &young->heap->cards;
-    const uint8_t *start = card_start(cards, first), *end = MIN(top, card_start(cards, first + count));
+    uint8_t *first = card_table_first_object(cards, run.first), *start = card_start(cards, run.first);
+    const uint8_t *end = MIN(top, card_start(cards, run.end));
     bool is_old = space->id == SPACE_OLD;
-    if (is_old && concerns_program(vm, first, end)) {
-        GcCardsEvent run = {.first = (uint32_t)(space_offset(space, start) / CARD_SIZE),
-                            .count = (uint32_t)count};
-        step_take(young->thread, &(Event){EVENT_GC_CARDS, .gc_cards = run});
+    if (is_old && cards_concern_program(vm, first, end)) {
+        GcCardsEvent step = {.first = (uint32_t)(space_offset(space, start) / CARD_SIZE),
+                             .count = (uint32_t)(run.end - run.first)};
+        step_take(young->thread, &(Event){EVENT_GC_CARDS, .gc_cards = step});
     }
     card_table_set_range(cards, start, end, false);
-    scan_cards(young, first, end);
+    cards_visit(vm, first, start, end, &young->holder, follow_from_old, young);
     if (is_old && vm->tracer.is_on) trace_cards(vm, start, end);
-}
-
-/* Down from `end`, to just above the highest dirty card. Most are clean, so it reads many at a time. */
-static size_t skip_clean_cards(const CardTable *cards, size_t lowest, size_t end) {
-    static const bool clean[256];
-    while (end - lowest >= sizeof clean && !memcmp(cards->is_dirty + end - sizeof clean, clean, sizeof clean))
-        end -= sizeof clean;
-    while (end > lowest && !cards->is_dirty[end - 1]) end--;
-    return end;
 }
 
 /* Takes each run of dirty cards below `top`, from high addresses to low. */
 static void scan_dirty_cards(Young *young, const Space *space, const uint8_t *top) {
     const CardTable *cards = &young->heap->cards;
     if (top == space->bottom) return;
-    size_t lowest = card_of(cards, space->bottom);
-    for (size_t card = card_of(cards, top - 1) + 1; card > lowest;) {
-        card = skip_clean_cards(cards, lowest, card);
-        size_t end = card;
-        while (card > lowest && cards->is_dirty[card - 1]) card--;
-        if (card < end) scan_dirty_run(young, space, card, end - card, top);
-    }
+    CardRun run = {.first = card_of(cards, top - 1) + 1};
+    while (cards_find_dirty_run(cards, card_of(cards, space->bottom), &run))
+        scan_dirty_run(young, space, run, top);
 }
 
 static void scan_copies(Young *young) {
