@@ -532,7 +532,7 @@ typedef struct {
 
 /* ---- The heap ---- */
 
-enum { NAME_SIZE = 16 };
+enum { NAME_SIZE = 24 };
 
 /* Only bytes, so it is the same on every machine. */
 typedef struct {

@@ -71,7 +71,7 @@ static void say_who_is_told(Draft *draft, const ModelObject *reference) {
         draft_say(draft, _("It has no queue to be put in."));
 }
 
-static void explain_reference(Draft *draft, const GcReferenceEvent *event) {
+void explain_reference(Draft *draft, const GcReferenceEvent *event) {
     const char *reference = draft_subject(draft, event->reference),
                *referent = draft_object(draft, event->referent);
     draft_touch(draft, location_of_object(event->referent));
@@ -113,10 +113,18 @@ static void explain_unload(Draft *draft, const ModelLoader *loader) {
               draft_object(draft, loader->object), draft_size(draft, loader->metaspace_used));
 }
 
-static void explain_mark(Draft *draft, const GcMarkEvent *mark) {
+void explain_mark(Draft *draft, const GcMarkEvent *mark) {
     draft_badge(draft, _("mark %s"), draft_subject(draft, mark->object));
     draft_say_why_alive(draft, mark->object, mark->referrer);
     draft_say(draft, _("%s is marked."), draft_brief(draft, value_of_object(mark->object)));
+}
+
+void explain_summarised(Draft *draft, ObjectId object) {
+    draft_badge(draft, _("summarised"));
+    draft_say(draft,
+              _("The collector deals with %s, one of the objects that are summarised because the heap "
+                "has too many to show."),
+              draft_keep(draft, spell_object_id(object)));
 }
 
 void explain_collection(Draft *draft) {
@@ -124,6 +132,10 @@ void explain_collection(Draft *draft) {
     const Collection *collection = &draft->model->collecting.collection;
     const CollectionTexts *texts = &collector_texts(draft->model)->kinds[collection->kind];
     bool is_concurrent = !draft->model->collecting.is_active;
+    if (is_concurrent && collector_texts(draft->model)->explain_unpaused) {
+        collector_texts(draft->model)->explain_unpaused(draft);
+        return;
+    }
     draft->out->caption = is_concurrent ? _("concurrent marking") : _(texts->caption);
     if (step->type == EVENT_GC_BEGIN) {
         explain_begin(draft, collection);
@@ -137,11 +149,7 @@ void explain_collection(Draft *draft) {
     } else if (step->type == EVENT_GC_UNLOAD) {
         explain_unload(draft, model_loader(draft->model, step->gc_unload.loader));
     } else if (step->type == EVENT_GC_SUMMARISED) {
-        draft_badge(draft, _("summarised"));
-        draft_say(draft,
-                  _("The collector deals with %s, one of the objects that are summarised because the heap "
-                    "has too many to show."),
-                  draft_keep(draft, spell_object_id(step->gc_summarised.object)));
+        explain_summarised(draft, step->gc_summarised.object);
     } else if (step->type == EVENT_GC_PHASE && step->gc_phase.phase == GC_PHASE_REFERENCES) {
         draft_badge(draft, _("references"));
         draft_say(draft, _("All that is strongly reachable has been found, so the collector turns to the "

@@ -12,13 +12,14 @@ typedef struct {
 } CollectionTexts;
 
 typedef struct {
-    const char *name; /* as in its HeapShape */
+    const char *name;  /* as in its HeapShape */
+    const char *title; /* "Mark-sweep", for a textbook model */
     const char *heap_help, *chart_help;
     const char *textbook_note; /* NULL for one of HotSpot's */
     bool has_free_list, counts_references, has_regions;
     const char *phase_helps[GC_PHASE_COUNT];
     CollectionTexts kinds[COLLECTION_KIND_COUNT];
-    void (*explain_cycle)(Draft *draft); /* a step of its concurrent cycle; may be NULL */
+    void (*explain_unpaused)(Draft *draft); /* with its caption: see event_is_unpaused. May be NULL. */
 } CollectorTexts;
 
 /* NULL if there is no such collector. */
@@ -52,3 +53,10 @@ Fit draft_fit_in(Draft *draft, uint64_t needed, SpaceId id);
 const char *draft_subject(Draft *draft, ObjectId id);
 
 void draft_say_why_alive(Draft *draft, ObjectId id, ObjectId referrer);
+
+/* Steps that several collectors have. */
+void explain_mark(Draft *draft, const GcMarkEvent *mark);
+void explain_reference(Draft *draft, const GcReferenceEvent *event);
+void explain_summarised(Draft *draft, ObjectId object);
+void explain_adjust(Draft *draft, const GcAdjustEvent *adjust);
+void explain_slide(Draft *draft, const GcMoveEvent *move);

@@ -288,7 +288,7 @@ static void explain_forward(Draft *draft, const GcForwardEvent *forward) {
               draft_object(draft, object->id), from, to);
 }
 
-static void explain_adjust(Draft *draft, const GcAdjustEvent *adjust) {
+void explain_adjust(Draft *draft, const GcAdjustEvent *adjust) {
     uint32_t count = adjust->count;
     if (!adjust->object) {
         draft_badge(draft, _("adjust roots"));
@@ -308,7 +308,7 @@ static void explain_adjust(Draft *draft, const GcAdjustEvent *adjust) {
         draft_object(draft, adjust->object), count);
 }
 
-static void explain_slide(Draft *draft, const GcMoveEvent *move) {
+void explain_slide(Draft *draft, const GcMoveEvent *move) {
     const ModelObject *object = model_object(draft->model, move->object);
     draft_badge(draft, _("slide %s"), draft_subject(draft, object->id));
     draft_formula(draft, "%s → %s", address(draft, object->space, object->offset),

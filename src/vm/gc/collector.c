@@ -179,6 +179,16 @@ void gc_announce_copy(Thread *thread, const Object *object, const Object *holder
     summary_take_step(thread, (Event){EVENT_GC_MOVE, .gc_move = move});
 }
 
+uint32_t gc_tenuring_threshold(const size_t bytes_by_age[MAX_AGE + 1], size_t desired_size,
+                               const HeapOptions *options) {
+    uint32_t age = 1;
+    for (size_t total = 0; age <= MAX_AGE; age++) {
+        total += bytes_by_age[age];
+        if (total > desired_size) break;
+    }
+    return MIN(age, options->max_tenuring_threshold);
+}
+
 void gc_empty(Vm *vm, Space *space) {
     enum { POISON = 0xBD };
     if (vm->tracer.is_on) trace_freed(vm, space);

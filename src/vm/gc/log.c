@@ -208,3 +208,41 @@ int64_t gc_log_end(Vm *vm, const Safepoint *safepoint, PauseSequel sequel) {
     if (sequel == THEN_RESUME) log_safepoint(vm, safepoint);
     return duration;
 }
+
+/* ---- Ages ---- */
+
+void gc_log_threshold(Vm *vm, size_t desired_size, uint32_t threshold) {
+    log_line(vm, "gc,age", LOG_DEBUG,
+             "GC(%u) Desired survivor size %zu bytes, new threshold %u (max threshold %u)", gc_log_number(vm),
+             desired_size, threshold, vm->options.heap.max_tenuring_threshold);
+}
+
+void gc_log_ages(Vm *vm, const size_t bytes_by_age[MAX_AGE + 1], uint32_t threshold) {
+    log_line(vm, "gc,age", LOG_TRACE, "GC(%u) Age table with threshold %u (max threshold %u)",
+             gc_log_number(vm), threshold, vm->options.heap.max_tenuring_threshold);
+    size_t total = 0;
+    for (int age = 1; age <= MAX_AGE; age++) {
+        total += bytes_by_age[age];
+        if (bytes_by_age[age])
+            log_line(vm, "gc,age", LOG_TRACE, "GC(%u) - age %3d: %10zu bytes, %10zu total", gc_log_number(vm),
+                     age, bytes_by_age[age], total);
+    }
+}
+
+/* ---- The phases of a full collection ---- */
+
+void full_phase_begin(void *context, GcPhase phase) {
+    FullPhases *full = context;
+    Vm *vm = full->thread->vm;
+    Event step = {EVENT_GC_PHASE, .gc_phase = {.phase = phase, .folded_bytes = full->folded_bytes}};
+    if (phase != GC_PHASE_MARK) full_phase_end(full);
+    *full = (FullPhases){full->thread, full->titles, phase, .first_step = vm->tracer.step_count};
+    log_line(vm, "gc,phases,start", LOG_INFO, "GC(%u) %s", gc_log_number(vm), full->titles[phase]);
+    step_take(full->thread, &step);
+}
+
+void full_phase_end(const FullPhases *full) {
+    Vm *vm = full->thread->vm;
+    log_line(vm, "gc,phases", LOG_INFO, "GC(%u) %s " LOG_DURATION, gc_log_number(vm),
+             full->titles[full->phase], LOG_MILLISECONDS(gc_log_time_since(vm, full->first_step)));
+}

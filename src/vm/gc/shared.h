@@ -51,6 +51,10 @@ static ALWAYS_INLINE Ref gc_copy(Vm *vm, Object *object, size_t size, Space *spa
 void gc_announce_copy(Thread *thread, const Object *object, const Object *holder, const uint8_t *target,
                       uint32_t age, Placement placement);
 
+/* The lowest age at which the survivors up to that age take more than is desired. */
+uint32_t gc_tenuring_threshold(const size_t bytes_by_age[MAX_AGE + 1], size_t desired_size,
+                               const HeapOptions *options);
+
 /* Frees all that has not been copied out of the space. */
 void gc_empty(Vm *vm, Space *space);
 void gc_swap_from_and_to(Heap *heap);
@@ -180,3 +184,19 @@ void gc_log_begin(Vm *vm, const Safepoint *safepoint);
 
 /* Lets the pause's time pass, and gives that in nanoseconds. */
 int64_t gc_log_end(Vm *vm, const Safepoint *safepoint, PauseSequel sequel);
+
+void gc_log_threshold(Vm *vm, size_t desired_size, uint32_t threshold);
+void gc_log_ages(Vm *vm, const size_t bytes_by_age[MAX_AGE + 1], uint32_t threshold);
+
+/* The phases of a full collection from MARK on, each with its step and its lines in the log. */
+typedef struct {
+    Thread *thread;
+    const char *const *titles; /* by GcPhase */
+    GcPhase phase;
+    uint64_t first_step;   /* of that */
+    uint64_t folded_bytes; /* for the step of the next */
+} FullPhases;
+
+/* Ends the one before. Its context is a FullPhases, so that it can be given to compact_heap. */
+void full_phase_begin(void *context, GcPhase phase);
+void full_phase_end(const FullPhases *full);

@@ -229,8 +229,7 @@ static const char *flaw_of_card(const Checker *checker, const Ref *place, const 
     if (target == checker->space || heap->cards.is_dirty[card_of(&heap->cards, carded)]) return NULL;
     const HeapRegion *region = regions_find(&heap->regions, target->bottom);
     if (!region) return target->has_cards ? NULL : "is young, though the card is clean";
-    bool is_being_rebuilt = region->kind == REGION_OLD && !region->is_candidate;
-    if (!region->remembered || is_being_rebuilt) return NULL;
+    if (!region->remembered || region->is_rebuilding) return NULL;
     bool is_remembered =
         checker->space->id != SPACE_RUNTIME &&
         g_hash_table_contains(region->remembered, GUINT_TO_POINTER(regions_card(&heap->regions, carded)));

@@ -48,6 +48,7 @@ typedef struct {
     Space space; /* with the id of the one that it counts towards. A humongous object is all in its first. */
     RegionKind kind;
     bool is_chosen, is_candidate;
+    bool is_rebuilding;     /* its remembered set is not complete yet */
     bool is_changed;        /* since the viewer was told of it */
     size_t humongous_bytes; /* its share of such an object */
     uint8_t *mark_top;

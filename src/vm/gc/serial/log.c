@@ -53,36 +53,3 @@ void serial_log_change(Vm *vm, const HeapUsage *before, const HeapUsage *after) 
     log_line(vm, "gc,heap", LOG_INFO, "GC(%u) Tenured: " LOG_CHANGE, gc_log_number(vm),
              LOG_KILOBYTES(before->by_role[ROLE_OLD], after->by_role[ROLE_OLD]));
 }
-
-void serial_log_ages(Vm *vm, const size_t bytes_by_age[MAX_AGE + 1]) {
-    uint32_t threshold = serial_of(&vm->heap)->tenuring_threshold,
-             most = vm->options.heap.max_tenuring_threshold;
-    log_line(vm, "gc,age", LOG_DEBUG,
-             "GC(%u) Desired survivor size %zu bytes, new threshold %u (max threshold %u)", gc_log_number(vm),
-             serial_desired_survivor_size(&vm->heap, &vm->options.heap), threshold, most);
-    log_line(vm, "gc,age", LOG_TRACE, "GC(%u) Age table with threshold %u (max threshold %u)",
-             gc_log_number(vm), threshold, most);
-    size_t total = 0;
-    for (int age = 1; age <= MAX_AGE; age++) {
-        total += bytes_by_age[age];
-        if (bytes_by_age[age])
-            log_line(vm, "gc,age", LOG_TRACE, "GC(%u) - age %3d: %10zu bytes, %10zu total", gc_log_number(vm),
-                     age, bytes_by_age[age], total);
-    }
-}
-
-static const char *const phase_titles[] = {
-    [GC_PHASE_MARK] = "Phase 1: Mark live objects",
-    [GC_PHASE_ADDRESSES] = "Phase 2: Compute new object addresses",
-    [GC_PHASE_ADJUST] = "Phase 3: Adjust pointers",
-    [GC_PHASE_MOVE] = "Phase 4: Move objects",
-};
-
-void serial_log_phase_start(Vm *vm, GcPhase phase) {
-    log_line(vm, "gc,phases,start", LOG_INFO, "GC(%u) %s", gc_log_number(vm), phase_titles[phase]);
-}
-
-void serial_log_phase_end(Vm *vm, GcPhase phase, uint64_t first_step) {
-    log_line(vm, "gc,phases", LOG_INFO, "GC(%u) %s " LOG_DURATION, gc_log_number(vm), phase_titles[phase],
-             LOG_MILLISECONDS(gc_log_time_since(vm, first_step)));
-}

@@ -70,22 +70,12 @@ static void end_pause(Safepoint *safepoint) {
                              : THEN_RESUME);
 }
 
-typedef struct {
-    Thread *thread;
-    GcPhase phase;
-    uint64_t phase_step;   /* at which that began */
-    uint64_t folded_bytes; /* for the step of the next */
-} FullCollection;
-
-static void begin_phase(void *context, GcPhase phase) {
-    FullCollection *full = context;
-    Vm *vm = full->thread->vm;
-    Event step = {EVENT_GC_PHASE, .gc_phase = {.phase = phase, .folded_bytes = full->folded_bytes}};
-    if (phase != GC_PHASE_MARK) serial_log_phase_end(vm, full->phase, full->phase_step);
-    *full = (FullCollection){full->thread, phase, .phase_step = vm->tracer.step_count};
-    serial_log_phase_start(vm, phase);
-    step_take(full->thread, &step);
-}
+static const char *const phase_titles[] = {
+    [GC_PHASE_MARK] = "Phase 1: Mark live objects",
+    [GC_PHASE_ADDRESSES] = "Phase 2: Compute new object addresses",
+    [GC_PHASE_ADJUST] = "Phase 3: Adjust pointers",
+    [GC_PHASE_MOVE] = "Phase 4: Move objects",
+};
 
 /* Slides what is alive into Old, as far as it fits. The last resort before OutOfMemoryError clears every soft
  * reference and leaves no dead space. */
@@ -94,17 +84,17 @@ static void mark_and_compact(Thread *thread, bool is_last_resort) {
     Heap *heap = &vm->heap;
     Space *old = &heap->spaces[SPACE_OLD];
     bool is_thorough = ++serial_of(heap)->full_count % COLLECTIONS_PER_THOROUGH_ONE == 0 || is_last_resort;
-    FullCollection full = {.thread = thread};
-    begin_phase(&full, GC_PHASE_MARK);
+    FullPhases full = {thread, .titles = phase_titles};
+    full_phase_begin(&full, GC_PHASE_MARK);
     full.folded_bytes = mark_whole_heap(thread, is_last_resort);
     bool unloads = loaders_let_go(thread);
     compact_heap(thread, (Space *[]){old, &heap->spaces[SPACE_EDEN], heap->from, heap->to, NULL},
-                 is_thorough ? 0 : space_capacity(old) * DEAD_SPACE_PERCENT / 100, begin_phase, &full);
+                 is_thorough ? 0 : space_capacity(old) * DEAD_SPACE_PERCENT / 100, full_phase_begin, &full);
     summary_take_step(thread, (Event){.type = EVENT_GC_FINISH});
     if (unloads) metaspace_unload(vm);
     compaction_reset_cards(heap, old);
     compaction_reset_cards(heap, &heap->spaces[SPACE_RUNTIME]);
-    serial_log_phase_end(vm, full.phase, full.phase_step);
+    full_phase_end(&full);
 }
 
 static void collect_full(Safepoint *safepoint, FullReason reason) {

@@ -80,6 +80,3 @@ bool serial_collect_young(Thread *thread);
 void serial_log_warnings(Vm *vm);
 void serial_log_heap(Vm *vm, const HeapListing *listing);
 void serial_log_change(Vm *vm, const HeapUsage *before, const HeapUsage *after);
-void serial_log_ages(Vm *vm, const size_t bytes_by_age[MAX_AGE + 1]);
-void serial_log_phase_start(Vm *vm, GcPhase phase);
-void serial_log_phase_end(Vm *vm, GcPhase phase, uint64_t first_step);

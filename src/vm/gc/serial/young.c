@@ -128,16 +128,13 @@ static void keep_alive(void *context, Ref *place) {
     scan_copies(young);
 }
 
-/* The lowest age at which the survivors up to that age overfill their share of a survivor space. */
-static uint32_t next_tenuring_threshold(const Young *young) {
+static void adapt_tenuring_threshold(const Young *young) {
     const HeapOptions *options = &young->vm->options.heap;
     size_t desired = serial_desired_survivor_size(young->heap, options);
-    uint32_t age = 1;
-    for (size_t total = 0; age <= MAX_AGE; age++) {
-        total += young->bytes_by_age[age];
-        if (total > desired) break;
-    }
-    return MIN(age, options->max_tenuring_threshold);
+    uint32_t threshold = gc_tenuring_threshold(young->bytes_by_age, desired, options);
+    serial_of(young->heap)->tenuring_threshold = threshold;
+    gc_log_threshold(young->vm, desired, threshold);
+    gc_log_ages(young->vm, young->bytes_by_age, threshold);
 }
 
 bool serial_collect_young(Thread *thread) {
@@ -171,8 +168,7 @@ bool serial_collect_young(Thread *thread) {
     if (stranded->len == 0) {
         gc_empty(vm, &heap->spaces[SPACE_EDEN]);
         gc_empty(vm, heap->from);
-        serial_of(heap)->tenuring_threshold = next_tenuring_threshold(&young);
-        serial_log_ages(vm, young.bytes_by_age);
+        adapt_tenuring_threshold(&young);
     }
     gc_swap_from_and_to(heap);
     return stranded->len == 0;
