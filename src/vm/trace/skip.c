@@ -1,5 +1,6 @@
 /* Decides when the tracer is on: from the program's first instruction, except while the viewer has asked to
  * skip ahead. It always comes on with a keyframe. */
+#include "vm/gc/collector.h"
 #include "vm/heap/roots.h"
 #include "vm/interpreter/traps.h"
 #include "vm/trace/describe.h"
@@ -85,8 +86,9 @@ static bool pause_may_take(Vm *vm, const Collection *collection, uint64_t steps)
 
     /* A Reference takes one step more, but is the size of two of the smallest objects. */
     if (collection->kind == COLLECTION_YOUNG) bytes -= heap_tenured_used(heap);
+    bool visits_dead = collection->phases & PHASE_BIT(SWEEP);
     return bytes / sizeof(Object) * steps_per_object(collection) >= steps &&
-           count_steps_of_survivors(vm, collection, steps) >= steps;
+           (visits_dead || count_steps_of_survivors(vm, collection, steps) >= steps);
 }
 
 /* ---- Skips ---- */
@@ -124,7 +126,7 @@ static uint64_t skip_end(const Vm *vm) {
 }
 
 void skip_set_deadline(Vm *vm) {
-    uint64_t choice_step = tracer_next_choice(vm).step;
+    uint64_t choice_step = vm->heap.collector->before_step ? 0 : tracer_next_choice(vm).step;
     vm->tracer.deadline = MIN(skip_end(vm), choice_step);
 }
 

@@ -57,7 +57,7 @@ void describe_keyframe(Vm *vm) {
     tracer->keyframe_count++;
     tracer->next_keyframe = interval ? tracer->step_count + interval : UINT64_MAX;
     describe_send(vm, (Event){EVENT_KEYFRAME, .keyframe = {tracer->step_count, vm->jdk->mark_layout,
-                                                           tracer_next_object(vm)}});
+                                                           tracer_next_object(vm), tracer->unpaused_steps}});
     describe_metaspace(vm);
     describe_compiler(vm);
     describe_heap(vm);

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     uint64_t step_count;
+    uint64_t unpaused_steps;      /* among them: see event_is_unpaused */
     uint64_t deadline;            /* steps below this number need only be counted */
     uint64_t hop_deadline;        /* and those below this one may be announced by a hop, */
     const Instruction *announced; /* if nothing has happened since the last step but this instruction */
@@ -51,6 +52,9 @@ ObjectId tracer_next_object(const Vm *vm);
 
 /* Counts a step, and sends its event if anyone is looking. The Step in it is filled in here. */
 void step_take(Thread *thread, Event *event);
+
+/* A collector's step outside a pause. The viewer hears of both objects even if they are summarised. */
+void step_take_about(Thread *thread, Event event, Ref object, Ref other);
 void step_take_for_class(Thread *thread, ClassStageEvent event, const char *java_name);
 void step_take_unwind(Thread *thread, int32_t handler); /* for the pending exception */
 
