@@ -214,6 +214,6 @@ char *chapter_explanation(const Story *story, const Chapter *chapter) {
     case CHAPTER_WEAKENED:
     case CHAPTER_DROPPED: return explain_loss(story, &chapter->loss);
     case CHAPTER_FINALIZED: return g_strdup(_("It cannot be freed until finalize() has run."));
-    default: return NULL;
+    default: return chapter->is_collectors ? NULL : g_strdup(_("Its reference count has fallen to 0."));
     }
 }

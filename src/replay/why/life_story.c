@@ -18,6 +18,10 @@ static Reach reach_in(const Model *model, ObjectId id) {
     return object ? model_reach(model, object) : model->heap.is_summarised ? REACH_STRONG : REACH_GARBAGE;
 }
 
+static bool is_gone(const Model *model, ObjectId id) {
+    return id < model->heap.next_object && !model_object(model, id) && !model->heap.is_summarised;
+}
+
 static void note_gaps(const StorySearch *search) {
     search->story->has_gaps |= search->model->heap.is_summarised;
 }
@@ -87,8 +91,7 @@ static bool take_collectors_step(StorySearch *search, const ModelObject *object)
         chapter.kind = CHAPTER_FINALIZED;
     if (!cursor_step(search->cursor)) return false;
     note_gaps(search);
-    bool is_gone = !model_object(model, story->object) && !model->heap.is_summarised;
-    if (chapter.kind != CHAPTER_FREED || is_gone) story_add(story, chapter);
+    if (chapter.kind != CHAPTER_FREED || is_gone(model, story->object)) story_add(story, chapter);
     story->followed_to = model->step;
     return true;
 }
@@ -135,6 +138,24 @@ static void write_collections(StorySearch *search, uint32_t count) {
         if (number >= count || !cursor_seek_collection(search->cursor, number)) return;
         note_gaps(search);
     }
+}
+
+/* A collector that counts references frees an object outside any pause. */
+static void write_release(StorySearch *search) {
+    Story *story = search->story;
+    const Model *model = search->model;
+    uint64_t low = story_chapter(story, 0)->step, high = search->end;
+    if (story_find(story, CHAPTER_FREED)) return;
+    while (high - low > 1) {
+        uint64_t middle = low + (high - low) / 2;
+        if (!cursor_seek(search->cursor, middle)) return;
+        *(is_gone(model, story->object) ? &high : &low) = middle;
+    }
+    if (!cursor_seek(search->cursor, low) || !model_is_at(model, EVENT_GC_RELEASE) ||
+        model->current.gc_release.object != story->object)
+        return;
+    const ModelObject *object = model_object(model, story->object);
+    story_add(story, (Chapter){CHAPTER_FREED, low, .from = {object->space, object->offset}});
 }
 
 /* ---- Death ---- */
@@ -226,7 +247,9 @@ void life_story_extend(SearchCursor *cursor, Story *story, uint64_t end) {
         reach = reach_in(model, story->object);
         finished = model->timeline.collection_count;
         read_timeline(&search);
+        bool is_freed = is_gone(model, story->object);
         write_collections(&search, model_collections_begun(model));
+        if (is_freed) write_release(&search);
         if (story->reach != REACH_GARBAGE) write_fate(&search, reach);
     }
     if (cursor_is_cancelled(cursor)) return;
@@ -243,7 +266,7 @@ bool life_story_skips_to(Story *story, const Model *model) {
     } else if (!story_find(story, CHAPTER_FREED)) {
         bool may_have_been_strong = story->reach == REACH_WEAK && model->step != story->end + 1;
         if (model_collections_begun(model) != story->collections || may_have_been_strong ||
-            reach_in(model, story->object) != story->reach)
+            is_gone(model, story->object) || reach_in(model, story->object) != story->reach)
             return false;
     }
     story->end = story->followed_to = model->step;
