@@ -26,7 +26,7 @@ void roots_remove_unloaded(Vm *vm) {
     }
 }
 
-static void visit_frame(Frame *frame, RefVisitor *visit, void *context) {
+void roots_visit_frame(Frame *frame, RefVisitor *visit, void *context) {
     FrameMap map = frame_map(frame);
     for (uint32_t i = 0; i < map.local_count + map.operand_count; i++) {
         if (map.slots[i].type == SLOT_REF) visit(context, &frame_slot(frame, &map, i)->ref);
@@ -41,7 +41,7 @@ static void visit_roots(Vm *vm, bool with_owned, RefVisitor *visit, void *contex
     for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
         Thread *thread = link->data;
         for (Frame *frame = thread->frame; frame->method; frame = frame->caller) {
-            visit_frame(frame, visit, context);
+            roots_visit_frame(frame, visit, context);
             if (!with_owned) visit(context, &frame->method->holder->loader->object);
         }
         roots_visit_held(thread, visit, context);

@@ -19,6 +19,8 @@ void roots_visit(Vm *vm, RefVisitor *visit, void *context);
 /* The same without those that an unloadable loader owns. A frame stands in for its method's loader. */
 void roots_visit_unconditional(Vm *vm, RefVisitor *visit, void *context);
 
+void roots_visit_frame(Frame *frame, RefVisitor *visit, void *context);
+
 /* The roots of a thread that are in none of its slots. */
 static ALWAYS_INLINE void roots_visit_held(Thread *thread, RefVisitor *visit, void *context) {
     visit(context, &thread->object);

@@ -1,5 +1,6 @@
 #include "vm/threads/lifecycle.h"
 
+#include "vm/gc/collector.h"
 #include "vm/heap/allocate.h"
 #include "vm/interpreter/call.h"
 #include "vm/loading/load.h"
@@ -78,6 +79,8 @@ void thread_end(Thread *thread) {
         exception_take(thread);
     }
     if (!call_special(thread, &thread->object, class, "exit", "()V")) exception_take(thread);
+    *uncaught = 0;
+    gc_before_step(thread, true);
 
     monitor_enter(thread, thread->object);
     thread_set_state(thread, THREAD_TERMINATED);

@@ -1,4 +1,5 @@
 /* Counts the steps, and announces each that the viewer wants to see. */
+#include "vm/gc/collector.h"
 #include "vm/interpreter/frame.h"
 #include "vm/interpreter/traps.h"
 #include "vm/trace/describe.h"
@@ -45,9 +46,11 @@ static void send_step(Thread *thread, Event event) {
 /* The chosen threads run first. When this one gets its turn again, another choice may be due. */
 static void obey_choices(Thread *thread) {
     Vm *vm = thread->vm;
+    gc_before_step(thread, true);
     for (ThreadChoice choice; (choice = tracer_next_choice(vm)).step == vm->tracer.step_count;) {
         vm->tracer.choice_index++;
         scheduler_yield_to(thread, choice.thread);
+        gc_before_step(thread, true);
     }
 }
 
@@ -59,7 +62,8 @@ static void allow_hops(Vm *vm, const Frame *frame) {
     const Method *method = frame->method;
     bool fits = !method->decoded.has_subroutines && method->local_count + method->max_stack < UINT16_MAX;
     /* A summarised heap reveals its objects as the frames that hold them are described. */
-    tracer->announced = fits && !vm->tracer.summary.is_on ? frame->ip : NULL;
+    tracer->announced =
+        fits && !vm->tracer.summary.is_on && !vm->heap.collector->before_step ? frame->ip : NULL;
 }
 
 static void send_instruction(Thread *thread) {
@@ -98,23 +102,26 @@ static void note_landmark(Vm *vm, const Event *event) {
         send_landmark(vm, throw_is_failure(event->unwind.kind) ? LANDMARK_FAILURE : LANDMARK_EXCEPTION);
 }
 
-static void take(Thread *thread, const Event *event, const char *tail) {
+static void take(Thread *thread, const Event *event, const char *tail, const Ref subjects[2]) {
     Tracer *tracer = &thread->vm->tracer;
     if (!tracer->has_begun) return;
+    if (!tracer->is_in_pause) gc_before_step(thread, false);
     if (tracer->stops && !tracer->is_in_pause && traps_catch_step(thread, event)) skip_cut_short(tracer);
     bool is_sent = arrive(thread);
     note_landmark(thread->vm, event);
     if (is_sent) {
+        for (int i = 0; subjects && i < 2; i++) summary_reveal(thread->vm, subjects[i]);
         if (tail) tail_add_text(thread->vm, tail);
         send_step(thread, *event);
     } else if (tracer->stops) {
         traps_count_step(tracer->stops, event);
     }
     tracer->step_count++;
+    tracer->unpaused_steps += !tracer->is_in_pause && event_is_unpaused(event->type);
 }
 
 void step_take_for_class(Thread *thread, ClassStageEvent event, const char *java_name) {
-    take(thread, &(Event){EVENT_CLASS_STAGE, .class_stage = event}, java_name);
+    take(thread, &(Event){EVENT_CLASS_STAGE, .class_stage = event}, java_name, NULL);
 }
 
 void step_take_unwind(Thread *thread, int32_t handler) {
@@ -122,11 +129,15 @@ void step_take_unwind(Thread *thread, int32_t handler) {
     UnwindEvent unwind = {.exception = object_number(vm, thread->exception),
                           .handler = handler,
                           .kind = vm->tracer.channel ? throw_judge(thread, handler >= 0) : THROW_GOES_ON};
-    take(thread, &(Event){EVENT_UNWIND, .unwind = unwind}, NULL);
+    take(thread, &(Event){EVENT_UNWIND, .unwind = unwind}, NULL, NULL);
 }
 
 void step_take(Thread *thread, Event *event) {
-    take(thread, event, NULL);
+    take(thread, event, NULL, NULL);
+}
+
+void step_take_about(Thread *thread, Event event, Ref object, Ref other) {
+    take(thread, &event, NULL, (Ref[]){object, other});
 }
 
 void steps_begin_pause(Thread *thread, Collection collection) {
