@@ -1,11 +1,9 @@
 /* What is said of the textbook's copying collector. */
-#include "model/explain/collector.h"
+#include "model/explain/textbook.h"
 
 static void say_why(Draft *draft, const Collection *collection) {
     const char *from = spell_space(draft->model, from_space(draft));
-    Fit fit = draft_fit_in(draft, collection->requested, from_space(draft));
-    if (collection->cause == CAUSE_ALLOCATION_FAILURE)
-        draft_say(draft, _("A new object needs %s, but %s has only %s left."), fit.needed, from, fit.left);
+    draft_say_why_no_room(draft, collection);
     draft_say(draft, _("All threads stop, and the collector copies what is alive from %s to %s."), from,
               spell_space(draft->model, to_space(draft)));
 }
@@ -28,7 +26,7 @@ static void explain_copy(Draft *draft, const GcMoveEvent *move) {
     draft_badge(draft, _("copy %s"), id);
     draft_say_why_alive(draft, move->object, move->referrer);
     draft_say(draft, _("%s is copied to %s, the next free address, and leaves a forwarding pointer behind."),
-              id, draft_keep(draft, spell_address(draft->model, (Address){move->to, move->offset})));
+              id, draft_address(draft, move->to, move->offset));
 }
 
 static void explain_finish(Draft *draft, const ModelCollection *collecting) {
@@ -51,10 +49,11 @@ const CollectorTexts copying_texts = {
     .name = "copying",
     .heap_help = N_("Every object and array lives here, until the collector frees it. -Xms and -Xmx set the "
                     "size of both halves together."),
-    .chart_help = N_("The bytes in use as the program runs. Each collection leaves only what is alive. Only "
-                     "the values at the collections and at present are measured."),
-    .textbook_note = N_("HotSpot has no such collector. This is Cheney's algorithm as textbooks give it: two "
-                        "halves, and no generations. HotSpot copies like this only in its young generation."),
+    .chart_help = TEXTBOOK_CHART_HELP,
+    .title = N_("Copying"),
+    .textbook_note =
+        N_("Cheney's algorithm copies what is alive to the empty half of the heap. HotSpot copies like "
+           "this only in its young generation."),
     .phase_helps = {[GC_PHASE_ROOTS] =
                         N_("Each object that a frame, a static field or the JVM refers to is copied to To."),
                     [GC_PHASE_COPIES] =

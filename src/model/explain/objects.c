@@ -1,6 +1,6 @@
 /* The instructions that work on the heap. */
 #include "classfile/modified_utf8.h"
-#include "model/explain/draft.h"
+#include "model/explain/textbook.h"
 
 /* ---- Objects ---- */
 
@@ -17,6 +17,7 @@ static void explain_new(Draft *draft) {
         draft_touch(draft, location_of_class(class->id));
         draft_say(draft, _("Allocates a new %s (%s) with every field zero, and pushes a reference to it."),
                   class->short_name, draft_size(draft, class->instance_size));
+        draft_say_where_allocated(draft, class->instance_size);
     } else {
         draft_say(draft, _("Allocates a new %s, and pushes a reference to it."), draft_constant(draft));
     }
@@ -246,6 +247,7 @@ static void explain_new_vector(Draft *draft) {
     draft_say(draft,
               _("Pops the length, allocates a new %s (%s) filled with %s, and pushes a reference to it."),
               with_lengths(draft, type), draft_size(draft, size), draft_keep(draft, spell_value(zero)));
+    draft_say_where_allocated(draft, size);
 }
 
 static void explain_new_array(Draft *draft) {
