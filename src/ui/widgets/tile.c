@@ -1,12 +1,14 @@
 #include "ui/widgets/tile.h"
 
+#include "model/explain/collector.h"
 #include "ui/widgets/value_cell.h"
 
 #define LEAST_WIDTH 106.0F
+#define NARROW_WIDTH 64.0F /* a tile that is drawn to scale may be narrower than its words */
 #define WIDEST_TITLE 175.0F
 #define NOTE_FONT sans(12.5F)
 
-enum { SUMMARY_LENGTH = 14, MOST_ARROW_SOURCES = 16 };
+enum { SUMMARY_LENGTH = 14, MOST_ARROW_SOURCES = 16, FEW_OBJECTS = 8 };
 
 float tile_height(TileSize size) {
     return size == TILE_FULL ? 44 : size == TILE_LINE ? 24 : 20;
@@ -14,6 +16,11 @@ float tile_height(TileSize size) {
 
 static float padding_of(TileSize size) {
     return size == TILE_FULL ? 9 : size == TILE_LINE ? 6 : 4;
+}
+
+static Rect inside_of(Rect rect, TileSize size) {
+    return rect_inset(rect, padding_of(rect.width < NARROW_WIDTH && size == TILE_FULL ? TILE_NUMBER : size),
+                      size == TILE_FULL ? 4 : 0);
 }
 
 static Font title_font(TileSize size) {
@@ -37,19 +44,30 @@ float tile_least_width(Scene *scene, const ModelObject *object, SpaceId space, T
 
 /* ---- What it says ---- */
 
-static bool is_compacting(const Scene *scene) {
+static bool is_marking(const Scene *scene) {
     const ModelCollection *collecting = &scene->model->collecting;
-    return collecting->is_active && collection_compacts(&collecting->collection);
+    return collecting->is_active && collecting->collection.phases & PHASE_BIT(MARK);
 }
 
-static const char *note_on_compaction(Scene *scene, const ModelObject *object) {
+bool awaits_mark(const Scene *scene, const ModelObject *object) {
+    return is_marking(scene) && !object->is_marked && object->offset >= scene->model->collecting.swept_to;
+}
+
+bool is_leaked(const Scene *scene, const ModelObject *object) {
+    return object->reference_count && !is_releasing(scene) && scene_reach(scene, object) == REACH_GARBAGE;
+}
+
+static const char *note_on_marking(Scene *scene, const ModelObject *object) {
     if (object->is_forwarded)
         return format(scene, "→ %s", keep(scene, spell_address(scene->model, object->other)));
     if (object->has_moved)
         return format(scene, _("at %s"),
                       keep(scene, spell_address(scene->model, (Address){object->space, object->offset})));
-    if (!object->is_marked) return scene_reach(scene, object) == REACH_STRONG ? _("unmarked") : NULL;
-    return scene->model->collecting.phase > GC_PHASE_ADDRESSES ? _("stays") : _("marked");
+    if (!object->is_marked)
+        return awaits_mark(scene, object) && scene_reach(scene, object) == REACH_STRONG ? _("unmarked")
+                                                                                        : NULL;
+    GcPhase phase = scene->model->collecting.phase;
+    return phase == GC_PHASE_ADJUST || phase == GC_PHASE_MOVE ? _("stays") : _("marked");
 }
 
 static const char *note_on_copying(Scene *scene, const ModelObject *object) {
@@ -70,15 +88,16 @@ static const char *note_on_contents(Scene *scene, const ModelObject *object) {
 }
 
 static const char *note_on(Scene *scene, const ModelObject *object) {
-    const char *note = is_compacting(scene)                 ? note_on_compaction(scene, object)
+    const char *note = is_marking(scene)                    ? note_on_marking(scene, object)
                        : scene->model->collecting.is_active ? note_on_copying(scene, object)
                                                             : NULL;
     if (note) return note;
     Reach reach = scene_reach(scene, object);
+    if (is_leaked(scene, object)) return _("leaked");
     if (reach != REACH_STRONG) return reach == REACH_WEAK ? _("weakly held") : _("garbage");
     SpaceRole role = scene_role(scene, object->space);
     if (role == ROLE_OLD) return keep(scene, spell_placement(object));
-    return role == ROLE_EDEN || role == ROLE_SEMISPACE ? NULL : format(scene, _("age %u"), object->age);
+    return role == ROLE_SURVIVOR ? format(scene, _("age %u"), object->age) : NULL;
 }
 
 /* The most that fits of the note, the contents and the size, in that order. */
@@ -104,10 +123,18 @@ static bool is_followed(const Scene *scene, ObjectId holder, const ModelObject *
     case EVENT_GC_MOVE: return step->gc_move.referrer == holder && step->gc_move.object == target->id;
     case EVENT_GC_MARK: return step->gc_mark.referrer == holder && step->gc_mark.object == target->id;
     case EVENT_GC_ADJUST: return step->gc_adjust.object == holder && target->is_forwarded;
+    case EVENT_GC_RELEASE: return step->gc_release.object == holder;
     case EVENT_GC_REFERENCE:
         return step->gc_reference.reference == holder && step->gc_reference.referent == target->id;
     default: return false;
     }
+}
+
+/* Where references are counted, they are what there is to see, as long as the objects are few. */
+static bool shows_all_references(const Scene *scene, const ModelObject *holder) {
+    guint count = scene->model->heap.spaces[holder->space].objects->len;
+    return collector_texts(scene->model)->counts_references &&
+           count <= (is_leaked(scene, holder) ? 2 * FEW_OBJECTS : FEW_OBJECTS);
 }
 
 static void offer_reference(Scene *scene, Rect rect, const ModelObject *holder, Value value) {
@@ -118,7 +145,8 @@ static void offer_reference(Scene *scene, Rect rect, const ModelObject *holder, 
                           .is_minor = true,
                           .holder = holder->id,
                           .target = target->id,
-                          .is_prominent = is_followed(scene, holder->id, target)};
+                          .is_prominent =
+                              is_followed(scene, holder->id, target) || shows_all_references(scene, holder)};
     g_array_append_val(scene->sources, source);
 }
 
@@ -137,11 +165,43 @@ static void offer_arrows(Scene *scene, Rect rect, const ModelObject *object) {
 
 static void put_lines(Scene *scene, Rect rect, TileSize size, Color color, const char *title,
                       Color note_color, const char *note) {
-    Rect inside = rect_inset(rect, padding_of(size), size == TILE_FULL ? 4 : 0);
-    if (size == TILE_FULL)
-        put_fitted(scene, cut_bottom(&inside, inside.height / 2), ALIGN_LEFT, NOTE_FONT, 10.5F, note_color,
-                   note);
-    put_text(scene, inside, ALIGN_LEFT, title_font(size), color, title);
+    Rect inside = inside_of(rect, size),
+         lower = cut_bottom(&inside, size == TILE_FULL ? inside.height / 2 : 0);
+    bool is_cramped = rect.width < LEAST_WIDTH;
+    if (size == TILE_FULL && (!is_cramped || measure(scene, sans(10.5F), note) <= lower.width))
+        put_fitted(scene, lower, ALIGN_LEFT, NOTE_FONT, 10.5F, note_color, note);
+    Font font =
+        fitting(scene, title_font(size), is_cramped ? 10.5F : title_font(size).size, title, inside.width);
+    if (!is_cramped || measure(scene, font, title) <= inside.width)
+        put_text(scene, inside, ALIGN_LEFT, font, color, title);
+}
+
+/* In a part of something whose words stand in another row. */
+static void put_continued(Scene *scene, Rect rect, Font font, Color color, const char *name) {
+    const char *text = format(scene, "(%s)", name);
+    if (measure(scene, font, text) + 4 <= rect.width) put_text(scene, rect, ALIGN_CENTER, font, color, text);
+}
+
+static const char *title_within(Scene *scene, const ModelObject *object, TileSize size, Rect rect) {
+    const char *title = title_of(scene, object, size);
+    bool fits = MIN(measure(scene, title_font(size), title), WIDEST_TITLE) <= inside_of(rect, size).width;
+    return fits ? title : title_of(scene, object, TILE_NUMBER);
+}
+
+void draw_reference_count(Scene *scene, Rect rect, const ModelObject *object) {
+    if (!collector_texts(scene->model)->counts_references || object_id_is_runtime(object->id)) return;
+    const Theme *theme = scene->theme;
+    const char *text =
+        format(scene, rect.width < LEAST_WIDTH - 20 ? "%u" : _("count %u"), object->reference_count);
+    Color fill = !object->reference_count   ? theme->touch.ink
+                 : is_leaked(scene, object) ? theme->error.ink
+                                            : space_tone(scene, object->space).ink;
+    Rect edge = rect_inset(rect, rect.width < NARROW_WIDTH ? 1 : 6, -8);
+    draw_edge_tag(scene, edge, fill, text);
+    scene_help(
+        scene, cut_top(&edge, 14), format(scene, _("Reference count: %u"), object->reference_count),
+        _("How many variables, operands, fields and elements refer to the object. What the JVM itself holds "
+          "counts too, and a weak reference does not. At 0 the object is freed."));
 }
 
 static Style style_of(const Scene *scene, const ModelObject *object, bool is_touched) {
@@ -163,26 +223,50 @@ static Style style_of(const Scene *scene, const ModelObject *object, bool is_tou
     return style;
 }
 
+bool is_subject(const Scene *scene, const ModelObject *object) {
+    const GcSweepEvent *run = &scene->model->current.gc_sweep;
+    if (model_is_at(scene->model, EVENT_GC_SWEEP)) return object->offset - run->offset < run->size;
+    return scene->model->collecting.is_active ? flight_subject(scene) == object->id
+                                              : scene_touches_object(scene, object->id);
+}
+
+static Color ink_of(const Scene *scene, const ModelObject *object, bool is_touched) {
+    return is_touched          ? scene->theme->touch.ink
+           : object->is_marked ? scene->theme->panel
+                               : object_tone(scene, object).ink;
+}
+
+void draw_tile_part(Scene *scene, Rect rect, const ModelObject *object, SpaceId space, uint64_t part) {
+    bool is_left_behind = object->space != space, is_touched = is_subject(scene, object);
+    Color ink = is_left_behind ? space_tone(scene, space).ink : ink_of(scene, object, is_touched);
+    draw_begin(scene->list, (Group){.key = key_with(key_with(key_of("tile part", object->id), space), part),
+                                    .rect = rect});
+    draw_box(scene->list, rect,
+             is_left_behind ? dashed((Color){0}, ink, TILE_RADIUS) : style_of(scene, object, is_touched));
+    put_continued(scene, rect, mono(12), ink, format_id(scene, object->id));
+    draw_end(scene->list);
+    object_tooltip(scene, rect, object);
+    scene_on_click(scene, rect, ask_action(ASK_OBJECT, object->id));
+}
+
 void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size) {
     if (!scene_shows(scene, rect)) return;
     const Theme *theme = scene->theme;
-    bool is_touched = scene->model->collecting.is_active ? flight_subject(scene) == object->id
-                                                         : scene_touches_object(scene, object->id);
-    Color ink = is_touched          ? theme->touch.ink
-                : object->is_marked ? theme->panel
-                                    : object_tone(scene, object).ink;
+    bool is_touched = is_subject(scene, object);
+    Color ink = ink_of(scene, object, is_touched);
     Color note_color = is_touched                                    ? theme->text
                        : object->is_marked                           ? theme->panel
                        : scene_reach(scene, object) == REACH_GARBAGE ? ink
                                                                      : theme->muted;
     begin_object(scene, rect, object->id, is_touched);
     draw_box(scene->list, rect, style_of(scene, object, is_touched));
-    put_lines(scene, rect, size, ink, title_of(scene, object, size), note_color,
-              size == TILE_FULL ? second_line(scene, object, rect.width - 2 * padding_of(size)) : NULL);
-    if (size == TILE_FULL && object->is_adjusted && !object->has_moved)
+    put_lines(scene, rect, size, ink, title_within(scene, object, size, rect), note_color,
+              size == TILE_FULL ? second_line(scene, object, inside_of(rect, size).width) : NULL);
+    if (size == TILE_FULL && rect.width >= NARROW_WIDTH && object->is_adjusted && !object->has_moved)
         draw_edge_tag(scene, rect_inset(rect, 5, -7), theme->text, _("adjusted"));
     draw_path_ring(scene, rect, object->id, TILE_RADIUS);
     object_tooltip(scene, rect, object);
+    if (size == TILE_FULL) draw_reference_count(scene, rect, object);
     scene_on_click(scene, rect, ask_action(ASK_OBJECT, object->id));
     if (size == TILE_FULL) scene_add_card(scene, rect);
     if (size == TILE_FULL || is_on_path(scene, object->id)) offer_arrows(scene, rect, object);
@@ -200,7 +284,7 @@ void draw_forwarding_pointer(Scene *scene, Rect rect, const ModelObject *object,
     draw_box(scene->list, rect, dashed((Color){0}, ink, TILE_RADIUS));
     const char *title = size == TILE_LINE
                             ? format(scene, "%s→%s", title_of(scene, object, TILE_NUMBER), space)
-                            : title_of(scene, object, size);
+                            : title_within(scene, object, size, rect);
     put_lines(scene, rect, size, ink, title, scene->theme->muted, note);
     draw_end(scene->list);
     if (size == TILE_FULL) scene_add_card(scene, rect);
@@ -222,6 +306,33 @@ void draw_plain_tile(Scene *scene, Rect rect, Key key, Style style, const char *
     put_text(scene, inside, ALIGN_LEFT, medium(is_full ? 13 : 11.5F), ink, title);
     draw_end(scene->list);
     if (is_full) scene_add_card(scene, rect);
+}
+
+void draw_free_tile(Scene *scene, Rect rect, Key key, const char *title, uint64_t size) {
+    Color ink = scene->theme->muted;
+    const char *bytes = format_size(scene, size);
+    bool is_full = rect.height >= tile_height(TILE_FULL);
+    draw_begin(scene->list, (Group){.key = key, .rect = rect});
+    draw_box(scene->list, rect, filled(color_fade(space_tone(scene, 0).ink, 0.1F), TILE_RADIUS));
+    if (!title) put_continued(scene, rect, sans(12), ink, _("free"));
+    Rect inside = inside_of(rect, is_full ? TILE_FULL : TILE_LINE);
+    const char *lines[] = {is_full ? title : bytes, is_full ? bytes : NULL};
+    for (size_t i = 0; title && i < G_N_ELEMENTS(lines) && lines[i]; i++) {
+        Rect row = row_at(inside, is_full ? inside.height / 2 : inside.height, i);
+        Font font = fitting(scene, i ? NOTE_FONT : medium(12.5F), 10.5F, lines[i], row.width);
+        if (measure(scene, font, lines[i]) <= row.width)
+            put_text(scene, row, ALIGN_LEFT, font, ink, lines[i]);
+    }
+    draw_end(scene->list);
+    scene_help(scene, rect, format(scene, _("%s free"), bytes), free_memory_help(scene));
+}
+
+const char *free_memory_help(const Scene *scene) {
+    if (!collector_texts(scene->model)->has_free_list)
+        return _("The free memory is one block, so to allocate is only to move a pointer up.");
+    return _("An object has to fit into one free block, and gets the first that it fits. It must fill that "
+             "exactly "
+             "or leave 16 bytes, the size of a header. Blocks that touch become one.");
 }
 
 /* ---- The object that moves ---- */
@@ -346,7 +457,8 @@ void folded_block_help(Scene *scene, Rect rect, const FoldedBlock *block) {
         format(scene, _("%s objects of the JDK · %s"), format_count(scene, block->tally.count), block->size),
         _("What the JDK has made for its own housekeeping, such as System.out, the Class objects and its "
           "caches. They take room, "
-          "age and are promoted like the program's objects, among which they lie, but take no steps here."));
+          "age and are promoted like the program's objects, among which they lie, but take no steps "
+          "here."));
 }
 
 void draw_folded_block(Scene *scene, Rect rect, const FoldedBlock *block) {

@@ -19,11 +19,37 @@ float tile_least_width(Scene *scene, const ModelObject *object, SpaceId space, T
 
 void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size);
 
+/* What does not fit into the row of its tile, or of its forwarding pointer in `space`. `part` tells several
+ * such apart. */
+void draw_tile_part(Scene *scene, Rect rect, const ModelObject *object, SpaceId space, uint64_t part);
+
+/* Whether the running collection marks, and has yet to say that the object is alive. */
+bool awaits_mark(const Scene *scene, const ModelObject *object);
+
+/* Whether the next step is about the object, or about a run of them in which it lies. */
+bool is_subject(const Scene *scene, const ModelObject *object);
+
+/* A tag on the upper edge of its tile or card, if the collector counts references. */
+void draw_reference_count(Scene *scene, Rect rect, const ModelObject *object);
+
+/* Counts have fallen to 0, and some garbage has yet to hear of it. */
+static inline bool is_releasing(const Scene *scene) {
+    return !scene->model->collecting.is_active && scene->model->phase == MODEL_AT_STEP &&
+           event_is_unpaused(scene->model->current.type);
+}
+
+/* It is garbage that a count keeps. */
+bool is_leaked(const Scene *scene, const ModelObject *object);
+
 /* What a copied object leaves behind. */
 void draw_forwarding_pointer(Scene *scene, Rect rect, const ModelObject *object, TileSize size);
 
 /* A tile that is no object, such as a gap. The second line is left out if the rectangle is low. */
 void draw_plain_tile(Scene *scene, Rect rect, Key key, Style style, const char *title, const char *note);
+
+/* A part of the free memory. `title` may be NULL for a part that needs no words. */
+void draw_free_tile(Scene *scene, Rect rect, Key key, const char *title, uint64_t size);
+const char *free_memory_help(const Scene *scene);
 
 /* ---- The object that moves ---- */
 

@@ -5,6 +5,8 @@
 #include "model/heap/roots.h"
 #include "ui/panels/heap/heap.h"
 #include "ui/panels/heap/space_contents.h"
+#include "ui/panels/heap/space_map.h"
+#include "ui/panels/heap/space_scale.h"
 #include "ui/panels/heap/tlabs.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/why/why.h"
@@ -22,8 +24,8 @@ typedef SpaceRole Band;
 enum { BAND_COUNT = ROLE_RUNTIME };
 
 /* Of the height, while no band needs more. */
-static const float card_shares[BAND_COUNT] = {0.56F, 0.22F, 0.22F, 1},
-                   tile_shares[BAND_COUNT] = {0.42F, 0.27F, 0.31F, 1};
+static const float card_shares[BAND_COUNT] = {0.56F, 0.22F, 0.22F, 1, 1},
+                   tile_shares[BAND_COUNT] = {0.42F, 0.27F, 0.31F, 1, 1};
 
 typedef struct {
     SpaceContents *contents; /* NULL ends a list of them */
@@ -173,6 +175,7 @@ static const char *help_on(SpaceRole role) {
     case ROLE_SEMISPACE:
         return _("New objects are born in \"from\", each just after the last. When it is full, the live ones "
                  "are copied into \"to\", and the two swap roles.");
+    case ROLE_WHOLE: return _("All objects lie in this one space, whatever their age.");
     case ROLE_EDEN:
         return _("New objects are born here, each just after the last. When Eden is full, a young collection "
                  "copies the live ones out and empties it.");
@@ -186,7 +189,8 @@ static const char *help_on(SpaceRole role) {
 }
 
 static const char *hint_for(SpaceRole role, bool is_from) {
-    if (role == ROLE_EDEN || (role == ROLE_SEMISPACE && is_from)) return _("New objects appear here.");
+    if (role == ROLE_SEMISPACE && !is_from) return _("This half stays empty until the next collection.");
+    if (role != ROLE_SURVIVOR && role != ROLE_OLD) return _("New objects appear here.");
     if (role == ROLE_OLD) return _("Objects that live long are promoted here.");
     return is_from ? _("Survivors wait here.") : _("The next survivors go here.");
 }
@@ -222,8 +226,12 @@ static void draw_region_title(Scene *scene, Rect row, SpaceId id) {
     put_note(scene, figures, fitting(scene, sans(12.5F), 11, usage, figures.width), scene->theme->muted,
              usage);
     if (is_low) bar = rect_inset(row, 2, 0);
-    bar = rect_around(rect_center(bar), bar.width, 6);
-    draw_usage_bar(scene, bar, (Usage){space->used, space->capacity}, ink, scene->theme->panel);
+    bool shows_addresses = scene_role(scene, id) == ROLE_WHOLE && !scene->model->heap.is_summarised;
+    bar = rect_around(rect_center(bar), bar.width, shows_addresses ? 9 : 6);
+    if (shows_addresses)
+        draw_address_bar(scene, bar, id);
+    else
+        draw_usage_bar(scene, bar, (Usage){space->used, space->capacity}, ink, scene->theme->panel);
     g_array_append_val(scene->obstacles.rails, bar);
     cut_right(&row, is_low ? row.width : 130);
     if (scene_role(scene, id) == ROLE_EDEN) draw_tlabs(scene, bar, row);
@@ -239,6 +247,13 @@ static bool is_bare(const Scene *scene, SpaceId id) {
            !(scene_role(scene, id) == ROLE_EDEN && heap->tlabs->len && shows_tiles(scene));
 }
 
+static void draw_contents(Scene *scene, Rect area, SpaceId id, const Region *region) {
+    bool may_be_to_scale = shows_tiles(scene) && collector_texts(scene->model)->textbook_note &&
+                           !scene->view->space_zooms[id].is_zoomed;
+    if (!may_be_to_scale || !draw_space_to_scale(scene, id, area))
+        space_contents_draw(region->contents, area, region->detail);
+}
+
 static void draw_region(Scene *scene, Rect rect, SpaceId id, const Region *region) {
     const ModelSpace *space = &scene->model->heap.spaces[id];
     draw_begin(scene->list, (Group){.key = key_of("space", id), .rect = rect});
@@ -249,7 +264,7 @@ static void draw_region(Scene *scene, Rect rect, SpaceId id, const Region *regio
         draw_card_table(scene, (Rect){foot.x, foot.y - 5, foot.width, CARD_TABLE_HEIGHT});
     }
     if (!is_bare(scene, id))
-        space_contents_draw(region->contents, rect_inset(rect, padding_of(scene), MARGIN), region->detail);
+        draw_contents(scene, rect_inset(rect, padding_of(scene), MARGIN), id, region);
     else if (!scene->is_question_open)
         put_hint(scene, rect, hint_for(scene_role(scene, id), space->is_from));
     draw_end(scene->list);
@@ -270,7 +285,8 @@ static void draw_runtime_line(Scene *scene, Rect rect) {
     scene_help(
         scene, rect, _("Runtime region"),
         _("What the JDK allocates for its own housekeeping, such as System.out. HotSpot keeps these objects "
-          "in the same heap. In a scale model they are set aside, so that Eden holds only what the program "
+          "in the same heap. In a scale model they are set aside, so that the heap holds only what the "
+          "program "
           "asked for."));
     Rect row = rect_inset(rect, 12, 0);
     take_left(scene, &row, bold(12.5F), tone.ink, _("Runtime"));
@@ -278,6 +294,12 @@ static void draw_runtime_line(Scene *scene, Rect rect) {
              format(scene, _("%s objects of the JDK · %s"), format_count(scene, space->runtime.count),
                     format_size(scene, space->used)));
     draw_end(scene->list);
+}
+
+static const char *textbook_label(Scene *scene, float width) {
+    const char *label =
+        format(scene, _("%s: a textbook model, not HotSpot's"), _(collector_texts(scene->model)->title));
+    return measure(scene, sans(13), label) <= width ? label : _("textbook model");
 }
 
 static void draw_heap_title(Scene *scene, Rect row) {
@@ -296,7 +318,7 @@ static void draw_heap_title(Scene *scene, Rect row) {
     put_note(scene, row, sans(13), scene->theme->muted,
              scene->model->heap.is_summarised ? _("too many objects to show all, or to tell garbage")
              : scene->view->is_marking        ? _("looking for garbage…")
-             : collector_texts(scene->model)->textbook_note ? _("textbook model")
+             : collector_texts(scene->model)->textbook_note ? textbook_label(scene, row.width)
              : shows_tiles(scene)                           ? _("objects lie in address order")
                                                             : _("shared by all threads"));
 }

@@ -6,7 +6,7 @@
 #define CAUSE_HEIGHT 16.0F
 #define BUTTONS_HEIGHT 34.0F
 
-enum { MOST_STAGES = GC_PHASE_MOVE + 3 }; /* every phase, the first step and the last */
+enum { MOST_STAGES = GC_PHASE_COUNT + 2 }; /* every phase, the first step and the last */
 
 typedef enum { STAGE_AHEAD, STAGE_RUNNING, STAGE_DONE } Progress;
 
@@ -30,10 +30,11 @@ static const char *help_on(const Model *model, GcPhase phase) {
 
 static Stage stage_of(const Model *model, GcPhase phase) {
     const ModelCollection *collecting = &model->collecting;
-    const uint64_t counts[] = {[GC_PHASE_MARK] = collecting->marked_count,
-                               [GC_PHASE_ADDRESSES] = collecting->forwarded_count,
-                               [GC_PHASE_ADJUST] = collecting->adjusted_count,
-                               [GC_PHASE_MOVE] = collecting->moved_count};
+    const uint64_t counts[GC_PHASE_COUNT] = {[GC_PHASE_MARK] = collecting->marked_count,
+                                             [GC_PHASE_ADDRESSES] = collecting->forwarded_count,
+                                             [GC_PHASE_ADJUST] = collecting->adjusted_count,
+                                             [GC_PHASE_MOVE] = collecting->moved_count,
+                                             [GC_PHASE_SWEEP] = collecting->swept_count};
     bool is_running = collecting->phase == phase && model->current.type != EVENT_GC_FINISH;
     bool has_begun = collecting->phases_begun & 1U << phase;
     return (Stage){spell_gc_phase(phase), help_on(model, phase),
@@ -61,7 +62,7 @@ static size_t list_stages(const Model *model, Stage stages[MOST_STAGES]) {
     stages[count++] = (Stage){_("Stop the world"),
                               _("Every thread of the program waits until the collection is over, so that no "
                                 "reference changes meanwhile."),
-                              collecting->has_phase ? STAGE_DONE : STAGE_RUNNING, 0};
+                              model_is_at(model, EVENT_GC_BEGIN) ? STAGE_RUNNING : STAGE_DONE, 0};
     if (collecting->collection.is_skipped) {
         stages[count++] = (Stage){_("Give way to a full GC"),
                                   _("The promotion guarantee: a young collection is tried only if Old has "
@@ -70,7 +71,7 @@ static size_t list_stages(const Model *model, Stage stages[MOST_STAGES]) {
         return count;
     }
     uint32_t listed = collecting->collection.phases | collecting->phases_begun;
-    for (GcPhase phase = 0; phase <= GC_PHASE_MOVE; phase++)
+    for (GcPhase phase = 0; phase < GC_PHASE_COUNT; phase++)
         if (listed & 1U << phase) stages[count++] = stage_of(model, phase);
     stages[count++] = last_stage(model);
     return count;

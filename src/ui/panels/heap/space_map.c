@@ -91,8 +91,9 @@ static Color color_at(Map *map, uint64_t offset) {
         return color_mix(empty, space_tone(map->scene, object->other.space).ink,
                          object->is_adjusted ? 0.8F : 0.6F);
     if (object->is_marked) return tone.ink;
+    if (model_is_at(model, EVENT_GC_SWEEP) && is_subject(map->scene, object)) return theme->touch.ink;
     if (scene_reach(map->scene, object) == REACH_GARBAGE) return color_mix(empty, theme->garbage.ink, 0.4F);
-    return is_compacting ? color_mix(empty, tone.ink, 0.35F) : tone.ink;
+    return awaits_mark(map->scene, object) ? color_mix(empty, tone.ink, 0.35F) : tone.ink;
 }
 
 /* Judged by a few of its addresses, so that the cost does not grow with the number of objects. */
@@ -220,4 +221,30 @@ void draw_space_map(Scene *scene, Rect area, SpaceId id) {
     }
     put_text(scene, legend, ALIGN_LEFT, sans(12), scene->theme->muted, describe(&map));
     g_array_append_val(scene->obstacles.labels, area);
+}
+
+/* ---- The same in one row ---- */
+
+void draw_address_bar(Scene *scene, Rect bar, SpaceId id) {
+    const ModelSpace *space = &scene->model->heap.spaces[id];
+    Map map = {scene, id, space, .residents = {model_space_residents(space), true, 0, 0},
+               .settled = {space->settled, false, 0, 0}};
+    size_t count = (size_t)MAX(bar.width / 2, 1), first = 0;
+    float pitch = bar.width / (float)count;
+    draw_begin(scene->list, (Group){.key = key_of("address bar", id), .rect = bar});
+    Color color = color_at(&map, space->capacity / (2 * count));
+    for (size_t i = 1; i <= count; i++) {
+        Color next = i < count ? color_at(&map, space->capacity * (2 * i + 1) / (2 * count)) : (Color){0};
+        if (memcmp(&next, &color, sizeof color) == 0) continue;
+        draw_box(scene->list,
+                 (Rect){bar.x + (float)first * pitch, bar.y, (float)(i - first) * pitch, bar.height},
+                 filled(color, 0));
+        first = i;
+        color = next;
+    }
+    draw_box(scene->list, rect_inset(bar, -1, -1),
+             bordered((Color){0}, color_fade(space_tone(scene, id).ink, 0.45F), 2));
+    draw_end(scene->list);
+    scene_help(scene, bar, _("The whole space, to scale"),
+               _("What is alive is strong in colour, garbage is grey, and what is free is pale."));
 }

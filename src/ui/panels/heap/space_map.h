@@ -5,3 +5,6 @@
 #include "ui/widgets/widgets.h"
 
 void draw_space_map(Scene *scene, Rect area, SpaceId id);
+
+/* In place of a bar of what is used, where it matters at which addresses that lies. */
+void draw_address_bar(Scene *scene, Rect bar, SpaceId space);

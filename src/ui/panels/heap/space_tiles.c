@@ -3,6 +3,7 @@
  * that slides down never lands on one that has yet to move. */
 #include "ui/panels/heap/space_tiles.h"
 
+#include "model/explain/collector.h"
 #include "ui/panels/heap/tlabs.h"
 #include "ui/widgets/value_cell.h"
 
@@ -66,11 +67,8 @@ static void add_folded_block(Flow *flow, FoldedKind kind) {
     if (flow->draws) draw_folded_block(flow->scene, rect, &block);
 }
 
-/* What the JDK's own objects do not fill of a gap between the program's. */
-static void add_dead_space(Flow *flow, Range gap) {
+static void add_dead_space(Flow *flow, Range gap, uint64_t bytes) {
     Scene *scene = flow->scene;
-    uint64_t bytes = gap.end - gap.start - ranges_overlap(flow->space->runtime_ranges, gap);
-    if (bytes == 0 || scene->model->heap.is_summarised) return;
     const char *title = _("dead space"), *size = format_size(scene, bytes);
     Rect rect = place_words(flow, title, size, bytes);
     if (!flow->draws) return;
@@ -79,6 +77,25 @@ static void add_dead_space(Flow *flow, Range gap) {
         scene, rect, format(scene, "%s · %s", title, size),
         _("A full collection may leave garbage at the bottom of Old, up to 5 percent of it, to save moving "
           "all that lies above. It counts as used. Every fourth full collection leaves none."));
+}
+
+/* What the JDK's own objects do not fill of a gap between the program's. */
+static void add_gap(Flow *flow, Range gap) {
+    Scene *scene = flow->scene;
+    bool is_free = collector_texts(scene->model)->has_free_list;
+    if (gap.end <= gap.start || scene->model->heap.is_summarised ||
+        (!is_free && scene_role(scene, flow->id) != ROLE_OLD))
+        return;
+    uint64_t runtime = ranges_overlap(flow->space->runtime_ranges, gap),
+             bytes = gap.end - gap.start - runtime;
+    if (bytes == 0) return;
+    if (!is_free) {
+        add_dead_space(flow, gap, bytes);
+        return;
+    }
+    const char *title = runtime ? _("free, in pieces") : _("free"), *size = format_size(scene, bytes);
+    Rect rect = place_words(flow, flow->tiling.size == TILE_FULL ? title : size, size, bytes);
+    if (flow->draws) draw_free_tile(scene, rect, key_with(key_of("free", flow->id), gap.end), title, bytes);
 }
 
 static void add_tlab_rest(Flow *flow, const TlabEvent *tlab) {
@@ -115,6 +132,12 @@ static size_t end_of_garbage(const Flow *flow, const GPtrArray *objects, size_t 
     return end;
 }
 
+/* It keeps its room until the collection is over. */
+static void draw_swept(const Flow *flow, Rect rect, const ModelObject *lowest, uint64_t bytes) {
+    if (collector_texts(flow->scene->model)->has_free_list)
+        draw_free_tile(flow->scene, rect, key_of("swept", lowest->id), _("freed"), bytes);
+}
+
 static void add_garbage(Flow *flow, const GPtrArray *objects, size_t first, size_t end) {
     Scene *scene = flow->scene;
     uint64_t bytes = 0;
@@ -124,14 +147,17 @@ static void add_garbage(Flow *flow, const GPtrArray *objects, size_t first, size
     const char *shown = flow->tiling.size == TILE_NUMBER ? format(scene, "%s×", count) : title;
     Rect rect = place_words(flow, shown, size, bytes);
     const ModelObject *lowest = objects->pdata[first];
+    if (flow->draws && lowest->is_freed) draw_swept(flow, rect, lowest, bytes);
     if (!flow->draws || lowest->is_freed) return;
     const ModelObject *subject = model_object(scene->model, flight_subject(scene));
     size_t index = subject && subject->space == flow->id && !subject->has_moved
                        ? objects_search(objects, subject->offset, true)
                        : end;
-    bool holds_subject = index >= first && index < end;
+    bool holds_subject = index >= first && index < end,
+         is_swept_next = model_is_at(scene->model, EVENT_GC_SWEEP) && is_subject(scene, lowest);
     draw_plain_tile(scene, rect, key_of("garbage", lowest->id),
-                    holds_subject ? outlined(scene->theme->touch, TILE_RADIUS) : dead_style(scene->theme),
+                    holds_subject || is_swept_next ? outlined(scene->theme->touch, TILE_RADIUS)
+                                                   : dead_style(scene->theme),
                     shown, size);
     if (holds_subject) flight_depart(scene, rect, subject);
     zoom_on_click(flow, rect, first);
@@ -141,6 +167,7 @@ static void add_garbage(Flow *flow, const GPtrArray *objects, size_t first, size
 static void add_resident(Flow *flow, const ModelObject *object, size_t index) {
     Scene *scene = flow->scene;
     Rect rect = place_object(flow, object);
+    if (flow->draws && object->is_freed) draw_swept(flow, rect, object, object->size);
     if (!flow->draws || object->is_freed) return;
     if (scene_role(flow->scene, flow->id) == ROLE_EDEN &&
         tlab_holding(scene->model, object_origin(object).offset))
@@ -167,8 +194,7 @@ static Position add_residents(Flow *flow) {
     for (size_t i = 0; i < objects->len && flow->count <= MOST_TILES;) {
         const ModelObject *object = objects->pdata[i];
         uint64_t offset = object_origin(object).offset;
-        if (scene_role(flow->scene, flow->id) == ROLE_OLD && offset > top)
-            add_dead_space(flow, (Range){top, offset});
+        add_gap(flow, (Range){top, offset});
         tlab = add_tlabs_below(flow, tlab, offset);
         size_t end = end_of_garbage(flow, objects, i);
         end = MAX(end, i + 1);
@@ -182,8 +208,9 @@ static Position add_residents(Flow *flow) {
         i = end;
     }
     uint64_t runtime_top = ranges_top(flow->space->runtime_ranges, (Range){top, UINT64_MAX});
-    if (scene_role(flow->scene, flow->id) == ROLE_OLD && flow->count <= MOST_TILES)
-        add_dead_space(flow, (Range){top, runtime_top});
+    if (flow->count <= MOST_TILES) add_gap(flow, (Range){top, runtime_top});
+    if (flow->count <= MOST_TILES && collector_texts(flow->scene->model)->has_free_list)
+        add_gap(flow, (Range){runtime_top, flow->space->capacity});
     add_tlabs_below(flow, tlab, UINT64_MAX);
     return after_staying;
 }

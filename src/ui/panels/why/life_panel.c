@@ -1,4 +1,5 @@
 /* The selected object: what it is, why it is alive, and what has happened to it. */
+#include "model/explain/collector.h"
 #include "model/heap/story.h"
 #include "ui/panels/why/why.h"
 #include "ui/widgets/value_cell.h"
@@ -300,8 +301,12 @@ static void draw_card(Scene *scene, Rect rect, const ModelObject *object) {
     take_left(scene, &lower, bold(13), tone.ink, describe_state(scene, object));
     if (!object) return;
     take_left(scene, &lower, sans(13), theme->muted,
-              object->space == SPACE_RUNTIME
-                  ? _("in the runtime region")
+              object->space == SPACE_RUNTIME ? _("in the runtime region")
+              : collector_texts(scene->model)->counts_references
+                  ? format(scene, _("count %u"), object->reference_count)
+              : !shape_has(&scene->model->heap.shape, ROLE_SURVIVOR)
+                  ? format(scene, _("at %s"),
+                           keep(scene, spell_address(scene->model, (Address){object->space, object->offset})))
                   : format(scene, _("in %s, age %u"), spell_space(scene->model, object->space), object->age));
     const char *summary = format_summary(scene, object, SUMMARY_LENGTH);
     if (summary) put_note(scene, lower, mono(12.5F), theme->text, summary);

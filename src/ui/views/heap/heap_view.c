@@ -42,26 +42,23 @@ static void draw_left_column(Scene *scene, Rect rest) {
     roots_panel(scene, rest);
 }
 
-/* In place of the ages, which such a collector does not keep, and of a command that java would not run. */
-static void textbook_panel(Scene *scene, Rect area) {
-    const char *note = _(collector_texts(scene->model)->textbook_note);
-    Rect rest = rect_inset(panel_begin_noted(scene, area, NULL, _("Textbook model"), note, ""), 2, 0);
-    put_paragraph(scene,
-                  cut_top(&rest, MIN(paragraph_height(scene, sans(13), note, rest.width), rest.height)),
-                  ALIGN_LEFT, sans(13), scene->theme->text, note);
-    draw_end(scene->list);
-}
-
 /* The java command is shown if the others leave room for it, and the histogram gets what is then left. */
 static void draw_right_column(Scene *scene, Rect rest) {
-    bool is_textbook = collector_texts(scene->model)->textbook_note;
+    bool is_textbook = collector_texts(scene->model)->textbook_note; /* with no ages, and no such command */
+    if (is_textbook)
+        textbook_panel(
+            scene, share_top(&rest, textbook_panel_height(
+                                        scene, rest.width,
+                                        rest.height *
+                                            (collector_texts(scene->model)->has_free_list ? 0.45F : 0.58F))));
     struct {
         float height;
         void (*draw)(Scene *scene, Rect area);
-    } panels[] = {{LEAST_AGES_HEIGHT, is_textbook ? textbook_panel : ages_panel},
-                  {direct_memory_panel_height(scene), direct_memory_panel},
-                  {string_pool_panel_height(scene), string_pool_panel},
-                  {metaspace_use_panel_height(scene), metaspace_use_panel}};
+    } panels[] = {
+        {is_textbook ? LEAST_PANEL_HEIGHT : LEAST_AGES_HEIGHT, is_textbook ? free_memory_panel : ages_panel},
+        {direct_memory_panel_height(scene), direct_memory_panel},
+        {string_pool_panel_height(scene), string_pool_panel},
+        {metaspace_use_panel_height(scene), metaspace_use_panel}};
     float wanted = 0, gaps = -PANEL_GAP;
     for (size_t i = 0; i < G_N_ELEMENTS(panels); i++) {
         wanted += panels[i].height;
@@ -101,7 +98,6 @@ const ViewType heap_view = {draw, {{"source", "roots"}, {"heap"}}};
 /* The survivors' bytes by age. Each bar stands on the sum of the younger ones, because that sum decides the
  * tenuring threshold: it is the first age at which the sum passes the desired survivor size. */
 
-#define LINE_HEIGHT 19.0F
 #define AXIS_HEIGHT 17.0F
 
 enum { COLUMNS_AT_A_TIME = 5, MOST_MAGNIFIED = 64 };
@@ -205,8 +201,8 @@ static void draw_histogram(Scene *scene, Rect area, const ModelSpace *space) {
               dashed((Color){0}, scene->theme->text, 0));
 }
 
-static void draw_figure(Scene *scene, Rect row, const char *name, Color color, const char *figure,
-                        const char *help) {
+void draw_figure(Scene *scene, Rect row, const char *name, Color color, const char *figure,
+                 const char *help) {
     scene_help(scene, row, name, help);
     take_right(scene, &row, bold(12.5F), color, figure);
     put_text(scene, row, ALIGN_LEFT, fitting(scene, sans(12.5F), 10.5F, name, row.width), scene->theme->muted,
@@ -226,10 +222,10 @@ void ages_panel(Scene *scene, Rect area) {
                                        "survived. It is kept in four bits of its header, so it ends at 15."),
                                      format(scene, _("bytes in %s"), spell_space(scene->model, space))),
                    2, 0);
-    draw_figure(scene, cut_bottom(&rest, LINE_HEIGHT), _("desired survivor size"), scene->theme->text,
+    draw_figure(scene, cut_bottom(&rest, FIGURE_HEIGHT), _("desired survivor size"), scene->theme->text,
                 format_size(scene, limits->desired_survivor_size), desired_help());
     draw_figure(
-        scene, cut_bottom(&rest, LINE_HEIGHT), _("tenuring threshold"), scene->theme->old.ink,
+        scene, cut_bottom(&rest, FIGURE_HEIGHT), _("tenuring threshold"), scene->theme->old.ink,
         limits->tenuring_threshold == limits->max_tenuring_threshold
             ? format(scene, "%u", limits->tenuring_threshold)
             : format(scene, _("%u of %u"), limits->tenuring_threshold, limits->max_tenuring_threshold),

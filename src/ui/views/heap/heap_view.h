@@ -8,6 +8,17 @@ float roots_panel_height(Scene *scene);
 
 void ages_panel(Scene *scene, Rect area);
 
+/* A row with a name on the left, and its figure on the right. */
+void draw_figure(Scene *scene, Rect row, const char *name, Color color, const char *figure, const char *help);
+#define FIGURE_HEIGHT 19.0F
+
+/* What sets a textbook collector apart. It leaves out its description if that would take more than `most`. */
+void textbook_panel(Scene *scene, Rect area);
+float textbook_panel_height(Scene *scene, float width, float most);
+
+/* Its free blocks. */
+void free_memory_panel(Scene *scene, Rect area);
+
 void chart_panel(Scene *scene, Rect area);
 void gc_log_panel(Scene *scene, Rect area);
 

@@ -114,7 +114,8 @@ static void draw_labels(const Chart *chart, const GArray *teeth, Rect axis) {
     for (size_t i = teeth->len; i-- > 0;) {
         const Tooth *tooth = &g_array_index(teeth, Tooth, i);
         if (!tooth->collection) continue;
-        bool is_full = tooth->collection->kind == COLLECTION_FULL;
+        bool is_full =
+            tooth->collection->kind == COLLECTION_FULL && shape_has(&scene->model->heap.shape, ROLE_OLD);
         const char *text = format(scene, is_full ? _("full GC(%u)") : "GC(%u)", tooth->collection->id);
         Font font = (is_full ? bold : medium)(11.5F);
         float width = measure(scene, font, text) + 1;
@@ -197,6 +198,8 @@ void gc_log_panel(Scene *scene, Rect area) {
         if (measure(scene, font, line) > inside.width - 4)
             line = format(scene, "GC(%u) %s …%s", collected->collection.id,
                           collection_kind_name(collected->collection.kind), strrchr(line, ' '));
+        if (measure(scene, font, line) > inside.width - 4)
+            line = format(scene, "GC(%u)%s", collected->collection.id, strrchr(line, ' '));
         Rect row = rect_inset(row_at(content, LOG_ROW_HEIGHT, i), 2, 0);
         put_text(scene, row, ALIGN_LEFT, font,
                  collected->collection.kind == COLLECTION_FULL ? scene->theme->text : scene->theme->muted,
