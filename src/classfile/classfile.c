@@ -50,14 +50,24 @@ bool classfile_report(Error *error, const ClassFile *file, const Member *method,
                      pc);
 }
 
-int code_line_at(const Code *code, uint32_t pc) {
+static const LineNumber *line_entry_at(const Code *code, uint32_t pc) {
     const LineNumber *best = NULL;
     for (uint32_t i = 0; i < code->line_count; i++) {
         const LineNumber *entry = &code->lines[i];
-        if (entry->start_pc == pc) return entry->line;
+        if (entry->start_pc == pc) return entry;
         if (entry->start_pc < pc && (!best || entry->start_pc >= best->start_pc)) best = entry;
     }
-    return best ? best->line : -1;
+    return best;
+}
+
+int code_line_at(const Code *code, uint32_t pc) {
+    const LineNumber *entry = line_entry_at(code, pc);
+    return entry ? entry->line : -1;
+}
+
+int code_written_line_at(const Code *code, uint32_t pc) {
+    const LineNumber *entry = line_entry_at(code, pc);
+    return entry ? entry->written_line : -1;
 }
 
 const LocalVariable *code_variable_at(const Code *code, uint32_t slot, uint32_t pc) {

@@ -91,6 +91,7 @@ static inline bool handler_covers(const ExceptionHandler *handler, uint32_t pc) 
 
 typedef struct {
     uint16_t start_pc, line;
+    uint16_t written_line; /* as the class file has it, which for inlined Kotlin code is beyond the source */
 } LineNumber;
 
 typedef struct {
@@ -170,6 +171,9 @@ bool classfile_report(Error *error, const ClassFile *file, const Member *method,
 
 /* The source line of `pc`, or -1 without debug information. */
 int code_line_at(const Code *code, uint32_t pc);
+
+/* The same as a stack trace gives it. */
+int code_written_line_at(const Code *code, uint32_t pc);
 
 /* The variable that is in scope in `slot` at `pc`, or NULL. */
 const LocalVariable *code_variable_at(const Code *code, uint32_t slot, uint32_t pc);

@@ -3,6 +3,7 @@
 #include "classfile/descriptor.h"
 #include "classfile/modified_utf8.h"
 #include "classfile/reader.h"
+#include "classfile/source_map.h"
 
 #define MAGIC 0xCAFEBABEU
 #define EXTRA_BYTES "Extra bytes at the end"
@@ -212,7 +213,7 @@ static void read_line_numbers(Parser *parser, Code *code) {
     code->lines = ARENA_NEW(parser->arena, LineNumber, code->line_count);
     for (LineNumber *line = code->lines; in.rest.size > 0; line++) {
         line->start_pc = read_u2(&in);
-        line->line = read_u2(&in);
+        line->line = line->written_line = read_u2(&in);
     }
 }
 
@@ -335,6 +336,7 @@ static void read_class(Parser *parser, Reader *in) {
     require(parser, in->rest.size == 0, EXTRA_BYTES);
     Reader source = {.rest = classfile_attribute(file, file->attributes, "SourceFile")};
     file->source_file = classfile_text(file, read_u2(&source), CONSTANT_UTF8);
+    source_map_apply(file);
     read_bootstrap_methods(parser);
 }
 

@@ -41,7 +41,7 @@ static void draw_window(Scene *scene, Rect rest) {
         return;
     }
     if (view->lone_panel)
-        lone_panel_draw(lone_panel_with_key(view->lone_panel), scene, rest);
+        lone_panels_draw(view->lone_panel, scene, rest);
     else
         rest = view_type(view->kind)->draw(scene, rest);
     add_travels(scene);

@@ -42,10 +42,18 @@ double pace_speed(const Model *model, double speed) {
     return speed + MIN(ACCELERATION * hurried * (1 + log(hurried)), top_speed);
 }
 
+static double speed_of_reading(double seconds) {
+    return 1 / CLAMP(GLANCE_SECONDS + seconds, LEAST_READING_SECONDS, MOST_READING_SECONDS);
+}
+
+double pace_line_speed(const Line *line) {
+    return speed_of_reading(line->sentence ? (double)strlen(line->sentence) / BYTES_READ_PER_SECOND : 0);
+}
+
 double pace_reading_speed(const Model *model) {
     if (hurried_steps(model)) return 1 / LEAST_READING_SECONDS;
     g_autoptr(Explanation) explanation = explanation_new(model);
     double reading = (double)strlen(explanation->sentence) / BYTES_READ_PER_SECOND;
     if (model->collecting.is_active && model->collecting.like_steps) reading *= REREADING_SHARE;
-    return 1 / CLAMP(GLANCE_SECONDS + reading, LEAST_READING_SECONDS, MOST_READING_SECONDS);
+    return speed_of_reading(reading);
 }

@@ -177,6 +177,11 @@ static bool waits_for_marks(const Player *player) {
            !model_mark_some(model, first_effort(model));
 }
 
+bool player_holds_picture(const Player *player, double now) {
+    return why_awaits_line(player->session, player->view) && now < player->busy_since + BUSY_REPAINT_TIME &&
+           player_model(player)->revision != player->shown_revision;
+}
+
 static void follow_running(Player *player, bool is_at_rest, bool is_slow) {
     View *view = player->view;
     bool is_running = player->is_playing || (!is_at_rest && (is_slow || view->transport.is_running) &&
@@ -206,7 +211,9 @@ bool player_update(Player *player, double now) {
     player->is_stale |= screen_pointer_settles(player->screen, now);
 
     bool has_changed = player_model(player)->revision != player->shown_revision;
-    if (has_changed && (has_settled || is_slow)) {
+    if (player_holds_picture(player, now)) {
+        player->is_stale = true;
+    } else if (has_changed && (has_settled || is_slow)) {
         show_new_state(player, now, has_settled);
         player->has_shown_progress = !has_settled;
     } else if (is_slow && session_seek_progress(session) >= 0) {

@@ -33,6 +33,9 @@ struct Player {
 /* Shows the model as it is, with motion for so many seconds. */
 void player_take_picture(Player *player, double now, double motion_time);
 
+/* The picture of a new step waits a moment for its line, and so does the next move. */
+bool player_holds_picture(const Player *player, double now);
+
 void player_tell_warning(Player *player);
 
 /* ---- transport.c ---- */

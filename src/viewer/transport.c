@@ -65,7 +65,10 @@ static void play_on(Player *player, double now) {
         return;
     }
     double count = 1 + floor(MIN(now - player->next_step_time, 3 * FRAME_TIME) * speed);
-    if (player->view->transport.is_playing_back)
+    if (view_steps_by_lines(player->view))
+        (player->view->transport.is_playing_back ? session_go_back_lines : session_go_lines)(player->session,
+                                                                                             (uint64_t)count);
+    else if (player->view->transport.is_playing_back)
         session_go_back_steps(player->session, (uint64_t)count);
     else
         (player->is_hurrying ? session_hurry : session_go_steps)(player->session, (uint64_t)count);
@@ -95,8 +98,13 @@ static void go_to_typed_point(Player *player) {
 /* ---- Goals ---- */
 
 static void start_move(Player *player, Action move) {
+    bool by_lines = view_steps_by_lines(player->view);
     if (move.kind == ACTION_GO_TO_STEP)
         session_seek(player->session, move.subject);
+    else if (by_lines && (move.kind == ACTION_STEP || move.kind == ACTION_LINE))
+        session_go_lines(player->session, 1);
+    else if (by_lines && (move.kind == ACTION_BACK || move.kind == ACTION_LINE_BACK))
+        session_go_back_lines(player->session, 1);
     else
         session_go(player->session, goal_of(move.kind));
 }
@@ -137,7 +145,7 @@ bool transport_act(Player *player, Action action, double now) {
 }
 
 void transport_update(Player *player, double now) {
-    if (!session_is_at_rest(player->session)) return;
+    if (!session_is_at_rest(player->session) || player_holds_picture(player, now)) return;
     player->busy_since = now;
     g_autofree Action *move = g_queue_pop_head(&player->queued_moves);
     if (move)

@@ -2,6 +2,7 @@
 
 #include "replay/why/life_story.h"
 #include "replay/why/value_origin.h"
+#include "viewer/line_questions.h"
 
 /* ---- The story ---- */
 
@@ -66,29 +67,46 @@ static bool work_on_trail(Session *session, Trail *trail) {
     return true;
 }
 
-/* ---- Both ---- */
+/* ---- All of them ---- */
 
 /* A number that changes with all that the panels show of the answers. */
-static uint64_t digest_of(const Questions *questions) {
+static uint64_t digest_of(const View *view, const Model *model) {
+    const Questions *questions = &view->questions;
     const Story *story = questions->story;
     const Trail *trail = questions->trail;
     Key digest =
         story ? key_with(key_with(story->object, story->chapters->len), story->is_begun ? story->end : 0) : 0;
+    digest = key_with(key_with(digest, view_line(view, model) != NULL), view_calls(view, model) != NULL);
     return trail ? key_with(key_with(digest, trail->kind), trail->searched_to >> 18) : digest;
+}
+
+/* There is one cursor, so they take turns: what has been clicked, then what the picture needs. */
+static void work_at_rest(Session *session, View *view) {
+    Questions *questions = &view->questions;
+    if (work_on_trace(session, view)) return;
+    if (questions->trail && !work_on_trail(session, questions->trail)) questions_drop_trail(questions);
+    if (!session_is_at_rest(session) || (questions->trail && questions->trail->kind == ORIGIN_UNKNOWN))
+        return;
+    if (!work_on_line(session, view) && !work_on_calls(session, view)) work_on_story(session, view);
 }
 
 bool why_work(Session *session, View *view) {
     Questions *questions = &view->questions;
-    ModelPhase phase = session_model(session)->phase;
-    if (!session_error(session) && (phase == MODEL_AT_STEP || phase == MODEL_ENDED)) {
-        if (session_is_at_rest(session) && questions->trail && !work_on_trail(session, questions->trail))
-            questions_drop_trail(questions);
-        bool is_searching = questions->trail && questions->trail->kind == ORIGIN_UNKNOWN;
-        if (session_is_at_rest(session) && !is_searching) work_on_story(session, view);
-    }
+    const Model *model = session_model(session);
+    forget_other_runs(session, questions);
+    if (session_awaits_typing(session) && !model->is_skipping)
+        work_on_line(session, view);
+    else if (!session_error(session) && session_is_at_rest(session) &&
+             (model->phase == MODEL_AT_STEP || model->phase == MODEL_ENDED))
+        work_at_rest(session, view);
     uint64_t shown = questions->digest;
-    questions->digest = digest_of(questions);
+    questions->digest = digest_of(view, model);
     return questions->digest != shown;
+}
+
+bool why_awaits_line(const Session *session, const View *view) {
+    return view_steps_by_lines(view) && session_is_at_rest(session) && !session_error(session) &&
+           !view_line(view, session_model(session));
 }
 
 bool why_finish(Session *session, View *view, Error *error) {

@@ -1,10 +1,14 @@
 #include "model/lines/line_stops.h"
 
+#include "model/lines/phrases.h"
+
 bool frame_has_lines(const ModelFrame *frame) {
     const ModelMethod *method = model_original(frame->method);
     if (!frame->is_stepped || !model_method_code(frame->method)) return false;
     if (method->owner->file && method->owner->file->access & ACC_SYNTHETIC) return false;
-    return !(method->access & ACC_SYNTHETIC) || strstr(method->name, "lambda$");
+    bool is_of_enum = method->access & ACC_STATIC && model_class_extends(method->owner, "java.lang.Enum");
+    if (is_of_enum && g_str_equal(method->name, "values")) return false;
+    return !(method->access & ACC_SYNTHETIC) || method_is_lambda(method);
 }
 
 const ModelFrame *thread_line_frame(const ModelThread *thread) {

@@ -22,6 +22,18 @@ const char *model_name_of_thread(const Model *model, ThreadId id) {
     return thread ? thread->name : lane && lane->name ? lane->name : _("another thread");
 }
 
+const ModelClass *model_main_class(const Model *model) {
+    const ModelClass *first = NULL;
+    for (ClassId id = 0; id < model->metaspace.classes->len; id++) {
+        const ModelClass *class = model_class(model, id);
+        if (!class || !class->is_user || !class->file) continue;
+        for (uint32_t i = 0; i < class->file->method_count; i++)
+            if (g_str_equal(class->file->methods[i].name, "main")) return class;
+        if (!first) first = class;
+    }
+    return first;
+}
+
 const ModelThread *model_current_thread(const Model *model) {
     return model_thread(model, model->current.step.thread);
 }

@@ -57,6 +57,9 @@ const ModelThread *model_thread(const Model *model, ThreadId id);
 /* Also for a thread that has ended, as long as the schedule remembers it. */
 const char *model_name_of_thread(const Model *model, ThreadId id);
 
+/* The first class of the program's that has a main method, or else its first of all. NULL if it has none. */
+const ModelClass *model_main_class(const Model *model);
+
 /* The thread of the current step. NULL before the first, and after the end unless a thread is still alive. */
 const ModelThread *model_current_thread(const Model *model);
 

@@ -1,6 +1,7 @@
 /* What the program has printed, and the line that the user is typing for it. Also the page that shows why a
  * program cannot start, which is text of the same kind. */
 #include "model/code/glossary.h"
+#include "ui/panels/lines/lines.h"
 #include "ui/panels/panels.h"
 
 #define ROW_HEIGHT 18.5F
@@ -16,6 +17,7 @@ typedef struct {
     float x;
     uint64_t position; /* in all the output, which makes it recognisable in the next picture */
     uint64_t step;     /* that printed it, plus one; or 0 */
+    const char *line;  /* where its line begins in the console's text, if it has a step */
 } Piece;
 
 /* Fills rows as a terminal does. */
@@ -27,6 +29,7 @@ typedef struct {
     size_t row;
     float x;
     uint64_t step; /* for the pieces to come */
+    const char *line;
 } Flow;
 
 static void flow_text(Flow *flow, const char *bytes, size_t size, Color color, uint64_t position) {
@@ -39,7 +42,8 @@ static void flow_text(Flow *flow, const char *bytes, size_t size, Color color, u
                        flow->row,
                        flow->x,
                        position + (uint64_t)(text - start),
-                       flow->step};
+                       flow->step,
+                       flow->line};
         float width = measure(scene, flow->font, piece.text);
         if (flow->x > 0 && flow->x + width > flow->width)
             end = text;
@@ -48,16 +52,26 @@ static void flow_text(Flow *flow, const char *bytes, size_t size, Color color, u
         flow->x = *end ? 0 : flow->x + width;
         flow->row += *end != '\0';
         text = end + (*end == '\n');
+        if (*end == '\n' && flow->step) flow->line += strcspn(flow->line, "\n") + 1;
     }
 }
 
 static void offer_step(Scene *scene, Rect rect, Font font, const Piece *piece) {
     rect.width = MIN(rect.width, measure(scene, font, piece->text));
-    scene_on_click(scene, rect, (Action){.kind = ACTION_GO_TO_STEP, .subject = piece->step - 1});
+    const Console *console = &scene->model->console;
+    bool is_trace = is_in_stack_trace(piece->line);
+    scene_on_click(scene, rect,
+                   is_trace
+                       ? ask_action(ASK_TRACE, console->dropped + (size_t)(piece->line - console->text->str))
+                       : (Action){.kind = ACTION_GO_TO_STEP, .subject = piece->step - 1});
     if (!scene_is_pointed_at(scene, rect)) return;
     draw_box(scene->list, rect_inset(rect, -2, 0), filled(scene->theme->accent.wash, 4));
-    scene_help(scene, rect, format(scene, _("From step %s"), format_count(scene, piece->step - 1)),
-               _("Click to go back to that step."));
+    if (is_trace)
+        scene_help(scene, rect, _("Stack trace"),
+                   _("Click to go to the throw, or to the call that this line names."));
+    else
+        scene_help(scene, rect, format(scene, _("From step %s"), format_count(scene, piece->step - 1)),
+                   _("Click to go back to that step."));
 }
 
 /* Returns where the content lies. Close it with scroll_end. */
@@ -93,6 +107,7 @@ static void flow_output(Flow *flow) {
             (size_t)((newline && newline[1] ? newline + 1 : g_utf8_find_next_char(text + from, NULL)) - text);
         flow_text(flow, "…\n", strlen("…\n"), theme->muted, UINT64_MAX);
     }
+    flow->line = text + from;
     size_t run = console->runs->len;
     while (run > 0 && console_run_end(console, run - 1) > from) run--;
     for (; run < console->runs->len; run++) {
@@ -135,7 +150,7 @@ void console_panel(Scene *scene, Rect area) {
     draw_input_state(scene, panel.header);
 
     g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
-    Flow flow = {scene, mono(13), panel.inside.width, pieces, 0, 0, 0};
+    Flow flow = {scene, mono(13), panel.inside.width, .pieces = pieces};
     flow_output(&flow);
     const GString *typed = view->input.typed;
     size_t caret = console_input_caret(&view->input);
@@ -174,7 +189,7 @@ void failure_panel(Scene *scene, Rect area) {
     rest = rect_inset(rest, 16, 0);
 
     g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
-    Flow flow = {scene, mono(14.5F), rest.width, pieces, 0, 0, 0};
+    Flow flow = {scene, mono(14.5F), rest.width, .pieces = pieces};
     flow_text(&flow, failure, strlen(failure), theme->text, 0);
     draw_flow(&flow, rest, PANE_FAILURE, flow.row + 1, 0);
     scroll_end(scene);
@@ -199,7 +214,10 @@ static void take_badge(Scene *scene, Rect *rest) {
     cut_left(rest, 14);
     draw_box(scene->list, badge, filled(tone.wash, 7));
     put_text(scene, rect_inset(badge, 6, 0), ALIGN_CENTER, font, tone.ink, explanation->badge);
-    if (model_is_at(scene->model, EVENT_INSTRUCTION) && scene->code)
+    if (view_steps_by_lines(scene->view))
+        scene_help(scene, badge, explanation->badge,
+                   _("In this view a step is a line, and the sentence says what the last one has done."));
+    else if (model_is_at(scene->model, EVENT_INSTRUCTION) && scene->code)
         scene_help(scene, badge, explanation->badge,
                    glossary_opcode(bytecode_at(scene->code, scene->frame->pc).opcode));
 }
@@ -211,6 +229,8 @@ void explanation_panel(Scene *scene, Rect area) {
     draw_box(scene->list, area, bordered(theme->panel, theme->border, 10));
     Rect rest = rect_inset(area, 12, 4);
     take_badge(scene, &rest);
+    if (view_steps_by_lines(scene->view))
+        take_toggle(scene, &rest, ACTION_VALUES, scene->view->questions.shows_values);
     float caption_width = measure(scene, sans(13), explanation->caption) + 16;
     if (measure(scene, medium(LARGEST_SIZE), explanation->sentence) + caption_width <= rest.width)
         take_right(scene, &rest, sans(13), theme->muted, explanation->caption);
@@ -243,4 +263,6 @@ void take_bottom_bars(Scene *scene, Rect *rest, bool has_console) {
         if (has_console) console_panel(scene, bottom);
         explanation_panel(scene, share_bottom(rest, is_low ? 50 : 58));
     }
+    if (view_steps_by_lines(scene->view) && scene->view->questions.shows_values)
+        values_panel(scene, share_bottom(rest, is_low ? 68 : 98));
 }

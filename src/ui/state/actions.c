@@ -51,6 +51,8 @@ static const ActionInfo actions[ACTION_LISTED_END] = {
     [ACTION_NEARER] = {{']'}, "]", "+", N_("Objects: zoom in")},
     [ACTION_FURTHER] = {{'['}, "[", "−", N_("Objects: zoom out")},
     [ACTION_CENSUS] = {{'a'}, "A", N_("Live objects"), N_("Count the live objects, to find a leak")},
+    [ACTION_VALUES] = {{'d'}, "D", N_("Values"), N_("Objects: show each part of the line")},
+    [ACTION_CALLS] = {{'y'}, "Y", N_("Calls"), N_("Objects: show the tree of calls")},
     [ACTION_ZOOM_IN] = {{KEY_CONTROL | '+', KEY_CONTROL | '='}, "Ctrl +", "A+", N_("Zoom in")},
     [ACTION_ZOOM_OUT] = {{KEY_CONTROL | '-'}, "Ctrl −", "A−", N_("Zoom out")},
     [ACTION_ZOOM_RESET] = {{KEY_CONTROL | '0'}, "Ctrl+0", "100%", N_("Reset the zoom")},

@@ -53,9 +53,16 @@ static Action toggle_census(View *view) {
     return ask_action(ASK_CENSUS, view->questions.census_kind);
 }
 
+static void toggle_beside_objects(View *view, bool *is_shown) {
+    *is_shown = !*is_shown || !view_steps_by_lines(view) || view->lone_panel;
+    view_apply(view, (Action){.kind = ACTION_OBJECTS});
+}
+
 static void apply(View *view, Action action) {
     Questions *questions = &view->questions;
     if (action.kind == ACTION_CENSUS) action = toggle_census(view);
+    if (action.kind == ACTION_VALUES) toggle_beside_objects(view, &questions->shows_values);
+    if (action.kind == ACTION_CALLS) toggle_beside_objects(view, &questions->shows_calls);
     if (action.kind != ACTION_ASK) return;
     ObjectId was_selected = view->selected;
     switch ((Asking)(uint8_t)action.index) {
@@ -72,6 +79,10 @@ static void apply(View *view, Action action) {
         view->selected = 0;
         break;
     case ASK_ORIGIN: start_trail(questions, spot_of(action)); break;
+    case ASK_TRACE:
+        printed_trace_release(questions->trace);
+        questions->trace = printed_trace_new(action.subject);
+        break;
     }
     if (view->selected != was_selected) view->scrolls[PANE_WHY].is_held = false;
 }
@@ -79,15 +90,40 @@ static void apply(View *view, Action action) {
 void questions_clear(Questions *questions) {
     story_release(questions->story);
     questions_drop_trail(questions);
+    printed_trace_release(questions->trace);
+    line_release(questions->line);
+    line_release(questions->line_search);
+    call_log_release(questions->calls);
     *questions = (Questions){0};
 }
 
-Explanation *view_explanation(G_GNUC_UNUSED const View *view, const Model *model) {
-    return explanation_new(model);
+const Line *view_line(const View *view, const Model *model) {
+    const Line *line = view->questions.line;
+    bool is_current = line && line->step == model->step && line->language == language_current();
+    return is_current && view_steps_by_lines(view) && model->phase != MODEL_STARTING ? line : NULL;
+}
+
+const CallLog *view_calls(const View *view, const Model *model) {
+    return call_log_covers(view->questions.calls, model->step) && model->phase != MODEL_STARTING
+               ? view->questions.calls
+               : NULL;
+}
+
+Explanation *view_explanation(const View *view, const Model *model) {
+    return view_steps_by_lines(view) ? line_explanation(view_line(view, model), model)
+                                     : explanation_new(model);
 }
 
 static void clear(View *view) {
     questions_clear(&view->questions);
 }
 
-const ViewFeature questions_feature = {.clear = clear, .apply = apply, .reset = clear};
+/* Nobody has asked for the line and the calls, so they stay. */
+static void reset(View *view) {
+    Questions kept = {.line = g_steal_pointer(&view->questions.line),
+                      .calls = g_steal_pointer(&view->questions.calls)};
+    questions_clear(&view->questions);
+    view->questions = kept;
+}
+
+const ViewFeature questions_feature = {.clear = clear, .apply = apply, .reset = reset};

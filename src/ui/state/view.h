@@ -24,6 +24,9 @@ typedef enum {
     PANE_HANDLERS,
     PANE_CONSTANTS,
     PANE_STACK,
+    PANE_FRAMES,
+    PANE_CALLS,
+    PANE_VALUES,
     PANE_HEAP,
     PANE_ROOTS,
     PANE_GC_LOG,
@@ -153,6 +156,11 @@ void view_clear(View *view);
 
 /* Whether keys stand for characters now, so that an input method should be on. */
 bool view_takes_text(const View *view);
+
+/* Whether a step is a line of the source. */
+static inline bool view_steps_by_lines(const View *view) {
+    return view->kind == VIEW_OBJECTS;
+}
 
 bool view_is_unfolded(const View *view, Key key);
 

@@ -2,6 +2,7 @@
 
 #include "ui/panels/code/code.h"
 #include "ui/panels/heap/heap.h"
+#include "ui/panels/lines/lines.h"
 #include "ui/panels/why/why.h"
 #include "ui/views/classes/classes_view.h"
 #include "ui/views/heap/heap_view.h"
@@ -107,6 +108,9 @@ static const LonePanel panels[] = {
     {"locks", draw_locks, 270, 170, .stretches = true},
     {"deadlock", draw_deadlock, 320, 320, .stretches = true},
     {"slices", draw_slices, 500, 135, .stretches = false},
+    {"frames", frames_panel, 330, 220, .stretches = true, .follows_lines = true},
+    {"calls", calls_panel, 600, 320, .stretches = true, .follows_lines = true},
+    {"values", values_panel, 400, 110, .follows_lines = true},
     {"objects", objects_panel, 720, 360, .stretches = true, .follows_lines = true},
     {"insides", insides_panel, 720, 360, .stretches = true, .follows_lines = true},
     {"sharing", sharing_panel, 720, 360, .stretches = true, .follows_lines = true},
@@ -220,8 +224,4 @@ void lone_panels_draw(Key key, Scene *scene, Rect area) {
         listed[i]->draw(scene, column);
     }
     draw_arrows(scene, area);
-}
-
-void lone_panel_draw(G_GNUC_UNUSED const LonePanel *panel, Scene *scene, Rect area) {
-    lone_panels_draw(scene->view->lone_panel, scene, area);
 }

@@ -35,4 +35,3 @@ bool lone_panels_follow_lines(Key key);
 
 /* Those panels side by side, with the explanation as their caption. */
 void lone_panels_draw(Key key, Scene *scene, Rect area);
-void lone_panel_draw(const LonePanel *panel, Scene *scene, Rect area);

@@ -9,7 +9,7 @@
 #define NAME_HEIGHT 17.0F
 #define OBJECT_PADDING 7.0F
 
-enum { FOLDED_SLOT_ROWS = 3, FOLDED_OBJECTS = 3, MOST_OBJECTS = 64, TITLE_ARGUMENTS = 4 };
+enum { FOLDED_SLOT_ROWS = 3, FOLDED_OBJECTS = 3, MOST_OBJECTS = 64 };
 
 /* Slots in rows. A long or a double takes two cells, and never straddles two rows. */
 typedef struct {
@@ -369,19 +369,10 @@ static void draw_links(Scene *scene, Rect area, const Plan *plan) {
     put_text(scene, row, ALIGN_RIGHT, font, theme->text, describe_return(scene, frame));
 }
 
-/* "sum(3, #2)": what the parameters hold now. */
+/* "Main.sum(3, #2)". */
 static const char *describe_call(Scene *scene, const ModelFrame *frame) {
-    const ModelMethod *method = frame->method;
-    g_autoptr(GString) arguments = g_string_new(NULL);
-    uint32_t slot = method->access & ACC_STATIC ? 0 : 1, count = 0;
-    for (const char *type = method->descriptor + 1; *type != ')' && count <= TITLE_ARGUMENTS;
-         type = descriptor_next(type)) {
-        const char *value =
-            count < TITLE_ARGUMENTS ? keep(scene, spell_value(model_local(frame, slot))) : "…";
-        g_string_append_printf(arguments, "%s%s", count++ ? ", " : "", value);
-        slot += (uint32_t)descriptor_slots(*type);
-    }
-    return format(scene, "%s.%s(%s)", method->owner->short_name, method->name, arguments->str);
+    return format(scene, "%s.%s(%s)", frame->method->owner->short_name, frame->method->name,
+                  keep(scene, frame_arguments(view_calls(scene->view, scene->model), scene->model, frame)));
 }
 
 /* A one-line frame still shows the values that wait for the call to return, if there is room. */
