@@ -206,7 +206,7 @@ const char *spell_space(const Model *model, SpaceId space) {
 }
 
 const char *spell_role(SpaceRole role) {
-    static const char *const names[] = {N_("Eden"), N_("Survivor"), N_("Old"), N_("Semispace")};
+    static const char *const names[] = {N_("Eden"), N_("Survivor"), N_("Old"), N_("Semispace"), N_("Heap")};
     return _(names[role]);
 }
 
@@ -231,6 +231,7 @@ const char *spell_gc_phase(GcPhase phase) {
         [GC_PHASE_ADDRESSES] = N_("Compute new addresses"),
         [GC_PHASE_ADJUST] = N_("Adjust pointers"),
         [GC_PHASE_MOVE] = N_("Move objects"),
+        [GC_PHASE_SWEEP] = N_("Sweep the unmarked"),
     };
     return _(titles[phase]);
 }
