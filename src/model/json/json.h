@@ -2,6 +2,8 @@
 #pragma once
 
 #include "model/heap/story.h"
+#include "model/lines/calls.h"
+#include "model/lines/line.h"
 
 #include <cJSON.h>
 
@@ -18,6 +20,9 @@ cJSON *json_of_state(const Model *model);
 
 /* The object must be in the model, or have a story. Only what happened before the model's step is told. */
 cJSON *json_of_life(const Model *model, ObjectId id, const Story *story);
+
+/* The line that has just run, and the calls that are open. `calls` may be NULL. */
+cJSON *json_of_line(const Model *model, const Line *line, const CallLog *calls);
 
 /* One line of a trace. A step event must have been folded already, since its line gives the state before the
  * step; any other must not. NULL for the events that a trace leaves out. */
