@@ -52,6 +52,11 @@ static cJSON *json_of_step(const Model *model, const Event *event) {
     case EVENT_GC_MARK: json_add_object(line, model, event->gc_mark.object); break;
     case EVENT_GC_FORWARD: json_add_object(line, model, event->gc_forward.object); break;
     case EVENT_GC_REFERENCE: json_add_object(line, model, event->gc_reference.reference); break;
+    case EVENT_GC_RELEASE: json_add_object(line, model, event->gc_release.object); break;
+    case EVENT_GC_SWEEP:
+        json_add_count(line, "offset", event->gc_sweep.offset);
+        json_add_count(line, "size", event->gc_sweep.size);
+        break;
     default: json_add_collection(line, &model->collecting.collection);
     }
     json_add_explanation(line, model);
