@@ -3,6 +3,7 @@
 #include "export/record_run.h"
 #include "lessons/dry_run.h"
 #include "model/folding/keyframe.h"
+#include "replay/program/files.h"
 #include "viewer/anonymous.h"
 
 #define PACK_MOST_BYTES (64 * MB)
@@ -63,6 +64,18 @@ static size_t plan_excerpt(const Packing *packing, size_t first, Side side, Exce
     return end;
 }
 
+/* A lesson often starts the same run again, and then one file serves. Gives the path that is kept. */
+static const char *keep_recording(Packing *packing, const char *path) {
+    g_auto(Error) ignored = {0};
+    g_autoptr(GBytes) bytes = files_read(path, &ignored);
+    for (char **earlier = packing->paths + 1; bytes && *earlier; earlier++) {
+        g_autoptr(GBytes) other = files_read(*earlier, &ignored);
+        if (other && g_bytes_equal(bytes, other) && remove(path) == 0) return *earlier;
+    }
+    option_list_add(&packing->paths, path);
+    return path;
+}
+
 /* Moves `stop` past those that it has recorded. */
 static bool record_stops(Packing *packing, size_t *stop, Side side, Error *error) {
     Script *script = packing->script;
@@ -75,9 +88,9 @@ static bool record_stops(Packing *packing, size_t *stop, Side side, Error *error
     if (!file || !script_run_options(script, *stop, side, &run, error) ||
         !record_excerpt(&run, &excerpt, file, error))
         return false;
-    option_list_add(&packing->paths, path);
+    const char *kept = keep_recording(packing, path);
     for (; *stop < end; ++*stop)
-        script->results[*stop].recordings[side] = (StopRecording){g_strdup(path), excerpt.first_step};
+        script->results[*stop].recordings[side] = (StopRecording){g_strdup(kept), excerpt.first_step};
     return true;
 }
 

@@ -1,4 +1,6 @@
 /* The site: its screens, and the addresses that lead to them. */
+import { siteLibrary } from "../lesson/library.js";
+import { lessonRoute } from "../lesson/route.js";
 import { startApp } from "../page/app.js";
 import { Engine } from "../page/engine.js";
 import { acceptDrops } from "./files.js";
@@ -16,6 +18,7 @@ const engine = new Engine({
 const run = new RunScreen(engine);
 
 startApp(engine, [
+    lessonRoute(engine, siteLibrary),
     { matches: (address) => address.has("edit"), screen: async () => new (await import("./editor.js")).EditorScreen(engine, run) },
     { matches: namesProgram, screen: () => run },
     { matches: () => true, screen: homeScreen },
