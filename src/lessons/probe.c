@@ -1,9 +1,11 @@
 #include "lessons/probe.h"
 
 #include "model/code/listing.h"
+#include "model/explain/textbook.h"
 #include "model/heap/hold.h"
 #include "model/heap/object_layout.h"
 #include "model/heap/roots.h"
+#include "model/json/parts.h"
 #include "model/state/spelling.h"
 #include "model/threads/locks.h"
 
@@ -249,6 +251,10 @@ static Finding ask_age(const Probed *probed) {
     return found_number(probed->object->age);
 }
 
+static Finding ask_references(const Probed *probed) {
+    return found_number(probed->object->reference_count);
+}
+
 static Finding ask_address(const Probed *probed) {
     return found_number((int64_t)probed->object->offset);
 }
@@ -289,13 +295,14 @@ static Finding ask_reason(const Probed *probed) {
         [PLACED_TOO_BIG] = N_("bigger than Eden"),
         [PLACED_EDEN_FULL] = N_("Eden was full"),
         [PLACED_STRANDED] = N_("fits nowhere"),
+        [PLACED_COPIED] = N_("survived"),
     };
     return found_term(reasons[probed->object->placement]);
 }
 
 /* ---- Spaces ---- */
 
-static const ModelSpace *space_of(const Probed *probed) {
+static const ModelSpace *asked_space(const Probed *probed) {
     return &probed->model->heap.spaces[probed->space];
 }
 
@@ -304,24 +311,24 @@ static Finding ask_name(const Probed *probed) {
 }
 
 static Finding ask_used(const Probed *probed) {
-    return found_size(space_of(probed)->used);
+    return found_size(asked_space(probed)->used);
 }
 
 static Finding ask_free(const Probed *probed) {
-    return found_size(space_of(probed)->capacity - space_of(probed)->used);
+    return found_size(asked_space(probed)->capacity - asked_space(probed)->used);
 }
 
 static Finding ask_jdk(const Probed *probed) {
-    return found_size(space_of(probed)->runtime.bytes);
+    return found_size(asked_space(probed)->runtime.bytes);
 }
 
 static Finding ask_capacity(const Probed *probed) {
-    return found_size(space_of(probed)->capacity);
+    return found_size(asked_space(probed)->capacity);
 }
 
 /* Without those that a collection has just moved away. */
 static GPtrArray *objects_in(const Probed *probed) {
-    const GPtrArray *listed = space_of(probed)->objects;
+    const GPtrArray *listed = asked_space(probed)->objects;
     GPtrArray *objects = g_ptr_array_new();
     for (size_t i = 0; i < listed->len; i++) {
         const ModelObject *object = listed->pdata[i];
@@ -343,13 +350,17 @@ static Finding ask_objects(const Probed *probed) {
 }
 
 static Finding ask_garbage(const Probed *probed) {
-    g_autoptr(GPtrArray) objects = objects_in(probed);
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < objects->len; i++) {
-        const ModelObject *object = objects->pdata[i];
-        if (model_reach(probed->model, object) == REACH_GARBAGE) bytes += object->size;
-    }
-    return found_size(bytes);
+    return found_size(model_garbage_bytes(probed->model, probed->space));
+}
+
+static Finding ask_free_blocks(const Probed *probed) {
+    g_auto(FreeMemory) memory = model_free_memory(probed->model);
+    return found_number(memory.blocks ? memory.blocks->len : 0);
+}
+
+static Finding ask_largest_block(const Probed *probed) {
+    g_auto(FreeMemory) memory = model_free_memory(probed->model);
+    return found_size(memory.largest);
 }
 
 static Finding ask_heap(const Probed *probed) {
@@ -404,11 +415,9 @@ static Finding ask_cause(const Probed *probed) {
 }
 
 static Finding ask_phase(const Probed *probed) {
-    static const char *const phases[] = {"roots",      "cards",     "copies", "mark",
-                                         "references", "addresses", "adjust", "move"};
     const ModelCollection *collecting = &probed->model->collecting;
     if (!collecting->is_active || !collecting->has_phase) return found_term(N_("none"));
-    return found_text(g_strdup(phases[collecting->phase]));
+    return found_text(g_strdup(json_phase_name(collecting->phase)));
 }
 
 /* ---- Classes, their loaders and metaspace ---- */
@@ -530,6 +539,7 @@ static const ProbeKind kinds[] = {
     {"size", ABOUT_OBJECT, ask_size, N_("the size of %s")},
     {"keeps", ABOUT_OBJECT, ask_keeps, N_("the retained size of %s")},
     {"age", ABOUT_OBJECT, ask_age, N_("the age of %s")},
+    {"references", ABOUT_OBJECT, ask_references, N_("the reference count of %s")},
     {"address", ABOUT_OBJECT, ask_address, N_("the offset of %s")},
     {"lock-bits", ABOUT_OBJECT, ask_lock_bits, N_("the lock state of %s")},
     {"reason", ABOUT_OBJECT, ask_reason, N_("the reason for the place of %s")},
@@ -545,6 +555,8 @@ static const ProbeKind kinds[] = {
     {"objects", ABOUT_SPACE, ask_objects, N_("the content of %s")},
     {"garbage", ABOUT_SPACE, ask_garbage, N_("the garbage in %s")},
     {"heap", ABOUT_RUN, ask_heap, N_("the heap's capacity")},
+    {"free-blocks", ABOUT_RUN, ask_free_blocks, N_("the number of free blocks")},
+    {"largest-block", ABOUT_RUN, ask_largest_block, N_("the largest free block")},
     {"threshold", ABOUT_RUN, ask_threshold, N_("the tenuring threshold")},
     {"dirty-cards", ABOUT_RUN, ask_dirty_cards, N_("the number of dirty cards")},
     {"tlabs", ABOUT_RUN, ask_tlabs, N_("the number of TLABs")},
