@@ -4,6 +4,7 @@
 #include "export/ffmpeg.h"
 #include "export/page.h"
 #include "export/record_run.h"
+#include "model/lines/line_stops.h"
 #include "viewer/pace.h"
 #include "viewer/why.h"
 
@@ -139,16 +140,27 @@ static bool may_go_on(void *context, Error *error) {
            (filming->time_used <= filming->time_limit || refuse_as_slow(filming, error));
 }
 
+static bool films_lines(const Filming *filming) {
+    return view_steps_by_lines(&filming->screen->view) && !filming->options->only_collections;
+}
+
+/* Without --speed, a line's time goes by its sentence, which has to be found first. */
+static bool prepare_step(Filming *filming, Error *error) {
+    return !films_lines(filming) || filming->screen->options.speed > 0 ||
+           why_finish(filming->session, &filming->screen->view, error);
+}
+
 static double step_seconds(const Filming *filming) {
     double speed = filming->screen->options.speed;
+    const Line *line = view_line(&filming->screen->view, filming->model);
+    if (films_lines(filming) && speed <= 0 && line) return 1 / pace_line_speed(line);
     return 1 / pace_speed(filming->model, speed > 0 ? speed : pace_reading_speed(filming->model));
 }
 
 static bool show_for(Filming *filming, double seconds, Error *error) {
     Film *film = filming->film;
     if (!film->shots->len || film_has_frame_between(film, film->length, film->length + seconds)) {
-        View *view = &filming->screen->view;
-        if (!may_go_on(filming, error) || (view->selected && !why_finish(filming->session, view, error)))
+        if (!may_go_on(filming, error) || !why_finish(filming->session, &filming->screen->view, error))
             return false;
         double motion = MIN(MOTION_SHARE * seconds, LONGEST_MOTION);
         film_add(film, filming->screen, screen_picture(filming->screen, filming->session),
@@ -161,12 +173,14 @@ static bool show_for(Filming *filming, double seconds, Error *error) {
 
 /* What the last step has led to, before the film ends or cuts to the next collection. */
 static bool show_outcome(Filming *filming, Error *error) {
-    return show_for(filming, MAX(step_seconds(filming), SHORTEST_OUTCOME), error);
+    return prepare_step(filming, error) &&
+           show_for(filming, MAX(step_seconds(filming), SHORTEST_OUTCOME), error);
 }
 
 static bool film_steps(Filming *filming, Error *error) {
     const Model *model = filming->model;
     bool is_all_shown = !filming->options->only_collections, was_shown = is_all_shown;
+    LineStops stops = line_stops_from(model);
     while (!(filming->to && point_watch_is_reached(filming->to, model))) {
         if (model->phase == MODEL_ENDED) {
             if (filming->to) return point_watch_report_missed(filming->to, model, error);
@@ -174,7 +188,10 @@ static bool film_steps(Filming *filming, Error *error) {
         }
         bool is_shown = is_all_shown || model->collecting.is_active;
         if (is_shown) {
-            if (!show_for(filming, step_seconds(filming), error)) return false;
+            bool is_stop =
+                !films_lines(filming) || !filming->film->shots->len || line_stops_see(&stops, model);
+            if (is_stop && !(prepare_step(filming, error) && show_for(filming, step_seconds(filming), error)))
+                return false;
             session_go(filming->session, GOAL_STEP);
         } else {
             if (was_shown && !show_outcome(filming, error)) return false;

@@ -59,7 +59,8 @@ static Picture *picture_of_side(const Screen *screen, const Stop *stop, Beat bea
     g_auto(Error) ignored = {0};
     bool needs_story = !beat.ahead && arrangement_has(&slide->arrangement, lone_panel_named("life"));
     if (follows_lines(&stop->arrangement)) showing.view.kind = VIEW_OBJECTS;
-    if ((needs_story || showing.view.kind == VIEW_OBJECTS) && !why_finish(session, &showing.view, &ignored))
+    bool needs_past = showing.view.kind == VIEW_OBJECTS || model_needs_call_log(session_model(session));
+    if ((needs_story || needs_past) && !why_finish(session, &showing.view, &ignored))
         showing.view.selected = 0;
     if (slide->question && showing.view.questions.story)
         cut_story(showing.view.questions.story, session_model(session)->step);
