@@ -1,4 +1,5 @@
 /* The whole model as one JSON object. */
+#include "model/explain/textbook.h"
 #include "model/json/parts.h"
 #include "model/state/library.h"
 #include "model/state/spelling.h"
@@ -130,12 +131,14 @@ static void add_contents(GString *out, const ModelObject *object, const Pattern 
     g_string_append_c(out, ']');
 }
 
-static void add_object(GString *out, const Model *model, const ModelObject *object, const Pattern *pattern) {
+static void add_object(GString *out, const Model *model, const ModelObject *object, const Pattern *pattern,
+                       bool has_count) {
     Reach reach = model_traced_reach(model, object);
     add_number(out, "{\"id\":", object->id);
     g_string_append(g_string_append(out, ",\"class\":"), pattern->name);
     add_number(out, ",\"size\":", (int64_t)object->size);
     add_number(out, ",\"age\":", object->age);
+    if (has_count) add_number(out, ",\"count\":", object->reference_count);
     g_string_append(g_string_append(out, ",\"reachable\":"), reach != REACH_GARBAGE      ? "true"
                                                              : model->heap.is_summarised ? "null"
                                                                                          : "false");
@@ -157,7 +160,7 @@ static void write_objects(FILE *file, const Model *model, SpaceId space) {
     const GPtrArray *objects = model->heap.spaces[space].objects;
     g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func(pattern_free);
     g_autoptr(GString) out = g_string_new("[");
-    bool is_first = true;
+    bool is_first = true, has_counts = collector_texts(model)->counts_references;
     for (uint32_t i = 0; i < objects->len && !ferror(file); i++) {
         const ModelObject *object = objects->pdata[i];
         if (object->space != space) continue;
@@ -165,7 +168,7 @@ static void write_objects(FILE *file, const Model *model, SpaceId space) {
             id_list_set(patterns, object->class->id, pattern_new(object));
         if (!is_first) g_string_append_c(out, ',');
         is_first = false;
-        add_object(out, model, object, patterns->pdata[object->class->id]);
+        add_object(out, model, object, patterns->pdata[object->class->id], has_counts);
         if (out->len < BUFFER_SIZE) continue;
         fwrite(out->str, 1, out->len, file);
         g_string_truncate(out, 0);
@@ -222,8 +225,20 @@ static void add_fields(cJSON *array, const ModelObject *object, const GPtrArray 
     }
 }
 
+static void add_free_list(cJSON *parent, const Model *model) {
+    g_auto(FreeMemory) memory = model_free_memory(model);
+    cJSON *array = memory.blocks ? cJSON_AddArrayToObject(parent, "free_list") : NULL;
+    for (guint i = 0; array && i < memory.blocks->len; i++) {
+        Range block = free_block_at(&memory, i);
+        cJSON *item = json_append_object(array);
+        json_add_count(item, "offset", block.start);
+        json_add_count(item, "size", block.end - block.start);
+    }
+}
+
 static void add_collector(cJSON *parent, const Model *model) {
     const ModelHeap *heap = &model->heap;
+    if (collector_texts(model)->has_free_list) add_free_list(parent, model);
     if (shape_has(&heap->shape, ROLE_SURVIVOR))
         json_add_count(parent, "tenuring_threshold", heap->limits.tenuring_threshold);
     cJSON *tlabs = cJSON_AddArrayToObject(parent, "tlabs");
