@@ -146,6 +146,12 @@ class Handout(TestCase):
             private = ["QZX", self.folder.name, str(JDK), str(ROOT), f"/{getpass.getuser()}/"]
             self.assertEqual([text for text in private if text.encode() in content], [], path.name)
 
+    def test_a_pack_replaces_nobody_elses_files(self):
+        own = self.write("1.jvms", "mine")
+        run = jvmscope("lesson", "-o", f"{self.folder}/", "calls", executable=PLAIN)
+        self.assertEqual((run.returncode, own.read_text()), (1, "mine"))
+        self.assertIn("a folder of its own", run.stderr)
+
     def test_the_player_goes_into_the_page_with_its_files(self):
         def files_in(page):
             self.assertTrue(page.read_text().endswith("<!-- player --></body>\n</html>\n"))

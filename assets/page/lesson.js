@@ -184,7 +184,9 @@ export class Deck {
     /** @param {number} part */
     #choose(part, plays = false) {
         this.part = part;
-        all(this.slide, ".tabs button").forEach((tab, index) => tab.setAttribute("aria-pressed", String(index === part)));
+        all(this.slide, ".tabs button").forEach((tab, index) =>
+            tab.setAttribute("aria-pressed", String(index === part)),
+        );
         all(this.slide, ".picture").forEach((picture, index) => picture.classList.toggle("chosen", index === part));
         this.slide.querySelector("figure")?.scrollTo(Number(this.picture?.dataset.ring ?? 0), 0);
         this.onPicture(plays);
@@ -205,7 +207,8 @@ export class Deck {
         const target = /** @type {Element} */ (event.target);
         const figure = target.closest("figure");
         const isPanning = (visualViewport?.scale ?? 1) > 1 || (figure && figure.scrollWidth > figure.clientWidth);
-        this.#touch = event.touches.length === 1 && !isPanning && !target.matches("input") ? event.touches[0] : undefined;
+        this.#touch =
+            event.touches.length === 1 && !isPanning && !target.matches("input") ? event.touches[0] : undefined;
     }
 
     /** @param {TouchEvent} event */
@@ -223,10 +226,11 @@ export class Deck {
      * @param {1 | -1} direction
      */
     #scrollOrTurn(direction) {
-        const main = one(this.root, "main");
-        const before = main.scrollTop;
-        main.scrollBy(0, (direction * main.clientHeight) / 4);
-        if (main.scrollTop !== before) return;
+        for (const area of all(this.root, "main, .shown figure")) {
+            const before = area.scrollTop;
+            area.scrollBy(0, (direction * area.clientHeight) / 4);
+            if (area.scrollTop !== before) return;
+        }
         if (direction > 0) this.forwards();
         else this.turn(this.number - 1);
     }

@@ -158,10 +158,21 @@ static char *write_translation(const Handout *handout, const char *folder, Langu
                                                                                     : NULL;
 }
 
+/* The user has not named the files that go into it, so none but an earlier pack's may be replaced. */
+static bool prepare_folder(const char *name, Error *error) {
+    g_autofree char *pack = g_build_filename(name, PACK_FILE, NULL);
+    g_autoptr(GPtrArray) entries = files_list(name);
+    if (entries->len && !g_file_test(pack, G_FILE_TEST_EXISTS))
+        return error_set(
+            error, _("%s has other files in it, and a lesson needs a folder of its own. Name a new one."),
+            name);
+    return g_mkdir_with_parents(name, 0777) == 0 ||
+           error_set(error, _("Cannot make the folder %s: %s."), name, g_strerror(errno));
+}
+
 static bool publish_folder(Script *script, Handout handout, const char *name, Error *error) {
+    if (!prepare_folder(name, error)) return false;
     g_autofree char *folder = g_canonicalize_filename(name, NULL);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return error_set(error, _("Cannot make the folder %s: %s."), name, g_strerror(errno));
     g_auto(Progress) progress = progress_start();
     g_auto(GStrv) pack = handout.pack = pack_write(script, folder, error);
     for (Language language = 0; pack && language < LANGUAGE_COUNT; language++) {

@@ -19,7 +19,10 @@ const stops = [
     { question: { en: MARKUP, zh: "打印什么？" }, answer: "output", distractors: ["<b>"] },
     { at: "Echo.java:3", panels: ["source", "console"], caption: "c" },
 ];
-fs.writeFileSync(fileNamed("echo.json"), JSON.stringify({ title: MARKUP, program: "Echo.java", arguments: [MARKUP], stops }));
+fs.writeFileSync(
+    fileNamed("echo.json"),
+    JSON.stringify({ title: MARKUP, program: "Echo.java", arguments: [MARKUP], stops }),
+);
 jvmscope("lesson", "-o", fileNamed("lesson.html"), fileNamed("echo.json"));
 jvmscope("record", "-o", fileNamed("run.html"), "--view", "heap", "--lang", "zh", "-Xmx4k", "classes/SmallHeap.java");
 fs.copyFileSync(path.join(BUILD, "jvmscope"), fileNamed("jvmscope")); // which has no player beside it
@@ -36,7 +39,13 @@ for (const name of ["chromium", "firefox"]) {
                 const url = pathToFileURL(fileNamed(file)).href;
                 const page = await openPage(browser);
                 const others = [];
-                page.on("request", (request) => /^(blob|data):/.test(request.url()) || request.url().startsWith(url) || others.push(request.url()));
+                page.on(
+                    "request",
+                    (request) =>
+                        /^(blob|data):/.test(request.url()) ||
+                        request.url().startsWith(url) ||
+                        others.push(request.url()),
+                );
                 await page.goto(url + fragment);
                 await steps(page);
                 assert.deepEqual([page.errors, others, await page.evaluate(() => document.images.length)], [[], [], 0]);
@@ -53,18 +62,23 @@ for (const name of ["chromium", "firefox"]) {
             await page.untilText("#count", "1 / 2");
         }
 
-        visit("a lesson with the player plays, explores and changes its language", "lesson.html", "#1", async (page) => {
-            await page.waitForSelector(".is-live");
-            await answer(page);
-            await page.press("中文");
-            await page.untilText(".shown .question", "打印什么？");
-            await page.keyboard.press("e");
-            await page.untilText(".player .name", "Echo.java");
-            await page.keyboard.press("End");
-            await page.untilText(".player", MARKUP);
-            await page.keyboard.press("e");
-            await page.waitForSelector(".is-live");
-        });
+        visit(
+            "a lesson with the player plays, explores and changes its language",
+            "lesson.html",
+            "#1",
+            async (page) => {
+                await page.waitForSelector(".is-live");
+                await answer(page);
+                await page.press("中文");
+                await page.untilText(".shown .question", "打印什么？");
+                await page.keyboard.press("e");
+                await page.untilText(".player .name", "Echo.java");
+                await page.keyboard.press("End");
+                await page.untilText(".player", MARKUP);
+                await page.keyboard.press("e");
+                await page.waitForSelector(".is-live");
+            },
+        );
 
         visit("a lesson without it is still answered", "plain.html", "#1", async (page) => {
             await answer(page);

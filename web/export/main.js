@@ -10,7 +10,9 @@ import { followAddress } from "../page/preferences.js";
 
 const RECORDING = "run.jvms";
 
-const blocks = new Map([...document.querySelectorAll("script[data-file]")].map((block) => [block.getAttribute("data-file"), block]));
+const blocks = new Map(
+    [...document.querySelectorAll("script[data-file]")].map((block) => [block.getAttribute("data-file"), block]),
+);
 const { language = "en", chosenTheme: theme, view } = document.documentElement.dataset;
 
 /** @param {string} name */

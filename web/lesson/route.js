@@ -33,7 +33,13 @@ function addressWith(changes) {
  * @param {string} title
  * @param {Uint8Array} data
  */
-export const recordingNamed = (title, data) => ({ name: `${title.replace(/[^\p{L}\p{N}]+/gu, " ").slice(0, 60).trim()}.jvms`, data });
+export const recordingNamed = (title, data) => ({
+    name: `${title
+        .replace(/[^\p{L}\p{N}]+/gu, " ")
+        .slice(0, 60)
+        .trim()}.jvms`,
+    data,
+});
 
 class LessonScreen {
     element = el("div");
@@ -115,7 +121,9 @@ class LessonScreen {
 
     /** @param {Document} page */
     #adopt(page) {
-        const root = /** @type {HTMLElement} */ (document.importNode(/** @type {Node} */ (page.querySelector(".lesson")), true));
+        const root = /** @type {HTMLElement} */ (
+            document.importNode(/** @type {Node} */ (page.querySelector(".lesson")), true)
+        );
         this.#styles.replaceSync(page.querySelector("style")?.textContent ?? "");
         const deck = new Deck(root, (number) => go(addressWith({ stop: String(number) })));
         const { home } = this.#library;
@@ -141,7 +149,9 @@ class LessonScreen {
 
     #backButton() {
         const title = () => _("Back to the lesson (E)");
-        return el("button", { class: "primary back-to-lesson", title, onclick: () => this.#leavePlayer() }, () => _("Back to the lesson"));
+        return el("button", { class: "primary back-to-lesson", title, onclick: () => this.#leavePlayer() }, () =>
+            _("Back to the lesson"),
+        );
     }
 
     /** @param {KeyboardEvent} event */
@@ -163,7 +173,10 @@ class LessonScreen {
         const { recording = "", step, view } = deck.slides[Math.max(1, Math.min(deck.last - 1, Number(stop)))].dataset;
         const [{ data }] = await load([recording]);
         if (visit !== this.#visit) return;
-        const player = (this.#player ??= new Player(this.#engine, { tools: [this.#backButton()], home: this.#library.home }));
+        const player = (this.#player ??= new Player(this.#engine, {
+            tools: [this.#backButton()],
+            home: this.#library.home,
+        }));
         player.onPlace = ({ at, view, panel }) =>
             this.#isExploring && note(addressWith({ stop, explore: "1", at, view, panel }));
         this.#pictures.detach();

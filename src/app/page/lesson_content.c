@@ -66,6 +66,7 @@ static Perspective *open_pack(G_GNUC_UNUSED const cJSON *request, const PictureO
         pack_clear(&pack);
         return NULL;
     }
+    screen->view.transport.speed = 0; /* the script sets the pace */
     LessonPictures *pictures = g_new(LessonPictures, 1);
     *pictures = (LessonPictures){{&type}, screen, .slideshow = slideshow_new_packed(pack, screen)};
     return &pictures->perspective;
