@@ -7,7 +7,7 @@
 #define LABEL_HEIGHT 28.0F
 #define NATIVE_HEIGHT 30.0F
 
-enum { MOST_ENTRIES = 16, LEAST_ENTRIES = 2, MOST_NATIVES = 2, NATIVE_SEARCH_DEPTH = 200 };
+enum { LEAST_ENTRIES = 2, MOST_NATIVES = 2, NATIVE_SEARCH_DEPTH = 200 };
 
 typedef enum { ENTRY_FRAME, ENTRY_LIBRARY, ENTRY_FOLD } EntryKind;
 
@@ -46,9 +46,7 @@ static void add_entry(const Scene *scene, Stack *stack, EntryKind kind, const Mo
                       uint32_t count) {
     Entry entry = {
         kind, {frame, FRAME_TITLE, stack->size, stack->is_tight}, count, FRAME_TITLE_HEIGHT * stack->size};
-    if (kind == ENTRY_FRAME &&
-        (frame == scene->frame || view_is_unfolded(scene->view, frame_key(scene, frame))))
-        set_detail(scene, stack, &entry, FRAME_WHOLE);
+    if (kind == ENTRY_FRAME && frame == scene->frame) set_detail(scene, stack, &entry, FRAME_WHOLE);
     g_array_append_val(stack->entries, entry);
 }
 
@@ -69,25 +67,33 @@ static void list_entries(const Scene *scene, Stack *stack, uint32_t most) {
     }
 }
 
-static bool raise_details(const Scene *scene, Stack *stack, FrameDetail detail, float room) {
+/* From the top down, each frame that has the room for it. */
+static void raise_details(const Scene *scene, Stack *stack, FrameDetail detail, float room) {
+    float spare = room - stack_height(stack);
     for (size_t i = 0; i < stack->entries->len; i++) {
-        Entry *entry = entry_at(stack, i), before = *entry;
-        if (entry->kind == ENTRY_FOLD) return false;
-        if (entry->kind != ENTRY_FRAME || entry->card.detail >= detail) continue;
-        set_detail(scene, stack, entry, detail);
-        if (stack_height(stack) <= room) continue;
-        *entry = before;
-        return false;
+        Entry *entry = entry_at(stack, i), raised = *entry;
+        if (entry->kind != ENTRY_FRAME || entry->card.detail + 1 != detail) continue;
+        set_detail(scene, stack, &raised, detail);
+        if (raised.height - entry->height > spare) continue;
+        spare -= raised.height - entry->height;
+        *entry = raised;
     }
-    return true;
 }
 
+static bool is_opened(const Scene *scene, const Entry *entry) {
+    return entry->kind == ENTRY_FRAME && view_is_unfolded(scene->view, frame_key(scene, entry->card.frame));
+}
+
+/* The frames that the user has opened do not decide which are listed, or a click could fold one away. */
 static void plan_stack(const Scene *scene, Stack *stack, float room) {
-    uint32_t most = MOST_ENTRIES;
+    uint32_t most = LEAST_ENTRIES + (uint32_t)(room / (FRAME_TITLE_HEIGHT * stack->size + FRAME_GAP));
     list_entries(scene, stack, most);
-    while (stack_height(stack) > room && --most >= LEAST_ENTRIES) list_entries(scene, stack, most);
+    while (stack_height(stack) > room && most > LEAST_ENTRIES) list_entries(scene, stack, --most);
     if (scene->view->extra_frames) list_entries(scene, stack, most + scene->view->extra_frames);
-    if (raise_details(scene, stack, FRAME_SLOTS, room)) raise_details(scene, stack, FRAME_WHOLE, room);
+    for (size_t i = 0; i < stack->entries->len; i++)
+        if (is_opened(scene, entry_at(stack, i))) set_detail(scene, stack, entry_at(stack, i), FRAME_WHOLE);
+    for (FrameDetail detail = FRAME_LOCALS; detail <= FRAME_WHOLE; detail++)
+        raise_details(scene, stack, detail, room);
 }
 
 /* ---- The JVM stack ---- */
@@ -141,14 +147,23 @@ static void draw_entry(Scene *scene, Rect rect, const Entry *entry) {
     }
 }
 
-/* When the top frame is taller than the panel, its operand stack matters most. */
-static Scrolling follow_top_frame(const Scene *scene, const Stack *stack, float room) {
+/* When the top frame is taller than the panel, its operand stack matters most. A frame that has just been
+ * opened matters more. */
+static Scrolling follow_frames(const Scene *scene, const Stack *stack, float room) {
     Scrolling scrolling = {.pane = PANE_STACK, .height = stack_height(stack)};
     const Entry *top = entry_at(stack, 0);
     if (top->kind == ENTRY_FRAME) {
         float end = frame_card_operands_end(scene, top->card, stack->width);
         scrolling.context = MAX(0, end - room);
         scrolling.focus = (Span){scrolling.context, scrolling.context};
+    }
+    float y = 0;
+    for (size_t i = 0; i < stack->entries->len; y += entry_at(stack, i++)->height + FRAME_GAP) {
+        const Entry *entry = entry_at(stack, i);
+        if (!is_opened(scene, entry) || frame_key(scene, entry->card.frame) != scene->view->just_unfolded)
+            continue;
+        scrolling.context = clamp(y + entry->height - room, 0, y);
+        scrolling.focus = (Span){y, y};
     }
     return scrolling;
 }
@@ -162,7 +177,7 @@ static void draw_stack(Scene *scene, Rect area, float size) {
         put_hint(scene, area, _("Each call pushes a frame here."));
         return;
     }
-    Rect rest = scroll_begin(scene, area, follow_top_frame(scene, &stack, area.height));
+    Rect rest = scroll_begin(scene, area, follow_frames(scene, &stack, area.height));
     for (size_t i = 0; i < entries->len; i++) {
         Rect rect = cut_top(&rest, entry_at(&stack, i)->height);
         cut_top(&rest, FRAME_GAP);

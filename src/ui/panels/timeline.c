@@ -125,7 +125,9 @@ static void take_speed(Scene *scene, Rect *row) {
     button(scene, cut_left(&room, 22), "−", BUTTON_PLAIN, (Action){.kind = ACTION_SLOWER});
     button(scene, cut_right(&room, 22), "+", BUTTON_PLAIN, (Action){.kind = ACTION_FASTER});
     put_text(scene, room, ALIGN_CENTER, sans(12.5F), scene->theme->muted,
-             format(scene, speed == 1 ? _("%g step/s") : _("%g steps/s"), speed));
+             view_steps_by_lines(scene->view)
+                 ? format(scene, speed == 1 ? _("%g line/s") : _("%g lines/s"), speed)
+                 : format(scene, speed == 1 ? _("%g step/s") : _("%g steps/s"), speed));
 }
 
 static const char *step_label(Scene *scene, float room) {

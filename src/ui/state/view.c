@@ -108,6 +108,7 @@ bool view_is_unfolded(const View *view, Key key) {
 static void toggle_fold(View *view, Key key) {
     if (!g_hash_table_remove(view->unfolded, &key))
         g_hash_table_add(view->unfolded, g_memdup2(&key, sizeof key));
+    view->just_unfolded = key;
 }
 
 /* A click selects and opens an object, and a second one undoes both. */
@@ -203,6 +204,7 @@ void view_complain(View *view, const char *text) {
 }
 
 void view_follow(View *view) {
+    view->just_unfolded = 0;
     for (Pane pane = 0; pane < PANE_COUNT; pane++) view->scrolls[pane].is_held = false;
 }
 

@@ -146,6 +146,7 @@ struct View {
     Questions questions;
     DiagramState diagram;
     GHashTable *unfolded;  /* a set of Keys */
+    Key just_unfolded;     /* the last of them, until the next step */
     uint32_t extra_frames; /* taken out of a deep stack's fold */
     Scroll scrolls[PANE_COUNT];
     SpaceZoom space_zooms[SPACE_COUNT];

@@ -169,6 +169,7 @@ static float locals_height(const Plan *plan) {
 }
 
 static float operands_height(const Plan *plan) {
+    if (plan->card.detail < FRAME_SLOTS) return 0;
     if (plan->is_top) return plan->label + (float)plan->operand_rows * plan->operand + 4;
     return plan->label + grid_height(plan, &plan->operands) + 2;
 }
@@ -394,10 +395,10 @@ static void draw_title(Scene *scene, Rect row, const Plan *plan, Color accent) {
     const Theme *theme = scene->theme;
     const ModelFrame *frame = plan->card.frame;
     float size = plan->card.size;
-    const char *title = plan->card.detail == FRAME_TITLE ? describe_call(scene, frame)
-                                                         : keep(scene, spell_frame(scene->thread, frame));
+    const char *title = plan->card.detail < FRAME_SLOTS ? describe_call(scene, frame)
+                                                        : keep(scene, spell_frame(scene->thread, frame));
     const char *state = format(scene, _("waiting at pc %u"), frame->pc);
-    bool has_operands = plan->card.detail == FRAME_TITLE && frame->operand_count > 0;
+    bool has_operands = plan->card.detail < FRAME_SLOTS && frame->operand_count > 0;
     if (has_operands ||
         measure(scene, mono_bold(14 * size), title) + measure(scene, sans(12.5F * size), state) + 8 >
             row.width)
@@ -433,10 +434,8 @@ void draw_frame_card(Scene *scene, Rect rect, FrameCard card) {
     draw_title(scene, title, &plan, accent);
     if (!plan.is_top && (card.detail != FRAME_WHOLE || view_is_unfolded(scene->view, key)))
         scene_on_click(scene, title, (Action){.kind = ACTION_UNFOLD, .subject = key});
-    if (card.detail >= FRAME_SLOTS) {
-        draw_locals(scene, cut_top(&rest, locals_height(&plan)), &plan);
-        draw_operands(scene, cut_top(&rest, operands_height(&plan)), &plan);
-    }
+    if (card.detail >= FRAME_LOCALS) draw_locals(scene, cut_top(&rest, locals_height(&plan)), &plan);
+    if (card.detail >= FRAME_SLOTS) draw_operands(scene, cut_top(&rest, operands_height(&plan)), &plan);
     if (card.detail == FRAME_WHOLE) draw_links(scene, rest, &plan);
     draw_end(scene->list);
 }

@@ -4,9 +4,10 @@
 #include "ui/widgets/widgets.h"
 
 typedef enum {
-    FRAME_TITLE, /* one line, with the arguments */
-    FRAME_SLOTS, /* local variables and operand stack */
-    FRAME_WHOLE, /* dynamic link and return address too */
+    FRAME_TITLE,  /* one line, with the arguments */
+    FRAME_LOCALS, /* local variables too */
+    FRAME_SLOTS,  /* and the operand stack */
+    FRAME_WHOLE,  /* dynamic link and return address too */
 } FrameDetail;
 
 typedef struct {

@@ -21,7 +21,7 @@ static void open_scope(GArray *rows, const Provenance *provenance, uint32_t scop
     if (provenance_spot_in(provenance, (SourceSpot){above, 0}, scope, &unused)) return;
     SourceSpot call = provenance->scopes[scope].call;
     open_scope(rows, provenance, call.scope, above, pc);
-    g_array_append_vals(rows, &(CodeRow){ROW_INLINED, pc, depth_of(provenance, scope), call}, 1);
+    g_array_append_vals(rows, &(CodeRow){ROW_INLINED, pc, depth_of(provenance, scope), .spot = call}, 1);
 }
 
 /* Its zeroing may have gone too, so its heading stands before the first instruction that comes after it. */
@@ -42,14 +42,15 @@ static void add_optimised_rows(GArray *rows, const ModelMethod *version, const G
             if (has_heading[j] || !has_been_made(provenance, &provenance->allocations[j], origin)) continue;
             SourceSpot made = provenance->allocations[j].spot;
             open_scope(rows, provenance, made.scope, above, pc);
-            g_array_append_vals(rows, &(CodeRow){ROW_REPLACED, pc, depth_of(provenance, made.scope), made},
-                                1);
+            g_array_append_vals(
+                rows, &(CodeRow){ROW_REPLACED, pc, depth_of(provenance, made.scope), .spot = made}, 1);
             has_heading[j] = true;
             above = made.scope;
         }
         uint32_t scope = MAX(origin.scope, version_scope_of_call(version, origin));
         open_scope(rows, provenance, scope, above, pc);
-        g_array_append_vals(rows, &(CodeRow){ROW_INSTRUCTION, pc, depth_of(provenance, scope), origin}, 1);
+        g_array_append_vals(rows,
+                            &(CodeRow){ROW_INSTRUCTION, pc, depth_of(provenance, scope), .spot = origin}, 1);
         above = scope;
     }
 }

@@ -5,13 +5,14 @@
 #include "model/code/versions.h"
 #include "ui/widgets/widgets.h"
 
-typedef enum { ROW_INSTRUCTION, ROW_INLINED, ROW_REPLACED } CodeRowKind;
+typedef enum { ROW_INSTRUCTION, ROW_INLINED, ROW_REPLACED, ROW_CASES } CodeRowKind;
 
 typedef struct {
     CodeRowKind kind;
-    uint32_t pc;     /* of the instruction, or of the first under the heading */
-    uint32_t depth;  /* how many inlined ranges it lies in */
-    SourceSpot spot; /* the call or the allocation that a heading stands for */
+    uint32_t pc;         /* of the instruction, or of the first under the heading */
+    uint32_t depth;      /* how many inlined ranges it lies in */
+    SourceSpot spot;     /* the call or the allocation that a heading stands for */
+    uint32_t first_case; /* of those that a row under a switch has */
 } CodeRow;
 
 /* An original method has no headings. Free the CodeRows with g_array_unref. */

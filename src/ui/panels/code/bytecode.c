@@ -20,6 +20,8 @@ typedef struct {
 typedef struct {
     Font font;
     float pc_width, bytes_width;
+    float cases_width;
+
     const ExceptionHandler *handler; /* that is about to catch, or NULL */
     const ModelMethod *judged_by;    /* the optimised version that has the verdicts, or NULL */
 } Columns;
@@ -27,6 +29,10 @@ typedef struct {
 static const ExceptionHandler *catching_handler(const Scene *scene) {
     if (!model_is_at(scene->model, EVENT_UNWIND) || scene->model->current.unwind.handler < 0) return NULL;
     return &scene->code->handlers[scene->model->current.unwind.handler];
+}
+
+static bool is_switch(const Bytecode *instruction) {
+    return opcode_info[instruction->opcode].operands == OPERANDS_SWITCH;
 }
 
 static bool is_running(const Scene *scene, const BytecodeListing *listing) {
@@ -82,7 +88,8 @@ static void draw_words(Scene *scene, Rect rect, const BytecodeListing *listing, 
     if (is_gone) draw_box(scene->list, rect_around(rect_center(word), word.width, 1.3F), filled(color, 0));
     bool is_crowded =
         listing->version && *line->comment && width < 340 && bytecode_uses_constant(&line->instruction);
-    if (*line->operands && !is_crowded) take_left(scene, &rect, own, color, line->operands);
+    if (*line->operands && !is_crowded && !is_switch(&line->instruction))
+        take_left(scene, &rect, own, color, line->operands);
     draw_comment(scene, rect, listing->method->owner, line, font);
 }
 
@@ -123,6 +130,72 @@ static void draw_heading(Scene *scene, Rect rect, const ModelMethod *version, Co
     draw_end(scene->list);
 }
 
+/* ---- The cases of a switch, in rows under it. The default comes last. ---- */
+
+static const char *case_text(Scene *scene, const Bytecode *instruction, uint32_t index) {
+    if (index == instruction->case_count) return format(scene, "default: %d", instruction->target);
+    SwitchCase each = bytecode_case(instruction, index);
+    return format(scene, "%d: %d", each.key, each.target);
+}
+
+/* Of the case that the switch is about to take; UINT32_MAX unless the program stands at it. */
+static uint32_t taken_case(const Scene *scene, const BytecodeListing *listing, const Bytecode *instruction) {
+    const ModelFrame *frame = scene->frame;
+    if (!model_is_at(scene->model, EVENT_INSTRUCTION) || !is_running(scene, listing) ||
+        frame->pc != instruction->pc)
+        return UINT32_MAX;
+    int32_t key = value_int(model_operand(frame, frame->operand_count - 1U));
+    uint32_t index = 0;
+    while (index < instruction->case_count && bytecode_case(instruction, index).key != key) index++;
+    return index;
+}
+
+/* The keys are in order, so the widest is at one end. */
+static uint32_t cases_per_row(Scene *scene, const Bytecode *instruction, Font font, float width) {
+    float widest = measure(scene, font, case_text(scene, instruction, instruction->case_count));
+    for (uint32_t i = 0; i < instruction->case_count; i += MAX(instruction->case_count - 1, 1))
+        widest = MAX(widest, measure(scene, font, case_text(scene, instruction, i)));
+    return (uint32_t)MAX(1, width / (widest + font.size));
+}
+
+static GArray *rows_with_cases(Scene *scene, const ModelMethod *method, const Columns *columns) {
+    g_autoptr(GArray) plain = code_rows(method);
+    GArray *rows = g_array_new(false, false, sizeof(CodeRow));
+    for (uint32_t i = 0; i < plain->len; i++) {
+        CodeRow row = g_array_index(plain, CodeRow, i);
+        Bytecode instruction = bytecode_at(model_method_code(method), row.pc);
+        g_array_append_val(rows, row);
+        if (row.kind != ROW_INSTRUCTION || !is_switch(&instruction)) continue;
+        uint32_t count = cases_per_row(scene, &instruction, columns->font, columns->cases_width);
+        for (row.kind = ROW_CASES; row.first_case <= instruction.case_count; row.first_case += count)
+            g_array_append_val(rows, row);
+    }
+    return rows;
+}
+
+static void draw_cases(Scene *scene, Rect rect, const BytecodeListing *listing, CodeRow row,
+                       const Columns *columns) {
+    Bytecode instruction = bytecode_at(model_method_code(listing->method), row.pc);
+    uint32_t count = cases_per_row(scene, &instruction, columns->font, columns->cases_width),
+             taken = taken_case(scene, listing, &instruction);
+    draw_begin(scene->list, (Group){.key = key_with(key_with(key_of("cases", listing->method->id), row.pc),
+                                                    row.first_case),
+                                    .rect = rect});
+    rect = cut_right(&rect, columns->cases_width);
+    scene_help(scene, rect, opcode_info[instruction.opcode].name,
+               _("Each case is a value, and the pc that the switch jumps to for it."));
+    for (uint32_t i = row.first_case; i < row.first_case + count && i <= instruction.case_count; i++) {
+        Rect cell = cut_left(&rect, columns->cases_width / (float)count);
+        if (i == taken) draw_box(scene->list, cell, filled(scene->theme->touch.wash, 5));
+        put_fitted(scene, rect_inset(cell, 4, 0), ALIGN_LEFT, columns->font, 10.5F,
+                   i == taken ? scene->theme->touch.ink : scene->theme->text,
+                   case_text(scene, &instruction, i));
+    }
+    draw_end(scene->list);
+}
+
+/* ---- The listing ---- */
+
 static Columns choose_columns(Scene *scene, const BytecodeListing *listing, float width, float size) {
     const Code *code = model_method_code(listing->method);
     Font font = mono(width < 300 ? 12 : 13.5F * size);
@@ -131,21 +204,26 @@ static Columns choose_columns(Scene *scene, const BytecodeListing *listing, floa
     for (uint32_t pc = 0; pc < code->bytes.size; pc += bytecode_length(code, pc))
         longest = MAX(longest, bytecode_length(code, pc));
     float bytes_width = digit * (float)(3 * MIN(longest, width < 440 ? 3U : 5U) - 1);
-    return (Columns){font, 14 + digit * (float)strlen(format(scene, "%2zu", code->bytes.size)),
-                     listing->shows_bytes ? bytes_width : 0, catching_handler(scene),
+    float pc_width = 14 + digit * (float)strlen(format(scene, "%2zu", code->bytes.size));
+    return (Columns){font,
+                     pc_width,
+                     listing->shows_bytes ? bytes_width : 0,
+                     MAX(width - pc_width - 24, 1),
+                     catching_handler(scene),
                      model_newest_version(scene->model, listing->method)};
 }
 
 /* The scene must have a frame, which need not be of that method. */
 static void draw_bytecode_listing(Scene *scene, Rect area, BytecodeListing listing) {
-    g_autoptr(GArray) rows = code_rows(listing.method);
+
     bool is_large = listing.shows_bytes && area.width >= 440 &&
                     bytecode_panel_height(scene, area.height) * LARGE <= area.height + PANEL_TITLE_HEIGHT;
     float size = is_large ? LARGE : 1, height = ROW_HEIGHT * size;
     Columns columns = choose_columns(scene, &listing, area.width, size);
+    g_autoptr(GArray) rows = rows_with_cases(scene, listing.method, &columns);
     size_t current = 0;
-    while (current + 1 < rows->len && (int32_t)g_array_index(rows, CodeRow, current + 1).pc <= listing.pc)
-        current++;
+    for (size_t i = 0; i < rows->len && (int32_t)g_array_index(rows, CodeRow, i).pc <= listing.pc; i++)
+        if (g_array_index(rows, CodeRow, i).kind != ROW_CASES) current = i;
 
     Pane pane = is_running(scene, &listing) ? PANE_BYTECODE : PANE_OTHER_VERSION;
     RowRange shown = rows_begin(scene, area, pane, height, rows->len, current);
@@ -155,6 +233,8 @@ static void draw_bytecode_listing(Scene *scene, Rect area, BytecodeListing listi
         CodeRow row = g_array_index(rows, CodeRow, i);
         if (row.kind == ROW_INSTRUCTION)
             draw_instruction(scene, row_at(shown.content, height, i), &listing, row, &columns);
+        else if (row.kind == ROW_CASES)
+            draw_cases(scene, row_at(shown.content, height, i), &listing, row, &columns);
         else
             draw_heading(scene, row_at(shown.content, height, i), listing.method, row, &columns);
     }

@@ -190,6 +190,15 @@ static void draw_fold(const Tree *tree, const Node *node) {
     draw_end(scene->list);
 }
 
+static Color result_color(const Tree *tree, const Call *call) {
+    const Theme *theme = tree->scene->theme;
+    const Line *line = scene_line(tree->scene);
+    if (!has_ended(tree, call) || !call->result) return theme->muted;
+    return call->throws                                  ? theme->error.ink
+           : line && call->last_step >= line->first_step ? theme->touch.ink
+                                                         : theme->text;
+}
+
 static void draw_node(const Tree *tree, int index) {
     Scene *scene = tree->scene;
     const Theme *theme = scene->theme;
@@ -210,11 +219,7 @@ static void draw_node(const Tree *tree, int index) {
                               : _("Click to go to the start of this call."));
     put_fitted(scene, cut_top(&rest, rest.height / 2), ALIGN_CENTER, CALL_FONT, 10.5F, theme->text,
                node->title);
-    put_fitted(scene, rest, ALIGN_CENTER, RESULT_FONT, 10.5F,
-               is_open || !call->result ? theme->muted
-               : call->throws           ? theme->error.ink
-                                        : theme->touch.ink,
-               node->result);
+    put_fitted(scene, rest, ALIGN_CENTER, RESULT_FONT, 10.5F, result_color(tree, call), node->result);
     if (!is_open)
         offer_step(scene, rest, call->last_step, format(scene, "%s %s", node->title, node->result),
                    _("Click to go to the end of this call."));

@@ -34,6 +34,7 @@ typedef struct {
     const char *title, *note, *help;
     const ModelFrame *frame; /* if it has lines */
     bool is_fold;
+    bool is_brief; /* its variables stand in its title's row */
     NamedValue *variables;
     uint32_t count, columns;
     float name_width, height;
@@ -138,10 +139,26 @@ static void add_statics(Scene *scene, GArray *cards, float width) {
     }
 }
 
+static float card_height(const Card *card) {
+    return card->is_brief ? TITLE_HEIGHT : card->height;
+}
+
 static float height_of(const GArray *cards) {
     float height = 0;
-    for (uint32_t i = 0; i < cards->len; i++) height += g_array_index(cards, Card, i).height + CARD_GAP;
+    for (uint32_t i = 0; i < cards->len; i++)
+        height += card_height(&g_array_index(cards, Card, i)) + CARD_GAP;
     return height;
+}
+
+/* Waiting frames shrink to a row each, from the bottom up, until all fit. A click opens one again. */
+static void shrink_frames(const Scene *scene, GArray *cards, float room) {
+    float excess = height_of(cards) - CARD_GAP - room;
+    for (uint32_t i = cards->len; i-- > 0 && excess > 0;) {
+        Card *card = &g_array_index(cards, Card, i);
+        if (!card->count || card->frame == thread_line_frame(scene->thread)) continue;
+        card->is_brief = !view_is_unfolded(scene->view, card->key);
+        excess -= card->height - TITLE_HEIGHT;
+    }
 }
 
 /* ---- Drawing ---- */
@@ -185,6 +202,32 @@ static void draw_variable(Scene *scene, Rect rect, const NamedValue *variable, f
     draw_end(scene->list);
 }
 
+static const char *brief_variables(Scene *scene, const Card *card) {
+    GString *text = g_string_new(NULL);
+    for (uint32_t i = 0; i < MIN(card->count, MOST_COLUMNS + 2); i++) {
+        const NamedValue *variable = &card->variables[i];
+        g_string_append_printf(
+            text, "%s%s=%s", i ? " " : "", variable->name,
+            text_of(scene, variable->value, model_object(scene->model, value_object(variable->value)), 0));
+    }
+    return keep(scene,
+                g_string_free(g_string_append(text, card->count > MOST_COLUMNS + 2 ? " …" : ""), false));
+}
+
+static void draw_title(Scene *scene, Rect row, const Card *card, Color note_color) {
+    Font font = card->frame || card->count ? mono_bold(14) : mono(13);
+    int line = card->is_brief ? model_frame_line(card->frame) : -1;
+    scene_help(scene, row, card->title, card->help);
+    if (card->is_brief || (card->frame && view_is_unfolded(scene->view, card->key)))
+        scene_on_click(scene, row, (Action){.kind = ACTION_UNFOLD, .subject = card->key});
+    take_right(scene, &row, medium(12.5F), note_color,
+               line < 0 ? card->note : format(scene, _("line %d"), line));
+    take_left(scene, &row, fitting(scene, font, 11.5F, card->title, row.width), scene->theme->text,
+              card->title);
+    if (card->is_brief && row.width > 50)
+        put_text(scene, row, ALIGN_LEFT, mono(12.5F), scene->theme->muted, brief_variables(scene, card));
+}
+
 static void draw_card(Scene *scene, Rect rect, const Card *card) {
     const Theme *theme = scene->theme;
     bool is_current = card->frame && card->frame == thread_line_frame(scene->thread);
@@ -195,13 +238,10 @@ static void draw_card(Scene *scene, Rect rect, const Card *card) {
              : card->is_fold ? dashed((Color){0}, theme->garbage.ink, 9)
                              : bordered(card->frame ? theme->inset : theme->panel, theme->border, 9));
     if (card->is_fold) scene_on_click(scene, rect, (Action){.kind = ACTION_MORE_FRAMES});
-    Rect rest = rect_inset(rect, PADDING, 0), title = cut_top(&rest, TITLE_HEIGHT);
-    scene_help(scene, title, card->title, card->help);
-    take_right(scene, &title, medium(12.5F), is_current ? accent : theme->muted, card->note);
-    put_fitted(scene, title, ALIGN_LEFT, card->frame || card->count ? mono_bold(14) : mono(13), 11.5F,
-               theme->text, card->title);
+    Rect rest = rect_inset(rect, PADDING, 0);
+    draw_title(scene, cut_top(&rest, TITLE_HEIGHT), card, is_current ? accent : theme->muted);
     float pitch = (rest.width + COLUMN_GAP) / (float)card->columns;
-    for (uint32_t i = 0; i < card->count; i++) {
+    for (uint32_t i = 0; i < card->count && !card->is_brief; i++) {
         Rect cell = rect_inset(row_at(rest, ROW_HEIGHT, i / card->columns), 0, 2.5F);
         cell.x += pitch * (float)(i % card->columns);
         cell.width = pitch - COLUMN_GAP;
@@ -213,14 +253,18 @@ static void draw_card(Scene *scene, Rect rect, const Card *card) {
 static void draw_cards(Scene *scene, Rect rest, const GArray *cards) {
     for (uint32_t i = 0; i < cards->len; i++) {
         const Card *card = &g_array_index(cards, Card, i);
-        Rect rect = cut_top(&rest, card->height);
+        Rect rect = cut_top(&rest, card_height(card));
         cut_top(&rest, CARD_GAP);
         if (scene_shows(scene, rect)) draw_card(scene, rect, card);
     }
 }
 
-/* The row of the top card in which the line has written. */
-static Span focus_of(const Scene *scene, const Card *card) {
+/* The card that has just been opened, or else the row of the top one in which the line has written. */
+static Span focus_of(const Scene *scene, const GArray *cards) {
+    const Card *card = &g_array_index(cards, Card, 0);
+    float y = 0;
+    for (uint32_t i = 0; i < cards->len; y += card_height(&card[i++]) + CARD_GAP)
+        if (card[i].key == scene->view->just_unfolded) return (Span){y, y + card_height(&card[i])};
     for (uint32_t i = card->count; i-- > 0;) {
         Span row = row_span(ROW_HEIGHT, i / card->columns);
         if (scene_touches(scene, card->variables[i].place))
@@ -242,6 +286,7 @@ void frames_panel(Scene *scene, Rect area) {
     Rect rest = panel.inside;
     add_frames(scene, cards, rest.width);
     add_statics(scene, statics, rest.width);
+    shrink_frames(scene, cards, rest.height - height_of(statics));
     if (cards->len && statics->len && height_of(cards) + height_of(statics) > rest.height + CARD_GAP &&
         g_array_index(cards, Card, 0).height + height_of(statics) <= rest.height) {
         draw_cards(scene, cut_bottom(&rest, height_of(statics) - CARD_GAP), statics);
@@ -250,8 +295,7 @@ void frames_panel(Scene *scene, Rect area) {
         g_array_append_vals(cards, statics->data, statics->len);
     }
     if (cards->len) {
-        Scrolling scrolling = {PANE_FRAMES, height_of(cards) - CARD_GAP,
-                               .focus = focus_of(scene, &g_array_index(cards, Card, 0))};
+        Scrolling scrolling = {PANE_FRAMES, height_of(cards) - CARD_GAP, .focus = focus_of(scene, cards)};
         draw_cards(scene, scroll_begin(scene, rest, scrolling), cards);
         scroll_end(scene);
     } else {

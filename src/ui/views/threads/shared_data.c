@@ -1,5 +1,8 @@
-/* What the threads can all reach: the program's static variables, and the fields and elements that they have
- * lately touched. Each says who wrote it last, and who still holds a value that it no longer has. */
+/* What the threads can all reach: the program's static variables, the library's collections and atomics that
+ * they share, and the fields and elements that they have lately touched. Each says who wrote it last, and who
+ * still holds a value that it no longer has. */
+#include "model/lines/phrases.h"
+#include "model/state/library.h"
 #include "model/threads/sharing.h"
 #include "ui/views/threads/threads_view.h"
 #include "ui/widgets/value_cell.h"
@@ -13,22 +16,113 @@ typedef struct {
     const char *kind;     /* said of it then */
 } Datum;
 
-/* A static AtomicInteger or its like stands for the value in it. */
-static void add_atomic(Scene *scene, GArray *data, const ModelField *field) {
-    const ModelObject *atomic = model_object(scene->model, value_object(model_static(scene->model, field)));
-    if (!atomic || !g_str_has_prefix(atomic->class->name, "java.util.concurrent.atomic.Atomic")) return;
-    const ModelField *inner = model_field_named(atomic->class, "value");
-    if (!inner) return;
-    Datum datum = {{.place = location_of_field(atomic->id, inner), .value = model_field(atomic, inner)},
-                   format(scene, "%s.%s", field->owner->short_name, field->name),
-                   .kind = atomic->class->short_name};
+/* ---- Collections and atomics, which only the library's code touches ---- */
+
+enum { MOST_FRAMES = 32, MOST_HOPS = 3, MOST_VISITED = 2000 };
+
+#define ALL_THREADS UINT32_MAX
+
+/* An object that has been come across, under the first name that led to it. */
+typedef struct {
+    const ModelObject *object;
+    const char *name;
+    ThreadId thread; /* that reaches it, or ALL_THREADS if several do */
+} Reached;
+
+typedef struct {
+    Scene *scene;
+    GArray *reached;
+    GHashTable *indexes; /* by ObjectId, plus one */
+} Survey;
+
+/* It follows the fields of the program's own objects, and what its lambdas have captured. */
+static void visit(Survey *survey, Value value, const char *name, ThreadId thread, int hops) {
+    const ModelObject *object = model_object(survey->scene->model, value_object(value));
+    if (!object || survey->reached->len == MOST_VISITED) return;
+    guint index = GPOINTER_TO_UINT(g_hash_table_lookup(survey->indexes, GUINT_TO_POINTER(object->id)));
+    if (!index) {
+        index = g_array_append_vals(survey->reached, &(Reached){object, name, thread}, 1)->len;
+        g_hash_table_insert(survey->indexes, GUINT_TO_POINTER(object->id), GUINT_TO_POINTER(index));
+    } else {
+        Reached *reached = &g_array_index(survey->reached, Reached, index - 1);
+        if (!reached->name) reached->name = name;
+        if (reached->thread == thread || reached->thread == ALL_THREADS) return;
+        thread = reached->thread = ALL_THREADS;
+    }
+    for (uint32_t i = 0; hops > 0 && i < object->class->fields->len; i++) {
+        const ModelField *field = object->class->fields->pdata[i];
+        const char *own = field->name + (g_str_has_prefix(field->name, "val$") ? strlen("val$") : 0);
+        if (field->owner->is_user || field->owner->is_hidden)
+            visit(survey, model_field(object, field), field->owner->is_user ? own : NULL, thread, hops - 1);
+    }
+}
+
+static void visit_thread(Survey *survey, const ModelThread *thread) {
+    for (uint32_t depth = thread->depth, count = 0; depth-- > 0 && count < MOST_FRAMES;) {
+        const ModelFrame *frame = &thread->frames[depth];
+        count += frame->is_stepped;
+        for (uint32_t slot = 0; frame->method->owner->is_user && slot < frame->local_count; slot++) {
+            bool is_in_scope = false;
+            const char *name = keep(survey->scene, model_local_name(frame, slot, &is_in_scope));
+            if (is_in_scope || !name) visit(survey, model_local(frame, slot), name, thread->id, MOST_HOPS);
+        }
+    }
+}
+
+static void visit_statics(Survey *survey, const ModelClass *class) {
+    for (uint32_t i = 0; i < class->statics->len; i++) {
+        const ModelField *field = class->statics->pdata[i];
+        visit(survey, model_static(survey->scene->model, field),
+              format(survey->scene, "%s.%s", class->short_name, field->name), ALL_THREADS, MOST_HOPS);
+    }
+}
+
+/* An atomic stands for the value in it, and a collection for its size. One that is made for threads counts
+ * even before a second one has it. */
+static void add_container(Scene *scene, GArray *data, const Reached *reached) {
+    const ModelObject *object = reached->object;
+    bool is_concurrent = g_str_has_prefix(object->class->name, "java.util.concurrent.");
+    if (!is_concurrent && reached->thread != ALL_THREADS) return;
+    const ModelField *inner = is_concurrent && strstr(object->class->name, ".Atomic")
+                                  ? model_field_named(object->class, "value")
+                                  : NULL;
+    int32_t count = library_item_count(scene->model, object);
+    Datum datum = {.name = reached->name ? reached->name : format_id(scene, object->id),
+                   .kind = object->class->short_name};
+    if (inner) {
+        datum.cell =
+            (Cell){.place = location_of_field(object->id, inner), .value = model_field(object, inner)};
+    } else if (count >= 0) {
+        datum.cell = (Cell){.place.object = object->id, .value = value_of_integer(SLOT_INT, count)};
+        datum.name = format(scene, "%s.size()", datum.name);
+        if (count) datum.kind = keep(scene, phrase_briefly(scene->model, value_of_object(object->id)));
+    } else {
+        return;
+    }
     g_array_append_val(data, datum);
 }
+
+static void add_containers(Scene *scene, GArray *data) {
+    const Model *model = scene->model;
+    g_autoptr(GArray) reached = g_array_new(false, false, sizeof(Reached));
+    g_autoptr(GHashTable) indexes = g_hash_table_new(NULL, NULL);
+    Survey survey = {scene, reached, indexes};
+    for (ClassId id = 0; id < model->metaspace.classes->len; id++) {
+        const ModelClass *class = model_class(model, id);
+        if (class && class->is_user && class->state >= CLASS_LINKED) visit_statics(&survey, class);
+    }
+    for (ThreadId id = 0; id < model->threads->len; id++)
+        if (model_thread_is_listed(model_thread(model, id))) visit_thread(&survey, model_thread(model, id));
+    for (uint32_t i = 0; i < reached->len; i++)
+        add_container(scene, data, &g_array_index(reached, Reached, i));
+}
+
+/* ---- Fields and elements ---- */
 
 static void add_statics(Scene *scene, GArray *data, const ModelClass *class) {
     for (uint32_t i = 0; i < class->statics->len; i++) {
         const ModelField *field = class->statics->pdata[i];
-        if (field->access & ACC_FINAL) add_atomic(scene, data, field);
+
         if (field->access & (ACC_FINAL | ACC_SYNTHETIC)) continue;
         Location place = location_of_field(0, field);
         Datum datum = {{.place = place, .value = model_static(scene->model, field)},
@@ -65,6 +159,7 @@ static GArray *gather(Scene *scene) {
         const ModelClass *class = model_class(model, id);
         if (class && class->is_user && class->state >= CLASS_LINKED) add_statics(scene, data, class);
     }
+    add_containers(scene, data);
     for (uint32_t i = 0; i < sharing->places->len; i++)
         add_part_of_object(scene, data, g_array_index(sharing->places, Shared, i).place);
     if (!sharing_find(sharing, sharing->next.place)) add_part_of_object(scene, data, sharing->next.place);
