@@ -65,16 +65,17 @@ static void draw_setting(Scene *scene, Rect row, const HeapForm *form, Setting s
     scene_on_click(scene, row, (Action){ACTION_ADJUST_SETTING, setting, 0});
     scene_help(scene, row, _(info->label), _(info->help));
     row = rect_inset(row, 6, 2);
+    bool is_narrow = row.width < 480;
     button(scene, cut_right(&row, 28), "+", BUTTON_PLAIN, (Action){ACTION_ADJUST_SETTING, setting, 1});
-    Rect field = rect_inset(cut_right(&row, 128), 4, 0);
+    Rect field = rect_inset(cut_right(&row, is_narrow ? 84 : 128), 4, 0);
     button(scene, cut_right(&row, 28), "−", BUTTON_PLAIN, (Action){ACTION_ADJUST_SETTING, setting, -1});
     draw_box(scene->list, field, bordered(theme->panel, is_chosen ? theme->accent.ink : theme->border, 6));
     put_text(scene, rect_inset(field, 4, 0), ALIGN_CENTER, is_given ? mono_bold(14) : mono(14),
              is_given ? theme->text : theme->comment,
              is_given ? form->values[setting] : default_of(scene, form, setting));
     cut_right(&row, 10);
-    take_right(scene, &row, mono(12.5F), theme->muted, info->flag);
-    put_text(scene, row, ALIGN_LEFT, medium(14), theme->text, _(info->label));
+    if (!is_narrow) take_right(scene, &row, mono(12.5F), theme->muted, info->flag);
+    put_fitted(scene, row, ALIGN_LEFT, medium(14), 11.5F, theme->text, _(info->label));
 }
 
 /* The bar is to scale, and the names stand below it. */

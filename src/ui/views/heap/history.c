@@ -189,8 +189,8 @@ void gc_log_panel(Scene *scene, Rect area) {
     Rect content =
         scroll_begin(scene, inside, (Scrolling){PANE_GC_LOG, height, LOG_ROW_HEIGHT, {height, height}, 0});
     RowRange rows = rows_in_sight(scene, content, LOG_ROW_HEIGHT, collections->len);
-    Font font = fitting(scene, mono(12.5F), 10, "GC(10) Pause Young (Allocation Failure) 1000B->1000B(1000B)",
-                        inside.width);
+    Font font = fitting(scene, mono(12.5F), scene->view->hides_caption ? 12 : 10,
+                        "GC(10) Pause Young (Allocation Failure) 1000B->1000B(1000B)", inside.width);
     for (size_t i = rows.first; i < rows.end; i++) {
         const CollectedEvent *collected = &g_array_index(collections, CollectedEvent, i);
         const char *line = keep(scene, spell_log_line(collected));
