@@ -11,7 +11,7 @@ typedef uint64_t Variables;
 /* An operand is known by the instruction that has pushed it. */
 typedef struct {
     Bytecode array, index;
-    Variables variables;
+    Variables variables, relatives;
 } Use;
 
 typedef struct {
@@ -84,7 +84,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
 static void add_use(Reading *reading, const Bytecode *instruction, uint32_t above_array,
                     uint32_t above_index) {
     Bytecode index = without_offset(reading, operand_of(reading, instruction, above_index));
-    Use use = {operand_of(reading, instruction, above_array), index, copied_variable(reading, index)};
+    Use use = {operand_of(reading, instruction, above_array), index,
+               .variables = copied_variable(reading, index)};
     g_array_append_val(reading->uses, use);
 }
 
@@ -119,7 +120,7 @@ static void read_call(Reading *reading, const Bytecode *call, int depth) {
         Use use = g_array_index(callee.uses, Use, i);
         for (uint32_t slot = 0; use.array.general == OP_aload && use.array.index < slots && slot < slots;
              slot++)
-            if (use.variables & variable_at(callee.code, slot, 0))
+            if (use.relatives & variable_at(callee.code, slot, 0))
                 add_use(reading, call, slots - 1 - use.array.index, slots - 1 - slot);
     }
 }
@@ -172,7 +173,7 @@ static void read_method(Reading *reading, const ClassFile *file, const Member *m
     for (size_t i = 0; i < reading->uses->len; i++) direct |= g_array_index(reading->uses, Use, i).variables;
     for (size_t i = 0; i < reading->uses->len; i++) {
         Use *use = &g_array_index(reading->uses, Use, i);
-        use->variables = with_relatives(reading, use->variables, direct);
+        use->relatives = with_relatives(reading, use->variables, direct);
     }
 }
 

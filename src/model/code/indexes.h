@@ -8,6 +8,7 @@ typedef struct {
     const char *name; /* in modified UTF-8 */
     int32_t value;
     ObjectId indexed;
+    bool is_bound; /* it is only related to an index */
 } IndexVariable;
 
 /* Appends those of a frame, as they now are, to an array of IndexVariable. They may repeat. */

@@ -4,7 +4,8 @@
 
 #define COST_OF_HIT 400.0F
 #define CLEARANCE 4.0F
-#define CORNER 14.0F /* an arrow does not arrive nearer to one */
+#define OWN_CELL 26.0F /* how far to the side of its port an arrow may run within its box */
+#define CORNER 14.0F   /* an arrow does not arrive nearer to one */
 
 enum { MOST_NEAR = 48 };
 
@@ -119,8 +120,12 @@ static void try_straight(Search *search) {
         consider_straight(search, port, (Position){to.x, port.y}, -60);
     if (is_level && ends->exit == FACING_LEFT && rect_right(to) < port.x)
         consider_straight(search, port, (Position){rect_right(to), port.y}, -60);
-    if (ends->exit == FACING_DOWN && to.y > rect_bottom(ends->from))
-        consider_straight(search, port, entry_at(ends, FACING_UP), -120);
+    Position top = entry_at(ends, FACING_UP);
+    float bottom = rect_bottom(ends->from);
+    if (ends->exit != FACING_DOWN || to.y <= bottom) return;
+    float x = mix(port.x, top.x, (bottom - port.y) / (top.y - port.y)); /* where it leaves its box */
+    if (fabsf(clamp(x, ends->from.x, rect_right(ends->from)) - port.x) < OWN_CELL)
+        consider_straight(search, port, top, -200);
 }
 
 /* Labels stand above the boxes, so that side comes dearer. */

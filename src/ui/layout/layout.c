@@ -10,7 +10,7 @@
 #define BLOCK_GAP_DOWN 16.0F
 #define HEADING_HEIGHT 22.0F
 #define HEADING_GAP 28.0F
-#define STRAY_ROOM 84.0F /* is kept free at the bottom, so that a new node does not change the scale */
+#define STRAY_ROOM 56.0F /* is kept free at the bottom, so that a new node does not change the scale */
 #define SKYLINE_UNIT 12.0F
 #define LARGEST_SCALE 1.32F
 #define SCALE_RATIO 0.87F /* the scale moves in steps, so that most changes leave it alone */
@@ -187,7 +187,9 @@ static void hang_parts(Plan *plan, Block *owner, Vertex *vertex) {
     for (uint32_t i = 0; i < count; i++) least = MIN(least, starts[i]);
 
     /* Parts must not push their owner away from its corner. */
-    float shift = MAX(0, (node->hangs_below ? 0 : -node->above) - least);
+    float shift = MAX(
+        0, (node->hangs_below || !count ? 0 : -MIN(node->above, parts[0]->structure.vertices->node->above)) -
+               least);
     float breadth = count ? starts[count - 1] + shift : 0;
     for (uint32_t i = 0; i < count; i++) {
         Rect bounds = parts[i]->bounds;
@@ -255,18 +257,23 @@ static float pack(Layout *layout, Block **blocks, uint32_t count, float width) {
 
 static void fit_page(Layout *layout, Block **blocks, uint32_t count) {
     bool may_grow = false;
-    for (uint32_t i = 0; i < layout->node_count; i++) may_grow |= layout->nodes[i].fan > 0;
+    for (uint32_t i = 0; i < layout->node_count; i++)
+        may_grow |= layout->nodes[i].fan > 0 && layout->nodes[i].fan != ANY_NUMBER;
     for (layout->scale = LARGEST_SCALE;; layout->scale *= SCALE_RATIO) {
         float width = layout->page_width / layout->scale, height = layout->page_height / layout->scale;
         float needed = pack(layout, blocks, count, width) +
                        (may_grow && layout->scale > WRAPPING_SCALE ? STRAY_ROOM : 0);
         bool fits = layout->width <= width + SKYLINE_UNIT && MAX(needed, layout->height) <= height;
-        if (fits || layout->scale * SCALE_RATIO < layout->least_scale) return;
+        if (fits) return;
+        if (layout->scale * SCALE_RATIO < layout->least_scale) break;
     }
+    /* What must be panned anyway had better be readable. */
+    layout->scale /= SCALE_RATIO * SCALE_RATIO;
+    pack(layout, blocks, count, layout->page_width / layout->scale);
 }
 
-/* `heading` is where the next heading goes. */
-static void settle(Plan *plan, const Block *block, Position origin, Position *heading) {
+/* `room` is what is left for headings: from where the next may begin, as far as it may be moved right. */
+static void settle(Plan *plan, const Block *block, Position origin, Rect *room) {
     for (uint32_t i = 0; i < block->structure.count; i++) {
         const Vertex *vertex = &block->structure.vertices[i];
         LayoutNode *node = vertex->node;
@@ -278,7 +285,7 @@ static void settle(Plan *plan, const Block *block, Position origin, Position *he
             const Block *part = plan->block_of[plan->layout->links[j].to];
             if (part->hook == &plan->layout->links[j])
                 settle(plan, part, (Position){node->rect.x + part->origin.x, node->rect.y + part->origin.y},
-                       heading);
+                       room);
         }
     }
 }
@@ -318,7 +325,8 @@ void layout_run(Layout *layout) {
     fit_page(layout, tops, top_count);
     for (uint32_t i = 0; i < top_count; i++) {
         Rect bounds = rect_moved(tops[i]->bounds, tops[i]->origin);
-        settle(&plan, tops[i], tops[i]->origin, &(Position){bounds.x, bounds.y});
+        bounds.width = MAX(0, bounds.width + HEADING_GAP - tops[i]->heading_width);
+        settle(&plan, tops[i], tops[i]->origin, &bounds);
     }
     arena_clear(&plan.arena);
 }

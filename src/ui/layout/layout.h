@@ -43,7 +43,7 @@ typedef struct {
     float least_scale;
 
     /* The result: */
-    float scale; /* at which it fits the page; or the least, if it does not */
+    float scale; /* at which it fits the page, if it does at the least or above */
     float width, height;
 } Layout;
 

@@ -4,15 +4,15 @@
 
 enum {
     BLOCK =
-        8, /* entries are left out in whole blocks, so that a marker can move some way before the rest does */
-    BLOCKS_PER_UNFOLDING = 4,
+        4, /* entries are left out in whole blocks, so that a marker can move some way before the rest does */
+    BLOCKS_PER_UNFOLDING = 8,
     MOST_IN_ROW = 64,
     MOST_IN_COLUMN = 32,
     MOST_IN_GRID = 20,
     MOST_FIELDS = 16,
     UNFOLDED_TIMES = 16,
     UNFOLDED_GRID_TIMES = 3,
-    MOST_FILLED_BLOCKS = 5,
+    MOST_FILLED_BLOCKS = 8,
     MOST_SEARCHED = 4096, /* elements for one that is not null, and nodes for an item */
     MOST_PLAIN_FIELDS = 3,
 };
@@ -47,7 +47,8 @@ static void want_action(Listing *listing, const ModelObject *object) {
     const Diagram *diagram = listing->diagram;
     for (size_t i = 0; i < diagram->indexes->len; i++) {
         IndexVariable index = g_array_index(diagram->indexes, IndexVariable, i);
-        if (index.indexed == object->id) want(listing, index.value);
+        for (int side = -1; index.indexed == object->id && side <= 1; side += 2)
+            want(listing, (int64_t)index.value + side);
     }
     size_t most = listing->wanted->len + MOST_OF_LINE;
     const GArray *overwrites = diagram->changes && object->length >= 0 ? diagram->changes->overwrites : NULL;
@@ -302,7 +303,7 @@ static Form list_insides(Listing *listing, const ModelObject *collection) {
     bool is_list = library_kind(inner) == LIBRARY_LIST;
     for (size_t i = 0; is_list && i < G_N_ELEMENTS(positions); i++) {
         Value value = model_field_value(inner, positions[i]);
-        IndexVariable index = {positions[i], value_int(value), collection->id};
+        IndexVariable index = {positions[i], value_int(value), collection->id, true};
         if (value.type == SLOT_INT) g_array_append_val(diagram->indexes, index);
     }
     want_action(listing, collection);
@@ -317,6 +318,7 @@ static Form list_insides(Listing *listing, const ModelObject *collection) {
 static Form list_object(Listing *listing, const ModelObject *object) {
     const Diagram *diagram = listing->diagram;
     Figure *figure = listing->figure;
+    if (library_is_value(object)) return FORM_VALUE;
     if (library_unwrapped(diagram->model, object)) {
         figure->is_opened =
             diagram->state.shows_insides != view_is_unfolded(diagram->scene->view, insides_key(object->id));

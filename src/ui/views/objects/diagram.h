@@ -75,7 +75,7 @@ typedef struct {
     float widths[MOST_VALUES_ACROSS];
 } Family;
 
-typedef enum { FORM_RECORD, FORM_NODE, FORM_ROW, FORM_COLUMN, FORM_GRID, FORM_FOLD } Form;
+typedef enum { FORM_RECORD, FORM_VALUE, FORM_NODE, FORM_ROW, FORM_COLUMN, FORM_GRID, FORM_FOLD } Form;
 
 struct Figure {
     const ModelObject *object; /* of a fold, the first that it hides */
@@ -125,6 +125,7 @@ typedef enum {
     LABEL_WAITING_TAG,
     LABEL_STATIC_TAG,
     LABEL_MARKER,
+    LABEL_BOUND,
     LABEL_NOTE,
     LABEL_WEIGHT,
     LABEL_TITLE,
@@ -245,7 +246,7 @@ bool field_is_recursive(const Model *model, const ModelClass *class, const Model
 #define NOTE_FONT mono(11.5F)
 
 void diagram_fold(Diagram *diagram);
-void diagram_lay_out(Diagram *diagram, float width, float height);
+void diagram_lay_out(Diagram *diagram);
 void diagram_label(Diagram *diagram);
 void diagram_draw(const Diagram *diagram, const Viewport *viewport);
 
@@ -257,7 +258,7 @@ const char *value_text(const Diagram *diagram, Value value);
 /* Gives it its title, and its entries their texts. */
 void figure_find_words(const Diagram *diagram, Figure *figure);
 
-/* Why an object may be the same as an equal one: "string pool". NULL if there is no such reason. */
+/* Why an object may be the same as an equal one: "pooled". NULL if there is no such reason. */
 const char *sharing_note(const ModelObject *object);
 const char *sharing_help(const ModelObject *object);
 

@@ -43,6 +43,13 @@ static void paint_box(const Painter *painter, Rect rect, Style style) {
     draw_box(painter->scene->list, seen(painter, rect), style);
 }
 
+/* A rule is one unit thick at any scale, so that all look alike. Its width or its height is 0. */
+static void paint_rule(const Painter *painter, Rect rule, Color color) {
+    Rect rect = seen(painter, rule);
+    draw_box(painter->scene->list, rect_inset(rect, rule.width > 0 ? 0 : -0.5F, rule.height > 0 ? 0 : -0.5F),
+             filled(color, 0));
+}
+
 static void paint_segment(const Painter *painter, Position from, Position to, Color color, float width) {
     Position ends[] = {seen_at(painter, from), seen_at(painter, to)};
     draw_line(painter->scene->list, ends, 2,
@@ -188,16 +195,16 @@ static void paint_divider(const Painter *painter, const Figure *figure, const En
     Color color = entry_is_link(entry) ? ink : color_fade(ink, 0.35F);
     float y = own.y >= rect_bottom(figure->body) ? rect.y : rect_bottom(rect);
     if (own.y >= rect_bottom(figure->body) || rect_bottom(own) <= figure->body.y + 0.1F)
-        paint_box(painter, (Rect){rect.x, y - 0.5F, rect.width, 1}, filled(color, 0));
+        paint_rule(painter, (Rect){rect.x, y, rect.width, 0}, color);
     float x = entry->facing == FACING_LEFT ? rect_right(rect) : rect.x;
     if (own.x > figure->body.x || entry->facing == FACING_LEFT)
-        paint_box(painter, (Rect){x - 0.5F, rect.y, 1, rect.height}, filled(color, 0));
+        paint_rule(painter, (Rect){x, rect.y, 0, rect.height}, color);
 }
 
 static void paint_heading(const Painter *painter, const Figure *figure, Tone tone) {
     Rect body = figure_rect(figure, figure->body), row = cut_top(&body, TITLE_ROW);
     if (body.height > 0)
-        paint_box(painter, (Rect){row.x, body.y - 1, row.width, 1}, filled(color_fade(tone.ink, 0.35F), 0));
+        paint_rule(painter, (Rect){row.x, body.y - 1, row.width, 0}, color_fade(tone.ink, 0.35F));
     row = rect_inset(row, TEXT_MARGIN, 0);
     paint_text(painter, row, ALIGN_LEFT, TITLE_FONT, faded(figure, painter->theme->text), figure->title);
     paint_text(painter, row, ALIGN_RIGHT, NOTE_FONT, tone.ink, figure->note);
@@ -231,7 +238,9 @@ static void paint_object(const Painter *painter, const Figure *figure) {
         draw_end(painter->scene->list);
     }
     if (figure->has_rows) paint_heading(painter, figure, tone);
-    if (!has_values)
+    if (figure->form == FORM_VALUE)
+        paint_value(painter, figure, tone);
+    else if (!has_values)
         paint_text(painter, figure_rect(figure, figure->body), ALIGN_CENTER, LABEL_FONT, tone.ink,
                    figure->note);
     paint_box(
@@ -329,8 +338,7 @@ static void paint_figure(const Painter *painter, const Figure *figure) {
         object_tooltip(painter->scene, on_screen, figure->object);
         scene_on_click(painter->scene, on_screen,
                        ask_action(ASK_OBJECT, id == painter->scene->view->selected ? 0 : id));
-        (figure->form == FORM_RECORD || figure->form == FORM_NODE ? paint_object : paint_cells)(painter,
-                                                                                                figure);
+        (figure->form <= FORM_NODE ? paint_object : paint_cells)(painter, figure);
     }
     draw_end(painter->scene->list);
 }
@@ -415,7 +423,7 @@ static void explain_label(const Painter *painter, const Label *label, Rect rect)
         scene_on_click(scene, rect, (Action){.kind = ACTION_UNFOLD, .subject = label->key});
     if (!scene_is_pointed_at(scene, rect)) return;
     if (label->kind == LABEL_TITLE) object_tooltip(scene, rect, label->figure->object);
-    if (label->kind == LABEL_MARKER)
+    if (label->kind == LABEL_MARKER || label->kind == LABEL_BOUND)
         scene_help(scene, rect, label->text, _("An int that the code uses as a position here."));
     if (label->kind == LABEL_SWITCH)
         scene_help(
@@ -442,6 +450,7 @@ static void paint_label(const Painter *painter, const Label *label) {
         [LABEL_WAITING_TAG] = {bordered(theme->inset, theme->border, TAG_HEIGHT), theme->muted},
         [LABEL_STATIC_TAG] = {bordered(theme->panel, theme->accent.ink, TAG_HEIGHT), theme->accent.ink},
         [LABEL_MARKER] = {filled(theme->accent.ink, 5), theme->on_accent},
+        [LABEL_BOUND] = {filled(theme->accent.wash, 5), theme->accent.ink},
         [LABEL_NOTE] = {.ink = theme->muted},
         [LABEL_WEIGHT] = {.ink = theme->text},
         [LABEL_TITLE] = {.ink =

@@ -166,7 +166,10 @@ static void find_indexes(Diagram *diagram) {
     for (uint32_t i = 0; frame && i < FRAMES_WITH_MARKERS && i <= frame->depth; i++) {
         const ModelFrame *caller = frame - i;
         if (i && caller->method == caller[1].method) return;
+        size_t first = diagram->indexes->len;
         if (caller->is_stepped) frame_find_indexes(diagram->model, caller, diagram->indexes);
+        for (; i && first < diagram->indexes->len; first++)
+            g_array_index(diagram->indexes, IndexVariable, first).is_bound = true;
     }
 }
 

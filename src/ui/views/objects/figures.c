@@ -12,6 +12,7 @@
 #define TALLEST_BUCKET 96.0F
 #define LINE_HEIGHT 23.0F
 #define NODE_HEIGHT 38.0F
+#define VALUE_HEIGHT 44.0F
 #define PORT_WIDTH 26.0F
 #define PORT_HEIGHT 17.0F
 #define TAG_ROOM (TAG_HEIGHT + POINTER_LENGTH + 2)
@@ -21,7 +22,7 @@
 #define ROOM_FOR_SWITCH 70.0F
 #define LEAST_SCALE 0.48F
 #define LEAST_UNFOLDED_SCALE 0.05F
-#define ROW_SCALE 0.7F /* a row of cells is wrapped so as to fit at this */
+#define ROW_SCALE 0.66F /* a row of cells is wrapped so as to fit at this */
 
 enum { CELLS_PER_WRAP = 4 };
 
@@ -201,7 +202,7 @@ static void measure_row(const Diagram *diagram, Figure *row) {
         at.x += entry->rect.width;
     }
     row->place->axis = top + CELL_HEIGHT / 2;
-    row->place->below = row->has_indexes ? TAG_ROOM : 0;
+    row->place->below = row->has_indexes ? TAG_ROOM + (may_wrap ? PADDING : 0) : 0;
     row->place->hangs_below = true;
     row->place->width = row->is_in_column ? row->frame.width + title_width(diagram, row)
                                           : MAX(row->frame.width, ROOM_FOR_TAGS + title_width(diagram, row));
@@ -219,8 +220,8 @@ static float bucket_height(const Entry *entry, bool is_table) {
 static void measure_column(const Diagram *diagram, Figure *column) {
     float key_width = 0;
     FOR_EACH_ENTRY(entry, column)
-    if (entry->key_text) key_width =
-        width_for(diagram, VALUE_FONT, entry->key_text, MAX(key_width, LEAST_CELL));
+    if (entry->key_text)
+        key_width = width_for(diagram, VALUE_FONT, entry->key_text, MAX(key_width, LEAST_CELL));
     float width = MAX(widest_cell(diagram, column, false), widest_cell(diagram, column, true) - key_width);
     Position at = {column->has_indexes ? MARKER_WIDTH + INDEX_WIDTH : 0, 0};
     column->frame = column->entry_count ? (Rect){0} : empty_cell(diagram, at);
@@ -261,6 +262,16 @@ static void measure_grid(const Diagram *diagram, Figure *grid) {
 
 /* ---- All of them ---- */
 
+/* A variable's string comes last, so that it pushes nothing about. */
+static void measure_value(const Diagram *diagram, Figure *value) {
+    float width = width_for(diagram, VALUE_FONT, value->summary,
+                            width_for(diagram, NOTE_FONT, value->note, LEAST_CELL));
+    value->frame = value->body = (Rect){0, 0, width, VALUE_HEIGHT};
+    value->place->axis = VALUE_HEIGHT / 2;
+    value->place->rank += UINT32_MAX;
+    value->place->is_stray = true;
+}
+
 static void measure_fold(const Diagram *diagram, Figure *fold) {
     fold->frame = (Rect){0, 0, width_for(diagram, MINOR_FONT, fold->title, LEAST_CELL), CELL_HEIGHT};
     fold->place->axis = CELL_HEIGHT / 2;
@@ -283,6 +294,7 @@ static void measure_figure(const Diagram *diagram, Figure *figure) {
         figure->frame = figure->body = measure_lines(diagram, figure, 0, 0);
         place->axis = TITLE_ROW / 2;
         break;
+    case FORM_VALUE: measure_value(diagram, figure); break;
     case FORM_NODE: nodes[figure->family->style](diagram, figure); break;
     case FORM_ROW: measure_row(diagram, figure); break;
     case FORM_COLUMN: measure_column(diagram, figure); break;

@@ -2,12 +2,14 @@
  * the rest becomes one figure with a count, which a click opens. */
 #include "ui/views/objects/diagram.h"
 
+#define WIDTH_PER_FIGURE 22.0F /* of the page, if a structure is to be shown whole */
+
 enum {
-    LARGEST_UNFOLDED = 48,
     MOST_WHEN_UNFOLDED = 1024,
-    NEAR = 4, /* links */
-    MOST_NEAR = 9,
-    MOST_SHOWN = 32, /* of one structure, before the user opens anything */
+    LEAST_WHOLE = 24,
+    NEAR = 3, /* links */
+    MOST_NEAR = 7,
+    MOST_SHOWN = 20, /* of one structure, before the user opens anything */
     MOST_OPENED = 16,
     MOST_FROM_FOLD = 16,
 };
@@ -110,16 +112,17 @@ static void reveal_if_room(Folding *folding, Figure *figure, uint32_t reach) {
 
 static void choose_shown(Folding *folding) {
     const Diagram *diagram = folding->diagram;
+    uint32_t most_whole = MAX(LEAST_WHOLE, (uint32_t)(diagram->layout.page_width / WIDTH_PER_FIGURE));
     FOR_EACH_FIGURE(figure, diagram) {
         const Piece *piece = piece_of(folding, figure);
         if (piece->shown || figure->merged_into) continue;
-        if (diagram->state.shows_all || (piece->size <= LARGEST_UNFOLDED && !piece->is_open_ended))
+        if (diagram->state.shows_all || (piece->size <= most_whole && !piece->is_open_ended))
             reveal(folding, figure, UINT32_MAX, MOST_WHEN_UNFOLDED);
         else
             reveal(folding, figure, NEAR, MOST_NEAR);
     }
     FOR_EACH_FIGURE(figure, diagram)
-    if (figure->is_in_focus) reveal_if_room(folding, owner_of(figure), NEAR / 2);
+    if (figure->is_in_focus) reveal_if_room(folding, owner_of(figure), NEAR - 1);
     for (size_t i = diagram->held->len; i-- > 0;) {
         Figure *figure = diagram_find(diagram, g_array_index(diagram->held, HeldReference, i).target);
         if (figure) reveal_if_room(folding, owner_of(figure), 0);

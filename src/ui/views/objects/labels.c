@@ -305,7 +305,7 @@ static void add_marker(Labeller *labeller, const IndexVariable *index) {
     if (grid) cell.y = rect_bottom(grid->frame) - cell.height;
     cell = figure_rect(figure, cell);
 
-    Label marker = {LABEL_MARKER, key, name_text(diagram->scene, index->name),
+    Label marker = {index->is_bound ? LABEL_BOUND : LABEL_MARKER, key, name_text(diagram->scene, index->name),
                     .facing = is_across ? FACING_UP : FACING_RIGHT, .aim = cell};
     float width = pill_width(labeller, marker.text), step = width / 2 + 10;
     Rect first = rect_around(rect_center(cell), width, TAG_HEIGHT), places[6] = {0};
@@ -407,7 +407,8 @@ void diagram_label(Diagram *diagram) {
     for (size_t i = 0; i < diagram->indexes->len; i++)
         add_marker(&labeller, &g_array_index(diagram->indexes, IndexVariable, i));
     FOR_EACH_FIGURE(figure, diagram) {
-        if (figure->place && figure->form != FORM_NODE && figure->form != FORM_FOLD)
+        if (figure->place &&
+            (figure->form == FORM_RECORD || figure_is_container(figure) || figure->form == FORM_GRID))
             add_title(&labeller, figure);
     }
     for (size_t i = 0; labeller.is_detailed && i < diagram->arrows->len; i++)

@@ -3,8 +3,9 @@
 
 #define MARGIN 18.0F
 #define BUTTON_HEIGHT 24.0F
-#define FOLLOWING_STEP 0.4F /* of the panel; the camera moves by whole steps, so most lines leave it alone \
-                             */
+#define FOLLOWING_STEP                                                                  \
+    0.4F /* of the panel; the camera moves by whole steps, so most lines leave it alone \
+          */
 
 /* ---- The diagram ---- */
 
@@ -22,14 +23,15 @@ static void diagram_build(Diagram *diagram, Scene *scene, DiagramState state, Re
                          .rewirings = g_array_new(false, false, sizeof(Rewiring)),
                          .arrows = g_array_new(false, false, sizeof(Arrow)),
                          .labels = g_array_new(false, false, sizeof(Label)),
-                         .families = g_ptr_array_new()};
+                         .families = g_ptr_array_new(),
+                         .layout = {.page_width = page.width, .page_height = page.height}};
     diagram_explore(diagram);
     diagram_find_families(diagram);
     diagram_find_rewirings(diagram);
     diagram_find_roles(diagram);
     diagram_steady(diagram);
     diagram_fold(diagram);
-    diagram_lay_out(diagram, page.width, page.height);
+    diagram_lay_out(diagram);
     diagram_label(diagram);
 }
 

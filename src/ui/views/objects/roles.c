@@ -8,7 +8,7 @@ enum {
     LEAST_PAIRS = 3, /* that make a field a way back even if a quarter of the links are unanswered */
     LEAST_SENTINEL_REFERRERS = 3,
     HIGHEST_TOWER = 32,
-    LEAST_NAMED = 3,
+    LEAST_INNER = 2, /* one may be a head that is being replaced */
 };
 
 #define FOR_EACH_NODE(node, diagram, of) FOR_EACH_FIGURE(node, diagram) if ((node)->family == (of))
@@ -206,15 +206,25 @@ static void name_nodes(Figure *container, const uint32_t *links_to) {
     FOR_EACH_ENTRY(entry, container) {
         const Figure *node = entry->target;
         if (!node || !node->family) continue;
-        bool looks_in = is_array ? nodes >= LEAST_NAMED && 2 * inner > nodes
+        bool looks_in = is_array ? inner >= LEAST_INNER
                                  : links_to[node->number] || node->referrer_count > 1 ||
                                        node->object->id < container->object->id;
         if (looks_in || node->family->style == NODES_PLAIN) entry->kind = ENTRY_NAMED;
     }
 }
 
+/* Objects with parts of their own need the room to their right. */
+static bool holds_owners(const Figure *container) {
+    FOR_EACH_ENTRY(entry, container) {
+        if (entry->kind != ENTRY_PART || entry->target->form != FORM_RECORD) continue;
+        FOR_EACH_ENTRY(field, entry->target) if (field->kind == ENTRY_PART) return true;
+    }
+    return false;
+}
+
 static void settle_container(Figure *container) {
     bool has_parts = false, has_names = false;
+    if (holds_owners(container)) container->form = FORM_COLUMN;
     FOR_EACH_ENTRY(entry, container) {
         has_parts |= entry->kind == ENTRY_PART;
         has_names |= entry->kind == ENTRY_NAMED;

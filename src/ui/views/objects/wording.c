@@ -35,7 +35,7 @@ const char *value_text(const Diagram *diagram, Value value) {
 }
 
 const char *sharing_note(const ModelObject *object) {
-    return object->is_pooled ? _("string pool") : library_is_cached_box(object) ? _("cached") : NULL;
+    return object->is_pooled ? _("pooled") : library_is_cached_box(object) ? _("cached") : NULL;
 }
 
 const char *sharing_help(const ModelObject *object) {
@@ -71,7 +71,8 @@ static const char *entry_text(const Diagram *diagram, const Figure *figure, cons
         return NULL;
     if (figure->form == FORM_NODE && !figure->has_rows && entry->value.letter == 'Z')
         return flag_text(diagram, entry);
-    return value_text(diagram, entry->value);
+    return format(scene, "%s%s", entry->kind == ENTRY_NAMED && !is_null ? "→" : "",
+                  value_text(diagram, entry->value));
 }
 
 static const char *key_text(const Diagram *diagram, const Figure *figure, const Entry *entry) {
@@ -108,7 +109,7 @@ static const char *title_of(const Diagram *diagram, const Figure *figure) {
     }
     const char *type = keep(scene, spell_object_type(object));
     if (figure->form == FORM_GRID) type = grid_type(diagram, figure, type);
-    if (figure->form == FORM_RECORD || figure->form == FORM_NODE) return type;
+    if (figure->form <= FORM_NODE) return type;
 
     int32_t size = library_item_count(diagram->model, object);
     if (g_str_has_prefix(type, "ImmutableCollections$"))
