@@ -207,8 +207,8 @@ static Value evaluate(const Model *model, const ModelFrame *frame, const Reading
     return holder ? model_field(holder, field) : (Value){0};
 }
 
-static void add_index(GArray *indexes, const char *name, Value value, ObjectId indexed) {
-    IndexVariable index = {name, value_int(value), indexed};
+static void add_index(GArray *indexes, IndexVariable index, Value value) {
+    index.value = value_int(value);
     if (value.type == SLOT_INT) g_array_append_val(indexes, index);
 }
 
@@ -222,11 +222,16 @@ void frame_find_indexes(const Model *model, const ModelFrame *frame, GArray *ind
         ObjectId indexed = value_object(evaluate(model, frame, &reading, use.array, 0));
         if (!indexed) continue;
         if (use.index.opcode == OP_getfield || use.index.opcode == OP_getstatic)
-            add_index(indexes, classfile_member_ref(file, use.index.index).name,
-                      evaluate(model, frame, &reading, use.index, 0), indexed);
-        for (uint32_t slot = 0; slot < frame->local_count; slot++)
-            if (use.variables & variable_at(reading.code, slot, frame->pc))
-                add_index(indexes, model_local_variable(frame, slot)->name, model_local(frame, slot),
-                          indexed);
+            add_index(indexes,
+                      (IndexVariable){classfile_member_ref(file, use.index.index).name, .indexed = indexed},
+                      evaluate(model, frame, &reading, use.index, 0));
+        for (uint32_t slot = 0; slot < frame->local_count; slot++) {
+            Variables variable = variable_at(reading.code, slot, frame->pc);
+            if (use.relatives & variable)
+                add_index(indexes,
+                          (IndexVariable){model_local_variable(frame, slot)->name, .indexed = indexed,
+                                          .is_bound = !(use.variables & variable)},
+                          model_local(frame, slot));
+        }
     }
 }

@@ -278,8 +278,11 @@ static void settle(Plan *plan, const Block *block, Position origin, Rect *room) 
         const Vertex *vertex = &block->structure.vertices[i];
         LayoutNode *node = vertex->node;
         node->rect = (Rect){origin.x + vertex->at.x, origin.y + vertex->at.y, node->width, node->height};
-        node->heading = (Rect){heading->x, heading->y, node->heading_width, HEADING_HEIGHT};
-        if (node->heading_width > 0) heading->x += node->heading_width + HEADING_GAP;
+        if (node->heading_width > 0) {
+            float x = clamp(origin.x + block->bounds.x, room->x, rect_right(*room));
+            node->heading = (Rect){x, room->y, node->heading_width, HEADING_HEIGHT};
+            *room = (Rect){x + node->heading_width + HEADING_GAP, room->y, rect_right(*room) - x, 0};
+        }
         size_t index = (size_t)(node - plan->layout->nodes);
         for (uint32_t j = plan->first_link[index]; j < plan->first_link[index + 1]; j++) {
             const Block *part = plan->block_of[plan->layout->links[j].to];

@@ -9,6 +9,7 @@ enum {
     FOLDED_ROWS = 5,
     FOLDED_FIELDS = 6,
     OPEN_ROWS = 16,
+    PAGE_ROWS = 8,
     SUMMARY_LENGTH = 60,
     KEY_LENGTH = 12,
     SAMPLED_ELEMENTS = 64
@@ -21,6 +22,7 @@ typedef struct {
     const char *label;
     Cell cell;      /* of a field; the first of a row of elements */
     int32_t across; /* how many elements a row has room for */
+    Key page_key;   /* of a gap: what a click on it toggles, or 0 */
 } Row;
 
 /* A card's rows, while they are being listed. */
@@ -28,6 +30,7 @@ typedef struct {
     Scene *scene;
     const ModelObject *object;
     bool is_open;
+    uint32_t page; /* how often the user has asked for more */
     GArray *rows;
 } Contents;
 
@@ -45,6 +48,14 @@ bool object_is_open(const Scene *scene, const ModelObject *object) {
     return !object->class->is_user && touched_place_in(scene, object, LOCATION_FIELD);
 }
 
+static Key page_key(ObjectId id, uint32_t page) {
+    return key_with(key_of("page of card", id), page);
+}
+
+bool object_is_paged(const Scene *scene, const ModelObject *object) {
+    return view_is_unfolded(scene->view, page_key(object->id, 0));
+}
+
 /* ---- What a card lists ---- */
 
 static void add_row(Contents *contents, Row row) {
@@ -52,22 +63,40 @@ static void add_row(Contents *contents, Row row) {
     g_array_append_val(contents->rows, row);
 }
 
+/* A click on it turns the page. */
 static void add_gap(Contents *contents, uint64_t count) {
     Scene *scene = contents->scene;
     if (count)
-        add_row(contents,
-                (Row){.kind = ROW_GAP, .label = format(scene, _("… %s more"), format_count(scene, count))});
+        add_row(contents, (Row){.kind = ROW_GAP,
+                                .label = format(scene, _("… %s more"), format_count(scene, count)),
+                                .page_key = page_key(contents->object->id, contents->page)});
+}
+
+/* Of `count` rows, those on the page that the user has turned to; `usual` are shown without that. */
+static Range turn_to_page(Contents *contents, uint64_t count, uint64_t usual, uint64_t per_row) {
+    Scene *scene = contents->scene;
+    if (!contents->page || count <= usual) return (Range){0, MIN(count, usual)};
+    uint64_t first = usual + MIN(contents->page - 1, (count - usual - 1) / PAGE_ROWS) * PAGE_ROWS;
+    add_row(contents, (Row){.kind = ROW_GAP,
+                            .label = format(scene, _("… %s before"), format_count(scene, first * per_row)),
+                            .page_key = page_key(contents->object->id, contents->page - 1)});
+    return (Range){first, MIN(first + PAGE_ROWS, count)};
+}
+
+static bool shows_field(const Contents *contents, const ModelField *field) {
+    return contents->is_open || field->owner->is_user || field->owner->is_hidden;
 }
 
 static void list_fields(Contents *contents) {
-    const ModelClass *class = contents->object->class;
-    size_t shown = 0, hidden = 0;
-    for (size_t i = 0; i < class->fields->len; i++) {
-        const ModelField *field = class->fields->pdata[i];
+    const GPtrArray *fields = contents->object->class->fields;
+    uint64_t count = 0, position = 0, hidden = 0;
+    for (size_t i = 0; i < fields->len; i++) count += shows_field(contents, fields->pdata[i]);
+    Range shown = turn_to_page(contents, count, contents->is_open ? 2 * OPEN_ROWS : FOLDED_FIELDS, 1);
+    for (size_t i = 0; i < fields->len; i++) {
+        const ModelField *field = fields->pdata[i];
         Location place = {.kind = LOCATION_FIELD, .index = field->offset, .object = contents->object->id};
-        if (!contents->is_open && !field->owner->is_user && !field->owner->is_hidden) continue;
-        if (shown++ >= (contents->is_open ? 2 * OPEN_ROWS : FOLDED_FIELDS) &&
-            !scene_touches(contents->scene, place))
+        if (!shows_field(contents, field) || position++ < shown.start) continue;
+        if (position > shown.end && !scene_touches(contents->scene, place))
             hidden++;
         else
             add_row(contents, (Row){.label = field->name,
@@ -78,24 +107,27 @@ static void list_fields(Contents *contents) {
     add_gap(contents, hidden);
 }
 
-static void list_items(Contents *contents, int32_t count) {
+static void list_items(Contents *contents, uint32_t count) {
     Scene *scene = contents->scene;
-    g_autoptr(GArray) items =
-        library_items(scene->model, contents->object, count > FOLDED_ROWS ? FOLDED_ROWS - 1 : FOLDED_ROWS);
+    Range shown = turn_to_page(contents, count, count > FOLDED_ROWS ? FOLDED_ROWS - 1 : FOLDED_ROWS, 1);
+    g_autoptr(GArray) items = library_items_from(scene->model, contents->object, (size_t)shown.start,
+                                                 (size_t)(shown.end - shown.start));
     if (count == 0) add_row(contents, (Row){.kind = ROW_GAP, .label = _("empty")});
     for (uint32_t i = 0; i < items->len; i++) {
         LibraryItem item = g_array_index(items, LibraryItem, i);
+        uint32_t index = (uint32_t)shown.start + i;
         const ModelObject *key = model_object(scene->model, value_object(item.key));
         const char *label = format_summary(scene, key, KEY_LENGTH);
         if (!label)
-            label = item.key.type == SLOT_UNSET ? format(scene, "%u", i) : keep(scene, spell_value(item.key));
-        add_row(contents, (Row){.label = label, .cell = {.place.index = i, .value = item.value}});
+            label = item.key.type == SLOT_UNSET ? format(scene, "[%u]", index)
+                                                : keep(scene, spell_value(item.key));
+        add_row(contents, (Row){.label = label, .cell = {.place.index = index, .value = item.value}});
     }
-    add_gap(contents, (uint32_t)count - MIN(items->len, (uint32_t)count));
+    add_gap(contents, count - shown.start - items->len);
 }
 
 static float index_width(Scene *scene, const ModelObject *array) {
-    return measure(scene, mono(FIELD_FONT_SIZE - 1.5F), format(scene, "%d", array->length - 1)) + 4;
+    return measure(scene, mono(FIELD_FONT_SIZE - 1.5F), format(scene, "[%d]", array->length - 1)) + 2;
 }
 
 /* Numbers stand side by side, as far as the widest allows. A reference needs a row for its arrow. */
@@ -114,6 +146,13 @@ static int32_t elements_across(Scene *scene, const ModelObject *array, float wid
     return MAX(1, (int32_t)((width - 2 * PADDING - index_width(scene, array)) / cell));
 }
 
+static void add_elements(Contents *contents, int32_t first, int32_t across) {
+    Cell cell = {.place = {.kind = LOCATION_ELEMENT, .index = (uint32_t)first},
+                 .value = model_element(contents->object, first)};
+    add_row(contents, (Row){across > 1 ? ROW_ELEMENTS : ROW_FIELD, format(contents->scene, "[%d]", first),
+                            cell, .across = across});
+}
+
 /* A long array shows its first rows, its last, and the one that the step touches. */
 static void list_elements(Contents *contents, float width) {
     const ModelObject *array = contents->object;
@@ -123,23 +162,27 @@ static void list_elements(Contents *contents, float width) {
     int32_t across = elements_across(contents->scene, array, width, touched);
     int32_t rows = known ? (known - 1) / across + 1 : 0, most = contents->is_open ? OPEN_ROWS : FOLDED_ROWS;
     int32_t touched_row = touched / across, head = rows <= most ? rows : most - 2;
+    if (contents->page && head < rows) {
+        Range shown = turn_to_page(contents, (uint64_t)rows, (uint64_t)head, (uint64_t)across);
+        for (uint64_t row = shown.start; row < shown.end; row++)
+            add_elements(contents, (int32_t)row * across, across);
+        add_gap(contents, (uint64_t)MAX(0, array->length - (int64_t)shown.end * across));
+        return;
+    }
     if (touched_row >= head && touched_row < rows - 1) head -= 2;
     for (int32_t row = 0; row < rows; row++) {
         int32_t next = row < head ? row : row <= touched_row ? touched_row : rows - 1;
         add_gap(contents, (uint64_t)(next - row) * (uint64_t)across);
         row = next;
-        Cell cell = {.place = {.kind = LOCATION_ELEMENT, .index = (uint32_t)(row * across)},
-                     .value = model_element(array, row * across)};
-        add_row(contents,
-                (Row){across > 1 ? ROW_ELEMENTS : ROW_FIELD,
-                      format(contents->scene, across > 1 ? "%d" : "[%d]", row * across), cell, across});
+        add_elements(contents, row * across, across);
     }
     add_gap(contents, (uint64_t)(array->length - known));
 }
 
 static GArray *list_rows(Scene *scene, const ModelObject *object, float width) {
-    Contents contents = {scene, object, object_is_open(scene, object),
+    Contents contents = {scene, object, object_is_open(scene, object), 0,
                          g_array_new(false, false, sizeof(Row))};
+    while (view_is_unfolded(scene->view, page_key(object->id, contents.page))) contents.page++;
     if (object->length >= 0) {
         list_elements(&contents, width);
         return contents.rows;
@@ -147,7 +190,7 @@ static GArray *list_rows(Scene *scene, const ModelObject *object, float width) {
     const char *summary = format_summary(scene, object, SUMMARY_LENGTH);
     if (summary) add_row(&contents, (Row){.kind = ROW_SUMMARY, .label = summary});
     int32_t item_count = contents.is_open ? -1 : library_item_count(scene->model, object);
-    if (item_count >= 0) list_items(&contents, item_count);
+    if (item_count >= 0) list_items(&contents, (uint32_t)item_count);
     list_fields(&contents);
     return contents.rows;
 }
@@ -170,6 +213,14 @@ static void draw_elements(Scene *scene, Rect rect, const ModelObject *array, Row
     }
 }
 
+static void draw_gap(Scene *scene, Rect rect, Row row) {
+    put_text(scene, rect, ALIGN_CENTER, sans(12),
+             row.page_key ? scene->theme->accent.ink : scene->theme->comment, row.label);
+    if (!row.page_key) return;
+    scene_on_click(scene, rect, (Action){.kind = ACTION_UNFOLD, .subject = row.page_key});
+    scene_help(scene, rect, _("Folded"), _("Click to see more of it. Esc folds it again."));
+}
+
 static void draw_rows(Scene *scene, Rect card, const ModelObject *object, bool is_garbage) {
     const Theme *theme = scene->theme;
     g_autoptr(GArray) rows = list_rows(scene, object, card.width);
@@ -182,7 +233,7 @@ static void draw_rows(Scene *scene, Rect card, const ModelObject *object, bool i
         switch (row.kind) {
         case ROW_FIELD: draw_field(scene, rect, row.label, row.cell, PADDING); break;
         case ROW_ELEMENTS: draw_elements(scene, rect, object, row); break;
-        case ROW_GAP: put_text(scene, rect, ALIGN_CENTER, sans(12), theme->comment, row.label); break;
+        case ROW_GAP: draw_gap(scene, rect, row); break;
         case ROW_SUMMARY:
             put_text(scene, rect, ALIGN_LEFT, mono(FIELD_FONT_SIZE),
                      is_garbage ? theme->garbage.ink : theme->text, row.label);

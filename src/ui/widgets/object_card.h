@@ -15,6 +15,9 @@ typedef enum {
 /* Whether its real fields are shown, and its parts get cards of their own. */
 bool object_is_open(const Scene *scene, const ModelObject *object);
 
+/* Whether the user has turned to more of its rows. */
+bool object_is_paged(const Scene *scene, const ModelObject *object);
+
 float object_card_height(Scene *scene, const ModelObject *object, float width);
 
 /* If a collection has already copied the object out of `space`, this draws the forwarding pointer. */

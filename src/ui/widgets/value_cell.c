@@ -1,6 +1,7 @@
 #include "ui/widgets/value_cell.h"
 
 #include "model/debugger/origin.h"
+#include "model/state/library.h"
 #include "ui/widgets/breakpoints.h"
 
 #define HANDLE_SIZE 15.0F
@@ -29,7 +30,18 @@ const char *garbage_help(void) {
              "to see them.");
 }
 
+const char *sharing_help(const ModelObject *object) {
+    if (object->is_pooled)
+        return _("This String is in the pool. Every literal with this text is this very object, so == is "
+                 "true for them.");
+    if (library_is_cached_box(object))
+        return _("Boxing a small value gives the same object from a cache each time, so == is true for such "
+                 "boxes.");
+    return _("An object of its own. An equal one may be another object, and then == is false. Use equals().");
+}
+
 static const char *describe_placement(const ModelObject *object) {
+    if (library_is_cached_box(object)) return sharing_help(object);
     switch ((Placement)object->placement) {
     case PLACED_OLD_ENOUGH: return _("It was promoted when its age had reached MaxTenuringThreshold.");
     case PLACED_EARLY:
@@ -89,6 +101,9 @@ static Shown begin_cell(Scene *scene, Rect rect, Cell cell) {
                    model_object(scene->model, value_object(cell.value)),
                    cell.place.kind != LOCATION_NONE && scene_touches(scene, cell.place),
                    theme->text};
+    /* It has no card, so its number alone would say nothing. */
+    if (shown.target && library_is_cached_box(shown.target))
+        shown.text = format(scene, "→%s", format_summary(scene, shown.target, SUMMARY_LENGTH));
     if (shown.is_touched) shown.color = theme->touch.ink;
     if (shown.target) shown.color = object_tone(scene, shown.target).ink;
     if (cell.is_faded) shown.color = theme->garbage.ink;
@@ -143,10 +158,15 @@ static Ports side_ports(Rect rect) {
     return (Ports){{{rect.x, y}, {rect.x - 5.5F, y}}, {{right, y}, {right + 5.5F, y}}};
 }
 
+static const char *words_for(Scene *scene, const ModelObject *target) {
+    return target && library_is_cached_box(target) ? _("cached")
+                                                   : format_summary(scene, target, SUMMARY_LENGTH);
+}
+
 /* Where no arrow can tell what a reference leads to, a few words do. */
 static const char *with_target(Scene *scene, const Shown *shown, Font font, float width) {
     if (!shown->target) return shown->text;
-    const char *words = format_summary(scene, shown->target, SUMMARY_LENGTH);
+    const char *words = words_for(scene, shown->target);
     bool has_card =
         view_heap_look(scene->view->kind) == HEAP_AS_CARDS && !object_id_is_runtime(shown->target->id);
     if (!words && !has_card) words = keep(scene, spell_object_type(shown->target));
@@ -184,7 +204,7 @@ void draw_field(Scene *scene, Rect row, const char *name, Cell cell, float margi
     Rect value = put_fitted(scene, rest, ALIGN_RIGHT, font, 10.5F, shown.color, shown.text);
     rest = (Rect){row.x, row.y, MAX(0, value.x - row.x - 6), row.height};
     take_left(scene, &rest, font, cell.is_faded ? theme->garbage.ink : theme->muted, name);
-    const char *summary = format_summary(scene, shown.target, SUMMARY_LENGTH);
+    const char *summary = words_for(scene, shown.target);
     if (summary && rest.width >= MIN(45, measure(scene, font, summary)))
         put_text(scene, rest, ALIGN_RIGHT, font, cell.is_faded ? theme->garbage.ink : theme->text, summary);
     offer_arrow(scene, &shown, rect_inset(value, -4, 0), side_ports(rect_inset(row, -margin, 0)));

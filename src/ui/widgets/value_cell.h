@@ -44,6 +44,9 @@ void draw_edge_tag(Scene *scene, Rect area, Color fill, const char *text);
 /* For a pile of garbage that a click opens. */
 const char *garbage_help(void);
 
+/* What == says about a String or a box, and why. */
+const char *sharing_help(const ModelObject *object);
+
 /* While the pointer is in `rect`, the object is the hovered one. */
 void object_tooltip(Scene *scene, Rect rect, const ModelObject *object);
 

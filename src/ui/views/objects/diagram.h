@@ -20,6 +20,15 @@
 #include "ui/layout/layout.h"
 #include "ui/widgets/widgets.h"
 
+#define TAG_HEIGHT 19.0F
+#define POINTER_LENGTH 6.0F
+#define INDEX_ROOM 16.0F
+#define INDEX_WIDTH 26.0F
+#define TITLE_ROW 26.0F
+#define LABEL_FONT mono(12.5F)
+#define TITLE_FONT mono_bold(13)
+#define NOTE_FONT mono(11.5F)
+
 typedef struct Figure Figure;
 
 typedef enum {
@@ -201,6 +210,14 @@ static inline Rect figure_rect(const Figure *figure, Rect within) {
     return rect_moved(within, (Position){figure->place->rect.x, figure->place->rect.y});
 }
 
+/* Its frame with its indexes. */
+static inline Rect figure_extent(const Figure *figure) {
+    float left =
+        figure->has_indexes && (figure->form == FORM_COLUMN || figure->form == FORM_GRID) ? INDEX_WIDTH : 0;
+    return figure_rect(figure,
+                       (Rect){figure->frame.x - left, 0, figure->frame.width + left, figure->place->height});
+}
+
 static inline Key fold_key(ObjectId first_hidden) {
     return key_of("fold", first_hidden);
 }
@@ -236,15 +253,6 @@ bool field_is_recursive(const Model *model, const ModelClass *class, const Model
 
 /* ---- The later stages ---- */
 
-#define TAG_HEIGHT 19.0F
-#define POINTER_LENGTH 6.0F
-#define INDEX_ROOM 16.0F
-#define LABEL_FONT mono(12.5F)
-#define INDEX_WIDTH 26.0F
-#define TITLE_ROW 26.0F
-#define TITLE_FONT mono_bold(13)
-#define NOTE_FONT mono(11.5F)
-
 void diagram_fold(Diagram *diagram);
 void diagram_lay_out(Diagram *diagram);
 void diagram_label(Diagram *diagram);
@@ -257,10 +265,6 @@ const char *value_text(const Diagram *diagram, Value value);
 
 /* Gives it its title, and its entries their texts. */
 void figure_find_words(const Diagram *diagram, Figure *figure);
-
-/* Why an object may be the same as an equal one: "pooled". NULL if there is no such reason. */
-const char *sharing_note(const ModelObject *object);
-const char *sharing_help(const ModelObject *object);
 
 /* What the fields of a family's nodes are: "Node  value | next". */
 const char *family_legend(const Diagram *diagram, const Family *family);

@@ -210,9 +210,14 @@ static void paint_heading(const Painter *painter, const Figure *figure, Tone ton
     paint_text(painter, row, ALIGN_RIGHT, NOTE_FONT, tone.ink, figure->note);
     paint_text(painter, cut_top(&body, 32), ALIGN_CENTER, mono(16), faded(figure, painter->theme->text),
                figure->summary);
-    if (library_is_value(figure->object))
-        scene_help(painter->scene, seen(painter, figure_rect(figure, figure->frame)),
-                   figure->summary ? figure->summary : figure->title, sharing_help(figure->object));
+}
+
+static void paint_value(const Painter *painter, const Figure *figure, Tone tone) {
+    Rect frame = figure_rect(figure, figure->frame), rest = rect_inset(frame, 0, 3);
+    paint_text(painter, cut_bottom(&rest, 15), ALIGN_CENTER, NOTE_FONT, tone.ink, figure->note);
+    paint_text(painter, rest, ALIGN_CENTER, mono(16), faded(figure, painter->theme->text), figure->summary);
+    scene_help(painter->scene, seen(painter, frame),
+               format(painter->scene, "%s %s", figure->title, figure->note), sharing_help(figure->object));
 }
 
 static void paint_object(const Painter *painter, const Figure *figure) {
@@ -330,7 +335,8 @@ static void paint_cells(const Painter *painter, const Figure *figure) {
 static void paint_figure(const Painter *painter, const Figure *figure) {
     ObjectId id = figure->object->id;
     Rect frame = figure_rect(figure, figure->frame), on_screen = seen(painter, frame);
-    if (!begin(painter, figure->form == FORM_FOLD ? fold_key(id) : object_key(id), frame, LAYER_CARDS))
+    if (!begin(painter, figure->form == FORM_FOLD ? fold_key(id) : object_key(id), figure_extent(figure),
+               LAYER_CARDS))
         return;
     if (figure->form == FORM_FOLD) {
         paint_fold(painter, figure);

@@ -184,9 +184,12 @@ static Rect empty_cell(const Diagram *diagram, Position corner) {
 
 static void measure_row(const Diagram *diagram, Figure *row) {
     float top = row->has_indexes ? INDEX_ROOM : 0, width = widest_cell(diagram, row, false);
-    float most = MAX(CELLS_PER_WRAP, floorf(diagram->layout.page_width / ROW_SCALE / width / CELLS_PER_WRAP) *
-                                         CELLS_PER_WRAP) *
-                 width;
+    float room = diagram->layout.page_width / ROW_SCALE, most = INFINITY;
+    bool is_crowded = (float)row->entry_count * width > room,
+         is_even = !is_crowded || width <= 2 * LEAST_CELL;
+    if (is_crowded)
+        most =
+            is_even ? MAX(1, floorf(room / width / CELLS_PER_WRAP)) * CELLS_PER_WRAP * width : room - width;
     Position at = {0, top};
     row->frame = row->entry_count ? (Rect){0} : empty_cell(diagram, at);
     bool may_wrap = !has_parts(row);
@@ -194,10 +197,11 @@ static void measure_row(const Diagram *diagram, Figure *row) {
         bool is_gap = entry->kind == ENTRY_GAP;
         if (may_wrap && at.x >= most)
             at = (Position){0, at.y + CELL_HEIGHT + (top > 0 ? top + TAG_ROOM : PADDING)};
+        Font font = is_gap ? MINOR_FONT : VALUE_FONT;
         put(entry,
-            (Rect){at.x, at.y, is_gap ? width_for(diagram, MINOR_FONT, entry->text, width) : width,
+            (Rect){at.x, at.y, width_for(diagram, font, entry->text, is_even ? width : LEAST_CELL),
                    CELL_HEIGHT},
-            is_gap ? MINOR_FONT : VALUE_FONT, FACING_DOWN);
+            font, FACING_DOWN);
         row->frame = rect_union(row->frame, entry->rect);
         at.x += entry->rect.width;
     }
@@ -284,9 +288,7 @@ static void measure_figure(const Diagram *diagram, Figure *figure) {
                                                                measure_towered, measure_plain};
     LayoutNode *place = figure->place;
     const ModelObject *object = figure->object;
-    /* A variable's string comes last, so that it pushes nothing about. */
-    *place = (LayoutNode){.rank = object->id + (library_is_value(object) ? (uint64_t)UINT32_MAX : 0),
-                          .above = TAG_ROOM};
+    *place = (LayoutNode){.rank = object->id, .above = TAG_ROOM};
     figure->has_indexes = !figure->is_in_column &&
                           (object->length >= 0 || figure->is_opened || library_kind(object) == LIBRARY_LIST);
     switch (figure->form) {
@@ -340,11 +342,10 @@ static void add_links(const Diagram *diagram, const Figure *figure, GArray *link
     }
 }
 
-void diagram_lay_out(Diagram *diagram, float width, float height) {
+void diagram_lay_out(Diagram *diagram) {
     Layout *layout = &diagram->layout;
-    *layout = (Layout){ARENA_NEW(&diagram->arena, LayoutNode, diagram->figures->len + 1), .page_width = width,
-                       .page_height = height,
-                       .least_scale = diagram->state.shows_all ? LEAST_UNFOLDED_SCALE : LEAST_SCALE};
+    layout->nodes = ARENA_NEW(&diagram->arena, LayoutNode, diagram->figures->len + 1);
+    layout->least_scale = diagram->state.shows_all ? LEAST_UNFOLDED_SCALE : LEAST_SCALE;
     FOR_EACH_FIGURE(figure, diagram) {
         if (!figure_is_shown(figure)) continue;
         figure->place = &layout->nodes[layout->node_count++];

@@ -146,8 +146,7 @@ static Rect strip_of(const Figure *figure) {
 static void take_figure(Labeller *labeller, const Figure *figure) {
     Rect frame = figure_rect(figure, figure->frame);
     g_array_append_val(labeller->frames, frame);
-    float left =
-        figure->has_indexes && (figure->form == FORM_COLUMN || figure->form == FORM_GRID) ? INDEX_WIDTH : 0;
+
     if (figure->form == FORM_ROW && figure->has_indexes && figure->entry_count) {
         FOR_EACH_ENTRY(entry, figure)
         take(labeller,
@@ -155,8 +154,7 @@ static void take_figure(Labeller *labeller, const Figure *figure) {
                         figure_rect(figure, rect_moved(entry->rect, (Position){0, -INDEX_ROOM}))),
              NULL);
     } else {
-        take(labeller,
-             (Rect){frame.x - left, figure->place->rect.y, frame.width + left, figure->place->height}, NULL);
+        take(labeller, figure_extent(figure), NULL);
     }
     if (figure->is_held) take(labeller, strip_of(figure), figure);
     if (figure->place->heading_width > 0) take(labeller, figure->place->heading, NULL);
@@ -404,8 +402,12 @@ void diagram_label(Diagram *diagram) {
     FOR_EACH_FIGURE(figure, diagram) if (figure->place) take_figure(&labeller, figure);
     add_arrows(&labeller);
     FOR_EACH_FIGURE(figure, diagram) if (figure->is_held) add_tags(&labeller, figure);
-    for (size_t i = 0; i < diagram->indexes->len; i++)
-        add_marker(&labeller, &g_array_index(diagram->indexes, IndexVariable, i));
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < diagram->indexes->len; i++) {
+            const IndexVariable *index = &g_array_index(diagram->indexes, IndexVariable, i);
+            if (index->is_bound == pass) add_marker(&labeller, index);
+        }
+    }
     FOR_EACH_FIGURE(figure, diagram) {
         if (figure->place &&
             (figure->form == FORM_RECORD || figure_is_container(figure) || figure->form == FORM_GRID))

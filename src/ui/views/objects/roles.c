@@ -196,12 +196,8 @@ static void find_style(Diagram *diagram, Family *family) {
 /* Buckets hold the heads of chains, and get arrows. A list of all the nodes, or a queue of some, only looks
  * into a structure that stands by itself. */
 static void name_nodes(Figure *container, const uint32_t *links_to) {
-    uint32_t nodes = 0, inner = 0;
-    FOR_EACH_ENTRY(entry, container) {
-        if (!entry->target || !entry->target->family) continue;
-        nodes++;
-        inner += links_to[entry->target->number] > 0;
-    }
+    uint32_t inner = 0;
+    FOR_EACH_ENTRY(entry, container) inner += entry->target && links_to[entry->target->number];
     bool is_array = container->object->length >= 0 || container->is_opened;
     FOR_EACH_ENTRY(entry, container) {
         const Figure *node = entry->target;

@@ -34,18 +34,9 @@ const char *value_text(const Diagram *diagram, Value value) {
     return text ? text : object ? name_of(diagram, object) : format_id(diagram->scene, value_object(value));
 }
 
-const char *sharing_note(const ModelObject *object) {
+/* Why it may be the same object as an equal one; NULL if there is no such reason. */
+static const char *sharing_note(const ModelObject *object) {
     return object->is_pooled ? _("pooled") : library_is_cached_box(object) ? _("cached") : NULL;
-}
-
-const char *sharing_help(const ModelObject *object) {
-    if (object->is_pooled)
-        return _("This String is in the pool. Every literal with this text is this very object, so == is "
-                 "true for them.");
-    if (library_is_cached_box(object))
-        return _("Boxing a small value gives the same object from a cache each time, so == is true for such "
-                 "boxes.");
-    return _("An object of its own. An equal one may be another object, and then == is false. Use equals().");
 }
 
 /* ---- Entries ---- */
@@ -132,9 +123,10 @@ void figure_find_words(const Diagram *diagram, Figure *figure) {
     figure->title = title_of(diagram, figure);
     if (figure->form == FORM_FOLD) return;
     figure->note = format_id(diagram->scene, object->id);
-    if (sharing_note(object))
-        figure->note = format(diagram->scene, "%s · %s", sharing_note(object), figure->note);
-    if (figure->form == FORM_RECORD)
+    if (figure->form == FORM_VALUE)
+        figure->note = format(diagram->scene, "%s %s", figure->note,
+                              sharing_note(object) ? sharing_note(object) : figure->title);
+    if (figure->form <= FORM_VALUE)
         figure->summary = format_summary(diagram->scene, object, LONE_TEXT_LENGTH);
     FOR_EACH_ENTRY(entry, figure) {
         entry->text = entry_text(diagram, figure, entry);
