@@ -1,5 +1,6 @@
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.Random;
 
 /** Builds something large, collects, and then keeps changing it. Arguments: its shape, and its size. */
 public class Crowds {
@@ -66,6 +67,18 @@ public class Crowds {
         }
     }
 
+    /** Moves the links of a graph in which each node leads to two others at random. */
+    static void graph(int size) {
+        Node[] nodes = new Node[size];
+        Random random = new Random(1);
+        for (int i = 0; i < size; i++) nodes[i] = new Node(i == 0 ? null : nodes[i - 1]);
+        for (Node node : nodes) node.other = nodes[random.nextInt(size)];
+        Node start = nodes[size - 1];
+        nodes = null;
+        System.gc();
+        for (Node node = start; ; node = node.other) node.other = node.other.other.other;
+    }
+
     static void stack(int depth, Node list) {
         if (depth > 0) stack(depth - 1, new Node(list));
         for (System.gc(); ; list = list.next) list = new Node(build(1).next = list);
@@ -76,6 +89,7 @@ public class Crowds {
         switch (args[0]) {
             case "list" -> list(size);
             case "tree" -> tree(size);
+            case "graph" -> graph(size);
             case "library" -> library(size);
             default -> stack(size, null);
         }

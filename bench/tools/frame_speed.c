@@ -8,21 +8,13 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { STEPS_PER_VIEW = 300 };
 
-/* The VM runs ahead on a thread of its own, and is not to count. */
-static double milliseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static double time_picture(const Screen *screen, Session *session) {
-    double start = milliseconds_now();
+    double start = thread_milliseconds();
     picture_free(screen_picture(screen, session));
-    return milliseconds_now() - start;
+    return thread_milliseconds() - start;
 }
 
 int main(G_GNUC_UNUSED int count, char **arguments) {

@@ -4,6 +4,7 @@
 #include "replay/session.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 static inline void require(bool has_worked, const Error *error) {
     if (has_worked) return;
@@ -14,4 +15,11 @@ static inline void require(bool has_worked, const Error *error) {
 static inline int compare_times(const void *left, const void *right) {
     double a = *(const double *)left, b = *(const double *)right;
     return (a > b) - (a < b);
+}
+
+/* The VM runs ahead on a thread of its own, and is not to count. */
+static inline double thread_milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }

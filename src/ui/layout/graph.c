@@ -217,7 +217,7 @@ static void orient(Drawing *drawing) {
     for (uint32_t i = 0; i < drawing->count; i++) {
         ideal[i] =
             (Position){ideal[i].x * cosine + ideal[i].y * sine, ideal[i].y * cosine - ideal[i].x * sine};
-        lean += ideal[i].y * (i % 2 ? 1.0F : -1.0F) / sqrtf((float)(i + 1));
+        lean += ideal[i].y * (i ? 1 / (float)i : -1);
     }
     float factor = MAX(CELLS_PER_ARC, LEAST_SPREAD * sqrtf((float)drawing->count) / mean_radius(drawing));
     for (uint32_t i = 0; i < drawing->count; i++)

@@ -4,8 +4,9 @@
 #include "ui/views/objects/diagram.h"
 
 enum {
-    EFFORT_PER_VARIABLE = 1300, /* in figures; a little more than can be unfolded */
-    EFFORT_IN_ALL = 4000,
+    EFFORT_PER_VARIABLE = 400, /* in figures */
+    UNFOLDED_EFFORT_PER_VARIABLE = 1300,
+    VARIABLES_AT_FULL_EFFORT = 3,
     LEAST_EFFORT = 24,
     EFFORT_PER_UNFOLDING = 100,
     ENTRIES_PER_EFFORT = 8,
@@ -16,7 +17,7 @@ enum {
 
 typedef struct {
     Diagram *diagram;
-    int effort_left;
+    int effort_per_variable, effort_left;
     bool finds_ghosts;
 } Explorer;
 
@@ -66,7 +67,8 @@ static void explore_one(Explorer *explorer, Figure *figure) {
 /* Breadth first: the list of figures is the queue. */
 static void explore_from(Explorer *explorer, Figure *start) {
     Diagram *diagram = explorer->diagram;
-    int floor = explorer->effort_left - CLAMP(explorer->effort_left, LEAST_EFFORT, EFFORT_PER_VARIABLE);
+    int floor =
+        explorer->effort_left - CLAMP(explorer->effort_left, LEAST_EFFORT, explorer->effort_per_variable);
     uint32_t next = diagram->figures->len;
     explore_one(explorer, start);
     for (; next < diagram->figures->len && explorer->effort_left > floor; next++) {
@@ -179,7 +181,8 @@ static void focus_on(Diagram *diagram, ObjectId id) {
 }
 
 void diagram_explore(Diagram *diagram) {
-    Explorer explorer = {diagram, EFFORT_IN_ALL, false};
+    int effort = diagram->state.shows_all ? UNFOLDED_EFFORT_PER_VARIABLE : EFFORT_PER_VARIABLE;
+    Explorer explorer = {diagram, effort, VARIABLES_AT_FULL_EFFORT * effort, false};
     const Changes *changes = diagram->changes;
     find_indexes(diagram);
     for (size_t i = 0; i < diagram->held->len; i++)
