@@ -11,6 +11,7 @@ public class Structures {
             case "DigitSum" -> DigitSum.main(rest);
             case "Dijkstra" -> Dijkstra.main(rest);
             case "Expression" -> Expression.main(rest);
+            case "Homework" -> Homework.main(rest);
             case "Josephus" -> Josephus.main(rest);
             case "Library" -> Library.main(rest);
             case "LruCache" -> LruCache.main(rest);

@@ -131,10 +131,10 @@ static void check_run(const char *program, uint64_t steps_between) {
 }
 
 TEST(no_text_overlaps_in_any_structure) {
-    static const char *const programs[] = {"BinaryHeap", "Big",      "Chaining",    "DigitSum",  "Dijkstra",
-                                           "Expression", "Josephus", "Library",     "LruCache",  "MergeSort",
-                                           "Queens",     "RedBlack", "ReverseList", "Rotations", "Routes",
-                                           "SkipList",   "Trie",     "UnionFind"};
+    static const char *const programs[] = {"BinaryHeap", "Big",      "Chaining", "DigitSum",    "Dijkstra",
+                                           "Expression", "Homework", "Josephus", "Library",     "LruCache",
+                                           "MergeSort",  "Queens",   "RedBlack", "ReverseList", "Rotations",
+                                           "Routes",     "SkipList", "Trie",     "UnionFind"};
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) check_run(programs[i], 25);
 }
 
@@ -246,7 +246,7 @@ TEST(the_picture_is_the_same_however_its_step_was_reached) {
 TEST(the_way_back_gives_no_shape) {
     g_auto(Look) cache, tree;
     start(&cache, "LruCache");
-    go_to(&cache, "LruCache.java:36#3");
+    go_to(&cache, "LruCache.java:35#3");
     assert_non_null(find(&cache, "Node  previous | key | next"));
     assert_row(&cache, "\"head\" \"c\" \"b\" \"a\" \"tail\"");
     start(&tree, "RedBlack");
@@ -311,7 +311,7 @@ TEST(a_big_structure_is_folded_round_the_action_and_can_be_opened) {
     g_auto(Look) look;
     start(&look, "Big 3000");
     screen_resize(look.screen, 2000, 2000);
-    go_to(&look, "Big.java:27");
+    go_to(&look, "Big.java:28");
     assert_row(&look, "999 1000 1001");
     assert_under(&look, "wanted", "1000000");
     assert_null(find(&look, "12"));

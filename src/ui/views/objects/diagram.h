@@ -55,6 +55,7 @@ typedef struct {
     Figure *target;      /* NULL for a value */
     Figure *laid_target; /* where the layout takes it to lead */
     const char *label;   /* for its arrow, or NULL */
+    const Figure *via;   /* the edge object that it stands for, or NULL */
 
     /* Within its figure: */
     const char *text, *key_text;
@@ -125,8 +126,7 @@ typedef struct {
     const Entry *entry;
     Curve curve;
     bool is_former;      /* it led there before the line that has just run */
-    bool is_mutual;      /* it stands for the link the other way too, */
-    const Entry *answer; /* which is this */
+    const Entry *answer; /* the link the other way, if it stands for that too; otherwise NULL */
 } Arrow;
 
 typedef enum {

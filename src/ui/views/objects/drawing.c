@@ -397,7 +397,7 @@ static void paint_arrow(const Painter *painter, const Arrow *arrow) {
     style.stroke_width = line_width(painter, style.stroke_width);
     draw_line(painter->scene->list, points, CURVE_POINTS, style);
     paint_head(painter, behind, *end, head_length * size, head_width * size, style.stroke);
-    if (arrow->is_mutual) paint_head(painter, way[2], *way, head_length, head_width, style.stroke);
+    if (arrow->answer) paint_head(painter, way[2], *way, head_length, head_width, style.stroke);
     if (arrow->entry->facing != FACING_ANY && !arrow->is_former)
         paint_box(painter, rect_around(*way, DOT_SIZE, DOT_SIZE), filled(style.stroke, DOT_SIZE));
     draw_end(painter->scene->list);

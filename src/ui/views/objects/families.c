@@ -176,6 +176,7 @@ static void merge_list(Diagram *diagram, Figure *node, const Entry *field, GArra
         if (link.target && link.target->family != node->family) {
             link.label = edge_label(diagram, link.target);
             link.target->merged_into = node;
+            link.via = link.target;
             link.target = far_end(node, link.target);
         }
         g_array_append_val(entries, link);

@@ -43,18 +43,16 @@ static void add_arrow(Labeller *labeller, const Figure *from, const Entry *entry
     if (!to->place || (to != target && !row)) return;
     const Entry *answer =
         entry->facing == FACING_ANY && from != to && !is_former ? link_between(to, from) : NULL;
-    Arrow arrow = {from, target, entry, .is_former = is_former,
-                   .is_mutual =
-                       answer && entry->kind == ENTRY_FORWARD && g_strcmp0(answer->label, entry->label) == 0};
-    if (arrow.is_mutual && to->object->id < from->object->id) return;
-    if (arrow.is_mutual) arrow.answer = answer;
+    bool is_mutual = answer && entry->kind == ENTRY_FORWARD && g_strcmp0(answer->label, entry->label) == 0;
+    if (is_mutual && to->object->id < from->object->id) return;
+    Arrow arrow = {from, target, entry, .is_former = is_former, .answer = is_mutual ? answer : NULL};
 
     CurveEnds ends = {figure_rect(from, from->frame),
                       figure_rect(to, row ? row->rect : to->frame),
                       {from->place->rect.x + entry->port.x, from->place->rect.y + entry->port.y},
                       entry->facing,
                       to->place->rect.y + (row ? rect_center(row->rect).y : to->place->axis),
-                      (answer && !arrow.is_mutual) || entry->kind == ENTRY_BACK ? 24.0F : 0};
+                      (answer && !is_mutual) || entry->kind == ENTRY_BACK ? 24.0F : 0};
     arrow.curve = curve_between(ends, (const Rect *)labeller->frames->data,
                                 labeller->is_detailed ? labeller->frames->len : 0);
     g_array_append_val(labeller->diagram->arrows, arrow);
@@ -198,17 +196,17 @@ static size_t list_tags(const Diagram *diagram, const Figure *figure, Label tags
 
 typedef enum { ABOVE, ABOVE_LEFT, ABOVE_RIGHT, AT_LEFT, AT_RIGHT, STACKED, BELOW } TagSide;
 
-/* False if there is no room. `beside` is what they point at; `is_row` leaves only its right. */
-static bool place_tags(Labeller *labeller, Label *tags, size_t count, Rect beside, bool is_row) {
+/* False if there is no room. They point at `beside`; if that is only a part of a figure, from its sides. */
+static bool place_tags(Labeller *labeller, Label *tags, size_t count, Rect beside, bool is_part) {
     const Figure *figure = tags->figure;
     float width = -GAP, widest = 0, stack = (float)count * (TAG_HEIGHT + GAP) - GAP;
     for (size_t i = 0; i < count; i++) {
         width += (tags[i].rect.width = pill_width(labeller, tags[i].text)) + GAP;
         widest = MAX(widest, tags[i].rect.width);
     }
-    Rect strip = is_row ? (Rect){0} : strip_of(figure);
+    Rect strip = is_part ? (Rect){0} : strip_of(figure);
     bool is_centred =
-        !is_row && (figure->form == FORM_NODE || width > strip.width) && !figure_is_container(figure);
+        !is_part && (figure->form == FORM_NODE || width > strip.width) && !figure_is_container(figure);
     float middle = is_centred ? rect_center(figure_rect(figure, figure->body)).x : strip.x + width / 2,
           level = beside.y + MIN(beside.height, 32) / 2;
     float x = MAX(middle - width / 2, -MARGIN), centre = rect_center(beside).x;
@@ -216,10 +214,10 @@ static bool place_tags(Labeller *labeller, Label *tags, size_t count, Rect besid
         [ABOVE] = {x, strip.y, width, strip.height},
         [ABOVE_LEFT] = {centre - width - 12, strip.y, is_centred ? width : 0, strip.height},
         [ABOVE_RIGHT] = {centre + 12, strip.y, is_centred ? width : 0, strip.height},
-        [AT_LEFT] = {beside.x - POINTER_LENGTH - widest, level - stack / 2, is_row ? 0 : widest, stack},
+        [AT_LEFT] = {beside.x - POINTER_LENGTH - widest, level - stack / 2, widest, stack},
         [AT_RIGHT] = {rect_right(beside) + POINTER_LENGTH, level - stack / 2, widest, stack},
         [STACKED] = {MAX(middle - width / 2, middle - widest / 2), rect_bottom(strip) - stack,
-                     is_row ? 0 : widest, stack},
+                     is_part ? 0 : widest, stack},
         [BELOW] = {x, rect_bottom(beside) + POINTER_LENGTH, width, strip.height},
     };
     int side = choose_place(labeller, places, G_N_ELEMENTS(places), figure);
@@ -253,16 +251,32 @@ static void squeeze_tags(Labeller *labeller, const Label *tags, size_t count) {
     add_label(labeller, tag);
 }
 
+/* Where something that has been merged into another figure is shown: a row of a grid, the middle of an edge
+ * object's arrow, or the node that owns a list. */
+static Rect place_of_merged(const Diagram *diagram, const Figure *figure) {
+    const Figure *owner = figure->merged_into;
+    const Entry *row = row_of(owner, figure->object->id);
+    if (row)
+        return figure_rect(owner, (Rect){owner->frame.x, row->rect.y, owner->frame.width, row->rect.height});
+    for (size_t i = 0; figure->form == FORM_RECORD && i < diagram->arrows->len; i++) {
+        const Arrow *arrow = &g_array_index(diagram->arrows, Arrow, i);
+        if (arrow->entry->via == figure || (arrow->answer && arrow->answer->via == figure))
+            return rect_around(arrow->curve.points[CURVE_POINTS / 2], 2, 2);
+    }
+    return figure_rect(owner, owner->frame);
+}
+
 static void add_tags(Labeller *labeller, const Figure *figure) {
     Label tags[MOST_TAGS];
     const Figure *owner = figure->merged_into ? figure->merged_into : figure;
     size_t count = owner->place ? list_tags(labeller->diagram, figure, tags) : 0;
-    const Entry *row = count && owner != figure ? row_of(owner, figure->object->id) : NULL;
-    if (row) {
-        Rect line = {owner->frame.x, row->rect.y, owner->frame.width, row->rect.height};
-        place_tags(labeller, tags, count, figure_rect(owner, line), true);
-    } else if (count && owner == figure &&
-               !place_tags(labeller, tags, count, figure_rect(figure, figure->frame), false)) {
+    if (!count) return;
+    if (owner != figure) {
+        bool is_list = figure->form != FORM_RECORD && owner->form == FORM_NODE;
+        for (size_t i = 0; is_list && i < count; i++)
+            tags[i].text = format(labeller->diagram->scene, "%s[]", tags[i].text);
+        place_tags(labeller, tags, count, place_of_merged(labeller->diagram, figure), true);
+    } else if (!place_tags(labeller, tags, count, figure_rect(figure, figure->frame), false)) {
         squeeze_tags(labeller, tags, count);
     }
 }

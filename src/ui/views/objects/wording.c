@@ -151,10 +151,9 @@ static void append_names(GString *legend, const Figure *node, bool are_links) {
 
 const char *family_legend(const Diagram *diagram, const Family *family) {
     const Figure *node = family->first;
-    for (Figure *other = diagram_figure(diagram, 0); other;
-         other = diagram_figure(diagram, other->number + 1))
-        if (other->family == family && other->form == FORM_NODE && other->entry_count > node->entry_count)
-            node = other;
+    FOR_EACH_FIGURE(other, diagram)
+    if (other->family == family && other->form == FORM_NODE && other->entry_count > node->entry_count)
+        node = other;
     Figure described = *node;
     described.has_rows = needs_rows(node);
     g_autoptr(GString) legend = g_string_new(NULL);
