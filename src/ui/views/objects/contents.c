@@ -34,6 +34,15 @@ uint64_t place_offset(const Model *model, Location place) {
     return array ? model_element_offset(array->class, place.index) : place.index;
 }
 
+bool entry_is_written(const Diagram *diagram, const Entry *entry) {
+    if (!diagram->changes || entry->place.kind == LOCATION_NONE) return false;
+    if (entry->via)
+        FOR_EACH_ENTRY(inner, entry->via)
+            if (entry_is_written(diagram, inner)) return true;
+    return changes_have_written(diagram->changes, entry->place.object,
+                                place_offset(diagram->model, entry->place));
+}
+
 /* ---- Which entries ---- */
 
 static void want(Listing *listing, int64_t index) {
@@ -207,7 +216,9 @@ static bool holds_wide_things(const Listing *listing) {
 static Form list_array(Listing *listing, const ModelObject *array) {
     const ModelClass *component = array->class->component;
     bool has_rows = component && component->element;
-    if (has_rows && component->element != '[' && array->length && list_grid(listing, array)) return FORM_GRID;
+    if (has_rows && !(component->component && component->component->element) && array->length &&
+        list_grid(listing, array))
+        return FORM_GRID;
     list_elements(listing, array);
     return has_rows || is_chained(listing->diagram->model, component) || holds_wide_things(listing)
                ? FORM_COLUMN

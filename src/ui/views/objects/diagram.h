@@ -55,7 +55,7 @@ typedef struct {
     Figure *target;      /* NULL for a value */
     Figure *laid_target; /* where the layout takes it to lead */
     const char *label;   /* for its arrow, or NULL */
-    const Figure *via;   /* the edge object that it stands for, or NULL */
+    const Figure *via;   /* the edge object or the short list that it stands for, or NULL */
 
     /* Within its figure: */
     const char *text, *key_text;
@@ -236,6 +236,9 @@ void figure_list_contents(Diagram *diagram, Figure *figure);
 
 /* Of a field or an element, within its object. */
 uint64_t place_offset(const Model *model, Location place);
+
+/* By the line that has just run. */
+bool entry_is_written(const Diagram *diagram, const Entry *entry);
 
 /* ---- families.c, roles.c and steady.c ---- */
 

@@ -98,13 +98,6 @@ static Color ink_of(const Painter *painter, const Figure *figure) {
                                      : object_tone(painter->scene, figure->object).ink;
 }
 
-static bool is_written(const Painter *painter, const Entry *entry) {
-    const Diagram *diagram = painter->diagram;
-    return diagram->changes && entry->place.kind != LOCATION_NONE &&
-           changes_have_written(diagram->changes, entry->place.object,
-                                place_offset(diagram->model, entry->place));
-}
-
 static bool is_read(const Painter *painter, const Entry *entry) {
     const GArray *reads = painter->diagram->reads;
     for (size_t i = 0; reads && i < reads->len; i++) {
@@ -118,9 +111,9 @@ static bool is_read(const Painter *painter, const Entry *entry) {
 
 static Color wash_of(const Painter *painter, const Entry *entry) {
     Color wash = painter->theme->touch.wash;
-    return is_written(painter, entry) ? wash
-           : is_read(painter, entry)  ? color_mix(painter->theme->panel, wash, 0.5F)
-                                      : (Color){0};
+    return entry_is_written(painter->diagram, entry) ? wash
+           : is_read(painter, entry)                 ? color_mix(painter->theme->panel, wash, 0.5F)
+                                                     : (Color){0};
 }
 
 /* ---- Entries ---- */
@@ -162,7 +155,7 @@ static void paint_null(const Painter *painter, Rect rect, Color color) {
 
 static Color text_color(const Painter *painter, const Figure *figure, const Entry *entry) {
     const Theme *theme = painter->theme;
-    if (is_written(painter, entry)) return theme->touch.ink;
+    if (entry_is_written(painter->diagram, entry)) return theme->touch.ink;
     if (entry->gap_length) return theme->accent.ink;
     if (entry->kind == ENTRY_NAMED && entry->target) return faded(figure, ink_of(painter, entry->target));
     bool is_flag = figure->form == FORM_NODE && !figure->has_rows && entry->value.letter == 'Z';
@@ -183,7 +176,8 @@ static void paint_contents(const Painter *painter, const Figure *figure, const E
     else if (entry->kind == ENTRY_SENTINEL)
         paint_box(painter, rect_around(rect_center(rect), DOT_SIZE, DOT_SIZE), filled(muted, 1));
     else if (!entry->value.bits && entry->kind != ENTRY_SPARE)
-        paint_null(painter, rect, is_written(painter, entry) ? painter->theme->touch.ink : muted);
+        paint_null(painter, rect,
+                   entry_is_written(painter->diagram, entry) ? painter->theme->touch.ink : muted);
 }
 
 /* ---- Objects and nodes ---- */
@@ -365,7 +359,8 @@ static Style arrow_style(const Painter *painter, const Arrow *arrow) {
     if (arrow->is_former)
         return (Style){
             .stroke = color_fade(painter->theme->muted, 0.7F), .stroke_width = 1.3F, .is_dashed = true};
-    if (is_written(painter, entry) || (arrow->answer && is_written(painter, arrow->answer)))
+    if (entry_is_written(painter->diagram, entry) ||
+        (arrow->answer && entry_is_written(painter->diagram, arrow->answer)))
         return (Style){.stroke = painter->theme->touch.ink, .stroke_width = 2.3F};
     Color ink = faded(arrow->from, ink_of(painter, arrow->from->is_ghost ? arrow->from : arrow->to));
     bool is_minor = entry->kind == ENTRY_BACK && entry->facing == FACING_ANY;
@@ -495,7 +490,8 @@ void diagram_draw(const Diagram *diagram, const Viewport *viewport) {
     for (uint32_t i = 0; i < diagram->families->len; i++)
         if (((const Family *)diagram->families->pdata[i])->legend)
             paint_legend(&painter, diagram->families->pdata[i]);
-    FOR_EACH_FIGURE(figure, diagram) if (figure->place) paint_figure(&painter, figure);
+    FOR_EACH_FIGURE(figure, diagram)
+        if (figure->place) paint_figure(&painter, figure);
     for (size_t i = 0; i < diagram->arrows->len; i++)
         paint_arrow(&painter, &g_array_index(diagram->arrows, Arrow, i));
     for (size_t i = 0; i < diagram->labels->len; i++)

@@ -190,7 +190,7 @@ void diagram_explore(Diagram *diagram) {
     if (changes) explore_ghosts(&explorer, changes);
 
     FOR_EACH_FIGURE(figure, diagram)
-    figure->merged_into = g_hash_table_lookup(diagram->grids, GUINT_TO_POINTER(figure->object->id));
+        figure->merged_into = g_hash_table_lookup(diagram->grids, GUINT_TO_POINTER(figure->object->id));
     for (size_t i = 0; changes && i < changes->overwrites->len; i++)
         focus_on(diagram, g_array_index(changes->overwrites, Overwrite, i).object);
     for (size_t i = 0; diagram->reads && i < diagram->reads->len; i++)

@@ -4,7 +4,7 @@
 #include "classfile/reader.h"
 #include "ui/views/objects/diagram.h"
 
-enum { MOST_CLASSES = 64, ALPHABET = 26, MOST_ENDS = 2 };
+enum { MOST_CLASSES = 64, ALPHABET = 26, MOST_ENDS = 2, MOST_MERGED_VALUES = 8 };
 
 typedef uint64_t Classes; /* a bit for each Kin */
 
@@ -183,6 +183,21 @@ static void merge_list(Diagram *diagram, Figure *node, const Entry *field, GArra
     }
 }
 
+/* Such as the keys in a node of a B-tree. */
+static bool is_few_values(const Figure *list) {
+    if (!is_private_container(list) || list->form != FORM_ROW || list->entry_count > MOST_MERGED_VALUES)
+        return false;
+    FOR_EACH_ENTRY(element, list)
+        if (element->target) return false;
+    return true;
+}
+
+static void merge_values(Figure *node, Entry *field) {
+    field->target->merged_into = node;
+    field->kind = ENTRY_VALUE;
+    field->via = g_steal_pointer(&field->target);
+}
+
 static void make_node(Survey *survey, Figure *node) {
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
     FOR_EACH_ENTRY(entry, node) {
@@ -193,6 +208,7 @@ static void make_node(Survey *survey, Figure *node) {
         } else if (!is_list || entry->value.bits) {
             if (is_link && (entry->target ? entry->target->family == node->family : !entry->value.bits))
                 entry->kind = ENTRY_FORWARD;
+            if (!is_link && is_few_values(entry->target)) merge_values(node, entry);
             g_array_append_val(entries, *entry);
         }
         node->family->has_lists |=
@@ -206,7 +222,8 @@ static void make_node(Survey *survey, Figure *node) {
 static void survey_classes(Survey *survey) {
     FOR_EACH_FIGURE(figure, survey->diagram) {
         Kin *kin = kin_of(survey, figure);
-        if (kin) FOR_EACH_ENTRY(entry, figure) kin->reached |= classes_behind(survey, figure, entry);
+        if (kin)
+            FOR_EACH_ENTRY(entry, figure) kin->reached |= classes_behind(survey, figure, entry);
     }
     for (Kin *kin = survey->classes; kin < survey->classes + survey->count; kin++)
         note_declarations(survey, kin);
@@ -230,7 +247,8 @@ void diagram_find_families(Diagram *diagram) {
             if (kin->is_edge && entry->target) entry->kind = ENTRY_NAMED;
         }
     }
-    FOR_EACH_FIGURE(figure, diagram) if (figure->family) make_node(&survey, figure);
+    FOR_EACH_FIGURE(figure, diagram)
+        if (figure->family) make_node(&survey, figure);
     FOR_EACH_FIGURE(figure, diagram) {
         if (figure->family) figure->form = FORM_NODE;
         FOR_EACH_ENTRY(entry, figure) entry->laid_target = entry->target;

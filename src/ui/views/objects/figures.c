@@ -127,8 +127,8 @@ static void measure_forked(const Diagram *diagram, Figure *node) {
     node->frame = node->body = measure_body(diagram, node, 0, CELL_HEIGHT - 2, (float)fan * PORT_WIDTH);
     Rect ports = {0, node->body.height, node->body.width, PORT_HEIGHT};
     FOR_EACH_ENTRY(entry, node)
-    if (entry_is_link(entry) && entry->kind != ENTRY_BACK)
-        put(entry, cut_left(&ports, node->body.width / (float)fan), MINOR_FONT, FACING_DOWN);
+        if (entry_is_link(entry) && entry->kind != ENTRY_BACK)
+            put(entry, cut_left(&ports, node->body.width / (float)fan), MINOR_FONT, FACING_DOWN);
     if (fan) node->frame.height += PORT_HEIGHT;
     node->place->axis = TITLE_ROW / 2;
 }
@@ -162,13 +162,15 @@ static void measure_plain(const Diagram *diagram, Figure *node) {
 static float widest_cell(const Diagram *diagram, const Figure *figure, bool with_gaps) {
     float width = LEAST_CELL;
     FOR_EACH_ENTRY(entry, figure)
-    if (entry->kind != ENTRY_ROW && (with_gaps || entry->kind != ENTRY_GAP))
-        width = width_for(diagram, entry->kind == ENTRY_GAP ? MINOR_FONT : VALUE_FONT, entry->text, width);
+        if (entry->kind != ENTRY_ROW && (with_gaps || entry->kind != ENTRY_GAP))
+            width =
+                width_for(diagram, entry->kind == ENTRY_GAP ? MINOR_FONT : VALUE_FONT, entry->text, width);
     return width;
 }
 
 static bool has_parts(const Figure *figure) {
-    FOR_EACH_ENTRY(entry, figure) if (entry_gives_shape(entry)) return true;
+    FOR_EACH_ENTRY(entry, figure)
+        if (entry_gives_shape(entry)) return true;
     return false;
 }
 
@@ -224,8 +226,8 @@ static float bucket_height(const Entry *entry, bool is_table) {
 static void measure_column(const Diagram *diagram, Figure *column) {
     float key_width = 0;
     FOR_EACH_ENTRY(entry, column)
-    if (entry->key_text)
-        key_width = width_for(diagram, VALUE_FONT, entry->key_text, MAX(key_width, LEAST_CELL));
+        if (entry->key_text)
+            key_width = width_for(diagram, VALUE_FONT, entry->key_text, MAX(key_width, LEAST_CELL));
     float width = MAX(widest_cell(diagram, column, false), widest_cell(diagram, column, true) - key_width);
     Position at = {column->has_indexes ? MARKER_WIDTH + INDEX_WIDTH : 0, 0};
     column->frame = column->entry_count ? (Rect){0} : empty_cell(diagram, at);
@@ -353,13 +355,14 @@ void diagram_lay_out(Diagram *diagram) {
         if (figure->form == FORM_NODE && !figure->has_rows) widen_family(diagram, figure);
     }
     FOR_EACH_FIGURE(figure, diagram)
-    if (figure->place && figure->form != FORM_COLUMN) measure_figure(diagram, figure);
+        if (figure->place && figure->form != FORM_COLUMN) measure_figure(diagram, figure);
     FOR_EACH_FIGURE(figure, diagram)
-    if (figure->place && figure->form == FORM_COLUMN) measure_figure(diagram, figure);
+        if (figure->place && figure->form == FORM_COLUMN) measure_figure(diagram, figure);
     add_legends(diagram);
 
     g_autoptr(GArray) links = g_array_new(false, false, sizeof(LayoutLink));
-    FOR_EACH_FIGURE(figure, diagram) if (figure->place) add_links(diagram, figure, links);
+    FOR_EACH_FIGURE(figure, diagram)
+        if (figure->place) add_links(diagram, figure, links);
     layout->links =
         arena_copy(&diagram->arena, links->len ? links->data : "", links->len * sizeof(LayoutLink));
     layout->link_count = links->len;

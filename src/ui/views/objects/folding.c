@@ -122,7 +122,7 @@ static void choose_shown(Folding *folding) {
             reveal(folding, figure, NEAR, MOST_NEAR);
     }
     FOR_EACH_FIGURE(figure, diagram)
-    if (figure->is_in_focus) reveal_if_room(folding, owner_of(figure), NEAR - 1);
+        if (figure->is_in_focus) reveal_if_room(folding, owner_of(figure), NEAR - 1);
     for (size_t i = diagram->held->len; i-- > 0;) {
         Figure *figure = diagram_find(diagram, g_array_index(diagram->held, HeldReference, i).target);
         if (figure) reveal_if_room(folding, owner_of(figure), 0);

@@ -26,13 +26,13 @@ typedef struct {
 /* The head of the row of a grid that an object is; otherwise NULL. */
 static const Entry *row_of(const Figure *grid, ObjectId id) {
     FOR_EACH_ENTRY(entry, grid)
-    if (entry->kind == ENTRY_ROW && value_object(entry->value) == id) return entry;
+        if (entry->kind == ENTRY_ROW && value_object(entry->value) == id) return entry;
     return NULL;
 }
 
 static const Entry *link_between(const Figure *from, const Figure *to) {
     FOR_EACH_ENTRY(entry, from)
-    if (entry->kind == ENTRY_FORWARD && entry->target == to && entry->facing == FACING_ANY) return entry;
+        if (entry->kind == ENTRY_FORWARD && entry->target == to && entry->facing == FACING_ANY) return entry;
     return NULL;
 }
 
@@ -80,8 +80,8 @@ static void add_arrows(Labeller *labeller) {
     }
     FOR_EACH_FIGURE(figure, diagram) {
         FOR_EACH_ENTRY(entry, figure)
-        if (figure->place && entry->target && has_arrow(entry))
-            add_arrow(labeller, figure, entry, entry->target, false);
+            if (figure->place && entry->target && has_arrow(entry))
+                add_arrow(labeller, figure, entry, entry->target, false);
     }
 }
 
@@ -147,10 +147,10 @@ static void take_figure(Labeller *labeller, const Figure *figure) {
 
     if (figure->form == FORM_ROW && figure->has_indexes && figure->entry_count) {
         FOR_EACH_ENTRY(entry, figure)
-        take(labeller,
-             rect_union(figure_rect(figure, entry->rect),
-                        figure_rect(figure, rect_moved(entry->rect, (Position){0, -INDEX_ROOM}))),
-             NULL);
+            take(labeller,
+                 rect_union(figure_rect(figure, entry->rect),
+                            figure_rect(figure, rect_moved(entry->rect, (Position){0, -INDEX_ROOM}))),
+                 NULL);
     } else {
         take(labeller, figure_extent(figure), NULL);
     }
@@ -413,9 +413,11 @@ void diagram_label(Diagram *diagram) {
     g_autoptr(GArray) frames = g_array_new(false, false, sizeof(Rect)),
                       taken = g_array_new(false, false, sizeof(Taken));
     Labeller labeller = {diagram, frames, taken, diagram->layout.node_count <= MOST_FOR_DETAIL};
-    FOR_EACH_FIGURE(figure, diagram) if (figure->place) take_figure(&labeller, figure);
+    FOR_EACH_FIGURE(figure, diagram)
+        if (figure->place) take_figure(&labeller, figure);
     add_arrows(&labeller);
-    FOR_EACH_FIGURE(figure, diagram) if (figure->is_held) add_tags(&labeller, figure);
+    FOR_EACH_FIGURE(figure, diagram)
+        if (figure->is_held) add_tags(&labeller, figure);
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < diagram->indexes->len; i++) {
             const IndexVariable *index = &g_array_index(diagram->indexes, IndexVariable, i);

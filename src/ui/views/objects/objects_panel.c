@@ -52,10 +52,7 @@ static void diagram_clear(Diagram *diagram) {
 static Rect find_action(const Diagram *diagram) {
     FOR_EACH_FIGURE(figure, diagram) {
         FOR_EACH_ENTRY(entry, figure) {
-            if (figure->place && diagram->changes && entry->place.object &&
-                changes_have_written(diagram->changes, entry->place.object,
-                                     place_offset(diagram->model, entry->place)))
-                return figure_rect(figure, entry->rect);
+            if (figure->place && entry_is_written(diagram, entry)) return figure_rect(figure, entry->rect);
         }
     }
     for (size_t i = diagram->labels->len; i-- > 0;) {

@@ -6,12 +6,14 @@ enum {
     MOST_FIELDS = 4,
     LONGEST_REWIND = 48,
     LEAST_PAIRS = 3, /* that make a field a way back even if a quarter of the links are unanswered */
-    LEAST_SENTINEL_REFERRERS = 3,
+
     HIGHEST_TOWER = 32,
     LEAST_INNER = 2, /* one may be a head that is being replaced */
 };
 
-#define FOR_EACH_NODE(node, diagram, of) FOR_EACH_FIGURE(node, diagram) if ((node)->family == (of))
+#define FOR_EACH_NODE(node, diagram, of) \
+    FOR_EACH_FIGURE(node, diagram)       \
+        if ((node)->family == (of))
 
 typedef struct {
     const ModelField *fields[MOST_FIELDS];
@@ -22,14 +24,15 @@ typedef struct {
 
 static Figure *follow(const Figure *node, const ModelField *field) {
     FOR_EACH_ENTRY(entry, node)
-    if (entry->field == field && entry->kind == ENTRY_FORWARD) return entry->laid_target;
+        if (entry->field == field && entry->kind == ENTRY_FORWARD) return entry->laid_target;
     return NULL;
 }
 
 static bool is_answered(const Figure *node, const Entry *link, const ModelField *back) {
     if (link->field != back) return follow(link->laid_target, back) == node;
     FOR_EACH_ENTRY(answer, link->laid_target)
-    if (answer->kind == ENTRY_FORWARD && answer->field != back && answer->laid_target == node) return true;
+        if (answer->kind == ENTRY_FORWARD && answer->field != back && answer->laid_target == node)
+            return true;
     return false;
 }
 
@@ -96,25 +99,34 @@ static uint32_t *count_referrers(Diagram *diagram, const Family *family, const M
     uint32_t *counts = ARENA_NEW(&diagram->arena, uint32_t, diagram->figures->len);
     FOR_EACH_NODE(node, diagram, family) {
         FOR_EACH_ENTRY(entry, node)
-        if (entry->kind == ENTRY_FORWARD && entry->target && entry->target != node &&
-            (!through || entry->field == through))
-            counts[entry->target->number]++;
+            if (entry->kind == ENTRY_FORWARD && entry->target && entry->target != node &&
+                (!through || entry->field == through))
+                counts[entry->target->number]++;
     }
     return counts;
 }
 
-/* A red-black tree often has one node in place of every null. */
-static void find_sentinel(Diagram *diagram, const Family *family) {
-    const uint32_t *counts = count_referrers(diagram, family, NULL);
+/* A red-black tree often has one node in place of every null. It is made first, leads nowhere but perhaps to
+ * a parent, and has a link to it for each other node. Only a new node still has nulls. */
+static void find_sentinel(Diagram *diagram, const Family *family, Fields fields) {
     const Figure *sentinel = family->first;
-    FOR_EACH_NODE(node, diagram, family) if (node->object->id < sentinel->object->id) sentinel = node;
-    uint32_t others = 0;
-    FOR_EACH_NODE(node, diagram, family) others += node != sentinel;
-    if (counts[sentinel->number] < MAX(others, LEAST_SENTINEL_REFERRERS - 1)) return;
+    FOR_EACH_NODE(node, diagram, family)
+        if (node->object->id < sentinel->object->id) sentinel = node;
+    uint32_t others = 0, nulls = 0, links_in = 0, links_out = 0;
+    FOR_EACH_NODE(node, diagram, family) {
+        others += node != sentinel;
+        FOR_EACH_ENTRY(entry, node) {
+            if (entry->kind != ENTRY_FORWARD) continue;
+            links_out += node == sentinel && entry->target && entry->target != sentinel;
+            links_in += node != sentinel && entry->target == sentinel;
+            nulls += node != sentinel && !entry->target;
+        }
+    }
+    if (links_in < MAX(others, 2) || links_out > 1 || nulls > (links_in > others ? fields.count : 0)) return;
     FOR_EACH_NODE(node, diagram, family) {
         FOR_EACH_ENTRY(entry, node)
-        if (entry->kind == ENTRY_FORWARD && (entry->target == sentinel || node == sentinel))
-            entry->kind = ENTRY_SENTINEL;
+            if (entry->kind == ENTRY_FORWARD && (entry->target == sentinel || node == sentinel))
+                entry->kind = ENTRY_SENTINEL;
     }
 }
 
@@ -171,7 +183,8 @@ static Fields link_fields(const Diagram *diagram, const Family *family) {
 
 static void find_style(Diagram *diagram, Family *family) {
     Fields fields = link_fields(diagram, family);
-    if (fields.count > 1 && !family->has_lists) find_sentinel(diagram, family);
+    if (fields.count > 1 && !family->has_lists && !family->has_several_classes)
+        find_sentinel(diagram, family, fields);
     if (fields.count + family->has_lists > 1) family->back = find_back(diagram, family, fields);
     if (!family->back && fields.count == 2 && !family->has_lists)
         family->back = find_crossing(diagram, family, fields);
@@ -179,6 +192,7 @@ static void find_style(Diagram *diagram, Family *family) {
     FOR_EACH_NODE(node, diagram, family) {
         uint32_t fan = 0;
         FOR_EACH_ENTRY(entry, node) {
+            if (entry->kind == ENTRY_SENTINEL && entry->field == family->back) entry->target = NULL;
             if (entry_is_link(entry) && entry->field == family->back) entry->kind = ENTRY_BACK;
             fan += entry_is_link(entry) && entry->kind != ENTRY_BACK;
             family->has_links |= entry->kind == ENTRY_FORWARD && entry->target;
@@ -213,7 +227,8 @@ static void name_nodes(Figure *container, const uint32_t *links_to) {
 static bool holds_owners(const Figure *container) {
     FOR_EACH_ENTRY(entry, container) {
         if (entry->kind != ENTRY_PART || entry->target->form != FORM_RECORD) continue;
-        FOR_EACH_ENTRY(field, entry->target) if (field->kind == ENTRY_PART) return true;
+        FOR_EACH_ENTRY(field, entry->target)
+            if (field->kind == ENTRY_PART) return true;
     }
     return false;
 }

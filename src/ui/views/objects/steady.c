@@ -33,8 +33,9 @@ struct Cluster {
 
 static Entry *entry_at(const Diagram *diagram, const Figure *figure, const Relink *relink) {
     FOR_EACH_ENTRY(entry, figure)
-    if (entry->place.object == relink->holder && place_offset(diagram->model, entry->place) == relink->offset)
-        return entry;
+        if (entry->place.object == relink->holder &&
+            place_offset(diagram->model, entry->place) == relink->offset)
+            return entry;
     return NULL;
 }
 
@@ -127,7 +128,7 @@ static Cluster *find_clusters(Diagram *diagram) {
     Cluster *clusters = ARENA_NEW(&diagram->arena, Cluster, diagram->figures->len);
     FOR_EACH_FIGURE(figure, diagram) {
         FOR_EACH_ENTRY(entry, figure)
-        if (entry->target && !entry_is_link(entry)) clusters[entry->target->number].is_anchored = true;
+            if (entry->target && !entry_is_link(entry)) clusters[entry->target->number].is_anchored = true;
     }
     FOR_EACH_FIGURE(figure, diagram) {
         Cluster *cluster = &clusters[figure->number];

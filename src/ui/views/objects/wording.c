@@ -1,13 +1,18 @@
 /* The texts of the diagram. */
 #include "ui/views/objects/diagram.h"
 
-enum { TEXT_LENGTH = 16, LONE_TEXT_LENGTH = 40, MOST_NAMING_VALUES = 2 };
+enum { TEXT_LENGTH = 16, LONE_TEXT_LENGTH = 40, MOST_NAMING_VALUES = 2, MOST_DECIMALS = 4 };
 
 /* ---- Values ---- */
 
 /* NULL unless it is a number, or an object with a summary. */
 static const char *plain_text(const Diagram *diagram, Value value) {
-    if (value.type != SLOT_REF) return keep(diagram->scene, spell_value(value));
+    if (value.type != SLOT_REF) {
+        const char *text = keep(diagram->scene, spell_value(value)), *point = strchr(text, '.');
+        bool is_long = point && !strchr(point, 'E') && strlen(point) > MOST_DECIMALS + 2;
+        return is_long ? format(diagram->scene, "%.*s…", (int)(point - text) + 1 + MOST_DECIMALS, text)
+                       : text;
+    }
     return format_summary(diagram->scene, model_object(diagram->model, value_object(value)), TEXT_LENGTH);
 }
 
@@ -49,6 +54,13 @@ static const char *flag_text(const Diagram *diagram, const Entry *entry) {
     return format(diagram->scene, "%s%s", is_set ? "" : "!", entry->field->name);
 }
 
+static const char *list_text(const Diagram *diagram, const Figure *list) {
+    const char *text = "";
+    FOR_EACH_ENTRY(element, list)
+        text = format(diagram->scene, "%s%s%s", text, *text ? " " : "", value_text(diagram, element->value));
+    return format(diagram->scene, "[%s]", text);
+}
+
 static const char *entry_text(const Diagram *diagram, const Figure *figure, const Entry *entry) {
     Scene *scene = diagram->scene;
     if (entry->kind == ENTRY_GAP)
@@ -60,6 +72,7 @@ static const char *entry_text(const Diagram *diagram, const Figure *figure, cons
     bool is_null = entry->value.type == SLOT_REF && !entry->value.bits;
     if ((entry->kind != ENTRY_VALUE && entry->kind != ENTRY_NAMED) || (is_null && !figure->has_rows))
         return NULL;
+    if (entry->via) return list_text(diagram, entry->via);
     if (figure->form == FORM_NODE && !figure->has_rows && entry->value.letter == 'Z')
         return flag_text(diagram, entry);
     return format(scene, "%s%s", entry->kind == ENTRY_NAMED && !is_null ? "→" : "",
@@ -152,8 +165,8 @@ static void append_names(GString *legend, const Figure *node, bool are_links) {
 const char *family_legend(const Diagram *diagram, const Family *family) {
     const Figure *node = family->first;
     FOR_EACH_FIGURE(other, diagram)
-    if (other->family == family && other->form == FORM_NODE && other->entry_count > node->entry_count)
-        node = other;
+        if (other->family == family && other->form == FORM_NODE && other->entry_count > node->entry_count)
+            node = other;
     Figure described = *node;
     described.has_rows = needs_rows(node);
     g_autoptr(GString) legend = g_string_new(NULL);
