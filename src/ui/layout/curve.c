@@ -3,6 +3,7 @@
 #include "ui/layout/segment.h"
 
 #define COST_OF_HIT 400.0F
+#define COST_OF_DETOUR 45.0F
 #define CLEARANCE 4.0F
 #define OWN_CELL 26.0F /* how far to the side of its port an arrow may run within its box */
 #define CORNER 14.0F   /* an arrow does not arrive nearer to one */
@@ -144,10 +145,11 @@ static void try_curves(Search *search, Facing exit, float penalty) {
                          ends->port,
                          beyond(ends->port, directions[exit], reach * reaches[i] + (side == exit ? 18 : 0)),
                          beyond(end, directions[side], reach * reaches[i]), end},
-                     penalty + (is_from_below          ? 90.0F
-                                : side == FACING_UP    ? 30.0F
-                                : side == FACING_RIGHT ? 40.0F
-                                                       : 0));
+                     penalty + COST_OF_DETOUR * (float)i +
+                         (is_from_below          ? 90.0F
+                          : side == FACING_UP    ? 30.0F
+                          : side == FACING_RIGHT ? 40.0F
+                                                 : 0));
     }
 }
 

@@ -291,7 +291,7 @@ static void measure_figure(const Diagram *diagram, Figure *figure) {
     LayoutNode *place = figure->place;
     const ModelObject *object = figure->object;
     *place = (LayoutNode){.rank = object->id, .above = TAG_ROOM};
-    figure->has_indexes = !figure->is_in_column &&
+    figure->has_indexes = (!figure->is_in_column || figure->form == FORM_GRID) &&
                           (object->length >= 0 || figure->is_opened || library_kind(object) == LIBRARY_LIST);
     switch (figure->form) {
     case FORM_RECORD:
