@@ -7,7 +7,7 @@
 #define LEVEL_GAP_PER_WIDTH 0.05F /* of an arc, so that a long one is not too flat */
 #define MOST_LEVEL_GAP 60.0F
 
-enum { VERTICES_PER_STRAY_ARC = 8 };
+enum { VERTICES_PER_STRAY_ARC = 8, MOST_ROOTS = 4 };
 
 typedef struct {
     float right;         /* of all that has been placed on it */
@@ -77,10 +77,13 @@ static void place_levels(Tree *tree, uint32_t count) {
 }
 
 /* Breadth first, so that a shared node goes to its highest parent. False if some are not reached. */
-static bool span(Tree *tree, uint32_t root, const Structure *structure) {
-    uint32_t *queue = ARENA_NEW(structure->arena, uint32_t, structure->count), listed = 1;
-    memset(tree->parents, 0xff, structure->count * sizeof *tree->parents);
-    queue[0] = tree->parents[root] = root;
+static bool span(Tree *tree, const Structure *structure) {
+    uint32_t *queue = ARENA_NEW(structure->arena, uint32_t, structure->count), listed = 0;
+    for (uint32_t i = 0; i < structure->count; i++) {
+        tree->parents[i] = structure->vertices[i].referrer_count ? NO_VERTEX : i;
+        if (tree->parents[i] == i) queue[listed++] = i;
+    }
+    if (!listed) queue[listed++] = tree->parents[0] = 0;
     for (uint32_t i = 0; i < listed; i++) {
         const Vertex *vertex = &tree->vertices[queue[i]];
         for (const Arc *arc = vertex->arcs; arc < vertex->arcs + vertex->arc_count; arc++) {
@@ -93,15 +96,15 @@ static bool span(Tree *tree, uint32_t root, const Structure *structure) {
     return listed == structure->count;
 }
 
+/* Nodes with places for their children stay a tree despite a second root that shares a subtree. */
 bool arrange_as_tree(Structure *structure) {
-    uint32_t count = structure->count, arcs = 0, root = 0;
+    uint32_t count = structure->count, arcs = 0, roots = 0;
     bool is_binary = false, has_places = false;
-    for (uint32_t i = count; i-- > 0;) {
-        const Vertex *vertex = &structure->vertices[i];
+    for (const Vertex *vertex = structure->vertices; vertex < structure->vertices + count; vertex++) {
         arcs += vertex->arc_count;
+        roots += !vertex->referrer_count;
         is_binary |= vertex->node->fan == 2;
         has_places |= vertex->node->fan > 1 && vertex->node->fan != ANY_NUMBER;
-        if (!vertex->referrer_count) root = i;
     }
     Tree tree = {structure->vertices,
                  ARENA_NEW(structure->arena, uint32_t, count),
@@ -109,9 +112,11 @@ bool arrange_as_tree(Structure *structure) {
                  ARENA_NEW(structure->arena, Level, count),
                  0,
                  0};
-    if (arcs - (count - 1) > has_places + count / VERTICES_PER_STRAY_ARC || !span(&tree, root, structure))
+    if (arcs - (count - 1) > has_places + count / VERTICES_PER_STRAY_ARC ||
+        roots > (has_places ? MOST_ROOTS : 1) || !span(&tree, structure))
         return false;
-    (is_binary ? place_in_order : place_centred)(&tree, root);
+    for (uint32_t i = 0; i < count; i++)
+        if (tree.parents[i] == i) (is_binary ? place_in_order : place_centred)(&tree, i);
     place_levels(&tree, count);
     return true;
 }

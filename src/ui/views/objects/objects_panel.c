@@ -1,3 +1,4 @@
+#include "ui/panels/lines/lines.h"
 #include "ui/views/objects/diagram.h"
 #include "ui/views/objects/objects_view.h"
 
@@ -10,11 +11,12 @@
 /* ---- The diagram ---- */
 
 static void diagram_build(Diagram *diagram, Scene *scene, DiagramState state, Rect page) {
+    const Line *line = scene_line(scene);
     *diagram = (Diagram){scene,
                          scene->model,
                          state,
-                         NULL,
-                         NULL,
+                         line ? line->changes : NULL,
+                         line ? line->reads : NULL,
                          .figures = g_ptr_array_new(),
                          .by_id = g_hash_table_new(NULL, NULL),
                          .grids = g_hash_table_new(NULL, NULL),
