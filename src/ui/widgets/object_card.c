@@ -1,6 +1,7 @@
 #include "ui/widgets/object_card.h"
 
 #include "model/state/library.h"
+#include "ui/widgets/tile.h"
 #include "ui/widgets/value_cell.h"
 
 #define PADDING 9.0F
@@ -245,6 +246,7 @@ static void draw_rows(Scene *scene, Rect card, const ModelObject *object, bool i
 /* What matters most about the object, besides its name. */
 static const char *note_on(Scene *scene, const ModelObject *object, Shape shape) {
     Reach reach = scene_reach(scene, object);
+    if (is_leaked(scene, object)) return _("leaked");
     if (reach != REACH_STRONG) return reach == REACH_WEAK ? _("weak") : _("garbage");
 
     if (shape == SHAPE_CHIP) return NULL;
@@ -340,6 +342,7 @@ void draw_object(Scene *scene, Rect rect, const ModelObject *object, SpaceId spa
     /* Chips stand too close together for tags and arrows. */
     if (shape != SHAPE_CHIP) {
         draw_age(scene, rect, object, ink);
+        draw_reference_count(scene, rect, object);
         offer_target(scene, rect, object);
     }
     draw_end(scene->list);

@@ -61,6 +61,8 @@ static const char *describe_reach(const Scene *scene, const ModelObject *object)
     if (scene->model->heap.is_summarised) return "";
     switch (scene_reach(scene, object)) {
     case REACH_GARBAGE:
+        if (object->reference_count)
+            return _("No root leads to it, but other garbage refers to it, so its count is not 0.");
         return _("Nothing reaches it any more, but it keeps its room until a collection frees it.");
     case REACH_WEAK: return _("Only a soft, weak or phantom reference reaches it.");
     default: return _("It can be reached from a GC root, so it is alive.");
@@ -74,6 +76,9 @@ void object_tooltip(Scene *scene, Rect rect, const ModelObject *object) {
     const char *where =
         object->space == SPACE_RUNTIME
             ? format(scene, _("%s in the runtime region, among the JDK's own objects."), size)
+        : !shape_has(&scene->model->heap.shape, ROLE_SURVIVOR)
+            ? format(scene, _("%s at offset %s of %s."), size, format_count(scene, object->offset),
+                     spell_space(scene->model, object->space))
             : format(scene, _("%s at offset %s of %s, aged %u."), size, format_count(scene, object->offset),
                      spell_space(scene->model, object->space), object->age);
     scene->hovered = object->id;

@@ -2,6 +2,7 @@
  * that a tag glides from node to node, and an arrow swings from its old target to its new one. */
 #include "ui/views/objects/diagram.h"
 #include "ui/widgets/breakpoints.h"
+#include "ui/widgets/tile.h"
 #include "ui/widgets/value_cell.h"
 
 #define RADIUS 7.0F
@@ -339,6 +340,8 @@ static void paint_figure(const Painter *painter, const Figure *figure) {
         scene_on_click(painter->scene, on_screen,
                        ask_action(ASK_OBJECT, id == painter->scene->view->selected ? 0 : id));
         (figure->form <= FORM_NODE ? paint_object : paint_cells)(painter, figure);
+        if (shows_details(painter) && !figure->is_ghost)
+            draw_reference_count(painter->scene, on_screen, figure->object);
     }
     draw_end(painter->scene->list);
 }
