@@ -35,7 +35,7 @@ typedef enum {
     ENTRY_VALUE,    /* shown in place; also a null that is no link */
     ENTRY_PART,     /* an arrow to another kind of thing */
     ENTRY_FORWARD,  /* a link that gives a structure its shape; it may be null */
-    ENTRY_BACK,     /* a link that does not, such as one to the parent; it may be null */
+    ENTRY_BACK,     /* a link that does not, such as one to the parent or on an upper level; it may be null */
     ENTRY_NAMED,    /* a reference that names its target, where arrows would hide the structure */
     ENTRY_SENTINEL, /* a link to the one node that stands for null */
     ENTRY_SPARE,    /* capacity that a collection does not use yet */

@@ -134,11 +134,14 @@ static void measure_forked(const Diagram *diagram, Figure *node) {
 }
 
 static void measure_towered(const Diagram *diagram, Figure *node) {
-    float top = (float)count_ports(node, false) * LINE_HEIGHT, y = top;
+    float top = 0;
+    FOR_EACH_ENTRY(entry, node) top += entry->index >= 0 ? LINE_HEIGHT : 0;
     node->body = rect_moved(measure_body(diagram, node, 0, CELL_HEIGHT, 0), (Position){0, top});
     FOR_EACH_ENTRY(entry, node) {
-        if (entry->kind == ENTRY_FORWARD) {
-            put(entry, (Rect){0, y -= LINE_HEIGHT, node->body.width, LINE_HEIGHT}, MINOR_FONT, FACING_RIGHT);
+        if (entry->index >= 0) {
+            put(entry,
+                (Rect){0, top - (float)(entry->index + 1) * LINE_HEIGHT, node->body.width, LINE_HEIGHT},
+                MINOR_FONT, FACING_RIGHT);
         } else if (!entry_is_link(entry)) {
             entry->rect.y += top;
             entry->port.y += top;
@@ -332,9 +335,9 @@ static void add_links(const Diagram *diagram, const Figure *figure, GArray *link
     uint32_t slot = 0;
     FOR_EACH_ENTRY(entry, figure) {
         const Figure *target = entry_gives_shape(entry) ? entry->laid_target : NULL;
-        bool is_upper = slot && figure->form == FORM_NODE && figure->family->style == NODES_TOWERED;
+
         if (target && target->merged_into) target = target->merged_into;
-        if (target && figure_is_shown(target) && !(is_upper && entry->kind == ENTRY_FORWARD)) {
+        if (target && figure_is_shown(target)) {
             LayoutLink link = {(uint32_t)(figure->place - diagram->layout.nodes),
                                (uint32_t)(target->place - diagram->layout.nodes), slot,
                                entry->kind != ENTRY_FORWARD, entry->port};

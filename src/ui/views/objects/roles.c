@@ -153,8 +153,7 @@ static bool has_towers(Diagram *diagram, const Family *family) {
         const Figure *below = NULL;
         FOR_EACH_ENTRY(entry, node) {
             if (entry->kind != ENTRY_FORWARD) continue;
-            if (entry->place.kind != LOCATION_ELEMENT || !entry->field || *entry->field->descriptor != '[')
-                return false;
+            if (entry->index != height || *entry->field->descriptor != '[') return false;
             if (entry->target && (height ? !below : is_followed[entry->target->number]++)) return false;
             shares |= entry->target && entry->target == below;
             below = entry->target;
@@ -203,6 +202,11 @@ static void find_style(Diagram *diagram, Family *family) {
         family->style = has_towers(diagram, family) ? NODES_TOWERED : NODES_PLAIN;
     else
         family->style = widest > 1 ? NODES_FORKED : NODES_CHAINED;
+    if (family->style != NODES_TOWERED) return;
+    FOR_EACH_NODE(node, diagram, family) {
+        FOR_EACH_ENTRY(entry, node)
+            if (entry->kind == ENTRY_FORWARD && entry->index > 0) entry->kind = ENTRY_BACK;
+    }
 }
 
 /* ---- Arrays and collections of nodes ---- */
