@@ -248,7 +248,8 @@ TEST(the_way_back_gives_no_shape) {
     start(&cache, "LruCache");
     go_to(&cache, "LruCache.java:35#3");
     assert_non_null(find(&cache, "Node  previous | key | next"));
-    assert_row(&cache, "\"head\" \"c\" \"b\" \"a\" \"tail\"");
+    assert_row(&cache, "\"head\" \"tail\"");
+    assert_non_null(find(&cache, "→\"b\""));
     start(&tree, "RedBlack");
     go_to(&tree, "RedBlack.java:68");
     assert_row(&tree, "19 45");
@@ -258,6 +259,8 @@ TEST(the_way_back_gives_no_shape) {
 TEST(links_in_arrays_and_lists_make_towers_tries_and_graphs) {
     g_auto(Look) skips, trie, graph;
     start(&skips, "SkipList");
+    go_to(&skips, "SkipList.java:19#14");
+    assert_row(&skips, "-1 10 20 30 50 60 70");
     go_to(&skips, "SkipList.java:28");
     assert_row(&skips, "-1 10 20 30 40 50 60 70");
     start(&trie, "Trie");
@@ -367,12 +370,12 @@ TEST(panels_are_named_in_a_list) {
 
 TEST(a_card_turns_to_the_rest_of_its_elements_and_names_a_cached_box) {
     g_auto(Look) look;
-    start_with(&look, "--view overview tests/structures/Structures.java Library", (SessionSetup){0});
+    start_with(&look, "--size 1600x1400 --zoom 0.6 tests/structures/Library.java", (SessionSetup){0});
     go_to(&look, "Library.java:18");
     assert_true(picture_find_text(look.picture, "→26") && picture_find_text(look.picture, "cached"));
 
     g_auto(Look) trie;
-    start_with(&trie, "--view overview tests/structures/Structures.java Trie", (SessionSetup){0});
+    start_with(&trie, "tests/structures/Structures.java Trie", (SessionSetup){0});
     go_to(&trie, "Trie.java:20");
     assert_null(picture_find_text(trie.picture, "[12]"));
     for (int page = 0; page < 2; page++)

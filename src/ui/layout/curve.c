@@ -2,7 +2,7 @@
 
 #include "ui/layout/segment.h"
 
-#define COST_OF_HIT 400.0F
+#define COST_OF_HIT 300.0F
 #define COST_OF_DETOUR 45.0F
 #define CLEARANCE 4.0F
 #define OWN_CELL 26.0F /* how far to the side of its port an arrow may run within its box */
@@ -34,10 +34,15 @@ static bool segment_hits(Position a, Position b, Rect rect) {
            segments_cross(a, b, (Position){rect_right(rect), rect.y}, (Position){rect.x, rect_bottom(rect)});
 }
 
-bool curve_hits(const Curve *curve, Rect rect) {
+static int count_hits(const Curve *curve, Rect rect) {
+    int count = 0;
     for (size_t i = 1; i < CURVE_POINTS; i++)
-        if (segment_hits(curve->points[i - 1], curve->points[i], rect)) return true;
-    return false;
+        count += segment_hits(curve->points[i - 1], curve->points[i], rect);
+    return count;
+}
+
+bool curve_hits(const Curve *curve, Rect rect) {
+    return count_hits(curve, rect) > 0;
 }
 
 /* Its length, with that which lies within its own two boxes counted many times over. */
@@ -51,7 +56,7 @@ static float cost_of(const Search *search, const Curve *curve) {
                                                                                                : 1.0F);
     }
     for (size_t i = 0; i < search->near_count && cost < search->least_cost; i++)
-        cost += curve_hits(curve, search->near[i]) ? COST_OF_HIT : 0;
+        cost += COST_OF_HIT * sqrtf((float)count_hits(curve, search->near[i]));
     return cost;
 }
 

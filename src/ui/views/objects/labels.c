@@ -226,9 +226,11 @@ static bool place_tags(Labeller *labeller, Label *tags, size_t count, Rect besid
     for (size_t i = 0; i < count; i++) {
         Label *tag = &tags[i];
         bool is_stacked = side == AT_LEFT || side == AT_RIGHT || side == STACKED;
-        Rect room = is_stacked ? cut_top(&rest, TAG_HEIGHT + GAP) : cut_left(&rest, tag->rect.width + GAP);
-        tag->rect = (Rect){side == AT_LEFT ? rect_right(room) - tag->rect.width : room.x, room.y,
-                           tag->rect.width, TAG_HEIGHT};
+        Rect room = is_stacked ? cut_top(&rest, TAG_HEIGHT + GAP)
+                               : (side == ABOVE_LEFT ? cut_right : cut_left)(&rest, tag->rect.width + GAP);
+        tag->rect =
+            (Rect){side == AT_LEFT || side == ABOVE_LEFT ? rect_right(room) - tag->rect.width : room.x,
+                   room.y, tag->rect.width, TAG_HEIGHT};
         tag->facing = side == AT_LEFT    ? FACING_RIGHT
                       : side == AT_RIGHT ? FACING_LEFT
                       : side == BELOW    ? FACING_UP
@@ -378,9 +380,11 @@ static void add_number(Labeller *labeller, const Figure *node) {
     Rect frame = figure_rect(node, node->frame);
     Rect place = {frame.x + 2, rect_bottom(frame) + GAP,
                   measure(labeller->diagram->scene, NOTE_FONT, node->note), 13};
+    Rect places[] = {place, rect_moved(place, (Position){frame.width - place.width, 0}),
+                     rect_moved(place, (Position){-place.width, 0})};
     place_label(labeller,
                 (Label){LABEL_NOTE, key_of("number", node->object->id), node->note, .facing = FACING_ANY},
-                &place, 1);
+                places, G_N_ELEMENTS(places));
 }
 
 /* Beside the middle of its arrow. */

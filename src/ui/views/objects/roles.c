@@ -143,26 +143,40 @@ static const ModelField *find_crossing(Diagram *diagram, const Family *family, F
     return heads == 1 && extra >= 2 ? fields.fields[1] : NULL;
 }
 
-/* Arrays of links that are filled from the bottom, and whose lowest links make a chain. */
+static int32_t height_of(const Figure *node) {
+    int32_t height = 0;
+    FOR_EACH_ENTRY(entry, node) height += entry->kind == ENTRY_FORWARD;
+    return height;
+}
+
+/* Arrays of links whose lowest make a chain, while the others skip along it to nodes that are as high. One
+ * node may be on its way in or out. */
 static bool has_towers(Diagram *diagram, const Family *family) {
-    uint8_t *is_followed = ARENA_NEW(&diagram->arena, uint8_t, diagram->figures->len);
-    int32_t lowest = INT32_MAX, highest = 0;
-    bool shares = false;
+    uint32_t *lowest_links = ARENA_NEW(&diagram->arena, uint32_t, diagram->figures->len), shares = 0;
+    const Figure *unchained = NULL;
+    bool skips = false;
     FOR_EACH_NODE(node, diagram, family) {
-        int32_t height = 0;
-        const Figure *below = NULL;
+        int32_t level = 0;
         FOR_EACH_ENTRY(entry, node) {
             if (entry->kind != ENTRY_FORWARD) continue;
-            if (entry->index != height || *entry->field->descriptor != '[') return false;
-            if (entry->target && (height ? !below : is_followed[entry->target->number]++)) return false;
-            shares |= entry->target && entry->target == below;
-            below = entry->target;
-            height++;
+            if (entry->index != level++ || *entry->field->descriptor != '[' || level > HIGHEST_TOWER)
+                return false;
+            if (entry->target && !entry->index) shares += lowest_links[entry->target->number]++ > 0;
         }
-        if (height) lowest = MIN(lowest, height);
-        highest = MAX(highest, height);
+        skips |= level && level != height_of(family->first);
     }
-    return highest <= HIGHEST_TOWER && (shares || lowest < highest);
+    FOR_EACH_NODE(node, diagram, family) {
+        FOR_EACH_ENTRY(entry, node) {
+            const Figure *target = entry->kind == ENTRY_FORWARD && entry->index ? entry->target : NULL;
+            if (!target || !target->is_explored) continue;
+            if (height_of(target) <= entry->index ||
+                (!lowest_links[target->number] && unchained && unchained != target))
+                return false;
+            if (!lowest_links[target->number]) unchained = target;
+            skips |= lowest_links[target->number] > 0;
+        }
+    }
+    return skips && shares <= 1;
 }
 
 /* ---- Families ---- */
@@ -214,16 +228,18 @@ static void find_style(Diagram *diagram, Family *family) {
 /* Buckets hold the heads of chains, and get arrows. A list of all the nodes, or a queue of some, only looks
  * into a structure that stands by itself. */
 static void name_nodes(Figure *container, const uint32_t *links_to) {
-    uint32_t inner = 0;
-    FOR_EACH_ENTRY(entry, container) inner += entry->target && links_to[entry->target->number];
     bool is_array = container->object->length >= 0 || container->is_opened;
+    uint32_t inner = 0;
     FOR_EACH_ENTRY(entry, container) {
         const Figure *node = entry->target;
-        if (!node || !node->family) continue;
-        bool looks_in = is_array ? inner >= LEAST_INNER
-                                 : links_to[node->number] || node->referrer_count > 1 ||
-                                       node->object->id < container->object->id;
-        if (looks_in || node->family->style == NODES_PLAIN) entry->kind = ENTRY_NAMED;
+        if (node && node->family)
+            inner += links_to[node->number] ||
+                     (!is_array && (node->referrer_count > 1 || node->object->id < container->object->id));
+    }
+    FOR_EACH_ENTRY(entry, container) {
+        const Family *family = entry->target ? entry->target->family : NULL;
+        if (family && (inner >= (is_array ? LEAST_INNER : 1) || family->style == NODES_PLAIN))
+            entry->kind = ENTRY_NAMED;
     }
 }
 
