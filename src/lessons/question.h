@@ -14,7 +14,7 @@ typedef struct {
 } Giveaway;
 
 /* Fills in one that is all zero, and that must then stay where it is. */
-void question_find_giveaway(const Script *script, size_t stop, Models models, Giveaway *giveaway);
+void question_find_giveaway(const Script *script, size_t index, Models models, Giveaway *giveaway);
 void giveaway_clear(Giveaway *giveaway);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Giveaway, giveaway_clear)
 
@@ -22,7 +22,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Giveaway, giveaway_clear)
  */
 
 /* The answer among others, in an order that tells nothing; NULL if it has to be typed. */
-char **question_choices(const Script *script, size_t stop, const Model *model);
+char **question_choices(const Script *script, size_t index, const Model *model);
 
 /* The answer, and then the other ways of writing it. */
-char **question_spellings(const Script *script, size_t stop);
+char **question_spellings(const Script *script, size_t index);

@@ -67,8 +67,7 @@ TEST(a_damaged_pack_is_refused) {
         "[{\"sides\": [{\"step\": -1, \"first_step\": 0, \"recording\": \"1.jvms\"}]}]",
         "[{\"sides\": [{\"step\": 1, \"first_step\": 0, \"recording\": \"../1.jvms\"}]}]",
         "[{\"sides\": [{\"step\": 1, \"first_step\": 0, \"recording\": \"Main.java\"}]}]",
-        "[{\"sides\": [{\"step\": 1, \"first_step\": 0, \"recording\": \"1.jvms\"}], \"findings\": {\"pc\": "
-        "1}}]",
+        "[{\"sides\":[{\"step\":1,\"first_step\":0,\"recording\":\"1.jvms\"}],\"findings\":{\"pc\":1}}]",
     };
     g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(scripts); i++) {
