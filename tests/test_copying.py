@@ -95,7 +95,7 @@ class Copying(TestCase):
             (["run", "-XX:SurvivorRatio=2", *SMALL], "SurvivorRatio"),
             (["run", "-XX:+UseSerialGC", *SMALL], "UseSerialGC"),
             (["check", *SMALL], "java has no such collector"),
-            (["run", "--collector", "g2", "classes/SmallHeap.java"], "serial, copying"),
+            (["run", "--collector", "g2", "classes/SmallHeap.java"], "mark-compact, copying"),
         ):
             run = jvmscope(*arguments)
             self.assertEqual(run.returncode, 2, run.stderr)

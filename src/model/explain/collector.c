@@ -1,10 +1,12 @@
 /* Why a collection starts, and the steps that all collectors have. */
 #include "model/explain/collector.h"
 
-extern const CollectorTexts serial_texts, copying_texts;
+extern const CollectorTexts serial_texts, mark_sweep_texts, mark_compact_texts, copying_texts,
+    reference_counting_texts;
 
 const CollectorTexts *collector_texts_find(const char *name) {
-    static const CollectorTexts *const all[] = {&serial_texts, &copying_texts};
+    static const CollectorTexts *const all[] = {&serial_texts, &mark_sweep_texts, &mark_compact_texts,
+                                                &copying_texts, &reference_counting_texts};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         if (g_str_equal(all[i]->name, name)) return all[i];
     return NULL;

@@ -3,9 +3,12 @@
 
 #include "vm/heap/allocate.h"
 
-extern const Collector serial_collector, copying_collector;
+extern const Collector serial_collector, mark_sweep_collector, mark_compact_collector, copying_collector,
+    reference_counting_collector;
 
-static const Collector *const collectors[] = {&serial_collector, &copying_collector};
+static const Collector *const collectors[] = {&serial_collector, &mark_sweep_collector,
+                                              &mark_compact_collector, &copying_collector,
+                                              &reference_counting_collector};
 
 const Collector *collector_default(void) {
     return collectors[0];
