@@ -1,6 +1,7 @@
 /* What the user asks of a player, other than moving through the run. An action that needs more than the view
  * is a row of `handlers`. */
 #include "ui/widgets/breakpoints.h"
+#include "viewer/debugger.h"
 #include "viewer/heap_flags.h"
 #include "viewer/player_state.h"
 
@@ -8,7 +9,7 @@ static void restart(Player *player, G_GNUC_UNUSED Action action, double now) {
     View *view = player->view;
     transport_stop(player);
     view->transport.is_running = view->input.is_typing = view->input.is_closed = false;
-    view->heap_form.is_open = false;
+    view->heap_form.is_open = view->debugging.knows_run = false;
     breakpoints_drop_watches(view->transport.breakpoints);
     g_string_truncate(view->input.typed, 0);
     view_fold_all(view);
@@ -90,29 +91,15 @@ static void change_view(Player *player, Action action, double now) {
     player->next_step_time = MIN(player->next_step_time, now + 1 / view->transport.speed);
 
     bool unfolds = action.kind >= ACTION_SELECT && action.kind <= ACTION_ZOOM_SPACE;
-    if ((unfolds || action.kind == ACTION_STATICS) && session_is_at_rest(player->session))
+    if ((unfolds || (action.kind >= ACTION_STATICS && action.kind <= ACTION_FIT)) &&
+        session_is_at_rest(player->session))
         player_take_picture(player, now, USUAL_MOTION_TIME / 2);
     else if (action.kind >= ACTION_OVERVIEW)
         animation_end_motion(&player->shown);
 }
 
-/* ---- Breakpoints. What was clicked may be gone by now, since a picture outlives its model. ---- */
-
-static void toggle_line(Player *player, Action action, G_GNUC_UNUSED double now) {
-    const Model *model = player_model(player);
-    const ModelFrame *frame = model_current_frame(model);
-    if (!action.subject && frame)
-        action = (Action){action.kind, frame->method->owner->id, model_frame_line(frame)};
-    const ModelClass *class = model_class(model, (ClassId)action.subject);
-    if (class && class->file && action.index >= 0)
-        breakpoints_toggle_line(player->view->transport.breakpoints, class, (uint32_t)action.index);
-}
-
-static void toggle_instruction(Player *player, Action action, G_GNUC_UNUSED double now) {
-    const ModelMethod *method =
-        id_list_get(player_model(player)->metaspace.methods, (MethodId)action.subject);
-    if (method)
-        breakpoints_toggle_instruction(player->view->transport.breakpoints, method, (uint32_t)action.index);
+static void pick(Player *player, Action action, double now) {
+    if (debugger_pick(player, action.subject)) restart(player, action, now);
 }
 
 static void toggle_watch(Player *player, Action action, G_GNUC_UNUSED double now) {
@@ -139,8 +126,19 @@ typedef struct {
 static const Handler handlers[ACTION_COUNT] = {
     [ACTION_OTHER_THREAD] = {NULL, NEEDS_PROGRAM | LEAVES_RUN},
     [ACTION_CHOOSE_THREAD] = {NULL, LEAVES_RUN},
-    [ACTION_BREAK_LINE] = {toggle_line, 0},
-    [ACTION_BREAK_INSTRUCTION] = {toggle_instruction, 0},
+    [ACTION_BREAK_LINE] = {debugger_break_line, 0},
+    [ACTION_EDIT_LINE] = {debugger_break_line, 0},
+    [ACTION_BREAK_INSTRUCTION] = {debugger_break_instruction, 0},
+    [ACTION_EDIT_INSTRUCTION] = {debugger_break_instruction, 0},
+    [ACTION_EDIT_BREAKPOINT] = {debugger_edit_listed, 0},
+    [ACTION_APPLY_BREAKPOINT] = {debugger_apply_form, 0},
+    [ACTION_FIND] = {debugger_open_finder, 0},
+    [ACTION_FIND_NEXT] = {debugger_find, 0},
+    [ACTION_COPY] = {debugger_copy, 0},
+    [ACTION_SOURCES] = {debugger_open_picker, 0},
+    [ACTION_ENTRIES] = {debugger_open_picker, NEEDS_PROGRAM},
+    [ACTION_PICK] = {pick, LEAVES_RUN},
+    [ACTION_TYPE_AGAIN] = {debugger_type_again, NEEDS_PROGRAM},
     [ACTION_WATCH] = {toggle_watch, 0},
     [ACTION_RESTART] = {restart, LEAVES_RUN},
     [ACTION_INTO_LIBRARY] = {toggle_library, NEEDS_PROGRAM | LEAVES_RUN},

@@ -79,6 +79,12 @@ char *breakpoint_spell(const Breakpoint *breakpoint);
 /* The path of a class's source from the root of its packages: com/example/Main.java. Free it with g_free. */
 char *source_path_of(const char *class_name, const ClassFile *file);
 
+/* The class whose source is on show: the current frame's, or without one the main class. May be NULL. */
+static inline const ModelClass *model_source_class(const Model *model) {
+    const ModelFrame *frame = model_current_frame(model);
+    return frame ? frame->method->owner : model_main_class(model);
+}
+
 /* `lines` is the text of that line breakpoint's file as it is now. If it has been edited since the last call,
  * the breakpoint moves to where its line has gone. */
 void breakpoint_follow(Breakpoint *breakpoint, const char *const *lines);

@@ -2,22 +2,34 @@
 
 #define CHIP_HEIGHT 20.0F
 
-static Color offer(Scene *scene, Rect rect, Action action, bool is_set, bool can_be_met) {
+static Tone tone_of(const Scene *scene, const Breakpoint *breakpoint) {
+    return breakpoint && breakpoint->filter ? scene->theme->touch : scene->theme->error;
+}
+
+/* `index` is that of the breakpoint there, or -1. */
+static Color offer(Scene *scene, Rect rect, Action action, int index, bool can_be_met) {
     const Theme *theme = scene->theme;
+    const Breakpoint *breakpoint =
+        index < 0 ? NULL : breakpoint_at(scene->view->transport.breakpoints, (size_t)index);
+    Tone tone = tone_of(scene, breakpoint);
     Rect badge = {rect.x - 1, rect_center(rect).y - 8, rect.width + 5, 16}, target = rect_inset(rect, -4, 0);
     scene_on_click(scene, target, action);
-    scene_help(scene, target, _("Breakpoint"),
-               !is_set      ? _("Click to stop here, going forwards (C) or backwards (Shift+C).")
-               : can_be_met ? _("Click to remove it.")
-                            : _("No code that is loaded so far starts on this line. Click to remove it."));
-    if (is_set && can_be_met) {
-        draw_box(scene->list, badge, filled(theme->error.ink, 5));
+    action.kind = action.kind == ACTION_BREAK_LINE ? ACTION_EDIT_LINE : ACTION_EDIT_INSTRUCTION;
+    scene_on_second_click(scene, target, action);
+    scene_help(
+        scene, target,
+        breakpoint && breakpoint->filter ? keep(scene, breakpoint_spell(breakpoint)) : _("Breakpoint"),
+        !breakpoint
+            ? _("Click to stop here, going forwards (C) or backwards (Shift+C). Right-click for a condition.")
+        : can_be_met ? _("Click to remove it. Right-click for a condition or a hit count.")
+                     : _("No code that is loaded so far starts on this line. Click to remove it."));
+    if (breakpoint && can_be_met) {
+        draw_box(scene->list, badge, filled(tone.ink, 5));
         return theme->on_accent;
     }
-    if (!is_set && !scene_is_pointed_at(scene, target)) return theme->comment;
-    draw_box(scene->list, badge,
-             is_set ? dashed(theme->panel, theme->error.ink, 5) : filled(theme->error.wash, 5));
-    return theme->error.ink;
+    if (!breakpoint && !scene_is_pointed_at(scene, target)) return theme->comment;
+    draw_box(scene->list, badge, breakpoint ? dashed(theme->panel, tone.ink, 5) : filled(tone.wash, 5));
+    return tone.ink;
 }
 
 static bool has_code_on(const ClassFile *file, uint32_t line) {
@@ -29,27 +41,25 @@ static bool has_code_on(const ClassFile *file, uint32_t line) {
     return false;
 }
 
-static bool file_has_code_on(const ModelClass *class, uint32_t line) {
-    const GPtrArray *classes = class->loader->classes;
-    for (uint32_t i = 0; i < classes->len; i++) {
-        const ClassFile *file = ((const ModelClass *)classes->pdata[i])->file;
-        if (file && g_strcmp0(file->source_file, class->file->source_file) == 0 && has_code_on(file, line))
-            return true;
+static bool file_has_code_on(const Model *model, const char *path, uint32_t line) {
+    for (ClassId id = 0; id < model->metaspace.classes->len; id++) {
+        const ModelClass *class = model_class(model, id);
+        if (!class || !class->file || !has_code_on(class->file, line)) continue;
+        g_autofree char *own = source_path_of(class->name, class->file);
+        if (g_str_equal(own, path)) return true;
     }
     return false;
 }
 
-Color offer_line_breakpoint(Scene *scene, Rect rect, uint32_t line) {
-    const ModelClass *class = scene->frame->method->owner;
-    bool is_set = breakpoints_find_line(scene->view->transport.breakpoints,
-                                        keep(scene, source_path_of(class->name, class->file)), line) >= 0;
-    return offer(scene, rect, (Action){ACTION_BREAK_LINE, class->id, line}, is_set,
-                 is_set && file_has_code_on(class, line));
+Color offer_line_breakpoint(Scene *scene, Rect rect, uint64_t file, const char *path, uint32_t line) {
+    int index = breakpoints_find_line(scene->view->transport.breakpoints, path, line);
+    return offer(scene, rect, (Action){ACTION_BREAK_LINE, file, line}, index,
+                 index >= 0 && file_has_code_on(scene->model, path, line));
 }
 
 Color offer_instruction_breakpoint(Scene *scene, Rect rect, const ModelMethod *method, uint32_t pc) {
     return offer(scene, rect, (Action){ACTION_BREAK_INSTRUCTION, method->id, pc},
-                 breakpoints_have_instruction(scene->view->transport.breakpoints, method, pc), true);
+                 breakpoints_find_instruction(scene->view->transport.breakpoints, method, pc), true);
 }
 
 /* ---- Watches ---- */
@@ -76,17 +86,22 @@ static Rect take_chip(Rect *row, float width) {
     return rect_inset(cut_left(row, width), 0, (row->height - CHIP_HEIGHT) / 2);
 }
 
-static void draw_chip(Scene *scene, Rect chip, const Breakpoint *breakpoint, size_t index) {
-    const Tone tone = scene->theme->error;
+static void draw_chip(Scene *scene, Rect chip, size_t index, const char *label) {
+    const Breakpoint *breakpoint = breakpoint_at(scene->view->transport.breakpoints, index);
+    bool is_watch = breakpoint->kind == BREAK_AT_WRITE;
+    Tone tone = tone_of(scene, breakpoint);
     draw_begin(scene->list,
                (Group){.key = key_of("breakpoint", g_str_hash(breakpoint->label)), .rect = chip});
     draw_box(scene->list, chip, filled(tone.wash, CHIP_HEIGHT / 2));
     scene_on_click(scene, chip, (Action){.kind = ACTION_DROP_BREAKPOINT, .subject = index});
-    scene_help(scene, chip, breakpoint->kind == BREAK_AT_WRITE ? _("Watchpoint") : _("Breakpoint"),
-               _("Click to remove it."));
+    if (!is_watch)
+        scene_on_second_click(scene, chip, (Action){.kind = ACTION_EDIT_BREAKPOINT, .subject = index});
+    scene_help(scene, chip, is_watch ? _("Watchpoint") : _("Breakpoint"),
+               is_watch ? _("Click to remove it.")
+                        : _("Click to remove it. Right-click for a condition or a hit count."));
     Rect rest = rect_inset(chip, 8, 0);
     put_text(scene, cut_right(&rest, 12), ALIGN_RIGHT, sans(13), tone.ink, "×");
-    put_text(scene, rest, ALIGN_LEFT, mono(12), tone.ink, breakpoint->label);
+    put_text(scene, rest, ALIGN_LEFT, mono(12), tone.ink, label);
     draw_end(scene->list);
 }
 
@@ -99,13 +114,17 @@ void take_breakpoints(Scene *scene, Rect *row) {
            scene->model->phase == MODEL_ENDED ? BUTTON_DISABLED : BUTTON_PLAIN,
            (Action){.kind = ACTION_CONTINUE});
     for (size_t i = 0; i < breakpoints->len; i++) {
-        float width = measure(scene, mono(12), breakpoint_at(breakpoints, i)->label) + 30;
+        const char *label = keep(scene, breakpoint_spell(breakpoint_at(breakpoints, i)));
+        /* A condition is cut before its breakpoint is left out. */
+        float least = measure(scene, mono(12), breakpoint_at(breakpoints, i)->label) + 30;
+        float width = clamp(row->width / (float)(breakpoints->len - i) - 35, least,
+                            measure(scene, mono(12), label) + 30);
         if (width + 35 > row->width) {
             cut_left(row, 5);
             take_left(scene, row, medium(12), scene->theme->error.ink,
                       format(scene, "+%zu", breakpoints->len - i));
             return;
         }
-        draw_chip(scene, take_chip(row, width), breakpoint_at(breakpoints, i), i);
+        draw_chip(scene, take_chip(row, width), i, label);
     }
 }

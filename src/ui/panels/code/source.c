@@ -1,13 +1,27 @@
-/* The source of the current frame, in colour. The panel is narrow, so wide indentation is halved and long
- * lines are wrapped. Only the lines around the current one are laid out, however long the file is. */
-#include "classfile/modified_utf8.h"
+/* The source of the current frame, or of a file that the user is looking through, in colour. The panel is
+ * narrow, so wide indentation is halved and long lines are wrapped. Only the lines around the current one are
+ * laid out, however long the file is. */
 #include "ui/panels/code/code.h"
+#include "ui/panels/lines/lines.h"
 #include "ui/widgets/breakpoints.h"
 #include "ui/widgets/syntax.h"
+#include "ui/widgets/text_field.h"
 
 #define ROW_HEIGHT 20.0F
+#define FINDER_HEIGHT 26.0F
+#define CLASS_FILES_BEFORE_JAVA 44 /* JDK 17 writes version 61 */
 
 enum { MAX_ROWS_PER_LINE = 4, MAX_INDENT = 10, HANGING_INDENT = 2, LINES_AROUND = 500, MAX_LINE_BYTES = 600 };
+
+typedef struct {
+    const char *path, *name;
+    const char *const *lines; /* may be NULL */
+    uint64_t subject;         /* for actions on its lines */
+    int current;              /* the line that runs next; or 0, like the next */
+    int just_run;
+    int first, last; /* the lines to keep in sight, and if possible those from `context` on */
+    int context;
+} ShownFile;
 
 /* One row on screen: a line, or a part of one. */
 typedef struct {
@@ -19,6 +33,7 @@ typedef struct {
 } Row;
 
 typedef struct {
+    const ShownFile *file;
     GArray *rows;
     Font font;
     float digit_width, gutter_width, text_width;
@@ -26,7 +41,7 @@ typedef struct {
 } Listing;
 
 static void add_line(Scene *scene, Listing *listing, int line, SyntaxState state) {
-    const char *raw = scene->subject->source[line - 1];
+    const char *raw = listing->file->lines[line - 1];
     const char *text = text_printable(raw, strnlen(raw, MAX_LINE_BYTES), &scene->list->arena);
     size_t spaces = strspn(text, " ");
     int indent = MIN((int)spaces / listing->spaces_per_indent,
@@ -48,12 +63,18 @@ static bool is_indented_by_two(const char *const *lines) {
     return false;
 }
 
-static Listing lay_out(Scene *scene, float width, int current_line) {
-    const char *const *lines = scene->subject->source;
+static Listing lay_out(Scene *scene, const ShownFile *file, float width) {
+    const char *const *lines = file->lines;
+    int current_line = MAX(file->last, 1);
     Font font = mono(width < 300 ? 12 : 13.5F);
     int count = (int)g_strv_length((char **)lines);
     float digit = measure(scene, font, "0"), gutter = digit * (float)strlen(format(scene, "%2d", count)) + 12;
-    Listing listing = {g_array_new(false, false, sizeof(Row)), font, digit, gutter, width - gutter - 2,
+    Listing listing = {file,
+                       g_array_new(false, false, sizeof(Row)),
+                       font,
+                       digit,
+                       gutter,
+                       width - gutter - 2,
                        is_indented_by_two(lines) ? 1 : 2};
     SyntaxState state = SYNTAX_IN_CODE;
     for (int line = 1; line <= MIN(count, current_line + LINES_AROUND); line++) {
@@ -95,62 +116,198 @@ static void draw_tokens(Scene *scene, const Listing *listing, const Row *row, Re
     }
 }
 
-static void draw_row(Scene *scene, const Listing *listing, const Row *row, Rect rect, Key file) {
-    draw_begin(scene->list,
-               (Group){.key = key_with(key_with(file, (uint64_t)row->line), row->start), .rect = rect});
+static float width_up_to(Scene *scene, const Listing *listing, const Row *row, size_t end) {
+    size_t length = CLAMP(end, row->start, row->end) - row->start;
+    return measure(scene, listing->font, arena_copy(&scene->list->arena, row->text + row->start, length));
+}
+
+static void draw_matches(Scene *scene, const Listing *listing, const Row *row, Rect rect) {
+    const Debugging *debugging = &scene->view->debugging;
+    const GString *sought = debugging->finder.text;
+    if (!debugging->finder.is_open && !debugging->browsed.ordinal) return;
+    int ordinal = 1;
+    for (const char *at = row->text; (at = find_text(at, sought->str)); at += sought->len, ordinal++) {
+        size_t start = (size_t)(at - row->text);
+        float left = width_up_to(scene, listing, row, start);
+        float right = MIN(width_up_to(scene, listing, row, start + sought->len), rect.width);
+        bool is_current = row->line == debugging->browsed.line && ordinal == debugging->browsed.ordinal;
+        Tone tone = scene->theme->survivor;
+        if (right > left)
+            draw_box(scene->list, (Rect){rect.x + left - 1, rect.y + 1, right - left + 2, rect.height - 2},
+                     is_current ? outlined(tone, 3) : filled(color_mix(tone.wash, tone.ink, 0.15F), 3));
+    }
+}
+
+/* In the Objects view, where a step is a line. */
+static void draw_line_note(Scene *scene, const Listing *listing, const Row *row, Rect rect) {
+    const ShownFile *file = listing->file;
+    bool is_next = row->line == file->current;
+    if (!file->just_run || row->text[row->end] || (!is_next && row->line != file->just_run)) return;
+    const char *note = is_next ? _("next") : _("just ran");
+    if (width_up_to(scene, listing, row, row->end) + measure(scene, sans(12), note) + 12 <= rect.width)
+        put_text(scene, rect, ALIGN_RIGHT, sans(12),
+                 (is_next ? scene->theme->accent : scene->theme->touch).ink, note);
+}
+
+static void draw_row(Scene *scene, const Listing *listing, const Row *row, Rect rect) {
+    const ShownFile *file = listing->file;
+    Key key = key_with(key_with(key_of(file->name, 0), (uint64_t)row->line), row->start);
+    draw_begin(scene->list, (Group){.key = key, .rect = rect});
     Rect gutter = cut_left(&rect, listing->gutter_width);
     cut_right(&gutter, 10);
+    scene_on_second_click(scene, rect, (Action){ACTION_COPY, COPY_LINE, row->line});
+    if (selection_has(scene->view->debugging.selection, row->line))
+        draw_box(scene->list, rect, filled(color_fade(scene->theme->accent.ink, 0.22F), 0));
     if (row->start == 0)
         put_text(scene, gutter, ALIGN_RIGHT, mono(listing->font.size - 1),
-                 offer_line_breakpoint(scene, gutter, (uint32_t)row->line), format(scene, "%d", row->line));
+                 offer_line_breakpoint(scene, gutter, file->subject, file->path, (uint32_t)row->line),
+                 format(scene, "%d", row->line));
     cut_left(&rect, (float)row->indent * listing->digit_width);
+    draw_matches(scene, listing, row, rect);
     draw_tokens(scene, listing, row, rect);
+    draw_line_note(scene, listing, row, rect);
+    offer_variable_value(scene, rect, listing->font, file->name, row->line, row->text, row->start, row->end);
     draw_end(scene->list);
 }
 
-static int first_line_of(const Code *code) {
-    int first = INT32_MAX;
-    for (size_t i = 0; i < code->line_count; i++) first = MIN(first, code->lines[i].line);
-    return first;
+static void draw_band(Scene *scene, const Listing *listing, Rect content, int line, const char *name,
+                      Color color) {
+    Span span = span_of_line(listing, line);
+    if (span.bottom > span.top)
+        highlight_row(scene, (Rect){content.x, content.y + span.top, content.width, span.bottom - span.top},
+                      key_of(name, 0), color);
 }
 
-static void draw_listing(Scene *scene, Rect area, Key file) {
-    int line = model_frame_line(scene->frame);
-    Listing listing = lay_out(scene, area.width, MAX(line, 1));
-    Span focus = span_of_line(&listing, line);
+static void draw_listing(Scene *scene, const ShownFile *file, Rect area) {
+    Listing listing = lay_out(scene, file, area.width);
+    Span focus = span_of_line(&listing, file->last), other = span_of_line(&listing, file->first);
+    Span both = {MIN(focus.top, other.top), MAX(focus.bottom, other.bottom)};
+    if (other.bottom > other.top && both.bottom - both.top <= area.height - ROW_HEIGHT) focus = both;
     size_t count = listing.rows->len;
-    /* The method's header stands on the line before its first statement. */
-    float context = MIN(span_of_line(&listing, first_line_of(scene->code) - 1).top, focus.top);
+    float context = MIN(span_of_line(&listing, file->context).top, focus.top);
     Rect content = scroll_begin(
         scene, area, (Scrolling){PANE_SOURCE, (float)count * ROW_HEIGHT, ROW_HEIGHT, focus, context});
-    highlight_row(scene, (Rect){content.x, content.y + focus.top, content.width, focus.bottom - focus.top},
-                  key_of("current line", 0), current_tone(scene).wash);
+    if (file->just_run != file->current)
+        draw_band(scene, &listing, content, file->just_run, "line just run", scene->theme->touch.wash);
+    draw_band(scene, &listing, content, file->current, "current line", current_tone(scene).wash);
     RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, count);
     for (size_t i = rows.first; i < rows.end; i++)
-        draw_row(scene, &listing, &g_array_index(listing.rows, Row, i), row_at(content, ROW_HEIGHT, i), file);
+        draw_row(scene, &listing, &g_array_index(listing.rows, Row, i), row_at(content, ROW_HEIGHT, i));
     scroll_end(scene);
     g_array_unref(listing.rows);
 }
 
+/* ---- Which file ---- */
+
+/* The method's header stands on the line before its first statement. */
+static int header_line_of(const Code *code) {
+    int first = INT32_MAX;
+    for (size_t i = 0; code && i < code->line_count; i++) first = MIN(first, code->lines[i].line);
+    return first == INT32_MAX ? 0 : first - 1;
+}
+
+static const Code *main_code_of(const ClassFile *file) {
+    for (size_t i = 0; i < file->method_count; i++)
+        if (g_str_equal(file->methods[i].name, "main")) return file->methods[i].code;
+    return NULL;
+}
+
+static ShownFile shown_file(Scene *scene, const ModelClass *class) {
+    const BrowsedFile *browsed = &scene->view->debugging.browsed;
+    ShownFile file = {.path = "", .lines = scene->subject->source};
+    if (class) {
+        file.path = keep(scene, source_path_of(class->name, class->file));
+        file.subject = class->id;
+        file.current = scene->code ? MAX(model_frame_line(scene->frame), 0) : 0;
+        file.context = header_line_of(scene->code ? scene->code : main_code_of(class->file));
+        file.last = scene->code ? file.current : file.context;
+    }
+    if (browsed->path) {
+        file = (ShownFile){
+            browsed->path,           .lines = (const char *const *)browsed->lines,
+            .subject = BROWSED_FILE, .current = g_str_equal(browsed->path, file.path) ? file.current : 0,
+            .last = browsed->line,   .context = browsed->line - 3};
+    }
+    file.name = strrchr(file.path, '/') ? strrchr(file.path, '/') + 1 : file.path;
+    file.just_run = scene_line_just_run(scene, file.name);
+    file.first = browsed->path ? 0 : file.just_run;
+    return file;
+}
+
+static const char *why_no_source(Scene *scene, const ModelClass *class) {
+    if (class->is_user) return format(scene, _("There is no source file for %s."), class->short_name);
+    if (scene->subject->is_recording) return _("A recording holds no source of the JDK's or of a library's.");
+    if (class->loader->kind == LOADER_APP)
+        return format(scene, _("There is no source for %s: its jar has no -sources.jar beside it."),
+                      class->short_name);
+    return format(scene,
+                  _("There is no source for %s: this JDK lacks it in lib/src.zip. On Debian, install "
+                    "openjdk-%d-source."),
+                  class->short_name, class->file->major_version - CLASS_FILES_BEFORE_JAVA);
+}
+
+/* ---- The panel ---- */
+
+static void take_tool(Scene *scene, Rect *row, const char *label, float width, Action action) {
+    button(scene, rect_inset(cut_right(row, width), 0, (row->height - 20) / 2), label, BUTTON_PLAIN, action);
+    cut_right(row, 5);
+}
+
+/* Only a player knows its run, so stills and films have no buttons here. */
+static void draw_header(Scene *scene, Rect row, const char *name) {
+    const Debugging *debugging = &scene->view->debugging;
+    const ActionKind tools[] = {ACTION_ENTRIES, ACTION_FIND};
+    float name_width = measure(scene, sans(13), name);
+    for (size_t i = !debugging->has_entries; debugging->knows_run && i < G_N_ELEMENTS(tools); i++) {
+        const char *label = _(action_info(tools[i])->label);
+        float width = measure(scene, medium(12.5F), label) + 16;
+        if (width + (tools[i] == ACTION_FIND ? name_width + 8 : 0) <= row.width && scene_has_buttons(scene))
+            take_tool(scene, &row, label, width, (Action){.kind = tools[i]});
+    }
+    Rect note = put_note(scene, row, sans(13),
+                         debugging->browsed.path ? scene->theme->accent.ink : scene->theme->muted, name);
+    if (!debugging->knows_run) return;
+    scene_on_click(scene, note, (Action){.kind = ACTION_SOURCES});
+    scene_help(scene, note, name,
+               _("Click for the program's other files. Drag over lines and press Ctrl+C to copy them."));
+}
+
+static void take_finder(Scene *scene, Rect *rest) {
+    const Finder *finder = &scene->view->debugging.finder;
+    Rect row = cut_top(rest, FINDER_HEIGHT);
+    cut_top(rest, 6);
+    take_tool(scene, &row, "×", 22, (Action){.kind = ACTION_CLOSE});
+    if (row.width > 220) {
+        take_tool(scene, &row, "↓", 22, (Action){ACTION_FIND_NEXT, 0, 1});
+        take_tool(scene, &row, "↑", 22, (Action){ACTION_FIND_NEXT, 1, -1});
+    }
+    if (finder->text->len)
+        take_right(scene, &row, sans(12.5F), finder->count ? scene->theme->muted : scene->theme->error.ink,
+                   format(scene, "%u/%u", finder->count ? finder->position : 0, finder->count));
+    text_field(scene, row, finder->text, _("find in all files"), true);
+}
+
 float source_panel_height(const Scene *scene) {
     enum { ROWS_FOR_WRAPPING = 2 };
-    size_t lines = scene->subject->source ? g_strv_length((char **)scene->subject->source) : 0;
-    return PANEL_TITLE_HEIGHT + PANEL_PADDING + ROW_HEIGHT * (float)(lines + ROWS_FOR_WRAPPING);
+    const Debugging *debugging = &scene->view->debugging;
+    char **lines = debugging->browsed.path ? debugging->browsed.lines : (char **)scene->subject->source;
+    return PANEL_TITLE_HEIGHT + PANEL_PADDING + (debugging->finder.is_open ? FINDER_HEIGHT + 6 : 0) +
+           ROW_HEIGHT * (float)((lines ? g_strv_length(lines) : 0) + ROWS_FOR_WRAPPING);
 }
 
 void source_panel(Scene *scene, Rect area) {
-    const ModelClass *class = scene->code ? scene->frame->method->owner : NULL;
-    const char *name =
-        class && class->file->source_file ? keep(scene, modified_utf8_to_utf8(class->file->source_file)) : "";
-    Rect inside = panel_begin_noted(scene, area, "source", _("Source"),
-                                    _("The JVM never sees this text. A table in the class file tells which "
-                                      "line each instruction came from."),
-                                    name);
-    if (!class)
-        put_hint(scene, inside, _("The source of the running method appears here."));
-    else if (scene->subject->source)
-        draw_listing(scene, inside, key_of(name, 0));
+    const ModelClass *class = model_source_class(scene->model);
+    if (class && !class->file) class = NULL;
+    ShownFile file = shown_file(scene, class);
+    Panel panel = panel_begin(scene, area, "source", _("Source"),
+                              _("The JVM never sees this text. A table in the class file tells which "
+                                "line each instruction came from."));
+    draw_header(scene, panel.header, file.name);
+    if (scene->view->debugging.finder.is_open) take_finder(scene, &panel.inside);
+    if (file.lines && *file.path)
+        draw_listing(scene, &file, panel.inside);
     else
-        put_hint(scene, inside, format(scene, _("There is no source file for %s."), class->short_name));
+        put_hint(scene, panel.inside,
+                 class ? why_no_source(scene, class) : _("The source of the running method appears here."));
     draw_end(scene->list);
 }
