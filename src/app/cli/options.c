@@ -293,7 +293,8 @@ static bool set_program(Options *options, const char *word, Error *error) {
     if (run->program_kind == PROGRAM_RECORDING)
         return (options->command != COMMAND_RUN && options->command != COMMAND_CHECK) ||
                run_options_refuse_recording(run, command_table[options->command].name, error);
-    if (options->command != COMMAND_WINDOW || run->class_path || run->program_kind == PROGRAM_JAR)
+    if (options->command != COMMAND_WINDOW || run->class_path || run->program_kind == PROGRAM_JAR ||
+        run->program_kind == PROGRAM_PROJECT)
         return true;
     return command_named(word)
                ? error_set_usage(error, _("The command '%s' must come before the options."), word)

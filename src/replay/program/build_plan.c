@@ -104,7 +104,8 @@ static bool open_project(Planner *planner, char *folder, Error *error) {
     bool is_open = project_open(&planner->project, folder, error);
     for (uint32_t i = 0; i < planner->project.files->len; i++)
         stamps_add(planner->program->stamps, planner->project.files->pdata[i]);
-    const char *encoding = ((const ProjectModule *)planner->project.modules->pdata[0])->encoding;
+    const char *encoding =
+        is_open ? ((const ProjectModule *)planner->project.modules->pdata[0])->encoding : NULL;
     g_autofree char *known = encoding ? g_convert("", 0, "UTF-8", encoding, NULL, NULL, NULL) : NULL;
     planner->encoding =
         known && g_str_equal(planner->options->encoding, "UTF-8") ? encoding : planner->options->encoding;
