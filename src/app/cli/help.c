@@ -54,8 +54,9 @@ static void print_operands(Command command) {
           "All commands but run and check also take a recording, such as run.jvms."));
     if (strstr(command_table[command].operands, " P]"))
         print_paragraph(
-            _("A point P is a step (120), end, a line (Main.java:8), a method (Main.run, Main.run@9) or a "
-              "collection (gc:0, gc:0:end). Add #3 for the third time that it is reached."));
+            _("A point P is a step (120), end, a line (Main.java:8), a method (Main.run, Main.run@9), a "
+              "collection (gc:0, gc:0:end), exception or uncaught. Add #3 for the third time that it is "
+              "reached."));
     if (command != COMMAND_RECORD) return;
     g_autofree char *names = lone_panel_names(), *sentence = g_strdup_printf(_("The panels are: %s."), names);
     print_paragraph(sentence);

@@ -140,6 +140,21 @@ void breakpoints_toggle_watch(Breakpoints *breakpoints, const Model *model, Loca
                                                                            "java.lang.ref.Reference")});
 }
 
+void breakpoints_assign(Breakpoints *breakpoints, const Breakpoints *original) {
+    if (breakpoints->len == original->len && breakpoints_hash(breakpoints) == breakpoints_hash(original))
+        return;
+    g_array_set_size(breakpoints, 0);
+    for (uint32_t i = 0; i < original->len; i++) {
+        Breakpoint copy = *breakpoint_at(original, i);
+        copy.code = g_strdup(copy.code);
+        copy.label = g_strdup(copy.label);
+        copy.field = g_strdup(copy.field);
+        copy.filter = break_filter_ref(copy.filter);
+        copy.source = g_strdupv(copy.source);
+        g_array_append_val(breakpoints, copy);
+    }
+}
+
 void breakpoints_drop_watches(Breakpoints *breakpoints) {
     for (uint32_t i = breakpoints->len; i-- > 0;)
         if (breakpoint_at(breakpoints, i)->kind == BREAK_AT_WRITE) g_array_remove_index(breakpoints, i);

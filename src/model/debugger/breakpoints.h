@@ -33,6 +33,9 @@ void breakpoints_toggle_source_line(Breakpoints *breakpoints, const char *source
 void breakpoints_toggle_instruction(Breakpoints *breakpoints, const ModelMethod *method, uint32_t pc);
 void breakpoints_toggle_watch(Breakpoints *breakpoints, const Model *model, Location place);
 
+/* Makes it a copy of another list. */
+void breakpoints_assign(Breakpoints *breakpoints, const Breakpoints *original);
+
 /* For when objects are no longer numbered as they were. */
 void breakpoints_drop_watches(Breakpoints *breakpoints);
 
