@@ -1,5 +1,6 @@
 #include "ui/input.h"
 
+#include "ui/debugging_input.h"
 #include "ui/state/file_format.h"
 #include "ui/views/objects/camera_input.h"
 #include "ui/views/tables.h"
@@ -89,7 +90,7 @@ static bool filter_formats(Input input, View *view, G_GNUC_UNUSED const Picture 
 
 /* The first that takes an input has it alone. */
 static InputFilter *const filters[] = {
-    filter_heap_form, filter_jump_form, filter_console, filter_formats, filter_camera,
+    filter_heap_form, filter_jump_form, filter_debugging, filter_console, filter_formats, filter_camera,
 };
 
 /* ---- The mouse ---- */

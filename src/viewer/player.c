@@ -1,6 +1,7 @@
 #include "viewer/player_state.h"
 
 #include "model/heap/hold.h"
+#include "viewer/debugger.h"
 #include "viewer/pace.h"
 #include "viewer/why.h"
 
@@ -204,6 +205,7 @@ bool player_update(Player *player, double now) {
     bool is_slow = !is_at_rest && now >= player->busy_since + BUSY_REPAINT_TIME;
     if (is_at_rest) transport_arrive(player);
     if (has_settled) analyse_on(player);
+    player->is_stale |= debugger_update(player);
     offer_typing(player);
     player->is_stale |= player->record->update(player->recorder);
     player->is_stale |= has_settled && session_horizon(session)->last_step != player->shown_horizon;

@@ -2,6 +2,7 @@
  * and the panel around it, with the step, the speed and the breakpoints. */
 #include "ui/panels/panels.h"
 #include "ui/widgets/breakpoints.h"
+#include "ui/widgets/text_field.h"
 
 #define HANDLE_SIZE 14.0F
 #define MARK_DISTANCE 9.0F /* from the middle of the track */
@@ -197,20 +198,6 @@ void timeline_panel(Scene *scene, Rect area) {
 #define EXAMPLE_HEIGHT 22.0F
 #define PADDING 18.0F
 
-static void draw_entry(Scene *scene, Rect box) {
-    const Theme *theme = scene->theme;
-    const View *view = scene->view;
-    Font font = mono(16);
-    draw_box(scene->list, box, outlined((Tone){theme->accent.ink, theme->inset}, 7));
-    Rect inside = rect_inset(box, 11, 0);
-    const char *typed = format(scene, "%s%s", view->transport.jump.text->str, view->input.composed->str);
-    const char *text = text_printable(typed, strlen(typed), &scene->list->arena);
-    while (*text && measure(scene, font, text) > inside.width - 4) text = g_utf8_next_char(text);
-    float end = inside.x + put_text(scene, inside, ALIGN_LEFT, font, theme->text, text).width;
-    scene->picture->caret = (Rect){end + 1, box.y + 8, 2, box.height - 16};
-    draw_box(scene->list, scene->picture->caret, filled(theme->accent.ink, 0));
-}
-
 /* The examples are about the code on show. */
 static void draw_examples(Scene *scene, Rect area) {
     const ModelMethod *method = scene->code ? scene->frame->method : NULL;
@@ -223,6 +210,7 @@ static void draw_examples(Scene *scene, Rect area) {
                                  {line, _("a line")},
                                  {name, _("a method; add @9 for its pc 9")},
                                  {"gc:0, gc:0:end", _("a collection")},
+                                 {"exception, uncaught", _("where one is thrown")},
                                  {format(scene, "%s#3", line), _("the third time there")}};
     for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
         Rect row = row_at(area, EXAMPLE_HEIGHT, i);
@@ -234,7 +222,7 @@ static void draw_examples(Scene *scene, Rect area) {
 
 void jump_overlay(Scene *scene, Rect window) {
     const char *problem = scene->view->transport.jump.problem;
-    float width = MIN(FORM_WIDTH, window.width - 24), notes = 5 * EXAMPLE_HEIGHT;
+    float width = MIN(FORM_WIDTH, window.width - 24), notes = 6 * EXAMPLE_HEIGHT;
     Rect rect = rect_around(rect_center(window), width, 2 * PADDING + 34 + 38 + 12 + notes);
     begin_dialog(scene, "jump", rect, window);
     scene_on_click(scene, rect, (Action){.kind = ACTION_NONE});
@@ -243,7 +231,7 @@ void jump_overlay(Scene *scene, Rect window) {
     put_text(scene, title, ALIGN_LEFT, bold(18), scene->theme->text, _("Go to a point"));
     button(scene, cut_right(&row, 64), _("Go"), BUTTON_PRIMARY, (Action){.kind = ACTION_GO_TO_POINT});
     cut_right(&row, 8);
-    draw_entry(scene, row);
+    text_field(scene, row, scene->view->transport.jump.text, NULL, true);
     cut_top(&rest, 12);
     if (problem)
         put_paragraph(scene, rest, ALIGN_LEFT, sans(14), scene->theme->error.ink, problem);

@@ -30,7 +30,12 @@ typedef enum {
     ACTION_START,
     ACTION_JUMP,
     ACTION_BREAK_LINE, /* a class's id and a line; or 0, for the current line */
+    ACTION_EDIT_LINE,  /* likewise */
     ACTION_WATCH,      /* see offer_watch; or 0, for what is under the pointer */
+    ACTION_FIND,
+    ACTION_SOURCES,
+    ACTION_COPY, /* a Copying; a line */
+    ACTION_ENTRIES,
     ACTION_RESTART,
     ACTION_FASTER,
     ACTION_SLOWER,
@@ -87,8 +92,15 @@ typedef enum {
     ACTION_GO_TO_POINT, /* the one that has been typed */
     ACTION_DRAG_TIMELINE,
     ACTION_BREAK_INSTRUCTION, /* a method's id; the pc */
-    ACTION_DROP_BREAKPOINT,   /* its index */
-    ACTION_GO_TO_STEP,        /* its number */
+    ACTION_EDIT_INSTRUCTION,  /* likewise */
+    ACTION_EDIT_BREAKPOINT,   /* its index */
+    ACTION_FOCUS_FIELD,       /* a FormField */
+    ACTION_APPLY_BREAKPOINT,
+    ACTION_FIND_NEXT,       /* index: 1 for the next match, -1 for the last, 0 for the nearest */
+    ACTION_PICK,            /* a row of the picker */
+    ACTION_TYPE_AGAIN,      /* 1 for all the lines, 0 for the next */
+    ACTION_DROP_BREAKPOINT, /* its index */
+    ACTION_GO_TO_STEP,      /* its number */
     ACTION_COUNT
 } ActionKind;
 

@@ -60,6 +60,7 @@ static const ViewFeature jump_form_feature = {init_jump_form, clear_jump_form, o
 /* Esc closes the first that has something open. */
 static const ViewFeature *const features[] = {
     &jump_form_feature,
+    &debugging_feature,
     &questions_feature,
     &diagram_feature,
 };

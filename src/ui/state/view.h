@@ -3,6 +3,7 @@
 
 #include "model/debugger/breakpoints.h"
 #include "ui/draw/draw_list.h"
+#include "ui/state/debugging.h"
 #include "ui/state/diagram_state.h"
 #include "ui/state/heap_form.h"
 #include "ui/state/questions.h"
@@ -135,6 +136,7 @@ struct View {
     ConsoleInput input;
     Recording recording;
     HeapForm heap_form;
+    Debugging debugging;
     bool has_copied; /* the java command, with the last key or click */
 
     bool is_marking;      /* the heap is so large that its garbage is still being looked for, */
