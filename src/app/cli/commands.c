@@ -92,13 +92,23 @@ static bool show_progress(void *context, G_GNUC_UNUSED Error *error) {
     return true;
 }
 
-static cJSON *describe_object(Session *session, int64_t number, Error *error) {
+/* The members of a state that need other steps of the run. NULL if it fails. */
+static cJSON *describe_past(Session *session, const Options *options, Error *error) {
+    const Model *model = session_model(session);
+    g_autoptr(cJSON) members = cJSON_CreateObject();
     View view;
     view_init(&view);
-    bool is_found = why_select(session, &view, number, error);
-    cJSON *life = is_found ? json_of_life(session_model(session), view.selected, view.questions.story) : NULL;
+    view.kind = options->picture.view;
+    bool is_found = options->record.has_object
+                        ? why_select(session, &view, options->record.object, error)
+                        : !view_steps_by_lines(&view) || why_finish(session, &view, error);
+    if (is_found && view.selected)
+        cJSON_AddItemToObject(members, "object", json_of_life(model, view.selected, view.questions.story));
+    if (is_found && view_line(&view, model))
+        cJSON_AddItemToObject(members, "line",
+                              json_of_line(model, view_line(&view, model), view_calls(&view, model)));
     view_clear(&view);
-    return life;
+    return is_found ? g_steal_pointer(&members) : NULL;
 }
 
 int command_state(const Options *options, Error *error) {
@@ -108,12 +118,10 @@ int command_state(const Options *options, Error *error) {
         session_new(&options->run, (SessionSetup){.may_go_on = show_progress, .context = &report});
     bool is_there =
         session_run_to(session, options->record.at.kind == POINT_NONE ? &end : &options->record.at, error);
-    cJSON *life = is_there && options->record.has_object
-                      ? describe_object(session, options->record.object, error)
-                      : NULL;
+    cJSON *past = is_there ? describe_past(session, options, error) : NULL;
     progress_clear(&report.progress);
-    if (!is_there || (options->record.has_object && !life)) return 1;
-    json_write_state(stdout, session_model(session), life);
+    if (!past) return 1;
+    json_write_state(stdout, session_model(session), past);
     return 0;
 }
 

@@ -80,7 +80,8 @@ static const Option command_options[] = {
     {"--versus", OPTION_VERSUS, FOR(WINDOW), "'FLAGS'",
      N_("show a second run beside the first, with these flags too")},
 
-    {"--view", OPTION_VIEW, FOR_VIEWS, "NAME", N_("overview, bytecode, heap, classes or threads")},
+    {"--view", OPTION_VIEW, FOR_VIEWS | FOR(STATE), "NAME",
+     N_("overview, bytecode, heap, classes or threads")},
     {"--statics", OPTION_STATICS, FOR_VIEWS, "PLACE",
      N_("where the Classes view has static fields: hotspot or specification")},
     {"--live", OPTION_LIVE, FOR_VIEWS, "class|site",

@@ -12,8 +12,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 /* Takes over the item. Free the text with g_free. */
 char *json_print(cJSON *item);
 
-/* As one line. It takes over `life`, which goes under "object" unless it is NULL. */
-void json_write_state(FILE *file, const Model *model, cJSON *life);
+/* As one line. It takes over `members`, an object of further ones, which may be NULL. */
+void json_write_state(FILE *file, const Model *model, cJSON *members);
 
 /* The same as one raw item, for comparing. */
 cJSON *json_of_state(const Model *model);

@@ -343,9 +343,11 @@ static void write_space(FILE *file, const Model *model, SpaceId id) {
     fputc('}', file);
 }
 
-void json_write_state(FILE *file, const Model *model, cJSON *life) {
+void json_write_state(FILE *file, const Model *model, cJSON *members) {
     cJSON *state = json_of_all_but_heap(model);
-    if (life) cJSON_AddItemToObject(state, "object", life);
+    for (cJSON *member; (member = cJSON_DetachItemFromArray(members, 0));)
+        cJSON_AddItemToObject(state, member->string, member);
+    cJSON_Delete(members);
     write_opening(file, state, "heap");
     fputc('{', file);
     for (SpaceId id = 0; id < model->heap.shape.space_count; id++) {
