@@ -67,7 +67,7 @@ static void forget_missing(Libraries *libraries, uint32_t kept_count) {
 }
 
 bool junit_complete(Junit junit, Libraries *libraries, Error *error) {
-    uint32_t missing_count = libraries->missing->len;
+    uint32_t missing_count = libraries->missing->len, replaced_count = libraries->replaced->len;
     for (const Part *part = parts; part < parts + G_N_ELEMENTS(parts); part++) {
         if (part->junit != junit || libraries_find_file(libraries, part->class_file)) continue;
         Dependency *dependency = ARENA_NEW(&libraries->arena, Dependency, 1);
@@ -85,6 +85,7 @@ bool junit_complete(Junit junit, Libraries *libraries, Error *error) {
             number, part->artifact, number);
     }
     forget_missing(libraries, missing_count);
+    g_ptr_array_set_size(libraries->replaced, (int)replaced_count); /* nobody has asked for those versions */
     return true;
 }
 

@@ -154,7 +154,7 @@ static bool run_main(Thread *thread, Class *class) {
     MainKind kind = kind_of_main(thread);
     bool is_static = kind.is_static, takes_arguments = kind.takes_arguments;
     OPEN_SCOPE(thread);
-    BEGIN_MODE(thread, MODE_FOLDED);
+    BEGIN_MODE(thread, vm->options.test_class ? MODE_HOUSEKEEPING : MODE_FOLDED);
     Handle array =
         handle_new(thread, takes_arguments ? string_array_from_outside(thread, (const char *const *)texts,
                                                                        texts ? g_strv_length(texts) : 0)
