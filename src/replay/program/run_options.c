@@ -125,6 +125,9 @@ static void write_title(RunOptions *options, const Flags *flags) {
     GString *title = g_string_assign(options->vm_flags, "");
     if (options->vm.compiler.is_mixed && flags->execution == EXECUTION_UNSAID)
         g_string_append(title, "-Xmixed");
+    if (vm_is_textbook_model(options->vm.heap.collector))
+        g_string_append_printf(title, "%s--collector=%s", title->len ? " " : "",
+                               vm_heap_plan(&options->vm.heap).shape->collector);
     for (char **word = options->vm.flags; word && *word; word++) {
         bool is_setting = g_str_has_prefix(*word, "-X") || g_str_equal(*word, "--enable-preview");
         if (is_setting && treatment_of(*word) <= STEERS_COMPILER)
@@ -243,6 +246,19 @@ bool run_options_take(RunOptions *options, char *const **words, const Option *co
     return value && apply(options, option, g_string_chunk_insert(options->text, value), error);
 }
 
+bool run_options_add_flags(RunOptions *options, const char *flags, Error *error) {
+    g_autofree char *text = g_strstrip(g_strdup(flags));
+    g_auto(GStrv) words = g_regex_split_simple("[ \t\r\n]+", text, G_REGEX_RAW, 0);
+    for (char *const *word = words; *word;) {
+        const Option *option = option_find(run_tables, *word);
+        if (!option || option->key != OPTION_COLLECTOR)
+            option_list_add(&options->vm.flags, *word++);
+        else if (!run_options_take(options, &word, run_tables, error))
+            return false;
+    }
+    return run_options_settle(options, error);
+}
+
 /* Where a class has the name of a folder, the class is meant. As with javac, its source will do for it. */
 static ProgramKind kind_of_name(RunOptions *options) {
     g_autofree char *given = class_path_given(options->class_path);
@@ -334,10 +350,7 @@ void run_options_copy(RunOptions *options, const RunOptions *base) {
 bool run_options_vary(RunOptions *options, const RunOptions *base, const char *flags, Error *error) {
     run_options_copy(options, base);
     options->versus = NULL;
-    g_auto(GStrv) words = g_strsplit_set(flags, " \t\r\n", -1);
-    for (char **word = words; *word; word++)
-        if (**word) option_list_add(&options->vm.flags, *word);
-    return run_options_settle(options, error);
+    return run_options_add_flags(options, flags, error);
 }
 
 void run_options_clear(RunOptions *options) {

@@ -55,6 +55,9 @@ MUST_CHECK bool run_options_apply(RunOptions *options, Error *error);
 /* Adds a word to `vm.flags`, and settles them. */
 MUST_CHECK bool run_options_add_flag(RunOptions *options, const char *word, Error *error);
 
+/* Several, with spaces between them. --collector may be among them. */
+MUST_CHECK bool run_options_add_flags(RunOptions *options, const char *flags, Error *error);
+
 /* The program's file or class, without its folder. Free it with g_free. */
 char *run_options_title(const RunOptions *options);
 
