@@ -12,9 +12,6 @@
 
 #define POLL_INTERVAL (2 * G_TIME_SPAN_MILLISECOND)
 
-/* A compilation that is cancelled may go on for so long, so that the VM need not start again. */
-#define GRACE (8 * G_TIME_SPAN_SECOND)
-
 enum { READ_END, WRITE_END };
 
 static struct {
@@ -23,8 +20,7 @@ static struct {
     int requests[2];
     _Atomic int signal;
     Error error;
-    bool is_taken;        /* by a caller, who is the only one to touch the rest */
-    int64_t abandoned_at; /* 0, unless a reply is due that nobody wants */
+    bool is_taken; /* by a caller, who is the only one to touch the rest */
 } server;
 
 static void *serve(G_GNUC_UNUSED void *unused) {
@@ -88,41 +84,21 @@ static bool is_cancelled(Cancellable cancellable) {
     return cancellable.is_cancelled && cancellable.is_cancelled(cancellable.context);
 }
 
-/* NULL if the VM ends, the caller cancels or the deadline passes first. */
-static char *await_reply(Cancellable cancellable, int64_t deadline) {
+/* NULL if the VM ends or the caller cancels first. The VM is then given up, as nothing else stops javac. */
+static char *await_reply(Cancellable cancellable, Error *error) {
     char *reply;
     while (!g_file_get_contents(REPLY, &reply, NULL, NULL)) {
-        if (task_poll(server.task) || is_cancelled(cancellable) || g_get_monotonic_time() > deadline)
+        if (task_poll(server.task) || is_cancelled(cancellable)) {
+            error_set(error,
+                      _("javac has stopped before it was done. Try again, or with a smaller program. %s"),
+                      server.error.message ? server.error.message : "");
+            stop();
             return NULL;
+        }
         task_sleep(POLL_INTERVAL);
     }
     g_unlink(REPLY);
     return reply;
-}
-
-/* False if the caller cancels first. */
-static bool end_abandoned_work(Cancellable cancellable) {
-    g_autofree char *unwanted = await_reply(cancellable, server.abandoned_at + GRACE);
-    if (!unwanted && is_cancelled(cancellable)) return false;
-    if (!unwanted) stop();
-    server.abandoned_at = 0;
-    return true;
-}
-
-static char *compile(const Jdk *jdk, char **arguments, Cancellable cancellable, Error *error) {
-    if (server.abandoned_at && !end_abandoned_work(cancellable)) return NULL;
-    if (!server.task) start(jdk);
-    send_request(arguments);
-    char *reply = await_reply(cancellable, NO_DEADLINE);
-    if (reply) return reply;
-    if (task_poll(server.task)) {
-        error_set(error, _("javac has stopped before it was done. Try again, or with a smaller program. %s"),
-                  server.error.message ? server.error.message : "");
-        stop();
-    } else {
-        server.abandoned_at = g_get_monotonic_time();
-    }
-    return NULL;
 }
 
 char *javac_run(const Jdk *jdk, char **arguments, Cancellable cancellable, bool *has_succeeded,
@@ -133,9 +109,11 @@ char *javac_run(const Jdk *jdk, char **arguments, Cancellable cancellable, bool 
         task_sleep(POLL_INTERVAL);
     }
     server.is_taken = true;
-    g_autofree char *reply = compile(jdk, arguments, cancellable, error);
+    if (!server.task) start(jdk);
+    send_request(arguments);
+    g_autofree char *reply = await_reply(cancellable, error);
     server.is_taken = false;
-    if (!reply) return is_cancelled(cancellable) ? g_strdup("") : NULL;
+    if (!reply) return NULL;
     *has_succeeded = *reply == '0';
     return g_strdup(reply + 1);
 }
