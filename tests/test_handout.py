@@ -17,7 +17,6 @@ ALLOWED = {
     "direct-memory 2: 8 KB", "leak 1: 0 B",
     # Too long for a slide, and the question is about the method on show.
     "delegation 1: Delegation.java", "delegation 5: Delegation.java",
-    "deadlock 2: Deadlock.java", "deadlock 4: Deadlock.java",
 }
 FORETELLING = ("promoted next", "The next survivors go here", "are promoted here")
 

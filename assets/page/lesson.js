@@ -188,7 +188,8 @@ export class Deck {
             tab.setAttribute("aria-pressed", String(index === part)),
         );
         all(this.slide, ".picture").forEach((picture, index) => picture.classList.toggle("chosen", index === part));
-        this.slide.querySelector("figure")?.scrollTo(Number(this.picture?.dataset.ring ?? 0), 0);
+        const figure = this.slide.querySelector("figure");
+        figure?.scrollTo(Number(this.picture?.dataset.ring ?? 0) - figure.clientWidth / 2, 0);
         this.onPicture(plays);
     }
 

@@ -120,7 +120,8 @@ static void put_svg(Writer *writer, GString *out, size_t stop, Slide slide, cons
 }
 
 static float hidden_height(const Picture *picture) {
-    float sum = 0;
+    const Viewport *diagram = &picture->viewport;
+    float sum = MAX(0, diagram->height * diagram->camera.scale - diagram->area.height);
     for (Pane pane = 0; pane < PANE_COUNT; pane++)
         if (picture->panes[pane].limit > 0) sum += picture->panes[pane].limit + picture->panes[pane].row;
     return sum;
@@ -175,7 +176,7 @@ static void add_part(Writer *writer, size_t stop, Slide slide, Figure figure) {
     page_put(figure.pictures,
              "<div class=\"picture part%s\" role=\"img\" aria-label=\"%s\" data-ring=\"%.0f\">",
              slide.part_width > PHONE_WIDTH ? " wide" : "", name,
-             ring ? ring->rect.x * screen_scale(writer->screen) : 0);
+             ring ? rect_center(ring->rect).x * screen_scale(writer->screen) : 0);
     put_svg(writer, figure.pictures, stop, slide, picture);
     page_put(figure.pictures, "</div>\n");
     page_put(figure.text, "<h3>%s</h3>\n<ul>\n", name);

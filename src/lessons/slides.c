@@ -74,7 +74,9 @@ bool stop_part(const Stop *stop, size_t index, Slide *slide) {
     while (arrangement_panel(&stop->arrangement, count)) count++;
     if (index >= count * run_side_count(stop->run)) return false;
     const LonePanel *panel = arrangement_panel(&stop->arrangement, index % count);
-    slide->part_width = panel->width > MOST_SQUEEZE * PHONE_WIDTH ? panel->width : PHONE_WIDTH;
+    bool is_wide =
+        panel->width > MOST_SQUEEZE * PHONE_WIDTH && !panel->follows_lines; /* a diagram fits itself */
+    slide->part_width = is_wide ? panel->width : PHONE_WIDTH;
     slide->side = (Side)(index / count);
     slide->arrangement = (Arrangement){.panels = {{panel}}};
     return true;

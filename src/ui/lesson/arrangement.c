@@ -118,11 +118,12 @@ static Trial try_source(const Scene *scene, Rect area, Scroll scroll) {
     return trial;
 }
 
+/* 0 if no size serves. */
 static float source_share(const Scene *scene, Rect area, float factor) {
-    float least = MAX(LEAST_SOURCE_SHARE, LEAST_SOURCE_ENLARGEMENT / factor);
+    float least = CLAMP(LEAST_SOURCE_ENLARGEMENT / factor, LEAST_SOURCE_SHARE, 1);
     for (int times = 0;; times++) {
         float share = powf(SOURCE_SHRINKING, (float)times);
-        if (share < least) return 1;
+        if (share < least) return 0;
         if (try_source(scene, rect_scale(area, 1 / share), (Scroll){0}).pane.limit == 0) return share;
     }
 }
@@ -147,7 +148,8 @@ static void draw_panel(const LonePanel *panel, Scene *scene, Rect area, float fa
         panel->draw(scene, area);
         return;
     }
-    float share = scene->is_question_open ? source_share(scene, area, factor) : 1;
+    float share = scene->is_question_open ? source_share(scene, area, factor) : 0;
+    if (share == 0) share = 1;
     area = rect_scale(area, 1 / share);
     Scaling scaling = begin_scaling(scene, share);
     Scroll *scroll = &scaling.inner->scrolls[PANE_SOURCE];
@@ -188,7 +190,13 @@ static Need need_of(const Arrangement *arrangement) {
     return need;
 }
 
-static void draw_column(Column column, Scene *scene, Rect rest, float factor) {
+/* The rectangle of each panel, in the order of arrangement_panel. */
+typedef struct {
+    Rect rects[MOST_SLIDE_COLUMNS * MOST_PANELS_IN_COLUMN];
+    size_t count;
+} Places;
+
+static void place_column(Column column, Rect rest, Places *places) {
     Need need = need_of_column(column);
     float spare = rest.height - need.gaps - need.height;
     for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && column[row]; row++) {
@@ -196,19 +204,19 @@ static void draw_column(Column column, Scene *scene, Rect rest, float factor) {
         float share = need.stretching == 0 ? panel->height / need.height
                       : panel->stretches   ? panel->height / need.stretching
                                            : 0;
-        draw_panel(panel, scene, share_top(&rest, panel->height + share * spare), factor);
+        places->rects[places->count++] = share_top(&rest, panel->height + share * spare);
     }
 }
 
-static void draw_columns(const Arrangement *arrangement, Scene *scene, Rect area, float factor) {
+static Places places_of(const Arrangement *arrangement, Rect area) {
     Need need = need_of(arrangement);
+    Places places = {0};
     Rect rest = area;
     for (size_t i = 0; i < MOST_SLIDE_COLUMNS && arrangement->panels[i][0]; i++) {
         float share = need_of_column(arrangement->panels[i]).width / need.width;
-        draw_column(arrangement->panels[i], scene, share_left(&rest, share * (area.width - need.gaps)),
-                    factor);
+        place_column(arrangement->panels[i], share_left(&rest, share * (area.width - need.gaps)), &places);
     }
-    draw_arrows(scene, area);
+    return places;
 }
 
 /* Where the width is short, the panels get narrower before their text gets smaller. */
@@ -218,6 +226,36 @@ float arrangement_enlargement(const Arrangement *arrangement, Rect area) {
     if (by_width < 1) by_width = MIN(1, by_width / LEAST_WIDTH_SHARE);
     float factor = MAX(LEAST_ENLARGEMENT, MIN(by_width, area.height / MAX(need.height, LEAST_HEIGHT)));
     return arrangement->zoom > 0 ? factor * arrangement->zoom : factor;
+}
+
+static bool shows_whole_source(const Arrangement *arrangement, const Scene *scene, Rect area) {
+    float factor = arrangement_enlargement(arrangement, area);
+    Places places = places_of(arrangement, rect_scale(area, 1 / factor));
+    for (size_t i = 0; i < places.count; i++)
+        if (arrangement_panel(arrangement, i) == lone_panel_named("source"))
+            return source_share(scene, places.rects[i], factor) > 0;
+    return true;
+}
+
+/* The panels that shared its column get the next one. */
+static Arrangement with_source_alone(const Arrangement *arrangement) {
+    const LonePanel *source = lone_panel_named("source");
+    Arrangement apart = {{{source}}, arrangement->zoom};
+    for (size_t from = 0, to = 1; from < MOST_SLIDE_COLUMNS && arrangement->panels[from][0]; from++) {
+        if (to == MOST_SLIDE_COLUMNS) return *arrangement;
+        size_t count = 0;
+        for (size_t row = 0; row < MOST_PANELS_IN_COLUMN; row++)
+            if (arrangement->panels[from][row] != source)
+                apart.panels[to][count++] = arrangement->panels[from][row];
+        to += apart.panels[to][0] != NULL;
+    }
+    return apart;
+}
+
+Arrangement arrangement_for_question(const Arrangement *arrangement, const Scene *scene, Rect area) {
+    if (shows_whole_source(arrangement, scene, area)) return *arrangement;
+    Arrangement apart = with_source_alone(arrangement);
+    return shows_whole_source(&apart, scene, area) ? apart : *arrangement;
 }
 
 /* ---- Controls ---- */
@@ -241,7 +279,11 @@ static void remove_controls(Picture *picture, size_t first, bool may_enlarge) {
 void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area, float factor,
                       bool may_enlarge) {
     Scaling scaling = begin_scaling(scene, factor);
-    draw_columns(arrangement, scene, rect_scale(area, 1 / factor), factor);
+    area = rect_scale(area, 1 / factor);
+    Places places = places_of(arrangement, area);
+    for (size_t i = 0; i < places.count; i++)
+        draw_panel(arrangement_panel(arrangement, i), scene, places.rects[i], factor);
+    draw_arrows(scene, area);
     end_scaling(scene, scaling, factor);
     for (Pane pane = 0; pane < PANE_COUNT; pane++) enlarge_pane(&scene->picture->panes[pane], factor);
     remove_controls(scene->picture, scaling.zones, may_enlarge);

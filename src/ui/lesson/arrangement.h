@@ -20,6 +20,9 @@ bool arrangement_has(const Arrangement *arrangement, const LonePanel *panel);
 /* The factor at which the panels fill the area. */
 float arrangement_enlargement(const Arrangement *arrangement, Rect area);
 
+/* The same panels, with the source in a column of its own if only that lets all of it show. */
+Arrangement arrangement_for_question(const Arrangement *arrangement, const Scene *scene, Rect area);
+
 /* They must be the first things in the picture that have a place, since all that it holds is enlarged with
  * them. Of their controls, only the scroll bars are left, and their titles if they `may_enlarge`. */
 void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area, float factor,

@@ -248,8 +248,9 @@ static void draw_side_label(const Slide *slide, Scene *scene, Rect row) {
     put_fitted(scene, rect_inset(row, 8, 0), ALIGN_CENTER, bold(19), 11, scene->theme->on_accent, text);
 }
 
-static void draw_panels(const Slide *slide, Scene *scene, Rect area, float factor) {
-    arrangement_draw(&slide->arrangement, scene, area, factor, !slide->is_bare);
+static void draw_panels(const Slide *slide, const Arrangement *arrangement, Scene *scene, Rect area,
+                        float factor) {
+    arrangement_draw(arrangement, scene, area, factor, !slide->is_bare);
     if (slide->is_still) arrangement_mark_cuts(scene);
     if (slide->question) concealment_apply(scene, &slide->concealment);
     highlights_draw(scene, slide->highlights, slide->highlight_count);
@@ -261,7 +262,9 @@ static void draw_side(const Slide *slide, Scene *scene, Rect area) {
         area = (slide->side == SIDE_OWN ? cut_left : cut_right)(&area, area.width / 2 - MARGIN);
         label = share_top(&area, SIDE_LABEL_HEIGHT);
     }
-    draw_panels(slide, scene, area, arrangement_enlargement(&slide->arrangement, area));
+    Arrangement arrangement =
+        slide->question ? arrangement_for_question(&slide->arrangement, scene, area) : slide->arrangement;
+    draw_panels(slide, &arrangement, scene, area, arrangement_enlargement(&arrangement, area));
     if (slide->versus_flags) draw_side_label(slide, scene, label);
     if (!slide->versus_picture) return;
     take_in(scene->list, slide->versus_picture->list);
@@ -276,7 +279,8 @@ static void draw_stop(const Slide *slide, Scene *scene, Rect area, float scale) 
     if (slide->question) keep_the_answer_back(slide, scene);
     if (slide->part_width > 0) {
         float factor = area.width / slide->part_width;
-        draw_panels(slide, scene, rect_inset(area, factor * PART_MARGIN, factor * PART_MARGIN), factor);
+        draw_panels(slide, &slide->arrangement, scene,
+                    rect_inset(area, factor * PART_MARGIN, factor * PART_MARGIN), factor);
     } else {
         draw_side(slide, scene, rest);
     }
