@@ -1,7 +1,6 @@
 #include "debug/evaluate.h"
 
 #include "classfile/arithmetic.h"
-#include "classfile/descriptor.h"
 
 enum { LONGEST_CLASS_NAME = 512, MOST_NESTING = 16 };
 
@@ -174,8 +173,13 @@ static bool read_local(const Evaluation *evaluation, const char *name, TypedValu
     const Inspector *inspector = evaluation->inspector;
     const LocalVariable *variable = code_variable_named(inspector->code, inspector->pc, name);
     if (!variable && !(inspector->has_this && g_str_equal(name, "this"))) return false;
-    *value = typed_value_of(variable ? *variable->descriptor : 'L',
-                            evaluation->ask->read_local(inspector, variable ? variable->slot : 0));
+    const char *letter = variable ? variable->descriptor : "L";
+    uint64_t bits;
+    if (!descriptor_is_reference(*letter) && !descriptor_primitive_name(*letter)) return false;
+    if (!evaluation->ask->read_local(inspector, variable ? variable->slot : 0, descriptor_slot_type(*letter),
+                                     &bits))
+        return false;
+    *value = typed_value_of(*letter, bits);
     return true;
 }
 

@@ -4,13 +4,15 @@
 #pragma once
 
 #include "classfile/classfile.h"
+#include "classfile/descriptor.h"
 #include "debug/expression.h"
 
 /* A way to read a frame and the heap. Each kind has an Inspector as the first member of its own struct. */
 typedef struct Inspector Inspector;
 
 typedef struct {
-    uint64_t (*read_local)(const Inspector *inspector, uint32_t slot);
+    /* Fails unless the slot holds that type, since nothing verifies a table of variables. */
+    bool (*read_local)(const Inspector *inspector, uint32_t slot, SlotType type, uint64_t *bits);
     /* Declared or inherited, static or not. Without an object, only a static one is found. */
     bool (*read_field)(const Inspector *inspector, const void *class, uint32_t object, const char *name,
                        TypedValue *value);

@@ -81,7 +81,7 @@ void session_free(Session *session) {
 }
 
 void session_restart(Session *session) {
-    char *typed = g_strconcat(session->transcript->str, session_earlier_input(session), NULL);
+    char *typed = session_all_input(session);
     stop(session);
     start(session, session->options, session->setup, session->run_number + 1);
     session->earlier_input = typed;
@@ -237,6 +237,15 @@ const char *session_earlier_input(const Session *session) {
     for (const char *end = session->transcript->str; *rest && (end = strchr(end, '\n')); end++)
         rest += strcspn(rest, "\n") + (strchr(rest, '\n') != NULL);
     return rest;
+}
+
+char *session_all_input(const Session *session) {
+    return g_strconcat(session->transcript->str, session_earlier_input(session), NULL);
+}
+
+void session_set_earlier_input(Session *session, const char *text) {
+    g_free(session->earlier_input);
+    session->earlier_input = g_strdup(text);
 }
 
 bool session_awaits_typing(const Session *session) {

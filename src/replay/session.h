@@ -142,6 +142,10 @@ bool session_is_input_over(const Session *session);
 /* The lines that were typed before the session restarted, from the one that this run has come to. */
 const char *session_earlier_input(const Session *session);
 
+/* What a restart would offer, for a new session that takes this one's place. Free it with g_free. */
+char *session_all_input(const Session *session);
+void session_set_earlier_input(Session *session, const char *text);
+
 /* ---- Points ---- */
 
 /* A watch that knows the names of the program's files. Ask for it once the program has started. */

@@ -379,3 +379,23 @@ bool debugger_update(Player *player) {
     if (is_new_run) meet_run(player);
     return offer_input(player) || is_new_run || is_new_step;
 }
+
+/* ---- From one player to the next ---- */
+
+void carryover_take(Carryover *carryover, const Player *player) {
+    carryover_clear(carryover);
+    *carryover = (Carryover){breakpoints_new(), session_all_input(player->session)};
+    breakpoints_assign(carryover->breakpoints, player->view->transport.breakpoints);
+    breakpoints_drop_watches(carryover->breakpoints);
+}
+
+void carryover_give(const Carryover *carryover, Player *player) {
+    if (carryover->breakpoints)
+        breakpoints_assign(player->view->transport.breakpoints, carryover->breakpoints);
+    session_set_earlier_input(player->session, carryover->input);
+}
+
+void carryover_clear(Carryover *carryover) {
+    g_clear_pointer(&carryover->breakpoints, g_array_unref);
+    g_clear_pointer(&carryover->input, g_free);
+}

@@ -1,5 +1,5 @@
 /* What a player does as a debugger: breakpoints, other source files, searching, copying, choosing a test, and
- * input that is offered again. All but the first two are rows of the handlers in player_actions.c. */
+ * input that is offered again. What takes an Action is a row of the handlers in player_actions.c. */
 #pragma once
 
 #include "viewer/player.h"
@@ -21,3 +21,15 @@ void debugger_open_finder(Player *player, Action action, double now);
 void debugger_find(Player *player, Action action, double now);
 void debugger_copy(Player *player, Action action, double now);
 void debugger_type_again(Player *player, Action action, double now);
+
+/* ---- For a shell that makes a new player for each edit ---- */
+
+/* What a restart would keep: the breakpoints on code, and what has been typed. It starts as all zero. */
+typedef struct {
+    Breakpoints *breakpoints;
+    char *input;
+} Carryover;
+
+void carryover_take(Carryover *carryover, const Player *player);
+void carryover_give(const Carryover *carryover, Player *player); /* before its first update */
+void carryover_clear(Carryover *carryover);

@@ -3,7 +3,7 @@
 #include "platform/files.h"
 #include "support/check.h"
 #include "support/picture_checks.h"
-#include "viewer/player.h"
+#include "viewer/debugger.h"
 
 typedef struct {
     Options options;
@@ -179,6 +179,23 @@ TEST(what_was_typed_is_offered_again) {
     press(&desk, KEY_END);
     press(&desk, KEY_SHIFT | KEY_TAB);
     assert_printed(&desk, "AXC");
+
+    /* The browser's editor makes a new player. */
+    Carryover carryover = {0};
+    g_auto(Error) error = {0};
+    press(&desk, KEY_HOME);
+    press(&desk, 'k');
+    carryover_take(&carryover, desk.player);
+    player_free(desk.player);
+    write_file(&desk, "Main.java", "\n" READER);
+    desk.player = player_new(&desk.options.run, &desk.options.picture, &error);
+    desk.view = &player_screen(desk.player)->view;
+    carryover_give(&carryover, desk.player);
+    carryover_clear(&carryover);
+    settle(&desk);
+    assert_string_equal(breakpoint_at(desk.view->transport.breakpoints, 0)->label, "Main.java:4");
+    press(&desk, KEY_END);
+    assert_string_equal(desk.view->debugging.earlier_input, "a\nx\nc\n");
 }
 
 TEST(redirected_input_is_given_to_each_run) {

@@ -243,7 +243,7 @@ CodeLocation breakpoint_location(const Breakpoint *breakpoint) {
 
 /* ---- Filters ---- */
 
-/* Only the class file tells what an inner class has captured, and a class's name needs no declaration. */
+/* An inner class knows what it has captured, and the fields of its outer classes, which may not be loaded. */
 static bool may_know(const Model *model, const ModelClass *class, const Code *code, uint32_t pc,
                      const char *name) {
     g_autofree char *captured = g_strconcat("val$", name, NULL), *outer_name = g_strdup(class->file->name);
@@ -258,30 +258,50 @@ static bool may_know(const Model *model, const ModelClass *class, const Code *co
     return true;
 }
 
-/* Whether any of the loaded places where it lies may know the name, or there is none. */
-static bool check_name(const Breakpoint *breakpoint, const Model *model, const char *name, Error *error) {
-    Nearest nearest = {.typed = name};
-    bool is_loaded = false;
+typedef struct {
+    const ModelClass *class;
+    const Code *code;
+    uint32_t pc;
+} CodePlace;
+
+/* Where it lies in the classes that are loaded. A line may be in several, as a lambda's is. */
+static GArray *find_places(const Breakpoint *breakpoint, const Model *model) {
+    GArray *places = g_array_new(false, false, sizeof(CodePlace));
+    bool is_line = breakpoint->kind == BREAK_AT_LINE;
     for (ClassId id = 0; id < model->metaspace.classes->len; id++) {
         const ModelClass *class = model_class(model, id);
         for (uint16_t i = 0; class && class->file && i < class->file->method_count; i++) {
             SourceMethod method = {0, class->name, class->file, &class->file->methods[i]};
             const Code *code = method.member->code;
-            bool is_line = breakpoint->kind == BREAK_AT_LINE;
             for (uint32_t j = 0; code && j < (is_line ? code->line_count : 1); j++) {
-                uint32_t pc = is_line ? code->lines[j].start_pc : breakpoint->number;
-                if ((is_line && code->lines[j].line != breakpoint->number) ||
-                    !lies_in_source(breakpoint, &method, 0, pc))
-                    continue;
-                if (may_know(model, class, code, pc, name)) return true;
-                is_loaded = true;
-                for (uint32_t k = 0; k < code->variable_count; k++)
-                    if (strlen(name) > 2 && code_variable_named(code, pc, code->variables[k].name))
-                        nearest_consider(&nearest, code->variables[k].name);
+                CodePlace place = {class, code, is_line ? code->lines[j].start_pc : breakpoint->number};
+                if (lies_in_source(breakpoint, &method, 0, place.pc)) g_array_append_val(places, place);
             }
         }
     }
-    if (!is_loaded) return true;
+    return places;
+}
+
+static void consider_names(Nearest *nearest, CodePlace place) {
+    const GPtrArray *lists[] = {place.class->fields, place.class->statics};
+    for (uint32_t i = 0; i < place.code->variable_count; i++)
+        if (code_variable_named(place.code, place.pc, place.code->variables[i].name))
+            nearest_consider(nearest, place.code->variables[i].name);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (uint32_t j = 0; j < lists[i]->len; j++)
+            nearest_consider(nearest, ((const ModelField *)lists[i]->pdata[j])->name);
+}
+
+/* Whether any of its places may know the name, or none is loaded yet. */
+static bool check_name(const Breakpoint *breakpoint, const Model *model, const char *name, Error *error) {
+    g_autoptr(GArray) places = find_places(breakpoint, model);
+    Nearest nearest = {.typed = name};
+    for (uint32_t i = 0; i < places->len; i++) {
+        CodePlace place = g_array_index(places, CodePlace, i);
+        if (may_know(model, place.class, place.code, place.pc, name)) return true;
+        if (strlen(name) > 2) consider_names(&nearest, place);
+    }
+    if (places->len == 0) return true;
     return nearest.word ? error_set(error, _("There is no variable or field %s here. Did you mean %s?"), name,
                                     nearest.word)
                         : error_set(error, _("There is no variable or field %s here."), name);
@@ -295,6 +315,11 @@ static bool check_names(const Breakpoint *breakpoint, const Model *model, const 
     return (may_name_class || check_names(breakpoint, model, expr->left, error)) &&
            check_names(breakpoint, model, expr->right, error) &&
            check_names(breakpoint, model, expr->otherwise, error);
+}
+
+bool breakpoint_has_code(const Breakpoint *breakpoint, const Model *model) {
+    g_autoptr(GArray) places = find_places(breakpoint, model);
+    return places->len > 0;
 }
 
 bool breakpoint_set_filter(Breakpoint *breakpoint, const Model *model, const char *condition,

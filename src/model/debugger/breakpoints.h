@@ -66,7 +66,10 @@ static inline bool model_is_at_failure(const Model *model) {
 /* Whether it stops the run before that instruction, its filter aside. */
 bool breakpoint_lies_at(const Breakpoint *breakpoint, const ModelMethod *method, uint32_t pc);
 
-/* The same for the VM, with a copy of what it needs. */
+/* Whether it lies anywhere in the classes that are loaded. */
+bool breakpoint_has_code(const Breakpoint *breakpoint, const Model *model);
+
+/* As breakpoint_lies_at for the VM, with a copy of what it needs. */
 CodeLocation breakpoint_location(const Breakpoint *breakpoint);
 
 /* Empty texts take its filter away. It fails for a mistake in either, and for a name that is sure to be

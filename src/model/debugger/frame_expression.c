@@ -12,9 +12,11 @@ static const Model *model_of(const Inspector *inspector) {
     return ((const ModelInspector *)inspector)->model;
 }
 
-static uint64_t read_local(const Inspector *inspector, uint32_t slot) {
+static bool read_local(const Inspector *inspector, uint32_t slot, SlotType type, uint64_t *bits) {
     const ModelFrame *frame = ((const ModelInspector *)inspector)->frame;
-    return slot < frame->local_count ? frame->slots[slot] : 0;
+    if (slot >= frame->local_count || model_slot_type(frame, slot) != type) return false;
+    *bits = frame->slots[slot];
+    return true;
 }
 
 static bool read_field(const Inspector *inspector, const void *class, uint32_t object, const char *name,

@@ -37,15 +37,15 @@ static size_t *match_unique(Range old, Range new) {
     return matches;
 }
 
-/* Leaves out what both have in common at either end. True if the line is among that, and has been changed. */
-static bool trim(Range *old, Range *new, size_t *line) {
+/* Leaves out what both have in common at either end. If the line is among that, it gives its new number. */
+static size_t trim(Range *old, Range *new, size_t line) {
     for (; new->start < new->end &&g_str_equal(old->lines[old->start], new->lines[new->start]);
          old->start++, new->start++)
-        if (old->start == *line) return *line = new->start, true;
+        if (old->start == line) return new->start;
     for (; new->start < new->end &&g_str_equal(old->lines[old->end - 1], new->lines[new->end - 1]);
          old->end--, new->end--)
-        if (old->end - 1 == *line) return *line = new->end - 1, true;
-    return false;
+        if (old->end - 1 == line) return new->end - 1;
+    return NO_LINE;
 }
 
 /* To what lies between the nearest matches above and below the line. False if there are none. */
@@ -91,7 +91,8 @@ size_t line_after_edit(const char *const *before, const char *const *after, size
         if (matches[line - old.start] != NO_LINE) return matches[line - old.start];
         if (!narrow(&old, &new, line, matches)) break;
     }
-    if (trim(&old, &new, &line)) return line;
+    size_t kept = trim(&old, &new, line);
+    if (kept != NO_LINE) return kept;
     line = MIN(most_like(old, new, line), new_count - 1);
     while (line + 1 < new_count && !*new_lines[line]) line++;
     return line;

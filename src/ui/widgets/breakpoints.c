@@ -23,6 +23,9 @@ static Color offer(Scene *scene, Rect rect, Action action, int index, bool can_b
             ? _("Click to stop here, going forwards (C) or backwards (Shift+C). Right-click for a condition.")
         : can_be_met ? _("Click to remove it. Right-click for a condition or a hit count.")
                      : _("No code that is loaded so far starts on this line. Click to remove it."));
+    if (breakpoint && breakpoint->filter)
+        put_text(scene, (Rect){rect_right(badge), rect.y, 8, rect.height}, ALIGN_CENTER, bold(11), tone.ink,
+                 "?");
     if (breakpoint && can_be_met) {
         draw_box(scene->list, badge, filled(tone.ink, 5));
         return theme->on_accent;
@@ -32,29 +35,11 @@ static Color offer(Scene *scene, Rect rect, Action action, int index, bool can_b
     return tone.ink;
 }
 
-static bool has_code_on(const ClassFile *file, uint32_t line) {
-    for (size_t i = 0; i < file->method_count; i++) {
-        const Code *code = file->methods[i].code;
-        for (size_t j = 0; code && j < code->line_count; j++)
-            if (code->lines[j].line == line) return true;
-    }
-    return false;
-}
-
-static bool file_has_code_on(const Model *model, const char *path, uint32_t line) {
-    for (ClassId id = 0; id < model->metaspace.classes->len; id++) {
-        const ModelClass *class = model_class(model, id);
-        if (!class || !class->file || !has_code_on(class->file, line)) continue;
-        g_autofree char *own = source_path_of(class->name, class->file);
-        if (g_str_equal(own, path)) return true;
-    }
-    return false;
-}
-
 Color offer_line_breakpoint(Scene *scene, Rect rect, uint64_t file, const char *path, uint32_t line) {
-    int index = breakpoints_find_line(scene->view->transport.breakpoints, path, line);
+    const Breakpoints *breakpoints = scene->view->transport.breakpoints;
+    int index = breakpoints_find_line(breakpoints, path, line);
     return offer(scene, rect, (Action){ACTION_BREAK_LINE, file, line}, index,
-                 index >= 0 && file_has_code_on(scene->model, path, line));
+                 index >= 0 && breakpoint_has_code(breakpoint_at(breakpoints, (size_t)index), scene->model));
 }
 
 Color offer_instruction_breakpoint(Scene *scene, Rect rect, const ModelMethod *method, uint32_t pc) {

@@ -16,9 +16,13 @@ static const Vm *vm_of(const Inspector *inspector) {
     return ((const VmInspector *)inspector)->vm;
 }
 
-static uint64_t read_local(const Inspector *inspector, uint32_t slot) {
+static bool read_local(const Inspector *inspector, uint32_t slot, SlotType type, uint64_t *bits) {
     const Frame *frame = ((const VmInspector *)inspector)->frame;
-    return slot < frame->method->local_count ? frame->locals[slot].bits : 0;
+    if (slot >= frame->method->local_count ||
+        method_flow(frame->method)[inspector->pc]->slots[slot].type != type)
+        return false;
+    *bits = frame->locals[slot].bits;
+    return true;
 }
 
 static bool read_field(const Inspector *inspector, const void *class, uint32_t object, const char *name,
