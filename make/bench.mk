@@ -7,6 +7,8 @@ BENCH_TOOLS := $(BENCH_SOURCES:%.c=$(BUILD)/%)
 
 bench:
 	@scripts/install-packages run bench
+	@scripts/install-packages test test-web
+	@$(MAKE) --no-print-directory web
 	@$(MAKE) --no-print-directory -j$(JOBS) all $(BENCH_TOOLS)
 	@BUILD=$(BUILD) python3 -B bench/run.py $(ONLY)
 

@@ -57,7 +57,7 @@ test-site: web-files $(BUILD)/jvmscope
 lint: lint-web
 lint-web: node-modules $(GALLERY).tidy
 	@clang-format --dry-run --Werror make/site/*.c
-	for part in web web/worker web/offline make/site; do node_modules/.bin/tsc --project $$part || exit; done
+	for part in web web/worker web/offline make/site make/web; do node_modules/.bin/tsc --project $$part || exit; done
 	node_modules/.bin/eslint --config web/eslint.config.js web make src tests
 
 -include $(GALLERY).d

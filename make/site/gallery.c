@@ -1,5 +1,5 @@
-/* Writes what the site's front page shows into the folder that it is given: gallery.json, with the course and the
- * demos in each language, and a cover for each demo in each language and theme. */
+/* Writes what the site's front page shows into the folder that it is given: gallery.json, with the course and
+ * the demos in each language, and a cover for each demo in each language and theme. */
 #include "app/desktop/desktop.h"
 #include "export/recorder.h"
 #include "lessons/course.h"
@@ -7,7 +7,7 @@
 #include "ui/render/svg.h"
 #include "workbench/demos.h"
 
-enum { COVER_WIDTH = 680, COVER_HEIGHT = 425, HERO_WIDTH = 1360, HERO_HEIGHT = 720 };
+enum { COVER_WIDTH = 592, COVER_HEIGHT = 370, HERO_WIDTH = 1360, HERO_HEIGHT = 720 };
 
 static bool write_file(const char *folder, const char *name, const char *bytes, size_t size, Error *error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -18,16 +18,19 @@ static bool write_file(const char *folder, const char *name, const char *bytes, 
 
 /* ---- Covers ---- */
 
-static bool write_covers(const char *folder, const char *stem, const Demo *demo, Screen *screen, Error *error) {
+static bool write_covers(const char *folder, const char *stem, const Demo *demo, Screen *screen,
+                         Error *error) {
     for (int variant = 0; variant < 2 * LANGUAGE_COUNT; variant++) {
         language_set(variant / 2);
         screen->view.is_dark = variant % 2;
         g_autoptr(Picture) picture = demo_thumbnail(demo, NULL, screen, error);
         if (!picture) return false;
         g_autoptr(GBytes) svg = svg_encode(picture->list, screen->canvas->width, screen->canvas->height, 1);
-        g_autofree char *name = g_strdup_printf("covers/%s-%s-%s.svg", stem, language_code(language_current()),
-                                                screen->view.is_dark ? "dark" : "light");
-        if (!write_file(folder, name, g_bytes_get_data(svg, NULL), g_bytes_get_size(svg), error)) return false;
+        g_autofree char *name =
+            g_strdup_printf("covers/%s-%s-%s.svg", stem, language_code(language_current()),
+                            screen->view.is_dark ? "dark" : "light");
+        if (!write_file(folder, name, g_bytes_get_data(svg, NULL), g_bytes_get_size(svg), error))
+            return false;
     }
     return true;
 }
@@ -97,7 +100,8 @@ static bool write_lists(const char *folder, Error *error) {
     g_autoptr(GPtrArray) course = course_read(error);
     if (!course) return false;
     cJSON *gallery = cJSON_CreateObject();
-    cJSON *lessons = cJSON_AddArrayToObject(gallery, "lessons"), *demos = cJSON_AddArrayToObject(gallery, "demos");
+    cJSON *lessons = cJSON_AddArrayToObject(gallery, "lessons"),
+          *demos = cJSON_AddArrayToObject(gallery, "demos");
     for (guint i = 0; i < course->len; i++) cJSON_AddItemToArray(lessons, json_of_lesson(course->pdata[i]));
     for (size_t i = 0; i < demo_count(); i++) cJSON_AddItemToArray(demos, json_of_demo(demo_at(i)));
     cJSON_AddNumberToObject(gallery, "heroStep", (double)demo_at(0)->step);

@@ -71,6 +71,21 @@ export async function serve(folder = SITE) {
     return { url: `http://127.0.0.1:${server.address().port}${encodeURI(prefix)}`, fetched, close };
 }
 
+/** Keeps the text of the latest picture, and counts the pictures. It runs in the page. */
+function watchPainting() {
+    const { fillText, reset } = CanvasRenderingContext2D.prototype;
+    Object.assign(window, { painted: [], paintCount: 0 });
+    CanvasRenderingContext2D.prototype.reset = function () {
+        window.painted = [];
+        window.paintCount++;
+        reset.call(this);
+    };
+    CanvasRenderingContext2D.prototype.fillText = function (text, x, y, width) {
+        window.painted.push({ text, x, y, width, font: this.font });
+        fillText.call(this, text, x, y, width);
+    };
+}
+
 /** A page of a browser or a context, with helpers that do as a user does. Its `errors` are those that nothing caught. */
 export async function openPage(browser, url, viewport) {
     const page = await browser.newPage();
@@ -96,9 +111,27 @@ export async function openPage(browser, url, viewport) {
         }, name);
     page.press = async (name) => (await page.control(name)).click();
 
+    /** Waits for text in the picture, and gives its middle in the viewport. */
+    page.findPainted = async (part) => {
+        const place = await page.until((part) => {
+            const found = window.painted.find(({ text }) => text === part) ?? window.painted.find(({ text }) => text.includes(part));
+            const box = document.querySelector("canvas")?.getBoundingClientRect();
+            const scale = devicePixelRatio;
+            return found && box && { x: box.x + (found.x + found.width / 2) / scale, y: box.y + found.y / scale - 4 };
+        }, part);
+        return place.jsonValue();
+    };
+
+    await page.evaluateOnNewDocument(watchPainting);
     if (url) await page.goto(url);
     return page;
 }
 
 /** Runs the desktop's jvmscope, and gives what it prints. */
 export const jvmscope = (...words) => execFileSync(path.join(BUILD, "jvmscope"), words, { cwd: ROOT, encoding: "utf8", env: ENGLISH });
+
+export const mainClass = (statements) =>
+    `public class Main {\n    public static void main(String[] args) throws Exception {\n${statements}\n    }\n}\n`;
+
+/** The fragment of an address that opens a program. */
+export const linkTo = (source, more = "") => `#java=${encodeURIComponent(source)}${more}`;

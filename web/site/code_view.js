@@ -48,6 +48,7 @@ export class CodeView {
             highlightActiveLine(),
             highlightActiveLineGutter(),
             highlightSpecialChars(),
+            EditorView.lineWrapping,
             history(),
             bracketMatching(),
             indentOnInput(),

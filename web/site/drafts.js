@@ -2,6 +2,7 @@
  * Text goes to localStorage with each key that is typed, since that is safe as soon as the call returns. */
 import { PREFIX, keysFrom, recall, remember } from "../page/storage.js";
 import { deleteStored, getStored, putStored } from "./database.js";
+import { publicClassOf } from "./program.js";
 
 /**
  * @import { Program } from "./program.js"
@@ -95,7 +96,7 @@ export function onDraftChange(listener) {
 /** @param {Draft} draft */
 export function titleOf({ files }) {
     const source = files.find((file) => file.text?.includes("main"));
-    return source?.text?.match(/public\s+(?:final\s+)?class\s+([\p{L}\w$]+)/u)?.[1] ?? (source ?? files[0]).name;
+    return publicClassOf(source?.text ?? "") ?? (source ?? files[0]).name;
 }
 
 addEventListener("beforeunload", (event) => refused.size > 0 && event.preventDefault());

@@ -42,6 +42,9 @@ export const isFileName = (name) =>
 export const areFileNames = (names) =>
     names.every(isFileName) && names.every((name, index) => !names.some((other, at) => at !== index && `${other}/`.startsWith(`${name}/`)));
 
+/** @param {string} source */
+export const publicClassOf = (source) => source.match(/^public\s+(?:final\s+)?class\s+([\p{L}\w$]{1,100})/mu)?.[1];
+
 /** @param {string | URL} path */
 export async function fetchFile(path) {
     const response = await fetch(path).catch(() => undefined);
@@ -130,7 +133,7 @@ async function fetchRecording(path) {
  */
 async function filesAt(address) {
     const [kind, value] = [...address].find(([name]) => SOURCES.includes(name)) ?? ["java", ""];
-    if (kind === "java") return [{ name: "Main.java", data: value.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n") }];
+    if (kind === "java") return [{ name: `${publicClassOf(value) ?? "Main"}.java`, data: value.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n") }];
     if (kind === "code") return unpack(value);
     if (kind === "recording") return [await fetchRecording(value)];
     const files = await getStored(value);

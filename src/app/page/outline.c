@@ -102,6 +102,16 @@ static void add_element(cJSON *list, const Model *model, size_t index, Value key
     add_value(list, model, name, value);
 }
 
+static void add_numbers(cJSON *list, const ModelObject *array) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    int32_t shown = MIN(model_known_length(array), MOST_VALUES);
+    for (int32_t i = 0; i < shown; i++) {
+        g_autofree char *number = spell_value(model_element(array, i));
+        g_string_append_printf(text, "%s%s", i ? ", " : "", number);
+    }
+    if (shown) add_line(list, "%s%s", text->str, shown < array->length ? ", …" : "");
+}
+
 static void add_contents(cJSON *list, const Model *model, const ModelObject *object) {
     int32_t item_count = library_item_count(model, object);
     if (item_count >= 0) {
@@ -111,6 +121,8 @@ static void add_contents(cJSON *list, const Model *model, const ModelObject *obj
             add_element(list, model, i, item.key, item.value);
         }
         add_omitted(list, (size_t)item_count, items->len);
+    } else if (object->length >= 0 && !strchr("L[", object->class->element)) {
+        add_numbers(list, object);
     } else if (object->length >= 0) {
         int32_t shown = MIN(model_known_length(object), MOST_VALUES);
         for (int32_t i = 0; i < shown; i++)

@@ -43,7 +43,7 @@ static int compare_places(const void *first, const void *second) {
     const Rect *places[] = {&((const Tab *)first)->rect, &((const Tab *)second)->rect};
     double ranks[2];
     for (size_t i = 0; i < 2; i++)
-        ranks[i] = (places[i]->y > 0.8 * LARGE_HEIGHT) * 1e9 + roundf(places[i]->x) * 1e4 + places[i]->y;
+        ranks[i] = (places[i]->y > 0.76 * LARGE_HEIGHT) * 1e9 + roundf(places[i]->x) * 1e4 + places[i]->y;
     return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1]);
 }
 

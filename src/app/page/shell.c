@@ -214,6 +214,7 @@ void shell_receive(const char *json, double now) {
     else if (shell.perspective)
         take_input(type, message, now);
     shell.is_described = false;
+    if (!g_str_equal(type, "pointer")) shell.next_description = 0;
 }
 
 static bool is_recording_in(RecordingState state) {

@@ -122,10 +122,13 @@ void stages_panel(Scene *scene, Rect area) {
         put_note(scene, panel.header, sans(13), scene->theme->muted, _("the middle three are linking"));
     cut_bottom(&panel.inside, panel.inside.height >= 44 ? 4 : 0);
 
-    float gap = panel.inside.width >= 400 ? ARROW_GAP : 3, width = (panel.inside.width - 4 * gap) / 5;
+    bool is_upright = panel.inside.height > panel.inside.width;
+    Rect (*cut)(Rect *, float) = is_upright ? cut_top : cut_left;
+    float gap = is_upright ? 8 : panel.inside.width >= 400 ? ARROW_GAP : 3;
+    float length = (MAX(panel.inside.width, panel.inside.height) - 4 * gap) / 5;
     for (ClassStage stage = STAGE_LOAD; name && stage <= STAGE_INITIALIZE; stage++) {
-        draw_stage(scene, cut_left(&panel.inside, width), class, stage);
-        Rect between = cut_left(&panel.inside, gap);
+        draw_stage(scene, cut(&panel.inside, length), class, stage);
+        Rect between = cut(&panel.inside, gap);
         if (stage < STAGE_INITIALIZE && gap >= ARROW_GAP) draw_chevron(scene, between);
     }
     if (!name) put_hint(scene, panel.inside, _("The stages of a class appear here."));
