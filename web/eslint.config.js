@@ -15,7 +15,7 @@ export default [
         },
     },
     {
-        files: ["web/page/**", "web/site/**"],
+        files: ["web/**", "assets/**"],
         rules: {
             // Text from a link or a program must never become markup.
             "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }))],

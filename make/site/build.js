@@ -87,7 +87,7 @@ function licences() {
 /** @param {string} name */
 function needOf(name) {
     if (/^(covers\/(?!hero)|licences\/|export\.|jvmscope\.js$)/.test(name)) return "optional";
-    return /^(parts\/|[^/]+$|jdk\/manifest\.json$)/.test(name) ? "first" : "later";
+    return /^(covers\/|parts\/|[^/]+$|jdk\/manifest\.json$)/.test(name) ? "first" : "later";
 }
 
 async function offline() {

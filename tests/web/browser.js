@@ -95,7 +95,11 @@ export async function openPage(browser, url, viewport) {
     page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && page.errors.push(message.text()));
     if (viewport) await page.setViewport(viewport);
 
-    page.until = (condition, ...values) => page.waitForFunction(condition, { polling: 50 }, ...values);
+    page.until = (condition, ...values) =>
+        page.waitForFunction(condition, { polling: 50 }, ...values).catch(async (cause) => {
+            const shown = await page.evaluate(() => [location.hash.slice(-80), document.title, document.body.innerText.slice(0, 400)]);
+            throw new Error(`Waited in vain for ${values.length ? values : condition}. The page has ${JSON.stringify([...shown, ...page.errors])}`, { cause });
+        });
     page.text = (selector) => page.$eval(selector, (element) => element.textContent);
     page.untilText = (selector, part) =>
         page.until((selector, part) => document.querySelector(selector)?.textContent.includes(part), selector, part);

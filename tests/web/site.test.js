@@ -121,7 +121,7 @@ for (const name of (process.env.BROWSERS ?? "chromium firefox").split(" ")) {
         });
 
         test("after one visit, a program that needs more of the JDK runs offline", async () => {
-            await page.until(async () => (await caches.match(new URL(".complete", location.href))) !== undefined);
+            await page.until(async () => (await caches.match(".kept?jdk/")) !== undefined);
             site.close();
             const source = mainClass('System.out.println(java.sql.Date.valueOf("2001-02-03").toLocalDate().getDayOfWeek());');
             await page.goto("about:blank");

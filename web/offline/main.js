@@ -6,8 +6,8 @@
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const { scope } = worker.registration;
 
-/** It is in the cache once all that works offline has been. */
-const COMPLETE = new URL(".complete", scope);
+/** The cache has this, with a folder after it, once it has all of that folder. */
+const KEPT = new URL(".kept?", scope).href;
 
 /** Several sites may share a host. */
 const openCache = () => caches.open(`jvmscope ${scope}`);
@@ -52,29 +52,38 @@ async function obtain(path) {
 
 /**
  * A few at a time, to leave the connection to the page.
- * @param {Need[]} needs
+ * @param {Need} need
+ * @param {string} folder
  */
-async function keep(needs) {
+async function keep(need, folder) {
     const LANES = 3;
-    const paths = Object.keys(SITE_FILES).filter((path) => needs.includes(SITE_FILES[path].need)).values();
+    const paths = Object.keys(SITE_FILES).filter((path) => SITE_FILES[path].need === need && path.startsWith(folder)).values();
     const work = async () => {
         for (const path of paths) if (!(await obtain(path)).isKept) throw new Error(`${path} cannot be kept`);
     };
     await Promise.all(Array.from({ length: LANES }, work));
 }
 
-async function complete() {
-    await keep(["first", "later"]);
-    await (await openCache()).put(COMPLETE, new Response());
+/** @param {string} folder */
+async function keepFolder(folder) {
+    const cache = await openCache();
+    if (await cache.match(KEPT + folder)) return;
+    await keep("later", folder);
+    await cache.put(KEPT + folder, new Response());
 }
 
-/** A site that has been working offline goes on doing so after an update. */
-const install = async () => ((await (await openCache()).match(COMPLETE)) ? complete() : keep(["first"]));
+const keptUrls = async () => (await (await openCache()).keys()).map(({ url }) => url);
+
+/** What has been working offline goes on doing so after an update. */
+async function install() {
+    await keep("first", "");
+    for (const url of await keptUrls()) if (url.startsWith(KEPT)) await keep("later", url.slice(KEPT.length));
+}
 
 async function activate() {
     const cache = await openCache();
-    const keys = new Set([COMPLETE.href, ...Object.keys(SITE_FILES).map(keyOf)]);
-    for (const request of await cache.keys()) if (!keys.has(request.url)) await cache.delete(request);
+    const keys = new Set(Object.keys(SITE_FILES).map(keyOf));
+    for (const url of await keptUrls()) if (!keys.has(url) && !url.startsWith(KEPT)) await cache.delete(url);
     await worker.clients.claim();
 }
 
@@ -95,7 +104,7 @@ async function respond(path, request) {
 
 worker.oninstall = (event) => event.waitUntil(install());
 worker.onactivate = (event) => event.waitUntil(activate());
-worker.onmessage = (event) => event.waitUntil(event.data === "take over" ? worker.skipWaiting() : complete().catch(() => {}));
+worker.onmessage = (event) => event.waitUntil(event.data === "take over" ? worker.skipWaiting() : keepFolder(event.data.folder).catch(() => {}));
 
 worker.onfetch = (event) => {
     const url = event.request.url.replace(/[?#].*/, "");
