@@ -16,8 +16,8 @@ serve: web
 	@node make/site/serve.js $(SITE) $(PORT)
 
 web-files: site-offline
-site-code: $(SITE)/index.html
-site-content: site-code $(SITE)/gallery.json web-module web-jdk $(SITE)/licences/npm.txt
+site-code: $(SITE)/index.html web-module
+site-content: site-code $(SITE)/gallery.json web-jdk $(SITE)/licences/npm.txt
 
 site-offline: site-content
 	@node make/site/build.js offline $(SITE)

@@ -118,10 +118,7 @@ static bool is_for_both(ActionKind kind) {
     case ACTION_COLLECTION:
     case ACTION_OTHER_THREAD:
     case ACTION_CHOOSE_THREAD:
-    case ACTION_BREAK_LINE:
-    case ACTION_BREAK_INSTRUCTION:
-    case ACTION_WATCH:
-    case ACTION_DROP_BREAKPOINT:
+    case ACTION_TYPE_AGAIN:
     case ACTION_RESTART:
     case ACTION_INTO_LIBRARY:
     case ACTION_END_INPUT: return true;
@@ -147,6 +144,7 @@ static void share_view(Pair *pair, size_t from) {
     view->lone_panel = source->lone_panel;
     view->transport.speed = source->transport.speed;
     view->follows_specification = source->follows_specification;
+    breakpoints_assign(view->transport.breakpoints, source->transport.breakpoints);
     take_looks(view, source);
     take_looks(&pair->screen->view, source);
 }
@@ -156,6 +154,11 @@ static bool moves_in_time(ActionKind kind) {
            kind == ACTION_GO_TO_POINT;
 }
 
+static bool run_same_entry(const Pair *pair) {
+    const RunOptions *left = options_of_side(pair, 0), *right = options_of_side(pair, 1);
+    return g_strcmp0(left->test, right->test) == 0 && g_strcmp0(left->main_class, right->main_class) == 0;
+}
+
 /* What one side has been asked for may concern the other too. */
 static void pass_on(Pair *pair, size_t from, Action action, double now) {
     share_view(pair, from);
@@ -163,6 +166,10 @@ static void pass_on(Pair *pair, size_t from, Action action, double now) {
         if (pair->is_racing || pair->leader != from) pause_run(pair, !from, now);
         pair->leader = from;
         pair->is_racing = action.kind == ACTION_COLLECTION;
+    }
+    if (action.kind == ACTION_PICK && !run_same_entry(pair)) {
+        ask(pair, !from, ACTION_ENTRIES, 0, now);
+        ask(pair, !from, ACTION_PICK, action.subject, now);
     }
     if (action.kind == ACTION_APPLY_FORM) action.kind = ACTION_RESTART;
     player_act(pair->players[!from], is_for_both(action.kind) ? action : (Action){ACTION_NONE}, now);

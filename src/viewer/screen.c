@@ -90,7 +90,7 @@ const Theme *screen_theme(const Screen *screen) {
 /* This is all that a picture learns of a session. */
 Picture *screen_picture(const Screen *screen, Session *session) {
     const Model *model = session_model(session);
-    const ModelFrame *frame = model_current_frame(model);
+    const ModelClass *shown = model_source_class(model);
     const Error *failure = session_error(session);
     g_auto(Description) description = session_description(session);
     description_make_anonymous(&description);
@@ -102,7 +102,7 @@ Picture *screen_picture(const Screen *screen, Session *session) {
                        .failure = anonymous ? anonymous
                                   : failure ? failure->message
                                             : NULL,
-                       .source = frame ? session_source(session, frame->method->owner) : NULL,
+                       .source = shown ? session_source(session, shown) : NULL,
                        .java_command = description.java_command,
                        .is_scale_model = description.is_scale_model,
                        .is_recording = session_is_recording(session),

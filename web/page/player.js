@@ -86,7 +86,7 @@ export class Player {
     /**
      * Resolves once the program has started. It rejects with a message for the user, or with a StartFailure. If
      * something else is opened meanwhile, it does neither.
-     * @param {Record<string, string | null | undefined>} request
+     * @param {Record<string, string | boolean | null | undefined>} request
      * @param {ProgramFile[]} files
      * @returns {Promise<void>}
      */

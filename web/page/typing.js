@@ -8,32 +8,26 @@ import { _ } from "./texts.js";
  * @param {() => void} returnFocus
  */
 export function typingBar(engine, returnFocus) {
-    /** The most characters that the engine may be holding. */
-    let sent = 0;
+    let serial = 0;
+    let isComposing = false;
 
-    /** @param {string} text */
-    function mirror(text) {
-        engine.send({ type: "text", erase: sent, text });
-        sent = Math.max(sent, text.length);
-    }
-
-    /** @type {(key: string, control?: boolean) => void} */
-    const press = (key, control) => engine.send({ type: "key", key, control });
+    /** @param {{type: string} & Record<string, unknown>} message */
+    const send = (message) => engine.send({ ...message, serial: ++serial });
 
     /** @param {SubmitEvent} event */
-    function submit(event) {
+    function onSubmit(event) {
         event.preventDefault();
-        mirror(field.value);
-        press("Enter");
-        field.value = "";
+        send({ type: "key", key: "Enter" });
+        if (!end.hidden) field.value = ""; // at once, since the next line may be typed straight after
     }
 
     /** @param {KeyboardEvent} event */
     function onKey(event) {
-        const endsInput = event.ctrlKey && event.key === "d";
-        if (event.isComposing || (!endsInput && event.key !== "Escape")) return;
+        const { key, ctrlKey, shiftKey } = event;
+        const isForPicture = /^(Escape|ArrowUp|ArrowDown|PageUp|PageDown)$/.test(key) || (ctrlKey && key === "d");
+        if (event.isComposing || !(isForPicture || (key === "Tab" && engine.state.field?.takesTab))) return;
         event.preventDefault();
-        press(event.key, endsInput);
+        send({ type: "key", key, control: ctrlKey, shift: shiftKey });
     }
 
     /**
@@ -44,7 +38,7 @@ export function typingBar(engine, returnFocus) {
         const text = field.value + (event.clipboardData?.getData("text/plain") ?? "").replace(/\r\n?/g, "\n");
         if (!text.includes("\n")) return;
         event.preventDefault();
-        mirror(text);
+        send({ type: "text", text });
         field.value = text.slice(text.lastIndexOf("\n") + 1);
     }
 
@@ -55,34 +49,37 @@ export function typingBar(engine, returnFocus) {
         autocapitalize: "off",
         spellcheck: "false",
         enterkeyhint: "send",
-        oninput: () => mirror(field.value),
+        oninput: () => send({ type: "text", text: field.value }),
+        oncompositionstart: () => (isComposing = true),
+        oncompositionend: () => (isComposing = false),
         onkeydown: onKey,
         onpaste: onPaste,
     });
-    const end = el("button", { onclick: () => press("d", true) }, () => _("End input"));
-    const send = el("button", { type: "submit", class: "primary" }, () => _("Enter"));
-    const bar = el("form", { class: "typing no-print", hidden: true, onsubmit: submit }, el("label", {}, name, field), send, end);
+    const end = el("button", { onclick: () => send({ type: "key", key: "d", control: true }) }, () => _("End input"));
+    const enter = el("button", { type: "submit", class: "primary" }, () => _("Enter"));
+    const bar = el("form", { class: "typing no-print", hidden: true, onsubmit: onSubmit }, el("label", {}, name, field), enter, end);
 
     /** @type {Element | null} */
     let earlierFocus = null;
 
-    /** @param {string} purpose */
-    function show(purpose) {
+    function show() {
+        const { label = "", text = "" } = engine.state.field ?? {};
         const [wasHidden, hadFocus] = [bar.hidden, bar.contains(document.activeElement)];
-        setText(name, purpose);
-        end.hidden = purpose !== "System.in";
-        bar.hidden = !purpose;
-        if (purpose && wasHidden) {
+        const isInStep = wasHidden || (engine.state.serial === serial && !isComposing);
+        if (isInStep && field.value !== text) field.value = text;
+        setText(name, label);
+        end.hidden = label !== "System.in";
+        bar.hidden = !label;
+        if (label && wasHidden) {
             earlierFocus = document.activeElement;
             if (document.hasFocus()) field.focus({ preventScroll: true });
-        } else if (!purpose) {
-            field.value = "";
-            if (hadFocus && earlierFocus instanceof HTMLElement) earlierFocus.focus({ preventScroll: true });
-            if (hadFocus && document.activeElement === document.body) returnFocus();
+        } else if (!label && hadFocus) {
+            if (earlierFocus instanceof HTMLElement) earlierFocus.focus({ preventScroll: true });
+            if (document.activeElement !== earlierFocus) returnFocus();
         }
     }
 
-    engine.on("state", ({ takesText }) => takesText !== undefined && show(takesText));
-    engine.on("closed", () => show(""));
+    engine.on("state", show);
+    engine.on("closed", show);
     return bar;
 }

@@ -113,6 +113,7 @@ export class EditorScreen {
         const id = address.get("edit") || listDrafts()[0]?.id;
         if (namesProgram(address)) this.#take(await programAt(address), undefined);
         else if (!id || !(await this.#load(id))) this.#take(firstProgram(), undefined);
+        this.#run.noteEditing(this.#program());
         if (this.#id) note({ ...Object.fromEntries(address), edit: this.#id });
         if (this.#run.failure) this.#showFailure(this.#run.failure);
         else if (matchMedia("(pointer: fine)").matches) this.#code.focus(); // a phone's keyboard would cover the text

@@ -55,6 +55,9 @@ export class RunScreen {
     /** @type {string | undefined} The draft that has been started by the editor. */
     #draft;
 
+    /** Whether the editor has the program that was last run, so its view and its breakpoints still apply. */
+    #isEdited = false;
+
     #isStarted = false;
     #isShown = false;
     #visit = 0;
@@ -76,13 +79,19 @@ export class RunScreen {
     async startFromEditor(program, draft, tell) {
         const visit = ++this.#visit;
         const source = await sourceOf(program.files);
-        const { view } = this.#members;
-        const members = { flags: program.flags, args: program.args, view: draft && draft === this.#draft ? view : "" };
+        const members = { args: program.args, view: this.#isEdited ? this.#members.view : "" };
         if (!(await this.#start(program, source, members, visit, tell))) return;
         this.#draft = draft;
         this.#isStarted = true;
         tell("");
         go(this.#address());
+    }
+
+    /** @param {Program} program The editor has opened it. */
+    noteEditing({ files }) {
+        const wasRun = (/** @type {Program["files"][0]} */ { name, data }) =>
+            this.#program.files.some((file) => file.name === name && file.data === data);
+        this.#isEdited &&= files.some(wasRun);
     }
 
     /** Gives up what is being started, or shown. */
@@ -96,7 +105,7 @@ export class RunScreen {
     async show(address) {
         if (!this.#isStarted && !(await this.#startFromLink(address))) return;
         this.#isStarted = false;
-        this.#isShown = true;
+        this.#isShown = this.#isEdited = true;
         this.#edit.hidden = isRecording(this.#program);
         this.element.replaceChildren(this.#player.element);
         this.#player.focus();
@@ -128,7 +137,7 @@ export class RunScreen {
             if (!isThere) throw new Error(describeFailure("network"));
             tell(_("Compiling and starting…"));
         }
-        const request = { ...members, flags: program.flags, program: program.files[0].name };
+        const request = { ...members, flags: program.flags, program: program.files[0].name, isEdited: this.#isEdited };
         await this.#player.open(request, program.files);
         return visit === this.#visit;
     }
@@ -141,6 +150,7 @@ export class RunScreen {
         this.element.replaceChildren(messageScreen(status));
         this.#engine.start();
         this.#draft = undefined;
+        this.#isEdited = false;
 
         const program = await programAt(address);
         const source = Object.fromEntries([...address].filter(([name]) => SOURCES.includes(name)));

@@ -33,6 +33,7 @@ static bool is_offered(const Standing *standing, ActionKind kind) {
     case ACTION_KEYS:
     case ACTION_CLOSE:
     case ACTION_QUIT: return false;
+    case ACTION_ENTRIES: return standing->view->debugging.has_entries;
     case ACTION_ENLARGE: return !standing->is_compact;
     case ACTION_SIDE_BY_SIDE: return !standing->is_compact && !standing->is_recording;
     case ACTION_INTO_LIBRARY:
@@ -56,7 +57,8 @@ static bool is_possible(const Standing *standing, ActionKind kind) {
 /* Of the keys with Ctrl, the page takes only those that a browser has little use for. */
 static const char *keys_of(ActionKind kind) {
     const ActionInfo *info = action_info(kind);
-    bool is_taken = !(info->keys[0] & KEY_CONTROL) || kind == ACTION_SAVE || kind == ACTION_END_INPUT;
+    bool is_taken = !(info->keys[0] & KEY_CONTROL) || kind == ACTION_SAVE || kind == ACTION_COPY ||
+                    kind == ACTION_END_INPUT;
     return is_taken ? _(info->key_names) : "";
 }
 

@@ -1,5 +1,6 @@
 #include "app/page/describe.h"
 
+#include "app/page/field.h"
 #include "app/page/outline.h"
 #include "model/explain/explanation.h"
 
@@ -58,10 +59,11 @@ void describe_front(cJSON *state, Front front) {
     cJSON_AddBoolToObject(state, "canClick", front.can_click);
     cJSON_AddBoolToObject(state, "canScroll",
                           front.picture && has_scrolling_at(front.picture, view->pointer.position));
-    cJSON_AddStringToObject(state, "takesText",
-                            !view_takes_text(view)  ? ""
-                            : view->input.is_typing ? "System.in"
-                                                    : _("Type here"));
+    Field field = field_of(view);
+    cJSON *typing = cJSON_AddObjectToObject(state, "field");
+    cJSON_AddStringToObject(typing, "label", field.label ? field.label : "");
+    cJSON_AddStringToObject(typing, "text", field.text);
+    cJSON_AddBoolToObject(typing, "takesTab", field.takes_tab);
     cJSON_AddStringToObject(state, "notice", view->recording.notice ? view->recording.notice : "");
 }
 

@@ -14,6 +14,9 @@ typedef struct {
     PanelTabs tabs;
 } Run;
 
+/* Those of the last run, for the next one of an edited program. */
+static Breakpoints *earlier_breakpoints;
+
 static Player *player_of(const Run *run) {
     return run->is_pair ? pair_player(run->shown, 0) : (Player *)run->shown;
 }
@@ -104,7 +107,12 @@ static char *title(const Perspective *perspective) {
 
 static void free_run(Perspective *perspective) {
     Run *run = (Run *)perspective;
-    if (run->shown) run->shown->type->free(run->shown);
+    if (run->shown) {
+        if (!earlier_breakpoints) earlier_breakpoints = breakpoints_new();
+        breakpoints_assign(earlier_breakpoints, view_of(run)->transport.breakpoints);
+        breakpoints_drop_watches(earlier_breakpoints);
+        run->shown->type->free(run->shown);
+    }
     panel_tabs_clear(&run->tabs);
     cJSON_Delete(run->request);
     g_free(run->point);
@@ -127,6 +135,8 @@ static Perspective *open_run(const cJSON *request, const PictureOptions *looks, 
         return NULL;
     }
     request_prime(request, session_of(run));
+    if (earlier_breakpoints && message_flag(request, "isEdited"))
+        breakpoints_assign(view_of(run)->transport.breakpoints, earlier_breakpoints);
     return &run->perspective;
 }
 

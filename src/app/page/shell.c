@@ -2,6 +2,7 @@
 
 #include "app/page/content.h"
 #include "app/page/describe.h"
+#include "app/page/field.h"
 #include "app/page/pointer.h"
 #include "export/recorder.h"
 #include "platform/task.h"
@@ -20,6 +21,7 @@ static struct {
     cJSON *state; /* as the page knows it */
 
     Touch touch;
+    double serial; /* of the last message that had one, so the page knows what its field has caused */
     bool is_described;
     double next_description;
 } shell;
@@ -128,10 +130,19 @@ static uint32_t key_named(const char *name) {
     static const struct {
         const char *name;
         uint32_t key;
-    } keys[] = {{"ArrowRight", KEY_RIGHT},    {"ArrowLeft", KEY_LEFT}, {"ArrowUp", KEY_UP},
-                {"ArrowDown", KEY_DOWN},      {"PageUp", KEY_PAGE_UP}, {"PageDown", KEY_PAGE_DOWN},
-                {"Home", KEY_HOME},           {"End", KEY_END},        {"Enter", KEY_ENTER},
-                {"Backspace", KEY_BACKSPACE}, {"Escape", KEY_ESCAPE},  {"F1", KEY_F1}};
+    } keys[] = {{"ArrowRight", KEY_RIGHT},
+                {"ArrowLeft", KEY_LEFT},
+                {"ArrowUp", KEY_UP},
+                {"ArrowDown", KEY_DOWN},
+                {"PageUp", KEY_PAGE_UP},
+                {"PageDown", KEY_PAGE_DOWN},
+                {"Home", KEY_HOME},
+                {"End", KEY_END},
+                {"Enter", KEY_ENTER},
+                {"Backspace", KEY_BACKSPACE},
+                {"Escape", KEY_ESCAPE},
+                {"Tab", KEY_TAB},
+                {"F1", KEY_F1}};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (g_str_equal(keys[i].name, name)) return keys[i].key;
     return g_utf8_strlen(name, -1) == 1 ? g_unichar_tolower(g_utf8_get_char(name)) : 0;
@@ -167,11 +178,23 @@ static Input action_input(ActionKind kind, uint64_t subject) {
     return (Input){.kind = INPUT_ACTION, .action = {.kind = kind, .subject = subject}};
 }
 
-/* The page's field holds the whole line, so what was sent of it before is taken back. */
-static void take_typing(const cJSON *message, double now) {
-    for (int i = 0; i < (int)message_number(message, "erase"); i++)
+/* The page sends its whole field. What differs is erased, and typed anew. */
+static void take_typing(const char *text, double now) {
+    const char *held = field_of(front_now().view).text;
+    while (*held && g_utf8_get_char(held) == g_utf8_get_char(text)) {
+        held = g_utf8_next_char(held);
+        text = g_utf8_next_char(text);
+    }
+    for (glong count = g_utf8_strlen(held, -1); count > 0; count--)
         give((Input){.kind = INPUT_KEY, .key = KEY_BACKSPACE}, now);
-    give((Input){.kind = INPUT_TEXT, .text = message_text(message, "text")}, now);
+    give((Input){.kind = INPUT_TEXT, .text = text}, now);
+}
+
+/* A quick typist is ahead of the page, which has yet to put up its field. */
+static void take_key(const cJSON *message, double now) {
+    Input input = key_input(message);
+    bool is_text = input.key && (input.key & ~KEY_SHIFT) < KEY_RIGHT && view_takes_text(front_now().view);
+    give(is_text ? (Input){.kind = INPUT_TEXT, .text = message_text(message, "key")} : input, now);
 }
 
 static void take_saving(const cJSON *message, double now) {
@@ -183,7 +206,7 @@ static void take_saving(const cJSON *message, double now) {
 
 static void take_input(const char *type, const cJSON *message, double now) {
     if (g_str_equal(type, "key")) {
-        give(key_input(message), now);
+        take_key(message, now);
     } else if (g_str_equal(type, "action")) {
         give(action_input((ActionKind)message_number(message, "action"),
                           (uint64_t)message_number(message, "subject")),
@@ -192,7 +215,7 @@ static void take_input(const char *type, const cJSON *message, double now) {
         Inputs inputs = pointer_inputs(&shell.touch, message, front_now().picture, shell.display.scale);
         for (size_t i = 0; i < inputs.count; i++) give(inputs.items[i], now);
     } else if (g_str_equal(type, "text")) {
-        take_typing(message, now);
+        take_typing(message_text(message, "text"), now);
     } else if (g_str_equal(type, "save")) {
         take_saving(message, now);
     } else if (shell.content->receive) {
@@ -213,6 +236,7 @@ void shell_receive(const char *json, double now) {
         take_size(message);
     else if (shell.perspective)
         take_input(type, message, now);
+    if (cJSON_HasObjectItem(message, "serial")) shell.serial = message_number(message, "serial");
     shell.is_described = false;
     if (!g_str_equal(type, "pointer")) shell.next_description = 0;
 }
@@ -232,6 +256,7 @@ static void post_changes(void) {
     g_autoptr(cJSON) state = cJSON_CreateObject();
     g_autofree char *title = shell.perspective->type->title(shell.perspective);
     cJSON_AddStringToObject(state, "title", title);
+    cJSON_AddNumberToObject(state, "serial", shell.serial);
     describe_front(state, front_now());
     shell.content->describe(shell.perspective, state);
 
