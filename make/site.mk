@@ -58,6 +58,6 @@ lint: lint-web
 lint-web: node-modules $(GALLERY).tidy
 	@clang-format --dry-run --Werror make/site/*.c
 	for part in web web/worker web/offline make/site make/web; do node_modules/.bin/tsc --project $$part || exit; done
-	node_modules/.bin/eslint --config web/eslint.config.js web assets make src tests
+	node_modules/.bin/eslint --config web/eslint.config.js web assets make src tests bench
 
 -include $(GALLERY).d

@@ -81,7 +81,7 @@ test("the wheel and the scroll bar move the source", async () => {
     await page.mouse.down();
     await page.mouse.move(right + 7, title.y + 600);
     await page.mouse.up();
-    await page.findPainted("// Each call");
+    await untilUnpainted("666");
 });
 
 test("Space presses the button that has the focus, which stays there at the end", async () => {

@@ -22,12 +22,13 @@ function stateOnDesktop(source, ...options) {
     return JSON.parse(jvmscope("state", ...options, file));
 }
 
-async function savedFile(browser, ending) {
+async function savedFile(browser, page, ending) {
     for (;;) {
         const name = fs.readdirSync(browser.downloads).find((name) => name.endsWith(ending));
         const file = name && path.join(browser.downloads, name);
         const isWhole = file && fs.statSync(file).size > 0 && !fs.readdirSync(browser.downloads).some((other) => other.endsWith(".part"));
         if (isWhole) return file;
+        assert.doesNotMatch(await page.text(".details [role=status]"), /cannot/);
         await new Promise((resolve) => setTimeout(resolve, 100));
     }
 }
@@ -105,12 +106,12 @@ for (const name of (process.env.BROWSERS ?? "chromium firefox").split(" ")) {
                     await page.press("Step");
                     await page.press("Stop");
                 }
-                const file = await savedFile(browser, `.${format.toLowerCase()}`);
+                const file = await savedFile(browser, page, `.${format.toLowerCase()}`);
                 assert.equal(fs.readFileSync(file, "latin1").slice(0, start.length), start);
             }
             await page.press("Record");
             await page.press("JVMS");
-            const recording = await savedFile(browser, ".jvms");
+            const recording = await savedFile(browser, page, ".jvms");
             const expected = JSON.parse(jvmscope("state", "--at", "1", recording));
 
             await page.press("jvmscope");

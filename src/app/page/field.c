@@ -7,7 +7,7 @@ Field field_of(const View *view) {
     if (view->transport.jump.is_open)
         return (Field){_("Go to a point"), view->transport.jump.text->str, false};
     if (form->is_open)
-        return (Field){form->focus == FIELD_CONDITION ? _("Condition") : _("Hit count"),
+        return (Field){form->focus == FIELD_CONDITION ? _("Stop only if") : _("Hit count"),
                        form->fields[form->focus]->str, true};
     if (debugging->picker.purpose) return (Field){_("Find"), debugging->picker.text->str, false};
     if (debugging->finder.is_open) return (Field){_("Find"), debugging->finder.text->str, false};

@@ -2,6 +2,7 @@
  * work in the background, and a film is always written by a task, which can wait for them. */
 #include "export/ffmpeg.h"
 
+#include "platform/files.h"
 #include "platform/task.h"
 
 #include <emscripten.h>
@@ -44,7 +45,8 @@ size_t ffmpeg_encoder_count(G_GNUC_UNUSED FileFormat format) {
 
 Ffmpeg *ffmpeg_start(VideoSettings settings, OutputFile *file, Error *error) {
     /* An earlier attempt may have left something. */
-    if (ftruncate(file->descriptor, 0) != 0 || lseek(file->descriptor, 0, SEEK_SET) != 0) {
+    if (HOST_CALL(CALL_TRUNCATE, file->descriptor, .length = 0) != 0 ||
+        HOST_CALL(CALL_SEEK, file->descriptor, .flags = SEEK_SET) != 0) {
         output_file_report(file, errno, error);
         return NULL;
     }
