@@ -121,6 +121,8 @@ class Handout(TestCase):
         stack = " | ".join(panels["Thread main"])
         self.assertRegex(stack, r"Program counter.*Call\.add.*0 a: 100; 1 b: 98.*Call\.main.*Native")
         self.assertEqual(len([line for line in panels["Source"] if line.startswith("▶")]), 1)
+        diagram = transcript(self.page(compiled(17) / "linked-list.json")[4])["Objects"]
+        self.assertLessEqual({"head → #2", "#5 Node: value = 2, next = #4"}, set(diagram))
 
     def test_a_pack_shows_what_the_vm_shows(self):
         """They choose threads, and have two runs side by side."""

@@ -174,11 +174,13 @@ export class Deck {
         else this.turn(this.number + 1, true);
     }
 
-    /** On a narrow screen, the first panel that the words point at. */
+    /** On a narrow screen, the first panel with a ring. Failing that, a question starts from the source. */
     #usualPart() {
         if (!NARROW.matches) return 0;
-        const first = all(this.slide, ".tabs button").findIndex((tab) => tab.classList.contains("ringed"));
-        return Math.max(1, first);
+        const tabs = all(this.slide, ".tabs button");
+        const ringed = tabs.findIndex((tab) => tab.classList.contains("ringed"));
+        if (ringed > 0) return ringed;
+        return this.slide.querySelector(".quiz") ? 1 : Math.max(1, tabs.length - 1);
     }
 
     /** @param {number} part */

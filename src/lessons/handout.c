@@ -141,7 +141,15 @@ static Picture *draw_part(Writer *writer, size_t stop, Slide slide, float height
 static Transcript transcribe(Writer *writer, size_t stop, Slide slide) {
     slide.part_width = AMPLE_WIDTH;
     g_autoptr(Picture) picture = draw_part(writer, stop, slide, AMPLE_HEIGHT);
-    return transcript_of(picture->list);
+    Transcript transcript = transcript_of(picture->list);
+    if (!arrangement_panel(&slide.arrangement, 0)->follows_lines) return transcript;
+
+    /* The model would tell what the picture has covered. */
+    const Model *model = session_model(writer->routes.sessions[slide.side]);
+    g_auto(Giveaway) giveaway = {0};
+    question_find_giveaway(writer->script, stop, (Models){model, model}, &giveaway);
+    if (!giveaway.concealment.words) transcript_tell_objects(&transcript, picture->list, model);
+    return transcript;
 }
 
 static char *part_name(const Stop *stop, const Slide *slide, const Transcript *transcript) {

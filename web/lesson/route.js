@@ -29,6 +29,15 @@ function addressWith(changes) {
 }
 
 /**
+ * An exported page has the address that it has without the player.
+ * @param {number} number
+ */
+function noteTurn(number) {
+    if (fragmentOf(addressWith({})) === "#") history.pushState(null, "", `#${number}`);
+    else go(addressWith({ stop: String(number) }));
+}
+
+/**
  * The player is titled after its file.
  * @param {string} title
  * @param {Uint8Array} data
@@ -125,7 +134,7 @@ class LessonScreen {
             document.importNode(/** @type {Node} */ (page.querySelector(".lesson")), true)
         );
         this.#styles.replaceSync(page.querySelector("style")?.textContent ?? "");
-        const deck = new Deck(root, (number) => go(addressWith({ stop: String(number) })));
+        const deck = new Deck(root, noteTurn);
         const { home } = this.#library;
         root.querySelector("main")?.setAttribute("role", "none"); // it is inside the page's own
         root.querySelector(".tools")?.append(...preferenceButtons());

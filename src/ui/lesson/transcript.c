@@ -1,6 +1,10 @@
 /* It reads as the eye does: boxes nest, and the things in one are read row by row, each of them whole. */
 #include "ui/lesson/transcript.h"
 
+#include "model/state/library.h"
+#include "model/state/spelling.h"
+#include "ui/state/view.h"
+
 enum { MOST_JOINED_LINES = 2 }; /* of a box that is read as one phrase */
 
 /* A text, or a filled box. */
@@ -154,6 +158,58 @@ Transcript transcript_of(const DrawList *list) {
     for (Node *node = nodes + 1; node < end; node++) g_clear_pointer(&node->lines, g_ptr_array_unref);
     g_ptr_array_add(nodes->lines, NULL);
     return (Transcript){title, (char **)g_ptr_array_free(nodes->lines, false)};
+}
+
+/* ---- A diagram ---- */
+
+enum { MOST_VALUES = 24, SUMMARY_LENGTH = 200 };
+
+static void append_value(GString *line, size_t index, const char *name, Value value) {
+    g_autofree char *text = spell_value(value);
+    g_string_append_printf(line, "%s%s%s%s", index ? ", " : ": ", name, *name ? " = " : "", text);
+}
+
+static char *describe_object(const Model *model, const ModelObject *object) {
+    g_autofree char *id = spell_object_id(object->id), *type = spell_object_type(object),
+                    *summary = library_summary(model, object, SUMMARY_LENGTH);
+    GString *line = g_string_new(NULL);
+    g_string_printf(line, "%s %s%s%s", id, type, summary ? ": " : "", summary ? summary : "");
+    size_t count = summary               ? 0
+                   : object->length >= 0 ? (size_t)model_known_length(object)
+                                         : object->class->fields->len;
+    for (size_t i = 0; i < MIN(count, MOST_VALUES); i++) {
+        const ModelField *field = object->length < 0 ? object->class->fields->pdata[i] : NULL;
+        append_value(line, i, field ? field->name : "",
+                     field ? model_field(object, field) : model_element(object, (int32_t)i));
+    }
+    if (count > MOST_VALUES) g_string_append(line, ", …");
+    return g_string_free(line, false);
+}
+
+void transcript_tell_objects(Transcript *transcript, const DrawList *list, const Model *model) {
+    g_autoptr(GHashTable) shown = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (size_t i = 0; i < list->groups->len; i++) g_hash_table_add(shown, &draw_list_group(list, i)->key);
+    GPtrArray *lines = g_ptr_array_new();
+    const ModelFrame *frame = model_current_frame(model);
+    for (uint32_t slot = 0; frame && slot < frame->local_count; slot++) {
+        bool is_in_scope = false;
+        g_autofree char *name = model_local_name(frame, slot, &is_in_scope);
+        ObjectId target = value_object(model_local(frame, slot));
+        if (!name || !is_in_scope || !g_hash_table_contains(shown, &(Key){object_key(target)})) continue;
+        g_autofree char *id = spell_object_id(target);
+        g_ptr_array_add(lines, g_strconcat(name, " → ", id, NULL));
+    }
+    for (SpaceId space = 0; space < model->heap.shape.space_count; space++) {
+        const GPtrArray *objects = model->heap.spaces[space].objects;
+        for (size_t i = 0; i < objects->len; i++) {
+            const ModelObject *object = objects->pdata[i];
+            if (object->space == space && g_hash_table_contains(shown, &(Key){object_key(object->id)}))
+                g_ptr_array_add(lines, describe_object(model, object));
+        }
+    }
+    g_ptr_array_add(lines, NULL);
+    g_strfreev(transcript->lines);
+    transcript->lines = (char **)g_ptr_array_free(lines, false);
 }
 
 void transcript_clear(Transcript *transcript) {
