@@ -19,6 +19,26 @@ bool object_is_plain_value(const ModelObject *object) {
     return is_string(object) || is_box(object) || model_class_extends(object->class, "java.lang.Enum");
 }
 
+/* The first public class or interface that says what such an object is for, or NULL. */
+static const ModelClass *public_type(const ModelClass *class) {
+    static const char *const markers[] = {"Object", "Serializable", "Cloneable", "RandomAccess", NULL};
+    if (!class || g_strv_contains(markers, class->short_name)) return NULL;
+    const ModelClass *found =
+        class->access & ACC_PUBLIC && !g_str_has_prefix(class->short_name, "Abstract") ? class : NULL;
+    for (uint32_t i = 0; !found && i < class->interface_count; i++)
+        if (class->interfaces[i]->access & ACC_PUBLIC &&
+            !g_strv_contains(markers, class->interfaces[i]->short_name))
+            found = class->interfaces[i];
+    return found ? found : public_type(class->super);
+}
+
+/* A program knows the library's inner classes only as a List, a Stream or an Iterator. */
+static char *type_of(const ModelObject *object) {
+    const ModelClass *known =
+        object->class->is_user || object->length >= 0 ? NULL : public_type(object->class);
+    return known ? g_strdelimit(g_strdup(known->short_name), "$", '.') : spell_object_type(object);
+}
+
 /* ---- What an object holds ---- */
 
 static char *brief(const Model *model, Value value, int nesting);
@@ -37,7 +57,7 @@ static char *spell_items(const Model *model, const ModelObject *object, int nest
     g_autoptr(GArray) items = library_items(model, object, MOST_ITEMS);
     for (int32_t i = 0; i < MIN(object->length, MOST_ITEMS); i++)
         g_array_append_vals(items, &(LibraryItem){.value = model_element(object, i)}, 1);
-    bool has_braces = object->length >= 0 || g_str_has_suffix(object->class->name, "Map") ||
+    bool has_braces = object->length >= 0 || strstr(object->class->short_name, "Map") ||
                       (items->len && g_array_index(items, LibraryItem, 0).key.type);
     GString *out = g_string_new(has_braces ? "{" : "[");
     uint32_t shown = 0, count = (uint32_t)item_count(model, object);
@@ -49,6 +69,14 @@ static char *spell_items(const Model *model, const ModelObject *object, int nest
     }
     if (shown < count) g_string_append_printf(out, _(", … %u more"), count - shown);
     return g_string_free(g_string_append_c(out, has_braces ? '}' : ']'), false);
+}
+
+/* NULL unless it is an entry of one of the library's maps. */
+static char *spell_entry(const Model *model, const ModelObject *object) {
+    Value key = model_field_value(object, "key"), value = model_field_value(object, "value");
+    if (object->class->is_user || !key.type || !value.type) return NULL;
+    g_autofree char *left = brief(model, key, 0), *right = brief(model, value, 0);
+    return g_strconcat(left, "=", right, NULL);
 }
 
 static bool links_to_its_kind(const ModelClass *class) {
@@ -87,7 +115,7 @@ static char *brief(const Model *model, Value value, int nesting) {
     const ModelObject *object = model_object(model, value_object(value));
     if (!object) return spell_value(value);
     if (object->class->is_hidden) return g_strdup("lambda");
-    g_autofree char *summary = library_summary(model, object, TEXT_LENGTH), *type = spell_object_type(object);
+    g_autofree char *summary = library_summary(model, object, TEXT_LENGTH), *type = type_of(object);
     if (summary && !model_class_extends(object->class, "java.lang.Throwable"))
         return g_steal_pointer(&summary);
     if (nesting > 0 && item_count(model, object) >= 0) return spell_items(model, object, nesting);
@@ -106,7 +134,7 @@ char *phrase_label(const Model *model, Value value) {
 }
 
 static char *phrase_object(const Model *model, const ModelObject *object, bool is_new) {
-    g_autofree char *type = spell_object_type(object), *id = spell_object_id(object->id);
+    g_autofree char *type = type_of(object), *id = spell_object_id(object->id);
     g_autofree char *contents = library_summary(model, object, TEXT_LENGTH);
     if (object->class->is_hidden) return g_strdup(_("a lambda"));
     if (contents && !is_box(object) &&
@@ -115,6 +143,7 @@ static char *phrase_object(const Model *model, const ModelObject *object, bool i
     if (item_count(model, object) == 0)
         return g_strdup_printf(is_new ? _("a new, empty %s") : _("the empty %s"), type);
     if (item_count(model, object) > 0) contents = spell_items(model, object, MOST_NESTING);
+    if (!contents) contents = spell_entry(model, object);
     if (contents) return g_strdup_printf(is_new ? _("a new %s %s") : _("the %s %s"), type, contents);
     g_autofree char *fields = spell_fields(model, object, true);
     if (fields) return g_strdup_printf(is_new ? _("a new %s with %s") : _("the %s with %s"), type, fields);

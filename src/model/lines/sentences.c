@@ -121,8 +121,8 @@ static void tell_assignment(Narrator *narrator, const Term *place, Term *stored)
 
 void tell_store(Narrator *narrator, Term *stored) {
     Term *place = narrator->operation.term;
-    bool is_hidden =
-        place->kind == TERM_TEMPORARY || (place->kind == TERM_FIELD && name_is_synthetic(place->name));
+    bool is_hidden = place->kind == TERM_TEMPORARY || place->is_captured ||
+                     (place->kind == TERM_FIELD && name_is_synthetic(place->name));
     if (place->kind == TERM_ELEMENT && place->operands[0]->kind == TERM_NEW_ARRAY)
         term_add_item(&narrator->decompiler, place->operands[0], stored);
     else if (!is_hidden)
@@ -348,6 +348,15 @@ void tell_return(Narrator *narrator) {
         say(narrator, _("The lambda returns."));
     else
         say(narrator, _("%s returns."), method->name);
+    const char *printed = printed_text(narrator);
+    if (printed) say(narrator, _("The library then prints %s."), printed);
+}
+
+static bool is_used_while_null(const Operation *operation, const ModelObject *exception) {
+    return (operation->term->has_receiver || operation->term->kind == TERM_ELEMENT ||
+            operation->term->kind == TERM_WIDENING) &&
+           !operation->operands[0]->value.bits &&
+           g_str_equal(exception->class->name, "java.lang.NullPointerException");
 }
 
 static void tell_throw(Narrator *narrator, Value exception) {
@@ -360,6 +369,9 @@ static void tell_throw(Narrator *narrator, Value exception) {
     if (operation->is_pending && is_athrow && operation->operands[0]->value.bits == exception.bits)
         say(narrator, _("The line throws %s."),
             operation->operands[0]->kind == TERM_NEW ? thrown : value_of(narrator, operation->operands[0]));
+    else if (operation->is_pending && operation->term && is_used_while_null(operation, object))
+        say(narrator, _("%s is null, so %s throws %s."), narrator_spell(narrator, operation->operands[0]),
+            narrator_spell(narrator, operation->term), thrown);
     else if (operation->is_pending && operation->term)
         say(narrator, _("%s throws %s."), place_of(narrator, operation->term), thrown);
     else
@@ -461,7 +473,7 @@ static void tell_whereabouts(Narrator *narrator) {
         say(narrator, _("The thread waits for the lock of %s."),
             narrator_spell(narrator, operation->operands[0]));
     else if (operation->is_pending && opcode_is_invoke(operation->instruction.opcode))
-        say(narrator, _("%s has not returned."), narrator_spell(narrator, operation->term));
+        say(narrator, _("%s has not returned yet."), narrator_spell(narrator, operation->term));
     end_tests(narrator, LOOP_UNDECIDED);
     if (!narrator->sentences->len) tell_little(narrator, next);
     if (model->phase != MODEL_AT_STEP) return;

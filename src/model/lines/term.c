@@ -242,7 +242,8 @@ static Term *of_member(Decompiler *decompiler, TermKind kind, const Bytecode *in
     Opcode opcode = instruction->opcode;
     bool is_static = opcode == OP_getstatic || opcode == OP_putstatic || opcode == OP_invokestatic;
     bool is_plain = kind == TERM_CALL || !is_shadowed(decompiler, member.name, instruction->pc);
-    const char *name = text_of(decompiler, member.name + (g_str_has_prefix(member.name, "val$") ? 4 : 0));
+    bool is_captured = g_str_has_prefix(member.name, "val$");
+    const char *name = text_of(decompiler, member.name + (is_captured ? strlen("val$") : 0));
     if (is_static && !name_is_synthetic(name) && !(is_plain && lies_within(decompiler, member.class_name))) {
         g_autofree char *class = spell_class_name(member.class_name);
         name = decompiler_keep(decompiler, g_strconcat(class, ".", name, NULL));
@@ -252,6 +253,7 @@ static Term *of_member(Decompiler *decompiler, TermKind kind, const Bytecode *in
     Term *term =
         make(decompiler, kind, name,
              kind == TERM_CALL ? descriptor_result(member.descriptor) : member.descriptor, operands, count);
+    term->is_captured = is_captured;
     term->has_receiver = !is_static && term->count;
     term->hides_receiver = term->has_receiver && is_plain && is_this(operands[0]);
     return term;
@@ -288,6 +290,15 @@ static Term *of_call(Decompiler *decompiler, const Bytecode *instruction, Term *
     return of_member(decompiler, TERM_CALL, instruction, operands, count);
 }
 
+/* javac leaves out the "" that makes a + "" + b no sum. */
+static bool begins_without_text(const char *recipe, const char *descriptor) {
+    static const char string[] = "Ljava/lang/String;";
+    const char *type = descriptor + 1;
+    for (size_t i = 0; i < 2 && recipe[i]; i++, type = descriptor_next(type))
+        if (recipe[i] != '\1' || *type == ')' || g_str_has_prefix(type, string)) return false;
+    return true;
+}
+
 /* In the recipe, \1 stands for an operand and \2 for a constant. */
 static Term *of_concatenation(Decompiler *decompiler, const Bytecode *instruction, Term **operands,
                               uint32_t count) {
@@ -295,6 +306,9 @@ static Term *of_concatenation(Decompiler *decompiler, const Bytecode *instructio
         decompiler->file, call_site_argument(decompiler->file, instruction->index, 0), CONSTANT_STRING);
     Term *parts[MOST_OPERANDS];
     uint32_t used = 0, length = 0;
+    if (recipe &&
+        begins_without_text(recipe, classfile_member_ref(decompiler->file, instruction->index).descriptor))
+        parts[length++] = make(decompiler, TERM_CONSTANT, "\"\"", "L", NULL, 0);
     for (const char *at = recipe ? recipe : ""; length < MOST_OPERANDS && (*at || used < count); length++) {
         size_t size = strcspn(at, "\1\2");
         if (size) {
@@ -541,7 +555,7 @@ static void put_new_array(Speller *speller, const Term *term) {
 static void put_operation(Speller *speller, const Term *term) {
     if (term->precedence == BINDS_UNARY)
         g_string_append_printf(speller->out, term->kind == TERM_CAST ? "(%s) " : "%s", term->name);
-    if (term->kind == TERM_CONCATENATION && term->count == 1) put(speller, "\"\" + ");
+
     for (uint32_t i = 0; i < term->count; i++) {
         if (i) g_string_append_printf(speller->out, " %s ", term->name);
         spell(speller, term->operands[i], term->precedence + (i > 0));

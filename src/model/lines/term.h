@@ -49,6 +49,7 @@ struct Term {
     Term **operands;
     uint32_t count, height;
     bool has_receiver, hides_receiver;        /* the first operand; `this` and its like are left out */
+    bool is_captured;                         /* a field that stands for a variable of the method around */
     bool is_told;                             /* a sentence has said what this call has done */
     Term *next_item, *first_item, *last_item; /* an array's initializer */
 
