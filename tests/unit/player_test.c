@@ -1,68 +1,7 @@
 /* The window without SDL: made-up input on a made-up clock. */
-#include "app/cli/options.h"
-#include "support/picture_checks.h"
-#include "viewer/player.h"
+#include "support/desk.h"
 
 #include <glib/gstdio.h>
-#include <setjmp.h>
-
-#include <cmocka.h>
-
-typedef struct {
-    Options options;
-    Player *player;
-    double now;
-} Desk;
-
-static void desk_clear(Desk *desk) {
-    player_free(desk->player);
-    options_clear(&desk->options);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Desk, desk_clear)
-
-static const Model *model_of(const Desk *desk) {
-    return player_model(desk->player);
-}
-
-static const View *view_of(const Desk *desk) {
-    return &player_screen(desk->player)->view;
-}
-
-static void tick(Desk *desk) {
-    desk->now += 0.25;
-    player_update(desk->player, desk->now);
-}
-
-static void settle(Desk *desk) {
-    do tick(desk);
-    while (!isinf(player_next_update(desk->player)));
-}
-
-static void await_text(Desk *desk, const char *text) {
-    while (!picture_find_text(player_picture(desk->player), text)) {
-        assert_int_not_equal(model_of(desk)->phase, MODEL_ENDED);
-        tick(desk);
-    }
-}
-
-static void start(Desk *desk, char *program, char *argument) {
-    g_auto(Error) error = {0};
-    *desk = (Desk){0};
-    assert_true(
-        options_parse(&desk->options, (char *[]){"--size", "1024x768", program, argument, NULL}, &error));
-    desk->player = player_new(&desk->options.run, &desk->options.picture, &error);
-    assert_non_null(desk->player);
-    settle(desk);
-}
-
-static void give(Desk *desk, Input input) {
-    player_handle(desk->player, input, desk->now);
-}
-
-static void press(Desk *desk, uint32_t key) {
-    give(desk, (Input){.kind = INPUT_KEY, .key = key});
-}
 
 static void no_key_press_is_lost_and_then_all_is_idle(void **state G_GNUC_UNUSED) {
     g_auto(Desk) desk;
@@ -149,12 +88,6 @@ static void a_compile_error_is_shown_until_it_is_mended(void **state G_GNUC_UNUS
     assert_int_equal(g_remove(path) + g_rmdir(folder), 0);
 }
 
-static void click_on(Desk *desk, const char *text) {
-    await_text(desk, text);
-    Position center = rect_center(picture_find_text(player_picture(desk->player), text)->rect);
-    give(desk, (Input){.kind = INPUT_PRESS, .position = center});
-}
-
 static void recordings_get_new_names_and_stepping_goes_on(void **state G_GNUC_UNUSED) {
     g_autofree char *root = g_get_current_dir(), *folder = g_dir_make_tmp(NULL, NULL), *kept = NULL;
     g_autofree char *program = g_build_filename(root, "classes/Frames.java", NULL);
@@ -186,11 +119,6 @@ static void step_until(Desk *desk, const char *text) {
         press(desk, KEY_RIGHT);
         settle(desk);
     }
-}
-
-static void assert_shown(const Desk *desk, const char *text) {
-    if (!picture_find_text(player_picture(desk->player), text)) fail_msg("\"%s\" is not shown", text);
-    assert_null(picture_find_flaw(player_picture(desk->player)));
 }
 
 static void assert_prints(Desk *desk, const char *output) {
@@ -399,18 +327,6 @@ static void a_large_collection_hurries_but_shows_each_phase(void **state G_GNUC_
     uint64_t steps = model_of(&desk)->step - model_of(&desk)->collecting.first_step;
     assert_int_equal(phases_seen, model_of(&desk)->collecting.phases_begun);
     assert_true(desk.now - began < (double)steps / view_of(&desk)->transport.speed / 4);
-}
-
-static uint64_t step_after(Desk *desk, uint32_t key) {
-    press(desk, key);
-    settle(desk);
-    return model_of(desk)->step;
-}
-
-static void type_point(Desk *desk, const char *point) {
-    press(desk, 'j');
-    give(desk, (Input){.kind = INPUT_TEXT, .text = point});
-    step_after(desk, KEY_ENTER);
 }
 
 static void the_timeline_the_console_and_typed_points_lead_to_steps(void **state G_GNUC_UNUSED) {
