@@ -1,5 +1,6 @@
 /* Runs the line once more on terms in place of values, along the path that the program has really taken. */
 #include "classfile/modified_utf8.h"
+#include "model/code/versions.h"
 #include "model/debugger/breakpoints.h"
 #include "model/heap/changes.h"
 #include "model/lines/branches.h"
@@ -198,6 +199,8 @@ static void begin_operation(Narrator *narrator, const Model *model, const ModelF
     Operation *operation = &narrator->operation;
     *operation = (Operation){true, model_frame_instruction(frame),
                              .printed = model->console.dropped + model->console.text->len};
+    operation->is_inlined = frame->method->compiled && version_origin(frame->method, frame->pc).scope != 0;
+    narrator->has_inlined |= operation->is_inlined;
     g_ptr_array_set_size(narrator->stack, frame->operand_count);
     if (opcode_is_shuffle(operation->instruction.opcode)) return;
     pop_operands(narrator, frame);
@@ -236,7 +239,7 @@ static void end_expression(Narrator *narrator, const ModelFrame *frame) {
     add_place(narrator->line->reads, operation->place);
     if (term->opcode == OP_new) return;
     narrator_list_value(narrator, term);
-    if (is_worth_listing(term)) narrator->latest = term;
+    if (is_worth_listing(term) || term->kind == TERM_CONSTANT) narrator->latest = term;
     if (term->kind == TERM_CALL) term->is_told = tell_library_call(narrator);
 }
 

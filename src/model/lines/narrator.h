@@ -14,6 +14,7 @@ typedef struct {
     uint32_t count;
     Location place;
     Term old;         /* what a store replaces; unset for a variable that is only now declared */
+    bool is_inlined;  /* then its variables and its tests are those of another method */
     uint64_t printed; /* how much the console had been given */
 } Operation;
 
@@ -25,6 +26,7 @@ struct Narrator {
     ObjectId first_object; /* that the line may have allocated */
     GPtrArray *stack;      /* a Term for each operand slot */
     Operation operation;
+    bool has_inlined;
     bool has_left; /* its frame */
 
     GPtrArray *sentences;

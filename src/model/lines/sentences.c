@@ -125,7 +125,9 @@ void tell_store(Narrator *narrator, Term *stored) {
                      (place->kind == TERM_FIELD && name_is_synthetic(place->name));
     if (place->kind == TERM_ELEMENT && place->operands[0]->kind == TERM_NEW_ARRAY)
         term_add_item(&narrator->decompiler, place->operands[0], stored);
-    else if (!is_hidden)
+    else if (is_hidden)
+        narrator->latest = stored->kind == TERM_CONSTANT ? NULL : narrator->latest;
+    else if (place->kind != TERM_LOCAL || !narrator->operation.is_inlined)
         tell_assignment(narrator, place, stored);
 }
 
@@ -219,6 +221,7 @@ static const char *clause_of(Narrator *narrator, Test test, LoopVerdict verdict)
 }
 
 void tell_branch(Narrator *narrator) {
+    if (narrator->operation.is_inlined) return;
     const Decompiler *decompiler = &narrator->decompiler;
     Test test = test_of(narrator);
     LoopVerdict verdict =
@@ -454,7 +457,9 @@ static void tell_garbage(Narrator *narrator) {
 /* For a line that only works out a part of a longer statement, or only jumps. */
 static void tell_little(Narrator *narrator, const ModelFrame *next) {
     const Term *latest = narrator->latest;
-    if (latest && latest->kind != TERM_UNKNOWN && latest->value.type != SLOT_UNSET)
+    if (latest && latest->kind == TERM_CONSTANT)
+        say(narrator, _("The line gives %s."), value_of(narrator, latest));
+    else if (latest && latest->kind != TERM_UNKNOWN && latest->value.type != SLOT_UNSET)
         say(narrator, _("%s is %s."), narrator_spell(narrator, latest), value_of(narrator, latest));
     else if (next && model_frame_line(next) != narrator->line->number)
         say(narrator, _("The program goes on at line %d."), model_frame_line(next));
@@ -477,6 +482,7 @@ static void tell_whereabouts(Narrator *narrator) {
     end_tests(narrator, LOOP_UNDECIDED);
     if (!narrator->sentences->len) tell_little(narrator, next);
     if (model->phase != MODEL_AT_STEP) return;
+    if (narrator->has_inlined) say(narrator, _("The optimiser has inlined calls into this line."));
     tell_garbage(narrator);
     if (model->current.step.thread != narrator->line->thread)
         say(narrator, _("Now the thread %s runs."), model_name_of_thread(model, model->current.step.thread));

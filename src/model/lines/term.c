@@ -103,8 +103,12 @@ void term_add_item(Decompiler *decompiler, Term *array, const Term *item) {
     array->last_item = copy;
 }
 
+static bool opcode_widens(Opcode opcode) {
+    return (opcode >= OP_i2l && opcode <= OP_i2d) || opcode == OP_l2f || opcode == OP_l2d || opcode == OP_f2d;
+}
+
 static bool is_widened(const Term *term) {
-    return term && term->kind == TERM_WIDENING && term->opcode >= OP_i2l && term->opcode <= OP_i2s;
+    return term && opcode_widens(term->opcode);
 }
 
 /* javac widens one side at most to match the other, so in (double) a / b the cast was written. */
@@ -142,9 +146,8 @@ static Term *of_cast(Decompiler *decompiler, const char *name, const char *type,
 
 static Term *of_conversion(Decompiler *decompiler, Opcode opcode, Term **operands) {
     const char *type = &"JFDIFDIJDIJFBCS"[opcode - OP_i2l];
-    bool widens = opcode <= OP_i2d || opcode == OP_l2f || opcode == OP_l2d || opcode == OP_f2d;
-    return widens ? make(decompiler, TERM_WIDENING, NULL, type, operands, 1)
-                  : of_cast(decompiler, descriptor_primitive_name(*type), type, operands);
+    return opcode_widens(opcode) ? make(decompiler, TERM_WIDENING, NULL, type, operands, 1)
+                                 : of_cast(decompiler, descriptor_primitive_name(*type), type, operands);
 }
 
 static const char *class_name_at(Decompiler *decompiler, const Bytecode *instruction) {
@@ -460,6 +463,13 @@ static void add_constructor(Decompiler *decompiler, uint32_t new_pc, uint32_t li
     }
 }
 
+/* An initializer begins with the array once more, and the index 0. */
+static bool is_filled_at_once(const Decompiler *decompiler, uint32_t pc) {
+    const Bytes *code = &decompiler->code->bytes;
+    uint32_t next = pc + bytecode_length(decompiler->code, pc);
+    return next + 1 < code->size && code->data[next] == OP_dup && code->data[next + 1] == OP_iconst_0;
+}
+
 Term *term_of_operand(Decompiler *decompiler, uint32_t pc, uint32_t slot) {
     const FlowState *state = flow_at(decompiler, pc);
     const FlowState *source =
@@ -474,6 +484,8 @@ Term *term_of_operand(Decompiler *decompiler, uint32_t pc, uint32_t slot) {
     term = of_producer(decompiler, source);
     if (!term) term = unknown(decompiler);
     g_hash_table_insert(decompiler->known, key, term);
+    if (term->kind == TERM_NEW_ARRAY && is_filled_at_once(decompiler, source->pc))
+        term_add_item(decompiler, term, unknown(decompiler));
     if (term->kind == TERM_NEW) add_constructor(decompiler, source->pc, pc);
     decompiler->nesting--;
     return term;
@@ -577,7 +589,7 @@ static bool shows_value(const Speller *speller, const Term *term) {
     if (term->kind == TERM_CONSTANT) return !term->name;
     if (term->kind == TERM_TEMPORARY && !is_transparent(term)) return true;
     if (speller->spelling != SPELL_VALUES || term->value.type == SLOT_UNSET) return false;
-    if (term->kind == TERM_WIDENING && *term->type != 'J') return !is_operation(term->operands[0]);
+    if (term->kind == TERM_WIDENING || is_widened(term)) return !is_operation(term->operands[0]);
     for (uint32_t i = 0; i < term->count; i++)
         if (term->operands[i]->kind != TERM_CONSTANT && term->operands[i]->value.type == SLOT_UNSET)
             return true;
