@@ -4,7 +4,7 @@
 #include "model/debugger/breakpoints.h"
 #include "model/heap/changes.h"
 #include "model/lines/branches.h"
-#include "model/lines/line_stops.h"
+
 #include "model/lines/narrator.h"
 #include "model/lines/phrases.h"
 #include "model/state/spelling.h"
@@ -312,6 +312,7 @@ static void see_unwinding(Narrator *narrator, const Model *model) {
 void narrator_see(Narrator *narrator, const Model *model) {
     const ModelFrame *frame = frame_of_step(model, EVENT_INSTRUCTION);
     narrator->model = model;
+    line_stops_see(&narrator->stops, model);
     see_unwinding(narrator, model);
     if (!frame) return;
     if (!narrator->decompiler.method) enter_frame(narrator, model, frame);
@@ -328,6 +329,8 @@ static void forget_locals(GArray *places) {
 void narrator_finish(Narrator *narrator, const Model *model) {
     narrator->model = model;
     if (!narrator->line->throws) see_unwinding(narrator, model);
+    narrator->is_unfinished =
+        frame_of_step(model, EVENT_INSTRUCTION) && !line_stops_see(&narrator->stops, model);
     catch_up(narrator, model);
     tell_ending(narrator);
     if (!narrator->has_left && model->current.step.thread == narrator->line->thread) return;

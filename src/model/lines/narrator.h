@@ -3,6 +3,7 @@
 
 #include "model/code/access.h"
 #include "model/lines/line.h"
+#include "model/lines/line_stops.h"
 #include "model/lines/term.h"
 
 /* An instruction that has begun. What it has done is known only at a later step. */
@@ -26,6 +27,8 @@ struct Narrator {
     ObjectId first_object; /* that the line may have allocated */
     GPtrArray *stack;      /* a Term for each operand slot */
     Operation operation;
+    LineStops stops;
+    bool is_unfinished; /* the viewer stands in the middle of the line */
     bool has_inlined;
     bool has_left; /* its frame */
 

@@ -3,7 +3,7 @@
 #include "classfile/modified_utf8.h"
 #include "model/heap/reachability.h"
 #include "model/lines/branches.h"
-#include "model/lines/line_stops.h"
+
 #include "model/lines/narrator.h"
 #include "model/lines/phrases.h"
 #include "model/state/library.h"
@@ -480,6 +480,7 @@ static void tell_whereabouts(Narrator *narrator) {
     else if (operation->is_pending && opcode_is_invoke(operation->instruction.opcode))
         say(narrator, _("%s has not returned yet."), narrator_spell(narrator, operation->term));
     end_tests(narrator, LOOP_UNDECIDED);
+    if (narrator->is_unfinished) say(narrator, _("The line is not over yet."));
     if (!narrator->sentences->len) tell_little(narrator, next);
     if (model->phase != MODEL_AT_STEP) return;
     if (narrator->has_inlined) say(narrator, _("The optimiser has inlined calls into this line."));
