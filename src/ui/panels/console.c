@@ -264,5 +264,5 @@ void take_bottom_bars(Scene *scene, Rect *rest, bool has_console) {
         explanation_panel(scene, share_bottom(rest, is_low ? 50 : 58));
     }
     if (view_steps_by_lines(scene->view) && scene->view->questions.shows_values)
-        values_panel(scene, share_bottom(rest, is_low ? 68 : 98));
+        values_panel(scene, share_bottom(rest, rest->height < 620 ? 68 : 98));
 }
