@@ -76,7 +76,7 @@ bool work_on_line(Session *session, View *view) {
 /* It goes on as far as the run is known, so that stepping seldom has to wait for it. */
 static void extend_log(SearchCursor *cursor, void *context) {
     CallLog *log = context;
-    uint64_t end = MIN(log->limit, cursor_horizon(cursor)->last_step + 1);
+    uint64_t end = MIN(log->limit, MAX(cursor_horizon(cursor)->last_step, cursor_model(cursor)->step) + 1);
     bool goes_on = cursor_seek(cursor, log->end);
     while (goes_on) {
         call_log_see(log, cursor_model(cursor));

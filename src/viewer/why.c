@@ -94,10 +94,10 @@ bool why_work(Session *session, View *view) {
     Questions *questions = &view->questions;
     const Model *model = session_model(session);
     forget_other_runs(session, questions);
-    if (session_awaits_typing(session) && !model->is_skipping)
-        work_on_line(session, view);
-    else if (!session_error(session) && session_is_at_rest(session) &&
-             (model->phase == MODEL_AT_STEP || model->phase == MODEL_ENDED))
+    bool awaits_typing = session_awaits_typing(session);
+    if (awaits_typing && !work_on_trace(session, view) && !model->is_skipping) work_on_line(session, view);
+    if (!awaits_typing && !session_error(session) && session_is_at_rest(session) &&
+        (model->phase == MODEL_AT_STEP || model->phase == MODEL_ENDED))
         work_at_rest(session, view);
     uint64_t shown = questions->digest;
     questions->digest = digest_of(view, model);
