@@ -38,9 +38,9 @@ static void draw_form(Scene *scene, Rect window) {
     const Breakpoint *breakpoint = breakpoint_at(scene->view->transport.breakpoints, form->index);
     Rect rest = begin_titled_dialog(scene, window, 2 * (FIELD_HEIGHT + 34) + 100,
                                     format(scene, _("Breakpoint at %s"), breakpoint->label));
-    take_field(scene, &rest, FIELD_CONDITION, _("Stop only if"),
-               _("always; or for one i > 0 && a[i] == null"));
-    take_field(scene, &rest, FIELD_HIT_COUNT, _("Hit count"), _("each time; or 5 for the fifth, or >=5"));
+    take_field(scene, &rest, FIELD_CONDITION, _("Stop only if"), _("always; or write i > 0 && a[i] == null"));
+    take_field(scene, &rest, FIELD_HIT_COUNT, _("Hit count"),
+               _("each time; or write 5 for the fifth, or >=5"));
     Rect buttons = cut_bottom(&rest, 32);
     button(scene, cut_right(&buttons, 84), _("Apply"), BUTTON_PRIMARY,
            (Action){.kind = ACTION_APPLY_BREAKPOINT});
