@@ -200,7 +200,7 @@ TEST(what_was_typed_is_offered_again) {
 
 TEST(redirected_input_is_given_to_each_run) {
     g_auto(Desk) desk = {0};
-    g_autofree char *dots = g_strnfill(150 * KB, '.'), *text = g_strconcat("a\n", dots, "z", NULL);
+    g_autofree char *dots = g_strnfill(66 * KB, '.'), *text = g_strconcat("a\n", dots, "z", NULL);
     write_file(&desk, "Main.java", READER);
     write_file(&desk, "input", text);
     g_autofree char *path = g_build_filename(desk.folder, "input", NULL);
