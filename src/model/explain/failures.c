@@ -1,6 +1,5 @@
 /* Why a program goes wrong, or does not end. */
 #include "debug/idle_threads.h"
-#include "model/debugger/breakpoints.h"
 #include "model/explain/draft.h"
 #include "model/state/library.h"
 
@@ -18,8 +17,8 @@ static const char *name_exception(Draft *draft, const ModelObject *exception) {
 }
 
 void explain_failure(Draft *draft) {
-    if (!model_is_at_failure(draft->model)) return;
     const UnwindEvent *event = &draft->model->current.unwind;
+    if (!throw_is_failure(event->kind)) return;
     const ModelObject *exception = model_object(draft->model, event->exception);
     const char *name = exception ? name_exception(draft, exception) : draft_object(draft, event->exception);
     g_string_truncate(draft->sentence, 0);
