@@ -122,6 +122,19 @@ test("typed input, its end, and a flag from the form go into the link", async ()
     assert.deepEqual([await page.text("#console"), await page.text(".flags")], ["张三\n<张三>\n", flags]);
 });
 
+test("a breakpoint follows its line through an edit", async () => {
+    await open(linkTo(mainClass("int a = 1;\nint b = 2;\nint c = 3;"), "&at=Main.java:5"));
+    await page.untilText("#outline", "Line 5:");
+    await page.keyboard.press("k");
+    await page.press("Edit");
+    await page.untilText(".cm-content", "int c");
+    await page.keyboard.type("// one more line\n");
+    await page.press("Run");
+    await page.untilTitle("step 0 ");
+    await page.keyboard.press("c");
+    await page.untilText("#outline", "Line 6: int c");
+});
+
 test("the threads that were chosen go into the link", async () => {
     await open("#demo=Race&at=26");
     await page.untilText("#outline li:nth-child(2)", "Thread Ann");

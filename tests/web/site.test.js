@@ -1,5 +1,6 @@
 /* What a student does, in each browser: write, mend, step, share, and come back offline. */
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { after, before, describe, test } from "node:test";
@@ -20,6 +21,12 @@ function stateOnDesktop(source, ...options) {
     const file = path.join(temporaryFolder(), "Main.java");
     fs.writeFileSync(file, source);
     return JSON.parse(jvmscope("state", ...options, file));
+}
+
+function decode(file) {
+    const options = "-v error -count_frames -show_entries stream=width,nb_read_frames -of json".split(" ");
+    const [stream] = JSON.parse(execFileSync("ffprobe", [...options, file])).streams;
+    return { width: stream.width, moves: stream.nb_read_frames > 3 };
 }
 
 async function savedFile(browser, page, ending) {
@@ -65,17 +72,19 @@ for (const name of (process.env.BROWSERS ?? "chromium firefox").split(" ")) {
             await page.keyboard.type("20");
             await page.press("Run");
             await page.untilTitle("step 0");
-            for (const button of ["Step", "Step", "Step", "Step", "Back"]) await page.press(button);
-            await page.until(() => location.hash.includes("at=3"));
+            for (let i = 0; i < 9; i++) await page.press("Step");
+            await page.untilTitle("step 9 ");
+            await page.press("Back");
+            await page.untilTitle("step 8 ");
             const mended = GARBAGE.replace("size", "20");
-            assert.equal(await page.text("#explanation"), stateOnDesktop(mended, "--at", "3", ...FLAGS.split(" ")).explanation);
-            assert.equal(await page.text("#console"), "begun\n");
+            assert.equal(await page.text("#explanation"), stateOnDesktop(mended, "--at", "8", ...FLAGS.split(" ")).explanation);
 
             const collection = stateOnDesktop(mended, "--at", "gc:0", ...FLAGS.split(" "));
             await page.press("Next GC");
             await page.press("Heap");
             await page.untilTitle(`step ${collection.step} `);
             await page.findPainted("Stop the world");
+            assert.equal(await page.text("#console"), "begun\n");
             await page.press("Share");
             const link = await page.$eval("#link", (field) => field.value);
             await page.keyboard.press("Escape");
@@ -101,13 +110,15 @@ for (const name of (process.env.BROWSERS ?? "chromium firefox").split(" ")) {
             for (const [format, start] of [["PNG", "\x89PNG"], ["SVG", "<?xml"], ["GIF", "GIF89a"], ["WebM", "\x1aE\xdf\xa3"]]) {
                 await page.press("Record");
                 await page.press(format);
-                if (format === "GIF" || format === "WebM") {
+                const isFilm = format === "GIF" || format === "WebM";
+                if (isFilm) {
                     await page.control("Stop");
                     await page.press("Step");
                     await page.press("Stop");
                 }
                 const file = await savedFile(browser, page, `.${format.toLowerCase()}`);
                 assert.equal(fs.readFileSync(file, "latin1").slice(0, start.length), start);
+                if (format !== "SVG") assert.deepEqual(decode(file), { width: 800, moves: isFilm });
             }
             await page.press("Record");
             await page.press("JVMS");

@@ -3,6 +3,7 @@
 #include "app/page/panel_tabs.h"
 #include "app/page/request.h"
 #include "replay/program/diagnostics.h"
+#include "viewer/debugger.h"
 #include "viewer/pair.h"
 
 typedef struct {
@@ -14,8 +15,8 @@ typedef struct {
     PanelTabs tabs;
 } Run;
 
-/* Those of the last run, for the next one of an edited program. */
-static Breakpoints *earlier_breakpoints;
+/* From the last run, for the next one of an edited program. */
+static Carryover carryover;
 
 static Player *player_of(const Run *run) {
     return run->is_pair ? pair_player(run->shown, 0) : (Player *)run->shown;
@@ -108,9 +109,7 @@ static char *title(const Perspective *perspective) {
 static void free_run(Perspective *perspective) {
     Run *run = (Run *)perspective;
     if (run->shown) {
-        if (!earlier_breakpoints) earlier_breakpoints = breakpoints_new();
-        breakpoints_assign(earlier_breakpoints, view_of(run)->transport.breakpoints);
-        breakpoints_drop_watches(earlier_breakpoints);
+        carryover_take(&carryover, player_of(run));
         run->shown->type->free(run->shown);
     }
     panel_tabs_clear(&run->tabs);
@@ -135,8 +134,7 @@ static Perspective *open_run(const cJSON *request, const PictureOptions *looks, 
         return NULL;
     }
     request_prime(request, session_of(run));
-    if (earlier_breakpoints && message_flag(request, "isEdited"))
-        breakpoints_assign(view_of(run)->transport.breakpoints, earlier_breakpoints);
+    if (message_flag(request, "isEdited")) carryover_give(&carryover, player_of(run));
     return &run->perspective;
 }
 

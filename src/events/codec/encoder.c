@@ -53,7 +53,7 @@ static uint8_t *put_fields(uint8_t *at, Past *past, const Event *event, size_t t
         past->next_step = (Step){event->step.number + 1, event->step.thread};
     }
     uint64_t differences[1 + MOST_FIELDS], mask = 0;
-    differences[0] = tail_size - last->tail.size;
+    differences[0] = (uint64_t)tail_size - last->tail.size;
     last->tail.size = tail_size;
     fields_subtract(event, last, differences + 1);
     for (size_t i = 0, count = 1 + fields_count(event->type); i < count; i++)
