@@ -11,9 +11,11 @@ from test_real_software import SOURCES, RealSoftware
 
 GENERATIONS = "-Xmn|Ratio|Tenur|NewSize|TLABSize|SerialGC"
 SERIALS_OWN = ["CollectorBeans", "SoftCache"]
+SERIALS_SIZES = ["MemoryBeans", "QuarterMegabyte", "YoungSize", "FullHeap"]
 
 # Its options, the flags of the programs that it cannot take, and the programs whose results depend on it.
 COLLECTORS = {
+    "g1": (["-XX:+UseG1GC"], "SerialGC", SERIALS_OWN + SERIALS_SIZES),
     "mark_sweep": (["--collector", "mark-sweep"], GENERATIONS, SERIALS_OWN),
     "mark_compact": (["--collector", "mark-compact"], GENERATIONS, SERIALS_OWN),
     "copying": (["--collector", "copying"], GENERATIONS, SERIALS_OWN),
@@ -62,7 +64,7 @@ class ProgramChecks(BasicChecks):
         self.compare_output(PLAIN, *self.options)
 
     def test_events(self):
-        self.check_events(PLAIN, "65536", "1009", "--max-steps", "1000", "--gc-stress", *self.options)
+        self.check_events(PLAIN, "65536", "251", "--max-steps", "1000", "--gc-stress", *self.options)
 
 
 class ThoroughChecks(ProgramChecks):

@@ -64,7 +64,7 @@
 #define FIELDS_OF_OUTPUT(F) F(step, MOST_STEPS) F(stream, STREAM_ERR)
 #define FIELDS_OF_INPUT(F) F(is_awaited, true)
 #define FIELDS_OF_END(F) \
-    F(step_count, MOST_STEPS) F(reason, END_CUT_OFF) F(exit_status, ANY_VALUE) F(next_object, ANY_VALUE)
+    F(step_count, MOST_STEPS) F(reason, END_OBJECT_LOST) F(exit_status, ANY_VALUE) F(next_object, ANY_VALUE)
 
 /* ---- Metaspace ---- */
 
@@ -145,7 +145,8 @@
     USAGE_FIELDS(F, before, ROLE_EDEN) USAGE_FIELDS(F, before, ROLE_SURVIVOR) USAGE_FIELDS(F, before, ROLE_OLD) \
     USAGE_FIELDS(F, after, ROLE_EDEN) USAGE_FIELDS(F, after, ROLE_SURVIVOR) USAGE_FIELDS(F, after, ROLE_OLD) \
     USAGE_FIELDS(F, before, ROLE_SEMISPACE) USAGE_FIELDS(F, after, ROLE_SEMISPACE) LATER_COLLECTION_FIELDS(F) \
-    USAGE_FIELDS(F, before, ROLE_WHOLE) USAGE_FIELDS(F, after, ROLE_WHOLE)
+    USAGE_FIELDS(F, before, ROLE_WHOLE) USAGE_FIELDS(F, after, ROLE_WHOLE) \
+    F(survivor_regions, MOST_REGIONS) F(old_regions, MOST_REGIONS) F(humongous_regions, MOST_REGIONS)
 #define FIELDS_OF_ROOT(F) F(index, ANY_VALUE) F(object, ANY_VALUE) F(loader, ANY_VALUE)
 
 /* ---- Threads ---- */

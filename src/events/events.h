@@ -414,13 +414,14 @@ typedef struct {
 } InputEvent;
 
 typedef enum {
-    END_FINISHED,   /* the last thread that is no daemon has ended */
-    END_EXITED,     /* System.exit or Runtime.halt */
-    END_STEP_LIMIT, /* --max-steps */
-    END_DEADLOCK,   /* every thread waits for another */
-    END_FAILED,     /* the program could not be started, or its recording is damaged; the tail says why */
-    END_RECORDED,   /* a recording stops here, though the program went on */
-    END_CUT_OFF,    /* the rest of a recording's file is missing */
+    END_FINISHED,    /* the last thread that is no daemon has ended */
+    END_EXITED,      /* System.exit or Runtime.halt */
+    END_STEP_LIMIT,  /* --max-steps */
+    END_DEADLOCK,    /* every thread waits for another */
+    END_FAILED,      /* the program could not be started, or its recording is damaged; the tail says why */
+    END_RECORDED,    /* a recording stops here, though the program went on */
+    END_CUT_OFF,     /* the rest of a recording's file is missing */
+    END_OBJECT_LOST, /* for lack of its barrier, the cycle would free an object that is alive */
 } EndReason;
 
 typedef struct {
@@ -769,6 +770,7 @@ typedef struct {
     Collection collection;
     bool has_failed; /* a young one in which some object fitted nowhere */
     HeapUsage before, after;
+    uint32_t survivor_regions, old_regions, humongous_regions; /* afterwards */
 } CollectedEvent;
 
 /* The VM's own reference number `index` now holds `object`, or with 0 nothing: a class, a loader, a resolved

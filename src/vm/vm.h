@@ -13,11 +13,31 @@ MUST_CHECK bool vm_find_collector(const char *name, const Collector **collector,
 /* HotSpot does not have it. */
 bool vm_is_textbook_model(const Collector *collector);
 
+/* Adds the options that make java collect in the same way; for a textbook model, as Serial does. */
+void vm_add_java_options(const Collector *collector, GPtrArray *words);
+
 typedef struct {
-    uint64_t region_size;         /* -XX:G1HeapRegionSize; 0 to choose one */
-    uint32_t least_young_percent; /* -XX:G1NewSizePercent */
-    uint32_t most_young_percent;  /* -XX:G1MaxNewSizePercent */
-    bool has_new_ratio;           /* -XX:NewRatio is given */
+    uint64_t region_size;             /* -XX:G1HeapRegionSize; 0 to choose one */
+    uint32_t pause_goal_milliseconds; /* -XX:MaxGCPauseMillis */
+    uint32_t time_ratio;              /* -XX:GCTimeRatio */
+    uint32_t least_young_percent;     /* -XX:G1NewSizePercent */
+    uint32_t most_young_percent;      /* -XX:G1MaxNewSizePercent */
+    uint32_t reserve_percent;         /* -XX:G1ReservePercent */
+    uint32_t confidence_percent;      /* -XX:G1ConfidencePercent */
+    uint32_t growth_percent;          /* -XX:G1ExpandByPercentOfAvailable */
+    uint32_t threshold_percent;       /* -XX:InitiatingHeapOccupancyPercent */
+    uint32_t threshold_samples;       /* -XX:G1AdaptiveIHOPNumInitialSamples */
+    uint32_t queue_length;            /* -XX:G1SATBBufferSize */
+    uint32_t live_threshold_percent;  /* -XX:G1MixedGCLiveThresholdPercent */
+    uint32_t waste_percent;           /* -XX:G1HeapWastePercent */
+    uint32_t mixed_pause_count;       /* -XX:G1MixedGCCountTarget */
+    uint32_t most_old_percent;        /* -XX:G1OldCSetRegionThresholdPercent */
+    bool has_new_ratio;               /* -XX:NewRatio is given */
+    bool adapts_threshold;            /* -XX:+G1UseAdaptiveIHOP */
+    bool reclaims_eagerly;            /* -XX:+G1EagerReclaimHumongousObjects */
+    bool pauses_preventively;         /* -XX:+G1UsePreventiveGC */
+    bool unloads_concurrently;        /* -XX:+ClassUnloadingWithConcurrentMark */
+    bool marks_on_request;            /* -XX:+ExplicitGCInvokesConcurrent */
 } G1Options;
 
 /* Sizes are in bytes, and 0 means that the flag was not given. */
@@ -53,7 +73,7 @@ typedef struct {
     bool use_compressed_oops;          /* -XX:+UseCompressedOops */
     bool disable_explicit_gc;          /* -XX:+DisableExplicitGC */
     bool collect_at_every_allocation;  /* --gc-stress, which exposes a reference that the collector misses */
-    bool lacks_satb_barrier;           /* --no-satb-barrier, for lessons */
+    bool lacks_satb_barrier;           /* only a lesson can ask for that */
     G1Options g1;
 } HeapOptions;
 

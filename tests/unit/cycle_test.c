@@ -41,7 +41,8 @@ static void mark_next(Thread *thread) {
         }
     }
     assert(next);
-    cycle_announce_mark(thread, next, NULL);
+    cycle_take_mark_step(thread, next, NULL);
+    cycle_tell_colour(vm, object_ref(vm, next), CYCLE_BLACK);
     progress.last_marked = next->number;
 }
 

@@ -7,6 +7,7 @@ typedef struct {
     char title[64];  /* such as "Young (Allocation Failure)" */
     bool has_spaces; /* a young collection that runs on into a full one logs none */
     HeapUsage after;
+    uint64_t regions[3]; /* if the heap has any: how many are Survivor, Old and humongous afterwards */
 } Pause;
 
 /* What is noted of a run, on either VM. */
@@ -14,6 +15,7 @@ typedef struct {
     GString *streams[STREAM_ERR + 1];
     int status;
     GArray *pauses;
+    bool has_regions;
 } Observation;
 
 #define RING_SIZE (1 * MB)
@@ -41,10 +43,12 @@ static Pause *pause_numbered(Observation *observation, guint number) {
 static void note_collection(Observation *ours, const CollectedEvent *collected) {
     const Collection *collection = &collected->collection;
     Pause *pause = pause_numbered(ours, collection->number);
-    g_snprintf(pause->title, sizeof pause->title, "%s (%s)", collection_kind_name(collection->kind),
-               collection_cause_name(collection->cause));
-    pause->has_spaces = true;
-    pause->after = collected->after;
+    *pause = (Pause){
+        .has_spaces = collection->kind < COLLECTION_REMARK,
+        .after = collected->after,
+        .regions = {collected->survivor_regions, collected->old_regions, collected->humongous_regions}};
+    g_autofree char *title = collection_title(collection);
+    g_strlcpy(pause->title, title, sizeof pause->title);
     bool follows_young = collection->reason >= FULL_YOUNG_SKIPPED && collection->reason <= FULL_OLD_GREW;
     if (follows_young) pause[-1].has_spaces = false;
 }
@@ -94,21 +98,32 @@ static uint64_t number_at(const GMatchInfo *match, int group) {
     return g_ascii_strtoull(digits, NULL, 10);
 }
 
-static void read_log_line(Observation *theirs, const GRegex *fact, const char *line) {
-    if (!g_str_has_prefix(line, "GC(")) return;
-    Pause *pause = pause_numbered(theirs, (guint)g_ascii_strtoull(line + strlen("GC("), NULL, 10));
+#define LOG_FACT                                                                                     \
+    "(Eden|From|Tenured): \\d+K\\(\\d+K\\)->(\\d+)K\\((\\d+)K\\)|(Survivor|Old|Humongous) regions: " \
+    "\\d+->(\\d+)|Pause (.*) \\d+M->"
+
+enum { SPACE_NAME = 1, SPACE_USED, SPACE_CAPACITY, REGION_NAME, REGION_COUNT, PAUSE_TITLE };
+
+/* What a pause leaves is logged before its title, and is gathered in `next`. */
+static void read_log_line(Observation *theirs, const GRegex *fact, const char *line, Pause *next) {
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(fact, line, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *space = g_match_info_fetch(match, 1), *title = g_match_info_fetch(match, 4);
-        if (!*space) {
-            g_strlcpy(pause->title, title, sizeof pause->title);
-            continue;
+        g_autofree char *space = g_match_info_fetch(match, SPACE_NAME),
+                        *kind = g_match_info_fetch(match, REGION_NAME);
+        next->has_spaces |= *space || *kind;
+        if (*space) {
+            SpaceRole role = *space == 'E' ? ROLE_EDEN : *space == 'F' ? ROLE_SURVIVOR : ROLE_OLD;
+            next->after.by_role[role] =
+                (Usage){number_at(match, SPACE_USED) * KB, number_at(match, SPACE_CAPACITY) * KB};
+        } else if (*kind) {
+            next->regions[*kind == 'S' ? 0 : *kind == 'O' ? 1 : 2] = number_at(match, REGION_COUNT);
+            theirs->has_regions = true;
+        } else {
+            g_autofree char *title = g_match_info_fetch(match, PAUSE_TITLE);
+            g_strlcpy(next->title, title, sizeof next->title);
+            g_array_append_val(theirs->pauses, *next);
+            *next = (Pause){0};
         }
-        Usage *usage = *space == 'E'   ? &pause->after.by_role[ROLE_EDEN]
-                       : *space == 'F' ? &pause->after.by_role[ROLE_SURVIVOR]
-                                       : &pause->after.by_role[ROLE_OLD];
-        *usage = (Usage){number_at(match, 2) * KB, number_at(match, 3) * KB};
-        pause->has_spaces = true;
     }
 }
 
@@ -144,13 +159,12 @@ static void read_results(Observation *theirs, char *const *files) {
         if (g_file_get_contents(files[stream], &text, &length, NULL))
             g_string_append_len(theirs->streams[stream], text, (gssize)length);
     }
-    g_autoptr(GRegex) fact = g_regex_new(
-        "(Eden|From|Tenured): \\d+K\\(\\d+K\\)->(\\d+)K\\((\\d+)K\\)|Pause (\\w+ \\(.*\\)) \\d+M->", 0, 0,
-        NULL);
+    g_autoptr(GRegex) fact = g_regex_new(LOG_FACT, 0, 0, NULL);
+    Pause next = {0};
     g_autofree char *log = NULL;
     g_auto(GStrv) lines =
         g_file_get_contents(files[STREAM_ERR + 1], &log, NULL, NULL) ? g_strsplit(log, "\n", -1) : NULL;
-    for (char **line = lines; line && *line; line++) read_log_line(theirs, fact, *line);
+    for (char **line = lines; line && *line; line++) read_log_line(theirs, fact, *line, &next);
 }
 
 /* It is given the input that it read on jvmscope. */
@@ -267,17 +281,32 @@ static bool is_near(Usage a, Usage b, uint64_t allowance) {
            MAX(a.capacity, b.capacity) - MIN(a.capacity, b.capacity) <= 2 * allowance;
 }
 
-static bool pauses_agree(const Pause *a, const Pause *b, uint64_t allowance) {
+/* The JDK's own objects may take a region more or less, and so may the ends of HotSpot's copy buffers. */
+static bool regions_agree(const Pause *a, const Pause *b) {
+    static const uint64_t allowances[] = {1, 2, 0};
+    for (size_t i = 0; i < G_N_ELEMENTS(allowances); i++)
+        if (MAX(a->regions[i], b->regions[i]) - MIN(a->regions[i], b->regions[i]) > allowances[i])
+            return false;
+    return true;
+}
+
+static bool pauses_agree(const Pause *a, const Pause *b, uint64_t allowance, bool has_regions) {
     if (!a || !b || !g_str_equal(a->title, b->title) || a->has_spaces != b->has_spaces) return false;
+    if (has_regions) return !a->has_spaces || regions_agree(a, b);
     return !a->has_spaces ||
            (is_near(a->after.by_role[ROLE_EDEN], b->after.by_role[ROLE_EDEN], allowance) &&
             is_near(a->after.by_role[ROLE_SURVIVOR], b->after.by_role[ROLE_SURVIVOR], allowance) &&
             is_near(a->after.by_role[ROLE_OLD], b->after.by_role[ROLE_OLD], allowance));
 }
 
-static char *describe_pause(const Pause *pause, guint number) {
+/* With regions the number is left out, since a cycle's pauses share one. */
+static char *describe_pause(const Pause *pause, guint number, bool has_regions) {
     if (!pause) return g_strdup("");
     if (is_of_boot(pause)) return g_strdup_printf(_("GC(%u), during the boot"), number);
+    if (has_regions && !pause->has_spaces) return g_strdup(pause->title);
+    if (has_regions)
+        return g_strdup_printf("%s %" PRIu64 "/%" PRIu64 "/%" PRIu64, pause->title, pause->regions[0],
+                               pause->regions[1], pause->regions[2]);
     if (!pause->has_spaces) return g_strdup_printf("GC(%u) %s", number, pause->title);
     return g_strdup_printf("GC(%u) %s %zu/%zu/%zu", number, pause->title,
                            (size_t)pause->after.by_role[ROLE_EDEN].used / KB,
@@ -290,11 +319,16 @@ static bool compare_collections(const Observation *ours, const Observation *thei
                          right = g_ptr_array_new_with_free_func(g_free), signs = g_ptr_array_new();
     for (guint i = 0; i < MAX(ours->pauses->len, theirs->pauses->len); i++) {
         const Pause *a = pause_at(ours, i), *b = pause_at(theirs, i);
-        g_ptr_array_add(left, describe_pause(a, i));
-        g_ptr_array_add(right, describe_pause(b, i));
-        g_ptr_array_add(signs, is_of_boot(a) ? " " : pauses_agree(a, b, allowance) ? "=" : DIFFERS);
+        g_ptr_array_add(left, describe_pause(a, i, theirs->has_regions));
+        g_ptr_array_add(right, describe_pause(b, i, theirs->has_regions));
+        g_ptr_array_add(signs, is_of_boot(a)                                        ? " "
+                               : pauses_agree(a, b, allowance, theirs->has_regions) ? "="
+                                                                                    : DIFFERS);
     }
-    bool are_same = print_table(_("Collections, with the KB left in Eden/From/Old"), left, signs, right);
+    bool are_same =
+        print_table(theirs->has_regions ? _("Pauses, with the regions left in Survivor/Old/Humongous")
+                                        : _("Collections, with the KB left in Eden/From/Old"),
+                    left, signs, right);
     if (!signs->len) print_row(_("none"), "=", _("none"));
     return are_same;
 }
@@ -311,6 +345,14 @@ static bool judge_collections(const RunOptions *options, const Program *program,
     uint64_t allowance = has_archive ? ALLOWANCE_WITH_ARCHIVE : ALLOWANCE;
     g_autofree char *size = spell_size(allowance);
     bool are_same = compare_collections(ours, theirs, allowance);
+    if (theirs->has_regions) {
+        g_string_append(
+            verdict, are_same
+                         ? _("The pauses are the same, to within two regions.")
+                         : _("The pauses DIFFER. G1 goes by measured time, so java repeats itself only with "
+                             "a fixed -Xmn, and only if each marking is over before the next pause."));
+        return are_same;
+    }
     g_string_append_printf(verdict,
                            are_same ? _("The collections are the same, to within %s.")
                                     : _("The collections DIFFER, in their kinds or by more than %s. Threads "

@@ -1,12 +1,13 @@
 /* Why a collection starts, and the steps that all collectors have. */
 #include "model/explain/collector.h"
 
-extern const CollectorTexts serial_texts, mark_sweep_texts, mark_compact_texts, copying_texts,
+extern const CollectorTexts serial_texts, g1_texts, mark_sweep_texts, mark_compact_texts, copying_texts,
     reference_counting_texts;
 
 const CollectorTexts *collector_texts_find(const char *name) {
-    static const CollectorTexts *const all[] = {&serial_texts, &mark_sweep_texts, &mark_compact_texts,
-                                                &copying_texts, &reference_counting_texts};
+    static const CollectorTexts *const all[] = {&serial_texts,     &g1_texts,
+                                                &mark_sweep_texts, &mark_compact_texts,
+                                                &copying_texts,    &reference_counting_texts};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         if (g_str_equal(all[i]->name, name)) return all[i];
     return NULL;
@@ -38,6 +39,12 @@ static void explain_begin(Draft *draft, const Collection *collection) {
         draft_say(draft, _("System.gc() has been called."));
     } else if (collection->cause == CAUSE_STRESS) {
         draft_say(draft, _("With --gc-stress, every allocation starts a collection."));
+    } else if (collection->cause == CAUSE_METASPACE && collector_texts(draft->model)->has_regions) {
+        draft_say(draft,
+                  _("A new class needs %s of metaspace, which has reached its threshold at %s. To unload "
+                    "classes, all of the heap must be marked."),
+                  draft_size(draft, collection->requested),
+                  draft_size(draft, draft->model->metaspace.committed));
     } else if (collection->cause == CAUSE_METASPACE) {
         draft_say(draft,
                   _("A new class needs %s of metaspace, which has reached its threshold at %s, and only a "
@@ -117,8 +124,19 @@ static void explain_unload(Draft *draft, const ModelLoader *loader) {
 
 void explain_mark(Draft *draft, const GcMarkEvent *mark) {
     draft_badge(draft, _("mark %s"), draft_subject(draft, mark->object));
-    draft_say_why_alive(draft, mark->object, mark->referrer);
-    draft_say(draft, _("%s is marked."), draft_brief(draft, value_of_object(mark->object)));
+    const ModelObject *object = model_object(draft->model, mark->object);
+    if (object->is_queued && !mark->referrer)
+        draft_say(draft,
+                  _("A barrier has put %s into the SATB queue, since it was reachable when marking began."),
+                  draft_object(draft, object->id));
+    else
+        draft_say_why_alive(draft, mark->object, mark->referrer);
+    bool has_numbers = object->class->element && !descriptor_is_reference(object->class->element);
+    draft_say(draft,
+              !draft->model->heap.cycle.is_running ? _("%s is marked.")
+              : has_numbers ? _("%s is marked, and is black at once: it refers to nothing.")
+                            : _("%s is marked, and is grey until its own references have been followed."),
+              draft_brief(draft, value_of_object(mark->object)));
 }
 
 void explain_summarised(Draft *draft, ObjectId object) {

@@ -60,3 +60,9 @@ void explain_reference(Draft *draft, const GcReferenceEvent *event);
 void explain_summarised(Draft *draft, ObjectId object);
 void explain_adjust(Draft *draft, const GcAdjustEvent *adjust);
 void explain_slide(Draft *draft, const GcMoveEvent *move);
+void explain_full_phase(Draft *draft, GcPhase phase); /* of a compaction into Old */
+
+/* Parts of a young collection's `gc_move`: its badge and why the object is alive; and why its age promotes
+ * it. */
+void draft_begin_copy(Draft *draft, const GcMoveEvent *move);
+void draft_say_age_promotes(Draft *draft, const ModelObject *object, Placement reason);

@@ -117,6 +117,10 @@ void explain_origin(Draft *draft);
 /* Says why, if the step before has allocated an object straight in Old. */
 void explain_birth_in_old(Draft *draft);
 
+/* Adds what the instruction's store means to a concurrent cycle, if anything. */
+void explain_barrier(Draft *draft);
+void explain_lost_object(Draft *draft);
+
 /* Each of these speaks only if it applies: why another thread runs now; that the store will undo another
  * thread's; why no thread can ever run again. */
 void explain_handover(Draft *draft);

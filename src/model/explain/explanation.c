@@ -11,6 +11,7 @@ static void explain_step(Draft *draft) {
         explain_instruction(draft);
         explain_origin(draft);
         explain_lost_update(draft);
+        explain_barrier(draft);
         explain_survivors(draft);
         break;
     case EVENT_CALL:
@@ -60,6 +61,7 @@ static void explain_end(Draft *draft) {
     case END_DEADLOCK:
         if (!explain_idle_threads(draft)) explain_standstill(draft);
         break;
+    case END_OBJECT_LOST: explain_lost_object(draft); break;
     case END_FAILED: draft_say(draft, _("The program could not be started.")); break;
     }
 }

@@ -9,7 +9,12 @@ void explain_birth_in_old(Draft *draft) {
     const ModelObject *object = model_object(draft->model, draft->model->born_old);
     if (!object) return;
     const char *name = draft_object(draft, object->id);
-    if (object->placement == PLACED_PRETENURED) {
+    if (object->placement == PLACED_HUMONGOUS) {
+        draft_say(draft,
+                  _("%s is humongous: it takes %s, more than half a region, so it went straight to Old and "
+                    "shares its regions with nothing."),
+                  name, draft_size(draft, object->size));
+    } else if (object->placement == PLACED_PRETENURED) {
         Fit fit = draft_fit(draft, object->size, draft->model->heap.limits.pretenure_size_threshold);
         draft_say(draft, _("%s went straight to Old: it takes %s, and PretenureSizeThreshold is %s."), name,
                   fit.needed, fit.left);
@@ -130,25 +135,43 @@ static void explain_cards(Draft *draft, const GcCardsEvent *run) {
     }
 }
 
-static void explain_move(Draft *draft, const GcMoveEvent *move) {
-    const ModelObject *object = model_object(draft->model, move->object);
-    const LimitsEvent *limits = &draft->model->heap.limits;
-    const char *id = draft_subject(draft, object->id);
-    Fit fit =
-        draft_fit_in(draft, object->size, move->reason == PLACED_STRANDED ? SPACE_OLD : to_space(draft));
+void draft_begin_copy(Draft *draft, const GcMoveEvent *move) {
+    const char *id = draft_subject(draft, move->object);
+    bool is_promoted = move->reason >= PLACED_OLD_ENOUGH && move->reason <= PLACED_OVERFLOW;
     draft_say_why_alive(draft, move->object, move->referrer);
     draft_badge(draft,
-                move->reason == PLACED_SURVIVED   ? _("copy %s")
+                is_promoted                       ? _("promote %s")
                 : move->reason == PLACED_STRANDED ? _("keep %s")
-                                                  : _("promote %s"),
+                                                  : _("copy %s"),
                 id);
-    if (move->reason == PLACED_SURVIVED) {
-        draft_formula(draft, _("age %u → %u"), object->age, move->new_age);
-    } else if (move->reason == PLACED_OLD_ENOUGH || move->reason == PLACED_EARLY) {
-        draft_formula(draft, _("age %u ≥ %u"), object->age, limits->tenuring_threshold);
+    if (move->reason == PLACED_SURVIVED)
+        draft_formula(draft, _("age %u → %u"), model_object(draft->model, move->object)->age, move->new_age);
+}
+
+void draft_say_age_promotes(Draft *draft, const ModelObject *object, Placement reason) {
+    const LimitsEvent *limits = &draft->model->heap.limits;
+    const char *id = draft_brief(draft, value_of_object(object->id));
+    draft_formula(draft, _("age %u ≥ %u"), object->age, limits->tenuring_threshold);
+    if (reason == PLACED_OLD_ENOUGH) {
+        draft_say(draft, _("%s has age %u and the tenuring threshold is %u, so it is promoted to Old."), id,
+                  object->age, limits->tenuring_threshold);
     } else {
-        draft_formula(draft, "%s > %s", fit.needed, fit.left);
+        draft_say(draft,
+                  _("%s is promoted early, at age %u: more than %s survived last time, which lowered the "
+                    "threshold from %u to %u."),
+                  id, object->age, draft_size(draft, limits->desired_survivor_size),
+                  limits->max_tenuring_threshold, limits->tenuring_threshold);
     }
+}
+
+static void explain_move(Draft *draft, const GcMoveEvent *move) {
+    const ModelObject *object = model_object(draft->model, move->object);
+    const char *id = draft_brief(draft, value_of_object(object->id));
+    Fit fit =
+        draft_fit_in(draft, object->size, move->reason == PLACED_STRANDED ? SPACE_OLD : to_space(draft));
+    draft_begin_copy(draft, move);
+    if (move->reason == PLACED_OVERFLOW || move->reason == PLACED_STRANDED)
+        draft_formula(draft, "%s > %s", fit.needed, fit.left);
     switch (move->reason) {
     case PLACED_SURVIVED:
         draft_say(draft, _("%s is copied from %s to %s, and its age becomes %u."), id,
@@ -156,16 +179,7 @@ static void explain_move(Draft *draft, const GcMoveEvent *move) {
                   move->new_age);
         break;
     case PLACED_OLD_ENOUGH:
-        draft_say(draft, _("%s has age %u and the tenuring threshold is %u, so it is promoted to Old."), id,
-                  object->age, limits->tenuring_threshold);
-        break;
-    case PLACED_EARLY:
-        draft_say(draft,
-                  _("%s is promoted early, at age %u: more than %s survived last time, which lowered the "
-                    "threshold from %u to %u."),
-                  id, object->age, draft_size(draft, limits->desired_survivor_size),
-                  limits->max_tenuring_threshold, limits->tenuring_threshold);
-        break;
+    case PLACED_EARLY: draft_say_age_promotes(draft, object, move->reason); break;
     case PLACED_OVERFLOW:
         draft_say(draft, _("%s needs %s and %s has only %s left, so it is promoted to Old."), id, fit.needed,
                   spell_space(draft->model, to_space(draft)), fit.left);
@@ -243,7 +257,7 @@ static bool has_runtime_objects(const Draft *draft) {
     return false;
 }
 
-static void explain_full_phase(Draft *draft, GcPhase phase) {
+void explain_full_phase(Draft *draft, GcPhase phase) {
     const ModelCollection *collecting = &draft->model->collecting;
     draft_badge(draft, _("phase %d"),
                 phase == GC_PHASE_MARK        ? 1

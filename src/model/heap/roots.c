@@ -1,5 +1,7 @@
 #include "model/heap/roots.h"
 
+#include "model/heap/regions.h"
+
 enum { MOST_CARDS_READ = 256 };
 
 typedef struct {
@@ -92,8 +94,10 @@ size_t model_dirty_cards(const Model *model, size_t first, size_t count) {
 /* What the running collection has just promoted stays listed, so that the list holds still. */
 static void add_if_young(Search *search, Location place, const ModelField *field, Value value) {
     const ModelObject *target = model_object(search->model, value_object(value));
-    if (target && is_programs(target->id) &&
-        model_space_role(&search->model->heap, object_origin(target).space) < ROLE_OLD)
+    if (!target || !is_programs(target->id)) return;
+    const ModelRegion *region = model_region_at(&search->model->heap, object_origin(target));
+    if (model_space_role(&search->model->heap, object_origin(target).space) < ROLE_OLD ||
+        (region && region->state.is_chosen))
         add(search, (Root){ROOT_CARD, place, .field = field, .target = target->id});
 }
 

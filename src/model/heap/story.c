@@ -100,9 +100,12 @@ static char *title_of_move(const Model *model, const Chapter *chapter) {
     case PLACED_OLD_ENOUGH:
     case PLACED_EARLY:
     case PLACED_OVERFLOW:
-        if (chapter->collection.kind == COLLECTION_YOUNG)
+        if (kind_is_young(chapter->collection.kind))
             return g_strdup_printf(_("Promoted to Old at age %u"), chapter->age);
         break;
+    case PLACED_EVACUATED:
+        return g_strdup_printf(_("Evacuated to region %u"),
+                               (uint32_t)(chapter->to.offset / MAX(model->heap.region_size, 1)));
     case PLACED_STRANDED: return g_strdup_printf(_("Left in %s"), spell_space(model, chapter->from.space));
     default: break;
     }
@@ -126,8 +129,11 @@ char *chapter_cause(const Chapter *chapter) {
     if (chapter->instruction.op)
         return g_strdup_printf("%s · %s", chapter->instruction.op, chapter->instruction.spelled);
     if (!chapter->is_collectors) return NULL;
-    return g_strdup_printf(chapter->collection.kind == COLLECTION_YOUNG ? _("GC(%u), young")
-                                                                        : _("GC(%u), full"),
+    CollectionKind kind = chapter->collection.kind;
+    return g_strdup_printf(kind == COLLECTION_MIXED    ? _("GC(%u), mixed")
+                           : kind == COLLECTION_REMARK ? _("GC(%u), Remark")
+                           : kind_is_young(kind)       ? _("GC(%u), young")
+                                                       : _("GC(%u), full"),
                            chapter->collection.id);
 }
 
@@ -143,7 +149,13 @@ static char *compare_sizes(const char *format, uint64_t size, uint64_t room) {
 static char *explain_placement(const Story *story, const Chapter *chapter) {
     const LimitsEvent *limits = &chapter->limits;
     g_autofree char *desired = spell_size(limits->desired_survivor_size);
+    bool has_regions = limits->young_regions > 0;
     switch (chapter->reason) {
+    case PLACED_HUMONGOUS:
+        return compare_sizes(_("It is humongous: it takes %s, more than half a region of %s."), story->size,
+                             chapter->room);
+    case PLACED_EVACUATED:
+        return g_strdup(_("Marking had found much garbage in its region, so a mixed pause emptied that."));
     case PLACED_OLD_ENOUGH:
         return g_strdup_printf(_("Its age has reached the tenuring threshold of %u."),
                                limits->tenuring_threshold);
@@ -152,9 +164,11 @@ static char *explain_placement(const Story *story, const Chapter *chapter) {
             _("More than %s survived last time, which lowered the threshold from %u to %u."), desired,
             limits->max_tenuring_threshold, limits->tenuring_threshold);
     case PLACED_OVERFLOW:
+        if (has_regions) return g_strdup(_("The survivor regions that this pause may fill are full."));
         return compare_sizes(_("It needs %s, and the survivor space has only %s left."), story->size,
                              chapter->room);
     case PLACED_STRANDED:
+        if (has_regions) return g_strdup(_("No region is free to copy it to, so its own becomes old."));
         return compare_sizes(_("It needs %s, and even Old has only %s left."), story->size, chapter->room);
     case PLACED_PRETENURED:
         return compare_sizes(_("It takes %s, and PretenureSizeThreshold is %s."), story->size, chapter->room);
@@ -203,6 +217,14 @@ static char *explain_loss(const Story *story, const Loss *loss) {
     return g_string_free(text, false);
 }
 
+static char *explain_freeing(const Chapter *chapter) {
+    if (chapter->collection.kind == COLLECTION_REMARK)
+        return g_strdup(_("Concurrent marking has not reached it."));
+    bool is_eager = chapter->reason == PLACED_HUMONGOUS && kind_is_young(chapter->collection.kind);
+    return is_eager ? g_strdup(_("Nothing referred to it, so a young pause reclaimed its regions eagerly."))
+                    : NULL;
+}
+
 char *chapter_explanation(const Story *story, const Chapter *chapter) {
     switch (chapter->kind) {
     case CHAPTER_ALLOCATED:
@@ -214,6 +236,8 @@ char *chapter_explanation(const Story *story, const Chapter *chapter) {
     case CHAPTER_WEAKENED:
     case CHAPTER_DROPPED: return explain_loss(story, &chapter->loss);
     case CHAPTER_FINALIZED: return g_strdup(_("It cannot be freed until finalize() has run."));
-    default: return chapter->is_collectors ? NULL : g_strdup(_("Its reference count has fallen to 0."));
+    default:
+        return chapter->is_collectors ? explain_freeing(chapter)
+                                      : g_strdup(_("Its reference count has fallen to 0."));
     }
 }

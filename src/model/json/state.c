@@ -241,6 +241,7 @@ static void add_collector(cJSON *parent, const Model *model) {
     if (collector_texts(model)->has_free_list) add_free_list(parent, model);
     if (shape_has(&heap->shape, ROLE_SURVIVOR))
         json_add_count(parent, "tenuring_threshold", heap->limits.tenuring_threshold);
+    json_add_regions(parent, model);
     cJSON *tlabs = cJSON_AddArrayToObject(parent, "tlabs");
     for (uint32_t i = 0; i < heap->tlabs->len; i++) {
         const TlabEvent *tlab = &g_array_index(heap->tlabs, TlabEvent, i);
@@ -334,7 +335,7 @@ static void write_space(FILE *file, const Model *model, SpaceId id) {
     cJSON *item = cJSON_CreateObject();
     json_add_count(item, "capacity", space->capacity);
     json_add_count(item, "used", space->used);
-    if (role_is_paired(model_space_role(&model->heap, id)))
+    if (role_is_paired(model_space_role(&model->heap, id)) && !model->heap.region_size)
         cJSON_AddStringToObject(item, "role", space->is_from ? "from" : "to");
     add_tally(item, "jdk", space->runtime);
     if (model->heap.is_summarised) add_tally(item, "summarised", space->summarised);

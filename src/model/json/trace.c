@@ -49,6 +49,7 @@ static cJSON *json_of_step(const Model *model, const Event *event) {
     case EVENT_GC_SUMMARISED:
         cJSON_AddItemToObject(line, "id", json_of_object_id(event->gc_summarised.object));
         break;
+    case EVENT_GC_REGION: json_add_region_step(line, &event->gc_region); break;
     case EVENT_GC_MARK: json_add_object(line, model, event->gc_mark.object); break;
     case EVENT_GC_FORWARD: json_add_object(line, model, event->gc_forward.object); break;
     case EVENT_GC_REFERENCE: json_add_object(line, model, event->gc_reference.reference); break;

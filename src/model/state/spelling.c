@@ -268,6 +268,9 @@ char *spell_placement(const ModelObject *object) {
     case PLACED_PRETENURED: return g_strdup(_("pretenured"));
     case PLACED_TOO_BIG: return g_strdup(_("bigger than Eden"));
     case PLACED_EDEN_FULL: return g_strdup(_("Eden was full"));
+    case PLACED_STRANDED: return g_strdup(_("evacuation failed"));
+    case PLACED_HUMONGOUS: return g_strdup(_("humongous"));
+    case PLACED_EVACUATED: return g_strdup(_("moved by a mixed GC"));
     default: return NULL;
     }
 }
@@ -277,8 +280,8 @@ char *spell_log_line(const CollectedEvent *collected) {
     Usage before = heap_usage_total(&collected->before), after = heap_usage_total(&collected->after);
     size_t unit = after.capacity >= 10 * MB ? MB : after.capacity >= 100 * KB ? KB : 1;
     int letter = unit == MB ? 'M' : unit == KB ? 'K' : 'B';
-    return g_strdup_printf("GC(%u) Pause %s (%s) %zu%c->%zu%c(%zu%c)", collection->id,
-                           collection_kind_name(collection->kind), collection_cause_name(collection->cause),
+    g_autofree char *title = collection_title(collection);
+    return g_strdup_printf("GC(%u) Pause %s %zu%c->%zu%c(%zu%c)", collection->id, title,
                            (size_t)before.used / unit, letter, (size_t)after.used / unit, letter,
                            (size_t)after.capacity / unit, letter);
 }

@@ -28,14 +28,14 @@ static void add_mode(GPtrArray *words, const VmOptions *vm) {
 
 /* False for what only prints, and for what the command says in its own way. */
 static bool is_passed_on(const RunOptions *options, const char *word) {
-    static const char *const spelt_out[] = {"UseSerialGC", "InitialHeapSize", "MaxHeapSize",
-                                            "BackgroundCompilation", NULL};
-    static const char *const to_scale[] = {"NewSize", "MaxNewSize",        "OldSize", "MinHeapSize",
-                                           "MaxRAM",  "ErgoHeapSizeLimit", NULL};
+    static const char *const spelt_out[] = {"InitialHeapSize", "MaxHeapSize", "BackgroundCompilation", NULL};
+    static const char *const to_scale[] = {"NewSize", "MaxNewSize",        "OldSize",          "MinHeapSize",
+                                           "MaxRAM",  "ErgoHeapSizeLimit", "G1HeapRegionSize", NULL};
     if (g_str_equal(word, "-Xint") || g_str_equal(word, "-Xmixed")) return false;
     if (g_str_equal(word, "-Xcomp"))
         return options->vm.compiler.is_mixed && options->vm.compiler.threshold == 0;
-    return treatment_of(word) != PRINTS && !sets_one_of(word, spelt_out) &&
+    return treatment_of(word) != PRINTS && treatment_of(word) != CHOOSES_COLLECTOR &&
+           !sets_one_of(word, spelt_out) &&
            !(java_command_lacks_heap(options) && sets_one_of(word, to_scale));
 }
 
@@ -46,7 +46,7 @@ bool java_command_lacks_heap(const RunOptions *options) {
 GPtrArray *java_command_options(const RunOptions *options) {
     const VmOptions *vm = &options->vm;
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(words, g_strdup("-XX:+UseSerialGC"));
+    vm_add_java_options(vm->heap.collector, words);
     add_mode(words, vm);
     HeapBounds bounds = vm_heap_bounds(&vm->heap);
     if (!bounds.is_scale_model) {

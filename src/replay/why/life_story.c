@@ -50,7 +50,8 @@ static bool write_birth(StorySearch *search) {
                        .to = {object->space, object->offset},
                        .age = object->age,
                        .reason = object->placement,
-                       .room = object->placement == PLACED_PRETENURED
+                       .room = object->placement == PLACED_HUMONGOUS ? model->heap.region_size
+                               : object->placement == PLACED_PRETENURED
                                    ? model->heap.limits.pretenure_size_threshold
                                    : model_space_with(&model->heap, ROLE_EDEN)->capacity};
     story_introduce(story, object);
@@ -84,6 +85,7 @@ static bool take_collectors_step(StorySearch *search, const ModelObject *object)
     const Event *step = &model->current;
     Chapter chapter = story_draft(story, CHAPTER_FREED, model);
     chapter.from = (Address){object->space, object->offset};
+    chapter.reason = object->placement;
     if (step->type == EVENT_GC_MOVE && step->gc_move.object == story->object)
         describe_move(&chapter, model, object);
     if (step->type == EVENT_GC_REFERENCE && step->gc_reference.referent == story->object &&
@@ -116,12 +118,12 @@ static uint32_t skip_young_collections(StorySearch *search, uint32_t number, uin
             read_timeline(search);
         }
         const CollectedEvent *collected = find_listed(search->listed, number);
-        if (!collected || collected->collection.kind == COLLECTION_FULL) break;
+        if (!collected || !kind_spares_old(collected->collection.kind)) break;
     }
     return number;
 }
 
-/* `count` collections have begun by the end. Only a full one does anything to an object in Old. */
+/* `count` collections have begun by the end. Most young ones do nothing to an object in Old. */
 static void write_collections(StorySearch *search, uint32_t count) {
     const Model *model = search->model;
     Story *story = search->story;
@@ -133,7 +135,8 @@ static void write_collections(StorySearch *search, uint32_t count) {
             continue;
         }
         uint32_t number = model->timeline.collection_count;
-        if (model_space_role(&model->heap, object->space) == ROLE_OLD)
+        if (model_space_role(&model->heap, object->space) == ROLE_OLD &&
+            object->placement != PLACED_HUMONGOUS)
             number = skip_young_collections(search, number, count);
         if (number >= count || !cursor_seek_collection(search->cursor, number)) return;
         note_gaps(search);

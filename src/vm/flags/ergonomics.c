@@ -73,6 +73,39 @@ static void take_share_of_memory(const Flags *flags, HeapOptions *heap) {
 
 /* ---- The VM's parts ---- */
 
+/* For a flag whose default depends on the collector. */
+static uint32_t count_or(const Flags *flags, const char *name, uint32_t usual) {
+    uint64_t number = is_given(flags, name) ? flags_number(flags, name) : 0;
+    return number ? (uint32_t)MIN(number, UINT32_MAX) : usual;
+}
+
+static G1Options g1_options(const Flags *flags) {
+    enum { USUAL_PAUSE_GOAL = 200, USUAL_TIME_RATIO = 12 };
+    return (G1Options){
+        .region_size = flags_number(flags, "G1HeapRegionSize"),
+        .pause_goal_milliseconds = count_or(flags, "MaxGCPauseMillis", USUAL_PAUSE_GOAL),
+        .time_ratio = count_or(flags, "GCTimeRatio", USUAL_TIME_RATIO),
+        .least_young_percent = count_of(flags, "G1NewSizePercent"),
+        .most_young_percent = count_of(flags, "G1MaxNewSizePercent"),
+        .reserve_percent = count_of(flags, "G1ReservePercent"),
+        .confidence_percent = count_of(flags, "G1ConfidencePercent"),
+        .growth_percent = count_of(flags, "G1ExpandByPercentOfAvailable"),
+        .threshold_percent = count_of(flags, "InitiatingHeapOccupancyPercent"),
+        .threshold_samples = count_of(flags, "G1AdaptiveIHOPNumInitialSamples"),
+        .queue_length = (uint32_t)MIN(flags_number(flags, "G1SATBBufferSize"), UINT32_MAX),
+        .live_threshold_percent = count_of(flags, "G1MixedGCLiveThresholdPercent"),
+        .waste_percent = count_of(flags, "G1HeapWastePercent"),
+        .mixed_pause_count = (uint32_t)MIN(flags_number(flags, "G1MixedGCCountTarget"), UINT32_MAX),
+        .most_old_percent = count_of(flags, "G1OldCSetRegionThresholdPercent"),
+        .has_new_ratio = is_given(flags, "NewRatio"),
+        .adapts_threshold = flags_is_on(flags, "G1UseAdaptiveIHOP"),
+        .reclaims_eagerly = flags_is_on(flags, "G1EagerReclaimHumongousObjects"),
+        .pauses_preventively = flags_is_on(flags, "G1UsePreventiveGC"),
+        .unloads_concurrently = flags_is_on(flags, "ClassUnloadingWithConcurrentMark"),
+        .marks_on_request = flags_is_on(flags, "ExplicitGCInvokesConcurrent"),
+    };
+}
+
 static HeapOptions heap_options(const Flags *flags) {
     HeapOptions heap = {
         .initial_size = flags_number(flags, "InitialHeapSize"),
@@ -102,6 +135,7 @@ static HeapOptions heap_options(const Flags *flags) {
         .uses_shared_spaces = flags_is_on(flags, "UseSharedSpaces"),
         .disable_explicit_gc = flags_is_on(flags, "DisableExplicitGC"),
         .class_unloading = flags_is_on(flags, "ClassUnloading"),
+        .g1 = g1_options(flags),
     };
     if (asks_for_share(flags)) take_share_of_memory(flags, &heap);
     return heap;
@@ -135,6 +169,7 @@ static CompilerOptions compiler_options(const Flags *flags) {
 }
 
 static const char *find_foreign_flag(const Flags *flags, const Collector *collector) {
+    if (flags->collector && !collector->flag) return flags->collector;
     for (const char *const *name = collector->foreign_flags; name && *name; name++)
         if (is_given(flags, *name)) return g_str_equal(*name, "NewSize") ? "NewSize (-Xmn)" : *name;
     return NULL;
@@ -145,8 +180,10 @@ void ergonomics_apply(const Flags *flags, VmOptions *options) {
     size_t stack_kilobytes = MIN(size_of(flags, "ThreadStackSize"), SIZE_MAX / KB);
     options->heap = heap_options(flags);
     options->heap.collect_at_every_allocation = own.collect_at_every_allocation;
-    options->heap.collector = own.collector;
-    options->heap.foreign_flag = find_foreign_flag(flags, own.collector);
+    options->heap.lacks_satb_barrier = own.lacks_satb_barrier;
+    options->heap.collector =
+        flags->collector && own.collector->flag ? collector_with_flag(flags->collector) : own.collector;
+    options->heap.foreign_flag = find_foreign_flag(flags, options->heap.collector);
     options->compiler = compiler_options(flags);
     options->compiler.prints &= !options->is_quiet;
     options->stack_size = stack_kilobytes ? stack_kilobytes * KB : MB;
@@ -161,6 +198,7 @@ void ergonomics_apply(const Flags *flags, VmOptions *options) {
 /* HotSpot prints its command line before it rounds the heap and divides it. */
 static void note_heap(Flags *flags, const HeapOptions *heap) {
     HeapBounds bounds = vm_heap_bounds(heap);
+    if (heap->collector->flag) flags_set_default(flags, "UseSerialGC", false);
     if (heap->collector->flag) flags_choose(flags, heap->collector->flag, true);
     flags_choose(flags, "UseCompressedClassPointers", true);
     flags_choose(flags, "UseCompressedOops", heap->use_compressed_oops);

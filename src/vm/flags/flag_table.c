@@ -176,10 +176,11 @@ static bool refuse_unrecognized(const char *word, Error *error) {
 
 bool flag_refuse(const char *word, Treatment treatment, Error *error) {
     if (treatment == REFUSED_COLLECTOR || matches("-XX:\\+Use(ConcMarkSweep|ParNew|ParallelOld)GC", word)) {
-        return error_set_usage(error,
-                               _("%s asks for another collector, but jvmscope shows the Serial one. Leave it "
-                                 "out, or use -XX:+UseSerialGC."),
-                               word);
+        return error_set_usage(
+            error,
+            _("%s asks for another collector, which jvmscope does not have. Use -XX:+UseG1GC, which "
+              "also marks while the program runs, or leave it out for Serial."),
+            word);
     }
     static const char *const reasons[] = {
         [REFUSED_HEAP_DUMP] = N_("jvmscope writes no heap dumps"),

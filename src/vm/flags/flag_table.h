@@ -7,8 +7,9 @@
 typedef enum {
     HONOURED,
     STEERS_COMPILER, /* honoured, and so it needs mixed mode, which is java's default but not ours */
-    PRINTS,          /* honoured, and changes nothing but what the VM prints */
-    NO_EFFECT,       /* accepted, because it changes nothing that is shown */
+    CHOOSES_COLLECTOR,
+    PRINTS,    /* honoured, and changes nothing but what the VM prints */
+    NO_EFFECT, /* accepted, because it changes nothing that is shown */
     UNRECOGNIZED,
     /* To ignore the rest would mislead. A flag among them may only be set to the value that it has anyway. */
     REFUSED_COLLECTOR,

@@ -28,6 +28,10 @@ void flags_choose(Flags *flags, const char *name, uint64_t number) {
     value->number = number;
 }
 
+void flags_set_default(Flags *flags, const char *name, uint64_t number) {
+    if (!value_of(flags, name)->is_given) value_of(flags, name)->number = number;
+}
+
 /* The flag that has to be set before this one may be, or NULL. */
 static const char *missing_key(const Flags *flags, const Flag *flag) {
     const char *key = strstr(flag->kind, "diagnostic")     ? "UnlockDiagnosticVMOptions"
@@ -346,6 +350,21 @@ static void read_ahead(Flags *flags, char *const *words) {
     }
 }
 
+static bool settle_collector(Flags *flags, Error *error) {
+    for (size_t i = 0; i < flag_count(); i++) {
+        const Flag *flag = flag_at(i);
+        if (flag->treatment != CHOOSES_COLLECTOR || !flags->values[i].is_given || !flags->values[i].number)
+            continue;
+        if (flags->collector)
+            return error_set_usage(error,
+                                   _("Multiple garbage collectors selected: leave out -XX:+%s or -XX:+%s."),
+                                   flags->collector, flag->name);
+        flags->collector = flag->name;
+    }
+    return flags->collector || flags_is_on(flags, "UseSerialGC") ||
+           flag_refuse("-XX:-UseSerialGC", REFUSED_COLLECTOR, error);
+}
+
 Flags *flags_read(char *const *words, char *const *from_environment, int jdk, Error *error) {
     g_autoptr(Flags) flags = flags_new(jdk);
     read_ahead(flags, words);
@@ -357,7 +376,7 @@ Flags *flags_read(char *const *words, char *const *from_environment, int jdk, Er
             return NULL;
         if (!flags_is_on(flags, "PrintWarnings")) g_string_truncate(flags->warnings, warned);
     }
-    return g_steal_pointer(&flags);
+    return settle_collector(flags, error) ? g_steal_pointer(&flags) : NULL;
 }
 
 void flags_free(Flags *flags) {

@@ -23,7 +23,8 @@ typedef enum { EXECUTION_UNSAID, EXECUTION_INTERPRETED, EXECUTION_MIXED, EXECUTI
 
 typedef struct {
     int jdk;
-    Execution execution; /* -Xint, -Xmixed or -Xcomp */
+    Execution execution;   /* -Xint, -Xmixed or -Xcomp */
+    const char *collector; /* the flag that chooses one, or NULL */
     bool enables_preview;
     GString *warnings; /* HotSpot's, as lines for stderr */
     GString *report;   /* what the flags ask to have printed at the start */
@@ -45,6 +46,9 @@ uint64_t flags_number(const Flags *flags, const char *name);
 
 /* Gives a flag the value that the VM has chosen, if that is news. */
 void flags_choose(Flags *flags, const char *name, uint64_t number);
+
+/* The same for a default that depends on the collector. A given value stays. */
+void flags_set_default(Flags *flags, const char *name, uint64_t number);
 
 /* Changes a flag while the program runs. False if the command line would not take that value. */
 MUST_CHECK bool flags_manage(Flags *flags, const Flag *flag, const char *text);

@@ -3,15 +3,21 @@
 
 #include "vm/heap/allocate.h"
 
-extern const Collector serial_collector, mark_sweep_collector, mark_compact_collector, copying_collector,
-    reference_counting_collector;
+extern const Collector serial_collector, g1_collector, mark_sweep_collector, mark_compact_collector,
+    copying_collector, reference_counting_collector;
 
-static const Collector *const collectors[] = {&serial_collector, &mark_sweep_collector,
-                                              &mark_compact_collector, &copying_collector,
-                                              &reference_counting_collector};
+static const Collector *const collectors[] = {&serial_collector,     &g1_collector,
+                                              &mark_sweep_collector, &mark_compact_collector,
+                                              &copying_collector,    &reference_counting_collector};
 
 const Collector *collector_default(void) {
     return collectors[0];
+}
+
+const Collector *collector_with_flag(const char *flag) {
+    const Collector *const *collector = collectors;
+    while (g_strcmp0((*collector)->flag, flag) != 0) collector++;
+    return *collector;
 }
 
 bool vm_find_collector(const char *name, const Collector **collector, Error *error) {
@@ -28,6 +34,13 @@ bool vm_find_collector(const char *name, const Collector **collector, Error *err
 
 bool vm_is_textbook_model(const Collector *collector) {
     return !collector->flag;
+}
+
+void vm_add_java_options(const Collector *collector, GPtrArray *words) {
+    g_ptr_array_add(words,
+                    g_strconcat("-XX:+", (collector->flag ? collector : collector_default())->flag, NULL));
+    for (const char *const *word = collector->java_options; word && *word; word++)
+        g_ptr_array_add(words, g_strdup(*word));
 }
 
 /* ---- When to collect ---- */
@@ -114,7 +127,7 @@ void pause_begin(Safepoint *safepoint, Collection collection) {
     heap->folded_from = vm->tracer.step_count + pause_most_steps(vm);
     heap->collection_count++;
     heap_note_peak(heap);
-    tlabs_retire_all(vm);
+    (safepoint->is_of_cycle ? tlabs_make_walkable : tlabs_retire_all)(vm);
     if (!safepoint->runs_on) {
         safepoint->before = safepoint->pause.before;
         safepoint->metaspace_before = vm->metaspace.usage;
@@ -131,7 +144,7 @@ void pause_end(Safepoint *safepoint, PauseSequel sequel) {
         metaspace_raise_trigger(vm);
         vm->heap.free_after_full = heap_capacity(&vm->heap) - heap_used(&vm->heap);
     }
-    tlabs_resize_all(vm);
+    if (!safepoint->is_of_cycle) tlabs_resize_all(vm);
     references_advance_clock(vm);
     pause->next_step = vm->tracer.step_count;
     pause->after = heap_usage(&vm->heap);
@@ -150,10 +163,9 @@ void cycle_begin(Thread *thread) {
     step_take_phase(thread, GC_PHASE_MARK);
 }
 
-void cycle_announce_mark(Thread *thread, const Object *object, const Object *holder) {
+void cycle_take_mark_step(Thread *thread, const Object *object, const Object *holder) {
     GcMarkEvent mark = {.object = object->number, .referrer = holder ? holder->number : 0};
-    if (!object_is_runtime(object)) summary_take_step(thread, (Event){EVENT_GC_MARK, .gc_mark = mark});
-    if (thread->vm->tracer.is_on) trace_cycle(thread->vm, object->number);
+    summary_take_step(thread, (Event){EVENT_GC_MARK, .gc_mark = mark});
 }
 
 void cycle_tell_colour(Vm *vm, Ref object, CycleColour colour) {

@@ -8,11 +8,12 @@ typedef struct HeapListing HeapListing;
 
 struct Collector {
     HeapShape shape;
-    const char *title;                    /* in the log */
-    const char *flag;                     /* that chooses it in HotSpot; NULL for a textbook model */
-    const char *const *foreign_flags;     /* that mean nothing to it; NULL or ending with NULL */
-    const char *refusal;                  /* says why, of the flag in its %s */
-    const char *pool_names[ROLE_RUNTIME]; /* for java.lang.management, like the next */
+    const char *title;                /* in the log */
+    const char *flag;                 /* that chooses it in HotSpot; NULL for a textbook model */
+    const char *const *java_options;  /* with which HotSpot collects as it does; NULL or ending with NULL */
+    const char *const *foreign_flags; /* that mean nothing to it; NULL or ending with NULL */
+    const char *refusal;              /* says why, of the flag in its %s */
+    const char *pool_names[ROLE_RUNTIME];           /* for java.lang.management, like the next */
     const char *manager_names[COLLECTION_FULL + 1]; /* NULL for a kind of collection that it has not */
     bool places_every_object;                       /* it does not bump a pointer, so there is no fast path */
 
@@ -31,8 +32,9 @@ struct Collector {
     bool (*check)(const HeapOptions *options, Error *error);      /* refuses what only it cannot do */
     void (*note_flags)(Flags *flags, const HeapOptions *options); /* the sizes that it has chosen */
 
-    /* Room for a TLAB of `*size` bytes, or of fewer down to `least`. It never collects. */
-    uint8_t *(*take_buffer)(Heap *heap, size_t least, size_t *size);
+    /* Room for a TLAB of `*size` bytes, or of fewer down to `least`, if Eden is not one stretch. It may
+     * collect. */
+    uint8_t *(*take_buffer)(Thread *thread, size_t object_size, size_t least, size_t *size);
     void (*describe_cycle)(Vm *vm); /* for a keyframe: which objects are grey or queued */
     void (*log_setup)(Vm *vm);
     void (*clear)(Heap *heap); /* what its `collector_state` holds */
@@ -50,6 +52,9 @@ struct Collector {
 };
 
 const Collector *collector_default(void);
+
+/* The flag must be one that CHOOSES_COLLECTOR. */
+const Collector *collector_with_flag(const char *flag);
 
 /* Where an object goes when the fast path fails. Each may collect, and gives NULL if there is no room. */
 uint8_t *gc_find_room(Thread *thread, size_t size, Placement *placement);

@@ -7,8 +7,6 @@
 #include "vm/flags/ergonomics.h"
 #include "vm/runtime/launch.h"
 
-#define ADDRESS "0x%016" PRIx64
-
 uint32_t gc_log_number(const Vm *vm) {
     return vm->heap.pause_id;
 }
@@ -90,15 +88,17 @@ void gc_log_generation(Vm *vm, const HeapListing *listing, const char *name, Usa
                        const uint8_t *bottom, size_t size, size_t max_size) {
     uint64_t start = address_of(vm, bottom);
     log_line(vm, listing->tags, listing->level,
-             "%s %-20s total %zuK, used %zuK [" ADDRESS ", " ADDRESS ", " ADDRESS ")", listing->prefix, name,
-             (size_t)usage.capacity / KB, (size_t)usage.used / KB, start, start + size, start + max_size);
+             "%s %-20s total %zuK, used %zuK [" LOG_ADDRESS ", " LOG_ADDRESS ", " LOG_ADDRESS ")",
+             listing->prefix, name, (size_t)usage.capacity / KB, (size_t)usage.used / KB, start, start + size,
+             start + max_size);
 }
 
 void gc_log_space(Vm *vm, const HeapListing *listing, const char *name, const Space *space) {
     log_line(vm, listing->tags, listing->level,
-             "%s  %s space %zuK, %3zu%% used [" ADDRESS ", " ADDRESS ", " ADDRESS ")", listing->prefix, name,
-             space_capacity(space) / KB, space_occupied(space) * 100 / space_capacity(space),
-             address_of(vm, space->bottom), address_of(vm, space->top), address_of(vm, space->end));
+             "%s  %s space %zuK, %3zu%% used [" LOG_ADDRESS ", " LOG_ADDRESS ", " LOG_ADDRESS ")",
+             listing->prefix, name, space_capacity(space) / KB,
+             space_occupied(space) * 100 / space_capacity(space), address_of(vm, space->bottom),
+             address_of(vm, space->top), address_of(vm, space->end));
 }
 
 static void log_heap(Vm *vm, const HeapListing *listing) {

@@ -27,10 +27,11 @@ typedef enum { THEN_RESUME, THEN_RUN_ON, THEN_LAST_RESORT } PauseSequel;
 void pause_begin(Safepoint *safepoint, Collection collection);
 void pause_end(Safepoint *safepoint, PauseSequel sequel);
 
-/* A concurrent cycle: see CycleEvent. It keeps its own marks, and tells of each that it is about to set.
- * `holder` is the object through which that one was reached, or NULL for a root. */
+/* A concurrent cycle: see CycleEvent. It keeps its own marks, takes a step before it sets one on an object of
+ * the program's, and tells of each new colour. `holder` is the object through which that one was reached, or
+ * NULL for a root. */
 void cycle_begin(Thread *thread);
-void cycle_announce_mark(Thread *thread, const Object *object, const Object *holder);
+void cycle_take_mark_step(Thread *thread, const Object *object, const Object *holder);
 void cycle_tell_colour(Vm *vm, Ref object, CycleColour colour);
 void cycle_end(Vm *vm);
 
@@ -159,6 +160,7 @@ void compaction_reset_cards(Heap *heap, const Space *space);
 
 /* ---- The log (log.c) ---- */
 
+#define LOG_ADDRESS "0x%016" PRIx64
 #define LOG_CHANGE "%zuK(%zuK)->%zuK(%zuK)"
 #define LOG_KILOBYTES(before, after)                                                             \
     (size_t)((before).used / KB), (size_t)((before).capacity / KB), (size_t)((after).used / KB), \

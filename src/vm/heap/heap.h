@@ -192,6 +192,10 @@ static inline size_t space_occupied(const Space *space) {
     return space_used(space) - space->free_below;
 }
 
+static inline size_t region_used(const HeapRegion *region) {
+    return region->kind >= REGION_HUMONGOUS ? region->humongous_bytes : space_used(&region->space);
+}
+
 static inline size_t heap_tenured_used(const Heap *heap) {
     return heap->tenured ? space_used(heap->tenured) : 0;
 }

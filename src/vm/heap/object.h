@@ -142,7 +142,9 @@ static ALWAYS_INLINE void object_move(Object *to, const Object *from, size_t siz
     *(uint64_t *)((uint8_t *)to + size - WORD_SIZE) = last_word;
 }
 
-/* Makes unused memory look like an array, so that its space can still be walked. It needs 16 bytes. */
+#define FILLER_ROOM sizeof(Object)
+
+/* Makes unused memory look like an array, so that its space can still be walked. It needs FILLER_ROOM. */
 void object_make_filler(const Vm *vm, uint8_t *start, size_t size);
 
 /* Visits the object's references in ascending order, except the referent of a Reference. */

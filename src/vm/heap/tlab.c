@@ -3,9 +3,6 @@
 #include "vm/gc/collector.h"
 #include "vm/heap/object.h"
 
-#define SMALLEST_SIZE (2 * KB)
-#define FILLER_ROOM sizeof(Object)
-
 /* HotSpot aims at 50 buffers for each thread between two collections, to waste 1% of Eden on average. */
 enum { REFILLS = 50, WASTE_INCREMENT = 4 * WORD_SIZE };
 
@@ -15,7 +12,7 @@ static Space *eden_of(const Thread *thread) {
 
 static void set_desired_size(Thread *thread, size_t words) {
     Tlab *tlab = &thread->tlab;
-    tlab->desired_size = MAX(words * WORD_SIZE, SMALLEST_SIZE + FILLER_ROOM);
+    tlab->desired_size = MAX(words * WORD_SIZE, SMALLEST_TLAB + FILLER_ROOM);
     const Regions *regions = &thread->vm->heap.regions;
     if (regions->count) tlab->desired_size = MIN(tlab->desired_size, regions_size(regions) / 2);
     tlab->waste_limit =
@@ -55,8 +52,10 @@ void tlab_retire(Thread *thread) {
     if (thread->vm->tracer.is_on) trace_tlab(thread);
 }
 
-static uint8_t *take_buffer(Heap *heap, size_t least, size_t *size) {
-    if (heap->collector->take_buffer) return heap->collector->take_buffer(heap, least, size);
+static uint8_t *take_buffer(Thread *thread, size_t object_size, size_t *size) {
+    Heap *heap = &thread->vm->heap;
+    size_t least = MAX(object_size + FILLER_ROOM, SMALLEST_TLAB);
+    if (heap->collector->take_buffer) return heap->collector->take_buffer(thread, object_size, least, size);
     *size = MIN(space_free(heap->allocation_space), *size);
     return *size < least ? NULL : heap_take(heap, heap->allocation_space, *size);
 }
@@ -70,7 +69,7 @@ static bool refill(Thread *thread, size_t object_size) {
     }
     tlab_retire(thread);
     size_t size = tlab->desired_size + object_size;
-    uint8_t *start = take_buffer(&thread->vm->heap, MAX(object_size + FILLER_ROOM, SMALLEST_SIZE), &size);
+    uint8_t *start = take_buffer(thread, object_size, &size);
     if (!start) return false;
     space_place(&tlab->buffer, start, size - FILLER_ROOM, size);
     tlab->has_refilled = true;

@@ -4,6 +4,8 @@
 
 #include "vm/heap/heap.h"
 
+#define SMALLEST_TLAB (2 * KB)
+
 enum { TLAB_LEAST_WEIGHT = 35 };
 
 typedef struct {
@@ -23,7 +25,8 @@ static inline uint64_t tlab_total_allocated(const Tlab *tlab) {
 
 void tlab_init(Thread *thread);
 
-/* Room in the thread's TLAB, or in a new one. NULL if the object is to go outside. Never collects. */
+/* Room in the thread's TLAB, or in a new one. NULL if the object is to go outside. Only a heap of regions may
+ * collect for it. */
 uint8_t *tlab_take(Thread *thread, size_t size);
 
 /* Gives up what is left of it. */

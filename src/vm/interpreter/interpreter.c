@@ -32,7 +32,8 @@ static ALWAYS_INLINE bool is_store(Handler handler) {
     return (operation >= OP_iastore && operation <= OP_sastore) ||
            (operation >= DO_PUT_BOOLEAN && operation <= DO_PUT_WIDE) ||
            (operation >= DO_PUT_STATIC_BOOLEAN && operation <= DO_PUT_STATIC_WIDE) ||
-           operation == DO_DASTORE_LATEST || operation == DO_PUT_LATEST;
+           operation == DO_DASTORE_LATEST || operation == DO_PUT_LATEST ||
+ operation == DO_GET_REFERENT; /* whose barrier stores into a queue */
 }
 
 static ALWAYS_INLINE bool asks_for_help(Handler handler) {

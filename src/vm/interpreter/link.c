@@ -1,5 +1,6 @@
 #include "vm/interpreter/link.h"
 
+#include "vm/gc/collector.h"
 #include "vm/interpreter/activation.h"
 #include "vm/invoke/linkage.h"
 #include "vm/loading/define.h"
@@ -105,6 +106,8 @@ static bool link_field(Linking *linking) {
         return false;
     if (wants_static && !require_initialized(linking, field->holder)) return false;
     linking->operation = field_operation(opcode, *field->descriptor);
+    if (opcode == OP_getfield && thread->vm->heap.collector->is_marked && field_is_referent(field))
+        linking->operation = DO_GET_REFERENT;
     linking->instruction->operand = (int32_t)field->offset;
     linking->instruction->is_volatile = (field->access & ACC_VOLATILE) != 0;
     if (wants_static) linking->instruction->class = field->holder;

@@ -15,6 +15,12 @@ static ALWAYS_INLINE Handler get_field(Registers *r, Ref object, char type) {
     return G_LIKELY(object) ? give_loaded(r, object, (size_t)r->ip->operand, type) : DO_STUCK;
 }
 
+static ALWAYS_INLINE Handler get_referent(Registers *r, Ref reference) {
+    if (G_UNLIKELY(!reference)) return DO_STUCK;
+    return give(r,
+                slot_ref(access_keep_alive(r->vm, object_get_ref(r->vm, reference, (size_t)r->ip->operand))));
+}
+
 static ALWAYS_INLINE Handler put_field(Registers *r, Ref object, Slot value, char type) {
     if (G_UNLIKELY(!object)) return DO_STUCK;
     /* Only a watcher cares whether the field is volatile, so without one that is not even read. */

@@ -8,13 +8,12 @@ enum { SHORTEST_SLICE = 10000, LONGEST_SLICE = 30000, FIRST_FREE_JAVA_ID = 4 };
 
 enum { HOUSEKEEPING_STRETCH = 500 * 1000, STRETCHES_BEFORE_YIELDING = 200 };
 
-enum { NANOSECONDS_PER_INSTRUCTION = 2 };
-
 /* Work that takes less than this is paid for by the instructions around it. */
 enum { NEGLIGIBLE_NANOSECONDS = 128 };
 
 void scheduler_init(Scheduler *scheduler) {
-    *scheduler = (Scheduler){.next_java_id = FIRST_FREE_JAVA_ID,
+    *scheduler = (Scheduler){.background.due = UINT64_MAX,
+                             .next_java_id = FIRST_FREE_JAVA_ID,
                              .by_id = g_ptr_array_new(),
                              .timers = g_sequence_new(NULL),
                              .monitors = g_ptr_array_new_with_free_func(g_free),
@@ -25,6 +24,7 @@ void scheduler_init(Scheduler *scheduler) {
 
 void scheduler_clear(Scheduler *scheduler) {
     for (GList *link; (link = g_queue_pop_head_link(&scheduler->threads));) thread_free(link->data);
+    background_stop(&scheduler->background);
     g_ptr_array_unref(scheduler->by_id);
     g_sequence_free(scheduler->timers);
     g_ptr_array_unref(scheduler->monitors);
@@ -186,7 +186,9 @@ int64_t scheduler_busy_time(const Scheduler *scheduler) {
 }
 
 void scheduler_attend(Thread *thread, bool is_housekeeping) {
-    if (scheduler_allowance(&thread->vm->scheduler, is_housekeeping) > 0) return;
+    const Scheduler *scheduler = &thread->vm->scheduler;
+    if (!is_housekeeping && scheduler->instruction_count >= scheduler->background.due) background_run(thread);
+    if (scheduler_allowance(scheduler, is_housekeeping) > 0) return;
     if (is_housekeeping)
         end_housekeeping_stretch(thread);
     else
@@ -195,6 +197,7 @@ void scheduler_attend(Thread *thread, bool is_housekeeping) {
 
 bool scheduler_yield_to(Thread *thread, ThreadId id) {
     Scheduler *scheduler = &thread->vm->scheduler;
+    if (id == THREAD_OF_CYCLE) return background_run_as_chosen(thread);
     Thread *chosen = id < scheduler->by_id->len ? scheduler->by_id->pdata[id] : NULL;
     if (!chosen || chosen == thread || chosen->awaited.kind != AWAITS_NOTHING) return false;
     g_queue_unlink(&scheduler->ready, &chosen->in_queue);
@@ -223,6 +226,7 @@ static int64_t time_to_next_wake(Vm *vm) {
 
 static void idle(Vm *vm) {
     int64_t nanoseconds = time_to_next_wake(vm);
+    if (background_run_while_idle(vm, nanoseconds)) return;
     if (nanoseconds != WAIT_FOREVER || vm->os.readers.head) {
         os_idle(vm, nanoseconds);
     } else {

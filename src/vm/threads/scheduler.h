@@ -7,14 +7,16 @@
  * counted: they use up no turn, and no time passes. */
 #pragma once
 
-#include "events/events.h"
-#include "vm/types.h"
+#include "vm/threads/background.h"
 
 #define WAIT_FOREVER INT64_MAX
+
+enum { NANOSECONDS_PER_INSTRUCTION = 2 };
 
 typedef struct {
     uint64_t instruction_count; /* of all threads so far, outside housekeeping */
     uint64_t slice_end;         /* the count at which the running thread's turn is over */
+    Background background;
     struct {
         uint64_t left;       /* instructions, until it is time to look up */
         uint64_t started_at; /* the instruction count */
@@ -38,7 +40,8 @@ void scheduler_clear(Scheduler *scheduler);
 /* How many instructions the interpreter may run before it has to call scheduler_attend. */
 static inline uint64_t scheduler_allowance(const Scheduler *scheduler, bool is_housekeeping) {
     if (is_housekeeping) return scheduler->housekeeping.left;
-    return scheduler->slice_end - MIN(scheduler->instruction_count, scheduler->slice_end);
+    uint64_t end = MIN(scheduler->slice_end, scheduler->background.due);
+    return end - MIN(scheduler->instruction_count, end);
 }
 
 static inline void scheduler_charge(Scheduler *scheduler, bool is_housekeeping, uint64_t instructions) {
@@ -67,7 +70,7 @@ void scheduler_charge_work(Thread *thread, Work work, uint64_t amount);
 /* The nanoseconds for which threads have run. */
 int64_t scheduler_busy_time(const Scheduler *scheduler);
 
-/* Ends the thread's turn if that is due. */
+/* Runs the background thread, and ends the thread's turn, if those are due. */
 void scheduler_attend(Thread *thread, bool is_housekeeping);
 
 /* Runs threads until the VM has ended. */
@@ -79,7 +82,8 @@ G_GNUC_NORETURN void scheduler_finish(Thread *thread);
 /* Ends the thread's turn. Like every wait, this lets other threads run, and so lets objects move. */
 void scheduler_yield(Thread *thread, TurnReason reason);
 
-/* The same, in favour of a thread that is ready. False, and nothing happens, if that one is not. */
+/* The same, in favour of a thread that is ready, or of THREAD_OF_CYCLE. False, and nothing happens, if that
+ * one is not. */
 bool scheduler_yield_to(Thread *thread, ThreadId id);
 
 /* Whether one of the program's threads is ready, besides the one that runs. */

@@ -263,10 +263,9 @@ static gint compare_cards(gconstpointer a, gconstpointer b) {
 }
 
 static void describe_region(Vm *vm, const HeapRegion *region) {
-    bool is_humongous = region->kind >= REGION_HUMONGOUS;
     RegionEvent event = {.index = regions_index(&vm->heap.regions, region),
                          .kind = region->kind,
-                         .used = is_humongous ? region->humongous_bytes : space_used(&region->space),
+                         .used = region_used(region),
                          .marked = region->marked_bytes,
                          .mark_top = space_offset(&region->space, region->mark_top),
                          .is_chosen = region->is_chosen,

@@ -20,6 +20,7 @@ enum {
     STEPS_OF_COMPACTION = 4,                         /* mark, forward, adjust, move */
     MOST_STEPS_PER_OBJECT = STEPS_OF_COMPACTION + 1, /* and clear */
     STEPS_OF_PHASES = 16,
+    STEPS_PER_REGION = 2, /* choose, merge */
 };
 
 typedef struct {
@@ -53,10 +54,10 @@ static void reach_from_all(Census *census, const Space *space) {
 static uint64_t count_steps_of_survivors(Vm *vm, const Collection *collection, uint64_t enough) {
     g_autofree uint8_t *seen = g_malloc0(vm->heap.reserved / WORD_SIZE / 8 + 1);
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(Ref));
-    Census census = {vm, collection->kind == COLLECTION_YOUNG, seen, pending, 0};
+    Census census = {vm, kind_spares_old(collection->kind), seen, pending, 0};
     roots_visit(vm, reach, &census);
-    for (SpaceId id = 0; census.is_young && id < SPACE_COUNT; id++)
-        if (vm->heap.spaces[id].has_cards) reach_from_all(&census, &vm->heap.spaces[id]);
+    for (const Space *part = NULL; census.is_young && (part = heap_next_part(&vm->heap, part));)
+        if (part->has_cards) reach_from_all(&census, part);
     while (pending->len > 0 && census.steps < enough) {
         Object *object = object_at(vm, g_array_index(pending, Ref, --pending->len));
         if (!object_is_runtime(object))
@@ -66,9 +67,10 @@ static uint64_t count_steps_of_survivors(Vm *vm, const Collection *collection, u
     return census.steps;
 }
 
-/* Those that are about no object: for phases, cards and loaders. */
+/* Those that are about no object: for phases, cards, loaders and regions. */
 static uint64_t most_other_steps(const Vm *vm) {
-    return STEPS_OF_PHASES + heap_tenured_used(&vm->heap) / CARD_SIZE + vm->metaspace.custom_loaders->len;
+    return STEPS_OF_PHASES + heap_tenured_used(&vm->heap) / CARD_SIZE + vm->metaspace.custom_loaders->len +
+           (uint64_t)STEPS_PER_REGION * vm->heap.regions.count;
 }
 
 uint64_t pause_most_steps(const Vm *vm) {
@@ -85,8 +87,9 @@ static bool pause_may_take(Vm *vm, const Collection *collection, uint64_t steps)
     if (steps > pause_most_steps(vm)) return false;
 
     /* A Reference takes one step more, but is the size of two of the smallest objects. */
-    if (collection->kind == COLLECTION_YOUNG) bytes -= heap_tenured_used(heap);
-    bool visits_dead = collection->phases & PHASE_BIT(SWEEP);
+    if (kind_spares_old(collection->kind)) bytes -= heap_tenured_used(heap);
+    bool trusts_marks = collection->kind != COLLECTION_FULL && !kind_spares_old(collection->kind);
+    bool visits_dead = trusts_marks || collection->phases & PHASE_BIT(SWEEP);
     return bytes / sizeof(Object) * steps_per_object(collection) >= steps &&
            (visits_dead || count_steps_of_survivors(vm, collection, steps) >= steps);
 }

@@ -1,0 +1,378 @@
+/* The young and the mixed pause: all that is alive in the collection set is copied to other regions.
+ *
+ * The rest of the heap is not traced. What it keeps alive is found through cards: those that the program has
+ * dirtied since the last pause, and those in the remembered sets of the chosen regions. Each reference that
+ * is met on the way is entered in the remembered set of the region that it leads to, for later pauses. */
+#include "vm/gc/g1/destination.h"
+
+typedef struct {
+    Thread *thread;
+    Vm *vm;
+    G1 *g1;
+    Regions regions; /* a copy, which is quicker to reach */
+    Destination to_survivor, to_old;
+    GPtrArray *chosen; /* of HeapRegion: the collection set */
+    GArray *old_parts; /* of Space: the other old regions, as far as they were filled at the start */
+    Object **stack;    /* copies that have not been scanned, and objects that could not be copied */
+    size_t height, stack_capacity;
+    Object *holder; /* the object being scanned, or NULL among the roots */
+    size_t folded_stranded_bytes;
+    bool has_failed;
+    References references;
+} Evacuation;
+
+/* ---- Copying one object ---- */
+
+static Placement why_old(const G1 *g1, const HeapRegion *from, const Object *object) {
+    if (from->kind == REGION_OLD) return PLACED_EVACUATED;
+    if (object->age < g1->policy.tenuring_threshold) return PLACED_OVERFLOW;
+    return object->age >= g1->options->max_tenuring_threshold ? PLACED_OLD_ENOUGH : PLACED_EARLY;
+}
+
+static ALWAYS_INLINE void push(Evacuation *evacuation, Object *object) {
+    if (G_UNLIKELY(evacuation->height == evacuation->stack_capacity)) {
+        evacuation->stack_capacity = 2 * evacuation->stack_capacity + KB;
+        evacuation->stack = g_renew(Object *, evacuation->stack, evacuation->stack_capacity);
+    }
+    evacuation->stack[evacuation->height++] = object;
+}
+
+/* The evacuation fails: the object stays, marked instead of forwarded, and its region will become old. */
+static NEVER_INLINE Ref strand(Evacuation *evacuation, const HeapRegion *from, Object *object, size_t size) {
+    Vm *vm = evacuation->vm;
+    bool is_folded = object_is_folded(vm, object->number);
+    if (!is_folded && !step_passes(&vm->tracer))
+        gc_announce_copy(evacuation->thread, object, evacuation->holder, (uint8_t *)object, object->age,
+                         PLACED_STRANDED);
+    if (is_folded || summary_hides(&vm->tracer.summary, vm, object->number))
+        evacuation->folded_stranded_bytes += size;
+    object->is_marked = evacuation->has_failed = g1_notes(evacuation->g1, from)->has_failed = true;
+    push(evacuation, object);
+    return object_ref(vm, object);
+}
+
+static Ref evacuate(Evacuation *evacuation, const HeapRegion *from, Object *object) {
+    Vm *vm = evacuation->vm;
+    G1 *g1 = evacuation->g1;
+    size_t size = object_size(vm, object);
+    bool is_young = from->kind != REGION_OLD && object->age < g1->policy.tenuring_threshold;
+    Space *to = is_young ? destination_find_room(&evacuation->to_survivor, size) : NULL;
+    bool stays_young = to;
+    if (!to) to = destination_find_room(&evacuation->to_old, size);
+    if (!to) return strand(evacuation, from, object, size);
+
+    Placement placement = stays_young ? PLACED_SURVIVED : why_old(g1, from, object);
+    uint32_t age = MIN(object->age + stays_young, MAX_AGE);
+    if (!object_is_folded(vm, object->number) && !step_passes(&vm->tracer))
+        gc_announce_copy(evacuation->thread, object, evacuation->holder, to->top, age, placement);
+    Ref copy = gc_copy(vm, object, size, to, age, placement);
+    destination_note_copy(stays_young ? &evacuation->to_survivor : &evacuation->to_old, to, size);
+    push(evacuation, object_at(vm, copy));
+    g1_notes(g1, from)->survived_bytes += size;
+    *(stays_young ? &g1->policy.bytes_by_age[age] : &g1->policy.old_growth) += size;
+    return copy;
+}
+
+/* ---- Following references ---- */
+
+static inline bool is_reached(void *context, Ref *place) {
+    const Evacuation *evacuation = context;
+    const Object *object = object_at(evacuation->vm, *place);
+    const HeapRegion *region = regions_find(&evacuation->regions, object);
+    if (!region || !region->is_chosen) return true;
+    if (object->is_forwarded) *place = object->forward;
+    return object->is_forwarded || object->is_marked;
+}
+
+static ALWAYS_INLINE void follow(void *context, Ref *place) {
+    Evacuation *evacuation = context;
+    Object *object = object_at(evacuation->vm, *place);
+    const HeapRegion *region = regions_find(&evacuation->regions, object);
+    if (!region) return;
+    if (!region->is_chosen) {
+        if (region->kind == REGION_HUMONGOUS) g1_notes(evacuation->g1, region)->is_reached = true;
+    } else if (object->is_forwarded) {
+        *place = object->forward;
+    } else if (!object->is_marked) {
+        *place = evacuate(evacuation, region, object);
+    }
+}
+
+static void follow_from_old(void *context, Ref *place) {
+    Evacuation *evacuation = context;
+    follow(evacuation, place);
+    HeapRegion *region = regions_find(&evacuation->regions, object_at(evacuation->vm, *place));
+    if (region && region->remembered && !region->is_chosen)
+        g1_remember(evacuation->vm, region, evacuation->holder, place);
+}
+
+/* The newest copy comes first, so what belongs together is copied together. */
+static void scan_copies(Evacuation *evacuation) {
+    Vm *vm = evacuation->vm;
+    while (evacuation->height > 0) {
+        Object *object = evacuation->holder = evacuation->stack[--evacuation->height];
+        if (object->is_marked || object->placement != PLACED_SURVIVED) {
+            object_visit_all(vm, object, follow_from_old, evacuation);
+            continue;
+        }
+        Ref *referent = object_referent(vm, object);
+        if (referent && !references_set_aside(&evacuation->references, object)) follow(evacuation, referent);
+        object_visit_strong(vm, object, follow, evacuation);
+    }
+}
+
+static void keep_alive(void *context, Ref *place) {
+    Evacuation *evacuation = context;
+    evacuation->holder = NULL;
+    follow(evacuation, place);
+    scan_copies(evacuation);
+}
+
+/* ---- The collection set ---- */
+
+static void choose(Evacuation *evacuation, HeapRegion *region) {
+    region->is_chosen = true;
+    region->is_candidate = false;
+    g1_note_change(evacuation->g1, region);
+    g_ptr_array_add(evacuation->chosen, region);
+}
+
+/* A humongous object can be freed by the way, if it refers to nothing and few cards may refer to it. */
+static bool may_be_reclaimed(const Evacuation *evacuation, HeapRegion *region) {
+    enum { MOST_CARDS_PER_MB = 8 };
+    G1 *g1 = evacuation->g1;
+    if (region->remembered && !g1_holds_array_of_numbers(evacuation->vm, region))
+        g1_keep_remembered_set(g1, region, false);
+    return g1->options->g1.reclaims_eagerly && region->remembered && !region->is_rebuilding &&
+           g_hash_table_size(region->remembered) <= MOST_CARDS_PER_MB * MAX(g1->region_size / MB, 1);
+}
+
+static void choose_collection_set(Evacuation *evacuation, CollectionKind kind) {
+    G1 *g1 = evacuation->g1;
+    FOR_EACH_REGION(g1, region) {
+        RegionNotes *notes = g1_notes(g1, region);
+        notes->survived_bytes = 0;
+        notes->has_failed = false;
+        notes->is_reached = region->kind != REGION_HUMONGOUS || !may_be_reclaimed(evacuation, region);
+        if (region->kind == REGION_EDEN || region->kind == REGION_SURVIVOR) choose(evacuation, region);
+    }
+    GPtrArray *candidates = g1->policy.candidates;
+    for (uint32_t count = kind == COLLECTION_MIXED ? g1_count_old_regions(g1) : 0; count > 0; count--) {
+        HeapRegion *best = g_ptr_array_steal_index(candidates, candidates->len - 1);
+        g1_take_region_step(evacuation->thread, best, REGION_IS_CHOSEN);
+        choose(evacuation, best);
+    }
+    FOR_EACH_REGION(g1, region) {
+        if (region->space.has_cards && !region->is_chosen)
+            g_array_append_val(evacuation->old_parts, region->space);
+    }
+}
+
+/* ---- Cards ---- */
+
+/* Makes the cards of the set dirty. Their scan fills it again with those that still belong there. */
+static void merge_remembered_set(Evacuation *evacuation, HeapRegion *region) {
+    Vm *vm = evacuation->vm;
+    if (g_hash_table_size(region->remembered) == 0) return;
+    g1_take_region_step(evacuation->thread, region, REGION_IS_MERGED);
+    GHashTableIter cards;
+    g_hash_table_iter_init(&cards, region->remembered);
+    for (void *card; g_hash_table_iter_next(&cards, &card, NULL);) {
+        uint8_t *start = evacuation->regions.bottom + (size_t)GPOINTER_TO_UINT(card) * CARD_SIZE;
+        card_table_dirty(&vm->heap.cards, start);
+        if (vm->tracer.is_on) trace_cards(vm, start, start + CARD_SIZE);
+    }
+    g1_keep_remembered_set(evacuation->g1, region, true);
+}
+
+/* A run of dirty cards, as far as it lies in one region. */
+typedef struct {
+    uint8_t *first_object, *start, *end;
+} DirtyRun;
+
+static void find_dirty_runs(const CardTable *cards, const Space *part, GArray *runs) {
+    uint8_t *top = part->top;
+    if (top == part->bottom) return;
+    CardRun run = {.first = card_of(cards, top - 1) + 1};
+    while (cards_find_dirty_run(cards, card_of(cards, part->bottom), &run)) {
+        uint8_t *start = MAX(card_start(cards, run.first), part->bottom);
+        DirtyRun found = {start == part->bottom ? start : card_table_first_object(cards, run.first), start,
+                          MIN(card_start(cards, run.end), top)};
+        g_array_append_val(runs, found);
+    }
+}
+
+static void scan_dirty_runs(Evacuation *evacuation, const GArray *runs) {
+    Vm *vm = evacuation->vm;
+    for (guint i = 0; i < runs->len; i++) {
+        DirtyRun run = g_array_index(runs, DirtyRun, i);
+        bool is_in_heap = run.start >= evacuation->regions.bottom;
+        if (is_in_heap && cards_concern_program(vm, run.first_object, run.end)) {
+            uint32_t first = regions_card(&evacuation->regions, run.start);
+            GcCardsEvent step = {.first = first,
+                                 .count = regions_card(&evacuation->regions, run.end - 1) + 1 - first};
+            step_take(evacuation->thread, &(Event){EVENT_GC_CARDS, .gc_cards = step});
+        }
+        card_table_set_range(&vm->heap.cards, run.start, run.end, false);
+        cards_visit(vm, run.first_object, run.start, run.end, &evacuation->holder, follow_from_old,
+                    evacuation);
+        if (is_in_heap && vm->tracer.is_on) trace_cards(vm, run.start, run.end);
+    }
+}
+
+/* A scale model's static fields are there. */
+static void scan_runtime_region(Evacuation *evacuation) {
+    const Heap *heap = &evacuation->vm->heap;
+    g_autoptr(GArray) runs = g_array_new(false, false, sizeof(DirtyRun));
+    find_dirty_runs(&heap->cards, &heap->spaces[SPACE_RUNTIME], runs);
+    scan_dirty_runs(evacuation, runs);
+}
+
+/* All runs are found before any is cleaned, since tiny regions share a card. */
+static void scan_old_regions(Evacuation *evacuation) {
+    Vm *vm = evacuation->vm;
+    g_autoptr(GArray) runs = g_array_new(false, false, sizeof(DirtyRun));
+    if (vm->tracer.is_on) trace_cards(vm, evacuation->regions.bottom, vm->heap.regions.carded_end);
+    for (guint i = 0; i < evacuation->old_parts->len; i++)
+        find_dirty_runs(&vm->heap.cards, &g_array_index(evacuation->old_parts, Space, i), runs);
+    scan_dirty_runs(evacuation, runs);
+}
+
+/* ---- Freeing ---- */
+
+static void reclaim_humongous(Evacuation *evacuation) {
+    G1 *g1 = evacuation->g1;
+    FOR_EACH_REGION(g1, region) {
+        if (region->kind != REGION_HUMONGOUS || g1_notes(g1, region)->is_reached) continue;
+        g1_take_region_step(evacuation->thread, region, REGION_IS_RECLAIMED);
+        g1->policy.old_growth -= MIN(space_capacity(&region->space), g1->policy.old_growth);
+        g1_free_region(evacuation->vm, region);
+        g1_sum_spaces(g1);
+    }
+}
+
+static bool is_stranded(const Vm *vm, Ref object) {
+    return object_at(vm, object)->is_marked;
+}
+
+/* The region becomes old as it is, with fillers for all that has left it or died. */
+static void retain_failed(Vm *vm, HeapRegion *region) {
+    G1 *g1 = g1_of(&vm->heap);
+    Space *space = &region->space;
+    g1_scrub(vm, space, space->top, is_stranded);
+    g1_set_kind(g1, region, REGION_OLD);
+    g1_keep_remembered_set(g1, region, false);
+    region->is_chosen = false;
+    region->marked_bytes = 0;
+    region->mark_top = space->bottom;
+    for (uint8_t *at = space->bottom; at < space->top; at += object_size(vm, (Object *)at)) {
+        Object *object = (Object *)at;
+        if (!object->is_marked) continue;
+        object->is_marked = false;
+        object->placement = PLACED_STRANDED;
+        if (vm->tracer.is_on) trace_moved(vm, object_ref(vm, object));
+    }
+}
+
+static void free_collection_set(Evacuation *evacuation) {
+    G1 *g1 = evacuation->g1;
+    for (guint i = 0; i < evacuation->chosen->len; i++) {
+        HeapRegion *region = evacuation->chosen->pdata[i];
+        (g1_notes(g1, region)->has_failed ? retain_failed : g1_free_region)(evacuation->vm, region);
+    }
+    g_ptr_array_set_size(g1->eden, 0);
+    g_ptr_array_unref(g1->survivors);
+    g1->survivors = evacuation->to_survivor.taken;
+    g_ptr_array_unref(evacuation->to_old.taken);
+    g1->current_eden = g1->retained_eden = NULL;
+    g1->retained_old = evacuation->to_old.region;
+}
+
+/* ---- The pause ---- */
+
+static void copy_live_objects(Evacuation *evacuation, uint64_t first_step) {
+    Thread *thread = evacuation->thread;
+    Vm *vm = evacuation->vm;
+    G1 *g1 = evacuation->g1;
+    uint64_t start = vm->tracer.step_count;
+    g1_log_evacuation_part(vm, "Pre Evacuate Collection Set", start - first_step);
+    references_begin(&evacuation->references);
+    step_take_phase(thread, GC_PHASE_ROOTS);
+    roots_visit(vm, follow, evacuation);
+    scan_runtime_region(evacuation);
+
+    step_take_phase(thread, GC_PHASE_CARDS);
+    uint64_t before_merging = vm->tracer.step_count;
+    FOR_EACH_REGION(g1, region) {
+        bool is_in_doubt = region->kind == REGION_HUMONGOUS && !g1_notes(g1, region)->is_reached;
+        if (region->is_chosen || is_in_doubt) merge_remembered_set(evacuation, region);
+    }
+    uint64_t merging = vm->tracer.step_count - before_merging;
+    g1_log_evacuation_part(vm, "Merge Heap Roots", merging);
+    scan_old_regions(evacuation);
+
+    step_take_phase(thread, GC_PHASE_COPIES);
+    scan_copies(evacuation);
+    references_process(&evacuation->references);
+    destination_close(&evacuation->to_survivor);
+    destination_close(&evacuation->to_old);
+    string_pool_sweep(&vm->string_pool, is_reached, evacuation);
+    g1_log_evacuation_part(vm, "Evacuate Collection Set", vm->tracer.step_count - start - merging);
+
+    size_t copied_bytes = 0;
+    for (guint i = 0; i < evacuation->chosen->len; i++)
+        copied_bytes += g1_notes(g1, evacuation->chosen->pdata[i])->survived_bytes;
+    g1_learn_survival(g1, copied_bytes, gc_log_time_since(vm, start));
+}
+
+void g1_evacuate(Safepoint *safepoint, CollectionKind kind) {
+    Thread *thread = safepoint->thread;
+    Vm *vm = thread->vm;
+    G1 *g1 = g1_of(&vm->heap);
+    Policy *policy = &g1->policy;
+    bool starts_cycle = kind == COLLECTION_CONCURRENT_START;
+    g1_begin_pause(safepoint, (Collection){.kind = kind,
+                                           .phases = PHASE_BIT(ROOTS) | PHASE_BIT(CARDS) | PHASE_BIT(COPIES) |
+                                                     (starts_cycle ? PHASE_BIT(MARK) : 0)});
+    g1_log_workers(vm, "evacuation");
+    gc_log_threshold(vm, policy->desired_survivor_size, policy->tenuring_threshold);
+    g1->survivor_limit =
+        MIN(policy->most_survivors, g1->counts[REGION_FREE] + g1->counts[REGION_UNCOMMITTED]);
+    memset(policy->bytes_by_age, 0, sizeof policy->bytes_by_age);
+    if (starts_cycle) g1_cycle_prepare(vm);
+
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    g_autoptr(GArray) old_parts = g_array_new(false, false, sizeof(Space));
+    Evacuation evacuation = {thread,
+                             vm,
+                             g1,
+                             vm->heap.regions,
+                             destination_open(vm, REGION_SURVIVOR, NULL, g1->survivor_limit),
+                             destination_open(vm, REGION_OLD, g1->retained_old, UINT32_MAX),
+                             chosen,
+                             .old_parts = old_parts};
+    evacuation.references = (References){.thread = thread,
+                                         .vm = vm,
+                                         .collector = &evacuation,
+                                         .is_reached = is_reached,
+                                         .keep_alive = keep_alive};
+    choose_collection_set(&evacuation, kind);
+    copy_live_objects(&evacuation, safepoint->pause.first_step);
+    g_free(evacuation.stack);
+
+    uint64_t last_steps = vm->tracer.step_count;
+    reclaim_humongous(&evacuation);
+    /* Eager reclaim may have brought Old back under the threshold, and then the cycle is undone. */
+    bool marks = starts_cycle &&
+                 (safepoint->cause != CAUSE_HUMONGOUS || evacuation.has_failed || g1_needs_cycle(g1, 0));
+    if (marks) g1_cycle_mark_roots(thread);
+    summary_take_step(
+        thread, (Event){EVENT_GC_FINISH, .gc_finish = {.folded_bytes = evacuation.folded_stranded_bytes}});
+    free_collection_set(&evacuation);
+    g1_log_evacuation_end(vm, vm->tracer.step_count - last_steps, evacuation.has_failed);
+    safepoint->pause.has_failed = evacuation.has_failed;
+    g1_review_pause(vm, &safepoint->pause);
+    if (starts_cycle) g1_cycle_launch(thread);
+    g1_end_pause(safepoint);
+    if (starts_cycle) g1_log_cycle_start(vm);
+}
