@@ -17,16 +17,29 @@ void forget_other_runs(const Session *session, Questions *questions) {
 
 /* ---- The line ---- */
 
+enum { NEAR_STEPS = 256 };
+
 typedef struct {
     Line *line, *known; /* the latter may be NULL */
 } LineRequest;
 
-static bool narrate(SearchCursor *cursor, Line *line) {
+/* After a step forwards there is no need to look further back, where a long collection may lie. */
+static bool find_start(SearchCursor *cursor, const Line *known, Line *line) {
+    const Model *model = cursor_model(cursor);
+    if (!known || !known->ends_at_stop || known->step >= line->step || line->step - known->step > NEAR_STEPS)
+        return cursor_find_line_stop(cursor, line->step, 1, &line->first_step);
+    LineStops stops = {0};
+    line->first_step = known->step;
+    bool goes_on = cursor_seek(cursor, known->step);
+    for (; goes_on && model->step < line->step; goes_on = cursor_step(cursor))
+        if (line_stops_see(&stops, model)) line->first_step = model->step;
+    return goes_on;
+}
+
+static bool narrate(SearchCursor *cursor, const Line *known, Line *line) {
     const Model *model = cursor_model(cursor);
     g_autoptr(Narrator) narrator = narrator_new(line);
-    if (!cursor_find_line_stop(cursor, line->step, 1, &line->first_step) ||
-        !cursor_seek(cursor, line->first_step))
-        return false;
+    if (!find_start(cursor, known, line) || !cursor_seek(cursor, line->first_step)) return false;
     while (model->step < line->step) {
         narrator_see(narrator, model);
         if (!cursor_step(cursor)) return false;
@@ -39,7 +52,7 @@ static bool narrate(SearchCursor *cursor, Line *line) {
 static void find_line(SearchCursor *cursor, void *context) {
     const LineRequest *request = context;
     Line *line = request->line;
-    if (narrate(cursor, line))
+    if (narrate(cursor, request->known, line))
         line->changes = recent_changes_find(cursor, request->known ? request->known->changes : NULL,
                                             line->first_step, line->step);
     line->is_complete = !cursor_is_cancelled(cursor);

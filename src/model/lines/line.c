@@ -329,8 +329,8 @@ static void forget_locals(GArray *places) {
 void narrator_finish(Narrator *narrator, const Model *model) {
     narrator->model = model;
     if (!narrator->line->throws) see_unwinding(narrator, model);
-    narrator->is_unfinished =
-        frame_of_step(model, EVENT_INSTRUCTION) && !line_stops_see(&narrator->stops, model);
+    narrator->line->ends_at_stop = line_stops_see(&narrator->stops, model);
+    narrator->is_unfinished = frame_of_step(model, EVENT_INSTRUCTION) && !narrator->line->ends_at_stop;
     catch_up(narrator, model);
     tell_ending(narrator);
     if (!narrator->has_left && model->current.step.thread == narrator->line->thread) return;

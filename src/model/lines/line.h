@@ -16,6 +16,7 @@ typedef struct {
     uint32_t run;              /* see session_run_number */
     Language language;
     bool is_complete;
+    bool ends_at_stop; /* so the next line begins at `step` */
 
     ThreadId thread;
     char *file; /* as in its class file; or NULL */

@@ -38,6 +38,9 @@ typedef enum {
     BINDS_PRIMARY,
 } Precedence;
 
+/* Class files may nest expressions without limit, and a sentence has room for little. */
+enum { MOST_TERM_HEIGHT = 24, LONGEST_TERM_TEXT = 90 };
+
 typedef struct Term Term;
 struct Term {
     TermKind kind;
@@ -99,6 +102,14 @@ Term *term_bare(Term *term);
 
 /* Its value with the letter of its type. */
 Value term_value(const Term *term);
+
+static inline bool opcode_widens(Opcode opcode) {
+    return (opcode >= OP_i2l && opcode <= OP_i2d) || opcode == OP_l2f || opcode == OP_l2d || opcode == OP_f2d;
+}
+
+static inline bool term_is_widened(const Term *term) {
+    return term && opcode_widens(term->opcode);
+}
 
 static inline bool term_is_call_of(const Term *term, const char *name) {
     return term->kind == TERM_CALL && term->has_receiver && g_str_equal(term->name, name);
