@@ -137,10 +137,10 @@ bool lesson_run_options(const LessonRun *run, Side side, const char *jdk, RunOpt
     if (!run_options_parse(options, run->words, error)) return false;
     if (options->program_kind == PROGRAM_RECORDING)
         return run_options_refuse_recording(options, "run", error);
-    g_auto(GStrv) more = g_strsplit(side == SIDE_VERSUS ? run->versus : "", " ", -1);
+    g_auto(GStrv) more = g_strsplit_set(side == SIDE_VERSUS ? run->versus : "", " \t\r\n", -1);
     for (char **flag = more; *flag; flag++)
-        if (**flag && !(check_names_no_file(*flag, error) && run_options_add_flag(options, *flag, error)))
-            return false;
+        if (!check_names_no_file(*flag, error)) return false;
+    if (side == SIDE_VERSUS && !run_options_add_flags(options, run->versus, error)) return false;
     if (!confine(options, run->folder, error)) return false;
     if (options->vm.max_steps == UINT64_MAX) options->vm.max_steps = LESSON_MOST_STEPS;
     options->jdk = jdk;
