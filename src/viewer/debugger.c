@@ -180,7 +180,7 @@ static GArray *find_matches(Player *player, const GPtrArray *paths, const char *
         const char *const *lines = session_source_at(player->session, paths->pdata[i]);
         for (int line = 0; lines[line]; line++) {
             Match match = {paths->pdata[i], line + 1, 1};
-            for (const char *at = lines[line]; (at = find_text(at, sought));
+            for (const char *at = lines[line]; (at = text_search(at, sought));
                  at += strlen(sought), match.ordinal++)
                 g_array_append_val(matches, match);
         }

@@ -29,7 +29,7 @@ static GHashTable *index_lines(Range range) {
 /* For each old line, from the range's start: its new number if it is in each range just once, or NO_LINE. */
 static size_t *match_unique(Range old, Range new) {
     g_autoptr(GHashTable) in_old = index_lines(old), in_new = index_lines(new);
-    size_t *matches = g_new(size_t, old.end - old.start);
+    size_t *matches = g_new0(size_t, old.end - old.start);
     for (size_t i = old.start; i < old.end; i++) {
         size_t found = GPOINTER_TO_SIZE(g_hash_table_lookup(in_new, old.lines[i]));
         matches[i - old.start] = g_hash_table_lookup(in_old, old.lines[i]) && found ? found - 1 : NO_LINE;

@@ -46,11 +46,6 @@ static char **folders_of(const GPtrArray *modules, bool are_resources, int last)
 
 /* ---- Finding sources ---- */
 
-static gboolean has_path(const void *source, const void *path) {
-    g_autofree char *full = g_canonicalize_filename(((const SourceFile *)source)->path, NULL);
-    return g_str_equal(full, path);
-}
-
 /* For messages, as the user would write it. */
 static const char *shortened(const char *path) {
     g_autofree char *here = g_get_current_dir();
@@ -200,12 +195,16 @@ static GPtrArray *choose(const Planner *planner, Error *error) {
     return NULL;
 }
 
+static gboolean holds_entry(const void *source, const void *entry) {
+    return g_str_equal(((const SourceFile *)source)->path, ((const ProgramEntry *)entry)->path);
+}
+
 /* Moves the source of each from those that were found to those that are compiled. */
 static void take_sources(Planner *planner, const GPtrArray *chosen) {
     for (uint32_t i = 0; i < chosen->len; i++) {
-        g_autofree char *path = g_canonicalize_filename(((const ProgramEntry *)chosen->pdata[i])->path, NULL);
+        const ProgramEntry *entry = chosen->pdata[i];
         guint index;
-        if (g_ptr_array_find_with_equal_func(planner->found, path, has_path, &index))
+        if (g_ptr_array_find_with_equal_func(planner->found, entry, holds_entry, &index))
             g_ptr_array_add(planner->program->sources, g_ptr_array_steal_index(planner->found, index));
     }
     if (chosen->len == 0)

@@ -6,7 +6,7 @@ void browsed_file_clear(BrowsedFile *browsed) {
     *browsed = (BrowsedFile){0};
 }
 
-const char *find_text(const char *text, const char *sought) {
+const char *text_search(const char *text, const char *sought) {
     if (!*sought) return NULL;
     if (strpbrk(sought, G_CSET_A_2_Z)) return strstr(text, sought);
     for (size_t length = strlen(sought); *text; text++)
@@ -18,7 +18,7 @@ GArray *picker_matches(const Picker *picker) {
     GArray *matches = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t i = 0; i < picker->rows->len; i++)
         if (!picker->text->len ||
-            find_text(g_array_index(picker->rows, PickerRow, i).label, picker->text->str))
+            text_search(g_array_index(picker->rows, PickerRow, i).label, picker->text->str))
             g_array_append_val(matches, i);
     return matches;
 }

@@ -72,7 +72,7 @@ typedef enum { COPY_POINTED, COPY_LINE, COPY_SOURCE, COPY_CONSOLE, COPY_SENTENCE
 void browsed_file_clear(BrowsedFile *browsed);
 
 /* The first match, or NULL. Case counts only if what is sought has a capital. */
-const char *find_text(const char *text, const char *sought);
+const char *text_search(const char *text, const char *sought);
 
 /* The indices of the rows that its text leaves. Free them with g_array_unref. */
 GArray *picker_matches(const Picker *picker);

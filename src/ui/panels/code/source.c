@@ -126,7 +126,7 @@ static void draw_matches(Scene *scene, const Listing *listing, const Row *row, R
     const GString *sought = debugging->finder.text;
     if (!debugging->finder.is_open && !debugging->browsed.ordinal) return;
     int ordinal = 1;
-    for (const char *at = row->text; (at = find_text(at, sought->str)); at += sought->len, ordinal++) {
+    for (const char *at = row->text; (at = text_search(at, sought->str)); at += sought->len, ordinal++) {
         size_t start = (size_t)(at - row->text);
         float left = width_up_to(scene, listing, row, start);
         float right = MIN(width_up_to(scene, listing, row, start + sought->len), rect.width);
@@ -170,12 +170,11 @@ static void draw_row(Scene *scene, const Listing *listing, const Row *row, Rect 
     draw_end(scene->list);
 }
 
-static void draw_band(Scene *scene, const Listing *listing, Rect content, int line, const char *name,
-                      Color color) {
+static void draw_band(Scene *scene, const Listing *listing, Rect content, int line, Key key, Color color) {
     Span span = span_of_line(listing, line);
     if (span.bottom > span.top)
         highlight_row(scene, (Rect){content.x, content.y + span.top, content.width, span.bottom - span.top},
-                      key_of(name, 0), color);
+                      key, color);
 }
 
 static void draw_listing(Scene *scene, const ShownFile *file, Rect area) {
@@ -188,8 +187,9 @@ static void draw_listing(Scene *scene, const ShownFile *file, Rect area) {
     Rect content = scroll_begin(
         scene, area, (Scrolling){PANE_SOURCE, (float)count * ROW_HEIGHT, ROW_HEIGHT, focus, context});
     if (file->just_run != file->current)
-        draw_band(scene, &listing, content, file->just_run, "line just run", scene->theme->touch.wash);
-    draw_band(scene, &listing, content, file->current, "current line", current_tone(scene).wash);
+        draw_band(scene, &listing, content, file->just_run, key_of("line just run", 0),
+                  scene->theme->touch.wash);
+    draw_band(scene, &listing, content, file->current, key_of("current line", 0), current_tone(scene).wash);
     RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, count);
     for (size_t i = rows.first; i < rows.end; i++)
         draw_row(scene, &listing, &g_array_index(listing.rows, Row, i), row_at(content, ROW_HEIGHT, i));
