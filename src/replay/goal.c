@@ -25,6 +25,30 @@ static bool is_past_collection(G_GNUC_UNUSED StopCondition *condition, const Mod
     return !model->collecting.is_active || model_is_at(model, EVENT_GC_BEGIN);
 }
 
+static bool is_actors_step(const StopCondition *condition, const Model *model) {
+    bool is_collectors = model->collecting.is_active || event_is_unpaused(model->current.type);
+    return is_collectors == (condition->actor == THE_COLLECTOR);
+}
+
+bool condition_needs_choice(const StopCondition *condition, const Model *model) {
+    return condition->may_choose && model->phase == MODEL_AT_STEP && model->heap.cycle.is_running &&
+           !model->collecting.is_active && !is_actors_step(condition, model) &&
+           (condition->actor == THE_PROGRAM || model_is_at(model, EVENT_INSTRUCTION));
+}
+
+/* Once no cycle is running, the collector is not waited for. */
+static bool is_actors_turn(StopCondition *condition, const Model *model) {
+    return is_at_step(condition, model) &&
+           (is_actors_step(condition, model) || condition_needs_choice(condition, model) ||
+            (condition->actor == THE_COLLECTOR && !model->heap.cycle.is_running));
+}
+
+static StopCondition condition_of_actor(Goal goal, const Model *model) {
+    return (StopCondition){.is_reached = is_actors_turn,
+                           .step = model->step + 1,
+                           .actor = goal == GOAL_PROGRAM_STEP ? THE_PROGRAM : THE_COLLECTOR};
+}
+
 StopCondition condition_of_step(uint64_t step) {
     return (StopCondition){.is_reached = is_at_step, .step = step, .earliest_step = step};
 }
@@ -159,6 +183,8 @@ bool goal_heeds_breakpoints(Goal goal) {
 StopCondition condition_of_goal(Goal goal, const Model *model) {
     switch (goal) {
     case GOAL_STEP: return condition_of_step(model->step + 1);
+    case GOAL_PROGRAM_STEP:
+    case GOAL_COLLECTOR_STEP: return condition_of_actor(goal, model);
     case GOAL_PHASE_END: return (StopCondition){.is_reached = is_past_phase};
     case GOAL_COLLECTION_END: return (StopCondition){.is_reached = is_past_collection};
     case GOAL_BREAKPOINT:

@@ -15,6 +15,8 @@ typedef enum {
     GOAL_PHASE_END,      /* until this phase of a collection is over; outside one, a step */
     GOAL_COLLECTION_END, /* likewise for the whole collection */
     GOAL_OTHER_THREAD,   /* the same step, but taken by the next thread that is ready */
+    GOAL_PROGRAM_STEP,   /* a step, after which the program is next, though a concurrent collector would be */
+    GOAL_COLLECTOR_STEP, /* and the other way round */
     GOAL_BREAKPOINT,
     GOAL_END,
 
@@ -60,6 +62,8 @@ struct StopCondition {
     bool is_frame_gone;
     LineStops lines;
     uint64_t lines_left;
+    enum { ANY_ACTOR, THE_PROGRAM, THE_COLLECTOR } actor; /* who is to take the step at which it stops */
+    bool may_choose; /* that actor can be put first, and need not be waited for */
 };
 
 StopCondition condition_of_goal(Goal goal, const Model *model);       /* one that leads forwards */
@@ -67,6 +71,9 @@ StopCondition condition_of_lines(const Model *model, uint64_t count); /* see lin
 StopCondition condition_of_far_step(uint64_t step);
 StopCondition condition_of_step(uint64_t step);          /* that step or any later one, traced all the way */
 StopCondition condition_of_step_in_phase(uint64_t step); /* or the end of a collection's phase, if sooner */
+
+/* Whether the current step is the other actor's, though the condition's own could take it. */
+bool condition_needs_choice(const StopCondition *condition, const Model *model);
 
 /* Keeps the way to a far one from skipping over a point that is being watched for. */
 void condition_heed_point(StopCondition *condition, const Point *point);

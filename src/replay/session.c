@@ -355,6 +355,7 @@ void session_go(Session *session, Goal goal) {
     else
         (goal_heeds_breakpoints(goal) ? run_until_breakpoint
                                       : run_until_failure)(session, condition_of_goal(goal, model));
+    session->condition.may_choose = session->condition.actor != ANY_ACTOR && !session_is_recording(session);
 }
 
 void session_seek(Session *session, uint64_t step) {
@@ -366,11 +367,8 @@ void session_seek(Session *session, uint64_t step) {
 }
 
 /* Every VM is beyond this step, so a new one has to run up to it. */
-void session_choose(Session *session, ThreadId thread) {
+static void choose(Session *session, ThreadId thread) {
     const Model *model = session_model(session);
-    if (!session_is_at_rest(session) || session_is_recording(session) ||
-        !model_can_choose(model, model_thread(model, thread)))
-        return;
     session_stop_rerun(session);
     playhead_let_go(cursor_playhead(session_assign_cursor(session, CURSOR_IDLE)));
     playhead_let_go(&session->viewer);
@@ -381,6 +379,13 @@ void session_choose(Session *session, ThreadId thread) {
     hit_tallies_reset(session->tallies, session->horizon.first_step);
     debuggee_forget_failures(session->debuggee, model->step);
     go_back(session, GOAL_BACK, target_of_step(model->step), NULL);
+}
+
+void session_choose(Session *session, ThreadId thread) {
+    const Model *model = session_model(session);
+    if (session_is_at_rest(session) && !session_is_recording(session) &&
+        model_can_choose(model, model_thread(model, thread)))
+        choose(session, thread);
 }
 
 /* ---- Working ---- */
@@ -487,6 +492,9 @@ static void judge_step(Session *session) {
         if (session->state != VIEWER_RUNS || !playhead_can_rest(viewer)) return;
     }
     rest(session);
+    if (condition_needs_choice(&session->condition, model))
+        choose(session,
+               session->condition.actor == THE_COLLECTOR ? THREAD_OF_CYCLE : model->current.step.thread);
 }
 
 static void consider_resting(Session *session) {

@@ -153,8 +153,21 @@ bool run_options_settle(RunOptions *options, Error *error) {
     return true;
 }
 
-bool run_options_add_flag(RunOptions *options, const char *word, Error *error) {
+/* A collector that is chosen for a run that has one already takes that one's place. */
+static void forget_collector(RunOptions *options) {
+    g_auto(GStrv) flags = g_steal_pointer(&options->vm.flags);
+    for (char **word = flags; word && *word; word++)
+        if (treatment_of(*word) != CHOOSES_COLLECTOR) option_list_add(&options->vm.flags, *word);
+    options->vm.heap.collector = run_options_default().vm.heap.collector;
+}
+
+static void append_flag(RunOptions *options, const char *word) {
+    if (treatment_of(word) == CHOOSES_COLLECTOR) forget_collector(options);
     option_list_add(&options->vm.flags, word);
+}
+
+bool run_options_add_flag(RunOptions *options, const char *word, Error *error) {
+    append_flag(options, word);
     return run_options_settle(options, error);
 }
 
@@ -251,10 +264,12 @@ bool run_options_add_flags(RunOptions *options, const char *flags, Error *error)
     g_auto(GStrv) words = g_regex_split_simple("[ \t\r\n]+", text, G_REGEX_RAW, 0);
     for (char *const *word = words; *word;) {
         const Option *option = option_find(run_tables, *word);
-        if (!option || option->key != OPTION_COLLECTOR)
-            option_list_add(&options->vm.flags, *word++);
-        else if (!run_options_take(options, &word, run_tables, error))
-            return false;
+        if (!option || option->key != OPTION_COLLECTOR) {
+            append_flag(options, *word++);
+            continue;
+        }
+        forget_collector(options);
+        if (!run_options_take(options, &word, run_tables, error)) return false;
     }
     return run_options_settle(options, error);
 }
