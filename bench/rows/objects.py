@@ -17,5 +17,5 @@ def measure() -> Iterator[Figure]:
         yield Figure(f"{shape} of 1,000, laid out", times(shape, 1000)[0], detail, unit="ms", at_most=16)
     for shape in "list", "tree", "graph", "library":
         _, usual, longest = times(shape, 1_000_000)
-        detail = f"longest update of the window over 100 lines, with painting; 95th percentile {usual:.1f}"
+        detail = f"longest update of the window over 60 lines, with painting; 95th percentile {usual:.1f}"
         yield Figure(f"{shape} of 1,000,000, stepped", longest, detail, unit="ms", at_most=100)

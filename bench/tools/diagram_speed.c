@@ -6,7 +6,8 @@
 #include "tool.h"
 #include "viewer/player.h"
 
-enum { LINES = 100 };
+/* The first lines have the collection in their recent past, which makes them the slowest. */
+enum { LINES = 60, LINES_AFTER_COLLECTION = 2, STEPS_ONWARD = 100 * 1000 };
 
 typedef struct {
     Player *player;
@@ -41,7 +42,8 @@ int main(G_GNUC_UNUSED int count, char **arguments) {
     double pictures[LINES];
     player_act(player, (Action){.kind = ACTION_OBJECTS}, timing.now);
     for (size_t i = 0; i < LINES; i++) {
-        player_act(player, (Action){.kind = ACTION_STEP}, timing.now);
+        Action onward = {.kind = ACTION_GO_TO_STEP, .subject = player_model(player)->step + STEPS_ONWARD};
+        player_act(player, i == LINES_AFTER_COLLECTION ? onward : (Action){.kind = ACTION_STEP}, timing.now);
         settle(&timing);
         screen->view.diagram.shows_all = true;
         double start = thread_milliseconds();
