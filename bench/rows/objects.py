@@ -17,5 +17,7 @@ def measure() -> Iterator[Figure]:
         yield Figure(f"{shape} of 1,000, laid out", times(shape, 1000)[0], detail, unit="ms", at_most=16)
     for shape in "list", "tree", "graph", "library":
         _, usual, longest = times(shape, 1_000_000)
-        detail = f"longest update of the window over 60 lines, with painting; 95th percentile {usual:.1f}"
-        yield Figure(f"{shape} of 1,000,000, stepped", longest, detail, unit="ms", at_most=100)
+        detail = "95th percentile of the window's updates over 60 lines, with painting"
+        yield Figure(f"{shape} of 1,000,000, stepped", usual, detail, unit="ms", at_most=16)
+        detail = "the longest, just after a collection of them all"
+        yield Figure(f"{shape} of 1,000,000, at worst", longest, detail, unit="ms", at_most=100)

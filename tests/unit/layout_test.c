@@ -94,6 +94,7 @@ static Sample *jumble(GRand *random, uint32_t count) {
         node->below = (float)below(random, 30);
         node->hangs_below = below(random, 2);
         node->is_stray = !below(random, 8);
+        node->near = &sample->nodes[below(random, count)];
         node->heading_width = below(random, 10) ? 0 : 40 + (float)below(random, 200);
         if (is_mixed) node->fan = fans[below(random, G_N_ELEMENTS(fans))];
         for (uint32_t slot = 0; slot < MIN(node->fan, 3); slot++)

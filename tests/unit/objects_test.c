@@ -158,14 +158,14 @@ TEST(a_list_stays_while_it_is_reversed_and_then_turns_round) {
     go_to(&look, "ReverseList.java:18#3");
     assert_non_null(find(&look, "was"));
     assert_true(fabsf(where(&look, "current").x - places[2].x) < 1);
-    go_to(&look, "ReverseList.java:17#6");
+    go_to(&look, "ReverseList.java:18#6");
     for (uint64_t step = look.drive->model->step;
          model_frame_line(model_current_frame(look.drive->model)) != 14; step--) {
         for (size_t i = 0; i < G_N_ELEMENTS(values); i++) assert_stays(&look, values[i], places[i]);
         drive_to(look.drive, step - 1);
         redraw(&look);
     }
-    go_to(&look, "ReverseList.java:18#6");
+    go_to(&look, "ReverseList.java:19#6");
     assert_row(&look, "66 55 44 33 22 11");
 }
 
@@ -246,7 +246,7 @@ TEST(the_picture_is_the_same_however_its_step_was_reached) {
 TEST(the_way_back_gives_no_shape) {
     g_auto(Look) cache, tree;
     start(&cache, "LruCache");
-    go_to(&cache, "LruCache.java:35#3");
+    go_to(&cache, "LruCache.java:36#3");
     assert_non_null(find(&cache, "Node  previous | key | next"));
     assert_row(&cache, "\"head\" \"tail\"");
     assert_non_null(find(&cache, "→\"b\""));

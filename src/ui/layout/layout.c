@@ -12,7 +12,8 @@
 #define HEADING_GAP 28.0F
 #define STRAY_ROOM 56.0F /* is kept free at the bottom, so that a new node does not change the scale */
 #define SKYLINE_UNIT 12.0F
-#define LARGEST_SCALE 1.32F
+#define COST_OF_OVERFLOW 1e5F
+#define LARGEST_SCALE 1.517F
 #define SCALE_RATIO 0.87F /* the scale moves in steps, so that most changes leave it alone */
 #define WRAPPING_SCALE 0.65F
 
@@ -27,6 +28,7 @@ struct Block {
         origin;    /* of its vertices: from the upper left corner of its owner, and in the end on the page */
     uint64_t rank; /* the lowest in it */
     float heading_width;
+    const Block *near; /* for a stray: the one that it had best lie below, or NULL */
 };
 
 typedef struct {
@@ -97,19 +99,16 @@ static void find_arcs(Plan *plan) {
     }
 }
 
-static Laid arrange(Structure *structure, float wrap_width) {
-    if (structure->count == 1) return LAID_ALONE;
+static void arrange(Structure *structure, float wrap_width) {
     bool is_chained = true;
     for (const Vertex *vertex = structure->vertices; vertex < structure->vertices + structure->count;
          vertex++)
         is_chained &= vertex->node->fan <= 1 && vertex->arc_count <= 1;
-    if (is_chained) {
+    if (structure->count == 1) return;
+    if (is_chained)
         arrange_in_rows(structure, wrap_width);
-        return LAID_IN_ROWS;
-    }
-    if (arrange_as_tree(structure)) return LAID_AS_TREE;
-    arrange_as_graph(structure);
-    return LAID_AS_GRAPH;
+    else if (!arrange_as_tree(structure))
+        arrange_as_graph(structure);
 }
 
 /* ---- Parts ---- */
@@ -206,11 +205,11 @@ static void measure_block(Plan *plan, Block *block) {
     Structure *structure = &block->structure;
     for (uint32_t i = 0; i < structure->count; i++) hang_parts(plan, block, &structure->vertices[i]);
     const LayoutNode *owner = block->hook ? &plan->layout->nodes[block->hook->from] : NULL;
-    Laid laid = arrange(structure, plan->wrap_width -
-                                       (owner && !owner->hangs_below ? owner->width + PART_GAP_ACROSS : 0));
+    arrange(structure,
+            plan->wrap_width - (owner && !owner->hangs_below ? owner->width + PART_GAP_ACROSS : 0));
     for (const Vertex *vertex = structure->vertices; vertex < structure->vertices + structure->count;
          vertex++) {
-        vertex->node->laid = laid;
+
         block->bounds = rect_union(block->bounds, rect_moved(vertex->extent, vertex->at));
         if (vertex->node->heading_width > 0)
             block->heading_width += vertex->node->heading_width + HEADING_GAP;
@@ -223,33 +222,58 @@ static bool is_stray(const Block *block) {
     return block->structure.count == 1 && block->structure.vertices[0].node->is_stray;
 }
 
+static const Block *find_near(const Plan *plan, const Block *block) {
+    const LayoutNode *node = is_stray(block) ? block->structure.vertices[0].node->near : NULL;
+    const Block *near = node ? plan->block_of[node - plan->layout->nodes] : NULL;
+    while (near && near->hook) near = plan->block_of[near->hook->from];
+    return near && !is_stray(near) ? near : NULL;
+}
+
 static int compare_blocks(const void *first, const void *second) {
     const Block *a = *(Block *const *)first, *b = *(Block *const *)second;
     if (is_stray(a) != is_stray(b)) return is_stray(a) ? 1 : -1;
     return a->rank != b->rank ? (a->rank < b->rank ? -1 : 1) : (int)(a - b);
 }
 
-/* Each block goes as high as it can, and then as far left. Gives the height without the strays. */
-static float pack(Layout *layout, Block **blocks, uint32_t count, float width) {
-    size_t columns = (size_t)((width + BLOCK_GAP_ACROSS) / SKYLINE_UNIT) + 1;
-    g_autofree float *skyline = g_new0(float, columns);
+/* The page is in columns, each filled down to some height. */
+typedef struct {
+    float *heights;
+    size_t count;
+    float page_height;
+} Skyline;
+
+/* As high as it can go, and then as far left; but a stray goes where it is nearest to its structure. */
+static Position find_room(const Skyline *skyline, const Block *block, size_t span) {
+    Rect near = block->near ? rect_moved(block->near->bounds, block->near->origin) : (Rect){0};
+    Position best = {0}, wanted = {rect_center(near).x - block->bounds.width / 2, rect_bottom(near)};
+    float least = INFINITY;
+    for (size_t column = 0; column + span <= skyline->count; column++) {
+        if (column && !block->near && skyline->heights[column] >= skyline->heights[column - 1]) continue;
+        Position corner = {(float)column * SKYLINE_UNIT, 0};
+        for (size_t i = column; i < column + span; i++) corner.y = MAX(corner.y, skyline->heights[i]);
+        float cost = block->near ? position_distance(corner, wanted) : corner.y;
+        if (corner.y + block->bounds.height > skyline->page_height) cost += COST_OF_OVERFLOW;
+        if (cost < least) best = corner;
+        least = MIN(least, cost);
+    }
+    return best;
+}
+
+/* At the layout's scale. Gives the height without the strays. */
+static float pack(Layout *layout, Block **blocks, uint32_t count) {
+    size_t columns = (size_t)((layout->page_width / layout->scale + BLOCK_GAP_ACROSS) / SKYLINE_UNIT) + 1;
+    g_autofree float *heights = g_new0(float, columns);
+    Skyline skyline = {heights, columns, layout->page_height / layout->scale};
     float settled_height = layout->width = layout->height = 0;
     for (uint32_t i = 0; i < count; i++) {
         Rect bounds = blocks[i]->bounds;
-        size_t span = MIN(columns, (size_t)((bounds.width + BLOCK_GAP_ACROSS) / SKYLINE_UNIT) + 1), best = 0;
-        float least = INFINITY;
-        for (size_t column = 0; column + span <= columns; column++) {
-            if (column && skyline[column] >= skyline[column - 1]) continue;
-            float top = 0;
-            for (size_t j = column; j < column + span && top < least; j++) top = MAX(top, skyline[j]);
-            if (top >= least) continue;
-            least = top;
-            best = column;
-        }
-        for (size_t j = best; j < best + span; j++) skyline[j] = least + bounds.height + BLOCK_GAP_DOWN;
-        blocks[i]->origin = (Position){(float)best * SKYLINE_UNIT - bounds.x, least - bounds.y};
-        layout->width = MAX(layout->width, (float)best * SKYLINE_UNIT + bounds.width);
-        layout->height = MAX(layout->height, least + bounds.height);
+        size_t span = MIN(columns, (size_t)((bounds.width + BLOCK_GAP_ACROSS) / SKYLINE_UNIT) + 1);
+        Position corner = find_room(&skyline, blocks[i], span);
+        for (size_t j = 0; j < span; j++)
+            heights[(size_t)(corner.x / SKYLINE_UNIT) + j] = corner.y + bounds.height + BLOCK_GAP_DOWN;
+        blocks[i]->origin = (Position){corner.x - bounds.x, corner.y - bounds.y};
+        layout->width = MAX(layout->width, corner.x + bounds.width);
+        layout->height = MAX(layout->height, corner.y + bounds.height);
         if (!is_stray(blocks[i])) settled_height = layout->height;
     }
     return settled_height;
@@ -261,15 +285,15 @@ static void fit_page(Layout *layout, Block **blocks, uint32_t count) {
         may_grow |= layout->nodes[i].fan > 0 && layout->nodes[i].fan != ANY_NUMBER;
     for (layout->scale = LARGEST_SCALE;; layout->scale *= SCALE_RATIO) {
         float width = layout->page_width / layout->scale, height = layout->page_height / layout->scale;
-        float needed = pack(layout, blocks, count, width) +
-                       (may_grow && layout->scale > WRAPPING_SCALE ? STRAY_ROOM : 0);
+        float needed =
+            pack(layout, blocks, count) + (may_grow && layout->scale > WRAPPING_SCALE ? STRAY_ROOM : 0);
         bool fits = layout->width <= width + SKYLINE_UNIT && MAX(needed, layout->height) <= height;
         if (fits) return;
         if (layout->scale * SCALE_RATIO < layout->least_scale) break;
     }
     /* What must be panned anyway had better be readable. */
     layout->scale /= SCALE_RATIO * SCALE_RATIO;
-    pack(layout, blocks, count, layout->page_width / layout->scale);
+    pack(layout, blocks, count);
 }
 
 /* `room` is what is left for headings: from where the next may begin, as far as it may be moved right. */
@@ -323,6 +347,7 @@ void layout_run(Layout *layout) {
         Rect heading = {block->bounds.x, block->bounds.y - HEADING_HEIGHT,
                         MAX(0, block->heading_width - HEADING_GAP), HEADING_HEIGHT};
         block->bounds = rect_union(block->bounds, heading);
+        block->near = find_near(&plan, block);
     }
     qsort(tops, top_count, sizeof(Block *), compare_blocks);
     fit_page(layout, tops, top_count);

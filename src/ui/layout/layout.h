@@ -11,22 +11,21 @@
 
 #define ANY_NUMBER UINT32_MAX
 
-typedef enum { LAID_ALONE, LAID_IN_ROWS, LAID_AS_TREE, LAID_AS_GRAPH } Laid;
-
-typedef struct {
+typedef struct LayoutNode LayoutNode;
+struct LayoutNode {
     uint64_t rank; /* the lower, the older */
     float width, height;
-    float above, below;  /* room for its labels */
-    float axis;          /* how far below its top a row of such nodes is lined up */
-    uint32_t fan;        /* how many links to its own kind it has places for, or ANY_NUMBER */
-    bool hangs_below;    /* its parts; otherwise they hang to its right */
-    bool is_stray;       /* it may soon join a structure, and must not displace anything meanwhile */
-    float heading_width; /* if it needs a heading above all that it is laid out with */
+    float above, below;     /* room for its labels */
+    float axis;             /* how far below its top a row of such nodes is lined up */
+    uint32_t fan;           /* how many links to its own kind it has places for, or ANY_NUMBER */
+    bool hangs_below;       /* its parts; otherwise they hang to its right */
+    bool is_stray;          /* it may soon join a structure, and must not displace anything meanwhile */
+    const LayoutNode *near; /* if so, the one that it had best lie below; or NULL */
+    float heading_width;    /* if it needs a heading above all that it is laid out with */
 
     /* The result: */
     Rect rect, heading;
-    Laid laid;
-} LayoutNode;
+};
 
 typedef struct {
     uint32_t from, to;

@@ -111,6 +111,7 @@ struct Figure {
     Rect body;     /* of an object: the frame without the ports of its links */
     bool has_rows; /* a line for each field, under a title */
     LayoutNode *place;
+    uint32_t group; /* in the draw list, once it has been drawn; otherwise 0 */
 };
 
 /* A write that has changed an entry's link. */

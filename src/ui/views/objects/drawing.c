@@ -327,12 +327,13 @@ static void paint_cells(const Painter *painter, const Figure *figure) {
     }
 }
 
-static void paint_figure(const Painter *painter, const Figure *figure) {
+static void paint_figure(const Painter *painter, Figure *figure) {
     ObjectId id = figure->object->id;
     Rect frame = figure_rect(figure, figure->frame), on_screen = seen(painter, frame);
     if (!begin(painter, figure->form == FORM_FOLD ? fold_key(id) : object_key(id), figure_extent(figure),
                LAYER_CARDS))
         return;
+    figure->group = painter->scene->list->group;
     if (figure->form == FORM_FOLD) {
         paint_fold(painter, figure);
     } else {
@@ -495,8 +496,14 @@ void diagram_draw(const Diagram *diagram, const Viewport *viewport) {
             paint_legend(&painter, diagram->families->pdata[i]);
     FOR_EACH_FIGURE(figure, diagram)
         if (figure->place) paint_figure(&painter, figure);
-    for (size_t i = 0; i < diagram->arrows->len; i++)
-        paint_arrow(&painter, &g_array_index(diagram->arrows, Arrow, i));
+    /* An arrow that comes or goes rides on its figure. */
+    uint32_t panel = scene->list->group;
+    for (size_t i = 0; i < diagram->arrows->len; i++) {
+        const Arrow *arrow = &g_array_index(diagram->arrows, Arrow, i);
+        scene->list->group = arrow->from->group ? arrow->from->group : panel;
+        paint_arrow(&painter, arrow);
+    }
+    scene->list->group = panel;
     for (size_t i = 0; i < diagram->labels->len; i++)
         paint_label(&painter, &g_array_index(diagram->labels, Label, i));
     paint_ring(&painter, scene->view->selected, scene->theme->text);

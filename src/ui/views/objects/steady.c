@@ -119,7 +119,7 @@ static bool is_broken(const Cluster *cluster) {
 /* What is lost by the return must first be seen to fade. */
 static void notice_return(const Diagram *diagram, Cluster *cluster, uint64_t step) {
     if (cluster->broken_at == NOT_BROKEN || cluster->shape.shares > cluster->whole.shares) return;
-    if (cluster->has_ghost) step = MIN(step, diagram->changes->line_start);
+    if (cluster->has_ghost || !is_broken(cluster)) step = MIN(step, diagram->changes->line_start);
     if (diagram_rewiring(diagram, cluster->broken_at)->relink->returned_at <= step) come_to_rest(cluster);
 }
 
@@ -152,6 +152,13 @@ static Cluster *find_clusters(Diagram *diagram) {
     return clusters;
 }
 
+/* The link that completes a rebuilding is shown among the old places, and the nodes glide a line later. */
+static bool is_last_link(const Diagram *diagram, const Cluster *cluster, const Rewiring *rewiring) {
+    uint64_t line_start = diagram->changes->line_start;
+    return rewiring->relink->step >= line_start && cluster->broken_at != NOT_BROKEN &&
+           diagram_rewiring(diagram, cluster->broken_at)->relink->step < line_start;
+}
+
 static void replay(const Diagram *diagram, Cluster *clusters, size_t index) {
     const Rewiring *rewiring = diagram_rewiring(diagram, index);
     notice_return(diagram, cluster_of(clusters, rewiring->holder), rewiring->relink->step);
@@ -160,7 +167,7 @@ static void replay(const Diagram *diagram, Cluster *clusters, size_t index) {
     count_link(clusters, rewiring->holder, rewiring->to, 1);
     Cluster *cluster = cluster_of(clusters, rewiring->holder);
     if (!is_broken(cluster)) {
-        come_to_rest(cluster);
+        if (!is_last_link(diagram, cluster, rewiring)) come_to_rest(cluster);
     } else if (cluster->broken_at == NOT_BROKEN) {
         cluster->broken_at = index;
         cluster->shares_when_broken = cluster->shape.shares;
