@@ -181,11 +181,14 @@ TEST(a_rotation_moves_nodes_only_up_and_down_and_only_at_its_end) {
         go_to(&look, *point);
         for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) assert_stays(&look, keys[i], places[i]);
     }
-    go_to(&look, "Rotations.insert#15");
+    float before = look.picture->viewport.camera.scale;
+    go_to(&look, "Rotations.insert#16");
+    float growth = look.picture->viewport.camera.scale / before;
     assert_row(&look, "10 40");
     assert_row(&look, "30 50");
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        assert_float_equal(where(&look, keys[i]).x, places[i].x, 0.1F);
+        assert_float_equal(where(&look, keys[i]).x - where(&look, "10").x,
+                           (places[i].x - places[0].x) * growth, 0.1F);
 }
 
 TEST(what_is_lost_fades_where_it_stands_and_then_goes) {

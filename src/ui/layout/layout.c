@@ -10,7 +10,7 @@
 #define BLOCK_GAP_DOWN 16.0F
 #define HEADING_HEIGHT 22.0F
 #define HEADING_GAP 28.0F
-#define STRAY_ROOM 56.0F /* is kept free at the bottom, so that a new node does not change the scale */
+#define STRAY_ROOM 115.0F /* is kept free at the bottom, so that a new node does not change the scale */
 #define SKYLINE_UNIT 12.0F
 #define COST_OF_OVERFLOW 1e5F
 #define LARGEST_SCALE 1.517F
@@ -286,7 +286,8 @@ static void fit_page(Layout *layout, Block **blocks, uint32_t count) {
     for (layout->scale = LARGEST_SCALE;; layout->scale *= SCALE_RATIO) {
         float width = layout->page_width / layout->scale, height = layout->page_height / layout->scale;
         float needed =
-            pack(layout, blocks, count) + (may_grow && layout->scale > WRAPPING_SCALE ? STRAY_ROOM : 0);
+            pack(layout, blocks, count) +
+            (may_grow && layout->scale > WRAPPING_SCALE ? STRAY_ROOM / (layout->scale > 1 ? 1 : 2) : 0);
         bool fits = layout->width <= width + SKYLINE_UNIT && MAX(needed, layout->height) <= height;
         if (fits) return;
         if (layout->scale * SCALE_RATIO < layout->least_scale) break;

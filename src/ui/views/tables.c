@@ -113,9 +113,9 @@ static const LonePanel panels[] = {
     {"frames", frames_panel, 330, 220, .stretches = true, .follows_lines = true},
     {"calls", calls_panel, 600, 320, .stretches = true, .follows_lines = true},
     {"values", values_panel, 400, 110, .follows_lines = true},
-    {"objects", objects_panel, 720, 360, .stretches = true, .follows_lines = true},
-    {"insides", insides_panel, 720, 360, .stretches = true, .follows_lines = true},
-    {"sharing", sharing_panel, 720, 360, .stretches = true, .follows_lines = true},
+    {"objects", objects_panel, 680, 290, .stretches = true, .follows_lines = true},
+    {"insides", insides_panel, 680, 290, .stretches = true, .follows_lines = true},
+    {"sharing", sharing_panel, 680, 290, .stretches = true, .follows_lines = true},
 };
 
 const LonePanel *lone_panel_named(const char *name) {

@@ -6,7 +6,7 @@
 #define GAP 3.0F
 #define PILL_PADDING 7.0F
 #define COST_OF_COVERING 10 /* an arrow, in places further down the list */
-#define MARGIN 12.0F        /* how far a label may reach beyond the diagram's upper left corner */
+#define MARGIN 9.0F         /* how far a label may reach beyond the diagram's upper left corner */
 
 enum { MOST_FOR_DETAIL = 200, MOST_TAGS = 4, LONGEST_NAME = 16 };
 
