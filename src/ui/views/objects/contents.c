@@ -231,6 +231,14 @@ static bool is_collection_node(const char *descriptor) {
     return g_str_has_suffix(descriptor, "$Node;") || g_str_has_suffix(descriptor, "$Entry;");
 }
 
+/* Such as an Optional, an AtomicInteger or a LocalDate. */
+static bool is_plain_holder(const ModelClass *class) {
+    bool has_references = false;
+    for (uint32_t i = 0; i < class->fields->len; i++)
+        has_references |= descriptor_is_reference(*((const ModelField *)class->fields->pdata[i])->descriptor);
+    return class->fields->len <= (has_references ? 1 : MOST_PLAIN_FIELDS);
+}
+
 /* Of the JDK's objects, only what explains them. */
 static bool shows_field(const Listing *listing, const ModelObject *object, const ModelField *field) {
     static const char *const contents[] = {"key", "value", "val", "item", NULL};
@@ -248,8 +256,7 @@ static bool shows_field(const Listing *listing, const ModelObject *object, const
     if (listing->figure->is_opened)
         return !g_strv_contains(bookkeeping, field->name) &&
                !g_str_has_suffix(field->owner->name, "$TreeNode");
-    return strchr(class->name, '$') ? g_strv_contains(contents, field->name)
-                                    : class->fields->len <= MOST_PLAIN_FIELDS;
+    return strchr(class->name, '$') ? g_strv_contains(contents, field->name) : is_plain_holder(class);
 }
 
 static void list_fields(Listing *listing, const ModelObject *object) {

@@ -80,7 +80,9 @@ static const char *entry_text(const Diagram *diagram, const Figure *figure, cons
 }
 
 static const char *key_text(const Diagram *diagram, const Figure *figure, const Entry *entry) {
-    if (figure->has_rows) return entry->field && !entry_is_link(entry) ? entry->field->name : NULL;
+    if (figure->has_rows)
+        return entry->field && !entry_is_link(entry) ? format(diagram->scene, "%s", entry->field->name)
+                                                     : NULL;
     if (entry->key.type == SLOT_UNSET || entry_is_link(entry)) return NULL;
     const char *text = value_text(diagram, entry->key);
     return diagram->state.shows_sharing && *text != '#' && entry->key.bits
