@@ -139,7 +139,8 @@ bool vm_supports_jdk(int version);
 typedef struct {
     const HeapShape *shape;
     uint64_t initial[MOST_SPACES], max[MOST_SPACES];
-    uint64_t min_size; /* of them all */
+    uint64_t min_size;    /* of them all */
+    uint64_t region_size; /* 0 without regions */
 } HeapPlan;
 
 /* The options must have passed vm_check_heap. */

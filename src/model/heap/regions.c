@@ -5,11 +5,6 @@ const ModelRegion *model_region_at(const ModelHeap *heap, Address address) {
     return has_one ? model_region(heap, address.offset / heap->region_size) : NULL;
 }
 
-uint64_t model_space_position(const ModelHeap *heap, SpaceId space, uint64_t offset) {
-    uint64_t order = model_space_order(heap, space, offset), end = heap->regions->len * heap->region_size;
-    return order == offset || offset >= end ? offset : end + order;
-}
-
 static uint64_t offset_at(const GPtrArray *list, uint32_t index, bool by_origin) {
     const ModelObject *object = list->pdata[index];
     return by_origin ? object_origin(object).offset : object->offset;

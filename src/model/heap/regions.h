@@ -11,10 +11,6 @@ static inline const ModelRegion *model_region(const ModelHeap *heap, uint64_t in
 /* The one that holds the address. NULL in the runtime region, and if the heap has no regions. */
 const ModelRegion *model_region_at(const ModelHeap *heap, Address address);
 
-/* How far into its space an offset lies, when that is drawn as one strip, and the other way round. The young
- * spaces begin with the top region: see model_space_order. */
-uint64_t model_space_position(const ModelHeap *heap, SpaceId space, uint64_t offset);
-
 /* A list of the program's ModelObjects that start in the region, in address order. During a collection these
  * are the ones that it began with, even if they have since moved or been freed. */
 GPtrArray *model_region_residents(const ModelHeap *heap, uint32_t index);

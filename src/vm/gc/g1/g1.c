@@ -21,7 +21,8 @@ static HeapPlan plan(const HeapOptions *options) {
     return (HeapPlan){&g1_collector.shape,
                       {young, 0, initial - young},
                       {0, 0, align_up(bounds.max_size, unit)},
-                      align_up(MAX(bounds.min_size, SMALLEST_HEAP), unit)};
+                      align_up(MAX(bounds.min_size, SMALLEST_HEAP), unit),
+                      region_size};
 }
 
 static void note_flags(Flags *flags, const HeapOptions *options) {

@@ -19,7 +19,7 @@ static HeapPlan plan(const HeapOptions *options) {
     return (HeapPlan){&serial_collector.shape,
                       {sizes.initial_young - 2 * survivor, survivor, survivor, sizes.initial_old},
                       {sizes.max_young - 2 * max_survivor, max_survivor, max_survivor, sizes.max_old},
-                      sizes.min_heap};
+                      .min_size = sizes.min_heap};
 }
 
 static void init(Heap *heap, const HeapOptions *options) {
