@@ -10,7 +10,7 @@ NPM := $(BUILD)/npm
 SITE_SOURCES := $(shell find web -type f) $(wildcard assets/themes/*) assets/translations/zh_CN.po
 GALLERY := $(BUILD)/make/site/gallery
 
-.PHONY: serve site-code site-content site-offline test-site lint-web node-modules
+.PHONY: serve site-code site-content site-offline test-site format-web lint-web node-modules
 
 serve: web
 	@node make/site/serve.js $(SITE) $(PORT)
@@ -54,9 +54,16 @@ $(GALLERY): %: %.o $(call objects_of,$(filter-out src/app/cli/main.c,$(SOURCES))
 test-site: web-files $(BUILD)/jvmscope
 	@BUILD=$(BUILD) node --test --test-concurrency=2 --test-reporter=spec $(wildcard tests/web/*$(ONLY)*.test.js)
 
+FORMATTED = $(shell find web assets bench make src tests -name '*.js' -o -name '*.css' -o -name '*.ts')
+
+format: format-web
+format-web: node-modules
+	@node_modules/.bin/prettier --log-level warn --write $(FORMATTED)
+
 lint: lint-web
 lint-web: node-modules $(GALLERY).tidy
 	@clang-format --dry-run --Werror make/site/*.c
+	@node_modules/.bin/prettier --log-level warn --check $(FORMATTED)
 	for part in web web/worker web/offline make/site make/web; do node_modules/.bin/tsc --project $$part || exit; done
 	node_modules/.bin/eslint --config web/eslint.config.js web assets make src tests bench
 

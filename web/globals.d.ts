@@ -16,7 +16,7 @@ declare module "gifenc" {
         bytes(): Uint8Array;
     };
     export function quantize(pixels: Uint8Array, count: number): number[][];
-    export function applyPalette(pixels: Uint8Array, palette: number[][]): Uint8Array;
+    export function nearestColorIndex(palette: number[][], color: number[]): number;
 }
 
 /** Emscripten's, which src/platform/web/loader.js calls. */

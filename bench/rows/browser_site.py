@@ -5,7 +5,7 @@ from typing import Any, Iterator
 from measuring import REPEATS, ROOT, Figure, run
 
 LARGEST_LESSON = "myths-stack"
-DEMOS = ["Frames", "Dispatch", "ProducerConsumer", "Ageing", "FullCollection"]  # each view that a demo opens in
+DEMOS = ["Frames", "Dispatch", "ProducerConsumer", "FullCollection", "Ageing"]  # the last is long
 
 
 def visits(*words: str) -> list[dict[str, Any]]:
@@ -31,8 +31,9 @@ def measure() -> Iterator[Figure]:
     yield Figure("after an edit", fastest(hellos, "edited")["seconds"], unit="s", at_most=2)
 
     plays = visits("play", *DEMOS)
-    for kind, name in (("moving", "playing with motion"), ("racing", "playing 60 steps a second")):
-        rates = {demo: max(play[demo][kind] for play in plays) for demo in DEMOS}
-        slowest = min(rates, key=lambda demo: rates[demo])
-        detail = f"at 1600x900, in the slowest demo, {slowest}"
-        yield Figure(name, round(rates[slowest]), detail, unit="fps", at_least=60)
+    rates = {demo: max(play["moving"][demo] for play in plays) for demo in DEMOS}
+    slowest = min(rates, key=lambda demo: rates[demo])
+    detail = f"at 1600x900, in the slowest demo, {slowest}"
+    yield Figure("playing with motion", round(rates[slowest]), detail, unit="fps", at_least=60)
+    racing = max(play["racing"] for play in plays)
+    yield Figure("playing 250 steps a second", round(racing), DEMOS[-1], unit="fps", at_least=60)

@@ -59,12 +59,10 @@ async function play(...demos) {
         await page.goto(`${site.url}#demo=${demo}`);
         await page.untilTitle(`${demo}.java - step 0`);
         await page.until(async () => (await caches.match(".kept?jdk/")) !== undefined); // or that would go on meanwhile
-        const moving = await page.evaluate(picturesPerSecond, ".transport .step", STEPPING_PERIOD, PLAYING_TIME);
-        await page.keyboard.press("Home");
-        await page.keyboard.type("+++++"); // 60 steps a second
-        rates[demo] = { moving, racing: await page.evaluate(picturesPerSecond, ".transport .play", 0, PLAYING_TIME) };
+        rates[demo] = await page.evaluate(picturesPerSecond, ".transport .step", STEPPING_PERIOD, PLAYING_TIME);
     }
-    return rates;
+    await page.keyboard.type("++++++"); // 250 steps a second, so each picture is of another step
+    return { moving: rates, racing: await page.evaluate(picturesPerSecond, ".transport .play", 0, PLAYING_TIME) };
 }
 
 try {

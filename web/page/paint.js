@@ -59,9 +59,12 @@ class Painter {
         const { context } = this;
         context.strokeStyle = color || "transparent";
         context.lineWidth = width;
-        context.lineCap = dash ? "butt" : "round";
-        context.setLineDash(dash ? [dash, dash * DASH_GAP] : []);
+        if (!dash) return context.stroke();
+        context.save();
+        context.lineCap = "butt";
+        context.setLineDash([dash, dash * DASH_GAP]);
         context.stroke();
+        context.restore();
     }
 
     /** @param {string} color */
@@ -89,7 +92,10 @@ class Painter {
     box() {
         const [rect, radius, fill, border] = [this.rect(), this.number(), this.color(), this.color()];
         const [width, dash] = [this.number(), this.number()];
-        if (fill) {
+        if (fill && !radius) {
+            this.context.fillStyle = fill;
+            this.context.fillRect(...rect);
+        } else if (fill) {
             this.traceBox(rect, radius, 0);
             this.fill(fill);
         }
@@ -154,7 +160,7 @@ export function paint(canvas, frame) {
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     context.reset();
     usePlainGlyphs(context);
-    context.lineJoin = "round";
+    context.lineJoin = context.lineCap = "round";
     context.save();
     const painter = new Painter(context, frame);
     while (painter.at < painter.numbers.length) painter.command();

@@ -44,7 +44,7 @@ export class Transcript {
 
     /** @param {Record<string, any>} state */
     #show({ badge = "", sentence = "", notice = "", console = "", outline, isRunning = false }) {
-        this.sentence.ariaBusy = String(isRunning); // steps that are played come too fast to be read out
+        this.sentence.ariaBusy = this.#console.ariaBusy = String(isRunning); // steps that are played come too fast to be read out
         setText(this.#badge, badge);
         setText(this.#sentence, sentence);
         setText(this.#notice, notice);

@@ -1,5 +1,5 @@
 /* Encodes a film's frames: GIF by itself, and WebM or MP4 with the browser's codecs. */
-import { GIFEncoder, applyPalette, quantize } from "gifenc";
+import { GIFEncoder, nearestColorIndex, quantize } from "gifenc";
 import {
     BufferTarget,
     Mp4OutputFormat,
@@ -15,6 +15,8 @@ const [BUSY, READY, DONE, FAILED] = [0, 1, 2, 3];
 
 const BITS_PER_PIXEL = 0.15; // of each frame; text needs more than a camera's picture
 const CLEAR = 255; // a GIF's colour for a pixel that stays as it was
+const EXACT_COLORS = 96;
+const SAMPLING_STRIDE = 7; // pixels
 
 /**
  * Pixels come as blue, green, red and 255.
@@ -25,6 +27,31 @@ const CLEAR = 255; // a GIF's colour for a pixel that stays as it was
 
 /** @typedef {{width: number, height: number, fps: number, sampleCount: number}} Settings */
 
+/** The colours of a GIF. Those that cover most of the samples are kept exactly, so flat areas keep theirs. */
+class Palette {
+    /** For each colour that has been asked for, one more than its index. */
+    #known = new Uint8Array(1 << 24);
+
+    /** @param {Uint32Array[]} samples */
+    constructor(samples) {
+        /** @type {Map<number, number>} */
+        const counts = new Map();
+        for (const pixels of samples)
+            for (let at = 0; at < pixels.length; at += SAMPLING_STRIDE) counts.set(pixels[at], (counts.get(pixels[at]) ?? 0) + 1);
+        const ranked = [...counts].sort((a, b) => b[1] - a[1]).map(([pixel]) => pixel);
+        const blends = quantize(new Uint8Array(Uint32Array.from(ranked).buffer), CLEAR - EXACT_COLORS);
+        this.colors = [...ranked.slice(0, EXACT_COLORS).map(Palette.#channelsOf), ...blends.map((color) => color.toReversed())];
+    }
+
+    /** @param {number} pixel */
+    static #channelsOf = (pixel) => [(pixel >> 16) & 0xff, (pixel >> 8) & 0xff, pixel & 0xff];
+
+    /** @param {number} pixel */
+    indexOf(pixel) {
+        return (this.#known[pixel & 0xffffff] ||= 1 + nearestColorIndex(this.colors, Palette.#channelsOf(pixel))) - 1;
+    }
+}
+
 /**
  * The first frames are only samples for the one palette. A frame stores the pixels that have changed, and one in
  * which none have is left out.
@@ -33,11 +60,12 @@ const CLEAR = 255; // a GIF's colour for a pixel that stays as it was
  */
 function gifEncoder({ width, height, fps, sampleCount }) {
     const gif = GIFEncoder();
-    const samples = new Uint8Array(4 * width * height * sampleCount);
-    /** @type {number[][]} */
-    let palette = [];
-    /** @type {Uint8Array | undefined} */
-    let shown;
+    /** @type {Uint32Array[]} */
+    const samples = [];
+    /** @type {Palette} */
+    let palette;
+    /** @type {Uint32Array} No pixel is 0, since all are opaque. */
+    let shown = new Uint32Array(width * height);
     /** @type {{changes: Uint8Array, start: number} | undefined} */
     let pending;
     let count = 0;
@@ -46,7 +74,7 @@ function gifEncoder({ width, height, fps, sampleCount }) {
     function writePending() {
         if (!pending) return;
         gif.writeFrame(pending.changes, width, height, {
-            palette: pending.start ? undefined : [...palette.map((color) => color.toReversed()), ...Array(256 - palette.length).fill([0, 0, 0])],
+            palette: pending.start ? undefined : Array.from({ length: 256 }, (_, index) => palette.colors[index] ?? [0, 0, 0]),
             delay: 10 * (hundredths(count) - hundredths(pending.start)),
             transparent: true,
             transparentIndex: CLEAR,
@@ -55,16 +83,18 @@ function gifEncoder({ width, height, fps, sampleCount }) {
     }
 
     return {
-        add(pixels, index) {
-            if (index < sampleCount) return samples.set(pixels, index * pixels.length);
-            if (!shown) palette = quantize(samples, CLEAR);
-            const [before, colors] = [shown, applyPalette(pixels, palette)];
-            const changes = before ? colors.map((color, at) => (color === before[at] ? CLEAR : color)) : colors;
-            if (changes.some((color) => color !== CLEAR)) {
+        add(bytes, index) {
+            const pixels = new Uint32Array(bytes.buffer);
+            if (index < sampleCount) return void samples.push(pixels);
+            palette ??= new Palette(samples.splice(0));
+            let changes;
+            for (let at = 0; at < pixels.length; at++)
+                if (pixels[at] !== shown[at]) (changes ??= new Uint8Array(pixels.length).fill(CLEAR))[at] = palette.indexOf(pixels[at]);
+            if (changes) {
                 writePending();
                 pending = { changes, start: count };
             }
-            shown = colors;
+            shown = pixels;
             count++;
         },
         finish() {

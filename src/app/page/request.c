@@ -104,6 +104,10 @@ static void append_word(GString *text, const char *word) {
     g_string_append_printf(text, "%s%s", text->len ? " " : "", quoted);
 }
 
+static bool has_flag(const RunOptions *options, const char *word) {
+    return options->vm.flags && g_strv_contains((const char *const *)options->vm.flags, word);
+}
+
 static bool are_equal(char *const *words, char *const *others) {
     return words && others ? g_strv_equal((const char *const *)words, (const char *const *)others)
                            : words == others;
@@ -122,8 +126,7 @@ static char *flags_of_run(const cJSON *request, const RunOptions *options) {
         return g_strdup(given);
     GString *text = g_string_new(NULL);
     for (char **word = words; word[1]; word++) {
-        bool is_for_vm = first.vm.flags && g_strv_contains((const char *const *)first.vm.flags, *word);
-        if (!is_for_vm && !g_str_equal(*word, INTO_LIBRARY)) append_word(text, *word);
+        if (!has_flag(&first, *word) && !g_str_equal(*word, INTO_LIBRARY)) append_word(text, *word);
     }
     for (char **word = options->vm.flags; word && *word; word++) append_word(text, *word);
     if (options->vm.into_library) append_word(text, INTO_LIBRARY);
@@ -151,6 +154,13 @@ static char *choices_so_far(Session *session) {
     }
 }
 
+char *request_of_versus(const cJSON *request, const RunOptions *first, const RunOptions *second) {
+    GString *text = g_string_new(message_text(request, "versus"));
+    for (char **word = second->vm.flags; word && *word; word++)
+        if (!has_flag(first, *word) && !strstr(text->str, *word)) append_word(text, *word);
+    return g_string_free(text, false);
+}
+
 cJSON *request_of_place(const cJSON *request, Session *session, const View *view) {
     const Model *model = session_model(session);
     bool has_moved = model->step != session_horizon(session)->first_step;
@@ -159,6 +169,9 @@ cJSON *request_of_place(const cJSON *request, Session *session, const View *view
     cJSON *place = cJSON_CreateObject();
     cJSON_AddStringToObject(place, "at", has_moved ? step : "");
     cJSON_AddStringToObject(place, "view", view_name(view->kind));
+    const LonePanel *panel = view->hides_caption ? NULL : lone_panel_with_key(view->lone_panel);
+    if (panel || view->hides_caption || !view->lone_panel) /* otherwise it is the request's list */
+        cJSON_AddStringToObject(place, "panel", panel ? panel->name : "");
     if (session_is_recording(session)) return place;
     g_autofree char *flags = flags_of_run(request, session_options(session)),
                     *input = input_so_far(&model->console), *choices = choices_so_far(session);

@@ -15,3 +15,6 @@ void request_prime(const cJSON *request, Session *session);
 
 /* What would open this run at this step, where `request` has opened it. All members are strings. */
 cJSON *request_of_place(const cJSON *request, Session *session, const View *view);
+
+/* The "versus" that gives the second of two runs. Free it with g_free. */
+char *request_of_versus(const cJSON *request, const RunOptions *first, const RunOptions *second);

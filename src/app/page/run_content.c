@@ -134,6 +134,7 @@ static Perspective *open_run(const cJSON *request, const PictureOptions *looks, 
         return NULL;
     }
     request_prime(request, session_of(run));
+    if (run->is_pair) request_prime(request, player_session(pair_player(run->shown, 1)));
     if (message_flag(request, "isEdited")) carryover_give(&carryover, player_of(run));
     return &run->perspective;
 }
@@ -164,6 +165,16 @@ static void add_timeline(cJSON *state, Session *session) {
     cJSON_AddNumberToObject(timeline, "step", (double)session_model(session)->step);
 }
 
+static void add_place(cJSON *state, const Run *run) {
+    cJSON *place = request_of_place(run->request, session_of(run), view_of(run));
+    Session *second = run->is_pair ? player_session(pair_player(run->shown, 1)) : NULL;
+    g_autofree char *versus =
+        second ? request_of_versus(run->request, session_options(session_of(run)), session_options(second))
+               : NULL;
+    cJSON_AddStringToObject(place, "versus", versus ? versus : "");
+    cJSON_AddItemToObject(state, "place", place);
+}
+
 static void describe(Perspective *perspective, cJSON *state) {
     Run *run = (Run *)perspective;
     Player *player = player_of(run);
@@ -182,8 +193,7 @@ static void describe(Perspective *perspective, cJSON *state) {
     panel_tabs_describe(&run->tabs, player, state);
     bool has_settled =
         (player_is_at_rest(player) && !view_of(run)->transport.is_running) || session_awaits_typing(session);
-    if (has_settled && !run->point)
-        cJSON_AddItemToObject(state, "place", request_of_place(run->request, session, view_of(run)));
+    if (has_settled && !run->point) add_place(state, run);
 }
 
 static void receive(Perspective *perspective, const char *type, const cJSON *message, double now) {
