@@ -8,7 +8,7 @@ export default [
     {
         languageOptions: { globals: { ...globals.browser, ...globals.node, ...built } },
         rules: {
-            "eqeqeq": "error",
+            eqeqeq: "error",
             "prefer-const": "error",
             "no-eval": "error",
             "no-unused-vars": ["error", { argsIgnorePattern: "^_" }],
@@ -18,7 +18,10 @@ export default [
         files: ["web/**", "assets/**"],
         rules: {
             // Text from a link or a program must never become markup.
-            "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }))],
+            "no-restricted-properties": [
+                "error",
+                ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property })),
+            ],
         },
     },
     { files: ["src/platform/web/*.js"], languageOptions: { sourceType: "script", globals: { loadJvmscope: "off" } } },

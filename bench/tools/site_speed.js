@@ -11,7 +11,8 @@ const page = await openPage(browser);
 const bytes = () => site.fetched.reduce((sum, { size }) => sum + size, 0);
 
 /** The seconds from the start of the navigation until the condition holds. */
-const secondsUntil = async (condition) => (await (await page.until(`(${condition})() && performance.now()`)).jsonValue()) / 1000;
+const secondsUntil = async (condition) =>
+    (await (await page.until(`(${condition})() && performance.now()`)).jsonValue()) / 1000;
 
 const showsFirstStep = () => document.title.includes("step 0") && window.painted.some(({ text }) => text === "Source");
 
@@ -19,7 +20,10 @@ async function lesson(name) {
     await page.goto(`${site.url}#lesson=${name}&stop=1`, { waitUntil: "domcontentloaded" });
     const seconds = await secondsUntil(() => document.querySelector(".shown .chosen svg"));
     const first = { seconds, bytes: bytes() };
-    return { first, live: { seconds: await secondsUntil(() => document.querySelector(".shown .is-live")), bytes: bytes() } };
+    return {
+        first,
+        live: { seconds: await secondsUntil(() => document.querySelector(".shown .is-live")), bytes: bytes() },
+    };
 }
 
 /** The first time counts from opening the editor, as if the program were typed in no time. */

@@ -13,7 +13,10 @@ const read = (file) => fs.readFileSync(file, "utf8");
 
 /** @param {string} folder */
 const filesIn = (folder) =>
-    fs.readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => fs.statSync(path.join(folder, name)).isFile()).sort();
+    fs
+        .readdirSync(folder, { recursive: true, encoding: "utf8" })
+        .filter((name) => fs.statSync(path.join(folder, name)).isFile())
+        .sort();
 
 /** @param {string | Buffer} contents */
 const hashOf = (contents) => createHash("sha256").update(contents).digest("hex").slice(0, 16);
@@ -22,9 +25,13 @@ const hashOf = (contents) => createHash("sha256").update(contents).digest("hex")
 
 /** The entries of the catalogue whose English stands in the sources. */
 function chineseTexts() {
-    const sources = filesIn("web").map((name) => read(path.join("web", name))).join("");
+    const sources = filesIn("web")
+        .map((name) => read(path.join("web", name)))
+        .join("");
     /** @type {{msgid: string, msgstr: string[]}[]} */
-    const entries = Object.values(po.parse(read(process.env.CATALOGUE ?? "assets/translations/zh_CN.po")).translations[""]);
+    const entries = Object.values(
+        po.parse(read(process.env.CATALOGUE ?? "assets/translations/zh_CN.po")).translations[""],
+    );
     const used = entries.filter(({ msgid }) => msgid && sources.includes(`_(${JSON.stringify(msgid)}`));
     return Object.fromEntries(used.map(({ msgid, msgstr }) => [msgid, msgstr[0]]));
 }
@@ -34,7 +41,9 @@ function variablesOf(theme) {
     /** @type {Record<string, string | {ink: string, wash: string}>} */
     const colors = JSON.parse(read(`assets/themes/${theme}.json`));
     const variables = Object.entries(colors).map(([name, color]) =>
-        typeof color === "string" ? `--${name.replace("_", "-")}: ${color};` : `--${name}: ${color.ink}; --${name}-wash: ${color.wash};`,
+        typeof color === "string"
+            ? `--${name.replace("_", "-")}: ${color};`
+            : `--${name}: ${color.ink}; --${name}-wash: ${color.wash};`,
     );
     return `color-scheme: ${theme}; ${variables.join(" ")}`;
 }
@@ -52,17 +61,36 @@ const themes = {
 };
 
 /** @type {esbuild.BuildOptions} */
-const COMMON = { bundle: true, minify: true, charset: "utf8", target: "es2022", outdir: site, legalComments: "none", logLevel: "warning" };
+const COMMON = {
+    bundle: true,
+    minify: true,
+    charset: "utf8",
+    target: "es2022",
+    outdir: site,
+    legalComments: "none",
+    logLevel: "warning",
+};
 
 /** Each web/NAME/main.js becomes NAME.js. The site's is split, so that the editor comes only when it is wanted. */
 async function bundle() {
     const options = { ...COMMON, plugins: [themes], define: { CHINESE_TEXTS: JSON.stringify(chineseTexts()) } };
     const entry = (/** @type {string} */ name) => ({ [name]: `web/${name}/main.js` });
     fs.rmSync(path.join(site, "parts"), { recursive: true, force: true });
-    await esbuild.build({ ...options, entryPoints: entry("site"), format: "esm", splitting: true, chunkNames: "parts/[name]-[hash]" });
-    await esbuild.build({ ...options, entryPoints: entry("worker"), banner: { js: esbuild.transformSync(read(path.join(site, "jvmscope.js")), { minify: true }).code } });
+    await esbuild.build({
+        ...options,
+        entryPoints: entry("site"),
+        format: "esm",
+        splitting: true,
+        chunkNames: "parts/[name]-[hash]",
+    });
+    await esbuild.build({
+        ...options,
+        entryPoints: entry("worker"),
+        banner: { js: esbuild.transformSync(read(path.join(site, "jvmscope.js")), { minify: true }).code },
+    });
     for (const name of fs.readdirSync("web"))
-        if (!["site", "worker", "offline"].includes(name) && fs.existsSync(`web/${name}/main.js`)) await esbuild.build({ ...options, entryPoints: entry(name) });
+        if (!["site", "worker", "offline"].includes(name) && fs.existsSync(`web/${name}/main.js`))
+            await esbuild.build({ ...options, entryPoints: entry(name) });
     fs.copyFileSync("packaging/jvmscope.svg", path.join(site, "icon.svg"));
     fs.copyFileSync("web/index.html", path.join(site, "index.html"));
 }
@@ -92,7 +120,10 @@ function needOf(name) {
 
 async function offline() {
     const names = filesIn(site).filter((name) => name !== "offline.js");
-    const files = names.map((name) => [name, { hash: hashOf(fs.readFileSync(path.join(site, name))), need: needOf(name) }]);
+    const files = names.map((name) => [
+        name,
+        { hash: hashOf(fs.readFileSync(path.join(site, name))), need: needOf(name) },
+    ]);
     const define = { SITE_FILES: JSON.stringify(Object.fromEntries(files)) };
     await esbuild.build({ ...COMMON, entryPoints: { offline: "web/offline/main.js" }, define });
 }

@@ -22,17 +22,23 @@ const TYPES = {
 export function serveFolder(folder, { port = 0, prefix = "/", onFile }) {
     const server = http.createServer(async (request, response) => {
         try {
-            const asked = path.posix.normalize(decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname));
+            const asked = path.posix.normalize(
+                decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname),
+            );
             if (!asked.startsWith(prefix)) throw new RangeError(asked);
             const name = asked.slice(prefix.length) + (asked.endsWith("/") ? "index.html" : "");
             const contents = await fs.readFile(path.join(folder, name));
             onFile?.(name, contents.length);
-            response.writeHead(200, { "Content-Type": TYPES[path.extname(name)] ?? "application/octet-stream" }).end(contents);
+            response
+                .writeHead(200, { "Content-Type": TYPES[path.extname(name)] ?? "application/octet-stream" })
+                .end(contents);
         } catch {
             response.writeHead(404).end();
         }
     });
-    return new Promise((resolve, reject) => server.on("error", reject).listen(port, "127.0.0.1", () => resolve(server)));
+    return new Promise((resolve, reject) =>
+        server.on("error", reject).listen(port, "127.0.0.1", () => resolve(server)),
+    );
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

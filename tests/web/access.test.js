@@ -10,8 +10,16 @@ let browser, site, page;
 /** A recording needs no compiling. */
 before(async () => {
     const folder = temporaryFolder();
-    for (const name of fs.readdirSync(SITE)) if (name !== "offline.js") fs.symlinkSync(path.join(SITE, name), path.join(folder, name));
-    jvmscope("record", "-o", path.join(folder, "run.jvms"), "-Xmn1280", "-Xmx4k", path.join(ROOT, "classes/Frames.java"));
+    for (const name of fs.readdirSync(SITE))
+        if (name !== "offline.js") fs.symlinkSync(path.join(SITE, name), path.join(folder, name));
+    jvmscope(
+        "record",
+        "-o",
+        path.join(folder, "run.jvms"),
+        "-Xmn1280",
+        "-Xmx4k",
+        path.join(ROOT, "classes/Frames.java"),
+    );
     [browser, site] = await Promise.all([launch("chromium"), serve(folder)]);
     page = await openPage(browser, site.url);
 });
@@ -38,12 +46,21 @@ const untilUnpainted = (part) => page.until((part) => !window.painted.some(({ te
 
 test("a recording needs nothing of the JDK, and has every view", async () => {
     await open(DESKTOP);
-    const titles = { Bytecode: "Constant pool", Heap: "GC roots", Classes: "Class loaders", Threads: "Time slices", Overview: "Metaspace" };
+    const titles = {
+        Bytecode: "Constant pool",
+        Heap: "GC roots",
+        Classes: "Class loaders",
+        Threads: "Time slices",
+        Overview: "Metaspace",
+    };
     for (const [view, title] of Object.entries(titles)) {
         await page.press(view);
         await page.findPainted(title);
     }
-    assert.deepEqual(site.fetched.filter(({ name }) => name.startsWith("jdk/")), []);
+    assert.deepEqual(
+        site.fetched.filter(({ name }) => name.startsWith("jdk/")),
+        [],
+    );
 });
 
 test("the mouse gets help, asks why, sets a breakpoint and drags the timeline", async () => {
@@ -76,7 +93,9 @@ test("the wheel and the scroll bar move the source", async () => {
     await page.until(() => new Promise((resolve) => setTimeout(resolve, 300, true))); // for the page to hear what is under the pointer
     await page.mouse.wheel({ deltaY: -2000 });
     await page.findPainted("666");
-    const right = await page.evaluate(() => window.painted.find(({ text }) => text === "Frames.java")).then(({ x, width }) => x + width);
+    const right = await page
+        .evaluate(() => window.painted.find(({ text }) => text === "Frames.java"))
+        .then(({ x, width }) => x + width);
     await page.mouse.move(right + 7, title.y + 40);
     await page.mouse.down();
     await page.mouse.move(right + 7, title.y + 600);
@@ -92,7 +111,10 @@ test("Space presses the button that has the focus, which stays there at the end"
     await (await page.control("End")).focus();
     await page.keyboard.press("Enter");
     await page.untilTitle("ended");
-    assert.deepEqual(await page.evaluate(() => [document.activeElement.textContent, document.activeElement.ariaDisabled]), ["End", "true"]);
+    assert.deepEqual(
+        await page.evaluate(() => [document.activeElement.textContent, document.activeElement.ariaDisabled]),
+        ["End", "true"],
+    );
     await (await page.control("Live objects")).focus();
     await page.keyboard.press("Space");
     await page.control("Enlarge: Live");
@@ -103,8 +125,14 @@ test("a screen reader has the sentence, the frames and the objects, and every bu
     const flatten = (node) => [node, ...(node.children ?? []).flatMap(flatten)];
     const nodes = flatten(await page.accessibility.snapshot());
     const spoken = nodes.map(({ name }) => name).join("\n");
-    assert.match(spoken, /pushes 30[^]*Line 8: int c[^]*Frames.compute\(\)[^]*b = 2[^]*#4 User, which is garbage[^]*num = 999/);
-    assert.deepEqual(nodes.filter(({ role, name }) => role === "button" && !name), []);
+    assert.match(
+        spoken,
+        /pushes 30[^]*Line 8: int c[^]*Frames.compute\(\)[^]*b = 2[^]*#4 User, which is garbage[^]*num = 999/,
+    );
+    assert.deepEqual(
+        nodes.filter(({ role, name }) => role === "button" && !name),
+        [],
+    );
     assert.equal(await page.$eval("#explanation", (element) => element.closest("[aria-live]").ariaLive), "polite");
 });
 
@@ -112,10 +140,18 @@ test("the browser's zoom enlarges the picture", async () => {
     const sizes = [];
     for (const zoom of [1, 1.25, 2]) {
         await open({ width: 1600 / zoom, height: 900 / zoom, deviceScaleFactor: zoom });
-        await page.until((zoom) => Math.abs(document.querySelector("canvas").width - document.querySelector(".stage").clientWidth * zoom) < 2, zoom);
+        await page.until(
+            (zoom) =>
+                Math.abs(document.querySelector("canvas").width - document.querySelector(".stage").clientWidth * zoom) <
+                2,
+            zoom,
+        );
         sizes.push(sizeOf((await painted()).find(({ text }) => text === "Source")));
     }
-    assert.deepEqual(sizes.map((size) => (size / sizes[0]).toFixed(2)), ["1.00", "1.25", "2.00"]);
+    assert.deepEqual(
+        sizes.map((size) => (size / sizes[0]).toFixed(2)),
+        ["1.00", "1.25", "2.00"],
+    );
 });
 
 test("less motion, the dark and Chinese are honoured", async () => {
@@ -131,7 +167,10 @@ test("less motion, the dark and Chinese are honoured", async () => {
     await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]);
     assert.ok(still <= 3 && (await picturesOfStep()) > still, `${still} pictures`);
     const corner = await page.$eval("canvas", (canvas) => [...canvas.getContext("2d").getImageData(2, 2, 1, 1).data]);
-    assert.equal(await page.$eval("html", (root) => getComputedStyle(root).backgroundColor), `rgb(${corner.slice(0, 3).join(", ")})`);
+    assert.equal(
+        await page.$eval("html", (root) => getComputedStyle(root).backgroundColor),
+        `rgb(${corner.slice(0, 3).join(", ")})`,
+    );
     assert.ok(corner[0] < 64);
 
     await page.goto(`${site.url}#recording=run.jvms&lang=zh`);
@@ -147,7 +186,9 @@ test("less motion, the dark and Chinese are honoured", async () => {
 test("paper gets the picture, and no controls", async () => {
     await open(DESKTOP);
     await page.emulateMediaType("print");
-    const shown = await page.$$eval("button, a, select, input, canvas", (all) => all.filter((one) => one.checkVisibility()).map((one) => one.tagName));
+    const shown = await page.$$eval("button, a, select, input, canvas", (all) =>
+        all.filter((one) => one.checkVisibility()).map((one) => one.tagName),
+    );
     await page.emulateMediaType("screen");
     assert.deepEqual(shown, ["CANVAS"]);
 });
@@ -165,12 +206,18 @@ test("a phone shows one legible panel at a time, and takes taps and drags", asyn
     for (const title of ["Bytecode", "Thread main", "Metaspace", "Heap"]) {
         await (await page.control(title)).tap();
         await page.findPainted(title);
-        assert.deepEqual((await painted()).filter((text) => sizeOf(text) / PHONE.deviceScaleFactor < 11), []);
+        assert.deepEqual(
+            (await painted()).filter((text) => sizeOf(text) / PHONE.deviceScaleFactor < 11),
+            [],
+        );
     }
     const eden = await page.findPainted("Eden");
     await page.touchscreen.tap(eden.x, eden.y);
     await page.findPainted("born");
     await (await page.control("Step")).tap();
     await page.untilText(".sentence", "istore_3");
-    assert.deepEqual(page.errors.filter((error) => !error.includes("offline.js")), []);
+    assert.deepEqual(
+        page.errors.filter((error) => !error.includes("offline.js")),
+        [],
+    );
 });

@@ -92,13 +92,23 @@ export async function openPage(browser, url, viewport) {
     page.setDefaultTimeout(PATIENCE);
     page.errors = [];
     page.on("pageerror", (error) => page.errors.push(error.message));
-    page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && page.errors.push(message.text()));
+    page.on(
+        "console",
+        (message) => /Content.Security.Policy/i.test(message.text()) && page.errors.push(message.text()),
+    );
     if (viewport) await page.setViewport(viewport);
 
     page.until = (condition, ...values) =>
         page.waitForFunction(condition, { polling: 50 }, ...values).catch(async (cause) => {
-            const shown = await page.evaluate(() => [location.hash.slice(-80), document.title, document.body.innerText.slice(0, 400)]);
-            throw new Error(`Waited in vain for ${values.length ? values : condition}. The page has ${JSON.stringify([...shown, ...page.errors])}`, { cause });
+            const shown = await page.evaluate(() => [
+                location.hash.slice(-80),
+                document.title,
+                document.body.innerText.slice(0, 400),
+            ]);
+            throw new Error(
+                `Waited in vain for ${values.length ? values : condition}. The page has ${JSON.stringify([...shown, ...page.errors])}`,
+                { cause },
+            );
         });
     page.text = (selector) => page.$eval(selector, (element) => element.textContent);
     page.untilText = (selector, part) =>
@@ -111,14 +121,19 @@ export async function openPage(browser, url, viewport) {
             const all = [...(document.querySelector("dialog[open]") ?? document).querySelectorAll("button, a")];
             const shown = all.filter((control) => control.checkVisibility());
             const nameOf = (control) => control.ariaLabel ?? control.textContent;
-            return shown.find((control) => nameOf(control) === name) ?? shown.find((control) => nameOf(control).startsWith(name));
+            return (
+                shown.find((control) => nameOf(control) === name) ??
+                shown.find((control) => nameOf(control).startsWith(name))
+            );
         }, name);
     page.press = async (name) => (await page.control(name)).click();
 
     /** Waits for text in the picture, and gives its middle in the viewport. */
     page.findPainted = async (part) => {
         const place = await page.until((part) => {
-            const found = window.painted.find(({ text }) => text === part) ?? window.painted.find(({ text }) => text.includes(part));
+            const found =
+                window.painted.find(({ text }) => text === part) ??
+                window.painted.find(({ text }) => text.includes(part));
             const box = document.querySelector("canvas")?.getBoundingClientRect();
             const scale = devicePixelRatio;
             return found && box && { x: box.x + (found.x + found.width / 2) / scale, y: box.y + found.y / scale - 4 };
@@ -132,7 +147,8 @@ export async function openPage(browser, url, viewport) {
 }
 
 /** Runs the desktop's jvmscope, and gives what it prints. */
-export const jvmscope = (...words) => execFileSync(path.join(BUILD, "jvmscope"), words, { cwd: ROOT, encoding: "utf8", env: ENGLISH });
+export const jvmscope = (...words) =>
+    execFileSync(path.join(BUILD, "jvmscope"), words, { cwd: ROOT, encoding: "utf8", env: ENGLISH });
 
 export const mainClass = (statements) =>
     `public class Main {\n    public static void main(String[] args) throws Exception {\n${statements}\n    }\n}\n`;

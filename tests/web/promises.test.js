@@ -102,7 +102,8 @@ test("a bad link gets a message that names the cause", async () => {
 });
 
 test("typed input, its end, and a flag from the form go into the link", async () => {
-    const echo = 'var in = new java.util.Scanner(System.in); while (in.hasNextLine()) System.out.println("<" + in.nextLine() + ">");';
+    const echo =
+        'var in = new java.util.Scanner(System.in); while (in.hasNextLine()) System.out.println("<" + in.nextLine() + ">");';
     await open(linkTo(mainClass(echo), "&flags=-Xmx8m"));
     await page.press("Flags…");
     await page.press("Maximum heap +");
@@ -151,15 +152,29 @@ test("the threads that were chosen go into the link", async () => {
 test("several dropped files run, however they were saved, with a jar and data beside them", async () => {
     const folder = temporaryFolder();
     const jdk = execFileSync(path.join(ROOT, "scripts/find-jdk"), ["17"], { encoding: "utf8" }).trim();
-    fs.writeFileSync(path.join(folder, "Tool.java"), 'public class Tool { public static void main(String[] a) { System.out.println("tool"); } }');
+    fs.writeFileSync(
+        path.join(folder, "Tool.java"),
+        'public class Tool { public static void main(String[] a) { System.out.println("tool"); } }',
+    );
     execFileSync(`${jdk}/bin/javac`, ["Tool.java"], { cwd: folder });
     execFileSync(`${jdk}/bin/jar`, ["cfe", "tool.jar", "Tool", "Tool.class"], { cwd: folder });
     const jar = fs.readFileSync(path.join(folder, "tool.jar"));
-    const gbk = Buffer.concat([Buffer.from('class Dog { static String name = "'), Buffer.from([0xb9, 0xb7]), Buffer.from('"; }')]);
-    const main = mainClass('Tool.main(args); System.out.print(Dog.name + java.nio.file.Files.readString(java.nio.file.Path.of("data.txt")));');
+    const gbk = Buffer.concat([
+        Buffer.from('class Dog { static String name = "'),
+        Buffer.from([0xb9, 0xb7]),
+        Buffer.from('"; }'),
+    ]);
+    const main = mainClass(
+        'Tool.main(args); System.out.print(Dog.name + java.nio.file.Files.readString(java.nio.file.Path.of("data.txt")));',
+    );
 
     await open("#");
-    await drop({ "Dog.java": gbk, "Main.java": `\uFEFF${main.replaceAll("\n", "\r\n")}`, "tool.jar": jar, "data.txt": "!" });
+    await drop({
+        "Dog.java": gbk,
+        "Main.java": `\uFEFF${main.replaceAll("\n", "\r\n")}`,
+        "tool.jar": jar,
+        "data.txt": "!",
+    });
     await page.control("tool.jar");
     await page.reload();
     await page.press("Run");
@@ -179,7 +194,9 @@ test("an endless program can be paused, and a worker that does not answer can be
     await page.press("Pause");
     await page.until(() => /at=\d{3}/.test(location.hash));
 
-    page.workers()[0].evaluate("setTimeout(() => { for (;;); })").catch(() => {});
+    page.workers()[0]
+        .evaluate("setTimeout(() => { for (;;); })")
+        .catch(() => {});
     await page.press("Stop");
     await page.untilText("main", "The program was stopped.");
     await page.press("Edit");
@@ -200,7 +217,10 @@ test("running out of the browser's memory gets a message", async () => {
 
 test("it works in a frame of another site", async () => {
     const folder = temporaryFolder();
-    fs.writeFileSync(path.join(folder, "index.html"), `<iframe src="${site.url}#demo=Frames&amp;at=56" width="1000" height="720"></iframe>`);
+    fs.writeFileSync(
+        path.join(folder, "index.html"),
+        `<iframe src="${site.url}#demo=Frames&amp;at=56" width="1000" height="720"></iframe>`,
+    );
     const course = await serve(folder);
     const tab = await openPage(browser, course.url.replace("127.0.0.1", "localhost"));
     const frame = await (await tab.waitForSelector("iframe")).contentFrame();
@@ -249,6 +269,9 @@ test("an update arrives with a reload, and one that is half uploaded is not take
 
 test("nothing was asked of another host, and nothing went wrong unseen", () => {
     assert.ok(requests.length > 0);
-    assert.deepEqual(requests.filter((url) => !url.startsWith(site.url) && !/^(data|blob):/.test(url)), []);
+    assert.deepEqual(
+        requests.filter((url) => !url.startsWith(site.url) && !/^(data|blob):/.test(url)),
+        [],
+    );
     assert.deepEqual(page.errors, []);
 });

@@ -33,7 +33,10 @@ async function savedFile(browser, page, ending) {
     for (;;) {
         const name = fs.readdirSync(browser.downloads).find((name) => name.endsWith(ending));
         const file = name && path.join(browser.downloads, name);
-        const isWhole = file && fs.statSync(file).size > 0 && !fs.readdirSync(browser.downloads).some((other) => other.endsWith(".part"));
+        const isWhole =
+            file &&
+            fs.statSync(file).size > 0 &&
+            !fs.readdirSync(browser.downloads).some((other) => other.endsWith(".part"));
         if (isWhole) return file;
         assert.doesNotMatch(await page.text(".details [role=status]"), /cannot/);
         await new Promise((resolve) => setTimeout(resolve, 100));
@@ -77,7 +80,10 @@ for (const name of (process.env.BROWSERS ?? "chromium firefox").split(" ")) {
             await page.press("Back");
             await page.untilTitle("step 8 ");
             const mended = GARBAGE.replace("size", "20");
-            assert.equal(await page.text("#explanation"), stateOnDesktop(mended, "--at", "8", ...FLAGS.split(" ")).explanation);
+            assert.equal(
+                await page.text("#explanation"),
+                stateOnDesktop(mended, "--at", "8", ...FLAGS.split(" ")).explanation,
+            );
 
             const collection = stateOnDesktop(mended, "--at", "gc:0", ...FLAGS.split(" "));
             await page.press("Next GC");
@@ -107,7 +113,12 @@ for (const name of (process.env.BROWSERS ?? "chromium firefox").split(" ")) {
 
         test("a still, a film and a recording are saved, and the recording opens", async () => {
             await page.setViewport({ width: 800, height: 600 });
-            for (const [format, start] of [["PNG", "\x89PNG"], ["SVG", "<?xml"], ["GIF", "GIF89a"], ["WebM", "\x1aE\xdf\xa3"]]) {
+            for (const [format, start] of [
+                ["PNG", "\x89PNG"],
+                ["SVG", "<?xml"],
+                ["GIF", "GIF89a"],
+                ["WebM", "\x1aE\xdf\xa3"],
+            ]) {
                 await page.press("Record");
                 await page.press(format);
                 const isFilm = format === "GIF" || format === "WebM";
@@ -135,7 +146,9 @@ for (const name of (process.env.BROWSERS ?? "chromium firefox").split(" ")) {
         test("after one visit, a program that needs more of the JDK runs offline", async () => {
             await page.until(async () => (await caches.match(".kept?jdk/")) !== undefined);
             site.close();
-            const source = mainClass('System.out.println(java.sql.Date.valueOf("2001-02-03").toLocalDate().getDayOfWeek());');
+            const source = mainClass(
+                'System.out.println(java.sql.Date.valueOf("2001-02-03").toLocalDate().getDayOfWeek());',
+            );
             await page.goto("about:blank");
             await page.goto(site.url + linkTo(source, "&at=end"));
             await page.untilText("#console", "SATURDAY");

@@ -41,13 +41,20 @@ async function obtain(path) {
     const cache = await openCache();
     const kept = await cache.match(keyOf(path));
     if (kept) return { response: kept, isKept: true };
-    const isRight = async (/** @type {Response} */ response) => (await hashOf(response.clone())) === SITE_FILES[path].hash;
+    const isRight = async (/** @type {Response} */ response) =>
+        (await hashOf(response.clone())) === SITE_FILES[path].hash;
     let response = await fetchCopy(path, "default");
     if (!(await isRight(response))) {
         response = await fetchCopy(path, "reload");
         if (!(await isRight(response))) return { response, isKept: false };
     }
-    return { response, isKept: await cache.put(keyOf(path), response.clone()).then(() => true, () => false) };
+    return {
+        response,
+        isKept: await cache.put(keyOf(path), response.clone()).then(
+            () => true,
+            () => false,
+        ),
+    };
 }
 
 /**
@@ -57,7 +64,9 @@ async function obtain(path) {
  */
 async function keep(need, folder) {
     const LANES = 3;
-    const paths = Object.keys(SITE_FILES).filter((path) => SITE_FILES[path].need === need && path.startsWith(folder)).values();
+    const paths = Object.keys(SITE_FILES)
+        .filter((path) => SITE_FILES[path].need === need && path.startsWith(folder))
+        .values();
     const work = async () => {
         for (const path of paths) if (!(await obtain(path)).isKept) throw new Error(`${path} cannot be kept`);
     };
@@ -97,14 +106,17 @@ async function respond(path, request) {
     const { waiting } = worker.registration;
     if (waiting && request.mode === "navigate" && (await worker.clients.matchAll()).length <= 1) {
         waiting.postMessage("take over");
-        return new Response("<script>setTimeout(() => location.reload(), 100)</script>", { headers: { "Content-Type": "text/html" } });
+        return new Response("<script>setTimeout(() => location.reload(), 100)</script>", {
+            headers: { "Content-Type": "text/html" },
+        });
     }
     return (await obtain(path)).response;
 }
 
 worker.oninstall = (event) => event.waitUntil(install());
 worker.onactivate = (event) => event.waitUntil(activate());
-worker.onmessage = (event) => event.waitUntil(event.data === "take over" ? worker.skipWaiting() : keepFolder(event.data.folder).catch(() => {}));
+worker.onmessage = (event) =>
+    event.waitUntil(event.data === "take over" ? worker.skipWaiting() : keepFolder(event.data.folder).catch(() => {}));
 
 worker.onfetch = (event) => {
     const url = event.request.url.replace(/[?#].*/, "");

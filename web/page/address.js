@@ -21,7 +21,8 @@ export function currentAddress() {
 /** @param {Members} members */
 export function fragmentOf(members) {
     const entries = members instanceof URLSearchParams ? [...members] : Object.entries(members);
-    const encode = (/** @type {string} */ value) => encodeURIComponent(value).replace(/%3A|%2C|%2F/g, decodeURIComponent);
+    const encode = (/** @type {string} */ value) =>
+        encodeURIComponent(value).replace(/%3A|%2C|%2F/g, decodeURIComponent);
     return `#${entries.flatMap(([name, value]) => (value ? `${name}=${encode(value)}` : [])).join("&")}`;
 }
 

@@ -24,11 +24,15 @@ import { _ } from "./texts.js";
 export function describeFailure(kind) {
     switch (kind) {
         case "memory":
-            return _("The browser has run out of memory, so the program was stopped. Give it a smaller heap with -Xmx, or close other tabs.");
+            return _(
+                "The browser has run out of memory, so the program was stopped. Give it a smaller heap with -Xmx, or close other tabs.",
+            );
         case "network":
             return _("A part of jvmscope could not be fetched. Check the connection, and try again.");
         case "start":
-            return _("jvmscope could not start in this browser. It needs a recent Chrome, Edge, Firefox or Safari, with WebAssembly allowed.");
+            return _(
+                "jvmscope could not start in this browser. It needs a recent Chrome, Edge, Firefox or Safari, with WebAssembly allowed.",
+            );
         case "stopped":
             return _("The program was stopped.");
         default:
@@ -46,7 +50,12 @@ export const messageScreen = (message, ...buttons) =>
         "div",
         { class: "message-screen" },
         el("header", { class: "bar" }, logo("#"), el("span", { class: "spacer" }), ...preferenceButtons()),
-        el("div", { class: "message" }, el("p", { role: "alert" }, message), el("div", { class: "buttons" }, ...buttons)),
+        el(
+            "div",
+            { class: "message" },
+            el("p", { role: "alert" }, message),
+            el("div", { class: "buttons" }, ...buttons),
+        ),
     );
 
 /** @param {string} text */
@@ -63,7 +72,12 @@ async function copy(text) {
 /** @param {Engine} engine */
 function stopBar(engine) {
     const stop = el("button", { class: "primary", onclick: () => engine.stop("stopped") }, () => _("Stop"));
-    const bar = el("div", { class: "stuck no-print", role: "alert" }, () => _("The program is busy, and does not answer."), stop);
+    const bar = el(
+        "div",
+        { class: "stuck no-print", role: "alert" },
+        () => _("The program is busy, and does not answer."),
+        stop,
+    );
     engine.on("stuck", (isStuck) => (isStuck ? document.body.append(bar) : bar.remove()));
 }
 
@@ -83,7 +97,12 @@ export function startApp(engine, routes) {
     function showProblem(message) {
         current?.hide?.();
         current = undefined;
-        main.replaceChildren(messageScreen(message, el("button", { class: "primary", onclick: open }, () => _("Try again"))));
+        main.replaceChildren(
+            messageScreen(
+                message,
+                el("button", { class: "primary", onclick: open }, () => _("Try again")),
+            ),
+        );
     }
 
     /** @param {Route} route */
@@ -117,7 +136,9 @@ export function startApp(engine, routes) {
         }
     }
 
-    engine.on("failed", (kind) => (current?.fail ? current.fail(describeFailure(kind)) : showProblem(describeFailure(kind))));
+    engine.on("failed", (kind) =>
+        current?.fail ? current.fail(describeFailure(kind)) : showProblem(describeFailure(kind)),
+    );
     engine.on("state", ({ title }) => title && (document.title = title));
     engine.on("download", ({ name, data }) => download(name, data));
     engine.on("copy", ({ text }) => copy(text));

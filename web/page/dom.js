@@ -89,7 +89,11 @@ export function showDialog(title, ...content) {
     /** @type {HTMLDialogElement} */
     const dialog = el(
         "dialog",
-        { "aria-label": title, onclose: () => dialog.remove(), onmousedown: (event) => event.target === dialog && close() },
+        {
+            "aria-label": title,
+            onclose: () => dialog.remove(),
+            onmousedown: (event) => event.target === dialog && close(),
+        },
         el(
             "div",
             { class: "sheet" },
@@ -107,8 +111,10 @@ export const preferenceButtons = () => [
     el("button", { class: "quiet", title: () => _("Switch between light and dark"), onclick: toggleTheme }, () =>
         preferences.isDark ? _("Light") : _("Dark"),
     ),
-    el("button", { class: "quiet", title: () => _("Switch between English and Chinese"), onclick: toggleLanguage }, () =>
-        _("中文"),
+    el(
+        "button",
+        { class: "quiet", title: () => _("Switch between English and Chinese"), onclick: toggleLanguage },
+        () => _("中文"),
     ),
 ];
 

@@ -85,7 +85,13 @@ class Painter {
      */
     traceBox([x, y, width, height], radius, inset) {
         this.context.beginPath();
-        this.context.roundRect(x + inset, y + inset, width - 2 * inset, height - 2 * inset, Math.max(0, radius - inset));
+        this.context.roundRect(
+            x + inset,
+            y + inset,
+            width - 2 * inset,
+            height - 2 * inset,
+            Math.max(0, radius - inset),
+        );
     }
 
     /** A border lies inside its box. */

@@ -66,7 +66,14 @@ export class Player {
             el("div", { class: "title" }, logo(home), this.#name, this.#flags),
             this.#views,
             this.#transport,
-            el("div", { class: "tools" }, el("span", { class: "optional" }, ...preferenceButtons()), ...tools, this.#record, more),
+            el(
+                "div",
+                { class: "tools" },
+                el("span", { class: "optional" }, ...preferenceButtons()),
+                ...tools,
+                this.#record,
+                more,
+            ),
             el("div", { class: "tabs" }, this.#viewChoice, this.#panels),
             this.#transcript.sentence,
             el("div", { class: "scrubber" }, this.#slider, this.#step),
@@ -207,7 +214,8 @@ export class Player {
                 control.keys && el("kbd", {}, control.keys),
             ),
         );
-        const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : document.body.requestFullscreen());
+        const fullScreen = () =>
+            document.fullscreenElement ? document.exitFullscreen() : document.body.requestFullscreen();
         const content = el(
             "div",
             { onclick: (event) => event.target.closest("button") && dialog.close() },
@@ -236,7 +244,13 @@ export class Player {
         };
         const rows = formats.flatMap(({ name, purpose, content }, format) => [
             content !== formats[format - 1]?.content && el("h3", {}, headings[content]),
-            el("button", { class: "row format", onclick: () => save(format) }, el("b", {}, name), " ", el("span", {}, purpose)),
+            el(
+                "button",
+                { class: "row format", onclick: () => save(format) },
+                el("b", {}, name),
+                " ",
+                el("span", {}, purpose),
+            ),
         ]);
         const dialog = showDialog(_("Record"), ...rows);
     }

@@ -8,7 +8,8 @@ import { _ } from "./texts.js";
  * @param {Line[]} lines
  * @returns {HTMLElement}
  */
-const listOf = (lines) => el("ul", {}, ...lines.map(({ text, items }) => el("li", {}, text, items.length > 0 && listOf(items))));
+const listOf = (lines) =>
+    el("ul", {}, ...lines.map(({ text, items }) => el("li", {}, text, items.length > 0 && listOf(items))));
 
 export class Transcript {
     #badge = el("span", { class: "badge" });
@@ -21,7 +22,13 @@ export class Transcript {
     #shownOutline;
 
     /** Screen readers announce it at each step. */
-    sentence = el("p", { class: "sentence", "aria-live": "polite", "aria-atomic": "true" }, this.#badge, " ", this.#sentence);
+    sentence = el(
+        "p",
+        { class: "sentence", "aria-live": "polite", "aria-atomic": "true" },
+        this.#badge,
+        " ",
+        this.#sentence,
+    );
 
     /** The rest. */
     details = el(

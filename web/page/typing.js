@@ -57,7 +57,13 @@ export function typingBar(engine, returnFocus) {
     });
     const end = el("button", { onclick: () => send({ type: "key", key: "d", control: true }) }, () => _("End input"));
     const enter = el("button", { type: "submit", class: "primary" }, () => _("Enter"));
-    const bar = el("form", { class: "typing no-print", hidden: true, onsubmit: onSubmit }, el("label", {}, name, field), enter, end);
+    const bar = el(
+        "form",
+        { class: "typing no-print", hidden: true, onsubmit: onSubmit },
+        el("label", {}, name, field),
+        enter,
+        end,
+    );
 
     /** @type {Element | null} */
     let earlierFocus = null;

@@ -4,7 +4,14 @@ import { java } from "@codemirror/lang-java";
 import { HighlightStyle, bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
-import { EditorView, highlightActiveLine, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import {
+    EditorView,
+    highlightActiveLine,
+    highlightActiveLineGutter,
+    highlightSpecialChars,
+    keymap,
+    lineNumbers,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 /** @import { Diagnostic } from "../page/player.js" */
@@ -93,7 +100,10 @@ export class CodeView {
 
     /** @param {Diagnostic} diagnostic */
     goTo(diagnostic) {
-        this.#view.dispatch({ selection: { anchor: rangeOf(this.#view.state, diagnostic).from }, scrollIntoView: true });
+        this.#view.dispatch({
+            selection: { anchor: rangeOf(this.#view.state, diagnostic).from },
+            scrollIntoView: true,
+        });
         this.focus();
     }
 

@@ -36,7 +36,8 @@ const transact = (mode, ask) =>
  * @param {string} key
  * @returns {Promise<ProgramFile[] | undefined>}
  */
-export const getStored = async (key) => refused.get(key) ?? transact("readonly", (store) => store.get(key)).catch(() => undefined);
+export const getStored = async (key) =>
+    refused.get(key) ?? transact("readonly", (store) => store.get(key)).catch(() => undefined);
 
 /**
  * False if it is refused.

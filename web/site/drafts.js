@@ -46,7 +46,8 @@ export async function loadDraft(id) {
     const draft = findDraft(id);
     if (!draft) return undefined;
     const binaries = (draft.files.some((file) => file.text === undefined) && (await getStored(DRAFT + id))) || [];
-    const bytesOf = (/** @type {string} */ name) => binaries.find((file) => file.name === name)?.data ?? new Uint8Array();
+    const bytesOf = (/** @type {string} */ name) =>
+        binaries.find((file) => file.name === name)?.data ?? new Uint8Array();
     return { ...draft, files: draft.files.map(({ name, text }) => ({ name, data: text ?? bytesOf(name) })) };
 }
 
@@ -90,7 +91,10 @@ export function draftWith({ files }) {
 
 /** @param {(id: string) => void} listener Called when another tab has changed a draft. */
 export function onDraftChange(listener) {
-    addEventListener("storage", ({ key }) => key?.startsWith(PREFIX + DRAFT) && listener(key.slice((PREFIX + DRAFT).length)));
+    addEventListener(
+        "storage",
+        ({ key }) => key?.startsWith(PREFIX + DRAFT) && listener(key.slice((PREFIX + DRAFT).length)),
+    );
 }
 
 /** @param {Draft} draft */

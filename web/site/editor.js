@@ -28,7 +28,8 @@ const FIRST_PROGRAM = `public class Main {
 const firstProgram = () => ({ files: [{ name: "Main.java", data: FIRST_PROGRAM }], flags: "", args: "" });
 
 /** @type {(placeholder: string) => HTMLInputElement} */
-const wordsField = (placeholder) => el("input", { placeholder, autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
+const wordsField = (placeholder) =>
+    el("input", { placeholder, autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
 
 export class EditorScreen {
     /** @type {string | undefined} Undefined until it is a draft. */
@@ -50,7 +51,9 @@ export class EditorScreen {
     #status = el("p", { class: "status", role: "status" });
     #problems = el("div", { id: "problems", role: "alert" });
     #warning = el("p", { class: "warning", role: "alert", hidden: true }, () =>
-        _("This browser does not let jvmscope keep your program. Download it, or run it and share a link, before you leave."),
+        _(
+            "This browser does not let jvmscope keep your program. Download it, or run it and share a link, before you leave.",
+        ),
     );
 
     /**
@@ -62,7 +65,11 @@ export class EditorScreen {
         this.#run = run;
         const options = el(
             "form",
-            { class: "options", oninput: () => this.#save(), onkeydown: (event) => event.key === "Enter" && !event.isComposing && this.#start() },
+            {
+                class: "options",
+                oninput: () => this.#save(),
+                onkeydown: (event) => event.key === "Enter" && !event.isComposing && this.#start(),
+            },
             el("label", {}, () => _("Flags"), this.#flags),
             el("label", {}, () => _("Arguments"), this.#args),
         );
@@ -87,9 +94,22 @@ export class EditorScreen {
                     "div",
                     { class: "files no-print" },
                     this.#tabs,
-                    el("button", { class: "quiet", "aria-label": () => _("Add a file"), title: () => _("Add a file"), onclick: () => this.#askToAdd() }, "+"),
+                    el(
+                        "button",
+                        {
+                            class: "quiet",
+                            "aria-label": () => _("Add a file"),
+                            title: () => _("Add a file"),
+                            onclick: () => this.#askToAdd(),
+                        },
+                        "+",
+                    ),
                     el("span", { class: "spacer" }),
-                    el("button", { class: "quiet", "aria-haspopup": "dialog", onclick: () => this.#showFileMenu() }, () => _("File…")),
+                    el(
+                        "button",
+                        { class: "quiet", "aria-haspopup": "dialog", onclick: () => this.#showFileMenu() },
+                        () => _("File…"),
+                    ),
                 ),
                 this.#warning,
                 this.#code.element,
@@ -145,7 +165,9 @@ export class EditorScreen {
     #take({ files, flags, args }, id) {
         const known = id && id === this.#id ? this.#files : [];
         this.#id = id;
-        this.#files = files.map((file) => known.find(({ name, data }) => name === file.name && data === file.data) ?? { ...file });
+        this.#files = files.map(
+            (file) => known.find(({ name, data }) => name === file.name && data === file.data) ?? { ...file },
+        );
         this.#flags.value = flags;
         this.#args.value = args;
         this.#clearFailure();
@@ -158,7 +180,15 @@ export class EditorScreen {
         this.#code.element.classList.toggle("unused", typeof data !== "string");
         this.#binary.hidden = typeof data === "string";
         if (typeof data === "string") this.#code.show(file, data);
-        else setText(this.#binary, _("%s has %s bytes, which are not shown here. The program can use it.", file.name, data.length.toLocaleString("en")));
+        else
+            setText(
+                this.#binary,
+                _(
+                    "%s has %s bytes, which are not shown here. The program can use it.",
+                    file.name,
+                    data.length.toLocaleString("en"),
+                ),
+            );
         showButtons(this.#tabs, this.#files, (button, other) => {
             setText(button, other.name);
             button.className = "quiet";
@@ -191,8 +221,13 @@ export class EditorScreen {
      * @param {ProgramFile[]} files
      */
     async #add(files) {
-        const isProgram = files.some(({ name }) => /\.java$/i.test(name)) || (this.#file.data === FIRST_PROGRAM && files.some(({ name }) => /\.(jar|class)$/i.test(name)));
-        const others = !this.#id && isProgram ? [] : this.#files.filter((old) => files.every(({ name }) => areFileNames([old.name, name])));
+        const isProgram =
+            files.some(({ name }) => /\.java$/i.test(name)) ||
+            (this.#file.data === FIRST_PROGRAM && files.some(({ name }) => /\.(jar|class)$/i.test(name)));
+        const others =
+            !this.#id && isProgram
+                ? []
+                : this.#files.filter((old) => files.every(({ name }) => areFileNames([old.name, name])));
         if (others.length < this.#files.length) {
             const id = newId();
             await saveDraft(id, { ...this.#program(), files: [...files, ...others] });
@@ -210,13 +245,27 @@ export class EditorScreen {
      * @param {...HTMLElement} more
      */
     #askForName(title, file, accept, ...more) {
-        const field = el("input", { value: file?.name, placeholder: "Dog.java", required: true, autocapitalize: "off", spellcheck: "false", "aria-label": _("Name") });
+        const field = el("input", {
+            value: file?.name,
+            placeholder: "Dog.java",
+            required: true,
+            autocapitalize: "off",
+            spellcheck: "false",
+            "aria-label": _("Name"),
+        });
         const typed = () => (field.value.includes(".") ? field.value.trim() : `${field.value.trim()}.java`);
         field.oninput = () => {
             const names = this.#files.flatMap((other) => (other === file ? [] : other.name));
-            field.setCustomValidity(areFileNames([...names, typed()]) ? "" : _("A name is there twice, or is no name for a file."));
+            field.setCustomValidity(
+                areFileNames([...names, typed()]) ? "" : _("A name is there twice, or is no name for a file."),
+            );
         };
-        const buttons = el("div", { class: "buttons" }, el("button", { type: "submit", class: "primary" }, file ? _("Rename") : _("Add")), ...more);
+        const buttons = el(
+            "div",
+            { class: "buttons" },
+            el("button", { type: "submit", class: "primary" }, file ? _("Rename") : _("Add")),
+            ...more,
+        );
         return showDialog(title, el("form", { method: "dialog", onsubmit: () => accept(typed()) }, field, buttons));
     }
 
@@ -238,14 +287,23 @@ export class EditorScreen {
             this.#save();
         };
         const remove = () => {
-            if (removal.ariaPressed !== "true") return void Object.assign(removal, { ariaPressed: "true", textContent: _("Delete for good") });
+            if (removal.ariaPressed !== "true")
+                return void Object.assign(removal, { ariaPressed: "true", textContent: _("Delete for good") });
             dialog.close();
             this.#files = this.#files.filter((other) => other !== file);
             this.#choose(this.#files[0]);
             this.#save();
         };
-        const removal = el("button", { class: "danger", hidden: this.#files.length === 1, onclick: remove }, _("Delete"));
-        const saving = el("button", { onclick: () => download(file.name.replace(/.*\//, ""), file.data) }, _("Download"));
+        const removal = el(
+            "button",
+            { class: "danger", hidden: this.#files.length === 1, onclick: remove },
+            _("Delete"),
+        );
+        const saving = el(
+            "button",
+            { onclick: () => download(file.name.replace(/.*\//, ""), file.data) },
+            _("Download"),
+        );
         const dialog = this.#askForName(file.name, file, rename, saving, removal);
     }
 
@@ -274,7 +332,9 @@ export class EditorScreen {
         this.#clearFailure();
         this.#showStatus(_("Compiling and starting…"));
         try {
-            await this.#run.startFromEditor({ ...this.#program(), files }, this.#id, (status) => this.#showStatus(status));
+            await this.#run.startFromEditor({ ...this.#program(), files }, this.#id, (status) =>
+                this.#showStatus(status),
+            );
         } catch (error) {
             this.#showFailure(error);
         }
@@ -316,11 +376,21 @@ export class EditorScreen {
         this.#problems.replaceChildren(
             el("h2", {}, () => _("The program cannot start")),
             ...rows,
-            rows.length > 0 ? el("details", {}, el("summary", {}, () => _("All that javac says")), whole) : whole,
+            rows.length > 0
+                ? el(
+                      "details",
+                      {},
+                      el("summary", {}, () => _("All that javac says")),
+                      whole,
+                  )
+                : whole,
         );
         for (const file of new Set(diagnostics.flatMap((one) => this.#fileOf(one) ?? []))) {
             this.#choose(file);
-            this.#code.mark(file, diagnostics.filter((one) => this.#fileOf(one) === file));
+            this.#code.mark(
+                file,
+                diagnostics.filter((one) => this.#fileOf(one) === file),
+            );
         }
         const first = diagnostics.find((one) => !one.isWarning);
         if (first) this.#goTo(first);

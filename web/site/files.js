@@ -59,22 +59,32 @@ async function read({ name, file }) {
  */
 async function gather(entry, name, found) {
     if (entry.isFile) {
-        found.push({ name, file: await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject)) });
+        found.push({
+            name,
+            file: await new Promise((resolve, reject) =>
+                /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+            ),
+        });
         return;
     }
     const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
     /** @type {() => Promise<FileSystemEntry[]>} */
     const readSome = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
     for (let some = await readSome(); some.length > 0; some = await readSome())
-        for (const inner of some) if (!inner.name.startsWith(".") && found.length <= MOST_FILES) await gather(inner, `${name}/${inner.name}`, found);
+        for (const inner of some)
+            if (!inner.name.startsWith(".") && found.length <= MOST_FILES)
+                await gather(inner, `${name}/${inner.name}`, found);
 }
 
 /** @param {Given[]} given */
 async function open(given) {
     if (given.length === 0) return;
     if (given.length > MOST_FILES || given.reduce((sum, { file }) => sum + file.size, 0) > LARGEST_TOTAL)
-        throw new Error(_("That is too much to open. The limits are %s files and %s MB.", MOST_FILES, LARGEST_TOTAL / MB));
-    if (!areFileNames(given.map(({ name }) => name))) throw new Error(_("A name is there twice, or is no name for a file."));
+        throw new Error(
+            _("That is too much to open. The limits are %s files and %s MB.", MOST_FILES, LARGEST_TOTAL / MB),
+        );
+    if (!areFileNames(given.map(({ name }) => name)))
+        throw new Error(_("A name is there twice, or is no name for a file."));
     const files = await Promise.all(given.map(read));
     const recording = files.find(({ name }) => /\.jvms$/i.test(name));
     const hasSource = files.some(({ name }) => /\.java$/i.test(name));

@@ -34,10 +34,13 @@ const cover = (name, alt) =>
  * @param {Entry[]} entries
  */
 const byChapter = (entries) =>
-    [...new Set(entries.map(({ chapter }) => chapter.en))].map((name) => entries.filter(({ chapter }) => chapter.en === name));
+    [...new Set(entries.map(({ chapter }) => chapter.en))].map((name) =>
+        entries.filter(({ chapter }) => chapter.en === name),
+    );
 
 /** @type {(title: Text, lead: Text, ...content: Child[]) => HTMLElement} */
-const section = (title, lead, ...content) => el("section", {}, el("h2", { tabindex: "-1" }, title), el("p", { class: "lead" }, lead), ...content);
+const section = (title, lead, ...content) =>
+    el("section", {}, el("h2", { tabindex: "-1" }, title), el("p", { class: "lead" }, lead), ...content);
 
 /** @param {Lesson[]} lessons */
 function course(lessons) {
@@ -55,7 +58,12 @@ function course(lessons) {
         );
     const chapters = byChapter(lessons).map((some, index) => {
         const tone = TONES[index % TONES.length];
-        const chapter = el("div", { class: "chapter" }, el("h3", {}, inLanguage(some[0].chapter)), el("ul", {}, ...some.map(entry)));
+        const chapter = el(
+            "div",
+            { class: "chapter" },
+            el("h3", {}, inLanguage(some[0].chapter)),
+            el("ul", {}, ...some.map(entry)),
+        );
         chapter.style.setProperty("--ink", `var(--${tone})`);
         chapter.style.setProperty("--wash", `var(--${tone}-wash)`);
         return chapter;
@@ -70,11 +78,24 @@ function course(lessons) {
 /** @param {Demo[]} demos */
 function demoShelves(demos) {
     const card = (/** @type {Demo} */ demo) =>
-        el("li", {}, el("a", { href: fragmentOf({ demo: demo.name }) }, cover(demo.name, ""), el("b", {}, demo.name), el("span", {}, inLanguage(demo.summary))));
+        el(
+            "li",
+            {},
+            el(
+                "a",
+                { href: fragmentOf({ demo: demo.name }) },
+                cover(demo.name, ""),
+                el("b", {}, demo.name),
+                el("span", {}, inLanguage(demo.summary)),
+            ),
+        );
     return section(
         () => _("Demos"),
         () => _("Small programs that each show one thing. Step through them, and change them."),
-        ...byChapter(demos).flatMap((some) => [el("h3", {}, inLanguage(some[0].chapter)), el("ul", { class: "cards" }, ...some.map(card))]),
+        ...byChapter(demos).flatMap((some) => [
+            el("h3", {}, inLanguage(some[0].chapter)),
+            el("ul", { class: "cards" }, ...some.map(card)),
+        ]),
     );
 }
 
@@ -88,20 +109,45 @@ function showDrafts(place) {
             showDrafts(place);
         };
         const keep = el("button", { onclick: () => dialog.close() }, _("Cancel"));
-        const dialog = showDialog(titleOf(draft), el("div", { class: "buttons" }, keep, el("button", { class: "danger", onclick: remove }, _("Delete for good"))));
+        const dialog = showDialog(
+            titleOf(draft),
+            el(
+                "div",
+                { class: "buttons" },
+                keep,
+                el("button", { class: "danger", onclick: remove }, _("Delete for good")),
+            ),
+        );
     }
 
     const rows = listDrafts().map((draft) => {
-        const date = () => new Date(draft.time).toLocaleString(preferences.language, { dateStyle: "medium", timeStyle: "short" });
+        const date = () =>
+            new Date(draft.time).toLocaleString(preferences.language, { dateStyle: "medium", timeStyle: "short" });
         return el(
             "li",
             {},
             el("a", { href: fragmentOf({ edit: draft.id }) }, el("b", {}, titleOf(draft)), el("span", {}, date)),
-            el("button", { class: "quiet", "aria-label": () => `${_("Delete")}: ${titleOf(draft)}`, onclick: () => askToDelete(draft) }, "×"),
+            el(
+                "button",
+                {
+                    class: "quiet",
+                    "aria-label": () => `${_("Delete")}: ${titleOf(draft)}`,
+                    onclick: () => askToDelete(draft),
+                },
+                "×",
+            ),
         );
     });
     const list = el("ul", { class: "drafts" }, ...rows);
-    place.replaceChildren(rows.length > 0 ? section(() => _("Your programs"), () => _("They are kept in this browser, and nowhere else."), list) : "");
+    place.replaceChildren(
+        rows.length > 0
+            ? section(
+                  () => _("Your programs"),
+                  () => _("They are kept in this browser, and nowhere else."),
+                  list,
+              )
+            : "",
+    );
 }
 
 /**
@@ -122,7 +168,9 @@ function hero(gallery, lessons, demos) {
         { class: "hero" },
         el("h1", {}, () => _("See what the JVM does with your program")),
         el("p", { class: "lead" }, () =>
-            _("Step through any Java program, forwards and back. Watch its frames, its objects and the garbage collector. It all runs in this page, with nothing to install."),
+            _(
+                "Step through any Java program, forwards and back. Watch its frames, its objects and the garbage collector. It all runs in this page, with nothing to install.",
+            ),
         ),
         el(
             "div",
@@ -135,7 +183,9 @@ function hero(gallery, lessons, demos) {
         el(
             "a",
             { class: "screenshot", href: fragmentOf({ demo: gallery.demos[0].name, at: String(gallery.heroStep) }) },
-            cover("hero", () => _("A program's source, bytecode, frames and heap, side by side. Open it at this step.")),
+            cover("hero", () =>
+                _("A program's source, bytecode, frames and heap, side by side. Open it at this step."),
+            ),
         ),
     );
 }

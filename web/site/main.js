@@ -19,7 +19,10 @@ const run = new RunScreen(engine);
 
 startApp(engine, [
     lessonRoute(engine, siteLibrary),
-    { matches: (address) => address.has("edit"), screen: async () => new (await import("./editor.js")).EditorScreen(engine, run) },
+    {
+        matches: (address) => address.has("edit"),
+        screen: async () => new (await import("./editor.js")).EditorScreen(engine, run),
+    },
     { matches: namesProgram, screen: () => run },
     { matches: () => true, screen: homeScreen },
 ]);

@@ -16,7 +16,8 @@ function wantedFolder() {
 export function keepForOffline(engine) {
     const asked = new Set();
     let lastInput = 0;
-    for (const type of ["keydown", "pointerdown"]) addEventListener(type, (event) => (lastInput = event.timeStamp), true);
+    for (const type of ["keydown", "pointerdown"])
+        addEventListener(type, (event) => (lastInput = event.timeStamp), true);
 
     /** @type {Promise<unknown> | undefined} */
     let registering;

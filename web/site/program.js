@@ -40,7 +40,8 @@ export const isFileName = (name) =>
  * @param {string[]} names
  */
 export const areFileNames = (names) =>
-    names.every(isFileName) && names.every((name, index) => !names.some((other, at) => at !== index && `${other}/`.startsWith(`${name}/`)));
+    names.every(isFileName) &&
+    names.every((name, index) => !names.some((other, at) => at !== index && `${other}/`.startsWith(`${name}/`)));
 
 /** @param {string} source */
 export const publicClassOf = (source) => source.match(/^public\s+(?:final\s+)?class\s+([\p{L}\w$]{1,100})/mu)?.[1];
@@ -48,7 +49,8 @@ export const publicClassOf = (source) => source.match(/^public\s+(?:final\s+)?cl
 /** @param {string | URL} path */
 export async function fetchFile(path) {
     const response = await fetch(path).catch(() => undefined);
-    if (!response?.ok) throw new Error(_("%s could not be fetched. Check the address and the connection.", String(path)));
+    if (!response?.ok)
+        throw new Error(_("%s could not be fetched. Check the address and the connection.", String(path)));
     return response;
 }
 
@@ -62,17 +64,23 @@ export const fetchGallery = async () => (gallery ??= await (await fetchFile("gal
 
 /** @param {Uint8Array} bytes */
 const toBase64 = (bytes) =>
-    btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+    btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))
+        .replaceAll("+", "-")
+        .replaceAll("/", "_")
+        .replaceAll("=", "");
 
 /** @param {string} text */
-const fromBase64 = (text) => Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
+const fromBase64 = (text) =>
+    Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
 
 /**
  * As deflated JSON: [{name, text} or {name, bytes}].
  * @param {ProgramFile[]} files
  */
 async function pack(files) {
-    const entries = files.map(({ name, data }) => (typeof data === "string" ? { name, text: data } : { name, bytes: toBase64(data) }));
+    const entries = files.map(({ name, data }) =>
+        typeof data === "string" ? { name, text: data } : { name, bytes: toBase64(data) },
+    );
     const packed = new Blob([JSON.stringify(entries)]).stream().pipeThrough(new CompressionStream("deflate"));
     return toBase64(new Uint8Array(await new Response(packed).arrayBuffer()));
 }
@@ -87,11 +95,18 @@ async function unpack(code) {
         transform: (chunk, out) => ((size += chunk.length) > LARGEST_UNPACKED ? out.error() : out.enqueue(chunk)),
     });
     try {
-        const json = new Blob([fromBase64(code)]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit);
+        const json = new Blob([fromBase64(code)])
+            .stream()
+            .pipeThrough(new DecompressionStream("deflate"))
+            .pipeThrough(limit);
         /** @type {{name: string, text?: string, bytes: string}[]} */
         const entries = await new Response(json).json();
-        if (entries.length === 0 || entries.length > MOST_FILES || !areFileNames(entries.map((entry) => entry.name))) throw new RangeError();
-        return entries.map(({ name, text, bytes }) => ({ name, data: typeof text === "string" ? text : fromBase64(bytes) }));
+        if (entries.length === 0 || entries.length > MOST_FILES || !areFileNames(entries.map((entry) => entry.name)))
+            throw new RangeError();
+        return entries.map(({ name, text, bytes }) => ({
+            name,
+            data: typeof text === "string" ? text : fromBase64(bytes),
+        }));
     } catch (cause) {
         throw new Error(_("This link is damaged, or has been cut short. Ask for the whole of it again."), { cause });
     }
@@ -123,8 +138,12 @@ export async function findDemo(name) {
 async function fetchRecording(path) {
     const url = URL.canParse(path, document.baseURI) ? new URL(path, document.baseURI) : undefined;
     const name = url?.pathname.match(/[^/]+\.jvms$/i)?.[0];
-    if (!name || url?.origin !== location.origin) throw new Error(_("A link can name only a .jvms file on this site, and '%s' is none.", path));
-    return { name: isFileName(name) ? name : "run.jvms", data: new Uint8Array(await (await fetchFile(path)).arrayBuffer()) };
+    if (!name || url?.origin !== location.origin)
+        throw new Error(_("A link can name only a .jvms file on this site, and '%s' is none.", path));
+    return {
+        name: isFileName(name) ? name : "run.jvms",
+        data: new Uint8Array(await (await fetchFile(path)).arrayBuffer()),
+    };
 }
 
 /**
@@ -133,11 +152,20 @@ async function fetchRecording(path) {
  */
 async function filesAt(address) {
     const [kind, value] = [...address].find(([name]) => SOURCES.includes(name)) ?? ["java", ""];
-    if (kind === "java") return [{ name: `${publicClassOf(value) ?? "Main"}.java`, data: value.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n") }];
+    if (kind === "java")
+        return [
+            {
+                name: `${publicClassOf(value) ?? "Main"}.java`,
+                data: value.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"),
+            },
+        ];
     if (kind === "code") return unpack(value);
     if (kind === "recording") return [await fetchRecording(value)];
     const files = await getStored(value);
-    if (!files) throw new Error(_("This address names a file that was opened in another browser, or long ago. Open the file again."));
+    if (!files)
+        throw new Error(
+            _("This address names a file that was opened in another browser, or long ago. Open the file again."),
+        );
     return files;
 }
 
@@ -150,5 +178,10 @@ export async function programAt(address) {
     const [flags, args] = [address.get("flags") ?? "", address.get("args") ?? ""];
     if (!address.has("demo")) return { files: await filesAt(address), flags, args };
     const demo = await findDemo(address.get("demo") ?? "");
-    return { files: [{ name: `${demo.name}.java`, data: demo.source }], flags: `${demo.flags} ${flags}`.trim(), args, demo };
+    return {
+        files: [{ name: `${demo.name}.java`, data: demo.source }],
+        flags: `${demo.flags} ${flags}`.trim(),
+        args,
+        demo,
+    };
 }

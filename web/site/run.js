@@ -114,8 +114,11 @@ export class RunScreen {
     /** @param {string} message */
     fail(message) {
         this.hide();
-        const again = el("button", { class: "primary", onclick: () => go(this.#address(), { replaces: true }) }, () => _("Try again"));
-        const edit = !isRecording(this.#program) && el("button", { onclick: () => this.#openEditor() }, () => _("Edit"));
+        const again = el("button", { class: "primary", onclick: () => go(this.#address(), { replaces: true }) }, () =>
+            _("Try again"),
+        );
+        const edit =
+            !isRecording(this.#program) && el("button", { onclick: () => this.#openEditor() }, () => _("Edit"));
         this.element.replaceChildren(messageScreen(message, again, edit));
     }
 
@@ -154,13 +157,19 @@ export class RunScreen {
 
         const program = await programAt(address);
         const source = Object.fromEntries([...address].filter(([name]) => SOURCES.includes(name)));
-        const members = { view: program.demo?.view ?? "", ...Object.fromEntries([...address].filter(([name]) => !(name in source))) };
+        const members = {
+            view: program.demo?.view ?? "",
+            ...Object.fromEntries([...address].filter(([name]) => !(name in source))),
+        };
         try {
             return await this.#start(program, source, members, visit, (text) => setText(status, text));
         } catch (error) {
             if (isRecording(program)) throw error;
             this.failure = error;
-            go({ edit: "copy", ...source, flags: address.get("flags"), args: program.args, lang: address.get("lang") }, { replaces: true });
+            go(
+                { edit: "copy", ...source, flags: address.get("flags"), args: program.args, lang: address.get("lang") },
+                { replaces: true },
+            );
             return false;
         }
     }
@@ -188,8 +197,16 @@ export class RunScreen {
     }
 
     #share() {
-        if (!("local" in this.#source)) return showShareDialog(new URL(fragmentOf(this.#address()), location.href).href);
-        showDialog(_("Share"), el("p", {}, _("This is too large for a link. Send the file itself: it opens when it is dropped on this site.")));
+        if (!("local" in this.#source))
+            return showShareDialog(new URL(fragmentOf(this.#address()), location.href).href);
+        showDialog(
+            _("Share"),
+            el(
+                "p",
+                {},
+                _("This is too large for a link. Send the file itself: it opens when it is dropped on this site."),
+            ),
+        );
     }
 
     /** The user's own draft is edited in place, with the flags as they are now. Anything else becomes a new one. */

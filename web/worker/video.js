@@ -37,10 +37,14 @@ class Palette {
         /** @type {Map<number, number>} */
         const counts = new Map();
         for (const pixels of samples)
-            for (let at = 0; at < pixels.length; at += SAMPLING_STRIDE) counts.set(pixels[at], (counts.get(pixels[at]) ?? 0) + 1);
+            for (let at = 0; at < pixels.length; at += SAMPLING_STRIDE)
+                counts.set(pixels[at], (counts.get(pixels[at]) ?? 0) + 1);
         const ranked = [...counts].sort((a, b) => b[1] - a[1]).map(([pixel]) => pixel);
         const blends = quantize(new Uint8Array(Uint32Array.from(ranked).buffer), CLEAR - EXACT_COLORS);
-        this.colors = [...ranked.slice(0, EXACT_COLORS).map(Palette.#channelsOf), ...blends.map((color) => color.toReversed())];
+        this.colors = [
+            ...ranked.slice(0, EXACT_COLORS).map(Palette.#channelsOf),
+            ...blends.map((color) => color.toReversed()),
+        ];
     }
 
     /** @param {number} pixel */
@@ -74,7 +78,9 @@ function gifEncoder({ width, height, fps, sampleCount }) {
     function writePending() {
         if (!pending) return;
         gif.writeFrame(pending.changes, width, height, {
-            palette: pending.start ? undefined : Array.from({ length: 256 }, (_, index) => palette.colors[index] ?? [0, 0, 0]),
+            palette: pending.start
+                ? undefined
+                : Array.from({ length: 256 }, (_, index) => palette.colors[index] ?? [0, 0, 0]),
             delay: 10 * (hundredths(count) - hundredths(pending.start)),
             transparent: true,
             transparentIndex: CLEAR,
@@ -89,7 +95,8 @@ function gifEncoder({ width, height, fps, sampleCount }) {
             palette ??= new Palette(samples.splice(0));
             let changes;
             for (let at = 0; at < pixels.length; at++)
-                if (pixels[at] !== shown[at]) (changes ??= new Uint8Array(pixels.length).fill(CLEAR))[at] = palette.indexOf(pixels[at]);
+                if (pixels[at] !== shown[at])
+                    (changes ??= new Uint8Array(pixels.length).fill(CLEAR))[at] = palette.indexOf(pixels[at]);
             if (changes) {
                 writePending();
                 pending = { changes, start: count };
@@ -113,7 +120,11 @@ function gifEncoder({ width, height, fps, sampleCount }) {
 async function videoEncoder(format, { width, height, fps }) {
     const isMp4 = format === "MP4";
     const bitrate = Math.round(BITS_PER_PIXEL * width * height * fps);
-    const codec = await getFirstEncodableVideoCodec(isMp4 ? ["avc", "vp9"] : ["vp8", "vp9"], { width, height, bitrate });
+    const codec = await getFirstEncodableVideoCodec(isMp4 ? ["avc", "vp9"] : ["vp8", "vp9"], {
+        width,
+        height,
+        bitrate,
+    });
     if (!codec) throw new Error(`no codec for ${format}`);
     const target = new BufferTarget();
     const output = new Output({ format: isMp4 ? new Mp4OutputFormat() : new WebMOutputFormat(), target });
@@ -123,7 +134,12 @@ async function videoEncoder(format, { width, height, fps }) {
     return {
         async add(pixels, index) {
             const timing = { timestamp: index / fps, duration: 1 / fps };
-            const sample = new VideoSample(pixels, { format: "BGRX", codedWidth: width, codedHeight: height, ...timing });
+            const sample = new VideoSample(pixels, {
+                format: "BGRX",
+                codedWidth: width,
+                codedHeight: height,
+                ...timing,
+            });
             await source.add(sample).finally(() => sample.close());
         },
         async finish() {
