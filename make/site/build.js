@@ -32,7 +32,7 @@ function chineseTexts() {
     const entries = Object.values(
         po.parse(read(process.env.CATALOGUE ?? "assets/translations/zh_CN.po")).translations[""],
     );
-    const used = entries.filter(({ msgid }) => msgid && sources.includes(`_(${JSON.stringify(msgid)}`));
+    const used = entries.filter(({ msgid }) => msgid && sources.includes(JSON.stringify(msgid)));
     return Object.fromEntries(used.map(({ msgid, msgstr }) => [msgid, msgstr[0]]));
 }
 
