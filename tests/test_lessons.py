@@ -50,7 +50,7 @@ MISTAKES = [
     ('{"question": "x", "answer": "pc", "distractors": [7]}, {"caption": "y"}', "7", "some text"),
     ('{"caption": "x", "facts": {"pc": [1]}}', '"pc"', "A fact is"),
     ('{"caption": "x", "program": "Nowhere.java"}', '"program"', "no file"),
-    ('{"caption": "x", "flags": "-XX:+UseG1GC"}', '"flags"', "G1"),
+    ('{"caption": "x", "flags": "-XX:+UseZGC"}', '"flags"', "UseZGC"),
     ('{"caption": "x", "flags": "Other.java"}', '"flags"', "no flag of a run"),
     ('{"caption": "x", "flags": "--them dark"}', '"flags"', "Did you mean --theme?"),
     ('{"caption": "x", "flags": "--sede 3"}', '"flags"', "Did you mean --seed?"),

@@ -133,14 +133,40 @@ static bool confine(RunOptions *options, const char *folder, Error *error) {
     return true;
 }
 
-bool lesson_run_options(const LessonRun *run, Side side, const char *jdk, RunOptions *options, Error *error) {
-    if (!run_options_parse(options, run->words, error)) return false;
-    if (options->program_kind == PROGRAM_RECORDING)
-        return run_options_refuse_recording(options, "run", error);
-    g_auto(GStrv) more = g_strsplit_set(side == SIDE_VERSUS ? run->versus : "", " \t\r\n", -1);
+/* It breaks G1's marking on purpose, so no command line has it. */
+#define NO_BARRIER "--no-satb-barrier"
+
+/* The words without it, as far as they come before the program. Free them with g_strfreev. */
+static char **without_no_barrier(char *const *words, const char *program, bool *had_it) {
+    GPtrArray *kept = g_ptr_array_new();
+    for (bool is_flag = true; *words; words++) {
+        is_flag = is_flag && !g_str_equal(*words, program);
+        if (is_flag && g_str_equal(*words, NO_BARRIER))
+            *had_it = true;
+        else
+            g_ptr_array_add(kept, g_strdup(*words));
+    }
+    g_ptr_array_add(kept, NULL);
+    return (char **)g_ptr_array_free(kept, false);
+}
+
+static bool add_versus(const LessonRun *run, RunOptions *options, bool *lacks_barrier, Error *error) {
+    g_auto(GStrv) written = g_strsplit_set(run->versus, " \t\r\n", -1);
+    g_auto(GStrv) more = without_no_barrier(written, run->program, lacks_barrier);
     for (char **flag = more; *flag; flag++)
         if (!check_names_no_file(*flag, error)) return false;
-    if (side == SIDE_VERSUS && !run_options_add_flags(options, run->versus, error)) return false;
+    g_autofree char *flags = g_strjoinv(" ", more);
+    return !*g_strstrip(flags) || run_options_add_flags(options, flags, error);
+}
+
+bool lesson_run_options(const LessonRun *run, Side side, const char *jdk, RunOptions *options, Error *error) {
+    bool lacks_barrier = false;
+    g_auto(GStrv) words = without_no_barrier(run->words, run->program, &lacks_barrier);
+    if (!run_options_parse(options, words, error)) return false;
+    if (options->program_kind == PROGRAM_RECORDING)
+        return run_options_refuse_recording(options, "run", error);
+    if (side == SIDE_VERSUS && !add_versus(run, options, &lacks_barrier, error)) return false;
+    options->vm.heap.lacks_satb_barrier = lacks_barrier;
     if (!confine(options, run->folder, error)) return false;
     if (options->vm.max_steps == UINT64_MAX) options->vm.max_steps = LESSON_MOST_STEPS;
     options->jdk = jdk;

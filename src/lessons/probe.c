@@ -296,6 +296,8 @@ static Finding ask_reason(const Probed *probed) {
         [PLACED_EDEN_FULL] = N_("Eden was full"),
         [PLACED_STRANDED] = N_("fits nowhere"),
         [PLACED_COPIED] = N_("survived"),
+        [PLACED_HUMONGOUS] = N_("humongous"),
+        [PLACED_EVACUATED] = N_("moved by a mixed GC"),
     };
     return found_term(reasons[probed->object->placement]);
 }
@@ -405,7 +407,10 @@ static Finding ask_collections(const Probed *probed) {
 static Finding ask_collection(const Probed *probed) {
     const Collection *collection = latest_collection(probed->model);
     if (!collection) return found_term(N_("none"));
-    return found_term(collection->kind == COLLECTION_YOUNG ? N_("young collection") : N_("full collection"));
+    if (collection->kind == COLLECTION_FULL) return found_term(N_("full collection"));
+    if (collection->kind == COLLECTION_MIXED) return found_term(N_("mixed collection"));
+    return kind_is_young(collection->kind) ? found_term(N_("young collection"))
+                                           : found_text(g_strdup(collection_kind_name(collection->kind)));
 }
 
 static Finding ask_cause(const Probed *probed) {
