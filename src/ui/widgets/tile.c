@@ -57,12 +57,16 @@ bool is_leaked(const Scene *scene, const ModelObject *object) {
     return object->reference_count && !is_releasing(scene) && scene_reach(scene, object) == REACH_GARBAGE;
 }
 
+static const char *brief_address(Scene *scene, Address address) {
+    bool is_only_space = scene_role(scene, address.space) == ROLE_WHOLE;
+    return is_only_space ? format(scene, "%" PRIu64, address.offset)
+                         : keep(scene, spell_address(scene->model, address));
+}
+
 static const char *note_on_marking(Scene *scene, const ModelObject *object) {
-    if (object->is_forwarded)
-        return format(scene, "→ %s", keep(scene, spell_address(scene->model, object->other)));
+    if (object->is_forwarded) return format(scene, "→ %s", brief_address(scene, object->other));
     if (object->has_moved)
-        return format(scene, _("at %s"),
-                      keep(scene, spell_address(scene->model, (Address){object->space, object->offset})));
+        return format(scene, _("at %s"), brief_address(scene, (Address){object->space, object->offset}));
     if (!object->is_marked)
         return awaits_mark(scene, object) && scene_reach(scene, object) == REACH_STRONG ? _("unmarked")
                                                                                         : NULL;
@@ -132,9 +136,8 @@ static bool is_followed(const Scene *scene, ObjectId holder, const ModelObject *
 
 /* Where references are counted, they are what there is to see, as long as the objects are few. */
 static bool shows_all_references(const Scene *scene, const ModelObject *holder) {
-    guint count = scene->model->heap.spaces[holder->space].objects->len;
     return collector_texts(scene->model)->counts_references &&
-           count <= (is_leaked(scene, holder) ? 2 * FEW_OBJECTS : FEW_OBJECTS);
+           scene->model->heap.spaces[holder->space].objects->len <= FEW_OBJECTS;
 }
 
 static void offer_reference(Scene *scene, Rect rect, const ModelObject *holder, Value value) {

@@ -96,12 +96,25 @@ static void draw_block(Scene *scene, Rect row, const char *name, uint64_t size, 
     draw_box(scene->list, bar, bordered(tone.wash, tone.ink, 2));
 }
 
-static void draw_blocks(Scene *scene, Rect area, const FreeMemory *memory) {
+static int compare_starts(const void *left, const void *right) {
+    const Range *a = left, *b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+static int compare_sizes(const void *left, const void *right) {
+    const Range *a = left, *b = right;
+    return (a->end - a->start < b->end - b->start) - (a->end - a->start > b->end - b->start);
+}
+
+/* If not all have room, it keeps the largest. */
+static void draw_blocks(Scene *scene, Rect area, FreeMemory *memory) {
     uint64_t needed = needed_size(scene->model), scale = MAX(memory->largest, needed);
     if (needed && area.height >= BLOCK_ROW_HEIGHT)
         draw_block(scene, cut_top(&area, BLOCK_ROW_HEIGHT), _("needed"), needed, scale, scene->theme->touch);
     size_t room = (size_t)(area.height / BLOCK_ROW_HEIGHT), count = memory->blocks->len;
     size_t shown = count <= room ? count : MAX(room, 1) - 1;
+    g_array_sort(memory->blocks, compare_sizes);
+    g_array_sort(g_array_set_size(memory->blocks, (guint)shown), compare_starts);
     for (size_t i = 0; i < shown; i++) {
         Range block = free_block_at(memory, i);
         Rect row = row_at(area, BLOCK_ROW_HEIGHT, i);
@@ -132,9 +145,10 @@ void free_memory_panel(Scene *scene, Rect area) {
     uint32_t count = memory.blocks ? memory.blocks->len : 0;
     const char *help = free_memory_help(scene);
     Rect rest = rect_inset(
-        panel_begin_noted(
-            scene, area, "free", has_list ? _("Free list") : _("Free memory"), help,
-            memory.blocks && has_list ? format(scene, ngettext("%u block", "%u blocks", count), count) : ""),
+        panel_begin_noted(scene, area, "free", has_list ? _("Free list") : _("Free memory"), help,
+                          memory.blocks && has_list ? format(scene, ngettext("%s block", "%s blocks", count),
+                                                             format_count(scene, count))
+                                                    : ""),
         2, 0);
     if (refuse_hotspots(scene, rest)) return;
     draw_leak(scene, &rest);
