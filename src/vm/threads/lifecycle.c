@@ -16,6 +16,11 @@ static void run_java_thread(Thread *thread) {
     thread_end(thread);
 }
 
+/* Otherwise a thread's roots change only in its own turns, and a collector that counts them goes by that. */
+static void note_new_root(Thread *target) {
+    target->vm->scheduler.turn_count++;
+}
+
 bool thread_start(Thread *starter, Ref object) {
     Vm *vm = starter->vm;
     int64_t asked_size = field_get(vm, thread_settings(vm, object), "stackSize").l;
@@ -29,6 +34,7 @@ bool thread_start(Thread *starter, Ref object) {
             "unable to create native thread: possibly out of memory or process/resource limits reached");
     }
     thread_bind(thread, object);
+    note_new_root(thread);
     thread_set_state(thread, THREAD_RUNNABLE);
     return true;
 }
@@ -97,6 +103,7 @@ void thread_end(Thread *thread) {
 
 void thread_order_stop(Thread *target, Ref error) {
     target->stop_error = error;
+    note_new_root(target);
     thread_order_resume(target);
     scheduler_interrupt(target);
 }
