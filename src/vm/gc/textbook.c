@@ -60,7 +60,14 @@ static void run_pause(const Algorithm *algorithm, Safepoint *safepoint, bool is_
     pause_end(safepoint, has_failed && !is_last_resort ? THEN_LAST_RESORT : THEN_RESUME);
 }
 
+bool textbook_skips_stress(const Heap *heap, CollectionCause cause) {
+    enum { PAUSES_PER_DOUBLING = 200, MOST_DOUBLINGS = 24 };
+    uint32_t stride = (2U << MIN(heap->collection_count / PAUSES_PER_DOUBLING, MOST_DOUBLINGS)) - 1;
+    return cause == CAUSE_STRESS && heap->next_number % stride != 0;
+}
+
 void textbook_collect(const Algorithm *algorithm, Thread *thread, CollectionCause cause, size_t size) {
+    if (textbook_skips_stress(&thread->vm->heap, cause)) return;
     run_pause(algorithm, &(Safepoint){thread, cause, .size = size}, cause == CAUSE_METASPACE_LAST_RESORT);
 }
 

@@ -20,6 +20,10 @@ typedef struct {
 uint8_t *textbook_allocate(const Algorithm *algorithm, Thread *thread, size_t size);
 void textbook_collect(const Algorithm *algorithm, Thread *thread, CollectionCause cause, size_t size);
 
+/* Whether --gc-stress lets this allocation pass. Every pause goes through the whole heap, so after the first
+ * few hundred they come ever more rarely. */
+bool textbook_skips_stress(const Heap *heap, CollectionCause cause);
+
 /* The spaces grow, as far as -Xmx allows, until the object fits and half of each is free. They never shrink.
  */
 void textbook_grow(Heap *heap, size_t requested);

@@ -125,6 +125,7 @@ static Algorithm backup(void) {
 static void collect(Thread *thread, CollectionCause cause, size_t size) {
     enum { CHECK_STRIDE = 7 };
     release_all(thread);
+    if (textbook_skips_stress(&thread->vm->heap, cause)) return;
     bool checks = cause == CAUSE_STRESS && thread->vm->heap.collection_count % CHECK_STRIDE == 0;
     if (checks && !counts_recount(thread->vm)) g_error("a reference count is wrong");
     bool is_needed = cause != CAUSE_SYSTEM_GC && cause != CAUSE_STRESS;
