@@ -317,7 +317,7 @@ void draw_free_tile(Scene *scene, Rect rect, Key key, const char *title, uint64_
     bool is_full = rect.height >= tile_height(TILE_FULL);
     draw_begin(scene->list, (Group){.key = key, .rect = rect});
     draw_box(scene->list, rect, filled(color_fade(space_tone(scene, 0).ink, 0.1F), TILE_RADIUS));
-    if (!title) put_continued(scene, rect, sans(12), ink, _("free"));
+    if (!title && rect.width < 2 * WIDEST_TITLE) put_continued(scene, rect, sans(12), ink, _("free"));
     Rect inside = inside_of(rect, is_full ? TILE_FULL : TILE_LINE);
     const char *lines[] = {is_full ? title : bytes, is_full ? bytes : NULL};
     for (size_t i = 0; title && i < G_N_ELEMENTS(lines) && lines[i]; i++) {
