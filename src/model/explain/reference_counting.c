@@ -76,7 +76,9 @@ static void explain_unpaused(Draft *draft) {
 
 static void say_why(Draft *draft, const Collection *collection) {
     draft_say_why_no_room(draft, collection);
-    if (collection->phases)
+    if (collection->cause == CAUSE_METASPACE)
+        draft_say(draft, _("A loader and its classes are a cycle, so the heap is marked and swept."));
+    else if (collection->phases)
         draft_say(draft,
                   _("Counting alone would now throw OutOfMemoryError. Like CPython, this model falls back on "
                     "marking and sweeping, which frees cycles."));
