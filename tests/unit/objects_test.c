@@ -125,6 +125,8 @@ static void check_run(const char *program, uint64_t steps_between) {
         go(&look, GOAL_LINE);
         *state =
             (DiagramState){.shows_insides = i % 3 == 1, .shows_sharing = i % 5 == 2, .shows_all = i % 7 == 3};
+        look.screen->view.pointer =
+            (Pointer){{500 + (float)(i * 37 % 300), 110 + (float)(i * 53 % 200)}, true, true, PANE_COUNT};
         if (i % 8 == 0) screen_resize(look.screen, i % 16 ? 1600 : 1024, i % 16 ? 900 : 768);
         check_picture(&look, program);
     }

@@ -81,7 +81,7 @@ typedef struct {
     Figure *oldest; /* that is shown */
     const ModelField *back;
     const char *legend;
-    bool has_lists, has_several_classes, has_links, is_in_buckets;
+    bool has_lists, has_parts, has_several_classes, has_links, is_in_buckets;
     float widths[MOST_VALUES_ACROSS];
 } Family;
 

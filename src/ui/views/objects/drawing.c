@@ -129,9 +129,12 @@ static void explain_entry(const Painter *painter, const Figure *figure, const En
     }
     if (figure->object->class->is_user) offer_watch(scene, rect, entry->place);
     if (!scene_is_pointed_at(scene, rect)) return;
-    const char *name = entry->index < 0  ? entry->field->name
+    const char *holder =
+        format_id(scene, figure->form == FORM_GRID ? entry->place.object : figure->object->id);
+    const char *name = entry->index < 0  ? format(scene, "%s.%s", holder, entry->field->name)
                        : entry->key_text ? entry->key_text
-                                         : format(scene, "[%d]", entry->index);
+                                         : format(scene, "%s%s%s[%d]", holder, entry->field ? "." : "",
+                                                  entry->field ? entry->field->name : "", entry->index);
     const char *title =
         format(scene, "%s = %s", name, keep(scene, spell_value_fully(scene->model, entry->value)));
     if (target) object_tooltip(scene, rect, target);

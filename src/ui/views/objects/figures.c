@@ -87,7 +87,7 @@ static Rect measure_values(const Diagram *diagram, Figure *node, float x, float 
     FOR_EACH_ENTRY(entry, node) {
         if (entry_is_link(entry)) continue;
         put(entry, cut_left(&rest, widths[position] + (position ? 0 : body.width - width)),
-            font_of_value(position), node->family->style == NODES_FORKED ? FACING_RIGHT : FACING_DOWN);
+            font_of_value(position), FACING_DOWN);
         position++;
     }
     return body;
@@ -157,7 +157,6 @@ static void measure_plain(const Diagram *diagram, Figure *node) {
     node->frame = node->body = measure_body(diagram, node, 0, CELL_HEIGHT + 2, 0);
     node->place->axis = MIN(node->body.height, NODE_HEIGHT) / 2;
     node->place->fan = ANY_NUMBER;
-    node->place->hangs_below = !node->has_rows;
 }
 
 /* ---- Arrays and collections ---- */

@@ -208,6 +208,7 @@ static void find_style(Diagram *diagram, Family *family) {
             if (entry->kind == ENTRY_SENTINEL && entry->field == family->back) entry->target = NULL;
             if (entry_is_link(entry) && entry->field == family->back) entry->kind = ENTRY_BACK;
             fan += entry_is_link(entry) && entry->kind != ENTRY_BACK;
+            family->has_parts |= entry->kind == ENTRY_PART;
             family->has_links |= entry->kind == ENTRY_FORWARD && entry->target;
         }
         widest = MAX(widest, fan);

@@ -127,9 +127,12 @@ static const char *title_of(const Diagram *diagram, const Figure *figure) {
 static bool needs_rows(const Figure *figure) {
     uint32_t values = 0;
     FOR_EACH_ENTRY(entry, figure) values += !entry_is_link(entry);
-    return figure->form == FORM_RECORD ||
-           (figure->form == FORM_NODE &&
-            (figure->family->has_several_classes || values > MOST_VALUES_ACROSS));
+    if (figure->form != FORM_NODE) return figure->form == FORM_RECORD;
+    /* A tree's parts hang to the right, so their arrows need lines to start from. */
+    const Family *family = figure->family;
+    bool has_parts_beside =
+        family->has_parts && (family->style == NODES_FORKED || family->style == NODES_PLAIN);
+    return family->has_several_classes || has_parts_beside || values > MOST_VALUES_ACROSS;
 }
 
 void figure_find_words(const Diagram *diagram, Figure *figure) {
