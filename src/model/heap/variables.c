@@ -12,11 +12,25 @@ static void add_statics(const Model *model, const ModelClass *class, GArray *hel
     }
 }
 
-/* A slot keeps its value when its variable's scope ends. */
+/* Whether a load of the slot lies ahead, or in a loop that has yet to end. */
+static bool is_read_again(const Code *code, uint32_t slot, uint32_t from) {
+    int64_t last_load = -1;
+    for (uint32_t pc = 0; pc < code->bytes.size; pc += bytecode_length(code, pc)) {
+        Bytecode instruction = bytecode_at(code, pc);
+        if (instruction.general == OP_aload && instruction.index == slot) last_load = pc;
+        if (pc >= from &&
+            (last_load == pc || (instruction.general == OP_goto && instruction.target <= last_load)))
+            return true;
+    }
+    return false;
+}
+
+/* A slot keeps its value when its variable's scope ends, or the compiler is done with it. Without a table of
+ * variables there is no telling. */
 static bool is_left_over(const Code *code, uint32_t slot, uint32_t pc) {
     for (uint32_t i = 0; code && i < code->variable_count; i++)
         if (code->variables[i].slot == slot && code->variables[i].start_pc <= pc) return true;
-    return false;
+    return code && code->variable_count && !is_read_again(code, slot, pc);
 }
 
 static void add_frame(const ModelThread *thread, const ModelFrame *frame, GArray *held) {

@@ -28,7 +28,7 @@ struct Block {
         origin;    /* of its vertices: from the upper left corner of its owner, and in the end on the page */
     uint64_t rank; /* the lowest in it */
     float heading_width;
-    const Block *near; /* for a stray: the one that it had best lie below, or NULL */
+    const Block *near; /* the one that it had best lie below, or NULL */
 };
 
 typedef struct {
@@ -222,17 +222,18 @@ static bool is_stray(const Block *block) {
     return block->structure.count == 1 && block->structure.vertices[0].node->is_stray;
 }
 
-static const Block *find_near(const Plan *plan, const Block *block) {
-    const LayoutNode *node = is_stray(block) ? block->structure.vertices[0].node->near : NULL;
-    const Block *near = node ? plan->block_of[node - plan->layout->nodes] : NULL;
-    while (near && near->hook) near = plan->block_of[near->hook->from];
-    return near && !is_stray(near) ? near : NULL;
-}
-
 static int compare_blocks(const void *first, const void *second) {
     const Block *a = *(Block *const *)first, *b = *(Block *const *)second;
     if (is_stray(a) != is_stray(b)) return is_stray(a) ? 1 : -1;
     return a->rank != b->rank ? (a->rank < b->rank ? -1 : 1) : (int)(a - b);
+}
+
+/* It must have been placed by then. */
+static const Block *find_near(const Plan *plan, const Block *block) {
+    const LayoutNode *node = block->structure.vertices[0].node->near;
+    const Block *near = node ? plan->block_of[node - plan->layout->nodes] : NULL;
+    while (near && near->hook) near = plan->block_of[near->hook->from];
+    return near && compare_blocks(&near, &block) < 0 ? near : NULL;
 }
 
 /* The page is in columns, each filled down to some height. */
@@ -242,10 +243,11 @@ typedef struct {
     float page_height;
 } Skyline;
 
-/* As high as it can go, and then as far left; but a stray goes where it is nearest to its structure. */
+/* As high as it can go, and then as far left; or else as nearly below the one that it wants to be near. */
 static Position find_room(const Skyline *skyline, const Block *block, size_t span) {
     Rect near = block->near ? rect_moved(block->near->bounds, block->near->origin) : (Rect){0};
-    Position best = {0}, wanted = {rect_center(near).x - block->bounds.width / 2, rect_bottom(near)};
+    Position best = {0}, wanted = {is_stray(block) ? rect_center(near).x - block->bounds.width / 2 : near.x,
+                                   rect_bottom(near)};
     float least = INFINITY;
     for (size_t column = 0; column + span <= skyline->count; column++) {
         if (column && !block->near && skyline->heights[column] >= skyline->heights[column - 1]) continue;
@@ -348,8 +350,8 @@ void layout_run(Layout *layout) {
         Rect heading = {block->bounds.x, block->bounds.y - HEADING_HEIGHT,
                         MAX(0, block->heading_width - HEADING_GAP), HEADING_HEIGHT};
         block->bounds = rect_union(block->bounds, heading);
-        block->near = find_near(&plan, block);
     }
+    for (uint32_t i = 0; i < top_count; i++) tops[i]->near = find_near(&plan, tops[i]);
     qsort(tops, top_count, sizeof(Block *), compare_blocks);
     fit_page(layout, tops, top_count);
     for (uint32_t i = 0; i < top_count; i++) {

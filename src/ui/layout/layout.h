@@ -20,7 +20,7 @@ struct LayoutNode {
     uint32_t fan;           /* how many links to its own kind it has places for, or ANY_NUMBER */
     bool hangs_below;       /* its parts; otherwise they hang to its right */
     bool is_stray;          /* it may soon join a structure, and must not displace anything meanwhile */
-    const LayoutNode *near; /* if so, the one that it had best lie below; or NULL */
+    const LayoutNode *near; /* an older one that its structure had best lie below, or NULL */
     float heading_width;    /* if it needs a heading above all that it is laid out with */
 
     /* The result: */

@@ -311,7 +311,7 @@ static void measure_figure(const Diagram *diagram, Figure *figure) {
     place->height = rect_bottom(figure->frame);
 }
 
-/* The legend goes with the oldest node that is no stray, and the strays go near that. */
+/* The legend goes with the oldest node that is no stray, and strays and other chains go below that. */
 static void add_legends(Diagram *diagram) {
     FOR_EACH_FIGURE(node, diagram) {
         Family *family = node->form == FORM_NODE && figure_is_shown(node) ? node->family : NULL;
@@ -323,7 +323,9 @@ static void add_legends(Diagram *diagram) {
             family->oldest = node;
     }
     FOR_EACH_FIGURE(node, diagram)
-        if (node->form == FORM_NODE && node->place) node->place->near = node->family->oldest->place;
+        if (node->form == FORM_NODE && node->place &&
+            (node->place->is_stray || node->family->style == NODES_CHAINED))
+            node->place->near = node->family->oldest->place;
     for (uint32_t i = 0; i < diagram->families->len; i++) {
         Family *family = diagram->families->pdata[i];
         if (!family->oldest || family->has_several_classes) continue;
