@@ -1,8 +1,8 @@
 #include "ui/input.h"
 
+#include "ui/camera_input.h"
 #include "ui/debugging_input.h"
 #include "ui/state/file_format.h"
-#include "ui/views/objects/camera_input.h"
 #include "ui/views/tables.h"
 
 #define WHEEL_DISTANCE 60.0F

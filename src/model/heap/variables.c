@@ -15,8 +15,8 @@ static void add_statics(const Model *model, const ModelClass *class, GArray *hel
 /* Whether a load of the slot lies ahead, or in a loop that has yet to end. */
 static bool is_read_again(const Code *code, uint32_t slot, uint32_t from) {
     int64_t last_load = -1;
-    for (uint32_t pc = 0; pc < code->bytes.size; pc += bytecode_length(code, pc)) {
-        Bytecode instruction = bytecode_at(code, pc);
+    Bytecode instruction;
+    for (uint32_t pc = 0; bytecode_read(code, pc, &instruction); pc += instruction.length) {
         if (instruction.general == OP_aload && instruction.index == slot) last_load = pc;
         if (pc >= from &&
             (last_load == pc || (instruction.general == OP_goto && instruction.target <= last_load)))

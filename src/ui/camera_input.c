@@ -1,4 +1,4 @@
-#include "ui/views/objects/camera_input.h"
+#include "ui/camera_input.h"
 
 #define ZOOM_PER_NOTCH 1.15F
 #define ZOOM_PER_KEY 1.3F
