@@ -166,7 +166,7 @@ static void explain_young_phase(Draft *draft, GcPhase phase) {
                       dirty);
     } else if (phase == GC_PHASE_COPIES) {
         draft_badge(draft, _("follow"));
-        draft_say(draft, _("The copies are now scanned, the newest first, and whatever they point to in the "
+        draft_say(draft, _("The copies are now scanned, depth first, and whatever they point to in the "
                            "collection set is copied too."));
     } else {
         draft_badge(draft, _("snapshot"));

@@ -106,18 +106,30 @@ static void follow_from_old(void *context, Ref *place) {
         g1_remember(evacuation->vm, region, evacuation->holder, place);
 }
 
-/* The newest copy comes first, so what belongs together is copied together. */
-static void scan_copies(Evacuation *evacuation) {
+static inline void scan_copy(Evacuation *evacuation, Object *object) {
     Vm *vm = evacuation->vm;
+    evacuation->holder = object;
+    if (object->is_marked || object->placement != PLACED_SURVIVED) {
+        object_visit_all(vm, object, follow_from_old, evacuation);
+        return;
+    }
+    Ref *referent = object_referent(vm, object);
+    if (referent && !references_set_aside(&evacuation->references, object)) follow(evacuation, referent);
+    object_visit_strong(vm, object, follow, evacuation);
+}
+
+/* Depth first, and from the first field on. Most structures were allocated in that order, so they are read
+ * from the bottom up, which is quickest. */
+static void scan_copies(Evacuation *evacuation) {
     while (evacuation->height > 0) {
-        Object *object = evacuation->holder = evacuation->stack[--evacuation->height];
-        if (object->is_marked || object->placement != PLACED_SURVIVED) {
-            object_visit_all(vm, object, follow_from_old, evacuation);
-            continue;
+        size_t low = --evacuation->height;
+        scan_copy(evacuation, evacuation->stack[low]);
+        Object **stack = evacuation->stack;
+        for (size_t end = evacuation->height; low + 1 < end; low++, end--) {
+            Object *first = stack[low];
+            stack[low] = stack[end - 1];
+            stack[end - 1] = first;
         }
-        Ref *referent = object_referent(vm, object);
-        if (referent && !references_set_aside(&evacuation->references, object)) follow(evacuation, referent);
-        object_visit_strong(vm, object, follow, evacuation);
     }
 }
 
