@@ -1,6 +1,8 @@
 """Writes programs for compare_g1.py, with other sizes, region sizes and lifetimes for each seed.
 
 Usage: g1_programs.py FOLDER FIRST_SEED COUNT
+
+Each fourth program, from seed 3 on, nearly fills its heap. There HotSpot does not always repeat itself.
 """
 import random
 import sys
@@ -74,7 +76,8 @@ class Writer:
         self.flags.append(f"-XX:MaxTenuringThreshold={self.random.choice([1, 2, 3, 6, 15])}")
         self.flags.append(f"-XX:SurvivorRatio={self.random.choice([3, 8])}")
         for group in range(3):
-            self.statements.append(f"byte[][] kept{group} = keep({self.blocks(self.random.uniform(0.1, 4))});")
+            blocks = self.blocks(self.random.uniform(0.1, 4))
+            self.statements.append(f"byte[][] kept{group} = keep({blocks});")
             self.churn(0.5, 2.5)
             if self.random.random() < 0.5:
                 self.statements.append(f"kept{self.random.randint(0, group)} = null;")
@@ -102,7 +105,8 @@ class Writer:
         """So much stays alive that G1 pauses preventively, and that full collections may follow."""
         self.nap = 40
         self.flags += ["-XX:MaxTenuringThreshold=0", "-XX:-G1UseAdaptiveIHOP"]
-        self.statements.append(f"byte[][] kept = keep({self.blocks(self.heap * self.random.uniform(0.7, 0.93))});")
+        regions = self.heap * self.random.uniform(0.7, 0.93)
+        self.statements.append(f"byte[][] kept = keep({self.blocks(regions)});")
         self.churn(1, 3)
         self.statements.append(f"thin(kept, {self.random.choice([2, 5])});")
         self.statements.append(self.random.choice(["System.gc();", ""]))
