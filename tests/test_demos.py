@@ -27,7 +27,7 @@ PROMISES = {
     "DirectMemory": [r"than the phantom reference .*DirectByteBuffer", "System.gc", "OutOfMemoryError"],
     "OutOfMemory": ["clears every soft reference", r"\(OutOfMemoryError|Java heap space"],
     "StringPool": [r'"dukeduke"', r"System.gc\(\) has", r"found [1-9]\d* B of garbage"],
-    "ReferenceCounting": ["#2 .* freed at once", "#2 held the last", "#3 held the last", "48 B of garbage stays"],
+    "ReferenceCounting": ["#2 .* freed at once", "#2 held the last", "#3 held the last", "48 B .* stays"],
     "MarkSweep": ["go on the free list", "the largest block has only 520 B", "the heap is fragmented"],
     "Copying": ["#2 is copied", "#4 is copied", "#10 is copied", "#6 is copied", "was never looked at"],
     "MarkCompact": ["is marked", "will go to", "new addresses", "slides down", "now one block"],

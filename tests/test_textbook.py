@@ -1,6 +1,5 @@
 """What sets mark-sweep, mark-compact and reference counting apart. test_collectors.py has what they share."""
 import collections
-import json
 
 from harness import JDK, PLAIN, ROOT, TestCase, jvmscope
 from test_programs import Program
@@ -16,6 +15,14 @@ def call(collector, size, program, *arguments):
 
 def objects_of(state):
     return state["heap"]["heap"]["objects"]
+
+
+def references_in(item):
+    if isinstance(item, dict) and item.get("type") == "ref":
+        yield item["value"]
+    elif isinstance(item, (dict, list)):
+        for part in item.values() if isinstance(item, dict) else item:
+            yield from references_in(part)
 
 
 class FreeList(TestCase):
@@ -52,13 +59,12 @@ class Counting(TestCase):
 
     def test_a_count_is_the_number_of_references_in_frames_and_objects(self):
         run = call("reference-counting", "-Xmx24k", COUNTED, "shuffle")
-        steps = [event["step"] for event in self.trace(*run, executable=PLAIN) if event["event"] == "instruction"]
+        events = self.trace(*run, executable=PLAIN)
+        steps = [event["step"] for event in events if event["event"] == "instruction"]
         for step in steps[50:-50:len(steps) // 6]:
             state = self.state("--at", step, *run, executable=PLAIN)
             cells = [each for each in objects_of(state) if each["class"] == "Counted$Cell"]
-            found = collections.Counter()
-            json.loads(json.dumps([state["threads"], objects_of(state)]),
-                       object_hook=lambda item: found.update([item.get("value")] * (item.get("type") == "ref")))
+            found = collections.Counter(references_in([state["threads"], objects_of(state)]))
             self.assertEqual({each["id"]: each["count"] for each in cells},
                              {each["id"]: found[each["id"]] for each in cells})
             self.assertGreater(min(each["count"] for each in cells), 0)
@@ -76,7 +82,7 @@ class Counting(TestCase):
         run = ["--collector", "reference-counting", "-Xmx4k", "classes/ReferenceCounting.java"]
         file = self.folder / "run.jvms"
         self.output("record", "-o", file, *run, executable=PLAIN)
-        releases = {event["id"]: event["step"] for event in self.trace(file) if event["event"] == "gc_release"}
+        releases = {each["id"]: each["step"] for each in self.trace(file) if each["event"] == "gc_release"}
         self.assertEqual(list(releases), [2, 3, 4, 1])
         last = self.state("--object", 3, file)["object"]["story"][-1]
         self.assertEqual((last["event"], last["step"]), ("freed", releases[3]))

@@ -11,17 +11,18 @@ static void add_block(FreeMemory *memory, uint64_t start, uint64_t end) {
 
 /* Goes up through the program's objects and the JDK's together, and gives where the last of them ends. */
 static uint64_t add_gaps(FreeMemory *memory, const ModelSpace *space) {
+    const Range none = {UINT64_MAX, 0};
     uint64_t top = 0;
     for (guint i = 0, j = 0; i < space->objects->len || j < space->runtime_ranges->len;) {
         const ModelObject *object = i < space->objects->len ? space->objects->pdata[i] : NULL;
-        const Range *runtime =
-            j < space->runtime_ranges->len ? &g_array_index(space->runtime_ranges, Range, j) : NULL;
-        bool is_object = object && (!runtime || object->offset < runtime->start);
-        Range used = is_object ? (Range){object->offset, object->offset + object->size} : *runtime;
-        i += is_object;
-        j += !is_object;
-        add_block(memory, top, used.start);
-        top = MAX(top, used.end);
+        Range own = object ? (Range){object->offset, object->offset + object->size} : none;
+        Range runtime =
+            j < space->runtime_ranges->len ? g_array_index(space->runtime_ranges, Range, j) : none;
+        bool is_own = own.start < runtime.start;
+        i += is_own;
+        j += !is_own;
+        add_block(memory, top, MIN(own.start, runtime.start));
+        top = MAX(top, is_own ? own.end : runtime.end);
     }
     return top;
 }

@@ -135,7 +135,8 @@ static void count_overwritten(void *context, Ref *place) {
     size_t offset = (size_t)((uint8_t *)place - (uint8_t *)object_address(vm, store->object, store->offset));
     if (offset >= store->size) return;
     Ref new = value_load((const uint8_t *)store->new_value + offset, 'L').ref;
-    if (place == object_referent(vm, object_at(vm, store->object)))
+    const Ref *referent = object_referent(vm, object_at(vm, store->object));
+    if (referent && place == referent)
         replace_referent(vm, store->object, *place, new);
     else
         replace(vm, *place, new);
