@@ -136,6 +136,13 @@ test("a breakpoint follows its line through an edit", async () => {
     await page.untilText("#outline", "Line 6: int c");
 });
 
+test("a comparison of two runs goes into the link", async () => {
+    await open("#demo=Ageing&at=gc:1&versus=-XX:MaxTenuringThreshold=0");
+    await page.until(() => /at=\d+&versus=-XX:MaxTenuringThreshold%3D0/.test(location.hash));
+    await page.keyboard.press("v");
+    await page.until(() => !location.hash.includes("versus"));
+});
+
 test("the threads that were chosen go into the link", async () => {
     await open("#demo=Race&at=26");
     await page.untilText("#outline li:nth-child(2)", "Thread Ann");
@@ -186,6 +193,29 @@ test("several dropped files run, however they were saved, with a jar and data be
     await page.untilTitle("tool.jar");
     await page.press("End");
     await page.untilText("#console", "tool\n");
+});
+
+test("a dropped folder keeps its packages, and an error is shown in the file that has it", async () => {
+    const folder = temporaryFolder();
+    const sources = {
+        "src/a/Main.java": `package a;\n${mainClass("System.out.print(b.Answer.get());")}`,
+        "src/b/Answer.java": "package b;\npublic class Answer {\npublic static int get() { return 42 } }",
+    };
+    for (const [name, text] of Object.entries(sources)) {
+        fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+        fs.writeFileSync(path.join(folder, name), text);
+    }
+    await open("#");
+    const session = await page.createCDPSession();
+    const data = { items: [], files: [folder], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"])
+        await session.send("Input.dispatchDragEvent", { type, x: 99, y: 99, data });
+    await page.press("Run");
+    await page.untilText("#problems", "Answer.java:3 ';' expected");
+    await page.keyboard.type(";");
+    await page.press("Run");
+    await page.press("End");
+    await page.untilText("#console", "42");
 });
 
 test("an endless program can be paused, and a worker that does not answer can be stopped", async () => {

@@ -60,7 +60,7 @@ export class Transcript {
         if (!console.startsWith(before)) this.#console.textContent = console;
         else if (console !== before) this.#console.append(console.slice(before.length)); // only that is announced
 
-        if (isRunning || outline === this.#shownOutline) return;
+        if (outline === this.#shownOutline) return;
         this.#shownOutline = outline;
         this.#outline.replaceChildren(listOf(outline ?? []));
     }

@@ -27,6 +27,9 @@ const FIRST_PROGRAM = `public class Main {
 
 const firstProgram = () => ({ files: [{ name: "Main.java", data: FIRST_PROGRAM }], flags: "", args: "" });
 
+/** @param {string} path */
+const lastPartOf = (path) => path.slice(path.lastIndexOf("/") + 1);
+
 /** @type {(placeholder: string) => HTMLInputElement} */
 const wordsField = (placeholder) =>
     el("input", { placeholder, autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
@@ -190,7 +193,8 @@ export class EditorScreen {
                 ),
             );
         showButtons(this.#tabs, this.#files, (button, other) => {
-            setText(button, other.name);
+            setText(button, lastPartOf(other.name));
+            button.title = other.name;
             button.className = "quiet";
             button.ariaPressed = String(other === file);
             button.onclick = () => this.#choose(other);
@@ -299,11 +303,7 @@ export class EditorScreen {
             { class: "danger", hidden: this.#files.length === 1, onclick: remove },
             _("Delete"),
         );
-        const saving = el(
-            "button",
-            { onclick: () => download(file.name.replace(/.*\//, ""), file.data) },
-            _("Download"),
-        );
+        const saving = el("button", { onclick: () => download(lastPartOf(file.name), file.data) }, _("Download"));
         const dialog = this.#askForName(file.name, file, rename, saving, removal);
     }
 
@@ -345,9 +345,15 @@ export class EditorScreen {
         for (const file of this.#files) this.#code.mark(file, []);
     }
 
-    /** @param {Diagnostic} diagnostic */
+    /**
+     * A file that was found through its package is named by its whole path.
+     * @param {Diagnostic} diagnostic
+     */
     #fileOf({ path }) {
-        return this.#files.find(({ name, data }) => typeof data === "string" && path.replace(/^\.\//, "") === name);
+        const named = this.#files.filter(
+            ({ name, data }) => typeof data === "string" && `/${path}`.endsWith(`/${name}`),
+        );
+        return named.sort((a, b) => b.name.length - a.name.length).at(0);
     }
 
     /** @param {Diagnostic} diagnostic */
@@ -366,7 +372,7 @@ export class EditorScreen {
             el(
                 "button",
                 { class: one.isWarning ? "problem slight" : "problem", onclick: () => this.#goTo(one) },
-                el("b", {}, `${one.path.replace(/^\.\//, "")}:${one.line}`),
+                el("b", {}, `${lastPartOf(one.path)}:${one.line}`),
                 " ",
                 el("span", {}, one.message),
             ),

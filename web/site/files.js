@@ -54,7 +54,7 @@ async function read({ name, file }) {
 /**
  * Adds all that is in a folder but its hidden files, until there are too many.
  * @param {FileSystemEntry} entry
- * @param {string} name
+ * @param {string} name Empty for the program's own folder.
  * @param {Given[]} found
  */
 async function gather(entry, name, found) {
@@ -73,7 +73,7 @@ async function gather(entry, name, found) {
     for (let some = await readSome(); some.length > 0; some = await readSome())
         for (const inner of some)
             if (!inner.name.startsWith(".") && found.length <= MOST_FILES)
-                await gather(inner, `${name}/${inner.name}`, found);
+                await gather(inner, name ? `${name}/${inner.name}` : inner.name, found);
 }
 
 /** @param {Given[]} given */
@@ -117,7 +117,7 @@ async function openDropped(transfer) {
     const found = [];
     const items = [...transfer.items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
     for (const { entry, file } of items) {
-        if (entry?.isDirectory) await gather(entry, entry.name, found);
+        if (entry?.isDirectory) await gather(entry, items.length > 1 ? entry.name : "", found);
         else if (file) found.push({ name: file.name, file });
     }
     await open(found);

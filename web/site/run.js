@@ -109,6 +109,7 @@ export class RunScreen {
         this.#edit.hidden = isRecording(this.#program);
         this.element.replaceChildren(this.#player.element);
         this.#player.focus();
+        if (this.#engine.state.place) this.#notePlace(this.#engine.state.place);
     }
 
     /** @param {string} message */

@@ -4,7 +4,8 @@
 #include "app/page/outline.h"
 #include "model/explain/explanation.h"
 
-enum { CONSOLE_BYTES = 32 * 1024 };
+/* A page takes long to lay out a flood of lines, so it gets few while they are still coming. */
+enum { CONSOLE_BYTES = 32 * 1024, CONSOLE_BYTES_WHILE_RUNNING = 1024 };
 
 static cJSON *append_object(cJSON *array) {
     cJSON *item = cJSON_CreateObject();
@@ -69,10 +70,9 @@ void describe_front(cJSON *state, Front front) {
 
 /* ---- The step ---- */
 
-static const char *end_of_console(const Console *console) {
+static const char *end_of_console(const Console *console, size_t size) {
     const GString *text = console->text;
-    return text->len <= CONSOLE_BYTES ? text->str
-                                      : g_utf8_find_next_char(text->str + text->len - CONSOLE_BYTES, NULL);
+    return text->len <= size ? text->str : g_utf8_find_next_char(text->str + text->len - size, NULL);
 }
 
 void describe_step(cJSON *state, Session *session, const View *view) {
@@ -81,8 +81,12 @@ void describe_step(cJSON *state, Session *session, const View *view) {
     g_autoptr(Explanation) explanation = view_explanation(view, model);
     cJSON_AddStringToObject(state, "sentence", explanation->sentence);
     cJSON_AddStringToObject(state, "badge", explanation->badge);
-    cJSON_AddStringToObject(state, "console", end_of_console(&model->console));
-    if (!session_is_at_rest(session) && !session_awaits_typing(session)) return;
+    bool is_running =
+        !session_awaits_typing(session) && (view->transport.is_running || !session_is_at_rest(session));
+    size_t console_size =
+        is_running && view->transport.is_running ? CONSOLE_BYTES_WHILE_RUNNING : CONSOLE_BYTES;
+    cJSON_AddStringToObject(state, "console", end_of_console(&model->console, console_size));
+    if (is_running) return;
     const ModelFrame *frame = model_current_frame(model);
     cJSON_AddItemToObject(state, "outline",
                           outline_new(model, frame ? session_source(session, frame->method->owner) : NULL));

@@ -92,6 +92,10 @@ void panel_tabs_fit(PanelTabs *tabs, Player *player, double now) {
         panel_tabs_clear(tabs);
         return;
     }
+    bool begins_typing = view->input.is_typing && !tabs->was_typing;
+    tabs->was_typing = view->input.is_typing;
+    if (begins_typing)
+        show_panel(player, tabs->chosen = landmark_key("console"), true, now); /* it has the prompt */
     if ((tabs->tabs && view->lone_panel) || player_model(player)->phase == MODEL_KEYFRAME) return;
     if (tabs->view != view->kind || view->lone_panel) tabs->chosen = view->lone_panel;
     tabs->view = view->kind;

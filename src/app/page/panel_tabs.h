@@ -8,7 +8,7 @@ typedef struct {
     GArray *tabs; /* NULL while the screen is large */
     Key chosen;
     ViewKind view;
-    bool showed_census;
+    bool showed_census, was_typing;
 } PanelTabs;
 
 void panel_tabs_clear(PanelTabs *tabs);

@@ -185,7 +185,8 @@ static void describe(Perspective *perspective, cJSON *state) {
     g_auto(Description) description = session_description(session);
     cJSON_AddStringToObject(state, "name", description.title);
     cJSON_AddStringToObject(state, "flags", description.flags);
-    cJSON_AddBoolToObject(state, "isRunning", view_of(run)->transport.is_running);
+    cJSON_AddBoolToObject(state, "isRunning",
+                          view_of(run)->transport.is_running && !session_awaits_typing(session));
     if (run->is_pair) cJSON_ReplaceItemInObject(state, "canScroll", cJSON_CreateTrue());
     describe_controls(state, session, player_screen(player));
     describe_step(state, session, view_of(run));
