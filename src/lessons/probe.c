@@ -4,6 +4,7 @@
 #include "model/explain/textbook.h"
 #include "model/heap/hold.h"
 #include "model/heap/object_layout.h"
+#include "model/heap/regions.h"
 #include "model/heap/roots.h"
 #include "model/json/parts.h"
 #include "model/state/spelling.h"
@@ -425,6 +426,49 @@ static Finding ask_phase(const Probed *probed) {
     return found_text(g_strdup(json_phase_name(collecting->phase)));
 }
 
+/* ---- Regions ---- */
+
+static Finding ask_region(const Probed *probed) {
+    const ModelRegion *region =
+        model_region_at(&probed->model->heap, (Address){probed->object->space, probed->object->offset});
+    return region ? found_number(region->state.index) : found_term(N_("none"));
+}
+
+static Finding ask_regions(const Probed *probed) {
+    RegionCounts counts = model_region_counts(&probed->model->heap);
+    SpaceRole role = model_space_role(&probed->model->heap, probed->space);
+    return found_number(role == ROLE_RUNTIME ? 0
+                                             : counts.by_kind[role == ROLE_EDEN       ? REGION_EDEN
+                                                              : role == ROLE_SURVIVOR ? REGION_SURVIVOR
+                                                                                      : REGION_OLD]);
+}
+
+static Finding ask_free_regions(const Probed *probed) {
+    return found_number(model_region_counts(&probed->model->heap).by_kind[REGION_FREE]);
+}
+
+static Finding ask_humongous_regions(const Probed *probed) {
+    RegionCounts counts = model_region_counts(&probed->model->heap);
+    return found_number(counts.by_kind[REGION_HUMONGOUS] + counts.by_kind[REGION_CONTINUED]);
+}
+
+static Finding ask_candidates(const Probed *probed) {
+    return found_number(model_region_counts(&probed->model->heap).candidates);
+}
+
+static Finding ask_subject_region(const Probed *probed) {
+    return model_is_at(probed->model, EVENT_GC_REGION) ? found_number(probed->model->current.gc_region.region)
+                                                       : found_term(N_("none"));
+}
+
+static Finding ask_colour(const Probed *probed) {
+    static const char *const names[] = {N_("none"), N_("white"), N_("grey"), N_("black"), N_("new")};
+    if (!probed->object) return found_absence(probed);
+    return found_term(probed->object->is_queued
+                          ? N_("queued")
+                          : names[model_cycle_colour(&probed->model->heap, probed->object)]);
+}
+
 /* ---- Classes, their loaders and metaspace ---- */
 
 static Finding ask_class(const Probed *probed) {
@@ -570,6 +614,13 @@ static const ProbeKind kinds[] = {
     {"collection", ABOUT_RUN, ask_collection, N_("the latest collection")},
     {"cause", ABOUT_RUN, ask_cause, N_("the cause of the collection")},
     {"phase", ABOUT_RUN, ask_phase, N_("the collector's phase")},
+    {"region", ABOUT_OBJECT, ask_region, N_("the region of %s")},
+    {"regions", ABOUT_SPACE, ask_regions, N_("the number of regions of %s")},
+    {"free-regions", ABOUT_RUN, ask_free_regions, N_("the number of free regions")},
+    {"humongous-regions", ABOUT_RUN, ask_humongous_regions, N_("the number of humongous regions")},
+    {"candidates", ABOUT_RUN, ask_candidates, N_("the number of candidates")},
+    {"next-region", ABOUT_RUN, ask_subject_region, N_("the region that the next step is about")},
+    {"colour", ABOUT_VARIABLE, ask_colour, N_("the colour of %s")},
 
     {"class", ABOUT_CLASS, ask_class, N_("the state of the class %s")},
     {"loader", ABOUT_CLASS, ask_loader, N_("the loader of %s")},

@@ -73,6 +73,7 @@ static const struct {
     {"class", true, {N_("not loaded"), N_("loaded"), N_("linked"), N_("initializing"), N_("initialized")}},
     {"reach", true, {N_("reachable"), N_("weakly reachable"), N_("garbage"), N_("freed")}},
     {"collection", true, {N_("young collection"), N_("full collection")}},
+    {"colour", true, {N_("white"), N_("queued"), N_("grey"), N_("black"), N_("freed")}},
     {"code", true, {N_("original code"), N_("optimised code")}},
     {"escape", true, {N_("no escape"), N_("escapes as an argument"), N_("escapes globally")}},
     {"state", false, {"RUNNABLE", "BLOCKED", "WAITING", "TIMED_WAITING", "TERMINATED"}},

@@ -41,6 +41,7 @@ static void note_sizes(HeapForm *form, const HeapOptions *heap) {
     HeapPlan plan = vm_heap_plan(heap);
     form->shape = *plan.shape;
     form->initial_size = 0;
+    form->in_effect[SETTING_REGION_SIZE] = plan.region_size;
     for (SpaceId space = 0; space < MOST_SPACES; space++)
         form->initial_size += form->space_sizes[space] = plan.initial[space];
     form->is_scale_model = vm_heap_bounds(heap).is_scale_model;
@@ -62,6 +63,9 @@ static void note_values(HeapForm *form, const HeapOptions *heap) {
         [SETTING_TENURING_THRESHOLD] = heap->max_tenuring_threshold,
         [SETTING_TARGET_RATIO] = heap->target_survivor_ratio,
         [SETTING_PRETENURE_SIZE] = heap->pretenure_size_threshold,
+        [SETTING_REGION_SIZE] = form->in_effect[SETTING_REGION_SIZE],
+        [SETTING_PAUSE_GOAL] = heap->g1.pause_goal_milliseconds,
+        [SETTING_MARKING_THRESHOLD] = heap->g1.threshold_percent,
         [SETTING_DIRECT_SIZE] = heap->max_direct_memory_size,
         [SETTING_METASPACE_SIZE] = heap->max_metaspace_size,
     };

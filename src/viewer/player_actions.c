@@ -125,6 +125,8 @@ typedef struct {
 
 static const Handler handlers[ACTION_COUNT] = {
     [ACTION_OTHER_THREAD] = {NULL, NEEDS_PROGRAM | LEAVES_RUN},
+    [ACTION_STEP_COLLECTOR] = {NULL, LEAVES_RUN},
+    [ACTION_STEP_PROGRAM] = {NULL, LEAVES_RUN},
     [ACTION_CHOOSE_THREAD] = {NULL, LEAVES_RUN},
     [ACTION_BREAK_LINE] = {debugger_break_line, 0},
     [ACTION_EDIT_LINE] = {debugger_break_line, 0},

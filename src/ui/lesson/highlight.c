@@ -3,6 +3,7 @@
 
 #include "classfile/modified_utf8.h"
 #include "model/classes/lookup.h"
+#include "ui/panels/regions/regions.h"
 #include "ui/views/tables.h"
 #include "ui/widgets/frame_card.h"
 
@@ -61,6 +62,10 @@ static Rect find_offsets(Scene *scene, const Highlight *highlight) {
     return find_range(scene, highlight, key_with, g_str_hash("part"));
 }
 
+static Rect find_regions(Scene *scene, const Highlight *highlight) {
+    return find_range(scene, highlight, key_with, g_str_hash("region"));
+}
+
 static Rect find_frame(Scene *scene, const Highlight *highlight) {
     if (!scene->thread || highlight->first >= scene->thread->depth) return (Rect){0};
     return rect_of(scene, frame_key(scene, model_top_frame(scene->thread) - highlight->first));
@@ -69,7 +74,8 @@ static Rect find_frame(Scene *scene, const Highlight *highlight) {
 static Rect find_object(Scene *scene, const Highlight *highlight) {
     Variable variable;
     if (!model_find_variable(scene->model, highlight->name, &variable)) return (Rect){0};
-    return rect_of(scene, object_key(value_object(variable.value)));
+    Rect node = rect_of(scene, marking_node_key(value_object(variable.value)));
+    return rect_is_empty(node) ? rect_of(scene, object_key(value_object(variable.value))) : node;
 }
 
 static Rect find_variable(Scene *scene, const Highlight *highlight) {
@@ -123,6 +129,7 @@ static const HighlightKind kinds[] = {
     {"constant", TAKES_NUMBERS, .find = find_constant},
     {"frame", TAKES_NUMBERS, .find = find_frame},
     {"offset", TAKES_NUMBERS, .find = find_offsets},
+    {"region", TAKES_NUMBERS, .find = find_regions},
     {"object", TAKES_NAME, .find = find_object},
     {"variable", TAKES_NAME, .find = find_variable},
     {"class", TAKES_NAME, .find = find_class},

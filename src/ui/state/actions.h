@@ -17,6 +17,8 @@ typedef enum {
     ACTION_COLLECTION,
     ACTION_FINISH_PHASE,
     ACTION_FINISH_COLLECTION,
+    ACTION_STEP_COLLECTOR,
+    ACTION_STEP_PROGRAM,
     ACTION_OTHER_THREAD,
     ACTION_CONTINUE,
     ACTION_END,
@@ -79,6 +81,7 @@ typedef enum {
     ACTION_PLACE_STATICS,              /* 1 for the method area, 0 for the Class object */
     ACTION_ASK,                        /* see view.h */
     ACTION_MORE_FRAMES,
+    ACTION_OPEN_REGION,    /* its index; its page, or -1 to close it */
     ACTION_ZOOM_SPACE,     /* a space; the index of the first object to show, or -1 to zoom out */
     ACTION_SEND_LINES,     /* the index at which the finished lines of the typed text end */
     ACTION_DRAG_SCROLL,    /* a pane */

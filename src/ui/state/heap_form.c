@@ -20,6 +20,14 @@ static const SettingInfo settings[SETTING_COUNT] = {
      N_("How full a survivor space may get before the tenuring threshold is lowered."), 5, 0, 100},
     {"-XX:PretenureSizeThreshold=", N_("Straight to Old from"),
      N_("Objects of at least this size are allocated in Old, unless they fit the thread's TLAB."), 0, 0, 0},
+    {"-XX:G1HeapRegionSize=", N_("Region size"),
+     N_("A power of two. An object of more than half of it is humongous."), 0, 0, 0},
+    {"-XX:MaxGCPauseMillis=", N_("Pause goal, ms"),
+     N_("A pause takes as many regions as are predicted to fit into this time."), 10, 1, INT32_MAX},
+    {"-XX:InitiatingHeapOccupancyPercent=", N_("Mark from, %"),
+     N_("How much of the heap Old may take before concurrent marking starts, until G1 has learnt a better "
+        "threshold."),
+     5, 0, 100},
     {"-XX:MaxDirectMemorySize=", N_("Direct memory"),
      N_("The limit for the native memory of all direct buffers."), 0, 0, 0},
     {"-XX:MaxMetaspaceSize=", N_("Metaspace"), N_("The limit for the memory that holds the classes."), 0, 0,
@@ -52,6 +60,7 @@ static uint64_t next_size(uint64_t size, int direction) {
 static char *next_value(const HeapForm *form, Setting setting, int direction) {
     const SettingInfo *info = &settings[setting];
     uint64_t value = form->in_effect[setting];
+    if (setting == SETTING_REGION_SIZE) return spell_flag_size(direction > 0 ? value * 2 : value / 2);
     if (!info->stride) return spell_flag_size(next_size(value ? value : form->space_sizes[0], direction));
     int64_t number = (int64_t)value + direction * (int64_t)info->stride;
     return g_strdup_printf("%u", (unsigned)CLAMP(number, (int64_t)info->least, (int64_t)info->most));

@@ -14,6 +14,9 @@ typedef enum {
     SETTING_TENURING_THRESHOLD,
     SETTING_TARGET_RATIO,
     SETTING_PRETENURE_SIZE,
+    SETTING_REGION_SIZE,
+    SETTING_PAUSE_GOAL,
+    SETTING_MARKING_THRESHOLD,
     SETTING_DIRECT_SIZE,
     SETTING_METASPACE_SIZE,
     SETTING_COUNT
@@ -46,8 +49,11 @@ typedef struct {
     bool is_scale_model;
 } HeapForm;
 
-/* A heap without generations has none of their settings. */
+/* A heap without generations has none of their settings, and likewise for regions. */
 static inline bool heap_form_offers(const HeapForm *form, Setting setting) {
+    bool has_regions = form->in_effect[SETTING_REGION_SIZE] > 0;
+    if (setting >= SETTING_REGION_SIZE && setting <= SETTING_MARKING_THRESHOLD) return has_regions;
+    if (setting == SETTING_PRETENURE_SIZE && has_regions) return false;
     return setting < SETTING_YOUNG_SIZE || setting > SETTING_PRETENURE_SIZE ||
            shape_has(&form->shape, ROLE_OLD);
 }

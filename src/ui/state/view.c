@@ -191,6 +191,10 @@ void view_apply(View *view, Action action) {
         heap_form_adjust(&view->heap_form, (Setting)action.subject, (int)action.index);
         break;
     case ACTION_MORE_FRAMES: view->extra_frames += FRAMES_PER_CLICK; break;
+    case ACTION_OPEN_REGION:
+        view->opened_region =
+            (OpenedRegion){action.index >= 0, (uint32_t)action.subject, (size_t)MAX(action.index, 0)};
+        break;
     case ACTION_ZOOM_SPACE:
         view->space_zooms[action.subject] = (SpaceZoom){action.index >= 0, (size_t)MAX(action.index, 0)};
         break;
@@ -215,6 +219,7 @@ void view_fold_all(View *view) {
         if (features[i]->reset) features[i]->reset(view);
     view->opened_class = 0;
     view->extra_frames = 0;
+    view->opened_region = (OpenedRegion){0};
     g_hash_table_remove_all(view->unfolded);
     memset(view->space_zooms, 0, sizeof view->space_zooms);
 }

@@ -65,6 +65,12 @@ typedef struct {
     size_t first; /* among the space's objects */
 } SpaceZoom;
 
+typedef struct {
+    bool is_open;
+    uint32_t index;
+    size_t page; /* of its objects, counted from 1; with 0 it follows the step */
+} OpenedRegion;
+
 typedef enum { RECORDING_IDLE, RECORDING_CHOOSING, RECORDING_FILMING, RECORDING_SAVING } RecordingState;
 
 typedef struct {
@@ -152,6 +158,7 @@ struct View {
     uint32_t extra_frames; /* taken out of a deep stack's fold */
     Scroll scrolls[PANE_COUNT];
     SpaceZoom space_zooms[SPACE_COUNT];
+    OpenedRegion opened_region;
 };
 
 void view_init(View *view);

@@ -3,6 +3,7 @@
 #include "ui/panels/code/code.h"
 #include "ui/panels/heap/heap.h"
 #include "ui/panels/lines/lines.h"
+#include "ui/panels/regions/regions.h"
 #include "ui/panels/why/why.h"
 #include "ui/views/classes/classes_view.h"
 #include "ui/views/heap/heap_view.h"
@@ -92,6 +93,10 @@ static const LonePanel panels[] = {
     {"ages", ages_panel, 230, 220, .stretches = true},
     {"textbook", textbook_panel, 250, 260, .stretches = false},
     {"free", free_memory_panel, 250, 200, .stretches = true},
+    {"regions", policy_panel, 230, 220, .stretches = false},
+    {"cycle", cycle_panel, 260, 215, .stretches = false},
+    {"marking", marking_panel, 640, 280, .stretches = true},
+    {"work", work_panel, 260, 130, .stretches = false},
     {"chart", chart_panel, 400, 150, .stretches = true},
     {"log", gc_log_panel, 480, 140, .stretches = false},
     {"strings", string_pool_panel, 220, 130, .stretches = false},

@@ -1,10 +1,13 @@
 #include "ui/widgets/tile.h"
 
 #include "model/explain/collector.h"
+#include "ui/widgets/tricolour.h"
 #include "ui/widgets/value_cell.h"
 
 #define LEAST_WIDTH 106.0F
 #define NARROW_WIDTH 64.0F /* a tile that is drawn to scale may be narrower than its words */
+#define TINY_WIDTH 29.0F
+#define TALLEST_WORDS 50.0F
 #define WIDEST_TITLE 175.0F
 #define NOTE_FONT sans(12.5F)
 
@@ -19,6 +22,8 @@ static float padding_of(TileSize size) {
 }
 
 static Rect inside_of(Rect rect, TileSize size) {
+    rect = rect_around(rect_center(rect), rect.width, MIN(rect.height, TALLEST_WORDS));
+    if (size == TILE_NUMBER && rect.width < TINY_WIDTH) return rect_inset(rect, 2, 0);
     return rect_inset(rect, padding_of(rect.width < NARROW_WIDTH && size == TILE_FULL ? TILE_NUMBER : size),
                       size == TILE_FULL ? 4 : 0);
 }
@@ -44,9 +49,11 @@ float tile_least_width(Scene *scene, const ModelObject *object, SpaceId space, T
 
 /* ---- What it says ---- */
 
+/* Within one pause. A concurrent cycle has marks of its own. */
 static bool is_marking(const Scene *scene) {
     const ModelCollection *collecting = &scene->model->collecting;
-    return collecting->is_active && collecting->collection.phases & PHASE_BIT(MARK);
+    return collecting->is_active && collecting->collection.phases & PHASE_BIT(MARK) &&
+           (!scene->model->heap.region_size || collecting->collection.kind == COLLECTION_FULL);
 }
 
 bool awaits_mark(const Scene *scene, const ModelObject *object) {
@@ -95,6 +102,7 @@ static const char *note_on(Scene *scene, const ModelObject *object) {
     const char *note = is_marking(scene)                    ? note_on_marking(scene, object)
                        : scene->model->collecting.is_active ? note_on_copying(scene, object)
                                                             : NULL;
+    if (!note) note = tricolour_name(scene, object);
     if (note) return note;
     Reach reach = scene_reach(scene, object);
     if (is_leaked(scene, object)) return _("leaked");
@@ -207,7 +215,15 @@ void draw_reference_count(Scene *scene, Rect rect, const ModelObject *object) {
           "counts too, and a weak reference does not. At 0 the object is freed."));
 }
 
+/* An evacuation in the middle of a cycle has a look of its own for the young objects. */
+static bool has_cycle_colour(const Scene *scene, const ModelObject *object) {
+    MarkingColour colour = tricolour_of(scene, object);
+    return colour != COLOUR_NONE &&
+           (colour != COLOUR_EXEMPT || !(object->is_marked || is_subject(scene, object)));
+}
+
 static Style style_of(const Scene *scene, const ModelObject *object, bool is_touched) {
+    if (has_cycle_colour(scene, object)) return tricolour_style(scene, object, is_touched, TILE_RADIUS);
     const Theme *theme = scene->theme;
     Reach reach = scene_reach(scene, object);
     Color ink = space_tone(scene, object->space).ink;
@@ -234,13 +250,16 @@ bool is_subject(const Scene *scene, const ModelObject *object) {
 }
 
 static Color ink_of(const Scene *scene, const ModelObject *object, bool is_touched) {
+    if (has_cycle_colour(scene, object))
+        return tricolour_tone(scene, tricolour_of(scene, object), object->space).ink;
     return is_touched          ? scene->theme->touch.ink
            : object->is_marked ? scene->theme->panel
                                : object_tone(scene, object).ink;
 }
 
-void draw_tile_part(Scene *scene, Rect rect, const ModelObject *object, SpaceId space, uint64_t part) {
-    bool is_left_behind = object->space != space, is_touched = is_subject(scene, object);
+void draw_tile_part(Scene *scene, Rect rect, const ModelObject *object, bool is_left_behind, uint64_t part) {
+    SpaceId space = is_left_behind ? object_origin(object).space : object->space;
+    bool is_touched = is_subject(scene, object);
     Color ink = is_left_behind ? space_tone(scene, space).ink : ink_of(scene, object, is_touched);
     draw_begin(scene->list, (Group){.key = key_with(key_with(key_of("tile part", object->id), space), part),
                                     .rect = rect});
@@ -257,7 +276,8 @@ void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size
     const Theme *theme = scene->theme;
     bool is_touched = is_subject(scene, object);
     Color ink = ink_of(scene, object, is_touched);
-    Color note_color = is_touched                                    ? theme->text
+    Color note_color = has_cycle_colour(scene, object)               ? ink
+                       : is_touched                                  ? theme->text
                        : object->is_marked                           ? theme->panel
                        : scene_reach(scene, object) == REACH_GARBAGE ? ink
                                                                      : theme->muted;
@@ -362,12 +382,15 @@ ObjectId flight_subject(const Scene *scene) {
     }
 }
 
-const GcMoveEvent *flight_into(const Scene *scene, SpaceId space) {
+const GcMoveEvent *flight_next(const Scene *scene) {
     const GcMoveEvent *move = &scene->model->current.gc_move;
     if (scene->is_question_open) return NULL;
-    return model_is_at(scene->model, EVENT_GC_MOVE) && move->to == space && move->reason != PLACED_STRANDED
-               ? move
-               : NULL;
+    return model_is_at(scene->model, EVENT_GC_MOVE) && move->reason != PLACED_STRANDED ? move : NULL;
+}
+
+const GcMoveEvent *flight_into(const Scene *scene, SpaceId space) {
+    const GcMoveEvent *move = flight_next(scene);
+    return move && move->to == space ? move : NULL;
 }
 
 void flight_depart(Scene *scene, Rect rect, const ModelObject *object) {

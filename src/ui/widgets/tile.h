@@ -19,9 +19,9 @@ float tile_least_width(Scene *scene, const ModelObject *object, SpaceId space, T
 
 void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size);
 
-/* What does not fit into the row of its tile, or of its forwarding pointer in `space`. `part` tells several
+/* What does not fit into the row of its tile, or of its forwarding pointer. `part` tells several
  * such apart. */
-void draw_tile_part(Scene *scene, Rect rect, const ModelObject *object, SpaceId space, uint64_t part);
+void draw_tile_part(Scene *scene, Rect rect, const ModelObject *object, bool is_left_behind, uint64_t part);
 
 /* Whether the running collection marks, and has yet to say that the object is alive. */
 bool awaits_mark(const Scene *scene, const ModelObject *object);
@@ -59,7 +59,8 @@ const char *free_memory_help(const Scene *scene);
 /* The object that the collector's next step is about, or 0. */
 ObjectId flight_subject(const Scene *scene);
 
-/* The next step, if it moves an object into `space`; otherwise NULL. */
+/* The next step, if it moves an object; or only if it moves one into `space`. Otherwise NULL. */
+const GcMoveEvent *flight_next(const Scene *scene);
 const GcMoveEvent *flight_into(const Scene *scene, SpaceId space);
 
 /* The object is shown in `rect`. Nothing happens unless it is the one that will move. */

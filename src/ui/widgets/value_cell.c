@@ -3,6 +3,7 @@
 #include "model/debugger/origin.h"
 #include "model/state/library.h"
 #include "ui/widgets/breakpoints.h"
+#include "ui/widgets/tricolour.h"
 
 #define HANDLE_SIZE 15.0F
 
@@ -53,11 +54,15 @@ static const char *describe_placement(const ModelObject *object) {
     case PLACED_TOO_BIG: return _("It was allocated in Old, because it is bigger than all of Eden.");
     case PLACED_EDEN_FULL:
         return _("It was allocated in Old, because no collection could make room in Eden.");
+    case PLACED_HUMONGOUS: return _("It has regions to itself, because it takes more than half of one.");
+    case PLACED_EVACUATED: return _("A mixed pause copied it here, to free the old region in which it lay.");
+    case PLACED_STRANDED: return _("No region was free to copy it to, so its own region became old.");
     default: return "";
     }
 }
 
 static const char *describe_reach(const Scene *scene, const ModelObject *object) {
+    if (tricolour_of(scene, object) != COLOUR_NONE) return tricolour_help(tricolour_of(scene, object));
     if (scene->model->heap.is_summarised) return "";
     switch (scene_reach(scene, object)) {
     case REACH_GARBAGE:
@@ -73,9 +78,13 @@ void object_tooltip(Scene *scene, Rect rect, const ModelObject *object) {
     if (!scene_is_pointed_at(scene, rect)) return;
     const char *summary = format_summary(scene, object, HELP_SUMMARY_LENGTH);
     const char *size = format_size(scene, object->size);
+    const ModelRegion *region =
+        model_region_at(&scene->model->heap, (Address){object->space, object->offset});
     const char *where =
         object->space == SPACE_RUNTIME
             ? format(scene, _("%s in the runtime region, among the JDK's own objects."), size)
+        : region ? format(scene, _("%s in region %u, of %s, aged %u."), size, region->state.index,
+                          spell_space(scene->model, object->space), object->age)
         : !shape_has(&scene->model->heap.shape, ROLE_SURVIVOR)
             ? format(scene, _("%s at offset %s of %s."), size, format_count(scene, object->offset),
                      spell_space(scene->model, object->space))

@@ -9,6 +9,7 @@
 #include "ui/panels/heap/space_scale.h"
 #include "ui/panels/heap/tlabs.h"
 #include "ui/panels/panels.h"
+#include "ui/panels/regions/regions.h"
 #include "ui/panels/why/why.h"
 #include "ui/widgets/tile.h"
 
@@ -21,7 +22,7 @@
 #define RUNTIME_HEIGHT 22.0F
 
 typedef SpaceRole Band;
-enum { BAND_COUNT = ROLE_RUNTIME };
+enum { BAND_COUNT = ROLE_RUNTIME, MOST_IN_BANDS_OF_REGIONS = 200 };
 
 /* Of the height, while no band needs more. */
 static const float card_shares[BAND_COUNT] = {0.56F, 0.22F, 0.22F, 1, 1},
@@ -31,7 +32,7 @@ typedef struct {
     SpaceContents *contents; /* NULL ends a list of them */
     Band band;
     float title_height, foot_height;
-    Detail detail;
+    Detail detail, least_detail;
     float need;
 } Region;
 
@@ -112,7 +113,7 @@ static float total_need(const Region *regions, float needs[BAND_COUNT]) {
 /* The next detail that really saves room, if there is one. */
 static bool simplify(Region *region) {
     Region simpler = *region;
-    while (simpler.detail < DETAIL_MAP && simpler.need >= region->need)
+    while (simpler.detail < simpler.least_detail && simpler.need >= region->need)
         set_detail(&simpler, simpler.detail + 1);
     if (simpler.need >= region->need) return false;
     *region = simpler;
@@ -170,7 +171,12 @@ static void share_height(const Region *regions, const float usual_shares[BAND_CO
 
 /* ---- Drawing ---- */
 
-static const char *help_on(SpaceRole role) {
+static const char *help_on(const Scene *scene, SpaceId space) {
+    SpaceRole role = scene_role(scene, space);
+    if (has_regions(scene))
+        return region_kind_help(role == ROLE_EDEN  ? REGION_EDEN
+                                : role == ROLE_OLD ? REGION_OLD
+                                                   : REGION_SURVIVOR);
     switch (role) {
     case ROLE_SEMISPACE:
         return _("New objects are born in \"from\", each just after the last. When it is full, the live ones "
@@ -198,7 +204,7 @@ static const char *hint_for(SpaceRole role, bool is_from) {
 static const char *title_of(Scene *scene, SpaceId space, float width) {
     SpaceRole role = scene_role(scene, space);
     const char *name = spell_space(scene->model, space);
-    if (!role_is_paired(role)) return name;
+    if (!role_is_paired(role) || has_regions(scene)) return name;
     bool is_from = scene->model->heap.spaces[space].is_from;
     if (width >= 280)
         name = format(scene, role == ROLE_SURVIVOR ? _("Survivor %s") : _("Semispace %s"), name);
@@ -214,9 +220,9 @@ static void draw_region_title(Scene *scene, Rect row, SpaceId id) {
     float width = row.width;
     scene_help(scene, row, format(scene, "%s · %s", title, usage),
                space->max_capacity > space->capacity
-                   ? format(scene, _("%s It can grow to %s."), help_on(scene_role(scene, id)),
+                   ? format(scene, _("%s It can grow to %s."), help_on(scene, id),
                             format_size(scene, space->max_capacity))
-                   : help_on(scene_role(scene, id)));
+                   : help_on(scene, id));
     Rect bar = cut_bottom(&row, is_low ? 0 : 8);
     cut_top(&row, 3);
     take_left(scene, &row, bold(is_low ? 13 : 14), ink, title);
@@ -234,7 +240,7 @@ static void draw_region_title(Scene *scene, Rect row, SpaceId id) {
         draw_usage_bar(scene, bar, (Usage){space->used, space->capacity}, ink, scene->theme->panel);
     g_array_append_val(scene->obstacles.rails, bar);
     cut_right(&row, is_low ? row.width : 130);
-    if (scene_role(scene, id) == ROLE_EDEN) draw_tlabs(scene, bar, row);
+    if (scene_role(scene, id) == ROLE_EDEN && !has_regions(scene)) draw_tlabs(scene, bar, row);
 }
 
 static float padding_of(const Scene *scene) {
@@ -316,8 +322,9 @@ static void draw_heap_title(Scene *scene, Rect row) {
         cut_right(&row, 12);
     }
     put_note(scene, row, sans(13), scene->theme->muted,
-             scene->model->heap.is_summarised ? _("too many objects to show all, or to tell garbage")
-             : scene->view->is_marking        ? _("looking for garbage…")
+             has_regions(scene)                 ? regions_note(scene, row.width)
+             : scene->model->heap.is_summarised ? _("too many objects to show all, or to tell garbage")
+             : scene->view->is_marking          ? _("looking for garbage…")
              : collector_texts(scene->model)->textbook_note ? textbook_label(scene, row.width)
              : shows_tiles(scene)                           ? _("objects lie in address order")
                                                             : _("shared by all threads"));
@@ -354,6 +361,7 @@ static void draw_spaces(Scene *scene, Rect inside, bool is_low) {
             space_contents_new(scene, &relevance, space, widths[band] - 2 * padding_of(scene));
         regions[space].foot_height = band == ROLE_OLD && shows_tiles(scene) ? CARD_TABLE_HEIGHT : 0;
         regions[space].title_height = is_low ? LOW_TITLE_HEIGHT : TITLE_HEIGHT;
+        regions[space].least_detail = has_regions(scene) ? DETAIL_CHIPS : DETAIL_MAP;
         set_detail(&regions[space], DETAIL_SPACIOUS);
     }
     float room = MAX(inside.height - fixed, 0);
@@ -381,10 +389,34 @@ static void draw_spaces(Scene *scene, Rect inside, bool is_low) {
     scroll_end(scene);
 }
 
+/* Cards with their fields lie in the bands of their spaces, below a low grid. A space of regions has no map,
+ * so that serves only while they are few. */
+static bool has_bands(const Scene *scene) {
+    size_t count = 0;
+    for (SpaceId space = 0; space < SPACE_RUNTIME; space++)
+        count += scene->model->heap.spaces[space].objects->len;
+    return !shows_tiles(scene) && !scene->view->opened_region.is_open && count <= MOST_IN_BANDS_OF_REGIONS;
+}
+
+/* While a cycle runs, only the collector's colours tell what is alive. */
+static void draw_heap_of_regions(Scene *scene, Rect inside) {
+    bool hid_garbage = scene->hides_garbage;
+    scene->hides_garbage |= scene->model->heap.cycle.is_running;
+    if (has_bands(scene)) {
+        take_region_strip(scene, &inside);
+        draw_spaces(scene, inside, inside.height < 440);
+    } else {
+        draw_regions(scene, inside);
+    }
+    scene->hides_garbage = hid_garbage;
+}
+
 void heap_panel(Scene *scene, Rect area, bool is_low) {
     Panel panel = panel_begin(scene, area, "heap", _("Heap"), _(collector_texts(scene->model)->heap_help));
     draw_heap_title(scene, panel.header);
-    if (scene->model->heap.shape.space_count)
+    if (has_regions(scene))
+        draw_heap_of_regions(scene, panel.inside);
+    else if (scene->model->heap.shape.space_count)
         draw_spaces(scene, panel.inside, is_low);
     else
         put_hint(scene, panel.inside, _("New objects appear here."));

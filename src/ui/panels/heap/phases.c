@@ -8,14 +8,6 @@
 
 enum { MOST_STAGES = GC_PHASE_COUNT + 2 }; /* every phase, the first step and the last */
 
-typedef enum { STAGE_AHEAD, STAGE_RUNNING, STAGE_DONE } Progress;
-
-typedef struct {
-    const char *title, *help;
-    Progress progress;
-    uint64_t count; /* of the objects that it has dealt with, if that is known */
-} Stage;
-
 static const CollectionTexts *texts_of(const Model *model) {
     return &collector_texts(model)->kinds[model->collecting.collection.kind];
 }
@@ -28,7 +20,8 @@ static const char *help_on(const Model *model, GcPhase phase) {
     return help ? _(help) : phase == GC_PHASE_CARDS ? card_table_help() : "";
 }
 
-static Stage stage_of(const Model *model, GcPhase phase) {
+static Stage stage_of(Scene *scene, GcPhase phase) {
+    const Model *model = scene->model;
     const ModelCollection *collecting = &model->collecting;
     const uint64_t counts[GC_PHASE_COUNT] = {[GC_PHASE_MARK] = collecting->marked_count,
                                              [GC_PHASE_ADDRESSES] = collecting->forwarded_count,
@@ -41,38 +34,44 @@ static Stage stage_of(const Model *model, GcPhase phase) {
                    !has_begun   ? STAGE_AHEAD
                    : is_running ? STAGE_RUNNING
                                 : STAGE_DONE,
-                   counts[phase]};
+                   counts[phase] ? format_count(scene, counts[phase]) : NULL};
 }
 
 static Stage last_stage(const Model *model) {
     const ModelCollection *collecting = &model->collecting;
     Progress progress = model->current.type == EVENT_GC_FINISH ? STAGE_RUNNING : STAGE_AHEAD;
+    if (collecting->stranded_bytes && model->heap.region_size)
+        return (Stage){
+            _("Evacuation failed"),
+            _("Some live objects fitted nowhere. Their regions become old, and only the others are freed."),
+            progress, NULL};
     if (collecting->stranded_bytes)
         return (Stage){
             _("Promotion failed"),
             _("Some live objects fitted nowhere, so Eden cannot be emptied. A full collection follows."),
-            progress, 0};
-    return (Stage){_(texts_of(model)->last_title), _(texts_of(model)->last_help), progress, 0};
+            progress, NULL};
+    return (Stage){_(texts_of(model)->last_title), _(texts_of(model)->last_help), progress, NULL};
 }
 
 /* Few collections have references to clear, so that phase is listed only once it has begun. */
-static size_t list_stages(const Model *model, Stage stages[MOST_STAGES]) {
+static size_t list_stages(Scene *scene, Stage stages[MOST_STAGES]) {
+    const Model *model = scene->model;
     const ModelCollection *collecting = &model->collecting;
     size_t count = 0;
     stages[count++] = (Stage){_("Stop the world"),
                               _("Every thread of the program waits until the collection is over, so that no "
                                 "reference changes meanwhile."),
-                              model_is_at(model, EVENT_GC_BEGIN) ? STAGE_RUNNING : STAGE_DONE, 0};
+                              model_is_at(model, EVENT_GC_BEGIN) ? STAGE_RUNNING : STAGE_DONE, NULL};
     if (collecting->collection.is_skipped) {
         stages[count++] = (Stage){_("Give way to a full GC"),
                                   _("The promotion guarantee: a young collection is tried only if Old has "
                                     "room for all that is young, or for what is usually promoted."),
-                                  STAGE_AHEAD, 0};
+                                  STAGE_AHEAD, NULL};
         return count;
     }
     uint32_t listed = collecting->collection.phases | collecting->phases_begun;
     for (GcPhase phase = 0; phase < GC_PHASE_COUNT; phase++)
-        if (listed & 1U << phase) stages[count++] = stage_of(model, phase);
+        if (listed & 1U << phase) stages[count++] = stage_of(scene, phase);
     stages[count++] = last_stage(model);
     return count;
 }
@@ -88,24 +87,36 @@ static void draw_stage(Scene *scene, Rect row, const Stage *stage, float font_si
     cut_left(&row, 6);
     Font font = (stage->progress == STAGE_RUNNING ? bold : sans)(MIN(font_size, row.height - 2));
     take_left(scene, &row, font, inks[stage->progress], stage->title);
-    const char *count = format_count(scene, stage->count);
-    if (stage->count && measure(scene, sans(12.5F), count) <= row.width)
-        put_text(scene, row, ALIGN_RIGHT, sans(12.5F), theme->muted, count);
+    if (stage->note && measure(scene, sans(12.5F), stage->note) <= row.width)
+        put_text(scene, row, ALIGN_RIGHT, sans(12.5F), theme->muted, stage->note);
     draw_end(scene->list);
 }
 
-static void draw_finish_buttons(Scene *scene, Rect row) {
-    float width = (row.width - 6) / 2;
-    cut_top(&row, 6);
-    button(scene, cut_left(&row, width), _(action_info(ACTION_FINISH_PHASE)->label), BUTTON_PLAIN,
-           (Action){.kind = ACTION_FINISH_PHASE});
-    button(scene, cut_right(&row, width), _(action_info(ACTION_FINISH_COLLECTION)->label), BUTTON_PLAIN,
-           (Action){.kind = ACTION_FINISH_COLLECTION});
+void draw_stages(Scene *scene, Rect area, const Stage *stages, size_t count) {
+    Font font = bold(13.5F);
+    for (size_t i = 0; i < count; i++) font = fitting(scene, font, 10.5F, stages[i].title, area.width - 20);
+    for (size_t i = 0; i < count; i++)
+        draw_stage(scene, row_at(area, MIN(area.height / (float)count, 30), i), &stages[i], font.size);
 }
 
-float phases_panel_height(const Scene *scene) {
+void draw_button_pair(Scene *scene, Rect row, ActionKind left, ActionKind right) {
+    float width = (row.width - 6) / 2;
+    button(scene, cut_left(&row, width), _(action_info(left)->label), BUTTON_PLAIN, (Action){.kind = left});
+    button(scene, cut_right(&row, width), _(action_info(right)->label), BUTTON_PLAIN,
+           (Action){.kind = right});
+}
+
+void draw_figure(Scene *scene, Rect row, const char *name, Color color, const char *figure,
+                 const char *help) {
+    scene_help(scene, row, name, help);
+    take_right(scene, &row, bold(12.5F), color, figure);
+    put_text(scene, row, ALIGN_LEFT, fitting(scene, sans(12.5F), 10.5F, name, row.width), scene->theme->muted,
+             name);
+}
+
+float phases_panel_height(Scene *scene) {
     Stage stages[MOST_STAGES];
-    return PANEL_TITLE_HEIGHT + CAUSE_HEIGHT + 4 + (float)list_stages(scene->model, stages) * ROW_HEIGHT +
+    return PANEL_TITLE_HEIGHT + CAUSE_HEIGHT + 4 + (float)list_stages(scene, stages) * ROW_HEIGHT +
            BUTTONS_HEIGHT + PANEL_PADDING;
 }
 
@@ -116,18 +127,18 @@ void phases_panel(Scene *scene, Rect area) {
                                   format(scene, "GC(%u) · %s", collection->id, _(texts->caption)),
                                   _(texts->help), "");
     Rect cause = rect_inset(cut_top(&rest, CAUSE_HEIGHT), 2, 0);
-    const char *text = format(scene, _("cause: %s"), collection_cause_name(collection->cause));
+    const char *text = collection->cause == CAUSE_NONE
+                           ? ""
+                           : format(scene, _("cause: %s"), collection_cause_name(collection->cause));
     cause.y -= 3;
     put_text(scene, cause, ALIGN_LEFT, sans(12.5F), scene->theme->muted, text);
     scene_help(scene, cause, text,
                _("Why the collection was started, in the words of HotSpot's log. \"Allocation Failure\" only "
                  "means that a new object found no room."));
-    draw_finish_buttons(scene, cut_bottom(&rest, BUTTONS_HEIGHT));
+    draw_button_pair(scene, cut_bottom(&rest, BUTTONS_HEIGHT - 6), ACTION_FINISH_PHASE,
+                     ACTION_FINISH_COLLECTION);
+    cut_bottom(&rest, 6);
     Stage stages[MOST_STAGES];
-    size_t count = list_stages(scene->model, stages);
-    Font font = bold(13.5F);
-    for (size_t i = 0; i < count; i++) font = fitting(scene, font, 10.5F, stages[i].title, rest.width - 20);
-    for (size_t i = 0; i < count; i++)
-        draw_stage(scene, row_at(rest, MIN(rest.height / (float)count, 30), i), &stages[i], font.size);
+    draw_stages(scene, rest, stages, list_stages(scene, stages));
     draw_end(scene->list);
 }

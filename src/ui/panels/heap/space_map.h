@@ -7,4 +7,4 @@
 void draw_space_map(Scene *scene, Rect area, SpaceId id);
 
 /* In place of a bar of what is used, where it matters at which addresses that lies. */
-void draw_address_bar(Scene *scene, Rect bar, SpaceId space);
+void draw_address_bar(Scene *scene, Rect bar, SpaceId id);

@@ -155,7 +155,8 @@ static void draw_resident(const Strip *strip, const ModelObject *object) {
     Range range = {start, start + object->size}, widest = widest_piece(strip, range);
     FOR_EACH_PIECE(piece, strip, range) {
         if (piece.start != widest.start)
-            draw_tile_part(strip->scene, rect_of(strip, piece), object, strip->id, piece.start);
+            draw_tile_part(strip->scene, rect_of(strip, piece), object, object->space != strip->id,
+                           piece.start);
     }
     (is_here ? draw_tile : draw_forwarding_pointer)(strip->scene, rect_of(strip, widest), object,
                                                     strip->size);

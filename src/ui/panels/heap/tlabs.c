@@ -1,5 +1,7 @@
 #include "ui/panels/heap/tlabs.h"
 
+#include "model/heap/regions.h"
+
 const TlabEvent *tlab_holding(const Model *model, uint64_t offset) {
     for (size_t i = 0; i < model->heap.tlabs->len; i++) {
         const TlabEvent *tlab = &g_array_index(model->heap.tlabs, TlabEvent, i);
@@ -10,7 +12,10 @@ const TlabEvent *tlab_holding(const Model *model, uint64_t offset) {
 
 uint64_t tlab_used(const Model *model, const TlabEvent *tlab) {
     const ModelSpace *eden = model_space_with(&model->heap, ROLE_EDEN);
-    const GPtrArray *objects = model_space_residents(eden);
+    uint64_t region_size = model->heap.region_size;
+    g_autoptr(GPtrArray) of_region =
+        region_size ? model_region_residents(&model->heap, (uint32_t)(tlab->offset / region_size)) : NULL;
+    const GPtrArray *objects = of_region ? of_region : model_space_residents(eden);
     size_t above = objects_search(objects, tlab->offset + tlab->size, true);
     const ModelObject *last = above ? objects->pdata[above - 1] : NULL;
     uint64_t top = ranges_top(eden->runtime_ranges, (Range){tlab->offset, tlab->offset + tlab->size});

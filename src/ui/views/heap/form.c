@@ -79,7 +79,7 @@ static void draw_setting(Scene *scene, Rect row, const HeapForm *form, Setting s
 }
 
 /* The bar is to scale, and the names stand below it. */
-static void draw_regions(Scene *scene, Rect area, const HeapForm *form) {
+static void draw_spaces(Scene *scene, Rect area, const HeapForm *form) {
     const uint64_t *sizes = form->space_sizes;
     float total = (float)MAX(form->initial_size, 1), width = area.width;
     cut_top(&area, 8);
@@ -93,7 +93,11 @@ static void draw_regions(Scene *scene, Rect area, const HeapForm *form) {
             format(scene, "%s %s", _(form->shape.spaces[space].name), format_size(scene, sizes[space])));
         cut_left(&area, 10);
     }
-    put_note(scene, area, sans(12.5F), scene->theme->muted, _("at the start"));
+    uint64_t region_size = form->in_effect[SETTING_REGION_SIZE];
+    put_note(scene, area, sans(12.5F), scene->theme->muted,
+             region_size ? format(scene, _("%s regions at the start"),
+                                  format_count(scene, form->initial_size / region_size))
+                         : _("at the start"));
 }
 
 static void draw_outcome(Scene *scene, Rect area, const HeapForm *form) {
@@ -104,7 +108,7 @@ static void draw_outcome(Scene *scene, Rect area, const HeapForm *form) {
                       form->problem);
         return;
     }
-    draw_regions(scene, cut_top(&area, REGIONS_HEIGHT), form);
+    draw_spaces(scene, cut_top(&area, REGIONS_HEIGHT), form);
     draw_box(scene->list, area, bordered(theme->inset, theme->border, 7));
     put_paragraph(scene, rect_inset(area, 10, 3), ALIGN_LEFT, mono(12.5F), theme->text, form->command);
 }

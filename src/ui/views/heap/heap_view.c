@@ -6,6 +6,7 @@
 #include "ui/panels/code/code.h"
 #include "ui/panels/heap/heap.h"
 #include "ui/panels/panels.h"
+#include "ui/panels/regions/regions.h"
 #include "ui/panels/why/why.h"
 
 #define LEAST_PANEL_HEIGHT 110.0F
@@ -51,6 +52,15 @@ static void draw_right_column(Scene *scene, Rect rest) {
                                         scene, rest.width,
                                         rest.height *
                                             (collector_texts(scene->model)->has_free_list ? 0.45F : 0.58F))));
+    /* Until the mixed pauses are over, the cycle matters more than the ages. */
+    bool has_cycle = has_regions(scene) && (scene->model->heap.cycle.is_running ||
+                                            model_region_counts(&scene->model->heap).candidates);
+    if (has_regions(scene))
+        policy_panel(scene, share_top(&rest, MIN(policy_panel_height(), rest.height * 0.48F)));
+    if (has_cycle) {
+        cycle_panel(scene, rest);
+        return;
+    }
     struct {
         float height;
         void (*draw)(Scene *scene, Rect area);
@@ -73,17 +83,50 @@ static void draw_right_column(Scene *scene, Rect rest) {
         if (panels[i].height > 0) panels[i].draw(scene, share_top(&rest, panels[i].height * squeeze));
 }
 
+static void take_why_column(Scene *scene, Rect *rest, float width) {
+    why_panel(scene, share_right(rest, clamp(width * 0.27F, 220, 340)));
+}
+
+static float left_column_width(Rect area) {
+    return clamp(area.width * (area.width > 1400 ? 0.22F : 0.2F), 212, 400);
+}
+
+/* An evacuation in the middle of a cycle is shown like any other. */
+static bool shows_cycle(const Model *model) {
+    return model->heap.cycle.is_running &&
+           (!model->collecting.is_active || model->heap.cycle.phase == CYCLE_START ||
+            !kind_is_young(model->collecting.collection.kind));
+}
+
+/* The marking takes the room of the roots, the numbers and the history. */
+static Rect draw_cycle(Scene *scene, Rect area) {
+    take_bottom_bars(scene, &area, needs_console(scene));
+    Rect rest = area, left = share_left(&rest, left_column_width(area));
+    cycle_panel(scene, share_top(&left, MIN(cycle_panel_height(),
+                                            left.height * (left.height < 450 ? 0.64F : 0.44F))));
+    bool has_source = scene->code && left.height >= 2 * LEAST_PANEL_HEIGHT;
+    work_panel(scene, share_bottom(&left, has_source ? clamp(left.height * 0.4F, LEAST_PANEL_HEIGHT, 150)
+                                                     : left.height));
+    if (has_source) source_panel(scene, left);
+    if (why_is_open(scene)) take_why_column(scene, &rest, area.width);
+    Rect heap = share_top(&rest, rest.height * (scene->view->opened_region.is_open ? 0.6F : 0.44F));
+    heap_panel(scene, heap, true);
+    marking_panel(scene, rest);
+    draw_arrows(scene, heap);
+    return area;
+}
+
 static Rect draw(Scene *scene, Rect area) {
+    if (has_regions(scene) && shows_cycle(scene->model)) return draw_cycle(scene, area);
     area.height += PANEL_GAP;
     timeline_strip(scene, cut_bottom(&area, 30));
     bool is_low = area.height < 600;
     draw_history(scene, share_bottom(&area, is_low ? 92 : clamp(area.height * 0.4F - 170, 108, 200)));
     explanation_panel(scene, share_bottom(&area, is_low ? 50 : 60));
     Rect rest = area;
-    draw_left_column(scene,
-                     share_left(&rest, clamp(area.width * (area.width > 1400 ? 0.22F : 0.2F), 212, 400)));
+    draw_left_column(scene, share_left(&rest, left_column_width(area)));
     if (why_is_open(scene))
-        why_panel(scene, share_right(&rest, clamp(area.width * 0.27F, 220, 340)));
+        take_why_column(scene, &rest, area.width);
     else if (area.width >= 860)
         draw_right_column(scene, share_right(&rest, clamp(area.width * 0.155F, 185, 300)));
     heap_panel(scene, rest, rest.height < 540);
@@ -183,7 +226,7 @@ static void draw_histogram(Scene *scene, Rect area, const ModelSpace *space) {
     cut_bottom(&area, AXIS_HEIGHT);
     Rect above = cut_top(&area, area.height > 60 ? 15 : 0);
     Histogram histogram = {scene, space->bytes_by_age, area, (uint32_t)align_up(oldest, COLUMNS_AT_A_TIME),
-                           MAX(space->capacity, 1)};
+                           MAX(MAX(space->capacity, limits->desired_survivor_size), 1)};
     /* A few survivors in a large space would not be seen, so they get a scale of their own. */
     while (total && total * MOST_MAGNIFIED < histogram.top) histogram.top /= MOST_MAGNIFIED / 4;
     draw_box(scene->list, area, filled(scene->theme->inset, 3));
@@ -199,14 +242,6 @@ static void draw_histogram(Scene *scene, Rect area, const ModelSpace *space) {
         put_text(scene, label, ALIGN_RIGHT, sans(11), scene->theme->text, _("desired"));
     draw_line(scene->list, (Position[]){{area.x, y}, {rect_right(area), y}}, 2,
               dashed((Color){0}, scene->theme->text, 0));
-}
-
-void draw_figure(Scene *scene, Rect row, const char *name, Color color, const char *figure,
-                 const char *help) {
-    scene_help(scene, row, name, help);
-    take_right(scene, &row, bold(12.5F), color, figure);
-    put_text(scene, row, ALIGN_LEFT, fitting(scene, sans(12.5F), 10.5F, name, row.width), scene->theme->muted,
-             name);
 }
 
 void ages_panel(Scene *scene, Rect area) {

@@ -1,16 +1,12 @@
 /* The panels that only the Heap view has. One whose height is 0 has nothing to say. */
 #pragma once
 
-#include "ui/widgets/widgets.h"
+#include "ui/panels/heap/heap.h"
 
 void roots_panel(Scene *scene, Rect area);
 float roots_panel_height(Scene *scene);
 
 void ages_panel(Scene *scene, Rect area);
-
-/* A row with a name on the left, and its figure on the right. */
-void draw_figure(Scene *scene, Rect row, const char *name, Color color, const char *figure, const char *help);
-#define FIGURE_HEIGHT 19.0F
 
 /* What sets a textbook collector apart. It leaves out its description if that would take more than `most`. */
 void textbook_panel(Scene *scene, Rect area);

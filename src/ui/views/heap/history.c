@@ -116,7 +116,13 @@ static void draw_labels(const Chart *chart, const GArray *teeth, Rect axis) {
         if (!tooth->collection) continue;
         bool is_full =
             tooth->collection->kind == COLLECTION_FULL && shape_has(&scene->model->heap.shape, ROLE_OLD);
-        const char *text = format(scene, is_full ? _("full GC(%u)") : "GC(%u)", tooth->collection->id);
+        const char *text = tooth->collection->cause == CAUSE_NONE
+                               ? collection_kind_name(tooth->collection->kind)
+                               : format(scene,
+                                        is_full                                       ? _("full GC(%u)")
+                                        : tooth->collection->kind == COLLECTION_MIXED ? _("mixed GC(%u)")
+                                                                                      : "GC(%u)",
+                                        tooth->collection->id);
         Font font = (is_full ? bold : medium)(11.5F);
         float width = measure(scene, font, text) + 1;
         Rect rect = {clamp(x_of(chart, tooth->end) - width / 2, axis.x, rect_right(axis) - width), axis.y,
