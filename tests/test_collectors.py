@@ -79,7 +79,7 @@ class ThoroughChecks(ProgramChecks):
 def load_tests(loader, suite, _pattern):
     def add(name, checks, **members):
         case = type(name, (checks, TestCase), {"__module__": __name__, **members})
-        suite.addTests(loader.loadTestsFromTestCase(case) if checks is not Javac else [case("test_compiling")])
+        suite.addTests([case("test_compiling")] if checks is Javac else loader.loadTestsFromTestCase(case))
 
     sources = sorted(path for path in ROOT.glob("tests/programs/*/*.java") if "jdk" not in path.parent.name)
     programs = [Program(source, JDK) for source in sources]

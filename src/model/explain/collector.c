@@ -38,7 +38,7 @@ static void explain_begin(Draft *draft, const Collection *collection) {
     if (collection->cause == CAUSE_SYSTEM_GC) {
         draft_say(draft, _("System.gc() has been called."));
     } else if (collection->cause == CAUSE_STRESS) {
-        draft_say(draft, _("With --gc-stress, every allocation starts a collection."));
+        draft_say(draft, _("With --gc-stress, an allocation starts a collection even if there is room."));
     } else if (collection->cause == CAUSE_METASPACE && collector_texts(draft->model)->has_regions) {
         draft_say(draft,
                   _("A new class needs %s of metaspace, which has reached its threshold at %s. To unload "

@@ -94,8 +94,10 @@ static inline G1 *g1_of(const Heap *heap) {
 
 /* ---- Regions (regions.c) ---- */
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `region` is declared */
 #define FOR_EACH_REGION(g1, region) \
-    for (HeapRegion *region = (g1)->heap->regions.list; (region) < (g1)->committed_end; (region)++)
+    for (HeapRegion *region = (g1)->heap->regions.list; region < (g1)->committed_end; region++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 bool g1_check_options(const HeapOptions *options, Error *error);
 size_t g1_choose_region_size(const HeapOptions *options);
