@@ -38,7 +38,8 @@ _jvmscope() {
     COMPREPLY=()
 
     case $previous in
-    --view) _jvmscope_words 'overview bytecode heap classes threads' ;;
+    --view) _jvmscope_words 'overview bytecode heap classes threads objects' ;;
+    --collector) _jvmscope_words 'serial g1 mark-sweep mark-compact copying reference-counting' ;;
     --theme) _jvmscope_words 'light dark' ;;
     --lang) _jvmscope_words 'en zh' ;;
     --statics) _jvmscope_words 'hotspot specification' ;;

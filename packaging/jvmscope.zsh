@@ -5,7 +5,8 @@ local -a names=(run state trace record check lesson) chosen
 (( CURRENT > 2 )) && chosen=(${(M)names:#$words[2]})
 
 case $words[CURRENT-1] in
---view) compadd overview bytecode heap classes threads ;;
+--view) compadd overview bytecode heap classes threads objects ;;
+--collector) compadd serial g1 mark-sweep mark-compact copying reference-counting ;;
 --theme) compadd light dark ;;
 --lang) compadd en zh ;;
 --statics) compadd hotspot specification ;;

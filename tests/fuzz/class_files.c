@@ -59,7 +59,8 @@ void fuzz_image(Bytes input) {
     Jimage *image = jimage_open(fuzz_file(input), &error);
     if (!image) fuzz_check_text(error.message);
     for (size_t i = 0; image && i < G_N_ELEMENTS(names); i++) {
-        Bytes found = jimage_find_class(image, "java.base", names[i]), whole = jimage_bytes(image);
+        Bytes found = jimage_find_class(image, "java.base", names[i]),
+              whole = constant_file_bytes(jimage_file(image));
         g_assert(!found.data ||
                  (found.data >= whole.data && found.size <= (size_t)(whole.data + whole.size - found.data)));
     }

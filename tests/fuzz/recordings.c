@@ -35,8 +35,8 @@ void fuzz_recording(Bytes input) {
         model_fold(model, &event);
         const ModelClass *class =
             event.type == EVENT_CLASS_FILE ? model_class(model, event.class_file.class_id) : NULL;
-        for (const char *const *line = class ? playback_source(file, class->file) : NULL; line && *line;
-             line++)
+        g_autofree char *path = class ? playback_source_path(class->file) : NULL;
+        for (const char *const *line = path ? recording_file_source(file, path) : NULL; line && *line; line++)
             g_assert(g_utf8_validate(*line, -1, NULL));
     }
     source_free(source);
