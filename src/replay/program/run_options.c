@@ -130,7 +130,8 @@ static void write_title(RunOptions *options, const Flags *flags) {
                                vm_heap_plan(&options->vm.heap).shape->collector);
     for (char **word = options->vm.flags; word && *word; word++) {
         bool is_setting = g_str_has_prefix(*word, "-X") || g_str_equal(*word, "--enable-preview");
-        if (is_setting && treatment_of(*word) <= STEERS_COMPILER)
+        bool is_default_collector = g_str_equal(*word, "-XX:+UseSerialGC");
+        if (is_setting && treatment_of(*word) <= CHOOSES_COLLECTOR && !is_default_collector)
             g_string_append_printf(title, "%s%s", title->len ? " " : "", *word);
     }
 }

@@ -19,7 +19,7 @@
 #define LEAST_SCALE 0.9F
 #define AMPLE_SCALE 3.0F
 
-enum { MOST_WITH_UNCOMMITTED = 64, MOST_CELLS = 2048, MOST_COLUMNS = 256 };
+enum { MOST_WITH_UNCOMMITTED = 64, MOST_CELLS = 2048, MOST_COLUMNS = 256, LEAST_BYTES_IN_ROW = 64 };
 
 /* ---- Laying out ---- */
 
@@ -57,8 +57,8 @@ static float fit_tiles(Grid *grid, uint64_t region_size) {
     float room = grid->height - TITLE_HEIGHT - STATUS_HEIGHT,
           scale = (grid->width - PADDING) / (float)region_size;
     if (room < LEAST_TILE_PITCH || grid->width < LEAST_NAMED_WIDTH) return 0;
-    for (grid->tile_rows = 1; scale < AMPLE_SCALE && room >= 2 * (float)grid->tile_rows * LEAST_TILE_PITCH;
-         scale *= 2)
+    float most_rows = MIN(room / LEAST_TILE_PITCH, (float)region_size / LEAST_BYTES_IN_ROW);
+    for (grid->tile_rows = 1; scale < AMPLE_SCALE && 2 * (float)grid->tile_rows <= most_rows; scale *= 2)
         grid->tile_rows *= 2;
     limit_height(grid, TITLE_HEIGHT + STATUS_HEIGHT + (float)grid->tile_rows * MOST_TILE_PITCH);
     return scale;
@@ -71,8 +71,8 @@ bool grid_with_objects(const Scene *scene, Rect area, Grid *grid) {
     for (uint32_t columns = 1; columns <= MIN(regions, MOST_COLUMNS); columns++) {
         Grid trial = grid_in_columns(area, regions, 1, columns);
         float scale = fit_tiles(&trial, heap->region_size);
-        float worth =
-            MIN(scale, AMPLE_SCALE) * neatness_of(&trial) * sqrtf(MIN(2 * trial.height / trial.width, 1));
+        float squareness = MIN(trial.width / trial.height, 2 * trial.height / trial.width);
+        float worth = MIN(scale, AMPLE_SCALE) * neatness_of(&trial) * MIN(squareness, 1);
         if (scale < LEAST_SCALE || worth <= best) continue;
         best = worth;
         *grid = trial;

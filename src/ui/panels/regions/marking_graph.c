@@ -117,20 +117,35 @@ static bool is_free(const Board *board, int column, int row) {
     return column < board->columns;
 }
 
-/* A structure starts at the left with room beside it, and what a node refers to stands on its right. */
-static float cost_of(const Board *board, const MarkingNode *referrer, int column, int row) {
-    if (!referrer)
+/* A place that a node would like, since it is beside one that it is linked to. */
+typedef struct {
+    bool is_wanted;
+    int column, row;
+} Wish;
+
+/* Without a wish, it starts a structure at the left, with room beside it. */
+static float cost_of(const Board *board, Wish wish, int column, int row) {
+    if (!wish.is_wanted)
         return (float)(column * board->rows + row) + (is_free(board, column + 1, row) ? 0 : 1000.0F);
-    float across = (float)(column - referrer->column - 1), down = (float)(row - referrer->row);
+    float across = (float)(column - wish.column), down = (float)(row - wish.row);
     return fabsf(across) * (across > 0 ? 2.2F : 1.6F) + fabsf(down) * (down > 0 ? 1 : 1.1F);
 }
 
-static void place(const Board *board, MarkingNode *node, const MarkingNode *referrer) {
+static Wish left_of_target(const MarkingGraph *graph, uint32_t holder) {
+    for (const MarkingEdge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++) {
+        const MarkingNode *target = &graph->nodes[edge->to];
+        if (edge->from == holder && target->column != UNPLACED)
+            return (Wish){true, target->column - 1, target->row};
+    }
+    return (Wish){0};
+}
+
+static void place(const Board *board, MarkingNode *node, Wish wish) {
     MarkingNode best = *node;
     float least = INFINITY;
     for (int column = 0; column < board->columns; column++) {
         for (int row = 0; row < board->rows; row++) {
-            float cost = cost_of(board, referrer, column, row);
+            float cost = cost_of(board, wish, column, row);
             if (cost >= least || !is_free(board, column, row)) continue;
             least = cost;
             best.column = column;
@@ -144,11 +159,12 @@ static void place(const Board *board, MarkingNode *node, const MarkingNode *refe
 static void place_from(const Board *board, uint32_t first) {
     MarkingGraph *graph = board->graph;
     uint32_t queue[MOST_MARKING_NODES] = {first}, count = 1;
-    place(board, &graph->nodes[first], NULL);
+    place(board, &graph->nodes[first], left_of_target(graph, first));
     for (uint32_t next = 0; next < count; next++) {
         for (const MarkingEdge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++) {
             if (edge->from != queue[next] || graph->nodes[edge->to].column != UNPLACED) continue;
-            place(board, &graph->nodes[edge->to], &graph->nodes[edge->from]);
+            const MarkingNode *holder = &graph->nodes[edge->from];
+            place(board, &graph->nodes[edge->to], (Wish){true, holder->column + 1, holder->row});
             queue[count++] = edge->to;
         }
     }
