@@ -299,8 +299,11 @@ void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size
 
 void draw_forwarding_pointer(Scene *scene, Rect rect, const ModelObject *object, TileSize size) {
     Color ink = space_tone(scene, object->space).ink;
-    const char *space = spell_space(scene->model, object->space),
-               *note = format(scene, _("forwarded to %s"), space);
+    const ModelRegion *region =
+        model_region_at(&scene->model->heap, (Address){object->space, object->offset});
+    const char *space = region ? format(scene, _("region %u"), region->state.index)
+                               : spell_space(scene->model, object->space);
+    const char *note = format(scene, _("forwarded to %s"), space);
     if (measure(scene, sans(10.5F), note) > rect.width - 2 * padding_of(size))
         note = format(scene, "→ %s", space);
     draw_begin(scene->list, (Group){.key = key_of("forwarding pointer", object->id), .rect = rect});

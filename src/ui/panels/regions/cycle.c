@@ -128,6 +128,7 @@ static void take_label(Scene *scene, Rect *row, const char *label, const char *h
     Rect rect = cut_left(row, clamp(row->width * 0.36F, 80, 120));
     put_fitted(scene, rect_inset(rect, 2, 0), ALIGN_LEFT, sans(13.5F), 10.5F, scene->theme->muted, label);
     scene_help(scene, rect, label, help);
+    cut_left(row, 5);
 }
 
 void work_panel(Scene *scene, Rect area) {

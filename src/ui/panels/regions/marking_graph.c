@@ -61,7 +61,7 @@ static void add_young_referrers(Search *search, SpaceRole role) {
     }
 }
 
-static void add_around_work(Search *search, const Scene *scene, const GPtrArray *old) {
+static void add_around_work(Search *search, const Scene *scene, const GPtrArray *old, const GArray *held) {
     const GArray *touched = scene->explanation->touched;
     for (guint i = 0; i < touched->len; i++) add_node(search, g_array_index(touched, Location, i).object);
     add_node(search, scene->view->selected);
@@ -69,7 +69,9 @@ static void add_around_work(Search *search, const Scene *scene, const GPtrArray 
         const ModelObject *object = old->pdata[i];
         if (object->is_grey || object->is_queued) add_node(search, object->id);
     }
-    if (search->graph->node_count == 0) add_node(search, ((const ModelObject *)old->pdata[0])->id);
+    bool is_idle = search->graph->node_count == 0;
+    for (guint i = 0; is_idle && i < held->len; i++)
+        add_node(search, g_array_index(held, HeldReference, i).target);
     for (uint32_t i = 0; i < search->graph->node_count; i++)
         scan(search, search->graph->nodes[i].object, add_target);
 }
@@ -82,12 +84,13 @@ static int compare_nodes(const void *first, const void *second) {
 void marking_graph_find(MarkingGraph *graph, const Scene *scene, uint32_t most) {
     const ModelHeap *heap = &scene->model->heap;
     const GPtrArray *old = model_space_with(heap, ROLE_OLD)->objects;
+    g_autoptr(GArray) held = model_held_references(scene->model);
     Search search = {graph, scene->model, .most = MIN(most, MOST_MARKING_NODES)};
     *graph = (MarkingGraph){.is_partial = old->len > search.most};
     add_node(&search, heap->cycle.lost);
     add_node(&search, heap->cycle.holder);
     if (graph->is_partial) {
-        add_around_work(&search, scene, old);
+        add_around_work(&search, scene, old, held);
     } else {
         for (guint i = 0; i < old->len; i++) add_node(&search, ((const ModelObject *)old->pdata[i])->id);
         add_young_referrers(&search, ROLE_SURVIVOR);
@@ -96,7 +99,6 @@ void marking_graph_find(MarkingGraph *graph, const Scene *scene, uint32_t most) 
     qsort(graph->nodes, graph->node_count, sizeof *graph->nodes, compare_nodes);
     for (; search.holder < graph->node_count; search.holder++)
         scan(&search, graph->nodes[search.holder].object, add_edge);
-    g_autoptr(GArray) held = model_held_references(scene->model);
     for (guint i = 0; i < held->len; i++) {
         const HeldReference *reference = &g_array_index(held, HeldReference, i);
         int index = marking_graph_index(graph, reference->target);

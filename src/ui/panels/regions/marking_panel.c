@@ -10,6 +10,7 @@
 
 #define LEGEND_HEIGHT 26.0F
 #define ROOT_WIDTH 84.0F
+#define LEAST_FULL_HEIGHT 40.0F /* of a node with its type and its region */
 #define MOST_STRETCH 1.45F
 
 /* The size of a node, and the least room that it takes with the arrows around it. */
@@ -17,7 +18,8 @@ typedef struct {
     float width, height, across, down;
 } NodeSize;
 
-static const NodeSize sizes[] = {{140, 54, 190, 76}, {98, 41, 128, 53}, {54, 26, 86, 44}};
+/* The first is taken of which all fit. The last is for when none does. */
+static const NodeSize sizes[] = {{140, 54, 190, 76}, {98, 41, 128, 53}, {54, 26, 86, 44}, {98, 41, 128, 53}};
 
 typedef struct {
     Scene *scene;
@@ -28,7 +30,6 @@ typedef struct {
 
 /* ---- Laying out ---- */
 
-/* The largest nodes of which all fit, spread over the area. */
 static void lay_out(Drawing *drawing) {
     MarkingGraph *graph = &drawing->graph;
     Rect area = drawing->area;
@@ -40,7 +41,8 @@ static void lay_out(Drawing *drawing) {
         columns = (int)((area.width + size.across - size.width) / size.across);
         rows = (int)(area.height / size.down);
         marking_graph_find(graph, drawing->scene, (uint32_t)(columns * rows));
-        if (!graph->is_partial && (int)graph->node_count * 4 <= columns * rows * 3) break;
+        bool is_airy = (int)graph->node_count * 4 <= columns * rows * 3 || size.height < LEAST_FULL_HEIGHT;
+        if (!graph->is_partial && is_airy) break;
     }
     marking_graph_place(graph, columns, rows);
     float last_column = 0, last_row = 0;
@@ -87,7 +89,7 @@ static void draw_node(const Drawing *drawing, const MarkingNode *node, Rect rect
     const ModelObject *object = node->object;
     Tone tone = tricolour_tone(scene, tricolour_of(scene, object), object->space);
     const char *title = format_id(scene, object->id);
-    bool is_full = rect.height > 40;
+    bool is_full = rect.height >= LEAST_FULL_HEIGHT;
     Rect inside = rect_inset(rect, is_full ? 9 : 3, is_full ? 5 : 0);
     draw_begin(
         scene->list,

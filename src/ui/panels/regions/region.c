@@ -138,7 +138,7 @@ void draw_region_bar(Scene *scene, Rect bar, const RegionEvent *region) {
     draw_usage_bar(scene, bar, (Usage){region->marked, size}, tone.ink, (Color){0});
     float x = bar.x + (bar.width - 2) * (float)region->mark_top / (float)size;
     draw_box(scene->list, (Rect){x, bar.y - 2, 2, bar.height + 4},
-             filled(color_fade(scene->theme->text, region->mark_top ? 1 : 0), 1));
+             filled(color_fade(scene->theme->text, region->mark_top ? 0.6F : 0), 1));
 }
 
 static void take_status(Scene *scene, Rect *row, Font font, Color color, const char *text, const char *help) {

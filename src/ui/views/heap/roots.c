@@ -29,7 +29,8 @@ static void draw_heading(Scene *scene, Rect row, const Root *root) {
                          _("A static field keeps its object alive for as long as its class stays loaded.")},
         [ROOT_VM] = {_("Held by the JVM"), _("The JVM itself holds on to some objects: string literals that "
                                              "have been used, running threads, an exception in flight.")},
-        [ROOT_CARD] = {_("Dirty cards (old → young)"), card_table_help()},
+        [ROOT_CARD] = {scene->model->heap.region_size ? _("Dirty cards") : _("Dirty cards (old → young)"),
+                       card_table_help()},
     };
     const char *title = texts[root->kind][0];
     if (!title) {
