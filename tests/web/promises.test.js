@@ -249,7 +249,7 @@ test("it works in a frame of another site", async () => {
     const folder = temporaryFolder();
     fs.writeFileSync(
         path.join(folder, "index.html"),
-        `<iframe src="${site.url}#demo=Frames&amp;at=56" width="1000" height="720"></iframe>`,
+        `<iframe src="${site.url}#demo=Frames&amp;at=56" sandbox="allow-scripts allow-same-origin allow-forms allow-downloads" width="1000" height="720"></iframe>`,
     );
     const course = await serve(folder);
     const tab = await openPage(browser, course.url.replace("127.0.0.1", "localhost"));
