@@ -10,48 +10,43 @@ import { launch, serve } from "../../tests/web/browser.js";
 
 /** The worker's whole script. */
 function work() {
-  self.onmessage = async ({ data: { site, files, words } }) => {
-    importScripts(`${site}jvmscope.js`);
-    const lines = [];
-    const print = (line) => lines.push(line);
-    const code = await fetch(`${site}jvmscope.bin`);
-    const module = await loadJvmscope({
-      code,
-      jdkUrl: `${site}jdk/`,
-      module: { print },
-    });
-    for (const [name, bytes] of files)
-      module.FS.writeFile(name, new Uint8Array(bytes));
-    const status = module.callMain(words);
-    self.postMessage({ status, lines, seconds: performance.now() / 1000 });
-  };
+    self.onmessage = async ({ data: { site, files, words } }) => {
+        importScripts(`${site}jvmscope.js`);
+        const lines = [];
+        const print = (line) => lines.push(line);
+        const code = await fetch(`${site}jvmscope.bin`);
+        const module = await loadJvmscope({
+            code,
+            jdkUrl: `${site}jdk/`,
+            module: { print },
+        });
+        for (const [name, bytes] of files) module.FS.writeFile(name, new Uint8Array(bytes));
+        const status = module.callMain(words);
+        self.postMessage({ status, lines, seconds: performance.now() / 1000 });
+    };
 }
 
 /** This runs in the page. */
 function startWorker(script, job) {
-  const worker = new Worker(URL.createObjectURL(new Blob([script])));
-  worker.postMessage(job);
-  return new Promise(
-    (resolve) => (worker.onmessage = (event) => resolve(event.data)),
-  );
+    const worker = new Worker(URL.createObjectURL(new Blob([script])));
+    worker.postMessage(job);
+    return new Promise((resolve) => (worker.onmessage = (event) => resolve(event.data)));
 }
 
 const [classes, ...words] = process.argv.slice(2);
-const files = fs
-  .readdirSync(classes)
-  .map((name) => [name, [...fs.readFileSync(path.join(classes, name))]]);
+const files = fs.readdirSync(classes).map((name) => [name, [...fs.readFileSync(path.join(classes, name))]]);
 const [browser, server] = await Promise.all([launch("chromium"), serve()]);
 try {
-  const page = await browser.newPage();
-  await page.goto(`${server.url}licences/README.txt`); // any page of that origin that does nothing
-  const { status, lines, seconds } = await page.evaluate(
-    startWorker,
-    `(${work})()`,
-    { site: server.url, files, words },
-  );
-  console.log([seconds, ...lines].join("\n"));
-  process.exitCode = status;
+    const page = await browser.newPage();
+    await page.goto(`${server.url}licences/README.txt`); // any page of that origin that does nothing
+    const { status, lines, seconds } = await page.evaluate(startWorker, `(${work})()`, {
+        site: server.url,
+        files,
+        words,
+    });
+    console.log([seconds, ...lines].join("\n"));
+    process.exitCode = status;
 } finally {
-  await browser.close();
-  server.close();
+    await browser.close();
+    server.close();
 }

@@ -10,36 +10,31 @@ import vm from "node:vm";
  * @param {Record<string, string>} environment
  */
 export async function load(site, readJdk, environment) {
-  const script = fs.readFileSync(path.join(site, "jvmscope.js"), "utf8");
-  const loadJvmscope = vm.runInThisContext(
-    `(() => {${script}\nreturn loadJvmscope;})()`,
-    "jvmscope.js",
-  );
-  const module = await loadJvmscope({
-    code: fs.readFileSync(path.join(site, "jvmscope.bin")),
-    readJdk,
-    environment,
-  });
-  const { FS } = module;
-
-  /**
-   * Runs a command line, with files in the place of the console.
-   * @param {string[]} words
-   * @param {Uint8Array | string} input
-   */
-  module.run = (words, input = "") => {
-    const paths = ["/tmp/stdin", "/tmp/stdout", "/tmp/stderr"];
-    paths.forEach((name, descriptor) => {
-      FS.close(FS.getStream(descriptor));
-      FS.writeFile(name, descriptor === 0 ? input : "");
-      FS.open(name, descriptor === 0 ? "r" : "w");
+    const script = fs.readFileSync(path.join(site, "jvmscope.js"), "utf8");
+    const loadJvmscope = vm.runInThisContext(`(() => {${script}\nreturn loadJvmscope;})()`, "jvmscope.js");
+    const module = await loadJvmscope({
+        code: fs.readFileSync(path.join(site, "jvmscope.bin")),
+        readJdk,
+        environment,
     });
-    const status = module.callMain([...words]);
-    module._fflush(0);
-    const [stdout, stderr] = paths
-      .slice(1)
-      .map((name) => Buffer.from(FS.readFile(name)).toString());
-    return { status, stdout, stderr };
-  };
-  return module;
+    const { FS } = module;
+
+    /**
+     * Runs a command line, with files in the place of the console.
+     * @param {string[]} words
+     * @param {Uint8Array | string} input
+     */
+    module.run = (words, input = "") => {
+        const paths = ["/tmp/stdin", "/tmp/stdout", "/tmp/stderr"];
+        paths.forEach((name, descriptor) => {
+            FS.close(FS.getStream(descriptor));
+            FS.writeFile(name, descriptor === 0 ? input : "");
+            FS.open(name, descriptor === 0 ? "r" : "w");
+        });
+        const status = module.callMain([...words]);
+        module._fflush(0);
+        const [stdout, stderr] = paths.slice(1).map((name) => Buffer.from(FS.readFile(name)).toString());
+        return { status, stdout, stderr };
+    };
+    return module;
 }

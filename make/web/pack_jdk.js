@@ -15,13 +15,7 @@ const CHUNK_SIZE = 256 * 1024;
 const LEVEL = 12;
 
 // The small files come first, so that they share chunks. Nothing here can use certificates or native libraries.
-const CONTENTS = [
-  "release",
-  "conf",
-  "lib/tzdb.dat",
-  "lib/security/default.policy",
-  "lib/modules",
-];
+const CONTENTS = ["release", "conf", "lib/tzdb.dat", "lib/security/default.policy", "lib/modules"];
 
 const FIRST_PROGRAM = `import java.util.*;
 
@@ -46,46 +40,40 @@ public class Main {
  * @returns {string[]}
  */
 function filesAt(root, name) {
-  const status = fs.statSync(path.join(root, name), { throwIfNoEntry: false });
-  if (!status?.isDirectory()) return status ? [name] : [];
-  return fs
-    .readdirSync(path.join(root, name))
-    .sort()
-    .flatMap((entry) => filesAt(root, `${name}/${entry}`));
+    const status = fs.statSync(path.join(root, name), { throwIfNoEntry: false });
+    if (!status?.isDirectory()) return status ? [name] : [];
+    return fs
+        .readdirSync(path.join(root, name))
+        .sort()
+        .flatMap((entry) => filesAt(root, `${name}/${entry}`));
 }
 
 /** @param {string} jdk */
 async function cut(jdk) {
-  /** @type {Record<string, [number, number]>} */
-  const files = {};
-  let offset = 0;
-  const whole = Buffer.concat(
-    CONTENTS.flatMap((name) => filesAt(jdk, name)).map((name) => {
-      const bytes = fs.readFileSync(path.join(jdk, name));
-      files[name] = [offset, bytes.length];
-      offset += bytes.length;
-      return bytes;
-    }),
-  );
-  const { zstdCompress, constants } = /** @type {any} */ (zlib); // the types are those of an older node
-  const compress = util.promisify(zstdCompress);
-  const params = {
-    [constants.ZSTD_c_compressionLevel]: LEVEL,
-    [constants.ZSTD_c_checksumFlag]: 1,
-  };
-  const chunks = await Promise.all(
-    Array.from(
-      { length: Math.ceil(whole.length / CHUNK_SIZE) },
-      (_, number) => {
-        const chunk = whole.subarray(
-          number * CHUNK_SIZE,
-          (number + 1) * CHUNK_SIZE,
-        );
-        return compress(chunk, { params, pledgedSrcSize: chunk.length });
-      },
-    ),
-  );
-  return { files, chunks };
+    /** @type {Record<string, [number, number]>} */
+    const files = {};
+    let offset = 0;
+    const whole = Buffer.concat(
+        CONTENTS.flatMap((name) => filesAt(jdk, name)).map((name) => {
+            const bytes = fs.readFileSync(path.join(jdk, name));
+            files[name] = [offset, bytes.length];
+            offset += bytes.length;
+            return bytes;
+        }),
+    );
+    const { zstdCompress, constants } = /** @type {any} */ (zlib); // the types are those of an older node
+    const compress = util.promisify(zstdCompress);
+    const params = {
+        [constants.ZSTD_c_compressionLevel]: LEVEL,
+        [constants.ZSTD_c_checksumFlag]: 1,
+    };
+    const chunks = await Promise.all(
+        Array.from({ length: Math.ceil(whole.length / CHUNK_SIZE) }, (_, number) => {
+            const chunk = whole.subarray(number * CHUNK_SIZE, (number + 1) * CHUNK_SIZE);
+            return compress(chunk, { params, pledgedSrcSize: chunk.length });
+        }),
+    );
+    return { files, chunks };
 }
 
 /**
@@ -95,29 +83,21 @@ async function cut(jdk) {
  * @param {Buffer[]} chunks
  */
 async function findStart(site, manifest, chunks) {
-  /** @type {number[]} */
-  const touched = [];
-  const readJdk = (/** @type {string} */ name) => {
-    if (name === "manifest.json")
-      return Buffer.from(
-        JSON.stringify({ ...manifest, folder: ".", start: [] }),
-      );
-    const number = parseInt(path.basename(name));
-    touched.push(number);
-    return chunks[number];
-  };
-  const module = await load(site, readJdk, { LANG: "zh_CN.UTF-8" });
-  module.FS.writeFile("Main.java", FIRST_PROGRAM);
-  const { status, stderr } = module.run(["run", "Main.java"]);
-  if (status !== 0)
-    throw new Error(`The module cannot run a program on this JDK: ${stderr}`);
-  module.FS.writeFile(
-    "Main.java",
-    FIRST_PROGRAM.replace("thread.join", "threat.join"),
-  );
-  for (const language of ["en", "zh"])
-    module.run(["run", "--lang", language, "Main.java"]);
-  return touched.sort((a, b) => a - b);
+    /** @type {number[]} */
+    const touched = [];
+    const readJdk = (/** @type {string} */ name) => {
+        if (name === "manifest.json") return Buffer.from(JSON.stringify({ ...manifest, folder: ".", start: [] }));
+        const number = parseInt(path.basename(name));
+        touched.push(number);
+        return chunks[number];
+    };
+    const module = await load(site, readJdk, { LANG: "zh_CN.UTF-8" });
+    module.FS.writeFile("Main.java", FIRST_PROGRAM);
+    const { status, stderr } = module.run(["run", "Main.java"]);
+    if (status !== 0) throw new Error(`The module cannot run a program on this JDK: ${stderr}`);
+    module.FS.writeFile("Main.java", FIRST_PROGRAM.replace("thread.join", "threat.join"));
+    for (const language of ["en", "zh"]) module.run(["run", "--lang", language, "Main.java"]);
+    return touched.sort((a, b) => a - b);
 }
 
 /**
@@ -125,35 +105,28 @@ async function findStart(site, manifest, chunks) {
  * @param {string} site
  */
 async function pack(jdk, site) {
-  const { files, chunks } = await cut(jdk);
-  const start = await findStart(site, { chunkSize: CHUNK_SIZE, files }, chunks);
-  const stored = new Map([
-    ["start.zst", Buffer.concat(start.map((number) => chunks[number]))],
-  ]);
-  chunks.forEach(
-    (chunk, number) =>
-      start.includes(number) || stored.set(`${number}.zst`, chunk),
-  );
+    const { files, chunks } = await cut(jdk);
+    const start = await findStart(site, { chunkSize: CHUNK_SIZE, files }, chunks);
+    const stored = new Map([["start.zst", Buffer.concat(start.map((number) => chunks[number]))]]);
+    chunks.forEach((chunk, number) => start.includes(number) || stored.set(`${number}.zst`, chunk));
 
-  // No cache can then mix the chunks of two packs.
-  const hash = crypto.createHash("sha256");
-  stored.forEach((bytes) => hash.update(bytes));
-  const folder = hash.digest("hex").slice(0, 12);
+    // No cache can then mix the chunks of two packs.
+    const hash = crypto.createHash("sha256");
+    stored.forEach((bytes) => hash.update(bytes));
+    const folder = hash.digest("hex").slice(0, 12);
 
-  const root = path.join(site, "jdk");
-  fs.rmSync(root, { recursive: true, force: true });
-  fs.mkdirSync(path.join(root, folder), { recursive: true });
-  stored.forEach((bytes, name) =>
-    fs.writeFileSync(path.join(root, folder, name), bytes),
-  );
-  const manifest = {
-    chunkSize: CHUNK_SIZE,
-    folder,
-    files,
-    start: start.map((number) => [number, chunks[number].length]),
-    stored: [...stored.keys()].map((name) => `${folder}/${name}`),
-  };
-  fs.writeFileSync(path.join(root, "manifest.json"), JSON.stringify(manifest));
+    const root = path.join(site, "jdk");
+    fs.rmSync(root, { recursive: true, force: true });
+    fs.mkdirSync(path.join(root, folder), { recursive: true });
+    stored.forEach((bytes, name) => fs.writeFileSync(path.join(root, folder, name), bytes));
+    const manifest = {
+        chunkSize: CHUNK_SIZE,
+        folder,
+        files,
+        start: start.map((number) => [number, chunks[number].length]),
+        stored: [...stored.keys()].map((name) => `${folder}/${name}`),
+    };
+    fs.writeFileSync(path.join(root, "manifest.json"), JSON.stringify(manifest));
 }
 
 await pack(process.argv[2], process.argv[3]);

@@ -22,180 +22,158 @@
 
 /** After this the module cannot be used any more. */
 class ModuleFailure extends Error {
-  /**
-   * @param {FailureKind} kind
-   * @param {unknown} [cause]
-   */
-  constructor(kind, cause) {
-    super(`jvmscope has failed: ${kind}`, { cause });
-    this.kind = kind;
-  }
+    /**
+     * @param {FailureKind} kind
+     * @param {unknown} [cause]
+     */
+    constructor(kind, cause) {
+        super(`jvmscope has failed: ${kind}`, { cause });
+        this.kind = kind;
+    }
 
-  /**
-   * Why a call into the module has thrown.
-   * @param {unknown} error
-   * @returns {FailureKind}
-   */
-  static kindOf(error) {
-    if (error instanceof ModuleFailure) return error.kind;
-    return /allocat|out of memory/i.test(String(error)) ? "memory" : "bug";
-  }
+    /**
+     * Why a call into the module has thrown.
+     * @param {unknown} error
+     * @returns {FailureKind}
+     */
+    static kindOf(error) {
+        if (error instanceof ModuleFailure) return error.kind;
+        return /allocat|out of memory/i.test(String(error)) ? "memory" : "bug";
+    }
 }
 
 /** The JDK's files, in chunks that are fetched when they are first read: see make/web/pack_jdk.js. */
 class JdkPack {
-  /**
-   * @param {any} module
-   * @param {LoadOptions} options
-   */
-  constructor(module, options) {
-    this.module = module;
-    this.url = options.jdkUrl;
-    this.read = options.readJdk ?? ((name) => this.fetchNow(name));
-    /** @type {JdkManifest | undefined} */
-    this.knownManifest = undefined;
-    /** @type {Map<number, Uint8Array>} The chunks that have been fetched, as they are stored. */
-    this.stored = new Map();
-    this.unpacked = { number: -1, address: 0 };
-  }
-
-  /**
-   * The C code that has come to need it cannot return to the event loop, and a worker may wait.
-   * @param {string} name
-   */
-  fetchNow(name) {
-    const request = new XMLHttpRequest();
-    request.open("GET", new URL(name, this.url), false);
-    request.responseType = "arraybuffer";
-    try {
-      request.send();
-    } catch (error) {
-      throw new ModuleFailure("network", error);
+    /**
+     * @param {any} module
+     * @param {LoadOptions} options
+     */
+    constructor(module, options) {
+        this.module = module;
+        this.url = options.jdkUrl;
+        this.read = options.readJdk ?? ((name) => this.fetchNow(name));
+        /** @type {JdkManifest | undefined} */
+        this.knownManifest = undefined;
+        /** @type {Map<number, Uint8Array>} The chunks that have been fetched, as they are stored. */
+        this.stored = new Map();
+        this.unpacked = { number: -1, address: 0 };
     }
-    if (request.status !== 200)
-      throw new ModuleFailure("network", `${name}: ${request.status}`);
-    return new Uint8Array(request.response);
-  }
 
-  /** @returns {JdkManifest} */
-  get manifest() {
-    return (this.knownManifest ??= JSON.parse(
-      new TextDecoder().decode(this.read("manifest.json")),
-    ));
-  }
-
-  /** Fetches what compiling and running any program needs, without keeping the worker waiting. */
-  async prefetch() {
-    const get = async (/** @type {string} */ name) => {
-      const response = await fetch(new URL(name, this.url));
-      if (!response.ok)
-        throw new ModuleFailure("network", `${name}: ${response.status}`);
-      return response;
-    };
-    this.knownManifest ??= await (await get("manifest.json")).json();
-    this.addStart(
-      new Uint8Array(
-        await (await get(`${this.manifest.folder}/start.zst`)).arrayBuffer(),
-      ),
-    );
-  }
-
-  /** @param {Uint8Array} bytes */
-  addStart(bytes) {
-    let offset = 0;
-    for (const [number, size] of this.manifest.start)
-      this.stored.set(number, bytes.subarray(offset, (offset += size)));
-  }
-
-  /** @param {number} number */
-  storedChunk(number) {
-    const { folder, start } = this.manifest;
-    if (!this.stored.has(number)) {
-      if (start.some(([other]) => other === number))
-        this.addStart(this.read(`${folder}/start.zst`));
-      else this.stored.set(number, this.read(`${folder}/${number}.zst`));
+    /**
+     * The C code that has come to need it cannot return to the event loop, and a worker may wait.
+     * @param {string} name
+     */
+    fetchNow(name) {
+        const request = new XMLHttpRequest();
+        request.open("GET", new URL(name, this.url), false);
+        request.responseType = "arraybuffer";
+        try {
+            request.send();
+        } catch (error) {
+            throw new ModuleFailure("network", error);
+        }
+        if (request.status !== 200) throw new ModuleFailure("network", `${name}: ${request.status}`);
+        return new Uint8Array(request.response);
     }
-    return /** @type {Uint8Array} */ (this.stored.get(number));
-  }
 
-  /**
-   * Gives the address of its bytes, which last until the next call.
-   * @param {number} number
-   */
-  unpack(number) {
-    const { module, unpacked } = this;
-    const { chunkSize } = this.manifest;
-    if (unpacked.number === number) return unpacked.address;
-    const stored = this.storedChunk(number);
-    const input = unpacked.address + chunkSize;
-    if (stored.length > 2 * chunkSize)
-      throw new ModuleFailure("network", `chunk ${number} is too long`);
-    module.HEAPU8.set(stored, input);
-    if (
-      module._ZSTD_decompress(
-        unpacked.address,
-        chunkSize,
-        input,
-        stored.length,
-      ) < 0
-    )
-      throw new ModuleFailure("network", `chunk ${number} is damaged`);
-    unpacked.number = number;
-    return unpacked.address;
-  }
+    /** @returns {JdkManifest} */
+    get manifest() {
+        return (this.knownManifest ??= JSON.parse(new TextDecoder().decode(this.read("manifest.json"))));
+    }
 
-  /**
-   * @param {string} path
-   * @param {number} start
-   * @param {number} size
-   */
-  addFile(path, start, size) {
-    const { FS } = this.module;
-    const { chunkSize } = this.manifest;
-    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    const node = FS.create(path, 0o444);
-    node.usedBytes = size;
-    /** @type {(stream: unknown, buffer: Uint8Array, at: number, length: number, position: number) => number} */
-    const read = (_stream, buffer, at, length, position) => {
-      const count = Math.max(0, Math.min(length, size - position));
-      const isMemory = buffer.buffer === this.module.HEAPU8.buffer; // which unpacking may grow, and so replace
-      for (let done = 0; done < count;) {
-        const offset = start + position + done;
-        const from =
-          this.unpack(Math.floor(offset / chunkSize)) + (offset % chunkSize);
-        const part = Math.min(count - done, chunkSize - (offset % chunkSize));
-        const memory = this.module.HEAPU8;
-        (isMemory ? memory : buffer).set(
-          memory.subarray(from, from + part),
-          at + done,
-        );
-        done += part;
-      }
-      return count;
-    };
-    node.stream_ops = { llseek: node.stream_ops.llseek, read };
-  }
+    /** Fetches what compiling and running any program needs, without keeping the worker waiting. */
+    async prefetch() {
+        const get = async (/** @type {string} */ name) => {
+            const response = await fetch(new URL(name, this.url));
+            if (!response.ok) throw new ModuleFailure("network", `${name}: ${response.status}`);
+            return response;
+        };
+        this.knownManifest ??= await (await get("manifest.json")).json();
+        this.addStart(new Uint8Array(await (await get(`${this.manifest.folder}/start.zst`)).arrayBuffer()));
+    }
 
-  /**
-   * The folder fills when something is first looked for in it.
-   * @param {string} path
-   */
-  mount(path) {
-    const { FS } = this.module;
-    const folder = FS.mkdir(path);
-    const usual = folder.node_ops;
-    /** @type {(parent: unknown, name: string) => unknown} */
-    const lookup = (parent, name) => {
-      const files = Object.entries(this.manifest.files);
-      folder.node_ops = usual;
-      this.unpacked.address = this.module._malloc(3 * this.manifest.chunkSize); // a chunk, and its stored form
-      if (!this.unpacked.address) throw new ModuleFailure("memory");
-      for (const [file, [start, size]] of files)
-        this.addFile(`${path}/${file}`, start, size);
-      return FS.lookupNode(parent, name);
-    };
-    folder.node_ops = { ...usual, lookup };
-  }
+    /** @param {Uint8Array} bytes */
+    addStart(bytes) {
+        let offset = 0;
+        for (const [number, size] of this.manifest.start)
+            this.stored.set(number, bytes.subarray(offset, (offset += size)));
+    }
+
+    /** @param {number} number */
+    storedChunk(number) {
+        const { folder, start } = this.manifest;
+        if (!this.stored.has(number)) {
+            if (start.some(([other]) => other === number)) this.addStart(this.read(`${folder}/start.zst`));
+            else this.stored.set(number, this.read(`${folder}/${number}.zst`));
+        }
+        return /** @type {Uint8Array} */ (this.stored.get(number));
+    }
+
+    /**
+     * Gives the address of its bytes, which last until the next call.
+     * @param {number} number
+     */
+    unpack(number) {
+        const { module, unpacked } = this;
+        const { chunkSize } = this.manifest;
+        if (unpacked.number === number) return unpacked.address;
+        const stored = this.storedChunk(number);
+        const input = unpacked.address + chunkSize;
+        if (stored.length > 2 * chunkSize) throw new ModuleFailure("network", `chunk ${number} is too long`);
+        module.HEAPU8.set(stored, input);
+        if (module._ZSTD_decompress(unpacked.address, chunkSize, input, stored.length) < 0)
+            throw new ModuleFailure("network", `chunk ${number} is damaged`);
+        unpacked.number = number;
+        return unpacked.address;
+    }
+
+    /**
+     * @param {string} path
+     * @param {number} start
+     * @param {number} size
+     */
+    addFile(path, start, size) {
+        const { FS } = this.module;
+        const { chunkSize } = this.manifest;
+        FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+        const node = FS.create(path, 0o444);
+        node.usedBytes = size;
+        /** @type {(stream: unknown, buffer: Uint8Array, at: number, length: number, position: number) => number} */
+        const read = (_stream, buffer, at, length, position) => {
+            const count = Math.max(0, Math.min(length, size - position));
+            const isMemory = buffer.buffer === this.module.HEAPU8.buffer; // which unpacking may grow, and so replace
+            for (let done = 0; done < count;) {
+                const offset = start + position + done;
+                const from = this.unpack(Math.floor(offset / chunkSize)) + (offset % chunkSize);
+                const part = Math.min(count - done, chunkSize - (offset % chunkSize));
+                const memory = this.module.HEAPU8;
+                (isMemory ? memory : buffer).set(memory.subarray(from, from + part), at + done);
+                done += part;
+            }
+            return count;
+        };
+        node.stream_ops = { llseek: node.stream_ops.llseek, read };
+    }
+
+    /**
+     * The folder fills when something is first looked for in it.
+     * @param {string} path
+     */
+    mount(path) {
+        const { FS } = this.module;
+        const folder = FS.mkdir(path);
+        const usual = folder.node_ops;
+        /** @type {(parent: unknown, name: string) => unknown} */
+        const lookup = (parent, name) => {
+            const files = Object.entries(this.manifest.files);
+            folder.node_ops = usual;
+            this.unpacked.address = this.module._malloc(3 * this.manifest.chunkSize); // a chunk, and its stored form
+            if (!this.unpacked.address) throw new ModuleFailure("memory");
+            for (const [file, [start, size]] of files) this.addFile(`${path}/${file}`, start, size);
+            return FS.lookupNode(parent, name);
+        };
+        folder.node_ops = { ...usual, lookup };
+    }
 }
 
 /**
@@ -203,14 +181,11 @@ class JdkPack {
  * @param {any} operations
  */
 function letPipesEnd(operations) {
-  const POLLIN = 1;
-  const { poll, read } = operations;
-  const hasEnded = (/** @type {any} */ stream) =>
-    stream.node.pipe.refcnt === 1 && !poll(stream);
-  operations.poll = (/** @type {any} */ stream) =>
-    hasEnded(stream) ? POLLIN : poll(stream);
-  operations.read = (/** @type {any[]} */ ...call) =>
-    hasEnded(call[0]) ? 0 : read(...call);
+    const POLLIN = 1;
+    const { poll, read } = operations;
+    const hasEnded = (/** @type {any} */ stream) => stream.node.pipe.refcnt === 1 && !poll(stream);
+    operations.poll = (/** @type {any} */ stream) => (hasEnded(stream) ? POLLIN : poll(stream));
+    operations.read = (/** @type {any[]} */ ...call) => (hasEnded(call[0]) ? 0 : read(...call));
 }
 
 /**
@@ -218,27 +193,24 @@ function letPipesEnd(operations) {
  * @param {any} FS
  */
 function limitFileSize(FS) {
-  const LARGEST_FILE = 512 * 1024 * 1024;
-  const ENOSPC = 51;
-  for (const name of ["expandFileStorage", "resizeFileStorage"]) {
-    const grow = FS.filesystems.MEMFS[name];
-    FS.filesystems.MEMFS[name] = (
-      /** @type {unknown} */ node,
-      /** @type {number} */ size,
-    ) => {
-      if (size > LARGEST_FILE) throw new FS.ErrnoError(ENOSPC);
-      grow(node, size);
-    };
-  }
+    const LARGEST_FILE = 512 * 1024 * 1024;
+    const ENOSPC = 51;
+    for (const name of ["expandFileStorage", "resizeFileStorage"]) {
+        const grow = FS.filesystems.MEMFS[name];
+        FS.filesystems.MEMFS[name] = (/** @type {unknown} */ node, /** @type {number} */ size) => {
+            if (size > LARGEST_FILE) throw new FS.ErrnoError(ENOSPC);
+            grow(node, size);
+        };
+    }
 }
 
 /** The browser's language and time zone, as a Unix system names them. */
 function browserEnvironment() {
-  const { language, region } = new Intl.Locale(navigator.language).maximize();
-  return {
-    LANG: `${language}${region ? `_${region}` : ""}.UTF-8`,
-    TZ: Intl.DateTimeFormat().resolvedOptions().timeZone,
-  };
+    const { language, region } = new Intl.Locale(navigator.language).maximize();
+    return {
+        LANG: `${language}${region ? `_${region}` : ""}.UTF-8`,
+        TZ: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    };
 }
 
 /**
@@ -247,14 +219,14 @@ function browserEnvironment() {
  * @param {string} name
  */
 function addTimeZone(FS, name) {
-  const zone = new DataView(new ArrayBuffer(51));
-  zone.setUint32(0, 0x545a6966); // TZif
-  zone.setUint32(36, 1); // one kind of time
-  zone.setUint32(40, 1); // with an empty abbreviation
-  zone.setInt32(44, -60 * new Date().getTimezoneOffset());
-  const path = `/usr/share/zoneinfo/${name}`;
-  FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-  FS.writeFile(path, new Uint8Array(zone.buffer));
+    const zone = new DataView(new ArrayBuffer(51));
+    zone.setUint32(0, 0x545a6966); // TZif
+    zone.setUint32(36, 1); // one kind of time
+    zone.setUint32(40, 1); // with an empty abbreviation
+    zone.setInt32(44, -60 * new Date().getTimezoneOffset());
+    const path = `/usr/share/zoneinfo/${name}`;
+    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    FS.writeFile(path, new Uint8Array(zone.buffer));
 }
 
 /**
@@ -263,41 +235,34 @@ function addTimeZone(FS, name) {
  * @returns {Promise<any>}
  */
 async function loadJvmscope(options) {
-  const HOME = "/home/user";
-  const JAVA_HOME = "/jdk";
-  const packed =
-    options.code instanceof Response
-      ? options.code
-      : new Response(options.code);
-  const unpacked = new Response(
-    packed.body?.pipeThrough(new DecompressionStream("gzip")),
-  );
-  const environment = {
-    ...browserEnvironment(),
-    HOME,
-    JAVA_HOME,
-    USER: "user",
-    PWD: HOME,
-    ...options.environment,
-  };
-  const module = await createModule({
-    ...options.module,
-    wasmBinary: await unpacked.arrayBuffer(),
-    locateFile: (/** @type {string} */ name) => name, // a blob has no folder to look in, and nothing is fetched
-    preRun: [
-      (/** @type {any} */ starting) => Object.assign(starting.ENV, environment),
-    ],
-  });
-  module.FS.mkdirTree(HOME);
-  module.FS.chdir(HOME);
-  module.FS.writeFile("/proc/mounts", "memory / tmpfs rw 0 0\n"); // where Java looks for a FileStore
-  addTimeZone(module.FS, environment.TZ);
-  limitFileSize(module.FS);
-  letPipesEnd(module.PIPEFS.stream_ops);
-  const jdk = new JdkPack(module, options);
-  if (options.jdkUrl || options.readJdk) jdk.mount(JAVA_HOME);
-  return Object.assign(module, {
-    prefetchJdk: () => jdk.prefetch(),
-    failureKind: ModuleFailure.kindOf,
-  });
+    const HOME = "/home/user";
+    const JAVA_HOME = "/jdk";
+    const packed = options.code instanceof Response ? options.code : new Response(options.code);
+    const unpacked = new Response(packed.body?.pipeThrough(new DecompressionStream("gzip")));
+    const environment = {
+        ...browserEnvironment(),
+        HOME,
+        JAVA_HOME,
+        USER: "user",
+        PWD: HOME,
+        ...options.environment,
+    };
+    const module = await createModule({
+        ...options.module,
+        wasmBinary: await unpacked.arrayBuffer(),
+        locateFile: (/** @type {string} */ name) => name, // a blob has no folder to look in, and nothing is fetched
+        preRun: [(/** @type {any} */ starting) => Object.assign(starting.ENV, environment)],
+    });
+    module.FS.mkdirTree(HOME);
+    module.FS.chdir(HOME);
+    module.FS.writeFile("/proc/mounts", "memory / tmpfs rw 0 0\n"); // where Java looks for a FileStore
+    addTimeZone(module.FS, environment.TZ);
+    limitFileSize(module.FS);
+    letPipesEnd(module.PIPEFS.stream_ops);
+    const jdk = new JdkPack(module, options);
+    if (options.jdkUrl || options.readJdk) jdk.mount(JAVA_HOME);
+    return Object.assign(module, {
+        prefetchJdk: () => jdk.prefetch(),
+        failureKind: ModuleFailure.kindOf,
+    });
 }
