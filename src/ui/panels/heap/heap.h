@@ -9,22 +9,6 @@ void heap_panel(Scene *scene, Rect area, bool is_low);
 void phases_panel(Scene *scene, Rect area);
 float phases_panel_height(Scene *scene);
 
-typedef enum { STAGE_AHEAD, STAGE_RUNNING, STAGE_DONE } Progress;
-
-/* A row in a list of phases. */
-typedef struct {
-    const char *title, *help;
-    Progress progress;
-    const char *note; /* on its right, if that has room; may be NULL */
-} Stage;
-
-void draw_stages(Scene *scene, Rect area, const Stage *stages, size_t count);
-void draw_button_pair(Scene *scene, Rect row, ActionKind left, ActionKind right);
-
-/* A row with a name on the left, and its figure on the right. */
-void draw_figure(Scene *scene, Rect row, const char *name, Color color, const char *figure, const char *help);
-#define FIGURE_HEIGHT 19.0F
-
 #define CARD_TABLE_HEIGHT 20.0F
 
 const char *card_table_help(void);

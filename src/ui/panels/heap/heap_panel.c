@@ -7,11 +7,11 @@
 #include "ui/panels/heap/space_contents.h"
 #include "ui/panels/heap/space_map.h"
 #include "ui/panels/heap/space_scale.h"
-#include "ui/panels/heap/tlabs.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/regions/regions.h"
 #include "ui/panels/why/why.h"
 #include "ui/widgets/tile.h"
+#include "ui/widgets/tlabs.h"
 
 #define GAP 7.0F
 #define PADDING 19.0F /* room for arrows beside the cards */

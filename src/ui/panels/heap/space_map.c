@@ -1,7 +1,7 @@
 #include "ui/panels/heap/space_map.h"
 
-#include "ui/panels/heap/tlabs.h"
 #include "ui/widgets/tile.h"
+#include "ui/widgets/tlabs.h"
 #include "ui/widgets/value_cell.h"
 
 #define LARGEST_PITCH 18.0F

@@ -4,7 +4,7 @@
 #include "ui/panels/heap/space_tiles.h"
 
 #include "model/explain/collector.h"
-#include "ui/panels/heap/tlabs.h"
+#include "ui/widgets/tlabs.h"
 #include "ui/widgets/value_cell.h"
 
 #define COLUMN_GAP 4.0F

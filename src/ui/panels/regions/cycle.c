@@ -1,7 +1,7 @@
 /* What the collector of a heap of regions is doing, and what it goes by: the phases of its cycle, the work
  * that marking has left, and the numbers that decide the next pause. */
-#include "ui/panels/heap/heap.h"
 #include "ui/panels/regions/region.h"
+#include "ui/widgets/rows.h"
 #include "ui/widgets/tricolour.h"
 #include "ui/widgets/value_cell.h"
 

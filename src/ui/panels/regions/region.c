@@ -1,8 +1,8 @@
 #include "ui/panels/regions/region.h"
 
 #include "model/heap/roots.h"
-#include "ui/panels/heap/tlabs.h"
 #include "ui/widgets/tile.h"
+#include "ui/widgets/tlabs.h"
 
 #define STATUS_SIZE 11.5F
 

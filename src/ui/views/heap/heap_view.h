@@ -1,7 +1,7 @@
 /* The panels that only the Heap view has. One whose height is 0 has nothing to say. */
 #pragma once
 
-#include "ui/panels/heap/heap.h"
+#include "ui/widgets/rows.h"
 
 void roots_panel(Scene *scene, Rect area);
 float roots_panel_height(Scene *scene);

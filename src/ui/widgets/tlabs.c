@@ -1,4 +1,4 @@
-#include "ui/panels/heap/tlabs.h"
+#include "ui/widgets/tlabs.h"
 
 #include "model/heap/regions.h"
 
