@@ -8,6 +8,12 @@
     "-Xmn4k -Xmx64k -XX:MaxTenuringThreshold=3 -XX:PretenureSizeThreshold=300 tests/samples/Lives.java 3 " \
     "150"
 
+#define LIVES_UNDER_G1                                                                 \
+    "-XX:+UseG1GC -Xmn4k -Xmx64k -XX:G1HeapRegionSize=512 -XX:MaxTenuringThreshold=1 " \
+    "-XX:InitiatingHeapOccupancyPercent=0 -XX:G1HeapWastePercent=0 tests/samples/Lives.java 3 150"
+
+static const char *command_line = LIVES;
+
 enum { SHARE = 3 };
 
 typedef struct {
@@ -98,7 +104,8 @@ static int watch_whole_run(void **state) {
     *witness = (Witness){g_array_new(false, true, sizeof(Life)), g_array_new(false, false, sizeof(ObjectId)),
                          g_hash_table_new(NULL, NULL), false};
     g_array_set_clear_func(witness->lives, clear_life);
-    g_autoptr(Drive) drive = drive_new(LIVES, (SessionSetup){.observer = see_event, .context = witness});
+    g_autoptr(Drive) drive =
+        drive_new(command_line, (SessionSetup){.observer = see_event, .context = witness});
     witness->is_watching = true;
     for (see_step(witness, drive->model); drive->model->phase != MODEL_ENDED; see_step(witness, drive->model))
         drive_steps(drive, 1);
@@ -146,7 +153,7 @@ static bool is_chosen(const Witness *witness, ObjectId id, uint32_t share) {
 static void stories_tell_what_a_full_trace_shows(void **state) {
     const Witness *witness = *state;
     uint32_t seen[CHAPTER_FREED + 1] = {0};
-    g_autoptr(Drive) drive = drive_new(LIVES, (SessionSetup){.is_interactive = true});
+    g_autoptr(Drive) drive = drive_new(command_line, (SessionSetup){.is_interactive = true});
     drive_to_point(drive, "end");
     drive_to(drive, drive->model->step / 2);
     for (ObjectId id = 1; id < witness->lives->len; id++) {
@@ -164,7 +171,7 @@ static void a_story_grows_with_the_run_however_it_is_interrupted(void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (ObjectId id = 1; id < witness->lives->len && seen[CHAPTER_ALLOCATED] < 3; id++) {
         if (!is_chosen(witness, id, 1) || life_of(witness, id)->text->len < 52) continue;
-        g_autoptr(Drive) drive = drive_new(LIVES, (SessionSetup){0});
+        g_autoptr(Drive) drive = drive_new(command_line, (SessionSetup){0});
         drive->view.selected = id;
         while (drive->model->phase != MODEL_ENDED) {
             drive_steps(
@@ -184,5 +191,8 @@ int main(void) {
         cmocka_unit_test(stories_tell_what_a_full_trace_shows),
         cmocka_unit_test(a_story_grows_with_the_run_however_it_is_interrupted),
     };
-    return cmocka_run_group_tests(tests, watch_whole_run, forget_run);
+    int failures = cmocka_run_group_tests(tests, watch_whole_run, forget_run);
+    const struct CMUnitTest under_g1[] = {cmocka_unit_test(stories_tell_what_a_full_trace_shows)};
+    command_line = LIVES_UNDER_G1;
+    return failures + cmocka_run_group_tests(under_g1, watch_whole_run, forget_run);
 }
