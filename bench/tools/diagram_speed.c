@@ -6,8 +6,7 @@
 #include "tool.h"
 #include "viewer/player.h"
 
-/* The first lines have the collection in their recent past, which makes them the slowest. */
-enum { LINES = 60, LINES_AFTER_COLLECTION = 2, STEPS_ONWARD = 100 * 1000 };
+enum { LINES = 60 };
 
 typedef struct {
     Player *player;
@@ -42,8 +41,7 @@ int main(G_GNUC_UNUSED int count, char **arguments) {
     double pictures[LINES];
     player_act(player, (Action){.kind = ACTION_OBJECTS}, timing.now);
     for (size_t i = 0; i < LINES; i++) {
-        Action onward = {.kind = ACTION_GO_TO_STEP, .subject = player_model(player)->step + STEPS_ONWARD};
-        player_act(player, i == LINES_AFTER_COLLECTION ? onward : (Action){.kind = ACTION_STEP}, timing.now);
+        player_act(player, (Action){.kind = ACTION_STEP}, timing.now);
         settle(&timing);
         screen->view.diagram.shows_all = true;
         double start = thread_milliseconds();

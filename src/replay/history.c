@@ -74,7 +74,8 @@ static Chunk *next_snapshot(const Chunk *chunk) {
     return next;
 }
 
-/* The one that leaves the shortest way between its neighbours. A stretch keeps its first and its last. */
+/* The one that leaves the shortest way between its neighbours. A stretch keeps its first and its last, and
+ * the viewer the one behind it. */
 static bool thin_out(History *history, uint64_t viewer, const Bookmark *busy) {
     Chunk *victim = NULL;
     uint64_t least_worth = UINT64_MAX;
@@ -83,7 +84,8 @@ static bool thin_out(History *history, uint64_t viewer, const Bookmark *busy) {
         for (Chunk *after; chunk && (after = next_snapshot(chunk)); before = chunk, chunk = after) {
             uint64_t worth = moment_step(after->start) - moment_step(before->start);
             if (distance(moment_step(chunk->start), viewer) < NEAR_STEPS) worth *= NEAR_WORTH;
-            if (worth >= least_worth || chunk == busy->chunk) continue;
+            bool leads_to_viewer = moment_step(chunk->start) <= viewer && viewer < moment_step(after->start);
+            if (worth >= least_worth || chunk == busy->chunk || leads_to_viewer) continue;
             least_worth = worth;
             victim = chunk;
         }
@@ -200,9 +202,9 @@ void history_add_event(Bookmark *bookmark, const Event *event) {
     bookmark->events_read = ++bookmark->chunk->event_count;
 }
 
-void history_add_step(History *history, Bookmark *bookmark, const Model *model) {
+void history_add_step(History *history, Bookmark *bookmark, const Model *model, bool ends_chunk) {
     note_end(bookmark->stretch, model);
-    if (bookmark->chunk->weight < CHUNK_WEIGHT) return;
+    if (bookmark->chunk->weight < CHUNK_WEIGHT && !ends_chunk) return;
     begin_chunk(history, bookmark);
     evict_to_fit(history, bookmark);
 }

@@ -117,7 +117,7 @@ void history_begin_stretch(History *history, Bookmark *bookmark, Model *model, S
 /* For a bookmark at the end of its stretch. The event has not been folded yet. */
 void history_add_stride(Bookmark *bookmark, const Stride *stride); /* not at the first step of a chunk */
 void history_add_event(Bookmark *bookmark, const Event *event);
-void history_add_step(History *history, Bookmark *bookmark, const Model *model);
+void history_add_step(History *history, Bookmark *bookmark, const Model *model, bool ends_chunk);
 
 /* For a bookmark at the start of a chunk. */
 void history_add_snapshot(History *history, Bookmark *bookmark, Model *model);

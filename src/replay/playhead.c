@@ -55,6 +55,7 @@ bool playhead_can_rest(const Playhead *playhead) {
 static bool fold(Playhead *playhead, const Event *event) {
     if (playhead->observer) playhead->observer(playhead->context, playhead->model, event);
     model_fold(playhead->model, event);
+    playhead->has_collected |= event->type == EVENT_COLLECTED;
     return event_is_step(event->type) || event->type == EVENT_END;
 }
 
@@ -108,10 +109,15 @@ static void try_to_keep(Playhead *playhead) {
     history_begin_stretch(playhead->history, &playhead->bookmark, model, g_steal_pointer(&playhead->source));
 }
 
+/* Going back into a large collection, or through its end, costs as much as the heap is large. So a snapshot
+ * follows it at once. */
 static void keep_step(Playhead *playhead) {
     size_t weight = playhead->bookmark.chunk->weight;
-    history_add_step(playhead->history, &playhead->bookmark, playhead->model);
-    if (playhead->bookmark.events_read == 0) enter_chunk(playhead, weight);
+    size_t cost = playhead->has_collected ? snapshot_cost(playhead->model) / COPIED_BYTES_PER_WORK : 0;
+    bool is_due = cost >= LEAST_WORK;
+    playhead->has_collected = false;
+    history_add_step(playhead->history, &playhead->bookmark, playhead->model, is_due);
+    if (playhead->bookmark.events_read == 0) enter_chunk(playhead, is_due ? cost : weight);
 }
 
 static bool read_stride(Playhead *playhead, Source *source, uint64_t wanted_step) {

@@ -17,6 +17,7 @@ typedef struct {
     size_t work;           /* the weight of the chunks since its last snapshot */
     uint64_t next_keeping; /* the step at which to ask the history for room again */
     uint64_t gave_way_at;
+    bool has_collected; /* a collection has ended since the last step that it kept */
     bool wants_skip;
     SkipTarget skip;
 
