@@ -2,6 +2,7 @@
 
 #include "model/state/library.h"
 #include "ui/widgets/tile.h"
+#include "ui/widgets/tricolour.h"
 #include "ui/widgets/value_cell.h"
 
 #define PADDING 9.0F
@@ -343,6 +344,7 @@ void draw_object(Scene *scene, Rect rect, const ModelObject *object, SpaceId spa
     if (shape != SHAPE_CHIP) {
         draw_age(scene, rect, object, ink);
         draw_reference_count(scene, rect, object);
+        draw_tricolour_tag(scene, rect, object);
         offer_target(scene, rect, object);
     }
     draw_end(scene->list);
