@@ -5,6 +5,7 @@ public class Structures {
     public static void main(String[] args) {
         String[] rest = Arrays.copyOfRange(args, 1, args.length);
         switch (args[0]) {
+            case "Assorted" -> Assorted.main(rest);
             case "Big" -> Big.main(rest);
             case "BinaryHeap" -> BinaryHeap.main(rest);
             case "Chaining" -> Chaining.main(rest);

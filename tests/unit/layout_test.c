@@ -70,6 +70,7 @@ static Sample *search_tree(GRand *random, uint32_t count) {
 
 /* A mesh with some links missing, which could be drawn without a crossing. */
 static Sample *road_map(GRand *random, uint32_t columns, uint32_t rows) {
+    assert(columns > 0);
     Sample *sample = sample_new(columns * rows, ANY_NUMBER);
     for (uint32_t i = 0; i < columns * rows; i++) {
         if (i % columns) add_link(sample, i - 1, i, 0, false);

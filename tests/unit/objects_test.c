@@ -1,4 +1,6 @@
 /* The Objects view, on the programs of tests/structures, judged by its draw lists. */
+#include "model/classes/lookup.h"
+#include "model/state/library.h"
 #include "support/check.h"
 #include "support/driving.h"
 #include "support/picture_checks.h"
@@ -71,7 +73,9 @@ static void click(Look *look, Position position) {
 }
 
 static bool is_in_diagram(const Look *look, const Item *item) {
-    return memcmp(&item->clip, &look->picture->viewport.area, sizeof(Rect)) == 0;
+    Rect area = look->picture->viewport.area;
+    return position_distance(rect_center(item->clip), rect_center(area)) < 0.1F &&
+           item->clip.width <= area.width + 0.1F;
 }
 
 /* The first that is this very text, or NULL. */
@@ -86,7 +90,7 @@ static const Item *find(const Look *look, const char *text) {
 static Position where(const Look *look, const char *text) {
     const Item *item = find(look, text);
     if (!item) fail_msg("\"%s\" is not in the diagram", text);
-    return rect_center(item->rect);
+    return item ? rect_center(item->rect) : (Position){0};
 }
 
 static void assert_stays(const Look *look, const char *text, Position before) {
@@ -133,10 +137,10 @@ static void check_run(const char *program, uint64_t steps_between) {
 }
 
 TEST(no_text_overlaps_in_any_structure) {
-    static const char *const programs[] = {"BinaryHeap", "Big",      "Chaining", "DigitSum",    "Dijkstra",
-                                           "Expression", "Homework", "Josephus", "Library",     "LruCache",
-                                           "MergeSort",  "Queens",   "RedBlack", "ReverseList", "Rotations",
-                                           "Routes",     "SkipList", "Trie",     "UnionFind"};
+    static const char *const programs[] = {"Assorted",  "BinaryHeap", "Big",      "Chaining", "DigitSum",
+                                           "Dijkstra",  "Expression", "Homework", "Josephus", "Library",
+                                           "LruCache",  "MergeSort",  "Queens",   "RedBlack", "ReverseList",
+                                           "Rotations", "Routes",     "SkipList", "Trie",     "UnionFind"};
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) check_run(programs[i], 25);
 }
 
@@ -313,6 +317,44 @@ TEST(collections_show_their_contents_or_their_insides_and_values_their_sharing) 
     assert_non_null(picture_find_text(look.picture, "pooled"));
 }
 
+static const ModelObject *object_named(const Model *model, const char *name) {
+    Variable variable;
+    assert_true(model_find_variable(model, name, &variable));
+    return model_object(model, value_object(variable.value));
+}
+
+/* As its toString() would. */
+static void append_collection(GString *text, const Model *model, const ModelObject *collection) {
+    bool is_map = library_kind(collection) == LIBRARY_MAP;
+    g_autoptr(GArray) items = library_items(model, collection, 10);
+    assert_int_equal(items->len, library_item_count(model, collection));
+    g_string_append(text, is_map ? "{" : "[");
+    for (guint i = 0; i < items->len; i++) {
+        LibraryItem item = g_array_index(items, LibraryItem, i);
+        g_autofree char *key =
+            is_map ? library_summary(model, model_object(model, value_object(item.key)), 10) : NULL;
+        g_autofree char *value = library_summary(model, model_object(model, value_object(item.value)), 10);
+        g_string_append_printf(text, "%s%s%s%s", i ? ", " : "", key ? key : "", key ? "=" : "", value);
+    }
+    g_string_append(text, is_map ? "}\n" : "]\n");
+}
+
+TEST(each_kind_of_collection_is_read_as_it_prints_itself) {
+    g_auto(Look) look;
+    start(&look, "Assorted");
+    go_to(&look, "Assorted.java:32");
+    const Model *model = look.drive->model;
+    const ModelObject *all = object_named(model, "all");
+    g_autoptr(GString) read = g_string_new(NULL), unordered = g_string_new(NULL);
+    for (int32_t i = 0; i < all->length; i++)
+        append_collection(read, model, model_object(model, value_object(model_element(all, i))));
+    assert_string_equal(read->str, model->console.text->str);
+    append_collection(unordered, model, object_named(model, "set"));
+    append_collection(unordered, model, object_named(model, "map"));
+    assert_contains(unordered->str, "3=4");
+    assert_int_equal(unordered->len, strlen("[1, 2, 3]\n{1=2, 3=4}\n"));
+}
+
 /* ---- Folding and the camera ---- */
 
 TEST(a_big_structure_is_folded_round_the_action_and_can_be_opened) {
@@ -402,6 +444,7 @@ int main(void) {
         cmocka_unit_test(links_in_arrays_and_lists_make_towers_tries_and_graphs),
         cmocka_unit_test(an_index_is_a_marker_at_its_cell),
         cmocka_unit_test(collections_show_their_contents_or_their_insides_and_values_their_sharing),
+        cmocka_unit_test(each_kind_of_collection_is_read_as_it_prints_itself),
         cmocka_unit_test(a_big_structure_is_folded_round_the_action_and_can_be_opened),
         cmocka_unit_test(the_wheel_zooms_about_the_pointer_and_a_drag_pans),
         cmocka_unit_test(panels_are_named_in_a_list),

@@ -217,7 +217,7 @@ void frame_find_indexes(const Model *model, const ModelFrame *frame, GArray *ind
     const ClassFile *file = frame->method->owner->file;
     g_auto(Reading) reading;
     read_method(&reading, file, &file->methods[frame->method->index], 0);
-    for (size_t i = 0; i < reading.uses->len; i++) {
+    for (size_t i = 0; reading.flow && i < reading.uses->len; i++) {
         Use use = g_array_index(reading.uses, Use, i);
         ObjectId indexed = value_object(evaluate(model, frame, &reading, use.array, 0));
         if (!indexed) continue;

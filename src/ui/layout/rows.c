@@ -19,9 +19,10 @@ typedef struct {
 
 static void cut_ring(const Structure *structure, Bead *beads) {
     uint32_t at = 0;
-    while (at < structure->count && structure->vertices[at].referrer_count) at++;
+    for (uint32_t i = structure->count; i-- > 0;)
+        if (!structure->vertices[i].referrer_count) at = i;
     bool *is_seen = ARENA_NEW(structure->arena, bool, structure->count);
-    for (at %= structure->count; beads[at].next != NO_VERTEX; at = beads[at].next) {
+    for (; beads[at].next != NO_VERTEX; at = beads[at].next) {
         is_seen[at] = true;
         if (is_seen[beads[at].next]) {
             beads[at].next = NO_VERTEX;

@@ -48,17 +48,17 @@ static void place_in_order(Tree *tree, uint32_t index) {
 }
 
 static void place_centred(Tree *tree, uint32_t index) {
-    const Vertex *vertex = &tree->vertices[index], *first = NULL, *last = NULL;
+    const Vertex *vertex = &tree->vertices[index];
+    float first = INFINITY, last = -INFINITY; /* the middles of its children */
     for (const Arc *arc = vertex->arcs; arc < vertex->arcs + vertex->arc_count; arc++) {
         if (tree->parents[arc->to] != index) continue;
         place_centred(tree, arc->to);
-        last = &tree->vertices[arc->to];
-        if (!first) first = last;
+        last = middle_of(&tree->vertices[arc->to]);
+        first = MIN(first, last);
     }
-    place(tree, index,
-          first ? (middle_of(first) + middle_of(last)) / 2
-                : tree->x - vertex->extent.x + vertex->node->width / 2);
-    if (!first) tree->x = tree->levels[tree->depths[index]].right;
+    bool is_leaf = first > last;
+    place(tree, index, is_leaf ? tree->x - vertex->extent.x + vertex->node->width / 2 : (first + last) / 2);
+    if (is_leaf) tree->x = tree->levels[tree->depths[index]].right;
 }
 
 static void place_levels(Tree *tree, uint32_t count) {

@@ -170,11 +170,11 @@ typedef struct {
     Layout layout;
 } Diagram;
 
-#define FOR_EACH_FIGURE(figure, diagram)                      \
-    for (Figure *figure = diagram_figure(diagram, 0); figure; \
-         figure = diagram_figure(diagram, figure->number + 1))
+#define FOR_EACH_FIGURE(figure, diagram)                           \
+    for (Figure * (figure) = diagram_figure(diagram, 0); (figure); \
+         (figure) = diagram_figure(diagram, (figure)->number + 1))
 #define FOR_EACH_ENTRY(entry, figure) \
-    for (Entry *entry = (figure)->entries; entry != figure_end(figure); entry++)
+    for (Entry * (entry) = (figure)->entries; (entry) != figure_end(figure); (entry)++)
 
 static inline Figure *diagram_figure(const Diagram *diagram, uint32_t number) {
     return id_list_get(diagram->figures, number);
