@@ -103,7 +103,7 @@ TEST(a_clicker_leads_into_a_demo_and_back_to_its_card) {
     start(&desk, "");
     for (int i = 0; i < 2; i++) press(&desk, KEY_PAGE_UP); /* past Open, and round to the last card */
     press(&desk, '.');
-    assert_text(workbench_title(desk.workbench), "StringPool.java - step 0 - jvmscope");
+    assert_text(workbench_title(desk.workbench), "Algorithms.java - step 0 - jvmscope");
     assert_int_equal(view_of(&desk)->kind, VIEW_HEAP);
     press(&desk, '.');
     assert_int_equal(workbench_front(desk.workbench).canvas->pixels[0], 0);
@@ -113,7 +113,7 @@ TEST(a_clicker_leads_into_a_demo_and_back_to_its_card) {
     assert_true(shows_gallery(&desk));
     press(&desk, KEY_PAGE_UP);
     press(&desk, KEY_F5);
-    assert_true(title_has(&desk, "OutOfMemory.java") && view_of(&desk)->is_full_screen);
+    assert_true(title_has(&desk, "MarkCompact.java") && view_of(&desk)->is_full_screen);
 }
 
 TEST(every_demo_has_a_card) {

@@ -22,6 +22,7 @@ void draft_throw(Draft *draft, const char *format, ...) {
 
 void draft_badge(Draft *draft, const char *format, ...) {
     FORMAT_ARGUMENTS(text, format);
+    g_free(draft->out->badge);
     draft->out->badge = g_steal_pointer(&text);
 }
 

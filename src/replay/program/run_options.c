@@ -159,7 +159,8 @@ static void forget_collector(RunOptions *options) {
     g_auto(GStrv) flags = g_steal_pointer(&options->vm.flags);
     for (char **word = flags; word && *word; word++)
         if (treatment_of(*word) != CHOOSES_COLLECTOR) option_list_add(&options->vm.flags, *word);
-    options->vm.heap.collector = run_options_default().vm.heap.collector;
+    g_auto(RunOptions) defaults = run_options_default();
+    options->vm.heap.collector = defaults.vm.heap.collector;
 }
 
 static void append_flag(RunOptions *options, const char *word) {
