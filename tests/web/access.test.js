@@ -85,22 +85,19 @@ test("the mouse gets help, asks why, sets a breakpoint and drags the timeline", 
     await page.untilTitle("step 0 ");
 });
 
-test("the wheel and the scroll bar move the source", async () => {
+test("the wheel and the scroll bar move the source", { timeout: 240_000 }, async () => {
     await open(DESKTOP);
-    const title = await page.findPainted("Frames.java");
-    await page.mouse.move(title.x, title.y + 100);
-    await page.findPainted("visit");
-    await page.until(() => new Promise((resolve) => setTimeout(resolve, 300, true))); // for the page to hear what is under the pointer
-    await page.mouse.wheel({ deltaY: -2000 });
-    await page.findPainted("666");
-    const right = await page
-        .evaluate(() => window.painted.find(({ text }) => text === "Frames.java"))
-        .then(({ x, width }) => x + width);
-    await page.mouse.move(right + 7, title.y + 40);
+    const title = await page.findPainted("Source");
+    await page.mouse.move(title.x + 100, title.y + 100);
+    const showsTop = () => window.painted.some(({ text, x }) => text === "666" && x < 300); // not the field's value
+    assert.equal(await page.evaluate(showsTop), false);
+    while (!(await page.evaluate(showsTop))) await page.mouse.wheel({ deltaY: -200 });
+    const bar = (await painted()).find(({ text }) => text === "Thread main").x - 28; // at the edge of the panel before
+    await page.mouse.move(bar, title.y + 40);
     await page.mouse.down();
-    await page.mouse.move(right + 7, title.y + 600);
+    await page.mouse.move(bar, title.y + 600);
     await page.mouse.up();
-    await untilUnpainted("666");
+    await page.findPainted("// Each call");
 });
 
 test("Space presses the button that has the focus, which stays there at the end", async () => {

@@ -188,11 +188,13 @@ test("several dropped files run, however they were saved, with a jar and data be
     await page.press("End");
     await page.untilText("#console", "tool\n狗!");
 
-    await open("#");
-    await drop({ "tool.jar": jar });
-    await page.untilTitle("tool.jar");
-    await page.press("End");
-    await page.untilText("#console", "tool\n");
+    for (const name of ["tool.jar", "Tool.class"]) {
+        await open("#");
+        await drop({ [name]: fs.readFileSync(path.join(folder, name)) });
+        await page.untilTitle(name);
+        await page.press("End");
+        await page.untilText("#console", "tool\n");
+    }
 });
 
 test("a dropped folder keeps its packages, and an error is shown in the file that has it", async () => {

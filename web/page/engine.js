@@ -109,7 +109,7 @@ export class Engine {
 
     /** Whether it is fetching or starting something that the user waits for. */
     isLoading() {
-        return this.#isFetchingJdk || this.#openings.length > 0;
+        return this.#isFetchingJdk || this.#openings.length > 0 || (this.#worker !== undefined && !this.#hasAnswered);
     }
 
     /** Fetches what any program needs of the JDK. False if that fails. */

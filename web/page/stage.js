@@ -134,6 +134,11 @@ export class Stage {
         canvas.onpointerup = (event) => send("up", event);
         canvas.onpointercancel = (event) => send("cancel", event);
         canvas.onpointerleave = (event) => send("leave", event);
+        // Otherwise Chromium takes a quick drag for a fling, and spends the next tap on stopping that.
+        canvas.addEventListener("touchmove", (event) => {
+            const scrollsPage = getComputedStyle(canvas).touchAction === "manipulation"; // as a lesson's does
+            if (event.touches.length === 1 && !scrollsPage) event.preventDefault();
+        });
         canvas.oncontextmenu = (event) => event.preventDefault();
         canvas.onwheel = (event) => {
             if (event.ctrlKey || !this.#engine.state.canScroll) return; // the browser zooms, or scrolls the page

@@ -10,5 +10,6 @@ void describe_front(cJSON *state, Front front);
 /* "sentence", "badge", "console", and an "outline" of the frames and objects. */
 void describe_step(cJSON *state, Session *session, const View *view);
 
-/* The "controls" that the window has in its header and its list of keys, and the "formats" to save in. */
+/* The buttons of the window's header and of its list of keys: "views", "transport", "menu", "record" and
+ * "formats". */
 void describe_controls(cJSON *state, Session *session, const Screen *screen);

@@ -96,10 +96,6 @@ void shell_start(const PageHost *host) {
     shell.looks.download = host->download;
 }
 
-void shell_stop(void) {
-    close_content();
-}
-
 /* ---- Looks ---- */
 
 static void refresh(void) {

@@ -13,7 +13,6 @@ typedef struct {
 
 /* There is one shell. It borrows the host. */
 void shell_start(const PageHost *host);
-void shell_stop(void);
 
 /* Time is in seconds. */
 void shell_receive(const char *json, double now);
