@@ -9,7 +9,7 @@ LIBRARY_HEADERS = r"glib|glib/g(i18n|stdio)|zlib|zstd|png|(cjson/)?cJSON|SDL\w*|
 
 # What GLib's portable calls are macros for, and functions beyond ISO C that ask nothing of the system.
 BEHIND_GLIB = "chmod lstat mkdir stat utime".split()
-PLAIN_LIBRARY = "fdopen memmem open_memstream sincos sincosf stpcpy strnlen".split()
+PLAIN_LIBRARY = "fdopen memmem open_memstream sincos sincosf stpcpy strnlen strverscmp".split()
 
 
 def portable_sources():

@@ -253,12 +253,11 @@ static void take_tool(Scene *scene, Rect *row, const char *label, float width, A
     cut_right(row, 5);
 }
 
-/* Only a player knows its run, so stills and films have no buttons here. */
 static void draw_header(Scene *scene, Rect row, const char *name) {
     const Debugging *debugging = &scene->view->debugging;
     const ActionKind tools[] = {ACTION_ENTRIES, ACTION_FIND};
     float name_width = measure(scene, sans(13), name);
-    for (size_t i = !debugging->has_entries; debugging->knows_run && i < G_N_ELEMENTS(tools); i++) {
+    for (size_t i = !debugging->has_entries; i < G_N_ELEMENTS(tools); i++) {
         const char *label = _(action_info(tools[i])->label);
         float width = measure(scene, medium(12.5F), label) + 16;
         if (width + (tools[i] == ACTION_FIND ? name_width + 8 : 0) <= row.width && scene_has_buttons(scene))
