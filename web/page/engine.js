@@ -19,9 +19,6 @@ export class Engine {
     /** @type {Record<string, any>} What the C code has last said about what is open. */
     state = {};
 
-    /** @type {import("./paint.js").Frame | undefined} Its latest picture. */
-    frame;
-
     /** @type {Worker | undefined} */
     #worker;
 
@@ -145,7 +142,6 @@ export class Engine {
         this.send({ type: "close" });
         this.#isOpen = false;
         this.state = {};
-        this.frame = undefined;
         this.#emit("closed", undefined);
     }
 
@@ -189,7 +185,7 @@ export class Engine {
             if (this.#isOpen) Object.assign(this.state, message.changes);
             if (this.#isOpen) this.#emit(type, message.changes);
         } else if (type === "frame") {
-            if (this.#isOpen) this.#emit(type, (this.frame = message.frame));
+            if (this.#isOpen) this.#emit(type, message.frame);
         } else {
             this.#emit(type, message);
         }

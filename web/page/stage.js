@@ -5,6 +5,7 @@ import { paint } from "./paint.js";
 import { _ } from "./texts.js";
 
 /** @import { Engine } from "./engine.js" */
+/** @import { Frame } from "./paint.js" */
 
 /** Where this matches there is room for one panel at a time. The style sheets repeat it. */
 export const compactScreen = matchMedia("(max-width: 799px), (max-height: 519px)");
@@ -36,6 +37,9 @@ export class Stage {
     #buttons = el("div", { class: "stage-buttons" });
     #isPaintDue = false;
 
+    /** @type {Frame[]} Those that have come and wait for the screen. */
+    #frames = [];
+
     /** It fills its parent, and is live while it is in the document. */
     element = el("div", { class: "stage" }, this.#canvas, this.#buttons);
 
@@ -45,9 +49,10 @@ export class Stage {
      */
     constructor(engine, { keys = true } = {}) {
         this.#engine = engine;
-        engine.on("frame", () => this.#paintSoon());
+        engine.on("frame", (frame) => this.#take(frame));
         engine.on("state", (changes) => this.#show(changes));
         engine.on("closed", () => {
+            this.#frames = [];
             this.#canvas.width = 0;
             this.#buttons.replaceChildren();
         });
@@ -82,12 +87,24 @@ export class Stage {
         matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", onChange, { once: true });
     }
 
+    /**
+     * Frames come as often as the screen's, but unevenly. With only the latest, motion would skip now and then.
+     * @param {Frame} frame
+     */
+    #take(frame) {
+        if (!this.element.isConnected) return;
+        this.#frames = [...this.#frames.slice(-1), frame];
+        this.#paintSoon();
+    }
+
     #paintSoon() {
-        if (this.#isPaintDue || !this.element.isConnected) return;
+        if (this.#isPaintDue) return;
         this.#isPaintDue = true;
         requestAnimationFrame(() => {
+            const frame = this.#frames.shift();
             this.#isPaintDue = false;
-            if (this.#engine.frame) paint(this.#canvas, this.#engine.frame);
+            if (this.#frames.length > 0) this.#paintSoon();
+            if (frame) paint(this.#canvas, frame);
         });
     }
 
