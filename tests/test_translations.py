@@ -16,8 +16,8 @@ TRANSLATORS = {"_", "N_", "C_", "ngettext"}
 NOT_SHOWN = {"key_of", "begin_sheet", "begin_dialog", "name_part", "landmark_key", "assert", "static_assert",
              "g_thread_new", "strcmp", "g_str_equal", "g_str_has_prefix", "strstr"}
 
-# These hold Java's keywords, and names for lesson files.
-NOT_PROSE = {"syntax.c", "highlight.c"}
+# These hold Java's keywords, names for lesson files, and CSS.
+NOT_PROSE = {"syntax.c", "highlight.c", "svg.c"}
 
 
 def unwrapped_prose(source, within=None):

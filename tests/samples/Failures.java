@@ -74,6 +74,7 @@ public class Failures {
             case "thread" -> new Thread(() -> divide(0), "worker").start();
             case "execute" -> pool.execute(() -> divide(0));
             case "submit" -> pool.submit(() -> divide(0));
+            case "server" -> serve(args.length);
             case "timer" -> new Timer("ticker");
             case "forgotten" -> {
                 pool.submit(() -> System.out.println("task"));
@@ -82,5 +83,14 @@ public class Failures {
             }
         }
         pool.shutdown();
+    }
+
+    static void serve(int tries) {
+        try {
+            divide(0);
+        } catch (ArithmeticException e) {
+            if (tries == 0) throw e;
+            while (true) tries++;
+        }
     }
 }

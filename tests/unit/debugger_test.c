@@ -290,14 +290,21 @@ static void check_failure(const char *way, bool skips, int line, const char *wor
 
 TEST(a_run_stops_once_where_a_failure_is_thrown) {
     check_failure("guarded", false, THROWN_LINE,
-                  "ArithmeticException \"/ by zero\" is thrown here and nothing");
-    check_failure("guarded", true, THROWN_LINE, "the thread main will die");
+                  "ArithmeticException \"/ by zero\") is thrown here and nothing");
+    check_failure("guarded", true, THROWN_LINE, "in main, so the thread dies");
     check_failure("retry", false, GIVEN_UP_LINE, "nothing catches it");
     check_failure("initializer", false, THROWN_LINE, "nothing catches it");
     check_failure("library", false, THROWN_LINE, "nothing catches it");
-    check_failure("thread", true, THROWN_LINE, "the thread worker will die");
-    check_failure("execute", false, THROWN_LINE, "the thread pool-1-thread-1 will die");
-    check_failure("memory", true, FULL_LINE, "OutOfMemoryError \"Java heap space\" is thrown here, though");
+    check_failure("thread", true, THROWN_LINE, "in worker, so the thread dies");
+    check_failure("execute", false, THROWN_LINE, "in pool-1-thread-1, so the thread dies");
+    check_failure("memory", true, FULL_LINE, "OutOfMemoryError \"Java heap space\") is thrown here, though");
+}
+
+TEST(a_handler_that_may_loop_for_ever_keeps_its_exception) {
+    g_auto(Debugger) debugger;
+    debugger_start(&debugger, "--max-steps 500 tests/samples/Failures.java server 0", false);
+    go(&debugger, GOAL_END);
+    assert_int_equal(debugger.model->phase, MODEL_ENDED);
 }
 
 TEST(what_a_future_keeps_is_no_failure) {
@@ -327,7 +334,7 @@ TEST(exceptions_are_counted_without_their_passes_through_finally) {
 
 TEST(threads_that_outlive_main_are_named) {
     g_autoptr(Drive) pool = drive_new("state tests/samples/Failures.java forgotten 0", (SessionSetup){0});
-    drive_to_point(pool, "Failures.java:81");
+    drive_to_point(pool, "Failures.java:82");
     g_autofree char *warning = sentence_of(pool->model);
     assert_contains(warning,
                     "will not exit yet: threads that are no daemons stay for more tasks (pool-1-thread-1, ");
@@ -352,6 +359,7 @@ int main(void) {
         cmocka_unit_test(a_wrong_condition_is_refused_or_else_stops_and_says_why),
         cmocka_unit_test(a_line_is_followed_through_an_edit),
         cmocka_unit_test(a_run_stops_once_where_a_failure_is_thrown),
+        cmocka_unit_test(a_handler_that_may_loop_for_ever_keeps_its_exception),
         cmocka_unit_test(what_a_future_keeps_is_no_failure),
         cmocka_unit_test(exceptions_are_counted_without_their_passes_through_finally),
         cmocka_unit_test(threads_that_outlive_main_are_named),

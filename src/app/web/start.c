@@ -10,10 +10,10 @@ __attribute__((constructor)) static void start(void) {
 
 bool window_run(G_GNUC_UNUSED const RunOptions *run, G_GNUC_UNUSED const PictureOptions *picture,
                 G_GNUC_UNUSED const LessonOptions *lesson, Error *error) {
-    return error_set_usage(error, "This build has no window. Name a command, such as 'run'.");
+    return error_set_usage(error, _("This build has no window. Name a command, such as 'run'."));
 }
 
 __attribute__((weak)) Fonts *system_fonts_new(Error *error) {
-    error_set(error, "This build has no fonts.");
+    error_set(error, _("This build has no fonts."));
     return NULL;
 }

@@ -7,13 +7,14 @@ enum { MAIN_THREAD = 1, MOST_NAMED_THREADS = 3, LONGEST_MESSAGE = 60 };
 
 /* ---- Exceptions ---- */
 
-/* As a stack trace begins: IllegalStateException: too far. */
+/* With its message: #8 (IllegalStateException "too far"). */
 static const char *name_exception(Draft *draft, const ModelObject *exception) {
     const ModelObject *text = model_follow(draft->model, exception, "detailMessage");
     g_autofree char *message = library_text(draft->model, text, LONGEST_MESSAGE + 1);
-    if (!message || !*message) return exception->class->short_name;
+    if (!message || !*message) return draft_object(draft, exception->id);
     g_autofree char *quoted = spell_quoted(message, LONGEST_MESSAGE);
-    return draft_keep(draft, g_strdup_printf("%s %s", exception->class->short_name, quoted));
+    return draft_keep(draft, g_strdup_printf("%s (%s %s)", draft_brief(draft, value_of_object(exception->id)),
+                                             exception->class->short_name, quoted));
 }
 
 void explain_failure(Draft *draft) {
@@ -24,7 +25,7 @@ void explain_failure(Draft *draft) {
     g_string_truncate(draft->sentence, 0);
     if (event->kind == THROW_UNCAUGHT) {
         draft_badge(draft, _("uncaught"));
-        draft_say(draft, _("%s is thrown here and nothing catches it, so the thread %s will die."), name,
+        draft_say(draft, _("%s is thrown here and nothing catches it in %s, so the thread dies."), name,
                   draft->thread->name);
     } else if (event->kind == THROW_LEAVES_TEST) {
         draft_badge(draft, _("uncaught"));

@@ -12,32 +12,53 @@ enum { MOST_HANDLERS_FOLLOWED = 256 }; /* in one frame */
 
 /* ---- Handlers ---- */
 
+typedef struct {
+    uint32_t from, to;
+} Edge;
+
+/* Whether a rethrow can be reached from wherever an edge leads. From an endless loop it cannot. */
+static bool all_lead_to(const Code *code, const GArray *edges, const GArray *rethrows) {
+    g_autofree bool *leads = g_new0(bool, code->bytes.size);
+    for (guint i = 0; i < rethrows->len; i++) leads[g_array_index(rethrows, uint32_t, i)] = true;
+    for (bool has_new = true; has_new;) {
+        has_new = false;
+        for (guint i = edges->len; i-- > 0;) {
+            Edge edge = g_array_index(edges, Edge, i);
+            if (leads[edge.to] && !leads[edge.from]) has_new = leads[edge.from] = true;
+        }
+    }
+    for (guint i = 0; i < edges->len; i++)
+        if (!leads[g_array_index(edges, Edge, i).to]) return false;
+    return true;
+}
+
 /* Adds the pcs of its athrows to `rethrows`. False if some path through it keeps the exception. */
 static bool find_rethrows(const Code *code, uint32_t start, GArray *rethrows) {
     Bytecode first = bytecode_at(code, start);
     if (first.general != OP_astore) return false;
     g_autofree bool *is_seen = g_new0(bool, code->bytes.size - start);
-    g_autoptr(GArray) pending = g_array_new(false, false, sizeof(uint32_t));
-    for (uint32_t pc = start + first.length;;) {
+    g_autoptr(GArray) edges = g_array_new(false, false, sizeof(Edge));
+    g_array_append_vals(edges, &(Edge){start, start + first.length}, 1);
+    for (guint followed = 0; followed < edges->len; followed++) {
+        uint32_t pc = g_array_index(edges, Edge, followed).to;
         if (pc <= start || pc >= code->bytes.size) return false;
+        if (is_seen[pc - start]) continue;
+        is_seen[pc - start] = true;
         Bytecode at = bytecode_at(code, pc);
         uint32_t next = pc + at.length;
-        bool is_new = !is_seen[pc - start];
-        is_seen[pc - start] = true;
-        if (is_new && at.general == OP_aload && at.index == first.index && next < code->bytes.size &&
+        if (at.general == OP_aload && at.index == first.index && next < code->bytes.size &&
             code->bytes.data[next] == OP_athrow) {
             g_array_append_val(rethrows, next);
-        } else if (is_new) {
-            if (opcode_is_return(at.general) || at.general == OP_athrow || at.general == OP_jsr ||
-                at.general == OP_ret || (opcode_is_store(at.general) && at.index == first.index))
-                return false;
-            if (bytecode_falls_through(&at)) g_array_append_val(pending, next);
-            for (uint32_t i = 0; i < bytecode_target_count(&at); i++)
-                g_array_append_vals(pending, &(uint32_t){(uint32_t)bytecode_target(&at, i)}, 1);
+            is_seen[next - start] = true;
+        } else if (opcode_is_return(at.general) || at.general == OP_athrow || at.general == OP_jsr ||
+                   at.general == OP_ret || (opcode_is_store(at.general) && at.index == first.index)) {
+            return false;
         }
-        if (pending->len == 0) return rethrows->len > 0;
-        pc = g_array_index(pending, uint32_t, --pending->len);
+        if (bytecode_falls_through(&at)) g_array_append_vals(edges, &(Edge){pc, next}, 1);
+        for (uint32_t i = 0; i < bytecode_target_count(&at); i++)
+            g_array_append_vals(edges, &(Edge){pc, (uint32_t)bytecode_target(&at, i)}, 1);
     }
+    return all_lead_to(code, edges, rethrows);
 }
 
 static bool is_at_rethrow(const Frame *frame) {

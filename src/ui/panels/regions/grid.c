@@ -249,9 +249,9 @@ static void draw_cell(Scene *scene, const Grid *grid, uint32_t first) {
 
 /* ---- Above and below the cells ---- */
 
-static void draw_ring(Scene *scene, const Grid *grid, const char *name, uint32_t region, Color color) {
+static void draw_ring(Scene *scene, const Grid *grid, const char *kind, uint32_t region, Color color) {
     Rect ring = rect_inset(cell_of(grid, region), -1, -1);
-    draw_begin(scene->list, (Group){.key = key_of(name, region), .rect = ring});
+    draw_begin(scene->list, (Group){.key = key_with(key_of("ring", region), g_str_hash(kind)), .rect = ring});
     draw_box(scene->list, ring,
              (Style){.stroke = color, .stroke_width = 2.4F, .radius = MIN(ring.height / 6, 9)});
     draw_end(scene->list);
@@ -316,14 +316,13 @@ void draw_grid(Scene *scene, const Grid *grid) {
         draw_cell(scene, grid, first);
         if (scene_is_pointed_at(scene, cell_of(grid, first))) remembering = first;
     }
-    if (opened->is_open) draw_ring(scene, grid, "opened ring", opened->index, scene->theme->accent.ink);
+    if (opened->is_open) draw_ring(scene, grid, "opened", opened->index, scene->theme->accent.ink);
     /* Where the objects are on show, the step marks one of those instead. */
     if (focus != NO_REGION &&
         (!grid->tile_rows || is_about_region || model_is_at(scene->model, EVENT_GC_CARDS)))
-        draw_ring(scene, grid, "focus ring", focus, scene->theme->touch.ink);
+        draw_ring(scene, grid, "focus", focus, scene->theme->touch.ink);
     if (move && !grid->tile_rows)
-        draw_ring(scene, grid, "destination ring", region_holding(scene, move->offset),
-                  scene->theme->touch.ink);
+        draw_ring(scene, grid, "destination", region_holding(scene, move->offset), scene->theme->touch.ink);
     draw_remembered_set(scene, grid, remembering);
     if (!has_names(grid)) draw_legend(scene, grid);
 }
