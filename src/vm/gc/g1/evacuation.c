@@ -353,16 +353,14 @@ void g1_evacuate(Safepoint *safepoint, CollectionKind kind) {
     memset(policy->bytes_by_age, 0, sizeof policy->bytes_by_age);
     if (starts_cycle) g1_cycle_prepare(vm);
 
-    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    g_autoptr(GArray) old_parts = g_array_new(false, false, sizeof(Space));
     Evacuation evacuation = {thread,
                              vm,
                              g1,
                              vm->heap.regions,
                              destination_open(vm, REGION_SURVIVOR, NULL, g1->survivor_limit),
                              destination_open(vm, REGION_OLD, g1->retained_old, UINT32_MAX),
-                             chosen,
-                             .old_parts = old_parts};
+                             g_ptr_array_new(),
+                             .old_parts = g_array_new(false, false, sizeof(Space))};
     evacuation.references = (References){.thread = thread,
                                          .vm = vm,
                                          .collector = &evacuation,
@@ -381,6 +379,8 @@ void g1_evacuate(Safepoint *safepoint, CollectionKind kind) {
     summary_take_step(
         thread, (Event){EVENT_GC_FINISH, .gc_finish = {.folded_bytes = evacuation.folded_stranded_bytes}});
     free_collection_set(&evacuation);
+    g_ptr_array_unref(evacuation.chosen); /* now, since the VM may halt at the end of the pause */
+    g_array_unref(evacuation.old_parts);
     g1_log_evacuation_end(vm, vm->tracer.step_count - last_steps, evacuation.has_failed);
     safepoint->pause.has_failed = evacuation.has_failed;
     g1_review_pause(vm, &safepoint->pause);
