@@ -120,6 +120,7 @@ static Instruction *last_emitted(const Fuser *fuser) {
 }
 
 static Instruction *emit(Fuser *fuser, Instruction instruction, uint16_t handler) {
+    assert(fuser->code);
     instruction.handler = handler;
     if (last_emitted(fuser)) latest_use(last_emitted(fuser), &instruction);
     instruction.restart = (uint16_t)fuser->restart;
