@@ -17,7 +17,7 @@ typedef struct {
     uint64_t opened_row;  /* a census_row_key, or 0 */
     Story *story;         /* of the object that is selected or was last; or NULL */
     Trail *trail;         /* of the value that was last clicked, or NULL; counted by g_rc_box */
-    PrintedTrace *trace;    /* of which a line has been clicked, or NULL */
+    PrintedTrace *trace;  /* of which a line has been clicked, or NULL */
     bool shows_values, shows_calls;
     Line *line;        /* the last one that was found, or NULL; see view_line */
     Line *line_search; /* the one that is being looked for, or NULL */

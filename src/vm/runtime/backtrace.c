@@ -83,7 +83,8 @@ bool backtrace_describe_frame(Thread *thread, BacktraceFrame frame, Handle eleme
     const Code *code = frame.method->member->code;
     const Module *module = loader_module_of(class->loader, class->name);
     field_set(vm, *element, "declaringClassObject", slot_ref(class->mirror));
-    field_set(vm, *element, "lineNumber", slot_int(code ? code_written_line_at(code, frame.pc) : NATIVE_LINE));
+    field_set(vm, *element, "lineNumber",
+              slot_int(code ? code_written_line_at(code, frame.pc) : NATIVE_LINE));
     if (class->loader->object)
         field_set(vm, *element, "classLoaderName", field_get(vm, class->loader->object, "name"));
     return set_name(thread, element, "declaringClass", java_name(thread, class)) &&
