@@ -37,9 +37,17 @@ struct SearchCursor {
 
 /* ---- Running tasks ---- */
 
+/* A task that has been cancelled is to end within this turn. */
+static void yield_if_late(void *context) {
+    SearchCursor *cursor = context;
+    if (cursor->is_running && !cursor->is_cancelled && g_get_monotonic_time() >= cursor->deadline)
+        fiber_leave(cursor->fiber);
+}
+
 static void run_tasks(void *context) {
     SearchCursor *cursor = context;
     for (;;) {
+        playhead_finish_copy(&cursor->playhead);
         cursor->task(cursor, cursor->context);
         cursor->is_busy = false;
         fiber_leave(cursor->fiber);
@@ -49,6 +57,7 @@ static void run_tasks(void *context) {
 SearchCursor *cursor_new(Debuggee *debuggee, History *history, Horizon *horizon) {
     SearchCursor *cursor = g_new0(SearchCursor, 1);
     playhead_init(&cursor->playhead, debuggee, history);
+    cursor->playhead.yield = (Yield){yield_if_late, cursor};
     cursor->horizon = horizon;
     cursor->fiber = fiber_new(STACK_SIZE, run_tasks, cursor);
     assert(cursor->fiber);
@@ -127,7 +136,7 @@ static Advance advance(SearchCursor *cursor, uint64_t wanted_step) {
         result = playhead_advance(&cursor->playhead, wanted_step,
                                   MAX(cursor->deadline - g_get_monotonic_time(), 0));
     bool looks_at_clock = result == WAITING || ++cursor->event_count % EVENTS_PER_CLOCK_READING == 0;
-    if (looks_at_clock && g_get_monotonic_time() >= cursor->deadline) fiber_leave(cursor->fiber);
+    if (looks_at_clock) yield_if_late(cursor);
     return result;
 }
 
@@ -212,7 +221,7 @@ bool cursor_analyse(SearchCursor *cursor, ObjectId object) {
     const Model *model = cursor_model(cursor);
     while (!cursor->is_cancelled && !(model_mark_some(model, OBJECTS_PER_CLOCK_READING) &&
                                       model_hold_some(model, object, OBJECTS_PER_CLOCK_READING)))
-        if (g_get_monotonic_time() >= cursor->deadline) fiber_leave(cursor->fiber);
+        yield_if_late(cursor);
     return !cursor->is_cancelled;
 }
 
@@ -290,7 +299,7 @@ bool cursor_survey(SearchCursor *cursor, StopRequest *survey, uint64_t *reached)
         if (!has_come) event.type = EVENT_KEYFRAME;
         if (event.type == EVENT_SKIPPING)
             cursor->progress = (double)event.skipping.step / (double)survey->last_step;
-        if (g_get_monotonic_time() >= cursor->deadline) fiber_leave(cursor->fiber);
+        yield_if_late(cursor);
     }
     source_free(source);
     *reached = event.type == EVENT_END ? event.end.step_count : event.step.number;

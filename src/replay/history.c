@@ -210,7 +210,7 @@ void history_add_step(History *history, Bookmark *bookmark, const Model *model, 
 }
 
 void history_add_snapshot(History *history, Bookmark *bookmark, Model *model) {
-    bookmark->chunk->snapshot = snapshot_take(model, &history->snapshot_bytes);
+    bookmark->chunk->snapshot = snapshot_take(model, &history->snapshot_bytes, (Yield){0});
     evict_to_fit(history, bookmark);
 }
 

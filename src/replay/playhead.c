@@ -1,7 +1,6 @@
 #include "replay/playhead.h"
 
 #include "model/folding/fold.h"
-#include "model/folding/snapshot.h"
 
 enum {
     /* A snapshot is due once folding has taken twice as long as it would, but not before this much. */
@@ -59,16 +58,27 @@ static bool fold(Playhead *playhead, const Event *event) {
     return event_is_step(event->type) || event->type == EVENT_END;
 }
 
+/* The history cannot yield while it takes a snapshot, but that one will share all with this. The bookmark may
+ * be emptied meanwhile. */
+static void prepare_snapshot(Playhead *playhead) {
+    if (playhead->yield.call)
+        snapshot_release(snapshot_take(playhead->model, &playhead->history->snapshot_bytes, playhead->yield));
+}
+
 static void enter_chunk(Playhead *playhead, size_t weight_behind) {
     Model *model = playhead->model;
     playhead->decoded_chunk = NULL;
     playhead->work = playhead->bookmark.chunk->snapshot ? 0 : playhead->work + weight_behind;
     if (playhead->work < MAX(LEAST_WORK, snapshot_cost(model) / COPIED_BYTES_PER_WORK)) return;
     playhead->work = 0;
-    if (history_has_room_for(playhead->history, model))
-        history_add_snapshot(playhead->history, &playhead->bookmark, model);
-    else if (is_at_tip(&playhead->bookmark))
-        playhead->source = history_leave(playhead->history, &playhead->bookmark);
+    Bookmark *bookmark = &playhead->bookmark;
+    if (history_has_room_for(playhead->history, model)) {
+        prepare_snapshot(playhead);
+        if (bookmark->chunk && !bookmark->chunk->snapshot)
+            history_add_snapshot(playhead->history, bookmark, model);
+    } else if (is_at_tip(bookmark)) {
+        playhead->source = history_leave(playhead->history, bookmark);
+    }
 }
 
 static void leave_finished_chunk(Playhead *playhead) {
@@ -104,6 +114,7 @@ static void try_to_keep(Playhead *playhead) {
         return;
     playhead->next_keeping = model->step + STEPS_BETWEEN_KEEPINGS;
     if (!history_has_room_for(playhead->history, model)) return;
+    prepare_snapshot(playhead);
     playhead->work = playhead->next_keeping = 0;
     playhead->decoded_chunk = NULL;
     history_begin_stretch(playhead->history, &playhead->bookmark, model, g_steal_pointer(&playhead->source));
@@ -227,8 +238,8 @@ static void jump(Playhead *playhead, Bookmark bookmark, Target target) {
         moment_step(now) >= moment_step(bookmark.chunk->start))
         return;
     playhead_let_go(playhead);
-    snapshot_restore(bookmark.chunk->snapshot, playhead->model);
     playhead->bookmark = bookmark;
+    snapshot_restore(bookmark.chunk->snapshot, playhead->model, playhead->yield);
 }
 
 bool playhead_is_near(const Playhead *playhead, Target target) {
@@ -253,18 +264,23 @@ void playhead_head_for(Playhead *playhead, Target target) {
     playhead_skip(playhead, skip_for(target));
 }
 
-void playhead_copy(Playhead *playhead, Playhead *original) {
+void playhead_begin_copy(Playhead *playhead, Playhead *original) {
     playhead_let_go(playhead);
-    g_autoptr(Snapshot) snapshot = snapshot_take(original->model, &playhead->history->snapshot_bytes);
-    snapshot_restore(snapshot, playhead->model);
+    playhead->original = snapshot_take(original->model, &playhead->history->snapshot_bytes, original->yield);
     playhead->bookmark = original->bookmark;
+}
+
+void playhead_finish_copy(Playhead *playhead) {
+    g_autoptr(Snapshot) original = g_steal_pointer(&playhead->original);
+    if (original) snapshot_restore(original, playhead->model, playhead->yield);
 }
 
 void playhead_swap(Playhead *playhead, Playhead *other) {
     Playhead was = *playhead, is = *other;
     model_swap(playhead->model, other->model);
-    is.model = was.model, is.observer = was.observer, is.context = was.context;
-    was.model = other->model, was.observer = other->observer, was.context = other->context;
+    is.model = was.model, is.yield = was.yield, is.observer = was.observer, is.context = was.context;
+    was.model = other->model, was.yield = other->yield, was.observer = other->observer,
+    was.context = other->context;
     *playhead = is;
     *other = was;
 }

@@ -2,6 +2,7 @@
  * otherwise a source, whose events it then adds to the history. */
 #pragma once
 
+#include "model/folding/snapshot.h"
 #include "replay/history.h"
 
 typedef struct {
@@ -21,6 +22,8 @@ typedef struct {
     bool wants_skip;
     SkipTarget skip;
 
+    Snapshot *original; /* that it is yet to become a copy of, or NULL */
+    Yield yield;
     Observer observer;
     void *context;
 } Playhead;
@@ -56,7 +59,10 @@ bool playhead_can_rest(const Playhead *playhead);
 /* The source that its next event comes from, or NULL if the history has that. */
 Source *playhead_source(const Playhead *playhead);
 
-void playhead_copy(Playhead *playhead, Playhead *original);
+/* The first notes where the original stands, and the second, which may take long, goes there. */
+void playhead_begin_copy(Playhead *playhead, Playhead *original);
+void playhead_finish_copy(Playhead *playhead);
+
 void playhead_swap(Playhead *playhead, Playhead *other);
 
 /* Gives up its bookmark and its source. The model stays as it is. */

@@ -135,7 +135,7 @@ void session_search(Session *session, SearchTask task, void *context, GDestroyNo
         return;
     }
     SearchCursor *cursor = session_assign_cursor(session, CURSOR_ASKED);
-    playhead_copy(cursor_playhead(cursor), &session->viewer);
+    playhead_begin_copy(cursor_playhead(cursor), &session->viewer);
     cursor_start(cursor, task, context, free_context);
 }
 

@@ -111,7 +111,7 @@ static void stop_and_look(Viewer *viewer, uint32_t seed) {
     if (!is_at_rest(viewer->model)) return;
     cJSON_Delete(json_of_state(viewer->model));
     snapshot_release(viewer->snapshot);
-    viewer->snapshot = snapshot_take(viewer->model, &viewer->snapshot_bytes);
+    viewer->snapshot = snapshot_take(viewer->model, &viewer->snapshot_bytes, (Yield){0});
 }
 
 /* ---- Folding ---- */
@@ -150,7 +150,7 @@ static void finish(Viewer *viewer, uint32_t seed) {
     look(viewer, seed);
     if (is_at_rest(model)) cJSON_Delete(json_of_state(model));
     if (!viewer->snapshot) return;
-    snapshot_restore(viewer->snapshot, model);
+    snapshot_restore(viewer->snapshot, model, (Yield){0});
     look(viewer, seed + 1);
 }
 

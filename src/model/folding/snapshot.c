@@ -3,6 +3,10 @@
 #include "model/heap/reachability.h"
 #include "model/threads/sharing.h"
 
+static void give_way(Yield yield) {
+    if (yield.call) yield.call(yield.context);
+}
+
 /* ---- Parts ---- */
 
 /* What a snapshot is made of. Snapshots share the parts that are the same in them, and keep a tally of their
@@ -128,13 +132,14 @@ static SavedVolume *save_volume(ObjectVolume *volume, PageReader earlier, size_t
     return saved;
 }
 
-static GPtrArray *objects_save(ObjectTable *table, const GPtrArray *base, size_t *tally) {
+static GPtrArray *objects_save(ObjectTable *table, const GPtrArray *base, size_t *tally, Yield yield) {
     GPtrArray *saved = g_ptr_array_new_with_free_func(release_volume);
     for (uint32_t i = 0; i < table->in_use->len; i++) {
         ObjectVolume *volume = table->in_use->pdata[i];
         SavedVolume *earlier = find_volume(base, volume->number);
         g_ptr_array_add(saved, volume->is_changed ? save_volume(volume, (PageReader){earlier, 0}, tally)
                                                   : g_rc_box_acquire(earlier));
+        give_way(yield);
     }
     table->changed_bytes = 0;
     return saved;
@@ -197,16 +202,18 @@ static void restore_volume(Model *model, uint32_t number, const SavedVolume *was
 }
 
 /* With `has_new_classes`, objects that stay are pointed from their old classes to those of `metaspace`. */
-static void objects_restore(Model *model, const GPtrArray *base, const GPtrArray *saved,
-                            bool has_new_classes) {
+static void objects_restore(Model *model, const GPtrArray *base, const GPtrArray *saved, bool has_new_classes,
+                            Yield yield) {
     ObjectTable *table = &model->heap.objects;
     for (uint32_t i = table->in_use->len; i-- > 0;) {
         uint32_t number = ((const ObjectVolume *)table->in_use->pdata[i])->number;
         if (!find_volume(saved, number)) restore_volume(model, number, NULL, NULL, false);
+        give_way(yield);
     }
     for (uint32_t i = 0; i < saved->len; i++) {
         const SavedVolume *volume = saved->pdata[i];
         restore_volume(model, volume->number, find_volume(base, volume->number), volume, has_new_classes);
+        give_way(yield);
     }
     table->changed_bytes = 0;
 }
@@ -249,7 +256,7 @@ static Part *save_run(const ModelHeap *heap, void *const *objects, uint32_t leng
 }
 
 /* For each list, its Parts; or NULL if the heap does not have it now. */
-static GPtrArray *lists_save(ModelHeap *heap, const GPtrArray *base, size_t *tally) {
+static GPtrArray *lists_save(ModelHeap *heap, const GPtrArray *base, size_t *tally, Yield yield) {
     GPtrArray *lists = g_ptr_array_new_with_free_func(free_runs);
     for (uint32_t index = 0; index < LIST_COUNT; index++) {
         const GPtrArray *list = *list_at(heap, index);
@@ -257,6 +264,7 @@ static GPtrArray *lists_save(ModelHeap *heap, const GPtrArray *base, size_t *tal
         for (uint32_t first = 0; list && first < list->len; first += RUN_LENGTH) {
             g_ptr_array_add(runs, save_run(heap, list->pdata + first, MIN(list->len - first, RUN_LENGTH),
                                            run_at(base, index, runs->len), tally));
+            give_way(yield);
         }
         g_ptr_array_add(lists, runs);
     }
@@ -270,7 +278,7 @@ static void restore_run(const ModelHeap *heap, void **objects, const Part *run) 
 }
 
 /* The objects must have been restored already. */
-static void lists_restore(ModelHeap *heap, const GPtrArray *base, const GPtrArray *lists) {
+static void lists_restore(ModelHeap *heap, const GPtrArray *base, const GPtrArray *lists, Yield yield) {
     for (uint32_t index = 0; index < LIST_COUNT; index++) {
         GPtrArray **list = list_at(heap, index);
         const GPtrArray *runs = lists->pdata[index];
@@ -280,9 +288,11 @@ static void lists_restore(ModelHeap *heap, const GPtrArray *base, const GPtrArra
         uint32_t length =
             runs->len ? (runs->len - 1) * RUN_LENGTH + length_of(runs->pdata[runs->len - 1]) : 0;
         g_ptr_array_set_size(*list, (int)length);
-        for (uint32_t i = 0; i < runs->len; i++)
-            if (heap->is_reshuffled || runs->pdata[i] != run_at(base, index, i))
-                restore_run(heap, (*list)->pdata + (size_t)i * RUN_LENGTH, runs->pdata[i]);
+        for (uint32_t i = 0; i < runs->len; i++) {
+            if (!heap->is_reshuffled && runs->pdata[i] == run_at(base, index, i)) continue;
+            restore_run(heap, (*list)->pdata + (size_t)i * RUN_LENGTH, runs->pdata[i]);
+            give_way(yield);
+        }
     }
     heap->is_reshuffled = false;
 }
@@ -565,12 +575,12 @@ static void set_base(Model *model, const Snapshot *snapshot) {
     model->base = g_rc_box_acquire((Snapshot *)snapshot);
 }
 
-Snapshot *snapshot_take(Model *model, size_t *tally) {
+Snapshot *snapshot_take(Model *model, size_t *tally, Yield yield) {
     Snapshot base = model->base ? *model->base : (Snapshot){0};
     Snapshot *snapshot = g_rc_box_new(Snapshot);
     snapshot->metaspace = part_keep(base.metaspace, encoder_bytes(model->metaspace.story), tally);
-    snapshot->objects = objects_save(&model->heap.objects, base.objects, tally);
-    snapshot->lists = lists_save(&model->heap, base.lists, tally);
+    snapshot->objects = objects_save(&model->heap.objects, base.objects, tally, yield);
+    snapshot->lists = lists_save(&model->heap, base.lists, tally, yield);
     snapshot->rest = rest_save(model, base.rest, tally);
     *tally += own_size(snapshot);
     set_base(model, snapshot);
@@ -589,16 +599,18 @@ static bool are_same_roots(const GArray *a, const GArray *b) {
     return a->len == b->len && (a->len == 0 || memcmp(a->data, b->data, a->len * sizeof(RootEvent)) == 0);
 }
 
-void snapshot_restore(const Snapshot *snapshot, Model *model) {
+void snapshot_restore(const Snapshot *snapshot, Model *model, Yield yield) {
+    G_GNUC_UNUSED g_autoptr(Snapshot) held =
+        g_rc_box_acquire((Snapshot *)snapshot); /* while others have their turn */
     Snapshot base = model->base ? *model->base : (Snapshot){0};
     ModelMetaspace old = model->metaspace;
     bool has_new_classes = !part_equals(snapshot->metaspace, encoder_bytes(old.story));
     g_autoptr(GArray) roots = g_array_copy(model->heap.roots);
     if (has_new_classes) analysis_forget(model);
     if (has_new_classes) refold_metaspace(&model->metaspace, snapshot->metaspace);
-    objects_restore(model, base.objects, snapshot->objects, has_new_classes);
+    objects_restore(model, base.objects, snapshot->objects, has_new_classes, yield);
     if (has_new_classes) model_metaspace_clear(&old);
-    lists_restore(&model->heap, base.lists, snapshot->lists);
+    lists_restore(&model->heap, base.lists, snapshot->lists, yield);
     rest_restore(model, snapshot->rest);
     set_base(model, snapshot);
 

@@ -4,9 +4,16 @@
 
 #include "model/state/model.h"
 
+/* Lets other work go on in the middle of a large model, which nobody may look at meanwhile. It may be all
+ * zero. */
+typedef struct {
+    void (*call)(void *context);
+    void *context;
+} Yield;
+
 /* Its memory stays added to `*tally` until the last snapshot or model that shares it is gone. */
-Snapshot *snapshot_take(Model *model, size_t *tally);
-void snapshot_restore(const Snapshot *snapshot, Model *model);
+Snapshot *snapshot_take(Model *model, size_t *tally, Yield yield);
+void snapshot_restore(const Snapshot *snapshot, Model *model, Yield yield);
 void snapshot_release(Snapshot *snapshot);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_release)
