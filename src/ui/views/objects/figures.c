@@ -21,6 +21,8 @@
 #define ROOM_FOR_TAGS 70.0F /* before a title */
 #define ROOM_FOR_SWITCH 70.0F
 #define LEAST_SCALE 0.48F
+#define LEAST_SCALE_ON_PHONE 0.8F /* where panning is easier than reading small text */
+#define PHONE_WIDTH 480.0F
 #define LEAST_UNFOLDED_SCALE 0.05F
 #define ROW_SCALE 0.66F /* a row of cells is wrapped so as to fit at this */
 
@@ -353,7 +355,12 @@ static void add_links(const Diagram *diagram, const Figure *figure, GArray *link
 void diagram_lay_out(Diagram *diagram) {
     Layout *layout = &diagram->layout;
     layout->nodes = ARENA_NEW(&diagram->arena, LayoutNode, diagram->figures->len + 1);
-    layout->least_scale = diagram->state.shows_all ? LEAST_UNFOLDED_SCALE : LEAST_SCALE;
+    const View *view = diagram->scene->view;
+    bool is_on_phone =
+        view->hides_header && view->lone_panel && !view->slide && layout->page_width < PHONE_WIDTH;
+    layout->least_scale = diagram->state.shows_all ? LEAST_UNFOLDED_SCALE
+                          : is_on_phone            ? LEAST_SCALE_ON_PHONE
+                                                   : LEAST_SCALE;
     FOR_EACH_FIGURE(figure, diagram) {
         if (!figure_is_shown(figure)) continue;
         figure->place = &layout->nodes[layout->node_count++];

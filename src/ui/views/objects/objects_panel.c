@@ -107,8 +107,8 @@ static void take_button(Scene *scene, Rect *row, ActionKind kind, bool is_on) {
 }
 
 static void draw_header(Scene *scene, Rect row, DiagramState state) {
-    if (!scene->view->slide && !scene->view->hides_header &&
-        (scene_has_buttons(scene) || scene->view->pointer.is_present)) {
+    const View *view = scene->view;
+    if (!view->slide && (scene_has_buttons(scene) || view->pointer.is_present || view->hides_header)) {
         take_button(scene, &row, ACTION_NEARER, false);
         take_button(scene, &row, ACTION_FURTHER, false);
         take_button(scene, &row, ACTION_FIT, !state.is_held);
