@@ -1,4 +1,5 @@
 """Nothing that is made to be passed on tells of its author, unless the program has asked for it."""
+import base64
 import ctypes
 import json
 import os
@@ -170,4 +171,14 @@ class Privacy(TestCase):
         self.write(self.work / "lesson.json", json.dumps(lesson))
         self.run_there("lesson", "-o", "a.html", self.work / "lesson.json")
         self.assertIn("javac", (self.work / "a.html").read_text())
-        self.assert_anonymous((self.work / "a.html").read_bytes())
+        # Base64 hides what it holds, and spells any three letters by chance.
+        embedded = re.compile(rb'data-file="([^"]+)">([^<]*)')
+        page = (self.work / "a.html").read_bytes()
+        self.assert_anonymous(embedded.sub(b"", page))
+        for name, text in embedded.findall(page):
+            content = base64.b64decode(text)
+            if name.endswith(b".jvms"):
+                (self.work / "embedded.jvms").write_bytes(content)
+                content = unpacked(self.work / "embedded.jvms")
+            if name != b"jvmscope.bin":  # the module, which is the same in every page
+                self.assert_anonymous(content)
