@@ -37,10 +37,15 @@ static inline void settle(Desk *desk) {
     while (!isinf(player_next_update(desk->player)));
 }
 
+/* The clock stands still while a line's sentence is sought, or playing would pass it by on a busy machine. */
 static inline void await_text(Desk *desk, const char *text) {
     while (!picture_find_text(player_picture(desk->player), text)) {
         assert_int_not_equal(model_of(desk)->phase, MODEL_ENDED);
-        tick(desk);
+        const View *view = view_of(desk);
+        if (view_steps_by_lines(view) && !view_line(view, model_of(desk)))
+            player_update(desk->player, desk->now);
+        else
+            tick(desk);
     }
 }
 
