@@ -6,7 +6,7 @@
 #include <cJSON.h>
 #include <glib/gstdio.h>
 
-#define MOST_BYTES (1 * MB)
+#define MOST_SETTINGS_BYTES (1 * MB)
 
 enum { SETTINGS_VERSION = 1 };
 
@@ -36,7 +36,7 @@ static cJSON *read_tree(const char *path, Error *notice) {
     GStatBuf status;
     g_autofree char *text = NULL;
     if (g_stat(path, &status) != 0) return cJSON_CreateObject();
-    if (!S_ISREG(status.st_mode) || (size_t)status.st_size > MOST_BYTES ||
+    if (!S_ISREG(status.st_mode) || (size_t)status.st_size > MOST_SETTINGS_BYTES ||
         !g_file_get_contents(path, &text, NULL, NULL))
         return NULL;
     cJSON *root = cJSON_ParseWithOpts(text, NULL, true);

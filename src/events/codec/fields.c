@@ -17,7 +17,7 @@ size_t fields_count(unsigned code) {
 }
 
 static inline uint64_t subtract(uint64_t value, uint64_t before, uint64_t highest) {
-    assert(value <= highest); /* or else event_fields.h has not kept up with an enum */
+    assert(value <= highest); /* or else its FIELDS_OF_ list has not kept up with an enum */
     return value - before;
 }
 

@@ -1,8 +1,8 @@
-/* Arithmetic on whole events, field by field, as event_fields.h lists them. Differences wrap around. */
+/* Arithmetic on whole events, field by field, as FIELDS_OF_ lists them. Differences wrap around. */
 #pragma once
 
 #include "classfile/descriptor.h"
-#include "events/event_fields.h"
+#include "events/events.h"
 
 enum { MOST_FIELDS = 62 }; /* one mask has a bit for each, and one for the tail */
 

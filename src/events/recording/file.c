@@ -2,7 +2,7 @@
 
 #include "base/arena.h"
 #include "events/codec.h"
-#include "events/event_fields.h"
+#include "events/events.h"
 #include "events/recording/migration.h"
 #include "platform/files.h"
 
