@@ -178,7 +178,7 @@ static void draw_loader_size(Scene *scene, Rect row, const ModelLoader *loader) 
     scene_help(
         scene, row, keep(scene, spell_loader(loader)),
         is_dead
-            ? _("Nothing leads to this loader any more, so a full collection unloads its classes.")
+            ? _("Nothing leads to this loader any more, so its classes go once the whole heap is marked.")
             : _("The classes of a loader stay for as long as it is reachable, and are unloaded together."));
     take_right(scene, &row, sans(12.5F), theme->muted, format_size(scene, loader->metaspace_used));
     put_text(scene, row, ALIGN_LEFT, medium(12.5F), ink, name);
@@ -193,11 +193,12 @@ float metaspace_use_panel_height(const Scene *scene) {
 void metaspace_use_panel(Scene *scene, Rect area) {
     const ModelMetaspace *metaspace = &scene->model->metaspace;
     uint64_t limit = scene->model->heap.limits.metaspace_limit;
-    Rect inside = panel_begin_noted(
-        scene, area, "metaspace-use", _("Metaspace"),
-        _("The native memory that holds the classes. It is committed in large pieces, and "
-          "-XX:MaxMetaspaceSize limits what is committed. Only a full collection frees any of it."),
-        limit ? format(scene, _("limit %s"), format_size(scene, limit)) : _("no limit"));
+    Rect inside =
+        panel_begin_noted(scene, area, "metaspace-use", _("Metaspace"),
+                          _("The native memory that holds the classes. It is committed in large pieces, and "
+                            "-XX:MaxMetaspaceSize limits what is committed. Only a full collection or G1's "
+                            "Remark frees any of it."),
+                          limit ? format(scene, _("limit %s"), format_size(scene, limit)) : _("no limit"));
     const char *text = format(scene, _("%s used, %s committed"), format_size(scene, metaspace->used),
                               format_size(scene, metaspace->committed));
     if (measure(scene, sans(11.5F), text) > inside.width - 4)

@@ -192,8 +192,8 @@ static void draw_share(Scene *scene, Rect row, const ModelLoader *loader, Color 
                format(scene, _("%s of the %s of metaspace in use"),
                       format_size(scene, loader->metaspace_used), format_size(scene, all)),
                _("Each loader has a part of metaspace to itself. No ordinary class is freed alone: a full "
-                 "collection frees the whole part, once nothing leads to the loader, its classes or their "
-                 "instances."));
+                 "collection or G1's Remark frees the whole part, once nothing leads to the loader, its "
+                 "classes or their instances."));
     draw_usage_bar(scene, bar, (Usage){loader->metaspace_used, all}, ink, scene->theme->panel);
 }
 
