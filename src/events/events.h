@@ -13,6 +13,7 @@
 #include "events/heap_events.h"
 #include "events/run_events.h"
 #include "events/thread_events.h"
+#include "events/tracing_events.h"
 
 /* Constant, member of Event, struct, code. A code is never used again for something else. */
 /* clang-format off */
@@ -83,7 +84,9 @@
     X(SHAPE,        shape,        ShapeEvent,       76) \
     X(CYCLE,        cycle,        CycleEvent,       77) \
     X(COUNTED,      counted,      CountedEvent,     78) \
-    X(REGION,       region,       RegionEvent,      79)
+    X(REGION,       region,       RegionEvent,      79) \
+    X(WORK_LIST,    work_list,    WorkListEvent,    110) \
+    X(SCANNED,      scanned,      ScannedEvent,     111)
 /* clang-format on */
 
 #define AS_TYPE(CONSTANT, member, Struct, code) EVENT_##CONSTANT = (code),

@@ -158,6 +158,8 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_INPUT: fold_input(model, &event->input); break;
     case EVENT_END: fold_end(model, event); break;
     case EVENT_COLLECTED: fold_collected(model, &event->collected); break;
+    case EVENT_WORK_LIST:
+    case EVENT_SCANNED: work_list_fold(&model->collecting.work, &model->heap, event); break;
     case EVENT_LOADER:
     case EVENT_CLASS:
     case EVENT_FIELD:

@@ -27,11 +27,11 @@ typedef struct {
 RegionCounts model_region_counts(const ModelHeap *heap);
 
 typedef enum {
-    COLOUR_NONE,  /* no cycle is running */
+    COLOUR_NONE,  /* nothing is being traced */
     COLOUR_WHITE, /* not reached so far, though it may be `is_queued` */
     COLOUR_GREY,
     COLOUR_BLACK,
-    COLOUR_EXEMPT, /* it is young, or newer than the cycle, and counts as alive without a mark */
+    COLOUR_EXEMPT, /* it counts as alive unseen: for a cycle what is new, for a young pause what is old */
 } MarkingColour;
 
 MarkingColour model_cycle_colour(const ModelHeap *heap, const ModelObject *object);

@@ -42,11 +42,30 @@ static void count_step(ModelCollection *collecting, const Event *done, const Eve
     collecting->like_steps = is_like && !is_landmark ? collecting->like_steps + 1 : 0;
 }
 
+static bool ends_tracing(const Event *step) {
+    enum {
+        TRACING =
+            PHASE_BIT(ROOTS) | PHASE_BIT(CARDS) | PHASE_BIT(COPIES) | PHASE_BIT(MARK) | PHASE_BIT(REFERENCES)
+    };
+    return step->type == EVENT_GC_FINISH || step->type == EVENT_GC_UNLOAD ||
+           (step->type == EVENT_GC_PHASE && !(TRACING & 1U << step->gc_phase.phase));
+}
+
+static void follow_tracing(ModelCollection *collecting, ModelHeap *heap, const Event *next) {
+    bool is_of_cycle = next->type == EVENT_GC_MARK && collecting->collection.kind != COLLECTION_FULL;
+    collecting->has_traced |= ends_tracing(next);
+    if (collecting->has_traced || next->type == EVENT_GC_REFERENCE)
+        work_list_drain(&collecting->work, heap);
+    else if (step_follows(next).target && !is_of_cycle)
+        work_list_add(&collecting->work, heap, next);
+}
+
 void collecting_fold_step(ModelCollection *collecting, ModelHeap *heap, const Event *done,
                           const Event *next) {
     if (collecting->is_active) {
         carry_out(collecting, heap, done);
         count_step(collecting, done, next);
+        follow_tracing(collecting, heap, next);
     }
     if (next->type == EVENT_GC_BEGIN) {
         *collecting = (ModelCollection){.is_active = true,
@@ -85,6 +104,7 @@ void collecting_count_freed(ModelCollection *collecting, const ModelHeap *heap, 
 }
 
 void collecting_end(ModelCollection *collecting, ModelHeap *heap) {
+    work_list_drain(&collecting->work, heap);
     model_heap_end_collection(heap);
     model_heap_tidy(heap, false);
     collecting->is_active = false;

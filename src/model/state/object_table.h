@@ -26,13 +26,15 @@ typedef struct {
     bool is_marked_by_cycle : 1; /* see CycleEvent, and model_cycle_colour */
     bool is_grey : 1, is_queued : 1;
     bool is_freed : 1;     /* only between two steps, and among a space's `before` */
-    bool is_marked : 1;    /* these four only during a collection; a young one marks what fits nowhere */
+    bool is_marked : 1;    /* these five only during a collection; a young one marks what fits nowhere */
     bool is_forwarded : 1; /* it has been given a new address, and has not moved yet */
     bool is_adjusted : 1;
     bool has_moved : 1;
-    Address other;   /* that new address; or, once it has moved, its old one */
-    uint32_t node;   /* belongs to heap/graph.c: ask model_reach */
-    uint8_t bytes[]; /* object_known_size of them, the header included; read them with values.h */
+    bool is_unscanned : 1; /* it is on the work list */
+    Address other;         /* that new address; or, once it has moved, its old one */
+    ObjectId next_in_work; /* belongs to work_list.c */
+    uint32_t node;         /* belongs to heap/graph.c: ask model_reach */
+    uint8_t bytes[];       /* object_known_size of them, the header included; read them with values.h */
 } ModelObject;
 
 enum { OBJECTS_PER_PAGE = 32, PAGES_PER_VOLUME = 2048, VOLUME_COUNT = 65536 };

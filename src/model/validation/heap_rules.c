@@ -219,6 +219,8 @@ bool heap_event_is_sound(Validator *validator, const Event *event) {
     case EVENT_ROOT: return root_is_sound(validator, event->root.index);
     case EVENT_NATIVE_BLOCK: return event->native_block.is_freed || model->heap.native_blocks->len < MOST_IDS;
     case EVENT_CYCLE: return cycle_is_sound(model, event->tail);
+    case EVENT_WORK_LIST:
+    case EVENT_SCANNED: return model->collecting.is_active;
     case EVENT_LIMITS: return true;
     default: return false;
     }

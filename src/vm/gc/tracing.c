@@ -1,7 +1,9 @@
 /* Finding out what is alive: References, class loaders, and marking. */
 #include "vm/gc/shared.h"
 
+#include "vm/gc/work_list.h"
 #include "vm/runtime/fields.h"
+#include "vm/trace/describe.h"
 
 /* ---- References ---- */
 
@@ -146,6 +148,17 @@ bool loaders_let_go(Thread *thread) {
     return has_any;
 }
 
+/* ---- The work list ---- */
+
+void work_list_begin(Vm *vm, WorkOrder order) {
+    if (vm->tracer.is_on) describe_send(vm, (Event){EVENT_WORK_LIST, .work_list = {order}});
+}
+
+void work_list_tell_scanned(Vm *vm, const Object *object) {
+    if (!object_is_folded(vm, object->number) && !summary_hides(&vm->tracer.summary, vm, object->number))
+        describe_send(vm, (Event){EVENT_SCANNED, .scanned = {object->number}});
+}
+
 /* ---- Marking ---- */
 
 typedef struct {
@@ -201,6 +214,7 @@ static void mark_from_root(void *context, Ref *place) {
         Ref *referent = object_referent(vm, object);
         if (referent && !references_set_aside(&marker->references, object)) mark(marker, referent);
         object_visit_strong(vm, object, mark, marker);
+        if (marker->thread) work_list_note_scanned(vm, object);
     }
 }
 
@@ -220,6 +234,7 @@ uint64_t mark_whole_heap_and(Thread *thread, bool clears_all_soft, GArray *spare
     marker.references =
         (References){thread, vm, clears_all_soft, &marker, is_reached, .keep_alive = keep_alive};
     references_begin(&marker.references);
+    work_list_begin(vm, WORK_STACK);
     loaders_visit_roots(vm, mark_from_root, &marker);
     for (guint i = 0; spared && i < spared->len; i++) mark_from_root(&marker, &g_array_index(spared, Ref, i));
     loaders_trace(&marker.references, mark_from_root);

@@ -4,6 +4,7 @@
  * roles. The copies themselves are the queue of objects still to be scanned, so copying is breadth first. The
  * runtime region is no part of the model: its objects are marked where they lie, and compacted afterwards. */
 #include "vm/gc/textbook.h"
+#include "vm/gc/work_list.h"
 
 static void init(Heap *heap, G_GNUC_UNUSED const HeapOptions *options) {
     heap->allocation_space = heap->from = &heap->spaces[0];
@@ -52,6 +53,7 @@ static void scan(Copier *copier, Object *object) {
     Ref *referent = object_referent(copier->vm, object);
     if (referent && !references_set_aside(&copier->references, object)) follow(copier, referent);
     object_visit_strong(copier->vm, object, follow, copier);
+    work_list_note_scanned(copier->vm, object);
 }
 
 static void scan_marked(Copier *copier) {
@@ -86,6 +88,7 @@ static void copy_live_objects(Thread *thread, bool clears_all_soft) {
     copier.references =
         (References){thread, vm, clears_all_soft, &copier, is_reached, .keep_alive = keep_alive};
     references_begin(&copier.references);
+    work_list_begin(vm, WORK_QUEUE);
 
     step_take_phase(thread, GC_PHASE_ROOTS);
     loaders_visit_roots(vm, follow, &copier);

@@ -1,6 +1,7 @@
 /* Cheney's algorithm: the copies themselves are the queue of objects still to be scanned, so copying is
  * breadth first and needs no stack. A copied object leaves a forwarding pointer for the next visit. */
 #include "vm/gc/serial/serial.h"
+#include "vm/gc/work_list.h"
 
 typedef struct {
     Thread *thread;
@@ -76,11 +77,13 @@ static void scan_young(Young *young, Object *object) {
     Ref *referent = object_referent(young->vm, object);
     if (referent && !references_set_aside(&young->references, object)) follow(young, referent);
     object_visit_strong(young->vm, object, follow, young);
+    work_list_note_scanned(young->vm, object);
 }
 
 static void scan_old(Young *young, Object *object) {
     young->holder = object;
     object_visit_all(young->vm, object, follow_from_old, young);
+    work_list_note_scanned(young->vm, object);
 }
 
 static void scan_dirty_run(Young *young, const Space *space, CardRun run, const uint8_t *top) {
@@ -151,6 +154,7 @@ bool serial_collect_young(Thread *thread) {
     young.references = (References){
         .thread = thread, .vm = vm, .collector = &young, .is_reached = is_reached, .keep_alive = keep_alive};
     references_begin(&young.references);
+    work_list_begin(vm, WORK_QUEUE);
 
     step_take_phase(thread, GC_PHASE_ROOTS);
     roots_visit(vm, follow, &young);
