@@ -3,6 +3,7 @@ import os
 import random
 import signal
 import subprocess
+import tempfile
 import time
 from xml.etree import ElementTree
 
@@ -29,8 +30,10 @@ class WindowTest(TestCase):
         self.xdotool("mousemove", *OFF_THE_WINDOW)
         if layout:
             self.assertEqual(execute("setxkbmap", *layout.split(), env=self.display).returncode, 0)
+        self.complaints = self.enterContext(tempfile.TemporaryFile("w+"))
         self.process = self.launch(*before, PLAIN, "--size", SIZE, *arguments, cwd=self.folder,
-                                   env={**os.environ, **self.display}, stderr=subprocess.DEVNULL)
+                                   env={**os.environ, **self.display}, stdin=subprocess.DEVNULL,
+                                   stderr=self.complaints)
         self.wait_until(self.find_window, True)
         self.xdotool("windowfocus", "--sync", self.window)
 
@@ -75,7 +78,9 @@ class WindowTest(TestCase):
 
     def quit(self):
         self.xdotool("key", "ctrl+q")
-        self.assertEqual(self.process.wait(PATIENCE), 0)
+        status = self.process.wait(PATIENCE)
+        self.complaints.seek(0)
+        self.assertEqual(status, 0, self.complaints.read())
 
     def test_keys_and_clicks_move_through_a_program(self):
         program = demo("Frames")
