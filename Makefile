@@ -10,7 +10,7 @@ CFLAGS ?= -O2 -g
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 PACKAGES := glib-2.0 zlib libzstd libcjson sdl2 SDL2_ttf fontconfig libpng
-SANITIZE := -O1 -g -DHEAP_CHECKS -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZE := -O1 -g1 -DHEAP_CHECKS -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 # The libraries' headers count as the system's, so that warnings and linters are about our code alone.
 PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PACKAGES)))

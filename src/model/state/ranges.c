@@ -24,8 +24,9 @@ void ranges_add(GArray *ranges, Range added) {
         Range touched = g_array_index(ranges, Range, end);
         added = (Range){MIN(added.start, touched.start), MAX(added.end, touched.end)};
     }
-    if (end > first) g_array_remove_range(ranges, first, end - first);
-    g_array_insert_val(ranges, first, added);
+    if (end == first) g_array_insert_val(ranges, first, added);
+    g_array_index(ranges, Range, first) = added;
+    if (end > first + 1) g_array_remove_range(ranges, first + 1, end - first - 1);
 }
 
 void ranges_remove(GArray *ranges, Range removed) {
