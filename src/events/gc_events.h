@@ -261,6 +261,12 @@ static inline Usage heap_usage_total(const HeapUsage *usage) {
     return total;
 }
 
+/* What the collector has cost since the start, in nanoseconds of the virtual clock. */
+typedef struct {
+    uint64_t longest_pause, paused;
+    uint64_t work; /* of all its threads, in pauses and beside the program */
+} CollectorCost;
+
 /* A pause is over. */
 typedef struct {
     uint64_t first_step, next_step;
@@ -268,6 +274,9 @@ typedef struct {
     bool has_failed; /* a young one in which some object fitted nowhere */
     HeapUsage before, after;
     uint32_t survivor_regions, old_regions, humongous_regions; /* afterwards */
+    uint64_t duration;                                         /* in nanoseconds, as in the log */
+    uint64_t program_steps; /* of the steps before it, those that were not the collector's */
+    CollectorCost cost;
 } CollectedEvent;
 
 /* ---- Their fields: see event_parts.h ---- */
@@ -310,5 +319,7 @@ typedef struct {
     USAGE_FIELDS(F, after, ROLE_EDEN) USAGE_FIELDS(F, after, ROLE_SURVIVOR) USAGE_FIELDS(F, after, ROLE_OLD) \
     USAGE_FIELDS(F, before, ROLE_SEMISPACE) USAGE_FIELDS(F, after, ROLE_SEMISPACE) LATER_COLLECTION_FIELDS(F) \
     USAGE_FIELDS(F, before, ROLE_WHOLE) USAGE_FIELDS(F, after, ROLE_WHOLE) \
-    F(survivor_regions, MOST_REGIONS) F(old_regions, MOST_REGIONS) F(humongous_regions, MOST_REGIONS)
+    F(survivor_regions, MOST_REGIONS) F(old_regions, MOST_REGIONS) F(humongous_regions, MOST_REGIONS) \
+    F(duration, INT64_MAX) F(program_steps, MOST_STEPS) \
+    F(cost.longest_pause, INT64_MAX) F(cost.paused, INT64_MAX) F(cost.work, INT64_MAX)
 /* clang-format on */

@@ -96,6 +96,34 @@ void gc_collect_for_metaspace(Thread *thread, size_t size, bool is_last_resort) 
                                         is_last_resort ? CAUSE_METASPACE_LAST_RESORT : CAUSE_METASPACE, size);
 }
 
+/* ---- Time ---- */
+
+#define FULL_SCALE (16 * MB)
+
+int64_t gc_time_for(const Heap *heap, uint64_t work) {
+    return (int64_t)(heap->is_scale_model ? work * FULL_SCALE / heap_plan_total(heap->plan.max) : work);
+}
+
+int64_t gc_time_since(const Vm *vm, uint64_t work) {
+    return gc_time_for(&vm->heap, vm->heap.gc_work - work);
+}
+
+/* Under --gc-stress there are so many pauses that their work would upset a program's timeouts. */
+int64_t pause_duration(const Safepoint *safepoint) {
+    int64_t working = gc_time_since(safepoint->thread->vm, safepoint->earlier_work);
+    return COST_OF_PAUSE + (safepoint->cause == CAUSE_STRESS ? 0 : working);
+}
+
+static void let_time_pass(Safepoint *safepoint) {
+    Vm *vm = safepoint->thread->vm;
+    Heap *heap = &vm->heap;
+    uint64_t duration = safepoint->pause.duration = (uint64_t)pause_duration(safepoint);
+    vm->os.idle_time += (int64_t)duration;
+    safepoint->pause.cost = heap->cost = (CollectorCost){
+        MAX(heap->cost.longest_pause, duration), heap->cost.paused + duration,
+        (uint64_t)gc_time_for(heap, heap->gc_work) + (uint64_t)heap->collection_count * COST_OF_PAUSE};
+}
+
 /* ---- Pauses ---- */
 
 #ifndef HEAP_CHECKS
@@ -121,8 +149,12 @@ void pause_begin(Safepoint *safepoint, Collection collection) {
     collection.id = heap->pause_id = safepoint->is_of_cycle ? heap->cycle.id : heap->next_id++;
     collection.cause = safepoint->cause;
     collection.requested = safepoint->size;
-    safepoint->pause = (CollectedEvent){
-        .first_step = vm->tracer.step_count, .collection = collection, .before = heap_usage(heap)};
+    safepoint->pause = (CollectedEvent){.first_step = vm->tracer.step_count,
+                                        .collection = collection,
+                                        .before = heap_usage(heap),
+                                        .program_steps = vm->tracer.step_count - vm->tracer.unpaused_steps -
+                                                         heap->pause_steps};
+    safepoint->earlier_work = heap->gc_work;
     steps_begin_pause(safepoint->thread, collection);
     heap->folded_from = vm->tracer.step_count + pause_most_steps(vm);
     heap->collection_count++;
@@ -149,7 +181,10 @@ void pause_end(Safepoint *safepoint, PauseSequel sequel) {
     pause->next_step = vm->tracer.step_count;
     pause->after = heap_usage(&vm->heap);
     safepoint->runs_on = sequel == THEN_RUN_ON;
-    management_note_pause(vm, pause, &safepoint->metaspace_before, gc_log_end(vm, safepoint, sequel));
+    vm->heap.pause_steps += pause->next_step - pause->first_step;
+    let_time_pass(safepoint);
+    gc_log_end(vm, safepoint, sequel);
+    management_note_pause(vm, pause, &safepoint->metaspace_before, (int64_t)pause->duration);
     steps_end_pause(safepoint->thread, pause);
 }
 

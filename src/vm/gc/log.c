@@ -1,7 +1,4 @@
-/* The lines of -Xlog:gc*, word for word as JDK 17 writes them, so that tools made for its logs read these.
- *
- * Clocks are virtual, so that every run is the same. In the log, a pause lasts a fixed time and a little more
- * for each step that it takes. */
+/* The lines of -Xlog:gc*, word for word as JDK 17 writes them, so that tools made for its logs read these. */
 #include "vm/gc/shared.h"
 
 #include "vm/flags/ergonomics.h"
@@ -9,10 +6,6 @@
 
 uint32_t gc_log_number(const Vm *vm) {
     return vm->heap.pause_id;
-}
-
-int64_t gc_log_time_since(const Vm *vm, uint64_t step) {
-    return (int64_t)(vm->tracer.step_count - step) * NANOSECONDS_PER_STEP;
 }
 
 typedef struct {
@@ -190,13 +183,12 @@ static void log_safepoint(Vm *vm, const Safepoint *safepoint) {
     log->safepoint_time = 0;
 }
 
-int64_t gc_log_end(Vm *vm, const Safepoint *safepoint, PauseSequel sequel) {
+void gc_log_end(Vm *vm, const Safepoint *safepoint, PauseSequel sequel) {
     const CollectedEvent *pause = &safepoint->pause;
     const Collection *collection = &pause->collection;
-    int64_t duration = NANOSECONDS_PER_PAUSE + gc_log_time_since(vm, pause->first_step);
+    int64_t duration = (int64_t)pause->duration;
     if (pause->has_failed && collection->kind == COLLECTION_YOUNG)
         log_line(vm, "gc,promotion", LOG_INFO, "GC(%u) Promotion failed", gc_log_number(vm));
-    vm->os.idle_time += duration;
     if (sequel != THEN_RUN_ON && collection->kind < COLLECTION_REMARK) log_spaces(vm, safepoint);
     log_heap_around(vm, "after");
     log_summary(vm, pause, duration);
@@ -206,7 +198,6 @@ int64_t gc_log_end(Vm *vm, const Safepoint *safepoint, PauseSequel sequel) {
              seconds, hundredths, seconds, hundredths);
     vm->log.safepoint_time += duration;
     if (sequel == THEN_RESUME) log_safepoint(vm, safepoint);
-    return duration;
 }
 
 /* ---- Ages ---- */
@@ -236,7 +227,7 @@ void full_phase_begin(void *context, GcPhase phase) {
     Vm *vm = full->thread->vm;
     Event step = {EVENT_GC_PHASE, .gc_phase = {.phase = phase, .folded_bytes = full->folded_bytes}};
     if (phase != GC_PHASE_MARK) full_phase_end(full);
-    *full = (FullPhases){full->thread, full->titles, phase, .first_step = vm->tracer.step_count};
+    *full = (FullPhases){full->thread, full->titles, phase, .earlier_work = vm->heap.gc_work};
     log_line(vm, "gc,phases,start", LOG_INFO, "GC(%u) %s", gc_log_number(vm), full->titles[phase]);
     step_take(full->thread, &step);
 }
@@ -244,5 +235,5 @@ void full_phase_begin(void *context, GcPhase phase) {
 void full_phase_end(const FullPhases *full) {
     Vm *vm = full->thread->vm;
     log_line(vm, "gc,phases", LOG_INFO, "GC(%u) %s " LOG_DURATION, gc_log_number(vm),
-             full->titles[full->phase], LOG_MILLISECONDS(gc_log_time_since(vm, full->first_step)));
+             full->titles[full->phase], LOG_MILLISECONDS(gc_time_since(vm, full->earlier_work)));
 }

@@ -5,6 +5,36 @@
 #include "vm/heap/access.h"
 #include "vm/heap/roots.h"
 
+/* ---- Time (collector.c) ---- */
+
+/* Clocks are virtual, so that every run is the same. These are about HotSpot's costs with one worker, in
+ * nanoseconds. */
+enum {
+    COST_OF_PAUSE = 100000, /* to stop the threads and go through the roots */
+    COST_OF_COPY = 20,      /* of an object, like the next four */
+    COST_OF_MARK = 16,
+    COST_OF_FORWARD = 5,
+    COST_OF_ADJUST = 10,
+    COST_OF_SWEEP = 5,
+    COST_OF_CARD = 100,
+    BYTES_COPIED_PER_NANOSECOND = 4,
+};
+
+static inline void gc_charge(Vm *vm, uint64_t cost) {
+    vm->heap.gc_work += cost;
+}
+
+/* The runtime region is no part of the heap, so its objects cost nothing. */
+static inline void gc_charge_for(Vm *vm, const void *object, uint64_t cost) {
+    if (!space_holds(&vm->heap.spaces[SPACE_RUNTIME], object)) gc_charge(vm, cost);
+}
+
+/* How long so much work takes. A scale model stands for a heap of 16 MB, with as many times more objects. */
+int64_t gc_time_for(const Heap *heap, uint64_t work);
+
+/* `work` is an earlier value of the heap's `gc_work`. */
+int64_t gc_time_since(const Vm *vm, uint64_t work);
+
 /* ---- Pauses (collector.c) ---- */
 
 /* One stop of the world, which may hold several pauses. */
@@ -15,6 +45,7 @@ typedef struct {
     const char *operation; /* its name in the log, if that is not Serial's */
     bool is_of_cycle;      /* its pauses belong to the concurrent cycle */
     CollectedEvent pause;  /* the running one, or the last */
+    uint64_t earlier_work; /* the heap's `gc_work` when that began */
     bool runs_on;          /* that one logs no spaces, and the next logs the change over both, from these: */
     HeapUsage before;
     MetaspaceUsage metaspace_before;
@@ -26,6 +57,9 @@ typedef enum { THEN_RESUME, THEN_RUN_ON, THEN_LAST_RESORT } PauseSequel;
  * what was requested. */
 void pause_begin(Safepoint *safepoint, Collection collection);
 void pause_end(Safepoint *safepoint, PauseSequel sequel);
+
+/* Of the running pause, so far. */
+int64_t pause_duration(const Safepoint *safepoint);
 
 /* A concurrent cycle: see CycleEvent. It keeps its own marks, takes a step before it sets one on an object of
  * the program's, and tells of each new colour. `holder` is the object through which that one was reached, or
@@ -40,6 +74,7 @@ static ALWAYS_INLINE Ref gc_copy(Vm *vm, Object *object, size_t size, Space *spa
                                  Placement placement) {
     Object *copy = (Object *)heap_take(&vm->heap, space, size);
     object_move(copy, object, size);
+    gc_charge(vm, COST_OF_COPY + size / BYTES_COPIED_PER_NANOSECOND);
     copy->age = age;
     copy->placement = placement;
     object->is_forwarded = true;
@@ -74,8 +109,9 @@ bool cards_concern_program(const Vm *vm, const uint8_t *first, const uint8_t *en
 
 /* Visits the references that the cards from `start` up to `end` stand for, and sets `holder` to the object of
  * each. `first` is the object that covers `start`. */
-static ALWAYS_INLINE void cards_visit(const Vm *vm, uint8_t *first, uint8_t *start, const uint8_t *end,
+static ALWAYS_INLINE void cards_visit(Vm *vm, uint8_t *first, uint8_t *start, const uint8_t *end,
                                       Object **holder, RefVisitor *visit, void *context) {
+    gc_charge_for(vm, start, align_up((size_t)(end - start), CARD_SIZE) / CARD_SIZE * COST_OF_CARD);
     for (uint8_t *at = first; at < end; at += object_size(vm, (Object *)at)) {
         Object *object = *holder = (Object *)at;
         if (class_by_id(vm, object->class_id)->element == 'L') {
@@ -175,17 +211,12 @@ struct HeapListing {
     const char *prefix;
 };
 
-enum { NANOSECONDS_PER_PAUSE = 100000, NANOSECONDS_PER_STEP = 20 };
-
 uint32_t gc_log_number(const Vm *vm); /* of the running collection */
-int64_t gc_log_time_since(const Vm *vm, uint64_t step);
 void gc_log_space(Vm *vm, const HeapListing *listing, const char *name, const Space *space);
 void gc_log_generation(Vm *vm, const HeapListing *listing, const char *name, Usage usage,
                        const uint8_t *bottom, size_t size, size_t max_size);
 void gc_log_begin(Vm *vm, const Safepoint *safepoint);
-
-/* Lets the pause's time pass, and gives that in nanoseconds. */
-int64_t gc_log_end(Vm *vm, const Safepoint *safepoint, PauseSequel sequel);
+void gc_log_end(Vm *vm, const Safepoint *safepoint, PauseSequel sequel);
 
 void gc_log_threshold(Vm *vm, size_t desired_size, uint32_t threshold);
 void gc_log_ages(Vm *vm, const size_t bytes_by_age[MAX_AGE + 1], uint32_t threshold);
@@ -195,7 +226,7 @@ typedef struct {
     Thread *thread;
     const char *const *titles; /* by GcPhase */
     GcPhase phase;
-    uint64_t first_step;   /* of that */
+    uint64_t earlier_work; /* when that began */
     uint64_t folded_bytes; /* for the step of the next */
 } FullPhases;
 

@@ -149,6 +149,9 @@ typedef struct {
     uint32_t collection_count;  /* of pauses */
     uint32_t pause_id, next_id; /* the n of GC(n) */
     CycleEvent cycle;
+    uint64_t gc_work;     /* see gc_charge */
+    CollectorCost cost;   /* up to the latest pause */
+    uint64_t pause_steps; /* that all pauses have taken */
     uint64_t folded_from; /* from this step on, the pause in progress takes none for its objects */
     Average allocating_threads;
     bool uses_tlabs;

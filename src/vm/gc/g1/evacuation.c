@@ -4,6 +4,7 @@
  * dirtied since the last pause, and those in the remembered sets of the chosen regions. Each reference that
  * is met on the way is entered in the remembered set of the region that it leads to, for later pauses. */
 #include "vm/gc/g1/destination.h"
+#include "vm/gc/work_list.h"
 
 typedef struct {
     Thread *thread;
@@ -124,6 +125,7 @@ static void scan_copies(Evacuation *evacuation) {
     while (evacuation->height > 0) {
         size_t low = --evacuation->height;
         scan_copy(evacuation, evacuation->stack[low]);
+        work_list_note_scanned(evacuation->vm, evacuation->holder);
         Object **stack = evacuation->stack;
         for (size_t end = evacuation->height; low + 1 < end; low++, end--) {
             Object *first = stack[low];
@@ -187,6 +189,7 @@ static void merge_remembered_set(Evacuation *evacuation, HeapRegion *region) {
     Vm *vm = evacuation->vm;
     if (g_hash_table_size(region->remembered) == 0) return;
     g1_take_region_step(evacuation->thread, region, REGION_IS_MERGED);
+    gc_charge(vm, (uint64_t)g_hash_table_size(region->remembered) * COST_OF_REMEMBERING);
     GHashTableIter cards;
     g_hash_table_iter_init(&cards, region->remembered);
     for (void *card; g_hash_table_iter_next(&cards, &card, NULL);) {
@@ -302,24 +305,25 @@ static void free_collection_set(Evacuation *evacuation) {
 
 /* ---- The pause ---- */
 
-static void copy_live_objects(Evacuation *evacuation, uint64_t first_step) {
+static void copy_live_objects(Evacuation *evacuation) {
     Thread *thread = evacuation->thread;
     Vm *vm = evacuation->vm;
     G1 *g1 = evacuation->g1;
-    uint64_t start = vm->tracer.step_count;
-    g1_log_evacuation_part(vm, "Pre Evacuate Collection Set", start - first_step);
+    uint64_t start = vm->heap.gc_work;
+    g1_log_evacuation_part(vm, "Pre Evacuate Collection Set", 0);
     references_begin(&evacuation->references);
+    work_list_begin(vm, WORK_STACK);
     step_take_phase(thread, GC_PHASE_ROOTS);
     roots_visit(vm, follow, evacuation);
     scan_runtime_region(evacuation);
 
     step_take_phase(thread, GC_PHASE_CARDS);
-    uint64_t before_merging = vm->tracer.step_count;
+    uint64_t before_merging = vm->heap.gc_work;
     FOR_EACH_REGION(g1, region) {
         bool is_in_doubt = region->kind == REGION_HUMONGOUS && !g1_notes(g1, region)->is_reached;
         if (region->is_chosen || is_in_doubt) merge_remembered_set(evacuation, region);
     }
-    uint64_t merging = vm->tracer.step_count - before_merging;
+    int64_t merging = gc_time_since(vm, before_merging);
     g1_log_evacuation_part(vm, "Merge Heap Roots", merging);
     scan_old_regions(evacuation);
 
@@ -329,12 +333,12 @@ static void copy_live_objects(Evacuation *evacuation, uint64_t first_step) {
     destination_close(&evacuation->to_survivor);
     destination_close(&evacuation->to_old);
     string_pool_sweep(&vm->string_pool, is_reached, evacuation);
-    g1_log_evacuation_part(vm, "Evacuate Collection Set", vm->tracer.step_count - start - merging);
+    g1_log_evacuation_part(vm, "Evacuate Collection Set", gc_time_since(vm, start) - merging);
 
     size_t copied_bytes = 0;
     for (guint i = 0; i < evacuation->chosen->len; i++)
         copied_bytes += g1_notes(g1, evacuation->chosen->pdata[i])->survived_bytes;
-    g1_learn_survival(g1, copied_bytes, gc_log_time_since(vm, start));
+    g1_learn_survival(g1, copied_bytes, gc_time_since(vm, start));
 }
 
 void g1_evacuate(Safepoint *safepoint, CollectionKind kind) {
@@ -367,10 +371,10 @@ void g1_evacuate(Safepoint *safepoint, CollectionKind kind) {
                                          .is_reached = is_reached,
                                          .keep_alive = keep_alive};
     choose_collection_set(&evacuation, kind);
-    copy_live_objects(&evacuation, safepoint->pause.first_step);
+    copy_live_objects(&evacuation);
     g_free(evacuation.stack);
 
-    uint64_t last_steps = vm->tracer.step_count;
+    uint64_t after_copying = vm->heap.gc_work;
     reclaim_humongous(&evacuation);
     /* Eager reclaim may have brought Old back under the threshold, and then the cycle is undone. */
     bool marks = starts_cycle &&
@@ -381,9 +385,9 @@ void g1_evacuate(Safepoint *safepoint, CollectionKind kind) {
     free_collection_set(&evacuation);
     g_ptr_array_unref(evacuation.chosen); /* now, since the VM may halt at the end of the pause */
     g_array_unref(evacuation.old_parts);
-    g1_log_evacuation_end(vm, vm->tracer.step_count - last_steps, evacuation.has_failed);
+    g1_log_evacuation_end(vm, gc_time_since(vm, after_copying), evacuation.has_failed);
     safepoint->pause.has_failed = evacuation.has_failed;
-    g1_review_pause(vm, &safepoint->pause);
+    g1_review_pause(safepoint);
     if (starts_cycle) g1_cycle_launch(thread);
     g1_end_pause(safepoint);
     if (starts_cycle) g1_log_cycle_start(vm);

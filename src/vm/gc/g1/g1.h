@@ -21,6 +21,8 @@
 
 enum { SPACE_EDEN, SPACE_SURVIVOR, SPACE_OLD };
 
+enum { COST_OF_REMEMBERING = 20 }; /* to put a card into a remembered set, or to take it out */
+
 /* What G1 notes of a region, besides what the viewer sees. */
 typedef struct {
     uint32_t last_card; /* plus 1: the one that it has remembered last */
@@ -198,7 +200,7 @@ void g1_drop_candidates(G1 *g1);
 void g1_learn_survival(G1 *g1, size_t copied_bytes, int64_t copy_time);
 
 /* At the end of each evacuation: goes on to the next phase, and may let the heap grow. */
-void g1_review_pause(Vm *vm, const CollectedEvent *pause);
+void g1_review_pause(const Safepoint *safepoint);
 
 /* After marking or compacting: aims at a share of free regions between MinHeapFreeRatio and MaxHeapFreeRatio.
  */
@@ -247,9 +249,9 @@ void g1_log_workers(Vm *vm, const char *task);
 void g1_log_change(Vm *vm, const HeapUsage *before, const HeapUsage *after);
 void g1_log_heap(Vm *vm, const HeapListing *listing);
 
-/* A line for a part of an evacuation, which has taken so many steps. */
-void g1_log_evacuation_part(Vm *vm, const char *title, uint64_t steps);
-void g1_log_evacuation_end(Vm *vm, uint64_t last_steps, bool has_failed);
+/* A line for a part of an evacuation, which has taken so long. */
+void g1_log_evacuation_part(Vm *vm, const char *title, int64_t time);
+void g1_log_evacuation_end(Vm *vm, int64_t last_time, bool has_failed);
 
 /* After a Concurrent Start pause, whose cycle may have been undone. */
 void g1_log_cycle_start(Vm *vm);

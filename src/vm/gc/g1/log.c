@@ -19,20 +19,16 @@ void g1_log_workers(Vm *vm, const char *task) {
     log_line(vm, "gc,task", LOG_INFO, "GC(%u) Using 1 workers of 1 for %s", id, task);
 }
 
-static void log_part(Vm *vm, const char *title, int64_t time) {
+void g1_log_evacuation_part(Vm *vm, const char *title, int64_t time) {
     int64_t hundredths = time / (NANOSECONDS_PER_MILLISECOND / 100);
     log_line(vm, "gc,phases", LOG_INFO, "GC(%u)   %s: %" PRId64 ".%02dms", gc_log_number(vm), title,
              hundredths / 100, (int)(hundredths % 100));
 }
 
-void g1_log_evacuation_part(Vm *vm, const char *title, uint64_t steps) {
-    log_part(vm, title, (int64_t)steps * NANOSECONDS_PER_STEP);
-}
-
-void g1_log_evacuation_end(Vm *vm, uint64_t last_steps, bool has_failed) {
+void g1_log_evacuation_end(Vm *vm, int64_t last_time, bool has_failed) {
     const Policy *policy = &g1_of(&vm->heap)->policy;
-    g1_log_evacuation_part(vm, "Post Evacuate Collection Set", last_steps);
-    log_part(vm, "Other", NANOSECONDS_PER_PAUSE);
+    g1_log_evacuation_part(vm, "Post Evacuate Collection Set", last_time);
+    g1_log_evacuation_part(vm, "Other", COST_OF_PAUSE);
     gc_log_ages(vm, policy->bytes_by_age, policy->tenuring_threshold);
     if (has_failed) log_line(vm, "gc", LOG_INFO, "GC(%u) To-space exhausted", gc_log_number(vm));
 }

@@ -78,13 +78,7 @@ void marking_set_barriers(Heap *heap, bool are_on) {
 /* ---- Keeping pace with the program ---- */
 
 /* Work is measured in the instructions that the program runs meanwhile. */
-enum {
-    WORK_PER_OBJECT = 8,
-    BYTES_PER_WORK = 8,
-    SHORTEST_STINT = 2000,
-    LONGEST_STINT = 8000,
-    STRESS_SPEEDUP = 64
-};
+enum { BYTES_SCANNED_PER_NANOSECOND = 4, SHORTEST_STINT = 2000, LONGEST_STINT = 8000, STRESS_SPEEDUP = 64 };
 
 /* In a scale model the two take turns step by step. */
 enum { LEAST_BETWEEN_STEPS = 3, MOST_BETWEEN_STEPS = 12 };
@@ -99,10 +93,12 @@ static bool runs_beside_program(const Marking *marking) {
     return !marking->vm->tracer.is_in_pause && !marking->is_awaited;
 }
 
-void marking_spend(Marking *marking, size_t object_size) {
+void marking_spend(Marking *marking, const Object *object, size_t scanned_bytes) {
     Vm *vm = marking->vm;
+    uint64_t cost = COST_OF_MARK + scanned_bytes / BYTES_SCANNED_PER_NANOSECOND;
+    gc_charge_for(vm, object, cost);
     if (vm->heap.is_scale_model) return;
-    marking->work += WORK_PER_OBJECT + object_size / BYTES_PER_WORK;
+    marking->work += cost / NANOSECONDS_PER_INSTRUCTION;
     if (marking->work < SHORTEST_STINT || !runs_beside_program(marking) ||
         marking->work < draw(vm, SHORTEST_STINT, LONGEST_STINT))
         return;
@@ -142,7 +138,10 @@ static void set_mark(Marking *marking, Ref ref) {
     bool is_grey = !element || element == 'L';
     bit_set(marking->bits, ref);
     count_marked(&vm->heap, object, object_size(vm, object));
-    if (is_grey) g_array_append_val(marking->grey, ref);
+    if (is_grey)
+        g_array_append_val(marking->grey, ref);
+    else
+        gc_charge_for(vm, object, COST_OF_MARK);
     cycle_tell_colour(vm, ref, is_grey ? CYCLE_GREY : CYCLE_BLACK);
 }
 
@@ -170,7 +169,7 @@ static void scan(Marking *marking, Object *object, bool is_root) {
     object_visit_strong(vm, object, mark, marking);
     marking->holder = NULL;
     if (!is_root) cycle_tell_colour(vm, object_ref(vm, object), CYCLE_BLACK);
-    marking_spend(marking, class->element && class->element != 'L' ? 0 : object_size(vm, object));
+    marking_spend(marking, object, class->element && class->element != 'L' ? 0 : object_size(vm, object));
 }
 
 /* The barriers may add to it meanwhile. */

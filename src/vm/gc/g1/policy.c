@@ -9,7 +9,7 @@
 #define FIRST_NANOSECONDS_PER_BYTE 0.5
 #define COPY_WASTE 1.1 /* HotSpot's workers copy into buffers, whose ends are lost */
 
-enum { SAMPLES_TO_TRUST = 5, NANOSECONDS_PER_REGION = 1000, NANOSECONDS_PER_CARD = 100 };
+enum { SAMPLES_TO_TRUST = 5, COST_OF_REGION = 1000 };
 
 static void series_add(Series *series, double sample) {
     double difference = sample - series->mean, weight = series->count++ ? SAMPLE_WEIGHT : 1;
@@ -73,20 +73,22 @@ static double time_to_copy(const G1 *g1, double bytes) {
 }
 
 static double time_for_old_region(const G1 *g1, const HeapRegion *region) {
-    return NANOSECONDS_PER_REGION + NANOSECONDS_PER_CARD * (double)g_hash_table_size(region->remembered) +
+    uint64_t cards = g_hash_table_size(region->remembered);
+    return COST_OF_REGION + (double)gc_time_for(g1->heap, cards * COST_OF_CARD) +
            time_to_copy(g1, (double)region->marked_bytes);
 }
 
 static double time_left_after_young(const G1 *g1, double from_eden) {
-    return (double)g1->options->g1.pause_goal_milliseconds * NANOSECONDS_PER_MILLISECOND -
-           NANOSECONDS_PER_PAUSE - time_to_copy(g1, from_eden + surviving_from_survivors(g1));
+    return (double)g1->options->g1.pause_goal_milliseconds * NANOSECONDS_PER_MILLISECOND - COST_OF_PAUSE -
+           time_to_copy(g1, from_eden + surviving_from_survivors(g1));
 }
 
 void g1_policy_init(G1 *g1) {
     g1->policy = (Policy){.candidates = g_ptr_array_new(),
                           .eden_survival = survival_new(),
                           .survivor_survival = survival_new()};
-    series_add(&g1->policy.nanoseconds_per_byte, FIRST_NANOSECONDS_PER_BYTE);
+    series_add(&g1->policy.nanoseconds_per_byte,
+               FIRST_NANOSECONDS_PER_BYTE * (double)gc_time_for(g1->heap, 1));
 }
 
 void g1_policy_clear(Policy *policy) {
@@ -327,12 +329,12 @@ void g1_resize(G1 *g1) {
 
 /* ---- From one pause to the next ---- */
 
-void g1_review_pause(Vm *vm, const CollectedEvent *pause) {
+void g1_review_pause(const Safepoint *safepoint) {
+    Vm *vm = safepoint->thread->vm;
     G1 *g1 = g1_of(&vm->heap);
     Policy *policy = &g1->policy;
-    CollectionKind kind = pause->collection.kind;
-    int64_t start = os_uptime(vm),
-            duration = NANOSECONDS_PER_PAUSE + gc_log_time_since(vm, pause->first_step);
+    CollectionKind kind = safepoint->pause.collection.kind;
+    int64_t start = os_uptime(vm), duration = pause_duration(safepoint);
     double running_time = (double)MAX(start - policy->last_pause_end, 1);
     if (kind != COLLECTION_MIXED)
         series_add(&policy->old_growth_rate, (double)policy->old_growth / running_time);
@@ -342,7 +344,7 @@ void g1_review_pause(Vm *vm, const CollectedEvent *pause) {
     if (kind == COLLECTION_CONCURRENT_START) policy->marking_start = start + duration;
     policy->last_pause_end = start + duration;
     policy->old_growth = 0;
-    if (pause->collection.cause != CAUSE_STRESS)
+    if (safepoint->cause != CAUSE_STRESS)
         grow_if_pauses_are_long(g1, (double)duration / (running_time + (double)duration));
 
     if (kind == COLLECTION_PREPARE_MIXED) policy->phase = MIXED;

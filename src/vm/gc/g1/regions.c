@@ -231,6 +231,7 @@ void g1_remember(Vm *vm, HeapRegion *region, const Object *holder, const Ref *pl
     RegionNotes *notes = g1_notes(g1_of(heap), region);
     if (notes->last_card == card + 1) return;
     notes->last_card = card + 1;
+    gc_charge(vm, COST_OF_REMEMBERING);
     if (g_hash_table_add(region->remembered, GUINT_TO_POINTER(card)))
         regions_note_change(&heap->regions, region);
 }
