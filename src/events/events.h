@@ -11,6 +11,7 @@
 #include "events/compiler_events.h"
 #include "events/gc_events.h"
 #include "events/heap_events.h"
+#include "events/memory_events.h"
 #include "events/run_events.h"
 #include "events/thread_events.h"
 #include "events/tracing_events.h"
@@ -35,6 +36,7 @@
     X(COMPILE,      compile,      CompileEvent,     15) \
     X(GC_SUMMARISED, gc_summarised, GcSummarisedEvent, 16) \
     X(GC_REGION,    gc_region,    GcRegionEvent,    17) \
+    X(READ,         read,         ReadEvent,        21) \
     X(GC_SWEEP,     gc_sweep,     GcSweepEvent,     24) \
     X(GC_RELEASE,   gc_release,   GcReleaseEvent,   25) \
     X(KEYFRAME,     keyframe,     KeyframeEvent,    32) \
@@ -86,7 +88,11 @@
     X(COUNTED,      counted,      CountedEvent,     78) \
     X(REGION,       region,       RegionEvent,      79) \
     X(WORK_LIST,    work_list,    WorkListEvent,    110) \
-    X(SCANNED,      scanned,      ScannedEvent,     111)
+    X(SCANNED,      scanned,      ScannedEvent,     111) \
+    X(MEMORY,       memory,       MemoryEvent,      115) \
+    X(VERSIONS,     versions,     VersionsEvent,    116) \
+    X(ACTION,       action,       ActionEvent,      117) \
+    X(RACE,         race,         RaceEvent,        118)
 /* clang-format on */
 
 #define AS_TYPE(CONSTANT, member, Struct, code) EVENT_##CONSTANT = (code),

@@ -3,6 +3,7 @@
 
 #include "vm/compiler/compiler.h"
 #include "vm/flags/flags.h"
+#include "vm/memory_model/memory.h"
 #include "vm/natives/management.h"
 #include "vm/outside/outside.h"
 #include "vm/runtime/identity.h"
@@ -27,6 +28,7 @@ struct Vm {
     Tracer tracer;
     Metaspace metaspace;
     Scheduler scheduler;
+    Memory memory;
     Compiler compiler;
     StringPool string_pool;
     Identities identities;

@@ -107,6 +107,8 @@ typedef struct {
     bool enables_preview;       /* --enable-preview */
     bool is_quiet;              /* the VM itself prints nothing, whatever the flags ask for */
     uint64_t seed;              /* of the thread schedule and the clock */
+    MemoryModelId memory_model; /* --memory */
+    bool seeks_races;           /* --races: in all of a sequential run, and even without a channel */
     uint32_t max_objects;       /* a heap that has more is summarised */
     uint64_t max_steps;         /* UINT64_MAX for no limit */
     bool into_library;          /* step through the JDK's code too */
