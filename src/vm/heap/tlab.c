@@ -86,20 +86,22 @@ uint8_t *tlab_take(Thread *thread, size_t size) {
     return NULL;
 }
 
+/* As in HotSpot, what a thread has put into its last buffer counts towards its next share. */
 void tlabs_retire_all(Vm *vm) {
     const Space *eden = vm->heap.allocation_space;
-    bool is_telling = space_used(eden) > space_capacity(eden) / 2; /* an early System.gc() says little */
+    size_t used = space_used(eden);
+    if (vm->heap.regions.count) used = align_up(used, regions_size(&vm->heap.regions));
+    bool is_telling = used > space_capacity(eden) / 2; /* an early System.gc() says little */
     uint32_t allocating_count = 0;
     for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
         Tlab *tlab = &((Thread *)link->data)->tlab;
-        size_t unused = space_free(&tlab->buffer);
-        tlab_retire(link->data);
-        float share = (float)(tlab->allocated + unused) / (float)MAX(space_used(eden), 1);
+        float share = (float)tlab->allocated / (float)MAX(used, 1);
         if (tlab->has_refilled && is_telling) average_add(&tlab->share, MIN(share, 1), TLAB_LEAST_WEIGHT);
         allocating_count += tlab->has_refilled;
         tlab->has_refilled = false;
         tlab->allocated_earlier += tlab->allocated;
         tlab->allocated = 0;
+        tlab_retire(link->data);
     }
     if (allocating_count)
         average_add(&vm->heap.allocating_threads, (float)allocating_count, TLAB_LEAST_WEIGHT);

@@ -11,6 +11,7 @@ static Average *usual_size(const Destination *destination) {
 }
 
 Destination destination_open(Vm *vm, RegionKind kind, HeapRegion *region, uint32_t most_regions) {
+    if (region && space_free(&region->space) == 0) region = NULL;
     Destination destination = {vm, kind, region, most_regions, .taken = g_ptr_array_new()};
     const Average *usual = usual_size(&destination);
     size_t size = usual->sample_count  ? align_down((size_t)usual->mean, WORD_SIZE)
@@ -38,11 +39,18 @@ void destination_close(Destination *destination) {
     average_add(usual_size(destination), (float)used / BUFFERS_PER_PAUSE, SIZE_WEIGHT);
 }
 
+static void retire_region(Destination *destination) {
+    HeapRegion *region = destination->region;
+    size_t rest = space_free(&region->space);
+    destination->region_end_bytes += rest;
+    if (!destination->vm->heap.is_scale_model) g1_fill_region(destination->vm, region);
+}
+
 /* Once something has found no room, nothing more goes to any region. */
 static bool has_region_with(Destination *destination, size_t size) {
     HeapRegion *region = destination->region;
     if (region && size <= space_free(&region->space)) return true;
-    if (region) destination->region_end_bytes += space_free(&region->space);
+    if (region) retire_region(destination);
     region = destination->regions_left
                  ? g1_take_region_or_grow(g1_of(&destination->vm->heap), destination->kind)
                  : NULL;

@@ -19,7 +19,7 @@ typedef struct {
     size_t buffered_bytes, region_end_bytes; /* from which the next pause's size follows */
 } Destination;
 
-/* It goes on filling `region` unless that is NULL, and takes so many more at most. */
+/* It goes on filling `region` unless that is NULL or full, and takes so many more at most. */
 Destination destination_open(Vm *vm, RegionKind kind, HeapRegion *region, uint32_t most_regions);
 
 /* Leaves `region` and `taken`, which the caller frees. */

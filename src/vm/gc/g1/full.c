@@ -79,8 +79,6 @@ void g1_collect_full(Safepoint *safepoint, FullReason reason) {
     full_phase_end(&full);
 
     g1_resize(g1);
-    g1->policy.marking_start = 0;
-    g1->policy.wants_cycle = g1_needs_cycle(g1, 0);
-    g1_plan_next_pause(g1);
+    g1_policy_reset(g1);
     g1_end_pause(safepoint);
 }

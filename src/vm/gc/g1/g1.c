@@ -112,7 +112,12 @@ static void start_cycle(Thread *thread, CollectionCause cause, size_t size) {
     G1 *g1 = g1_of(&thread->vm->heap);
     if (g1->heap->cycle.is_running) return;
     g1->policy.wants_cycle = true;
-    collect_young(&(Safepoint){thread, cause, size, .operation = "G1TryInitiateConcMark"});
+    Safepoint safepoint = {thread, cause, size, .operation = "G1TryInitiateConcMark"};
+    collect_young(&safepoint);
+    if (has_regions_left(g1)) return;
+    safepoint.cause = CAUSE_COMPACTION;
+    log_line(thread->vm, "gc,ergo", LOG_INFO, "Attempting full compaction clearing soft references");
+    g1_collect_full(&safepoint, FULL_LAST_RESORT);
 }
 
 static void await_end_of_cycle(Thread *thread) {
@@ -189,9 +194,7 @@ static void retire_eden_region(Vm *vm) {
         retired = g1->retained_eden;
         g1->retained_eden = g1->current_eden;
     }
-    size_t size = room_in(retired);
-    uint8_t *rest = take_from(g1, retired, FILLER_ROOM, &size);
-    if (rest) object_make_filler(vm, rest, size);
+    if (retired) g1_fill_region(vm, retired);
 }
 
 static bool is_humongous(const G1 *g1, size_t size) {
@@ -212,12 +215,13 @@ static uint8_t *take_in_new_regions(Vm *vm, size_t size) {
 static uint8_t *take_after_pause(Vm *vm, size_t size) {
     G1 *g1 = g1_of(&vm->heap);
     if (g1->counts[REGION_FREE] == 0 && !is_humongous(g1, size)) g1_grow(g1, 1);
-    return take_in_new_regions(vm, size);
+    uint8_t *room = take_in_new_regions(vm, size);
+    if (room && is_humongous(g1, size)) g1->policy.wants_cycle |= g1_needs_cycle(g1, 0);
+    return room;
 }
 
-/* For an object, or for the TLAB that it is to start. Each remedy is tried only when the milder ones have
- * failed. */
-static uint8_t *find_regions(Thread *thread, size_t object_size, size_t size) {
+/* Each remedy is tried only when the milder ones have failed. */
+static uint8_t *find_regions(Thread *thread, size_t size) {
     Vm *vm = thread->vm;
     G1 *g1 = g1_of(&vm->heap);
     bool is_preventive = g1_needs_preventive_pause(g1, g1_regions_for(g1, size));
@@ -227,7 +231,7 @@ static uint8_t *find_regions(Thread *thread, size_t object_size, size_t size) {
     CollectionCause cause = is_preventive            ? CAUSE_PREVENTIVE
                             : is_humongous(g1, size) ? CAUSE_HUMONGOUS
                                                      : CAUSE_EVACUATION;
-    Safepoint safepoint = {thread, cause, object_size, .operation = "G1CollectForAllocation"};
+    Safepoint safepoint = {thread, cause, size, .operation = "G1CollectForAllocation"};
     collect_young(&safepoint);
     room = take_after_pause(vm, size);
     if (room) return room;
@@ -243,19 +247,12 @@ static uint8_t *find_regions(Thread *thread, size_t object_size, size_t size) {
     return take_after_pause(vm, size);
 }
 
-/* A heap that grows moves its marking threshold. */
-static uint8_t *tell_limits_after(Vm *vm, uint8_t *room) {
-    if (vm->tracer.is_on) describe_collector(vm);
-    return room;
-}
-
-static uint8_t *take_buffer(Thread *thread, size_t object_size, size_t least, size_t *size) {
+/* A TLAB never begins a region: the object that wanted it does. */
+static uint8_t *take_buffer(Thread *thread, G_GNUC_UNUSED size_t object_size, size_t least, size_t *size) {
     G1 *g1 = g1_of(&thread->vm->heap);
     size_t room = room_in(g1->current_eden);
     *size = MIN(*size, MIN(g1->region_size / 2, room >= SMALLEST_TLAB ? room : SIZE_MAX));
-    if (*size < least) return NULL;
-    uint8_t *buffer = take_in_eden(g1, least, size);
-    return buffer ? buffer : tell_limits_after(thread->vm, find_regions(thread, object_size, *size));
+    return *size < least ? NULL : take_in_eden(g1, least, size);
 }
 
 static uint8_t *allocate(Thread *thread, size_t size, Placement *placement) {
@@ -263,9 +260,11 @@ static uint8_t *allocate(Thread *thread, size_t size, Placement *placement) {
     uint8_t *room = is_humongous(g1, size) ? NULL : take_in_eden(g1, size, &size);
     if (room) return room;
     if (is_humongous(g1, size) && g1_needs_cycle(g1, size)) start_cycle(thread, CAUSE_HUMONGOUS, size);
-    room = find_regions(thread, size, size);
+    room = find_regions(thread, size);
     if (room && is_humongous(g1, size)) *placement = PLACED_HUMONGOUS;
-    return tell_limits_after(thread->vm, room);
+    if (thread->vm->tracer.is_on)
+        describe_collector(thread->vm); /* a heap that grows moves its marking threshold */
+    return room;
 }
 
 const Collector g1_collector = {

@@ -55,6 +55,9 @@ typedef struct {
     GArray *eden_survival, *survivor_survival;
     Series nanoseconds_per_byte; /* that is copied */
 
+    /* What the next pause will copy out of these. As in HotSpot, Cleanup does not bring it up to date. */
+    double bytes_from_survivors, bytes_from_old;
+
     /* For the marking threshold. Times are in nanoseconds of uptime. */
     Series marking_time, old_growth_rate;
     int64_t last_pause_end, marking_start;
@@ -139,6 +142,9 @@ HeapRegion *g1_take_region(G1 *g1, RegionKind kind);
 HeapRegion *g1_take_region_or_grow(G1 *g1, RegionKind kind);
 uint8_t *g1_take_humongous(G1 *g1, size_t size);
 
+/* What is left of it is lost, and counts as used. */
+void g1_fill_region(Vm *vm, HeapRegion *region);
+
 /* With all that is still in it; and the first region of a humongous object with the others. */
 void g1_free_region(Vm *vm, HeapRegion *region);
 
@@ -195,6 +201,9 @@ uint32_t g1_count_old_regions(const G1 *g1);
 /* At Cleanup: ranks the regions whose remembered sets have been rebuilt. */
 void g1_choose_candidates(Thread *thread);
 void g1_drop_candidates(G1 *g1);
+
+/* After a full collection. */
+void g1_policy_reset(G1 *g1);
 
 /* Before the collection set is freed. */
 void g1_learn_survival(G1 *g1, size_t copied_bytes, int64_t copy_time);

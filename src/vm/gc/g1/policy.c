@@ -36,9 +36,12 @@ static double survival_at(const G1 *g1, const GArray *rates, uint32_t age) {
     return MIN(predict(g1, &g_array_index(rates, Series, MIN(age, rates->len - 1))), 1);
 }
 
+/* Ages beyond the pause's last learn from that one, but only between one cycle's mixed pauses and the next.
+ */
 static void survival_learn(const G1 *g1, GArray *rates, const GPtrArray *regions) {
     g_array_set_size(rates, MAX(rates->len, regions->len));
-    for (uint32_t age = 0; regions->len && age < rates->len; age++) {
+    bool is_usual = g1->policy.phase != MIXED && !g1->heap->cycle.is_running;
+    for (uint32_t age = 0; regions->len && age < (is_usual ? rates->len : regions->len); age++) {
         const HeapRegion *region = regions->pdata[regions->len - 1 - MIN(age, regions->len - 1)];
         series_add(&g_array_index(rates, Series, age),
                    (double)g1_notes(g1, region)->survived_bytes / (double)g1->region_size);
@@ -53,8 +56,10 @@ void g1_learn_survival(G1 *g1, size_t copied_bytes, int64_t copy_time) {
 
 /* These give bytes. Like HotSpot, the first reckons with one region more. */
 static double surviving_from_eden(const G1 *g1, uint32_t count) {
+    bool has_paused = g1->policy.last_pause_end > 0;
     double regions = 0;
-    for (uint32_t age = 0; age <= count; age++) regions += survival_at(g1, g1->policy.eden_survival, age);
+    for (uint32_t age = 0; age <= count; age++)
+        regions += has_paused ? survival_at(g1, g1->policy.eden_survival, age) : FIRST_SURVIVAL;
     return regions * (double)g1->region_size;
 }
 
@@ -64,6 +69,17 @@ static double surviving_from_survivors(const G1 *g1) {
         const HeapRegion *region = g1->survivors->pdata[g1->survivors->len - 1 - age];
         bytes += (double)space_used(&region->space) * survival_at(g1, g1->policy.survivor_survival, age);
     }
+    return bytes;
+}
+
+static HeapRegion *nth_best(const Policy *policy, uint32_t n) {
+    return policy->candidates->pdata[policy->candidates->len - 1 - n];
+}
+
+static double surviving_from_old(const Policy *policy) {
+    double bytes = 0;
+    for (uint32_t n = 0; n < MIN(policy->least_old_regions, policy->candidates->len); n++)
+        bytes += (double)nth_best(policy, n)->marked_bytes;
     return bytes;
 }
 
@@ -80,7 +96,7 @@ static double time_for_old_region(const G1 *g1, const HeapRegion *region) {
 
 static double time_left_after_young(const G1 *g1, double from_eden) {
     return (double)g1->options->g1.pause_goal_milliseconds * NANOSECONDS_PER_MILLISECOND - COST_OF_PAUSE -
-           time_to_copy(g1, from_eden + surviving_from_survivors(g1));
+           time_to_copy(g1, from_eden + g1->policy.bytes_from_survivors);
 }
 
 void g1_policy_init(G1 *g1) {
@@ -139,6 +155,10 @@ static uint32_t largest_eden(const G1 *g1, uint32_t least, uint32_t most, uint32
 void g1_plan_next_pause(G1 *g1) {
     const HeapOptions *options = g1->options;
     Policy *policy = &g1->policy;
+    g_array_set_size(policy->survivor_survival, MAX(policy->survivor_survival->len, g1->survivors->len));
+    policy->bytes_from_survivors = surviving_from_survivors(g1);
+    policy->bytes_from_old = surviving_from_old(policy);
+
     YoungBounds bounds = g1_young_bounds(options, g1->region_size, g1_committed(g1));
     uint32_t survivors = g1->survivors->len, free = g1->counts[REGION_FREE];
     uint32_t available = free - MIN(percent_up(g1_committed(g1), options->g1.reserve_percent), free);
@@ -158,19 +178,13 @@ void g1_plan_next_pause(G1 *g1) {
     g1_sum_spaces(g1);
 }
 
-static HeapRegion *nth_best(const Policy *policy, uint32_t n) {
-    return policy->candidates->pdata[policy->candidates->len - 1 - n];
-}
-
 bool g1_needs_preventive_pause(const G1 *g1, uint32_t count) {
     const Policy *policy = &g1->policy;
     bool has_any = g1->eden->len || g1->survivors->len || policy->candidates->len;
     if (!g1->options->g1.pauses_preventively || !has_any || count > g1->counts[REGION_FREE]) return false;
-    double young = surviving_from_eden(g1, g1->eden->len) + surviving_from_survivors(g1), old = 0;
-    for (uint32_t n = 0; n < MIN(policy->least_old_regions, policy->candidates->len); n++)
-        old += (double)nth_best(policy, n)->marked_bytes;
+    double young = surviving_from_eden(g1, g1->eden->len) + policy->bytes_from_survivors;
     return g1_regions_for(g1, (uint64_t)(young * COPY_WASTE)) +
-               g1_regions_for(g1, (uint64_t)(old * COPY_WASTE)) >
+               g1_regions_for(g1, (uint64_t)(policy->bytes_from_old * COPY_WASTE)) >
            g1->counts[REGION_FREE] - count;
 }
 
@@ -351,5 +365,14 @@ void g1_review_pause(const Safepoint *safepoint) {
     if (kind == COLLECTION_MIXED && policy->candidates->len == 0) policy->phase = YOUNG_ONLY;
     policy->wants_cycle =
         kind != COLLECTION_CONCURRENT_START && (policy->wants_cycle || g1_needs_cycle(g1, 0));
+    g1_plan_next_pause(g1);
+}
+
+void g1_policy_reset(G1 *g1) {
+    Policy *policy = &g1->policy;
+    g_array_unref(policy->survivor_survival);
+    policy->survivor_survival = survival_new();
+    policy->marking_start = 0;
+    policy->wants_cycle = g1_needs_cycle(g1, 0);
     g1_plan_next_pause(g1);
 }

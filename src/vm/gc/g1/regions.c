@@ -169,6 +169,13 @@ uint8_t *g1_take_humongous(G1 *g1, size_t size) {
     return room;
 }
 
+void g1_fill_region(Vm *vm, HeapRegion *region) {
+    size_t size = space_free(&region->space);
+    if (size < FILLER_ROOM) return;
+    g1_note_use(g1_of(&vm->heap), region, size);
+    object_make_filler(vm, heap_take(&vm->heap, &region->space, size), size);
+}
+
 void g1_free_region(Vm *vm, HeapRegion *region) {
     G1 *g1 = g1_of(&vm->heap);
     const HeapRegion *end = region + g1_regions_for(g1, space_capacity(&region->space));
