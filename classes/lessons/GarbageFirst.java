@@ -3,7 +3,7 @@ public class GarbageFirst {
         byte[][] rows = new byte[20][];
         for (int i = 0; i < 20; i++) rows[i] = new byte[48];
         System.gc();
-        int dropped = 0b1000_0111_1101_1110_0100;
+        int dropped = 0b1011_1100_1000_1001_1110;
         for (int i = 0; i < 20; i++) {
             if ((dropped >> i & 1) == 1) rows[i] = null;
         }

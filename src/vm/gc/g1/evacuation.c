@@ -107,10 +107,25 @@ static void follow_from_old(void *context, Ref *place) {
         g1_remember(evacuation->vm, region, evacuation->holder, place);
 }
 
+/* HotSpot pushes an array's elements on its stack a chunk at a time, the odd chunk first, so each is copied
+ * from its end. That decides which objects share a region. */
+static void scan_array(Evacuation *evacuation, Object *array, RefVisitor *visit) {
+    enum { CHUNK = 50 };
+    size_t step = evacuation->vm->heap.reference_size, length = array->length;
+    for (size_t start = 0, end = length % CHUNK; start < length; start = end, end += CHUNK)
+        for (size_t i = end; i-- > start;)
+            visit(evacuation, (Ref *)((uint8_t *)array + array_offset(step, i)));
+}
+
 static inline void scan_copy(Evacuation *evacuation, Object *object) {
     Vm *vm = evacuation->vm;
+    bool is_old = object->is_marked || object->placement != PLACED_SURVIVED;
     evacuation->holder = object;
-    if (object->is_marked || object->placement != PLACED_SURVIVED) {
+    if (class_by_id(vm, object->class_id)->element == 'L') {
+        scan_array(evacuation, object, is_old ? follow_from_old : follow);
+        return;
+    }
+    if (is_old) {
         object_visit_all(vm, object, follow_from_old, evacuation);
         return;
     }
@@ -121,8 +136,8 @@ static inline void scan_copy(Evacuation *evacuation, Object *object) {
 
 /* Depth first, and from the first field on. Most structures were allocated in that order, so they are read
  * from the bottom up, which is quickest. */
-static void scan_copies(Evacuation *evacuation) {
-    while (evacuation->height > 0) {
+static void scan_copies_above(Evacuation *evacuation, size_t height) {
+    while (evacuation->height > height) {
         size_t low = --evacuation->height;
         scan_copy(evacuation, evacuation->stack[low]);
         work_list_note_scanned(evacuation->vm, evacuation->holder);
@@ -135,11 +150,20 @@ static void scan_copies(Evacuation *evacuation) {
     }
 }
 
+/* Like HotSpot, it does not let the stack grow tall while it goes through the roots. */
+static void follow_root(void *context, Ref *place) {
+    enum { USUAL_HEIGHT = 64 };
+    Evacuation *evacuation = context;
+    evacuation->holder = NULL;
+    follow(evacuation, place);
+    if (evacuation->height > 2 * USUAL_HEIGHT + 1) scan_copies_above(evacuation, USUAL_HEIGHT);
+}
+
 static void keep_alive(void *context, Ref *place) {
     Evacuation *evacuation = context;
     evacuation->holder = NULL;
     follow(evacuation, place);
-    scan_copies(evacuation);
+    scan_copies_above(evacuation, 0);
 }
 
 /* ---- The collection set ---- */
@@ -217,8 +241,35 @@ static void find_dirty_runs(const CardTable *cards, const Space *part, GArray *r
     }
 }
 
+typedef struct {
+    Object *holder;
+    Ref *place;
+} CardedReference;
+
+typedef struct {
+    Object *holder;
+    GArray *found; /* of CardedReference */
+} CardScan;
+
+static void note_carded(void *context, Ref *place) {
+    CardScan *scan = context;
+    if (*place) g_array_append_vals(scan->found, &(CardedReference){scan->holder, place}, 1);
+}
+
+/* HotSpot pushes these too, so the last is followed first. */
+static void scan_dirty_run(Evacuation *evacuation, DirtyRun run, GArray *found) {
+    CardScan scan = {.found = found};
+    cards_visit(evacuation->vm, run.first_object, run.start, run.end, &scan.holder, note_carded, &scan);
+    while (found->len > 0) {
+        CardedReference last = g_array_index(found, CardedReference, --found->len);
+        evacuation->holder = last.holder;
+        follow_from_old(evacuation, last.place);
+    }
+}
+
 static void scan_dirty_runs(Evacuation *evacuation, const GArray *runs) {
     Vm *vm = evacuation->vm;
+    g_autoptr(GArray) found = g_array_new(false, false, sizeof(CardedReference));
     for (guint i = 0; i < runs->len; i++) {
         DirtyRun run = g_array_index(runs, DirtyRun, i);
         bool is_in_heap = run.start >= evacuation->regions.bottom;
@@ -229,8 +280,7 @@ static void scan_dirty_runs(Evacuation *evacuation, const GArray *runs) {
             step_take(evacuation->thread, &(Event){EVENT_GC_CARDS, .gc_cards = step});
         }
         card_table_set_range(&vm->heap.cards, run.start, run.end, false);
-        cards_visit(vm, run.first_object, run.start, run.end, &evacuation->holder, follow_from_old,
-                    evacuation);
+        scan_dirty_run(evacuation, run, found);
         if (is_in_heap && vm->tracer.is_on) trace_cards(vm, run.start, run.end);
     }
 }
@@ -314,7 +364,7 @@ static void copy_live_objects(Evacuation *evacuation) {
     references_begin(&evacuation->references);
     work_list_begin(vm, WORK_STACK);
     step_take_phase(thread, GC_PHASE_ROOTS);
-    roots_visit(vm, follow, evacuation);
+    roots_visit(vm, follow_root, evacuation);
     scan_runtime_region(evacuation);
 
     step_take_phase(thread, GC_PHASE_CARDS);
@@ -328,7 +378,7 @@ static void copy_live_objects(Evacuation *evacuation) {
     scan_old_regions(evacuation);
 
     step_take_phase(thread, GC_PHASE_COPIES);
-    scan_copies(evacuation);
+    scan_copies_above(evacuation, 0);
     references_process(&evacuation->references);
     destination_close(&evacuation->to_survivor);
     destination_close(&evacuation->to_old);

@@ -61,6 +61,7 @@ void g1_collect_full(Safepoint *safepoint, FullReason reason) {
     Thread *thread = safepoint->thread;
     Vm *vm = thread->vm;
     G1 *g1 = g1_of(&vm->heap);
+    if (vm->heap.cycle.is_running) g1->aborted_at = vm->scheduler.instruction_count;
     g1_cycle_abort(vm);
     g1_begin_pause(safepoint, (Collection){.kind = COLLECTION_FULL,
                                            .reason = reason,
@@ -80,5 +81,7 @@ void g1_collect_full(Safepoint *safepoint, FullReason reason) {
 
     g1_resize(g1);
     g1_policy_reset(g1);
+    /* HotSpot's marking thread learns of the abort only when the world moves again. */
+    if (g1->aborted_at == vm->scheduler.instruction_count) g1->policy.wants_cycle = false;
     g1_end_pause(safepoint);
 }

@@ -89,6 +89,7 @@ typedef struct {
 
     Policy policy;
     Marking *marking;      /* NULL between cycles */
+    uint64_t aborted_at;   /* the instruction count at which a full collection last ended a cycle */
     int64_t cycle_start;   /* the uptime */
     GQueue awaiting_cycle; /* threads in System.gc() */
 } G1;
