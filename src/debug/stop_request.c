@@ -1,5 +1,6 @@
 #include "debug/stop_request.h"
 
+#include "base/remote.h"
 #include "classfile/bytecode.h"
 
 /* ---- Counting hits ---- */
@@ -183,7 +184,7 @@ static void clear_code_stop(void *item) {
 StopRequest *stop_request_new(void) {
     StopRequest *request = g_atomic_rc_box_new0(StopRequest);
     request->last_step = request->latest_stop = NO_STEP;
-    request->breakpoints = g_array_new(false, false, sizeof(CodeStop));
+    request->breakpoints = g_array_new(false, true, sizeof(CodeStop));
     g_array_set_clear_func(request->breakpoints, clear_code_stop);
     request->throw_counters = g_ptr_array_new_with_free_func(g_atomic_rc_box_release);
     request->counters = g_ptr_array_new_with_free_func(hit_counter_unref);
@@ -206,4 +207,83 @@ static void clear_request(void *box) {
 
 void stop_request_unref(StopRequest *request) {
     g_atomic_rc_box_release_full(request, clear_request);
+}
+
+/* ---- Between processes ---- */
+
+/* Its plans are made again on the other side. */
+static HitCounter *copy_counter(Message *message, HitCounter *counter) {
+    CodeLocation location = counter ? counter->location : (CodeLocation){0};
+    MESSAGE_COPY(message, location);
+    location.data = location.copy_data(message, counter ? location.data : NULL);
+    return counter ? counter : hit_counter_new(location, 0);
+}
+
+static BreakFilter *copy_filter(Message *message, BreakFilter *filter) {
+    const char *condition = message_copy_text(message, filter ? filter->condition_text : NULL);
+    const char *count = message_copy_text(message, filter ? filter->count_text : NULL);
+    return message->is_read && condition ? break_filter_new(condition, count, NULL) : filter;
+}
+
+static void copy_watchpoint(Message *message, Watchpoint *watchpoint) {
+    MESSAGE_COPY(message, *watchpoint);
+    const char *field = message_copy_text(message, watchpoint->field);
+    if (message->is_read) watchpoint->field = g_strdup(field);
+}
+
+static GPtrArray *copy_length(Message *message, GPtrArray *list) {
+    g_ptr_array_set_size(list, (int)message_copy_count(message, list->len));
+    return list;
+}
+
+StopRequest *stop_request_copy(Message *message, StopRequest *request) {
+    if (!request) request = stop_request_new();
+    g_array_set_size(request->breakpoints, message_copy_count(message, request->breakpoints->len));
+    for (guint i = 0; i < request->breakpoints->len; i++) {
+        CodeStop *stop = stop_request_breakpoint(request, i);
+        stop->places = copy_counter(message, stop->places);
+        stop->filter = copy_filter(message, stop->filter);
+        MESSAGE_COPY(message, stop->counts);
+        MESSAGE_COPY(message, stop->thread);
+        MESSAGE_COPY(message, stop->depth);
+    }
+    GPtrArray *counters = copy_length(message, request->counters);
+    for (guint i = 0; i < counters->len; i++) counters->pdata[i] = copy_counter(message, counters->pdata[i]);
+    counters = copy_length(message, request->throw_counters);
+    for (guint i = 0; message->is_read && i < counters->len; i++)
+        counters->pdata[i] = throw_counter_new(THROW_NEW, 0);
+    g_array_set_size(request->watchpoints, message_copy_count(message, request->watchpoints->len));
+    for (guint i = 0; i < request->watchpoints->len; i++)
+        copy_watchpoint(message, &g_array_index(request->watchpoints, Watchpoint, i));
+    MESSAGE_COPY(message, request->frame);
+    MESSAGE_COPY(message, request->last_step);
+    MESSAGE_COPY(message, request->is_survey);
+    stop_request_copy_progress(message, request);
+    return request;
+}
+
+static void copy_hits(Message *message, HitCounter *counter) {
+    MESSAGE_COPY(message, counter->count);
+    MESSAGE_COPY(message, counter->wanted);
+    copy_length(message, counter->notes);
+    for (ThreadId thread = 0; thread < counter->notes->len; thread++) {
+        const GArray *notes = counter->notes->pdata[thread];
+        guint depth = message_copy_count(message, notes ? notes->len : 0);
+        if (depth == 0) continue;
+        FrameNote *top = hit_counter_add_note(counter, thread, depth - 1);
+        message_copy(message, top - (depth - 1), depth * sizeof *top);
+    }
+}
+
+void stop_request_copy_progress(Message *message, StopRequest *request) {
+    for (guint i = 0; i < request->breakpoints->len; i++) {
+        MESSAGE_COPY(message, stop_request_breakpoint(request, i)->hits);
+        MESSAGE_COPY(message, stop_request_breakpoint(request, i)->due_step);
+    }
+    for (guint i = 0; i < request->counters->len; i++) copy_hits(message, request->counters->pdata[i]);
+    for (guint i = 0; i < request->throw_counters->len; i++)
+        message_copy(message, request->throw_counters->pdata[i], sizeof(ThrowCounter));
+    MESSAGE_COPY(message, request->latest_stop);
+    MESSAGE_COPY(message, request->has_seen_write);
+    MESSAGE_COPY(message, request->needs_no_lead_in);
 }

@@ -8,6 +8,8 @@
 #include "debug/break_filter.h"
 #include "events/events.h"
 
+struct Message; /* see base/remote.h */
+
 /* ---- Counting hits ---- */
 
 /* Counts how often a run comes to a location in its code, such as a line. The viewer counts the steps that it
@@ -39,6 +41,7 @@ typedef struct {
     bool ignores_path; /* it never looks at `previous` */
     void *data;
     GDestroyNotify free_data;
+    void *(*copy_data)(struct Message *message, void *data); /* writes it; or given NULL, reads a new one */
 } CodeLocation;
 
 typedef struct {
@@ -148,6 +151,8 @@ typedef struct {
     uint64_t hits;       /* so far, if it counts */
     uint64_t due_step;   /* of the wanted hit, once a survey has found that; or NO_STEP */
     bool is_hit;         /* by the instruction that was asked about last */
+    ThreadId thread;     /* if not 0, it holds only for that thread's frames */
+    uint32_t depth;      /* at this depth */
 } CodeStop;
 
 /* It stops before the wanted one of the exceptions that are at least that grave. It is shared as a HitCounter
@@ -188,6 +193,11 @@ StopRequest *stop_request_ref(StopRequest *request);
 void stop_request_unref(StopRequest *request);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StopRequest, stop_request_unref)
+
+/* For a VM in another process, which gets a request of its own and hands back what it has counted. The first
+ * writes a request; or given NULL, reads a new one. The second copies only what a VM changes. */
+StopRequest *stop_request_copy(struct Message *message, StopRequest *request);
+void stop_request_copy_progress(struct Message *message, StopRequest *request);
 
 static inline CodeStop *stop_request_breakpoint(const StopRequest *request, guint index) {
     return &g_array_index(request->breakpoints, CodeStop, index);

@@ -78,13 +78,14 @@ typedef struct {
     size_t start, end, capacity;
 } Buffer;
 
-/* In place of an event's type: the VM waits here for the viewer's stops. */
-enum { OFFER_TAG = HOP_TAG + 1 };
-
-typedef enum { SKIP_NONE, SKIP_REQUESTED, SKIP_TAKEN } SkipState;
+/* In place of an event's type: the VM waits here for the viewer's stops, or to hold it. */
+enum { OFFER_TAG = HOP_TAG + 1, HOLD_TAG };
 
 struct Channel {
     Ring *ring;
+    Checkpointer *checkpointer;
+    const ViewerProxy *proxy; /* with one, neither the ring nor the lock is used */
+    void *proxy_context;
     /* A cache line that both threads wrote to would travel between their cores with every event. */
     alignas(CACHE_LINE) Buffer outgoing; /* the VM's */
     alignas(CACHE_LINE) Buffer incoming; /* the viewer's */
@@ -95,8 +96,9 @@ struct Channel {
     GCond changed;
     bool is_gate_open;
     atomic_bool is_closed;
-    _Atomic SkipState skip_state;
+    atomic_int skip_state;
     SkipTarget skip_target;
+    bool is_viewer_held;
     bool is_offer_open;
     SkipTarget taken_target; /* what the VM has offered to skip to */
     StopRequest *stops;      /* the answer */
@@ -133,8 +135,15 @@ static void reserve(Buffer *buffer, size_t capacity) {
     buffer->capacity = capacity;
 }
 
+void channel_write(Channel *channel, Bytes events) {
+    if (channel->proxy)
+        channel->proxy->write(channel->proxy_context, events);
+    else
+        ring_write(channel->ring, events.data, events.size);
+}
+
 void channel_flush(Channel *channel) {
-    ring_write(channel->ring, channel->outgoing.bytes, channel->outgoing.end);
+    channel_write(channel, (Bytes){channel->outgoing.bytes, channel->outgoing.end});
     channel->outgoing.end = 0;
     task_yield();
 }
@@ -223,6 +232,14 @@ static void answer_offer(Channel *channel) {
     g_mutex_unlock(&channel->lock);
 }
 
+static void be_held(Channel *channel) {
+    g_mutex_lock(&channel->lock);
+    channel->is_viewer_held = true;
+    task_notify(&channel->changed);
+    while (channel->is_viewer_held) task_wait(&channel->changed, &channel->lock, NO_DEADLINE);
+    g_mutex_unlock(&channel->lock);
+}
+
 bool channel_receive(Channel *channel, Event *event, int64_t timeout_microseconds) {
     if (channel->is_instruction_due) {
         *event = channel->expander.stride.instruction;
@@ -234,9 +251,9 @@ bool channel_receive(Channel *channel, Event *event, int64_t timeout_microsecond
     if (!fill(channel, sizeof header, timeout_microseconds)) return false;
     memcpy(&header, in->bytes + in->start, sizeof header);
     if (header.type == HOP_TAG) return receive_hop(channel, event, timeout_microseconds);
-    if (header.type == OFFER_TAG) {
+    if (header.type > HOP_TAG) {
         in->start += encoded_size(header);
-        answer_offer(channel);
+        (header.type == OFFER_TAG ? answer_offer : be_held)(channel);
         return false;
     }
     if (!fill(channel, encoded_size(header), timeout_microseconds)) return false;
@@ -262,6 +279,10 @@ void channel_open_gate(Channel *channel) {
 
 void channel_await_gate(Channel *channel) {
     channel_flush(channel);
+    if (channel->proxy) {
+        channel->proxy->await_gate(channel->proxy_context);
+        return;
+    }
     g_mutex_lock(&channel->lock);
     while (!channel->is_gate_open && !channel->is_closed)
         task_wait(&channel->changed, &channel->lock, NO_DEADLINE);
@@ -295,12 +316,22 @@ static StopRequest *await_stops(Channel *channel) {
     return stops;
 }
 
+static bool can_take_skip(const Channel *channel, SkipTarget earliest) {
+    const SkipTarget *target = &channel->skip_target;
+    return channel->skip_state == SKIP_REQUESTED && target->step >= earliest.step &&
+           target->collection >= earliest.collection &&
+           (!target->object || target->object >= earliest.object);
+}
+
 bool channel_take_skip(Channel *channel, SkipTarget earliest, SkipTarget *target, StopRequest **stops) {
     if (channel->skip_state != SKIP_REQUESTED || channel->is_closed) return false;
+    if (channel->proxy) {
+        if (!can_take_skip(channel, earliest)) return false;
+        channel_flush(channel);
+        return channel->proxy->take_skip(channel->proxy_context, earliest, target, stops);
+    }
     g_mutex_lock(&channel->lock);
-    bool is_taken = channel->skip_state == SKIP_REQUESTED && channel->skip_target.step >= earliest.step &&
-                    channel->skip_target.collection >= earliest.collection &&
-                    (!channel->skip_target.object || channel->skip_target.object >= earliest.object);
+    bool is_taken = can_take_skip(channel, earliest);
     bool offers = channel->is_offer_open = is_taken && channel->skip_target.make_stops;
     if (is_taken) *target = channel->taken_target = channel->skip_target;
     if (is_taken && !offers) channel->skip_state = SKIP_TAKEN;
@@ -322,4 +353,54 @@ void channel_close(Channel *channel) {
 
 bool channel_is_closed(Channel *channel) {
     return channel->is_closed;
+}
+
+void channel_return_stops(Channel *channel, StopRequest *stops) {
+    if (channel->proxy) channel->proxy->return_stops(channel->proxy_context, stops);
+}
+
+/* ---- Checkpoints ---- */
+
+void channel_set_checkpointer(Channel *channel, Checkpointer *checkpointer) {
+    channel->checkpointer = checkpointer;
+}
+
+Checkpointer *channel_checkpointer(const Channel *channel) {
+    return channel->checkpointer;
+}
+
+bool channel_hold_viewer(Channel *channel) {
+    channel_add(channel, (EventType)HOLD_TAG, 0, 0);
+    channel_flush(channel);
+    g_mutex_lock(&channel->lock);
+    while (!channel->is_viewer_held && !channel->is_closed)
+        task_wait(&channel->changed, &channel->lock, NO_DEADLINE);
+    bool is_held = channel->is_viewer_held;
+    g_mutex_unlock(&channel->lock);
+    return is_held;
+}
+
+void channel_release_viewer(Channel *channel) {
+    g_mutex_lock(&channel->lock);
+    channel->is_viewer_held = false;
+    task_notify(&channel->changed);
+    g_mutex_unlock(&channel->lock);
+}
+
+void channel_set_proxy(Channel *channel, const ViewerProxy *proxy, void *context) {
+    channel->proxy = proxy;
+    channel->proxy_context = context;
+}
+
+void channel_set_commands(Channel *channel, ViewerCommands commands) {
+    channel->skip_state = commands.skip_state;
+    channel->skip_target = commands.skip_target;
+    channel->is_closed = commands.is_closed;
+}
+
+ViewerCommands channel_commands(Channel *channel) {
+    g_mutex_lock(&channel->lock);
+    ViewerCommands commands = {channel->skip_state, channel->skip_target, channel->is_closed};
+    g_mutex_unlock(&channel->lock);
+    return commands;
 }

@@ -76,3 +76,49 @@ bool channel_take_skip(Channel *channel, SkipTarget earliest, SkipTarget *target
 bool channel_is_skipping(Channel *channel);
 
 bool channel_is_closed(Channel *channel);
+
+/* The VM is through with the stops that it was given. Call it before the keyframe that closes the gap. */
+void channel_return_stops(Channel *channel, StopRequest *stops);
+
+/* ---- Checkpoints: see replay/source/relay.h ---- */
+
+/* A VM that skips offers itself, just after a `skipping` event, once both of these have come. */
+typedef struct Checkpointer Checkpointer;
+struct Checkpointer {
+    uint64_t due_instruction;
+    int64_t due_time;
+
+    /* Returns false; and then true each time that the checkpoint is resumed, in a process of its own. The
+     * skip and its stops then hold no longer, and other threads may have been chosen for later steps. */
+    bool (*take)(Checkpointer *checkpointer, uint64_t instruction_count);
+};
+
+void channel_set_checkpointer(Channel *channel, Checkpointer *checkpointer);
+Checkpointer *channel_checkpointer(const Channel *channel); /* may be NULL */
+
+/* Waits until the viewer has received all so far, and keeps it within channel_receive until it is released.
+ * What is the viewer's may be used meanwhile. False if it has gone. */
+MUST_CHECK bool channel_hold_viewer(Channel *channel);
+void channel_release_viewer(Channel *channel);
+
+/* What a VM glances at. */
+typedef struct {
+    enum { SKIP_NONE, SKIP_REQUESTED, SKIP_TAKEN } skip_state;
+    SkipTarget skip_target;
+    bool is_closed;
+} ViewerCommands;
+
+/* In a copy of the process, this stands in for the viewer. It does the same to the channel that the viewer
+ * reads, and keeps the copy's commands up with that one's. */
+typedef struct {
+    void (*write)(void *context, Bytes events);
+    void (*await_gate)(void *context);
+    bool (*take_skip)(void *context, SkipTarget earliest, SkipTarget *target, StopRequest **stops);
+    void (*return_stops)(void *context, StopRequest *stops);
+} ViewerProxy;
+
+void channel_set_proxy(Channel *channel, const ViewerProxy *proxy, void *context);
+void channel_set_commands(Channel *channel, ViewerCommands commands);
+
+ViewerCommands channel_commands(Channel *channel);
+void channel_write(Channel *channel, Bytes events); /* as a proxy was given them */

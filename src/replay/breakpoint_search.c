@@ -1,18 +1,8 @@
 #include "replay/breakpoint_search.h"
 
-enum {
-    ALWAYS_TRACED = 250 * 1000, /* steps, which take about as long as starting a VM */
-    SURVEY_SPEEDUP = 30,
-};
-
-/* A survey goes through all the steps from the start. */
-static bool is_worth_a_survey(uint64_t first, uint64_t limit) {
-    return first < limit && limit - first > ALWAYS_TRACED + limit / SURVEY_SPEEDUP;
-}
-
 bool count_hits(SearchCursor *cursor, Lookout lookout, uint64_t limit) {
     uint64_t first = lookout_first_uncounted(&lookout), reached;
-    if (is_worth_a_survey(first, limit)) {
+    if (first < limit && cursor_survey_pays(cursor, limit - first, limit)) {
         g_autoptr(StopRequest) survey = lookout_survey_hits(&lookout, limit);
         if (cursor_survey(cursor, survey, &reached)) lookout_take_counts(&lookout, survey, reached);
     }
@@ -26,25 +16,31 @@ bool count_hits(SearchCursor *cursor, Lookout lookout, uint64_t limit) {
     return true;
 }
 
-static bool trace_back(SearchCursor *cursor, Lookout *lookout, uint64_t floor, uint64_t limit,
-                       uint64_t *found) {
-    cursor_observe(cursor, lookout_see, lookout);
-    bool has_found = cursor_find_last(cursor, floor, limit, lookout_stops_here, lookout, found);
-    cursor_observe(cursor, NULL, NULL);
-    return has_found;
+static StopRequest *survey_stops(void *lookout, uint64_t limit) {
+    return lookout_survey_stops(lookout, limit);
+}
+
+/* A stop that a hit count has singled out is known by now, so only the others need be surveyed. */
+static bool search(SearchCursor *cursor, Lookout *lookout, uint64_t floor, uint64_t limit, uint64_t *found) {
+    uint64_t far = MAX(floor, limit - MIN(limit, ALWAYS_TRACED));
+    g_autoptr(StopRequest) request = lookout_survey_stops(lookout, far);
+    if (cursor_find_last(cursor, request ? far : floor, limit, lookout_stops_here, lookout, found))
+        return true;
+    if (!request) return false;
+    uint64_t due = lookout_last_due(lookout, far);
+    bool is_due = due != NO_STEP && due >= floor;
+    if (request->breakpoints->len &&
+        cursor_survey_back(cursor, is_due ? due : floor, far,
+                           &(Survey){lookout_stops_here, survey_stops, lookout}, found))
+        return true;
+    *found = due;
+    return is_due && !cursor_is_cancelled(cursor);
 }
 
 bool find_last_stop(SearchCursor *cursor, Lookout lookout, uint64_t floor, uint64_t limit, uint64_t *found) {
     if (!count_hits(cursor, lookout, limit)) return false;
-    uint64_t far = limit - MIN(limit, ALWAYS_TRACED), reached = far;
-    g_autoptr(StopRequest) survey =
-        is_worth_a_survey(floor, far) ? lookout_survey_stops(&lookout, far) : NULL;
-    if (!survey) return trace_back(cursor, &lookout, floor, limit, found);
-    if (trace_back(cursor, &lookout, far, limit, found)) return true;
-    if (survey->breakpoints->len && !cursor_survey(cursor, survey, &reached))
-        return trace_back(cursor, &lookout, floor, far, found);
-    if (trace_back(cursor, &lookout, MAX(floor, reached), far, found)) return true;
-    uint64_t due = lookout_last_due(&lookout, far), latest = survey->latest_stop;
-    *found = due == NO_STEP || (latest != NO_STEP && latest > due) ? latest : due;
-    return *found != NO_STEP && *found >= floor && !cursor_is_cancelled(cursor);
+    cursor_observe(cursor, lookout_see, &lookout);
+    bool has_found = search(cursor, &lookout, floor, limit, found);
+    cursor_observe(cursor, NULL, NULL);
+    return has_found;
 }

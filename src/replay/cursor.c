@@ -14,7 +14,8 @@ enum {
     EVENTS_PER_CLOCK_READING = 256,
     FIRST_SEARCH = 4096,
     SEARCH_GROWTH = 4,
-    LONGEST_TURN = 64 * 1024
+    LONGEST_TURN = 64 * 1024,
+    SURVEY_SPEEDUP = 30
 };
 
 struct SearchCursor {
@@ -287,23 +288,57 @@ static StopRequest *hand_over(void *survey) {
     return stop_request_ref(survey);
 }
 
-/* Nothing is folded, since all that is wanted is in the request. */
-bool cursor_survey(SearchCursor *cursor, StopRequest *survey, uint64_t *reached) {
-    Debuggee *debuggee = cursor->playhead.debuggee;
-    if (!debuggee->source_type->skip || cursor->is_cancelled) return false;
-    Source *source = source_new(debuggee);
+/* Nothing is folded, since all that is wanted is in the request. Frees the source. */
+static bool run_survey(SearchCursor *cursor, Source *source, StopRequest *survey, uint64_t *reached) {
     source_skip(source, (SkipTarget){UINT64_MAX, UINT32_MAX, .make_stops = hand_over, .context = survey});
     Event event = {.type = EVENT_KEYFRAME};
     while (!cursor->is_cancelled && !event_is_step(event.type) && event.type != EVENT_END) {
         bool has_come = source_next(source, NULL, &event, MAX(cursor->deadline - g_get_monotonic_time(), 0));
         if (!has_come) event.type = EVENT_KEYFRAME;
-        if (event.type == EVENT_SKIPPING)
+        if (event.type == EVENT_SKIPPING && !cursor->is_searching)
             cursor->progress = (double)event.skipping.step / (double)survey->last_step;
         yield_if_late(cursor);
     }
     source_free(source);
     *reached = event.type == EVENT_END ? event.end.step_count : event.step.number;
     return !cursor->is_cancelled;
+}
+
+bool cursor_survey_pays(const SearchCursor *cursor, uint64_t traced_steps, uint64_t surveyed_steps) {
+    return !cursor->playhead.debuggee->recording &&
+           traced_steps > ALWAYS_TRACED + surveyed_steps / SURVEY_SPEEDUP;
+}
+
+bool cursor_survey(SearchCursor *cursor, StopRequest *survey, uint64_t *reached) {
+    return !cursor->is_cancelled &&
+           run_survey(cursor, source_new(cursor->playhead.debuggee), survey, reached);
+}
+
+/* From one checkpoint after another, each up to the one before. A survey may end a little early. */
+bool cursor_survey_back(SearchCursor *cursor, uint64_t floor, uint64_t limit, const Survey *survey,
+                        uint64_t *found) {
+    Debuggee *debuggee = cursor->playhead.debuggee;
+    for (uint64_t end = limit, reached; end > floor && !cursor->is_cancelled;) {
+        const Checkpoint *checkpoint = checkpoints_find(
+            &debuggee->checkpoints, (SkipTarget){.step = end - MIN(end, 2), .collection = UINT32_MAX});
+        uint64_t first = checkpoint ? checkpoint->step : 0;
+        if (!cursor_survey_pays(cursor, end - floor, end - first))
+            return cursor_find_last(cursor, floor, end, survey->is_it, survey->context, found);
+        Source *source = checkpoint ? source_resume(debuggee, checkpoint, NULL) : source_new(debuggee);
+        if (!source) continue;
+        g_autoptr(StopRequest) request = survey->make_request(survey->context, end);
+        cursor->is_searching = checkpoint != NULL;
+        cursor->progress = (double)(limit - end) / (double)(limit - floor);
+        bool is_done = run_survey(cursor, source, request, &reached);
+        cursor->is_searching = false;
+        if (!is_done) break;
+        if (cursor_find_last(cursor, MAX(floor, reached), end, survey->is_it, survey->context, found))
+            return true;
+        *found = request->latest_stop;
+        if (*found != NO_STEP) return *found >= floor && !cursor->is_cancelled;
+        end = first + (first > 0);
+    }
+    return false;
 }
 
 /* ---- Exploring ---- */

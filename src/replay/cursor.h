@@ -64,10 +64,26 @@ MUST_CHECK bool cursor_find_last(SearchCursor *cursor, uint64_t floor, uint64_t 
                                  bool (*is_it)(void *context, const Model *model), void *context,
                                  uint64_t *found);
 
+/* Tracing so many steps takes about as long as starting a VM. */
+enum { ALWAYS_TRACED = 250 * 1000 };
+
+/* Whether a survey of so many steps is quicker than tracing those others. A recording has no VM for one. */
+bool cursor_survey_pays(const SearchCursor *cursor, uint64_t traced_steps, uint64_t surveyed_steps);
+
 /* Has a VM of its own run from the start, untraced, with a request that is a survey. It may end a little
- * before the request's last step, and `reached` says where. False for a recording, and if the task is
- * cancelled. */
+ * before the request's last step, and `reached` says where. False if the task is cancelled. */
 MUST_CHECK bool cursor_survey(SearchCursor *cursor, StopRequest *survey, uint64_t *reached);
+
+/* Two ways to tell the same steps: for a model, and for a VM that surveys those before `limit`. */
+typedef struct {
+    bool (*is_it)(void *context, const Model *model);
+    StopRequest *(*make_request)(void *context, uint64_t limit);
+    void *context;
+} Survey;
+
+/* The same as cursor_find_last, but untraced wherever that pays. */
+MUST_CHECK bool cursor_survey_back(SearchCursor *cursor, uint64_t floor, uint64_t limit, const Survey *survey,
+                                   uint64_t *found);
 
 /* Widens the horizon by so many steps at most. It stops short of anything that the world outside would
  * notice, and when a step takes too long. */

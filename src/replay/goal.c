@@ -1,6 +1,9 @@
 #include "replay/goal.h"
 
+#include "model/explain/collector.h"
+#include "model/heap/colours.h"
 #include "replay/breakpoint_search.h"
+#include "replay/frame_search.h"
 
 /* ---- Steps, collections and points ---- */
 
@@ -60,7 +63,14 @@ StopCondition condition_of_far_step(uint64_t step) {
     return condition;
 }
 
+static bool is_at_freeing(StopCondition *condition, const Model *model) {
+    return is_at_step(condition, model) && model_is_at_collection(model);
+}
+
 static StopCondition condition_of_collection(const Model *model) {
+    /* A count can fall to 0 at any step, so none may be skipped. */
+    if (collector_texts(model)->counts_references)
+        return (StopCondition){.is_reached = is_at_freeing, .step = model->step + 1};
     uint32_t next = model_collections_begun(model);
     return (StopCondition){.is_reached = is_at_collection,
                            .is_far = true,
@@ -196,63 +206,6 @@ StopCondition condition_of_goal(Goal goal, const Model *model) {
 
 /* ---- Seeking ---- */
 
-/* Going back by lines stops where Line or Over would have stopped on the way here. */
-
-typedef struct {
-    FrameLocation place;
-    bool enters_calls;
-} FrameSearch;
-
-/* NULL unless the step is an instruction of that thread's, and in no call that is stepped over. */
-static const ModelFrame *frame_in_sight(const FrameSearch *search, const Model *model) {
-    if (!model_is_at(model, EVENT_INSTRUCTION) || model->current.step.thread != search->place.thread)
-        return NULL;
-    const ModelFrame *frame = model_top_frame(model_current_thread(model));
-    return search->enters_calls || frame->depth <= search->place.depth ? frame : NULL;
-}
-
-static bool is_in_sight(void *search, const Model *model) {
-    return frame_in_sight(search, model) != NULL;
-}
-
-static bool is_in_caller(void *context, const Model *model) {
-    const FrameSearch *search = context;
-    const ModelFrame *frame = frame_in_sight(search, model);
-    return frame && frame->depth < search->place.depth;
-}
-
-/* Whether it cannot be part of the same pass over the line that led to where the search began. */
-static bool is_before_line(void *context, const Model *model) {
-    const FrameSearch *search = context;
-    const ModelFrame *frame = frame_in_sight(search, model);
-    if (!frame) return false;
-    return frame->depth != search->place.depth || frame->pc >= search->place.pc || search->place.line < 0 ||
-           model_frame_line(frame) != search->place.line ||
-           opcode_is_return(model_method_code(frame->method)->bytes.data[frame->pc]);
-}
-
-/* The start of the line of the last instruction. */
-static bool find_line_start(SearchCursor *cursor, const Seek *seek, uint64_t *start) {
-    const Model *model = cursor_model(cursor);
-    FrameSearch search = {seek->from, seek->goal == GOAL_LINE_BACK};
-    uint64_t last, before = cursor_horizon(cursor)->first_step;
-    if (!cursor_find_last(cursor, 0, seek->from.step, is_in_sight, &search, &last) ||
-        !cursor_seek(cursor, last))
-        return false;
-    search.place = frame_location_of(model, GOAL_OVER);
-    bool has_before = cursor_find_last(cursor, 0, last, is_before_line, &search, &before);
-    if (!cursor_seek(cursor, before + has_before)) return false;
-
-    /* A loop within the line may have jumped back on the way. */
-    for (int previous_pc = INT_MAX;;) {
-        const ModelFrame *frame = frame_in_sight(&search, model);
-        if (frame && frame->pc <= previous_pc) *start = model->step;
-        if (frame) previous_pc = frame->pc;
-        if (model->step == last) return true;
-        if (!cursor_step(cursor)) return false;
-    }
-}
-
 bool cursor_find_line_stop(SearchCursor *cursor, uint64_t limit, uint64_t count, uint64_t *found) {
     enum { STEPS_PER_LINE = 256, GROWTH = 8 };
     const Model *model = cursor_model(cursor);
@@ -273,6 +226,10 @@ bool cursor_find_line_stop(SearchCursor *cursor, uint64_t limit, uint64_t count,
     return true;
 }
 
+static bool is_collection_start(G_GNUC_UNUSED void *context, const Model *model) {
+    return model_is_at_collection(model);
+}
+
 /* With nothing to find, the way back ends at the start, as the way forwards does at the end. */
 static Target find_target(SearchCursor *cursor, const Seek *seek) {
     uint64_t step = 0;
@@ -280,10 +237,11 @@ static Target find_target(SearchCursor *cursor, const Seek *seek) {
     if (seek->line_count)
         is_found = cursor_find_line_stop(cursor, seek->from.step, seek->line_count, &step);
     else if (seek->goal == GOAL_LINE_BACK || seek->goal == GOAL_OVER_BACK)
-        is_found = find_line_start(cursor, seek, &step);
+        is_found = find_line_start(cursor, seek->from, seek->goal == GOAL_LINE_BACK, &step);
     else if (seek->goal == GOAL_OUT_BACK)
-        is_found = cursor_find_last(cursor, 0, seek->from.step, is_in_caller,
-                                    &(FrameSearch){seek->from, false}, &step);
+        is_found = find_call(cursor, seek->from, &step);
+    else if (seek->goal == GOAL_COLLECTION_BACK)
+        is_found = cursor_find_last(cursor, 0, seek->from.step, is_collection_start, NULL, &step);
     else
         return seek->target;
     return target_of_step(is_found ? step : cursor_horizon(cursor)->first_step);

@@ -10,10 +10,11 @@ enum {
     STEPS_BETWEEN_KEEPINGS = 4096,
     LONGEST_STRIDE = 64,
     SHORTEST_SKIP = 50 * 1000,
+    STEPS_PER_RESUMING = 1000 * 1000, /* a VM that is at hand skips these sooner than a checkpoint wakes */
 
     /* Running again stops early by this share of the way, so that the next steps back are in the history. */
     LEAD_IN_SHARE = 128,
-    LONGEST_LEAD_IN = 2 * 1000 * 1000,
+    LONGEST_LEAD_IN = 500 * 1000,
 };
 
 void playhead_init(Playhead *playhead, Debuggee *debuggee, History *history) {
@@ -195,15 +196,18 @@ Advance playhead_advance(Playhead *playhead, uint64_t wanted_step, int64_t timeo
 
 /* ---- Skipping ---- */
 
+static SkipTarget with_lead_in(const Playhead *playhead, SkipTarget target) {
+    uint64_t lead_in = playhead->history->limit ? MIN(target.step / LEAD_IN_SHARE, LONGEST_LEAD_IN) : 0;
+    if (target.step != UINT64_MAX) target.step = model_last_keyframe_for(target.step - lead_in);
+    return target;
+}
+
 void playhead_skip(Playhead *playhead, SkipTarget target) {
     const Stretch *stretch = playhead->bookmark.stretch;
     uint64_t from = stretch ? moment_step(stretch->end) : playhead->model->step;
-    if (target.step != UINT64_MAX) {
-        uint64_t lead_in = playhead->history->limit ? MIN(target.step / LEAD_IN_SHARE, LONGEST_LEAD_IN) : 0;
-        target.step = model_last_keyframe_for(target.step - lead_in);
-    }
-    playhead->skip = target;
-    playhead->wants_skip = playhead->debuggee->source_type->skip && target.step > from + SHORTEST_SKIP;
+    playhead->skip = with_lead_in(playhead, target);
+    playhead->wants_skip =
+        playhead->debuggee->source_type->skip && playhead->skip.step > from + SHORTEST_SKIP;
 }
 
 void playhead_stop_skipping(Playhead *playhead) {
@@ -229,6 +233,20 @@ static void start_afresh(Playhead *playhead) {
     g_autoptr(Model) empty = model_new();
     model_swap(playhead->model, empty);
     playhead->source = source_new(playhead->debuggee);
+}
+
+/* Goes to the latest checkpoint before the target, unless that lies before `least_step`. */
+static bool resume(Playhead *playhead, SkipTarget target, uint64_t least_step) {
+    const Checkpoints *checkpoints = &playhead->debuggee->checkpoints;
+    for (const Checkpoint *checkpoint;
+         (checkpoint = checkpoints_find(checkpoints, target)) && checkpoint->step >= least_step;) {
+        Source *source = source_resume(playhead->debuggee, checkpoint, playhead->model);
+        if (!source) continue;
+        playhead_let_go(playhead);
+        playhead->source = source;
+        return true;
+    }
+    return false;
 }
 
 static void jump(Playhead *playhead, Bookmark bookmark, Target target) {
@@ -257,10 +275,15 @@ void playhead_head_for(Playhead *playhead, Target target) {
     Moment now = moment_of(playhead->model);
     bool can_go_on =
         playhead->source && !source_is_skipping(playhead->source) && !moment_is_past(now, target);
-    if (parked.chunk && !(can_go_on && moment_step(now) >= moment_step(parked.stretch->end)))
-        jump(playhead, parked, target);
-    else if (!can_go_on)
-        start_afresh(playhead);
+    uint64_t own_step = can_go_on ? moment_step(now) : 0,
+             parked_step = parked.chunk ? moment_step(parked.stretch->end) : 0;
+    uint64_t least_step = can_go_on || parked.chunk ? MAX(own_step, parked_step) + STEPS_PER_RESUMING : 0;
+    if (!resume(playhead, with_lead_in(playhead, skip_for(target)), least_step)) {
+        if (parked.chunk && !(can_go_on && own_step >= parked_step))
+            jump(playhead, parked, target);
+        else if (!can_go_on)
+            start_afresh(playhead);
+    }
     playhead_skip(playhead, skip_for(target));
 }
 

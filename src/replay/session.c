@@ -1,5 +1,7 @@
 #include "replay/session_state.h"
 
+#include "model/explain/collector.h"
+#include "platform/memory.h"
 #include "replay/breakpoint_search.h"
 
 #define USUAL_RING_SIZE (1 * MB)
@@ -11,7 +13,20 @@ static void observe(void *context, const Model *model, const Event *event) {
     if (session->setup.observer) session->setup.observer(session->setup.context, model, event);
     if (session->lookout.breakpoints) lookout_see(&session->lookout, model, event);
     if (event->type == EVENT_INPUT) session->has_answered = false;
-    if (event->type == EVENT_SKIPPING) session->is_filling_due = session->setup.is_interactive;
+    if (event->type != EVENT_SKIPPING) return;
+    session->is_filling_due = session->setup.is_interactive;
+    /* Without a window, a checkpoint is of use only to session_settle. */
+    if (!session->setup.is_interactive)
+        session->debuggee->checkpoints.most = session->stops && model->schedule.has_company;
+}
+
+static void limit_checkpoints(Session *session) {
+    enum { SHARE_OF_MACHINE = 4, TIMES_THE_HISTORY = 4 };
+    Checkpoints *checkpoints = &session->debuggee->checkpoints;
+    checkpoints->most = session->setup.is_interactive ? MOST_CHECKPOINTS : 0;
+    checkpoints->most_bytes = MIN(physical_memory(true) / SHARE_OF_MACHINE,
+                                  TIMES_THE_HISTORY * (uint64_t)session->options->history_size);
+    checkpoints->spacing = session->setup.checkpoint_spacing;
 }
 
 static void start(Session *session, const RunOptions *options, SessionSetup setup, uint32_t run_number) {
@@ -34,6 +49,7 @@ static void start(Session *session, const RunOptions *options, SessionSetup setu
         ThreadChoice choice = g_array_index(setup.choices, ThreadChoice, i);
         journal_choose(session->debuggee->journal, choice.step, choice.thread);
     }
+    limit_checkpoints(session);
     horizon_init(&session->horizon);
     playhead_init(&session->viewer, session->debuggee, session->history);
     session->viewer.observer = observe;
@@ -46,6 +62,7 @@ void session_halt(Session *session) {
     g_clear_pointer(&session->cursor, cursor_free);
     playhead_let_go(&session->viewer);
     history_truncate(session->history, 0);
+    checkpoints_truncate(&session->debuggee->checkpoints, 0);
 }
 
 static void stop(Session *session) {
@@ -327,7 +344,10 @@ static void go_back_to_goal(Session *session, Goal goal) {
     const Breakpoints *breakpoints = goal_heeds_breakpoints(goal) ? breakpoints_of(session) : NULL;
     switch (goal) {
     case GOAL_BACK: go_back(session, GOAL_BACK, steps_back(session_model(session), 1), NULL); break;
-    case GOAL_COLLECTION_BACK: go_back(session, GOAL_BACK, last_collection(session), NULL); break;
+    case GOAL_COLLECTION_BACK: /* frees are not on the timeline, so they are searched for */
+        go_back(session, collector_texts(session_model(session))->counts_references ? goal : GOAL_BACK,
+                last_collection(session), NULL);
+        break;
     case GOAL_BREAKPOINT_BACK:
     case GOAL_START: go_back(session, GOAL_BACK, target_of_step(0), breakpoints); break;
     default: go_back(session, goal, target_of_step(0), breakpoints); break;
@@ -373,6 +393,7 @@ static void choose(Session *session, ThreadId thread) {
     playhead_let_go(cursor_playhead(session_assign_cursor(session, CURSOR_IDLE)));
     playhead_let_go(&session->viewer);
     history_truncate(session->history, model->step);
+    checkpoints_truncate(&session->debuggee->checkpoints, model->step);
     horizon_narrow(&session->horizon, model);
     journal_choose(session->debuggee->journal, model->step, thread);
     session->run_number++;

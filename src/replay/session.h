@@ -13,9 +13,10 @@ typedef struct {
     /* Input comes from session_type and not from stdin, and there is a history from the start. Otherwise that
      * begins when it is first of use. */
     bool is_interactive;
-    bool looks_ahead;   /* at the start, as an interactive one does whenever it can, for a timeline like the
-                           window's */
-    size_t ring_size;   /* 0 for the usual one */
+    bool looks_ahead; /* at the start, as an interactive one does whenever it can, for a timeline like the
+                         window's */
+    size_t ring_size; /* 0 for the usual one */
+    uint64_t checkpoint_spacing; /* in instructions; 0 to go by what they cost */
     bool skips_at_once; /* otherwise the way to a far goal is traced at first, so a short run has no gap */
     /* May be NULL. With a list, even an empty one, session_go and playing also stop at failures. */
     const Breakpoints *breakpoints;

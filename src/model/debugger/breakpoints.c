@@ -1,6 +1,7 @@
 #include "model/debugger/breakpoints.h"
 
 #include "base/nearest.h"
+#include "base/remote.h"
 #include "classfile/modified_utf8.h"
 #include "debug/evaluate.h"
 #include "model/code/versions.h"
@@ -236,9 +237,16 @@ static void breakpoint_free(void *breakpoint) {
     g_free(breakpoint);
 }
 
+static void *copy_place(Message *message, void *data) {
+    Breakpoint place = data ? *(Breakpoint *)data : (Breakpoint){0};
+    MESSAGE_COPY(message, place);
+    place.code = (char *)message_copy_text(message, place.code);
+    return data ? data : breakpoint_location(&place).data;
+}
+
 CodeLocation breakpoint_location(const Breakpoint *breakpoint) {
     Breakpoint copy = {breakpoint->kind, g_strdup(breakpoint->code), .number = breakpoint->number};
-    return (CodeLocation){lies_in_source, true, g_memdup2(&copy, sizeof copy), breakpoint_free};
+    return (CodeLocation){lies_in_source, true, g_memdup2(&copy, sizeof copy), breakpoint_free, copy_place};
 }
 
 /* ---- Filters ---- */

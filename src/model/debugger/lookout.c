@@ -135,11 +135,7 @@ bool breakpoints_check_here(const Breakpoints *breakpoints, const Model *model, 
 
 static void add_code_stop(StopRequest *request, const Breakpoint *breakpoint, bool counts, uint64_t hits) {
     CodeStop stop = {hit_counter_new(breakpoint_location(breakpoint), 1),
-                     break_filter_ref(breakpoint->filter),
-                     counts,
-                     hits,
-                     NO_STEP,
-                     false};
+                     break_filter_ref(breakpoint->filter), counts, hits, .due_step = NO_STEP};
     g_array_append_val(request->breakpoints, stop);
 }
 

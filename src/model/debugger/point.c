@@ -1,5 +1,6 @@
 #include "model/debugger/point.h"
 
+#include "base/remote.h"
 #include "classfile/modified_utf8.h"
 
 /* ---- Parsing ---- */
@@ -110,6 +111,21 @@ static bool reaches_method(const void *data, const SourceMethod *method, int32_t
            spells(method->member->name, point->method) && answers_to(method->class_name, point->name);
 }
 
+/* As much of a point as those two ask about. */
+static Point *place_new(const Point *point, const char *name, const char *method) {
+    Point place = {
+        .name = g_strdup(name), .method = g_strdup(method), .number = point->number, .has_pc = point->has_pc};
+    return g_memdup2(&place, sizeof place);
+}
+
+static void *copy_place(Message *message, void *data) {
+    Point point = data ? *(Point *)data : (Point){0};
+    MESSAGE_COPY(message, point);
+    const char *name = message_copy_text(message, point.name),
+               *method = message_copy_text(message, point.method);
+    return data ? data : place_new(&point, name, method);
+}
+
 struct PointWatch {
     const Point *point;
     HitCounter *counter;  /* of a line or a method */
@@ -127,13 +143,8 @@ PointWatch *point_watch_new(const Point *point, const char *name) {
         watch->throws = throw_counter_new(point->kind == POINT_UNCAUGHT ? THROW_LEAVES_TEST : THROW_NEW,
                                           point->occurrence);
     if (!point_is_in_code(point) || watch->throws) return watch;
-    Point *copy = g_new(Point, 1); /* which the VM's thread may keep */
-    *copy = (Point){.name = g_strdup(name),
-                    .method = g_strdup(point->method),
-                    .number = point->number,
-                    .has_pc = point->has_pc};
-    CodeLocation location = {point->kind == POINT_LINE ? reaches_line : reaches_method, false, copy,
-                             point_free};
+    CodeLocation location = {point->kind == POINT_LINE ? reaches_line : reaches_method, false,
+                             place_new(point, name, point->method), point_free, copy_place};
     watch->counter = hit_counter_new(location, point->occurrence);
     return watch;
 }

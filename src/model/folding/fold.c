@@ -45,6 +45,24 @@ void model_free(Model *model) {
     g_free(model);
 }
 
+Snapshot *model_take_past(const Model *model, size_t *tally) {
+    Model past = *model;
+    init_state(&past);
+    past.base = NULL;
+    Snapshot *snapshot = snapshot_take(&past, tally, (Yield){0});
+    snapshot_release(past.base);
+    clear_state(&past);
+    return snapshot;
+}
+
+/* Later snapshots are to share nothing with it, since they have another tally. */
+void model_restore_past(Model *model, const Snapshot *past) {
+    g_autoptr(Model) restored = model_new();
+    snapshot_restore(past, restored, (Yield){0});
+    g_clear_pointer(&restored->base, snapshot_release);
+    model_swap(model, restored);
+}
+
 void model_swap(Model *model, Model *other) {
     Model was = *model;
     *model = *other;

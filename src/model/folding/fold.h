@@ -13,6 +13,11 @@ static inline bool model_can_stride(const Model *model) {
     return !model->schedule.has_company;
 }
 
+/* A snapshot of only what no keyframe tells, such as the console, for a model that is skipping. Restoring it
+ * leaves the model with nothing else. */
+Snapshot *model_take_past(const Model *model, size_t *tally);
+void model_restore_past(Model *model, const Snapshot *past);
+
 /* Exchanges all that they hold. */
 void model_swap(Model *model, Model *other);
 

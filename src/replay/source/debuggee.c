@@ -14,6 +14,7 @@ Debuggee *debuggee_new(const RunOptions *options, size_t ring_size, bool has_key
                            .failures = g_array_new(false, false, sizeof(uint64_t)),
                            .pipe = {-1, -1},
                            .typed = g_string_new(NULL)};
+    checkpoints_init(&debuggee->checkpoints);
     if (options->program_kind == PROGRAM_RECORDING)
         debuggee->recording = recording_file_open(options->program, &debuggee->error);
     else if (has_keyboard)
@@ -29,6 +30,7 @@ static void close_end(Debuggee *debuggee, int end) {
 }
 
 void debuggee_free(Debuggee *debuggee) {
+    checkpoints_clear(&debuggee->checkpoints);
     journal_free(debuggee->journal);
     g_clear_pointer(&debuggee->recording, recording_file_free);
     close_end(debuggee, WRITE_END);

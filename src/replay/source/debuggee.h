@@ -3,6 +3,7 @@
 
 #include "events/recording/file.h"
 #include "replay/program/program.h"
+#include "replay/source/checkpoints.h"
 
 typedef struct SourceType SourceType;
 
@@ -18,6 +19,7 @@ typedef struct {
     Error error;
     Journal *journal;
 
+    Checkpoints checkpoints;
     RecordingFile *recording; /* in place of the program */
     GArray *failures;         /* the steps of those that any pass has come to, in order */
 

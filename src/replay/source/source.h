@@ -1,5 +1,6 @@
-/* One pass over a run, from its start: a VM, or a reader of a recording. Every pass tells the same story, and
- * nothing here makes a window wait. Each kind has a Source as the first member of its own struct. */
+/* One pass over a run, from its start or a checkpoint: a VM, or a reader of a recording. Every pass tells the
+ * same story, and nothing here makes a window wait. Each kind has a Source as the first member of its own
+ * struct. */
 #pragma once
 
 #include "model/state/model.h"
@@ -30,6 +31,10 @@ struct Source {
 };
 
 Source *source_new(Debuggee *debuggee);
+
+/* A VM that goes on from the checkpoint. `model`, unless it is NULL, is made ready to fold its events. NULL
+ * if the checkpoint has been killed. */
+Source *source_resume(Debuggee *debuggee, const Checkpoint *checkpoint, Model *model);
 
 /* Stops the VM, wherever it is. Takes NULL too. */
 void source_free(Source *source);

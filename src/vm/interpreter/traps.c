@@ -179,7 +179,9 @@ static bool meets_breakpoint(const Thread *thread, const StopRequest *request,
     for (guint i = 0; i < request->breakpoints->len; i++) {
         CodeStop *one = stop_request_breakpoint(request, i);
         const Expr *condition = one->filter ? one->filter->condition : NULL;
-        one->is_hit = lies_on(one, thread->frame->method, instruction) &&
+        bool is_in_frame =
+            !one->thread || (one->thread == thread->id && one->depth + 1 == thread->frame->depth);
+        one->is_hit = is_in_frame && lies_on(one, thread->frame->method, instruction) &&
                       !(condition && condition_is_false(thread, instruction->pc, condition));
         stops |= one->is_hit && (!one->filter || !one->counts || one->hits + 1 == one->filter->wanted_hit);
     }

@@ -1,6 +1,8 @@
 #include "vm/outside/journal.h"
 
+#include "platform/task.h"
 #include "vm/outside/overlay.h"
+#include "vm/outside/remote_journal.h"
 #include "vm/outside/undo.h"
 
 #include <zlib.h>
@@ -33,7 +35,11 @@ struct Journal {
     GMutex choices_lock;
     GArray *choices; /* of ThreadChoice, in the order of their steps */
     atomic_bool has_choices;
+    RemoteJournal proxy; /* in a copy of the process, this stands in for all the rest */
 };
+
+#define IN_ORIGINAL(journal, ...) \
+    remote_journal_call(&(journal)->proxy, (JournalCall){.function = __VA_ARGS__})
 
 Journal *journal_new(void) {
     return journal_new_with(&(FileAccess){0});
@@ -80,12 +86,17 @@ void journal_expose(Journal *journal, const char *path, bool is_trusted) {
     overlay_expose(journal->overlay, path, is_trusted);
 }
 
+void journal_make_remote(Journal *journal, Remote *remote) {
+    journal->proxy = (RemoteJournal){remote, .journal = journal};
+}
+
 size_t journal_size(Journal *journal) {
     return sizeof *journal + journal->calls.entries.memory + journal->calls.undo_notes.memory +
            journal->input.bytes.memory + journal->input.arrivals.memory;
 }
 
 bool journal_has_overflowed(Journal *journal) {
+    if (journal->proxy.remote) return IN_ORIGINAL(journal, HAS_OVERFLOWED).result;
     return journal->overlay && overlay_has_overflowed(journal->overlay);
 }
 
@@ -112,6 +123,7 @@ void journal_choose(Journal *journal, uint64_t step, ThreadId thread) {
 }
 
 ThreadChoice journal_next_choice(Journal *journal, uint32_t *index, uint64_t step) {
+    if (journal->proxy.remote) return remote_next_choice(&journal->proxy, index, step);
     ThreadChoice next = {.step = UINT64_MAX};
     if (!journal->has_choices) return next;
     g_mutex_lock(&journal->choices_lock);
@@ -215,6 +227,7 @@ static AttemptOutcome try_locked(CallLog *log, CallAttempt *attempt, uint32_t ch
 }
 
 AttemptOutcome journal_try_call(Journal *journal, CallAttempt *attempt) {
+    if (journal->proxy.remote) return remote_try_call(&journal->proxy, attempt);
     CallLog *log = &journal->calls;
     uint32_t checksum = checksum_of(attempt->call);
     g_mutex_lock(&log->lock);
@@ -234,6 +247,7 @@ static bool is_furthest(const CallLog *log, RunPosition position) {
 }
 
 bool journal_is_furthest(Journal *journal, RunPosition position) {
+    if (journal->proxy.remote) return IN_ORIGINAL(journal, IS_FURTHEST, .position = position).result;
     CallLog *log = &journal->calls;
     g_mutex_lock(&log->lock);
     bool is_so = is_furthest(log, position);
@@ -242,6 +256,11 @@ bool journal_is_furthest(Journal *journal, RunPosition position) {
 }
 
 bool journal_begin_early(Journal *journal, RunPosition position, bool *has_branched) {
+    if (journal->proxy.remote) {
+        JournalCall call = IN_ORIGINAL(journal, BEGIN_EARLY, .position = position);
+        *has_branched = call.has_branched;
+        return call.result;
+    }
     CallLog *log = &journal->calls;
     g_mutex_lock(&log->lock);
     if (!is_furthest(log, position)) {
@@ -255,11 +274,15 @@ bool journal_begin_early(Journal *journal, RunPosition position, bool *has_branc
 }
 
 int64_t journal_make_early(Journal *journal, const SystemCall *call) {
+    if (journal->proxy.remote) return remote_make_early(&journal->proxy, call);
     return make_with_notes(&journal->calls, call);
 }
 
 void journal_end_early(Journal *journal) {
-    g_mutex_unlock(&journal->calls.lock);
+    if (journal->proxy.remote)
+        IN_ORIGINAL(journal, END_EARLY);
+    else
+        g_mutex_unlock(&journal->calls.lock);
 }
 
 /* ---- Input ---- */
@@ -300,6 +323,10 @@ static void fetch(InputLog *log, const InputCursor *cursor, int descriptor) {
 }
 
 void journal_poll_input(Journal *journal, InputCursor *cursor, uint64_t step, int descriptor) {
+    if (journal->proxy.remote) {
+        *cursor = IN_ORIGINAL(journal, POLL_INPUT, .cursor = *cursor, step, descriptor).cursor;
+        return;
+    }
     InputLog *log = &journal->input;
     cursor->now = (PollTime){step, cursor->now.poll + 1};
     g_mutex_lock(&log->lock);
@@ -312,6 +339,11 @@ void journal_poll_input(Journal *journal, InputCursor *cursor, uint64_t step, in
 }
 
 bool journal_take_next_input(Journal *journal, InputCursor *cursor, int descriptor) {
+    if (journal->proxy.remote) {
+        JournalCall call = IN_ORIGINAL(journal, TAKE_NEXT_INPUT, .cursor = *cursor, .descriptor = descriptor);
+        *cursor = call.cursor;
+        return call.result;
+    }
     InputLog *log = &journal->input;
     /* Its own time, or a later VM would find it at the poll that found nothing. */
     InputCursor waiting = *cursor;
@@ -324,7 +356,15 @@ bool journal_take_next_input(Journal *journal, InputCursor *cursor, int descript
     return has_taken;
 }
 
+void journal_await_input(Journal *journal, int descriptor, int milliseconds) {
+    if (journal && journal->proxy.remote)
+        task_sleep(milliseconds * G_TIME_SPAN_MILLISECOND);
+    else
+        can_read(descriptor, milliseconds);
+}
+
 gssize journal_read_input(Journal *journal, InputCursor *cursor, void *buffer, size_t size) {
+    if (journal->proxy.remote) return remote_read_input(&journal->proxy, cursor, buffer, size);
     InputLog *log = &journal->input;
     size_t count = MIN(size, input_cursor_unread(cursor));
     if (count == 0 && cursor->latest.error) {

@@ -39,6 +39,10 @@ void journal_free(Journal *journal);
  * and links to anywhere. */
 void journal_expose(Journal *journal, const char *path, bool is_trusted);
 
+/* For a copy of the process: from now on, what its VM asks of the journal is asked of the original's. */
+struct Remote;
+void journal_make_remote(Journal *journal, struct Remote *remote);
+
 /* The memory that it takes, which is bounded: what does not fit goes to a temporary file. */
 size_t journal_size(Journal *journal);
 
@@ -140,6 +144,9 @@ void journal_poll_input(Journal *journal, InputCursor *cursor, uint64_t step, in
 /* For a VM that has looked in vain and has nothing else to do: takes the next arrival, whenever that was.
  * False if there is none yet. */
 bool journal_take_next_input(Journal *journal, InputCursor *cursor, int descriptor);
+
+/* Waits until the descriptor may have something to say, or for that long. The journal may be NULL. */
+void journal_await_input(Journal *journal, int descriptor, int milliseconds);
 
 /* Like read(2), on what has been taken in. */
 gssize journal_read_input(Journal *journal, InputCursor *cursor, void *buffer, size_t size);

@@ -67,7 +67,8 @@ static bool has_input_for_idle(Vm *vm) {
 static void await_input(Vm *vm) {
     if (has_input_for_idle(vm)) return;
     tracer_await_input(vm, true);
-    while (tracer_poll_viewer(vm) && !has_input_for_idle(vm)) can_read(vm->options.input, POLL_MILLISECONDS);
+    while (tracer_poll_viewer(vm) && !has_input_for_idle(vm))
+        journal_await_input(vm->options.journal, vm->options.input, POLL_MILLISECONDS);
     tracer_await_input(vm, false);
 }
 

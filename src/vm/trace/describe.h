@@ -59,3 +59,6 @@ void skip_sample_old(Vm *vm, bool forgets_earlier);
 bool skip_has_spared_old(const Vm *vm);
 bool skip_may_end_in(Vm *vm, Collection collection);
 bool skip_is_over(const Vm *vm);
+
+/* If one is due. This returns once more for each time that it is resumed, with the tracer on or off. */
+void skip_offer_checkpoint(Vm *vm, int64_t now);

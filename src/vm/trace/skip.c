@@ -109,9 +109,14 @@ bool skip_has_spared_old(const Vm *vm) {
     return before.step < tracer->step_count && before.used == heap_tenured_used(&vm->heap);
 }
 
-void skip_turn_on(Vm *vm) {
+static void drop_stops(Vm *vm) {
     if (vm->tracer.stops) traps_remove(vm);
     g_clear_pointer(&vm->tracer.stops, stop_request_unref);
+}
+
+void skip_turn_on(Vm *vm) {
+    if (vm->tracer.stops) channel_return_stops(vm->tracer.channel, vm->tracer.stops);
+    drop_stops(vm);
     vm->tracer.is_on = true;
     access_watch(&vm->heap, WATCHER_TRACER, true);
     vm->tracer.deadline = 0;
@@ -163,6 +168,19 @@ bool skip_may_end_in(Vm *vm, Collection collection) {
 bool skip_is_over(const Vm *vm) {
     ObjectId awaited = vm->tracer.target.object;
     return !channel_is_skipping(vm->tracer.channel) || (awaited && awaited < tracer_next_object(vm));
+}
+
+/* The copy of a mapped file would be shared with the checkpoint. */
+void skip_offer_checkpoint(Vm *vm, int64_t now) {
+    Checkpointer *checkpointer = channel_checkpointer(vm->tracer.channel);
+    uint64_t instructions = vm->scheduler.instruction_count;
+    if (!checkpointer || instructions < checkpointer->due_instruction || now < checkpointer->due_time ||
+        vm->outside.mappings.copies->len)
+        return;
+    skip_send_progress(vm);
+    if (!checkpointer->take(checkpointer, instructions)) return;
+    drop_stops(vm);
+    (skip_is_taken(vm) ? skip_turn_off : skip_turn_on)(vm);
 }
 
 void tracer_hear_write(Vm *vm, Ref ref, size_t offset, size_t size) {

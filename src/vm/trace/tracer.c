@@ -3,7 +3,8 @@
 #include "debug/stop_request.h"
 #include "vm/trace/describe.h"
 
-#define FLUSH_MICROSECONDS 2000 /* each flush wakes the viewer, and a turn can be very short */
+#define FLUSH_MICROSECONDS 2000  /* each flush wakes the viewer, and a turn can be very short */
+#define AWAITING_INPUT INT64_MAX /* as the time of the next progress */
 
 void tracer_init(Tracer *tracer, Channel *channel) {
     *tracer = (Tracer){.channel = channel,
@@ -88,8 +89,9 @@ bool tracer_poll_viewer(Vm *vm) {
         if (skip_is_taken(vm)) skip_turn_off(vm);
     } else if (tracer_is_skipping(tracer) && skip_is_over(vm)) {
         skip_turn_on(vm);
-    } else if (tracer_is_skipping(tracer) && now >= tracer->next_progress_time) {
-        skip_send_progress(vm);
+    } else if (tracer_is_skipping(tracer) && tracer->next_progress_time != AWAITING_INPUT) {
+        if (now >= tracer->next_progress_time) skip_send_progress(vm);
+        skip_offer_checkpoint(vm, now);
     }
     if (now >= tracer->next_flush_time) {
         channel_flush(tracer->channel);
@@ -112,7 +114,7 @@ void tracer_await_input(Vm *vm, bool is_awaited) {
     /* Whoever has to type should see where the program stands, even in the middle of a skip. */
     if (is_awaited && tracer->is_on) describe_changes(vm, NULL);
     if (is_awaited && tracer_is_skipping(tracer)) describe_keyframe(vm);
-    tracer->next_progress_time = is_awaited ? INT64_MAX : 0;
+    tracer->next_progress_time = is_awaited ? AWAITING_INPUT : 0;
     describe_send(vm, (Event){EVENT_INPUT, .input = {is_awaited}});
     if (!is_awaited && tracer_is_skipping(tracer)) skip_send_progress(vm);
     channel_flush(tracer->channel);
@@ -120,6 +122,7 @@ void tracer_await_input(Vm *vm, bool is_awaited) {
 
 static void send_end(Vm *vm) {
     Tracer *tracer = &vm->tracer;
+    if (tracer->stops) channel_return_stops(tracer->channel, tracer->stops);
     if (tracer->is_on) describe_changes(vm, NULL);
     bool repeats_state = tracer->is_on && vm->options.keyframe_interval && !tracer->is_in_pause;
     if (tracer_is_skipping(tracer) || repeats_state) describe_keyframe(vm);
