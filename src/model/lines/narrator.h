@@ -2,9 +2,9 @@
 #pragma once
 
 #include "model/code/access.h"
+#include "model/code/term.h"
 #include "model/lines/line.h"
 #include "model/lines/line_stops.h"
-#include "model/lines/term.h"
 
 /* An instruction that has begun. What it has done is known only at a later step. */
 typedef struct {

@@ -23,8 +23,3 @@ bool object_is_plain_value(const ModelObject *object);
 char *phrase_method(const ModelMethod *method);
 
 bool method_is_lambda(const ModelMethod *method);
-
-/* Whether the compiler has made up this name of a variable or a field, such as this$0. */
-static inline bool name_is_synthetic(const char *name) {
-    return name[0] == '$' || g_str_has_prefix(name, "this$");
-}

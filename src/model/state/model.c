@@ -49,7 +49,14 @@ bool model_can_choose(const Model *model, const ModelThread *thread) {
            thread->awaited.kind == AWAITS_NOTHING;
 }
 
-ThreadId model_next_choice(const Model *model) {
+bool model_offers_choice(const Model *model, uint32_t choice) {
+    if (!model_is_at(model, EVENT_READ)) return model_can_choose(model, model_thread(model, choice));
+    return choice - 1 < model->memory.choices->len && choice - 1 != model->current.read.chosen;
+}
+
+uint32_t model_next_choice(const Model *model) {
+    if (model_is_at(model, EVENT_READ))
+        return (model->current.read.chosen + 1) % model->memory.choices->len + 1;
     for (uint32_t i = 1; i < model->threads->len; i++) {
         ThreadId id = (model->current.step.thread + i) % model->threads->len;
         if (model_can_choose(model, model_thread(model, id))) return id;

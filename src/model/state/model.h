@@ -5,6 +5,7 @@
 #pragma once
 
 #include "model/state/collecting.h"
+#include "model/state/memory.h"
 #include "model/state/threads.h"
 #include "model/state/timeline.h"
 
@@ -42,6 +43,7 @@ typedef struct {
     GHashTable *monitors; /* see model_monitors_fold, and locks.h */
     Schedule schedule;
     Sharing *sharing; /* see sharing.h */
+    ModelMemory memory;
     ModelCollection collecting;
     Console console;
     Timeline timeline;
@@ -96,5 +98,8 @@ static inline bool model_is_settled(const Model *model) {
 /* Whether the viewer may have this thread, which may be NULL, run instead of the current one. */
 bool model_can_choose(const Model *model, const ModelThread *thread);
 
-/* The first such thread after the current one, in a ring; or 0. */
-ThreadId model_next_choice(const Model *model);
+/* A *choice* is such a thread's id or, at a `read` step, the number of another value, counted from 1. */
+bool model_offers_choice(const Model *model, uint32_t choice);
+
+/* The first one after that which stands, in a ring; or 0. */
+uint32_t model_next_choice(const Model *model);

@@ -60,6 +60,11 @@ char *spell_placement(const ModelObject *object);
 /* The summary line of HotSpot's log, but in a unit small enough for the heap. */
 char *spell_log_line(const CollectedEvent *collected);
 
+/* Whether the compiler has made up this name of a variable or a field, such as this$0. */
+static inline bool name_is_synthetic(const char *name) {
+    return name[0] == '$' || g_str_has_prefix(name, "this$");
+}
+
 /* ---- Call sites ---- */
 
 /* What an invokedynamic instruction is for, which only its bootstrap method tells. */

@@ -46,6 +46,7 @@ bool step_is_sound(Validator *validator, const Event *event);
 bool metaspace_event_is_sound(Validator *validator, const Event *event);
 bool heap_event_is_sound(Validator *validator, const Event *event);
 bool thread_event_is_sound(Validator *validator, const Event *event);
+bool memory_event_is_sound(Validator *validator, const Event *event);
 bool compiler_event_is_sound(Validator *validator, const Event *event);
 
 /* Then its class file can come no more, since that code has not been held against it. */

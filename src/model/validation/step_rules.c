@@ -89,6 +89,7 @@ static bool program_step_is_sound(Validator *validator, const ModelFrame *top, c
     switch (event->type) {
     case EVENT_INSTRUCTION: return top && top->is_stepped && frame_can_run(validator, top);
     case EVENT_CALL: return top != NULL;
+    case EVENT_READ: return top && memory_event_is_sound(validator, event);
     case EVENT_COMPILE: return top && compile_is_sound(model, &event->compile);
     case EVENT_CLASS_STAGE: return class_stage_is_sound(model, top, event);
     case EVENT_UNWIND: return top && unwind_is_sound(model, top, &event->unwind);

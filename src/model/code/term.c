@@ -1,8 +1,7 @@
-#include "model/lines/term.h"
+#include "model/code/term.h"
 
 #include "classfile/modified_utf8.h"
 #include "model/code/listing.h"
-#include "model/lines/phrases.h"
 #include "model/state/spelling.h"
 
 enum { MOST_OPERANDS = 256 };
@@ -482,4 +481,9 @@ Term *term_of_operand(Decompiler *decompiler, uint32_t pc, uint32_t slot) {
     if (term->kind == TERM_NEW) add_constructor(decompiler, source->pc, pc);
     decompiler->nesting--;
     return term;
+}
+
+Term *term_at(Decompiler *decompiler, uint32_t pc) {
+    const FlowState *state = flow_at(decompiler, pc);
+    return state ? of_producer(decompiler, state) : NULL;
 }

@@ -1,5 +1,5 @@
 /* Writes a term as Java, with no more brackets than it needs. */
-#include "model/lines/term.h"
+#include "model/code/term.h"
 #include "model/state/spelling.h"
 
 typedef struct {

@@ -88,6 +88,9 @@ Term *term_of_instruction(Decompiler *decompiler, const Bytecode *instruction, T
 /* What lies in an operand slot before the instruction at `pc`, whichever way the code has come there. */
 Term *term_of_operand(Decompiler *decompiler, uint32_t pc, uint32_t slot);
 
+/* Likewise, term_of_instruction for the one at `pc`; NULL if none starts there. */
+Term *term_at(Decompiler *decompiler, uint32_t pc);
+
 Term *term_of_operator(Decompiler *decompiler, const char *sign, Precedence precedence, Term *left,
                        Term *right);
 Term *term_of_constant(Decompiler *decompiler, Value value);
