@@ -14,9 +14,10 @@ typedef struct StopRequest StopRequest; /* see debug/stop_request.h */
 
 /* Where tracing is to be taken up again. The VM may do so a little earlier, but never later. */
 typedef struct {
-    uint64_t step;       /* before this step, */
-    uint32_t collection; /* or before this collection, whichever comes first; at the end in any case */
-    ObjectId object;     /* if not 0, also within a turn after the program's object of this number is made */
+    uint64_t step;        /* before this step, */
+    uint32_t collection;  /* or before this collection, whichever comes first; at the end in any case */
+    ObjectId object;      /* if not 0, also within a turn after the program's object of this number is made */
+    bool ends_at_failure; /* for a recording, which cannot be given stops */
 
     /* If set, the VM waits where the gap would open, and channel_receive calls this once all before that has
      * been received. It gives the VM a reference to what else to stop at; or NULL, and there is no gap. */

@@ -1,5 +1,7 @@
 #include "export/run_writer.h"
 
+#include "model/folding/fold.h"
+#include "model/folding/keyframe.h"
 #include "replay/source/playback.h"
 #include "viewer/anonymous.h"
 
@@ -13,8 +15,26 @@ static void add_source(RunWriter *writer, Bytes class_file) {
     if (lines) recording_writer_add_source(writer->events, path, lines);
 }
 
+static void add_to_keyframe(void *events, const Event *event) {
+    if (!event_is_step(event->type)) recording_writer_add_to_index(events, event);
+}
+
+/* A keyframe must leave its reader settled one step later. */
+static void add_keyframe_if_due(RunWriter *writer) {
+    const Model *model = writer->as_read;
+    if (!recording_writer_wants_keyframe(writer->events) || !model_can_be_told(model) ||
+        (model->schedule.has_company && model_last_keyframe_for(model->step + 1) != model->step))
+        return;
+    recording_writer_begin_keyframe(writer->events, (SkippingEvent){model->step, model->heap.next_object});
+    model_tell(model, add_to_keyframe, writer->events);
+    recording_writer_end_keyframe(writer->events);
+}
+
 static void write_event(void *context, const Event *event) {
     RunWriter *writer = context;
+    model_fold(writer->as_read, event);
+    if (event_is_step(event->type)) add_keyframe_if_due(writer);
+    if (event_outlasts_keyframes(event->type)) recording_writer_add_to_index(writer->events, event);
     recording_writer_add(writer->events, event);
     writer->has_begun |= event_is_step(event->type) || event->type == EVENT_END;
     /* The source of the JDK and of libraries is not the author's to pass on. A class file follows its class.
@@ -34,7 +54,7 @@ RunWriter *run_writer_new(Session *session, OutputFile *file) {
                           redaction_new(secrets, write_event, writer),
                           recording_writer_new(output_file_sequential(file), &description),
                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                          .has_begun = false};
+                          .as_read = model_new()};
     return writer;
 }
 
@@ -42,6 +62,7 @@ void run_writer_free(RunWriter *writer) {
     redaction_free(writer->redaction);
     recording_writer_free(writer->events);
     g_hash_table_unref(writer->sources);
+    model_free(writer->as_read);
     g_free(writer);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     Redaction *redaction;
     RecordingWriter *events; /* ask it how far the file has come, and whether it can take more */
     GHashTable *sources;     /* the set of paths that have been looked for */
+    Model *as_read; /* what a reader has by now. Keyframes tell this one, and so give nothing away. */
     bool is_at_users_class;
     bool has_begun; /* it has come as far as a step, without which it would not open */
 } RunWriter;

@@ -152,7 +152,8 @@ static bool has_reached(SearchCursor *cursor, Target target) {
 static void head_for(SearchCursor *cursor, Target target) {
     SkipTarget *skip = &cursor->playhead.skip;
     playhead_head_for(&cursor->playhead, target);
-    skip->step = MIN(skip->step, model_last_keyframe_for(cursor->horizon->last_step));
+    if (!cursor->playhead.debuggee->recording)
+        skip->step = MIN(skip->step, model_last_keyframe_for(cursor->horizon->last_step));
 }
 
 bool cursor_reach(SearchCursor *cursor, Target target) {
@@ -366,5 +367,7 @@ void cursor_explore(SearchCursor *cursor, uint64_t steps) {
         if (result == ARRIVED) step_began = cursor->deadline;
     }
     cursor_observe(cursor, NULL, NULL);
+    /* No step lies that far, so it stops at the end. */
+    if (is_recording && cursor_reach(cursor, target_of_step(UINT64_MAX))) g_assert_not_reached();
     horizon_widen(cursor->horizon, model);
 }

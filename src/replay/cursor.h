@@ -86,5 +86,5 @@ MUST_CHECK bool cursor_survey_back(SearchCursor *cursor, uint64_t floor, uint64_
                                    uint64_t *found);
 
 /* Widens the horizon by so many steps at most. It stops short of anything that the world outside would
- * notice, and when a step takes too long. */
+ * notice, and when a step takes too long. In a recording it then skips to the end. */
 void cursor_explore(SearchCursor *cursor, uint64_t steps);

@@ -268,7 +268,7 @@ enum {
 };
 
 void task_look_ahead(SearchCursor *cursor, void *is_due) {
-    cursor_explore(cursor, cursor_playhead(cursor)->debuggee->recording ? UINT64_MAX : LOOK_AHEAD);
+    cursor_explore(cursor, LOOK_AHEAD);
     *(bool *)is_due = cursor_is_cancelled(cursor);
 }
 

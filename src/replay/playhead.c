@@ -186,8 +186,8 @@ Advance playhead_advance(Playhead *playhead, uint64_t wanted_step, int64_t timeo
     }
     if (gives_way(playhead)) return STRANDED;
     if (playhead->wants_skip) {
-        if (bookmark->chunk) playhead->source = history_leave(playhead->history, bookmark);
-        source_skip(source, playhead->skip);
+        if (source_skip(source, playhead->skip) && bookmark->chunk)
+            playhead->source = history_leave(playhead->history, bookmark);
         playhead->wants_skip = false;
     }
     return read_stride(playhead, source, wanted_step) ? ARRIVED
@@ -196,9 +196,12 @@ Advance playhead_advance(Playhead *playhead, uint64_t wanted_step, int64_t timeo
 
 /* ---- Skipping ---- */
 
+/* A recording's keyframes all settle within a step, and another is never far. */
 static SkipTarget with_lead_in(const Playhead *playhead, SkipTarget target) {
+    if (target.step == UINT64_MAX) return target;
     uint64_t lead_in = playhead->history->limit ? MIN(target.step / LEAD_IN_SHARE, LONGEST_LEAD_IN) : 0;
-    if (target.step != UINT64_MAX) target.step = model_last_keyframe_for(target.step - lead_in);
+    target.step = playhead->debuggee->recording ? MAX(target.step, 1) - 1
+                                                : model_last_keyframe_for(target.step - lead_in);
     return target;
 }
 
@@ -206,8 +209,7 @@ void playhead_skip(Playhead *playhead, SkipTarget target) {
     const Stretch *stretch = playhead->bookmark.stretch;
     uint64_t from = stretch ? moment_step(stretch->end) : playhead->model->step;
     playhead->skip = with_lead_in(playhead, target);
-    playhead->wants_skip =
-        playhead->debuggee->source_type->skip && playhead->skip.step > from + SHORTEST_SKIP;
+    playhead->wants_skip = playhead->skip.step > from + SHORTEST_SKIP;
 }
 
 void playhead_stop_skipping(Playhead *playhead) {

@@ -451,8 +451,10 @@ static StopRequest *make_stops(void *context) {
 static void ask_for_skip(Session *session) {
     SkipTarget skip = session->condition.skip;
     if (session->condition.has_stops || session->condition.heeds_failures) skip.make_stops = make_stops;
+    skip.ends_at_failure = session->condition.heeds_failures;
     skip.context = session;
-    playhead_skip(&session->viewer, skip);
+    if (!session_is_recording(session) || !session->condition.has_stops)
+        playhead_skip(&session->viewer, skip);
     session->skips_from = UINT64_MAX;
 }
 

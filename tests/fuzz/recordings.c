@@ -30,6 +30,7 @@ void fuzz_recording(Bytes input) {
     Source *source = source_new(&debuggee);
     g_autoptr(Model) model = model_new();
     while (model->phase != MODEL_ENDED) {
+        if (input.size % 2 && model->phase == MODEL_AT_STEP) source_skip(source, SKIP_TO_END);
         Event event;
         if (!source_next(source, model, &event, 0)) g_assert_not_reached();
         model_fold(model, &event);

@@ -13,17 +13,24 @@ typedef struct {
     off_t position; /* of its packed bytes */
 } Block;
 
+/* Of each section, how many blocks lie before its end. */
+typedef struct {
+    uint64_t step;
+    guint blocks[SECTION_COUNT];
+} Keyframe;
+
 struct RecordingFile {
     char *name;
     int descriptor;
     off_t size;
     uint32_t version;
     Description description;
-    GHashTable *sources; /* their lines, by path */
-    Arena arena;         /* owns those */
-    GArray *blocks;      /* of events, up to the last that has a whole part */
+    GHashTable *sources;           /* their lines, by path */
+    Arena arena;                   /* owns those */
+    GArray *blocks[SECTION_COUNT]; /* those of the run up to the last that has a whole part */
+    GArray *keyframes;
     bool is_cut_off;
-    uint64_t event_bytes;
+    uint64_t event_bytes, index_bytes;
     size_t source_bytes, source_lines;
 };
 
@@ -86,12 +93,21 @@ static uint8_t *read_packed(const RecordingFile *file, const Block *block, Error
     return is_sound ? g_steal_pointer(&packed) : NULL;
 }
 
-static uint8_t *read_unpacked(const RecordingFile *file, const Block *block, Error *error) {
+static bool unpack(const Block *block, const uint8_t *packed, Bytes prefix, uint8_t *bytes) {
+    ZSTD_DCtx *context = ZSTD_createDCtx();
+    if (!context) return false;
+    ZSTD_DCtx_refPrefix(context, prefix.data, prefix.size);
+    size_t size = ZSTD_decompressDCtx(context, bytes, block->header.size, packed, block->header.packed_size);
+    ZSTD_freeDCtx(context);
+    return size == block->header.size;
+}
+
+static uint8_t *read_unpacked(const RecordingFile *file, const Block *block, Bytes prefix, Error *error) {
     size_t size = block->header.size;
     g_autofree uint8_t *packed = read_packed(file, block, error);
     g_autofree uint8_t *bytes = packed ? make_room(file, size, error) : NULL;
-    bool is_sound = bytes && (ZSTD_decompress(bytes, size, packed, block->header.packed_size) == size ||
-                              recording_file_report_damage(file, NULL, error));
+    bool is_sound =
+        bytes && (unpack(block, packed, prefix, bytes) || recording_file_report_damage(file, NULL, error));
     return is_sound ? g_steal_pointer(&bytes) : NULL;
 }
 
@@ -99,7 +115,7 @@ static uint8_t *read_unpacked(const RecordingFile *file, const Block *block, Err
 
 static bool take_description(RecordingFile *file, const Block *block, Error *error) {
     if (block->header.size > MOST_DESCRIPTION_BYTES) return recording_file_report_damage(file, NULL, error);
-    g_autofree uint8_t *json = read_unpacked(file, block, error);
+    g_autofree uint8_t *json = read_unpacked(file, block, (Bytes){0}, error);
     return json && (description_from_json((Bytes){json, block->header.size}, &file->description) ||
                     recording_file_report_damage(file, NULL, error));
 }
@@ -108,7 +124,7 @@ static bool take_description(RecordingFile *file, const Block *block, Error *err
 static bool take_source(RecordingFile *file, const Block *block, Error *error) {
     size_t size = block->header.size, count = 0;
     if ((file->source_bytes += size) > MOST_SOURCE_BYTES) return report_too_large(file, error);
-    g_autofree char *text = (char *)read_unpacked(file, block, error);
+    g_autofree char *text = (char *)read_unpacked(file, block, (Bytes){0}, error);
     if (!text) return false;
     if (size == 0 || text[size - 1]) return recording_file_report_damage(file, NULL, error);
     for (const char *line = text; line < text + size; line += strlen(line) + 1, count++) {
@@ -121,13 +137,43 @@ static bool take_source(RecordingFile *file, const Block *block, Error *error) {
     return true;
 }
 
-static bool note_events(RecordingFile *file, const Block *block, Error *error) {
-    if ((file->event_bytes += block->header.size) > MOST_EVENT_BYTES) return report_too_large(file, error);
+static bool note_events(RecordingFile *file, Section section, const Block *block, Error *error) {
+    uint64_t *total = section == SECTION_RUN ? &file->event_bytes : &file->index_bytes;
+    if ((*total += block->header.size) > MOST_EVENT_BYTES) return report_too_large(file, error);
     if (block->header.whole_size > block->header.size || block->header.step > MOST_STEPS)
         return recording_file_report_damage(file, NULL, error);
-    g_array_append_vals(file->blocks, block, 1);
+    g_array_append_vals(file->blocks[section], block, 1);
     g_autofree uint8_t *packed = read_packed(file, block, error);
     return packed != NULL;
+}
+
+static const Block *block_at(const RecordingFile *file, Section section, size_t index) {
+    return &g_array_index(file->blocks[section], Block, index);
+}
+
+static const Block *last_block(const RecordingFile *file) {
+    guint count = file->blocks[SECTION_RUN]->len;
+    return count ? block_at(file, SECTION_RUN, count - 1) : NULL;
+}
+
+static const Keyframe *keyframe_at(const RecordingFile *file, size_t index) {
+    return &g_array_index(file->keyframes, Keyframe, index);
+}
+
+/* The run's events so far must lead up to its step. */
+static bool note_keyframe(RecordingFile *file, const Block *block, Error *error) {
+    if (!note_events(file, SECTION_KEYFRAME, block, error)) return false;
+    if (!block->header.whole_size) return true;
+    Keyframe keyframe = {.step = block->header.step};
+    for (Section section = 0; section < SECTION_COUNT; section++)
+        keyframe.blocks[section] = file->blocks[section]->len;
+    const Block *last = last_block(file);
+    guint count = file->keyframes->len;
+    if (!last || !last->header.whole_size || last->header.step != keyframe.step ||
+        (count && keyframe_at(file, count - 1)->step >= keyframe.step))
+        return recording_file_report_damage(file, NULL, error);
+    g_array_append_val(file->keyframes, keyframe);
+    return true;
 }
 
 static bool take_block(RecordingFile *file, const Block *block, Error *error) {
@@ -137,7 +183,9 @@ static bool take_block(RecordingFile *file, const Block *block, Error *error) {
     switch (kind) {
     case BLOCK_DESCRIPTION: return take_description(file, block, error);
     case BLOCK_SOURCE: return take_source(file, block, error);
-    case BLOCK_EVENTS: return note_events(file, block, error);
+    case BLOCK_EVENTS: return note_events(file, SECTION_RUN, block, error);
+    case BLOCK_PAST: return note_events(file, SECTION_PAST, block, error);
+    case BLOCK_KEYFRAME: return note_keyframe(file, block, error);
     case BLOCK_CLOSING: file->is_cut_off = false; return true;
     default: return recording_file_report_damage(file, NULL, error);
     }
@@ -177,10 +225,6 @@ static bool check_opening(RecordingFile *file, Error *error) {
                file->name, file->version, RECORDING_VERSION);
 }
 
-static const Block *block_at(const RecordingFile *file, size_t index) {
-    return &g_array_index(file->blocks, Block, index);
-}
-
 static bool read_outline(RecordingFile *file, Error *error) {
     struct stat status;
     if (file->descriptor < 0 || !host_status(file->descriptor, &status))
@@ -188,9 +232,10 @@ static bool read_outline(RecordingFile *file, Error *error) {
     if (!S_ISREG(status.st_mode)) return report_foreign(file, error);
     file->size = status.st_size;
     if (!check_opening(file, error) || !take_blocks(file, error)) return false;
-    GArray *blocks = file->blocks;
-    while (blocks->len && !block_at(file, blocks->len - 1)->header.whole_size)
-        g_array_set_size(blocks, blocks->len - 1);
+    GArray *blocks = file->blocks[SECTION_RUN], *keyframes = file->keyframes;
+    while (blocks->len && !last_block(file)->header.whole_size) g_array_set_size(blocks, blocks->len - 1);
+    while (keyframes->len && keyframe_at(file, keyframes->len - 1)->blocks[SECTION_RUN] >= blocks->len)
+        g_array_set_size(keyframes, keyframes->len - 1);
     return blocks->len || report_empty(file, error);
 }
 
@@ -198,8 +243,10 @@ RecordingFile *recording_file_open(const char *path, Error *error) {
     g_autoptr(RecordingFile) file = g_new(RecordingFile, 1);
     *file = (RecordingFile){.name = g_filename_display_name(path),
                             .sources = g_hash_table_new(g_str_hash, g_str_equal),
-                            .blocks = g_array_new(false, false, sizeof(Block)),
+                            .keyframes = g_array_new(false, false, sizeof(Keyframe)),
                             .is_cut_off = true};
+    for (Section section = 0; section < SECTION_COUNT; section++)
+        file->blocks[section] = g_array_new(false, false, sizeof(Block));
     /* A named pipe would make it wait. */
     file->descriptor = (int)HOST_CALL(CALL_OPEN, .path = path, .flags = O_RDONLY | O_NONBLOCK);
     return read_outline(file, error) ? g_steal_pointer(&file) : NULL;
@@ -211,7 +258,8 @@ void recording_file_free(RecordingFile *file) {
     description_clear(&file->description);
     g_hash_table_unref(file->sources);
     arena_clear(&file->arena);
-    g_array_unref(file->blocks);
+    for (Section section = 0; section < SECTION_COUNT; section++) g_array_unref(file->blocks[section]);
+    g_array_unref(file->keyframes);
     g_free(file->name);
     g_free(file);
 }
@@ -230,19 +278,29 @@ bool recording_file_is_cut_off(const RecordingFile *file) {
 
 char *recording_file_warning(const RecordingFile *file) {
     if (!file->is_cut_off) return NULL;
-    g_autofree char *step = g_strdup_printf("%" PRIu64, block_at(file, file->blocks->len - 1)->header.step);
+    g_autofree char *step = g_strdup_printf("%" PRIu64, last_block(file)->header.step);
     return g_strdup_printf(
         _("The recording %s is cut off, and opens only up to step %s. Copy it again for the rest."),
         file->name, step);
+}
+
+size_t recording_file_keyframe_count(const RecordingFile *file) {
+    return file->keyframes->len;
+}
+
+uint64_t recording_file_keyframe_step(const RecordingFile *file, size_t keyframe) {
+    return keyframe_at(file, keyframe)->step;
 }
 
 /* ---- Events ---- */
 
 struct RecordingReader {
     const RecordingFile *file;
-    size_t next_block;
+    Section section;
+    size_t next_block, end_block;
     uint8_t *bytes;
     size_t size;
+    uint8_t *prefix; /* the run's first block, once a keyframe has needed it */
     Decoder *decoder;
     Migration migration;
     bool has_sequel; /* see migrate_event */
@@ -250,22 +308,42 @@ struct RecordingReader {
 };
 
 RecordingReader *recording_reader_new(const RecordingFile *file) {
-    return g_memdup2(&(RecordingReader){file, .decoder = decoder_new()}, sizeof(RecordingReader));
+    RecordingReader reader = {file, .end_block = file->blocks[SECTION_RUN]->len, .decoder = decoder_new()};
+    return g_memdup2(&reader, sizeof reader);
 }
 
 void recording_reader_free(RecordingReader *reader) {
     decoder_free(reader->decoder);
     g_free(reader->bytes);
+    g_free(reader->prefix);
     g_free(reader);
+}
+
+void recording_reader_go_to(RecordingReader *reader, Section section, size_t keyframe) {
+    const RecordingFile *file = reader->file;
+    size_t before = keyframe ? keyframe_at(file, keyframe - 1)->blocks[section] : 0,
+           own = keyframe_at(file, keyframe)->blocks[section];
+    reader->section = section;
+    reader->next_block = section == SECTION_RUN ? own : before;
+    reader->end_block = section == SECTION_RUN ? file->blocks[section]->len : own;
+    reader->size = 0;
+    reader->has_sequel = false;
 }
 
 static bool turn_to_next_block(RecordingReader *reader, Error *error) {
     const RecordingFile *file = reader->file;
-    if (reader->next_block == file->blocks->len) return false;
-    const Block *block = block_at(file, reader->next_block++);
+    if (reader->next_block == reader->end_block) return false;
+    const Block *block = block_at(file, reader->section, reader->next_block++),
+                *first = block_at(file, SECTION_RUN, 0);
+    bool has_prefix = reader->section == SECTION_KEYFRAME;
+    if (has_prefix && !reader->prefix && !(reader->prefix = read_unpacked(file, first, (Bytes){0}, error)))
+        return false;
     g_free(reader->bytes);
-    reader->bytes = read_unpacked(file, block, error);
-    reader->size = reader->next_block == file->blocks->len ? block->header.whole_size : block->header.size;
+    reader->bytes = read_unpacked(
+        file, block, has_prefix ? (Bytes){reader->prefix, first->header.size} : (Bytes){0}, error);
+    reader->size = !reader->bytes              ? 0
+                   : block == last_block(file) ? block->header.whole_size
+                                               : block->header.size;
     decoder_reset(reader->decoder);
     return reader->bytes != NULL;
 }

@@ -27,6 +27,10 @@ char *recording_file_warning(const RecordingFile *file);
 /* Says that it is damaged. `detail` may be NULL. Returns false. */
 bool recording_file_report_damage(const RecordingFile *file, const char *detail, Error *error);
 
+/* The keyframes of its index, in the order of their steps. */
+size_t recording_file_keyframe_count(const RecordingFile *file);
+uint64_t recording_file_keyframe_step(const RecordingFile *file, size_t keyframe);
+
 /* ---- Its events, from the start. A file may have several readers. ---- */
 
 typedef struct RecordingReader RecordingReader;
@@ -34,6 +38,16 @@ typedef struct RecordingReader RecordingReader;
 RecordingReader *recording_reader_new(const RecordingFile *file);
 void recording_reader_free(RecordingReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RecordingReader, recording_reader_free)
+
+typedef enum {
+    SECTION_RUN,  /* from the keyframe's step to the end */
+    SECTION_PAST, /* see BLOCK_PAST */
+    SECTION_KEYFRAME,
+    SECTION_COUNT
+} Section;
+
+/* It then reads that section of that keyframe. */
+void recording_reader_go_to(RecordingReader *reader, Section section, size_t keyframe);
 
 /* False after the last whole event, and with an error at damage. The tail lasts until the next call. */
 MUST_CHECK bool recording_reader_next(RecordingReader *reader, Event *event, Error *error);

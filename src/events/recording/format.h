@@ -8,7 +8,7 @@
 enum { RECORDING_VERSION = 2, SIGNATURE_SIZE = 8, OPENING_SIZE = SIGNATURE_SIZE + 4, BLOCK_HEADER_SIZE = 32 };
 
 /* Sizes are those before compression. */
-#define MOST_EVENT_BYTES (4 * GB)
+#define MOST_EVENT_BYTES (4 * GB) /* and as many again in the index */
 #define MOST_BLOCK_BYTES (64 * MB)
 #define MOST_SOURCE_BYTES (64 * MB) /* of all sources together, like the lines */
 #define MOST_DESCRIPTION_BYTES (4 * MB)
@@ -19,6 +19,10 @@ typedef enum {
     BLOCK_SOURCE,
     BLOCK_EVENTS,
     BLOCK_CLOSING, /* the last; a file without it has been cut off */
+
+    /* The index, for going on at a step without reading all before it. These two hold events as well. */
+    BLOCK_PAST,     /* those since the last keyframe that outlast one, and then `skipping` */
+    BLOCK_KEYFRAME, /* the state before the step that opens the next block of events */
 } BlockKind;
 
 typedef struct {

@@ -10,11 +10,25 @@
 #define USUAL_BLOCK (1 * MB)
 enum { BLOCK_SHARE = 8 };
 
+/* Reading the steps between two keyframes is to take about as long as reading one, and no less than this. */
+#define LEAST_BETWEEN_KEYFRAMES (768 * KB)
+enum { KEYFRAME_BYTES_PER_STEP_BYTE = 2 };
+
+typedef struct {
+    Encoder *encoder;
+    BlockKind kind;                    /* of the events in that */
+    GBytes *prefix;                    /* the first block of events, of which a keyframe repeats much */
+    uint64_t bytes;                    /* written so far */
+    uint64_t keyframe_size, due_bytes; /* of the latest; and of all events, when the next is due */
+    bool is_given_up;
+} Index;
+
 struct RecordingWriter {
     int descriptor, failure;
     ZSTD_CCtx *compressor;
     Encoder *encoder;
     BlockHeader block; /* that of the events in the encoder */
+    Index index;
     bool has_steps, is_full;
     uint64_t event_bytes, step_bytes, source_bytes, source_lines, block_count; /* written so far */
 };
@@ -42,8 +56,9 @@ static void write_block(RecordingWriter *writer, BlockHeader header, const void 
 
 RecordingWriter *recording_writer_new(int descriptor, const Description *description) {
     RecordingWriter *writer = g_new(RecordingWriter, 1);
-    *writer = (RecordingWriter){descriptor, .compressor = ZSTD_createCCtx(), .encoder = encoder_new(),
-                                .block = {.kind = BLOCK_EVENTS}};
+    *writer =
+        (RecordingWriter){descriptor, .compressor = ZSTD_createCCtx(), .encoder = encoder_new(),
+                          .block = {.kind = BLOCK_EVENTS}, .index = {encoder_new(), .kind = BLOCK_PAST}};
     write_bytes(writer, RECORDING_SIGNATURE, SIGNATURE_SIZE);
     write_bytes(writer, &(uint32_t){RECORDING_VERSION}, sizeof(uint32_t));
     g_autofree char *json = description_to_json(description);
@@ -54,6 +69,8 @@ RecordingWriter *recording_writer_new(int descriptor, const Description *descrip
 void recording_writer_free(RecordingWriter *writer) {
     ZSTD_freeCCtx(writer->compressor);
     encoder_free(writer->encoder);
+    encoder_free(writer->index.encoder);
+    g_bytes_unref(writer->index.prefix);
     g_free(writer);
 }
 
@@ -70,7 +87,9 @@ void recording_writer_add_source(RecordingWriter *writer, const char *path, cons
 }
 
 static void write_events(RecordingWriter *writer, size_t size) {
-    if (size) write_block(writer, writer->block, encoder_bytes(writer->encoder).data, size);
+    const uint8_t *events = encoder_bytes(writer->encoder).data;
+    if (size) write_block(writer, writer->block, events, size);
+    if (!writer->index.prefix) writer->index.prefix = g_bytes_new(events, size);
     writer->event_bytes += size;
     if (writer->has_steps) writer->step_bytes += size;
     writer->block.whole_size = 0;
@@ -82,6 +101,11 @@ static void mark_as_whole(RecordingWriter *writer, uint64_t step) {
     writer->block.step = step;
 }
 
+static void plan_keyframe(RecordingWriter *writer, uint64_t size_of_last) {
+    writer->index.due_bytes =
+        writer->event_bytes + MAX(LEAST_BETWEEN_KEYFRAMES, size_of_last / KEYFRAME_BYTES_PER_STEP_BYTE);
+}
+
 void recording_writer_add(RecordingWriter *writer, const Event *event) {
     if (recording_writer_has_stopped(writer)) return;
     size_t size = encoder_bytes(writer->encoder).size;
@@ -90,6 +114,7 @@ void recording_writer_add(RecordingWriter *writer, const Event *event) {
     if (size >=
         (is_step ? CLAMP(writer->step_bytes / BLOCK_SHARE, SMALLEST_BLOCK, USUAL_BLOCK) : 2 * USUAL_BLOCK))
         write_events(writer, size);
+    if (is_step && !writer->has_steps) plan_keyframe(writer, writer->event_bytes);
     writer->has_steps |= is_step;
 
     encoder_add(writer->encoder, event);
@@ -97,6 +122,56 @@ void recording_writer_add(RecordingWriter *writer, const Event *event) {
     writer->is_full = size > MOST_BLOCK_BYTES || writer->event_bytes + size > MOST_EVENT_BYTES;
     if (event->type == EVENT_END && !writer->is_full) mark_as_whole(writer, event->end.step_count);
 }
+
+/* ---- The index. One that would pass the format's limits ends early. ---- */
+
+static void write_index(RecordingWriter *writer, bool ends_keyframe) {
+    Index *index = &writer->index;
+    Bytes events = encoder_bytes(index->encoder);
+    index->bytes += events.size;
+    index->is_given_up |= events.size > MOST_BLOCK_BYTES || index->bytes > MOST_EVENT_BYTES ||
+                          writer->block_count > MOST_BLOCKS / 2;
+    if (!index->is_given_up) {
+        BlockHeader header = {.kind = index->kind};
+        if (ends_keyframe)
+            header = (BlockHeader){index->kind, .whole_size = (uint32_t)events.size, writer->block.step};
+        if (index->kind == BLOCK_KEYFRAME)
+            ZSTD_CCtx_refPrefix(writer->compressor, g_bytes_get_data(index->prefix, NULL),
+                                g_bytes_get_size(index->prefix));
+        write_block(writer, header, events.data, events.size);
+    }
+    index->keyframe_size += events.size;
+    encoder_reset(index->encoder);
+}
+
+void recording_writer_add_to_index(RecordingWriter *writer, const Event *event) {
+    if (recording_writer_has_stopped(writer)) return;
+    if (encoder_bytes(writer->index.encoder).size >= 2 * USUAL_BLOCK) write_index(writer, false);
+    encoder_add(writer->index.encoder, event);
+}
+
+bool recording_writer_wants_keyframe(const RecordingWriter *writer) {
+    return writer->has_steps &&
+           writer->event_bytes + encoder_bytes(writer->encoder).size >= writer->index.due_bytes &&
+           !writer->index.is_given_up && !recording_writer_has_stopped(writer);
+}
+
+void recording_writer_begin_keyframe(RecordingWriter *writer, SkippingEvent place) {
+    mark_as_whole(writer, place.step);
+    write_events(writer, writer->block.whole_size);
+    recording_writer_add_to_index(writer, &(Event){EVENT_SKIPPING, .skipping = place});
+    write_index(writer, false);
+    writer->index.kind = BLOCK_KEYFRAME;
+    writer->index.keyframe_size = 0;
+}
+
+void recording_writer_end_keyframe(RecordingWriter *writer) {
+    write_index(writer, true);
+    writer->index.kind = BLOCK_PAST;
+    plan_keyframe(writer, writer->index.keyframe_size);
+}
+
+/* ---- The end ---- */
 
 bool recording_writer_is_full(const RecordingWriter *writer) {
     return writer->is_full;

@@ -18,6 +18,13 @@ void recording_writer_add_source(RecordingWriter *writer, const char *path, cons
 /* Does nothing once the writer has stopped. */
 void recording_writer_add(RecordingWriter *writer, const Event *event);
 
+/* For the index. Each event that outlasts keyframes is added to it as well; and so are those of a keyframe,
+ * between its beginning and its end. The step that it stands before is the next event of the recording. */
+void recording_writer_add_to_index(RecordingWriter *writer, const Event *event);
+bool recording_writer_wants_keyframe(const RecordingWriter *writer);
+void recording_writer_begin_keyframe(RecordingWriter *writer, SkippingEvent place);
+void recording_writer_end_keyframe(RecordingWriter *writer);
+
 /* The format's limits leave no room for more. What has been added is good. */
 bool recording_writer_is_full(const RecordingWriter *writer);
 

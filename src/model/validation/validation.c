@@ -1,4 +1,5 @@
 /* The order of events, and the rules for those about the run as a whole. */
+#include "model/folding/keyframe.h"
 #include "model/validation/rules.h"
 
 Validator *validator_new(size_t memory_limit) {
@@ -15,6 +16,13 @@ void validator_free(Validator *validator) {
 
 uint64_t validator_next_step(const Validator *validator) {
     return validator->next_step;
+}
+
+bool validator_skip_to(Validator *validator, uint64_t step) {
+    if (step < validator->next_step || step < validator->last_mention) return false;
+    validator->has_keyframe = true;
+    validator->next_step = step;
+    return true;
 }
 
 /* ---- For all rules ---- */
@@ -72,7 +80,8 @@ static bool collected_is_sound(Validator *validator, const CollectedEvent *event
     bool has_begun = collecting->is_active && event->collection.number == collecting->collection.number &&
                      event->first_step == collecting->first_step;
     const GArray *earlier = model->timeline.collections;
-    return (has_begun || !validator->has_keyframe) && event->first_step < event->next_step &&
+    return (has_begun || !validator->has_keyframe || model->is_skipping) &&
+           event->first_step < event->next_step &&
            event->collection.number >= model->timeline.collection_count &&
            (!earlier->len ||
             event->first_step >= g_array_index(earlier, CollectedEvent, earlier->len - 1).next_step) &&
@@ -119,6 +128,9 @@ static bool state_event_is_sound(Validator *validator, const Event *event) {
 }
 
 static bool is_sound(Validator *validator, const Event *event) {
+    if (validator->model->is_skipping && event->type != EVENT_KEYFRAME &&
+        !event_outlasts_keyframes(event->type))
+        return false;
     if (validator->has_unloaded && event->type != EVENT_UNLOADED && event->type != EVENT_METASPACE) {
         if (!unloading_is_complete(validator->model)) return false;
         validator->has_unloaded = false;

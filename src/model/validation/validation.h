@@ -23,3 +23,7 @@ Verdict validator_judge(Validator *validator, const Model *model, const Event *e
 
 /* The number that the next step must have, which is also the count of steps if the run ends now. */
 uint64_t validator_next_step(const Validator *validator);
+
+/* The model is about to fold a `skipping` event, outside any collection. It must then be told what has
+ * happened up to that step, and a keyframe there. False if the run is beyond it. */
+MUST_CHECK bool validator_skip_to(Validator *validator, uint64_t step);

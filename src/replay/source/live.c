@@ -118,8 +118,9 @@ static const Stride *next_stride(Source *source, uint64_t most) {
     return channel_receive_stride(((LiveSource *)source)->channel, most);
 }
 
-static void skip(Source *source, SkipTarget target) {
+static bool skip(Source *source, SkipTarget target) {
     channel_skip(((LiveSource *)source)->channel, target);
+    return true;
 }
 
 static bool end_skip(Source *source) {

@@ -12,11 +12,10 @@ void source_free(Source *source) {
     if (source) source->type->free(source);
 }
 
-void source_skip(Source *source, SkipTarget target) {
-    if (!source->type->skip || source_is_skipping(source)) return;
-    source->type->skip(source, target);
+bool source_skip(Source *source, SkipTarget target) {
+    if (source_is_skipping(source)) return true;
     source->skip_step = target.step;
-    source->is_skip_requested = source->is_gap_ahead = true;
+    return source->is_skip_requested = source->is_gap_ahead = source->type->skip(source, target);
 }
 
 void source_withdraw_skip(Source *source) {

@@ -8,14 +8,14 @@
 
 typedef struct Source Source;
 
-/* For the functions below. One that can neither stride nor skip leaves the last three out. */
+/* For the functions below. One that cannot stride leaves that out. */
 struct SourceType {
     Source *(*open)(Debuggee *debuggee);
     void (*free)(Source *source);
     bool (*next)(Source *source, const Model *model, Event *event, int64_t timeout_microseconds);
     const Stride *(*next_stride)(Source *source, uint64_t most);
-    void (*skip)(Source *source, SkipTarget target);
-    bool (*end_skip)(Source *source); /* false if it has not come to a gap */
+    bool (*skip)(Source *source, SkipTarget target); /* false if it knows at once that it will not */
+    bool (*end_skip)(Source *source);                /* false if it has not come to a gap */
 };
 
 extern const SourceType live_source, recorded_source;
@@ -46,8 +46,9 @@ MUST_CHECK bool source_next(Source *source, const Model *model, Event *event, in
 /* In place of events, the hops that it has at hand, or NULL. */
 const Stride *source_next_stride(Source *source, uint64_t most);
 
-/* Lets a VM run untraced, until it has come back with a keyframe or the request is withdrawn. */
-void source_skip(Source *source, SkipTarget target);
+/* Lets it leave out steps, until it has come back with a keyframe or the request is withdrawn. False if it is
+ * certain to leave out none. */
+bool source_skip(Source *source, SkipTarget target);
 void source_withdraw_skip(Source *source);
 
 /* Whether there is a gap in its steps now, or may yet be. Nobody can rest before or in one. */
