@@ -82,12 +82,12 @@ StopCondition condition_of_step_in_phase(uint64_t step) {
     return (StopCondition){.is_reached = is_at_step_or_past_phase, .step = step};
 }
 
-void condition_heed_point(StopCondition *condition, const Point *point) {
+void condition_heed_point(StopCondition *condition, const Point *point, const Model *model) {
     condition->earliest_step = 0;
     condition->has_stops |= point_is_in_code(point);
     if (point->kind == POINT_STEP) condition->skip.step = MIN(condition->skip.step, point->number);
-    if (point->kind == POINT_COLLECTION || point->kind == POINT_COLLECTION_END)
-        condition->skip.collection = MIN(condition->skip.collection, (uint32_t)point->number);
+    if (point_is_of_collection(point))
+        condition->skip.collection = MIN(condition->skip.collection, point_earliest_pause(point, model));
 }
 
 /* ---- Lines and frames ---- */

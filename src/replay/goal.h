@@ -76,7 +76,7 @@ StopCondition condition_of_step_in_phase(uint64_t step); /* or the end of a coll
 bool condition_needs_choice(const StopCondition *condition, const Model *model);
 
 /* Keeps the way to a far one from skipping over a point that is being watched for. */
-void condition_heed_point(StopCondition *condition, const Point *point);
+void condition_heed_point(StopCondition *condition, const Point *point, const Model *model);
 
 /* Has the VM watch the condition's frame in the steps that it skips. False if it cannot, from here. */
 bool condition_add_stops(const StopCondition *condition, const Model *model, StopRequest *request);

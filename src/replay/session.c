@@ -259,12 +259,14 @@ static void session_run_until(Session *session, StopCondition condition) {
     if (condition.is_far && !condition.has_stops) take_short_cut(session, condition.skip);
 }
 
+static void heed_watch(StopCondition *condition, const PointWatch *watch, const Model *model) {
+    const Point *point = watch ? point_watch_awaited(watch) : NULL;
+    if (point && !point_is_past(point, model)) condition_heed_point(condition, point, model);
+}
+
 void session_run_watching(Session *session, StopCondition condition, PointWatch *const *watches,
                           size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const Point *point = watches[i] ? point_watch_awaited(watches[i]) : NULL;
-        if (point && !point_is_past(point, session_model(session))) condition_heed_point(&condition, point);
-    }
+    for (size_t i = 0; i < count; i++) heed_watch(&condition, watches[i], session_model(session));
     session_run_until(session, condition);
     for (size_t i = 0; i < count && !session_is_at_rest(session); i++)
         if (watches[i]) g_ptr_array_add(session->watches, watches[i]);
@@ -520,8 +522,21 @@ static void judge_step(Session *session) {
                session->condition.actor == THE_COLLECTOR ? THREAD_OF_CYCLE : model->current.step.thread);
 }
 
+/* Under G1 it takes several skips to come to a point's collection: see point_earliest_pause. */
+static void aim_further(Session *session) {
+    const Model *model = session_model(session);
+    StopCondition *condition = &session->condition;
+    if (!session->watches->len || model->timeline.collection_count <= condition->skip.collection) return;
+    condition->skip.collection = UINT32_MAX;
+    for (guint i = 0; i < session->watches->len; i++)
+        heed_watch(condition, session->watches->pdata[i], model);
+    playhead_stop_skipping(&session->viewer);
+    session_postpone_skip(session);
+}
+
 static void consider_resting(Session *session) {
     if (session->stops) close_gap(session);
+    aim_further(session);
     if (session_model(session)->phase == MODEL_ENDED || !starts_counting(session)) judge_step(session);
 }
 

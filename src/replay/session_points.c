@@ -19,6 +19,14 @@ PointWatch *session_watch(const Session *session, const Point *point) {
     return point_watch_new(point, name);
 }
 
+/* The `number` of its first pause, or UINT32_MAX if that is not at hand. */
+static uint32_t find_pause(const Point *point, const Model *model, const Horizon *horizon) {
+    if (!point_is_of_collection(point)) return UINT32_MAX;
+    const Collection *running = &model->collecting.collection;
+    bool is_running = model->collecting.is_active && running->id == point->number;
+    return MIN(point_known_pause(point, &horizon->timeline), is_running ? running->number : UINT32_MAX);
+}
+
 bool session_go_to_point(Session *session, const char *text, Error *error) {
     g_auto(Point) parsed = {0};
     if (!point_parse(text, &parsed, error)) return false;
@@ -30,17 +38,19 @@ bool session_go_to_point(Session *session, const char *text, Error *error) {
     parsed = last;
     session->watch = session_watch(session, point);
 
-    bool is_of_collection = point->kind == POINT_COLLECTION || point->kind == POINT_COLLECTION_END;
-    bool is_known = is_of_collection && horizon_has_collection(horizon, (uint32_t)point->number);
+    const Model *model = session_model(session);
+    uint32_t pause = find_pause(point, model, horizon);
+    bool is_known = pause != UINT32_MAX;
     StopCondition condition = condition_of_far_step(UINT64_MAX);
     if (point->kind == POINT_STEP) {
         session_seek(session, point->number);
-    } else if (is_known || (point_is_in_code(point) && horizon->has_begun)) {
-        condition_heed_point(&condition, point);
+    } else if (is_known || point_is_past(point, model) || (point_is_in_code(point) && horizon->has_begun)) {
+        condition_heed_point(&condition, point, model);
+        if (point_is_of_collection(point)) condition.skip.collection = is_known ? pause : 0;
         session_set_condition(session, condition);
         g_ptr_array_add(session->watches, session->watch);
-        session_head_for(session, is_known ? target_of_collection((uint32_t)point->number)
-                                           : target_of_step(horizon->first_step));
+        session_head_for(session,
+                         is_known ? target_of_collection(pause) : target_of_step(horizon->first_step));
     } else {
         session_run_watching(session, condition, &session->watch, 1);
     }

@@ -62,17 +62,60 @@ void point_clear(Point *point) {
     *point = (Point){0};
 }
 
+/* ---- Collections ----
+ *
+ * They go by the n of GC(n) in the log. That is not the number of pauses before it: a concurrent cycle takes
+ * an n of its own, which its Remark and its Cleanup share. */
+
+static const CollectedEvent *pause_at(const Timeline *timeline, guint index) {
+    return &g_array_index(timeline->collections, CollectedEvent, index);
+}
+
+/* One more than the highest n whose pause has finished. */
+static uint32_t next_id(const Timeline *timeline) {
+    uint32_t next = 0;
+    for (guint i = timeline->collections->len; i-- > 0;) {
+        const Collection *collection = &pause_at(timeline, i)->collection;
+        next = MAX(next, collection->id + 1);
+        if (collection->kind < COLLECTION_REMARK) break;
+    }
+    return next;
+}
+
+static bool is_collection_over(const Point *point, const Model *model) {
+    return next_id(&model->timeline) > point->number &&
+           !(model->heap.cycle.is_running && model->heap.cycle.id == point->number) &&
+           !(model->collecting.is_active && model->collecting.collection.id == point->number);
+}
+
 bool point_is_past(const Point *point, const Model *model) {
     if (point->kind == POINT_STEP) return model->step > point->number;
-    if (point->kind != POINT_COLLECTION && point->kind != POINT_COLLECTION_END) return false;
+    if (!point_is_of_collection(point)) return false;
     const Timeline *timeline = &model->timeline;
-    if (timeline->collection_count <= point->number)
-        return point->kind == POINT_COLLECTION && timeline->collection_count == point->number &&
-               model->collecting.is_active && model->step > model->collecting.first_step;
-    const CollectedEvent *latest =
-        &g_array_index(timeline->collections, CollectedEvent, timeline->collections->len - 1);
-    return point->kind == POINT_COLLECTION || latest->collection.number > point->number ||
-           model->step > latest->next_step;
+    if (is_collection_over(point, model)) {
+        const CollectedEvent *latest = pause_at(timeline, timeline->collections->len - 1);
+        return point->kind == POINT_COLLECTION || latest->collection.id != point->number ||
+               model->step > latest->next_step;
+    }
+    const ModelCollection *collecting = &model->collecting;
+    uint64_t begun = collecting->is_active && collecting->collection.id == point->number &&
+                     model->step > collecting->first_step;
+    begun += point_known_pause(point, timeline) != UINT32_MAX;
+    return point->kind == POINT_COLLECTION && begun >= point->occurrence;
+}
+
+uint32_t point_known_pause(const Point *point, const Timeline *timeline) {
+    for (guint i = 0; i < timeline->collections->len; i++)
+        if (pause_at(timeline, i)->collection.id == point->number)
+            return pause_at(timeline, i)->collection.number;
+    return UINT32_MAX;
+}
+
+/* A pause takes two n at most: its own, and that of the cycle which it starts. */
+uint32_t point_earliest_pause(const Point *point, const Model *model) {
+    if (model->heap.shape.space_count && !model->heap.region_size) return (uint32_t)point->number;
+    uint32_t ahead = (uint32_t)point->number - MIN(next_id(&model->timeline), (uint32_t)point->number);
+    return MAX(model->timeline.collection_count + ahead / 2, model_collections_begun(model));
 }
 
 /* ---- Watching ---- */
@@ -195,8 +238,8 @@ static bool is_at_moment(const PointWatch *watch, const Model *model) {
     switch (point->kind) {
     case POINT_STEP: return model->step == point->number;
     case POINT_COLLECTION:
-        return model_is_at(model, EVENT_GC_BEGIN) && model->collecting.collection.number == point->number;
-    case POINT_COLLECTION_END: return watch->count == 0 && model->timeline.collection_count > point->number;
+        return model_is_at(model, EVENT_GC_BEGIN) && model->collecting.collection.id == point->number;
+    case POINT_COLLECTION_END: return watch->count == 0 && is_collection_over(point, model);
     default: return model->phase == MODEL_ENDED;
     }
 }
@@ -246,8 +289,12 @@ bool point_watch_report_missed(const PointWatch *watch, const Model *model, Erro
                 : _("The point %s is never reached: no exception is thrown in the program's code."),
             point->text);
     }
-    if (point->kind == POINT_COLLECTION || point->kind == POINT_COLLECTION_END) {
-        uint32_t collections = model->timeline.collection_count;
+    if (point_is_of_collection(point)) {
+        uint32_t collections = next_id(&model->timeline);
+        if (point->number < collections)
+            return error_set(error,
+                             _("The point %s is never reached: that is a concurrent cycle without a pause."),
+                             point->text);
         return error_set(
             error,
             ngettext(

@@ -36,6 +36,15 @@ static inline bool point_is_in_code(const Point *point) {
     return point->kind == POINT_LINE || point->kind == POINT_METHOD || point->kind >= POINT_EXCEPTION;
 }
 
+static inline bool point_is_of_collection(const Point *point) {
+    return point->kind == POINT_COLLECTION || point->kind == POINT_COLLECTION_END;
+}
+
+/* For such a point, these give the `number` of a Collection: that of its first pause, or UINT32_MAX unless
+ * the timeline lists it; and the lowest that its next pause can have. */
+uint32_t point_known_pause(const Point *point, const Timeline *timeline);
+uint32_t point_earliest_pause(const Point *point, const Model *model);
+
 /* Whether the run has gone beyond a step or a collection. For other points it cannot tell, and says no. */
 bool point_is_past(const Point *point, const Model *model);
 
