@@ -406,8 +406,7 @@ static void choose(Session *session, ThreadId thread) {
 
 void session_choose(Session *session, ThreadId thread) {
     const Model *model = session_model(session);
-    if (session_is_at_rest(session) && !session_is_recording(session) &&
-        model_can_choose(model, model_thread(model, thread)))
+    if (session_is_at_rest(session) && !session_is_recording(session) && model_offers_choice(model, thread))
         choose(session, thread);
 }
 

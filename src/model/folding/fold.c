@@ -11,11 +11,13 @@ static void init_state(Model *model) {
     model_heap_init(&model->heap);
     model->threads = g_ptr_array_new_with_free_func(model_thread_free);
     model->monitors = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    model_memory_init(&model->memory);
     model->analysis = analysis_new();
 }
 
 static void clear_state(Model *model) {
     analysis_free(model->analysis);
+    model_memory_clear(&model->memory);
     g_hash_table_unref(model->monitors);
     g_ptr_array_unref(model->threads);
     model_heap_clear(&model->heap);
@@ -83,6 +85,7 @@ static void fold_step(Model *model, const Event *event) {
         g_free(model->stage_class);
         model->stage_class = g_strdup((const char *)event->tail.data);
     }
+    if (event->type == EVENT_READ) model_memory_fold(&model->memory, event);
     model_heap_tidy(&model->heap, model->collecting.is_active);
     model->current = *event;
     model->current.tail = (Bytes){0};
@@ -216,6 +219,10 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_HEAT:
     case EVENT_CODE_CACHE: model_compiler_fold(&model->compiler, event); break;
     case EVENT_MONITOR: model_monitors_fold(model->monitors, &event->monitor); break;
+    case EVENT_MEMORY:
+    case EVENT_VERSIONS:
+    case EVENT_ACTION:
+    case EVENT_RACE: model_memory_fold(&model->memory, event); break;
     case EVENT_TURN:
         schedule_fold_turn(&model->schedule, &event->turn, (const char *)event->tail.data);
         break;

@@ -123,6 +123,10 @@ static bool state_event_is_sound(Validator *validator, const Event *event) {
     case EVENT_STACK:
     case EVENT_HELD:
     case EVENT_MONITOR: return thread_event_is_sound(validator, event);
+    case EVENT_MEMORY:
+    case EVENT_VERSIONS:
+    case EVENT_ACTION:
+    case EVENT_RACE: return memory_event_is_sound(validator, event);
     default: return heap_event_is_sound(validator, event); /* which refuses what it does not know */
     }
 }
