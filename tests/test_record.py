@@ -100,12 +100,13 @@ class Films(Recording):
             self.assertEqual(itemgetter("codec_name", "pix_fmt", "width", "height")(stream), expected)
             self.assertEqual(stream["frames"], 20)  # a second of steps, and one for their outcome
 
-    def test_a_film_moves_from_one_still_to_the_next(self):
-        options = [*SMALL, "--speed", 1]
+    def test_a_film_moves_from_one_still_to_the_next_and_back_to_its_start(self):
+        options = [*SMALL, "--speed", 1, "--panel", "bytecode,thread"]
         film = self.record("a.gif", *options, "--from", 48, "--to", 49, "--fps", 10, executable=SANITIZED)
         first, last = (self.record(f"{step}.png", *options, "--at", step) for step in (48, 49))
         self.assertLess(difference(self.frame(film, 9), first), 0.01)
-        self.assertLess(difference(self.frame(film, 19), last), 0.01)
+        self.assertLess(difference(self.frame(film, 16), last), 0.01)
+        self.assertLess(difference(self.frame(film, 19), first), 0.01)
         moving = self.frame(film, 13)
         self.assertGreater(min(difference(moving, first), difference(moving, last)), 0.015)
 

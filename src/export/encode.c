@@ -19,7 +19,7 @@ static GBytes *encode_still(const Export *export, Error *error) {
     if (export->format == FORMAT_SVG)
         return svg_encode(shot->picture->list, film->width, film->height, shot->scale);
     g_autoptr(Canvas) canvas = canvas_new(film->width, film->height);
-    film_paint(film, (FilmPosition){0, 1}, canvas, export->fonts);
+    film_paint(film, (FilmPosition){.progress = 1}, canvas, export->fonts);
     return png_file_encode(canvas, error);
 }
 
@@ -49,9 +49,9 @@ static GArray *palette_samples(const Film *film) {
     size_t count = film->shots->len;
     for (size_t i = 0; i < count && samples->len < MOST_COLORFUL_SAMPLES; i++)
         if (note_colors(seen, film_shot(film, i)->picture->list))
-            g_array_append_vals(samples, &(FilmPosition){i, 1}, 1);
+            g_array_append_vals(samples, &(FilmPosition){i, .progress = 1}, 1);
     for (size_t i = 1; i < count; i += count / MOTION_SAMPLES + 1)
-        g_array_append_vals(samples, &(FilmPosition){i, 0.5F}, 1);
+        g_array_append_vals(samples, &(FilmPosition){i, .progress = 0.4F}, 1);
     return samples;
 }
 
@@ -61,13 +61,14 @@ static bool send_frames(const Export *export, const GArray *samples, Canvas *can
                         Error *error) {
     const Film *film = export->film;
     size_t sample_count = samples ? samples->len : 0, total = MAX(film_frames_before(film, film->length), 1);
-    FilmPosition painted = {SIZE_MAX, 0};
+    FilmPosition painted = {.shot = SIZE_MAX};
     for (size_t i = 0; i < sample_count + total; i++) {
         size_t frame = i - MIN(i, sample_count);
         FilmPosition position =
             i < sample_count ? g_array_index(samples, FilmPosition, i) : film_position(film, frame);
         export->on_frame(export->context, frame, total);
-        if (position.shot != painted.shot || position.progress != painted.progress)
+        if (position.shot != painted.shot || position.progress != painted.progress ||
+            position.dissolved != painted.dissolved)
             film_paint(film, position, canvas, export->fonts);
         painted = position;
         if (!ffmpeg_add_frame(ffmpeg, canvas, error)) return false;

@@ -3,8 +3,11 @@
 /* In frames. Times are sums of many fractions, and must not miss a frame by a rounding error. */
 #define TOLERANCE 1e-4
 
+#define AFTERMATH_SHARE 0.74F /* of a motion; in the rest, the next step is announced */
+
 static void clear_shot(void *shot) {
     picture_free(((Shot *)shot)->picture);
+    picture_free(((Shot *)shot)->aftermath);
 }
 
 Film *film_new(const Screen *screen, FileFormat format) {
@@ -36,12 +39,16 @@ bool film_has_same_look(const Film *film, const Shot *shot, const Screen *screen
 }
 
 void film_add(Film *film, const Screen *screen, Picture *picture, uint64_t step, double motion) {
-    Shot shot = {
-        picture, *screen_theme(screen), screen->view.kind, scale_in(film, screen), step, film->length, 0};
+    Shot shot = {picture,      NULL, *screen_theme(screen), screen->view.kind, scale_in(film, screen), step,
+                 film->length, 0};
     Shot *last = film->shots->len ? film_shot(film, film->shots->len - 1) : NULL;
     if (last && last->scale == shot.scale) shot.motion = motion;
     if (last && last->step + 1 != step) picture_cancel_travels(last->picture);
     g_array_append_val(film->shots, shot);
+}
+
+void film_add_aftermath(Film *film, Picture *aftermath) {
+    picture_cancel_travels(film_shot(film, film->shots->len - 1)->aftermath = aftermath);
 }
 
 bool film_is_full(const Film *film) {
@@ -63,7 +70,20 @@ FilmPosition film_position(const Film *film, size_t frame) {
     }
     const Shot *shot = film_shot(film, first);
     double elapsed = MAX(0, (double)frame / film->fps - shot->start);
-    return (FilmPosition){first, elapsed < shot->motion ? (float)(elapsed / shot->motion) : 1};
+    double frames_left = (double)film_frames_before(film, film->length) - 1 - (double)frame;
+    return (FilmPosition){first, elapsed < shot->motion ? (float)(elapsed / shot->motion) : 1,
+                          film->loops ? (float)MAX(1 - frames_left / (FILM_LOOP_SECONDS * film->fps), 0) : 0};
+}
+
+static DrawList *in_motion(const Film *film, FilmPosition position, const Ruler *ruler) {
+    const Shot *shot = film_shot(film, position.shot);
+    const Picture *before = film_shot(film, position.shot - 1)->picture;
+    float time = position.progress;
+    if (!shot->aftermath) return picture_between(before, shot->picture, time, &shot->theme, ruler);
+    if (time < AFTERMATH_SHARE)
+        return picture_between(before, shot->aftermath, time / AFTERMATH_SHARE, &shot->theme, ruler);
+    return picture_between(shot->aftermath, shot->picture, (time - AFTERMATH_SHARE) / (1 - AFTERMATH_SHARE),
+                           &shot->theme, ruler);
 }
 
 void film_paint(const Film *film, FilmPosition position, Canvas *canvas, Fonts *fonts) {
@@ -71,9 +91,12 @@ void film_paint(const Film *film, FilmPosition position, Canvas *canvas, Fonts *
     Rect whole = {0, 0, (float)canvas->width, (float)canvas->height};
     canvas_clip(canvas, whole);
     canvas_box(canvas, whole, 0, shot->theme.background, (Color){0}, 0);
-    g_autoptr(DrawList) moving = NULL;
-    if (position.progress < 1)
-        moving = picture_between(film_shot(film, position.shot - 1)->picture, shot->picture,
-                                 position.progress, &shot->theme, &fonts->ruler);
+    g_autoptr(DrawList) moving = position.progress < 1 ? in_motion(film, position, &fonts->ruler) : NULL;
     paint(canvas, moving ? moving : shot->picture->list, fonts, shot->scale);
+    if (position.dissolved == 0) return;
+
+    /* To glide back would look like the collector's undoing its work. */
+    g_autoptr(Canvas) first = canvas_new(canvas->width, canvas->height);
+    film_paint(film, (FilmPosition){.progress = 1}, first, fonts);
+    canvas_dissolve(canvas, first, position.dissolved);
 }

@@ -11,11 +11,14 @@
 /* Browsers slow a GIF down if its frames are less than two hundredths of a second apart. */
 enum { MOST_GIF_FPS = 50 };
 
+#define FILM_LOOP_SECONDS 0.3
+
 /* The second limit keeps a film within some hundred megabytes. */
 enum { FILM_MOST_SECONDS = 30 * 60, FILM_MOST_SHOTS = 6000 };
 
 typedef struct {
     Picture *picture;
+    Picture *aftermath; /* if not NULL, the motion leads there first: see Aftermath */
     Theme theme;
     ViewKind view;
     float scale;
@@ -27,6 +30,7 @@ typedef struct {
     int width, height, fps;
     GArray *shots;
     double length; /* in seconds; lengthen it to hold the last shot */
+    bool loops;    /* in its last moments it dissolves into its first picture */
 } Film;
 
 /* It is as large as the screen is now, and has the rate of the screen's options as far as the format goes. */
@@ -40,6 +44,9 @@ static inline Shot *film_shot(const Film *film, size_t index) {
 
 /* Takes over a picture of the screen at that step, and puts it at the film's end. */
 void film_add(Film *film, const Screen *screen, Picture *picture, uint64_t step, double motion);
+
+/* Gives the last shot its aftermath, which is taken over too. */
+void film_add_aftermath(Film *film, Picture *aftermath);
 
 /* Whether the screen still has the shot's view, theme and scale. */
 bool film_has_same_look(const Film *film, const Shot *shot, const Screen *screen);
@@ -57,6 +64,7 @@ static inline bool film_has_frame_between(const Film *film, double start, double
 typedef struct {
     size_t shot;
     float progress;
+    float dissolved; /* how much of the first picture is laid over it */
 } FilmPosition;
 
 FilmPosition film_position(const Film *film, size_t frame);

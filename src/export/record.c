@@ -4,6 +4,7 @@
 #include "export/ffmpeg.h"
 #include "export/page.h"
 #include "export/record_run.h"
+#include "model/heap/colours.h"
 #include "model/lines/line_stops.h"
 #include "viewer/pace.h"
 #include "viewer/why.h"
@@ -38,6 +39,12 @@ static bool check_still(const RecordOptions *options, const PictureOptions *pict
                            stray, options->output);
 }
 
+static bool is_of_collections(const RecordOptions *options) {
+    return options->only_collections ||
+           (options->from.kind == POINT_COLLECTION && options->to.kind == POINT_COLLECTION_END &&
+            options->from.number == options->to.number);
+}
+
 static bool settle_film(RecordOptions *options, PictureOptions *picture, Error *error) {
     if (options->at.kind != POINT_NONE)
         return error_set_usage(
@@ -54,6 +61,8 @@ static bool settle_film(RecordOptions *options, PictureOptions *picture, Error *
         picture->height = GIF_HEIGHT;
     }
     picture->is_film = true;
+    if (is_of_collections(options) && !picture->has_view && picture->view == VIEW_OVERVIEW)
+        picture->view = VIEW_HEAP;
     return true;
 }
 
@@ -85,10 +94,11 @@ bool record_options_settle(RecordOptions *options, PictureOptions *picture, Erro
 /* Each step moves the film's clock on by its time, and gets a picture only if a frame falls within that. */
 
 /* In seconds. */
-#define LONGEST_MOTION 0.7
+#define LONGEST_MOTION 0.95
 #define SHORTEST_MOTION 0.08
 #define SHORTEST_OUTCOME 1.0
-#define MOTION_SHARE 0.6 /* of a quick step's time */
+#define COLLECTION_OUTCOME 2.0 /* whose caption has been read already */
+#define MOTION_SHARE 0.6       /* of a quick step's time */
 
 typedef struct {
     const RecordOptions *options;
@@ -98,6 +108,9 @@ typedef struct {
     const Model *model;
     PointWatch *to; /* NULL without --to */
     Film *film;
+    Explanation *told;            /* of the step before this one, if its caption is to stay for its motion */
+    Aftermath aftermath;          /* the rest of what that takes */
+    uint64_t unpaused_steps;      /* that have been shown since the last pause */
     double time_limit, time_used; /* in seconds of the processor's */
     clock_t last_check;
 } Filming;
@@ -141,7 +154,7 @@ static bool may_go_on(void *context, Error *error) {
 }
 
 static bool films_lines(const Filming *filming) {
-    return view_steps_by_lines(&filming->screen->view) && !filming->options->only_collections;
+    return view_steps_by_lines(&filming->screen->view) && !is_of_collections(filming->options);
 }
 
 /* Without --speed, a line's time goes by its sentence, which has to be found first. */
@@ -154,27 +167,98 @@ static double step_seconds(const Filming *filming) {
     double speed = filming->screen->options.speed;
     const Line *line = view_line(&filming->screen->view, filming->model);
     if (films_lines(filming) && speed <= 0 && line) return 1 / pace_line_speed(line);
-    return 1 / pace_speed(filming->model, speed > 0 ? speed : pace_reading_speed(filming->model));
+    const Model *model = filming->model;
+    if (speed <= 0) speed = pace_reading_speed(model);
+    bool is_unpaused = filming->options->only_collections && !model->collecting.is_active;
+    return 1 / (is_unpaused ? pace_unpaused_speed(model, speed, filming->unpaused_steps)
+                            : pace_speed(model, speed));
 }
 
-static bool show_for(Filming *filming, double seconds, Error *error) {
+static Picture *picture_of_aftermath(Filming *filming) {
+    Screen *screen = filming->screen;
+    const Picture *before = film_shot(filming->film, filming->film->shots->len - 1)->picture;
+    filming->aftermath.explanation = filming->told;
+    filming->aftermath.list = before->list;
+    filming->aftermath.proportions = before->proportions;
+    screen->view.aftermath = &filming->aftermath;
+    Picture *picture = screen_picture(screen, filming->session);
+    screen->view.aftermath = NULL;
+    return picture;
+}
+
+/* With `stays_on_last_step`, the picture is the aftermath itself. */
+static void add_shot(Filming *filming, double seconds, bool stays_on_last_step) {
+    double motion = MIN(MOTION_SHARE * seconds, LONGEST_MOTION);
+    if (motion < SHORTEST_MOTION) motion = 0;
+    Picture *aftermath =
+        filming->told && (motion > 0 || stays_on_last_step) ? picture_of_aftermath(filming) : NULL;
+    film_add(filming->film, filming->screen,
+             stays_on_last_step ? aftermath : screen_picture(filming->screen, filming->session),
+             filming->model->step, motion);
+    if (aftermath && !stays_on_last_step) film_add_aftermath(filming->film, aftermath);
+}
+
+/* A line's sentence tells of the last line anyway. A collection's last step is needed even if it has no
+ * frame. */
+static void note_step(Filming *filming, bool has_shot) {
+    const Model *model = filming->model;
+    g_clear_pointer(&filming->told, explanation_free);
+    if (films_lines(filming) || !(has_shot || model_is_at(model, EVENT_GC_FINISH))) return;
+    filming->told = explanation_new(model);
+    filming->aftermath = (Aftermath){.is_of_collector = model_is_at_collector(model),
+                                     .is_of_pause = model->collecting.is_active};
+}
+
+static bool show_for(Filming *filming, double seconds, bool stays_on_last_step, Error *error) {
     Film *film = filming->film;
-    if (!film->shots->len || film_has_frame_between(film, film->length, film->length + seconds)) {
+    bool has_shot = !film->shots->len || film_has_frame_between(film, film->length, film->length + seconds);
+    if (has_shot) {
         if (!may_go_on(filming, error) || !why_finish(filming->session, &filming->screen->view, error))
             return false;
-        double motion = MIN(MOTION_SHARE * seconds, LONGEST_MOTION);
-        film_add(film, filming->screen, screen_picture(filming->screen, filming->session),
-                 filming->model->step, motion >= SHORTEST_MOTION ? motion : 0);
+        add_shot(filming, seconds, stays_on_last_step);
         filming->last_check = clock(); /* drawing is not the program's time */
     }
+    note_step(filming, has_shot);
     film->length += seconds;
     return !film_is_full(film) || refuse_as_too_long(filming, error);
 }
 
-/* What the last step has led to, before the film ends or cuts to the next collection. */
+/* What the last step has led to, before the film ends or cuts to the next collection. What the program does
+ * after a collection is none of its business, so the collector keeps the last word. */
 static bool show_outcome(Filming *filming, Error *error) {
-    return prepare_step(filming, error) &&
-           show_for(filming, MAX(step_seconds(filming), SHORTEST_OUTCOME), error);
+    bool is_of_collector =
+        filming->told && filming->aftermath.is_of_collector && filming->model->phase != MODEL_ENDED;
+    double speed = filming->screen->options.speed;
+    if (!prepare_step(filming, error)) return false;
+    double seconds =
+        is_of_collector && speed <= 0 ? COLLECTION_OUTCOME : MAX(step_seconds(filming), SHORTEST_OUTCOME);
+    bool is_shown = show_for(filming, seconds, is_of_collector, error);
+    g_clear_pointer(&filming->told, explanation_free);
+    return is_shown;
+}
+
+static bool show_step(Filming *filming, LineStops *stops, Error *error) {
+    const Model *model = filming->model;
+    bool is_stop = !films_lines(filming) || !filming->film->shots->len || line_stops_see(stops, model);
+    if (is_stop && !(prepare_step(filming, error) && show_for(filming, step_seconds(filming), false, error)))
+        return false;
+    filming->unpaused_steps = model->collecting.is_active ? 0 : filming->unpaused_steps + 1;
+    session_go(filming->session, GOAL_STEP);
+    return true;
+}
+
+/* A cycle's steps lie between the program's, and are shown as if they followed each other. So are frees, once
+ * they come too thick to stop after each. */
+static bool pass_program(Filming *filming, bool was_shown, Error *error) {
+    const Model *model = filming->model;
+    bool is_quick = pace_unpaused_speed(model, 1, filming->unpaused_steps) > 1;
+    bool pauses = filming->aftermath.is_of_pause || !(model->heap.cycle.is_running || is_quick);
+    if (was_shown && pauses && !show_outcome(filming, error)) return false;
+    if (model->heap.cycle.is_running)
+        session_go(filming->session, GOAL_STEP);
+    else
+        session_go_to_collection_or(filming->session, filming->to);
+    return true;
 }
 
 static bool film_steps(Filming *filming, Error *error) {
@@ -186,24 +270,20 @@ static bool film_steps(Filming *filming, Error *error) {
             if (filming->to) return point_watch_report_missed(filming->to, model, error);
             break;
         }
-        bool is_shown = is_all_shown || model->collecting.is_active;
-        if (is_shown) {
-            bool is_stop =
-                !films_lines(filming) || !filming->film->shots->len || line_stops_see(&stops, model);
-            if (is_stop && !(prepare_step(filming, error) && show_for(filming, step_seconds(filming), error)))
-                return false;
-            session_go(filming->session, GOAL_STEP);
-        } else {
-            if (was_shown && !show_outcome(filming, error)) return false;
-            session_go_to_collection_or(filming->session, filming->to);
-        }
+        bool is_shown = is_all_shown || model_is_at_collector(model);
+        if (!(is_shown ? show_step(filming, &stops, error) : pass_program(filming, was_shown, error)) ||
+            !session_finish(filming->session, error))
+            return false;
         was_shown = is_shown;
-        if (!session_finish(filming->session, error)) return false;
     }
     if (was_shown) return show_outcome(filming, error);
-    return filming->film->shots->len ||
-           error_set(error, _("That part of the run has no collection. Leave out --only gc, or make the heap "
-                              "smaller with -Xmx."));
+    if (!filming->film->shots->len)
+        return error_set(error,
+                         _("That part of the run has no collection. Leave out --only gc, or make the heap "
+                           "smaller with -Xmx."));
+    Shot *last = film_shot(filming->film, filming->film->shots->len - 1);
+    filming->film->length = MAX(filming->film->length, last->start + SHORTEST_OUTCOME);
+    return true;
 }
 
 static bool select_object(Filming *filming, Error *error) {
@@ -216,7 +296,7 @@ static bool film_run(Filming *filming, Error *error) {
     const RecordOptions *options = filming->options;
     if (format_is_still(options->format))
         return session_run_to(filming->session, &options->at, error) && select_object(filming, error) &&
-               show_for(filming, 0, error);
+               show_for(filming, 0, false, error);
 
     if (!session_finish(filming->session, error)) return false;
     g_autoptr(PointWatch) to =
@@ -229,6 +309,7 @@ static bool film_run(Filming *filming, Error *error) {
 Film *record_film(const RunOptions *run, Screen *screen, const RecordOptions *options, Progress *progress,
                   double time_limit, Error *error) {
     screen->view.transport.is_into_library = run->vm.into_library;
+    screen->view.is_film = !format_is_still(options->format);
     g_autoptr(Film) film = film_new(screen, options->format);
     Filming filming = {
         options, screen, progress, .film = film, .time_limit = time_limit, .last_check = clock()};
@@ -236,7 +317,10 @@ Film *record_film(const RunOptions *run, Screen *screen, const RecordOptions *op
         session_new(run, (SessionSetup){.looks_ahead = true, .may_go_on = may_go_on, .context = &filming});
     filming.session = session;
     filming.model = session_model(session);
-    return film_run(&filming, error) ? g_steal_pointer(&film) : NULL;
+    bool is_whole = film_run(&filming, error);
+    g_clear_pointer(&filming.told, explanation_free);
+    film->loops = options->format == FORMAT_GIF && film->shots->len > 1;
+    return is_whole ? g_steal_pointer(&film) : NULL;
 }
 
 /* ---- Any format ---- */

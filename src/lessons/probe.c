@@ -2,6 +2,7 @@
 
 #include "model/code/listing.h"
 #include "model/explain/textbook.h"
+#include "model/heap/colours.h"
 #include "model/heap/hold.h"
 #include "model/heap/object_layout.h"
 #include "model/heap/regions.h"
@@ -464,9 +465,10 @@ static Finding ask_subject_region(const Probed *probed) {
 static Finding ask_colour(const Probed *probed) {
     static const char *const names[] = {N_("none"), N_("white"), N_("grey"), N_("black"), N_("new")};
     if (!probed->object) return found_absence(probed);
-    return found_term(probed->object->is_queued
-                          ? N_("queued")
-                          : names[model_cycle_colour(&probed->model->heap, probed->object)]);
+    MarkingColour colour = model_colour(probed->model, probed->object);
+    if (colour == COLOUR_EXEMPT && model_pause_has_colours(probed->model))
+        return found_term(N_("not collected"));
+    return found_term(probed->object->is_queued ? N_("queued") : names[colour]);
 }
 
 /* ---- Classes, their loaders and metaspace ---- */

@@ -34,7 +34,7 @@ static void add_travels(Scene *scene) {
 
 static void draw_window(Scene *scene, Rect rest) {
     const View *view = scene->view;
-    if (!view->lone_panel && !view->hides_header)
+    if (!view->lone_panel && !view->hides_header && !view->is_film)
         header_panel(scene, cut_top(&rest, rest.height < 640 ? 42 : 52));
     rest = rect_inset(rest, PANEL_GAP, PANEL_GAP);
     if (scene->subject->failure) {

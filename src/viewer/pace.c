@@ -35,11 +35,20 @@ static uint64_t hurried_steps(const Model *model) {
     return MAX(beyond(collecting->like_steps + 1, slow), beyond(collecting->phase_steps, SLOW_IN_PHASE));
 }
 
-double pace_speed(const Model *model, double speed) {
-    double hurried = (double)hurried_steps(model);
+static double hurried_speed(const Model *model, double speed, double hurried) {
     if (hurried == 0) return speed;
     double top_speed = MAX((double)object_count(model) / SWEEP_SECONDS, LOWEST_TOP_SPEED);
     return speed + MIN(ACCELERATION * hurried * (1 + log(hurried)), top_speed);
+}
+
+double pace_speed(const Model *model, double speed) {
+    return hurried_speed(model, speed, (double)hurried_steps(model));
+}
+
+double pace_unpaused_speed(const Model *model, double speed, uint64_t earlier_steps) {
+    return hurried_speed(
+        model, speed,
+        (double)beyond(earlier_steps, object_count(model) > MANY_OBJECTS ? SLOW_AMONG_MANY : SLOW_IN_PHASE));
 }
 
 static double speed_of_reading(double seconds) {

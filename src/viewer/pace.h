@@ -10,3 +10,7 @@ double pace_speed(const Model *model, double speed);
 /* The speed that leaves time to read the current step's explanation. */
 double pace_reading_speed(const Model *model);
 double pace_line_speed(const Line *line); /* the same for a line */
+
+/* Like pace_speed, for a step that a collector takes outside any pause, after so many others since the last.
+ */
+double pace_unpaused_speed(const Model *model, double speed, uint64_t earlier_steps);

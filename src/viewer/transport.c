@@ -1,5 +1,6 @@
 /* How a player moves through the run: playing in either direction, and the goals that keys and buttons set.
  */
+#include "model/heap/colours.h"
 #include "viewer/pace.h"
 #include "viewer/player_state.h"
 
@@ -29,6 +30,12 @@ static Goal goal_of(ActionKind kind) {
     case ACTION_START: return GOAL_START;
     default: return GOAL_COUNT;
     }
+}
+
+/* A collector's work has no lines. */
+static bool steps_by_lines(Player *player) {
+    const Model *model = player_model(player);
+    return view_steps_by_lines(player->view) && !model->collecting.is_active && !model_is_freeing(model);
 }
 
 /* ---- Playing ---- */
@@ -67,7 +74,7 @@ static void play_on(Player *player, double now) {
         return;
     }
     double count = 1 + floor(MIN(now - player->next_step_time, 3 * FRAME_TIME) * speed);
-    if (view_steps_by_lines(player->view))
+    if (steps_by_lines(player))
         (player->view->transport.is_playing_back ? session_go_back_lines : session_go_lines)(player->session,
                                                                                              (uint64_t)count);
     else if (player->view->transport.is_playing_back)
@@ -100,7 +107,7 @@ static void go_to_typed_point(Player *player) {
 /* ---- Goals ---- */
 
 static void start_move(Player *player, Action move) {
-    bool by_lines = view_steps_by_lines(player->view);
+    bool by_lines = steps_by_lines(player);
     if (move.kind == ACTION_GO_TO_STEP)
         session_seek(player->session, move.subject);
     else if (by_lines && (move.kind == ACTION_STEP || move.kind == ACTION_LINE))

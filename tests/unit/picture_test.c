@@ -165,8 +165,10 @@ static void a_request_goes_up_and_down_and_a_loader_dies(void **state G_GNUC_UNU
     step_until_shown(&run, "seeks Plugin");
     assert_true(request_height(&run) == bottom);
 
-    go_to(&run, "gc:0");
+    go_to(&run, "Delegation.java:20");
     shown(&run, "unreachable");
+    go_to(&run, "gc:0");
+    assert_null(picture_find_text(redraw(&run), "unreachable"));
     step_until_shown(&run, "in the metaspace of Sandbox");
     shown(&run, "frees ");
     go_to(&run, "gc:0:end");
@@ -391,7 +393,8 @@ static void a_native_block_outlives_its_buffer(void **state G_GNUC_UNUSED) {
     g_auto(Run) run;
     start_demo(&run, "DirectMemory");
     go_to(&run, "gc:0");
-    shown(&run, "awaits a GC");
+    assert_null(picture_find_text(redraw(&run), "awaits a GC"));
+    step_until_shown(&run, "awaits a GC");
     while (!model_is_at(session_model(run.session), EVENT_GC_FINISH)) take_steps(&run, 1);
     shown(&run, "to be freed");
     take_steps(&run, 1);

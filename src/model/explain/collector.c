@@ -133,7 +133,7 @@ void explain_mark(Draft *draft, const GcMarkEvent *mark) {
         draft_say_why_alive(draft, mark->object, mark->referrer);
     bool has_numbers = object->class->element && !descriptor_is_reference(object->class->element);
     draft_say(draft,
-              !draft->model->heap.cycle.is_running ? _("%s is marked.")
+              !draft->model->heap.cycle.is_running ? _("%s is marked grey.")
               : has_numbers ? _("%s is marked, and is black at once: it refers to nothing.")
                             : _("%s is marked, and is grey until its own references have been followed."),
               draft_brief(draft, value_of_object(mark->object)));

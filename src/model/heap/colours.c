@@ -31,7 +31,9 @@ MarkingColour model_colour(const Model *model, const ModelObject *object) {
 
 bool model_presumes_alive(const Model *model, const ModelObject *object) {
     const ModelCollection *collecting = &model->collecting;
-    if (!model_has_colours(model) || object->is_freed) return false;
+    if (object->is_freed) return false;
+    if (model_is_freeing(model)) return object->reference_count || object_id_is_runtime(object->id);
+    if (!model_has_colours(model)) return false;
     if (!model_pause_has_colours(model) || !collecting->has_traced) return true;
     return object_id_is_runtime(object->id) ? collecting->collection.kind != COLLECTION_FULL
                                             : colour_in_pause(model, object) != COLOUR_WHITE;
@@ -40,10 +42,15 @@ bool model_presumes_alive(const Model *model, const ModelObject *object) {
 GreyObjects model_grey_objects(const Model *model, size_t most) {
     GreyObjects grey = {g_ptr_array_new(), 0};
     if (model_pause_has_colours(model)) {
-        const ModelObject *coming = model_object(model, model_followed(model).target);
+        ModelObject *coming = model_heap_find(&model->heap, model_followed(model).target),
+                    *holder = model_heap_find(&model->heap, model_followed(model).holder);
         bool is_listed_early = coming && coming->is_unscanned;
         work_list_read(&model->collecting.work, &model->heap, grey.objects, most + 1);
-        if (is_listed_early) g_ptr_array_remove(grey.objects, (void *)coming);
+        if (is_listed_early) g_ptr_array_remove(grey.objects, coming);
+        if (holder && holder->is_unscanned) {
+            g_ptr_array_remove(grey.objects, holder);
+            g_ptr_array_insert(grey.objects, 0, holder);
+        }
         g_ptr_array_set_size(grey.objects, (int)MIN(grey.objects->len, most));
         grey.count = model->collecting.work.count - is_listed_early;
         return grey;

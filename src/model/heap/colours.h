@@ -24,13 +24,17 @@ static inline bool model_is_at_collector(const Model *model) {
            (model->phase == MODEL_AT_STEP && event_is_unpaused(model->current.type));
 }
 
+/* Whether it is one of those in which reference counting frees what the program has just dropped. */
+static inline bool model_is_freeing(const Model *model) {
+    return !model->collecting.is_active && !model->heap.cycle.is_running && model_is_at_collector(model);
+}
+
 /* Whether the collector sets to work here: a pause begins, or a count has fallen to 0 by the program's doing.
  */
 static inline bool model_is_at_collection(const Model *model) {
     return model_is_at(model, EVENT_GC_BEGIN) ||
            (model_is_at(model, EVENT_GC_RELEASE) && !model->current.gc_release.referrer) ||
-           (model_is_at(model, EVENT_GC_REFERENCE) && !model->collecting.is_active &&
-            !model->heap.cycle.is_running);
+           (model_is_at(model, EVENT_GC_REFERENCE) && model_is_freeing(model));
 }
 
 /* The reference that the current step follows. */

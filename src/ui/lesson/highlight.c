@@ -3,7 +3,7 @@
 
 #include "classfile/modified_utf8.h"
 #include "model/classes/lookup.h"
-#include "ui/panels/regions/regions.h"
+#include "ui/panels/tracing/tracing.h"
 #include "ui/views/tables.h"
 #include "ui/widgets/frame_card.h"
 
@@ -74,7 +74,7 @@ static Rect find_frame(Scene *scene, const Highlight *highlight) {
 static Rect find_object(Scene *scene, const Highlight *highlight) {
     Variable variable;
     if (!model_find_variable(scene->model, highlight->name, &variable)) return (Rect){0};
-    Rect node = rect_of(scene, marking_node_key(value_object(variable.value)));
+    Rect node = rect_of(scene, tracing_node_key(value_object(variable.value)));
     return rect_is_empty(node) ? rect_of(scene, object_key(value_object(variable.value))) : node;
 }
 

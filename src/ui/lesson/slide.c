@@ -205,7 +205,7 @@ static void keep_the_answer_back(const Slide *slide, Scene *scene) {
         if (is_outcome(g_array_index(explanation->touched, Location, i)))
             g_array_remove_index(explanation->touched, i);
     scene->is_question_open = true;
-    scene->hides_garbage = slide->hides_garbage;
+    scene->hides_garbage |= slide->hides_garbage;
 }
 
 /* The list gets copies. Their keys are changed, so that nothing glides from one side to the other. */

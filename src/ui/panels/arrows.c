@@ -5,7 +5,7 @@
 
 #define FAR_APART 90.0F /* in height, as between two spaces */
 
-enum { MOST_ARROWS = 16 };
+enum { MOST_ARROWS = 16, MOST_ARROWS_IN_PAUSE = 14 };
 
 typedef enum {
     RANK_PATH,      /* from a root to the selected object */
@@ -51,12 +51,20 @@ static bool is_held_by_top_frame(const Scene *scene, ObjectId object) {
     return false;
 }
 
+/* A pause has all references between objects, or of too many those that it has yet to follow or is following.
+ */
+static Rank rank_among_tiles(const Scene *scene, const ArrowSource *source) {
+    const ModelObject *holder = model_object(scene->model, source->holder);
+    if (!holder || !scene_shows_pause(scene) || shown_path(scene)) return RANK_NONE;
+    return model_colour(scene->model, holder) == COLOUR_GREY ? RANK_TOP_FRAME : RANK_USEFUL;
+}
+
 static Rank rank_of(const Scene *scene, const ArrowSource *source) {
     if (source->is_on_path) return RANK_PATH;
     const ObjectId pointed[] = {scene->hovered, scene->view->selected};
     for (size_t i = 0; i < G_N_ELEMENTS(pointed); i++)
         if (pointed[i] && (source->target == pointed[i] || source->holder == pointed[i])) return RANK_POINTED;
-    if (shows_tiles(scene)) return source->is_prominent ? RANK_PROMINENT : RANK_NONE;
+    if (shows_tiles(scene)) return source->is_prominent ? RANK_PROMINENT : rank_among_tiles(scene, source);
     if (source->is_prominent ||
         scene_touches(scene, (Location){.kind = LOCATION_OBJECT, .object = source->target}))
         return RANK_PROMINENT;
@@ -132,7 +140,9 @@ static GArray *choose_arrows(const Scene *scene) {
     for (Rank rank = RANK_TOP_FRAME; rank < RANK_NONE; rank++) counts[rank] += counts[rank - 1];
     for (guint i = arrows->len; i-- > 0;) {
         Rank rank = g_array_index(arrows, Arrow, i).rank;
-        if (counts[rank] > limits[rank]) g_array_remove_index(arrows, i);
+        if (counts[rank] >
+            (scene_shows_pause(scene) ? MAX(limits[rank], MOST_ARROWS_IN_PAUSE) : limits[rank]))
+            g_array_remove_index(arrows, i);
     }
     return arrows;
 }
@@ -171,6 +181,8 @@ static void draw_one(Scene *scene, Router *router, const Arrow *arrow) {
         is_dead ? scene->theme->garbage : object_tone(scene, model_object(scene->model, source->target));
     Style style = {
         .stroke = tone.ink, .stroke_width = arrow->rank == RANK_POINTED ? 2.4F : 1.5F, .is_dashed = is_dead};
+    if (scene_shows_pause(scene) && arrow->rank == RANK_PROMINENT)
+        style = (Style){.stroke = scene->theme->touch.ink, .stroke_width = 2.2F};
     if (shown_path(scene)) style.stroke_width = 1.5F;
     if (arrow->rank == RANK_PATH) style = (Style){.stroke = scene->theme->text, .stroke_width = 2.6F};
     g_autoptr(GArray) line = router_connect(router, arrow->from, arrow->to, arrow->target->object);

@@ -142,7 +142,7 @@ static const char *step_label(Scene *scene, float room) {
 }
 
 void take_step_and_speed(Scene *scene, Rect *row) {
-    if (row->width > 270 && scene->view->transport.speed > 0) take_speed(scene, row);
+    if (row->width > 270 && !scene->view->is_film && scene->view->transport.speed > 0) take_speed(scene, row);
     Rect label = take_right(scene, row, medium(13), scene->theme->text, step_label(scene, row->width));
     scene_on_click(scene, label, (Action){.kind = ACTION_JUMP});
     scene_help(scene, label, _(action_info(ACTION_JUMP)->help),

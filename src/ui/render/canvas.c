@@ -197,6 +197,13 @@ void canvas_copy(Canvas *canvas, const Canvas *image, int left, int top) {
                (size_t)width * sizeof *image->pixels);
 }
 
+void canvas_dissolve(Canvas *canvas, const Canvas *image, float amount) {
+    for (int y = 0; y < canvas->height; y++)
+        for (int x = 0; x < canvas->width; x++)
+            blend(&canvas->pixels[index_of(canvas, x, y)], color_at(image, x, y),
+                  (uint32_t)lroundf(amount * UINT8_MAX));
+}
+
 void canvas_image(Canvas *canvas, const Canvas *image, int left, int top, float radius) {
     Box box = {{(float)left, (float)top, (float)image->width, (float)image->height}, .radius = radius};
     PixelBounds area = pixels_of(box.rect, canvas->clip);

@@ -35,6 +35,7 @@ void canvas_mask(Canvas *canvas, PixelBounds place, const uint8_t *coverage, Col
 
 /* Puts another canvas on this one. The first ignores the clip, and the second rounds the corners. */
 void canvas_copy(Canvas *canvas, const Canvas *image, int left, int top);
+void canvas_dissolve(Canvas *canvas, const Canvas *image, float amount); /* of the same size */
 void canvas_image(Canvas *canvas, const Canvas *image, int left, int top, float radius);
 
 /* A copy of another size, in which each pixel is the mean of the area that it stands for. */

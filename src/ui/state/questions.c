@@ -1,6 +1,7 @@
 #include "ui/state/questions.h"
 
 #include "model/debugger/origin.h"
+#include "model/heap/colours.h"
 #include "model/heap/story.h"
 #include "ui/state/view.h"
 
@@ -110,8 +111,9 @@ const CallLog *view_calls(const View *view, const Model *model) {
 }
 
 Explanation *view_explanation(const View *view, const Model *model) {
-    return view_steps_by_lines(view) ? line_explanation(view_line(view, model), model)
-                                     : explanation_new(model);
+    return view_steps_by_lines(view) && !model_is_at_collector(model)
+               ? line_explanation(view_line(view, model), model)
+               : explanation_new(model);
 }
 
 static void clear(View *view) {

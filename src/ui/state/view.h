@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/debugger/breakpoints.h"
-#include "ui/draw/draw_list.h"
+#include "ui/state/aftermath.h"
 #include "ui/state/debugging.h"
 #include "ui/state/diagram_state.h"
 #include "ui/state/heap_form.h"
@@ -134,7 +134,9 @@ struct View {
     Key lone_panel;     /* if not 0, the panel with this landmark is shown in place of the view */
     const Slide *slide; /* and this in place of everything */
     bool is_dark, is_full_screen, shows_keys, hides_header;
-    bool hides_caption; /* of a lone panel, since the shell shows the sentence */
+    bool hides_caption;         /* of a lone panel, since the shell shows the sentence */
+    bool is_film;               /* so it has nothing to click */
+    const Aftermath *aftermath; /* or NULL */
     float zoom;
 
     Transport transport;

@@ -4,6 +4,7 @@
 #include "ui/panels/heap/heap.h"
 #include "ui/panels/lines/lines.h"
 #include "ui/panels/regions/regions.h"
+#include "ui/panels/tracing/tracing.h"
 #include "ui/panels/why/why.h"
 #include "ui/views/classes/classes_view.h"
 #include "ui/views/heap/heap_view.h"
@@ -41,7 +42,7 @@ static void draw_explanation(Scene *scene, Rect area) {
 }
 
 static void draw_phases(Scene *scene, Rect area) {
-    if (scene->model->collecting.is_active) {
+    if (scene_shows_pause(scene)) {
         phases_panel(scene, area);
         return;
     }
@@ -95,7 +96,7 @@ static const LonePanel panels[] = {
     {"free", free_memory_panel, 250, 200, .stretches = true},
     {"regions", policy_panel, 230, 220, .stretches = false},
     {"cycle", cycle_panel, 260, 215, .stretches = false},
-    {"marking", marking_panel, 640, 280, .stretches = true},
+    {"tracing", tracing_panel, 540, 400, .stretches = true},
     {"work", work_panel, 260, 130, .stretches = false},
     {"chart", chart_panel, 400, 150, .stretches = true},
     {"log", gc_log_panel, 480, 140, .stretches = false},

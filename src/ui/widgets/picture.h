@@ -41,6 +41,7 @@ typedef struct {
     Extent panes[PANE_COUNT];
     Extent spaces[SPACE_COUNT]; /* counted in objects */
     Viewport viewport;
+    Proportions proportions;
     Rect caret; /* where an input method should put its window */
 } Picture;
 

@@ -2,6 +2,23 @@
 
 #include "model/state/library.h"
 
+static void replace_text(char **text, const char *other) {
+    g_free(*text);
+    *text = g_strdup(other);
+}
+
+/* What the program's next step touches stays, since the picture is laid out by that. */
+static void keep_caption(Explanation *explanation, const Aftermath *aftermath) {
+    replace_text(&explanation->badge, aftermath->explanation->badge);
+    replace_text(&explanation->sentence, aftermath->explanation->sentence);
+    explanation->caption = aftermath->explanation->caption;
+    explanation->throws = aftermath->explanation->throws;
+    g_array_set_size(explanation->transfers, 0);
+    if (!aftermath->is_of_collector) return;
+    replace_text(&explanation->formula, NULL);
+    g_array_set_size(explanation->touched, 0);
+}
+
 void scene_init(Scene *scene, Picture *picture, const Subject *subject, const View *view, const Theme *theme,
                 const Ruler *ruler) {
     const Model *model = subject->model;
@@ -16,6 +33,8 @@ void scene_init(Scene *scene, Picture *picture, const Subject *subject, const Vi
         .thread = model_current_thread(model),
         .frame = frame,
         .code = frame ? model_method_code(frame->method) : NULL,
+        .hides_garbage =
+            model_has_colours(model) && !(model_pause_has_colours(model) && model->collecting.has_traced),
         .picture = picture,
         .list = picture->list,
         .sources = g_array_new(false, false, sizeof(ArrowSource)),
@@ -23,6 +42,7 @@ void scene_init(Scene *scene, Picture *picture, const Subject *subject, const Vi
         .obstacles = {g_array_new(false, false, sizeof(Rect)), g_array_new(false, false, sizeof(Rect)),
                       g_array_new(false, false, sizeof(Rect))},
     };
+    if (view->aftermath) keep_caption(scene->explanation, view->aftermath);
 }
 
 void scene_clear(Scene *scene) {

@@ -2,7 +2,7 @@
  * can be clicked, what the pointer is on, and where arrows may start and end. */
 #pragma once
 
-#include "model/heap/reachability.h"
+#include "model/heap/colours.h"
 #include "model/state/spelling.h"
 #include "ui/draw/routing.h"
 #include "ui/widgets/picture.h"
@@ -43,7 +43,7 @@ typedef struct {
     const Code *code;
 
     bool is_question_open; /* a lesson asks what happens next, so nothing may foretell it */
-    bool hides_garbage;    /* it asks what is alive */
+    bool hides_garbage;    /* it asks what is alive, or the collector is still finding that out */
 
     Picture *picture;
     DrawList *list;
@@ -62,9 +62,11 @@ void scene_init(Scene *scene, Picture *picture, const Subject *subject, const Vi
                 const Ruler *ruler);
 void scene_clear(Scene *scene);
 
-/* Until a huge heap has been marked, nothing in it is drawn as garbage. */
+/* Until a huge heap has been marked, nothing in it is drawn as garbage. While a collector is at work, only
+ * what it has found to be so is. */
 static inline Reach scene_reach(const Scene *scene, const ModelObject *object) {
-    if (scene->view->is_marking && !object->is_freed) return REACH_STRONG;
+    if ((scene->view->is_marking && !object->is_freed) || model_presumes_alive(scene->model, object))
+        return REACH_STRONG;
     Reach reach = model_reach(scene->model, object);
     return reach == REACH_GARBAGE && scene->hides_garbage && !object->is_freed ? REACH_STRONG : reach;
 }
@@ -105,9 +107,26 @@ static inline bool scene_touches(const Scene *scene, Location place) {
 /* Whether the step touches the object, or any part of it. */
 bool scene_touches_object(const Scene *scene, ObjectId id);
 
+/* Whether the picture may show what the collector's next step is about. */
+static inline bool scene_foretells(const Scene *scene) {
+    return scene->model->phase == MODEL_AT_STEP && !scene->is_question_open && !scene->view->aftermath;
+}
+
+/* Those of the pause that a film has just come to the end of; otherwise NULL. */
+static inline const Proportions *scene_kept_proportions(const Scene *scene) {
+    const Aftermath *aftermath = scene->view->aftermath;
+    return aftermath && aftermath->is_of_pause && !scene->model->collecting.is_active
+               ? &aftermath->proportions
+               : NULL;
+}
+
+static inline bool scene_shows_pause(const Scene *scene) {
+    return scene->model->collecting.is_active || scene_kept_proportions(scene);
+}
+
 /* Whether objects are tiles, as the collector sees them, and not cards with their fields. */
 static inline bool shows_tiles(const Scene *scene) {
-    return view_heap_look(scene->view->kind) == HEAP_AS_TILES || scene->model->collecting.is_active;
+    return view_heap_look(scene->view->kind) == HEAP_AS_TILES || scene_shows_pause(scene);
 }
 
 /* Of the place where the program stands. */
@@ -130,7 +149,7 @@ static inline bool is_at_start(const Scene *scene) {
 
 /* The buttons in the titles of panels are left out where a panel stands alone. */
 static inline bool scene_has_buttons(const Scene *scene) {
-    return !scene->view->lone_panel && !scene->view->slide;
+    return !scene->view->lone_panel && !scene->view->slide && !scene->view->is_film;
 }
 
 /* ---- Landmarks ---- */

@@ -38,9 +38,9 @@ static const char *title_of(Scene *scene, const ModelObject *object, TileSize si
                                : format(scene, "%s %s", number, keep(scene, spell_object_type(object)));
 }
 
-float tile_least_width(Scene *scene, const ModelObject *object, SpaceId space, TileSize size) {
+float tile_least_width(Scene *scene, const ModelObject *object, TileSize size) {
     float width = MIN(measure(scene, title_font(size), title_of(scene, object, size)), WIDEST_TITLE);
-    const char *reason = size == TILE_FULL && scene_role(scene, space) == ROLE_OLD
+    const char *reason = size == TILE_FULL && scene_role(scene, object_origin(object).space) == ROLE_OLD
                              ? keep(scene, spell_placement(object))
                              : NULL;
     if (reason) width = MAX(width, measure(scene, NOTE_FONT, reason));
@@ -51,17 +51,12 @@ float tile_least_width(Scene *scene, const ModelObject *object, SpaceId space, T
 
 /* Within one pause. A concurrent cycle has marks of its own. */
 static bool is_marking(const Scene *scene) {
-    const ModelCollection *collecting = &scene->model->collecting;
-    return collecting->is_active && collecting->collection.phases & PHASE_BIT(MARK) &&
-           (!scene->model->heap.region_size || collecting->collection.kind == COLLECTION_FULL);
-}
-
-bool awaits_mark(const Scene *scene, const ModelObject *object) {
-    return is_marking(scene) && !object->is_marked && object->offset >= scene->model->collecting.swept_to;
+    return model_pause_has_colours(scene->model) &&
+           !(scene->model->collecting.collection.phases & PHASE_BIT(COPIES));
 }
 
 bool is_leaked(const Scene *scene, const ModelObject *object) {
-    return object->reference_count && !is_releasing(scene) && scene_reach(scene, object) == REACH_GARBAGE;
+    return object->reference_count && scene_reach(scene, object) == REACH_GARBAGE;
 }
 
 static const char *brief_address(Scene *scene, Address address) {
@@ -74,9 +69,7 @@ static const char *note_on_marking(Scene *scene, const ModelObject *object) {
     if (object->is_forwarded) return format(scene, "→ %s", brief_address(scene, object->other));
     if (object->has_moved)
         return format(scene, _("at %s"), brief_address(scene, (Address){object->space, object->offset}));
-    if (!object->is_marked)
-        return awaits_mark(scene, object) && scene_reach(scene, object) == REACH_STRONG ? _("unmarked")
-                                                                                        : NULL;
+    if (!object->is_marked) return tricolour_of(scene, object) == COLOUR_WHITE ? _("unmarked") : NULL;
     GcPhase phase = scene->model->collecting.phase;
     return phase == GC_PHASE_ADJUST || phase == GC_PHASE_MOVE ? _("stays") : _("marked");
 }
@@ -98,23 +91,31 @@ static const char *note_on_contents(Scene *scene, const ModelObject *object) {
     return format_summary(scene, object, SUMMARY_LENGTH);
 }
 
-static const char *note_on(Scene *scene, const ModelObject *object) {
-    const char *note = is_marking(scene)                    ? note_on_marking(scene, object)
-                       : scene->model->collecting.is_active ? note_on_copying(scene, object)
-                                                            : NULL;
-    if (!note) note = tricolour_name(scene, object);
+/* What has only just come to Old has no room for the whole reason yet. */
+static const char *note_on_placement(Scene *scene, const ModelObject *object, float width) {
+    const char *reason = keep(scene, spell_placement(object));
+    if (!reason || measure(scene, sans(10.5F), reason) <= width || !scene_shows_pause(scene)) return reason;
+    return object->placement >= PLACED_OLD_ENOUGH && object->placement <= PLACED_OVERFLOW ? _("promoted")
+                                                                                          : NULL;
+}
+
+static const char *note_on(Scene *scene, const ModelObject *object, float width) {
+    bool is_in_pause = model_pause_has_colours(scene->model);
+    const char *note = is_marking(scene) ? note_on_marking(scene, object)
+                       : is_in_pause     ? note_on_copying(scene, object)
+                                         : tricolour_name(scene, object);
     if (note) return note;
     Reach reach = scene_reach(scene, object);
     if (is_leaked(scene, object)) return _("leaked");
     if (reach != REACH_STRONG) return reach == REACH_WEAK ? _("weakly held") : _("garbage");
     SpaceRole role = scene_role(scene, object->space);
-    if (role == ROLE_OLD) return keep(scene, spell_placement(object));
+    if (role == ROLE_OLD) return note_on_placement(scene, object, width);
     return role == ROLE_SURVIVOR ? format(scene, _("age %u"), object->age) : NULL;
 }
 
 /* The most that fits of the note, the contents and the size, in that order. */
 static const char *second_line(Scene *scene, const ModelObject *object, float width) {
-    const char *parts[] = {note_on(scene, object), note_on_contents(scene, object),
+    const char *parts[] = {note_on(scene, object, width), note_on_contents(scene, object),
                            format_size(scene, object->size)};
     const char *line = NULL;
     if (parts[0] && parts[0] == scene->explanation->formula) return parts[0];
@@ -127,18 +128,16 @@ static const char *second_line(Scene *scene, const ModelObject *object, float wi
 
 /* ---- Arrows ---- */
 
-/* Whether the step goes along this reference, or rewrites it. */
-static bool is_followed(const Scene *scene, ObjectId holder, const ModelObject *target) {
+bool is_followed(const Scene *scene, ObjectId holder, const ModelObject *target) {
     const Event *step = &scene->model->current;
-    if (scene->model->phase != MODEL_AT_STEP) return false;
+    Followed followed = model_followed(scene->model);
+    if (!scene_foretells(scene)) return false;
     switch (step->type) {
-    case EVENT_GC_MOVE: return step->gc_move.referrer == holder && step->gc_move.object == target->id;
-    case EVENT_GC_MARK: return step->gc_mark.referrer == holder && step->gc_mark.object == target->id;
     case EVENT_GC_ADJUST: return step->gc_adjust.object == holder && target->is_forwarded;
     case EVENT_GC_RELEASE: return step->gc_release.object == holder;
     case EVENT_GC_REFERENCE:
         return step->gc_reference.reference == holder && step->gc_reference.referent == target->id;
-    default: return false;
+    default: return followed.holder == holder && followed.target == target->id;
     }
 }
 
@@ -215,56 +214,53 @@ void draw_reference_count(Scene *scene, Rect rect, const ModelObject *object) {
           "counts too, and a weak reference does not. At 0 the object is freed."));
 }
 
-/* An evacuation in the middle of a cycle has a look of its own for the young objects. */
-static bool has_cycle_colour(const Scene *scene, const ModelObject *object) {
+/* What a pause does not collect keeps its usual look. */
+static bool has_colour(const Scene *scene, const ModelObject *object) {
     MarkingColour colour = tricolour_of(scene, object);
-    return colour != COLOUR_NONE &&
-           (colour != COLOUR_EXEMPT || !(object->is_marked || is_subject(scene, object)));
+    return colour != COLOUR_NONE && (colour != COLOUR_EXEMPT || !model_pause_has_colours(scene->model));
 }
 
-static Style style_of(const Scene *scene, const ModelObject *object, bool is_touched) {
-    if (has_cycle_colour(scene, object)) return tricolour_style(scene, object, is_touched, TILE_RADIUS);
+Style tile_style(const Scene *scene, const ModelObject *object, bool is_touched) {
+    if (has_colour(scene, object)) return tricolour_style(scene, object, is_touched, TILE_RADIUS);
     const Theme *theme = scene->theme;
     Reach reach = scene_reach(scene, object);
-    Color ink = space_tone(scene, object->space).ink;
-    Style style = outlined((Tone){ink, theme->panel}, TILE_RADIUS);
+    Tone tone = space_tone(scene, object->space);
+    Style style = outlined((Tone){tone.ink, model_pause_has_colours(scene->model) ? tone.wash : theme->panel},
+                           TILE_RADIUS);
     style.stroke_width = 1.3F;
     if (is_touched) {
         style = outlined(theme->touch, TILE_RADIUS);
         style.stroke_width = 2;
-    } else if (object->is_marked) {
-        style.fill = ink;
     } else if (reach == REACH_GARBAGE) {
         style = dashed(theme->garbage.wash, color_fade(theme->garbage.ink, 0.55F), TILE_RADIUS);
     } else if (reach == REACH_WEAK) {
-        style = dashed(theme->panel, ink, TILE_RADIUS);
+        style = dashed(theme->panel, tone.ink, TILE_RADIUS);
     }
     return style;
 }
 
 bool is_subject(const Scene *scene, const ModelObject *object) {
     const GcSweepEvent *run = &scene->model->current.gc_sweep;
-    if (model_is_at(scene->model, EVENT_GC_SWEEP)) return object->offset - run->offset < run->size;
+    if (model_is_at(scene->model, EVENT_GC_SWEEP))
+        return scene_foretells(scene) && object->offset - run->offset < run->size;
     return scene->model->collecting.is_active ? flight_subject(scene) == object->id
                                               : scene_touches_object(scene, object->id);
 }
 
-static Color ink_of(const Scene *scene, const ModelObject *object, bool is_touched) {
-    if (has_cycle_colour(scene, object))
+Color tile_ink(const Scene *scene, const ModelObject *object, bool is_touched) {
+    if (has_colour(scene, object))
         return tricolour_tone(scene, tricolour_of(scene, object), object->space).ink;
-    return is_touched          ? scene->theme->touch.ink
-           : object->is_marked ? scene->theme->panel
-                               : object_tone(scene, object).ink;
+    return is_touched ? scene->theme->touch.ink : object_tone(scene, object).ink;
 }
 
 void draw_tile_part(Scene *scene, Rect rect, const ModelObject *object, bool is_left_behind, uint64_t part) {
     SpaceId space = is_left_behind ? object_origin(object).space : object->space;
     bool is_touched = is_subject(scene, object);
-    Color ink = is_left_behind ? space_tone(scene, space).ink : ink_of(scene, object, is_touched);
+    Color ink = is_left_behind ? space_tone(scene, space).ink : tile_ink(scene, object, is_touched);
     draw_begin(scene->list, (Group){.key = key_with(key_with(key_of("tile part", object->id), space), part),
                                     .rect = rect});
     draw_box(scene->list, rect,
-             is_left_behind ? dashed((Color){0}, ink, TILE_RADIUS) : style_of(scene, object, is_touched));
+             is_left_behind ? dashed((Color){0}, ink, TILE_RADIUS) : tile_style(scene, object, is_touched));
     put_continued(scene, rect, mono(12), ink, format_id(scene, object->id));
     draw_end(scene->list);
     object_tooltip(scene, rect, object);
@@ -275,14 +271,13 @@ void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size
     if (!scene_shows(scene, rect)) return;
     const Theme *theme = scene->theme;
     bool is_touched = is_subject(scene, object);
-    Color ink = ink_of(scene, object, is_touched);
-    Color note_color = has_cycle_colour(scene, object)               ? ink
+    Color ink = tile_ink(scene, object, is_touched);
+    Color note_color = has_colour(scene, object)                     ? ink
                        : is_touched                                  ? theme->text
-                       : object->is_marked                           ? theme->panel
                        : scene_reach(scene, object) == REACH_GARBAGE ? ink
                                                                      : theme->muted;
     begin_object(scene, rect, object->id, is_touched);
-    draw_box(scene->list, rect, style_of(scene, object, is_touched));
+    draw_box(scene->list, rect, tile_style(scene, object, is_touched));
     put_lines(scene, rect, size, ink, title_within(scene, object, size, rect), note_color,
               size == TILE_FULL ? second_line(scene, object, inside_of(rect, size).width) : NULL);
     if (size == TILE_FULL && rect.width >= NARROW_WIDTH && object->is_adjusted && !object->has_moved)
@@ -291,8 +286,8 @@ void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size
     object_tooltip(scene, rect, object);
     if (size == TILE_FULL) draw_reference_count(scene, rect, object);
     scene_on_click(scene, rect, ask_action(ASK_OBJECT, object->id));
-    if (size == TILE_FULL) scene_add_card(scene, rect);
-    if (size == TILE_FULL || is_on_path(scene, object->id)) offer_arrows(scene, rect, object);
+    if (has_arrows(scene, size)) scene_add_card(scene, rect);
+    if (has_arrows(scene, size) || is_on_path(scene, object->id)) offer_arrows(scene, rect, object);
     draw_end(scene->list);
     flight_depart(scene, rect, object);
 }
@@ -313,7 +308,7 @@ void draw_forwarding_pointer(Scene *scene, Rect rect, const ModelObject *object,
                             : title_within(scene, object, size, rect);
     put_lines(scene, rect, size, ink, title, scene->theme->muted, note);
     draw_end(scene->list);
-    if (size == TILE_FULL) scene_add_card(scene, rect);
+    if (has_arrows(scene, size)) scene_add_card(scene, rect);
     scene_help(scene, rect, _("Forwarding pointer"),
                format(scene,
                       _("The object has been copied to %s. Its old header now holds that address, so that "
@@ -371,23 +366,27 @@ static Key destination_key(const Scene *scene) {
     return key_of("destination", flight_subject(scene));
 }
 
-ObjectId flight_subject(const Scene *scene) {
-    const Event *step = &scene->model->current;
-    if (scene->model->phase != MODEL_AT_STEP) return 0;
+ObjectId step_subject(const Model *model) {
+    const Event *step = &model->current;
+    if (model->phase != MODEL_AT_STEP) return 0;
     switch (step->type) {
     case EVENT_GC_MOVE: return step->gc_move.object;
     case EVENT_GC_MARK: return step->gc_mark.object;
     case EVENT_GC_FORWARD: return step->gc_forward.object;
     case EVENT_GC_ADJUST: return step->gc_adjust.object;
     case EVENT_GC_REFERENCE: return step->gc_reference.reference;
-    case EVENT_GC_UNLOAD: return model_loader(scene->model, step->gc_unload.loader)->object;
+    case EVENT_GC_UNLOAD: return model_loader(model, step->gc_unload.loader)->object;
     default: return 0;
     }
 }
 
+ObjectId flight_subject(const Scene *scene) {
+    return scene_foretells(scene) ? step_subject(scene->model) : 0;
+}
+
 const GcMoveEvent *flight_next(const Scene *scene) {
     const GcMoveEvent *move = &scene->model->current.gc_move;
-    if (scene->is_question_open) return NULL;
+    if (!scene_foretells(scene)) return NULL;
     return model_is_at(scene->model, EVENT_GC_MOVE) && move->reason != PLACED_STRANDED ? move : NULL;
 }
 

@@ -14,8 +14,18 @@ typedef enum {
 
 float tile_height(TileSize size);
 
-/* The width that the object's words need in `space`. It stays the same throughout a collection. */
-float tile_least_width(Scene *scene, const ModelObject *object, SpaceId space, TileSize size);
+/* Whether such tiles get arrows, for which they need room between their rows. */
+static inline bool has_arrows(const Scene *scene, TileSize size) {
+    return size == TILE_FULL || (size == TILE_LINE && scene_shows_pause(scene));
+}
+
+/* The width that the object's words need. It stays the same throughout a collection, wherever that moves it.
+ */
+float tile_least_width(Scene *scene, const ModelObject *object, TileSize size);
+
+/* Its box, and the colour of its name on that. */
+Style tile_style(const Scene *scene, const ModelObject *object, bool is_touched);
+Color tile_ink(const Scene *scene, const ModelObject *object, bool is_touched);
 
 void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size);
 
@@ -23,20 +33,14 @@ void draw_tile(Scene *scene, Rect rect, const ModelObject *object, TileSize size
  * such apart. */
 void draw_tile_part(Scene *scene, Rect rect, const ModelObject *object, bool is_left_behind, uint64_t part);
 
-/* Whether the running collection marks, and has yet to say that the object is alive. */
-bool awaits_mark(const Scene *scene, const ModelObject *object);
+/* Whether the next step goes along this reference, rewrites it or drops it. */
+bool is_followed(const Scene *scene, ObjectId holder, const ModelObject *target);
 
 /* Whether the next step is about the object, or about a run of them in which it lies. */
 bool is_subject(const Scene *scene, const ModelObject *object);
 
 /* A tag on the upper edge of its tile or card, if the collector counts references. */
 void draw_reference_count(Scene *scene, Rect rect, const ModelObject *object);
-
-/* Counts have fallen to 0, and some garbage has yet to hear of it. */
-static inline bool is_releasing(const Scene *scene) {
-    return !scene->model->collecting.is_active && scene->model->phase == MODEL_AT_STEP &&
-           event_is_unpaused(scene->model->current.type);
-}
 
 /* It is garbage that a count keeps. */
 bool is_leaked(const Scene *scene, const ModelObject *object);
@@ -56,7 +60,8 @@ const char *free_memory_help(const Scene *scene);
 /* The object that the collector is about to move: the place that it will take, and a dashed path there, which
  * it follows during the step. The spaces say where both ends lie as they are drawn. */
 
-/* The object that the collector's next step is about, or 0. */
+/* The object that the collector's next step is about, or 0. The second is 0 too where that is kept back. */
+ObjectId step_subject(const Model *model);
 ObjectId flight_subject(const Scene *scene);
 
 /* The next step, if it moves an object; or only if it moves one into `space`. Otherwise NULL. */

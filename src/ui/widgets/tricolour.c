@@ -3,7 +3,9 @@
 #include "ui/widgets/value_cell.h"
 
 MarkingColour tricolour_of(const Scene *scene, const ModelObject *object) {
-    return object_id_is_runtime(object->id) ? COLOUR_NONE : model_cycle_colour(&scene->model->heap, object);
+    const Model *model = scene->model;
+    MarkingColour colour = model_colour(model, object);
+    return colour == COLOUR_WHITE && !model_presumes_alive(model, object) ? COLOUR_NONE : colour;
 }
 
 Tone tricolour_tone(const Scene *scene, MarkingColour colour, SpaceId space) {
@@ -44,17 +46,20 @@ const char *tricolour_name(const Scene *scene, const ModelObject *object) {
     }
 }
 
-const char *tricolour_help(MarkingColour colour) {
+const char *tricolour_help(const Scene *scene, MarkingColour colour) {
     switch (colour) {
     case COLOUR_WHITE:
-        return _(
-            "A white object has not been reached so far. If it is still white after Remark, it is garbage.");
-    case COLOUR_GREY: return _("A grey object is marked, and its references have yet to be followed.");
+        return _("A white object has not been reached so far. If it is still white when tracing ends, it is "
+                 "garbage.");
+    case COLOUR_GREY: return _("A grey object has been reached, and its references have yet to be followed.");
     case COLOUR_BLACK:
-        return _("A black object is marked, and its references have been followed. The marker does not look "
-                 "at it again.");
+        return _("A black object has been reached, and its references have been followed. It is not scanned "
+                 "again.");
     default:
-        return _("What is young, or has come into Old since marking began, counts as alive without a mark.");
+        return model_pause_has_colours(scene->model) ? _("This pause does not collect it, so it counts as "
+                                                         "alive, whether anything leads to it or not.")
+                                                     : _("What is young, or has come into Old since marking "
+                                                         "began, counts as alive without a mark.");
     }
 }
 

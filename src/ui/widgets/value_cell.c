@@ -62,7 +62,7 @@ static const char *describe_placement(const ModelObject *object) {
 }
 
 static const char *describe_reach(const Scene *scene, const ModelObject *object) {
-    if (tricolour_of(scene, object) != COLOUR_NONE) return tricolour_help(tricolour_of(scene, object));
+    if (tricolour_of(scene, object) != COLOUR_NONE) return tricolour_help(scene, tricolour_of(scene, object));
     if (scene->model->heap.is_summarised) return "";
     switch (scene_reach(scene, object)) {
     case REACH_GARBAGE:

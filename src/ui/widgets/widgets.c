@@ -151,6 +151,7 @@ static void button_help(Scene *scene, Rect rect, ActionKind kind) {
 }
 
 void button(Scene *scene, Rect rect, const char *label, ButtonLook look, Action action) {
+    if (scene->view->is_film) return;
     const Theme *theme = scene->theme;
     const struct {
         Color fill, border, text;

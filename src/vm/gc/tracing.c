@@ -195,6 +195,7 @@ static ALWAYS_INLINE void mark(void *context, Ref *place) {
         marker->folded_bytes += object_size(marker->vm, object);
     }
     object->is_marked = true;
+    gc_charge_for(marker->vm, object, COST_OF_MARK);
     if (marker->height == marker->stack->len)
         g_ptr_array_set_size(marker->stack, (gint)(2 * marker->height + 1));
     marker->stack->pdata[marker->height++] = object;

@@ -7,6 +7,7 @@
 #include "ui/panels/heap/space_contents.h"
 #include "ui/panels/heap/space_map.h"
 #include "ui/panels/heap/space_scale.h"
+#include "ui/panels/heap/space_tiles.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/regions/regions.h"
 #include "ui/panels/why/why.h"
@@ -70,7 +71,8 @@ static void draw_cell(Scene *scene, Rect cell, size_t first, size_t count) {
 
 const char *card_table_help(void) {
     return _("The card table has a byte for every 512 bytes of Old. Storing a reference makes its card "
-             "dirty, and a young collection reads only the dirty cards to find what Old keeps alive.");
+             "dirty, and a young collection reads only the dirty cards to find what Old keeps alive. G1 also "
+             "reads the cards in the remembered sets of the regions that it collects.");
 }
 
 static void draw_card_table(Scene *scene, Rect row) {
@@ -149,6 +151,26 @@ static void choose_details(Region *regions, float room) {
     restore_details(regions, room);
 }
 
+/* In a pause, tiles go from space to space, so all have one size. The hungriest spaces become maps if need
+ * be. */
+static void choose_one_detail(Region *regions, float room) {
+    static const Detail sizes[] = {DETAIL_CARDS, DETAIL_PILED_LIBRARY, DETAIL_CHIPS};
+    float needs[BAND_COUNT];
+    for (;;) {
+        for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+            for (Region *region = regions; region->contents; region++)
+                if (region->detail != DETAIL_MAP) set_detail(region, sizes[i]);
+            if (total_need(regions, needs) <= room) return;
+        }
+        Region *hungriest = NULL;
+        for (Region *region = regions; region->contents; region++)
+            if ((!hungriest || region->need > hungriest->need) && simplify(&(Region[]){*region}[0]))
+                hungriest = region;
+        if (!hungriest) return;
+        simplify(hungriest);
+    }
+}
+
 /* Each band gets its need or its share, whichever is more, with the shares shrunk until the sum is right. */
 static void share_height(const Region *regions, const float usual_shares[BAND_COUNT], float room,
                          float heights[BAND_COUNT]) {
@@ -167,6 +189,22 @@ static void share_height(const Region *regions, const float usual_shares[BAND_CO
             low = middle;
     }
     for (Band band = 0; band < ROLE_RUNTIME; band++) heights[band] = MAX(needs[band], shares[band] * low);
+}
+
+static void divide_height(Scene *scene, Region *regions, float room, float heights[BAND_COUNT]) {
+    const Proportions *kept = scene_kept_proportions(scene);
+    if (kept) {
+        for (SpaceId space = 0; regions[space].contents; space++)
+            regions[space].detail = kept->details[space];
+        memcpy(heights, kept->band_heights, sizeof kept->band_heights);
+        return;
+    }
+    (scene->model->collecting.is_active ? choose_one_detail : choose_details)(regions, room);
+    share_height(regions, shows_tiles(scene) ? tile_shares : card_shares, room, heights);
+    Proportions *chosen = &scene->picture->proportions;
+    for (SpaceId space = 0; regions[space].contents; space++)
+        chosen->details[space] = (uint8_t)regions[space].detail;
+    memcpy(chosen->band_heights, heights, sizeof chosen->band_heights);
 }
 
 /* ---- Drawing ---- */
@@ -355,18 +393,17 @@ static void draw_spaces(Scene *scene, Rect inside, bool is_low) {
         widths[band] = (inside.width - (counts[band] - 1) * GAP) / MAX(counts[band], 1);
         fixed += counts[band] > 0 ? GAP : 0;
     }
+    float byte_width = tiles_byte_width(scene, widths[shape_role(shape, 0)] - 2 * padding_of(scene));
     for (SpaceId space = 0; space < shape->space_count; space++) {
         Band band = regions[space].band = shape_role(shape, space);
         regions[space].contents =
-            space_contents_new(scene, &relevance, space, widths[band] - 2 * padding_of(scene));
+            space_contents_new(scene, &relevance, space, widths[band] - 2 * padding_of(scene), byte_width);
         regions[space].foot_height = band == ROLE_OLD && shows_tiles(scene) ? CARD_TABLE_HEIGHT : 0;
         regions[space].title_height = is_low ? LOW_TITLE_HEIGHT : TITLE_HEIGHT;
         regions[space].least_detail = has_regions(scene) ? DETAIL_CHIPS : DETAIL_MAP;
         set_detail(&regions[space], DETAIL_SPACIOUS);
     }
-    float room = MAX(inside.height - fixed, 0);
-    choose_details(regions, room);
-    share_height(regions, shows_tiles(scene) ? tile_shares : card_shares, room, heights);
+    divide_height(scene, regions, MAX(inside.height - fixed, 0), heights);
 
     float height = 0;
     for (Band band = 0; band < ROLE_RUNTIME; band++) height += heights[band];
@@ -398,17 +435,13 @@ static bool has_bands(const Scene *scene) {
     return !shows_tiles(scene) && !scene->view->opened_region.is_open && count <= MOST_IN_BANDS_OF_REGIONS;
 }
 
-/* While a cycle runs, only the collector's colours tell what is alive. */
 static void draw_heap_of_regions(Scene *scene, Rect inside) {
-    bool hid_garbage = scene->hides_garbage;
-    scene->hides_garbage |= scene->model->heap.cycle.is_running;
     if (has_bands(scene)) {
         take_region_strip(scene, &inside);
         draw_spaces(scene, inside, inside.height < 440);
     } else {
         draw_regions(scene, inside);
     }
-    scene->hides_garbage = hid_garbage;
 }
 
 void heap_panel(Scene *scene, Rect area, bool is_low) {

@@ -29,7 +29,8 @@ static Stage stage_of(Scene *scene, GcPhase phase) {
                                              [GC_PHASE_ADJUST] = collecting->adjusted_count,
                                              [GC_PHASE_MOVE] = collecting->moved_count,
                                              [GC_PHASE_SWEEP] = collecting->swept_count};
-    bool is_running = collecting->phase == phase && model->current.type != EVENT_GC_FINISH;
+    bool is_running =
+        collecting->is_active && collecting->phase == phase && model->current.type != EVENT_GC_FINISH;
     bool has_begun = collecting->phases_begun & 1U << phase;
     return (Stage){spell_gc_phase(phase), help_on(model, phase),
                    !has_begun   ? STAGE_AHEAD
@@ -40,7 +41,9 @@ static Stage stage_of(Scene *scene, GcPhase phase) {
 
 static Stage last_stage(const Model *model) {
     const ModelCollection *collecting = &model->collecting;
-    Progress progress = model->current.type == EVENT_GC_FINISH ? STAGE_RUNNING : STAGE_AHEAD;
+    Progress progress = !collecting->is_active                   ? STAGE_DONE
+                        : model->current.type == EVENT_GC_FINISH ? STAGE_RUNNING
+                                                                 : STAGE_AHEAD;
     if (collecting->stranded_bytes && model->heap.region_size)
         return (Stage){
             _("Evacuation failed"),
@@ -80,7 +83,7 @@ static size_t list_stages(Scene *scene, Stage stages[MOST_STAGES]) {
 float phases_panel_height(Scene *scene) {
     Stage stages[MOST_STAGES];
     return PANEL_TITLE_HEIGHT + CAUSE_HEIGHT + 4 + (float)list_stages(scene, stages) * ROW_HEIGHT +
-           BUTTONS_HEIGHT + PANEL_PADDING;
+           (scene->view->is_film ? 0 : BUTTONS_HEIGHT) + PANEL_PADDING;
 }
 
 void phases_panel(Scene *scene, Rect area) {
@@ -98,9 +101,9 @@ void phases_panel(Scene *scene, Rect area) {
     scene_help(scene, cause, text,
                _("Why the collection was started, in the words of HotSpot's log. \"Allocation Failure\" only "
                  "means that a new object found no room."));
-    draw_button_pair(scene, cut_bottom(&rest, BUTTONS_HEIGHT - 6), ACTION_FINISH_PHASE,
+    Rect buttons = cut_bottom(&rest, scene->view->is_film ? 0 : BUTTONS_HEIGHT);
+    draw_button_pair(scene, cut_bottom(&buttons, BUTTONS_HEIGHT - 6), ACTION_FINISH_PHASE,
                      ACTION_FINISH_COLLECTION);
-    cut_bottom(&rest, 6);
     Stage stages[MOST_STAGES];
     draw_stages(scene, rest, stages, list_stages(scene, stages));
     draw_end(scene->list);

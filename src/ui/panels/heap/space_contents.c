@@ -39,9 +39,10 @@ struct SpaceContents {
     Scene *scene;
     SpaceId space;
     const GPtrArray *objects;
-    float width;
-    GArray *occupants; /* in address order, with at most MOST_TILES of each pile */
-    GArray *featured;  /* the row of Occupants above the chips or the map */
+    float width, byte_width;
+    GPtrArray *expected; /* see Tiling */
+    GArray *occupants;   /* in address order, with at most MOST_TILES of each pile */
+    GArray *featured;    /* the row of Occupants above the chips or the map */
     Pile piles[PILE_NONE + 1];
     float heights[DETAIL_MAP + 1]; /* as far as they have been asked for; otherwise 0 */
     bool is_crowded;               /* even without the piles, there are too many for tiles */
@@ -245,13 +246,16 @@ static bool is_featured(const SpaceContents *contents, const ModelObject *object
     return false;
 }
 
-SpaceContents *space_contents_new(Scene *scene, const Relevance *relevance, SpaceId space, float width) {
+SpaceContents *space_contents_new(Scene *scene, const Relevance *relevance, SpaceId space, float width,
+                                  float byte_width) {
     const GPtrArray *objects = scene->model->heap.spaces[space].objects;
     SpaceContents *contents = g_new(SpaceContents, 1);
     *contents = (SpaceContents){.scene = scene,
                                 .space = space,
                                 .objects = objects,
                                 .width = width,
+                                .byte_width = byte_width,
+                                .expected = tiles_expected(scene, space),
                                 .occupants = g_array_new(false, false, sizeof(Occupant)),
                                 .featured = g_array_new(false, false, sizeof(Occupant)),
                                 .is_crowded = objects->len > MOST_OBJECTS_WITH_CARDS};
@@ -262,6 +266,7 @@ SpaceContents *space_contents_new(Scene *scene, const Relevance *relevance, Spac
 }
 
 void space_contents_free(SpaceContents *contents) {
+    g_ptr_array_unref(contents->expected);
     g_array_unref(contents->occupants);
     g_array_unref(contents->featured);
     g_free(contents);
@@ -437,21 +442,27 @@ static bool is_possible(const SpaceContents *contents, Detail detail) {
     return !contents->is_crowded && count <= (detail == DETAIL_CHIPS ? MOST_TILES : MOST_CARDS);
 }
 
-static Tiling tiling_for(Detail detail) {
+/* In a pause, garbage that merged would give itself away, and shift the rest. */
+static Tiling tiling_for(const SpaceContents *contents, Detail detail) {
     return (Tiling){detail == DETAIL_CHIPS           ? TILE_NUMBER
                     : detail >= DETAIL_PILED_LIBRARY ? TILE_LINE
                                                      : TILE_FULL,
-                    detail >= DETAIL_PILED_GARBAGE};
+                    detail >= DETAIL_PILED_GARBAGE && !(model_has_colours(contents->scene->model) ||
+                                                        scene_kept_proportions(contents->scene)),
+                    contents->byte_width, contents->expected};
 }
 
 /* Without the featured row. */
 static float body_height(SpaceContents *contents, Detail detail) {
     const ModelSpace *space = &contents->scene->model->heap.spaces[contents->space];
     if (detail == DETAIL_MAP)
-        return MAX(contents->objects->len, model_space_residents(space)->len) >= FEWEST_IN_MAP ? MAP_HEIGHT
-                                                                                               : INFINITY;
+        return MAX(contents->objects->len, model_space_residents(space)->len + contents->expected->len) >=
+                       FEWEST_IN_MAP
+                   ? MAP_HEIGHT
+                   : INFINITY;
     if (shows_tiles(contents->scene))
-        return space_tiles_height(contents->scene, contents->space, tiling_for(detail), contents->width);
+        return space_tiles_height(contents->scene, contents->space, tiling_for(contents, detail),
+                                  contents->width);
     return is_possible(contents, detail) ? arrange(contents, (Rect){.width = contents->width}, detail, false)
                                          : INFINITY;
 }
@@ -473,7 +484,7 @@ void space_contents_draw(SpaceContents *contents, Rect area, Detail detail) {
         return;
     }
     if (shows_tiles(contents->scene) && detail != DETAIL_MAP) {
-        draw_space_tiles(contents->scene, contents->space, tiling_for(detail), area);
+        draw_space_tiles(contents->scene, contents->space, tiling_for(contents, detail), area);
         return;
     }
     Rect above = {area.x, area.y, area.width, area.height - body_height(contents, detail)};

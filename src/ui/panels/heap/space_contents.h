@@ -35,7 +35,9 @@ bool space_is_empty(const ModelSpace *space);
 
 typedef struct SpaceContents SpaceContents;
 
-SpaceContents *space_contents_new(Scene *scene, const Relevance *relevance, SpaceId space, float width);
+/* See Tiling for the last. */
+SpaceContents *space_contents_new(Scene *scene, const Relevance *relevance, SpaceId space, float width,
+                                  float byte_width);
 void space_contents_free(SpaceContents *contents);
 
 /* The least height that shows them at this detail; infinite if there are too many for it. */

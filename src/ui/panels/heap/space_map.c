@@ -2,6 +2,7 @@
 
 #include "ui/widgets/tile.h"
 #include "ui/widgets/tlabs.h"
+#include "ui/widgets/tricolour.h"
 #include "ui/widgets/value_cell.h"
 
 #define LARGEST_PITCH 18.0F
@@ -93,7 +94,7 @@ static Color color_at(Map *map, uint64_t offset) {
     if (object->is_marked) return tone.ink;
     if (model_is_at(model, EVENT_GC_SWEEP) && is_subject(map->scene, object)) return theme->touch.ink;
     if (scene_reach(map->scene, object) == REACH_GARBAGE) return color_mix(empty, theme->garbage.ink, 0.4F);
-    return awaits_mark(map->scene, object) ? color_mix(empty, tone.ink, 0.35F) : tone.ink;
+    return tricolour_of(map->scene, object) == COLOUR_WHITE ? color_mix(empty, tone.ink, 0.35F) : tone.ink;
 }
 
 /* Judged by a few of its addresses, so that the cost does not grow with the number of objects. */
@@ -178,6 +179,8 @@ static const char *describe(const Map *map) {
     if (scene->model->heap.is_summarised)
         return format(scene, _("%s objects, %s to a cell"),
                       format_count(scene, map->space->objects->len + map->space->summarised.count), size);
+    if (scene->hides_garbage && model_has_colours(scene->model))
+        return format(scene, _("%s to a cell; pale is not reached"), size);
     if (scene->model->collecting.is_active) return format(scene, _("%s to a cell; grey is garbage"), size);
     return format(scene, _("%s objects, %s to a cell; grey is garbage"),
                   format_count(scene, map->space->objects->len), size);

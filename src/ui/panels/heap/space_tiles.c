@@ -8,6 +8,7 @@
 #include "ui/widgets/value_cell.h"
 
 #define COLUMN_GAP 4.0F
+#define ROW_GAP 11.0F /* room for arrows */
 
 enum { MOST_TILES = 500 };
 
@@ -24,12 +25,13 @@ typedef struct {
 } Flow;
 
 static Rect place(Flow *flow, float least_width, uint64_t bytes) {
-    float share = flow->area.width * (float)bytes / (float)MAX(flow->space->capacity, 1) - COLUMN_GAP;
+    float share = flow->tiling.byte_width * (float)bytes - COLUMN_GAP;
     float width = MIN(MAX(least_width, floorf(share)), flow->area.width),
           height = tile_height(flow->tiling.size);
     if (flow->pen.x + width > rect_right(flow->area) + 0.5F)
-        flow->pen = (Position){flow->area.x,
-                               flow->pen.y + height + (flow->tiling.size == TILE_FULL ? 11 : COLUMN_GAP)};
+        flow->pen =
+            (Position){flow->area.x, flow->pen.y + height +
+                                         (has_arrows(flow->scene, flow->tiling.size) ? ROW_GAP : COLUMN_GAP)};
     Rect rect = {flow->pen.x, flow->pen.y, width, height};
     flow->pen.x += width + COLUMN_GAP;
     flow->bottom = MAX(flow->bottom, rect_bottom(rect));
@@ -38,7 +40,13 @@ static Rect place(Flow *flow, float least_width, uint64_t bytes) {
 }
 
 static Rect place_object(Flow *flow, const ModelObject *object) {
-    return place(flow, tile_least_width(flow->scene, object, flow->id, flow->tiling.size), object->size);
+    const Scene *scene = flow->scene;
+    const Group *before = scene_kept_proportions(scene)
+                              ? draw_list_find(scene->view->aftermath->list, object_key(object->id))
+                              : NULL;
+    if (before && before->rect.height > tile_height(flow->tiling.size))
+        return place(flow, before->rect.width, 0);
+    return place(flow, tile_least_width(flow->scene, object, flow->tiling.size), object->size);
 }
 
 static Rect place_words(Flow *flow, const char *title, const char *note, uint64_t bytes) {
@@ -218,9 +226,7 @@ static Position add_residents(Flow *flow) {
 /* ---- What the collection brings ---- */
 
 static void add_destination(Flow *flow, const GcMoveEvent *move) {
-    ModelObject moved = *model_object(flow->scene->model, move->object);
-    if (moved.space != move->to) moved.placement = (uint8_t)move->reason;
-    Rect rect = place_object(flow, &moved);
+    Rect rect = place_object(flow, model_object(flow->scene->model, move->object));
     if (flow->draws) flight_arrive(flow->scene, rect);
 }
 
@@ -232,6 +238,57 @@ static void add_settled(Flow *flow) {
     }
     const GcMoveEvent *move = flight_into(flow->scene, flow->id);
     if (move) add_destination(flow, move);
+}
+
+/* ---- What it is likely to bring ---- */
+
+static bool is_likely_to_survive(const Model *model, const ModelObject *object) {
+    return object->has_moved || object->is_marked || model_reach(model, object) != REACH_GARBAGE;
+}
+
+/* `room` is what the objects before it have left of To. */
+static SpaceId likely_space(const Model *model, const ModelObject *object, uint64_t room) {
+    const ModelHeap *heap = &model->heap;
+    SpaceId old = shape_find(&heap->shape, ROLE_OLD);
+    if (old == SPACE_RUNTIME) return model_to_space(heap);
+    if (collection_compacts(&model->collecting.collection)) return old;
+    if (object->has_moved) return object->space;
+    return object->age < heap->limits.tenuring_threshold && object->size <= room ? model_to_space(heap) : old;
+}
+
+GPtrArray *tiles_expected(const Scene *scene, SpaceId space) {
+    const Model *model = scene->model;
+    const ModelHeap *heap = &model->heap;
+    GPtrArray *expected = g_ptr_array_new();
+    SpaceId to = model_to_space(heap);
+    if (!model_pause_has_colours(model) || scene->view->is_marking ||
+        (space != to && scene_role(scene, space) != ROLE_OLD))
+        return expected;
+    uint64_t room = heap->spaces[to].capacity - MIN(heap->spaces[to].used, heap->spaces[to].capacity);
+    for (SpaceId from = 0; from < heap->shape.space_count; from++) {
+        const GPtrArray *objects = model_space_residents(&heap->spaces[from]);
+        for (guint i = 0; i < MIN(objects->len, MOST_OBJECTS_WITH_CARDS) && expected->len <= MOST_TILES;
+             i++) {
+            const ModelObject *object = objects->pdata[i];
+            if (model_colour(model, object) == COLOUR_EXEMPT || !is_likely_to_survive(model, object))
+                continue;
+            SpaceId likely = likely_space(model, object, room);
+            if (likely == to && !object->has_moved) room -= MIN(room, object->size);
+            if (likely == space) g_ptr_array_add(expected, objects->pdata[i]);
+        }
+    }
+    return expected;
+}
+
+/* ---- The whole ---- */
+
+/* Where Old is far larger than Eden, its tiles must not take many rows. */
+float tiles_byte_width(const Scene *scene, float width) {
+    const ModelCollection *collecting = &scene->model->collecting;
+    HeapUsage usage = scene_shows_pause(scene) ? collecting->before : model_heap_usage(&scene->model->heap);
+    return width /
+           (float)MAX(MAX(usage.by_role[scene_role(scene, 0)].capacity, usage.by_role[ROLE_OLD].capacity / 2),
+                      1);
 }
 
 /* Counting is much cheaper than measuring. */
@@ -258,9 +315,17 @@ static float lay_out(Scene *scene, SpaceId id, Tiling tiling, Rect area, bool dr
                  0};
     if (!draws && has_too_many_tiles(&flow)) return INFINITY;
     for (FoldedKind kind = 0; kind < FOLDED_KIND_COUNT; kind++) add_folded_block(&flow, kind);
+    Position start = flow.pen;
     flow.pen = add_residents(&flow);
+    Flow likely = flow;
     add_settled(&flow);
-    return flow.count > MOST_TILES ? INFINITY : flow.bottom - area.y;
+    if (collection_compacts(&scene->model->collecting.collection)) {
+        likely.pen = start;
+        likely.count = 0;
+    }
+    for (guint i = 0; !draws && i < tiling.expected->len; i++)
+        place_object(&likely, tiling.expected->pdata[i]);
+    return MAX(flow.count, likely.count) > MOST_TILES ? INFINITY : MAX(flow.bottom, likely.bottom) - area.y;
 }
 
 float space_tiles_height(Scene *scene, SpaceId space, Tiling tiling, float width) {

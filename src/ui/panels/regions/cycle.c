@@ -1,9 +1,7 @@
-/* What the collector of a heap of regions is doing, and what it goes by: the phases of its cycle, the work
- * that marking has left, and the numbers that decide the next pause. */
+/* What the collector of a heap of regions is doing, and what it goes by: the phases of its cycle, and
+ * the numbers that decide the next pause. */
 #include "ui/panels/regions/region.h"
 #include "ui/widgets/rows.h"
-#include "ui/widgets/tricolour.h"
-#include "ui/widgets/value_cell.h"
 
 #define STAGE_HEIGHT 27.0F
 #define BUTTONS_HEIGHT 34.0F
@@ -62,7 +60,7 @@ void cycle_panel(Scene *scene, Rect area) {
     const Model *model = scene->model;
     Rect rest = panel_begin(scene, area, "cycle", cycle_title(scene), cycle_help()).inside;
     if (refuse_without_regions(scene, rest)) return;
-    if (model->heap.cycle.is_running && !scene->view->slide) {
+    if (model->heap.cycle.is_running && !scene->view->slide && !scene->view->is_film) {
         bool is_paused = model->collecting.is_active;
         draw_button_pair(scene, cut_bottom(&rest, BUTTONS_HEIGHT - 6),
                          is_paused ? ACTION_FINISH_PHASE : ACTION_STEP_COLLECTOR,
@@ -92,74 +90,6 @@ void draw_cycle_line(Scene *scene, Rect row) {
     const char *title = _(stage_texts[phase].title);
     scene_help(scene, put_fitted(scene, row, ALIGN_LEFT, bold(13), 10.5F, scene->theme->touch.ink, title),
                title, _(stage_texts[phase].help));
-    draw_end(scene->list);
-}
-
-/* ---- The work that is left ---- */
-
-/* A chip glides from the queue to the grey ones. */
-static void draw_chip(Scene *scene, Rect rect, const ModelObject *object) {
-    Tone tone = object->is_queued ? scene->theme->touch : tricolour_tone(scene, COLOUR_GREY, object->space);
-    draw_begin(scene->list,
-               (Group){.key = key_of("work chip", object->id), .rect = rect, .entrance = {12, 0}});
-    draw_box(scene->list, rect, bordered(tone.wash, object->is_queued ? tone.ink : tone.wash, 7));
-    put_text(scene, rect, ALIGN_CENTER, mono_bold(13), tone.ink, format_id(scene, object->id));
-    draw_end(scene->list);
-    object_tooltip(scene, rect, object);
-    scene_on_click(scene, rect, ask_action(ASK_OBJECT, object->id));
-}
-
-static void draw_chips(Scene *scene, Rect row, const GPtrArray *objects) {
-    if (objects->len == 0) put_text(scene, row, ALIGN_LEFT, sans(13), scene->theme->comment, _("none"));
-    for (guint i = 0; i < objects->len; i++) {
-        const ModelObject *object = objects->pdata[i];
-        float width = MAX(measure(scene, mono_bold(13), format_id(scene, object->id)) + 14, 38);
-        if (width + (i + 1 < objects->len ? 34.0F : 0) > row.width) {
-            put_fitted(scene, row, ALIGN_LEFT, medium(12.5F), 10, scene->theme->muted,
-                       format(scene, "+%s", format_count(scene, objects->len - i)));
-            return;
-        }
-        draw_chip(scene, rect_inset(cut_left(&row, width), 0, MAX((row.height - 28) / 2, 1)), object);
-        cut_left(&row, 4);
-    }
-}
-
-static void take_label(Scene *scene, Rect *row, const char *label, const char *help) {
-    Rect rect = cut_left(row, clamp(row->width * 0.36F, 80, 120));
-    put_fitted(scene, rect_inset(rect, 2, 0), ALIGN_LEFT, sans(13.5F), 10.5F, scene->theme->muted, label);
-    scene_help(scene, rect, label, help);
-    cut_left(row, 5);
-}
-
-void work_panel(Scene *scene, Rect area) {
-    const ModelHeap *heap = &scene->model->heap;
-    Rect rest = panel_begin(scene, area, "work", _("Work left"),
-                            _("Marking is over when no object is grey and the SATB queue is empty."))
-                    .inside;
-    if (refuse_without_regions(scene, rest)) return;
-    const GPtrArray *old = model_space_with(heap, ROLE_OLD)->objects;
-    g_autoptr(GPtrArray) grey = g_ptr_array_new(), queued = g_ptr_array_new();
-    for (guint i = 0; heap->cycle.is_running && i < old->len; i++) {
-        const ModelObject *object = old->pdata[i];
-        if (object->is_grey || object->is_queued)
-            g_ptr_array_add(object->is_grey ? grey : queued, old->pdata[i]);
-    }
-    RegionCounts counts = model_region_counts(heap);
-    if (heap->cycle.is_running && rest.height >= 62)
-        draw_figure(scene, rect_inset(cut_bottom(&rest, FIGURE_HEIGHT), 2, 0), _("marked so far"),
-                    scene->theme->text, format_usage(scene, counts.marked, counts.markable),
-                    _("Of all that lay in Old when marking began. What is left over in the end is garbage."));
-    Rect row = cut_top(&rest, MIN(rest.height / 2, 44)), next = cut_top(&rest, row.height);
-    take_label(scene, &row, _("grey objects"), tricolour_help(COLOUR_GREY));
-    draw_chips(scene, row, grey);
-    take_label(scene, &next, _("SATB queue"),
-               _("Before the program overwrites a reference, the write barrier puts its old target here. So "
-                 "all that was reachable in the snapshot at the beginning (SATB) gets marked."));
-    if (heap->cycle.lacks_barrier)
-        put_fitted(scene, next, ALIGN_LEFT, bold(13), 10.5F, scene->theme->error.ink,
-                   _("the barrier is off"));
-    else
-        draw_chips(scene, next, queued);
     draw_end(scene->list);
 }
 

@@ -150,7 +150,7 @@ static Places places_for_tiles(Scene *scene, Rect area, const GArray *entries) {
         float width = 0;
         for (guint i = 0; i < MIN(entries->len, ENTRIES_MEASURED); i++) {
             const ModelObject *object = g_array_index(entries, Entry, i).object;
-            width = MAX(width, tile_least_width(scene, object, SPACE_RUNTIME, size) + 6);
+            width = MAX(width, tile_least_width(scene, object, size) + 6);
         }
         places[size] = places_in(area, size, width, tile_height(size), size == TILE_FULL ? 8 : 4);
         if (entries->len <= places[size].count && tile_height(size) <= area.height) return places[size];

@@ -32,19 +32,9 @@ void cycle_panel(Scene *scene, Rect area);
 float cycle_panel_height(void);
 void draw_cycle_line(Scene *scene, Rect row); /* the same in one line */
 
-/* The objects as a graph, in white, grey and black. */
-void marking_panel(Scene *scene, Rect area);
-
-/* The grey objects and the SATB queue. */
-void work_panel(Scene *scene, Rect area);
-
 /* For a panel that has been begun. If the heap has no regions, this says so and ends the panel. */
 bool refuse_without_regions(Scene *scene, Rect inside);
 
 static inline Key region_key(uint64_t index) {
     return key_with(g_str_hash("region"), index);
-}
-
-static inline Key marking_node_key(ObjectId id) {
-    return key_of("marking node", id);
 }

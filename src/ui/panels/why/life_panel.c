@@ -277,7 +277,7 @@ static const char *describe_state(Scene *scene, const ModelObject *object) {
         return is_unborn(scene) ? _("not allocated yet")
                : is_summarised  ? _("summarised, or freed")
                                 : _("freed");
-    if (scene->view->is_marking || scene->hides_garbage ||
+    if (scene->view->is_marking || scene->hides_garbage || model_presumes_alive(scene->model, object) ||
         (is_summarised && model_traced_reach(scene->model, object) != REACH_STRONG))
         return "";
     Reach reach = model_reach(scene->model, object);
@@ -316,7 +316,7 @@ static void lay_out(Sheet *sheet) {
     Scene *scene = sheet->scene;
     const Hold *hold = scene->view->is_finding_path ? NULL : model_hold(scene->model, scene->view->selected);
     const Story *story = story_of(scene);
-    if (hold) add_path(sheet, hold);
+    if (hold && !(scene->view->slide && scene->hides_garbage)) add_path(sheet, hold);
     if (scene->view->is_finding_path)
         sheet_paragraph(sheet, scene->theme->muted, _("Looking for a path from a root…"));
     sheet_heading(

@@ -1,5 +1,6 @@
 /* Divides the window for the Heap view: where the collector starts on the left, the heap in the middle, the
- * numbers that it goes by on the right, and its history below. */
+ * numbers that it goes by on the right, and its history below. While it traces, the object graph is on the
+ * left too. */
 #include "ui/views/heap/heap_view.h"
 
 #include "model/explain/collector.h"
@@ -7,11 +8,16 @@
 #include "ui/panels/heap/heap.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/regions/regions.h"
+#include "ui/panels/tracing/tracing.h"
 #include "ui/panels/why/why.h"
 
 #define LEAST_PANEL_HEIGHT 110.0F
 #define LEAST_AGES_HEIGHT 170.0F
 #define ROOTS_LEAP 56.0F
+#define LEAST_COLUMN_WIDTH 180.0F
+#define CAPTION_HEIGHT 68.0F /* in a film */
+#define WIDTH_FOR_ALL 1400.0F
+#define HEIGHT_FOR_ALL 640.0F
 
 static bool needs_console(const Scene *scene) {
     return scene->model->console.text->len > 0 || scene->view->input.is_typing ||
@@ -29,18 +35,23 @@ static void draw_history(Scene *scene, Rect rest) {
     if (has_console) console_panel(scene, rest);
 }
 
-/* Below the roots stands what is running: the program, and the collector that has stopped it. */
+/* The roots get their room in leaps, so that the source does not shift with every operand. */
 static void draw_left_column(Scene *scene, Rect rest) {
-    bool is_collecting = scene->model->collecting.is_active;
-    if (is_collecting)
-        phases_panel(scene, share_bottom(&rest, MIN(phases_panel_height(scene), rest.height * 0.68F)));
-    /* The roots get their room in leaps, so that the source does not shift with every operand. */
     float spared = rest.height - ceilf(roots_panel_height(scene) / ROOTS_LEAP) * ROOTS_LEAP - PANEL_GAP;
-    if (scene->code && !is_collecting)
+    if (scene->code)
         source_panel(scene, share_bottom(&rest, clamp(spared, rest.height * 0.42F, rest.height * 0.6F)));
-    else if (scene->code && spared >= LEAST_PANEL_HEIGHT)
-        source_panel(scene, share_bottom(&rest, spared));
     roots_panel(scene, rest);
+}
+
+/* Below the graph stands what is running, and the roots, which are next to the heap that they point into. Its
+ * height does not follow the list of phases, which may grow. */
+static void draw_tracing_column(Scene *scene, Rect rest) {
+    Rect lower = share_bottom(&rest, MIN(scene->view->is_film ? 190 : 230, rest.height * 0.5F));
+    Rect running = lower.width >= 2 * LEAST_COLUMN_WIDTH ? share_left(&lower, lower.width * 0.54F)
+                                                         : cut_left(&lower, lower.width);
+    tracing_panel(scene, rest);
+    (scene_shows_pause(scene) ? phases_panel : source_panel)(scene, running);
+    if (lower.width > 0) roots_panel(scene, lower);
 }
 
 /* The java command is shown if the others leave room for it, and the histogram gets what is then left. */
@@ -91,16 +102,19 @@ static float left_column_width(Rect area) {
     return clamp(area.width * (area.width > 1400 ? 0.22F : 0.2F), 212, 400);
 }
 
-/* An evacuation in the middle of a cycle is shown like any other. */
-static bool shows_cycle(const Model *model) {
-    return model->heap.cycle.is_running &&
-           (!model->collecting.is_active || model->heap.cycle.phase == CYCLE_START ||
-            !kind_is_young(model->collecting.collection.kind));
+/* An evacuation in the middle of a cycle is shown like any other, and so is the pause that starts one. */
+static bool shows_cycle(const Scene *scene) {
+    const Model *model = scene->model;
+    return scene_shows_pause(scene) ? model->collecting.collection.cause == CAUSE_NONE
+                                    : model->heap.cycle.is_running;
 }
 
 /* The marking takes the room of the roots, the numbers and the history. */
 static Rect draw_cycle(Scene *scene, Rect area) {
-    take_bottom_bars(scene, &area, needs_console(scene));
+    if (scene->view->is_film)
+        explanation_panel(scene, share_bottom(&area, CAPTION_HEIGHT));
+    else
+        take_bottom_bars(scene, &area, needs_console(scene));
     Rect rest = area, left = share_left(&rest, left_column_width(area));
     cycle_panel(scene, share_top(&left, MIN(cycle_panel_height(),
                                             left.height * (left.height < 450 ? 0.64F : 0.44F))));
@@ -111,24 +125,54 @@ static Rect draw_cycle(Scene *scene, Rect area) {
     if (why_is_open(scene)) take_why_column(scene, &rest, area.width);
     Rect heap = share_top(&rest, rest.height * (scene->view->opened_region.is_open ? 0.6F : 0.44F));
     heap_panel(scene, heap, true);
-    marking_panel(scene, rest);
+    tracing_panel(scene, rest);
     draw_arrows(scene, heap);
     return area;
 }
 
+static float history_height(Rect area) {
+    return area.height < 600 ? 92 : clamp(area.height * 0.4F - 170, 108, 200);
+}
+
+static void take_right_column(Scene *scene, Rect *rest, float width, float least_width) {
+    if (why_is_open(scene))
+        take_why_column(scene, rest, width);
+    else if (width >= least_width)
+        draw_right_column(scene, share_right(rest, clamp(width * 0.155F, 185, 300)));
+}
+
+/* The numbers and the history are shown as far as the graph leaves room for them. A film has neither. */
+static Rect draw_tracing(Scene *scene, Rect area) {
+    bool is_film = scene->view->is_film;
+    if (!is_film) {
+        area.height += PANEL_GAP;
+        timeline_strip(scene, cut_bottom(&area, 30));
+    }
+    explanation_panel(scene, share_bottom(&area, is_film ? CAPTION_HEIGHT : area.height < 600 ? 50 : 60));
+    Rect rest = area;
+    draw_tracing_column(
+        scene,
+        share_left(&rest, area.width * (area.width >= WIDTH_FOR_ALL || why_is_open(scene) ? 0.33F : 0.41F)));
+    if (!is_film && area.height >= HEIGHT_FOR_ALL)
+        draw_history(scene, share_bottom(&rest, history_height(area)));
+    take_right_column(scene, &rest, area.width, is_film ? INFINITY : WIDTH_FOR_ALL);
+    heap_panel(scene, rest, rest.height < 640);
+    draw_arrows(scene, (Rect){area.x, area.y, rect_right(rest) - area.x, area.height});
+    return area;
+}
+
 static Rect draw(Scene *scene, Rect area) {
-    if (has_regions(scene) && shows_cycle(scene->model)) return draw_cycle(scene, area);
+    if (has_regions(scene) && shows_cycle(scene)) return draw_cycle(scene, area);
+    if (scene_shows_pause(scene) || collector_texts(scene->model)->counts_references)
+        return draw_tracing(scene, area);
     area.height += PANEL_GAP;
     timeline_strip(scene, cut_bottom(&area, 30));
     bool is_low = area.height < 600;
-    draw_history(scene, share_bottom(&area, is_low ? 92 : clamp(area.height * 0.4F - 170, 108, 200)));
+    draw_history(scene, share_bottom(&area, history_height(area)));
     explanation_panel(scene, share_bottom(&area, is_low ? 50 : 60));
     Rect rest = area;
     draw_left_column(scene, share_left(&rest, left_column_width(area)));
-    if (why_is_open(scene))
-        take_why_column(scene, &rest, area.width);
-    else if (area.width >= 860)
-        draw_right_column(scene, share_right(&rest, clamp(area.width * 0.155F, 185, 300)));
+    take_right_column(scene, &rest, area.width, 860);
     heap_panel(scene, rest, rest.height < 540);
     draw_arrows(scene, (Rect){area.x, area.y, rect_right(rest) - area.x, area.height});
     return area;

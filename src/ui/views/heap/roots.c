@@ -3,6 +3,7 @@
 
 #include "model/state/library.h"
 #include "ui/panels/heap/heap.h"
+#include "ui/panels/tracing/tracing.h"
 #include "ui/views/heap/heap_view.h"
 #include "ui/widgets/tile.h"
 #include "ui/widgets/value_cell.h"
@@ -43,14 +44,6 @@ static void draw_heading(Scene *scene, Rect row, const Root *root) {
     scene_help(scene, row, title, texts[root->kind][1]);
 }
 
-static const char *name_of_slot(Scene *scene, const Root *root) {
-    if (!root->frame->is_stepped) return _("library code");
-    if (root->place.kind == LOCATION_OPERAND) return format(scene, _("operand %u"), root->place.index);
-    bool is_in_scope;
-    const char *name = keep(scene, model_local_name(root->frame, root->place.index, &is_in_scope));
-    return is_in_scope ? name : format(scene, _("slot %u"), root->place.index);
-}
-
 static const char *name_of(Scene *scene, const Root *root, const ModelObject *target) {
     if (root->kind == ROOT_SLOT) return name_of_slot(scene, root);
     if (root->kind == ROOT_STATIC)
@@ -68,6 +61,7 @@ static const char *name_of(Scene *scene, const Root *root, const ModelObject *ta
 /* Whether the step reads or writes it. The collector's steps name the object, and its referrer. */
 static bool is_touched(const Scene *scene, const Root *root, const ModelObject *target) {
     const Model *model = scene->model;
+    if (model->collecting.is_active && !scene_foretells(scene)) return false;
     if (model_is_at(model, EVENT_GC_ADJUST))
         return !model->current.gc_adjust.object && target && target->is_forwarded;
     if (root->kind == ROOT_VM || (root->kind == ROOT_CARD && model->collecting.is_active)) {

@@ -131,7 +131,7 @@ static void draw_blocks(Scene *scene, Rect area, FreeMemory *memory) {
 static void draw_leak(Scene *scene, Rect *rest) {
     const Model *model = scene->model;
     if (!collector_texts(model)->counts_references || model->heap.is_summarised) return;
-    bool is_known = !is_releasing(scene) && !scene->view->is_marking && !scene->hides_garbage;
+    bool is_known = !model_is_freeing(model) && !scene->view->is_marking && !scene->hides_garbage;
     uint64_t bytes = is_known ? model_garbage_bytes(model, 0) : 0;
     draw_figure(scene, cut_top(rest, FIGURE_HEIGHT), _("leaked"),
                 bytes ? scene->theme->error.ink : scene->theme->text,
