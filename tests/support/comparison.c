@@ -148,6 +148,32 @@ static const char *compare_side_tables(const ModelHeap *a, const ModelHeap *b) {
     return a->tlabs->len == b->tlabs->len ? NULL : "TLABs";
 }
 
+static bool is_same_site(const ActionSite *a, const ActionSite *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+static bool is_same_action(const ActionEvent *a, const ActionEvent *b) {
+    return is_same_site(&a->site, &b->site) && is_same_site(&a->source, &b->source) && a->kind == b->kind &&
+           a->object == b->object && a->offset == b->offset && a->value == b->value &&
+           a->has_edge == b->has_edge;
+}
+
+static const char *compare_memory(const ModelMemory *a, const ModelMemory *b) {
+    if (a->state.model != b->state.model || a->state.search != b->state.search) return "memory model";
+    if (a->races->len != b->races->len || !g_string_equal(a->race_names, b->race_names)) return "races";
+    if (a->actions->len != b->actions->len) return "number of actions";
+    for (uint32_t i = 0; i < a->actions->len; i++)
+        if (!is_same_action(memory_action(a, i), memory_action(b, i))) return "actions";
+    for (uint32_t i = 0; i < a->histories->len; i++) {
+        const WriteHistory *x = memory_history_at(a, i),
+                           *y = memory_find_history(b, x->location.object, x->location.offset);
+        if (!y || x->versions.count != y->versions.count ||
+            memcmp(x->versions.items, y->versions.items, sizeof x->versions.items) != 0)
+            return "versions";
+    }
+    return a->histories->len == b->histories->len ? NULL : "number of locations with versions";
+}
+
 char *models_difference(const Model *a, const Model *b) {
     for (ClassId id = 0; id < MAX(a->metaspace.classes->len, b->metaspace.classes->len); id++) {
         const ModelClass *class = model_class(a, id);
@@ -166,5 +192,6 @@ char *models_difference(const Model *a, const Model *b) {
         g_hash_table_find(a->monitors, is_other_monitor, b->monitors))
         return g_strdup("monitors");
     if (a->metaspace.used != b->metaspace.used) return g_strdup("metaspace");
-    return g_strdup(compare_side_tables(&a->heap, &b->heap));
+    const char *memory = compare_memory(&a->memory, &b->memory);
+    return g_strdup(memory ? memory : compare_side_tables(&a->heap, &b->heap));
 }

@@ -130,6 +130,15 @@ void explain_standstill(Draft *draft);
 /* Adds what the call does to the threads, if it is one of wait(), notify(), start() and their like. */
 void explain_thread_call(Draft *draft);
 
+/* A `read` step; and in place of the usual sentence of an instruction that leads to one, if it does. */
+void explain_read(Draft *draft);
+bool explain_read_in_doubt(Draft *draft, Location place);
+
+/* These add, where it applies, who will see the instruction's write or why its read sees another thread's;
+ * and that the step before was a data race. */
+void explain_shared_access(Draft *draft);
+void explain_race(Draft *draft);
+
 void explain_monitor(Draft *draft, const ModelObject *object);
 
 /* Likewise: that a debugger stops at this exception, in place of all else; that only idle threads are left at

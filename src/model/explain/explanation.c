@@ -11,6 +11,7 @@ static void explain_step(Draft *draft) {
         explain_instruction(draft);
         explain_origin(draft);
         explain_lost_update(draft);
+        explain_shared_access(draft);
         explain_barrier(draft);
         explain_survivors(draft);
         break;
@@ -18,6 +19,7 @@ static void explain_step(Draft *draft) {
         explain_library_call(draft);
         explain_thread_call(draft);
         break;
+    case EVENT_READ: explain_read(draft); break;
     case EVENT_CLASS_STAGE: explain_class_stage(draft); break;
     case EVENT_UNWIND:
         explain_unwind(draft);
@@ -26,6 +28,7 @@ static void explain_step(Draft *draft) {
     case EVENT_COMPILE: explain_compilation(draft); break;
     default: explain_collection(draft);
     }
+    explain_race(draft);
 }
 
 static const char *step_count(Draft *draft) {

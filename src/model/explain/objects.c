@@ -101,6 +101,7 @@ static void explain_getstatic(Draft *draft, const Access *access) {
     const ModelField *field = access->field;
     bool is_known =
         field && (field->owner->state == CLASS_INITIALIZING || field->owner->state == CLASS_INITIALIZED);
+    if (is_known && explain_read_in_doubt(draft, location_of_field(0, field))) return;
     Value value = is_known ? model_static(draft->model, field) : UNKNOWN_VALUE;
     draft_push(draft, field ? location_of_field(0, field) : NOWHERE, value);
     if (is_known) {
@@ -131,6 +132,7 @@ static void explain_instance_field(Draft *draft, const Access *access, const Mod
         draft_say(draft, _("Stores %s in the field %s of %s, and pops both."), draft_value(draft, value),
                   access->name, owner);
     } else if (access->field) {
+        if (explain_read_in_doubt(draft, place)) return;
         Value value = model_field(object, access->field);
         draft_push(draft, place, value);
         draft_formula(draft, "%s.%s → %s", draft_brief(draft, draft->popped[0].value), access->name,
@@ -205,7 +207,7 @@ static void explain_element(Draft *draft, const ModelObject *array) {
         explain_element_store(draft, array, place);
     } else if (index >= model_known_length(array)) {
         draft_say(draft, _("Pops %s and the index %d, and pushes that element."), array_text, index);
-    } else {
+    } else if (!explain_read_in_doubt(draft, place)) {
         Value value = model_element(array, index);
         draft_push(draft, place, value);
         draft_formula(draft, "%s[%d] → %s", draft_brief(draft, draft->popped[0].value), index,

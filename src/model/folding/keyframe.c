@@ -114,6 +114,27 @@ static void tell_threads(const Teller *teller, const Model *model) {
         tell(teller, (Event){EVENT_MONITOR, .monitor = *(const MonitorEvent *)link->data});
 }
 
+static Bytes tail_of_versions(const void *versions, size_t count) {
+    return (Bytes){versions, count * sizeof(Version)};
+}
+
+static void tell_memory(const Teller *teller, const ModelMemory *memory) {
+    if (memory->state.model || memory->state.search)
+        tell(teller, (Event){EVENT_MEMORY, .memory = memory->state});
+    for (uint32_t i = 0; i < memory->histories->len; i++) {
+        const WriteHistory *history = memory_history_at(memory, i);
+        tell(teller,
+             (Event){EVENT_VERSIONS, tail_of_versions(history->versions.items, history->versions.count),
+                     .versions = history->location});
+    }
+    for (uint32_t i = 0; i < memory->actions->len; i++)
+        tell(teller, (Event){EVENT_ACTION, .action = *memory_action(memory, i)});
+    for (uint32_t i = 0; i < memory->races->len; i++) {
+        const ModelRace *race = memory_race(memory, i);
+        tell(teller, (Event){EVENT_RACE, memory_race_names(memory, race), .race = race->event});
+    }
+}
+
 bool model_can_be_told(const Model *model) {
     bool is_at_rest = model->phase == MODEL_AT_STEP || model->phase == MODEL_ENDED;
     return model->collecting.is_active ? model_is_at(model, EVENT_GC_BEGIN) : is_at_rest;
@@ -130,8 +151,11 @@ void model_tell(const Model *model, void (*listener)(void *context, const Event 
     tell_compiler(&teller, &model->compiler);
     tell_heap(&teller, &model->heap);
     tell_threads(&teller, model);
+    tell_memory(&teller, &model->memory);
 
     Event last = model->phase == MODEL_ENDED ? (Event){EVENT_END, .end = model->end} : model->current;
     if (last.type == EVENT_CLASS_STAGE) last.tail = tail_of_text(model->stage_class);
+    if (last.type == EVENT_READ)
+        last.tail = tail_of_versions(model->memory.choices->data, model->memory.choices->len);
     tell(&teller, last);
 }

@@ -494,6 +494,19 @@ static void copy_schedule(Copier *copier, Schedule *schedule) {
     end_part(copier);
 }
 
+static void copy_memory(Copier *copier, ModelMemory *memory) {
+    COPY(copier, memory->state);
+    copy_array(copier, memory->races);
+    copy_string(copier, memory->race_names);
+    end_part(copier);
+    copy_array(copier, memory->histories);
+    copy_array(copier, memory->choices);
+    end_part(copier);
+    copy_array(copier, memory->actions);
+    COPY(copier, memory->first_action);
+    end_part(copier);
+}
+
 static void copy_console(Copier *copier, Console *console) {
     copy_string(copier, console->text);
     copy_array(copier, console->runs);
@@ -521,6 +534,7 @@ static void copy_model(Copier *copier, Model *model) {
     copy_threads(copier, model->threads);
     copy_monitors(copier, model->monitors);
     copy_schedule(copier, &model->schedule);
+    copy_memory(copier, &model->memory);
     copy_console(copier, &model->console);
     copy_timeline(copier, &model->timeline);
 }

@@ -40,3 +40,7 @@ void json_add_code_cache(cJSON *parent, const Model *model);
 /* regions.c. The first adds nothing if the heap has none. */
 void json_add_regions(cJSON *parent, const Model *model);
 void json_add_region_step(cJSON *parent, const GcRegionEvent *step);
+
+/* memory.c. The first adds nothing to a sequential run with one thread; the second is for a `read` step. */
+void json_add_memory(cJSON *parent, const Model *model);
+void json_add_read(cJSON *parent, const Model *model);

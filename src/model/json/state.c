@@ -304,6 +304,7 @@ static cJSON *json_of_all_but_heap(const Model *model) {
     add_console(state, &model->console);
     add_threads(state, model);
     add_locks(state, model);
+    json_add_memory(state, model);
     json_add_count(state, "collections", model->timeline.collection_count);
     if (model->collecting.is_active) {
         cJSON *collecting = cJSON_AddObjectToObject(state, "collecting");

@@ -34,6 +34,7 @@ static cJSON *json_of_step(const Model *model, const Event *event) {
     switch (event->type) {
     case EVENT_INSTRUCTION:
     case EVENT_CALL: json_add_frame(line, model_top_frame(thread)); break;
+    case EVENT_READ: json_add_read(line, model); break;
     case EVENT_UNWIND: add_unwind(line, model_top_frame(thread), &event->unwind); break;
     case EVENT_CLASS_STAGE:
         cJSON_AddStringToObject(line, "class", model->stage_class);

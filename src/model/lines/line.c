@@ -50,12 +50,12 @@ void line_release(Line *line) {
     if (line) g_rc_box_release_full(line, clear_line);
 }
 
-/* The end of the run, a failure and a collection have their own explanations, which a line cannot stand in
- * for. */
+/* The end of the run, a failure, a collection and a read with a choice have their own explanations, which a
+ * line cannot stand in for. */
 Explanation *line_explanation(const Line *line, const Model *model) {
     Explanation *explanation = explanation_new(model);
     bool has_ended = model->phase == MODEL_ENDED;
-    if (model->collecting.is_active || model_is_at_failure(model) ||
+    if (model->collecting.is_active || model_is_at_failure(model) || model_is_at(model, EVENT_READ) ||
         (has_ended ? !line || !line->number : model->phase != MODEL_AT_STEP))
         return explanation;
     GString *sentence = g_string_new(line ? line->sentence : NULL);
@@ -314,6 +314,8 @@ void narrator_see(Narrator *narrator, const Model *model) {
     narrator->model = model;
     line_stops_see(&narrator->stops, model);
     see_unwinding(narrator, model);
+    if (model_is_at(model, EVENT_READ) && model->current.step.thread == narrator->line->thread)
+        tell_choice_of_read(narrator);
     if (!frame) return;
     if (!narrator->decompiler.method) enter_frame(narrator, model, frame);
     catch_up(narrator, model);

@@ -60,8 +60,9 @@ void tell_unused(Narrator *narrator, Term *result);
 /* False if it had no effect to speak of. */
 bool tell_library_call(Narrator *narrator);
 
-/* The model stands at an `unwind` step. */
+/* The model stands at an `unwind` step; at a `read` step. */
 void tell_unwinding(Narrator *narrator);
+void tell_choice_of_read(Narrator *narrator);
 
 /* Says where the program has come to, and puts the sentences together. */
 void tell_ending(Narrator *narrator);

@@ -8,6 +8,7 @@
 #include "model/lines/phrases.h"
 #include "model/state/library.h"
 #include "model/state/spelling.h"
+#include "model/threads/races.h"
 
 enum { MOST_SENTENCES = 6, MOST_ARGUMENTS = 6, QUOTED_LENGTH = 70, LARGEST_MARKED_HEAP = 100 * 1000 };
 
@@ -325,6 +326,11 @@ void tell_monitor(Narrator *narrator) {
         narrator_spell(narrator, operation->operands[0]));
 }
 
+void tell_choice_of_read(Narrator *narrator) {
+    say(narrator, "%s",
+        keep(narrator, spell_reason_for_read(narrator->model, narrator->model->current.read.chosen)));
+}
+
 /* ---- Calls, returns and exceptions ---- */
 
 static const char *name_of(Narrator *narrator, const ModelMethod *method) {
@@ -485,6 +491,8 @@ static void tell_whereabouts(Narrator *narrator) {
     if (model->phase != MODEL_AT_STEP) return;
     if (narrator->has_inlined) say(narrator, _("The optimiser has inlined calls into this line."));
     tell_garbage(narrator);
+    const ModelRace *race = model_race_since(model, narrator->line->first_step);
+    if (race) say(narrator, "%s", keep(narrator, spell_race(model, race)));
     if (model->current.step.thread != narrator->line->thread)
         say(narrator, _("Now the thread %s runs."), model_name_of_thread(model, model->current.step.thread));
 }
