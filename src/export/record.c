@@ -3,6 +3,7 @@
 #include "export/encode.h"
 #include "export/ffmpeg.h"
 #include "export/page.h"
+#include "export/pair_runs.h"
 #include "export/record_run.h"
 #include "model/heap/colours.h"
 #include "model/lines/line_stops.h"
@@ -72,6 +73,7 @@ static bool check_run(const RecordOptions *options, const PictureOptions *pictur
                         : picture->fps                 ? "--fps"
                         : options->has_object          ? "--object"
                         : picture->panel               ? "--panel"
+                        : options->is_of_pair          ? "--versus"
                                                        : NULL;
     return !stray ||
            error_set_usage(error,
@@ -82,6 +84,8 @@ static bool check_run(const RecordOptions *options, const PictureOptions *pictur
 
 bool record_options_settle(RecordOptions *options, PictureOptions *picture, Error *error) {
     if (!read_format(options->output, &options->format, error)) return false;
+    if (options->is_of_pair && options->has_object)
+        return error_set_usage(error, _("An object belongs to one run. Leave out --object or --versus."));
     switch (format_info(options->format)->content) {
     case CONTENT_FILM: return settle_film(options, picture, error);
     case CONTENT_STILL: return check_still(options, picture, error);
@@ -104,7 +108,8 @@ typedef struct {
     const RecordOptions *options;
     Screen *screen;
     Progress *progress;
-    Session *session;
+    PairRuns *pair;   /* NULL without --versus */
+    Session *session; /* with it, the leader's */
     const Model *model;
     PointWatch *to; /* NULL without --to */
     Film *film;
@@ -154,7 +159,8 @@ static bool may_go_on(void *context, Error *error) {
 }
 
 static bool films_lines(const Filming *filming) {
-    return view_steps_by_lines(&filming->screen->view) && !is_of_collections(filming->options);
+    return view_steps_by_lines(&filming->screen->view) && !is_of_collections(filming->options) &&
+           !filming->pair;
 }
 
 /* Without --speed, a line's time goes by its sentence, which has to be found first. */
@@ -187,15 +193,23 @@ static Picture *picture_of_aftermath(Filming *filming) {
 }
 
 /* With `stays_on_last_step`, the picture is the aftermath itself. */
-static void add_shot(Filming *filming, double seconds, bool stays_on_last_step) {
+static bool add_shot(Filming *filming, double seconds, bool stays_on_last_step, Error *error) {
     double motion = MIN(MOTION_SHARE * seconds, LONGEST_MOTION);
     if (motion < SHORTEST_MOTION) motion = 0;
+    if (filming->pair) {
+        Picture *picture = pair_runs_picture(filming->pair, error);
+        if (picture)
+            film_add(filming->film, filming->screen, picture, model_program_steps(filming->model), motion);
+        return picture;
+    }
+    if (!why_finish(filming->session, &filming->screen->view, error)) return false;
     Picture *aftermath =
         filming->told && (motion > 0 || stays_on_last_step) ? picture_of_aftermath(filming) : NULL;
     film_add(filming->film, filming->screen,
              stays_on_last_step ? aftermath : screen_picture(filming->screen, filming->session),
              filming->model->step, motion);
     if (aftermath && !stays_on_last_step) film_add_aftermath(filming->film, aftermath);
+    return true;
 }
 
 /* A line's sentence tells of the last line anyway. A collection's last step is needed even if it has no
@@ -203,7 +217,7 @@ static void add_shot(Filming *filming, double seconds, bool stays_on_last_step) 
 static void note_step(Filming *filming, bool has_shot) {
     const Model *model = filming->model;
     g_clear_pointer(&filming->told, explanation_free);
-    if (films_lines(filming) || !(has_shot || model_is_at(model, EVENT_GC_FINISH))) return;
+    if (filming->pair || films_lines(filming) || !(has_shot || model_is_at(model, EVENT_GC_FINISH))) return;
     filming->told = explanation_new(model);
     filming->aftermath = (Aftermath){.is_of_collector = model_is_at_collector(model),
                                      .is_of_pause = model->collecting.is_active};
@@ -213,9 +227,8 @@ static bool show_for(Filming *filming, double seconds, bool stays_on_last_step, 
     Film *film = filming->film;
     bool has_shot = !film->shots->len || film_has_frame_between(film, film->length, film->length + seconds);
     if (has_shot) {
-        if (!may_go_on(filming, error) || !why_finish(filming->session, &filming->screen->view, error))
+        if (!may_go_on(filming, error) || !add_shot(filming, seconds, stays_on_last_step, error))
             return false;
-        add_shot(filming, seconds, stays_on_last_step);
         filming->last_check = clock(); /* drawing is not the program's time */
     }
     note_step(filming, has_shot);
@@ -261,6 +274,17 @@ static bool pass_program(Filming *filming, bool was_shown, Error *error) {
     return true;
 }
 
+static bool end_film(Filming *filming, bool was_shown, Error *error) {
+    if (was_shown) return show_outcome(filming, error);
+    if (!filming->film->shots->len)
+        return error_set(error,
+                         _("That part of the run has no collection. Leave out --only gc, or make the heap "
+                           "smaller with -Xmx."));
+    Shot *last = film_shot(filming->film, filming->film->shots->len - 1);
+    filming->film->length = MAX(filming->film->length, last->start + SHORTEST_OUTCOME);
+    return true;
+}
+
 static bool film_steps(Filming *filming, Error *error) {
     const Model *model = filming->model;
     bool is_all_shown = !filming->options->only_collections, was_shown = is_all_shown;
@@ -276,14 +300,7 @@ static bool film_steps(Filming *filming, Error *error) {
             return false;
         was_shown = is_shown;
     }
-    if (was_shown) return show_outcome(filming, error);
-    if (!filming->film->shots->len)
-        return error_set(error,
-                         _("That part of the run has no collection. Leave out --only gc, or make the heap "
-                           "smaller with -Xmx."));
-    Shot *last = film_shot(filming->film, filming->film->shots->len - 1);
-    filming->film->length = MAX(filming->film->length, last->start + SHORTEST_OUTCOME);
-    return true;
+    return end_film(filming, was_shown, error);
 }
 
 static bool select_object(Filming *filming, Error *error) {
@@ -306,6 +323,30 @@ static bool film_run(Filming *filming, Error *error) {
            select_object(filming, error) && film_steps(filming, error);
 }
 
+static void watch(Filming *filming, Session *session) {
+    filming->session = session;
+    filming->model = session_model(session);
+}
+
+/* Of two runs, --only gc shows the pauses alone. */
+static bool film_pair(Filming *filming, Error *error) {
+    const RecordOptions *options = filming->options;
+    PairRuns *pair = filming->pair;
+    bool is_still = format_is_still(options->format), was_shown = !options->only_collections;
+    if (!pair_runs_go_to(pair, is_still ? &options->at : &options->from, &options->to, error)) return false;
+    if (is_still) return show_for(filming, 0, false, error);
+    while (!pair_runs_are_through(pair)) {
+        watch(filming, pair_runs_leader(pair));
+        bool is_shown = !options->only_collections || filming->model->collecting.is_active;
+        if (is_shown
+                ? !show_for(filming, step_seconds(filming), false, error) || !pair_runs_step(pair, error)
+                : (was_shown && !show_outcome(filming, error)) || !pair_runs_go_to_collection(pair, error))
+            return false;
+        was_shown = is_shown;
+    }
+    return end_film(filming, was_shown, error);
+}
+
 Film *record_film(const RunOptions *run, Screen *screen, const RecordOptions *options, Progress *progress,
                   double time_limit, Error *error) {
     screen->view.transport.is_into_library = run->vm.into_library;
@@ -313,11 +354,12 @@ Film *record_film(const RunOptions *run, Screen *screen, const RecordOptions *op
     g_autoptr(Film) film = film_new(screen, options->format);
     Filming filming = {
         options, screen, progress, .film = film, .time_limit = time_limit, .last_check = clock()};
-    g_autoptr(Session) session =
-        session_new(run, (SessionSetup){.looks_ahead = true, .may_go_on = may_go_on, .context = &filming});
-    filming.session = session;
-    filming.model = session_model(session);
-    bool is_whole = film_run(&filming, error);
+    SessionSetup setup = {.looks_ahead = true, .may_go_on = may_go_on, .context = &filming};
+    g_autoptr(Session) session = options->is_of_pair ? NULL : session_new(run, setup);
+    g_autoptr(PairRuns) pair = filming.pair = session ? NULL : pair_runs_new(run, setup, screen, error);
+    if (!session && !pair) return NULL;
+    watch(&filming, pair ? pair_runs_leader(pair) : session);
+    bool is_whole = (pair ? film_pair : film_run)(&filming, error);
     g_clear_pointer(&filming.told, explanation_free);
     film->loops = options->format == FORMAT_GIF && film->shots->len > 1;
     return is_whole ? g_steal_pointer(&film) : NULL;

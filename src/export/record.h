@@ -11,6 +11,7 @@ typedef struct {
     bool has_object;
     int64_t object; /* as JSON numbers it: negative for a runtime object */
     bool only_collections;
+    bool is_of_pair; /* the run has `versus` flags */
 } RecordOptions;
 
 /* Once all are read: takes the format from the name, refuses what does not suit it, and fills in defaults. */

@@ -71,7 +71,7 @@ static void add_told_event(void *context, const Event *event) {
 /* ---- Between two points ---- */
 
 static bool begin(RunRecording *recording, const Point *from, Error *error) {
-    uint32_t collection = recording->model->collecting.collection.number;
+    uint32_t collection = recording->model->collecting.collection.id;
     if (!model_can_be_told(recording->model))
         return error_set(
             error, _("A recording cannot begin in the middle of GC(%u), where %s is. Use --from gc:%u."),

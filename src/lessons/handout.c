@@ -155,7 +155,7 @@ static Transcript transcribe(Writer *writer, size_t stop, Slide slide) {
 static char *part_name(const Stop *stop, const Slide *slide, const Transcript *transcript) {
     const char *title =
         transcript->title ? transcript->title : arrangement_panel(&slide->arrangement, 0)->name;
-    if (!stop->run->versus) return g_strdup(title);
+    if (!stop->run->versus || arrangement_panel(&slide->arrangement, 0)->is_shared) return g_strdup(title);
     g_autofree char *flags = anonymous_command(stop->run->versus);
     g_autofree char *side =
         slide->side == SIDE_OWN ? g_strdup(_("First run")) : g_strdup_printf(_("Second run, with %s"), flags);

@@ -3,6 +3,7 @@
 #include "model/code/listing.h"
 #include "model/explain/textbook.h"
 #include "model/heap/colours.h"
+#include "model/heap/cost.h"
 #include "model/heap/hold.h"
 #include "model/heap/object_layout.h"
 #include "model/heap/regions.h"
@@ -406,6 +407,24 @@ static Finding ask_collections(const Probed *probed) {
     return found_number(probed->model->timeline.collection_count);
 }
 
+/* Its number is in microseconds. */
+static Finding found_duration(uint64_t nanoseconds) {
+    return (Finding){
+        .text = spell_duration(nanoseconds), .is_number = true, .number = (int64_t)nanoseconds / 1000};
+}
+
+static Finding ask_longest_pause(const Probed *probed) {
+    return found_duration(model_collector_cost(probed->model).longest_pause);
+}
+
+static Finding ask_paused(const Probed *probed) {
+    return found_duration(model_collector_cost(probed->model).paused);
+}
+
+static Finding ask_work_done(const Probed *probed) {
+    return found_duration(model_collector_cost(probed->model).work);
+}
+
 static Finding ask_collection(const Probed *probed) {
     const Collection *collection = latest_collection(probed->model);
     if (!collection) return found_term(N_("none"));
@@ -614,6 +633,9 @@ static const ProbeKind kinds[] = {
     {"direct", ABOUT_RUN, ask_direct, N_("the direct memory in use")},
     {"collections", ABOUT_RUN, ask_collections, N_("the number of collections")},
     {"collection", ABOUT_RUN, ask_collection, N_("the latest collection")},
+    {"longest-pause", ABOUT_RUN, ask_longest_pause, N_("the longest pause")},
+    {"paused", ABOUT_RUN, ask_paused, N_("the sum of the pauses")},
+    {"work-done", ABOUT_RUN, ask_work_done, N_("the collector's work")},
     {"cause", ABOUT_RUN, ask_cause, N_("the cause of the collection")},
     {"phase", ABOUT_RUN, ask_phase, N_("the collector's phase")},
     {"region", ABOUT_OBJECT, ask_region, N_("the region of %s")},

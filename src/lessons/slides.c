@@ -72,12 +72,16 @@ static Picture *picture_of_side(const Screen *screen, const Stop *stop, Beat bea
 bool stop_part(const Stop *stop, size_t index, Slide *slide) {
     size_t count = 0;
     while (arrangement_panel(&stop->arrangement, count)) count++;
-    if (index >= count * run_side_count(stop->run)) return false;
-    const LonePanel *panel = arrangement_panel(&stop->arrangement, index % count);
-    bool is_wide =
-        panel->width > MOST_SQUEEZE * PHONE_WIDTH && !panel->follows_lines; /* a diagram fits itself */
+    Arrangement unshared = stop->arrangement;
+    arrangement_take_shared(&unshared);
+    bool is_second = index >= count;
+    const LonePanel *panel = is_second ? arrangement_panel(&unshared, index - count)
+                                       : arrangement_panel(&stop->arrangement, index);
+    if (!panel || (is_second && !stop->run->versus)) return false;
+    bool is_wide = panel->width > MOST_SQUEEZE * PHONE_WIDTH && !panel->follows_lines &&
+                   !panel->is_shared; /* these fit themselves */
     slide->part_width = is_wide ? panel->width : PHONE_WIDTH;
-    slide->side = (Side)(index / count);
+    slide->side = is_second ? SIDE_VERSUS : SIDE_OWN;
     slide->arrangement = (Arrangement){.panels = {{panel}}};
     return true;
 }
@@ -101,12 +105,12 @@ Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, Sessio
     slide.highlight_count = beat.ahead || script->results[index].is_missed ? 0 : stop->highlight_count;
     g_autofree char *flags = stop->run->versus ? anonymous_command(stop->run->versus) : NULL;
     slide.versus_flags = flags;
+    slide.versus_model = flags ? session_model(sessions[SIDE_VERSUS]) : NULL;
 
     g_auto(Giveaway) giveaway = {0};
     if (slide.question) {
         size_t asking = is_still_open ? index - 1 : index;
-        Models models = {session_model(sessions[SIDE_OWN]),
-                         stop->run->versus ? session_model(sessions[SIDE_VERSUS]) : NULL};
+        Models models = {session_model(sessions[SIDE_OWN]), slide.versus_model};
         question_find_giveaway(script, asking, models, &giveaway);
         slide.concealment = giveaway.concealment;
         slide.hides_garbage = question_is_about_garbage(&script->lesson->stops[asking]);

@@ -1,11 +1,8 @@
-/* The two runs' steps differ, since a collector's acts are steps too, so they are kept together by the count
- * of the program's own. The run that was last asked to move leads, and the other is steered to the same
- * count. One that collects there takes the lead, so the other waits for it. */
+/* The run that was last asked to move leads, and the other is steered to the same place in the program. One
+ * that collects there takes the lead, so the other waits for it. */
 #include "viewer/pair.h"
 
-#include "ui/pages/page_parts.h"
-
-enum { SIDES = 2 };
+#include "viewer/pair_frame.h"
 
 typedef struct {
     Perspective perspective;
@@ -18,7 +15,7 @@ typedef struct {
     bool is_racing;   /* both run to their next collection, and the earlier one will lead */
 
     Screen *screen; /* the whole window */
-    Picture *bar;
+    Picture *frame;
     bool is_stale, is_resized;
 } Pair;
 
@@ -62,18 +59,11 @@ static uint64_t progress_of(const Pair *pair, size_t side) {
     return model_program_steps(model_of(pair, side));
 }
 
-/* How many steps of the collector lie on the way is known only on arrival, so it may take a few moves. */
 static bool steer_follower(Pair *pair, double now) {
     size_t side = !pair->leader;
-    const Model *model = model_of(pair, side);
-    uint64_t here = progress_of(pair, side), wanted = progress_of(pair, pair->leader);
-    if (here == wanted || (here < wanted && has_ended(pair, side))) return false;
-    if (!is_collecting(pair, side))
-        ask(pair, side, ACTION_GO_TO_STEP, model->step + wanted - here, now);
-    else if (here < wanted)
-        ask(pair, side, ACTION_FINISH_COLLECTION, 0, now);
-    else
-        ask(pair, side, ACTION_GO_TO_STEP, model->collecting.first_step - 1, now);
+    FollowingMove move = pair_following_move(model_of(pair, side), model_of(pair, pair->leader));
+    if (move.kind == MOVE_NOWHERE) return false;
+    ask(pair, side, move.kind == MOVE_TO_STEP ? ACTION_GO_TO_STEP : ACTION_FINISH_COLLECTION, move.step, now);
     return true;
 }
 
@@ -195,10 +185,10 @@ static void open_form(Pair *pair, size_t side, double now) {
     give(pair, side, (Input){.kind = INPUT_KEY, .key = action_info(ACTION_HEAP_FORM)->keys[0]}, now);
 }
 
-static Action click_bar(Pair *pair, InputKind press, double now) {
+static Action click_frame(Pair *pair, InputKind press, double now) {
     Action action = (press == INPUT_PRESS ? picture_action_at : picture_second_action_at)(
-        pair->bar, pair->screen->view.pointer.position);
-    size_t side = side_for_keys(pair);
+        pair->frame, pair->screen->view.pointer.position);
+    size_t side = action.kind == ACTION_GO_TO_STEP ? (size_t)action.index : side_for_keys(pair);
     if (action.kind == ACTION_PAGE) {
         open_form(pair, (size_t)action.index, now);
     } else {
@@ -208,14 +198,14 @@ static Action click_bar(Pair *pair, InputKind press, double now) {
     return action;
 }
 
-static float bar_height(const Pair *pair) {
-    return pair_bar_height(&pair->screen->view);
+static Rect sides_area(const Pair *pair) {
+    return pair_sides_area(pair->screen, view_of(pair, side_for_keys(pair)));
 }
 
 /* In pixels. */
 static Position origin_of(const Pair *pair, size_t side) {
     return (Position){side ? floorf((float)pair->screen->canvas->width / 2) : 0,
-                      roundf(bar_height(pair) * screen_scale(pair->screen))};
+                      roundf(sides_area(pair).y * screen_scale(pair->screen))};
 }
 
 static Action point(Pair *pair, Input input, double now) {
@@ -223,8 +213,8 @@ static Action point(Pair *pair, Input input, double now) {
     float scale = screen_scale(pair->screen);
     view->pointer.position = (Position){input.position.x / scale, input.position.y / scale};
     view->pointer.is_present = true;
-    if (input.kind != INPUT_MOVE && view->pointer.position.y < bar_height(pair))
-        return click_bar(pair, input.kind, now);
+    if (input.kind != INPUT_MOVE && !rect_contains(sides_area(pair), view->pointer.position))
+        return click_frame(pair, input.kind, now);
 
     size_t side = pair->is_dragging ? pair->pointed : input.position.x >= origin_of(pair, 1).x;
     if (side != pair->pointed) give(pair, pair->pointed, (Input){.kind = INPUT_LEAVE}, now);
@@ -255,11 +245,13 @@ static Action handle(Perspective *perspective, Input input, double now) {
 
 static void fit_players(Pair *pair) {
     const Canvas *whole = pair->screen->canvas;
+    Rect area = sides_area(pair);
+    int bottom = area.height > 0 ? (int)ceilf(rect_bottom(area) * screen_scale(pair->screen)) : whole->height;
     for (size_t side = 0; side < SIDES; side++) {
         Position origin = origin_of(pair, side);
         Screen *screen = player_screen(pair->players[side]);
         int width = side ? whole->width - (int)origin.x : whole->width / 2,
-            height = MAX(1, whole->height - (int)origin.y);
+            height = MAX(1, MIN(bottom, whole->height) - (int)origin.y);
         screen->whole = pair->screen;
         if (pair->is_resized || screen->canvas->height != height)
             player_resize(pair->players[side], width, height);
@@ -274,32 +266,17 @@ static void resize(Perspective *perspective, int width, int height) {
     pair->is_stale = pair->is_resized = true;
 }
 
-/* The header is the leader's, but with the pointer of the whole window. */
-static Picture *draw_bar(const Pair *pair) {
+/* It has the pointer of the whole window. */
+static Picture *draw_frame(const Pair *pair) {
     const Screen *screen = pair->screen;
-    g_autofree char *title = run_options_title(options_of_side(pair, 0));
-    Subject subject = {.model = model_of(pair, pair->leader),
-                       .title = title,
-                       .flags = "",
-                       .horizon = session_horizon(player_session(pair->players[pair->leader]))};
     View view = *view_of(pair, side_for_keys(pair));
     view.pointer.position = screen->view.pointer.position;
     view.pointer.is_present = screen->view.pointer.is_present;
     view.hides_header = screen->view.hides_header;
     view.shows_keys = view.heap_form.is_open = false;
-    PairBar bar;
-    for (size_t side = 0; side < SIDES; side++) {
-        bar.flags[side] = options_of_side(pair, side)->vm_flags->str;
-        bar.models[side] = model_of(pair, side);
-    }
-    Scene scene = screen_scene(screen);
-    scene_init(&scene, scene.picture, &subject, &view, scene.theme, scene.ruler);
-    Rect bounds = screen_bounds(screen);
-    pair_bar_draw(&scene, cut_top(&bounds, bar_height(pair)), &bar);
     view.pointer.has_rested = view_of(pair, pair->pointed)->pointer.has_rested;
-    Picture *picture = page_end(&scene);
-    scene_clear(&scene);
-    return picture;
+    Session *const sessions[SIDES] = {player_session(pair->players[0]), player_session(pair->players[1])};
+    return pair_frame_picture(screen, &view, sessions, pair->leader);
 }
 
 static bool update(Perspective *perspective, double now) {
@@ -308,15 +285,15 @@ static bool update(Perspective *perspective, double now) {
     for (size_t side = 0; side < SIDES; side++) pair->is_stale |= player_update(pair->players[side], now);
     keep_together(pair, now);
     if (!pair->is_stale) return false;
-    if (model_of(pair, pair->leader)->phase != MODEL_KEYFRAME) {
-        picture_free(pair->bar);
-        pair->bar = draw_bar(pair);
+    if (model_of(pair, 0)->phase != MODEL_KEYFRAME && model_of(pair, 1)->phase != MODEL_KEYFRAME) {
+        picture_free(pair->frame);
+        pair->frame = draw_frame(pair);
     }
     for (size_t side = 0; side < SIDES; side++) {
         Position origin = origin_of(pair, side);
         screen_put(pair->screen, player_screen(pair->players[side]), (int)origin.x, (int)origin.y);
     }
-    screen_paint(pair->screen, pair->bar);
+    screen_paint(pair->screen, pair->frame);
     pair->is_stale = false;
     return true;
 }
@@ -337,9 +314,9 @@ static Front front(const Perspective *perspective) {
     size_t side = side_for_keys(pair);
     Front front = front_of_side(pair, side);
     front.canvas = pair->screen->canvas;
-    front.picture = pair->bar;
+    front.picture = pair->frame;
     front.can_click =
-        front_of(pair->screen, pair->bar).can_click || front_of_side(pair, pair->pointed).can_click;
+        front_of(pair->screen, pair->frame).can_click || front_of_side(pair, pair->pointed).can_click;
     front.caret.x += origin_of(pair, side).x;
     front.caret.y += origin_of(pair, side).y;
     return front;
@@ -354,7 +331,7 @@ static void free_pair(Perspective *perspective) {
     Pair *pair = (Pair *)perspective;
     for (size_t side = 0; side < SIDES; side++) player_free(pair->players[side]);
     twin_runs_free(pair->twins);
-    picture_free(pair->bar);
+    picture_free(pair->frame);
     screen_free(pair->screen);
     g_free(pair);
 }
@@ -371,19 +348,16 @@ static const RunOptions *options_of(const Perspective *perspective) {
     return &pair->lone_options;
 }
 
-/* Only the left run writes the real files. */
 static bool open_players(Pair *pair, const RunOptions *run, Error *error) {
-    g_auto(RunOptions) second = {0};
-    if (!run_options_vary(&second, run, run->versus, error)) return false;
-    RunOptions sides[SIDES] = {*run, second};
-    sides[1].vm.file_access.writes_to_memory = true;
+    RunOptions sides[SIDES];
+    bool is_open = pair_options(sides, run, pair->twins, error);
     for (size_t side = 0; side < SIDES; side++) {
-        sides[side].vm.file_access.twins = pair->twins;
-        pair->players[side] = player_new(&sides[side], &pair->screen->options, error);
-        if (!pair->players[side]) return false;
-        view_of(pair, side)->hides_header = true;
+        pair->players[side] = is_open ? player_new(&sides[side], &pair->screen->options, error) : NULL;
+        is_open = pair->players[side];
+        if (is_open) view_of(pair, side)->hides_header = true;
+        run_options_clear(&sides[side]);
     }
-    return true;
+    return is_open;
 }
 
 Perspective *pair_new(const RunOptions *run, const PictureOptions *picture, Error *error) {
@@ -399,7 +373,7 @@ Perspective *pair_new(const RunOptions *run, const PictureOptions *picture, Erro
         return NULL;
     }
     if (!*run->versus) open_form(pair, 1, 0);
-    pair->bar = draw_bar(pair);
+    pair->frame = draw_frame(pair);
     return &pair->perspective;
 }
 

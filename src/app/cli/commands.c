@@ -16,7 +16,10 @@ int command_window(const Options *options, Error *error) {
 }
 
 int command_record(const Options *options, Error *error) {
-    return !record(&options->run, &options->picture, &options->record, error);
+    g_autoptr(RedirectedInput) input = options->run.versus ? redirected_input_new(STDIN_FILENO) : NULL;
+    RunOptions run = options->run;
+    run.input = input;
+    return !record(&run, &options->picture, &options->record, error);
 }
 
 /* ---- run ---- */

@@ -78,8 +78,8 @@ static const Option command_options[] = {
     {"--check", OPTION_CHECK, FOR(LESSON), NULL,
      N_("run lessons without a window, and check what they claim")},
     {"--stop", OPTION_STOP, FOR(LESSON), "N", N_("start at that stop, or export only it")},
-    {"--versus", OPTION_VERSUS, FOR(WINDOW), "'FLAGS'",
-     N_("show a second run beside the first, with these flags too")},
+    {"--versus", OPTION_VERSUS, FOR(WINDOW) | FOR(RECORD), "'FLAGS'",
+     N_("show a second run beside the first, with these flags too, or with the collector of this name")},
 
     {"--view", OPTION_VIEW, FOR_VIEWS | FOR(STATE), "NAME",
      N_("overview, bytecode, heap, classes or threads")},
@@ -320,6 +320,7 @@ static bool settle_versus(Options *options, Error *error) {
         return error_set_usage(
             error, _("A recording cannot be run with other flags. Open its program to compare two runs."));
     if (!options->picture.has_view) options->picture.view = VIEW_HEAP;
+    options->record.is_of_pair = true;
     g_auto(RunOptions) second = {0};
     if (!run_options_vary(&second, &options->run, options->run.versus, error)) return false;
 

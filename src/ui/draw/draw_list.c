@@ -104,3 +104,41 @@ void item_arrowhead(const Item *arrow, Position corners[3]) {
     corners[1] = (Position){base.x - along.y * half_width, base.y + along.x * half_width};
     corners[2] = (Position){base.x + along.y * half_width, base.y - along.x * half_width};
 }
+
+static Rect moved(Rect rect, Position offset) {
+    return (Rect){rect.x + offset.x, rect.y + offset.y, rect.width, rect.height};
+}
+
+static const char *copy_text(DrawList *list, const char *text) {
+    return text ? arena_strdup(&list->arena, text) : NULL;
+}
+
+void draw_list_take_in(DrawList *list, const DrawList *other, Position offset, uint64_t number) {
+    uint32_t first = list->groups->len;
+    for (size_t i = 0; i < other->groups->len; i++) {
+        Group group = *draw_list_group(other, i);
+        group.key = key_with(group.key, number);
+        group.rect = moved(group.rect, offset);
+        group.parent = i ? group.parent + first : 0;
+        group.value = copy_text(list, group.value);
+        g_array_append_val(list->groups, group);
+    }
+    for (size_t i = 1; i < other->items->len; i++) {
+        Item item = *draw_list_item(other, i);
+        item.group += first;
+        item.rect = moved(item.rect, offset);
+        item.clip = moved(item.clip, offset);
+        item.text = copy_text(list, item.text);
+        if (item.arrow_target) item.arrow_target = key_with(item.arrow_target, number);
+        if (item.points)
+            item.points = arena_copy(&list->arena, item.points, item.point_count * sizeof *item.points);
+        for (size_t at = 0; at < item.point_count; at++)
+            item.points[at] = (Position){item.points[at].x + offset.x, item.points[at].y + offset.y};
+        g_array_append_val(list->items, item);
+    }
+    for (guint i = 0; i < other->travels->len; i++) {
+        Travel travel = g_array_index(other->travels, Travel, i);
+        draw_travel(list, (Travel){key_with(travel.from, number), key_with(travel.to, number),
+                                   copy_text(list, travel.value)});
+    }
+}

@@ -100,6 +100,10 @@ const Group *draw_list_find(const DrawList *list, Key key);
 /* Whether both have the same text, boxes and colours in the same places. */
 bool draw_list_looks_alike(const DrawList *list, const DrawList *other);
 
+/* Adds copies of all but the other's background, moved by `offset`. Their keys are mixed with `number`, so
+ * that nothing glides from the one's things to the other's. */
+void draw_list_take_in(DrawList *list, const DrawList *other, Position offset, uint64_t number);
+
 /* Groups nest. */
 void draw_begin(DrawList *list, Group group);
 void draw_end(DrawList *list);

@@ -33,6 +33,21 @@ bool arrangement_has(const Arrangement *arrangement, const LonePanel *panel) {
     return false;
 }
 
+const LonePanel *arrangement_take_shared(Arrangement *arrangement) {
+    const LonePanel *shared = NULL;
+    Arrangement rest = {.zoom = arrangement->zoom};
+    for (size_t from = 0, to = 0; from < MOST_SLIDE_COLUMNS; from++) {
+        size_t count = 0;
+        for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && arrangement->panels[from][row]; row++) {
+            const LonePanel *panel = arrangement->panels[from][row];
+            *(panel->is_shared ? &shared : &rest.panels[to][count++]) = panel;
+        }
+        to += count > 0;
+    }
+    *arrangement = rest;
+    return shared;
+}
+
 /* ---- Drawing at another size ---- */
 
 /* How much a picture held when the size changed. */

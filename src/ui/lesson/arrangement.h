@@ -17,6 +17,9 @@ const LonePanel *arrangement_panel(const Arrangement *arrangement, size_t index)
 
 bool arrangement_has(const Arrangement *arrangement, const LonePanel *panel);
 
+/* Takes out the panel that two runs share. NULL if it has none. */
+const LonePanel *arrangement_take_shared(Arrangement *arrangement);
+
 /* The factor at which the panels fill the area. */
 float arrangement_enlargement(const Arrangement *arrangement, Rect area);
 

@@ -6,6 +6,7 @@
 #define MARGIN 12.0F
 #define PART_MARGIN 6.0F
 #define SIDE_LABEL_HEIGHT 32.0F
+#define SHARED_PART 0.33F /* of the height, for a panel that two sides share */
 #define TEXT_GAP 8.0F
 #define LEAST_TEXT_SIZE 11.0F
 #define CORRECTED_GROWTH 1.4F /* of the room for a stop's words */
@@ -181,6 +182,7 @@ static void narrow_subject(const Slide *slide, Scene *scene) {
     Arena *arena = &scene->list->arena;
     Subject *subject = arena_copy(arena, scene->subject, sizeof *subject);
     Horizon horizon = horizon_until_now(subject);
+    subject->versus = slide->versus_model;
     subject->horizon = arena_copy(arena, &horizon, sizeof horizon);
     if (subject->source && (slide->question || slide->hides_comments))
         subject->source = without_comments(subject->source, arena);
@@ -206,27 +208,6 @@ static void keep_the_answer_back(const Slide *slide, Scene *scene) {
             g_array_remove_index(explanation->touched, i);
     scene->is_question_open = true;
     scene->hides_garbage |= slide->hides_garbage;
-}
-
-/* The list gets copies. Their keys are changed, so that nothing glides from one side to the other. */
-static void take_in(DrawList *list, const DrawList *other) {
-    uint32_t first = list->groups->len;
-    for (size_t i = 0; i < other->groups->len; i++) {
-        Group group = *draw_list_group(other, i);
-        group.key = key_with(group.key, SIDE_VERSUS);
-        group.parent = i ? group.parent + first : 0;
-        group.value = NULL;
-        g_array_append_val(list->groups, group);
-    }
-    for (size_t i = 1; i < other->items->len; i++) { /* the first is the background */
-        Item item = *draw_list_item(other, i);
-        item.group += first;
-        if (item.arrow_target) item.arrow_target = key_with(item.arrow_target, SIDE_VERSUS);
-        if (item.text) item.text = arena_strdup(&list->arena, item.text);
-        if (item.points)
-            item.points = arena_copy(&list->arena, item.points, item.point_count * sizeof *item.points);
-        g_array_append_val(list->items, item);
-    }
 }
 
 /* Both sides scroll together. */
@@ -258,16 +239,26 @@ static void draw_panels(const Slide *slide, const Arrangement *arrangement, Scen
 
 static void draw_side(const Slide *slide, Scene *scene, Rect area) {
     Rect label = {0};
+    Arrangement arrangement = slide->arrangement;
+    const LonePanel *shared = slide->versus_flags ? arrangement_take_shared(&arrangement) : NULL;
+    if (shared) {
+        bool is_alone = !arrangement_panel(&arrangement, 0);
+        Rect below = is_alone ? area : share_bottom(&area, roundf(SHARED_PART * area.height));
+        if (slide->side == SIDE_OWN) shared->draw(scene, below);
+        if (is_alone) {
+            highlights_draw(scene, slide->highlights, slide->highlight_count);
+            return;
+        }
+    }
     if (slide->versus_flags) {
         area = (slide->side == SIDE_OWN ? cut_left : cut_right)(&area, area.width / 2 - MARGIN);
         label = share_top(&area, SIDE_LABEL_HEIGHT);
     }
-    Arrangement arrangement =
-        slide->question ? arrangement_for_question(&slide->arrangement, scene, area) : slide->arrangement;
+    if (slide->question) arrangement = arrangement_for_question(&arrangement, scene, area);
     draw_panels(slide, &arrangement, scene, area, arrangement_enlargement(&arrangement, area));
     if (slide->versus_flags) draw_side_label(slide, scene, label);
     if (!slide->versus_picture) return;
-    take_in(scene->list, slide->versus_picture->list);
+    draw_list_take_in(scene->list, slide->versus_picture->list, (Position){0}, SIDE_VERSUS);
     take_in_scroll_bars(scene->picture, slide->versus_picture);
 }
 

@@ -38,6 +38,7 @@ struct Slide {
     Concealment concealment;
 
     const char *versus_flags;      /* NULL unless there are two sides */
+    const Model *versus_model;     /* likewise */
     Side side;                     /* the picture of the second has nothing but its half of the panels, */
     const Picture *versus_picture; /* and that of the first takes it in */
 

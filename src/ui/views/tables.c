@@ -99,6 +99,7 @@ static const LonePanel panels[] = {
     {"tracing", tracing_panel, 540, 400, .stretches = true},
     {"work", work_panel, 260, 130, .stretches = false},
     {"chart", chart_panel, 400, 150, .stretches = true},
+    {"comparison", comparison_panel, 760, COMPARISON_HEIGHT, .stretches = true, .is_shared = true},
     {"log", gc_log_panel, 480, 140, .stretches = false},
     {"strings", string_pool_panel, 220, 130, .stretches = false},
     {"direct", direct_memory_panel, 260, 170, .stretches = false},

@@ -12,6 +12,7 @@ typedef struct LonePanel {
     float width, height; /* the least room in which it looks good */
     bool stretches;      /* more height is of use to it */
     bool follows_lines;  /* it needs the Objects view, in which a step is a line */
+    bool is_shared;      /* of two runs side by side, it is drawn once for both */
 } LonePanel;
 
 /* NULL if there is none of that name. */

@@ -8,6 +8,7 @@
 /* What is being shown. */
 typedef struct {
     const Model *model;
+    const Model *versus; /* of a second run, for the panel that both share; otherwise NULL */
     const char *title;
     const char *flags;
     const char *failure;       /* why the program could not start, or NULL */

@@ -18,6 +18,13 @@ void free_memory_panel(Scene *scene, Rect area);
 void chart_panel(Scene *scene, Rect area);
 void gc_log_panel(Scene *scene, Rect area);
 
+/* A scale grows in leaps, so that most steps leave a chart where it is: 4, 5, 6, 7, 8, 10, 12 and so on. */
+double chart_scale_for(double value, double least);
+
+/* Pauses, work and footprint, of the subject's `versus` too if it has one. */
+#define COMPARISON_HEIGHT 140.0F
+void comparison_panel(Scene *scene, Rect area);
+
 /* The `java` command that matches the run. */
 void command_panel(Scene *scene, Rect area);
 float command_panel_height(Scene *scene, float width);

@@ -2,6 +2,7 @@
  * collection to what was in use before the next, so it is the same whether the steps between were watched or
  * skipped. Its time is the program's own steps: a collection takes none, however many it has. */
 #include "model/explain/collector.h"
+#include "model/heap/cost.h"
 #include "ui/panels/panels.h"
 #include "ui/views/heap/heap_view.h"
 
@@ -50,21 +51,17 @@ static GArray *find_teeth(const Model *model) {
     }
     const ModelCollection *collecting = &model->collecting;
     uint64_t now = collecting->is_active ? collecting->first_step : MAX(model->step, step);
-    HeapUsage present = collecting->is_active ? collecting->before
-                        : model->is_skipping  ? tooth.first
-                                              : model_heap_usage(&model->heap);
     tooth = (Tooth){tooth.end,
                     tooth.end + (double)(now - step),
                     tooth.first,
-                    present,
+                    model_present_usage(model),
                     collecting->is_active ? &collecting->collection : NULL,
                     step,
                     now};
     return g_array_append_val(teeth, tooth);
 }
 
-/* A scale grows in leaps, so that most steps leave the chart where it is: 4, 5, 6, 7, 8, 10, 12 and so on. */
-static double scale_for(double value, double least) {
+double chart_scale_for(double value, double least) {
     double leap = exp2(floor(log2(MAX(value, least))) - 2);
     return ceil(MAX(value, least) / leap) * leap;
 }
@@ -145,8 +142,8 @@ static void draw_chart(Scene *scene, Rect area) {
     Rect axis = cut_bottom(&area, AXIS_HEIGHT), scale = cut_left(&area, 54);
     Chart chart = {scene, area,
                    scene->model->phase == MODEL_ENDED ? MAX(present->end, 1)
-                                                      : scale_for(present->end, SHORTEST_SCALE),
-                   scale_for((double)peak, LEAST_BYTES)};
+                                                      : chart_scale_for(present->end, SHORTEST_SCALE),
+                   chart_scale_for((double)peak, LEAST_BYTES)};
     put_text(scene, cut_top(&scale, 12), ALIGN_LEFT, sans(11.5F), theme->muted,
              format_size(scene, (uint64_t)chart.top));
     draw_box(scene->list, (Rect){area.x, area.y, area.width, 1}, filled(color_fade(theme->border, 0.6F), 0));
