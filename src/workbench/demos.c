@@ -38,6 +38,8 @@ static const Demo demos[] = {
     {"OutOfMemory", VIEW_HEAP, "chart", 155, N_("A leak, and the last collections before the error.")},
     {"StringPool", VIEW_HEAP, "heap", 45, N_("Literals, intern(), and a string that leaves the pool.")},
     {"ReferenceCounting", VIEW_HEAP, "heap", 74, N_("Counts free an object at once, and a cycle never.")},
+    {"Reachability", VIEW_HEAP, "tracing", 97,
+     N_("White, grey and black: how a collector finds what is alive.")},
     {"MarkSweep", VIEW_HEAP, "heap", 101, N_("A free list, and gaps that nothing fits.")},
     {"Copying", VIEW_HEAP, "heap", 170, N_("What is alive is copied to the empty half.")},
     {"MarkCompact", VIEW_HEAP, "heap", 148, N_("What is alive slides together.")},

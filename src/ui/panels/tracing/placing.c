@@ -37,14 +37,53 @@ static void measure_node(Scene *scene, SubgraphNode *node, bool is_compact) {
     node->tag = (Rect){0, 0, width, ROOT_TAG_HEIGHT};
 }
 
-/* Like objects make a list, a tree or a graph. Of two that refer to each other, the older leads. */
+/* ---- What the layout goes by ---- */
+
+/* A spanning forest, so that tracing runs from the top left on, and garbage that points into a structure does
+ * not bend it. */
+typedef struct {
+    const Subgraph *graph;
+    bool is_reached[MOST_NODES], is_spanning[MOST_EDGES];
+} Forest;
+
+static void span_from(Forest *forest, uint32_t first) {
+    const Subgraph *graph = forest->graph;
+    uint32_t queue[MOST_NODES] = {first}, count = 1;
+    forest->is_reached[first] = true;
+    for (uint32_t next = 0; next < count; next++) {
+        for (uint32_t i = 0; i < graph->edge_count; i++) {
+            SubgraphEdge edge = graph->edges[i];
+            if (edge.from != queue[next] || edge.is_weak || forest->is_reached[edge.to]) continue;
+            forest->is_reached[edge.to] = forest->is_spanning[i] = true;
+            queue[count++] = edge.to;
+        }
+    }
+}
+
+/* First from what only a root holds, then from all else that one does, and last from cycles that none does.
+ */
+static void span(Forest *forest) {
+    const Subgraph *graph = forest->graph;
+    bool has_referrer[MOST_NODES] = {0};
+    for (uint32_t i = 0; i < graph->edge_count; i++)
+        has_referrer[graph->edges[i].to] |= !graph->edges[i].is_weak;
+    for (int pass = 0; pass < 4; pass++)
+        for (uint32_t i = 0; i < graph->linked_count; i++)
+            if (!forest->is_reached[i] && pass == (graph->nodes[i].roots ? 0 : 2) + has_referrer[i])
+                span_from(forest, i);
+}
+
+/* Like objects make a list or a tree, and others hang from them as parts. */
 static uint32_t list_links(const Subgraph *graph, Plan *plan) {
+    Forest forest = {.graph = graph};
     uint32_t count = 0;
-    for (const SubgraphEdge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++) {
-        const ModelObject *from = graph->nodes[edge->from].object, *to = graph->nodes[edge->to].object;
-        if (edge->is_weak || (from->id >= to->id && subgraph_has_edge(graph, edge->to, edge->from))) continue;
-        plan->links[count++] =
-            (LayoutLink){edge->from, edge->to, .is_part = from->class != to->class || from->length >= 0};
+    span(&forest);
+    for (uint32_t i = 0; i < graph->edge_count; i++) {
+        SubgraphEdge edge = graph->edges[i];
+        const ModelObject *from = graph->nodes[edge.from].object, *to = graph->nodes[edge.to].object;
+        if (forest.is_spanning[i])
+            plan->links[count++] =
+                (LayoutLink){edge.from, edge.to, .is_part = from->class != to->class || from->length >= 0};
     }
     return count;
 }
@@ -76,6 +115,8 @@ static void describe_nodes(const Subgraph *graph, Plan *plan, Hanging hanging) {
         if (node->hangs_below) node->below = ARROW_ROOM;
     }
 }
+
+/* ---- Fitting it into the area ---- */
 
 static void run_layout(const Subgraph *graph, uint32_t count, Plan *plan, Hanging hanging, Rect area) {
     Layout *layout = &plan->layout;

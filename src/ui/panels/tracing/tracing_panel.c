@@ -113,9 +113,11 @@ static void draw_node(const Drawing *drawing, const SubgraphNode *node) {
     bool is_touched = !object->is_freed && is_subject(scene, object);
     Style style = object->is_freed ? dashed((Color){0}, color_fade(scene->theme->garbage.ink, 0.4F), 0)
                                    : tile_style(scene, object, is_touched);
+    bool has_count = collector_texts(scene->model)->counts_references,
+         has_tags = has_count || node->hidden_targets;
     style.radius = NODE_RADIUS;
     draw_begin(scene->list, (Group){.key = tracing_node_key(object->id),
-                                    .rect = rect_inset(node->rect, -2, -13),
+                                    .rect = rect_inset(node->rect, -2, has_tags ? -13 : -2),
                                     .layer = LAYER_CARDS});
     draw_box(scene->list, node->rect, style);
     put_words(drawing, node,
@@ -124,7 +126,7 @@ static void draw_node(const Drawing *drawing, const SubgraphNode *node) {
     if (!object->is_freed) {
         object_tooltip(scene, node->rect, object);
         scene_on_click(scene, node->rect, ask_action(ASK_OBJECT, object->id));
-        if (collector_texts(scene->model)->counts_references) draw_count(drawing, node);
+        if (has_count) draw_count(drawing, node);
         if (node->hidden_targets) draw_fold(drawing, node);
     }
     draw_end(scene->list);
