@@ -13,7 +13,7 @@ public class Reachability {
         Node ring = new Node();
         ring.left = new Node();
         ring.left.left = ring;
-        ring.right = top.right;
+        ring.right = top.left.left;
         ring = null;
         System.gc();
     }

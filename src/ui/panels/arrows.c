@@ -5,7 +5,7 @@
 
 #define FAR_APART 90.0F /* in height, as between two spaces */
 
-enum { MOST_ARROWS = 16, MOST_ARROWS_IN_PAUSE = 14 };
+enum { MOST_ARROWS = 16, MOST_ARROWS_IN_PAUSE = 14, MOST_ARROWS_BESIDE_GRAPH = 8 };
 
 typedef enum {
     RANK_PATH,      /* from a root to the selected object */
@@ -124,6 +124,12 @@ static void choose_ports(Arrow *arrow) {
     arrow->to = enters_first ? to.left : to.right;
 }
 
+static size_t limit_of(const Scene *scene, Rank rank) {
+    if (rank < RANK_TOP_FRAME || !scene_shows_pause(scene)) return limits[rank];
+    return draw_list_find(scene->list, landmark_key("tracing")) ? MOST_ARROWS_BESIDE_GRAPH
+                                                                : MOST_ARROWS_IN_PAUSE;
+}
+
 /* They keep the order of their sources, so that pointing at one does not change the ways of the others. */
 static GArray *choose_arrows(const Scene *scene) {
     GArray *arrows = g_array_new(false, false, sizeof(Arrow));
@@ -140,9 +146,7 @@ static GArray *choose_arrows(const Scene *scene) {
     for (Rank rank = RANK_TOP_FRAME; rank < RANK_NONE; rank++) counts[rank] += counts[rank - 1];
     for (guint i = arrows->len; i-- > 0;) {
         Rank rank = g_array_index(arrows, Arrow, i).rank;
-        if (counts[rank] >
-            (scene_shows_pause(scene) ? MAX(limits[rank], MOST_ARROWS_IN_PAUSE) : limits[rank]))
-            g_array_remove_index(arrows, i);
+        if (counts[rank] > limit_of(scene, rank)) g_array_remove_index(arrows, i);
     }
     return arrows;
 }

@@ -11,7 +11,7 @@
 #define WIDEST_TITLE 175.0F
 #define NOTE_FONT sans(12.5F)
 
-enum { SUMMARY_LENGTH = 14, MOST_ARROW_SOURCES = 16, FEW_OBJECTS = 8 };
+enum { SUMMARY_LENGTH = 14, MOST_ARROW_SOURCES = 16, MOST_ELEMENTS_READ = 1024, FEW_OBJECTS = 8 };
 
 float tile_height(TileSize size) {
     return size == TILE_FULL ? 44 : size == TILE_LINE ? 24 : 20;
@@ -167,7 +167,8 @@ static void offer_arrows(Scene *scene, Rect rect, const ModelObject *object) {
     for (uint32_t i = 0; i < object->class->fields->len; i++)
         offer_reference(scene, rect, object, model_field(object, object->class->fields->pdata[i]));
     int32_t elements = descriptor_is_reference(object->class->element) ? object->length : 0;
-    for (int32_t i = 0; i < MIN(elements, MOST_ARROW_SOURCES); i++)
+    guint most = scene->sources->len + MOST_ARROW_SOURCES;
+    for (int32_t i = 0; i < MIN(elements, MOST_ELEMENTS_READ) && scene->sources->len < most; i++)
         offer_reference(scene, rect, object, model_element(object, i));
 }
 

@@ -7,6 +7,7 @@
 #define ARROW_ROOM 20.0F  /* below a node */
 #define LEAST_GAP 6.0F
 #define COMPACT_HEIGHT 25.0F
+#define COMPACT_CLOSENESS 1.7F
 #define LOOSE_SCALE 0.9F
 #define LOOSE_GAP 7.0F
 #define LOOSE_ROW_GAP 12.0F /* room for a count */
@@ -112,14 +113,29 @@ static void describe_nodes(const Subgraph *graph, Plan *plan, Hanging hanging) {
         LayoutNode *node = &plan->nodes[link->from];
         link->port = node->hangs_below ? (Position){node->width / 2, node->height}
                                        : (Position){node->width, node->axis};
-        if (node->hangs_below) node->below = ARROW_ROOM;
+        if (node->hangs_below) node->below = graph->look.is_compact ? ARROW_ROOM / 2 : ARROW_ROOM;
     }
 }
 
 /* ---- Fitting it into the area ---- */
 
+/* The layout's gaps are fixed, so it is told of larger nodes where they are to be narrower. */
+static void magnify(Plan *plan, float factor) {
+    Layout *layout = &plan->layout;
+    for (LayoutNode *node = plan->nodes; node < plan->nodes + layout->node_count; node++) {
+        float *lengths[] = {&node->width, &node->height, &node->above, &node->below, &node->axis};
+        for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) *lengths[i] *= factor;
+        node->rect = rect_scale(node->rect, factor);
+    }
+    for (uint32_t i = 0; i < layout->link_count; i++)
+        plan->links[i].port = position_scale(plan->links[i].port, factor);
+    float *lengths[] = {&layout->page_width, &layout->page_height, &layout->width, &layout->height};
+    for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) *lengths[i] *= factor;
+}
+
 static void run_layout(const Subgraph *graph, uint32_t count, Plan *plan, Hanging hanging, Rect area) {
     Layout *layout = &plan->layout;
+    float factor = graph->look.is_compact ? COMPACT_CLOSENESS : 1;
     *layout = (Layout){plan->nodes,
                        plan->links,
                        count,
@@ -128,7 +144,9 @@ static void run_layout(const Subgraph *graph, uint32_t count, Plan *plan, Hangin
                        area.height / LAYOUT_UNIT,
                        .least_scale = LEAST_SCALE / LAYOUT_UNIT};
     describe_nodes(graph, plan, hanging);
+    magnify(plan, factor);
     layout_run(layout);
+    magnify(plan, 1 / factor);
     plan->scale = MIN(area.width / MAX(layout->width, 1), area.height / MAX(layout->height, 1));
 }
 
@@ -143,6 +161,12 @@ static void take_places(Subgraph *graph, const Plan *plan, Rect area) {
         node->rect = rect_around(middle, node->rect.width * scale, node->rect.height * scale);
         middle.y = node->rect.y - (ROOT_ARROW_LENGTH + ROOT_TAG_HEIGHT / 2) * scale;
         node->tag = rect_around(middle, node->tag.width * scale, node->tag.height * scale);
+    }
+    for (SubgraphEdge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++) {
+        edge->leads_beside = false;
+        for (const LayoutLink *link = plan->links; link < plan->links + plan->layout.link_count; link++)
+            edge->leads_beside |=
+                link->from == edge->from && link->to == edge->to && !plan->nodes[link->from].hangs_below;
     }
 }
 
@@ -173,13 +197,14 @@ static void place_loose(Subgraph *graph, Scene *scene, Rect *area) {
 static bool try_to_place(Subgraph *graph, Scene *scene, Rect area, GraphLook wanted, bool sets_loose_aside) {
     g_autofree Plan *plan = g_new(Plan, 1), *best = g_new0(Plan, 1);
     uint32_t count = sets_loose_aside ? graph->linked_count : graph->node_count;
+    graph->look = wanted;
     if (sets_loose_aside) place_loose(graph, scene, &area);
     for (uint32_t i = 0; i < count; i++) measure_node(scene, &graph->nodes[i], wanted.is_compact);
     for (Hanging hanging = 0; hanging < HANGING_COUNT && best->scale < 1; hanging++) {
         run_layout(graph, count, plan, hanging, area);
         if (plan->scale >= best->scale) *best = *plan;
     }
-    graph->look = (GraphLook){wanted.is_compact, MIN(best->scale, wanted.scale)};
+    graph->look.scale = MIN(best->scale, wanted.scale);
     take_places(graph, best, area);
     return best->scale >= LEAST_SCALE;
 }
@@ -197,18 +222,16 @@ static bool try_to_place_all(Subgraph *graph, Scene *scene, Rect area, GraphLook
 void subgraph_fit(Subgraph *graph, Scene *scene, Rect area) {
     const Proportions *kept = scene_kept_proportions(scene);
     GraphLook look = kept && kept->graph.scale > 0 ? kept->graph : (GraphLook){false, LARGEST_SCALE};
-    if (subgraph_object_count(scene->model) <= MOST_NODES) {
-        subgraph_choose(graph, scene, MOST_NODES);
+    for (uint32_t most = MOST_NODES; most >= FEWEST_NODES && subgraph_choose_reachable(graph, scene, most);
+         most = graph->node_count * 3 / 4)
         if (try_to_place_all(graph, scene, area, look)) return;
-    }
+
     /* What comes and goes around the work must not change the size of the rest. */
     look.scale = MIN(look.scale, LOOSE_SCALE);
-    for (uint32_t most =
-             (uint32_t)clamp(area.width * area.height / ROOM_PER_NODE, FEWEST_NODES, MOST_FULL_NODES);
-         ; most = most * 3 / 4) {
-        subgraph_choose(graph, scene, most);
-        if (try_to_place(graph, scene, area, look, true)) return;
-        if (most <= FEWEST_NODES) break;
+    uint32_t room = (uint32_t)clamp(area.width * area.height / ROOM_PER_NODE, FEWEST_NODES, MOST_FULL_NODES);
+    for (uint32_t most = room; most >= FEWEST_NODES; most = most * 7 / 8) {
+        subgraph_choose_around_work(graph, scene, most);
+        if (try_to_place(graph, scene, area, look, false)) return;
     }
     if (!try_to_place(graph, scene, area, (GraphLook){true, look.scale}, false))
         graph->node_count = graph->edge_count = 0;

@@ -107,7 +107,22 @@ static void add_subjects(Search *search) {
     add_node(search, search->scene->view->selected);
 }
 
-/* A third each for the way that it has come, for what waits, and for what lies ahead. */
+/* None are known where that would take long. Free the array. */
+static GPtrArray *referrers_of(const Search *search, const ModelObject *object) {
+    bool is_known = !object->is_freed && search->model->heap.objects.count <= MOST_OBJECTS_FOR_REFERRERS &&
+                    !search->scene->view->is_marking;
+    return is_known ? model_referrers(search->model, object) : g_ptr_array_new();
+}
+
+/* They come in no order, which the picture must not depend on. */
+static ObjectId oldest_of(const GPtrArray *objects) {
+    ObjectId oldest = UINT32_MAX;
+    for (guint i = 0; i < objects->len; i++)
+        oldest = MIN(oldest, ((const ModelObject *)objects->pdata[i])->id);
+    return oldest;
+}
+
+/* A third each for the way that it has come, for what waits, and for what lies around those. */
 static void add_around_work(Search *search) {
     const ModelCollection *collecting = &search->model->collecting;
     uint32_t share = search->most / 3;
@@ -118,24 +133,12 @@ static void add_around_work(Search *search) {
     g_auto(GreyObjects) grey = model_grey_objects(search->model, share);
     for (guint i = 0; i < grey.objects->len; i++)
         add_node(search, ((const ModelObject *)grey.objects->pdata[i])->id);
-    (search->graph->node_count ? add_all_targets : add_from_roots)(search);
-}
-
-static void choose_nodes(Search *search) {
-    Subgraph *graph = search->graph;
-    if (subgraph_object_count(search->model) <= search->most) {
-        add_the_rest(search, add_node);
-        return;
+    for (uint32_t i = 0; i < search->graph->node_count && !search->is_cut_short; i++) {
+        g_autoptr(GPtrArray) referrers = referrers_of(search, search->graph->nodes[i].object);
+        add_node(search, oldest_of(referrers));
+        scan(search, search->graph->nodes[i].object, add_target);
     }
     add_from_roots(search);
-    add_subjects(search);
-    if (!search->is_cut_short) {
-        add_the_rest(search, add_if_judged);
-        return;
-    }
-    graph->node_count = 0;
-    search->is_cut_short = false;
-    add_around_work(search);
 }
 
 /* ---- Edges and roots ---- */
@@ -147,8 +150,9 @@ static void add_edge(void *context, Reference reference) {
     if (to < 0 || graph->edge_count == MOST_EDGES)
         graph->nodes[search->holder].hidden_targets += !object_id_is_runtime(reference.target);
     else if (!subgraph_has_edge(graph, search->holder, (uint32_t)to))
-        graph->edges[graph->edge_count++] = (SubgraphEdge){
-            search->holder, (uint32_t)to, (uint64_t)reference.word * REFERENCE_SIZE, reference.is_weak};
+        graph->edges[graph->edge_count++] =
+            (SubgraphEdge){search->holder, (uint32_t)to, (uint64_t)reference.word * REFERENCE_SIZE,
+                           .is_weak = reference.is_weak};
 }
 
 /* The reference that is followed may lie further into a long array than is scanned. */
@@ -172,10 +176,7 @@ static bool is_held_by_jdk(const Search *search, const ModelObject *object) {
     if (followed.target == object->id && (!followed.holder || object_id_is_runtime(followed.holder)))
         return !object->is_queued &&
                !(model->collecting.is_active && model->collecting.phase == GC_PHASE_REFERENCES);
-    if (object->is_freed || model->heap.objects.count > MOST_OBJECTS_FOR_REFERRERS ||
-        search->scene->view->is_marking)
-        return false;
-    g_autoptr(GPtrArray) referrers = model_referrers(model, object);
+    g_autoptr(GPtrArray) referrers = referrers_of(search, object);
     for (guint i = 0; i < referrers->len; i++) {
         const ModelObject *referrer = referrers->pdata[i];
         if (object_id_is_runtime(referrer->id) &&
@@ -221,19 +222,42 @@ static int compare_nodes(const void *first, const void *second) {
     return (a->object->id > b->object->id) - (a->object->id < b->object->id);
 }
 
-void subgraph_choose(Subgraph *graph, Scene *scene, uint32_t most) {
-    g_autoptr(GArray) roots = model_roots(scene->model, MOST_ROOTS);
-    Search search = {graph, scene, scene->model, roots, .most = MIN(most, MOST_NODES)};
-    graph->node_count = graph->linked_count = 0;
-    choose_nodes(&search);
-    find_edges(&search);
+static void add_arrows(Search *search) {
+    Subgraph *graph = search->graph;
+    find_edges(search);
+    graph->linked_count = 0;
     for (SubgraphNode *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
-        node->roots = names_of_roots(&search, node->object);
+        node->roots = names_of_roots(search, node->object);
         node->is_linked |= node->roots || node->hidden_targets;
         graph->linked_count += node->is_linked;
     }
     qsort(graph->nodes, graph->node_count, sizeof *graph->nodes, compare_nodes);
-    find_edges(&search); /* again, for the nodes' new indexes */
-    uint64_t all = subgraph_object_count(scene->model);
+    find_edges(search); /* again, for the nodes' new indexes */
+    uint64_t all = subgraph_object_count(search->model);
     graph->left_out = all - MIN(all, graph->node_count);
+}
+
+/* ---- The two ways to choose ---- */
+
+bool subgraph_choose_reachable(Subgraph *graph, Scene *scene, uint32_t most) {
+    g_autoptr(GArray) roots = model_roots(scene->model, MOST_ROOTS);
+    Search search = {graph, scene, scene->model, roots, .most = most};
+    bool is_whole = subgraph_object_count(scene->model) <= most;
+    graph->node_count = 0;
+    if (!is_whole) {
+        add_from_roots(&search);
+        add_subjects(&search);
+        if (search.is_cut_short) return false;
+    }
+    add_the_rest(&search, is_whole ? add_node : add_if_judged);
+    add_arrows(&search);
+    return true;
+}
+
+void subgraph_choose_around_work(Subgraph *graph, Scene *scene, uint32_t most) {
+    g_autoptr(GArray) roots = model_roots(scene->model, MOST_ROOTS);
+    Search search = {graph, scene, scene->model, roots, .most = most};
+    graph->node_count = 0;
+    add_around_work(&search);
+    add_arrows(&search);
 }

@@ -26,6 +26,7 @@ typedef struct {
     uint32_t from, to;
     uint64_t offset; /* of the reference, in its holder */
     bool is_weak;
+    bool leads_beside; /* to one of a column that hangs to its holder's right */
 } SubgraphEdge;
 
 typedef struct {
@@ -38,9 +39,11 @@ typedef struct {
 
 uint64_t subgraph_object_count(const Model *model);
 
-/* All of the program's objects. Of more than `most`, first those that the roots lead to; and if even those
- * are too many, the ones around the collector's work. */
-void subgraph_choose(Subgraph *graph, Scene *scene, uint32_t most);
+/* All that the roots lead to, and as many of the other objects as make `most`. False if the first are too
+ * many. */
+bool subgraph_choose_reachable(Subgraph *graph, Scene *scene, uint32_t most);
+
+void subgraph_choose_around_work(Subgraph *graph, Scene *scene, uint32_t most);
 
 /* The index of the object's node, or -1. */
 int subgraph_index(const Subgraph *graph, ObjectId id);

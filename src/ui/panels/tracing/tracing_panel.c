@@ -177,6 +177,11 @@ static void draw_edge(const Drawing *drawing, SubgraphEdge edge, Style style, co
     const SubgraphNode *from = &drawing->graph.nodes[edge.from], *to = &drawing->graph.nodes[edge.to];
     CurveEnds ends = {from->rect, rect_inset(to->rect, -1, -1), .exit = FACING_ANY,
                       .bow = subgraph_has_edge(&drawing->graph, edge.to, edge.from) ? 12 : 0};
+    if (edge.leads_beside) {
+        ends.exit = FACING_RIGHT;
+        ends.port = (Position){rect_right(from->rect), rect_center(from->rect).y};
+        ends.entry_y = rect_center(to->rect).y;
+    }
     Curve curve = curve_between(ends, drawing->obstacles, drawing->obstacle_count);
     Key key = key_with(key_of("tracing edge", from->object->id), to->object->id);
     draw_begin(scene->list, (Group){.key = key, .rect = drawing->area, .layer = LAYER_ARROWS});
@@ -231,7 +236,7 @@ static void draw_new_reference(const Drawing *drawing, uint32_t from) {
     uint64_t offset = stored_offset(drawing->scene, drawing->graph.nodes[from].object, &stored);
     int to = subgraph_index(&drawing->graph, stored);
     if (to < 0 || subgraph_has_edge(&drawing->graph, from, (uint32_t)to)) return;
-    draw_edge(drawing, (SubgraphEdge){from, (uint32_t)to, offset, false},
+    draw_edge(drawing, (SubgraphEdge){from, (uint32_t)to, .offset = offset},
               (Style){.stroke = drawing->scene->theme->accent.ink,
                       .stroke_width = STRONG_STROKE,
                       .is_dashed = true},
