@@ -50,6 +50,7 @@ Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
 
 void vm_free(Vm *vm) {
     if (!vm) return;
+    memory_clear(vm);
     scheduler_clear(&vm->scheduler);
     log_close(&vm->log);
     flags_free(vm->flags);

@@ -7,6 +7,7 @@
 #include "model/json/json.h"
 #include "platform/files.h"
 #include "viewer/why.h"
+#include "vm/memory_model/memory.h"
 
 int command_window(const Options *options, Error *error) {
     g_autoptr(RedirectedInput) input = redirected_input_new(STDIN_FILENO);
@@ -61,6 +62,8 @@ int command_run(const Options *options, Error *error) {
     if (!vm) return 1;
     EndEvent end = vm_run(vm, error);
     if (end.reason == END_DEADLOCK) report_deadlock(vm, error);
+    g_autofree char *races = memory_report_races(vm);
+    fputs(races, stderr);
     vm_free(vm);
 
     if (end.reason == END_STEP_LIMIT) {

@@ -24,6 +24,8 @@ typedef enum {
     OPTION_MAX_STEPS,
     OPTION_MAX_OBJECTS,
     OPTION_SEED,
+    OPTION_MEMORY,
+    OPTION_RACES,
     OPTION_COLLECTOR,
     OPTION_GC_STRESS,
     OPTION_HISTORY,
@@ -52,6 +54,9 @@ const Option run_option_table[] = {
     {"--max-objects", OPTION_MAX_OBJECTS, FOR_ALL, "N",
      N_("copy at most N objects for the picture, and summarise the rest")},
     {"--seed", OPTION_SEED, FOR_PROGRAMS, "N", N_("pick another schedule for the threads")},
+    {"--memory", OPTION_MEMORY, FOR_PROGRAMS, "MODEL",
+     N_("what threads see of each other: sequential, x86 or java")},
+    {"--races", OPTION_RACES, FOR_PROGRAMS, NULL, N_("look for data races from start to end, and list them")},
     {"--collector", OPTION_COLLECTOR, FOR_PROGRAMS, "NAME",
      N_("a textbook model: mark-sweep, mark-compact, copying, reference-counting")},
     {"--gc-stress", OPTION_GC_STRESS, FOR_PROGRAMS, NULL, N_("collect at every allocation")},
@@ -128,6 +133,9 @@ static void write_title(RunOptions *options, const Flags *flags) {
     if (vm_is_textbook_model(options->vm.heap.collector))
         g_string_append_printf(title, "%s--collector=%s", title->len ? " " : "",
                                vm_heap_plan(&options->vm.heap).shape->collector);
+    if (options->vm.memory_model != MEMORY_SEQUENTIAL)
+        g_string_append_printf(title, "%s--memory=%s", title->len ? " " : "",
+                               memory_model_name(options->vm.memory_model));
     for (char **word = options->vm.flags; word && *word; word++) {
         bool is_setting = g_str_has_prefix(*word, "-X") || g_str_equal(*word, "--enable-preview");
         bool is_default_collector = g_str_equal(*word, "-XX:+UseSerialGC");
@@ -210,6 +218,15 @@ static bool read_module_option(const char *name, const char *value, char ***flag
     return true;
 }
 
+static bool read_memory_model(const char *name, MemoryModelId *model, Error *error) {
+    for (MemoryModelId id = 0; id < MEMORY_MODEL_COUNT; id++) {
+        if (!g_str_equal(name, memory_model_name(id))) continue;
+        *model = id;
+        return true;
+    }
+    return error_set_usage(error, _("There is no memory model '%s'. Choose sequential, x86 or java."), name);
+}
+
 static bool apply(RunOptions *options, const Option *option, const char *value, Error *error) {
     const char *name = option->name;
     VmOptions *vm = &options->vm;
@@ -221,6 +238,8 @@ static bool apply(RunOptions *options, const Option *option, const char *value, 
     case OPTION_JDK: options->jdk = value; break;
     case OPTION_INTO_LIBRARY: vm->into_library = true; break;
     case OPTION_COLLECTOR: return vm_find_collector(value, &vm->heap.collector, error);
+    case OPTION_MEMORY: return read_memory_model(value, &vm->memory_model, error);
+    case OPTION_RACES: vm->seeks_races = true; break;
     case OPTION_GC_STRESS: vm->heap.collect_at_every_allocation = true; break;
     case OPTION_HISTORY: return read_history(name, value, &options->history_size, error);
     case OPTION_MODULES: return read_module_option(name, value, &vm->flags, error);
@@ -266,11 +285,16 @@ bool run_options_add_flags(RunOptions *options, const char *flags, Error *error)
     g_auto(GStrv) words = g_regex_split_simple("[ \t\r\n]+", text, G_REGEX_RAW, 0);
     for (char *const *word = words; *word;) {
         const Option *option = option_find(run_tables, *word);
-        if (!option || option->key != OPTION_COLLECTOR) {
+        if (g_ascii_isalpha(**word)) { /* a collector's name, as in --versus g1 */
+            forget_collector(options);
+            if (!apply(options, option_find(run_tables, "--collector"), *word++, error)) return false;
+            continue;
+        }
+        if (!option || (option->key != OPTION_COLLECTOR && option->key != OPTION_MEMORY)) {
             append_flag(options, *word++);
             continue;
         }
-        forget_collector(options);
+        if (option->key == OPTION_COLLECTOR) forget_collector(options);
         if (!run_options_take(options, &word, run_tables, error)) return false;
     }
     return run_options_settle(options, error);

@@ -10,6 +10,8 @@
 typedef enum {
     WATCHER_HOOK = 1 << 0,   /* heap.store_hook is called before each store */
     WATCHER_TRACER = 1 << 1, /* and the tracer after it, if that is on or has watchpoints */
+    WATCHER_MEMORY =
+        1 << 2, /* the memory model has seen it already, as it must each load: no code may go round it */
 } StoreWatcher;
 
 /* One that is about to happen, so the old value is still in the object. */
@@ -59,6 +61,11 @@ static ALWAYS_INLINE Slot value_load(const void *address, char type) {
     case 'D': return slot_double(at->d);
     default: return slot_int(at->i);
     }
+}
+
+/* Bit for bit, as a compare-and-set has it. */
+static inline bool values_are_equal(Slot a, Slot b, char type) {
+    return value_load(&a, type).bits == value_load(&b, type).bits;
 }
 
 static ALWAYS_INLINE Slot access_load(const Vm *vm, Ref object, size_t offset, char type) {

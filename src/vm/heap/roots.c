@@ -2,7 +2,7 @@
 
 #include "vm/heap/access.h"
 
-void roots_add(Vm *vm, Loader *owner, Ref *place, Ref object) {
+uint32_t roots_add(Vm *vm, Loader *owner, Ref *place, Ref object) {
     Heap *heap = &vm->heap;
     *place = object;
     uint32_t index = heap->free_roots->len
@@ -13,16 +13,20 @@ void roots_add(Vm *vm, Loader *owner, Ref *place, Ref object) {
         (Root){place, owner && owner->kind == LOADER_CUSTOM ? owner : NULL};
     if (owner && owner->kind == LOADER_CUSTOM) g_ptr_array_add(owner->roots, place);
     if (vm->tracer.is_on) trace_root(vm, index);
+    return index;
+}
+
+void roots_remove(Vm *vm, uint32_t index) {
+    g_array_index(vm->heap.roots, Root, index) = (Root){0};
+    g_array_append_val(vm->heap.free_roots, index);
+    if (vm->tracer.is_on) trace_root(vm, index);
 }
 
 void roots_remove_unloaded(Vm *vm) {
     Heap *heap = &vm->heap;
     for (uint32_t index = 0; index < heap->roots->len; index++) {
-        Root *root = &g_array_index(heap->roots, Root, index);
-        if (!root->owner || root->owner->is_reached) continue;
-        *root = (Root){0};
-        g_array_append_val(heap->free_roots, index);
-        if (vm->tracer.is_on) trace_root(vm, index);
+        const Root *root = &g_array_index(heap->roots, Root, index);
+        if (root->owner && !root->owner->is_reached) roots_remove(vm, index);
     }
 }
 
@@ -33,19 +37,33 @@ void roots_visit_frame(Frame *frame, RefVisitor *visit, void *context) {
     }
 }
 
-static void visit_roots(Vm *vm, bool with_owned, RefVisitor *visit, void *context) {
+static void visit_own(Vm *vm, bool with_owned, RefVisitor *visit, void *context) {
     for (guint i = 0; i < vm->heap.roots->len; i++) {
         const Root *root = &g_array_index(vm->heap.roots, Root, i);
         if (root->place && (with_owned || !root->owner)) visit(context, root->place);
     }
-    for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
-        Thread *thread = link->data;
-        for (Frame *frame = thread->frame; frame->method; frame = frame->caller) {
-            roots_visit_frame(frame, visit, context);
-            if (!with_owned) visit(context, &frame->method->holder->loader->object);
-        }
-        roots_visit_held(thread, visit, context);
+}
+
+static void visit_thread(Thread *thread, bool with_owned, RefVisitor *visit, void *context) {
+    for (Frame *frame = thread->frame; frame->method; frame = frame->caller) {
+        roots_visit_frame(frame, visit, context);
+        if (!with_owned) visit(context, &frame->method->holder->loader->object);
     }
+    roots_visit_held(thread, visit, context);
+}
+
+static void visit_roots(Vm *vm, bool with_owned, RefVisitor *visit, void *context) {
+    visit_own(vm, with_owned, visit, context);
+    for (GList *link = vm->scheduler.threads.head; link; link = link->next)
+        visit_thread(link->data, with_owned, visit, context);
+}
+
+void roots_visit_own(Vm *vm, RefVisitor *visit, void *context) {
+    visit_own(vm, true, visit, context);
+}
+
+void roots_visit_thread(Thread *thread, RefVisitor *visit, void *context) {
+    visit_thread(thread, true, visit, context);
 }
 
 void roots_visit(Vm *vm, RefVisitor *visit, void *context) {

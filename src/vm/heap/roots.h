@@ -7,7 +7,10 @@ enum { ROOT_PENDING_REFERENCES = 0 };
 
 /* Stores `object` in `place`, and makes that a root. The place must last as long as `owner`, or with NULL as
  * long as the VM. */
-void roots_add(Vm *vm, Loader *owner, Ref *place, Ref object);
+uint32_t roots_add(Vm *vm, Loader *owner, Ref *place, Ref object);
+
+/* One without an owner, by the index that roots_add has given. */
+void roots_remove(Vm *vm, uint32_t index);
 
 /* Drops the roots of the loaders that are being unloaded. */
 void roots_remove_unloaded(Vm *vm);
@@ -16,7 +19,11 @@ void roots_remove_unloaded(Vm *vm);
  * from the top frame down. */
 void roots_visit(Vm *vm, RefVisitor *visit, void *context);
 
-/* The same without those that an unloadable loader owns. A frame stands in for its method's loader. */
+/* Its two parts: what the VM holds, and what one thread does. */
+void roots_visit_own(Vm *vm, RefVisitor *visit, void *context);
+void roots_visit_thread(Thread *thread, RefVisitor *visit, void *context);
+
+/* roots_visit without those that an unloadable loader owns. A frame stands in for its method's loader. */
 void roots_visit_unconditional(Vm *vm, RefVisitor *visit, void *context);
 
 void roots_visit_frame(Frame *frame, RefVisitor *visit, void *context);

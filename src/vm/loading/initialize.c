@@ -9,6 +9,7 @@
 #include "vm/loading/dispatch.h"
 #include "vm/loading/load.h"
 #include "vm/loading/resolve.h"
+#include "vm/memory_model/synchronization.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
@@ -184,8 +185,7 @@ static bool wrap_unless_error(Thread *thread) {
         thread, call_new(thread, "java/lang/ExceptionInInitializerError", "(Ljava/lang/Throwable;)V", cause));
 }
 
-bool class_initialize(Thread *thread, Class *class) {
-    if (class->state == CLASS_INITIALIZED) return true;
+static bool initialize(Thread *thread, Class *class) {
     Vm *vm = thread->vm;
     if (!class_link(thread, class)) return false;
     while (class->state == CLASS_INITIALIZING && class->initializer != thread) {
@@ -205,6 +205,13 @@ bool class_initialize(Thread *thread, Class *class) {
     bool has_worked = run_initializers(thread, class);
     if (!has_worked && vm->phase != PHASE_BOOT) remember_failure(thread, class);
     set_state(vm, class, has_worked ? CLASS_INITIALIZED : CLASS_FAILED);
+    memory_note_initialized(thread, class);
     scheduler_wake_all(&vm->metaspace.awaiting_initialization);
     return has_worked || wrap_unless_error(thread);
+}
+
+bool class_initialize(Thread *thread, Class *class) {
+    if (class->state != CLASS_INITIALIZED && !initialize(thread, class)) return false;
+    memory_note_class_use(thread, class);
+    return true;
 }

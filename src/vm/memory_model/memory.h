@@ -37,7 +37,17 @@ typedef struct {
  * it forgets all of that, races too, and gives up its roots. `control` may be NULL. */
 void memory_start(Vm *vm, const MemoryControl *control);
 
+/* A sequential run looks for races only so long, unless it has been asked to. This is for between two
+ * accesses. */
+void memory_stop_if_spent(Vm *vm);
+
 void memory_clear(Vm *vm);
+
+/* Its part of a keyframe. */
+void memory_describe(Vm *vm);
+
+/* Puts them into the tail of the next event. */
+void memory_describe_versions(Vm *vm, Version *versions, uint32_t count);
 
 /* Whether a read has been denied a value that the model allows, because only so much is remembered. */
 bool memory_has_cut_corners(const Vm *vm);
@@ -49,3 +59,6 @@ typedef struct {
 
 /* Those found so far, in that order. */
 const Race *memory_races(const Vm *vm, size_t *count);
+
+/* The same in words, with what would order each. It is empty if there are none. Free it with g_free. */
+char *memory_report_races(const Vm *vm);

@@ -1,5 +1,6 @@
 /* java.lang.reflect.Array */
 #include "vm/loading/define.h"
+#include "vm/memory_model/shared_access.h"
 #include "vm/natives/tables.h"
 
 static const Class *array_class(NativeCall *call) {
@@ -18,6 +19,11 @@ static bool check_element(NativeCall *call, const Class *class, char type) {
            throw_new(call->thread, "java/lang/ArrayIndexOutOfBoundsException", NULL);
 }
 
+static SharedAccess element_of(const NativeCall *call, const Class *class) {
+    return (SharedAccess){arg_handle(call, 0), array_offset(class->element_size, call->args[1].i),
+                          .type = class->element};
+}
+
 static bool get_length(NativeCall *call) {
     return array_class(call) && return_int(call, array_length(call->vm, call->args[0].ref));
 }
@@ -25,9 +31,8 @@ static bool get_length(NativeCall *call) {
 static bool get(NativeCall *call) {
     const Class *class = array_class(call);
     if (!class || !check_element(call, class, call->method->result_type)) return false;
-    call->result = value_load(
-        object_address(call->vm, call->args[0].ref, array_offset(class->element_size, call->args[1].i)),
-        class->element);
+    SharedAccess element = element_of(call, class);
+    call->result = memory_read(call->thread, &element);
     Ref box;
     if (call->method->result_type == 'L')
         return box_new(call->thread, class->element, call->result, &box) && return_ref(call, box);
@@ -49,8 +54,8 @@ static bool set(NativeCall *call) {
         return throw_new(call->thread, ILLEGAL_ARGUMENT, "argument type mismatch");
     if (type == 'L' && value.ref && !class_is_assignable(class_of(vm, value.ref), class->component))
         return throw_new(call->thread, ILLEGAL_ARGUMENT, "array element type mismatch");
-    object_store(vm, call->args[0].ref, array_offset(class->element_size, call->args[1].i), class->element,
-                 value);
+    SharedAccess element = element_of(call, class);
+    memory_write(call->thread, &element, class->element == 'L' ? &call->args[2] : &value);
     return true;
 }
 

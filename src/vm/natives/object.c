@@ -1,4 +1,5 @@
 /* java.lang.Object and java.lang.String */
+#include "vm/memory_model/shared_access.h"
 #include "vm/natives/tables.h"
 #include "vm/threads/monitor.h"
 
@@ -18,7 +19,9 @@ static bool clone_object(NativeCall *call) {
     }
     scheduler_charge_work(call->thread, WORK_COPY,
                           object_size(call->vm, object_at(call->vm, call->args[0].ref)));
-    return return_ref(call, object_clone(call->thread, arg_handle(call, 0)));
+    Handle clone = handle_new(call->thread, object_clone(call->thread, arg_handle(call, 0)));
+    if (*clone && call->vm->memory.is_watching) memory_finish_clone(call->thread, arg_handle(call, 0), clone);
+    return return_ref(call, *clone);
 }
 
 static bool notify(NativeCall *call) {

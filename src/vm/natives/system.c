@@ -2,6 +2,7 @@
 #include "vm/flags/ergonomics.h"
 #include "vm/gc/collector.h"
 #include "vm/interpreter/activation.h"
+#include "vm/memory_model/shared_access.h"
 #include "vm/natives/tables.h"
 
 enum { LONGEST_LIBRARY_NAME = 240 };
@@ -65,8 +66,11 @@ static bool arraycopy(NativeCall *call) {
         if (element && !class_is_assignable(class_of(vm, element), to_class->component)) break;
     }
     size_t size = from_class->element_size;
-    object_copy(vm, from, array_offset(size, from_start), to, array_offset(size, to_start),
-                size * (size_t)fitting);
+    if (vm->memory.is_watching)
+        memory_copy(call->thread, arg_handle(call, 0), from_start, arg_handle(call, 2), to_start, fitting);
+    else
+        object_copy(vm, from, array_offset(size, from_start), to, array_offset(size, to_start),
+                    size * (size_t)fitting);
     scheduler_charge_work(call->thread, WORK_COPY, size * (size_t)fitting);
     return fitting == count || throw_bad_element(call->thread, from_class->component, to_class->component);
 }

@@ -1,6 +1,7 @@
 /* java.lang.Thread, and Object.wait, which has much in common with sleep */
 #include "vm/loading/define.h"
 #include "vm/loading/load.h"
+#include "vm/memory_model/synchronization.h"
 #include "vm/natives/tables.h"
 #include "vm/runtime/backtrace.h"
 #include "vm/threads/lifecycle.h"
@@ -16,6 +17,7 @@ static bool timeout_from_milliseconds(Thread *thread, int64_t milliseconds, int6
 static bool check_not_interrupted(Thread *thread, const char *message) {
     if (!thread_obey(thread)) return false;
     if (!field_get(thread->vm, thread->object, "interrupted").i) return true;
+    memory_note_volatile_read(thread, thread->object, "interrupted");
     field_set(thread->vm, thread->object, "interrupted", slot_int(false));
     return throw_new(thread, "java/lang/InterruptedException", message ? "%s" : NULL, message);
 }
@@ -29,13 +31,16 @@ static bool start(NativeCall *call) {
 }
 
 static bool yield(NativeCall *call) {
+    memory_note_pause(call->thread);
     scheduler_yield(call->thread, TURN_YIELDS);
     return true;
 }
 
 static bool sleep_for(Thread *thread, int64_t nanoseconds) {
     if (!check_not_interrupted(thread, "sleep interrupted")) return false;
+    memory_note_pause(thread);
     scheduler_wait(thread, (Awaited){.kind = AWAITS_TIME}, NULL, nanoseconds);
+    memory_note_pause(thread);
     return check_not_interrupted(thread, "sleep interrupted");
 }
 

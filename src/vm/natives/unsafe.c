@@ -2,6 +2,8 @@
  * memory. Only one thread runs at a time, so every access is atomic as it is. */
 #include "vm/interpreter/activation.h"
 #include "vm/loading/initialize.h"
+#include "vm/memory_model/shared_access.h"
+#include "vm/memory_model/synchronization.h"
 #include "vm/natives/reflected.h"
 #include "vm/natives/tables.h"
 #include "vm/natives/unsafe_guard.h"
@@ -15,13 +17,62 @@ static uint8_t *address_of(const NativeCall *call, int slot) {
     return object ? object_address(call->vm, object, call->args[slot + 1].bits) : arg_pointer(call, slot + 1);
 }
 
-static Slot load(const NativeCall *call, char type) {
+/* ---- Access modes ---- */
+
+/* Unsafe writes its weaker modes as calls of the stronger ones, and HotSpot replaces those methods whole. So
+ * what counts is the name of its outermost method. NULL if nobody cares. */
+static const char *asked_for(const NativeCall *call) {
+    const char *name = NULL;
+    if (!call->vm->memory.is_watching) return NULL;
+    FOR_EACH_ACTIVATION(caller, activation_of(call->thread->frame)) {
+        if (caller.method->holder != call->method->holder) break;
+        name = caller.method->name;
+    }
+    return name;
+}
+
+static AccessOrder order_by_name(const char *name) {
+    return g_str_has_suffix(name, "Acquire")                                     ? ORDER_ACQUIRE
+           : g_str_has_suffix(name, "Release")                                   ? ORDER_RELEASE
+           : g_str_has_suffix(name, "Opaque") || g_str_has_suffix(name, "Plain") ? ORDER_OPAQUE
+                                                                                 : ORDER_VOLATILE;
+}
+
+/* Of the place that is the first argument. */
+static SharedAccess access_of(const NativeCall *call, SyncKind kind, char type, bool is_plain) {
+    SharedAccess access = {arg_handle(call, 1), call->args[2].bits, type,
+                           .order = is_plain ? ORDER_PLAIN : ORDER_VOLATILE};
+    const char *name = asked_for(call);
+    if (!name) return access;
+    if (!is_plain) access.order = order_by_name(name);
+    access.is_retried = kind == SYNC_READ && (g_str_has_prefix(name, "getAnd") || strstr(name, "ompareAnd"));
+    if (is_plain) return access;
+
+    /* An atomic operation on a byte or a short is made of one on its whole word. */
+    bool is_partial = type == 'I' && !strstr(name, "Int") && !strstr(name, "Float") && !strstr(name, "Long");
+    for (uint32_t i = 0; i < (is_partial ? sizeof(int32_t) : !*access.object); i++)
+        memory_note_volatile(call->thread, object_number(call->vm, *access.object),
+                             (uint32_t)access.offset + i, kind);
+    return access;
+}
+
+/* Without an intrinsic, JDK 21 makes every fence a full one. */
+static bool fence(NativeCall *call) {
+    const char *name = asked_for(call);
+    if (name)
+        memory_note_fence(call->thread, g_str_has_prefix(name, "load")    ? ORDER_ACQUIRE
+                                        : g_str_has_prefix(name, "store") ? ORDER_RELEASE
+                                                                          : ORDER_VOLATILE);
+    return true;
+}
+
+/* ---- Places ---- */
+
+static void keep_referent_alive(const NativeCall *call, char type) {
     Vm *vm = call->vm;
     Ref object = call->args[1].ref;
     if (type == 'L' && object && (void *)object_referent(vm, object_at(vm, object)) == address_of(call, 1))
         access_keep_alive(vm, object_get_ref(vm, object, vm->known.reference_referent));
-    return object ? access_load(call->vm, object, call->args[2].bits, type)
-                  : value_load(address_of(call, 1), type);
 }
 
 static uint8_t *address_to_write(const NativeCall *call, int slot, size_t size) {
@@ -38,15 +89,6 @@ static char value_type(const NativeCall *call) {
     return call->method->descriptor[strlen("(Ljava/lang/Object;J")];
 }
 
-static void store(const NativeCall *call, Slot value, bool is_volatile) {
-    if (call->args[1].ref) {
-        access_store_in(call->vm, call->args[1].ref, call->args[2].bits, value_type(call), value,
-                        is_volatile);
-    } else {
-        memcpy(address_of(call, 1), &value, (size_t)descriptor_size(value_type(call)));
-    }
-}
-
 static bool guard(const NativeCall *call, int slot, uint64_t size, AccessKind kind) {
     return unsafe_guard(call->thread, call->args[slot].ref, call->args[slot + 1], size, kind);
 }
@@ -55,38 +97,57 @@ static bool guard_value(const NativeCall *call, char type, AccessKind kind) {
     return guard(call, 1, (size_t)descriptor_size(type), type == 'L' ? ACCESS_REFERENCE : kind);
 }
 
-static bool get(NativeCall *call) {
+static bool get_as(NativeCall *call, bool is_plain) {
     char type = call->method->result_type;
     if (!guard_value(call, type, ACCESS_READ)) return false;
-    Ref object = call->args[1].ref;
-    uint64_t offset = call->args[2].bits;
-    if (!object || offset >= sizeof(uint64_t)) return return_slot(call, load(call, type));
+    SharedAccess access = access_of(call, SYNC_READ, type, is_plain);
+    Ref object = *access.object;
+    keep_referent_alive(call, type);
+    if (!object) return return_slot(call, value_load(address_of(call, 1), type));
+    if (access.offset >= sizeof(uint64_t)) return return_slot(call, memory_read(call->thread, &access));
     uint64_t header[2] = {monitor_mark_word(call->vm, object)};
     memcpy(&header[1], object_address(call->vm, object, sizeof header[0]), sizeof header[1]);
-    return return_slot(call, value_load((uint8_t *)header + offset, type));
+    return return_slot(call, value_load((uint8_t *)header + access.offset, type));
 }
 
-static bool put_as(NativeCall *call, bool is_volatile) {
-    if (!guard_value(call, value_type(call), ACCESS_WRITE)) return false;
-    store(call, call->args[4], is_volatile);
+static bool get(NativeCall *call) {
+    return get_as(call, true);
+}
+
+static bool get_volatile(NativeCall *call) {
+    return get_as(call, false);
+}
+
+static bool put_as(NativeCall *call, bool is_plain) {
+    char type = value_type(call);
+    if (!guard_value(call, type, ACCESS_WRITE)) return false;
+    SharedAccess access = access_of(call, SYNC_WRITE, type, is_plain);
+    if (*access.object)
+        memory_write(call->thread, &access, &call->args[4]);
+    else
+        memcpy(address_of(call, 1), &call->args[4], access_size(type));
     return true;
 }
 
 static bool put(NativeCall *call) {
-    return put_as(call, false);
+    return put_as(call, true);
 }
 
 static bool put_volatile(NativeCall *call) {
-    return put_as(call, true);
+    return put_as(call, false);
 }
 
 /* Serves compareAndSet, which says whether it stored, and compareAndExchange, which says what it found. */
 static bool compare_and_store(NativeCall *call) {
     char type = value_type(call);
     if (!guard_value(call, type, ACCESS_WRITE)) return false;
-    Slot found = load(call, type);
-    bool matches = type == 'J' ? found.l == call->args[4].l : found.i == call->args[4].i;
-    if (matches) store(call, call->args[4 + descriptor_slots(type)], true);
+    SharedAccess access = access_of(call, SYNC_UPDATE, type, false);
+    const Slot *expected = &call->args[4], *value = expected + descriptor_slots(type);
+    keep_referent_alive(call, type);
+    Slot found = *access.object ? memory_update(call->thread, &access, expected, value)
+                                : value_load(address_of(call, 1), type);
+    bool matches = values_are_equal(found, *expected, type);
+    if (matches && !*access.object) memcpy(address_of(call, 1), value, access_size(type));
     return return_slot(call, call->method->result_type == 'Z' ? slot_int(matches) : found);
 }
 
@@ -234,16 +295,19 @@ static bool park(NativeCall *call) {
     if (is_date)
         nanoseconds = CLAMP(time, 0, INT64_MAX / NANOSECONDS_PER_MILLISECOND) * NANOSECONDS_PER_MILLISECOND -
                       os_date(call->vm);
+    memory_note_pause(thread);
     if (!thread->has_permit && nanoseconds > 0 && !field_get(call->vm, thread->object, "interrupted").i) {
         ObjectId blocker = object_number(call->vm, field_get(call->vm, thread->object, "parkBlocker").ref);
         scheduler_wait(thread, (Awaited){AWAITS_UNPARK, .object = blocker}, NULL, nanoseconds);
     }
+    if (thread->has_permit) memory_note_permit_taken(thread);
     thread->has_permit = false;
     return true;
 }
 
 static bool unpark(NativeCall *call) {
     Thread *target = call->args[1].ref ? thread_of(call->vm, call->args[1].ref) : NULL;
+    if (target) memory_note_unpark(call->thread, target);
     if (target) target->has_permit = true;
     if (target && target->awaited.kind == AWAITS_UNPARK) scheduler_wake(target);
     return true;
@@ -252,7 +316,7 @@ static bool unpark(NativeCall *call) {
 /* clang-format off */
 #define PLACE OBJECT "J"
 #define ACCESSORS(Type, letter) \
-    {"get" Type "(" PLACE ")" letter, get}, {"get" Type "Volatile(" PLACE ")" letter, get}, \
+    {"get" Type "(" PLACE ")" letter, get}, {"get" Type "Volatile(" PLACE ")" letter, get_volatile}, \
     {"put" Type "(" PLACE letter ")V", put}, {"put" Type "Volatile(" PLACE letter ")V", put_volatile}
 #define ATOMICS(Type, letter) \
     {"compareAndSet" Type "(" PLACE letter letter ")Z", compare_and_store}, \
@@ -272,9 +336,9 @@ const Native unsafe_natives[] = {
     ATOMICS("Reference", OBJECT),
     ATOMICS("Int", "I"),
     ATOMICS("Long", "J"),
-    {"loadFence()V", native_nothing},
-    {"storeFence()V", native_nothing},
-    {"fullFence()V", native_nothing},
+    {"loadFence()V", fence},
+    {"storeFence()V", fence},
+    {"fullFence()V", fence},
     {"allocateMemory0(J)J", allocate_memory},
     {"reallocateMemory0(JJ)J", reallocate_memory},
     {"freeMemory0(J)V", free_memory},

@@ -4,6 +4,7 @@
 #include "vm/heap/allocate.h"
 #include "vm/interpreter/call.h"
 #include "vm/loading/load.h"
+#include "vm/memory_model/synchronization.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
@@ -36,6 +37,7 @@ bool thread_start(Thread *starter, Ref object) {
     thread_bind(thread, object);
     note_new_root(thread);
     thread_set_state(thread, THREAD_RUNNABLE);
+    memory_note_start(starter, thread);
     return true;
 }
 
@@ -89,6 +91,7 @@ void thread_end(Thread *thread) {
     gc_before_step(thread, true);
 
     monitor_enter(thread, thread->object);
+    memory_note_end(thread);
     thread_set_state(thread, THREAD_TERMINATED);
     field_set(vm, thread->object, "eetop", slot_long(0));
     ignore_failure(monitor_notify(thread, thread->object, true) && monitor_exit(thread, thread->object));

@@ -3,6 +3,7 @@
 
 #include "vm/heap/access.h"
 #include "vm/interpreter/activation.h"
+#include "vm/memory_model/synchronization.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/fields.h"
 
@@ -34,6 +35,7 @@ static void give_back(Vm *vm, Ref object) {
 
 /* With no entries it has no owner. */
 static void set_entries(Thread *thread, Monitor *monitor, uint32_t entry_count) {
+    if (thread->vm->memory.is_watching && !entry_count) memory_note_unlock(thread, monitor->state.object);
     monitor->state.owner = entry_count ? thread->id : 0;
     monitor->state.entry_count = entry_count;
     if (thread->vm->tracer.is_on) trace_monitor(thread->vm, &monitor->state);
@@ -46,6 +48,7 @@ static void acquire(Thread *thread, Monitor *monitor, uint32_t entry_count) {
                        WAIT_FOREVER);
     thread->contested = 0;
     set_entries(thread, monitor, entry_count);
+    if (thread->vm->memory.is_watching) memory_note_lock(thread, monitor->state.object);
 }
 
 void monitor_enter(Thread *thread, Ref object) {
@@ -95,14 +98,18 @@ bool monitor_exit(Thread *thread, Ref object) {
     return true;
 }
 
+static bool is_observed(const Vm *vm) {
+    return vm->tracer.is_on || vm->memory.is_watching;
+}
+
 bool monitor_enter_quietly(Thread *thread, Ref object) {
-    if (!object || thread->vm->tracer.is_on || object_monitor(thread->vm, object)) return false;
+    if (!object || is_observed(thread->vm) || object_monitor(thread->vm, object)) return false;
     monitor_enter(thread, object);
     return true;
 }
 
 bool monitor_exit_quietly(Thread *thread, Ref object) {
-    const Monitor *monitor = object && !thread->vm->tracer.is_on ? monitor_at(thread->vm, object) : NULL;
+    const Monitor *monitor = object && !is_observed(thread->vm) ? monitor_at(thread->vm, object) : NULL;
     return monitor && monitor->user_count == 1 && monitor->state.owner == thread->id &&
            monitor_exit(thread, object);
 }

@@ -2,6 +2,7 @@
 #include "vm/gc/collector.h"
 #include "vm/interpreter/frame.h"
 #include "vm/interpreter/traps.h"
+#include "vm/memory_model/synchronization.h"
 #include "vm/trace/describe.h"
 
 static void begin(Vm *vm) {
@@ -102,7 +103,15 @@ static void note_landmark(Vm *vm, const Event *event) {
         send_landmark(vm, throw_is_failure(event->unwind.kind) ? LANDMARK_FAILURE : LANDMARK_EXCEPTION);
 }
 
-static void take(Thread *thread, const Event *event, const char *tail, const Ref subjects[2]) {
+/* What is sent with a step, if it is. */
+typedef struct {
+    const char *text;
+    Ref subjects[2];
+    Version *versions;
+    uint32_t version_count;
+} Extras;
+
+static void take(Thread *thread, const Event *event, Extras extras) {
     Tracer *tracer = &thread->vm->tracer;
     if (!tracer->has_begun) return;
     if (!tracer->is_in_pause) gc_before_step(thread, false);
@@ -110,8 +119,9 @@ static void take(Thread *thread, const Event *event, const char *tail, const Ref
     bool is_sent = arrive(thread);
     note_landmark(thread->vm, event);
     if (is_sent) {
-        for (int i = 0; subjects && i < 2; i++) summary_reveal(thread->vm, subjects[i]);
-        if (tail) tail_add_text(thread->vm, tail);
+        for (int i = 0; i < 2; i++) summary_reveal(thread->vm, extras.subjects[i]);
+        if (extras.text) tail_add_text(thread->vm, extras.text);
+        if (extras.versions) memory_describe_versions(thread->vm, extras.versions, extras.version_count);
         send_step(thread, *event);
     } else if (tracer->stops) {
         traps_count_step(tracer->stops, event);
@@ -121,7 +131,7 @@ static void take(Thread *thread, const Event *event, const char *tail, const Ref
 }
 
 void step_take_for_class(Thread *thread, ClassStageEvent event, const char *java_name) {
-    take(thread, &(Event){EVENT_CLASS_STAGE, .class_stage = event}, java_name, NULL);
+    take(thread, &(Event){EVENT_CLASS_STAGE, .class_stage = event}, (Extras){.text = java_name});
 }
 
 void step_take_unwind(Thread *thread, int32_t handler) {
@@ -129,20 +139,25 @@ void step_take_unwind(Thread *thread, int32_t handler) {
     UnwindEvent unwind = {.exception = object_number(vm, thread->exception),
                           .handler = handler,
                           .kind = vm->tracer.channel ? throw_judge(thread, handler >= 0) : THROW_GOES_ON};
-    take(thread, &(Event){EVENT_UNWIND, .unwind = unwind}, NULL, NULL);
+    take(thread, &(Event){EVENT_UNWIND, .unwind = unwind}, (Extras){0});
 }
 
 void step_take(Thread *thread, Event *event) {
-    take(thread, event, NULL, NULL);
+    take(thread, event, (Extras){0});
 }
 
 void step_take_about(Thread *thread, Event event, Ref object, Ref other) {
-    take(thread, &event, NULL, (Ref[]){object, other});
+    take(thread, &event, (Extras){.subjects = {object, other}});
+}
+
+void step_take_for_read(Thread *thread, ReadEvent event, Ref holder, Version *versions, uint32_t count) {
+    take(thread, &(Event){EVENT_READ, .read = event}, (Extras){NULL, {holder}, versions, count});
 }
 
 void steps_begin_pause(Thread *thread, Collection collection) {
     Vm *vm = thread->vm;
     Tracer *tracer = &vm->tracer;
+    memory_before_collection(thread, collection.kind == COLLECTION_FULL);
     if (tracer_is_skipping(tracer) && skip_may_end_in(vm, collection)) skip_turn_on(vm);
     step_take(thread, &(Event){EVENT_GC_BEGIN, .gc_begin = {.collection = collection}});
     tracer->is_in_pause = true;

@@ -56,6 +56,7 @@ void step_take(Thread *thread, Event *event);
 /* A collector's step outside a pause. The viewer hears of both objects even if they are summarised. */
 void step_take_about(Thread *thread, Event event, Ref object, Ref other);
 void step_take_for_class(Thread *thread, ClassStageEvent event, const char *java_name);
+void step_take_for_read(Thread *thread, ReadEvent event, Ref holder, Version *versions, uint32_t count);
 void step_take_unwind(Thread *thread, int32_t handler); /* for the pending exception */
 
 /* Counts a step and gives true, if that is all that it needs. Otherwise it is for step_take. */
