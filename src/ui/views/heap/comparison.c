@@ -37,16 +37,18 @@ static Position position_of(const Comparison *comparison, uint64_t step, uint64_
                       rect_bottom(plot) - plot.height * (float)MIN(up, 1)};
 }
 
-/* What lies under a straight line. Its sides are whole units, so that neighbours leave no seam. */
+/* What lies under a straight line. It reaches a little to the left, so that neighbours leave no seam. */
 static void fill_under(const Comparison *comparison, Position left, Position right, Color color) {
-    float bottom = rect_bottom(comparison->plot), from = roundf(left.x), to = roundf(right.x);
-    const Position corners[] = {
-        {from, bottom}, {from, MIN(left.y, bottom - 0.1F)}, {to, MIN(right.y, bottom - 0.1F)}, {to, bottom}};
-    if (to > from) draw_polygon(comparison->scene->list, corners, G_N_ELEMENTS(corners), color);
+    float bottom = rect_bottom(comparison->plot), from = MAX(left.x - 1, comparison->plot.x);
+    const Position corners[] = {{from, bottom},
+                                {from, MIN(left.y, bottom - 0.1F)},
+                                {right.x, MIN(right.y, bottom - 0.1F)},
+                                {right.x, bottom}};
+    if (right.x > left.x) draw_polygon(comparison->scene->list, corners, G_N_ELEMENTS(corners), color);
 }
 
-static Position present_position(const Comparison *comparison, const Run *run, uint64_t value) {
-    return position_of(comparison, model_program_steps(run->model), value);
+static Color layer_color(const Comparison *comparison, const Run *run, bool is_strong) {
+    return color_mix(run->tone.ink, comparison->scene->theme->panel, is_strong ? 0 : 0.72F);
 }
 
 /* ---- Pauses ---- */
@@ -89,17 +91,19 @@ static uint64_t all_work(const Model *model) {
     return model_collector_cost(model).work;
 }
 
-/* Two layers, from one pause to the next: all the work, and the part of it for which the program waited. */
-static void draw_work(const Comparison *comparison, const Run *run) {
-    Scene *scene = comparison->scene;
-    Color pale = color_mix(run->tone.ink, scene->theme->panel, 0.62F);
+static void draw_work_layer(const Comparison *comparison, const Run *run, bool is_strong) {
     for (const CollectedEvent *pause = run->pauses; pause < run->end; pause++) {
         uint64_t until = pause + 1 < run->end ? pause[1].program_steps : model_program_steps(run->model);
-        const uint64_t heights[] = {pause->cost.work, pause->cost.paused};
-        for (size_t i = 0; i < G_N_ELEMENTS(heights); i++)
-            fill_under(comparison, position_of(comparison, pause->program_steps, heights[i]),
-                       position_of(comparison, until, heights[i]), i ? run->tone.ink : pale);
+        uint64_t time = is_strong ? pause->cost.paused : pause->cost.work;
+        fill_under(comparison, position_of(comparison, pause->program_steps, time),
+                   position_of(comparison, until, time), layer_color(comparison, run, is_strong));
     }
+}
+
+static void draw_work(const Comparison *comparison, const Run *run) {
+    Scene *scene = comparison->scene;
+    draw_work_layer(comparison, run, false);
+    draw_work_layer(comparison, run, true);
     CollectorCost cost = model_collector_cost(run->model);
     bool counts = collector_texts(run->model)->counts_references;
     if (counts && !cost.work)
@@ -116,30 +120,37 @@ static void draw_work(const Comparison *comparison, const Run *run) {
 
 /* ---- Footprint ---- */
 
-static void draw_stretch(const Comparison *comparison, const Run *run, uint64_t start, const HeapUsage *first,
-                         uint64_t end, const HeapUsage *last) {
-    if (end <= comparison->first_step) return;
-    fill_under(comparison, position_of(comparison, start, model_footprint(run->model, first)),
-               position_of(comparison, end, model_footprint(run->model, last)),
-               color_mix(run->tone.ink, comparison->scene->theme->panel, 0.8F));
-    fill_under(comparison, position_of(comparison, start, heap_usage_total(first).used),
-               position_of(comparison, end, heap_usage_total(last).used), run->tone.ink);
+static Position position_of_usage(const Comparison *comparison, const Run *run, uint64_t step,
+                                  const HeapUsage *usage, bool is_strong) {
+    return position_of(comparison, step,
+                       is_strong ? heap_usage_total(usage).used : model_footprint(run->model, usage));
+}
+
+/* As in the timeline, a straight line joins the end of one pause to the start of the next. */
+static void draw_footprint_layer(const Comparison *comparison, const Run *run, bool is_strong) {
+    const Model *model = run->model;
+    Color color = layer_color(comparison, run, is_strong);
+    HeapUsage present = model_present_usage(model),
+              first = run->pauses < run->end ? run->pauses->before : present;
+    for (SpaceRole role = 0; role < ROLE_RUNTIME; role++)
+        first.by_role[role].used = model->heap.limits.used_after_boot[role];
+    Position start = position_of_usage(comparison, run, 0, &first, is_strong);
+    for (const CollectedEvent *pause = run->pauses; pause < run->end; pause++) {
+        fill_under(comparison, start,
+                   position_of_usage(comparison, run, pause->program_steps, &pause->before, is_strong),
+                   color);
+        start = position_of_usage(comparison, run, pause->program_steps, &pause->after, is_strong);
+    }
+    fill_under(comparison, start,
+               position_of_usage(comparison, run, model_program_steps(model), &present, is_strong), color);
 }
 
 static void draw_footprint(const Comparison *comparison, const Run *run) {
     Scene *scene = comparison->scene;
     const Model *model = run->model;
-    HeapUsage present = model_present_usage(model),
-              usage = run->pauses < run->end ? run->pauses->before : present;
-    for (SpaceRole role = 0; role < ROLE_RUNTIME; role++)
-        usage.by_role[role].used = model->heap.limits.used_after_boot[role];
-    uint64_t step = 0;
-    for (const CollectedEvent *pause = run->pauses; pause < run->end; pause++) {
-        draw_stretch(comparison, run, step, &usage, pause->program_steps, &pause->before);
-        step = pause->program_steps;
-        usage = pause->after;
-    }
-    draw_stretch(comparison, run, step, &usage, model_program_steps(model), &present);
+    HeapUsage present = model_present_usage(model);
+    draw_footprint_layer(comparison, run, false);
+    draw_footprint_layer(comparison, run, true);
     scene_help(scene, comparison->plot,
                format_usage(scene, heap_usage_total(&present).used, model_footprint(model, &present)),
                _("The strong part is in use, by live objects and by garbage. The pale part is free."));
@@ -177,16 +188,17 @@ static void draw_cell(Comparison *comparison, const Measure *measure, const Run 
     Scene *scene = comparison->scene;
     float size = comparison->size;
     draw_begin(scene->list, (Group){.key = key_of(measure->name, (uint64_t)run->side), .rect = area});
+    uint64_t figure = measure->figure(run->model);
     Rect words = cut_left(&area, 78 * size);
     cut_left(&area, 6 * size);
     put_fitted(scene, cut_bottom(&words, 21 * size), ALIGN_LEFT, bold(16 * size), 11, scene->theme->text,
-               keep(scene, measure->spell(measure->figure(run->model))));
+               figure ? keep(scene, measure->spell(figure)) : "—");
     put_fitted(scene, cut_bottom(&words, 16 * size), ALIGN_LEFT, medium(12.5F * size), 9, run->tone.ink,
                run->name);
     comparison->plot = area;
     draw_box(scene->list, (Rect){area.x, rect_bottom(area), area.width, 1}, filled(scene->theme->border, 0));
     measure->draw(comparison, run);
-    float now = present_position(comparison, run, 0).x;
+    float now = position_of(comparison, model_program_steps(run->model), 0).x;
     draw_box(scene->list, (Rect){now, area.y, 1, area.height}, filled(scene->theme->border, 0));
     draw_end(scene->list);
 }
