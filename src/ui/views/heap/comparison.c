@@ -6,6 +6,7 @@
 #include "ui/views/heap/heap_view.h"
 
 #define USUAL_COLUMN_WIDTH 340.0F
+#define TALL_COLUMN_WIDTH 270.0F
 #define LARGEST_SIZE 1.7F
 
 enum { MOST_RUNS = 2, SHORTEST_SCALE = 32 };
@@ -22,6 +23,7 @@ typedef struct {
     Scene *scene;
     Run runs[MOST_RUNS];
     size_t run_count;
+    bool is_tall;                    /* then a figure stands above its chart, and not beside it */
     float size;                      /* of type and lines; 1 in the window */
     uint64_t first_step, step_count; /* that the width stands for */
     /* Of the cell that is being drawn: */
@@ -57,14 +59,10 @@ static uint64_t longest_pause(const Model *model) {
     return model_collector_cost(model).longest_pause;
 }
 
-static void offer_pause(const Comparison *comparison, const Run *run, const CollectedEvent *pause) {
-    Scene *scene = comparison->scene;
-    scene_help(
-        scene, comparison->plot, keep(scene, spell_log_line(pause)),
-        format(scene, _("The program stood still for %s."), keep(scene, spell_duration(pause->duration))));
-    if (scene->view->slide) return;
-    scene_on_click(scene, comparison->plot,
-                   (Action){.kind = ACTION_GO_TO_STEP, .subject = pause->first_step, .index = run->side});
+static void offer_pause(Scene *scene, Rect rect, const Run *run, const CollectedEvent *pause) {
+    if (!scene->view->slide)
+        scene_on_click(scene, rect,
+                       (Action){.kind = ACTION_GO_TO_STEP, .subject = pause->first_step, .index = run->side});
 }
 
 /* The pointer picks the longest pause near it. */
@@ -79,10 +77,15 @@ static void draw_pauses(const Comparison *comparison, const Run *run) {
         Rect bar = {tip.x - width / 2, bottom - height, width, height};
         draw_box(scene->list, bar, filled(run->tone.ink, 0));
         Rect near = {bar.x - 2, comparison->plot.y, bar.width + 4, comparison->plot.height};
+        offer_pause(scene, near, run, pause);
         if (scene_is_pointed_at(scene, near) && (!pointed || pause->duration > pointed->duration))
             pointed = pause;
     }
-    if (pointed) offer_pause(comparison, run, pointed);
+    if (!pointed) return;
+    offer_pause(scene, rect_around(scene->view->pointer.position, 2, 2), run, pointed);
+    scene_help(
+        scene, comparison->plot, keep(scene, spell_log_line(pointed)),
+        format(scene, _("The program stood still for %s."), keep(scene, spell_duration(pointed->duration))));
 }
 
 /* ---- Work ---- */
@@ -189,12 +192,19 @@ static void draw_cell(Comparison *comparison, const Measure *measure, const Run 
     float size = comparison->size;
     draw_begin(scene->list, (Group){.key = key_of(measure->name, (uint64_t)run->side), .rect = area});
     uint64_t figure = measure->figure(run->model);
-    Rect words = cut_left(&area, 78 * size);
-    cut_left(&area, 6 * size);
-    put_fitted(scene, cut_bottom(&words, 21 * size), ALIGN_LEFT, bold(16 * size), 11, scene->theme->text,
-               figure ? keep(scene, measure->spell(figure)) : "—");
-    put_fitted(scene, cut_bottom(&words, 16 * size), ALIGN_LEFT, medium(12.5F * size), 9, run->tone.ink,
-               run->name);
+    const char *text = figure ? keep(scene, measure->spell(figure)) : "—";
+    if (comparison->is_tall) {
+        Rect words = cut_top(&area, 24 * size);
+        take_left(scene, &words, bold(17 * size), scene->theme->text, text);
+        put_text(scene, words, ALIGN_LEFT, medium(14 * size), run->tone.ink, run->name);
+    } else {
+        Rect words = cut_left(&area, 78 * size);
+        cut_left(&area, 6 * size);
+        put_fitted(scene, cut_bottom(&words, 21 * size), ALIGN_LEFT, bold(16 * size), 11, scene->theme->text,
+                   text);
+        put_fitted(scene, cut_bottom(&words, 16 * size), ALIGN_LEFT, medium(12.5F * size), 9, run->tone.ink,
+                   run->name);
+    }
     comparison->plot = area;
     draw_box(scene->list, (Rect){area.x, rect_bottom(area), area.width, 1}, filled(scene->theme->border, 0));
     measure->draw(comparison, run);
@@ -271,7 +281,9 @@ void comparison_panel(Scene *scene, Rect area) {
     float gaps = PANEL_GAP * (MEASURE_COUNT - 1);
     float width = is_stacked ? area.width : (area.width - gaps) / MEASURE_COUNT,
           height = is_stacked ? (area.height - gaps) / MEASURE_COUNT : area.height;
-    comparison.size = clamp(MIN(width / USUAL_COLUMN_WIDTH, height / COMPARISON_HEIGHT), 0.85F, LARGEST_SIZE);
+    comparison.is_tall = height > 0.8F * width;
+    float least_width = comparison.is_tall ? TALL_COLUMN_WIDTH : USUAL_COLUMN_WIDTH;
+    comparison.size = clamp(MIN(width / least_width, height / COMPARISON_HEIGHT), 0.85F, LARGEST_SIZE);
     name_part(scene, "comparison", area);
     for (size_t i = 0; i < MEASURE_COUNT; i++)
         draw_column(&comparison, &measures[i],
