@@ -198,12 +198,18 @@ static inline bool fill(Channel *channel, size_t size, int64_t timeout_microseco
            refill(channel, size, timeout_microseconds);
 }
 
+const Hop *channel_peek_hops(const Channel *channel, uint64_t *most) {
+    const Buffer *in = &channel->incoming;
+    const Hop *hops = (const Hop *)(in->bytes + in->start);
+    *most = MIN(*most, (in->end - in->start) / sizeof(Hop));
+    return !channel->is_instruction_due && *most && hops->tag == HOP_TAG ? hops : NULL;
+}
+
 const Stride *channel_receive_stride(Channel *channel, uint64_t most) {
     Buffer *in = &channel->incoming;
-    const Hop *hops = (const Hop *)(in->bytes + in->start);
-    if (channel->is_instruction_due || in->end - in->start < sizeof(Hop) || hops->tag != HOP_TAG) return NULL;
+    const Hop *hops = channel_peek_hops(channel, &most);
+    if (!hops) return NULL;
     uint32_t count = 1;
-    most = MIN(most, (in->end - in->start) / sizeof(Hop));
     while (count < most && hops[count].tag == HOP_TAG) count++;
     in->start += count * sizeof(Hop);
     expander_apply(&channel->expander, hops, count);
@@ -212,7 +218,7 @@ const Stride *channel_receive_stride(Channel *channel, uint64_t most) {
 
 static bool receive_hop(Channel *channel, Event *event, int64_t timeout_microseconds) {
     if (!fill(channel, sizeof(Hop), timeout_microseconds)) return false;
-    *event = channel_receive_stride(channel, 1)->frame;
+    event_copy(event, &channel_receive_stride(channel, 1)->frame);
     channel->is_instruction_due = true;
     return true;
 }
@@ -242,7 +248,7 @@ static void be_held(Channel *channel) {
 
 bool channel_receive(Channel *channel, Event *event, int64_t timeout_microseconds) {
     if (channel->is_instruction_due) {
-        *event = channel->expander.stride.instruction;
+        event_copy(event, &channel->expander.stride.instruction);
         channel->is_instruction_due = false;
         return true;
     }
@@ -323,8 +329,12 @@ static bool can_take_skip(const Channel *channel, SkipTarget earliest) {
            (!target->object || target->object >= earliest.object);
 }
 
+bool channel_is_skip_requested(const Channel *channel) {
+    return channel->skip_state == SKIP_REQUESTED && !channel->is_closed;
+}
+
 bool channel_take_skip(Channel *channel, SkipTarget earliest, SkipTarget *target, StopRequest **stops) {
-    if (channel->skip_state != SKIP_REQUESTED || channel->is_closed) return false;
+    if (!channel_is_skip_requested(channel)) return false;
     if (channel->proxy) {
         if (!can_take_skip(channel, earliest)) return false;
         channel_flush(channel);

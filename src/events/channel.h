@@ -35,6 +35,10 @@ MUST_CHECK bool channel_receive(Channel *channel, Event *event, int64_t timeout_
 /* In place of their events, the hops that are next and at hand, but no more than `most`. NULL if none are. */
 const Stride *channel_receive_stride(Channel *channel, uint64_t most);
 
+/* The first of those, or NULL. `most` is lowered to how many can be at hand; other records may be among them.
+ */
+const Hop *channel_peek_hops(const Channel *channel, uint64_t *most);
+
 /* Answers a `gate` event. */
 void channel_open_gate(Channel *channel);
 
@@ -68,6 +72,9 @@ Hop *channel_add_hop(Channel *channel);
 
 /* Waits until the viewer has answered the `gate` event just sent, or has closed the channel. */
 void channel_await_gate(Channel *channel);
+
+/* A glance that spares most steps the call below. */
+bool channel_is_skip_requested(const Channel *channel);
 
 /* Takes on a request to skip, if there is one whose target lies at or beyond `earliest` in every respect. It
  * may have to wait for the viewer's stops. */

@@ -22,3 +22,15 @@ typedef struct {
     uint32_t count;
     Event frame, instruction;
 } Stride;
+
+/* An Event has room for the largest, which the two that make up most steps are far from. */
+static inline void event_copy(Event *copy, const Event *event) {
+    copy->type = event->type;
+    copy->tail = event->tail;
+    if (event->type == EVENT_INSTRUCTION)
+        copy->instruction = event->instruction;
+    else if (event->type == EVENT_FRAME)
+        copy->frame = event->frame;
+    else
+        memcpy(&copy->step, &event->step, event_size(event->type));
+}

@@ -156,10 +156,11 @@ static void head_for(SearchCursor *cursor, Target target) {
         skip->step = MIN(skip->step, model_last_keyframe_for(cursor->horizon->last_step));
 }
 
-bool cursor_reach(SearchCursor *cursor, Target target) {
+static bool reach(SearchCursor *cursor, Target target, bool is_for_viewer) {
     Playhead *playhead = &cursor->playhead;
     if (cursor->is_cancelled) return false;
     head_for(cursor, target);
+    if (is_for_viewer) playhead_prepare_steps_back(playhead, target);
     while (!has_reached(cursor, target)) {
         if (playhead->model->phase == MODEL_ENDED) return false;
         Advance result = advance(cursor, target_earliest_step(target));
@@ -170,6 +171,14 @@ bool cursor_reach(SearchCursor *cursor, Target target) {
                 (double)moment_of(playhead->model).readings[target.scale] / (double)MAX(target.reading, 1);
     }
     return true;
+}
+
+static bool cursor_reach(SearchCursor *cursor, Target target) {
+    return reach(cursor, target, false);
+}
+
+bool cursor_reach_for_viewer(SearchCursor *cursor, Target target) {
+    return reach(cursor, target, true);
 }
 
 /* One event further, from wherever the run can be followed on. */

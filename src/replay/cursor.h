@@ -57,7 +57,8 @@ double cursor_progress(const SearchCursor *cursor);
 
 /* ---- For tasks ---- */
 
-MUST_CHECK bool cursor_reach(SearchCursor *cursor, Target target);
+/* The viewer is then to change places with it. */
+MUST_CHECK bool cursor_reach_for_viewer(SearchCursor *cursor, Target target);
 
 /* The last step from `floor` up to but not at `limit` before which `is_it` holds. */
 MUST_CHECK bool cursor_find_last(SearchCursor *cursor, uint64_t floor, uint64_t limit,

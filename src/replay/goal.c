@@ -83,7 +83,9 @@ StopCondition condition_of_step_in_phase(uint64_t step) {
 }
 
 void condition_heed_point(StopCondition *condition, const Point *point, const Model *model) {
-    condition->earliest_step = 0;
+    if (point->kind != POINT_END)
+        condition->earliest_step =
+            point->kind == POINT_STEP ? MIN(condition->earliest_step, point->number) : 0;
     condition->has_stops |= point_is_in_code(point);
     if (point->kind == POINT_STEP) condition->skip.step = MIN(condition->skip.step, point->number);
     if (point_is_of_collection(point))
@@ -255,7 +257,7 @@ void seek_task(SearchCursor *cursor, void *context) {
         seek->lookout.breakpoints &&
         find_last_stop(cursor, seek->lookout, target.reading / 2, seek->from.step, &step);
     if (seek->has_met_breakpoint) target = target_of_step(step);
-    seek->has_arrived = cursor_reach(cursor, target);
+    seek->has_arrived = cursor_reach_for_viewer(cursor, target);
 }
 
 /* ---- Background tasks ---- */
@@ -281,7 +283,8 @@ void task_fill_gaps(SearchCursor *cursor, void *is_due) {
     while (goes_on && model->step < last && playhead->bookmark.chunk) {
         const Stretch *kept = history_find_stretch(playhead->history, target_of_step(model->step));
         goes_on = cursor_seek(cursor, MIN(moment_step(kept->end), last));
-        for (int i = 0; goes_on && i < FILLING_STRIDE; i++) goes_on = cursor_step(cursor);
+        goes_on =
+            goes_on && cursor_step(cursor) && cursor_seek(cursor, MIN(model->step + FILLING_STRIDE, last));
     }
     *(bool *)is_due = cursor_is_cancelled(cursor);
 }

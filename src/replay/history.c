@@ -10,7 +10,13 @@
 /* Snapshots this near to the viewer are worth so many times more, since stepping back needs them. */
 enum { NEAR_STEPS = 256 * 1024, NEAR_WORTH = 8, MOST_STRETCHES = 256 };
 
+static void evict_near_snapshot(History *history) {
+    snapshot_release(history->near.snapshot);
+    history->near = (NearSnapshot){0};
+}
+
 static void empty_bookmarks_in(History *history, const Chunk *chunk) {
+    if (history->near.place.chunk == chunk) evict_near_snapshot(history);
     for (uint32_t i = 0; i < history->bookmarks->len; i++) {
         Bookmark *bookmark = history->bookmarks->pdata[i];
         if (bookmark->chunk == chunk) *bookmark = (Bookmark){0};
@@ -125,8 +131,10 @@ static void evict_to_fit(History *history, const Bookmark *busy) {
     uint64_t step = moment_step((viewer->chunk ? viewer : busy)->chunk->start);
     while (history_size(history) > history->limit || history->stretches->len > MOST_STRETCHES) {
         bool has_many_snapshots = history->snapshot_bytes > history->limit / 2;
-        if (!(has_many_snapshots && thin_out(history, step, busy)) && !shorten_furthest(history, step, busy))
-            return;
+        if ((has_many_snapshots && thin_out(history, step, busy)) || shorten_furthest(history, step, busy))
+            continue;
+        evict_near_snapshot(history);
+        return;
     }
 }
 
@@ -214,6 +222,14 @@ void history_add_snapshot(History *history, Bookmark *bookmark, Model *model) {
     evict_to_fit(history, bookmark);
 }
 
+void history_set_near_snapshot(History *history, Bookmark *bookmark, Model *model) {
+    evict_near_snapshot(history);
+    if (bookmark->events_read == 0) return;
+    history->near = (NearSnapshot){*bookmark, moment_of(model),
+                                   snapshot_take(model, &history->snapshot_bytes, (Yield){0})};
+    evict_to_fit(history, bookmark);
+}
+
 Source *history_leave(History *history, Bookmark *bookmark) {
     Stretch *stretch = bookmark->stretch;
     Source *source = g_steal_pointer(&stretch->source);
@@ -268,7 +284,12 @@ Stretch *history_find_stretch(const History *history, Target target) {
 }
 
 Bookmark history_find(const History *history, Target target) {
-    return last_snapshot(history_find_stretch(history, target), target);
+    Bookmark found = last_snapshot(history_find_stretch(history, target), target);
+    const NearSnapshot *near = &history->near;
+    bool is_nearer = near->snapshot && near->place.stretch == found.stretch &&
+                     !moment_is_past(near->moment, target) &&
+                     moment_step(near->moment) > moment_step(found.chunk->start);
+    return is_nearer ? near->place : found;
 }
 
 Bookmark history_find_source(const History *history, Target target) {

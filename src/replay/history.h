@@ -92,11 +92,20 @@ typedef struct {
     uint32_t events_read;
 } Bookmark;
 
+/* A snapshot within a chunk, shortly before the viewer's step. Going back from there undoes next to nothing,
+ * whatever the chunk has done to the heap before. */
+typedef struct {
+    Bookmark place;
+    Moment moment;
+    Snapshot *snapshot; /* NULL if there is none */
+} NearSnapshot;
+
 typedef struct {
     size_t limit; /* 0 keeps nothing */
     size_t event_bytes, snapshot_bytes;
     GPtrArray *stretches;
     GPtrArray *bookmarks; /* the viewer's first; what lies near that is evicted last */
+    NearSnapshot near;
 } History;
 
 History *history_new(size_t limit);
@@ -122,6 +131,9 @@ void history_add_step(History *history, Bookmark *bookmark, const Model *model, 
 /* For a bookmark at the start of a chunk. */
 void history_add_snapshot(History *history, Bookmark *bookmark, Model *model);
 
+/* For a bookmark at any step. It replaces the last one. */
+void history_set_near_snapshot(History *history, Bookmark *bookmark, Model *model);
+
 /* Takes the source off the bookmark's stretch, and empties the bookmark. */
 Source *history_leave(History *history, Bookmark *bookmark);
 
@@ -132,6 +144,15 @@ void history_truncate(History *history, uint64_t step);
 
 static inline Bytes history_events(const Bookmark *bookmark) {
     return bookmark->chunk->next ? bookmark->chunk->events : encoder_bytes(bookmark->stretch->encoder);
+}
+
+/* For a bookmark that one of the functions below has given. */
+static inline const Snapshot *history_snapshot_at(const History *history, Bookmark found) {
+    return found.events_read ? history->near.snapshot : found.chunk->snapshot;
+}
+
+static inline uint64_t history_step_at(const History *history, Bookmark found) {
+    return moment_step(found.events_read ? history->near.moment : found.chunk->start);
 }
 
 /* The last snapshot from which the target can be reached without a source. Empty if there is none. */

@@ -8,7 +8,9 @@ enum {
     COPIED_BYTES_PER_WORK = 32,
 
     STEPS_BETWEEN_KEEPINGS = 4096,
-    LONGEST_STRIDE = 64,
+    LONGEST_STRIDE = 256,
+    EVENTS_PER_ADVANCE = 128,
+    QUICK_STEPS_BACK = 512, /* from the near snapshot to the viewer */
     SHORTEST_SKIP = 50 * 1000,
     STEPS_PER_RESUMING = 1000 * 1000, /* a VM that is at hand skips these sooner than a checkpoint wakes */
 
@@ -34,7 +36,7 @@ void playhead_let_go(Playhead *playhead) {
     g_clear_pointer(&playhead->source, source_free);
     playhead->bookmark = (Bookmark){0};
     playhead->decoded_chunk = NULL;
-    playhead->work = playhead->next_keeping = 0;
+    playhead->work = playhead->next_keeping = playhead->near_step = 0;
     playhead->wants_skip = false;
 }
 
@@ -135,10 +137,9 @@ static void keep_step(Playhead *playhead) {
 static bool read_stride(Playhead *playhead, Source *source, uint64_t wanted_step) {
     Model *model = playhead->model;
     Bookmark *bookmark = &playhead->bookmark;
-    if (wanted_step <= model->step || !model_can_stride(model) ||
-        (bookmark->chunk && model->step == moment_step(bookmark->chunk->start)))
+    if (wanted_step <= model->step || (bookmark->chunk && model->step == moment_step(bookmark->chunk->start)))
         return false;
-    const Stride *stride = source_next_stride(source, MIN(wanted_step - model->step, LONGEST_STRIDE));
+    const Stride *stride = source_next_stride(source, model, MIN(wanted_step - model->step, LONGEST_STRIDE));
     if (!stride) return false;
     if (bookmark->chunk) history_add_stride(bookmark, stride);
     model_fold_stride(model, stride);
@@ -173,7 +174,7 @@ static bool gives_way(Playhead *playhead) {
     return history_find_stretch(playhead->history, target_of_step(step)) != bookmark->stretch;
 }
 
-Advance playhead_advance(Playhead *playhead, uint64_t wanted_step, int64_t timeout_microseconds) {
+static inline Advance advance_once(Playhead *playhead, uint64_t wanted_step, int64_t timeout_microseconds) {
     Bookmark *bookmark = &playhead->bookmark;
     leave_finished_chunk(playhead);
     Source *source = playhead_source(playhead);
@@ -192,6 +193,36 @@ Advance playhead_advance(Playhead *playhead, uint64_t wanted_step, int64_t timeo
     }
     return read_stride(playhead, source, wanted_step) ? ARRIVED
                                                       : read_source(playhead, source, timeout_microseconds);
+}
+
+/* Nothing has happened that anybody would have to look into before the wanted step. */
+static inline bool is_uneventful(const Playhead *playhead, Advance result) {
+    const Model *model = playhead->model;
+    const Source *source = playhead_source(playhead);
+    return (result == ADVANCED ? model->phase == MODEL_IN_STEP
+                               : result == ARRIVED && (model_is_at(model, EVENT_INSTRUCTION) ||
+                                                       model_is_at(model, EVENT_CALL))) &&
+           playhead->bookmark.chunk && !(source && source->is_at_gate);
+}
+
+static void take_near_snapshot(Playhead *playhead) {
+    playhead->near_step = 0;
+    if (playhead->bookmark.chunk) prepare_snapshot(playhead);
+    if (playhead->bookmark.chunk)
+        history_set_near_snapshot(playhead->history, &playhead->bookmark, playhead->model);
+}
+
+Advance playhead_advance(Playhead *playhead, uint64_t wanted_step, int64_t timeout_microseconds) {
+    const Model *model = playhead->model;
+    uint64_t last_revision = model->revision + EVENTS_PER_ADVANCE;
+    if (playhead->near_step) wanted_step = MIN(wanted_step, playhead->near_step);
+    Advance result = advance_once(playhead, wanted_step, timeout_microseconds);
+    while (model->step + 1 < wanted_step && model->revision < last_revision &&
+           is_uneventful(playhead, result))
+        if ((result = advance_once(playhead, wanted_step, 0)) == WAITING) return ADVANCED;
+    if (result == ARRIVED && playhead->near_step && model->step >= playhead->near_step)
+        take_near_snapshot(playhead);
+    return result;
 }
 
 /* ---- Skipping ---- */
@@ -255,18 +286,24 @@ static void jump(Playhead *playhead, Bookmark bookmark, Target target) {
     Moment now = moment_of(playhead->model);
     playhead->wants_skip = false;
     if (playhead->bookmark.stretch == bookmark.stretch && !moment_is_past(now, target) &&
-        moment_step(now) >= moment_step(bookmark.chunk->start))
+        moment_step(now) >= history_step_at(playhead->history, bookmark))
         return;
     playhead_let_go(playhead);
     playhead->bookmark = bookmark;
-    snapshot_restore(bookmark.chunk->snapshot, playhead->model, playhead->yield);
+    snapshot_restore(history_snapshot_at(playhead->history, bookmark), playhead->model, playhead->yield);
 }
 
 bool playhead_is_near(const Playhead *playhead, Target target) {
     return history_find(playhead->history, target).chunk != NULL;
 }
 
+void playhead_prepare_steps_back(Playhead *playhead, Target target) {
+    uint64_t step = target_earliest_step(target);
+    if (step > playhead->model->step + QUICK_STEPS_BACK) playhead->near_step = step - QUICK_STEPS_BACK;
+}
+
 void playhead_head_for(Playhead *playhead, Target target) {
+    playhead->near_step = 0;
     playhead_stop_skipping(playhead);
     Bookmark kept = history_find(playhead->history, target);
     if (kept.chunk) {

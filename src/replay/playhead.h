@@ -18,6 +18,7 @@ typedef struct {
     size_t work;           /* the weight of the chunks since its last snapshot */
     uint64_t next_keeping; /* the step at which to ask the history for room again */
     uint64_t gave_way_at;
+    uint64_t near_step; /* at which it is to take the near snapshot, or 0 */
     bool has_collected; /* a collection has ended since the last step that it kept */
     bool wants_skip;
     SkipTarget skip;
@@ -39,12 +40,15 @@ typedef enum {
 void playhead_init(Playhead *playhead, Debuggee *debuggee, History *history);
 void playhead_clear(Playhead *playhead);
 
-/* Folds one event, or else a stride of instructions that ends at `wanted_step` or before. Nobody sees the
- * steps within a stride, not even the observer; so to see them all, want step 0. */
+/* Folds one event, or else some instructions and calls up to `wanted_step` at most. Those may come in
+ * strides, which not even the observer sees; so to see all steps, want step 0. */
 Advance playhead_advance(Playhead *playhead, uint64_t wanted_step, int64_t timeout_microseconds);
 
 /* Goes to the best place from which to advance to the target, which is the start of a new pass if need be. */
 void playhead_head_for(Playhead *playhead, Target target);
+
+/* For a viewer that is to rest at the target which it is heading for. */
+void playhead_prepare_steps_back(Playhead *playhead, Target target);
 
 /* Whether that needs no source. */
 bool playhead_is_near(const Playhead *playhead, Target target);

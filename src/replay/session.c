@@ -38,6 +38,7 @@ static void start(Session *session, const RunOptions *options, SessionSetup setu
             debuggee_new(options, setup.ring_size ? setup.ring_size : USUAL_RING_SIZE, setup.is_interactive),
         .history = history_new(setup.is_interactive || setup.looks_ahead ? options->history_size : 0),
         .is_look_ahead_due = setup.looks_ahead,
+        .is_filling_due = setup.is_interactive && options->program_kind == PROGRAM_RECORDING,
         .sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev),
         .transcript = g_string_new(NULL),
         .tallies = hit_tallies_new(),
@@ -188,7 +189,10 @@ static void session_postpone_skip(Session *session) {
     bool has_stops = session->condition.has_stops;
     uint64_t events =
         has_stops && session->setup.is_interactive ? EVENTS_BEFORE_SKIP_IN_WINDOW : EVENTS_BEFORE_SKIP;
-    session->skips_from = model->revision + (session->setup.skips_at_once ? 0 : events);
+    uint64_t step = session->condition.skip.step;
+    bool is_surely_far = !has_stops && step != NO_STEP && step > model->step + events &&
+                         session->condition.skip.collection == UINT32_MAX;
+    session->skips_from = model->revision + (session->setup.skips_at_once || is_surely_far ? 0 : events);
 }
 
 void session_set_condition(Session *session, StopCondition condition) {
@@ -221,6 +225,7 @@ void session_head_for(Session *session, Target target) {
     }
     horizon_widen(&session->horizon, session_model(session));
     playhead_head_for(&session->viewer, target);
+    playhead_prepare_steps_back(&session->viewer, target);
     session->seek = (Seek){.target = target};
     session->state = VIEWER_SEEKS;
 }

@@ -133,7 +133,7 @@ static bool take_in_full(Cursor *cursor, Decoder *decoder, uint8_t code, Event *
     if (fields_count(code) == 0) return false;
     Event *last = &decoder->past.last[code];
     if (!take_fields(cursor, &decoder->past, last)) return false;
-    *event = *last;
+    event_copy(event, last);
     if (code == EVENT_FRAME) return take_slots(cursor, &decoder->past, take_number(cursor), event);
     return take_tail(cursor, decoder, last->tail.size, event);
 }

@@ -10,9 +10,8 @@
 #define USUAL_BLOCK (1 * MB)
 enum { BLOCK_SHARE = 8 };
 
-/* Reading the steps between two keyframes is to take about as long as reading one, and no less than this. */
+/* The events between two keyframes take as many bytes as one does, and no fewer than this. */
 #define LEAST_BETWEEN_KEYFRAMES (768 * KB)
-enum { KEYFRAME_BYTES_PER_STEP_BYTE = 2 };
 
 typedef struct {
     Encoder *encoder;
@@ -102,8 +101,7 @@ static void mark_as_whole(RecordingWriter *writer, uint64_t step) {
 }
 
 static void plan_keyframe(RecordingWriter *writer, uint64_t size_of_last) {
-    writer->index.due_bytes =
-        writer->event_bytes + MAX(LEAST_BETWEEN_KEYFRAMES, size_of_last / KEYFRAME_BYTES_PER_STEP_BYTE);
+    writer->index.due_bytes = writer->event_bytes + MAX(LEAST_BETWEEN_KEYFRAMES, size_of_last);
 }
 
 void recording_writer_add(RecordingWriter *writer, const Event *event) {

@@ -87,7 +87,7 @@ static void fold_step(Model *model, const Event *event) {
     }
     if (event->type == EVENT_READ) model_memory_fold(&model->memory, event);
     model_heap_tidy(&model->heap, model->collecting.is_active);
-    model->current = *event;
+    event_copy(&model->current, event);
     model->current.tail = (Bytes){0};
     model->step = number;
     model->phase = MODEL_AT_STEP;
@@ -231,6 +231,22 @@ void model_fold(Model *model, const Event *event) {
     }
 }
 
+/* Only these can concern sharing_fold. */
+static bool may_share(Opcode opcode) {
+    return (opcode >= OP_iaload && opcode <= OP_saload) || opcode_is_array_store(opcode) ||
+           (opcode >= OP_getstatic && opcode <= OP_putfield) || opcode_is_return(opcode);
+}
+
+uint64_t model_longest_stride(const Model *model, const Hop *hops, uint64_t most) {
+    if (!model->schedule.has_company) return most;
+    const Code *code = model_method_code(model_top_frame(model_current_thread(model))->method);
+    most = MIN(most, align_up(model->step + 1, SHARING_ERA) - model->step);
+    uint64_t count = 1;
+    while (count < most && hops[count].tag == HOP_TAG && !may_share(code->bytes.data[hops[count - 1].pc]))
+        count++;
+    return count;
+}
+
 void model_fold_stride(Model *model, const Stride *stride) {
     model->revision += 2 * (uint64_t)stride->count;
     analysis_note(model, &stride->frame);
@@ -238,6 +254,7 @@ void model_fold_stride(Model *model, const Stride *stride) {
     model->born_old = 0;
     model->step = model->current.step.number = stride->instruction.step.number;
     model->phase = MODEL_AT_STEP;
+    sharing_fold(model->sharing, model, &stride->instruction);
 }
 
 uint64_t model_last_keyframe_for(uint64_t step) {

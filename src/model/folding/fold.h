@@ -7,11 +7,10 @@ Model *model_new(void);
 void model_free(Model *model);
 void model_fold(Model *model, const Event *event);
 
-/* The same as folding the events of each hop. With several threads, each step must be watched singly. */
+/* The same as folding the events of each hop. With several threads a stride must end before each step that
+ * they could share something at: the first tells where, of the `most` records that start with a hop. */
+uint64_t model_longest_stride(const Model *model, const Hop *hops, uint64_t most);
 void model_fold_stride(Model *model, const Stride *stride);
-static inline bool model_can_stride(const Model *model) {
-    return !model->schedule.has_company;
-}
 
 /* A snapshot of only what no keyframe tells, such as the console, for a model that is skipping. Restoring it
  * leaves the model with nothing else. */

@@ -307,9 +307,11 @@ static bool note_root(Graph *graph, const RootEvent *root) {
     return !old.loader && !root->loader;
 }
 
+/* News count as the parts that they will become, so that it is a long move which ends a graph, and not the
+ * short one after it. */
 static bool is_worth_keeping(const Graph *graph) {
     return graph->news->len < LEAST_NEWS + graph->nodes->len &&
-           graph->nodes->len + graph->edges->len < graph->most_parts;
+           graph->nodes->len + graph->edges->len + graph->news->len < graph->most_parts;
 }
 
 static void note_gone(Graph *graph, const ModelObject *object) {

@@ -97,12 +97,24 @@ static void pattern_free(void *item) {
     g_free(pattern);
 }
 
-/* printf would take most of the time. */
-static void add_number(GString *out, const char *before, int64_t number) {
+/* A call for each of an object's thirty pieces would take most of the time. */
+static ALWAYS_INLINE GString *add_bytes(GString *out, const char *bytes, size_t size) {
+    if (out->len + size >= out->allocated_len) return g_string_append_len(out, bytes, (gssize)size);
+    memcpy(out->str + out->len, bytes, size);
+    out->str[out->len += size] = 0;
+    return out;
+}
+
+static ALWAYS_INLINE GString *add_text(GString *out, const char *text) {
+    return add_bytes(out, text, strlen(text));
+}
+
+/* So would printf. */
+static ALWAYS_INLINE void add_number(GString *out, const char *before, int64_t number) {
     char digits[24], *end = digits + sizeof digits, *first = end;
     for (int64_t rest = ABS(number); rest || first == end; rest /= 10) *--first = (char)('0' + rest % 10);
     if (number < 0) *--first = '-';
-    g_string_append_len(g_string_append(out, before), first, end - first);
+    add_bytes(add_text(out, before), first, (size_t)(end - first));
 }
 
 static void add_value(GString *out, const char *before, Value value) {
@@ -111,14 +123,14 @@ static void add_value(GString *out, const char *before, Value value) {
     else if (value_object(value))
         add_number(out, before, json_object_number(value_object(value)));
     else if (value.type == SLOT_REF)
-        g_string_append(g_string_append(out, before), "null");
+        add_text(add_text(out, before), "null");
     else
         json_print_onto(out, before, json_of_value(value));
 }
 
 static void add_contents(GString *out, const ModelObject *object, const Pattern *pattern) {
     if (object->length >= 0) add_number(out, ",\"length\":", object->length);
-    g_string_append(out, object->length >= 0 ? ",\"elements\":[" : ",\"fields\":[");
+    add_text(out, object->length >= 0 ? ",\"elements\":[" : ",\"fields\":[");
     for (int32_t i = 0; i < MIN(object->length, ELEMENT_LIMIT); i++)
         add_value(out, i ? "," : "", model_element(object, i));
     for (uint32_t i = 0; object->length < 0 && i < object->class->fields->len; i++) {
@@ -135,20 +147,19 @@ static void add_object(GString *out, const Model *model, const ModelObject *obje
                        bool has_count) {
     Reach reach = model_traced_reach(model, object);
     add_number(out, "{\"id\":", object->id);
-    g_string_append(g_string_append(out, ",\"class\":"), pattern->name);
+    add_text(add_text(out, ",\"class\":"), pattern->name);
     add_number(out, ",\"size\":", (int64_t)object->size);
     add_number(out, ",\"age\":", object->age);
     if (has_count) add_number(out, ",\"count\":", object->reference_count);
-    g_string_append(g_string_append(out, ",\"reachable\":"), reach != REACH_GARBAGE      ? "true"
-                                                             : model->heap.is_summarised ? "null"
-                                                                                         : "false");
-    if (reach == REACH_WEAK && !model->heap.is_summarised) g_string_append(out, ",\"weakly\":true");
+    add_text(add_text(out, ",\"reachable\":"), reach != REACH_GARBAGE      ? "true"
+                                               : model->heap.is_summarised ? "null"
+                                                                           : "false");
+    if (reach == REACH_WEAK && !model->heap.is_summarised) add_text(out, ",\"weakly\":true");
     add_number(out, ",\"offset\":", (int64_t)object->offset);
     if (model_space_role(&model->heap, object->space) == ROLE_OLD)
-        g_string_append_c(
-            g_string_append(g_string_append(out, ",\"placed\":\""), json_placement_name(object->placement)),
-            '"');
-    if (object->is_pooled) g_string_append(out, ",\"pooled\":true");
+        g_string_append_c(add_text(add_text(out, ",\"placed\":\""), json_placement_name(object->placement)),
+                          '"');
+    if (object->is_pooled) add_text(out, ",\"pooled\":true");
     if (object->hash) add_number(out, ",\"hash\":", object->hash);
     g_autofree char *summary = pattern->has_summaries ? library_summary(model, object, SUMMARY_LENGTH) : NULL;
     if (summary) json_print_onto(out, ",\"summary\":", cJSON_CreateString(summary));
@@ -161,7 +172,7 @@ static void write_objects(FILE *file, const Model *model, SpaceId space) {
     g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func(pattern_free);
     g_autoptr(GString) out = g_string_new("[");
     bool is_first = true, has_counts = collector_texts(model)->counts_references;
-    for (uint32_t i = 0; i < objects->len && !ferror(file); i++) {
+    for (uint32_t i = 0; i < objects->len; i++) {
         const ModelObject *object = objects->pdata[i];
         if (object->space != space) continue;
         if (!id_list_get(patterns, object->class->id))
@@ -170,7 +181,7 @@ static void write_objects(FILE *file, const Model *model, SpaceId space) {
         is_first = false;
         add_object(out, model, object, patterns->pdata[object->class->id], has_counts);
         if (out->len < BUFFER_SIZE) continue;
-        fwrite(out->str, 1, out->len, file);
+        if (fwrite(out->str, 1, out->len, file) < out->len) return;
         g_string_truncate(out, 0);
     }
     fputs(g_string_append_c(out, ']')->str, file);

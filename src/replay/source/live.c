@@ -114,8 +114,10 @@ static bool next(Source *source, const Model *model, Event *event, int64_t timeo
     return true;
 }
 
-static const Stride *next_stride(Source *source, uint64_t most) {
-    return channel_receive_stride(((LiveSource *)source)->channel, most);
+static const Stride *next_stride(Source *source, const Model *model, uint64_t most) {
+    Channel *channel = ((LiveSource *)source)->channel;
+    const Hop *hops = channel_peek_hops(channel, &most);
+    return hops ? channel_receive_stride(channel, model_longest_stride(model, hops, most)) : NULL;
 }
 
 static bool skip(Source *source, SkipTarget target) {

@@ -39,9 +39,10 @@ static void follow_skip(Source *source, const Event *event) {
     }
 }
 
-const Stride *source_next_stride(Source *source, uint64_t most) {
-    return source->type->next_stride && !source_is_skipping(source) ? source->type->next_stride(source, most)
-                                                                    : NULL;
+const Stride *source_next_stride(Source *source, const Model *model, uint64_t most) {
+    return source->type->next_stride && !source_is_skipping(source)
+               ? source->type->next_stride(source, model, most)
+               : NULL;
 }
 
 bool source_next(Source *source, const Model *model, Event *event, int64_t timeout_microseconds) {

@@ -13,7 +13,7 @@ struct SourceType {
     Source *(*open)(Debuggee *debuggee);
     void (*free)(Source *source);
     bool (*next)(Source *source, const Model *model, Event *event, int64_t timeout_microseconds);
-    const Stride *(*next_stride)(Source *source, uint64_t most);
+    const Stride *(*next_stride)(Source *source, const Model *model, uint64_t most);
     bool (*skip)(Source *source, SkipTarget target); /* false if it knows at once that it will not */
     bool (*end_skip)(Source *source);                /* false if it has not come to a gap */
 };
@@ -44,7 +44,7 @@ void source_free(Source *source);
 MUST_CHECK bool source_next(Source *source, const Model *model, Event *event, int64_t timeout_microseconds);
 
 /* In place of events, the hops that it has at hand, or NULL. */
-const Stride *source_next_stride(Source *source, uint64_t most);
+const Stride *source_next_stride(Source *source, const Model *model, uint64_t most);
 
 /* Lets it leave out steps, until it has come back with a keyframe or the request is withdrawn. False if it is
  * certain to leave out none. */

@@ -154,6 +154,7 @@ void skip_cut_short(Tracer *tracer) {
 }
 
 bool skip_is_taken(Vm *vm) {
+    if (!channel_is_skip_requested(vm->tracer.channel)) return false;
     SkipTarget earliest = {.step = vm->tracer.step_count + SHORTEST_SKIP,
                            .collection = vm->heap.collection_count,
                            .object = tracer_next_object(vm)};

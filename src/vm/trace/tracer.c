@@ -63,6 +63,7 @@ void describe_keyframe(Vm *vm) {
     describe_compiler(vm);
     describe_heap(vm);
     describe_all_threads(vm);
+    memory_describe(vm);
 }
 
 void describe_changes(Vm *vm, Thread *running) {
