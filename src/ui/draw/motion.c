@@ -149,7 +149,13 @@ static Item glide(const Motion *motion, const Item *old, const Item *new) {
     Item item = progress < 0.5F ? *old : *new;
     item.layer = old->layer;
     item.rect = rect_mix(old->rect, new->rect, progress);
-    Position detour = detour_of(draw_list_group(motion->before.list, old->group), progress);
+    const Group *group = draw_list_group(motion->before.list, old->group);
+    Position detour = detour_of(group, progress);
+    /* What flies keeps its size, even if it has to be cut to fit where it lands. */
+    if (group->bends[0].x != 0 || group->bends[0].y != 0) {
+        Rect size = rect_mix(old->rect, new->rect, ramp(motion->time, 0.85F, 1));
+        item.rect = (Rect){item.rect.x, item.rect.y, size.width, size.height};
+    }
     item.rect.x += detour.x;
     item.rect.y += detour.y;
     item.clip = rect_mix(old->clip, new->clip, progress);

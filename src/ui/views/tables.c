@@ -96,7 +96,7 @@ static const LonePanel panels[] = {
     {"free", free_memory_panel, 250, 200, .stretches = true},
     {"regions", policy_panel, 230, 220, .stretches = false},
     {"cycle", cycle_panel, 260, 215, .stretches = false},
-    {"tracing", tracing_panel, 540, 400, .stretches = true},
+    {"tracing", tracing_panel, 460, 400, .stretches = true},
     {"work", work_panel, 260, 130, .stretches = false},
     {"chart", chart_panel, 400, 150, .stretches = true},
     {"comparison", comparison_panel, 760, COMPARISON_HEIGHT, .stretches = true, .is_shared = true},

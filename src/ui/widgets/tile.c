@@ -143,7 +143,7 @@ bool is_followed(const Scene *scene, ObjectId holder, const ModelObject *target)
 
 /* Where references are counted, they are what there is to see, as long as the objects are few. */
 static bool shows_all_references(const Scene *scene, const ModelObject *holder) {
-    return collector_texts(scene->model)->counts_references &&
+    return collector_texts(scene->model)->counts_references && !scene_shows_pause(scene) &&
            scene->model->heap.spaces[holder->space].objects->len <= FEW_OBJECTS;
 }
 

@@ -14,7 +14,8 @@ const char *regions_note(Scene *scene, float width) {
     const char *more =
         heap->is_summarised ? _("too many objects to show all, or to tell garbage") : _("a click opens one");
     const char *whole = format(scene, "%s · %s", brief, more);
-    return !scene->view->slide && measure(scene, sans(13), whole) <= width ? whole : brief;
+    return !scene->view->slide && !scene->view->is_film && measure(scene, sans(13), whole) <= width ? whole
+                                                                                                    : brief;
 }
 
 void take_region_strip(Scene *scene, Rect *rest) {

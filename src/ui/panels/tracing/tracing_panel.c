@@ -13,13 +13,15 @@
 #define LEAST_GRAPH_HEIGHT 130.0F /* that the two leave */
 #define NODE_RADIUS 7.0F
 #define STRONG_STROKE 2.6F
+#define FAR_ASIDE 1.8F /* in widths of a node: a straight arrow would cross others */
+#define FENCE 200.0F
 
 typedef struct {
     Scene *scene;
     Subgraph graph;
     Followed followed;
     Rect area;
-    Rect obstacles[2 * MOST_NODES];
+    Rect obstacles[2 * MOST_NODES + 4];
     size_t obstacle_count;
     GArray *labels; /* the Rects of those on arrows and on the edges of nodes */
 } Drawing;
@@ -176,11 +178,15 @@ static void draw_edge(const Drawing *drawing, SubgraphEdge edge, Style style, co
     Scene *scene = drawing->scene;
     const SubgraphNode *from = &drawing->graph.nodes[edge.from], *to = &drawing->graph.nodes[edge.to];
     CurveEnds ends = {from->rect, rect_inset(to->rect, -1, -1), .exit = FACING_ANY,
+                      .entry_y = rect_center(to->rect).y,
                       .bow = subgraph_has_edge(&drawing->graph, edge.to, edge.from) ? 12 : 0};
     if (edge.leads_beside) {
         ends.exit = FACING_RIGHT;
         ends.port = (Position){rect_right(from->rect), rect_center(from->rect).y};
-        ends.entry_y = rect_center(to->rect).y;
+    } else if (to->rect.y > rect_bottom(from->rect) &&
+               fabsf(rect_center(to->rect).x - rect_center(from->rect).x) > FAR_ASIDE * from->rect.width) {
+        ends.exit = FACING_DOWN;
+        ends.port = (Position){rect_center(from->rect).x, rect_bottom(from->rect)};
     }
     Curve curve = curve_between(ends, drawing->obstacles, drawing->obstacle_count);
     Key key = key_with(key_of("tracing edge", from->object->id), to->object->id);
@@ -272,7 +278,12 @@ static void draw_legend(Scene *scene, Rect row) {
     draw_end(scene->list);
 }
 
+/* The first four keep arrows within the area. */
 static void list_obstacles(Drawing *drawing) {
+    Rect around = rect_inset(drawing->area, -FENCE - 8, -FENCE - 8);
+    Rect (*const cuts[])(Rect *, float) = {cut_top, cut_bottom, cut_left, cut_right};
+    for (size_t i = 0; i < G_N_ELEMENTS(cuts); i++)
+        drawing->obstacles[drawing->obstacle_count++] = cuts[i](&around, FENCE);
     for (const SubgraphNode *node = drawing->graph.nodes;
          node < drawing->graph.nodes + drawing->graph.node_count; node++) {
         drawing->obstacles[drawing->obstacle_count++] = node->rect;
