@@ -1,5 +1,7 @@
 #include "export/film.h"
 
+#include "model/heap/colours.h"
+
 /* In frames. Times are sums of many fractions, and must not miss a frame by a rounding error. */
 #define TOLERANCE 1e-4
 
@@ -16,6 +18,7 @@ Film *film_new(const Screen *screen, FileFormat format) {
     *film = (Film){.width = screen->canvas->width,
                    .height = screen->canvas->height,
                    .fps = format == FORMAT_GIF ? MIN(fps, MOST_GIF_FPS) : fps,
+                   .loops = format == FORMAT_GIF,
                    .shots = g_array_new(false, false, sizeof(Shot))};
     g_array_set_clear_func(film->shots, clear_shot);
     return film;
@@ -23,6 +26,7 @@ Film *film_new(const Screen *screen, FileFormat format) {
 
 void film_free(Film *film) {
     if (!film) return;
+    film_note_step(film, NULL);
     g_array_unref(film->shots);
     g_free(film);
 }
@@ -47,8 +51,26 @@ void film_add(Film *film, const Screen *screen, Picture *picture, uint64_t step,
     g_array_append_val(film->shots, shot);
 }
 
+void film_note_step(Film *film, const Model *model) {
+    g_clear_pointer(&film->coming.explanation, explanation_free);
+    film->coming = model ? (Aftermath){explanation_new(model), model_is_at_collector(model),
+                                       .is_of_pause = model->collecting.is_active}
+                         : (Aftermath){0};
+}
+
+Picture *film_picture_aftermath(Film *film, const Screen *screen, Session *session) {
+    if (!film->coming.explanation) return NULL;
+    const Picture *before = film_shot(film, film->shots->len - 1)->picture;
+    Screen own = *screen;
+    film->coming.list = before->list;
+    film->coming.proportions = before->proportions;
+    own.view.aftermath = &film->coming;
+    return screen_picture(&own, session);
+}
+
 void film_add_aftermath(Film *film, Picture *aftermath) {
-    picture_cancel_travels(film_shot(film, film->shots->len - 1)->aftermath = aftermath);
+    if (aftermath) picture_cancel_travels(aftermath);
+    film_shot(film, film->shots->len - 1)->aftermath = aftermath;
 }
 
 bool film_is_full(const Film *film) {
@@ -71,8 +93,9 @@ FilmPosition film_position(const Film *film, size_t frame) {
     const Shot *shot = film_shot(film, first);
     double elapsed = MAX(0, (double)frame / film->fps - shot->start);
     double frames_left = (double)film_frames_before(film, film->length) - 1 - (double)frame;
-    return (FilmPosition){first, elapsed < shot->motion ? (float)(elapsed / shot->motion) : 1,
-                          film->loops ? (float)MAX(1 - frames_left / (FILM_LOOP_SECONDS * film->fps), 0) : 0};
+    return (FilmPosition){
+        first, elapsed < shot->motion ? (float)(elapsed / shot->motion) : 1,
+        film->loops && first > 0 ? (float)MAX(1 - frames_left / (FILM_LOOP_SECONDS * film->fps), 0) : 0};
 }
 
 static DrawList *in_motion(const Film *film, FilmPosition position, const Ruler *ruler) {

@@ -29,8 +29,9 @@ typedef struct {
 typedef struct {
     int width, height, fps;
     GArray *shots;
-    double length; /* in seconds; lengthen it to hold the last shot */
-    bool loops;    /* in its last moments it dissolves into its first picture */
+    double length;    /* in seconds; lengthen it to hold the last shot */
+    bool loops;       /* in its last moments it dissolves into its first picture */
+    Aftermath coming; /* of the step that has been noted; without an explanation if none has */
 } Film;
 
 /* It is as large as the screen is now, and has the rate of the screen's options as far as the format goes. */
@@ -45,7 +46,13 @@ static inline Shot *film_shot(const Film *film, size_t index) {
 /* Takes over a picture of the screen at that step, and puts it at the film's end. */
 void film_add(Film *film, const Screen *screen, Picture *picture, uint64_t step, double motion);
 
-/* Gives the last shot its aftermath, which is taken over too. */
+/* The model stands before the step whose caption is to stay for its motion; or with NULL, none is. */
+void film_note_step(Film *film, const Model *model);
+
+/* The picture of what that step has done, once it has been taken. NULL if none was noted. */
+Picture *film_picture_aftermath(Film *film, const Screen *screen, Session *session);
+
+/* Gives the last shot its aftermath, which is taken over too, and may be NULL. */
 void film_add_aftermath(Film *film, Picture *aftermath);
 
 /* Whether the screen still has the shot's view, theme and scale. */

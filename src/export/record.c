@@ -113,8 +113,6 @@ typedef struct {
     const Model *model;
     PointWatch *to; /* NULL without --to */
     Film *film;
-    Explanation *told;            /* of the step before this one, if its caption is to stay for its motion */
-    Aftermath aftermath;          /* the rest of what that takes */
     uint64_t unpaused_steps;      /* that have been shown since the last pause */
     double time_limit, time_used; /* in seconds of the processor's */
     clock_t last_check;
@@ -180,47 +178,25 @@ static double step_seconds(const Filming *filming) {
                             : pace_speed(model, speed));
 }
 
-static Picture *picture_of_aftermath(Filming *filming) {
-    Screen *screen = filming->screen;
-    const Picture *before = film_shot(filming->film, filming->film->shots->len - 1)->picture;
-    filming->aftermath.explanation = filming->told;
-    filming->aftermath.list = before->list;
-    filming->aftermath.proportions = before->proportions;
-    screen->view.aftermath = &filming->aftermath;
-    Picture *picture = screen_picture(screen, filming->session);
-    screen->view.aftermath = NULL;
-    return picture;
-}
-
 /* With `stays_on_last_step`, the picture is the aftermath itself. */
 static bool add_shot(Filming *filming, double seconds, bool stays_on_last_step, Error *error) {
+    Film *film = filming->film;
     double motion = MIN(MOTION_SHARE * seconds, LONGEST_MOTION);
     if (motion < SHORTEST_MOTION) motion = 0;
     if (filming->pair) {
         Picture *picture = pair_runs_picture(filming->pair, error);
-        if (picture)
-            film_add(filming->film, filming->screen, picture, model_program_steps(filming->model), motion);
+        if (picture) film_add(film, filming->screen, picture, model_program_steps(filming->model), motion);
         return picture;
     }
     if (!why_finish(filming->session, &filming->screen->view, error)) return false;
-    Picture *aftermath =
-        filming->told && (motion > 0 || stays_on_last_step) ? picture_of_aftermath(filming) : NULL;
-    film_add(filming->film, filming->screen,
+    Picture *aftermath = motion > 0 || stays_on_last_step
+                             ? film_picture_aftermath(film, filming->screen, filming->session)
+                             : NULL;
+    film_add(film, filming->screen,
              stays_on_last_step ? aftermath : screen_picture(filming->screen, filming->session),
              filming->model->step, motion);
-    if (aftermath && !stays_on_last_step) film_add_aftermath(filming->film, aftermath);
+    if (!stays_on_last_step) film_add_aftermath(film, aftermath);
     return true;
-}
-
-/* A line's sentence tells of the last line anyway. A collection's last step is needed even if it has no
- * frame. */
-static void note_step(Filming *filming, bool has_shot) {
-    const Model *model = filming->model;
-    g_clear_pointer(&filming->told, explanation_free);
-    if (filming->pair || films_lines(filming) || !(has_shot || model_is_at(model, EVENT_GC_FINISH))) return;
-    filming->told = explanation_new(model);
-    filming->aftermath = (Aftermath){.is_of_collector = model_is_at_collector(model),
-                                     .is_of_pause = model->collecting.is_active};
 }
 
 static bool show_for(Filming *filming, double seconds, bool stays_on_last_step, Error *error) {
@@ -231,7 +207,11 @@ static bool show_for(Filming *filming, double seconds, bool stays_on_last_step, 
             return false;
         filming->last_check = clock(); /* drawing is not the program's time */
     }
-    note_step(filming, has_shot);
+    /* A line's sentence is about the last line anyway. A collection's last step is needed even without a
+     * frame. */
+    bool is_noted =
+        !filming->pair && !films_lines(filming) && (has_shot || model_is_at(filming->model, EVENT_GC_FINISH));
+    film_note_step(film, is_noted ? filming->model : NULL);
     film->length += seconds;
     return !film_is_full(film) || refuse_as_too_long(filming, error);
 }
@@ -239,14 +219,13 @@ static bool show_for(Filming *filming, double seconds, bool stays_on_last_step, 
 /* What the last step has led to, before the film ends or cuts to the next collection. What the program does
  * after a collection is none of its business, so the collector keeps the last word. */
 static bool show_outcome(Filming *filming, Error *error) {
-    bool is_of_collector =
-        filming->told && filming->aftermath.is_of_collector && filming->model->phase != MODEL_ENDED;
+    bool is_of_collector = filming->film->coming.is_of_collector && filming->model->phase != MODEL_ENDED;
     double speed = filming->screen->options.speed;
     if (!prepare_step(filming, error)) return false;
     double seconds =
         is_of_collector && speed <= 0 ? COLLECTION_OUTCOME : MAX(step_seconds(filming), SHORTEST_OUTCOME);
     bool is_shown = show_for(filming, seconds, is_of_collector, error);
-    g_clear_pointer(&filming->told, explanation_free);
+    film_note_step(filming->film, NULL);
     return is_shown;
 }
 
@@ -265,7 +244,7 @@ static bool show_step(Filming *filming, LineStops *stops, Error *error) {
 static bool pass_program(Filming *filming, bool was_shown, Error *error) {
     const Model *model = filming->model;
     bool is_quick = pace_unpaused_speed(model, 1, filming->unpaused_steps) > 1;
-    bool pauses = filming->aftermath.is_of_pause || !(model->heap.cycle.is_running || is_quick);
+    bool pauses = filming->film->coming.is_of_pause || !(model->heap.cycle.is_running || is_quick);
     if (was_shown && pauses && !show_outcome(filming, error)) return false;
     if (model->heap.cycle.is_running)
         session_go(filming->session, GOAL_STEP);
@@ -360,7 +339,6 @@ Film *record_film(const RunOptions *run, Screen *screen, const RecordOptions *op
     if (!session && !pair) return NULL;
     watch(&filming, pair ? pair_runs_leader(pair) : session);
     bool is_whole = (pair ? film_pair : film_run)(&filming, error);
-    g_clear_pointer(&filming.told, explanation_free);
     film->loops = options->format == FORMAT_GIF && film->shots->len > 1;
     return is_whole ? g_steal_pointer(&film) : NULL;
 }

@@ -213,8 +213,9 @@ static void finish_rerun(Recorder *recorder) {
 
 /* ---- Filming ---- */
 
-/* The pointer is not recorded, so neither is what lights up under it; nor are the recorder's own controls. */
-static Picture *plain_picture(const Recorder *recorder) {
+/* The pointer is not recorded, so neither is what lights up under it; nor are the recorder's own controls,
+ * nor in a film any others. */
+static Picture *plain_picture(const Recorder *recorder, bool is_aftermath) {
     Screen plain = *recorder->screen;
     plain.view.pointer.is_present = plain.view.pointer.has_rested = plain.view.shows_keys =
         plain.view.transport.is_running = false;
@@ -224,7 +225,17 @@ static Picture *plain_picture(const Recorder *recorder) {
     g_autofree char *anonymous = command ? anonymous_command(command) : NULL;
     plain.view.heap_form.command = anonymous;
     plain.is_recorded = true;
-    return screen_picture(&plain, recorder->session);
+    plain.view.is_film = !format_is_still(recorder->format);
+    return is_aftermath ? film_picture_aftermath(recorder->film, &plain, recorder->session)
+                        : screen_picture(&plain, recorder->session);
+}
+
+/* A line's sentence is about the last line anyway. */
+static void note_step(const Recorder *recorder) {
+    const Model *model = session_model(recorder->session);
+    bool tells_of_next = model->phase == MODEL_AT_STEP &&
+                         (!view_steps_by_lines(&recorder->screen->view) || model->collecting.is_active);
+    film_note_step(recorder->film, tells_of_next ? model : NULL);
 }
 
 static double pause_until(const Recorder *recorder, double now) {
@@ -239,7 +250,7 @@ static void stop(Recorder *recorder, double now) {
 static void recorder_watch(Recorder *recorder, double now, double motion) {
     if (recorder->shown->state != RECORDING_FILMING) return;
     Film *film = recorder->film;
-    g_autoptr(Picture) picture = plain_picture(recorder);
+    g_autoptr(Picture) picture = plain_picture(recorder, false);
     Shot *last = film_shot(film, film->shots->len - 1);
     uint64_t step = session_model(recorder->session)->step;
     if (draw_list_looks_alike(picture->list, last->picture->list)) return;
@@ -251,11 +262,16 @@ static void recorder_watch(Recorder *recorder, double now, double motion) {
         last->picture = g_steal_pointer(&picture);
         return;
     }
+    bool is_one_step =
+        motion > 0 && step == last->step + 1 && film_has_same_look(film, last, recorder->screen);
+    Picture *aftermath = is_one_step ? plain_picture(recorder, true) : NULL;
     film->length += pause_until(recorder, now);
     recorder->last_time = now;
     if (!film_has_frame_between(film, last->start, film->length))
         g_array_remove_index(film->shots, film->shots->len - 1);
     film_add(film, recorder->screen, g_steal_pointer(&picture), step, motion);
+    film_add_aftermath(film, aftermath);
+    note_step(recorder);
     if (film_is_full(film)) stop(recorder, now);
 }
 
@@ -293,7 +309,8 @@ static void recorder_start(Recorder *recorder, FileFormat format, double now) {
         return;
     }
     recorder->film = film_new(recorder->screen, format);
-    film_add(recorder->film, recorder->screen, plain_picture(recorder), model->step, 0);
+    film_add(recorder->film, recorder->screen, plain_picture(recorder, false), model->step, 0);
+    note_step(recorder);
     recorder->last_time = now;
     recorder->shown->state = RECORDING_FILMING;
     if (format_is_still(format)) start_encoding(recorder);

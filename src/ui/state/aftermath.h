@@ -18,7 +18,7 @@ typedef struct {
 } Proportions;
 
 typedef struct {
-    const Explanation *explanation; /* of the step that has just been taken */
+    Explanation *explanation; /* of the step that has just been taken */
     bool is_of_collector, is_of_pause;
     const DrawList *list;    /* the picture before that step, */
     Proportions proportions; /* which the end of a collection must not upset */

@@ -13,7 +13,7 @@
 #define LEAST_GRAPH_HEIGHT 130.0F /* that the two leave */
 #define NODE_RADIUS 7.0F
 #define STRONG_STROKE 2.6F
-#define FAR_ASIDE 1.8F /* in widths of a node: a straight arrow would cross others */
+#define FAR_ASIDE 1.8F /* in widths of a node */
 #define FENCE 200.0F
 
 typedef struct {
@@ -156,8 +156,8 @@ static void draw_edge_label(const Drawing *drawing, const Curve *curve, Color co
     Font font = scaled(drawing, bold(13));
     Position middle = curve->points[CURVE_POINTS / 2];
     float width = measure(scene, font, text) + 2, aside = width / 2 + 7;
-    const Position ways[] = {{0, -12}, {aside, 0}, {-aside, 0}, {0, 14},
-                             {0, -24}, {0, 26},    {0, -38},    {0, 38}};
+    const Position ways[] = {{0, -12},         {aside, 0}, {-aside, 0}, {0, 14},  {aside + 8, -4},
+                             {-aside - 8, -4}, {0, -24},   {0, 26},     {0, -38}, {0, 38}};
     for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
         Rect rect = rect_moved(rect_around(middle, width, font.size + 1), ways[i]),
              within = rect_intersect(rect, drawing->area);
@@ -174,21 +174,37 @@ static void draw_edge_label(const Drawing *drawing, const Curve *curve, Color co
     }
 }
 
+static size_t count_hits(const Drawing *drawing, const Curve *curve) {
+    size_t hits = 0;
+    for (size_t i = 0; i < drawing->obstacle_count; i++)
+        hits += curve_hits(curve, rect_inset(drawing->obstacles[i], 3, 3));
+    return hits;
+}
+
+/* One that goes down and far aside leaves from the bottom, unless it then runs over more. */
+static Curve curve_of(const Drawing *drawing, SubgraphEdge edge) {
+    Rect from = drawing->graph.nodes[edge.from].rect,
+         to = rect_inset(drawing->graph.nodes[edge.to].rect, -1, -1);
+    CurveEnds ends = {from,
+                      to,
+                      {rect_right(from), rect_center(from).y},
+                      edge.leads_beside ? FACING_RIGHT : FACING_ANY,
+                      rect_center(to).y,
+                      .bow = subgraph_has_edge(&drawing->graph, edge.to, edge.from) ? 12 : 0};
+    Curve direct = curve_between(ends, drawing->obstacles, drawing->obstacle_count);
+    if (edge.leads_beside || to.y < rect_bottom(from) ||
+        fabsf(rect_center(to).x - rect_center(from).x) < FAR_ASIDE * from.width)
+        return direct;
+    ends.exit = FACING_DOWN;
+    ends.port = (Position){rect_center(from).x, rect_bottom(from)};
+    Curve downward = curve_between(ends, drawing->obstacles, drawing->obstacle_count);
+    return count_hits(drawing, &downward) <= count_hits(drawing, &direct) ? downward : direct;
+}
+
 static void draw_edge(const Drawing *drawing, SubgraphEdge edge, Style style, const char *label) {
     Scene *scene = drawing->scene;
     const SubgraphNode *from = &drawing->graph.nodes[edge.from], *to = &drawing->graph.nodes[edge.to];
-    CurveEnds ends = {from->rect, rect_inset(to->rect, -1, -1), .exit = FACING_ANY,
-                      .entry_y = rect_center(to->rect).y,
-                      .bow = subgraph_has_edge(&drawing->graph, edge.to, edge.from) ? 12 : 0};
-    if (edge.leads_beside) {
-        ends.exit = FACING_RIGHT;
-        ends.port = (Position){rect_right(from->rect), rect_center(from->rect).y};
-    } else if (to->rect.y > rect_bottom(from->rect) &&
-               fabsf(rect_center(to->rect).x - rect_center(from->rect).x) > FAR_ASIDE * from->rect.width) {
-        ends.exit = FACING_DOWN;
-        ends.port = (Position){rect_center(from->rect).x, rect_bottom(from->rect)};
-    }
-    Curve curve = curve_between(ends, drawing->obstacles, drawing->obstacle_count);
+    Curve curve = curve_of(drawing, edge);
     Key key = key_with(key_of("tracing edge", from->object->id), to->object->id);
     draw_begin(scene->list, (Group){.key = key, .rect = drawing->area, .layer = LAYER_ARROWS});
     draw_box(scene->list, rect_around(curve.points[0], 6, 6), filled(style.stroke, 3));
