@@ -2,7 +2,7 @@
 #
 # A layer is a folder of src/. tests/test_layers.py reads this table too, and holds the includes to it.
 
-LAYERS := platform base classfile events compiler debug vm model replay ui viewer export lessons workbench app
+LAYERS := platform base classfile events compiler debug vm model replay ui viewer export lessons inspector workbench app
 
 USES_platform :=
 USES_base := platform
@@ -17,7 +17,8 @@ USES_ui := platform base classfile events compiler debug model
 USES_viewer := $(USES_replay) replay ui
 USES_export := $(USES_viewer) viewer
 USES_lessons := $(USES_export) export
-USES_workbench := $(USES_lessons) lessons
+USES_inspector := $(USES_export) export
+USES_workbench := $(USES_lessons) lessons inspector
 USES_app := $(USES_workbench) workbench
 
 NEEDS_platform := glib-2.0

@@ -19,6 +19,7 @@ enum {
     ACC_INTERFACE = 0x200,
     ACC_ABSTRACT = 0x400,
     ACC_SYNTHETIC = 0x1000,
+    ACC_MODULE = 0x8000,
 };
 
 /* Class files of this version should have a StackMapTable, and later ones must. */

@@ -273,3 +273,12 @@ FlowState **flow_analyse(const ClassFile *file, const Member *method, Arena *are
     classfile_report(error, file, method, pc, analysis.fault);
     return NULL;
 }
+
+bool flow_can_read(const ClassFile *file, const Code *code) {
+    Bytecode instruction;
+    for (uint32_t pc = 0; pc < code->bytes.size; pc += instruction.length)
+        if (!bytecode_read(code, pc, &instruction) ||
+            (bytecode_uses_constant(&instruction) && !has_right_constant(file, &instruction)))
+            return false;
+    return true;
+}

@@ -29,3 +29,6 @@ typedef struct FlowState {
 
 /* Gives an array indexed by pc, with NULL where no instruction starts or none is ever reached. */
 MUST_CHECK FlowState **flow_analyse(const ClassFile *file, const Member *method, Arena *arena, Error *error);
+
+/* Its first check alone: all the bytes are instructions, and each names the right kind of constant. */
+bool flow_can_read(const ClassFile *file, const Code *code);

@@ -324,7 +324,7 @@ static void read_class(Parser *parser, Reader *in) {
     file->name = text_at(parser, file->this_class, CONSTANT_CLASS);
     require(parser, *file->name != '[', "Illegal class name");
     uint16_t super = read_u2(in);
-    if (super || !g_str_equal(file->name, "java/lang/Object"))
+    if (super || !(g_str_equal(file->name, "java/lang/Object") || file->access & ACC_MODULE))
         file->super_name = text_at(parser, super, CONSTANT_CLASS);
     file->interface_count = read_u2(in);
     file->interfaces = ARENA_NEW(parser->arena, const char *, file->interface_count);

@@ -361,8 +361,8 @@ static bool open_players(Pair *pair, const RunOptions *run, Error *error) {
 }
 
 Perspective *pair_new(const RunOptions *run, const PictureOptions *picture, Error *error) {
-    static const PerspectiveType type = {resize, handle,    update,        next_update, front,
-                                         title,  free_pair, look_at_files, options_of};
+    static const PerspectiveType type = {resize, handle,    update,        next_update,          front,
+                                         title,  free_pair, look_at_files, .options = options_of};
     Pair *pair = g_new0(Pair, 1);
     pair->perspective.type = &type;
     pair->twins = twin_runs_new();

@@ -32,6 +32,7 @@ typedef struct {
     /* These may be NULL. */
     void (*look_at_files)(Perspective *perspective, double now);  /* called a few times a second */
     const RunOptions *(*options)(const Perspective *perspective); /* if it can have a second run */
+    const Model *(*model)(const Perspective *perspective);        /* if it has options, and shows one run */
 } PerspectiveType;
 
 struct Perspective {

@@ -276,9 +276,13 @@ static const RunOptions *options_of(const Perspective *perspective) {
     return &((const Player *)perspective)->options;
 }
 
+static const Model *model_of(const Perspective *perspective) {
+    return player_model((const Player *)perspective);
+}
+
 Perspective *player_perspective_new(const RunOptions *run, const PictureOptions *picture, Error *error) {
     static const PerspectiveType type = {resize, handle,           update,        next_update, front,
-                                         title,  free_perspective, look_at_files, options_of};
+                                         title,  free_perspective, look_at_files, options_of,  model_of};
     Player *player = player_new(run, picture, error);
     if (player) player->perspective.type = &type;
     return (Perspective *)player;

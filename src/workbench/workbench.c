@@ -14,7 +14,7 @@ struct Workbench {
     PictureOptions looks;    /* with the theme, the zoom and the size as they are now */
 
     /* Each may be NULL. The last that is not is in front, and the others wait. */
-    Perspective *gallery, *opened, *chooser;
+    Perspective *gallery, *opened, *inspector, *chooser;
     Choice choice;
 
     Error problem; /* a banner tells it, or else perhaps the first keys, until the next key or click */
@@ -27,9 +27,10 @@ struct Workbench {
 };
 
 static Perspective *in_front(const Workbench *workbench) {
-    return workbench->chooser  ? workbench->chooser
-           : workbench->opened ? workbench->opened
-                               : workbench->gallery;
+    return workbench->chooser     ? workbench->chooser
+           : workbench->inspector ? workbench->inspector
+           : workbench->opened    ? workbench->opened
+                                  : workbench->gallery;
 }
 
 static Front front_now(const Workbench *workbench) {
@@ -43,6 +44,7 @@ static void close_perspective(Perspective **perspective) {
 
 static void close_opened(Workbench *workbench) {
     close_perspective(&workbench->chooser);
+    close_perspective(&workbench->inspector);
     close_perspective(&workbench->opened);
     workbench->teaches_keys = false;
 }
@@ -106,10 +108,18 @@ static bool replace_opened(Workbench *workbench, Perspective *perspective) {
     return true;
 }
 
+static bool open_classes(Workbench *workbench, const RunOptions *run, const InspectorOptions *options,
+                         Error *error) {
+    ClassSet *classes = class_set_open(run, error);
+    return classes &&
+           replace_opened(workbench, inspector_new(classes, options, &workbench->looks, false, error));
+}
+
 static bool open_program(Workbench *workbench, const RunOptions *run, ViewKind view, Error *error) {
     g_auto(RunOptions) own = {0}; /* the given ones may go with what is closed */
     run_options_copy(&own, run);
     workbench->looks.view = view;
+    if (is_only_for_inspection(&own)) return open_classes(workbench, &own, &(InspectorOptions){0}, error);
     if (!replace_opened(workbench,
                         (own.versus ? pair_new : player_perspective_new)(&own, &workbench->looks, error)))
         return false;
@@ -170,10 +180,19 @@ static void open_chooser(Workbench *workbench, const char *folder) {
     workbench->teaches_keys = false;
 }
 
-static void close_chooser(Workbench *workbench) {
-    Perspective *chooser = g_steal_pointer(&workbench->chooser);
-    take_looks(front_now(workbench).view, chooser->type->front(chooser).view);
-    close_perspective(&chooser);
+static void open_inspector(Workbench *workbench, ClassId class) {
+    const Perspective *run = in_front(workbench);
+    if (run->type->model)
+        workbench->inspector = inspector_of_run(run, class, &workbench->looks, &workbench->problem);
+}
+
+/* The chooser, or else the inspector that stands in front of a run. */
+static void close_front(Workbench *workbench) {
+    Perspective *front =
+        workbench->chooser ? g_steal_pointer(&workbench->chooser) : g_steal_pointer(&workbench->inspector);
+    if (!front) return;
+    take_looks(front_now(workbench).view, front->type->front(front).view);
+    close_perspective(&front);
     refresh(workbench);
 }
 
@@ -246,9 +265,8 @@ void workbench_handle(Workbench *workbench, Input input, double now) {
     case ACTION_GALLERY: open_gallery(workbench, &workbench->problem); break;
     case ACTION_OPEN_FILE: open_chooser(workbench, NULL); break;
     case ACTION_SIDE_BY_SIDE: toggle_side_by_side(workbench); break;
-    case ACTION_CLOSE:
-        if (workbench->chooser) close_chooser(workbench);
-        break;
+    case ACTION_CLASS_FILE: open_inspector(workbench, (ClassId)action.subject); break;
+    case ACTION_CLOSE: close_front(workbench); break;
     default: break;
     }
     if (workbench->choice.arguments) open_choice(workbench, workbench->choice);
@@ -317,12 +335,13 @@ bool workbench_wants_to_quit(const Workbench *workbench) {
 /* ---- Its life ---- */
 
 Workbench *workbench_new(const RunOptions *run, const PictureOptions *picture, const LessonOptions *lesson,
-                         Error *error) {
+                         const InspectorOptions *inspector, Error *error) {
     g_autoptr(Workbench) workbench = g_new0(Workbench, 1);
     workbench->first = run;
     workbench->looks = *picture;
     recall_looks(workbench);
     bool is_open = lesson->names  ? open_lesson(workbench, lesson, error)
+                   : inspector    ? open_classes(workbench, run, inspector, error)
                    : run->program ? open_program(workbench, run, picture->view, error)
                                   : open_gallery(workbench, error);
     return is_open ? g_steal_pointer(&workbench) : NULL;

@@ -2,13 +2,16 @@
  * remembers the user's theme, language and zoom. */
 #pragma once
 
+#include "inspector/inspector.h"
 #include "lessons/presenter.h"
 
 typedef struct Workbench Workbench;
 
-/* Opens what the options name, or else the gallery. It borrows `run`. */
+/* Opens what the options name, or else the gallery. It borrows `run`. `inspector` is NULL unless the program
+ * is to be looked into rather than run. */
 MUST_CHECK Workbench *workbench_new(const RunOptions *run, const PictureOptions *picture,
-                                    const LessonOptions *lesson, Error *error);
+                                    const LessonOptions *lesson, const InspectorOptions *inspector,
+                                    Error *error);
 void workbench_free(Workbench *workbench);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workbench, workbench_free)
 

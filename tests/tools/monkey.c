@@ -148,7 +148,7 @@ int main(int count, char **arguments) {
     if (count < 4) return 2;
     bool has_options = options_parse(&options, (char *[]){"--lang", "en", arguments[3], NULL}, &error);
     g_autoptr(Workbench) workbench =
-        has_options ? workbench_new(&options.run, &options.picture, &options.lesson, &error) : NULL;
+        has_options ? workbench_new(&options.run, &options.picture, &options.lesson, NULL, &error) : NULL;
     if (!workbench) g_error("%s", error.message);
     g_autoptr(GRand) random = g_rand_new_with_seed((uint32_t)strtoul(arguments[1], NULL, 10));
     g_autoptr(GHashTable) titles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -79,7 +79,7 @@ static void start(Shell *shell, RunOptions run, LessonOptions lesson) {
     g_auto(Error) error = {0};
     PictureOptions picture = picture_options();
     *shell = (Shell){.run = run};
-    shell->workbench = workbench_new(&shell->run, &picture, &lesson, &error);
+    shell->workbench = workbench_new(&shell->run, &picture, &lesson, NULL, &error);
     assert_non_null(shell->workbench);
     settle(shell);
 }

@@ -1,66 +1,12 @@
 /* The workbench without SDL: made-up input on a made-up clock, with its settings in a folder of the test's
  * own. */
-#include "app/cli/options.h"
 #include "replay/program/files.h"
-#include "support/check.h"
+#include "support/desk.h"
 #include "ui/views/tables.h"
 #include "workbench/settings.h"
 #include "workbench/thumbnails.h"
-#include "workbench/workbench.h"
 
 #include <glib/gstdio.h>
-
-typedef struct {
-    Options options;
-    Workbench *workbench;
-    double now;
-} Desk;
-
-static void desk_clear(Desk *desk) {
-    workbench_free(desk->workbench);
-    options_clear(&desk->options);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Desk, desk_clear)
-
-static bool title_has(const Desk *desk, const char *part) {
-    g_autofree char *title = workbench_title(desk->workbench);
-    return strstr(title, part);
-}
-
-static bool shows_gallery(const Desk *desk) {
-    return !title_has(desk, " - ");
-}
-
-/* The gallery does not rest until it has all its thumbnails, so that is not waited for. */
-static void settle(Desk *desk) {
-    do {
-        desk->now += 0.25;
-        workbench_update(desk->workbench, desk->now);
-    } while (!shows_gallery(desk) && workbench_next_update(desk->workbench) < desk->now + 0.03);
-}
-
-static void start(Desk *desk, const char *line) {
-    g_auto(Error) error = {0};
-    g_auto(GStrv) words = NULL;
-    g_autofree char *whole = g_strconcat("--size 1024x768 ", line, NULL);
-    *desk = (Desk){0};
-    assert_true(g_shell_parse_argv(whole, NULL, &words, NULL) &&
-                options_parse(&desk->options, words, &error));
-    desk->workbench =
-        workbench_new(&desk->options.run, &desk->options.picture, &desk->options.lesson, &error);
-    assert_non_null(desk->workbench);
-    settle(desk);
-}
-
-static void give(Desk *desk, Input input) {
-    workbench_handle(desk->workbench, input, desk->now);
-    settle(desk);
-}
-
-static void press(Desk *desk, uint32_t key) {
-    give(desk, (Input){.kind = INPUT_KEY, .key = key});
-}
 
 static void ask_for(Desk *desk, ActionKind kind) {
     press(desk, action_info(kind)->keys[0]);

@@ -47,6 +47,7 @@ export class Player {
     #panels = el("div", { class: "panel-tabs", role: "group", "aria-label": () => _("Panels") });
     #slider = el("input", { type: "range", "aria-label": () => _("Timeline") });
     #step = el("span", { class: "step-number" });
+    #scrubber = el("div", { class: "scrubber" }, this.#slider, this.#step);
     #record = el("button", { class: "record" });
     #asText = el("button", { class: "quiet", "aria-pressed": "false" }, () => _("As text"));
 
@@ -76,7 +77,7 @@ export class Player {
             ),
             el("div", { class: "tabs" }, this.#viewChoice, this.#panels),
             this.#transcript.sentence,
-            el("div", { class: "scrubber" }, this.#slider, this.#step),
+            this.#scrubber,
             typingBar(engine, () => this.focus()),
             this.#stage.element,
             this.#transcript.details,
@@ -188,6 +189,7 @@ export class Player {
         if (transport) showButtons(this.#transport, transport, (button, control) => this.#showControl(button, control));
         if (panels) this.#showPanels(panels);
         if (timeline) this.#showTimeline(timeline);
+        this.#scrubber.hidden = this.#viewChoice.hidden = this.#record.hidden = timeline === null; // a class file has no run
         if (record) setText(this.#record, record.label);
         if (record) this.#record.classList.toggle("busy", record.isBusy);
         if (place) this.onPlace(place);

@@ -13,7 +13,8 @@ int command_window(const Options *options, Error *error) {
     g_autoptr(RedirectedInput) input = redirected_input_new(STDIN_FILENO);
     RunOptions run = options->run;
     run.input = input;
-    return !window_run(&run, &options->picture, &options->lesson, error);
+    return !window_run(&run, &options->picture, &options->lesson,
+                       options->command == COMMAND_CLASS ? &options->inspector : NULL, error);
 }
 
 int command_record(const Options *options, Error *error) {
@@ -230,4 +231,22 @@ int command_lesson(const Options *options, Error *error) {
     if (!lesson) return 1;
     if (!options->record.output) return command_window(options, error);
     return !lesson_publish(lesson, options->run.jdk, options->picture, options->record.output, slide, error);
+}
+
+/* ---- class ---- */
+
+int command_class(const Options *options, Error *error) {
+    const char *output = options->record.output;
+    if (options->prints_json && output)
+        return !error_set_usage(error, _("--json prints to stdout. Leave out -o."));
+    if (options->run.vm.arguments[0])
+        return !error_set_usage(
+            error,
+            _("Nothing runs, so '%s' has no use. Options come before the file, and --class picks a class."),
+            options->run.vm.arguments[0]);
+    if (!options->prints_json && !output) return command_window(options, error);
+    g_autoptr(ClassSet) classes = class_set_open(&options->run, error);
+    return !classes ||
+           !(output ? inspector_write(classes, &options->inspector, &options->picture, output, error)
+                    : inspector_print(classes, &options->inspector, stdout, error));
 }

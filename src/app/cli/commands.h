@@ -9,6 +9,7 @@ int command_run(const Options *options, Error *error);
 int command_trace(const Options *options, Error *error);
 int command_state(const Options *options, Error *error);
 int command_check(const Options *options, Error *error);
+int command_class(const Options *options, Error *error);
 int command_lesson(const Options *options, Error *error);
 int command_help(const Options *options, Error *error);
 int command_version(const Options *options, Error *error);

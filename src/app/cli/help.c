@@ -70,9 +70,9 @@ int command_help(const Options *options, G_GNUC_UNUSED Error *error) {
     for (Command command = 0; command < COMMAND_HELP; command++)
         if (topic == COMMAND_WINDOW || topic == command) print_usage(command);
     print_paragraph(_(command_table[topic].details));
-    if (topic != COMMAND_LESSON) print_operands(topic);
+    if (topic != COMMAND_LESSON && topic != COMMAND_CLASS) print_operands(topic);
     print_options(topic);
-    if (topic == COMMAND_LESSON) return 0;
+    if (topic == COMMAND_LESSON || topic == COMMAND_CLASS) return 0;
     print_paragraph(_("As in java:"));
     fputs(JAVA_FLAGS, stdout);
     print_paragraph(_("Each of HotSpot's other flags is honoured, accepted because it changes nothing that "

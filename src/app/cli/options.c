@@ -28,6 +28,11 @@ const CommandInfo command_table[COMMAND_HELP] = {
             ".jvms for a recording, which opens without a JDK, or in .html for a page that plays it.")},
     [COMMAND_CHECK] = {"check", "[options] PROGRAM", N_("compare output and collections with the real java"),
                        N_("The program runs twice. The exit status is 1 if anything differs.")},
+    [COMMAND_CLASS] = {"class", "[--json | -o FILE] [options] PROGRAM",
+                       N_("show a class file byte by byte, and the verifier at work"),
+                       N_("PROGRAM needs no main method, and may also be a folder of classes, or a class of "
+                          "the JDK such as java.lang.Integer. FILE ends in .png or .svg for a still, or in "
+                          ".class for a copy with the changes of --set.")},
     [COMMAND_LESSON] = {"lesson", "[--list | --check | -o FILE] [options] [NAME | FILE.json]",
                         N_("present, list, check or export lessons"),
                         N_("FILE ends in .html for a page of slides, in .mp4, .gif or .webm for a film, and "
@@ -35,7 +40,8 @@ const CommandInfo command_table[COMMAND_HELP] = {
 };
 
 #define FOR(command) (1U << COMMAND_##command)
-#define FOR_PICTURES (FOR(WINDOW) | FOR(RECORD) | FOR(LESSON))
+#define FOR_MOTION (FOR(WINDOW) | FOR(RECORD) | FOR(LESSON))
+#define FOR_PICTURES (FOR_MOTION | FOR(CLASS))
 #define FOR_VIEWS (FOR(WINDOW) | FOR(RECORD))
 
 typedef enum {
@@ -56,6 +62,11 @@ typedef enum {
     OPTION_PANEL,
     OPTION_OBJECT,
     OPTION_VERSUS,
+    OPTION_JSON,
+    OPTION_CLASS,
+    OPTION_BYTE,
+    OPTION_SET,
+    OPTION_VERIFY,
     OPTION_LIST,
     OPTION_CHECK,
     OPTION_STOP,
@@ -65,7 +76,8 @@ typedef enum {
 } OptionKey;
 
 static const Option command_options[] = {
-    {"-o", OPTION_OUTPUT, FOR(TRACE) | FOR(RECORD) | FOR(LESSON), "FILE", N_("the file to write")},
+    {"-o", OPTION_OUTPUT, FOR(TRACE) | FOR(RECORD) | FOR(CLASS) | FOR(LESSON), "FILE",
+     N_("the file to write")},
     {"--at", OPTION_AT, FOR(STATE) | FOR(RECORD), "P", N_("the moment to show")},
     {"--from", OPTION_FROM, FOR(TRACE) | FOR(RECORD), "P", N_("where to begin")},
     {"--to", OPTION_TO, FOR(TRACE) | FOR(RECORD), "P", N_("where to stop")},
@@ -74,6 +86,11 @@ static const Option command_options[] = {
     {"--only", OPTION_ONLY, FOR(RECORD), "gc", N_("leave out the code between collections")},
     {"--panel", OPTION_PANEL, FOR(RECORD), "NAMES",
      N_("a panel alone, or several such as source,objects, with the explanation as their caption")},
+    {"--json", OPTION_JSON, FOR(CLASS), NULL, N_("print it as JSON")},
+    {"--class", OPTION_CLASS, FOR(CLASS), "NAME", N_("which of the classes to show")},
+    {"--byte", OPTION_BYTE, FOR(CLASS), "OFFSET", N_("select that byte")},
+    {"--set", OPTION_SET, FOR(CLASS), "OFFSET=HEX", N_("change bytes in a copy")},
+    {"--verify", OPTION_VERIFY, FOR(CLASS), "METHOD[@PC]", N_("show the verifier there")},
     {"--list", OPTION_LIST, FOR(LESSON), NULL, N_("print the lessons' names, one a line")},
     {"--check", OPTION_CHECK, FOR(LESSON), NULL,
      N_("run lessons without a window, and check what they claim")},
@@ -90,10 +107,10 @@ static const Option command_options[] = {
     {"--theme", OPTION_THEME, FOR_PICTURES, "NAME", N_("light or dark")},
     {"--size", OPTION_SIZE, FOR_PICTURES, "1600x900", N_("the width and the height in pixels")},
     {"--zoom", OPTION_ZOOM, FOR_PICTURES, "1.5", N_("show everything larger or smaller")},
-    {"--full-screen", OPTION_FULL_SCREEN, FOR(WINDOW) | FOR(LESSON), NULL, N_("fill the screen")},
-    {"--speed", OPTION_SPEED, FOR_PICTURES, "N",
-     N_("steps a second; without it, a film leaves time to read")},
-    {"--fps", OPTION_FPS, FOR_PICTURES, "N", N_("frames a second in a film")},
+    {"--full-screen", OPTION_FULL_SCREEN, FOR(WINDOW) | FOR(CLASS) | FOR(LESSON), NULL,
+     N_("fill the screen")},
+    {"--speed", OPTION_SPEED, FOR_MOTION, "N", N_("steps a second; without it, a film leaves time to read")},
+    {"--fps", OPTION_FPS, FOR_MOTION, "N", N_("frames a second in a film")},
     {0},
 };
 
@@ -198,6 +215,11 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     RecordOptions *record = &options->record;
     switch (key) {
     case OPTION_OUTPUT: record->output = given.value; break;
+    case OPTION_JSON: options->prints_json = true; break;
+    case OPTION_CLASS: options->inspector.class_name = given.value; break;
+    case OPTION_BYTE: options->inspector.byte = given.value; break;
+    case OPTION_SET: option_list_add(&options->inspector.changes, given.value); break;
+    case OPTION_VERIFY: options->inspector.method = given.value; break;
     case OPTION_LIST: options->lists = true; break;
     case OPTION_CHECK: options->checks = true; break;
     case OPTION_STOP: options->lesson.stop = given.value; break;
@@ -535,6 +557,7 @@ void options_clear(Options *options) {
     point_clear(&options->record.from);
     point_clear(&options->record.to);
     g_strfreev(options->lesson.names);
+    g_strfreev(options->inspector.changes);
     run_options_clear(&options->run);
     *options = (Options){0};
 }

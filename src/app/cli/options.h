@@ -2,6 +2,7 @@
 #pragma once
 
 #include "export/record.h"
+#include "inspector/inspector.h"
 #include "lessons/presenter.h"
 
 typedef enum {
@@ -11,6 +12,7 @@ typedef enum {
     COMMAND_STATE,
     COMMAND_RECORD,
     COMMAND_CHECK,
+    COMMAND_CLASS,
     COMMAND_LESSON,
     COMMAND_HELP,
     COMMAND_VERSION,
@@ -20,10 +22,12 @@ typedef struct {
     Command command;
     Command help_topic; /* the command that --help came with */
     bool lists, checks; /* lessons */
+    bool prints_json;
     RunOptions run;
     PictureOptions picture;
     RecordOptions record;
     LessonOptions lesson;
+    InspectorOptions inspector;
 } Options;
 
 /* `arguments` ends with NULL, and lacks the executable's name. Clear the options even after a failure. */

@@ -252,14 +252,15 @@ static void wait_for_events(Window *window) {
 }
 
 bool window_run(const RunOptions *run, const PictureOptions *picture, const LessonOptions *lesson,
-                Error *error) {
+                const InspectorOptions *inspector, Error *error) {
     g_auto(Progress) progress = progress_start();
     Window window = {0};
     this_threads_window = &window;
     atexit(free_workbench_at_exit);
     PictureOptions with_clipboard = *picture;
     with_clipboard.copy_text = copy_text;
-    window.workbench = start_video(error) ? workbench_new(run, &with_clipboard, lesson, error) : NULL;
+    window.workbench =
+        start_video(error) ? workbench_new(run, &with_clipboard, lesson, inspector, error) : NULL;
     bool is_open = window.workbench && open_window(&window, picture, error);
     while (is_open && !window.is_closed && !workbench_wants_to_quit(window.workbench) &&
            !signals_take_stop()) {

@@ -1,5 +1,6 @@
-/* What a page can show: a run, or a lesson. Each is a perspective, which can also tell the page's document
- * about itself. Requests, messages and states are JSON objects: docs/browser.md lists them. */
+/* What a page can show: a run, a class file, or a lesson. Each is a perspective, which can also tell the
+ * page's document about itself. Requests, messages and states are JSON objects: docs/browser.md lists them.
+ */
 #pragma once
 
 #include "model/json/json.h"
@@ -14,10 +15,15 @@ typedef struct {
 
     /* For any message that the shell does not know. It may be NULL. */
     void (*receive)(Perspective *perspective, const char *type, const cJSON *message, double now);
+
+    /* Whether it opens a request with its name, or leaves that to the next of the name. NULL for always. */
+    bool (*claims)(const cJSON *request);
 } ContentType;
 
-/* NULL if there is none of that name. */
-const ContentType *content_named(const char *name);
+extern const ContentType class_content, run_content, lesson_content;
+
+/* NULL if there is none of the name that the request gives. */
+const ContentType *content_for(const cJSON *request);
 
 /* Sends the page a message with a "type", and takes it over. */
 void page_post(cJSON *message);

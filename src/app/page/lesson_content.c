@@ -97,4 +97,4 @@ static void receive(Perspective *perspective, const char *type, const cJSON *mes
         slideshow_go(slideshow, slide);
 }
 
-const ContentType lesson_content = {"lesson", open_pack, describe, receive};
+const ContentType lesson_content = {"lesson", open_pack, describe, .receive = receive};

@@ -106,6 +106,14 @@ static char *title(const Perspective *perspective) {
     return run->shown->type->title(run->shown);
 }
 
+static const RunOptions *options_of(const Perspective *perspective) {
+    return session_options(session_of((const Run *)perspective));
+}
+
+static const Model *model_of(const Perspective *perspective) {
+    return player_model(player_of((const Run *)perspective));
+}
+
 static void free_run(Perspective *perspective) {
     Run *run = (Run *)perspective;
     if (run->shown) {
@@ -121,7 +129,9 @@ static void free_run(Perspective *perspective) {
 /* ---- As a content ---- */
 
 static Perspective *open_run(const cJSON *request, const PictureOptions *looks, Error *error) {
-    static const PerspectiveType type = {resize, handle, update, next_update, front, title, .free = free_run};
+    static const PerspectiveType type = {
+        resize,           handle, update, next_update, front, title, free_run, .options = options_of,
+        .model = model_of};
     g_auto(RunOptions) options = {0};
     PictureOptions picture = *looks;
     if (!request_read_options(request, &options, error) || !request_read_looks(request, &picture, error))
@@ -203,4 +213,4 @@ static void receive(Perspective *perspective, const char *type, const cJSON *mes
         panel_tabs_choose(&run->tabs, player_of(run), (size_t)message_number(message, "index"), now);
 }
 
-const ContentType run_content = {"run", open_run, describe, receive};
+const ContentType run_content = {"run", open_run, describe, .receive = receive};

@@ -5,6 +5,7 @@
 #include "app/page/field.h"
 #include "app/page/pointer.h"
 #include "export/recorder.h"
+#include "inspector/inspector.h"
 #include "platform/task.h"
 
 #define DESCRIBING_PERIOD 0.08 /* seconds; text that changes faster cannot be read */
@@ -18,7 +19,8 @@ static struct {
 
     const ContentType *content; /* these three are NULL while nothing is open */
     Perspective *perspective;
-    cJSON *state; /* as the page knows it */
+    cJSON *state;        /* as the page knows it */
+    Perspective *behind; /* the run, while its class file is in front; otherwise NULL */
 
     Touch touch;
     double serial; /* of the last message that had one, so the page knows what its field has caused */
@@ -64,7 +66,26 @@ static Front front_now(void) {
     return shell.perspective->type->front(shell.perspective);
 }
 
+static void return_to_run(void) {
+    shell.perspective->type->free(shell.perspective);
+    shell.perspective = g_steal_pointer(&shell.behind);
+    shell.content = &run_content;
+}
+
+static void open_class_file(ClassId class) {
+    g_auto(Error) error = {0};
+    Perspective *inspector = inspector_of_run(shell.perspective, class, &shell.looks, &error);
+    if (!inspector) {
+        view_complain(front_now().view, error.message);
+        return;
+    }
+    shell.behind = shell.perspective;
+    shell.perspective = inspector;
+    shell.content = &class_content;
+}
+
 static void close_content(void) {
+    if (shell.behind) return_to_run();
     if (shell.perspective) shell.perspective->type->free(shell.perspective);
     shell.perspective = NULL;
     shell.content = NULL;
@@ -74,7 +95,7 @@ static void close_content(void) {
 static void open_content(const cJSON *request) {
     close_content();
     g_auto(Error) error = {0};
-    const ContentType *content = content_named(message_text(request, "content"));
+    const ContentType *content = content_for(request);
     assert(content);
     shell.perspective = content->open(request, &shell.looks, &error);
     if (!shell.perspective) {
@@ -167,7 +188,14 @@ static void pass_to_page(Action action) {
 }
 
 static void give(Input input, double now) {
-    pass_to_page(shell.perspective->type->handle(shell.perspective, input, now));
+    Action action = shell.perspective->type->handle(shell.perspective, input, now);
+    pass_to_page(action);
+    if (action.kind == ACTION_CLASS_FILE && shell.perspective->type->model) {
+        open_class_file((ClassId)action.subject);
+    } else if (action.kind == ACTION_CLOSE && shell.behind) {
+        return_to_run();
+        refresh();
+    }
 }
 
 static Input action_input(ActionKind kind, uint64_t subject) {

@@ -9,7 +9,8 @@ __attribute__((constructor)) static void start(void) {
 /* The command line names the desktop's two entries. */
 
 bool window_run(G_GNUC_UNUSED const RunOptions *run, G_GNUC_UNUSED const PictureOptions *picture,
-                G_GNUC_UNUSED const LessonOptions *lesson, Error *error) {
+                G_GNUC_UNUSED const LessonOptions *lesson, G_GNUC_UNUSED const InspectorOptions *inspector,
+                Error *error) {
     return error_set_usage(error, _("This build has no window. Name a command, such as 'run'."));
 }
 

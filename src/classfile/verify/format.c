@@ -4,11 +4,7 @@
 #include "classfile/descriptor.h"
 #include "classfile/reader.h"
 
-enum {
-    VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED,
-    ACC_MODULE = 0x8000,
-    FIRST_WITH_STATIC_CLINIT = 51
-};
+enum { VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED, FIRST_WITH_STATIC_CLINIT = 51 };
 
 static bool has_all(uint16_t access, int flags) {
     return (access & flags) == flags;

@@ -130,3 +130,16 @@ const char *type_text(Verifier *verifier, Type type) {
         descriptor_append_class(g_string_append(text, text->len ? " or " : ""), name, true);
     return keep(verifier, g_string_free(text, FALSE));
 }
+
+char *verifier_slot_text(const VerifierMoment *moment, uint32_t slot) {
+    static const char *const words[] = {
+        "top", "int", "float", "double", "long", "null", "uninitializedThis", NULL, NULL, "returnAddress"};
+    Type type = moment->verifier->now->slots[slot];
+    if (type.kind == TYPE_UNINITIALIZED) return g_strdup_printf("uninitialized(%u)", type.pc);
+    if (type.kind != TYPE_OBJECT) return g_strdup(words[type.kind]);
+    g_auto(GStrv) names = g_strsplit(type.name, ".", -1);
+    GString *text = g_string_new(NULL);
+    for (char **name = names; *name; name++)
+        descriptor_append_class(g_string_append(text, text->len ? " | " : ""), *name, false);
+    return g_string_free(text, FALSE);
+}

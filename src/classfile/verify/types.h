@@ -34,7 +34,7 @@ typedef struct State {
     Type slots[]; /* the locals, then the operands */
 } State;
 
-typedef struct {
+typedef struct Verifier {
     const ClassFile *file;
     const Member *method;
     const Code *code;

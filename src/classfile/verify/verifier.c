@@ -3,6 +3,13 @@
 #include "classfile/reader.h"
 #include "classfile/verify/types.h"
 
+static void report_moment(const Verifier *verifier, bool is_after, bool is_declared) {
+    const Hierarchy *hierarchy = verifier->hierarchy;
+    if (hierarchy->watch)
+        hierarchy->watch(hierarchy->context, &(VerifierMoment){verifier, verifier->pc, verifier->now->depth,
+                                                               is_after, is_declared, verifier->has_failed});
+}
+
 /* ---- By type checking ---- */
 
 /* Verifying by type checking (JVMS 4.10.1). The compiler has written down the types at each place where paths
@@ -171,6 +178,7 @@ static void verify_by_stack_map(Verifier *verifier) {
         verifier->pc = pc;
         if (map.frames[pc] && falls_in) check_arrival(&map, pc);
         if (map.frames[pc]) memcpy(verifier->now, map.frames[pc], verifier->state_size);
+        report_moment(verifier, false, map.frames[pc]);
         verifier_require(verifier, map.frames[pc] || falls_in, "Expecting a stack map frame");
         verifier_require(verifier, instruction.general != OP_jsr && instruction.general != OP_ret,
                          "Bad instruction: jsr and ret are only for old class files");
@@ -178,6 +186,7 @@ static void verify_by_stack_map(Verifier *verifier) {
         verify_instruction(verifier, &instruction);
         for (uint32_t i = 0; i < bytecode_target_count(&instruction); i++)
             check_arrival(&map, bytecode_target(&instruction, i));
+        report_moment(verifier, true, map.frames[pc]);
         falls_in = bytecode_falls_through(&instruction);
         pc += instruction.length;
     }
@@ -255,7 +264,9 @@ static void step(Inference *inference) {
         flow_to(inference, code->handlers[i].handler_pc);
     }
     memcpy(verifier->now, state, verifier->state_size);
+    report_moment(verifier, false, false);
     verify_instruction(verifier, &instruction);
+    report_moment(verifier, true, false);
     for (uint32_t i = 0; i < bytecode_target_count(&instruction); i++)
         flow_to(inference, (uint32_t)bytecode_target(&instruction, i));
     if (instruction.general == OP_ret && !verifier->has_failed)

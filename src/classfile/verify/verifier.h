@@ -6,6 +6,19 @@
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_FAILED } Answer;
 
+/* Where the verifier stands, for whoever shows its work. */
+typedef struct {
+    const struct Verifier *verifier;
+    uint32_t pc, depth;
+    bool is_after;    /* the instruction has been checked; otherwise it is about to be */
+    bool is_declared; /* the StackMapTable has a frame for it */
+    bool has_failed;
+} VerifierMoment;
+
+/* The type in a local slot or, from max_locals on, on the operand stack: "int", "String[]", "top",
+ * "uninitialized(4)". Free it with g_free. */
+char *verifier_slot_text(const VerifierMoment *moment, uint32_t slot);
+
 /* What only a VM can say, as it means loading classes. With ANSWER_FAILED it reports the failure itself. */
 typedef struct {
     void *context;
@@ -13,6 +26,7 @@ typedef struct {
     Answer (*is_assignable)(void *context, const char *name, const char *target);
     /* Whether the member is protected, and inherited from a superclass in another package. */
     Answer (*is_foreign_protected)(void *context, MemberRef member);
+    void (*watch)(void *context, const VerifierMoment *moment); /* may be NULL */
 
     /* Such code has no stack maps, and mixes the constructors and the private affairs of several classes. The
      * rules on who may do what were checked in the originals, so only its types are, and a new object is as

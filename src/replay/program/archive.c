@@ -55,16 +55,37 @@ static bool is_named(const uint8_t *entry, size_t length, const char *name) {
     return length == wanted || memchr(entry, '/', length) == entry + length - wanted - 1;
 }
 
-/* Its record in the directory, or NULL. */
+static size_t name_length(const uint8_t *entry) {
+    return number_at(entry + 28, 2);
+}
+
+/* The record in the directory that follows `entry`, or with NULL the first. NULL after the last. */
+static const uint8_t *next_entry(const Archive *archive, const uint8_t *entry) {
+    Bytes directory = archive->directory;
+    size_t at = entry ? (size_t)(entry - directory.data) + ENTRY_SIZE + name_length(entry) +
+                            number_at(entry + 30, 2) + number_at(entry + 32, 2)
+                      : 0;
+    bool is_whole = lies_within(directory, at, ENTRY_SIZE) &&
+                    lies_within(directory, at + ENTRY_SIZE, name_length(directory.data + at));
+    return is_whole ? directory.data + at : NULL;
+}
+
 static const uint8_t *find_entry(const Archive *archive, const char *name) {
-    for (size_t at = 0; lies_within(archive->directory, at, ENTRY_SIZE);) {
-        const uint8_t *entry = archive->directory.data + at;
-        size_t length = number_at(entry + 28, 2);
-        if (!lies_within(archive->directory, at + ENTRY_SIZE, length)) break;
-        if (is_named(entry + ENTRY_SIZE, length, name)) return entry;
-        at += ENTRY_SIZE + length + number_at(entry + 30, 2) + number_at(entry + 32, 2);
+    const uint8_t *deeper = NULL;
+    for (const uint8_t *entry = NULL; (entry = next_entry(archive, entry));) {
+        if (!is_named(entry + ENTRY_SIZE, name_length(entry), name)) continue;
+        if (name_length(entry) == strlen(name)) return entry;
+        if (!deeper) deeper = entry;
     }
-    return NULL;
+    return deeper;
+}
+
+char **archive_list(const Archive *archive) {
+    GPtrArray *names = g_ptr_array_new();
+    for (const uint8_t *entry = NULL; (entry = next_entry(archive, entry));)
+        g_ptr_array_add(names, g_strndup((const char *)entry + ENTRY_SIZE, name_length(entry)));
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(names, false);
 }
 
 bool archive_has(const Archive *archive, const char *name) {

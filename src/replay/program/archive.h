@@ -14,5 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_free)
  */
 bool archive_has(const Archive *archive, const char *name);
 
+/* The names of its entries. Free them with g_strfreev. */
+char **archive_list(const Archive *archive);
+
 /* NULL if it is missing or damaged, or has more than `limit` bytes. */
 GBytes *archive_read(const Archive *archive, const char *name, size_t limit);

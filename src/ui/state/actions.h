@@ -69,6 +69,7 @@ typedef enum {
     ACTION_GALLERY,
     ACTION_OPEN_FILE,
     ACTION_SIDE_BY_SIDE,
+    ACTION_CLASS_FILE, /* a class's id; or 0, for that of the source on show */
     ACTION_KEYS,
     ACTION_CLOSE,
     ACTION_QUIT,

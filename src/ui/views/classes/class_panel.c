@@ -462,6 +462,12 @@ static void take_supertype(Scene *scene, Rect *row, const char *keyword, const M
 static void draw_title(Scene *scene, Rect row, const ModelClass *class) {
     bool is_interface = class->access & ACC_INTERFACE;
     if (scene->view->opened_class == class->id) take_follow_button(scene, &row, open_class(class));
+    const char *label = _(action_info(ACTION_CLASS_FILE)->label);
+    if (class->file && scene_has_buttons(scene) && row.width > 300)
+        button(scene,
+               rect_inset(share_right(&row, measure(scene, medium(12.5F), label) + 18), 0,
+                          (row.height - 24) / 2),
+               label, BUTTON_PLAIN, (Action){.kind = ACTION_CLASS_FILE, .subject = class->id});
     Rect name = take_left(scene, &row, mono_bold(14), scene->theme->metaspace.ink, class->short_name);
     scene_help(scene, name, class->name,
                format(scene, _("Defined by: %s"), keep(scene, spell_loader(class->loader))));
