@@ -2,7 +2,7 @@
 
 Usage: g1_programs.py FOLDER FIRST_SEED COUNT
 
-Each fourth program, from seed 3 on, nearly fills its heap. There HotSpot does not always repeat itself.
+HotSpot repeats itself only if each marking is over before the next pause, so the programs sleep after each.
 """
 import random
 import sys
@@ -12,18 +12,20 @@ KB, MB = 1024, 1024 * 1024
 HEADER = 16
 
 TEMPLATE = """\
-public class {name} {{
-    static long sum, unslept;
+import java.lang.management.*;
 
-    /** Sleeps now and then, so that each marking is over before the next pause. */
+public class {name} {{
+    static long sum, pauses;
+    static final GarbageCollectorMXBean YOUNG = ManagementFactory.getGarbageCollectorMXBeans().get(0);
+
     static byte[] block(int size) throws InterruptedException {{
-        unslept += size;
-        if (unslept >= {nap_bytes}) {{
-            unslept = 0;
+        byte[] block = new byte[size - {header}];
+        sum += size;
+        if (YOUNG.getCollectionCount() != pauses) {{
+            pauses = YOUNG.getCollectionCount();
             Thread.sleep({nap});
         }}
-        sum += size;
-        return new byte[size - {header}];
+        return block;
     }}
 
     static byte[][] keep(int count, int size) throws InterruptedException {{
@@ -123,7 +125,6 @@ def write(folder: Path, seed: int) -> Path:
             name=source.stem,
             header=HEADER,
             nap=writer.nap,
-            nap_bytes=writer.young * writer.region // 3,
             statements="\n".join(" " * 8 + statement for statement in writer.statements),
         )
     )

@@ -33,6 +33,12 @@ class AgainstHotSpot(TestCase):
     def test_mixed_pauses(self):
         self.compare(ROOT / "tests/collections/g1/MixedPauses.java")
 
+    def test_a_large_eden(self):
+        self.compare(ROOT / "tests/collections/g1/LargeEden.java")
+
+    def test_a_failed_evacuation(self):
+        self.compare(ROOT / "tests/collections/g1/Exhausted.java")
+
     def test_generated_programs(self):
         for seed in 100, 101:
             self.compare(g1_programs.write(self.folder, seed))

@@ -100,7 +100,7 @@ static void rebuild_from(Marking *marking, const Space *part) {
         Object *object = (Object *)at;
         at += object_size(vm, object);
         object_visit_all(vm, object, remember_if_rebuilding, &(Rebuild){vm, object});
-        marking_spend(marking, object, 0);
+        marking_spend(marking, object, COST_OF_REBUILD);
     }
 }
 

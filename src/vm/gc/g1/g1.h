@@ -21,7 +21,12 @@
 
 enum { SPACE_EDEN, SPACE_SURVIVOR, SPACE_OLD };
 
-enum { COST_OF_REMEMBERING = 20 }; /* to put a card into a remembered set, or to take it out */
+/* See gc_charge. */
+enum {
+    COST_OF_REMEMBERING = 20,     /* to put a card into a remembered set, or to take it out */
+    COST_OF_CONCURRENT_MARK = 48, /* of an object, like the next */
+    COST_OF_REBUILD = 16,
+};
 
 /* What G1 notes of a region, besides what the viewer sees. */
 typedef struct {

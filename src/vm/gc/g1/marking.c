@@ -93,9 +93,8 @@ static bool runs_beside_program(const Marking *marking) {
     return !marking->vm->tracer.is_in_pause && !marking->is_awaited;
 }
 
-void marking_spend(Marking *marking, const Object *object, size_t scanned_bytes) {
+void marking_spend(Marking *marking, const Object *object, uint64_t cost) {
     Vm *vm = marking->vm;
-    uint64_t cost = COST_OF_MARK + scanned_bytes / BYTES_SCANNED_PER_NANOSECOND;
     gc_charge_for(vm, object, cost);
     if (vm->heap.is_scale_model) return;
     marking->work += cost / NANOSECONDS_PER_INSTRUCTION;
@@ -141,7 +140,7 @@ static void set_mark(Marking *marking, Ref ref) {
     if (is_grey)
         g_array_append_val(marking->grey, ref);
     else
-        gc_charge_for(vm, object, COST_OF_MARK);
+        gc_charge_for(vm, object, COST_OF_CONCURRENT_MARK);
     cycle_tell_colour(vm, ref, is_grey ? CYCLE_GREY : CYCLE_BLACK);
 }
 
@@ -169,7 +168,8 @@ static void scan(Marking *marking, Object *object, bool is_root) {
     object_visit_strong(vm, object, mark, marking);
     marking->holder = NULL;
     if (!is_root) cycle_tell_colour(vm, object_ref(vm, object), CYCLE_BLACK);
-    marking_spend(marking, object, class->element && class->element != 'L' ? 0 : object_size(vm, object));
+    size_t scanned = class->element && class->element != 'L' ? 0 : object_size(vm, object);
+    marking_spend(marking, object, COST_OF_CONCURRENT_MARK + scanned / BYTES_SCANNED_PER_NANOSECOND);
 }
 
 /* The barriers may add to it meanwhile. */

@@ -60,7 +60,7 @@ void marking_set_barriers(Heap *heap, bool are_on);
 
 /* Outside a pause, the program runs during these two: for as long as work on an object takes, and before a
  * step. */
-void marking_spend(Marking *marking, const Object *object, size_t scanned_bytes);
+void marking_spend(Marking *marking, const Object *object, uint64_t cost);
 void marking_await_step(Marking *marking);
 
 /* Marks what the roots refer to, and no more. */
