@@ -2,6 +2,7 @@
 #include "app/cli/options.h"
 #include "events/codec.h"
 #include "model/folding/fold.h"
+#include "model/threads/sharing.h"
 #include "replay/program/program.h"
 #include "support/bare_run.h"
 #include "support/check.h"
@@ -23,6 +24,14 @@ static void assert_same_frame(const Model *a, const Model *b) {
     assert_memory_equal(x->slots, y->slots, (x->local_count + x->operand_count) * (sizeof(uint64_t) + 1));
 }
 
+static void assert_same_sharing(const Sharing *a, const Sharing *b) {
+    assert_int_equal(a->next.step, b->next.step);
+    assert_int_equal(a->places->len, b->places->len);
+    for (guint i = 0; i < a->places->len; i++)
+        assert_int_equal(g_array_index(a->places, Shared, i).last_step,
+                         g_array_index(b->places, Shared, i).last_step);
+}
+
 /* Gives how many steps were taken in strides. */
 static uint64_t compare_with_strides(VmOptions options) {
     g_autoptr(BareRun) single = bare_run_start(options, 0);
@@ -32,17 +41,20 @@ static uint64_t compare_with_strides(VmOptions options) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     uint64_t hop_count = 0;
     while (striding->model->phase != MODEL_ENDED) {
-        const Stride *stride =
-            channel_receive_stride(striding->channel, (uint64_t)g_rand_int_range(random, 1, LONGEST_STRIDE));
-        if (!stride) {
+        uint64_t most = (uint64_t)g_rand_int_range(random, 1, LONGEST_STRIDE);
+        const Hop *hops = channel_peek_hops(striding->channel, &most);
+        if (!hops) {
             fold_event(striding, of_striding);
             continue;
         }
+        const Stride *stride =
+            channel_receive_stride(striding->channel, model_longest_stride(striding->model, hops, most));
         hop_count += stride->count;
         encoder_add_hops(of_striding, stride->hops, stride->count);
         model_fold_stride(striding->model, stride);
         while (single->model->step < striding->model->step) fold_event(single, of_single);
         assert_same_frame(single->model, striding->model);
+        assert_same_sharing(single->model->sharing, striding->model->sharing);
     }
     while (single->model->phase != MODEL_ENDED) fold_event(single, of_single);
     assert_null(bare_runs_difference(single, striding));
@@ -55,7 +67,7 @@ static uint64_t compare_with_strides(VmOptions options) {
 TEST(strides_give_the_same_model_and_the_same_bytes_as_their_events) {
     static const char *const sources[] = {"tests/programs/core/LocalSlots.java",
                                           "tests/programs/core/SwitchesAndJumps.java",
-                                          "tests/programs/core/FloatingPoint.java"};
+                                          "tests/programs/core/FloatingPoint.java", "tests/samples/Tug.java"};
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
         g_auto(Error) error = {0};
         g_auto(Options) options = {0};

@@ -135,8 +135,8 @@ static Station station_of(Walk *walk) {
     horizon_widen(&horizon, model);
     const ModelFrame *frame = model_current_frame(model);
     Subject subject = {model,
-                       "",
-                       "",
+                       .title = "",
+                       .flags = "",
                        .source = frame ? session_source(walk->session, frame->method->owner) : NULL,
                        .java_command = "",
                        .horizon = &horizon};
