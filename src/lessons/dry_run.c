@@ -2,6 +2,8 @@
 #include "lessons/dry_run.h"
 
 #include "lessons/fact.h"
+#include "model/state/spelling.h"
+#include "model/threads/variables.h"
 #include "platform/task.h"
 
 #define NOT_YET UINT64_MAX
@@ -112,19 +114,19 @@ static bool step_to(Pass *pass, uint64_t step, Error *error) {
     return true;
 }
 
-static bool switch_to(Pass *pass, ThreadId thread, Error *error) {
-    session_choose(pass->session, thread);
+static bool make_choice(Pass *pass, uint32_t choice, Error *error) {
+    session_choose(pass->session, choice);
     return finish_move(pass, error);
 }
 
-/* A watch cannot count backwards, so this starts the run again, and repeats the choices of threads so far. */
+/* A watch cannot count backwards, so this starts the run again, and repeats the choices so far. */
 static bool go_back(Pass *pass, uint64_t step, Error *error) {
     const StopResult *results = pass->dry_run->script->results;
     pass_clear(pass);
     if (!pass_start(pass, error)) return false;
     for (size_t i = pass->first + 1; i < pass->end; i++)
         if (results[i].chosen && !(step_to(pass, results[i - 1].steps[pass->side], error) &&
-                                   switch_to(pass, results[i].chosen, error)))
+                                   make_choice(pass, results[i].chosen, error)))
             return false;
     return step_to(pass, step, error);
 }
@@ -150,10 +152,40 @@ static bool choose_thread(Pass *pass, const Stop *stop, Error *error) {
         return miss(pass, stop, DISCREPANCY_THREAD_NOT_READY, name);
     }
     result_of(pass, stop)->chosen = thread->id;
-    return switch_to(pass, thread->id, error);
+    return make_choice(pass, thread->id, error);
 }
 
-/* Whether going back there would undo the choice of a thread. */
+/* Counted from 1; or 0 if the next step is no read that has this value to choose from. */
+static uint32_t find_value(const Model *model, const char *text) {
+    if (!model_is_at(model, EVENT_READ)) return 0;
+    uint32_t count = model->memory.choices->len;
+    if (g_str_equal(text, "newest") || g_str_equal(text, "oldest")) return *text == 'n' ? 1 : count;
+    SharedVariable variable = shared_variable_being_read(model);
+    for (uint32_t i = 0; i < count; i++) {
+        g_autofree char *value =
+            spell_value(variable_value(&variable, memory_choice(&model->memory, i)->value));
+        if (g_str_equal(value, text)) return i + 1;
+    }
+    return 0;
+}
+
+static bool choose_value(Pass *pass, const Stop *stop, Error *error) {
+    const char *text = stop->read->valuestring;
+    uint32_t choice = stop == &pass->lesson->stops[pass->first] ? 0 : find_value(model_of(pass), text);
+    if (!choice) {
+        error_set(error,
+                  _("No read can return \"%s\" here. The stop before must stand at a read that has a choice, "
+                    "which \"until\": {\"step\": \"read\"} finds."),
+                  text);
+        blame(pass, stop, "read", error);
+        return miss(pass, stop, DISCREPANCY_VALUE_NOT_OFFERED, text);
+    }
+    if (!model_offers_choice(model_of(pass), choice)) return true; /* it returns that anyway */
+    result_of(pass, stop)->chosen = choice;
+    return make_choice(pass, choice, error);
+}
+
+/* Whether going back there would undo a choice. */
 static bool is_before_a_choice(const Pass *pass, uint64_t step) {
     const StopResult *results = pass->dry_run->script->results;
     for (size_t i = pass->first + 1; i < pass->end; i++)
@@ -163,7 +195,7 @@ static bool is_before_a_choice(const Pass *pass, uint64_t step) {
 
 /* At the end of the run, this saves running it again for each later point that it has not met either. */
 static void note_points_never_reached(Pass *pass, size_t index) {
-    for (size_t i = index; i < pass->end && !pass->lesson->stops[i].thread; i++)
+    for (size_t i = index; i < pass->end && !stop_makes_choice(&pass->lesson->stops[i]); i++)
         pass->hits[i].is_never_reached = pass->hits[i].reached_at == NOT_YET;
 }
 
@@ -208,9 +240,11 @@ static bool step_for(Pass *pass, const Stop *stop, const char *member, Discrepan
 static bool go_to_stop(Pass *pass, size_t index, Error *error) {
     const Stop *stop = &pass->lesson->stops[index];
     bool has_point = stop->at.kind != POINT_NONE;
-    if (index > pass->first && result_of(pass, stop - 1)->is_missed && (stop->thread || !has_point))
+    if (index > pass->first && result_of(pass, stop - 1)->is_missed &&
+        (stop_makes_choice(stop) || !has_point))
         return miss(pass, stop, DISCREPANCY_AFTER_MISSED_STOP, NULL);
     if (stop->thread && !choose_thread(pass, stop, error)) return false;
+    if (stop->read && !choose_value(pass, stop, error)) return false;
     if (has_point && !go_to_point(pass, index, error)) return false;
     while (!facts_hold(stop->until, (Models){.own = model_of(pass)}))
         if (!step_for(pass, stop, "until", DISCREPANCY_UNFULFILLED, error)) return false;

@@ -108,6 +108,7 @@ static char *tell(const Discrepancy *discrepancy) {
     case DISCREPANCY_TOO_FEW_STEPS: return g_strdup(_("The run ends before it has taken this stop's steps."));
     case DISCREPANCY_THREAD_NOT_READY:
         return g_strdup_printf(_("The thread %s cannot be made to run here."), subject);
+    case DISCREPANCY_VALUE_NOT_OFFERED: return g_strdup_printf(_("No read can return %s here."), subject);
     case DISCREPANCY_AFTER_MISSED_STOP: break;
     }
     return g_strdup(_("This stop goes on from one that the run does not reach."));

@@ -19,6 +19,7 @@ typedef enum {
     DISCREPANCY_UNFULFILLED, /* the run ends before "until" holds */
     DISCREPANCY_TOO_FEW_STEPS,
     DISCREPANCY_THREAD_NOT_READY,
+    DISCREPANCY_VALUE_NOT_OFFERED,
     DISCREPANCY_AFTER_MISSED_STOP, /* its way leads on from a stop that is not reached */
 } DiscrepancyKind;
 

@@ -307,9 +307,14 @@ static bool read_way(const Lesson *lesson, Stop *stop, Error *error) {
         return json_file_refuse(
             lesson->file, stop->thread, error,
             _("A thread cannot be chosen in two runs side by side. Leave out \"versus\"."));
+    stop->read = json_member(node, "read");
+    if (stop->read && (stop->thread || stop->run->versus))
+        return json_file_refuse(
+            lesson->file, stop->read, error,
+            _("A stop with \"read\" can have neither \"thread\" nor a second run beside it."));
     stop->until = json_member(node, "until");
     stop->play = !play ? PLAY_IF_NEAR : cJSON_IsTrue(play) ? PLAY_ALWAYS : PLAY_NEVER;
-    return expect_text(lesson, stop->thread, error) &&
+    return expect_text(lesson, stop->thread, error) && expect_text(lesson, stop->read, error) &&
            read_point(lesson, json_member(node, "at"), &stop->at, error) &&
            facts_check(lesson->file, stop->until, error) &&
            read_steps(lesson, json_member(node, "steps"), &stop->steps, error) &&
@@ -459,11 +464,10 @@ static bool read_words(const Lesson *lesson, Stop *stop, Error *error) {
 
 /* Adds a stop, for which there is room. */
 static bool read_stop(Lesson *lesson, const cJSON *node, Error *error) {
-    static const char *const members[] = {"program",     "flags",     "versus",  "arguments", "input",
-                                          "thread",      "at",        "until",   "steps",     "play",
-                                          "view",        "panels",    "zoom",    "object",    "class",
-                                          "statics",     "highlight", "caption", "question",  "answer",
-                                          "distractors", "conceal",   "facts",   "cover",     NULL};
+    static const char *const members[] = {
+        "program", "flags",    "versus", "arguments",   "input",   "thread", "read",  "at",      "until",
+        "steps",   "play",     "view",   "panels",      "zoom",    "object", "class", "statics", "highlight",
+        "caption", "question", "answer", "distractors", "conceal", "facts",  "cover", NULL};
     if (!json_file_check_members(lesson->file, node, members, error) || !read_run(lesson, node, error))
         return false;
     const cJSON *cover = json_member(node, "cover");

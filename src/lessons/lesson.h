@@ -59,6 +59,7 @@ typedef struct {
 
     /* The way here from the stop before, in this order: */
     const cJSON *thread; /* this thread is made to run */
+    const cJSON *read;   /* or the read that is next is made to return this value */
     Point at;
     const cJSON *until; /* facts */
     uint64_t steps;
@@ -105,6 +106,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lesson, lesson_free)
 /* The options of a run, on that JDK. Clear them even after a failure. */
 MUST_CHECK bool lesson_run_options(const LessonRun *run, Side side, const char *jdk, RunOptions *options,
                                    Error *error);
+
+/* Whether the way to it begins with a choice: see model_offers_choice. */
+static inline bool stop_makes_choice(const Stop *stop) {
+    return stop->thread || stop->read;
+}
 
 static inline Side run_side_count(const LessonRun *run) {
     return run->versus ? SIDE_COUNT : SIDE_VERSUS;

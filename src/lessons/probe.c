@@ -11,6 +11,7 @@
 #include "model/json/parts.h"
 #include "model/state/spelling.h"
 #include "model/threads/locks.h"
+#include "model/threads/races.h"
 
 /* What the name after a probe's word stands for. */
 typedef enum {
@@ -219,6 +220,51 @@ static Finding ask_value(const Probed *probed) {
 
 static Finding ask_position(const Probed *probed) {
     return found_number(probed->variable.place.index);
+}
+
+/* ---- The memory model ---- */
+
+static bool is_shared(const Probed *probed) {
+    LocationKind kind = probed->variable.place.kind;
+    return kind == LOCATION_FIELD || kind == LOCATION_STATIC || kind == LOCATION_ELEMENT;
+}
+
+static Finding ask_memory(const Probed *probed) {
+    if (!is_shared(probed)) return ask_value(probed);
+    SharedVariable variable = shared_variable_of(probed->model, probed->variable.place);
+    return ask_value(&(Probed){
+        .variable.value = variable_value(&variable, variable_in_memory(probed->model, &variable).value)});
+}
+
+static Finding ask_visible(const Probed *probed) {
+    if (!is_shared(probed)) return ask_value(probed);
+    SharedVariable variable = shared_variable_of(probed->model, probed->variable.place);
+    Versions seen = variable_seen_by(probed->model, &variable, probed->model->current.step.thread);
+    GPtrArray *values = list_new();
+    for (uint32_t i = seen.count; i-- > 0;)
+        g_ptr_array_add(values, spell_value(variable_value(&variable, seen.items[i].value)));
+    return found_list(values, N_("none"));
+}
+
+static Finding ask_buffer(const Probed *probed) {
+    g_autoptr(GArray) stores = model_store_buffer(probed->model, probed->thread->id);
+    GPtrArray *writes = list_new();
+    for (uint32_t i = 0; i < stores->len; i++) {
+        const BufferedStore *store = &g_array_index(stores, BufferedStore, i);
+        g_ptr_array_add(writes, spell_write(probed->model, &store->variable, &store->version));
+    }
+    return found_list(writes, N_("empty"));
+}
+
+static Finding ask_races(const Probed *probed) {
+    g_autoptr(GPtrArray) races = model_distinct_races(probed->model);
+    GPtrArray *subjects = list_new();
+    for (uint32_t i = 0; i < races->len; i++) {
+        g_autofree char *subject = spell_race_subject(probed->model, races->pdata[i]);
+        if (!g_ptr_array_find_with_equal_func(subjects, subject, g_str_equal, NULL))
+            g_ptr_array_add(subjects, g_steal_pointer(&subject));
+    }
+    return found_list(subjects, N_("none"));
 }
 
 /* ---- Objects ---- */
@@ -603,6 +649,10 @@ static const ProbeKind kinds[] = {
     {"return-address", ABOUT_FRAME, ask_return_address, N_("the return address")},
     {"value", ABOUT_VARIABLE, ask_value, N_("the value of %s")},
     {"position", ABOUT_VARIABLE, ask_position, N_("the position of %s")},
+    {"memory", ABOUT_VARIABLE, ask_memory, N_("the value of %s in main memory")},
+    {"visible", ABOUT_VARIABLE, ask_visible, N_("what the running thread may read in %s")},
+    {"buffer", ABOUT_THREAD, ask_buffer, N_("the store buffer")},
+    {"races", ABOUT_RUN, ask_races, N_("the list of variables with data races")},
     {"owner", ABOUT_OBJECT, ask_owner, N_("the owner of the monitor of %s")},
 
     {"object", ABOUT_OBJECT, ask_object, N_("the object of %s")},

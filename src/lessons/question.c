@@ -18,8 +18,8 @@ static bool is_bound_to_stay(const Script *script, size_t index) {
                                         "holder", "loader",         "methods", NULL};
     const Stop *stop = &script->lesson->stops[index];
     const StopResult *result = &script->results[index];
-    bool stands_still =
-        stop[1].run == stop->run && result[1].steps[SIDE_OWN] == result->steps[SIDE_OWN] && !stop[1].thread;
+    bool stands_still = stop[1].run == stop->run && result[1].steps[SIDE_OWN] == result->steps[SIDE_OWN] &&
+                        !stop_makes_choice(&stop[1]);
     return stands_still || g_strv_contains(words, word_of(stop));
 }
 

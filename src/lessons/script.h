@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     uint64_t steps[SIDE_COUNT];
-    ThreadId chosen;      /* the thread that was made to run on leaving the stop before, or 0 */
+    uint32_t chosen;      /* on leaving the stop before, or 0: see model_offers_choice */
     GHashTable *findings; /* by probe, the Findings that the stop's text needs */
     GArray *discrepancies;
     bool is_missed; /* the run does not get there, so it stands where the stop before did */
