@@ -5,13 +5,14 @@
 
 static Setting setting_of(const char *word) {
     Setting setting = 0;
-    while (setting < SETTING_COUNT && !g_str_has_prefix(word, setting_info(setting)->flag)) setting++;
-    return setting;
+    while (setting < SETTING_MEMORY_MODEL && !g_str_has_prefix(word, setting_info(setting)->flag)) setting++;
+    return setting < SETTING_MEMORY_MODEL ? setting : SETTING_COUNT;
 }
 
 void heap_flags_open(HeapForm *form, const RunOptions *options) {
     heap_form_clear(form);
     form->is_open = true;
+    form->memory_model = options->vm.memory_model;
     g_auto(GStrv) words = g_strsplit(options->vm_flags->str, " ", -1);
     for (char **word = words; *word; word++) {
         Setting setting = setting_of(*word);
@@ -25,6 +26,7 @@ void heap_flags_open(HeapForm *form, const RunOptions *options) {
 static bool parse_form(const HeapForm *form, RunOptions *options, Error *error) {
     char **earlier = g_steal_pointer(&options->vm.flags);
     bool is_right = true;
+    options->vm.memory_model = form->memory_model;
     for (char **word = earlier; word && *word; word++)
         if (setting_of(*word) == SETTING_COUNT) option_list_add(&options->vm.flags, *word);
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {

@@ -107,7 +107,7 @@ static bool is_for_both(ActionKind kind) {
     switch (kind) {
     case ACTION_COLLECTION:
     case ACTION_OTHER_THREAD:
-    case ACTION_CHOOSE_THREAD:
+    case ACTION_CHOOSE:
     case ACTION_TYPE_AGAIN:
     case ACTION_RESTART:
     case ACTION_INTO_LIBRARY:

@@ -54,13 +54,25 @@ static void toggle_heap_form(Player *player, G_GNUC_UNUSED Action action, G_GNUC
         heap_flags_open(&view->heap_form, &player->options);
 }
 
+/* The buttons for the memory model are on the page that shows memory, so that stays open. */
 static void apply_heap_form(Player *player, Action action, double now) {
     HeapForm *form = &player->view->heap_form;
     if (form->problem) return;
+    if (form->memory_model != player->options.vm.memory_model)
+        player->view->turns_threads_page =
+            action.kind == ACTION_MEMORY_MODEL && form->memory_model == MEMORY_SEQUENTIAL;
     session_halt(player->session);
     g_auto(GStrv) old_flags = player->options.vm.flags;
     heap_flags_apply(form, &player->options);
     restart(player, action, now);
+}
+
+static void change_memory_model(Player *player, Action action, double now) {
+    HeapForm *form = &player->view->heap_form;
+    if (action.subject == player->options.vm.memory_model) return;
+    heap_flags_open(form, &player->options);
+    form->memory_model = (MemoryModelId)action.subject;
+    apply_heap_form(player, action, now);
 }
 
 static void copy_command(Player *player, G_GNUC_UNUSED Action action, G_GNUC_UNUSED double now) {
@@ -127,7 +139,7 @@ static const Handler handlers[ACTION_COUNT] = {
     [ACTION_OTHER_THREAD] = {NULL, NEEDS_PROGRAM | LEAVES_RUN},
     [ACTION_STEP_COLLECTOR] = {NULL, LEAVES_RUN},
     [ACTION_STEP_PROGRAM] = {NULL, LEAVES_RUN},
-    [ACTION_CHOOSE_THREAD] = {NULL, LEAVES_RUN},
+    [ACTION_CHOOSE] = {NULL, LEAVES_RUN},
     [ACTION_BREAK_LINE] = {debugger_break_line, 0},
     [ACTION_EDIT_LINE] = {debugger_break_line, 0},
     [ACTION_BREAK_INSTRUCTION] = {debugger_break_instruction, 0},
@@ -146,6 +158,7 @@ static const Handler handlers[ACTION_COUNT] = {
     [ACTION_INTO_LIBRARY] = {toggle_library, NEEDS_PROGRAM | LEAVES_RUN},
     [ACTION_HEAP_FORM] = {toggle_heap_form, NEEDS_PROGRAM},
     [ACTION_APPLY_FORM] = {apply_heap_form, LEAVES_RUN},
+    [ACTION_MEMORY_MODEL] = {change_memory_model, NEEDS_PROGRAM | LEAVES_RUN},
     [ACTION_COPY_COMMAND] = {copy_command, 0},
     [ACTION_TYPE] = {NULL, NEEDS_PROGRAM},
     [ACTION_SEND_LINES] = {send_lines, 0},

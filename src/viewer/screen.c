@@ -87,6 +87,10 @@ const Theme *screen_theme(const Screen *screen) {
     return screen->view.is_dark ? &screen->dark : &screen->light;
 }
 
+static const char *const *find_source(void *session, const ModelClass *class) {
+    return session_source(session, class);
+}
+
 /* This is all that a picture learns of a session. */
 Picture *screen_picture(const Screen *screen, Session *session) {
     const Model *model = session_model(session);
@@ -103,6 +107,8 @@ Picture *screen_picture(const Screen *screen, Session *session) {
                                   : failure ? failure->message
                                             : NULL,
                        .source = shown ? session_source(session, shown) : NULL,
+                       .find_source = find_source,
+                       .sources = session,
                        .java_command = description.java_command,
                        .is_scale_model = description.is_scale_model,
                        .is_recording = session_is_recording(session),

@@ -142,8 +142,8 @@ bool transport_act(Player *player, Action action, double now) {
     else if (action.kind == ACTION_CLOSE && player->view->transport.is_running &&
              session_seek_progress(player->session) >= 0)
         transport_pause(player);
-    else if (action.kind == ACTION_CHOOSE_THREAD)
-        session_choose(player->session, (ThreadId)action.subject);
+    else if (action.kind == ACTION_CHOOSE)
+        session_choose(player->session, (uint32_t)action.subject);
     else if (action.kind == ACTION_GO_TO_POINT)
         go_to_typed_point(player);
     else if (action.kind == ACTION_GO_TO_STEP || goal_of(action.kind) != GOAL_COUNT)

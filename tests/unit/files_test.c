@@ -151,7 +151,7 @@ TEST(another_thread_takes_mapped_writes_back) {
     uint64_t step = model->step;
     step_until_printed(&desk, "done");
     act(&desk, desk.player, ACTION_GO_TO_STEP, step);
-    act(&desk, desk.player, ACTION_CHOOSE_THREAD, model_next_choice(model));
+    act(&desk, desk.player, ACTION_CHOOSE, model_next_choice(model));
     step_until_printed(&desk, "done");
     quit(&desk);
     assert_text(text_of("data.txt"), "..RM....");

@@ -4,6 +4,7 @@
 #include "ui/views/tables.h"
 
 #define INTO_LIBRARY "--into-library"
+#define MEMORY "--memory"
 
 /* ---- Choosing the program ---- */
 
@@ -86,7 +87,7 @@ bool request_read_looks(const cJSON *request, PictureOptions *picture, Error *er
                            list);
 }
 
-/* Choices are written "step:thread,step:thread". */
+/* Choices are written "step:choice,step:choice": see model_offers_choice. */
 void request_prime(const cJSON *request, Session *session) {
     if (session_is_recording(session)) return;
     session_type(session, message_text(request, "input"));
@@ -104,6 +105,11 @@ static void append_word(GString *text, const char *word) {
     g_string_append_printf(text, "%s%s", text->len ? " " : "", quoted);
 }
 
+static void append_memory_model(GString *text, const RunOptions *options) {
+    g_autofree char *word = g_strconcat(MEMORY "=", memory_model_name(options->vm.memory_model), NULL);
+    append_word(text, word);
+}
+
 static bool has_flag(const RunOptions *options, const char *word) {
     return options->vm.flags && g_strv_contains((const char *const *)options->vm.flags, word);
 }
@@ -113,7 +119,7 @@ static bool are_equal(char *const *words, char *const *others) {
                            : words == others;
 }
 
-/* The request's own text, unless the form for the heap or Into library has changed the run since. */
+/* The request's own text, unless the form of flags or Into library has changed the run since. */
 static char *flags_of_run(const cJSON *request, const RunOptions *options) {
     const char *given = message_text(request, "flags");
     g_auto(Error) error = {0};
@@ -122,13 +128,19 @@ static char *flags_of_run(const cJSON *request, const RunOptions *options) {
     bool is_read = add_words(&words, given, &error);
     option_list_add(&words, "Main");
     if (!is_read || !run_options_parse(&first, words, &error) ||
-        (are_equal(first.vm.flags, options->vm.flags) && first.vm.into_library == options->vm.into_library))
+        (are_equal(first.vm.flags, options->vm.flags) && first.vm.into_library == options->vm.into_library &&
+         first.vm.memory_model == options->vm.memory_model))
         return g_strdup(given);
     GString *text = g_string_new(NULL);
     for (char **word = words; word[1]; word++) {
-        if (!has_flag(&first, *word) && !g_str_equal(*word, INTO_LIBRARY)) append_word(text, *word);
+        if (g_str_equal(*word, MEMORY) && word[2])
+            word++;
+        else if (!has_flag(&first, *word) && !g_str_equal(*word, INTO_LIBRARY) &&
+                 !g_str_has_prefix(*word, MEMORY "="))
+            append_word(text, *word);
     }
     for (char **word = options->vm.flags; word && *word; word++) append_word(text, *word);
+    if (options->vm.memory_model != MEMORY_SEQUENTIAL) append_memory_model(text, options);
     if (options->vm.into_library) append_word(text, INTO_LIBRARY);
     return g_string_free(text, false);
 }
@@ -158,6 +170,9 @@ char *request_of_versus(const cJSON *request, const RunOptions *first, const Run
     GString *text = g_string_new(message_text(request, "versus"));
     for (char **word = second->vm.flags; word && *word; word++)
         if (!has_flag(first, *word) && !strstr(text->str, *word)) append_word(text, *word);
+    const char *model = memory_model_name(second->vm.memory_model);
+    if (second->vm.memory_model != first->vm.memory_model && !g_str_has_suffix(text->str, model))
+        append_memory_model(text, second);
     return g_string_free(text, false);
 }
 

@@ -15,19 +15,22 @@ ActionSite model_current_site(const Model *model) {
     return site;
 }
 
-static bool is_at(const ActionNode *node, const ActionSite *site) {
-    return node->action.site.step == site->step && node->action.site.thread == site->thread;
+static bool is_same_place(const ActionSite *site, const ActionSite *other) {
+    return site->thread == other->thread && site->method == other->method && site->pc == other->pc;
 }
 
 int graph_find(const GArray *graph, const ActionSite *site, ObjectId object, uint32_t offset) {
-    int found = NO_NODE;
+    int at_step = NO_NODE, later_round = NO_NODE;
     for (int i = (int)graph->len; i-- > 0;) {
         const ActionNode *node = graph_node(graph, i);
-        if (!is_at(node, site) || node->action.kind == SYNC_DRAIN) continue;
+        const ActionSite *own = &node->action.site;
+        if (node->is_repeated && own->step > site->step && is_same_place(own, site)) later_round = i;
+        if (own->step != site->step || own->thread != site->thread || node->action.kind == SYNC_DRAIN)
+            continue;
         if (node->action.object == object && node->action.offset == offset) return i;
-        if (found == NO_NODE) found = i;
+        if (at_step == NO_NODE) at_step = i;
     }
-    return found;
+    return at_step == NO_NODE ? later_round : at_step;
 }
 
 /* ---- Building it ---- */
@@ -42,31 +45,53 @@ static void insert_unless_there(GArray *graph, ActionNode node) {
     g_array_insert_val(graph, index, node);
 }
 
-/* A constant, such as System.out, is nothing that threads could disagree about. */
+/* A constant, such as System.out, is nothing that threads could disagree about. And a thread that ends locks
+ * its Thread only to wake those that join it. */
 static bool is_noise(const Model *model, const ActionEvent *action) {
+    const ModelObject *locked =
+        action->kind == SYNC_LOCK && !action->site.method ? model_object(model, action->object) : NULL;
+    if (locked && model_class_extends(locked->class, "java.lang.Thread")) return true;
     if (action->has_edge || !sync_is_access(action->kind)) return false;
     SharedVariable variable = shared_variable_of_action(model, action);
     return variable_is(&variable, ACC_SYNTHETIC) ||
            (variable_is(&variable, ACC_STATIC) && variable_is(&variable, ACC_FINAL));
 }
 
-static bool repeats(const ActionEvent *action, const ActionEvent *earlier) {
-    return action->site.method == earlier->site.method && action->site.pc == earlier->site.pc &&
-           action->kind == earlier->kind && action->is_stale == earlier->is_stale && !earlier->has_edge &&
-           action->site.step != earlier->site.step;
+static bool is_plain_in_library(const ActionEvent *action) {
+    return action->site.is_in_library && sync_is_access(action->kind) && action->order == ORDER_PLAIN;
 }
 
-/* Of a loop that no other thread has interrupted, the last round is enough. */
-static void append(GArray *graph, const ActionEvent *action) {
-    ActionNode node = {*action, .source = NO_NODE};
-    for (int i = (int)graph->len;
-         i-- > 0 && graph_node(graph, i)->action.site.thread == action->site.thread;) {
-        if (!repeats(action, &graph_node(graph, i)->action)) continue;
+static bool repeats(const ActionEvent *action, const ActionEvent *earlier) {
+    if (!is_same_place(&action->site, &earlier->site)) return false;
+    return (is_plain_in_library(action) && is_plain_in_library(earlier)) ||
+           (action->kind == earlier->kind && action->is_stale == earlier->is_stale &&
+            action->site.step != earlier->site.step);
+}
+
+/* Of a loop that no other thread and no edge has interrupted, the last round is enough. So is one action for
+ * all the plain accesses of a call. */
+static void absorb_earlier_round(GArray *graph, ActionNode *node) {
+    for (int i = (int)graph->len; i-- > 0 && !node->action.has_edge && !node->is_repeated;) {
+        const ActionEvent *earlier = &graph_node(graph, i)->action;
+        if (earlier->site.thread != node->action.site.thread || earlier->has_edge) return;
+        if (!repeats(&node->action, earlier)) continue;
+        node->action.is_stale |= earlier->is_stale;
+        node->is_repeated = true;
         g_array_remove_index(graph, (guint)i);
-        node.is_repeated = true;
-        break;
     }
-    g_array_append_val(graph, node);
+}
+
+/* A thread is shown to begin where it is started, however long it then waits for its first turn. */
+static void add_action(GArray *graph, const ActionEvent *action) {
+    ActionNode node = {*action, .source = NO_NODE};
+    absorb_earlier_round(graph, &node);
+    guint index = graph->len;
+    if (action->kind == SYNC_BEGIN && action->has_edge) {
+        node.action.site.step = action->source.step;
+        while (index > 0 && graph_node(graph, (int)index - 1)->action.site.step > action->source.step)
+            index--;
+    }
+    g_array_insert_val(graph, index, node);
 }
 
 static void add_sources(GArray *graph, const ModelMemory *memory) {
@@ -101,7 +126,7 @@ GArray *model_action_graph(const Model *model) {
     const ModelMemory *memory = &model->memory;
     GArray *graph = g_array_new(false, false, sizeof(ActionNode));
     for (uint32_t i = 0; i < memory->actions->len; i++)
-        if (!is_noise(model, memory_action(memory, i))) append(graph, memory_action(memory, i));
+        if (!is_noise(model, memory_action(memory, i))) add_action(graph, memory_action(memory, i));
     add_writes_in_doubt(graph, model);
     add_sources(graph, memory);
     for (uint32_t i = memory->races->len - MIN(memory->races->len, LATEST_RACES); i < memory->races->len;

@@ -21,7 +21,8 @@ static inline ActionNode *graph_node(const GArray *graph, int index) {
     return &g_array_index(graph, ActionNode, index);
 }
 
-/* The latest node of that step which works on the variable or, if there is none, of that step at all. */
+/* The latest node of that step which works on the variable or, if there is none, of that step at all; or else
+ * a later round that stands for it. */
 int graph_find(const GArray *graph, const ActionSite *site, ObjectId object, uint32_t offset);
 
 /* For each node, whether it happens-before that one. Free it with g_free. */

@@ -72,6 +72,7 @@ static char *spell_access(const Model *model, const ActionNode *node) {
     char *call =
         is_hidden_in_call(&variable, &action->site) ? spell_expression_at(model, &action->site) : NULL;
     if (call) return call;
+    if (!action->site.method && !variable_is_atomic(&variable)) return g_strdup(_("in the library"));
     g_autofree char *name = spell_variable_at(model, &variable, &action->site);
     g_autofree char *value = node->lacks_value ? g_strdup("…") : spell_bits(&variable, action->value);
     switch (action->kind) {

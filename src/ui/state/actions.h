@@ -52,6 +52,7 @@ typedef enum {
         ACTION_THEME,
     ACTION_LANGUAGE,
     ACTION_STATICS,
+    ACTION_THREADS_PAGE,
     ACTION_INSIDES,
     ACTION_SHARING,
     ACTION_SHOW_ALL,
@@ -87,7 +88,8 @@ typedef enum {
     ACTION_SEND_LINES,     /* the index at which the finished lines of the typed text end */
     ACTION_DRAG_SCROLL,    /* a pane */
     ACTION_RECORD_AS,      /* a FileFormat */
-    ACTION_CHOOSE_THREAD,  /* a thread's id */
+    ACTION_CHOOSE,         /* a thread's id, or at a read another choice: see model_offers_choice */
+    ACTION_MEMORY_MODEL,   /* its id */
     ACTION_ADJUST_SETTING, /* a Setting; the direction */
     ACTION_APPLY_FORM,
     ACTION_COPY_COMMAND,

@@ -32,6 +32,7 @@ static const SettingInfo settings[SETTING_COUNT] = {
      N_("The limit for the native memory of all direct buffers."), 0, 0, 0},
     {"-XX:MaxMetaspaceSize=", N_("Metaspace"), N_("The limit for the memory that holds the classes."), 0, 0,
      0},
+    {"--memory", N_("Memory model"), N_("What threads see of each other's writes."), 0, 0, 0},
 };
 
 const SettingInfo *setting_info(Setting setting) {
@@ -69,12 +70,19 @@ static char *next_value(const HeapForm *form, Setting setting, int direction) {
 void heap_form_adjust(HeapForm *form, Setting setting, int direction) {
     form->chosen = setting;
     form->is_being_typed = false;
-    if (direction == 0) return;
+    if (setting == SETTING_MEMORY_MODEL)
+        form->memory_model =
+            (MemoryModelId)(((int)form->memory_model + MEMORY_MODEL_COUNT + direction) % MEMORY_MODEL_COUNT);
+    if (direction == 0 || setting == SETTING_MEMORY_MODEL) return;
     g_autofree char *text = next_value(form, setting, direction);
     g_strlcpy(form->values[setting], text, SETTING_TEXT_SIZE);
 }
 
 static void edit(HeapForm *form, uint32_t key) {
+    if (form->chosen == SETTING_MEMORY_MODEL) {
+        if (key == KEY_BACKSPACE) form->memory_model = MEMORY_SEQUENTIAL;
+        return;
+    }
     char *text = form->values[form->chosen];
     size_t length = form->is_being_typed ? strlen(text) : 0;
     if (key == KEY_BACKSPACE)
@@ -113,4 +121,18 @@ Action heap_form_press(HeapForm *form, uint32_t key) {
             return (Action){.kind = action_for_key(key)};
     }
     return (Action){.kind = ACTION_NONE};
+}
+
+const char *memory_model_help(MemoryModelId model) {
+    switch (model) {
+    case MEMORY_X86:
+        return _("As on an Intel or AMD processor: a thread's writes wait in its store buffer, so a read can "
+                 "overtake them.");
+    case MEMORY_JAVA:
+        return _("All that the language allows a compiler or a processor: a plain read may return any write "
+                 "that happens-before does not hide.");
+    default:
+        return _("Every thread sees every write at once. Real machines promise that only to programs without "
+                 "data races.");
+    }
 }

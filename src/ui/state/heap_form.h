@@ -1,5 +1,6 @@
-/* The form in which the heap's flags are changed. It edits them as text, exactly as they would be written on
- * the command line; viewer/heap_flags.h reads that text, and fills in what follows from it. */
+/* The form in which the heap's flags and the memory model are changed. It edits the flags as text, exactly as
+ * they would be written on the command line; viewer/heap_flags.h reads that text, and fills in what follows
+ * from it. */
 #pragma once
 
 #include "events/events.h"
@@ -19,6 +20,7 @@ typedef enum {
     SETTING_MARKING_THRESHOLD,
     SETTING_DIRECT_SIZE,
     SETTING_METASPACE_SIZE,
+    SETTING_MEMORY_MODEL, /* no flag of java's, so it has no text */
     SETTING_COUNT
 } Setting;
 
@@ -32,6 +34,8 @@ typedef struct {
 
 const SettingInfo *setting_info(Setting setting);
 
+const char *memory_model_help(MemoryModelId model);
+
 enum { SETTING_TEXT_SIZE = 24 };
 
 typedef struct {
@@ -39,6 +43,7 @@ typedef struct {
     Setting chosen;
     bool is_being_typed; /* otherwise the next character replaces the chosen value */
     char values[SETTING_COUNT][SETTING_TEXT_SIZE]; /* empty if the flag is not given */
+    MemoryModelId memory_model;
 
     /* What follows from the values. While there is a problem, the rest is as it last was. */
     char *problem;

@@ -183,6 +183,10 @@ void view_apply(View *view, Action action) {
     case ACTION_CLOSE: close_topmost(view); break;
     case ACTION_SELECT: select_object(view, (ObjectId)action.subject); break;
     case ACTION_STATICS: view->follows_specification = !view->follows_specification; break;
+    case ACTION_THREADS_PAGE:
+        view->turns_threads_page ^= view->kind == VIEW_THREADS;
+        show_view(view, VIEW_THREADS);
+        break;
     case ACTION_PLACE_STATICS: view->follows_specification = action.subject; break;
     case ACTION_OPEN_CLASS: toggle_choice(&view->opened_class, (ClassId)action.subject); break;
     case ACTION_OPEN_OBJECT: toggle_choice(&view->selected, (ObjectId)action.subject); break;

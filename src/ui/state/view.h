@@ -48,6 +48,9 @@ typedef enum {
     PANE_SHARED_DATA,
     PANE_LOCKS,
     PANE_LANES,
+    PANE_MEMORY,
+    PANE_ACTIONS,
+    PANE_RACES,
     PANE_WHY,
     PANE_PAGE,
     PANE_KEYS,
@@ -151,6 +154,7 @@ struct View {
     bool is_finding_path; /* or the path to the selected object */
 
     bool follows_specification; /* statics are shown in the method area, and not in the Class object */
+    bool turns_threads_page;    /* from the one that suits the memory model to the other */
     ClassId opened_class;
     ObjectId selected;
     Questions questions;

@@ -73,6 +73,16 @@ static void draw_deadlock(Scene *scene, Rect area) {
     name_part(scene, "deadlock", area);
 }
 
+static void draw_memory(Scene *scene, Rect area) {
+    g_auto(ThreadList) list = list_threads(scene);
+    memory_panel(scene, area, &list);
+}
+
+static void draw_happens_before(Scene *scene, Rect area) {
+    g_auto(ThreadList) list = list_threads(scene);
+    happens_before_panel(scene, area, &list);
+}
+
 /* ---- The list ---- */
 
 static const LonePanel panels[] = {
@@ -117,6 +127,9 @@ static const LonePanel panels[] = {
     {"locks", draw_locks, 270, 170, .stretches = true},
     {"deadlock", draw_deadlock, 320, 320, .stretches = true},
     {"slices", draw_slices, 500, 135, .stretches = false},
+    {"memory", draw_memory, 660, 230, .stretches = true},
+    {"happens-before", draw_happens_before, 660, 165, .stretches = false},
+    {"races", races_panel, 300, 205, .stretches = false},
     {"frames", frames_panel, 330, 220, .stretches = true, .follows_lines = true},
     {"calls", calls_panel, 600, 320, .stretches = true, .follows_lines = true},
     {"values", values_panel, 400, 110, .follows_lines = true},

@@ -13,6 +13,8 @@ typedef struct {
     const char *flags;
     const char *failure;       /* why the program could not start, or NULL */
     const char *const *source; /* the lines of the current frame's file, ended by NULL; or NULL */
+    const char *const *(*find_source)(void *sources, const ModelClass *class); /* likewise; may be NULL */
+    void *sources;
     const char *java_command;
     bool is_scale_model; /* its heap is smaller than any of HotSpot's */
     bool is_recording;

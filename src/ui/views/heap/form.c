@@ -53,6 +53,7 @@ void command_panel(Scene *scene, Rect area) {
 
 static const char *default_of(Scene *scene, const HeapForm *form, Setting setting) {
     uint64_t value = form->in_effect[setting];
+    if (setting == SETTING_MEMORY_MODEL) return memory_model_name(form->memory_model);
     if (setting_info(setting)->stride) return format_count(scene, value);
     return value ? keep(scene, spell_flag_size(value)) : _("not set");
 }
@@ -60,19 +61,22 @@ static const char *default_of(Scene *scene, const HeapForm *form, Setting settin
 static void draw_setting(Scene *scene, Rect row, const HeapForm *form, Setting setting) {
     const Theme *theme = scene->theme;
     const SettingInfo *info = setting_info(setting);
-    bool is_chosen = setting == form->chosen, is_given = *form->values[setting];
+    bool is_chosen = setting == form->chosen, is_model = setting == SETTING_MEMORY_MODEL;
+    bool is_given = is_model ? form->memory_model != MEMORY_SEQUENTIAL : *form->values[setting];
     if (is_chosen) highlight_row(scene, row, key_of("chosen setting", 0), theme->accent.wash);
     scene_on_click(scene, row, (Action){ACTION_ADJUST_SETTING, setting, 0});
-    scene_help(scene, row, _(info->label), _(info->help));
+    scene_help(scene, row, _(info->label),
+               is_model ? format(scene, "%s %s", _(info->help), memory_model_help(form->memory_model))
+                        : _(info->help));
     row = rect_inset(row, 6, 2);
     bool is_narrow = row.width < 480;
     button(scene, cut_right(&row, 28), "+", BUTTON_PLAIN, (Action){ACTION_ADJUST_SETTING, setting, 1});
     Rect field = rect_inset(cut_right(&row, is_narrow ? 84 : 128), 4, 0);
     button(scene, cut_right(&row, 28), "−", BUTTON_PLAIN, (Action){ACTION_ADJUST_SETTING, setting, -1});
     draw_box(scene->list, field, bordered(theme->panel, is_chosen ? theme->accent.ink : theme->border, 6));
-    put_text(scene, rect_inset(field, 4, 0), ALIGN_CENTER, is_given ? mono_bold(14) : mono(14),
-             is_given ? theme->text : theme->comment,
-             is_given ? form->values[setting] : default_of(scene, form, setting));
+    put_fitted(scene, rect_inset(field, 4, 0), ALIGN_CENTER, is_given ? mono_bold(14) : mono(14), 11,
+               is_given ? theme->text : theme->comment,
+               *form->values[setting] ? form->values[setting] : default_of(scene, form, setting));
     cut_right(&row, 10);
     if (!is_narrow) take_right(scene, &row, mono(12.5F), theme->muted, info->flag);
     put_fitted(scene, row, ALIGN_LEFT, medium(14), 11.5F, theme->text, _(info->label));
@@ -142,7 +146,7 @@ void heap_form_overlay(Scene *scene, Rect window) {
     scene_on_click(scene, rect, (Action){.kind = ACTION_NONE});
     Rect rest = rect_inset(rect, 18, PADDING), title = cut_top(&rest, TITLE_HEIGHT);
     cut_bottom(&title, 6);
-    take_left(scene, &title, bold(18), scene->theme->text, _("Heap flags"));
+    take_left(scene, &title, bold(18), scene->theme->text, _("Flags"));
     put_note(scene, title, sans(13), scene->theme->muted,
              _("Use the arrow keys, or type a value. Backspace restores the default."));
     for (Setting setting = 0; setting < SETTING_COUNT; setting++)

@@ -52,13 +52,17 @@ static void draw_operands(Scene *scene, Rect row, const ModelFrame *frame) {
     row = rect_inset(row, 0, 3);
     if (frame->operand_count == 0) {
         draw_box(scene->list, row, dashed((Color){0}, theme->border, 6));
-        put_text(scene, row, ALIGN_CENTER, sans(12), theme->muted, _("operand stack is empty"));
+        const char *empty = _("operand stack is empty");
+        put_fitted(scene, row, ALIGN_CENTER, sans(12), 10.5F, theme->muted,
+                   measure(scene, sans(12), empty) <= row.width ? empty : _("empty"));
         return;
     }
-    uint32_t room = CLAMP(frame->operand_count, 3, MAX(3, (uint32_t)(row.width / 44)));
+    uint32_t most = MAX(1, (uint32_t)(row.width / 44)),
+             room = CLAMP(frame->operand_count, MIN(3, most), most);
     uint32_t first = frame->operand_count > room ? frame->operand_count - room : 0;
-    if (model_operand(frame, first).type == SLOT_UNSET) first++; /* the second half of a long or a double */
-    if (first) take_left(scene, &row, sans(12), theme->muted, "…");
+    if (first && model_operand(frame, first).type == SLOT_UNSET) /* the second half of a long or a double */
+        first = room > 1 ? first + 1 : first - 1;
+    if (first && room > 1) take_left(scene, &row, sans(12), theme->muted, "…");
     float pitch = (row.width + 4) / (float)room;
     for (uint32_t slot = first, span = 1; slot < frame->operand_count; slot += span) {
         Cell cell = {.place = {LOCATION_OPERAND, frame->depth, slot}, .value = model_operand(frame, slot)};
@@ -252,6 +256,38 @@ static void draw_parts(Scene *scene, Rect rest, const ThreadList *list) {
     draw_stack(scene, rest);
 }
 
+/* Frames are drawn for the scene's thread, and the step touches only those of the one that runs. */
+typedef struct {
+    const ModelThread *thread;
+    const ModelFrame *frame;
+    Explanation *explanation;
+    Explanation no_step;
+} Viewpoint;
+
+static void turn_to_thread(Scene *scene, const ModelThread *thread, Viewpoint *earlier) {
+    *earlier = (Viewpoint){scene->thread,
+                           scene->frame,
+                           scene->explanation,
+                           {.touched = g_array_new(false, false, sizeof(Location))}};
+    if (thread != scene->thread) scene->explanation = &earlier->no_step;
+    scene->thread = thread;
+    scene->frame = model_stepped_frame(thread);
+}
+
+static void turn_back(Scene *scene, Viewpoint *earlier) {
+    scene->thread = earlier->thread;
+    scene->frame = earlier->frame;
+    scene->explanation = earlier->explanation;
+    g_array_unref(earlier->no_step.touched);
+}
+
+void draw_thread_operands(Scene *scene, Rect row, const ModelThread *thread) {
+    Viewpoint running;
+    turn_to_thread(scene, thread, &running);
+    if (scene->frame) draw_operands(scene, row, scene->frame);
+    turn_back(scene, &running);
+}
+
 static void draw_thread_column(Scene *scene, Rect area, const ThreadList *list, const ModelThread *thread) {
     const Theme *theme = scene->theme;
     Standing standing = list->standings[thread->id];
@@ -262,18 +298,10 @@ static void draw_thread_column(Scene *scene, Rect area, const ThreadList *list, 
                         : outlined((Tone){theme->border, theme->panel}, 9));
     Rect rest = rect_inset(area, PADDING + 1, 0);
     cut_bottom(&rest, area.height < LOW ? 3 : PADDING);
-
-    /* Frames are drawn for the scene's thread, and the step touches only those of the one that runs. */
-    Scene running = *scene;
-    g_autoptr(GArray) nothing = g_array_new(false, false, sizeof(Location));
-    Explanation no_step = {.touched = nothing};
-    scene->thread = thread;
-    scene->frame = model_stepped_frame(thread);
-    if (thread != running.thread) scene->explanation = &no_step;
+    Viewpoint running;
+    turn_to_thread(scene, thread, &running);
     draw_parts(scene, rest, list);
-    scene->thread = running.thread;
-    scene->frame = running.frame;
-    scene->explanation = running.explanation;
+    turn_back(scene, &running);
     draw_end(scene->list);
 }
 
@@ -285,7 +313,7 @@ typedef struct {
     uint32_t limit;
 } Columns;
 
-static void offer(Columns *columns, const ModelThread *thread) {
+static void offer(const Columns *columns, const ModelThread *thread) {
     if (columns->threads->len < columns->limit && g_ptr_array_find(columns->list->threads, thread, NULL) &&
         !g_ptr_array_find(columns->threads, thread, NULL))
         g_ptr_array_add(columns->threads, (void *)thread);
@@ -296,8 +324,8 @@ static int compare_ids(const void *left, const void *right) {
 }
 
 /* The running thread, the pinned, the deadlocked, those that have run lately, and then the oldest. */
-static void choose_columns(const Scene *scene, Columns *columns) {
-    const ThreadList *list = columns->list;
+GPtrArray *threads_for_columns(const Scene *scene, const ThreadList *list, uint32_t limit) {
+    const Columns *columns = &(Columns){list, g_ptr_array_new(), limit};
     const Schedule *schedule = &scene->model->schedule;
     const ModelThread *const *all = (const ModelThread *const *)list->threads->pdata;
     offer(columns, scene->thread);
@@ -309,6 +337,7 @@ static void choose_columns(const Scene *scene, Columns *columns) {
         offer(columns, model_thread(scene->model, schedule_slice(schedule, i - 1)->thread));
     for (uint32_t i = 0; i < list->threads->len; i++) offer(columns, all[i]);
     g_ptr_array_sort(columns->threads, compare_ids);
+    return columns->threads;
 }
 
 /* ---- The roster ---- */
@@ -385,10 +414,8 @@ static void draw_columns(Scene *scene, Rect rest, const ThreadList *list) {
     bool has_roster = list->threads->len > columns_within(rest.width);
     Rect roster = has_roster ? cut_right(&rest, MIN(ROSTER_WIDTH, rest.width * 0.45F)) : (Rect){0};
     if (has_roster) cut_right(&rest, COLUMN_GAP);
-    g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    Columns columns = {list, threads, columns_within(rest.width)};
-    choose_columns(scene, &columns);
-    if (has_roster) draw_roster(scene, roster, &columns);
+    g_autoptr(GPtrArray) threads = threads_for_columns(scene, list, columns_within(rest.width));
+    if (has_roster) draw_roster(scene, roster, &(Columns){list, .threads = threads});
 
     float width =
         MIN(MOST_COLUMN_WIDTH, floorf((rest.width + COLUMN_GAP) / (float)threads->len - COLUMN_GAP));
@@ -405,6 +432,7 @@ void threads_panel(Scene *scene, Rect area, const ThreadList *list) {
         panel_begin(scene, area, "threads", _("Threads"),
                     _("Each thread has its own program counter and stacks, and shares the heap. Here "
                       "they take turns, as they would on a single core."));
+    take_page_switch(scene, &panel.header);
     take_system_switch(scene, &panel.header, list);
     draw_counts(scene, panel.header, list);
     if (list->threads->len)

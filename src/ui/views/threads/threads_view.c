@@ -1,4 +1,5 @@
-/* Divides the room among the panels. A deadlock is drawn in place of the locks. */
+/* Divides the room among the panels. One page has the stacks, where a deadlock is drawn in place of the
+ * locks, and the other has memory. Data races are on both. */
 #include "ui/views/threads/threads_view.h"
 
 #include "ui/panels/code/code.h"
@@ -8,6 +9,17 @@
 
 static void draw_locks_or_deadlock(Scene *scene, Rect area, const ThreadList *list) {
     (list->deadlocks->len ? deadlock_panel : locks_panel)(scene, area, list);
+}
+
+/* Cuts the races off the bottom of a column, if there are any. */
+static bool take_races(Scene *scene, Rect *column, float most_height) {
+    float height = races_panel_height(scene, column->width);
+    if (height > 0) races_panel(scene, share_bottom(column, MIN(height, most_height)));
+    return height > 0;
+}
+
+static void draw_source_or_console(Scene *scene, Rect area) {
+    (has_large_console(scene) ? console_panel : source_panel)(scene, area);
 }
 
 /* A large console takes the place of the code, of which there is none left to show. */
@@ -26,25 +38,59 @@ static void draw_wide(Scene *scene, Rect rest, const ThreadList *list) {
                 list);
     threads_panel(scene, middle, list);
     float wanted = list->deadlocks->len ? deadlock_panel_height(list) : 0;
-    draw_locks_or_deadlock(scene, share_bottom(&rest, clamp(wanted, height * 0.52F, height * 0.8F)), list);
+    bool has_races = !list->deadlocks->len && take_races(scene, &rest, height * 0.42F);
+    draw_locks_or_deadlock(
+        scene, share_bottom(&rest, clamp(wanted, rest.height * (has_races ? 0.45F : 0.52F), height * 0.8F)),
+        list);
     shared_data_panel(scene, rest);
 }
 
 static void draw_narrow(Scene *scene, Rect rest, const ThreadList *list) {
-    Rect bottom = share_bottom(&rest, rest.height * (list->deadlocks->len ? 0.38F : 0.32F));
-    float left = rest.width * 0.28F;
-    shared_data_panel(scene, share_left(&bottom, left));
+    float height = rest.height;
+    Rect left = share_left(&rest, rest.width * 0.28F);
+    float bottom_height = height * (list->deadlocks->len ? 0.38F : 0.32F);
+    Rect bottom = share_bottom(&rest, bottom_height);
+    bool has_races = !list->deadlocks->len && take_races(scene, &left, height * 0.5F);
+    shared_data_panel(scene, has_races ? share_left(&bottom, bottom.width * 0.33F)
+                                       : share_bottom(&left, bottom_height));
     draw_locks_or_deadlock(scene, share_left(&bottom, bottom.width * (list->deadlocks->len ? 0.55F : 0.42F)),
                            list);
     lanes_panel(scene, bottom, list);
-    (has_large_console(scene) ? console_panel : source_panel)(scene, share_left(&rest, left));
+    draw_source_or_console(scene, left);
     threads_panel(scene, rest, list);
+}
+
+/* The lanes have the whole width until a race needs a part of it. */
+static void draw_memory_page(Scene *scene, Rect rest, const ThreadList *list) {
+    Rect right = rest, left = share_left(&right, clamp(rest.width * 0.28F, 0, 420));
+    Rect lanes = share_bottom(
+        &right, clamp(happens_before_panel_height(scene), rest.height * 0.36F, rest.height * 0.46F));
+    if (!take_races(scene, &left, rest.height * 0.52F))
+        lanes = rect_union(lanes, share_bottom(&left, lanes.height));
+    draw_source_or_console(scene, left);
+    memory_panel(scene, right, list);
+    happens_before_panel(scene, lanes, list);
+}
+
+static bool shows_memory(const Scene *scene) {
+    return (scene->model->memory.state.model != MEMORY_SEQUENTIAL) != scene->view->turns_threads_page;
+}
+
+void take_page_switch(Scene *scene, Rect *row) {
+    if (!scene_has_buttons(scene) || scene->view->is_film) return;
+    const char *label = shows_memory(scene) ? _("Stacks") : _("Memory");
+    Rect room = cut_right(row, measure(scene, medium(12.5F), label) + 20);
+    button(scene, rect_around(rect_center(room), room.width, 24), label, BUTTON_PLAIN,
+           (Action){.kind = ACTION_THREADS_PAGE});
+    cut_right(row, 12);
 }
 
 static Rect draw(Scene *scene, Rect rest) {
     take_bottom_bars(scene, &rest, !has_large_console(scene));
     g_auto(ThreadList) list = list_threads(scene);
-    (rest.width >= WIDE ? draw_wide : draw_narrow)(scene, rest, &list);
+    (shows_memory(scene)  ? draw_memory_page
+     : rest.width >= WIDE ? draw_wide
+                          : draw_narrow)(scene, rest, &list);
     return rest;
 }
 
@@ -115,7 +161,7 @@ void take_choice_button(Scene *scene, Rect *row, const ModelThread *thread, cons
     Rect room = cut_right(row, measure(scene, medium(12.5F), label) + 18);
     Rect rect = rect_around(rect_center(room), room.width, MIN(25, room.height - 3));
     cut_right(row, 4);
-    button(scene, rect, label, BUTTON_PLAIN, (Action){.kind = ACTION_CHOOSE_THREAD, .subject = thread->id});
+    button(scene, rect, label, BUTTON_PLAIN, (Action){.kind = ACTION_CHOOSE, .subject = thread->id});
     scene_help(
         scene, rect, format(scene, _("Let %s run now"), thread->name),
         _("A scheduler may switch threads between any two instructions. Here you decide, and the key N "

@@ -48,7 +48,17 @@ void take_choice_button(Scene *scene, Rect *row, const ModelThread *thread, cons
 /* Like put_text, but too long a name loses its start: the threads of a pool differ at the end. */
 Rect put_thread_name(Scene *scene, Rect area, Align align, Font font, Color color, const char *name);
 
+/* The ModelThreads that get one of so many columns, oldest first. Free the array. */
+GPtrArray *threads_for_columns(const Scene *scene, const ThreadList *list, uint32_t limit);
+
+/* Those of its highest stepped frame, in a row. */
+void draw_thread_operands(Scene *scene, Rect row, const ModelThread *thread);
+
 /* ---- Threads view ---- */
+
+/* It has two pages: the threads' stacks, and memory. This cuts the button for the other off the right of
+ * `row`. */
+void take_page_switch(Scene *scene, Rect *row);
 
 void threads_panel(Scene *scene, Rect area, const ThreadList *list);
 
@@ -60,3 +70,22 @@ float deadlock_panel_height(const ThreadList *list);
 
 void lanes_panel(Scene *scene, Rect area, const ThreadList *list);
 float lanes_panel_height(const Scene *scene, const ThreadList *list);
+
+/* ---- The memory model ---- */
+
+/* Synchronisation has the colour of the keywords that ask for it. */
+static inline Tone synchronization_tone(const Theme *theme) {
+    return (Tone){theme->keyword, color_mix(theme->panel, theme->keyword, 0.12F)};
+}
+
+static inline Tone buffer_tone(const Theme *theme) {
+    return (Tone){theme->literal, color_mix(theme->panel, theme->marker, 0.2F)};
+}
+
+void memory_panel(Scene *scene, Rect area, const ThreadList *list);
+
+void happens_before_panel(Scene *scene, Rect area, const ThreadList *list);
+float happens_before_panel_height(const Scene *scene);
+
+void races_panel(Scene *scene, Rect area);
+float races_panel_height(Scene *scene, float width); /* 0 while there is no race */
