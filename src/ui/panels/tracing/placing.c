@@ -229,8 +229,9 @@ void subgraph_fit(Subgraph *graph, Scene *scene, Rect area) {
     /* What comes and goes around the work must not change the size of the rest. */
     look.scale = MIN(look.scale, LOOSE_SCALE);
     uint32_t room = (uint32_t)clamp(area.width * area.height / ROOM_PER_NODE, FEWEST_NODES, MOST_FULL_NODES);
+    g_auto(GreyObjects) grey = model_grey_objects(scene->model, room);
     for (uint32_t most = room; most >= FEWEST_NODES; most = most * 7 / 8) {
-        subgraph_choose_around_work(graph, scene, most);
+        subgraph_choose_around_work(graph, scene, &grey, most);
         if (try_to_place(graph, scene, area, look, false)) return;
     }
     if (!try_to_place(graph, scene, area, (GraphLook){true, look.scale}, false))

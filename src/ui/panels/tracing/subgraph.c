@@ -123,16 +123,15 @@ static ObjectId oldest_of(const GPtrArray *objects) {
 }
 
 /* A third each for the way that it has come, for what waits, and for what lies around those. */
-static void add_around_work(Search *search) {
+static void add_around_work(Search *search, const GPtrArray *grey) {
     const ModelCollection *collecting = &search->model->collecting;
     uint32_t share = search->most / 3;
     add_subjects(search);
     for (uint32_t i = 0; collecting->is_active && !collecting->has_traced && i < MIN(share, LATELY_REACHED);
          i++)
         add_node(search, collecting->work.lately[i]);
-    g_auto(GreyObjects) grey = model_grey_objects(search->model, share);
-    for (guint i = 0; i < grey.objects->len; i++)
-        add_node(search, ((const ModelObject *)grey.objects->pdata[i])->id);
+    for (guint i = 0; i < MIN(share, grey->len); i++)
+        add_node(search, ((const ModelObject *)grey->pdata[i])->id);
     for (uint32_t i = 0; i < search->graph->node_count && !search->is_cut_short; i++) {
         g_autoptr(GPtrArray) referrers = referrers_of(search, search->graph->nodes[i].object);
         add_node(search, oldest_of(referrers));
@@ -254,10 +253,10 @@ bool subgraph_choose_reachable(Subgraph *graph, Scene *scene, uint32_t most) {
     return true;
 }
 
-void subgraph_choose_around_work(Subgraph *graph, Scene *scene, uint32_t most) {
+void subgraph_choose_around_work(Subgraph *graph, Scene *scene, const GreyObjects *grey, uint32_t most) {
     g_autoptr(GArray) roots = model_roots(scene->model, MOST_ROOTS);
     Search search = {graph, scene, scene->model, roots, .most = most};
     graph->node_count = 0;
-    add_around_work(&search);
+    add_around_work(&search, grey->objects);
     add_arrows(&search);
 }

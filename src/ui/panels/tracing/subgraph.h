@@ -43,7 +43,7 @@ uint64_t subgraph_object_count(const Model *model);
  * many. */
 bool subgraph_choose_reachable(Subgraph *graph, Scene *scene, uint32_t most);
 
-void subgraph_choose_around_work(Subgraph *graph, Scene *scene, uint32_t most);
+void subgraph_choose_around_work(Subgraph *graph, Scene *scene, const GreyObjects *grey, uint32_t most);
 
 /* The index of the object's node, or -1. */
 int subgraph_index(const Subgraph *graph, ObjectId id);

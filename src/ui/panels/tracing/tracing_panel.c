@@ -207,7 +207,6 @@ static void draw_edge(const Drawing *drawing, SubgraphEdge edge, Style style, co
     Curve curve = curve_of(drawing, edge);
     Key key = key_with(key_of("tracing edge", from->object->id), to->object->id);
     draw_begin(scene->list, (Group){.key = key, .rect = drawing->area, .layer = LAYER_ARROWS});
-    draw_box(scene->list, rect_around(curve.points[0], 6, 6), filled(style.stroke, 3));
     draw_arrow(scene->list, curve.points, CURVE_POINTS, style, tracing_node_key(to->object->id));
     if (label) draw_edge_label(drawing, &curve, style.stroke, label);
     draw_end(scene->list);
