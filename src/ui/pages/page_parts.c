@@ -190,7 +190,10 @@ static void draw_run(Scene *scene, Rect area, const PairBar *bar, size_t side) {
     bool waits = other->collecting.is_active && !model->collecting.is_active && model->phase != MODEL_ENDED;
     take_right(scene, &row, medium(13), waits ? theme->touch.ink : theme->muted,
                waits ? _("waits for the other run")
-                     : format(scene, ngettext("%u collection", "%u collections", count), count));
+                     : format(scene,
+                              model->heap.region_size ? ngettext("%u pause", "%u pauses", count)
+                                                      : ngettext("%u collection", "%u collections", count),
+                              count));
     draw_flags(scene, row, bar->flags[side], bar->flags[!side]);
 }
 
