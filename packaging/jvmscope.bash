@@ -33,7 +33,7 @@ _jvmscope_flags() {
 
 _jvmscope() {
     local program=$1 current=$2 previous=$3 command=()
-    local commands='run state trace record check lesson'
+    local commands='run state trace record check class lesson'
     if ((COMP_CWORD > 1)) && [[ " $commands " == *" ${COMP_WORDS[1]} "* ]]; then command=("${COMP_WORDS[1]}"); fi
     COMPREPLY=()
 

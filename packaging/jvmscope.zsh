@@ -1,7 +1,7 @@
 #compdef jvmscope
 # Completion for zsh. The options and the lessons come from jvmscope itself, so they cannot go out of date.
 
-local -a names=(run state trace record check lesson) chosen
+local -a names=(run state trace record check class lesson) chosen
 (( CURRENT > 2 )) && chosen=(${(M)names:#$words[2]})
 
 case $words[CURRENT-1] in

@@ -1,7 +1,7 @@
-"""Writes the tree of `jvmscope class --json` as `javap -v` would, so that the two can be compared line by line.
+"""Writes the tree of `jvmscope class --json` as `javap -v` would, to compare the two line by line.
 
-Left out on both sides is what javap adds as Java source: declarations, annotations spelt out, and, outside the
-constant pool, the comments that repeat an entry.
+Left out on both sides is what javap adds as Java source: declarations, annotations spelt out, and, outside
+the constant pool, the comments that repeat an entry.
 """
 import re
 
@@ -319,7 +319,8 @@ def lines_of_tree(tree, data):
 # ---- javap's side ----
 
 HEADINGS = re.compile(
-    r"Constant pool:|[{}]|Exception table:|from +to +target type|Start +Length .*|Name +Flags|Method arguments:"
+    r"Constant pool:|[{}]|Exception table:|from +to +target type|Start +Length .*|Name +Flags"
+    r"|Method arguments:"
 )
 ANNOTATION = re.compile(r"\d+: #\d+\(|default_value: ")
 

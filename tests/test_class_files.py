@@ -24,13 +24,14 @@ def leaves(node):
 
 def find(node, *path):
     for name in path:
-        node = next(part for part in node["parts"] if part["name"].startswith(name))
+        node = next(part for part in node["parts"] if part["name"] == name)
     return node
 
 
 class ClassFileTest(TestCase):
     def trees(self, *arguments, **settings):
-        return [json.loads(line) for line in self.output("class", "--json", *arguments, **settings).split("\n") if line]
+        text = self.output("class", "--json", *arguments, **settings)
+        return [json.loads(line) for line in text.split("\n") if line]
 
     def compare_with_javap(self, classes, executable):
         """Takes their bytes by their paths."""
@@ -41,10 +42,12 @@ class ClassFileTest(TestCase):
         trees = self.trees(jar, executable=executable)
         paths = [tree["class"].replace(".", "/") + ".class" for tree in trees]
         self.assertCountEqual(paths, classes)
-        run = execute(JDK / "bin/javap", "-J-XX:TieredStopAtLevel=1", "-v", "-p", *(f"jar:file:{jar}!/{path}" for path in paths))
+        addresses = (f"jar:file:{jar}!/{path}" for path in paths)
+        run = execute(JDK / "bin/javap", "-J-XX:TieredStopAtLevel=1", "-v", "-p", *addresses)
         for path, tree, text in zip(paths, trees, javap.split_classes(run.stdout), strict=True):
             self.assertIsNone(tree["error"], path)
-            self.assertEqual(javap.lines_of_tree(tree["structure"], classes[path]), javap.lines_of_javap(text), path)
+            ours = javap.lines_of_tree(tree["structure"], classes[path])
+            self.assertEqual(ours, javap.lines_of_javap(text), path)
             end = 0
             for leaf in leaves(tree["structure"]):
                 self.assertEqual((leaf["offset"], leaf.get("wrong")), (end, None), path)
@@ -74,8 +77,10 @@ class ClassFileTest(TestCase):
 
 class Structure(ClassFileTest):
     def test_every_attribute_of_javac_is_as_javap_has_it(self):
-        javac("-g", "-parameters", "-encoding", "UTF-8", "-d", self.folder, ROOT / "tests/samples/Attributes.java")
-        self.compare_with_javap({path.name: path.read_bytes() for path in self.folder.glob("*.class")}, SANITIZED)
+        source = ROOT / "tests/samples/Attributes.java"
+        javac("-g", "-parameters", "-encoding", "UTF-8", "-d", self.folder, source)
+        classes = {path.name: path.read_bytes() for path in self.folder.glob("*.class")}
+        self.compare_with_javap(classes, SANITIZED)
 
     def test_a_sample_of_java_base_is_as_javap_has_it(self):
         always = ["classes/module-info.class", "classes/java/lang/Object.class"]
@@ -95,6 +100,13 @@ class Structure(ClassFileTest):
         self.assertEqual(tree["error"], "ClassFormatError: Truncated class file")
         self.assertEqual(find(tree["structure"], "major_version")["meaning"], "Java 17")
         self.assertEqual(sum(leaf["size"] for leaf in leaves(tree["structure"])), 101)
+
+    def test_the_first_fault_is_the_one_that_is_told(self):
+        file = self.compile()
+        index = find(self.trees(file)[0]["structure"], "methods", "[0]", "descriptor_index")
+        (tree,) = self.trees("--set", f"{index['offset']}=7f", file)
+        self.assertEqual(tree["error"], "ClassFormatError: Invalid constant pool index in class file")
+        self.assertTrue(find(tree["structure"], "methods", "[0]", "descriptor_index")["wrong"])
 
     def test_bad_calls_are_told_why(self):
         file = self.compile()
@@ -139,9 +151,11 @@ class Changes(ClassFileTest):
 
     def test_stills_explain_a_byte_and_a_step_of_the_verifier(self):
         file = self.compile()
-        add = find(self.trees(file)[0]["structure"], "methods", "[1]", "attributes", "Code", "code", "10: iadd")
+        code = find(self.trees(file)[0]["structure"], "methods", "[1]", "attributes", "Code")
+        add = find(code, "code", "10: iadd")
         self.assertIn("Here it is 61: Java 17.", " ".join(self.texts("--byte", "7", file)))
-        self.assertIn("iadd finds int, int on the stack, as it needs, and leaves int.", self.texts("--verify", "sum@10", file))
+        sentence = "iadd finds int, int on the stack, as it needs, and leaves int."
+        self.assertIn(sentence, self.texts("--verify", "sum@10", file))
         refused = self.texts("--lang", "zh", "--set", f"{add['offset']}=62", "--verify", "sum@end", file)
         self.assertIn("10: fadd", refused)
         self.assertRegex(" ".join(refused), "验证器拒绝了它：VerifyError: .*found int where float is needed")

@@ -6,6 +6,7 @@
 #include "classfile/source_map.h"
 
 #define MAGIC 0xCAFEBABEU
+#define TRUNCATED "Truncated class file"
 #define EXTRA_BYTES "Extra bytes at the end"
 
 enum { LINE_NUMBER_SIZE = 4, LOCAL_VARIABLE_SIZE = 10 };
@@ -40,12 +41,13 @@ typedef struct {
     ClassFile *file;
     Arena *arena;
     bool is_trusted;
+    const Reader *in;       /* of the whole file. Past its end, anything seems wrong. */
     GByteArray *debug_rows; /* of the table that is being read */
     const char *fault;      /* the first one found; parsing goes on harmlessly after it */
 } Parser;
 
 static bool require(Parser *parser, bool holds, const char *fault) {
-    if (!holds && !parser->fault) parser->fault = fault;
+    if (!holds && !parser->fault) parser->fault = parser->in->is_overrun ? TRUNCATED : fault;
     return holds;
 }
 
@@ -55,7 +57,7 @@ G_GNUC_PRINTF(2, 3) static void report(Parser *parser, const char *format, ...) 
     va_start(values, format);
     g_autofree char *fault = g_strdup_vprintf(format, values);
     va_end(values);
-    parser->fault = arena_strdup(parser->arena, fault);
+    require(parser, false, arena_strdup(parser->arena, fault));
 }
 
 /* Looking at every letter of every name is much of the work, and is spared for a file that is trusted. */
@@ -342,8 +344,8 @@ static void read_class(Parser *parser, Reader *in) {
 
 ClassFile *classfile_parse_as(Bytes bytes, const char *name, bool is_trusted, Arena *arena, Error *error) {
     g_autoptr(GByteArray) debug_rows = g_byte_array_new();
-    Parser parser = {ARENA_NEW(arena, ClassFile, 1), arena, is_trusted, .debug_rows = debug_rows};
     Reader in = {.rest = bytes};
+    Parser parser = {ARENA_NEW(arena, ClassFile, 1), arena, is_trusted, &in, .debug_rows = debug_rows};
     parser.file->bytes = bytes;
     uint32_t magic = read_u4(&in);
     if (magic != MAGIC) report(&parser, "Incompatible magic value %u", magic);
@@ -351,13 +353,14 @@ ClassFile *classfile_parse_as(Bytes bytes, const char *name, bool is_trusted, Ar
     parser.file->major_version = read_u2(&in);
     if (!parser.fault) read_constant_pool(&parser, &in);
     if (!parser.fault) read_class(&parser, &in);
-    if (in.is_overrun) {
-        error_set(error, "Truncated class file");
+    require(&parser, !in.is_overrun, TRUNCATED);
+    if (g_strcmp0(parser.fault, TRUNCATED) == 0) {
+        error_set(error, TRUNCATED);
     } else if (parser.fault) {
         error_set(error, "%s %s class file%s%s", parser.fault,
                   g_str_equal(parser.fault, EXTRA_BYTES) ? "of" : "in", name ? " " : "", name ? name : "");
     }
-    return in.is_overrun || parser.fault ? NULL : parser.file;
+    return parser.fault ? NULL : parser.file;
 }
 
 ClassFile *classfile_parse(Bytes bytes, Arena *arena, Error *error) {

@@ -6,10 +6,14 @@
 #include "replay/program/files.h"
 #include "ui/class_file/class_file_page.h"
 
+/* It replaces nothing, since what has such a name may be someone's only copy. */
 static bool write_copy(const Inspection *inspection, const char *path, Error *error) {
-    g_autoptr(OutputFile) file = output_file_new(path, NULL, error);
-    g_autoptr(GBytes) bytes = g_bytes_new_static(inspection->copy, inspection->structure.bytes.size);
-    return file && output_file_write(file, bytes, error) && output_file_finish(file, error);
+    FILE *file = fopen(path, "wbx");
+    bool is_written = file && fwrite(inspection->copy, inspection->structure.bytes.size, 1, file) == 1;
+    if (file && fclose(file) == 0 && is_written) return true;
+    error_set(error, _("Cannot write %s: %s. Choose another place for it."), path, g_strerror(errno));
+    if (file) remove(path);
+    return false;
 }
 
 /* A JVM finds a class only by the path that its name gives. */

@@ -3,6 +3,8 @@
 #include "classfile/verify/format.h"
 #include "classfile/verify/verifier.h"
 #include "fuzz/fuzz.h"
+#include "model/class_file/inspection.h"
+#include "model/class_file/meaning.h"
 #include "model/code/listing.h"
 #include "vm/loading/jimage.h"
 
@@ -33,7 +35,27 @@ static void verify(const ClassFile *file, const Member *method, Hierarchy *hiera
     g_assert(is_sound || error.message);
 }
 
+static const ClassFile *find_nothing(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *name) {
+    return NULL;
+}
+
+/* The inspector shows any bytes. */
+static void inspect(Bytes input) {
+    g_autoptr(GBytes) bytes = g_bytes_new_static(input.data, input.size);
+    g_autoptr(Inspection) inspection = inspection_new(bytes, (ClassFinder){.find = find_nothing});
+    const Structure *structure = &inspection->structure;
+    for (uint32_t i = 1; i < structure->items->len; i += 1 + structure->items->len / 200) {
+        const ClassItem *item = structure_item(structure, i);
+        g_autofree char *title = item_title(structure, item),
+                        *sentence = item_sentence(structure, item, item->offset);
+        g_assert(g_utf8_validate(title, -1, NULL) && g_utf8_validate(sentence, -1, NULL));
+    }
+    int method = inspection_likely_method(inspection);
+    if (method >= 0) inspection_verify(inspection, method, UINT32_MAX);
+}
+
 void fuzz_class_file(Bytes input) {
+    if (input.size > 0 && input.size <= LARGEST_STRUCTURE) inspect(input);
     g_auto(Arena) arena = {0};
     g_auto(Error) error = {0};
     const ClassFile *file = classfile_parse(input, &arena, &error);

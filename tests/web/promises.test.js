@@ -197,6 +197,26 @@ test("several dropped files run, however they were saved, with a jar and data be
     }
 });
 
+test("a class file opens from a run or by itself, and a changed byte is refused", async () => {
+    await open(linkTo(mainClass("int a = 1;"), "&at=1"));
+    await page.untilTitle("step 1");
+    await page.press("More");
+    await page.press("Show the class file");
+    await page.untilTitle("Main.class - magic");
+    await page.press("+1");
+    await page.untilText(".details [role=status]", "Incompatible magic value");
+    await page.press("Undo");
+    await page.press("Verifier");
+    await page.untilText("#explanation", "The verifier starts");
+    await page.press("Close");
+    await page.untilTitle("step 1");
+    await page.control("Step");
+
+    await open(linkTo("class Dog extends Thread { Runnable self() { return this; } }", "&view=class"));
+    await page.untilTitle("Dog.class");
+    await page.untilText(".details [role=status]", "accept it.");
+});
+
 test("a dropped folder keeps its packages, and an error is shown in the file that has it", async () => {
     const folder = temporaryFolder();
     const sources = {

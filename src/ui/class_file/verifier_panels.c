@@ -1,5 +1,6 @@
 /* The verifier in one method: the instructions that it has checked, and the types in the frame. */
 #include "model/class_file/meaning.h"
+#include "model/code/listing.h"
 #include "ui/class_file/class_file_page.h"
 
 #define ROW_HEIGHT 28.0F
@@ -34,6 +35,14 @@ static bool is_at_fault(const Verification *verification) {
     return verification->fault && verification->step + 1 >= verification->step_count;
 }
 
+/* The top of a stack says more than its bottom. */
+static const char *top_within(Scene *scene, Font font, const char *stack, float width) {
+    const char *text = format(scene, "[%s]", stack);
+    while (measure(scene, font, text) > width && (stack = strstr(stack + 1, ", ")))
+        text = format(scene, "[…%s]", stack);
+    return text;
+}
+
 static void draw_instruction(Scene *scene, Rect row, const ClassItem *item, const Inspection *inspection) {
     const Theme *theme = scene->theme;
     const Verification *verification = &inspection->verification;
@@ -53,17 +62,19 @@ static void draw_instruction(Scene *scene, Rect row, const ClassItem *item, cons
                    _("Paths meet here, so the types are those that the StackMapTable declares."));
     }
     Font font = mono(row.width > 620 ? 15 : 13);
-    Rect types = cut_right(&row, row.width * 0.36F);
-    if (stack) put_fitted(scene, types, ALIGN_RIGHT, font, 11, theme->string, format(scene, "[%s]", stack));
+    if (stack)
+        take_right(scene, &row, font, theme->string, top_within(scene, font, stack, row.width * 0.45F));
     cut_left(&row, (item->ordinal < 10 ? 3 : item->ordinal < 100 ? 2 : 1) * measure(scene, font, "0"));
     take_left(scene, &row, mono_bold(font.size),
               !is_instruction ? theme->error.ink
               : stack         ? theme->text
                               : theme->comment,
               keep(scene, item_title(structure, item)));
-    if (row.width > 3 * font.size)
-        put_text(scene, row, ALIGN_LEFT, font, stack ? theme->muted : theme->comment,
-                 keep(scene, g_strdelimit(item_meaning(structure, item, false), "\n\r\t", ' ')));
+    if (!is_instruction || row.width < 3 * font.size) return;
+    const ClassFile *file = inspection->verdict.file;
+    g_auto(ListingLine) line = listing_line(file, file->methods[inspection->method].code, item->ordinal);
+    put_text(scene, row, ALIGN_LEFT, font, stack ? theme->muted : theme->comment,
+             format(scene, "%s %s", line.operands, line.comment) + !*line.operands);
 }
 
 static void instructions_panel(Scene *scene, Rect area, const Inspection *inspection) {
