@@ -4,6 +4,7 @@
 #include "vm/interpreter/frame.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/traps.h"
+#include "vm/interpreter/watched_access.h"
 #include "vm/loading/dispatch.h"
 #include "vm/trace/describe.h"
 
@@ -258,6 +259,7 @@ static Method *install(Vm *vm, Method *original, const Optimised *optimised, con
     method->compiled = compiled;
     method->decoded.flow = optimised->flow;
     method_decode(method);
+    watched_access_switch_method(vm, method);
     method_allow_plain_calls(method);
     traps_set_in(vm, method);
     original->profile.versions = method;

@@ -1,6 +1,7 @@
 #include "vm/interpreter/frame.h"
 
 #include "vm/interpreter/traps.h"
+#include "vm/interpreter/watched_access.h"
 #include "vm/invoke/linkage.h"
 #include "vm/loading/load.h"
 #include "vm/natives/natives.h"
@@ -98,6 +99,7 @@ void method_prepare(Vm *vm, Method *method) {
     } else {
         method->entry = ENTRY_BYTECODE;
         method_decode(method);
+        watched_access_switch_method(vm, method);
         method->delegates = delegation_watches(method);
         method_allow_plain_calls(method);
     }

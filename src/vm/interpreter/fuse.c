@@ -56,6 +56,7 @@ static bool ends_run(uint8_t operation) {
 /* Whether running it twice gives the same as running it once. */
 static bool only_computes(const Instruction *exact) {
     uint8_t operation = exact->operation;
+    if (operation == DO_ACCESS) return false;
     return (operation >= OP_iaload && operation <= OP_saload) ||
            (operation >= OP_iadd && operation <= OP_dcmpg && operation != OP_iinc) ||
            (operation >= DO_CONSTANT_OBJECT && exact->has_result && !is_call(operation)) ||
@@ -267,7 +268,8 @@ static bool join_jump(Fuser *fuser, const Instruction *jump, uint16_t handler) {
 }
 
 static void fuse_with_effect(Fuser *fuser, Instruction instruction) {
-    uint16_t handler = instruction.operation == DO_LINK ? DO_LINK : take_inputs(fuser, &instruction);
+    bool keeps_inputs = instruction.operation == DO_LINK || instruction.operation == DO_ACCESS;
+    uint16_t handler = keeps_inputs ? instruction.operation : take_inputs(fuser, &instruction);
     carry_out_deferred(fuser);
     if (!is_jump(instruction.operation) || !join_jump(fuser, &instruction, handler))
         emit(fuser, instruction, handler);

@@ -50,6 +50,7 @@ enum {
     DO_PUT_STATIC_WORD,
     DO_PUT_STATIC_REF,
     DO_PUT_STATIC_WIDE,
+    DO_ACCESS,        /* any of those, or one on an element, while it is watched: see watched_access.h */
     DO_GET_REFERENT,  /* of a Reference, under a collector that marks concurrently */
     DO_INVOKE_FIXED,  /* on an object, but with no choice of method */
     DO_INVOKE_HANDLE, /* of a method handle or a var handle */

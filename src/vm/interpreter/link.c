@@ -7,6 +7,7 @@
 #include "vm/loading/dispatch.h"
 #include "vm/loading/initialize.h"
 #include "vm/loading/resolve.h"
+#include "vm/memory_model/synchronization.h"
 #include "vm/runtime/exceptions.h"
 
 /* From this version of class files on, only an initialiser may set a final field. */
@@ -22,10 +23,14 @@ typedef struct {
     bool is_provisional; /* the next run has to be linked again */
 } Linking;
 
-/* While a class is being initialised only one thread may use it, so the check cannot be dropped yet. */
+/* While a class is being initialised only one thread may use it, so the check cannot be dropped yet.
+ * Nor while the memory model has to hear of each use, as it does anyway of those of a field. */
 static bool require_initialized(Linking *linking, Class *class) {
     if (!class_initialize(linking->thread, class)) return false;
-    linking->is_provisional = class->state != CLASS_INITIALIZED;
+    bool gives_edge = memory_watches_class(linking->thread->vm, class) &&
+                      opcode_info[linking->bytecode.opcode].operands != OPERANDS_FIELD;
+    linking->is_provisional = class->state != CLASS_INITIALIZED || gives_edge;
+    if (gives_edge) memory_stop_if_spent(linking->thread->vm);
     return true;
 }
 
@@ -47,8 +52,8 @@ static bool link_ldc(Linking *linking) {
     return true;
 }
 
-/* The operations on static fields stand in the same order as the others. */
-static uint8_t field_operation(Opcode opcode, char type) {
+/* Those on static fields stand in the same order as the others. */
+uint8_t field_operation(Opcode opcode, char type) {
     int size = descriptor_size(type);
     int get = type == 'D'   ? DO_GET_DOUBLE
               : size == 8   ? DO_GET_LONG
@@ -105,7 +110,8 @@ static bool link_field(Linking *linking) {
         !check_final_update(linking, field))
         return false;
     if (wants_static && !require_initialized(linking, field->holder)) return false;
-    linking->operation = field_operation(opcode, *field->descriptor);
+    linking->operation =
+        thread->vm->memory.is_watching ? DO_ACCESS : field_operation(opcode, *field->descriptor);
     if (opcode == OP_getfield && thread->vm->heap.collector->is_marked && field_is_referent(field))
         linking->operation = DO_GET_REFERENT;
     linking->instruction->operand = (int32_t)field->offset;

@@ -2,7 +2,11 @@
  * class if it must, and rewrites the instruction so that later runs need do neither. */
 #pragma once
 
+#include "classfile/opcodes.h"
 #include "vm/types.h"
 
 /* Links the top frame's instruction, and gives the operation to carry out now, unless it throws. */
 uint8_t instruction_link(Thread *thread);
+
+/* What linking makes of an instruction on a field of that type. */
+uint8_t field_operation(Opcode opcode, char type);

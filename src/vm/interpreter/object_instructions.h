@@ -4,6 +4,7 @@
 
 #include "vm/heap/allocate.h"
 #include "vm/interpreter/value_instructions.h"
+#include "vm/interpreter/watched_access.h"
 #include "vm/threads/monitor.h"
 
 static ALWAYS_INLINE Handler give_loaded(Registers *r, Ref object, size_t offset, char type) {
@@ -66,6 +67,13 @@ static ALWAYS_INLINE Handler store_element(Registers *r, Ref array, Slot value, 
         access_store(vm, array, ARRAY_HEADER_SIZE + access_size(type) * index, type, value, STORE_ELEMENT);
     }
     return next(r);
+}
+
+/* The memory model has no interest in the plain accesses of housekeeping. */
+static ALWAYS_INLINE Handler run_watched(Registers *r) {
+    if (r->frame->mode != MODE_HOUSEKEEPING || r->ip->is_volatile) return DO_STUCK;
+    r->latest = 0;
+    return watched_access_real(r->frame->method, r->ip);
 }
 
 static ALWAYS_INLINE Handler get_length(Registers *r, Ref array) {

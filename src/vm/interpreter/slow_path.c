@@ -1,6 +1,7 @@
 #include "vm/interpreter/slow_path.h"
 
 #include "vm/heap/allocate.h"
+#include "vm/interpreter/watched_access.h"
 #include "vm/loading/dispatch.h"
 #include "vm/loading/resolve.h"
 #include "vm/natives/natives.h"
@@ -40,7 +41,7 @@ static bool give_new(Frame *frame, Ref object) {
     return object && go_on_with(frame, frame_place(frame, frame->ip->to), slot_ref(object));
 }
 
-static bool throw_for_element(Thread *thread, const Slot *inputs) {
+bool throw_for_element(Thread *thread, const Slot *inputs) {
     Vm *vm = thread->vm;
     int32_t index = inputs[1].i, length = array_length(vm, inputs[0].ref);
     return index < 0 || index >= length ? throw_array_index(thread, index, length)
@@ -73,6 +74,7 @@ static bool run(Thread *thread, uint8_t operation, Slot *inputs) {
     case OP_irem:
     case OP_ldiv:
     case OP_lrem: return throw_new(thread, "java/lang/ArithmeticException", "/ by zero");
+    case DO_ACCESS: return watched_access_run(thread, inputs);
     case OP_new: return give_new(frame, instance_new(thread, ip->class));
     case OP_newarray:
     case OP_anewarray: return give_new(frame, array_new(thread, ip->class, inputs->i));

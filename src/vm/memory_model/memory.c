@@ -1,4 +1,5 @@
 /* The table of models, and when the VM watches. */
+#include "vm/interpreter/watched_access.h"
 #include "vm/memory_model/state.h"
 
 /* Unless --races asks for more, a sequential run looks for races in this many actions, and then is fast
@@ -87,13 +88,14 @@ static bool watches_to_end(const Vm *vm) {
 }
 
 bool memory_is_wanted(const Vm *vm) {
-    return vm->memory.control;
+    return watches_to_end(vm) || vm->tracer.channel;
 }
 
 static void set_watching(Vm *vm, bool is_watching) {
     if (vm->memory.is_watching == is_watching) return;
     vm->memory.is_watching = is_watching;
     access_watch(&vm->heap, WATCHER_MEMORY, is_watching);
+    watched_access_switch(vm);
 }
 
 void memory_clear(Vm *vm) {
