@@ -32,6 +32,7 @@ static const struct {
         "java/util/ComparableTimSort", "java/util/Date", "java/util/DoubleSummary", "java/util/DualPivot",
         "java/util/Enum", "java/util/GregorianCalendar", "java/util/Hash", "java/util/IdentityHashMap",
         "java/util/ImmutableCollections", "java/util/IntSummary", "java/util/Iterator", "java/util/JumboEnumSet",
+        "java/util/KeyValueHolder",
         "java/util/Linked", "java/util/List", "java/util/LongSummary", "java/util/Map", "java/util/Objects",
         "java/util/Optional", "java/util/PriorityQueue", "java/util/RegularEnumSet", "java/util/Scanner",
         "java/util/SplittableRandom", "java/util/Stack", "java/util/StringJoiner", "java/util/StringTokenizer",

@@ -113,6 +113,7 @@ void finals_follow(const Action *read, const Write *write) {
     ObjectId target = (ObjectId)write->value;
     uint64_t bit = lane_bit(read->self);
     if (!target) return;
+    bool is_ordered = action_knows(read, write->epoch);
     if (!clock_covers(read->self->clock, read->guarantee)) {
         Finals *finals = get(vm, target);
         if (finals->guarantee != read->guarantee) clock_join(&finals->guarantee, read->guarantee);
@@ -121,7 +122,7 @@ void finals_follow(const Action *read, const Write *write) {
         vm->memory.state->has_guarantees = true;
         told_update_all(vm);
     }
-    Finals *finals = action_knows(read, write->epoch) ? NULL : find(vm, target);
+    Finals *finals = is_ordered ? NULL : find(vm, target);
     if (!finals) return;
     bool has_escaped = finals->constructing || write->epoch.time <= finals->frozen_at;
     if (has_escaped == ((finals->escaped_to & bit) != 0)) return;

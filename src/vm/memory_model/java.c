@@ -5,7 +5,7 @@
 #include "base/scramble.h"
 #include "vm/memory_model/state.h"
 
-enum { MOST_WRITES = 16 };
+enum { MOST_WRITES = 16 /* of one location */, MOST_OLDER_REFERENCES = 4096 };
 
 static bool is_hidden(const Action *read, const Write *write) {
     for (uint32_t i = 0; i < write->overwriter_count; i++)
@@ -81,6 +81,7 @@ static void forget(Vm *vm, Write *write) {
     Epoch hidden_by = write->overwriter_count ? write->overwriters[0] : (Epoch){.time = UINT64_MAX};
     if (hidden_by.time > location->forgotten.time) location->forgotten = hidden_by;
     location_drop_write(vm, write);
+    told_update(vm, location);
 }
 
 static bool prepare_write(const Action *action, G_GNUC_UNUSED Location *location) {
@@ -97,6 +98,14 @@ static void make_room(Vm *vm, Location *location) {
     forget(vm, writes[victim]);
 }
 
+static void limit_roots(Vm *vm) {
+    const GQueue *rooted = &vm->memory.state->rooted;
+    if (rooted->length <= MOST_OLDER_REFERENCES) return;
+    const GList *link = rooted->head;
+    while (link->next && is_in_register(vm, link->data)) link = link->next;
+    forget(vm, link->data);
+}
+
 static void add(const Action *action, Write *newest) {
     Action plain = {.self = action->self};
     for (Write *write = newest->older, *next; write; write = next) {
@@ -108,6 +117,7 @@ static void add(const Action *action, Write *newest) {
             forget(action->vm, write);
     }
     if (newest->location->write_count > MOST_WRITES) make_room(action->vm, newest->location);
+    limit_roots(action->vm);
 }
 
 /* An older reference lives through one collection, unless that is a full one, or for as long as it is being
@@ -117,11 +127,8 @@ static void before_collection(Thread *thread, bool is_full) {
     for (GList *link = vm->memory.state->rooted.head, *next; link; link = next) {
         next = link->next;
         Write *write = link->data;
-        const Location *location = write->location;
         bool is_old = is_full || vm->heap.collection_count - write->rooted_in > 1;
-        if (!is_old || is_in_register(vm, write)) continue;
-        forget(vm, write);
-        told_update(vm, location);
+        if (is_old && !is_in_register(vm, write)) forget(vm, write);
     }
 }
 

@@ -108,7 +108,7 @@ void locations_init(MemoryState *state) {
     state->locations = g_hash_table_new(hash_location, is_same_location);
 }
 
-Location *location_find(const MemoryState *state, ObjectId object, uint32_t offset) {
+Location *location_find(MemoryState *state, ObjectId object, uint32_t offset) {
     Location key;
     key.object = object;
     key.offset = offset;

@@ -60,5 +60,5 @@ typedef struct {
 /* Those found so far, in that order. */
 const Race *memory_races(const Vm *vm, size_t *count);
 
-/* The same in words, with what would order each. It is empty if there are none. Free it with g_free. */
+/* The same in words, with what would order each. It may be empty. Free it with g_free. */
 char *memory_report_races(const Vm *vm);

@@ -1,4 +1,5 @@
 /* The data races of a run in words, for `jvmscope run`. */
+#include "classfile/descriptor.h"
 #include "classfile/modified_utf8.h"
 #include "vm/memory_model/state.h"
 
@@ -46,11 +47,13 @@ static const char *remedy_for(const Race *race) {
 }
 
 static void add_race(GString *text, const Vm *vm, const Race *race) {
+    g_autoptr(GString) class_name = g_string_new(NULL);
+    descriptor_append_class(class_name, race->class_name, true);
     if (*race->field_name)
-        g_string_append_printf(text, _("Data race on %s.%s:"), race->class_name, race->field_name);
+        g_string_append_printf(text, _("Data race on %s.%s:"), class_name->str, race->field_name);
     else
         g_string_append_printf(text, _("Data race on element %u of an array (%s):"), race->event.index,
-                               race->class_name);
+                               class_name->str);
     g_string_append_c(text, '\n');
     add_access(text, vm, &race->event.first, race->event.first_writes, race->thread_names[0]);
     add_access(text, vm, &race->event.second, race->event.second_writes, race->thread_names[1]);
@@ -62,6 +65,8 @@ char *memory_report_races(const Vm *vm) {
     size_t count;
     const Race *races = memory_races(vm, &count);
     for (size_t i = 0; i < MIN(count, MOST_REPORTED); i++) add_race(text, vm, &races[i]);
+    if (count == 0 && vm->options.seeks_races)
+        g_string_append_printf(text, "%s\n", _("This run had no data race."));
     if (count > MOST_REPORTED) {
         g_string_append_printf(text, _("More data races: %zu. 'jvmscope state' lists them all."),
                                count - MOST_REPORTED);

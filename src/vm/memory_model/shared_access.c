@@ -2,6 +2,7 @@
 
 #include "vm/interpreter/frame.h"
 #include "vm/memory_model/state.h"
+#include "vm/memory_model/synchronization.h"
 #include "vm/trace/describe.h"
 
 /* Of a longer copy, the rest reads the newest values and is seen at once. */
@@ -14,42 +15,55 @@ static void announce(Thread *thread, Handle object, size_t offset, size_t size, 
         control->before_access(thread, *object, offset, size, kind, order);
 }
 
-/* Gives its location, or NULL if nothing is to be known of it: mostly the JDK's own plain accesses are of no
- * concern. Its other ones count as volatile, since it relies on the barriers that HotSpot gives them. */
-static Location *begin(Thread *thread, const SharedAccess *access, bool writes, Action *action) {
-    Vm *vm = thread->vm;
-    MemoryState *state = vm->memory.state;
-    Ref object = *access->object;
-    ObjectId id = object_number(vm, object);
-    if (!vm->memory.is_watching || thread_acts_aside(thread, id)) return NULL;
+/* The JDK's own accesses are plain or else volatile, since it relies on the barriers that HotSpot gives them.
+ */
+static Action begin(Thread *thread, const SharedAccess *access, bool writes) {
     locations_make_room(thread);
     if (writes) finals_freeze(thread, memory_thread(thread));
     ActionSite site;
     bool is_plain = access->order == ORDER_PLAIN;
     Author author = author_of(thread, !is_plain, &site);
-    if (access->is_retried || (author != BY_JDK && author_is_jdk_for(vm, object))) author = BY_JDK;
-    *action = action_begin(thread, author, site);
-    action->object = object;
-    action->order = author == BY_JDK && !is_plain ? ORDER_VOLATILE : access->order;
-    if (!is_plain) action->self->synchronized_at = action->epoch.time;
-    if (writes && action->order == ORDER_VOLATILE) action_barrier(action);
+    if (access->is_retried || (author != BY_JDK && author_is_jdk_for(thread->vm, *access->object)))
+        author = BY_JDK;
+    Action action = action_begin(thread, author, site);
+    action.object = *access->object;
+    action.order = author == BY_JDK && !is_plain ? ORDER_VOLATILE : access->order;
+    if (!is_plain) action.self->synchronized_at = action.epoch.time;
+    if (writes && action.order == ORDER_VOLATILE) action_barrier(&action);
+    return action;
+}
 
-    bool is_wanted = author != BY_JDK || (writes && (!is_plain || action->self->fenced));
+/* Unsafe may take several elements of an array for one value. */
+static bool is_whole(const Class *class, const SharedAccess *access) {
+    return !access->is_partial &&
+           (!class->element || access_size(class->element) == access_size(access->type));
+}
+
+/* Begins the action and gives its location, or NULL if no more is to be known of it. That is so for most of
+ * the JDK's own accesses. */
+static Location *locate(Thread *thread, const SharedAccess *access, SyncKind kind, Action *action) {
+    Vm *vm = thread->vm;
+    ObjectId id = object_number(vm, *access->object);
+    if (!vm->memory.is_watching || thread_acts_aside(thread, id)) return NULL;
+    const Class *class = class_of(vm, *access->object);
     uint32_t offset = (uint32_t)access->offset;
-    Location *location = is_wanted ? location_get(state, id, offset) : location_find(state, id, offset);
-    if (!location) return NULL;
-    if (author == BY_JDK && is_plain) {
-        author_of(thread, true, &site);
-        action->site =
-            (ActionSite){site.step, site.thread, site.method, action->site.lock, site.pc, site.is_in_library};
+    bool is_plain = access->order == ORDER_PLAIN;
+    if (!is_whole(class, access)) {
+        for (uint32_t i = 0; !is_plain && i < access_size(access->type); i++)
+            memory_note_volatile(thread, id, offset + i, kind);
+        return NULL;
     }
-    char type = access->type == '[' ? 'L' : access->type;
-    if (location->newest && location->type != type &&
-        (location->type == 'L' || type == 'L' || access_size(location->type) != access_size(type)))
-        return NULL; /* Unsafe takes the bytes for something else */
+    *action = begin(thread, access, kind != SYNC_READ);
+    bool is_wanted = action->author != BY_JDK || (kind != SYNC_READ && (!is_plain || action->self->fenced));
+    Location *location = (is_wanted ? location_get : location_find)(vm->memory.state, id, offset);
+    if (!location) return NULL;
+    if (action->author == BY_JDK && is_plain) author_of(thread, true, &action->site);
+    char type = descriptor_is_reference(access->type) ? 'L' : access->type;
     if (!location->newest) location->type = type;
-    location->is_static = class_of(vm, object) == vm->known.class_class;
-    return location;
+    location->is_static = class == vm->known.class_class;
+    bool is_of_its_type =
+        (type == 'L') == (location->type == 'L') && access_size(type) == access_size(location->type);
+    return is_of_its_type ? location : NULL;
 }
 
 static Slot heap_value(const Action *action, const Location *location) {
@@ -145,7 +159,7 @@ static Slot value_of(const Action *read, const Write *write) {
 
 static Slot read_now(Thread *thread, const SharedAccess *access) {
     Action read;
-    Location *location = begin(thread, access, false, &read);
+    Location *location = locate(thread, access, SYNC_READ, &read);
     if (!location) return access_load(thread->vm, *access->object, access->offset, access->type);
     ActionEvent event = event_of(&read, access, location, SYNC_READ, 0);
     Slot value = value_of(&read, read_write(&read, location, false, &event));
@@ -185,7 +199,7 @@ static void add_write(const Action *action, Location *location, SyncKind kind, S
 /* `old_value` is for when the heap has lost it already, and otherwise NULL. */
 static void note_write(Thread *thread, const SharedAccess *access, Slot value, const Slot *old_value) {
     Action action;
-    Location *location = begin(thread, access, true, &action);
+    Location *location = locate(thread, access, SYNC_WRITE, &action);
     if (!location) return;
     if (access->is_final) finals_note_write(&action, location);
     ActionEvent event =
@@ -210,7 +224,7 @@ Slot memory_update(Thread *thread, const SharedAccess *access, const Slot *expec
     Vm *vm = thread->vm;
     announce(thread, access->object, access->offset, access_size(access->type), SYNC_UPDATE, access->order);
     Action action;
-    Location *location = begin(thread, access, true, &action);
+    Location *location = locate(thread, access, SYNC_UPDATE, &action);
     Slot found = access_load(vm, *access->object, access->offset, access->type);
     if (location) {
         const MemoryModel *model = vm->memory.state->model;

@@ -14,6 +14,7 @@ typedef struct {
     char type;
     AccessOrder order;
     bool is_final;
+    bool is_partial; /* an atomic operation on a byte or a short is made of one on its whole word */
     bool is_retried; /* a read that only feeds the loop around a compare-and-set */
 } SharedAccess;
 

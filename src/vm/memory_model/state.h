@@ -209,7 +209,7 @@ bool author_is_jdk_for(const Vm *vm, Ref object);
 void locations_init(MemoryState *state);
 void locations_clear(Vm *vm);
 
-Location *location_find(const MemoryState *state, ObjectId object, uint32_t offset);
+Location *location_find(MemoryState *state, ObjectId object, uint32_t offset);
 Location *location_get(MemoryState *state, ObjectId object, uint32_t offset);
 
 /* Forgets most locations if there are too many. None may be in use. */

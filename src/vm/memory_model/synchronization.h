@@ -22,7 +22,7 @@ void memory_note_permit_taken(Thread *thread);
 void memory_note_volatile_read(Thread *thread, Ref object, const char *field);
 
 /* Only the edges of a volatile access, for one whose value cannot be followed: in native memory, where the
- * object is 0, or in a part of a word. */
+ * object is 0, or across fields or elements. */
 void memory_note_volatile(Thread *thread, ObjectId object, uint32_t offset, SyncKind kind);
 
 /* ORDER_ACQUIRE, ORDER_RELEASE, or ORDER_VOLATILE for a full fence. */

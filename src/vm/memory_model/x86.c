@@ -10,7 +10,7 @@
 enum { BUFFER_SIZE = 32 };
 
 /* Unless a search decides, a write drains after this many actions of any thread, and up to three times as
- * many more; or after about this many instructions. */
+ * many more; or after about this many instructions; or when its thread waits. */
 enum { LEAST_ACTIONS_BUFFERED = 64, MOST_INSTRUCTIONS_BUFFERED = 100 * 1000 };
 
 static MemoryThread *owner_of(const Vm *vm, const Write *write) {
@@ -89,6 +89,8 @@ static void drain(Thread *running, MemoryThread *owner) {
 }
 
 static bool is_due(const Vm *vm, const Write *write) {
+    if (((const Thread *)vm->scheduler.by_id->pdata[write->site.thread])->awaited.kind != AWAITS_NOTHING)
+        return true;
     uint64_t draw = scramble(scramble(vm->options.seed) + write->epoch.time) % (3 * LEAST_ACTIONS_BUFFERED);
     return vm->memory.state->time > write->epoch.time + LEAST_ACTIONS_BUFFERED + draw ||
            vm->scheduler.slice_end > write->slice_end + MOST_INSTRUCTIONS_BUFFERED;
