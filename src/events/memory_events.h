@@ -120,7 +120,7 @@ typedef struct {
 enum { MOST_RACES = 256 };
 
 /* Two accesses to a location, of which one writes, are not ordered by happens-before (JLS 17.4.5). It is told
- * once for a field, or a class of arrays, and two places in the program. A keyframe repeats them all.
+ * once for a field, or a class of arrays, and two lines of the program. A keyframe repeats them all.
  * Tail: the Java name of the class that declares the field, or of the array's; the field's name, which is
  * empty for an element; and the names of the two threads. */
 typedef struct {
@@ -131,6 +131,7 @@ typedef struct {
     bool is_of_library; /* the field is: the program shares an object that is not thread-safe */
     bool first_writes, second_writes;
     ActionSite first, second;
+    bool is_final; /* so the object has escaped its constructor */
 } RaceEvent;
 
 /* ---- Their fields: see event_parts.h ---- */
@@ -149,5 +150,5 @@ typedef struct {
     F(source_kind, SYNC_DRAIN) SITE_FIELDS(F, source)
 #define FIELDS_OF_RACE(F) \
     F(object, ANY_VALUE) F(offset, ANY_VALUE) F(index, ANY_VALUE) F(is_static, true) F(is_of_library, true) \
-    F(first_writes, true) F(second_writes, true) SITE_FIELDS(F, first) SITE_FIELDS(F, second)
+    F(first_writes, true) F(second_writes, true) SITE_FIELDS(F, first) SITE_FIELDS(F, second) F(is_final, true)
 /* clang-format on */

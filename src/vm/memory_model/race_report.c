@@ -33,6 +33,8 @@ static void add_access(GString *text, const Vm *vm, const ActionSite *site, bool
 
 static const char *remedy_for(const Race *race) {
     const RaceEvent *event = &race->event;
+    if (event->is_final)
+        return _("The field is final, but the object escapes before its constructor has ended.");
     if (event->first.lock && event->second.lock)
         return _("They hold different locks. Have both hold the same one.");
     if (event->first.lock || event->second.lock)

@@ -50,8 +50,15 @@ static bool is_cached_view(const Field *field) {
     return field->holder->is_trusted && g_strv_contains(names, field->name);
 }
 
-static uint64_t site_key(const ActionSite *site) {
-    return scramble((uint64_t)site->method << 16 | site->pc);
+static uint64_t pc_key(const ActionSite *site) {
+    return scramble((uint64_t)site->method << 32 | site->pc);
+}
+
+static uint64_t line_key(const Vm *vm, const ActionSite *site) {
+    const Method *method = vm->metaspace.methods->pdata[site->method];
+    int line = method ? code_line_at(method->member->code, site->pc) : -1;
+    return line < 0 ? pc_key(site)
+                    : scramble((uint64_t)method->holder->id << 32 | UINT32_C(1) << 16 | (uint32_t)line);
 }
 
 static char *name_of_thread(const Vm *vm, ThreadId id) {
@@ -68,6 +75,10 @@ static void report(const Action *action, const Location *location, const PastAcc
     MemoryState *state = vm->memory.state;
     const Class *class =
         location->is_static ? mirror_class(vm, action->object) : class_of(vm, action->object);
+    uint64_t subject = (uint64_t) class->id << 32 | (class->element ? 0 : location->offset);
+    if (state->races->len == MOST_RACES ||
+        !is_new(state->race_keys, scramble(~subject) ^ (pc_key(&past->site) + pc_key(&action->site))))
+        return;
     const Field *field = class->element ? NULL : field_at(class, location->offset, location->is_static);
     if (!class->element && (!field || is_cached_view(field))) return;
     if (field) class = field->holder;
@@ -75,16 +86,16 @@ static void report(const Action *action, const Location *location, const PastAcc
     /* One call of the library may race on many of its fields, which is all one fault. */
     bool is_of_library =
         past->site.is_in_library && action->site.is_in_library && (!field || class->is_trusted);
-    uint64_t subject = is_of_library ? 0 : (uint64_t) class->id << 32 | (field ? field->offset : 0);
-    if (state->races->len == MOST_RACES ||
-        !is_new(state->race_keys, scramble(subject) ^ (site_key(&past->site) + site_key(&action->site))))
+    subject = is_of_library ? 0 : (uint64_t) class->id << 32 | (field ? field->offset : 0);
+    if (!is_new(state->race_keys,
+                scramble(subject) ^ (line_key(vm, &past->site) + line_key(vm, &action->site))))
         return;
 
     g_autofree char *class_name = class_java_name(class);
     Race race = {{location->object, location->offset,
                   field ? 0 : (location->offset - ARRAY_HEADER_SIZE) / class->element_size,
                   location->is_static, field && class->is_trusted, past->writes, writes, past->site,
-                  action->site},
+                  action->site, location->is_final},
                  modified_utf8_to_utf8(class_name),
                  modified_utf8_to_utf8(field ? field->name : ""),
                  {name_of_thread(vm, past->site.thread), thread_name(action->thread)}};

@@ -15,8 +15,9 @@ static void announce(Thread *thread, Handle object, size_t offset, size_t size, 
         control->before_access(thread, *object, offset, size, kind, order);
 }
 
-/* The JDK's own accesses are plain or else volatile, since it relies on the barriers that HotSpot gives them.
- */
+/* The JDK relies on more than the JLS promises: on the barriers that HotSpot gives it, and that a processor
+ * keeps the order of reads that depend on each other. So its own accesses are volatile or else plain, and
+ * every read acquires. */
 static Action begin(Thread *thread, const SharedAccess *access, bool writes) {
     locations_make_room(thread);
     if (writes) finals_freeze(thread, memory_thread(thread));
@@ -144,7 +145,7 @@ static Write *read_write(Action *read, Location *location, bool reads_newest, Ac
     if (model->fetch) model->fetch(read, write);
 
     const Release *release = write == location->newest ? location->release : write->release;
-    if (read->order == ORDER_ACQUIRE || read->order == ORDER_VOLATILE)
+    if (read->order == ORDER_ACQUIRE || read->order == ORDER_VOLATILE || read->author == BY_JDK)
         action_acquire(read, release, event);
     else
         release_merge(&read->self->unfenced, release);
