@@ -137,9 +137,11 @@ typedef struct {
 /* ---- Their fields: see event_parts.h ---- */
 
 /* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define SITE_FIELDS(F, site) \
     F(site.step, MOST_STEPS) F(site.thread, ANY_VALUE) F(site.method, ANY_VALUE) F(site.lock, ANY_VALUE) \
     F(site.pc, ANY_VALUE) F(site.is_in_library, true)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define FIELDS_OF_MEMORY(F) F(model, MEMORY_JAVA) F(search, RACES_SOUGHT_NO_MORE) F(last_step, MOST_STEPS)
 #define FIELDS_OF_VERSIONS(F) F(object, ANY_VALUE) F(offset, ANY_VALUE) F(type, 'Z')
 #define FIELDS_OF_READ(F) \

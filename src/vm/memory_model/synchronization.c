@@ -168,8 +168,7 @@ void memory_note_unlock(Thread *thread, ObjectId object) {
     while (count > 0 && g_array_index(monitors, HeldMonitor, count - 1).object != object) count--;
     if (count == 0 && thread_acts_aside(thread, object)) return;
     Action action = begin_barrier(thread);
-    bool is_told =
-        count ? g_array_index(monitors, HeldMonitor, count - 1).is_told : action.author == BY_PROGRAM;
+    bool is_told = count && g_array_index(monitors, HeldMonitor, count - 1).is_told;
     if (count) g_array_remove_index(monitors, count - 1);
     release_at(&action, object, OFFSET_OF_MONITOR, SYNC_UNLOCK);
     if (is_told) describe_action(thread->vm, &(ActionEvent){action.site, SYNC_UNLOCK, .object = object});

@@ -46,13 +46,9 @@ static SharedAccess access_of(const NativeCall *call, SyncKind kind, char type, 
     if (!name) return access;
     if (!is_plain) access.order = order_by_name(name);
     access.is_retried = kind == SYNC_READ && (g_str_has_prefix(name, "getAnd") || strstr(name, "ompareAnd"));
-    if (is_plain) return access;
-
-    /* An atomic operation on a byte or a short is made of one on its whole word. */
-    bool is_partial = type == 'I' && !strstr(name, "Int") && !strstr(name, "Float") && !strstr(name, "Long");
-    for (uint32_t i = 0; i < (is_partial ? sizeof(int32_t) : !*access.object); i++)
-        memory_note_volatile(call->thread, object_number(call->vm, *access.object),
-                             (uint32_t)access.offset + i, kind);
+    access.is_partial = !is_plain && type == 'I' && !strstr(name, "Int") && !strstr(name, "Float");
+    if (!is_plain && !*access.object)
+        memory_note_volatile(call->thread, 0, (uint32_t)(access.offset ^ call->args[2].bits >> 32), kind);
     return access;
 }
 
