@@ -15,6 +15,7 @@ SERIALS_SIZES = ["MemoryBeans", "QuarterMegabyte", "YoungSize", "FullHeap"]
 
 # Its options, the flags of the programs that it cannot take, and the programs whose results depend on it.
 COLLECTORS = {
+    "parallel": (["-XX:+UseParallelGC"], "SerialGC", SERIALS_OWN + SERIALS_SIZES),
     "g1": (["-XX:+UseG1GC"], "SerialGC", SERIALS_OWN + SERIALS_SIZES),
     "mark_sweep": (["--collector", "mark-sweep"], GENERATIONS, SERIALS_OWN),
     "mark_compact": (["--collector", "mark-compact"], GENERATIONS, SERIALS_OWN),

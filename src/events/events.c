@@ -40,6 +40,7 @@ const char *collection_cause_name(CollectionCause cause) {
         [CAUSE_PREVENTIVE] = "G1 Preventive Collection",
         [CAUSE_COMPACTION] = "G1 Compaction Pause",
         [CAUSE_NONE] = "No GC",
+        [CAUSE_ERGONOMICS] = "Ergonomics",
     };
     return names[cause];
 }

@@ -15,6 +15,7 @@
 #include "events/run_events.h"
 #include "events/thread_events.h"
 #include "events/tracing_events.h"
+#include "events/worker_events.h"
 
 /* Constant, member of Event, struct, code. A code is never used again for something else. */
 /* clang-format off */
@@ -87,6 +88,9 @@
     X(CYCLE,        cycle,        CycleEvent,       77) \
     X(COUNTED,      counted,      CountedEvent,     78) \
     X(REGION,       region,       RegionEvent,      79) \
+    X(WORKER,       worker,       WorkerEvent,      100) \
+    X(DENSE_PREFIX, dense_prefix, DensePrefixEvent, 101) \
+    X(SIZING,       sizing,       SizingEvent,      102) \
     X(WORK_LIST,    work_list,    WorkListEvent,    110) \
     X(SCANNED,      scanned,      ScannedEvent,     111) \
     X(MEMORY,       memory,       MemoryEvent,      115) \

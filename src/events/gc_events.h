@@ -1,7 +1,7 @@
 /* The events of a collection: its pauses, its steps and its concurrent cycle. */
 #pragma once
 
-#include "events/heap_events.h"
+#include "events/worker_events.h"
 
 typedef enum {
     COLLECTION_YOUNG,
@@ -38,6 +38,7 @@ typedef enum {
     CAUSE_PREVENTIVE, /* any later, the survivors would probably not fit into the free regions */
     CAUSE_COMPACTION, /* an evacuation has not made room */
     CAUSE_NONE,       /* of a concurrent cycle's pause */
+    CAUSE_ERGONOMICS, /* a young collection has failed, or was not even tried */
     CAUSE_COUNT
 } CollectionCause;
 
@@ -52,6 +53,7 @@ typedef enum {
     FULL_OLD_NEARLY_FULL,
     FULL_OLD_GREW,
     FULL_LAST_RESORT, /* before OutOfMemoryError: it clears all soft references and leaves no dead space */
+    FULL_NEAR_OVERHEAD_LIMIT, /* likewise, before the one that says "GC overhead limit exceeded" */
 } FullReason;
 
 /* A pause goes through some of these, in this order. Any may have REFERENCES, which is left out if the
@@ -83,7 +85,12 @@ typedef struct {
     uint64_t usual_promotion; /* and less than this padded average; or else To is not empty */
     uint64_t requested;       /* the size of the allocation that failed, in the heap or in metaspace */
     uint32_t phases;          /* a PHASE_BIT for each that it plans, apart from REFERENCES */
+    uint32_t worker_count;    /* 0 if the collector has no workers */
 } Collection;
+
+static inline bool collection_clears_all_soft(const Collection *collection) {
+    return collection->reason >= FULL_LAST_RESORT;
+}
 
 /* It slides objects over the garbage. Any other copies them, and leaves forwarding pointers behind. */
 static inline bool collection_compacts(const Collection *collection) {
@@ -284,17 +291,18 @@ typedef struct {
 /* clang-format off */
 #define COLLECTION_FIELDS(F) \
     F(collection.number, INT32_MAX) F(collection.kind, COLLECTION_KIND_COUNT - 1) \
-    F(collection.cause, CAUSE_COUNT - 1) F(collection.reason, FULL_LAST_RESORT) \
+    F(collection.cause, CAUSE_COUNT - 1) F(collection.reason, FULL_NEAR_OVERHEAD_LIMIT) \
     F(collection.is_skipped, true) F(collection.old_available, MOST_BYTES) \
     F(collection.usual_promotion, MOST_BYTES) F(collection.requested, MOST_BYTES)
 #define LATER_COLLECTION_FIELDS(F) F(collection.phases, PHASE_BIT(COUNT) - 1) F(collection.id, INT32_MAX)
+#define WORKER_COUNT_FIELD(F) F(collection.worker_count, MOST_WORKERS)
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): `when` names a member */
 #define USAGE_FIELDS(F, when, role) F(when.by_role[role].used, MOST_BYTES) F(when.by_role[role].capacity, MOST_BYTES)
 
 #define FIELDS_OF_CYCLE(F) \
     F(id, INT32_MAX) F(is_running, true) F(phase, CYCLE_CLEANUP) F(colour, CYCLE_QUEUED) \
     F(lacks_barrier, true) F(lost, ANY_VALUE) F(holder, ANY_VALUE)
-#define FIELDS_OF_GC_BEGIN(F) STEP_FIELDS(F) COLLECTION_FIELDS(F) LATER_COLLECTION_FIELDS(F)
+#define FIELDS_OF_GC_BEGIN(F) STEP_FIELDS(F) COLLECTION_FIELDS(F) LATER_COLLECTION_FIELDS(F) WORKER_COUNT_FIELD(F)
 #define FIELDS_OF_GC_PHASE(F) STEP_FIELDS(F) F(phase, GC_PHASE_COUNT - 1) F(folded_bytes, MOST_BYTES)
 #define FIELDS_OF_GC_CARDS(F) STEP_FIELDS(F) F(first, INT32_MAX) F(count, INT32_MAX)
 #define FIELDS_OF_GC_MOVE(F) \
@@ -321,5 +329,5 @@ typedef struct {
     USAGE_FIELDS(F, before, ROLE_WHOLE) USAGE_FIELDS(F, after, ROLE_WHOLE) \
     F(survivor_regions, MOST_REGIONS) F(old_regions, MOST_REGIONS) F(humongous_regions, MOST_REGIONS) \
     F(duration, INT64_MAX) F(program_steps, MOST_STEPS) \
-    F(cost.longest_pause, INT64_MAX) F(cost.paused, INT64_MAX) F(cost.work, INT64_MAX)
+    F(cost.longest_pause, INT64_MAX) F(cost.paused, INT64_MAX) F(cost.work, INT64_MAX) WORKER_COUNT_FIELD(F)
 /* clang-format on */

@@ -41,6 +41,7 @@ typedef enum {
     PLACED_COPIED,     /* to the other semispace */
     PLACED_HUMONGOUS,  /* allocated in regions of its own: it takes more than half of one */
     PLACED_EVACUATED,  /* from one old region to another */
+    PLACED_HALF_EDEN,  /* allocated in Old: it takes half of Eden or more, and so much was not free there */
     PLACEMENT_COUNT
 } Placement;
 
@@ -122,6 +123,8 @@ typedef struct {
     uint64_t used; /* up to its top, less what is on a free list */
 } SpaceEvent;
 
+enum { WHOLE_SHARE = 10000, OVERHEAD_LIMIT = 5 };
+
 /* The numbers that the collector goes by. The first two change with each young collection. */
 typedef struct {
     uint32_t tenuring_threshold;
@@ -136,7 +139,13 @@ typedef struct {
     uint32_t young_regions;                       /* a pause starts once Eden and Survivor have so many */
     uint32_t least_old_regions, most_old_regions; /* that a mixed collection takes */
     uint32_t live_threshold_percent;              /* a region that is fuller is no candidate */
-    uint32_t pause_goal_milliseconds;
+    uint32_t pause_goal_milliseconds;             /* 0 for none */
+    /* With workers: */
+    uint32_t worker_count;
+    uint64_t to_plab_size, old_plab_size; /* 0 for none */
+    bool is_adaptive;
+    uint32_t time_share, time_share_goal; /* that collecting takes of late and should take, of WHOLE_SHARE */
+    uint32_t overhead_count; /* of the full collections in a row that have taken long and freed little */
 } LimitsEvent;
 
 /* The thread now allocates in this part of Eden, which counts as used already. Size 0 means it has none. */
@@ -284,7 +293,9 @@ typedef struct {
     F(used_after_boot[ROLE_OLD], MOST_BYTES) F(used_after_boot[ROLE_SEMISPACE], MOST_BYTES) \
     F(used_after_boot[ROLE_WHOLE], MOST_BYTES) \
     F(marking_threshold, MOST_BYTES) F(young_regions, MOST_REGIONS) F(least_old_regions, MOST_REGIONS) \
-    F(most_old_regions, MOST_REGIONS) F(live_threshold_percent, 100) F(pause_goal_milliseconds, ANY_VALUE)
+    F(most_old_regions, MOST_REGIONS) F(live_threshold_percent, 100) F(pause_goal_milliseconds, ANY_VALUE) \
+    F(worker_count, ANY_VALUE) F(to_plab_size, MOST_BYTES) F(old_plab_size, MOST_BYTES) F(is_adaptive, true) \
+    F(time_share, WHOLE_SHARE) F(time_share_goal, WHOLE_SHARE) F(overhead_count, OVERHEAD_LIMIT)
 #define FIELDS_OF_TLAB(F) F(thread, ANY_VALUE) F(offset, MOST_BYTES) F(size, MOST_BYTES)
 #define FIELDS_OF_CARDS(F) F(first, INT32_MAX)
 #define FIELDS_OF_NATIVE_BLOCK(F) F(buffer, ANY_VALUE) F(size, MOST_BYTES) F(is_freed, true)

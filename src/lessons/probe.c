@@ -347,6 +347,7 @@ static Finding ask_reason(const Probed *probed) {
         [PLACED_COPIED] = N_("survived"),
         [PLACED_HUMONGOUS] = N_("humongous"),
         [PLACED_EVACUATED] = N_("moved by a mixed GC"),
+        [PLACED_HALF_EDEN] = N_("half of Eden or more"),
     };
     return found_term(reasons[probed->object->placement]);
 }

@@ -40,6 +40,18 @@ typedef struct {
     bool marks_on_request;            /* -XX:+ExplicitGCInvokesConcurrent */
 } G1Options;
 
+/* Its policy reads the other flags by itself. */
+typedef struct {
+    uint32_t worker_count;               /* -XX:ParallelGCThreads */
+    uint64_t initial_survivor_ratio;     /* -XX:InitialSurvivorRatio */
+    uint64_t min_survivor_ratio;         /* -XX:MinSurvivorRatio */
+    uint32_t initial_tenuring_threshold; /* -XX:InitialTenuringThreshold */
+    uint64_t young_plab_words;           /* -XX:YoungPLABSize; 0 if it is not given, like the next */
+    uint64_t old_plab_words;             /* -XX:OldPLABSize */
+    bool is_adaptive;                    /* -XX:+UseAdaptiveSizePolicy */
+    bool scavenges_before_full;          /* -XX:+ScavengeBeforeFullGC */
+} ParallelOptions;
+
 /* Sizes are in bytes, and 0 means that the flag was not given. */
 typedef struct {
     const Collector *collector;        /* --collector */
@@ -75,6 +87,7 @@ typedef struct {
     bool collect_at_every_allocation;  /* --gc-stress, which exposes a reference that the collector misses */
     bool lacks_satb_barrier;           /* only a lesson can ask for that */
     G1Options g1;
+    ParallelOptions parallel;
 } HeapOptions;
 
 typedef struct {
@@ -108,6 +121,8 @@ typedef struct {
     bool is_quiet;              /* the VM itself prints nothing, whatever the flags ask for */
     uint64_t seed;              /* of the thread schedule and the clock */
     MemoryModelId memory_model; /* --memory */
+    const char *schedule;       /* --schedule, or NULL: see schedule/schedule.h */
+    bool is_searched;           /* it is one of the many runs of a search, which has its console */
     bool seeks_races;           /* --races: in all of a sequential run, and even without a channel */
     uint32_t max_objects;       /* a heap that has more is summarised */
     uint64_t max_steps;         /* UINT64_MAX for no limit */

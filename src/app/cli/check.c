@@ -15,7 +15,7 @@ typedef struct {
     GString *streams[STREAM_ERR + 1];
     int status;
     GArray *pauses;
-    bool has_regions;
+    bool has_regions, has_plabs;
 } Observation;
 
 #define RING_SIZE (1 * MB)
@@ -49,8 +49,6 @@ static void note_collection(Observation *ours, const CollectedEvent *collected) 
         .regions = {collected->survivor_regions, collected->old_regions, collected->humongous_regions}};
     g_autofree char *title = collection_title(collection);
     g_strlcpy(pause->title, title, sizeof pause->title);
-    bool follows_young = collection->reason >= FULL_YOUNG_SKIPPED && collection->reason <= FULL_OLD_GREW;
-    if (follows_young) pause[-1].has_spaces = false;
 }
 
 /* Gives false at the end. `shown` is how much of the output has been shown to someone who has to type. */
@@ -98,8 +96,9 @@ static uint64_t number_at(const GMatchInfo *match, int group) {
     return g_ascii_strtoull(digits, NULL, 10);
 }
 
-#define LOG_FACT                                                                                     \
-    "(Eden|From|Tenured): \\d+K\\(\\d+K\\)->(\\d+)K\\((\\d+)K\\)|(Survivor|Old|Humongous) regions: " \
+#define LOG_FACT                                                                                      \
+    "(Eden|From|Tenured|ParOldGen): \\d+K\\(\\d+K\\)->(\\d+)K\\((\\d+)K\\)|(Survivor|Old|Humongous) " \
+    "regions: "                                                                                       \
     "\\d+->(\\d+)|Pause (.*) \\d+M->"
 
 enum { SPACE_NAME = 1, SPACE_USED, SPACE_CAPACITY, REGION_NAME, REGION_COUNT, PAUSE_TITLE };
@@ -113,6 +112,7 @@ static void read_log_line(Observation *theirs, const GRegex *fact, const char *l
         next->has_spaces |= *space || *kind;
         if (*space) {
             SpaceRole role = *space == 'E' ? ROLE_EDEN : *space == 'F' ? ROLE_SURVIVOR : ROLE_OLD;
+            theirs->has_plabs |= *space == 'P';
             next->after.by_role[role] =
                 (Usage){number_at(match, SPACE_USED) * KB, number_at(match, SPACE_CAPACITY) * KB};
         } else if (*kind) {
@@ -191,6 +191,8 @@ static bool observe_java(const RunOptions *options, const Program *program, cons
 /* The JDK's own objects differ by some bytes, least of all where HotSpot takes them from its archive. */
 #define ALLOWANCE (64 * KB)
 #define ALLOWANCE_WITH_ARCHIVE (256 * KB)
+#define ALLOWANCE_FOR_PLABS (192 * KB) /* whose unused ends depend on how the workers have shared the work \
+                                        */
 enum { FIRST_JDK_WITH_ARCHIVED_HEAP = 21 };
 
 enum { COLUMN = 56, MOST_ROWS = 40, ROWS_BEFORE_DIFFERENCE = 3 };
@@ -267,7 +269,7 @@ static bool compare_output(const Observation *ours, const Observation *theirs) {
 
 /* ---- Collections ---- */
 
-static const Pause *pause_at(const Observation *observation, guint number) {
+static Pause *pause_at(const Observation *observation, guint number) {
     return number < observation->pauses->len ? &g_array_index(observation->pauses, Pause, number) : NULL;
 }
 
@@ -318,7 +320,8 @@ static bool compare_collections(const Observation *ours, const Observation *thei
     g_autoptr(GPtrArray) left = g_ptr_array_new_with_free_func(g_free),
                          right = g_ptr_array_new_with_free_func(g_free), signs = g_ptr_array_new();
     for (guint i = 0; i < MAX(ours->pauses->len, theirs->pauses->len); i++) {
-        const Pause *a = pause_at(ours, i), *b = pause_at(theirs, i);
+        Pause *a = pause_at(ours, i), *b = pause_at(theirs, i);
+        if (a && b) a->has_spaces &= b->has_spaces;
         g_ptr_array_add(left, describe_pause(a, i, theirs->has_regions));
         g_ptr_array_add(right, describe_pause(b, i, theirs->has_regions));
         g_ptr_array_add(signs, is_of_boot(a)                                        ? " "
@@ -342,7 +345,8 @@ static bool judge_collections(const RunOptions *options, const Program *program,
     }
     bool has_archive = jdk_feature(&program->jdk) >= FIRST_JDK_WITH_ARCHIVED_HEAP &&
                        options->vm.heap.uses_shared_spaces && options->vm.heap.use_compressed_oops;
-    uint64_t allowance = has_archive ? ALLOWANCE_WITH_ARCHIVE : ALLOWANCE;
+    uint64_t allowance =
+        (has_archive ? ALLOWANCE_WITH_ARCHIVE : ALLOWANCE) + (theirs->has_plabs ? ALLOWANCE_FOR_PLABS : 0);
     g_autofree char *size = spell_size(allowance);
     bool are_same = compare_collections(ours, theirs, allowance);
     if (theirs->has_regions) {
@@ -352,6 +356,11 @@ static bool judge_collections(const RunOptions *options, const Program *program,
                          : _("The pauses DIFFER. G1 goes by measured time, so java repeats itself only with "
                              "a fixed -Xmn, and only if each marking is over before the next pause."));
         return are_same;
+    }
+    if (!are_same && theirs->has_plabs && options->vm.heap.parallel.is_adaptive) {
+        g_string_append(verdict, _("The collections DIFFER. Adaptive sizing goes by measured time, so java "
+                                   "repeats itself only with -XX:-UseAdaptiveSizePolicy."));
+        return false;
     }
     g_string_append_printf(verdict,
                            are_same ? _("The collections are the same, to within %s.")

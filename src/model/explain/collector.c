@@ -1,13 +1,13 @@
 /* Why a collection starts, and the steps that all collectors have. */
 #include "model/explain/collector.h"
 
-extern const CollectorTexts serial_texts, g1_texts, mark_sweep_texts, mark_compact_texts, copying_texts,
-    reference_counting_texts;
+extern const CollectorTexts serial_texts, parallel_texts, g1_texts, mark_sweep_texts, mark_compact_texts,
+    copying_texts, reference_counting_texts;
 
 const CollectorTexts *collector_texts_find(const char *name) {
-    static const CollectorTexts *const all[] = {&serial_texts,     &g1_texts,
-                                                &mark_sweep_texts, &mark_compact_texts,
-                                                &copying_texts,    &reference_counting_texts};
+    static const CollectorTexts *const all[] = {
+        &serial_texts,  &parallel_texts,          &g1_texts, &mark_sweep_texts, &mark_compact_texts,
+        &copying_texts, &reference_counting_texts};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         if (g_str_equal(all[i]->name, name)) return all[i];
     return NULL;
@@ -16,6 +16,16 @@ const CollectorTexts *collector_texts_find(const char *name) {
 const CollectorTexts *collector_texts(const Model *model) {
     const CollectorTexts *texts = collector_texts_find(model->heap.shape.collector);
     return texts ? texts : &serial_texts;
+}
+
+GcPhase collector_phase_at(const Model *model, GcPhase position) {
+    bool is_swapped = collector_texts(model)->scans_cards_first && position <= GC_PHASE_CARDS;
+    return !is_swapped ? position : position == GC_PHASE_ROOTS ? GC_PHASE_CARDS : GC_PHASE_ROOTS;
+}
+
+const char *collector_phase_title(const Model *model, GcPhase phase) {
+    const char *title = collector_texts(model)->phase_titles[phase];
+    return title ? _(title) : spell_gc_phase(phase);
 }
 
 Fit draft_fit(Draft *draft, uint64_t needed, uint64_t left) {
@@ -98,7 +108,7 @@ void explain_reference(Draft *draft, const GcReferenceEvent *event) {
                   ? _("Nothing stronger than the weak reference %s leads to %s, so it is cleared.")
               : event->strength == STRENGTH_PHANTOM
                   ? _("Nothing stronger than the phantom reference %s leads to %s, so it is cleared.")
-              : draft->model->collecting.collection.reason == FULL_LAST_RESORT
+              : collection_clears_all_soft(&draft->model->collecting.collection)
                   ? _("Nothing stronger than the soft reference %s leads to %s, and memory has run out, so "
                       "it is cleared.")
                   : _("Nothing stronger than the soft reference %s leads to %s, and it has not been used for "
@@ -147,6 +157,17 @@ void explain_summarised(Draft *draft, ObjectId object) {
               draft_keep(draft, spell_object_id(object)));
 }
 
+void draft_say_worker(Draft *draft) {
+    const ModelWorkers *workers = &draft->model->workers;
+    if (workers->list->len < 2) return;
+    const WorkerEvent *state = &model_worker(workers, workers->pause.acting)->state;
+    if (state->has_stolen)
+        draft_say(draft, _("Worker %u does that: it had nothing left, and stole the task from worker %u."),
+                  workers->pause.acting, state->victim);
+    else
+        draft_say(draft, _("Worker %u does that."), workers->pause.acting);
+}
+
 void explain_collection(Draft *draft) {
     const Event *step = &draft->model->current;
     const Collection *collection = &draft->model->collecting.collection;
@@ -161,6 +182,7 @@ void explain_collection(Draft *draft) {
         explain_begin(draft, collection);
     } else if (step->type == EVENT_GC_MARK) {
         explain_mark(draft, &step->gc_mark);
+        draft_say_worker(draft);
     } else if (is_concurrent && step->type == EVENT_GC_PHASE) {
         draft_badge(draft, "GC(%u)", draft->model->heap.cycle.id);
         draft_say(draft, _("The collector starts to mark what is alive, while the program goes on running."));
@@ -170,6 +192,7 @@ void explain_collection(Draft *draft) {
         explain_unload(draft, model_loader(draft->model, step->gc_unload.loader));
     } else if (step->type == EVENT_GC_SUMMARISED) {
         explain_summarised(draft, step->gc_summarised.object);
+        draft_say_worker(draft);
     } else if (step->type == EVENT_GC_PHASE && step->gc_phase.phase == GC_PHASE_REFERENCES) {
         draft_badge(draft, _("references"));
         draft_say(draft, _("All that is strongly reachable has been found, so the collector turns to the "

@@ -18,6 +18,9 @@ typedef struct {
     const char *textbook_note; /* NULL for one of HotSpot's */
     bool has_free_list, counts_references, has_regions;
     const char *phase_helps[GC_PHASE_COUNT];
+    const char *phase_titles[GC_PHASE_COUNT]; /* where spell_gc_phase does not fit */
+    bool scans_cards_first;
+    const char *threshold_help, *survivor_size_help, *dead_space_help; /* NULL for those of Serial */
     CollectionTexts kinds[COLLECTION_KIND_COUNT];
     void (*explain_unpaused)(Draft *draft); /* with its caption: see event_is_unpaused. May be NULL. */
 } CollectorTexts;
@@ -27,6 +30,10 @@ const CollectorTexts *collector_texts_find(const char *name);
 
 /* Before the heap has been described, those of the default one. */
 const CollectorTexts *collector_texts(const Model *model);
+
+/* The phases in the order in which this collector goes through them, and what it calls each. */
+GcPhase collector_phase_at(const Model *model, GcPhase position);
+const char *collector_phase_title(const Model *model, GcPhase phase);
 
 static inline const ModelSpace *space_of(const Draft *draft, SpaceId space) {
     return &draft->model->heap.spaces[space];
@@ -61,6 +68,18 @@ void explain_summarised(Draft *draft, ObjectId object);
 void explain_adjust(Draft *draft, const GcAdjustEvent *adjust);
 void explain_slide(Draft *draft, const GcMoveEvent *move);
 void explain_full_phase(Draft *draft, GcPhase phase); /* of a compaction into Old */
+
+#define GENERATIONS_CHART_HELP                                                                          \
+    N_("The bytes in use in each region as the program runs. Eden fills, a collection empties it, and " \
+       "what survives piles up below. Only the values at the collections and at present are measured.")
+
+/* What Serial and Parallel have in common. The second gives false if the promotion has failed. */
+void draft_say_no_room(Draft *draft, const Collection *collection);
+bool explain_young_end(Draft *draft);
+void explain_full_end(Draft *draft);
+
+/* Says whose step it is, if the collector has workers. */
+void draft_say_worker(Draft *draft);
 
 /* Parts of a young collection's `gc_move`: its badge and why the object is alive; and why its age promotes
  * it. */

@@ -22,21 +22,30 @@ void explain_birth_in_old(Draft *draft) {
         Fit fit = draft_fit(draft, object->size, space_of(draft, SPACE_EDEN)->capacity);
         draft_say(draft, _("%s went straight to Old: it takes %s, and all of Eden has only %s."), name,
                   fit.needed, fit.left);
+    } else if (object->placement == PLACED_HALF_EDEN) {
+        draft_say(draft,
+                  _("%s went straight to Old: it did not fit into Eden, and at half of Eden or more it is "
+                    "not worth a collection."),
+                  name);
     } else {
         draft_say(draft, _("%s went straight to Old, because no collection could make room in Eden."), name);
     }
 }
 
-static void say_why_young(Draft *draft, const Collection *collection) {
+void draft_say_no_room(Draft *draft, const Collection *collection) {
     Fit fit = draft_fit_in(draft, collection->requested, SPACE_EDEN);
     const ModelSpace *eden = space_of(draft, SPACE_EDEN);
     if (collection->requested > eden->capacity)
         draft_say(draft, _("A new object of %s is bigger than Eden, and Old has only %s left."), fit.needed,
                   draft_fit_in(draft, collection->requested, SPACE_OLD).left);
-    else if (collection->cause == CAUSE_ALLOCATION_FAILURE && eden->used >= eden->capacity)
+    else if (eden->used >= eden->capacity)
         draft_say(draft, _("A new object needs %s, but Eden is full."), fit.needed);
-    else if (collection->cause == CAUSE_ALLOCATION_FAILURE)
+    else
         draft_say(draft, _("A new object needs %s, but Eden has only %s left."), fit.needed, fit.left);
+}
+
+static void say_why_young(Draft *draft, const Collection *collection) {
+    if (collection->cause == CAUSE_ALLOCATION_FAILURE) draft_say_no_room(draft, collection);
     if (!collection->is_skipped) {
         draft_say(draft,
                   _("All threads stop, and a young collection copies what is alive out of Eden and %s."),
@@ -45,7 +54,7 @@ static void say_why_young(Draft *draft, const Collection *collection) {
         draft_say(draft, _("A young collection is called off, because %s is not empty."),
                   spell_space(draft->model, to_space(draft)));
     } else {
-        fit = draft_fit(draft, collection->usual_promotion, collection->old_available);
+        Fit fit = draft_fit(draft, collection->usual_promotion, collection->old_available);
         draft_formula(draft, "%s > %s", fit.needed, fit.left);
         draft_say(
             draft,
@@ -212,14 +221,15 @@ static void say_new_threshold(Draft *draft) {
     }
 }
 
-static void explain_young_finish(Draft *draft, const ModelCollection *collecting) {
+bool explain_young_end(Draft *draft) {
+    const ModelCollection *collecting = &draft->model->collecting;
     draft_badge(draft, _("end of GC(%u)"), collecting->collection.id);
     if (collecting->stranded_bytes) {
         draft_say(draft,
                   _("Promotion has failed: Old has no room for %s that is still alive, so nothing is freed "
                     "and a full collection must follow."),
                   draft_size(draft, collecting->stranded_bytes));
-        return;
+        return false;
     }
     uint64_t garbage = bytes_in(draft, SPACE_EDEN) + bytes_in(draft, from_space(draft));
     const char *from = spell_space(draft->model, from_space(draft));
@@ -232,6 +242,10 @@ static void explain_young_finish(Draft *draft, const ModelCollection *collecting
         draft_say(draft, _("Nothing was garbage. Eden and %s are empty again, and From and To swap roles."),
                   from);
     }
+    return true;
+}
+
+static void say_who_has_survived(Draft *draft) {
     uint64_t runtime_bytes = space_of(draft, to_space(draft))->runtime.bytes;
     if (runtime_bytes)
         draft_say(draft, _("The JDK's own objects take %s of %s."), draft_size(draft, runtime_bytes),
@@ -244,7 +258,9 @@ static void explain_young_step(Draft *draft, const Event *step) {
     case EVENT_GC_PHASE: explain_young_phase(draft, step->gc_phase.phase); break;
     case EVENT_GC_CARDS: explain_cards(draft, &step->gc_cards); break;
     case EVENT_GC_MOVE: explain_move(draft, &step->gc_move); break;
-    case EVENT_GC_FINISH: explain_young_finish(draft, &draft->model->collecting); break;
+    case EVENT_GC_FINISH:
+        if (explain_young_end(draft)) say_who_has_survived(draft);
+        break;
     default: break;
     }
 }
@@ -340,7 +356,8 @@ void explain_slide(Draft *draft, const GcMoveEvent *move) {
     }
 }
 
-static void explain_full_finish(Draft *draft, const ModelCollection *collecting) {
+void explain_full_end(Draft *draft) {
+    const ModelCollection *collecting = &draft->model->collecting;
     const ModelSpace *old = space_of(draft, SPACE_OLD);
     uint64_t dead_space = old->used;
     for (int age = 0; age <= MAX_AGE; age++) dead_space -= MIN(dead_space, old->bytes_by_age[age]);
@@ -363,7 +380,7 @@ static void explain_full_step(Draft *draft, const Event *step) {
     case EVENT_GC_FORWARD: explain_forward(draft, &step->gc_forward); break;
     case EVENT_GC_ADJUST: explain_adjust(draft, &step->gc_adjust); break;
     case EVENT_GC_MOVE: explain_slide(draft, &step->gc_move); break;
-    case EVENT_GC_FINISH: explain_full_finish(draft, &draft->model->collecting); break;
+    case EVENT_GC_FINISH: explain_full_end(draft); break;
     default: break;
     }
 }
@@ -373,9 +390,7 @@ const CollectorTexts serial_texts = {
     .heap_help = N_("Every object and array lives here, until the collector frees it. -Xms and "
                     "-Xmx set its size. These are the spaces of the Serial collector: plain java "
                     "uses G1, unless the machine has one processor or less than about 2 GB."),
-    .chart_help =
-        N_("The bytes in use in each region as the program runs. Eden fills, a collection empties it, and "
-           "what survives piles up below. Only the values at the collections and at present are measured."),
+    .chart_help = GENERATIONS_CHART_HELP,
     .phase_helps =
         {
             [GC_PHASE_ROOTS] =

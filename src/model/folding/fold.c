@@ -12,11 +12,13 @@ static void init_state(Model *model) {
     model->threads = g_ptr_array_new_with_free_func(model_thread_free);
     model->monitors = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     model_memory_init(&model->memory);
+    model->workers = (ModelWorkers){.list = g_array_new(false, true, sizeof(ModelWorker))};
     model->analysis = analysis_new();
 }
 
 static void clear_state(Model *model) {
     analysis_free(model->analysis);
+    g_array_unref(model->workers.list);
     model_memory_clear(&model->memory);
     g_hash_table_unref(model->monitors);
     g_ptr_array_unref(model->threads);
@@ -75,6 +77,8 @@ void model_swap(Model *model, Model *other) {
 static void fold_step(Model *model, const Event *event) {
     uint64_t number = event->step.number;
     collecting_fold_step(&model->collecting, &model->heap, &model->current, event);
+    if (model->collecting.is_active)
+        workers_fold_step(&model->workers, event, model->collecting.phase == GC_PHASE_MOVE);
     if (!model->collecting.is_active && event_is_unpaused(event->type))
         timeline_set_unpaused(&model->timeline, model->timeline.unpaused_steps + 1);
     bool starts_afresh = event->type == EVENT_GC_BEGIN;
@@ -181,6 +185,9 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_COLLECTED: fold_collected(model, &event->collected); break;
     case EVENT_WORK_LIST:
     case EVENT_SCANNED: work_list_fold(&model->collecting.work, &model->heap, event); break;
+    case EVENT_WORKER:
+    case EVENT_DENSE_PREFIX:
+    case EVENT_SIZING: workers_fold(&model->workers, event); break;
     case EVENT_LOADER:
     case EVENT_CLASS:
     case EVENT_FIELD:

@@ -383,6 +383,8 @@ static void copy_position(Copier *copier, Model *model) {
     COPY(copier, model->compiler.cache);
     copy_array(copier, model->compiler.heat);
     COPY(copier, model->collecting);
+    copy_array(copier, model->workers.list);
+    COPY(copier, model->workers.pause);
     copy_array(copier, model->sharing->places);
     COPY(copier, model->sharing->next);
     end_part(copier);

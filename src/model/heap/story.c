@@ -165,15 +165,22 @@ static char *explain_placement(const Story *story, const Chapter *chapter) {
             limits->max_tenuring_threshold, limits->tenuring_threshold);
     case PLACED_OVERFLOW:
         if (has_regions) return g_strdup(_("The survivor regions that this pause may fill are full."));
+        if (limits->worker_count && story->size <= chapter->room)
+            return g_strdup(_("The survivor space has no room for another PLAB."));
         return compare_sizes(_("It needs %s, and the survivor space has only %s left."), story->size,
                              chapter->room);
     case PLACED_STRANDED:
         if (has_regions) return g_strdup(_("No region is free to copy it to, so its own becomes old."));
+        if (limits->worker_count && story->size <= chapter->room)
+            return g_strdup(_("Its worker has been refused room in Old, and does not ask again."));
         return compare_sizes(_("It needs %s, and even Old has only %s left."), story->size, chapter->room);
     case PLACED_PRETENURED:
         return compare_sizes(_("It takes %s, and PretenureSizeThreshold is %s."), story->size, chapter->room);
     case PLACED_TOO_BIG:
         return compare_sizes(_("It takes %s, and all of Eden has only %s."), story->size, chapter->room);
+    case PLACED_HALF_EDEN:
+        return compare_sizes(_("It takes %s, at least half of Eden's %s, and so much was not free there."),
+                             story->size, chapter->room);
     case PLACED_EDEN_FULL: return g_strdup(_("No collection could make room in Eden."));
     default: return NULL;
     }

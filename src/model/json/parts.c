@@ -101,7 +101,7 @@ const char *json_placement_name(Placement placement) {
     static const char *const names[] = {
         "new",       "survives",   "promoted_by_age",  "promoted_early", "promoted_no_room",
         "compacted", "pretenured", "bigger_than_eden", "eden_full",      "stranded",
-        "copied",    "humongous",  "evacuated"};
+        "copied",    "humongous",  "evacuated",        "half_of_eden"};
     return names[placement];
 }
 

@@ -37,6 +37,11 @@ void json_add_heat(cJSON *parent, const Model *model, HeatEvent heat);
 void json_add_cache_totals(cJSON *parent, const CodeCacheEvent *cache);
 void json_add_code_cache(cJSON *parent, const Model *model);
 
+/* workers.c. These add nothing if the collector has no workers. */
+void json_add_sizing_policy(cJSON *parent, const Model *model);
+void json_add_workers(cJSON *parent, const Model *model);
+void json_add_acting_worker(cJSON *parent, const Model *model);
+
 /* regions.c. The first adds nothing if the heap has none. */
 void json_add_regions(cJSON *parent, const Model *model);
 void json_add_region_step(cJSON *parent, const GcRegionEvent *step);

@@ -253,6 +253,7 @@ static void add_collector(cJSON *parent, const Model *model) {
     if (shape_has(&heap->shape, ROLE_SURVIVOR))
         json_add_count(parent, "tenuring_threshold", heap->limits.tenuring_threshold);
     json_add_regions(parent, model);
+    json_add_sizing_policy(parent, model);
     cJSON *tlabs = cJSON_AddArrayToObject(parent, "tlabs");
     for (uint32_t i = 0; i < heap->tlabs->len; i++) {
         const TlabEvent *tlab = &g_array_index(heap->tlabs, TlabEvent, i);
@@ -322,6 +323,7 @@ static cJSON *json_of_all_but_heap(const Model *model) {
         json_add_collection(collecting, &model->collecting.collection);
         if (model->collecting.has_phase)
             cJSON_AddStringToObject(collecting, "phase", json_phase_name(model->collecting.phase));
+        json_add_workers(collecting, model);
     }
     add_collector(cJSON_AddObjectToObject(state, "collector"), model);
     add_metaspace(cJSON_AddObjectToObject(state, "metaspace"), model);

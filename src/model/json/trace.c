@@ -61,6 +61,7 @@ static cJSON *json_of_step(const Model *model, const Event *event) {
         break;
     default: json_add_collection(line, &model->collecting.collection);
     }
+    json_add_acting_worker(line, model);
     json_add_explanation(line, model);
     return line;
 }

@@ -8,6 +8,7 @@
 #include "model/state/memory.h"
 #include "model/state/threads.h"
 #include "model/state/timeline.h"
+#include "model/state/workers.h"
 
 typedef enum {
     MODEL_STARTING, /* nothing has been described yet */
@@ -45,6 +46,7 @@ typedef struct {
     Sharing *sharing; /* see sharing.h */
     ModelMemory memory;
     ModelCollection collecting;
+    ModelWorkers workers;
     Console console;
     Timeline timeline;
     Analysis *analysis; /* what reachability.h has worked out so far */

@@ -248,6 +248,12 @@ void spell_sentence(GString *text, const char *sentence) {
     g_string_append(text, sentence);
 }
 
+char *spell_share(uint32_t share) {
+    if (share >= 1000 || share % 100 == 0) return g_strdup_printf("%u%%", share / 100);
+    return share >= 100 || share % 10 == 0 ? g_strdup_printf("%u.%u%%", share / 100, share / 10 % 10)
+                                           : g_strdup_printf("0.%02u%%", share);
+}
+
 char *spell_flag_size(uint64_t bytes) {
     static const char *const units[] = {"", "k", "m", "g"};
     size_t unit = 0;
@@ -267,6 +273,7 @@ char *spell_placement(const ModelObject *object) {
     case PLACED_COMPACTED: return g_strdup(_("moved by a full GC"));
     case PLACED_PRETENURED: return g_strdup(_("pretenured"));
     case PLACED_TOO_BIG: return g_strdup(_("bigger than Eden"));
+    case PLACED_HALF_EDEN: return g_strdup(_("half of Eden or more"));
     case PLACED_EDEN_FULL: return g_strdup(_("Eden was full"));
     case PLACED_STRANDED: return g_strdup(_("evacuation failed"));
     case PLACED_HUMONGOUS: return g_strdup(_("humongous"));

@@ -30,6 +30,9 @@ void spell_sentence(GString *text, const char *sentence);
 /* As a flag of `java` has it: "64m", "1280". */
 char *spell_flag_size(uint64_t bytes);
 
+/* Of WHOLE_SHARE: "0.25%", "4.2%", "98%". */
+char *spell_share(uint32_t share);
+
 /* "Old+128". */
 char *spell_address(const Model *model, Address address);
 

@@ -174,7 +174,7 @@ static bool cards_are_sound(Validator *validator, size_t first, Bytes states) {
     size_t end = first + states.size;
     const ModelSpace *old = model_space_with(heap, ROLE_OLD);
     return states.size > 0 && shape_has(&heap->shape, ROLE_OLD) &&
-           end <= align_up(heap->region_size ? old->max_capacity : old->capacity, CARD_SIZE) / CARD_SIZE &&
+           end <= align_up(old->max_capacity, CARD_SIZE) / CARD_SIZE &&
            validator_charge(validator, end - MIN(end, heap->cards->len));
 }
 
@@ -221,6 +221,11 @@ bool heap_event_is_sound(Validator *validator, const Event *event) {
     case EVENT_CYCLE: return cycle_is_sound(model, event->tail);
     case EVENT_WORK_LIST:
     case EVENT_SCANNED: return model->collecting.is_active;
+    case EVENT_WORKER:
+        return model->collecting.is_active &&
+               MAX(event->worker.index, event->worker.victim) < model->workers.list->len;
+    case EVENT_DENSE_PREFIX:
+    case EVENT_SIZING: return model->collecting.is_active;
     case EVENT_LIMITS: return true;
     default: return false;
     }

@@ -29,8 +29,9 @@ static void add_mode(GPtrArray *words, const VmOptions *vm) {
 /* False for what only prints, and for what the command says in its own way. */
 static bool is_passed_on(const RunOptions *options, const char *word) {
     static const char *const spelt_out[] = {"InitialHeapSize", "MaxHeapSize", "BackgroundCompilation", NULL};
-    static const char *const to_scale[] = {"NewSize", "MaxNewSize",        "OldSize",          "MinHeapSize",
-                                           "MaxRAM",  "ErgoHeapSizeLimit", "G1HeapRegionSize", NULL};
+    static const char *const to_scale[] = {
+        "NewSize",           "MaxNewSize",       "OldSize",       "MinHeapSize", "MaxRAM",
+        "ErgoHeapSizeLimit", "G1HeapRegionSize", "YoungPLABSize", "OldPLABSize", NULL};
     if (g_str_equal(word, "-Xint") || g_str_equal(word, "-Xmixed")) return false;
     if (g_str_equal(word, "-Xcomp"))
         return options->vm.compiler.is_mixed && options->vm.compiler.threshold == 0;

@@ -44,7 +44,7 @@ const char *sharing_help(const ModelObject *object) {
 static const char *describe_placement(const ModelObject *object) {
     if (library_is_cached_box(object)) return sharing_help(object);
     switch ((Placement)object->placement) {
-    case PLACED_OLD_ENOUGH: return _("It was promoted when its age had reached MaxTenuringThreshold.");
+    case PLACED_OLD_ENOUGH: return _("It was promoted when its age had reached the tenuring threshold.");
     case PLACED_EARLY:
         return _("It was promoted early, because many survivors had lowered the tenuring threshold.");
     case PLACED_OVERFLOW: return _("It was promoted because the survivor space had no room for it.");
@@ -52,6 +52,9 @@ static const char *describe_placement(const ModelObject *object) {
     case PLACED_PRETENURED:
         return _("It was allocated in Old, because its size reaches PretenureSizeThreshold.");
     case PLACED_TOO_BIG: return _("It was allocated in Old, because it is bigger than all of Eden.");
+    case PLACED_HALF_EDEN:
+        return _("It was allocated in Old, because it takes at least half of Eden, and so much was not free "
+                 "there.");
     case PLACED_EDEN_FULL:
         return _("It was allocated in Old, because no collection could make room in Eden.");
     case PLACED_HUMONGOUS: return _("It has regions to itself, because it takes more than half of one.");

@@ -106,6 +106,19 @@ static G1Options g1_options(const Flags *flags) {
     };
 }
 
+static ParallelOptions parallel_options(const Flags *flags) {
+    return (ParallelOptions){
+        .worker_count = count_of(flags, "ParallelGCThreads"),
+        .initial_survivor_ratio = flags_number(flags, "InitialSurvivorRatio"),
+        .min_survivor_ratio = flags_number(flags, "MinSurvivorRatio"),
+        .initial_tenuring_threshold = count_of(flags, "InitialTenuringThreshold"),
+        .young_plab_words = given_size(flags, "YoungPLABSize"),
+        .old_plab_words = given_size(flags, "OldPLABSize"),
+        .is_adaptive = flags_is_on(flags, "UseAdaptiveSizePolicy"),
+        .scavenges_before_full = flags_is_on(flags, "ScavengeBeforeFullGC"),
+    };
+}
+
 static HeapOptions heap_options(const Flags *flags) {
     HeapOptions heap = {
         .initial_size = flags_number(flags, "InitialHeapSize"),
@@ -136,6 +149,7 @@ static HeapOptions heap_options(const Flags *flags) {
         .disable_explicit_gc = flags_is_on(flags, "DisableExplicitGC"),
         .class_unloading = flags_is_on(flags, "ClassUnloading"),
         .g1 = g1_options(flags),
+        .parallel = parallel_options(flags),
     };
     if (asks_for_share(flags)) take_share_of_memory(flags, &heap);
     return heap;
@@ -175,15 +189,17 @@ static const char *find_foreign_flag(const Flags *flags, const Collector *collec
     return NULL;
 }
 
-void ergonomics_apply(const Flags *flags, VmOptions *options) {
+void ergonomics_apply(Flags *flags, VmOptions *options) {
     HeapOptions own = options->heap; /* these are no flags of HotSpot's */
     size_t stack_kilobytes = MIN(size_of(flags, "ThreadStackSize"), SIZE_MAX / KB);
+    const Collector *collector =
+        flags->collector && own.collector->flag ? collector_with_flag(flags->collector) : own.collector;
+    if (collector->set_defaults) collector->set_defaults(flags);
     options->heap = heap_options(flags);
+    options->heap.collector = collector;
     options->heap.collect_at_every_allocation = own.collect_at_every_allocation;
     options->heap.lacks_satb_barrier = own.lacks_satb_barrier;
-    options->heap.collector =
-        flags->collector && own.collector->flag ? collector_with_flag(flags->collector) : own.collector;
-    options->heap.foreign_flag = find_foreign_flag(flags, options->heap.collector);
+    options->heap.foreign_flag = find_foreign_flag(flags, collector);
     options->compiler = compiler_options(flags);
     options->compiler.prints &= !options->is_quiet;
     options->stack_size = stack_kilobytes ? stack_kilobytes * KB : MB;

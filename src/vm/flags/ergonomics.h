@@ -13,7 +13,7 @@ int ergonomics_processor_count(const Flags *flags);
 uint64_t ergonomics_machine_memory(const Flags *flags);
 
 /* Sets all in the options that a flag decides. */
-void ergonomics_apply(const Flags *flags, VmOptions *options);
+void ergonomics_apply(Flags *flags, VmOptions *options);
 
 /* Reads the options' flags for a JDK, applies them, and notes the heap's sizes in them. Their report is then
  * complete. NULL if the JDK lacks a flag, or the sizes contradict each other. */

@@ -175,11 +175,12 @@ static bool refuse_unrecognized(const char *word, Error *error) {
 }
 
 bool flag_refuse(const char *word, Treatment treatment, Error *error) {
-    if (treatment == REFUSED_COLLECTOR || matches("-XX:\\+Use(ConcMarkSweep|ParNew|ParallelOld)GC", word)) {
+    if (matches("-XX:\\+UseParallelOldGC", word)) return refuse_removed(word, "-XX:+UseParallelGC", error);
+    if (treatment == REFUSED_COLLECTOR || matches("-XX:\\+Use(ConcMarkSweep|ParNew)GC", word)) {
         return error_set_usage(
             error,
             _("%s asks for another collector, which jvmscope does not have. Use -XX:+UseG1GC, which "
-              "also marks while the program runs, or leave it out for Serial."),
+              "also marks while the program runs, or -XX:+UseParallelGC, or leave it out for Serial."),
             word);
     }
     static const char *const reasons[] = {

@@ -3,12 +3,16 @@
 
 #include "vm/heap/allocate.h"
 
-extern const Collector serial_collector, g1_collector, mark_sweep_collector, mark_compact_collector,
-    copying_collector, reference_counting_collector;
+extern const Collector serial_collector, parallel_collector, g1_collector, mark_sweep_collector,
+    mark_compact_collector, copying_collector, reference_counting_collector;
 
-static const Collector *const collectors[] = {&serial_collector,     &g1_collector,
-                                              &mark_sweep_collector, &mark_compact_collector,
-                                              &copying_collector,    &reference_counting_collector};
+static const Collector *const collectors[] = {&serial_collector,
+                                              &parallel_collector,
+                                              &g1_collector,
+                                              &mark_sweep_collector,
+                                              &mark_compact_collector,
+                                              &copying_collector,
+                                              &reference_counting_collector};
 
 const Collector *collector_default(void) {
     return collectors[0];
@@ -98,10 +102,10 @@ void gc_collect_for_metaspace(Thread *thread, size_t size, bool is_last_resort) 
 
 /* ---- Time ---- */
 
-#define FULL_SCALE (16 * MB)
+enum { SCALE_OF_MODELS = 256 };
 
 int64_t gc_time_for(const Heap *heap, uint64_t work) {
-    return (int64_t)(heap->is_scale_model ? work * FULL_SCALE / heap_plan_total(heap->plan.max) : work);
+    return (int64_t)(heap->is_scale_model ? work * SCALE_OF_MODELS : work);
 }
 
 int64_t gc_time_since(const Vm *vm, uint64_t work) {
@@ -119,9 +123,10 @@ static void let_time_pass(Safepoint *safepoint) {
     Heap *heap = &vm->heap;
     uint64_t duration = safepoint->pause.duration = (uint64_t)pause_duration(safepoint);
     vm->os.idle_time += (int64_t)duration;
-    safepoint->pause.cost = heap->cost = (CollectorCost){
-        MAX(heap->cost.longest_pause, duration), heap->cost.paused + duration,
-        (uint64_t)gc_time_for(heap, heap->gc_work) + (uint64_t)heap->collection_count * COST_OF_PAUSE};
+    safepoint->pause.cost = heap->cost =
+        (CollectorCost){MAX(heap->cost.longest_pause, duration), heap->cost.paused + duration,
+                        (uint64_t)gc_time_for(heap, heap->gc_work + heap->overlapped_work) +
+                            (uint64_t)heap->collection_count * COST_OF_PAUSE};
 }
 
 /* ---- Pauses ---- */
@@ -155,6 +160,7 @@ void pause_begin(Safepoint *safepoint, Collection collection) {
                                         .program_steps = vm->tracer.step_count - vm->tracer.unpaused_steps -
                                                          heap->pause_steps};
     safepoint->earlier_work = heap->gc_work;
+    safepoint->earlier_overlap = heap->overlapped_work;
     steps_begin_pause(safepoint->thread, collection);
     heap->folded_from = vm->tracer.step_count + pause_most_steps(vm);
     heap->collection_count++;
@@ -215,7 +221,14 @@ void cycle_end(Vm *vm) {
     if (vm->tracer.is_on) trace_cycle(vm, 0);
 }
 
-/* ---- Copying ---- */
+/* ---- Marking and copying ---- */
+
+void gc_announce_mark(Thread *thread, const Object *object, ObjectId holder, uint64_t *folded_bytes) {
+    const Vm *vm = thread->vm;
+    if (summary_hides(&vm->tracer.summary, vm, object->number)) *folded_bytes += object_size(vm, object);
+    summary_take_step(thread,
+                      (Event){EVENT_GC_MARK, .gc_mark = {.object = object->number, .referrer = holder}});
+}
 
 void gc_announce_copy(Thread *thread, const Object *object, const Object *holder, const uint8_t *target,
                       uint32_t age, Placement placement) {

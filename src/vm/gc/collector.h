@@ -16,6 +16,8 @@ struct Collector {
     const char *pool_names[ROLE_RUNTIME];           /* for java.lang.management, like the next */
     const char *manager_names[COLLECTION_FULL + 1]; /* NULL for a kind of collection that it has not */
     bool places_every_object;                       /* it does not bump a pointer, so there is no fast path */
+    size_t logged_alignment;                        /* of its spaces, or 0 */
+    bool lists_heap_outside_pause; /* in the log, before the pause's first line and after its last */
 
     HeapPlan (*plan)(const HeapOptions *options);
 
@@ -29,13 +31,16 @@ struct Collector {
     void (*collect)(Thread *thread, CollectionCause cause, size_t size);
 
     /* The rest may be NULL. */
-    bool (*check)(const HeapOptions *options, Error *error);      /* refuses what only it cannot do */
+    void (*set_defaults)(Flags *flags);                      /* of those that have others than under Serial */
+    bool (*check)(const HeapOptions *options, Error *error); /* refuses what only it cannot do */
     void (*note_flags)(Flags *flags, const HeapOptions *options); /* the sizes that it has chosen */
 
     /* Room for a TLAB of `*size` bytes, or of fewer down to `least`, if Eden is not one stretch. It may
      * collect. */
     uint8_t *(*take_buffer)(Thread *thread, size_t object_size, size_t least, size_t *size);
-    void (*describe_cycle)(Vm *vm); /* for a keyframe: which objects are grey or queued */
+    void (*describe_cycle)(Vm *vm);   /* for a keyframe: which objects are grey or queued */
+    void (*describe_workers)(Vm *vm); /* before each step of a pause that is traced */
+    size_t (*pool_limit)(const Heap *heap, SpaceRole role); /* if that is not the limit of its space */
     void (*log_setup)(Vm *vm);
     void (*clear)(Heap *heap); /* what its `collector_state` holds */
 

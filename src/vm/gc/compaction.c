@@ -16,8 +16,11 @@ typedef struct {
     Space *const *target;  /* while addresses are computed */
     Space *last_filled;    /* while objects move */
     uint8_t *next;         /* where the next survivor goes */
+    const uint8_t *end;    /* of the room in the target */
     size_t dead_allowance; /* garbage that may stay at the bottom, to save moving all that lies above it */
-    GArray *dead_runs;     /* of Bytes: the garbage that does stay */
+    const CompactionSummary *summary; /* may be NULL */
+    void *context;                    /* of that */
+    GArray *dead_runs;                /* of Bytes: the garbage that does stay */
     Survivor *survivors;
     size_t survivor_count, survivor_capacity;
 } Compaction;
@@ -41,13 +44,17 @@ static void add_survivor(Compaction *compaction, Survivor survivor) {
     compaction->survivors[compaction->survivor_count++] = survivor;
 }
 
+static void fill_next(Compaction *compaction, Space *const *target) {
+    assert(*target); /* an object fits into its own space, at the latest */
+    compaction->target = target;
+    compaction->next = (*target)->bottom;
+    compaction->end = compaction->summary ? compaction->summary->ends[(*target)->id] : (*target)->end;
+}
+
 static void assign_address(Compaction *compaction, Object *object, size_t size) {
-    while (size > (size_t)((*compaction->target)->end - compaction->next)) {
-        compaction->target++;
-        assert(*compaction->target); /* an object fits into its own space, at the latest */
-        compaction->next = (*compaction->target)->bottom;
-    }
-    if (compaction->next != (uint8_t *)object && takes_step(compaction, object->number)) {
+    while (size > (size_t)(compaction->end - compaction->next)) fill_next(compaction, compaction->target + 1);
+    if (compaction->next != (uint8_t *)object && !compaction->summary &&
+        takes_step(compaction, object->number)) {
         const Space *to = space_for(compaction, *compaction->target);
         GcForwardEvent event = {
             .object = object->number, .to = to->id, .offset = space_offset(to, compaction->next)};
@@ -61,7 +68,9 @@ static void assign_address(Compaction *compaction, Object *object, size_t size) 
 }
 
 static void pass_dead_run(Compaction *compaction, Bytes run) {
-    if (run.size > compaction->dead_allowance) {
+    if (compaction->summary)
+        run.size = MIN(run.size, (size_t)MAX(compaction->summary->dense_prefix_end - run.data, 0));
+    if (run.size > compaction->dead_allowance || run.size < FILLER_ROOM) {
         compaction->dead_allowance = 0;
         return;
     }
@@ -72,8 +81,7 @@ static void pass_dead_run(Compaction *compaction, Bytes run) {
 
 static void compute_addresses(Compaction *compaction) {
     Vm *vm = compaction->vm;
-    compaction->target = compaction->spaces;
-    compaction->next = compaction->spaces[0]->bottom;
+    fill_next(compaction, compaction->spaces);
     compaction->dead_runs = g_array_new(FALSE, FALSE, sizeof(Bytes));
     for (Space *const *space = compaction->spaces; *space; space++) {
         for (uint8_t *at = (*space)->bottom, *top = (*space)->top; at < top;) {
@@ -106,7 +114,7 @@ static inline void adjust(void *context, Ref *place) {
 }
 
 static void announce_adjustment(Compaction *compaction, ObjectId number, const Adjustment *adjustment) {
-    if (adjustment->count == 0 || !takes_step(compaction, number)) return;
+    if (adjustment->count == 0 || compaction->summary || !takes_step(compaction, number)) return;
     summary_take_step(compaction->thread,
                       (Event){EVENT_GC_ADJUST, .gc_adjust = {.object = number, .count = adjustment->count}});
 }
@@ -143,9 +151,10 @@ static void move_survivor(Compaction *compaction, SpaceId source, Survivor survi
     Space *space = compaction->last_filled;
     if (!space_holds(space, target)) space = part_holding(&vm->heap, target);
     compaction->last_filled = space;
+    if (compaction->summary) compaction->summary->before_move(compaction->context, (uint8_t *)target);
     /* HotSpot overwrites the mark word, age and all, unless a hash or a lock makes it worth saving. */
-    uint32_t old_age = object->age,
-             age = object->is_hashed || object->has_monitor || object->is_inflated ? old_age : 0;
+    bool keeps_age = compaction->summary || object->is_hashed || object->has_monitor || object->is_inflated;
+    uint32_t old_age = object->age, age = keeps_age ? old_age : 0;
     if (target != object && takes_step(compaction, survivor.number)) {
         GcMoveEvent move = {.object = survivor.number,
                             .to = space->id,
@@ -225,6 +234,13 @@ void compact_heap(Thread *thread, Space *const *spaces, size_t dead_allowance,
                   void (*begin_phase)(void *context, GcPhase phase), void *context) {
     compact_all(thread, &(Compaction){thread, thread->vm, spaces, .dead_allowance = dead_allowance}, 1,
                 begin_phase, context);
+}
+
+void compact_as_summarised(Thread *thread, Space *const *spaces, const CompactionSummary *summary,
+                           void (*begin_phase)(void *context, GcPhase phase), void *context) {
+    Compaction all = {
+        thread, thread->vm, spaces, .dead_allowance = SIZE_MAX, .summary = summary, .context = context};
+    compact_all(thread, &all, 1, begin_phase, context);
 }
 
 /* A pinned region is compacted by itself, with all its garbage allowed to stay. */

@@ -44,6 +44,7 @@ static const char *state_of(const Vm *vm, const char *flag) {
 static void log_setup(Vm *vm) {
     const HeapPlan *plan = &vm->heap.plan;
     g_autofree char *version = launch_vm_version(vm);
+    size_t alignment = vm->heap.collector->logged_alignment;
     bool needs_no_shift = heap_plan_total(plan->max) <= 2 * GB;
     log_line(vm, "gc,init", LOG_INFO, "Version: %s (release)", version);
     log_line(vm, "gc,init", LOG_INFO, "CPUs: %d total, %d available", DEFAULT_PROCESSOR_COUNT,
@@ -56,6 +57,9 @@ static void log_setup(Vm *vm) {
              : needs_no_shift                      ? " (32-bit)"
                                                    : " (Zero based)");
     if (vm->heap.regions.count) log_amount(vm, "Heap Region Size", regions_size(&vm->heap.regions));
+    if (alignment && !vm->heap.is_scale_model)
+        log_line(vm, "gc,init", LOG_INFO, "Alignments: Space %zuK, Generation %zuK, Heap 2M", alignment / KB,
+                 alignment / KB);
     log_amount(vm, "Heap Min Capacity", plan->min_size);
     log_amount(vm, "Heap Initial Capacity", heap_plan_total(plan->initial));
     log_amount(vm, "Heap Max Capacity", heap_plan_total(plan->max));
@@ -81,7 +85,7 @@ void gc_log_generation(Vm *vm, const HeapListing *listing, const char *name, Usa
                        const uint8_t *bottom, size_t size, size_t max_size) {
     uint64_t start = address_of(vm, bottom);
     log_line(vm, listing->tags, listing->level,
-             "%s %-20s total %zuK, used %zuK [" LOG_ADDRESS ", " LOG_ADDRESS ", " LOG_ADDRESS ")",
+             "%s %s total %zuK, used %zuK [" LOG_ADDRESS ", " LOG_ADDRESS ", " LOG_ADDRESS ")",
              listing->prefix, name, (size_t)usage.capacity / KB, (size_t)usage.used / KB, start, start + size,
              start + max_size);
 }
@@ -139,10 +143,17 @@ static void log_summary(Vm *vm, const CollectedEvent *pause, int64_t duration) {
 
 void gc_log_begin(Vm *vm, const Safepoint *safepoint) {
     const CollectedEvent *pause = &safepoint->pause;
-    log_title(vm, "gc,start", &pause->collection, "");
-    log_heap_around(vm, "before");
+    bool lists_outside = vm->heap.collector->lists_heap_outside_pause;
+    if (!lists_outside) {
+        log_title(vm, "gc,start", &pause->collection, "");
+        log_heap_around(vm, "before");
+    }
     vm->log.invocations += !safepoint->runs_on;
     vm->log.full_count += pause->collection.kind == COLLECTION_FULL;
+    if (lists_outside) {
+        log_heap_around(vm, "before");
+        log_title(vm, "gc,start", &pause->collection, "");
+    }
 }
 
 static Usage part_of_metaspace(size_t used) {
@@ -165,7 +176,7 @@ static void log_spaces(Vm *vm, const Safepoint *safepoint) {
 }
 
 /* Green threads are at a safepoint whenever the collector runs, so to reach one takes no time. */
-static void log_safepoint(Vm *vm, const Safepoint *safepoint) {
+void gc_log_safepoint(Vm *vm, const Safepoint *safepoint) {
     Log *log = &vm->log;
     CollectionCause cause = safepoint->cause;
     const char *operation = safepoint->operation       ? safepoint->operation
@@ -183,6 +194,9 @@ static void log_safepoint(Vm *vm, const Safepoint *safepoint) {
     log->safepoint_time = 0;
 }
 
+#define IN_SECONDS(time) \
+    (int)((time) / NANOSECONDS_PER_SECOND), (int)((time) / (NANOSECONDS_PER_SECOND / 100) % 100)
+
 void gc_log_end(Vm *vm, const Safepoint *safepoint, PauseSequel sequel) {
     const CollectedEvent *pause = &safepoint->pause;
     const Collection *collection = &pause->collection;
@@ -190,14 +204,15 @@ void gc_log_end(Vm *vm, const Safepoint *safepoint, PauseSequel sequel) {
     if (pause->has_failed && collection->kind == COLLECTION_YOUNG)
         log_line(vm, "gc,promotion", LOG_INFO, "GC(%u) Promotion failed", gc_log_number(vm));
     if (sequel != THEN_RUN_ON && collection->kind < COLLECTION_REMARK) log_spaces(vm, safepoint);
-    log_heap_around(vm, "after");
+    bool lists_outside = vm->heap.collector->lists_heap_outside_pause;
+    if (!lists_outside) log_heap_around(vm, "after");
     log_summary(vm, pause, duration);
-    int seconds = (int)(duration / NANOSECONDS_PER_SECOND),
-        hundredths = (int)(duration / (NANOSECONDS_PER_SECOND / 100) % 100);
+    int64_t work = duration + gc_time_for(&vm->heap, vm->heap.overlapped_work - safepoint->earlier_overlap);
     log_line(vm, "gc,cpu", LOG_INFO, "GC(%u) User=%d.%02ds Sys=0.00s Real=%d.%02ds", gc_log_number(vm),
-             seconds, hundredths, seconds, hundredths);
+             IN_SECONDS(work), IN_SECONDS(duration));
+    if (lists_outside) log_heap_around(vm, "after");
     vm->log.safepoint_time += duration;
-    if (sequel == THEN_RESUME) log_safepoint(vm, safepoint);
+    if (sequel == THEN_RESUME) gc_log_safepoint(vm, safepoint);
 }
 
 /* ---- Ages ---- */

@@ -29,8 +29,14 @@ static inline void gc_charge_for(Vm *vm, const void *object, uint64_t cost) {
     if (!space_holds(&vm->heap.spaces[SPACE_RUNTIME], object)) gc_charge(vm, cost);
 }
 
-/* How long so much work takes. A scale model stands for a heap of 16 MB, with as many times more objects. */
+/* How long so much work takes. In a scale model, each object stands for 256. */
 int64_t gc_time_for(const Heap *heap, uint64_t work);
+
+/* So much of the work that has been charged was done beside the rest, by other workers. */
+static inline void gc_overlap(Vm *vm, uint64_t work) {
+    vm->heap.gc_work -= work;
+    vm->heap.overlapped_work += work;
+}
 
 /* `work` is an earlier value of the heap's `gc_work`. */
 int64_t gc_time_since(const Vm *vm, uint64_t work);
@@ -41,12 +47,13 @@ int64_t gc_time_since(const Vm *vm, uint64_t work);
 typedef struct {
     Thread *thread;
     CollectionCause cause;
-    size_t size;           /* of the allocation that failed */
-    const char *operation; /* its name in the log, if that is not Serial's */
-    bool is_of_cycle;      /* its pauses belong to the concurrent cycle */
-    CollectedEvent pause;  /* the running one, or the last */
-    uint64_t earlier_work; /* the heap's `gc_work` when that began */
-    bool runs_on;          /* that one logs no spaces, and the next logs the change over both, from these: */
+    size_t size;              /* of the allocation that failed */
+    const char *operation;    /* its name in the log, if that is not Serial's */
+    bool is_of_cycle;         /* its pauses belong to the concurrent cycle */
+    CollectedEvent pause;     /* the running one, or the last */
+    uint64_t earlier_work;    /* the heap's `gc_work` when that began */
+    uint64_t earlier_overlap; /* and its `overlapped_work` */
+    bool runs_on; /* that one logs no spaces, and the next logs the change over both, from these: */
     HeapUsage before;
     MetaspaceUsage metaspace_before;
 } Safepoint;
@@ -164,6 +171,19 @@ void loaders_trace(References *references, RefVisitor *trace);
  * over, and only then is it time for metaspace_unload. */
 bool loaders_let_go(Thread *thread);
 
+void gc_announce_mark(Thread *thread, const Object *object, ObjectId holder, uint64_t *folded_bytes);
+
+/* Marks an object in a pause. While the tracer is on, one that takes no step counts in `folded_bytes`. */
+static ALWAYS_INLINE void gc_mark(Vm *vm, Thread *thread, Object *object, ObjectId holder,
+                                  uint64_t *folded_bytes) {
+    if (!object_is_folded(vm, object->number)) {
+        if (!step_passes(&vm->tracer)) gc_announce_mark(thread, object, holder, folded_bytes);
+    } else if (vm->tracer.is_on && !space_holds(&vm->heap.spaces[SPACE_RUNTIME], object)) {
+        *folded_bytes += object_size(vm, object);
+    }
+    object->is_marked = true;
+}
+
 /* Marks what the roots reach, and clears the References and pooled strings whose objects they do not. While
  * the tracer is on, it gives the size of all that it has marked without a step. */
 uint64_t mark_whole_heap(Thread *thread, bool clears_all_soft);
@@ -183,7 +203,19 @@ void mark_runtime_region(Vm *vm);
 void compact_heap(Thread *thread, Space *const *spaces, size_t dead_allowance,
                   void (*begin_phase)(void *context, GcPhase phase), void *context);
 
-/* The same for regions, which all become Old's. In the `pinned` ones nothing moves. Both lists end with NULL.
+/* What a collector has worked out beforehand, from the bytes that are alive in each part of the heap. */
+typedef struct {
+    const uint8_t *dense_prefix_end;  /* the garbage below it stays */
+    const uint8_t *ends[MOST_SPACES]; /* by SpaceId: how far the survivors may fill each */
+    void (*before_move)(void *context, const uint8_t *target);
+} CompactionSummary;
+
+/* With that no header is needed for an address, so objects keep their ages and take a step only to move. */
+void compact_as_summarised(Thread *thread, Space *const *spaces, const CompactionSummary *summary,
+                           void (*begin_phase)(void *context, GcPhase phase), void *context);
+
+/* As compact_heap for regions, which all become Old's. In the `pinned` ones nothing moves. Both lists end
+ * with NULL.
  */
 void compact_regions(Thread *thread, Space *const *moving, Space *const *pinned,
                      void (*begin_phase)(void *context, GcPhase phase), void *context);
@@ -217,6 +249,9 @@ void gc_log_generation(Vm *vm, const HeapListing *listing, const char *name, Usa
                        const uint8_t *bottom, size_t size, size_t max_size);
 void gc_log_begin(Vm *vm, const Safepoint *safepoint);
 void gc_log_end(Vm *vm, const Safepoint *safepoint, PauseSequel sequel);
+
+/* The end of the stop, which gc_log_end logs by itself with THEN_RESUME. */
+void gc_log_safepoint(Vm *vm, const Safepoint *safepoint);
 
 void gc_log_threshold(Vm *vm, size_t desired_size, uint32_t threshold);
 void gc_log_ages(Vm *vm, const size_t bytes_by_age[MAX_AGE + 1], uint32_t threshold);

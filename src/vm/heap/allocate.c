@@ -12,7 +12,9 @@ Ref heap_allocate(Thread *thread, Class *class, size_t size, int32_t length) {
     bool is_runtime = thread->frame->mode == MODE_HOUSEKEEPING && !class->is_user; /* as a test is not */
     Placement placement = PLACED_NEW;
     uint8_t *memory = (is_runtime ? gc_find_runtime_room : gc_find_room)(thread, size, &placement);
-    if (!memory) return throw_out_of_memory(thread, "Java heap space");
+    if (!memory)
+        return throw_out_of_memory(thread, vm->heap.is_over_overhead_limit ? "GC overhead limit exceeded"
+                                                                           : "Java heap space");
     ObjectId number = is_runtime ? next_object_number(&vm->heap.next_runtime_number) | RUNTIME_OBJECT_BIT
                                  : next_object_number(&vm->heap.next_number);
     Object header = {.number = number,

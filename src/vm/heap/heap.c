@@ -192,7 +192,8 @@ size_t heap_capacity(const Heap *heap) {
 }
 
 size_t heap_max_capacity(const Heap *heap) {
-    return heap_plan_total(heap->plan.max) - (heap->to ? heap->plan.max[heap->to->id] : 0);
+    size_t most = heap_plan_total(heap->plan.max) - (heap->to ? heap->plan.max[heap->to->id] : 0);
+    return MAX(most, heap_capacity(heap));
 }
 
 size_t heap_direct_memory_limit(const Heap *heap, const HeapOptions *options) {

@@ -149,14 +149,16 @@ typedef struct {
     uint32_t collection_count;  /* of pauses */
     uint32_t pause_id, next_id; /* the n of GC(n) */
     CycleEvent cycle;
-    uint64_t gc_work;     /* see gc_charge */
-    CollectorCost cost;   /* up to the latest pause */
-    uint64_t pause_steps; /* that all pauses have taken */
-    uint64_t folded_from; /* from this step on, the pause in progress takes none for its objects */
+    uint64_t gc_work;         /* see gc_charge */
+    uint64_t overlapped_work; /* which it leaves out: see gc_overlap */
+    CollectorCost cost;       /* up to the latest pause */
+    uint64_t pause_steps;     /* that all pauses have taken */
+    uint64_t folded_from;     /* from this step on, the pause in progress takes none for its objects */
     Average allocating_threads;
     bool uses_tlabs;
-    bool has_array_classes; /* false early in the boot, when there can be neither fillers nor ballast */
-    bool must_find_room;    /* what the heap has no room for goes to the runtime region */
+    bool has_array_classes;      /* false early in the boot, when there can be neither fillers nor ballast */
+    bool must_find_room;         /* what the heap has no room for goes to the runtime region */
+    bool is_over_overhead_limit; /* that is why the last allocation has failed */
     HeapUsage peak, after_boot;
     uint32_t traced_errors; /* how many OutOfMemoryErrors have been given a stack trace */
     size_t free_after_full; /* the more there was, the longer soft references last */

@@ -68,6 +68,8 @@ static int64_t max_size(const Vm *vm, Pool pool) {
     const HeapOptions *options = &vm->options.heap;
     if (is_in_heap(pool) && !vm->heap.plan.max[space_of(&vm->heap, pool)])
         return UNDEFINED; /* it has no room of its own */
+    if (is_in_heap(pool) && vm->heap.collector->pool_limit)
+        return (int64_t)vm->heap.collector->pool_limit(&vm->heap, (SpaceRole)(pool - POOL_HEAP));
     if (is_in_heap(pool)) return (int64_t)space_max_capacity(&vm->heap.spaces[space_of(&vm->heap, pool)]);
     if (pool == POOL_CLASS_SPACE) return (int64_t)metaspace_class_space_limit(options);
     return options->max_metaspace_size ? (int64_t)options->max_metaspace_size : UNDEFINED;
@@ -78,8 +80,11 @@ static Ref usage_new(Thread *thread, size_t initial, Usage usage, int64_t max) {
                     max);
 }
 
+/* The usage may be an earlier one, and the limit may have fallen since. */
 static Ref pool_usage_new(Thread *thread, Pool pool, Usage usage) {
-    return usage_new(thread, initial_size(&thread->vm->heap, pool), usage, max_size(thread->vm, pool));
+    int64_t max = max_size(thread->vm, pool);
+    return usage_new(thread, initial_size(&thread->vm->heap, pool), usage,
+                     max == UNDEFINED ? max : MAX(max, (int64_t)usage.capacity));
 }
 
 /* ---- The beans, each of which is made when it is first asked for ---- */

@@ -295,6 +295,8 @@ void describe_changed_spaces(Vm *vm) {
     for (const Space *space = vm->heap.spaces; space->role != ROLE_RUNTIME; space++)
         describe_if_changed(vm, space);
     describe_if_changed(vm, &vm->heap.spaces[SPACE_RUNTIME]);
+    if (vm->tracer.is_in_pause && vm->heap.collector->describe_workers)
+        vm->heap.collector->describe_workers(vm);
 }
 
 static void describe_objects(Vm *vm, SpaceId space) {

@@ -1,29 +1,32 @@
 /* Serial's policy: where an object goes when Eden's fast path will not do, and which collection to run. */
 #include "vm/gc/serial/serial.h"
 
-#define OLD_FREE_MINIMUM 10000
-enum { PROMOTION_LEAST_WEIGHT = 10, STRESS_COLLECTIONS_PER_FULL = 64 };
-enum { DEAD_SPACE_PERCENT = 5, COLLECTIONS_PER_THOROUGH_ONE = 4 };
+#include "vm/flags/flag_table.h"
 
-enum {
-    YOUNG_PHASES = PHASE_BIT(ROOTS) | PHASE_BIT(CARDS) | PHASE_BIT(COPIES),
-    FULL_PHASES = PHASE_BIT(MARK) | PHASE_BIT(ADDRESSES) | PHASE_BIT(ADJUST) | PHASE_BIT(MOVE),
-};
+#define OLD_FREE_MINIMUM 10000
+enum { PROMOTION_LEAST_WEIGHT = 10 };
+enum { DEAD_SPACE_PERCENT = 5, COLLECTIONS_PER_THOROUGH_ONE = 4 };
 
 extern const Collector serial_collector;
 
 static HeapPlan plan(const HeapOptions *options) {
-    GenerationSizes sizes = generation_sizes_choose(options);
-    uint64_t survivor = generation_sizes_survivor(&sizes, sizes.initial_young),
-             max_survivor = generation_sizes_survivor(&sizes, sizes.max_young);
+    GenerationSizes sizes = generation_sizes_choose(options, HOTSPOT_UNIT);
+    uint64_t survivor = serial_survivor_size(&sizes, sizes.initial_young),
+             max_survivor = serial_survivor_size(&sizes, sizes.max_young);
     return (HeapPlan){&serial_collector.shape,
                       {sizes.initial_young - 2 * survivor, survivor, survivor, sizes.initial_old},
                       {sizes.max_young - 2 * max_survivor, max_survivor, max_survivor, sizes.max_old},
                       .min_size = sizes.min_heap};
 }
 
+static bool check(const HeapOptions *options, Error *error) {
+    return !options->parallel.scavenges_before_full ||
+           flag_refuse("-XX:+ScavengeBeforeFullGC", REFUSED_POLICY, error);
+}
+
 static void init(Heap *heap, const HeapOptions *options) {
-    Serial serial = {generation_sizes_choose(options), .tenuring_threshold = options->max_tenuring_threshold};
+    Serial serial = {generation_sizes_choose(options, HOTSPOT_UNIT),
+                     .tenuring_threshold = options->max_tenuring_threshold};
     heap->collector_state = g_memdup2(&serial, sizeof serial);
     heap->allocation_space = &heap->spaces[SPACE_EDEN];
     serial_divide_young(heap, serial.sizes.initial_young);
@@ -203,12 +206,7 @@ static uint8_t *allocate(Thread *thread, size_t size, Placement *placement) {
 }
 
 const Collector serial_collector = {
-    .shape = {"serial",
-              4,
-              {{N_("Eden"), ROLE_EDEN},
-               {N_("S0"), ROLE_SURVIVOR},
-               {N_("S1"), ROLE_SURVIVOR},
-               {N_("Old"), ROLE_OLD}}},
+    .shape = SHAPE_OF_GENERATIONS("serial"),
     .title = "Serial",
     .flag = "UseSerialGC",
     .pool_names = {"Eden Space", "Survivor Space", "Tenured Gen"},
@@ -217,6 +215,7 @@ const Collector serial_collector = {
     .init = init,
     .allocate = allocate,
     .collect = collect,
+    .check = check,
     .add_limits = add_limits,
     .log_warnings = serial_log_warnings,
     .log_change = serial_log_change,

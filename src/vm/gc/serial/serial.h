@@ -2,43 +2,12 @@
  * compacted. This header is for its own folder alone. */
 #pragma once
 
-#include "vm/gc/shared.h"
-
-enum { SPACE_EDEN, SPACE_S0, SPACE_S1, SPACE_OLD };
-
-static inline bool heap_is_young(const Heap *heap, const void *address) {
-    const uint8_t *at = address;
-    return at >= heap->spaces[SPACE_EDEN].bottom && at < heap->spaces[SPACE_OLD].bottom;
-}
+#include "vm/gc/generations.h"
 
 /* ---- Sizes (sizing.c) ---- */
 
-/* The ways in which sizes that do not fit together are put right, each with a warning. */
-typedef enum {
-    MISFIT_YOUNG_FILLS_HEAP = 1 << 0,
-    MISFIT_MAX_YOUNG_FILLS_HEAP = 1 << 1,
-    MISFIT_OLD_OVER_MAX = 1 << 2,
-    MISFIT_OLD_UNDER_MIN = 1 << 3,
-    MISFIT_SUM = 1 << 4,
-} Misfit;
-
-typedef struct {
-    uint64_t unit; /* the young generation and its spaces are multiples of this */
-    uint64_t page; /* Old grows and shrinks by multiples of this */
-    uint64_t initial_young, max_young, initial_old, max_old;
-    uint64_t min_heap;
-    unsigned misfits;
-    uint32_t survivor_ratio;
-} GenerationSizes;
-
-/* The options must have passed vm_check_heap. */
-GenerationSizes generation_sizes_choose(const HeapOptions *options);
-
 /* The size of one survivor space in a young generation of `young` bytes. */
-uint64_t generation_sizes_survivor(const GenerationSizes *sizes, uint64_t young);
-
-/* One of HotSpot's constants, at this heap's scale. */
-uint64_t generation_sizes_scale(const GenerationSizes *sizes, uint64_t bytes);
+uint64_t serial_survivor_size(const GenerationSizes *sizes, uint64_t young);
 
 /* Divides `size` bytes among Eden and the survivor spaces, which must be empty. */
 void serial_divide_young(Heap *heap, size_t size);

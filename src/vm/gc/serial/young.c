@@ -8,24 +8,15 @@ typedef struct {
     Vm *vm;
     Heap *heap;
     uint8_t *next_in_to, *next_in_old; /* the copies from here on have not been scanned */
-    GPtrArray *stranded;               /* objects that fitted nowhere, marked instead of forwarded */
+    Stranded stranded;
     guint next_stranded;
     Object *holder; /* the object being scanned, or NULL among the roots */
     size_t bytes_by_age[MAX_AGE + 1];
-    uint64_t folded_stranded_bytes;
     References references;
 } Young;
 
-static bool is_condemned(const Young *young, const Object *object) {
-    return heap_is_young(young->heap, object) && !space_holds(young->heap->to, object);
-}
-
 static inline bool is_reached(void *context, Ref *place) {
-    Young *young = context;
-    Object *object = object_at(young->vm, *place);
-    if (!is_condemned(young, object)) return true;
-    if (object->is_forwarded) *place = object->forward;
-    return object->is_forwarded || object->is_marked;
+    return young_is_reached(((Young *)context)->vm, place);
 }
 
 static Placement choose_placement(const Young *young, const Object *object, size_t size) {
@@ -42,19 +33,12 @@ static Ref evacuate(Young *young, Object *object) {
     Vm *vm = young->vm;
     size_t size = object_size(vm, object);
     Placement placement = choose_placement(young, object, size);
+    if (placement == PLACED_STRANDED)
+        return stranded_add(&young->stranded, young->thread, object, young->holder);
     Space *space = placement == PLACED_SURVIVED ? young->heap->to : &young->heap->spaces[SPACE_OLD];
     uint32_t age = MIN(object->age + (placement == PLACED_SURVIVED), MAX_AGE);
-    bool is_folded = object_is_folded(vm, object->number);
-    if (!is_folded && !step_passes(&vm->tracer))
-        gc_announce_copy(young->thread, object, young->holder,
-                         placement == PLACED_STRANDED ? (uint8_t *)object : space->top, age, placement);
-    if (placement == PLACED_STRANDED) {
-        object->is_marked = true;
-        young->folded_stranded_bytes +=
-            is_folded || summary_hides(&vm->tracer.summary, vm, object->number) ? size : 0;
-        g_ptr_array_add(young->stranded, object);
-        return object_ref(vm, object);
-    }
+    if (!object_is_folded(vm, object->number) && !step_passes(&vm->tracer))
+        gc_announce_copy(young->thread, object, young->holder, space->top, age, placement);
     if (placement == PLACED_SURVIVED) young->bytes_by_age[age] += size;
     return gc_copy(vm, object, size, space, age, placement);
 }
@@ -86,41 +70,25 @@ static void scan_old(Young *young, Object *object) {
     work_list_note_scanned(young->vm, object);
 }
 
-static void scan_dirty_run(Young *young, const Space *space, CardRun run, const uint8_t *top) {
-    Vm *vm = young->vm;
-    CardTable *cards = &young->heap->cards;
-    uint8_t *first = card_table_first_object(cards, run.first), *start = card_start(cards, run.first);
-    const uint8_t *end = MIN(top, card_start(cards, run.end));
-    bool is_old = space->id == SPACE_OLD;
-    if (is_old && cards_concern_program(vm, first, end)) {
-        GcCardsEvent step = {.first = (uint32_t)(space_offset(space, start) / CARD_SIZE),
-                             .count = (uint32_t)(run.end - run.first)};
-        step_take(young->thread, &(Event){EVENT_GC_CARDS, .gc_cards = step});
-    }
-    card_table_set_range(cards, start, end, false);
-    cards_visit(vm, first, start, end, &young->holder, follow_from_old, young);
-    if (is_old && vm->tracer.is_on) trace_cards(vm, start, end);
-}
-
 /* Takes each run of dirty cards below `top`, from high addresses to low. */
 static void scan_dirty_cards(Young *young, const Space *space, const uint8_t *top) {
     const CardTable *cards = &young->heap->cards;
     if (top == space->bottom) return;
     CardRun run = {.first = card_of(cards, top - 1) + 1};
     while (cards_find_dirty_run(cards, card_of(cards, space->bottom), &run))
-        scan_dirty_run(young, space, run, top);
+        young_scan_cards(young->thread, space, run, top, &young->holder, follow_from_old, young);
 }
 
 static void scan_copies(Young *young) {
     const Space *to = young->heap->to, *old = &young->heap->spaces[SPACE_OLD];
     while (young->next_in_to < to->top || young->next_in_old < old->top ||
-           young->next_stranded < young->stranded->len) {
+           young->next_stranded < young->stranded.objects->len) {
         for (; young->next_in_to < to->top; young->next_in_to += object_size(young->vm, young->holder))
             scan_young(young, (Object *)young->next_in_to);
         for (; young->next_in_old < old->top; young->next_in_old += object_size(young->vm, young->holder))
             scan_old(young, (Object *)young->next_in_old);
-        while (young->next_stranded < young->stranded->len)
-            scan_young(young, young->stranded->pdata[young->next_stranded++]);
+        while (young->next_stranded < young->stranded.objects->len)
+            scan_young(young, young->stranded.objects->pdata[young->next_stranded++]);
     }
 }
 
@@ -150,7 +118,7 @@ bool serial_collect_young(Thread *thread) {
                    .heap = heap,
                    .next_in_to = heap->to->top,
                    .next_in_old = old->top,
-                   .stranded = stranded};
+                   .stranded.objects = stranded};
     young.references = (References){
         .thread = thread, .vm = vm, .collector = &young, .is_reached = is_reached, .keep_alive = keep_alive};
     references_begin(&young.references);
@@ -166,14 +134,8 @@ bool serial_collect_young(Thread *thread) {
     references_process(&young.references);
     string_pool_sweep(&vm->string_pool, is_reached, &young);
 
-    summary_take_step(thread,
-                      (Event){EVENT_GC_FINISH, .gc_finish = {.folded_bytes = young.folded_stranded_bytes}});
-    for (guint i = 0; i < stranded->len; i++) ((Object *)stranded->pdata[i])->is_marked = false;
-    if (stranded->len == 0) {
-        gc_empty(vm, &heap->spaces[SPACE_EDEN]);
-        gc_empty(vm, heap->from);
-        adapt_tenuring_threshold(&young);
-    }
+    bool has_succeeded = young_finish(thread, &young.stranded);
+    if (has_succeeded) adapt_tenuring_threshold(&young);
     gc_swap_from_and_to(heap);
-    return stranded->len == 0;
+    return has_succeeded;
 }
