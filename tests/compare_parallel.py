@@ -56,7 +56,7 @@ def parse_log(text: str) -> list[Pause]:
 
 
 def run(vm: list[str], source: Path, classes: Path, workers: int = 1) -> Run:
-    flags = [*FLAGS, f"-XX:ParallelGCThreads={workers}", *shlex.split(source.with_suffix(".flags").read_text())]
+    flags = [*FLAGS, f"-XX:ParallelGCThreads={workers}", *source.with_suffix(".flags").read_text().split()]
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "log")
         done = subprocess.run([*vm, *flags, f"-Xlog:gc*:file={log}", "-cp", classes, source.stem],
@@ -80,13 +80,16 @@ def first_difference(want: Run, got: Run) -> str | None:
             return f"GC({number}) is {actual}; expected {expected}"
     if len(got.pauses) != len(want.pauses):
         return f"{len(got.pauses)} pauses, expected {len(want.pauses)}"
-    if (got.status, got.stdout) != (want.status, want.stdout):
-        return f"status {got.status} and stdout {got.stdout[:200]!r}, expected {want.status} and {want.stdout[:200]!r}"
+    if got.status != want.status:
+        return f"exit status {got.status}, expected {want.status}"
+    if got.stdout != want.stdout:
+        return f"stdout {got.stdout[:200]!r}, expected {want.stdout[:200]!r}"
     return None
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--vm", default="build/jvmscope run", metavar="CMD", help="VM under test")
     parser.add_argument("--workers", type=int, default=1, help="on both; with more, HotSpot's runs vary")
     parser.add_argument("sources", nargs="+", type=Path, metavar="NAME.java")
@@ -95,7 +98,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as classes:
         subprocess.run(["javac", "--release", "17", "-nowarn", "-d", classes, *args.sources], check=True)
         for source in args.sources:
-            want, got = (run(vm, source, Path(classes), args.workers) for vm in (HOTSPOT, shlex.split(args.vm)))
+            want = run(HOTSPOT, source, Path(classes), args.workers)
+            got = run(shlex.split(args.vm), source, Path(classes), args.workers)
             pauses += len(want.pauses)
             if problem := first_difference(want, got):
                 failed += 1

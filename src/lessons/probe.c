@@ -422,6 +422,23 @@ static Finding ask_heap(const Probed *probed) {
     return found_size(capacity);
 }
 
+static Finding ask_busy_workers(const Probed *probed) {
+    const ModelWorkers *workers = &probed->model->workers;
+    int64_t count = 0;
+    for (uint32_t i = 0; probed->model->collecting.is_active && i < workers->list->len; i++)
+        count += model_worker(workers, i)->act_count > 0;
+    return found_number(count);
+}
+
+static Finding ask_time_share(const Probed *probed) {
+    uint32_t share = probed->model->heap.limits.time_share;
+    return (Finding){.text = spell_share(share), .is_number = true, .number = share * 100 / WHOLE_SHARE};
+}
+
+static Finding ask_overhead_count(const Probed *probed) {
+    return found_number(probed->model->heap.limits.overhead_count);
+}
+
 static Finding ask_threshold(const Probed *probed) {
     return found_number(probed->model->heap.limits.tenuring_threshold);
 }
@@ -458,6 +475,12 @@ static Finding ask_collections(const Probed *probed) {
 static Finding found_duration(uint64_t nanoseconds) {
     return (Finding){
         .text = spell_duration(nanoseconds), .is_number = true, .number = (int64_t)nanoseconds / 1000};
+}
+
+static Finding ask_last_pause(const Probed *probed) {
+    const GArray *pauses = probed->model->timeline.collections;
+    return pauses->len ? found_duration(g_array_index(pauses, CollectedEvent, pauses->len - 1).duration)
+                       : found_term(N_("none"));
 }
 
 static Finding ask_longest_pause(const Probed *probed) {
@@ -684,6 +707,10 @@ static const ProbeKind kinds[] = {
     {"direct", ABOUT_RUN, ask_direct, N_("the direct memory in use")},
     {"collections", ABOUT_RUN, ask_collections, N_("the number of collections")},
     {"collection", ABOUT_RUN, ask_collection, N_("the latest collection")},
+    {"busy-workers", ABOUT_RUN, ask_busy_workers, N_("the number of workers that have had work")},
+    {"time-share", ABOUT_RUN, ask_time_share, N_("the share of the time in pauses")},
+    {"overhead-count", ABOUT_RUN, ask_overhead_count, N_("the count towards the overhead limit")},
+    {"last-pause", ABOUT_RUN, ask_last_pause, N_("the last pause")},
     {"longest-pause", ABOUT_RUN, ask_longest_pause, N_("the longest pause")},
     {"paused", ABOUT_RUN, ask_paused, N_("the sum of the pauses")},
     {"work-done", ABOUT_RUN, ask_work_done, N_("the collector's work")},

@@ -195,9 +195,9 @@ static void say_plab(Draft *draft, const GcMoveEvent *move) {
     const Plab *plab =
         &model_worker(workers, workers->pause.acting)->state.plabs[survives ? PLAB_OF_TO : PLAB_OF_OLD];
     if (move->offset - plab->offset >= plab->size)
-        draft_say(draft, _("It is too large for the worker's PLAB."));
+        draft_say(draft, _("The object is too large for a PLAB."));
     else if (plab->used == 0)
-        draft_say(draft, _("The worker has taken a new PLAB of %s for it."), draft_size(draft, size));
+        draft_say(draft, _("That needs a new PLAB of %s."), draft_size(draft, size));
 }
 
 static void explain_move(Draft *draft, const GcMoveEvent *move) {

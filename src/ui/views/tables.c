@@ -6,6 +6,7 @@
 #include "ui/panels/regions/regions.h"
 #include "ui/panels/tracing/tracing.h"
 #include "ui/panels/why/why.h"
+#include "ui/panels/workers/workers.h"
 #include "ui/views/classes/classes_view.h"
 #include "ui/views/heap/heap_view.h"
 #include "ui/views/objects/objects_view.h"
@@ -108,6 +109,8 @@ static const LonePanel panels[] = {
     {"cycle", cycle_panel, 260, 215, .stretches = false},
     {"tracing", tracing_panel, 460, 400, .stretches = true},
     {"work", work_panel, 260, 130, .stretches = false},
+    {"workers", workers_panel, 520, 165, .stretches = false},
+    {"sizing", sizing_panel, 230, 160, .stretches = false},
     {"chart", chart_panel, 400, 150, .stretches = true},
     {"comparison", comparison_panel, 760, COMPARISON_HEIGHT, .stretches = true, .is_shared = true},
     {"log", gc_log_panel, 480, 140, .stretches = false},

@@ -96,19 +96,22 @@ static void steal(Workers *workers, Worker *victim) {
     thief->steal_count++;
     thief->oldest = thief->end = 0;
     worker_push(thief, victim->tasks[victim->oldest++]);
-    workers->victim = victim;
+    thief->victim = victim;
     gc_charge(workers->vm, COST_OF_STEAL);
 }
 
 bool workers_next_turn(Workers *workers, uint64_t *deadline) {
-    count_work(workers);
-    Worker *victim = find_victim(workers), *next = NULL;
-    FOR_EACH_WORKER(workers, worker) {
-        if ((task_count(worker) || victim) && (!next || worker->clock < next->clock)) next = worker;
+    for (;;) {
+        count_work(workers);
+        Worker *victim = find_victim(workers), *next = NULL;
+        FOR_EACH_WORKER(workers, worker) {
+            if ((task_count(worker) || victim) && (!next || worker->clock < next->clock)) next = worker;
+        }
+        if (!next) return false;
+        workers->current = next;
+        if (task_count(next)) break;
+        steal(workers, victim);
     }
-    if (!next) return false;
-    workers->current = next;
-    if (!task_count(next)) steal(workers, victim);
     bool is_short = workers->count > 1 && workers->turn_count++ < SHORT_TURNS;
     *deadline = workers->vm->heap.gc_work + (is_short ? 0 : LONG_TURN);
     return true;
@@ -125,13 +128,12 @@ static Plab describe_plab(const Heap *heap, const Space *plab) {
 static void describe(Workers *workers, Worker *worker) {
     const Heap *heap = &workers->vm->heap;
     uint64_t uncounted = worker == workers->current ? heap->gc_work - workers->counted_work : 0;
-    bool has_stolen = worker == workers->current && workers->victim;
     WorkerEvent event = {.index = (uint32_t)(worker - workers->list),
                          .busy_time = (uint64_t)gc_time_for(heap, worker->work + uncounted),
                          .task_count = task_count(worker),
                          .steal_count = worker->steal_count,
-                         .has_stolen = has_stolen,
-                         .victim = has_stolen ? (uint32_t)(workers->victim - workers->list) : 0};
+                         .has_stolen = worker->victim,
+                         .victim = worker->victim ? (uint32_t)(worker->victim - workers->list) : 0};
     for (size_t i = 0; i < PLAB_COUNT; i++) event.plabs[i] = describe_plab(heap, &worker->plabs[i]);
     worker->told_work = worker->work;
     worker->told_task_count = task_count(worker);

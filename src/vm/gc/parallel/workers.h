@@ -12,12 +12,13 @@ typedef struct {
     int32_t length;
 } GcTask;
 
-typedef struct {
+typedef struct Worker {
     GcTask *tasks;
     size_t oldest, end, capacity;
     uint64_t clock; /* in work, since the workers last waited for each other */
     uint64_t work;  /* in this pause */
     uint64_t steal_count;
+    const struct Worker *victim; /* from which it has stolen the task at hand, or NULL */
     Space plabs[PLAB_COUNT];
     bool is_refused[PLAB_COUNT]; /* that space has had no room for a PLAB, and it does not ask again */
     uint64_t told_work;
@@ -29,7 +30,6 @@ typedef struct {
     Worker list[MOST_WORKERS];
     uint32_t count; /* of those that take part in this pause */
     Worker *current;
-    const Worker *victim;  /* from which it has stolen the task at hand, or NULL */
     uint64_t joined_work;  /* the heap's `gc_work` when they last waited for each other, */
     uint64_t counted_work; /* and up to which it is on somebody's clock */
     uint64_t turn_count;
@@ -73,7 +73,7 @@ static ALWAYS_INLINE void workers_run(Workers *workers, void (*perform)(void *co
         Worker *worker = workers->current;
         do {
             perform(context, worker->tasks[--worker->end]);
-            workers->victim = NULL;
+            worker->victim = NULL;
         } while (worker->end > worker->oldest && heap->gc_work < deadline);
     }
 }
