@@ -8,8 +8,9 @@
 
 /* Stands at the start of each block. */
 struct ArenaBlock {
-    ArenaBlock *older;
-    size_t mapped_size; /* 0 if it is from malloc */
+    _Alignas(8) ArenaBlock *older;
+    size_t size;
+    bool is_mapped; /* and not from malloc */
 };
 
 static void add_block(Arena *arena, size_t needed) {
@@ -17,7 +18,7 @@ static void add_block(Arena *arena, size_t needed) {
     size = arena->used < HUGE_FROM ? MAX(size, MAX(arena->used, SMALLEST_BLOCK)) : align_up(size, HUGE_BLOCK);
     ArenaBlock *mapped = size >= HUGE_BLOCK ? pages_reserve_densely(size) : NULL;
     ArenaBlock *block = mapped ? mapped : g_malloc0(size);
-    *block = (ArenaBlock){arena->blocks, mapped ? size : 0};
+    *block = (ArenaBlock){arena->blocks, size, mapped != NULL};
     arena->blocks = block;
     arena->next = (uint8_t *)(block + 1);
     arena->left = size - sizeof *block;
@@ -42,14 +43,53 @@ char *arena_strdup(Arena *arena, const char *text) {
     return arena_copy(arena, text, strlen(text));
 }
 
-void arena_clear(Arena *arena) {
-    for (ArenaBlock *block = arena->blocks, *older; block; block = older) {
-        older = block->older;
-        if (block->mapped_size) {
-            pages_release(block, block->mapped_size);
-        } else {
-            g_free(block);
-        }
+static void free_newest_block(Arena *arena) {
+    ArenaBlock *block = arena->blocks;
+    arena->blocks = block->older;
+    if (block->is_mapped) {
+        pages_release(block, block->size);
+    } else {
+        g_free(block);
     }
+}
+
+void arena_clear(Arena *arena) {
+    while (arena->blocks) free_newest_block(arena);
     *arena = (Arena){0};
+}
+
+bool arena_holds(const Arena *arena, const void *address) {
+    for (const ArenaBlock *block = arena->blocks; block; block = block->older)
+        if ((uintptr_t)address - (uintptr_t)block < block->size) return true;
+    return false;
+}
+
+/* ---- Going back ---- */
+
+static size_t used_of(const Arena *arena, const ArenaBlock *block) {
+    return block == arena->blocks ? block->size - arena->left : block->size;
+}
+
+ArenaImage arena_save(const Arena *arena) {
+    ArenaImage image = {*arena, g_byte_array_new()};
+    for (const ArenaBlock *block = arena->blocks; block; block = block->older)
+        g_byte_array_append(image.bytes, (const uint8_t *)block, (guint)used_of(arena, block));
+    return image;
+}
+
+void arena_image_clear(ArenaImage *image) {
+    g_clear_pointer(&image->bytes, g_byte_array_unref);
+}
+
+void arena_restore(Arena *arena, const ArenaImage *image) {
+    const Arena *saved = &image->arena;
+    size_t spoiled = arena->blocks == saved->blocks ? saved->left - arena->left : saved->left;
+    while (arena->blocks != saved->blocks) free_newest_block(arena);
+    *arena = *saved;
+    if (spoiled) memset(arena->next, 0, spoiled);
+    const uint8_t *bytes = image->bytes->data;
+    for (ArenaBlock *block = arena->blocks; block; block = block->older) {
+        memcpy(block, bytes, used_of(arena, block));
+        bytes += used_of(arena, block);
+    }
 }

@@ -25,3 +25,17 @@ char *arena_strdup(Arena *arena, const char *text);
 void arena_clear(Arena *arena);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arena, arena_clear)
+
+bool arena_holds(const Arena *arena, const void *address);
+
+/* An arena as it once was. */
+typedef struct {
+    Arena arena;
+    GByteArray *bytes;
+} ArenaImage;
+
+ArenaImage arena_save(const Arena *arena);
+void arena_image_clear(ArenaImage *image);
+
+/* Frees what has been allocated since, and gives the rest its old contents. */
+void arena_restore(Arena *arena, const ArenaImage *image);

@@ -25,8 +25,12 @@ void progress_clear(Progress *progress) {
     progress->has_line = false;
 }
 
-static void progress_say(Progress *progress, const char *format, ...) {
-    if (!progress->is_shown || g_get_monotonic_time() < progress->next_time) return;
+bool progress_is_due(const Progress *progress) {
+    return progress->is_shown && g_get_monotonic_time() >= progress->next_time;
+}
+
+void progress_say(Progress *progress, const char *format, ...) {
+    if (!progress_is_due(progress)) return;
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *line = g_strdup_vprintf(format, arguments);
@@ -46,9 +50,14 @@ void progress_show_run(Progress *progress, const Model *model) {
     if (model->phase != MODEL_AWAITING_INPUT) {
         g_autofree char *step = g_strdup_printf("%" PRIu64, model->step);
         progress_say(progress, _("Running the program: step %s"), step);
-    } else if (progress->is_shown && !progress->has_asked_for_input) {
-        progress_clear(progress);
-        fputs(_("The program waits for input. Type it, and end it with Ctrl+D.\n"), stderr);
-        progress->has_asked_for_input = true;
+    } else {
+        progress_ask_for_input(progress);
     }
+}
+
+void progress_ask_for_input(Progress *progress) {
+    if (!progress->is_shown || progress->has_asked_for_input) return;
+    progress_clear(progress);
+    fputs(_("The program waits for input. Type it, and end it with Ctrl+D.\n"), stderr);
+    progress->has_asked_for_input = true;
 }

@@ -21,5 +21,10 @@ MUST_CHECK bool progress_check(Error *error);
 MUST_CHECK bool progress_may_go_on(void *context, Error *error); /* the same, for a SessionSetup */
 
 /* These replace the line, a few times a second at most. */
+bool progress_is_due(const Progress *progress);
+void progress_say(Progress *progress, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void progress_show_bar(Progress *progress, size_t done, size_t total);
 void progress_show_run(Progress *progress, const Model *model);
+
+/* Says once that the program waits for it. */
+void progress_ask_for_input(Progress *progress);

@@ -11,6 +11,8 @@ typedef struct Class Class;
 typedef struct Field Field;
 typedef struct Method Method;
 typedef struct Instruction Instruction;
+typedef struct Control Control;
+typedef struct Participant Participant;
 
 /* A compressed reference: the object's distance from the base of the heap, in words of 8 bytes. 0 is null.
  * Objects move, so a Ref in a C variable is good only until the next allocation, call into Java or wait. */

@@ -1,9 +1,9 @@
 #include "classfile/reader.h"
-#include "debug/idle_threads.h"
 #include "vm/flags/ergonomics.h"
 #include "vm/gc/collector.h"
 #include "vm/interpreter/frame.h"
 #include "vm/runtime/launch.h"
+#include "vm/schedule/control.h"
 #include "vm/threads/thread.h"
 
 VmOptions vm_default_options(void) {
@@ -43,6 +43,7 @@ Vm *vm_new(const VmOptions *options, Channel *channel, Error *error) {
     native_memory_init(&vm->native_memory);
     if (metaspace_init(&vm->metaspace, options, error) && identify_jdk(vm, error))
         vm->flags = ergonomics_settle(&vm->options, vm->jdk->version, error);
+    if (options->schedule) vm->options.compiler.is_mixed = false; /* which would hide scheduling points */
     if (vm->flags && log_open(vm, error) && heap_init(&vm->heap, &vm->options.heap, error)) return vm;
     vm_free(vm);
     return NULL;
@@ -79,11 +80,12 @@ void vm_end(Vm *vm, EndReason reason, int32_t exit_status) {
             vm->options.class_path);
     }
     if (vm->end.reason == END_FINISHED || vm->end.reason == END_EXITED) gc_log_exit(vm);
-    outside_finish(vm);
+    if (!vm->options.is_searched) outside_finish(vm);
     tracer_finish(vm);
 }
 
 void vm_halt(Thread *thread, EndReason reason, int32_t exit_status) {
+    if (reason == END_FINISHED || reason == END_EXITED) control_before_exit(thread);
     tracer_note_stale(thread);
     vm_end(thread->vm, reason, exit_status);
     fiber_leave(thread->fiber);
@@ -91,30 +93,15 @@ void vm_halt(Thread *thread, EndReason reason, int32_t exit_status) {
 }
 
 EndEvent vm_run(Vm *vm, Error *error) {
-    if (thread_new(vm, vm->options.stack_size, false, false, launch_program)) {
-        scheduler_run(vm);
-    } else {
-        g_string_assign(vm->failure,
-                        _("The system has no room for the main thread's stack. Choose a smaller -Xss."));
-        vm_end(vm, END_FAILED, 1);
-    }
+    if (launch_new_main_thread(vm, launch_program)) scheduler_run(vm);
     if (vm->end.reason == END_FAILED) error_set(error, "%s", vm->failure->str);
     return vm->end;
-}
-
-static bool is_idle(const Thread *thread) {
-    for (const Frame *frame = thread->frame; frame->method && !frame->method->holder->is_user;
-         frame = frame->caller) {
-        g_autofree char *name = class_java_name(frame->method->holder);
-        if (idleness_in(name, frame->method->name)) return true;
-    }
-    return false;
 }
 
 bool vm_has_only_idle_threads(const Vm *vm) {
     for (const GList *link = vm->scheduler.threads.head; link; link = link->next) {
         const Thread *thread = link->data;
-        if (!thread->is_daemon && !is_idle(thread)) return false;
+        if (!thread->is_daemon && !thread_is_idle(thread)) return false;
     }
     return true;
 }

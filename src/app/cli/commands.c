@@ -8,6 +8,7 @@
 #include "platform/files.h"
 #include "viewer/why.h"
 #include "vm/memory_model/memory.h"
+#include "vm/schedule/schedule.h"
 
 int command_window(const Options *options, Error *error) {
     g_autoptr(RedirectedInput) input = redirected_input_new(STDIN_FILENO);
@@ -63,6 +64,10 @@ int command_run(const Options *options, Error *error) {
     if (!vm) return 1;
     EndEvent end = vm_run(vm, error);
     if (end.reason == END_DEADLOCK) report_deadlock(vm, error);
+    if (!error->message && end.reason != END_STEP_LIMIT && !caught_signal && !schedule_has_fitted(vm))
+        error_set(error,
+                  _("The schedule does not fit this program, so this was another run. 'jvmscope outcomes' "
+                    "lists those that do."));
     g_autofree char *races = memory_report_races(vm);
     fputs(races, stderr);
     vm_free(vm);

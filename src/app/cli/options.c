@@ -33,6 +33,11 @@ const CommandInfo command_table[COMMAND_HELP] = {
                        N_("PROGRAM needs no main method, and may also be a folder of classes, or a class of "
                           "the JDK such as java.lang.Integer. FILE ends in .png or .svg for a still, or in "
                           ".class for a copy with the changes of --set.")},
+    [COMMAND_OUTCOMES] =
+        {"outcomes", "[--json] [--memory MODEL] [options] PROGRAM",
+         N_("list all that a threaded program can print, and how it can fail"),
+         N_("It searches the orders of the threads. Each output, uncaught exception, deadlock and "
+            "data race comes with a schedule, and --schedule repeats that run.")},
     [COMMAND_LESSON] = {"lesson", "[--list | --check | -o FILE] [options] [NAME | FILE.json]",
                         N_("present, list, check or export lessons"),
                         N_("FILE ends in .html for a page of slides, in .mp4, .gif or .webm for a film, and "
@@ -62,6 +67,7 @@ typedef enum {
     OPTION_PANEL,
     OPTION_OBJECT,
     OPTION_VERSUS,
+    OPTION_MAX_SECONDS,
     OPTION_JSON,
     OPTION_CLASS,
     OPTION_BYTE,
@@ -86,7 +92,7 @@ static const Option command_options[] = {
     {"--only", OPTION_ONLY, FOR(RECORD), "gc", N_("leave out the code between collections")},
     {"--panel", OPTION_PANEL, FOR(RECORD), "NAMES",
      N_("a panel alone, or several such as source,objects, with the explanation as their caption")},
-    {"--json", OPTION_JSON, FOR(CLASS), NULL, N_("print it as JSON")},
+    {"--json", OPTION_JSON, FOR(CLASS) | FOR(OUTCOMES), NULL, N_("print it as JSON")},
     {"--class", OPTION_CLASS, FOR(CLASS), "NAME", N_("which of the classes to show")},
     {"--byte", OPTION_BYTE, FOR(CLASS), "OFFSET", N_("select that byte")},
     {"--set", OPTION_SET, FOR(CLASS), "OFFSET=HEX", N_("change bytes in a copy")},
@@ -95,6 +101,7 @@ static const Option command_options[] = {
     {"--check", OPTION_CHECK, FOR(LESSON), NULL,
      N_("run lessons without a window, and check what they claim")},
     {"--stop", OPTION_STOP, FOR(LESSON), "N", N_("start at that stop, or export only it")},
+    {"--max-seconds", OPTION_MAX_SECONDS, FOR(OUTCOMES), "20", N_("end the search after so many seconds")},
     {"--versus", OPTION_VERSUS, FOR(WINDOW) | FOR(RECORD), "'FLAGS'",
      N_("show a second run beside the first, with these flags too, or with the collector of this name")},
 
@@ -233,6 +240,7 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     case OPTION_AT: return point_parse(given.value, &record->at, error);
     case OPTION_FROM: return point_parse(given.value, &record->from, error);
     case OPTION_TO: return point_parse(given.value, &record->to, error);
+    case OPTION_MAX_SECONDS: return read_real(given, 0.1, 1000000, &options->search_seconds, error);
     case OPTION_VERSUS: options->run.versus = given.value; break;
     case OPTION_VIEW: picture->has_view = true; return read_view(given, &picture->view, error);
     case OPTION_LIVE: return read_choice(given, "class", "site", &picture->live, error);
@@ -315,7 +323,8 @@ static bool set_program(Options *options, const char *word, Error *error) {
     const RunOptions *run = &options->run;
     if (!run_options_set_program(&options->run, word, error)) return false;
     if (run->program_kind == PROGRAM_RECORDING)
-        return (options->command != COMMAND_RUN && options->command != COMMAND_CHECK) ||
+        return (options->command != COMMAND_RUN && options->command != COMMAND_CHECK &&
+                options->command != COMMAND_OUTCOMES) ||
                run_options_refuse_recording(run, command_table[options->command].name, error);
     if (options->command != COMMAND_WINDOW || run->class_path || run->program_kind == PROGRAM_JAR ||
         run->program_kind == PROGRAM_PROJECT)

@@ -12,6 +12,7 @@ typedef enum {
     COMMAND_STATE,
     COMMAND_RECORD,
     COMMAND_CHECK,
+    COMMAND_OUTCOMES,
     COMMAND_CLASS,
     COMMAND_LESSON,
     COMMAND_HELP,
@@ -23,6 +24,7 @@ typedef struct {
     Command help_topic; /* the command that --help came with */
     bool lists, checks; /* lessons */
     bool prints_json;
+    double search_seconds; /* 0 if not given */
     RunOptions run;
     PictureOptions picture;
     RecordOptions record;

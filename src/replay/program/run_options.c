@@ -6,6 +6,7 @@
 #include "replay/program/files.h"
 #include "replay/program/project.h"
 #include "vm/flags/ergonomics.h"
+#include "vm/schedule/schedule.h"
 
 #define DEFAULT_HISTORY_SIZE (512 * MB)
 
@@ -24,6 +25,7 @@ typedef enum {
     OPTION_MAX_STEPS,
     OPTION_MAX_OBJECTS,
     OPTION_SEED,
+    OPTION_SCHEDULE,
     OPTION_MEMORY,
     OPTION_RACES,
     OPTION_COLLECTOR,
@@ -54,6 +56,8 @@ const Option run_option_table[] = {
     {"--max-objects", OPTION_MAX_OBJECTS, FOR_ALL, "N",
      N_("copy at most N objects for the picture, and summarise the rest")},
     {"--seed", OPTION_SEED, FOR_PROGRAMS, "N", N_("pick another schedule for the threads")},
+    {"--schedule", OPTION_SCHEDULE, FOR_PROGRAMS, "TEXT",
+     N_("repeat a run that 'jvmscope outcomes' has listed")},
     {"--memory", OPTION_MEMORY, FOR_PROGRAMS, "MODEL",
      N_("what threads see of each other: sequential, x86 or java")},
     {"--races", OPTION_RACES, FOR_PROGRAMS, NULL, N_("look for data races from start to end, and list them")},
@@ -130,10 +134,12 @@ static void write_title(RunOptions *options, const Flags *flags) {
     GString *title = g_string_assign(options->vm_flags, "");
     if (options->vm.compiler.is_mixed && flags->execution == EXECUTION_UNSAID)
         g_string_append(title, "-Xmixed");
-    if (vm_is_textbook_model(options->vm.heap.collector))
+    if (!flags->collector && options->vm.heap.collector != vm_default_options().heap.collector)
         g_string_append_printf(title, "%s--collector=%s", title->len ? " " : "",
                                vm_heap_plan(&options->vm.heap).shape->collector);
-    if (options->vm.memory_model != MEMORY_SEQUENTIAL)
+    if (options->vm.schedule)
+        g_string_append_printf(title, "%s--schedule=%s", title->len ? " " : "", options->vm.schedule);
+    else if (options->vm.memory_model != MEMORY_SEQUENTIAL)
         g_string_append_printf(title, "%s--memory=%s", title->len ? " " : "",
                                memory_model_name(options->vm.memory_model));
     for (char **word = options->vm.flags; word && *word; word++) {
@@ -148,6 +154,7 @@ bool run_options_apply(RunOptions *options, Error *error) {
     g_autoptr(Flags) flags = flags_read(options->vm.flags, NULL, ANY_JDK, error);
     if (!flags) return false;
     ergonomics_apply(flags, &options->vm);
+    if (!schedule_is_for(options->vm.schedule, options->vm.memory_model)) options->vm.schedule = NULL;
     write_title(options, flags);
     return true;
 }
@@ -227,6 +234,31 @@ static bool read_memory_model(const char *name, MemoryModelId *model, Error *err
     return error_set_usage(error, _("There is no memory model '%s'. Choose sequential, x86 or java."), name);
 }
 
+static bool check_schedule(const VmOptions *vm, Error *error) {
+    return !vm->schedule || schedule_is_for(vm->schedule, vm->memory_model) ||
+           error_set_usage(error,
+                           _("The schedule %s is not one for --memory %s. It names its own model, so leave "
+                             "--memory out."),
+                           vm->schedule, memory_model_name(vm->memory_model));
+}
+
+static bool read_schedule(const char *text, VmOptions *vm, Error *error) {
+    MemoryModelId model;
+    g_autoptr(GArray) decisions = schedule_parse(text, &model, error);
+    if (!decisions) return false;
+    if (vm->schedule || vm->memory_model == MEMORY_SEQUENTIAL) vm->memory_model = model;
+    vm->schedule = text;
+    return check_schedule(vm, error);
+}
+
+void run_options_set_schedule(RunOptions *options, const char *text) {
+    g_auto(Error) error = {0};
+    if (text) options->vm.memory_model = MEMORY_SEQUENTIAL;
+    if (!text || !read_schedule(g_string_chunk_insert_const(options->text, text), &options->vm, &error))
+        options->vm.schedule = NULL;
+    if (!run_options_apply(options, &error)) g_error("%s", error.message);
+}
+
 static bool apply(RunOptions *options, const Option *option, const char *value, Error *error) {
     const char *name = option->name;
     VmOptions *vm = &options->vm;
@@ -238,7 +270,9 @@ static bool apply(RunOptions *options, const Option *option, const char *value, 
     case OPTION_JDK: options->jdk = value; break;
     case OPTION_INTO_LIBRARY: vm->into_library = true; break;
     case OPTION_COLLECTOR: return vm_find_collector(value, &vm->heap.collector, error);
-    case OPTION_MEMORY: return read_memory_model(value, &vm->memory_model, error);
+    case OPTION_SCHEDULE: return read_schedule(value, vm, error);
+    case OPTION_MEMORY:
+        return read_memory_model(value, &vm->memory_model, error) && check_schedule(vm, error);
     case OPTION_RACES: vm->seeks_races = true; break;
     case OPTION_GC_STRESS: vm->heap.collect_at_every_allocation = true; break;
     case OPTION_HISTORY: return read_history(name, value, &options->history_size, error);
@@ -290,11 +324,13 @@ bool run_options_add_flags(RunOptions *options, const char *flags, Error *error)
             if (!apply(options, option_find(run_tables, "--collector"), *word++, error)) return false;
             continue;
         }
-        if (!option || (option->key != OPTION_COLLECTOR && option->key != OPTION_MEMORY)) {
+        if (!option || (option->key != OPTION_COLLECTOR && option->key != OPTION_MEMORY &&
+                        option->key != OPTION_SCHEDULE)) {
             append_flag(options, *word++);
             continue;
         }
         if (option->key == OPTION_COLLECTOR) forget_collector(options);
+        if (option->key == OPTION_MEMORY) options->vm.schedule = NULL;
         if (!run_options_take(options, &word, run_tables, error)) return false;
     }
     return run_options_settle(options, error);
@@ -378,8 +414,9 @@ void run_options_copy(RunOptions *options, const RunOptions *base) {
     *options = *base;
     options->vm_flags = g_string_new(base->vm_flags->str);
     options->text = g_string_chunk_new(KB);
-    const char **texts[] = {&options->program, &options->class_path, &options->jdk,       &options->encoding,
-                            &options->versus,  &options->test,       &options->main_class};
+    const char **texts[] = {&options->program,    &options->class_path, &options->jdk,
+                            &options->encoding,   &options->versus,     &options->test,
+                            &options->main_class, &options->vm.schedule};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         if (*texts[i]) *texts[i] = g_string_chunk_insert(options->text, *texts[i]);
     VmOptions *vm = &options->vm;

@@ -58,6 +58,10 @@ MUST_CHECK bool run_options_add_flag(RunOptions *options, const char *word, Erro
 /* Several, with spaces between them. --collector may be among them. */
 MUST_CHECK bool run_options_add_flags(RunOptions *options, const char *flags, Error *error);
 
+/* It must be one that a search has given, and brings its memory model. NULL leaves the threads to the seed.
+ */
+void run_options_set_schedule(RunOptions *options, const char *text);
+
 /* The program's file or class, without its folder. Free it with g_free. */
 char *run_options_title(const RunOptions *options);
 

@@ -53,6 +53,11 @@ static inline bool object_is_runtime(const Object *object) {
     return object->number & RUNTIME_OBJECT_BIT;
 }
 
+/* Whether it is one of the program's, and has been made after the one of that number. */
+static inline bool object_is_newer(const Vm *vm, Ref ref, ObjectId number) {
+    return !object_is_runtime(object_at(vm, ref)) && object_at(vm, ref)->number > number;
+}
+
 /* It is neither a filler, nor what an object that has moved leaves behind. */
 static inline bool object_is_there(const Object *object) {
     return !object->is_forwarded && object->number;

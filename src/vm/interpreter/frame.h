@@ -29,10 +29,11 @@ struct Frame {
     SiteIndex site; /* unless it is stepped: the call that the highest stepped frame waits for */
     uint8_t mode;   /* a Mode, which the VM may change for a while: see BEGIN_MODE */
     bool is_stepped;
-    bool is_entry;     /* called from C, which is where it returns to */
-    uint8_t exit;      /* an Exit */
-    bool is_described; /* the viewer knows it as it is, waiting for the frame above */
-    bool is_counted;   /* and so does a collector that counts references */
+    bool is_entry;      /* called from C, which is where it returns to */
+    uint8_t exit;       /* an Exit */
+    bool is_described;  /* the viewer knows it as it is, waiting for the frame above */
+    bool is_counted;    /* and so does a collector that counts references */
+    bool has_had_point; /* see schedule/operations.c */
 };
 
 enum { FRAME_SLOTS = 11 };
@@ -82,7 +83,7 @@ static ALWAYS_INLINE Frame *frame_push(Thread *thread, Frame *caller, Method *me
     frame->site = caller->site;
     frame->mode = mode;
     frame->is_stepped = mode == MODE_STEPPED;
-    frame->is_entry = frame->is_described = frame->is_counted = false;
+    frame->is_entry = frame->is_described = frame->is_counted = frame->has_had_point = false;
     frame->exit = (uint8_t)exit;
     return thread->frame = frame;
 }

@@ -13,6 +13,7 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
+#include "vm/schedule/control.h"
 
 /* ---- Verification ---- */
 
@@ -191,6 +192,7 @@ static bool initialize(Thread *thread, Class *class) {
     while (class->state == CLASS_INITIALIZING && class->initializer != thread) {
         Awaited awaited = {AWAITS_CLASS, object_number(vm, class->mirror), class->initializer->id};
         scheduler_wait(thread, awaited, &vm->metaspace.awaiting_initialization, WAIT_FOREVER);
+        control_note_class_use(thread, class);
     }
     if (class->state == CLASS_FAILED) {
         OPEN_SCOPE(thread);
@@ -206,11 +208,13 @@ static bool initialize(Thread *thread, Class *class) {
     if (!has_worked && vm->phase != PHASE_BOOT) remember_failure(thread, class);
     set_state(vm, class, has_worked ? CLASS_INITIALIZED : CLASS_FAILED);
     memory_note_initialized(thread, class);
+    control_note_initialized(thread, class);
     scheduler_wake_all(&vm->metaspace.awaiting_initialization);
     return has_worked || wrap_unless_error(thread);
 }
 
 bool class_initialize(Thread *thread, Class *class) {
+    if (thread->participant) control_before_class_use(thread, class);
     if (class->state != CLASS_INITIALIZED && !initialize(thread, class)) return false;
     memory_note_class_use(thread, class);
     return true;

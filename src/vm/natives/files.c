@@ -2,6 +2,7 @@
 
 #include "platform/system.h"
 #include "vm/natives/unsafe_guard.h"
+#include "vm/schedule/control.h"
 
 void file_halt_if_cut_off(Thread *thread) {
     Vm *vm = thread->vm;
@@ -46,15 +47,25 @@ int64_t file_seek(Thread *thread, int file, int64_t offset, int whence) {
     return file_call(thread, (SystemCall){CALL_SEEK, file, .offset = offset, .flags = whence});
 }
 
+static ssize_t read_input(Thread *thread, void *buffer, size_t size) {
+    control_note_effect(thread);
+    if (!thread->vm->options.is_searched) return os_read_input(thread, buffer, size);
+    Bytes left = control_take_input(thread, size);
+    if (left.size) memcpy(buffer, left.data, MIN(size, left.size));
+    return (ssize_t)MIN(size, left.size);
+}
+
 ssize_t file_read(Thread *thread, int file, void *buffer, size_t size) {
-    if (file == STDIN_FILENO) return os_read_input(thread, buffer, size);
+    if (file == STDIN_FILENO) return read_input(thread, buffer, size);
     return file_call(thread, (SystemCall){CALL_READ, file, .answer = buffer, .room = size});
 }
 
 bool file_write_all(Thread *thread, int file, Bytes bytes) {
-    if (file == STDOUT_FILENO || file == STDERR_FILENO)
-        return os_write_output(thread->vm, file == STDERR_FILENO ? STREAM_ERR : STREAM_OUT, bytes);
-    return file_call(thread, (SystemCall){CALL_WRITE, file, .data = bytes}) >= 0;
+    if (file != STDOUT_FILENO && file != STDERR_FILENO)
+        return file_call(thread, (SystemCall){CALL_WRITE, file, .data = bytes}) >= 0;
+    Stream stream = file == STDERR_FILENO ? STREAM_ERR : STREAM_OUT;
+    control_note_output(thread, stream, bytes);
+    return os_write_output(thread->vm, stream, bytes);
 }
 
 /* The buffer may be a mapped file, so only as much of it counts as written as was read. */
@@ -82,6 +93,8 @@ ssize_t file_write_from(Thread *thread, int file, NativeAddress address, size_t 
 }
 
 int64_t file_available(Thread *thread, int file) {
+    if (file == STDIN_FILENO && thread->vm->options.is_searched)
+        return (int64_t)control_take_input(thread, 0).size;
     if (file == STDIN_FILENO) return MAX(os_available_input(thread->vm), 0);
     struct stat status;
     if (!file_status(thread, file, &status)) return -1;

@@ -2,6 +2,7 @@
 #include "vm/natives/tables.h"
 
 static bool nano_time_adjustment(NativeCall *call) {
+    scheduler_note_clock_read(call->thread);
     int64_t now = os_date(call->vm), seconds = now / NANOSECONDS_PER_SECOND - call->args[0].l;
     bool is_near = seconds > -(INT64_C(1) << 32) && seconds < INT64_C(1) << 32;
     return return_long(call, is_near ? seconds * NANOSECONDS_PER_SECOND + now % NANOSECONDS_PER_SECOND : -1);

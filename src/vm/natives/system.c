@@ -87,12 +87,14 @@ static bool asks_for_seed(const Method *caller) {
 
 static bool current_time_millis(NativeCall *call) {
     if (asks_for_seed(activation_of(call->thread->frame->caller).method)) return return_long(call, 0);
+    scheduler_note_clock_read(call->thread);
     return return_long(call, os_date(call->vm) / NANOSECONDS_PER_MILLISECOND);
 }
 
 /* `new Random()` seeds itself from this, so --seed moves its origin. */
 static bool nano_time(NativeCall *call) {
     int64_t origin = (int64_t)(call->vm->options.seed % NANOSECONDS_PER_SECOND + 1) * NANOSECONDS_PER_SECOND;
+    scheduler_note_clock_read(call->thread);
     return return_long(call, origin + os_uptime(call->vm));
 }
 

@@ -4,6 +4,7 @@
 #include "vm/memory_model/synchronization.h"
 #include "vm/natives/tables.h"
 #include "vm/runtime/backtrace.h"
+#include "vm/schedule/control.h"
 #include "vm/threads/lifecycle.h"
 #include "vm/threads/monitor.h"
 
@@ -16,6 +17,7 @@ static bool timeout_from_milliseconds(Thread *thread, int64_t milliseconds, int6
 /* Throwing InterruptedException clears the flag. Thread.stop goes first. The message may be NULL. */
 static bool check_not_interrupted(Thread *thread, const char *message) {
     if (!thread_obey(thread)) return false;
+    control_note_interrupt_check(thread);
     if (!field_get(thread->vm, thread->object, "interrupted").i) return true;
     memory_note_volatile_read(thread, thread->object, "interrupted");
     field_set(thread->vm, thread->object, "interrupted", slot_int(false));
@@ -67,6 +69,7 @@ bool native_wait(NativeCall *call) {
 static bool interrupt(NativeCall *call) {
     Thread *target = thread_of(call->vm, call->args[0].ref);
     if (!target) return true;
+    control_note_interrupt(call->thread, target);
     target->has_permit = true; /* as in HotSpot, an interrupt is an unpark as well */
     scheduler_interrupt(target);
     return true;

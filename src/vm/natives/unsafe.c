@@ -7,6 +7,7 @@
 #include "vm/natives/reflected.h"
 #include "vm/natives/tables.h"
 #include "vm/natives/unsafe_guard.h"
+#include "vm/schedule/control.h"
 #include "vm/threads/monitor.h"
 
 #define LARGEST_BLOCK (64 * GB)
@@ -286,6 +287,8 @@ static bool throw_exception(NativeCall *call) {
 /* The time is in nanoseconds from now, where 0 is for ever, or else a date in milliseconds. */
 static bool park(NativeCall *call) {
     Thread *thread = call->thread;
+    control_before_permit(thread);
+    control_note_permit(thread, thread);
     bool is_date = call->args[1].i;
     int64_t time = call->args[2].l, nanoseconds = time ? time : WAIT_FOREVER;
     if (is_date)
@@ -295,6 +298,7 @@ static bool park(NativeCall *call) {
     if (!thread->has_permit && nanoseconds > 0 && !field_get(call->vm, thread->object, "interrupted").i) {
         ObjectId blocker = object_number(call->vm, field_get(call->vm, thread->object, "parkBlocker").ref);
         scheduler_wait(thread, (Awaited){AWAITS_UNPARK, .object = blocker}, NULL, nanoseconds);
+        control_note_permit(thread, thread);
     }
     if (thread->has_permit) memory_note_permit_taken(thread);
     thread->has_permit = false;
@@ -302,10 +306,13 @@ static bool park(NativeCall *call) {
 }
 
 static bool unpark(NativeCall *call) {
+    control_before_permit(call->thread);
     Thread *target = call->args[1].ref ? thread_of(call->vm, call->args[1].ref) : NULL;
-    if (target) memory_note_unpark(call->thread, target);
-    if (target) target->has_permit = true;
-    if (target && target->awaited.kind == AWAITS_UNPARK) scheduler_wake(target);
+    if (!target) return true;
+    control_note_permit(call->thread, target);
+    memory_note_unpark(call->thread, target);
+    target->has_permit = true;
+    if (target->awaited.kind == AWAITS_UNPARK) scheduler_wake(target);
     return true;
 }
 

@@ -20,6 +20,10 @@ static int32_t hash_from(uint64_t source) {
     return hash ? hash : 1;
 }
 
+static bool goes_by_name(const Vm *vm, ObjectId number) {
+    return number & RUNTIME_OBJECT_BIT || vm->options.schedule;
+}
+
 static void forget_dead(Vm *vm) {
     Identities *identities = &vm->identities;
     g_autoptr(GHashTable) all = identities->hashes;
@@ -27,9 +31,9 @@ static void forget_dead(Vm *vm) {
     tlabs_make_walkable(vm);
     for (const Space *space = NULL; (space = heap_next_part(&vm->heap, space));) {
         for (const uint8_t *at = space->bottom; at < space->top; at += object_size(vm, (const Object *)at)) {
-            void *number = GUINT_TO_POINTER(((const Object *)at)->number);
-            void *hash = object_is_runtime((const Object *)at) ? g_hash_table_lookup(all, number) : NULL;
-            if (hash) g_hash_table_insert(identities->hashes, number, hash);
+            ObjectId number = ((const Object *)at)->number;
+            void *hash = goes_by_name(vm, number) ? g_hash_table_lookup(all, GUINT_TO_POINTER(number)) : NULL;
+            if (hash) g_hash_table_insert(identities->hashes, GUINT_TO_POINTER(number), hash);
         }
     }
     identities->sweep_at = FIRST_SWEEP + 2 * g_hash_table_size(identities->hashes);
@@ -38,14 +42,14 @@ static void forget_dead(Vm *vm) {
 /* A mirror goes by the class that it stands for, less the address in a hidden class's name. */
 static uint32_t name_hash(const Vm *vm, Ref ref) {
     bool is_mirror = class_of(vm, ref) == vm->known.class_class;
-    uint32_t hash = is_mirror;
+    uint32_t hash = is_mirror + 2 * !object_is_runtime(object_at(vm, ref));
     for (const char *at = (is_mirror ? mirror_class(vm, ref) : class_of(vm, ref))->name; *at && *at != '+';
          at++)
         hash = 31 * hash + (uint8_t)*at;
     return hash;
 }
 
-static int32_t new_runtime_hash(Vm *vm, Ref ref) {
+static int32_t new_hash_by_name(Vm *vm, Ref ref) {
     GHashTable *counts = vm->identities.counts;
     uint32_t name = name_hash(vm, ref),
              count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, GUINT_TO_POINTER(name)));
@@ -56,11 +60,11 @@ static int32_t new_runtime_hash(Vm *vm, Ref ref) {
 int32_t identity_of(Vm *vm, Ref ref) {
     Identities *identities = &vm->identities;
     ObjectId number = object_number(vm, ref);
-    if (!(number & RUNTIME_OBJECT_BIT)) return hash_from(number);
+    if (!goes_by_name(vm, number)) return hash_from(number);
     int32_t hash = GPOINTER_TO_INT(g_hash_table_lookup(identities->hashes, GUINT_TO_POINTER(number)));
     if (hash) return hash;
     if (g_hash_table_size(identities->hashes) >= identities->sweep_at) forget_dead(vm);
-    hash = new_runtime_hash(vm, ref);
+    hash = new_hash_by_name(vm, ref);
     g_hash_table_insert(identities->hashes, GUINT_TO_POINTER(number), GINT_TO_POINTER(hash));
     return hash;
 }

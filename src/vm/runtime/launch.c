@@ -12,6 +12,7 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
+#include "vm/schedule/control.h"
 #include "vm/threads/lifecycle.h"
 
 /* ---- Booting the class library ---- */
@@ -203,7 +204,7 @@ static bool show_settings(Thread *thread) {
                                 (int64_t)(has_stack_size ? options->stack_size : 0));
 }
 
-void launch_program(Thread *thread) {
+Class *launch_prepare(Thread *thread) {
     Vm *vm = thread->vm;
     BEGIN_HOUSEKEEPING(thread);
     print_text(vm, STREAM_ERR, vm->flags->warnings);
@@ -217,8 +218,29 @@ void launch_program(Thread *thread) {
     g_string_truncate(vm->failure, 0);
     scheduler_yield(thread, TURN_YIELDS); /* the JDK's own threads run until they wait */
     vm->phase = PHASE_PROGRAM;
+    return class;
+}
+
+void launch_main(Thread *thread, Class *class) {
+    Vm *vm = thread->vm;
+    BEGIN_HOUSEKEEPING(thread);
     if (!show_settings(thread)) thread->exception = 0;
     compiler_start(vm);
     if (!run_main(thread, class)) vm->end.exit_status = 1;
     thread_end(thread);
+}
+
+void launch_program(Thread *thread) {
+    Class *class = launch_prepare(thread);
+    if (thread->vm->options.schedule) control_start(thread, NULL);
+    launch_main(thread, class);
+}
+
+Thread *launch_new_main_thread(Vm *vm, void (*body)(Thread *thread)) {
+    Thread *thread = thread_new(vm, vm->options.stack_size, false, false, body);
+    if (thread) return thread;
+    g_string_assign(vm->failure,
+                    _("The system has no room for the main thread's stack. Choose a smaller -Xss."));
+    vm_end(vm, END_FAILED, 1);
+    return NULL;
 }

@@ -8,6 +8,7 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
+#include "vm/schedule/control.h"
 #include "vm/threads/monitor.h"
 
 enum { NORM_PRIORITY = 5 };
@@ -76,12 +77,23 @@ static void run_shutdown(Thread *thread) {
     vm_halt(thread, END_FINISHED, thread->vm->end.exit_status);
 }
 
+static void announce_end(Thread *thread) {
+    control_before_end(thread);
+    monitor_enter(thread, thread->object);
+    control_note_end(thread);
+    memory_note_end(thread);
+    thread_set_state(thread, THREAD_TERMINATED);
+    field_set(thread->vm, thread->object, "eetop", slot_long(0));
+    ignore_failure(monitor_notify(thread, thread->object, true) && monitor_exit(thread, thread->object));
+}
+
 void thread_end(Thread *thread) {
     Vm *vm = thread->vm;
     OPEN_SCOPE(thread);
     BEGIN_HOUSEKEEPING(thread);
     Handle uncaught = handle_new(thread, exception_take(thread));
     Class *class = class_of(vm, thread->object)->ancestors[1];
+    if (*uncaught) control_note_uncaught(thread, *uncaught);
     if (*uncaught && !call_special(thread, &thread->object, class, "dispatchUncaughtException",
                                    "(Ljava/lang/Throwable;)V", uncaught)) {
         exception_take(thread);
@@ -90,11 +102,7 @@ void thread_end(Thread *thread) {
     *uncaught = 0;
     gc_before_step(thread, true);
 
-    monitor_enter(thread, thread->object);
-    memory_note_end(thread);
-    thread_set_state(thread, THREAD_TERMINATED);
-    field_set(vm, thread->object, "eetop", slot_long(0));
-    ignore_failure(monitor_notify(thread, thread->object, true) && monitor_exit(thread, thread->object));
+    announce_end(thread);
 
     if (thread->is_daemon || vm->scheduler.non_daemon_count > 1 || vm->phase == PHASE_SHUTDOWN) return;
     vm->phase = PHASE_SHUTDOWN;

@@ -6,6 +6,7 @@
 #include "vm/memory_model/synchronization.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/fields.h"
+#include "vm/schedule/control.h"
 
 #define MADE_UP_ADDRESS UINT64_C(0x7f0000000000)
 
@@ -35,6 +36,7 @@ static void give_back(Vm *vm, Ref object) {
 
 /* With no entries it has no owner. */
 static void set_entries(Thread *thread, Monitor *monitor, uint32_t entry_count) {
+    if (thread->participant && !entry_count) control_note_unlock(thread, monitor->state.object);
     if (thread->vm->memory.is_watching && !entry_count) memory_note_unlock(thread, monitor->state.object);
     monitor->state.owner = entry_count ? thread->id : 0;
     monitor->state.entry_count = entry_count;
@@ -47,6 +49,7 @@ static void acquire(Thread *thread, Monitor *monitor, uint32_t entry_count) {
         scheduler_wait(thread, (Awaited){AWAITS_MONITOR, .object = monitor->state.object}, &monitor->entering,
                        WAIT_FOREVER);
     thread->contested = 0;
+    if (thread->participant) control_note_lock(thread, monitor->state.object);
     set_entries(thread, monitor, entry_count);
     if (thread->vm->memory.is_watching) memory_note_lock(thread, monitor->state.object);
 }
@@ -59,7 +62,8 @@ void monitor_enter(Thread *thread, Ref object) {
     } else {
         monitor->user_count++;
         thread->contested = object;
-        if (monitor->state.owner) object_inflate(thread->vm, object);
+        if (thread->participant) control_before_lock(thread);
+        if (monitor->state.owner) object_inflate(thread->vm, thread->contested);
         acquire(thread, monitor, 1);
     }
 }
@@ -130,9 +134,10 @@ bool monitor_wait(Thread *thread, Ref object, int64_t nanoseconds) {
 /* The notifier still holds the monitor, so a notified thread is BLOCKED until it can enter again. */
 bool monitor_notify(Thread *thread, Ref object, bool wakes_all) {
     Monitor *monitor = owned(thread, object);
-    while (monitor && monitor->waiting.head) {
-        scheduler_requeue(monitor->waiting.head->data,
-                          (Awaited){AWAITS_MONITOR, .object = monitor->state.object}, &monitor->entering);
+    for (Thread *waiter; monitor && (waiter = control_pick_waiter(thread, monitor->state.object,
+                                                                  &monitor->waiting, wakes_all));) {
+        scheduler_requeue(waiter, (Awaited){AWAITS_MONITOR, .object = monitor->state.object},
+                          &monitor->entering);
         if (!wakes_all) break;
     }
     return monitor;

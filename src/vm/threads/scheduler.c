@@ -2,6 +2,7 @@
 
 #include "base/scramble.h"
 #include "platform/task.h"
+#include "vm/schedule/control.h"
 #include "vm/threads/lifecycle.h"
 
 enum { SHORTEST_SLICE = 10000, LONGEST_SLICE = 30000, FIRST_FREE_JAVA_ID = 4 };
@@ -25,6 +26,7 @@ void scheduler_init(Scheduler *scheduler) {
 void scheduler_clear(Scheduler *scheduler) {
     for (GList *link; (link = g_queue_pop_head_link(&scheduler->threads));) thread_free(link->data);
     background_stop(&scheduler->background);
+    control_free(scheduler->control);
     g_ptr_array_unref(scheduler->by_id);
     g_sequence_free(scheduler->timers);
     g_ptr_array_unref(scheduler->monitors);
@@ -49,6 +51,7 @@ void scheduler_add(Thread *thread) {
     scheduler->peak_count = MAX(scheduler->peak_count, scheduler->threads.length);
     trace_wait(thread);
     make_ready(thread);
+    control_note_start(thread);
 }
 
 void scheduler_finish(Thread *thread) {
@@ -59,6 +62,7 @@ void scheduler_finish(Thread *thread) {
     thread->state = THREAD_TERMINATED;
     thread->vm->management.allocated_by_ended_threads += tlab_total_allocated(&thread->tlab);
     if (thread->vm->tracer.is_on) trace_thread_end(thread);
+    control_note_finish(thread);
     end_turn(thread, TURN_THREAD_ENDED);
     g_assert_not_reached();
 }
@@ -115,13 +119,14 @@ void scheduler_wait(Thread *thread, Awaited awaited, GQueue *queue, int64_t nano
         thread->wake_time = os_uptime(vm) + nanoseconds;
         thread->timer = g_sequence_insert_sorted(vm->scheduler.timers, thread, compare_wake_times, NULL);
     }
+    control_note_wait(thread, nanoseconds);
     end_turn(thread, TURN_WAITS);
 }
 
 /* What has to be seen to between two turns. False if the viewer has gone. */
 static bool begin_slice(Vm *vm) {
     Scheduler *scheduler = &vm->scheduler;
-    while (!g_sequence_is_empty(scheduler->timers)) {
+    while (!scheduler->is_controlled && !g_sequence_is_empty(scheduler->timers)) {
         Thread *sleeper = g_sequence_get(g_sequence_get_begin_iter(scheduler->timers));
         if (sleeper->wake_time > os_uptime(vm)) break;
         scheduler_wake(sleeper);
@@ -132,17 +137,38 @@ static bool begin_slice(Vm *vm) {
     uint64_t draw = scramble(scramble(vm->options.seed) + scheduler->instruction_count);
     scheduler->slice_end =
         scheduler->instruction_count + SHORTEST_SLICE + draw % (LONGEST_SLICE - SHORTEST_SLICE);
+    if (scheduler->is_controlled) scheduler->slice_end = 0;
     task_yield();
     return tracer_poll_viewer(vm);
 }
 
-void scheduler_yield(Thread *thread, TurnReason reason) {
-    Vm *vm = thread->vm;
-    if (!begin_slice(vm)) vm_halt(thread, END_EXITED, 0);
-    if (!vm->scheduler.ready.head) return;
+void scheduler_look_around(Thread *thread) {
+    if (!begin_slice(thread->vm)) vm_halt(thread, END_EXITED, 0);
+}
+
+static void end_turn_ready(Thread *thread, TurnReason reason) {
     make_ready(thread);
     tracer_note_stale(thread);
     end_turn(thread, reason);
+}
+
+void scheduler_pass_turn(Thread *thread) {
+    end_turn_ready(thread, TURN_USED_UP);
+}
+
+void scheduler_yield(Thread *thread, TurnReason reason) {
+    const Scheduler *scheduler = &thread->vm->scheduler;
+    if (scheduler->is_controlled) {
+        control_yield(thread);
+        return;
+    }
+    scheduler_look_around(thread);
+    if (scheduler->ready.head) end_turn_ready(thread, reason);
+}
+
+void scheduler_note_clock_read(Thread *thread) {
+    thread->vm->scheduler.clock_read_count++;
+    control_note_clock_read(thread);
 }
 
 /* Housekeeping that goes on and on must be waiting for another thread or for the clock, so it gets both. */
@@ -177,11 +203,13 @@ static uint64_t nanoseconds_for(Work work, uint64_t amount) {
 
 void scheduler_charge_work(Thread *thread, Work work, uint64_t amount) {
     uint64_t nanoseconds = nanoseconds_for(work, amount);
+    if (work == WORK_SYSTEM_CALL) control_note_effect(thread);
     if (nanoseconds >= NEGLIGIBLE_NANOSECONDS && thread->frame->mode != MODE_HOUSEKEEPING)
         thread->vm->scheduler.instruction_count += nanoseconds / NANOSECONDS_PER_INSTRUCTION;
 }
 
 int64_t scheduler_busy_time(const Scheduler *scheduler) {
+    if (scheduler->is_controlled) return control_busy_time(scheduler->control);
     return (int64_t)scheduler->instruction_count * NANOSECONDS_PER_INSTRUCTION;
 }
 
@@ -191,6 +219,8 @@ void scheduler_attend(Thread *thread, bool is_housekeeping) {
     if (scheduler_allowance(scheduler, is_housekeeping) > 0) return;
     if (is_housekeeping)
         end_housekeeping_stretch(thread);
+    else if (scheduler->is_controlled)
+        control_attend(thread);
     else
         scheduler_yield(thread, TURN_USED_UP);
 }
@@ -200,11 +230,10 @@ bool scheduler_yield_to(Thread *thread, ThreadId id) {
     if (id == THREAD_OF_CYCLE) return background_run_as_chosen(thread);
     Thread *chosen = id < scheduler->by_id->len ? scheduler->by_id->pdata[id] : NULL;
     if (!chosen || chosen == thread || chosen->awaited.kind != AWAITS_NOTHING) return false;
+    control_release(thread->vm);
     g_queue_unlink(&scheduler->ready, &chosen->in_queue);
     g_queue_push_head_link(&scheduler->ready, &chosen->in_queue);
-    make_ready(thread);
-    tracer_note_stale(thread);
-    end_turn(thread, TURN_CHOSEN);
+    end_turn_ready(thread, TURN_CHOSEN);
     return true;
 }
 
@@ -234,14 +263,20 @@ static void idle(Vm *vm) {
     }
 }
 
+/* NULL if the VM has idled instead. */
+static Thread *next_thread(Vm *vm) {
+    if (vm->scheduler.is_controlled) return control_next(vm);
+    Thread *thread = g_queue_peek_head(&vm->scheduler.ready);
+    if (!thread) idle(vm);
+    return thread;
+}
+
 void scheduler_run(Vm *vm) {
     while (!vm->has_ended && begin_slice(vm)) {
-        GList *next = g_queue_pop_head_link(&vm->scheduler.ready);
-        if (!next) {
-            idle(vm);
-            continue;
-        }
-        Thread *thread = next->data;
+        Thread *thread = next_thread(vm);
+        if (!thread) continue;
+        g_queue_unlink(&vm->scheduler.ready, &thread->in_queue);
+        thread->turn_count++;
         if (thread->id != vm->scheduler.turn.thread) trace_turn(thread);
         vm->scheduler.turn.thread = thread->id;
         vm->scheduler.turn_count++;

@@ -32,6 +32,9 @@ typedef struct {
     int64_t next_java_id; /* the JDK counts Thread.threadId() up in here */
     GPtrArray *monitors;  /* see monitor.c */
     GArray *free_monitors;
+    Control *control;   /* see schedule/control.h; NULL without a schedule */
+    bool is_controlled; /* it decides, and the seed does not */
+    uint64_t clock_read_count;
 } Scheduler;
 
 void scheduler_init(Scheduler *scheduler);
@@ -82,8 +85,17 @@ G_GNUC_NORETURN void scheduler_finish(Thread *thread);
 /* Ends the thread's turn. Like every wait, this lets other threads run, and so lets objects move. */
 void scheduler_yield(Thread *thread, TurnReason reason);
 
-/* The same, in favour of a thread that is ready, or of THREAD_OF_CYCLE. False, and nothing happens, if that
- * one is not. */
+/* For the controlled scheduler: the thread stays ready, and another may be chosen. */
+void scheduler_pass_turn(Thread *thread);
+
+/* Sees to input, signals and the viewer, as is otherwise done between two turns. */
+void scheduler_look_around(Thread *thread);
+
+/* Java code is about to read the time. */
+void scheduler_note_clock_read(Thread *thread);
+
+/* As scheduler_yield, in favour of a thread that is ready, or of THREAD_OF_CYCLE. False, and nothing happens,
+ * if that one is not. */
 bool scheduler_yield_to(Thread *thread, ThreadId id);
 
 /* Whether one of the program's threads is ready, besides the one that runs. */

@@ -1,6 +1,7 @@
 #include "vm/threads/thread.h"
 
 #include "classfile/modified_utf8.h"
+#include "debug/idle_threads.h"
 #include "vm/interpreter/frame.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
@@ -119,4 +120,13 @@ void thread_use_reserve(Thread *thread, bool is_open) {
     ptrdiff_t slots = STACK_RESERVE / sizeof(Slot);
     thread->stack_limit += is_open ? slots : -slots;
     thread->is_in_reserve = is_open;
+}
+
+bool thread_is_idle(const Thread *thread) {
+    for (const Frame *frame = thread->frame; frame->method && !frame->method->holder->is_user;
+         frame = frame->caller) {
+        g_autofree char *name = class_java_name(frame->method->holder);
+        if (idleness_in(name, frame->method->name)) return true;
+    }
+    return false;
 }

@@ -46,7 +46,11 @@ struct Thread {
     Delays blocked, waited;
     int64_t state_since; /* the uptime */
 
+    uint64_t turn_count;
+    Participant *participant; /* NULL unless it is under control: see schedule/control.h */
+
     ThreadBody *body;
+    void *context; /* for that */
     Fiber *fiber;
     void *memory;
     size_t memory_size;
@@ -76,6 +80,9 @@ void thread_set_state(Thread *thread, ThreadState state);
 
 /* Brings the time in `blocked` or `waited` up to now. */
 void thread_count_delay(Thread *thread);
+
+/* Whether it only waits for a task of its pool or its timer. */
+bool thread_is_idle(const Thread *thread);
 
 void thread_use_reserve(Thread *thread, bool is_open);
 

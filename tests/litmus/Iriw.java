@@ -1,0 +1,22 @@
+/** Independent reads of independent writes: can two readers disagree about which came first? */
+public class Iriw {
+    static int x, y;
+    static int r1, r2, r3, r4;
+
+    static void first() {
+        r1 = x;
+        r2 = y;
+    }
+
+    static void second() {
+        r3 = y;
+        r4 = x;
+    }
+
+    public static void main(String[] args) throws Exception {
+        Thread[] threads = {new Thread(() -> x = 1), new Thread(() -> y = 1), new Thread(Iriw::first), new Thread(Iriw::second)};
+        for (Thread thread : threads) thread.start();
+        for (Thread thread : threads) thread.join();
+        System.out.println("" + r1 + r2 + r3 + r4);
+    }
+}
