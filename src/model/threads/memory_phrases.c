@@ -74,7 +74,7 @@ static char *spell_access(const Model *model, const ActionNode *node) {
     if (call) return call;
     if (!action->site.method && !variable_is_atomic(&variable)) return g_strdup(_("in the library"));
     g_autofree char *name = spell_variable_at(model, &variable, &action->site);
-    g_autofree char *value = node->lacks_value ? g_strdup("…") : spell_bits(&variable, action->value);
+    g_autofree char *value = node->lacks_value ? g_strdup("?") : spell_bits(&variable, action->value);
     switch (action->kind) {
     case SYNC_READ: return g_strdup_printf("%s → %s", name, value);
     case SYNC_UPDATE: return g_strdup_printf("CAS %s = %s", name, value);

@@ -163,5 +163,6 @@ char *spell_race_remedy(const Model *model, const ModelRace *race) {
     if (is_compound)
         return g_strdup(
             _("Hold one lock around both, or use an atomic. Even a volatile field would lose updates."));
-    return g_strdup_printf(_("Make %s volatile, or hold one lock around both."), field);
+    return g_strdup_printf(
+        _("Make %s volatile, or order them by another edge, such as one lock around both."), field);
 }

@@ -338,6 +338,8 @@ static void draw_diagram(Diagram *diagram, Rect area, const ThreadList *list) {
     Rect track = area;
     float indent = cut_left(&track, names_width(diagram, area.width * 0.16F)).width;
     fit(diagram, list, track);
+    area = rect_around(rect_center(area), area.width,
+                       MIN(area.height, diagram->lane_height * (float)diagram->lanes->len));
     RowRange rows = rows_begin(scene, area, PANE_ACTIONS, diagram->lane_height, diagram->lanes->len,
                                diagram->chips[end_of(diagram) - 1].lane);
     diagram->track = rows.content;

@@ -62,7 +62,7 @@ static void mark_as_place(Scene *scene, Rect rect, const SharedVariable *variabl
 static void draw_chip(Scene *scene, Rect rect, Key key, Style style, Font font, Color ink, const char *text) {
     draw_begin(scene->list, (Group){.key = key, .rect = rect, .value = text});
     draw_box(scene->list, rect, style);
-    put_fitted(scene, rect_inset(rect, 3, 0), ALIGN_CENTER, font, 10.5F, ink, text);
+    put_fitted(scene, rect_inset(rect, rect.width < 60 ? 2 : 6, 0), ALIGN_CENTER, font, 10.5F, ink, text);
     draw_end(scene->list);
 }
 
@@ -125,7 +125,7 @@ static void draw_in_memory(const Table *table, Rect rest, const SharedVariable *
     const Theme *theme = scene->theme;
     Version version = variable_in_memory(scene->model, variable);
     bool is_touched = scene_touches(scene, variable->place);
-    Rect box = cut_right(&rest, clamp(rest.width * 0.33F, 52, 110));
+    Rect box = cut_right(&rest, clamp(rest.width * 0.37F, 52, 110));
     box = rect_around(rect_center(box), box.width, chip_height(box));
     cut_right(&rest, 4);
     draw_name(scene, rest, variable);
@@ -484,7 +484,7 @@ void memory_panel(Scene *scene, Rect area, const ThreadList *list) {
     take_page_switch(scene, &panel.header);
     take_model_switch(scene, &panel.header);
     Rect inside = panel.inside;
-    float main_width = clamp(roundf(inside.width * 0.3F), 172, 300);
+    float main_width = clamp(roundf(inside.width * (list->threads->len > 3 ? 0.28F : 0.35F)), 172, 330);
     g_autoptr(GArray) variables = model_shared_variables(scene->model);
     g_autoptr(GPtrArray) threads = threads_for_columns(
         scene, list, MAX(1, (uint32_t)(MAX(0, inside.width - main_width) / (LEAST_CARD_WIDTH + CARD_GAP))));
