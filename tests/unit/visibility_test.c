@@ -4,9 +4,9 @@
 #include "model/validation/rules.h"
 #include "support/desk.h"
 
-static void go_to_read(Desk *desk) {
-    do step_after(desk, KEY_RIGHT);
-    while (!model_is_at(model_of(desk), EVENT_READ) && model_of(desk)->phase != MODEL_ENDED);
+static void go_to_read(Desk *desk, const char *line) {
+    type_point(desk, line);
+    step_after(desk, KEY_RIGHT);
     assert_true(model_is_at(model_of(desk), EVENT_READ));
 }
 
@@ -41,8 +41,13 @@ TEST(a_value_is_picked_and_the_model_is_changed) {
     start(&desk, "classes/lessons/Message.java", NULL);
     press(&desk, '5');
     step_after(&desk, KEY_SHIFT | 'm');
-    click_and_settle(&desk, "java");
-    go_to_read(&desk);
+    assert_shown(&desk, "Main memory");
+    press(&desk, 'h');
+    press(&desk, KEY_UP);
+    press(&desk, KEY_LEFT);
+    step_after(&desk, KEY_ENTER);
+    assert_int_equal(model_of(&desk)->memory.state.model, MEMORY_JAVA);
+    go_to_read(&desk, "Message.java:11");
     uint64_t read = model_of(&desk)->step;
     assert_shown(&desk, "reader sees false: nothing orders writer's ready = true before this read.");
     click_and_settle(&desk, "writer, line 7");
@@ -51,7 +56,7 @@ TEST(a_value_is_picked_and_the_model_is_changed) {
     assert_true(travels(&desk, "true"));
     assert_shown(&desk, "if (ready) {");
 
-    go_to_read(&desk);
+    go_to_read(&desk, "Message.java:12");
     assert_shown(&desk, "reader sees 0: nothing orders writer's data = 42 before this read.");
     step_after(&desk, 'n');
     assert_shown(&desk, "reader sees 42");
@@ -61,18 +66,14 @@ TEST(a_value_is_picked_and_the_model_is_changed) {
     assert_shown(&desk, "2 found");
     press(&desk, '6');
     step_after(&desk, KEY_RIGHT);
-    await_text(&desk, "reader sees 0: nothing orders");
+    assert_shown(&desk, "reader sees 0: nothing orders");
 
     press(&desk, '5');
     act(&desk, (Action){.kind = ACTION_GO_TO_STEP, .subject = read});
     assert_shown(&desk, "reader sees true, by luck");
     assert_null(picture_find_text(player_picture(desk.player), "Data races"));
 
-    press(&desk, 'h');
-    press(&desk, KEY_UP);
-    press(&desk, KEY_LEFT);
-    step_after(&desk, KEY_ENTER);
-    assert_int_equal(model_of(&desk)->memory.state.model, MEMORY_X86);
+    click_and_settle(&desk, "x86");
     type_point(&desk, "Message.java:7");
     assert_shown(&desk, "Store buffer");
     bool has_drained = false;
