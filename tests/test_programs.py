@@ -8,11 +8,17 @@ import threading
 from harness import BUILD, JDK, JDKS, PLAIN, ROOT, SANITIZED, TestCase, execute, javac
 from test_demos import COLLECTOR_DEMOS
 
-# On HotSpot, the first of these depends on the machine's load, the second may lose an update by chance, and
-# the third never ends.
+# On HotSpot, the first of these depends on the machine's load, what the racy demos print is chance,
+# and the last never ends.
 WITHOUT_ORACLE = {
     ROOT / "tests/programs/reported/LongNap.java": ["status 0", "stderr: ", "copied under 100 MB: true", ""],
     ROOT / "classes/Race.java": ["status 0", "stderr: ", "2", ""],
+    ROOT / "classes/StopFlag.java": ["status 0", "stderr: Data race on StopFlag.stop:", "still running", ""],
+    ROOT / "classes/Reordering.java": [
+        "status 0", "stderr: Data race on Reordering.y:", "y is 0", "x is 1", ""
+    ],
+    ROOT / "classes/Publication.java": ["status 0", "stderr: Data race on Publication.shared:", ""],
+    ROOT / "classes/SharedList.java": ["status 0", "stderr: ", "[Ann, Bob]", ""],
     ROOT / "classes/Deadlock.java": [
         "status 1",
         'stderr: jvmscope: The program can never go on: every thread waits for another ("Ann", "Bob"). '

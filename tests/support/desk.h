@@ -1,60 +1,91 @@
-/* A workbench without SDL, with made-up input on a made-up clock. */
+/* A player with made-up input on a made-up clock. */
 #pragma once
 
 #include "app/cli/options.h"
 #include "support/check.h"
-#include "workbench/workbench.h"
+#include "support/picture_checks.h"
+#include "viewer/player.h"
 
 typedef struct {
     Options options;
-    Workbench *workbench;
+    Player *player;
     double now;
 } Desk;
 
 static inline void desk_clear(Desk *desk) {
-    workbench_free(desk->workbench);
+    player_free(desk->player);
     options_clear(&desk->options);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Desk, desk_clear)
 
-static inline bool title_has(const Desk *desk, const char *part) {
-    g_autofree char *title = workbench_title(desk->workbench);
-    return strstr(title, part);
+static inline const Model *model_of(const Desk *desk) {
+    return player_model(desk->player);
 }
 
-static inline bool shows_gallery(const Desk *desk) {
-    return !title_has(desk, " - ");
+static inline const View *view_of(const Desk *desk) {
+    return &player_screen(desk->player)->view;
 }
 
-/* The gallery does not rest until it has all its thumbnails, so that is not waited for. */
+static inline void tick(Desk *desk) {
+    desk->now += 0.25;
+    player_update(desk->player, desk->now);
+}
+
 static inline void settle(Desk *desk) {
-    do {
-        desk->now += 0.25;
-        workbench_update(desk->workbench, desk->now);
-    } while (!shows_gallery(desk) && workbench_next_update(desk->workbench) < desk->now + 0.03);
+    do tick(desk);
+    while (!isinf(player_next_update(desk->player)));
 }
 
-static inline void start(Desk *desk, const char *line) {
+/* The clock stands still while a line's sentence is sought, or playing would pass it by on a busy machine. */
+static inline void await_text(Desk *desk, const char *text) {
+    while (!picture_find_text(player_picture(desk->player), text)) {
+        assert_int_not_equal(model_of(desk)->phase, MODEL_ENDED);
+        const View *view = view_of(desk);
+        if (view_steps_by_lines(view) && !view_line(view, model_of(desk)))
+            player_update(desk->player, desk->now);
+        else
+            tick(desk);
+    }
+}
+
+static inline void start(Desk *desk, char *program, char *argument) {
     g_auto(Error) error = {0};
-    g_auto(GStrv) words = NULL;
-    size_t command = g_str_has_prefix(line, "class ") ? strlen("class ") : 0;
-    g_autofree char *whole = g_strdup_printf("%.*s--size 1024x768 %s", (int)command, line, line + command);
     *desk = (Desk){0};
-    assert_true(g_shell_parse_argv(whole, NULL, &words, NULL) &&
-                options_parse(&desk->options, words, &error));
-    desk->workbench =
-        workbench_new(&desk->options.run, &desk->options.picture, &desk->options.lesson,
-                      desk->options.command == COMMAND_CLASS ? &desk->options.inspector : NULL, &error);
-    assert_non_null(desk->workbench);
+    assert_true(
+        options_parse(&desk->options, (char *[]){"--size", "1024x768", program, argument, NULL}, &error));
+    desk->player = player_new(&desk->options.run, &desk->options.picture, &error);
+    assert_non_null(desk->player);
     settle(desk);
 }
 
 static inline void give(Desk *desk, Input input) {
-    workbench_handle(desk->workbench, input, desk->now);
-    settle(desk);
+    player_handle(desk->player, input, desk->now);
 }
 
 static inline void press(Desk *desk, uint32_t key) {
     give(desk, (Input){.kind = INPUT_KEY, .key = key});
+}
+
+static inline void click_on(Desk *desk, const char *text) {
+    await_text(desk, text);
+    Position center = rect_center(picture_find_text(player_picture(desk->player), text)->rect);
+    give(desk, (Input){.kind = INPUT_PRESS, .position = center});
+}
+
+static inline void assert_shown(const Desk *desk, const char *text) {
+    if (!picture_find_text(player_picture(desk->player), text)) fail_msg("\"%s\" is not shown", text);
+    assert_null(picture_find_flaw(player_picture(desk->player)));
+}
+
+static inline uint64_t step_after(Desk *desk, uint32_t key) {
+    press(desk, key);
+    settle(desk);
+    return model_of(desk)->step;
+}
+
+static inline void type_point(Desk *desk, const char *point) {
+    press(desk, 'j');
+    give(desk, (Input){.kind = INPUT_TEXT, .text = point});
+    step_after(desk, KEY_ENTER);
 }

@@ -1,7 +1,7 @@
 /* The page of a class file, with made-up input; and its model on bytes that are spoilt at random. */
 #include "model/class_file/meaning.h"
 #include "replay/program/program.h"
-#include "support/desk.h"
+#include "support/workbench_desk.h"
 
 #include <glib/gstdio.h>
 

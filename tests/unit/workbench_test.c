@@ -1,7 +1,7 @@
 /* The workbench without SDL: made-up input on a made-up clock, with its settings in a folder of the test's
  * own. */
 #include "replay/program/files.h"
-#include "support/desk.h"
+#include "support/workbench_desk.h"
 #include "ui/views/tables.h"
 #include "workbench/settings.h"
 #include "workbench/thumbnails.h"
