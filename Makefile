@@ -16,9 +16,14 @@ SANITIZE := -O1 -g1 -DHEAP_CHECKS -fsanitize=address,undefined -fno-sanitize-rec
 PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PACKAGES)))
 PREPROCESS := -std=gnu11 -D_GNU_SOURCE -Isrc -Itests -I$(BUILD) $(PACKAGE_FLAGS) $(CPPFLAGS)
 COMPILE := $(PREPROCESS) -Wall -Wextra -Werror -fno-strict-aliasing -ffp-contract=off $(CFLAGS)
+
+# The compiler's back end is built only for its own processor. Debian's Zydis has no file for pkg-config.
+BACK_END := src/vm/compiler/x86_64/%
+FOR_X86_64 := $(filter 1,$(shell echo __x86_64__ | $(CC) $(CFLAGS) -E -P -))
+override LDLIBS += $(if $(FOR_X86_64),-lZydis)
 LIBRARIES := $(shell pkg-config --silence-errors --libs $(PACKAGES)) -lm -ldl $(LDLIBS)
 
-SOURCES := $(sort $(shell find src -name '*.c' -not -path '*/web/*'))
+SOURCES := $(filter-out $(if $(FOR_X86_64),,$(BACK_END)),$(sort $(shell find src -name '*.c' -not -path '*/web/*')))
 TEST_SOURCES := $(wildcard tests/unit/*_test.c tests/tools/*.c)
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 ALL_SOURCES := $(SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURCES)

@@ -59,7 +59,7 @@ $(WEB_LIBRARIES)/libraries.a:
 
 # FOLDER/web/NAME.c takes the place of FOLDER/NAME.c, or of FOLDER/posix/NAME.c.
 WEB_ONLY := $(sort $(shell find src -path '*/web/*.c'))
-DESKTOP_ONLY := src/app/desktop/% $(subst /web/,/,$(WEB_ONLY)) $(subst /web/,/posix/,$(WEB_ONLY))
+DESKTOP_ONLY := src/app/desktop/% $(BACK_END) $(subst /web/,/,$(WEB_ONLY)) $(subst /web/,/posix/,$(WEB_ONLY))
 WEB_SOURCES := $(filter-out $(DESKTOP_ONLY),$(SOURCES)) $(WEB_ONLY)
 WEB_OBJECTS := $(WEB_SOURCES:%.c=$(WASM)/%.o)
 WEB_PREPROCESS := -std=gnu11 -D_GNU_SOURCE -Isrc -I$(WASM) -I$(BUILD) -isystem $(WEB_LIBRARIES)/include \

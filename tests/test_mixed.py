@@ -6,8 +6,8 @@ from harness import JDK, PLAIN, ROOT, SANITIZED, TestCase, execute, javac
 SHORT_LIVED = ROOT / "tests/samples/ShortLived.java"
 ESCAPES = ROOT / "tests/programs/vm/Escapes.java"
 
-# HotSpot bets on what it has seen so far, and takes the code back if it loses: see docs/mixed-mode.md.
-ONLY_ON_HOTSPOT = {"neverKept", "oneOverride", "iterator", "boxed", "largeArray"}
+# HotSpot also leaves out what has never run, and knows more: see docs/mixed-mode.md.
+ONLY_ON_HOTSPOT = {"neverKept", "boxed", "largeArray"}
 
 
 class Mixed(TestCase):
@@ -48,7 +48,7 @@ class Mixed(TestCase):
         gone_there, gone_here = (set(re.findall(r"(\w+) gone", output)) for output in (theirs, ours))
         self.assertEqual(gone_here, gone_there - ONLY_ON_HOTSPOT)
         self.assertLessEqual(ONLY_ON_HOTSPOT, gone_there)
-        self.assertEqual((len(gone_here), ours.count("allocated"), theirs.count("allocated")), (7, 12, 7))
+        self.assertEqual((len(gone_here), ours.count("allocated"), theirs.count("allocated")), (9, 10, 7))
 
     def test_all_optimised_code_passes_the_verifier(self):
         flags = ["-Xmixed", "-XX:CompileThreshold=1", "-XX:+PrintCompilation"]

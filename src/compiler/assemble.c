@@ -70,7 +70,10 @@ static void encode_switch(GByteArray *out, const Op *op) {
 }
 
 static void encode_constant_user(Assembly *assembly, GByteArray *out, const Op *op) {
-    uint16_t index = pool_copy(assembly->pool, op->scope, op->code.index);
+    if (op->guard && !op->guard->class_index)
+        op->guard->class_index = pool_class(assembly->pool, op->guard->guess.class_name);
+    uint16_t index =
+        op->guard ? op->guard->class_index : pool_copy(assembly->pool, op->scope, op->code.index);
     Opcode opcode = op->code.opcode;
     if (opcode == OP_ldc || opcode == OP_ldc_w) opcode = index <= UINT8_MAX ? OP_ldc : OP_ldc_w;
     put_u1(out, opcode);
@@ -256,6 +259,17 @@ static Rows list_allocations(const Body *body) {
     return rows;
 }
 
+static Rows list_guards(const Body *body) {
+    Rows rows = rows_new();
+    for (const Op *op = body->first; op; op = op->next) {
+        if (!op->guard) continue;
+        put_u2(rows_add(&rows), op->address);
+        put_u2(rows.bytes, op->guard->callee->number);
+        put_u2(rows.bytes, op->guard->guess.kind);
+    }
+    return rows;
+}
+
 static GByteArray *write_provenance(const Assembly *assembly) {
     Body *body = assembly->body;
     Rows instructions = rows_new(), constants = rows_new(), remarks = rows_new();
@@ -278,6 +292,7 @@ static GByteArray *write_provenance(const Assembly *assembly) {
     put_rows(out, constants);
     put_rows(out, list_allocations(body));
     put_rows(out, remarks);
+    put_rows(out, list_guards(body));
     return out;
 }
 

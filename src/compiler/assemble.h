@@ -15,3 +15,6 @@ typedef struct {
 /* The whole class file, or NULL if the method does not fit into one. Fills in the slots, and gives each
  * instruction its address. */
 GByteArray *assembly_write(Assembly *assembly);
+
+/* Once it is written: the state at each guard that is left. It needs fresh facts. */
+const FrameState *guards_describe(const Assembly *assembly, Arena *arena);

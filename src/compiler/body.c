@@ -36,6 +36,8 @@ Op *op_become(Op *op, Opcode opcode) {
     op->code = (Bytecode){.opcode = opcode, .general = opcode};
     op->role = opcode == OP_nop ? ROLE_GONE : ROLE_PLAIN;
     op->refusal = -1;
+    op->guard = NULL;
+    op->result_type = 0;
     return op;
 }
 
@@ -163,6 +165,7 @@ Body *body_new(const CompilerEnvironment *environment, MethodRef method_ref, Opt
                    .ops = g_ptr_array_new(),
                    .scopes = g_ptr_array_new(),
                    .allocations = g_ptr_array_new_with_free_func(allocation_free),
+                   .guards = g_ptr_array_new(),
                    .try_blocks = g_array_new(false, false, sizeof(TryBlock)),
                    .remarks = g_array_new(false, false, sizeof(OptimiserRemark))};
     body->first = op_become(ARENA_NEW(&body->arena, Op, 1), OP_nop);
@@ -174,6 +177,7 @@ void body_free(Body *body) {
     g_ptr_array_unref(body->ops);
     g_ptr_array_unref(body->scopes);
     g_ptr_array_unref(body->allocations);
+    g_ptr_array_unref(body->guards);
     g_array_unref(body->try_blocks);
     g_array_unref(body->remarks);
     arena_clear(&body->arena);
@@ -216,6 +220,10 @@ static void set_live(uint64_t *live, uint32_t first, uint32_t count, bool is_liv
     }
 }
 
+static void keep_alive(void *live, uint32_t local, Fact fact) {
+    if (fact.type != SLOT_UNSET) set_live(live, local, 1 + slot_type_is_wide(fact.type), true);
+}
+
 static void find_live_before(const Body *body, const Liveness *liveness, const Op *op, uint64_t *live) {
     memset(live, 0, liveness->words * sizeof *live);
     if (op_falls_through(op) && op->next) add_row(liveness, live, op->next);
@@ -227,6 +235,7 @@ static void find_live_before(const Body *body, const Liveness *liveness, const O
     for (uint32_t i = 0; i < body->try_blocks->len; i++)
         if (try_block_covers(body_try_block(body, i), op))
             add_row(liveness, live, body_try_block(body, i)->target);
+    if (op->guard) guard_visit_reads(body, op, keep_alive, live);
     for (uint64_t held = op->held; held; held &= held - 1) {
         const Allocation *object = body_allocation(body, (size_t)__builtin_ctzll(held));
         set_live(live, object->first_local, object->local_count, true);

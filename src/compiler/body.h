@@ -9,12 +9,13 @@
 typedef struct Op Op;
 typedef struct InlineScope InlineScope;
 typedef struct Allocation Allocation;
+typedef struct Guard Guard;
 
 /* What is known of a value. */
 typedef enum {
     IS_EXACT = 1, /* the latest object of its one allocation */
     IS_NOT_NULL = 2,
-    IS_CONSTANT = 4, /* an int */
+    IS_CONSTANT = 4, /* an int; of a reference, that its class is what the guess of that number says */
     IS_REPLACED =
         8, /* the slot is unset, and in the original it would hold the latest object of that allocation */
     FITS_BOOLEAN = 16,
@@ -48,7 +49,11 @@ struct Op {
     InlineScope *scope;
     uint16_t pc;            /* in the scope's method */
     Allocation *allocation; /* that it makes or names, or NULL */
+    Guard *guard;           /* if it is the checkcast of one */
     int8_t refusal;         /* the RemarkKind of why a call is not inlined, or -1 */
+
+    StackUse use; /* once `result_type` is set: see facts.c */
+    char result_type;
 
     /* From the last analysis. */
     uint32_t index;
@@ -94,6 +99,20 @@ struct Allocation {
     uint32_t name_depth;
 };
 
+/* It reads all that the interpreter's frames would hold there, though no instruction says so. */
+struct Guard {
+    Guess guess;
+    uint32_t number;
+    const InlineScope *callee; /* whose first local slots hold the arguments by then */
+    uint32_t argument_slots;
+    uint32_t *sources; /* by local slot up to those: the one to read for it, since a copy may go */
+    const Allocation *
+        *operands; /* those that wait beneath: the replaced object, or NULL if it is on the stack */
+    uint32_t operand_count;
+    uint16_t class_index;       /* in the result's constant pool */
+    const Fact *locals, *stack; /* from the last analysis */
+};
+
 typedef struct {
     const CompilerEnvironment *environment;
     Optimisations optimisations;
@@ -103,11 +122,12 @@ typedef struct {
 
     Op *first;
     GPtrArray *ops; /* the same as an array, since the last body_number */
-    GPtrArray *scopes, *allocations;
+    GPtrArray *scopes, *allocations, *guards;
     GArray *try_blocks; /* the innermost first */
     GArray *remarks;
     uint32_t local_count, max_stack;
-    uint32_t size; /* of all the bytecode that it was read from */
+    bool has_replaced; /* an object */
+    uint32_t size;     /* of all the bytecode that it was read from */
 
     Allocation *argument; /* stands for the object in the local slot `argument_slot`, or is NULL */
     uint32_t argument_slot;
@@ -116,6 +136,8 @@ typedef struct {
 
 /* Whether the optimiser can read it at all. */
 bool method_ref_is_readable(MethodRef method_ref);
+
+bool code_has_opcode(const Code *code, Opcode opcode);
 
 Body *body_new(const CompilerEnvironment *environment, MethodRef method_ref, Optimisations optimisations);
 void body_free(Body *body);
@@ -232,6 +254,22 @@ void escape_judge(Body *body, int call_depth);
 bool replace_objects(Body *body);
 void remove_locks(Body *body);
 void tidy(Body *body);
+
+/* ---- Guards ---- */
+
+/* Whether the interpreter's frames could be made again at that call. */
+bool guard_is_possible(const Body *body, const Op *call);
+
+/* Checks the receiver, which is in the first local slot that no scope has yet. Gives the last instruction. */
+Op *guard_append(Body *body, Op *after, const Op *call, Guard *guard);
+
+typedef void LocalVisitor(void *context, uint32_t local, Fact fact);
+
+/* The local slots that it reads, with the fields of the replaced objects among them. */
+void guard_visit_reads(const Body *body, const Op *op, LocalVisitor *visit, void *context);
+
+/* The exact class of the object, or NULL if that is not known. */
+ClassHandle class_of_fact(const Body *body, Fact fact);
 
 /* ---- Liveness ---- */
 

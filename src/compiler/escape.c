@@ -158,6 +158,18 @@ static void judge_uses(Body *body, const Op *op, int call_depth) {
     }
 }
 
+static void note_if_merged(void *merged, G_GNUC_UNUSED uint32_t local, Fact fact) {
+    if (!(fact.traits & (IS_EXACT | IS_REPLACED))) *(uint64_t *)merged |= fact.allocations;
+}
+
+/* A guard that fails makes the replaced objects after all, so it must know which slot holds which. */
+static void judge_guard(Body *body, const Op *op) {
+    uint64_t merged = 0;
+    guard_visit_reads(body, op, note_if_merged, &merged);
+    for (uint32_t i = 0; i < op->depth; i++) note_if_merged(&merged, 0, op->guard->stack[i]);
+    raise_verdicts(body, merged, op, REASON_MERGED);
+}
+
 /* Code that gets the holder can take out what it holds, and nobody follows it there. */
 static bool judge_contents(Body *body, const Op *op) {
     const Allocation *holder =
@@ -170,8 +182,10 @@ static bool judge_contents(Body *body, const Op *op) {
 void escape_judge(Body *body, int call_depth) {
     for (uint32_t i = 0; i < body->allocations->len; i++)
         if (!body_allocation(body, i)->is_replaced) presume(body, body_allocation(body, i));
-    for (const Op *op = body->first; op; op = op->next)
+    for (const Op *op = body->first; op; op = op->next) {
         if (op->is_reached && !op_is_gone(op)) judge_uses(body, op, call_depth);
+        if (op->is_reached && op->guard) judge_guard(body, op);
+    }
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         for (const Op *op = body->first; op; op = op->next)
@@ -272,8 +286,15 @@ static void remove_lock(Body *body, Op *op, Opcode instead) {
     op_become(op, instead);
 }
 
+static void replace_waiting_operands(const Body *body, Guard *guard) {
+    const Fact *operand = guard->stack;
+    for (uint32_t i = 0; i < guard->operand_count; i++)
+        if (!guard->operands[i]) guard->operands[i] = replaced(body, *operand++);
+}
+
 static void replace(Body *body, Op *op) {
     Opcode opcode = op->code.general;
+    if (op->guard) replace_waiting_operands(body, op->guard);
     Allocation *allocation = op->input_count || op_is_load(op) ? replaced(body, op->inputs[0]) : NULL;
     if (op->allocation && op->allocation->is_replaced)
         replace_allocation(body, op);
@@ -300,7 +321,7 @@ bool replace_objects(Body *body) {
     for (uint32_t i = 0; i < body->allocations->len && body->local_count < MOST_LOCALS; i++) {
         Allocation *allocation = body_allocation(body, i);
         if (op_is_gone(allocation->op) || allocation->verdict.reason != REASON_STAYS_LOCAL) continue;
-        allocation->is_replaced = has_changed = true;
+        allocation->is_replaced = body->has_replaced = has_changed = true;
         allocation->first_local = body->local_count;
         body->local_count = local_of(allocation, allocation->fields->len);
         allocation->local_count = body->local_count - allocation->first_local;

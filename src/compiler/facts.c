@@ -66,7 +66,7 @@ static void flow_to(Analysis *analysis, const Op *op) {
     size_t count = analysis->body->local_count + now->depth;
     State **state = &analysis->states[op->index];
     if (!*state) {
-        *state = arena_copy(&analysis->body->facts, now, sizeof *now + count * sizeof(Fact));
+        *state = g_memdup2(now, sizeof *now + count * sizeof(Fact));
         (*state)->is_pending = true;
     }
     if ((*state)->depth != now->depth) return; /* no method with that fault gets past flow_analyse */
@@ -178,11 +178,15 @@ static Fact result_of(Analysis *analysis, const Op *op, const Fact *inputs) {
     if (opcode == OP_checkcast) { /* to the verifier it is no copy any more, but a value of another type */
         Fact fact = inputs[0];
         fact.copy_of = 0;
+        bool knows_class = op->guard && op->guard->guess.kind == GUARD_PROFILE;
+        fact.constant = knows_class ? (int32_t)op->guard->number : 0;
+        fact.traits =
+            (fact.traits & ~IS_CONSTANT) | (knows_class ? IS_CONSTANT : 0) | (op->guard ? IS_NOT_NULL : 0);
         return fact;
     }
     if ((opcode >= OP_new && opcode <= OP_anewarray) || opcode == OP_multianewarray)
         return fact_of_allocation(op->allocation);
-    Fact fact = fact_of_type(declared_type(op));
+    Fact fact = fact_of_type(op->result_type);
     if (fact.type == SLOT_REF && (opcode == OP_getfield || opcode == OP_aaload))
         fact.allocations = contents_of(analysis->body, inputs[0].allocations);
     return fact;
@@ -205,7 +209,7 @@ static void apply(Analysis *analysis, const Op *op, StackUse use) {
     Opcode opcode = op->code.general;
     analysis->now->depth -= use.popped_slots;
     const Fact *inputs = top(analysis);
-    if (needs_object(opcode)) learn_not_null(analysis, inputs[0]);
+    if (needs_object(opcode) || op->guard) learn_not_null(analysis, inputs[0]);
     if (opcode == OP_putfield || opcode == OP_aastore)
         put_into(analysis, inputs[0].allocations, inputs[use.popped_slots - 1].allocations);
 
@@ -237,13 +241,27 @@ static void take_notes(Analysis *analysis, Op *op, uint32_t input_count) {
     op->depth = (uint16_t)analysis->now->depth;
     op->input_count = (uint16_t)input_count;
     op->inputs = arena_copy(&body->facts, inputs, (input_count + op_is_load(op)) * sizeof *inputs);
-    op->held = held_by_variables(op->scope, locals);
+    op->held = body->has_replaced ? held_by_variables(op->scope, locals) : 0;
+    if (op->guard) {
+        op->guard->locals =
+            arena_copy(&body->facts, locals, (body->local_count + op->depth) * sizeof *locals);
+        op->guard->stack = op->guard->locals + body->local_count;
+    }
     body->max_stack = MAX(body->max_stack, op->depth);
     if (analysis->visit) analysis->visit(analysis->context, op, locals);
 }
 
+/* An instruction is passed many times, and these take long to work out. */
+static StackUse stack_use_of(Op *op) {
+    if (op_is_gone(op)) return (StackUse){0};
+    if (op->result_type) return op->use;
+    op->use = bytecode_stack_use(op->scope->method_ref.file, &op->code);
+    op->result_type = op->use.pushed_slots && op->code.general != OP_multianewarray ? declared_type(op) : 'V';
+    return op->use;
+}
+
 static void pass(Analysis *analysis, Op *op) {
-    StackUse use = op_is_gone(op) ? (StackUse){0} : bytecode_stack_use(op->scope->method_ref.file, &op->code);
+    StackUse use = stack_use_of(op);
     if (analysis->is_settled) take_notes(analysis, op, use.popped_slots);
     analysis->is_news_to_handlers |= op->starts_block || op->starts_try_block;
     if (op->allocation && op == op->allocation->op) allocate_again(analysis, op->allocation);
@@ -325,6 +343,8 @@ void facts_visit(Body *body, FactVisitor visit, void *context) {
     }
     analysis.is_settled = true;
     pass_pending_blocks(&analysis);
+    for (uint32_t i = 0; i < body->ops->len; i++)
+        if (analysis.states[i]) g_free(analysis.states[i]);
 }
 
 void facts_find(Body *body) {

@@ -1,7 +1,7 @@
 /* Puts a method's code in the place of its call:
  *
  *     store the arguments in fresh local slots
- *     throw if the receiver is null, as the call would have
+ *     throw if the receiver is null, as the call would have; or if the target is a guess, check that
  *     lock the receiver, if the method is synchronized
  *     the method's code, in which a return jumps to its end
  *     unlock, both there and in a handler for any exception
@@ -14,7 +14,7 @@ enum { SMALL_SIZE = 35, LARGEST_SIZE = 325, DEEPEST = 9, MOST_BYTES_READ = 4000,
 
 /* ---- Whether ---- */
 
-static bool has_opcode(const Code *code, Opcode opcode) {
+bool code_has_opcode(const Code *code, Opcode opcode) {
     for (uint32_t pc = 0; pc < code->bytes.size; pc += bytecode_length(code, pc))
         if (code->bytes.data[pc] == opcode) return true;
     return false;
@@ -31,8 +31,8 @@ static bool is_worth_it(const Body *body, const Op *call, CallTarget target) {
         if (body_exact(body, call->inputs[i]) &&
             body_exact(body, call->inputs[i])->op->code.general == OP_new)
             return true;
-    return *descriptor_result(callee->descriptor) == 'L' && has_opcode(callee->code, OP_new) &&
-           !has_opcode(callee->code, OP_athrow);
+    return *descriptor_result(callee->descriptor) == 'L' && code_has_opcode(callee->code, OP_new) &&
+           !code_has_opcode(callee->code, OP_athrow);
 }
 
 /* As in HotSpot, a method is inlined into itself once. */
@@ -124,20 +124,29 @@ static void lock_around(Body *body, InlineScope *scope, Op *before) {
     g_array_insert_val(body->try_blocks, scope->method_ref.member->code->handler_count, try_block);
 }
 
-static void splice(Body *body, Op *call, MethodRef callee) {
+static void splice(Body *body, Op *call, MethodRef callee, const Guess *guess) {
     Op *last = store_arguments(body, call, callee.member);
-    if (!(callee.member->access & ACC_STATIC) && !(call->inputs[0].traits & IS_NOT_NULL))
+    Guard *guard = guess->kind ? arena_copy(&body->arena, &(Guard){.guess = *guess}, sizeof *guard) : NULL;
+    if (guard)
+        last = guard_append(body, last, call, guard);
+    else if (!(callee.member->access & ACC_STATIC) && !(call->inputs[0].traits & IS_NOT_NULL))
         last = check_receiver(body, last, body->local_count);
     InlineScope *scope = body_read(body, callee, op_become(call, OP_nop), last);
+    if (guard) guard->callee = scope;
     turn_returns_into_jumps(body, scope);
     if (callee.member->access & ACC_SYNCHRONIZED) lock_around(body, scope, last);
 }
 
 CallTarget call_target(const Body *body, const Op *call) {
     bool has_receiver = call->code.general != OP_invokestatic && call->code.general != OP_invokedynamic;
-    const Allocation *receiver = has_receiver ? body_exact(body, call->inputs[0]) : NULL;
     return body->environment->find_target(body->environment->context, call->scope->method_ref, &call->code,
-                                          receiver ? receiver->class : NULL);
+                                          has_receiver ? class_of_fact(body, call->inputs[0]) : NULL);
+}
+
+static Guess guess_for(const Body *body, const Op *call) {
+    const CompilerEnvironment *environment = body->environment;
+    if (!environment->guess_target || !guard_is_possible(body, call)) return (Guess){0};
+    return environment->guess_target(environment->context, call->scope->method_ref, &call->code);
 }
 
 bool inline_calls(Body *body) {
@@ -146,9 +155,11 @@ bool inline_calls(Body *body) {
         Op *call = body_op(body, i);
         if (op_is_gone(call) || !opcode_is_invoke(call->code.general)) continue;
         CallTarget target = call_target(body, call);
+        Guess guess = target.kind == TARGET_UNCERTAIN ? guess_for(body, call) : (Guess){0};
+        if (guess.kind) target = guess.target;
         call->refusal = (int8_t)refusal_of(body, call, target);
         if (call->refusal != NO_REFUSAL) continue;
-        splice(body, call, target.method_ref);
+        splice(body, call, target.method_ref, &guess);
         has_changed = true;
     }
     return has_changed;

@@ -76,7 +76,7 @@ static bool finish(Body *body, Arena *arena, Optimised *optimised, Error *error)
     FlowState **flow = file ? flow_analyse(file, file->methods, arena, error) : NULL;
     if (!flow) return false;
     clear_dead_slots(&assembly, flow);
-    *optimised = (Optimised){file, provenance_read(file, arena), flow};
+    *optimised = (Optimised){file, provenance_read(file, arena), flow, guards_describe(&assembly, arena)};
     return true;
 }
 

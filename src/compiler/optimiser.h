@@ -1,6 +1,6 @@
 /* An optimiser from bytecode to bytecode. It inlines calls, finds the objects that do not escape, and
- * replaces them by local slots. It assumes nothing that could turn out wrong later, so its code never has to
- * be taken back.
+ * replaces them by local slots. Where the target of a call is only likely, it inlines that behind a guard,
+ * and notes how to get the interpreter's frames back if the guard fails (guard.c).
  *
  *     body.c reads ─► inline.c ─► escape.c ─► tidy.c ─► assemble.c writes a class file
  *                        ▲───────────┘
@@ -43,6 +43,14 @@ typedef struct {
     MethodRef method_ref; /* from TARGET_PINNED on */
 } CallTarget;
 
+/* The likely target of a call that has no certain one. */
+typedef struct {
+    GuardKind kind;
+    ClassHandle class;      /* the receiver's; for GUARD_HIERARCHY, the one that declares the method */
+    const char *class_name; /* in internal form */
+    CallTarget target;
+} Guess;
+
 typedef struct {
     FieldHandle handle;
     const char *name, *descriptor;
@@ -66,7 +74,35 @@ typedef struct {
     /* Appends its InstanceFields. False if the JVM itself keeps track of its instances: those with a
      * finalizer, references and threads. */
     bool (*list_fields)(void *context, ClassHandle class, GArray *fields);
+
+    /* NULL if the optimiser is not to speculate. */
+    Guess (*guess_target)(void *context, MethodRef caller, const Bytecode *call);
 } CompilerEnvironment;
+
+/* ---- What deoptimising takes ---- */
+
+/* Where the optimised frame has the value of a slot or a field. */
+typedef struct {
+    uint8_t type;   /* a SlotType; SLOT_UNSET if there is none */
+    bool is_object; /* it has been replaced, and `at` is its index among the objects */
+    uint16_t at;    /* otherwise a slot: the locals count first, then the operands */
+} StateValue;
+
+typedef struct {
+    ClassHandle class;
+    uint32_t field_count;
+    FieldHandle *fields; /* NULL for each element of an array */
+    StateValue *values;
+} StateObject;
+
+/* What the interpreter would hold just before a guarded call. */
+typedef struct {
+    Guess guess;
+    StateValue *locals;   /* of the scope that makes the call, then of its caller, and so on */
+    StateValue *operands; /* of all those frames, from the lowest up to the call's last argument */
+    StateObject *objects;
+    uint32_t operand_count, object_count;
+} FrameState;
 
 /* ---- Optimiser ---- */
 
@@ -83,7 +119,8 @@ enum { NO_LOOP = -1 };
 typedef struct {
     const ClassFile *file;
     const Provenance *provenance;
-    FlowState **flow; /* in which slots that the original would no longer hold are unset */
+    FlowState **flow;         /* in which slots that the original would no longer hold are unset */
+    const FrameState *states; /* one for each guard of the provenance */
 } Optimised;
 
 /* With a `loop_pc`, the code starts at that loop's head, and takes all the frame's local slots as its

@@ -67,6 +67,16 @@ static void read_decisions(Parser *parser, Provenance *provenance, const Code *c
     }
 }
 
+static void read_guards(Parser *parser, Provenance *provenance, const Code *code) {
+    provenance->guard_count = parser->in.rest.size ? read_u2(&parser->in) : 0;
+    provenance->guards = ARENA_NEW(parser->arena, GuardedCall, provenance->guard_count);
+    for (uint32_t i = 0; i < provenance->guard_count; i++) {
+        provenance->guards[i].pc = read_below(parser, code->bytes.size);
+        provenance->guards[i].scope = read_below(parser, provenance->scope_count);
+        provenance->guards[i].kind = read_below(parser, GUARD_KIND_COUNT);
+    }
+}
+
 const Provenance *provenance_read(const ClassFile *file, Arena *arena) {
     if (file->method_count != 1 || !file->methods->code) return NULL;
     const Code *code = file->methods->code;
@@ -77,6 +87,7 @@ const Provenance *provenance_read(const ClassFile *file, Arena *arena) {
     read_scopes(&parser, provenance, code);
     read_origins(&parser, provenance, file, code);
     read_decisions(&parser, provenance, code);
+    read_guards(&parser, provenance, code);
     return parser.is_sound && !parser.in.is_overrun ? provenance : NULL;
 }
 

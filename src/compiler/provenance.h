@@ -87,6 +87,22 @@ typedef struct {
     RemarkKind kind;
 } OptimiserRemark;
 
+/* What a guard bets on. */
+typedef enum {
+    GUARD_NONE,
+    GUARD_HIERARCHY, /* no class that is loaded overrides the method */
+    GUARD_PROFILE,   /* the receiver has the one class that this call has seen so far */
+    GUARD_KIND_COUNT
+} GuardKind;
+
+/* A checkcast of the receiver, before a call that is inlined on a guess. It never throws. If the guess is
+ * wrong or the receiver null, the frame is deoptimised. */
+typedef struct {
+    uint16_t pc;
+    uint16_t scope; /* of the callee */
+    GuardKind kind;
+} GuardedCall;
+
 typedef struct {
     int32_t loop_pc; /* of the original, at which it starts; or -1. In the file it is one more. */
     InlinedScope *scopes;
@@ -94,7 +110,8 @@ typedef struct {
     SourceSpot *constants;    /* by index; `at` is 0 for those that no instruction or handler names */
     JudgedAllocation *allocations;
     OptimiserRemark *remarks;
-    uint16_t scope_count, allocation_count, remark_count;
+    GuardedCall *guards; /* in the order of their pcs. The first release wrote no such list. */
+    uint16_t scope_count, allocation_count, remark_count, guard_count;
 } Provenance;
 
 /* NULL unless the file has one method with code, and a provenance whose scopes and slots exist. Whether a

@@ -23,14 +23,28 @@ static bool outlasts(const InlineScope *scope, const InlineScope *inner) {
 
 /* ---- Copies ---- */
 
+static bool move_to_original(const Body *body, uint32_t *local, Fact fact) {
+    if (!fact.copy_of || !outlasts(scope_of_local(body, fact.copy_of - 1), scope_of_local(body, *local)))
+        return false;
+    *local = fact.copy_of - 1;
+    return true;
+}
+
+static bool read_originals(const Body *body, const Guard *guard) {
+    bool has_changed = false;
+    for (uint32_t i = 0; i < guard->callee->first_local + guard->argument_slots; i++) {
+        uint32_t *source = &guard->sources[i];
+        if (guard->locals[*source].copy_of && is_temporary(body, *source))
+            has_changed |= move_to_original(body, source, guard->locals[*source]);
+    }
+    return has_changed;
+}
+
 static bool read_original(const Body *body, Op *load) {
     Fact fact = load->inputs[0];
     if (fact.traits & IS_CONSTANT && fact.traits & FITS_SHORT)
         return op_become_int(load, (int16_t)fact.constant);
-    if (!fact.copy_of || !outlasts(scope_of_local(body, fact.copy_of - 1), scope_of_local(body, load->local)))
-        return false;
-    load->local = fact.copy_of - 1;
-    return true;
+    return move_to_original(body, &load->local, fact);
 }
 
 static bool propagate_copies(Body *body) {
@@ -38,6 +52,7 @@ static bool propagate_copies(Body *body) {
     for (uint32_t i = 0; i < body->ops->len; i++) {
         Op *op = body_op(body, i);
         if (op_is_load(op) && is_temporary(body, op->local)) has_changed |= read_original(body, op);
+        if (op->guard) has_changed |= read_originals(body, op->guard);
     }
     return has_changed;
 }
@@ -83,7 +98,7 @@ static bool drop_needless_push(Op *push) {
     for (Op *op = follower(push); op && !op_target_count(op) && op_falls_through(op); op = follower(op)) {
         if (above == 0 && op_is(op, width == 2 ? OP_pop2 : OP_pop)) return drop_pair(push, op);
         StackUse use = bytecode_stack_use(op->scope->method_ref.file, &op->code);
-        if (use.popped_slots > above) return false;
+        if (use.popped_slots > above || op->guard) return false;
         above += use.pushed_slots - use.popped_slots;
     }
     return false;
@@ -189,6 +204,16 @@ static bool fold_type_test(Body *body, Op *op) {
     return op_is_gone(op);
 }
 
+static bool fold_guard(const Body *body, Op *op) {
+    const CompilerEnvironment *environment = body->environment;
+    const Guess *guess = &op->guard->guess;
+    ClassHandle class = class_of_fact(body, op->inputs[0]);
+    bool holds = class && (guess->kind == GUARD_PROFILE
+                               ? class == guess->class
+                               : environment->is_assignable(environment->context, class, guess->class));
+    return holds && op_become(op, OP_nop);
+}
+
 static bool fold(Body *body, Op *op) {
     Opcode opcode = op->code.general;
     if (!op->is_reached ||
@@ -205,7 +230,7 @@ static bool fold(Body *body, Op *op) {
     case OP_if_acmpeq:
     case OP_if_acmpne: return fold_comparison(body, op);
     case OP_instanceof:
-    case OP_checkcast: return fold_type_test(body, op);
+    case OP_checkcast: return op->guard ? fold_guard(body, op) : fold_type_test(body, op);
     default: return false;
     }
 }

@@ -14,6 +14,10 @@ void pages_release(void *pages, size_t size);
 
 size_t page_size(void);
 
+/* Copies machine code into reserved pages, which are never writable and executable at once. False if the
+ * system does not let a program run what it has written. */
+MUST_CHECK bool pages_write_code(void *address, Bytes code);
+
 /* The most that this process may have, by its limits and the width of an address. */
 size_t memory_limit(void);
 

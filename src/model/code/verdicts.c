@@ -289,8 +289,8 @@ bool forecast_allocation(const Model *model, const ModelMethod *method, uint32_t
     Member empty = {.access = ACC_PUBLIC, .name = "nothing", .descriptor = "()V", .code = &just_return};
     g_autoptr(GArray) methods = g_array_new(false, false, sizeof(Dispatch));
     Survey survey = {model, methods, &empty};
-    CompilerEnvironment environment = {&survey,    find_target,   find_class,
-                                       find_field, is_assignable, list_fields};
+    CompilerEnvironment environment = {&survey,       find_target, find_class, find_field,
+                                       is_assignable, list_fields, NULL};
     MethodRef method_ref =
         method_ref_for(&survey, (Dispatch){method->owner, &method->owner->file->methods[method->index]});
 

@@ -35,6 +35,15 @@ size_t page_size(void) {
     return (size_t)getpagesize();
 }
 
+bool pages_write_code(void *address, Bytes code) {
+    char *start = address, *first_page = start - (uintptr_t)address % page_size();
+    size_t size = (size_t)(start - first_page) + code.size;
+    if (mprotect(first_page, size, PROT_READ | PROT_WRITE) != 0) return false;
+    memcpy(start, code.data, code.size);
+    __builtin___clear_cache(start, start + code.size);
+    return mprotect(first_page, size, PROT_READ | PROT_EXEC) == 0;
+}
+
 size_t memory_limit(void) {
     struct rlimit addresses, data;
     getrlimit(RLIMIT_AS, &addresses);

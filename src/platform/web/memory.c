@@ -48,6 +48,10 @@ void pages_release(void *pages, G_GNUC_UNUSED size_t size) {
     free(pages);
 }
 
+bool pages_write_code(G_GNUC_UNUSED void *address, G_GNUC_UNUSED Bytes code) {
+    return false;
+}
+
 size_t page_size(void) {
     return PAGE_BYTES;
 }

@@ -6,6 +6,8 @@
  */
 #pragma once
 
+#include "vm/compiler/deoptimise.h"
+#include "vm/compiler/runtime.h"
 #include "vm/interpreter/call_instructions.h"
 #include "vm/interpreter/fuse.h"
 #include "vm/interpreter/link.h"
@@ -25,6 +27,10 @@ static ALWAYS_INLINE Handler count_or_trap(Registers *r) {
     return G_UNLIKELY(r->vm->tracer.stops) ? DO_TRAP_COUNT : count(r);
 }
 
+static ALWAYS_INLINE Handler go_on_after(Registers *r, Outcome outcome) {
+    return outcome == OUTCOME_DONE ? resume(r) : outcome == OUTCOME_THROWN ? DO_UNWIND : DO_FINISH;
+}
+
 static ALWAYS_INLINE void count_down_to_fusing(Method *method) {
     if (G_UNLIKELY(--method->decoded.blocks_until_fused == 0)) method_fuse(method);
 }
@@ -32,25 +38,70 @@ static ALWAYS_INLINE void count_down_to_fusing(Method *method) {
 /* At the start of a block the fused form can take over, if there is one and the fuel lasts for its run. */
 static ALWAYS_INLINE Handler arrive(Registers *r) {
     Method *method = r->frame->method;
+    if (G_UNLIKELY(method->machine_code) && machine_code_may_run(r->vm))
+        return r->fuel > FUEL_RESERVE && machine_code_may_start_at(method, r->ip) ? DO_MACHINE_CODE
+                                                                                  : count_or_trap(r);
     if (method->decoded.fused_entries)
         return go_to(r, method->decoded.fused_entries[r->ip - method->decoded.instructions]);
     count_down_to_fusing(method);
     return count(r);
 }
 
-static ALWAYS_INLINE Handler count_loop(Registers *r) {
+static ALWAYS_INLINE Handler run_machine_code(Registers *r) {
+    save(r);
+    MachineResult result = machine_code_run(r->thread);
+    restore(r);
+    switch (result.outcome) {
+    case MACHINE_STOPPED: return count_or_trap(r);
+    case MACHINE_RESUMES: return DO_DISPATCH;
+    case MACHINE_THROWN: return DO_UNWIND;
+    case MACHINE_RETURNED: break;
+    }
+    if (G_LIKELY(r->frame->exit <= EXIT_ACROSS)) return leave(r, result.value);
+    return go_on_after(r, slow_path_leave(r->thread, result.value));
+}
+
+/* ---- Counting loops: see compiler/compiler.h ---- */
+
+static ALWAYS_INLINE bool is_loop_counted(const Registers *r) {
+    return r->frame->mode != MODE_HOUSEKEEPING && r->frame->method->profile.counts.counts_loops;
+}
+
+static ALWAYS_INLINE bool counts_loop_quietly(const Registers *r) {
+    const Method *method = r->frame->method;
+    return !is_loop_counted(r) || counts_quietly(r, method, method->profile.counts.loops);
+}
+
+static ALWAYS_INLINE void count_iteration(const Registers *r) {
+    r->frame->method->profile.counts.loops += is_loop_counted(r);
+}
+
+/* The fused form counts for itself, but only if it is sure to get that far. */
+static ALWAYS_INLINE Handler arrive_at_loop(Registers *r) {
+    Method *method = r->frame->method;
+    if (counts_loop_quietly(r)) {
+        Instruction *fused = method->decoded.fused_entries
+                                 ? method->decoded.fused_entries[r->ip - method->decoded.instructions]
+                                 : NULL;
+        if (fused && r->fuel >= fused->ahead) return go_to(r, fused);
+        if (!fused) count_down_to_fusing(method);
+        count_iteration(r);
+        return count_or_trap(r);
+    }
     save(r);
     compiler_count_loop(r->thread);
     restore(r);
-    return count_or_trap(r);
+    return r->frame->method == method ? count_or_trap(r) : DO_DISPATCH;
 }
+
+/* ---- Looking up ---- */
 
 /* From the fused form to the exact one, with the fuel back that has not been used. */
 static ALWAYS_INLINE Handler fall_back(Registers *r) {
-    bool is_before_trap = r->ip->handler == DO_TRAP_FUSED;
+    Handler handler = r->ip->handler;
     r->fuel += r->ip->ahead;
     r->ip = &r->frame->method->decoded.instructions[r->ip->restart];
-    return is_before_trap ? DO_TRAP_COUNT : count(r);
+    return handler == DO_TRAP_FUSED ? DO_TRAP_COUNT : handler == DO_LOOP_FUSED ? DO_LOOP : count(r);
 }
 
 /* What there is to see to between two instructions. False if the thread has been stopped, and no frame
@@ -83,7 +134,9 @@ static ALWAYS_INLINE Handler look_up(Registers *r) {
 static ALWAYS_INLINE Handler meet_trap(Registers *r) {
     Method *method = r->frame->method;
     if (r->ip->handler == DO_COUNT) return DO_TRAP_COUNT;
-    if (r->ip->handler == DO_LOOP || method->decoded.fused_entries) return r->ip->handler;
+    if (r->ip->handler == DO_LOOP || method->decoded.fused_entries ||
+        (method->machine_code && machine_code_may_run(r->vm)))
+        return r->ip->handler;
     count_down_to_fusing(method);
     return DO_TRAP_COUNT;
 }
@@ -122,7 +175,6 @@ static ALWAYS_INLINE Handler link_and_run(Registers *r) {
 static ALWAYS_INLINE Handler take_slow_path(Registers *r) {
     if (instruction_is_fused(r->ip)) return fall_back(r);
     save(r);
-    Outcome outcome =
-        slow_path_run(r->thread, r->ip->operation == DO_LINK ? r->provisional : r->ip->operation);
-    return outcome == OUTCOME_DONE ? resume(r) : outcome == OUTCOME_THROWN ? DO_UNWIND : DO_FINISH;
+    return go_on_after(
+        r, slow_path_run(r->thread, r->ip->operation == DO_LINK ? r->provisional : r->ip->operation));
 }

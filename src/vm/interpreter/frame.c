@@ -142,7 +142,7 @@ static void lock(Thread *thread, Frame *frame) {
 }
 
 static Exit exit_of(const Method *method) {
-    if (method->plain_start) return EXIT_ACROSS;
+    if (method->plain_start || method->profile.start) return EXIT_ACROSS;
     return method->access & ACC_SYNCHRONIZED && !method->delegates ? EXIT_LOCKED : EXIT_SLOW;
 }
 
@@ -153,7 +153,7 @@ bool frame_enter(Thread *thread, Method *method, Slot *arguments, bool is_entry)
         method = method_handles_redirect(thread, method, arguments);
     if (!method) return false;
     if (method->entry == ENTRY_UNPREPARED) method_prepare(thread->vm, method);
-    if (method->replacement) method = method->replacement;
+    if (method->replacement && method->modes[caller->mode] != MODE_HOUSEKEEPING) method = method->replacement;
     if (method->entry == ENTRY_ABSTRACT)
         return throw_abstract(thread, resolved_for(caller, method, is_entry), method, arguments[0].ref);
     if (!frame_fits(thread, method, arguments)) return throw_stack_overflow(thread);

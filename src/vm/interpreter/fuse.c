@@ -34,23 +34,9 @@ typedef struct {
     uint32_t increment_count;
 } Fuser;
 
-static bool is_call(uint8_t operation) {
-    return (operation >= OP_invokevirtual && operation <= OP_invokedynamic) || operation == DO_INVOKE_FIXED ||
-           operation == DO_INVOKE_HANDLE;
-}
-
-static bool is_switch(uint8_t operation) {
-    return operation == OP_tableswitch || operation == OP_lookupswitch;
-}
-
-static bool is_jump(uint8_t operation) {
-    return (operation >= OP_ifeq && operation <= OP_goto) || operation == OP_ifnull ||
-           operation == OP_ifnonnull;
-}
-
 static bool ends_run(uint8_t operation) {
     return (operation >= OP_goto && operation <= OP_return) || operation == DO_RETURN_NARROW ||
-           operation == OP_athrow || is_call(operation);
+           operation == OP_athrow || operation_is_call(operation);
 }
 
 /* Whether running it twice gives the same as running it once. */
@@ -59,7 +45,7 @@ static bool only_computes(const Instruction *exact) {
     if (operation == DO_ACCESS) return false;
     return (operation >= OP_iaload && operation <= OP_saload) ||
            (operation >= OP_iadd && operation <= OP_dcmpg && operation != OP_iinc) ||
-           (operation >= DO_CONSTANT_OBJECT && exact->has_result && !is_call(operation)) ||
+           (operation >= DO_CONSTANT_OBJECT && exact->has_result && !operation_is_call(operation)) ||
            operation == OP_arraylength || operation == OP_instanceof;
 }
 
@@ -271,7 +257,7 @@ static void fuse_with_effect(Fuser *fuser, Instruction instruction) {
     bool keeps_inputs = instruction.operation == DO_LINK || instruction.operation == DO_ACCESS;
     uint16_t handler = keeps_inputs ? instruction.operation : take_inputs(fuser, &instruction);
     carry_out_deferred(fuser);
-    if (!is_jump(instruction.operation) || !join_jump(fuser, &instruction, handler))
+    if (!operation_is_jump(instruction.operation) || !join_jump(fuser, &instruction, handler))
         emit(fuser, instruction, handler);
 }
 
@@ -279,7 +265,7 @@ static void fuse_with_effect(Fuser *fuser, Instruction instruction) {
 static bool needs_increments(const Fuser *fuser, const Instruction *exact) {
     if (exact->operation == DO_MOVE)
         return is_to_be_incremented(fuser, exact->a) || is_to_be_incremented(fuser, exact->to);
-    return is_jump(exact->operation) || ends_run(exact->operation);
+    return operation_is_jump(exact->operation) || ends_run(exact->operation);
 }
 
 /* True if a restart must follow: it has had an effect, or has used up an operand of the last restart. */
@@ -302,10 +288,10 @@ static bool fuse(Fuser *fuser, const Instruction *original) {
     } else if (exact.operation == OP_nop) {
         forget_from(fuser, operand_index(exact.a));
         return takes_old_operand;
-    } else if (exact.operation == OP_checkcast) {
+    } else if (exact.operation == OP_checkcast || exact.operation == DO_GUARD) {
         const Instruction *copy = deferred_at(fuser, exact.a);
         exact.a = copy->operation == DO_MOVE ? copy->a : take_slot(fuser, exact.a);
-        emit(fuser, exact, OP_checkcast);
+        emit(fuser, exact, exact.operation);
         return false;
     } else if (only_computes(&exact)) {
         uint16_t handler = take_inputs(fuser, &exact);
@@ -332,12 +318,13 @@ static void fuse_all(Fuser *fuser) {
     for (uint32_t i = 0; i < method->decoded.instruction_count; i++) {
         const Instruction *exact = &method->decoded.instructions[i];
         if (!exact->handler) continue; /* control never comes here */
-        if (exact->handler == DO_ARRIVE) {
+        if (exact->handler != DO_COUNT) {
             if (i > 0) restart_at(fuser, i);
             fuser->entries[i] = fuser->block_start = fuser->length;
         }
+        if (exact->handler == DO_LOOP) emit(fuser, (Instruction){.operation = OP_nop}, DO_LOOP_FUSED);
         if (interpreter_has_trap(exact)) {
-            if (exact->handler != DO_ARRIVE) restart_at(fuser, i);
+            if (exact->handler == DO_COUNT) restart_at(fuser, i);
             emit(fuser, (Instruction){.operation = OP_nop}, DO_TRAP_FUSED);
         }
         if (fuser->increment_count > 0 && needs_increments(fuser, exact)) restart_at(fuser, i);
@@ -372,14 +359,15 @@ static void install(const Fuser *fuser) {
     for (uint32_t i = 0; i < method->decoded.instruction_count; i++) {
         const Instruction *exact = &method->decoded.instructions[i];
         Instruction *fused = &code[fuser->lasts[i]];
-        if (is_switch(exact->operation)) fused->table = copy_switch(method, exact->table);
-        if (!is_jump(exact->operation)) continue;
+        if (operation_is_switch(exact->operation)) fused->table = copy_switch(method, exact->table);
+        if (!operation_is_jump(exact->operation)) continue;
         const Instruction *target = entry_of(method, instruction_target(exact));
         instruction_aim(fused, target);
         fused->cost = target->ahead - (int32_t)(fuser->run_ends[i] - (i + 1));
     }
     interpreter_thread(code, fuser->length);
-    if (method->plain_start) method->plain_start = code;
+    if (method->plain_start && !method->machine_code) method->plain_start = code;
+    if (method->profile.start) method->profile.start = code;
 }
 
 void method_reset_fuse_countdown(Method *method) {
@@ -391,10 +379,10 @@ void method_reset_fuse_countdown(Method *method) {
 void method_fuse(Method *method) {
     method->decoded.fuse_count++;
     method_reset_fuse_countdown(method);
-    if (method->decoded.has_subroutines || method->profile.counts.counts_loops) return;
+    if (method->decoded.has_subroutines) return;
     uint32_t count = method->decoded.instruction_count;
-    g_autofree Instruction *code =
-        g_new(Instruction, 3 * count); /* dup2 may give two, and a trap is one more */
+    g_autofree Instruction *code = g_new(
+        Instruction, 4 * count); /* dup2 may give two, and a loop's count and a trap are one more each */
     g_autofree Instruction *deferred = g_new0(Instruction, method->max_stack + 1);
     g_autofree uint32_t *lasts = g_new0(uint32_t, count), *entries = g_new0(uint32_t, count),
                         *run_ends = g_new(uint32_t, count);

@@ -23,6 +23,7 @@ enum {
     DO_CONSTANT,
     DO_RETURN_NARROW, /* ireturn from a method whose result is a boolean, byte, char or short */
     DO_LINK,          /* it names a constant-pool entry, and has not run yet: see link.h */
+    DO_GUARD,         /* a checkcast with which optimised code checks a guess: see compiler/deoptimise.h */
 
     /* What linking makes of it. A word is an int or a float, or a reference that is only read. */
     DO_CONSTANT_OBJECT,
@@ -87,8 +88,11 @@ enum {
     DO_COUNT,
     DO_ARRIVE,
     DO_LOOP, /* in place of DO_ARRIVE at the head of a loop that is counted: see compiler.h */
+    DO_LOOP_FUSED,
+    DO_MACHINE_CODE,
     DO_LOOK_UP,
     DO_STUCK,
+    DO_INVOKE_WATCHED,
     DO_INVOKE_SLOWLY,
     DO_FALL_BACK,
     DO_UNWIND,
@@ -152,6 +156,7 @@ struct Instruction {
         Class *class;
         Method *method;
         CallSite *call_site;
+        const Speculation *speculation;
     };
 };
 
@@ -165,6 +170,39 @@ static inline Instruction *instruction_target(const Instruction *jump) {
 
 static inline void instruction_aim(Instruction *jump, const Instruction *target) {
     jump->operand = (int32_t)((const char *)target - (char *)jump);
+}
+
+static inline bool operation_is_call(uint8_t operation) {
+    return (operation >= OP_invokevirtual && operation <= OP_invokedynamic) || operation == DO_INVOKE_FIXED ||
+           operation == DO_INVOKE_HANDLE;
+}
+
+static inline bool operation_is_switch(uint8_t operation) {
+    return operation == OP_tableswitch || operation == OP_lookupswitch;
+}
+
+static inline bool operation_is_jump(uint8_t operation) {
+    return (operation >= OP_ifeq && operation <= OP_goto) || operation == OP_ifnull ||
+           operation == OP_ifnonnull;
+}
+
+/* Where an instruction of the exact form may jump to. A switch's default is the last. */
+static inline uint32_t instruction_target_count(const Instruction *exact) {
+    return operation_is_switch(exact->operation) ? exact->table->count + 1
+                                                 : operation_is_jump(exact->operation);
+}
+
+static inline Instruction *instruction_target_at(const Instruction *exact, uint32_t index) {
+    if (!operation_is_switch(exact->operation)) return instruction_target(exact);
+    return index < exact->table->count ? exact->table->cases[index].target : exact->table->fallback;
+}
+
+/* An optimised instruction is linked as its original is. */
+static inline void instruction_copy_link(Instruction *instruction, const Instruction *original) {
+    instruction->operation = original->operation;
+    instruction->operand = original->operand;
+    instruction->is_volatile = original->is_volatile;
+    if (instruction->input_count < 2) instruction->value = original->value; /* else that is where `b` is */
 }
 
 /* Gives the method its exact form. */

@@ -39,7 +39,7 @@ static ALWAYS_INLINE bool is_store(Handler handler) {
 static ALWAYS_INLINE bool asks_for_help(Handler handler) {
     return handler == DO_LOOP || handler == DO_LOOK_UP || handler == DO_LINK || handler == DO_STUCK ||
            handler == DO_INVOKE_SLOWLY || handler == DO_UNWIND || handler == DO_TRAP_COUNT ||
-           handler == DO_TRAP_FUSED;
+           handler == DO_TRAP_FUSED || handler == DO_MACHINE_CODE;
 }
 
 /* A store that is watched is an event, which may have to wait for the viewer. */

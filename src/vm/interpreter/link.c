@@ -227,9 +227,6 @@ uint8_t instruction_link(Thread *thread) {
     Instruction *original = method_instruction_at(source.method, source.pc);
     uint8_t operation =
         original->operation == DO_LINK ? link_in(thread, source.method, original) : original->operation;
-    instruction->operation = original->operation;
-    instruction->operand = original->operand;
-    instruction->is_volatile = original->is_volatile;
-    if (instruction->input_count < 2) instruction->value = original->value; /* else that is where `b` is */
+    instruction_copy_link(instruction, original);
     return operation;
 }

@@ -1,5 +1,6 @@
 #include "vm/interpreter/slow_path.h"
 
+#include "vm/compiler/deoptimise.h"
 #include "vm/heap/allocate.h"
 #include "vm/interpreter/watched_access.h"
 #include "vm/loading/dispatch.h"
@@ -26,7 +27,7 @@ static bool call_through_interface(Thread *thread, Method *resolved, Slot *argum
     return method && slow_path_call(thread, method, arguments);
 }
 
-static Outcome leave(Thread *thread, Slot value) {
+Outcome slow_path_leave(Thread *thread, Slot value) {
     const Frame *frame = thread->frame;
     Slot result = slot_narrow(value, frame->method->result_type);
     bool is_entry = frame->is_entry, has_unlocked = frame_leave(thread);
@@ -75,6 +76,7 @@ static bool run(Thread *thread, uint8_t operation, Slot *inputs) {
     case OP_ldiv:
     case OP_lrem: return throw_new(thread, "java/lang/ArithmeticException", "/ by zero");
     case DO_ACCESS: return watched_access_run(thread, inputs);
+    case DO_GUARD: return deoptimise(thread);
     case OP_new: return give_new(frame, instance_new(thread, ip->class));
     case OP_newarray:
     case OP_anewarray: return give_new(frame, array_new(thread, ip->class, inputs->i));
@@ -91,7 +93,7 @@ static bool run(Thread *thread, uint8_t operation, Slot *inputs) {
 
 Outcome slow_path_run(Thread *thread, uint8_t operation) {
     Slot *inputs = frame_place(thread->frame, thread->frame->ip->a);
-    if (opcode_is_return(operation) || operation == DO_RETURN_NARROW) return leave(thread, *inputs);
+    if (opcode_is_return(operation) || operation == DO_RETURN_NARROW) return slow_path_leave(thread, *inputs);
     return run(thread, operation, inputs) ? OUTCOME_DONE : OUTCOME_THROWN;
 }
 

@@ -17,6 +17,9 @@ Outcome slow_path_run(Thread *thread, uint8_t operation);
 /* For a load or a store whose index is out of bounds, or else whose value does not fit the array. */
 bool throw_for_element(Thread *thread, const Slot *inputs);
 
+/* Returns from the top frame. */
+Outcome slow_path_leave(Thread *thread, Slot value);
+
 /* Runs a native to its end, and only enters any other method. */
 MUST_CHECK bool slow_path_call(Thread *thread, Method *method, Slot *arguments);
 

@@ -64,6 +64,7 @@ void watched_access_switch(Vm *vm) {
         method->decoded.fused_entries = NULL;
         method->decoded.fuse_count = 0;
         if (method->plain_start) method->plain_start = method->decoded.instructions;
+        if (method->profile.start) method->profile.start = method->decoded.instructions;
         method_reset_fuse_countdown(method);
     }
 }

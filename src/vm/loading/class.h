@@ -50,14 +50,20 @@ typedef struct {
 /* A method in mixed mode. */
 typedef struct {
     InvocationCounts counts;
-    Method *versions; /* the latest that the optimiser has made of it */
+    Instruction *start; /* what its `plain_start` would be if it did not count */
+    ClassId *
+        receivers; /* by pc: the class that a call has seen, or one of the RECEIVERS; NULL before the first */
+    bool is_overridden;  /* by a class that is loaded, */
+    bool has_dependents; /* and whether a guard has bet against that */
+    Method *versions;    /* the latest that the optimiser has made of it */
 } MethodProfile;
 
 struct Method {
     /* All that a call needs. */
     Instruction *plain_start; /* set if it need only push a frame: bytecode, and not synchronized */
     Method *replacement;      /* the optimised method that runs instead, or NULL */
-    uint16_t argument_slots;  /* with `this` */
+    const void *machine_entries[MODE_HOUSEKEEPING]; /* where machine code calls it, by the caller's mode */
+    uint16_t argument_slots;                        /* with `this` */
     uint16_t local_count, max_stack;
     uint8_t result_slots;
     uint8_t modes[MODE_COUNT]; /* the mode of its frame, by the mode of the caller's */
@@ -79,8 +85,9 @@ struct Method {
     MethodId id;
     const ClassFile *file; /* its holder's, unless it is optimised */
     const Member *member;
-    const Compiled *compiled; /* if it is */
-    uint32_t described_in;    /* the keyframe since which the viewer knows it */
+    Compiled *compiled;        /* if it is */
+    MachineCode *machine_code; /* and if there is a back end */
+    uint32_t described_in;     /* the keyframe since which the viewer knows it */
 
     DecodedMethod decoded;
     MethodProfile profile;

@@ -200,6 +200,7 @@ static Class *derive(Thread *thread, const Definition *definition, const ClassFi
     members_create(vm, class);
     layout_fields(vm, class);
     dispatch_build_tables(class);
+    compiler_note_class(vm, class);
     return publish(thread, class);
 }
 
