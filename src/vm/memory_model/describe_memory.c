@@ -17,9 +17,9 @@ static void describe_site(Vm *vm, ActionSite *site) {
 
 void describe_search(Vm *vm) {
     const MemoryState *state = vm->memory.state;
-    RaceSearch search = !state                   ? RACES_NOT_SOUGHT_YET
-                        : vm->memory.is_watching ? RACES_SOUGHT
-                                                 : RACES_SOUGHT_NO_MORE;
+    RaceSearch search = !state             ? RACES_NOT_SOUGHT_YET
+                        : state->last_step ? RACES_SOUGHT_NO_MORE
+                                           : RACES_SOUGHT;
     if (vm->tracer.is_on && (state || vm->options.memory_model != MEMORY_SEQUENTIAL))
         describe_send(vm, (Event){EVENT_MEMORY, .memory = {vm->options.memory_model, search,
                                                            state ? state->last_step : 0}});

@@ -7,7 +7,7 @@
 
 /* Of one object. The sets are of lanes. */
 typedef struct {
-    ThreadId constructing; /* until the freeze */
+    bool is_constructing; /* until the freeze */
     Clock *frozen;
     uint64_t frozen_at;
     uint64_t escaped_to;
@@ -58,7 +58,9 @@ void finals_note_write(const Action *action, Location *location) {
     const Frame *frame = action->thread->frame;
     location->is_final = true;
     if (location->is_static) return; /* the class's initialisation orders it */
-    get(action->vm, location->object)->constructing = self->id;
+    Finals *finals = get(action->vm, location->object);
+    finals->is_constructing = true;
+    if (finals->frozen) told_update_all(action->vm);
     if (!self->constructors) self->constructors = g_array_new(false, false, sizeof(Constructor));
     GArray *open = self->constructors;
     Constructor new = {location->object, activation_of(frame).method, frame->depth, action->site};
@@ -84,13 +86,13 @@ void finals_freeze(Thread *thread, MemoryThread *self) {
         const Constructor *constructor = &g_array_index(open, Constructor, open->len - 1);
         if (is_running(thread, constructor)) return;
         Finals *finals = get(vm, constructor->object);
-        finals->constructing = 0;
+        finals->is_constructing = false;
         finals->frozen_at = vm->memory.state->time;
         clock_join(&finals->frozen, self->clock);
         ActionSite site = constructor->site;
-        if (site.is_in_library) continue;
         site.step = MAX(vm->tracer.step_count, 1) - 1;
-        describe_action(vm, &(ActionEvent){site, SYNC_FREEZE, .object = constructor->object});
+        if (!site.is_in_library)
+            describe_action(vm, &(ActionEvent){site, SYNC_FREEZE, .object = constructor->object});
         told_update_all(vm);
     }
 }
@@ -103,7 +105,7 @@ const Clock *finals_guarantee(const Action *read, const Location *location, bool
     uint64_t bit = lane_bit(read->self);
     if (finals && finals->guaranteed_to & bit) return finals->guarantee;
     if (!location->is_final || location->is_static || (finals && finals->escaped_to & bit)) return NULL;
-    if (finals && !finals->constructing) return finals->frozen;
+    if (finals && !finals->is_constructing) return finals->frozen;
     *reads_newest = true;
     return NULL;
 }
@@ -124,7 +126,7 @@ void finals_follow(const Action *read, const Write *write) {
     }
     Finals *finals = is_ordered ? NULL : find(vm, target);
     if (!finals) return;
-    bool has_escaped = finals->constructing || write->epoch.time <= finals->frozen_at;
+    bool has_escaped = finals->is_constructing || write->epoch.time <= finals->frozen_at;
     if (has_escaped == ((finals->escaped_to & bit) != 0)) return;
     finals->escaped_to ^= bit;
     told_update_all(vm);

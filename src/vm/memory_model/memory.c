@@ -6,6 +6,9 @@
  * again. */
 enum { MOST_SEQUENTIAL_ACTIONS = 1000 * 1000 };
 
+/* Switching the instructions takes about as long as this many. */
+enum { ACTIONS_BETWEEN_REVIEWS = 20 * 1000 };
+
 static const MemoryModel sequential_model = {0};
 
 static const MemoryModel *const models[MEMORY_MODEL_COUNT] = {
@@ -87,10 +90,6 @@ static bool watches_to_end(const Vm *vm) {
     return vm->options.memory_model != MEMORY_SEQUENTIAL || vm->options.seeks_races || vm->memory.control;
 }
 
-bool memory_is_wanted(const Vm *vm) {
-    return watches_to_end(vm) || vm->tracer.channel;
-}
-
 static void set_watching(Vm *vm, bool is_watching) {
     if (vm->memory.is_watching == is_watching) return;
     vm->memory.is_watching = is_watching;
@@ -131,13 +130,42 @@ void memory_start(Vm *vm, const MemoryControl *control) {
     describe_search(vm);
 }
 
+void memory_start_if_wanted(Vm *vm) {
+    const MemoryState *state = vm->memory.state;
+    if (!state && (watches_to_end(vm) || vm->tracer.channel)) memory_start(vm, NULL);
+    if (state && !state->last_step) set_watching(vm, true);
+}
+
+/* The program's only thread, if that has joined all the others. */
+static Thread *last_thread(const Vm *vm) {
+    Thread *last = NULL;
+    for (const GList *link = vm->scheduler.threads.head; link; link = link->next) {
+        if (((const Thread *)link->data)->is_system) continue;
+        if (last) return NULL;
+        last = link->data;
+    }
+    const MemoryThread *self = last ? memory_thread_by_id(vm, last->id) : NULL;
+    return self && clock_covers(self->clock, vm->memory.state->ended) ? last : NULL;
+}
+
 void memory_stop_if_spent(Vm *vm) {
     MemoryState *state = vm->memory.state;
-    if (!vm->memory.is_watching || state->time < MOST_SEQUENTIAL_ACTIONS || watches_to_end(vm)) return;
-    state->last_step = vm->tracer.step_count;
+    if (!vm->memory.is_watching || state->time < state->reviewed_at + ACTIONS_BETWEEN_REVIEWS ||
+        vm->memory.control)
+        return;
+    state->reviewed_at = state->time;
+    Thread *last = last_thread(vm);
+    if (last) {
+        memory_drain_all(last);
+        g_array_set_size(memory_thread(last)->monitors, 0);
+    } else if (state->time >= MOST_SEQUENTIAL_ACTIONS && !watches_to_end(vm)) {
+        state->last_step = vm->tracer.step_count;
+        describe_search(vm);
+    } else {
+        return;
+    }
     locations_clear(vm);
     set_watching(vm, false);
-    describe_search(vm);
 }
 
 bool memory_has_cut_corners(const Vm *vm) {

@@ -37,8 +37,8 @@ typedef struct {
  * it forgets all of that, races too, and gives up its roots. `control` may be NULL. */
 void memory_start(Vm *vm, const MemoryControl *control);
 
-/* A sequential run looks for races only so long, unless it has been asked to. This is for between two
- * accesses. */
+/* Between two accesses: it stops while the program is back to one thread, and for good when a sequential run
+ * has looked for races long enough. */
 void memory_stop_if_spent(Vm *vm);
 
 void memory_clear(Vm *vm);

@@ -105,10 +105,6 @@ static void report(const Action *action, const Location *location, const PastAcc
 
 /* ---- Checking ---- */
 
-static bool is_programs_fault(Author a, Author b) {
-    return a == BY_PROGRAM || b == BY_PROGRAM || (a == FOR_PROGRAM && b == FOR_PROGRAM);
-}
-
 /* Whatever races with the earlier access, and comes later, races with the new one too. */
 static bool stands_for(const PastAccess *new, const PastAccess *past) {
     return (new->writes || !past->writes) && (new->is_plain || !past->is_plain) &&
@@ -126,7 +122,7 @@ void races_check(const Action *action, Location *location, bool writes, uint64_t
             if (stands_for(&new, past)) continue;
         } else if ((writes || past->writes) && (new.is_plain || past->is_plain) &&
                    !clock_knows(action->guarantee, past->epoch) &&
-                   is_programs_fault(new.author, past->author)) {
+                   (new.author != BY_JDK || past->author != BY_JDK)) {
             report(action, location, past, writes);
         }
         location->accesses[kept++] = *past;

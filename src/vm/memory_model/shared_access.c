@@ -22,7 +22,7 @@ static Action begin(Thread *thread, const SharedAccess *access, bool writes) {
     locations_make_room(thread);
     if (writes) finals_freeze(thread, memory_thread(thread));
     ActionSite site;
-    bool is_plain = access->order == ORDER_PLAIN;
+    bool is_plain = access->order == ORDER_PLAIN && !access->is_retried;
     Author author = author_of(thread, !is_plain, &site);
     if (access->is_retried || (author != BY_JDK && author_is_jdk_for(thread->vm, *access->object)))
         author = BY_JDK;

@@ -124,7 +124,8 @@ typedef struct {
 struct MemoryState {
     const MemoryModel *model;
     uint64_t time;
-    uint64_t last_step; /* if it has stopped watching */
+    uint64_t reviewed_at; /* the time when it last asked whether to go on watching */
+    uint64_t last_step;   /* 0 unless it has stopped for good */
     bool has_cut_corners;
     bool is_settling; /* buffers drain in the order of their writes, with no choice */
 
@@ -183,7 +184,8 @@ extern const MemoryModel x86_model, java_model;
 
 /* ---- memory.c ---- */
 
-bool memory_is_wanted(const Vm *vm);
+/* The program has started a thread. */
+void memory_start_if_wanted(Vm *vm);
 
 MemoryThread *memory_thread(Thread *thread);
 void memory_end_thread(Thread *thread);

@@ -106,7 +106,7 @@ static uint32_t offset_of(const Vm *vm, Ref object, const char *name) {
 
 void memory_note_start(Thread *starter, Thread *started) {
     Vm *vm = starter->vm;
-    if (!vm->memory.state && !started->is_system && memory_is_wanted(vm)) memory_start(vm, NULL);
+    if (!started->is_system) memory_start_if_wanted(vm);
     if (!vm->memory.is_watching) return;
     Action action = begin_barrier(starter);
     MemoryThread *other = memory_thread(started);
