@@ -142,6 +142,7 @@ typedef struct {
     Sites sites;
     GArray *roots;          /* of Root */
     GArray *free_roots;     /* of uint32_t: the indexes that unloading has freed */
+    uint32_t root_changes;  /* how often one has been added or removed */
     Ref pending_references; /* cleared by the collector, and waiting for the Reference Handler thread */
     GQueue reference_handlers;
     Ref boot_ballast;

@@ -12,6 +12,7 @@ uint32_t roots_add(Vm *vm, Loader *owner, Ref *place, Ref object) {
     g_array_index(heap->roots, Root, index) =
         (Root){place, owner && owner->kind == LOADER_CUSTOM ? owner : NULL};
     if (owner && owner->kind == LOADER_CUSTOM) g_ptr_array_add(owner->roots, place);
+    vm->heap.root_changes++;
     if (vm->tracer.is_on) trace_root(vm, index);
     return index;
 }
@@ -19,6 +20,7 @@ uint32_t roots_add(Vm *vm, Loader *owner, Ref *place, Ref object) {
 void roots_remove(Vm *vm, uint32_t index) {
     g_array_index(vm->heap.roots, Root, index) = (Root){0};
     g_array_append_val(vm->heap.free_roots, index);
+    vm->heap.root_changes++;
     if (vm->tracer.is_on) trace_root(vm, index);
 }
 

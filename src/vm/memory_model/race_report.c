@@ -31,10 +31,14 @@ static void add_access(GString *text, const Vm *vm, const ActionSite *site, bool
     g_string_append_c(text, '\n');
 }
 
-static const char *remedy_for(const Race *race) {
+static const char *remedy_for(const Vm *vm, const Race *race) {
     const RaceEvent *event = &race->event;
     if (event->is_final)
         return _("The field is final, but the object escapes before its constructor has ended.");
+    const Method *writer = event->first_writes ? vm->metaspace.methods->pdata[event->first.method] : NULL;
+    if (writer && method_is_constructor(writer) && !event->is_static)
+        return _("The object is not published safely. Hand it over through a volatile field or a lock, or "
+                 "make the field final.");
     if (event->first.lock && event->second.lock)
         return _("They hold different locks. Have both hold the same one.");
     if (event->first.lock || event->second.lock)
@@ -59,7 +63,7 @@ static void add_race(GString *text, const Vm *vm, const Race *race) {
     g_string_append_c(text, '\n');
     add_access(text, vm, &race->event.first, race->event.first_writes, race->thread_names[0]);
     add_access(text, vm, &race->event.second, race->event.second_writes, race->thread_names[1]);
-    g_string_append_printf(text, "  %s\n", remedy_for(race));
+    g_string_append_printf(text, "  %s\n", remedy_for(vm, race));
 }
 
 char *memory_report_races(const Vm *vm) {

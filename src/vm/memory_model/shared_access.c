@@ -45,7 +45,7 @@ static bool is_whole(const Class *class, const SharedAccess *access) {
 static Location *locate(Thread *thread, const SharedAccess *access, SyncKind kind, Action *action) {
     Vm *vm = thread->vm;
     ObjectId id = object_number(vm, *access->object);
-    if (!vm->memory.is_watching || thread_acts_aside(thread, id)) return NULL;
+    if (thread_acts_aside(thread, id)) return NULL;
     const Class *class = class_of(vm, *access->object);
     uint32_t offset = (uint32_t)access->offset;
     bool is_plain = access->order == ORDER_PLAIN;
@@ -161,14 +161,14 @@ static Slot value_of(const Action *read, const Write *write) {
 static Slot read_now(Thread *thread, const SharedAccess *access) {
     Action read;
     Location *location = locate(thread, access, SYNC_READ, &read);
-    if (!location) return access_load(thread->vm, *access->object, access->offset, access->type);
+    if (!location) return shared_load(thread->vm, access);
     ActionEvent event = event_of(&read, access, location, SYNC_READ, 0);
     Slot value = value_of(&read, read_write(&read, location, false, &event));
     describe(&read, &event);
     return value_load(&value, access->type);
 }
 
-Slot memory_read(Thread *thread, const SharedAccess *access) {
+Slot memory_read_watched(Thread *thread, const SharedAccess *access) {
     announce(thread, access->object, access->offset, access_size(access->type), SYNC_READ, access->order);
     return read_now(thread, access);
 }
@@ -209,38 +209,29 @@ static void note_write(Thread *thread, const SharedAccess *access, Slot value, c
     describe(&action, &event);
 }
 
-static void store(Vm *vm, const SharedAccess *access, Slot value) {
-    access_store_in(vm, *access->object, access->offset, access->type, value,
-                    access->order == ORDER_VOLATILE);
-}
-
-void memory_write(Thread *thread, const SharedAccess *access, const Slot *value) {
+void memory_prepare_write(Thread *thread, const SharedAccess *access, const Slot *value) {
     announce(thread, access->object, access->offset, access_size(access->type), SYNC_WRITE, access->order);
     note_write(thread, access, *value, NULL);
-    store(thread->vm, access, *value);
 }
 
 /* It acts on main memory. Under x86, other threads' buffers may get there first. */
-Slot memory_update(Thread *thread, const SharedAccess *access, const Slot *expected, const Slot *value) {
+Slot memory_prepare_update(Thread *thread, const SharedAccess *access, const Slot *expected,
+                           const Slot *value) {
     Vm *vm = thread->vm;
     announce(thread, access->object, access->offset, access_size(access->type), SYNC_UPDATE, access->order);
     Action action;
     Location *location = locate(thread, access, SYNC_UPDATE, &action);
-    Slot found = access_load(vm, *access->object, access->offset, access->type);
-    if (location) {
-        const MemoryModel *model = vm->memory.state->model;
-        action_barrier(&action);
-        ActionEvent event = event_of(&action, access, location, SYNC_FAILED_UPDATE, 0);
-        found = value_of(&action, read_write(&action, location, !model->drain, &event));
-        if (values_are_equal(found, *expected, access->type)) {
-            event.kind = SYNC_UPDATE;
-            event.value = location_bits(vm, location, *value);
-            action.is_update = true;
-            add_write(&action, location, SYNC_UPDATE, *value, NULL);
-        }
-        describe(&action, &event);
+    if (!location) return shared_load(vm, access);
+    action_barrier(&action);
+    ActionEvent event = event_of(&action, access, location, SYNC_FAILED_UPDATE, 0);
+    Slot found = value_of(&action, read_write(&action, location, !vm->memory.state->model->drain, &event));
+    if (values_are_equal(found, *expected, access->type)) {
+        event.kind = SYNC_UPDATE;
+        event.value = location_bits(vm, location, *value);
+        action.is_update = true;
+        add_write(&action, location, SYNC_UPDATE, *value, NULL);
     }
-    if (values_are_equal(found, *expected, access->type)) store(vm, access, *value);
+    describe(&action, &event);
     return found;
 }
 
@@ -275,7 +266,7 @@ void memory_copy(Thread *thread, Handle from, int32_t from_start, Handle to, int
     for (size_t i = 0; i < followed; i++) {
         SharedAccess access = {to, target + i * size, .type = class->element};
         note_write(thread, &access, values[i], NULL);
-        store(vm, &access, values[i]);
+        shared_store(vm, &access, values[i]);
     }
     if (!is_rest_overwritten && followed > 0 && followed < (size_t)count)
         object_copy(vm, *from, source + done, *to, target + done, size * (size_t)count - done);
@@ -286,8 +277,8 @@ static void clone_one(Thread *thread, Handle original, Handle clone, size_t offs
     Slot value = read_now(thread, &(SharedAccess){original, offset, .type = type});
     SharedAccess access = {clone, offset, .type = type};
     if (is_plain) note_write(thread, &access, value, &(Slot){0});
-    if (!values_are_equal(value, access_load(thread->vm, *clone, offset, type), type))
-        store(thread->vm, &access, value);
+    if (!values_are_equal(value, shared_load(thread->vm, &access), type))
+        shared_store(thread->vm, &access, value);
 }
 
 void memory_finish_clone(Thread *thread, Handle original, Handle clone) {

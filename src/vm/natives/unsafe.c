@@ -21,11 +21,10 @@ static uint8_t *address_of(const NativeCall *call, int slot) {
 /* ---- Access modes ---- */
 
 /* Unsafe writes its weaker modes as calls of the stronger ones, and HotSpot replaces those methods whole. So
- * what counts is the name of its outermost method. NULL if nobody cares. */
+ * what counts is the name of its outermost method. */
 static const char *asked_for(const NativeCall *call) {
-    const char *name = NULL;
-    if (!call->vm->memory.is_watching) return NULL;
-    FOR_EACH_ACTIVATION(caller, activation_of(call->thread->frame)) {
+    const char *name = call->method->name;
+    FOR_EACH_ACTIVATION(caller, activation_of(call->thread->frame->caller)) {
         if (caller.method->holder != call->method->holder) break;
         name = caller.method->name;
     }
@@ -39,27 +38,31 @@ static AccessOrder order_by_name(const char *name) {
                                                                                  : ORDER_VOLATILE;
 }
 
+static void refine(const NativeCall *call, SyncKind kind, SharedAccess *access) {
+    const char *name = asked_for(call);
+    access->is_retried = kind == SYNC_READ && (g_str_has_prefix(name, "getAnd") || strstr(name, "ompareAnd"));
+    if (access->order == ORDER_PLAIN) return;
+    access->order = order_by_name(name);
+    access->is_partial = access->type == 'I' && !strstr(name, "Int") && !strstr(name, "Float");
+    uint64_t address = call->args[2].bits;
+    if (!*access->object) memory_note_volatile(call->thread, 0, (uint32_t)(address ^ address >> 32), kind);
+}
+
 /* Of the place that is the first argument. */
-static SharedAccess access_of(const NativeCall *call, SyncKind kind, char type, bool is_plain) {
+static ALWAYS_INLINE SharedAccess access_of(const NativeCall *call, SyncKind kind, char type, bool is_plain) {
     SharedAccess access = {arg_handle(call, 1), call->args[2].bits, type,
                            .order = is_plain ? ORDER_PLAIN : ORDER_VOLATILE};
-    const char *name = asked_for(call);
-    if (!name) return access;
-    if (!is_plain) access.order = order_by_name(name);
-    access.is_retried = kind == SYNC_READ && (g_str_has_prefix(name, "getAnd") || strstr(name, "ompareAnd"));
-    access.is_partial = !is_plain && type == 'I' && !strstr(name, "Int") && !strstr(name, "Float");
-    if (!is_plain && !*access.object)
-        memory_note_volatile(call->thread, 0, (uint32_t)(access.offset ^ call->args[2].bits >> 32), kind);
+    if (call->vm->memory.is_watching) refine(call, kind, &access);
     return access;
 }
 
 /* Without an intrinsic, JDK 21 makes every fence a full one. */
 static bool fence(NativeCall *call) {
+    if (!call->vm->memory.is_watching) return true;
     const char *name = asked_for(call);
-    if (name)
-        memory_note_fence(call->thread, g_str_has_prefix(name, "load")    ? ORDER_ACQUIRE
-                                        : g_str_has_prefix(name, "store") ? ORDER_RELEASE
-                                                                          : ORDER_VOLATILE);
+    memory_note_fence(call->thread, g_str_has_prefix(name, "load")    ? ORDER_ACQUIRE
+                                    : g_str_has_prefix(name, "store") ? ORDER_RELEASE
+                                                                      : ORDER_VOLATILE);
     return true;
 }
 
