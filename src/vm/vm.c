@@ -62,6 +62,7 @@ void vm_free(Vm *vm) {
     identities_clear(&vm->identities);
     heap_clear(&vm->heap);
     metaspace_clear(&vm->metaspace);
+    compiler_clear(&vm->compiler);
     tracer_clear(&vm->tracer);
     g_string_free(vm->failure, TRUE);
     g_free(vm);

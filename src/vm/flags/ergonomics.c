@@ -158,7 +158,8 @@ static HeapOptions heap_options(const Flags *flags) {
 static bool asks_for_compiler(const Flags *flags) {
     for (size_t i = 0; i < flag_count(); i++)
         if (flag_at(i)->treatment == STEERS_COMPILER && flags->values[i].is_given) return true;
-    return flags_is_on(flags, "PrintCompilation");
+    return flags_is_on(flags, "PrintCompilation") || flags_is_on(flags, "PrintInlining") ||
+           flags_is_on(flags, "PrintAssembly");
 }
 
 /* Below the last tier there is only C1, which inlines but has no escape analysis. */
