@@ -2,17 +2,22 @@
 
 #include "replay/program/java_command.h"
 #include "vm/flags/flags.h"
+#include "vm/gc/collector.h"
 
 static Setting setting_of(const char *word) {
     Setting setting = 0;
-    while (setting < SETTING_MEMORY_MODEL && !g_str_has_prefix(word, setting_info(setting)->flag)) setting++;
-    return setting < SETTING_MEMORY_MODEL ? setting : SETTING_COUNT;
+    while (setting < SETTING_COLLECTOR && !g_str_has_prefix(word, setting_info(setting)->flag)) setting++;
+    return setting < SETTING_COLLECTOR ? setting : SETTING_COUNT;
 }
 
 void heap_flags_open(HeapForm *form, const RunOptions *options) {
     heap_form_clear(form);
     form->is_open = true;
     form->memory_model = options->vm.memory_model;
+    for (const Collector *each; (each = collector_at((size_t)form->collector_count));) {
+        if (each == options->vm.heap.collector) form->collector = form->collector_count;
+        form->collectors[form->collector_count++] = each->shape.collector;
+    }
     g_auto(GStrv) words = g_strsplit(options->vm_flags->str, " ", -1);
     for (char **word = words; *word; word++) {
         Setting setting = setting_of(*word);
@@ -27,10 +32,19 @@ static bool parse_form(const HeapForm *form, RunOptions *options, Error *error) 
     char **earlier = g_steal_pointer(&options->vm.flags);
     bool is_right = true;
     options->vm.memory_model = form->memory_model;
+    const Collector *collector = collector_at((size_t)form->collector);
+    bool is_other = collector != options->vm.heap.collector;
+    options->vm.heap.collector = collector;
     for (char **word = earlier; word && *word; word++)
-        if (setting_of(*word) == SETTING_COUNT) option_list_add(&options->vm.flags, *word);
+        if (setting_of(*word) == SETTING_COUNT && !(is_other && treatment_of(*word) == CHOOSES_COLLECTOR))
+            option_list_add(&options->vm.flags, *word);
+    g_autofree char *choice =
+        is_other && collector->flag ? g_strconcat("-XX:+", collector->flag, NULL) : NULL;
+    if (choice) option_list_add(&options->vm.flags, choice);
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
-        if (!*form->values[setting]) continue;
+        bool is_of_generations = setting >= SETTING_YOUNG_SIZE && setting <= SETTING_PRETENURE_SIZE;
+        if (!*form->values[setting] || (is_of_generations && !shape_has(&collector->shape, ROLE_OLD)))
+            continue;
         g_autofree char *word = g_strconcat(setting_info(setting)->flag, form->values[setting], NULL);
         g_autoptr(Flags) alone = flags_read((char *[]){word, NULL}, NULL, ANY_JDK, error);
         if (alone) option_list_add(&options->vm.flags, word); /* a wrong one does not stop the others */

@@ -170,6 +170,10 @@ char *request_of_versus(const cJSON *request, const RunOptions *first, const Run
     GString *text = g_string_new(message_text(request, "versus"));
     for (char **word = second->vm.flags; word && *word; word++)
         if (!has_flag(first, *word) && !strstr(text->str, *word)) append_word(text, *word);
+    const char *collector = vm_heap_plan(&second->vm.heap).shape->collector;
+    if (second->vm.heap.collector != first->vm.heap.collector &&
+        vm_is_textbook_model(second->vm.heap.collector) && !strstr(text->str, collector))
+        append_word(text, collector);
     const char *model = memory_model_name(second->vm.memory_model);
     if (second->vm.memory_model != first->vm.memory_model && !g_str_has_suffix(text->str, model))
         append_memory_model(text, second);

@@ -32,6 +32,8 @@ static const SettingInfo settings[SETTING_COUNT] = {
      N_("The limit for the native memory of all direct buffers."), 0, 0, 0},
     {"-XX:MaxMetaspaceSize=", N_("Metaspace"), N_("The limit for the memory that holds the classes."), 0, 0,
      0},
+    {"--collector", N_("Collector"), N_("One of HotSpot's, or a textbook model. Plain java uses G1."), 0, 0,
+     0},
     {"--memory", N_("Memory model"), N_("What threads see of each other's writes."), 0, 0, 0},
 };
 
@@ -70,19 +72,20 @@ static char *next_value(const HeapForm *form, Setting setting, int direction) {
 void heap_form_adjust(HeapForm *form, Setting setting, int direction) {
     form->chosen = setting;
     form->is_being_typed = false;
+    if (setting == SETTING_COLLECTOR)
+        form->collector = (form->collector + form->collector_count + direction) % form->collector_count;
     if (setting == SETTING_MEMORY_MODEL)
         form->memory_model =
             (MemoryModelId)(((int)form->memory_model + MEMORY_MODEL_COUNT + direction) % MEMORY_MODEL_COUNT);
-    if (direction == 0 || setting == SETTING_MEMORY_MODEL) return;
+    if (direction == 0 || setting >= SETTING_COLLECTOR) return;
     g_autofree char *text = next_value(form, setting, direction);
     g_strlcpy(form->values[setting], text, SETTING_TEXT_SIZE);
 }
 
 static void edit(HeapForm *form, uint32_t key) {
-    if (form->chosen == SETTING_MEMORY_MODEL) {
-        if (key == KEY_BACKSPACE) form->memory_model = MEMORY_SEQUENTIAL;
-        return;
-    }
+    if (form->chosen == SETTING_COLLECTOR && key == KEY_BACKSPACE) form->collector = 0;
+    if (form->chosen == SETTING_MEMORY_MODEL && key == KEY_BACKSPACE) form->memory_model = MEMORY_SEQUENTIAL;
+    if (form->chosen >= SETTING_COLLECTOR) return;
     char *text = form->values[form->chosen];
     size_t length = form->is_being_typed ? strlen(text) : 0;
     if (key == KEY_BACKSPACE)

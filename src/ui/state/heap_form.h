@@ -1,6 +1,6 @@
-/* The form in which the heap's flags and the memory model are changed. It edits the flags as text, exactly as
- * they would be written on the command line; viewer/heap_flags.h reads that text, and fills in what follows
- * from it. */
+/* The form in which the heap's flags, the collector and the memory model are changed. It edits the flags as
+ * text, exactly as they would be written on the command line; viewer/heap_flags.h reads that text, and fills
+ * in what follows from it. */
 #pragma once
 
 #include "events/events.h"
@@ -20,7 +20,8 @@ typedef enum {
     SETTING_MARKING_THRESHOLD,
     SETTING_DIRECT_SIZE,
     SETTING_METASPACE_SIZE,
-    SETTING_MEMORY_MODEL, /* no flag of java's, so it has no text */
+    SETTING_COLLECTOR, /* these two are choices, and have no text */
+    SETTING_MEMORY_MODEL,
     SETTING_COUNT
 } Setting;
 
@@ -36,13 +37,15 @@ const SettingInfo *setting_info(Setting setting);
 
 const char *memory_model_help(MemoryModelId model);
 
-enum { SETTING_TEXT_SIZE = 24 };
+enum { SETTING_TEXT_SIZE = 24, MOST_COLLECTORS = 16 };
 
 typedef struct {
     bool is_open;
     Setting chosen;
     bool is_being_typed; /* otherwise the next character replaces the chosen value */
     char values[SETTING_COUNT][SETTING_TEXT_SIZE]; /* empty if the flag is not given */
+    const char *collectors[MOST_COLLECTORS];       /* their names, the default first */
+    int collector_count, collector;
     MemoryModelId memory_model;
 
     /* What follows from the values. While there is a problem, the rest is as it last was. */

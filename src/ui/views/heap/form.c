@@ -10,6 +10,7 @@
 #define COMMAND_HEIGHT 72.0F
 #define BUTTONS_HEIGHT 40.0F
 #define PADDING 14.0F
+#define MOST_ROWS ((float)SETTING_COUNT - 1) /* no collector has all */
 
 static const char *scale_model_remark(void) {
     return _("HotSpot has no heap this small, so the command leaves the sizes out.");
@@ -53,6 +54,7 @@ void command_panel(Scene *scene, Rect area) {
 
 static const char *default_of(Scene *scene, const HeapForm *form, Setting setting) {
     uint64_t value = form->in_effect[setting];
+    if (setting == SETTING_COLLECTOR) return form->collectors[form->collector];
     if (setting == SETTING_MEMORY_MODEL) return memory_model_name(form->memory_model);
     if (setting_info(setting)->stride) return format_count(scene, value);
     return value ? keep(scene, spell_flag_size(value)) : _("not set");
@@ -62,7 +64,9 @@ static void draw_setting(Scene *scene, Rect row, const HeapForm *form, Setting s
     const Theme *theme = scene->theme;
     const SettingInfo *info = setting_info(setting);
     bool is_chosen = setting == form->chosen, is_model = setting == SETTING_MEMORY_MODEL;
-    bool is_given = is_model ? form->memory_model != MEMORY_SEQUENTIAL : *form->values[setting];
+    bool is_given = is_model                       ? form->memory_model != MEMORY_SEQUENTIAL
+                    : setting == SETTING_COLLECTOR ? form->collector > 0
+                                                   : *form->values[setting];
     if (is_chosen) highlight_row(scene, row, key_of("chosen setting", 0), theme->accent.wash);
     scene_on_click(scene, row, (Action){ACTION_ADJUST_SETTING, setting, 0});
     scene_help(scene, row, _(info->label),
@@ -71,7 +75,7 @@ static void draw_setting(Scene *scene, Rect row, const HeapForm *form, Setting s
     row = rect_inset(row, 6, 2);
     bool is_narrow = row.width < 480;
     button(scene, cut_right(&row, 28), "+", BUTTON_PLAIN, (Action){ACTION_ADJUST_SETTING, setting, 1});
-    Rect field = rect_inset(cut_right(&row, is_narrow ? 84 : 128), 4, 0);
+    Rect field = rect_inset(cut_right(&row, is_narrow ? 84 : 150), 4, 0);
     button(scene, cut_right(&row, 28), "−", BUTTON_PLAIN, (Action){ACTION_ADJUST_SETTING, setting, -1});
     draw_box(scene->list, field, bordered(theme->panel, is_chosen ? theme->accent.ink : theme->border, 6));
     put_fitted(scene, rect_inset(field, 4, 0), ALIGN_CENTER, is_given ? mono_bold(14) : mono(14), 11,
@@ -126,7 +130,7 @@ static void draw_form_buttons(Scene *scene, Rect row, const HeapForm *form) {
     cut_right(&row, 10);
     copy_button(scene, cut_left(&row, 80), !form->problem);
     cut_left(&row, 10);
-    const char *remark = collector_texts(scene->model)->textbook_note
+    const char *remark = collector_texts_find(form->collectors[form->collector])->textbook_note
                              ? _("HotSpot has no such collector, so the command uses Serial.")
                          : form->is_scale_model ? scale_model_remark()
                                                 : NULL;
@@ -134,14 +138,17 @@ static void draw_form_buttons(Scene *scene, Rect row, const HeapForm *form) {
         put_paragraph(scene, row, ALIGN_LEFT, sans(11.5F), scene->theme->muted, remark);
 }
 
+/* Rows come and go with the collector. The bottom stays put, so that its buttons stay under the pointer. */
 void heap_form_overlay(Scene *scene, Rect window) {
     const HeapForm *form = &scene->view->heap_form;
     float fixed = TITLE_HEIGHT + REGIONS_HEIGHT + COMMAND_HEIGHT + BUTTONS_HEIGHT + 2 * PADDING;
     float rows = 0;
     for (Setting setting = 0; setting < SETTING_COUNT; setting++)
         rows += heap_form_offers(form, setting) ? 1 : 0;
-    float row_height = MIN(ROW_HEIGHT, (window.height - 16 - fixed) / rows);
-    Rect rect = rect_around(rect_center(window), MIN(WIDTH, window.width - 24), fixed + row_height * rows);
+    float row_height = MIN(ROW_HEIGHT, (window.height - 16 - fixed) / MOST_ROWS);
+    Rect rect =
+        rect_around(rect_center(window), MIN(WIDTH, window.width - 24), fixed + row_height * MOST_ROWS);
+    cut_top(&rect, row_height * (MOST_ROWS - rows));
     begin_dialog(scene, "heap form", rect, window);
     scene_on_click(scene, rect, (Action){.kind = ACTION_NONE});
     Rect rest = rect_inset(rect, 18, PADDING), title = cut_top(&rest, TITLE_HEIGHT);
