@@ -284,6 +284,7 @@ typedef struct {
     uint64_t duration;                                         /* in nanoseconds, as in the log */
     uint64_t program_steps; /* of the steps before it, those that were not the collector's */
     CollectorCost cost;
+    uint64_t footprint_before, footprint_after; /* the capacity of all spaces, To included */
 } CollectedEvent;
 
 /* ---- Their fields: see event_parts.h ---- */
@@ -329,5 +330,6 @@ typedef struct {
     USAGE_FIELDS(F, before, ROLE_WHOLE) USAGE_FIELDS(F, after, ROLE_WHOLE) \
     F(survivor_regions, MOST_REGIONS) F(old_regions, MOST_REGIONS) F(humongous_regions, MOST_REGIONS) \
     F(duration, INT64_MAX) F(program_steps, MOST_STEPS) \
-    F(cost.longest_pause, INT64_MAX) F(cost.paused, INT64_MAX) F(cost.work, INT64_MAX) WORKER_COUNT_FIELD(F)
+    F(cost.longest_pause, INT64_MAX) F(cost.paused, INT64_MAX) F(cost.work, INT64_MAX) \
+    F(footprint_before, MOST_BYTES) F(footprint_after, MOST_BYTES) WORKER_COUNT_FIELD(F)
 /* clang-format on */

@@ -26,12 +26,15 @@ static void settle(Desk *desk) {
            model_of(desk, 0)->phase != MODEL_AWAITING_INPUT);
 }
 
+#define BY_FORM "serial" /* as after the key V */
+
 static void start(Desk *desk, char *versus, char *program) {
     g_auto(Error) error = {0};
     char *words[] = {"--size",   "640x480", "-Xmn2k", "-Xmx8k", "-XX:SurvivorRatio=2",
                      "--versus", versus,    program,  NULL};
     *desk = (Desk){0};
     assert_true(options_parse(&desk->options, words, &error));
+    if (g_str_equal(versus, BY_FORM)) desk->options.run.versus = "";
     desk->perspective = pair_new(&desk->options.run, &desk->options.picture, &error);
     settle(desk);
 }
@@ -109,6 +112,48 @@ TEST(a_line_is_typed_once_for_both) {
     for (size_t side = 0; side < 2; side++) assert_contains(model_of(&desk, side)->console.text->str, "230");
 }
 
+static void choose_collector(Desk *desk, const char *name) {
+    const HeapForm *form = &player_screen(pair_player(desk->perspective, 1))->view.heap_form;
+    while (form->chosen != SETTING_COLLECTOR) press(desk, KEY_UP);
+    while (!g_str_equal(form->collectors[form->collector], name)) press(desk, KEY_RIGHT);
+    press(desk, KEY_ENTER);
+    assert_string_equal(model_of(desk, 0)->heap.shape.collector, "serial");
+    assert_string_equal(model_of(desk, 1)->heap.shape.collector, name);
+}
+
+TEST(the_form_gives_the_second_run_another_collector) {
+    const char *const names[] = {"g1", "copying"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_auto(Desk) desk;
+        start(&desk, BY_FORM, "classes/Ageing.java");
+        choose_collector(&desk, names[i]);
+    }
+}
+
+static const Zone *pause_in_chart(const Desk *desk, int side) {
+    const GArray *zones = desk->perspective->type->front(desk->perspective).picture->zones;
+    for (guint i = 0; i < zones->len; i++) {
+        const Zone *zone = &g_array_index(zones, Zone, i);
+        if (zone->action.kind == ACTION_GO_TO_STEP && zone->action.index == side) return zone;
+    }
+    return NULL;
+}
+
+TEST(a_click_on_a_pause_in_the_chart_takes_both_runs_there) {
+    g_auto(Desk) desk;
+    start(&desk, "-Xmn1k", "classes/Ageing.java");
+    assert_null(pause_in_chart(&desk, 1));
+    desk.perspective->type->resize(desk.perspective, 1024, 768);
+    press(&desk, KEY_END);
+    const Zone *pause = pause_in_chart(&desk, 1);
+    assert_non_null(pause);
+    desk.perspective->type->handle(
+        desk.perspective, (Input){.kind = INPUT_PRESS, .position = rect_center(pause->rect)}, desk.now);
+    settle(&desk);
+    assert_true(model_is_at(model_of(&desk, 1), EVENT_GC_BEGIN));
+    assert_int_equal(model_program_steps(model_of(&desk, 0)), model_program_steps(model_of(&desk, 1)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_earlier_collection_comes_first_and_the_other_run_waits),
@@ -116,6 +161,8 @@ int main(void) {
         cmocka_unit_test(a_random_walk_keeps_them_at_the_same_instruction),
         cmocka_unit_test(a_run_that_dies_early_lets_the_other_go_on),
         cmocka_unit_test(a_line_is_typed_once_for_both),
+        cmocka_unit_test(the_form_gives_the_second_run_another_collector),
+        cmocka_unit_test(a_click_on_a_pause_in_the_chart_takes_both_runs_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

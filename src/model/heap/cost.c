@@ -9,10 +9,10 @@ CollectorCost model_collector_cost(const Model *model) {
     return latest_pause(model) ? latest_pause(model)->cost : (CollectorCost){0};
 }
 
-uint64_t model_footprint(const Model *model, const HeapUsage *usage) {
+uint64_t model_footprint(const Model *model) {
+    if (model->is_skipping && latest_pause(model)) return latest_pause(model)->footprint_after;
     uint64_t bytes = 0;
-    for (SpaceId id = 0; id < model->heap.shape.space_count; id++)
-        bytes += usage->by_role[model_space_role(&model->heap, id)].capacity;
+    for (SpaceId id = 0; id < model->heap.shape.space_count; id++) bytes += model->heap.spaces[id].capacity;
     return bytes;
 }
 
@@ -23,11 +23,10 @@ HeapUsage model_present_usage(const Model *model) {
 }
 
 uint64_t model_peak_footprint(const Model *model) {
-    HeapUsage present = model_present_usage(model);
-    uint64_t peak = model_footprint(model, &present);
+    uint64_t peak = model_footprint(model);
     for (guint i = 0; i < model->timeline.collections->len; i++) {
         const CollectedEvent *pause = &g_array_index(model->timeline.collections, CollectedEvent, i);
-        peak = MAX(peak, MAX(model_footprint(model, &pause->before), model_footprint(model, &pause->after)));
+        peak = MAX(peak, MAX(pause->footprint_before, pause->footprint_after));
     }
     return peak;
 }

@@ -7,7 +7,7 @@
 CollectorCost model_collector_cost(const Model *model);
 
 /* The memory that the heap has taken from the system. Unlike its capacity, that includes To. */
-uint64_t model_footprint(const Model *model, const HeapUsage *usage);
+uint64_t model_footprint(const Model *model);
 
 /* The largest so far, as far as the timeline goes back. */
 uint64_t model_peak_footprint(const Model *model);

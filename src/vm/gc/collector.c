@@ -14,6 +14,10 @@ static const Collector *const collectors[] = {&serial_collector,
                                               &copying_collector,
                                               &reference_counting_collector};
 
+const Collector *collector_at(size_t index) {
+    return index < G_N_ELEMENTS(collectors) ? collectors[index] : NULL;
+}
+
 const Collector *collector_default(void) {
     return collectors[0];
 }
@@ -146,6 +150,13 @@ static void check_heap(Vm *vm, const Collection *collection, const char *when) {
     if (problem) g_error("%s GC(%u), %s", when, collection->id, problem);
 }
 
+static uint64_t footprint_of(const Heap *heap) {
+    uint64_t bytes = 0;
+    for (const Space *space = heap->spaces; space->role != ROLE_RUNTIME; space++)
+        bytes += space_capacity(space);
+    return bytes;
+}
+
 void pause_begin(Safepoint *safepoint, Collection collection) {
     Vm *vm = safepoint->thread->vm;
     Heap *heap = &vm->heap;
@@ -157,6 +168,7 @@ void pause_begin(Safepoint *safepoint, Collection collection) {
     safepoint->pause = (CollectedEvent){.first_step = vm->tracer.step_count,
                                         .collection = collection,
                                         .before = heap_usage(heap),
+                                        .footprint_before = footprint_of(heap),
                                         .program_steps = vm->tracer.step_count - vm->tracer.unpaused_steps -
                                                          heap->pause_steps};
     safepoint->earlier_work = heap->gc_work;
@@ -186,6 +198,7 @@ void pause_end(Safepoint *safepoint, PauseSequel sequel) {
     references_advance_clock(vm);
     pause->next_step = vm->tracer.step_count;
     pause->after = heap_usage(&vm->heap);
+    pause->footprint_after = footprint_of(&vm->heap);
     safepoint->runs_on = sequel == THEN_RUN_ON;
     vm->heap.pause_steps += pause->next_step - pause->first_step;
     let_time_pass(safepoint);

@@ -31,13 +31,13 @@ struct Collector {
     void (*collect)(Thread *thread, CollectionCause cause, size_t size);
 
     /* The rest may be NULL. */
+    const struct Algorithm *algorithm;                       /* of a textbook model: see textbook.h */
     void (*set_defaults)(Flags *flags);                      /* of those that have others than under Serial */
     bool (*check)(const HeapOptions *options, Error *error); /* refuses what only it cannot do */
     void (*note_flags)(Flags *flags, const HeapOptions *options); /* the sizes that it has chosen */
 
-    /* Room for a TLAB of `*size` bytes, or of fewer down to `least`, if Eden is not one stretch. It may
-     * collect. */
-    uint8_t *(*take_buffer)(Thread *thread, size_t object_size, size_t least, size_t *size);
+    /* Room for a TLAB of `*size` bytes, or of fewer down to `least`, if Eden is not one stretch. */
+    uint8_t *(*take_buffer)(Thread *thread, size_t least, size_t *size);
     void (*describe_cycle)(Vm *vm);   /* for a keyframe: which objects are grey or queued */
     void (*describe_workers)(Vm *vm); /* before each step of a pause that is traced */
     size_t (*pool_limit)(const Heap *heap, SpaceRole role); /* if that is not the limit of its space */
@@ -56,6 +56,8 @@ struct Collector {
     void (*log_heap)(Vm *vm, const HeapListing *listing);
 };
 
+/* NULL beyond the last. */
+const Collector *collector_at(size_t index);
 const Collector *collector_default(void);
 
 /* The flag must be one that CHOOSES_COLLECTOR. */

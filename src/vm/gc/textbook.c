@@ -66,13 +66,18 @@ bool textbook_skips_stress(const Heap *heap, CollectionCause cause) {
     return cause == CAUSE_STRESS && heap->next_number % stride != 0;
 }
 
-void textbook_collect(const Algorithm *algorithm, Thread *thread, CollectionCause cause, size_t size) {
+void textbook_collect_by(const Algorithm *algorithm, Thread *thread, CollectionCause cause, size_t size) {
     if (textbook_skips_stress(&thread->vm->heap, cause)) return;
     run_pause(algorithm, &(Safepoint){thread, cause, .size = size}, cause == CAUSE_METASPACE_LAST_RESORT);
 }
 
-uint8_t *textbook_allocate(const Algorithm *algorithm, Thread *thread, size_t size) {
+void textbook_collect(Thread *thread, CollectionCause cause, size_t size) {
+    textbook_collect_by(thread->vm->heap.collector->algorithm, thread, cause, size);
+}
+
+uint8_t *textbook_allocate(Thread *thread, size_t size, G_GNUC_UNUSED Placement *placement) {
     Heap *heap = &thread->vm->heap;
+    const Algorithm *algorithm = heap->collector->algorithm;
     if (!has_room(algorithm, heap, size)) {
         Safepoint safepoint = {thread, CAUSE_ALLOCATION_FAILURE, .size = size};
         run_pause(algorithm, &safepoint, false);

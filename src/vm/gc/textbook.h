@@ -5,7 +5,7 @@
 #include "vm/gc/shared.h"
 
 /* How one of them finds room, and how it makes more. */
-typedef struct {
+typedef struct Algorithm {
     uint32_t phases; /* see Collection */
 
     /* All the steps of a pause after its first. */
@@ -17,8 +17,11 @@ typedef struct {
 } Algorithm;
 
 /* Collects if there is no room, and once more, clearing every soft reference, before it gives NULL. */
-uint8_t *textbook_allocate(const Algorithm *algorithm, Thread *thread, size_t size);
-void textbook_collect(const Algorithm *algorithm, Thread *thread, CollectionCause cause, size_t size);
+uint8_t *textbook_allocate(Thread *thread, size_t size, Placement *placement);
+void textbook_collect(Thread *thread, CollectionCause cause, size_t size);
+
+/* The same with another algorithm than the collector's own. */
+void textbook_collect_by(const Algorithm *algorithm, Thread *thread, CollectionCause cause, size_t size);
 
 /* Whether --gc-stress lets this allocation pass. Every pause goes through the whole heap, so after the first
  * few hundred they come ever more rarely. */

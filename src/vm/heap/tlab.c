@@ -55,7 +55,7 @@ void tlab_retire(Thread *thread) {
 static uint8_t *take_buffer(Thread *thread, size_t object_size, size_t *size) {
     Heap *heap = &thread->vm->heap;
     size_t least = MAX(object_size + FILLER_ROOM, SMALLEST_TLAB);
-    if (heap->collector->take_buffer) return heap->collector->take_buffer(thread, object_size, least, size);
+    if (heap->collector->take_buffer) return heap->collector->take_buffer(thread, least, size);
     *size = MIN(space_free(heap->allocation_space), *size);
     return *size < least ? NULL : heap_take(heap, heap->allocation_space, *size);
 }

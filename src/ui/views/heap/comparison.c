@@ -53,6 +53,11 @@ static Color layer_color(const Comparison *comparison, const Run *run, bool is_s
     return color_mix(run->tone.ink, comparison->scene->theme->panel, is_strong ? 0 : 0.72F);
 }
 
+static void put_remark(const Comparison *comparison, const char *text) {
+    put_fitted(comparison->scene, comparison->plot, ALIGN_CENTER, sans(12 * comparison->size), 9,
+               comparison->scene->theme->muted, text);
+}
+
 /* ---- Pauses ---- */
 
 static uint64_t longest_pause(const Model *model) {
@@ -70,6 +75,7 @@ static void draw_pauses(const Comparison *comparison, const Run *run) {
     Scene *scene = comparison->scene;
     float width = 2.4F * comparison->size, bottom = rect_bottom(comparison->plot);
     const CollectedEvent *pointed = NULL;
+    if (run->pauses == run->end) put_remark(comparison, _("Each pause adds a bar here."));
     for (const CollectedEvent *pause = run->pauses; pause < run->end; pause++) {
         if (pause->program_steps < comparison->first_step) continue;
         Position tip = position_of(comparison, pause->program_steps, pause->duration);
@@ -109,9 +115,7 @@ static void draw_work(const Comparison *comparison, const Run *run) {
     draw_work_layer(comparison, run, true);
     CollectorCost cost = model_collector_cost(run->model);
     bool counts = collector_texts(run->model)->counts_references;
-    if (counts && !cost.work)
-        put_fitted(scene, comparison->plot, ALIGN_CENTER, sans(12 * comparison->size), 9, scene->theme->muted,
-                   _("Counting is not measured."));
+    if (counts && !cost.work) put_remark(comparison, _("Counting is not measured."));
     scene_help(scene, comparison->plot,
                format(scene, _("%s of work, and %s in pauses"), keep(scene, spell_duration(cost.work)),
                       keep(scene, spell_duration(cost.paused))),
@@ -123,29 +127,22 @@ static void draw_work(const Comparison *comparison, const Run *run) {
 
 /* ---- Footprint ---- */
 
-static Position position_of_usage(const Comparison *comparison, const Run *run, uint64_t step,
-                                  const HeapUsage *usage, bool is_strong) {
-    return position_of(comparison, step,
-                       is_strong ? heap_usage_total(usage).used : model_footprint(run->model, usage));
-}
-
 /* As in the timeline, a straight line joins the end of one pause to the start of the next. */
 static void draw_footprint_layer(const Comparison *comparison, const Run *run, bool is_strong) {
     const Model *model = run->model;
     Color color = layer_color(comparison, run, is_strong);
-    HeapUsage present = model_present_usage(model),
-              first = run->pauses < run->end ? run->pauses->before : present;
-    for (SpaceRole role = 0; role < ROLE_RUNTIME; role++)
-        first.by_role[role].used = model->heap.limits.used_after_boot[role];
-    Position start = position_of_usage(comparison, run, 0, &first, is_strong);
+    HeapUsage usage = model_present_usage(model);
+    uint64_t present = is_strong ? heap_usage_total(&usage).used : model_footprint(model), first = 0;
+    for (SpaceRole role = 0; role < ROLE_RUNTIME; role++) first += model->heap.limits.used_after_boot[role];
+    if (!is_strong) first = run->pauses < run->end ? run->pauses->footprint_before : present;
+    Position start = position_of(comparison, 0, first);
     for (const CollectedEvent *pause = run->pauses; pause < run->end; pause++) {
-        fill_under(comparison, start,
-                   position_of_usage(comparison, run, pause->program_steps, &pause->before, is_strong),
-                   color);
-        start = position_of_usage(comparison, run, pause->program_steps, &pause->after, is_strong);
+        uint64_t before = is_strong ? heap_usage_total(&pause->before).used : pause->footprint_before,
+                 after = is_strong ? heap_usage_total(&pause->after).used : pause->footprint_after;
+        fill_under(comparison, start, position_of(comparison, pause->program_steps, before), color);
+        start = position_of(comparison, pause->program_steps, after);
     }
-    fill_under(comparison, start,
-               position_of_usage(comparison, run, model_program_steps(model), &present, is_strong), color);
+    fill_under(comparison, start, position_of(comparison, model_program_steps(model), present), color);
 }
 
 static void draw_footprint(const Comparison *comparison, const Run *run) {
@@ -155,7 +152,7 @@ static void draw_footprint(const Comparison *comparison, const Run *run) {
     draw_footprint_layer(comparison, run, false);
     draw_footprint_layer(comparison, run, true);
     scene_help(scene, comparison->plot,
-               format_usage(scene, heap_usage_total(&present).used, model_footprint(model, &present)),
+               format_usage(scene, heap_usage_total(&present).used, model_footprint(model)),
                _("The strong part is in use, by live objects and by garbage. The pale part is free."));
 }
 

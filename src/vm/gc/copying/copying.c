@@ -117,20 +117,13 @@ static void copy_and_swap(Thread *thread, bool clears_all_soft) {
 
 static const Algorithm algorithm = {PHASE_BIT(ROOTS) | PHASE_BIT(COPIES), .reclaim = copy_and_swap};
 
-static uint8_t *allocate(Thread *thread, size_t size, G_GNUC_UNUSED Placement *placement) {
-    return textbook_allocate(&algorithm, thread, size);
-}
-
-static void collect(Thread *thread, CollectionCause cause, size_t size) {
-    textbook_collect(&algorithm, thread, cause, size);
-}
-
 const Collector copying_collector = {
     TEXTBOOK_MODEL("Copying"),
     .shape = {"copying", 2, {{"A", ROLE_SEMISPACE}, {"B", ROLE_SEMISPACE}}},
     .pool_names = {[ROLE_SEMISPACE] = "Semispace"},
     .manager_names = {[COLLECTION_FULL] = "Copying"},
     .init = init,
-    .allocate = allocate,
-    .collect = collect,
+    .algorithm = &algorithm,
+    .allocate = textbook_allocate,
+    .collect = textbook_collect,
 };

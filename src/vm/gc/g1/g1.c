@@ -248,7 +248,7 @@ static uint8_t *find_regions(Thread *thread, size_t size) {
 }
 
 /* A TLAB never begins a region: the object that wanted it does. */
-static uint8_t *take_buffer(Thread *thread, G_GNUC_UNUSED size_t object_size, size_t least, size_t *size) {
+static uint8_t *take_buffer(Thread *thread, size_t least, size_t *size) {
     G1 *g1 = g1_of(&thread->vm->heap);
     size_t room = room_in(g1->current_eden);
     *size = MIN(*size, MIN(g1->region_size / 2, room >= SMALLEST_TLAB ? room : SIZE_MAX));

@@ -28,20 +28,13 @@ static void init(Heap *heap, G_GNUC_UNUSED const HeapOptions *options) {
     heap->allocation_space = heap->spaces;
 }
 
-static uint8_t *allocate(Thread *thread, size_t size, G_GNUC_UNUSED Placement *placement) {
-    return textbook_allocate(&algorithm, thread, size);
-}
-
-static void collect(Thread *thread, CollectionCause cause, size_t size) {
-    textbook_collect(&algorithm, thread, cause, size);
-}
-
 const Collector mark_compact_collector = {
     TEXTBOOK_MODEL("Mark-compact"),
     .shape = {"mark-compact", 1, {{"Heap", ROLE_WHOLE}}},
     .pool_names = {[ROLE_WHOLE] = "Heap"},
     .manager_names = {[COLLECTION_FULL] = "MarkCompact"},
     .init = init,
-    .allocate = allocate,
-    .collect = collect,
+    .algorithm = &algorithm,
+    .allocate = textbook_allocate,
+    .collect = textbook_collect,
 };

@@ -37,7 +37,7 @@ void sweep_and_finish(Thread *thread, bool unloads) {
     if (unloads) metaspace_unload(vm);
 }
 
-static void mark_and_sweep(Thread *thread, bool clears_all_soft) {
+void mark_and_sweep(Thread *thread, bool clears_all_soft) {
     step_take_phase(thread, GC_PHASE_MARK);
     uint64_t folded_bytes = mark_whole_heap(thread, clears_all_soft);
     bool unloads = loaders_let_go(thread);
@@ -46,15 +46,15 @@ static void mark_and_sweep(Thread *thread, bool clears_all_soft) {
     sweep_and_finish(thread, unloads);
 }
 
-static bool has_room(const Heap *heap, size_t size) {
+bool mark_sweep_has_room(const Heap *heap, size_t size) {
     return free_list_has_room(heap->collector_state, size);
 }
 
-static uint8_t *take(Vm *vm, size_t size) {
+uint8_t *mark_sweep_take(Vm *vm, size_t size) {
     return free_list_take(vm, vm->heap.collector_state, size);
 }
 
-const Algorithm mark_sweep_algorithm = {PHASE_BIT(MARK) | PHASE_BIT(SWEEP), mark_and_sweep, has_room, take};
+static const Algorithm algorithm = {MARK_SWEEP_PHASES, mark_and_sweep, mark_sweep_has_room, mark_sweep_take};
 
 /* ---- The collector ---- */
 
@@ -67,14 +67,6 @@ static void clear(Heap *heap) {
     free_list_clear(heap->collector_state);
 }
 
-static uint8_t *allocate(Thread *thread, size_t size, G_GNUC_UNUSED Placement *placement) {
-    return textbook_allocate(&mark_sweep_algorithm, thread, size);
-}
-
-static void collect(Thread *thread, CollectionCause cause, size_t size) {
-    textbook_collect(&mark_sweep_algorithm, thread, cause, size);
-}
-
 const Collector mark_sweep_collector = {
     TEXTBOOK_MODEL("Mark-sweep"),
     .shape = {"mark-sweep", 1, {{"Heap", ROLE_WHOLE}}},
@@ -83,6 +75,7 @@ const Collector mark_sweep_collector = {
     .places_every_object = true,
     .init = init,
     .clear = clear,
-    .allocate = allocate,
-    .collect = collect,
+    .algorithm = &algorithm,
+    .allocate = textbook_allocate,
+    .collect = textbook_collect,
 };

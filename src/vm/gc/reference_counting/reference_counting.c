@@ -113,14 +113,10 @@ static void free_cycles_of_jdk(Thread *thread, bool clears_all_soft) {
 
 static void free_all_cycles(Thread *thread, bool clears_all_soft) {
     forget_counts(thread->vm);
-    mark_sweep_algorithm.reclaim(thread, clears_all_soft);
+    mark_and_sweep(thread, clears_all_soft);
 }
 
-static Algorithm backup(void) {
-    Algorithm algorithm = mark_sweep_algorithm;
-    algorithm.reclaim = free_all_cycles;
-    return algorithm;
-}
+static const Algorithm backup = {MARK_SWEEP_PHASES, free_all_cycles, mark_sweep_has_room, mark_sweep_take};
 
 static void collect(Thread *thread, CollectionCause cause, size_t size) {
     enum { CHECK_STRIDE = 7 };
@@ -129,17 +125,16 @@ static void collect(Thread *thread, CollectionCause cause, size_t size) {
     bool checks = cause == CAUSE_STRESS && thread->vm->heap.collection_count % CHECK_STRIDE == 0;
     if (checks && !counts_recount(thread->vm)) g_error("a reference count is wrong");
     bool is_needed = cause != CAUSE_SYSTEM_GC && cause != CAUSE_STRESS;
-    Algorithm algorithm = is_needed ? backup() : (Algorithm){.reclaim = free_cycles_of_jdk};
-    textbook_collect(&algorithm, thread, cause, size);
+    textbook_collect_by(is_needed ? &backup : &(Algorithm){.reclaim = free_cycles_of_jdk}, thread, cause,
+                        size);
 }
 
 /* A leak makes the heap grow, and only at -Xmx is the backup called. */
-static uint8_t *allocate(Thread *thread, size_t size, G_GNUC_UNUSED Placement *placement) {
+static uint8_t *allocate(Thread *thread, size_t size, Placement *placement) {
     Heap *heap = &thread->vm->heap;
-    Algorithm algorithm = backup();
-    if (!algorithm.has_room(heap, size)) release_all(thread);
-    if (!algorithm.has_room(heap, size)) textbook_grow(heap, size);
-    uint8_t *room = textbook_allocate(&algorithm, thread, size);
+    if (!mark_sweep_has_room(heap, size)) release_all(thread);
+    if (!mark_sweep_has_room(heap, size)) textbook_grow(heap, size);
+    uint8_t *room = textbook_allocate(thread, size, placement);
     if (room) counts_add_new(thread->vm, room);
     return room;
 }
@@ -152,6 +147,7 @@ const Collector reference_counting_collector = {
     .places_every_object = true,
     .init = counts_init,
     .clear = counts_clear,
+    .algorithm = &backup,
     .allocate = allocate,
     .collect = collect,
     .before_step = before_step,
