@@ -225,7 +225,7 @@ static void count_all_stacks(Vm *vm) {
     counts_of(vm)->turn_count = vm->scheduler.turn_count;
 }
 
-/* Between two collections the VM's own roots and the string pool only grow. */
+/* Between two collections the string pool only grows. */
 static void count_what_vm_holds(Vm *vm) {
     Counts *counts = counts_of(vm);
     const GArray *roots = vm->heap.roots, *pooled = vm->string_pool.entries;
@@ -233,8 +233,8 @@ static void count_what_vm_holds(Vm *vm) {
     counts->pending_references = vm->heap.pending_references;
     while (counts->pooled_count < pooled->len)
         add(vm, g_array_index(pooled, PooledString, counts->pooled_count++).string, +1);
-    if (counts->root_count == roots->len - vm->heap.free_roots->len) return;
-    counts->root_count = roots->len - vm->heap.free_roots->len;
+    if (counts->root_changes == vm->heap.root_changes) return;
+    counts->root_changes = vm->heap.root_changes;
     for (guint i = ROOT_PENDING_REFERENCES + 1; i < roots->len; i++) {
         Ref *place = g_array_index(roots, Root, i).place;
         if (place) note_found(vm, place);
@@ -258,7 +258,7 @@ bool counts_recount(Vm *vm) {
     g_autoptr(GArray) before = counts->table;
     counts->table = g_array_set_size(g_array_new(false, true, sizeof(uint32_t)), before->len);
     counts->is_stale = true;
-    counts->zeros->len = counts->roots->len = counts->root_count = counts->pooled_count =
+    counts->zeros->len = counts->roots->len = counts->root_changes = counts->pooled_count =
         counts->pending_references = 0;
     g_ptr_array_set_size(counts->stacks, 0);
     g_tree_remove_all(counts->weak);

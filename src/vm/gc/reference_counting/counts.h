@@ -29,7 +29,7 @@ typedef struct {
     GPtrArray *stacks; /* by ThreadId */
     GArray *roots;
     Ref pending_references;
-    uint32_t root_count, pooled_count;
+    uint32_t root_changes, pooled_count;
     uint64_t turn_count;
 
     GArray *found; /* these two are room for working in */
