@@ -91,6 +91,12 @@ const Provenance *provenance_read(const ClassFile *file, Arena *arena) {
     return parser.is_sound && !parser.in.is_overrun ? provenance : NULL;
 }
 
+const GuardedCall *provenance_guard_at(const Provenance *provenance, uint32_t pc) {
+    for (uint32_t i = 0; i < provenance->guard_count; i++)
+        if (provenance->guards[i].pc == pc) return &provenance->guards[i];
+    return NULL;
+}
+
 bool provenance_spot_in(const Provenance *provenance, SourceSpot spot, uint32_t scope, uint16_t *pc) {
     while (spot.scope > scope) spot = provenance->scopes[spot.scope].call;
     *pc = spot.at;

@@ -118,6 +118,9 @@ typedef struct {
  * spot lies in its method is for the caller to know. */
 MUST_CHECK const Provenance *provenance_read(const ClassFile *file, Arena *arena);
 
+/* NULL if the instruction is no guard. */
+const GuardedCall *provenance_guard_at(const Provenance *provenance, uint32_t pc);
+
 /* The same spot as a scope further out sees it: the call that led there. False if it does not lie within. */
 bool provenance_spot_in(const Provenance *provenance, SourceSpot spot, uint32_t scope, uint16_t *pc);
 

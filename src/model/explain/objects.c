@@ -47,7 +47,18 @@ static void explain_instanceof(Draft *draft, const ModelObject *object) {
 
 static void explain_checkcast(Draft *draft, const ModelObject *object) {
     const char *type = draft_constant(draft);
-    if (!object) {
+    const ModelMethod *method = draft->frame->method;
+    const GuardedCall *guard =
+        method->compiled ? provenance_guard_at(method->compiled->provenance, draft->frame->pc) : NULL;
+    if (guard) {
+        draft_say(draft,
+                  guard->kind == GUARD_PROFILE
+                      ? _("A guard: the compiler has bet that the object's class is exactly %s. If not, the "
+                          "frame is deoptimised.")
+                      : _("A guard: the compiler has bet that no loaded class overrides this method of %s. "
+                          "If one does, the frame is deoptimised."),
+                  type);
+    } else if (!object) {
         draft_say(draft, _("The cast to %s succeeds, since null fits every type; the stack stays as it is."),
                   type);
     } else if (is_instance(draft, object->class, named_class(draft))) {
