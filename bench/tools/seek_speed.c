@@ -12,15 +12,6 @@
 
 enum { JUMP_COUNT = 41, BACK_STEPS_PER_JUMP = 3 };
 
-static double milliseconds_since(int64_t start) {
-    return (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
-}
-
-static void print_median_and_longest(double *times, size_t count) {
-    qsort(times, count, sizeof *times, compare_times);
-    printf("%f %f ", times[count / 2], times[count - 1]);
-}
-
 int main(G_GNUC_UNUSED int count, char **arguments) {
     g_auto(Error) error = {0};
     g_auto(Options) options = {0};

@@ -23,3 +23,12 @@ static inline double thread_milliseconds(void) {
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
+
+static inline double milliseconds_since(int64_t start) {
+    return (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
+}
+
+static inline void print_median_and_longest(double *times, size_t count) {
+    qsort(times, count, sizeof *times, compare_times);
+    printf("%f %f ", times[count / 2], times[count - 1]);
+}

@@ -179,7 +179,7 @@ typedef struct StopRequest {
     GArray *watchpoints; /* before an instruction that writes one, or at the step after any other write */
     FrameWatch frame;    /* at its next step, or at its last one */
     uint64_t last_step;  /* at which it stops in any case; or NO_STEP */
-    bool is_survey;      /* it has only breakpoints, and in place of stopping at one notes the step */
+    bool is_survey;      /* it notes the step in place of stopping at a breakpoint or a watchpoint */
 
     /* The VM's answers. */
     uint64_t latest_stop; /* that a survey has noted; or NO_STEP */

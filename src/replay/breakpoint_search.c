@@ -16,31 +16,23 @@ bool count_hits(SearchCursor *cursor, Lookout lookout, uint64_t limit) {
     return true;
 }
 
-static StopRequest *survey_stops(void *lookout, uint64_t limit) {
-    return lookout_survey_stops(lookout, limit);
+static StopRequest *survey_stops(void *lookout, const Model *model) {
+    return lookout_survey_stops(lookout, model->step + 1);
 }
 
-/* A stop that a hit count has singled out is known by now, so only the others need be surveyed. */
-static bool search(SearchCursor *cursor, Lookout *lookout, uint64_t floor, uint64_t limit, uint64_t *found) {
-    uint64_t far = MAX(floor, limit - MIN(limit, ALWAYS_TRACED));
-    g_autoptr(StopRequest) request = lookout_survey_stops(lookout, far);
-    if (cursor_find_last(cursor, request ? far : floor, limit, lookout_stops_here, lookout, found))
-        return true;
-    if (!request) return false;
-    uint64_t due = lookout_last_due(lookout, far);
-    bool is_due = due != NO_STEP && due >= floor;
-    if (request->breakpoints->len &&
-        cursor_survey_back(cursor, is_due ? due : floor, far,
-                           &(Survey){lookout_stops_here, survey_stops, lookout}, found))
-        return true;
-    *found = due;
-    return is_due && !cursor_is_cancelled(cursor);
-}
-
+/* A stop that a hit count has singled out is known by now, so only a later one need be searched for. */
 bool find_last_stop(SearchCursor *cursor, Lookout lookout, uint64_t floor, uint64_t limit, uint64_t *found) {
     if (!count_hits(cursor, lookout, limit)) return false;
+    uint64_t due = lookout_last_due(&lookout, limit);
+    bool is_due = due != NO_STEP && due >= floor;
+    g_autoptr(StopRequest) others = lookout_survey_stops(&lookout, limit);
+    bool has_others = !others || others->breakpoints->len || others->watchpoints->len;
     cursor_observe(cursor, lookout_see, &lookout);
-    bool has_found = search(cursor, &lookout, floor, limit, found);
+    cursor_set_surveyor(cursor, survey_stops, &lookout);
+    bool has_found = has_others && cursor_find_last(cursor, is_due ? due : floor, limit, lookout_stops_here,
+                                                    &lookout, found);
+    cursor_set_surveyor(cursor, NULL, NULL);
     cursor_observe(cursor, NULL, NULL);
-    return has_found;
+    if (!has_found) *found = due;
+    return has_found || (is_due && !cursor_is_cancelled(cursor));
 }

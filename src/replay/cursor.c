@@ -15,6 +15,7 @@ enum {
     FIRST_SEARCH = 4096,
     SEARCH_GROWTH = 4,
     LONGEST_TURN = 64 * 1024,
+    ALWAYS_TRACED = 250 * 1000, /* steps, which take about as long as starting a VM */
     SURVEY_SPEEDUP = 30
 };
 
@@ -32,6 +33,8 @@ struct SearchCursor {
 
     Observer observer;
     void *observer_context;
+    Surveyor surveyor;
+    void *surveyor_context;
     bool is_searching;
     double progress;
 };
@@ -101,6 +104,7 @@ void cursor_start(SearchCursor *cursor, SearchTask task, void *context, GDestroy
     cursor->free_context = free_context;
     cursor->is_cancelled = cursor->is_searching = false;
     cursor->observer = NULL;
+    cursor->surveyor = NULL;
     cursor->progress = 0;
 }
 
@@ -236,62 +240,6 @@ bool cursor_analyse(SearchCursor *cursor, ObjectId object) {
     return !cursor->is_cancelled;
 }
 
-/* ---- Searching ---- */
-
-typedef struct {
-    bool (*is_it)(void *context, const Model *model);
-    void *context;
-    bool asks_at_start; /* of a stretch, where the observer has seen nothing yet */
-    bool has_found;
-    uint64_t found;
-} Search;
-
-static bool search_stretch(SearchCursor *cursor, Search *search, uint64_t first, uint64_t last) {
-    const Model *model = cursor_model(cursor);
-    if (!cursor_seek(cursor, first)) return false;
-    for (bool asks = search->asks_at_start;; asks = true) {
-        if (asks && search->is_it(search->context, model)) {
-            search->has_found = true;
-            search->found = model->step;
-        }
-        if (model->step == last) return true;
-        if (!cursor_step(cursor)) return false;
-    }
-}
-
-/* Neighbouring stretches share a step, so the observer misses nothing. */
-static bool search_back(SearchCursor *cursor, Search *search, uint64_t floor, uint64_t last) {
-    floor = MAX(floor, cursor->horizon->first_step);
-    last = MIN(last, cursor->horizon->last_step);
-    bool can_go_on = floor <= last;
-    cursor->is_searching = true;
-    for (uint64_t end = last, length = FIRST_SEARCH; can_go_on && !search->has_found;
-         length *= SEARCH_GROWTH) {
-        uint64_t first = end - MIN(length, end - floor);
-        can_go_on = search_stretch(cursor, search, first, end) && first > floor;
-        cursor->progress = (double)(last - first) / (double)MAX(last - floor, 1);
-        end = first;
-    }
-    cursor->is_searching = false;
-    return search->has_found && !cursor->is_cancelled;
-}
-
-bool cursor_find_last(SearchCursor *cursor, uint64_t floor, uint64_t limit,
-                      bool (*is_it)(void *context, const Model *model), void *context, uint64_t *found) {
-    Search search = {is_it, context, .asks_at_start = true};
-    if (limit == 0 || !search_back(cursor, &search, floor, limit - 1)) return false;
-    *found = search.found;
-    return true;
-}
-
-bool cursor_search_back(SearchCursor *cursor, uint64_t limit,
-                        bool (*matches)(void *context, const Model *model), void *context, uint64_t *found) {
-    Search search = {matches, context, .asks_at_start = false};
-    if (!search_back(cursor, &search, 0, limit)) return false;
-    *found = search.found - 1;
-    return true;
-}
-
 /* ---- Surveying ---- */
 
 static StopRequest *hand_over(void *survey) {
@@ -324,31 +272,98 @@ bool cursor_survey(SearchCursor *cursor, StopRequest *survey, uint64_t *reached)
            run_survey(cursor, source_new(cursor->playhead.debuggee), survey, reached);
 }
 
-/* From one checkpoint after another, each up to the one before. A survey may end a little early. */
-bool cursor_survey_back(SearchCursor *cursor, uint64_t floor, uint64_t limit, const Survey *survey,
-                        uint64_t *found) {
+void cursor_set_surveyor(SearchCursor *cursor, Surveyor surveyor, void *context) {
+    cursor->surveyor = surveyor;
+    cursor->surveyor_context = context;
+}
+
+/* ---- Searching ---- */
+
+typedef struct {
+    bool (*is_it)(void *context, const Model *model);
+    void *context;
+    bool asks_at_start; /* of a stretch, where the observer has seen nothing yet */
+    uint64_t last;      /* of the steps that it asks about */
+    bool has_found;
+    uint64_t found;
+} Search;
+
+static bool search_stretch(SearchCursor *cursor, Search *search, uint64_t first, uint64_t last) {
+    const Model *model = cursor_model(cursor);
+    if (!cursor_seek(cursor, first)) return false;
+    for (bool asks = search->asks_at_start;; asks = true) {
+        if (asks && search->is_it(search->context, model)) {
+            search->has_found = true;
+            search->found = model->step;
+        }
+        if (model->step == last) return true;
+        if (!cursor_step(cursor)) return false;
+    }
+}
+
+/* Lowers `end` to just after the last step that the survey notes, going from one checkpoint after another. It
+ * is left where no survey can be made, or none pays. False if the search is over. */
+static bool leap_back(SearchCursor *cursor, Search *search, uint64_t floor, uint64_t *end) {
+    enum { SLACK = 2 }; /* a write is noted by the step that it is in, or by the next */
     Debuggee *debuggee = cursor->playhead.debuggee;
-    for (uint64_t end = limit, reached; end > floor && !cursor->is_cancelled;) {
+    if (!cursor_seek(cursor, *end)) return false;
+    g_autoptr(StopRequest) request = cursor->surveyor(cursor->surveyor_context, cursor_model(cursor));
+    while (request && *end > floor) {
         const Checkpoint *checkpoint = checkpoints_find(
-            &debuggee->checkpoints, (SkipTarget){.step = end - MIN(end, 2), .collection = UINT32_MAX});
-        uint64_t first = checkpoint ? checkpoint->step : 0;
-        if (!cursor_survey_pays(cursor, end - floor, end - first))
-            return cursor_find_last(cursor, floor, end, survey->is_it, survey->context, found);
+            &debuggee->checkpoints, (SkipTarget){.step = *end - 1, .collection = UINT32_MAX});
+        uint64_t first = checkpoint ? checkpoint->step : 0, reached;
+        if (!cursor_survey_pays(cursor, *end - floor, *end - first)) break;
         Source *source = checkpoint ? source_resume(debuggee, checkpoint, NULL) : source_new(debuggee);
         if (!source) continue;
-        g_autoptr(StopRequest) request = survey->make_request(survey->context, end);
-        cursor->is_searching = checkpoint != NULL;
-        cursor->progress = (double)(limit - end) / (double)(limit - floor);
-        bool is_done = run_survey(cursor, source, request, &reached);
-        cursor->is_searching = false;
-        if (!is_done) break;
-        if (cursor_find_last(cursor, MAX(floor, reached), end, survey->is_it, survey->context, found))
-            return true;
-        *found = request->latest_stop;
-        if (*found != NO_STEP) return *found >= floor && !cursor->is_cancelled;
-        end = first + (first > 0);
+        request->last_step = *end + 1; /* which is noted again, since it may be one that a checkpoint is in */
+        if (!run_survey(cursor, source, request, &reached)) return false;
+        if (reached <= *end &&
+            (!search_stretch(cursor, search, MAX(reached, floor + 1) - 1, *end) || search->has_found))
+            return false;
+        if (request->latest_stop != NO_STEP) {
+            *end = MIN(*end, request->latest_stop + SLACK);
+            break;
+        }
+        *end = first;
+        cursor->progress = (double)(search->last - MAX(first, floor)) / (double)(search->last - floor);
     }
-    return false;
+    return *end >= floor;
+}
+
+/* Neighbouring stretches share a step, so the observer misses nothing. */
+static bool search_back(SearchCursor *cursor, Search *search, uint64_t floor, uint64_t last) {
+    floor = MAX(floor, cursor->horizon->first_step);
+    search->last = MIN(last, cursor->horizon->last_step);
+    bool can_go_on = floor <= search->last;
+    cursor->is_searching = true;
+    for (uint64_t end = search->last, length = FIRST_SEARCH; can_go_on && !search->has_found;
+         length *= SEARCH_GROWTH) {
+        uint64_t traced_to = end;
+        if (cursor->surveyor && length > ALWAYS_TRACED && !leap_back(cursor, search, floor, &end)) break;
+        if (end < traced_to) length = FIRST_SEARCH;
+        uint64_t first = end - MIN(length, end - floor);
+        can_go_on = search_stretch(cursor, search, first, end) && first > floor;
+        cursor->progress = (double)(search->last - first) / (double)MAX(search->last - floor, 1);
+        end = first;
+    }
+    cursor->is_searching = false;
+    return search->has_found && !cursor->is_cancelled;
+}
+
+bool cursor_find_last(SearchCursor *cursor, uint64_t floor, uint64_t limit,
+                      bool (*is_it)(void *context, const Model *model), void *context, uint64_t *found) {
+    Search search = {is_it, context, .asks_at_start = true};
+    if (limit == 0 || !search_back(cursor, &search, floor, limit - 1)) return false;
+    *found = search.found;
+    return true;
+}
+
+bool cursor_search_back(SearchCursor *cursor, uint64_t limit,
+                        bool (*matches)(void *context, const Model *model), void *context, uint64_t *found) {
+    Search search = {matches, context, .asks_at_start = false};
+    if (!search_back(cursor, &search, 0, limit)) return false;
+    *found = search.found - 1;
+    return true;
 }
 
 /* ---- Exploring ---- */

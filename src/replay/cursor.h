@@ -65,9 +65,6 @@ MUST_CHECK bool cursor_find_last(SearchCursor *cursor, uint64_t floor, uint64_t 
                                  bool (*is_it)(void *context, const Model *model), void *context,
                                  uint64_t *found);
 
-/* Tracing so many steps takes about as long as starting a VM. */
-enum { ALWAYS_TRACED = 250 * 1000 };
-
 /* Whether a survey of so many steps is quicker than tracing those others. A recording has no VM for one. */
 bool cursor_survey_pays(const SearchCursor *cursor, uint64_t traced_steps, uint64_t surveyed_steps);
 
@@ -75,16 +72,12 @@ bool cursor_survey_pays(const SearchCursor *cursor, uint64_t traced_steps, uint6
  * before the request's last step, and `reached` says where. False if the task is cancelled. */
 MUST_CHECK bool cursor_survey(SearchCursor *cursor, StopRequest *survey, uint64_t *reached);
 
-/* Two ways to tell the same steps: for a model, and for a VM that surveys those before `limit`. */
-typedef struct {
-    bool (*is_it)(void *context, const Model *model);
-    StopRequest *(*make_request)(void *context, uint64_t limit);
-    void *context;
-} Survey;
+/* Gives a survey that notes at least those steps before the model's which a search is looking for, or their
+ * neighbours; or NULL if it cannot. */
+typedef StopRequest *(*Surveyor)(void *context, const Model *model);
 
-/* The same as cursor_find_last, but untraced wherever that pays. */
-MUST_CHECK bool cursor_survey_back(SearchCursor *cursor, uint64_t floor, uint64_t limit, const Survey *survey,
-                                   uint64_t *found);
+/* Searches backwards then trace only the first stretches, and around what is noted. NULL stops that. */
+void cursor_set_surveyor(SearchCursor *cursor, Surveyor surveyor, void *context);
 
 /* Widens the horizon by so many steps at most. It stops short of anything that the world outside would
  * notice, and when a step takes too long. In a recording it then skips to the end. */

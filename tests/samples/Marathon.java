@@ -5,7 +5,7 @@ import java.nio.file.*;
 
 /** Long enough for checkpoints. Each round has two threads, garbage, a line of input and a write to a file. */
 public class Marathon {
-    static int total;
+    static int total, lap;
     static int[] last;
 
     static int work(int count) {
@@ -27,7 +27,7 @@ public class Marathon {
     public static void main(String[] args) throws Exception {
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
         Path log = Path.of(args[0]);
-        for (int round = 0; round < 4; round++) {
+        for (int round = 0; round < 4; lap = ++round) {
             Thread helper = new Thread(() -> work(3000), "helper " + round);
             helper.start();
             int sum = descend(2);

@@ -1,5 +1,7 @@
 /* A VM that goes on from a checkpoint must do all that one does which has run from the start. */
+#include "model/classes/lookup.h"
 #include "model/folding/fold.h"
+#include "replay/why/value_origin.h"
 #include "support/check.h"
 #include "support/comparison.h"
 #include "support/driving.h"
@@ -116,7 +118,7 @@ TEST(a_resumed_vm_stops_where_the_first_has_and_surveys_find_the_way_back) {
     drive_to_point(run.drive, "Marathon.descend#2");
     uint64_t call = model->step - 1;
     drive_to_point(run.drive, "Marathon.java:24");
-    assert_true(model->step > call + 3 * ALWAYS_TRACED);
+    assert_true(model->step > call + 2 * SPACING);
     assert_int_equal(go(&run, GOAL_OUT_BACK), call);
     go(&run, GOAL_OUT);
     go(&run, GOAL_OVER);
@@ -130,6 +132,36 @@ TEST(a_resumed_vm_stops_where_the_first_has_and_surveys_find_the_way_back) {
     assert_int_equal(go(&run, GOAL_BREAKPOINT_BACK), third);
     assert_int_equal(go(&run, GOAL_BREAKPOINT), fourth);
     assert_written(&run, INPUT);
+}
+
+static void find_origin(SearchCursor *cursor, void *trail) {
+    value_origin_find(cursor, trail);
+}
+
+static void assert_origin(const Run *run, Location place, OriginKind kind, uint64_t step) {
+    const Model *model = run->drive->model;
+    Trail trail = {{place, model->current.step.thread}, .asked_at = model->step, .searched_to = model->step};
+    session_search(run->drive->session, find_origin, &trail, NULL);
+    assert_true(session_finish(run->drive->session, NULL));
+    assert_int_equal(trail.kind, kind);
+    assert_int_equal(trail.step, step);
+}
+
+TEST(so_do_the_searches_for_where_a_value_came_from_and_for_a_watchpoint) {
+    g_auto(Run) run = run_start(INPUT);
+    const Model *model = run.drive->model;
+    drive_to_point(run.drive, "Marathon.java:30");
+    uint64_t store = model->step - 1;
+    drive_to_point(run.drive, "Marathon.java:30#2");
+    uint64_t write = model->step + 2; /* iinc, iload, putstatic */
+    drive_to_point(run.drive, "Marathon.java:34");
+    assert_true(model->step > write + 2 * SPACING);
+    Location place = location_of_field(0, model_field_named(model_main_class(model), "lap"));
+    assert_origin(&run, (Location){LOCATION_LOCAL, .depth = model_current_frame(model)->depth, .index = 2},
+                  ORIGIN_STEP, store);
+    assert_origin(&run, place, ORIGIN_STEP, write);
+    breakpoints_toggle_watch(run.breakpoints, model, place);
+    assert_int_equal(go(&run, GOAL_BREAKPOINT_BACK), write);
 }
 
 TEST(in_another_future_it_takes_the_lead_and_waits_for_input) {
@@ -157,6 +189,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_checkpoint_leads_to_the_model_that_the_start_does_and_may_be_killed),
         cmocka_unit_test(a_resumed_vm_stops_where_the_first_has_and_surveys_find_the_way_back),
+        cmocka_unit_test(so_do_the_searches_for_where_a_value_came_from_and_for_a_watchpoint),
         cmocka_unit_test(in_another_future_it_takes_the_lead_and_waits_for_input),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

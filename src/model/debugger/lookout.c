@@ -139,6 +139,12 @@ static void add_code_stop(StopRequest *request, const Breakpoint *breakpoint, bo
     g_array_append_val(request->breakpoints, stop);
 }
 
+static void add_watchpoint(StopRequest *request, const Breakpoint *watch) {
+    Watchpoint watchpoint = {watch->place.object, watch->place.class_id, watch->place.index,
+                             g_strdup(watch->field)};
+    g_array_append_val(request->watchpoints, watchpoint);
+}
+
 /* Whether it stops at each of its hits from that step on. */
 static bool stops_always(const Breakpoint *breakpoint, const HitTally *tally, uint64_t step) {
     return !tally || (breakpoint->filter->goes_on && tally->due_step < step);
@@ -152,9 +158,7 @@ bool lookout_add_stops(const Lookout *lookout, uint64_t step, StopRequest *reque
         const HitTally *tally = tally_at(lookout, i);
         if (one->is_collectors) return false;
         if (one->kind == BREAK_AT_WRITE) {
-            Watchpoint watchpoint = {one->place.object, one->place.class_id, one->place.index,
-                                     g_strdup(one->field)};
-            g_array_append_val(request->watchpoints, watchpoint);
+            add_watchpoint(request, one);
         } else if (stops_always(one, tally, step)) {
             add_code_stop(request, one, false, 0);
         } else if (tally->due_step == NO_STEP && tally->counted_to == step) {
@@ -188,8 +192,11 @@ StopRequest *lookout_survey_stops(const Lookout *lookout, uint64_t limit) {
     g_autoptr(StopRequest) request = survey_new(limit);
     for (uint32_t i = 0; i < lookout->breakpoints->len; i++) {
         const Breakpoint *one = breakpoint_at(lookout->breakpoints, i);
-        if (one->kind == BREAK_AT_WRITE) return NULL;
-        if (stops_always(one, tally_at(lookout, i), limit)) add_code_stop(request, one, false, 0);
+        if (one->is_collectors) return NULL;
+        if (one->kind == BREAK_AT_WRITE)
+            add_watchpoint(request, one);
+        else if (stops_always(one, tally_at(lookout, i), limit))
+            add_code_stop(request, one, false, 0);
     }
     return g_steal_pointer(&request);
 }

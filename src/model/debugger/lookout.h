@@ -42,7 +42,7 @@ MUST_CHECK bool breakpoints_check_here(const Breakpoints *breakpoints, const Mod
 bool lookout_add_stops(const Lookout *lookout, uint64_t step, StopRequest *request);
 
 /* Surveys of the steps before `limit`. The first counts hits. The second, once they are counted, finds the
- * last stop; it is NULL if there is a watchpoint. */
+ * last stop; it is NULL if the collector writes what a watchpoint is on. */
 StopRequest *lookout_survey_hits(const Lookout *lookout, uint64_t limit);
 StopRequest *lookout_survey_stops(const Lookout *lookout, uint64_t limit);
 

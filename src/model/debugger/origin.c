@@ -38,7 +38,7 @@ bool step_is_of_frame(const Model *model, ThreadId thread, uint32_t depth) {
     return frame && frame->depth == depth && model->current.type != EVENT_UNWIND;
 }
 
-static bool stores_into(const Bytecode *instruction, uint32_t slot) {
+bool stores_into(const Bytecode *instruction, uint32_t slot) {
     return (opcode_is_store(instruction->general) || instruction->opcode == OP_iinc) &&
            instruction->index == slot;
 }

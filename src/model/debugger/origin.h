@@ -29,7 +29,8 @@ bool step_lies_outside_frame(const Model *model, Spot slot);
 /* A value that is returned counts as pushed by the return, or by the call into the library. */
 bool step_pushes_operand(const Model *model, Spot operand);
 
-/* Whether any instruction of the method stores into that slot. */
+/* Whether the instruction, or any of the method, stores into that slot. */
+bool stores_into(const Bytecode *instruction, uint32_t slot);
 bool code_stores_local(const Code *code, uint32_t slot);
 
 /* ---- Trails ---- */

@@ -1,5 +1,6 @@
 #include "replay/why/value_origin.h"
 
+#include "replay/surveys.h"
 #include "replay/why/cause.h"
 
 typedef struct {
@@ -44,7 +45,20 @@ static Spot pass_by(const OriginSearch *search, const Model *model) {
     return search->trail->spot;
 }
 
+/* A call into the library is a step that no survey notes. */
+static StopRequest *survey_stepped_call(const Model *model, ThreadId id, uint32_t depth) {
+    const ModelThread *thread = model_thread(model, id);
+    return thread && depth + 1 < thread->depth && thread->frames[depth + 1].is_stepped
+               ? survey_call(model, id, depth)
+               : NULL;
+}
+
 /* ---- Operands ---- */
+
+static StopRequest *survey_pushes(void *context, const Model *model) {
+    Spot spot = ((const OriginSearch *)context)->trail->spot;
+    return survey_stepped_call(model, spot.thread, spot.place.depth);
+}
 
 /* The instruction that the frame stands at may have begun, but it has pushed nothing yet. */
 static bool pushes(void *context, const Model *model) {
@@ -57,6 +71,7 @@ static bool pushes(void *context, const Model *model) {
 static void follow_operand(OriginSearch *search) {
     uint64_t step;
     search->pc = frame_at(search->model, search->trail->spot)->pc;
+    cursor_set_surveyor(search->cursor, survey_pushes, search);
     if (cursor_find_last(search->cursor, 0, search->trail->asked_at, pushes, search, &step))
         conclude_at(search, step);
     else
@@ -75,6 +90,15 @@ static bool is_callers(void *context, const Model *model) {
     return step_is_of_frame(model, pass_by(search, model).thread, search->caller);
 }
 
+static StopRequest *survey_local(void *context, const Model *model) {
+    return survey_stores(model, ((const OriginSearch *)context)->trail->spot);
+}
+
+static StopRequest *survey_caller(void *context, const Model *model) {
+    const OriginSearch *search = context;
+    return survey_stepped_call(model, search->trail->spot.thread, search->caller);
+}
+
 /* What its own frame has not stored is an argument. */
 static void follow_local(OriginSearch *search) {
     const Trail *trail = search->trail;
@@ -83,6 +107,7 @@ static void follow_local(OriginSearch *search) {
     uint64_t step, limit = trail->asked_at;
     search->caller = caller ? caller->depth : 0;
     const Code *code = model_method_code(frame->method);
+    cursor_set_surveyor(search->cursor, survey_local, search);
     if (code && code_stores_local(code, trail->spot.place.index) &&
         cursor_find_last(search->cursor, 0, limit, stores_or_precedes_frame, search, &step) &&
         cursor_seek(search->cursor, step)) {
@@ -92,6 +117,7 @@ static void follow_local(OriginSearch *search) {
         }
         limit = step + 1;
     }
+    cursor_set_surveyor(search->cursor, survey_caller, search);
     if (has_caller && cursor_find_last(search->cursor, 0, limit, is_callers, search, &step))
         conclude(search, is_direct ? ORIGIN_STEP : ORIGIN_LIBRARY, step);
     else
@@ -132,6 +158,27 @@ static uint64_t find_writer(OriginSearch *search) {
     return look_back_for_cause(search->cursor, model->step, model->current.step.thread, site);
 }
 
+static StopRequest *survey_place(void *context, const Model *model) {
+    return survey_writes(model, ((const OriginSearch *)context)->trail->spot.place);
+}
+
+/* A survey notes writes, but no allocation. That of one of the program's objects is found by its number. */
+static bool find_write_or_birth(OriginSearch *search, uint64_t *step) {
+    SearchCursor *cursor = search->cursor;
+    uint64_t limit = search->trail->asked_at;
+    cursor_set_surveyor(cursor, survey_place, search);
+    bool is_found = cursor_search_back(cursor, limit, has_written, search, step);
+    cursor_set_surveyor(cursor, NULL, NULL);
+    if (is_found) return true;
+    if (object_id_is_runtime(search->object))
+        return !(cursor_seek(cursor, cursor_horizon(cursor)->first_step) &&
+                 model_object(search->model, search->object)) &&
+               cursor_search_back(cursor, limit, has_written, search, step);
+    is_found = cursor_seek_birth(cursor, search->object);
+    *step = search->model->step;
+    return is_found;
+}
+
 static void follow_memory(OriginSearch *search) {
     SearchCursor *cursor = search->cursor;
     Location place = search->trail->spot.place;
@@ -142,8 +189,7 @@ static void follow_memory(OriginSearch *search) {
         place.kind == LOCATION_ELEMENT ? model_element_offset(object->class, place.index) : place.index;
     uint64_t step;
     cursor_observe(cursor, watch_writes, search);
-    bool is_found = cursor_search_back(cursor, search->trail->asked_at, has_written, search, &step) &&
-                    cursor_seek(cursor, step) && cursor_step(cursor);
+    bool is_found = find_write_or_birth(search, &step) && cursor_seek(cursor, step) && cursor_step(cursor);
     cursor_observe(cursor, NULL, NULL);
     if (!is_found || !cursor_seek(cursor, step))
         conclude(search, ORIGIN_START, search->trail->asked_at);

@@ -194,7 +194,7 @@ static void count_breakpoints(const StopRequest *request) {
 }
 
 bool traps_note_stop(StopRequest *request, uint64_t step) {
-    bool has_more = false;
+    bool has_more = request->watchpoints->len;
     count_breakpoints(request);
     for (guint i = 0; i < request->breakpoints->len; i++) {
         CodeStop *one = stop_request_breakpoint(request, i);

@@ -189,7 +189,12 @@ void tracer_hear_write(Vm *vm, Ref ref, size_t offset, size_t size) {
     if (tracer->is_on) {
         trace_write(vm, ref, offset, size);
     } else if (!tracer->is_in_pause && traps_catch_write(vm, ref, offset, size)) {
-        tracer->stops->has_seen_write = true;
-        skip_cut_short(tracer);
+        StopRequest *stops = tracer->stops;
+        if (stops->is_survey) {
+            stops->latest_stop = tracer->step_count;
+        } else {
+            stops->has_seen_write = true;
+            skip_cut_short(tracer);
+        }
     }
 }
