@@ -90,11 +90,10 @@ void channel_return_stops(Channel *channel, StopRequest *stops);
 
 /* ---- Checkpoints: see replay/source/relay.h ---- */
 
-/* A VM that skips offers itself, just after a `skipping` event, once both of these have come. */
+/* A VM that skips offers itself, just after a `skipping` event, once it has run so many instructions. */
 typedef struct Checkpointer Checkpointer;
 struct Checkpointer {
     uint64_t due_instruction;
-    int64_t due_time;
 
     /* Returns false; and then true each time that the checkpoint is resumed, in a process of its own. The
      * skip and its stops then hold no longer, and other threads may have been chosen for later steps. */

@@ -8,11 +8,14 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 #define GLANCE_INTERVAL G_TIME_SPAN_MILLISECOND
-#define LONGEST_INTERVAL (5 * G_TIME_SPAN_SECOND) /* a viewer that has been stopped was no cost */
+#define LONGEST_INTERVAL (2 * G_TIME_SPAN_SECOND) /* most faults may have been the viewer's */
 
+/* Round figures for what a checkpoint costs its VM. */
 enum {
-    MICROSECONDS_PER_FAULT = 2, /* to copy a page that is shared with a checkpoint */
-    TIME_PER_COST = 10,         /* from one checkpoint to the next */
+    MICROSECONDS_PER_FORK = 3000, /* with the wait for the viewer */
+    MICROSECONDS_PER_MB = 20,     /* to copy the page tables */
+    MICROSECONDS_PER_FAULT = 2,   /* to copy a page that it writes to afterwards */
+    TIME_PER_COST = 10,           /* from one to the next */
 };
 
 /* ---- The channel across a link. Each function of the proxy follows the one that serves it. ---- */
@@ -169,24 +172,33 @@ static ForkOutcome fork_apart(Relay *relay, Checkpoint *checkpoint) {
     return outcome;
 }
 
+/* In microseconds. The next one will be followed by about as many faults as the last has been. */
+static int64_t cost_of(const Relay *relay, Footprint footprint) {
+    uint64_t faults = (footprint.faulted - relay->faulted) / page_size();
+    return (int64_t)(MICROSECONDS_PER_FORK + footprint.resident / MB * MICROSECONDS_PER_MB +
+                     faults * MICROSECONDS_PER_FAULT);
+}
+
+/* By the processor's time, so that a busy machine takes no more of them. */
+static bool is_due(const Relay *relay) {
+    return relay->debuggee->checkpoints.spacing ||
+           (double)((unsigned long)clock() - (unsigned long)relay->offered_at) * G_USEC_PER_SEC /
+                   CLOCKS_PER_SEC >=
+               (double)relay->interval;
+}
+
 static bool take_checkpoint(Checkpointer *checkpointer, uint64_t instructions) {
     Relay *relay = (Relay *)checkpointer;
-    Checkpoint checkpoint = {.footprint = process_footprint(), .instructions = instructions};
-    uint64_t faults = (checkpoint.footprint.faulted - relay->faulted) / page_size();
-    int64_t start = g_get_monotonic_time();
-    ForkOutcome outcome = (relay->is_resumed ? fork_apart : fork_beside_viewer)(relay, &checkpoint);
-    if (outcome == FORK_IN_CHILD) {
-        resume(relay, sleep_as_checkpoint(checkpoint.link));
-        start = g_get_monotonic_time();
-    }
-
-    /* The next one will cost about as much as this one, and as the faults that have followed the last. */
-    int64_t now = g_get_monotonic_time(), cost = now - start + (int64_t)faults * MICROSECONDS_PER_FAULT;
     checkpointer->due_instruction = instructions + checkpoints_spacing(&relay->debuggee->checkpoints);
-    checkpointer->due_time =
-        relay->debuggee->checkpoints.spacing ? 0 : now + MIN(TIME_PER_COST * cost, LONGEST_INTERVAL);
-    relay->faulted = outcome == FORK_IN_CHILD ? 0 : checkpoint.footprint.faulted;
-    return outcome == FORK_IN_CHILD;
+    if (!is_due(relay)) return false;
+    Checkpoint checkpoint = {.footprint = process_footprint(), .instructions = instructions};
+    relay->interval = MIN(TIME_PER_COST * cost_of(relay, checkpoint.footprint), LONGEST_INTERVAL);
+    bool is_resumed =
+        (relay->is_resumed ? fork_apart : fork_beside_viewer)(relay, &checkpoint) == FORK_IN_CHILD;
+    if (is_resumed) resume(relay, sleep_as_checkpoint(checkpoint.link));
+    relay->faulted = is_resumed ? 0 : checkpoint.footprint.faulted;
+    relay->offered_at = clock();
+    return is_resumed;
 }
 
 void relay_init(Relay *relay, Debuggee *debuggee, Channel *channel) {

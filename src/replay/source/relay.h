@@ -11,13 +11,19 @@
 #include "base/remote.h"
 #include "replay/source/debuggee.h"
 
+#include <time.h>
+
 /* There is one for each channel. A resumed VM goes on with the one that it has inherited. */
 typedef struct {
     Checkpointer checkpointer;
     Debuggee *debuggee;
     Channel *channel;
     const Model *model; /* that the viewer is folding the channel's events into, or NULL */
-    uint64_t faulted;   /* by its VM's process, at the last offer */
+
+    /* At its VM's last offer: */
+    uint64_t faulted;
+    clock_t offered_at;
+    int64_t interval; /* until the next, in microseconds */
 
     bool is_resumed; /* this is that VM's process */
     Remote remote;

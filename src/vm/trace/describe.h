@@ -61,4 +61,4 @@ bool skip_may_end_in(Vm *vm, Collection collection);
 bool skip_is_over(const Vm *vm);
 
 /* If one is due. This returns once more for each time that it is resumed, with the tracer on or off. */
-void skip_offer_checkpoint(Vm *vm, int64_t now);
+void skip_offer_checkpoint(Vm *vm);

@@ -172,11 +172,10 @@ bool skip_is_over(const Vm *vm) {
 }
 
 /* The copy of a mapped file would be shared with the checkpoint. */
-void skip_offer_checkpoint(Vm *vm, int64_t now) {
+void skip_offer_checkpoint(Vm *vm) {
     Checkpointer *checkpointer = channel_checkpointer(vm->tracer.channel);
     uint64_t instructions = vm->scheduler.instruction_count;
-    if (!checkpointer || instructions < checkpointer->due_instruction || now < checkpointer->due_time ||
-        vm->outside.mappings.copies->len)
+    if (!checkpointer || instructions < checkpointer->due_instruction || vm->outside.mappings.copies->len)
         return;
     skip_send_progress(vm);
     if (!checkpointer->take(checkpointer, instructions)) return;

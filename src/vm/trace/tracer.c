@@ -92,7 +92,7 @@ bool tracer_poll_viewer(Vm *vm) {
         skip_turn_on(vm);
     } else if (tracer_is_skipping(tracer) && tracer->next_progress_time != AWAITING_INPUT) {
         if (now >= tracer->next_progress_time) skip_send_progress(vm);
-        skip_offer_checkpoint(vm, now);
+        skip_offer_checkpoint(vm);
     }
     if (now >= tracer->next_flush_time) {
         channel_flush(tracer->channel);
