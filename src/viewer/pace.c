@@ -18,7 +18,8 @@ enum { SLOW_AMONG_FEW = 8, SLOW_AMONG_MANY = 3, SLOW_IN_PHASE = 24, MANY_OBJECTS
 
 static size_t object_count(const Model *model) {
     size_t count = 0;
-    for (SpaceId space = 0; space < SPACE_RUNTIME; space++) count += model->heap.spaces[space].objects->len;
+    for (SpaceId space = 0; space < SPACE_RUNTIME; space++)
+        count += model->heap.spaces[space].objects->len + (size_t)model->heap.spaces[space].summarised.count;
     return count;
 }
 
