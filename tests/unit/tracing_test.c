@@ -254,6 +254,11 @@ TEST(only_gc_has_the_steps_between_pauses) {
     }
 }
 
+TEST(a_summarised_collection_is_no_longer_for_that) {
+    g_autoptr(Film) film = film_of("--fps 1 --only gc --max-objects 1000 tests/scenes/LongList.java 20000");
+    assert_true(film->length < 60);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(marking_goes_depth_first),
@@ -264,6 +269,7 @@ int main(void) {
         cmocka_unit_test(counts_fall_one_after_another),
         cmocka_unit_test(a_collections_film_is_ready_for_an_article),
         cmocka_unit_test(a_caption_stays_until_its_object_has_moved),
+        cmocka_unit_test(a_summarised_collection_is_no_longer_for_that),
         cmocka_unit_test(only_gc_has_the_steps_between_pauses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
