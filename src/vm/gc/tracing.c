@@ -178,23 +178,11 @@ static inline bool is_reached(void *context, Ref *place) {
     return !*place || (uint8_t *)object >= marker->end || object->is_marked;
 }
 
-static NEVER_INLINE void announce_mark(Marker *marker, const Object *object) {
-    if (summary_hides(&marker->vm->tracer.summary, marker->vm, object->number))
-        marker->folded_bytes += object_size(marker->vm, object);
-    summary_take_step(marker->thread, (Event){EVENT_GC_MARK, .gc_mark = {.object = object->number,
-                                                                         .referrer = marker->holder}});
-}
-
 static ALWAYS_INLINE void mark(void *context, Ref *place) {
     Marker *marker = context;
     if (is_reached(marker, place)) return;
     Object *object = object_at(marker->vm, *place);
-    if (!object_is_folded(marker->vm, object->number)) {
-        if (!step_passes(&marker->vm->tracer)) announce_mark(marker, object);
-    } else if (marker->vm->tracer.is_on && !space_holds(&marker->vm->heap.spaces[SPACE_RUNTIME], object)) {
-        marker->folded_bytes += object_size(marker->vm, object);
-    }
-    object->is_marked = true;
+    gc_mark(marker->vm, marker->thread, object, marker->holder, &marker->folded_bytes);
     gc_charge_for(marker->vm, object, COST_OF_MARK);
     if (marker->height == marker->stack->len)
         g_ptr_array_set_size(marker->stack, (gint)(2 * marker->height + 1));

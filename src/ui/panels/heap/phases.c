@@ -32,7 +32,7 @@ static Stage stage_of(Scene *scene, GcPhase phase) {
     bool is_running =
         collecting->is_active && collecting->phase == phase && model->current.type != EVENT_GC_FINISH;
     bool has_begun = collecting->phases_begun & 1U << phase;
-    return (Stage){spell_gc_phase(phase), help_on(model, phase),
+    return (Stage){collector_phase_title(model, phase), help_on(model, phase),
                    !has_begun   ? STAGE_AHEAD
                    : is_running ? STAGE_RUNNING
                                 : STAGE_DONE,
@@ -74,8 +74,10 @@ static size_t list_stages(Scene *scene, Stage stages[MOST_STAGES]) {
         return count;
     }
     uint32_t listed = collecting->collection.phases | collecting->phases_begun;
-    for (GcPhase phase = 0; phase < GC_PHASE_COUNT; phase++)
+    for (GcPhase position = 0; position < GC_PHASE_COUNT; position++) {
+        GcPhase phase = collector_phase_at(model, position);
         if (listed & 1U << phase) stages[count++] = stage_of(scene, phase);
+    }
     stages[count++] = last_stage(model);
     return count;
 }

@@ -77,14 +77,16 @@ static void add_folded_block(Flow *flow, FoldedKind kind) {
 
 static void add_dead_space(Flow *flow, Range gap, uint64_t bytes) {
     Scene *scene = flow->scene;
+    const char *help = collector_texts(scene->model)->dead_space_help;
     const char *title = _("dead space"), *size = format_size(scene, bytes);
     Rect rect = place_words(flow, title, size, bytes);
     if (!flow->draws) return;
     draw_plain_tile(scene, rect, key_of("dead space", gap.start), dead_style(scene->theme), title, size);
-    scene_help(
-        scene, rect, format(scene, "%s · %s", title, size),
-        _("A full collection may leave garbage at the bottom of Old, up to 5 percent of it, to save moving "
-          "all that lies above. It counts as used. Every fourth full collection leaves none."));
+    scene_help(scene, rect, format(scene, "%s · %s", title, size),
+               help ? _(help)
+                    : _("A full collection may leave garbage at the bottom of Old, up to 5 percent of it, to "
+                        "save moving "
+                        "all that lies above. It counts as used. Every fourth full collection leaves none."));
 }
 
 /* What the JDK's own objects do not fill of a gap between the program's. */
@@ -232,11 +234,15 @@ static void add_destination(Flow *flow, const GcMoveEvent *move) {
 
 static void add_settled(Flow *flow) {
     const GPtrArray *settled = flow->space->settled;
+    const GcMoveEvent *move = flight_into(flow->scene, flow->id);
     for (size_t i = 0; settled && i < settled->len && flow->count <= MOST_TILES; i++) {
+        /* A worker's PLAB may lie below another's. */
+        if (move && !flow->scene->model->heap.region_size &&
+            move->offset < ((const ModelObject *)settled->pdata[i])->offset)
+            add_destination(flow, g_steal_pointer(&move));
         Rect rect = place_object(flow, settled->pdata[i]);
         if (flow->draws) draw_tile(flow->scene, rect, settled->pdata[i], flow->tiling.size);
     }
-    const GcMoveEvent *move = flight_into(flow->scene, flow->id);
     if (move) add_destination(flow, move);
 }
 

@@ -10,6 +10,7 @@
 #include "ui/panels/regions/regions.h"
 #include "ui/panels/tracing/tracing.h"
 #include "ui/panels/why/why.h"
+#include "ui/panels/workers/workers.h"
 
 #define LEAST_PANEL_HEIGHT 110.0F
 #define LEAST_AGES_HEIGHT 170.0F
@@ -77,6 +78,7 @@ static void draw_right_column(Scene *scene, Rect rest) {
         void (*draw)(Scene *scene, Rect area);
     } panels[] = {
         {is_textbook ? LEAST_PANEL_HEIGHT : LEAST_AGES_HEIGHT, is_textbook ? free_memory_panel : ages_panel},
+        {sizing_panel_height(scene), sizing_panel},
         {direct_memory_panel_height(scene), direct_memory_panel},
         {string_pool_panel_height(scene), string_pool_panel},
         {metaspace_use_panel_height(scene), metaspace_use_panel}};
@@ -153,7 +155,9 @@ static Rect draw_tracing(Scene *scene, Rect area) {
     draw_tracing_column(
         scene,
         share_left(&rest, area.width * (area.width >= WIDTH_FOR_ALL || why_is_open(scene) ? 0.33F : 0.41F)));
-    if (!is_film && area.height >= HEIGHT_FOR_ALL)
+    if (has_workers(scene))
+        workers_panel(scene, share_bottom(&rest, MIN(workers_panel_height(scene), rest.height * 0.32F)));
+    else if (!is_film && area.height >= HEIGHT_FOR_ALL)
         draw_history(scene, share_bottom(&rest, history_height(area)));
     take_right_column(scene, &rest, area.width, is_film ? INFINITY : WIDTH_FOR_ALL);
     heap_panel(scene, rest, rest.height < 640);
@@ -197,14 +201,19 @@ typedef struct {
     uint64_t top;
 } Histogram;
 
-static const char *threshold_help(void) {
-    return _("A young collection promotes every survivor of this age or more. The threshold starts at "
-             "MaxTenuringThreshold, and is worked out anew after each young collection.");
+static const char *threshold_help(const Scene *scene) {
+    const char *own = collector_texts(scene->model)->threshold_help;
+    return own ? _(own)
+               : _("A young collection promotes every survivor of this age or more. The threshold starts at "
+                   "MaxTenuringThreshold, and is worked out anew after each young collection.");
 }
 
-static const char *desired_help(void) {
-    return _("TargetSurvivorRatio percent of a survivor space. The survivors are added up from age 1, and "
-             "the age at which they pass this size becomes the tenuring threshold.");
+static const char *desired_help(const Scene *scene) {
+    const char *own = collector_texts(scene->model)->survivor_size_help;
+    return own ? _(own)
+               : _("TargetSurvivorRatio percent of a survivor space. The survivors are added up from age 1, "
+                   "and "
+                   "the age at which they pass this size becomes the tenuring threshold.");
 }
 
 static float y_of(const Histogram *histogram, uint64_t bytes) {
@@ -302,13 +311,13 @@ void ages_panel(Scene *scene, Rect area) {
                                      format(scene, _("bytes in %s"), spell_space(scene->model, space))),
                    2, 0);
     draw_figure(scene, cut_bottom(&rest, FIGURE_HEIGHT), _("desired survivor size"), scene->theme->text,
-                format_size(scene, limits->desired_survivor_size), desired_help());
+                format_size(scene, limits->desired_survivor_size), desired_help(scene));
     draw_figure(
         scene, cut_bottom(&rest, FIGURE_HEIGHT), _("tenuring threshold"), scene->theme->old.ink,
         limits->tenuring_threshold == limits->max_tenuring_threshold
             ? format(scene, "%u", limits->tenuring_threshold)
             : format(scene, _("%u of %u"), limits->tenuring_threshold, limits->max_tenuring_threshold),
-        threshold_help());
+        threshold_help(scene));
     cut_bottom(&rest, 3);
     if (rest.height > 2 * AXIS_HEIGHT) draw_histogram(scene, rest, &model->heap.spaces[space]);
     draw_end(scene->list);
