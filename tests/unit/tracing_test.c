@@ -9,6 +9,7 @@
 #define RING " -Xmx4k classes/Reachability.java"
 #define AGEING "-Xmn2k -Xmx4k -XX:SurvivorRatio=2 -XX:MaxTenuringThreshold=2 classes/Ageing.java"
 #define COUNTING "--collector reference-counting -Xmx4k classes/ReferenceCounting.java"
+#define WORKERS "-XX:+UseParallelGC -XX:ParallelGCThreads=3 "
 #define REGIONS "-XX:+UseG1GC -Xmx4k -XX:G1HeapRegionSize=256 "
 
 typedef struct {
@@ -135,6 +136,8 @@ static void check_pause(Run *run) {
 TEST(no_collector_gives_garbage_away) {
     const char *const cases[][2] = {{AGEING, "gc:2"},
                                     {"-Xmn2k" RING, "gc:0"},
+                                    {WORKERS "-Xmn2k" RING, "gc:0"},
+                                    {WORKERS "-Xmn2k" RING, "gc:1"},
                                     {"--collector mark-compact" RING, "gc:0"},
                                     {"--collector mark-sweep" RING, "gc:0"},
                                     {"--collector copying" RING, "gc:0"},

@@ -196,7 +196,9 @@ static const char *names_of_roots(const Search *search, const ModelObject *objec
         const char *name = root->kind == ROOT_SLOT     ? name_of_slot(scene, root)
                            : root->kind == ROOT_STATIC ? root->field->name
                                                        : "JVM";
-        if (g_str_equal(name, last)) continue;
+        /* An operand is worth a word beside a variable only where it adds to a count. */
+        bool is_passing = names && root->place.kind == LOCATION_OPERAND && !object->reference_count;
+        if (is_passing || g_str_equal(name, last)) continue;
         last = name;
         names = names ? format(scene, "%s, %s", names, count < MOST_ROOT_NAMES ? name : "…") : name;
         count++;
