@@ -7,8 +7,8 @@ static void clear_thread_note(gpointer data) {
     g_free(note->other);
 }
 
-Finding *finding_new(FindingKind kind) {
-    Finding *finding = g_atomic_rc_box_new0(Finding);
+SearchFinding *finding_new(FindingKind kind) {
+    SearchFinding *finding = g_atomic_rc_box_new0(SearchFinding);
     finding->kind = kind;
     finding->threads = g_array_new(false, false, sizeof(ThreadNote));
     g_array_set_clear_func(finding->threads, clear_thread_note);
@@ -16,7 +16,7 @@ Finding *finding_new(FindingKind kind) {
 }
 
 static void clear_finding(gpointer data) {
-    Finding *finding = data;
+    SearchFinding *finding = data;
     g_free(finding->schedule);
     g_free(finding->output);
     g_free(finding->class_name);

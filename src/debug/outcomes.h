@@ -48,9 +48,9 @@ typedef struct {
     char *class_name; /* of an exception; of a race, the field's or the array's */
     char *detail;     /* an exception's message, or a race's field; or NULL */
     GArray *threads;  /* of ThreadNote */
-} Finding;
+} SearchFinding;
 
-Finding *finding_new(FindingKind kind);
+SearchFinding *finding_new(FindingKind kind);
 void finding_unref(gpointer finding);
 
 /* Why runs may have been left out. */

@@ -23,6 +23,10 @@ static bool filter_heap_form(Input input, View *view, G_GNUC_UNUSED const Pictur
     return true;
 }
 
+static bool filter_outcomes(Input input, View *view, G_GNUC_UNUSED const Picture *picture, Action *action) {
+    return input.kind == INPUT_KEY && outcome_table_press(view, input.key & ~KEY_SHIFT, action);
+}
+
 bool input_edit_field(Input input, View *view, GString *field, ActionKind enter, Action *action) {
     uint32_t key = input.key & ~KEY_SHIFT;
     if (input.kind == INPUT_TEXT) {
@@ -90,7 +94,8 @@ static bool filter_formats(Input input, View *view, G_GNUC_UNUSED const Picture 
 
 /* The first that takes an input has it alone. */
 static InputFilter *const filters[] = {
-    filter_heap_form, filter_jump_form, filter_debugging, filter_console, filter_formats, filter_camera,
+    filter_heap_form, filter_jump_form, filter_debugging, filter_outcomes,
+    filter_console,   filter_formats,   filter_camera,
 };
 
 /* ---- The mouse ---- */
@@ -146,7 +151,8 @@ static void turn_wheel(View *view, const Picture *picture, float notches) {
     }
     for (Pane pane = 0; pane < PANE_COUNT; pane++) {
         const Extent *extent = &picture->panes[pane];
-        if (!rect_contains(extent->rect, view->pointer.position) || (view->shows_keys && pane != PANE_KEYS))
+        if (!rect_contains(extent->rect, view->pointer.position) ||
+            (view->shows_keys ? pane != PANE_KEYS : view->outcome_table.is_open && pane != PANE_OUTCOMES))
             continue;
         float offset = view->scrolls[pane].is_held ? view->scrolls[pane].offset : extent->offset;
         float distance = MIN(WHEEL_DISTANCE, extent->rect.height);

@@ -3,6 +3,7 @@
 #include "ui/lesson/slide.h"
 #include "ui/pages/page_parts.h"
 #include "ui/panels/debugging.h"
+#include "ui/panels/outcomes.h"
 #include "ui/panels/why/why.h"
 #include "ui/views/heap/heap_view.h"
 
@@ -54,6 +55,7 @@ static void draw_overlays(Scene *scene, Rect bounds) {
     const View *view = scene->view;
     if (scene->subject->is_seeking && view->transport.is_running) seek_overlay(scene, bounds);
     record_overlay(scene, bounds);
+    outcomes_overlay(scene, bounds);
     debugging_overlays(scene, bounds);
     if (view->heap_form.is_open) heap_form_overlay(scene, bounds);
     if (view->transport.jump.is_open) jump_overlay(scene, bounds);

@@ -2,6 +2,7 @@
 
 #include "model/heap/hold.h"
 #include "viewer/debugger.h"
+#include "viewer/outcomes.h"
 #include "viewer/pace.h"
 #include "viewer/why.h"
 
@@ -64,6 +65,7 @@ Player *player_new(const RunOptions *run, const PictureOptions *picture, Error *
 
 void player_free(Player *player) {
     if (!player) return;
+    outcomes_end_search(player, false);
     player->record->free(player->recorder);
     session_free(player->session);
     g_queue_clear_full(&player->queued_moves, g_free);
@@ -206,6 +208,7 @@ bool player_update(Player *player, double now) {
     if (is_at_rest) transport_arrive(player);
     if (has_settled) analyse_on(player);
     player->is_stale |= debugger_update(player);
+    player->is_stale |= outcomes_update(player, WORK_MICROSECONDS);
     offer_typing(player);
     player->is_stale |= player->record->update(player->recorder);
     player->is_stale |= has_settled && session_horizon(session)->last_step != player->shown_horizon;
@@ -228,7 +231,7 @@ bool player_update(Player *player, double now) {
 }
 
 double player_next_update(const Player *player) {
-    double now = player->last_update, next = player->screen->help_time;
+    double now = player->last_update, next = MIN(player->screen->help_time, outcomes_next_update(player));
     if (player->view->recording.state == RECORDING_SAVING) next = MIN(next, now + INPUT_POLL_TIME);
     if (player->shown.previous) next = MIN(next, now + FRAME_TIME);
     if (session_is_asked(player->session) || is_analysing(player)) return now;

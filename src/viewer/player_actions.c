@@ -3,10 +3,11 @@
 #include "ui/widgets/breakpoints.h"
 #include "viewer/debugger.h"
 #include "viewer/heap_flags.h"
-#include "viewer/player_state.h"
+#include "viewer/outcomes.h"
 
-static void restart(Player *player, G_GNUC_UNUSED Action action, double now) {
+static void restart(Player *player, Action action, double now) {
     View *view = player->view;
+    outcomes_end_search(player, action.kind == ACTION_OPEN_OUTCOME);
     transport_stop(player);
     view->transport.is_running = view->input.is_typing = view->input.is_closed = false;
     view->heap_form.is_open = view->debugging.knows_run = false;
@@ -114,6 +115,10 @@ static void pick(Player *player, Action action, double now) {
     if (debugger_pick(player, action.subject)) restart(player, action, now);
 }
 
+static void open_outcome(Player *player, Action action, double now) {
+    if (outcomes_choose(player, action)) restart(player, action, now);
+}
+
 static void toggle_watch(Player *player, Action action, G_GNUC_UNUSED double now) {
     if (action.subject)
         breakpoints_toggle_watch(player->view->transport.breakpoints, player_model(player),
@@ -159,6 +164,10 @@ static const Handler handlers[ACTION_COUNT] = {
     [ACTION_HEAP_FORM] = {toggle_heap_form, NEEDS_PROGRAM},
     [ACTION_APPLY_FORM] = {apply_heap_form, LEAVES_RUN},
     [ACTION_MEMORY_MODEL] = {change_memory_model, NEEDS_PROGRAM | LEAVES_RUN},
+    [ACTION_OUTCOMES] = {outcomes_toggle, NEEDS_PROGRAM},
+    [ACTION_SEARCH_OUTCOMES] = {outcomes_search_again, NEEDS_PROGRAM},
+    [ACTION_STOP_OUTCOMES] = {outcomes_stop, 0},
+    [ACTION_OPEN_OUTCOME] = {open_outcome, NEEDS_PROGRAM | LEAVES_RUN},
     [ACTION_COPY_COMMAND] = {copy_command, 0},
     [ACTION_TYPE] = {NULL, NEEDS_PROGRAM},
     [ACTION_SEND_LINES] = {send_lines, 0},

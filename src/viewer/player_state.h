@@ -1,6 +1,7 @@
 /* What the files of a player share. */
 #pragma once
 
+#include "replay/outcome_search.h"
 #include "viewer/player.h"
 
 struct Player {
@@ -12,6 +13,7 @@ struct Player {
     Session *session;
     const RecorderType *record;
     Recorder *recorder;
+    OutcomeSearch *search; /* while one is at work */
 
     bool is_playing, is_hurrying; /* the latter through a long phase of a collection */
     double next_step_time;

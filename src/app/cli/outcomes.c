@@ -64,12 +64,12 @@ static void print_output(const char *output, const char *prefix) {
     }
 }
 
-static void print_schedule(const Finding *finding) {
+static void print_schedule(const SearchFinding *finding) {
     g_autofree char *remark = finding_remark(finding);
     printf("  --schedule %s%s%s\n", finding->schedule, remark ? "  " : "", remark ? remark : "");
 }
 
-static void print_finding(const Finding *finding) {
+static void print_finding(const SearchFinding *finding) {
     g_autofree char *subject = finding_subject(finding);
     print_schedule(finding);
     if (subject) printf("    %s\n", subject);
@@ -86,7 +86,7 @@ static void print_finding(const Finding *finding) {
 static int column_width(const GPtrArray *outputs) {
     size_t width = 0;
     for (guint i = 0; i < outputs->len; i++) {
-        const char *output = ((const Finding *)outputs->pdata[i])->output;
+        const char *output = ((const SearchFinding *)outputs->pdata[i])->output;
         size_t length = strcspn(output, "\n");
         if (!length || length > WIDEST_CELL || strlen(output) != length + 1 || !g_str_is_ascii(output))
             return 0;
@@ -100,7 +100,7 @@ static void print_findings(FindingKind kind, const GPtrArray *list) {
     printf("%s\n", title);
     int width = kind == FINDING_OUTPUT ? column_width(list) : 0;
     for (guint i = 0; i < MIN(list->len, MOST_SHOWN); i++) {
-        const Finding *finding = list->pdata[i];
+        const SearchFinding *finding = list->pdata[i];
         if (width) printf("  %-*.*s  ", width, (int)strlen(finding->output) - 1, finding->output);
         (width ? print_schedule : print_finding)(finding);
     }

@@ -34,7 +34,7 @@ char *finding_count_text(FindingKind kind, unsigned count) {
     }
 }
 
-char *finding_subject(const Finding *finding) {
+char *finding_subject(const SearchFinding *finding) {
     if (finding->kind == FINDING_EXCEPTION)
         return g_strjoin(": ", finding->class_name, finding->detail, NULL);
     if (finding->kind != FINDING_RACE) return NULL;
@@ -67,7 +67,7 @@ char *thread_note_text(const ThreadNote *note) {
                        : g_steal_pointer(&deed);
 }
 
-char *finding_remark(const Finding *finding) {
+char *finding_remark(const SearchFinding *finding) {
     if (finding->kind != FINDING_OUTPUT) return NULL;
     if (finding->exit_status) return g_strdup_printf(_("with exit status %d"), finding->exit_status);
     return finding->has_failed ? g_strdup(_("only in a run that also fails")) : NULL;

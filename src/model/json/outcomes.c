@@ -21,7 +21,7 @@ static void add_threads(cJSON *list, const GArray *notes) {
     }
 }
 
-static cJSON *json_of_finding(const Finding *finding) {
+static cJSON *json_of_finding(const SearchFinding *finding) {
     cJSON *item = cJSON_CreateObject();
     add_text(item, finding->kind == FINDING_RACE ? "field" : "message", finding->detail);
     add_text(item, "class", finding->class_name);

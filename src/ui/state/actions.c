@@ -53,6 +53,7 @@ static const ActionInfo actions[ACTION_LISTED_END] = {
     [ACTION_SLOWER] = {{'-'}, "−", "−", N_("Play slower")},
     [ACTION_INTO_LIBRARY] = {{'l'}, "L", N_("Into library"), N_("Step into the JDK too (restarts)")},
     [ACTION_HEAP_FORM] = {{'h'}, "H", N_("Flags…"), N_("Change heap and memory model (restarts)")},
+    [ACTION_OUTCOMES] = {{'q'}, "Q", N_("Outcomes…"), N_("List all that the threads can print")},
     [ACTION_TYPE] = {{KEY_ENTER}, "Enter", N_("Type"), N_("Type a line for System.in")},
     [ACTION_END_INPUT] = {{KEY_CONTROL | 'd'}, "Ctrl+D", N_("End input"), N_("Close System.in")},
     [ACTION_RECORD] = {{'r'}, "R", N_("Record"), N_("Record a film or a still, or stop")},

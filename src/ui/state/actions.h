@@ -43,6 +43,7 @@ typedef enum {
     ACTION_SLOWER,
     ACTION_INTO_LIBRARY,
     ACTION_HEAP_FORM,
+    ACTION_OUTCOMES,
     ACTION_TYPE,
     ACTION_END_INPUT,
     ACTION_RECORD,
@@ -105,6 +106,9 @@ typedef enum {
     ACTION_FIND_NEXT,       /* index: 1 for the next match, -1 for the last, 0 for the nearest */
     ACTION_PICK,            /* a row of the picker */
     ACTION_TYPE_AGAIN,      /* 1 for all the lines, 0 for the next */
+    ACTION_SEARCH_OUTCOMES, /* a MemoryModelId; the seconds, or 0 */
+    ACTION_STOP_OUTCOMES,
+    ACTION_OPEN_OUTCOME,    /* a row of their table; or the index -1, for no schedule */
     ACTION_DROP_BREAKPOINT, /* its index */
     ACTION_GO_TO_STEP,      /* its number */
     ACTION_COUNT

@@ -59,10 +59,7 @@ static const ViewFeature jump_form_feature = {init_jump_form, clear_jump_form, o
 
 /* Esc closes the first that has something open. */
 static const ViewFeature *const features[] = {
-    &jump_form_feature,
-    &debugging_feature,
-    &questions_feature,
-    &diagram_feature,
+    &jump_form_feature, &outcome_table_feature, &debugging_feature, &questions_feature, &diagram_feature,
 };
 
 static bool close_feature(View *view) {

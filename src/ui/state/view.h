@@ -6,6 +6,7 @@
 #include "ui/state/debugging.h"
 #include "ui/state/diagram_state.h"
 #include "ui/state/heap_form.h"
+#include "ui/state/outcome_table.h"
 #include "ui/state/questions.h"
 
 /* As --view spells it. */
@@ -53,6 +54,7 @@ typedef enum {
     PANE_RACES,
     PANE_WHY,
     PANE_PAGE,
+    PANE_OUTCOMES,
     PANE_KEYS,
     PANE_COUNT
 } Pane;
@@ -148,6 +150,7 @@ struct View {
     Recording recording;
     HeapForm heap_form;
     Debugging debugging;
+    OutcomeTable outcome_table;
     bool has_copied; /* the java command, with the last key or click */
 
     bool is_marking;      /* the heap is so large that its garbage is still being looked for, */

@@ -108,8 +108,7 @@ Rect share_bottom(Rect *rest, float height) {
     return share;
 }
 
-/* A shell may put a real control in the place of a zone that has a label. */
-static void on_labelled_click(Scene *scene, Rect rect, Action action, const char *label) {
+void on_labelled_click(Scene *scene, Rect rect, Action action, const char *label) {
     GArray *zones = scene->picture->zones;
     guint count = zones->len;
     scene_on_click(scene, rect, action);

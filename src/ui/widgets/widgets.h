@@ -105,6 +105,9 @@ Panel panel_begin(Scene *scene, Rect area, const char *name, const char *title, 
 Rect panel_begin_noted(Scene *scene, Rect area, const char *name, const char *title, const char *help,
                        const char *note);
 
+/* A shell may put a real control in the place of a zone that has a label. */
+void on_labelled_click(Scene *scene, Rect rect, Action action, const char *label);
+
 typedef enum { BUTTON_PLAIN, BUTTON_PRIMARY, BUTTON_QUIET, BUTTON_CHOSEN, BUTTON_DISABLED } ButtonLook;
 
 void button(Scene *scene, Rect rect, const char *label, ButtonLook look, Action action);

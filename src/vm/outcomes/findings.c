@@ -37,9 +37,9 @@ static char *text_of(const Vm *vm, Ref string) {
     return string ? utf16_to_utf8(units, MIN(count, LONGEST_PARTIAL_OUTPUT)) : NULL;
 }
 
-Finding *finding_of_exception(Thread *thread, Ref exception) {
+SearchFinding *finding_of_exception(Thread *thread, Ref exception) {
     const Vm *vm = thread->vm;
-    Finding *finding = finding_new(FINDING_EXCEPTION);
+    SearchFinding *finding = finding_new(FINDING_EXCEPTION);
     finding->class_name = class_java_name(class_of(vm, exception));
     finding->detail = text_of(vm, field_get(vm, exception, "detailMessage").ref);
     ThreadNote note = {.name = thread_name(thread), .doing = DOES_THROW};
@@ -86,8 +86,9 @@ static ThreadDoing doing_of(const Participant *participant, bool awaits_other) {
 }
 
 /* A daemon that waits outside the program is only waiting for work. */
-static Finding *finding_of_threads(const Run *run, bool is_idle) {
-    Finding *finding = finding_new(run->end == RUN_STUCK && !is_idle ? FINDING_DEADLOCK : FINDING_ENDLESS);
+static SearchFinding *finding_of_threads(const Run *run, bool is_idle) {
+    SearchFinding *finding =
+        finding_new(run->end == RUN_STUCK && !is_idle ? FINDING_DEADLOCK : FINDING_ENDLESS);
     for (uint32_t i = 0; i < run->control->participants->len; i++) {
         const Participant *participant = control_participant(run->control, i);
         const Thread *thread = participant->thread;
@@ -103,7 +104,7 @@ static Finding *finding_of_threads(const Run *run, bool is_idle) {
     return finding;
 }
 
-static void add_access(Finding *finding, const Vm *vm, const char *name, const ActionSite *site,
+static void add_access(SearchFinding *finding, const Vm *vm, const char *name, const ActionSite *site,
                        bool writes) {
     const Method *method = site->method ? vm->metaspace.methods->pdata[site->method] : NULL;
     ThreadNote note = {g_utf8_make_valid(name, -1), writes ? DOES_WRITE : DOES_READ,
@@ -111,8 +112,8 @@ static void add_access(Finding *finding, const Vm *vm, const char *name, const A
     g_array_append_val(finding->threads, note);
 }
 
-static Finding *finding_of_race(const Vm *vm, const Race *race) {
-    Finding *finding = finding_new(FINDING_RACE);
+static SearchFinding *finding_of_race(const Vm *vm, const Race *race) {
+    SearchFinding *finding = finding_new(FINDING_RACE);
     finding->class_name = g_utf8_make_valid(race->class_name, -1);
     finding->detail = *race->field_name ? g_utf8_make_valid(race->field_name, -1) : NULL;
     add_access(finding, vm, race->thread_names[0], &race->event.first, race->event.first_writes);
@@ -127,7 +128,7 @@ static gint compare_texts(gconstpointer a, gconstpointer b) {
 }
 
 /* Which thread does what is left out, since a pool's threads take each other's places. */
-static char *key_of_threads(const Finding *finding) {
+static char *key_of_threads(const SearchFinding *finding) {
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < finding->threads->len; i++) {
         const ThreadNote *note = &g_array_index(finding->threads, ThreadNote, i);
@@ -149,16 +150,16 @@ static bool has_failed(const Run *run) {
     return run->end != RUN_ENDED || run->uncaught->len;
 }
 
-static Finding **find_entry(const Findings *findings, FindingKind kind, const char *key) {
+static SearchFinding **find_entry(const Findings *findings, FindingKind kind, const char *key) {
     gpointer index;
     return g_hash_table_lookup_extended(findings->by_key[kind], key, NULL, &index)
-               ? (Finding **)&findings->outcomes->findings[kind]->pdata[GPOINTER_TO_UINT(index)]
+               ? (SearchFinding **)&findings->outcomes->findings[kind]->pdata[GPOINTER_TO_UINT(index)]
                : NULL;
 }
 
 /* For an output, a run in which nothing else goes wrong is the better one however long it is. */
 static bool is_wanted(const Findings *findings, FindingKind kind, const char *key, const Run *run) {
-    Finding **entry = find_entry(findings, kind, key);
+    SearchFinding **entry = find_entry(findings, kind, key);
     if (!entry) {
         bool is_full = findings->outcomes->findings[kind]->len == MOST_FINDINGS ||
                        (kind == FINDING_OUTPUT && findings->size > MOST_TEXT);
@@ -170,7 +171,7 @@ static bool is_wanted(const Findings *findings, FindingKind kind, const char *ke
 }
 
 /* Takes over the finding. True if it is new. */
-static bool keep(Findings *findings, Finding *finding, const char *key, const Run *run) {
+static bool keep(Findings *findings, SearchFinding *finding, const char *key, const Run *run) {
     FindingKind kind = finding->kind;
     size_t length = kind == FINDING_OUTPUT ? run->output->len : MIN(run->output->len, LONGEST_PARTIAL_OUTPUT);
     finding->output = g_utf8_make_valid(run->output->str, (gssize)length);
@@ -179,7 +180,7 @@ static bool keep(Findings *findings, Finding *finding, const char *key, const Ru
     finding->exit_status = run->end == RUN_ENDED ? run->vm->end.exit_status : 0;
     finding->has_failed = has_failed(run);
     if (finding->threads->len > MOST_THREAD_NOTES) g_array_set_size(finding->threads, MOST_THREAD_NOTES);
-    Finding **entry = find_entry(findings, kind, key);
+    SearchFinding **entry = find_entry(findings, kind, key);
     if (entry) {
         finding_unref(*entry);
         *entry = finding;
@@ -192,7 +193,7 @@ static bool keep(Findings *findings, Finding *finding, const char *key, const Ru
     return true;
 }
 
-static bool offer_by_threads(Findings *findings, Finding *finding, const Run *run) {
+static bool offer_by_threads(Findings *findings, SearchFinding *finding, const Run *run) {
     g_autofree char *key = key_of_threads(finding);
     if (is_wanted(findings, finding->kind, key, run)) return keep(findings, finding, key, run);
     finding_unref(finding);

@@ -16,4 +16,4 @@ void findings_clear(Findings *findings);
 /* True if the run has shown something new. One that was cut off counts as endless only if it `is_telling`. */
 bool findings_add_run(Findings *findings, const Run *run, bool is_telling);
 
-Finding *finding_of_exception(Thread *thread, Ref exception);
+SearchFinding *finding_of_exception(Thread *thread, Ref exception);

@@ -26,7 +26,7 @@ typedef struct {
     Vm *vm;
     const Control *control;
     const GString *output;
-    const GPtrArray *uncaught; /* of Finding, with only what tells of the exception */
+    const GPtrArray *uncaught; /* of SearchFinding, with only what tells of the exception */
 } Run;
 
 /* Gets a VM ready for the next run. Fails if the program cannot start. */

@@ -135,7 +135,7 @@ static uint64_t run_without(Search *search, const char *text, guint first, guint
 }
 
 static void shorten(Search *search, const GPtrArray *list, guint index, uint64_t *work_left) {
-    const Finding *finding = list->pdata[index];
+    const SearchFinding *finding = list->pdata[index];
     for (guint count = (finding->decision_count + 1) / 2; count && finding->decision_count > 1; count /= 2) {
         for (guint first = 0; first < finding->decision_count && *work_left && can_run(search);) {
             guint length = finding->decision_count;
@@ -161,7 +161,7 @@ static void shorten_all(Search *search) {
 
 /* Numbers go by their size, so that 9 comes before 10. */
 static gint compare_outputs(gconstpointer a, gconstpointer b) {
-    const char *x = (*(Finding *const *)a)->output, *y = (*(Finding *const *)b)->output;
+    const char *x = (*(SearchFinding *const *)a)->output, *y = (*(SearchFinding *const *)b)->output;
     for (; *x || *y; x++, y++) {
         size_t digits = strspn(x, "0123456789"), other_digits = strspn(y, "0123456789");
         if (digits && other_digits && digits != other_digits) return digits < other_digits ? -1 : 1;
