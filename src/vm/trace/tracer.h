@@ -36,6 +36,7 @@ typedef struct {
     int64_t next_progress_time, next_flush_time;
     uint32_t keyframe_count;
     uint64_t next_keyframe;
+    uint64_t next_sample; /* the step at which mixed mode is next sampled, or 0 */
     Summary summary;
     SpaceEvent spaces_told[SPACE_COUNT];
     GByteArray *cards_told; /* Old's */
