@@ -136,6 +136,7 @@ static uint64_t skip_end(const Vm *vm) {
 void skip_set_deadline(Vm *vm) {
     uint64_t choice_step = vm->heap.collector->before_step ? 0 : tracer_next_choice(vm).step;
     vm->tracer.deadline = MIN(skip_end(vm), choice_step);
+    if (vm->tracer.next_sample) vm->tracer.deadline = MIN(vm->tracer.deadline, vm->tracer.next_sample);
 }
 
 void skip_turn_off(Vm *vm) {
