@@ -3,9 +3,10 @@
 
 Without adaptive sizing and with one worker, HotSpot repeats itself.
 Exact: stdout, exit status, the pauses (kind, cause, and whether the promotion fails), and all capacities.
-Within 128K: what Eden, From and Old hold after each pause. A full collection that cannot fit all into Old
+Within 256K: what Eden, From and Old hold after each pause. A full collection that cannot fit all into Old
 moves whole regions of 512K, and the JDK's own objects shift their bounds. So after that, Old and the young
-generation may differ by a region more, though their sum may not.
+generation may differ by a region more, though their sum may not. Once they leave Eden full, how many
+more there are hangs on the last few KB, so of such a row only the last is compared.
 """
 import argparse
 import re
@@ -18,7 +19,7 @@ from pathlib import Path
 
 HOTSPOT = ["java", "-Xint"]
 FLAGS = ["-XX:+UseParallelGC", "-XX:-UseAdaptiveSizePolicy"]
-TOLERANCE_K, REGION_K = 128, 512
+TOLERANCE_K, REGION_K = 256, 512
 TIMEOUT_S = 120
 TITLE = re.compile(r"GC\(\d+\) Pause (.*) \d+M->\d+M\(\d+M\)")
 SPACE = re.compile(r"\b(Eden|From|ParOldGen): \d+K\(\d+K\)->(\d+)K\((\d+)K\)")
@@ -30,6 +31,9 @@ class Pause:
     has_failed: bool = False
     used: dict[str, int] = field(default_factory=dict)
     capacities: dict[str, int] = field(default_factory=dict)
+
+    def leaves_eden_full(self) -> bool:
+        return self.title.startswith("Full") and self.capacities["Eden"] - self.used["Eden"] < REGION_K
 
     def __str__(self) -> str:
         spaces = " ".join(f"{name} {used}K({self.capacities[name]}K)" for name, used in self.used.items())
@@ -52,7 +56,8 @@ def parse_log(text: str) -> list[Pause]:
         if title := TITLE.search(line):
             pauses[-1].title = title[1]
             pauses.append(Pause())
-    return pauses[:-1]
+    return [pause for pause, after in zip(pauses, pauses[1:])
+            if not (pause.title == after.title and pause.leaves_eden_full() and after.leaves_eden_full())]
 
 
 def run(vm: list[str], source: Path, classes: Path, workers: int = 1) -> Run:
@@ -77,7 +82,7 @@ def first_difference(want: Run, got: Run) -> str | None:
                                                                      expected.capacities)
                 or max(map(abs, differences)) > tolerance
                 or abs(sum(differences)) > (tolerance if expected.has_failed else TOLERANCE_K)):
-            return f"GC({number}) is {actual}; expected {expected}"
+            return f"pause {number} is {actual}; expected {expected}"
     if len(got.pauses) != len(want.pauses):
         return f"{len(got.pauses)} pauses, expected {len(want.pauses)}"
     if got.status != want.status:

@@ -14,10 +14,7 @@ public class {name} {{
         Object left, right, load;
     }}
 
-    static long sum;
-
     static byte[] block(int size) {{
-        sum += size;
         return new byte[size - 16];
     }}
 
@@ -64,7 +61,8 @@ public class {name} {{
             kept = null;
             System.out.println("out of memory");
         }}
-        System.out.println(sum > 0);
+        kept = null;
+        System.gc();
     }}
 }}
 """

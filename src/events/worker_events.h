@@ -51,6 +51,7 @@ typedef struct {
     uint32_t time_share; /* see LimitsEvent, also for the next */
     uint32_t overhead_count;
     uint64_t usual_pause;
+    uint64_t wanted_eden_size;
 } SizingEvent;
 
 /* ---- Their fields: see event_parts.h ---- */
@@ -64,5 +65,6 @@ typedef struct {
 #define FIELDS_OF_SIZING(F) \
     F(goal, SIZING_FOOTPRINT) F(eden_size, MOST_BYTES) F(to_size, MOST_BYTES) F(old_size, MOST_BYTES) \
     F(tenuring_threshold, MAX_AGE + 1) F(threshold_change, THRESHOLD_RAISED_FOR_COST) \
-    F(time_share, WHOLE_SHARE) F(overhead_count, OVERHEAD_LIMIT) F(usual_pause, INT64_MAX)
+    F(time_share, WHOLE_SHARE) F(overhead_count, OVERHEAD_LIMIT) F(usual_pause, INT64_MAX) \
+    F(wanted_eden_size, MOST_BYTES)
 /* clang-format on */

@@ -80,6 +80,15 @@ static bool say_new_size(Draft *draft, SpaceId space, uint64_t size) {
     return size != present;
 }
 
+static void say_why_eden_stays(Draft *draft, const SizingEvent *sizing, bool is_young) {
+    if (!is_young || sizing->goal == SIZING_NONE) return;
+    if (sizing->wanted_eden_size > sizing->eden_size)
+        draft_say(draft, _("Eden should grow, but a survivor space lies in the way."));
+    else
+        draft_say(draft, sizing->goal == SIZING_THROUGHPUT ? _("Eden may not grow any further.")
+                                                           : _("Eden keeps its size all the same."));
+}
+
 static void say_new_threshold(Draft *draft, const SizingEvent *sizing) {
     static const char *const sentences[] = {
         [THRESHOLD_LOWERED_FOR_ROOM] =
@@ -114,10 +123,10 @@ static void say_sizing(Draft *draft, bool is_young) {
         return;
     }
     say_goal(draft, sizing);
-    bool changes = say_new_size(draft, space_with(draft, ROLE_EDEN), sizing->eden_size);
-    changes |= is_young ? say_new_size(draft, from_space(draft), sizing->to_size)
-                        : say_new_size(draft, space_with(draft, ROLE_OLD), sizing->old_size);
-    if (!changes && sizing->goal != SIZING_NONE) draft_say(draft, _("Still, the sizes stay as they are."));
+    if (!say_new_size(draft, space_with(draft, ROLE_EDEN), sizing->eden_size))
+        say_why_eden_stays(draft, sizing, is_young);
+    say_new_size(draft, is_young ? from_space(draft) : space_with(draft, ROLE_OLD),
+                 is_young ? sizing->to_size : sizing->old_size);
     say_new_threshold(draft, sizing);
 }
 

@@ -190,6 +190,7 @@ static void conclude(Vm *vm, SizingEvent sizing, Layout *layout, bool is_full) {
     const Policy *policy = policy_of(vm);
     layout_resize_young(layout, sizes_of(vm), (int64_t)policy->eden_size, (int64_t)policy->survivor_size);
     sizing.eden_size = size_of(&layout->eden);
+    sizing.wanted_eden_size = policy->eden_size;
     sizing.to_size = size_of(&layout->to);
     sizing.old_size = layout->old_size;
     sizing.tenuring_threshold = policy->tenuring_threshold;
