@@ -4,7 +4,10 @@
 #include "vm/flags/flags.h"
 #include "vm/gc/collector.h"
 
+#define SWITCH "UseAdaptiveSizePolicy"
+
 static Setting setting_of(const char *word) {
+    if (flag_set_by(word) == flag_named(SWITCH)) return SETTING_ADAPTIVE;
     Setting setting = 0;
     while (setting < SETTING_COLLECTOR && !g_str_has_prefix(word, setting_info(setting)->flag)) setting++;
     return setting < SETTING_COLLECTOR ? setting : SETTING_COUNT;
@@ -21,7 +24,9 @@ void heap_flags_open(HeapForm *form, const RunOptions *options) {
     g_auto(GStrv) words = g_strsplit(options->vm_flags->str, " ", -1);
     for (char **word = words; *word; word++) {
         Setting setting = setting_of(*word);
-        if (setting < SETTING_COUNT)
+        if (setting == SETTING_ADAPTIVE)
+            form->values[setting][0] = (*word)[strlen("-XX:")];
+        else if (setting < SETTING_COUNT)
             g_strlcpy(form->values[setting], *word + strlen(setting_info(setting)->flag), SETTING_TEXT_SIZE);
     }
 }
@@ -45,7 +50,9 @@ static bool parse_form(const HeapForm *form, RunOptions *options, Error *error) 
         bool is_of_generations = setting >= SETTING_YOUNG_SIZE && setting <= SETTING_PRETENURE_SIZE;
         if (!*form->values[setting] || (is_of_generations && !shape_has(&collector->shape, ROLE_OLD)))
             continue;
-        g_autofree char *word = g_strconcat(setting_info(setting)->flag, form->values[setting], NULL);
+        g_autofree char *word = setting == SETTING_ADAPTIVE
+                                    ? g_strconcat("-XX:", form->values[setting], SWITCH, NULL)
+                                    : g_strconcat(setting_info(setting)->flag, form->values[setting], NULL);
         g_autoptr(Flags) alone = flags_read((char *[]){word, NULL}, NULL, ANY_JDK, error);
         if (alone) option_list_add(&options->vm.flags, word); /* a wrong one does not stop the others */
         is_right &= alone != NULL;
@@ -61,6 +68,7 @@ static void note_sizes(HeapForm *form, const HeapOptions *heap) {
     for (SpaceId space = 0; space < MOST_SPACES; space++)
         form->initial_size += form->space_sizes[space] = plan.initial[space];
     form->is_scale_model = vm_heap_bounds(heap).is_scale_model;
+    form->has_workers = heap->collector->describe_workers;
 }
 
 static uint64_t young_size(const HeapForm *form) {
@@ -75,12 +83,19 @@ static void note_values(HeapForm *form, const HeapOptions *heap) {
         [SETTING_MAX_SIZE] = bounds.max_size,
         [SETTING_YOUNG_SIZE] = heap->young_size ? heap->young_size : young_size(form),
         [SETTING_NEW_RATIO] = heap->new_ratio,
-        [SETTING_SURVIVOR_RATIO] = heap->survivor_ratio,
+        [SETTING_SURVIVOR_RATIO] =
+            form->has_workers ? MAX(heap->parallel.initial_survivor_ratio, 3) - 2 : heap->survivor_ratio,
         [SETTING_TENURING_THRESHOLD] = heap->max_tenuring_threshold,
         [SETTING_TARGET_RATIO] = heap->target_survivor_ratio,
         [SETTING_PRETENURE_SIZE] = heap->pretenure_size_threshold,
+        [SETTING_WORKERS] = heap->parallel.worker_count,
+        [SETTING_ADAPTIVE] = heap->parallel.is_adaptive,
+        [SETTING_TIME_RATIO] = *form->values[SETTING_TIME_RATIO]
+                                   ? heap->g1.time_ratio
+                                   : g_ascii_strtoull(flag_named("GCTimeRatio")->initial, NULL, 10),
         [SETTING_REGION_SIZE] = form->in_effect[SETTING_REGION_SIZE],
-        [SETTING_PAUSE_GOAL] = heap->g1.pause_goal_milliseconds,
+        [SETTING_PAUSE_GOAL] =
+            form->has_workers && !*form->values[SETTING_PAUSE_GOAL] ? 0 : heap->g1.pause_goal_milliseconds,
         [SETTING_MARKING_THRESHOLD] = heap->g1.threshold_percent,
         [SETTING_DIRECT_SIZE] = heap->max_direct_memory_size,
         [SETTING_METASPACE_SIZE] = heap->max_metaspace_size,

@@ -20,10 +20,17 @@ static const SettingInfo settings[SETTING_COUNT] = {
      N_("How full a survivor space may get before the tenuring threshold is lowered."), 5, 0, 100},
     {"-XX:PretenureSizeThreshold=", N_("Straight to Old from"),
      N_("Objects of at least this size are allocated in Old, unless they fit the thread's TLAB."), 0, 0, 0},
+    {"-XX:ParallelGCThreads=", N_("Workers"), N_("How many threads share a pause."), 1, 1, MOST_WORKERS},
+    {"-XX:±UseAdaptiveSizePolicy", N_("Adaptive sizing"),
+     N_("Whether the generations change their sizes to meet the goals for time."), 0, 0, 0},
+    {"-XX:GCTimeRatio=", N_("Program : pauses"),
+     N_("How many times longer the program should run than it pauses. If it does not, the generations grow."),
+     10, 1, INT32_MAX},
     {"-XX:G1HeapRegionSize=", N_("Region size"),
      N_("A power of two. An object of more than half of it is humongous."), 0, 0, 0},
     {"-XX:MaxGCPauseMillis=", N_("Pause goal, ms"),
-     N_("A pause takes as many regions as are predicted to fit into this time."), 10, 1, INT32_MAX},
+     N_("The collector keeps what one pause has to do so small that it should fit into this time."), 10, 1,
+     INT32_MAX},
     {"-XX:InitiatingHeapOccupancyPercent=", N_("Mark from, %"),
      N_("How much of the heap Old may take before concurrent marking starts, until G1 has learnt a better "
         "threshold."),
@@ -39,6 +46,20 @@ static const SettingInfo settings[SETTING_COUNT] = {
 
 const SettingInfo *setting_info(Setting setting) {
     return &settings[setting];
+}
+
+bool heap_form_offers(const HeapForm *form, Setting setting) {
+    bool has_regions = form->in_effect[SETTING_REGION_SIZE] > 0, has_old = shape_has(&form->shape, ROLE_OLD);
+    switch (setting) {
+    case SETTING_YOUNG_SIZE ... SETTING_TENURING_THRESHOLD: return has_old;
+    case SETTING_TARGET_RATIO: return has_old && !form->has_workers;
+    case SETTING_PRETENURE_SIZE: return has_old && !form->has_workers && !has_regions;
+    case SETTING_WORKERS ... SETTING_TIME_RATIO: return form->has_workers;
+    case SETTING_PAUSE_GOAL: return form->has_workers || has_regions;
+    case SETTING_REGION_SIZE:
+    case SETTING_MARKING_THRESHOLD: return has_regions;
+    default: return true;
+    }
 }
 
 void heap_form_clear(HeapForm *form) {
@@ -63,6 +84,7 @@ static uint64_t next_size(uint64_t size, int direction) {
 static char *next_value(const HeapForm *form, Setting setting, int direction) {
     const SettingInfo *info = &settings[setting];
     uint64_t value = form->in_effect[setting];
+    if (setting == SETTING_ADAPTIVE) return g_strdup(value ? "-" : "+");
     if (setting == SETTING_REGION_SIZE) return spell_flag_size(direction > 0 ? value * 2 : value / 2);
     if (!info->stride) return spell_flag_size(next_size(value ? value : form->space_sizes[0], direction));
     int64_t number = (int64_t)value + direction * (int64_t)info->stride;
@@ -85,7 +107,8 @@ void heap_form_adjust(HeapForm *form, Setting setting, int direction) {
 static void edit(HeapForm *form, uint32_t key) {
     if (form->chosen == SETTING_COLLECTOR && key == KEY_BACKSPACE) form->collector = 0;
     if (form->chosen == SETTING_MEMORY_MODEL && key == KEY_BACKSPACE) form->memory_model = MEMORY_SEQUENTIAL;
-    if (form->chosen >= SETTING_COLLECTOR) return;
+    if (form->chosen >= SETTING_COLLECTOR || (form->chosen == SETTING_ADAPTIVE && key != KEY_BACKSPACE))
+        return;
     char *text = form->values[form->chosen];
     size_t length = form->is_being_typed ? strlen(text) : 0;
     if (key == KEY_BACKSPACE)

@@ -15,6 +15,9 @@ typedef enum {
     SETTING_TENURING_THRESHOLD,
     SETTING_TARGET_RATIO,
     SETTING_PRETENURE_SIZE,
+    SETTING_WORKERS,
+    SETTING_ADAPTIVE, /* a switch: its text is the flag's sign */
+    SETTING_TIME_RATIO,
     SETTING_REGION_SIZE,
     SETTING_PAUSE_GOAL,
     SETTING_MARKING_THRESHOLD,
@@ -54,17 +57,11 @@ typedef struct {
     uint64_t in_effect[SETTING_COUNT]; /* given or not; 0 for none */
     HeapShape shape;
     uint64_t space_sizes[MOST_SPACES], initial_size;
-    bool is_scale_model;
+    bool is_scale_model, has_workers;
 } HeapForm;
 
-/* A heap without generations has none of their settings, and likewise for regions. */
-static inline bool heap_form_offers(const HeapForm *form, Setting setting) {
-    bool has_regions = form->in_effect[SETTING_REGION_SIZE] > 0;
-    if (setting >= SETTING_REGION_SIZE && setting <= SETTING_MARKING_THRESHOLD) return has_regions;
-    if (setting == SETTING_PRETENURE_SIZE && has_regions) return false;
-    return setting < SETTING_YOUNG_SIZE || setting > SETTING_PRETENURE_SIZE ||
-           shape_has(&form->shape, ROLE_OLD);
-}
+/* Only those that mean something to the chosen collector. */
+bool heap_form_offers(const HeapForm *form, Setting setting);
 
 void heap_form_clear(HeapForm *form);
 

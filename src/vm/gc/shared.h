@@ -58,7 +58,7 @@ typedef struct {
     MetaspaceUsage metaspace_before;
 } Safepoint;
 
-typedef enum { THEN_RESUME, THEN_RUN_ON, THEN_LAST_RESORT } PauseSequel;
+typedef enum { THEN_RESUME, THEN_RUN_ON, THEN_STAY_STOPPED } PauseSequel;
 
 /* Objects move and die only between these two. The first fills in the collection's numbers, its cause and
  * what was requested. */

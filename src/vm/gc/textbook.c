@@ -57,7 +57,7 @@ static void run_pause(const Algorithm *algorithm, Safepoint *safepoint, bool is_
     algorithm->reclaim(safepoint->thread, is_last_resort);
     textbook_grow(heap, requested);
     bool has_failed = requested && !has_room(algorithm, heap, requested);
-    pause_end(safepoint, has_failed && !is_last_resort ? THEN_LAST_RESORT : THEN_RESUME);
+    pause_end(safepoint, has_failed && !is_last_resort ? THEN_STAY_STOPPED : THEN_RESUME);
 }
 
 bool textbook_skips_stress(const Heap *heap, CollectionCause cause) {

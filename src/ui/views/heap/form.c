@@ -10,7 +10,7 @@
 #define COMMAND_HEIGHT 72.0F
 #define BUTTONS_HEIGHT 40.0F
 #define PADDING 14.0F
-#define MOST_ROWS ((float)SETTING_COUNT - 1) /* no collector has all */
+#define MOST_ROWS ((float)SETTING_COUNT - 4) /* no collector has all */
 
 static const char *scale_model_remark(void) {
     return _("HotSpot has no heap this small, so the command leaves the sizes out.");
@@ -56,7 +56,9 @@ static const char *default_of(Scene *scene, const HeapForm *form, Setting settin
     uint64_t value = form->in_effect[setting];
     if (setting == SETTING_COLLECTOR) return form->collectors[form->collector];
     if (setting == SETTING_MEMORY_MODEL) return memory_model_name(form->memory_model);
-    if (setting_info(setting)->stride) return format_count(scene, value);
+    if (setting == SETTING_ADAPTIVE) return value ? _("on") : _("off");
+    if (setting_info(setting)->stride && value >= setting_info(setting)->least)
+        return format_count(scene, value);
     return value ? keep(scene, spell_flag_size(value)) : _("not set");
 }
 
@@ -80,7 +82,8 @@ static void draw_setting(Scene *scene, Rect row, const HeapForm *form, Setting s
     draw_box(scene->list, field, bordered(theme->panel, is_chosen ? theme->accent.ink : theme->border, 6));
     put_fitted(scene, rect_inset(field, 4, 0), ALIGN_CENTER, is_given ? mono_bold(14) : mono(14), 11,
                is_given ? theme->text : theme->comment,
-               *form->values[setting] ? form->values[setting] : default_of(scene, form, setting));
+               *form->values[setting] && setting != SETTING_ADAPTIVE ? form->values[setting]
+                                                                     : default_of(scene, form, setting));
     cut_right(&row, 10);
     if (!is_narrow) take_right(scene, &row, mono(12.5F), theme->muted, info->flag);
     put_fitted(scene, row, ALIGN_LEFT, medium(14), 11.5F, theme->text, _(info->label));

@@ -93,7 +93,7 @@ void g1_end_pause(Safepoint *safepoint) {
     safepoint->pause.old_regions = g1->counts[REGION_OLD];
     safepoint->pause.humongous_regions = g1_old_regions(g1) - g1->counts[REGION_OLD];
     pause_end(safepoint, has_no_room && safepoint->pause.collection.reason != FULL_LAST_RESORT
-                             ? THEN_LAST_RESORT
+                             ? THEN_STAY_STOPPED
                              : THEN_RESUME);
 }
 

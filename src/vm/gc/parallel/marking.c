@@ -12,6 +12,8 @@ typedef struct {
     SummaryTable *table;
     ObjectId holder; /* the object being scanned, or 0 among the roots */
     uint64_t folded_bytes;
+    GArray *
+        outside; /* of Ref: unscanned objects of the runtime region, which cost nothing and so are no tasks */
     References references;
 } Marking;
 
@@ -22,9 +24,13 @@ static inline bool is_reached(void *context, Ref *place) {
 static ALWAYS_INLINE void mark(void *context, Ref *place) {
     Marking *marking = context;
     if (is_reached(marking, place)) return;
-    gc_mark(marking->vm, marking->thread, object_at(marking->vm, *place), marking->holder,
-            &marking->folded_bytes);
-    worker_push(marking->workers->current, (GcTask){.holder = *place});
+    Vm *vm = marking->vm;
+    Object *object = object_at(vm, *place);
+    gc_mark(vm, marking->thread, object, marking->holder, &marking->folded_bytes);
+    if (space_holds(&vm->heap.spaces[SPACE_RUNTIME], object))
+        g_array_append_val(marking->outside, *place);
+    else
+        worker_push(marking->workers->current, (GcTask){.holder = *place});
 }
 
 static ALWAYS_INLINE void count_live(Marking *marking, const Object *object) {
@@ -50,8 +56,7 @@ static bool scan_chunk(Marking *marking, Ref array, int32_t length) {
     return first == 0;
 }
 
-static ALWAYS_INLINE void scan(void *context, GcTask task) {
-    Marking *marking = context;
+static void scan(Marking *marking, GcTask task) {
     Vm *vm = marking->vm;
     Object *object = object_at(vm, task.holder);
     const Class *class = class_by_id(vm, object->class_id);
@@ -68,6 +73,16 @@ static ALWAYS_INLINE void scan(void *context, GcTask task) {
     work_list_note_scanned(vm, object);
 }
 
+static void scan_outside(Marking *marking) {
+    GArray *outside = marking->outside;
+    while (outside->len > 0) scan(marking, (GcTask){.holder = g_array_index(outside, Ref, --outside->len)});
+}
+
+static ALWAYS_INLINE void perform(void *context, GcTask task) {
+    scan(context, task);
+    scan_outside(context);
+}
+
 static void mark_root(void *context, Ref *place) {
     ((Marking *)context)->holder = 0;
     mark(context, place);
@@ -75,7 +90,8 @@ static void mark_root(void *context, Ref *place) {
 
 static void trace_from(void *context, Ref *place) {
     mark_root(context, place);
-    workers_run(((Marking *)context)->workers, scan, context);
+    scan_outside(context);
+    workers_run(((Marking *)context)->workers, perform, context);
 }
 
 static void keep_alive(void *context, Ref *place) {
@@ -85,7 +101,8 @@ static void keep_alive(void *context, Ref *place) {
 
 uint64_t parallel_mark(Thread *thread, bool clears_all_soft, SummaryTable *table) {
     Vm *vm = thread->vm;
-    Marking marking = {thread, vm, &parallel_of(&vm->heap)->workers, .table = table};
+    g_autoptr(GArray) outside = g_array_new(false, false, sizeof(Ref));
+    Marking marking = {thread, vm, &parallel_of(&vm->heap)->workers, .table = table, .outside = outside};
     marking.references =
         (References){thread, vm, clears_all_soft, &marking, is_reached, .keep_alive = keep_alive};
     references_begin(&marking.references);

@@ -149,7 +149,7 @@ static FullReason collect_young(Safepoint *safepoint) {
     if (space_used(heap->to) > 0 || expected >= space_free(heap->tenured)) return FULL_YOUNG_SKIPPED;
     begin_pause(safepoint, COLLECTION_YOUNG, FULL_AS_ASKED);
     safepoint->pause.has_failed = !parallel_scavenge(safepoint);
-    pause_end(safepoint, THEN_LAST_RESORT);
+    pause_end(safepoint, THEN_STAY_STOPPED);
     return safepoint->pause.has_failed ? FULL_YOUNG_FAILED : FULL_AS_ASKED;
 }
 
@@ -158,7 +158,7 @@ static void collect_full(Safepoint *safepoint, FullReason reason) {
     bool is_near_limit = policy->overhead_count == OVERHEAD_LIMIT - 1 && reason != FULL_LAST_RESORT;
     begin_pause(safepoint, COLLECTION_FULL, is_near_limit ? FULL_NEAR_OVERHEAD_LIMIT : reason);
     parallel_compact(safepoint);
-    pause_end(safepoint, THEN_LAST_RESORT);
+    pause_end(safepoint, THEN_STAY_STOPPED);
 }
 
 /* A young collection goes first, which leaves the full one less to do. */

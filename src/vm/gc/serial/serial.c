@@ -69,7 +69,7 @@ static void end_pause(Safepoint *safepoint) {
     bool has_no_room = safepoint->cause == CAUSE_ALLOCATION_FAILURE &&
                        safepoint->size > MAX(space_free(&heap->spaces[SPACE_EDEN]), old_available(heap));
     pause_end(safepoint, has_no_room && safepoint->pause.collection.reason != FULL_LAST_RESORT
-                             ? THEN_LAST_RESORT
+                             ? THEN_STAY_STOPPED
                              : THEN_RESUME);
 }
 
