@@ -35,6 +35,23 @@ def unwrapped_prose(source, within=None):
         last = token
 
 
+def pairs_of_catalogue():
+    for entry in CATALOGUE.read_text().split("\n\n")[1:]:
+        yield entry.split("\nmsgstr", 1)
+
+
+def pairs_of_lessons():
+    pairs = []
+
+    def note(item):
+        if "zh" in item:
+            pairs.append((item["en"], item["zh"]))
+
+    for path in (ROOT / "assets").rglob("*.json"):
+        json.loads(path.read_text(), object_hook=note)
+    return pairs
+
+
 class Catalogue(TestCase):
     def test_every_text_is_translated_and_none_is_stale(self):
         template = self.write("texts.pot", execute(ROOT / "scripts/extract-texts").stdout)
@@ -47,12 +64,28 @@ class Catalogue(TestCase):
         run = execute("msgfmt", "--check-format", "--output-file", self.folder / "zh.mo", CATALOGUE)
         self.assertEqual((run.returncode, run.stderr), (0, ""))
 
-    def test_chinese_has_its_own_punctuation_and_the_terms_of_its_books(self):
-        text = CATALOGUE.read_text()
-        self.assertEqual(re.findall(rf".*{HAN}(?:[,;:?!]|\.[ \"]).*", text), [])
-        for term in ("程序计数器 虚拟机栈 本地方法栈 栈帧 局部变量表 操作数栈 动态链接 方法出口 堆 新生代 老年代 方法区 "
-                     "元空间 运行时常量池 双亲委派 直接内存").split():
-            self.assertIn(term, text)
+    def test_chinese_has_its_own_punctuation(self):
+        self.assertEqual(re.findall(rf".*{HAN}(?:[,;:?!]|\.[ \"]).*", CATALOGUE.read_text()), [])
+
+    def test_each_term_is_as_the_glossary_has_it(self):
+        pairs = [*pairs_of_catalogue(), *pairs_of_lessons()]
+        texts = [chinese for _, chinese in pairs] + (ROOT / "README.zh.md").read_text().splitlines()
+        lines = (CATALOGUE.parent / "glossary.txt").read_text().splitlines()
+        for line in (line for line in lines if line and not line.startswith("#")):
+            name, term, others, strict = (cell.strip() for cell in (line + "|").split("|")[:4])
+            self.assertTrue(any(term in text for text in texts), f"{term} ({name}) is never used")
+            self.assertEqual([text for text in texts if any(word in text for word in others.split())], [])
+            misused = [pair for pair in pairs if term in pair[1] and strict not in pair[0].lower()]
+            self.assertEqual(misused, [])
+
+    def test_a_demos_comments_are_translated_and_nobody_elses(self):
+        comment = "// now user is garbage"
+        own = self.write("Mine.java", main_class("Mine", comment + "\n"))
+        for program, expected in (demo("Frames"), "// 现在 user 是垃圾"), ([own], comment):
+            picture = self.folder / "source.svg"
+            options = ["--lang", "zh", "--panel", "source"]
+            self.output("record", "-o", picture, *options, *program, executable=PLAIN)
+            self.assertIn(expected, picture.read_text())
 
     def test_no_prose_escapes_translation(self):
         sample = 'say(_("Two words" " more")); say(f(1), "Left out");'

@@ -212,6 +212,22 @@ static const Code *main_code_of(const ClassFile *file) {
     return NULL;
 }
 
+/* The catalogue has the comments of the demos, under their files' names. Any other line stays as it is. */
+static const char *const *with_translated_comments(Scene *scene, const char *name, const char *const *lines) {
+    if (!lines || language_current() == LANGUAGE_ENGLISH || scene->view->debugging.finder.is_open)
+        return lines;
+    const char **copy =
+        arena_copy(&scene->list->arena, lines, (g_strv_length((char **)lines) + 1) * sizeof *lines);
+    for (const char **line = copy; *line; line++) {
+        const char *slashes = strstr(*line, "// ");
+        if (!slashes) continue;
+        const char *comment = slashes + strlen("// "),
+                   *translated = translate(format(scene, "%s\004%s", name, comment), comment);
+        if (translated != comment) *line = format(scene, "%.*s%s", (int)(comment - *line), *line, translated);
+    }
+    return copy;
+}
+
 static ShownFile shown_file(Scene *scene, const ModelClass *class) {
     const BrowsedFile *browsed = &scene->view->debugging.browsed;
     ShownFile file = {.path = "", .lines = scene->subject->source};
@@ -229,6 +245,7 @@ static ShownFile shown_file(Scene *scene, const ModelClass *class) {
             .last = browsed->line,   .context = browsed->line - 3};
     }
     file.name = strrchr(file.path, '/') ? strrchr(file.path, '/') + 1 : file.path;
+    file.lines = with_translated_comments(scene, file.name, file.lines);
     file.just_run = scene_line_just_run(scene, file.name);
     file.first = browsed->path ? 0 : file.just_run;
     return file;
