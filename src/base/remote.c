@@ -87,7 +87,7 @@ void remote_serve(ProcessLink link, void *context) {
         take_from_end(&call, &trailer, sizeof trailer);
         g_autofree void *arguments = g_malloc(trailer.size);
         take_from_end(&call, arguments, trailer.size);
-        trailer.procedure(context, arguments, &call, &reply);
+        trailer.procedure(&(RemoteRequest){context, arguments, &call, &reply});
         message_copy(&reply, arguments, trailer.size);
         if (trailer.size) send_and_empty(link, &reply);
     }

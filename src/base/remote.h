@@ -27,9 +27,14 @@ const char *message_copy_text(Message *message, const char *text);
 
 /* ---- Calls ---- */
 
-/* Runs in the original. What it leaves in `arguments` goes back to the caller. So does what it writes to
- * `reply`; and `attachment` is what the caller has written. */
-typedef void (*Procedure)(void *context, void *arguments, Message *attachment, Message *reply);
+typedef struct {
+    void *context;   /* the server's */
+    void *arguments; /* they go back to the caller as the procedure leaves them; NULL if it was only posted */
+    Message *attachment, *reply;
+} RemoteRequest;
+
+/* Runs in the original. */
+typedef void (*Procedure)(const RemoteRequest *request);
 
 /* The caller's end. */
 typedef struct Remote {

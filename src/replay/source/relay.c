@@ -5,8 +5,6 @@
 #include "platform/process.h"
 #include "platform/task.h"
 
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-
 #define GLANCE_INTERVAL G_TIME_SPAN_MILLISECOND
 #define LONGEST_INTERVAL (2 * G_TIME_SPAN_SECOND) /* most faults may have been the viewer's */
 
@@ -20,10 +18,10 @@ enum {
 
 /* ---- The channel across a link. Each function of the proxy follows the one that serves it. ---- */
 
-static void serve_events(void *context, void *arguments, Message *attachment, Message *reply) {
-    Relay *relay = context;
-    channel_write(relay->channel, (Bytes){attachment->bytes->data, attachment->bytes->len});
-    if (arguments) *(ViewerCommands *)arguments = channel_commands(relay->channel);
+static void serve_events(const RemoteRequest *request) {
+    Relay *relay = request->context;
+    channel_write(relay->channel, (Bytes){request->attachment->bytes->data, request->attachment->bytes->len});
+    if (request->arguments) *(ViewerCommands *)request->arguments = channel_commands(relay->channel);
 }
 
 static void glance(Relay *relay) {
@@ -43,8 +41,8 @@ static void write_events(void *context, Bytes events) {
         remote_post(&relay->remote, serve_events);
 }
 
-static void serve_gate(void *context, void *arguments, Message *attachment, Message *reply) {
-    channel_await_gate(((Relay *)context)->channel);
+static void serve_gate(const RemoteRequest *request) {
+    channel_await_gate(((Relay *)request->context)->channel);
 }
 
 static void await_gate(void *context) {
@@ -58,12 +56,12 @@ typedef struct {
     bool is_taken, has_stops;
 } SkipCall;
 
-static void serve_skip(void *context, void *arguments, Message *attachment, Message *reply) {
-    Relay *relay = context;
-    SkipCall *call = arguments;
+static void serve_skip(const RemoteRequest *request) {
+    Relay *relay = request->context;
+    SkipCall *call = request->arguments;
     call->is_taken = channel_take_skip(relay->channel, call->earliest, &call->target, &relay->stops);
     call->has_stops = relay->stops != NULL;
-    if (relay->stops) stop_request_copy(reply, relay->stops);
+    if (relay->stops) stop_request_copy(request->reply, relay->stops);
 }
 
 static bool take_skip(void *context, SkipTarget earliest, SkipTarget *target, StopRequest **stops) {
@@ -76,9 +74,9 @@ static bool take_skip(void *context, SkipTarget earliest, SkipTarget *target, St
     return call.is_taken;
 }
 
-static void serve_stops(void *context, void *arguments, Message *attachment, Message *reply) {
-    g_autoptr(StopRequest) stops = g_steal_pointer(&((Relay *)context)->stops);
-    stop_request_copy_progress(attachment, stops);
+static void serve_stops(const RemoteRequest *request) {
+    g_autoptr(StopRequest) stops = g_steal_pointer(&((Relay *)request->context)->stops);
+    stop_request_copy_progress(request->attachment, stops);
 }
 
 static void return_stops(void *context, StopRequest *stops) {
@@ -87,8 +85,8 @@ static void return_stops(void *context, StopRequest *stops) {
     remote_post(&relay->remote, serve_stops);
 }
 
-static void serve_end(void *context, void *arguments, Message *attachment, Message *reply) {
-    ((Relay *)context)->has_vm_finished = true;
+static void serve_end(const RemoteRequest *request) {
+    ((Relay *)request->context)->has_vm_finished = true;
 }
 
 void relay_end_run(Relay *relay) {
@@ -148,10 +146,10 @@ static ForkOutcome fork_beside_viewer(Relay *relay, Checkpoint *checkpoint) {
     return outcome;
 }
 
-static void serve_checkpoint(void *context, void *arguments, Message *attachment, Message *reply) {
-    Relay *relay = context;
+static void serve_checkpoint(const RemoteRequest *request) {
+    Relay *relay = request->context;
     Checkpoint checkpoint;
-    MESSAGE_COPY(attachment, checkpoint);
+    MESSAGE_COPY(request->attachment, checkpoint);
     if (!link_receive_link(relay->vm, &checkpoint.link)) return;
     bool is_held = channel_hold_viewer(relay->channel);
     if (is_held && is_wanted(relay, &checkpoint)) {

@@ -2,12 +2,10 @@
 
 #include "platform/files.h"
 
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-
 /* ---- Plain values ---- */
 
-static void serve_plain(void *context, void *arguments, Message *attachment, Message *reply) {
-    JournalCall *call = arguments;
+static void serve_plain(const RemoteRequest *request) {
+    JournalCall *call = request->arguments;
     Journal *journal = call->journal;
     switch (call->function) {
     case HAS_OVERFLOWED: call->result = journal_has_overflowed(journal); break;
@@ -36,8 +34,8 @@ typedef struct {
     ThreadChoice choice;
 } ChoiceCall;
 
-static void serve_choice(void *context, void *arguments, Message *attachment, Message *reply) {
-    ChoiceCall *call = arguments;
+static void serve_choice(const RemoteRequest *request) {
+    ChoiceCall *call = request->arguments;
     call->choice = journal_next_choice(call->journal, &call->index, call->step);
 }
 
@@ -73,17 +71,17 @@ static void copy_answer(Message *message, const FileCall *file, void *answer) {
         message_copy(message, answer, (size_t)MAX(file->attempt.result, 0));
 }
 
-static void serve_file(void *context, void *arguments, Message *attachment, Message *reply) {
-    FileCall *file = arguments;
+static void serve_file(const RemoteRequest *request) {
+    FileCall *file = request->arguments;
     g_autofree void *answer = file->call.answer = file->call.answer ? g_malloc(file->call.room + 1) : NULL;
-    copy_inputs(attachment, &file->call);
+    copy_inputs(request->attachment, &file->call);
     file->attempt.call = &file->call;
     file->attempt.cursor = &file->cursor;
     if (file->is_early)
         file->attempt.result = journal_make_early(file->journal, &file->call);
     else
         file->outcome = journal_try_call(file->journal, &file->attempt);
-    copy_answer(reply, file, answer);
+    copy_answer(request->reply, file, answer);
 }
 
 static void call_file(Remote *remote, FileCall *file) {
@@ -117,11 +115,11 @@ typedef struct {
     gssize count;
 } ReadCall;
 
-static void serve_read(void *context, void *arguments, Message *attachment, Message *reply) {
-    ReadCall *call = arguments;
+static void serve_read(const RemoteRequest *request) {
+    ReadCall *call = request->arguments;
     g_autofree void *buffer = g_malloc(call->size);
     call->count = journal_read_input(call->journal, &call->cursor, buffer, call->size);
-    message_copy(reply, buffer, (size_t)MAX(call->count, 0));
+    message_copy(request->reply, buffer, (size_t)MAX(call->count, 0));
 }
 
 gssize remote_read_input(const RemoteJournal *proxy, InputCursor *cursor, void *buffer, size_t size) {
