@@ -47,6 +47,9 @@ class Visibility(TestCase):
             [("start", "begins"), ("unlock key", "lock key"), ("ends", "join")],
         )
 
+    def test_a_stale_read_loses_an_update(self):
+        self.assertIn("That loses an update: Bob read 0 there", self.sentences("--memory", "java", *demo("Race")))
+
     def test_each_kind_of_race_has_its_remedy(self):
         races = self.state("--at", "end", ROOT / "tests/scenes/Races.java")["races"]
         expected = [

@@ -187,7 +187,7 @@ char *spell_reason_for_read(const Model *model, uint32_t choice) {
                     *write = spell_write(model, &variable, named);
     if (is_hidden_in_call(&variable, &named->site) || model_current_site(model).is_in_library) {
         g_autofree char *name = spell_variable(model, &variable), *bare = value;
-        value = g_strdup_printf(_("%s in %s"), bare, name);
+        value = g_strdup_printf("%s = %s", name, bare);
     }
     Parts parts = {model_name_of_thread(model, reader), model_name_of_thread(model, named->site.thread),
                    value, write};

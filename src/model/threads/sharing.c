@@ -3,6 +3,7 @@
 #include "model/threads/sharing.h"
 
 #include "model/code/access.h"
+#include "model/threads/variables.h"
 
 Sharing *sharing_new(void) {
     Sharing *sharing = g_new0(Sharing, 1);
@@ -136,6 +137,16 @@ static void count_access(Sharing *sharing) {
     sharing->next = (SharedAccess){0};
 }
 
+/* The instruction before has been counted with the heap's value, but the memory model may give it another. */
+static void note_choice(Sharing *sharing, const Model *model) {
+    const ModelFrame *frame = model_top_frame(model_current_thread(model));
+    Shared *shared = sharing_find(sharing, shared_variable_being_read(model).place);
+    Reading *reading = shared ? shared->readings : NULL;
+    if (!reading || reading->thread != model->current.step.thread || reading->depth != frame->depth) return;
+    reading->value.bits = memory_choice(&model->memory, model->current.read.chosen)->value;
+    reading->is_stale = model->current.read.chosen > 0 && shared->writer != reading->thread;
+}
+
 static bool forgets_at(const Event *event) {
     if (event->type == EVENT_END) return event->end.step_count >= SHARING_ERA;
     return event->type == EVENT_GC_BEGIN || event->step.number % SHARING_ERA == 0;
@@ -149,5 +160,6 @@ void sharing_fold(Sharing *sharing, const Model *model, const Event *event) {
         count_access(sharing);
         if (forgets_at(event)) g_array_set_size(sharing->places, 0);
         if (event->type == EVENT_INSTRUCTION) foresee(sharing, model);
+        if (event->type == EVENT_READ) note_choice(sharing, model);
     }
 }

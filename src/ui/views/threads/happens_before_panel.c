@@ -136,13 +136,11 @@ static bool is_pending(const Diagram *diagram, int node) {
 
 static bool synchronizes(const ActionEvent *action) {
     return action->kind != SYNC_DRAIN &&
-           (action->order != ORDER_PLAIN || !sync_is_access(action->kind) || action->has_edge);
+           (action->order > ORDER_OPAQUE || !sync_is_access(action->kind) || action->has_edge);
 }
 
 static const char *describe_kind(const ActionEvent *action) {
-    if (action->has_edge && action->source_kind == SYNC_END)
-        return _("All that a thread has done happens-before the return of a join() on it.");
-    switch (action->kind) {
+    switch (action->has_edge && action->source_kind == SYNC_END ? SYNC_END : action->kind) {
     case SYNC_LOCK:
     case SYNC_UNLOCK: return _("An unlock happens-before every later lock of the same monitor.");
     case SYNC_START:
@@ -158,11 +156,15 @@ static const char *describe_kind(const ActionEvent *action) {
         return _("The constructor has ended, so its final fields are fixed for every thread that gets the "
                  "object from now on.");
     case SYNC_DRAIN: return _("The store has left the buffer, and is now in main memory.");
+    case SYNC_UNPARK:
+    case SYNC_PARK: return _("Waking a parked thread happens-before its return from park().");
     case SYNC_FENCE: return _("Accesses may not be moved across a fence.");
     default: break;
     }
     if (action->is_stale) return _("A stale read: a newer value had been written already.");
-    if (!synchronizes(action)) return _("A plain access makes no edge.");
+    if (!synchronizes(action)) return _("This access makes no edge.");
+    if (action->order != ORDER_VOLATILE)
+        return _("A write with release mode happens-before the read with acquire mode that sees it.");
     return action->site.is_in_library ? _("Inside this call a volatile access makes the edge.")
                                       : _("A volatile write happens-before every later read of that field.");
 }

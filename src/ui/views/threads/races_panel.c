@@ -32,8 +32,7 @@ static void draw_access(Scene *scene, Rect rect, const char *thread, const Actio
     const char *where = keep(scene, spell_action_site(scene->model, site));
     const char *label = format(scene, writes ? _("%s writes") : _("%s reads"), thread);
     scene_on_click(scene, rect, (Action){.kind = ACTION_GO_TO_STEP, .subject = site->step});
-    scene_help(scene, rect, format(scene, "%s   %s", label, where),
-               format(scene, _("Click to go to step %s."), format_count(scene, site->step)));
+    scene_help(scene, rect, format(scene, "%s   %s", label, where), _("Click to go back to that step."));
     Rect row = cut_top(&rect, LABEL_HEIGHT);
     int line = site_line(scene->model, site);
     if (line > 0 && measure(scene, sans(12), where) + measure(scene, medium(13), label) + 10 > row.width)
