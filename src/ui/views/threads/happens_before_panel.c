@@ -4,7 +4,6 @@
 #include "ui/views/threads/threads_view.h"
 
 #define LEAST_LANE_HEIGHT 21.0F
-#define USUAL_LANE_HEIGHT 42.0F
 #define MOST_LANE_HEIGHT 72.0F
 #define MOST_CHIP_WIDTH 210.0F
 #define DOT_SIZE 10.0F
@@ -18,8 +17,9 @@ typedef struct {
     const char *text; /* NULL for a dot */
     uint32_t lane;
     float x, width;
-    float port; /* where edges leave it, */
-    float gap;  /* and where the one that it takes crosses the lanes */
+    float port;     /* where edges leave it, */
+    float gap;      /* and where the one that it takes crosses the lanes */
+    bool is_merged; /* into the chip before it */
 } Chip;
 
 typedef struct {
@@ -89,12 +89,27 @@ static float earliest_x(const Diagram *diagram, int node) {
     return 0;
 }
 
+/* Several actions of one call into the library share a chip, unless an edge arrives between them. */
+static bool continues_call(const Diagram *diagram, int node) {
+    if (node == diagram->first || source_of(diagram, node) != NO_NODE) return false;
+    const ActionSite *site = &graph_node(diagram->graph, node)->action.site;
+    return site->is_in_library && site->thread == thread_of(diagram, node - 1) &&
+           site->pc == graph_node(diagram->graph, node - 1)->action.site.pc &&
+           g_strcmp0(diagram->chips[node].text, diagram->chips[node - 1].text) == 0;
+}
+
 /* Returns the width of all the actions. */
 static float lay_out(Diagram *diagram) {
     g_autofree float *ends = g_new0(float, diagram->lanes->len + 1);
     float width = 0;
     for (int i = diagram->first; i < end_of(diagram); i++) {
         Chip *chip = &diagram->chips[i];
+        chip->is_merged = false;
+        if (continues_call(diagram, i)) {
+            *chip = chip[-1];
+            chip->is_merged = true;
+            continue;
+        }
         chip->width =
             chip->text ? MIN(MOST_CHIP_WIDTH, ceilf(measure(diagram->scene, diagram->font, chip->text)) + 14)
                        : DOT_SIZE;
@@ -347,7 +362,9 @@ static void draw_diagram(Diagram *diagram, Rect area, const ThreadList *list) {
     diagram->track = rows.content;
     cut_left(&diagram->track, indent);
     for (int i = diagram->first; i < end_of(diagram); i++)
-        if (scene_is_pointed_at(scene, rect_inset(rect_of(diagram, i), -3, -3))) diagram->pointed_at = i;
+        if (!diagram->chips[i].is_merged &&
+            scene_is_pointed_at(scene, rect_inset(rect_of(diagram, i), -3, -3)))
+            diagram->pointed_at = i;
     g_autofree bool *is_before =
         diagram->pointed_at == NO_NODE ? NULL : graph_nodes_before(diagram->graph, diagram->pointed_at);
     diagram->is_before = is_before;
@@ -357,13 +374,10 @@ static void draw_diagram(Diagram *diagram, Rect area, const ThreadList *list) {
     draw_races(diagram);
     for (int i = diagram->first; i < end_of(diagram); i++) draw_edge(diagram, i);
     for (int i = diagram->first; i < end_of(diagram); i++)
-        if (diagram->chips[i].lane >= rows.first && diagram->chips[i].lane < rows.end) draw_node(diagram, i);
+        if (!diagram->chips[i].is_merged && diagram->chips[i].lane >= rows.first &&
+            diagram->chips[i].lane < rows.end)
+            draw_node(diagram, i);
     scroll_end(scene);
-}
-
-float happens_before_panel_height(const Scene *scene) {
-    uint32_t count = g_hash_table_size(scene->model->schedule.lanes);
-    return PANEL_TITLE_HEIGHT + PANEL_PADDING + MAX(3 * USUAL_LANE_HEIGHT, (float)count * LEAST_LANE_HEIGHT);
 }
 
 void happens_before_panel(Scene *scene, Rect area, const ThreadList *list) {

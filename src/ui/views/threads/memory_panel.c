@@ -204,6 +204,9 @@ static void draw_sight(const Table *table, Rect cell, const SharedVariable *vari
                 put_text(scene, between, ALIGN_CENTER, sans(12), theme->muted,
                          count < seen.count && i + 1 == count ? "…" : _("or"));
         }
+        if (count == 1 && seen.count > 1) /* the others lie behind it */
+            draw_box(scene->list, rect_moved(rest, (Position){2, -2}),
+                     bordered(theme->panel, theme->muted, 6));
         Key key =
             value_key(seen.count > 1 || is_stale ? "possible" : "certain", variable, thread->id, version);
         draw_chip(scene, cut_left(&rest, width), key, style, mono(value_size(cell)), tone.ink,

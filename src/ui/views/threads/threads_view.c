@@ -63,8 +63,7 @@ static void draw_narrow(Scene *scene, Rect rest, const ThreadList *list) {
 /* The lanes have the whole width until a race needs a part of it. */
 static void draw_memory_page(Scene *scene, Rect rest, const ThreadList *list) {
     Rect right = rest, left = share_left(&right, clamp(rest.width * 0.28F, 0, 420));
-    Rect lanes = share_bottom(
-        &right, clamp(happens_before_panel_height(scene), rest.height * 0.36F, rest.height * 0.46F));
+    Rect lanes = share_bottom(&right, rest.height * 0.38F);
     if (!take_races(scene, &left, rest.height * 0.52F))
         lanes = rect_union(lanes, share_bottom(&left, lanes.height));
     draw_source_or_console(scene, left);

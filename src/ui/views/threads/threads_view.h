@@ -85,7 +85,6 @@ static inline Tone buffer_tone(const Theme *theme) {
 void memory_panel(Scene *scene, Rect area, const ThreadList *list);
 
 void happens_before_panel(Scene *scene, Rect area, const ThreadList *list);
-float happens_before_panel_height(const Scene *scene);
 
 void races_panel(Scene *scene, Rect area);
 float races_panel_height(Scene *scene, float width); /* 0 while there is no race */
