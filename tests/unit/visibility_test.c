@@ -1,4 +1,5 @@
 /* The memory model in the window, and what a recording may say of it. */
+#include "app/page/request.h"
 #include "model/folding/fold.h"
 #include "model/threads/races.h"
 #include "model/validation/rules.h"
@@ -19,6 +20,16 @@ static void click_and_settle(Desk *desk, const char *text) {
 static void act(Desk *desk, Action action) {
     player_act(desk->player, action, desk->now);
     settle(desk);
+}
+
+/* What the address of a page would say, had it opened the program with --memory x86. */
+static char *in_address(Desk *desk, const char *member) {
+    cJSON *request = cJSON_Parse("{\"flags\": \"--memory x86\"}");
+    cJSON *place = request_of_place(request, player_session(desk->player), view_of(desk));
+    char *text = g_strdup(cJSON_GetStringValue(cJSON_GetObjectItem(place, member)));
+    cJSON_Delete(request);
+    cJSON_Delete(place);
+    return text;
 }
 
 /* Takes a step, and tells whether that value travels in it. */
@@ -53,6 +64,9 @@ TEST(a_value_is_picked_and_the_model_is_changed) {
     click_and_settle(&desk, "writer, line 7");
     assert_int_equal(model_of(&desk)->step, read);
     assert_shown(&desk, "reader sees true, by luck");
+    assert_text(in_address(&desk, "flags"), "--memory=java");
+    g_autofree char *choice = g_strdup_printf("%" PRIu64 ":1", read);
+    assert_text(in_address(&desk, "threads"), choice);
     assert_true(travels(&desk, "true"));
     assert_shown(&desk, "if (ready) {");
 

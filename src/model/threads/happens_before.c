@@ -94,12 +94,13 @@ static void add_action(GArray *graph, const ActionEvent *action) {
     g_array_insert_val(graph, index, node);
 }
 
-static void add_sources(GArray *graph, const ModelMemory *memory) {
+static void add_sources(GArray *graph, const Model *model) {
+    const ModelMemory *memory = &model->memory;
     for (uint32_t i = 0; i < memory->actions->len; i++) {
         const ActionEvent *action = memory_action(memory, i);
         ActionEvent source = {action->source, action->source_kind, action->order,
                               action->object, action->offset,      .type = action->type};
-        if (action->has_edge && (source.type || !sync_is_access(source.kind)))
+        if (action->has_edge && !is_noise(model, action) && (source.type || !sync_is_access(source.kind)))
             insert_unless_there(graph, (ActionNode){source, NO_NODE, .lacks_value = true});
     }
 }
@@ -128,7 +129,7 @@ GArray *model_action_graph(const Model *model) {
     for (uint32_t i = 0; i < memory->actions->len; i++)
         if (!is_noise(model, memory_action(memory, i))) add_action(graph, memory_action(memory, i));
     add_writes_in_doubt(graph, model);
-    add_sources(graph, memory);
+    add_sources(graph, model);
     for (uint32_t i = memory->races->len - MIN(memory->races->len, LATEST_RACES); i < memory->races->len;
          i++) {
         const RaceEvent *race = &memory_race(memory, i)->event;
