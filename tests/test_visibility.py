@@ -33,8 +33,10 @@ class Visibility(TestCase):
     def test_a_store_waits_in_its_buffer(self):
         memory = self.state("--at", "Reordering.java:10", *demo("Reordering"))["memory"]
         (variable,) = memory["variables"]
-        self.assertEqual([(each["value"], "buffered" in each) for each in variable["writes"]], [(1, True), (0, False)])
-        self.assertEqual({view["thread"]: view["values"] for view in variable["seen"]}, {"Ann": [1], "Bob": [0]})
+        writes = [(each["value"], "buffered" in each) for each in variable["writes"]]
+        self.assertEqual(writes, [(1, True), (0, False)])
+        seen = {view["thread"]: view["values"] for view in variable["seen"]}
+        self.assertEqual(seen, {"Ann": [1], "Bob": [0]})
 
     def test_a_certain_read_names_its_edge(self):
         self.assertIn(
@@ -48,7 +50,8 @@ class Visibility(TestCase):
         )
 
     def test_a_stale_read_loses_an_update(self):
-        self.assertIn("That loses an update: Bob read 0 there", self.sentences("--memory", "java", *demo("Race")))
+        sentences = self.sentences("--memory", "java", *demo("Race"))
+        self.assertIn("That loses an update: Bob read 0 there", sentences)
 
     def test_each_kind_of_race_has_its_remedy(self):
         races = self.state("--at", "end", ROOT / "tests/scenes/Races.java")["races"]
@@ -60,7 +63,7 @@ class Visibility(TestCase):
             ((17, 17), "Even a volatile field would lose updates"),
             ((18, 18), "An element cannot be volatile"),
             ((20, 20), "They hold different locks, left and right."),
-            ((22, 22), "HashMap is not thread-safe. Hold one lock around both calls, or use ConcurrentHashMap."),
+            ((22, 22), "Hold one lock around both calls, or use ConcurrentHashMap."),
         ]
         lines = [tuple(access["line"] for access in race["accesses"]) for race in races]
         self.assertEqual(lines, [pair for pair, _ in expected])

@@ -1,20 +1,14 @@
 #include "model/threads/variables.h"
 
+#include "model/heap/graph.h"
 #include "model/state/spelling.h"
 
 enum { MOST_READERS = 64, MOST_NAMING_FRAMES = 16, FEW_VARIABLES = 8, LATEST_ACTIONS = 4 };
 
-static const ModelField *field_at(const GPtrArray *fields, uint32_t offset) {
-    for (uint32_t i = 0; i < fields->len; i++)
-        if (((const ModelField *)fields->pdata[i])->offset == offset) return fields->pdata[i];
-    return NULL;
-}
-
 SharedVariable shared_variable_at(const Model *model, VersionsEvent location) {
     SharedVariable variable = {location, .holder = model_object(model, location.object)};
     if (!variable.holder) return variable;
-    const ModelClass *class = variable.holder->class,
-                     *mirrored = model_mirrored_class(model, variable.holder);
+    const ModelClass *class = variable.holder->class;
     char letter = class->element;
     if (letter) {
         uint64_t index = (location.offset - model_element_offset(class, 0)) / model_size_in(class, letter);
@@ -22,8 +16,7 @@ SharedVariable shared_variable_at(const Model *model, VersionsEvent location) {
         variable.place =
             (Location){.kind = LOCATION_ELEMENT, .object = location.object, .index = (uint32_t)index};
     } else {
-        variable.field = mirrored ? field_at(mirrored->statics, location.offset) : NULL;
-        if (!variable.field) variable.field = field_at(class->fields, location.offset);
+        variable.field = field_at(model, variable.holder, location.offset);
         if (!variable.field) return variable;
         variable.place = location_of_field(location.object, variable.field);
         letter = *variable.field->descriptor;

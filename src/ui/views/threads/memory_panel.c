@@ -484,7 +484,7 @@ void memory_panel(Scene *scene, Rect area, const ThreadList *list) {
     Panel panel = panel_begin(scene, area, "memory", _("What each thread sees"),
                               _("A row for each shared variable: its value in main memory, and what a read "
                                 "by each thread could return. A red value is stale."));
-    take_page_switch(scene, &panel.header);
+    take_view_buttons(scene, &panel.header);
     take_model_switch(scene, &panel.header);
     Rect inside = panel.inside;
     float main_width = clamp(roundf(inside.width * (list->threads->len > 3 ? 0.28F : 0.35F)), 172, 330);

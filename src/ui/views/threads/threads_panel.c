@@ -432,7 +432,7 @@ void threads_panel(Scene *scene, Rect area, const ThreadList *list) {
         panel_begin(scene, area, "threads", _("Threads"),
                     _("Each thread has its own program counter and stacks, and shares the heap. Here "
                       "they take turns, as they would on a single core."));
-    take_page_switch(scene, &panel.header);
+    take_view_buttons(scene, &panel.header);
     take_system_switch(scene, &panel.header, list);
     draw_counts(scene, panel.header, list);
     if (list->threads->len)

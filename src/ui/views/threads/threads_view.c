@@ -6,6 +6,7 @@
 #include "ui/panels/panels.h"
 
 #define WIDE 1300.0F
+#define ROOM_FOR_OUTCOMES 300.0F
 
 static void draw_locks_or_deadlock(Scene *scene, Rect area, const ThreadList *list) {
     (list->deadlocks->len ? deadlock_panel : locks_panel)(scene, area, list);
@@ -75,13 +76,19 @@ static bool shows_memory(const Scene *scene) {
     return (scene->model->memory.state.model != MEMORY_SEQUENTIAL) != scene->view->turns_threads_page;
 }
 
-void take_page_switch(Scene *scene, Rect *row) {
-    if (!scene_has_buttons(scene) || scene->view->is_film) return;
-    const char *label = shows_memory(scene) ? _("Stacks") : _("Memory");
+static void take_button(Scene *scene, Rect *row, const char *label, ActionKind kind) {
     Rect room = cut_right(row, measure(scene, medium(12.5F), label) + 20);
     button(scene, rect_around(rect_center(room), room.width, 24), label, BUTTON_PLAIN,
-           (Action){.kind = ACTION_THREADS_PAGE});
-    cut_right(row, 12);
+           (Action){.kind = kind});
+    cut_right(row, 5);
+}
+
+void take_view_buttons(Scene *scene, Rect *row) {
+    if (!scene_has_buttons(scene) || scene->view->is_film) return;
+    take_button(scene, row, shows_memory(scene) ? _("Stacks") : _("Memory"), ACTION_THREADS_PAGE);
+    if (!scene->subject->is_recording && row->width > ROOM_FOR_OUTCOMES)
+        take_button(scene, row, _(action_info(ACTION_OUTCOMES)->label), ACTION_OUTCOMES);
+    cut_right(row, 7);
 }
 
 static Rect draw(Scene *scene, Rect rest) {

@@ -56,9 +56,9 @@ void draw_thread_operands(Scene *scene, Rect row, const ModelThread *thread);
 
 /* ---- Threads view ---- */
 
-/* It has two pages: the threads' stacks, and memory. This cuts the button for the other off the right of
- * `row`. */
-void take_page_switch(Scene *scene, Rect *row);
+/* It has two pages: the threads' stacks, and memory. This cuts the buttons for the other one, and for the
+ * search for outcomes, off the right of `row`. */
+void take_view_buttons(Scene *scene, Rect *row);
 
 void threads_panel(Scene *scene, Rect area, const ThreadList *list);
 
