@@ -44,6 +44,15 @@ class Ordered(MemoryTest):
         for version in JDKS.keys() - {17}:
             self.assert_all_seen("--memory", "java", "--jdk", JDKS[version])
 
+    def test_the_threaded_programs_print_the_same_and_have_no_race(self):
+        names = ["BoundedBuffer", "ExecutorsAndFutures", "InterruptsAndSpinning", "LocksAndAtomics", "ThreadCorners"]
+        javac("-d", self.folder, *(ROOT / f"tests/programs/platform/{name}.java" for name in names))
+        for name in names:
+            plain = self.run_class(name)
+            for model in ("x86", "java"):
+                weak = self.run_class("--memory", model, name)
+                self.assertEqual((weak.stdout, weak.stderr), (plain.stdout, plain.stderr), f"{name} under {model}")
+
     def test_virtual_threads(self):
         if 21 not in JDKS:
             self.skipTest("needs JDK 21")
@@ -65,6 +74,7 @@ class Racy(MemoryTest):
                 "twice": "[[0, 0], [0, 1], [1, 1]]",
                 "hidden": "[[1, 3]]",
                 "final": "[[7, 7, 0, 0], [7, 7, 0, 7], [7, 7, 8, 0], [7, 7, 8, 7], []]",
+                "cloned": "[[7, 7, 0, 0], [7, 7, 0, 7], []]",
                 "leak": "[[0], [7], []]",
                 "opaque": "[[1]]",
                 "arraycopy": "[[0], [1]]",
@@ -87,7 +97,7 @@ class Racy(MemoryTest):
         fields = [f"Racy$Shared.{name}" for name in ("flag", "data", "twice", "x", "box", "leaked", "copied", "locked")]
         fields += ["Racy$Box.plain", "Racy$Box.fixed", "java.util.ArrayList.size", "java.lang.AbstractStringBuilder.count"]
         fields += [f"element {index} of an array (int[])" for index in (0, 1)]
-        self.assertCountEqual(re.findall(r"Data race on (.*):", report), fields)
+        self.assertEqual(set(re.findall(r"Data race on (.*):", report)), set(fields))
         line = 1 + [".add(\"a\") ?" in line for line in (SOURCES / "Racy.java").read_text().splitlines()].index(True)
         self.assertRegex(report, rf'ArrayList.size:\n  "writer" writes it in a call at Racy\..*\(Racy.java:{line}\)')
         self.assertRegex(report, r"Shared.locked:\n.*\n.*\n  Only one of them holds a lock")

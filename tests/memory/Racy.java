@@ -5,7 +5,17 @@ import java.util.function.Function;
 
 /** Runs pairs of threads that race, many times, and prints all that the second of each pair has seen. */
 public class Racy {
-    static class Box {
+    static class Copyable implements Cloneable {
+        Object copy() {
+            try {
+                return clone();
+            } catch (CloneNotSupportedException e) {
+                throw new AssertionError(e);
+            }
+        }
+    }
+
+    static class Box extends Copyable {
         final int fixed;
         final int[] behind;
         int plain;
@@ -18,21 +28,13 @@ public class Racy {
         }
     }
 
-    static class Shared implements Cloneable {
+    static class Shared extends Copyable {
         int data, flag, twice, x, y, opaque, copied, locked;
         Box box, leaked;
         final int[] elements = new int[1];
         final List<String> list = new ArrayList<>();
         final StringBuilder text = new StringBuilder();
         volatile int unrelated;
-
-        Shared copy() {
-            try {
-                return (Shared) clone();
-            } catch (CloneNotSupportedException e) {
-                throw new AssertionError(e);
-            }
-        }
     }
 
     static final VarHandle OPAQUE;
@@ -92,6 +94,7 @@ public class Racy {
             s.box = box;
             return 0;
         }, s -> look(s.box));
+        race("cloned", s -> (s.box = (Box) new Box(null).copy()).plain, s -> look(s.box));
         race("leak", s -> new Box(s).plain, s -> {
             Box box = s.leaked;
             return box == null ? new int[0] : new int[] {box.fixed};
@@ -101,7 +104,7 @@ public class Racy {
             return 0;
         }, s -> new int[] {(int) OPAQUE.getOpaque(s) <= (int) OPAQUE.getOpaque(s) ? 1 : 0});
         race("arraycopy", s -> s.elements[0] = 1, s -> Arrays.copyOf(s.elements, 1));
-        race("clone", s -> s.copied = 1, s -> new int[] {s.copy().copied});
+        race("clone", s -> s.copied = 1, s -> new int[] {((Shared) s.copy()).copied});
         race("list", s -> s.list.add("a") ? 1 : 0, s -> new int[] {s.list.size()});
         race("printed", s -> s.text.append('a').length(), s -> new int[] {String.valueOf(s.text).length()});
         int[] alone = new int[1];

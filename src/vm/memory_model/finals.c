@@ -5,16 +5,15 @@
 #include "vm/interpreter/activation.h"
 #include "vm/memory_model/state.h"
 
-/* Of one object. The sets are of lanes. */
+/* Of one object. */
 typedef struct {
-    bool is_constructing; /* until the freeze */
+    bool is_constructing;
     Clock *frozen;
     uint64_t frozen_at;
-    uint64_t escaped_to;
+    uint64_t escaped_to; /* a set of lanes */
 
-    /* It has been reached through a final field: */
+    /* Once a thread has reached it through a final field. That one may pass it on, so this holds for all. */
     Clock *guarantee;
-    uint64_t guaranteed_to;
 } Finals;
 
 /* One that has set a final field, and may not have ended yet. */
@@ -89,6 +88,7 @@ void finals_freeze(Thread *thread, MemoryThread *self) {
         finals->is_constructing = false;
         finals->frozen_at = vm->memory.state->time;
         clock_join(&finals->frozen, self->clock);
+        if (finals->guarantee) clock_join(&finals->guarantee, self->clock);
         ActionSite site = constructor->site;
         site.step = MAX(vm->tracer.step_count, 1) - 1;
         if (!site.is_in_library)
@@ -103,7 +103,7 @@ const Clock *finals_guarantee(const Action *read, const Location *location, bool
     if (!location->is_final && !read->vm->memory.state->has_guarantees) return NULL;
     const Finals *finals = find(read->vm, location->object);
     uint64_t bit = lane_bit(read->self);
-    if (finals && finals->guaranteed_to & bit) return finals->guarantee;
+    if (finals && finals->guarantee) return finals->guarantee;
     if (!location->is_final || location->is_static || (finals && finals->escaped_to & bit)) return NULL;
     if (finals && !finals->is_constructing) return finals->frozen;
     *reads_newest = true;
@@ -118,11 +118,11 @@ void finals_follow(const Action *read, const Write *write) {
     bool is_ordered = action_knows(read, write->epoch);
     if (!clock_covers(read->self->clock, read->guarantee)) {
         Finals *finals = get(vm, target);
-        if (finals->guarantee != read->guarantee) clock_join(&finals->guarantee, read->guarantee);
-        clock_join(&finals->guarantee, finals->frozen);
-        finals->guaranteed_to |= bit;
         vm->memory.state->has_guarantees = true;
-        told_update_all(vm);
+        if (clock_join(&finals->guarantee, read->guarantee)) {
+            clock_join(&finals->guarantee, finals->frozen);
+            told_update_all(vm);
+        }
     }
     Finals *finals = is_ordered ? NULL : find(vm, target);
     if (!finals) return;

@@ -272,11 +272,12 @@ void memory_copy(Thread *thread, Handle from, int32_t from_start, Handle to, int
         object_copy(vm, *from, source + done, *to, target + done, size * (size_t)count - done);
 }
 
+/* HotSpot freezes a clone's final fields, as if a constructor had set them. */
 static void clone_one(Thread *thread, Handle original, Handle clone, size_t offset, char type,
-                      bool is_plain) {
+                      bool is_final) {
     Slot value = read_now(thread, &(SharedAccess){original, offset, .type = type});
-    SharedAccess access = {clone, offset, .type = type};
-    if (is_plain) note_write(thread, &access, value, &(Slot){0});
+    SharedAccess access = {clone, offset, type, .is_final = is_final};
+    note_write(thread, &access, value, &(Slot){0});
     if (!values_are_equal(value, shared_load(thread->vm, &access), type))
         shared_store(thread->vm, &access, value);
 }
@@ -292,10 +293,10 @@ void memory_finish_clone(Thread *thread, Handle original, Handle clone) {
     }
     if (!is_for_program(thread)) return;
     for (int32_t i = 0; class->element && i < MIN(array_length(vm, *clone), MOST_COPIED_ELEMENTS); i++)
-        clone_one(thread, original, clone, array_offset(class->element_size, i), class->element, true);
+        clone_one(thread, original, clone, array_offset(class->element_size, i), class->element, false);
     for (; class; class = class->super)
         for (const Field *field = class->fields; field < class->fields + class->field_count; field++)
             if (!(field->access & (ACC_STATIC | ACC_VOLATILE)))
                 clone_one(thread, original, clone, field->offset, *field->descriptor,
-                          !(field->access & ACC_FINAL));
+                          field->access & ACC_FINAL);
 }

@@ -13,7 +13,7 @@ public class ThreadCorners {
     static class Slow {
         static final CountDownLatch STARTED = new CountDownLatch(1);
         static class Value {
-            static int number;
+            static volatile int number;
             static {
                 STARTED.countDown();
                 LockSupport.parkNanos(20_000_000);
