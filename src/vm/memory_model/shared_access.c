@@ -242,6 +242,13 @@ static bool is_for_program(Thread *thread) {
     return author_of(thread, false, &site) != BY_JDK;
 }
 
+static int32_t count_followed(Thread *thread, int32_t element_count) {
+    if (element_count <= MOST_COPIED_ELEMENTS) return element_count;
+    memory_drain_all(thread);
+    thread->vm->memory.state->has_cut_corners |= thread->vm->options.memory_model != MEMORY_SEQUENTIAL;
+    return MOST_COPIED_ELEMENTS;
+}
+
 void memory_copy(Thread *thread, Handle from, int32_t from_start, Handle to, int32_t to_start,
                  int32_t count) {
     Vm *vm = thread->vm;
@@ -250,11 +257,7 @@ void memory_copy(Thread *thread, Handle from, int32_t from_start, Handle to, int
            target = array_offset(size, to_start);
     announce(thread, from, source, size * (size_t)count, SYNC_READ, ORDER_PLAIN);
     announce(thread, to, target, size * (size_t)count, SYNC_WRITE, ORDER_PLAIN);
-    size_t followed = is_for_program(thread) ? (size_t)MIN(count, MOST_COPIED_ELEMENTS) : 0;
-    if (followed > 0 && followed < (size_t)count) {
-        memory_drain_all(thread);
-        vm->memory.state->has_cut_corners |= vm->options.memory_model != MEMORY_SEQUENTIAL;
-    }
+    size_t followed = is_for_program(thread) ? (size_t)count_followed(thread, count) : 0;
     OPEN_SCOPE(thread);
     Slot *values = scope_keep(thread, g_new(Slot, followed));
     for (size_t i = 0; i < followed; i++)
@@ -292,7 +295,8 @@ void memory_finish_clone(Thread *thread, Handle original, Handle clone) {
         object_copy(vm, *original, header, *clone, header, size);
     }
     if (!is_for_program(thread)) return;
-    for (int32_t i = 0; class->element && i < MIN(array_length(vm, *clone), MOST_COPIED_ELEMENTS); i++)
+    int32_t followed = class->element ? count_followed(thread, array_length(vm, *clone)) : 0;
+    for (int32_t i = 0; i < followed; i++)
         clone_one(thread, original, clone, array_offset(class->element_size, i), class->element, false);
     for (; class; class = class->super)
         for (const Field *field = class->fields; field < class->fields + class->field_count; field++)
