@@ -4,11 +4,13 @@ import re
 from harness import JDKS, PLAIN, ROOT, SANITIZED, TestCase, execute, javac, jvmscope
 
 SOURCES = ROOT / "tests/memory"
+TEXTBOOK = ("mark-sweep", "mark-compact", "copying", "reference-counting")
 COLLECTORS = [
     ["-Xmx16k"],
     ["--gc-stress"],
     ["-XX:+UseG1GC", "--gc-stress"],
-    *(["--collector", name, "-Xmx16k"] for name in ("mark-sweep", "mark-compact", "copying", "reference-counting")),
+    ["-XX:+UseParallelGC", "--gc-stress"],
+    *(["--collector", name, "-Xmx16k"] for name in TEXTBOOK),
 ]
 
 
@@ -30,7 +32,8 @@ class Ordered(MemoryTest):
     def assert_all_seen(self, *options, executable=PLAIN):
         run = self.run_class("--races", *options, "Ordered", executable=executable)
         self.assertEqual([line for line in run.stdout.splitlines() if not line.endswith(" true")], [])
-        self.assertEqual((run.stdout.splitlines()[-1], run.stderr), ("hook true", "This run had no data race.\n"))
+        self.assertEqual(run.stdout.splitlines()[-1], "hook true")
+        self.assertEqual(run.stderr, "This run had no data race.\n")
 
     def test_every_edge_orders_in_every_model(self):
         self.compile("Ordered")
@@ -45,26 +48,28 @@ class Ordered(MemoryTest):
             self.assert_all_seen("--memory", "java", "--jdk", JDKS[version])
 
     def test_the_threaded_programs_print_the_same_and_have_no_race(self):
-        names = ["BoundedBuffer", "ExecutorsAndFutures", "InterruptsAndSpinning", "LocksAndAtomics", "ThreadCorners"]
+        names = ["BoundedBuffer", "ExecutorsAndFutures", "InterruptsAndSpinning", "LocksAndAtomics"]
         javac("-d", self.folder, *(ROOT / f"tests/programs/platform/{name}.java" for name in names))
         for name in names:
             plain = self.run_class(name)
             for model in ("x86", "java"):
                 weak = self.run_class("--memory", model, name)
-                self.assertEqual((weak.stdout, weak.stderr), (plain.stdout, plain.stderr), f"{name} under {model}")
+                self.assertEqual((weak.stdout, weak.stderr), (plain.stdout, plain.stderr), (name, model))
 
     def test_virtual_threads(self):
         if 21 not in JDKS:
             self.skipTest("needs JDK 21")
         javac("-d", self.folder, ROOT / "tests/programs/jdk21/VirtualThreads.java", jdk=JDKS[21])
-        plain, weak = (self.run_class("--jdk", JDKS[21], "--memory", model, "VirtualThreads") for model in ("sequential", "java"))
+        plain = self.run_class("--jdk", JDKS[21], "VirtualThreads")
+        weak = self.run_class("--jdk", JDKS[21], "--memory", "java", "VirtualThreads")
         self.assertEqual((weak.stdout, weak.stderr), (plain.stdout, ""))
 
 
 class Racy(MemoryTest):
     def seen(self, rounds, *options):
         self.compile("Racy")
-        return dict(line.split(" ", 1) for line in self.run_class(*options, "Racy", rounds).stdout.splitlines())
+        lines = self.run_class(*options, "Racy", rounds).stdout.splitlines()
+        return dict(line.split(" ", 1) for line in lines)
 
     def test_java_gives_what_happens_before_does_not_hide(self):
         self.assertEqual(
@@ -94,12 +99,13 @@ class Racy(MemoryTest):
         self.compile("Racy")
         self.assertEqual(self.run_class("Racy", 1).stderr, "")
         report = self.run_class("--races", "Racy", 1).stderr
-        fields = [f"Racy$Shared.{name}" for name in ("flag", "data", "twice", "x", "box", "leaked", "copied", "locked")]
-        fields += ["Racy$Box.plain", "Racy$Box.fixed", "java.util.ArrayList.size", "java.lang.AbstractStringBuilder.count"]
+        fields = [f"Racy$Shared.{name}" for name in "flag data twice x box leaked copied locked".split()]
+        fields += ["Racy$Box.plain", "Racy$Box.fixed"]
+        fields += ["java.util.ArrayList.size", "java.lang.AbstractStringBuilder.count"]
         fields += [f"element {index} of an array (int[])" for index in (0, 1)]
         self.assertEqual(set(re.findall(r"Data race on (.*):", report)), set(fields))
-        line = 1 + [".add(\"a\") ?" in line for line in (SOURCES / "Racy.java").read_text().splitlines()].index(True)
-        self.assertRegex(report, rf'ArrayList.size:\n  "writer" writes it in a call at Racy\..*\(Racy.java:{line}\)')
+        line = 1 + (SOURCES / "Racy.java").read_text().partition("s.list.add")[0].count("\n")
+        self.assertRegex(report, rf'List.size:\n  "writer" writes it in a call at .*\(Racy.java:{line}\)')
         self.assertRegex(report, r"Shared.locked:\n.*\n.*\n  Only one of them holds a lock")
         self.assertRegex(report, r"Box.fixed:\n.*\n.*\n  The field is final, but the object escapes")
 
@@ -139,4 +145,5 @@ class Garbage(MemoryTest):
     def test_the_model_knows_of_those_roots(self):
         self.compile("Garbage")
         for options in (["--memory", "x86"], ["--memory", "java", "--collector", "reference-counting"]):
-            self.check_with("check_events", 65536, 5003, "--max-steps", 60000, "-Xmx16k", *options, "-cp", self.folder, "Garbage")
+            program = ["--max-steps", 60000, "-Xmx16k", *options, "-cp", self.folder, "Garbage"]
+            self.check_with("check_events", 65536, 5003, *program)

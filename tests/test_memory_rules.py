@@ -13,14 +13,16 @@ VOLATILES = "uv"
 
 
 def random_threads(draw):
-    """Each is a list of (kind, variable, number). The number is the value of a write, and the register of a read.
+    """Each is a list of (kind, variable, number): the value of a write, or the register of a read.
 
     Programs that only ever behave sequentially are passed over.
     """
     while True:
         lengths = draw.choice([(3, 3), (4, 3), (4, 4), (2, 2, 2), (3, 2, 2)])
         numbers = iter(range(1, 1 + sum(lengths)))
-        threads = [[(draw.choice("rw"), draw.choice("xxxyyyuv"), next(numbers)) for _ in range(n)] for n in lengths]
+        threads = [
+            [(draw.choice("rw"), draw.choice("xxxyyyuv"), next(numbers)) for _ in range(n)] for n in lengths
+        ]
         if x86_outputs(threads) != x86_outputs(threads, fenced="xyuv"):
             return threads
 
@@ -32,7 +34,7 @@ def registers_of(threads):
 def source_of(name, threads):
     registers = [f"r{number}" for number in registers_of(threads)]
     methods = [
-        " ".join(f"{variable} = {n};" if kind == "w" else f"r{n} = {variable};" for kind, variable, n in thread)
+        " ".join(f"{field} = {n};" if kind == "w" else f"r{n} = {field};" for kind, field, n in thread)
         for thread in threads
     ]
     return f"""class {name} {{
@@ -73,7 +75,8 @@ def x86_outputs(threads, fenced=VOLATILES):
             if kind == "w":
                 following.append((after, replaced(buffers, i, (*buffer, (variable, number))), memory, seen))
             else:
-                following.append((after, buffers, memory, seen | {(number, dict([*memory, *buffer]).get(variable, 0))}))
+                value = dict([*memory, *buffer]).get(variable, 0)
+                following.append((after, buffers, memory, seen | {(number, value)}))
         if not following:
             outputs.add(printed(threads, seen, dict(memory).get("x", 0)))
         pending += set(following) - known
@@ -82,7 +85,7 @@ def x86_outputs(threads, fenced=VOLATILES):
 
 
 def java_results(threads):
-    """The outputs and the fields with races. Each action is kept with the set of all that happen before it."""
+    """The outputs, and the fields with races. `done` has for each action all that happen before it."""
     outputs, races = set(), set()
 
     def readable(variable, done, before):
@@ -90,7 +93,8 @@ def java_results(threads):
         if variable in VOLATILES:
             return [writes[-1][2] if writes else 0]
         hiding = [write for write in writes if write in before]
-        return [write[2] for write in writes if not any(write in done[other] for other in hiding)] + [0] * (not hiding)
+        values = [write[2] for write in writes if not any(write in done[other] for other in hiding)]
+        return values if hiding else [*values, 0]
 
     def go_on(pcs, done, seen):
         if len(done) == sum(map(len, threads)):

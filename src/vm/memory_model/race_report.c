@@ -36,7 +36,7 @@ static const char *remedy_for(const Vm *vm, const Race *race) {
     if (event->is_final)
         return _("The field is final, but the object escapes before its constructor has ended.");
     const Method *writer = event->first_writes ? vm->metaspace.methods->pdata[event->first.method] : NULL;
-    if (writer && method_is_constructor(writer) && !event->is_static)
+    if (writer && method_is_constructor(writer) && !event->is_static && *race->field_name)
         return _("The object is not published safely. Hand it over through a volatile field or a lock, or "
                  "make the field final.");
     if (event->first.lock && event->second.lock)

@@ -258,21 +258,24 @@ void memory_copy(Thread *thread, Handle from, int32_t from_start, Handle to, int
     announce(thread, from, source, size * (size_t)count, SYNC_READ, ORDER_PLAIN);
     announce(thread, to, target, size * (size_t)count, SYNC_WRITE, ORDER_PLAIN);
     size_t followed = is_for_program(thread) ? (size_t)count_followed(thread, count) : 0;
+
+    /* The caller has checked the values that the heap had. A race may bring others, which must not get in. */
+    const Class *wanted = class_is_assignable(class, class_of(vm, *to)) ? NULL : class_of(vm, *to)->component;
+    if (wanted && vm->memory.control) followed = (size_t)count;
+
     OPEN_SCOPE(thread);
     Slot *values = scope_keep(thread, g_new(Slot, followed));
     for (size_t i = 0; i < followed; i++)
         values[i] = read_now(thread, &(SharedAccess){from, source + i * size, .type = class->element});
-    size_t done = followed * size;
-    bool is_rest_overwritten = *from == *to && target > source && followed > 0;
-    if (is_rest_overwritten || followed == 0)
-        object_copy(vm, *from, source + done, *to, target + done, size * (size_t)count - done);
+    size_t done = followed * size, rest = size * (size_t)count - done;
+    if (rest && target > source) object_copy(vm, *from, source + done, *to, target + done, rest);
     for (size_t i = 0; i < followed; i++) {
+        if (wanted && values[i].ref && !class_is_assignable(class_of(vm, values[i].ref), wanted)) continue;
         SharedAccess access = {to, target + i * size, .type = class->element};
         note_write(thread, &access, values[i], NULL);
         shared_store(vm, &access, values[i]);
     }
-    if (!is_rest_overwritten && followed > 0 && followed < (size_t)count)
-        object_copy(vm, *from, source + done, *to, target + done, size * (size_t)count - done);
+    if (rest && target <= source) object_copy(vm, *from, source + done, *to, target + done, rest);
 }
 
 /* HotSpot freezes a clone's final fields, as if a constructor had set them. */
