@@ -173,6 +173,8 @@ TEST(in_another_future_it_takes_the_lead_and_waits_for_input) {
     ThreadId chosen = model_next_choice(run.drive->model);
     go(&run, GOAL_OTHER_THREAD); /* which stops the first VM */
     assert_int_equal(run.drive->model->current.step.thread, chosen);
+    drive_to_point(run.drive, "Marathon.java:24#2"); /* the first hit is counted in the other process */
+    assert_int_equal(value_int(model_local(model_current_frame(run.drive->model), 0)), 2);
 
     run.checkpoints->most_bytes = 3 * process_footprint().resident / 2;
     session_go(session, GOAL_END);
