@@ -42,6 +42,10 @@ class Ordered(MemoryTest):
         self.assert_all_seen("--memory", "java", executable=SANITIZED)
         self.assert_all_seen("--memory", "java", "-Xmixed", "-XX:CompileThreshold=1")
 
+    def test_a_recording_could_hold_the_events_of_every_edge(self):
+        self.compile("Ordered")
+        self.check_with("check_events", 65536, 5003, "--memory", "java", "-cp", self.folder, "Ordered")
+
     def test_on_newer_jdks(self):
         self.compile("Ordered")
         for version in JDKS.keys() - {17}:

@@ -42,7 +42,7 @@ static inline void clock_widen(Clock **clock, uint32_t lane_count) {
 
 /* Tells whether it has learnt anything. */
 static inline bool clock_join(Clock **clock, const Clock *other) {
-    if (clock_covers(*clock, other)) return false;
+    if (!other || clock_covers(*clock, other)) return false;
     clock_widen(clock, other->lane_count);
     for (uint32_t lane = 0; lane < other->lane_count; lane++)
         (*clock)->times[lane] = MAX((*clock)->times[lane], other->times[lane]);

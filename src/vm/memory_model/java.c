@@ -90,9 +90,10 @@ static bool prepare_write(const Action *action, G_GNUC_UNUSED Location *location
 
 /* The very oldest stays, since it is what a thread that knows of nothing starts from. */
 static void make_room(Vm *vm, Location *location) {
-    Write *writes[MOST_WRITES + 1];
+    Write *writes[MOST_WRITES + 1] = {0};
     uint32_t count = 0;
     for (Write *write = location->newest; write; write = write->older) writes[count++] = write;
+    assert(count == MOST_WRITES + 1);
     uint32_t victim = count - 2;
     while (victim > 1 && is_in_register(vm, writes[victim])) victim--;
     forget(vm, writes[victim]);

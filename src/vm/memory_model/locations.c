@@ -70,7 +70,7 @@ Write *location_add_write(Vm *vm, Location *location, Slot old_value, bool keeps
     if (keeps_older) {
         if (location->type == 'L') set_root(vm, older, old_value.ref);
         release_merge(&older->release, location->release);
-    } else if (location->write_count == 1 && !older->buffer && !older->release) {
+    } else if (older && !older->older && !older->buffer && !older->release) {
         older->overwriter_count = 0;
         return older;
     } else {

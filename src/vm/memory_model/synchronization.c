@@ -87,8 +87,16 @@ static void release_at(const Action *action, ObjectId object, uint32_t offset, S
 static void acquire_at(const Action *action, ObjectId object, uint32_t offset, SyncKind kind, bool is_told) {
     const Location *location = location_find(action->vm->memory.state, object, offset);
     ActionEvent event = {action->site, kind, .object = object};
-    if (kind == SYNC_READ)
-        event = (ActionEvent){action->site, kind, ORDER_VOLATILE, object, .offset = offset};
+    if (kind == SYNC_READ && location && location->newest)
+        event = (ActionEvent){action->site,
+                              kind,
+                              ORDER_VOLATILE,
+                              object,
+                              offset,
+                              (uint8_t)location->type,
+                              .value = location->newest->value};
+    else if (kind == SYNC_READ) /* with no value to show, it is as good as a fence */
+        event = (ActionEvent){action->site, SYNC_FENCE, .order = ORDER_ACQUIRE};
     action_acquire(action, location ? location->release : NULL, &event);
     if (is_told || event.has_edge) describe_action(action->vm, &event);
 }

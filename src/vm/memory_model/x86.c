@@ -162,8 +162,8 @@ static bool prepare_write(const Action *action, Location *location) {
     if (!action->vm->memory.control && self->buffer.length >= BUFFER_SIZE)
         drain_oldest(action->thread, self->buffer.head->data);
     while (location->write_count >= MOST_VERSIONS) {
-        const Write *oldest = NULL;
-        for (const Write *write = location->newest; write; write = write->older)
+        const Write *oldest = location->newest;
+        for (const Write *write = oldest->older; write; write = write->older)
             if (write->buffer) oldest = write;
         drain_oldest(action->thread, oldest);
     }
