@@ -17,7 +17,7 @@ typedef struct {
     State *now;
     bool is_news_to_handlers; /* the local slots may have lost something since the handlers last heard of
                                    them */
-    bool is_settled;          /* it only takes notes now */
+    bool is_settled;          /* it only shows the result now */
     bool has_grown;           /* some allocation's contents */
     FactVisitor visit;
     void *context;
@@ -233,22 +233,28 @@ static uint64_t held_by_variables(const InlineScope *scope, const Fact *locals) 
     return held;
 }
 
+/* The notes of the last pass over an instruction are those that hold. */
+static Fact *note_in(Body *body, const Op *op, Fact *earlier, const Fact *facts, size_t size) {
+    return memcpy(op->is_reached ? earlier : arena_alloc(&body->facts, size), facts, size);
+}
+
 static void take_notes(Analysis *analysis, Op *op, uint32_t input_count) {
     Body *body = analysis->body;
     const Fact *locals = analysis->now->slots,
                *inputs = op_is_load(op) ? &locals[op->local] : top(analysis) - input_count;
-    op->is_reached = true;
+    size_t size = (input_count + op_is_load(op)) * sizeof *inputs;
+    op->inputs = note_in(body, op, op->inputs, inputs, size);
     op->depth = (uint16_t)analysis->now->depth;
     op->input_count = (uint16_t)input_count;
-    op->inputs = arena_copy(&body->facts, inputs, (input_count + op_is_load(op)) * sizeof *inputs);
     op->held = body->has_replaced ? held_by_variables(op->scope, locals) : 0;
     if (op->guard) {
-        op->guard->locals =
-            arena_copy(&body->facts, locals, (body->local_count + op->depth) * sizeof *locals);
+        op->guard->locals = note_in(body, op, (Fact *)op->guard->locals, locals,
+                                    (body->local_count + op->depth) * sizeof *locals);
         op->guard->stack = op->guard->locals + body->local_count;
     }
+    op->is_reached = true;
     body->max_stack = MAX(body->max_stack, op->depth);
-    if (analysis->visit) analysis->visit(analysis->context, op, locals);
+    if (analysis->is_settled) analysis->visit(analysis->context, op, locals);
 }
 
 /* An instruction is passed many times, and these take long to work out. */
@@ -262,7 +268,7 @@ static StackUse stack_use_of(Op *op) {
 
 static void pass(Analysis *analysis, Op *op) {
     StackUse use = stack_use_of(op);
-    if (analysis->is_settled) take_notes(analysis, op, use.popped_slots);
+    take_notes(analysis, op, use.popped_slots);
     analysis->is_news_to_handlers |= op->starts_block || op->starts_try_block;
     if (op->allocation && op == op->allocation->op) allocate_again(analysis, op->allocation);
     if (op->allocation && op->role == ROLE_NAMING)
@@ -272,7 +278,7 @@ static void pass(Analysis *analysis, Op *op) {
     flow_to_try_blocks(analysis, op);
     apply(analysis, op, use);
     Fact tested = *top(analysis);
-    if (op->code.general == OP_ifnonnull) {
+    if (op->code.general == OP_ifnonnull && tested.copy_of && !(tested.traits & IS_NOT_NULL)) {
         size_t size = (size_t)((char *)top(analysis) - (char *)analysis->now);
         g_autofree State *if_null = g_memdup2(analysis->now, size);
         learn_not_null(analysis, tested);
@@ -342,7 +348,7 @@ void facts_visit(Body *body, FactVisitor visit, void *context) {
     while (pass_pending_blocks(&analysis)) {
     }
     analysis.is_settled = true;
-    pass_pending_blocks(&analysis);
+    if (visit) pass_pending_blocks(&analysis);
     for (uint32_t i = 0; i < body->ops->len; i++)
         if (analysis.states[i]) g_free(analysis.states[i]);
 }

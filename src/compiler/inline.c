@@ -100,10 +100,11 @@ static Op *check_receiver(Body *body, Op *last, uint32_t receiver) {
 
 static void turn_returns_into_jumps(Body *body, const InlineScope *scope) {
     char result = *descriptor_result(scope->method_ref.member->descriptor);
-    for (Op *op = scope->labels[0]; op != scope->end; op = op->next)
-        if (!op_is_gone(op) && opcode_is_return(op->code.general))
-            op_append_jump(body, op_append_narrowing(body, op_become(op, OP_nop), result), OP_goto,
-                           scope->end);
+    for (Op *op = scope->labels[0]; op != scope->end; op = op->next) {
+        if (op_is_gone(op) || !opcode_is_return(op->code.general)) continue;
+        Op *last = op_append_narrowing(body, op_become(op, OP_nop), result);
+        if (last->next != scope->end) op_append_jump(body, last, OP_goto, scope->end);
+    }
 }
 
 /* The receiver's own slot may be written to, so the lock gets another. All this is part of the call. */

@@ -1,5 +1,6 @@
 #include "vm/compiler/helpers.h"
 
+#include "classfile/arithmetic.h"
 #include "vm/compiler/code_cache.h"
 #include "vm/loading/dispatch.h"
 #include "vm/natives/native_call.h"
@@ -124,6 +125,12 @@ uint64_t machine_unlock(Vm *vm, Slot *arguments) {
 
 uint64_t machine_remainder(G_GNUC_UNUSED Vm *vm, Slot *arguments) {
     return slot_double(fmod(arguments[0].d, arguments[1].d)).bits;
+}
+
+uint64_t machine_saturate(G_GNUC_UNUSED Vm *vm, Slot *arguments) {
+    return (arguments[1].i == sizeof(int64_t) ? slot_long(java_d2l(arguments[0].d))
+                                              : slot_int(java_d2i(arguments[0].d)))
+        .bits;
 }
 
 uint64_t machine_run_native(Vm *vm, Slot *arguments) {

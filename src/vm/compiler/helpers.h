@@ -33,5 +33,6 @@ Helper machine_new_array;    /* [the mirror of its elements, length, site], or 0
 Helper machine_lock;         /* [object], or 0 */
 Helper machine_unlock;       /* [object], or 0 */
 Helper machine_remainder;    /* [double, double] */
+Helper machine_saturate;     /* [a double that the processor could not convert, the size of the integer] */
 Helper machine_arraycopy;    /* as System's, or 0 */
 Helper machine_run_native;   /* the native's own arguments, and in the last of all its Method */

@@ -7,6 +7,7 @@
 enum { MOST_FUEL = 1 << 18, FUEL_FOR_STEPS = 3 * MOST_FUEL };
 
 #define C_STACK_KEPT (64 * KB)
+#define C_STACK_TO_NEST (3 * MB) /* so that natives that call Java never lack what this has used */
 
 /* ---- Fuel ---- */
 
@@ -89,23 +90,36 @@ static void set_limits(MachineEntry *entry) {
     entry->allocation_space = thread->allocation_space;
 }
 
+/* Machine code cannot call a method that takes a lock. But it need not leave the processor's stack for one
+ * either. */
+static MachineOutcome finish_call(Thread *thread, const Frame *caller) {
+    if (thread->frame == caller || !thread->frame->method->machine_code ||
+        !machine_code_may_run(thread->vm) || fiber_stack_left(thread->fiber) < C_STACK_TO_NEST)
+        return MACHINE_RESUMES;
+    MachineResult result = machine_code_run(thread);
+    if (result.outcome != MACHINE_RETURNED) return result.outcome;
+    return slow_path_leave(thread, result.value) == OUTCOME_DONE ? MACHINE_RESUMES : MACHINE_THROWN;
+}
+
 bool machine_code_call(Vm *vm, Method *method) {
     MachineState *machine = &vm->compiler.machine;
     MachineEntry entry = machine->entry;
+    Thread *thread = entry.thread;
     Slot *arguments = machine->locals;
     uint32_t discard_count = machine->discard_count;
     const Safepoint *call = code_cache_safepoint(vm, *machine->return_addresses);
     settle(vm, 0);
     fill_in_frames(vm, call, locals_of_caller(call, arguments));
 
-    const Frame *caller = entry.thread->frame;
-    bool has_worked = slow_path_call(entry.thread, method, arguments);
+    const Frame *caller = thread->frame;
+    MachineOutcome outcome =
+        slow_path_call(thread, method, arguments) ? finish_call(thread, caller) : MACHINE_THROWN;
     machine->entry = entry;
-    machine->entry.allocation_space = entry.thread->allocation_space;
-    if (has_worked && entry.thread->frame == caller && machine->discard_count == discard_count &&
+    machine->entry.allocation_space = thread->allocation_space;
+    if (outcome == MACHINE_RESUMES && thread->frame == caller && machine->discard_count == discard_count &&
         machine_code_may_run(vm) && refuel(vm))
         return true;
-    machine->entry.outcome = has_worked ? MACHINE_RESUMES : MACHINE_THROWN;
+    machine->entry.outcome = outcome;
     return false;
 }
 

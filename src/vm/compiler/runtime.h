@@ -28,7 +28,7 @@ static inline uint64_t steps_until_deadline(const Tracer *tracer) {
 /* Machine code tells nobody what it does, and knows no barrier but a collector's. */
 static inline bool machine_code_may_run(const Vm *vm) {
     const Heap *heap = &vm->heap;
-    return !vm->tracer.is_on && !vm->tracer.stops && steps_until_deadline(&vm->tracer) > 4 * FUEL_RESERVE &&
+    return !vm->tracer.is_on && steps_until_deadline(&vm->tracer) > 4 * FUEL_RESERVE &&
            (!heap->store_watchers || (heap->store_watchers == WATCHER_HOOK && heap->weak_load_hook));
 }
 

@@ -131,7 +131,8 @@ bool unwind(Thread *thread) {
         Frame *frame = thread->frame;
         frame->top = frame_operands(frame);
         int32_t row = find_handler(thread, frame);
-        if (frame->is_stepped) step_take_unwind(thread, row);
+        Tracer *tracer = &thread->vm->tracer;
+        if (frame->is_stepped && (tracer->channel || !step_passes(tracer))) step_take_unwind(thread, row);
         if (row != NO_HANDLER) {
             frame->ip =
                 method_instruction_at(frame->method, frame->method->member->code->handlers[row].handler_pc);

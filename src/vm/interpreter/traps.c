@@ -1,6 +1,7 @@
 #include "vm/interpreter/traps.h"
 
 #include "classfile/modified_utf8.h"
+#include "vm/compiler/code_cache.h"
 #include "vm/heap/object.h"
 #include "vm/interpreter/frame.h"
 #include "vm/interpreter/fuse.h"
@@ -110,8 +111,10 @@ static void fuse_again(Vm *vm, GHashTable *changed) {
     }
     GHashTableIter methods;
     g_hash_table_iter_init(&methods, changed);
-    for (void *method; g_hash_table_iter_next(&methods, &method, NULL);)
+    for (void *method; g_hash_table_iter_next(&methods, &method, NULL);) {
+        code_cache_discard(vm, method);
         if (((Method *)method)->decoded.fused_entries) method_fuse(method);
+    }
 }
 
 static bool is_watched(const StopRequest *request, const Thread *thread, const Frame *frame) {

@@ -26,7 +26,7 @@ typedef enum {
     IR_OR,
     IR_XOR, /* up to here, a and b may change places */
     IR_SUBTRACT,
-    IR_DIVIDE, /* of integers: b is neither 0 nor -1 */
+    IR_DIVIDE, /* of integers: b is not 0 */
     IR_REMAINDER,
     IR_MULTIPLY_HIGH,
     IR_SHIFT_LEFT,
@@ -34,7 +34,7 @@ typedef enum {
     IR_SHIFT_RIGHT_UNSIGNED,
     IR_NEGATE,
     IR_SQUARE_ROOT,
-    IR_CONVERT, /* what does not fit into an integer gives the smallest */
+    IR_CONVERT,
     IR_BITS,    /* the same bits as another type */
     IR_NARROW,  /* to the type `access` */
     IR_COMPARE, /* -1, 0 or 1, and `value` for NaN */

@@ -34,7 +34,6 @@ static Node *divide_by_constant(Graph *graph, Node *dividend, int64_t divisor) {
                         graph_binary_with(graph, IR_SHIFT_RIGHT, dividend, width - 1));
 }
 
-/* 0 throws and -1 may overflow, so both are for the interpreter. */
 static Node *divide(Builder *builder, Operator op, Node *a, Node *b) {
     Graph *graph = builder->graph;
     if (node_is_constant(b) && b->value >= 2) {
@@ -43,9 +42,7 @@ static Node *divide(Builder *builder, Operator op, Node *a, Node *b) {
                    ? quotient
                    : graph_binary(graph, IR_SUBTRACT, a, graph_binary(graph, IR_MULTIPLY, quotient, b));
     }
-    require_that(builder,
-                 (Test){IS_ABOVE, graph_binary_with(graph, IR_ADD, b, 1), graph_constant(graph, b->type, 1)},
-                 NOTE_EDGE_CASE);
+    require_nonzero(builder, b, NOTE_EDGE_CASE);
     return graph_binary(graph, op, a, b);
 }
 
@@ -73,22 +70,11 @@ static Node *binary(Builder *builder, Opcode opcode, Node *a, Node *b) {
     return graph_binary(builder->graph, op, a, b);
 }
 
-/* Java gives 0 for NaN, and the nearest integer for what is too large. */
-static Node *convert(Builder *builder, Node *value) {
-    SlotType type = result_type(builder);
-    Node *result = graph_unary(builder->graph, IR_CONVERT, type, value);
-    if (type_is_float(value->type) && !type_is_float(type))
-        require_that(builder,
-                     (Test){IS_NE, result,
-                            graph_constant(builder->graph, type, type == SLOT_LONG ? INT64_MIN : INT32_MIN)},
-                     NOTE_EDGE_CASE);
-    return result;
-}
-
 static Node *compute(Builder *builder, Opcode opcode) {
     Node *a = read_slot(builder, builder->ip->a);
     if (opcode >= OP_ineg && opcode <= OP_dneg) return graph_unary(builder->graph, IR_NEGATE, a->type, a);
-    if (opcode >= OP_i2l && opcode <= OP_d2f) return convert(builder, a);
+    if (opcode >= OP_i2l && opcode <= OP_d2f)
+        return graph_unary(builder->graph, IR_CONVERT, result_type(builder), a);
     if (opcode >= OP_i2b && opcode <= OP_i2s) return graph_narrow(builder->graph, a, "BCS"[opcode - OP_i2b]);
     Node *b = read_slot(builder, builder->ip->b);
     if (opcode < OP_lcmp) return binary(builder, opcode, a, b);

@@ -149,11 +149,9 @@ static Location shift(Emitter *emitter, const Node *node, const Node *a, const N
     return target;
 }
 
-/* These work on rdx and rax together. */
-static Location double_width(Emitter *emitter, const Node *node) {
+/* These work on rdx and rax together, and have their inputs in rax and rcx by now. */
+static void double_width(Emitter *emitter, const Node *node) {
     bool keeps_rdx = node->location != RDX && emitter->graph->used_registers & 1U << RDX;
-    emit_load(emitter, RCX, node->inputs[1]);
-    emit_load(emitter, RAX, node->inputs[0]);
     if (keeps_rdx) EMIT(PUSH, reg64(RDX));
     if (node->op == IR_MULTIPLY_HIGH) {
         EMIT(IMUL, reg64(RCX));
@@ -162,11 +160,34 @@ static Location double_width(Emitter *emitter, const Node *node) {
                  (Operand[3]){NO_OPERANDS});
         EMIT(IDIV, reg(RCX, size_of(node)));
     }
-    Location result = node->op == IR_DIVIDE ? RAX : RDX;
-    if (!keeps_rdx) return result;
-    emit_move(emitter, target_of(node), result);
-    EMIT(POP, reg64(RDX));
+    emit_move(emitter, target_of(node), node->op == IR_DIVIDE ? RAX : RDX);
+    if (keeps_rdx) EMIT(POP, reg64(RDX));
+}
+
+static Location multiply_high(Emitter *emitter, const Node *node) {
+    emit_load(emitter, RCX, node->inputs[1]);
+    emit_load(emitter, RAX, node->inputs[0]);
+    double_width(emitter, node);
     return target_of(node);
+}
+
+/* The processor traps if the smallest number is divided by -1, so it is never given that divisor. */
+static Location divide(Emitter *emitter, const Node *node) {
+    Deferred by_minus_one = defer(emitter, emitter->slow_paths, node);
+    emit_load(emitter, RCX, node->inputs[1]);
+    emit_load(emitter, RAX, node->inputs[0]);
+    EMIT(CMP, reg(RCX, size_of(node)), imm(-1));
+    assemble_jump(&emitter->a, ZYDIS_MNEMONIC_JZ, by_minus_one.start);
+    double_width(emitter, node);
+    label_bind(&emitter->a, by_minus_one.back);
+    return target_of(node);
+}
+
+static void divide_by_minus_one(Emitter *emitter, const Node *node) {
+    if (node->op == IR_DIVIDE)
+        EMIT(NEG, reg(RAX, size_of(node)));
+    else
+        EMIT(XOR, reg(RAX, size_of(node)), reg(RAX, size_of(node)));
 }
 
 static Location negate(Emitter *emitter, const Node *node) {
@@ -192,6 +213,10 @@ static Location convert(Emitter *emitter, const Node *node, const Node *value) {
         emit2(emitter, from_double ? ZYDIS_MNEMONIC_CVTSD2SS : ZYDIS_MNEMONIC_CVTSS2SD, target, input);
     } else if (type_is_float(value->type)) {
         emit2(emitter, from_double ? ZYDIS_MNEMONIC_CVTTSD2SI : ZYDIS_MNEMONIC_CVTTSS2SI, target, input);
+        Deferred out_of_range = defer(emitter, emitter->slow_paths, node);
+        EMIT(CMP, target, imm(1)); /* it gives the smallest number for those, and only that overflows here */
+        assemble_jump(&emitter->a, ZYDIS_MNEMONIC_JO, out_of_range.start);
+        label_bind(&emitter->a, out_of_range.back);
     } else if (type_is_float(node->type)) {
         EMIT(XORPS, target, target); /* or it would wait for what was there */
         emit2(emitter, node->type == SLOT_DOUBLE ? ZYDIS_MNEMONIC_CVTSI2SD : ZYDIS_MNEMONIC_CVTSI2SS, target,
@@ -336,15 +361,34 @@ static void barrier(Emitter *emitter, const Node *node) {
     label_bind(&emitter->a, watched.back);
 }
 
-void emit_slow_path(Emitter *emitter, const Deferred *slow_path) {
-    const Node *node = slow_path->node;
-    bool looks_up = node->op == IR_LOOK_UP;
+static void call_named(Emitter *emitter, Helper *helper, const char *name) {
+    call_helper(emitter, graph_symbol(emitter->graph, SLOT_LONG, (intptr_t)helper, name));
+}
+
+static void call_with_inputs(Emitter *emitter, const Node *node, Helper *helper, const char *name) {
     for (int i = 0; i < 2; i++)
         EMIT(MOV, slot_in(IN_STATE(arguments), i), reg64(in_register(emitter, node->inputs[i], RAX)));
-    call_helper(emitter, graph_symbol(emitter->graph, SLOT_LONG,
-                                      (intptr_t)(looks_up ? machine_look_up : machine_barrier),
-                                      looks_up ? "look_up" : "barrier"));
-    if (looks_up) emit_move(emitter, target_of(node), RAX);
+    call_named(emitter, helper, name);
+}
+
+static void saturate(Emitter *emitter, const Node *node, const Node *value) {
+    emit_load(emitter, XMM15, value);
+    if (value->type == SLOT_FLOAT) EMIT(CVTSS2SD, reg64(XMM15), reg64(XMM15));
+    EMIT(MOVQ, IN_STATE(arguments), reg64(XMM15));
+    EMIT(MOV, slot_in(IN_STATE(arguments), 1), imm((int64_t)size_of(node)));
+    call_named(emitter, machine_saturate, "saturate");
+}
+
+/* Each leaves its result in rax. */
+void emit_slow_path(Emitter *emitter, const Deferred *slow_path) {
+    const Node *node = slow_path->node;
+    switch (node->op) {
+    case IR_LOOK_UP: call_with_inputs(emitter, node, machine_look_up, "look_up"); break;
+    case IR_BARRIER: call_with_inputs(emitter, node, machine_barrier, "barrier"); break;
+    case IR_CONVERT: saturate(emitter, node, node->inputs[0]); break;
+    default: divide_by_minus_one(emitter, node);
+    }
+    if (node->type != SLOT_UNSET) emit_move(emitter, target_of(node), RAX);
     assemble_jump(&emitter->a, ZYDIS_MNEMONIC_JMP, slow_path->back);
 }
 
@@ -355,10 +399,9 @@ static Location compute(Emitter *emitter, const Node *node) {
     switch (node->op) {
     case IR_PHI: return node->location;
     case IR_RESULT: return from_rax(emitter, node);
-    case IR_DIVIDE:
-        return type_is_float(node->type) ? binary(emitter, node, a, b) : double_width(emitter, node);
-    case IR_REMAINDER:
-    case IR_MULTIPLY_HIGH: return double_width(emitter, node);
+    case IR_DIVIDE: return type_is_float(node->type) ? binary(emitter, node, a, b) : divide(emitter, node);
+    case IR_REMAINDER: return divide(emitter, node);
+    case IR_MULTIPLY_HIGH: return multiply_high(emitter, node);
     case IR_SHIFT_LEFT:
     case IR_SHIFT_RIGHT:
     case IR_SHIFT_RIGHT_UNSIGNED: return shift(emitter, node, a, b);
