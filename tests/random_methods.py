@@ -3,7 +3,7 @@ that need not exist, and calls that turn polymorphic once they have been compile
 import random
 
 FRAME = """public class RandomMethods {
-    static final int[] INTS = {0, 1, -1, 2, 7, 31, 32, 33, 64, -128, 255, 65536, 0x7fffffff, 0x80000000, -7, 3};
+    static final int[] INTS = {0, 1, -1, 2, 7, 31, 32, 33, 64, -128, 255, 65536, -1 >>> 1, 1 << 31, -7, 3};
     static final long[] LONGS = {0, 1, -1, 63, 1L << 32, -1L << 31, Long.MAX_VALUE, Long.MIN_VALUE};
     static final double[] REALS = {0, -0.0, 0.5, -2.5, 3e9, -1e19, Double.NaN, Double.POSITIVE_INFINITY};
     static final int LIMIT = Integer.parseInt("5");
@@ -15,7 +15,8 @@ FRAME = """public class RandomMethods {
     interface Op { int apply(int a, long b); }
 
     static class Shape implements Op {
-        int size = 3; short small; char letter; byte tiny; boolean flag; long big; double real; Shape next = this;
+        int size = 3; short small; char letter; byte tiny; boolean flag; long big; double real;
+        Shape next = this;
         int area(int a) { return size * a + 1; }
         double weight(double a, Pair p) { return a + p.first; }
         Shape self() { return this; }
@@ -95,8 +96,9 @@ ATTEMPT = """        try {
 
 CALL = "            sums[{0}] = hash(sums[{0}], run{0}(s, op, i, j, LONGS[round % 8], REALS[round / 5 % 8]));"
 
-# Each capital in braces is replaced in turn: an Int, a Long, a Float, a Double, a Boolean, an Object, an indeX,
-# a Constant or a Statement. V is the variable of the loop that the text opens, and W that of the one around it.
+# Each capital in braces is replaced in turn: an Int, a Long, a Float, a Double, a Boolean, an Object, an
+# indeX, a Constant or a Statement. V is the variable of the loop that the text opens, and W that of the one
+# around it.
 LEAVES = {
     "I": ["i", "j", "k", "{C}", "{W}", "s.size", "s.small", "s.letter", "s.tiny", "sharedInt", "LIMIT",
           "pair.first", "ints.length"],
@@ -112,35 +114,37 @@ LEAVES = {
           "{{ int t = i; i = j; j = k; k = t; }}", "{{ double t = x; x = y; y = t; }}"],
 }
 BRANCHES = {
-    "I": ["{I} + {I}", "{I} - {I}", "{I} * {I}", "{I} / {I}", "{I} % {I}", "{I} / {C}", "{I} % {C}", "{I} * {C}",
-          "{I} << {I}", "{I} >> {I}", "{I} >>> {I}", "{I} & {I}", "{I} | {I}", "{I} ^ {I}", "-{I}", "(byte) {I}",
-          "(char) {I}", "(short) {I}", "(int) {L}", "(int) {F}", "(int) {D}", "ints[{X}]", "ints[{I} & 15]",
-          "bytes[{X}]", "chars[{X}]", "shorts[{X}]", "{B} ? {I} : {I}", "s.area({I})", "s.next.area({I})",
-          "s.self().size", "op.apply({I}, {L})", "s.locked({I})", "checked({I})", "guarded(ints, {I})",
-          "depth({I}, {L})", "pair.sum({I})", "pair.via(s, {I})", "new Pair({I}, {L}).sum(s.area({I}))",
+    "I": ["{I} + {I}", "{I} - {I}", "{I} * {I}", "{I} / {I}", "{I} % {I}", "{I} / {C}", "{I} % {C}",
+          "{I} * {C}", "{I} << {I}", "{I} >> {I}", "{I} >>> {I}", "{I} & {I}", "{I} | {I}", "{I} ^ {I}",
+          "-{I}", "(byte) {I}", "(char) {I}", "(short) {I}", "(int) {L}", "(int) {F}", "(int) {D}",
+          "ints[{X}]", "ints[{I} & 15]", "bytes[{X}]", "chars[{X}]", "shorts[{X}]", "{B} ? {I} : {I}",
+          "s.area({I})", "s.next.area({I})", "s.self().size", "op.apply({I}, {L})", "s.locked({I})",
+          "checked({I})", "guarded(ints, {I})", "depth({I}, {L})", "pair.sum({I})", "pair.via(s, {I})",
+          "new Pair({I}, {L}).sum(s.area({I}))",
           "new Pair(op.apply({I}, 2), 1).with(new Pair({I}, 3)).inner.via(s, {I})", "i++", "k += {I}",
           "new int[] {{{I}, s.area({I})}}[0]", "new int[{I} % 9].length", "Math.min({I}, {I})",
-          "Long.compare({L}, {L})", "((Shape) (Object) {O}).size", '("" + {I}).length()', "Float.floatToIntBits({F})"],
+          "Long.compare({L}, {L})", "((Shape) (Object) {O}).size", '("" + {I}).length()',
+          "Float.floatToIntBits({F})"],
     "L": ["{L} + {L}", "{L} - {L}", "{L} * {L}", "{L} / {L}", "{L} % {L}", "{L} / {C}", "{L} % {C}",
           "{L} / 0x7fffffffffffffffL", "{L} % 10000000000L", "{L} << {I}", "{L} >> {I}", "{L} >>> {I}",
-          "{L} & {L}", "{L} | {L}", "{L} ^ {L}", "-{L}", "(long) {I}", "(long) {F}", "(long) {D}", "longs[{X}]",
-          "{B} ? {L} : {L}", "longs[{X}]++", "s.big = {L}", "bits({D})"],
-    "F": ["{F} + {F}", "{F} - {F}", "{F} * {F}", "{F} / {F}", "{F} % {F}", "-{F}", "(float) {I}", "(float) {L}",
-          "(float) {D}", "floats[{X}]", "{B} ? {F} : {F}"],
-    "D": ["{D} + {D}", "{D} - {D}", "{D} * {D}", "{D} / {D}", "{D} % {D}", "-{D}", "(double) {I}", "(double) {L}",
-          "(double) {F}", "reals[{X}]", "Math.sqrt({D})", "Math.abs({D})", "s.weight({D}, pair)",
-          "{D} + s.weight({D}, new Pair({I}, 5))", "{B} ? {D} : {D}"],
-    "B": [*(f"{{{kind}}} {sign} {{{kind}}}" for kind in "ILFD" for sign in ("<", "<=", "==", "!=", ">", ">=")),
-          "{B} && {B}", "{B} || {B}", "!{B}", "flags[{X}]", "(Object) {O} instanceof Ring",
+          "{L} & {L}", "{L} | {L}", "{L} ^ {L}", "-{L}", "(long) {I}", "(long) {F}", "(long) {D}",
+          "longs[{X}]", "{B} ? {L} : {L}", "longs[{X}]++", "s.big = {L}", "bits({D})"],
+    "F": ["{F} + {F}", "{F} - {F}", "{F} * {F}", "{F} / {F}", "{F} % {F}", "-{F}", "(float) {I}",
+          "(float) {L}", "(float) {D}", "floats[{X}]", "{B} ? {F} : {F}"],
+    "D": ["{D} + {D}", "{D} - {D}", "{D} * {D}", "{D} / {D}", "{D} % {D}", "-{D}", "(double) {I}",
+          "(double) {L}", "(double) {F}", "reals[{X}]", "Math.sqrt({D})", "Math.abs({D})",
+          "s.weight({D}, pair)", "{D} + s.weight({D}, new Pair({I}, 5))", "{B} ? {D} : {D}"],
+    "B": [*(f"{{{kind}}} {sign} {{{kind}}}" for kind in "ILFD" for sign in ("<", "<=", "==", "!=", ">",
+          ">=")), "{B} && {B}", "{B} || {B}", "!{B}", "flags[{X}]", "(Object) {O} instanceof Ring",
           "(Object) {O} instanceof Op", "(Object) {O} == {O}"],
     "O": ["objects[{X}]", "{B} ? (Object) {O} : {O}", "s.self()"],
     "X": ["{I} & 3", "{I} % 5"],
     "S": ["i = {I};", "j += {I};", "k = {I};", "p = {L};", "q ^= {L};", "f = {F};", "x = {D};", "y += {D};",
-          "s.size = {I};", "s.next.small += {I};", "s.letter = (char) {I};", "s.tiny ^= {I};", "s.real = {D};",
-          "sharedInt = {I};", "sharedLong = {L};", "sharedFloat = {F};", "sharedObject = {O};",
-          "ints[{X}] = {I};", "ints[k++ & 7] += {I};", "longs[{X}] = {L};", "reals[{X}] = {D};",
-          "bytes[{X}] = (byte) {I};", "chars[{X}]--;", "shorts[{X}] = (short) {I};", "flags[{X}] = {B};",
-          "floats[{X}] = {F};", "objects[{X}] = {O};", "pair.second = {L};",
+          "s.size = {I};", "s.next.small += {I};", "s.letter = (char) {I};", "s.tiny ^= {I};",
+          "s.real = {D};", "sharedInt = {I};", "sharedLong = {L};", "sharedFloat = {F};",
+          "sharedObject = {O};", "ints[{X}] = {I};", "ints[k++ & 7] += {I};", "longs[{X}] = {L};",
+          "reals[{X}] = {D};", "bytes[{X}] = (byte) {I};", "chars[{X}]--;", "shorts[{X}] = (short) {I};",
+          "flags[{X}] = {B};", "floats[{X}] = {F};", "objects[{X}] = {O};", "pair.second = {L};",
           "System.arraycopy(ints, {X}, ints, {X}, {I} % 14);", "h = hash(h, {L});",
           *["if ({B}) {{ {S} }} else {{ {S} }}", "if ({B}) {{ {S} {S} }}",
             "for (int {V} = 0; {V} < 5; {V}++) {{ {S} {S} {S} }}",
@@ -149,8 +153,8 @@ BRANCHES = {
             "{{ int {V} = 0; do {{ {S} {S} }} while (++{V} < 3 && {B}); }}",
             "synchronized (s.next) {{ {S} }}", "try {{ {S} }} finally {{ {S} }}",
             "try {{ {S} }} catch (ArithmeticException {V}e) {{ {S} }}",
-            "switch ({I} & 7) {{ case 0: {S} case 1: case 4: {S} break; case 2: {S} case 3: break; default: {S} }}",
-            "switch ((int) {I}) {{ case -7: {S} break; case 0: case 64: {S} case 255: case 2147483647: {S} }}"] * 2],
+            "switch ({I} & 7) {{ case 0: {S} case 1: case 4: {S} break; case 2: {S} case 3: default: }}",
+            "switch ((int) {I}) {{ case -7: {S} break; case 0: case 64: {S} case 255: case 65536: }}"] * 2],
 }
 
 

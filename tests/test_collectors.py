@@ -25,6 +25,7 @@ COLLECTORS = {
 
 IS_THOROUGH = "EVERY_PROGRAM" in os.environ
 STRIDE = 37
+COMPILED = ["-Xmixed", "-XX:CompileThreshold=1"]
 GRAPH = Program(ROOT / "tests/samples/RandomGraph.java", JDK)
 
 
@@ -72,6 +73,12 @@ class ThoroughChecks(ProgramChecks):
     def test_output_sanitized_under_gc_stress(self):
         self.compare_output(SANITIZED, "--gc-stress", *self.options)
 
+    def test_output_compiled(self):
+        self.compare_output(PLAIN, *COMPILED, *self.options)
+
+    def test_output_compiled_under_gc_stress(self):
+        self.compare_output(PLAIN, *COMPILED, "--gc-stress", *self.options)
+
     def test_events_in_mixed_mode(self):
         self.check_events(PLAIN, "65536", "20011", "--max-steps", "100000", "-Xmixed",
                           "-XX:CompileThreshold=20", *self.options)
@@ -88,6 +95,7 @@ def load_tests(loader, suite, _pattern):
         add(name, CollectorChecks, options=options)
         if IS_THOROUGH:
             add(f"{name}.javac", Javac, options=options)
+            add(f"{name}.javac_compiled", Javac, options=[*options, *COMPILED])
         for program in programs if IS_THOROUGH else programs[index::STRIDE]:
             stem = program.source.stem
             if not re.search(foreign_flags, " ".join(program.flags)) and stem not in foreign_programs:

@@ -33,13 +33,16 @@ class RealSoftware:
         self.compare_compilers("-cp", ".", "com.sun.tools.javac.Main", "-g", "-d", ".", *SOURCES,
                                flags=["-Xmixed", "-XX:CompileThreshold=1"])
 
-    def test_eclipse_compiler(self):
+    def test_eclipse_compiler(self, flags=()):
         source = ROOT / "tests/programs/everyday/LambdaCapture.java"
         main = "org.eclipse.jdt.internal.compiler.batch.Main"
         sources = [source, source.with_name("StaticInitOrder.java")]
         self.compare_compilers(
-            "-cp", JARS / "eclipse-jdt-core.jar", main, "-8", "-proc:none", "-d", ".", *sources
+            "-cp", JARS / "eclipse-jdt-core.jar", main, "-8", "-proc:none", "-d", ".", *sources, flags=flags
         )
+
+    def test_eclipse_compiler_optimised(self):
+        self.test_eclipse_compiler(["-Xmixed", "-XX:CompileThreshold=1"])
 
     def test_junit(self):
         class_path = f"{self.folder}:{JARS / 'junit4.jar'}"

@@ -1,21 +1,38 @@
-"""the time of each workload with -Xmixed over that without, beside `java -Xint` and plain `java`"""
+"""the time with -Xmixed, over that of plain `java` with its compilers"""
+from statistics import geometric_mean
 from typing import Iterator
 
-from measuring import JAVA, JVMSCOPE, Figure, best
+from measuring import JAVA, JVMSCOPE, REPEATS, ROOT, SCRATCH, Command, Figure, best, classes
 from peers import programs_of, require_same_output
+
+NOISE = 0.02  # between the fastest runs of one and the same command
+
+
+def compare(name: str, program: Command, at_most: float) -> Figure:
+    mixed, plain, theirs = best(
+        [JVMSCOPE, "run", "-Xmixed", *program],
+        [JVMSCOPE, "run", *program],
+        [JAVA, "-XX:+UseSerialGC", *program],
+    )
+    require_same_output(name, mixed, theirs)
+    detail = f"-Xmixed {mixed.seconds:.2f} s, without {plain.seconds:.2f} s; java {theirs.seconds:.2f} s"
+    return Figure(name, mixed.seconds / theirs.seconds, detail, at_most=at_most)
+
+
+def hello_world() -> Figure:
+    hello = ["-cp", classes("programs"), "Hello"]
+    runs = best([JVMSCOPE, "run", "-Xmixed", *hello], [JVMSCOPE, "run", *hello], repeats=20 * REPEATS)
+    mixed, plain = (run.seconds for run in runs)
+    detail = f"{mixed * 1000:.1f} ms against {plain * 1000:.1f} ms"
+    return Figure("hello world, over -Xint", mixed / plain, detail, at_most=1 + NOISE)
 
 
 def measure() -> Iterator[Figure]:
-    for name, program in programs_of("workloads"):
-        mixed, plain, interpreted, compiled = best(
-            [JVMSCOPE, "run", "-Xmixed", *program],
-            [JVMSCOPE, "run", *program],
-            [JAVA, "-Xint", "-XX:+UseSerialGC", *program],
-            [JAVA, "-XX:+UseSerialGC", *program],
-        )
-        require_same_output(name, mixed, compiled)
-        detail = (
-            f"-Xmixed {mixed.seconds:.2f} s, without {plain.seconds:.2f} s; "
-            f"java -Xint {interpreted.seconds:.2f} s, java {compiled.seconds:.2f} s"
-        )
-        yield Figure(name, mixed.seconds / plain.seconds, detail, at_most=1)
+    for folder in "workloads", "varied":
+        figures = [compare(name, program, at_most=3) for name, program in programs_of(folder)]
+        yield from figures
+        yield Figure(f"geometric mean of {folder}", geometric_mean(one.value for one in figures), at_most=1.5)
+    yield hello_world()
+    demos = sorted((ROOT / "classes").glob("*.java"))
+    javac = ["-cp", ".", "com.sun.tools.javac.Main", "-d", SCRATCH / "demos", *demos]
+    yield compare("javac", javac, at_most=2)

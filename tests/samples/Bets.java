@@ -1,0 +1,116 @@
+import java.nio.file.*;
+import java.util.*;
+
+// What compiled code must get right when its guesses fail. The argument names the scene.
+public class Bets {
+    static class Animal { int legs(int times) { return 4 * times; } }
+    static class Bird extends Animal { int legs(int times) { return 2 * times; } }
+    interface Source { int next(Box box); }
+    static class Box { int value; Box inner; long[] cells = new long[2]; }
+
+    static Box kept;
+    static int counter, depth;
+
+    static int count(Animal animal, int times) { return 1 + animal.legs(times); }
+
+    // The frames of both methods, the box and all that it holds are made again in mid-expression.
+    static long outer(Source source, int i) {
+        Box box = new Box();
+        box.inner = new Box();
+        box.inner.inner = box;
+        box.cells[1] = i * 3L;
+        return 0.5 * i > 3 ? 7L + inner(source, box, i) + box.value + box.inner.inner.cells[1] : 0;
+    }
+
+    static int inner(Source source, Box box, int i) {
+        box.value = i;
+        return i * 2 + source.next(box) + box.value;
+    }
+
+    static long sum(int[] numbers) {
+        long sum = 0;
+        for (int i = 0; i < numbers.length; i++) sum += numbers[i];
+        return sum;
+    }
+
+    static void descend() { depth++; descend(); }
+
+    static void hierarchy() throws Exception {
+        Animal animal = new Animal();
+        long total = 0;
+        for (int i = 0; i < 3000; i++) {
+            if (i == 2000) animal = (Animal) Class.forName("Bets$Bird").getDeclaredConstructor().newInstance();
+            total += count(animal, i);
+        }
+        System.out.println(total);
+    }
+
+    static class Reader implements Source { public int next(Box box) { return box.value + 1; } }
+
+    static class Keeper implements Source {
+        public int next(Box box) {
+            kept = box;
+            System.out.println(Arrays.toString(new Throwable().getStackTrace()));
+            return box.value++;
+        }
+    }
+
+    static void profile() {
+        Source reader = new Reader(), keeper = new Keeper();
+        long total = 0;
+        for (int i = 0; i < 3000; i++) total += outer(i == 2000 ? keeper : reader, i);
+        System.out.println(total + " " + (kept.inner.inner == kept) + " " + Arrays.toString(kept.cells));
+    }
+
+    static void nothing() {
+        Animal animal = new Animal();
+        for (int i = 0; i < 3000; i++) {
+            try {
+                count(i % 1000 == 999 ? null : animal, i);
+            } catch (NullPointerException e) {
+                System.out.println(e.getMessage() + Arrays.toString(e.getStackTrace()));
+            }
+        }
+    }
+
+    static void overflow() {
+        for (int i = 0; i < 3; i++) {
+            try {
+                depth = 0;
+                descend();
+            } catch (StackOverflowError e) {
+                System.out.println(e.getStackTrace().length + " " + e.getStackTrace()[5] + " " + (depth > 2000));
+            }
+        }
+        System.err.println(depth);
+    }
+
+    static void race() throws Exception {
+        Runnable work = () -> { for (int i = 0; i < 60_000; i++) counter++; };
+        Thread first = new Thread(work), second = new Thread(work);
+        first.start();
+        second.start();
+        first.join();
+        second.join();
+        System.out.println(counter);
+    }
+
+    static void pages() throws Exception {
+        for (int i = 0; i < 1000; i++) sum(new int[10]);
+        for (String line : Files.readAllLines(Path.of("/proc/self/maps"))) {
+            String[] words = line.split(" +");
+            if (words[1].contains("x") && words.length < 6) System.out.println(words[1]);
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        switch (args[0]) {
+            case "hierarchy" -> hierarchy();
+            case "profile" -> profile();
+            case "nothing" -> nothing();
+            case "overflow" -> overflow();
+            case "race" -> race();
+            default -> pages();
+        }
+    }
+}
