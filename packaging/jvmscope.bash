@@ -40,6 +40,7 @@ _jvmscope() {
     case $previous in
     --view) _jvmscope_words 'overview bytecode heap classes threads objects' ;;
     --collector) _jvmscope_words 'serial g1 mark-sweep mark-compact copying reference-counting' ;;
+    --memory) _jvmscope_words 'sequential x86 java' ;;
     --theme) _jvmscope_words 'light dark' ;;
     --lang) _jvmscope_words 'en zh' ;;
     --statics) _jvmscope_words 'hotspot specification' ;;

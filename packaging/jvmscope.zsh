@@ -7,6 +7,7 @@ local -a names=(run state trace record check class lesson) chosen
 case $words[CURRENT-1] in
 --view) compadd overview bytecode heap classes threads objects ;;
 --collector) compadd serial g1 mark-sweep mark-compact copying reference-counting ;;
+--memory) compadd sequential x86 java ;;
 --theme) compadd light dark ;;
 --lang) compadd en zh ;;
 --statics) compadd hotspot specification ;;
