@@ -38,6 +38,7 @@ static bool is_offered(const Standing *standing, ActionKind kind) {
     case ACTION_SIDE_BY_SIDE: return !standing->is_compact && !standing->is_recording;
     case ACTION_INTO_LIBRARY:
     case ACTION_HEAP_FORM:
+    case ACTION_OUTCOMES:
     case ACTION_OTHER_THREAD:
     case ACTION_TYPE:
     case ACTION_END_INPUT: return !standing->is_recording;

@@ -5,6 +5,7 @@
 
 #define INTO_LIBRARY "--into-library"
 #define MEMORY "--memory"
+#define SCHEDULE "--schedule"
 
 /* ---- Choosing the program ---- */
 
@@ -105,8 +106,11 @@ static void append_word(GString *text, const char *word) {
     g_string_append_printf(text, "%s%s", text->len ? " " : "", quoted);
 }
 
+/* A schedule names its model. */
 static void append_memory_model(GString *text, const RunOptions *options) {
-    g_autofree char *word = g_strconcat(MEMORY "=", memory_model_name(options->vm.memory_model), NULL);
+    g_autofree char *word = options->vm.schedule
+                                ? g_strconcat(SCHEDULE "=", options->vm.schedule, NULL)
+                                : g_strconcat(MEMORY "=", memory_model_name(options->vm.memory_model), NULL);
     append_word(text, word);
 }
 
@@ -119,7 +123,7 @@ static bool are_equal(char *const *words, char *const *others) {
                            : words == others;
 }
 
-/* The request's own text, unless the form of flags or Into library has changed the run since. */
+/* The request's own text, unless the form of flags, Into library or an outcome has changed the run since. */
 static char *flags_of_run(const cJSON *request, const RunOptions *options) {
     const char *given = message_text(request, "flags");
     g_auto(Error) error = {0};
@@ -129,18 +133,20 @@ static char *flags_of_run(const cJSON *request, const RunOptions *options) {
     option_list_add(&words, "Main");
     if (!is_read || !run_options_parse(&first, words, &error) ||
         (are_equal(first.vm.flags, options->vm.flags) && first.vm.into_library == options->vm.into_library &&
-         first.vm.memory_model == options->vm.memory_model))
+         first.vm.memory_model == options->vm.memory_model &&
+         g_strcmp0(first.vm.schedule, options->vm.schedule) == 0))
         return g_strdup(given);
     GString *text = g_string_new(NULL);
     for (char **word = words; word[1]; word++) {
-        if (g_str_equal(*word, MEMORY) && word[2])
+        if ((g_str_equal(*word, MEMORY) || g_str_equal(*word, SCHEDULE)) && word[2])
             word++;
         else if (!has_flag(&first, *word) && !g_str_equal(*word, INTO_LIBRARY) &&
-                 !g_str_has_prefix(*word, MEMORY "="))
+                 !g_str_has_prefix(*word, MEMORY "=") && !g_str_has_prefix(*word, SCHEDULE "="))
             append_word(text, *word);
     }
     for (char **word = options->vm.flags; word && *word; word++) append_word(text, *word);
-    if (options->vm.memory_model != MEMORY_SEQUENTIAL) append_memory_model(text, options);
+    if (options->vm.memory_model != MEMORY_SEQUENTIAL || options->vm.schedule)
+        append_memory_model(text, options);
     if (options->vm.into_library) append_word(text, INTO_LIBRARY);
     return g_string_free(text, false);
 }

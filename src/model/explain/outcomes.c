@@ -15,7 +15,8 @@ const char *finding_kind_help(FindingKind kind) {
         [FINDING_EXCEPTION] =
             N_("In some order of the threads, this exception is thrown and nothing catches it."),
         [FINDING_DEADLOCK] = N_("In some order of the threads, each waits for something that none will do."),
-        [FINDING_ENDLESS] = N_("In some order of the threads, the program does not end."),
+        [FINDING_ENDLESS] = N_("In some order of the threads, the program does not end, or not in the time "
+                               "that the search has."),
         [FINDING_RACE] =
             N_("Two threads use the same variable, one of them writes it, and nothing orders the two."),
     };
@@ -29,7 +30,7 @@ char *finding_count_text(FindingKind kind, unsigned count) {
         return g_strdup_printf(ngettext("%u uncaught exception", "%u uncaught exceptions", count), count);
     case FINDING_DEADLOCK: return g_strdup_printf(ngettext("%u deadlock", "%u deadlocks", count), count);
     case FINDING_ENDLESS:
-        return g_strdup_printf(ngettext("%u run with no end", "%u runs with no end", count), count);
+        return g_strdup_printf(ngettext("%u run not seen to end", "%u runs not seen to end", count), count);
     default: return g_strdup_printf(ngettext("%u data race", "%u data races", count), count);
     }
 }

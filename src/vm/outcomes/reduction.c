@@ -30,7 +30,6 @@ typedef struct {
 
 struct Reduction {
     Strategy strategy;
-    bool is_off;
     uint32_t epoch;
     GArray *nodes, *choices; /* the path to the present run */
     uint32_t first_new;      /* the node from which on it differs from the one before */
@@ -88,7 +87,6 @@ static void clear_footprint(gpointer footprint) {
 }
 
 static void note_footprint(Reduction *reduction, uint32_t index) {
-    if (reduction->is_off) return;
     Node *node = node_at(reduction, index);
     if (!node->footprints) {
         node->footprints = g_array_new(false, false, sizeof(Footprint));
@@ -135,7 +133,7 @@ static bool add_node(Reduction *reduction, const Control *control, const Partici
     if (!awake) return false;
     uint32_t thread = awake & thread_set_of(usual->number) ? usual->number : first_of(awake);
     Node node = {.enabled = enabled,
-                 .wanted = reduction->is_off || control->is_last_resort ? enabled : thread_set_of(thread),
+                 .wanted = control->is_last_resort ? enabled : thread_set_of(thread),
                  .tried = thread_set_of(thread),
                  .asleep = asleep,
                  .at = control_participant(control, thread)->at,
@@ -223,7 +221,7 @@ static void add_pending_locks(RunLog *log, const Control *control) {
 }
 
 static void want_reversals(Reduction *reduction, const Control *control) {
-    if (reduction->is_off || !reduction->nodes->len) return;
+    if (!reduction->nodes->len) return;
     if (!reduction->is_full && !reduction->has_strayed) {
         Node *last = node_at(reduction, reduction->nodes->len - 1);
         if (control->is_exiting) last->wanted |= last->enabled;
@@ -282,11 +280,10 @@ static void clear_node(gpointer node) {
     g_clear_pointer(&((Node *)node)->footprints, g_array_unref);
 }
 
-Reduction *reduction_new(bool is_off) {
+Reduction *reduction_new(void) {
     Reduction *reduction = g_new(Reduction, 1);
     *reduction = (Reduction){
         .strategy = {.pick = pick, .choose = choose, .touch = touch},
-        .is_off = is_off,
         .nodes = g_array_new(false, false, sizeof(Node)),
         .choices = g_array_new(false, false, sizeof(Choice)),
         .log = {g_array_new(false, false, sizeof(Transition)), g_array_new(false, false, sizeof(Touch))},

@@ -12,8 +12,7 @@
 
 typedef struct Reduction Reduction;
 
-/* One that `is_off` tries every enabled thread at every point, for a test to compare with. */
-Reduction *reduction_new(bool is_off);
+Reduction *reduction_new(void);
 void reduction_free(Reduction *reduction);
 
 /* The strategy for the next run, which is that of the runner's `epoch`. */

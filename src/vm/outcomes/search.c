@@ -9,7 +9,8 @@
 #include "vm/outcomes/sampling.h"
 
 /* Of the time. */
-#define SHARE_OF_FIRST_RUN 0.35
+#define SHARE_OF_BEGINNING 0.1
+#define SHARE_OF_USUAL_RUN 0.4
 #define SHARE_OF_SEARCH 0.92
 
 /* Work is counted in transitions. */
@@ -22,6 +23,7 @@ enum {
     LEAST_LIMIT = 20 * 1000, /* of a run's transitions */
     LIMIT_PER_USUAL_RUN = 4,
     LIMIT_IF_ENDLESS = 2000,
+    EARLY_RANDOM_RUNS = 200,
 };
 
 typedef struct {
@@ -77,47 +79,77 @@ static Run run_systematic(Search *search) {
     return run;
 }
 
+static void run_random(Search *search) {
+    Sampler sampler = sampler_new(search->seed++, search->length);
+    Run run = runner_run(search->runner, &sampler.strategy, search->limit);
+    bool is_new = findings_add_run(&search->findings, &run, false);
+    search->random_work = is_new ? search->random_work / 2 : search->random_work + work_of(&run);
+}
+
+static void run_next(Search *search) {
+    bool is_random_due = search->systematic_work > HEAD_START + SYSTEMATIC_PER_RANDOM * search->random_work;
+    if (!search->reduction || is_random_due) {
+        run_random(search);
+        return;
+    }
+    Run run = run_systematic(search);
+    findings_add_run(&search->findings, &run, false);
+    if (run.end == RUN_CUT_OFF && may_go_on(search))
+        search->outcomes->meets[BOUND_LENGTH] = true;
+    else if (run.end == RUN_CUT_OFF)
+        search->is_exhausted = false;
+}
+
+/* ---- How long a run is ---- */
+
 static bool has_other_threads(const Control *control) {
     const Participant *second = control_participant(control, 1);
     return second && (control->participants->len > 2 || !second->thread || !second->thread->is_system);
 }
 
-/* Nothing is known of a program whose first run is cut off but how it begins. */
-static void run_first(Search *search) {
-    Outcomes *outcomes = search->outcomes;
-    search->deadline = outcomes->seconds + SHARE_OF_FIRST_RUN * outcomes->most_seconds;
-    Run run = run_systematic(search);
-    search->deadline = SHARE_OF_SEARCH * outcomes->most_seconds;
-    bool is_endless = run.end == RUN_CUT_OFF;
-    findings_add_run(&search->findings, &run, !outcomes->meets[BOUND_USER]);
-    search->length = is_endless ? LIMIT_IF_ENDLESS : run.control->transition_count;
+static void set_length(Search *search, const Run *usual) {
+    bool is_endless = usual->end == RUN_CUT_OFF;
+    search->length = is_endless ? LIMIT_IF_ENDLESS : usual->control->transition_count;
     search->limit = is_endless ? LIMIT_IF_ENDLESS : MAX(LEAST_LIMIT, LIMIT_PER_USUAL_RUN * search->length);
-    if (run.end == RUN_ENDED && !has_other_threads(run.control)) {
-        search->is_exhausted = true;
-        outcomes->meets[BOUND_LENGTH] = false;
-    } else if (is_endless || outcomes->meets[BOUND_LENGTH] || outcomes->meets[BOUND_THREADS]) {
-        reduction_free(search->reduction);
-        search->reduction = is_endless ? reduction_new(false) : NULL;
-        search->is_exhausted = false;
-        outcomes->meets[BOUND_LENGTH] |= is_endless && !outcomes->meets[BOUND_USER];
-    }
 }
 
-static void run_next(Search *search) {
-    bool is_random_due = !search->setup->is_brute_force &&
-                         search->systematic_work > HEAD_START + SYSTEMATIC_PER_RANDOM * search->random_work;
-    if (search->reduction && !is_random_due) {
-        Run run = run_systematic(search);
-        findings_add_run(&search->findings, &run, false);
-        search->outcomes->meets[BOUND_LENGTH] |= run.end == RUN_CUT_OFF && may_go_on(search);
-        search->is_exhausted &= run.end != RUN_CUT_OFF || may_go_on(search);
-        return;
+/* Gives the systematic search a fresh start, with the usual run. False if that is cut off. */
+static bool run_usual(Search *search, uint64_t limit) {
+    Outcomes *outcomes = search->outcomes;
+    reduction_free(search->reduction);
+    search->reduction = reduction_new();
+    search->limit = limit;
+    outcomes->meets[BOUND_LENGTH] = false;
+    Run run = run_systematic(search);
+    findings_add_run(&search->findings, &run, limit == UINT64_MAX && !outcomes->meets[BOUND_USER]);
+    set_length(search, &run);
+    if (run.end == RUN_CUT_OFF) return false;
+    if (!has_other_threads(run.control)) {
+        search->is_exhausted = true;
+        outcomes->meets[BOUND_LENGTH] = false;
+    } else if (outcomes->meets[BOUND_LENGTH] || outcomes->meets[BOUND_THREADS]) {
+        g_clear_pointer(&search->reduction, reduction_free);
+        search->is_exhausted = false;
     }
-    Sampler sampler = sampler_new(search->seed++, search->length);
-    Run run = runner_run(search->runner, &sampler.strategy, search->limit);
-    search->random_work = findings_add_run(&search->findings, &run, false)
-                              ? search->random_work / 2
-                              : search->random_work + work_of(&run);
+    return true;
+}
+
+/* A long program may have no end, so its beginning is searched before the wait for that. */
+static void begin(Search *search) {
+    Outcomes *outcomes = search->outcomes;
+    search->deadline = outcomes->most_seconds;
+    if (!can_run(search) || run_usual(search, LEAST_LIMIT)) return;
+    for (int i = 0; i < EARLY_RANDOM_RUNS &&
+                    outcomes->seconds < SHARE_OF_BEGINNING * outcomes->most_seconds && can_run(search);
+         i++)
+        run_random(search);
+    search->is_exhausted = false;
+    if (!can_run(search)) return;
+    search->deadline = MIN(outcomes->seconds + SHARE_OF_USUAL_RUN * outcomes->most_seconds, search->deadline);
+    if (run_usual(search, UINT64_MAX)) return;
+    g_clear_pointer(&search->reduction, reduction_free);
+    search->is_exhausted = false;
+    outcomes->meets[BOUND_LENGTH] = !outcomes->meets[BOUND_USER];
 }
 
 /* ---- Shorter schedules ---- */
@@ -175,18 +207,18 @@ Outcomes *outcomes_search(const VmOptions *options, const SearchSetup *setup, Er
     Search search = {.setup = setup,
                      .outcomes = outcomes,
                      .findings = findings_new(outcomes),
-                     .reduction = reduction_new(setup->is_brute_force),
+
                      .seed = options->seed << 32,
                      .start_time = g_get_monotonic_time(),
-                     .deadline = INFINITY,
-                     .limit = UINT64_MAX,
+
                      .error = error};
     search.runner = runner_new(options, (RunnerHost){may_go_on, read_input, &search});
-    if (can_run(&search) && may_go_on(&search)) run_first(&search);
+    begin(&search);
+    search.deadline = SHARE_OF_SEARCH * outcomes->most_seconds;
     while (!search.is_exhausted && can_run(&search)) run_next(&search);
     bool is_stopped = outcomes->meets[BOUND_USER] && !search.is_exhausted;
     outcomes->meets[BOUND_TIME] = !search.is_exhausted && !is_stopped;
-    if (!setup->is_brute_force) shorten_all(&search);
+    shorten_all(&search);
     outcomes->meets[BOUND_USER] = is_stopped;
     outcomes->is_over = true;
     g_ptr_array_sort(outcomes->findings[FINDING_OUTPUT], compare_outputs);

@@ -7,7 +7,6 @@
 
 typedef struct {
     double most_seconds;
-    bool is_brute_force; /* it tries every order, for a test to compare with */
 
     /* Asked every millisecond or so, with what has been found so far. False ends the search. */
     bool (*may_go_on)(void *context, const Outcomes *outcomes);

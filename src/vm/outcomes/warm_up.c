@@ -1,6 +1,7 @@
 #include "vm/outcomes/warm_up.h"
 
 #include "vm/heap/object.h"
+#include "vm/interpreter/call.h"
 #include "vm/interpreter/frame.h"
 #include "vm/invoke/linkage.h"
 #include "vm/loading/initialize.h"
@@ -16,6 +17,7 @@ typedef enum {
     CHORE_LINK,
     CHORE_INITIALIZE,
     CHORE_STRING,
+    CHORE_FORMAT, /* which fills the caches of the locale */
     CHORE_KIND_COUNT
 } ChoreKind;
 
@@ -91,6 +93,8 @@ static void learn_class(WarmUp *warm_up, const Class *class) {
     for (uint32_t i = 0; i < class->method_count; i++) learn_call_sites(warm_up, &class->methods[i]);
     if (!class->file || class->loader->kind == LOADER_APP) return;
     if (class->state == CLASS_INITIALIZED) learn(warm_up, class, CHORE_INITIALIZE, 0, 0);
+    if (class->state == CLASS_INITIALIZED && g_str_equal(class->name, "java/text/DecimalFormatSymbols"))
+        learn(warm_up, class, CHORE_FORMAT, 0, 0);
     for (uint16_t index = 1; class->constants && index < class->file->constant_count; index++)
         if (class->constants[index].object && class->file->constants[index].tag == CONSTANT_STRING)
             learn(warm_up, class, CHORE_STRING, index, 0);
@@ -156,6 +160,8 @@ static bool perform(Thread *thread, const Chore *chore) {
     case CHORE_LINK: return class_link(thread, class);
     case CHORE_INITIALIZE: return initialize(thread, class);
     case CHORE_STRING: return chore->hidden_id || resolve_constant(thread, class, chore->index, &value);
+    case CHORE_FORMAT:
+        return call_static(thread, NULL, class->name, "getInstance", "()Ljava/text/DecimalFormatSymbols;");
     default: return true;
     }
 }

@@ -1,7 +1,7 @@
 #include "vm/runtime/os.h"
 
 #include "platform/system.h"
-#include "vm/threads/thread.h"
+#include "vm/schedule/control.h"
 
 #define START_UP_TIME (3 * NANOSECONDS_PER_MILLISECOND)
 
@@ -36,8 +36,9 @@ void os_release(Vm *vm, void *resource) {
 }
 
 int64_t os_uptime(const Vm *vm) {
-    return (vm->phase == PHASE_BOOT ? 0 : START_UP_TIME) + scheduler_busy_time(&vm->scheduler) +
-           vm->os.idle_time;
+    const Scheduler *scheduler = &vm->scheduler;
+    int64_t idle_time = scheduler->is_controlled ? control_idle_time(scheduler->control) : vm->os.idle_time;
+    return (vm->phase == PHASE_BOOT ? 0 : START_UP_TIME) + scheduler_busy_time(scheduler) + idle_time;
 }
 
 int64_t os_date(const Vm *vm) {

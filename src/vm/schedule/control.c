@@ -108,7 +108,7 @@ static void let_time_pass_until(Vm *vm, int64_t time) {
     int64_t nanoseconds = time - os_uptime(vm);
     if (nanoseconds <= 0) return;
     if (vm->options.sleeps_for_real) system_sleep(nanoseconds);
-    vm->os.idle_time += nanoseconds;
+    vm->scheduler.control->idle_time += nanoseconds;
 }
 
 static void note_progress(Control *control, Participant *participant) {
@@ -365,6 +365,10 @@ int64_t control_busy_time(const Control *control) {
     return control->busy_time;
 }
 
+int64_t control_idle_time(const Control *control) {
+    return control->idle_time;
+}
+
 /* ---- Its life ---- */
 
 static Strategy *follow_options(const Vm *vm) {
@@ -399,7 +403,7 @@ void control_release(Vm *vm) {
     Control *control = vm->scheduler.control;
     if (!vm->scheduler.is_controlled) return;
     vm->scheduler.is_controlled = false;
-    vm->os.idle_time += control->busy_time - scheduler_busy_time(&vm->scheduler);
+    vm->os.idle_time = control->idle_time + control->busy_time - scheduler_busy_time(&vm->scheduler);
     for (guint i = 0; i < control->participants->len; i++) {
         Thread *thread = control_participant(control, i)->thread;
         if (thread) thread->participant = NULL;

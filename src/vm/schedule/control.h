@@ -26,9 +26,10 @@ Thread *control_next(Vm *vm);
 /* Hands the threads back to the usual scheduler, for good. */
 void control_release(Vm *vm);
 
-/* What stands for scheduler_busy_time: the count of instructions would differ between two orders that are
- * otherwise the same. */
+/* The clock under control. The count of instructions would differ between two orders that are otherwise the
+ * same, and the pauses between a warm VM and a cold one. */
 int64_t control_busy_time(const Control *control);
+int64_t control_idle_time(const Control *control);
 
 /* Between two instructions. May switch. */
 void control_attend(Thread *thread);

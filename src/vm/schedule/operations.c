@@ -82,6 +82,7 @@ typedef enum {
     CODE_OF_LAMBDA, /* between the library and whatever it has been given to call */
     CODE_OF_LIBRARY,
     CODE_ATOMIC,
+    CODE_ATOMIC_APART, /* even from an atomic caller */
     CODE_OF_JOIN,
     CODE_OF_STRING, /* reads only what never changes */
     CODE_OF_TEXT,   /* works on the array of a String or a StringBuilder */
@@ -92,11 +93,13 @@ static const struct {
     const char *class_prefix, *method_prefix;
     CodeKind kind;
 } library_code[] = {
-    {"java/util/concurrent/ThreadPoolExecutor", "run", CODE_OF_LIBRARY},
+    {"java/util/concurrent/ThreadPoolExecutor", "getTask", CODE_ATOMIC_APART},
     {"java/util/concurrent/ForkJoinWorkerThread", "run", CODE_OF_LIBRARY},
     {"java/util/concurrent/ForkJoinPool", "runWorker", CODE_OF_LIBRARY},
     {"java/util/concurrent/", "", CODE_ATOMIC},
     {"java/lang/System", "arraycopy", CODE_ATOMIC},
+    {"java/util/Formatter", "", CODE_ATOMIC},
+    {"java/util/Scanner", "", CODE_ATOMIC},
     {"java/util/Random", "", CODE_ATOMIC},
     {"java/io/PrintStream", "printf", CODE_ATOMIC},
     {"java/io/PrintStream", "print", CODE_OF_LIBRARY},
@@ -141,8 +144,8 @@ static Frame *atomic_call(Participant *participant) {
     CodeKind kind;
     for (Frame *frame = participant->thread->frame; (kind = kind_of(control, frame)) > CODE_OF_LAMBDA;
          frame = frame->caller) {
-        if (kind == CODE_ATOMIC || kind == CODE_OF_JOIN) call = frame;
-        if (frame->has_had_point) break;
+        if (kind >= CODE_ATOMIC && kind <= CODE_OF_JOIN) call = frame;
+        if (frame->has_had_point || kind == CODE_ATOMIC_APART) break;
     }
     return call;
 }

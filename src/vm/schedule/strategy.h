@@ -56,7 +56,7 @@ struct Control {
     uint32_t turn_length, passed_over_count, usual_choice_count, clock_read_count;
     uint64_t progress; /* counts the transitions that are no idling */
     uint64_t last_point_at, next_poll_at;
-    int64_t busy_time;
+    int64_t busy_time, idle_time;
     ThreadId first_thread; /* those before it are from the boot */
     Strategy *own_strategy;
     GByteArray *method_kinds; /* by id: see operations.c */
