@@ -84,21 +84,53 @@ class ThoroughChecks(ProgramChecks):
                           "-XX:CompileThreshold=20", *self.options)
 
 
+class MarkingChecks(BasicChecks, CollectorChecks):
+    """G1 marks all the time, and each seed interleaves that with the program in another way."""
+
+    def test_output_in_a_scale_model(self):
+        expected = GRAPH.remembered("graph", lambda: execute(JDK / "bin/java", *self.graph()[-5:]).stdout)
+        self.assertEqual(self.output("run", *self.graph()), expected)
+
+    def test_interleaved(self):
+        self.compare_output(SANITIZED, *self.options)
+
+
+def suited(programs, collector):
+    _, foreign_flags, foreign_programs = COLLECTORS[collector]
+    return [program for program in programs if program.source.stem not in foreign_programs
+            and not re.search(foreign_flags, " ".join(program.flags))]
+
+
+def add_markings(add, programs):
+    def marking(seed, *more):
+        return [*COLLECTORS["g1"][0], "-XX:InitiatingHeapOccupancyPercent=0", "-XX:-G1UseAdaptiveIHOP",
+                "--seed", str(seed), *more]
+
+    for seed, program in enumerate(programs, 1):
+        add(f"marking.{program.source.stem}", MarkingChecks, "test_interleaved", program=program,
+            options=marking(seed, "--gc-stress"))
+    for seed in range(1, 51):
+        add(f"marking.graph{seed}", MarkingChecks, "test_output_in_a_scale_model", options=marking(seed))
+    for seed in range(1, 4):
+        add(f"marking.javac{seed}", Javac, "test_compiling", options=marking(seed, "-Xmn2m"))
+
+
 def load_tests(loader, suite, _pattern):
-    def add(name, checks, **members):
+    def add(name, checks, only=None, **members):
         case = type(name, (checks, TestCase), {"__module__": __name__, **members})
-        suite.addTests([case("test_compiling")] if checks is Javac else loader.loadTestsFromTestCase(case))
+        suite.addTests([case(only)] if only else loader.loadTestsFromTestCase(case))
 
     sources = sorted(path for path in ROOT.glob("tests/programs/*/*.java") if "jdk" not in path.parent.name)
     programs = [Program(source, JDK) for source in sources]
-    for index, (name, (options, foreign_flags, foreign_programs)) in enumerate(COLLECTORS.items()):
+    for index, (name, (options, _, _)) in enumerate(COLLECTORS.items()):
         add(name, CollectorChecks, options=options)
         if IS_THOROUGH:
-            add(f"{name}.javac", Javac, options=options)
-            add(f"{name}.javac_compiled", Javac, options=[*options, *COMPILED])
-        for program in programs if IS_THOROUGH else programs[index::STRIDE]:
-            stem = program.source.stem
-            if not re.search(foreign_flags, " ".join(program.flags)) and stem not in foreign_programs:
-                checks = ThoroughChecks if IS_THOROUGH else ProgramChecks
-                add(f"{name}.{program.source.parent.name}.{stem}", checks, options=options, program=program)
+            add(f"{name}.javac", Javac, "test_compiling", options=options)
+            add(f"{name}.javac_compiled", Javac, "test_compiling", options=[*options, *COMPILED])
+        for program in suited(programs if IS_THOROUGH else programs[index::STRIDE], name):
+            checks = ThoroughChecks if IS_THOROUGH else ProgramChecks
+            add(f"{name}.{program.source.parent.name}.{program.source.stem}", checks, options=options,
+                program=program)
+    if IS_THOROUGH:
+        add_markings(add, suited(programs, "g1"))
     return suite
