@@ -59,6 +59,14 @@ class Bets(Case):
                    for seed in (1, 2)}
         self.assertEqual(len(results), 2)
 
+    def test_intrinsics_and_locking_calls_take_their_steps(self):
+        self.compare_with_java("natives")
+
+    def test_stores_pass_the_barrier_while_g1_marks(self):
+        flags = ["-XX:+UseG1GC", "-Xmx16m", "-Xmn2m", "-XX:MaxTenuringThreshold=0", "-Xlog:gc",
+                 "-XX:InitiatingHeapOccupancyPercent=0", "-XX:-G1UseAdaptiveIHOP"]
+        self.assertIn("Pause Remark", str(self.assert_same_when_traced(*HOT, *flags, *self.scene("marking"))))
+
     def test_no_page_is_writable_and_executable(self):
         printed = self.output("run", *HOT, *self.scene("pages"), executable=PLAIN)
         self.assertEqual(printed.split(), ["r-xp"] * HAS_BACK_END)

@@ -7,6 +7,7 @@ public class Bets {
     static class Bird extends Animal { int legs(int times) { return 2 * times; } }
     interface Source { int next(Box box); }
     static class Box { int value; Box inner; long[] cells = new long[2]; }
+    record Pair(int number, String name) {}
 
     static Box kept;
     static int counter, depth;
@@ -95,6 +96,37 @@ public class Bets {
         System.out.println(counter);
     }
 
+    // Each box is only ever in one array, and moves from one that marking has yet to see to one that it has seen.
+    static void marking() {
+        Box[][] shelves = new Box[40][40];
+        kept = new Box();
+        for (Box[] shelf : shelves)
+            for (int i = 0; i < shelf.length; i++) (shelf[i] = new Box()).value = i;
+        long total = 0;
+        for (int i = 0; i < 20_000; i++) {
+            Box[] from = shelves[i % 40], to = shelves[39 - i * 7 % 40];
+            Box moved = from[i % 37];
+            from[i % 37] = to[i % 31];
+            to[i % 31] = moved;
+            kept.cells = new long[i % 50 + 20];
+            total += moved.value * i;
+        }
+        System.out.println(total);
+    }
+
+    static void natives() {
+        Object[] objects = {new Object(), "text", new Pair(1, "one"), new int[3]};
+        StringBuffer locked = new StringBuffer();
+        long total = 0;
+        for (int i = 0; i < 2000; i++) {
+            Object object = objects[i % 4];
+            if (object.hashCode() == object.hashCode() && object.equals(objects[i % 3])) total += i;
+            total += locked.append(i % 10).indexOf("9") + Arrays.copyOf(objects, i % 300).length;
+            total += new java.util.concurrent.atomic.AtomicLong(i).addAndGet(total % 7);
+        }
+        System.out.println(total);
+    }
+
     static void pages() throws Exception {
         for (int i = 0; i < 1000; i++) sum(new int[10]);
         for (String line : Files.readAllLines(Path.of("/proc/self/maps"))) {
@@ -110,6 +142,8 @@ public class Bets {
             case "nothing" -> nothing();
             case "overflow" -> overflow();
             case "race" -> race();
+            case "marking" -> marking();
+            case "natives" -> natives();
             default -> pages();
         }
     }

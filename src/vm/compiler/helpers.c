@@ -37,6 +37,7 @@ static uint64_t answer(Vm *vm, uint32_t key, QuestionKind kind, uint32_t about) 
     switch (kind) {
     case ASK_CLASS: return (uintptr_t)class_by_id(vm, key);
     case ASK_METHOD: return as_callee(vm, vm->metaspace.methods->pdata[key]);
+    case ASK_FRAMELESS: return native_needs_no_frame(vm->metaspace.methods->pdata[key]);
     case ASK_INSTANCE:
     case ASK_CAST: return class_is_assignable(class_by_id(vm, key), class_by_id(vm, about));
     case ASK_STORE: return class_is_assignable(class_by_id(vm, key), class_by_id(vm, about)->component);
@@ -46,13 +47,26 @@ static uint64_t answer(Vm *vm, uint32_t key, QuestionKind kind, uint32_t about) 
     g_assert_not_reached();
 }
 
-uint64_t machine_look_up(Vm *vm, Slot *arguments) {
-    uint32_t key = arguments[0].u, question = arguments[1].u;
+static bool is_about(const Lookup *lookup, uint32_t key, uint32_t question) {
+    return lookup->key == key && lookup->question == question;
+}
+
+/* An answer that has to make way gets a second place, where only this function looks. */
+uint64_t machine_ask(Vm *vm, uint32_t key, uint32_t question) {
+    Lookup *table = vm->compiler.machine.lookups, *first = &table[lookup_index(key, question)];
+    Lookup *second = &table[lookup_index(key + LOOKUP_COUNT / 2, question)], lookup = *second;
+    if (is_about(first, key, question)) return first->answer;
     QuestionKind kind = question % (1 << QUESTION_SHIFT);
-    Lookup lookup = {key, question, answer(vm, key, kind, question >> QUESTION_SHIFT)};
-    if (lookup.answer || kind != ASK_DISPATCH)
-        vm->compiler.machine.lookups[lookup_index(key, question)] = lookup;
+    if (!is_about(second, key, question))
+        lookup = (Lookup){key, question, answer(vm, key, kind, question >> QUESTION_SHIFT)};
+    if (!lookup.answer && kind == ASK_DISPATCH) return 0;
+    if (first->question) *second = *first;
+    *first = lookup;
     return lookup.answer;
+}
+
+uint64_t machine_look_up(Vm *vm, Slot *arguments) {
+    return machine_ask(vm, arguments[0].u, arguments[1].u);
 }
 
 /* ---- The heap ---- */
@@ -133,11 +147,12 @@ uint64_t machine_saturate(G_GNUC_UNUSED Vm *vm, Slot *arguments) {
         .bits;
 }
 
+Slot machine_run_frameless(Vm *vm, const Method *method, Slot *arguments) {
+    NativeCall call = {.thread = running_thread(vm), .vm = vm, .method = method, .args = arguments};
+    method->native(&call);
+    return call.result;
+}
+
 uint64_t machine_run_native(Vm *vm, Slot *arguments) {
-    NativeCall call = {.thread = running_thread(vm),
-                       .vm = vm,
-                       .method = pointer_in(arguments[HELPER_ARGUMENTS - 1]),
-                       .args = arguments};
-    call.method->native(&call);
-    return call.result.bits;
+    return machine_run_frameless(vm, pointer_in(arguments[HELPER_ARGUMENTS - 1]), arguments).bits;
 }

@@ -15,6 +15,7 @@ typedef enum {
     ASK_CAST,      /* the same, or null */
     ASK_STORE,     /* whether it can go into an array of that class */
     ASK_DISPATCH,  /* the Method that it has for the question's; NULL if the interpreter has to find out */
+    ASK_FRAMELESS, /* whether it is a native that needs no frame */
 } QuestionKind;
 
 enum { QUESTION_SHIFT = 3, QUESTION_SPREAD = 1237 };
@@ -22,6 +23,14 @@ enum { QUESTION_SHIFT = 3, QUESTION_SPREAD = 1237 };
 static inline uint32_t lookup_index(uint32_t key, uint32_t question) {
     return (key + question * QUESTION_SPREAD) % LOOKUP_COUNT;
 }
+
+uint64_t machine_ask(Vm *vm, uint32_t key, uint32_t question);
+
+/* By the table of intrinsics, in ssa/calls.c. */
+bool native_needs_no_frame(const Method *method);
+
+/* The method must be such a one. */
+Slot machine_run_frameless(Vm *vm, const Method *method, Slot *arguments);
 
 /* The arguments are in brackets. Those that may give 0 have then done nothing. */
 Helper machine_look_up;      /* [key, question] */

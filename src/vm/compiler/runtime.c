@@ -1,6 +1,7 @@
 #include "vm/compiler/runtime.h"
 
 #include "vm/compiler/deoptimise.h"
+#include "vm/compiler/helpers.h"
 #include "vm/interpreter/slow_path.h"
 
 /* An instruction is two steps at most, so the steps never borrow from the instructions. */
@@ -101,13 +102,12 @@ static MachineOutcome finish_call(Thread *thread, const Frame *caller) {
     return slow_path_leave(thread, result.value) == OUTCOME_DONE ? MACHINE_RESUMES : MACHINE_THROWN;
 }
 
-bool machine_code_call(Vm *vm, Method *method) {
+static bool call_with_frames(Vm *vm, const Safepoint *call, Method *method) {
     MachineState *machine = &vm->compiler.machine;
     MachineEntry entry = machine->entry;
     Thread *thread = entry.thread;
     Slot *arguments = machine->locals;
     uint32_t discard_count = machine->discard_count;
-    const Safepoint *call = code_cache_safepoint(vm, *machine->return_addresses);
     settle(vm, 0);
     fill_in_frames(vm, call, locals_of_caller(call, arguments));
 
@@ -121,6 +121,17 @@ bool machine_code_call(Vm *vm, Method *method) {
         return true;
     machine->entry.outcome = outcome;
     return false;
+}
+
+/* An intrinsic comes here if it is called through a table or a method handle. */
+bool machine_code_call(Vm *vm, Method *method) {
+    MachineState *machine = &vm->compiler.machine;
+    const Safepoint *call = code_cache_safepoint(vm, *machine->return_addresses);
+    if (!method->native || !machine_ask(vm, method->id, ASK_FRAMELESS))
+        return call_with_frames(vm, call, method);
+    *machine->locals = machine_run_frameless(vm, method, machine->locals);
+    if (call->method->modes[MODE_FOLDED] == MODE_STEPPED) machine->fuel -= FUEL_PER_STEP;
+    return true;
 }
 
 typedef uint64_t EnterStub(Vm *vm, Slot *locals, const uint8_t *code, uint64_t result);

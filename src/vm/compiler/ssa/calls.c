@@ -142,6 +142,7 @@ static const Intrinsic intrinsics[] = {
     {"java/lang/Float", "*", same_bits, 0},
     {"java/lang/Double", "*", same_bits, 0},
     {"java/lang/Object", "getClass", get_class, 0},
+    {"java/lang/Object", "hashCode", run_native, 0},
     {"java/lang/Class", "isInstance", run_native, 0},
     {"java/lang/Class", "isArray", run_native, 0},
     {"java/lang/Class", "isInterface", run_native, 0},
@@ -162,15 +163,24 @@ static const Intrinsic intrinsics[] = {
     {UNSAFE, "compareAnd*", unsafe_update, WRITES | HAS_DETOURS},
 };
 
-const Intrinsic *find_intrinsic(const Builder *builder, const Instruction *call) {
-    if (call->operation != OP_invokestatic && call->operation != DO_INVOKE_FIXED) return NULL;
-    Method *method = call->method;
-    if (method->entry == ENTRY_UNPREPARED) method_prepare(builder->vm, method);
+static const Intrinsic *row_of(const Method *method) {
     for (const Intrinsic *row = intrinsics; method->native && row < intrinsics + G_N_ELEMENTS(intrinsics);
          row++)
         if (g_str_equal(method->holder->name, row->class) && g_pattern_match_simple(row->name, method->name))
             return row->build ? row : NULL;
     return NULL;
+}
+
+const Intrinsic *find_intrinsic(const Builder *builder, const Instruction *call) {
+    if (call->operation != OP_invokestatic && call->operation != DO_INVOKE_FIXED) return NULL;
+    if (call->method->entry == ENTRY_UNPREPARED) method_prepare(builder->vm, call->method);
+    return row_of(call->method);
+}
+
+/* One without detours cannot fail. */
+bool native_needs_no_frame(const Method *method) {
+    const Intrinsic *row = row_of(method);
+    return row && !row->traits;
 }
 
 bool intrinsic_writes(const Intrinsic *intrinsic) {
