@@ -40,6 +40,7 @@
     X(READ,         read,         ReadEvent,        21) \
     X(GC_SWEEP,     gc_sweep,     GcSweepEvent,     24) \
     X(GC_RELEASE,   gc_release,   GcReleaseEvent,   25) \
+    X(DEOPTIMISE,   deoptimise,   DeoptimiseEvent,  26) \
     X(KEYFRAME,     keyframe,     KeyframeEvent,    32) \
     X(SKIPPING,     skipping,     SkippingEvent,    33) \
     X(GATE,         gate,         GateEvent,        34) \
@@ -88,6 +89,8 @@
     X(CYCLE,        cycle,        CycleEvent,       77) \
     X(COUNTED,      counted,      CountedEvent,     78) \
     X(REGION,       region,       RegionEvent,      79) \
+    X(MACHINE_CODE, machine_code, MachineCodeEvent, 80) \
+    X(SAMPLES,      samples,      SamplesEvent,     81) \
     X(WORKER,       worker,       WorkerEvent,      100) \
     X(DENSE_PREFIX, dense_prefix, DensePrefixEvent, 101) \
     X(SIZING,       sizing,       SizingEvent,      102) \

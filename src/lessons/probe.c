@@ -1,6 +1,7 @@
 #include "lessons/probe.h"
 
 #include "model/code/listing.h"
+#include "model/code/versions.h"
 #include "model/explain/textbook.h"
 #include "model/heap/colours.h"
 #include "model/heap/cost.h"
@@ -650,6 +651,47 @@ static Finding ask_escape(const Probed *probed) {
     return found_term(verdicts[escape_of(provenance->allocations[0].verdict.reason)]);
 }
 
+static Finding ask_bets(const Probed *probed) {
+    const Provenance *provenance = provenance_of(probed);
+    return provenance ? found_number(provenance->guard_count) : found_term(N_("not optimised"));
+}
+
+static Finding ask_not_entrant(const Probed *probed) {
+    const GPtrArray *versions = probed->model->metaspace.compiled;
+    int64_t count = 0;
+    for (size_t i = 0; i < versions->len; i++)
+        count += is_named(versions->pdata[i], probed->name) &&
+                 model_invalidation(probed->model, versions->pdata[i]);
+    return found_number(count);
+}
+
+/* In the code on show. Checks and the like have a note, and do not count. */
+static Finding ask_machine_code(const Probed *probed) {
+    const ModelMethod *version = model_version_on_show(probed->model);
+    g_auto(Arena) arena = {0};
+    const MachineListing *code =
+        version ? model_machine_listing(&probed->model->compiler, version->id, &arena) : NULL;
+    if (!code) return found_term(N_("no machine code"));
+    int64_t count = 0;
+    for (uint32_t i = 0; i < code->instruction_count; i++) {
+        const ModelMethod *source =
+            version->compiled->scopes[version_origin(version, code->instructions[i].pc).scope];
+        count += !code->instructions[i].note && is_named(source, probed->name);
+    }
+    return found_number(count);
+}
+
+static Finding ask_register(const Probed *probed) {
+    const Variable *variable = &probed->variable;
+    const ModelFrame *frame =
+        variable->place.kind == LOCATION_LOCAL ? &variable->thread->frames[variable->place.depth] : NULL;
+    g_auto(Arena) arena = {0};
+    const MachineListing *code =
+        frame ? model_machine_listing(&probed->model->compiler, frame->method->id, &arena) : NULL;
+    const char *place = code ? machine_place_of(code, frame->pc, variable->place.index) : NULL;
+    return place ? found_text(g_strdup(place)) : found_term(N_("none"));
+}
+
 /* ---- Parsing ---- */
 
 static const ProbeKind kinds[] = {
@@ -736,6 +778,10 @@ static const ProbeKind kinds[] = {
     {"calls", ABOUT_METHOD, ask_calls, N_("the number of calls of %s")},
     {"inlined", ABOUT_METHOD, ask_inlined, N_("the number of calls inlined into %s")},
     {"escape", ABOUT_METHOD, ask_escape, N_("the verdict on the object of %s")},
+    {"bets", ABOUT_METHOD, ask_bets, N_("the number of guards in %s")},
+    {"not-entrant", ABOUT_METHOD, ask_not_entrant, N_("how often the code of %s was taken back")},
+    {"machine-code", ABOUT_METHOD, ask_machine_code, N_("the number of machine instructions for %s")},
+    {"register", ABOUT_VARIABLE, ask_register, N_("the register of %s")},
 };
 
 static const char *without_side(const char *probe) {

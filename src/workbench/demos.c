@@ -49,6 +49,12 @@ static const Demo demos[] = {
     {"Copying", VIEW_HEAP, "heap", 170, N_("What is alive is copied to the empty half.")},
     {"MarkCompact", VIEW_HEAP, "heap", 148, N_("What is alive slides together.")},
     {"Algorithms", VIEW_HEAP, "heap", 105, N_("One program for all four textbook collectors.")},
+    {"WarmUp", VIEW_COMPILER, "speed", 3300, N_("Counters rise, and a loop is compiled while it runs.")},
+    {"Inlining", VIEW_COMPILER, "inlining", 170, N_("Five calls become one frame and a few instructions.")},
+    {"Deoptimisation", VIEW_COMPILER, "compiled-frame", 200,
+     N_("A bet is lost, and the frames are made again.")},
+    {"MicroBenchmark", VIEW_COMPILER, "machine-code", 200,
+     N_("The compiler removes what a benchmark means to time.")},
 };
 
 size_t demo_count(void) {
@@ -64,6 +70,7 @@ const char *demo_topic(const Demo *demo) {
     case VIEW_CLASSES: return _("Classes");
     case VIEW_THREADS: return _("Threads");
     case VIEW_HEAP: return _("The collector");
+    case VIEW_COMPILER: return _("Mixed mode");
     default: return _("Frames and bytecode");
     }
 }

@@ -7,9 +7,17 @@ const ModelMethod *model_newest_version(const Model *model, const ModelMethod *o
     const GPtrArray *versions = model->metaspace.compiled;
     for (uint32_t i = versions->len; i-- > 0;) {
         const ModelMethod *version = versions->pdata[i];
-        if (version->compiled->is_stepped && model_original(version) == original) return version;
+        if (version->compiled->is_stepped && model_original(version) == original &&
+            !model_invalidation(model, version))
+            return version;
     }
     return NULL;
+}
+
+const ModelMethod *model_version_on_show(const Model *model) {
+    const ModelFrame *frame = model_current_frame(model);
+    if (!frame || !model_method_code(frame->method)) return NULL;
+    return frame->method->compiled ? frame->method : model_newest_version(model, frame->method);
 }
 
 const ModelMethod *model_version_of_step(const Model *model) {
@@ -24,6 +32,42 @@ bool model_version_is_listed(const Model *model, const ModelMethod *version) {
 const ModelMethod *model_heated_method(const Model *model, HeatEvent heat) {
     const ModelMethod *method = id_list_get(model->metaspace.methods, heat.method);
     return method && model_class(model, method->owner->id) ? method : NULL;
+}
+
+/* ---- Lines ---- */
+
+static bool share_source_file(const ModelClass *a, const ModelClass *b) {
+    const char *dot = strrchr(a->name, '.'), *other_dot = strrchr(b->name, '.');
+    size_t package = dot ? (size_t)(dot - a->name) : 0;
+    return g_strcmp0(a->file->source_file, b->file->source_file) == 0 &&
+           package == (other_dot ? (size_t)(other_dot - b->name) : 0) &&
+           strncmp(a->name, b->name, package) == 0;
+}
+
+/* -1 for a spot in another file. */
+static int line_of_spot(const ModelMethod *version, SourceSpot spot) {
+    const ModelMethod *source = version->compiled->scopes[spot.scope];
+    const Code *code = model_method_code(source);
+    const ModelClass *own = model_original(version)->owner;
+    return code && own->file && share_source_file(source->owner, own) ? code_line_at(code, spot.at) : -1;
+}
+
+/* From the innermost call out, the first line that is `wanted`; with 0, any. */
+static int find_line(const ModelMethod *method, uint32_t pc, int wanted) {
+    if (!method->compiled) return code_line_at(model_method_code(method), pc);
+    for (SourceSpot spot = version_origin(method, pc);;
+         spot = version_provenance(method)->scopes[spot.scope].call) {
+        int line = line_of_spot(method, spot);
+        if (!spot.scope || (line >= 0 && (!wanted || line == wanted))) return line;
+    }
+}
+
+int method_innermost_line(const ModelMethod *method, uint32_t pc) {
+    return find_line(method, pc, 0);
+}
+
+bool method_is_on_line(const ModelMethod *method, uint32_t pc, int line) {
+    return find_line(method, pc, line) == line;
 }
 
 /* ---- Decisions ---- */

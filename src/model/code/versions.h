@@ -3,8 +3,15 @@
 
 #include "model/state/model.h"
 
-/* The latest optimised version of an original method that can be listed, or NULL. */
+/* The latest optimised version of an original method that can be listed and is still entered, or NULL. */
 const ModelMethod *model_newest_version(const Model *model, const ModelMethod *original);
+
+/* The one that the current frame runs, or else the newest of its method; NULL if there is none. */
+const ModelMethod *model_version_on_show(const Model *model);
+
+static inline Invalidation model_invalidation(const Model *model, const ModelMethod *version) {
+    return model_machine_code(&model->compiler, version->id).event.invalidation;
+}
 
 /* What the current step has made, if it is a `compile`; otherwise NULL. */
 const ModelMethod *model_version_of_step(const Model *model);
@@ -26,6 +33,13 @@ static inline SourceSpot version_origin(const ModelMethod *version, uint32_t pc)
 
 /* The same as a pc of the original, in which inlined code counts as its call. */
 uint16_t version_original_pc(const ModelMethod *version, uint32_t pc);
+
+/* The source line of an instruction of any method, in the file of that method: of inlined code the innermost
+ * line that lies there. -1 if it is not known. */
+int method_innermost_line(const ModelMethod *method, uint32_t pc);
+
+/* Whether that is its line, or the line of an inlined call that has led there. */
+bool method_is_on_line(const ModelMethod *method, uint32_t pc, int line);
 
 /* The scope that has taken the place of a call, or 0 if that is not inlined. */
 uint32_t version_scope_of_call(const ModelMethod *version, SourceSpot call);

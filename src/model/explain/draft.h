@@ -110,6 +110,7 @@ void explain_class_stage(Draft *draft);
 void explain_unwind(Draft *draft);
 void explain_collection(Draft *draft);
 void explain_compilation(Draft *draft);
+void explain_deoptimisation(Draft *draft);
 
 /* Adds what the instruction stands for, if the optimiser has made it. */
 void explain_origin(Draft *draft);

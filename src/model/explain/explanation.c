@@ -26,6 +26,7 @@ static void explain_step(Draft *draft) {
         explain_failure(draft);
         break;
     case EVENT_COMPILE: explain_compilation(draft); break;
+    case EVENT_DEOPTIMISE: explain_deoptimisation(draft); break;
     default: explain_collection(draft);
     }
     explain_race(draft);

@@ -1,4 +1,6 @@
-/* Mixed mode: the step at which a method is optimised, and what optimised instructions stand for. */
+/* Mixed mode: the steps at which a method is optimised and deoptimised, and what optimised instructions stand
+ * for. */
+#include "model/code/listing.h"
 #include "model/code/versions.h"
 #include "model/explain/draft.h"
 
@@ -78,9 +80,63 @@ void explain_compilation(Draft *draft) {
     draft_badge(draft, _("optimise"));
     tell_heat(draft, version);
     tell_inlined(draft, version);
+    uint32_t bets = version_provenance(version)->guard_count;
+    if (bets)
+        draft_say(draft,
+                  ngettext("It bets on the target of %u call, and guards that.",
+                           "It bets on the targets of %u calls, and guards them.", bets),
+                  bets);
     tell_objects(draft, version);
     draft_say(draft, version_provenance(version)->loop_pc >= 0 ? _("This loop switches to the new code now.")
                                                                : _("Later calls run the new code."));
+}
+
+/* ---- The `deoptimise` step ---- */
+
+static void tell_failure(Draft *draft) {
+    const ModelFrame *frame = draft->frame;
+    const char *expected =
+        draft_keep(draft, listing_constant_text(frame->method->owner->file,
+                                                (uint16_t)model_frame_instruction(frame).index));
+    const char *receiver = draft_value(draft, model_operand(frame, frame->operand_count - 1U));
+    draft_touch(draft, location_of_operand(frame, frame->operand_count - 1U));
+    switch (draft->model->current.deoptimise.reason) {
+    case INVALID_CLASS_LOADED:
+        draft_say(draft, _("The bet is lost: a class has been loaded that overrides this method of %s."),
+                  expected);
+        break;
+    case INVALID_OTHER_CLASS:
+        draft_say(draft, _("The bet is lost: the code was made for the class %s, but here comes %s."),
+                  expected, receiver);
+        break;
+    default:
+        draft_say(draft, _("The bet is lost: the code was made for the class %s, but here comes null."),
+                  expected);
+    }
+}
+
+void explain_deoptimisation(Draft *draft) {
+    draft->out->caption = _("optimiser");
+    draft_badge(draft, _("deoptimise"));
+    tell_failure(draft);
+    const ModelMethod *version = draft->frame->method;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (uint32_t scope = version_origin(version, draft->frame->pc).scope; scope;
+         scope = version_provenance(version)->scopes[scope].call.scope)
+        g_ptr_array_insert(names, 0, g_strdup(version->compiled->scopes[scope]->name));
+    g_ptr_array_insert(names, 0, g_strdup(version->name));
+    uint32_t frame_count = names->len;
+    draft_say(draft,
+              ngettext("The compiled frame becomes an interpreter frame for %s, which makes the call.",
+                       "The compiled frame becomes interpreter frames for %s, and the last makes the call.",
+                       frame_count),
+              list_names(draft, names));
+    uint32_t objects = draft->model->current.deoptimise.object_count;
+    if (objects)
+        draft_say(draft,
+                  ngettext("%u replaced object is allocated after all.",
+                           "%u replaced objects are allocated after all.", objects),
+                  objects);
 }
 
 /* ---- Optimised instructions ---- */

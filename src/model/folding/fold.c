@@ -224,6 +224,8 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_STACK:
     case EVENT_HELD: model_threads_fold(model->threads, &model->metaspace, event); break;
     case EVENT_HEAT:
+    case EVENT_MACHINE_CODE:
+    case EVENT_SAMPLES:
     case EVENT_CODE_CACHE: model_compiler_fold(&model->compiler, event); break;
     case EVENT_MONITOR: model_monitors_fold(model->monitors, &event->monitor); break;
     case EVENT_MEMORY:

@@ -26,6 +26,15 @@ static void tell_compiler(const Teller *teller, const ModelCompiler *compiler) {
     if (compiler->is_on) tell(teller, (Event){EVENT_CODE_CACHE, .code_cache = compiler->cache});
     for (uint32_t i = 0; i < compiler->heat->len; i++)
         tell(teller, (Event){EVENT_HEAT, .heat = g_array_index(compiler->heat, HeatEvent, i)});
+    for (uint32_t i = 0; i < compiler->machine_codes->len; i++) {
+        ModelMachineCode code = g_array_index(compiler->machine_codes, ModelMachineCode, i);
+        tell(teller,
+             (Event){EVENT_MACHINE_CODE, model_machine_tail(compiler, code), .machine_code = code.event});
+    }
+    const ModelSamples *samples = &compiler->samples;
+    Bytes stretches = {(const uint8_t *)samples->stretches, (size_t)samples->count * sizeof(SampledStretch)};
+    if (samples->stretch_steps)
+        tell(teller, (Event){EVENT_SAMPLES, stretches, .samples = {samples->stretch_steps}});
 }
 
 static void tell_object(const Teller *teller, const ModelObject *object) {

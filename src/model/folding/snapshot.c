@@ -390,6 +390,14 @@ static void copy_position(Copier *copier, Model *model) {
     end_part(copier);
 }
 
+static void copy_compiler(Copier *copier, ModelCompiler *compiler) {
+    COPY(copier, compiler->samples);
+    end_part(copier);
+    copy_array(copier, compiler->machine_codes);
+    copy_string(copier, compiler->listings);
+    end_part(copier);
+}
+
 static void copy_space(Copier *copier, ModelSpace *space) {
     COPY(copier, space->capacity);
     COPY(copier, space->max_capacity);
@@ -532,6 +540,7 @@ static void copy_timeline(Copier *copier, Timeline *timeline) {
 
 static void copy_model(Copier *copier, Model *model) {
     copy_position(copier, model);
+    copy_compiler(copier, &model->compiler);
     copy_heap(copier, &model->heap);
     copy_threads(copier, model->threads);
     copy_monitors(copier, model->monitors);
@@ -637,8 +646,8 @@ void snapshot_restore(const Snapshot *snapshot, Model *model, Yield yield) {
 }
 
 static size_t rest_cost(const Model *model) {
-    size_t cost = model->heap.objects.count * OBJECT_COST + model->console.text->len +
-                  model->console.runs->len * sizeof(ConsoleRun);
+    size_t cost = model->heap.objects.count * OBJECT_COST + model->compiler.listings->len +
+                  model->console.text->len + model->console.runs->len * sizeof(ConsoleRun);
     for (ThreadId id = 0; id < model->threads->len; id++)
         cost += model_thread(model, id) ? (size_t)model_thread(model, id)->depth * FRAME_COST : 0;
     return cost;

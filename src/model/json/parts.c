@@ -177,6 +177,28 @@ void json_add_version(cJSON *parent, const ModelMethod *version) {
     json_add_count(parent, "locks_removed", version_count_removed_locks(version));
 }
 
+void json_add_invalidation(cJSON *parent, const char *name, Invalidation reason) {
+    static const char *const names[] = {NULL, "class_loaded", "other_class", "null"};
+    cJSON_AddItemToObject(parent, name, reason ? cJSON_CreateString(names[reason]) : cJSON_CreateNull());
+}
+
+static void add_cached_version(cJSON *item, const Model *model, const ModelMethod *version) {
+    MachineCodeEvent code = model_machine_code(&model->compiler, version->id).event;
+    json_add_version(item, version);
+    json_add_count(item, "machine_code_size", code.size);
+    json_add_invalidation(item, "not_entrant", code.invalidation);
+}
+
+static void add_samples(cJSON *parent, const ModelSamples *samples) {
+    json_add_count(parent, "stretch_steps", samples->stretch_steps);
+    cJSON *stretches = cJSON_AddArrayToObject(parent, "stretches");
+    for (uint32_t i = 0; i < samples->count; i++) {
+        cJSON *item = json_append_object(stretches);
+        json_add_count(item, "samples", samples->stretches[i].samples);
+        json_add_count(item, "compiled", samples->stretches[i].compiled_samples);
+    }
+}
+
 void json_add_heat(cJSON *parent, const Model *model, HeatEvent heat) {
     add_method(parent, id_list_get(model->metaspace.methods, heat.method));
     json_add_count(parent, "calls", heat.calls);
@@ -191,11 +213,13 @@ void json_add_cache_totals(cJSON *parent, const CodeCacheEvent *cache) {
 
 void json_add_code_cache(cJSON *parent, const Model *model) {
     json_add_cache_totals(parent, &model->compiler.cache);
+    add_samples(parent, &model->compiler.samples);
     cJSON *methods = cJSON_AddArrayToObject(parent, "methods"),
           *heats = cJSON_AddArrayToObject(parent, "heat");
     for (uint32_t i = 0; i < model->metaspace.compiled->len; i++) {
         const ModelMethod *version = model->metaspace.compiled->pdata[i];
-        if (model_version_is_listed(model, version)) json_add_version(json_append_object(methods), version);
+        if (model_version_is_listed(model, version))
+            add_cached_version(json_append_object(methods), model, version);
     }
     for (uint32_t i = 0; i < model->compiler.heat->len; i++) {
         HeatEvent heat = g_array_index(model->compiler.heat, HeatEvent, i);

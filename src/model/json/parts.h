@@ -33,6 +33,7 @@ void json_add_end(cJSON *parent, const EndEvent *end);
 void json_add_explanation(cJSON *parent, const Model *model);
 
 void json_add_version(cJSON *parent, const ModelMethod *version);
+void json_add_invalidation(cJSON *parent, const char *name, Invalidation reason);
 void json_add_heat(cJSON *parent, const Model *model, HeatEvent heat);
 void json_add_cache_totals(cJSON *parent, const CodeCacheEvent *cache);
 void json_add_code_cache(cJSON *parent, const Model *model);

@@ -43,6 +43,11 @@ static cJSON *json_of_step(const Model *model, const Event *event) {
     case EVENT_COMPILE:
         json_add_version(line, id_list_get(model->metaspace.methods, event->compile.method));
         break;
+    case EVENT_DEOPTIMISE:
+        json_add_frame(line, model_top_frame(thread));
+        json_add_invalidation(line, "reason", event->deoptimise.reason);
+        json_add_count(line, "objects", event->deoptimise.object_count);
+        break;
     case EVENT_GC_MOVE: add_move(line, model, &event->gc_move); break;
     case EVENT_GC_PHASE:
         cJSON_AddStringToObject(line, "phase", json_phase_name(event->gc_phase.phase));

@@ -118,49 +118,6 @@ bool model_class_extends(const ModelClass *class, const char *name) {
     return class != NULL;
 }
 
-/* ---- Mixed mode ---- */
-
-void model_compiler_init(ModelCompiler *compiler) {
-    *compiler = (ModelCompiler){.heat = g_array_new(false, false, sizeof(HeatEvent))};
-}
-
-void model_compiler_clear(ModelCompiler *compiler) {
-    g_array_unref(compiler->heat);
-}
-
-/* Where it is, or would be. */
-static uint32_t index_of(const GArray *heat, MethodId method) {
-    uint32_t low = 0, high = heat->len;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (g_array_index(heat, HeatEvent, middle).method < method)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-HeatEvent model_heat(const ModelCompiler *compiler, MethodId method) {
-    uint32_t index = index_of(compiler->heat, method);
-    HeatEvent found =
-        index < compiler->heat->len ? g_array_index(compiler->heat, HeatEvent, index) : (HeatEvent){0};
-    return found.method == method ? found : (HeatEvent){0};
-}
-
-void model_compiler_fold(ModelCompiler *compiler, const Event *event) {
-    if (event->type == EVENT_CODE_CACHE) {
-        compiler->is_on = true;
-        compiler->cache = event->code_cache;
-        return;
-    }
-    uint32_t index = index_of(compiler->heat, event->heat.method);
-    if (model_heat(compiler, event->heat.method).method)
-        g_array_index(compiler->heat, HeatEvent, index) = event->heat;
-    else
-        g_array_insert_val(compiler->heat, index, event->heat);
-}
-
 /* ---- Optimised methods ---- */
 
 /* An entry is as resolved as its original. The library's are not told of, and count as resolved. */

@@ -117,7 +117,7 @@ static inline void id_list_set(GPtrArray *list, uint32_t id, void *item) {
     list->pdata[id] = item;
 }
 
-/* ---- Mixed mode: how hot each method is, and the methods that the optimiser has made ---- */
+/* ---- Mixed mode: the methods that the optimiser has made ---- */
 
 /* An optimised ModelMethod has the name and the descriptor of its original. Its `owner` is a copy of the
  * original's, whose `file` is the one that the optimiser has written, so it is listed and explained like any
@@ -128,19 +128,6 @@ struct ModelCompiled {
     const Provenance *provenance;
     const ModelMethod **scopes; /* the method of each, the original first. The library's have no code. */
 };
-
-typedef struct {
-    bool is_on;
-    CodeCacheEvent cache;
-    GArray *heat; /* HeatEvents, in the order of their methods' ids */
-} ModelCompiler;
-
-void model_compiler_init(ModelCompiler *compiler);
-void model_compiler_clear(ModelCompiler *compiler);
-void model_compiler_fold(ModelCompiler *compiler, const Event *event);
-
-/* All zero for a method that has not run. */
-HeatEvent model_heat(const ModelCompiler *compiler, MethodId method);
 
 /* The method itself, unless it is optimised. */
 static inline const ModelMethod *model_original(const ModelMethod *method) {

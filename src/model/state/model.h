@@ -5,6 +5,7 @@
 #pragma once
 
 #include "model/state/collecting.h"
+#include "model/state/compiler.h"
 #include "model/state/memory.h"
 #include "model/state/threads.h"
 #include "model/state/timeline.h"

@@ -260,6 +260,21 @@ bool is_source_of_optimised_code(const Model *model, const ModelClass *class) {
     return false;
 }
 
+static bool machine_code_is_sound(Validator *validator, const MachineCodeEvent *event, Bytes tail) {
+    const ModelMethod *version = id_list_get(validator->model->metaspace.methods, event->method);
+    size_t paid = model_machine_code(&validator->model->compiler, event->method).tail_size;
+    if (!version || !version->compiled || !validator_charge(validator, tail.size - MIN(tail.size, paid)))
+        return false;
+    g_auto(Arena) arena = {0};
+    const MachineListing *listing = machine_listing_read(tail, event->size, &arena);
+    for (uint32_t i = 0; listing && i < listing->instruction_count; i++) {
+        const MachineInstruction *instruction = &listing->instructions[i];
+        if (instruction->note >= NOTE_COUNT || instruction->pc >= model_method_code(version)->bytes.size)
+            return false;
+    }
+    return listing || tail.size == 0;
+}
+
 bool compiler_event_is_sound(Validator *validator, const Event *event) {
     const Model *model = validator->model;
     const ModelMethod *method;
@@ -268,6 +283,10 @@ bool compiler_event_is_sound(Validator *validator, const Event *event) {
     case EVENT_HEAT:
         method = id_list_get(model->metaspace.methods, event->heat.method);
         return model->compiler.is_on && method && !method->compiled;
+    case EVENT_MACHINE_CODE: return machine_code_is_sound(validator, &event->machine_code, event->tail);
+    case EVENT_SAMPLES:
+        return event->tail.size % sizeof(SampledStretch) == 0 &&
+               event->tail.size / sizeof(SampledStretch) <= SAMPLED_STRETCHES;
     case EVENT_CODE_CACHE: return true;
     default: return false;
     }

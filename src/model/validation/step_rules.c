@@ -84,6 +84,11 @@ static bool compile_is_sound(const Model *model, const CompileEvent *event) {
            model_method_code(model_original(method));
 }
 
+static bool stands_at_guard(Validator *validator, const ModelFrame *top) {
+    return top->method->compiled && top->is_stepped && frame_can_run(validator, top) &&
+           model_frame_instruction(top).opcode == OP_checkcast;
+}
+
 static bool program_step_is_sound(Validator *validator, const ModelFrame *top, const Event *event) {
     const Model *model = validator->model;
     switch (event->type) {
@@ -91,6 +96,7 @@ static bool program_step_is_sound(Validator *validator, const ModelFrame *top, c
     case EVENT_CALL: return top != NULL;
     case EVENT_READ: return top && memory_event_is_sound(validator, event);
     case EVENT_COMPILE: return top && compile_is_sound(model, &event->compile);
+    case EVENT_DEOPTIMISE: return top && stands_at_guard(validator, top);
     case EVENT_CLASS_STAGE: return class_stage_is_sound(model, top, event);
     case EVENT_UNWIND: return top && unwind_is_sound(model, top, &event->unwind);
     case EVENT_GC_BEGIN:

@@ -117,6 +117,8 @@ static bool state_event_is_sound(Validator *validator, const Event *event) {
     case EVENT_RESOLVED: return metaspace_event_is_sound(validator, event);
     case EVENT_COMPILED:
     case EVENT_HEAT:
+    case EVENT_MACHINE_CODE:
+    case EVENT_SAMPLES:
     case EVENT_CODE_CACHE: return compiler_event_is_sound(validator, event);
     case EVENT_THREAD:
     case EVENT_FRAME:

@@ -189,10 +189,15 @@ static float total_width(const Scene *scene, const Bar *bar) {
     return width;
 }
 
-static Bar bar_up_to(int rank, float padding) {
+/* Without -Xmixed the compiler has nothing to show, and leaves its room to others. */
+static bool has_tab(const Scene *scene, ViewKind kind) {
+    return kind != VIEW_COMPILER || scene->model->compiler.is_on || scene->view->kind == kind;
+}
+
+static Bar bar_up_to(const Scene *scene, int rank, float padding) {
     Bar bar = {.padding = padding};
     for (ViewKind kind = 0; kind < VIEW_COUNT; kind++)
-        bar.buttons[bar.count++] = (Button){view_action(kind), SECTION_TABS, 0};
+        if (has_tab(scene, kind)) bar.buttons[bar.count++] = (Button){view_action(kind), SECTION_TABS, 0};
     for (size_t i = 0; i < G_N_ELEMENTS(controls); i++)
         if (controls[i].rank <= rank) bar.buttons[bar.count++] = controls[i];
     return bar;
@@ -202,9 +207,9 @@ static Bar bar_up_to(int rank, float padding) {
 static Bar choose_bar(const Scene *scene, float width) {
     float padding = width >= 1400 ? 11 : width >= 1150 ? 9 : width >= 900 ? 6.5F : 5;
     float name_width = width >= 1400 ? 330 : width >= 1150 ? 220 : width >= 900 ? 70 : 0;
-    Bar bar = bar_up_to(0, padding);
+    Bar bar = bar_up_to(scene, 0, padding);
     for (int rank = 1; rank <= (int)G_N_ELEMENTS(controls); rank++) {
-        Bar fuller = bar_up_to(rank, padding);
+        Bar fuller = bar_up_to(scene, rank, padding);
         if (rank == FIRST_TOOL_RANK) name_width = MAX(name_width, 220);
         if (total_width(scene, &fuller) + name_width > width) break;
         bar = fuller;

@@ -12,7 +12,8 @@ typedef enum { HEAP_NOT_SHOWN, HEAP_AS_CARDS, HEAP_AS_TILES } HeapLook;
     X(HEAP,     heap,     3, HEAP_AS_TILES,  N_("Heap"),     N_("Show the heap and its collector")) \
     X(CLASSES,  classes,  4, HEAP_NOT_SHOWN, N_("Classes"),  N_("Show loaders, a class and an object")) \
     X(THREADS,  threads,  5, HEAP_NOT_SHOWN, N_("Threads"),  N_("Show the threads and their locks")) \
-    X(OBJECTS,  objects,  6, HEAP_NOT_SHOWN, N_("Objects"),  N_("Show lists and trees, line by line"))
+    X(OBJECTS,  objects,  6, HEAP_NOT_SHOWN, N_("Objects"),  N_("Show lists and trees, line by line")) \
+    X(COMPILER, compiler, 7, HEAP_NOT_SHOWN, N_("Compiler"), N_("Show the JIT compiler's machine code"))
 /* clang-format on */
 
 #define AS_KIND(CONSTANT, ...) VIEW_##CONSTANT,

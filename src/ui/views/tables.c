@@ -8,6 +8,7 @@
 #include "ui/panels/why/why.h"
 #include "ui/panels/workers/workers.h"
 #include "ui/views/classes/classes_view.h"
+#include "ui/views/compiler/compiler_view.h"
 #include "ui/views/heap/heap_view.h"
 #include "ui/views/objects/objects_view.h"
 #include "ui/views/threads/threads_view.h"
@@ -92,6 +93,11 @@ static const LonePanel panels[] = {
     {"original", original_panel, 340, 300, .stretches = true},
     {"optimised", optimised_panel, 340, 300, .stretches = true},
     {"code-cache", code_cache_panel, 280, 160, .stretches = false},
+    {"machine-code", machine_code_panel, 380, 260, .stretches = true},
+    {"listings", listings_panel, 960, 300, .stretches = true},
+    {"compiled-frame", compiled_frame_panel, 440, 230, .stretches = true},
+    {"inlining", inlining_panel, 300, 160, .stretches = false},
+    {"speed", speed_panel, 320, 160, .stretches = false},
     {"constants", constants_panel, 400, 200, .stretches = true},
     {"exceptions", handlers_panel, 320, 110, .stretches = false},
     {"thread", draw_thread, 380, 530, .stretches = true},

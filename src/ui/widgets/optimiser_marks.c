@@ -1,7 +1,6 @@
 #include "ui/widgets/optimiser_marks.h"
 
 #include "model/code/listing.h"
-#include "model/code/verdicts.h"
 
 #define BRACKET_PITCH 7.0F
 #define TAG_FONT medium(11.5F)
@@ -70,7 +69,7 @@ static float tag_width(const Scene *scene, const char *text) {
     return measure(scene, TAG_FONT, text) + 16;
 }
 
-static Rect take_tag(Scene *scene, Rect *row, Tone tone, const char *text) {
+Rect take_tag(Scene *scene, Rect *row, Tone tone, const char *text) {
     Rect room = cut_right(row, MIN(tag_width(scene, text), row->width));
     cut_left(&room, 4);
     Rect tag = rect_around(rect_center(room), room.width, 17);
@@ -93,7 +92,7 @@ bool take_marks(Scene *scene, Rect *row, const ModelMethod *version, SourceSpot 
     return allocation_is_replaced(allocation) || (is_unlocked && !is_inlined);
 }
 
-static void show_verdict(Scene *scene, Rect rect, Verdict verdict) {
+void show_verdict(Scene *scene, Rect rect, Verdict verdict) {
     if (verdict.title) scene_help(scene, rect, verdict.title, verdict.text);
     verdict_clear(&verdict);
 }

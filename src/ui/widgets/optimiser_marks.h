@@ -2,7 +2,7 @@
  * headings and brackets over the ranges of the optimised code. */
 #pragma once
 
-#include "model/code/versions.h"
+#include "model/code/verdicts.h"
 #include "ui/widgets/widgets.h"
 
 typedef enum { ROW_INSTRUCTION, ROW_INLINED, ROW_REPLACED, ROW_CASES } CodeRowKind;
@@ -23,8 +23,14 @@ void take_brackets(Scene *scene, Rect *rect, CodeRow row);
 
 void draw_code_heading(Scene *scene, Rect rect, Font font, const ModelMethod *version, CodeRow row);
 
+/* A word on a pale ground, from the right of the row. */
+Rect take_tag(Scene *scene, Rect *row, Tone tone, const char *text);
+
 /* Tags from the right of the row for what has become of an instruction. True if it is gone. */
 bool take_marks(Scene *scene, Rect *row, const ModelMethod *version, SourceSpot spot);
+
+/* Shows it as the help for `rect`, and clears it. */
+void show_verdict(Scene *scene, Rect rect, Verdict verdict);
 
 /* The verdict on an instruction, while the pointer is in `rect`. See verdict_at. */
 void offer_verdict(Scene *scene, Rect rect, const ModelMethod *method, uint32_t pc,

@@ -31,6 +31,14 @@ typedef struct {
     ObjectId object;
 } ArrowTarget;
 
+/* The code under the pointer, which lights up in all listings: see code_link.h. */
+typedef struct {
+    bool is_wanted;
+    int line;                  /* of the source, or 0 */
+    const ModelMethod *method; /* NULL unless it is an instruction */
+    uint32_t pc;
+} CodeLink;
+
 typedef struct {
     const Subject *subject;
     const Model *model;
@@ -52,6 +60,7 @@ typedef struct {
     const char *help_title, *help_text;
     const char *uncut_text; /* what an ellipsis hides */
     ObjectId hovered;
+    CodeLink link;
 
     Rect departure, arrival; /* of the object that the collector moves next */
     GArray *sources, *targets;

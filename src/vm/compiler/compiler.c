@@ -231,7 +231,9 @@ void compiler_invalidate(Vm *vm, Method *version, Invalidation reason) {
         counts->counts_calls = true;
     }
     print_invalidation(vm, version);
-    if (vm->tracer.is_on) trace_heat(vm, original);
+    if (!vm->tracer.is_on) return;
+    trace_heat(vm, original);
+    trace_machine_code(vm, version);
 }
 
 static void invalidate_dependents(Vm *vm, const Method *overridden) {

@@ -36,9 +36,6 @@ typedef struct {
     const FrameState *state;
 } Speculation;
 
-/* Why optimised code is no longer entered. */
-typedef enum { INVALID_NOT, INVALID_CLASS_LOADED, INVALID_OTHER_CLASS, INVALID_NULL } Invalidation;
-
 typedef struct MachineCode MachineCode;
 typedef struct CodeCache CodeCache;
 

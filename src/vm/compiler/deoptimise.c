@@ -119,6 +119,8 @@ bool deoptimise(Thread *thread) {
     Activation call = activation_of(frame);
     if (reason == INVALID_NULL) call.method->profile.receivers[call.pc] = RECEIVERS_UNPREDICTABLE;
     compiler_invalidate(thread->vm, frame->method, reason);
+    DeoptimiseEvent step = {.reason = reason, .object_count = speculation->state->object_count};
+    if (frame->is_stepped) step_take(thread, &(Event){EVENT_DEOPTIMISE, .deoptimise = step});
 
     Rebuilding rebuilding = {.thread = thread, .state = speculation->state};
     if (!allocate_objects(&rebuilding)) return false;

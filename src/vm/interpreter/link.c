@@ -228,5 +228,7 @@ uint8_t instruction_link(Thread *thread) {
     uint8_t operation =
         original->operation == DO_LINK ? link_in(thread, source.method, original) : original->operation;
     instruction_copy_link(instruction, original);
+    if (thread->vm->tracer.is_on && instruction->operation != DO_LINK)
+        trace_machine_code(thread->vm, thread->frame->method);
     return operation;
 }

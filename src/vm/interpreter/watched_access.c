@@ -60,6 +60,7 @@ void watched_access_switch(Vm *vm) {
         Method *method = vm->metaspace.methods->pdata[id];
         if (!method || !method->decoded.instructions) continue;
         watched_access_switch_method(vm, method);
+        if (method->compiled && vm->tracer.is_on) trace_machine_code(vm, method);
         if (!method->decoded.fused_entries) continue;
         method->decoded.fused_entries = NULL;
         method->decoded.fuse_count = 0;

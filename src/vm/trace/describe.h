@@ -34,6 +34,7 @@ void describe_revealed(Vm *vm, Ref ref);
 
 /* These send only what the viewer does not know yet. `running` may be NULL. */
 void describe_method(Vm *vm, Method *method);
+void describe_compiled(Vm *vm, Method *method); /* for describe_method */
 void describe_changed_spaces(Vm *vm);
 void describe_collector(Vm *vm); /* its limits and its cards */
 void describe_changed_threads(Vm *vm, Thread *running);
@@ -42,6 +43,13 @@ void describe_keyframe(Vm *vm);
 void describe_changes(Vm *vm, Thread *running);
 bool tracer_is_skipping(const Tracer *tracer);
 ThreadChoice tracer_next_choice(Vm *vm);
+
+/* ---- Sampling mixed mode (samples.c). Each step is offered before it is sent. ---- */
+
+void samples_start(Vm *vm);
+void samples_note_instruction(Thread *thread);
+void samples_note_step(Vm *vm, EventType type);
+void describe_samples(Vm *vm);
 
 /* ---- Skipping (skip.c) ---- */
 

@@ -79,17 +79,6 @@ void trace_class_state(Vm *vm, const Class *class) {
                               .class_state = {class->id, class->state, object_number(vm, class->mirror)}});
 }
 
-static bool is_shown(const Method *method) {
-    return method->modes[MODE_STEPPED] == MODE_STEPPED;
-}
-
-static void describe_compiled(Vm *vm, const Method *method) {
-    const Compiled *compiled = method->compiled;
-    for (uint32_t i = 0; i < compiled->provenance->scope_count; i++) describe_method(vm, compiled->scopes[i]);
-    tail_add(vm, method->file->bytes.data, method->file->bytes.size);
-    describe_send(vm, (Event){EVENT_COMPILED, .compiled = {method->id, compiled->number, is_shown(method)}});
-}
-
 void describe_method(Vm *vm, Method *method) {
     if (method->described_in == vm->tracer.keyframe_count) return;
     method->described_in = vm->tracer.keyframe_count;
@@ -115,41 +104,5 @@ void describe_metaspace(Vm *vm) {
         if (!class) continue;
         trace_class(vm, class);
         trace_class_state(vm, class);
-    }
-}
-
-/* ---- The compiler ---- */
-
-/* The viewer is told of the heat and the optimised code of each method that it can step through. Of the
- * library's it learns the totals, and the code of one only if a frame of that is on a stack. */
-
-void trace_heat(Vm *vm, Method *method) {
-    if (!is_shown(method)) return;
-    describe_method(vm, method);
-    describe_send(vm, (Event){EVENT_HEAT, .heat = {method->id, method->profile.counts.calls,
-                                                   method->profile.counts.loops}});
-}
-
-void trace_code_cache(Vm *vm) {
-    const CompilerOptions *options = &vm->options.compiler;
-    const Optimisations *on = &options->optimisations;
-    CodeCacheEvent event = {options->threshold,  vm->compiler.method_count, vm->compiler.code_size,
-                            on->inlines,         on->does_escape_analysis,  on->eliminates_allocations,
-                            on->eliminates_locks};
-    describe_send(vm, (Event){EVENT_CODE_CACHE, .code_cache = event});
-}
-
-void trace_compiled(Vm *vm, Method *method) {
-    if (is_shown(method)) describe_method(vm, method);
-    trace_code_cache(vm);
-}
-
-void describe_compiler(Vm *vm) {
-    if (!vm->compiler.is_on) return;
-    trace_code_cache(vm);
-    for (MethodId id = 1; id < vm->metaspace.methods->len; id++) {
-        Method *method = vm->metaspace.methods->pdata[id];
-        if (method && method->compiled && is_shown(method)) describe_method(vm, method);
-        if (method && (method->profile.counts.calls || method->profile.counts.loops)) trace_heat(vm, method);
     }
 }

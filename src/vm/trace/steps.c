@@ -7,6 +7,7 @@
 
 static void begin(Vm *vm) {
     vm->tracer.has_begun = true;
+    samples_start(vm);
     if (!vm->tracer.channel || skip_is_taken(vm)) {
         skip_turn_off(vm);
     } else {
@@ -26,7 +27,7 @@ static bool arrive(Thread *thread) {
         return false;
     }
     if (!tracer->is_on && tracer->step_count < tracer->target.step) {
-        skip_set_deadline(vm); /* it was that of a choice */
+        skip_set_deadline(vm); /* it was that of a choice, or of a sample */
         return false;
     }
     if (tracer->stops) tracer->stops->needs_no_lead_in = skip_has_spared_old(vm);
@@ -60,6 +61,7 @@ static void allow_hops(Vm *vm, const Frame *frame) {
     uint64_t choice_step = tracer_next_choice(vm).step;
     uint64_t turn_end = tracer->step_count + scheduler_allowance(&vm->scheduler, false);
     tracer->hop_deadline = MIN(MIN(turn_end, choice_step), MIN(tracer->next_keyframe, vm->options.max_steps));
+    if (tracer->next_sample) tracer->hop_deadline = MIN(tracer->hop_deadline, tracer->next_sample);
     const Method *method = frame->method;
     bool fits = !method->decoded.has_subroutines && method->local_count + method->max_stack < UINT16_MAX;
     /* A summarised heap reveals its objects as the frames that hold them are described. */
@@ -80,6 +82,7 @@ void step_announce_instruction(Thread *thread) {
     Vm *vm = thread->vm;
     if (!vm->tracer.has_begun) begin(vm);
     obey_choices(thread);
+    samples_note_instruction(thread);
     if (vm->tracer.is_on && skip_is_taken(vm)) skip_turn_off(vm);
     send_instruction(thread);
 }
@@ -116,6 +119,7 @@ static void take(Thread *thread, const Event *event, Extras extras) {
     if (!tracer->has_begun) return;
     if (!tracer->is_in_pause) gc_before_step(thread, false);
     if (tracer->stops && !tracer->is_in_pause && traps_catch_step(thread, event)) skip_cut_short(tracer);
+    samples_note_step(thread->vm, event->type);
     bool is_sent = arrive(thread);
     note_landmark(thread->vm, event);
     if (is_sent) {

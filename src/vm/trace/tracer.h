@@ -37,6 +37,9 @@ typedef struct {
     uint32_t keyframe_count;
     uint64_t next_keyframe;
     uint64_t next_sample; /* the step at which mixed mode is next sampled, or 0 */
+    uint64_t stretch_steps;
+    uint32_t stretch_count; /* of those that are over */
+    SampledStretch stretches[SAMPLED_STRETCHES];
     Summary summary;
     SpaceEvent spaces_told[SPACE_COUNT];
     GByteArray *cards_told; /* Old's */
@@ -110,6 +113,7 @@ void trace_resolved(Vm *vm, const Class *class, uint16_t index);
 
 void trace_heat(Vm *vm, Method *method);
 void trace_compiled(Vm *vm, Method *method);
+void trace_machine_code(Vm *vm, Method *version); /* it has changed, or been made not entrant */
 void trace_code_cache(Vm *vm);
 
 void trace_allocate(Vm *vm, Ref ref, size_t size);

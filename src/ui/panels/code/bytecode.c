@@ -3,6 +3,7 @@
 #include "model/code/listing.h"
 #include "ui/panels/code/code.h"
 #include "ui/widgets/breakpoints.h"
+#include "ui/widgets/code_link.h"
 #include "ui/widgets/optimiser_marks.h"
 
 typedef struct {
@@ -81,6 +82,8 @@ static void draw_words(Scene *scene, Rect rect, const BytecodeListing *listing, 
     float width = rect.width;
     bool is_gone =
         listing->version && take_marks(scene, &rect, listing->version, (SourceSpot){0, (uint16_t)pc});
+    if (listing->method->compiled && provenance_guard_at(version_provenance(listing->method), pc))
+        take_tag(scene, &rect, scene->theme->survivor, _("guard"));
     bool is_current = (int32_t)pc == listing->pc;
     Font own = is_current ? mono_bold(font.size) : font;
     Color color = is_current ? current_tone(scene).ink : is_gone ? scene->theme->muted : scene->theme->text;
@@ -104,6 +107,7 @@ static void draw_instruction(Scene *scene, Rect rect, const BytecodeListing *lis
         highlight_row(scene, rect, key_of("jump target", pc), scene->theme->touch.wash);
 
     draw_begin(scene->list, (Group){.key = key_with(key_of("instruction", method->id), pc), .rect = rect});
+    if (link_covers(scene, method, pc)) draw_link_band(scene, rect);
     scene_help(scene, rect, line.mnemonic, glossary_opcode(line.instruction.opcode));
     offer_verdict(scene, rect, method, pc, listing->version ? listing->version : columns->judged_by);
     Rect gutter = cut_left(&rect, columns->pc_width);
@@ -213,9 +217,16 @@ static Columns choose_columns(Scene *scene, const BytecodeListing *listing, floa
                      model_newest_version(scene->model, listing->method)};
 }
 
+/* The first row that is linked to what the pointer is on, or else the current one. */
+static size_t row_in_focus(const Scene *scene, const ModelMethod *method, const GArray *rows,
+                           size_t current) {
+    for (size_t i = 0; i < rows->len; i++)
+        if (link_covers(scene, method, g_array_index(rows, CodeRow, i).pc)) return i;
+    return current;
+}
+
 /* The scene must have a frame, which need not be of that method. */
 static void draw_bytecode_listing(Scene *scene, Rect area, BytecodeListing listing) {
-
     bool is_large = listing.shows_bytes && area.width >= 440 &&
                     bytecode_panel_height(scene, area.height) * LARGE <= area.height + PANEL_TITLE_HEIGHT;
     float size = is_large ? LARGE : 1, height = ROW_HEIGHT * size;
@@ -226,7 +237,11 @@ static void draw_bytecode_listing(Scene *scene, Rect area, BytecodeListing listi
         if (g_array_index(rows, CodeRow, i).kind != ROW_CASES) current = i;
 
     Pane pane = is_running(scene, &listing) ? PANE_BYTECODE : PANE_OTHER_VERSION;
-    RowRange shown = rows_begin(scene, area, pane, height, rows->len, current);
+    RowRange shown =
+        rows_begin(scene, area, pane, height, rows->len, row_in_focus(scene, listing.method, rows, current));
+    for (size_t i = shown.first; i < shown.end; i++)
+        link_offer_instruction(scene, row_at(shown.content, height, i), listing.method,
+                               g_array_index(rows, CodeRow, i).pc);
     if (listing.pc >= 0)
         draw_pointer(scene, row_at(shown.content, height, current), is_running(scene, &listing));
     for (size_t i = shown.first; i < shown.end; i++) {
@@ -340,13 +355,6 @@ void handlers_panel(Scene *scene, Rect area) {
 
 /* ---- Before and after the optimiser ---- */
 
-/* The one that runs, or else the latest; NULL if there is none. */
-static const ModelMethod *version_on_show(const Scene *scene) {
-    if (!scene->code) return NULL;
-    const ModelMethod *method = scene->frame->method;
-    return method->compiled ? method : model_newest_version(scene->model, method);
-}
-
 void original_panel(Scene *scene, Rect area) {
     Panel panel =
         panel_begin(scene, area, "original", _("Original"),
@@ -363,7 +371,7 @@ void original_panel(Scene *scene, Rect area) {
                                                 frame->method->compiled
                                                     ? version_original_pc(frame->method, frame->pc)
                                                     : frame->pc,
-                                                .version = version_on_show(scene)});
+                                                .version = model_version_on_show(scene->model)});
     } else {
         put_hint(scene, panel.inside, _("The instructions of the running method appear here."));
     }
@@ -384,12 +392,13 @@ static void draw_warming(Scene *scene, Rect area, const ModelMethod *method) {
 
 static const char *describe_version(Scene *scene, const ModelMethod *version) {
     int32_t loop_pc = version_provenance(version)->loop_pc;
+    if (model_invalidation(scene->model, version)) return _("not entrant");
     if (version != scene->frame->method && loop_pc < 0) return _("for later calls");
     return loop_pc < 0 ? _("running") : format(scene, _("from the loop at pc %d"), loop_pc);
 }
 
 void optimised_panel(Scene *scene, Rect area) {
-    const ModelMethod *version = version_on_show(scene);
+    const ModelMethod *version = model_version_on_show(scene->model);
     Rect inside = panel_begin_noted(scene, area, "optimised", _("Optimised"), optimised_code_help(),
                                     version ? describe_version(scene, version) : "");
     if (version) {

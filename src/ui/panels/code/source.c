@@ -1,9 +1,11 @@
 /* The source of the current frame, or of a file that the user is looking through, in colour. The panel is
  * narrow, so wide indentation is halved and long lines are wrapped. Only the lines around the current one are
  * laid out, however long the file is. */
+#include "model/code/versions.h"
 #include "ui/panels/code/code.h"
 #include "ui/panels/lines/lines.h"
 #include "ui/widgets/breakpoints.h"
+#include "ui/widgets/code_link.h"
 #include "ui/widgets/syntax.h"
 #include "ui/widgets/text_field.h"
 
@@ -19,6 +21,7 @@ typedef struct {
     uint64_t subject;         /* for actions on its lines */
     int current;              /* the line that runs next; or 0, like the next */
     int just_run;
+    int inlined_at;  /* the call in which the current line is inlined */
     int first, last; /* the lines to keep in sight, and if possible those from `context` on */
     int context;
 } ShownFile;
@@ -153,6 +156,7 @@ static void draw_row(Scene *scene, const Listing *listing, const Row *row, Rect 
     const ShownFile *file = listing->file;
     Key key = key_with(key_with(key_of(file->name, 0), (uint64_t)row->line), row->start);
     draw_begin(scene->list, (Group){.key = key, .rect = rect});
+    if (row->line == scene->link.line && file->subject != BROWSED_FILE) draw_link_band(scene, rect);
     Rect gutter = cut_left(&rect, listing->gutter_width);
     cut_right(&gutter, 10);
     scene_on_second_click(scene, rect, (Action){ACTION_COPY, COPY_LINE, row->line});
@@ -190,7 +194,11 @@ static void draw_listing(Scene *scene, const ShownFile *file, Rect area) {
         draw_band(scene, &listing, content, file->just_run, key_of("line just run", 0),
                   scene->theme->touch.wash);
     draw_band(scene, &listing, content, file->current, key_of("current line", 0), current_tone(scene).wash);
+    draw_band(scene, &listing, content, file->inlined_at, key_of("inlining line", 0),
+              scene->theme->ready.wash);
     RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, count);
+    for (size_t i = rows.first; i < rows.end && file->subject != BROWSED_FILE; i++)
+        link_offer_line(scene, row_at(content, ROW_HEIGHT, i), g_array_index(listing.rows, Row, i).line);
     for (size_t i = rows.first; i < rows.end; i++)
         draw_row(scene, &listing, &g_array_index(listing.rows, Row, i), row_at(content, ROW_HEIGHT, i));
     scroll_end(scene);
@@ -228,6 +236,18 @@ static const char *const *with_translated_comments(Scene *scene, const char *nam
     return copy;
 }
 
+/* Beside compiled code, the line of an inlined instruction is its own and not its call's. */
+static void follow_link(const Scene *scene, ShownFile *file) {
+    int line = method_innermost_line(scene->frame->method, scene->frame->pc);
+    if (line > 0 && line != file->current) {
+        file->first = file->inlined_at = file->current;
+        file->last = file->current = line;
+    }
+    if (!scene->link.line) return;
+    file->first = file->current;
+    file->last = scene->link.line;
+}
+
 static ShownFile shown_file(Scene *scene, const ModelClass *class) {
     const BrowsedFile *browsed = &scene->view->debugging.browsed;
     ShownFile file = {.path = "", .lines = scene->subject->source};
@@ -248,6 +268,7 @@ static ShownFile shown_file(Scene *scene, const ModelClass *class) {
     file.lines = with_translated_comments(scene, file.name, file.lines);
     file.just_run = scene_line_just_run(scene, file.name);
     file.first = browsed->path ? 0 : file.just_run;
+    if (scene->link.is_wanted && scene->code && !browsed->path) follow_link(scene, &file);
     return file;
 }
 
