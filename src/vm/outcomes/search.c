@@ -139,9 +139,8 @@ static void begin(Search *search) {
     Outcomes *outcomes = search->outcomes;
     search->deadline = outcomes->most_seconds;
     if (!can_run(search) || run_usual(search, LEAST_LIMIT)) return;
-    for (int i = 0; i < EARLY_RANDOM_RUNS &&
-                    outcomes->seconds < SHARE_OF_BEGINNING * outcomes->most_seconds && can_run(search);
-         i++)
+    double until = outcomes->seconds + SHARE_OF_BEGINNING * outcomes->most_seconds;
+    for (int i = 0; i < EARLY_RANDOM_RUNS && outcomes->seconds < until && can_run(search); i++)
         run_random(search);
     search->is_exhausted = false;
     if (!can_run(search)) return;
