@@ -49,11 +49,11 @@ static const Demo demos[] = {
     {"Copying", VIEW_HEAP, "heap", 170, N_("What is alive is copied to the empty half.")},
     {"MarkCompact", VIEW_HEAP, "heap", 148, N_("What is alive slides together.")},
     {"Algorithms", VIEW_HEAP, "heap", 105, N_("One program for all four textbook collectors.")},
-    {"WarmUp", VIEW_COMPILER, "speed", 3300, N_("Counters rise, and a loop is compiled while it runs.")},
-    {"Inlining", VIEW_COMPILER, "inlining", 170, N_("Five calls become one frame and a few instructions.")},
-    {"Deoptimisation", VIEW_COMPILER, "compiled-frame", 200,
+    {"WarmUp", VIEW_COMPILER, "speed", 3000, N_("Counters rise, and a loop is compiled while it runs.")},
+    {"Inlining", VIEW_COMPILER, "inlining", 147, N_("Five calls become one frame and a few instructions.")},
+    {"Deoptimisation", VIEW_COMPILER, "compiled-frame", 206,
      N_("A bet is lost, and the frames are made again.")},
-    {"MicroBenchmark", VIEW_COMPILER, "machine-code", 200,
+    {"MicroBenchmark", VIEW_COMPILER, "machine-code", 150,
      N_("The compiler removes what a benchmark means to time.")},
 };
 
