@@ -15,7 +15,7 @@ enum { MOST_INTERPRETED = 4 };
 typedef struct {
     const ModelFrame *frame;
     const MachineListing *code; /* NULL if the frame is interpreted, or has no machine code */
-    bool is_compiled, is_deoptimising;
+    bool is_compiled, is_deoptimising, is_replacing;
     float left_width, gap;
 } Pairing;
 
@@ -86,8 +86,6 @@ static void draw_operands(Scene *scene, Rect row, const Pairing *pairing) {
 
 static void draw_compiled_card(Scene *scene, Rect rect, const Pairing *pairing) {
     const Theme *theme = scene->theme;
-    const ModelMethod *coming = model_version_of_step(scene->model);
-    bool is_replacing = coming && version_provenance(coming)->loop_pc >= 0;
     draw_begin(scene->list, (Group){.key = key_of("compiled card", pairing->is_compiled), .rect = rect});
     if (pairing->is_compiled) {
         Tone tone = pairing->is_deoptimising ? theme->error : theme->ready;
@@ -100,12 +98,12 @@ static void draw_compiled_card(Scene *scene, Rect rect, const Pairing *pairing) 
         put_fitted(scene, title, ALIGN_LEFT, bold(12.5F), 10.5F, tone.ink, _("Compiled frame"));
     } else {
         draw_box(scene->list, rect,
-                 is_replacing ? dashed(theme->touch.wash, theme->touch.ink, 8)
-                              : dashed((Color){0}, theme->border, 8));
+                 pairing->is_replacing ? dashed(theme->touch.wash, theme->touch.ink, 8)
+                                       : dashed((Color){0}, theme->border, 8));
         put_paragraph(scene, rect_inset(rect_intersect(rect, scene->list->clip), 6, 2), ALIGN_CENTER,
-                      sans(12.5F), is_replacing ? theme->touch.ink : theme->muted,
-                      is_replacing ? _("A compiled frame takes over the variables now.")
-                                   : _("No compiled frame"));
+                      sans(12.5F), pairing->is_replacing ? theme->touch.ink : theme->muted,
+                      pairing->is_replacing ? _("A compiled frame takes over the variables now.")
+                                            : _("No compiled frame"));
     }
     draw_end(scene->list);
 }
@@ -130,14 +128,12 @@ static void draw_variable(Scene *scene, Rect row, const Pairing *pairing, const 
                   is_touched(scene, pairing->frame, LOCATION_LOCAL, (uint32_t)variable->slot);
     Rect left = rect_inset(cut_left(&row, pairing->left_width), PADDING, 0),
          gap = cut_left(&row, pairing->gap);
-    const ModelMethod *coming = model_version_of_step(scene->model);
     if (pairing->is_compiled && has_value)
         draw_place(scene, left, pairing, (uint32_t)variable->slot, variable->value, is_hot);
     if (pairing->is_compiled && !variable->name)
         return; /* the compiler's own, or else without debug information */
     if (pairing->is_compiled && has_value) draw_tie(scene, gap, pairing->is_deoptimising);
-    if (!pairing->is_compiled && is_of_top && coming && version_provenance(coming)->loop_pc >= 0)
-        draw_tie(scene, gap, -1);
+    if (pairing->is_replacing && is_of_top) draw_tie(scene, gap, -1);
 
     row = rect_inset(row, PADDING, 0);
     Rect name = row;
@@ -203,12 +199,13 @@ static GArray *list_frames(Scene *scene) {
 }
 
 static void draw_pairing(Scene *scene, Panel panel) {
-    const ModelMethod *method = scene->frame->method;
+    const ModelMethod *method = scene->frame->method, *coming = model_version_of_step(scene->model);
     Rect area = panel.inside;
     Pairing pairing = {scene->frame,
                        model_machine_listing(&scene->model->compiler, method->id, &scene->list->arena),
                        method->compiled != NULL,
                        model_is_at(scene->model, EVENT_DEOPTIMISE),
+                       coming && version_provenance(coming)->loop_pc >= 0,
                        roundf(area.width * 0.39F),
                        area.width >= 420 ? 36 : 20};
     g_autoptr(GArray) frames = list_frames(scene);
@@ -218,13 +215,14 @@ static void draw_pairing(Scene *scene, Panel panel) {
                                                    "one compiled frame for %u calls", frames->len),
                                           frames->len)
                                  : _("interpreted"));
-    if (pairing.is_compiled && area.height >= 5 * ROW_HEIGHT) {
-        draw_operands(scene, cut_bottom(&area, ROW_HEIGHT), &pairing);
-        cut_bottom(&area, CARD_GAP);
-    }
     float height = 2 - CARD_GAP;
     for (uint32_t i = 0; i < frames->len; i++)
         height += card_height(&g_array_index(frames, VirtualFrame, i)) + CARD_GAP;
+    if (pairing.is_compiled && area.height >= 5 * ROW_HEIGHT) {
+        area.height = MIN(area.height, height + CARD_GAP + ROW_HEIGHT);
+        draw_operands(scene, cut_bottom(&area, ROW_HEIGHT), &pairing);
+        cut_bottom(&area, CARD_GAP);
+    }
     Rect rest =
         rect_inset(scroll_begin(scene, area, (Scrolling){PANE_VIRTUAL_FRAMES, .height = height}), 0, 1);
     draw_compiled_card(scene, (Rect){rest.x, rest.y, pairing.left_width, rest.height}, &pairing);

@@ -119,7 +119,7 @@ static void draw_call(Scene *scene, Rect rect, const ModelMethod *version, const
 
 static void draw_tree(Scene *scene, Rect area, const ModelMethod *version) {
     g_autoptr(GArray) rows = list_calls(version);
-    bool is_running = version == scene->frame->method;
+    bool is_running = scene->frame && version == scene->frame->method;
     uint32_t scope = is_running ? version_origin(version, scene->frame->pc).scope : 0, current = 0;
     while (g_array_index(rows, CallRow, current).scope != scope) current++;
     RowRange shown = rows_begin(scene, area, PANE_INLINING, ROW_HEIGHT, rows->len, current);
@@ -134,8 +134,18 @@ static void draw_tree(Scene *scene, Rect area, const ModelMethod *version) {
     scroll_end(scene);
 }
 
+/* While the running method has none, the last that was compiled. */
+static const ModelMethod *version_to_show(const Model *model) {
+    const ModelMethod *version = model_version_on_show(model);
+    const GPtrArray *all = model->metaspace.compiled;
+    for (uint32_t i = all->len; !version && i-- > 0;)
+        if (model_version_is_listed(model, all->pdata[i]) && !model_invalidation(model, all->pdata[i]))
+            version = all->pdata[i];
+    return version;
+}
+
 void inlining_panel(Scene *scene, Rect area) {
-    const ModelMethod *version = model_version_on_show(scene->model);
+    const ModelMethod *version = version_to_show(scene->model);
     Rect inside = panel_begin_noted(
         scene, area, "inlining", _("Inlining"),
         _("The calls of the compiled method. The code of those in colour has been copied into it, so they "

@@ -198,17 +198,17 @@ static void draw_counters(Scene *scene, Rect area, const ModelMethod *method) {
     HeatEvent heat = model_heat(&scene->model->compiler, method->id);
     Rect rest = rect_around(rect_center(area), clamp(area.width - 16, 0, 300), MIN(area.height, 136));
     offer_heat_help(scene, rest, method);
-    name_part(scene, "counters", rest);
     draw_counter(scene, cut_top(&rest, 38), _("Invocation counter"), heat.calls);
     draw_counter(scene, cut_top(&rest, 38), _("Back-edge counter"), heat.loops);
     put_hint(scene, rest, _("The method is interpreted. Its machine code appears here once it is hot."));
 }
 
 void machine_code_panel(Scene *scene, Rect area) {
-    Panel panel = panel_begin(
-        scene, area, "machine-code", _("Machine code"),
-        _("What the processor runs in place of the optimised bytecode, at full speed. While you "
-          "step, the JVM interprets that bytecode, and the mark shows which code belongs to it."));
+    Panel panel =
+        panel_begin(scene, area, "machine-code", _("Machine code"),
+                    _("What the processor runs in place of the optimised bytecode, at full speed. While you "
+                      "step, the JVM interprets that bytecode, and the mark shows which code belongs to it. "
+                      "A loop stands twice: its first round makes the checks."));
     const ModelMethod *version = model_version_on_show(scene->model);
     if (version)
         draw_version(scene, panel, version);
