@@ -1,6 +1,7 @@
 #include "vm/natives/unsafe_guard.h"
 
 #include "vm/natives/native_call.h"
+#include "vm/schedule/control.h"
 
 /* How the bytes that are accessed lie among the object's references. */
 typedef struct {
@@ -37,6 +38,7 @@ bool native_memory_may_access(Thread *thread, NativeAddress address, uint64_t si
     if (size == 0) return true;
     const MemoryBlock *block = native_memory_find(&thread->vm->native_memory, address, size);
     if (!block || kind == ACCESS_REFERENCE || (kind == ACCESS_WRITE && !block->is_writable)) return false;
+    if (kind == ACCESS_WRITE) control_note_effect(thread);
     size_t at = (size_t)(address & NATIVE_OFFSET_MASK);
     if (block->file) constant_file_load(block->file, (Bytes){block->start + at, (size_t)size});
     if (!block->mapping) return true;

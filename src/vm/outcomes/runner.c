@@ -85,7 +85,7 @@ static Bytes take_input(Strategy *strategy, size_t most) {
 
 /* ---- The main thread, in its three parts ---- */
 
-/* Runs the body as the main thread, until the VM has ended. NULL takes the run out of all control. */
+/* Runs the body as the main thread, until the VM has ended. The strategy may be NULL. */
 static void run_as_main(Runner *runner, ThreadBody *body, Strategy *strategy) {
     Vm *vm = runner->vm;
     Thread *thread = launch_new_main_thread(vm, body);

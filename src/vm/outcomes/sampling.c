@@ -14,7 +14,7 @@ static bool may_decide(const Sampler *sampler, const Control *control) {
 
 static Participant *pick(Strategy *strategy, Control *control, Participant *usual) {
     Sampler *sampler = (Sampler *)strategy;
-    uint64_t gap = usual != control->current ? 2 : sampler->gap * (usual->is_in_library ? LIBRARY_GAP : 1);
+    uint64_t gap = usual != control->current ? 2 : sampler->gap * (usual->is_in_passing ? LIBRARY_GAP : 1);
     if (!may_decide(sampler, control) || draw_below(sampler, gap)) return usual;
     Participant *picked = usual;
     for (uint32_t i = 0, count = 0; i < control->participants->len; i++) {

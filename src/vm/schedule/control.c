@@ -14,8 +14,9 @@
 #define TIME_OF_TURN NANOSECONDS_PER_MILLISECOND
 
 enum {
-    TURN_LENGTH = 10000,               /* in transitions */
-    MOST_PASSED_OVER = 16,             /* turns, before one that spins takes a look */
+    TURN_LENGTH = 10000,   /* in transitions */
+    MOST_PASSED_OVER = 16, /* turns, before one that spins takes a look */
+    MOST_VAIN_ROUNDS = 20,
     LONGEST_TRANSITION = 20 * 1000000, /* in instructions */
     POLL_INSTRUCTIONS = 20000,
 };
@@ -159,22 +160,20 @@ static void decide(Control *control, Participant *usual) {
     control->is_decided = true;
 }
 
-static void advance(Participant *participant, PointOwner owner) {
-    if (owner == POINT_OF_LIBRARY)
+static void advance(Participant *participant, PointKind kind) {
+    if (kind != POINT_OF_PROGRAM)
         participant->at.library_point++;
     else
         participant->at = (ThreadPosition){.point = participant->at.point + 1};
-    participant->is_in_library = false;
+    participant->is_in_passing = kind == POINT_IN_PASSING;
 }
 
 /* A thread that is shut out of a monitor goes on until it blocks, so that it is seen to. */
-void control_take_point(Participant *participant, PointOwner owner) {
+void control_take_point(Participant *participant, PointKind kind) {
     Thread *thread = participant->thread;
     Control *control = thread->vm->scheduler.control;
     if (!participant->has_arrived) {
-        bool is_plain = participant->is_in_library;
-        advance(participant, owner);
-        participant->is_in_library = is_plain && owner == POINT_OF_LIBRARY;
+        advance(participant, kind);
         spin_arrive(&participant->spin, thread);
         if (!is_shut_out(thread)) {
             bool goes_on = !is_turn_over(control) && !participant->spin.length;
@@ -183,7 +182,6 @@ void control_take_point(Participant *participant, PointOwner owner) {
             control->is_decided = false;
         }
     }
-    participant->is_in_library = false;
     participant->has_arrived = is_shut_out(thread);
 }
 
@@ -240,11 +238,14 @@ static bool has_spinner(const Control *control) {
     return false;
 }
 
+/* A loop may depend on something that is not watched, such as the free memory, so it gets some more rounds.
+ */
 static Thread *get_stuck(Control *control) {
     Thread *thread = find_about_to_block(control);
     if (thread)
         thread->participant->has_arrived = true;
-    else if (!control->strategy->may_go_on && has_spinner(control))
+    else if (has_spinner(control) &&
+             (!control->strategy->may_go_on || ++control->vain_round_count < MOST_VAIN_ROUNDS))
         control->progress++;
     else
         vm_end(control->vm, END_DEADLOCK, 1);

@@ -188,17 +188,18 @@ static bool stands_for_join(Participant *participant, const Frame *call) {
 }
 
 /* Takes a point, unless the operation belongs to the one before. False if it is not to touch anything. */
-static bool begin_operation(Participant *participant) {
+static bool begin_operation(Participant *participant, bool is_plain) {
     Control *control = control_of(participant);
     Frame *call = atomic_call(participant);
     bool is_endless = ++participant->operation_count > MOST_OPERATIONS;
     if (is_endless) control_end_turn_soon(control);
     if (!call || call != participant->call || !call->has_had_point || is_endless) {
-        participant->is_in_library &= !call;
+
         bool is_programs = kind_of(control, participant->thread->frame) == CODE_OF_PROGRAM;
-        control_take_point(participant, is_programs ? POINT_OF_PROGRAM : POINT_OF_LIBRARY);
+        control_take_point(participant, is_programs         ? POINT_OF_PROGRAM
+                                        : is_plain && !call ? POINT_IN_PASSING
+                                                            : POINT_OF_LIBRARY);
     }
-    participant->is_in_library = false;
     participant->call = call;
     if (call) call->has_had_point = true;
     return !stands_for_join(participant, call);
@@ -222,7 +223,7 @@ static void touch_range(Participant *participant, Ref object, size_t offset, siz
 }
 
 static void before_fence(Participant *participant) {
-    if (begin_operation(participant)) touch(participant, PLACE_FENCES, TOUCH_WRITE);
+    if (begin_operation(participant, false)) touch(participant, PLACE_FENCES, TOUCH_WRITE);
 }
 
 static void before_access(Thread *thread, Ref object, size_t offset, size_t size, SyncKind what,
@@ -244,9 +245,7 @@ static void before_access(Thread *thread, Ref object, size_t offset, size_t size
     }
     OPEN_SCOPE(thread);
     Handle handle = handle_new(thread, object);
-    participant->is_in_library = kind != CODE_OF_PROGRAM && !is_volatile;
-    if (kind < CODE_OF_STRING && !begin_operation(participant)) return;
-    participant->is_in_library = false;
+    if (kind < CODE_OF_STRING && !begin_operation(participant, !is_volatile)) return;
     if (holder && memory_watches_class(vm, holder)) control_note_class_use(thread, holder);
     spin_note_access(&participant->spin, vm, *handle, offset, size, writes);
     touch_range(participant, *handle, offset, size, writes ? TOUCH_WRITE : TOUCH_READ);
@@ -268,7 +267,7 @@ void control_watch_memory(Vm *vm) {
 
 void control_before_lock(Thread *thread) {
     Participant *participant = observed(thread);
-    if (participant && !is_new(participant, thread->contested)) begin_operation(participant);
+    if (participant && !is_new(participant, thread->contested)) begin_operation(participant, false);
 }
 
 static void touch_monitor(Thread *thread, ObjectId object, Part part, TouchKind kind) {
@@ -305,7 +304,7 @@ Thread *control_pick_waiter(Thread *thread, ObjectId object, GQueue *waiting, bo
 }
 
 void control_before_permit(Thread *thread) {
-    if (observed(thread)) begin_operation(thread->participant);
+    if (observed(thread)) begin_operation(thread->participant, false);
 }
 
 void control_note_permit(Thread *thread, Thread *owner) {

@@ -11,7 +11,7 @@ struct Participant {
     uint32_t number;
     ThreadPosition at;
     bool is_daemon;
-    bool is_in_library; /* its point is a plain access there, and so seldom one that matters */
+    bool is_in_passing; /* that is the kind of its point */
 
     bool has_run;
     bool has_arrived;       /* at the point of its next operation, already */
@@ -53,7 +53,7 @@ struct Control {
     bool has_read_clock, has_waited_long;
 
     bool is_decided; /* `current` is the one to run next */
-    uint32_t turn_length, passed_over_count, usual_choice_count, clock_read_count;
+    uint32_t turn_length, passed_over_count, vain_round_count, usual_choice_count, clock_read_count;
     uint64_t progress; /* counts the transitions that are no idling */
     uint64_t last_point_at, next_poll_at;
     int64_t busy_time, idle_time;
@@ -92,14 +92,18 @@ uint64_t participant_awaited_lock(const Participant *participant);
 
 /* It takes over the decisions. Free it with follower_free. */
 Strategy *follower_new(GArray *decisions);
-void follower_free(Strategy *follower);
+void follower_free(Strategy *strategy);
 
 /* ---- Between control.c and operations.c ---- */
 
-typedef enum { POINT_OF_PROGRAM, POINT_OF_LIBRARY } PointOwner;
+typedef enum {
+    POINT_OF_PROGRAM,
+    POINT_OF_LIBRARY,
+    POINT_IN_PASSING, /* a plain access of the library's, which seldom matters */
+} PointKind;
 
 /* The thread comes to a point, and returns when it is to go on. */
-void control_take_point(Participant *participant, PointOwner owner);
+void control_take_point(Participant *participant, PointKind kind);
 void control_end_turn_soon(Control *control);
 
 /* Whether the instruction that a frame of the program's stands before is sure to begin with a point. If it
