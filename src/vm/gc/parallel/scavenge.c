@@ -149,7 +149,7 @@ static ALWAYS_INLINE Ref evacuate(Scavenge *scavenge, Object *object, const Obje
 static NEVER_INLINE void dirty_card(Scavenge *scavenge, const Object *holder, const Ref *place) {
     const uint8_t *carded = access_carded_address(scavenge->vm, holder, place);
     card_table_dirty(&scavenge->heap->cards, carded);
-    if (scavenge->vm->tracer.is_on && carded >= scavenge->heap->tenured->bottom && carded < scavenge->old_top)
+    if (scavenge->vm->tracer.is_on && carded >= scavenge->heap->tenured->bottom)
         trace_cards(scavenge->vm, carded, carded + 1);
 }
 
