@@ -37,6 +37,11 @@ class Programs(TestCase):
                 run = program_named(name).run(CHECK_EVENTS, "65536", "5003", *flags, cwd=self.folder)
                 self.assertEqual(run.returncode, 0, run.stderr)
 
+    def test_parallel_adapts_its_sizes(self):
+        program = Program(ROOT / "classes/lessons/Hoarding.java", JDKS[17])
+        run = program.run(RUN, "-XX:+UseParallelGC", "-Xms4k", "-Xmx12k", cwd=self.folder)
+        self.assertIn("GC overhead limit exceeded", run.stderr)
+
 
 class Sizes(TestCase):
     def run_main(self, statements, *flags):

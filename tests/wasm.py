@@ -104,6 +104,12 @@ class Programs(InModule):
                 self.assertEqual(*(shapes_of(run.stdout) for run in runs))
                 self.assert_same_pauses(*(pauses_in(run.stdout) for run in runs))
 
+    def test_parallel_collects_alike(self):
+        flags = ["-XX:+UseParallelGC", "-XX:-UseAdaptiveSizePolicy", "-Xmx64k", "-Xmn8k",
+                 "-Xlog:gc+heap::none"]
+        run = self.assert_same("run", *flags, ROOT / "classes/lessons/Sessions.java")
+        self.assertIn("ParOldGen", run.stdout)
+
     def assert_same_pauses(self, web, native):
         """The JDK's own strings, such as its folder, are of other lengths there."""
         self.assertEqual([title for title, _ in web], [title for title, _ in native])

@@ -114,8 +114,8 @@ static void summarise(const Full *full, const Safepoint *safepoint, Space *const
     Vm *vm = full->vm;
     Parallel *parallel = parallel_of(&vm->heap);
     const Space *old = spaces[0];
-    size_t live = live_in(full, old), all_live = 0;
-    for (Space *const *space = spaces; *space; space++) all_live += live_in(full, *space);
+    size_t live = live_in(full, old), all_live = live;
+    for (Space *const *space = spaces + 1; *space; space++) all_live += live_in(full, *space);
     DensePrefixEvent prefix = {.region_size = region_size(full)};
     if (live > 0) {
         bool leaves_no_garbage = is_thorough(safepoint, all_live);

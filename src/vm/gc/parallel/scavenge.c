@@ -26,12 +26,11 @@ typedef struct {
 
 /* ---- PLABs ---- */
 
-static void retire_plab(Scavenge *scavenge, Space *plab) {
+static void fill_rest(Scavenge *scavenge, const Space *plab) {
     if (!plab->bottom) return;
     size_t rest = (size_t)(plab->limit - plab->top);
     object_make_filler(scavenge->vm, plab->top, rest);
     if (plab->has_cards) card_table_note_object(&scavenge->heap->cards, plab->top, rest);
-    *plab = (Space){0};
 }
 
 static bool has_room(Heap *heap, const Space *space, size_t size) {
@@ -50,7 +49,8 @@ static NEVER_INLINE Space *find_room_outside_plab(Scavenge *scavenge, size_t whi
         scavenge->has_overflowed |= plab_size == 0;
         return NULL;
     }
-    retire_plab(scavenge, plab);
+    fill_rest(scavenge, plab);
+    *plab = (Space){0};
     if (!has_room(heap, space, plab_size)) {
         scavenge->has_overflowed = worker->is_refused[which] = true;
         return NULL;
@@ -271,7 +271,7 @@ static void copy_live_objects(Scavenge *scavenge) {
     string_pool_sweep(&scavenge->vm->string_pool, is_reached, scavenge);
     for (uint32_t i = 0; i < workers->count; i++)
         for (size_t which = 0; which < PLAB_COUNT; which++)
-            retire_plab(scavenge, &workers->list[i].plabs[which]);
+            fill_rest(scavenge, &workers->list[i].plabs[which]);
 }
 
 bool parallel_scavenge(const Safepoint *safepoint) {
