@@ -96,12 +96,34 @@ void require_nonzero(Builder *builder, Node *value, MachineNote note);
 /* Pays the debt, and for so many instructions to come. The interpreter takes over if the fuel runs low. */
 void safepoint_poll(Builder *builder, int32_t ahead);
 
+/* ---- Paths (paths.c) ---- */
+
+enum { MOST_CARRIED = 2 };
+
+Path *path_new(const Builder *builder, Block *block);
+void end_block(Builder *builder, Node last, Block *successor);
+
+/* What a loop carries is in slots of its own, after the frame's. */
+uint32_t carrying_slot(const Builder *builder, uint32_t index);
+
+void path_follow(Builder *builder, Path *path);
+Path *path_copy(const Builder *builder, const Path *path, Block *block);
+Block **end_with_successors(const Builder *builder, Node last, uint32_t count);
+
+/* The target's phis take their values from the path's slots. */
+void end_with_arguments(Builder *builder, Block *target);
+
+Node *phi_new(const Builder *builder, uint32_t slot);
+void path_add(Path **list, Path *path);
+
+/* Goes on, at the builder's instruction, with all these paths as one. */
+void paths_merge(Builder *builder, Path *paths);
+
 /* ---- Control (control.c) ---- */
 
 /* Each of these may end the path. */
 void build_jump(Builder *builder);
 void build_switch(Builder *builder);
-void end_block(Builder *builder, Node last, Block *successor);
 
 /* Goes on where the test holds, and adds the other path to the detours. */
 void detour_unless(Builder *builder, Test test);

@@ -1,4 +1,4 @@
-/* The order in which the instructions are built, and what happens where paths part and meet.
+/* The order in which the instructions are built, and what happens where paths part.
  *
  * Code is built from the top down. The method's entry, the head of each loop and the return from each call
  * are *starts*: the frame is whole there and nothing is known, so the interpreter can hand over at any. A
@@ -10,7 +10,7 @@
 #include "vm/compiler/ssa/builder.h"
 #include "vm/interpreter/interpreter.h"
 
-enum { LARGEST_PEELED_LOOP = 500, MOST_CARRIED = 2, LONGEST_CHAIN_OF_CASES = 3 };
+enum { LARGEST_PEELED_LOOP = 500, LONGEST_CHAIN_OF_CASES = 3 };
 
 typedef enum { LOOP_CLOSED, LOOP_FIRST_ROUND, LOOP_LATER_ROUNDS } LoopStage;
 typedef enum { SLOT_IS_READ = 1, SLOT_IS_INCREMENTED = 2, SLOT_IS_WRITTEN = 4 } SlotUse;
@@ -33,125 +33,6 @@ static Instruction *instruction_at(const Builder *builder, uint32_t index) {
     return &builder->method->decoded.instructions[index];
 }
 
-/* ---- Blocks and paths ---- */
-
-/* What a loop carries is in slots of its own, after the frame's. */
-static uint32_t carrying_slot(const Builder *builder, uint32_t index) {
-    return builder->method->local_count + builder->method->max_stack + index;
-}
-
-static size_t path_size(const Builder *builder) {
-    return sizeof(Path) + carrying_slot(builder, MOST_CARRIED) * sizeof(SlotValue);
-}
-
-static void place(const Builder *builder, Block *block) {
-    Graph *graph = builder->graph;
-    if (block->is_placed) return;
-    block->is_placed = true;
-    block->is_cold |= builder->is_cold;
-    block->loop = builder->loop;
-    *(graph->last ? &graph->last->next : &graph->first) = block;
-    graph->last = block;
-}
-
-static void follow(Builder *builder, Path *path) {
-    place(builder, path->block);
-    builder->path = path;
-    builder->graph->block = path->block;
-    builder->snapshot = NULL;
-}
-
-static Path *path_copy(const Builder *builder, const Path *path, Block *block) {
-    Path *copy = arena_copy(&builder->graph->arena, path, path_size(builder));
-    copy->next = NULL;
-    copy->block = block;
-    return copy;
-}
-
-static Block **add_successors(const Builder *builder, Node last, uint32_t count) {
-    Block *block = graph_add(builder->graph, last)->block;
-    block->successor_count = count;
-    return block->successors = ARENA_NEW(&builder->graph->arena, Block *, count);
-}
-
-void end_block(Builder *builder, Node last, Block *successor) {
-    Block **successors = add_successors(builder, last, successor != NULL);
-    if (successor) *successors = successor;
-    builder->path = NULL;
-}
-
-/* The target's phis take their values from the path's slots. */
-static void end_with_arguments(Builder *builder, Block *target) {
-    Block *block = builder->path->block;
-    block->outgoing = builder->path->slots;
-    block->next_predecessor = target->predecessors;
-    target->predecessors = block;
-    end_block(builder, (Node){.op = IR_GOTO}, target);
-}
-
-static Node *add_phi(const Builder *builder, uint32_t slot) {
-    return graph_add(builder->graph, (Node){.value = slot, .op = IR_PHI, .type = slot_type(builder, slot)});
-}
-
-/* ---- Where paths meet ---- */
-
-static void add_path(Path **list, Path *path) {
-    path->next = *list;
-    *list = path;
-}
-
-/* A slot that some path does not hold in a value is left to the frame. */
-static SlotValue merge_slot(const Builder *builder, const Path *paths, uint32_t slot) {
-    SlotValue merged = paths->slots[slot];
-    bool is_same = true;
-    for (const Path *path = paths; path; path = path->next) {
-        if (!path->slots[slot].value) return (SlotValue){0};
-        is_same &= path->slots[slot].value == merged.value;
-        merged.is_dirty |= path->slots[slot].is_dirty;
-    }
-    if (!is_same) merged.value = merged.is_dirty ? add_phi(builder, slot) : NULL;
-    return merged;
-}
-
-/* The debt is that of a path which comes straight from a branch, so that this needs no block to pay in. */
-static Path *merged_path(Builder *builder, const Path *paths) {
-    Block *dominator = paths->block;
-    for (const Path *path = paths; path; path = path->next)
-        dominator = block_common_dominator(dominator, path->block);
-    Path *merged = path_copy(builder, paths, block_new(builder->graph, dominator));
-    for (const Path *path = paths; path; path = path->next) {
-        if (!path->block->is_placed) merged->debt = path->debt;
-        merged->unchecked = MAX(merged->unchecked, path->unchecked);
-        for (int part = 0; part < MEMORY_PART_COUNT; part++)
-            if (path->epochs[part] != paths->epochs[part]) merged->epochs[part] = ++builder->epoch_count;
-    }
-    builder->graph->block = merged->block;
-    for (uint32_t i = 0; i < slot_count(builder); i++)
-        merged->slots[i] =
-            slot_type(builder, i) == SLOT_UNSET ? (SlotValue){0} : merge_slot(builder, paths, i);
-    return merged;
-}
-
-/* Goes on, at the builder's instruction, with all these paths as one. */
-static void merge(Builder *builder, Path *paths) {
-    if (!paths->next && (!paths->block->is_placed || paths->block == builder->graph->last)) {
-        follow(builder, paths);
-        return;
-    }
-    Path *merged = merged_path(builder, paths);
-    for (Path *path = paths; path; path = path->next) {
-        path->block->is_cold |= !path->block->is_placed;
-        follow(builder, path);
-        for (uint32_t i = 0; i < slot_count(builder); i++)
-            if (!merged->slots[i].value) save_slot(builder, i);
-        if (path->debt != merged->debt)
-            graph_add(builder->graph,
-                      (Node){.value = path->debt - merged->debt, .op = IR_PAY, .note = NOTE_COUNT_UP});
-        end_with_arguments(builder, merged->block);
-    }
-    follow(builder, merged);
-}
-
 /* ---- Starts ---- */
 
 static Block *start_block(const Builder *builder, Block **start) {
@@ -160,9 +41,7 @@ static Block *start_block(const Builder *builder, Block **start) {
 }
 
 static void begin_at(Builder *builder, Block *start) {
-    Path *path = arena_alloc(&builder->graph->arena, path_size(builder));
-    path->block = start;
-    follow(builder, path);
+    path_follow(builder, path_new(builder, start));
 }
 
 Block *block_after_call(Builder *builder) {
@@ -201,13 +80,13 @@ static void go_to(Builder *builder, Path *path, Instruction *target) {
     uint32_t index = builder_index(builder, target);
     Loop *loop = builder->loops[index];
     if (!loop || loop->stage == LOOP_FIRST_ROUND) {
-        add_path(loop ? &loop->back_edges : &builder->arrivals[index], path);
+        path_add(loop ? &loop->back_edges : &builder->arrivals[index], path);
         builder->path = NULL;
         return;
     }
     Instruction *jump = builder->ip;
     builder->ip = target;
-    follow(builder, path);
+    path_follow(builder, path);
     if (loop->stage == LOOP_LATER_ROUNDS) {
         close_round(builder, loop);
     } else {
@@ -245,7 +124,7 @@ static Path *part(Builder *builder, Test test, int32_t if_nan, Path **other) {
         return is_certain ? path : NULL;
     }
     Node branch = {{test.a, test.b}, if_nan, .op = IR_BRANCH, .condition = test.condition};
-    Block **successors = add_successors(builder, branch, 2);
+    Block **successors = end_with_successors(builder, branch, 2);
     Path *taken = side_of(builder, path, &branch, true);
     *other = side_of(builder, path, &branch, false);
     successors[0] = taken->block;
@@ -282,7 +161,7 @@ void build_jump(Builder *builder) {
 static bool jump_if(Builder *builder, Test test, Instruction *target) {
     Path *other, *taken = part(builder, test, 0, &other);
     if (taken) go_to(builder, taken, target);
-    if (other) follow(builder, other);
+    if (other) path_follow(builder, other);
     return other;
 }
 
@@ -302,7 +181,7 @@ static void search_cases(Builder *builder, Node *key, uint32_t low, uint32_t hig
         part(builder, (Test){IS_LT, key, graph_int(builder->graph, table->cases[middle].key)}, 0, &halves[1]);
     for (int i = 0; i < 2; i++) {
         if (!halves[i]) continue;
-        follow(builder, halves[i]);
+        path_follow(builder, halves[i]);
         search_cases(builder, key, i ? middle : low, i ? high : middle);
     }
 }
@@ -315,7 +194,7 @@ static void jump_through_table(Builder *builder, Node *key) {
                  table->fallback))
         return;
     const Path *path = builder->path;
-    Block **successors = add_successors(builder, (Node){{index}, .op = IR_SWITCH}, table->count);
+    Block **successors = end_with_successors(builder, (Node){{index}, .op = IR_SWITCH}, table->count);
     for (uint32_t i = 0; i < table->count; i++) {
         uint32_t first = 0;
         while (table->cases[first].target != table->cases[i].target) first++;
@@ -338,9 +217,9 @@ void detour_unless(Builder *builder, Test test) {
     Path *path = builder->path;
     if (graph_knows(builder->graph, test)) return;
     Node branch = {{test.a, test.b}, .op = IR_BRANCH, .condition = test.condition};
-    Block **successors = add_successors(builder, branch, 2);
-    add_path(&builder->detours, side_of(builder, path, &branch, false));
-    follow(builder, side_of(builder, path, &branch, true));
+    Block **successors = end_with_successors(builder, branch, 2);
+    path_add(&builder->detours, side_of(builder, path, &branch, false));
+    path_follow(builder, side_of(builder, path, &branch, true));
     successors[0] = builder->path->block;
     successors[1] = builder->detours->block;
 }
@@ -350,7 +229,7 @@ bool take_detours(Builder *builder) {
     charge(builder);
     go_to(builder, builder->path, builder->ip + 1);
     builder->is_cold = true;
-    merge(builder, g_steal_pointer(&builder->detours));
+    paths_merge(builder, g_steal_pointer(&builder->detours));
     return true;
 }
 
@@ -489,7 +368,7 @@ static void begin_later_rounds(Builder *builder, Loop *loop) {
     Graph *graph = builder->graph;
     const Method *method = builder->method;
     builder->ip = instruction_at(builder, loop->head);
-    merge(builder, loop->back_edges);
+    paths_merge(builder, loop->back_edges);
     Path *entering = builder->path;
     for (uint32_t i = 0; i < slot_count(builder); i++) {
         uint8_t use = i < method->local_count && slot_type(builder, i) != SLOT_UNSET ? loop->uses[i] : 0;
@@ -505,20 +384,20 @@ static void begin_later_rounds(Builder *builder, Loop *loop) {
     end_with_arguments(builder, header->block);
 
     builder->loop = header->block;
-    follow(builder, header);
+    path_follow(builder, header);
     forget_memory(builder, loop->memory_written);
     add_carrying_phis(builder, loop);
     for (uint32_t i = 0; i < method->local_count; i++) {
         Node *first = header->slots[i].value;
         if (!first || loop->uses[i] == SLOT_IS_READ) continue;
-        Node *phi = add_phi(builder, i);
+        Node *phi = phi_new(builder, i);
         phi->epoch =
             !(loop->uses[i] & SLOT_IS_WRITTEN) && graph_knows(graph, is_not_negative(builder, first));
         if (phi->epoch) graph_learn(graph, is_not_negative(builder, phi));
         write_slot(builder, slot_place(method, i), phi);
     }
     loop->at_header = path_copy(builder, header, NULL);
-    add_path(&builder->arrivals[loop->head], header);
+    path_add(&builder->arrivals[loop->head], header);
 }
 
 static void build_range(Builder *builder, uint32_t first, uint32_t end, bool is_in_loop);
@@ -526,7 +405,7 @@ static void build_range(Builder *builder, uint32_t first, uint32_t end, bool is_
 /* One that reaches beyond the loop around it has to do without. */
 static bool build_loop(Builder *builder, Loop *loop, uint32_t limit) {
     begin_at(builder, start_block(builder, &builder->graph->starts[loop->head]));
-    add_path(&builder->arrivals[loop->head], builder->path);
+    path_add(&builder->arrivals[loop->head], builder->path);
     if (loop->end > limit || !survey_loop(builder, loop)) return false;
     loop->stage = LOOP_FIRST_ROUND;
     build_range(builder, loop->head, loop->end, true);
@@ -552,7 +431,7 @@ static void build_range(Builder *builder, uint32_t first, uint32_t end, bool is_
         builder->ip = instruction_at(builder, i);
         builder->graph->pc = builder->ip->pc;
         if (builder->arrivals[i]) {
-            merge(builder, g_steal_pointer(&builder->arrivals[i]));
+            paths_merge(builder, g_steal_pointer(&builder->arrivals[i]));
             build_instruction(builder);
         }
         if (!builder->loop && may_call(builder, builder->ip)) build_return_from_call(builder);
@@ -578,7 +457,7 @@ void graph_build(Graph *graph, Vm *vm) {
         builder.intrinsics[i] = find_intrinsic(&builder, instruction_at(&builder, i));
     if (!builder.loops[0]) {
         begin_at(&builder, start_block(&builder, &graph->starts[0]));
-        add_path(&builder.arrivals[0], builder.path);
+        path_add(&builder.arrivals[0], builder.path);
     }
     build_range(&builder, 0, count, false);
 }

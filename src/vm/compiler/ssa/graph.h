@@ -14,7 +14,8 @@ typedef struct Backend Backend;
 typedef struct Block Block;
 typedef struct Node Node;
 
-/* In the comments, a, b and c are the inputs. An address is a + b * scale + value, where b may be missing. */
+/* In the comments, a, b, c and d are the inputs. An address is a + b * scale + value, where b may be missing.
+ */
 typedef enum {
     IR_CONSTANT, /* `value`: an integer with its sign, or the bits of a float or a double */
     IR_REGISTER, /* one of those that the back end keeps for a purpose */
@@ -38,6 +39,7 @@ typedef enum {
     IR_BITS,    /* the same bits as another type */
     IR_NARROW,  /* to the type `access` */
     IR_COMPARE, /* -1, 0 or 1, and `value` for NaN */
+    IR_SELECT,  /* c if a and b meet the condition, and otherwise d. All are integers or references. */
     IR_ADDRESS,
     IR_LOAD,
     IR_LOOK_UP, /* the key a and the question b: see helpers.h */
@@ -46,7 +48,7 @@ typedef enum {
     /* These have effects. */
     IR_STORE,   /* of c */
     IR_CHECK,   /* stops at its snapshot if a and b meet the condition */
-    IR_PAY,     /* `value` in fuel. With a snapshot, it stops there if none is left. */
+    IR_PAY,     /* a, or else `value`, in fuel. With a snapshot, it stops there if none is left. */
     IR_HELPER,  /* calls the Helper a */
     IR_BARRIER, /* calls machine_barrier with a and b, if anyone watches stores */
 
@@ -97,7 +99,7 @@ typedef struct Snapshot {
     SlotValue values[];
 } Snapshot;
 
-enum { MOST_INPUTS = 3 };
+enum { MOST_INPUTS = 4 };
 
 struct Node {
     /* Two nodes that agree in these are the same. */

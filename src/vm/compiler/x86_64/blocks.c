@@ -154,7 +154,8 @@ static void emit_in_block(Emitter *emitter, const Node *node, const Block *next)
     switch (node->op) {
     case IR_CHECK: stop_if(emitter, emit_comparison(emitter, node, node->condition), node); break;
     case IR_PAY:
-        EMIT(SUB, reg64(FUEL), imm(node->value));
+        EMIT(SUB, reg64(FUEL),
+             node->inputs[0] ? reg64(in_register(emitter, node->inputs[0], RAX)) : imm(node->value));
         if (node->snapshot) stop_if(emitter, ZYDIS_MNEMONIC_JS, node);
         break;
     case IR_GOTO: emit_goto(emitter, node->block, next); break;

@@ -270,6 +270,21 @@ static Location sign_of_difference(Emitter *emitter, const Node *node) {
     return target_of(node);
 }
 
+/* Nothing after the comparison changes the flags. */
+static Location select_input(Emitter *emitter, const Node *node) {
+    static const ZydisMnemonic moves[] = {
+        ZYDIS_MNEMONIC_CMOVZ,   ZYDIS_MNEMONIC_CMOVNZ, ZYDIS_MNEMONIC_CMOVL, ZYDIS_MNEMONIC_CMOVNL,
+        ZYDIS_MNEMONIC_CMOVNLE, ZYDIS_MNEMONIC_CMOVLE, ZYDIS_MNEMONIC_CMOVB, ZYDIS_MNEMONIC_CMOVNB,
+        ZYDIS_MNEMONIC_CMOVNBE, ZYDIS_MNEMONIC_CMOVBE};
+    Location target = target_of(node);
+    bool is_there = node->inputs[2]->location == target;
+    compare(emitter, node->inputs[0], node->inputs[1]);
+    emit_load(emitter, target, node->inputs[is_there ? 2 : 3]);
+    emit2(emitter, moves[is_there ? condition_negated(node->condition) : node->condition],
+          reg(target, size_of(node)), source(emitter, node->inputs[is_there ? 3 : 2]));
+    return target;
+}
+
 /* ---- Memory ---- */
 
 static Operand address_of(Emitter *emitter, const Node *node, size_t size) {
@@ -411,6 +426,7 @@ static Location compute(Emitter *emitter, const Node *node) {
     case IR_BITS: emit_load(emitter, RAX, a); return from_rax(emitter, node);
     case IR_NARROW: return read_as(emitter, node, source(emitter, a));
     case IR_COMPARE: return sign_of_difference(emitter, node);
+    case IR_SELECT: return select_input(emitter, node);
     case IR_ADDRESS:
         EMIT(LEA, reg64(target_of(node)), address_of(emitter, node, sizeof(void *)));
         return target_of(node);
