@@ -13,7 +13,7 @@
 /* ---- Watching ---- */
 
 /* A loop's head is where a jump backwards leads. The frame can be exchanged there if it has no operands. */
-static bool mark_loop_heads(Method *method) {
+static void mark_loop_heads(Method *method) {
     bool has_loop = false;
     for (uint32_t i = 0; i < method->decoded.instruction_count; i++) {
         const Instruction *jump = &method->decoded.instructions[i];
@@ -24,20 +24,19 @@ static bool mark_loop_heads(Method *method) {
             has_loop = true;
         }
     }
-    if (has_loop) interpreter_thread(method->decoded.instructions, method->decoded.instruction_count);
-    return has_loop;
+    if (!has_loop) return;
+    interpreter_thread(method->decoded.instructions, method->decoded.instruction_count);
+    method->profile.counts.counts_loops = true;
+    method->decoded.fused_entries = NULL; /* that form would not count */
+    if (method->profile.start) method->profile.start = method->decoded.instructions;
 }
 
 void compiler_watch(Vm *vm, Method *method) {
     if (!vm->compiler.is_on || method->entry != ENTRY_BYTECODE || method->compiled || method->delegates ||
         method->decoded.has_subroutines || method->modes[MODE_FOLDED] == MODE_HOUSEKEEPING)
         return;
-    method->profile.counts =
-        (InvocationCounts){.counts_calls = true, .counts_loops = mark_loop_heads(method)};
+    method->profile.counts.counts_calls = true;
     method->profile.start = g_steal_pointer(&method->plain_start);
-    if (!method->profile.counts.counts_loops) return;
-    method->decoded.fused_entries = NULL; /* that form would not count */
-    if (method->profile.start) method->profile.start = method->decoded.instructions;
 }
 
 void compiler_start(Vm *vm) {
@@ -168,9 +167,9 @@ static bool count(Thread *thread, uint32_t *counter) {
 void compiler_count_call(Thread *thread) {
     Method *method = thread->frame->method;
     InvocationCounts *counts = &method->profile.counts;
-    if (!count(thread, &counts->calls) ||
-        counts->calls + counts->loops <= thread->vm->options.compiler.threshold)
-        return;
+    if (!count(thread, &counts->calls)) return;
+    if (counts->calls == 1) mark_loop_heads(method); /* only now, as most methods serve only the boot */
+    if (counts->calls + counts->loops <= thread->vm->options.compiler.threshold) return;
     counts->counts_calls = false;
     method->replacement = compile(thread->vm, method, NO_LOOP);
     if (method->replacement) {

@@ -59,9 +59,9 @@ static ALWAYS_INLINE Handler invoke_watched(Registers *r, Method *method, Slot *
         start = method->plain_start;
         is_counted = false;
     }
-    if ((is_counted && !counts_quietly(r, method, counts->calls + counts->loops)) ||
-        !push(r, method, arguments))
-        return DO_INVOKE_SLOWLY;
+    bool is_quiet =
+        !is_counted || (counts->calls > 0 && counts_quietly(r, method, counts->calls + counts->loops));
+    if (!is_quiet || !push(r, method, arguments)) return DO_INVOKE_SLOWLY;
     counts->calls += is_counted;
     return go_to(r, start);
 }
