@@ -82,7 +82,7 @@ typedef enum {
     CODE_OF_LAMBDA, /* between the library and whatever it has been given to call */
     CODE_OF_LIBRARY,
     CODE_ATOMIC,
-    CODE_ATOMIC_APART, /* even from an atomic caller */
+    CODE_ATOMIC_APART, /* begins with a point, even in an atomic caller */
     CODE_OF_JOIN,
     CODE_OF_STRING, /* reads only what never changes */
     CODE_OF_TEXT,   /* works on the array of a String or a StringBuilder */
@@ -145,7 +145,7 @@ static Frame *atomic_call(Participant *participant) {
     for (Frame *frame = participant->thread->frame; (kind = kind_of(control, frame)) > CODE_OF_LAMBDA;
          frame = frame->caller) {
         if (kind >= CODE_ATOMIC && kind <= CODE_OF_JOIN) call = frame;
-        if (frame->has_had_point || kind == CODE_ATOMIC_APART) break;
+        if (kind == CODE_ATOMIC_APART ? !frame->has_had_point : frame->has_had_point) break;
     }
     return call;
 }
@@ -200,8 +200,8 @@ static bool begin_operation(Participant *participant, bool is_plain) {
                                         : is_plain && !call ? POINT_IN_PASSING
                                                             : POINT_OF_LIBRARY);
     }
-    participant->call = call;
     if (call) call->has_had_point = true;
+    participant->call = call && kind_of(control, call) == CODE_ATOMIC_APART ? atomic_call(participant) : call;
     return !stands_for_join(participant, call);
 }
 
