@@ -59,6 +59,11 @@ class Javac(RealSoftware):
                                flags=self.options)
 
 
+class Ecj(Javac):
+    def test_compiling(self):
+        self.test_eclipse_compiler(self.options)
+
+
 class ProgramChecks(BasicChecks):
     options = []
 
@@ -69,15 +74,17 @@ class ProgramChecks(BasicChecks):
         self.check_events(PLAIN, "65536", "251", "--max-steps", "1000", "--gc-stress", *self.options)
 
 
-class ThoroughChecks(ProgramChecks):
-    def test_output_sanitized_under_gc_stress(self):
-        self.compare_output(SANITIZED, "--gc-stress", *self.options)
-
+class CompiledChecks(ProgramChecks):
     def test_output_compiled(self):
         self.compare_output(PLAIN, *COMPILED, *self.options)
 
     def test_output_compiled_under_gc_stress(self):
         self.compare_output(PLAIN, *COMPILED, "--gc-stress", *self.options)
+
+
+class ThoroughChecks(CompiledChecks):
+    def test_output_sanitized_under_gc_stress(self):
+        self.compare_output(SANITIZED, "--gc-stress", *self.options)
 
     def test_events_in_mixed_mode(self):
         self.check_events(PLAIN, "65536", "20011", "--max-steps", "100000", "-Xmixed",
@@ -122,11 +129,16 @@ def load_tests(loader, suite, _pattern):
 
     sources = sorted(path for path in ROOT.glob("tests/programs/*/*.java") if "jdk" not in path.parent.name)
     programs = [Program(source, JDK) for source in sources]
+    if IS_THOROUGH:
+        add("serial.ecj_compiled", Ecj, "test_compiling", options=COMPILED)
+        for program in programs:
+            add(f"serial.{program.source.parent.name}.{program.source.stem}", CompiledChecks, program=program)
     for index, (name, (options, _, _)) in enumerate(COLLECTORS.items()):
         add(name, CollectorChecks, options=options)
         if IS_THOROUGH:
             add(f"{name}.javac", Javac, "test_compiling", options=options)
             add(f"{name}.javac_compiled", Javac, "test_compiling", options=[*options, *COMPILED])
+            add(f"{name}.ecj_compiled", Ecj, "test_compiling", options=[*options, *COMPILED])
         for program in suited(programs if IS_THOROUGH else programs[index::STRIDE], name):
             checks = ThoroughChecks if IS_THOROUGH else ProgramChecks
             add(f"{name}.{program.source.parent.name}.{program.source.stem}", checks, options=options,

@@ -1,11 +1,12 @@
 """Only src/platform/ knows which system it runs on."""
+import platform
 import re
 
 from harness import BUILD, ROOT, TestCase, execute
 
 ISO_HEADERS = """assert ctype errno float inttypes limits locale math setjmp stdalign stdarg stdatomic
     stdbool stddef stdint stdio stdlib string time""".split()
-LIBRARY_HEADERS = r"glib|glib/g(i18n|stdio)|zlib|zstd|png|(cjson/)?cJSON|SDL\w*|fontconfig/fontconfig"
+LIBRARY_HEADERS = r"glib|glib/g(i18n|stdio)|zlib|zstd|png|(cjson/)?cJSON|SDL\w*|fontconfig/fontconfig|Zydis.*"
 
 # What GLib's portable calls are macros for, and functions beyond ISO C that ask nothing of the system.
 BEHIND_GLIB = "chmod lstat mkdir stat utime".split()
@@ -52,6 +53,8 @@ class Platform(TestCase):
         forbidden = system_functions()
         self.assertLessEqual({"prctl", "memrchr", "read"}, forbidden)
         sources = {path for path in portable_sources() if path.suffix == ".c"} - set(web_only_sources())
+        if platform.machine() != "x86_64":
+            sources = {path for path in sources if path.parent.name != "x86_64"}
         objects = [BUILD / path.relative_to(ROOT).with_suffix(".o") for path in sources]
         used = nm("--undefined-only", "--print-file-name", *objects)
         found = [f"{file} {name}" for file, _, name in used if name in forbidden]

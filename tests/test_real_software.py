@@ -41,9 +41,6 @@ class RealSoftware:
             "-cp", JARS / "eclipse-jdt-core.jar", main, "-8", "-proc:none", "-d", ".", *sources, flags=flags
         )
 
-    def test_eclipse_compiler_optimised(self):
-        self.test_eclipse_compiler(["-Xmixed", "-XX:CompileThreshold=1"])
-
     def test_junit(self):
         class_path = f"{self.folder}:{JARS / 'junit4.jar'}"
         javac("-cp", class_path, "-d", self.folder, ROOT / "tests/samples/StackTest.java")

@@ -117,6 +117,7 @@ bool deoptimise(Thread *thread) {
     const Speculation *speculation = frame->ip->speculation;
     Invalidation reason = reason_of_failure(speculation, frame->top[-1].ref);
     Activation call = activation_of(frame);
+    assert(call.method);
     if (reason == INVALID_NULL) call.method->profile.receivers[call.pc] = RECEIVERS_UNPREDICTABLE;
     compiler_invalidate(thread->vm, frame->method, reason);
     DeoptimiseEvent step = {.reason = reason, .object_count = speculation->state->object_count};

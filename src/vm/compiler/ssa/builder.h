@@ -83,7 +83,7 @@ SlotType slot_type(const Builder *builder, uint32_t slot);
 int32_t frame_offset(const Builder *builder, SlotOffset place);
 
 void store_in_frame(Builder *builder, SlotOffset place, Node *value);
-void save_slot(Builder *builder, uint32_t slot);
+void save_slot(Builder *builder, uint32_t index);
 void save_all_slots(Builder *builder);
 
 Snapshot *take_snapshot(Builder *builder);

@@ -200,13 +200,13 @@ Block *block_common_dominator(Block *a, Block *b);
 
 /* ---- Adding nodes to the current block ---- */
 
-Node *graph_add(Graph *graph, Node node);
+Node *graph_add(Graph *graph, Node like);
 
 /* The same, unless there is one like it already. */
-Node *graph_share(Graph *graph, Node node);
+Node *graph_share(Graph *graph, Node like);
 
 /* From here on, a node like that is known to give `result`. */
-void graph_foretell(Graph *graph, Node node, Node *result);
+void graph_foretell(Graph *graph, Node like, Node *result);
 
 Node *graph_constant(Graph *graph, SlotType type, int64_t value);
 Node *graph_symbol(Graph *graph, SlotType type, int64_t value, const char *symbol);

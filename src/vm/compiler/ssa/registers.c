@@ -10,9 +10,9 @@ static Node *argument_of(const Block *predecessor, const Node *phi) {
 }
 
 #define FOR_EACH_PHI(phi, block) \
-    for (Node *phi = (block)->first; (phi) && (phi)->op == IR_PHI; (phi) = (phi)->next)
+    for (Node * (phi) = (block)->first; (phi) && (phi)->op == IR_PHI; (phi) = (phi)->next)
 #define FOR_EACH_PREDECESSOR(name, block) \
-    for (Block *name = (block)->predecessors; (name); (name) = (name)->next_predecessor)
+    for (Block * (name) = (block)->predecessors; (name); (name) = (name)->next_predecessor)
 
 /* ---- Dead code ---- */
 
