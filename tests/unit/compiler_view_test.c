@@ -131,18 +131,40 @@ TEST(a_deoptimisation_is_in_every_panel) {
     screen_free(screen);
 }
 
-TEST(nothing_overlaps) {
-    static const int sizes[][2] = {{1600, 900}, {1280, 720}, {1024, 768}, {680, 500}};
-    g_autoptr(Drive) drive = drive_new(BETS, (SessionSetup){0});
+static void check_picture(Screen *screen, Drive *drive) {
+    g_autoptr(Picture) picture = screen_picture(screen, drive->session);
+    g_autofree char *flaw = picture_find_flaw(picture);
+    if (flaw) fail_msg("%s at step %u", flaw, (unsigned)drive->model->step);
+}
+
+TEST(every_view_shows_a_deoptimisation) {
+    g_autoptr(Drive) drive = drive_to_deoptimisation();
     Screen *screen = screen_for(drive);
-    for (size_t round = 0; drive->model->phase != MODEL_ENDED; round++) {
-        drive_steps(drive, 7);
-        screen_resize(screen, sizes[round % 4][0], sizes[round % 4][1]);
-        g_autoptr(Picture) picture = screen_picture(screen, drive->session);
-        g_autofree char *flaw = picture_find_flaw(picture);
-        if (flaw) fail_msg("%s at step %u", flaw, (unsigned)drive->model->step);
+    for (int step = 0; step < 2; step++, drive_steps(drive, 1))
+        for (screen->view.kind = 0; screen->view.kind < VIEW_COUNT; screen->view.kind++)
+            check_picture(screen, drive);
+    screen_free(screen);
+}
+
+/* With the pointer now here, now there. */
+static void check_pictures(const char *command_line, uint64_t stride) {
+    enum { PICTURES = 60 };
+    static const int sizes[][2] = {{1600, 900}, {1280, 720}, {1024, 768}, {680, 500}};
+    g_autoptr(Drive) drive = drive_new(command_line, (SessionSetup){0});
+    Screen *screen = screen_for(drive);
+    for (int i = 0; i < PICTURES && drive->model->phase != MODEL_ENDED; i++) {
+        drive_steps(drive, stride);
+        screen_resize(screen, sizes[i % 4][0], sizes[i % 4][1]);
+        screen->view.pointer.is_present = true;
+        screen->view.pointer.position = (Position){(float)(i * 137 % 1000), (float)(i * 53 % 600)};
+        check_picture(screen, drive);
     }
     screen_free(screen);
+}
+
+TEST(nothing_overlaps) {
+    check_pictures(BETS, 7);
+    check_pictures("--view compiler -Xmixed -XX:CompileThreshold=1 tests/programs/vm/Escapes.java", 211);
 }
 
 int main(void) {
@@ -152,6 +174,7 @@ int main(void) {
         cmocka_unit_test(a_listing_that_is_cut_short_is_refused),
         cmocka_unit_test(each_column_lights_up_the_others),
         cmocka_unit_test(a_deoptimisation_is_in_every_panel),
+        cmocka_unit_test(every_view_shows_a_deoptimisation),
         cmocka_unit_test(nothing_overlaps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

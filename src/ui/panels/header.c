@@ -189,9 +189,12 @@ static float total_width(const Scene *scene, const Bar *bar) {
     return width;
 }
 
-/* Without -Xmixed the compiler has nothing to show, and leaves its room to others. */
+/* Without -Xmixed the compiler has nothing to show. The narrowest window has room for it or for the objects.
+ */
 static bool has_tab(const Scene *scene, ViewKind kind) {
-    return kind != VIEW_COMPILER || scene->model->compiler.is_on || scene->view->kind == kind;
+    bool is_narrow = scene->list->clip.width < 760, shows_compiler = scene->view->kind == VIEW_COMPILER;
+    if (kind == VIEW_OBJECTS) return !(is_narrow && shows_compiler);
+    return kind != VIEW_COMPILER || shows_compiler || (scene->model->compiler.is_on && !is_narrow);
 }
 
 static Bar bar_up_to(const Scene *scene, int rank, float padding) {

@@ -242,6 +242,7 @@ static void follow_link(const Scene *scene, ShownFile *file) {
     if (line > 0 && line != file->current) {
         file->first = file->inlined_at = file->current;
         file->last = file->current = line;
+        file->context = MIN(file->context, line - 2);
     }
     if (!scene->link.line) return;
     file->first = file->current;

@@ -218,7 +218,8 @@ static void draw_pairing(Scene *scene, Panel panel) {
     float height = 2 - CARD_GAP;
     for (uint32_t i = 0; i < frames->len; i++)
         height += card_height(&g_array_index(frames, VirtualFrame, i)) + CARD_GAP;
-    if (pairing.is_compiled && area.height >= 5 * ROW_HEIGHT) {
+    bool is_just_enough = height <= area.height && area.height < height + CARD_GAP + ROW_HEIGHT;
+    if (pairing.is_compiled && area.height >= 5 * ROW_HEIGHT && !is_just_enough) {
         area.height = MIN(area.height, height + CARD_GAP + ROW_HEIGHT);
         draw_operands(scene, cut_bottom(&area, ROW_HEIGHT), &pairing);
         cut_bottom(&area, CARD_GAP);
