@@ -6,6 +6,24 @@ from harness import PLAIN, ROOT, TestCase, demo, execute
 
 HAS_BACK_END = platform.machine() == "x86_64"
 
+BOXED = """public class Boxed {
+    interface Source { int next(); }
+    static class One implements Source { public int next() { return 1; } }
+    static class Two implements Source { public int next() { return 2; } }
+    int value;
+
+    static int sum(Source source) {
+        Boxed box = new Boxed();
+        box.value = 5;
+        return source.next() + box.value;
+    }
+
+    public static void main(String[] args) {
+        Source one = new One(), two = new Two();
+        sum(one); sum(one); sum(one); sum(one); sum(two);
+    }
+}"""
+
 
 class CompilerView(TestCase):
     def test_a_deoptimisation_is_a_step_and_the_code_is_not_entrant(self):
@@ -16,6 +34,15 @@ class CompilerView(TestCase):
         cache = self.state("--at", "end", *demo("Deoptimisation"), executable=PLAIN)["code_cache"]
         self.assertEqual([each["not_entrant"] for each in cache["methods"] if each["method"] == "cost"],
                          ["other_class", None])
+
+    def test_the_step_tells_of_the_objects_that_are_made_after_all(self):
+        source = self.write("Boxed.java", BOXED)
+        steps = self.trace("-Xmixed", "-XX:CompileThreshold=2", source, executable=PLAIN)
+        lost = next(step for step in steps if step["event"] == "deoptimise")
+        self.assertEqual(lost["objects"], 1)
+        self.assertIn("1 replaced object is allocated after all", lost["explanation"])
+        self.assertEqual([step["class"] for step in steps
+                          if step["event"] == "allocate" and step["step"] == lost["step"]], ["Boxed"])
 
     def test_keyframes_agree_with_the_events(self):
         for name in "Deoptimisation", "WarmUp":

@@ -89,7 +89,7 @@ static Position find_text(Screen *screen, Drive *drive, const char *text) {
     g_autoptr(Picture) picture = screen_picture(screen, drive->session);
     const Item *item = picture_find_text(picture, text);
     if (!item) fail_msg("\"%s\" is not shown", text);
-    return rect_center(item->rect);
+    return item ? rect_center(item->rect) : (Position){0};
 }
 
 /* The texts in the rows that light up while the pointer is on this one. */

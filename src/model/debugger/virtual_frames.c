@@ -65,12 +65,14 @@ static void add_original(Matching *matching, const LocalVariable *original) {
     add_variable(matching, original->name, NO_SLOT);
 }
 
-static void add_unnamed(Matching *matching) {
+/* What is left over has a name if it belongs to inlined code of the library's. Without one it is most likely
+ * the method's own. */
+static void add_leftovers(Matching *matching, bool named) {
     matching->own_slot = UINT16_MAX;
     for (uint32_t slot = 0; slot < matching->frame->local_count; slot++) {
         if (matching->is_listed[slot] || model_slot_type(matching->frame, slot) == SLOT_UNSET) continue;
         const LocalVariable *row = model_local_variable(matching->frame, slot);
-        add_variable(matching, row ? row->name : NULL, (int32_t)slot);
+        if ((row != NULL) == named) add_variable(matching, row ? row->name : NULL, (int32_t)slot);
     }
 }
 
@@ -83,7 +85,8 @@ static void find_variables(Matching *matching, VirtualFrame *frame, bool is_inne
     const Code *code = model_method_code(frame->method);
     for (uint32_t i = 0; code && i < code->variable_count; i++)
         if (is_in_scope(&code->variables[i], frame->pc)) add_original(matching, &code->variables[i]);
-    if (is_innermost) add_unnamed(matching);
+    if (frame->depth == matching->frame->depth) add_leftovers(matching, false);
+    if (is_innermost) add_leftovers(matching, true);
     g_array_sort(variables, by_own_slot);
     frame->variable_count = variables->len;
     if (variables->len)
