@@ -9,7 +9,7 @@
 #define LEAST_LANE_HEIGHT 17.0F
 #define MOST_LANE_HEIGHT 44.0F
 #define CHIP_GAP 5.0F
-#define STACK_WIDTH 58.0F
+#define STACK_WIDTH 68.0F
 #define PLAB_WIDTH 52.0F
 #define BUSY_WIDTH 80.0F
 
@@ -147,7 +147,7 @@ static void draw_stack(Scene *scene, Rect cell, uint64_t count) {
     for (uint64_t i = 0; i < MOST_TICKS; i++)
         draw_box(scene->list, rect_inset(cut_bottom(&pile, pitch), 0, pitch / 6),
                  filled(i < count ? scene->theme->muted : scene->theme->inset, 1));
-    put_fitted(scene, rect_inset(cell, 5, 0), ALIGN_LEFT, medium(text_size(cell)), 9,
+    put_fitted(scene, rect_inset(cell, 4, 0), ALIGN_LEFT, medium(text_size(cell)), 9,
                count ? scene->theme->text : scene->theme->comment, format_count(scene, count));
 }
 
@@ -185,6 +185,11 @@ static void draw_lane(const Lanes *lanes, uint32_t index) {
     draw_begin(scene->list, (Group){.key = key_of("worker", index), .rect = row});
     draw_box(scene->list, rect_inset(row_of(lanes, lanes->tracks, index), 0, 1),
              filled(scene->theme->inset, 5));
+    /* The JDK's own objects take no steps. */
+    if (worker->state.task_count &&
+        (!worker->act_count || worker_act(worker, 0)->column < lanes->first_column))
+        put_text(scene, rect_inset(row_of(lanes, lanes->tracks, index), 8, 0), ALIGN_LEFT,
+                 sans(text_size(row)), scene->theme->muted, _("at work"));
     Rect name = cut_left(&row, lanes->name_width);
     const char *title = format(scene, _("Worker %u"), index);
     put_text(scene, name, ALIGN_LEFT, (is_acting(lanes, index) ? bold : medium)(text_size(row)),
