@@ -73,9 +73,10 @@ void explain_full_phase(Draft *draft, GcPhase phase); /* of a compaction into Ol
     N_("The bytes in use in each region as the program runs. Eden fills, a collection empties it, and " \
        "what survives piles up below. Only the values at the collections and at present are measured.")
 
-/* What Serial and Parallel have in common. The second gives false if the promotion has failed. */
+/* What Serial and Parallel have in common. */
+void explain_clean_cards(Draft *draft);
 void draft_say_no_room(Draft *draft, const Collection *collection);
-bool explain_young_end(Draft *draft);
+bool explain_young_end(Draft *draft); /* false if the promotion has failed */
 void explain_full_end(Draft *draft);
 
 /* Says whose step it is, if the collector has workers. */

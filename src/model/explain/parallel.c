@@ -152,9 +152,7 @@ static void explain_young_phase(Draft *draft, GcPhase phase) {
         draft_say(draft, _("Objects in Old may point to young ones. Old is cut into stripes, and each worker "
                            "reads the dirty cards of its own."));
     } else {
-        draft_badge(draft, _("cards"));
-        draft_say(draft, _("No card is dirty, so nothing in Old points to a young object, and Old need not "
-                           "be read at all."));
+        explain_clean_cards(draft);
     }
 }
 

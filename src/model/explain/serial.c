@@ -99,6 +99,13 @@ static void say_why_full(Draft *draft, const Collection *collection) {
 
 /* ---- A young collection ---- */
 
+void explain_clean_cards(Draft *draft) {
+    draft_badge(draft, _("cards"));
+    draft_say(
+        draft,
+        _("No card is dirty, so nothing in Old points to a young object, and Old need not be read at all."));
+}
+
 static void explain_young_phase(Draft *draft, GcPhase phase) {
     uint32_t dirty = phase == GC_PHASE_CARDS ? (uint32_t)model_dirty_cards(draft->model, 0, SIZE_MAX) : 0;
     if (phase == GC_PHASE_ROOTS) {
@@ -122,9 +129,7 @@ static void explain_young_phase(Draft *draft, GcPhase phase) {
                            dirty),
                   dirty);
     } else {
-        draft_badge(draft, _("cards"));
-        draft_say(draft, _("No card is dirty, so nothing in Old points to a young object, and Old need not "
-                           "be read at all."));
+        explain_clean_cards(draft);
     }
 }
 
