@@ -21,6 +21,12 @@ static const Demo demos[] = {
     {"Publication", VIEW_THREADS, "memory", 35, N_("An object can arrive before its fields do.")},
     {"SharedList", VIEW_THREADS, "races", 46,
      N_("The result is right, and yet two threads race for a list.")},
+    {"WarmUp", VIEW_COMPILER, "speed", 3000, N_("Counters rise, and a loop is compiled while it runs.")},
+    {"Inlining", VIEW_COMPILER, "inlining", 147, N_("Five calls become one frame and a few instructions.")},
+    {"Deoptimisation", VIEW_COMPILER, "compiled-frame", 206,
+     N_("A bet is lost, and the frames are made again.")},
+    {"MicroBenchmark", VIEW_COMPILER, "machine-code", 150,
+     N_("The compiler removes what a benchmark means to time.")},
     {"SmallHeap", VIEW_HEAP, "heap", 275, N_("Most objects die young.")},
     {"Ageing", VIEW_HEAP, "heap", 632, N_("Survivors grow older, and are promoted at the threshold.")},
     {"DynamicThreshold", VIEW_HEAP, "ages", 84, N_("Many survivors lower the tenuring threshold.")},
@@ -49,12 +55,6 @@ static const Demo demos[] = {
     {"Copying", VIEW_HEAP, "heap", 170, N_("What is alive is copied to the empty half.")},
     {"MarkCompact", VIEW_HEAP, "heap", 148, N_("What is alive slides together.")},
     {"Algorithms", VIEW_HEAP, "heap", 105, N_("One program for all four textbook collectors.")},
-    {"WarmUp", VIEW_COMPILER, "speed", 3000, N_("Counters rise, and a loop is compiled while it runs.")},
-    {"Inlining", VIEW_COMPILER, "inlining", 147, N_("Five calls become one frame and a few instructions.")},
-    {"Deoptimisation", VIEW_COMPILER, "compiled-frame", 206,
-     N_("A bet is lost, and the frames are made again.")},
-    {"MicroBenchmark", VIEW_COMPILER, "machine-code", 150,
-     N_("The compiler removes what a benchmark means to time.")},
 };
 
 size_t demo_count(void) {
