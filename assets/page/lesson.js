@@ -8,7 +8,7 @@ const LEAST_SWIPE = 60;
  * @param {ParentNode} parent
  * @param {string} selector
  */
-function all(parent, selector) {
+export function all(parent, selector) {
     return /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
 }
 
@@ -16,7 +16,7 @@ function all(parent, selector) {
  * @param {ParentNode} parent
  * @param {string} selector
  */
-function one(parent, selector) {
+export function one(parent, selector) {
     return /** @type {HTMLElement} */ (parent.querySelector(selector));
 }
 
@@ -24,7 +24,7 @@ function one(parent, selector) {
  * The words and numbers of a typed answer, without case, spaces or punctuation.
  * @param {string} text
  */
-function gist(text) {
+export function gist(text) {
     const plain = text.normalize("NFKC").toLowerCase().replaceAll("−", "-");
     return (plain.match(/-?\d+(\.\d+)?|\p{L}+/gu) ?? [plain.trim()]).filter((word) => word !== "and").join(" ");
 }
@@ -33,7 +33,7 @@ function gist(text) {
  * @param {HTMLElement} element
  * @param {boolean} isRight
  */
-function showMark(element, isRight) {
+export function showMark(element, isRight) {
     element.classList.toggle("right", isRight);
     element.classList.toggle("wrong", !isRight);
 }

@@ -2,10 +2,10 @@
 
 #include "export/encode.h"
 #include "export/ffmpeg.h"
-#include "export/page.h"
 #include "export/record.h"
 #include "lessons/course.h"
 #include "lessons/handout.h"
+#include "lessons/markup.h"
 #include "lessons/slides.h"
 #include "lessons/slideshow.h"
 #include "replay/program/files.h"
@@ -141,11 +141,6 @@ static bool publish_pictures(Script *script, PictureOptions picture, const char 
 
 /* ---- Pages ---- */
 
-static bool save_page(GString *text, OutputFile *file, Error *error) {
-    g_autoptr(GBytes) bytes = g_bytes_new_static(text->str, text->len);
-    return output_file_write(file, bytes, error) && output_file_finish(file, error);
-}
-
 /* Writes en.html or zh.html into the folder. Free its path with g_free. */
 static char *write_translation(const Handout *handout, const char *folder, Language language, Error *error) {
     g_autofree char *path = g_strdup_printf("%s/%s.html", folder, language_code(language));
@@ -154,8 +149,8 @@ static char *write_translation(const Handout *handout, const char *folder, Langu
     language_set(language);
     g_autoptr(GString) text = file ? handout_begin(handout, error) : NULL;
     language_set(own);
-    return text && handout_end_plainly(text, error) && save_page(text, file, error) ? g_steal_pointer(&path)
-                                                                                    : NULL;
+    return text && handout_end_plainly(text, error) && markup_save(text, file, error) ? g_steal_pointer(&path)
+                                                                                      : NULL;
 }
 
 /* The user has not named the files that go into it, so none but an earlier pack's may be replaced. */
@@ -220,7 +215,7 @@ static bool publish_page(Script *script, Handout handout, const char *output, Er
     g_auto(Progress) progress = progress_start();
     bool has_player = page_has_player();
     g_autoptr(GString) text = (has_player ? page_with_player : plain_page)(script, handout, error);
-    if (!text || !save_page(text, file, error)) return false;
+    if (!text || !markup_save(text, file, error)) return false;
     if (!has_player && progress.is_shown)
         fprintf(stderr,
                 _("%s has still pictures. After 'make web', a page also plays and explores its program.\n"),

@@ -138,11 +138,10 @@ static void add_first_words(char ***spellings, const char *list) {
     add_spelling(spellings, "%s", text);
 }
 
-char **question_spellings(const Script *script, size_t index) {
+char **question_spellings(const char *probe, const Finding *answer) {
     static const char *const nothings[] = {N_("empty"), N_("nothing"), N_("none"), NULL};
     static const char *const with_details[] = {"instruction", "object", "objects", "holder", NULL};
-    const char *word = word_of(&script->lesson->stops[index]);
-    const Finding *answer = script_answer_to(script, index);
+    const char *word = probe_word(probe);
     char **spellings = NULL;
     add_spelling(&spellings, "%s", finding_text(answer));
     add_spelling(&spellings, "%s", answer->text);

@@ -18,11 +18,11 @@ void question_find_giveaway(const Script *script, size_t index, Models models, G
 void giveaway_clear(Giveaway *giveaway);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Giveaway, giveaway_clear)
 
-/* These two are in the current language, for a stop whose question has an answer. Free them with g_strfreev.
- */
+/* These two are in the current language. Free them with g_strfreev. */
 
-/* The answer among others, in an order that tells nothing; NULL if it has to be typed. */
+/* Of a stop that has an answer: that among others, in an order that tells nothing; NULL if it has to be
+ * typed. */
 char **question_choices(const Script *script, size_t index, const Model *model);
 
 /* The answer, and then the other ways of writing it. */
-char **question_spellings(const Script *script, size_t index);
+char **question_spellings(const char *probe, const Finding *answer);

@@ -153,7 +153,7 @@ static void draw_words(const Slide *slide, Scene *scene, Rect area, float size) 
 
 /* ---- A stop's panels ---- */
 
-static const char *const *without_comments(const char *const *source, Arena *arena) {
+const char *const *source_without_comments(const char *const *source, Arena *arena) {
     size_t count = g_strv_length((char **)source);
     const char **lines = ARENA_NEW(arena, const char *, count + 1);
     SyntaxState state = SYNTAX_IN_CODE;
@@ -185,7 +185,7 @@ static void narrow_subject(const Slide *slide, Scene *scene) {
     subject->versus = slide->versus_model;
     subject->horizon = arena_copy(arena, &horizon, sizeof horizon);
     if (subject->source && (slide->question || slide->hides_comments))
-        subject->source = without_comments(subject->source, arena);
+        subject->source = source_without_comments(subject->source, arena);
     scene->subject = subject;
 }
 

@@ -50,3 +50,6 @@ struct Slide {
 };
 
 void slide_draw(const Slide *slide, Scene *scene, Rect bounds);
+
+/* The lines, which end with NULL, keep their numbers. */
+const char *const *source_without_comments(const char *const *source, Arena *arena);
