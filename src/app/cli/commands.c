@@ -25,6 +25,11 @@ int command_record(const Options *options, Error *error) {
     return !record(&run, &options->picture, &options->record, error);
 }
 
+int command_exercises(const Options *options, Error *error) {
+    return !worksheet_write(&options->run, &options->picture, &options->worksheet, options->record.output,
+                            error);
+}
+
 /* ---- run ---- */
 
 /* The VM alone, on this thread and with nothing traced. */

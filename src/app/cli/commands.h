@@ -11,6 +11,7 @@ int command_state(const Options *options, Error *error);
 int command_check(const Options *options, Error *error);
 int command_class(const Options *options, Error *error);
 int command_outcomes(const Options *options, Error *error);
+int command_exercises(const Options *options, Error *error);
 int command_lesson(const Options *options, Error *error);
 int command_help(const Options *options, Error *error);
 int command_version(const Options *options, Error *error);

@@ -6,12 +6,12 @@
 enum { STATUS_FAILURE = 1, STATUS_USAGE = 2 };
 
 static int (*const commands[])(const Options *, Error *) = {
-    [COMMAND_WINDOW] = command_window,   [COMMAND_RUN] = command_run,
-    [COMMAND_TRACE] = command_trace,     [COMMAND_STATE] = command_state,
-    [COMMAND_RECORD] = command_record,   [COMMAND_CHECK] = command_check,
-    [COMMAND_CLASS] = command_class,     [COMMAND_OUTCOMES] = command_outcomes,
-    [COMMAND_LESSON] = command_lesson,   [COMMAND_HELP] = command_help,
-    [COMMAND_VERSION] = command_version,
+    [COMMAND_WINDOW] = command_window,       [COMMAND_RUN] = command_run,
+    [COMMAND_TRACE] = command_trace,         [COMMAND_STATE] = command_state,
+    [COMMAND_RECORD] = command_record,       [COMMAND_CHECK] = command_check,
+    [COMMAND_CLASS] = command_class,         [COMMAND_OUTCOMES] = command_outcomes,
+    [COMMAND_LESSON] = command_lesson,       [COMMAND_HELP] = command_help,
+    [COMMAND_EXERCISES] = command_exercises, [COMMAND_VERSION] = command_version,
 };
 
 int main(int count, char **arguments) {

@@ -38,6 +38,10 @@ const CommandInfo command_table[COMMAND_HELP] = {
          N_("list all that a threaded program can print, and how it can fail"),
          N_("It searches the orders of the threads. Each output, uncaught exception, deadlock and "
             "data race comes with a schedule, and --schedule repeats that run.")},
+    [COMMAND_EXERCISES] = {"exercises", "[--seed N] -o FILE [options] PROGRAM",
+                           N_("write a worksheet about a program, and its key"),
+                           N_("FILE ends in .html. The page marks answers and explains them, and each seed "
+                              "gives other questions. For sheet.html, the teacher's key is sheet-key.html.")},
     [COMMAND_LESSON] = {"lesson", "[--list | --check | -o FILE] [options] [NAME | FILE.json]",
                         N_("present, list, check or export lessons"),
                         N_("FILE ends in .html for a page of slides, in .mp4, .gif or .webm for a film, and "
@@ -73,6 +77,8 @@ typedef enum {
     OPTION_BYTE,
     OPTION_SET,
     OPTION_VERIFY,
+    OPTION_QUESTIONS,
+    OPTION_EXAM,
     OPTION_LIST,
     OPTION_CHECK,
     OPTION_STOP,
@@ -82,7 +88,7 @@ typedef enum {
 } OptionKey;
 
 static const Option command_options[] = {
-    {"-o", OPTION_OUTPUT, FOR(TRACE) | FOR(RECORD) | FOR(CLASS) | FOR(LESSON), "FILE",
+    {"-o", OPTION_OUTPUT, FOR(TRACE) | FOR(RECORD) | FOR(CLASS) | FOR(EXERCISES) | FOR(LESSON), "FILE",
      N_("the file to write")},
     {"--at", OPTION_AT, FOR(STATE) | FOR(RECORD), "P", N_("the moment to show")},
     {"--from", OPTION_FROM, FOR(TRACE) | FOR(RECORD), "P", N_("where to begin")},
@@ -97,6 +103,10 @@ static const Option command_options[] = {
     {"--byte", OPTION_BYTE, FOR(CLASS), "OFFSET", N_("select that byte")},
     {"--set", OPTION_SET, FOR(CLASS), "OFFSET=HEX", N_("change bytes in a copy")},
     {"--verify", OPTION_VERIFY, FOR(CLASS), "METHOD[@PC]", N_("show the verifier there")},
+    {"--questions", OPTION_QUESTIONS, FOR(EXERCISES), "10",
+     N_("how many to ask, if the program gives so many")},
+    {"--exam", OPTION_EXAM, FOR(EXERCISES), NULL,
+     N_("leave the answers out of the page, which then marks nothing")},
     {"--list", OPTION_LIST, FOR(LESSON), NULL, N_("print the lessons' names, one a line")},
     {"--check", OPTION_CHECK, FOR(LESSON), NULL,
      N_("run lessons without a window, and check what they claim")},
@@ -111,7 +121,7 @@ static const Option command_options[] = {
      N_("where the Classes view has static fields: hotspot or specification")},
     {"--live", OPTION_LIVE, FOR_VIEWS, "class|site",
      N_("open the table of live objects, by class or by allocation site")},
-    {"--theme", OPTION_THEME, FOR_PICTURES, "NAME", N_("light or dark")},
+    {"--theme", OPTION_THEME, FOR_PICTURES | FOR(EXERCISES), "NAME", N_("light or dark")},
     {"--size", OPTION_SIZE, FOR_PICTURES, "1600x900", N_("the width and the height in pixels")},
     {"--zoom", OPTION_ZOOM, FOR_PICTURES, "1.5", N_("show everything larger or smaller")},
     {"--full-screen", OPTION_FULL_SCREEN, FOR(WINDOW) | FOR(CLASS) | FOR(LESSON), NULL,
@@ -227,6 +237,10 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     case OPTION_BYTE: options->inspector.byte = given.value; break;
     case OPTION_SET: option_list_add(&options->inspector.changes, given.value); break;
     case OPTION_VERIFY: options->inspector.method = given.value; break;
+    case OPTION_QUESTIONS:
+        return option_read_number(given.name, given.value, 1, WORKSHEET_MOST_QUESTIONS,
+                                  &options->worksheet.question_count, error);
+    case OPTION_EXAM: options->worksheet.is_exam = true; break;
     case OPTION_LIST: options->lists = true; break;
     case OPTION_CHECK: options->checks = true; break;
     case OPTION_STOP: options->lesson.stop = given.value; break;

@@ -3,6 +3,7 @@
 
 #include "export/record.h"
 #include "inspector/inspector.h"
+#include "lessons/exercises/worksheet.h"
 #include "lessons/presenter.h"
 
 typedef enum {
@@ -14,6 +15,7 @@ typedef enum {
     COMMAND_CHECK,
     COMMAND_OUTCOMES,
     COMMAND_CLASS,
+    COMMAND_EXERCISES,
     COMMAND_LESSON,
     COMMAND_HELP,
     COMMAND_VERSION,
@@ -30,6 +32,7 @@ typedef struct {
     RecordOptions record;
     LessonOptions lesson;
     InspectorOptions inspector;
+    WorksheetOptions worksheet;
 } Options;
 
 /* `arguments` ends with NULL, and lacks the executable's name. Clear the options even after a failure. */
