@@ -45,6 +45,7 @@ class Ordered(MemoryTest):
     def test_a_recording_could_hold_the_events_of_every_edge(self):
         self.compile("Ordered")
         self.check_with("check_events", 65536, 5003, "--memory", "java", "-cp", self.folder, "Ordered")
+        self.check_with("check_replay", 5003, "--memory", "java", "-cp", self.folder, "Ordered")
 
     def test_on_newer_jdks(self):
         self.compile("Ordered")

@@ -94,7 +94,8 @@ void json_add_memory(cJSON *parent, const Model *model) {
         json_add_count(item, "races_sought_until", memory->state.last_step);
     cJSON *array = cJSON_AddArrayToObject(item, "variables");
     for (uint32_t i = 0; i < memory->histories->len; i++)
-        add_history(json_append_object(array), model, memory_history_at(memory, i));
+        if (model_object(model, memory_history_at(memory, i)->location.object))
+            add_history(json_append_object(array), model, memory_history_at(memory, i));
     add_edges(cJSON_AddArrayToObject(item, "edges"), model);
     if (model_is_at(model, EVENT_READ)) json_add_read(cJSON_AddObjectToObject(item, "read"), model);
 

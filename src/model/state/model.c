@@ -19,7 +19,9 @@ const ModelThread *model_thread(const Model *model, ThreadId id) {
 const char *model_name_of_thread(const Model *model, ThreadId id) {
     const ModelThread *thread = model_thread(model, id);
     const Lane *lane = schedule_lane(&model->schedule, id);
-    return thread ? thread->name : lane && lane->name ? lane->name : _("another thread");
+    /* A keyframe leaves out the threads that have ended, so only a lane may name one of those. */
+    if (thread && thread->state != THREAD_TERMINATED) return thread->name;
+    return lane && lane->name ? lane->name : _("another thread");
 }
 
 const ModelClass *model_main_class(const Model *model) {
