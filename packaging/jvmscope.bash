@@ -33,13 +33,13 @@ _jvmscope_flags() {
 
 _jvmscope() {
     local program=$1 current=$2 previous=$3 command=()
-    local commands='run state trace record check class lesson'
+    local commands='run state trace record check outcomes class lesson'
     if ((COMP_CWORD > 1)) && [[ " $commands " == *" ${COMP_WORDS[1]} "* ]]; then command=("${COMP_WORDS[1]}"); fi
     COMPREPLY=()
 
     case $previous in
     --view) _jvmscope_words 'overview bytecode heap classes threads objects' ;;
-    --collector) _jvmscope_words 'serial g1 mark-sweep mark-compact copying reference-counting' ;;
+    --collector) _jvmscope_words 'serial parallel g1 mark-sweep mark-compact copying reference-counting' ;;
     --memory) _jvmscope_words 'sequential x86 java' ;;
     --theme) _jvmscope_words 'light dark' ;;
     --lang) _jvmscope_words 'en zh' ;;

@@ -1,12 +1,12 @@
 #compdef jvmscope
 # Completion for zsh. The options and the lessons come from jvmscope itself, so they cannot go out of date.
 
-local -a names=(run state trace record check class lesson) chosen
+local -a names=(run state trace record check outcomes class lesson) chosen
 (( CURRENT > 2 )) && chosen=(${(M)names:#$words[2]})
 
 case $words[CURRENT-1] in
 --view) compadd overview bytecode heap classes threads objects ;;
---collector) compadd serial g1 mark-sweep mark-compact copying reference-counting ;;
+--collector) compadd serial parallel g1 mark-sweep mark-compact copying reference-counting ;;
 --memory) compadd sequential x86 java ;;
 --theme) compadd light dark ;;
 --lang) compadd en zh ;;
