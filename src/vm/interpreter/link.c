@@ -10,9 +10,6 @@
 #include "vm/memory_model/synchronization.h"
 #include "vm/runtime/exceptions.h"
 
-/* From this version of class files on, only an initialiser may set a final field. */
-enum { FIRST_WITH_STRICT_FINALS = 53 };
-
 typedef struct {
     Thread *thread;
     const Method *method;

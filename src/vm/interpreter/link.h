@@ -5,6 +5,9 @@
 #include "classfile/opcodes.h"
 #include "vm/types.h"
 
+/* From this version of class files on, only an initialiser may set a final field. */
+enum { FIRST_WITH_STRICT_FINALS = 53 };
+
 /* Links the top frame's instruction, and gives the operation to carry out now, unless it throws. */
 uint8_t instruction_link(Thread *thread);
 

@@ -63,14 +63,10 @@ static Node *current_thread(Builder *builder, G_GNUC_UNUSED const Method *method
     return load_fixed(builder, thread, offsetof(Thread, object), 'L');
 }
 
-static Test is_not_zero(const Builder *builder, Node *value) {
-    return (Test){IS_NE, value, graph_constant(builder->graph, value->type, 0)};
-}
-
 static Node *arraycopy(Builder *builder, const Method *method) {
     pass_arguments(builder, method);
-    detour_unless(builder,
-                  is_not_zero(builder, call_helper(builder, machine_arraycopy, "arraycopy", SLOT_INT)));
+    detour_unless(
+        builder, is_not_zero(builder->graph, call_helper(builder, machine_arraycopy, "arraycopy", SLOT_INT)));
     return NULL;
 }
 
@@ -79,7 +75,7 @@ static Node *allocate_by_mirror(Builder *builder, Helper *helper, Node *mirror, 
     pass_to_helper(builder, 1, length);
     pass_to_helper(builder, 2, site_of(builder));
     Node *object = call_helper(builder, helper, "allocate", SLOT_REF);
-    detour_unless(builder, is_not_zero(builder, object));
+    detour_unless(builder, is_not_zero(builder->graph, object));
     return object;
 }
 
@@ -97,10 +93,10 @@ static Node *new_array(Builder *builder, G_GNUC_UNUSED const Method *method) {
 static Node unsafe_place(Builder *builder, char type) {
     Graph *graph = builder->graph;
     Node *object = argument(builder, 1), *offset = argument(builder, 2);
-    detour_unless(builder,
-                  test_negated(is_not_zero(
-                      builder, load_fixed(builder, graph->vm, offsetof(Vm, known.public_unsafe), 'J'))));
-    detour_unless(builder, is_not_zero(builder, object));
+    detour_unless(builder, test_negated(is_not_zero(
+                               builder->graph,
+                               load_fixed(builder, graph->vm, offsetof(Vm, known.public_unsafe), 'J'))));
+    detour_unless(builder, is_not_zero(builder->graph, object));
     detour_unless(builder, (Test){IS_GE, offset, graph_long(graph, OBJECT_HEADER_SIZE)});
     return (Node){{object_start(builder, object), offset},
                   .op = IR_LOAD,

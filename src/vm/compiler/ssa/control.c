@@ -50,10 +50,6 @@ Block *block_after_call(Builder *builder) {
 
 /* ---- Going on to another instruction ---- */
 
-static Test is_not_negative(const Builder *builder, Node *value) {
-    return (Test){IS_GE, value, graph_int(builder->graph, 0)};
-}
-
 /* If the next round does not load it after all, these go as dead code. */
 static void load_carried(Builder *builder, const Loop *loop) {
     for (uint32_t i = 0; i < loop->carried_count; i++)
@@ -68,8 +64,9 @@ static void close_round(Builder *builder, const Loop *loop) {
         if (!phi) save_slot(builder, i);
         if (!phi || phi->block != builder->loop) continue;
         Node *value = read_slot(builder, slot_place(builder->method, i));
-        if (phi->type == SLOT_INT && graph_knows(builder->graph, is_not_negative(builder, phi)) && phi->epoch)
-            require_that(builder, is_not_negative(builder, value), NOTE_RANGE_CHECK);
+        if (phi->type == SLOT_INT && graph_knows(builder->graph, is_not_negative(builder->graph, phi)) &&
+            phi->epoch)
+            require_that(builder, is_not_negative(builder->graph, value), NOTE_RANGE_CHECK);
     }
     load_carried(builder, loop);
     safepoint_poll(builder, 0);
@@ -392,8 +389,8 @@ static void begin_later_rounds(Builder *builder, Loop *loop) {
         if (!first || loop->uses[i] == SLOT_IS_READ) continue;
         Node *phi = phi_new(builder, i);
         phi->epoch =
-            !(loop->uses[i] & SLOT_IS_WRITTEN) && graph_knows(graph, is_not_negative(builder, first));
-        if (phi->epoch) graph_learn(graph, is_not_negative(builder, phi));
+            !(loop->uses[i] & SLOT_IS_WRITTEN) && graph_knows(graph, is_not_negative(builder->graph, first));
+        if (phi->epoch) graph_learn(graph, is_not_negative(builder->graph, phi));
         write_slot(builder, slot_place(method, i), phi);
     }
     loop->at_header = path_copy(builder, header, NULL);

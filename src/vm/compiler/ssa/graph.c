@@ -194,10 +194,6 @@ static Node fact_of(Test test) {
                   .condition = swaps ? test.condition - (IS_GT - IS_LT) : test.condition};
 }
 
-static Test is_not_negative(Graph *graph, Node *value) {
-    return (Test){IS_GE, value, graph_int(graph, 0)};
-}
-
 static bool is_natural(Graph *graph, Node *value) {
     return graph_knows(graph, is_not_negative(graph, value));
 }

@@ -1,7 +1,7 @@
 /* A method on its way to machine code: blocks of nodes in static single assignment form. A node is a value or
  * an effect, and is about as much as one machine instruction does.
  *
- *     control.c, values.c, objects.c, calls.c ─► graph.c ─► registers.c ─► the back end
+ *     builder.h ─► graph.c ─► registers.c ─► the back end
  *
  * There are no passes. Each node is simplified as it is added: constants are folded, and a node that is like
  * one in a dominating block is that one (global value numbering). As a check is a node too, it is made only
@@ -105,9 +105,10 @@ struct Node {
     /* Two nodes that agree in these are the same. */
     Node *inputs[MOST_INPUTS];
     int64_t value;
-    uint32_t epoch; /* of a load: changes with each store that may change the result */
-    uint8_t op;     /* an Operator */
-    uint8_t type;   /* a SlotType; an address is a long */
+    uint32_t
+        epoch;    /* of a load: changes with each store that may change it. Of a phi: 1 if never negative. */
+    uint8_t op;   /* an Operator */
+    uint8_t type; /* a SlotType; an address is a long */
     union {
         char access;       /* the descriptor letter of what is in memory */
         uint8_t condition; /* a Condition */
@@ -236,6 +237,14 @@ typedef struct {
 
 static inline Test test_negated(Test test) {
     return (Test){condition_negated(test.condition), test.a, test.b};
+}
+
+static inline Test is_not_zero(Graph *graph, Node *value) {
+    return (Test){IS_NE, value, graph_constant(graph, value->type, 0)};
+}
+
+static inline Test is_not_negative(Graph *graph, Node *value) {
+    return (Test){IS_GE, value, graph_int(graph, 0)};
 }
 
 /* Throughout what the current block dominates. */

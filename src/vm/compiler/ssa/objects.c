@@ -5,9 +5,9 @@
 #include "vm/compiler/ssa/builder.h"
 #include "vm/gc/collector.h"
 #include "vm/heap/allocate.h"
+#include "vm/interpreter/link.h"
 
-/* From this version of class files on, only an initialiser may set a final field. */
-enum { FIRST_WITH_STRICT_FINALS = 53, LARGEST_CLEARED_IN_LINE = 128 };
+enum { LARGEST_CLEARED_IN_LINE = 128 };
 
 #define IN_VM(member) offsetof(Vm, member)
 
@@ -83,13 +83,13 @@ Node *class_id_of(Builder *builder, Node *object) {
 static Node *length_of(Builder *builder, Node *array) {
     Graph *graph = builder->graph;
     Node *length = load_from(builder, field_at(builder, array, offsetof(Object, length), 'I'), MEMORY_FIXED);
-    Test is_natural = {IS_GE, length, graph_int(graph, 0)};
+    Test is_natural = is_not_negative(graph, length);
     if (!graph_knows(graph, is_natural)) graph_learn(graph, is_natural);
     return length;
 }
 
 static void learn_not_null(Graph *graph, Node *object) {
-    Test test = {IS_NE, object, graph_constant(graph, SLOT_REF, 0)};
+    Test test = is_not_zero(graph, object);
     if (!graph_knows(graph, test)) graph_learn(graph, test);
 }
 

@@ -97,7 +97,7 @@ void require_that(Builder *builder, Test test, MachineNote note) {
 }
 
 void require_nonzero(Builder *builder, Node *value, MachineNote note) {
-    require_that(builder, (Test){IS_NE, value, graph_constant(builder->graph, value->type, 0)}, note);
+    require_that(builder, is_not_zero(builder->graph, value), note);
 }
 
 void safepoint_poll(Builder *builder, int32_t ahead) {
