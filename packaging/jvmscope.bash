@@ -38,7 +38,7 @@ _jvmscope() {
     COMPREPLY=()
 
     case $previous in
-    --view) _jvmscope_words 'overview bytecode heap classes threads objects' ;;
+    --view) _jvmscope_words 'overview bytecode heap classes threads objects compiler' ;;
     --collector) _jvmscope_words 'serial parallel g1 mark-sweep mark-compact copying reference-counting' ;;
     --memory) _jvmscope_words 'sequential x86 java' ;;
     --theme) _jvmscope_words 'light dark' ;;

@@ -5,7 +5,7 @@ local -a names=(run state trace record check outcomes class lesson) chosen
 (( CURRENT > 2 )) && chosen=(${(M)names:#$words[2]})
 
 case $words[CURRENT-1] in
---view) compadd overview bytecode heap classes threads objects ;;
+--view) compadd overview bytecode heap classes threads objects compiler ;;
 --collector) compadd serial parallel g1 mark-sweep mark-compact copying reference-counting ;;
 --memory) compadd sequential x86 java ;;
 --theme) compadd light dark ;;

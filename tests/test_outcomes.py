@@ -154,7 +154,7 @@ class Students(SearchCase):
 
     def test_random_numbers_and_hashes_repeat(self):
         found = self.search("Racers", "chance")
-        self.assertEqual((len(found["outcomes"]), found["left_out"]), (2, ["other times and random numbers"]))
+        self.assertEqual((len(found["outcomes"]), found["left_out"]), (2, ["other_times_and_random_numbers"]))
         self.assert_repeats(found["outcomes"], "Racers", "chance")
 
     def test_collections_are_taken_back(self):

@@ -123,10 +123,10 @@ static const ItemFormat *const operands[] = {
 static const ItemFormat wide_local[] = {SLOT(2), {0}}, wide_increment[] = {SLOT(2), VALUE(2), {0}};
 static const ItemFormat table_switch[] = {
     PADDING, BRANCH("default", 4), KEY("low", N_("The lowest key.")), KEY("high", N_("The highest key.")),
-    ROWS("jump offsets", N_("A jump for each key from the lowest to the highest, so no search is needed."), BRANCH("offset", 4)), {0}};
+    ROWS("jump_offsets", N_("A jump for each key from the lowest to the highest, so no search is needed."), BRANCH("offset", 4)), {0}};
 static const ItemFormat lookup_switch[] = {
     PADDING, BRANCH("default", 4), U4("npairs", COUNT_HELP),
-    ROWS("match-offset pairs", N_("Keys in rising order, each with its jump."),
+    ROWS("pairs", N_("Keys in rising order, each with its jump."),
          GROUP("pair", NULL, KEY("match", NULL), BRANCH("offset", 4))), {0}};
 
 /* clang-format on */

@@ -120,7 +120,7 @@ ClassVerdict class_verdict_on(Bytes bytes, const ClassFinder *finder) {
         refuse(&verdict, CLASS_IS_MALFORMED, "ClassFormatError", error.message);
     } else if (file->major_version < OLDEST_VERSION ||
                (finder->newest_version && file->major_version > finder->newest_version)) {
-        error_set(&error, "%s has class file version %u.%u, which this JDK does not run", file->name,
+        error_set(&error, _("%s has class file version %u.%u, which this JDK does not run"), file->name,
                   file->major_version, file->minor_version);
         refuse(&verdict, CLASS_IS_MALFORMED, "UnsupportedClassVersionError", error.message);
     } else {

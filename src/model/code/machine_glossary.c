@@ -54,17 +54,17 @@ NoteWords glossary_note(MachineNote note) {
 static const struct {
     const char *beginnings, *help;
 } instructions[] = {
-    {"movsx movzx cdq cqo", N_("Widens a number to more bits.")},
+    {"movsx,movzx,cdq,cqo", N_("Widens a number to more bits.")},
     {"mov", N_("Copies the second operand into the first. Square brackets mean the memory at that address.")},
-    {"cmov set", N_("Picks a value by the last comparison, without a jump.")},
+    {"cmov,set", N_("Picks a value by the last comparison, without a jump.")},
     {"lea", N_("Works out the sum in the brackets, and reads no memory.")},
-    {"add inc", N_("Adds to the first operand.")},
-    {"sub dec neg", N_("Subtracts from the first operand, or negates it.")},
-    {"imul mul", N_("Multiplies.")},
-    {"idiv div", N_("Divides, which takes many times as long as adding.")},
-    {"and or xor not pxor", N_("Works bit by bit. The xor of a register with itself is 0.")},
-    {"shl shr sar rol ror", N_("Shifts the bits. One place to the left doubles a number.")},
-    {"cmp test ucomi comi", N_("Compares, and keeps the outcome in the flags for the next instruction.")},
+    {"add,inc", N_("Adds to the first operand.")},
+    {"sub,dec,neg", N_("Subtracts from the first operand, or negates it.")},
+    {"imul,mul", N_("Multiplies.")},
+    {"idiv,div", N_("Divides, which takes many times as long as adding.")},
+    {"and,or,xor,not,pxor", N_("Works bit by bit. The xor of a register with itself is 0.")},
+    {"shl,shr,sar,rol,ror", N_("Shifts the bits. One place to the left doubles a number.")},
+    {"cmp,test,ucomi,comi", N_("Compares, and keeps the outcome in the flags for the next instruction.")},
     {"jmp", N_("Jumps.")},
     {"j", N_("Jumps if the last comparison or sum came out as its name says.")},
     {"call", N_("Pushes the return address, and jumps to other code.")},
@@ -74,7 +74,7 @@ static const struct {
 
 const char *glossary_machine_instruction(const char *text) {
     for (size_t i = 0; i < G_N_ELEMENTS(instructions); i++) {
-        g_auto(GStrv) words = g_strsplit(instructions[i].beginnings, " ", -1);
+        g_auto(GStrv) words = g_strsplit(instructions[i].beginnings, ",", -1);
         for (char **word = words; *word; word++)
             if (g_str_has_prefix(text, *word)) return _(instructions[i].help);
     }

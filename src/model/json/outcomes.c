@@ -61,9 +61,9 @@ cJSON *json_of_outcomes(const Outcomes *outcomes) {
     cJSON *met = cJSON_AddArrayToObject(json, "bounds"), *left_out = cJSON_AddArrayToObject(json, "left_out");
     for (SearchBound bound = 0; bound < BOUND_COUNT; bound++)
         add_name_if(met, outcomes->meets[bound], bounds[bound]);
-    add_name_if(left_out, outcomes->memory_model == MEMORY_JAVA, "load buffering");
-    add_name_if(left_out, outcomes->has_waited_long, "long timeouts");
-    add_name_if(left_out, outcomes->has_read_clock, "other times and random numbers");
+    add_name_if(left_out, outcomes->memory_model == MEMORY_JAVA, "load_buffering");
+    add_name_if(left_out, outcomes->has_waited_long, "long_timeouts");
+    add_name_if(left_out, outcomes->has_read_clock, "other_times_and_random_numbers");
     for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
         cJSON *list = cJSON_AddArrayToObject(json, lists[kind]);
         for (guint i = 0; i < outcomes->findings[kind]->len; i++)

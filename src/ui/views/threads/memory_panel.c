@@ -129,7 +129,7 @@ static void draw_in_memory(const Table *table, Rect rest, const SharedVariable *
     box = rect_around(rect_center(box), box.width, chip_height(box));
     cut_right(&rest, 4);
     draw_name(scene, rest, variable);
-    draw_chip(scene, box, value_key("in memory", variable, 0, &version),
+    draw_chip(scene, box, value_key("main", variable, 0, &version),
               is_touched ? outlined(theme->touch, 6) : bordered(theme->panel, theme->border, 6),
               mono_bold(value_size(rest)), is_touched ? theme->touch.ink : theme->text,
               text_of(scene, variable, &version));
@@ -213,7 +213,7 @@ static void draw_sight(const Table *table, Rect cell, const SharedVariable *vari
                   text_of(scene, variable, version));
     }
     if (seen.count > 1)
-        draw_travel(scene->list, (Travel){value_key("in memory", variable, 0, &newest),
+        draw_travel(scene->list, (Travel){value_key("main", variable, 0, &newest),
                                           value_key("certain", variable, thread->id, &newest), NULL});
 }
 
@@ -273,7 +273,7 @@ static void draw_store(const Table *table, Rect rect, const BufferedStore *store
         variable_versions(scene->model, variable).items[0].buffer_position == store->version.buffer_position)
         mark_as_place(scene, rect, variable);
     if (variable_in_memory(scene->model, variable).value != store->version.value)
-        draw_travel(scene->list, (Travel){key, value_key("in memory", variable, 0, &store->version), value});
+        draw_travel(scene->list, (Travel){key, value_key("main", variable, 0, &store->version), value});
 }
 
 /* The oldest is on top, next to memory. Where not all fit, the newest do. */
