@@ -3,8 +3,8 @@
 #include "vm/flags/ergonomics.h"
 #include "vm/gc/collector.h"
 #include "vm/heap/roots.h"
-#include "vm/outcomes/checkpoint.h"
 #include "vm/outcomes/findings.h"
+#include "vm/outcomes/rewind_point.h"
 #include "vm/outcomes/warm_up.h"
 #include "vm/runtime/launch.h"
 
@@ -21,7 +21,7 @@ struct Runner {
     uint32_t epoch, outgrown_count;
 
     Vm *vm; /* NULL until the first run, and once it is of no more use */
-    Checkpoint *checkpoint;
+    RewindPoint *checkpoint;
     Class *main_class;
     Ref main_thread; /* its java.lang.Thread, which each run's main thread is given */
     bool is_warm, has_run;
@@ -127,7 +127,7 @@ static void run_main(Thread *thread) {
 /* ---- Getting a VM ready ---- */
 
 static void drop_vm(Runner *runner) {
-    g_clear_pointer(&runner->checkpoint, checkpoint_free);
+    g_clear_pointer(&runner->checkpoint, rewind_point_free);
     g_clear_pointer(&runner->vm, vm_free);
     g_clear_pointer(&runner->options.journal, journal_free);
     runner->main_thread = 0;
@@ -160,15 +160,15 @@ static bool make_checkpoint(Runner *runner, Error *error) {
         if (run_until_paused(runner, warm_up)) break;
         if (!warm_up_refuse_latest(runner->warm_up))
             return error_set(error, _("The heap is too small for a search. Choose a larger -Xmx."));
-        if (!runner->checkpoint || !checkpoint_restore(runner->checkpoint)) drop_vm(runner);
+        if (!runner->checkpoint || !rewind_point_restore(runner->checkpoint)) drop_vm(runner);
     }
-    checkpoint_free(runner->checkpoint);
-    runner->checkpoint = checkpoint_new(runner->vm);
+    rewind_point_free(runner->checkpoint);
+    runner->checkpoint = rewind_point_new(runner->vm);
     runner->epoch++;
     return true;
 }
 
-/* Some programs outgrow every checkpoint, so it looks ever more seldom while there is nothing to learn. */
+/* Some programs outgrow every rewind point, so it looks ever more seldom while there is nothing to learn. */
 static bool learn(Runner *runner) {
     uint32_t count = ++runner->outgrown_count;
     if (count & (count - 1) || !warm_up_learn(runner->warm_up, runner->vm, false)) return false;
@@ -179,8 +179,8 @@ static bool learn(Runner *runner) {
 bool runner_prepare(Runner *runner, Error *error) {
     if (runner->vm && runner->vm->end.reason == END_FAILED)
         return error_set(error, "%s", runner->vm->failure->str);
-    bool has_learnt = runner->has_run && checkpoint_is_outgrown(runner->checkpoint) && learn(runner);
-    if (runner->has_run && !checkpoint_restore(runner->checkpoint)) drop_vm(runner);
+    bool has_learnt = runner->has_run && rewind_point_is_outgrown(runner->checkpoint) && learn(runner);
+    if (runner->has_run && !rewind_point_restore(runner->checkpoint)) drop_vm(runner);
     runner->has_run = false;
     return (runner->vm && !has_learnt) || make_checkpoint(runner, error);
 }

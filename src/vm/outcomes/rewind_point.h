@@ -6,14 +6,14 @@
 
 #include "vm/types.h"
 
-typedef struct Checkpoint Checkpoint;
+typedef struct RewindPoint RewindPoint;
 
-Checkpoint *checkpoint_new(Vm *vm);
-void checkpoint_free(Checkpoint *checkpoint);
+RewindPoint *rewind_point_new(Vm *vm);
+void rewind_point_free(RewindPoint *point);
 
 /* Whether the run since has loaded a class, or has added to what the JDK's classes keep in the heap. */
-bool checkpoint_is_outgrown(const Checkpoint *checkpoint);
+bool rewind_point_is_outgrown(const RewindPoint *point);
 
 /* False, and nothing happens, after a run that has done what cannot be taken back: it has used a file or
  * native memory, has made a class loader, or has let one of the JDK's own threads run. */
-MUST_CHECK bool checkpoint_restore(Checkpoint *checkpoint);
+MUST_CHECK bool rewind_point_restore(RewindPoint *point);
