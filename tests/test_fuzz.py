@@ -5,7 +5,7 @@ from fuzz.campaign import add_seeds, command_for
 from harness import SANITIZED, TestCase, execute
 
 RUNS = {"class_file": 30000, "image": 10000, "recording": 1000, "events": 150, "lesson": 3000,
-        "options": 10000, "point": 5000}
+        "options": 10000, "point": 5000, "heap_dump": 3000}
 
 
 class Fuzzing(TestCase):

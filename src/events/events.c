@@ -32,6 +32,7 @@ const char *collection_cause_name(CollectionCause cause) {
     static const char *const names[] = {
         [CAUSE_ALLOCATION_FAILURE] = "Allocation Failure",
         [CAUSE_SYSTEM_GC] = "System.gc()",
+        [CAUSE_HEAP_DUMP] = "Heap Dump Initiated GC",
         [CAUSE_STRESS] = "GC stress",
         [CAUSE_METASPACE] = "Metadata GC Threshold",
         [CAUSE_METASPACE_LAST_RESORT] = "Metadata GC Clear Soft References",

@@ -39,6 +39,7 @@ typedef enum {
     CAUSE_COMPACTION, /* an evacuation has not made room */
     CAUSE_NONE,       /* of a concurrent cycle's pause */
     CAUSE_ERGONOMICS, /* a young collection has failed, or was not even tried */
+    CAUSE_HEAP_DUMP,
     CAUSE_COUNT
 } CollectionCause;
 

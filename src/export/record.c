@@ -1,9 +1,11 @@
 #include "export/record.h"
 
+#include "events/hprof.h"
 #include "export/encode.h"
 #include "export/ffmpeg.h"
 #include "export/page.h"
 #include "export/pair_runs.h"
+#include "export/record_dump.h"
 #include "export/record_run.h"
 #include "model/heap/colours.h"
 #include "model/lines/line_stops.h"
@@ -21,10 +23,10 @@ static bool read_format(const char *output, FileFormat *format, Error *error) {
     const char *ending = is_page_name(output) ? format_info(FORMAT_JVMS)->ending : strrchr(output, '.');
     for (*format = 0; ending && *format < FORMAT_COUNT; ++*format)
         if (g_ascii_strcasecmp(ending, format_info(*format)->ending) == 0) return true;
-    return error_set_usage(
-        error,
-        _("The name %s does not tell a format. End it in .gif, .mp4, .webm, .png, .svg, .jvms or .html."),
-        output);
+    return error_set_usage(error,
+                           _("The name %s does not tell a format. End it in .gif, .mp4, .webm, .png, .svg, "
+                             ".jvms, .html or .hprof."),
+                           output);
 }
 
 static bool check_still(const RecordOptions *options, const PictureOptions *picture, Error *error) {
@@ -82,7 +84,24 @@ static bool check_run(const RecordOptions *options, const PictureOptions *pictur
                            stray, options->output);
 }
 
+static bool settle_dump(RecordOptions *options, const PictureOptions *picture, Error *error) {
+    const char *stray = options->from.kind != POINT_NONE ? "--from"
+                        : options->to.kind != POINT_NONE ? "--to"
+                        : options->only_collections      ? "--only"
+                        : options->has_object            ? "--object"
+                        : options->is_of_pair            ? "--versus"
+                        : picture->fps                   ? "--fps"
+                        : picture->panel                 ? "--panel"
+                                                         : NULL;
+    options->format = FORMAT_PNG; /* like a still, it is of one moment */
+    if (options->at.kind == POINT_NONE) options->at = (Point){.kind = POINT_END, .occurrence = 1};
+    return !stray ||
+           error_set_usage(error, _("%s does not apply to a heap dump. Pick its moment with --at."), stray);
+}
+
 bool record_options_settle(RecordOptions *options, PictureOptions *picture, Error *error) {
+    if (options->output && files_has_ending(options->output, HPROF_ENDING))
+        return settle_dump(options, picture, error);
     if (!read_format(options->output, &options->format, error)) return false;
     if (options->is_of_pair && options->has_object)
         return error_set_usage(error, _("An object belongs to one run. Leave out --object or --versus."));
@@ -355,6 +374,19 @@ static double time_limit(const RunOptions *run, const RecordOptions *options, co
     return is_sure_to_end || progress->is_shown ? INFINITY : MOST_UNATTENDED_SECONDS;
 }
 
+static bool run_and_dump(const RunOptions *run, const RecordOptions *options, OutputFile *file,
+                         Progress *progress, Error *error) {
+    if (run->program_kind == PROGRAM_RECORDING)
+        return error_set_usage(error,
+                               _("A recording does not hold the whole heap. Dump its program instead."));
+    Filming filming = {options, .progress = progress, .time_limit = time_limit(run, options, progress),
+                       .last_check = clock()};
+    g_autoptr(Session) session =
+        session_new(run, (SessionSetup){.may_go_on = may_go_on, .context = &filming});
+    watch(&filming, session);
+    return session_run_to(session, &options->at, error) && record_dump(session, file, error);
+}
+
 bool record(const RunOptions *run, const PictureOptions *picture, const RecordOptions *options,
             Error *error) {
     if (!ffmpeg_check_for(options->format, error)) return false;
@@ -362,6 +394,8 @@ bool record(const RunOptions *run, const PictureOptions *picture, const RecordOp
     g_autoptr(OutputFile) file = output_file_new(options->output, inputs, error);
     if (!file) return false;
     g_auto(Progress) progress = progress_start();
+    if (files_has_ending(options->output, HPROF_ENDING))
+        return run_and_dump(run, options, file, &progress, error);
     if (is_page_name(options->output))
         return page_of_run(run, picture, &options->from, &options->to, file, &progress, error);
     if (options->format == FORMAT_JVMS)

@@ -1,6 +1,7 @@
 /* What the inspector writes: stills, changed copies and JSON. */
 #include "export/encode.h"
 #include "inspector/inspector.h"
+#include "inspector/still.h"
 #include "model/class_file/meaning.h"
 #include "model/json/json.h"
 #include "replay/program/files.h"
@@ -29,17 +30,21 @@ char *inspection_save(const Inspection *inspection, const char *name, Error *err
     return write_copy(inspection, path, error) ? g_steal_pointer(&path) : NULL;
 }
 
+bool still_write(Screen *screen, Picture *picture, FileFormat format, const char *path, Error *error) {
+    g_autoptr(Film) film = film_new(screen, format);
+    film_add(film, screen, picture, 0, 0);
+    g_autoptr(OutputFile) file = output_file_new(path, NULL, error);
+    g_auto(Progress) progress = progress_start();
+    return file && export_to_file(film, format, screen, file, &progress, error);
+}
+
 static bool write_still(const ClassFilePage *page, const PictureOptions *picture, FileFormat format,
                         const char *path, Error *error) {
-    g_autoptr(OutputFile) file = output_file_new(path, NULL, error);
-    g_autoptr(Screen) screen = file ? screen_new(picture, error) : NULL;
+    g_autoptr(Screen) screen = screen_new(picture, error);
     if (!screen) return false;
     Scene scene = screen_scene(screen);
     class_file_page_draw(&scene, screen_bounds(screen), page);
-    g_autoptr(Film) film = film_new(screen, format);
-    film_add(film, screen, page_end(&scene), 0, 0);
-    g_auto(Progress) progress = progress_start();
-    return export_to_file(film, format, screen, file, &progress, error);
+    return still_write(screen, page_end(&scene), format, path, error);
 }
 
 bool inspector_write(ClassSet *classes, const InspectorOptions *options, const PictureOptions *picture,

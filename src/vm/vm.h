@@ -178,4 +178,8 @@ char **vm_thread_names(Vm *vm);
 /* Whether each of those that keep the VM alive only waits for a task of its pool or its timer. */
 bool vm_has_only_idle_threads(const Vm *vm);
 
+/* Writes the heap in the HPROF format, garbage included, also after the run. It fails once the sink does. */
+typedef bool DumpSink(void *context, Bytes piece);
+MUST_CHECK bool vm_dump_heap(Vm *vm, DumpSink *sink, void *context);
+
 void vm_free(Vm *vm);

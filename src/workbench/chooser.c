@@ -1,6 +1,7 @@
 /* What is typed narrows the list. Up to its last slash it is a path, from the folder that is shown. */
 #include "workbench/chooser.h"
 
+#include "model/dump/dump.h"
 #include "replay/program/project.h"
 #include "ui/pages/chooser_page.h"
 
@@ -17,6 +18,7 @@ typedef struct {
 
 const char *openable_kind(const char *path) {
     if (project_is_at(path) && !g_file_test(path, G_FILE_TEST_IS_DIR)) return _("project");
+    if (dump_is_named(path)) return _("heap dump");
     static const char *const kinds[][2] = {{".java", N_("Java source")},
                                            {".class", N_("class file")},
                                            {".jar", N_("jar")},

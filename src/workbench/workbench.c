@@ -1,6 +1,7 @@
 #include "workbench/workbench.h"
 
 #include "base/data_path.h"
+#include "inspector/dump_browser.h"
 #include "replay/program/project.h"
 #include "viewer/pair.h"
 #include "workbench/chooser.h"
@@ -115,10 +116,17 @@ static bool open_classes(Workbench *workbench, const RunOptions *run, const Insp
            replace_opened(workbench, inspector_new(classes, options, &workbench->looks, false, error));
 }
 
+static bool open_dump(Workbench *workbench, const char *path, Error *error) {
+    if (!replace_opened(workbench, dump_browser_new(path, &workbench->looks, error))) return false;
+    remember_file(path, "");
+    return true;
+}
+
 static bool open_program(Workbench *workbench, const RunOptions *run, ViewKind view, Error *error) {
     g_auto(RunOptions) own = {0}; /* the given ones may go with what is closed */
     run_options_copy(&own, run);
     workbench->looks.view = view;
+    if (dump_is_named(own.program)) return open_dump(workbench, own.program, error);
     if (is_only_for_inspection(&own)) return open_classes(workbench, &own, &(InspectorOptions){0}, error);
     if (!replace_opened(workbench,
                         (own.versus ? pair_new : player_perspective_new)(&own, &workbench->looks, error)))
@@ -220,7 +228,7 @@ void workbench_open(Workbench *workbench, const char *path) {
         open_choice(workbench, (Choice){.arguments = (char *[]){absolute, NULL}});
     else
         error_set(&workbench->problem,
-                  _("%s cannot be opened. Choose a .java, .class, .jar, .jvms or .json file."), name);
+                  _("%s cannot be opened. Choose a .java, .class, .jar, .jvms, .hprof or .json file."), name);
 }
 
 /* ---- Input ---- */

@@ -1,11 +1,14 @@
 """Usage: python3 -m fuzz.campaign SECONDS [WORD...]. Makes seeds, and runs each fuzz target on them."""
+import gzip
+import random
 import struct
 import subprocess
 import sys
 
 from harness import BUILD, PLAIN, ROOT, demo, execute
+from hprof import dump_of, random_graph
 
-TARGETS = ("class_file", "image", "recording", "events", "lesson", "options", "point")
+TARGETS = ("class_file", "image", "recording", "events", "lesson", "options", "point", "heap_dump")
 FINDINGS = ROOT / "tests/fuzz/findings"
 
 # Short stretches of the demos, which between them have every kind of event.
@@ -71,7 +74,9 @@ def add_seeds(folder, demos=STRETCHES):
     for target in TARGETS:
         (folder / target).mkdir(parents=True, exist_ok=True)
     add_recorded_seeds(folder, demos)
+    dumps = [dump_of(*random_graph(random.Random(size), 8), id_size=size) for size in (4, 8)]
     seeds = {
+        "heap_dump": [*dumps, gzip.compress(dumps[0], mtime=0)],
         "image": [image_of(["Object", "String"])],
         "lesson": [path.read_bytes() for path in sorted(ROOT.glob("assets/lessons/**/*.json"))],
         "options": [line.replace(" ", "\n").encode() for line in COMMAND_LINES],

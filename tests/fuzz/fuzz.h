@@ -7,6 +7,7 @@ void fuzz_class_file(Bytes input);
 void fuzz_image(Bytes input);
 void fuzz_recording(Bytes input);
 void fuzz_events(Bytes input);
+void fuzz_heap_dump(Bytes input);
 void fuzz_lesson(Bytes input);
 void fuzz_options(Bytes input);
 void fuzz_point(Bytes input);

@@ -20,7 +20,7 @@ static const Target targets[] = {
     {"class_file", fuzz_class_file, NULL}, {"image", fuzz_image, NULL},
     {"recording", fuzz_recording, NULL},   {"events", fuzz_events, mutate_events},
     {"lesson", fuzz_lesson, NULL},         {"options", fuzz_options, NULL},
-    {"point", fuzz_point, NULL},
+    {"point", fuzz_point, NULL},           {"heap_dump", fuzz_heap_dump, NULL},
 };
 
 /* libFuzzer passes no context. */

@@ -104,7 +104,7 @@ TEST(each_mistake_is_named) {
         {"-XX:+UseZGC A.java", "another collector"},
         {"-XX:+UseConcMarkSweepGC A.java", "another collector"},
         {"-XX:-UseSerialGC A.java", "another collector"},
-        {"-XX:+HeapDumpOnOutOfMemoryError A.java", "writes no heap dumps"},
+        {"-XX:+HeapDumpAfterFullGC A.java", "writes no heap dumps"},
         {"-XX:ObjectAlignmentInBytes=16 A.java", "changes objects or their headers"},
         {"-XX:MaxInlineSize=70 A.java", "compiled or inlined"},
         {"-javaagent:a.jar A.java", "need the real HotSpot"},

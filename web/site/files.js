@@ -4,7 +4,7 @@ import { el, showDialog } from "../page/dom.js";
 import { _ } from "../page/texts.js";
 import { newId } from "./database.js";
 import { saveDraft } from "./drafts.js";
-import { MOST_FILES, areFileNames, sourceOf } from "./program.js";
+import { MOST_FILES, RECORDED, areFileNames, sourceOf } from "./program.js";
 
 /** @import { ProgramFile } from "../page/engine.js" */
 /** @typedef {{name: string, file: File}} Given */
@@ -45,7 +45,7 @@ function decodeSource(bytes) {
  */
 async function read({ name, file }) {
     const bytes = new Uint8Array(await file.arrayBuffer());
-    if (bytes.length > LARGEST_TEXT || /\.(jar|class|jvms)$/i.test(name)) return { name, data: bytes };
+    if (bytes.length > LARGEST_TEXT || /\.(jar|class)$/i.test(name) || RECORDED.test(name)) return { name, data: bytes };
     if (/\.java$/i.test(name)) return { name, data: decodeSource(bytes) };
     const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
     return { name, data: /[\0\r\uFFFD]/.test(text) ? bytes : text };
@@ -86,12 +86,12 @@ async function open(given) {
     if (!areFileNames(given.map(({ name }) => name)))
         throw new Error(_("A name is there twice, or is no name for a file."));
     const files = await Promise.all(given.map(read));
-    const recording = files.find(({ name }) => /\.jvms$/i.test(name));
+    const recording = files.find(({ name }) => RECORDED.test(name));
     const hasSource = files.some(({ name }) => /\.java$/i.test(name));
     if (recording && !hasSource) return go(await sourceOf([recording]));
     if (receiver) return receiver(files);
     if (!files.some(({ name }) => /\.(java|jar|class)$/i.test(name)))
-        throw new Error(_("%s cannot be opened. Choose a .java, .class, .jar or .jvms file.", files[0].name));
+        throw new Error(_("%s cannot be opened. Choose a .java, .class, .jar, .jvms or .hprof file.", files[0].name));
     if (!hasSource) return go(await sourceOf(files));
     const id = newId();
     await saveDraft(id, { files, flags: "", args: "" });

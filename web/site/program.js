@@ -25,8 +25,11 @@ export const SOURCES = ["java", "code", "demo", "recording", "local"];
 /** @param {URLSearchParams} address */
 export const namesProgram = (address) => SOURCES.some((name) => address.has(name));
 
+/** The names of recordings and heap dumps, which open by themselves and need no JDK. */
+export const RECORDED = /\.(jvms|hprof(\.gz)?(\.\d+)?)$/i;
+
 /** @param {Program} program */
-export const isRecording = ({ files }) => files.length === 1 && /\.jvms$/i.test(files[0].name);
+export const isRecording = ({ files }) => files.length === 1 && RECORDED.test(files[0].name);
 
 /**
  * Whether it names a place within the program's folder.

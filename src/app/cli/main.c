@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/dump.h"
 #include "export/output_file.h"
 
 #include <locale.h>
@@ -22,7 +23,8 @@ int main(int count, char **arguments) {
     g_auto(Error) error = {0};
     int status = 0;
     if (options_parse_command_line(&options, arguments + MIN(count, 1), &error))
-        status = commands[options.command](&options, &error);
+        status =
+            (is_command_on_dump(&options) ? command_on_dump : commands[options.command])(&options, &error);
     if (!error.message && output_check_stdout(&error)) return status;
     fprintf(stderr, "jvmscope: %s\n", error.message);
     return error.is_usage ? STATUS_USAGE : STATUS_FAILURE;

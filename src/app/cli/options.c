@@ -21,11 +21,11 @@ const CommandInfo command_table[COMMAND_HELP] = {
     [COMMAND_STATE] = {"state", "[--at P] [options] PROGRAM",
                        N_("print the state as JSON, at the end by default"),
                        N_("It holds the threads, the heap, metaspace, and what the program has printed.")},
-    [COMMAND_RECORD] =
-        {"record", "-o FILE [--at P | --from P --to P] [options] PROGRAM",
-         N_("write a film, a still or a recording"),
-         N_("FILE ends in .gif, .mp4 or .webm for a film, in .png or .svg for a still, and in "
-            ".jvms for a recording, which opens without a JDK, or in .html for a page that plays it.")},
+    [COMMAND_RECORD] = {"record", "-o FILE [--at P | --from P --to P] [options] PROGRAM",
+                        N_("write a film, a still or a recording"),
+                        N_("FILE ends in .gif, .mp4 or .webm for a film, in .png or .svg for a still, in "
+                           ".jvms for a recording, which opens without a JDK, in .html for a page that plays "
+                           "it, or in .hprof for a heap dump.")},
     [COMMAND_CHECK] = {"check", "[options] PROGRAM", N_("compare output and collections with the real java"),
                        N_("The program runs twice. The exit status is 1 if anything differs.")},
     [COMMAND_CLASS] = {"class", "[--json | -o FILE] [options] PROGRAM",

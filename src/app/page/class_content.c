@@ -19,21 +19,12 @@ static Perspective *open_classes(const cJSON *request, const PictureOptions *pic
     return classes ? inspector_new(classes, &(InspectorOptions){0}, picture, false, error) : NULL;
 }
 
-/* Its buttons are in the picture, so the page has none of a run's. */
 static void describe(Perspective *perspective, cJSON *state) {
-    static const char *const lists[] = {"views", "transport", "menu", "panels", "formats", "outline"};
     const Inspection *inspection = inspector_inspection(perspective);
     g_autofree char *badge = inspection_badge(inspection), *sentence = inspection_sentence(inspection),
                     *verdict = class_verdict_sentence(&inspection->verdict);
-    cJSON_AddStringToObject(state, "name", inspector_class_name(perspective));
-    cJSON_AddStringToObject(state, "flags", "");
-    cJSON_AddStringToObject(state, "badge", badge);
-    cJSON_AddStringToObject(state, "sentence", sentence);
+    describe_without_run(state, inspector_class_name(perspective), badge, sentence);
     cJSON_ReplaceItemInObject(state, "notice", cJSON_CreateString(verdict));
-    cJSON_AddFalseToObject(state, "isRunning");
-    cJSON_AddNullToObject(state, "timeline");
-    cJSON_AddNullToObject(state, "record");
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) cJSON_AddArrayToObject(state, lists[i]);
 }
 
 const ContentType class_content = {"run", open_classes, describe, .claims = claims};

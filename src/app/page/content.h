@@ -1,5 +1,6 @@
-/* What a page can show: a run, a class file, or a lesson. Each is a perspective, which can also tell the
- * page's document about itself. Requests, messages and states are JSON objects: docs/browser.md lists them.
+/* What a page can show: a run, a class file, a heap dump, or a lesson. Each is a perspective, which can also
+ * tell the page's document about itself. Requests, messages and states are JSON objects: docs/browser.md
+ * lists them.
  */
 #pragma once
 
@@ -20,10 +21,13 @@ typedef struct {
     bool (*claims)(const cJSON *request);
 } ContentType;
 
-extern const ContentType class_content, run_content, lesson_content;
+extern const ContentType class_content, dump_content, run_content, lesson_content;
 
 /* NULL if there is none of the name that the request gives. */
 const ContentType *content_for(const cJSON *request);
+
+/* For a content whose buttons are in its picture, so that the page has none of a run's. */
+void describe_without_run(cJSON *state, const char *name, const char *badge, const char *sentence);
 
 /* Sends the page a message with a "type", and takes it over. */
 void page_post(cJSON *message);

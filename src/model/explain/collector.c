@@ -47,6 +47,8 @@ static void explain_begin(Draft *draft, const Collection *collection) {
     draft_badge(draft, "GC(%u)", collection->id);
     if (collection->cause == CAUSE_SYSTEM_GC) {
         draft_say(draft, _("System.gc() has been called."));
+    } else if (collection->cause == CAUSE_HEAP_DUMP) {
+        draft_say(draft, _("A heap dump of the live objects has been asked for."));
     } else if (collection->cause == CAUSE_STRESS) {
         draft_say(draft, _("With --gc-stress, an allocation starts a collection even if there is room."));
     } else if (collection->cause == CAUSE_METASPACE && collector_texts(draft->model)->has_regions) {

@@ -1,6 +1,7 @@
 #include "replay/program/program.h"
 
 #include "classfile/modified_utf8.h"
+#include "model/dump/dump.h"
 #include "replay/program/build_plan.h"
 
 /* A confined run does not see CLASSPATH. */
@@ -196,6 +197,10 @@ static bool prepare_compiled_test(Cancellable cancellable, const RunOptions *opt
 }
 
 static bool prepare_kind(Cancellable cancellable, const RunOptions *options, Program *program, Error *error) {
+    if (dump_is_named(options->program))
+        return error_set_usage(
+            error, _("%s is a heap dump, so there is nothing to run. Open it with 'jvmscope %s'."),
+            options->program, options->program);
     switch (options->program_kind) {
     case PROGRAM_PROJECT:
     case PROGRAM_SOURCE: return prepare_source(cancellable, options, program, error);

@@ -79,5 +79,5 @@ void chooser_page_draw(Scene *scene, Rect rest, const ChooserPage *page) {
     if (!page->rows->len)
         put_hint(scene, rest,
                  page->problem ? page->problem
-                               : _("There is no .java, .class, .jar, .jvms or .json file here."));
+                               : _("There is no .java, .class, .jar, .jvms, .hprof or .json file here."));
 }

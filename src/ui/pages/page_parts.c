@@ -84,6 +84,24 @@ void take_sidebar_heading(Scene *scene, Rect *rest, const char *text) {
     put_text(scene, rect_inset(cut_top(rest, 26), 10, 0), ALIGN_LEFT, bold(13), scene->theme->muted, text);
 }
 
+void draw_page_strip(Scene *scene, Rect area, const char *badge, Tone tone, const char *sentence,
+                     float size) {
+    const Theme *theme = scene->theme;
+    draw_box(scene->list, area, bordered(theme->panel, theme->border, 10));
+    Rect rest = rect_inset(area, 12, 3);
+    if (area.width > 500) {
+        Font font = fitting(scene, mono_bold(15), 11, badge, rest.width / 4 - 22);
+        Rect column = cut_left(&rest, MIN(measure(scene, font, badge) + 22, rest.width / 4));
+        Rect chip = rect_around(rect_center(column), column.width, 28);
+        draw_box(scene->list, chip, filled(tone.wash, 7));
+        put_text(scene, rect_inset(chip, 6, 0), ALIGN_CENTER, font, tone.ink, badge);
+        cut_left(&rest, 14);
+    }
+    sentence = text_printable(sentence, strlen(sentence), &scene->list->arena);
+    put_paragraph(scene, rest, ALIGN_LEFT, fitting_paragraph(scene, medium(size), 11, sentence, rest),
+                  area.width > 500 ? theme->text : tone.ink, sentence);
+}
+
 Rect draw_choice_row(Scene *scene, Rect row, bool is_chosen, Action action) {
     const Theme *theme = scene->theme;
     if (is_chosen || scene_is_pointed_at(scene, row))

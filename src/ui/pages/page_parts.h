@@ -23,6 +23,9 @@ void take_page_footer(Scene *scene, Rect *rest, const KeyHint *hints, size_t cou
 
 void take_sidebar_heading(Scene *scene, Rect *rest, const char *text);
 
+/* A sentence in a font of that size, after a badge if there is room. */
+void draw_page_strip(Scene *scene, Rect area, const char *badge, Tone tone, const char *sentence, float size);
+
 /* The ground of a row that can be clicked. Returns the room inside. */
 Rect draw_choice_row(Scene *scene, Rect row, bool is_chosen, Action action);
 

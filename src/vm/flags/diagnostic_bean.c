@@ -1,5 +1,9 @@
-/* What HotSpotDiagnosticMXBean asks about flags, and the few that it may change while the program runs. */
+/* What HotSpotDiagnosticMXBean asks for: flags, the few that it may change while the program runs, and dumps.
+ */
+#include "vm/dump/heap_dump.h"
+#include "vm/gc/collector.h"
 #include "vm/loading/load.h"
+#include "vm/natives/files.h"
 #include "vm/natives/tables.h"
 
 #define FLAG "com/sun/management/internal/Flag"
@@ -111,3 +115,17 @@ const Native flag_natives[] = {
     {"setStringValue(" STRING STRING ")V", set_string},
     {0},
 };
+
+static bool dump_heap(NativeCall *call) {
+    if (!call->args[1].ref)
+        return throw_new(call->thread, "java/lang/NullPointerException", "Output file name cannot be null.");
+    const char *path = string_for_outside(call->thread, call->args[1].ref);
+    bool wants_only_live = call->args[2].i;
+    struct stat status;
+    if (wants_only_live && !path_status(call->thread, path, 0, &status))
+        call->vm->heap.collector->collect(call->thread, CAUSE_HEAP_DUMP, 0);
+    return heap_dump_to_file(call->thread, path) ||
+           throw_new(call->thread, "java/io/IOException", "%s", g_strerror(errno));
+}
+
+const Native diagnostic_natives[] = {{"dumpHeap0(" STRING "Z)V", dump_heap}, {0}};

@@ -184,7 +184,7 @@ bool flag_refuse(const char *word, Treatment treatment, Error *error) {
             word);
     }
     static const char *const reasons[] = {
-        [REFUSED_HEAP_DUMP] = N_("jvmscope writes no heap dumps"),
+        [REFUSED_HEAP_DUMP] = N_("jvmscope writes no heap dumps around collections"),
         [REFUSED_LAYOUT] = N_("it changes objects or their headers in a way that jvmscope cannot show"),
         [REFUSED_POLICY] = N_("it changes a rule of the collector that is fixed in jvmscope"),
         [REFUSED_COMPILER] = N_("it changes what is compiled or inlined by a rule that is fixed in jvmscope"),

@@ -160,6 +160,7 @@ typedef struct {
     bool has_array_classes;      /* false early in the boot, when there can be neither fillers nor ballast */
     bool must_find_room;         /* what the heap has no room for goes to the runtime region */
     bool is_over_overhead_limit; /* that is why the last allocation has failed */
+    bool has_run_out;            /* there has been an OutOfMemoryError */
     HeapUsage peak, after_boot;
     uint32_t traced_errors; /* how many OutOfMemoryErrors have been given a stack trace */
     size_t free_after_full; /* the more there was, the longer soft references last */

@@ -13,6 +13,7 @@
     X("com/sun/management/internal/Flag", flag_natives) \
     X("com/sun/management/internal/GarbageCollectorExtImpl", gc_info_natives) \
     X("com/sun/management/internal/GcInfoBuilder", gc_info_natives) \
+    X("com/sun/management/internal/HotSpotDiagnostic", diagnostic_natives) \
     X("com/sun/management/internal/OperatingSystemImpl", operating_system_natives) \
     X("java/awt/GraphicsEnvironment", graphics_environment_natives) \
     X("java/io/Console", console_natives) \

@@ -1,5 +1,6 @@
 #include "vm/runtime/exceptions.h"
 
+#include "vm/dump/heap_dump.h"
 #include "vm/interpreter/call.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
@@ -122,6 +123,7 @@ G_GNUC_NORETURN static void exit_for_lack_of_memory(Thread *thread, const char *
  * room for a stack trace in only the first few. */
 bool throw_out_of_memory(Thread *thread, const char *message) {
     bool is_about_threads = strstr(message, "native thread");
+    if (!is_about_threads) heap_dump_on_out_of_memory(thread, message);
     if (!is_about_threads && flags_is_on(thread->vm->flags, "ExitOnOutOfMemoryError"))
         exit_for_lack_of_memory(thread, message);
     if (thread->is_out_of_memory) return throw_object(thread, thread->vm->known.out_of_memory);

@@ -1,0 +1,25 @@
+/* The objects of a heap dump: its classes, its dominator tree, and one object with its path from a GC root.
+ */
+#pragma once
+
+#include "model/dump/browsing.h"
+#include "ui/pages/page_parts.h"
+
+/* What a click means: see page_action. */
+typedef enum {
+    BROWSE_CLASS, /* by its number */
+    BROWSE_ORDER,
+    BROWSE_FIND,
+    BROWSE_TREE,
+    BROWSE_TOGGLE, /* a row */
+    BROWSE_OBJECT,
+    BROWSE_BACK,
+} BrowseVerb;
+
+#define PANE_DUMP_CLASSES PANE_PAGE
+#define PANE_DUMP_ROWS PANE_BYTES
+#define PANE_DUMP_PATH PANE_WHY
+#define PANE_DUMP_VALUES PANE_KEYS
+
+/* A still has no buttons. A compact page leaves the sentence to its shell. */
+void dump_page_draw(Scene *scene, Rect window, const Browsing *browsing, bool is_still, bool is_compact);
