@@ -3,14 +3,7 @@
  * After the word "versus", it is asked of the second of two runs. */
 #pragma once
 
-#include "model/classes/lookup.h"
-
-typedef struct {
-    char *text;   /* in English, so that a fact is the same in every language */
-    bool is_term; /* it has a translation */
-    bool is_number, is_size;
-    int64_t number; /* a size is in bytes */
-} Finding;
+#include "lessons/probes/probes.h"
 
 void finding_clear(Finding *finding);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Finding, finding_clear)
