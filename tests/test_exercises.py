@@ -91,8 +91,8 @@ class Exercises(TestCase):
                 questions = {question.kind: question for question in self.ask("--questions", "3", *run)}
                 for question in filter(None, map(questions.get, ("survivors", "promotion"))):
                     heap = self.state("--at", question.answered, *run, executable=PLAIN)["heap"]
-                    spaces = {f"#{each['id']}": name for name, space in heap.items() if isinstance(space, dict)
-                              for each in space.get("objects", [])}
+                    spaces = {f"#{each['id']}": name for name, space in heap.items()
+                              if isinstance(space, dict) for each in space.get("objects", [])}
                     if question.kind == "promotion":
                         subject = re.search(r"#\d+", question.text)[0]
                         self.assertEqual(question.answer.lower(), spaces[subject])

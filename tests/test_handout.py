@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 
+from browser import Browser
 from harness import JDK, PLAIN, ROOT, TestCase, execute, jvmscope
 from test_course import LESSONS, compiled
 from test_privacy import unpacked
@@ -114,6 +115,22 @@ class Handout(TestCase):
         ))
         choices = [list(map(text_of, re.findall('<button.*"choice".*', slide))) for slide in slides[1:3]]
         self.assertEqual(choices, [["Eden", "S0", "S1", "Old", "freed"], ["16 B", "32 B", "100 B", "<"]])
+
+    def test_a_wrong_choice_is_told_its_reason(self):
+        wrong = [{"text": "16 B", "why": {"en": "Only `<empty>` takes {size empty}."}}, "100 B",
+                 {"text": "32 B", "why": "This is no longer wrong."}]
+        self.page(self.lesson(
+            {"at": "Layout.java:13", "question": "?", "answer": "size order", "distractors": wrong},
+            {"caption": "c"},
+        ))
+        browser = Browser(self.folder / "profile")
+        self.addCleanup(browser.close)
+        browser.open((self.folder / "page.html").as_uri() + "#1")
+        verdicts = []
+        for number in 1, 3, 2:
+            browser.click(f".choice:nth-of-type({number})")
+            verdicts.append(browser.value("document.querySelector('output').innerText.trim()"))
+        self.assertEqual(verdicts, ["✗ Not right Only <empty> takes 16 B.", "✗ Not right", "✓ Right"])
 
     def test_the_text_of_a_picture_reads_in_order(self):
         slides = self.page(compiled(17) / "calls.json")

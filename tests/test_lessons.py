@@ -48,6 +48,7 @@ MISTAKES = [
     ('{"question": "x", "answer": "pc"}', '"answer"', "this is the last"),
     ('{"caption": "x", "conceal": "heap"}', '"conceal"', 'goes with a "question"'),
     ('{"question": "x", "answer": "pc", "distractors": [7]}, {"caption": "y"}', "7", "some text"),
+    ('{"question": "x", "answer": "pc", "distractors": [{"why": "z"}]}, {"caption": "y"}', '"why"', "beside"),
     ('{"caption": "x", "facts": {"pc": [1]}}', '"pc"', "A fact is"),
     ('{"caption": "x", "program": "Nowhere.java"}', '"program"', "no file"),
     ('{"caption": "x", "flags": "-XX:+UseZGC"}', '"flags"', "UseZGC"),

@@ -61,6 +61,8 @@ function enableQuiz(slide, following) {
         choice.addEventListener("click", () => {
             for (const each of choices) each.setAttribute("aria-pressed", String(each === choice));
             mark(choice.textContent ?? "", choice.textContent === spellings[0]);
+            const why = reply.querySelector(`template[data-choice="${choices.indexOf(choice)}"]`);
+            if (why instanceof HTMLTemplateElement) verdict.append(" ", why.content.cloneNode(true));
         });
     }
     const field = reply.querySelector("input");

@@ -322,7 +322,9 @@ static bool ask(const Pass *passes, size_t index, Error *error) {
     else if (!facts_require(passes->lesson->file, stop->facts, models_of(passes), error))
         return false;
     for (size_t i = 0; i < stop->distractor_count; i++)
-        if (!note_phrase(passes, stop->distractors[i], result, error)) return false;
+        if (!note_phrase(passes, stop->distractors[i].text, result, error) ||
+            !note_phrase(passes, stop->distractors[i].why, result, error))
+            return false;
     return check_opened(passes, stop, error) && note_phrase(passes, stop->caption, result, error) &&
            note_phrase(passes, stop->question, result, error) &&
            (!answer || note(passes, answer->valuestring, answer, result, error));

@@ -52,8 +52,15 @@ static void put_quiz(Writer *writer, size_t stop) {
                  "<input aria-label=\"%s\" placeholder=\"%s\" autocomplete=\"off\" autocapitalize=\"off\" "
                  "spellcheck=\"false\"> <button class=\"check\">%s</button>\n",
                  _("Your answer"), _("Your answer"), C_("an answer", "Check"));
-    page_put(out, "<output data-right=\"%s\" data-wrong=\"%s\"></output>\n</div>\n", _("✓ Right"),
-             _("✗ Not right"));
+    page_put(out, "<output data-right=\"%s\" data-wrong=\"%s\"></output>\n", _("✓ Right"), _("✗ Not right"));
+    for (size_t i = 0; choices && choices[i]; i++) {
+        g_autofree char *why = question_why_not(writer->script, stop, choices[i]);
+        if (!why) continue;
+        page_put(out, "<template data-choice=\"%zu\">", i);
+        markup_put_element(out, "span", "why", NULL, why);
+        page_put(out, "</template>\n");
+    }
+    page_put(out, "</div>\n");
 }
 
 static void put_words(Writer *writer, size_t stop) {

@@ -427,6 +427,19 @@ static bool read_phrase(const Lesson *lesson, const cJSON *node, Phrase *phrase,
     return true;
 }
 
+/* A phrase alone, or an object with its reason. */
+static bool read_distractor(const Lesson *lesson, const cJSON *node, Distractor *distractor, Error *error) {
+    static const char *const members[] = {"text", "why", NULL};
+    const cJSON *text = json_member(node, "text"), *why = json_member(node, "why");
+    if (!text && !why) return read_phrase(lesson, node, &distractor->text, error);
+    if (!json_file_check_members(lesson->file, node, members, error)) return false;
+    if (!text)
+        return json_file_refuse(lesson->file, why, error,
+                                _("\"why\" needs a \"text\" beside it: the wrong answer that it is about."));
+    return read_phrase(lesson, text, &distractor->text, error) &&
+           read_phrase(lesson, why, &distractor->why, error);
+}
+
 static bool read_quiz(const Lesson *lesson, Stop *stop, Error *error) {
     const cJSON *list = json_member(stop->node, "distractors"),
                 *concealed = json_member(stop->node, "conceal");
@@ -436,7 +449,7 @@ static bool read_quiz(const Lesson *lesson, Stop *stop, Error *error) {
                                 _("\"%s\" goes with a \"question\", which this stop lacks."), either->string);
     if (!check_count(lesson, list, STOP_MOST_DISTRACTORS, error)) return false;
     for (const cJSON *item = json_first(list); item; item = json_next(list, item))
-        if (!read_phrase(lesson, item, &stop->distractors[stop->distractor_count++], error)) return false;
+        if (!read_distractor(lesson, item, &stop->distractors[stop->distractor_count++], error)) return false;
     return read_highlights(lesson, concealed, stop->concealed, &stop->concealed_count, error);
 }
 

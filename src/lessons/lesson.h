@@ -52,6 +52,12 @@ typedef struct {
 
 typedef enum { PLAY_IF_NEAR, PLAY_ALWAYS, PLAY_NEVER } Play;
 
+/* A wrong answer that a page offers. */
+typedef struct {
+    Phrase text;
+    Phrase why; /* it is wrong; may be absent */
+} Distractor;
+
 /* A node that the file lacks is NULL. */
 typedef struct {
     const cJSON *node;
@@ -74,7 +80,7 @@ typedef struct {
 
     Phrase caption, question;
     const cJSON *answer; /* the probe that answers the question at the next stop */
-    Phrase distractors[STOP_MOST_DISTRACTORS];
+    Distractor distractors[STOP_MOST_DISTRACTORS];
     size_t distractor_count;
     Highlight concealed[STOP_MOST_HIGHLIGHTS]; /* parts of the picture that would show the answer */
     size_t concealed_count;

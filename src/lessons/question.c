@@ -111,11 +111,23 @@ char **question_choices(const Script *script, size_t index, const Model *model) 
     if (choices) return has(choices, answer) ? g_steal_pointer(&choices) : NULL;
     option_list_add(&choices, answer);
     for (size_t i = 0; i < stop->distractor_count; i++) {
-        g_autofree char *text = phrase_fill(stop->distractors[i], script->results[index].findings);
+        g_autofree char *text = phrase_fill(stop->distractors[i].text, script->results[index].findings);
         if (!has(choices, text)) option_list_add(&choices, text);
     }
     qsort((void *)choices, g_strv_length(choices), sizeof *choices, compare_naturally);
     return choices[1] ? g_steal_pointer(&choices) : NULL;
+}
+
+/* In another run a distractor may be the answer, and then its reason is false. */
+char *question_why_not(const Script *script, size_t index, const char *choice) {
+    const Stop *stop = &script->lesson->stops[index];
+    GHashTable *findings = script->results[index].findings;
+    if (g_str_equal(choice, finding_text(script_answer_to(script, index)))) return NULL;
+    for (size_t i = 0; i < stop->distractor_count; i++) {
+        g_autofree char *text = phrase_fill(stop->distractors[i].text, findings);
+        if (g_str_equal(text, choice)) return phrase_fill(stop->distractors[i].why, findings);
+    }
+    return NULL;
 }
 
 /* ---- Spellings ---- */

@@ -26,3 +26,6 @@ char **question_choices(const Script *script, size_t index, const Model *model);
 
 /* The answer, and then the other ways of writing it. */
 char **question_spellings(const char *probe, const Finding *answer);
+
+/* Why one of the choices is wrong, or NULL if the lesson does not say. Free it with g_free. */
+char *question_why_not(const Script *script, size_t index, const char *choice);
