@@ -8,7 +8,7 @@ from collections import namedtuple
 
 from browser import Browser
 from harness import JDK, PLAIN, ROOT, SANITIZED, TestCase, execute, javac, jvmscope, main_class
-from test_handout import slides_of, text_of
+from test_handout import slides_of, text_of, transcript
 
 SHOP = ROOT / "tests/samples/Shop.java"
 AGEING = ROOT / "classes/Ageing.java"
@@ -102,6 +102,24 @@ class Exercises(TestCase):
                     self.assertNotRegex(text_of(question.markup), "garbage|promoted|survivors go")
                 self.assertIn("survivors", questions)
                 self.assertEqual("promotion" in questions, "mark-sweep" not in flags)
+
+    def test_the_method_that_catches_is_not_the_one_with_finally(self):
+        source = self.write("Main.java", """class Main {
+            static int divide(int n) { try { return 1 / n; } catch (NullPointerException e) { return 0; } }
+            static void tidy() { try { divide(0); } finally { divide(1); } }
+            static void guard() { try { tidy(); } catch (RuntimeException e) { } }
+            public static void main(String[] args) { try { guard(); } catch (ArithmeticException e) { } }
+        }""")
+        javac("-g", source)
+        questions = self.ask("--questions", "4", self.folder / "Main.class")
+        self.assertEqual([each.answer for each in questions if each.kind == "catch"], ["Main.guard()"])
+
+    def test_without_a_source_it_asks_about_bytecode(self):
+        javac("-d", self.folder / "deep/er/classes", SHOP)
+        questions = self.ask("--questions", "3", "-cp", "deep/er/classes", "Shop", cwd=self.folder)
+        self.assertEqual({question.kind for question in questions}, {"operands", "allocation", "jump"})
+        for question in questions:
+            self.assertEqual(set(transcript(question.markup)) & {"Source", "Bytecode"}, {"Bytecode"})
 
     def test_a_seed_gives_other_questions_and_always_the_same(self):
         def sheet(seed):

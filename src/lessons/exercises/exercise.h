@@ -72,7 +72,8 @@ struct ExerciseKind {
 extern const ExerciseKind operands_exercise, jump_exercise, height_exercise; /* instructions.c */
 extern const ExerciseKind value_exercise, output_exercise, frames_exercise;  /* lines.c */
 extern const ExerciseKind survivors_exercise, reachable_exercise, promotion_exercise,
-    allocation_exercise; /* heap.c */
+    allocation_exercise;                  /* heap.c */
+extern const ExerciseKind catch_exercise; /* exceptions.c */
 
 void exercise_clear(Exercise *exercise);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Exercise, exercise_clear)

@@ -3,9 +3,10 @@
 #include "base/scramble.h"
 
 /* In the order in which they get their turns. */
-static const ExerciseKind *const kinds[] = {
-    &survivors_exercise, &operands_exercise, &promotion_exercise,  &output_exercise, &frames_exercise,
-    &reachable_exercise, &value_exercise,    &allocation_exercise, &jump_exercise,   &height_exercise};
+static const ExerciseKind *const kinds[] = {&survivors_exercise, &operands_exercise, &promotion_exercise,
+                                            &output_exercise,    &frames_exercise,   &reachable_exercise,
+                                            &catch_exercise,     &value_exercise,    &allocation_exercise,
+                                            &jump_exercise,      &height_exercise};
 
 /* The start of the run is traced. Of the rest, there are short stretches: from each collection, and at ever
  * greater distances. */
@@ -63,6 +64,13 @@ static RunState state_of(Session *session) {
     return (RunState){model, frame, session_source(session, frame->method->owner)};
 }
 
+/* Not by the method's id, which depends on how many of the JDK's have run. */
+static uint64_t where_is(const RunState *now) {
+    if (!now->frame) return scramble(now->model->timeline.collection_count);
+    const ModelMethod *method = now->frame->method;
+    return scramble(scramble(scramble(g_str_hash(method->owner->name)) + method->index) + now->frame->pc);
+}
+
 /* The lowest wins. Early turns of a loop have smaller numbers, and a shorter story. */
 static double rank_of(const Exercise *exercise) {
     double lateness = 1 + (double)exercise->asked / EARLY_STEPS;
@@ -78,15 +86,15 @@ static Place *place_for(Survey *survey, const Exercise *exercise) {
     return place;
 }
 
-static void try_kind(Survey *survey, size_t kind, const RunState *now) {
+static void try_kind(Survey *survey, size_t kind, const RunState *now, uint64_t where) {
     const Model *model = now->model;
     const ModelFrame *frame = now->frame;
-    uint64_t where = frame ? (uint64_t)frame->method->id << 32 | frame->pc : model->timeline.collection_count;
+
     OpenExercise open = {.steps_left = kinds[kind]->most_steps};
     Exercise *exercise = &open.exercise;
     *exercise =
         (Exercise){kinds[kind],
-                   .site = scramble(scramble(where) + kind),
+                   .site = scramble(where + kind),
                    .random = scramble(
                        scramble(scramble(session_options(survey->session)->vm.seed) + model->step) + kind),
                    .asked = model->step,
@@ -135,9 +143,10 @@ static bool has_ended(const Survey *survey) {
 static bool trace_stretch(Survey *survey, size_t length, Error *error) {
     for (size_t count = 0; !has_ended(survey) && (count < length || survey->open->len); count++) {
         RunState now = state_of(survey->session);
+        uint64_t where = where_is(&now);
         follow_open(survey, &now);
         for (size_t kind = 0; count < length && kind < G_N_ELEMENTS(kinds); kind++)
-            try_kind(survey, kind, &now);
+            try_kind(survey, kind, &now, where);
         session_go(survey->session, now.model->collecting.is_active ? GOAL_COLLECTION_END : GOAL_STEP);
         if (!session_finish(survey->session, error)) return false;
     }
