@@ -160,8 +160,8 @@ class Exercises(TestCase):
     def test_it_touches_no_file_and_tells_no_folder(self):
         kept = self.write("kept.txt", "mine")
         program = self.program('String here = new java.io.File("").getAbsolutePath(); int x = 6; '
-                               'new java.io.File("kept.txt").delete(); int y = x * 7; '
-                               "System.out.println(here + y);")
+                               'new java.io.File("kept.txt").delete(); '
+                               "System.out.println(here + x); int y = x * 7;")
         questions = self.ask("--questions", "4", "-Dsecret=QZX", program, self.folder, cwd=self.folder,
                              executable=SANITIZED)
         self.assertIn("value", [question.kind for question in questions])
@@ -169,6 +169,7 @@ class Exercises(TestCase):
         pages = self.sheet.read_text() + (self.folder / "sheet-key.html").read_text()
         for coded in re.findall(r'data-solution="(.*?)"', pages):
             pages += base64.b64decode(coded).decode()
+        self.assertIn('"…', text_of(pages))
         private = ["QZX", str(self.folder)[:10], str(JDK), str(ROOT)]
         self.assertEqual([text for text in private if text in pages], [])
 

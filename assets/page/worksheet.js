@@ -8,8 +8,12 @@ import { all, gist, one, showMark } from "./lesson.js";
  * @param {string} text
  */
 function plainLine(text) {
-    const plain = text.normalize("NFKC").toLowerCase().replaceAll("−", "-").replace(/[“”]/g, '"').replace(/[‘’]/g, "'");
-    return plain
+    return text
+        .normalize("NFKC")
+        .toLowerCase()
+        .replaceAll("−", "-")
+        .replace(/[“”]/g, '"')
+        .replace(/[‘’]/g, "'")
         .replace(/\s+/g, " ")
         .replace(/ (?![a-z\d])|(?<![a-z\d]) /g, "")
         .replace(/^"(.*)"$/, "$1");
@@ -51,6 +55,7 @@ function enableMarking(form) {
     const verdict = one(form, "output");
     const reveal = one(form, ".reveal");
     const explain = () => {
+        // eslint-disable-next-line no-restricted-properties -- it is a part of this page, escaped like the rest
         explanation.innerHTML = solutionIn(explanation).markup;
         explanation.hidden = false;
         reveal.hidden = true;
@@ -83,7 +88,9 @@ function keepAnswers() {
         .join("\n");
     /** @type {(string | boolean)[]} */
     const kept = JSON.parse(sessionStorage.getItem(key) ?? "[]");
-    kept.forEach((value, index) => Object.assign(fields[index], typeof value === "string" ? { value } : { checked: value }));
+    kept.forEach((value, index) => {
+        if (fields[index]) Object.assign(fields[index], typeof value === "string" ? { value } : { checked: value });
+    });
     document.addEventListener("input", () => {
         const values = fields.map((field) => (field.type === "text" ? field.value : field.checked));
         sessionStorage.setItem(key, JSON.stringify(values));

@@ -152,19 +152,19 @@ static char *answer_text(const Exercise *exercise) {
     return exercise->choices ? g_strjoinv(", ", exercise->answers) : g_strdup(exercise->answers[0]);
 }
 
-static void put_solution(GString *out, const Illustration *answer) {
-    g_autofree char *text = answer_text(answer->exercise);
+static void put_solution(GString *out, const Exercise *exercise, const char *figure) {
+    g_autofree char *text = answer_text(exercise);
     page_put(out, "<p class=\"answer\"><b>%s</b> <samp>%s</samp></p>\n", _("Answer"), text);
-    for (char **paragraph = answer->exercise->explanation; *paragraph; paragraph++)
+    for (char **paragraph = exercise->explanation; *paragraph; paragraph++)
         markup_put_element(out, "p", "reason", NULL, *paragraph);
-    g_string_append(out, answer->markup);
+    g_string_append(out, figure);
 }
 
 /* It is no secret, but neither a search of the page nor a glance at its source comes upon it. */
-static void put_hidden_solution(GString *out, const Illustration *answer) {
+static void put_hidden_solution(GString *out, const Exercise *exercise, const char *figure) {
     g_autoptr(GString) markup = g_string_new(NULL);
-    put_solution(markup, answer);
-    char **answers = answer->exercise->answers;
+    put_solution(markup, exercise, figure);
+    char **answers = exercise->answers;
     cJSON *solution = cJSON_CreateObject();
     cJSON_AddItemToObject(solution, "answers",
                           cJSON_CreateStringArray((const char *const *)answers, (int)g_strv_length(answers)));
@@ -229,11 +229,12 @@ static bool put_sheet(GString *out, const Writer *writer, const char *program, E
                          "for object number 12."));
     g_string_append(out, writer->listing->str);
     for (guint i = 0; i < worksheet->exercises->len; i++) {
+        const Exercise *exercise = worksheet->exercises->pdata[i];
         const Illustration *pair = &writer->illustrations[2 * (size_t)i];
-        put_question(out, pair->exercise, i);
+        put_question(out, exercise, i);
         g_string_append(out, pair[0].markup);
-        put_reply(out, pair->exercise, !worksheet->is_exam);
-        if (!worksheet->is_exam) put_hidden_solution(out, &pair[1]);
+        put_reply(out, exercise, !worksheet->is_exam);
+        if (!worksheet->is_exam) put_hidden_solution(out, exercise, pair[1].markup);
         page_put(out, "</section>\n");
     }
     page_put(out,
@@ -266,7 +267,7 @@ static bool put_key(GString *out, const Writer *writer, const char *program, Err
                         *to = g_strdup_printf("%" PRIu64, exercise->answered);
         g_autofree char *steps = g_strdup_printf(_("Asked at step %s. The picture is of step %s."), from, to);
         put_question(out, exercise, i);
-        put_solution(out, &writer->illustrations[2 * i + 1]);
+        put_solution(out, exercise, writer->illustrations[2 * i + 1].markup);
         page_put(out, "<p class=\"note\" data-asked=\"%s\" data-answered=\"%s\">%s</p>\n</section>\n", from,
                  to, steps);
     }
