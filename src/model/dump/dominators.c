@@ -20,6 +20,16 @@ typedef struct {
     GArray *trail;
 } Search;
 
+enum { LOOKAHEAD = 8 };
+
+/* A hash table's elements lie all over the heap, and the search would wait for the memory at each. */
+static void prefetch(const Dump *dump, const Vertex *vertex_of, uint32_t edge) {
+    DumpIndex far = dump_edge(dump, edge + LOOKAHEAD), near = dump_edge(dump, edge + LOOKAHEAD / 2);
+    __builtin_prefetch(&vertex_of[far]);
+    __builtin_prefetch(&dump->first_edge[far]);
+    __builtin_prefetch(&g_array_index(dump->edges, DumpIndex, dump->first_edge[near]));
+}
+
 /* Gives each object's vertex, or 0. */
 static Vertex *number_vertices(const Dump *dump, Search *search) {
     Vertex *vertex_of = g_new0(Vertex, dump->objects->len);
@@ -33,8 +43,10 @@ static Vertex *number_vertices(const Dump *dump, Search *search) {
             at = search->parent[at];
             continue;
         }
+        if (next_edge[at] + LOOKAHEAD < dump->first_edge[search->object[at] + 1])
+            prefetch(dump, vertex_of, next_edge[at]);
         DumpIndex target = dump_edge(dump, next_edge[at]++);
-        if (vertex_of[target]) continue;
+        if (target == DUMP_ROOTS || vertex_of[target]) continue;
         search->parent[search->count] = at;
         at = vertex_of[target] = search->count++;
         search->object[at] = target;
@@ -46,11 +58,12 @@ static Vertex *number_vertices(const Dump *dump, Search *search) {
 static void list_predecessors(const Dump *dump, Search *search, const Vertex *vertex_of) {
     uint32_t *first = search->first_predecessor = g_new0(uint32_t, search->count + 1);
     for (int pass = 0; pass < 2; pass++) {
-        for (Vertex from = 0; from < search->count; from++) {
-            DumpIndex holder = search->object[from];
+        for (DumpIndex holder = 0; holder < dump->objects->len; holder++) {
+            Vertex from = vertex_of[holder];
+            if (holder && !from) continue;
             for (uint32_t edge = dump->first_edge[holder]; edge < dump->first_edge[holder + 1]; edge++) {
                 Vertex to = vertex_of[dump_edge(dump, edge)];
-                if (search->parent[to] == from) continue;
+                if (!to || search->parent[to] == from) continue;
                 if (pass == 0)
                     first[to]++;
                 else
@@ -126,6 +139,10 @@ static void sum_classes(const Dump *dump, const Search *search) {
     }
     for (Vertex at = 0; at || child[0];) {
         Vertex next = child[at];
+        if (next && next + LOOKAHEAD < search->count) {
+            __builtin_prefetch(dump_object(dump, search->object[next + LOOKAHEAD]));
+            __builtin_prefetch(&dump->retained[search->object[next + LOOKAHEAD]]);
+        }
         DumpClass *class = dump_class_of(dump, search->object[next ? next : at]);
         if (next) {
             if (open[class->number]++ == 0) class->retained += dump_retained(dump, search->object[next]);

@@ -111,11 +111,15 @@ static uint64_t size_in_heap(const Dump *dump, Layout layout, const DumpClass *c
 
 /* ---- The graph ---- */
 
+enum { BATCH_SIZE = 128 };
+
 /* Finds objects by address. Those in one block of the heap get neighbouring buckets, since most references
  * are short and the table is far larger than any cache. */
 typedef struct {
     Dump *dump;
     DumpIndex *buckets, *next;
+    uint64_t addresses[BATCH_SIZE]; /* looked up together, so that their waits for the memory overlap */
+    uint32_t count;
 } AddressTable;
 
 static DumpIndex *bucket_of(const AddressTable *table, uint64_t address) {
@@ -125,11 +129,26 @@ static DumpIndex *bucket_of(const AddressTable *table, uint64_t address) {
     return &table->buckets[hash % table->dump->objects->len];
 }
 
-/* A reference may lead to an object that is not dumped, such as one in HotSpot's archive of classes. */
-static void add_edge(const AddressTable *table, uint64_t address) {
-    DumpIndex found = address ? *bucket_of(table, address) : 0;
-    while (found && dump_object(table->dump, found)->address != address) found = table->next[found];
-    if (found) g_array_append_val(table->dump->edges, found);
+/* A reference may lead to an object that is not dumped, such as one in HotSpot's archive of classes. Its edge
+ * leads to DUMP_ROOTS, which every search has behind it. */
+static void resolve_edges(AddressTable *table) {
+    Dump *dump = table->dump;
+    DumpIndex found[BATCH_SIZE];
+    for (uint32_t i = 0; i < table->count; i++) found[i] = *bucket_of(table, table->addresses[i]);
+    for (uint32_t i = 0; i < table->count; i++) {
+        __builtin_prefetch(dump_object(dump, found[i]));
+        __builtin_prefetch(&table->next[found[i]]);
+    }
+    for (uint32_t i = 0; i < table->count; i++)
+        while (found[i] && dump_object(dump, found[i])->address != table->addresses[i])
+            found[i] = table->next[found[i]];
+    g_array_append_vals(dump->edges, found, table->count);
+    table->count = 0;
+}
+
+static void add_edge(AddressTable *table, uint64_t address) {
+    if (address) table->addresses[table->count++] = address;
+    if (table->count == BATCH_SIZE) resolve_edges(table);
 }
 
 static bool add_reference(void *table, const DumpValue *value) {
@@ -158,7 +177,7 @@ static bool read_object(Dump *dump, DumpIndex index, Layout layout, AddressTable
 static bool read_graph(Dump *dump, Error *error) {
     uint32_t count = dump->objects->len;
     g_autofree DumpIndex *buckets = g_new0(DumpIndex, count), *next = g_new(DumpIndex, count);
-    AddressTable table = {dump, buckets, next};
+    AddressTable table = {dump, buckets, .next = next};
     for (DumpIndex index = 1; index < count; index++) {
         DumpIndex *bucket = bucket_of(&table, dump_object(dump, index)->address);
         next[index] = *bucket;
@@ -170,9 +189,10 @@ static bool read_graph(Dump *dump, Error *error) {
         add_edge(&table, g_array_index(dump->roots, DumpRoot, i).address);
     Layout layout = find_layout(dump);
     for (DumpIndex index = 1; index < count; index++) {
-        dump->first_edge[index] = dump->edges->len;
+        dump->first_edge[index] = dump->edges->len + table.count;
         if (!read_object(dump, index, layout, &table, error)) return false;
     }
+    resolve_edges(&table);
     dump->first_edge[count] = dump->edges->len;
     return true;
 }
@@ -187,7 +207,7 @@ static void find_referrers(Dump *dump) {
         DumpIndex holder = queue[head];
         for (uint32_t edge = dump->first_edge[holder]; edge < dump->first_edge[holder + 1]; edge++) {
             DumpIndex target = dump_edge(dump, edge);
-            if (dump->referrer[target] != DUMP_NONE) continue;
+            if (target == DUMP_ROOTS || dump->referrer[target] != DUMP_NONE) continue;
             dump->referrer[target] = holder;
             queue[tail++] = target;
         }

@@ -69,7 +69,7 @@ typedef struct {
     uint32_t *first_edge; /* one more than there are objects */
     DumpIndex *dominator; /* DUMP_NONE unless strong references reach it */
     DumpIndex *referrer;  /* on a shortest path from a root */
-    GArray *edges;        /* of DumpIndex: where the strong references lead */
+    GArray *edges;        /* of DumpIndex: where the strong references lead; DUMP_ROOTS for nowhere */
 
     uint64_t total_bytes;
     uint32_t reachable_count;
