@@ -42,6 +42,7 @@ static void draw_window(Scene *scene, Rect rest) {
         failure_panel(scene, rest);
         return;
     }
+    take_tools_panel(scene, &rest);
     if (view->lone_panel)
         lone_panels_draw(view->lone_panel, scene, rest);
     else

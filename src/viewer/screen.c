@@ -2,6 +2,7 @@
 
 #include "base/data_path.h"
 #include "model/heap/census.h"
+#include "model/tools/tools.h"
 #include "ui/pages/page_parts.h"
 #include "ui/window.h"
 #include "viewer/anonymous.h"
@@ -34,6 +35,7 @@ Screen *screen_new(const PictureOptions *options, Error *error) {
     screen->view.kind = options->view;
     screen->view.hides_header = options->display->has_controls;
     screen->view.follows_specification = strcmp(options->statics, "specification") == 0;
+    screen->view.questions.tool = tool_named(options->tool);
     screen->view.questions.shows_census = options->live != NULL;
     screen->view.questions.census_kind =
         g_strcmp0(options->live, "site") == 0 ? CENSUS_BY_SITE : CENSUS_BY_CLASS;

@@ -31,6 +31,7 @@ typedef struct {
     const char *theme;   /* "light" or "dark" */
     const char *statics; /* "hotspot" or "specification" */
     const char *live;    /* "class" or "site", if the table of live objects is open; otherwise NULL */
+    const char *tool;    /* see tool_named */
     Key panel;           /* see lone_panels_parse; 0 for the whole window */
     int width, height;   /* 1600x900 unless `has_size` */
     bool has_size, has_view, has_theme, has_zoom, has_language;

@@ -5,6 +5,7 @@
 #include "lessons/course.h"
 #include "lessons/publish.h"
 #include "model/json/json.h"
+#include "model/tools/tools.h"
 #include "platform/files.h"
 #include "viewer/why.h"
 #include "vm/memory_model/memory.h"
@@ -109,6 +110,13 @@ static bool show_progress(void *context, G_GNUC_UNUSED Error *error) {
     return true;
 }
 
+static void add_tool_output(cJSON *members, const Model *model, JdkTool tool) {
+    g_autoptr(GArray) lines = tool_output(model, tool);
+    cJSON *texts = cJSON_AddArrayToObject(members, "tool");
+    for (guint i = 0; i < lines->len; i++)
+        cJSON_AddItemToArray(texts, cJSON_CreateString(g_array_index(lines, ToolLine, i).text));
+}
+
 /* The members of a state that need other steps of the run. NULL if it fails. */
 static cJSON *describe_past(Session *session, const Options *options, Error *error) {
     const Model *model = session_model(session);
@@ -124,6 +132,7 @@ static cJSON *describe_past(Session *session, const Options *options, Error *err
     if (is_found && view_line(&view, model))
         cJSON_AddItemToObject(members, "line",
                               json_of_line(model, view_line(&view, model), view_calls(&view, model)));
+    if (is_found && options->picture.tool) add_tool_output(members, model, tool_named(options->picture.tool));
     view_clear(&view);
     return is_found ? g_steal_pointer(&members) : NULL;
 }

@@ -4,6 +4,7 @@
 #include "app/desktop/desktop.h"
 #include "base/nearest.h"
 #include "export/recorder.h"
+#include "model/tools/tools.h"
 #include "vm/flags/flags.h"
 
 enum { MIN_WIDTH = 640, MIN_HEIGHT = 480, MAX_SIDE = 8192, MOST_FPS = 120 };
@@ -62,6 +63,7 @@ typedef enum {
     OPTION_THEME,
     OPTION_STATICS,
     OPTION_LIVE,
+    OPTION_TOOL,
     OPTION_LANGUAGE,
     OPTION_SIZE,
     OPTION_ZOOM,
@@ -121,6 +123,8 @@ static const Option command_options[] = {
      N_("where the Classes view has static fields: hotspot or specification")},
     {"--live", OPTION_LIVE, FOR_VIEWS, "class|site",
      N_("open the table of live objects, by class or by allocation site")},
+    {"--tool", OPTION_TOOL, FOR_VIEWS | FOR(STATE), "NAME",
+     N_("show what jstack, jmap or jstat would print")},
     {"--theme", OPTION_THEME, FOR_PICTURES | FOR(EXERCISES), "NAME", N_("light or dark")},
     {"--size", OPTION_SIZE, FOR_PICTURES, "1600x900", N_("the width and the height in pixels")},
     {"--zoom", OPTION_ZOOM, FOR_PICTURES, "1.5", N_("show everything larger or smaller")},
@@ -257,6 +261,9 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     case OPTION_MAX_SECONDS: return read_real(given, 0.1, 1000000, &options->search_seconds, error);
     case OPTION_VERSUS: options->run.versus = given.value; break;
     case OPTION_VIEW: picture->has_view = true; return read_view(given, &picture->view, error);
+    case OPTION_TOOL:
+        return tool_named(picture->tool = given.value) ||
+               error_set_usage(error, _("--tool can be jstack, jmap or jstat, but not '%s'."), given.value);
     case OPTION_LIVE: return read_choice(given, "class", "site", &picture->live, error);
     case OPTION_STATICS: return read_choice(given, "hotspot", "specification", &picture->statics, error);
     case OPTION_THEME:

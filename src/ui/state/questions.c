@@ -1,6 +1,7 @@
 #include "ui/state/questions.h"
 
 #include "model/debugger/origin.h"
+#include "model/heap/census.h"
 #include "model/heap/colours.h"
 #include "model/heap/story.h"
 #include "ui/state/view.h"
@@ -75,6 +76,16 @@ static void apply(View *view, Action action) {
         view->selected = 0;
         break;
     case ASK_ROW: questions->opened_row = questions->opened_row == action.subject ? 0 : action.subject; break;
+    case ASK_CLASS_ROW:
+        if (view_heap_look(view->kind) == HEAP_NOT_SHOWN) view_apply(view, (Action){.kind = ACTION_HEAP});
+        view_apply(view, ask_action(ASK_CENSUS, CENSUS_BY_CLASS));
+        questions->opened_row = action.subject;
+        view->scrolls[PANE_WHY].is_held = false;
+        break;
+    case ASK_TOOL:
+        questions->tool = questions->tool == action.subject ? 0 : (uint32_t)action.subject;
+        view->scrolls[PANE_TOOL].is_held = false;
+        break;
     case ASK_CLOSE:
         questions->shows_census = false;
         view->selected = 0;

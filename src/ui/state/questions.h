@@ -15,6 +15,7 @@ typedef struct {
     bool shows_census;
     uint32_t census_kind; /* a CensusKind */
     uint64_t opened_row;  /* a census_row_key, or 0 */
+    uint32_t tool;        /* the JdkTool whose output is shown */
     Story *story;         /* of the object that is selected or was last; or NULL */
     Trail *trail;         /* of the value that was last clicked, or NULL; counted by g_rc_box */
     PrintedTrace *trace;  /* of which a line has been clicked, or NULL */
@@ -26,10 +27,12 @@ typedef struct {
 } Questions;
 
 typedef enum {
-    ASK_NOTHING, /* a click that should not fall through */
-    ASK_OBJECT,  /* selects one, or with 0 none */
-    ASK_CENSUS,  /* opens the table of that CensusKind, in place of the object */
-    ASK_ROW,     /* opens or folds a row of it */
+    ASK_NOTHING,   /* a click that should not fall through */
+    ASK_OBJECT,    /* selects one, or with 0 none */
+    ASK_CENSUS,    /* opens the table of that CensusKind, in place of the object */
+    ASK_ROW,       /* opens or folds a row of it */
+    ASK_CLASS_ROW, /* opens the table by class at that row */
+    ASK_TOOL,      /* shows the output of that JdkTool, or hides it again */
     ASK_CLOSE,
     ASK_ORIGIN,
     ASK_TRACE, /* goes to what the line of a stack trace at that position of the console stands for */

@@ -56,6 +56,7 @@ typedef enum {
     PANE_ACTIONS,
     PANE_RACES,
     PANE_WHY,
+    PANE_TOOL,
     PANE_PAGE,
     PANE_OUTCOMES,
     PANE_KEYS,

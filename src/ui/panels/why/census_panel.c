@@ -141,6 +141,8 @@ void census_panel(Scene *scene, Rect area) {
                     _("The objects that can be reached from a GC root, the most bytes first. A leak is a row "
                       "that keeps growing and ends up in Old."));
     take_close_button(scene, &panel.header);
+    if (scene_has_buttons(scene) && !scene->view->questions.tool)
+        tool_buttons(scene, share_bottom(&panel.inside, 24));
     if (scene->view->is_marking)
         put_hint(scene, panel.inside, _("looking for garbage…"));
     else

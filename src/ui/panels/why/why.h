@@ -13,6 +13,10 @@ void why_panel(Scene *scene, Rect area);
 void life_panel(Scene *scene, Rect area);
 void census_panel(Scene *scene, Rect area);
 
+/* Cuts its room off the bottom of `rest`, if one of the JDK's tools has been chosen. */
+void take_tools_panel(Scene *scene, Rect *rest);
+void tool_buttons(Scene *scene, Rect row);
+
 /* Says where the value that was clicked came from, above `area`. */
 void trail_overlay(Scene *scene, Rect area);
 

@@ -1,0 +1,126 @@
+/* The program's threads with their stacks and locks, and the deadlocks among them. */
+#include "classfile/modified_utf8.h"
+#include "model/state/spelling.h"
+#include "model/threads/locks.h"
+#include "model/tools/tools.h"
+
+enum { DEEPEST_STACK = 1024 };
+
+static const struct {
+    const char *status, *detail, *lock;
+} wordings[AWAITS_COLLECTION + 1] = {
+    [AWAITS_MONITOR] = {"waiting for monitor entry", " (on object monitor)", "waiting to lock"},
+    [AWAITS_NOTIFY] = {"in Object.wait()", " (on object monitor)", "waiting on"},
+    [AWAITS_TIME] = {"waiting on condition", " (sleeping)", NULL},
+    [AWAITS_UNPARK] = {"waiting on condition", " (parking)", "parking to wait for "},
+    [AWAITS_CLASS] = {"waiting on condition", NULL, NULL},
+};
+
+static void print_lock(const Model *model, GArray *lines, const char *verb, ObjectId id) {
+    const ModelObject *object = model_object(model, id);
+    if (!object || !verb) return;
+    g_autofree char *number = spell_object_id(id);
+    const ModelClass *mirrored = model_mirrored_class(model, object);
+    tool_print(lines, "        - %s <%s> (a %s%s%s)", verb, number, object->class->name,
+               mirrored ? " for " : "", mirrored ? mirrored->name : "")
+        ->object = id;
+}
+
+/* ---- Frames ---- */
+
+static ObjectId object_in(const ModelFrame *frame, uint32_t slot) {
+    return slot < frame->local_count && model_slot_type(frame, slot) == SLOT_REF
+               ? (ObjectId)frame->slots[slot]
+               : 0;
+}
+
+/* A synchronized block has a handler that begins: astore, aload the lock, monitorexit. -1 for any other. */
+static int lock_slot_of(const Code *code, uint32_t handler) {
+    enum { WINDOW = 5 };
+    if (handler + WINDOW > code->bytes.size) return -1;
+    const uint8_t *at = code->bytes.data + handler;
+    at += *at == OP_astore ? 2 : 1;
+    if (*at == OP_aload) return at[2] == OP_monitorexit ? at[1] : -1;
+    return *at >= OP_aload_0 && *at <= OP_aload_3 && at[1] == OP_monitorexit ? *at - OP_aload_0 : -1;
+}
+
+/* The model knows who owns a monitor but not in which frame, so that is read from the code. */
+static void print_held_locks(const Model *model, GArray *lines, const ModelFrame *frame, ObjectId wanted) {
+    const ModelMethod *method = frame->method;
+    const Code *code = model_method_code(method);
+    for (uint32_t i = 0; code && i < code->handler_count; i++) {
+        const ExceptionHandler *handler = &code->handlers[i];
+        int slot = frame->pc >= handler->start_pc && frame->pc < handler->end_pc
+                       ? lock_slot_of(code, handler->handler_pc)
+                       : -1;
+        if (slot >= 0) print_lock(model, lines, "locked", object_in(frame, (uint32_t)slot));
+    }
+    ObjectId own = method->access & ACC_STATIC ? method->owner->mirror : object_in(frame, 0);
+    if (method->access & ACC_SYNCHRONIZED && own != wanted) print_lock(model, lines, "locked", own);
+}
+
+static char *spell_place(const ModelFrame *frame) {
+    if (model_frame_is_native(frame)) return g_strdup("Native Method");
+    const ClassFile *file = model_original(frame->method)->owner->file;
+    if (!file || !file->source_file) return g_strdup("Unknown Source");
+    g_autofree char *name = modified_utf8_to_utf8(file->source_file);
+    int line = model_frame_line(frame);
+    return line < 0 ? g_steal_pointer(&name) : g_strdup_printf("%s:%d", name, line);
+}
+
+/* ---- Threads ---- */
+
+static void print_thread(const Model *model, GArray *lines, const ModelThread *thread) {
+    Awaited awaited = thread->awaited;
+    const char *status = wordings[awaited.kind].status, *detail = wordings[awaited.kind].detail;
+    tool_print(lines, "\"%s\" %s%s", thread->name, thread->is_daemon ? "daemon " : "",
+               status ? status : "runnable")
+        ->is_of_thread = true;
+    tool_print(lines, "   java.lang.Thread.State: %s%s", spell_thread_state(thread->state),
+               detail ? detail : "")
+        ->is_of_thread = true;
+    for (uint32_t i = 0; i < MIN(thread->depth, DEEPEST_STACK); i++) {
+        const ModelFrame *frame = &thread->frames[thread->depth - 1 - i];
+        g_autofree char *place = spell_place(frame);
+        tool_print(lines, "        at %s.%s(%s)", frame->method->owner->name, frame->method->name, place)
+            ->is_of_thread = true;
+        if (i == 0) print_lock(model, lines, wordings[awaited.kind].lock, awaited.object);
+        print_held_locks(model, lines, frame, i == 0 && awaited.kind == AWAITS_MONITOR ? awaited.object : 0);
+    }
+    tool_print(lines, "%s", "");
+}
+
+/* jstack finds only those that are made of locks. */
+static bool print_deadlock(const Model *model, GArray *lines, const GPtrArray *cycle) {
+    for (guint i = 0; i < cycle->len; i++) {
+        Wait wait = model_wait_of(model, cycle->pdata[i]);
+        if ((wait.kind != WAIT_MONITOR && wait.kind != WAIT_LOCK) || !wait.object || !wait.holder)
+            return false;
+    }
+    tool_print(lines, "Found one Java-level deadlock:")->is_of_thread = true;
+    tool_print(lines, "=============================")->is_of_thread = true;
+    for (guint i = 0; i < cycle->len; i++) {
+        const ModelThread *thread = cycle->pdata[i];
+        Wait wait = model_wait_of(model, thread);
+        g_autofree char *number = spell_object_id(wait.object->id);
+        tool_print(lines, "\"%s\":", thread->name)->is_of_thread = true;
+        tool_print(lines,
+                   wait.kind == WAIT_MONITOR ? "  waiting to lock monitor (object %s, a %s),"
+                                             : "  waiting for ownable synchronizer %s, (a %s),",
+                   number, wait.object->class->name)
+            ->object = wait.object->id;
+        tool_print(lines, "  which is held by \"%s\"", wait.holder->name)->is_of_thread = true;
+    }
+    tool_print(lines, "%s", "");
+    return true;
+}
+
+void jstack_print(const Model *model, GArray *lines) {
+    for (guint i = 0; i < model->threads->len; i++)
+        if (model_thread_is_listed(model->threads->pdata[i]))
+            print_thread(model, lines, model->threads->pdata[i]);
+    g_autoptr(GPtrArray) cycles = model_deadlocks(model);
+    uint32_t count = 0;
+    for (guint i = 0; i < cycles->len; i++) count += print_deadlock(model, lines, cycles->pdata[i]);
+    if (count) tool_print(lines, "Found %u deadlock%s.", count, count > 1 ? "s" : "")->is_of_thread = true;
+}
