@@ -45,7 +45,8 @@ function decodeSource(bytes) {
  */
 async function read({ name, file }) {
     const bytes = new Uint8Array(await file.arrayBuffer());
-    if (bytes.length > LARGEST_TEXT || /\.(jar|class)$/i.test(name) || RECORDED.test(name)) return { name, data: bytes };
+    const isBinary = /\.(jar|class)$/i.test(name) || RECORDED.test(name);
+    if (bytes.length > LARGEST_TEXT || isBinary) return { name, data: bytes };
     if (/\.java$/i.test(name)) return { name, data: decodeSource(bytes) };
     const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
     return { name, data: /[\0\r\uFFFD]/.test(text) ? bytes : text };

@@ -52,6 +52,7 @@ void dump_visit_values(const Dump *dump, DumpIndex index, DumpHeader header, Dum
         return;
     }
     const DumpClass *own = dump_class_of(dump, index);
+    uint64_t loaded_class = own->loader ? own->address : 0;
     uint32_t element_size = dump_size_of(dump, header.element);
     for (DumpValue element = {.type = header.element}; element_size && element.index < header.length;
          element.index++) {
@@ -66,7 +67,7 @@ void dump_visit_values(const Dump *dump, DumpIndex index, DumpHeader header, Dum
         }
     }
     /* An instance keeps its class loaded. The bootstrap loader's are roots anyway. */
-    if (own->loader) visit(context, &(DumpValue){"<class>", .type = 'L', .bits = own->address});
+    if (loaded_class) visit(context, &(DumpValue){"<class>", .type = 'L', .bits = loaded_class});
 }
 
 /* ---- Sizes ---- */

@@ -129,8 +129,10 @@ static char *decode(const GArray *elements, bool has_pairs) {
     gunichar2 units[2 * LONGEST_TEXT];
     const DumpValue *values = (const DumpValue *)elements->data;
     size_t count = MIN(elements->len >> has_pairs, LONGEST_TEXT);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         units[i] = (gunichar2)(has_pairs ? values[2 * i].bits | values[2 * i + 1].bits << 8 : values[i].bits);
+        if (!units[i]) units[i] = u'\uFFFD'; /* or the text would end here */
+    }
     long used; /* with it, half a pair at the end is no error */
     char *text = g_utf16_to_utf8(units, (long)count, &used, NULL, NULL);
     return text ? text : g_strdup("\uFFFD");
