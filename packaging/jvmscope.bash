@@ -33,7 +33,7 @@ _jvmscope_flags() {
 
 _jvmscope() {
     local program=$1 current=$2 previous=$3 command=()
-    local commands='run state trace record check outcomes class lesson'
+    local commands='run state trace record check outcomes class exercises lesson'
     if ((COMP_CWORD > 1)) && [[ " $commands " == *" ${COMP_WORDS[1]} "* ]]; then command=("${COMP_WORDS[1]}"); fi
     COMPREPLY=()
 
@@ -41,6 +41,7 @@ _jvmscope() {
     --view) _jvmscope_words 'overview bytecode heap classes threads objects compiler' ;;
     --collector) _jvmscope_words 'serial parallel g1 mark-sweep mark-compact copying reference-counting' ;;
     --memory) _jvmscope_words 'sequential x86 java' ;;
+    --tool) _jvmscope_words 'jstack jmap jstat' ;;
     --theme) _jvmscope_words 'light dark' ;;
     --lang) _jvmscope_words 'en zh' ;;
     --statics) _jvmscope_words 'hotspot specification' ;;
@@ -60,7 +61,7 @@ _jvmscope() {
             _jvmscope_files '\.json$'
         else
             if ((COMP_CWORD == 1)); then _jvmscope_words "$commands"; fi
-            _jvmscope_files '\.(java|class|jar|jvms)$'
+            _jvmscope_files '\.(java|class|jar|jvms|hprof|hprof.gz)$'
         fi
         ;;
     esac

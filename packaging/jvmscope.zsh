@@ -1,13 +1,14 @@
 #compdef jvmscope
 # Completion for zsh. The options and the lessons come from jvmscope itself, so they cannot go out of date.
 
-local -a names=(run state trace record check outcomes class lesson) chosen
+local -a names=(run state trace record check outcomes class exercises lesson) chosen
 (( CURRENT > 2 )) && chosen=(${(M)names:#$words[2]})
 
 case $words[CURRENT-1] in
 --view) compadd overview bytecode heap classes threads objects compiler ;;
 --collector) compadd serial parallel g1 mark-sweep mark-compact copying reference-counting ;;
 --memory) compadd sequential x86 java ;;
+--tool) compadd jstack jmap jstat ;;
 --theme) compadd light dark ;;
 --lang) compadd en zh ;;
 --statics) compadd hotspot specification ;;
@@ -32,7 +33,7 @@ case $words[CURRENT-1] in
         _files -g '*.json'
     else
         (( CURRENT == 2 )) && compadd $names
-        _files -g '*.(java|class|jar|jvms)'
+        _files -g '*.(java|class|jar|jvms|hprof|hprof.gz)'
     fi
     ;;
 esac

@@ -3,7 +3,7 @@ import re
 
 from harness import BUILD, PLAIN, ROOT, TestCase, execute
 
-COMMANDS = ("run", "state", "trace", "record", "check", "outcomes", "class", "lesson")
+COMMANDS = ("run", "state", "trace", "record", "check", "outcomes", "class", "exercises", "lesson")
 
 
 def files_in(folder):

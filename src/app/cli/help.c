@@ -51,7 +51,8 @@ static void print_options(Command command) {
 static void print_operands(Command command) {
     print_paragraph(
         _("PROGRAM is Main.java, Main.class, -cp PATH Main or -jar app.jar. What follows it goes to main. "
-          "All commands but run and check also take a recording, such as run.jvms. The window, state and "
+          "All commands but run, check, outcomes and class also take a recording, such as run.jvms. The "
+          "window, state and "
           "record also take a heap dump, such as java.hprof."));
     if (strstr(command_table[command].operands, " P]"))
         print_paragraph(

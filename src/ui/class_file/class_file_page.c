@@ -101,36 +101,18 @@ static void take_tools(Scene *scene, Rect *rest, const ClassFilePage *page) {
 
 /* ---- Sentences ---- */
 
-static void draw_strip(Scene *scene, Rect area, const char *badge, Tone tone, const char *sentence,
-                       float size) {
-    const Theme *theme = scene->theme;
-    draw_box(scene->list, area, bordered(theme->panel, theme->border, 10));
-    Rect rest = rect_inset(area, 12, 3);
-    if (area.width > 500) {
-        Font font = fitting(scene, mono_bold(15), 11, badge, rest.width / 4 - 22);
-        Rect column = cut_left(&rest, MIN(measure(scene, font, badge) + 22, rest.width / 4));
-        Rect chip = rect_around(rect_center(column), column.width, 28);
-        draw_box(scene->list, chip, filled(tone.wash, 7));
-        put_text(scene, rect_inset(chip, 6, 0), ALIGN_CENTER, font, tone.ink, badge);
-        cut_left(&rest, 14);
-    }
-    sentence = text_printable(sentence, strlen(sentence), &scene->list->arena);
-    put_paragraph(scene, rest, ALIGN_LEFT, fitting_paragraph(scene, medium(size), 11, sentence, rest),
-                  area.width > 500 ? theme->text : tone.ink, sentence);
-}
-
 static void draw_verdict(Scene *scene, Rect area, const ClassFilePage *page) {
     const ClassVerdict *verdict = &page->inspection->verdict;
     const Theme *theme = scene->theme;
     if (page->notice) {
-        draw_strip(scene, area, ".class", theme->accent, page->notice, 16);
+        draw_page_strip(scene, area, ".class", theme->accent, page->notice, 16);
         return;
     }
     const char *badge = verdict->error                     ? _("refused")
                         : verdict->kind == CLASS_IS_MODULE ? "module"
                                                            : _("accepted");
-    draw_strip(scene, area, badge, verdict->error ? theme->error : theme->ready,
-               keep(scene, class_verdict_sentence(verdict)), 16);
+    draw_page_strip(scene, area, badge, verdict->error ? theme->error : theme->ready,
+                    keep(scene, class_verdict_sentence(verdict)), 16);
     if (verdict->method < 0) return;
     scene_on_click(scene, area, page_action(INSPECT_FAULT, 0));
     scene_help(scene, area, badge, _("Click to see the verifier at that instruction."));
@@ -189,8 +171,8 @@ void class_file_page_draw(Scene *scene, Rect window, const ClassFilePage *page) 
     rest = rect_inset(rest, PANEL_GAP, PANEL_GAP);
     if (!page->is_still) take_tools(scene, &rest, page);
     if (!page->is_compact)
-        draw_strip(scene, share_top(&rest, 58), keep(scene, inspection_badge(inspection)),
-                   scene->theme->touch, keep(scene, inspection_sentence(inspection)), 18);
+        draw_page_strip(scene, share_top(&rest, 58), keep(scene, inspection_badge(inspection)),
+                        scene->theme->touch, keep(scene, inspection_sentence(inspection)), 18);
     draw_verdict(scene, share_bottom(&rest, 46), page);
     if (verifies) {
         verifier_panels(scene, rest, page);

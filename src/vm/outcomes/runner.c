@@ -21,7 +21,7 @@ struct Runner {
     uint32_t epoch, outgrown_count;
 
     Vm *vm; /* NULL until the first run, and once it is of no more use */
-    RewindPoint *checkpoint;
+    RewindPoint *rewind_point;
     Class *main_class;
     Ref main_thread; /* its java.lang.Thread, which each run's main thread is given */
     bool is_warm, has_run;
@@ -127,7 +127,7 @@ static void run_main(Thread *thread) {
 /* ---- Getting a VM ready ---- */
 
 static void drop_vm(Runner *runner) {
-    g_clear_pointer(&runner->checkpoint, rewind_point_free);
+    g_clear_pointer(&runner->rewind_point, rewind_point_free);
     g_clear_pointer(&runner->vm, vm_free);
     g_clear_pointer(&runner->options.journal, journal_free);
     runner->main_thread = 0;
@@ -154,16 +154,16 @@ static bool boot_vm(Runner *runner, Error *error) {
     return true;
 }
 
-static bool make_checkpoint(Runner *runner, Error *error) {
+static bool make_rewind_point(Runner *runner, Error *error) {
     for (;;) {
         if (!runner->vm && !boot_vm(runner, error)) return false;
         if (run_until_paused(runner, warm_up)) break;
         if (!warm_up_refuse_latest(runner->warm_up))
             return error_set(error, _("The heap is too small for a search. Choose a larger -Xmx."));
-        if (!runner->checkpoint || !rewind_point_restore(runner->checkpoint)) drop_vm(runner);
+        if (!runner->rewind_point || !rewind_point_restore(runner->rewind_point)) drop_vm(runner);
     }
-    rewind_point_free(runner->checkpoint);
-    runner->checkpoint = rewind_point_new(runner->vm);
+    rewind_point_free(runner->rewind_point);
+    runner->rewind_point = rewind_point_new(runner->vm);
     runner->epoch++;
     return true;
 }
@@ -179,10 +179,10 @@ static bool learn(Runner *runner) {
 bool runner_prepare(Runner *runner, Error *error) {
     if (runner->vm && runner->vm->end.reason == END_FAILED)
         return error_set(error, "%s", runner->vm->failure->str);
-    bool has_learnt = runner->has_run && rewind_point_is_outgrown(runner->checkpoint) && learn(runner);
-    if (runner->has_run && !rewind_point_restore(runner->checkpoint)) drop_vm(runner);
+    bool has_learnt = runner->has_run && rewind_point_is_outgrown(runner->rewind_point) && learn(runner);
+    if (runner->has_run && !rewind_point_restore(runner->rewind_point)) drop_vm(runner);
     runner->has_run = false;
-    return (runner->vm && !has_learnt) || make_checkpoint(runner, error);
+    return (runner->vm && !has_learnt) || make_rewind_point(runner, error);
 }
 
 uint32_t runner_epoch(const Runner *runner) {
@@ -209,7 +209,7 @@ Run runner_run(Runner *runner, Strategy *strategy, uint64_t most_transitions) {
 
 /* ---- Its life ---- */
 
-/* No schedule depends on the collector or the compiler, and a checkpoint knows only Serial and the
+/* No schedule depends on the collector or the compiler, and a rewind point knows only Serial and the
  * interpreter. */
 static VmOptions options_for_search(const VmOptions *given) {
     VmOptions options = *given;
