@@ -1,6 +1,7 @@
 # make        builds build/jvmscope
 # make run    installs what is missing, builds, and opens the gallery (a demo with DEMO=Recursion)
-# make test   installs what is missing, builds, and runs every test (some with ONLY=word)
+# make test   installs what is missing, builds, and runs the tests (some with ONLY=word)
+# make test-variants   repeats the programs' tests on newer JDKs and in harder ways
 # make lint   checks the format and runs the linters
 #
 # Each file in make/ begins with the targets that it adds, such as install and deb.
@@ -29,7 +30,7 @@ SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 ALL_SOURCES := $(SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURCES)
 objects_of = $(1:%.c=$(BUILD)/%.o)
 
-.PHONY: all objects test-programs test-tools sanitized run test lint format clean FORCE
+.PHONY: all objects test-programs test-tools sanitized run test test-variants lint format clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -51,6 +52,9 @@ test:
 	@scripts/install-packages run test deb
 	@$(MAKE) --no-print-directory -j$(JOBS) all layers test-tools sanitized
 	@BUILD=$(BUILD) python3 -B tests/run.py $(ONLY)
+
+test-variants:
+	@$(MAKE) --no-print-directory test ONLY=--variants
 
 lint: $(ALL_SOURCES:%.c=$(BUILD)/%.tidy)
 	@clang-format --dry-run --Werror $(shell find src tests -name '*.[ch]')

@@ -12,6 +12,10 @@ from functools import partial
 from harness import ROOT, SANITIZED, execute
 
 
+# These repeat what others test, on another JDK or in a harder way. `make test-variants` runs them.
+VARIANTS = re.compile(r"\.(on|jdk)2\d\.|newer_jdks|^test_copying\.|\.test_events_(through|inside|while)_")
+
+
 def run_cmocka(name):
     """Gives the number of tests that passed, and a report for each that failed."""
     run = execute(SANITIZED.parent / "tests/unit" / name, env={"CMOCKA_MESSAGE_OUTPUT": "TAP"})
@@ -56,7 +60,12 @@ def timed(test):
 
 
 def main(words):
-    tests = [(name, test) for name, test in find_tests() if not words or any(word in name for word in words)]
+    def is_wanted(name):
+        if words and words != ["--variants"]:
+            return any(word in name for word in words)
+        return bool(VARIANTS.search(name)) == bool(words)
+
+    tests = [(name, test) for name, test in find_tests() if is_wanted(name)]
     passed = failed = 0
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         names = {pool.submit(timed, test): name for name, test in tests}

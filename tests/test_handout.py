@@ -14,10 +14,12 @@ from test_privacy import unpacked
 ALLOWED = {
     # One of several on show, among which the student must choose.
     "exceptions 2: Unwinding.share", "myths-stack 11: Unwinding.share", "myths-loaders 3: Selfish",
+    "reachability 2: black", "reachability 4: white", "mark-compact 2: 16", "volatile 2: 42",
     # What holds now, when the question is whether it stays so.
     "direct-memory 2: 8 KB", "leak 1: 0 B",
     # Too long for a slide, and the question is about the method on show.
-    "delegation 1: Delegation.java", "delegation 5: Delegation.java",
+    "delegation 1: Delegation.java", "delegation 5: Delegation.java", "warm-up 1: WarmUp.java",
+    "inlining 3: Inlining.java", "micro-benchmarks 1: MicroBenchmark.java",
 }
 FORETELLING = ("promoted next", "The next survivors go here", "are promoted here")
 

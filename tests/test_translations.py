@@ -16,8 +16,8 @@ TRANSLATORS = {"_", "N_", "C_", "ngettext"}
 NOT_SHOWN = {"key_of", "begin_sheet", "begin_dialog", "name_part", "landmark_key", "assert", "static_assert",
              "g_thread_new", "strcmp", "g_str_equal", "g_str_has_prefix", "strstr"}
 
-# These hold Java's keywords, names for lesson files, and CSS.
-NOT_PROSE = {"syntax.c", "highlight.c", "svg.c"}
+# These hold Java's keywords, names for lesson files, CSS, and what the JDK's tools print.
+NOT_PROSE = {"syntax.c", "highlight.c", "svg.c", "tools.c", "jstack.c"}
 
 
 def unwrapped_prose(source, within=None):
@@ -79,9 +79,9 @@ class Catalogue(TestCase):
             self.assertEqual(misused, [])
 
     def test_a_demos_comments_are_translated_and_nobody_elses(self):
-        comment = "// now user is garbage"
-        own = self.write("Mine.java", main_class("Mine", comment + "\n"))
-        for program, expected in (demo("Frames"), "// 现在 user 是垃圾"), ([own], comment):
+        comment = "now user is garbage"
+        own = self.write("Mine.java", main_class("Mine", f"// {comment}\n"))
+        for program, expected in (demo("Frames"), "现在 user 是垃圾"), ([own], comment):
             picture = self.folder / "source.svg"
             options = ["--lang", "zh", "--panel", "source"]
             self.output("record", "-o", picture, *options, *program, executable=PLAIN)

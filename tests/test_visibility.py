@@ -45,7 +45,7 @@ class Visibility(TestCase):
         )
         edges = self.state("--at", "end", LESSONS / "Edges.java")["memory"]["edges"]
         self.assertEqual(
-            [(edge["from"]["action"], edge["to"]["action"]) for edge in edges],
+            [(edge["from"]["explanation"], edge["to"]["explanation"]) for edge in edges],
             [("start", "begins"), ("unlock key", "lock key"), ("ends", "join")],
         )
 

@@ -224,9 +224,9 @@ static bool check_flags(const LessonRun *run, Error *error) {
     static const char *const not_flags[] = {"--lang",   "--jdk", "--help", "--version",
                                             "-version", "-h",    "-jar",   NULL};
     static const char *const of_commands[] = {
-        "-o",      "--at",    "--from", "--to",          "--object", "--only",    "--panel",
-        "--list",  "--check", "--stop", "--versus",      "--view",   "--statics", "--live",
-        "--theme", "--size",  "--zoom", "--full-screen", "--speed",  "--fps",     NULL};
+        "-o",      "--at",   "--from",        "--to",    "--object",  "--only", "--panel", "--list",
+        "--check", "--stop", "--versus",      "--view",  "--statics", "--live", "--tool",  "--theme",
+        "--size",  "--zoom", "--full-screen", "--speed", "--fps",     NULL};
     for (char **word = run->words; !g_str_equal(*word, run->program); word++) {
         g_autofree char *name = g_strndup(*word, strcspn(*word, "="));
         if (g_strv_contains(not_flags, name)) return refuse_flag(name, error);

@@ -61,7 +61,7 @@ static void add_edges(cJSON *array, const Model *model) {
         for (int end = 0; end < 2; end++) {
             const ActionNode *node = graph_node(graph, end ? i : graph_node(graph, i)->source);
             cJSON *item = cJSON_AddObjectToObject(edge, end ? "to" : "from");
-            add_text(item, "action", spell_action(model, node));
+            add_text(item, "explanation", spell_action(model, node));
             add_site(item, model, &node->action.site, model_name_of_thread(model, node->action.site.thread));
         }
     }

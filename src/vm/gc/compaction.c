@@ -60,7 +60,7 @@ static void assign_address(Compaction *compaction, Object *object, size_t size) 
             .object = object->number, .to = to->id, .offset = space_offset(to, compaction->next)};
         summary_take_step(compaction->thread, (Event){EVENT_GC_FORWARD, .gc_forward = event});
     }
-    gc_charge_for(compaction->vm, object, COST_OF_FORWARD);
+    gc_charge_for(compaction->vm, object->number, COST_OF_FORWARD);
     add_survivor(compaction, (Survivor){object_ref(compaction->vm, object), object->number});
     object->is_forwarded = true;
     object->forward = object_ref(compaction->vm, compaction->next);
@@ -131,7 +131,7 @@ static void adjust_survivors(Compaction *compaction) {
         Survivor survivor = compaction->survivors[i];
         Adjustment adjustment = {compaction->vm, 0};
         Object *object = object_at(compaction->vm, survivor.ref);
-        gc_charge_for(compaction->vm, object, COST_OF_ADJUST);
+        gc_charge_for(compaction->vm, survivor.number, COST_OF_ADJUST);
         object_visit_all(compaction->vm, object, adjust, &adjustment);
         announce_adjustment(compaction, survivor.number, &adjustment);
     }
@@ -163,7 +163,8 @@ static void move_survivor(Compaction *compaction, SpaceId source, Survivor survi
                             .reason = PLACED_COMPACTED};
         summary_take_step(compaction->thread, (Event){EVENT_GC_MOVE, .gc_move = move});
     }
-    gc_charge_for(vm, object, COST_OF_FORWARD + (target != object ? size / BYTES_COPIED_PER_NANOSECOND : 0));
+    gc_charge_for(vm, survivor.number,
+                  COST_OF_FORWARD + (target != object ? size / BYTES_COPIED_PER_NANOSECOND : 0));
     if (target != object) object_move(target, object, size);
     target->number = survivor.number;
     target->is_forwarded = target->is_marked = false;

@@ -24,9 +24,10 @@ static inline void gc_charge(Vm *vm, uint64_t cost) {
     vm->heap.gc_work += cost;
 }
 
-/* The runtime region is no part of the heap, so its objects cost nothing. */
-static inline void gc_charge_for(Vm *vm, const void *object, uint64_t cost) {
-    if (!space_holds(&vm->heap.spaces[SPACE_RUNTIME], object)) gc_charge(vm, cost);
+/* The JDK's own objects cost nothing: they vary with the folder and the environment, and the clock must not.
+ */
+static inline void gc_charge_for(Vm *vm, ObjectId number, uint64_t cost) {
+    if (!(number & RUNTIME_OBJECT_BIT)) gc_charge(vm, cost);
 }
 
 /* How long so much work takes. In a scale model, each object stands for 256. */
@@ -81,7 +82,7 @@ static ALWAYS_INLINE Ref gc_copy(Vm *vm, Object *object, size_t size, Space *spa
                                  Placement placement) {
     Object *copy = (Object *)heap_take(&vm->heap, space, size);
     object_move(copy, object, size);
-    gc_charge(vm, COST_OF_COPY + size / BYTES_COPIED_PER_NANOSECOND);
+    gc_charge_for(vm, copy->number, COST_OF_COPY + size / BYTES_COPIED_PER_NANOSECOND);
     copy->age = age;
     copy->placement = placement;
     object->is_forwarded = true;
@@ -118,7 +119,8 @@ bool cards_concern_program(const Vm *vm, const uint8_t *first, const uint8_t *en
  * each. `first` is the object that covers `start`. */
 static ALWAYS_INLINE void cards_visit(Vm *vm, uint8_t *first, uint8_t *start, const uint8_t *end,
                                       Object **holder, RefVisitor *visit, void *context) {
-    gc_charge_for(vm, start, align_up((size_t)(end - start), CARD_SIZE) / CARD_SIZE * COST_OF_CARD);
+    gc_charge_for(vm, ((Object *)first)->number,
+                  align_up((size_t)(end - start), CARD_SIZE) / CARD_SIZE * COST_OF_CARD);
     for (uint8_t *at = first; at < end; at += object_size(vm, (Object *)at)) {
         Object *object = *holder = (Object *)at;
         if (class_by_id(vm, object->class_id)->element == 'L') {

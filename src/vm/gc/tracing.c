@@ -183,7 +183,7 @@ static ALWAYS_INLINE void mark(void *context, Ref *place) {
     if (is_reached(marker, place)) return;
     Object *object = object_at(marker->vm, *place);
     gc_mark(marker->vm, marker->thread, object, marker->holder, &marker->folded_bytes);
-    gc_charge_for(marker->vm, object, COST_OF_MARK);
+    gc_charge_for(marker->vm, object->number, COST_OF_MARK);
     if (marker->height == marker->stack->len)
         g_ptr_array_set_size(marker->stack, (gint)(2 * marker->height + 1));
     marker->stack->pdata[marker->height++] = object;

@@ -95,7 +95,7 @@ static bool runs_beside_program(const Marking *marking) {
 
 void marking_spend(Marking *marking, const Object *object, uint64_t cost) {
     Vm *vm = marking->vm;
-    gc_charge_for(vm, object, cost);
+    gc_charge_for(vm, object->number, cost);
     if (vm->heap.is_scale_model) return;
     marking->work += cost / NANOSECONDS_PER_INSTRUCTION;
     if (marking->work < SHORTEST_STINT || !runs_beside_program(marking) ||
@@ -140,7 +140,7 @@ static void set_mark(Marking *marking, Ref ref) {
     if (is_grey)
         g_array_append_val(marking->grey, ref);
     else
-        gc_charge_for(vm, object, COST_OF_CONCURRENT_MARK);
+        gc_charge_for(vm, object->number, COST_OF_CONCURRENT_MARK);
     cycle_tell_colour(vm, ref, is_grey ? CYCLE_GREY : CYCLE_BLACK);
 }
 

@@ -13,7 +13,7 @@ static uint8_t *sweep_run(Thread *thread, FreeList *list, uint8_t *start) {
     uint8_t *end = start;
     for (; end < list->space->top && is_dead(end); end += object_size(vm, (Object *)end)) {
         run.count += !object_is_folded(vm, ((Object *)end)->number);
-        gc_charge(vm, COST_OF_SWEEP);
+        gc_charge_for(vm, ((Object *)end)->number, COST_OF_SWEEP);
     }
     run.size = (uint64_t)(end - start);
     if (run.count && !step_passes(&vm->tracer)) step_take(thread, &(Event){EVENT_GC_SWEEP, .gc_sweep = run});
@@ -28,7 +28,7 @@ void sweep_and_finish(Thread *thread, bool unloads) {
             at = sweep_run(thread, list, at);
         } else {
             ((Object *)at)->is_marked = false;
-            gc_charge(vm, COST_OF_SWEEP);
+            gc_charge_for(vm, ((Object *)at)->number, COST_OF_SWEEP);
             at += object_size(vm, (Object *)at);
         }
     }

@@ -37,7 +37,7 @@ static ALWAYS_INLINE void count_live(Marking *marking, const Object *object) {
     const Heap *heap = &marking->vm->heap;
     const Space *space = space_holds(heap->tenured, object) ? heap->tenured : heap_space_of(heap, object);
     if (space->id == SPACE_RUNTIME) return;
-    gc_charge(marking->vm, COST_OF_MARK);
+    gc_charge_for(marking->vm, object->number, COST_OF_MARK);
     SummaryRegion *regions = marking->table->by_space[space->id];
     uint32_t shift = marking->table->shift;
     size_t start = space_offset(space, object), end = start + object_size(marking->vm, object);
