@@ -8,7 +8,7 @@ GLIB := $(filter-out %/docs.c %/gtester.c %/gstdio-private.c %/win_iconv.c $(wil
     $(wildcard source/glib2.0/glib/*.c)) source/glib2.0/glib/libcharset/localcharset.c
 PCRE := $(filter-out %_dftables.c %_fuzzsupport.c %_jit_match.c %_jit_misc.c %_jit_test.c %_printint.c %_ucptables.c, \
     $(wildcard source/pcre2/src/pcre2_*.c)) pcre2_chartables.c
-ZLIB := $(filter-out source/zlib/gz%,$(wildcard source/zlib/*.c))
+ZLIB := $(wildcard source/zlib/*.c)
 ZSTD := $(wildcard $(addprefix source/libzstd/lib/,common/*.c compress/*.c decompress/*.c))
 PNG := $(filter-out %/pngtest.c,$(wildcard source/libpng1.6/png*.c))
 OBJECTS := $(patsubst %.c,%.o,$(GLIB) $(PCRE) $(ZLIB) $(ZSTD) $(PNG) source/cjson/cJSON.c)

@@ -191,8 +191,8 @@ static bool observe_java(const RunOptions *options, const Program *program, cons
 /* The JDK's own objects differ by some bytes, least of all where HotSpot takes them from its archive. */
 #define ALLOWANCE (64 * KB)
 #define ALLOWANCE_WITH_ARCHIVE (256 * KB)
-#define ALLOWANCE_FOR_PLABS (192 * KB) /* whose unused ends depend on how the workers have shared the work \
-                                        */
+/* Their unused ends depend on how the workers have shared the work. */
+#define ALLOWANCE_FOR_PLABS (192 * KB)
 enum { FIRST_JDK_WITH_ARCHIVED_HEAP = 21 };
 
 enum { COLUMN = 56, MOST_ROWS = 40, ROWS_BEFORE_DIFFERENCE = 3 };

@@ -26,7 +26,7 @@ typedef struct {
 
 /* There must be some bytes, and LARGEST_STRUCTURE at most. */
 Inspection *inspection_new(GBytes *bytes, ClassFinder finder);
-void inspection_free(void *inspection);
+void inspection_free(void *pointer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inspection, inspection_free)
 
 static inline bool inspection_is_changed_at(const Inspection *inspection, uint32_t offset) {

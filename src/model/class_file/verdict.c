@@ -53,7 +53,7 @@ static Answer is_assignable(void *context, const char *name, const char *target_
 static const Member *member_of(const ClassFile *class, MemberRef wanted) {
     bool is_method = *wanted.descriptor == '(';
     const Member *members = is_method ? class->methods : class->fields;
-    for (uint16_t i = 0; i < (is_method ? class->method_count : class->field_count); i++)
+    for (int i = 0; i < (is_method ? class->method_count : class->field_count); i++)
         if (g_str_equal(members[i].name, wanted.name) &&
             g_str_equal(members[i].descriptor, wanted.descriptor))
             return &members[i];

@@ -36,6 +36,7 @@ static Term *make(Decompiler *decompiler, TermKind kind, const char *name, const
         (Term){kind,         BINDS_PRIMARY,  .name = name,
                .type = type, .count = count, .operands = ARENA_NEW(&decompiler->arena, Term *, count + 1)};
     for (uint32_t i = 0; i < count; i++) {
+        assert(operands[i]);
         term->operands[i] = operands[i];
         term->height = MAX(term->height, operands[i]->height + 1);
     }
@@ -371,6 +372,7 @@ static Term *of_new_array(Decompiler *decompiler, const Bytecode *instruction, T
 }
 
 static Term *of_element(Decompiler *decompiler, Opcode opcode, Term **operands) {
+    assert(operands[0]);
     const char *array = operands[0]->type;
     return make(decompiler, TERM_ELEMENT, NULL,
                 *array == '['                                 ? array + 1

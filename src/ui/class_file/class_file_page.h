@@ -37,7 +37,7 @@ typedef struct {
     bool is_still, is_compact;
 } ClassFilePage;
 
-void class_file_page_draw(Scene *scene, Rect rest, const ClassFilePage *page);
+void class_file_page_draw(Scene *scene, Rect window, const ClassFilePage *page);
 
 /* ---- Its parts ---- */
 
@@ -45,7 +45,7 @@ void class_file_page_draw(Scene *scene, Rect rest, const ClassFilePage *page);
 float hex_panel_width(float window_width);
 void hex_panel(Scene *scene, Rect area, const ClassFilePage *page);
 void structure_panel(Scene *scene, Rect area, const ClassFilePage *page);
-void verifier_panels(Scene *scene, Rect area, const ClassFilePage *page);
+void verifier_panels(Scene *scene, Rect rest, const ClassFilePage *page);
 
 /* As source code has them: an opcode is a keyword. */
 Color item_color(const Scene *scene, const Structure *structure, const ClassItem *item);

@@ -132,7 +132,7 @@ void draw_list_take_in(DrawList *list, const DrawList *other, Position offset, u
         if (item.arrow_target) item.arrow_target = key_with(item.arrow_target, number);
         if (item.points)
             item.points = arena_copy(&list->arena, item.points, item.point_count * sizeof *item.points);
-        for (size_t at = 0; at < item.point_count; at++)
+        for (size_t at = 0; item.points && at < item.point_count; at++)
             item.points[at] = (Position){item.points[at].x + offset.x, item.points[at].y + offset.y};
         g_array_append_val(list->items, item);
     }

@@ -54,7 +54,7 @@ static int32_t new_hash_by_name(Vm *vm, Ref ref) {
     uint32_t name = name_hash(vm, ref),
              count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, GUINT_TO_POINTER(name)));
     g_hash_table_insert(counts, GUINT_TO_POINTER(name), GUINT_TO_POINTER(count + 1));
-    return hash_from((uint64_t)name << 32 | count);
+    return hash_from(name * (UINT64_C(1) << 32) + count);
 }
 
 int32_t identity_of(Vm *vm, Ref ref) {

@@ -36,9 +36,12 @@ static bool read_decisions(const char *at, GArray *decisions) {
 GArray *schedule_parse(const char *text, MemoryModelId *memory_model, Error *error) {
     g_autoptr(GArray) decisions = g_array_new(false, false, sizeof(Decision));
     for (*memory_model = 0; *memory_model < MEMORY_MODEL_COUNT; ++*memory_model)
-        if (schedule_is_for(text, *memory_model) && read_decisions(text + strlen(memory_model_name(*memory_model)), decisions))
+        if (schedule_is_for(text, *memory_model) &&
+            read_decisions(text + strlen(memory_model_name(*memory_model)), decisions))
             return g_steal_pointer(&decisions);
-    error_set_usage(error, _("'%s' is not a schedule. Copy one from 'jvmscope outcomes', such as sequential:1.2-2."), text);
+    error_set_usage(error,
+                    _("'%s' is not a schedule. Copy one from 'jvmscope outcomes', such as sequential:1.2-2."),
+                    text);
     return NULL;
 }
 
