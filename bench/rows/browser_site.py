@@ -4,7 +4,7 @@ from typing import Any, Iterator
 
 from measuring import REPEATS, ROOT, Figure, run
 
-LARGEST_LESSON = "myths-stack"
+LARGEST_LESSON = "why-g1"
 DEMOS = ["Frames", "Dispatch", "ProducerConsumer", "FullCollection", "Ageing"]  # the last is long
 
 

@@ -100,12 +100,21 @@ static uint64_t all_work(const Model *model) {
     return model_collector_cost(model).work;
 }
 
+static uint64_t work_after(const CollectedEvent *pause, bool only_paused) {
+    return only_paused ? pause->cost.paused : pause->cost.work;
+}
+
+/* A staircase, in which steps that are too low to be seen make one slope. */
 static void draw_work_layer(const Comparison *comparison, const Run *run, bool is_strong) {
-    for (const CollectedEvent *pause = run->pauses; pause < run->end; pause++) {
-        uint64_t until = pause + 1 < run->end ? pause[1].program_steps : model_program_steps(run->model);
-        uint64_t time = is_strong ? pause->cost.paused : pause->cost.work;
-        fill_under(comparison, position_of(comparison, pause->program_steps, time),
-                   position_of(comparison, until, time), layer_color(comparison, run, is_strong));
+    const float least_rise = 2.5F;
+    for (const CollectedEvent *pause = run->pauses; pause < run->end;) {
+        Position left = position_of(comparison, pause->program_steps, work_after(pause, is_strong)), right;
+        do {
+            uint64_t until = pause + 1 < run->end ? pause[1].program_steps : model_program_steps(run->model);
+            right = position_of(comparison, until, work_after(pause++, is_strong));
+        } while (pause < run->end &&
+                 left.y - position_of(comparison, 0, work_after(pause, is_strong)).y < least_rise);
+        fill_under(comparison, left, right, layer_color(comparison, run, is_strong));
     }
 }
 
