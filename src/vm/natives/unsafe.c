@@ -48,12 +48,13 @@ static void refine(const NativeCall *call, SyncKind kind, SharedAccess *access) 
     if (!*access->object) memory_note_volatile(call->thread, 0, (uint32_t)(address ^ address >> 32), kind);
 }
 
-/* Of the place that is the first argument. */
-static ALWAYS_INLINE SharedAccess access_of(const NativeCall *call, SyncKind kind, char type, bool is_plain) {
-    SharedAccess access = {arg_handle(call, 1), call->args[2].bits, type,
-                           .order = is_plain ? ORDER_PLAIN : ORDER_VOLATILE};
-    if (call->vm->memory.is_watching) refine(call, kind, &access);
-    return access;
+/* Of the place that is the first argument. It is filled in place: a copy of what has just been written
+ * stalls. */
+static ALWAYS_INLINE void describe_access(SharedAccess *access, const NativeCall *call, SyncKind kind,
+                                          char type, bool is_plain) {
+    *access = (SharedAccess){arg_handle(call, 1), call->args[2].bits, type,
+                             .order = is_plain ? ORDER_PLAIN : ORDER_VOLATILE};
+    if (call->vm->memory.is_watching) refine(call, kind, access);
 }
 
 /* Without an intrinsic, JDK 21 makes every fence a full one. */
@@ -68,7 +69,7 @@ static bool fence(NativeCall *call) {
 
 /* ---- Places ---- */
 
-static void keep_referent_alive(const NativeCall *call, char type) {
+static inline void keep_referent_alive(const NativeCall *call, char type) {
     Vm *vm = call->vm;
     Ref object = call->args[1].ref;
     if (type == 'L' && object && (void *)object_referent(vm, object_at(vm, object)) == address_of(call, 1))
@@ -100,7 +101,8 @@ static bool guard_value(const NativeCall *call, char type, AccessKind kind) {
 static bool get_as(NativeCall *call, bool is_plain) {
     char type = call->method->result_type;
     if (!guard_value(call, type, ACCESS_READ)) return false;
-    SharedAccess access = access_of(call, SYNC_READ, type, is_plain);
+    SharedAccess access;
+    describe_access(&access, call, SYNC_READ, type, is_plain);
     Ref object = *access.object;
     keep_referent_alive(call, type);
     if (!object) return return_slot(call, value_load(address_of(call, 1), type));
@@ -121,7 +123,8 @@ static bool get_volatile(NativeCall *call) {
 static bool put_as(NativeCall *call, bool is_plain) {
     char type = value_type(call);
     if (!guard_value(call, type, ACCESS_WRITE)) return false;
-    SharedAccess access = access_of(call, SYNC_WRITE, type, is_plain);
+    SharedAccess access;
+    describe_access(&access, call, SYNC_WRITE, type, is_plain);
     if (*access.object)
         memory_write(call->thread, &access, &call->args[4]);
     else
@@ -141,7 +144,8 @@ static bool put_volatile(NativeCall *call) {
 static bool compare_and_store(NativeCall *call) {
     char type = value_type(call);
     if (!guard_value(call, type, ACCESS_WRITE)) return false;
-    SharedAccess access = access_of(call, SYNC_UPDATE, type, false);
+    SharedAccess access;
+    describe_access(&access, call, SYNC_UPDATE, type, false);
     const Slot *expected = &call->args[4], *value = expected + descriptor_slots(type);
     keep_referent_alive(call, type);
     Slot found = *access.object ? memory_update(call->thread, &access, expected, value)
