@@ -247,6 +247,15 @@ bool output_file_finish(OutputFile *file, Error *error) {
     return true;
 }
 
+bool output_file_save(const char *path, GBytes *bytes, Error *error) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, ACCESSPERMS) != 0) return report(path, errno, error);
+    g_autoptr(OutputFile) file = g_new(OutputFile, 1);
+    *file = (OutputFile){g_strdup(path), follow_links(path), .descriptor = -1, .stream = -1};
+    return examine_place(file, error) && make_draft(file, error) && output_file_write(file, bytes, error) &&
+           output_file_finish(file, error);
+}
+
 void output_file_save_private(const char *path, GBytes *bytes) {
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, PRIVATE_FOLDER);

@@ -44,6 +44,10 @@ bool output_file_report(OutputFile *file, int number, Error *error);
 /* Whether that reason was a full disk, a quota or a limit on the size of files. */
 bool output_file_lacks_room(const OutputFile *file);
 
+/* A whole file at once, with its folder. It may be a copy of code, so the caller must know what it replaces.
+ */
+MUST_CHECK bool output_file_save(const char *path, GBytes *bytes, Error *error);
+
 /* Saves, if it can, a file of jvmscope's own, which only the user may read. Its folder is made. */
 void output_file_save_private(const char *path, GBytes *bytes);
 

@@ -63,12 +63,15 @@ static const char *find_places(JsonFile *file, const cJSON *node, const char *at
 
 /* ---- Reading ---- */
 
+static bool refuse_size(const char *path, size_t most_bytes, Error *error) {
+    g_autofree char *limit = spell_size(most_bytes);
+    return error_set(error, _("%s is larger than %s, the limit for a lesson. Split it."), path, limit);
+}
+
 static bool check_size(const char *path, size_t most_bytes, Error *error) {
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return error_set(error, _("%s is a folder. Name a .json file."), path);
-    g_autofree char *limit = spell_size(most_bytes);
-    return !files_is_larger(path, most_bytes) ||
-           error_set(error, _("%s is larger than %s, the limit for a lesson. Split it."), path, limit);
+    return !files_is_larger(path, most_bytes) || refuse_size(path, most_bytes, error);
 }
 
 static bool read_text(JsonFile *file, Error *error) {
@@ -103,6 +106,13 @@ JsonFile *json_file_read(const char *path, size_t most_bytes, Error *error) {
     return check_size(path, most_bytes, error) && read_text(file, error) && parse(file, error)
                ? g_steal_pointer(&file)
                : NULL;
+}
+
+JsonFile *json_file_parse(const char *path, const char *text, size_t most_bytes, Error *error) {
+    g_autoptr(JsonFile) file = g_new(JsonFile, 1);
+    *file = (JsonFile){g_strdup(path), g_strdup(text), .places = g_hash_table_new(NULL, NULL)};
+    bool fits = strlen(text) <= most_bytes || refuse_size(path, most_bytes, error);
+    return fits && parse(file, error) ? g_steal_pointer(&file) : NULL;
 }
 
 void json_file_free(JsonFile *file) {

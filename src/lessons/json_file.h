@@ -12,6 +12,10 @@ typedef struct {
 } JsonFile;
 
 MUST_CHECK JsonFile *json_file_read(const char *path, size_t most_bytes, Error *error);
+
+/* The same for a text that is not in that file yet. */
+MUST_CHECK JsonFile *json_file_parse(const char *path, const char *text, size_t most_bytes, Error *error);
+
 void json_file_free(JsonFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(JsonFile, json_file_free)
 

@@ -262,12 +262,14 @@ bool point_watch_is_reached(PointWatch *watch, const Model *model) {
     return watch->is_reached;
 }
 
+uint64_t point_watch_hits(const PointWatch *watch) {
+    return watch->counter ? watch->counter->count : watch->throws ? watch->throws->count : watch->count;
+}
+
 bool point_watch_report_missed(const PointWatch *watch, const Model *model, Error *error) {
     const Point *point = watch->point;
     g_autofree char *steps = g_strdup_printf("%" PRIu64, model->step);
-    uint64_t hits = watch->counter  ? watch->counter->count
-                    : watch->throws ? watch->throws->count
-                                    : watch->count;
+    uint64_t hits = point_watch_hits(watch);
     g_autofree char *count = g_strdup_printf("%" PRIu64, hits);
     if (model->end.reason == END_STEP_LIMIT) {
         return error_set(error, _("The point %s is never reached within %s steps. Raise --max-steps."),

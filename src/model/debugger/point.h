@@ -63,6 +63,9 @@ bool point_watch_is_reached(PointWatch *watch, const Model *model);
 /* Its point, or NULL once that has been reached. */
 const Point *point_watch_awaited(const PointWatch *watch);
 
+/* How often it has seen the run come to its point, without the time that it waits for. */
+uint64_t point_watch_hits(const PointWatch *watch);
+
 /* Has the VM go on counting a point in code in the steps that it skips. */
 void point_watch_add_stops(const PointWatch *watch, StopRequest *request);
 

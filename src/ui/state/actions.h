@@ -72,6 +72,8 @@ typedef enum {
     ACTION_OPEN_FILE,
     ACTION_SIDE_BY_SIDE,
     ACTION_CLASS_FILE, /* a class's id; or 0, for that of the source on show */
+    ACTION_LESSON,
+    ACTION_ADD_STOP,
     ACTION_KEYS,
     ACTION_CLOSE,
     ACTION_QUIT,

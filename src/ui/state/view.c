@@ -71,7 +71,7 @@ static bool close_feature(View *view) {
 bool view_takes_text(const View *view) {
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
         if (features[i]->takes_text && features[i]->takes_text(view)) return true;
-    return view->input.is_typing;
+    return view->input.is_typing || view->text_box;
 }
 
 /* ---- The whole ---- */

@@ -8,6 +8,7 @@
 #include "ui/state/heap_form.h"
 #include "ui/state/outcome_table.h"
 #include "ui/state/questions.h"
+#include "ui/state/text_box.h"
 
 /* As --view spells it. */
 const char *view_name(ViewKind kind);
@@ -151,6 +152,7 @@ struct View {
     Transport transport;
     Pointer pointer;
     ConsoleInput input;
+    const TextBox *text_box; /* of the lesson editor, while one has the keyboard */
     Recording recording;
     HeapForm heap_form;
     Debugging debugging;
