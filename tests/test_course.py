@@ -13,6 +13,7 @@ PROGRAMS = {
     part["program"] for each in LESSONS.values() for part in [each, *each["stops"]] if "program" in part
 }
 TERMS = "程序计数器 虚拟机栈 本地方法栈 栈帧 局部变量表 操作数栈 动态链接 方法出口 堆 新生代 老年代 方法区 元空间 运行时常量池 双亲委派 直接内存"
+SAID = ("caption", "question", "heading", "notes")
 COMPILING = threading.Lock()
 
 
@@ -39,7 +40,7 @@ def compiled(version):
 
 def phrases(lesson):
     yield from (lesson[key] for key in ("chapter", "title", "summary", "recap"))
-    yield from (stop[key] for stop in lesson["stops"] for key in ("caption", "question") if key in stop)
+    yield from (stop[key] for stop in lesson["stops"] for key in SAID + ("text",) if key in stop)
 
 
 class Course(TestCase):
@@ -50,8 +51,9 @@ class Course(TestCase):
         script = self.output("lesson", *options, *files, executable=PLAIN)
         for lesson in LESSONS.values():
             for stop in lesson["stops"]:
-                for piece in re.split(r"\{.*?\}", stop.get("caption", stop.get("question"))[language]):
-                    self.assertIn(piece, script)
+                for text in (stop[key][language] for key in SAID if key in stop):
+                    for piece in re.split(r"\{.*?\}", text):
+                        self.assertIn(piece, script)
         self.assertNotIn("{", script)
         return script
 
@@ -90,7 +92,7 @@ class Course(TestCase):
 
     def test_all_are_listed(self):
         self.assertEqual(self.output("lesson", "--list").split("\n"), [*NAMES, ""])
-        self.assertCountEqual(NAMES, [path.stem for path in ROOT.glob("assets/lessons/*")])
+        self.assertCountEqual(NAMES, [path.stem for path in ROOT.glob("assets/lessons/*.json")])
         guide = (ROOT / "docs/teaching.md").read_text()
         self.assertEqual([name for name in NAMES if f"`{name}`" not in guide], [])
         self.assertLessEqual({f"lessons/{path.name}" for path in ROOT.glob("classes/lessons/*")}, PROGRAMS)

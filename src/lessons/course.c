@@ -3,6 +3,8 @@
 #include "base/data_path.h"
 #include "lessons/dry_run.h"
 #include "lessons/slides.h"
+#include "ui/draw/legibility.h"
+#include "ui/lesson/stage.h"
 
 enum { MOST_COVER_PANELS = 2, LEAST_LONE_WIDTH = 400 };
 
@@ -67,6 +69,7 @@ typedef struct {
     Screen *screen;
     const Script *script;
     Picture *cover;
+    GString *flaws; /* a line for each */
 } Drawing;
 
 static bool holds_ring(const Picture *picture, const LonePanel *panel) {
@@ -110,7 +113,7 @@ static bool take_cover(void *context, size_t stop, Session *const sessions[SIDE_
 
 Picture *lesson_thumbnail(const Lesson *lesson, const char *jdk, Screen *screen, Error *error) {
     g_autoptr(Script) script = script_new(lesson, jdk);
-    Drawing drawing = {screen, script, NULL};
+    Drawing drawing = {screen, .script = script};
     DryRun dry_run = {script, lesson->cover + 1, take_cover, .context = &drawing};
     return dry_run_lesson(&dry_run, error) ? drawing.cover : NULL;
 }
@@ -129,6 +132,15 @@ static bool check_highlights(const Lesson *lesson, const Stop *stop, const Pictu
     return true;
 }
 
+static void note_flaws(const Drawing *drawing, size_t stop, Language language, const Picture *picture) {
+    g_autoptr(GPtrArray) flaws = g_ptr_array_new_with_free_func(g_free);
+    legibility_find_flaws(picture->list, &drawing->screen->fonts->ruler,
+                          PROJECTOR_TEXT_SIZE / screen_scale(drawing->screen), flaws);
+    for (guint i = 0; i < flaws->len; i++)
+        g_string_append_printf(drawing->flaws, "%2zu. [%s] %s\n", stop + 1, language_code(language),
+                               (char *)flaws->pdata[i]);
+}
+
 static bool check_stop(void *context, size_t stop, Session *const sessions[SIDE_COUNT], Error *error) {
     const Drawing *drawing = context;
     const Lesson *lesson = drawing->script->lesson;
@@ -139,6 +151,7 @@ static bool check_stop(void *context, size_t stop, Session *const sessions[SIDE_
         g_autoptr(Picture) picture =
             picture_of_stop(drawing->screen, drawing->script, (Beat){stop + 1, 0}, sessions, (Slide){0});
         language_set(own);
+        note_flaws(drawing, stop, language, picture);
         is_well = check_highlights(lesson, &lesson->stops[stop], picture, error);
     }
     return is_well;
@@ -165,9 +178,14 @@ static void print_script(const Script *script, FILE *out) {
 bool lesson_check(const Lesson *lesson, const char *jdk, Screen *screen, FILE *out, Error *error) {
     g_autoptr(Script) script = script_new(lesson, jdk);
     script->is_strict = true;
-    Drawing drawing = {screen, script, NULL};
+    g_autoptr(GString) flaws = g_string_new(NULL);
+    screen_resize(screen, PROJECTOR_WIDTH, PROJECTOR_HEIGHT);
+    Drawing drawing = {screen, script, .flaws = flaws};
     DryRun dry_run = {script, .at_stop = check_stop, .context = &drawing};
     if (!dry_run_lesson(&dry_run, error)) return false;
     print_script(script, out);
+    if (flaws->len)
+        fprintf(out, _("Hard to read at %dx%d. Show fewer panels, or say less, at these stops:\n%s"),
+                PROJECTOR_WIDTH, PROJECTOR_HEIGHT, flaws->str);
     return true;
 }

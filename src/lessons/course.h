@@ -20,5 +20,6 @@ Lesson *course_following(const Lesson *lesson);
 MUST_CHECK Picture *lesson_thumbnail(const Lesson *lesson, const char *jdk, Screen *screen, Error *error);
 
 /* Checks a lesson without a display, and prints what it will say. Besides a dry run, this draws each stop in
- * every language, and requires its highlights to be on show. */
+ * every language, and requires its highlights to be on show. Text that a projector would show small, cut or
+ * covered is listed after the script. */
 MUST_CHECK bool lesson_check(const Lesson *lesson, const char *jdk, Screen *screen, FILE *out, Error *error);

@@ -5,6 +5,7 @@ DrawList *draw_list_new(Rect bounds) {
     list->items = g_array_new(false, false, sizeof(Item));
     list->groups = g_array_new(false, false, sizeof(Group));
     list->travels = g_array_new(false, false, sizeof(Travel));
+    list->cuts = g_ptr_array_new();
     list->clip = bounds;
     draw_begin(list, (Group){.key = key_of("picture", 0), .rect = bounds});
     return list;
@@ -15,6 +16,7 @@ void draw_list_free(DrawList *list) {
     g_array_unref(list->items);
     g_array_unref(list->groups);
     g_array_unref(list->travels);
+    g_ptr_array_unref(list->cuts);
     arena_clear(&list->arena);
     g_free(list);
 }
@@ -63,6 +65,10 @@ void draw_box(DrawList *list, Rect rect, Style style) {
     if (rect_overlaps(rect, list->clip)) add(list, (Item){.kind = ITEM_BOX, .rect = rect, .style = style});
 }
 
+void draw_image(DrawList *list, Rect rect, Image *image) {
+    add(list, (Item){.kind = ITEM_BOX, .rect = rect, .style.fill = {255, 255, 255, 255}, .image = image});
+}
+
 void draw_text(DrawList *list, Rect rect, const char *text, Font font, Color color) {
     if (!rect_overlaps(rect, list->clip)) return;
     add(list, (Item){.kind = ITEM_TEXT, .rect = rect, .text = text, .font = font, .style.fill = color});
@@ -88,6 +94,10 @@ void draw_polygon(DrawList *list, const Position *points, size_t count, Color co
 
 void draw_travel(DrawList *list, Travel travel) {
     g_array_append_val(list->travels, travel);
+}
+
+void draw_note_cut(DrawList *list, const char *text) {
+    g_ptr_array_add(list->cuts, arena_strdup(&list->arena, text));
 }
 
 void item_arrowhead(const Item *arrow, Position corners[3]) {
@@ -129,6 +139,7 @@ void draw_list_take_in(DrawList *list, const DrawList *other, Position offset, u
         item.rect = moved(item.rect, offset);
         item.clip = moved(item.clip, offset);
         item.text = copy_text(list, item.text);
+        item.uncut_text = copy_text(list, item.uncut_text);
         if (item.arrow_target) item.arrow_target = key_with(item.arrow_target, number);
         if (item.points)
             item.points = arena_copy(&list->arena, item.points, item.point_count * sizeof *item.points);
@@ -136,6 +147,7 @@ void draw_list_take_in(DrawList *list, const DrawList *other, Position offset, u
             item.points[at] = (Position){item.points[at].x + offset.x, item.points[at].y + offset.y};
         g_array_append_val(list->items, item);
     }
+    for (guint i = 0; i < other->cuts->len; i++) draw_note_cut(list, other->cuts->pdata[i]);
     for (guint i = 0; i < other->travels->len; i++) {
         Travel travel = g_array_index(other->travels, Travel, i);
         draw_travel(list, (Travel){key_with(travel.from, number), key_with(travel.to, number),

@@ -29,6 +29,8 @@ typedef enum {
     LAYER_COUNT
 } Layer;
 
+typedef struct Image Image;
+
 typedef enum { ITEM_BOX, ITEM_TEXT, ITEM_LINE, ITEM_POLYGON } ItemKind;
 
 typedef struct {
@@ -47,7 +49,9 @@ typedef struct {
     Style style;
     Rect rect; /* a box; or text, as wide as it measures and as high as its font's size */
     const char *text;
+    const char *uncut_text; /* if `text` ends in an ellipsis for lack of room; otherwise NULL */
     Font font;
+    Image *image;     /* of a box: it fills that, as opaque as the fill is */
     Position *points; /* of a line, or of a convex polygon */
     uint32_t point_count;
     Key arrow_target; /* if not 0, the line is an arrow from its own group to this one */
@@ -76,6 +80,7 @@ typedef struct {
 typedef struct {
     Arena arena; /* text and points */
     GArray *items, *groups, *travels;
+    GPtrArray *cuts; /* the texts that had no room to be shown whole */
     /* Where the next item goes: */
     Layer layer;
     Rect clip;
@@ -110,6 +115,9 @@ void draw_end(DrawList *list);
 
 void draw_box(DrawList *list, Rect rect, Style style);
 
+/* The image must last as long as the list. */
+void draw_image(DrawList *list, Rect rect, Image *image);
+
 /* The text must last as long as the list. */
 void draw_text(DrawList *list, Rect rect, const char *text, Font font, Color color);
 
@@ -119,6 +127,9 @@ void draw_arrow(DrawList *list, const Position *points, size_t count, Style styl
 void draw_polygon(DrawList *list, const Position *points, size_t count, Color color);
 
 void draw_travel(DrawList *list, Travel travel);
+
+/* It copies the text. */
+void draw_note_cut(DrawList *list, const char *text);
 
 /* Capitals stand in the middle of a text's rectangle. */
 static inline float item_baseline(const Item *text) {

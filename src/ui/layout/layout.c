@@ -295,7 +295,7 @@ static void fit_page(Layout *layout, Block **blocks, uint32_t count) {
         if (layout->scale * SCALE_RATIO < layout->least_scale) break;
     }
     /* What must be panned anyway had better be readable. */
-    layout->scale /= SCALE_RATIO * SCALE_RATIO;
+    if (layout->least_scale < SCALE_RATIO) layout->scale /= SCALE_RATIO * SCALE_RATIO;
     pack(layout, blocks, count);
 }
 

@@ -6,8 +6,10 @@
 #include "ui/pages/page_parts.h"
 
 #define LEAST_ENLARGEMENT 0.7F
-#define LEAST_WIDTH_SHARE 0.8F
-#define LEAST_HEIGHT 400.0F
+#define LEAST_SHARE 0.4F   /* of the room that a panel likes */
+#define USUAL_SQUEEZE 0.7F /* of its width, unless it names a least one */
+#define AMPLE_HEIGHT 400.0F
+#define SMALL_TEXT_SIZE 13.0F /* the panels' rows have room for this, whatever their own font is */
 
 typedef const LonePanel *const Column[MOST_PANELS_IN_COLUMN];
 
@@ -85,7 +87,6 @@ static Scaling begin_scaling(Scene *scene, float factor) {
     return scaling;
 }
 
-/* The panes are left to the caller. */
 static void end_scaling(Scene *scene, Scaling scaling, float factor) {
     DrawList *list = scene->list;
     scene->view = scaling.view;
@@ -97,88 +98,80 @@ static void end_scaling(Scene *scene, Scaling scaling, float factor) {
         Zone *zone = &g_array_index(scene->picture->zones, Zone, i);
         zone->rect = rect_scale(zone->rect, factor);
     }
+    for (Extent *pane = scene->picture->panes; pane < scene->picture->panes + PANE_COUNT; pane++)
+        pane->rect = rect_scale(pane->rect, factor);
 }
 
-static void enlarge_pane(Extent *pane, float factor) {
-    pane->rect = rect_scale(pane->rect, factor);
-}
+/* ---- Scrolling to the rings ---- */
 
-/* ---- The source ---- */
+/* A panel follows the program, and knows nothing of rings. Where they are is found by drawing it on trial. */
 
-/* A question may be about any part of the program, so its source gets smaller if all of it then fits. A
- * source that does not fit is scrolled to the lines that have a ring. Both are found by drawing it on trial.
- */
-
-#define SOURCE_SHRINKING 0.94F
-#define LEAST_SOURCE_SHARE 0.62F /* of the other panels' size */
-#define LEAST_SOURCE_ENLARGEMENT 0.72F
+enum { MOST_PAGES = 100 };
 
 typedef struct {
-    Extent pane;
-    bool shows_rings;
+    Extent panes[PANE_COUNT];
+    Rect ringed; /* around all that has a ring and is in sight, except the panel itself */
 } Trial;
 
-static Trial try_source(const Scene *scene, Rect area, Scroll scroll) {
-    View view = *scene->view;
-    view.scrolls[PANE_SOURCE] = scroll;
-    Scene sketch = page_begin(&view, scene->theme, scene->ruler, area);
+static Trial try_panel(const LonePanel *panel, const Scene *scene, const View *view, Rect area) {
+    Scene sketch = page_begin(view, scene->theme, scene->ruler, area);
     g_autoptr(Picture) picture = sketch.picture;
-    scene_init(&sketch, picture, scene->subject, &view, scene->theme, scene->ruler);
+    scene_init(&sketch, picture, scene->subject, view, scene->theme, scene->ruler);
+    Explanation *own = sketch.explanation;
+    sketch.explanation = scene->explanation;
     sketch.is_question_open = scene->is_question_open;
-    lone_panel_named("source")->draw(&sketch, area);
-    Trial trial = {picture->panes[PANE_SOURCE], true};
-    for (size_t i = 0; i < view.slide->highlight_count; i++)
-        trial.shows_rings &= !highlight_is_scrolled_away(&sketch, &view.slide->highlights[i]);
+    sketch.hides_garbage = scene->hides_garbage;
+    sketch.least_text_size = scene->least_text_size;
+    sketch.wanted = scene->wanted;
+    panel->draw(&sketch, area);
+    Trial trial = {0};
+    memcpy(trial.panes, picture->panes, sizeof trial.panes);
+    for (size_t i = 0; i < view->slide->highlight_count; i++) {
+        const Highlight *highlight = &view->slide->highlights[i];
+        if (highlight_key(scene, highlight) != lone_panel_key(panel))
+            trial.ringed = rect_union(trial.ringed, highlight_place(&sketch, highlight));
+    }
+    sketch.explanation = own;
     scene_clear(&sketch);
     return trial;
 }
 
-/* 0 if no size serves. */
-static float source_share(const Scene *scene, Rect area, float factor) {
-    float least = CLAMP(LEAST_SOURCE_ENLARGEMENT / factor, LEAST_SOURCE_SHARE, 1);
-    for (int times = 0;; times++) {
-        float share = powf(SOURCE_SHRINKING, (float)times);
-        if (share < least) return 0;
-        if (try_source(scene, rect_scale(area, 1 / share), (Scroll){0}).pane.limit == 0) return share;
+/* Where the rings lie in all the content of a pane. Its bottom is 0 if it has none. */
+static Span find_ringed(const LonePanel *panel, const Scene *scene, Rect area, Pane pane, Extent usual) {
+    View view = *scene->view;
+    Span span = {INFINITY, 0};
+    for (int page = 0; page < MOST_PAGES; page++) {
+        view.scrolls[pane] = (Scroll){true, (float)page * usual.rect.height};
+        Trial trial = try_panel(panel, scene, &view, area);
+        Rect seen = rect_intersect(trial.ringed, usual.rect);
+        float top = seen.y - usual.rect.y + trial.panes[pane].offset;
+        if (!rect_is_empty(seen)) span = (Span){MIN(span.top, top), MAX(span.bottom, top + seen.height)};
+        if (view.scrolls[pane].offset >= usual.limit) break;
     }
+    return span;
 }
 
-/* Page by page until they show, and then back by rows, so that as much as possible above them does too. */
-static Scroll scroll_to_rings(const Scene *scene, Rect area) {
-    Trial usual = try_source(scene, area, (Scroll){0});
-    float row = usual.pane.row, page = MAX(usual.pane.rect.height / 2, row);
-    if (usual.shows_rings || usual.pane.limit == 0) return (Scroll){0};
-    Scroll scroll = {true, 0};
-    while (!try_source(scene, area, scroll).shows_rings) {
-        if (scroll.offset >= usual.pane.limit) return (Scroll){0};
-        scroll.offset = MIN(scroll.offset + page, usual.pane.limit);
+/* No further than it takes to show them with a row around them; from their top if they are too many. */
+static void scroll_to_rings(const LonePanel *panel, const Scene *scene, Rect area, View *view) {
+    Trial usual = try_panel(panel, scene, view, area);
+    for (Pane pane = 0; pane < PANE_COUNT; pane++) {
+        Extent extent = usual.panes[pane];
+        if (extent.limit == 0 || view->scrolls[pane].is_held) continue;
+        Span span = find_ringed(panel, scene, area, pane, extent);
+        float spare = extent.rect.height - (span.bottom - span.top);
+        if (span.bottom == 0 || span.bottom - span.top >= extent.rect.height + extent.limit - 1) continue;
+        float margin = spare > 2 * extent.row ? extent.row : 0;
+        float offset = MIN(MAX(extent.offset, span.bottom + margin - extent.rect.height), span.top - margin);
+        view->scrolls[pane] = (Scroll){true, offset};
+        if (spare < -1) draw_note_cut(scene->list, _("What the rings enclose"));
     }
-    while (scroll.offset > 0 && try_source(scene, area, (Scroll){true, scroll.offset - row}).shows_rings)
-        scroll.offset -= row;
-    return scroll;
-}
-
-static void draw_panel(const LonePanel *panel, Scene *scene, Rect area, float factor) {
-    if (panel != lone_panel_named("source")) {
-        panel->draw(scene, area);
-        return;
-    }
-    float share = scene->is_question_open ? source_share(scene, area, factor) : 0;
-    if (share == 0) share = 1;
-    area = rect_scale(area, 1 / share);
-    Scaling scaling = begin_scaling(scene, share);
-    Scroll *scroll = &scaling.inner->scrolls[PANE_SOURCE];
-    if (!scroll->is_held && scene->view->slide->highlight_count) *scroll = scroll_to_rings(scene, area);
-    panel->draw(scene, area);
-    end_scaling(scene, scaling, share);
-    enlarge_pane(&scene->picture->panes[PANE_SOURCE], share);
 }
 
 /* ---- Laying out ---- */
 
 /* The room that some panels need, without the gaps between them. */
 typedef struct {
-    float width, height;
+    float width, least_width, height;
     float stretching; /* how much of the height is that of panels which can use more */
     float gaps;
 } Need;
@@ -187,6 +180,9 @@ static Need need_of_column(Column column) {
     Need need = {.gaps = -PANEL_GAP};
     for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && column[row]; row++) {
         need.width = MAX(need.width, column[row]->width);
+        need.least_width =
+            MAX(need.least_width,
+                column[row]->least_width > 0 ? column[row]->least_width : USUAL_SQUEEZE * column[row]->width);
         need.height += column[row]->height;
         need.stretching += column[row]->stretches ? column[row]->height : 0;
         need.gaps += PANEL_GAP;
@@ -199,6 +195,7 @@ static Need need_of(const Arrangement *arrangement) {
     for (size_t i = 0; i < MOST_SLIDE_COLUMNS && arrangement->panels[i][0]; i++) {
         Need column = need_of_column(arrangement->panels[i]);
         need.width += column.width;
+        need.least_width += column.least_width;
         need.height = MAX(need.height, column.height + column.gaps);
         need.gaps += PANEL_GAP;
     }
@@ -223,32 +220,46 @@ static void place_column(Column column, Rect rest, Places *places) {
     }
 }
 
+/* Where the width is short, each column gives what it can spare, and only then all shrink alike. */
+static float width_of_column(Need column, Need all, float room) {
+    if (room >= all.width) return column.width * room / all.width;
+    if (room <= all.least_width) return column.least_width * room / all.least_width;
+    return mix(column.least_width, column.width, (room - all.least_width) / (all.width - all.least_width));
+}
+
 static Places places_of(const Arrangement *arrangement, Rect area) {
     Need need = need_of(arrangement);
     Places places = {0};
     Rect rest = area;
     for (size_t i = 0; i < MOST_SLIDE_COLUMNS && arrangement->panels[i][0]; i++) {
-        float share = need_of_column(arrangement->panels[i]).width / need.width;
-        place_column(arrangement->panels[i], share_left(&rest, share * (area.width - need.gaps)), &places);
+        float width = width_of_column(need_of_column(arrangement->panels[i]), need, area.width - need.gaps);
+        place_column(arrangement->panels[i], share_left(&rest, width), &places);
     }
     return places;
 }
 
-/* Where the width is short, the panels get narrower before their text gets smaller. */
-float arrangement_enlargement(const Arrangement *arrangement, Rect area) {
+/* The panels get less room than they like before their text gets too small, but not so little that they would
+ * show nothing. */
+Enlargement arrangement_enlargement(const Arrangement *arrangement, Rect area, float least_text_size) {
     Need need = need_of(arrangement);
-    float by_width = area.width / (need.width + need.gaps);
-    if (by_width < 1) by_width = MIN(1, by_width / LEAST_WIDTH_SHARE);
-    float factor = MAX(LEAST_ENLARGEMENT, MIN(by_width, area.height / MAX(need.height, LEAST_HEIGHT)));
-    return arrangement->zoom > 0 ? factor * arrangement->zoom : factor;
+    float by_width = area.width / (need.width + need.gaps),
+          zoom = arrangement->zoom > 0 ? arrangement->zoom : 1;
+    float ample = MIN(by_width, area.height / MAX(need.height, AMPLE_HEIGHT));
+    float most = MIN(by_width, area.height / need.height) / LEAST_SHARE;
+    float factor = MAX(LEAST_ENLARGEMENT, MIN(MAX(ample, least_text_size / SMALL_TEXT_SIZE), most));
+    return (Enlargement){factor * zoom, MIN(least_text_size / factor, SMALL_TEXT_SIZE)};
 }
 
-static bool shows_whole_source(const Arrangement *arrangement, const Scene *scene, Rect area) {
-    float factor = arrangement_enlargement(arrangement, area);
-    Places places = places_of(arrangement, rect_scale(area, 1 / factor));
+static bool shows_whole_source(const Arrangement *arrangement, const Scene *scene, Rect area,
+                               float least_text_size) {
+    const LonePanel *source = lone_panel_named("source");
+    Enlargement enlargement = arrangement_enlargement(arrangement, area, least_text_size);
+    Places places = places_of(arrangement, rect_scale(area, 1 / enlargement.factor));
+    Scene enlarged = *scene;
+    enlarged.least_text_size = enlargement.least_text_size;
     for (size_t i = 0; i < places.count; i++)
-        if (arrangement_panel(arrangement, i) == lone_panel_named("source"))
-            return source_share(scene, places.rects[i], factor) > 0;
+        if (arrangement_panel(arrangement, i) == source)
+            return try_panel(source, &enlarged, scene->view, places.rects[i]).panes[PANE_SOURCE].limit == 0;
     return true;
 }
 
@@ -267,10 +278,11 @@ static Arrangement with_source_alone(const Arrangement *arrangement) {
     return apart;
 }
 
-Arrangement arrangement_for_question(const Arrangement *arrangement, const Scene *scene, Rect area) {
-    if (shows_whole_source(arrangement, scene, area)) return *arrangement;
+Arrangement arrangement_for_question(const Arrangement *arrangement, const Scene *scene, Rect area,
+                                     float least_text_size) {
+    if (shows_whole_source(arrangement, scene, area, least_text_size)) return *arrangement;
     Arrangement apart = with_source_alone(arrangement);
-    return shows_whole_source(&apart, scene, area) ? apart : *arrangement;
+    return shows_whole_source(&apart, scene, area, least_text_size) ? apart : *arrangement;
 }
 
 /* ---- Controls ---- */
@@ -291,16 +303,22 @@ static void remove_controls(Picture *picture, size_t first, bool may_enlarge) {
     }
 }
 
-void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area, float factor,
+void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area, Enlargement enlargement,
                       bool may_enlarge) {
+    float factor = enlargement.factor;
     Scaling scaling = begin_scaling(scene, factor);
     area = rect_scale(area, 1 / factor);
     Places places = places_of(arrangement, area);
-    for (size_t i = 0; i < places.count; i++)
-        draw_panel(arrangement_panel(arrangement, i), scene, places.rects[i], factor);
+    scene->least_text_size = enlargement.least_text_size;
+    for (size_t i = 0; i < places.count; i++) {
+        const LonePanel *panel = arrangement_panel(arrangement, i);
+        if (scene->view->slide->highlight_count)
+            scroll_to_rings(panel, scene, places.rects[i], scaling.inner);
+        panel->draw(scene, places.rects[i]);
+    }
     draw_arrows(scene, area);
+    scene->least_text_size = 0;
     end_scaling(scene, scaling, factor);
-    for (Pane pane = 0; pane < PANE_COUNT; pane++) enlarge_pane(&scene->picture->panes[pane], factor);
     remove_controls(scene->picture, scaling.zones, may_enlarge);
 }
 

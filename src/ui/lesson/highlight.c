@@ -3,11 +3,10 @@
 
 #include "classfile/modified_utf8.h"
 #include "model/classes/lookup.h"
+#include "ui/lesson/ring.h"
 #include "ui/panels/tracing/tracing.h"
 #include "ui/views/tables.h"
 #include "ui/widgets/frame_card.h"
-
-#define PEN_WIDTH 5.0F
 
 enum { MOST_NUMBER = UINT16_MAX };
 
@@ -170,6 +169,12 @@ static const HighlightKind kinds[] = {
 
 static const HighlightKind whole_panel = {.find = find_landmark};
 
+const char *highlight_word(size_t index) {
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (kinds[i].argument == TAKES_NOTHING && index-- == 0) return kinds[i].word;
+    return NULL;
+}
+
 /* ---- Parsing ---- */
 
 static bool parse_range(Highlight *highlight, Error *error) {
@@ -209,38 +214,22 @@ static Key ring_key(size_t index) {
     return key_of("highlight", index);
 }
 
-/* Like a real highlighter, the pen leaves readable what it crosses. */
-static void lift_text(DrawList *list, Rect ring) {
-    for (size_t i = 0; i < list->items->len; i++) {
-        Item *item = draw_list_item(list, i);
-        if (item->kind == ITEM_TEXT && item->layer < LAYER_ARROWS && rect_overlaps(item->rect, ring))
-            item->layer = LAYER_ARROWS;
-    }
+Rect highlight_place(Scene *scene, const Highlight *highlight) {
+    return highlight->kind->find(scene, highlight);
 }
 
-/* The darker edge keeps the ring visible where a projector washes yellow out. */
+Key highlight_key(const Scene *scene, const Highlight *highlight) {
+    Variable variable;
+    if (highlight->kind->find == find_object && model_find_variable(scene->model, highlight->name, &variable))
+        return object_key(value_object(variable.value));
+    return landmark_key(highlight->name);
+}
+
 void highlights_draw(Scene *scene, const Highlight *highlights, size_t count) {
-    const Theme *theme = scene->theme;
-    Style pen = {.stroke = theme->marker, .stroke_width = PEN_WIDTH, .radius = 12};
-    Style edge = {.stroke = color_mix(theme->marker, theme->text, 0.3F), .stroke_width = 1, .radius = 13};
-    scene->list->layer = LAYER_RAISED;
     for (size_t i = 0; i < count; i++) {
-        Rect rect = highlights[i].kind->find(scene, &highlights[i]);
-        if (rect_is_empty(rect)) continue;
-        rect = rect_inset(rect, -PEN_WIDTH, 2 - PEN_WIDTH);
-        lift_text(scene->list, rect);
-        draw_begin(scene->list, (Group){.key = ring_key(i), .rect = rect});
-        draw_box(scene->list, rect_inset(rect, -1, -1), edge);
-        draw_box(scene->list, rect, pen);
-        draw_end(scene->list);
+        Rect rect = highlight_place(scene, &highlights[i]);
+        if (!rect_is_empty(rect)) ring_draw(scene, ring_key(i), rect);
     }
-    scene->list->layer = LAYER_PANELS;
-}
-
-bool highlight_is_scrolled_away(Scene *scene, const Highlight *highlight) {
-    Highlight last = *highlight;
-    last.first = last.last;
-    return highlight->kind->find == find_lines && rect_is_empty(find_lines(scene, &last));
 }
 
 const Group *highlight_ring(const Picture *picture, size_t index) {
@@ -287,7 +276,7 @@ void concealment_apply(Scene *scene, const Concealment *concealment) {
     if (!concealment->words) return;
     bool has_place = false;
     for (size_t i = 0; i < concealment->place_count; i++) {
-        Rect area = concealment->places[i].kind->find(scene, &concealment->places[i]);
+        Rect area = highlight_place(scene, &concealment->places[i]);
         if (rect_is_empty(area)) continue;
         conceal_in(scene, area, concealment->words);
         has_place = true;

@@ -15,11 +15,17 @@ typedef struct {
 /* It borrows the text. */
 MUST_CHECK bool highlight_parse(const char *text, Highlight *highlight, Error *error);
 
+/* The highlights that are one word, such as "operands"; NULL beyond the last. */
+const char *highlight_word(size_t index);
+
 /* Once the panels are drawn. What is not on show gets no ring. */
 void highlights_draw(Scene *scene, const Highlight *highlights, size_t count);
 
-/* Of a highlight of lines, whether the source that has been drawn lacks the last; false for any other. */
-bool highlight_is_scrolled_away(Scene *scene, const Highlight *highlight);
+/* As much of it as has been drawn and is in sight. */
+Rect highlight_place(Scene *scene, const Highlight *highlight);
+
+/* By which a panel knows that it is wanted: that of its object, or else of the landmark of its name. */
+Key highlight_key(const Scene *scene, const Highlight *highlight);
 
 /* The ring of the highlight at that index, or NULL if it has found no place. */
 const Group *highlight_ring(const Picture *picture, size_t index);

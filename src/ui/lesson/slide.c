@@ -1,12 +1,9 @@
 #include "ui/lesson/slide.h"
 
 #include "ui/lesson/controls.h"
+#include "ui/lesson/stage.h"
 #include "ui/widgets/syntax.h"
 
-#define MARGIN 12.0F
-#define PART_MARGIN 6.0F
-#define SIDE_LABEL_HEIGHT 32.0F
-#define SHARED_PART 0.33F /* of the height, for a panel that two sides share */
 #define TEXT_GAP 8.0F
 #define LEAST_TEXT_SIZE 11.0F
 #define CORRECTED_GROWTH 1.4F /* of the room for a stop's words */
@@ -151,7 +148,7 @@ static void draw_words(const Slide *slide, Scene *scene, Rect area, float size) 
     draw_end(scene->list);
 }
 
-/* ---- A stop's panels ---- */
+/* ---- A stop ---- */
 
 const char *const *source_without_comments(const char *const *source, Arena *arena) {
     size_t count = g_strv_length((char **)source);
@@ -168,113 +165,11 @@ const char *const *source_without_comments(const char *const *source, Arena *are
     return lines;
 }
 
-/* The timeline and the chart of a slide end at its step, however far the run has been before. */
-static Horizon horizon_until_now(const Subject *subject) {
-    Horizon horizon = *subject->horizon;
-    horizon.timeline = subject->model->timeline;
-    horizon.last_step = model_last_step(subject->model);
-    horizon.has_ended = subject->model->phase == MODEL_ENDED;
-    horizon.collections_begun = model_collections_begun(subject->model);
-    return horizon;
-}
-
-static void narrow_subject(const Slide *slide, Scene *scene) {
-    Arena *arena = &scene->list->arena;
-    Subject *subject = arena_copy(arena, scene->subject, sizeof *subject);
-    Horizon horizon = horizon_until_now(subject);
-    subject->versus = slide->versus_model;
-    subject->horizon = arena_copy(arena, &horizon, sizeof horizon);
-    if (subject->source && (slide->question || slide->hides_comments))
-        subject->source = source_without_comments(subject->source, arena);
-    scene->subject = subject;
-}
-
-/* What the step reads in a frame or an object is part of the question. A class or a handler is its outcome.
- */
-static bool is_outcome(Location place) {
-    return place.kind == LOCATION_CLASS || place.kind == LOCATION_HANDLER;
-}
-
-/* While a question is open, nothing may say what the next step is going to do. */
-static void keep_the_answer_back(const Slide *slide, Scene *scene) {
-    Explanation *explanation = scene->explanation;
-    g_clear_pointer(&explanation->formula, g_free);
-    *explanation->sentence = '\0';
-    explanation->jump = -1;
-    if (scene->model->collecting.is_active)
-        g_strlcpy(explanation->badge, "?", strlen(explanation->badge) + 1);
-    for (guint i = explanation->touched->len; i-- > 0;)
-        if (is_outcome(g_array_index(explanation->touched, Location, i)))
-            g_array_remove_index(explanation->touched, i);
-    scene->is_question_open = true;
-    scene->hides_garbage |= slide->hides_garbage;
-}
-
-/* Both sides scroll together. */
-static void take_in_scroll_bars(Picture *picture, const Picture *other) {
-    for (size_t i = 0; i < other->zones->len; i++) {
-        Zone zone = g_array_index(other->zones, Zone, i);
-        if (zone.action.kind != ACTION_DRAG_SCROLL) continue;
-        g_array_append_val(picture->zones, zone);
-        Extent *pane = &picture->panes[zone.action.subject];
-        pane->limit = MAX(pane->limit, other->panes[zone.action.subject].limit);
-    }
-}
-
-static void draw_side_label(const Slide *slide, Scene *scene, Rect row) {
-    Tone tone = slide->side == SIDE_OWN ? scene->theme->accent : scene->theme->runtime;
-    const char *text = slide->side == SIDE_OWN ? _("First run")
-                                               : format(scene, _("Second run, with %s"), slide->versus_flags);
-    draw_box(scene->list, row, filled(tone.ink, 8));
-    put_fitted(scene, rect_inset(row, 8, 0), ALIGN_CENTER, bold(19), 11, scene->theme->on_accent, text);
-}
-
-static void draw_panels(const Slide *slide, const Arrangement *arrangement, Scene *scene, Rect area,
-                        float factor) {
-    arrangement_draw(arrangement, scene, area, factor, !slide->is_bare);
-    if (slide->is_still) arrangement_mark_cuts(scene);
-    if (slide->question) concealment_apply(scene, &slide->concealment);
-    highlights_draw(scene, slide->highlights, slide->highlight_count);
-}
-
-static void draw_side(const Slide *slide, Scene *scene, Rect area) {
-    Rect label = {0};
-    Arrangement arrangement = slide->arrangement;
-    const LonePanel *shared = slide->versus_flags ? arrangement_take_shared(&arrangement) : NULL;
-    if (shared) {
-        bool is_alone = !arrangement_panel(&arrangement, 0);
-        Rect below = is_alone ? area : share_bottom(&area, roundf(SHARED_PART * area.height));
-        if (slide->side == SIDE_OWN) shared->draw(scene, below);
-        if (is_alone) {
-            highlights_draw(scene, slide->highlights, slide->highlight_count);
-            return;
-        }
-    }
-    if (slide->versus_flags) {
-        area = (slide->side == SIDE_OWN ? cut_left : cut_right)(&area, area.width / 2 - MARGIN);
-        label = share_top(&area, SIDE_LABEL_HEIGHT);
-    }
-    if (slide->question) arrangement = arrangement_for_question(&arrangement, scene, area);
-    draw_panels(slide, &arrangement, scene, area, arrangement_enlargement(&arrangement, area));
-    if (slide->versus_flags) draw_side_label(slide, scene, label);
-    if (!slide->versus_picture) return;
-    draw_list_take_in(scene->list, slide->versus_picture->list, (Position){0}, SIDE_VERSUS);
-    take_in_scroll_bars(scene->picture, slide->versus_picture);
-}
-
 static void draw_stop(const Slide *slide, Scene *scene, Rect area, float scale) {
-    Rect rest = rect_inset(area, MARGIN, MARGIN);
+    Rect rest = rect_inset(area, STAGE_MARGIN, STAGE_MARGIN);
     float height = roundf(MAX(144 * scale, 124) * (slide->correction ? CORRECTED_GROWTH : 1));
     Rect words = slide->is_bare ? (Rect){0} : share_bottom(&rest, height);
-    narrow_subject(slide, scene);
-    if (slide->question) keep_the_answer_back(slide, scene);
-    if (slide->part_width > 0) {
-        float factor = area.width / slide->part_width;
-        draw_panels(slide, &slide->arrangement, scene,
-                    rect_inset(area, factor * PART_MARGIN, factor * PART_MARGIN), factor);
-    } else {
-        draw_side(slide, scene, rest);
-    }
+    stage_draw(slide, scene, rest);
     if (!slide->is_bare && slide->side == SIDE_OWN) draw_words(slide, scene, words, 29 * scale);
 }
 

@@ -36,7 +36,8 @@ static void flow_text(Flow *flow, const char *bytes, size_t size, Color color, u
     Scene *scene = flow->scene;
     const char *start = text_printable(bytes, size, &scene->list->arena);
     for (const char *text = start; *text;) {
-        const char *end = text_line_end(scene->ruler, flow->font, text, flow->width - flow->x);
+        const char *end =
+            text_line_end(scene->ruler, legible(scene, flow->font), text, flow->width - flow->x);
         Piece piece = {arena_copy(&scene->list->arena, text, (size_t)(end - text)),
                        color,
                        flow->row,

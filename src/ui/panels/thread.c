@@ -23,6 +23,7 @@ typedef struct {
     GArray *entries; /* from the top */
     float width, size;
     bool is_tight;
+    FrameDetail top_detail;
 } Stack;
 
 /* ---- Choosing what to show ---- */
@@ -46,7 +47,7 @@ static void add_entry(const Scene *scene, Stack *stack, EntryKind kind, const Mo
                       uint32_t count) {
     Entry entry = {
         kind, {frame, FRAME_TITLE, stack->size, stack->is_tight}, count, FRAME_TITLE_HEIGHT * stack->size};
-    if (kind == ENTRY_FRAME && frame == scene->frame) set_detail(scene, stack, &entry, FRAME_WHOLE);
+    if (kind == ENTRY_FRAME && frame == scene->frame) set_detail(scene, stack, &entry, stack->top_detail);
     g_array_append_val(stack->entries, entry);
 }
 
@@ -170,7 +171,9 @@ static Scrolling follow_frames(const Scene *scene, const Stack *stack, float roo
 
 static void draw_stack(Scene *scene, Rect area, float size) {
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
-    Stack stack = {entries, area.width, size, area.height < 440};
+    bool needs_links = !is_projected(scene) || scene_wants(scene, landmark_key("dynamic-link")) ||
+                       scene_wants(scene, landmark_key("return-address"));
+    Stack stack = {entries, area.width, size, area.height < 440, needs_links ? FRAME_WHOLE : FRAME_SLOTS};
     if (scene->thread) plan_stack(scene, &stack, area.height);
     if (entries->len == 0) {
         draw_box(scene->list, area, dashed((Color){0}, scene->theme->border, 9));
@@ -226,6 +229,7 @@ static void take_native_stack(Scene *scene, Rect *rest, bool is_low) {
         if (model_frame_is_native(&scene->thread->frames[depth - i]))
             natives[count++] = &scene->thread->frames[depth - i];
 
+    if (!count && is_projected(scene) && !scene_wants(scene, landmark_key("native-stack"))) return;
     Rect box = cut_bottom(rest, NATIVE_HEIGHT * (float)MAX(count, is_low ? 0 : 1));
     name_part(scene, "native-stack",
               (Rect){box.x, box.y - LABEL_HEIGHT, box.width, box.height + LABEL_HEIGHT});

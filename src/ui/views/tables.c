@@ -88,7 +88,7 @@ static void draw_happens_before(Scene *scene, Rect area) {
 /* ---- The list ---- */
 
 static const LonePanel panels[] = {
-    {"source", source_panel, 400, 220, .stretches = true},
+    {"source", source_panel, 400, 220, .least_width = 375, .stretches = true},
     {"bytecode", draw_bytecode, 300, 220, .stretches = true},
     {"original", original_panel, 340, 300, .stretches = true},
     {"optimised", optimised_panel, 340, 300, .stretches = true},

@@ -10,6 +10,7 @@ typedef struct LonePanel {
     const char *name;
     void (*draw)(Scene *scene, Rect area);
     float width, height; /* the least room in which it looks good */
+    float least_width;   /* on a slide that is short of room; 0 for the usual share of its width */
     bool stretches;      /* more height is of use to it */
     bool follows_lines;  /* it needs the Objects view, in which a step is a line */
     bool is_shared;      /* of two runs side by side, it is drawn once for both */

@@ -53,6 +53,9 @@ typedef struct {
     bool is_question_open; /* a lesson asks what happens next, so nothing may foretell it */
     bool hides_garbage;    /* it asks what is alive, or the collector is still finding that out */
 
+    float least_text_size; /* on a slide, smaller text is drawn at this size; otherwise 0 */
+    const Key *wanted;     /* what a lesson points at, ended by 0; or NULL */
+
     Picture *picture;
     DrawList *list;
 
@@ -156,9 +159,15 @@ static inline bool is_at_start(const Scene *scene) {
            (scene->model->phase == MODEL_AT_STEP && scene->model->step == horizon->first_step);
 }
 
-/* The buttons in the titles of panels are left out where a panel stands alone. */
+/* The buttons in the titles of panels are left out where a panel stands alone, but on a phone all do. */
 static inline bool scene_has_buttons(const Scene *scene) {
-    return !scene->view->lone_panel && !scene->view->slide && !scene->view->is_film;
+    const View *view = scene->view;
+    return (!view->lone_panel || view->hides_caption) && !view->slide && !view->is_film;
+}
+
+/* Whether it is drawn for the back row: with large text, and so with little room. */
+static inline bool is_projected(const Scene *scene) {
+    return scene->least_text_size > 0;
 }
 
 /* ---- Landmarks ---- */
@@ -167,6 +176,13 @@ static inline bool scene_has_buttons(const Scene *scene) {
 
 static inline Key landmark_key(const char *name) {
     return key_with(key_of("landmark", 0), g_str_hash(name));
+}
+
+/* A panel that is short of room leaves out other things first. */
+static inline bool scene_wants(const Scene *scene, Key key) {
+    for (const Key *wanted = scene->wanted; wanted && *wanted; wanted++)
+        if (*wanted == key) return true;
+    return false;
 }
 
 /* Of several parts with one name, the first counts. */

@@ -7,13 +7,13 @@
 /* ---- Text ---- */
 
 float measure(const Scene *scene, Font font, const char *text) {
-    return text_width(scene->ruler, font, text);
+    return text_width(scene->ruler, legible(scene, font), text);
 }
 
 Font fitting(const Scene *scene, Font font, float least_size, const char *text, float width) {
     float needed = measure(scene, font, text);
     if (needed > width) font.size = MAX(least_size, floorf(2 * font.size * width / needed) / 2);
-    return font;
+    return legible(scene, font);
 }
 
 const char *method_name_within(const Scene *scene, const char *name, Font font, float width) {
@@ -22,13 +22,19 @@ const char *method_name_within(const Scene *scene, const char *name, Font font, 
 }
 
 Rect put_text(Scene *scene, Rect area, Align align, Font font, Color color, const char *text) {
+    bool has_height = area.height >= font.size;
+    font = legible(scene, font);
     const char *shown = text_shorten(scene->ruler, font, text, area.width, &scene->list->arena);
     float width = MIN(measure(scene, font, shown), area.width);
     Rect rect = {area.x + (area.width - width) * (float)align / 2, rect_center(area).y - font.size / 2, width,
                  font.size};
-    if (*shown && area.height >= font.size) draw_text(scene->list, rect, shown, font, color);
-    if (scene_is_pointed_at(scene, area) && strcmp(shown, text) != 0)
-        scene->uncut_text = format(scene, "%s", text);
+    const char *uncut = strcmp(shown, text) != 0 ? arena_strdup(&scene->list->arena, text) : NULL;
+    guint count = scene->list->items->len;
+    if (*shown && has_height) draw_text(scene->list, rect, shown, font, color);
+    if (scene->list->items->len > count) draw_list_item(scene->list, count)->uncut_text = uncut;
+    if (*text && (uncut || !has_height) && scene_shows(scene, rect_inset(area, -1, -1)))
+        draw_note_cut(scene->list, text);
+    if (uncut && scene_is_pointed_at(scene, area)) scene->uncut_text = uncut;
     return (Rect){rect.x, area.y, width, area.height};
 }
 
@@ -50,11 +56,13 @@ Rect take_right(Scene *scene, Rect *row, Font font, Color color, const char *tex
 }
 
 Rect put_note(Scene *scene, Rect row, Font font, Color color, const char *text) {
-    if (row.width < MIN(measure(scene, font, text), 7 * font.size)) return (Rect){0};
+    float width = measure(scene, font, text);
+    if (row.width < (is_projected(scene) ? width : MIN(width, 7 * font.size))) return (Rect){0};
     return put_text(scene, row, ALIGN_RIGHT, font, color, text);
 }
 
 float paragraph_height(Scene *scene, Font font, const char *text, float width) {
+    font = legible(scene, font);
     g_autoptr(GPtrArray) lines = text_wrap(scene->ruler, font, text, width, &scene->list->arena);
     return (float)lines->len * font.size * LINE_SPACING;
 }
@@ -66,6 +74,7 @@ Font fitting_paragraph(Scene *scene, Font font, float least_size, const char *te
 }
 
 void put_paragraph(Scene *scene, Rect area, Align align, Font font, Color color, const char *text) {
+    font = legible(scene, font);
     g_autoptr(GPtrArray) lines = text_wrap(scene->ruler, font, text, area.width, &scene->list->arena);
     float height = font.size * LINE_SPACING;
     size_t count = MIN(lines->len, (size_t)(area.height / height + 0.01F));
@@ -75,11 +84,14 @@ void put_paragraph(Scene *scene, Rect area, Align align, Font font, Color color,
         const char *line = is_cut ? format(scene, "%s …", (char *)lines->pdata[i]) : lines->pdata[i];
         put_text(scene, row_at(area, height, i), align, font, color, line);
     }
+    if (count < lines->len && scene_shows(scene, area)) draw_note_cut(scene->list, text);
     if (count < lines->len && scene_is_pointed_at(scene, area)) scene->uncut_text = format(scene, "%s", text);
 }
 
 void put_hint(Scene *scene, Rect area, const char *text) {
-    put_paragraph(scene, rect_inset(area, 6, 0), ALIGN_CENTER, sans(13), scene->theme->muted, text);
+    area = rect_inset(area, 6, 0);
+    if (is_projected(scene) && paragraph_height(scene, sans(13), text, area.width) > area.height) return;
+    put_paragraph(scene, area, ALIGN_CENTER, sans(13), scene->theme->muted, text);
 }
 
 /* ---- Panels and buttons ---- */

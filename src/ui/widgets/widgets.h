@@ -52,6 +52,11 @@ static inline float row_text_size(Rect row) {
     return row.height >= 24 ? 14 : 12.5F;
 }
 
+/* The font in which the functions below really measure and draw. */
+static inline Font legible(const Scene *scene, Font font) {
+    return (Font){font.face, MAX(font.size, scene->least_text_size)};
+}
+
 float measure(const Scene *scene, Font font, const char *text);
 
 /* The font, made smaller if that helps the text to fit, but not below `least_size`. */
@@ -71,7 +76,8 @@ Rect put_fitted(Scene *scene, Rect area, Align align, Font font, float least_siz
 Rect take_left(Scene *scene, Rect *row, Font font, Color color, const char *text);
 Rect take_right(Scene *scene, Rect *row, Font font, Color color, const char *text);
 
-/* A remark at the right of a row, which is left out if hardly any of it would fit. */
+/* A remark at the right of a row, which is left out if hardly any of it would fit, and on a slide unless all
+ * does. */
 Rect put_note(Scene *scene, Rect row, Font font, Color color, const char *text);
 
 float paragraph_height(Scene *scene, Font font, const char *text, float width);

@@ -14,6 +14,7 @@ typedef struct {
 } BytecodeListing;
 
 #define ROW_HEIGHT 20.5F
+#define SLIDE_ROW_HEIGHT 18.5F
 #define LARGE 1.2F /* for a class whose methods are all short */
 
 /* ---- Instructions ---- */
@@ -229,7 +230,7 @@ static size_t row_in_focus(const Scene *scene, const ModelMethod *method, const 
 static void draw_bytecode_listing(Scene *scene, Rect area, BytecodeListing listing) {
     bool is_large = listing.shows_bytes && area.width >= 440 &&
                     bytecode_panel_height(scene, area.height) * LARGE <= area.height + PANEL_TITLE_HEIGHT;
-    float size = is_large ? LARGE : 1, height = ROW_HEIGHT * size;
+    float size = is_large ? LARGE : 1, height = (is_projected(scene) ? SLIDE_ROW_HEIGHT : ROW_HEIGHT) * size;
     Columns columns = choose_columns(scene, &listing, area.width, size);
     g_autoptr(GArray) rows = rows_with_cases(scene, listing.method, &columns);
     size_t current = 0;

@@ -10,6 +10,9 @@
 #include "ui/widgets/text_field.h"
 
 #define ROW_HEIGHT 20.0F
+#define LEAST_ROW_HEIGHT 16.5F /* on a slide */
+#define LEAST_COLUMN_WIDTH 400.0F
+#define COLUMN_GAP 20.0F
 #define FINDER_HEIGHT 26.0F
 #define CLASS_FILES_BEFORE_JAVA 44 /* JDK 17 writes version 61 */
 
@@ -35,9 +38,13 @@ typedef struct {
     SyntaxState state; /* at the start of the line */
 } Row;
 
+/* What a slide does to get more of a file in sight, each in addition to the one before. */
+typedef enum { KEEP_ALL, DROP_BLANK_LINES, JOIN_CLOSING_BRACES } Thrift;
+
 typedef struct {
     const ShownFile *file;
     GArray *rows;
+    float row_height;
     Font font;
     float digit_width, gutter_width, text_width;
     int spaces_per_indent;
@@ -66,14 +73,32 @@ static bool is_indented_by_two(const char *const *lines) {
     return false;
 }
 
-static Listing lay_out(Scene *scene, const ShownFile *file, float width) {
+static bool is_closing_brace(const char *line) {
+    return g_str_equal(line + strspn(line, " \t"), "}");
+}
+
+/* False if the row before has no room for it, or ends in a comment. */
+static bool join_closing_brace(Scene *scene, Listing *listing) {
+    Row *last = listing->rows->len ? &g_array_index(listing->rows, Row, listing->rows->len - 1) : NULL;
+    if (!last || strstr(last->text, "//")) return false;
+    const char *text = format(scene, "%s }", last->text);
+    if (measure(scene, listing->font, text + last->start) + (float)last->indent * listing->digit_width >
+        listing->text_width)
+        return false;
+    last->text = text;
+    last->end = strlen(text);
+    return true;
+}
+
+static Listing lay_out(Scene *scene, const ShownFile *file, float width, Thrift thrift) {
     const char *const *lines = file->lines;
     int current_line = MAX(file->last, 1);
-    Font font = mono(width < 300 ? 12 : 13.5F);
+    Font font = legible(scene, mono(width < 300 || is_projected(scene) ? 12 : 13.5F));
     int count = (int)g_strv_length((char **)lines);
     float digit = measure(scene, font, "0"), gutter = digit * (float)strlen(format(scene, "%2d", count)) + 12;
     Listing listing = {file,
                        g_array_new(false, false, sizeof(Row)),
+                       ROW_HEIGHT,
                        font,
                        digit,
                        gutter,
@@ -81,8 +106,10 @@ static Listing lay_out(Scene *scene, const ShownFile *file, float width) {
                        is_indented_by_two(lines) ? 1 : 2};
     SyntaxState state = SYNTAX_IN_CODE;
     for (int line = 1; line <= MIN(count, current_line + LINES_AROUND); line++) {
-        /* A question may be about any part of the file, so blank lines give up their room. */
-        bool is_left_out = scene->is_question_open && !lines[line - 1][0] && line != current_line;
+        bool is_left_out =
+            line != current_line && ((thrift >= DROP_BLANK_LINES && !lines[line - 1][0]) ||
+                                     (thrift >= JOIN_CLOSING_BRACES && is_closing_brace(lines[line - 1]) &&
+                                      join_closing_brace(scene, &listing)));
         if (line >= current_line - LINES_AROUND && !is_left_out) add_line(scene, &listing, line, state);
         state = syntax_scan_line(lines[line - 1], state, NULL);
     }
@@ -93,8 +120,8 @@ static Span span_of_line(const Listing *listing, int line) {
     Span span = {0, 0};
     for (size_t i = 0; i < listing->rows->len; i++) {
         int here = g_array_index(listing->rows, Row, i).line;
-        if (here < line) span.top += ROW_HEIGHT;
-        if (here <= line) span.bottom += ROW_HEIGHT;
+        if (here < line) span.top += listing->row_height;
+        if (here <= line) span.bottom += listing->row_height;
     }
     return span;
 }
@@ -107,6 +134,7 @@ static void draw_tokens(Scene *scene, const Listing *listing, const Row *row, Re
     syntax_scan_line(row->text, row->state, kinds);
     const char *whole = arena_copy(arena, row->text + row->start, row->end - row->start);
     const char *shown = text_shorten(scene->ruler, listing->font, whole, rect.width, arena);
+    if (strcmp(shown, whole) != 0) draw_note_cut(scene->list, row->text);
     if (strcmp(shown, whole) != 0 && scene_is_pointed_at(scene, rect)) scene->uncut_text = row->text;
 
     const uint8_t *kind = kinds + row->start;
@@ -176,32 +204,99 @@ static void draw_row(Scene *scene, const Listing *listing, const Row *row, Rect 
 
 static void draw_band(Scene *scene, const Listing *listing, Rect content, int line, Key key, Color color) {
     Span span = span_of_line(listing, line);
-    if (span.bottom > span.top)
-        highlight_row(scene, (Rect){content.x, content.y + span.top, content.width, span.bottom - span.top},
-                      key, color);
+    Rect band = {content.x, content.y + span.top, content.width, span.bottom - span.top};
+    if (band.height > 0) highlight_row(scene, band, key, color);
+}
+
+static void draw_rows(Scene *scene, const Listing *listing, Rect content) {
+    const ShownFile *file = listing->file;
+    float height = listing->row_height;
+    if (file->just_run != file->current)
+        draw_band(scene, listing, content, file->just_run, key_of("line just run", 0),
+                  scene->theme->touch.wash);
+    draw_band(scene, listing, content, file->current, key_of("current line", 0), current_tone(scene).wash);
+    draw_band(scene, listing, content, file->inlined_at, key_of("inlining line", 0),
+              scene->theme->ready.wash);
+    RowRange rows = rows_in_sight(scene, content, height, listing->rows->len);
+    for (size_t i = rows.first; i < rows.end && file->subject != BROWSED_FILE; i++)
+        link_offer_line(scene, row_at(content, height, i), g_array_index(listing->rows, Row, i).line);
+    for (size_t i = rows.first; i < rows.end; i++)
+        draw_row(scene, listing, &g_array_index(listing->rows, Row, i), row_at(content, height, i));
+}
+
+static void draw_scrolling(Scene *scene, const Listing *listing, Rect area) {
+    const ShownFile *file = listing->file;
+    float row = listing->row_height;
+    Span focus = span_of_line(listing, file->last), other = span_of_line(listing, file->first);
+    Span both = {MIN(focus.top, other.top), MAX(focus.bottom, other.bottom)};
+    if (other.bottom > other.top && both.bottom - both.top <= area.height - row) focus = both;
+    float context = MIN(span_of_line(listing, file->context).top, focus.top);
+    draw_rows(scene, listing,
+              scroll_begin(scene, area,
+                           (Scrolling){PANE_SOURCE, (float)listing->rows->len * row, row, focus, context}));
+    scroll_end(scene);
+}
+
+/* ---- On a slide ---- */
+
+/* Its text cannot get smaller, so the rows move closer, and then lines give up their room. */
+
+static float row_height_for(size_t count, Rect area) {
+    return clamp(floorf(2 * area.height / (float)MAX(count, 1)) / 2, LEAST_ROW_HEIGHT, ROW_HEIGHT);
+}
+
+static bool fits(size_t count, Rect area) {
+    return (float)count * LEAST_ROW_HEIGHT <= area.height;
+}
+
+/* Where a second column would begin: at the least indented line that leaves neither too long; or 0. */
+static guint find_break(const Listing *listing, Rect area) {
+    const Row *rows = (const Row *)listing->rows->data;
+    guint best = 0, count = listing->rows->len;
+    for (guint i = 1; i < count && fits(i, area); i++) {
+        bool may_begin =
+            rows[i].start == 0 && rows[i].text[0] && rows[i].text[0] != '}' && fits(count - i, area);
+        if (may_begin && (!best || rows[i].indent < rows[best].indent ||
+                          (rows[i].indent == rows[best].indent && 2 * i <= count)))
+            best = i;
+    }
+    return best;
+}
+
+/* False, and nothing is drawn, unless all of the file then shows. */
+static bool draw_in_two_columns(Scene *scene, const ShownFile *file, Rect area) {
+    float width = (area.width - COLUMN_GAP) / 2;
+    if (width < LEAST_COLUMN_WIDTH) return false;
+    Listing left = lay_out(scene, file, width, DROP_BLANK_LINES), right = left;
+    g_autoptr(GArray) all = left.rows, rest = g_array_copy(all);
+    guint count = fits(all->len, area) ? 0 : find_break(&left, area);
+    if (count == 0) return false;
+    g_array_set_size(all, count);
+    right.rows = g_array_remove_range(rest, 0, count);
+    left.row_height = right.row_height = row_height_for(MAX(count, rest->len), area);
+    draw_rows(scene, &left, cut_left(&area, width));
+    draw_rows(scene, &right, cut_right(&area, width));
+    return true;
+}
+
+/* A question may be about any part of the file, so it goes furthest. */
+static Listing lay_out_tightly(Scene *scene, const ShownFile *file, Rect area) {
+    for (Thrift thrift = scene->is_question_open ? DROP_BLANK_LINES : KEEP_ALL;; thrift++) {
+        Listing listing = lay_out(scene, file, area.width, thrift);
+        listing.row_height = row_height_for(listing.rows->len, area);
+        if (fits(listing.rows->len, area) ||
+            thrift == (scene->is_question_open ? JOIN_CLOSING_BRACES : DROP_BLANK_LINES))
+            return listing;
+        g_array_unref(listing.rows);
+    }
 }
 
 static void draw_listing(Scene *scene, const ShownFile *file, Rect area) {
-    Listing listing = lay_out(scene, file, area.width);
-    Span focus = span_of_line(&listing, file->last), other = span_of_line(&listing, file->first);
-    Span both = {MIN(focus.top, other.top), MAX(focus.bottom, other.bottom)};
-    if (other.bottom > other.top && both.bottom - both.top <= area.height - ROW_HEIGHT) focus = both;
-    size_t count = listing.rows->len;
-    float context = MIN(span_of_line(&listing, file->context).top, focus.top);
-    Rect content = scroll_begin(
-        scene, area, (Scrolling){PANE_SOURCE, (float)count * ROW_HEIGHT, ROW_HEIGHT, focus, context});
-    if (file->just_run != file->current)
-        draw_band(scene, &listing, content, file->just_run, key_of("line just run", 0),
-                  scene->theme->touch.wash);
-    draw_band(scene, &listing, content, file->current, key_of("current line", 0), current_tone(scene).wash);
-    draw_band(scene, &listing, content, file->inlined_at, key_of("inlining line", 0),
-              scene->theme->ready.wash);
-    RowRange rows = rows_in_sight(scene, content, ROW_HEIGHT, count);
-    for (size_t i = rows.first; i < rows.end && file->subject != BROWSED_FILE; i++)
-        link_offer_line(scene, row_at(content, ROW_HEIGHT, i), g_array_index(listing.rows, Row, i).line);
-    for (size_t i = rows.first; i < rows.end; i++)
-        draw_row(scene, &listing, &g_array_index(listing.rows, Row, i), row_at(content, ROW_HEIGHT, i));
-    scroll_end(scene);
+    if (is_projected(scene) && draw_in_two_columns(scene, file, area)) return;
+    Listing listing = is_projected(scene) ? lay_out_tightly(scene, file, area)
+                                          : lay_out(scene, file, area.width,
+                                                    scene->is_question_open ? DROP_BLANK_LINES : KEEP_ALL);
+    draw_scrolling(scene, &listing, area);
     g_array_unref(listing.rows);
 }
 

@@ -385,7 +385,9 @@ static void draw_spaces(Scene *scene, Rect inside, bool is_low) {
     g_auto(Relevance) relevance = relevance_find(scene);
     const HeapShape *shape = &scene->model->heap.shape;
     Region regions[MOST_SPACES + 1] = {0};
-    bool has_runtime_line = keeps_runtime_aside(scene->model) && (!is_low || !shows_tiles(scene));
+    bool has_runtime_line =
+        keeps_runtime_aside(scene->model) &&
+        (is_projected(scene) ? scene_wants(scene, landmark_key("runtime")) : !is_low || !shows_tiles(scene));
     float fixed = has_runtime_line ? RUNTIME_HEIGHT : -GAP, heights[BAND_COUNT], counts[BAND_COUNT] = {0},
           widths[BAND_COUNT];
     for (SpaceId space = 0; space < shape->space_count; space++) counts[shape_role(shape, space)]++;

@@ -200,7 +200,8 @@ static void weigh(const SpaceContents *contents, const Relevance *relevance, Occ
     ObjectId id = occupant->object->id;
     bool is_in_focus = relevance_is_in_focus(relevance, id);
     occupant->keeps_card =
-        object_is_open(scene, occupant->object) || object_is_paged(scene, occupant->object) ||
+        scene_wants(scene, object_key(id)) || object_is_open(scene, occupant->object) ||
+        object_is_paged(scene, occupant->object) ||
         (is_in_focus && scene_touches(scene, (Location){.kind = LOCATION_OBJECT, .object = id}));
     occupant->is_in_focus = is_in_focus || occupant->keeps_card;
 }

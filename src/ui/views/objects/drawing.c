@@ -61,6 +61,7 @@ static void paint_segment(const Painter *painter, Position from, Position to, Co
 static void paint_text(const Painter *painter, Rect area, Align align, Font font, Color color,
                        const char *text) {
     if (!text || !shows_details(painter)) return;
+    font = legible(painter->scene, font);
     float width = measure(painter->scene, font, text);
     Rect rect = {area.x + (area.width - width) * (float)align / 2, rect_center(area).y - font.size / 2, width,
                  font.size};

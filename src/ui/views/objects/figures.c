@@ -23,6 +23,7 @@
 #define LEAST_SCALE 0.48F
 #define LEAST_SCALE_ON_PHONE 0.8F /* where panning is easier than reading small text */
 #define PHONE_WIDTH 480.0F
+#define LEAST_SCALE_ON_SLIDE 0.99F
 #define LEAST_UNFOLDED_SCALE 0.05F
 #define ROW_SCALE 0.66F /* a row of cells is wrapped so as to fit at this */
 
@@ -190,7 +191,9 @@ static Rect empty_cell(const Diagram *diagram, Position corner) {
 
 static void measure_row(const Diagram *diagram, Figure *row) {
     float top = row->has_indexes ? INDEX_ROOM : 0, width = widest_cell(diagram, row, false);
-    float room = diagram->layout.page_width / ROW_SCALE, most = INFINITY;
+    float room =
+              diagram->layout.page_width / (is_projected(diagram->scene) ? LEAST_SCALE_ON_SLIDE : ROW_SCALE),
+          most = INFINITY;
     bool is_crowded = (float)row->entry_count * width > room,
          is_even = !is_crowded || width <= 2 * LEAST_CELL;
     if (is_crowded)
@@ -358,9 +361,10 @@ void diagram_lay_out(Diagram *diagram) {
     const View *view = diagram->scene->view;
     bool is_on_phone =
         view->hides_header && view->lone_panel && !view->slide && layout->page_width < PHONE_WIDTH;
-    layout->least_scale = diagram->state.shows_all ? LEAST_UNFOLDED_SCALE
-                          : is_on_phone            ? LEAST_SCALE_ON_PHONE
-                                                   : LEAST_SCALE;
+    layout->least_scale = diagram->state.shows_all       ? LEAST_UNFOLDED_SCALE
+                          : is_projected(diagram->scene) ? LEAST_SCALE_ON_SLIDE
+                          : is_on_phone                  ? LEAST_SCALE_ON_PHONE
+                                                         : LEAST_SCALE;
     FOR_EACH_FIGURE(figure, diagram) {
         if (!figure_is_shown(figure)) continue;
         figure->place = &layout->nodes[layout->node_count++];

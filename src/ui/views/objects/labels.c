@@ -248,7 +248,8 @@ static void squeeze_tags(Labeller *labeller, const Label *tags, size_t count) {
     Label tag = *tags;
     for (size_t i = 1; i < count; i++) tag.text = format(scene, "%s,%s", tag.text, tags[i].text);
     tag.aim = tag.rect = strip_of(tag.figure);
-    tag.text = text_shorten(scene->ruler, LABEL_FONT, tag.text, tag.rect.width - 4, &scene->list->arena);
+    tag.text = text_shorten(scene->ruler, legible(scene, LABEL_FONT), tag.text, tag.rect.width - 4,
+                            &scene->list->arena);
     tag.facing = FACING_DOWN;
     add_label(labeller, tag);
 }

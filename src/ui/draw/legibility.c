@@ -1,0 +1,64 @@
+#include "ui/draw/legibility.h"
+
+#include "base/language.h"
+
+#define ASCENT 0.8F /* of the font's size */
+#define DESCENT 0.18F
+#define TOLERANCE 0.75F
+
+Rect item_ink(const Item *item, const Ruler *ruler) {
+    if (item->kind != ITEM_TEXT) return (Rect){0};
+    size_t length = strlen(item->text), before = strspn(item->text, " "), after = 0;
+    if (before == length) return (Rect){0};
+    while (item->text[length - 1 - after] == ' ') after++;
+    float size = item->font.size, space = text_width(ruler, item->font, " ");
+    return (Rect){item->rect.x + (float)before * space, item_baseline(item) - ASCENT * size,
+                  item->rect.width - (float)(before + after) * space, (ASCENT + DESCENT) * size};
+}
+
+static bool encloses(Rect outer, Rect inner) {
+    return inner.x >= outer.x && inner.y >= outer.y && rect_right(inner) <= rect_right(outer) &&
+           rect_bottom(inner) <= rect_bottom(outer);
+}
+
+/* With its filling or with its border. A text shows through what is not opaque. */
+static bool box_covers(const Item *box, Rect ink) {
+    if (box->kind != ITEM_BOX || !rect_overlaps(rect_intersect(box->rect, box->clip), ink)) return false;
+    float width = box->style.stroke_width;
+    return box->style.fill.alpha == UINT8_MAX ||
+           (box->style.stroke.alpha && width > 0 && !encloses(rect_inset(box->rect, width, width), ink));
+}
+
+static char *find_obstacle(const DrawList *list, const Ruler *ruler, size_t index, Rect ink) {
+    const Item *text = draw_list_item(list, index);
+    for (size_t i = 0; i < list->items->len; i++) {
+        const Item *other = draw_list_item(list, i);
+        if (other->layer < text->layer || (other->layer == text->layer && i <= index) ||
+            !rect_overlaps(other->rect, ink))
+            continue;
+        if (rect_overlaps(rect_intersect(item_ink(other, ruler), other->clip), ink))
+            return g_strdup_printf(_("\"%s\" overlaps \"%s\"."), other->text, text->text);
+        if (box_covers(other, ink)) return g_strdup_printf(_("A ring or a box crosses \"%s\"."), text->text);
+    }
+    return NULL;
+}
+
+static char *tell_cut(const char *text) {
+    return g_strdup_printf(_("\"%s\" has no room to be shown whole."), text);
+}
+
+void legibility_find_flaws(const DrawList *list, const Ruler *ruler, float least_size, GPtrArray *flaws) {
+    const Item *smallest = NULL;
+    for (guint i = 0; i < list->cuts->len; i++) g_ptr_array_add(flaws, tell_cut(list->cuts->pdata[i]));
+    for (size_t i = 0; i < list->items->len; i++) {
+        const Item *item = draw_list_item(list, i);
+        Rect ink = rect_inset(item_ink(item, ruler), TOLERANCE, TOLERANCE);
+        if (!rect_overlaps(ink, item->clip)) continue;
+        if (!smallest || item->font.size < smallest->font.size) smallest = item;
+        char *flaw = encloses(item->clip, ink) ? find_obstacle(list, ruler, i, ink) : tell_cut(item->text);
+        if (flaw) g_ptr_array_add(flaws, flaw);
+    }
+    if (smallest && smallest->font.size < least_size)
+        g_ptr_array_add(flaws, g_strdup_printf(_("\"%s\" is only %d pixels high."), smallest->text,
+                                               (int)smallest->font.size));
+}
