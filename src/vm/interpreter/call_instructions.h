@@ -130,3 +130,9 @@ static ALWAYS_INLINE Handler leave(Registers *r, Slot result) {
     *frame->locals = result;
     return go_to(r, r->frame->ip + 1);
 }
+
+/* Nearly always it is a boolean. */
+static ALWAYS_INLINE Handler leave_narrowly(Registers *r, Slot result) {
+    char type = r->frame->method->result_type;
+    return leave(r, G_LIKELY(type == 'Z') ? slot_narrow(result, 'Z') : slot_narrow(result, type));
+}

@@ -138,7 +138,7 @@ static void lock(Thread *thread, Frame *frame) {
     frame->lock = frame->method->access & ACC_STATIC ? frame->method->holder->mirror : frame->locals[0].ref;
     frame->next_locking = thread->locking_frame;
     thread->locking_frame = frame;
-    monitor_enter(thread, frame->lock);
+    if (!monitor_enter_quietly(thread, frame->lock)) monitor_enter(thread, frame->lock);
 }
 
 static Exit exit_of(const Method *method) {

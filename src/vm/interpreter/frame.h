@@ -89,8 +89,9 @@ static ALWAYS_INLINE Frame *frame_push(Thread *thread, Frame *caller, Method *me
 }
 
 static ALWAYS_INLINE Frame *frame_pop(Thread *thread, const Frame *frame) {
-    frame->caller->is_described = frame->caller->is_counted = false;
-    return thread->frame = frame->caller;
+    Frame *caller = frame->caller;
+    caller->is_described = caller->is_counted = false;
+    return thread->frame = caller;
 }
 
 /* Works out what entering the method means, before its first call. */

@@ -126,7 +126,6 @@ static void save_threads(RewindPoint *point, Scheduler *scheduler) {
     }
     for (guint i = 1; i < scheduler->monitors->len; i++)
         save_stretch(point, scheduler->monitors->pdata[i], sizeof(Monitor));
-    save_array(point, scheduler->free_monitors);
     point->thread_count = scheduler->by_id->len;
     point->monitor_count = scheduler->monitors->len;
 }

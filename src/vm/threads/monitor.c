@@ -17,20 +17,20 @@ static Monitor *monitor_at(const Vm *vm, Ref object) {
 static Monitor *borrow(Vm *vm, Ref object) {
     Scheduler *scheduler = &vm->scheduler;
     if (vm->tracer.is_on) summary_reveal(vm, object);
-    if (scheduler->free_monitors->len > 0) {
-        object_set_monitor(
-            vm, object, g_array_index(scheduler->free_monitors, uint32_t, --scheduler->free_monitors->len));
-    } else {
-        object_set_monitor(vm, object, scheduler->monitors->len);
+    if (!scheduler->free_monitor) {
+        scheduler->free_monitor = scheduler->monitors->len;
         g_ptr_array_add(scheduler->monitors, g_new0(Monitor, 1));
     }
-    monitor_at(vm, object)->state.object = object_number(vm, object);
-    return monitor_at(vm, object);
+    Monitor *monitor = scheduler->monitors->pdata[scheduler->free_monitor];
+    object_set_monitor(vm, object, scheduler->free_monitor);
+    scheduler->free_monitor = monitor->next_free;
+    monitor->state.object = object_number(vm, object);
+    return monitor;
 }
 
 static void give_back(Vm *vm, Ref object) {
-    uint32_t index = object_monitor(vm, object);
-    g_array_append_val(vm->scheduler.free_monitors, index);
+    monitor_at(vm, object)->next_free = vm->scheduler.free_monitor;
+    vm->scheduler.free_monitor = object_monitor(vm, object);
     object_set_monitor(vm, object, 0);
 }
 
@@ -102,20 +102,25 @@ bool monitor_exit(Thread *thread, Ref object) {
     return true;
 }
 
-static bool is_observed(const Vm *vm) {
-    return vm->tracer.is_on || vm->memory.is_watching;
+static bool is_observed(const Thread *thread) {
+    return thread->vm->tracer.is_on || thread->vm->memory.is_watching || thread->participant;
 }
 
 bool monitor_enter_quietly(Thread *thread, Ref object) {
-    if (!object || is_observed(thread->vm) || object_monitor(thread->vm, object)) return false;
-    monitor_enter(thread, object);
+    if (!object || is_observed(thread) || object_monitor(thread->vm, object)) return false;
+    Monitor *monitor = borrow(thread->vm, object);
+    monitor->user_count = monitor->state.entry_count = 1;
+    monitor->state.owner = thread->id;
     return true;
 }
 
 bool monitor_exit_quietly(Thread *thread, Ref object) {
-    const Monitor *monitor = object && !is_observed(thread->vm) ? monitor_at(thread->vm, object) : NULL;
-    return monitor && monitor->user_count == 1 && monitor->state.owner == thread->id &&
-           monitor_exit(thread, object);
+    Monitor *monitor = object && !is_observed(thread) ? monitor_at(thread->vm, object) : NULL;
+    if (!monitor || monitor->user_count > 1 || monitor->state.owner != thread->id) return false;
+    if (--monitor->state.entry_count > 0) return true;
+    monitor->state.owner = monitor->user_count = 0;
+    give_back(thread->vm, object);
+    return true;
 }
 
 bool monitor_wait(Thread *thread, Ref object, int64_t nanoseconds) {

@@ -7,6 +7,7 @@
 typedef struct {
     MonitorEvent state;  /* the object, its owner, and how many times that has entered */
     uint32_t user_count; /* the threads that own it, want it or wait in it */
+    uint32_t next_free;  /* while no object has it: the index of the next such, or 0 */
     GQueue entering, waiting;
 } Monitor;
 

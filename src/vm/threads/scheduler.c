@@ -17,8 +17,7 @@ void scheduler_init(Scheduler *scheduler) {
                              .next_java_id = FIRST_FREE_JAVA_ID,
                              .by_id = g_ptr_array_new(),
                              .timers = g_sequence_new(NULL),
-                             .monitors = g_ptr_array_new_with_free_func(g_free),
-                             .free_monitors = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+                             .monitors = g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(scheduler->by_id, NULL);
     g_ptr_array_add(scheduler->monitors, NULL);
 }
@@ -30,7 +29,6 @@ void scheduler_clear(Scheduler *scheduler) {
     g_ptr_array_unref(scheduler->by_id);
     g_sequence_free(scheduler->timers);
     g_ptr_array_unref(scheduler->monitors);
-    g_array_unref(scheduler->free_monitors);
 }
 
 static void make_ready(Thread *thread) {

@@ -29,11 +29,11 @@ typedef struct {
     GPtrArray *by_id;
     GSequence *timers; /* of Thread, soonest first */
     uint32_t non_daemon_count, peak_count;
-    int64_t next_java_id; /* the JDK counts Thread.threadId() up in here */
-    GPtrArray *monitors;  /* see monitor.c */
-    GArray *free_monitors;
-    Control *control;   /* see schedule/control.h; NULL without a schedule */
-    bool is_controlled; /* it decides, and the seed does not */
+    int64_t next_java_id;  /* the JDK counts Thread.threadId() up in here */
+    GPtrArray *monitors;   /* see monitor.c */
+    uint32_t free_monitor; /* the index of the first */
+    Control *control;      /* see schedule/control.h; NULL without a schedule */
+    bool is_controlled;    /* it decides, and the seed does not */
     uint64_t clock_read_count;
 } Scheduler;
 
