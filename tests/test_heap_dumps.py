@@ -4,7 +4,7 @@ import random
 import re
 import xml.etree.ElementTree as ElementTree
 
-from harness import JDK, PLAIN, ROOT, TestCase, execute, javac, jvmscope
+from harness import JDK, JDKS, PLAIN, ROOT, TestCase, execute, javac, jvmscope
 from hprof import FIRST, address, dump_of, random_graph
 
 HOARD = ROOT / "tests/samples/Hoard.java"
@@ -119,6 +119,24 @@ class Reading(TestCase):
         texts = set(ElementTree.parse(self.folder / "a.svg").getroot().itertext())
         self.assertLessEqual({"Class histogram", "Dominator tree", "Node[4]", "Node.main(Node.java:7)"},
                              texts)
+
+    def test_structures_are_drawn_as_in_a_run(self):
+        """Java 17 dumps the fields of a class in the reverse order of later versions."""
+        javac("-encoding", "UTF-8", "-d", self.folder, ROOT / "tests/samples/Shapes.java")
+        for version in {17, max(JDKS)}:
+            path, still = self.folder / f"{version}.hprof", self.folder / "a.svg"
+            execute(JDKS[version] / "bin/java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1",
+                    "-cp", self.folder, "Shapes", path)
+            [shapes] = (o["id"] for o in objects_of(self.state(path, executable=PLAIN))
+                        if o.get("name") == "Shapes")
+            self.output("record", "-o", still, "--object", shapes, path)
+            at = {text.text: (float(text.get("x")), float(text.get("y")))
+                  for text in ElementTree.parse(still).iterfind(".//{*}text")}
+            for row in map(str.split, ("1001 1002 1003", "2030 2070", '"ann" HEARTS', "29997 29998 29999")):
+                self.assertEqual(len({at[text][1] for text in row}), 1, row)
+                self.assertEqual(sorted(row, key=at.get), list(row))
+            self.assertLess(at["2050"][1], at["2030"][1])
+            self.assertLessEqual({"-7", "… 99,996 more", "3005"}, set(at))
 
     def test_a_bad_file_gets_one_clear_message(self):
         whole = dump_of([(None, None)], [0])

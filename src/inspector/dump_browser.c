@@ -2,23 +2,66 @@
 #include "inspector/dump_browser.h"
 
 #include "inspector/still.h"
+#include "platform/task.h"
 #include "ui/dump/dump_page.h"
+
+enum {
+    REPORTS_AT_ONCE = 256, /* a dump that takes no more opens, or is refused, before the first picture */
+    OPENING_MICROSECONDS = 500,
+    READING_MICROSECONDS = 12000, /* between two looks at the progress */
+};
 
 typedef struct {
     Perspective perspective;
     Screen *screen;
     Animation shown;
-    Browsing *browsing;
     bool is_stale;
+
+    char *path, *name;
+    Task *reader; /* until it has ended. Then there is a browsing or a failure. */
+    DumpProgress progress;
+    int shown_percent;
+    Browsing *browsing;
+    Error failure;
+    DumpIndex shown_start; /* of the diagram */
 } DumpBrowser;
 
 static void draw(DumpBrowser *browser, double now) {
     Screen *screen = browser->screen;
     Scene scene = screen_scene(screen);
-    dump_page_draw(&scene, screen_bounds(screen), browser->browsing, false,
-                   screen->options.display->is_compact);
+    const Browsing *browsing = browser->browsing;
+    if (browsing) {
+        DumpIndex start = browsing->drawn ? browsing->drawn->start : DUMP_NONE;
+        if (start != browser->shown_start) screen->view.diagram.is_held = false;
+        browser->shown_start = start;
+        dump_page_draw(&scene, screen_bounds(screen), browsing, false, screen->options.display->is_compact);
+    } else {
+        browser->shown_percent = browser->reader ? browser->progress.percent : -1;
+        dump_page_draw_reading(&scene, screen_bounds(screen), browser->name,
+                               keep(&scene, dump_browser_sentence(&browser->perspective)),
+                               browser->shown_percent);
+    }
     animation_show(&browser->shown, page_end(&scene), 0, now, 0);
     browser->is_stale = false;
+}
+
+/* ---- Reading ---- */
+
+static void *read_dump(void *context) {
+    DumpBrowser *browser = context;
+    return browsing_open(browser->path, &browser->progress, &browser->failure);
+}
+
+static void end_reading(DumpBrowser *browser) {
+    browser->browsing = task_join(g_steal_pointer(&browser->reader));
+    browser->is_stale = true;
+}
+
+/* The sleep is the reader's turn, where it has no thread of its own. */
+static void watch_reading(DumpBrowser *browser, int64_t microseconds) {
+    task_sleep(microseconds);
+    if (task_poll(browser->reader)) end_reading(browser);
+    browser->is_stale |= browser->progress.percent != browser->shown_percent;
 }
 
 /* ---- Input ---- */
@@ -83,23 +126,54 @@ static bool press(const DumpBrowser *browser, uint32_t key) {
     return true;
 }
 
+/* The diagram tells of a click on the selected object as one on none. */
+static void pick(Browsing *browsing, ObjectId object) {
+    if (object)
+        browsing_select_in_place(browsing, object);
+    else
+        browsing_select(browsing, browsing->selected);
+}
+
+static Action browse(const DumpBrowser *browser, Input input) {
+    Screen *screen = browser->screen;
+    View *view = &screen->view;
+    if (input.kind == INPUT_KEY && !view->input.composed->len && press(browser, input.key))
+        return (Action){ACTION_NONE};
+    size_t typed = view->debugging.finder.text->len;
+    Action action = input_interpret(input, view, browser->shown.picture, screen_scale(screen));
+    if (view->debugging.finder.text->len != typed) list_classes(browser, browser->browsing->order);
+    switch (action.kind) {
+    case ACTION_PAGE: click(browser, (BrowseVerb)action.subject, (uint32_t)action.index); break;
+    case ACTION_ASK:
+        if (action.index == ASK_OBJECT) pick(browser->browsing, (ObjectId)action.subject);
+        break;
+    case ACTION_FIND: set_filtering(browser, true); break;
+    case ACTION_CLOSE:
+        if (!view->debugging.finder.is_open) view_fold_all(view);
+        set_filtering(browser, false);
+        return (Action){ACTION_NONE};
+    default: break;
+    }
+    return action;
+}
+
 static Action handle(Perspective *perspective, Input input, double now) {
     DumpBrowser *browser = (DumpBrowser *)perspective;
     Screen *screen = browser->screen;
-    const GString *filter = screen->view.debugging.finder.text;
     if (!browser->shown.picture || (browser->is_stale && input.kind == INPUT_PRESS)) draw(browser, now);
     screen_note_input(screen, input.kind, now);
     browser->is_stale = true;
-    if (input.kind == INPUT_KEY && !screen->view.input.composed->len && press(browser, input.key))
-        return (Action){ACTION_NONE};
-    size_t typed = filter->len;
-    Action action = input_interpret(input, &screen->view, browser->shown.picture, screen_scale(screen));
-    if (filter->len != typed) list_classes(browser, browser->browsing->order);
+    Action action = browser->browsing
+                        ? browse(browser, input)
+                        : input_interpret(input, &screen->view, browser->shown.picture, screen_scale(screen));
     switch (action.kind) {
-    case ACTION_PAGE: click(browser, (BrowseVerb)action.subject, (uint32_t)action.index); break;
-    case ACTION_FIND: set_filtering(browser, true); break;
-    case ACTION_CLOSE: set_filtering(browser, false); return (Action){ACTION_NONE};
+    case ACTION_CLOSE: return (Action){.kind = ACTION_GALLERY};
     case ACTION_CLASS_FILE: return (Action){ACTION_NONE};
+    case ACTION_UNFOLD:
+    case ACTION_INSIDES:
+    case ACTION_SHARING:
+    case ACTION_SHOW_ALL:
+    case ACTION_FIT:
     case ACTION_THEME:
     case ACTION_ZOOM_IN:
     case ACTION_ZOOM_OUT:
@@ -114,13 +188,15 @@ static Action handle(Perspective *perspective, Input input, double now) {
 
 static bool update(Perspective *perspective, double now) {
     DumpBrowser *browser = (DumpBrowser *)perspective;
+    if (browser->reader) watch_reading(browser, READING_MICROSECONDS);
     if (screen_pointer_settles(browser->screen, now) || browser->is_stale) draw(browser, now);
     return screen_animate(browser->screen, &browser->shown, now);
 }
 
 static double next_update(const Perspective *perspective) {
     const DumpBrowser *browser = (const DumpBrowser *)perspective;
-    return browser->is_stale || browser->shown.needs_paint ? 0 : browser->screen->help_time;
+    return browser->reader || browser->is_stale || browser->shown.needs_paint ? 0
+                                                                              : browser->screen->help_time;
 }
 
 static void resize(Perspective *perspective, int width, int height) {
@@ -138,11 +214,16 @@ static Front front(const Perspective *perspective) {
 }
 
 static char *title(const Perspective *perspective) {
-    return g_strdup_printf("%s - jvmscope", dump_browser_browsing(perspective)->dump->file->name);
+    return g_strdup_printf("%s - jvmscope", dump_browser_name(perspective));
 }
 
 static void free_browser(Perspective *perspective) {
     DumpBrowser *browser = (DumpBrowser *)perspective;
+    browser->progress.is_cancelled = true;
+    if (browser->reader) end_reading(browser);
+    error_clear(&browser->failure);
+    g_free(browser->path);
+    g_free(browser->name);
     animation_clear(&browser->shown);
     screen_free(browser->screen);
     browsing_free(browser->browsing);
@@ -155,16 +236,29 @@ Perspective *dump_browser_new(const char *path, const PictureOptions *picture, E
     PictureOptions plain = *picture;
     plain.panel = 0;
     plain.view = VIEW_OVERVIEW;
-    g_autoptr(Browsing) browsing = browsing_open(path, error);
-    Screen *screen = browsing ? screen_new(&plain, error) : NULL;
+    Screen *screen = screen_new(&plain, error);
     if (!screen) return NULL;
     DumpBrowser *browser = g_new(DumpBrowser, 1);
-    *browser = (DumpBrowser){{&type}, screen, .browsing = g_steal_pointer(&browsing), .is_stale = true};
-    return &browser->perspective;
+    *browser = (DumpBrowser){
+        {&type}, screen, .is_stale = true, .path = g_strdup(path), .name = g_filename_display_basename(path)};
+    browser->reader = task_start("dump", read_dump, browser);
+    while (browser->reader && browser->progress.reports < REPORTS_AT_ONCE)
+        watch_reading(browser, OPENING_MICROSECONDS);
+    if (browser->reader || browser->browsing) return &browser->perspective;
+    error_set(error, "%s", browser->failure.message);
+    free_browser(&browser->perspective);
+    return NULL;
 }
 
-const Browsing *dump_browser_browsing(const Perspective *perspective) {
-    return ((const DumpBrowser *)perspective)->browsing;
+const char *dump_browser_name(const Perspective *perspective) {
+    return ((const DumpBrowser *)perspective)->name;
+}
+
+char *dump_browser_sentence(const Perspective *perspective) {
+    const DumpBrowser *browser = (const DumpBrowser *)perspective;
+    return browser->browsing
+               ? browsing_sentence(browser->browsing)
+               : g_strdup(browser->reader ? dump_activity(&browser->progress) : browser->failure.message);
 }
 
 bool dump_write_still(const Browsing *browsing, const PictureOptions *picture, FileFormat format,

@@ -27,7 +27,7 @@ static bool judge_call(const Options *options, Error *error) {
 int command_on_dump(const Options *options, Error *error) {
     const RecordOptions *record = &options->record;
     g_autoptr(Browsing) browsing =
-        judge_call(options, error) ? browsing_open(options->run.program, error) : NULL;
+        judge_call(options, error) ? browsing_open(options->run.program, &(DumpProgress){0}, error) : NULL;
     if (!browsing) return 1;
     guint count = browsing->dump->objects->len - 1;
     if (record->has_object && (record->object < 1 || record->object > count))

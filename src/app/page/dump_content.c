@@ -19,9 +19,8 @@ static Perspective *open_dump(const cJSON *request, const PictureOptions *pictur
 }
 
 static void describe(Perspective *perspective, cJSON *state) {
-    const Browsing *browsing = dump_browser_browsing(perspective);
-    g_autofree char *sentence = browsing_sentence(browsing);
-    describe_without_run(state, browsing->dump->file->name, "HPROF", sentence);
+    g_autofree char *sentence = dump_browser_sentence(perspective);
+    describe_without_run(state, dump_browser_name(perspective), "HPROF", sentence);
 }
 
 const ContentType dump_content = {"run", open_dump, describe, .claims = claims};

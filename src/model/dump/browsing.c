@@ -31,15 +31,27 @@ static void show(Browsing *browsing, DumpIndex object) {
     }
 }
 
-void browsing_select(Browsing *browsing, DumpIndex object) {
+static void draw_selected(Browsing *browsing) {
+    dump_model_free(browsing->drawn);
+    browsing->drawn = dump_model_new(browsing->dump, browsing->selected);
+}
+
+void browsing_select_in_place(Browsing *browsing, DumpIndex object) {
     if (object == DUMP_NONE || object == browsing->selected) return;
     if (browsing->selected != DUMP_NONE) g_array_append_val(browsing->visited, browsing->selected);
     show(browsing, object);
 }
 
+void browsing_select(Browsing *browsing, DumpIndex object) {
+    if (object == DUMP_NONE) return;
+    browsing_select_in_place(browsing, object);
+    draw_selected(browsing);
+}
+
 void browsing_go_back(Browsing *browsing) {
-    if (browsing->visited->len)
-        show(browsing, g_array_index(browsing->visited, DumpIndex, --browsing->visited->len));
+    if (!browsing->visited->len) return;
+    show(browsing, g_array_index(browsing->visited, DumpIndex, --browsing->visited->len));
+    draw_selected(browsing);
 }
 
 size_t browsing_selected_row(const Browsing *browsing) {
@@ -139,8 +151,8 @@ char *browsing_sentence(const Browsing *browsing) {
 
 /* ---- Its life ---- */
 
-Browsing *browsing_open(const char *path, Error *error) {
-    Dump *dump = dump_open(path, error);
+Browsing *browsing_open(const char *path, DumpProgress *progress, Error *error) {
+    Dump *dump = dump_open(path, progress, error);
     if (!dump) return NULL;
     Browsing *browsing = g_new(Browsing, 1);
     *browsing = (Browsing){dump,
@@ -162,6 +174,7 @@ void browsing_free(Browsing *browsing) {
                         browsing->visited};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) g_array_unref(arrays[i]);
     g_ptr_array_unref(browsing->histogram);
+    dump_model_free(browsing->drawn);
     dump_free(browsing->dump);
     g_free(browsing);
 }

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "model/dump/dump_model.h"
 #include "model/dump/queries.h"
 
 /* In the dominator tree, or in the list of a class's instances. */
@@ -25,10 +26,11 @@ typedef struct {
     GArray *values;     /* of DumpValue */
     GArray *targets;    /* of DumpIndex, for each of those */
     GArray *visited;    /* of DumpIndex: those that were selected before */
+    DumpModel *drawn;   /* the structure in which it was selected; NULL while there is none */
 } Browsing;
 
 /* It starts in the dominator tree, which is unfolded down to the suspect. */
-MUST_CHECK Browsing *browsing_open(const char *path, Error *error);
+MUST_CHECK Browsing *browsing_open(const char *path, DumpProgress *progress, Error *error);
 void browsing_free(Browsing *browsing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Browsing, browsing_free)
 
@@ -41,7 +43,10 @@ void browsing_choose_class(Browsing *browsing, const DumpClass *class);
 /* Shows or hides what the object of a row dominates; or shows more of the rows that one stands for. */
 void browsing_toggle(Browsing *browsing, size_t row);
 
+/* The first draws the object's own structure, and the second keeps the one that is drawn. */
 void browsing_select(Browsing *browsing, DumpIndex object);
+void browsing_select_in_place(Browsing *browsing, DumpIndex object);
+
 void browsing_go_back(Browsing *browsing);
 
 static inline DumpRow *browsing_row(const Browsing *browsing, size_t row) {

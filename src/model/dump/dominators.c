@@ -37,9 +37,9 @@ static Vertex *number_vertices(const Dump *dump, Search *search) {
     search->object = g_new0(DumpIndex, dump->objects->len);
     search->parent = g_new0(Vertex, dump->objects->len);
     search->count = 1;
-    for (Vertex at = 0;;) {
+    for (Vertex at = 0; dump_goes_on(dump, DUMP_NUMBERING, search->count, dump->objects->len);) {
         if (next_edge[at] == dump->first_edge[search->object[at] + 1]) {
-            if (!at) return vertex_of;
+            if (!at) break;
             at = search->parent[at];
             continue;
         }
@@ -52,13 +52,17 @@ static Vertex *number_vertices(const Dump *dump, Search *search) {
         search->object[at] = target;
         next_edge[at] = dump->first_edge[target];
     }
+    return vertex_of;
 }
 
 /* Without the parents, which are known, and are most of them. */
 static void list_predecessors(const Dump *dump, Search *search, const Vertex *vertex_of) {
     uint32_t *first = search->first_predecessor = g_new0(uint32_t, search->count + 1);
-    for (int pass = 0; pass < 2; pass++) {
-        for (DumpIndex holder = 0; holder < dump->objects->len; holder++) {
+    uint64_t count = dump->objects->len;
+    for (uint32_t pass = 0; pass < 2; pass++) {
+        for (DumpIndex holder = 0;
+             holder < count && dump_goes_on(dump, DUMP_REVERSING, pass * count + holder, 2 * count);
+             holder++) {
             Vertex from = vertex_of[holder];
             if (holder && !from) continue;
             for (uint32_t edge = dump->first_edge[holder]; edge < dump->first_edge[holder + 1]; edge++) {
@@ -112,12 +116,14 @@ static void process(const Search *search, Vertex current) {
     search->label[semi] = current;
 }
 
-static void find_dominators(Search *search) {
+static void find_dominators(const Dump *dump, Search *search) {
     g_autofree Vertex *semi = search->semi = g_new0(Vertex, search->count);
     g_autofree Vertex *label = search->label = g_new0(Vertex, search->count);
     g_autoptr(GArray) trail = search->trail = g_array_new(false, false, sizeof(Vertex));
     Vertex *dominator = search->dominator = g_new0(Vertex, search->count);
-    for (Vertex current = search->count - 1; current > 0; current--) {
+    for (Vertex current = search->count - 1;
+         current > 0 && dump_goes_on(dump, DUMP_DOMINATING, search->count - current, search->count);
+         current--) {
         empty_bucket(search, current);
         process(search, current);
     }
@@ -137,7 +143,8 @@ static void sum_classes(const Dump *dump, const Search *search) {
         sibling[vertex] = child[search->dominator[vertex]];
         child[search->dominator[vertex]] = vertex;
     }
-    for (Vertex at = 0; at || child[0];) {
+    for (Vertex at = 0, done = 0;
+         (at || child[0]) && dump_goes_on(dump, DUMP_SUMMING, done, search->count);) {
         Vertex next = child[at];
         if (next && next + LOOKAHEAD < search->count) {
             __builtin_prefetch(dump_object(dump, search->object[next + LOOKAHEAD]));
@@ -147,6 +154,7 @@ static void sum_classes(const Dump *dump, const Search *search) {
         if (next) {
             if (open[class->number]++ == 0) class->retained += dump_retained(dump, search->object[next]);
             child[at] = sibling[next];
+            done++;
         } else {
             open[class->number]--;
         }
@@ -159,7 +167,7 @@ void dump_find_dominators(Dump *dump) {
     Vertex *vertex_of = number_vertices(dump, &search);
     list_predecessors(dump, &search, vertex_of);
     g_free(vertex_of);
-    find_dominators(&search);
+    find_dominators(dump, &search);
 
     dump->reachable_count = search.count - 1;
     dump->retained = g_new0(uint32_t, dump->objects->len);

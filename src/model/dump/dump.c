@@ -152,9 +152,12 @@ static void add_edge(AddressTable *table, uint64_t address) {
     if (table->count == BATCH_SIZE) resolve_edges(table);
 }
 
-static bool add_reference(void *table, const DumpValue *value) {
+/* One array may hold most of the references. */
+static bool add_reference(void *context, const DumpValue *value) {
+    AddressTable *table = context;
+    const DumpFile *file = table->dump->file;
     if (value->type == 'L' && !value->is_weak) add_edge(table, value->bits);
-    return true;
+    return dump_goes_on(table->dump, DUMP_LINKING, file->position, file->size);
 }
 
 static bool read_object(Dump *dump, DumpIndex index, Layout layout, AddressTable *table, Error *error) {
@@ -180,6 +183,7 @@ static bool read_graph(Dump *dump, Error *error) {
     g_autofree DumpIndex *buckets = g_new0(DumpIndex, count), *next = g_new(DumpIndex, count);
     AddressTable table = {dump, buckets, .next = next};
     for (DumpIndex index = 1; index < count; index++) {
+        if (!dump_goes_on(dump, DUMP_INDEXING, index, count)) return false;
         DumpIndex *bucket = bucket_of(&table, dump_object(dump, index)->address);
         next[index] = *bucket;
         *bucket = index;
@@ -191,7 +195,9 @@ static bool read_graph(Dump *dump, Error *error) {
     Layout layout = find_layout(dump);
     for (DumpIndex index = 1; index < count; index++) {
         dump->first_edge[index] = dump->edges->len + table.count;
-        if (!read_object(dump, index, layout, &table, error)) return false;
+        if (!dump_goes_on(dump, DUMP_LINKING, dump->file->position, dump->file->size) ||
+            !read_object(dump, index, layout, &table, error))
+            return false;
     }
     resolve_edges(&table);
     dump->first_edge[count] = dump->edges->len;
@@ -204,7 +210,8 @@ static void find_referrers(Dump *dump) {
     dump->referrer = g_new(DumpIndex, dump->objects->len);
     memset(dump->referrer, 0xFF, dump->objects->len * sizeof(DumpIndex));
     queue[0] = DUMP_ROOTS;
-    for (uint32_t head = 0, tail = 1; head < tail; head++) {
+    for (uint32_t head = 0, tail = 1;
+         head < tail && dump_goes_on(dump, DUMP_FINDING_PATHS, head, dump->reachable_count); head++) {
         DumpIndex holder = queue[head];
         for (uint32_t edge = dump->first_edge[holder]; edge < dump->first_edge[holder + 1]; edge++) {
             DumpIndex target = dump_edge(dump, edge);
@@ -221,9 +228,9 @@ static void free_stack(void *stack) {
     g_ptr_array_unref(stack);
 }
 
-Dump *dump_open(const char *path, Error *error) {
+Dump *dump_open(const char *path, DumpProgress *progress, Error *error) {
     g_autoptr(Dump) dump = g_new(Dump, 1);
-    *dump = (Dump){.file = dump_file_open(path, error),
+    *dump = (Dump){.file = dump_file_open(path, progress, error),
                    .classes = g_ptr_array_new(),
                    .classes_by_address = g_hash_table_new(dump_address_hash, g_int64_equal),
                    .stacks = g_hash_table_new_full(NULL, NULL, NULL, free_stack),
@@ -234,7 +241,8 @@ Dump *dump_open(const char *path, Error *error) {
     if (!dump->file || !dump_read_records(dump, error) || !read_graph(dump, error)) return NULL;
     dump_find_dominators(dump);
     find_referrers(dump);
-    return g_steal_pointer(&dump);
+    dump->file->progress = NULL;
+    return progress->is_cancelled ? NULL : g_steal_pointer(&dump);
 }
 
 void dump_free(Dump *dump) {

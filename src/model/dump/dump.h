@@ -15,7 +15,7 @@ typedef uint32_t DumpIndex;
 #define DUMP_ROOTS ((DumpIndex)0)
 #define DUMP_NONE ((DumpIndex)UINT32_MAX)
 
-enum { DUMP_WORD = 8, DUMP_OFFSET_BITS = 40, DUMP_CLASS_BITS = 24 };
+enum { DUMP_WORD = 8, DUMP_OFFSET_BITS = 40, DUMP_CLASS_BITS = 24, DUMP_SAMPLES = 16 };
 
 /* A field, an element, or something else that an object holds. */
 typedef struct {
@@ -40,6 +40,7 @@ struct DumpClass {
     /* Of its instances, garbage included. Those that one of them dominates are retained only once. */
     uint32_t count;
     uint64_t shallow, retained;
+    DumpIndex samples[DUMP_SAMPLES]; /* the last, in no order */
 };
 
 typedef struct {
@@ -78,7 +79,8 @@ typedef struct {
 /* x.hprof or x.hprof.gz; and x.hprof.1, as HotSpot names a second one. */
 bool dump_is_named(const char *path);
 
-MUST_CHECK Dump *dump_open(const char *path, Error *error);
+/* If it is cancelled, it fails without an error. */
+MUST_CHECK Dump *dump_open(const char *path, DumpProgress *progress, Error *error);
 void dump_free(Dump *dump);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dump, dump_free)
 
@@ -114,6 +116,11 @@ static inline uint64_t dump_retained(const Dump *dump, DumpIndex index) {
 }
 
 /* ---- The stages of opening one ---- */
+
+/* See dump_step. */
+static inline bool dump_goes_on(const Dump *dump, DumpStage stage, uint64_t done, uint64_t total) {
+    return dump_step(dump->file->progress, stage, done, total);
+}
 
 /* Reads the classes, the roots and the stacks, and notes where each object is. */
 MUST_CHECK bool dump_read_records(Dump *dump, Error *error);

@@ -46,9 +46,11 @@ static bool check_unpacking(const DumpFile *file, gzFile source, Error *error) {
 }
 
 /* The window holds the first `count` bytes. */
-static bool unpack(DumpFile *file, gzFile source, int count, Error *error) {
+static bool unpack(DumpFile *file, gzFile source, uint64_t packed_size, int count, Error *error) {
     if (!(file->stream = tmpfile())) return report_no_room(file, error);
     for (; count > 0; count = gzread(source, file->window, sizeof file->window)) {
+        if (!dump_report(file->progress, DUMP_UNPACKING, (uint64_t)gzoffset(source), packed_size))
+            return false;
         if ((file->size += (uint64_t)count) > LARGEST_DUMP) return dump_file_report_size(file, error);
         if (fwrite(file->window, (size_t)count, 1, file->stream) != 1) return report_no_room(file, error);
     }
@@ -63,18 +65,22 @@ static bool open_stream(DumpFile *file, const char *path, Error *error) {
     if (memcmp(file->window, HPROF_FAMILY, MIN((size_t)count, strlen(HPROF_FAMILY))) != 0)
         return error_set(error, _("%s is no heap dump: it does not begin with \"JAVA PROFILE\"."),
                          file->name);
-    if (!gzdirect(source) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return unpack(file, source, count, error);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) return unpack(file, source, UINT64_MAX, count, error);
     file->stream = fopen(path, "rb");
     long size = file->stream && fseek(file->stream, 0, SEEK_END) == 0 ? ftell(file->stream) : -1;
     if (size < 0) return report_failure(file, error);
+    if (!gzdirect(source)) {
+        fclose(file->stream);
+        return unpack(file, source, (uint64_t)size, count, error);
+    }
     file->size = (uint64_t)size;
     return file->size <= LARGEST_DUMP || dump_file_report_size(file, error);
 }
 
-DumpFile *dump_file_open(const char *path, Error *error) {
+DumpFile *dump_file_open(const char *path, DumpProgress *progress, Error *error) {
     DumpFile *file = g_new0(DumpFile, 1);
     file->name = g_filename_display_basename(path);
+    file->progress = progress;
     if (open_stream(file, path, error)) return file;
     dump_file_free(file);
     return NULL;

@@ -3,19 +3,21 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/dump/progress.h"
 
 enum { DUMP_WINDOW_SIZE = 32 * KB };
 
 typedef struct {
     FILE *stream;
-    char *name; /* for messages */
+    char *name;             /* for messages */
+    DumpProgress *progress; /* while the dump is being opened */
     uint64_t size, position;
     uint64_t window_start, window_end;
     uint8_t window[DUMP_WINDOW_SIZE];
 } DumpFile;
 
 /* Fails unless it begins as a heap dump does. */
-MUST_CHECK DumpFile *dump_file_open(const char *path, Error *error);
+MUST_CHECK DumpFile *dump_file_open(const char *path, DumpProgress *progress, Error *error);
 void dump_file_free(DumpFile *file);
 
 /* Moves the window to the position. Past the end it has zeros, so that a reader can check once, afterwards.

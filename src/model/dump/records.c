@@ -217,14 +217,19 @@ static bool read_object(Parser *in, HprofSubrecord tag) {
     }
     in->file->position += (uint64_t)header.length * (header.element ? dump_size_of(dump, header.element) : 1);
     if (dump->classes->len >= 1U << DUMP_CLASS_BITS) return dump_file_report_size(in->file, in->error);
-    class->count++;
+    class->samples[class->count++ % DUMP_SAMPLES] = dump->objects->len;
     DumpObject object = {header.address, in->start, class->number};
     g_array_append_val(dump->objects, object);
     return true;
 }
 
-static bool read_subrecord(Parser *in) {
+static bool begin_record(Parser *in) {
     in->start = in->file->position;
+    return dump_goes_on(in->dump, DUMP_LISTING, in->start, in->file->size);
+}
+
+static bool read_subrecord(Parser *in) {
+    if (!begin_record(in)) return false;
     DumpRoot root = {.kind = (HprofSubrecord)dump_file_read(in->file, 1), .depth = UINT32_MAX};
     if (root.kind >= HPROF_CLASS_DUMP && root.kind <= HPROF_PRIMITIVE_ARRAY_DUMP)
         return read_object(in, root.kind);
@@ -252,7 +257,7 @@ static bool read_subrecord(Parser *in) {
 
 static bool read_record(Parser *in) {
     DumpFile *file = in->file;
-    in->start = file->position;
+    if (!begin_record(in)) return false;
     HprofRecord tag = (HprofRecord)dump_file_read(file, 1);
     file->position += RECORD_TIME_SIZE;
     uint64_t end = read_u4(in);

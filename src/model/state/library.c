@@ -18,8 +18,9 @@ static bool holds_text(const ModelObject *object) {
 char *library_text(const Model *model, const ModelObject *object, size_t max_characters) {
     const ModelObject *array = object && holds_text(object) ? model_follow(model, object, "value") : NULL;
     if (!array || array->length < 0) return NULL;
-    bool is_utf16 = model_field_value(object, "coder").bits != 0;
-    size_t length = (size_t)array->length / (is_utf16 ? 2 : 1);
+    bool has_chars = array->class->element == 'C'; /* in a heap dump of Java 8 */
+    bool is_utf16 = has_chars || model_field_value(object, "coder").bits != 0;
+    size_t length = (size_t)array->length / (is_utf16 && !has_chars ? 2 : 1);
     if (!is_string(object)) length = MIN(length, model_field_value(object, "count").bits);
     if (max_characters < length / 2) length = 2 * max_characters; /* a character takes two units at most */
 
@@ -290,14 +291,24 @@ const ModelObject *library_array(const Model *model, const ModelObject *object) 
     return array && array->length >= 0 && shape_of(collection)->walk != walk_pair ? array : NULL;
 }
 
+/* Threads that contend for a ConcurrentHashMap's count add to cells instead. */
+static uint64_t count_in_cells(const Model *model, const ModelObject *map) {
+    const ModelObject *cells = model_follow(model, map, "counterCells");
+    uint64_t sum = 0;
+    for (int32_t i = 0; cells && i < MIN(cells->length, MOST_COUNTED); i++)
+        sum += model_field_value(model_object(model, value_object(model_element(cells, i))), "value").bits;
+    return sum;
+}
+
 int32_t library_item_count(const Model *model, const ModelObject *object) {
     const ModelObject *collection = library_unwrapped(model, object);
     const Shape *shape = shape_of(collection ? collection : object);
     if (!collection) return shape && !model_follow(model, object, shape->start) ? 0 : -1;
     if (shape->size) {
         const ModelObject *atomic = model_follow(model, collection, shape->size);
-        return MAX(0, value_int(atomic ? model_field_value(atomic, "value")
-                                       : model_field_value(collection, shape->size)));
+        uint64_t size =
+            (atomic ? model_field_value(atomic, "value") : model_field_value(collection, shape->size)).bits;
+        return MAX(0, (int32_t)(size + count_in_cells(model, collection)));
     }
     if (shape->walk != walk_array) {
         Walk walk = {.model = model, .left = MOST_COUNTED};
@@ -318,7 +329,8 @@ static void walk_collection(Walk *walk, const ModelObject *object) {
     if (collection != object && walk->parts) g_ptr_array_add(walk->parts, (void *)collection);
     walk->is_set = library_kind(object) != LIBRARY_MAP && shape->kind == LIBRARY_MAP;
     walk->left = MIN(walk->left, (size_t)library_item_count(walk->model, collection));
-    if (shape->walk != walk_array && shape->walk != walk_pair) /* nodes may form a cycle */
+    bool has_nodes = shape->walk != walk_array && shape->walk != walk_pair;
+    if (has_nodes && !model_is_dump(walk->model)) /* they may form a cycle */
         walk->left = MIN(walk->left, walk->model->heap.objects.count);
     shape->walk(walk, shape, collection);
 }

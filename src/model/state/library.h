@@ -22,7 +22,7 @@ bool library_is_cached_box(const ModelObject *object);
 
 /* The plain Object with which the JDK fills a place that must not be null, such as a value in a set's map. */
 static inline bool library_is_placeholder(const ModelObject *object) {
-    return object_id_is_runtime(object->id) && !object->class->super;
+    return (object_id_is_runtime(object->id) || object->space == SPACE_RUNTIME) && !object->class->super;
 }
 
 /* Queues count as lists. */

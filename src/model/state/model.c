@@ -9,7 +9,7 @@ const ModelClass *model_class(const Model *model, ClassId id) {
 }
 
 const ModelObject *model_object(const Model *model, ObjectId id) {
-    return model_heap_find(&model->heap, id);
+    return model->fetch ? model->fetch(model->fetch_context, id) : model_heap_find(&model->heap, id);
 }
 
 const ModelThread *model_thread(const Model *model, ThreadId id) {

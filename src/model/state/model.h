@@ -52,7 +52,15 @@ typedef struct {
     Timeline timeline;
     Analysis *analysis; /* what reachability.h has worked out so far */
     Snapshot *base;     /* the last one that it was saved as or restored from, or NULL */
+
+    /* Only for a heap dump, whose objects are brought in when they are looked up; otherwise NULL. */
+    const ModelObject *(*fetch)(void *context, ObjectId id);
+    void *fetch_context;
 } Model;
+
+static inline bool model_is_dump(const Model *model) {
+    return model->fetch;
+}
 
 const ModelLoader *model_loader(const Model *model, LoaderId id);
 const ModelClass *model_class(const Model *model, ClassId id);

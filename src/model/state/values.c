@@ -128,7 +128,8 @@ Value model_field(const ModelObject *object, const ModelField *field) {
 
 int32_t model_known_length(const ModelObject *array) {
     if (!array->is_abridged) return array->length;
-    return (int32_t)((ABRIDGED_SIZE - ARRAY_HEADER_SIZE) / array->class->reference_size);
+    return (int32_t)((ABRIDGED_SIZE - ARRAY_HEADER_SIZE) /
+                     model_size_in(array->class, array->class->element));
 }
 
 Value model_element(const ModelObject *array, int32_t index) {

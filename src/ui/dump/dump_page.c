@@ -1,11 +1,14 @@
 #include "ui/dump/dump_page.h"
 
+#include "ui/views/objects/objects_view.h"
+
 #define ROW_HEIGHT 26.0F
 #define HEADING_HEIGHT 24.0F
 #define FIGURE_WIDTH 78.0F
 #define INDENT 14.0F
 #define NARROW 760.0F
-#define WIDE 1180.0F
+#define WIDE 980.0F /* of what the lists leave */
+#define STRIP_HEIGHT 58.0F
 
 enum { LONGEST_PREVIEW = 60 };
 
@@ -280,22 +283,66 @@ static void values_panel(const Page *page, Rect area) {
     draw_end(scene->list);
 }
 
+/* What a run's picture says of an object's space and age, a dump does not know. */
+static void explain_pointed(const Page *page, DumpIndex object) {
+    Scene *scene = page->scene;
+    const char *sizes = page->dump->dominator[object] == DUMP_NONE
+                            ? _("Nothing holds it strongly.")
+                            : format(scene, _("It takes %s, and retains %s."),
+                                     format_size(scene, dump_shallow(page->dump, object)),
+                                     format_size(scene, dump_retained(page->dump, object)));
+    scene->help_text = format(scene, "%s %s", sizes,
+                              _("A click selects an object, and a second starts the picture from it."));
+}
+
+static void structure_panel(const Page *page, Rect area) {
+    Scene *scene = page->scene;
+    const DumpModel *drawn = page->browsing->drawn;
+    const View *own = scene->view;
+    View view = *own;
+    view.selected = dump_model_owner(drawn, page->browsing->selected);
+    view.is_film = page->is_still;
+    scene->view = &view;
+    scene->model = drawn->model;
+    dumped_objects_panel(scene, area, drawn->held);
+    scene->view = own;
+    if (scene->hovered) explain_pointed(page, scene->hovered);
+}
+
 /* ---- The page ---- */
 
 static void draw_panels(const Page *page, Rect rest) {
-    if (rest.width < NARROW && rest.height > rest.width) {
-        classes_panel(page, share_top(&rest, rest.height * 0.26F));
-        tree_panel(page, share_top(&rest, rest.height * 0.34F));
-    } else if (rest.width < WIDE) {
-        Rect left = share_left(&rest, rest.width * 0.56F);
+    if (!page->browsing->drawn) {
+        classes_panel(page, rest);
+    } else if (rest.width < NARROW && rest.height > rest.width) {
+        classes_panel(page, share_top(&rest, rest.height * 0.22F));
+        tree_panel(page, share_top(&rest, rest.height * 0.28F));
+        structure_panel(page, share_top(&rest, rest.height * 0.5F));
+        path_panel(page, rest);
+    } else {
+        Rect left = share_left(&rest, clamp(rest.width * 0.42F, 0, 470));
         classes_panel(page, share_top(&left, left.height * 0.45F));
         tree_panel(page, left);
-    } else {
-        classes_panel(page, share_left(&rest, rest.width * 0.36F));
-        tree_panel(page, share_left(&rest, rest.width * 0.53F));
+        bool is_wide = rest.width > WIDE;
+        Rect details = is_wide ? share_right(&rest, 340) : share_bottom(&rest, rest.height * 0.42F);
+        structure_panel(page, rest);
+        path_panel(page, is_wide ? share_top(&details, details.height * 0.55F)
+                                 : share_left(&details, details.width * 0.55F));
+        values_panel(page, details);
     }
-    path_panel(page, share_top(&rest, rest.height * 0.6F));
-    values_panel(page, rest);
+}
+
+/* Gives the room under the header. */
+static Rect draw_frame(Scene *scene, Rect window, const char *name, bool is_still) {
+    draw_box(scene->list, window, filled(scene->theme->background, 0));
+    if (!scene->view->hides_header && !is_still) take_page_header(scene, &window, name);
+    return window;
+}
+
+static void take_way_out(Scene *scene, Rect *strip) {
+    const char *label = _(action_info(ACTION_GALLERY)->label);
+    button(scene, rect_inset(share_left(strip, measure(scene, medium(14), label) + 22), 0, 13), label,
+           BUTTON_PLAIN, (Action){.kind = ACTION_GALLERY});
 }
 
 void dump_page_draw(Scene *scene, Rect window, const Browsing *browsing, bool is_still, bool is_compact) {
@@ -304,18 +351,13 @@ void dump_page_draw(Scene *scene, Rect window, const Browsing *browsing, bool is
                              {"← →", _("fold and unfold")},
                              {"Backspace", _("return")},
                              {"Ctrl+F", _("find a class")}};
-    Rect rest = window;
-    draw_box(scene->list, window, filled(scene->theme->background, 0));
-    if (!scene->view->hides_header && !is_still) take_page_header(scene, &rest, dump->file->name);
+    Rect rest = draw_frame(scene, window, dump->file->name, is_still);
     if (!is_compact && !is_still && window.height > 600)
         take_page_footer(scene, &rest, hints, G_N_ELEMENTS(hints));
     rest = rect_inset(rest, PANEL_GAP, PANEL_GAP);
     if (!is_compact) {
-        Rect strip = share_top(&rest, 58);
-        const char *way_out = _(action_info(ACTION_GALLERY)->label);
-        if (!is_still)
-            button(scene, rect_inset(share_left(&strip, measure(scene, medium(14), way_out) + 22), 0, 13),
-                   way_out, BUTTON_PLAIN, (Action){.kind = ACTION_GALLERY});
+        Rect strip = share_top(&rest, STRIP_HEIGHT);
+        if (!is_still) take_way_out(scene, &strip);
         draw_page_strip(scene, strip, format_size(scene, dump->total_bytes), scene->theme->touch,
                         keep(scene, browsing_sentence(browsing)), 18);
         scene_help(scene, strip, dump->file->name,
@@ -326,4 +368,27 @@ void dump_page_draw(Scene *scene, Rect window, const Browsing *browsing, bool is
                           format_size(scene, dump_retained(dump, DUMP_ROOTS))));
     }
     draw_panels(&(Page){scene, browsing, dump, is_still}, rest);
+}
+
+void dump_page_draw_reading(Scene *scene, Rect window, const char *name, const char *sentence, int percent) {
+    const Theme *theme = scene->theme;
+    Rect rest = rect_inset(draw_frame(scene, window, name, false), PANEL_GAP, PANEL_GAP);
+    Rect card = rect_around(rect_center(rest), MIN(rest.width, 620), MIN(rest.height, 210));
+    draw_box(scene->list, card, bordered(theme->panel, theme->border, 10));
+    card = rect_inset(card, 24, 14);
+    const char *way_out = percent < 0 ? _(action_info(ACTION_GALLERY)->label) : _("Cancel");
+    button(scene,
+           rect_around(rect_center(cut_bottom(&card, 44)), measure(scene, medium(14), way_out) + 36, 32),
+           way_out, BUTTON_PLAIN, (Action){.kind = ACTION_GALLERY});
+    if (percent >= 0) {
+        Rect row = cut_bottom(&card, 44);
+        put_text(scene, cut_right(&row, 52), ALIGN_RIGHT, medium(15), theme->muted,
+                 format(scene, "%d%%", percent));
+        Rect bar = rect_inset(row, 0, 18);
+        draw_box(scene->list, bar, filled(theme->accent.wash, 4));
+        bar.width *= (float)percent / 100;
+        draw_box(scene->list, bar, filled(theme->accent.ink, 4));
+    }
+    put_paragraph(scene, card, ALIGN_CENTER, fitting_paragraph(scene, medium(18), 11, sentence, card),
+                  percent < 0 ? theme->error.ink : theme->text, sentence);
 }

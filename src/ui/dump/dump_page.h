@@ -1,4 +1,5 @@
-/* The objects of a heap dump: its classes, its dominator tree, and one object with its path from a GC root.
+/* The objects of a heap dump: its classes, its dominator tree, and one object with its structure and its path
+ * from a GC root.
  */
 #pragma once
 
@@ -23,3 +24,6 @@ typedef enum {
 
 /* A still has no buttons. A compact page leaves the sentence to its shell. */
 void dump_page_draw(Scene *scene, Rect window, const Browsing *browsing, bool is_still, bool is_compact);
+
+/* While the dump is read. With a negative `percent` that has failed, and the sentence says why. */
+void dump_page_draw_reading(Scene *scene, Rect window, const char *name, const char *sentence, int percent);

@@ -87,11 +87,12 @@ static Key gap_key(Key owner, int32_t start) {
     return key_with(key_with(owner, g_str_hash("gap")), (uint64_t)start);
 }
 
-/* The Stretches that make up `length` entries. It uses up what is wanted. */
-static GArray *choose(Listing *listing, Key owner, int32_t length, int32_t most) {
+/* The Stretches that make up `total` entries, of which the first `length` can be read. It uses up what is
+ * wanted. */
+static GArray *choose(Listing *listing, Key owner, int32_t length, int32_t total, int32_t most) {
     GArray *stretches = g_array_new(false, false, sizeof(Stretch));
     int64_t open_until = length <= most ? length : listing->diagram->state.shows_all ? most : BLOCK;
-    want(listing, length - 1);
+    if (length == total) want(listing, length - 1);
     for (int64_t start = 0, end; start < length; start = end) {
         if (view_is_unfolded(listing->diagram->scene->view, gap_key(owner, (int32_t)start)))
             open_until = MAX(open_until, start + BLOCKS_PER_UNFOLDING * BLOCK);
@@ -102,8 +103,10 @@ static GArray *choose(Listing *listing, Key owner, int32_t length, int32_t most)
         }
         bool is_gap = start >= open_until && end > start;
         if (!is_gap) end = MIN(start + BLOCK, length);
-        Stretch stretch = {(int32_t)start, (int32_t)end, is_gap};
+        Stretch stretch = {(int32_t)start, is_gap && end == length ? total : (int32_t)end, is_gap};
         g_array_append_val(stretches, stretch);
+        if (!is_gap && end == length && length < total)
+            g_array_append_vals(stretches, &(Stretch){length, total, true}, 1);
     }
     g_array_set_size(listing->wanted, 0);
     return stretches;
@@ -146,7 +149,7 @@ static void list_elements(Listing *listing, const ModelObject *array) {
     want_action(listing, array);
     if (has_references) want_filled(listing, array);
     g_autoptr(GArray) stretches =
-        choose(listing, object_key(array->id), array->length,
+        choose(listing, object_key(array->id), model_known_length(array), array->length,
                most_of(listing, has_references ? MOST_IN_COLUMN : MOST_IN_ROW, UNFOLDED_TIMES));
     add_elements(listing, array, object_key(array->id), stretches);
 }
@@ -177,18 +180,21 @@ static bool list_grid(Listing *listing, const ModelObject *grid) {
     Key across = key_with(object_key(grid->id), 1);
     int32_t most = most_of(listing, MOST_IN_GRID, UNFOLDED_GRID_TIMES);
     want_action(listing, grid);
-    g_autoptr(GArray) down = choose(listing, object_key(grid->id), grid->length, most);
+    g_autoptr(GArray) down =
+        choose(listing, object_key(grid->id), model_known_length(grid), grid->length, most);
     add_elements(listing, grid, object_key(grid->id), down);
     g_autoptr(GArray) rows = g_array_copy(listing->entries);
     g_array_set_size(listing->entries, 0);
     int32_t longest = claim_rows(listing, rows);
     if (longest < 0) return false;
 
+    int32_t known = longest;
     for (size_t i = 0; i < rows->len; i++) {
         const ModelObject *row = target_of(listing, &g_array_index(rows, Entry, i));
         if (row) want_action(listing, row);
+        if (row && row->is_abridged) known = MIN(known, model_known_length(row));
     }
-    g_autoptr(GArray) columns = choose(listing, across, longest, most);
+    g_autoptr(GArray) columns = choose(listing, across, known, longest, most);
     for (size_t i = 0; i < rows->len; i++) {
         Entry head = g_array_index(rows, Entry, i);
         head.kind = ENTRY_ROW;
@@ -245,6 +251,9 @@ static bool shows_field(const Listing *listing, const ModelObject *object, const
     static const char *const bookkeeping[] = {"hash", "before", "after", NULL};
     const ModelClass *class = object->class;
     if (field->owner->is_user || field->owner->is_hidden) return !g_str_has_prefix(field->name, "this$");
+    if (model_is_dump(listing->diagram->model) && object->id == listing->diagram->scene->view->selected &&
+        library_kind(object) == LIBRARY_OTHER)
+        return !field->is_weak;
     if (class->is_user || object_id_is_runtime(object->id) || library_may_have_summary(object) ||
         field->is_weak)
         return false;
@@ -288,8 +297,9 @@ static Form list_items(Listing *listing, const ModelObject *collection) {
             reached = is_direct ? count : MIN(count, MOST_SEARCHED);
     Key owner = object_key(collection->id);
     want_action(listing, collection);
-    g_autoptr(GArray) stretches = choose(
-        listing, owner, reached, most_of(listing, is_map ? MOST_IN_GRID : MOST_IN_COLUMN, UNFOLDED_TIMES));
+    g_autoptr(GArray) stretches =
+        choose(listing, owner, reached, count,
+               most_of(listing, is_map ? MOST_IN_GRID : MOST_IN_COLUMN, UNFOLDED_TIMES));
     g_autoptr(GArray) all = is_direct ? NULL : library_items(model, collection, (size_t)reached);
     for (size_t i = 0; i < stretches->len; i++) {
         Stretch stretch = g_array_index(stretches, Stretch, i);
@@ -305,7 +315,6 @@ static Form list_items(Listing *listing, const ModelObject *collection) {
             add(listing, (Entry){.index = index, .key = item.key, .value = item.value, .place = item.place});
         }
     }
-    if (reached < count) add_gap(listing, owner, (Stretch){reached, count, true});
     return is_map || holds_wide_things(listing) ? FORM_COLUMN : FORM_ROW;
 }
 

@@ -122,8 +122,9 @@ static void explore_held(Explorer *explorer, const HeldReference *held) {
     Diagram *diagram = explorer->diagram;
     const ModelObject *object = model_object(diagram->model, held->target);
     bool is_current = held->frame && held->frame == diagram->scene->frame;
-    if (!object || !is_of_interest(object, held->name) || (is_in_place(diagram, object) && !is_current))
-        return;
+    if (!object) return;
+    bool is_wanted = is_of_interest(object, held->name) && (is_current || !is_in_place(diagram, object));
+    if (!is_wanted && !model_is_dump(diagram->model)) return;
 
     bool is_deep =
         diagram->is_cut_short && is_current && object->class->is_user && !diagram_find(diagram, object->id);

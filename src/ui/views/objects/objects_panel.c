@@ -10,7 +10,7 @@
 
 /* ---- The diagram ---- */
 
-static void diagram_build(Diagram *diagram, Scene *scene, DiagramState state, Rect page) {
+static void diagram_build(Diagram *diagram, Scene *scene, DiagramState state, GArray *held, Rect page) {
     const Line *line = scene_line(scene);
     *diagram = (Diagram){scene,
                          scene->model,
@@ -20,7 +20,7 @@ static void diagram_build(Diagram *diagram, Scene *scene, DiagramState state, Re
                          .figures = g_ptr_array_new(),
                          .by_id = g_hash_table_new(NULL, NULL),
                          .grids = g_hash_table_new(NULL, NULL),
-                         .held = model_held_references(scene->model),
+                         .held = held ? g_array_ref(held) : model_held_references(scene->model),
                          .indexes = g_array_new(false, false, sizeof(IndexVariable)),
                          .rewirings = g_array_new(false, false, sizeof(Rewiring)),
                          .arrows = g_array_new(false, false, sizeof(Arrow)),
@@ -119,27 +119,24 @@ static void draw_header(Scene *scene, Rect row, DiagramState state) {
         cut_right(&row, 8);
     }
     const char *note = _("colour is the space that holds them");
-    if (measure(scene, sans(13), note) <= row.width)
+    if (!model_is_dump(scene->model) && measure(scene, sans(13), note) <= row.width)
         put_note(scene, row, sans(13), scene->theme->muted, note);
 }
 
-static void draw_panel(Scene *scene, Rect area, const char *name, DiagramState state) {
-    Panel panel = panel_begin(scene, area, name, _("Objects"),
-                              _("The objects that the program's variables lead to, laid out by their "
-                                "references. Eden's are green, a survivor "
-                                "space's amber and Old's blue. Drag to pan, and turn the wheel to zoom."));
+/* It starts from what is `held` or, with NULL, from the program's variables. */
+static void fill_panel(Scene *scene, Panel panel, DiagramState state, GArray *held) {
     draw_header(scene, panel.header, state);
     Rect inside = rect_inset(panel.inside, 2 - PANEL_PADDING, 0), outer_clip = scene->list->clip;
     inside.height += PANEL_PADDING - 3;
     Rect page = rect_inset(inside, MARGIN, MARGIN / 2);
 
     Diagram diagram;
-    diagram_build(&diagram, scene, state, page);
+    diagram_build(&diagram, scene, state, held, page);
     Viewport viewport = {
         inside, state.is_held && !scene->view->slide ? state.camera : following_camera(&diagram, page),
         diagram.layout.width, diagram.layout.height};
     scene->list->clip = rect_intersect(inside, outer_clip);
-    scene_on_click(scene, inside, ask_action(ASK_OBJECT, 0));
+    scene_on_click(scene, inside, ask_action(held ? ASK_NOTHING : ASK_OBJECT, 0));
     if (diagram.layout.node_count) {
         diagram_draw(&diagram, &viewport);
         draw_extent(scene, &viewport);
@@ -150,6 +147,19 @@ static void draw_panel(Scene *scene, Rect area, const char *name, DiagramState s
     scene->list->clip = outer_clip;
     diagram_clear(&diagram);
     draw_end(scene->list);
+}
+
+static void draw_panel(Scene *scene, Rect area, const char *name, DiagramState state) {
+    const char *help = _("The objects that the program's variables lead to, laid out by their "
+                         "references. Eden's are green, a survivor "
+                         "space's amber and Old's blue. Drag to pan, and turn the wheel to zoom.");
+    fill_panel(scene, panel_begin(scene, area, name, _("Objects"), help), state, NULL);
+}
+
+void dumped_objects_panel(Scene *scene, Rect area, GArray *held) {
+    const char *help = _("The selected object and what it leads to, laid out by their references. Drag to "
+                         "pan, and turn the wheel to zoom.");
+    fill_panel(scene, panel_begin(scene, area, NULL, _("Objects"), help), scene->view->diagram, held);
 }
 
 void objects_panel(Scene *scene, Rect area) {
