@@ -6,9 +6,11 @@
 
 enum { DEEPEST_STACK = 1024 };
 
-static const struct {
+typedef struct {
     const char *status, *detail, *lock;
-} wordings[AWAITS_COLLECTION + 1] = {
+} Wording;
+
+static const Wording wordings[AWAITS_COLLECTION + 1] = {
     [AWAITS_MONITOR] = {"waiting for monitor entry", " (on object monitor)", "waiting to lock"},
     [AWAITS_NOTIFY] = {"in Object.wait()", " (on object monitor)", "waiting on"},
     [AWAITS_TIME] = {"waiting on condition", " (sleeping)", NULL},
@@ -16,13 +18,21 @@ static const struct {
     [AWAITS_CLASS] = {"waiting on condition", NULL, NULL},
 };
 
+static Wording wording_of(const ModelThread *thread) {
+    const ModelFrame *top = model_top_frame(thread);
+    bool is_notified = thread->awaited.kind == AWAITS_MONITOR && top && !top->method->owner->super &&
+                       g_str_has_prefix(top->method->name, "wait");
+    return is_notified ? (Wording){"in Object.wait()", " (on object monitor)", "waiting to re-lock in wait()"}
+                       : wordings[thread->awaited.kind];
+}
+
 static void print_lock(const Model *model, GArray *lines, const char *verb, ObjectId id) {
     const ModelObject *object = model_object(model, id);
     if (!object || !verb) return;
     g_autofree char *number = spell_object_id(id);
     const ModelClass *mirrored = model_mirrored_class(model, object);
-    tool_print(lines, "        - %s <%s> (a %s%s%s)", verb, number, object->class->name,
-               mirrored ? " for " : "", mirrored ? mirrored->name : "")
+    tool_print(lines, "\t- %s <%s> (a %s%s%s)", verb, number, object->class->name, mirrored ? " for " : "",
+               mirrored ? mirrored->name : "")
         ->object = id;
 }
 
@@ -59,34 +69,63 @@ static void print_held_locks(const Model *model, GArray *lines, const ModelFrame
     if (method->access & ACC_SYNCHRONIZED && own != wanted) print_lock(model, lines, "locked", own);
 }
 
-static char *spell_place(const ModelFrame *frame) {
+/* The model has neither the lines nor the source's name of a class that is not stepped. A Java class is as
+ * good as always in the file of its outermost class. */
+static char *spell_place(const ModelFrame *frame, bool is_blocked) {
     if (model_frame_is_native(frame)) return g_strdup("Native Method");
-    const ClassFile *file = model_original(frame->method)->owner->file;
-    if (!file || !file->source_file) return g_strdup("Unknown Source");
-    g_autofree char *name = modified_utf8_to_utf8(file->source_file);
-    int line = model_frame_line(frame);
+    const ModelClass *class = model_original(frame->method)->owner;
+    if (!class->file && !class->is_hidden && class->loader->kind <= LOADER_PLATFORM)
+        return g_strdup_printf("%.*s.java", (int)strcspn(class->short_name, "$"), class->short_name);
+    if (!class->file || !class->file->source_file) return g_strdup("Unknown Source");
+    g_autofree char *name = modified_utf8_to_utf8(class->file->source_file);
+    ModelFrame shown = *frame;
+    /* HotSpot's interpreter has gone past a monitorenter by the time that it blocks. */
+    if (is_blocked && !frame->method->compiled && model_method_code(frame->method) &&
+        model_frame_instruction(frame).general == OP_monitorenter)
+        shown.pc++;
+    int line = model_frame_line(&shown);
     return line < 0 ? g_steal_pointer(&name) : g_strdup_printf("%s:%d", name, line);
+}
+
+static void print_stack(const Model *model, GArray *lines, const ModelThread *thread) {
+    Awaited awaited = thread->awaited;
+    for (uint32_t i = 0; i < MIN(thread->depth, DEEPEST_STACK); i++) {
+        const ModelFrame *frame = &thread->frames[thread->depth - 1 - i];
+        bool is_blocked = i == 0 && awaited.kind == AWAITS_MONITOR;
+        g_autofree char *place = spell_place(frame, is_blocked),
+                        *module = tool_module_of(model, frame->method->owner);
+        tool_print(lines, "\tat %s.%s(%s%s%s)", frame->method->owner->name, frame->method->name,
+                   module ? module : "", module ? "/" : "", place)
+            ->is_of_thread = true;
+        if (i == 0) print_lock(model, lines, wording_of(thread).lock, awaited.object);
+        print_held_locks(model, lines, frame, is_blocked ? awaited.object : 0);
+    }
 }
 
 /* ---- Threads ---- */
 
+/* Java 21 keeps the priority in a holder. A recording may withhold the Thread. */
+static char *spell_heading(const Model *model, const ModelThread *thread) {
+    const ModelObject *object = model_object(model, thread->object),
+                      *holder = model_follow(model, object, "holder");
+    int64_t id = value_integer(model_field_value(object, "tid"));
+    int priority = value_int(model_field_value(holder ? holder : object, "priority"));
+    GString *heading = g_string_new(NULL);
+    g_string_printf(heading, "\"%s\" ", thread->name);
+    if (id) g_string_append_printf(heading, "#%" PRId64 " ", id);
+    if (thread->is_daemon) g_string_append(heading, "daemon ");
+    if (priority) g_string_append_printf(heading, "prio=%d ", priority);
+    return g_string_free(heading, false);
+}
+
 static void print_thread(const Model *model, GArray *lines, const ModelThread *thread) {
-    Awaited awaited = thread->awaited;
-    const char *status = wordings[awaited.kind].status, *detail = wordings[awaited.kind].detail;
-    tool_print(lines, "\"%s\" %s%s", thread->name, thread->is_daemon ? "daemon " : "",
-               status ? status : "runnable")
-        ->is_of_thread = true;
+    Wording wording = wording_of(thread);
+    g_autofree char *heading = spell_heading(model, thread);
+    tool_print(lines, "%s%s", heading, wording.status ? wording.status : "runnable")->is_of_thread = true;
     tool_print(lines, "   java.lang.Thread.State: %s%s", spell_thread_state(thread->state),
-               detail ? detail : "")
+               wording.detail ? wording.detail : "")
         ->is_of_thread = true;
-    for (uint32_t i = 0; i < MIN(thread->depth, DEEPEST_STACK); i++) {
-        const ModelFrame *frame = &thread->frames[thread->depth - 1 - i];
-        g_autofree char *place = spell_place(frame);
-        tool_print(lines, "        at %s.%s(%s)", frame->method->owner->name, frame->method->name, place)
-            ->is_of_thread = true;
-        if (i == 0) print_lock(model, lines, wordings[awaited.kind].lock, awaited.object);
-        print_held_locks(model, lines, frame, i == 0 && awaited.kind == AWAITS_MONITOR ? awaited.object : 0);
-    }
+    print_stack(model, lines, thread);
     tool_print(lines, "%s", "");
 }
 
@@ -110,6 +149,14 @@ static bool print_deadlock(const Model *model, GArray *lines, const GPtrArray *c
                    number, wait.object->class->name)
             ->object = wait.object->id;
         tool_print(lines, "  which is held by \"%s\"", wait.holder->name)->is_of_thread = true;
+        tool_print(lines, "%s", "");
+    }
+    tool_print(lines, "Java stack information for the threads listed above:")->is_of_thread = true;
+    tool_print(lines, "===================================================")->is_of_thread = true;
+    for (guint i = 0; i < cycle->len; i++) {
+        const ModelThread *thread = cycle->pdata[i];
+        tool_print(lines, "\"%s\":", thread->name)->is_of_thread = true;
+        print_stack(model, lines, thread);
     }
     tool_print(lines, "%s", "");
     return true;

@@ -1,5 +1,9 @@
 #include "model/tools/tools.h"
 
+#include "model/state/library.h"
+
+enum { LONGEST_NAME = 200 };
+
 ToolLine *tool_print(GArray *lines, const char *format, ...) {
     va_list values;
     va_start(values, format);
@@ -7,6 +11,16 @@ ToolLine *tool_print(GArray *lines, const char *format, ...) {
     va_end(values);
     g_array_append_val(lines, line);
     return &g_array_index(lines, ToolLine, lines->len - 1);
+}
+
+char *tool_module_of(const Model *model, const ModelClass *class) {
+    const ModelObject *module = model_follow(model, model_object(model, class->mirror), "module"),
+                      *descriptor = model_follow(model, module, "descriptor");
+    g_autofree char *name = library_text(model, model_follow(model, module, "name"), LONGEST_NAME),
+                    *version = library_text(
+                        model, model_follow(model, model_follow(model, descriptor, "version"), "version"),
+                        LONGEST_NAME);
+    return name && version ? g_strconcat(name, "@", version, NULL) : g_steal_pointer(&name);
 }
 
 /* ---- jmap -histo ---- */
@@ -38,15 +52,16 @@ static void jmap_print(const Model *model, GArray *lines) {
         total = (Tally){total.count + 1, total.bytes + object->size};
     }
     g_array_sort(rows, most_bytes_first);
-    tool_print(lines, " num     #instances         #bytes  class name");
-    tool_print(lines, "----------------------------------------------");
+    tool_print(lines, " num     #instances         #bytes  class name (module)");
+    tool_print(lines, "-------------------------------------------------------");
     for (guint i = 0; i < rows->len; i++) {
         const HistogramRow *row = &g_array_index(rows, HistogramRow, i);
-        if (row->class)
-            tool_print(lines, "%4u: %13" PRIu64 " %14" PRIu64 "  %s", i + 1, row->tally.count,
-                       row->tally.bytes, row->class->name)
-                ->class
-                = row->class;
+        if (!row->class) break;
+        g_autofree char *module = tool_module_of(model, row->class);
+        ToolLine *line = tool_print(lines, "%4u: %13" PRIu64 " %14" PRIu64 "  %s%s%s%s", i + 1,
+                                    row->tally.count, row->tally.bytes, row->class->name, module ? " (" : "",
+                                    module ? module : "", module ? ")" : "");
+        line->class = row->class;
     }
     tool_print(lines, "Total %13" PRIu64 " %14" PRIu64, total.count, total.bytes);
 }
@@ -103,17 +118,18 @@ static void append_pauses(GString *row, const Model *model) {
         bool is_known = pauses->len == model->timeline.collection_count &&
                         (column != CONCURRENT || model->heap.region_size);
         append_figure(row, column == YOUNG ? 6 : 5, 0, is_known ? counts[column] : NAN);
-        append_figure(row, 8, 3, is_known ? seconds[column] : NAN);
+        append_figure(row, 9, 3, is_known ? seconds[column] : NAN);
     }
-    append_figure(row, 8, 3, total);
+    append_figure(row, 9, 3, total);
 }
 
 static void jstat_print(const Model *model, GArray *lines) {
     g_autoptr(GString) row = g_string_new(NULL);
     append_spaces(row, model);
     append_pauses(row, model);
-    tool_print(lines, "%6s %6s %6s %6s %6s %6s %6s %8s %5s %8s %5s %8s %8s", "S0", "S1", "E", "O", "M", "CCS",
-               "YGC", "YGCT", "FGC", "FGCT", "CGC", "CGCT", "GCT");
+    tool_print(
+        lines,
+        "  S0     S1     E      O      M     CCS    YGC     YGCT     FGC    FGCT     CGC    CGCT       GCT");
     tool_print(lines, "%s", g_strchomp(row->str));
 }
 
