@@ -105,7 +105,8 @@ class RandomMethods:
         for options in (["-Xint"], ["-Xmixed", "-XX:CompileThreshold=1"], warm,
                         [*warm, "-Xmx8m", *collectors[self.seed % len(collectors)]]):
             self.assertEqual(jvmscope("run", *options, *program, executable=PLAIN).stdout, expected, options)
-        self.assert_same_when_traced(*warm, *program)
+        if self.seed % 10 == 0:  # It takes twice as long as all the rest.
+            self.assert_same_when_traced(*warm, *program)
 
 
 def load_tests(loader, suite, _pattern):
