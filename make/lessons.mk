@@ -1,11 +1,12 @@
 # What `make web` builds of lessons and exported pages: see docs/lessons.md
 
 COURSE := $(basename $(notdir $(wildcard assets/lessons/*.json)))
-LESSON_INPUTS := assets/course.json $(wildcard assets/page/* assets/themes/*) $(shell find classes -type f)
+LESSON_INPUTS := $(wildcard assets/*course.json assets/lessons/pictures/* assets/page/* assets/themes/*) $(shell find classes -type f)
 
 site-content: $(COURSE:%=$(BUILD)/web/lessons/%/zh.html)
 web-files: $(BUILD)/player.html
 $(BUILD)/web/index.html: assets/page/lesson.js
+$(BUILD)/web/gallery.json: assets/first-course.json
 
 # zh.html is the last file to be written.
 $(BUILD)/web/lessons/%/zh.html: assets/lessons/%.json $(BUILD)/jvmscope $(LESSON_INPUTS)

@@ -45,6 +45,7 @@ _jvmscope() {
     --theme) _jvmscope_words 'light dark' ;;
     --lang) _jvmscope_words 'en zh' ;;
     --statics) _jvmscope_words 'hotspot specification' ;;
+    --course) _jvmscope_words 'whole first' ;;
     --live) _jvmscope_words 'class site' ;;
     --only) _jvmscope_words gc ;;
     --panel) _jvmscope_words "$("$program" record --help --lang en | sed -n '/^The panels/,/^$/p' | cut -d: -f2 | tr ',.' ' ')" ;;

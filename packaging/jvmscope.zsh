@@ -12,6 +12,7 @@ case $words[CURRENT-1] in
 --theme) compadd light dark ;;
 --lang) compadd en zh ;;
 --statics) compadd hotspot specification ;;
+--course) compadd whole first ;;
 --live) compadd class site ;;
 --only) compadd gc ;;
 --panel) compadd $($words[1] record --help --lang en | sed -n '/^The panels/,/^$/p' | cut -d: -f2 | tr ',.' ' ') ;;

@@ -24,6 +24,7 @@ def compile_course(version):
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     sources = [shutil.copy(ROOT / "classes" / program, folder) for program in PROGRAMS]
+    shutil.copytree(ROOT / "assets/lessons/pictures", folder / "pictures")
     javac("-g", *sources, jdk=JDKS[version])
     for name in NAMES:
         text = (ROOT / f"assets/lessons/{name}.json").read_text()

@@ -39,32 +39,40 @@ export function showMark(element, isRight) {
 }
 
 /**
- * Marks each reply on the spot, and repeats the last one beside the answer.
+ * Marks each reply on the spot, and repeats the last one beside the answer. If that comes several slides later, a mark
+ * would give it away, so none is given until it has been on show.
  * @param {HTMLElement} slide
- * @param {HTMLElement} following
+ * @param {HTMLElement[]} slides
  */
-function enableQuiz(slide, following) {
+function enableQuiz(slide, slides) {
     const reply = one(slide, ".reply");
     const verdict = one(reply, "output");
-    const given = one(following, ".given");
+    const answering = slides[Number(reply.dataset.answering)];
+    const given = one(answering, ".given");
+    const isLate = answering !== slide.nextElementSibling;
     /** @type {string[]} */
     const spellings = JSON.parse(reply.dataset.spellings ?? "[]");
-    const mark = (/** @type {string} */ text, /** @type {boolean} */ isRight) => {
-        verdict.textContent = verdict.dataset[isRight ? "right" : "wrong"] ?? "";
-        one(given, "samp").textContent = `${text} ${isRight ? "✓" : "✗"}`;
+    /** @type {(text: string, isRight: boolean, why?: Element | null) => void} */
+    const mark = (text, isRight, why) => {
+        const reason = () => (why instanceof HTMLTemplateElement ? [" ", why.content.cloneNode(true)] : []);
+        one(given, "samp").replaceChildren(`${text} ${isRight ? "✓" : "✗"}`, ...(isLate ? reason() : []));
         given.hidden = false;
-        showMark(reply, isRight);
         showMark(given, isRight);
+        if (isLate && !answering.classList.contains("seen")) {
+            verdict.textContent = verdict.dataset.noted ?? "";
+        } else {
+            verdict.replaceChildren(verdict.dataset[isRight ? "right" : "wrong"] ?? "", ...reason());
+            showMark(reply, isRight);
+        }
     };
     const choices = all(reply, ".choice");
-    for (const choice of choices) {
+    choices.forEach((choice, index) =>
         choice.addEventListener("click", () => {
             for (const each of choices) each.setAttribute("aria-pressed", String(each === choice));
-            mark(choice.textContent ?? "", choice.textContent === spellings[0]);
-            const why = reply.querySelector(`template[data-choice="${choices.indexOf(choice)}"]`);
-            if (why instanceof HTMLTemplateElement) verdict.append(" ", why.content.cloneNode(true));
-        });
-    }
+            const text = choice.textContent ?? "";
+            mark(text, text === spellings[0], reply.querySelector(`template[data-choice="${index}"]`));
+        }),
+    );
     const field = reply.querySelector("input");
     field?.addEventListener("input", () => verdict.replaceChildren());
     one(slide, ".quiz").addEventListener("submit", (event) => {
@@ -106,10 +114,11 @@ export class Deck {
         one(root, "nav").hidden = false;
         for (const answer of all(root, ".answer")) answer.setAttribute("open", "");
         for (const asked of all(root, ".asked")) asked.tabIndex = -1;
-        this.slides.forEach((slide, number) => {
-            if (slide.querySelector(".reply")) enableQuiz(slide, this.slides[number + 1]);
+        for (const slide of this.slides) {
+            if (slide.querySelector(".reply")) enableQuiz(slide, this.slides);
             all(slide, ".tabs button").forEach((tab, part) => tab.addEventListener("click", () => this.#choose(part)));
-        });
+        }
+        root.querySelector(".show-notes")?.addEventListener("click", () => this.#toggleNotes());
         one(root, ".previous").addEventListener("click", () => this.turn(this.number - 1));
         one(root, ".next").addEventListener("click", () => this.forwards());
         root.addEventListener("click", (event) => this.#click(event));
@@ -148,14 +157,14 @@ export class Deck {
         const hadFocus = this.slide?.contains(document.activeElement);
         this.slide?.classList.remove("shown", "on-the-way");
         this.number = number;
-        this.slide.classList.add("shown");
+        this.slide.classList.add("shown", "seen");
         if (hadFocus) this.slide.focus({ preventScroll: true });
         one(this.root, "main").scrollTo(0, 0);
         one(this.root, "#count").textContent = `${Math.min(number, this.last - 1)} / ${this.last - 1}`;
         // A disabled button would drop the focus.
         one(this.root, ".previous").setAttribute("aria-disabled", String(number === 0));
         one(this.root, ".next").setAttribute("aria-disabled", String(number === this.last));
-        const words = all(this.slide, "h1, h2, .summary, .asked, .answer p, .words > p, .question, .point");
+        const words = all(this.slide, "h1, h2, .summary, .block, .asked, .answer p, .words > p, .question, .point");
         one(this.root, ".announcement").textContent = words.map((each) => each.innerText).join("\n");
         this.#choose(this.#usualPart(), plays);
     }
@@ -174,6 +183,13 @@ export class Deck {
     forwards() {
         if (this.slide.classList.contains("on-the-way")) this.#choose(this.part);
         else this.turn(this.number + 1, true);
+    }
+
+    /** Those of all slides, on the screen and on paper. */
+    #toggleNotes() {
+        const isShown = this.root.classList.toggle("with-notes");
+        this.root.querySelector(".show-notes")?.setAttribute("aria-pressed", String(isShown));
+        for (const notes of all(this.root, ".notes")) notes.toggleAttribute("open", isShown);
     }
 
     /** On a narrow screen, the first panel with a ring. Failing that, a question starts from the source. */
@@ -256,6 +272,8 @@ export class Deck {
             [["Home"], () => this.turn(0)],
             [["End"], () => this.turn(this.last)],
             [["z"], () => parts && this.#choose((this.part + 1) % parts || Number(NARROW.matches))],
+            [["n"], () => this.#toggleNotes()],
+            [[..."12345678"], () => all(this.slide, ".choice")[Number(key) - 1]?.click()],
             [["e"], () => all(this.root, ".explore:not([hidden])").at(0)?.click()],
             [[".", "b"], () => this.root.classList.add("blank")],
         ];

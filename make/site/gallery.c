@@ -77,6 +77,22 @@ static cJSON *json_of_lesson(const Lesson *lesson) {
     return entry;
 }
 
+static bool add_course(cJSON *list, Course course, Error *error) {
+    g_auto(GStrv) names = course_names(course, error);
+    if (!names) return false;
+    cJSON *entry = cJSON_CreateObject();
+    cJSON_AddItemToArray(list, entry);
+    cJSON_AddStringToObject(entry, "name", course_info(course)->name);
+    cJSON_AddItemToObject(entry, "lessons",
+                          cJSON_CreateStringArray((const char *const *)names, (int)g_strv_length(names)));
+    for (Language language = 0; language < LANGUAGE_COUNT; language++) {
+        language_set(language);
+        add_text(entry, "title", _(course_info(course)->title));
+        add_text(entry, "summary", _(course_info(course)->summary));
+    }
+    return true;
+}
+
 static cJSON *json_of_demo(const Demo *demo) {
     g_auto(GStrv) words = demo_arguments(demo);
     char **last = words + g_strv_length(words) - 1;
@@ -105,8 +121,12 @@ static bool write_lists(const char *folder, Error *error) {
     for (guint i = 0; i < course->len; i++) cJSON_AddItemToArray(lessons, json_of_lesson(course->pdata[i]));
     for (size_t i = 0; i < demo_count(); i++) cJSON_AddItemToArray(demos, json_of_demo(demo_at(i)));
     cJSON_AddNumberToObject(gallery, "heroStep", (double)demo_at(0)->step);
+    cJSON *courses = cJSON_AddArrayToObject(gallery, "courses");
+    bool is_whole = true;
+    for (Course each = 0; each < COURSE_COUNT && is_whole; each++)
+        is_whole = add_course(courses, each, error);
     g_autofree char *text = json_print(gallery);
-    return write_file(folder, "gallery.json", text, strlen(text), error);
+    return is_whole && write_file(folder, "gallery.json", text, strlen(text), error);
 }
 
 int main(int count, char **arguments) {

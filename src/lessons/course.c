@@ -2,14 +2,26 @@
 
 #include "base/data_path.h"
 #include "lessons/dry_run.h"
+#include "lessons/printout.h"
 #include "lessons/slides.h"
 #include "ui/draw/legibility.h"
 #include "ui/lesson/stage.h"
 
 enum { MOST_COVER_PANELS = 2, LEAST_LONE_WIDTH = 400 };
 
-char **course_names(Error *error) {
-    g_autofree char *path = data_path("assets/course.json");
+const CourseInfo *course_info(Course course) {
+    static const CourseInfo courses[COURSE_COUNT] = {
+        [COURSE_WHOLE] = {"whole", "assets/course.json", N_("The whole course"),
+                          N_("A course on the JVM's memory, a few minutes at a time.")},
+        [COURSE_FIRST] =
+            {"first", "assets/first-course.json", N_("A first programming course"),
+             N_("The short way: references, calls and garbage, for those who are learning Java.")},
+    };
+    return &courses[course];
+}
+
+char **course_names(Course course, Error *error) {
+    g_autofree char *path = data_path(course_info(course)->file);
     g_autoptr(JsonFile) file = json_file_read(path, LESSON_MOST_BYTES, error);
     if (!file) return NULL;
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
@@ -29,7 +41,7 @@ static Lesson *read_named(const char *name, Error *error) {
 }
 
 GPtrArray *course_read(Error *error) {
-    g_auto(GStrv) names = course_names(error);
+    g_auto(GStrv) names = course_names(COURSE_WHOLE, error);
     if (!names) return NULL;
     g_autoptr(GPtrArray) lessons = g_ptr_array_new_with_free_func((GDestroyNotify)lesson_free);
     for (char **name = names; *name; name++) {
@@ -42,7 +54,7 @@ GPtrArray *course_read(Error *error) {
 
 Lesson *course_open(const char *name, Error *error) {
     if (strpbrk(name, "./")) return lesson_read(name, error);
-    g_auto(GStrv) names = course_names(error);
+    g_auto(GStrv) names = course_names(COURSE_WHOLE, error);
     if (!names) return NULL;
     if (g_strv_contains((const char *const *)names, name)) return read_named(name, error);
     error_set_usage(error,
@@ -52,14 +64,26 @@ Lesson *course_open(const char *name, Error *error) {
     return NULL;
 }
 
-Lesson *course_following(const Lesson *lesson) {
-    g_auto(Error) ignored = {0};
-    g_auto(GStrv) names = course_names(&ignored);
-    for (char **name = names; name && name[0] && name[1]; name++) {
+/* The rest of the names, from the lesson's own; or NULL. */
+static char **find_lesson(char **names, const Lesson *lesson) {
+    for (char **name = names; name && *name; name++) {
         g_autofree char *path = path_of(*name);
-        if (g_str_equal(path, lesson->file->path)) return read_named(name[1], &ignored);
+        if (g_str_equal(path, lesson->file->path)) return name;
     }
     return NULL;
+}
+
+bool course_has(Course course, const Lesson *lesson) {
+    g_auto(Error) ignored = {0};
+    g_auto(GStrv) names = course_names(course, &ignored);
+    return find_lesson(names, lesson);
+}
+
+Lesson *course_following(const Lesson *lesson, Course course) {
+    g_auto(Error) ignored = {0};
+    g_auto(GStrv) names = course_names(course_has(course, lesson) ? course : COURSE_WHOLE, &ignored);
+    char **rest = find_lesson(names, lesson);
+    return rest && rest[1] ? read_named(rest[1], &ignored) : NULL;
 }
 
 /* ---- Thumbnails ---- */
@@ -157,24 +181,6 @@ static bool check_stop(void *context, size_t stop, Session *const sessions[SIDE_
     return is_well;
 }
 
-static void print_line(FILE *out, const char *label, const char *text) {
-    if (text) fprintf(out, "    %s%s%s\n", label ? label : "", label ? ": " : "", text);
-}
-
-static void print_script(const Script *script, FILE *out) {
-    const Lesson *lesson = script->lesson;
-    fprintf(out, "%s\n", phrase_text(lesson->title));
-    for (size_t i = 0; i < lesson->stop_count; i++) {
-        g_auto(Words) words = script_words(script, i);
-        g_autofree char *program = g_path_get_basename(lesson->stops[i].run->program);
-        g_autofree char *step = g_strdup_printf("%" PRIu64, script->results[i].steps[SIDE_OWN]);
-        fprintf(out, _("%2zu. %s, step %s\n"), i + 1, program, step);
-        print_line(out, _("Answer"), words.answer);
-        print_line(out, NULL, words.caption);
-        print_line(out, _("Question"), words.question);
-    }
-}
-
 bool lesson_check(const Lesson *lesson, const char *jdk, Screen *screen, FILE *out, Error *error) {
     g_autoptr(Script) script = script_new(lesson, jdk);
     script->is_strict = true;
@@ -183,7 +189,7 @@ bool lesson_check(const Lesson *lesson, const char *jdk, Screen *screen, FILE *o
     Drawing drawing = {screen, script, .flaws = flaws};
     DryRun dry_run = {script, .at_stop = check_stop, .context = &drawing};
     if (!dry_run_lesson(&dry_run, error)) return false;
-    print_script(script, out);
+    script_print(script, out);
     if (flaws->len)
         fprintf(out, _("Hard to read at %dx%d. Show fewer panels, or say less, at these stops:\n%s"),
                 PROJECTOR_WIDTH, PROJECTOR_HEIGHT, flaws->str);

@@ -1,20 +1,33 @@
-/* The lessons that come with jvmscope. assets/course.json lists them in the order of teaching. */
+/* The lessons that come with jvmscope, and the courses that lead through them. Each course is a file in
+ * assets, which lists its lessons chapter by chapter. */
 #pragma once
 
 #include "lessons/lesson.h"
 #include "viewer/screen.h"
 
-/* Their names. Free them with g_strfreev. */
-MUST_CHECK char **course_names(Error *error);
+typedef enum { COURSE_WHOLE, COURSE_FIRST, COURSE_COUNT } Course;
 
-/* The Lessons themselves, which the array frees. */
+typedef struct {
+    const char *name, *file;
+    const char *title, *summary; /* to be translated */
+} CourseInfo;
+
+const CourseInfo *course_info(Course course);
+
+/* Of its lessons. Free them with g_strfreev. */
+MUST_CHECK char **course_names(Course course, Error *error);
+
+/* All the Lessons themselves, which the array frees. */
 MUST_CHECK GPtrArray *course_read(Error *error);
+
+bool course_has(Course course, const Lesson *lesson);
 
 /* A lesson of the course by its name, or any by the path of its file. */
 MUST_CHECK Lesson *course_open(const char *name, Error *error);
 
-/* The lesson after this one, if it is of the course and not the last; or NULL. */
-Lesson *course_following(const Lesson *lesson);
+/* The next lesson of that course or, if that lacks this one, of the whole. NULL after the last, and for a
+ * lesson of the user's. */
+Lesson *course_following(const Lesson *lesson, Course course);
 
 /* The panels of its cover stop, without words. This runs the program, and compiles it if need be. */
 MUST_CHECK Picture *lesson_thumbnail(const Lesson *lesson, const char *jdk, Screen *screen, Error *error);

@@ -41,7 +41,7 @@ static bool blame(const Pass *pass, const Stop *stop, const char *member, Error 
 }
 
 static StopResult *result_of(const Pass *pass, const Stop *stop) {
-    return &pass->dry_run->script->results[stop - pass->lesson->stops];
+    return script_result(pass->dry_run->script, stop);
 }
 
 /* ---- Starting and stepping ---- */
@@ -237,11 +237,17 @@ static bool step_for(Pass *pass, const Stop *stop, const char *member, Discrepan
     return miss(pass, stop, if_ended, NULL);
 }
 
+/* Slides of text do not move, so it is the last stop before them that counts. */
+static bool follows_missed_stop(const Pass *pass, size_t index) {
+    while (index > pass->first && pass->lesson->stops[index - 1].is_text) index--;
+    return index > pass->first && pass->dry_run->script->results[index - 1].is_missed;
+}
+
 static bool go_to_stop(Pass *pass, size_t index, Error *error) {
     const Stop *stop = &pass->lesson->stops[index];
     bool has_point = stop->at.kind != POINT_NONE;
-    if (index > pass->first && result_of(pass, stop - 1)->is_missed &&
-        (stop_makes_choice(stop) || !has_point))
+    if (stop->is_text && !stop_first_probe(stop)) return true;
+    if (follows_missed_stop(pass, index) && (stop_makes_choice(stop) || !has_point))
         return miss(pass, stop, DISCREPANCY_AFTER_MISSED_STOP, NULL);
     if (stop->thread && !choose_thread(pass, stop, error)) return false;
     if (stop->read && !choose_value(pass, stop, error)) return false;
@@ -315,19 +321,17 @@ static bool check_opened(const Pass *passes, const Stop *stop, Error *error) {
 
 static bool ask(const Pass *passes, size_t index, Error *error) {
     const Stop *stop = &passes->lesson->stops[index];
-    const cJSON *answer = lesson_answer_at(passes->lesson, index);
+    const cJSON *answer = stop->asking ? stop->asking->answer : NULL;
     StopResult *result = result_of(passes, stop);
     if (!passes->is_strict)
         facts_compare(stop->facts, models_of(passes), result->discrepancies);
     else if (!facts_require(passes->lesson->file, stop->facts, models_of(passes), error))
         return false;
-    for (size_t i = 0; i < stop->distractor_count; i++)
-        if (!note_phrase(passes, stop->distractors[i].text, result, error) ||
-            !note_phrase(passes, stop->distractors[i].why, result, error))
-            return false;
-    return check_opened(passes, stop, error) && note_phrase(passes, stop->caption, result, error) &&
-           note_phrase(passes, stop->question, result, error) &&
-           (!answer || note(passes, answer->valuestring, answer, result, error));
+    if (!check_opened(passes, stop, error)) return false;
+    Phrase phrases[STOP_MOST_PHRASES];
+    for (size_t i = 0, count = stop_phrases(stop, phrases); i < count; i++)
+        if (!note_phrase(passes, phrases[i], result, error)) return false;
+    return !answer || note(passes, answer->valuestring, answer, result, error);
 }
 
 /* ---- Runs ---- */
@@ -336,23 +340,24 @@ static bool visit(Pass *passes, size_t index, Error *error) {
     const DryRun *dry_run = passes->dry_run;
     StopResult *result = &dry_run->script->results[index];
     Session *sessions[SIDE_COUNT] = {NULL};
+    const LessonRun *run = passes->lesson->stops[index].run;
     if (!go_to_stop_or_stay(passes, index, error)) return false;
-    for (Side side = 0; side < run_side_count(passes->lesson->stops[index].run); side++) {
+    for (Side side = 0; side < run_side_count(run); side++) {
         result->steps[side] = model_of(&passes[side])->step;
         sessions[side] = passes[side].session;
     }
-    return (result->is_missed || ask(passes, index, error)) &&
+    return (!run || result->is_missed || ask(passes, index, error)) &&
            (!dry_run->at_stop || dry_run->at_stop(dry_run->context, index, sessions, error));
 }
 
 static bool pass_over_run(const DryRun *dry_run, size_t first, size_t end, Error *error) {
     const Lesson *lesson = dry_run->script->lesson;
     Pass passes[SIDE_COUNT] = {0};
-    bool is_well = true;
-    for (Side side = 0; side < run_side_count(lesson->stops[first].run) && is_well; side++) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
         passes[side] = (Pass){dry_run, lesson, dry_run->script->is_strict, side, first, .end = end};
+    bool is_well = true;
+    for (Side side = 0; side < run_side_count(lesson->stops[first].run) && is_well; side++)
         is_well = pass_start(&passes[side], error);
-    }
     for (size_t i = first; i < end && is_well; i++) is_well = visit(passes, i, error);
     for (Side side = 0; side < SIDE_COUNT; side++) pass_clear(&passes[side]);
     return is_well;

@@ -3,84 +3,9 @@
 #include "base/data_path.h"
 #include "base/nearest.h"
 #include "lessons/fact.h"
+#include "lessons/illustration.h"
 #include "replay/program/files.h"
-
-/* ---- Phrases ---- */
-
-static bool check_text(const JsonFile *file, const cJSON *node, Error *error) {
-    if (!cJSON_IsString(node) || !*node->valuestring)
-        return json_file_refuse(file, node, error, _("This must be some text in double quotes."));
-    return g_utf8_strlen(node->valuestring, -1) <= PHRASE_MOST_CHARACTERS ||
-           json_file_refuse(file, node, error,
-                            _("This text has more than %d characters. Shorten it, or use two stops."),
-                            PHRASE_MOST_CHARACTERS);
-}
-
-/* `node` is a string, which serves every language, an object by language, or NULL. */
-static bool phrase_read(const JsonFile *file, const cJSON *node, Phrase *phrase, Error *error) {
-    *phrase = (Phrase){0};
-    if (!node) return true;
-    if (!cJSON_IsObject(node) || !node->child) {
-        phrase->in[LANGUAGE_ENGLISH] = node;
-        return check_text(file, node, error);
-    }
-    const char *codes[LANGUAGE_COUNT + 1] = {NULL};
-    for (Language language = 0; language < LANGUAGE_COUNT; language++)
-        codes[language] = language_code(language);
-    if (!json_file_check_members(file, node, codes, error)) return false;
-    for (const cJSON *text = node->child; text; text = text->next) {
-        if (!check_text(file, text, error)) return false;
-        phrase->in[language_named(text->string)] = text;
-    }
-    return true;
-}
-
-const char *phrase_text(Phrase phrase) {
-    const cJSON *text = phrase.in[language_current()];
-    for (Language other = 0; other < LANGUAGE_COUNT && !text; other++) text = phrase.in[other];
-    return text ? text->valuestring : NULL;
-}
-
-/* Copies text to `out` up to the next probe, and gives that; or NULL at the end. */
-static char *next_probe(const char **at, GString *out) {
-    while (**at) {
-        char character = *(*at)++;
-        bool is_doubled = (character == '{' || character == '}') && **at == character;
-        const char *end = character == '{' && !is_doubled ? strchr(*at, '}') : NULL;
-        if (end) {
-            char *probe = g_strndup(*at, (size_t)(end - *at));
-            *at = end + 1;
-            return probe;
-        }
-        g_string_append_c(out, character);
-        *at += is_doubled;
-    }
-    return NULL;
-}
-
-char **phrase_probes(const char *text) {
-    g_autoptr(GString) between = g_string_new(NULL);
-    GPtrArray *probes = g_ptr_array_new();
-    do g_ptr_array_add(probes, next_probe(&text, between));
-    while (probes->pdata[probes->len - 1]);
-    return (char **)g_ptr_array_free(probes, false);
-}
-
-/* A backtick that the program has printed must not open a stretch of code. */
-char *phrase_fill(Phrase phrase, GHashTable *findings) {
-    const char *at = phrase_text(phrase);
-    if (!at) return NULL;
-    GString *out = g_string_new(NULL);
-    for (char *probe; (probe = next_probe(&at, out)); g_free(probe)) {
-        size_t start = out->len;
-        const Finding *finding = g_hash_table_lookup(findings, probe);
-        g_string_append(out, finding ? finding_text(finding) : "(?)");
-        g_strdelimit(out->str + start, "`", '\'');
-    }
-    return g_string_free(out, false);
-}
-
-/* ---- Lessons ---- */
+#include "ui/lesson/blocks.h"
 
 /* `node` may be NULL, for a member that is left out. */
 static bool expect_text(const Lesson *lesson, const cJSON *node, Error *error) {
@@ -94,7 +19,24 @@ static bool expect_switch(const Lesson *lesson, const cJSON *node, Error *error)
                             node->string);
 }
 
+/* The first of these members that the object has, or NULL. */
+static const cJSON *first_member(const cJSON *object, const char *const *names) {
+    while (*names && !json_member(object, *names)) names++;
+    return *names ? json_member(object, *names) : NULL;
+}
+
+static bool refuse_without_program(const Lesson *lesson, const cJSON *node, Error *error) {
+    return json_file_refuse(lesson->file, node, error,
+                            _("This is about a program, but the lesson has no \"program\" so far. Add it."));
+}
+
 /* ---- Runs ---- */
+
+#define RUN_MEMBERS "program", "flags", "arguments", "input", "versus"
+
+const cJSON *lesson_new_run(const cJSON *node) {
+    return first_member(node, (const char *[]){RUN_MEMBERS, NULL});
+}
 
 /* A run of a lesson is a command line, and is judged as one. Since it may come from anyone, it is confined to
  * the lesson's folder. */
@@ -224,9 +166,9 @@ static bool check_flags(const LessonRun *run, Error *error) {
     static const char *const not_flags[] = {"--lang",   "--jdk", "--help", "--version",
                                             "-version", "-h",    "-jar",   NULL};
     static const char *const of_commands[] = {
-        "-o",      "--at",   "--from",        "--to",    "--object",  "--only", "--panel", "--list",
-        "--check", "--stop", "--versus",      "--view",  "--statics", "--live", "--tool",  "--theme",
-        "--size",  "--zoom", "--full-screen", "--speed", "--fps",     NULL};
+        "-o",      "--at",   "--from",        "--to",    "--object",  "--only",   "--panel", "--list",
+        "--check", "--stop", "--versus",      "--view",  "--statics", "--live",   "--tool",  "--theme",
+        "--size",  "--zoom", "--full-screen", "--speed", "--fps",     "--course", NULL};
     for (char **word = run->words; !g_str_equal(*word, run->program); word++) {
         g_autofree char *name = g_strndup(*word, strcspn(*word, "="));
         if (g_strv_contains(not_flags, name)) return refuse_flag(name, error);
@@ -249,14 +191,13 @@ static bool read_versus(const Lesson *lesson, const cJSON *node, LessonRun *run,
            json_file_blame(lesson->file, node, error);
 }
 
-/* Adds a run if the lesson's or a stop's object names a program, flags, arguments, input or versus. */
+/* Adds a run if the lesson's or a stop's object begins one. */
 static bool read_run(Lesson *lesson, const cJSON *node, Error *error) {
     const cJSON *program = json_member(node, "program"), *flags = json_member(node, "flags"),
                 *arguments = json_member(node, "arguments"), *input = json_member(node, "input");
-    const cJSON *first = program ? program : flags ? flags : arguments ? arguments : input;
-    const cJSON *versus = json_member(node, "versus");
-    if (!first) first = versus;
+    const cJSON *versus = json_member(node, "versus"), *first = lesson_new_run(node);
     if (!first) return true;
+    if (!program && !lesson->run_count) return refuse_without_program(lesson, first, error);
     if (lesson->run_count == LESSON_MOST_RUNS)
         return json_file_refuse(lesson->file, first, error, _("A lesson can have %d runs at most. Split it."),
                                 LESSON_MOST_RUNS);
@@ -303,12 +244,13 @@ static bool read_steps(const Lesson *lesson, const cJSON *node, uint64_t *steps,
 static bool read_way(const Lesson *lesson, Stop *stop, Error *error) {
     const cJSON *node = stop->node, *play = json_member(node, "play");
     stop->thread = json_member(node, "thread");
-    if (stop->thread && stop->run->versus)
+    bool has_two_sides = run_side_count(stop->run) == SIDE_COUNT;
+    if (stop->thread && has_two_sides)
         return json_file_refuse(
             lesson->file, stop->thread, error,
             _("A thread cannot be chosen in two runs side by side. Leave out \"versus\"."));
     stop->read = json_member(node, "read");
-    if (stop->read && (stop->thread || stop->run->versus))
+    if (stop->read && (stop->thread || has_two_sides))
         return json_file_refuse(
             lesson->file, stop->read, error,
             _("A stop with \"read\" can have neither \"thread\" nor a second run beside it."));
@@ -416,8 +358,14 @@ static bool read_picture(const Lesson *lesson, Stop *stop, Error *error) {
 
 /* ---- What it says ---- */
 
-static bool read_phrase(const Lesson *lesson, const cJSON *node, Phrase *phrase, Error *error) {
-    if (!phrase_read(lesson->file, node, phrase, error)) return false;
+/* Any of these makes a stop a slide of text. */
+static const char *const text_members[] = {"heading", "text", "picture", NULL};
+
+enum { MOST_TEXT_CHARACTERS = 1000, MOST_TEXT_LINES = 20, MOST_NOTES_CHARACTERS = 2000 };
+
+static bool read_long_phrase(const Lesson *lesson, const cJSON *node, int most_characters, Phrase *phrase,
+                             Error *error) {
+    if (!phrase_read(lesson->file, node, most_characters, phrase, error)) return false;
     for (Language language = 0; language < LANGUAGE_COUNT; language++) {
         const cJSON *text = phrase->in[language];
         g_auto(GStrv) probes = phrase_probes(text ? text->valuestring : "");
@@ -425,6 +373,16 @@ static bool read_phrase(const Lesson *lesson, const cJSON *node, Phrase *phrase,
             if (!probe_check(*probe, error)) return json_file_blame(lesson->file, text, error);
     }
     return true;
+}
+
+static bool read_phrase(const Lesson *lesson, const cJSON *node, Phrase *phrase, Error *error) {
+    return read_long_phrase(lesson, node, PHRASE_MOST_CHARACTERS, phrase, error);
+}
+
+/* One in which braces are only braces. */
+static bool read_plain(const Lesson *lesson, const cJSON *object, const char *name, Phrase *phrase,
+                       Error *error) {
+    return phrase_read(lesson->file, json_member(object, name), PHRASE_MOST_CHARACTERS, phrase, error);
 }
 
 /* A phrase alone, or an object with its reason. */
@@ -440,56 +398,210 @@ static bool read_distractor(const Lesson *lesson, const cJSON *node, Distractor 
            read_phrase(lesson, why, &distractor->why, error);
 }
 
+static bool refuse_without_question(const Lesson *lesson, const cJSON *node, Error *error) {
+    return json_file_refuse(lesson->file, node, error,
+                            _("\"%s\" goes with a \"question\", which this stop lacks."), node->string);
+}
+
 static bool read_quiz(const Lesson *lesson, Stop *stop, Error *error) {
     const cJSON *list = json_member(stop->node, "distractors"),
                 *concealed = json_member(stop->node, "conceal");
     const cJSON *either = list ? list : concealed;
-    if (either && !stop->answer)
-        return json_file_refuse(lesson->file, either, error,
-                                _("\"%s\" goes with a \"question\", which this stop lacks."), either->string);
+    if (either && !phrase_text(stop->question)) return refuse_without_question(lesson, either, error);
     if (!check_count(lesson, list, STOP_MOST_DISTRACTORS, error)) return false;
     for (const cJSON *item = json_first(list); item; item = json_next(list, item))
         if (!read_distractor(lesson, item, &stop->distractors[stop->distractor_count++], error)) return false;
     return read_highlights(lesson, concealed, stop->concealed, &stop->concealed_count, error);
 }
 
+/* A probe, or an object with the answer itself. */
+static bool read_answer(const Lesson *lesson, const cJSON *node, Stop *stop, Error *error) {
+    static const char *const members[] = {"text", NULL};
+    if (!node) return true;
+    if (json_member(node, "text"))
+        return json_file_check_members(lesson->file, node, members, error) &&
+               read_phrase(lesson, json_member(node, "text"), &stop->written_answer, error);
+    stop->answer = node;
+    if (cJSON_IsString(node) && probe_check(node->valuestring, error)) return true;
+    const char *hint = _("An answer of your own is written as {\"text\": \"…\"}.");
+    g_autofree char *cause = g_steal_pointer(&error->message);
+    return json_file_refuse(lesson->file, node, error, "%s %s",
+                            cause ? cause : _("This must be some text in double quotes."), hint);
+}
+
 static bool read_words(const Lesson *lesson, Stop *stop, Error *error) {
     const JsonFile *file = lesson->file;
-    const cJSON *caption = json_member(stop->node, "caption"),
-                *question = json_member(stop->node, "question");
-    stop->answer = json_member(stop->node, "answer");
-    stop->facts = json_member(stop->node, "facts");
-    if (!caption && !question)
-        return json_file_refuse(file, stop->node, error,
+    const cJSON *node = stop->node, *caption = json_member(node, "caption"),
+                *question = json_member(node, "question"), *answer = json_member(node, "answer");
+    stop->facts = json_member(node, "facts");
+    if (!caption && !question && !first_member(node, text_members))
+        return json_file_refuse(file, node, error,
                                 _("This stop says nothing. Give it a \"caption\" or a \"question\"."));
-    if (!question != !stop->answer)
+    if (!question != !answer)
         return json_file_refuse(
-            file, question ? question : stop->answer, error,
+            file, question ? question : answer, error,
             _("\"question\" and \"answer\" go together. The answer is what to ask the VM at the "
               "next stop, such as \"operands\"."));
     return read_phrase(lesson, caption, &stop->caption, error) &&
            read_phrase(lesson, question, &stop->question, error) &&
-           expect_text(lesson, stop->answer, error) &&
-           (!stop->answer || probe_check(stop->answer->valuestring, error) ||
-            json_file_blame(file, stop->answer, error)) &&
-           read_quiz(lesson, stop, error) && facts_check(file, stop->facts, error);
+           read_long_phrase(lesson, json_member(node, "notes"), MOST_NOTES_CHARACTERS, &stop->notes, error) &&
+           read_answer(lesson, answer, stop, error) && read_quiz(lesson, stop, error) &&
+           facts_check(file, stop->facts, error);
+}
+
+/* ---- Slides of text ---- */
+
+/* It comes first, since the braces of code that is left open would be blamed as probes. */
+static bool check_lines(const Lesson *lesson, const cJSON *node, Error *error) {
+    Phrase phrase;
+    if (!phrase_read(lesson->file, node, MOST_TEXT_CHARACTERS, &phrase, error)) return false;
+    for (Language language = 0; language < LANGUAGE_COUNT; language++) {
+        const cJSON *text = phrase.in[language];
+        if (!text) continue;
+        g_auto(GStrv) lines = g_strsplit(text->valuestring, "\n", -1);
+        if (g_strv_length(lines) > MOST_TEXT_LINES)
+            return json_file_refuse(lesson->file, text, error,
+                                    _("This text has more than %d lines. Shorten it, or use two stops."),
+                                    MOST_TEXT_LINES);
+        if (!blocks_are_closed(text->valuestring))
+            return json_file_refuse(lesson->file, text, error,
+                                    _("Code that begins with a line of ``` must end with one. Add it."));
+    }
+    return true;
+}
+
+static bool read_images(const Lesson *lesson, Stop *stop, Error *error) {
+    for (Language language = 0; language < LANGUAGE_COUNT && !lesson->is_packed; language++) {
+        const cJSON *name = stop->picture.in[language];
+        if (!name) continue;
+        stop->images[language] =
+            illustration_open(lesson->images, lesson->file->path, name->valuestring, error);
+        if (!stop->images[language]) return json_file_blame(lesson->file, name, error);
+    }
+    return true;
+}
+
+static bool read_text_slide(const Lesson *lesson, Stop *stop, Error *error) {
+    const cJSON *node = stop->node, *text = json_member(node, "text"), *alt = json_member(node, "alt");
+    if (alt && !json_member(node, "picture"))
+        return json_file_refuse(lesson->file, alt, error,
+                                _("\"alt\" describes a \"picture\", which this stop lacks."));
+    return read_phrase(lesson, json_member(node, "heading"), &stop->heading, error) &&
+           check_lines(lesson, text, error) &&
+           read_long_phrase(lesson, text, MOST_TEXT_CHARACTERS, &stop->text, error) &&
+           read_plain(lesson, node, "alt", &stop->alt, error) &&
+           read_plain(lesson, node, "picture", &stop->picture, error) && read_images(lesson, stop, error);
+}
+
+/* ---- Stops ---- */
+
+#define PROGRAM_MEMBERS                                                                                \
+    RUN_MEMBERS, "thread", "read", "at", "until", "steps", "play", "view", "panels", "zoom", "object", \
+        "class", "statics", "highlight"
+
+static bool check_members(const Lesson *lesson, const cJSON *node, Error *error) {
+    static const char *const members[] = {
+        PROGRAM_MEMBERS, "heading",     "text",    "picture", "alt",   "caption", "question", "answer",
+        "answer_at",     "distractors", "conceal", "notes",   "facts", "id",      "cover",    NULL};
+    if (!json_file_check_members(lesson->file, node, members, error)) return false;
+    const cJSON *of_text = first_member(node, text_members),
+                *of_program = first_member(node, (const char *[]){PROGRAM_MEMBERS, NULL});
+    if (of_program && of_text)
+        return json_file_refuse(
+            lesson->file, of_program, error,
+            _("A stop with \"%s\" shows no program, so it cannot have \"%s\". Use two stops."),
+            of_text->string, of_program->string);
+    return !of_program || lesson->run_count || json_member(node, "program") ||
+           refuse_without_program(lesson, of_program, error);
 }
 
 /* Adds a stop, for which there is room. */
 static bool read_stop(Lesson *lesson, const cJSON *node, Error *error) {
-    static const char *const members[] = {
-        "program", "flags",    "versus", "arguments",   "input",   "thread", "read",  "at",      "until",
-        "steps",   "play",     "view",   "panels",      "zoom",    "object", "class", "statics", "highlight",
-        "caption", "question", "answer", "distractors", "conceal", "facts",  "cover", NULL};
-    if (!json_file_check_members(lesson->file, node, members, error) || !read_run(lesson, node, error))
-        return false;
+    if (!check_members(lesson, node, error) || !read_run(lesson, node, error)) return false;
     const cJSON *cover = json_member(node, "cover");
     if (cJSON_IsTrue(cover)) lesson->cover = lesson->stop_count;
     Stop *stop = &lesson->stops[lesson->stop_count++];
     stop->node = node;
-    stop->run = &lesson->runs[lesson->run_count - 1];
+    stop->run = lesson->run_count ? &lesson->runs[lesson->run_count - 1] : NULL;
+    stop->is_text = !stop->run || first_member(node, text_members);
     return read_way(lesson, stop, error) && read_picture(lesson, stop, error) &&
-           read_words(lesson, stop, error) && expect_switch(lesson, cover, error);
+           read_text_slide(lesson, stop, error) && read_words(lesson, stop, error) &&
+           expect_switch(lesson, cover, error);
+}
+
+size_t stop_phrases(const Stop *stop, Phrase phrases[STOP_MOST_PHRASES]) {
+    const Phrase own[] = {stop->heading, stop->text,
+                          stop->caption, stop->question,
+                          stop->notes,   stop->asking ? stop->asking->written_answer : (Phrase){{NULL}}};
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(own); i++) phrases[count++] = own[i];
+    for (size_t i = 0; i < stop->distractor_count; i++) {
+        phrases[count++] = stop->distractors[i].text;
+        phrases[count++] = stop->distractors[i].why;
+    }
+    return count;
+}
+
+const cJSON *stop_first_probe(const Stop *stop) {
+    Phrase phrases[STOP_MOST_PHRASES];
+    for (size_t i = 0, count = stop_phrases(stop, phrases); i < count; i++) {
+        for (Language language = 0; language < LANGUAGE_COUNT; language++) {
+            const cJSON *text = phrases[i].in[language];
+            g_auto(GStrv) probes = phrase_probes(text ? text->valuestring : "");
+            if (*probes) return text;
+        }
+    }
+    return stop->asking && stop->asking->answer ? stop->asking->answer : stop->facts;
+}
+
+/* ---- From questions to their answers ---- */
+
+/* The first with that id, or NULL. */
+static Stop *stop_named(const Lesson *lesson, const cJSON *id) {
+    for (size_t i = 0; i < lesson->stop_count; i++)
+        if (g_strcmp0(cJSON_GetStringValue(json_member(lesson->stops[i].node, "id")), id->valuestring) == 0)
+            return &lesson->stops[i];
+    return NULL;
+}
+
+static bool check_id(const Lesson *lesson, const Stop *stop, Error *error) {
+    const cJSON *id = json_member(stop->node, "id");
+    if (!expect_text(lesson, id, error)) return false;
+    return !id || stop_named(lesson, id) == stop ||
+           json_file_refuse(lesson->file, id, error,
+                            _("An earlier stop has the \"id\" \"%s\" too. Rename one."), id->valuestring);
+}
+
+static bool link_answer(const Lesson *lesson, Stop *stop, Error *error) {
+    const JsonFile *file = lesson->file;
+    const cJSON *answer = json_member(stop->node, "answer"), *id = json_member(stop->node, "answer_at");
+    if (!answer) return !id || refuse_without_question(lesson, id, error);
+    if (id && !cJSON_IsString(id))
+        return json_file_refuse(file, id, error,
+                                _("\"answer_at\" must be the \"id\" of a later stop, in double quotes."));
+    Stop *answering = id ? stop_named(lesson, id) : stop + 1;
+    if (id && (!answering || answering <= stop))
+        return json_file_refuse(
+            file, id, error,
+            _("No later stop has the \"id\" \"%s\". Give it to the one that shows the answer."),
+            id->valuestring);
+    if (answering == lesson->stops + lesson->stop_count)
+        return json_file_refuse(file, answer, error,
+                                _("A question is answered at the next stop, but this is the last. Add one."));
+    if (answering->asking)
+        return json_file_refuse(
+            file, id ? id : answer, error,
+            _("Stop %zu answers the question of stop %zu, and has no room for a second answer. Add a stop."),
+            stop_index(lesson, answering) + 1, stop_index(lesson, answering->asking) + 1);
+    stop->answering = answering;
+    answering->asking = stop;
+    return true;
+}
+
+static bool link_stop(const Lesson *lesson, Stop *stop, Error *error) {
+    const cJSON *probe = stop->run ? NULL : stop_first_probe(stop);
+    return (!probe || refuse_without_program(lesson, probe, error)) && check_id(lesson, stop, error) &&
+           link_answer(lesson, stop, error);
 }
 
 /* ---- The whole ---- */
@@ -505,10 +617,11 @@ static bool read_headings(Lesson *lesson, Error *error) {
     const cJSON *comments = json_member(file->root, "comments");
     lesson->hides_comments = cJSON_IsFalse(comments);
     return expect_switch(lesson, comments, error) &&
-           phrase_read(file, json_member(file->root, "chapter"), &lesson->chapter, error) &&
-           phrase_read(file, json_member(file->root, "title"), &lesson->title, error) &&
-           phrase_read(file, json_member(file->root, "summary"), &lesson->summary, error) &&
-           phrase_read(file, json_member(file->root, "recap"), &lesson->recap, error);
+           read_plain(lesson, file->root, "chapter", &lesson->chapter, error) &&
+           read_plain(lesson, file->root, "title", &lesson->title, error) &&
+           read_plain(lesson, file->root, "summary", &lesson->summary, error) &&
+           read_plain(lesson, file->root, "recap", &lesson->recap, error) &&
+           phrase_read(file, json_member(file->root, "notes"), MOST_NOTES_CHARACTERS, &lesson->notes, error);
 }
 
 static bool read_stops(Lesson *lesson, const cJSON *stops, Error *error) {
@@ -520,32 +633,50 @@ static bool read_stops(Lesson *lesson, const cJSON *stops, Error *error) {
     lesson->cover = (size_t)count / 2;
     for (const cJSON *stop = stops->child; stop; stop = stop->next)
         if (!read_stop(lesson, stop, error)) return false;
-    const cJSON *answer = lesson_answer_at(lesson, lesson->stop_count);
-    return !answer ||
-           json_file_refuse(lesson->file, answer, error,
-                            _("A question is answered at the next stop, but this is the last. Add one."));
+    for (size_t i = 0; i < lesson->stop_count; i++)
+        if (!link_stop(lesson, &lesson->stops[i], error)) return false;
+    return true;
+}
+
+/* Captions alone are about a program that has been forgotten. */
+static bool has_something_to_show(const Lesson *lesson) {
+    for (size_t i = 0; i < lesson->stop_count; i++)
+        if (lesson->stops[i].answering || first_member(lesson->stops[i].node, text_members)) return true;
+    return lesson->run_count > 0;
 }
 
 static Lesson *read_lesson(JsonFile *file, bool is_packed, Error *error) {
-    static const char *const members[] = {"title",     "chapter", "summary", "program", "flags",    "versus",
-                                          "arguments", "input",   "stops",   "recap",   "comments", NULL};
+    static const char *const members[] = {"title", "chapter", "summary",  RUN_MEMBERS, "stops",
+                                          "recap", "notes",   "comments", NULL};
     g_autoptr(Lesson) lesson = g_new0(Lesson, 1);
-    *lesson = (Lesson){file, files_stem(file->path), .is_packed = is_packed};
+    *lesson = (Lesson){file, files_stem(file->path), .is_packed = is_packed, .images = illustrations_new()};
     const cJSON *root = lesson->file->root;
     bool is_read = json_file_check_members(lesson->file, root, members, error) &&
-                   require(lesson, "title", error) && require(lesson, "program", error) &&
+                   require(lesson, "title", error) &&
+                   (json_member(root, "stops") || require(lesson, "program", error)) &&
                    require(lesson, "stops", error) && read_headings(lesson, error) &&
-                   read_run(lesson, root, error) && read_stops(lesson, json_member(root, "stops"), error);
+                   read_run(lesson, root, error) && read_stops(lesson, json_member(root, "stops"), error) &&
+                   (has_something_to_show(lesson) || require(lesson, "program", error));
     return is_read ? g_steal_pointer(&lesson) : NULL;
 }
 
 Lesson *lesson_read(const char *path, Error *error) {
     JsonFile *file = json_file_read(path, LESSON_MOST_BYTES, error);
-    return file ? read_lesson(file, false, error) : NULL;
+    return file ? lesson_of_file(file, error) : NULL;
+}
+
+Lesson *lesson_of_file(JsonFile *file, Error *error) {
+    return read_lesson(file, false, error);
 }
 
 Lesson *lesson_read_packed(JsonFile *file, Error *error) {
     return read_lesson(file, true, error);
+}
+
+bool lesson_has_notes(const Lesson *lesson) {
+    for (size_t i = 0; i < lesson->stop_count; i++)
+        if (phrase_text(lesson->stops[i].notes)) return true;
+    return phrase_text(lesson->notes);
 }
 
 void lesson_free(Lesson *lesson) {
@@ -556,6 +687,7 @@ void lesson_free(Lesson *lesson) {
     }
     for (size_t i = 0; i < lesson->stop_count; i++) point_clear(&lesson->stops[i].at);
     g_free(lesson->stops);
+    g_hash_table_unref(lesson->images);
     json_file_free(lesson->file);
     g_free(lesson->name);
     g_free(lesson);

@@ -2,34 +2,10 @@
  * The nodes of the file are kept, so that what goes wrong in a run can be blamed on its place too. */
 #pragma once
 
-#include "lessons/json_file.h"
+#include "lessons/phrase.h"
 #include "model/debugger/point.h"
 #include "replay/program/run_options.h"
 #include "ui/lesson/slide.h"
-
-/* ---- Phrases ---- */
-
-/* Text of a lesson, in each language that it has. In a stop's text, a probe in braces stands for what the VM
- * answers there: "Eden holds {used eden}." A brace that is meant as one is doubled. */
-
-enum { PHRASE_MOST_CHARACTERS = 600 };
-
-/* The strings of the file. All are NULL if it is absent. */
-typedef struct {
-    const cJSON *in[LANGUAGE_COUNT];
-} Phrase;
-
-/* In the current language if it has that, and otherwise in the other; NULL if it is absent. */
-const char *phrase_text(Phrase phrase);
-
-/* The probes in a text. Free them with g_strfreev. */
-char **phrase_probes(const char *text);
-
-/* `findings` holds the Findings by probe, and a question mark stands for one that it lacks. NULL if the
- * phrase is absent. Free it with g_free. */
-char *phrase_fill(Phrase phrase, GHashTable *findings);
-
-/* ---- Lessons ---- */
 
 #define LESSON_MOST_BYTES (1 * MB)
 
@@ -38,7 +14,8 @@ enum {
     LESSON_MOST_RUNS = 20,
     LESSON_MOST_STEPS = 2000000,
     STOP_MOST_HIGHLIGHTS = 8,
-    STOP_MOST_DISTRACTORS = 7
+    STOP_MOST_DISTRACTORS = 7,
+    STOP_MOST_PHRASES = 6 + 2 * STOP_MOST_DISTRACTORS
 };
 
 typedef struct {
@@ -52,16 +29,17 @@ typedef struct {
 
 typedef enum { PLAY_IF_NEAR, PLAY_ALWAYS, PLAY_NEVER } Play;
 
-/* A wrong answer that a page offers. */
+/* A wrong answer that is offered. */
 typedef struct {
     Phrase text;
     Phrase why; /* it is wrong; may be absent */
 } Distractor;
 
 /* A node that the file lacks is NULL. */
-typedef struct {
+typedef struct Stop Stop;
+struct Stop {
     const cJSON *node;
-    const LessonRun *run;
+    const LessonRun *run; /* NULL as long as no program has been named */
 
     /* The way here from the stop before, in this order: */
     const cJSON *thread; /* this thread is made to run */
@@ -78,36 +56,51 @@ typedef struct {
     Highlight highlights[STOP_MOST_HIGHLIGHTS];
     size_t highlight_count;
 
-    Phrase caption, question;
-    const cJSON *answer; /* the probe that answers the question at the next stop */
+    /* A slide of text shows these in place of the panels, and stays where the stop before it was. */
+    bool is_text;
+    Phrase heading, text;
+    Phrase picture, alt;           /* the name of its file, and what it shows */
+    Image *images[LANGUAGE_COUNT]; /* by the language of that name; a packed lesson has none */
+
+    Phrase caption, question, notes;
+    const cJSON *answer;   /* the probe that answers the question, */
+    Phrase written_answer; /* unless the lesson does that itself */
+    const Stop *answering; /* the later stop that gives the answer; NULL without a question */
+    const Stop *asking;    /* the earlier one whose answer this gives, or NULL */
     Distractor distractors[STOP_MOST_DISTRACTORS];
     size_t distractor_count;
     Highlight concealed[STOP_MOST_HIGHLIGHTS]; /* parts of the picture that would show the answer */
     size_t concealed_count;
     const cJSON *facts;
-} Stop;
+};
 
 typedef struct {
     JsonFile *file;
     char *name;
     Phrase chapter, title, summary, recap;
+    Phrase notes; /* of the opening */
     bool hides_comments;
     bool is_packed; /* its runs have been recorded, and cannot be started */
     LessonRun runs[LESSON_MOST_RUNS];
     size_t run_count;
     Stop *stops;
     size_t stop_count;
-    size_t cover; /* the stop that stands for it in the gallery */
+    GHashTable *images; /* of its stops, by their files' paths */
+    size_t cover;       /* the stop that stands for it in the gallery */
 } Lesson;
 
 /* Finds every mistake that can be found without running anything. */
 MUST_CHECK Lesson *lesson_read(const char *path, Error *error);
 
-/* The same for the lesson in a pack. It takes over the file. */
+/* The same for a file that has been parsed, and for the lesson in a pack. They take over the file. */
+MUST_CHECK Lesson *lesson_of_file(JsonFile *file, Error *error);
 MUST_CHECK Lesson *lesson_read_packed(JsonFile *file, Error *error);
 
 void lesson_free(Lesson *lesson);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lesson, lesson_free)
+
+/* The member with which the object of a lesson or a stop begins a run, or NULL. */
+const cJSON *lesson_new_run(const cJSON *node);
 
 /* The options of a run, on that JDK. Clear them even after a failure. */
 MUST_CHECK bool lesson_run_options(const LessonRun *run, Side side, const char *jdk, RunOptions *options,
@@ -118,11 +111,29 @@ static inline bool stop_makes_choice(const Stop *stop) {
     return stop->thread || stop->read;
 }
 
+/* `run` may be NULL. */
 static inline Side run_side_count(const LessonRun *run) {
-    return run->versus ? SIDE_COUNT : SIDE_VERSUS;
+    return !run ? SIDE_OWN : run->versus ? SIDE_COUNT : SIDE_VERSUS;
 }
 
-/* The probe whose finding at this stop answers the question of the stop before; or NULL. */
-static inline const cJSON *lesson_answer_at(const Lesson *lesson, size_t stop) {
-    return stop ? lesson->stops[stop - 1].answer : NULL;
+static inline size_t stop_index(const Lesson *lesson, const Stop *stop) {
+    return (size_t)(stop - lesson->stops);
+}
+
+/* Whether other stops come between its question and the answer. */
+static inline bool stop_is_answered_later(const Stop *stop) {
+    return stop->answering && stop->answering != stop + 1;
+}
+
+bool lesson_has_notes(const Lesson *lesson);
+
+/* All that is filled in with what the VM answers at this stop. Gives their count. */
+size_t stop_phrases(const Stop *stop, Phrase phrases[STOP_MOST_PHRASES]);
+
+/* The first text, answer or facts for which the VM is asked at this stop; or NULL. */
+const cJSON *stop_first_probe(const Stop *stop);
+
+/* In the current language; or NULL. */
+static inline Image *stop_image(const Stop *stop) {
+    return stop->images[phrase_language(stop->picture)];
 }

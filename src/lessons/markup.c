@@ -58,7 +58,9 @@ bool markup_prepend_head(GString *out, const char *title, const Screen *screen, 
     g_string_append(head, "@supports (color:light-dark(red,red)){");
     put_colors(head, &screen->light, &screen->dark);
     g_string_append(head, "}\n");
-    if (!markup_put_asset(head, style_path, error)) return false;
+    if (!markup_put_asset(head, "assets/page/common.css", error) ||
+        !markup_put_asset(head, style_path, error))
+        return false;
     g_string_append_printf(head, "%s</style>\n", sheet->rules->str);
     g_string_prepend(out, head->str);
     return true;

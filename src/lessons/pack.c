@@ -108,8 +108,9 @@ static bool record_side(Packing *packing, Side side, Error *error) {
 /* ---- Writing pack.json ---- */
 
 /* All that is left of a run is that it begins, and its second side's label. */
-static void strip_run(cJSON *node, bool begins_run) {
+static void strip_run(cJSON *node) {
     static const char *const members[] = {"program", "flags", "arguments", "input", "versus"};
+    bool begins_run = lesson_new_run(node);
     const char *versus = cJSON_GetStringValue(json_member(node, "versus"));
     g_autofree char *label = versus ? anonymous_command(versus) : NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
@@ -145,12 +146,11 @@ static bool write_script(const Script *script, const char *path, Error *error) {
     const Lesson *lesson = script->lesson;
     cJSON *root = cJSON_Duplicate(lesson->file->root, true),
           *results = cJSON_AddArrayToObject(root, "script");
-    strip_run(root, true);
+    strip_run(root);
     cJSON *node = json_member(root, "stops")->child;
     for (size_t i = 0; i < lesson->stop_count; i++, node = node->next) {
-        const Stop *stop = &lesson->stops[i];
-        strip_run(node, stop->run != (i ? stop[-1].run : lesson->runs));
-        add_result(results, stop, &script->results[i]);
+        strip_run(node);
+        add_result(results, &lesson->stops[i], &script->results[i]);
     }
     char *text = cJSON_PrintUnformatted(root);
     cJSON_Delete(root);

@@ -1,8 +1,9 @@
 #include "lessons/presenter.h"
 
-#include "lessons/course.h"
+#include "lessons/printout.h"
 #include "lessons/slides.h"
 #include "lessons/slideshow.h"
+#include "platform/files.h"
 #include "ui/lesson/controls.h"
 #include "viewer/player.h"
 
@@ -109,8 +110,8 @@ static bool explorer_update(Explorer *explorer, double now) {
     }
     if (!player_update(explorer->player, now) && !explorer->is_bar_stale) return false;
     if (explorer->is_bar_stale) paint_bar(explorer);
-    const Canvas *part = player_screen(explorer->player)->canvas;
-    canvas_copy(explorer->screen->canvas, part, 0, explorer->screen->canvas->height - part->height);
+    const Screen *part = player_screen(explorer->player);
+    screen_put(explorer->screen, part, 0, explorer->screen->canvas->height - part->canvas->height);
     return true;
 }
 
@@ -134,18 +135,21 @@ typedef struct {
     Perspective perspective;
     Screen *screen;
     const char *jdk;
+    Course course;
     Slideshow *slideshow;
+    size_t prompted;    /* the slide whose notes the terminal has last been given */
     Explorer *explorer; /* NULL while the script is followed */
     Canvas *blank;      /* shown in place of all else, unless it is NULL */
     bool has_switched;  /* to that or from it, since the last update */
-    GPtrArray *stamps;  /* of the lesson's file and its programs */
+    GPtrArray *stamps;  /* of the lesson's file, its programs and its pictures */
     uint64_t file_change;
     double last_update;
 } Presenter;
 
 static void start_slideshow(Presenter *presenter, Lesson *lesson, size_t slide) {
     if (presenter->slideshow) slideshow_free(presenter->slideshow);
-    presenter->slideshow = slideshow_new(lesson, presenter->jdk, presenter->screen);
+    presenter->slideshow = slideshow_new(lesson, presenter->course, presenter->jdk, presenter->screen);
+    presenter->prompted = SIZE_MAX;
     if (slide) slideshow_go(presenter->slideshow, slide);
 }
 
@@ -155,16 +159,31 @@ static void watch_files(Presenter *presenter) {
     presenter->stamps = stamps_new();
     stamps_add(presenter->stamps, lesson->file->path);
     for (size_t i = 0; i < lesson->run_count; i++) stamps_add(presenter->stamps, lesson->runs[i].program);
+    g_autofree const char **pictures = (const char **)g_hash_table_get_keys_as_array(lesson->images, NULL);
+    for (const char **path = pictures; *path; path++) stamps_add(presenter->stamps, *path);
+}
+
+/* The teacher can keep the terminal on a screen that the class does not see. */
+static void prompt(Presenter *presenter) {
+    const Slideshow *slideshow = presenter->slideshow;
+    size_t slide = slideshow->beat.slide;
+    if (slide == presenter->prompted || (slide && !slideshow_stop(slideshow))) return;
+    presenter->prompted = slide;
+    if (!lesson_has_notes(slideshow->lesson) || !is_terminal(STDOUT_FILENO)) return;
+    putchar('\n');
+    script_print_slide(slideshow->script, slide, stdout);
+    fflush(stdout);
 }
 
 /* ---- Commands ---- */
 
 static void toggle_blank(Presenter *presenter) {
     const Canvas *canvas = presenter->screen->canvas;
+    const Display *display = presenter->screen->options.display;
     if (presenter->blank)
-        g_clear_pointer(&presenter->blank, canvas_free);
+        display->free_canvas(g_steal_pointer(&presenter->blank));
     else
-        presenter->blank = canvas_new(canvas->width, canvas->height);
+        presenter->blank = display->new_canvas(canvas->width, canvas->height);
     presenter->has_switched = true;
 }
 
@@ -172,7 +191,7 @@ static void toggle_exploring(Presenter *presenter) {
     Slideshow *slideshow = presenter->slideshow;
     if (presenter->explorer) {
         g_clear_pointer(&presenter->explorer, explorer_free);
-    } else if (slideshow_stop(slideshow)) {
+    } else if (slideshow_program_stop(slideshow)) {
         if (slideshow->beat.ahead) slideshow_go(slideshow, slideshow->beat.slide);
         presenter->explorer =
             explorer_new(slideshow->script, slideshow->beat.slide, presenter->screen, &slideshow->failure);
@@ -182,7 +201,7 @@ static void toggle_exploring(Presenter *presenter) {
 
 /* Beyond the last panel, and before the first, the whole slide is back. */
 static void enlarge_next(Slideshow *slideshow, int direction) {
-    if (!slideshow_stop(slideshow)) return;
+    if (!slideshow_program_stop(slideshow)) return;
     const Arrangement *arrangement = &slideshow_stop(slideshow)->arrangement;
     size_t index = 0;
     while (slideshow->enlarged && arrangement_panel(arrangement, index) &&
@@ -223,6 +242,8 @@ static Action present(Presenter *presenter, Action action) {
     case PRESENT_LAST: slideshow_go(slideshow, slideshow_last_slide(slideshow)); break;
     case PRESENT_GO: slideshow_go(slideshow, (size_t)action.index); break;
     case PRESENT_ENLARGE: enlarge_next(slideshow, 1); break;
+    case PRESENT_NOTES: slideshow->shows_notes = !slideshow->shows_notes; break;
+    case PRESENT_PICK: slideshow_pick(slideshow, (size_t)action.index); break;
     case PRESENT_BLANK: toggle_blank(presenter); break;
     case PRESENT_EXPLORE: toggle_exploring(presenter); break;
     case PRESENT_KEYS:
@@ -244,8 +265,14 @@ static Action act(Presenter *presenter, Action action) {
         slideshow->enlarged = slideshow->enlarged ? NULL : lone_panel_with_key(action.subject);
         break;
     case ACTION_CLOSE:
-        if (!view->shows_keys) slideshow->enlarged = NULL;
-        view->shows_keys = false;
+        if (view->shows_keys)
+            view->shows_keys = false;
+        else if (slideshow->shows_notes)
+            slideshow->shows_notes = false;
+        else if (slideshow->enlarged)
+            slideshow->enlarged = NULL;
+        else
+            return action;
         break;
     case ACTION_THEME:
     case ACTION_FULL_SCREEN:
@@ -253,6 +280,7 @@ static Action act(Presenter *presenter, Action action) {
         view->shows_keys = false;
         break;
     case ACTION_LANGUAGE:
+    case ACTION_LESSON:
     case ACTION_GALLERY:
     case ACTION_OPEN_FILE:
     case ACTION_QUIT: view->shows_keys = false; return action;
@@ -265,16 +293,15 @@ static Action act(Presenter *presenter, Action action) {
 
 /* The list of keys is also the clicker's menu: forwards and back move in it, and blanking picks the row. */
 static Action action_for(Presenter *presenter, uint32_t key) {
-    Presenting what = presenting_for_key(key);
-    size_t *chosen = &presenter->slideshow->chosen_key, count = controls_key_count();
-    if (presenter->screen->view.shows_keys) {
-        if (key == KEY_ENTER || what == PRESENT_BLANK) return controls_key_action(*chosen);
-        if (what == PRESENT_NEXT || what == PRESENT_PREVIOUS) {
-            *chosen = (*chosen + (what == PRESENT_NEXT ? 1 : count - 1)) % count;
-            return NO_ACTION;
-        }
-    }
-    return what ? presenting(what) : (Action){.kind = action_for_key(key)};
+    Action action = controls_action_for_key(key);
+    if (!presenter->screen->view.shows_keys) return action;
+    Presenting what = action.kind == ACTION_PRESENT ? (Presenting)action.subject : PRESENT_NOTHING;
+    size_t choices = slideshow_choice_count(presenter->slideshow), count = controls_key_count(choices);
+    size_t *chosen = &presenter->slideshow->chosen_key;
+    if (key == KEY_ENTER || what == PRESENT_BLANK) return controls_key_action(choices, *chosen % count);
+    if (what != PRESENT_NEXT && what != PRESENT_PREVIOUS) return action;
+    *chosen = (*chosen + (what == PRESENT_NEXT ? 1 : count - 1)) % count;
+    return NO_ACTION;
 }
 
 static Action handle(Perspective *perspective, Input input, double now) {
@@ -316,7 +343,7 @@ static void resize(Perspective *perspective, int width, int height) {
     slideshow_redraw(presenter->slideshow, true);
     if (presenter->explorer) explorer_fit(presenter->explorer);
     if (!presenter->blank) return;
-    g_clear_pointer(&presenter->blank, canvas_free);
+    toggle_blank(presenter); /* off, and on at the new size */
     toggle_blank(presenter);
 }
 
@@ -326,6 +353,7 @@ static bool update(Perspective *perspective, double now) {
     presenter->has_switched = false;
     presenter->last_update = now;
     if (screen_pointer_settles(presenter->screen, now)) slideshow_redraw(presenter->slideshow, false);
+    prompt(presenter);
     if (presenter->blank) return has_switched;
     return (presenter->explorer ? explorer_update(presenter->explorer, now)
                                 : slideshow_update(presenter->slideshow, now)) ||
@@ -378,7 +406,7 @@ static void free_perspective(Perspective *perspective) {
     Presenter *presenter = (Presenter *)perspective;
     explorer_free(presenter->explorer);
     slideshow_free(presenter->slideshow);
-    canvas_free(presenter->blank);
+    if (presenter->blank) toggle_blank(presenter);
     g_ptr_array_unref(presenter->stamps);
     screen_free(presenter->screen);
     g_free(presenter);
@@ -394,17 +422,36 @@ Lesson *lesson_options_open(const LessonOptions *options, size_t *slide, Error *
     return g_steal_pointer(&lesson);
 }
 
-Perspective *presenter_new(const LessonOptions *options, const char *jdk, const PictureOptions *picture,
-                           Error *error) {
+static Perspective *open_presenter(Lesson *lesson, size_t slide, Course course, const char *jdk,
+                                   const PictureOptions *picture, Error *error) {
     static const PerspectiveType type = {resize, handle, update,           next_update,
                                          front,  title,  free_perspective, .look_at_files = look_at_files};
-    size_t slide = 0;
-    g_autoptr(Lesson) lesson = lesson_options_open(options, &slide, error);
-    Screen *screen = lesson ? screen_new(picture, error) : NULL;
-    if (!screen) return NULL;
+    Screen *screen = screen_new(picture, error);
+    if (!screen) {
+        lesson_free(lesson);
+        return NULL;
+    }
     Presenter *presenter = g_new(Presenter, 1);
-    *presenter = (Presenter){{&type}, screen, .jdk = jdk};
-    start_slideshow(presenter, g_steal_pointer(&lesson), slide);
+    *presenter = (Presenter){{&type}, screen, jdk, .course = course};
+    start_slideshow(presenter, lesson, slide);
     watch_files(presenter);
     return &presenter->perspective;
+}
+
+Perspective *presenter_new(const LessonOptions *options, const char *jdk, const PictureOptions *picture,
+                           Error *error) {
+    size_t slide = 0;
+    Lesson *lesson = lesson_options_open(options, &slide, error);
+    return lesson ? open_presenter(lesson, slide, options->course, jdk, picture, error) : NULL;
+}
+
+Perspective *presenter_of_lesson(Lesson *lesson, size_t slide, const char *jdk, const PictureOptions *picture,
+                                 Error *error) {
+    return open_presenter(lesson, slide, COURSE_WHOLE, jdk, picture, error);
+}
+
+const Lesson *presenter_lesson(const Perspective *perspective, size_t *slide) {
+    const Slideshow *slideshow = ((const Presenter *)perspective)->slideshow;
+    *slide = slideshow->beat.slide;
+    return slideshow->lesson;
 }

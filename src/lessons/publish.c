@@ -44,7 +44,13 @@ static void film_page(LessonFilming *filming, Film *film, size_t slide) {
 static double seconds_for(const Script *script, Beat beat) {
     if (beat.ahead) return script_beat_seconds(script, beat.slide);
     g_auto(Words) words = script_words(script, beat.slide - 1);
-    return LOOKING_TIME + reading_seconds(words.answer) + reading_seconds(words.correction) +
+    const Stop *stop = &script->lesson->stops[beat.slide - 1];
+    double more =
+        reading_seconds(words.heading) + reading_seconds(words.text) + (stop_image(stop) ? THINKING_TIME : 0);
+    if (stop->asking && stop_is_answered_later(stop->asking)) more += reading_seconds(words.asked);
+    for (size_t i = 0; i < stop->distractor_count; i++)
+        more += reading_seconds(phrase_text(stop->distractors[i].text));
+    return LOOKING_TIME + more + reading_seconds(words.answer) + reading_seconds(words.correction) +
            reading_seconds(words.caption) + reading_seconds(words.question) +
            (words.question ? THINKING_TIME : 0);
 }
@@ -91,6 +97,8 @@ static Film *film_slides(LessonFilming *filming, size_t first, size_t last, Erro
 static OutputFile *open_output(const char *name, const Lesson *lesson, Error *error) {
     g_auto(GStrv) inputs = NULL;
     option_list_add(&inputs, lesson->file->path);
+    g_autofree char **pictures = (char **)g_hash_table_get_keys_as_array(lesson->images, NULL);
+    option_list_extend(&inputs, pictures);
     for (size_t i = 0; i < lesson->run_count; i++) {
         g_auto(RunOptions) run = {0};
         if (!lesson_run_options(&lesson->runs[i], SIDE_OWN, NULL, &run, error)) return NULL;
@@ -231,8 +239,8 @@ static bool is_picture(const char *name) {
     return false;
 }
 
-bool lesson_publish(const Lesson *lesson, const char *jdk, PictureOptions picture, const char *output,
-                    size_t slide, Error *error) {
+bool lesson_publish(const Lesson *lesson, Course course, const char *jdk, PictureOptions picture,
+                    const char *output, size_t slide, Error *error) {
     g_autoptr(Script) script = script_new(lesson, jdk);
     bool is_folder = g_str_has_suffix(output, "/");
     if (is_folder || is_page_name(output)) {
@@ -240,7 +248,7 @@ bool lesson_publish(const Lesson *lesson, const char *jdk, PictureOptions pictur
             return error_set_usage(error,
                                    _("A page holds the whole lesson. Leave out --stop, or export an SVG."));
         picture.is_film = true;
-        g_autoptr(Lesson) following = course_following(lesson);
+        g_autoptr(Lesson) following = course_following(lesson, course);
         Handout handout = {script, &picture, .following = following};
         return (is_folder ? publish_folder : publish_page)(script, handout, output, error);
     }

@@ -1,26 +1,33 @@
 #include "lessons/question.h"
 
+#include "ui/lesson/prose.h"
+
 static const char *word_of(const Stop *stop) {
-    return probe_word(stop->answer->valuestring);
+    return stop->answer ? probe_word(stop->answer->valuestring) : "";
 }
 
 /* ---- Giving the answer away ---- */
 
-bool question_is_about_garbage(const Stop *stop) {
+/* Whether the answer depends on which objects are alive. */
+static bool is_about_garbage(const Stop *stop) {
     static const char *const words[] = {"reach", "space", "keeps", "garbage", "objects", "count",
                                         "used",  "free",  "class", "copies",  "direct",  NULL};
     return g_strv_contains(words, word_of(stop));
 }
 
+/* Whether the run goes no further from one stop to a later one. */
+static bool stands_still(const Script *script, const Stop *from, const Stop *to) {
+    for (const Stop *stop = from + 1; stop <= to; stop++)
+        if (stop_makes_choice(stop)) return false;
+    return to->run == from->run &&
+           script_result(script, to)->steps[SIDE_OWN] == script_result(script, from)->steps[SIDE_OWN];
+}
+
 /* That a variable keeps its value is for the student to work out. That an object keeps its size is not. */
-static bool is_bound_to_stay(const Script *script, size_t index) {
+static bool is_bound_to_stay(const Script *script, const Stop *asking, const Stop *shown) {
     static const char *const words[] = {"pc",     "return-address", "slots",   "position", "size",
                                         "holder", "loader",         "methods", NULL};
-    const Stop *stop = &script->lesson->stops[index];
-    const StopResult *result = &script->results[index];
-    bool stands_still = stop[1].run == stop->run && result[1].steps[SIDE_OWN] == result->steps[SIDE_OWN] &&
-                        !stop_makes_choice(&stop[1]);
-    return stands_still || g_strv_contains(words, word_of(stop));
+    return stands_still(script, shown, asking->answering) || g_strv_contains(words, word_of(asking));
 }
 
 static bool is_true_already(const Stop *stop, const Finding *answer, Models models) {
@@ -31,9 +38,8 @@ static bool is_true_already(const Stop *stop, const Finding *answer, Models mode
 }
 
 /* The members of a list, and the parts of a method's name, except those that the question itself has. */
-static char **telling_words(const Stop *stop, const Finding *answer) {
-    g_auto(GStrv) parts =
-        g_strsplit(finding_text(answer), g_str_equal(word_of(stop), "method") ? "." : ", ", -1);
+static char **telling_words(const Stop *stop, const char *answer) {
+    g_auto(GStrv) parts = g_strsplit(answer, g_str_equal(word_of(stop), "method") ? "." : ", ", -1);
     char **words = NULL;
     for (char **part = parts; *part; part++) {
         g_autofree char *code = g_strconcat("`", *part, "`", NULL);
@@ -42,24 +48,54 @@ static char **telling_words(const Stop *stop, const Finding *answer) {
     return words;
 }
 
-void question_find_giveaway(const Script *script, size_t index, Models models, Giveaway *giveaway) {
-    const Stop *stop = &script->lesson->stops[index];
-    const Finding *answer = script_answer_to(script, index);
-    if (answer && stop->concealed_count) {
-        giveaway->concealment =
-            (Concealment){telling_words(stop, answer), stop->concealed, stop->concealed_count};
-    } else if (answer && is_bound_to_stay(script, index) && is_true_already(stop, answer, models)) {
-        g_auto(Error) ignored = {0};
-        giveaway->place_name = probe_place(stop->answer->valuestring);
-        bool has_place =
-            giveaway->place_name && highlight_parse(giveaway->place_name, &giveaway->place, &ignored);
-        giveaway->concealment = (Concealment){telling_words(stop, answer), &giveaway->place, has_place};
-    }
+/* In the place that its probe is about. */
+static Concealment conceal_finding(const Stop *stop, const Finding *found, Arena *arena) {
+    g_auto(Error) ignored = {0};
+    g_autofree char *name = probe_place(stop->answer->valuestring);
+    Highlight *place = ARENA_NEW(arena, Highlight, 1);
+    bool has_place = name && highlight_parse(arena_strdup(arena, name), place, &ignored);
+    return (Concealment){telling_words(stop, finding_text(found)), place, has_place};
 }
 
-void giveaway_clear(Giveaway *giveaway) {
-    g_strfreev(giveaway->concealment.words);
-    g_free(giveaway->place_name);
+/* It has no words if there is nothing to conceal. */
+static Concealment concealment_for(const Script *script, size_t asking, size_t shown, Models models,
+                                   Arena *arena) {
+    const Stop *stop = &script->lesson->stops[asking];
+    g_autofree char *answer = script_answer_text(script, asking);
+    if (answer && stop->concealed_count) {
+        g_autofree char *plain = prose_plain(answer);
+        return (Concealment){telling_words(stop, plain), stop->concealed, stop->concealed_count};
+    }
+    const Finding *found = script_answer_to(script, asking);
+    if (found && is_bound_to_stay(script, stop, &script->lesson->stops[shown]) &&
+        is_true_already(stop, found, models))
+        return conceal_finding(stop, found, arena);
+    return (Concealment){0};
+}
+
+OpenQuestions open_questions_at(const Script *script, size_t index, Models models) {
+    const Stop *stops = script->lesson->stops;
+    OpenQuestions open = {0};
+    open.concealments = ARENA_NEW(&open.arena, Concealment, index + 1);
+    for (size_t i = 0; i <= index; i++) {
+        if (!stops[i].answering || stops[i].answering <= &stops[index] || script->results[i].is_missed)
+            continue;
+        open.is_any_open = true;
+        open.hides_garbage |= is_about_garbage(&stops[i]);
+        Concealment concealment = concealment_for(script, i, index, models, &open.arena);
+        if (concealment.words) open.concealments[open.concealment_count++] = concealment;
+    }
+    return open;
+}
+
+void open_questions_clear(OpenQuestions *open) {
+    for (size_t i = 0; i < open->concealment_count; i++) g_strfreev(open->concealments[i].words);
+    arena_clear(&open->arena);
+}
+
+char *question_label(const Lesson *lesson, const Stop *stop) {
+    if (!stop_is_answered_later(stop)) return g_strdup(_("Question"));
+    return g_strdup_printf(_("Question until stop %zu"), stop_index(lesson, stop->answering) + 1);
 }
 
 /* ---- Choices ---- */
@@ -100,34 +136,48 @@ static bool has(char **list, const char *text) {
     return list && g_strv_contains((const char *const *)list, text);
 }
 
+static void clear_choice(void *pointer) {
+    AnswerChoice *choice = pointer;
+    g_free(choice->text);
+    g_free(choice->why);
+}
+
+/* In another run a distractor may be the answer, and then its reason is false: so the first of a text counts.
+ */
+static void add_choice(GArray *choices, const char *text, const char *why, size_t id) {
+    g_autofree char *plain = prose_plain(text);
+    for (guint i = 0; i < choices->len; i++)
+        if (g_str_equal(g_array_index(choices, AnswerChoice, i).text, plain)) return;
+    AnswerChoice choice = {g_steal_pointer(&plain), g_strdup(why), id};
+    g_array_append_val(choices, choice);
+}
+
 static int compare_naturally(const void *a, const void *b) {
-    return strverscmp(*(char *const *)a, *(char *const *)b);
+    return strverscmp(((const AnswerChoice *)a)->text, ((const AnswerChoice *)b)->text);
 }
 
-char **question_choices(const Script *script, size_t index, const Model *model) {
+GArray *question_choices(const Script *script, size_t index, const Model *model) {
     const Stop *stop = &script->lesson->stops[index];
-    const char *answer = finding_text(script_answer_to(script, index));
-    g_auto(GStrv) choices = stop->distractor_count ? NULL : range_of(word_of(stop), model);
-    if (choices) return has(choices, answer) ? g_steal_pointer(&choices) : NULL;
-    option_list_add(&choices, answer);
-    for (size_t i = 0; i < stop->distractor_count; i++) {
-        g_autofree char *text = phrase_fill(stop->distractors[i].text, script->results[index].findings);
-        if (!has(choices, text)) option_list_add(&choices, text);
+    GArray *choices = g_array_new(false, false, sizeof(AnswerChoice));
+    g_array_set_clear_func(choices, clear_choice);
+    g_autofree char *answer = script_answer_text(script, index);
+    if (!answer) return choices;
+    if (!stop->distractor_count) {
+        g_auto(GStrv) range = model ? range_of(word_of(stop), model) : NULL;
+        for (size_t i = 0; has(range, answer) && range[i]; i++)
+            add_choice(choices, range[i], NULL,
+                       g_str_equal(range[i], answer) ? CHOICE_RIGHT : CHOICE_WRONG + i);
+        return choices;
     }
-    qsort((void *)choices, g_strv_length(choices), sizeof *choices, compare_naturally);
-    return choices[1] ? g_steal_pointer(&choices) : NULL;
-}
-
-/* In another run a distractor may be the answer, and then its reason is false. */
-char *question_why_not(const Script *script, size_t index, const char *choice) {
-    const Stop *stop = &script->lesson->stops[index];
+    add_choice(choices, answer, NULL, CHOICE_RIGHT);
     GHashTable *findings = script->results[index].findings;
-    if (g_str_equal(choice, finding_text(script_answer_to(script, index)))) return NULL;
     for (size_t i = 0; i < stop->distractor_count; i++) {
-        g_autofree char *text = phrase_fill(stop->distractors[i].text, findings);
-        if (g_str_equal(text, choice)) return phrase_fill(stop->distractors[i].why, findings);
+        g_autofree char *text = phrase_fill(stop->distractors[i].text, findings),
+                        *why = phrase_fill(stop->distractors[i].why, findings);
+        add_choice(choices, text, why, CHOICE_WRONG + i);
     }
-    return NULL;
+    g_array_sort(choices, compare_naturally);
+    return choices->len > 1 ? choices : g_array_set_size(choices, 0);
 }
 
 /* ---- Spellings ---- */

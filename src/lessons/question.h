@@ -3,29 +3,29 @@
 
 #include "lessons/script.h"
 
-/* Whether the answer depends on which objects are alive. */
-bool question_is_about_garbage(const Stop *stop);
-
-/* Where the picture of these models would show the answer. */
+/* What the picture of a stop keeps back for the questions that are open there: its own, and earlier ones
+ * whose answers are still to come. */
 typedef struct {
-    Concealment concealment;
-    char *place_name;
-    Highlight place;
-} Giveaway;
+    bool is_any_open;
+    bool hides_garbage;
+    Concealment *concealments; /* where the picture of these models would show an answer */
+    size_t concealment_count;
+    Arena arena;
+} OpenQuestions;
 
-/* Fills in one that is all zero, and that must then stay where it is. */
-void question_find_giveaway(const Script *script, size_t index, Models models, Giveaway *giveaway);
-void giveaway_clear(Giveaway *giveaway);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Giveaway, giveaway_clear)
+OpenQuestions open_questions_at(const Script *script, size_t index, Models models);
+void open_questions_clear(OpenQuestions *open);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OpenQuestions, open_questions_clear)
 
-/* These two are in the current language. Free them with g_strfreev. */
+/* The rest are in the current language. */
 
-/* Of a stop that has an answer: that among others, in an order that tells nothing; NULL if it has to be
- * typed. */
-char **question_choices(const Script *script, size_t index, const Model *model);
+/* It tells where the answer comes, if that is later. Free it with g_free. */
+char *question_label(const Lesson *lesson, const Stop *stop);
 
-/* The answer, and then the other ways of writing it. */
+/* AnswerChoices: the answer among others, in an order that tells nothing. None if there is no answer, or it
+ * has to be typed. They are the lesson's distractors; with a `model`, a probe that has only a few findings
+ * needs none. Free them with g_array_unref. */
+GArray *question_choices(const Script *script, size_t index, const Model *model);
+
+/* The answer, and then the other ways of writing it. Free them with g_strfreev. */
 char **question_spellings(const char *probe, const Finding *answer);
-
-/* Why one of the choices is wrong, or NULL if the lesson does not say. Free it with g_free. */
-char *question_why_not(const Script *script, size_t index, const char *choice);

@@ -41,9 +41,19 @@ bool script_run_options(const Script *script, size_t stop, Side side, RunOptions
 }
 
 const Finding *script_answer_to(const Script *script, size_t stop) {
-    const cJSON *probe = script->lesson->stops[stop].answer;
-    if (!probe || script->results[stop].is_missed) return NULL;
-    return g_hash_table_lookup(script->results[stop + 1].findings, probe->valuestring);
+    const Stop *asking = &script->lesson->stops[stop];
+    if (!asking->answer || script->results[stop].is_missed) return NULL;
+    return g_hash_table_lookup(script_result(script, asking->answering)->findings,
+                               asking->answer->valuestring);
+}
+
+char *script_answer_text(const Script *script, size_t stop) {
+    const Stop *asking = &script->lesson->stops[stop];
+    const Finding *found = script_answer_to(script, stop);
+    if (found) return g_strdelimit(g_strdup(finding_text(found)), "`", '\'');
+    if (!asking->answering || script->results[stop].is_missed) return NULL;
+    const StopResult *result = script_result(script, asking->answering);
+    return result->is_missed ? NULL : phrase_fill(asking->written_answer, result->findings);
 }
 
 /* ---- Words ---- */
@@ -59,24 +69,32 @@ static char *with_sentence(char *text, const char *sentence) {
 Words script_words(const Script *script, size_t stop) {
     const Stop *written = &script->lesson->stops[stop];
     const StopResult *result = &script->results[stop];
-    const Finding *found = stop ? script_answer_to(script, stop - 1) : NULL;
-    Words words = {found ? phrase_fill(written[-1].question, result[-1].findings) : NULL,
-                   found ? g_strdelimit(g_strdup(finding_text(found)), "`", '\'') : NULL,
+    const Stop *asking = written->asking;
+    char *answer = asking ? script_answer_text(script, stop_index(script->lesson, asking)) : NULL;
+    Words words = {answer ? phrase_fill(asking->question, script_result(script, asking)->findings) : NULL,
+                   answer,
+                   phrase_fill(written->heading, result->findings),
+                   phrase_fill(written->text, result->findings),
                    phrase_fill(written->caption, result->findings),
                    phrase_fill(written->question, result->findings),
+                   phrase_fill(written->notes, result->findings),
                    discrepancies_text(result->discrepancies)};
     if (!result->is_missed) return words;
 
     /* Its question is about a moment that does not come, so it is only quoted. */
     g_autofree char *question = g_steal_pointer(&words.question);
     if (question) words.caption = with_sentence(words.caption, question);
-    words.correction = with_sentence(words.correction, _("So the picture stays where it was."));
+    if (!written->is_text)
+        words.correction = with_sentence(words.correction, _("So the picture stays where it was."));
     return words;
 }
 
 void words_clear(Words *words) {
     g_free(words->asked);
     g_free(words->answer);
+    g_free(words->heading);
+    g_free(words->text);
+    g_free(words->notes);
     g_free(words->caption);
     g_free(words->question);
     g_free(words->correction);
@@ -103,7 +121,7 @@ char *script_closing_correction(const Script *script) {
 static uint64_t steps_played(const Script *script, size_t slide, Side side) {
     if (slide < 2 || !script_is_stop(script, slide)) return 0;
     const Stop *stop = &script->lesson->stops[slide - 1];
-    if (stop->run != stop[-1].run || stop->play == PLAY_NEVER) return 0;
+    if (stop->is_text || stop->run != stop[-1].run || stop->play == PLAY_NEVER) return 0;
     uint64_t from = script->results[slide - 2].steps[side], to = script->results[slide - 1].steps[side];
     if (from < script->results[slide - 1].recordings[side].first_step) return 0;
     uint64_t steps = to > from ? to - from : 0;

@@ -32,18 +32,25 @@ Script *script_new(const Lesson *lesson, const char *jdk);
 void script_free(Script *script);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Script, script_free)
 
+static inline StopResult *script_result(const Script *script, const Stop *stop) {
+    return &script->results[stop_index(script->lesson, stop)];
+}
+
 /* The options of what leads to a stop: its recording if it has one, or else its run. Clear them even after a
  * failure. */
 MUST_CHECK bool script_run_options(const Script *script, size_t stop, Side side, RunOptions *options,
                                    Error *error);
 
-/* The answer to a stop's question. NULL if it has none, or the VM has not given one. */
+/* The VM's answer to a stop's question. NULL if it is not asked, or has not given one. */
 const Finding *script_answer_to(const Script *script, size_t stop);
+
+/* That or the lesson's own, in the current language; or NULL. Free it with g_free. */
+char *script_answer_text(const Script *script, size_t stop);
 
 /* A stop's text in the current language, with the VM's values; NULL where it has none. */
 typedef struct {
-    char *asked, *answer; /* the question of the stop before, and its answer */
-    char *caption, *question;
+    char *asked, *answer; /* the question of an earlier stop, and its answer */
+    char *heading, *text, *caption, *question, *notes;
     char *correction; /* how the run differs from the stop. If it does, the caption may be false. */
 } Words;
 

@@ -20,6 +20,7 @@ static bool *put_headings(Slide *slide, const Script *script, size_t number) {
     slide->is_corrected = is_corrected;
     slide->chapter = phrase_text(lesson->chapter);
     slide->title = phrase_text(lesson->title);
+    slide->has_any_notes = lesson_has_notes(lesson);
     slide->number = number;
     slide->stop_count = lesson->stop_count;
     return is_corrected;
@@ -62,7 +63,7 @@ static Picture *picture_of_side(const Screen *screen, const Stop *stop, Beat bea
     bool needs_past = showing.view.kind == VIEW_OBJECTS || model_needs_call_log(session_model(session));
     if ((needs_story || needs_past) && !why_finish(session, &showing.view, &ignored))
         showing.view.selected = 0;
-    if (slide->question && showing.view.questions.story)
+    if (slide->is_question_open && showing.view.questions.story)
         cut_story(showing.view.questions.story, session_model(session)->step);
     Picture *picture = screen_picture(&showing, session);
     questions_clear(&showing.view.questions);
@@ -86,19 +87,96 @@ bool stop_part(const Stop *stop, size_t index, Slide *slide) {
     return true;
 }
 
-/* On the way to an answer the question stays, and the highlights wait for the arrival. */
+static Picture *picture_without_run(const Screen *screen, const Slide *slide) {
+    g_autoptr(Model) nothing = model_new();
+    View view = screen->view;
+    view.slide = slide;
+    return picture_new(&(Subject){.model = nothing}, &view, screen_theme(screen), &screen->fonts->ruler,
+                       screen_bounds(screen));
+}
+
+/* ---- A stop's words ---- */
+
+/* What a slide borrows for them. */
+typedef struct {
+    Words words;
+    char *label;
+    GArray *choices, *earlier_choices;
+} Wording;
+
+static void wording_clear(Wording *wording) {
+    words_clear(&wording->words);
+    g_free(wording->label);
+    g_clear_pointer(&wording->choices, g_array_unref);
+    g_clear_pointer(&wording->earlier_choices, g_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Wording, wording_clear)
+
+static const AnswerChoice *choice_of(const GArray *choices, const Vote *votes, size_t stop) {
+    for (guint i = 0; votes && i < choices->len; i++)
+        if (g_array_index(choices, AnswerChoice, i).id == votes[stop].choice)
+            return &g_array_index(choices, AnswerChoice, i);
+    return NULL;
+}
+
+static void put_question(Slide *slide, const Script *script, size_t index, Wording *wording) {
+    const Stop *stop = &script->lesson->stops[index];
+    slide->question = wording->words.question;
+    slide->question_label = wording->label = question_label(script->lesson, stop);
+    wording->choices = question_choices(script, index, NULL);
+    slide->choices = (const AnswerChoice *)(void *)wording->choices->data;
+    slide->choice_count = wording->choices->len;
+    slide->picked = choice_of(wording->choices, slide->votes, index);
+    slide->withholds_verdict =
+        slide->picked && stop_is_answered_later(stop) && !slide->votes[index].is_answer_seen;
+}
+
+static void put_statements(Slide *slide, const Script *script, size_t index, Wording *wording) {
+    const Stop *asking = script->lesson->stops[index].asking;
+    slide->answer = wording->words.answer;
+    slide->caption = wording->words.caption;
+    slide->correction = wording->words.correction;
+    if (!slide->answer || !stop_is_answered_later(asking)) return;
+    size_t earlier = stop_index(script->lesson, asking);
+    slide->asked = wording->words.asked;
+    wording->earlier_choices = question_choices(script, earlier, NULL);
+    slide->given = choice_of(wording->earlier_choices, slide->votes, earlier);
+}
+
+/* On the way to an answer, it is the question that is on show. */
+static Wording put_words(Slide *slide, const Script *script, Beat beat) {
+    const Stop *stop = &script->lesson->stops[beat.slide - 1];
+    const Stop *speaking = beat.ahead && stop->asking ? stop->asking : stop;
+    size_t index = stop_index(script->lesson, speaking);
+    Wording wording = {.words = script_words(script, index)};
+    if (speaking == stop || !stop_is_answered_later(speaking)) put_statements(slide, script, index, &wording);
+    if (!beat.ahead || speaking != stop) put_question(slide, script, index, &wording);
+    slide->notes = beat.ahead ? NULL : wording.words.notes;
+    return wording;
+}
+
+/* ---- Whole slides ---- */
+
+static Picture *picture_of_text(const Screen *screen, const Stop *stop, const Words *words, Slide slide) {
+    slide.kind = SLIDE_TEXT;
+    slide.heading = words->heading;
+    slide.text = words->text;
+    slide.alt = phrase_text(stop->alt);
+    slide.image = stop_image(stop);
+    return picture_without_run(screen, &slide);
+}
+
+/* The highlights wait for the arrival. */
 Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, Session *const sessions[SIDE_COUNT],
                          Slide slide) {
     size_t index = beat.slide - 1;
     const Stop *stop = &script->lesson->stops[index];
-    bool is_still_open = beat.ahead && lesson_answer_at(script->lesson, index);
-    g_auto(Words) words = script_words(script, is_still_open ? index - 1 : index);
     g_autofree bool *is_corrected = put_headings(&slide, script, beat.slide);
+    g_auto(Wording) wording = put_words(&slide, script, beat);
+    if (stop->is_text) return picture_of_text(screen, stop, &wording.words, slide);
+
     slide.kind = SLIDE_STOP;
-    slide.answer = words.answer;
-    slide.caption = words.caption;
-    slide.correction = words.correction;
-    slide.question = beat.ahead && !is_still_open ? NULL : words.question;
     if (!arrangement_panel(&slide.arrangement, 0)) slide.arrangement = stop->arrangement;
     slide.hides_comments = script->lesson->hides_comments;
     slide.highlights = stop->highlights;
@@ -107,14 +185,12 @@ Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, Sessio
     slide.versus_flags = flags;
     slide.versus_model = flags ? session_model(sessions[SIDE_VERSUS]) : NULL;
 
-    g_auto(Giveaway) giveaway = {0};
-    if (slide.question) {
-        size_t asking = is_still_open ? index - 1 : index;
-        Models models = {session_model(sessions[SIDE_OWN]), slide.versus_model};
-        question_find_giveaway(script, asking, models, &giveaway);
-        slide.concealment = giveaway.concealment;
-        slide.hides_garbage = question_is_about_garbage(&script->lesson->stops[asking]);
-    }
+    Models models = {session_model(sessions[SIDE_OWN]), slide.versus_model};
+    g_auto(OpenQuestions) open = open_questions_at(script, beat.ahead ? index - 1 : index, models);
+    slide.is_question_open = open.is_any_open;
+    slide.hides_garbage = open.hides_garbage;
+    slide.concealments = open.concealments;
+    slide.concealment_count = open.concealment_count;
     if (slide.part_width > 0) return picture_of_side(screen, stop, beat, sessions[slide.side], &slide);
 
     Slide second = slide;
@@ -132,10 +208,6 @@ Picture *picture_of_page(Screen *screen, const Script *script, size_t number, Sl
     slide.correction = correction;
     if (slide.kind != SLIDE_ASIDE) slide.kind = number ? SLIDE_CLOSING : SLIDE_OPENING;
     slide.caption = phrase_text(number ? lesson->recap : lesson->summary);
-
-    g_autoptr(Model) nothing = model_new();
-    View view = screen->view;
-    view.slide = &slide;
-    return picture_new(&(Subject){.model = nothing}, &view, screen_theme(screen), &screen->fonts->ruler,
-                       screen_bounds(screen));
+    slide.notes = number ? NULL : phrase_text(lesson->notes);
+    return picture_without_run(screen, &slide);
 }

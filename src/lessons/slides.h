@@ -8,7 +8,7 @@
 
 /* Each takes a slide with what the script does not know: controls, a note, an enlarged panel. */
 
-/* The sessions stand at the beat. */
+/* The sessions stand at the beat. A slide of text needs none. */
 Picture *picture_of_stop(Screen *screen, const Script *script, Beat beat, Session *const sessions[SIDE_COUNT],
                          Slide slide);
 

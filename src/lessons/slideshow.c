@@ -1,7 +1,7 @@
 #include "lessons/slideshow.h"
 
 #include "export/progress.h"
-#include "lessons/course.h"
+#include "lessons/question.h"
 #include "lessons/slides.h"
 
 /* ---- Routes between stops ---- */
@@ -79,6 +79,7 @@ bool routes_work(Routes *routes, int64_t microseconds, Error *error) {
 }
 
 bool routes_reach(Routes *routes, const Script *script, Beat goal, Error *error) {
+    if (script->lesson->stops[goal.slide - 1].is_text) return progress_check(error);
     if (!routes_head_for(routes, script, goal, error)) return false;
     do {
         if (!progress_check(error)) return false;
@@ -131,6 +132,32 @@ const Stop *slideshow_stop(const Slideshow *slideshow) {
     return is_stop ? &slideshow->lesson->stops[slideshow->beat.slide - 1] : NULL;
 }
 
+const Stop *slideshow_program_stop(const Slideshow *slideshow) {
+    const Stop *stop = slideshow_stop(slideshow);
+    return stop && !stop->is_text ? stop : NULL;
+}
+
+/* ---- Votes ---- */
+
+/* NULL unless a stop has been reached. */
+static GArray *choices_on_show(const Slideshow *slideshow) {
+    if (!slideshow_stop(slideshow) || slideshow->beat.ahead) return NULL;
+    return question_choices(slideshow->script, slideshow->beat.slide - 1, NULL);
+}
+
+size_t slideshow_choice_count(const Slideshow *slideshow) {
+    g_autoptr(GArray) choices = choices_on_show(slideshow);
+    return choices ? choices->len : 0;
+}
+
+void slideshow_pick(Slideshow *slideshow, size_t choice) {
+    g_autoptr(GArray) choices = choices_on_show(slideshow);
+    if (!choices || choice >= choices->len) return;
+    Vote *vote = &slideshow->votes[slideshow->beat.slide - 1];
+    size_t id = g_array_index(choices, AnswerChoice, choice).id;
+    vote->choice = vote->choice == id ? CHOICE_NONE : id;
+}
+
 /* ---- Pictures ---- */
 
 static char *note_for(const Slideshow *slideshow, size_t number) {
@@ -148,9 +175,11 @@ static Picture *draw(Slideshow *slideshow) {
                    .is_bare = slideshow->lesson->is_packed,
                    .shows_keys = slideshow->screen->view.shows_keys,
                    .chosen_key = slideshow->chosen_key,
+                   .shows_notes = slideshow->shows_notes,
+                   .votes = slideshow->votes,
                    .failure = slideshow->failure.message,
                    .arrangement = {{{slideshow->enlarged}}}};
-    if (slideshow_stop(slideshow) && slideshow->part)
+    if (slideshow_program_stop(slideshow) && slideshow->part)
         stop_part(slideshow_stop(slideshow), slideshow->part - 1, &slide);
     if (slideshow_stop(slideshow))
         return picture_of_stop(slideshow->screen, slideshow->script, slideshow->beat,
@@ -168,9 +197,11 @@ static void take_picture(Slideshow *slideshow) {
 
 static void arrive(Slideshow *slideshow, double now) {
     Beat beat = slideshow->beat;
-    uint64_t step = slideshow_stop(slideshow) ? script_step_at(slideshow->script, beat, SIDE_OWN) : 0;
-    double seconds =
-        slideshow_stop(slideshow) ? script_beat_seconds(slideshow->script, beat.slide) : INFINITY;
+    const Stop *stop = slideshow_stop(slideshow);
+    if (stop && stop->asking && !beat.ahead)
+        slideshow->votes[stop_index(slideshow->lesson, stop->asking)].is_answer_seen = true;
+    uint64_t step = stop ? script_step_at(slideshow->script, beat, SIDE_OWN) : 0;
+    double seconds = stop ? script_beat_seconds(slideshow->script, beat.slide) : INFINITY;
     animation_show(&slideshow->shown, draw(slideshow), step, now,
                    beat.ahead ? MIN(USUAL_MOTION_TIME, MOTION_SHARE * seconds) : USUAL_MOTION_TIME);
     if (slideshow->skips_motion) animation_end_motion(&slideshow->shown);
@@ -189,10 +220,11 @@ void slideshow_redraw(Slideshow *slideshow, bool ends_motion) {
 static void head_for(Slideshow *slideshow, Beat beat) {
     slideshow->beat = beat;
     slideshow->enlarged = NULL;
+    slideshow->shows_notes = false;
     view_follow(&slideshow->screen->view);
     slideshow->is_there = false;
     slideshow->next_beat_time = INFINITY;
-    if (slideshow_stop(slideshow) &&
+    if (slideshow_program_stop(slideshow) &&
         !routes_head_for(&slideshow->routes, slideshow->script, beat, &slideshow->failure))
         slideshow->beat = (Beat){0};
 }
@@ -215,7 +247,7 @@ void slideshow_fail(Slideshow *slideshow, const char *message) {
 }
 
 static bool has_reached_beat(Slideshow *slideshow) {
-    return !slideshow_stop(slideshow) ||
+    return !slideshow_program_stop(slideshow) ||
            routes_work(&slideshow->routes, WORK_MICROSECONDS, &slideshow->failure);
 }
 
@@ -243,10 +275,11 @@ double slideshow_next_update(const Slideshow *slideshow, double now) {
 
 /* ---- Opening and closing ---- */
 
-Slideshow *slideshow_new(Lesson *lesson, const char *jdk, Screen *screen) {
+Slideshow *slideshow_new(Lesson *lesson, Course course, const char *jdk, Screen *screen) {
     Slideshow *slideshow = g_new(Slideshow, 1);
-    *slideshow = (Slideshow){lesson,           course_following(lesson),  screen, script_new(lesson, jdk),
-                             .is_there = true, .next_beat_time = INFINITY};
+    *slideshow =
+        (Slideshow){lesson,           course_following(lesson, course), screen, script_new(lesson, jdk),
+                    .is_there = true, .next_beat_time = INFINITY};
     slideshow->preparation = task_start("dry run", prepare, slideshow);
     take_picture(slideshow);
     return slideshow;

@@ -2,6 +2,7 @@
  * and has its dry run behind its first slide. Times are in seconds. */
 #pragma once
 
+#include "lessons/course.h"
 #include "lessons/dry_run.h"
 #include "lessons/pack.h"
 #include "platform/task.h"
@@ -39,7 +40,7 @@ MUST_CHECK bool routes_head_for(Routes *routes, const Script *script, Beat goal,
 /* As route_work. It sets the error if a program has failed to start. */
 bool routes_work(Routes *routes, int64_t microseconds, Error *error);
 
-/* Both, for a command: it works however long it takes, or until Ctrl+C. */
+/* Both, for a command, and nothing for a slide of text: it works however long it takes, or until Ctrl+C. */
 MUST_CHECK bool routes_reach(Routes *routes, const Script *script, Beat goal, Error *error);
 
 void routes_clear(Routes *routes);
@@ -64,6 +65,8 @@ typedef struct {
     const LonePanel *enlarged;
     size_t part;       /* see stop_part, but counted from 1; 0 for the whole slide */
     size_t chosen_key; /* the row of the list of keys that a clicker has got to */
+    bool shows_notes;
+    Vote votes[LESSON_MOST_STOPS];
 
     Animation shown;
     bool skips_motion; /* the picture before is not the one that the user has seen */
@@ -71,7 +74,7 @@ typedef struct {
 } Slideshow;
 
 /* Takes over the lesson, and borrows the screen. */
-Slideshow *slideshow_new(Lesson *lesson, const char *jdk, Screen *screen);
+Slideshow *slideshow_new(Lesson *lesson, Course course, const char *jdk, Screen *screen);
 
 /* Takes over the pack. Its slides are bare, since a page sets their words. */
 Slideshow *slideshow_new_packed(Pack pack, Screen *screen);
@@ -84,6 +87,15 @@ static inline size_t slideshow_last_slide(const Slideshow *slideshow) {
 
 /* The stop that is on show or on its way, or NULL. */
 const Stop *slideshow_stop(const Slideshow *slideshow);
+
+/* The same, unless it is a slide of text. */
+const Stop *slideshow_program_stop(const Slideshow *slideshow);
+
+/* Of the question on show. */
+size_t slideshow_choice_count(const Slideshow *slideshow);
+
+/* Picks one of them, if it has that many; or takes it back. */
+void slideshow_pick(Slideshow *slideshow, size_t choice);
 
 /* Straight there. */
 void slideshow_go(Slideshow *slideshow, size_t slide);

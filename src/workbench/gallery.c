@@ -6,13 +6,15 @@
 
 #define THUMBNAIL_POLL_TIME 0.04 /* seconds */
 
-#define SCROLL_MARGIN 68.0F /* it leaves room for a shelf's title */
+#define SCROLL_MARGIN 54.0F /* it leaves room for a shelf's title */
 #define GLIDE_SHARE 0.3F    /* of the way that is left, in each frame */
 
 typedef struct {
     Page page;
     Settings settings;
-    GPtrArray *lessons;
+    GPtrArray *all_lessons;
+    Course course;
+    GPtrArray *lessons; /* of that course */
     Thumbnails *thumbnails;
     Error problem;
     bool has_jdk;
@@ -79,7 +81,21 @@ static Choice choice_at(const Gallery *gallery, size_t index) {
     if (subject.demo) return (Choice){demo_arguments(subject.demo), .view = subject.demo->view};
     assert(subject.lesson);
     option_list_add(&arguments, subject.lesson->name);
-    return (Choice){arguments, .is_lesson_name = true};
+    return (Choice){arguments, .is_lesson_name = true, .course = gallery->course};
+}
+
+void gallery_show_course(Perspective *perspective, Course course) {
+    Gallery *gallery = (Gallery *)perspective;
+    g_auto(GStrv) names = course_names(course, &gallery->problem);
+    g_ptr_array_set_size(gallery->lessons, 0);
+    for (char **name = names; name && *name; name++)
+        for (guint i = 0; i < gallery->all_lessons->len; i++)
+            if (g_str_equal(((Lesson *)gallery->all_lessons->pdata[i])->name, *name))
+                g_ptr_array_add(gallery->lessons, gallery->all_lessons->pdata[i]);
+    gallery->course = course;
+    gallery->chosen = first_card(gallery);
+    gallery->is_gliding = false;
+    gallery->page.screen->view.scrolls[PANE_PAGE] = (Scroll){0};
 }
 
 /* ---- Choosing ---- */
@@ -139,6 +155,16 @@ static Action start(Gallery *gallery, size_t index) {
     return (Action){.kind = index > 0 ? ACTION_NONE : ACTION_OPEN_FILE};
 }
 
+static void draw(Gallery *gallery);
+
+/* It draws at once, since the next key goes by the places of the cards. */
+static Action switch_course(Gallery *gallery, Course course) {
+    settings_remember_course(course);
+    gallery_show_course(&gallery->page.perspective, course);
+    draw(gallery);
+    return (Action){.kind = ACTION_NONE};
+}
+
 static Action handle(Perspective *perspective, Input input, double now) {
     Gallery *gallery = (Gallery *)perspective;
     Action action = page_handle(&gallery->page, input, now);
@@ -147,11 +173,13 @@ static Action handle(Perspective *perspective, Input input, double now) {
     if (input.kind == INPUT_KEY) {
         gallery->page.screen->view.is_full_screen |= (input.key & ~(uint32_t)KEY_SHIFT) == KEY_F5;
         if (is_start_key(input.key) || input.key == ' ') return start(gallery, gallery->chosen);
+        if (input.key == 'c') return switch_course(gallery, (gallery->course + 1) % COURSE_COUNT);
         size_t index = entry_for_key(gallery, input.key);
         if (index != SIZE_MAX) choose(gallery, index, false);
     }
     if (action.kind != ACTION_PAGE) return action;
     if (action.subject == GALLERY_START) return start(gallery, (size_t)action.index);
+    if (action.subject == GALLERY_COURSE) return switch_course(gallery, (Course)action.index);
     choose(gallery, (size_t)action.index, true);
     return action;
 }
@@ -193,8 +221,11 @@ static void draw(Gallery *gallery) {
     Scene scene = screen_scene(gallery->page.screen);
     g_array_set_size(gallery->entries, (unsigned)entry_count(gallery));
     for (size_t i = 0; i < gallery->entries->len; i++) *entry_at(gallery, i) = describe(gallery, i, &scene);
-    GalleryPage page = {entry_at(gallery, 0), gallery->entries->len, gallery->chosen,
-                        gallery->problem.message};
+    GalleryCourse courses[COURSE_COUNT];
+    for (Course course = 0; course < COURSE_COUNT; course++)
+        courses[course] = (GalleryCourse){_(course_info(course)->title), _(course_info(course)->summary)};
+    GalleryPage page = {entry_at(gallery, 0), gallery->entries->len, gallery->chosen,         courses,
+                        COURSE_COUNT,         gallery->course,       gallery->problem.message};
     gallery_page_draw(&scene, screen_bounds(gallery->page.screen), &page);
     page_keep(&gallery->page, &scene);
     paint_with_thumbnails(gallery);
@@ -246,6 +277,7 @@ static void free_gallery(Perspective *perspective) {
     Gallery *gallery = (Gallery *)perspective;
     thumbnails_free(gallery->thumbnails);
     g_ptr_array_unref(gallery->lessons);
+    g_ptr_array_unref(gallery->all_lessons);
     g_array_unref(gallery->entries);
     settings_clear(&gallery->settings);
     error_clear(&gallery->problem);
@@ -259,17 +291,20 @@ Perspective *gallery_new(const char *jdk, const PictureOptions *options, Choice 
     Gallery *gallery = g_new0(Gallery, 1);
     gallery->entries = g_array_new(false, true, sizeof(GalleryEntry));
     gallery->settings = settings_read(&gallery->problem);
-    gallery->chosen = first_card(gallery);
-    gallery->lessons = course_read(&gallery->problem);
-    if (!gallery->lessons) gallery->lessons = g_ptr_array_new();
+    gallery->lessons = g_ptr_array_new();
+    gallery->all_lessons = course_read(&gallery->problem);
+    if (!gallery->all_lessons) gallery->all_lessons = g_ptr_array_new();
     Jdk found = {0};
     gallery->has_jdk = jdk_find(jdk, &found, &gallery->problem);
     jdk_clear(&found);
     if (page_init(&gallery->page, &type, options, choice, error))
         gallery->thumbnails = thumbnails_new(jdk, options, error);
-    if (gallery->thumbnails) return &gallery->page.perspective;
-    free_gallery(&gallery->page.perspective);
-    return NULL;
+    if (!gallery->thumbnails) {
+        free_gallery(&gallery->page.perspective);
+        return NULL;
+    }
+    gallery_show_course(&gallery->page.perspective, gallery->settings.course);
+    return &gallery->page.perspective;
 }
 
 void gallery_return(Perspective *perspective) {

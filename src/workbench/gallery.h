@@ -8,3 +8,6 @@ MUST_CHECK Perspective *gallery_new(const char *jdk, const PictureOptions *optio
 
 /* For when it is shown again: it lists the recent files anew. */
 void gallery_return(Perspective *perspective);
+
+/* In place of the one that the user chose last. */
+void gallery_show_course(Perspective *perspective, Course course);

@@ -2,6 +2,7 @@
  * any input. */
 #pragma once
 
+#include "lessons/course.h"
 #include "ui/pages/page_parts.h"
 #include "viewer/perspective.h"
 
@@ -9,6 +10,7 @@
 typedef struct {
     char **arguments; /* any flags and a file, or the name of a lesson */
     bool is_lesson_name;
+    Course course; /* on which that lesson was chosen */
     ViewKind view;
 } Choice;
 

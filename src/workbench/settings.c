@@ -78,6 +78,8 @@ Settings settings_read(Error *notice) {
                          .knows_keys = cJSON_IsTrue(cJSON_GetObjectItem(root, "knows_keys")),
                          .zoom = zoom >= LEAST_WINDOW_ZOOM && zoom <= MOST_WINDOW_ZOOM ? zoom : 1,
                          .language = language_named(text_of(root, "language"))};
+    for (Course course = 0; course < COURSE_COUNT; course++)
+        if (g_str_equal(text_of(root, "course"), course_info(course)->name)) settings.course = course;
     const cJSON *recent = cJSON_GetObjectItem(root, "recent"), *file;
     cJSON_ArrayForEach(file, recent) {
         if (settings.recent_count < MOST_RECENT_FILES &&
@@ -107,6 +109,10 @@ void settings_remember_zoom(double zoom) {
 
 void settings_remember_language(Language language) {
     remember("language", cJSON_CreateString(language_code(language)));
+}
+
+void settings_remember_course(Course course) {
+    remember("course", cJSON_CreateString(course_info(course)->name));
 }
 
 void settings_remember_knowing_keys(void) {

@@ -2,7 +2,7 @@
  * afresh and keeps whatever else it holds, so that no second window or newer jvmscope loses anything. */
 #pragma once
 
-#include "viewer/screen.h"
+#include "lessons/course.h"
 
 enum { MOST_RECENT_FILES = 5 };
 
@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     bool is_dark, knows_keys;
     double zoom;
+    Course course;                        /* that the gallery shows */
     Language language;                    /* LANGUAGE_COUNT until the user has chosen one */
     RecentFile recent[MOST_RECENT_FILES]; /* the latest first; only those that are still there */
     size_t recent_count;
@@ -27,5 +28,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settings, settings_clear)
 void settings_remember_theme(bool is_dark);
 void settings_remember_zoom(double zoom);
 void settings_remember_language(Language language);
+void settings_remember_course(Course course);
 void settings_remember_knowing_keys(void);
 void settings_remember_file(const char *path, const char *flags);

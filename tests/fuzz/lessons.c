@@ -6,7 +6,7 @@ void fuzz_lesson(Bytes input) {
     g_auto(Error) error = {0};
     g_autoptr(Lesson) lesson = lesson_read(fuzz_file(input), &error);
     if (lesson)
-        g_assert(lesson->run_count > 0 && lesson->cover < lesson->stop_count);
+        g_assert((lesson->stops->run || lesson->stops->is_text) && lesson->cover < lesson->stop_count);
     else
         fuzz_check_text(error.message);
 }

@@ -1,7 +1,7 @@
 /* A lesson's screen. Its document is ready-made, and is on show before any C code has loaded. The engine then
  * takes over the pictures, and lets the user explore the program from any stop. */
 import "./lesson.css";
-import { Deck, slideIn } from "../../assets/page/lesson.js";
+import { all, Deck, slideIn } from "../../assets/page/lesson.js";
 import { currentAddress, fragmentOf, go, note } from "../page/address.js";
 import { messageScreen } from "../page/app.js";
 import { el, logo, preferenceButtons } from "../page/dom.js";
@@ -24,8 +24,8 @@ import { LivePictures } from "./pictures.js";
 
 /** @param {Record<string, string | undefined>} changes */
 function addressWith(changes) {
-    const { lesson, lang, theme } = Object.fromEntries(currentAddress());
-    return { lesson, stop: undefined, lang, theme, ...changes };
+    const { lesson, course, lang, theme } = Object.fromEntries(currentAddress());
+    return { lesson, stop: undefined, course, lang, theme, ...changes };
 }
 
 /**
@@ -50,6 +50,26 @@ export const recordingNamed = (title, data) => ({
     data,
 });
 
+/** @param {Deck} deck */
+const hasProgram = (deck) => deck.slides.some((slide) => slide.dataset.recording);
+
+/**
+ * Makes the link to the next lesson one of the site's, along the course that the address names.
+ * @param {HTMLElement} root
+ */
+function leadOn(root) {
+    const usual = root.querySelector("a.following");
+    const shorter = all(root, "template[data-course]").find(
+        ({ dataset }) => dataset.course === currentAddress().get("course"),
+    );
+    const lesson = (shorter ?? usual)?.getAttribute("data-lesson");
+    const label = (shorter instanceof HTMLTemplateElement ? shorter.content : usual)?.textContent ?? "";
+    usual?.remove();
+    if (!lesson) return;
+    const link = el("a", { class: "primary following", href: fragmentOf(addressWith({ lesson })) }, label);
+    root.querySelector("section:last-of-type .onward")?.prepend(link);
+}
+
 class LessonScreen {
     element = el("div");
 
@@ -60,7 +80,7 @@ class LessonScreen {
     #visit = 0;
     #isShown = false;
 
-    /** @type {{name: string, language: string, title: string, deck: Deck} | undefined} */
+    /** @type {{name: string, course: string | null, language: string, title: string, deck: Deck} | undefined} */
     #lesson;
 
     /** @type {Player | undefined} */
@@ -90,18 +110,19 @@ class LessonScreen {
         const visit = ++this.#visit;
         const hadFocus = this.element.contains(document.activeElement);
         const name = address.get("lesson") ?? "";
+        const course = address.get("course");
         const { language } = preferences;
         this.#isShown = true;
-        if (this.#lesson?.name !== name || this.#lesson.language !== language) {
+        if (this.#lesson?.name !== name || this.#lesson.course !== course || this.#lesson.language !== language) {
             const page = await this.#library.document(name, language);
             if (visit !== this.#visit) return;
             this.#lesson?.deck.close();
-            this.#lesson = { name, language, title: page.title, deck: this.#adopt(page) };
+            this.#lesson = { name, course, language, title: page.title, deck: this.#adopt(page) };
         }
         const { deck, title } = this.#lesson;
         const files = (/** @type {string[]} */ names) =>
             Promise.all(names.map(async (file) => ({ name: file, data: await this.#library.file(name, file) })));
-        if (address.has("explore")) return this.#explore(deck, address, files);
+        if (address.has("explore") && hasProgram(deck)) return this.#explore(deck, address, files);
 
         if (!deck.root.isConnected) this.element.replaceChildren(deck.root);
         document.adoptedStyleSheets = [this.#styles];
@@ -135,18 +156,16 @@ class LessonScreen {
         );
         this.#styles.replaceSync(page.querySelector("style")?.textContent ?? "");
         const deck = new Deck(root, noteTurn);
-        const { home } = this.#library;
+        const home = this.#library.home && fragmentOf({ course: currentAddress().get("course") });
         root.querySelector("main")?.setAttribute("role", "none"); // it is inside the page's own
         root.querySelector(".tools")?.append(...preferenceButtons());
         if (home) root.querySelector("nav")?.prepend(logo(home));
         if (home) root.querySelector("section:last-of-type .onward")?.append(el("a", { href: home }, _("All lessons")));
-        for (const button of root.querySelectorAll("button.explore")) {
+        for (const button of hasProgram(deck) ? root.querySelectorAll("button.explore") : []) {
             button.removeAttribute("hidden");
             button.addEventListener("click", () => go(addressWith({ stop: String(deck.number), explore: "1" })));
         }
-        const following = root.querySelector("a.following");
-        if (home && following instanceof HTMLAnchorElement)
-            following.href = fragmentOf(addressWith({ lesson: following.dataset.lesson }));
+        if (home) leadOn(root);
         return deck;
     }
 
@@ -171,7 +190,7 @@ class LessonScreen {
     }
 
     /**
-     * The opening and the closing stand for the stops next to them.
+     * A slide without a program stands for the last one before it that has one, or else for the first.
      * @param {Deck} deck
      * @param {URLSearchParams} address
      * @param {(names: string[]) => Promise<{name: string, data: Uint8Array}[]>} load
@@ -179,7 +198,9 @@ class LessonScreen {
     async #explore(deck, address, load) {
         const visit = this.#visit;
         const stop = String(slideIn(address));
-        const { recording = "", step, view } = deck.slides[Math.max(1, Math.min(deck.last - 1, Number(stop)))].dataset;
+        const recorded = deck.slides.filter((slide) => slide.dataset.recording);
+        const slide = recorded.filter(({ id }) => Number(id) <= Number(stop)).at(-1) ?? recorded[0];
+        const { recording = "", step, view } = slide.dataset;
         const [{ data }] = await load([recording]);
         if (visit !== this.#visit) return;
         const player = (this.#player ??= new Player(this.#engine, {

@@ -1,6 +1,6 @@
 /* The front page: what jvmscope is, the user's programs, the course and the demos. */
 import "./site.css";
-import { fragmentOf } from "../page/address.js";
+import { currentAddress, fragmentOf, note } from "../page/address.js";
 import { el, logo, preferenceButtons, showDialog } from "../page/dom.js";
 import { preferences } from "../page/preferences.js";
 import { _ } from "../page/texts.js";
@@ -9,7 +9,7 @@ import { openButton } from "./files.js";
 import { fetchGallery } from "./program.js";
 
 /** @import { Child, Text } from "../page/dom.js" */
-/** @import { Demo, Gallery, Lesson, Phrase } from "./program.js" */
+/** @import { Course, Demo, Gallery, Lesson, Phrase } from "./program.js" */
 
 /** Chapters take these of the theme's tones in turn. */
 const TONES = ["accent", "metaspace", "eden", "survivor", "old", "ready", "blocked"];
@@ -42,21 +42,26 @@ const byChapter = (entries) =>
 const section = (title, lead, ...content) =>
     el("section", {}, el("h2", { tabindex: "-1" }, title), el("p", { class: "lead" }, lead), ...content);
 
-/** @param {Lesson[]} lessons */
-function course(lessons) {
+/**
+ * @param {Gallery} gallery
+ * @param {Course} course
+ */
+function chaptersOf(gallery, course) {
+    const lessons = course.lessons.flatMap((name) => gallery.lessons.filter((lesson) => lesson.name === name));
+    const way = course === gallery.courses[0] ? undefined : course.name;
     const entry = (/** @type {Lesson} */ lesson) =>
         el(
             "li",
             {},
             el(
                 "a",
-                { href: fragmentOf({ lesson: lesson.name }) },
+                { href: fragmentOf({ lesson: lesson.name, course: way }) },
                 el("span", { class: "number" }, String(lessons.indexOf(lesson) + 1)),
                 el("b", {}, inLanguage(lesson.title)),
                 el("span", {}, inLanguage(lesson.summary)),
             ),
         );
-    const chapters = byChapter(lessons).map((some, index) => {
+    return byChapter(lessons).map((some, index) => {
         const tone = TONES[index % TONES.length];
         const chapter = el(
             "div",
@@ -68,11 +73,37 @@ function course(lessons) {
         chapter.style.setProperty("--wash", `var(--${tone}-wash)`);
         return chapter;
     });
-    return section(
+}
+
+/**
+ * It shows the course that the address names, or else the whole one.
+ * @param {Gallery} gallery
+ */
+function courseSection(gallery) {
+    const chapters = el("div");
+    /** @type {Course | undefined} */
+    let shown;
+    const show = (/** @type {string | null} */ name) => {
+        const course = gallery.courses.find((each) => each.name === name) ?? shown ?? gallery.courses[0];
+        if (course === shown) return;
+        shown = course;
+        buttons.forEach((button, i) => button.setAttribute("aria-pressed", String(gallery.courses[i] === course)));
+        chapters.replaceChildren(el("p", { class: "lead" }, inLanguage(course.summary)), ...chaptersOf(gallery, course));
+    };
+    const buttons = gallery.courses.map(({ name, title }, index) => {
+        const onclick = () => {
+            note({ ...Object.fromEntries(currentAddress()), course: index > 0 ? name : undefined });
+            show(name);
+        };
+        return el("button", { onclick }, inLanguage(title));
+    });
+    const element = section(
         () => _("The course"),
         () => _("Short lessons, each on a real run. They open at once, and you can leave any slide to explore."),
-        ...chapters,
+        el("div", { class: "courses" }, ...buttons),
+        chapters,
     );
+    return { element, show };
 }
 
 /** @param {Demo[]} demos */
@@ -193,7 +224,8 @@ function hero(gallery, lessons, demos) {
 /** @returns {Promise<import("../page/app.js").Screen>} */
 export async function homeScreen() {
     const gallery = await fetchGallery();
-    const [drafts, lessons, demos] = [el("div"), course(gallery.lessons), demoShelves(gallery.demos)];
+    const course = courseSection(gallery);
+    const [drafts, lessons, demos] = [el("div"), course.element, demoShelves(gallery.demos)];
     const element = el(
         "div",
         { class: "home" },
@@ -216,6 +248,7 @@ export async function homeScreen() {
         element,
         show() {
             showDrafts(drafts);
+            course.show(currentAddress().get("course"));
             scrollTo(0, place);
         },
     };

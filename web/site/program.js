@@ -13,7 +13,8 @@ import { getStored, putOpened } from "./database.js";
  * @typedef {Record<"en" | "zh", string>} Phrase
  * @typedef {{name: string, chapter: Phrase, summary: Phrase, view: string, flags: string, source: string}} Demo
  * @typedef {{name: string, chapter: Phrase, summary: Phrase, title: Phrase}} Lesson
- * @typedef {{lessons: Lesson[], demos: Demo[], heroStep: number}} Gallery
+ * @typedef {{name: string, title: Phrase, summary: Phrase, lessons: string[]}} Course
+ * @typedef {{lessons: Lesson[], courses: Course[], demos: Demo[], heroStep: number}} Gallery
  */
 
 const LONGEST_LINK = 200_000; // characters; some browsers take a million

@@ -221,14 +221,30 @@ static bool judge_call(const Options *options, Error *error) {
            error_set_usage(error, _("Name one lesson only. '%s' is one too many."), asked->names[1]);
 }
 
-static bool list_lessons(Error *error) {
-    g_auto(GStrv) names = course_names(error);
-    for (char **name = names; name && *name; name++) puts(*name);
+/* A terminal also gets the chapters and the titles. */
+static bool list_lessons(Course course, Error *error) {
+    g_auto(GStrv) names = course_names(course, error);
+    g_autofree char *chapter = NULL;
+    for (char **name = names; name && *name; name++) {
+        if (!is_terminal(STDOUT_FILENO)) {
+            puts(*name);
+            continue;
+        }
+        g_autoptr(Lesson) lesson = course_open(*name, error);
+        if (!lesson) return false;
+        if (g_strcmp0(chapter, phrase_text(lesson->chapter)) != 0) {
+            g_free(chapter);
+            chapter = g_strdup(phrase_text(lesson->chapter));
+            printf("%s%s\n", name > names ? "\n" : "", chapter ? chapter : "");
+        }
+        printf("  %-24s %s\n", *name, phrase_text(lesson->title));
+    }
     return names;
 }
 
 static bool check_lessons(const Options *options, Error *error) {
-    g_auto(GStrv) names = options->lesson.names ? g_strdupv(options->lesson.names) : course_names(error);
+    g_auto(GStrv) names = options->lesson.names ? g_strdupv(options->lesson.names)
+                                                : course_names(options->lesson.course, error);
     g_autoptr(Screen) screen = names ? screen_new(&options->picture, error) : NULL;
     if (!screen) return false;
     for (char **name = names; *name; name++) {
@@ -242,14 +258,15 @@ static bool check_lessons(const Options *options, Error *error) {
 /* The lesson is read before the window opens, so that a mistake in it is told on the terminal. */
 int command_lesson(const Options *options, Error *error) {
     if (!judge_call(options, error)) return 1;
-    if (options->lists) return !list_lessons(error);
+    if (options->lists) return !list_lessons(options->lesson.course, error);
     if (options->checks) return !check_lessons(options, error);
     if (!options->lesson.names) return command_window(options, error);
     size_t slide = 0;
     g_autoptr(Lesson) lesson = lesson_options_open(&options->lesson, &slide, error);
     if (!lesson) return 1;
     if (!options->record.output) return command_window(options, error);
-    return !lesson_publish(lesson, options->run.jdk, options->picture, options->record.output, slide, error);
+    return !lesson_publish(lesson, options->lesson.course, options->run.jdk, options->picture,
+                           options->record.output, slide, error);
 }
 
 /* ---- class ---- */

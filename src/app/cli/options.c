@@ -84,6 +84,7 @@ typedef enum {
     OPTION_LIST,
     OPTION_CHECK,
     OPTION_STOP,
+    OPTION_COURSE,
     OPTION_FULL_SCREEN,
     OPTION_HELP,
     OPTION_VERSION,
@@ -113,6 +114,8 @@ static const Option command_options[] = {
     {"--check", OPTION_CHECK, FOR(LESSON), NULL,
      N_("run lessons without a window, and check what they claim")},
     {"--stop", OPTION_STOP, FOR(LESSON), "N", N_("start at that stop, or export only it")},
+    {"--course", OPTION_COURSE, FOR(LESSON), "whole|first",
+     N_("follow the whole course, or the shorter one for a first programming course")},
     {"--max-seconds", OPTION_MAX_SECONDS, FOR(OUTCOMES), "20", N_("end the search after so many seconds")},
     {"--versus", OPTION_VERSUS, FOR(WINDOW) | FOR(RECORD), "'FLAGS'",
      N_("show a second run beside the first, with these flags too, or with the collector of this name")},
@@ -159,6 +162,13 @@ static bool read_choice(Given given, const char *first, const char *second, cons
     return g_str_equal(given.value, first) || g_str_equal(given.value, second) ||
            error_set_usage(error, _("%s can be %s or %s, but not '%s'."), given.name, first, second,
                            given.value);
+}
+
+static bool read_course(Given given, LessonOptions *lesson, Error *error) {
+    const char *name = NULL, *whole = course_info(COURSE_WHOLE)->name;
+    lesson->has_course = true;
+    lesson->course = g_str_equal(given.value, whole) ? COURSE_WHOLE : COURSE_FIRST;
+    return read_choice(given, whole, course_info(COURSE_FIRST)->name, &name, error);
 }
 
 static bool read_view(Given given, ViewKind *view, Error *error) {
@@ -248,6 +258,7 @@ static bool apply(Options *options, OptionKey key, Given given, Error *error) {
     case OPTION_LIST: options->lists = true; break;
     case OPTION_CHECK: options->checks = true; break;
     case OPTION_STOP: options->lesson.stop = given.value; break;
+    case OPTION_COURSE: return read_course(given, &options->lesson, error);
     case OPTION_FULL_SCREEN: picture->is_full_screen = true; break;
     case OPTION_HELP:
         options->help_topic = options->command;

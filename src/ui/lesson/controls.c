@@ -20,6 +20,7 @@ static const struct {
     [PRESENT_FIRST] = {{KEY_HOME}, N_("Home"), N_("Go to the start of the lesson")},
     [PRESENT_LAST] = {{KEY_END}, N_("End"), N_("Go to the end of the lesson")},
     [PRESENT_ENLARGE] = {{'z'}, "Z", N_("Let each panel in turn fill the window")},
+    [PRESENT_NOTES] = {{'n'}, "N", N_("Show the speaker's notes, until the next slide")},
     [PRESENT_BLANK] = {{'.', 'b'}, N_(". or B"), N_("Blank the screen")},
     [PRESENT_EXPLORE] = {{'e'}, "E", N_("Explore the program from here, or come back")},
     [PRESENT_KEYS] = {{'?', '/', KEY_F1, KEY_F5, KEY_F5 | KEY_SHIFT},
@@ -28,14 +29,15 @@ static const struct {
 };
 
 /* What works in a lesson as it does everywhere. */
-static const ActionKind common_actions[] = {ACTION_FULL_SCREEN, ACTION_THEME, ACTION_LANGUAGE, ACTION_GALLERY,
-                                            ACTION_QUIT};
+static const ActionKind common_actions[] = {ACTION_FULL_SCREEN, ACTION_THEME,   ACTION_LANGUAGE,
+                                            ACTION_LESSON,      ACTION_GALLERY, ACTION_QUIT};
 
-Presenting presenting_for_key(uint32_t key) {
+Action controls_action_for_key(uint32_t key) {
+    if (key >= '1' && key < '1' + MOST_CHOICES) return picking(key - '1');
     for (Presenting what = PRESENT_EXPLORE; key && what < PRESENT_GO; what++)
         for (size_t i = 0; i < G_N_ELEMENTS(commands[what].keys); i++)
-            if (commands[what].keys[i] == key) return what;
-    return PRESENT_NOTHING;
+            if (commands[what].keys[i] == key) return presenting(what);
+    return (Action){.kind = action_for_key(key)};
 }
 
 /* ---- The bar ---- */
@@ -53,11 +55,18 @@ static void take_buttons(const Slide *slide, Scene *scene, Rect *row) {
     bool is_wide = row->width >= 1200, is_stop = slide->kind == SLIDE_STOP;
     take_button(scene, row, "?", BUTTON_PLAIN, presenting(PRESENT_KEYS));
     if (is_wide) {
+        take_button(scene, row, _("Edit"), BUTTON_QUIET, (Action){.kind = ACTION_LESSON});
         take_button(scene, row, _(action_info(ACTION_LANGUAGE)->label), BUTTON_QUIET,
                     (Action){.kind = ACTION_LANGUAGE});
         take_button(scene, row, _(action_info(ACTION_GALLERY)->label), BUTTON_QUIET,
                     (Action){.kind = ACTION_GALLERY});
     }
+    if (slide->has_any_notes)
+        take_button(scene, row, _("Notes"),
+                    slide->shows_notes ? BUTTON_CHOSEN
+                    : slide->notes     ? BUTTON_PLAIN
+                                       : BUTTON_DISABLED,
+                    presenting(PRESENT_NOTES));
     take_button(scene, row, _("Explore"), is_stop ? BUTTON_PLAIN : BUTTON_DISABLED,
                 presenting(PRESENT_EXPLORE));
     take_button(scene, row, "→", BUTTON_PRIMARY, presenting(PRESENT_NEXT));
@@ -70,7 +79,8 @@ static void take_buttons(const Slide *slide, Scene *scene, Rect *row) {
 static void take_progress(const Slide *slide, Scene *scene, Rect *row) {
     const Theme *theme = scene->theme;
     const char *count = format(scene, "%zu / %zu", MIN(slide->number, slide->stop_count), slide->stop_count);
-    put_text(scene, cut_right(row, 62), ALIGN_RIGHT, medium(14), theme->muted, count);
+    put_text(scene, cut_right(row, MAX(62, ceilf(measure(scene, medium(16), count)) + 8)), ALIGN_RIGHT,
+             medium(16), theme->muted, count);
     float pitch = floorf(MIN(MOST_DOT_PITCH, row->width * 0.35F / (float)slide->stop_count));
     for (size_t number = slide->stop_count; number > 0 && pitch >= 8; number--) {
         Rect cell = cut_right(row, pitch);
@@ -96,7 +106,8 @@ static void draw_names(const Slide *slide, Scene *scene, Rect row) {
     cut_left(&row, 10);
     const char *flags = scene->subject->flags;
     if (slide->kind == SLIDE_STOP && row.width > 90)
-        put_fitted(scene, row, ALIGN_LEFT, mono(14), 11, theme->muted, flags);
+        put_paragraph(scene, rect_around(rect_center(row), row.width, CONTROLS_HEIGHT - 1), ALIGN_LEFT,
+                      mono(16), theme->muted, flags);
 }
 
 void controls_draw(const Slide *slide, Scene *scene, Rect bar) {
@@ -116,36 +127,51 @@ void controls_draw(const Slide *slide, Scene *scene, Rect bar) {
 
 /* ---- The list of keys ---- */
 
-size_t controls_key_count(void) {
-    return OWN_ROWS + G_N_ELEMENTS(common_actions);
+size_t controls_key_count(size_t choice_count) {
+    return choice_count + OWN_ROWS + G_N_ELEMENTS(common_actions);
 }
 
-Action controls_key_action(size_t row) {
+Action controls_key_action(size_t choice_count, size_t row) {
+    if (row < choice_count) return picking(row);
+    row -= choice_count;
     return row < OWN_ROWS ? presenting((Presenting)(PRESENT_EXPLORE + row))
                           : (Action){.kind = common_actions[row - OWN_ROWS]};
 }
 
-static void draw_key_row(Scene *scene, Rect row, Action action, bool is_chosen) {
+typedef struct {
+    const char *keys, *help;
+} KeyRow;
+
+static KeyRow key_row_of(const Slide *slide, Scene *scene, Action action) {
+    if (action.kind != ACTION_PRESENT)
+        return (KeyRow){_(action_info(action.kind)->key_names), _(action_info(action.kind)->help)};
+    if (action.subject != PRESENT_PICK)
+        return (KeyRow){_(commands[action.subject].key_names), _(commands[action.subject].help)};
+    return (KeyRow){format(scene, "%d", (int)action.index + 1),
+                    format(scene, _("Answer: %s"), slide->choices[action.index].text)};
+}
+
+static void draw_key_row(const Slide *slide, Scene *scene, Rect row, size_t index) {
     const Theme *theme = scene->theme;
-    bool is_own = action.kind == ACTION_PRESENT;
-    const char *keys = is_own ? commands[action.subject].key_names : action_info(action.kind)->key_names;
-    const char *help = is_own ? commands[action.subject].help : action_info(action.kind)->help;
+    Action action = controls_key_action(slide->choice_count, index);
+    KeyRow texts = key_row_of(slide, scene, action);
+    bool is_chosen = index == slide->chosen_key;
     if (is_chosen || scene_is_pointed_at(scene, row))
         highlight_row(scene, row, key_of("key row", is_chosen),
                       is_chosen ? theme->accent.wash : theme->inset);
     scene_on_click(scene, row, action);
-    put_text(scene, cut_left(&row, 170), ALIGN_LEFT, bold(14), theme->accent.ink, _(keys));
-    put_text(scene, row, ALIGN_LEFT, sans(14), theme->text, _(help));
+    put_text(scene, cut_left(&row, 170), ALIGN_LEFT, bold(14), theme->accent.ink, texts.keys);
+    put_text(scene, row, ALIGN_LEFT, sans(14), theme->text, texts.help);
 }
 
-void controls_draw_keys(Scene *scene, Rect window, size_t chosen) {
-    size_t rows = controls_key_count();
-    Rect sheet = rect_around(rect_center(window), 560, (float)(rows + 1) * ROW_HEIGHT + 60);
+void controls_draw_keys(const Slide *slide, Scene *scene, Rect window) {
+    size_t rows = controls_key_count(slide->choice_count);
+    float height = MIN(ROW_HEIGHT, floorf((window.height - 70) / (float)(rows + 1)));
+    Rect sheet = rect_around(rect_center(window), 560, (float)(rows + 1) * height + 60);
     begin_dialog(scene, "keys of a lesson", sheet, window);
     Rect rest = rect_inset(sheet, 20, 11);
     put_text(scene, cut_top(&rest, 38), ALIGN_LEFT, bold(17), scene->theme->text, _("Keys in a lesson"));
-    for (size_t row = 0; row < rows; row++)
-        draw_key_row(scene, cut_top(&rest, ROW_HEIGHT), controls_key_action(row), row == chosen);
+    for (size_t row = 0; row < rows; row++) draw_key_row(slide, scene, cut_top(&rest, height), row);
     put_text(scene, rest, ALIGN_LEFT, sans(13), scene->theme->muted,
              _("With a clicker: forwards and back choose a row, and blanking picks it."));
     draw_end(scene->list);

@@ -7,12 +7,30 @@
 typedef enum {
     SLIDE_OPENING,
     SLIDE_STOP,
+    SLIDE_TEXT, /* a stop without a program */
     SLIDE_CLOSING,
     SLIDE_ASIDE, /* only the bar, which stands above the program while the user explores it */
 } SlideKind;
 
 /* A lesson may show a second run of its program beside the first, with more flags. */
 typedef enum { SIDE_OWN, SIDE_VERSUS, SIDE_COUNT } Side;
+
+enum { MOST_CHOICES = 8 };
+
+/* What a choice is, in whatever order a language puts them. The wrong ones count on from the last. */
+enum { CHOICE_NONE, CHOICE_RIGHT, CHOICE_WRONG };
+
+typedef struct {
+    char *text;
+    char *why; /* it is wrong; may be NULL */
+    size_t id;
+} AnswerChoice;
+
+/* What the class has made of a stop's question. */
+typedef struct {
+    size_t choice; /* its id */
+    bool is_answer_seen;
+} Vote;
 
 /* Text that it does not have is NULL. In a caption, backticks mark code. */
 struct Slide {
@@ -22,20 +40,36 @@ struct Slide {
     const bool *is_corrected;  /* for each stop */
 
     const char *caption; /* on the opening the summary, and on the closing a line for each point */
-    const char *question;
-    const char *answer;     /* to the question of the stop before */
+    const char *question, *question_label;
+    const char *answer;     /* to the question of an earlier stop, */
+    const char *asked;      /* which is repeated unless that is the stop before */
     const char *correction; /* how the run differs from what the caption says */
     const char *failure;    /* on the opening, why the lesson cannot be given */
     const char *note;       /* at the foot of the opening and the closing */
+
+    const Vote *votes; /* for each stop; NULL where nobody can vote */
+    const AnswerChoice *choices;
+    size_t choice_count;
+    const AnswerChoice *picked; /* one of those, or NULL */
+    bool withholds_verdict;     /* on that, since the answer comes later */
+    const AnswerChoice *given;  /* what was picked when `asked` was, or NULL */
+
+    const char *notes; /* the speaker's */
+    bool has_any_notes, shows_notes;
+
+    const char *heading, *text, *alt; /* of a slide of text, */
+    Image *image;
+    bool stacks_choices; /* one to a row */
 
     Arrangement arrangement;
     const Highlight *highlights;
     size_t highlight_count;
     bool hides_comments; /* of the source, as it does anyway while a question is open */
 
-    /* What would give away the answer to the question: */
-    bool hides_garbage;
-    Concealment concealment;
+    /* What would give away the answer to its question, or to an earlier one that is still open: */
+    bool is_question_open, hides_garbage;
+    const Concealment *concealments;
+    size_t concealment_count;
 
     const char *versus_flags;      /* NULL unless there are two sides */
     const Model *versus_model;     /* likewise */

@@ -23,7 +23,7 @@ static void narrow_subject(const Slide *slide, Scene *scene) {
     Horizon horizon = horizon_until_now(subject);
     subject->versus = slide->versus_model;
     subject->horizon = arena_copy(arena, &horizon, sizeof horizon);
-    if (subject->source && (slide->question || slide->hides_comments))
+    if (subject->source && (slide->is_question_open || slide->hides_comments))
         subject->source = source_without_comments(subject->source, arena);
     scene->subject = subject;
 }
@@ -103,7 +103,7 @@ static void draw_side(const Slide *slide, Scene *scene, Rect area) {
         area = (slide->side == SIDE_OWN ? cut_left : cut_right)(&area, area.width / 2 - STAGE_MARGIN);
         draw_side_label(slide, scene, share_top(&area, SIDE_LABEL_HEIGHT));
     }
-    if (slide->question)
+    if (slide->is_question_open)
         arrangement = arrangement_for_question(&arrangement, scene, area, least_text_size(slide, scene));
     draw_fitted(slide, &arrangement, scene, area);
 }
@@ -118,10 +118,10 @@ static void draw_part(const Slide *slide, Scene *scene, Rect area) {
 void stage_draw(const Slide *slide, Scene *scene, Rect area) {
     narrow_subject(slide, scene);
     tell_what_is_wanted(slide, scene);
-    if (slide->question) keep_the_answer_back(slide, scene);
+    if (slide->is_question_open) keep_the_answer_back(slide, scene);
     (slide->part_width > 0 ? draw_part : draw_side)(slide, scene, area);
     if (slide->is_still) arrangement_mark_cuts(scene);
-    if (slide->question) concealment_apply(scene, &slide->concealment);
+    for (size_t i = 0; i < slide->concealment_count; i++) concealment_apply(scene, &slide->concealments[i]);
     highlights_draw(scene, slide->highlights, slide->highlight_count);
     if (!slide->versus_picture) return;
     draw_list_take_in(scene->list, slide->versus_picture->list, (Position){0}, SIDE_VERSUS);

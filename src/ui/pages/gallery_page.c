@@ -3,7 +3,8 @@
 #define USUAL_CARD_WIDTH 290.0F
 #define CARD_GAP 18.0F
 #define CARD_PADDING 8.0F
-#define SHELF_TITLE_HEIGHT 68.0F
+#define SHELF_TITLE_HEIGHT 54.0F
+#define COURSES_HEIGHT 58.0F
 
 /* ---- Cards ---- */
 
@@ -41,8 +42,7 @@ static void draw_card_text(Scene *scene, Rect rest, const GalleryEntry *entry, s
                    format(scene, ngettext("%zu stop", "%zu stops", entry->stop_count), entry->stop_count));
     }
     put_text(scene, row, ALIGN_LEFT, medium(12.5F), theme->accent.ink,
-             entry->kind == ENTRY_LESSON ? format(scene, "%zu · %s", number, entry->chapter)
-                                         : entry->chapter);
+             entry->kind == ENTRY_LESSON ? format(scene, _("Lesson %zu"), number) : entry->chapter);
     put_fitted(scene, cut_top(&rest, 28), ALIGN_LEFT, bold(17), 13, theme->text, entry->title);
     Font font = fitting_paragraph(scene, sans(14), 12, entry->summary, rest);
     rest.height = MIN(rest.height, paragraph_height(scene, font, entry->summary, rest.width) + 2);
@@ -67,7 +67,7 @@ static void draw_card(Scene *scene, const GalleryPage *page, size_t index, size_
     draw_card_text(scene, rect_inset(rest, 14, 7), entry, number, is_chosen);
 }
 
-/* ---- Shelves: the cards of one kind ---- */
+/* ---- Shelves: the cards of one chapter ---- */
 
 typedef struct {
     size_t columns;
@@ -76,7 +76,8 @@ typedef struct {
 
 typedef struct {
     size_t first, count;
-    const char *title, *note;
+    const char *title;
+    size_t chapter; /* its number; 0 for the demos */
 } Shelf;
 
 static Grid grid_for(float width) {
@@ -88,8 +89,9 @@ static Grid grid_for(float width) {
     return grid;
 }
 
-static Shelf shelf_of(const GalleryPage *page, EntryKind kind, const char *title, const char *note) {
-    Shelf shelf = {.title = title, .note = note};
+/* The entries of one kind. */
+static Shelf shelf_of(const GalleryPage *page, EntryKind kind) {
+    Shelf shelf = {0};
     for (size_t i = 0; i < page->count; i++) {
         shelf.first += page->entries[i].kind < kind;
         shelf.count += page->entries[i].kind == kind;
@@ -97,18 +99,40 @@ static Shelf shelf_of(const GalleryPage *page, EntryKind kind, const char *title
     return shelf;
 }
 
+/* Each chapter of the course has a shelf, and all the demos share one. The first comes after none, and after
+ * the last comes an empty one. */
+static Shelf shelf_after(const GalleryPage *page, Shelf before) {
+    size_t first = before.count ? before.first + before.count : shelf_of(page, ENTRY_LESSON).first;
+    Shelf demos = shelf_of(page, ENTRY_DEMO);
+    if (first == page->count) return (Shelf){0};
+    if (first == demos.first) return (Shelf){first, demos.count, _("Demos"), 0};
+    Shelf shelf = {first, 0, page->entries[first].chapter, before.chapter + 1};
+    while (first + shelf.count < demos.first &&
+           g_str_equal(page->entries[first + shelf.count].chapter, shelf.title))
+        shelf.count++;
+    return shelf;
+}
+
+static Shelf first_shelf(const GalleryPage *page) {
+    return shelf_after(page, (Shelf){0});
+}
+
 static float shelf_height(Shelf shelf, Grid grid) {
     size_t rows = (shelf.count + grid.columns - 1) / grid.columns;
-    return rows ? SHELF_TITLE_HEIGHT + (float)rows * grid.row_height : 0;
+    return SHELF_TITLE_HEIGHT + (float)rows * grid.row_height;
 }
 
 static void draw_shelf(Scene *scene, Rect rest, GalleryPage *page, Shelf shelf, Grid grid) {
     Rect title = cut_top(&rest, SHELF_TITLE_HEIGHT);
-    cut_top(&title, 8);
-    take_left(scene, &title, bold(24), scene->theme->text, shelf.title);
+    if (shelf.chapter)
+        take_left(scene, &title, bold(22), scene->theme->accent.ink, format(scene, "%zu", shelf.chapter));
+    take_left(scene, &title, bold(22), scene->theme->text, shelf.title);
     cut_left(&title, 8);
-    cut_top(&title, 6);
-    put_text(scene, title, ALIGN_LEFT, sans(15), scene->theme->muted, shelf.note);
+    cut_top(&title, 5);
+    if (!shelf.chapter)
+        put_text(scene, title, ALIGN_LEFT, sans(15), scene->theme->muted,
+                 _("Small programs to step through on your own."));
+    size_t number = shelf.first - shelf_of(page, ENTRY_LESSON).first + 1;
     for (size_t i = 0; i < shelf.count; i++) {
         GalleryEntry *entry = &page->entries[shelf.first + i];
         Rect row = row_at(rest, grid.row_height, i / grid.columns);
@@ -116,23 +140,40 @@ static void draw_shelf(Scene *scene, Rect rest, GalleryPage *page, Shelf shelf, 
         entry->place = (Rect){row.x, row.y, grid.card_width, grid.row_height - CARD_GAP};
         entry->thumbnail_place = rect_inset(entry->place, CARD_PADDING, CARD_PADDING);
         entry->thumbnail_place.height = grid.thumbnail_height;
-        if (scene_shows(scene, entry->place)) draw_card(scene, page, shelf.first + i, i + 1);
+        if (scene_shows(scene, entry->place)) draw_card(scene, page, shelf.first + i, number + i);
     }
 }
 
 static void draw_shelves(Scene *scene, Rect area, GalleryPage *page) {
-    const Shelf shelves[] = {
-        shelf_of(page, ENTRY_LESSON, _("Lessons"),
-                 _("A course on the JVM's memory, a few minutes at a time.")),
-        shelf_of(page, ENTRY_DEMO, _("Demos"), _("Small programs to step through on your own."))};
     area = rect_inset(area, PAGE_MARGIN, 0);
     cut_bottom(&area, 4); /* a pane may overhang by this much */
     Grid grid = grid_for(area.width);
-    float height = shelf_height(shelves[0], grid) + shelf_height(shelves[1], grid);
+    float height = 0;
+    for (Shelf shelf = first_shelf(page); shelf.count; shelf = shelf_after(page, shelf))
+        height += shelf_height(shelf, grid);
     Rect rest = scroll_begin(scene, area, (Scrolling){.pane = PANE_PAGE, .height = height});
-    for (size_t i = 0; i < G_N_ELEMENTS(shelves); i++)
-        draw_shelf(scene, cut_top(&rest, shelf_height(shelves[i], grid)), page, shelves[i], grid);
+    for (Shelf shelf = first_shelf(page); shelf.count; shelf = shelf_after(page, shelf))
+        draw_shelf(scene, cut_top(&rest, shelf_height(shelf, grid)), page, shelf, grid);
     scroll_end(scene);
+}
+
+static void take_courses(Scene *scene, Rect *rest, const GalleryPage *page) {
+    Rect area = cut_top(rest, COURSES_HEIGHT);
+    draw_box(scene->list, cut_bottom(&area, 1), filled(scene->theme->border, 0));
+    Rect row = rect_inset(area, PAGE_MARGIN, 11);
+    for (size_t i = 0; i < page->course_count; i++) {
+        const GalleryCourse *course = &page->courses[i];
+        Rect place = cut_left(&row, roundf(measure(scene, medium(14), course->title) + 28));
+        button(scene, place, course->title, i == page->course ? BUTTON_PRIMARY : BUTTON_PLAIN,
+               page_action(GALLERY_COURSE, i));
+        scene_help(scene, place, course->summary, format(scene, _("Key: %s"), "C"));
+        cut_left(&row, 8);
+    }
+    cut_left(&row, 8);
+    const char *summary = page->courses[page->course].summary;
+    if (paragraph_height(scene, sans(14), summary, MAX(row.width, 1)) <= area.height)
+        put_paragraph(scene, (Rect){row.x, area.y, row.width, area.height}, ALIGN_LEFT, sans(14),
+                      scene->theme->muted, summary);
 }
 
 /* ---- The sidebar ---- */
@@ -149,11 +190,11 @@ static void take_open_button(Scene *scene, Rect *rest, GalleryPage *page) {
 }
 
 static void take_recent_files(Scene *scene, Rect *rest, GalleryPage *page) {
-    Shelf shelf = shelf_of(page, ENTRY_RECENT, _("Recent"), _("The files that you open appear here."));
-    take_sidebar_heading(scene, rest, shelf.title);
+    Shelf shelf = shelf_of(page, ENTRY_RECENT);
+    take_sidebar_heading(scene, rest, _("Recent"));
     if (!shelf.count)
         put_paragraph(scene, rect_inset(cut_top(rest, 36), 10, 0), ALIGN_LEFT, sans(13), scene->theme->muted,
-                      shelf.note);
+                      _("The files that you open appear here."));
     bool has_room = rest->height > 620;
     for (size_t i = shelf.first; i < shelf.first + shelf.count; i++) {
         GalleryEntry *entry = &page->entries[i];
@@ -167,30 +208,21 @@ static void take_recent_files(Scene *scene, Rect *rest, GalleryPage *page) {
     }
 }
 
-/* Each chapter of the course has a row, and all the demos share one. */
-static bool starts_chapter(const GalleryPage *page, size_t index) {
-    const GalleryEntry *entry = &page->entries[index], *before = entry - 1;
-    if (entry->kind < ENTRY_LESSON) return false;
-    return entry->kind != before->kind ||
-           (entry->kind == ENTRY_LESSON && strcmp(entry->chapter, before->chapter) != 0);
-}
-
 static void draw_contents(Scene *scene, Rect rest, const GalleryPage *page) {
-    size_t rows = 0, current = 0;
-    for (size_t i = 1; i < page->count; i++) {
-        if (!starts_chapter(page, i)) continue;
-        rows++;
-        if (i <= page->chosen) current = i;
-    }
+    size_t rows = 0;
+    for (Shelf shelf = first_shelf(page); shelf.count; shelf = shelf_after(page, shelf)) rows++;
     float height = MIN(31, floorf((rest.height - 38) / (float)MAX(rows, 1)));
-    if (height < 20) return;
+    if (height < 18) return;
     take_sidebar_heading(scene, &rest, _("Contents"));
-    for (size_t i = 1; i < page->count; i++) {
-        if (!starts_chapter(page, i)) continue;
-        const char *name = page->entries[i].kind == ENTRY_DEMO ? _("Demos") : page->entries[i].chapter;
-        Rect row = draw_choice_row(scene, cut_top(&rest, height), i == current, page_action(GALLERY_SHOW, i));
-        put_fitted(scene, row, ALIGN_LEFT, medium(14), 12,
-                   i == current ? scene->theme->accent.ink : scene->theme->text, name);
+    for (Shelf shelf = first_shelf(page); shelf.count; shelf = shelf_after(page, shelf)) {
+        bool is_current = page->chosen >= shelf.first && page->chosen < shelf.first + shelf.count;
+        Rect row = draw_choice_row(scene, cut_top(&rest, height), is_current,
+                                   page_action(GALLERY_SHOW, shelf.first));
+        if (shelf.chapter)
+            put_text(scene, cut_left(&row, 22), ALIGN_LEFT, sans(12), scene->theme->muted,
+                     format(scene, "%zu", shelf.chapter));
+        put_fitted(scene, row, ALIGN_LEFT, medium(14), 11,
+                   is_current ? scene->theme->accent.ink : scene->theme->text, shelf.title);
     }
 }
 
@@ -215,5 +247,6 @@ void gallery_page_draw(Scene *scene, Rect rest, GalleryPage *page) {
     take_recent_files(scene, &sidebar, page);
     draw_contents(scene, sidebar, page);
     if (page->problem) take_problem(scene, &rest, page->problem);
+    take_courses(scene, &rest, page);
     draw_shelves(scene, rest, page);
 }

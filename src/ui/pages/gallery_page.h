@@ -17,14 +17,21 @@ typedef struct {
     Rect place, thumbnail_place;
 } GalleryEntry;
 
+/* A way through the lessons. */
 typedef struct {
-    GalleryEntry *entries;
+    const char *title, *summary;
+} GalleryCourse;
+
+typedef struct {
+    GalleryEntry *entries; /* its lessons are those of one course, chapter by chapter */
     size_t count, chosen;
+    const GalleryCourse *courses;
+    size_t course_count, course;
     const char *problem; /* or NULL */
 } GalleryPage;
 
-/* The verbs of its actions. The index is an entry's. */
-enum { GALLERY_START, GALLERY_SHOW };
+/* The verbs of its actions. The index is an entry's, or for the last a course's. */
+enum { GALLERY_START, GALLERY_SHOW, GALLERY_COURSE };
 
 #define THUMBNAIL_ASPECT 1.6F
 #define THUMBNAIL_RADIUS 7.0F

@@ -204,6 +204,14 @@ void canvas_dissolve(Canvas *canvas, const Canvas *image, float amount) {
                   (uint32_t)lroundf(amount * UINT8_MAX));
 }
 
+void canvas_blend(Canvas *canvas, const Canvas *image, int left, int top, uint8_t opacity) {
+    PixelBounds area =
+        pixels_of((Rect){(float)left, (float)top, (float)image->width, (float)image->height}, canvas->clip);
+    for (int y = area.top; y < area.bottom; y++)
+        for (int x = area.left; x < area.right; x++)
+            blend(&canvas->pixels[index_of(canvas, x, y)], color_at(image, x - left, y - top), opacity);
+}
+
 void canvas_image(Canvas *canvas, const Canvas *image, int left, int top, float radius) {
     Box box = {{(float)left, (float)top, (float)image->width, (float)image->height}, .radius = radius};
     PixelBounds area = pixels_of(box.rect, canvas->clip);
@@ -272,7 +280,11 @@ Canvas *png_file_decode(GBytes *bytes, int width, int height) {
         png_image_begin_read_from_memory(&image, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) &&
         image.width == (png_uint_32)width && image.height == (png_uint_32)height;
     image.format = CANVAS_FORMAT;
+    image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB; /* as browsers take it */
     bool is_read = fits && png_image_finish_read(&image, NULL, canvas->pixels, 0, NULL);
     png_image_free(&image);
+    for (uint32_t *pixel = canvas->pixels; is_read && pixel < canvas->pixels + index_of(canvas, 0, height);
+         pixel++)
+        if (*pixel >> 24 != FULL) blend(pixel, (Color){FULL, FULL, FULL, FULL}, FULL - (*pixel >> 24));
     return is_read ? g_steal_pointer(&canvas) : NULL;
 }

@@ -33,9 +33,10 @@ void canvas_line(Canvas *canvas, const Position *points, size_t count, Color col
 void canvas_convex_polygon(Canvas *canvas, const Position *points, size_t count, Color color);
 void canvas_mask(Canvas *canvas, PixelBounds place, const uint8_t *coverage, Color color);
 
-/* Puts another canvas on this one. The first ignores the clip, and the second rounds the corners. */
+/* Puts another canvas on this one. The first two ignore the clip, and the last rounds the corners. */
 void canvas_copy(Canvas *canvas, const Canvas *image, int left, int top);
 void canvas_dissolve(Canvas *canvas, const Canvas *image, float amount); /* of the same size */
+void canvas_blend(Canvas *canvas, const Canvas *image, int left, int top, uint8_t opacity);
 void canvas_image(Canvas *canvas, const Canvas *image, int left, int top, float radius);
 
 /* A copy of another size, in which each pixel is the mean of the area that it stands for. */
@@ -47,5 +48,5 @@ Canvas *canvas_scaled(const Canvas *image, int width, int height);
 
 MUST_CHECK GBytes *png_file_encode(const Canvas *canvas, Error *error);
 
-/* NULL unless it is a whole picture of that size. */
+/* NULL unless it is a whole picture of that size. What is transparent in it becomes white. */
 Canvas *png_file_decode(GBytes *bytes, int width, int height);

@@ -1,5 +1,7 @@
 #include "ui/render/paint.h"
 
+#include "ui/render/image.h"
+
 Rect paint_snap(Rect rect, float scale) {
     rect = rect_scale(rect, scale);
     float x = roundf(rect.x), y = roundf(rect.y);
@@ -30,6 +32,12 @@ static void paint_box(Canvas *canvas, const Item *item, float scale) {
     canvas_box(canvas, rect, radius, style->fill, style->stroke, style->is_dashed ? 0 : width);
     if (style->is_dashed)
         paint_dashed_border(canvas, rect, radius, style->stroke, width, DASH_LENGTH * scale);
+}
+
+static void paint_image(Canvas *canvas, const Item *item, float scale) {
+    Rect rect = paint_snap(item->rect, scale);
+    canvas_blend(canvas, image_scaled(item->image, (int)rect.width, (int)rect.height), (int)rect.x,
+                 (int)rect.y, item->style.fill.alpha);
 }
 
 static void paint_text(Canvas *canvas, const Item *item, Fonts *fonts, float scale) {
@@ -83,7 +91,7 @@ void paint_layers(Canvas *canvas, const DrawList *list, Fonts *fonts, float scal
             if (item->layer != layer || (!item->style.fill.alpha && !item->style.stroke.alpha)) continue;
             canvas_clip(canvas, rect_scale(item->clip, scale));
             switch (item->kind) {
-            case ITEM_BOX: paint_box(canvas, item, scale); break;
+            case ITEM_BOX: (item->image ? paint_image : paint_box)(canvas, item, scale); break;
             case ITEM_TEXT: paint_text(canvas, item, fonts, scale); break;
             case ITEM_LINE: paint_line(canvas, item, scale); break;
             case ITEM_POLYGON:

@@ -1,6 +1,7 @@
 /* It works in pixels and snaps to them as paint.c does, so at its own size the SVG looks like the PNG. */
 #include "ui/render/svg.h"
 
+#include "ui/render/image.h"
 #include "ui/render/paint.h"
 
 #define SANS "Inter, 'Noto Sans CJK SC', 'Segoe UI', Helvetica, Arial, sans-serif"
@@ -158,6 +159,11 @@ static void write_box(Svg *svg, const Item *item) {
     put_color(svg, "fill", style->fill, svg->dark->fill);
     if (inset > 0) put_stroke(svg, style);
     end_tag(svg, "/>\n");
+    if (!item->image) return;
+    g_autofree char *address = image_data_url(item->image);
+    g_string_append(svg->out, "<image");
+    put_rect(svg, rect);
+    g_string_append_printf(svg->out, " href=\"%s\"/>\n", address);
 }
 
 /* Its length is given so that it keeps to its place where another font has to stand in. */
