@@ -43,6 +43,7 @@ static void draw_window(Scene *scene, Rect rest) {
         return;
     }
     take_tools_panel(scene, &rest);
+    if (rect_is_empty(rest)) return;
     if (view->lone_panel)
         lone_panels_draw(view->lone_panel, scene, rest);
     else

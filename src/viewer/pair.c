@@ -2,6 +2,7 @@
  * that collects there takes the lead, so the other waits for it. */
 #include "viewer/pair.h"
 
+#include "ui/pages/page_parts.h"
 #include "viewer/pair_frame.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     TwinRuns *twins;
     Player *players[SIDES];
     size_t leader;
+    size_t shown;     /* on a small screen, which has room for one side */
     size_t pointed;   /* the side that the pointer is on */
     bool is_dragging; /* which keeps the pointer to its side */
     bool is_racing;   /* both run to their next collection, and the earlier one will lead */
@@ -29,6 +31,14 @@ static const Model *model_of(const Pair *pair, size_t side) {
 
 static const RunOptions *options_of_side(const Pair *pair, size_t side) {
     return session_options(player_session(pair->players[side]));
+}
+
+static bool is_compact(const Pair *pair) {
+    return pair->screen->options.display->is_compact;
+}
+
+static bool is_shown(const Pair *pair, size_t side) {
+    return !is_compact(pair) || side == pair->shown;
 }
 
 static void ask(Pair *pair, size_t side, ActionKind kind, uint64_t subject, double now) {
@@ -78,7 +88,7 @@ static bool follower_should_lead(const Pair *pair) {
 static void hand_over(Pair *pair, double now) {
     bool is_playing = view_of(pair, pair->leader)->transport.is_running;
     pause_run(pair, pair->leader, now);
-    pair->leader = !pair->leader;
+    pair->shown = pair->leader = !pair->leader;
     if (is_playing) ask(pair, pair->leader, ACTION_PLAY, 0, now);
     pair->is_stale = true;
 }
@@ -88,7 +98,7 @@ static void judge_race(Pair *pair, double now) {
     for (size_t side = 0; side < SIDES && pair->is_racing; side++) {
         if (!is_at_rest(pair, side) || progress_of(pair, !side) < progress_of(pair, side)) continue;
         pause_run(pair, !side, now);
-        pair->leader = side;
+        pair->shown = pair->leader = side;
         pair->is_racing = false;
     }
 }
@@ -116,8 +126,9 @@ static bool is_for_both(ActionKind kind) {
     }
 }
 
-/* The side that has a form open or is being typed into; otherwise the leader. */
+/* The side that is alone on show, has a form open or is being typed into; otherwise the leader. */
 static size_t side_for_keys(const Pair *pair) {
+    if (is_compact(pair)) return pair->shown;
     for (size_t side = 0; side < SIDES; side++) {
         const View *view = view_of(pair, side);
         if (view_takes_text(view) || view->heap_form.is_open || view->shows_keys ||
@@ -132,6 +143,7 @@ static void share_view(Pair *pair, size_t from) {
     View *view = view_of(pair, !from);
     view->kind = source->kind;
     view->lone_panel = source->lone_panel;
+    view->hides_caption = source->hides_caption;
     view->transport.speed = source->transport.speed;
     view->follows_specification = source->follows_specification;
     breakpoints_assign(view->transport.breakpoints, source->transport.breakpoints);
@@ -181,6 +193,7 @@ static Action give(Pair *pair, size_t side, Input input, double now) {
 }
 
 static void open_form(Pair *pair, size_t side, double now) {
+    pair->shown = side;
     view_of(pair, !side)->heap_form.is_open = view_of(pair, side)->input.is_typing = false;
     give(pair, side, (Input){.kind = INPUT_KEY, .key = action_info(ACTION_HEAP_FORM)->keys[0]}, now);
 }
@@ -189,7 +202,11 @@ static Action click_frame(Pair *pair, InputKind press, double now) {
     Action action = (press == INPUT_PRESS ? picture_action_at : picture_second_action_at)(
         pair->frame, pair->screen->view.pointer.position);
     size_t side = action.kind == ACTION_GO_TO_STEP ? (size_t)action.index : side_for_keys(pair);
-    if (action.kind == ACTION_PAGE) {
+    if (action.kind == ACTION_GO_TO_STEP) pair->shown = side;
+    if (action.kind == ACTION_PAGE && action.subject == PAIR_SHOW) {
+        pause_run(pair, pair->leader, now);
+        pair->shown = (size_t)action.index;
+    } else if (action.kind == ACTION_PAGE) {
         open_form(pair, (size_t)action.index, now);
     } else {
         player_act(pair->players[side], action, now);
@@ -204,7 +221,7 @@ static Rect sides_area(const Pair *pair) {
 
 /* In pixels. */
 static Position origin_of(const Pair *pair, size_t side) {
-    return (Position){side ? floorf((float)pair->screen->canvas->width / 2) : 0,
+    return (Position){side && !is_compact(pair) ? floorf((float)pair->screen->canvas->width / 2) : 0,
                       roundf(sides_area(pair).y * screen_scale(pair->screen))};
 }
 
@@ -216,7 +233,9 @@ static Action point(Pair *pair, Input input, double now) {
     if (input.kind != INPUT_MOVE && !rect_contains(sides_area(pair), view->pointer.position))
         return click_frame(pair, input.kind, now);
 
-    size_t side = pair->is_dragging ? pair->pointed : input.position.x >= origin_of(pair, 1).x;
+    size_t side = is_compact(pair)    ? pair->shown
+                  : pair->is_dragging ? pair->pointed
+                                      : input.position.x >= origin_of(pair, 1).x;
     if (side != pair->pointed) give(pair, pair->pointed, (Input){.kind = INPUT_LEAVE}, now);
     pair->pointed = side;
     pair->is_dragging |= input.kind == INPUT_PRESS;
@@ -250,7 +269,7 @@ static void fit_players(Pair *pair) {
     for (size_t side = 0; side < SIDES; side++) {
         Position origin = origin_of(pair, side);
         Screen *screen = player_screen(pair->players[side]);
-        int width = side ? whole->width - (int)origin.x : whole->width / 2,
+        int width = side || is_compact(pair) ? whole->width - (int)origin.x : whole->width / 2,
             height = MAX(1, MIN(bottom, whole->height) - (int)origin.y);
         screen->whole = pair->screen;
         if (pair->is_resized || screen->canvas->height != height)
@@ -276,7 +295,7 @@ static Picture *draw_frame(const Pair *pair) {
     view.shows_keys = view.heap_form.is_open = false;
     view.pointer.has_rested = view_of(pair, pair->pointed)->pointer.has_rested;
     Session *const sessions[SIDES] = {player_session(pair->players[0]), player_session(pair->players[1])};
-    return pair_frame_picture(screen, &view, sessions, pair->leader);
+    return pair_frame_picture(screen, &view, sessions, is_compact(pair) ? pair->shown : pair->leader);
 }
 
 static bool update(Perspective *perspective, double now) {
@@ -291,7 +310,8 @@ static bool update(Perspective *perspective, double now) {
     }
     for (size_t side = 0; side < SIDES; side++) {
         Position origin = origin_of(pair, side);
-        screen_put(pair->screen, player_screen(pair->players[side]), (int)origin.x, (int)origin.y);
+        if (is_shown(pair, side))
+            screen_put(pair->screen, player_screen(pair->players[side]), (int)origin.x, (int)origin.y);
     }
     screen_paint(pair->screen, pair->frame);
     pair->is_stale = false;
@@ -319,6 +339,11 @@ static Front front(const Perspective *perspective) {
         front_of(pair->screen, pair->frame).can_click || front_of_side(pair, pair->pointed).can_click;
     front.caret.x += origin_of(pair, side).x;
     front.caret.y += origin_of(pair, side).y;
+    for (side = 0; side < SIDES; side++)
+        if (is_shown(pair, side) && sides_area(pair).height > 0)
+            front.sides[side] =
+                (PlacedPicture){player_picture(pair->players[side]),
+                                position_scale(origin_of(pair, side), 1 / screen_scale(pair->screen))};
     return front;
 }
 
@@ -379,4 +404,17 @@ Perspective *pair_new(const RunOptions *run, const PictureOptions *picture, Erro
 
 Player *pair_player(const Perspective *perspective, size_t side) {
     return ((const Pair *)perspective)->players[side];
+}
+
+size_t pair_leader(const Perspective *perspective) {
+    return ((const Pair *)perspective)->leader;
+}
+
+size_t pair_side_in_front(const Perspective *perspective) {
+    return side_for_keys((const Pair *)perspective);
+}
+
+void pair_lead(Perspective *perspective, size_t side) {
+    Pair *pair = (Pair *)perspective;
+    pair->shown = pair->leader = side;
 }

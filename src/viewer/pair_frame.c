@@ -40,7 +40,7 @@ static void draw_comparison(Scene *scene, Rect area) {
 
 Picture *pair_frame_picture(const Screen *whole, const View *view, Session *const sessions[SIDES],
                             size_t leader) {
-    PairBar bar;
+    PairBar bar = {.shown = whole->options.display->is_compact ? (int)leader : BOTH_SIDES};
     for (size_t side = 0; side < SIDES; side++) {
         bar.flags[side] = session_options(sessions[side])->vm_flags->str;
         bar.models[side] = session_model(sessions[side]);

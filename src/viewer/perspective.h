@@ -7,6 +7,11 @@
 
 typedef struct Perspective Perspective;
 
+typedef struct {
+    const Picture *picture; /* may be NULL */
+    Position origin;        /* on the canvas, in layout units */
+} PlacedPicture;
+
 /* What a perspective has in front of the user now. All is borrowed until the perspective's next call. */
 typedef struct {
     const Canvas *canvas;   /* as large as the window */
@@ -14,6 +19,7 @@ typedef struct {
     bool can_click;         /* where the pointer is */
     Rect caret;             /* in pixels */
     const Picture *picture; /* that is painted at the canvas's corner; may be NULL */
+    PlacedPicture sides[2]; /* of two runs, which lie under that one */
 } Front;
 
 typedef struct {
@@ -47,7 +53,7 @@ static inline Front front_of(Screen *screen, const Picture *picture) {
                    &screen->view,
                    picture_action_at(picture, screen->view.pointer.position).kind != ACTION_NONE,
                    {caret.x * scale, caret.y * scale, caret.width * scale, caret.height * scale},
-                   picture};
+                   .picture = picture};
 }
 
 /* The theme, the zoom and full screen, which go with the user from one perspective to the next. */

@@ -1,4 +1,4 @@
-/* What the picture shows, as text: the step's sentence, the frames and objects, and the console. */
+/* What the picture shows, as text: the step's sentence, the frames and objects, each panel, and the console. */
 import { el, setText } from "./dom.js";
 import { _ } from "./texts.js";
 
@@ -11,15 +11,38 @@ import { _ } from "./texts.js";
 const listOf = (lines) =>
     el("ul", {}, ...lines.map(({ text, items }) => el("li", {}, text, items.length > 0 && listOf(items))));
 
+/** A heading and its lines. It is hidden while there are none. */
+class Part {
+    #lines;
+
+    /** @type {Line[] | undefined} */
+    #shown;
+
+    /**
+     * @param {string} id
+     * @param {() => string} heading
+     */
+    constructor(id, heading) {
+        this.#lines = el("div", { id });
+        this.element = el("div", { hidden: true }, el("h2", {}, heading), this.#lines);
+    }
+
+    /** @param {Line[] | undefined} lines */
+    show(lines) {
+        if (lines === this.#shown) return;
+        this.#shown = lines;
+        this.#lines.replaceChildren(listOf(lines ?? []));
+        this.element.hidden = !lines?.length;
+    }
+}
+
 export class Transcript {
     #badge = el("span", { class: "badge" });
     #sentence = el("span", { id: "explanation" });
     #notice = el("p", { class: "visually-hidden", role: "status" });
-    #outline = el("div", { id: "outline" });
+    #outline = new Part("outline", () => _("Frames and objects"));
+    #picture = new Part("picture", () => _("The picture as text"));
     #console = el("pre", { id: "console", role: "log" });
-
-    /** @type {Line[] | undefined} */
-    #shownOutline;
 
     /** Screen readers announce it at each step. */
     sentence = el(
@@ -34,8 +57,8 @@ export class Transcript {
     details = el(
         "section",
         { class: "details", "aria-label": () => _("This step as text") },
-        el("h2", {}, () => _("Frames and objects")),
-        this.#outline,
+        this.#outline.element,
+        this.#picture.element,
         el("h2", {}, () => _("Console")),
         this.#console,
         this.#notice,
@@ -50,7 +73,7 @@ export class Transcript {
     }
 
     /** @param {Record<string, any>} state */
-    #show({ badge = "", sentence = "", notice = "", console = "", outline, isRunning = false }) {
+    #show({ badge = "", sentence = "", notice = "", console = "", outline, picture, isRunning = false }) {
         this.sentence.ariaBusy = this.#console.ariaBusy = String(isRunning); // steps that are played come too fast to be read out
         setText(this.#badge, badge);
         setText(this.#sentence, sentence);
@@ -60,8 +83,7 @@ export class Transcript {
         if (!console.startsWith(before)) this.#console.textContent = console;
         else if (console !== before) this.#console.append(console.slice(before.length)); // only that is announced
 
-        if (outline === this.#shownOutline) return;
-        this.#shownOutline = outline;
-        this.#outline.replaceChildren(listOf(outline ?? []));
+        this.#outline.show(outline);
+        this.#picture.show(picture);
     }
 }

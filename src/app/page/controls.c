@@ -35,7 +35,7 @@ static bool is_offered(const Standing *standing, ActionKind kind) {
     case ACTION_QUIT: return false;
     case ACTION_ENTRIES: return standing->view->debugging.has_entries;
     case ACTION_ENLARGE: return !standing->is_compact;
-    case ACTION_SIDE_BY_SIDE: return !standing->is_compact && !standing->is_recording;
+    case ACTION_SIDE_BY_SIDE:
     case ACTION_INTO_LIBRARY:
     case ACTION_HEAP_FORM:
     case ACTION_OUTCOMES:

@@ -2,48 +2,13 @@
 
 #include "app/page/field.h"
 #include "app/page/outline.h"
+#include "app/page/picture_text.h"
 #include "model/explain/explanation.h"
 
 /* A page takes long to lay out a flood of lines, so it gets few while they are still coming. */
 enum { CONSOLE_BYTES = 32 * 1024, CONSOLE_BYTES_WHILE_RUNNING = 1024 };
 
-static cJSON *append_object(cJSON *array) {
-    cJSON *item = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, item);
-    return item;
-}
-
 /* ---- The picture ---- */
-
-/* A button may lie under a dialog. */
-static bool is_on_top(const Picture *picture, const Zone *zone) {
-    Action top = picture_action_at(picture, rect_center(zone->rect));
-    return top.kind == zone->action.kind && top.subject == zone->action.subject &&
-           top.index == zone->action.index;
-}
-
-/* A sign or a panel's title does not say by itself what a click does. */
-static char *label_of_zone(const Zone *zone) {
-    ActionKind kind = zone->action.kind;
-    if (kind == ACTION_ENLARGE) return g_strdup_printf(_("Enlarge: %s"), zone->label);
-    if (kind == ACTION_ADJUST_SETTING)
-        return g_strjoin(" ", _(setting_info((Setting)zone->action.subject)->label), zone->label, NULL);
-    bool is_sign = g_utf8_strlen(zone->label, -1) <= 1;
-    return g_strdup(is_sign && kind < ACTION_LISTED_END ? _(action_info(kind)->help) : zone->label);
-}
-
-static void add_buttons(cJSON *buttons, const Picture *picture) {
-    for (guint i = 0; i < picture->zones->len; i++) {
-        const Zone *zone = &g_array_index(picture->zones, Zone, i);
-        if (!zone->label || !is_on_top(picture, zone)) continue;
-        g_autofree char *label = label_of_zone(zone);
-        Rect rect = zone->rect;
-        cJSON *button = append_object(buttons);
-        cJSON_AddStringToObject(button, "label", label);
-        cJSON_AddItemToObject(button, "rect",
-                              cJSON_CreateFloatArray((float[]){rect.x, rect.y, rect.width, rect.height}, 4));
-    }
-}
 
 static bool has_scrolling_at(const Picture *picture, Position position) {
     for (Pane pane = 0; pane < PANE_COUNT; pane++)
@@ -53,10 +18,26 @@ static bool has_scrolling_at(const Picture *picture, Position position) {
     return rect_contains(picture->viewport.area, position);
 }
 
+/* Nobody can read, or aim at, what is being played. */
+static void add_pictures(cJSON *state, Front front) {
+    const PlacedPicture pictures[] = {{.picture = front.picture}, front.sides[0], front.sides[1]};
+    const char *const names[] = {NULL, _("First run"), _("Second run")};
+    bool has_two_runs = front.sides[0].picture && front.sides[1].picture;
+    bool is_running = front.view->transport.is_running;
+    cJSON *buttons = cJSON_AddArrayToObject(state, "buttons"),
+          *panels = is_running ? NULL : cJSON_AddArrayToObject(state, "picture");
+    for (size_t i = 0; i < G_N_ELEMENTS(pictures); i++) {
+        if (!pictures[i].picture) continue;
+        picture_add_buttons(buttons, pictures[i], is_running);
+        if (panels)
+            picture_add_panels(i && has_two_runs ? outline_add_line(panels, "%s", names[i]) : panels,
+                               pictures[i].picture);
+    }
+}
+
 void describe_front(cJSON *state, Front front) {
     const View *view = front.view;
-    cJSON *buttons = cJSON_AddArrayToObject(state, "buttons");
-    if (front.picture) add_buttons(buttons, front.picture);
+    add_pictures(state, front);
     cJSON_AddBoolToObject(state, "canClick", front.can_click);
     cJSON_AddBoolToObject(state, "canScroll",
                           front.picture && has_scrolling_at(front.picture, view->pointer.position));

@@ -4,7 +4,8 @@
 #include "model/json/json.h"
 #include "viewer/perspective.h"
 
-/* "buttons" that are painted in the picture, "canClick", "canScroll", the "field" and "notice". */
+/* The "picture" as text, the "buttons" that are painted in it, "canClick", "canScroll", the "field" and
+ * "notice". */
 void describe_front(cJSON *state, Front front);
 
 /* "sentence", "badge", "console", and an "outline" of the frames and objects. */

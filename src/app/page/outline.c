@@ -6,8 +6,7 @@
 
 enum { MOST_THREADS = 12, MOST_FRAMES = 16, MOST_OBJECTS = 40, MOST_VALUES = 24, SUMMARY_LENGTH = 60 };
 
-/* Adds a line to a list, and gives the list of the lines below it. */
-G_GNUC_PRINTF(2, 3) static cJSON *add_line(cJSON *list, const char *format, ...) {
+cJSON *outline_add_line(cJSON *list, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
@@ -19,12 +18,12 @@ G_GNUC_PRINTF(2, 3) static cJSON *add_line(cJSON *list, const char *format, ...)
 }
 
 static void add_omitted(cJSON *list, size_t count, size_t shown) {
-    if (count > shown) add_line(list, _("and %zu more"), count - shown);
+    if (count > shown) outline_add_line(list, _("and %zu more"), count - shown);
 }
 
 static void add_value(cJSON *list, const Model *model, const char *name, Value value) {
     g_autofree char *text = spell_value_fully(model, value);
-    add_line(list, "%s = %s", name, text);
+    outline_add_line(list, "%s = %s", name, text);
 }
 
 /* ---- Threads ---- */
@@ -44,11 +43,11 @@ static void add_locals(cJSON *list, const Model *model, const ModelFrame *frame)
 
 static void add_operands(cJSON *list, const Model *model, const ModelFrame *frame) {
     if (!frame->operand_count) return;
-    cJSON *operands = add_line(list, "%s", _("Operand stack, from the bottom"));
+    cJSON *operands = outline_add_line(list, "%s", _("Operand stack, from the bottom"));
     for (uint32_t slot = 0; slot < frame->operand_count; slot++) {
         Value value = model_operand(frame, slot);
         g_autofree char *text = spell_value_fully(model, value);
-        add_line(operands, "%s", text);
+        outline_add_line(operands, "%s", text);
         slot += value_is_wide(value);
     }
 }
@@ -56,15 +55,16 @@ static void add_operands(cJSON *list, const Model *model, const ModelFrame *fram
 static void add_frame(cJSON *list, const Model *model, const ModelThread *thread, const ModelFrame *frame) {
     g_autofree char *name = spell_frame(thread, frame);
     int line = frame->is_stepped ? model_frame_line(frame) : -1;
-    cJSON *values = line < 0 ? add_line(list, "%s", name) : add_line(list, _("%s, at line %d"), name, line);
+    cJSON *values = line < 0 ? outline_add_line(list, "%s", name)
+                             : outline_add_line(list, _("%s, at line %d"), name, line);
     if (!frame->is_stepped) return;
     add_locals(values, model, frame);
     add_operands(values, model, frame);
 }
 
 static void add_thread(cJSON *list, const Model *model, const ModelThread *thread) {
-    cJSON *frames = add_line(list, _("Thread %s (%s), with its top frame first"), thread->name,
-                             spell_thread_state(thread->state));
+    cJSON *frames = outline_add_line(list, _("Thread %s (%s), with its top frame first"), thread->name,
+                                     spell_thread_state(thread->state));
     uint32_t depth = thread->depth;
     for (size_t shown = 0; depth > 0 && shown < MOST_FRAMES; shown++) {
         const ModelFrame *frame = model_folded_base(thread, &thread->frames[depth - 1]);
@@ -109,7 +109,7 @@ static void add_numbers(cJSON *list, const ModelObject *array) {
         g_autofree char *number = spell_value(model_element(array, i));
         g_string_append_printf(text, "%s%s", i ? ", " : "", number);
     }
-    if (shown) add_line(list, "%s%s", text->str, shown < array->length ? ", …" : "");
+    if (shown) outline_add_line(list, "%s%s", text->str, shown < array->length ? ", …" : "");
 }
 
 static void add_contents(cJSON *list, const Model *model, const ModelObject *object) {
@@ -137,8 +137,8 @@ static void add_object(cJSON *list, const Model *model, const ModelObject *objec
     g_autofree char *id = spell_object_id(object->id), *type = spell_object_type(object),
                     *summary = library_summary(model, object, SUMMARY_LENGTH);
     g_autofree char *name = g_strjoin(" ", id, type, summary, NULL);
-    cJSON *contents =
-        is_garbage ? add_line(list, _("%s, which is garbage"), name) : add_line(list, "%s", name);
+    cJSON *contents = is_garbage ? outline_add_line(list, _("%s, which is garbage"), name)
+                                 : outline_add_line(list, "%s", name);
     if (!summary) add_contents(contents, model, object);
 }
 
@@ -149,7 +149,7 @@ static void add_space(cJSON *list, const Model *model, SpaceId id) {
         model->heap.objects.count <= 2 * (size_t)MOST_OBJECTS_WITH_CARDS && !model->collecting.is_active;
     g_autofree char *used = spell_size(space->used), *capacity = spell_size(space->capacity),
                     *usage = g_strdup_printf(_("%s of %s"), used, capacity);
-    cJSON *objects = add_line(list, "%s: %s", spell_space(model, id), usage);
+    cJSON *objects = outline_add_line(list, "%s: %s", spell_space(model, id), usage);
     guint next = 0;
     for (size_t shown = 0; next < space->objects->len && shown < MOST_OBJECTS; next++) {
         const ModelObject *object = space->objects->pdata[next];
@@ -166,7 +166,7 @@ static void add_statics(cJSON *list, const Model *model) {
         const ModelClass *class = model_class(model, id);
         const ModelObject *mirror = class && class->is_user ? model_object(model, class->mirror) : NULL;
         if (mirror && class->statics->len && count++ < MOST_OBJECTS)
-            add_fields(add_line(list, _("Static fields of %s"), class->short_name), model, mirror,
+            add_fields(outline_add_line(list, _("Static fields of %s"), class->short_name), model, mirror,
                        class->statics);
     }
 }
@@ -177,7 +177,7 @@ static void add_source_line(cJSON *list, const ModelFrame *frame, const char *co
     int number = model_frame_line(frame);
     if (number < 1 || (guint)number > g_strv_length((char **)source)) return;
     g_autofree char *line = g_strstrip(g_strdup(source[number - 1]));
-    add_line(list, _("Line %d: %s"), number, line);
+    outline_add_line(list, _("Line %d: %s"), number, line);
 }
 
 cJSON *outline_new(const Model *model, const char *const *source) {

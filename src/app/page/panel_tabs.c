@@ -60,6 +60,9 @@ static void list_panels(PanelTabs *tabs, const Player *player) {
         if (group && zone->label && lone_panel_with_key(key) && !find_tab(tabs->tabs, key))
             g_array_append_vals(tabs->tabs, &(Tab){key, g_strdup(zone->label), group->rect}, 1);
     }
+    if (player_screen(player)->whole)
+        g_array_append_vals(tabs->tabs,
+                            &(Tab){landmark_key("comparison"), g_strdup(_("Comparison")), (Rect){0}}, 1);
     const Tab *chosen = find_tab(old, tabs->chosen);
     if (chosen && !find_tab(tabs->tabs, tabs->chosen))
         g_array_append_vals(tabs->tabs, &(Tab){chosen->key, g_strdup(chosen->title), chosen->rect}, 1);
@@ -77,41 +80,54 @@ static Key first_choice(const PanelTabs *tabs) {
     return best ? best->key : landmark_key("source");
 }
 
-static void show_panel(Player *player, Key key, bool is_compact, double now) {
+/* A new size has all drawn anew and without motion, on both sides of a comparison. */
+static void show_panel(Perspective *shown, const Player *player, Key key, bool is_compact) {
     View *view = &player_screen(player)->view;
     view->lone_panel = key;
     view->hides_caption = is_compact;
-    player_act(player, (Action){ACTION_NONE}, now); /* which has the picture drawn anew */
+    const Canvas *canvas = shown->type->front(shown).canvas;
+    shown->type->resize(shown, canvas->width, canvas->height);
 }
 
-void panel_tabs_fit(PanelTabs *tabs, Player *player, double now) {
+/* The panel that answers the user's question, as in why_panel; or 0. */
+static Key asked_panel(const View *view) {
+    return view->selected ? landmark_key("life") : view->questions.shows_census ? landmark_key("live") : 0;
+}
+
+/* The panel that the run has just come to need, or else the chosen one. 0 if that has been closed. A tap on
+ * an object stays beside its arrows. */
+static Key wanted_panel(const PanelTabs *tabs, const View *view) {
+    Key asked = asked_panel(view);
+    if (view->input.is_typing && !tabs->was_typing) return landmark_key("console"); /* it has the prompt */
+    if (asked != tabs->asked &&
+        (asked == landmark_key("live") || (tabs->asked && tabs->chosen == tabs->asked)))
+        return asked;
+    return view->lone_panel || tabs->view != view->kind ? view->lone_panel : tabs->chosen;
+}
+
+void panel_tabs_fit(PanelTabs *tabs, Perspective *shown, const Player *player) {
     const Screen *screen = player_screen(player);
     const View *view = &screen->view;
     if (!screen->options.display->is_compact) {
-        if (tabs->tabs) show_panel(player, 0, false, now);
+        if (tabs->tabs) show_panel(shown, player, 0, false);
         panel_tabs_clear(tabs);
         return;
     }
-    bool begins_typing = view->input.is_typing && !tabs->was_typing;
-    tabs->was_typing = view->input.is_typing;
-    if (begins_typing)
-        show_panel(player, tabs->chosen = landmark_key("console"), true, now); /* it has the prompt */
-    if ((tabs->tabs && view->lone_panel) || player_model(player)->phase == MODEL_KEYFRAME) return;
-    if (tabs->view != view->kind || view->lone_panel) tabs->chosen = view->lone_panel;
+    if (player_model(player)->phase == MODEL_KEYFRAME) return;
+    tabs->chosen = wanted_panel(tabs, view);
     tabs->view = view->kind;
+    tabs->asked = asked_panel(view);
+    tabs->was_typing = view->input.is_typing;
+    if (tabs->tabs && view->lone_panel && view->lone_panel == tabs->chosen) return;
     list_panels(tabs, player);
-    if (view->questions.shows_census && !tabs->showed_census) tabs->chosen = landmark_key("live");
-    tabs->showed_census = view->questions.shows_census;
     if (!tabs->chosen) tabs->chosen = first_choice(tabs);
-    show_panel(player, tabs->chosen, true, now);
+    show_panel(shown, player, tabs->chosen, true);
 }
 
-void panel_tabs_choose(PanelTabs *tabs, Player *player, size_t index, double now) {
+void panel_tabs_choose(PanelTabs *tabs, Perspective *shown, const Player *player, size_t index) {
     if (!tabs->tabs || index >= tabs->tabs->len) return;
     tabs->chosen = tab_at(tabs, index)->key;
-    show_panel(player, tabs->chosen, true, now);
-    const Canvas *canvas = player_screen(player)->canvas;
-    player_resize(player, canvas->width, canvas->height); /* which ends any motion */
+    show_panel(shown, player, tabs->chosen, true);
 }
 
 void panel_tabs_describe(PanelTabs *tabs, const Player *player, cJSON *state) {

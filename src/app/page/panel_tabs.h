@@ -7,16 +7,20 @@
 typedef struct {
     GArray *tabs; /* NULL while the screen is large */
     Key chosen;
+
+    /* As they were at the last fitting: */
     ViewKind view;
-    bool showed_census, was_typing;
+    Key asked;
+    bool was_typing;
 } PanelTabs;
 
 void panel_tabs_clear(PanelTabs *tabs);
 
-/* Sees that one panel is shown on a small screen, and that a large one has them all again. */
-void panel_tabs_fit(PanelTabs *tabs, Player *player, double now);
+/* Sees that one panel is shown on a small screen, and that a large one has them all again. `shown` is the
+ * player, or the pair that has it in front. */
+void panel_tabs_fit(PanelTabs *tabs, Perspective *shown, const Player *player);
 
-void panel_tabs_choose(PanelTabs *tabs, Player *player, size_t index, double now);
+void panel_tabs_choose(PanelTabs *tabs, Perspective *shown, const Player *player, size_t index);
 
 /* Adds "panels". */
 void panel_tabs_describe(PanelTabs *tabs, const Player *player, cJSON *state);

@@ -23,6 +23,26 @@ static Inputs click_at(Position position) {
 
 /* ---- A finger ---- */
 
+/* What lies where the finger came down. */
+typedef struct {
+    ActionKind action;
+    bool is_diagram;
+} Touched;
+
+static Touched touched_at(Front front, Position position) {
+    PlacedPicture top = {.picture = front.picture};
+    for (size_t i = 0; i < G_N_ELEMENTS(front.sides); i++) {
+        PlacedPicture side = front.sides[i];
+        if (side.picture &&
+            rect_contains(rect_moved(draw_list_group(side.picture->list, 0)->rect, side.origin), position))
+            top = side;
+    }
+    if (!top.picture) return (Touched){ACTION_NONE, false};
+    position = (Position){position.x - top.origin.x, position.y - top.origin.y};
+    return (Touched){picture_action_at(top.picture, position).kind,
+                     rect_contains(top.picture->viewport.area, position)};
+}
+
 static Inputs touch_down(Touch *touch, ActionKind touched) {
     bool is_handle = touched == ACTION_DRAG_TIMELINE || touched == ACTION_DRAG_SCROLL;
     touch->state = is_handle ? TOUCH_DRAGS : TOUCH_RESTS;
@@ -51,26 +71,24 @@ static Inputs touch_up(Touch *touch, ActionKind touched, bool is_quick) {
     return INPUTS(at(INPUT_PRESS, start), at(INPUT_RELEASE, start), at(INPUT_MOVE, start));
 }
 
-static Inputs touch_inputs(Touch *touch, const cJSON *message, Position position, const Picture *picture,
-                           float scale) {
+static Inputs touch_inputs(Touch *touch, const cJSON *message, Position position, Front front, float scale) {
     const char *event = message_text(message, "event");
     double time = message_number(message, "time");
     if (g_str_equal(event, "down")) *touch = (Touch){.start = position, .last = position, .start_time = time};
-    Position start = position_scale(touch->start, 1 / scale);
-    ActionKind touched = picture ? picture_action_at(picture, start).kind : ACTION_NONE;
-    if (g_str_equal(event, "down")) return touch_down(touch, touched);
-    if (g_str_equal(event, "move"))
-        return touch_move(touch, position, picture && rect_contains(picture->viewport.area, start), scale);
+    Touched touched = touched_at(front, position_scale(touch->start, 1 / scale));
+    if (g_str_equal(event, "down")) return touch_down(touch, touched.action);
+    if (g_str_equal(event, "move")) return touch_move(touch, position, touched.is_diagram, scale);
     if (g_str_equal(event, "leave")) return NO_INPUTS; /* it follows each lifting, and the help has to stay */
-    return touch_up(touch, touched, g_str_equal(event, "up") && time - touch->start_time < LONGEST_TAP);
+    return touch_up(touch, touched.action,
+                    g_str_equal(event, "up") && time - touch->start_time < LONGEST_TAP);
 }
 
 /* ---- Any pointer ---- */
 
-Inputs pointer_inputs(Touch *touch, const cJSON *message, const Picture *picture, float scale) {
+Inputs pointer_inputs(Touch *touch, const cJSON *message, Front front, float scale) {
     Position position = {(float)message_number(message, "x") * scale,
                          (float)message_number(message, "y") * scale};
-    if (message_flag(message, "isTouch")) return touch_inputs(touch, message, position, picture, scale);
+    if (message_flag(message, "isTouch")) return touch_inputs(touch, message, position, front, scale);
     const char *event = message_text(message, "event");
     if (g_str_equal(event, "click")) return click_at(position);
     if (g_str_equal(event, "wheel"))

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "model/json/json.h"
-#include "ui/input.h"
+#include "viewer/perspective.h"
 
 typedef enum { TOUCH_NONE, TOUCH_RESTS, TOUCH_SCROLLS, TOUCH_DRAGS } TouchState;
 
@@ -21,5 +21,5 @@ typedef struct {
     size_t count;
 } Inputs;
 
-/* `picture` is the one on show, at `scale` pixels to a layout unit, or NULL. */
-Inputs pointer_inputs(Touch *touch, const cJSON *message, const Picture *picture, float scale);
+/* `scale` is the number of pixels to a layout unit. */
+Inputs pointer_inputs(Touch *touch, const cJSON *message, Front front, float scale);

@@ -186,9 +186,9 @@ char *request_of_versus(const cJSON *request, const RunOptions *first, const Run
     return g_string_free(text, false);
 }
 
-cJSON *request_of_place(const cJSON *request, Session *session, const View *view) {
-    const Model *model = session_model(session);
-    bool has_moved = model->step != session_horizon(session)->first_step;
+cJSON *request_of_place(const cJSON *request, Session *session, Session *leader, const View *view) {
+    const Model *model = session_model(leader);
+    bool has_moved = model->step != session_horizon(leader)->first_step;
     g_autofree char *step =
         model->phase == MODEL_ENDED ? g_strdup("end") : g_strdup_printf("%" PRIu64, model->step);
     cJSON *place = cJSON_CreateObject();

@@ -18,8 +18,18 @@ typedef struct {
 /* From the last run, for the next one of an edited program. */
 static Carryover carryover;
 
+static Player *player_on(const Run *run, size_t side) {
+    return run->is_pair ? pair_player(run->shown, side) : (Player *)run->shown;
+}
+
+/* The one that the controls and the sentence are about. */
 static Player *player_of(const Run *run) {
-    return run->is_pair ? pair_player(run->shown, 0) : (Player *)run->shown;
+    return player_on(run, run->is_pair ? pair_side_in_front(run->shown) : 0);
+}
+
+/* The one whose steps a link counts. */
+static Player *leader_of(const Run *run) {
+    return player_on(run, run->is_pair ? pair_leader(run->shown) : 0);
 }
 
 static Session *session_of(const Run *run) {
@@ -41,7 +51,7 @@ static bool show(Run *run, const RunOptions *options, const PictureOptions *pict
 }
 
 static void toggle_side_by_side(Run *run) {
-    if (session_is_recording(session_of(run)) || (!run->is_pair && run->tabs.tabs)) return;
+    if (session_is_recording(session_of(run))) return;
     if (view_of(run)->recording.state != RECORDING_IDLE) return;
     const Canvas *canvas = run->shown->type->front(run->shown).canvas;
     RunOptions options = *run->shown->type->options(run->shown);
@@ -52,7 +62,10 @@ static void toggle_side_by_side(Run *run) {
     picture.width = canvas->width;
     picture.height = canvas->height;
     g_auto(Error) error = {0};
-    if (!show(run, &options, &picture, &error)) view_complain(view_of(run), error.message);
+    if (show(run, &options, &picture, &error))
+        panel_tabs_clear(&run->tabs);
+    else
+        view_complain(view_of(run), error.message);
 }
 
 /* ---- As a perspective ---- */
@@ -70,29 +83,28 @@ static Action handle(Perspective *perspective, Input input, double now) {
 }
 
 static bool can_go_to_point(const Run *run) {
-    return run->point && player_is_at_rest(player_of(run));
+    return run->point && player_is_at_rest(leader_of(run));
 }
 
 static void go_to_point(Run *run) {
     g_autofree char *point = g_steal_pointer(&run->point);
     g_auto(Error) error = {0};
-    if (!session_error(session_of(run)) && !player_go_to_point(player_of(run), point, &error))
+    if (!session_error(session_of(run)) && !player_go_to_point(leader_of(run), point, &error))
         view_complain(view_of(run), error.message);
 }
 
 static bool update(Perspective *perspective, double now) {
     Run *run = (Run *)perspective;
     if (can_go_to_point(run)) go_to_point(run);
-    if (!run->is_pair && session_horizon(session_of(run))->has_begun)
-        panel_tabs_fit(&run->tabs, player_of(run), now);
+    if (session_horizon(session_of(run))->has_begun) panel_tabs_fit(&run->tabs, run->shown, player_of(run));
     return run->shown->type->update(run->shown, now);
 }
 
 static double next_update(const Perspective *perspective) {
     const Run *run = (const Run *)perspective;
     const Screen *screen = player_screen(player_of(run));
-    bool lacks_tabs = screen->options.display->is_compact && !run->is_pair && !run->tabs.tabs &&
-                      session_horizon(session_of(run))->has_begun;
+    bool lacks_tabs =
+        screen->options.display->is_compact && !run->tabs.tabs && session_horizon(session_of(run))->has_begun;
     return can_go_to_point(run) || lacks_tabs ? 0 : run->shown->type->next_update(run->shown);
 }
 
@@ -107,7 +119,7 @@ static char *title(const Perspective *perspective) {
 }
 
 static const RunOptions *options_of(const Perspective *perspective) {
-    return session_options(session_of((const Run *)perspective));
+    return session_options(player_session(player_on((const Run *)perspective, 0)));
 }
 
 static const Model *model_of(const Perspective *perspective) {
@@ -117,7 +129,7 @@ static const Model *model_of(const Perspective *perspective) {
 static void free_run(Perspective *perspective) {
     Run *run = (Run *)perspective;
     if (run->shown) {
-        carryover_take(&carryover, player_of(run));
+        carryover_take(&carryover, player_on(run, 0));
         run->shown->type->free(run->shown);
     }
     panel_tabs_clear(&run->tabs);
@@ -143,9 +155,10 @@ static Perspective *open_run(const cJSON *request, const PictureOptions *looks, 
         free_run(&run->perspective);
         return NULL;
     }
-    request_prime(request, session_of(run));
-    if (run->is_pair) request_prime(request, player_session(pair_player(run->shown, 1)));
-    if (message_flag(request, "isEdited")) carryover_give(&carryover, player_of(run));
+    for (size_t side = 0; side <= run->is_pair; side++)
+        request_prime(request, player_session(player_on(run, side)));
+    if (run->is_pair && g_str_equal(message_text(request, "run"), "2")) pair_lead(run->shown, 1);
+    if (message_flag(request, "isEdited")) carryover_give(&carryover, player_on(run, 0));
     return &run->perspective;
 }
 
@@ -176,12 +189,14 @@ static void add_timeline(cJSON *state, Session *session) {
 }
 
 static void add_place(cJSON *state, const Run *run) {
-    cJSON *place = request_of_place(run->request, session_of(run), view_of(run));
-    Session *second = run->is_pair ? player_session(pair_player(run->shown, 1)) : NULL;
-    g_autofree char *versus =
-        second ? request_of_versus(run->request, session_options(session_of(run)), session_options(second))
-               : NULL;
+    Session *first = player_session(player_on(run, 0)), *leader = player_session(leader_of(run));
+    cJSON *place = request_of_place(run->request, first, leader, view_of(run));
+    g_autofree char *versus = run->is_pair
+                                  ? request_of_versus(run->request, session_options(first),
+                                                      session_options(player_session(player_on(run, 1))))
+                                  : NULL;
     cJSON_AddStringToObject(place, "versus", versus ? versus : "");
+    cJSON_AddStringToObject(place, "run", versus && *versus && leader != first ? "2" : "");
     cJSON_AddItemToObject(state, "place", place);
 }
 
@@ -189,8 +204,10 @@ static void describe(Perspective *perspective, cJSON *state) {
     Run *run = (Run *)perspective;
     Player *player = player_of(run);
     Session *session = session_of(run);
-    if (session_error(session)) add_failure(state, session_error(session)->message);
-    if (session_error(session) || !session_horizon(session)->has_begun) return;
+    const Error *failure =
+        session_error(player_session(player_on(run, 0))); /* the second run shows its own */
+    if (failure) add_failure(state, failure->message);
+    if (failure || !session_horizon(session)->has_begun) return;
 
     g_auto(Description) description = session_description(session);
     cJSON_AddStringToObject(state, "name", description.title);
@@ -202,15 +219,16 @@ static void describe(Perspective *perspective, cJSON *state) {
     describe_step(state, session, view_of(run));
     add_timeline(state, session);
     panel_tabs_describe(&run->tabs, player, state);
-    bool has_settled =
-        (player_is_at_rest(player) && !view_of(run)->transport.is_running) || session_awaits_typing(session);
+    bool has_settled = (player_is_at_rest(leader_of(run)) && !view_of(run)->transport.is_running) ||
+                       session_awaits_typing(session);
     if (has_settled && !run->point) add_place(state, run);
 }
 
-static void receive(Perspective *perspective, const char *type, const cJSON *message, double now) {
+static void receive(Perspective *perspective, const char *type, const cJSON *message,
+                    G_GNUC_UNUSED double now) {
     Run *run = (Run *)perspective;
     if (g_str_equal(type, "panel"))
-        panel_tabs_choose(&run->tabs, player_of(run), (size_t)message_number(message, "index"), now);
+        panel_tabs_choose(&run->tabs, run->shown, player_of(run), (size_t)message_number(message, "index"));
 }
 
 const ContentType run_content = {"run", open_run, describe, .receive = receive};

@@ -236,7 +236,7 @@ static void take_input(const char *type, const cJSON *message, double now) {
                           (uint64_t)message_number(message, "subject")),
              now);
     } else if (g_str_equal(type, "pointer")) {
-        Inputs inputs = pointer_inputs(&shell.touch, message, front_now().picture, shell.display.scale);
+        Inputs inputs = pointer_inputs(&shell.touch, message, front_now(), shell.display.scale);
         for (size_t i = 0; i < inputs.count; i++) give(inputs.items[i], now);
     } else if (g_str_equal(type, "text")) {
         take_typing(message_text(message, "text"), now);

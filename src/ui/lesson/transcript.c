@@ -68,6 +68,10 @@ static void plant(Node *nodes, Node *node) {
 
 /* ---- Reading ---- */
 
+static const char *item_whole_text(const Item *item) {
+    return item->uncut_text ? item->uncut_text : item->text;
+}
+
 static Rect rect_at(const GPtrArray *nodes, size_t index) {
     return ((const Node *)nodes->pdata[index])->item->rect;
 }
@@ -137,9 +141,9 @@ static void read_node(const DrawList *list, Node *node, Node *end) {
     if (node->item->kind == ITEM_BOX)
         read_box(list, node, end);
     else
-        g_ptr_array_add(node->lines, node->label
-                                         ? g_strconcat(node->label->text, ": ", node->item->text, NULL)
-                                         : g_strdup(node->item->text));
+        g_ptr_array_add(node->lines, node->label ? g_strconcat(item_whole_text(node->label), ": ",
+                                                               item_whole_text(node->item), NULL)
+                                                 : g_strdup(item_whole_text(node->item)));
 }
 
 Transcript transcript_of(const DrawList *list) {
@@ -151,7 +155,7 @@ Transcript transcript_of(const DrawList *list) {
         if (title)
             plant(nodes, node);
         else
-            title = g_strdup(node->item->text);
+            title = g_strdup(item_whole_text(node->item));
     }
     for (size_t i = array->len; i-- > 0;)
         if (nodes[i].has_text || i == 0) read_node(list, &nodes[i], end);

@@ -192,26 +192,40 @@ static void draw_flags(Scene *scene, Rect row, const char *own_text, const char 
              own->len ? g_strchomp(shared->str) : _("the default heap"));
 }
 
+static void take_side_buttons(Scene *scene, Rect *row, size_t shown) {
+    for (size_t side = 0; side < 2; side++) {
+        Rect rect = cut_left(row, 36);
+        button(scene, rect_inset(rect, 1, 3), side ? "2" : "1", side == shown ? BUTTON_PRIMARY : BUTTON_PLAIN,
+               page_action(PAIR_SHOW, side));
+        on_labelled_click(scene, rect, page_action(PAIR_SHOW, side), side ? _("Second run") : _("First run"));
+    }
+    cut_left(row, 4);
+}
+
 static void draw_run(Scene *scene, Rect area, const PairBar *bar, size_t side) {
     const Theme *theme = scene->theme;
     const Model *model = bar->models[side], *other = bar->models[!side];
     draw_box(scene->list, area, bordered(theme->panel, theme->border, 10));
-    scene_on_click(scene, area, page_action(0, side));
+    scene_on_click(scene, area, page_action(PAIR_CHANGE_FLAGS, side));
     Rect row = rect_inset(area, 5, 0);
-    if (side == 1)
+    bool is_alone = bar->shown != BOTH_SIDES;
+    if (is_alone) take_side_buttons(scene, &row, side);
+    if (side == 1 || is_alone)
         button(scene, rect_inset(cut_right(&row, 29), 2, 5), "×", BUTTON_QUIET,
                (Action){.kind = ACTION_SIDE_BY_SIDE});
     const char *label = _(action_info(ACTION_HEAP_FORM)->label);
     button(scene, rect_inset(share_right(&row, measure(scene, medium(12.5F), label) + 18), 0, 5), label,
-           BUTTON_PLAIN, page_action(0, side));
+           BUTTON_PLAIN, page_action(PAIR_CHANGE_FLAGS, side));
     unsigned count = model->timeline.collection_count;
     bool waits = other->collecting.is_active && !model->collecting.is_active && model->phase != MODEL_ENDED;
-    take_right(scene, &row, medium(13), waits ? theme->touch.ink : theme->muted,
-               waits ? _("waits for the other run")
-                     : format(scene,
-                              model->heap.region_size ? ngettext("%u pause", "%u pauses", count)
-                                                      : ngettext("%u collection", "%u collections", count),
-                              count));
+    if (!is_alone)
+        take_right(scene, &row, medium(13), waits ? theme->touch.ink : theme->muted,
+                   waits
+                       ? _("waits for the other run")
+                       : format(scene,
+                                model->heap.region_size ? ngettext("%u pause", "%u pauses", count)
+                                                        : ngettext("%u collection", "%u collections", count),
+                                count));
     draw_flags(scene, row, bar->flags[side], bar->flags[!side]);
 }
 
@@ -219,7 +233,8 @@ void pair_bar_draw(Scene *scene, Rect area, const PairBar *bar) {
     draw_box(scene->list, area, filled(scene->theme->background, 0));
     if (!scene->view->hides_header) header_panel(scene, cut_top(&area, HEADER_HEIGHT));
     cut_top(&area, PANEL_GAP);
-    float half = area.width / 2;
-    for (size_t side = 0; side < 2; side++)
-        draw_run(scene, rect_inset(cut_left(&area, half), PANEL_GAP, 0), bar, side);
+    float width = bar->shown == BOTH_SIDES ? area.width / 2 : area.width;
+    for (int side = 0; side < 2; side++)
+        if (bar->shown != !side)
+            draw_run(scene, rect_inset(cut_left(&area, width), PANEL_GAP, 0), bar, (size_t)side);
 }

@@ -49,10 +49,15 @@ void banner_of_problem(Scene *scene, Rect window, const char *problem);
 
 float pair_bar_height(const View *view);
 
+enum { BOTH_SIDES = -1 };
+
 typedef struct {
     const char *flags[2];
     const Model *models[2];
+    int shown; /* the run that a small screen has room for, or BOTH_SIDES */
 } PairBar;
 
-/* A click on a run's flags is an ACTION_PAGE with the run's index. */
+/* The verbs of its clicks, whose index is a run's. */
+enum { PAIR_CHANGE_FLAGS, PAIR_SHOW };
+
 void pair_bar_draw(Scene *scene, Rect area, const PairBar *bar);

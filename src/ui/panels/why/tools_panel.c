@@ -34,6 +34,57 @@ static Action link_of(const ToolLine *line) {
     return (Action){.kind = line->is_of_thread ? ACTION_THREADS : ACTION_HEAP};
 }
 
+/* ---- Fitting lines to a narrow panel ---- */
+
+/* Of char *, which are the picture's. */
+static GPtrArray *words_of(Scene *scene, const char *text) {
+    GPtrArray *words = g_ptr_array_new();
+    for (size_t length = 0; *(text += strspn(text, " ")); text += length) {
+        length = strcspn(text, " ");
+        g_ptr_array_add(words, arena_copy(&scene->list->arena, text, length));
+    }
+    return words;
+}
+
+/* jstat's two rows would break at the same column, far from each other. So each figure follows its heading.
+ */
+static GArray *transposed(Scene *scene, const ToolLine rows[2]) {
+    g_autoptr(GPtrArray) headings = words_of(scene, rows[0].text), figures = words_of(scene, rows[1].text);
+    GArray *lines = g_array_new(false, false, sizeof(ToolLine));
+    for (guint i = 0; i < MIN(headings->len, figures->len); i++) {
+        const char *text = format(scene, "%-5s %8s", (char *)headings->pdata[i], (char *)figures->pdata[i]);
+        g_array_append_vals(lines, &(ToolLine){.text = (char *)text}, 1);
+    }
+    return lines;
+}
+
+/* Of ToolLine, whose texts are the picture's. */
+static GArray *wrapped(Scene *scene, const GArray *whole, float width) {
+    GArray *lines = g_array_new(false, false, sizeof(ToolLine));
+    for (guint i = 0; i < whole->len; i++) {
+        ToolLine line = g_array_index(whole, ToolLine, i);
+        g_autoptr(GPtrArray) words =
+            words_of(scene, text_printable(line.text, strlen(line.text), &scene->list->arena));
+        g_ptr_array_add(words, NULL);
+        g_autofree char *close = g_strjoinv(" ", (char **)words->pdata);
+        g_autoptr(GPtrArray) parts =
+            text_wrap(scene->ruler, mono(13), *close ? close : " ", width - 3 * measure(scene, mono(13), " "),
+                      &scene->list->arena);
+        for (guint j = 0; j < parts->len; j++) {
+            line.text = (char *)format(scene, "%s%s", j ? "  " : "", (char *)parts->pdata[j]);
+            g_array_append_val(lines, line);
+        }
+    }
+    return lines;
+}
+
+static GArray *lines_for_phone(Scene *scene, GArray *whole, float width) {
+    bool is_table = scene->view->questions.tool == TOOL_JSTAT && whole->len == 2;
+    return is_table ? transposed(scene, (const ToolLine *)whole->data) : wrapped(scene, whole, width);
+}
+
+/* ---- The panel ---- */
+
 static void draw_line_of_tool(Scene *scene, Rect row, const ToolLine *line) {
     const Theme *theme = scene->theme;
     if (!*line->text) return;
@@ -48,11 +99,13 @@ static void draw_line_of_tool(Scene *scene, Rect row, const ToolLine *line) {
 
 void take_tools_panel(Scene *scene, Rect *rest) {
     JdkTool tool = scene->view->questions.tool;
-    if (tool == TOOL_NONE || scene->view->lone_panel) return;
-    g_autoptr(GArray) lines = tool_output(scene->model, tool);
+    /* On a phone it takes the place of the panel that has its button. */
+    bool is_alone = scene->view->hides_caption && scene->view->lone_panel == landmark_key("live");
+    if (tool == TOOL_NONE || (scene->view->lone_panel && !is_alone)) return;
+    g_autoptr(GArray) whole = tool_output(scene->model, tool);
     float spare = MIN(rest->height - LEAST_VIEW_HEIGHT, rest->height * 0.36F);
     float least = PANEL_TITLE_HEIGHT + (tool == TOOL_JSTAT ? 2 : 5) * LINE_HEIGHT + PANEL_PADDING + 4;
-    float height = tool == TOOL_JSTAT ? least : MAX(least, spare);
+    float height = is_alone ? rest->height : tool == TOOL_JSTAT ? least : MAX(least, spare);
     Panel panel = panel_begin(scene, share_bottom(rest, height), NULL, tool_command(tool), help_for(tool));
     if (scene_has_buttons(scene)) {
         Rect row = rect_inset(panel.header, 0, (panel.header.height - 24) / 2);
@@ -60,6 +113,8 @@ void take_tools_panel(Scene *scene, Rect *rest) {
         cut_right(&row, 10);
         tool_buttons(scene, cut_right(&row, MIN(row.width, 210)));
     }
+    g_autoptr(GArray) lines =
+        is_alone ? lines_for_phone(scene, whole, panel.inside.width) : g_array_ref(whole);
     RowRange range = rows_begin(scene, panel.inside, PANE_TOOL, LINE_HEIGHT, lines->len, 0);
     for (size_t i = range.first; i < range.end; i++)
         draw_line_of_tool(scene, row_at(range.content, LINE_HEIGHT, i), &g_array_index(lines, ToolLine, i));
