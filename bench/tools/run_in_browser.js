@@ -10,6 +10,7 @@ import { launch, serve } from "../../tests/web/browser.js";
 
 /** The worker's whole script. */
 function work() {
+    self.onunhandledrejection = ({ reason }) => reportError(reason);
     self.onmessage = async ({ data: { site, files, words } }) => {
         importScripts(`${site}jvmscope.js`);
         const lines = [];
@@ -30,7 +31,10 @@ function work() {
 function startWorker(script, job) {
     const worker = new Worker(URL.createObjectURL(new Blob([script])));
     worker.postMessage(job);
-    return new Promise((resolve) => (worker.onmessage = (event) => resolve(event.data)));
+    return new Promise((resolve, reject) => {
+        worker.onmessage = (event) => resolve(event.data);
+        worker.onerror = (event) => reject(new Error(event.message));
+    });
 }
 
 const [classes, ...words] = process.argv.slice(2);

@@ -142,6 +142,7 @@ export function startApp(engine, routes) {
     engine.on("state", ({ title }) => title && (document.title = title));
     engine.on("download", ({ name, data }) => download(name, data));
     engine.on("copy", ({ text }) => copy(text));
+    addEventListener("beforeunload", (event) => engine.state.isUnsaved && event.preventDefault());
     stopBar(engine);
     onAddress(open);
     document.body.replaceChildren(main);

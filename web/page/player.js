@@ -49,6 +49,7 @@ export class Player {
     #step = el("span", { class: "step-number" });
     #scrubber = el("div", { class: "scrubber" }, this.#slider, this.#step);
     #record = el("button", { class: "record" });
+    #lesson = el("button", { hidden: true });
     #asText = el("button", { class: "quiet", "aria-pressed": "false" }, () => _("As text"));
 
     /**
@@ -72,6 +73,7 @@ export class Player {
                 { class: "tools" },
                 el("span", { class: "optional" }, ...preferenceButtons()),
                 ...tools,
+                this.#lesson,
                 this.#record,
                 more,
             ),
@@ -181,7 +183,7 @@ export class Player {
     }
 
     /** @param {Record<string, any>} changes */
-    #show({ name, flags, views, transport, panels, record, place }) {
+    #show({ name, flags, views, transport, panels, record, lesson, place }) {
         const { timeline } = this.#engine.state;
         if (name !== undefined) setText(this.#name, name);
         if (flags !== undefined) setText(this.#flags, flags);
@@ -192,6 +194,8 @@ export class Player {
         this.#scrubber.hidden = this.#viewChoice.hidden = this.#record.hidden = timeline === null; // a class file has no run
         if (record) setText(this.#record, record.label);
         if (record) this.#record.classList.toggle("busy", record.isBusy);
+        if (lesson) this.#showControl(this.#lesson, lesson);
+        this.#lesson.hidden = !this.#engine.state.lesson || timeline === null;
         if (place) this.onPlace(place);
     }
 

@@ -19,7 +19,7 @@ const LINE_HEIGHT = 20; // for a wheel that counts in lines
 export function isKeyTaken({ key, target, altKey, ctrlKey, metaKey, isComposing }) {
     const isIn = (/** @type {string} */ selector) => target instanceof Element && target.closest(selector) !== null;
     if (isComposing || altKey || isIn("input, textarea, select, dialog, [contenteditable]")) return true;
-    if (ctrlKey || metaKey) return key !== "s" && (key !== "c" || String(getSelection()) !== "");
+    if (ctrlKey || metaKey) return !/^([sez]|Enter)$/i.test(key) && (key !== "c" || String(getSelection()) !== "");
     if (key === " " || key === "Enter") return isIn("button, a, summary");
     if (/^(Arrow|Page|Home|End)/.test(key)) return isIn("[data-scrolls]");
     return key.length > 1 && key !== "Escape" && key !== "Backspace" && key !== "F1";

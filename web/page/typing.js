@@ -23,11 +23,12 @@ export function typingBar(engine, returnFocus) {
 
     /** @param {KeyboardEvent} event */
     function onKey(event) {
-        const { key, ctrlKey, shiftKey } = event;
-        const isForPicture = /^(Escape|ArrowUp|ArrowDown|PageUp|PageDown)$/.test(key) || (ctrlKey && key === "d");
+        const { key, shiftKey } = event;
+        const control = event.ctrlKey || event.metaKey;
+        const isForPicture = (control ? /^(d|s|Enter)$/ : /^(Escape|ArrowUp|ArrowDown|PageUp|PageDown)$/).test(key);
         if (event.isComposing || !(isForPicture || (key === "Tab" && engine.state.field?.takesTab))) return;
         event.preventDefault();
-        send({ type: "key", key, control: ctrlKey, shift: shiftKey });
+        send({ type: "key", key, control, shift: shiftKey });
     }
 
     /**
@@ -69,16 +70,18 @@ export function typingBar(engine, returnFocus) {
     let earlierFocus = null;
 
     function show() {
-        const { label = "", text = "" } = engine.state.field ?? {};
+        const { label = "", text = "", isSelected = false } = engine.state.field ?? {};
         const [wasHidden, hadFocus] = [bar.hidden, bar.contains(document.activeElement)];
-        const isInStep = wasHidden || (engine.state.serial === serial && !isComposing);
+        const isAnother = label !== name.textContent;
+        const isInStep = isAnother || (engine.state.serial === serial && !isComposing);
         if (isInStep && field.value !== text) field.value = text;
         setText(name, label);
         end.hidden = label !== "System.in";
         bar.hidden = !label;
-        if (label && wasHidden) {
-            earlierFocus = document.activeElement;
+        if (label && isAnother) {
+            if (wasHidden) earlierFocus = document.activeElement;
             if (document.hasFocus()) field.focus({ preventScroll: true });
+            if (isSelected) field.select();
         } else if (!label && hadFocus) {
             if (earlierFocus instanceof HTMLElement) earlierFocus.focus({ preventScroll: true });
             if (document.activeElement !== earlierFocus) returnFocus();
