@@ -4,6 +4,7 @@ Left out on both sides is what javap adds as Java source: declarations, annotati
 the constant pool, the comments that repeat an entry.
 """
 import re
+import struct
 
 KEYWORDS = {0x1: "public", 0x2: "private", 0x4: "protected", 0x8: "static", 0x10: "final", 0x400: "abstract"}
 PARAMETER_WORDS = {0x10: "final", 0x8000: "mandated", 0x1000: "synthetic"}
@@ -39,13 +40,24 @@ class Item:
         return int(self.value.lstrip("#"), 0)
 
 
+IGNORED = bytes(range(ord("!"))) + b"\x7f\"'?\\"
+ESCAPE = re.compile(r"\\(u[0-9a-f]{4}|.)")
+REAL = re.compile(r"(?<=Float|float|ouble)(-?\d+\.\d+(?:E-?\d+)?)([fd])$")
+
+
+def bits_of(real):
+    """Before Java 19, javap gives some numbers a digit more than they need."""
+    return struct.pack(real[2], float(real[1])).hex()
+
+
 def simplified(line):
     """Without spacing, quotes, escapes and all that is not plain ASCII, in which the two may differ."""
-    return re.sub(r"""[^!-~]|["'?\\]""", "", line)
+    line = line.encode("ascii", "ignore").translate(None, IGNORED).decode()
+    return REAL.sub(bits_of, line) if line[-1:] in ("f", "d") else line
 
 
 def unescaped(line):
-    return re.sub(r"\\(u[0-9a-f]{4}|.)", lambda found: "" if found[1][0] in "utnrbf" else found[1], line)
+    return ESCAPE.sub(lambda found: "" if found[1][0] in "utnrbf" else found[1], line)
 
 
 # ---- Our side ----
@@ -322,6 +334,8 @@ HEADINGS = re.compile(
     r"Constant pool:|[{}]|Exception table:|from +to +target type|Start +Length .*|Name +Flags"
     r"|Method arguments:"
 )
+WHOLE = re.compile(r"#\d+ = |ConstantValue: |#\d+ (?!\s)")
+ADDITION = re.compile(r"\s// .*|, args_size=\d+")
 ANNOTATION = re.compile(r"\d+: #\d+\(|default_value: ")
 
 
@@ -338,8 +352,8 @@ def lines_of_javap(text):
         spelt_below = indent if ANNOTATION.match(bare) else None
         if not bare or HEADINGS.fullmatch(bare) or following.startswith("    descriptor: "):
             continue
-        if not re.match(r"#\d+ = |ConstantValue: |#\d+ (?!\s)", bare):
-            bare = re.sub(r"\s+// .*|, args_size=\d+", "", bare)
+        if not WHOLE.match(bare):
+            bare = ADDITION.sub("", bare)
         found.append(simplified(unescaped(bare)))
     return found
 

@@ -1,15 +1,18 @@
 """`jvmscope class`: its structure against javap, and its verdicts on changed copies against HotSpot."""
+import gc
 import json
+import math
 import os
 import random
 import zipfile
+from itertools import islice, zip_longest
 from xml.etree import ElementTree
 
 import javap
 from harness import JDK, PLAIN, ROOT, SANITIZED, TestCase, execute, javac, jvmscope
 
 # `make test-class-files` takes all of java.base, in so many parts.
-PARTS = 32 if os.environ.get("EVERY_CLASS") else 0
+PARTS = 8 if os.environ.get("EVERY_CLASS") else 0
 
 SUM = """
     public class Sum {
@@ -20,6 +23,15 @@ SUM = """
 
 def leaves(node):
     yield from (leaf for part in node["parts"] for leaf in leaves(part)) if "parts" in node else [node]
+
+
+def end_of(node, start):
+    """Where its leaves end, if they follow each other from `start` and none is wrong."""
+    if "parts" not in node:
+        return start + node["size"] if node["offset"] == start and "wrong" not in node else math.nan
+    for part in node["parts"]:
+        start = end_of(part, start)
+    return start
 
 
 def find(node, *path):
@@ -39,20 +51,20 @@ class ClassFileTest(TestCase):
         with zipfile.ZipFile(jar, "w") as archive:
             for path, data in classes.items():
                 archive.writestr(path, data)
-        trees = self.trees(jar, executable=executable)
-        paths = [tree["class"].replace(".", "/") + ".class" for tree in trees]
-        self.assertCountEqual(paths, classes)
-        addresses = (f"jar:file:{jar}!/{path}" for path in paths)
-        run = execute(JDK / "bin/javap", "-J-XX:TieredStopAtLevel=1", "-v", "-p", *addresses)
-        for path, tree, text in zip(paths, trees, javap.split_classes(run.stdout), strict=True):
+        paths = sorted(classes)
+        run = execute(JDK / "bin/javap", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-v", "-p",
+                      *(f"jar:file:{jar}!/{path}" for path in paths))
+        texts = dict(zip(paths, javap.split_classes(run.stdout), strict=True))
+        differences = []
+        printed = self.output("class", "--json", jar, executable=executable)
+        for tree in map(json.loads, printed.split("\n")[:-1]):
+            path = tree["class"].replace(".", "/") + ".class"
             self.assertIsNone(tree["error"], path)
             ours = javap.lines_of_tree(tree["structure"], classes[path])
-            self.assertEqual(ours, javap.lines_of_javap(text), path)
-            end = 0
-            for leaf in leaves(tree["structure"]):
-                self.assertEqual((leaf["offset"], leaf.get("wrong")), (end, None), path)
-                end += leaf["size"]
-            self.assertEqual(end, len(classes[path]), path)
+            pairs = zip_longest(ours, javap.lines_of_javap(texts.pop(path)))
+            differences += islice(((path, *pair) for pair in pairs if pair[0] != pair[1]), 1)
+            self.assertEqual(end_of(tree["structure"], 0), len(classes[path]), path)
+        self.assertEqual((differences, list(texts)), ([], []))
 
     def compare_java_base(self, choose, executable):
         with zipfile.ZipFile(JDK / "jmods/java.base.jmod") as module:
@@ -162,6 +174,8 @@ class Changes(ClassFileTest):
 
 
 def load_tests(loader, suite, _pattern):
+    if PARTS:
+        gc.disable()  # the trees have no cycles, and looking for some is slow
     for part in range(PARTS):
 
         def test(self, part=part):

@@ -1,5 +1,6 @@
 """Heap dumps: those that jvmscope writes, and its reading of those and of HotSpot's."""
 import gzip
+import os
 import random
 import re
 import xml.etree.ElementTree as ElementTree
@@ -89,6 +90,28 @@ class Writing(TestCase):
         self.assertEqual(row_of(state, "Hoard$Session")["count"], 500)
         [dropped] = (o for o in objects_of(state) if o["class"] == "Hoard$Dropped")
         self.assertFalse(dropped["reachable"])
+
+
+if "VISUALVM" in os.environ:
+    class VisualVm(TestCase):
+        def read(self, *names):
+            jar = f"{os.environ['VISUALVM']}/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar"
+            run = execute(JDK / "bin/java", "-cp", jar, ROOT / "tests/tools/VisualVmReader.java", *names,
+                          cwd=self.folder)
+            self.assertEqual(run.returncode, 0, run.stderr)
+            return run.stdout
+
+        def test_its_reader_opens_each_kind(self):
+            javac("-g", "-encoding", "UTF-8", "-d", self.folder, HOARD)
+            execute(JDK / "bin/java", "Hoard", "hotspot.hprof", cwd=self.folder)
+            for line in ("run Hoard bean.hprof", "record -o point.hprof --at Hoard.java:44 Hoard",
+                         "run -Xmx8m -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=full.hprof Hoard"):
+                self.output(*line.split(), cwd=self.folder, executable=PLAIN)
+            theirs = self.read("hotspot.hprof")
+            self.assertIn("500 sessions of -5000000000, held by a java.util.ArrayList", theirs)
+            self.assertEqual(self.read("bean.hprof"), theirs)
+            self.assertEqual(self.read("point.hprof"), re.sub(r"Hoard.dump.*\n", "", theirs))
+            self.assertRegex(self.read("full.hprof"), r"^\d{4} sessions(.|\n)*Hoard.logIn")
 
 
 class Reading(TestCase):
