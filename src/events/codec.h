@@ -11,6 +11,8 @@ Encoder *encoder_new(void);
 void encoder_free(Encoder *encoder);
 void encoder_add(Encoder *encoder, const Event *event);
 
+enum { LONGEST_HOP = 50 }; /* in bytes, once it is encoded: five numbers */
+
 /* The same as adding the two events of each hop. The frame and step before them must be in this run. */
 void encoder_add_hops(Encoder *encoder, const Hop *hops, uint32_t count);
 

@@ -6,7 +6,6 @@
 enum {
     LONGEST_NUMBER = 10,
     LONGEST_FIELDS = 1 + (MOST_FIELDS + 2) * LONGEST_NUMBER,
-    LONGEST_HOP = 5 * LONGEST_NUMBER,
     GROWTH_OF_TAIL = 2,   /* a change takes at most this many times the bytes of its slot */
     SLOTS_TO_SEARCH = 32, /* for the one that a pushed value was copied from */
 };
@@ -52,12 +51,10 @@ static uint8_t *put_fields(uint8_t *at, Past *past, const Event *event, size_t t
         last->step = past->next_step;
         past->next_step = (Step){event->step.number + 1, event->step.thread};
     }
-    uint64_t differences[1 + MOST_FIELDS], mask = 0;
+    uint64_t differences[1 + MOST_FIELDS];
     differences[0] = (uint64_t)tail_size - last->tail.size;
     last->tail.size = tail_size;
-    fields_subtract(event, last, differences + 1);
-    for (size_t i = 0, count = 1 + fields_count(event->type); i < count; i++)
-        mask |= (uint64_t)(differences[i] != 0) << i;
+    uint64_t mask = fields_subtract(event, last, differences + 1) << 1 | (differences[0] != 0);
 
     *at++ = (uint8_t)event->type;
     at = put_number(at, mask);
@@ -79,8 +76,8 @@ static inline bool find_copy(const Slots *slots, uint32_t slot, uint64_t value, 
     return false;
 }
 
-static inline uint8_t *put_change(uint8_t *at, const Slots *slots, uint32_t slot, uint32_t count,
-                                  uint64_t value, uint8_t type) {
+static ALWAYS_INLINE uint8_t *put_change(uint8_t *at, const Slots *slots, uint32_t slot, uint32_t count,
+                                         uint64_t value, uint8_t type) {
     uint64_t opening = (uint64_t)(count - 1 - slot) << CHANGE_SLOT_SHIFT | ANOTHER_CHANGE;
     uint64_t amount = zigzag(value - slots->values[slot]);
     uint32_t from;
@@ -197,14 +194,14 @@ void encoder_add(Encoder *encoder, const Event *event) {
 
 /* ---- Hops ---- */
 
-static ALWAYS_INLINE uint8_t *put_hop(uint8_t *at, FrameEvent *last, Slots *slots, const Hop *hop) {
+static ALWAYS_INLINE uint8_t *put_hop(uint8_t *at, FrameEvent *last, Slots *slots, Hop hop) {
     uint8_t *first = at, *last_change = NULL;
-    at = put_next_pc(at, last, hop->pc, hop->operand_count);
-    uint32_t count = last->local_count + hop->operand_count;
+    at = put_next_pc(at, last, hop.pc, hop.operand_count);
+    uint32_t count = last->local_count + hop.operand_count;
     slots_widen(slots, count);
-    if (hop->slot < count) at = put_slot(at, slots, hop->slot, count, hop->value, hop->type, &last_change);
-    if (slot_type_is_wide(hop->type))
-        at = put_slot(at, slots, hop->slot + 1, count, 0, SLOT_UNSET, &last_change);
+    if (hop.slot < count) at = put_slot(at, slots, hop.slot, count, hop.value, hop.type, &last_change);
+    if (slot_type_is_wide(hop.type))
+        at = put_slot(at, slots, hop.slot + 1, count, 0, SLOT_UNSET, &last_change);
     slots->count = count;
     if (last_change) {
         *last_change &= ~ANOTHER_CHANGE;
@@ -216,10 +213,14 @@ static ALWAYS_INLINE uint8_t *put_hop(uint8_t *at, FrameEvent *last, Slots *slot
 
 void encoder_add_hops(Encoder *encoder, const Hop *hops, uint32_t count) {
     Past *past = &encoder->past;
-    FrameEvent *last = &past->last[EVENT_FRAME].frame;
-    Slots *slots = past_slots(past, last);
+    /* Any byte that is put might change the originals, so only copies can stay in registers. */
+    FrameEvent last = past->last[EVENT_FRAME].frame;
+    Slots *remembered = past_slots(past, &last), slots = *remembered;
     uint8_t *at = make_room(encoder, (size_t)count * LONGEST_HOP);
-    for (const Hop *hop = hops; hop < hops + count; hop++) at = put_hop(at, last, slots, hop);
+    for (const Hop *hop = hops; hop < hops + count; hop++) at = put_hop(at, &last, &slots, *hop);
+    past->last[EVENT_FRAME].frame.pc = last.pc;
+    past->last[EVENT_FRAME].frame.operand_count = last.operand_count;
+    *remembered = slots;
     past->next_step.number += count;
     encoder->size = (size_t)(at - encoder->bytes);
 }

@@ -21,7 +21,10 @@ static inline uint64_t subtract(uint64_t value, uint64_t before, uint64_t highes
     return value - before;
 }
 
-#define SUBTRACT_FIELD(field, highest) *differences++ = subtract(now->field, then->field, highest);
+#define SUBTRACT_FIELD(field, highest)                               \
+    differences[count] = subtract(now->field, then->field, highest); \
+    mask |= (uint64_t)(differences[count] != 0) << count;            \
+    count++;
 #define AS_SUBTRACTION(CONSTANT, member, Struct, code) \
     case (code): {                                     \
         const __auto_type now = &event->member;        \
@@ -31,11 +34,13 @@ static inline uint64_t subtract(uint64_t value, uint64_t before, uint64_t highes
         break;                                         \
     }
 
-void fields_subtract(const Event *event, Event *before, uint64_t differences[MOST_FIELDS]) {
+uint64_t fields_subtract(const Event *event, Event *before, uint64_t differences[restrict MOST_FIELDS]) {
+    uint64_t mask = 0, count = 0;
     switch (event->type) {
         EVENTS(AS_SUBTRACTION)
     default: g_assert_not_reached();
     }
+    return mask;
 }
 
 /* `stored` is what the field's type has made of the sum. */
@@ -82,8 +87,9 @@ void past_clear(Past *past) {
     }
 }
 
-void slots_reserve(Slots *slots, uint32_t count) {
-    slots->capacity = (uint32_t)align_up(count + count / 2 + 2, 16);
-    slots->values = g_realloc_n(slots->values, slots->capacity, sizeof *slots->values + 1);
-    slots->types = g_realloc(slots->types, slots->capacity);
+Slots slots_grown(Slots slots, uint32_t count) {
+    slots.capacity = (uint32_t)align_up(count + count / 2 + 2, 16);
+    slots.values = g_realloc_n(slots.values, slots.capacity, sizeof *slots.values + 1);
+    slots.types = g_realloc(slots.types, slots.capacity);
+    return slots;
 }

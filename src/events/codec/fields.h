@@ -9,8 +9,9 @@ enum { MOST_FIELDS = 62 }; /* one mask has a bit for each, and one for the tail 
 /* 0 for a code that is no event's. */
 size_t fields_count(unsigned code);
 
-/* Gives `event` minus `before`, which then becomes equal to `event`. */
-void fields_subtract(const Event *event, Event *before, uint64_t differences[MOST_FIELDS]);
+/* Works out `event` minus `before`, which then becomes equal to `event`. Gives a bit for each field that
+ * differs. */
+uint64_t fields_subtract(const Event *event, Event *before, uint64_t differences[MOST_FIELDS]);
 
 /* False if a field has left its range. */
 MUST_CHECK bool fields_add(Event *event, const uint64_t differences[MOST_FIELDS]);
@@ -59,11 +60,11 @@ typedef struct {
 /* A zeroed Past is ready once it has been reset. */
 void past_reset(Past *past);
 void past_clear(Past *past);
-void slots_reserve(Slots *slots, uint32_t count);
+Slots slots_grown(Slots slots, uint32_t count);
 
 /* Unsets the slots from their present count up to this one. */
-static inline void slots_widen(Slots *slots, uint32_t count) {
-    if (count + 1 >= slots->capacity) slots_reserve(slots, count);
+static ALWAYS_INLINE void slots_widen(Slots *slots, uint32_t count) {
+    if (count + 1 >= slots->capacity) *slots = slots_grown(*slots, count);
     /* Most steps gain two slots at most, which is not worth a call. */
     memset(slots->values + slots->count, 0, 2 * sizeof *slots->values);
     memset(slots->types + slots->count, SLOT_UNSET, 2);

@@ -9,15 +9,17 @@ static Value operand_under(const ModelFrame *frame, uint32_t above) {
     return model_operand(frame, frame->operand_count - above - 1);
 }
 
-static Access access_to_field(const Model *model, const ModelFrame *frame, const Bytecode *instruction) {
+static Access access_to_field(const Model *model, const ModelFrame *frame, Bytecode instruction) {
     const ModelClass *from = frame->method->owner;
-    MemberRef member = classfile_member_ref(from->file, instruction->index);
-    const ModelClass *class = model_class_named(&model->metaspace, from, member.class_name);
-    g_autofree char *name = modified_utf8_to_utf8(member.name);
-    const ModelField *field = class ? model_field_named(class, name) : NULL;
+    MemberRef member = classfile_member_ref(from->file, instruction.index);
+    const ModelClass *class = g_str_equal(member.class_name, from->file->name)
+                                  ? from
+                                  : model_class_named(&model->metaspace, from, member.class_name);
+    g_autofree char *converted = g_str_is_ascii(member.name) ? NULL : modified_utf8_to_utf8(member.name);
+    const ModelField *field = class ? model_field_named(class, converted ? converted : member.name) : NULL;
     if (!field) return NO_ACCESS;
 
-    bool writes = instruction->opcode == OP_putstatic || instruction->opcode == OP_putfield;
+    bool writes = instruction.opcode == OP_putstatic || instruction.opcode == OP_putfield;
     if (field->access & ACC_STATIC)
         return (Access){location_of_field(0, field), writes, field, model_static(model, field)};
     uint32_t above = writes ? (uint32_t)descriptor_slots(*member.descriptor) : 0;
@@ -39,9 +41,9 @@ static Access access_to_element(const Model *model, const ModelFrame *frame, Opc
 Access model_next_access(const Model *model) {
     if (!model_is_at(model, EVENT_INSTRUCTION)) return NO_ACCESS;
     const ModelFrame *frame = model_top_frame(model_current_thread(model));
-    Bytecode instruction = model_frame_instruction(frame);
-    Opcode opcode = instruction.opcode;
-    if (opcode >= OP_getstatic && opcode <= OP_putfield) return access_to_field(model, frame, &instruction);
+    Opcode opcode = model_method_code(frame->method)->bytes.data[frame->pc];
+    if (opcode >= OP_getstatic && opcode <= OP_putfield)
+        return access_to_field(model, frame, model_frame_instruction(frame));
     bool is_element =
         (opcode >= OP_iaload && opcode <= OP_saload) || (opcode >= OP_iastore && opcode <= OP_sastore);
     return is_element ? access_to_element(model, frame, opcode) : NO_ACCESS;

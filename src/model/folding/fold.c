@@ -240,20 +240,8 @@ void model_fold(Model *model, const Event *event) {
     }
 }
 
-/* Only these can concern sharing_fold. */
-static bool may_share(Opcode opcode) {
-    return (opcode >= OP_iaload && opcode <= OP_saload) || opcode_is_array_store(opcode) ||
-           (opcode >= OP_getstatic && opcode <= OP_putfield) || opcode_is_return(opcode);
-}
-
 uint64_t model_longest_stride(const Model *model, const Hop *hops, uint64_t most) {
-    if (!model->schedule.has_company) return most;
-    const Code *code = model_method_code(model_top_frame(model_current_thread(model))->method);
-    most = MIN(most, align_up(model->step + 1, SHARING_ERA) - model->step);
-    uint64_t count = 1;
-    while (count < most && hops[count].tag == HOP_TAG && !may_share(code->bytes.data[hops[count - 1].pc]))
-        count++;
-    return count;
+    return model->schedule.has_company ? sharing_longest_stride(model, hops, most) : most;
 }
 
 void model_fold_stride(Model *model, const Stride *stride) {

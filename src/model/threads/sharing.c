@@ -21,8 +21,11 @@ static Shared *shared_at(const Sharing *sharing, size_t index) {
 }
 
 Shared *sharing_find(const Sharing *sharing, Location place) {
-    for (size_t i = 0; i < sharing->places->len; i++)
-        if (memcmp(&shared_at(sharing, i)->place, &place, sizeof place) == 0) return shared_at(sharing, i);
+    for (size_t i = 0; i < sharing->places->len; i++) {
+        Shared *shared = shared_at(sharing, i);
+        if (shared->place.index == place.index && memcmp(&shared->place, &place, sizeof place) == 0)
+            return shared;
+    }
     return NULL;
 }
 
@@ -33,10 +36,8 @@ bool sharing_is_in_use(const Model *model, const Reading *reading) {
     return reading->is_kept || (frame->operand_count > 0 && model_frame_line(frame) == reading->line);
 }
 
-const Reading *sharing_loss(const Sharing *sharing) {
-    const SharedAccess *store = &sharing->next;
-    const Shared *shared = store->writes ? sharing_find(sharing, store->place) : NULL;
-    for (size_t i = 0; shared && i < SHARING_READING_LIMIT; i++) {
+static const Reading *stale_reading(const Shared *shared, const SharedAccess *store) {
+    for (size_t i = 0; i < SHARING_READING_LIMIT; i++) {
         const Reading *reading = &shared->readings[i];
         if (reading->thread == store->by.thread && reading->is_stale && reading->depth == store->by.depth &&
             (reading->is_kept || reading->line == store->by.line))
@@ -45,7 +46,26 @@ const Reading *sharing_loss(const Sharing *sharing) {
     return NULL;
 }
 
+const Reading *sharing_loss(const Sharing *sharing) {
+    const Shared *shared = sharing->next.writes ? sharing_find(sharing, sharing->next.place) : NULL;
+    return shared ? stale_reading(shared, &sharing->next) : NULL;
+}
+
 /* ---- Working out the next access ---- */
+
+static bool is_of_concern(Opcode opcode) {
+    return (opcode >= OP_iaload && opcode <= OP_saload) || opcode_is_array_store(opcode) ||
+           (opcode >= OP_getstatic && opcode <= OP_putfield) || opcode_is_return(opcode);
+}
+
+uint64_t sharing_longest_stride(const Model *model, const Hop *hops, uint64_t most) {
+    const Code *code = model_method_code(model_top_frame(model_current_thread(model))->method);
+    most = MIN(most, align_up(model->step + 1, SHARING_ERA) - model->step);
+    uint64_t count = 1;
+    while (count < most && hops[count].tag == HOP_TAG && !is_of_concern(code->bytes.data[hops[count - 1].pc]))
+        count++;
+    return count;
+}
 
 static void forget_frame(Sharing *sharing, ThreadId thread, uint32_t depth) {
     for (size_t i = 0; i < sharing->places->len; i++) {
@@ -66,18 +86,18 @@ static bool may_be_shared(const Access *access, const ModelFrame *frame) {
 static void foresee(Sharing *sharing, const Model *model) {
     const ModelThread *thread = model_current_thread(model);
     const ModelFrame *frame = model_top_frame(thread);
-    if (!frame->method->owner->is_user) return;
     const Code *code = model_method_code(frame->method);
-    Bytecode instruction = bytecode_at(code, frame->pc);
-    if (opcode_is_return(instruction.opcode)) forget_frame(sharing, thread->id, frame->depth);
+    if (!frame->method->owner->is_user || !is_of_concern(code->bytes.data[frame->pc])) return;
+    if (opcode_is_return(code->bytes.data[frame->pc])) forget_frame(sharing, thread->id, frame->depth);
     Access access = model_next_access(model);
     if (!may_be_shared(&access, frame)) return;
 
+    uint32_t next_pc = frame->pc + bytecode_length(code, frame->pc);
     Reading by = {.thread = thread->id,
                   .value = access.value,
                   .depth = frame->depth,
                   .line = model_frame_line(frame),
-                  .is_kept = opcode_is_store(bytecode_at(code, frame->pc + instruction.length).general)};
+                  .is_kept = !access.writes && opcode_is_store(bytecode_at(code, next_pc).general)};
     sharing->next = (SharedAccess){access.place, access.writes, model->step, by};
 }
 
@@ -122,18 +142,17 @@ static void count_write(Shared *shared, ThreadId writer) {
 
 static void count_access(Sharing *sharing) {
     const SharedAccess *access = &sharing->next;
-    if (access->place.kind != LOCATION_NONE) {
-        Shared *shared = find_or_add(sharing, access);
-        shared->is_shared |= shared->last_thread != access->by.thread;
-        shared->last_thread = access->by.thread;
-        shared->was_written = access->writes;
-        shared->last_step = access->step;
-        if (sharing_loss(sharing)) shared->lost_at = access->step;
-        if (access->writes)
-            count_write(shared, access->by.thread);
-        else
-            count_read(shared, access->by);
-    }
+    if (access->place.kind == LOCATION_NONE) return;
+    Shared *shared = find_or_add(sharing, access);
+    shared->is_shared |= shared->last_thread != access->by.thread;
+    shared->last_thread = access->by.thread;
+    shared->was_written = access->writes;
+    shared->last_step = access->step;
+    if (access->writes && stale_reading(shared, access)) shared->lost_at = access->step;
+    if (access->writes)
+        count_write(shared, access->by.thread);
+    else
+        count_read(shared, access->by);
     sharing->next = (SharedAccess){0};
 }
 

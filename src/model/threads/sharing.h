@@ -5,6 +5,7 @@
  * a collection, and at the end of a run that is long enough to be skipped. */
 #pragma once
 
+#include "events/hop.h"
 #include "model/state/values.h"
 
 enum { SHARING_PLACE_LIMIT = 32, SHARING_READING_LIMIT = 4, SHARING_ERA = 128 * 1024 };
@@ -47,6 +48,9 @@ void sharing_free(Sharing *sharing);
 
 /* It is shown every event; a step, once the model has folded it. */
 void sharing_fold(Sharing *sharing, const Model *model, const Event *event);
+
+/* See model_longest_stride. */
+uint64_t sharing_longest_stride(const Model *model, const Hop *hops, uint64_t most);
 
 /* NULL if no thread has touched the place lately. */
 Shared *sharing_find(const Sharing *sharing, Location place);
