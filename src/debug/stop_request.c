@@ -256,6 +256,8 @@ StopRequest *stop_request_copy(Message *message, StopRequest *request) {
     for (guint i = 0; i < request->watchpoints->len; i++)
         copy_watchpoint(message, &g_array_index(request->watchpoints, Watchpoint, i));
     MESSAGE_COPY(message, request->frame);
+    MESSAGE_COPY(message, request->thread);
+    MESSAGE_COPY(message, request->step_types);
     MESSAGE_COPY(message, request->last_step);
     MESSAGE_COPY(message, request->is_survey);
     stop_request_copy_progress(message, request);

@@ -172,14 +172,19 @@ static inline bool throw_counter_stops(ThrowCounter *counter, const Event *step,
     return false;
 }
 
+#define STEP_BIT(type) (UINT32_C(1) << (type))
+
 typedef struct StopRequest {
     GArray *breakpoints; /* of CodeStop */
     GPtrArray *throw_counters;
     GPtrArray *counters; /* of HitCounter: before the wanted hit of any */
     GArray *watchpoints; /* before an instruction that writes one, or at the step after any other write */
     FrameWatch frame;    /* at its next step, or at its last one */
-    uint64_t last_step;  /* at which it stops in any case; or NO_STEP */
-    bool is_survey;      /* it notes the step in place of stopping at a breakpoint or a watchpoint */
+    ThreadId thread;     /* if not 0, as soon as it runs; a survey notes when it last stops running */
+    uint32_t
+        step_types; /* before any such step outside a pause. Instructions and calls cannot be among them. */
+    uint64_t last_step; /* at which it stops in any case; or NO_STEP */
+    bool is_survey;     /* it notes the step in place of stopping at a breakpoint or a watchpoint */
 
     /* The VM's answers. */
     uint64_t latest_stop; /* that a survey has noted; or NO_STEP */

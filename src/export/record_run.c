@@ -85,7 +85,7 @@ static bool take_steps(RunRecording *recording, PointWatch *to, Error *error) {
     while (!recording_writer_has_stopped(recording->writer->events) &&
            !(to && point_watch_is_reached(to, model))) {
         if (model->phase == MODEL_ENDED) return !to || point_watch_report_missed(to, model, error);
-        session_go_steps(recording->session, to ? 1 : STEPS_AT_A_TIME);
+        session_go_steps_or(recording->session, STEPS_AT_A_TIME, to);
         if (session_finish(recording->session, error)) continue;
         if (recording->is_interrupted) error_clear(error);
         return recording->is_interrupted;

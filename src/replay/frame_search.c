@@ -36,7 +36,7 @@ static bool is_in_sight(void *context, const Model *model) {
 
 static StopRequest *survey_deepest(void *context, const Model *model) {
     const Walk *walk = context;
-    return survey_call(model, walk->thread, walk->most_depth);
+    return survey_up_to_depth(model, walk->thread, walk->most_depth);
 }
 
 /* Traces the stretch that ends with the next instruction in sight, however far back that is. */

@@ -4,6 +4,7 @@
 #include "model/heap/colours.h"
 #include "replay/breakpoint_search.h"
 #include "replay/frame_search.h"
+#include "replay/surveys.h"
 
 /* ---- Steps, collections and points ---- */
 
@@ -63,18 +64,32 @@ StopCondition condition_of_far_step(uint64_t step) {
     return condition;
 }
 
+static bool is_settled(G_GNUC_UNUSED StopCondition *condition, const Model *model) {
+    return model_is_settled(model);
+}
+
+void condition_end_soon(StopCondition *condition) {
+    condition->is_reached = is_settled;
+    condition->is_far = false;
+    condition->earliest_step = 0;
+}
+
+/* Those at which model_is_at_collection may hold. */
+#define COLLECTING_STEPS \
+    (STEP_BIT(EVENT_GC_BEGIN) | STEP_BIT(EVENT_GC_RELEASE) | STEP_BIT(EVENT_GC_REFERENCE))
+
 static bool is_at_freeing(StopCondition *condition, const Model *model) {
     return is_at_step(condition, model) && model_is_at_collection(model);
 }
 
 static StopCondition condition_of_collection(const Model *model) {
-    /* A count can fall to 0 at any step, so none may be skipped. */
-    if (collector_texts(model)->counts_references)
-        return (StopCondition){.is_reached = is_at_freeing, .step = model->step + 1};
+    bool counts_references = collector_texts(model)->counts_references; /* which can fall to 0 at any step */
     uint32_t next = model_collections_begun(model);
-    return (StopCondition){.is_reached = is_at_collection,
+    return (StopCondition){.is_reached = counts_references ? is_at_freeing : is_at_collection,
                            .is_far = true,
+                           .has_stops = counts_references,
                            .skip = {.step = UINT64_MAX, .collection = next},
+                           .step = model->step + 1,
                            .collection = next};
 }
 
@@ -166,7 +181,7 @@ static StopCondition condition_of_frame(Goal goal, const Model *model) {
                                              : goal == GOAL_OVER ? is_over
                                                                  : is_at_line,
                                .from = frame_location_of(model, goal)};
-    condition.is_far = condition.has_stops = goal != GOAL_LINE;
+    condition.is_far = condition.has_stops = true;
     condition.skip = SKIP_TO_END;
     watch_frame(&condition, model);
     return condition;
@@ -174,17 +189,26 @@ static StopCondition condition_of_frame(Goal goal, const Model *model) {
 
 /* Stepping over waits for the frame's next step, and stepping out for its last. The library's frames take no
  * steps, so there it is the next of their caller. */
-bool condition_add_stops(const StopCondition *condition, const Model *model, StopRequest *request) {
-    if (condition->is_reached != is_out && condition->is_reached != is_over) return true;
+static FrameWatch frame_watch_for(const StopCondition *condition, const Model *model) {
     const ModelThread *thread = model_thread(model, condition->from.thread);
     uint32_t depth = condition->from.depth;
-    if (condition->is_frame_gone || !thread || depth >= thread->depth) return false;
+    if (condition->is_reached == is_at_line || condition->is_frame_gone || !thread || depth >= thread->depth)
+        return (FrameWatch){FRAME_IGNORED};
     if (thread->frames[depth].is_stepped)
-        request->frame =
-            (FrameWatch){condition->is_reached == is_out ? FRAME_EXITS : FRAME_RESUMES, thread->id, depth};
-    else if (depth > 0 && thread->frames[depth - 1].is_stepped)
-        request->frame = (FrameWatch){FRAME_RESUMES, thread->id, depth - 1};
-    return request->frame.event != FRAME_IGNORED;
+        return (FrameWatch){condition->is_reached == is_out ? FRAME_EXITS : FRAME_RESUMES, thread->id, depth};
+    return depth > 0 && thread->frames[depth - 1].is_stepped
+               ? (FrameWatch){FRAME_RESUMES, thread->id, depth - 1}
+               : (FrameWatch){FRAME_IGNORED};
+}
+
+/* Where no frame can be watched, at least the turns of the other threads are skipped. */
+bool condition_add_stops(const StopCondition *condition, const Model *model, StopRequest *request) {
+    if (condition->is_reached == is_at_freeing) request->step_types = COLLECTING_STEPS;
+    if (!condition->from.thread) return true;
+    request->frame = frame_watch_for(condition, model);
+    if (request->frame.event != FRAME_IGNORED) return true;
+    request->thread = condition->from.thread;
+    return model->current.step.thread != request->thread;
 }
 
 bool goal_heeds_breakpoints(Goal goal) {
@@ -209,10 +233,10 @@ StopCondition condition_of_goal(Goal goal, const Model *model) {
 /* ---- Seeking ---- */
 
 bool cursor_find_line_stop(SearchCursor *cursor, uint64_t limit, uint64_t count, uint64_t *found) {
-    enum { STEPS_PER_LINE = 256, GROWTH = 8 };
+    enum { LEAST_STEPS = 256, STEPS_PER_LINE = 8, GROWTH = 8 };
     const Model *model = cursor_model(cursor);
     uint64_t floor = *found = cursor_horizon(cursor)->first_step;
-    for (uint64_t length = STEPS_PER_LINE * count; limit > floor; length *= GROWTH) {
+    for (uint64_t length = LEAST_STEPS + STEPS_PER_LINE * count; limit > floor; length *= GROWTH) {
         g_autoptr(GArray) steps = g_array_new(false, false, sizeof(uint64_t));
         uint64_t first = limit - MIN(length, limit - floor);
         LineStops stops = {0};
@@ -232,6 +256,15 @@ static bool is_collection_start(G_GNUC_UNUSED void *context, const Model *model)
     return model_is_at_collection(model);
 }
 
+static StopRequest *survey_collecting(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const Model *model) {
+    return survey_steps(COLLECTING_STEPS);
+}
+
+static bool find_collection_start(SearchCursor *cursor, uint64_t limit, uint64_t *found) {
+    cursor_set_surveyor(cursor, survey_collecting, NULL);
+    return cursor_find_last(cursor, 0, limit, is_collection_start, NULL, found);
+}
+
 /* With nothing to find, the way back ends at the start, as the way forwards does at the end. */
 static Target find_target(SearchCursor *cursor, const Seek *seek) {
     uint64_t step = 0;
@@ -243,7 +276,7 @@ static Target find_target(SearchCursor *cursor, const Seek *seek) {
     else if (seek->goal == GOAL_OUT_BACK)
         is_found = find_call(cursor, seek->from, &step);
     else if (seek->goal == GOAL_COLLECTION_BACK)
-        is_found = cursor_find_last(cursor, 0, seek->from.step, is_collection_start, NULL, &step);
+        is_found = find_collection_start(cursor, seek->from.step, &step);
     else
         return seek->target;
     return target_of_step(is_found ? step : cursor_horizon(cursor)->first_step);

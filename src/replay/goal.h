@@ -54,6 +54,8 @@ struct StopCondition {
     bool is_far;    /* the VM may run untraced as far as `skip` */
     bool has_stops; /* but only if it is told what to stop at on the way, and no step is passed over unseen */
     bool heeds_failures; /* see throw_is_failure */
+    bool is_watched; /* the user wants to see the run go by, so it skips at once but leaps no further than the
+                        history reaches */
     SkipTarget skip;
     uint64_t step;
     uint32_t collection;
@@ -71,6 +73,9 @@ StopCondition condition_of_lines(const Model *model, uint64_t count); /* see lin
 StopCondition condition_of_far_step(uint64_t step);
 StopCondition condition_of_step(uint64_t step);          /* that step or any later one, traced all the way */
 StopCondition condition_of_step_in_phase(uint64_t step); /* or the end of a collection's phase, if sooner */
+
+/* From now on it is reached at any step at which the model is settled. */
+void condition_end_soon(StopCondition *condition);
 
 /* Whether the current step is the other actor's, though the condition's own could take it. */
 bool condition_needs_choice(const StopCondition *condition, const Model *model);

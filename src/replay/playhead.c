@@ -139,7 +139,8 @@ static bool read_stride(Playhead *playhead, Source *source, uint64_t wanted_step
     Bookmark *bookmark = &playhead->bookmark;
     if (wanted_step <= model->step || (bookmark->chunk && model->step == moment_step(bookmark->chunk->start)))
         return false;
-    const Stride *stride = source_next_stride(source, model, MIN(wanted_step - model->step, LONGEST_STRIDE));
+    const Stride *stride =
+        source_next_stride(source, model, MIN(wanted_step - model->step, LONGEST_STRIDE), &playhead->strides);
     if (!stride) return false;
     if (bookmark->chunk) history_add_stride(bookmark, stride);
     model_fold_stride(model, stride);
@@ -343,6 +344,7 @@ void playhead_swap(Playhead *playhead, Playhead *other) {
     is.model = was.model, is.yield = was.yield, is.observer = was.observer, is.context = was.context;
     was.model = other->model, was.yield = other->yield, was.observer = other->observer,
     was.context = other->context;
+    is.strides = was.strides, was.strides = other->strides;
     *playhead = is;
     *other = was;
 }

@@ -27,6 +27,7 @@ typedef struct {
     Yield yield;
     Observer observer;
     void *context;
+    StrideObserver strides;
 } Playhead;
 
 typedef enum {
@@ -41,7 +42,7 @@ void playhead_init(Playhead *playhead, Debuggee *debuggee, History *history);
 void playhead_clear(Playhead *playhead);
 
 /* Folds one event, or else some instructions and calls up to `wanted_step` at most. Those may come in
- * strides, which not even the observer sees; so to see all steps, want step 0. */
+ * strides, which only a StrideObserver sees; so to see all events, want step 0. */
 Advance playhead_advance(Playhead *playhead, uint64_t wanted_step, int64_t timeout_microseconds);
 
 /* Goes to the best place from which to advance to the target, which is the start of a new pass if need be. */

@@ -129,6 +129,10 @@ uint32_t session_run_number(const Session *session) {
     return session->run_number;
 }
 
+void session_observe_strides(Session *session, StrideObserver observer) {
+    session->viewer.strides = observer;
+}
+
 /* ---- Search tasks ---- */
 
 static void session_release_cursor(Session *session) {
@@ -192,7 +196,8 @@ static void session_postpone_skip(Session *session) {
     uint64_t step = session->condition.skip.step;
     bool is_surely_far = !has_stops && step != NO_STEP && step > model->step + events &&
                          session->condition.skip.collection == UINT32_MAX;
-    session->skips_from = model->revision + (session->setup.skips_at_once || is_surely_far ? 0 : events);
+    bool skips_at_once = session->setup.skips_at_once || is_surely_far || session->condition.is_watched;
+    session->skips_from = model->revision + (skips_at_once ? 0 : events);
 }
 
 void session_set_condition(Session *session, StopCondition condition) {
@@ -247,6 +252,8 @@ static void session_settle(Session *session) {
 /* What is known of the way to a far goal need not be gone through again. */
 static void take_short_cut(Session *session, SkipTarget skip) {
     const Horizon *horizon = session_horizon(session);
+    const Stretch *stretch = session->viewer.bookmark.stretch;
+    if (session->condition.is_watched) skip.step = MIN(skip.step, stretch ? moment_step(stretch->end) : 0);
     uint64_t failure = session->condition.heeds_failures
                            ? debuggee_next_failure(session->debuggee, model_last_step(session_model(session)))
                            : NO_STEP;
@@ -296,12 +303,29 @@ void session_go_steps(Session *session, uint64_t count) {
     if (count) run_until_breakpoint(session, condition_of_step(session_model(session)->step + count));
 }
 
+void session_skip_steps(Session *session, uint64_t count) {
+    const Model *model = session_model(session);
+    StopCondition condition = condition_of_far_step(model->step + MIN(count, UINT64_MAX - model->step));
+    condition.is_watched = true;
+    run_until_breakpoint(session, condition);
+}
+
+void session_end_skip(Session *session) {
+    if (session->state != VIEWER_RUNS) return;
+    condition_end_soon(&session->condition);
+    playhead_stop_skipping(&session->viewer);
+}
+
 void session_go_lines(Session *session, uint64_t count) {
     run_until_breakpoint(session, condition_of_lines(session_model(session), count));
 }
 
 void session_hurry(Session *session, uint64_t count) {
     run_until_breakpoint(session, condition_of_step_in_phase(session_model(session)->step + count));
+}
+
+void session_go_steps_or(Session *session, uint64_t count, PointWatch *watch) {
+    session_run_watching(session, condition_of_step(session_model(session)->step + count), &watch, 1);
 }
 
 void session_go_to_collection_or(Session *session, PointWatch *watch) {
@@ -547,7 +571,7 @@ static void consider_resting(Session *session) {
 /* A step that is reached again, only so as to go on from it, has been considered already. */
 static void end_seeking(Session *session) {
     session->state = VIEWER_RUNS;
-    if (session->condition.has_stops && session->skips_from == UINT64_MAX) session->skips_from = 0;
+    if (session->skips_from == UINT64_MAX) session->skips_from = 0;
     if (!session->seek.target.is_onward) consider_resting(session);
 }
 
@@ -565,7 +589,7 @@ static void find_way_on(Session *session) {
 
 /* The first step that anybody has to see. */
 static uint64_t wanted_step(const Session *session) {
-    if (session->setup.observer || session->lookout.breakpoints) return 0;
+    if ((session->setup.observer && !session->viewer.strides.see) || session->lookout.breakpoints) return 0;
     return session->state == VIEWER_SEEKS ? target_earliest_step(session->seek.target)
                                           : session->condition.earliest_step;
 }

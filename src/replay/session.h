@@ -84,6 +84,9 @@ const char *const *session_source_at(Session *session, const char *path); /* see
 /* The program's entries, even if it cannot start; NULL until it has been prepared, and without sources. */
 const GPtrArray *session_entries(const Session *session);
 
+/* From now on, it takes the place of the setup's observer for those steps that can come in strides. */
+void session_observe_strides(Session *session, StrideObserver observer);
+
 /* ---- Moving. Each of these replaces the goal. The end of the program ends any goal. ---- */
 
 void session_go(Session *session, Goal goal);
@@ -94,11 +97,19 @@ void session_go_steps(Session *session, uint64_t count);
 void session_go_back_steps(Session *session, uint64_t count);
 void session_hurry(Session *session, uint64_t count); /* not beyond a collection's phase */
 
+/* The same, but what lies between is skipped. Ending the skip lets it rest at the next step that is fit to be
+ * shown, with no breakpoint missed; that does nothing while the way to the present step is being sought. */
+void session_skip_steps(Session *session, uint64_t count);
+void session_end_skip(Session *session);
+
 /* The same by lines, as the Objects view counts them: see line_stops.h. */
 void session_go_lines(Session *session, uint64_t count);
 void session_go_back_lines(Session *session, uint64_t count);
 
-void session_go_to_collection_or(Session *session, PointWatch *watch); /* if that comes first; may be NULL */
+/* These end at the watch's point if that comes first. It may be NULL. */
+void session_go_steps_or(Session *session, uint64_t count, PointWatch *watch);
+void session_go_to_collection_or(Session *session, PointWatch *watch);
+
 void session_pause(Session *session); /* rests at the first step that it can */
 
 /* Has that thread take the current step, and forgets the future that there was. Does nothing unless the

@@ -5,8 +5,14 @@
 #include "debug/stop_request.h"
 #include "model/debugger/origin.h"
 
-/* The last instruction of the frame at that depth, which waits for a call. */
-StopRequest *survey_call(const Model *model, ThreadId thread, uint32_t depth);
+/* The steps of these types: see StopRequest. */
+StopRequest *survey_steps(uint32_t types);
+
+/* The last instruction of the thread in any frame at that depth or below. */
+StopRequest *survey_up_to_depth(const Model *model, ThreadId id, uint32_t depth);
+
+/* The last step of the frame at that depth, which waits for a call. */
+StopRequest *survey_stepped_call(const Model *model, ThreadId id, uint32_t depth);
 
 /* The first instruction of the local variable's frame, and those that store into it. */
 StopRequest *survey_stores(const Model *model, Spot local);

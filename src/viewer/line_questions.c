@@ -1,6 +1,7 @@
 #include "viewer/line_questions.h"
 
 #include "model/debugger/origin.h"
+#include "replay/surveys.h"
 #include "viewer/recent_changes.h"
 
 /* For a heap with more objects than this, a second model is too dear for the titles of folded frames. */
@@ -136,16 +137,32 @@ static bool is_in_frame(void *context, const Model *model) {
     return step_is_of_frame(model, frame->thread, frame->place.depth);
 }
 
+static StopRequest *survey_unwinding(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const Model *model) {
+    return survey_steps(STEP_BIT(EVENT_UNWIND));
+}
+
+static StopRequest *survey_frame_call(void *context, const Model *model) {
+    const Spot *frame = context;
+    return survey_stepped_call(model, frame->thread, frame->place.depth);
+}
+
+/* An exception that is printed need not have been thrown. */
+static bool find_stack(SearchCursor *cursor, PrintedTrace *trace, uint64_t *step) {
+    cursor_set_surveyor(cursor, survey_unwinding, NULL);
+    bool is_thrown = cursor_find_last(cursor, 0, trace->printed_at + 1, throws_with_stack_of, trace, step);
+    cursor_set_surveyor(cursor, NULL, NULL);
+    return is_thrown || cursor_find_last(cursor, 0, trace->printed_at + 1, has_stack_of, trace, step);
+}
+
 /* The top line leads to the throw, and any other to the call that it waits for. */
 static void follow_trace(SearchCursor *cursor, void *context) {
     PrintedTrace *trace = context;
     const Model *model = cursor_model(cursor);
     uint64_t step;
-    if ((cursor_find_last(cursor, 0, trace->printed_at + 1, throws_with_stack_of, trace, &step) ||
-         cursor_find_last(cursor, 0, trace->printed_at + 1, has_stack_of, trace, &step)) &&
-        cursor_seek(cursor, step)) {
+    if (find_stack(cursor, trace, &step) && cursor_seek(cursor, step)) {
         const ModelFrame *chosen = printed_trace_match(trace, model);
         Spot frame = {{.depth = chosen->depth}, model->current.step.thread};
+        cursor_set_surveyor(cursor, survey_frame_call, &frame);
         if (chosen == model_current_frame(model) ||
             cursor_find_last(cursor, 0, step, is_in_frame, &frame, &step))
             trace->step = step;

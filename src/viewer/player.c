@@ -126,12 +126,12 @@ void player_take_picture(Player *player, double now, double motion_time) {
     player->is_stale = false;
 }
 
-static void show_new_state(Player *player, double now, bool has_settled) {
+static void show_new_state(Player *player, double now, bool may_move) {
     double time = player->is_playing
                       ? MIN(2 * USUAL_MOTION_TIME,
                             0.8 / pace_speed(player_model(player), player->view->transport.speed))
                       : USUAL_MOTION_TIME;
-    bool moves = has_settled && !player->view->transport.is_scrubbing && time >= SHORTEST_MOTION &&
+    bool moves = may_move && !player->view->transport.is_scrubbing && time >= SHORTEST_MOTION &&
                  !session_error(player->session);
     const Model *model = player_model(player);
     if (model->step != player->shown.step || model->schedule.handover.end == model->step)
@@ -181,7 +181,8 @@ static bool waits_for_marks(const Player *player) {
 }
 
 bool player_holds_picture(const Player *player, double now) {
-    return why_awaits_line(player->session, player->view) && now < player->busy_since + BUSY_REPAINT_TIME &&
+    return why_awaits_line(player->session, player->view) && !transport_is_at_full_speed(player) &&
+           now < player->busy_since + BUSY_REPAINT_TIME &&
            player_model(player)->revision != player->shown_revision;
 }
 
@@ -201,10 +202,12 @@ bool player_update(Player *player, double now) {
     player->last_update = now;
     transport_update(player, now);
     if (!session_is_at_rest(session) || has_spare_work(player)) session_work(session, WORK_MICROSECONDS);
-    if (!waits_for_marks(player)) player->is_stale |= why_work(session, player->view);
+    if (!transport_is_at_full_speed(player) && !waits_for_marks(player))
+        player->is_stale |= why_work(session, player->view);
     bool is_at_rest = session_is_at_rest(session);
     bool has_settled = is_at_rest || session_awaits_typing(session);
     bool is_slow = !is_at_rest && now >= player->busy_since + BUSY_REPAINT_TIME;
+    bool has_leapt = player->is_playing && isinf(player->view->transport.speed);
     if (is_at_rest) transport_arrive(player);
     if (has_settled) analyse_on(player);
     player->is_stale |= debugger_update(player);
@@ -219,7 +222,7 @@ bool player_update(Player *player, double now) {
     if (player_holds_picture(player, now)) {
         player->is_stale = true;
     } else if (has_changed && (has_settled || is_slow)) {
-        show_new_state(player, now, has_settled);
+        show_new_state(player, now, has_settled && !has_leapt);
         player->has_shown_progress = !has_settled;
     } else if (is_slow && session_seek_progress(session) >= 0) {
         player_take_picture(player, now, 0);
@@ -237,7 +240,8 @@ double player_next_update(const Player *player) {
     if (session_is_asked(player->session) || is_analysing(player)) return now;
     if (!session_is_at_rest(player->session))
         return session_awaits_typing(player->session) ? MIN(next, now + INPUT_POLL_TIME) : now;
-    if (player->queued_moves.length || has_spare_work(player)) return now;
+    if (player->queued_moves.length || has_spare_work(player) || transport_is_at_full_speed(player))
+        return now;
     return player->is_playing ? MIN(next, MAX(player->next_step_time, now + FRAME_TIME)) : next;
 }
 

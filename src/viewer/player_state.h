@@ -17,6 +17,7 @@ struct Player {
 
     bool is_playing, is_hurrying; /* the latter through a long phase of a collection */
     double next_step_time;
+    double leg_end;      /* when to stop for a picture, at full speed; or 0 */
     GQueue queued_moves; /* Actions asked for while the session was busy, as by a quick finger on a clicker */
     bool has_moved;      /* since the last rest */
     bool is_finding_point;
@@ -51,6 +52,9 @@ bool transport_act(Player *player, Action action, double now);
 
 /* Gives the session its next goal if it is at rest. */
 void transport_update(Player *player, double now);
+
+/* The step on show is then passed too quickly for any question about its past. */
+bool transport_is_at_full_speed(const Player *player);
 
 /* Sees what the session's rest means for playing, and for a point that was sought. */
 void transport_arrive(Player *player);

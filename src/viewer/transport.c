@@ -42,6 +42,7 @@ static bool steps_by_lines(Player *player) {
 
 void transport_stop(Player *player) {
     player->is_playing = player->view->transport.is_playing_back = player->is_finding_point = false;
+    player->leg_end = 0;
     g_queue_clear_full(&player->queued_moves, g_free);
 }
 
@@ -64,9 +65,33 @@ static void toggle_play(Player *player, bool goes_back, double now) {
     player->next_step_time = now;
 }
 
+/* At full speed the run goes in legs, with a picture after each. Stopping for one takes a keyframe, which is
+ * as dear as the heap is large; so a leg lasts a multiple of the last stop. Backwards and in a recording
+ * there is no VM to keep up with, and a leg is a share of the run. */
+
+#define SHORTEST_LEG (2 * FRAME_TIME)
+#define LONGEST_LEG 2.0
+enum { LEG_PER_STOP = 2, LEGS_OF_RUN = 32, LEAST_STEPS_OF_LEG = 100 * 1000 };
+
+static void begin_leg(Player *player, double now) {
+    Session *session = player->session;
+    uint64_t share = MAX(session_horizon(session)->last_step / LEGS_OF_RUN, LEAST_STEPS_OF_LEG);
+    double stop = player->leg_end ? now - player->leg_end : 0;
+    player->leg_end = 0;
+    if (player->view->transport.is_playing_back) {
+        session_go_back_steps(session, share);
+    } else if (session_is_recording(session)) {
+        session_skip_steps(session, share);
+    } else {
+        player->leg_end = now + CLAMP(LEG_PER_STOP * stop, SHORTEST_LEG, LONGEST_LEG);
+        session_skip_steps(session, UINT64_MAX);
+    }
+}
+
 /* Steps that fell due during one frame are taken together; a longer delay is not made up for. */
 static void play_on(Player *player, double now) {
     double speed = pace_speed(player_model(player), player->view->transport.speed);
+    player->leg_end = 0;
     bool was_hurrying = player->is_hurrying;
     player->is_hurrying = speed > player->view->transport.speed;
     if (was_hurrying && !player->is_hurrying) {
@@ -154,17 +179,18 @@ bool transport_act(Player *player, Action action, double now) {
 }
 
 void transport_update(Player *player, double now) {
+    if (player->leg_end && now >= player->leg_end) session_end_skip(player->session);
     if (!session_is_at_rest(player->session) || player_holds_picture(player, now)) return;
     player->busy_since = now;
     g_autofree Action *move = g_queue_pop_head(&player->queued_moves);
     if (move)
         start_move(player, *move);
     else if (player->is_playing && now >= player->next_step_time)
-        play_on(player, now);
+        (isinf(player->view->transport.speed) ? begin_leg : play_on)(player, now);
     player->has_moved = move || !session_is_at_rest(player->session);
 }
 
-static bool cannot_play_on(Player *player) {
+static bool cannot_play_on(const Player *player) {
     const Model *model = player_model(player);
     if (player->has_moved && session_has_met_breakpoint(player->session)) return true;
     return player->view->transport.is_playing_back
@@ -172,8 +198,13 @@ static bool cannot_play_on(Player *player) {
                : model->phase == MODEL_ENDED;
 }
 
+bool transport_is_at_full_speed(const Player *player) {
+    return player->is_playing && isinf(player->view->transport.speed) && !cannot_play_on(player);
+}
+
 void transport_arrive(Player *player) {
     if (cannot_play_on(player)) player->is_playing = player->view->transport.is_playing_back = false;
+    if (!player->is_playing) player->leg_end = 0;
     player->has_moved = false;
     g_auto(Error) error = {0};
     if (player->is_finding_point && !session_has_found_point(player->session, &error)) {

@@ -114,10 +114,12 @@ static bool next(Source *source, const Model *model, Event *event, int64_t timeo
     return true;
 }
 
-static const Stride *next_stride(Source *source, const Model *model, uint64_t most) {
-    Channel *channel = ((LiveSource *)source)->channel;
-    const Hop *hops = channel_peek_hops(channel, &most);
-    return hops ? channel_receive_stride(channel, model_longest_stride(model, hops, most)) : NULL;
+static const Hop *peek_hops(Source *source, uint64_t *most) {
+    return channel_peek_hops(((LiveSource *)source)->channel, most);
+}
+
+static const Stride *take_stride(Source *source, uint64_t most) {
+    return channel_receive_stride(((LiveSource *)source)->channel, most);
 }
 
 static bool skip(Source *source, SkipTarget target) {
@@ -129,4 +131,4 @@ static bool end_skip(Source *source) {
     return channel_end_skip(((LiveSource *)source)->channel);
 }
 
-const SourceType live_source = {start, stop, next, next_stride, skip, end_skip};
+const SourceType live_source = {start, stop, next, peek_hops, take_stride, skip, end_skip};

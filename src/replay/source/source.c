@@ -39,10 +39,20 @@ static void follow_skip(Source *source, const Event *event) {
     }
 }
 
-const Stride *source_next_stride(Source *source, const Model *model, uint64_t most) {
-    return source->type->next_stride && !source_is_skipping(source)
-               ? source->type->next_stride(source, model, most)
-               : NULL;
+/* follow_skip must see the step that closes a gap, and the first beyond the target. */
+static bool may_end_skip(const Source *source, uint64_t step) {
+    return source->is_in_gap || (source_is_skipping(source) && step >= source->skip_step);
+}
+
+const Stride *source_next_stride(Source *source, const Model *model, uint64_t most,
+                                 const StrideObserver *observer) {
+    const Hop *hops = source->type->peek_hops ? source->type->peek_hops(source, &most) : NULL;
+    if (!hops || may_end_skip(source, model->step + most)) return NULL;
+    most = model_longest_stride(model, hops, most);
+    if (observer->see && !(most = observer->longest(observer->context, hops, most))) return NULL;
+    const Stride *stride = source->type->take_stride(source, most);
+    if (observer->see) observer->see(observer->context, stride);
+    return stride;
 }
 
 bool source_next(Source *source, const Model *model, Event *event, int64_t timeout_microseconds) {

@@ -8,12 +8,13 @@
 
 typedef struct Source Source;
 
-/* For the functions below. One that cannot stride leaves that out. */
+/* For the functions below. One that has no hops leaves those two out. */
 struct SourceType {
     Source *(*open)(Debuggee *debuggee);
     void (*free)(Source *source);
     bool (*next)(Source *source, const Model *model, Event *event, int64_t timeout_microseconds);
-    const Stride *(*next_stride)(Source *source, const Model *model, uint64_t most);
+    const Hop *(*peek_hops)(Source *source, uint64_t *most); /* as the channel's */
+    const Stride *(*take_stride)(Source *source, uint64_t most);
     bool (*skip)(Source *source, SkipTarget target); /* false if it knows at once that it will not */
     bool (*end_skip)(Source *source);                /* false if it has not come to a gap */
 };
@@ -23,11 +24,14 @@ extern const SourceType live_source, recorded_source;
 struct Source {
     Debuggee *debuggee;
     const SourceType *type;
-    bool is_at_gate; /* the VM is waiting to change something outside itself */
 
     /* A gap opens with a `skipping` event, and closes with the next step. */
     bool is_skip_requested, is_gap_ahead, is_in_gap;
     uint64_t skip_step;
+
+    /* The VM is waiting to change something outside itself. This is set with each event, so it lies apart
+     * from the flags above: they are read as one word, which would have to wait for that store. */
+    bool is_at_gate;
 };
 
 Source *source_new(Debuggee *debuggee);
@@ -43,8 +47,17 @@ void source_free(Source *source);
  * opens it. A recording's are checked against `model`, which must have folded all so far. */
 MUST_CHECK bool source_next(Source *source, const Model *model, Event *event, int64_t timeout_microseconds);
 
-/* In place of events, the hops that it has at hand, or NULL. */
-const Stride *source_next_stride(Source *source, const Model *model, uint64_t most);
+/* For somebody who has to know of every step, and can take some of them in strides. */
+typedef struct {
+    /* How many of the `most` records, which start with a hop, it can take in one; perhaps none. */
+    uint64_t (*longest)(void *context, const Hop *hops, uint64_t most);
+    void (*see)(void *context, const Stride *stride); /* before the model folds it */
+    void *context;
+} StrideObserver;
+
+/* In place of events, the hops that it has at hand, or NULL. The observer may be all zero. */
+const Stride *source_next_stride(Source *source, const Model *model, uint64_t most,
+                                 const StrideObserver *observer);
 
 /* Lets it leave out steps, until it has come back with a keyframe or the request is withdrawn. False if it is
  * certain to leave out none. */

@@ -45,14 +45,6 @@ static Spot pass_by(const OriginSearch *search, const Model *model) {
     return search->trail->spot;
 }
 
-/* A call into the library is a step that no survey notes. */
-static StopRequest *survey_stepped_call(const Model *model, ThreadId id, uint32_t depth) {
-    const ModelThread *thread = model_thread(model, id);
-    return thread && depth + 1 < thread->depth && thread->frames[depth + 1].is_stepped
-               ? survey_call(model, id, depth)
-               : NULL;
-}
-
 /* ---- Operands ---- */
 
 static StopRequest *survey_pushes(void *context, const Model *model) {

@@ -119,16 +119,22 @@ void timeline_strip(Scene *scene, Rect area) {
 
 /* ---- The panel ---- */
 
+static const char *speed_label(Scene *scene) {
+    const double million = 1e6, speed = scene->view->transport.speed;
+    bool is_by_lines = view_steps_by_lines(scene->view);
+    if (isinf(speed)) return _("full speed");
+    if (speed >= million)
+        return format(scene, is_by_lines ? _("%gM lines/s") : _("%gM steps/s"), speed / million);
+    return is_by_lines ? format(scene, speed == 1 ? _("%g line/s") : _("%g lines/s"), speed)
+                       : format(scene, speed == 1 ? _("%g step/s") : _("%g steps/s"), speed);
+}
+
 static void take_speed(Scene *scene, Rect *row) {
-    double speed = scene->view->transport.speed;
     Rect room = rect_inset(cut_right(row, 138), 0, (row->height - 20) / 2);
     cut_right(row, 12);
     button(scene, cut_left(&room, 22), "−", BUTTON_PLAIN, (Action){.kind = ACTION_SLOWER});
     button(scene, cut_right(&room, 22), "+", BUTTON_PLAIN, (Action){.kind = ACTION_FASTER});
-    put_text(scene, room, ALIGN_CENTER, sans(12.5F), scene->theme->muted,
-             view_steps_by_lines(scene->view)
-                 ? format(scene, speed == 1 ? _("%g line/s") : _("%g lines/s"), speed)
-                 : format(scene, speed == 1 ? _("%g step/s") : _("%g steps/s"), speed));
+    put_text(scene, room, ALIGN_CENTER, sans(12.5F), scene->theme->muted, speed_label(scene));
 }
 
 static const char *step_label(Scene *scene, float room) {
@@ -142,7 +148,8 @@ static const char *step_label(Scene *scene, float room) {
 }
 
 void take_step_and_speed(Scene *scene, Rect *row) {
-    if (row->width > 270 && !scene->view->is_film && scene->view->transport.speed > 0) take_speed(scene, row);
+    if (row->width > 270 && !scene->view->is_film && !scene->view->slide && scene->view->transport.speed > 0)
+        take_speed(scene, row);
     Rect label = take_right(scene, row, medium(13), scene->theme->text, step_label(scene, row->width));
     scene_on_click(scene, label, (Action){.kind = ACTION_JUMP});
     scene_help(scene, label, _(action_info(ACTION_JUMP)->help),

@@ -63,6 +63,10 @@ void skip_send_progress(Vm *vm);
 void skip_set_deadline(Vm *vm);
 void skip_sample_old(Vm *vm, bool forgets_earlier);
 
+/* While there are stops: a step that is no instruction comes next, or that thread's turn. */
+void skip_hear_step(Thread *thread, const Event *step);
+void skip_hear_turn(Tracer *tracer, ThreadId next);
+
 /* The model remembers of the step before only whether that has collected, or allocated in Old. */
 bool skip_has_spared_old(const Vm *vm);
 bool skip_may_end_in(Vm *vm, Collection collection);

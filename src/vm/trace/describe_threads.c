@@ -33,12 +33,16 @@ static void describe_stack(Thread *thread) {
         describe_send(thread->vm, (Event){EVENT_STACK, .stack = {thread->id, 0}});
         return;
     }
-    GSList *changed = NULL;
+    /* A call changes only one, which needs no list. */
+    const Frame *lowest = NULL;
+    GSList *higher = NULL;
     for (Frame *frame = top->caller; frame->method && !frame->is_described; frame = frame->caller) {
         frame->is_described = true;
-        changed = g_slist_prepend(changed, frame);
+        if (lowest) higher = g_slist_prepend(higher, (void *)lowest);
+        lowest = frame;
     }
-    for (; changed; changed = g_slist_delete_link(changed, changed)) describe_frame(thread, changed->data);
+    if (lowest) describe_frame(thread, lowest);
+    for (; higher; higher = g_slist_delete_link(higher, higher)) describe_frame(thread, higher->data);
     describe_frame(thread, top);
 }
 
@@ -118,6 +122,7 @@ void describe_changed_threads(Vm *vm, Thread *running) {
 void trace_turn(const Thread *next) {
     Vm *vm = next->vm;
     if (!vm->tracer.channel || !vm->tracer.has_begun) return;
+    if (vm->tracer.stops) skip_hear_turn(&vm->tracer, next->id);
     tail_add_name(next);
     TurnEvent turn = {vm->tracer.step_count, next->id, vm->scheduler.turn.reason, next->is_system};
     describe_send(vm, (Event){EVENT_TURN, .turn = turn});

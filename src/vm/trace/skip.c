@@ -147,6 +147,7 @@ void skip_turn_off(Vm *vm) {
     if (stops) traps_set(vm);
     skip_sample_old(vm, true);
     skip_set_deadline(vm);
+    if (stops) skip_hear_turn(&vm->tracer, vm->scheduler.turn.thread);
     if (vm->tracer.channel) skip_send_progress(vm);
 }
 
@@ -184,17 +185,37 @@ void skip_offer_checkpoint(Vm *vm) {
     (skip_is_taken(vm) ? skip_turn_off : skip_turn_on)(vm);
 }
 
+/* ---- Stops that need no trap ---- */
+
+static void stop_or_note(Tracer *tracer) {
+    if (tracer->stops->is_survey)
+        tracer->stops->latest_stop = tracer->step_count;
+    else
+        skip_cut_short(tracer);
+}
+
+void skip_hear_step(Thread *thread, const Event *step) {
+    Tracer *tracer = &thread->vm->tracer;
+    if (tracer->stops->step_types & STEP_BIT(step->type) || traps_catch_step(thread, step))
+        stop_or_note(tracer);
+}
+
+/* While the thread runs, a survey has noted its own last step. */
+void skip_hear_turn(Tracer *tracer, ThreadId next) {
+    StopRequest *stops = tracer->stops;
+    if (next == stops->thread && stops->is_survey)
+        stops->latest_stop = stops->last_step;
+    else if (next == stops->thread ||
+             (stops->thread && stops->is_survey && stops->latest_stop == stops->last_step))
+        stop_or_note(tracer);
+}
+
 void tracer_hear_write(Vm *vm, Ref ref, size_t offset, size_t size) {
     Tracer *tracer = &vm->tracer;
     if (tracer->is_on) {
         trace_write(vm, ref, offset, size);
     } else if (!tracer->is_in_pause && traps_catch_write(vm, ref, offset, size)) {
-        StopRequest *stops = tracer->stops;
-        if (stops->is_survey) {
-            stops->latest_stop = tracer->step_count;
-        } else {
-            stops->has_seen_write = true;
-            skip_cut_short(tracer);
-        }
+        tracer->stops->has_seen_write |= !tracer->stops->is_survey;
+        stop_or_note(tracer);
     }
 }

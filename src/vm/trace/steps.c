@@ -118,7 +118,7 @@ static void take(Thread *thread, const Event *event, Extras extras) {
     Tracer *tracer = &thread->vm->tracer;
     if (!tracer->has_begun) return;
     if (!tracer->is_in_pause) gc_before_step(thread, false);
-    if (tracer->stops && !tracer->is_in_pause && traps_catch_step(thread, event)) skip_cut_short(tracer);
+    if (tracer->stops && !tracer->is_in_pause) skip_hear_step(thread, event);
     samples_note_step(thread->vm, event->type);
     bool is_sent = arrive(thread);
     note_landmark(thread->vm, event);
