@@ -1,10 +1,10 @@
-"""every step through the ring into the model and the history"""
+"""playing at the window's top speed, and tracing every step"""
 from statistics import geometric_mean
 from typing import Iterator
 
 from measuring import HEAP, JAVA, REPEATS, ROOT, Figure, classes, run, timed_lines, tool
 
-STEPS = 30_000_000
+FIRST_STEPS = ["--max-steps", 30_000_000]
 
 
 def debugger_rate() -> float:
@@ -14,15 +14,33 @@ def debugger_rate() -> float:
     return (len(times) - 1) / (times[-1] - times[0])
 
 
+def least(name: str, workload: str, *options: object, repeats: int = REPEATS) -> list[float]:
+    """The numbers that a tool prints last, each the least of several runs."""
+    command = [tool(name), *HEAP, *options, "-cp", classes("workloads"), workload]
+    lines = [run(command).output.splitlines()[-1] for _ in range(repeats)]
+    return [min(map(float, column)) for column in zip(*(line.split() for line in lines))]
+
+
+def played(name: str, untraced: float, numbers: list[float], at_most: float) -> Figure:
+    playing, step_back, pictures = numbers
+    detail = (
+        f"{playing:.3f} s against {untraced:.3f} s, with {pictures:.0f} pictures; "
+        f"then {step_back:.3f} s for a step back"
+    )
+    return Figure(name, playing / untraced, detail, at_most=at_most)
+
+
 def measure() -> Iterator[Figure]:
     rates = []
-    for source in sorted((ROOT / "bench/workloads").glob("*.java")):
-        command = [tool("trace_speed"), *HEAP, "--max-steps", STEPS, "-cp", classes("workloads"), source.stem]
-        runs = [[float(word) for word in run(command).output.split()] for _ in range(REPEATS)]
-        steps, traced, untraced = (min(column) for column in zip(*runs))
+    for name in sorted(source.stem for source in (ROOT / "bench/workloads").glob("*.java")):
+        [untraced] = least("run_speed", name, *FIRST_STEPS, repeats=1)
+        yield played(f"{name}, played", untraced, least("play_speed", name, *FIRST_STEPS), 20)
+        [whole] = least("run_speed", name, repeats=1)
+        yield played(f"{name}, played to its end", whole, least("play_speed", name), 4)
+        steps, traced = least("trace_speed", name, *FIRST_STEPS)
         rates.append(steps / traced)
-        detail = f"{traced:.2f} s against {untraced:.3f} s; {steps / traced / 1e6:.1f} million steps a second"
-        yield Figure(f"{source.stem}, over untraced", traced / untraced, detail, at_most=20)
+        detail = f"{traced:.2f} s; {steps / traced / 1e6:.1f} million steps a second"
+        yield Figure(f"{name}, every step traced", traced / untraced, detail)
     debugger = debugger_rate()
     detail = f"JDI takes {debugger:,.0f} steps a second"
-    yield Figure("mean rate over JDI's", geometric_mean(rates) / debugger, detail, at_least=5000)
+    yield Figure("every step: mean rate over JDI's", geometric_mean(rates) / debugger, detail, at_least=5000)
