@@ -8,7 +8,7 @@
 
 enum { FRAMES_PER_CLICK = 25 };
 
-static const double speeds[] = {0.25, 0.5, 1, 1.5, 2, 4, 8, 16, 60, 250, 1000, 10000};
+static const double speeds[] = {0.25, 0.5, 1, 1.5, 2, 4, 8, 16, 60, 250, 1000, 1e4, 1e5, 1e6, INFINITY};
 static const double zooms[] = {0.5, 0.625, 0.75, 0.875, 1, 1.125, 1.25, 1.5, 1.75, 2, 2.5, 3};
 
 #define AS_ROW(CONSTANT, name, key, heap, ...) {#name, heap},
