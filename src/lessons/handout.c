@@ -189,6 +189,9 @@ static void begin_program_stop(Writer *writer, size_t stop) {
         g_autofree char *name = g_path_get_basename(result->recordings[SIDE_OWN].path);
         page_put(out, " data-recording=\"%s\" data-step=\"%" PRIu64 "\" data-view=\"%s\"", name,
                  result->steps[SIDE_OWN], view_name(lesson->stops[stop].view));
+        const char *versus = result->recordings[SIDE_VERSUS].path;
+        g_autofree char *second = versus ? g_path_get_basename(versus) : NULL;
+        put_list_attribute(out, "data-files", (char *[]){name, second, NULL});
     }
     g_auto(Description) description = session_description(writer->routes.sessions[SIDE_OWN]);
     description_make_anonymous(&description);
@@ -272,11 +275,11 @@ static void put_closing(GString *out, const Handout *handout) {
 }
 
 static void put_bar(GString *out, const Lesson *lesson) {
-    page_put(out, "<nav hidden><strong>%s</strong><span class=\"tools\"></span><span id=\"count\"></span>\n",
-             phrase_text(lesson->title));
+    page_put(out, "<nav hidden><strong>%s</strong>", phrase_text(lesson->title));
     if (lesson_has_notes(lesson))
-        page_put(out, "<button class=\"show-notes\" aria-pressed=\"false\">%s</button>\n", _("Notes"));
+        page_put(out, "<button class=\"show-notes\" aria-pressed=\"false\">%s</button>", _("Notes"));
     page_put(out,
+             "<span class=\"tools\"></span><span id=\"count\"></span>\n"
              "<button class=\"explore\" hidden>%s</button>\n<button class=\"previous\" "
              "aria-label=\"%s\">←</button>"
              "<button class=\"next primary\" aria-label=\"%s\">→</button></nav>\n",

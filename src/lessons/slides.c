@@ -133,13 +133,14 @@ static void put_question(Slide *slide, const Script *script, size_t index, Wordi
 }
 
 static void put_statements(Slide *slide, const Script *script, size_t index, Wording *wording) {
-    const Stop *asking = script->lesson->stops[index].asking;
+    const Stop *stop = &script->lesson->stops[index], *asking = stop->asking;
     slide->answer = wording->words.answer;
     slide->caption = wording->words.caption;
     slide->correction = wording->words.correction;
-    if (!slide->answer || !stop_is_answered_later(asking)) return;
+    if (!slide->answer) return;
+    if (stop->is_text || stop_is_answered_later(asking)) slide->asked = wording->words.asked;
+    if (!stop_is_answered_later(asking)) return;
     size_t earlier = stop_index(script->lesson, asking);
-    slide->asked = wording->words.asked;
     wording->earlier_choices = question_choices(script, earlier, NULL);
     slide->given = choice_of(wording->earlier_choices, slide->votes, earlier);
 }

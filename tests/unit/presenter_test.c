@@ -36,14 +36,18 @@ static void press(Lecture *lecture, uint32_t key) {
     settle(lecture);
 }
 
-static void open_lecture(Lecture *lecture, const char *name, const char *stop) {
+static void open_lecture_with(Lecture *lecture, const char *name, const char *option, const char *value) {
     g_auto(Error) error = {0};
-    const char *words[] = {"lesson", "--size", "680x500", name, stop ? "--stop" : NULL, stop, NULL};
+    const char *words[] = {"lesson", "--size", "680x500", name, option, value, NULL};
     *lecture = (Lecture){0};
     assert_true(options_parse(&lecture->options, (char **)words, &error));
     lecture->perspective = presenter_new(&lecture->options.lesson, NULL, &lecture->options.picture, &error);
     assert_non_null(lecture->perspective);
     settle(lecture);
+}
+
+static void open_lecture(Lecture *lecture, const char *name, const char *stop) {
+    open_lecture_with(lecture, name, stop ? "--stop" : NULL, stop);
 }
 
 static void close_lecture(Lecture *lecture) {
@@ -158,6 +162,82 @@ TEST(a_slide_scrolls_by_the_wheel_and_by_its_bar) {
     assert_title(&lecture, "Which method runs? - 3/7 - jvmscope");
 }
 
+/* Whether its slide has these words, whatever their colours and lines. */
+static bool says(const Lecture *lecture, const char *words) {
+    const DrawList *list = lecture->perspective->type->front(lecture->perspective).picture->list;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < list->items->len; i++)
+        if (draw_list_item(list, i)->text) g_string_append(text, draw_list_item(list, i)->text);
+    return strstr(text->str, words);
+}
+
+static void click_on(Lecture *lecture, const char *label) {
+    Front front = lecture->perspective->type->front(lecture->perspective);
+    float scale = (float)front.canvas->width / draw_list_group(front.picture->list, 0)->rect.width;
+    Position place = {-1, -1};
+    for (guint i = 0; i < front.picture->zones->len; i++) {
+        Zone zone = g_array_index(front.picture->zones, Zone, i);
+        if (g_strcmp0(zone.label, label) == 0) place = position_scale(rect_center(zone.rect), scale);
+    }
+    point(lecture, (Input){INPUT_PRESS, .position = place});
+}
+
+TEST(a_choice_is_picked_by_key_mouse_or_clicker) {
+    g_auto(Lecture) lecture;
+    open_lecture(&lecture, "aliasing", "3");
+    assert_false(says(&lecture, "Not right") || says(&lecture, "Right"));
+    press(&lecture, '3');
+    assert_true(says(&lecture, "Not rightThat would hold if"));
+    click_on(&lecture, "7");
+    assert_true(says(&lecture, "Not rightThere are two tags"));
+    press(&lecture, '1');
+    press(&lecture, '4');
+    assert_false(says(&lecture, "Not right"));
+    press(&lecture, KEY_F5);
+    press(&lecture, KEY_PAGE_DOWN);
+    press(&lecture, '.');
+    assert_true(says(&lecture, "Right8"));
+    assert_title(&lecture, "References and aliasing - 3/9 - jvmscope");
+}
+
+TEST(a_later_answer_repeats_its_question_and_only_then_marks_the_pick) {
+    g_auto(Lecture) lecture;
+    open_lecture(&lecture, "passing-by-value", "1");
+    press(&lecture, '3');
+    for (int stop = 1; stop < 8; stop++) {
+        assert_false(says(&lecture, "Not right") || says(&lecture, "Answerfill"));
+        press(&lecture, KEY_PAGE_DOWN);
+    }
+    assert_true(says(&lecture, "We askedOnly one change") &&
+                says(&lecture, "AnswerfillNot rightswap: It exchanges"));
+    press(&lecture, KEY_HOME);
+    press(&lecture, KEY_PAGE_DOWN);
+    press(&lecture, '1');
+    assert_true(says(&lecture, "Not rightIt raises"));
+}
+
+TEST(notes_are_shown_only_when_asked_and_for_one_slide) {
+    g_auto(Lecture) lecture;
+    open_lecture(&lecture, "aliasing", NULL);
+    assert_false(says(&lecture, "This needs only"));
+    click_on(&lecture, "Notes");
+    assert_true(says(&lecture, "This needs only"));
+    for (int stop = 1; stop <= 3; stop++) press(&lecture, KEY_PAGE_DOWN);
+    assert_false(says(&lecture, "Ask how many"));
+    press(&lecture, 'n');
+    assert_true(says(&lecture, "Ask how many"));
+}
+
+TEST(the_next_lesson_is_that_of_the_course) {
+    g_auto(Lecture) lecture;
+    open_lecture_with(&lecture, "linked-list", "--course", "first");
+    press(&lecture, KEY_END);
+    assert_true(says(&lecture, "Next lesson: A map of the JVM"));
+    press(&lecture, KEY_PAGE_DOWN);
+    press(&lecture, KEY_END);
+    assert_true(says(&lecture, "Next lesson: Recursion"));
+}
+
 static void save(Lecture *lecture, const char *path, const char *title, const char *facts) {
     g_autofree char *text = g_strdup_printf(
         "{\"title\": \"%s\", \"program\": \"Call.java\", \"stops\": [{\"caption\": \"c\", \"facts\": {%s}}]}",
@@ -229,6 +309,10 @@ int main(void) {
         cmocka_unit_test(a_second_press_cuts_the_way_short),
         cmocka_unit_test(a_clicker_blanks_enlarges_explores_and_comes_back),
         cmocka_unit_test(a_slide_scrolls_by_the_wheel_and_by_its_bar),
+        cmocka_unit_test(a_choice_is_picked_by_key_mouse_or_clicker),
+        cmocka_unit_test(a_later_answer_repeats_its_question_and_only_then_marks_the_pick),
+        cmocka_unit_test(notes_are_shown_only_when_asked_and_for_one_slide),
+        cmocka_unit_test(the_next_lesson_is_that_of_the_course),
         cmocka_unit_test(a_saved_lesson_opens_again_at_the_same_stop),
         cmocka_unit_test(an_outdated_lesson_is_given_to_its_end_and_back),
         cmocka_unit_test(no_order_of_input_breaks_it),

@@ -39,6 +39,34 @@ for (const name of ["chromium", "firefox"]) {
                 await page.close();
             });
 
+        visit("the shorter course leads from lesson to lesson, and back to its list", "", async (page) => {
+            await page.press("A first programming course");
+            await page.click(".chapter li:nth-child(3) a");
+            await page.untilTitle("A linked list");
+            await page.keyboard.press("End");
+            await page.press("Next lesson: A map of the JVM");
+            await page.untilTitle("A map of the JVM");
+            await page.keyboard.press("End");
+            await page.press("All lessons");
+            await page.untilText(".courses [aria-pressed=true]", "A first programming course");
+        });
+
+        visit(
+            "a slide of text leads into the program, which answers it later",
+            "lesson=passing-by-value&stop=1",
+            async (page) => {
+                await untilStop(page, 1);
+                await page.press("swap");
+                assert.doesNotMatch(await wordsOf(page), /Not right/);
+                await page.keyboard.press("PageDown");
+                await untilLive(page);
+                await page.keyboard.press("End");
+                await page.keyboard.press("PageUp");
+                await untilLive(page);
+                assert.match(await wordsOf(page), /Whose\?\s+Answer fill You said: swap ✗ It exchanges/);
+            },
+        );
+
         visit(
             "a question is answered, marked and repeated; Back and Forward work",
             "lesson=dispatch&stop=3",

@@ -88,7 +88,10 @@ function courseSection(gallery) {
         if (course === shown) return;
         shown = course;
         buttons.forEach((button, i) => button.setAttribute("aria-pressed", String(gallery.courses[i] === course)));
-        chapters.replaceChildren(el("p", { class: "lead" }, inLanguage(course.summary)), ...chaptersOf(gallery, course));
+        chapters.replaceChildren(
+            el("p", { class: "lead" }, inLanguage(course.summary)),
+            ...chaptersOf(gallery, course),
+        );
     };
     const buttons = gallery.courses.map(({ name, title }, index) => {
         const onclick = () => {

@@ -148,7 +148,7 @@ static KeyRow key_row_of(const Slide *slide, Scene *scene, Action action) {
     if (action.subject != PRESENT_PICK)
         return (KeyRow){_(commands[action.subject].key_names), _(commands[action.subject].help)};
     return (KeyRow){format(scene, "%d", (int)action.index + 1),
-                    format(scene, _("Answer: %s"), slide->choices[action.index].text)};
+                    format(scene, _("Pick “%s”"), slide->choices[action.index].text)};
 }
 
 static void draw_key_row(const Slide *slide, Scene *scene, Rect row, size_t index) {

@@ -42,7 +42,7 @@ struct Slide {
     const char *caption; /* on the opening the summary, and on the closing a line for each point */
     const char *question, *question_label;
     const char *answer;     /* to the question of an earlier stop, */
-    const char *asked;      /* which is repeated unless that is the stop before */
+    const char *asked;      /* which is repeated if that lies far back, or there is room */
     const char *correction; /* how the run differs from what the caption says */
     const char *failure;    /* on the opening, why the lesson cannot be given */
     const char *note;       /* at the foot of the opening and the closing */
