@@ -51,21 +51,30 @@ void film_add(Film *film, const Screen *screen, Picture *picture, uint64_t step,
     g_array_append_val(film->shots, shot);
 }
 
+void aftermath_note(Aftermath *coming, const Model *model) {
+    g_clear_pointer(&coming->explanation, explanation_free);
+    *coming = model ? (Aftermath){explanation_new(model), model_is_at_collector(model),
+                                  .is_of_pause = model->collecting.is_active}
+                    : (Aftermath){0};
+}
+
+Picture *aftermath_picture(Aftermath *coming, const Picture *before, const Screen *screen, Session *session) {
+    if (!coming->explanation) return NULL;
+    Screen own = *screen;
+    coming->list = before->list;
+    coming->proportions = before->proportions;
+    own.view.aftermath = coming;
+    return screen_picture(&own, session);
+}
+
 void film_note_step(Film *film, const Model *model) {
-    g_clear_pointer(&film->coming.explanation, explanation_free);
-    film->coming = model ? (Aftermath){explanation_new(model), model_is_at_collector(model),
-                                       .is_of_pause = model->collecting.is_active}
-                         : (Aftermath){0};
+    aftermath_note(&film->coming, model);
 }
 
 Picture *film_picture_aftermath(Film *film, const Screen *screen, Session *session) {
-    if (!film->coming.explanation) return NULL;
-    const Picture *before = film_shot(film, film->shots->len - 1)->picture;
-    Screen own = *screen;
-    film->coming.list = before->list;
-    film->coming.proportions = before->proportions;
-    own.view.aftermath = &film->coming;
-    return screen_picture(&own, session);
+    return film->shots->len ? aftermath_picture(&film->coming, film_shot(film, film->shots->len - 1)->picture,
+                                                screen, session)
+                            : NULL;
 }
 
 void film_add_aftermath(Film *film, Picture *aftermath) {

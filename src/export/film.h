@@ -52,6 +52,10 @@ void film_note_step(Film *film, const Model *model);
 /* The picture of what that step has done, once it has been taken. NULL if none was noted. */
 Picture *film_picture_aftermath(Film *film, const Screen *screen, Session *session);
 
+/* The same two for one run in a picture of several. */
+void aftermath_note(Aftermath *coming, const Model *model);
+Picture *aftermath_picture(Aftermath *coming, const Picture *before, const Screen *screen, Session *session);
+
 /* Gives the last shot its aftermath, which is taken over too, and may be NULL. */
 void film_add_aftermath(Film *film, Picture *aftermath);
 

@@ -1,6 +1,6 @@
 #include "export/pair_runs.h"
 
-#include "ui/pages/page_parts.h"
+#include "export/pair_shots.h"
 #include "viewer/why.h"
 
 struct PairRuns {
@@ -9,6 +9,7 @@ struct PairRuns {
     Session *sessions[SIDES];
     uint64_t last_step; /* of the first run */
     Screen *screen;
+    PairShots shots;
     Display display;
     const Display *own_display; /* the screen's */
 };
@@ -19,25 +20,6 @@ static const Model *model_of(const PairRuns *runs, size_t side) {
 
 static bool has_ended(const PairRuns *runs, size_t side) {
     return model_of(runs, side)->phase == MODEL_ENDED;
-}
-
-/* A screen that is only good for pictures: it borrows all that it has. */
-static Screen half_of(const Screen *whole, const Canvas *half) {
-    Screen screen = *whole;
-    screen.canvas = (Canvas *)half;
-    screen.whole = whole;
-    screen.view.hides_header = true;
-    screen.view.questions = (Questions){0};
-    return screen;
-}
-
-static void fix_scale(PairRuns *runs) {
-    Screen *screen = runs->screen;
-    if (pair_sides_area(screen, &screen->view).height == 0) return;
-    Screen half = half_of(
-        screen, &(Canvas){.width = screen->canvas->width / 2, .height = screen->canvas->height * 2 / 3});
-    runs->display.scale = screen_scale(&half);
-    screen->options.display = &runs->display;
 }
 
 /* Both can be given the same input only in the way of a window. */
@@ -52,7 +34,9 @@ PairRuns *pair_runs_new(const RunOptions *run, SessionSetup setup, Screen *scree
     setup.is_interactive = run->input;
     for (size_t side = 0; side < SIDES; side++)
         runs->sessions[side] = session_new(&runs->options[side], setup);
-    fix_scale(runs);
+    screen->view.hides_header |= screen->view.is_film;
+    runs->display.scale = pair_shots_scale(screen);
+    screen->options.display = &runs->display;
     return g_steal_pointer(&runs);
 }
 
@@ -61,6 +45,7 @@ void pair_runs_free(PairRuns *runs) {
         g_clear_pointer(&runs->sessions[side], session_free);
         run_options_clear(&runs->options[side]);
     }
+    pair_shots_clear(&runs->shots);
     runs->screen->options.display = runs->own_display;
     twin_runs_free(runs->twins);
     g_free(runs);
@@ -141,22 +126,23 @@ bool pair_runs_go_to_collection(PairRuns *runs, Error *error) {
 
 /* ---- The picture ---- */
 
-Picture *pair_runs_picture(PairRuns *runs, Error *error) {
-    const Screen *whole = runs->screen;
-    Rect area = pair_sides_area(whole, &whole->view);
-    Scene scene = screen_scene(whole);
-    g_autoptr(Picture) picture = scene.picture;
-    draw_box(picture->list, screen_bounds(whole), filled(scene.theme->background, 0));
-    Canvas half = {.width = whole->canvas->width / 2, .height = (int)(area.height * screen_scale(whole))};
-    for (size_t side = 0; side < SIDES && half.height > 0; side++) {
-        Screen screen = half_of(whole, &half);
-        bool is_known = why_finish(runs->sessions[side], &screen.view, error);
-        g_autoptr(Picture) own = is_known ? screen_picture(&screen, runs->sessions[side]) : NULL;
-        questions_clear(&screen.view.questions);
-        if (!own) return NULL;
-        draw_list_take_in(picture->list, own->list, (Position){side ? area.width / 2 : 0, area.y}, side);
+void pair_runs_note_step(PairRuns *runs, bool is_noted) {
+    for (size_t side = 0; side < SIDES; side++)
+        pair_shots_note(&runs->shots, side, is_noted ? model_of(runs, side) : NULL);
+}
+
+bool pair_runs_draw(PairRuns *runs, Error *error) {
+    for (size_t side = 0; side < SIDES; side++) {
+        View view = runs->screen->view;
+        view.questions = (Questions){0};
+        bool is_known = why_finish(runs->sessions[side], &view, error);
+        if (is_known) pair_shots_take(&runs->shots, side, runs->screen, &view, runs->sessions[side]);
+        questions_clear(&view.questions);
+        if (!is_known) return false;
     }
-    g_autoptr(Picture) frame = pair_frame_picture(whole, &whole->view, runs->sessions, leader_of(runs));
-    draw_list_take_in(picture->list, frame->list, (Position){0}, SIDES);
-    return g_steal_pointer(&picture);
+    return true;
+}
+
+Picture *pair_runs_picture(const PairRuns *runs, bool is_aftermath) {
+    return pair_shots_picture(&runs->shots, runs->screen, runs->sessions, leader_of(runs), is_aftermath);
 }

@@ -23,4 +23,9 @@ MUST_CHECK bool pair_runs_step(PairRuns *runs, Error *error);
 /* To whichever run's collection comes first, or until they are through. */
 MUST_CHECK bool pair_runs_go_to_collection(PairRuns *runs, Error *error);
 
-MUST_CHECK Picture *pair_runs_picture(PairRuns *runs, Error *error);
+/* As film_note_step, for the next step of each. */
+void pair_runs_note_step(PairRuns *runs, bool is_noted);
+
+/* The first draws both runs as they stand, and the second puts those together: see pair_shots_picture. */
+MUST_CHECK bool pair_runs_draw(PairRuns *runs, Error *error);
+Picture *pair_runs_picture(const PairRuns *runs, bool is_aftermath);

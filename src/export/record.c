@@ -197,25 +197,32 @@ static double step_seconds(const Filming *filming) {
                             : pace_speed(model, speed));
 }
 
+static Picture *take_picture(Filming *filming, bool is_aftermath) {
+    if (filming->pair) return pair_runs_picture(filming->pair, is_aftermath);
+    return is_aftermath ? film_picture_aftermath(filming->film, filming->screen, filming->session)
+                        : screen_picture(filming->screen, filming->session);
+}
+
 /* With `stays_on_last_step`, the picture is the aftermath itself. */
 static bool add_shot(Filming *filming, double seconds, bool stays_on_last_step, Error *error) {
     Film *film = filming->film;
     double motion = MIN(MOTION_SHARE * seconds, LONGEST_MOTION);
     if (motion < SHORTEST_MOTION) motion = 0;
-    if (filming->pair) {
-        Picture *picture = pair_runs_picture(filming->pair, error);
-        if (picture) film_add(film, filming->screen, picture, model_program_steps(filming->model), motion);
-        return picture;
-    }
-    if (!why_finish(filming->session, &filming->screen->view, error)) return false;
-    Picture *aftermath = motion > 0 || stays_on_last_step
-                             ? film_picture_aftermath(film, filming->screen, filming->session)
-                             : NULL;
-    film_add(film, filming->screen,
-             stays_on_last_step ? aftermath : screen_picture(filming->screen, filming->session),
-             filming->model->step, motion);
-    if (!stays_on_last_step) film_add_aftermath(film, aftermath);
+    PairRuns *pair = filming->pair;
+    if (!(pair ? pair_runs_draw(pair, error) : why_finish(filming->session, &filming->screen->view, error)))
+        return false;
+    Picture *aftermath = motion > 0 || stays_on_last_step ? take_picture(filming, true) : NULL;
+    Picture *picture =
+        stays_on_last_step && aftermath ? g_steal_pointer(&aftermath) : take_picture(filming, false);
+    film_add(film, filming->screen, picture,
+             pair ? model_program_steps(filming->model) : filming->model->step, motion);
+    film_add_aftermath(film, aftermath);
     return true;
+}
+
+static void note_step(Filming *filming, bool is_noted) {
+    film_note_step(filming->film, is_noted ? filming->model : NULL);
+    if (filming->pair) pair_runs_note_step(filming->pair, is_noted);
 }
 
 static bool show_for(Filming *filming, double seconds, bool stays_on_last_step, Error *error) {
@@ -228,9 +235,7 @@ static bool show_for(Filming *filming, double seconds, bool stays_on_last_step, 
     }
     /* A line's sentence is about the last line anyway. A collection's last step is needed even without a
      * frame. */
-    bool is_noted =
-        !filming->pair && !films_lines(filming) && (has_shot || model_is_at(filming->model, EVENT_GC_FINISH));
-    film_note_step(film, is_noted ? filming->model : NULL);
+    note_step(filming, !films_lines(filming) && (has_shot || model_is_at(filming->model, EVENT_GC_FINISH)));
     film->length += seconds;
     return !film_is_full(film) || refuse_as_too_long(filming, error);
 }
@@ -244,7 +249,7 @@ static bool show_outcome(Filming *filming, Error *error) {
     double seconds =
         is_of_collector && speed <= 0 ? COLLECTION_OUTCOME : MAX(step_seconds(filming), SHORTEST_OUTCOME);
     bool is_shown = show_for(filming, seconds, is_of_collector, error);
-    film_note_step(filming->film, NULL);
+    note_step(filming, false);
     return is_shown;
 }
 

@@ -2,6 +2,7 @@
 
 #include "export/encode.h"
 #include "export/ffmpeg.h"
+#include "export/pair_shots.h"
 #include "export/run_writer.h"
 #include "platform/files.h"
 #include "platform/task.h"
@@ -10,6 +11,7 @@
 /* In seconds. */
 #define LONGEST_PAUSE 5.0 /* while the user thinks, the film does not go on for ever */
 #define SHORTEST_ENDING 1.5
+#define FOLLOWING_TIME 0.25 /* within which the second of two runs counts as moving with the first */
 
 #define SHARE_TO_TRY 0.75 /* of a film that has found no room */
 
@@ -20,6 +22,12 @@ struct Recorder {
     Session *session;
     Recording *shown;
     double last_time; /* of the film's last shot */
+
+    Recorder *beside;       /* that of a second run, which is filmed too; or NULL */
+    size_t side, last_side; /* its own, and the one that has begun the film's last shot */
+    bool is_film_of_pair;
+    PairShots shots;
+    Display display; /* of the whole window, with the scale of a half */
 
     RunWriter *run; /* while the run is being run again into a file */
     uint64_t first_step, last_step;
@@ -139,6 +147,7 @@ static void conclude(Recorder *recorder) {
     void (*download)(const char *) = recorder->screen->options.download;
     if (download && !failure) download(recorder->file->name);
     g_clear_pointer(&recorder->film, film_free);
+    pair_shots_clear(&recorder->shots);
     g_clear_pointer(&recorder->run, run_writer_free);
     g_clear_pointer(&recorder->file, output_file_free);
     error_clear(&recorder->error);
@@ -193,7 +202,7 @@ static void start_rerun(Recorder *recorder) {
     recorder->is_ended_by_user = false;
     recorder->run = run_writer_new(recorder->session, recorder->file);
     begin_saving(recorder);
-    session_rerun(recorder->session, (Listener){save_event, end_rerun, recorder});
+    session_rerun(recorder->session, (Listener){save_event, end_rerun, .context = recorder});
 }
 
 static bool recorder_is_saving_run(const Recorder *recorder) {
@@ -213,29 +222,70 @@ static void finish_rerun(Recorder *recorder) {
 
 /* ---- Filming ---- */
 
+/* A small screen shows one of two runs at a time. */
+static bool films_pair(const Recorder *recorder) {
+    return recorder->beside && !recorder->screen->options.display->is_compact;
+}
+
 /* The pointer is not recorded, so neither is what lights up under it; nor are the recorder's own controls,
- * nor in a film any others. */
+ * nor in a film any others. Free the command of its form with g_free. */
+static View plain_view(const Recorder *recorder, const View *view) {
+    View plain = *view;
+    plain.pointer.is_present = plain.pointer.has_rested = plain.shows_keys = plain.transport.is_running =
+        false;
+    plain.recording = (Recording){0};
+    plain.is_marking = plain.is_finding_path = false;
+    const char *command = plain.heap_form.is_open ? plain.heap_form.command : NULL;
+    plain.heap_form.command = command ? anonymous_command(command) : NULL;
+    plain.is_film = !format_is_still(recorder->format);
+    return plain;
+}
+
 static Picture *plain_picture(const Recorder *recorder, bool is_aftermath) {
     Screen plain = *recorder->screen;
-    plain.view.pointer.is_present = plain.view.pointer.has_rested = plain.view.shows_keys =
-        plain.view.transport.is_running = false;
-    plain.view.recording = (Recording){0};
-    plain.view.is_marking = plain.view.is_finding_path = false;
-    const char *command = plain.view.heap_form.is_open ? plain.view.heap_form.command : NULL;
-    g_autofree char *anonymous = command ? anonymous_command(command) : NULL;
-    plain.view.heap_form.command = anonymous;
+    plain.view = plain_view(recorder, &recorder->screen->view);
     plain.is_recorded = true;
-    plain.view.is_film = !format_is_still(recorder->format);
-    return is_aftermath ? film_picture_aftermath(recorder->film, &plain, recorder->session)
-                        : screen_picture(&plain, recorder->session);
+    Picture *picture = is_aftermath ? film_picture_aftermath(recorder->film, &plain, recorder->session)
+                                    : screen_picture(&plain, recorder->session);
+    g_free(plain.view.heap_form.command);
+    return picture;
 }
 
 /* A line's sentence is about the last line anyway. */
-static void note_step(const Recorder *recorder) {
+static const Model *model_to_note(const Recorder *recorder) {
     const Model *model = session_model(recorder->session);
     bool tells_of_next = model->phase == MODEL_AT_STEP &&
                          (!view_steps_by_lines(&recorder->screen->view) || model->collecting.is_active);
-    film_note_step(recorder->film, tells_of_next ? model : NULL);
+    return tells_of_next ? model : NULL;
+}
+
+/* The whole window, with a view that the runs share. It borrows all that it has. */
+static Screen screen_of_pair(Recorder *recorder) {
+    Screen whole = *recorder->screen->whole;
+    whole.view = plain_view(recorder, &recorder->screen->view);
+    g_clear_pointer(&whole.view.heap_form.command, g_free);
+    whole.view.heap_form.is_open = false;
+    whole.view.hides_header = recorder->screen->whole->view.hides_header || whole.view.is_film;
+    whole.is_recorded = true;
+    recorder->display = *whole.options.display;
+    recorder->display.scale = pair_shots_scale(&whole);
+    whole.options.display = &recorder->display;
+    return whole;
+}
+
+/* `own` is the recorder of that run. */
+static void draw_side(Recorder *recorder, const Screen *whole, const Recorder *own) {
+    View view = plain_view(recorder, &own->screen->view);
+    pair_shots_take(&recorder->shots, own->side, whole, &view, own->session);
+    pair_shots_note(&recorder->shots, own->side, model_to_note(own));
+    g_free(view.heap_form.command);
+}
+
+static Picture *picture_of_pair(const Recorder *recorder, const Screen *whole, bool is_aftermath) {
+    Session *sessions[SIDES];
+    sessions[recorder->side] = recorder->session;
+    sessions[!recorder->side] = recorder->beside->session;
+    return pair_shots_picture(&recorder->shots, whole, sessions, recorder->side, is_aftermath);
 }
 
 static double pause_until(const Recorder *recorder, double now) {
@@ -247,8 +297,26 @@ static void stop(Recorder *recorder, double now) {
     start_encoding(recorder);
 }
 
-static void recorder_watch(Recorder *recorder, double now, double motion) {
-    if (recorder->shown->state != RECORDING_FILMING) return;
+/* Of two runs, the one that is ahead in the program counts. */
+static uint64_t step_of_shot(const Recorder *recorder) {
+    const Model *model = session_model(recorder->session);
+    if (!recorder->is_film_of_pair) return model->step;
+    return MAX(model_program_steps(model), model_program_steps(session_model(recorder->beside->session)));
+}
+
+/* Takes over the pictures. */
+static void add_shot(Recorder *recorder, const Screen *screen, Picture *picture, Picture *aftermath,
+                     double now, double motion) {
+    Film *film = recorder->film;
+    film->length += pause_until(recorder, now);
+    recorder->last_time = now;
+    if (!film_has_frame_between(film, film_shot(film, film->shots->len - 1)->start, film->length))
+        g_array_remove_index(film->shots, film->shots->len - 1);
+    film_add(film, screen, picture, step_of_shot(recorder), motion);
+    film_add_aftermath(film, aftermath);
+}
+
+static void watch_run(Recorder *recorder, double now, double motion) {
     Film *film = recorder->film;
     g_autoptr(Picture) picture = plain_picture(recorder, false);
     Shot *last = film_shot(film, film->shots->len - 1);
@@ -265,14 +333,65 @@ static void recorder_watch(Recorder *recorder, double now, double motion) {
     bool is_one_step =
         motion > 0 && step == last->step + 1 && film_has_same_look(film, last, recorder->screen);
     Picture *aftermath = is_one_step ? plain_picture(recorder, true) : NULL;
-    film->length += pause_until(recorder, now);
-    recorder->last_time = now;
-    if (!film_has_frame_between(film, last->start, film->length))
-        g_array_remove_index(film->shots, film->shots->len - 1);
-    film_add(film, recorder->screen, g_steal_pointer(&picture), step, motion);
-    film_add_aftermath(film, aftermath);
-    note_step(recorder);
-    if (film_is_full(film)) stop(recorder, now);
+    add_shot(recorder, recorder->screen, g_steal_pointer(&picture), aftermath, now, motion);
+    film_note_step(film, model_to_note(recorder));
+}
+
+/* The run that follows moves a moment after the one that leads, and in the film they move together. */
+static void watch_pair(Recorder *recorder, const Recorder *own, double now, double motion) {
+    Film *film = recorder->film;
+    Screen whole = screen_of_pair(recorder);
+    Shot *last = film_shot(film, film->shots->len - 1);
+    double elapsed = now - recorder->last_time;
+    bool has_moved = session_model(own->session)->step != recorder->shots.noted_steps[own->side];
+    bool joins = has_moved ? own->side != recorder->last_side && elapsed < MIN(FOLLOWING_TIME, last->motion)
+                           : elapsed < last->motion;
+    joins &= film_has_same_look(film, last, &whole);
+    Picture *earlier = g_steal_pointer(&recorder->shots.aftermaths[own->side]);
+    draw_side(recorder, &whole, own);
+    if (!has_moved) recorder->shots.aftermaths[own->side] = g_steal_pointer(&earlier);
+    picture_free(earlier);
+    if (session_model(own->beside->session)->phase == MODEL_KEYFRAME) return;
+    g_autoptr(Picture) picture = picture_of_pair(recorder, &whole, false);
+    if (draw_list_looks_alike(picture->list, last->picture->list)) return;
+    if (joins) {
+        picture_free(last->picture);
+        picture_free(last->aftermath);
+        last->picture = g_steal_pointer(&picture);
+        film_add_aftermath(film, picture_of_pair(recorder, &whole, true));
+        return;
+    }
+    g_clear_pointer(&recorder->shots.aftermaths[!own->side], picture_free);
+    recorder->last_side = own->side;
+    add_shot(recorder, &whole, g_steal_pointer(&picture),
+             has_moved && motion > 0 ? picture_of_pair(recorder, &whole, true) : NULL, now, motion);
+}
+
+static void recorder_watch(Recorder *own, double now, double motion) {
+    Recorder *recorder =
+        films_pair(own) && own->beside->shown->state == RECORDING_FILMING ? own->beside : own;
+    if (recorder->shown->state != RECORDING_FILMING) return;
+    if (films_pair(recorder) && recorder->is_film_of_pair)
+        watch_pair(recorder, own, now, motion);
+    else if (recorder == own)
+        watch_run(recorder, now, motion);
+    if (film_is_full(recorder->film)) stop(recorder, now);
+}
+
+static void begin_film(Recorder *recorder) {
+    recorder->is_film_of_pair =
+        films_pair(recorder) && session_model(recorder->beside->session)->phase != MODEL_KEYFRAME;
+    Screen screen = recorder->is_film_of_pair ? screen_of_pair(recorder) : *recorder->screen;
+    recorder->film = film_new(&screen, recorder->format);
+    if (recorder->is_film_of_pair) {
+        draw_side(recorder, &screen, recorder);
+        draw_side(recorder, &screen, recorder->beside);
+    }
+    film_add(recorder->film, &screen,
+             recorder->is_film_of_pair ? picture_of_pair(recorder, &screen, false)
+                                       : plain_picture(recorder, false),
+             step_of_shot(recorder), 0);
+    film_note_step(recorder->film, model_to_note(recorder));
 }
 
 /* A window that was opened from a desktop's menu may have a current folder that is not the user's. */
@@ -298,7 +417,6 @@ static bool prepare(Recorder *recorder, Error *error) {
 
 static void recorder_start(Recorder *recorder, FileFormat format, double now) {
     if (recorder->shown->state != RECORDING_CHOOSING) return;
-    const Model *model = session_model(recorder->session);
     recorder->format = format;
     if (!prepare(recorder, &recorder->error)) {
         conclude(recorder);
@@ -308,9 +426,7 @@ static void recorder_start(Recorder *recorder, FileFormat format, double now) {
         start_rerun(recorder);
         return;
     }
-    recorder->film = film_new(recorder->screen, format);
-    film_add(recorder->film, recorder->screen, plain_picture(recorder, false), model->step, 0);
-    note_step(recorder);
+    begin_film(recorder);
     recorder->last_time = now;
     recorder->shown->state = RECORDING_FILMING;
     if (format_is_still(format)) start_encoding(recorder);
@@ -341,7 +457,14 @@ static void recorder_press(Recorder *recorder, double now) {
     }
 }
 
+static void recorder_join(Recorder *left, Recorder *right) {
+    left->beside = right;
+    right->beside = left;
+    right->side = 1;
+}
+
 static void recorder_free(Recorder *recorder) {
+    if (recorder->beside) recorder->beside->beside = NULL;
     if (recorder->shown->state == RECORDING_FILMING) stop(recorder, recorder->last_time);
     if (recorder_is_saving_run(recorder)) finish_rerun(recorder);
     if (recorder->shown->state == RECORDING_SAVING) {
@@ -355,7 +478,7 @@ static void recorder_free(Recorder *recorder) {
 
 const RecorderType file_recorder = {recorder_new,   recorder_free,     recorder_press,
                                     recorder_start, recorder_save_run, recorder_is_saving_run,
-                                    recorder_watch, recorder_update};
+                                    recorder_watch, recorder_update,   recorder_join};
 
 bool recorder_has_failed_on_closing(void) {
     return has_failed_on_closing;

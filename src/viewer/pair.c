@@ -382,6 +382,7 @@ static bool open_players(Pair *pair, const RunOptions *run, Error *error) {
         if (is_open) view_of(pair, side)->hides_header = true;
         run_options_clear(&sides[side]);
     }
+    if (is_open) player_join_recorders(pair->players[0], pair->players[1]);
     return is_open;
 }
 

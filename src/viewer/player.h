@@ -22,6 +22,9 @@ struct RecorderType {
 
     void (*watch)(Recorder *recorder, double now, double motion); /* the screen may have changed */
     bool (*update)(Recorder *recorder); /* looks how the saving goes; true if the view has changed */
+
+    /* From now on either films both runs. Their screens must be the halves of a `whole`. */
+    void (*join)(Recorder *left, Recorder *right);
 };
 
 typedef struct Player Player;
@@ -30,6 +33,9 @@ typedef struct Player Player;
 MUST_CHECK Player *player_new(const RunOptions *run, const PictureOptions *picture, Error *error);
 void player_free(Player *player);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Player, player_free)
+
+/* For two players side by side: see RecorderType. */
+void player_join_recorders(Player *left, Player *right);
 
 void player_resize(Player *player, int width, int height);
 

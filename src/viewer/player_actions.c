@@ -93,6 +93,10 @@ static void start_recording(Player *player, Action action, double now) {
     player->record->start(player->recorder, (FileFormat)action.subject, now);
 }
 
+void player_join_recorders(Player *left, Player *right) {
+    left->record->join(left->recorder, right->recorder);
+}
+
 static void save_run(Player *player, G_GNUC_UNUSED Action action, double now) {
     player->record->save_run(player->recorder, now);
 }

@@ -80,12 +80,57 @@ TEST(a_program_that_never_gets_there_is_given_up) {
     }
 }
 
+TEST(a_caption_of_either_of_two_runs_stays_until_its_step_has_moved) {
+    g_auto(Take) take = {0};
+    make(&take, "--only gc --to gc:0:end -Xmn2k -Xmx8k --versus -Xmn1k classes/Ageing.java", INFINITY);
+    size_t copies = 0;
+    for (size_t i = 1; i < take.film->shots->len; i++) {
+        const Item *caption = picture_find_text(film_shot(take.film, i - 1)->picture, " is copied ");
+        if (!caption) continue;
+        copies++;
+        assert_non_null(film_shot(take.film, i)->aftermath);
+        assert_non_null(picture_find_text(film_shot(take.film, i)->aftermath, caption->text));
+    }
+    assert_true(copies > 1);
+    assert_null(picture_find_text(film_shot(take.film, 0)->picture, "Record"));
+    assert_non_null(
+        picture_find_text(film_shot(take.film, take.film->shots->len - 1)->picture, "end of GC("));
+}
+
+TEST(a_tile_that_is_drawn_to_scale_keeps_its_width_wherever_it_lands) {
+    static const char *const runs[] = {
+        "--collector mark-compact -Xmx4k classes/MarkCompact.java",
+        "--collector copying -Xmx4k classes/Copying.java",
+        "-XX:+UseG1GC -Xmx4k -XX:G1HeapRegionSize=256 -Xmn768 classes/lessons/GarbageFirst.java",
+    };
+    for (size_t run = 0; run < G_N_ELEMENTS(runs); run++) {
+        g_auto(Take) take = {0};
+        g_autofree char *arguments =
+            g_strconcat("--size 1280x720 --from gc:0 --to gc:0:end ", runs[run], NULL);
+        make(&take, arguments, INFINITY);
+        size_t moves = 0;
+        for (size_t i = 1; i < take.film->shots->len; i++) {
+            for (ObjectId id = 1; id < 40; id++) {
+                const Group *before =
+                                draw_list_find(film_shot(take.film, i - 1)->picture->list, object_key(id)),
+                            *after = draw_list_find(film_shot(take.film, i)->picture->list, object_key(id));
+                if (!before || !after) continue;
+                assert_float_equal(before->rect.width, after->rect.width, 0.1);
+                moves += before->rect.x != after->rect.x || before->rect.y != after->rect.y;
+            }
+        }
+        assert_true(moves > 1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_step_of_a_small_collection_can_be_read),
         cmocka_unit_test(a_large_collection_hurries_and_still_shows_each_phase),
         cmocka_unit_test(frames_fall_on_the_clock),
         cmocka_unit_test(a_program_that_never_gets_there_is_given_up),
+        cmocka_unit_test(a_caption_of_either_of_two_runs_stays_until_its_step_has_moved),
+        cmocka_unit_test(a_tile_that_is_drawn_to_scale_keeps_its_width_wherever_it_lands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,10 @@
 /* Two runs side by side stay at the same instruction, whatever the user does. */
 #include "app/cli/options.h"
+#include "replay/program/files.h"
 #include "support/check.h"
 #include "viewer/pair.h"
+
+#include <glib/gstdio.h>
 
 typedef struct {
     Options options;
@@ -154,6 +157,24 @@ TEST(a_click_on_a_pause_in_the_chart_takes_both_runs_there) {
     assert_int_equal(model_program_steps(model_of(&desk, 0)), model_program_steps(model_of(&desk, 1)));
 }
 
+TEST(record_takes_in_both_runs) {
+    g_autofree char *root = g_get_current_dir(), *folder = g_dir_make_tmp(NULL, NULL), *still = NULL;
+    g_autofree char *program = g_build_filename(root, "classes/Ageing.java", NULL);
+    assert_int_equal(g_chdir(folder), 0);
+    Desk desk;
+    start(&desk, "-Xmn1k", program);
+    press(&desk, 'g');
+    press(&desk, 'r');
+    press(&desk, '1' + FORMAT_SVG);
+    desk_clear(&desk);
+    assert_true(g_file_get_contents("Ageing-1.svg", &still, NULL, NULL));
+    assert_int_equal(g_chdir(root), 0);
+    files_remove_tree(folder);
+    assert_contains(still, "GC(0)");
+    assert_contains(still, "Pops #");
+    assert_contains(still, "-Xmn1k");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_earlier_collection_comes_first_and_the_other_run_waits),
@@ -163,6 +184,7 @@ int main(void) {
         cmocka_unit_test(a_line_is_typed_once_for_both),
         cmocka_unit_test(the_form_gives_the_second_run_another_collector),
         cmocka_unit_test(a_click_on_a_pause_in_the_chart_takes_both_runs_there),
+        cmocka_unit_test(record_takes_in_both_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,6 +15,8 @@ typedef struct {
     uint8_t details[MOST_SPACES];
     float band_heights[ROLE_RUNTIME];
     GraphLook graph;
+    uint64_t row_bytes; /* of a space that is drawn to scale */
+    uint64_t overhang;  /* the bytes by which a tile may jut out of its row in a region */
 } Proportions;
 
 typedef struct {

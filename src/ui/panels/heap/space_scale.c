@@ -8,7 +8,7 @@
 #define LEAST_NAMED_WIDTH 30.0F
 #define MOST_BYTE_WIDTH 7.0F
 
-enum { MOST_OBJECTS = 500, LEAST_ROW_BYTES = 32 };
+enum { MOST_OBJECTS = 500, LEAST_ROW_BYTES = 32, MOST_ROWS = 256 };
 
 typedef struct {
     Scene *scene;
@@ -16,8 +16,47 @@ typedef struct {
     Rect area; /* of the tiles */
     TileSize size;
     float pitch;
-    uint64_t row_bytes, end;
+    uint64_t row_bytes, rows, end;
+    uint64_t starts[MOST_ROWS + 1]; /* of each row, and of what follows the last */
 } Strip;
+
+/* ---- Where rows end ---- */
+
+static bool keeps_tiles_whole(const Scene *scene) {
+    return scene->view->is_film && !collector_texts(scene->model)->has_free_list;
+}
+
+static uint64_t end_before(const Strip *strip, uint64_t end, uint64_t offset, uint64_t size) {
+    return offset < end && end < offset + size && size <= strip->row_bytes ? offset : end;
+}
+
+/* For the objects where the collection has found them; or with `is_after`, where it has put them. */
+static void break_rows(Strip *strip, SpaceId id, bool is_after) {
+    const Model *model = strip->scene->model;
+    const ModelSpace *space = &model->heap.spaces[id];
+    const GPtrArray *objects = is_after ? space->objects : model_space_residents(space);
+    const GcMoveEvent *move = is_after ? flight_into(strip->scene, id) : NULL;
+    for (uint64_t row = 0; row < strip->rows; row++) {
+        uint64_t full = strip->starts[row] + strip->row_bytes, end = full;
+        for (guint i = 0; i < objects->len && keeps_tiles_whole(strip->scene); i++) {
+            const ModelObject *object = objects->pdata[i];
+            if (!is_after || (!object->is_freed && object->space == id))
+                end =
+                    MIN(end, end_before(strip, full, is_after ? object->offset : object_origin(object).offset,
+                                        object->size));
+        }
+        if (move && keeps_tiles_whole(strip->scene))
+            end = MIN(end, end_before(strip, full, move->offset, model_object(model, move->object)->size));
+        strip->starts[row + 1] = end;
+    }
+    strip->end = MIN(strip->starts[strip->rows], space->capacity);
+}
+
+static uint64_t row_of(const Strip *strip, uint64_t offset) {
+    uint64_t row = 0;
+    while (row + 1 < strip->rows && strip->starts[row + 1] <= offset) row++;
+    return row;
+}
 
 /* ---- The scale ---- */
 
@@ -44,35 +83,45 @@ static bool can_name_most(const Strip *strip, const GPtrArray *objects) {
     return 2 * named + 1 >= objects->len;
 }
 
+static bool holds_all(Strip *strip, SpaceId id, uint64_t extent) {
+    const GPtrArray *objects = model_space_residents(&strip->scene->model->heap.spaces[id]);
+    for (guint i = 0; i < objects->len && keeps_tiles_whole(strip->scene); i++)
+        if (3 * (uint64_t)((const ModelObject *)objects->pdata[i])->size > 2 * strip->row_bytes) return false;
+    if (strip->rows * strip->row_bytes < extent || width_of(strip, 1) > MOST_BYTE_WIDTH) return false;
+    break_rows(strip, id, false);
+    return strip->starts[strip->rows] >= extent;
+}
+
 /* Both semispaces get the scale of the one that is in use. A row has a round number of bytes. */
 static bool choose_scale(Strip *strip, TileSize size) {
     const Model *model = strip->scene->model;
-    const ModelSpace *space =
-        &model->heap
-             .spaces[shape_has(&model->heap.shape, ROLE_SEMISPACE) ? model_from_space(&model->heap) : 0];
+    SpaceId id = shape_has(&model->heap.shape, ROLE_SEMISPACE) ? model_from_space(&model->heap) : 0;
+    const ModelSpace *space = &model->heap.spaces[id];
     const GPtrArray *objects = model_space_residents(space);
     float gap = size == TILE_FULL ? 12 : 4;
-    uint64_t rows = (uint64_t)((strip->area.height + gap) / (tile_height(size) + gap)),
-             extent = extent_of(model, objects);
+    uint64_t extent = extent_of(model, objects);
+    strip->rows = MIN((uint64_t)((strip->area.height + gap) / (tile_height(size) + gap)), MOST_ROWS);
     bool has_moving_runtime =
         space->runtime.count + space->runtime_before.count && !collector_texts(model)->has_free_list;
-    if (rows == 0 || objects->len > MOST_OBJECTS || model->heap.is_summarised || has_moving_runtime)
+    if (strip->rows == 0 || objects->len > MOST_OBJECTS || model->heap.is_summarised || has_moving_runtime)
         return false;
+    const Proportions *kept = scene_kept_proportions(strip->scene);
     strip->row_bytes = LEAST_ROW_BYTES;
-    for (bool is_power = true; rows * strip->row_bytes < extent || width_of(strip, 1) > MOST_BYTE_WIDTH;
-         is_power = !is_power)
+    for (bool is_power = true; !holds_all(strip, id, extent); is_power = !is_power)
         strip->row_bytes += strip->row_bytes / (is_power ? 2 : 3);
-    rows = MIN(rows, (space->capacity + strip->row_bytes - 1) / strip->row_bytes);
+    if (kept && kept->row_bytes) strip->row_bytes = kept->row_bytes;
+    uint64_t needed = (space->capacity + strip->row_bytes - 1) / strip->row_bytes;
+    strip->rows = MIN(strip->rows, keeps_tiles_whole(strip->scene) ? needed + needed / 2 + 1 : needed);
     strip->size = size;
-    strip->pitch = floorf(MIN((strip->area.height + gap) / (float)MAX(rows, 1), tile_height(size) + 2 * gap));
-    strip->end = MIN(rows * strip->row_bytes, space->capacity);
-    return can_name_most(strip, objects);
+    strip->pitch =
+        floorf(MIN((strip->area.height + gap) / (float)MAX(strip->rows, 1), tile_height(size) + 2 * gap));
+    return can_name_most(strip, objects) || (kept && kept->row_bytes);
 }
 
 /* ---- Pieces: the parts of a range that lie in one row each ---- */
 
 static Range piece_at(const Strip *strip, Range range, uint64_t start) {
-    return (Range){start, MIN(MIN(range.end, strip->end), (start / strip->row_bytes + 1) * strip->row_bytes)};
+    return (Range){start, MIN(MIN(range.end, strip->end), strip->starts[row_of(strip, start) + 1])};
 }
 
 /* It is the one with the words. */
@@ -82,8 +131,8 @@ static Range widest_piece(const Strip *strip, Range range) {
 }
 
 static Rect rect_of(const Strip *strip, Range piece) {
-    uint64_t row = piece.start / strip->row_bytes;
-    return (Rect){strip->area.x + width_of(strip, piece.start % strip->row_bytes),
+    uint64_t row = row_of(strip, piece.start);
+    return (Rect){strip->area.x + width_of(strip, piece.start - strip->starts[row]),
                   strip->area.y + (float)row * strip->pitch,
                   MAX(width_of(strip, piece.end - piece.start) - TILE_GAP, 2), tile_height(strip->size)};
 }
@@ -94,9 +143,15 @@ static Rect rect_of(const Strip *strip, Range piece) {
 
 /* ---- Drawing ---- */
 
-static void draw_rows(const Strip *strip) {
-    Scene *scene = strip->scene;
-    for (uint64_t start = 0; start < strip->end; start += strip->row_bytes) {
+/* A row that objects have moved into begins where they say. */
+static void draw_rows(const Strip *before, const Strip *after) {
+    Scene *scene = before->scene;
+    const GPtrArray *settled = scene->model->heap.spaces[before->id].settled;
+    const ModelObject *last = settled && settled->len ? settled->pdata[settled->len - 1] : NULL;
+    for (uint64_t row = 0; row < before->rows; row++) {
+        const Strip *strip = last && after->starts[row] <= last->offset ? after : before;
+        uint64_t start = strip->starts[row];
+        if (start >= strip->end) break;
         Rect label = rect_of(strip, piece_at(strip, (Range){0, strip->end}, start));
         draw_box(scene->list, label,
                  filled(color_fade(space_tone(scene, strip->id).ink, 0.04F), TILE_RADIUS));
@@ -168,17 +223,23 @@ bool draw_space_to_scale(Scene *scene, SpaceId id, Rect area) {
     area.width += TILE_GAP;
     Strip strip = {scene, id, .area = area};
     if (!choose_scale(&strip, TILE_FULL) && !choose_scale(&strip, TILE_LINE)) return false;
-    draw_rows(&strip);
-    draw_free_blocks(&strip);
+    scene->picture->proportions.row_bytes = strip.row_bytes;
+    break_rows(&strip, id, false);
+    Strip after = strip;
+    break_rows(&after, id, true);
+    const Strip *ground = model_space_residents(&scene->model->heap.spaces[id])->len ? &strip : &after;
+    draw_rows(ground, &after);
+    draw_free_blocks(ground);
     draw_runtime_objects(&strip);
     const GPtrArray *objects = scene->model->heap.spaces[id].objects;
     for (guint i = 0; i < objects->len; i++) {
         const ModelObject *object = objects->pdata[i];
-        if (!object->is_freed) draw_resident(&strip, object);
+        if (!object->is_freed)
+            draw_resident(object->has_moved && object->space == id ? &after : &strip, object);
     }
     const GcMoveEvent *move = flight_into(scene, id);
     if (!move) return true;
     Range destination = {move->offset, move->offset + model_object(scene->model, move->object)->size};
-    flight_arrive(scene, rect_of(&strip, widest_piece(&strip, destination)));
+    flight_arrive(scene, rect_of(&after, widest_piece(&after, destination)));
     return true;
 }

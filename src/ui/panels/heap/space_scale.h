@@ -1,5 +1,7 @@
 /* A space without generations, drawn to scale as a strip of memory that is cut into rows. A tile's place
  * follows from its address alone, so it moves only if its object does, and a gap is as wide as it is large.
+ * Where a film shows objects moving, a row ends before an object that it would cut, so that tiles keep their
+ * shape.
  */
 #pragma once
 

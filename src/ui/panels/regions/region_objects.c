@@ -59,16 +59,39 @@ typedef struct {
     Rect area;
     uint64_t start, row_bytes;
     uint32_t rows;
+    uint64_t overhang; /* see overhang_in_film */
 } Strip;
+
+/* A film does not cut a tile, which would change its shape as it lands. There a region has two rows, and an
+ * object that lies in both juts out of the one that has most of it: by half of the largest at most. */
+static uint64_t overhang_in_film(const Scene *scene) {
+    const ModelHeap *heap = &scene->model->heap;
+    const Proportions *kept = scene_kept_proportions(scene);
+    uint64_t *overhang = &scene->picture->proportions.overhang;
+    if (!*overhang && kept) *overhang = kept->overhang;
+    if (*overhang) return *overhang;
+    for (SpaceId space = 0; space < heap->shape.space_count; space++) {
+        const GPtrArray *objects = model_space_residents(&heap->spaces[space]);
+        for (guint i = 0; i < objects->len; i++) {
+            uint64_t size = ((const ModelObject *)objects->pdata[i])->size;
+            if (size <= heap->region_size / 2) *overhang = MAX(*overhang, size / 2);
+        }
+    }
+    return *overhang;
+}
+
+static Rect place_in_row(const Strip *strip, Range range, uint32_t row) {
+    float scale = strip->area.width / (float)(strip->row_bytes + strip->overhang);
+    uint64_t left = strip->start + row * (strip->row_bytes - strip->overhang);
+    Rect rect = row_at(strip->area, strip->area.height / (float)strip->rows, row);
+    return (Rect){rect.x + (float)(int64_t)(range.start - left) * scale, rect.y,
+                  (float)(range.end - range.start) * scale, rect.height};
+}
 
 /* What a row has of these offsets of the heap. It may be empty. */
 static Rect part_in_row(const Strip *strip, Range range, uint32_t row) {
     uint64_t low = strip->start + row * strip->row_bytes, high = low + strip->row_bytes;
-    float start = (float)(CLAMP(range.start, low, high) - low),
-          end = (float)(CLAMP(range.end, low, high) - low);
-    float scale = strip->area.width / (float)strip->row_bytes;
-    Rect rect = row_at(strip->area, strip->area.height / (float)strip->rows, row);
-    return (Rect){rect.x + start * scale, rect.y, (end - start) * scale, rect.height};
+    return place_in_row(strip, (Range){CLAMP(range.start, low, high), CLAMP(range.end, low, high)}, row);
 }
 
 static Rect tile_in(Rect part) {
@@ -82,8 +105,8 @@ static void draw_in_strip(Scene *scene, const Strip *strip, const Entry *entry) 
     for (uint32_t row = 1; row < strip->rows; row++)
         if (part_in_row(strip, range, row).width > part_in_row(strip, range, widest).width) widest = row;
     for (uint32_t row = 0; row < strip->rows; row++) {
-        Rect rect = tile_in(part_in_row(strip, range, row));
-        if (rect_is_empty(rect)) continue;
+        Rect rect = tile_in((strip->overhang ? place_in_row : part_in_row)(strip, range, row));
+        if (rect_is_empty(rect) || (strip->overhang && row != widest)) continue;
         if (row == widest && entry->offset >= strip->start)
             draw_entry(scene, rect, entry,
                        rect.width < 48    ? TILE_NUMBER
@@ -108,7 +131,9 @@ static void draw_mark_top(Scene *scene, const Strip *strip, const RegionEvent *r
 /* Where the ground shows between the tiles, garbage has been found and its room is not yet won back. */
 void draw_region_to_scale(Scene *scene, Rect area, const RegionEvent *region, uint32_t rows) {
     uint64_t size = scene->model->heap.region_size;
-    Strip strip = {area, region->index * size, size / rows, rows};
+    bool juts = scene->view->is_film && rows > 1;
+    if (juts) rows = 2;
+    Strip strip = {area, region->index * size, size / rows, rows, juts ? overhang_in_film(scene) : 0};
     Color ground = color_fade(region_tone(scene->theme, region->kind).ink, 0.13F);
     for (uint32_t row = 0; row < rows; row++) {
         Rect used = part_in_row(&strip, (Range){strip.start, strip.start + region->used}, row);
