@@ -11,8 +11,9 @@
 #define FILE_POLL_TIME 0.3 /* seconds */
 
 struct Workbench {
-    const RunOptions *first; /* those of the command line */
-    PictureOptions looks;    /* with the theme, the zoom and the size as they are now */
+    const RunOptions *first;    /* those of the command line */
+    LessonOptions asked; /* likewise */
+    PictureOptions looks;       /* with the theme, the zoom and the size as they are now */
 
     /* Each may be NULL. The last that is not is in front, and the others wait. */
     Perspective *gallery, *opened, *inspector, *chooser;
@@ -159,7 +160,7 @@ static void open_choice(Workbench *workbench, Choice choice) {
     char **last = choice.arguments + g_strv_length(choice.arguments) - 1;
     g_auto(RunOptions) run = {0};
     if (choice.is_lesson_name || files_has_ending(*last, ".json"))
-        open_lesson(workbench, &(LessonOptions){.names = last}, &workbench->problem);
+        open_lesson(workbench, &(LessonOptions){.names = last, .course = choice.course}, &workbench->problem);
     else if (run_options_parse_after(&run, choice.arguments, workbench->first, &workbench->problem))
         open_program(workbench, &run, choice.view, &workbench->problem);
 }
@@ -170,6 +171,8 @@ static bool open_gallery(Workbench *workbench, Error *error) {
         gallery_return(workbench->gallery);
     } else {
         workbench->gallery = gallery_new(workbench->first->jdk, &workbench->looks, &workbench->choice, error);
+        if (workbench->gallery && workbench->asked.has_course)
+            gallery_show_course(workbench->gallery, workbench->asked.course);
     }
     if (!workbench->gallery) return false;
     close_opened(workbench);
@@ -346,6 +349,7 @@ Workbench *workbench_new(const RunOptions *run, const PictureOptions *picture, c
                          const InspectorOptions *inspector, Error *error) {
     g_autoptr(Workbench) workbench = g_new0(Workbench, 1);
     workbench->first = run;
+    workbench->asked = *lesson;
     workbench->looks = *picture;
     recall_looks(workbench);
     bool is_open = lesson->names  ? open_lesson(workbench, lesson, error)
