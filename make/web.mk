@@ -75,7 +75,7 @@ MISCAST := g_array_sort g_ptr_array_sort g_list_sort g_slist_sort g_list_insert_
     g_list_free_full g_slist_free_full g_queue_clear_full g_queue_free_full g_tree_new g_async_queue_new_full
 WRAPPED := $(MISCAST) g_log g_assertion_message_expr host_files
 
-WEB_DATA := $(filter-out assets/translations assets/page,$(wildcard assets/*)) classes
+WEB_DATA := $(filter-out assets/translations assets/page assets/lessons,$(wildcard assets/*)) classes
 JAVAC_SERVER := $(WASM)/JavacServer.class
 WEB_RUNTIME := FS,PIPEFS,ENV,HEAPU8,HEAP32,HEAPU32,HEAPF32,HEAPF64,callMain,UTF8ToString,stringToNewUTF8
 WEB_LINK := -O1 -g2 -sASSERTIONS=0 -sMODULARIZE -sEXPORT_NAME=createModule -sENVIRONMENT=web,worker -sINVOKE_RUN=0 \
@@ -114,9 +114,16 @@ $(WASM)/linked.wasm: $(WEB_OBJECTS) $(JAVAC_SERVER) src/platform/web/loader.js $
 	@echo 'addToLibrary({start_unwind() {}, stop_unwind() {}, start_rewind() {}, stop_rewind() {}});' >$(WASM)/asyncify.js
 	@$(EMCC) $(WEB_LINK) --js-library $(WASM)/asyncify.js $(WEB_OBJECTS) $(WEB_LIBRARIES)/libraries.a -o $(@:.wasm=.js)
 
-$(WASM)/jvmscope.wasm: $(WASM)/linked.wasm make/web/never_suspended.txt
+# Nothing in these folders waits, nor calls back what does. A name that another folder has too cannot be listed.
+NEVER_WAITING := $(filter $(foreach folder,ui model/explain model/tools app/page,$(WASM)/src/$(folder)/%),$(WEB_OBJECTS))
+functions_of = $(EMSCRIPTEN)/bin/llvm-nm --defined-only $1 | awk '$$2 ~ /^[tTW]$$/ { print $$3 }' | sort -u
+
+$(WASM)/never_suspended.txt: make/web/never_suspended.txt $(WEB_OBJECTS)
+	@$(call functions_of,$(filter-out $(NEVER_WAITING),$(WEB_OBJECTS))) >$@.others
+	@{ grep '^[^#]' $<; $(call functions_of,$(NEVER_WAITING)) | comm -23 - $@.others; } >$@
+
+$(WASM)/jvmscope.wasm: $(WASM)/linked.wasm $(WASM)/never_suspended.txt
 	@echo "rewrite $@"
-	@grep '^[^#]' make/web/never_suspended.txt >$(WASM)/never_suspended.txt
 	@$(EMSCRIPTEN)/bin/wasm-opt --quiet --no-validation --detect-features --enable-bulk-memory --enable-sign-ext \
 	    --enable-nontrapping-float-to-int --enable-mutable-globals --enable-multivalue --enable-reference-types \
 	    $(ASYNCIFY) $(if $(IS_WEB_DEBUG),--debuginfo --optimize-level=1,-O2) $< -o $@

@@ -137,6 +137,11 @@ export class Engine {
         return new Promise((resolve, reject) => this.#openings.push({ resolve, reject }));
     }
 
+    /** @param {ProgramFile[]} files They join those of what is open. */
+    addFiles(files) {
+        this.send({ type: "files", files });
+    }
+
     close() {
         if (this.#unanswered >= PATIENCE) this.#terminate();
         this.send({ type: "close" });

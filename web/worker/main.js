@@ -101,6 +101,16 @@ function removeTree(path) {
 }
 
 /** @param {ProgramFile[]} files */
+function addFiles(files) {
+    const { FS } = module;
+    for (const { name, data } of files) {
+        const path = `${FOLDER}/${name}`;
+        FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+        FS.writeFile(path, data, { canOwn: true });
+    }
+}
+
+/** @param {ProgramFile[]} files */
 function replaceFiles(files) {
     const { FS } = module;
     FS.chdir("/");
@@ -108,11 +118,7 @@ function replaceFiles(files) {
     removeTree(FOLDER);
     FS.mkdir(FOLDER);
     FS.chdir(FOLDER);
-    for (const { name, data } of files) {
-        const path = `${FOLDER}/${name}`;
-        FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-        FS.writeFile(path, data, { canOwn: true });
-    }
+    addFiles(files);
 }
 
 /** A film that is under way is saved first. */
@@ -138,6 +144,8 @@ async function handle(message) {
             () => answer(true),
             () => answer(false),
         );
+    } else if (message.type === "files") {
+        addFiles(message.files);
     } else if (message.type === "close") {
         await close();
     } else if (message.type === "open") {

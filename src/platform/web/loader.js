@@ -56,7 +56,9 @@ class JdkPack {
         this.knownManifest = undefined;
         /** @type {Map<number, Uint8Array>} The chunks that have been fetched, as they are stored. */
         this.stored = new Map();
-        this.unpacked = { number: -1, address: 0 };
+        /** @type {Map<number, Uint8Array>} Those that were last read, the latest at the end. */
+        this.unpacked = new Map();
+        this.workspace = 0; // in the module's memory: room for a chunk, and for its stored form
     }
 
     /**
@@ -109,22 +111,31 @@ class JdkPack {
         return /** @type {Uint8Array} */ (this.stored.get(number));
     }
 
-    /**
-     * Gives the address of its bytes, which last until the next call.
-     * @param {number} number
-     */
+    /** @param {number} number */
     unpack(number) {
-        const { module, unpacked } = this;
+        const { module, workspace } = this;
         const { chunkSize } = this.manifest;
-        if (unpacked.number === number) return unpacked.address;
         const stored = this.storedChunk(number);
-        const input = unpacked.address + chunkSize;
+        const input = workspace + chunkSize;
         if (stored.length > 2 * chunkSize) throw new ModuleFailure("network", `chunk ${number} is too long`);
         module.HEAPU8.set(stored, input);
-        if (module._ZSTD_decompress(unpacked.address, chunkSize, input, stored.length) < 0)
+        if (module._ZSTD_decompress(workspace, chunkSize, input, stored.length) < 0)
             throw new ModuleFailure("network", `chunk ${number} is damaged`);
-        unpacked.number = number;
-        return unpacked.address;
+        return /** @type {Uint8Array} */ (module.HEAPU8.slice(workspace, input));
+    }
+
+    /**
+     * Loading classes goes to and fro among a few dozen.
+     * @param {number} number
+     */
+    chunk(number) {
+        const MOST_UNPACKED = 64;
+        const bytes = this.unpacked.get(number) ?? this.unpack(number);
+        this.unpacked.delete(number);
+        this.unpacked.set(number, bytes);
+        const [oldest] = this.unpacked.keys();
+        if (this.unpacked.size > MOST_UNPACKED) this.unpacked.delete(oldest);
+        return bytes;
     }
 
     /**
@@ -144,11 +155,10 @@ class JdkPack {
             const isMemory = buffer.buffer === this.module.HEAPU8.buffer; // which unpacking may grow, and so replace
             for (let done = 0; done < count;) {
                 const offset = start + position + done;
-                const from = this.unpack(Math.floor(offset / chunkSize)) + (offset % chunkSize);
-                const part = Math.min(count - done, chunkSize - (offset % chunkSize));
-                const memory = this.module.HEAPU8;
-                (isMemory ? memory : buffer).set(memory.subarray(from, from + part), at + done);
-                done += part;
+                const from = offset % chunkSize;
+                const part = this.chunk(Math.floor(offset / chunkSize)).subarray(from, from + count - done);
+                (isMemory ? this.module.HEAPU8 : buffer).set(part, at + done);
+                done += part.length;
             }
             return count;
         };
@@ -167,8 +177,8 @@ class JdkPack {
         const lookup = (parent, name) => {
             const files = Object.entries(this.manifest.files);
             folder.node_ops = usual;
-            this.unpacked.address = this.module._malloc(3 * this.manifest.chunkSize); // a chunk, and its stored form
-            if (!this.unpacked.address) throw new ModuleFailure("memory");
+            this.workspace = this.module._malloc(3 * this.manifest.chunkSize);
+            if (!this.workspace) throw new ModuleFailure("memory");
             for (const [file, [start, size]] of files) this.addFile(`${path}/${file}`, start, size);
             return FS.lookupNode(parent, name);
         };
