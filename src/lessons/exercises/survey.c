@@ -16,24 +16,24 @@ enum { FIRST_STRETCH = 6000, LATER_STRETCH = 400, MOST_STRETCHES = 8, DISTANCE_F
 
 /* A site keeps a few of its questions, for a program that has few sites. One that never gives any is given
  * up. */
-enum { PLACES_PER_SITE = 3, MOST_TRIES = 12, EARLY_STEPS = 400 };
+enum { BUCKETS_PER_SITE = 3, MOST_TRIES = 12, EARLY_STEPS = 400 };
 
 typedef struct {
     uint64_t key;
     unsigned tries;
     Exercise *best; /* in `found` */
-} Place;
+} Bucket;
 
 typedef struct {
     Exercise exercise;
-    Place *place;
+    Bucket *bucket;
     uint64_t steps_left;
 } OpenExercise;
 
 typedef struct {
     Session *session;
     GPtrArray *found;
-    GHashTable *places;
+    GHashTable *buckets;
     GArray *open; /* of OpenExercise */
 } Survey;
 
@@ -77,13 +77,13 @@ static double rank_of(const Exercise *exercise) {
     return (double)exercise->random * lateness * lateness;
 }
 
-static Place *place_for(Survey *survey, const Exercise *exercise) {
-    uint64_t key = exercise->site + scramble(exercise->random) % PLACES_PER_SITE;
-    Place *place = g_hash_table_lookup(survey->places, &key);
-    if (place) return place;
-    place = g_memdup2(&(Place){.key = key}, sizeof *place);
-    g_hash_table_add(survey->places, place);
-    return place;
+static Bucket *bucket_for(Survey *survey, const Exercise *exercise) {
+    uint64_t key = exercise->site + scramble(exercise->random) % BUCKETS_PER_SITE;
+    Bucket *bucket = g_hash_table_lookup(survey->buckets, &key);
+    if (bucket) return bucket;
+    bucket = g_memdup2(&(Bucket){.key = key}, sizeof *bucket);
+    g_hash_table_add(survey->buckets, bucket);
+    return bucket;
 }
 
 static void try_kind(Survey *survey, size_t kind, const RunState *now, uint64_t where) {
@@ -104,23 +104,23 @@ static void try_kind(Survey *survey, size_t kind, const RunState *now, uint64_t 
                    .pc = frame ? frame->pc : 0,
                    .collections = model->timeline.collection_count,
                    .line = frame ? model_frame_line(frame) : -1};
-    Place *place = open.place = place_for(survey, exercise);
-    if (place->best ? rank_of(place->best) <= rank_of(exercise) : place->tries == MOST_TRIES) return;
+    Bucket *bucket = open.bucket = bucket_for(survey, exercise);
+    if (bucket->best ? rank_of(bucket->best) <= rank_of(exercise) : bucket->tries == MOST_TRIES) return;
     if (!kinds[kind]->pose(exercise, now)) {
         exercise_clear(exercise);
         return;
     }
-    place->tries++;
+    bucket->tries++;
     exercise_note_shown(exercise, now);
     g_array_append_val(survey->open, open);
 }
 
 static void note_answered(Survey *survey, OpenExercise *open) {
-    Place *place = open->place;
-    if (!place->best) g_ptr_array_add(survey->found, place->best = g_new0(Exercise, 1));
+    Bucket *bucket = open->bucket;
+    if (!bucket->best) g_ptr_array_add(survey->found, bucket->best = g_new0(Exercise, 1));
     if (!open->exercise.answered) open->exercise.answered = session_model(survey->session)->step;
-    Exercise former = *place->best;
-    *place->best = open->exercise;
+    Exercise former = *bucket->best;
+    *bucket->best = open->exercise;
     open->exercise = former;
 }
 
@@ -169,10 +169,10 @@ static bool skip_ahead(Survey *survey, Error *error) {
 }
 
 bool survey_run(Session *session, GPtrArray *found, Error *error) {
-    g_autoptr(GHashTable) places = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) buckets = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GArray) open = g_array_new(false, false, sizeof(OpenExercise));
     g_array_set_clear_func(open, open_exercise_clear);
-    Survey survey = {session, found, places, open};
+    Survey survey = {session, found, buckets, open};
     if (!session_finish(session, error) || !trace_stretch(&survey, FIRST_STRETCH, error)) return false;
     for (size_t i = 0; i < MOST_STRETCHES && is_worth_going_on(&survey); i++)
         if (!skip_ahead(&survey, error) || !trace_stretch(&survey, LATER_STRETCH, error)) return false;

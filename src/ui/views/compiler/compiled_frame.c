@@ -30,36 +30,39 @@ static bool is_touched(const Scene *scene, const ModelFrame *frame, LocationKind
 /* ---- The compiled frame ---- */
 
 typedef struct {
-    const char *label, *help;
+    const char *text, *help;
     bool is_register;
-} Place;
+} StorageLabel;
 
-static Place place_of(Scene *scene, const Pairing *pairing, uint32_t slot) {
+static StorageLabel storage_of(Scene *scene, const Pairing *pairing, uint32_t slot) {
     const char *name = pairing->code ? machine_place_of(pairing->code, pairing->frame->pc, slot) : NULL;
     if (!name)
-        return (Place){format(scene, _("slot %u"), slot), _("The value lies in the frame, in memory."),
-                       false};
+        return (StorageLabel){format(scene, _("slot %u"), slot), _("The value lies in the frame, in memory."),
+                              false};
     if (g_str_equal(name, PLACE_SPILLED))
-        return (Place){_("spilled"), _("There were too few registers, so the value waits in memory."), false};
+        return (StorageLabel){_("spilled"), _("There were too few registers, so the value waits in memory."),
+                              false};
     if (g_str_equal(name, PLACE_CONSTANT))
-        return (Place){_("constant"),
-                       _("The compiler knows the value, and has written it into the instructions."), false};
+        return (StorageLabel){_("constant"),
+                              _("The compiler knows the value, and has written it into the instructions."),
+                              false};
     if (g_str_equal(name, PLACE_NOWHERE))
-        return (Place){_("unused"), _("The machine code has no use for the value, and keeps it nowhere."),
-                       false};
-    return (Place){name, _("The value is in this register of the processor, and takes no memory."), true};
+        return (StorageLabel){_("unused"),
+                              _("The machine code has no use for the value, and keeps it nowhere."), false};
+    return (StorageLabel){name, _("The value is in this register of the processor, and takes no memory."),
+                          true};
 }
 
 static void draw_place(Scene *scene, Rect row, const Pairing *pairing, uint32_t slot, Value value,
                        bool is_hot) {
     const Theme *theme = scene->theme;
-    Place place = place_of(scene, pairing, slot);
+    StorageLabel storage = storage_of(scene, pairing, slot);
     Rect chip = rect_inset(cut_left(&row, PLACE_WIDTH), 0, 1.5F);
-    scene_help(scene, chip, place.label, place.help);
+    scene_help(scene, chip, storage.text, storage.help);
     draw_box(scene->list, chip,
-             place.is_register ? filled(theme->ready.ink, 4) : bordered(theme->panel, theme->border, 4));
-    put_fitted(scene, rect_inset(chip, 2, 0), ALIGN_CENTER, place.is_register ? mono_bold(12) : sans(11.5F),
-               10.5F, place.is_register ? theme->on_accent : theme->muted, place.label);
+             storage.is_register ? filled(theme->ready.ink, 4) : bordered(theme->panel, theme->border, 4));
+    put_fitted(scene, rect_inset(chip, 2, 0), ALIGN_CENTER, storage.is_register ? mono_bold(12) : sans(11.5F),
+               10.5F, storage.is_register ? theme->on_accent : theme->muted, storage.text);
     cut_left(&row, 7);
     put_fitted(scene, row, ALIGN_LEFT, mono(13), 10.5F, is_hot ? theme->touch.ink : theme->text,
                keep(scene, spell_value(value)));
