@@ -19,6 +19,7 @@ enum {
     MOST_VARIABLES = 96,
     MOST_CLASSES = 24,
     MOST_COLUMNS = 4,
+    MOST_IN_ONE_COLUMN = 3,
     ACC_ENUM_CONSTANT = 0x4000
 };
 
@@ -57,6 +58,10 @@ static void add_card(Scene *scene, GArray *cards, Card card, const GArray *varia
     }
     width += COLUMN_GAP - 2 * PADDING;
     card.columns = (uint32_t)clamp(width / (card.name_width + 8 + value_width + COLUMN_GAP), 1, MOST_COLUMNS);
+    /* A narrow value still shows an object's number, which is better than a variable out of sight. */
+    if (card.columns == 1 && card.count > MOST_IN_ONE_COLUMN &&
+        2 * (card.name_width + 8 + 60 + COLUMN_GAP) <= width)
+        card.columns = 2;
     card.name_width = MIN(card.name_width, width / 2);
     uint32_t rows = (card.count + card.columns - 1) / card.columns;
     card.height = TITLE_HEIGHT + (float)rows * ROW_HEIGHT + (rows ? 5 : 0);
