@@ -86,6 +86,10 @@ static void apply(View *view, Action action) {
         questions->tool = questions->tool == action.subject ? 0 : (uint32_t)action.subject;
         view->scrolls[PANE_TOOL].is_held = false;
         break;
+    case ASK_THREAD:
+        questions->thread = (ThreadId)action.subject;
+        view_apply(view, (Action){.kind = ACTION_THREADS});
+        break;
     case ASK_CLOSE:
         questions->shows_census = false;
         view->selected = 0;

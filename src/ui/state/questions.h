@@ -16,6 +16,7 @@ typedef struct {
     uint32_t census_kind; /* a CensusKind */
     uint64_t opened_row;  /* a census_row_key, or 0 */
     uint32_t tool;        /* the JdkTool whose output is shown */
+    ThreadId thread;      /* one of whose lines there has been clicked, or 0 */
     Story *story;         /* of the object that is selected or was last; or NULL */
     Trail *trail;         /* of the value that was last clicked, or NULL; counted by g_rc_box */
     PrintedTrace *trace;  /* of which a line has been clicked, or NULL */
@@ -33,6 +34,7 @@ typedef enum {
     ASK_ROW,       /* opens or folds a row of it */
     ASK_CLASS_ROW, /* opens the table by class at that row */
     ASK_TOOL,      /* shows the output of that JdkTool, or hides it again */
+    ASK_THREAD,    /* gives it a column in the Threads view */
     ASK_CLOSE,
     ASK_ORIGIN,
     ASK_TRACE, /* goes to what the line of a stack trace at that position of the console stands for */
