@@ -45,6 +45,15 @@ class Tools(TestCase):
         self.assertIn(["1", "16", "Locks"], [row[1:] for row in rows])
         self.assertEqual(total, ["Total", *(str(sum(int(row[i]) for row in rows)) for i in (1, 2))])
 
+    def test_jmap_counts_a_heap_that_is_summarised(self):
+        source = self.write("Many.java", """class Many {
+            static Many last;
+            Many next = last;
+            public static void main(String[] args) { for (int i = 0; i < 9000; i++) last = new Many(); }
+        }""")
+        lines = self.printed("jmap", "--max-objects", 1000, source)
+        self.assertIn(["9000", "144000", "Many"], [line.split()[1:] for line in lines])
+
     def test_jstat_agrees_with_the_state(self):
         state = self.state("--tool", "jstat", *demo("SmallHeap"))
         figures = dict(zip(*(line.split() for line in state["tool"]), strict=True))

@@ -1,5 +1,6 @@
 #include "model/tools/tools.h"
 
+#include "model/heap/census.h"
 #include "model/state/library.h"
 
 enum { LONGEST_NAME = 200 };
@@ -35,22 +36,27 @@ static int most_bytes_first(const void *a, const void *b) {
     return (first < second) - (first > second);
 }
 
+static void count_in(GArray *rows, Tally *total, const ModelClass *class, Tally more) {
+    if (class->id >= rows->len) g_array_set_size(rows, class->id + 1);
+    HistogramRow *row = &g_array_index(rows, HistogramRow, class->id);
+    *row = (HistogramRow){class, {row->tally.count + more.count, row->tally.bytes + more.bytes}};
+    *total = (Tally){total->count + more.count, total->bytes + more.bytes};
+}
+
+/* Of a summarised heap the model has all of the JDK's own objects, and a census of the program's live ones.
+ */
 static void jmap_print(const Model *model, GArray *lines) {
-    if (model->heap.is_summarised) {
-        tool_print(lines, "%s",
-                   _("This heap is too large to count at every step. Write a heap dump, and open that."));
-        return;
-    }
     g_autoptr(GArray) rows = g_array_new(false, true, sizeof(HistogramRow));
     Tally total = {0};
-    for (const ModelObject *object = NULL;
-         (object = object_table_next(&model->heap.objects, object ? object->id : 0));) {
-        if (object->is_freed) continue;
-        if (object->class->id >= rows->len) g_array_set_size(rows, object->class->id + 1);
-        HistogramRow *row = &g_array_index(rows, HistogramRow, object->class->id);
-        *row = (HistogramRow){object->class, {row->tally.count + 1, row->tally.bytes + object->size}};
-        total = (Tally){total.count + 1, total.bytes + object->size};
+    const GArray *census = model->heap.is_summarised ? model_census(model, CENSUS_BY_CLASS)->rows : NULL;
+    for (guint i = 0; census && i < census->len; i++) {
+        const CensusRow *row = &g_array_index(census, CensusRow, i);
+        count_in(rows, &total, row->class, (Tally){row->count, row->bytes});
     }
+    for (const ModelObject *object = NULL;
+         (object = object_table_next(&model->heap.objects, object ? object->id : 0));)
+        if (!object->is_freed && (!census || object_id_is_runtime(object->id)))
+            count_in(rows, &total, object->class, (Tally){1, object->size});
     g_array_sort(rows, most_bytes_first);
     tool_print(lines, " num     #instances         #bytes  class name (module)");
     tool_print(lines, "-------------------------------------------------------");
