@@ -118,6 +118,7 @@ static void draw_named_frame(Scene *scene, Rect rect, const ModelFrame *frame, c
                         : bordered(theme->panel, theme->border, 9));
     scene_help(scene, rect, name, help);
     Rect row = rect_inset(rect, 12, 0);
+    name = name_within(scene, name, mono(11.5F), row.width);
     take_left(scene, &row, fitting(scene, mono(13.5F), 11.5F, name, row.width), theme->text, name);
     put_note(scene, row, sans(12.5F), theme->muted, note);
     draw_end(scene->list);

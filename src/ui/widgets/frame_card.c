@@ -93,9 +93,20 @@ static Grid plan_grid(const Scene *scene, Grid grid, uint32_t most_rows) {
     return grid;
 }
 
+/* Of all that the method ever has below a slot, so that its slots keep their places. */
+static float widest_name(const Scene *scene, const ModelFrame *frame) {
+    const Code *code = model_method_code(frame->method);
+    float widest = 0;
+    for (size_t i = 0; code && i < code->variable_count; i++)
+        widest = MAX(widest, measure(scene, mono(12), code->variables[i].name));
+    return widest + measure(scene, mono(12), "0 ");
+}
+
 /* Slots are made narrower only if that saves a row. */
-static uint32_t choose_columns(uint32_t count, float width) {
-    uint32_t usual = MAX(2, (uint32_t)(width / 84)), most = MAX(2, (uint32_t)(width / 66));
+static uint32_t choose_columns(const Scene *scene, const ModelFrame *frame, float width) {
+    float least = is_projected(scene) ? MAX(66, widest_name(scene, frame) + SLOT_GAP + 1) : 66;
+    uint32_t count = frame->local_count, usual = MAX(2, (uint32_t)(width / MAX(least, 84))),
+             most = MAX(2, (uint32_t)(width / least));
     return (count + most - 1) / most < (count + usual - 1) / usual ? most : usual;
 }
 
@@ -134,7 +145,7 @@ static Plan plan_card(const Scene *scene, FrameCard card, float width) {
                  .cell = roundf((card.is_tight ? 25 : 28) * card.size),
                  .operand = roundf((card.is_tight ? 27 : 30) * card.size),
                  .lane = frame == scene->frame && !card.is_tight ? 12 : 7};
-    uint32_t columns = choose_columns(frame->local_count, (width - 2 * PADDING + SLOT_GAP) / card.size);
+    uint32_t columns = choose_columns(scene, frame, (width - 2 * PADDING + SLOT_GAP) / card.size);
     bool shows_all = view_is_unfolded(scene->view, locals_key(scene, frame));
     plan.locals =
         plan_grid(scene, (Grid){frame, LOCATION_LOCAL, .count = frame->local_count, .columns = columns},
@@ -416,7 +427,7 @@ static void draw_title(Scene *scene, Rect row, const Plan *plan, Color accent) {
     float least = measure(scene, mono_bold(12), method_name_within(scene, title, mono_bold(12), 0));
     if (has_operands) take_waiting_operands(scene, &row, plan, row.width - least);
     take_heat(scene, &row, frame->method, row.width - least);
-    title = method_name_within(scene, title, mono_bold(12), row.width);
+    title = name_within(scene, title, mono_bold(12), row.width);
     put_fitted(scene, row, ALIGN_LEFT, mono_bold(14 * size), 12, theme->text, title);
 }
 

@@ -9,6 +9,7 @@
 #define TINY_WIDTH 29.0F
 #define TALLEST_WORDS 50.0F
 #define WIDEST_TITLE 175.0F
+#define WIDEST_TITLE_ON_SLIDE 260.0F
 #define NOTE_FONT sans(12.5F)
 
 enum { SUMMARY_LENGTH = 14, MOST_ARROW_SOURCES = 16, MOST_ELEMENTS_READ = 1024, FEW_OBJECTS = 8 };
@@ -38,8 +39,13 @@ static const char *title_of(Scene *scene, const ModelObject *object, TileSize si
                                : format(scene, "%s %s", number, keep(scene, spell_object_type(object)));
 }
 
+static float title_width(const Scene *scene, TileSize size, const char *title) {
+    return MIN(measure(scene, title_font(size), title),
+               is_projected(scene) ? WIDEST_TITLE_ON_SLIDE : WIDEST_TITLE);
+}
+
 float tile_least_width(Scene *scene, const ModelObject *object, TileSize size) {
-    float width = MIN(measure(scene, title_font(size), title_of(scene, object, size)), WIDEST_TITLE);
+    float width = title_width(scene, size, title_of(scene, object, size));
     const char *reason = size == TILE_FULL && scene_role(scene, object_origin(object).space) == ROLE_OLD
                              ? keep(scene, spell_placement(object))
                              : NULL;
@@ -195,7 +201,7 @@ static void put_continued(Scene *scene, Rect rect, Font font, Color color, const
 
 static const char *title_within(Scene *scene, const ModelObject *object, TileSize size, Rect rect) {
     const char *title = title_of(scene, object, size);
-    bool fits = MIN(measure(scene, title_font(size), title), WIDEST_TITLE) <= inside_of(rect, size).width;
+    bool fits = title_width(scene, size, title) <= inside_of(rect, size).width;
     return fits ? title : title_of(scene, object, TILE_NUMBER);
 }
 

@@ -22,7 +22,8 @@ void begin_object(Scene *scene, Rect rect, ObjectId id, bool is_raised) {
 
 void draw_edge_tag(Scene *scene, Rect area, Color fill, const char *text) {
     Rect edge = cut_top(&area, 14), tag = cut_right(&edge, measure(scene, bold(10.5F), text) + 12);
-    draw_box(scene->list, tag, filled(fill, 7));
+    if (is_projected(scene)) tag = (Rect){tag.x, tag.y - 2, tag.width, tag.height + 2};
+    draw_box(scene->list, tag, filled(fill, tag.height / 2));
     put_text(scene, tag, ALIGN_CENTER, bold(10.5F), scene->theme->panel, text);
 }
 
@@ -222,7 +223,7 @@ void draw_field(Scene *scene, Rect row, const char *name, Cell cell, float margi
     rest = (Rect){row.x, row.y, MAX(0, value.x - row.x - 6), row.height};
     take_left(scene, &rest, font, cell.is_faded ? theme->garbage.ink : theme->muted, name);
     const char *summary = words_for(scene, shown.target);
-    if (summary && rest.width >= MIN(45, measure(scene, font, summary)))
+    if (summary && rest.width >= MIN(is_projected(scene) ? INFINITY : 45, measure(scene, font, summary)))
         put_text(scene, rest, ALIGN_RIGHT, font, cell.is_faded ? theme->garbage.ink : theme->text, summary);
     offer_arrow(scene, &shown, rect_inset(value, -4, 0), side_ports(rect_inset(row, -margin, 0)));
     offer_clicks(scene, &shown, rect_inset(value, -4, 0),

@@ -21,6 +21,13 @@ const char *method_name_within(const Scene *scene, const char *name, Font font, 
     return *dot == '.' && dot[1] != '<' && measure(scene, font, name) > width ? dot + 1 : name;
 }
 
+const char *name_within(Scene *scene, const char *name, Font font, float width) {
+    const char *brief = method_name_within(scene, name, font, width);
+    if (measure(scene, font, brief) <= width) return brief;
+    const char *bare = format(scene, "%.*s", (int)strcspn(brief, "("), brief), *dot = strrchr(bare, '.');
+    return dot && measure(scene, font, bare) > width ? dot + 1 : bare;
+}
+
 Rect put_text(Scene *scene, Rect area, Align align, Font font, Color color, const char *text) {
     bool has_height = area.height >= font.size;
     font = legible(scene, font);

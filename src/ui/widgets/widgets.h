@@ -65,6 +65,9 @@ Font fitting(const Scene *scene, Font font, float least_size, const char *text, 
 /* The name, or else the same without its class: add(int) for Tree.add(int). */
 const char *method_name_within(const Scene *scene, const char *name, Font font, float width);
 
+/* The same, and if need be without its parameters too. */
+const char *name_within(Scene *scene, const char *name, Font font, float width);
+
 /* One line, centred in the area's height. Returns where it stands. */
 Rect put_text(Scene *scene, Rect area, Align align, Font font, Color color, const char *text);
 

@@ -61,8 +61,8 @@ static void draw_comment(Scene *scene, Rect rect, const ModelClass *class, const
     font.size -= 1;
     const char *text = *line->comment == '"' || !bytecode_uses_constant(&line->instruction)
                            ? line->comment
-                           : method_name_within(scene, line->comment, font, rect.width);
-    if (rect.width > 3 * font.size || measure(scene, font, line->comment) <= rect.width)
+                           : name_within(scene, line->comment, font, rect.width);
+    if ((rect.width > 3 * font.size && !is_projected(scene)) || measure(scene, font, text) <= rect.width)
         put_text(scene, rect, ALIGN_RIGHT, font,
                  is_resolved ? scene->theme->metaspace.ink : scene->theme->muted, text);
 }

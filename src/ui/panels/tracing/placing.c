@@ -2,6 +2,7 @@
 #include "ui/panels/tracing/subgraph.h"
 
 #define LEAST_SCALE 0.8F
+#define LEAST_SCALE_ON_SLIDE 0.88F
 #define LARGEST_SCALE 1.3F
 #define LAYOUT_UNIT 1.25F /* the layout lets things get smaller than they can be read here */
 #define ARROW_ROOM 20.0F  /* below a node */
@@ -13,7 +14,7 @@
 #define LOOSE_ROW_GAP 12.0F /* room for a count */
 #define ROOM_PER_NODE 9000.0F
 #define WIDEST_TITLE 140.0F
-#define WIDEST_TAG 124.0F
+#define WIDEST_TAG 107.0F
 
 enum { MOST_FULL_NODES = 48, FEWEST_NODES = 3, FEW_LOOSE = 8 };
 
@@ -27,14 +28,24 @@ typedef struct {
     float scale;
 } Plan;
 
+static float least_scale(const Scene *scene) {
+    return is_projected(scene) ? LEAST_SCALE_ON_SLIDE : LEAST_SCALE;
+}
+
+/* On a slide the text does not shrink with its box. */
+static float room_for(const Scene *scene, Font font, const char *text, float most) {
+    float width = MIN(measure(scene, font, text), most);
+    return ceilf(is_projected(scene) ? width / LEAST_SCALE_ON_SLIDE : width);
+}
+
 static void measure_node(Scene *scene, SubgraphNode *node, bool is_compact) {
     const char *number = format_id(scene, node->object->id);
     node->title =
         is_compact ? number : format(scene, "%s %s", number, keep(scene, spell_object_type(node->object)));
-    float width = ceilf(MIN(measure(scene, NODE_TITLE_FONT, node->title), WIDEST_TITLE));
+    float width = room_for(scene, NODE_TITLE_FONT, node->title, WIDEST_TITLE);
     node->rect = is_compact ? (Rect){0, 0, MAX(width + 12, 40), COMPACT_HEIGHT}
                             : (Rect){0, 0, MAX(width + 18, 100), 42};
-    width = node->roots ? MIN(ceilf(measure(scene, ROOT_TAG_FONT, node->roots)) + 17, WIDEST_TAG) : 0;
+    width = node->roots ? room_for(scene, ROOT_TAG_FONT, node->roots, WIDEST_TAG) + 17 : 0;
     node->tag = (Rect){0, 0, width, ROOT_TAG_HEIGHT};
 }
 
@@ -206,7 +217,7 @@ static bool try_to_place(Subgraph *graph, Scene *scene, Rect area, GraphLook wan
     }
     graph->look.scale = MIN(best->scale, wanted.scale);
     take_places(graph, best, area);
-    return best->scale >= LEAST_SCALE;
+    return best->scale >= least_scale(scene);
 }
 
 static bool try_to_place_all(Subgraph *graph, Scene *scene, Rect area, GraphLook look) {

@@ -135,7 +135,7 @@ void work_panel(Scene *scene, Rect area) {
                                 ? _("Marking is over when no object is grey and the SATB queue is empty.")
                                 : work.help)
                     .inside;
-    float label_width = clamp(rest.width * 0.36F, 80, 120);
+    float label_width = clamp(rest.width * 0.36F, is_projected(scene) ? 92 : 80, 120);
     if (heap->cycle.is_running && rest.height >= 62) {
         RegionCounts counts = model_region_counts(heap);
         draw_figure(scene, rect_inset(cut_bottom(&rest, FIGURE_HEIGHT), 2, 0), _("marked so far"),

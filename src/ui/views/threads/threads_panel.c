@@ -27,6 +27,7 @@ static Key pin_key(const ModelThread *thread) {
 #define LABEL_HEIGHT 22.0F
 #define OPERANDS_HEIGHT 32.0F
 #define LEAST_CARD_WIDTH 225.0F
+#define STANDING_HEIGHT_ON_SLIDE 51.0F /* three lines */
 #define LOW 380.0F
 #define VERY_LOW 220.0F
 
@@ -241,7 +242,11 @@ static void draw_parts(Scene *scene, Rect rest, const ThreadList *list) {
     Tone tone = thread_tone(scene, list, thread);
     bool is_low = rest.height < LOW, is_very_low = rest.height < VERY_LOW;
     draw_heading(scene, cut_top(&rest, is_low ? 26 : 32), tone);
-    draw_standing(scene, cut_top(&rest, is_low ? 30 : 46), list, tone);
+    draw_standing(scene,
+                  cut_top(&rest, is_projected(scene) ? STANDING_HEIGHT_ON_SLIDE
+                                 : is_low            ? 30
+                                                     : 46),
+                  list, tone);
     cut_top(&rest, is_low ? 2 : 5);
     draw_program_counter(scene, cut_top(&rest, is_low ? 24 : 30), tone);
     if (is_very_low) {
