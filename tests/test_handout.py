@@ -11,16 +11,8 @@ from harness import JDK, PLAIN, ROOT, TestCase, execute, jvmscope
 from test_course import LESSONS, compiled
 from test_privacy import unpacked
 
-ALLOWED = {
-    # One of several on show, among which the student must choose.
-    "exceptions 2: Unwinding.share", "myths-stack 11: Unwinding.share", "myths-loaders 3: Selfish",
-    "reachability 2: black", "reachability 4: white", "mark-compact 2: 16", "volatile 2: 42",
-    # What holds now, when the question is whether it stays so.
-    "direct-memory 2: 8 KB", "leak 1: 0 B",
-    # Too long for a slide, and the question is about the method on show.
-    "delegation 1: Delegation.java", "delegation 5: Delegation.java", "warm-up 1: WarmUp.java",
-    "inlining 3: Inlining.java", "micro-benchmarks 1: MicroBenchmark.java",
-}
+# Probes that pick among what any picture has: its spaces, its values, the colours of its legend.
+AMONG_WHAT_SHOWS = ("space", "value", "operands", "visible", "colour")
 FORETELLING = ("promoted next", "The next survivors go here", "are promoted here")
 
 
@@ -55,11 +47,12 @@ def faults(stop, slide):
     yield from (words for words in FORETELLING if words in state)
     if probe in ("objects", "space", "reach", "used", "garbage") and "garbage" in state:
         yield "garbage"
-    is_telling = len(answer) > 1 and probe not in ("space", "value", "operands")
-    if is_telling and re.search(rf"(?<![\w#.]){re.escape(answer)}(?![\w.])", state):
+    is_telling = len(answer) > 1 and probe not in AMONG_WHAT_SHOWS
+    if is_telling and re.search(rf"(?<![\w#.]){re.escape(answer)}(?![\w.]| K?B)", state):
         yield answer
     shown = whole_picture(slide)
-    if any(number not in shown for line in source[1:] for number in re.findall(r"^(?:▶ )?(\d+)", line)):
+    code = [line for line in source[1:] if not re.fullmatch(r"\d+ +}", line)]  # that may join the line above
+    if any(number not in shown for line in code for number in re.findall(r"^(?:▶ )?(\d+)", line)):
         yield source[0]
 
 
@@ -87,10 +80,14 @@ class Handout(TestCase):
             slides = self.page(compiled(17) / f"{name}.json")
             for number, stop in enumerate(lesson["stops"], 1):
                 if "question" in stop:
-                    found += [f"{name} {number}: {fault}" for fault in faults(stop, slides[number])]
+                    if isinstance(stop["answer"], str):
+                        found += [f"{name} {number}: {fault}" for fault in faults(stop, slides[number])]
+                    ids = [each.get("id") for each in lesson["stops"]]
+                    answering = ids.index(stop["answer_at"]) + 1 if "answer_at" in stop else number + 1
                     question = re.search(r'"question"><b>.*?</b> (.*)</p>', slides[number])[1]
-                    self.assertIn(f'<summary class="asked">{question}', slides[number + 1])
-        self.assertEqual([fault for fault in found if fault not in ALLOWED], [])
+                    asked = f'<summary class="asked">(<b>.*?</b> )?{re.escape(question)}'
+                    self.assertRegex(slides[answering], asked)
+        self.assertEqual(found, [])
 
     def test_stills_keep_the_answer_back_too(self):
         def still(name, stop):

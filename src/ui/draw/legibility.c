@@ -4,6 +4,7 @@
 
 #define ASCENT 0.8F /* of the font's size */
 #define DESCENT 0.18F
+#define THIN 2.0F
 #define TOLERANCE 0.75F
 
 Rect item_ink(const Item *item, const Ruler *ruler) {
@@ -21,24 +22,27 @@ static bool encloses(Rect outer, Rect inner) {
            rect_bottom(inner) <= rect_bottom(outer);
 }
 
-/* With its filling or with its border. A text shows through what is not opaque. */
-static bool box_covers(const Item *box, Rect ink) {
+/* A ring is in the way even below a text. Any other box is only if it lies on top, and is more than a rule.
+ */
+static bool box_crosses(const Item *box, Rect ink, bool is_on_top) {
     if (box->kind != ITEM_BOX || !rect_overlaps(rect_intersect(box->rect, box->clip), ink)) return false;
     float width = box->style.stroke_width;
+    bool is_ring = !box->style.fill.alpha && !box->style.is_dashed && width >= THIN;
+    if (!is_ring && (!is_on_top || box->rect.height < THIN)) return false;
     return box->style.fill.alpha == UINT8_MAX ||
-           (box->style.stroke.alpha && width > 0 && !encloses(rect_inset(box->rect, width, width), ink));
+           (width > 0 && !encloses(rect_inset(box->rect, width, width), ink));
 }
 
 static char *find_obstacle(const DrawList *list, const Ruler *ruler, size_t index, Rect ink) {
     const Item *text = draw_list_item(list, index);
     for (size_t i = 0; i < list->items->len; i++) {
         const Item *other = draw_list_item(list, i);
-        if (other->layer < text->layer || (other->layer == text->layer && i <= index) ||
-            !rect_overlaps(other->rect, ink))
-            continue;
-        if (rect_overlaps(rect_intersect(item_ink(other, ruler), other->clip), ink))
+        if (i == index || !rect_overlaps(other->rect, ink)) continue;
+        bool is_on_top = other->layer > text->layer || (other->layer == text->layer && i > index);
+        if (is_on_top && rect_overlaps(rect_intersect(item_ink(other, ruler), other->clip), ink))
             return g_strdup_printf(_("\"%s\" overlaps \"%s\"."), other->text, text->text);
-        if (box_covers(other, ink)) return g_strdup_printf(_("A ring or a box crosses \"%s\"."), text->text);
+        if (box_crosses(other, ink, is_on_top))
+            return g_strdup_printf(_("A ring or a box crosses \"%s\"."), text->text);
     }
     return NULL;
 }

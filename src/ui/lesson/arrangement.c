@@ -4,10 +4,12 @@
 
 #include "ui/lesson/slide.h"
 #include "ui/pages/page_parts.h"
+#include "ui/panels/code/code.h"
 
 #define LEAST_ENLARGEMENT 0.7F
 #define LEAST_SHARE 0.4F   /* of the room that a panel likes */
 #define USUAL_SQUEEZE 0.7F /* of its width, unless it names a least one */
+#define WIDEST_SOURCE 500.0F
 #define AMPLE_HEIGHT 400.0F
 #define SMALL_TEXT_SIZE 13.0F /* the panels' rows have room for this, whatever their own font is */
 
@@ -113,26 +115,36 @@ typedef struct {
     Rect ringed; /* around all that has a ring and is in sight, except the panel itself */
 } Trial;
 
-static Trial try_panel(const LonePanel *panel, const Scene *scene, const View *view, Rect area) {
+/* A scene like that one, with an empty picture. */
+static Scene sketch_begin(const Scene *scene, const View *view, Rect area) {
     Scene sketch = page_begin(view, scene->theme, scene->ruler, area);
-    g_autoptr(Picture) picture = sketch.picture;
-    scene_init(&sketch, picture, scene->subject, view, scene->theme, scene->ruler);
-    Explanation *own = sketch.explanation;
+    scene_init(&sketch, sketch.picture, scene->subject, view, scene->theme, scene->ruler);
+    explanation_free(sketch.explanation);
     sketch.explanation = scene->explanation;
     sketch.is_question_open = scene->is_question_open;
     sketch.hides_garbage = scene->hides_garbage;
     sketch.least_text_size = scene->least_text_size;
     sketch.wanted = scene->wanted;
+    return sketch;
+}
+
+static void sketch_end(Scene *sketch) {
+    sketch->explanation = NULL;
+    picture_free(sketch->picture);
+    scene_clear(sketch);
+}
+
+static Trial try_panel(const LonePanel *panel, const Scene *scene, const View *view, Rect area) {
+    Scene sketch = sketch_begin(scene, view, area);
     panel->draw(&sketch, area);
     Trial trial = {0};
-    memcpy(trial.panes, picture->panes, sizeof trial.panes);
+    memcpy(trial.panes, sketch.picture->panes, sizeof trial.panes);
     for (size_t i = 0; i < view->slide->highlight_count; i++) {
         const Highlight *highlight = &view->slide->highlights[i];
         if (highlight_key(scene, highlight) != lone_panel_key(panel))
             trial.ringed = rect_union(trial.ringed, highlight_place(&sketch, highlight));
     }
-    sketch.explanation = own;
-    scene_clear(&sketch);
+    sketch_end(&sketch);
     return trial;
 }
 
@@ -227,14 +239,31 @@ static float width_of_column(Need column, Need all, float room) {
     return mix(column.least_width, column.width, (room - all.least_width) / (all.width - all.least_width));
 }
 
-static Places places_of(const Arrangement *arrangement, Rect area) {
-    Need need = need_of(arrangement);
-    Places places = {0};
-    Rect rest = area;
-    for (size_t i = 0; i < MOST_SLIDE_COLUMNS && arrangement->panels[i][0]; i++) {
-        float width = width_of_column(need_of_column(arrangement->panels[i]), need, area.width - need.gaps);
-        place_column(arrangement->panels[i], share_left(&rest, width), &places);
+static bool has_source(Column column) {
+    for (size_t row = 0; row < MOST_PANELS_IN_COLUMN; row++)
+        if (column[row] == lone_panel_named("source")) return true;
+    return false;
+}
+
+/* The source is the first to get more than its least width, so that its lines are not wrapped. */
+static Places places_of(const Arrangement *arrangement, const Scene *scene, Rect area) {
+    Need all = need_of(arrangement), columns[MOST_SLIDE_COLUMNS];
+    float room = area.width - all.gaps;
+    for (size_t i = 0; i < MOST_SLIDE_COLUMNS; i++) {
+        Need *column = &columns[i];
+        *column = need_of_column(arrangement->panels[i]);
+        if (!has_source(arrangement->panels[i])) continue;
+        float wanted = MIN(source_panel_width(scene), WIDEST_SOURCE);
+        float more = MAX(0, MIN(wanted - column->least_width, room - all.least_width));
+        column->least_width += more;
+        column->width += more;
+        all.least_width += more;
+        all.width += more;
     }
+    Places places = {0};
+    for (size_t i = 0; i < MOST_SLIDE_COLUMNS && arrangement->panels[i][0]; i++)
+        place_column(arrangement->panels[i], share_left(&area, width_of_column(columns[i], all, room)),
+                     &places);
     return places;
 }
 
@@ -254,9 +283,9 @@ static bool shows_whole_source(const Arrangement *arrangement, const Scene *scen
                                float least_text_size) {
     const LonePanel *source = lone_panel_named("source");
     Enlargement enlargement = arrangement_enlargement(arrangement, area, least_text_size);
-    Places places = places_of(arrangement, rect_scale(area, 1 / enlargement.factor));
     Scene enlarged = *scene;
     enlarged.least_text_size = enlargement.least_text_size;
+    Places places = places_of(arrangement, &enlarged, rect_scale(area, 1 / enlargement.factor));
     for (size_t i = 0; i < places.count; i++)
         if (arrangement_panel(arrangement, i) == source)
             return try_panel(source, &enlarged, scene->view, places.rects[i]).panes[PANE_SOURCE].limit == 0;
@@ -303,13 +332,13 @@ static void remove_controls(Picture *picture, size_t first, bool may_enlarge) {
     }
 }
 
-void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area, Enlargement enlargement,
-                      bool may_enlarge) {
+static void draw_enlarged(const Arrangement *arrangement, Scene *scene, Rect area, Enlargement enlargement,
+                          bool may_enlarge) {
     float factor = enlargement.factor;
     Scaling scaling = begin_scaling(scene, factor);
     area = rect_scale(area, 1 / factor);
-    Places places = places_of(arrangement, area);
     scene->least_text_size = enlargement.least_text_size;
+    Places places = places_of(arrangement, scene, area);
     for (size_t i = 0; i < places.count; i++) {
         const LonePanel *panel = arrangement_panel(arrangement, i);
         if (scene->view->slide->highlight_count)
@@ -320,6 +349,29 @@ void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area, E
     scene->least_text_size = 0;
     end_scaling(scene, scaling, factor);
     remove_controls(scene->picture, scaling.zones, may_enlarge);
+}
+
+static size_t count_rings(const Arrangement *arrangement, const Scene *scene, Rect area,
+                          Enlargement enlargement) {
+    const Slide *slide = scene->view->slide;
+    Scene sketch = sketch_begin(scene, scene->view, area);
+    draw_enlarged(arrangement, &sketch, area, enlargement, false);
+    size_t count = 0;
+    for (size_t i = 0; i < slide->highlight_count; i++)
+        count += !rect_is_empty(highlight_place(&sketch, &slide->highlights[i]));
+    sketch_end(&sketch);
+    return count;
+}
+
+/* What a stop points at had better be small than absent, unless the user has asked for large. */
+void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area, Enlargement enlargement,
+                      bool may_enlarge) {
+    size_t wanted =
+        enlargement.least_text_size > 0 && scene->view->zoom <= 1 ? scene->view->slide->highlight_count : 0;
+    size_t shown = wanted ? count_rings(arrangement, scene, area, enlargement) : 0;
+    Enlargement ample = arrangement_enlargement(arrangement, area, 0);
+    bool helps = shown < wanted && count_rings(arrangement, scene, area, ample) > shown;
+    draw_enlarged(arrangement, scene, area, helps ? ample : enlargement, may_enlarge);
 }
 
 /* Three dots, one above the other, from that end of the track inwards. */

@@ -34,6 +34,18 @@ static Rect rect_of(const Scene *scene, Key key) {
     return group->rect;
 }
 
+/* Without the room that an object's group keeps for tags above and below its box. */
+static Rect card_of(const Scene *scene, Key key) {
+    Rect rect = rect_of(scene, key);
+    for (size_t i = 0; i < scene->list->items->len; i++) {
+        const Item *item = draw_list_item(scene->list, i);
+        if (draw_list_group(scene->list, item->group)->key != key) continue;
+        return item->kind == ITEM_BOX && item->rect.width >= rect.width - 1 ? rect_intersect(rect, item->rect)
+                                                                            : rect;
+    }
+    return rect;
+}
+
 static Rect find_range(const Scene *scene, const Highlight *highlight, Key (*key_at)(Key, uint64_t),
                        Key base) {
     Rect rect = {0};
@@ -74,7 +86,7 @@ static Rect find_object(Scene *scene, const Highlight *highlight) {
     Variable variable;
     if (!model_find_variable(scene->model, highlight->name, &variable)) return (Rect){0};
     Rect node = rect_of(scene, tracing_node_key(value_object(variable.value)));
-    return rect_is_empty(node) ? rect_of(scene, object_key(value_object(variable.value))) : node;
+    return rect_is_empty(node) ? card_of(scene, object_key(value_object(variable.value))) : node;
 }
 
 static Rect find_variable(Scene *scene, const Highlight *highlight) {

@@ -6,6 +6,7 @@
 #define BROAD_PEN 6.0F
 #define FINE_PEN 4.0F
 #define RADIUS 10.0F
+#define TEXT_MARGIN 3.0F /* to the left and right */
 #define NUDGE 0.25F
 
 enum { MOST_NUDGES_OUT = 52, MOST_NUDGES_IN = 28 };
@@ -24,6 +25,7 @@ static GArray *texts_near(const Scene *scene, Rect rect) {
     for (size_t i = 0; i < scene->list->items->len; i++) {
         const Item *item = draw_list_item(scene->list, i);
         Rect ink = rect_intersect(item_ink(item, scene->ruler), item->clip);
+        if (!rect_is_empty(ink)) ink = rect_inset(ink, -TEXT_MARGIN, 0);
         if (rect_overlaps(ink, rect_inset(rect, -reach, -reach))) g_array_append_val(texts, ink);
     }
     return texts;
@@ -102,7 +104,7 @@ void ring_draw(Scene *scene, Key key, Rect around) {
     bool is_whole =
         (find_way(&ring, around, BROAD_PEN) && ring.rect.height <= around.height + 2 * BROAD_PEN) ||
         find_way(&ring, around, FINE_PEN);
-    draw_begin(scene->list, (Group){.key = key, .rect = ring.rect, .layer = LAYER_FLYING});
+    draw_begin(scene->list, (Group){.key = key, .rect = ring.rect, .layer = LAYER_RAISED});
     if (is_whole) draw_whole(scene, &ring);
     for (Edge edge = 0; edge < EDGE_COUNT && !is_whole; edge++) draw_broken_edge(scene, &ring, edge);
     draw_end(scene->list);

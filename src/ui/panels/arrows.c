@@ -5,7 +5,7 @@
 
 #define FAR_APART 90.0F /* in height, as between two spaces */
 
-enum { MOST_ARROWS = 16, MOST_ARROWS_IN_PAUSE = 14, MOST_ARROWS_BESIDE_GRAPH = 8 };
+enum { MOST_ARROWS = 16, MOST_ARROWS_IN_PAUSE = 14, MOST_ARROWS_BESIDE_GRAPH = 8, MOST_ARROWS_ON_SLIDE = 5 };
 
 typedef enum {
     RANK_PATH,      /* from a root to the selected object */
@@ -126,6 +126,7 @@ static void choose_ports(Arrow *arrow) {
 
 static size_t limit_of(const Scene *scene, Rank rank) {
     if (rank < RANK_TOP_FRAME || !scene_shows_pause(scene)) return limits[rank];
+    if (is_projected(scene)) return MOST_ARROWS_ON_SLIDE;
     return draw_list_find(scene->list, landmark_key("tracing")) ? MOST_ARROWS_BESIDE_GRAPH
                                                                 : MOST_ARROWS_IN_PAUSE;
 }

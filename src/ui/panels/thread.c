@@ -7,7 +7,7 @@
 #define LABEL_HEIGHT 28.0F
 #define NATIVE_HEIGHT 30.0F
 
-enum { LEAST_ENTRIES = 2, MOST_NATIVES = 2, NATIVE_SEARCH_DEPTH = 200 };
+enum { LEAST_ENTRIES = 2, FEW_FRAMES = 3, MOST_NATIVES = 2, NATIVE_SEARCH_DEPTH = 200 };
 
 typedef enum { ENTRY_FRAME, ENTRY_LIBRARY, ENTRY_FOLD } EntryKind;
 
@@ -170,11 +170,19 @@ static Scrolling follow_frames(const Scene *scene, const Stack *stack, float roo
     return scrolling;
 }
 
+/* On a slide the top frame shares the room with the others, as far as what is pointed at allows. */
+static FrameDetail least_top_detail(const Scene *scene) {
+    if (!is_projected(scene) || scene_wants(scene, landmark_key("dynamic-link")) ||
+        scene_wants(scene, landmark_key("return-address")))
+        return FRAME_WHOLE;
+    bool is_about_all =
+        scene_wants(scene, landmark_key("stack")) && !scene_wants(scene, landmark_key("operands"));
+    return is_about_all && scene->thread && scene->thread->depth > FEW_FRAMES ? FRAME_LOCALS : FRAME_SLOTS;
+}
+
 static void draw_stack(Scene *scene, Rect area, float size) {
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
-    bool needs_links = !is_projected(scene) || scene_wants(scene, landmark_key("dynamic-link")) ||
-                       scene_wants(scene, landmark_key("return-address"));
-    Stack stack = {entries, area.width, size, area.height < 440, needs_links ? FRAME_WHOLE : FRAME_SLOTS};
+    Stack stack = {entries, area.width, size, area.height < 440, least_top_detail(scene)};
     if (scene->thread) plan_stack(scene, &stack, area.height);
     if (entries->len == 0) {
         draw_box(scene->list, area, dashed((Color){0}, scene->theme->border, 9));

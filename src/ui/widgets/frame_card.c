@@ -390,7 +390,7 @@ static const char *describe_call(Scene *scene, const ModelFrame *frame) {
 /* A one-line frame still shows the values that wait for the call to return, if there is room. */
 static void take_waiting_operands(Scene *scene, Rect *row, const Plan *plan, float spare) {
     const ModelFrame *frame = plan->card.frame;
-    float pitch = 52 * plan->card.size;
+    float pitch = (is_projected(scene) ? 68.0F : 52) * plan->card.size;
     if (frame->operand_count == 0 || (float)frame->operand_count * pitch > spare) return;
     Rect room = rect_inset(cut_right(row, (float)frame->operand_count * pitch), 0, 5);
     scene_help(scene, room, _("Operand stack"), _("These values wait here until the call returns."));

@@ -214,6 +214,7 @@ void draw_reference_count(Scene *scene, Rect rect, const ModelObject *object) {
                  : is_leaked(scene, object) ? theme->error.ink
                                             : space_tone(scene, object->space).ink;
     Rect edge = rect_inset(rect, rect.width < NARROW_WIDTH ? 1 : 6, -8);
+    if (edge.width < measure(scene, bold(10.5F), text) && is_projected(scene)) return;
     draw_edge_tag(scene, edge, fill, text);
     scene_help(
         scene, cut_top(&edge, 14), format(scene, _("Reference count: %u"), object->reference_count),

@@ -5,6 +5,8 @@
 
 void source_panel(Scene *scene, Rect area);
 float source_panel_height(const Scene *scene);
+/* In which no line of code is wrapped on a slide, however long its comment is. */
+float source_panel_width(const Scene *scene);
 float bytecode_panel_height(const Scene *scene, float most);
 void bytecode_panel(Scene *scene, Rect area, bool shows_bytes);
 void constants_panel(Scene *scene, Rect area);

@@ -85,11 +85,11 @@ void draw_constant_entry(Scene *scene, Rect rect, const ModelClass *class, uint1
              format(scene, "#%u", index));
     rect = rect_inset(rect, 4, 0);
     cut_left(&rect, 6);
-    if (rect.width > 220) {
+    if (rect.width > (is_projected(scene) ? 250 : 220)) {
         /* The few long kinds push their own text aside, so that the others' keeps its room. */
         const char *kind = listing_constant_kind(class->file->constants[index].tag);
         Rect word = put_text(scene, rect, ALIGN_LEFT, sans(font.size - 0.5F), theme->muted, kind);
-        cut_left(&rect, MAX(word.width + 8, is_roomy ? 100 : 6.3F * font.size));
+        cut_left(&rect, MAX(word.width + 8, is_roomy || is_projected(scene) ? 100 : 6.3F * font.size));
     }
     if (is_symbolic(class, index) && rect.width < 19 * font.size)
         draw_box(scene->list, rect_around(rect_center(cut_right(&rect, 16)), 8, 8),

@@ -11,7 +11,10 @@
 
 #define ROW_HEIGHT 20.0F
 #define LEAST_ROW_HEIGHT 16.5F /* on a slide */
+#define ROOMY_ROW_HEIGHT 18.0F
 #define LEAST_COLUMN_WIDTH 400.0F
+#define GUTTER_MARGIN 12.0F
+#define MOST_GROWTH 1.45F /* of a short file that has a slide to itself */
 #define COLUMN_GAP 20.0F
 #define FINDER_HEIGHT 26.0F
 #define CLASS_FILES_BEFORE_JAVA 44 /* JDK 17 writes version 61 */
@@ -39,7 +42,7 @@ typedef struct {
 } Row;
 
 /* What a slide does to get more of a file in sight, each in addition to the one before. */
-typedef enum { KEEP_ALL, DROP_BLANK_LINES, JOIN_CLOSING_BRACES } Thrift;
+typedef enum { KEEP_ALL, DROP_REPEATED_BLANKS, DROP_BLANK_LINES, JOIN_CLOSING_BRACES } Thrift;
 
 typedef struct {
     const ShownFile *file;
@@ -73,6 +76,13 @@ static bool is_indented_by_two(const char *const *lines) {
     return false;
 }
 
+/* A hidden comment leaves blank lines. With the last of those goes what is said of the file as a whole. */
+static bool gives_way(const char *const *lines, int line, Thrift thrift) {
+    const char *text = lines[line - 1];
+    if (thrift >= DROP_BLANK_LINES) return !*text || g_str_has_prefix(text, "//");
+    return thrift == DROP_REPEATED_BLANKS && !*text && (line == 1 || !*lines[line - 2]);
+}
+
 static bool is_closing_brace(const char *line) {
     return g_str_equal(line + strspn(line, " \t"), "}");
 }
@@ -90,12 +100,13 @@ static bool join_closing_brace(Scene *scene, Listing *listing) {
     return true;
 }
 
-static Listing lay_out(Scene *scene, const ShownFile *file, float width, Thrift thrift) {
+static Listing lay_out(Scene *scene, const ShownFile *file, float width, Thrift thrift, float size) {
     const char *const *lines = file->lines;
     int current_line = MAX(file->last, 1);
-    Font font = legible(scene, mono(width < 300 || is_projected(scene) ? 12 : 13.5F));
+    Font font = mono(size * (is_projected(scene) ? scene->least_text_size : width < 300 ? 12 : 13.5F));
     int count = (int)g_strv_length((char **)lines);
-    float digit = measure(scene, font, "0"), gutter = digit * (float)strlen(format(scene, "%2d", count)) + 12;
+    float digit = measure(scene, font, "0"),
+          gutter = digit * (float)strlen(format(scene, "%2d", count)) + GUTTER_MARGIN;
     Listing listing = {file,
                        g_array_new(false, false, sizeof(Row)),
                        ROW_HEIGHT,
@@ -107,7 +118,7 @@ static Listing lay_out(Scene *scene, const ShownFile *file, float width, Thrift 
     SyntaxState state = SYNTAX_IN_CODE;
     for (int line = 1; line <= MIN(count, current_line + LINES_AROUND); line++) {
         bool is_left_out =
-            line != current_line && ((thrift >= DROP_BLANK_LINES && !lines[line - 1][0]) ||
+            line != current_line && (gives_way(lines, line, thrift) ||
                                      (thrift >= JOIN_CLOSING_BRACES && is_closing_brace(lines[line - 1]) &&
                                       join_closing_brace(scene, &listing)));
         if (line >= current_line - LINES_AROUND && !is_left_out) add_line(scene, &listing, line, state);
@@ -183,7 +194,11 @@ static void draw_line_note(Scene *scene, const Listing *listing, const Row *row,
 static void draw_row(Scene *scene, const Listing *listing, const Row *row, Rect rect) {
     const ShownFile *file = listing->file;
     Key key = key_with(key_with(key_of(file->name, 0), (uint64_t)row->line), row->start);
-    draw_begin(scene->list, (Group){.key = key, .rect = rect});
+    Rect whole = rect;
+    const Row *end = (const Row *)listing->rows->data + listing->rows->len;
+    for (const Row *next = row + 1; next < end && next->line == row->line; next++)
+        whole.height += rect.height;
+    draw_begin(scene->list, (Group){.key = key, .rect = whole});
     if (row->line == scene->link.line && file->subject != BROWSED_FILE) draw_link_band(scene, rect);
     Rect gutter = cut_left(&rect, listing->gutter_width);
     cut_right(&gutter, 10);
@@ -267,7 +282,7 @@ static guint find_break(const Listing *listing, Rect area) {
 static bool draw_in_two_columns(Scene *scene, const ShownFile *file, Rect area) {
     float width = (area.width - COLUMN_GAP) / 2;
     if (width < LEAST_COLUMN_WIDTH) return false;
-    Listing left = lay_out(scene, file, width, DROP_BLANK_LINES), right = left;
+    Listing left = lay_out(scene, file, width, DROP_BLANK_LINES, 1), right = left;
     g_autoptr(GArray) all = left.rows, rest = g_array_copy(all);
     guint count = fits(all->len, area) ? 0 : find_break(&left, area);
     if (count == 0) return false;
@@ -279,23 +294,37 @@ static bool draw_in_two_columns(Scene *scene, const ShownFile *file, Rect area) 
     return true;
 }
 
+static guint count_rows(Scene *scene, const ShownFile *file, float width, Thrift thrift) {
+    g_autoptr(GArray) rows = lay_out(scene, file, width, thrift, 1).rows;
+    return rows->len;
+}
+
 /* A question may be about any part of the file, so it goes furthest. */
-static Listing lay_out_tightly(Scene *scene, const ShownFile *file, Rect area) {
-    for (Thrift thrift = scene->is_question_open ? DROP_BLANK_LINES : KEEP_ALL;; thrift++) {
-        Listing listing = lay_out(scene, file, area.width, thrift);
-        listing.row_height = row_height_for(listing.rows->len, area);
-        if (fits(listing.rows->len, area) ||
-            thrift == (scene->is_question_open ? JOIN_CLOSING_BRACES : DROP_BLANK_LINES))
-            return listing;
-        g_array_unref(listing.rows);
-    }
+static Thrift choose_thrift(Scene *scene, const ShownFile *file, Rect area) {
+    if (scene->is_question_open)
+        return fits(count_rows(scene, file, area.width, DROP_BLANK_LINES), area) ? DROP_BLANK_LINES
+                                                                                 : JOIN_CLOSING_BRACES;
+    float height = row_height_for(count_rows(scene, file, area.width, DROP_REPEATED_BLANKS), area);
+    return height >= ROOMY_ROW_HEIGHT ? DROP_REPEATED_BLANKS : DROP_BLANK_LINES;
+}
+
+static Listing lay_out_for_slide(Scene *scene, const ShownFile *file, Rect area) {
+    Thrift thrift = choose_thrift(scene, file, area);
+    float by_height =
+        area.height / (ROOMY_ROW_HEIGHT * (float)MAX(count_rows(scene, file, area.width, thrift), 1));
+    float size = area.width < 2 * LEAST_COLUMN_WIDTH
+                     ? 1
+                     : clamp(MIN(by_height, area.width / source_panel_width(scene)), 1, MOST_GROWTH);
+    Listing listing = lay_out(scene, file, area.width, thrift, size);
+    listing.row_height = size * row_height_for(listing.rows->len, rect_scale(area, 1 / size));
+    return listing;
 }
 
 static void draw_listing(Scene *scene, const ShownFile *file, Rect area) {
     if (is_projected(scene) && draw_in_two_columns(scene, file, area)) return;
-    Listing listing = is_projected(scene) ? lay_out_tightly(scene, file, area)
+    Listing listing = is_projected(scene) ? lay_out_for_slide(scene, file, area)
                                           : lay_out(scene, file, area.width,
-                                                    scene->is_question_open ? DROP_BLANK_LINES : KEEP_ALL);
+                                                    scene->is_question_open ? DROP_BLANK_LINES : KEEP_ALL, 1);
     draw_scrolling(scene, &listing, area);
     g_array_unref(listing.rows);
 }
@@ -426,6 +455,18 @@ float source_panel_height(const Scene *scene) {
     char **lines = debugging->browsed.path ? debugging->browsed.lines : (char **)scene->subject->source;
     return PANEL_TITLE_HEIGHT + PANEL_PADDING + (debugging->finder.is_open ? FINDER_HEIGHT + 6 : 0) +
            ROW_HEIGHT * (float)((lines ? g_strv_length(lines) : 0) + ROWS_FOR_WRAPPING);
+}
+
+float source_panel_width(const Scene *scene) {
+    const char *const *lines = scene->subject->source;
+    size_t count = 0, longest = 0, saved = lines && !is_indented_by_two(lines);
+    for (; lines && lines[count] && count < LINES_AROUND; count++) {
+        const char *line = lines[count], *comment = strstr(line, " //");
+        longest = MAX(longest, (size_t)g_utf8_strlen(line, comment ? comment - line : -1) -
+                                   saved * strspn(line, " ") / 2);
+    }
+    return 2 * PANEL_PADDING + GUTTER_MARGIN + 3 +
+           measure(scene, mono(12), "0") * (float)(longest + (count < 100 ? 2 : 3));
 }
 
 void source_panel(Scene *scene, Rect area) {

@@ -266,7 +266,11 @@ static void draw_region_title(Scene *scene, Rect row, SpaceId id) {
     take_left(scene, &row, bold(is_low ? 13 : 14), ink, title);
     if (width < (is_low ? 290 : 215)) usage = used;
     /* The figures get more room than they need, so that the bar keeps its length as they change. */
-    Rect figures = is_low ? cut_right(&row, width < 150 ? 0 : usage == used ? 52 : 116) : row;
+    Rect figures = is_low ? cut_right(&row, width < 150           ? 0
+                                            : usage == used       ? 52
+                                            : is_projected(scene) ? 128
+                                                                  : 116)
+                          : row;
     put_note(scene, figures, fitting(scene, sans(12.5F), 11, usage, figures.width), scene->theme->muted,
              usage);
     if (is_low) bar = rect_inset(row, 2, 0);

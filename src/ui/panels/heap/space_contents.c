@@ -56,8 +56,8 @@ typedef struct {
     float heights[MOST_COLUMNS];
 } Columns;
 
-static Columns columns_in(Rect area, Detail detail) {
-    float least = detail == DETAIL_CHIPS                          ? 92
+static Columns columns_in(const Scene *scene, Rect area, Detail detail) {
+    float least = detail == DETAIL_CHIPS                          ? (is_projected(scene) ? 120.0F : 92)
                   : detail == DETAIL_SPACIOUS && area.width > 500 ? 180
                                                                   : LEAST_CARD_WIDTH;
     float gap = detail == DETAIL_CHIPS ? CHIP_GAP : COLUMN_GAP;
@@ -231,7 +231,7 @@ static int compare_addresses(const void *first, const void *second) {
 }
 
 static void choose_featured(SpaceContents *contents, const GArray *focus) {
-    size_t most = columns_in((Rect){.width = contents->width}, DETAIL_CARDS).count;
+    size_t most = columns_in(contents->scene, (Rect){.width = contents->width}, DETAIL_CARDS).count;
     for (size_t i = 0; i < focus->len && contents->featured->len < most; i++) {
         Occupant occupant = {.object =
                                  model_object(contents->scene->model, g_array_index(focus, ObjectId, i))};
@@ -323,7 +323,7 @@ static float height_of(const SpaceContents *contents, const Occupant *occupant, 
 
 /* Lays the tiles out, and draws them if asked to. Returns the height that they take. */
 static float arrange(SpaceContents *contents, Rect area, Detail detail, bool draws) {
-    Columns columns = columns_in(area, detail);
+    Columns columns = columns_in(contents->scene, area, detail);
     float bottom = area.y;
     for (FoldedKind kind = 0; kind < FOLDED_KIND_COUNT; kind++) {
         FoldedBlock block;
@@ -367,7 +367,7 @@ static void restore_cards(SpaceContents *contents, Rect area, bool in_focus) {
 
 /* A card that is taller than the area becomes a block. Returns the height taken, with a gap below. */
 static float arrange_featured(SpaceContents *contents, Rect area, bool draws) {
-    Columns columns = columns_in(area, DETAIL_CARDS);
+    Columns columns = columns_in(contents->scene, area, DETAIL_CARDS);
     float taken = 0;
     for (size_t i = 0; i < contents->featured->len; i++) {
         Occupant *occupant = &g_array_index(contents->featured, Occupant, i);
@@ -408,7 +408,7 @@ static void draw_pager(SpaceContents *contents, Rect row, size_t first, size_t e
 static void draw_zoomed(SpaceContents *contents, Rect area) {
     Scene *scene = contents->scene;
     Rect pager = cut_bottom(&area, PAGER_HEIGHT);
-    Columns columns = columns_in(area, DETAIL_CARDS);
+    Columns columns = columns_in(contents->scene, area, DETAIL_CARDS);
     size_t count = contents->objects->len,
            first = MIN(scene->view->space_zooms[contents->space].first, count - 1), end = first;
     for (; end < count; end++) {

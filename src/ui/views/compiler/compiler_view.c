@@ -17,7 +17,8 @@ static void draw_bytecode(Scene *scene, Rect area) {
 void listings_panel(Scene *scene, Rect area) {
     void (*const columns[])(Scene * scene, Rect area) = {source_panel, draw_bytecode, machine_code_panel};
     Rect rest = area;
-    Rect source = share_left(&rest, area.width * 0.29F), bytecode = share_left(&rest, area.width * 0.3F);
+    Rect source = share_left(&rest, area.width * (is_projected(scene) ? 0.35F : 0.29F));
+    Rect bytecode = share_left(&rest, area.width * (is_projected(scene) ? 0.265F : 0.3F));
     const Rect areas[] = {source, bytecode, rest};
     size_t first = scene_is_pointed_at(scene, rest) ? 2 : scene_is_pointed_at(scene, bytecode);
     scene->link = (CodeLink){.is_wanted = true};

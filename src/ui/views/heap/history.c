@@ -203,6 +203,7 @@ void gc_log_panel(Scene *scene, Rect area) {
                           collection_kind_name(collected->collection.kind), strrchr(line, ' '));
         if (measure(scene, font, line) > inside.width - 4)
             line = format(scene, "GC(%u)%s", collected->collection.id, strrchr(line, ' '));
+        if (!strstr(line, " Pause ")) draw_note_cut(scene->list, line);
         Rect row = rect_inset(row_at(content, LOG_ROW_HEIGHT, i), 2, 0);
         put_text(scene, row, ALIGN_LEFT, font,
                  collected->collection.kind == COLLECTION_FULL ? scene->theme->text : scene->theme->muted,

@@ -27,7 +27,7 @@ static Key pin_key(const ModelThread *thread) {
 #define LABEL_HEIGHT 22.0F
 #define OPERANDS_HEIGHT 32.0F
 #define LEAST_CARD_WIDTH 225.0F
-#define STANDING_HEIGHT_ON_SLIDE 51.0F /* three lines */
+#define VERY_LOW_ON_SLIDE 300.0F
 #define LOW 380.0F
 #define VERY_LOW 220.0F
 
@@ -230,9 +230,12 @@ static void draw_heading(Scene *scene, Rect row, Tone tone) {
         take_left(scene, &row, sans(12), scene->theme->muted, kind);
 }
 
-static void draw_standing(Scene *scene, Rect row, const ThreadList *list, Tone tone) {
+/* On a slide its text cannot get smaller, so it takes the lines that it needs, and at least two. */
+static void take_standing(Scene *scene, Rect *rest, float height, const ThreadList *list, Tone tone) {
     const char *text = describe_standing(scene, list, scene->thread);
-    take_choice_button(scene, &row, scene->thread, _("Run next"));
+    if (is_projected(scene)) height = MAX(35, paragraph_height(scene, medium(13), text, rest->width));
+    Rect row = cut_top(rest, height);
+    if (!scene->view->slide) take_choice_button(scene, &row, scene->thread, _("Run next"));
     put_paragraph(scene, row, ALIGN_LEFT, fitting_paragraph(scene, medium(13), 11, text, row), tone.ink,
                   text);
 }
@@ -240,7 +243,8 @@ static void draw_standing(Scene *scene, Rect row, const ThreadList *list, Tone t
 static void draw_parts(Scene *scene, Rect rest, const ThreadList *list) {
     const ModelThread *thread = scene->thread;
     Tone tone = thread_tone(scene, list, thread);
-    bool is_low = rest.height < LOW, is_very_low = rest.height < VERY_LOW;
+    bool is_low = rest.height < LOW,
+         is_very_low = rest.height < (is_projected(scene) ? VERY_LOW_ON_SLIDE : VERY_LOW);
     draw_heading(scene, cut_top(&rest, is_low ? 26 : 32), tone);
     draw_standing(scene,
                   cut_top(&rest, is_projected(scene) ? STANDING_HEIGHT_ON_SLIDE
