@@ -115,34 +115,40 @@ typedef struct {
     Rect ringed; /* around all that has a ring and is in sight, except the panel itself */
 } Trial;
 
-/* A scene like that one, with an empty picture. */
-static Scene sketch_begin(const Scene *scene, const View *view, Rect area) {
-    Scene sketch = page_begin(view, scene->theme, scene->ruler, area);
-    scene_init(&sketch, sketch.picture, scene->subject, view, scene->theme, scene->ruler);
-    explanation_free(sketch.explanation);
-    sketch.explanation = scene->explanation;
-    sketch.is_question_open = scene->is_question_open;
-    sketch.hides_garbage = scene->hides_garbage;
-    sketch.least_text_size = scene->least_text_size;
-    sketch.wanted = scene->wanted;
-    return sketch;
+/* A scene like another, with an empty picture. It borrows the other's explanation, which a question has cut.
+ */
+typedef struct {
+    Scene scene;
+    Explanation *own;
+} Sketch;
+
+static Sketch sketch_begin(const Scene *scene, const View *view, Rect area) {
+    Scene copy = page_begin(view, scene->theme, scene->ruler, area);
+    scene_init(&copy, copy.picture, scene->subject, view, scene->theme, scene->ruler);
+    Explanation *own = copy.explanation;
+    copy.explanation = scene->explanation;
+    copy.is_question_open = scene->is_question_open;
+    copy.hides_garbage = scene->hides_garbage;
+    copy.least_text_size = scene->least_text_size;
+    copy.wanted = scene->wanted;
+    return (Sketch){copy, own};
 }
 
-static void sketch_end(Scene *sketch) {
-    sketch->explanation = NULL;
-    picture_free(sketch->picture);
-    scene_clear(sketch);
+static void sketch_end(Sketch *sketch) {
+    sketch->scene.explanation = sketch->own;
+    picture_free(sketch->scene.picture);
+    scene_clear(&sketch->scene);
 }
 
 static Trial try_panel(const LonePanel *panel, const Scene *scene, const View *view, Rect area) {
-    Scene sketch = sketch_begin(scene, view, area);
-    panel->draw(&sketch, area);
+    Sketch sketch = sketch_begin(scene, view, area);
+    panel->draw(&sketch.scene, area);
     Trial trial = {0};
-    memcpy(trial.panes, sketch.picture->panes, sizeof trial.panes);
+    memcpy(trial.panes, sketch.scene.picture->panes, sizeof trial.panes);
     for (size_t i = 0; i < view->slide->highlight_count; i++) {
         const Highlight *highlight = &view->slide->highlights[i];
         if (highlight_key(scene, highlight) != lone_panel_key(panel))
-            trial.ringed = rect_union(trial.ringed, highlight_place(&sketch, highlight));
+            trial.ringed = rect_union(trial.ringed, highlight_place(&sketch.scene, highlight));
     }
     sketch_end(&sketch);
     return trial;
@@ -354,11 +360,11 @@ static void draw_enlarged(const Arrangement *arrangement, Scene *scene, Rect are
 static size_t count_rings(const Arrangement *arrangement, const Scene *scene, Rect area,
                           Enlargement enlargement) {
     const Slide *slide = scene->view->slide;
-    Scene sketch = sketch_begin(scene, scene->view, area);
-    draw_enlarged(arrangement, &sketch, area, enlargement, false);
+    Sketch sketch = sketch_begin(scene, scene->view, area);
+    draw_enlarged(arrangement, &sketch.scene, area, enlargement, false);
     size_t count = 0;
     for (size_t i = 0; i < slide->highlight_count; i++)
-        count += !rect_is_empty(highlight_place(&sketch, &slide->highlights[i]));
+        count += !rect_is_empty(highlight_place(&sketch.scene, &slide->highlights[i]));
     sketch_end(&sketch);
     return count;
 }

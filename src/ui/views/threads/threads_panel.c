@@ -246,11 +246,7 @@ static void draw_parts(Scene *scene, Rect rest, const ThreadList *list) {
     bool is_low = rest.height < LOW,
          is_very_low = rest.height < (is_projected(scene) ? VERY_LOW_ON_SLIDE : VERY_LOW);
     draw_heading(scene, cut_top(&rest, is_low ? 26 : 32), tone);
-    draw_standing(scene,
-                  cut_top(&rest, is_projected(scene) ? STANDING_HEIGHT_ON_SLIDE
-                                 : is_low            ? 30
-                                                     : 46),
-                  list, tone);
+    take_standing(scene, &rest, is_low ? 30 : 46, list, tone);
     cut_top(&rest, is_low ? 2 : 5);
     draw_program_counter(scene, cut_top(&rest, is_low ? 24 : 30), tone);
     if (is_very_low) {
