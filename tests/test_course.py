@@ -46,7 +46,7 @@ def phrases(lesson):
 
 class Course(TestCase):
     def check(self, version, language):
-        """Each check also draws every stop in both languages."""
+        """Each check also draws every stop in both languages, and lists small, cut and covered text."""
         files = [compiled(version) / f"{name}.json" for name in NAMES]
         options = ["--check", "--jdk", JDKS[version], "--lang", language]
         script = self.output("lesson", *options, *files, executable=PLAIN)
@@ -55,6 +55,7 @@ class Course(TestCase):
                 for text in (stop[key][language] for key in SAID if key in stop):
                     for piece in re.split(r"\{.*?\}", text):
                         self.assertIn(piece, script)
+        self.assertEqual(re.findall(r"^ ?\d+\. \[(?:en|zh)\] .*", script, re.MULTILINE), [])
         self.assertNotIn("{", script)
         return script
 

@@ -27,7 +27,7 @@ static bool encloses(Rect outer, Rect inner) {
 static bool box_crosses(const Item *box, Rect ink, bool is_on_top) {
     if (box->kind != ITEM_BOX || !rect_overlaps(rect_intersect(box->rect, box->clip), ink)) return false;
     float width = box->style.stroke_width;
-    bool is_ring = !box->style.fill.alpha && !box->style.is_dashed && width >= THIN;
+    bool is_ring = box->layer == LAYER_RAISED && !box->style.fill.alpha && width >= THIN;
     if (!is_ring && (!is_on_top || box->rect.height < THIN)) return false;
     return box->style.fill.alpha == UINT8_MAX ||
            (width > 0 && !encloses(rect_inset(box->rect, width, width), ink));

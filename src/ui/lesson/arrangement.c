@@ -9,8 +9,9 @@
 #define LEAST_ENLARGEMENT 0.7F
 #define LEAST_SHARE 0.4F   /* of the room that a panel likes */
 #define USUAL_SQUEEZE 0.7F /* of its width, unless it names a least one */
+#define SHRINKING 0.88F
 #define WIDEST_SOURCE 500.0F
-#define AMPLE_HEIGHT 400.0F
+#define AMPLE_HEIGHT 420.0F
 #define SMALL_TEXT_SIZE 13.0F /* the panels' rows have room for this, whatever their own font is */
 
 typedef const LonePanel *const Column[MOST_PANELS_IN_COLUMN];
@@ -370,14 +371,26 @@ static size_t count_rings(const Arrangement *arrangement, const Scene *scene, Re
 }
 
 /* What a stop points at had better be small than absent, unless the user has asked for large. */
+static Enlargement showing_rings(const Arrangement *arrangement, const Scene *scene, Rect area,
+                                 Enlargement usual) {
+    size_t wanted = scene->view->slide->highlight_count, most = 0;
+    if (wanted == 0 || usual.least_text_size == 0 || scene->view->zoom > 1) return usual;
+    float least_factor = arrangement_enlargement(arrangement, area, 0).factor;
+    Enlargement best = usual;
+    for (Enlargement tried = usual;; tried.factor = MAX(tried.factor * SHRINKING, least_factor)) {
+        size_t count = count_rings(arrangement, scene, area, tried);
+        if (count > most) best = tried;
+        most = MAX(most, count);
+        if (most == wanted || tried.factor <= least_factor) return best;
+    }
+}
+
 void arrangement_draw(const Arrangement *arrangement, Scene *scene, Rect area, Enlargement enlargement,
                       bool may_enlarge) {
-    size_t wanted =
-        enlargement.least_text_size > 0 && scene->view->zoom <= 1 ? scene->view->slide->highlight_count : 0;
-    size_t shown = wanted ? count_rings(arrangement, scene, area, enlargement) : 0;
-    Enlargement ample = arrangement_enlargement(arrangement, area, 0);
-    bool helps = shown < wanted && count_rings(arrangement, scene, area, ample) > shown;
-    draw_enlarged(arrangement, scene, area, helps ? ample : enlargement, may_enlarge);
+    draw_enlarged(arrangement, scene, area, showing_rings(arrangement, scene, area, enlargement),
+                  may_enlarge);
+    if (scene->is_question_open && scene->picture->panes[PANE_SOURCE].limit > 0)
+        draw_note_cut(scene->list, _("Source"));
 }
 
 /* Three dots, one above the other, from that end of the track inwards. */

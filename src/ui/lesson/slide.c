@@ -33,7 +33,8 @@ const char *const *source_without_comments(const char *const *source, Arena *are
 
 static void draw_stop(const Slide *slide, Scene *scene, Rect area, float scale) {
     Rect rest = rect_inset(area, STAGE_MARGIN, STAGE_MARGIN);
-    float height = roundf(MAX(144 * scale, 124) * (slide->correction ? CORRECTED_GROWTH : 1));
+    float height = roundf(MAX(144 * scale, 124) / MAX(scene->view->zoom, 1) *
+                          (slide->correction ? CORRECTED_GROWTH : 1));
     height = MAX(height,
                  MIN(words_height(slide, scene, rest.width, CROWDED_SIZE), MOST_WORDS_SHARE * rest.height));
     Rect words = slide->is_bare ? (Rect){0} : share_bottom(&rest, height);

@@ -99,7 +99,7 @@ static const LonePanel panels[] = {
     {"inlining", inlining_panel, 300, 160, .stretches = false},
     {"speed", speed_panel, 320, 160, .stretches = false},
     {"constants", constants_panel, 400, 200, .stretches = true},
-    {"exceptions", handlers_panel, 320, 110, .stretches = false},
+    {"exceptions", handlers_panel, 330, 110, .least_width = 324, .stretches = false},
     {"thread", draw_thread, 380, 530, .least_width = 290, .stretches = true},
     {"heap", draw_heap, 580, 470, .least_width = 320, .stretches = true},
     {"metaspace", metaspace_panel, 560, 210, .least_width = 300, .stretches = true},

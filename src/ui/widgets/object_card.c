@@ -261,7 +261,9 @@ static void draw_title(Scene *scene, Rect row, const ModelObject *object, Color 
     Rect number = put_text(scene, row, ALIGN_LEFT, font, ink, format_id(scene, object->id));
     cut_left(&row, number.width + 6);
     const char *type = keep(scene, spell_object_type(object));
-    if (note && measure(scene, font, type) * 0.88F + measure(scene, sans(11.5F), note) + 8 <= row.width)
+    if (note && measure(scene, fitting(scene, font, 0.88F * font.size, type, 0), type) +
+                        measure(scene, sans(11.5F), note) + 8 <=
+                    row.width)
         take_right(scene, &row, sans(11.5F), scene->theme->muted, note);
     if (row.width > 20) put_fitted(scene, row, ALIGN_LEFT, font, 11, text, type);
 }

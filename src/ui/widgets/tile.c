@@ -10,6 +10,7 @@
 #define TALLEST_WORDS 50.0F
 #define WIDEST_TITLE 175.0F
 #define WIDEST_TITLE_ON_SLIDE 260.0F
+#define LEAST_NOTE_ON_SLIDE 96.0F /* for a new address */
 #define NOTE_FONT sans(12.5F)
 
 enum { SUMMARY_LENGTH = 14, MOST_ARROW_SOURCES = 16, MOST_ELEMENTS_READ = 1024, FEW_OBJECTS = 8 };
@@ -49,6 +50,8 @@ float tile_least_width(Scene *scene, const ModelObject *object, TileSize size) {
     const char *reason = size == TILE_FULL && scene_role(scene, object_origin(object).space) == ROLE_OLD
                              ? keep(scene, spell_placement(object))
                              : NULL;
+    if (size == TILE_FULL && is_projected(scene) && model_pause_has_colours(scene->model))
+        width = MAX(width, LEAST_NOTE_ON_SLIDE);
     if (reason) width = MAX(width, measure(scene, NOTE_FONT, reason));
     return ceilf(MAX(width + 2 * padding_of(size) + 1, size == TILE_FULL ? LEAST_WIDTH : 0));
 }

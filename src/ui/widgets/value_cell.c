@@ -22,7 +22,7 @@ void begin_object(Scene *scene, Rect rect, ObjectId id, bool is_raised) {
 
 void draw_edge_tag(Scene *scene, Rect area, Color fill, const char *text) {
     Rect edge = cut_top(&area, 14), tag = cut_right(&edge, measure(scene, bold(10.5F), text) + 12);
-    if (is_projected(scene)) tag = (Rect){tag.x, tag.y - 2, tag.width, tag.height + 2};
+    if (is_projected(scene)) tag = rect_inset(tag, 0, -0.5F);
     draw_box(scene->list, tag, filled(fill, tag.height / 2));
     put_text(scene, tag, ALIGN_CENTER, bold(10.5F), scene->theme->panel, text);
 }

@@ -98,7 +98,10 @@ void draw_constant_entry(Scene *scene, Rect rect, const ModelClass *class, uint1
         take_right(scene, &rect, is_resolved ? bold(12) : sans(12),
                    is_resolved ? theme->metaspace.ink : theme->muted,
                    is_resolved ? _("resolved") : _("symbolic"));
-    put_text(scene, rect, ALIGN_LEFT, font, color, keep(scene, listing_constant_text(class->file, index)));
+    const char *text = keep(scene, listing_constant_text(class->file, index));
+    if (is_projected(scene) && is_symbolic(class, index) && *text != '"')
+        text = name_within(scene, text, font, rect.width);
+    put_text(scene, rect, ALIGN_LEFT, font, color, text);
     draw_end(scene->list);
 }
 
