@@ -78,6 +78,7 @@ struct Slide {
 
     bool has_controls, shows_keys;
     size_t chosen_key; /* a row of the list of keys */
+    bool is_thumbnail; /* nobody is to read it, so its text may be small */
     bool is_bare;      /* only the panels, for a page that sets the text itself */
     float part_width;  /* if not 0, only one panel of one side, laid out in this width and enlarged to fit */
     bool is_still;     /* nobody can scroll it */

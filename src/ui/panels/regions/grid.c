@@ -218,7 +218,7 @@ static void draw_inside(Scene *scene, const Grid *grid, Rect cell, const RegionE
                              region->kind >= REGION_HUMONGOUS ? 1 : grid->tile_rows);
     else if (is_in_use)
         draw_region_bar(scene, body_of(grid, cell), region);
-    Rect rest = rect_inset(cell, PADDING + 2, 1);
+    Rect rest = rect_inset(cell, PADDING + 2, is_projected(scene) ? 2.5F : 1);
     if (has_status(grid) && is_in_use)
         draw_region_status(scene, cut_bottom(&rest, STATUS_HEIGHT - 1), region);
 }

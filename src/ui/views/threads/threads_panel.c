@@ -328,12 +328,14 @@ static int compare_ids(const void *left, const void *right) {
     return (*(ModelThread *const *)left)->id < (*(ModelThread *const *)right)->id ? -1 : 1;
 }
 
-/* The running thread, the pinned, the deadlocked, those that have run lately, and then the oldest. */
+/* The running thread, the one that was asked for, the pinned, the deadlocked, those that have run lately, and
+ * then the oldest. */
 GPtrArray *threads_for_columns(const Scene *scene, const ThreadList *list, uint32_t limit) {
     const Columns *columns = &(Columns){list, g_ptr_array_new(), limit};
     const Schedule *schedule = &scene->model->schedule;
     const ModelThread *const *all = (const ModelThread *const *)list->threads->pdata;
     offer(columns, scene->thread);
+    offer(columns, model_thread(scene->model, scene->view->questions.thread));
     for (uint32_t i = 0; i < list->threads->len; i++)
         if (view_is_unfolded(scene->view, pin_key(all[i]))) offer(columns, all[i]);
     for (uint32_t i = 0; i < list->threads->len; i++)
