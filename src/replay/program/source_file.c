@@ -234,6 +234,16 @@ static bool is_compiled(const char *path) {
 }
 
 /* Adds each X.java in the folder whose name X the source mentions. */
+/* A folder that is named like a class is taken for a package, and may hold a copy of the program. */
+static bool is_copy(const SourceFile *found, const GPtrArray *sources) {
+    g_autofree char *path = source_file_proper_path(found);
+    for (uint32_t i = 0; i < sources->len; i++) {
+        g_autofree char *other = source_file_proper_path(sources->pdata[i]);
+        if (g_str_equal(path, other)) return true;
+    }
+    return false;
+}
+
 static void gather_from(Gathering *gathering, const SourceFile *source, const char *folder,
                         bool prefers_classes) {
     g_autoptr(GPtrArray) paths = files_list(folder);
@@ -244,9 +254,10 @@ static void gather_from(Gathering *gathering, const SourceFile *source, const ch
         if (prefers_classes && is_compiled(path)) continue;
         if (!g_hash_table_add(gathering->seen, g_canonicalize_filename(path, NULL))) continue;
         g_auto(Error) error = {0};
-        SourceFile *found = source_file_read(path, gathering->where->encoding, &error);
+        g_autoptr(SourceFile) found = source_file_read(path, gathering->where->encoding, &error);
         if (found) {
-            g_ptr_array_add(gathering->sources, found);
+            if (!is_copy(found, gathering->sources))
+                g_ptr_array_add(gathering->sources, g_steal_pointer(&found));
         } else if (!gathering->unreadable->message) {
             error_set(gathering->unreadable, "%s", error.message);
         }
