@@ -252,6 +252,32 @@ class WindowTest(TestCase):
         self.expect("cannot start")
         self.quit()
 
+    def expect_title(self, title):
+        self.wait_until(lambda: self.xdotool("getwindowname", self.window), title + " - jvmscope")
+
+    def test_a_lesson_is_made_and_presented(self):
+        source = "public class Sum {\n public static void main(String[] args) {\n int a = 3;\n a += 4;\n }\n}\n"
+        self.open(self.write("Sum.java", source))
+        self.expect("step 0")
+        self.xdotool("key", "Down", "ctrl+Return")
+        self.expect_title("*Sum 1/1 - Sum.java - step 2")
+        self.xdotool("type", "a is {value a}\r")
+        self.xdotool("key", "Down", "2", "ctrl+Return")
+        self.expect_title("*Sum 2/2 - Sum.java - step 3")
+        self.xdotool("type", "and now {value a}\r")
+        self.xdotool("key", "ctrl+s", "Return")
+        self.expect_title("Sum 2/2 - Sum.java - step 3")
+
+        (self.folder / "Sum.java").unlink()
+        lesson = (self.folder / "Sum").rename(self.folder / "handed on") / "Sum.json"
+        self.assertRegex(self.output("lesson", "--check", lesson, executable=PLAIN), r"(?s)a is 3.*and now 7")
+        self.assertIn('"at": "Sum.java:5"', lesson.read_text())
+        self.xdotool("key", "F5")
+        self.expect_title("Sum - 2/2")
+        self.xdotool("key", "Left")
+        self.expect_title("Sum - 1/2")
+        self.quit()
+
     def test_without_a_display_it_says_what_to_do(self):
         run = jvmscope(*demo("Frames"), executable=PLAIN, env={"SDL_VIDEODRIVER": "x11", "DISPLAY": ""})
         self.assertEqual(run.returncode, 1)

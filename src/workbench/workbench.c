@@ -2,6 +2,7 @@
 
 #include "base/data_path.h"
 #include "inspector/dump_browser.h"
+#include "lessons/editor/editor.h"
 #include "replay/program/project.h"
 #include "viewer/pair.h"
 #include "workbench/chooser.h"
@@ -16,7 +17,8 @@ struct Workbench {
     PictureOptions looks;       /* with the theme, the zoom and the size as they are now */
 
     /* Each may be NULL. The last that is not is in front, and the others wait. */
-    Perspective *gallery, *opened, *inspector, *chooser;
+    Perspective *gallery, *opened, *editor, *inspector, *chooser;
+    bool is_presenting; /* what has been opened is a lesson */
     Choice choice;
 
     Error problem; /* a banner tells it, or else perhaps the first keys, until the next key or click */
@@ -31,6 +33,7 @@ struct Workbench {
 static Perspective *in_front(const Workbench *workbench) {
     return workbench->chooser     ? workbench->chooser
            : workbench->inspector ? workbench->inspector
+           : workbench->editor    ? workbench->editor
            : workbench->opened    ? workbench->opened
                                   : workbench->gallery;
 }
@@ -44,11 +47,27 @@ static void close_perspective(Perspective **perspective) {
     *perspective = NULL;
 }
 
+static void remember_file(const char *file, const char *flags) {
+    g_autofree char *path = g_canonicalize_filename(file, NULL), *demos = data_path("classes");
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (openable_kind(path) && !g_str_equal(folder, demos) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        settings_remember_file(path, flags);
+}
+
+static void close_editor(Workbench *workbench) {
+    if (!workbench->editor) return;
+    const char *rescue = editor_rescue(workbench->editor);
+    if (rescue) error_set(&workbench->problem, "%s", rescue);
+    if (editor_path(workbench->editor)) remember_file(editor_path(workbench->editor), "");
+    close_perspective(&workbench->editor);
+}
+
 static void close_opened(Workbench *workbench) {
     close_perspective(&workbench->chooser);
     close_perspective(&workbench->inspector);
+    close_editor(workbench);
     close_perspective(&workbench->opened);
-    workbench->teaches_keys = false;
+    workbench->teaches_keys = workbench->is_presenting = false;
 }
 
 /* ---- Looks ---- */
@@ -94,13 +113,6 @@ static void switch_language(Workbench *workbench) {
 
 /* ---- From one perspective to the next ---- */
 
-static void remember_file(const char *file, const char *flags) {
-    g_autofree char *path = g_canonicalize_filename(file, NULL), *demos = data_path("classes");
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (openable_kind(path) && !g_str_equal(folder, demos) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        settings_remember_file(path, flags);
-}
-
 /* With NULL, for one that could not be opened, all stays as it is. */
 static bool replace_opened(Workbench *workbench, Perspective *perspective) {
     if (!perspective) return false;
@@ -141,6 +153,7 @@ static bool open_lesson(Workbench *workbench, const LessonOptions *lesson, Error
     workbench->looks.view = VIEW_OVERVIEW;
     if (!replace_opened(workbench, presenter_new(lesson, workbench->first->jdk, &workbench->looks, error)))
         return false;
+    workbench->is_presenting = true;
     remember_file(lesson->names[0], "");
     return true;
 }
@@ -192,7 +205,8 @@ static void open_chooser(Workbench *workbench, const char *folder) {
 }
 
 static void open_inspector(Workbench *workbench, ClassId class) {
-    const Perspective *run = in_front(workbench);
+    const Perspective *run =
+        in_front(workbench) == workbench->editor ? workbench->opened : in_front(workbench);
     if (run->type->model)
         workbench->inspector = inspector_of_run(run, class, &workbench->looks, &workbench->problem);
 }
@@ -205,6 +219,23 @@ static void close_front(Workbench *workbench) {
     take_looks(front_now(workbench).view, front->type->front(front).view);
     close_perspective(&front);
     refresh(workbench);
+}
+
+/* Of the run that is open, or else of the lesson that is being presented. */
+static void toggle_editor(Workbench *workbench, ActionKind kind) {
+    Perspective **opened = &workbench->opened;
+    const char *jdk = workbench->first->jdk;
+    if (in_front(workbench) == workbench->editor) {
+        close_editor(workbench);
+        refresh(workbench);
+    } else if (in_front(workbench) == *opened && (*opened)->type->options) {
+        workbench->editor =
+            editor_new(opened, kind == ACTION_ADD_STOP, jdk, &workbench->looks, &workbench->problem);
+    } else if (in_front(workbench) == *opened && workbench->is_presenting && kind == ACTION_LESSON) {
+        size_t slide = 0;
+        const char *path = presenter_lesson(*opened, &slide)->file->path;
+        workbench->editor = editor_open(opened, path, slide, jdk, &workbench->looks, &workbench->problem);
+    }
 }
 
 static void toggle_side_by_side(Workbench *workbench) {
@@ -277,6 +308,8 @@ void workbench_handle(Workbench *workbench, Input input, double now) {
     case ACTION_OPEN_FILE: open_chooser(workbench, NULL); break;
     case ACTION_SIDE_BY_SIDE: toggle_side_by_side(workbench); break;
     case ACTION_CLASS_FILE: open_inspector(workbench, (ClassId)action.subject); break;
+    case ACTION_LESSON:
+    case ACTION_ADD_STOP: toggle_editor(workbench, action.kind); break;
     case ACTION_CLOSE: close_front(workbench); break;
     default: break;
     }
@@ -337,6 +370,11 @@ Front workbench_front(const Workbench *workbench) {
 
 char *workbench_title(const Workbench *workbench) {
     return in_front(workbench)->type->title(in_front(workbench));
+}
+
+void workbench_ask_to_quit(Workbench *workbench) {
+    workbench->wants_to_quit = !workbench->editor || editor_may_close(workbench->editor);
+    while (!workbench->wants_to_quit && in_front(workbench) != workbench->editor) close_front(workbench);
 }
 
 bool workbench_wants_to_quit(const Workbench *workbench) {

@@ -26,6 +26,8 @@ char *workbench_title(const Workbench *workbench);
 /* For a file or a folder that has been dropped on the window. */
 void workbench_open(Workbench *workbench, const char *path);
 
+/* For a window that is being closed. The user may first be asked about a lesson that has not been saved. */
+void workbench_ask_to_quit(Workbench *workbench);
 bool workbench_wants_to_quit(const Workbench *workbench);
 
 /* The options of what is opened in a window that was started with `first`. It keeps the JDK, the encoding,

@@ -18,7 +18,7 @@ typedef struct {
     SDL_Texture *texture;
     SDL_Cursor *hand;
     float pixels_per_point; /* more than 1 on a HiDPI screen */
-    bool is_closed, is_exposed, is_full_screen;
+    bool is_exposed, is_full_screen;
     bool has_dropped; /* of several files dropped at once, the first is opened */
 } Window;
 
@@ -166,7 +166,7 @@ static void give_wheel(Window *window, const SDL_MouseWheelEvent *wheel) {
 
 static void handle_event(Window *window, const SDL_Event *event) {
     switch (event->type) {
-    case SDL_QUIT: window->is_closed = true; break;
+    case SDL_QUIT: workbench_ask_to_quit(window->workbench); break;
     case SDL_KEYDOWN: give_key(window, event->key.keysym); break;
     case SDL_TEXTINPUT: give(window, (Input){.kind = INPUT_TEXT, .text = event->text.text}); break;
     case SDL_TEXTEDITING: give(window, (Input){.kind = INPUT_COMPOSITION, .text = event->edit.text}); break;
@@ -262,8 +262,7 @@ bool window_run(const RunOptions *run, const PictureOptions *picture, const Less
     window.workbench =
         start_video(error) ? workbench_new(run, &with_clipboard, lesson, inspector, error) : NULL;
     bool is_open = window.workbench && open_window(&window, picture, error);
-    while (is_open && !window.is_closed && !workbench_wants_to_quit(window.workbench) &&
-           !signals_take_stop()) {
+    while (is_open && !workbench_wants_to_quit(window.workbench) && !signals_take_stop()) {
         if (workbench_update(window.workbench, seconds_now()) || window.is_exposed) present(&window);
         follow_view(&window);
         wait_for_events(&window);

@@ -4,6 +4,7 @@ Field field_of(const View *view) {
     const Debugging *debugging = &view->debugging;
     const BreakpointForm *form = &debugging->form;
     if (!view_takes_text(view)) return (Field){.text = ""};
+    if (view->text_box) return (Field){view->text_box->label, view->text_box->text->str, true};
     if (view->transport.jump.is_open)
         return (Field){_("Go to a point"), view->transport.jump.text->str, false};
     if (form->is_open)

@@ -1,7 +1,9 @@
 /* A program or a recording in the page: a player, or two side by side, that starts where a link says. */
 #include "app/page/describe.h"
+#include "app/page/lesson_editor.h"
 #include "app/page/panel_tabs.h"
 #include "app/page/request.h"
+#include "lessons/editor/editor.h"
 #include "replay/program/diagnostics.h"
 #include "viewer/debugger.h"
 #include "viewer/pair.h"
@@ -10,7 +12,6 @@ typedef struct {
     Perspective perspective;
     cJSON *request;
     Perspective *shown;
-    bool is_pair;
     char *point; /* to go to once the program has started; or NULL */
     PanelTabs tabs;
 } Run;
@@ -18,18 +19,27 @@ typedef struct {
 /* From the last run, for the next one of an edited program. */
 static Carryover carryover;
 
+static bool is_pair(const Run *run) {
+    return run->shown->type->options(run->shown)->versus;
+}
+
+/* What takes the input, and has the whole picture. */
+static Perspective *in_front(const Run *run) {
+    return page_editor() ? page_editor() : run->shown;
+}
+
 static Player *player_on(const Run *run, size_t side) {
-    return run->is_pair ? pair_player(run->shown, side) : (Player *)run->shown;
+    return is_pair(run) ? pair_player(run->shown, side) : (Player *)run->shown;
 }
 
 /* The one that the controls and the sentence are about. */
 static Player *player_of(const Run *run) {
-    return player_on(run, run->is_pair ? pair_side_in_front(run->shown) : 0);
+    return player_on(run, is_pair(run) ? pair_side_in_front(run->shown) : 0);
 }
 
 /* The one whose steps a link counts. */
 static Player *leader_of(const Run *run) {
-    return player_on(run, run->is_pair ? pair_leader(run->shown) : 0);
+    return player_on(run, is_pair(run) ? pair_leader(run->shown) : 0);
 }
 
 static Session *session_of(const Run *run) {
@@ -46,21 +56,26 @@ static bool show(Run *run, const RunOptions *options, const PictureOptions *pict
     if (!shown) return false;
     if (run->shown) run->shown->type->free(run->shown);
     run->shown = shown;
-    run->is_pair = options->versus;
     return true;
+}
+
+/* With the theme and the size as they are now. */
+static PictureOptions looks_of(const Run *run) {
+    const Canvas *canvas = in_front(run)->type->front(in_front(run)).canvas;
+    PictureOptions picture = player_screen(player_of(run))->options;
+    picture.theme = view_of(run)->is_dark ? "dark" : "light";
+    picture.width = canvas->width;
+    picture.height = canvas->height;
+    return picture;
 }
 
 static void toggle_side_by_side(Run *run) {
     if (session_is_recording(session_of(run))) return;
     if (view_of(run)->recording.state != RECORDING_IDLE) return;
-    const Canvas *canvas = run->shown->type->front(run->shown).canvas;
     RunOptions options = *run->shown->type->options(run->shown);
-    PictureOptions picture = player_screen(player_of(run))->options;
-    options.versus = run->is_pair ? NULL : "";
-    picture.view = run->is_pair ? view_of(run)->kind : VIEW_HEAP;
-    picture.theme = view_of(run)->is_dark ? "dark" : "light";
-    picture.width = canvas->width;
-    picture.height = canvas->height;
+    PictureOptions picture = looks_of(run);
+    options.versus = is_pair(run) ? NULL : "";
+    picture.view = is_pair(run) ? view_of(run)->kind : VIEW_HEAP;
     g_auto(Error) error = {0};
     if (show(run, &options, &picture, &error))
         panel_tabs_clear(&run->tabs);
@@ -72,13 +87,17 @@ static void toggle_side_by_side(Run *run) {
 
 static void resize(Perspective *perspective, int width, int height) {
     const Run *run = (Run *)perspective;
-    run->shown->type->resize(run->shown, width, height);
+    in_front(run)->type->resize(in_front(run), width, height);
 }
 
 static Action handle(Perspective *perspective, Input input, double now) {
     Run *run = (Run *)perspective;
-    Action action = run->shown->type->handle(run->shown, input, now);
+    Action action = in_front(run)->type->handle(in_front(run), input, now);
     if (action.kind == ACTION_SIDE_BY_SIDE) toggle_side_by_side(run);
+    if (action.kind == ACTION_LESSON || action.kind == ACTION_ADD_STOP) {
+        PictureOptions picture = looks_of(run);
+        page_editor_toggle(action.kind, &run->shown, run->request, &picture);
+    }
     return action;
 }
 
@@ -97,7 +116,7 @@ static bool update(Perspective *perspective, double now) {
     Run *run = (Run *)perspective;
     if (can_go_to_point(run)) go_to_point(run);
     if (session_horizon(session_of(run))->has_begun) panel_tabs_fit(&run->tabs, run->shown, player_of(run));
-    return run->shown->type->update(run->shown, now);
+    return in_front(run)->type->update(in_front(run), now);
 }
 
 static double next_update(const Perspective *perspective) {
@@ -105,17 +124,17 @@ static double next_update(const Perspective *perspective) {
     const Screen *screen = player_screen(player_of(run));
     bool lacks_tabs =
         screen->options.display->is_compact && !run->tabs.tabs && session_horizon(session_of(run))->has_begun;
-    return can_go_to_point(run) || lacks_tabs ? 0 : run->shown->type->next_update(run->shown);
+    return can_go_to_point(run) || lacks_tabs ? 0 : in_front(run)->type->next_update(in_front(run));
 }
 
 static Front front(const Perspective *perspective) {
     const Run *run = (const Run *)perspective;
-    return run->shown->type->front(run->shown);
+    return in_front(run)->type->front(in_front(run));
 }
 
 static char *title(const Perspective *perspective) {
     const Run *run = (const Run *)perspective;
-    return run->shown->type->title(run->shown);
+    return in_front(run)->type->title(in_front(run));
 }
 
 static const RunOptions *options_of(const Perspective *perspective) {
@@ -129,6 +148,7 @@ static const Model *model_of(const Perspective *perspective) {
 static void free_run(Perspective *perspective) {
     Run *run = (Run *)perspective;
     if (run->shown) {
+        page_editor_leave_run();
         carryover_take(&carryover, player_on(run, 0));
         run->shown->type->free(run->shown);
     }
@@ -155,10 +175,12 @@ static Perspective *open_run(const cJSON *request, const PictureOptions *looks, 
         free_run(&run->perspective);
         return NULL;
     }
-    for (size_t side = 0; side <= run->is_pair; side++)
+    for (size_t side = 0; side <= is_pair(run); side++)
         request_prime(request, player_session(player_on(run, side)));
-    if (run->is_pair && g_str_equal(message_text(request, "run"), "2")) pair_lead(run->shown, 1);
+    if (is_pair(run) && g_str_equal(message_text(request, "run"), "2")) pair_lead(run->shown, 1);
     if (message_flag(request, "isEdited")) carryover_give(&carryover, player_on(run, 0));
+    page_editor_enter_run(&run->shown, message_flag(request, "isEdited"));
+    if (page_editor()) resize(&run->perspective, picture.width, picture.height);
     return &run->perspective;
 }
 
@@ -191,7 +213,7 @@ static void add_timeline(cJSON *state, Session *session) {
 static void add_place(cJSON *state, const Run *run) {
     Session *first = player_session(player_on(run, 0)), *leader = player_session(leader_of(run));
     cJSON *place = request_of_place(run->request, first, leader, view_of(run));
-    g_autofree char *versus = run->is_pair
+    g_autofree char *versus = is_pair(run)
                                   ? request_of_versus(run->request, session_options(first),
                                                       session_options(player_session(player_on(run, 1))))
                                   : NULL;
@@ -206,6 +228,7 @@ static void describe(Perspective *perspective, cJSON *state) {
     Session *session = session_of(run);
     const Error *failure =
         session_error(player_session(player_on(run, 0))); /* the second run shows its own */
+    cJSON_AddBoolToObject(state, "isUnsaved", page_editor() && editor_is_unsaved(page_editor()));
     if (failure) add_failure(state, failure->message);
     if (failure || !session_horizon(session)->has_begun) return;
 
@@ -214,7 +237,7 @@ static void describe(Perspective *perspective, cJSON *state) {
     cJSON_AddStringToObject(state, "flags", description.flags);
     cJSON_AddBoolToObject(state, "isRunning",
                           view_of(run)->transport.is_running && !session_awaits_typing(session));
-    if (run->is_pair) cJSON_ReplaceItemInObject(state, "canScroll", cJSON_CreateTrue());
+    if (is_pair(run)) cJSON_ReplaceItemInObject(state, "canScroll", cJSON_CreateTrue());
     describe_controls(state, session, player_screen(player));
     describe_step(state, session, view_of(run));
     add_timeline(state, session);

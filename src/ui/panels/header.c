@@ -143,7 +143,7 @@ static const Button controls[] = {
     {ACTION_SIDE_BY_SIDE, SECTION_TOOLS, 7}, {ACTION_THEME, SECTION_TOOLS, 5},
     {ACTION_LANGUAGE, SECTION_TOOLS, 3},     {ACTION_ZOOM_OUT, SECTION_TOOLS, 6},
     {ACTION_ZOOM_IN, SECTION_TOOLS, 6},      {ACTION_FULL_SCREEN, SECTION_TOOLS, 9},
-    {ACTION_KEYS, SECTION_TOOLS, 0},
+    {ACTION_LESSON, SECTION_TOOLS, 4},       {ACTION_KEYS, SECTION_TOOLS, 0},
 };
 
 static const char *label_of(const Scene *scene, ActionKind kind) {

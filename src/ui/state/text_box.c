@@ -1,6 +1,6 @@
 #include "ui/state/text_box.h"
 
-enum { KEY_DELETE = 0x7f, BYTE_ORDER_MARK = 0xfeff };
+enum { BYTE_ORDER_MARK = 0xfeff };
 
 void text_box_assign(TextBox *box, const char *text) {
     g_string_assign(box->text, text);

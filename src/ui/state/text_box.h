@@ -3,6 +3,8 @@
 
 #include "ui/state/actions.h"
 
+enum { KEY_DELETE = 0x7f };
+
 typedef struct {
     GString *text;
     size_t caret, anchor; /* in bytes; what lies between them is selected */
