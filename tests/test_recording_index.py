@@ -6,7 +6,7 @@ import zlib
 from harness import PLAIN, ROOT, TestCase, jvmscope
 
 OPENING_SIZE, HEADER = 12, struct.Struct("<4IQI")
-PAST, KEYFRAME = 5, 6
+PAST, KEYFRAME, REPEAT = 5, 6, 7
 
 
 def split(content):
@@ -18,6 +18,13 @@ def split(content):
         blocks.append((fields, content[at:at + fields[1]]))
         at += fields[1]
     return blocks
+
+
+def repeat(*numbers):
+    """Such a block, as a zstd frame that is not compressed."""
+    content = struct.pack(f"<{len(numbers)}I", *numbers)
+    packed = b"\x28\xb5\x2f\xfd\x20" + bytes([len(content), len(content) << 3 | 1, 0, 0]) + content
+    return [REPEAT, len(packed), len(content), 0, 0, zlib.crc32(packed)], packed
 
 
 class Index(TestCase):
@@ -32,10 +39,10 @@ class Index(TestCase):
         file = self.folder / "run.jvms"
         self.output("record", "-o", file, "-Xmx32k", ROOT / "tests/samples/Sprint.java", executable=PLAIN)
         self.opening, blocks = file.read_bytes()[:OPENING_SIZE], split(file.read_bytes())
-        keyframes = [index for index, (fields, _) in enumerate(blocks) if fields[0] == KEYFRAME]
+        keyframes = [index for index, (fields, _) in enumerate(blocks) if fields[0] == KEYFRAME and fields[3]]
         last, step = keyframes[-1], blocks[keyframes[-1]][0][4]
 
-        bare = [block for block in blocks if block[0][0] not in (PAST, KEYFRAME)]
+        bare = [block for block in blocks if block[0][0] not in (PAST, KEYFRAME, REPEAT)]
         for options in [], ["--at", step + 9, "--object", 1]:
             run = self.opened(blocks, *options)
             self.assertEqual((run.returncode, run.stdout), (0, self.opened(bare, *options).stdout))
@@ -44,10 +51,18 @@ class Index(TestCase):
             state = json.loads(self.opened(blocks[:count]).stdout)
             self.assertEqual((state["step"], state["end"]["reason"]), (step, "cut_off"))
 
-        fields, packed = blocks[keyframes[0]]
-        of_another_step = (fields[:4] + [step] + fields[5:], packed)
+        firsts = [index + 1 for index, (fields, _) in enumerate(blocks) if fields[0] == PAST]
         misplaced = (blocks[last][0][:4] + [step + 1] + blocks[last][0][5:], blocks[last][1])
-        for keyframe in of_another_step, misplaced:
-            run = self.opened(blocks[:last] + [keyframe] + blocks[last + 1:], "--at", step + 9)
+        for index, block in (firsts[-1], blocks[firsts[0]]), (last, misplaced):
+            run = self.opened(blocks[:index] + [block] + blocks[index + 1:], "--at", step + 9)
             self.assertEqual((run.returncode, run.stdout, run.stderr.count("\n")), (1, "", 1))
             self.assertIn("is damaged", run.stderr)
+
+        doubling = [repeat(0, 1 << power) for power in range(30)]
+        for added, message in (
+            ([repeat(0, 0)], ""), ([repeat(0, 1)], "is damaged"), ([repeat(0)], "is damaged"),
+            ([repeat(0xffffffff, 2)], "is damaged"), (doubling, "more than a recording may hold"),
+        ):
+            run = self.opened(blocks[:last] + added + blocks[last:], "--at", step + 9)
+            self.assertEqual((run.returncode, run.stderr.count("\n")), (1, 1) if message else (0, 0))
+            self.assertIn(message, run.stderr)

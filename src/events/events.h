@@ -91,6 +91,7 @@
     X(REGION,       region,       RegionEvent,      79) \
     X(MACHINE_CODE, machine_code, MachineCodeEvent, 80) \
     X(SAMPLES,      samples,      SamplesEvent,     81) \
+    X(OBJECTS,      objects,      ObjectsEvent,     82) \
     X(WORKER,       worker,       WorkerEvent,      100) \
     X(DENSE_PREFIX, dense_prefix, DensePrefixEvent, 101) \
     X(SIZING,       sizing,       SizingEvent,      102) \

@@ -204,6 +204,13 @@ static inline uint64_t described_size(const AllocateEvent *event) {
     return event->is_abridged ? ABRIDGED_SIZE : event->size;
 }
 
+/* In a keyframe: small objects that lie one after another from `offset` on, in place of an `allocate` and a
+ * `write` for each. Tail: see packed_objects.h. */
+typedef struct {
+    SpaceId space;
+    uint64_t offset;
+} ObjectsEvent;
+
 /* The object's identity hash has been asked for, for the first time. */
 typedef struct {
     ObjectId id;
@@ -305,6 +312,7 @@ typedef struct {
     F(offset, MOST_BYTES) F(size, MOST_BYTES) F(age, MAX_AGE) F(placement, PLACEMENT_COUNT - 1) \
     F(hash, INT32_MAX) F(site.method, ANY_VALUE) F(site.pc, ANY_VALUE) F(is_inflated, true) \
     F(is_abridged, true) F(reference_count, ANY_VALUE)
+#define FIELDS_OF_OBJECTS(F) F(space, SPACE_RUNTIME) F(offset, MOST_BYTES)
 #define FIELDS_OF_HASHED(F) F(id, ANY_VALUE) F(hash, INT32_MAX)
 #define FIELDS_OF_COUNTED(F) F(id, ANY_VALUE) F(reference_count, ANY_VALUE)
 #define FIELDS_OF_INFLATED(F) F(id, ANY_VALUE)

@@ -10,6 +10,7 @@
  * comes into sight later is made up for by a `write`. */
 #include "export/redaction.h"
 
+#include "events/packed_objects.h"
 #include "model/heap/graph.h"
 #include "model/state/library.h"
 
@@ -393,6 +394,24 @@ static void start_afresh(Redaction *redaction) {
     for (size_t i = 0; i < G_N_ELEMENTS(sets); i++) g_hash_table_remove_all(sets[i]);
 }
 
+static void hold_back(Redaction *redaction, const Event *event) {
+    Event copy = *event;
+    if (copy.tail.size) copy.tail.data = arena_copy(&redaction->arena, event->tail.data, event->tail.size);
+    g_array_append_val(redaction->waiting, copy);
+    redaction->waiting_bytes += sizeof copy + copy.tail.size;
+}
+
+/* Each object is judged by itself, so packed ones go on as the events that they stand for. */
+static void hold_back_each(Redaction *redaction, const Event *event) {
+    static const uint8_t zeros[LARGEST_PACKED];
+    for (ObjectUnpacker each = unpacker_of(event); unpacker_next(&each);) {
+        hold_back(redaction, &(Event){EVENT_ALLOCATE, .allocate = each.object});
+        if (memcmp(each.contents.data, zeros, each.contents.size) != 0)
+            hold_back(redaction,
+                      &(Event){EVENT_WRITE, each.contents, .write = {each.object.id, OBJECT_HEADER_SIZE}});
+    }
+}
+
 /* Most steps change nothing but a frame, and that need not wait. */
 void redaction_add(Redaction *redaction, const Model *model, const Event *event) {
     redaction->model = model;
@@ -408,11 +427,7 @@ void redaction_add(Redaction *redaction, const Model *model, const Event *event)
     } else if (event->type == EVENT_FRAME && !redaction->waiting->len) {
         look_at_frame(redaction, event);
     } else {
-        Event copy = *event;
-        if (copy.tail.size)
-            copy.tail.data = arena_copy(&redaction->arena, event->tail.data, event->tail.size);
-        g_array_append_val(redaction->waiting, copy);
-        redaction->waiting_bytes += sizeof copy + copy.tail.size;
+        (event->type == EVENT_OBJECTS ? hold_back_each : hold_back)(redaction, event);
         return;
     }
     redaction->listener(redaction->context, event);

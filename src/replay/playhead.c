@@ -303,6 +303,17 @@ void playhead_prepare_steps_back(Playhead *playhead, Target target) {
     if (step > playhead->model->step + QUICK_STEPS_BACK) playhead->near_step = step - QUICK_STEPS_BACK;
 }
 
+/* A recording skips to a keyframe as quickly from its start, so restoring a stretch for that would be a
+ * waste. */
+static Bookmark find_parked(const Playhead *playhead, Target target) {
+    const RecordingFile *file = playhead->debuggee->recording;
+    Bookmark parked = history_find_source(playhead->history, target);
+    bool is_passed = file && parked.chunk &&
+                     recording_file_has_keyframe_in(file, moment_step(parked.stretch->end) + SHORTEST_SKIP,
+                                                    target_earliest_step(target));
+    return is_passed ? (Bookmark){0} : parked;
+}
+
 void playhead_head_for(Playhead *playhead, Target target) {
     playhead->near_step = 0;
     playhead_stop_skipping(playhead);
@@ -311,7 +322,7 @@ void playhead_head_for(Playhead *playhead, Target target) {
         jump(playhead, kept, target);
         return;
     }
-    Bookmark parked = history_find_source(playhead->history, target);
+    Bookmark parked = find_parked(playhead, target);
     Moment now = moment_of(playhead->model);
     bool can_go_on =
         playhead->source && !source_is_skipping(playhead->source) && !moment_is_past(now, target);

@@ -1,10 +1,11 @@
 /* Usage: make_seeds RECORDING FOLDER NAME
  *
- * Makes the fuzzer's seeds of a recording: FOLDER/events/NAME, FOLDER/recording/NAME, and its class files in
- * FOLDER/class_file. Nearly all of a short recording is the JDK's own classes and objects, and a fuzzer needs
- * small inputs, so those that the program does not touch are left out. */
+ * Makes the fuzzer's seeds of a recording: FOLDER/events/NAME and NAME-end, FOLDER/recording/NAME, and its
+ * class files in FOLDER/class_file. Nearly all of a short recording is the JDK's own classes and objects, and
+ * a fuzzer needs small inputs, so those that the program does not touch are left out. */
 #include "events/recording/writer.h"
 #include "model/folding/fold.h"
+#include "model/folding/keyframe.h"
 #include "model/validation/validation.h"
 #include "replay/source/playback.h"
 
@@ -134,6 +135,18 @@ static void pass_on(Slimming *slimming, const Model *model, Event *event) {
     recording_writer_add(slimming->writer, event);
 }
 
+static void encode(void *encoder, const Event *event) {
+    encoder_add(encoder, event);
+}
+
+/* Only a keyframe has packed objects. */
+static void write_last_keyframe(const Slimming *slimming) {
+    g_autoptr(Encoder) encoder = encoder_new();
+    g_autofree char *name = g_strconcat(slimming->name, "-end", NULL);
+    model_tell(slimming->model, encode, encoder);
+    write_seed(slimming, "events", name, encoder_bytes(encoder));
+}
+
 int main(int count, char **arguments) {
     if (count != 4) return 2;
     g_auto(Error) error = {0};
@@ -151,5 +164,6 @@ int main(int count, char **arguments) {
     for (int round = 0; round < ROUNDS; round++) play(&slimming, choose);
     play(&slimming, pass_on);
     write_seed(&slimming, "events", slimming.name, encoder_bytes(encoder));
+    if (model_can_be_told(model)) write_last_keyframe(&slimming);
     return recording_writer_close(writer) || close(descriptor);
 }

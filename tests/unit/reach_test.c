@@ -2,6 +2,7 @@
 #include "model/heap/census.h"
 #include "model/heap/hold.h"
 #include "model/heap/marking.h"
+#include "model/heap/reaches.h"
 #include "model/state/values.h"
 #include "support/check.h"
 #include "support/driving.h"
@@ -162,12 +163,13 @@ static void check_everything(const Model *model, GRand *random) {
     g_autoptr(GHashTable) strong = search(model, false, 0);
     g_autoptr(GHashTable) any = search(model, true, 0);
     g_autoptr(GPtrArray) all = list_objects(model, true);
+    g_autoptr(Reaches) reaches = reaches_new(model);
     for (uint32_t i = 0; i < all->len; i++) {
         const ModelObject *object = all->pdata[i];
         Reach reach = distance_in(strong, object->id) ? REACH_STRONG
                       : distance_in(any, object->id)  ? REACH_WEAK
                                                       : REACH_GARBAGE;
-        if (model_reach(model, object) != reach)
+        if (model_reach(model, object) != reach || reaches_get(reaches, object) != reach)
             fail_msg("object %u at step %u", object->id, (unsigned)model->step);
     }
     g_autoptr(GPtrArray) own = list_objects(model, false);

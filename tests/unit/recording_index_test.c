@@ -9,14 +9,14 @@
 
 static char *folder, *path;
 
-static int make_recording(G_GNUC_UNUSED void **state) {
+/* The state is the program's arguments. */
+static int make_recording(void **state) {
     g_auto(Error) error = {0};
     g_auto(Options) options = {0};
     folder = g_dir_make_tmp(NULL, NULL);
     path = g_build_filename(folder, "run.jvms", NULL);
     g_autoptr(OutputFile) file = output_file_new(path, (char *[]){NULL}, &error);
-    return !file ||
-           !options_parse(&options, (char *[]){"-Xmx32k", "tests/samples/Sprint.java", NULL}, &error) ||
+    return !file || !options_parse(&options, *state, &error) ||
            !record_run(&options.run, &(Point){0}, &(Point){0}, file, path, &(Progress){0}, &error);
 }
 
@@ -63,6 +63,34 @@ TEST(a_keyframe_leads_to_the_model_that_the_events_before_it_do) {
     }
 }
 
+static bool has_patch(const RecordingFile *file, size_t keyframe) {
+    g_autoptr(RecordingReader) reader = recording_reader_new(file);
+    recording_reader_go_to(reader, SECTION_KEYFRAME, keyframe);
+    ObjectId allocated = 0;
+    for (Event event; recording_reader_next(reader, &event, NULL);) {
+        if (event.type == EVENT_ALLOCATE) allocated = event.allocate.id;
+        if (event.type == EVENT_WRITE && event.write.id != allocated) return true;
+    }
+    return false;
+}
+
+TEST(so_does_one_that_repeats_earlier_blocks_and_patches_them) {
+    g_autoptr(RecordingFile) file = recording_file_open(path, NULL);
+    g_autoptr(Drive) reader = play((SessionSetup){0});
+    g_autoptr(GString) patched = g_string_new(NULL);
+    for (size_t i = 0; i < recording_file_keyframe_count(file); i++) {
+        uint64_t step = recording_file_keyframe_step(file, i) + 1, steps_read = 0;
+        g_autoptr(Drive) skipper =
+            play((SessionSetup){.skips_at_once = true, .observer = count_steps, .context = &steps_read});
+        drive_to(skipper, step);
+        drive_steps(reader, step - reader->model->step);
+        assert_alike(skipper->model, reader->model);
+        assert_true(i == 0 || steps_read == 3); /* the first is too near for a skip */
+        g_string_append_c(patched, has_patch(file, i) ? 'p' : '-');
+    }
+    assert_non_null(strstr(patched->str, "pp-p")); /* they add up, are dropped, and begin again */
+}
+
 static uint64_t go(Drive *drive, Goal goal) {
     g_auto(Error) error = {0};
     session_go(drive->session, goal);
@@ -89,10 +117,16 @@ TEST(a_skip_passes_neither_a_failure_nor_a_collection_that_is_wanted) {
     assert_int_equal(other->model->collecting.collection.number, collection);
 }
 
+#define ON_RECORDING_OF(test, arguments) \
+    cmocka_unit_test_prestate_setup_teardown(test, make_recording, remove_recording, arguments)
+
 int main(void) {
+    char *sprint[] = {"-Xmx32k", "tests/samples/Sprint.java", NULL},
+         *ledger[] = {"tests/samples/Ledger.java", NULL};
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_keyframe_leads_to_the_model_that_the_events_before_it_do),
-        cmocka_unit_test(a_skip_passes_neither_a_failure_nor_a_collection_that_is_wanted),
+        ON_RECORDING_OF(a_keyframe_leads_to_the_model_that_the_events_before_it_do, sprint),
+        ON_RECORDING_OF(so_does_one_that_repeats_earlier_blocks_and_patches_them, ledger),
+        ON_RECORDING_OF(a_skip_passes_neither_a_failure_nor_a_collection_that_is_wanted, sprint),
     };
-    return cmocka_run_group_tests(tests, make_recording, remove_recording);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

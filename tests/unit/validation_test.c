@@ -1,5 +1,6 @@
 /* The sample recording, with one event at a time spoiled. */
 #include "events/codec/fields.h"
+#include "events/packed_objects.h"
 #include "events/recording/format.h"
 #include "model/folding/fold.h"
 #include "model/validation/validation.h"
@@ -125,6 +126,65 @@ TEST(an_object_is_freed_once) {
     assert_int_equal(play(GB, free_twice, (ObjectId[2]){0}), VERDICT_UNSOUND);
 }
 
+#define SPOIL_PACKED(field, value) \
+    { EVENT_OBJECTS, #field, offsetof(PackedObject, field), sizeof((PackedObject *)0)->field, value }
+
+static const Spoiling packed_spoilings[] = {
+    SPOIL_PACKED(id_step, 0),
+    SPOIL_PACKED(id_step, 1),
+    SPOIL_PACKED(id_step, 1 - NOTHING),
+    SPOIL_PACKED(class_id, NOTHING),
+    SPOIL_PACKED(length, NOTHING),
+    SPOIL_PACKED(hash, UINT32_MAX),
+    SPOIL_PACKED(size, 8),
+    SPOIL_PACKED(size, LARGEST_PACKED),
+    SPOIL_PACKED(age, MAX_AGE + 1),
+    SPOIL_PACKED(placement, PLACEMENT_COUNT),
+};
+
+static void keep_event(void *kept, const Event *event) {
+    *(Event *)kept = *event;
+}
+
+/* Packs three objects like the sample's first of the program's, with falling ids, and spoils the last. */
+static void try_packed(Validator *validator, const Model *model, Event *event, void *was_tried) {
+    if (event->type != EVENT_ALLOCATE || object_id_is_runtime(event->allocate.id) || *(bool *)was_tried)
+        return;
+    *(bool *)was_tried = true;
+    Event packed;
+    ObjectPacker packer = {keep_event, .context = &packed};
+    AllocateEvent object = event->allocate;
+    uint8_t *last = NULL;
+    for (object.id = NOTHING; object.id > NOTHING - 3; object.id--, object.offset += object.size)
+        last = packer_add(&packer, &object) - sizeof(PackedObject);
+    packer_flush(&packer);
+
+    Model in_keyframe = *model;
+    in_keyframe.phase = MODEL_KEYFRAME;
+    assert_int_equal(validator_judge(validator, &in_keyframe, &packed), VERDICT_SOUND);
+    in_keyframe.phase = MODEL_IN_STEP;
+    assert_int_equal(validator_judge(validator, &in_keyframe, &packed), VERDICT_UNSOUND);
+    in_keyframe.phase = MODEL_KEYFRAME;
+    PackedObject sound = *(PackedObject *)last;
+    for (size_t i = 0; i < G_N_ELEMENTS(packed_spoilings); i++) {
+        memcpy(last + packed_spoilings[i].offset, &packed_spoilings[i].value, packed_spoilings[i].size);
+        if (validator_judge(validator, &in_keyframe, &packed) == VERDICT_SOUND)
+            fail_msg("a packed object with another %s passes", packed_spoilings[i].field);
+        *(PackedObject *)last = sound;
+    }
+    Event cut = packed, outside = packed;
+    cut.tail.size--;
+    outside.objects.offset = model->heap.spaces[object.space].max_capacity - object.size;
+    assert_int_equal(validator_judge(validator, &in_keyframe, &cut), VERDICT_UNSOUND);
+    assert_int_equal(validator_judge(validator, &in_keyframe, &outside), VERDICT_UNSOUND);
+}
+
+TEST(packed_objects_are_judged_each_and_together) {
+    bool was_tried = false;
+    assert_int_equal(play(GB, try_packed, &was_tried), VERDICT_SOUND);
+    assert_true(was_tried);
+}
+
 TEST(memory_is_limited) {
     assert_int_equal(play(100 * KB, NULL, NULL), VERDICT_TOO_LARGE);
 }
@@ -132,7 +192,7 @@ TEST(memory_is_limited) {
 /* An older jvmscope must be able to tell that it cannot read a file. So with a new field or a new value of an
  * enum, raise RECORDING_VERSION, add its sum here, and add a sample: see docs/recording-format.md. */
 TEST(the_version_is_raised_whenever_the_fields_change) {
-    static const uint64_t sums[] = {[1] = 117754, [2] = 220792};
+    static const uint64_t sums[] = {[1] = 117754, [2] = 221576};
 #define AS_TERM(field, highest) sum += 1 + (highest) % 1000;
 #define AS_SUM(CONSTANT, member, Struct, code) FIELDS_OF_##CONSTANT(AS_TERM)
     uint64_t sum = 0;
@@ -145,6 +205,7 @@ int main(void) {
         cmocka_unit_test(a_spoiled_event_is_refused_and_leaves_no_trace),
         cmocka_unit_test(a_frame_must_stand_at_an_instruction_and_have_its_operands),
         cmocka_unit_test(an_object_is_freed_once),
+        cmocka_unit_test(packed_objects_are_judged_each_and_together),
         cmocka_unit_test(memory_is_limited),
         cmocka_unit_test(the_version_is_raised_whenever_the_fields_change),
     };

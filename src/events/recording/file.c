@@ -30,7 +30,7 @@ struct RecordingFile {
     GArray *blocks[SECTION_COUNT]; /* those of the run up to the last that has a whole part */
     GArray *keyframes;
     bool is_cut_off;
-    uint64_t event_bytes, index_bytes;
+    uint64_t event_bytes[SECTION_COUNT]; /* for keyframes, those of the latest */
     size_t source_bytes, source_lines;
 };
 
@@ -137,12 +137,18 @@ static bool take_source(RecordingFile *file, const Block *block, Error *error) {
     return true;
 }
 
+static bool list_block(RecordingFile *file, Section section, Block block, Error *error) {
+    if ((file->event_bytes[section] += block.header.size) > MOST_EVENT_BYTES ||
+        file->blocks[section]->len == MOST_KEYFRAME_BLOCKS)
+        return report_too_large(file, error);
+    g_array_append_val(file->blocks[section], block);
+    return true;
+}
+
 static bool note_events(RecordingFile *file, Section section, const Block *block, Error *error) {
-    uint64_t *total = section == SECTION_RUN ? &file->event_bytes : &file->index_bytes;
-    if ((*total += block->header.size) > MOST_EVENT_BYTES) return report_too_large(file, error);
+    if (!list_block(file, section, *block, error)) return false;
     if (block->header.whole_size > block->header.size || block->header.step > MOST_STEPS)
         return recording_file_report_damage(file, NULL, error);
-    g_array_append_vals(file->blocks[section], block, 1);
     g_autofree uint8_t *packed = read_packed(file, block, error);
     return packed != NULL;
 }
@@ -173,6 +179,18 @@ static bool note_keyframe(RecordingFile *file, const Block *block, Error *error)
         (count && keyframe_at(file, count - 1)->step >= keyframe.step))
         return recording_file_report_damage(file, NULL, error);
     g_array_append_val(file->keyframes, keyframe);
+    file->event_bytes[SECTION_KEYFRAME] = 0;
+    return true;
+}
+
+static bool take_repeat(RecordingFile *file, const Block *block, Error *error) {
+    if (block->header.size != sizeof(Repeat)) return recording_file_report_damage(file, NULL, error);
+    g_autofree Repeat *repeat = (Repeat *)read_unpacked(file, block, (Bytes){0}, error);
+    if (!repeat) return false;
+    if ((uint64_t)repeat->first + repeat->count > file->blocks[SECTION_KEYFRAME]->len)
+        return recording_file_report_damage(file, NULL, error);
+    for (uint32_t i = repeat->first; i < repeat->first + repeat->count; i++)
+        if (!list_block(file, SECTION_KEYFRAME, *block_at(file, SECTION_KEYFRAME, i), error)) return false;
     return true;
 }
 
@@ -186,6 +204,7 @@ static bool take_block(RecordingFile *file, const Block *block, Error *error) {
     case BLOCK_EVENTS: return note_events(file, SECTION_RUN, block, error);
     case BLOCK_PAST: return note_events(file, SECTION_PAST, block, error);
     case BLOCK_KEYFRAME: return note_keyframe(file, block, error);
+    case BLOCK_REPEAT: return take_repeat(file, block, error);
     case BLOCK_CLOSING: file->is_cut_off = false; return true;
     default: return recording_file_report_damage(file, NULL, error);
     }
@@ -290,6 +309,12 @@ size_t recording_file_keyframe_count(const RecordingFile *file) {
 
 uint64_t recording_file_keyframe_step(const RecordingFile *file, size_t keyframe) {
     return keyframe_at(file, keyframe)->step;
+}
+
+bool recording_file_has_keyframe_in(const RecordingFile *file, uint64_t first_step, uint64_t last_step) {
+    size_t count = file->keyframes->len;
+    while (count && keyframe_at(file, count - 1)->step > last_step) count--;
+    return count && keyframe_at(file, count - 1)->step >= first_step;
 }
 
 /* ---- Events ---- */

@@ -31,6 +31,9 @@ bool recording_file_report_damage(const RecordingFile *file, const char *detail,
 size_t recording_file_keyframe_count(const RecordingFile *file);
 uint64_t recording_file_keyframe_step(const RecordingFile *file, size_t keyframe);
 
+/* Whether the step of one lies between these two, or is one of them. */
+bool recording_file_has_keyframe_in(const RecordingFile *file, uint64_t first_step, uint64_t last_step);
+
 /* ---- Its events, from the start. A file may have several readers. ---- */
 
 typedef struct RecordingReader RecordingReader;

@@ -8,11 +8,12 @@
 enum { RECORDING_VERSION = 2, SIGNATURE_SIZE = 8, OPENING_SIZE = SIGNATURE_SIZE + 4, BLOCK_HEADER_SIZE = 32 };
 
 /* Sizes are those before compression. */
-#define MOST_EVENT_BYTES (4 * GB) /* and as many again in the index */
+#define MOST_EVENT_BYTES (4 * GB) /* in the run, in all the past of the index, and in each keyframe */
 #define MOST_BLOCK_BYTES (64 * MB)
 #define MOST_SOURCE_BYTES (64 * MB) /* of all sources together, like the lines */
 #define MOST_DESCRIPTION_BYTES (4 * MB)
-enum { MOST_SOURCE_LINES = 2 * 1000 * 1000, MOST_BLOCKS = 100 * 1000 };
+enum { MOST_SOURCE_LINES = 2 * 1000 * 1000, MOST_BLOCKS = 250 * 1000 };
+enum { MOST_KEYFRAME_BLOCKS = 2 * 1000 * 1000 }; /* with each repetition counted */
 
 typedef enum {
     BLOCK_DESCRIPTION = 1, /* the first */
@@ -20,10 +21,16 @@ typedef enum {
     BLOCK_EVENTS,
     BLOCK_CLOSING, /* the last; a file without it has been cut off */
 
-    /* The index, for going on at a step without reading all before it. These two hold events as well. */
+    /* The index, for going on at a step without reading all before it. The first two hold events as well. */
     BLOCK_PAST,     /* those since the last keyframe that outlast one, and then `skipping` */
     BLOCK_KEYFRAME, /* the state before the step that opens the next block of events */
+    BLOCK_REPEAT,   /* a Repeat, within a keyframe */
 } BlockKind;
+
+/* Stands for blocks of earlier keyframes. They are numbered from 0, and a repeated one gets a new number. */
+typedef struct {
+    uint32_t first, count;
+} Repeat;
 
 typedef struct {
     uint32_t kind;

@@ -1,6 +1,7 @@
 #include "events/recording/writer.h"
 
 #include "events/codec.h"
+#include "events/recording/segments.h"
 #include "platform/files.h"
 
 #include <zstd.h>
@@ -10,16 +11,19 @@
 #define USUAL_BLOCK (1 * MB)
 enum { BLOCK_SHARE = 8 };
 
-/* The events between two keyframes take as many bytes as one does, and no fewer than this. */
+/* A jump reads one keyframe and the events after it, so keyframes stand as close as they can be afforded: the
+ * events pay for each byte that the index takes in the file, and for the time of telling each keyframe. */
 #define LEAST_BETWEEN_KEYFRAMES (768 * KB)
+#define LARGE_OPENING (4 * MB)
+enum { EVENT_BYTES_PER_INDEX_BYTE = 3, TOLD_BYTES_PER_EVENT_BYTE = 64 };
 
 typedef struct {
-    Encoder *encoder;
-    BlockKind kind;                    /* of the events in that */
+    Encoder *past;
+    Segmenter *keyframe;
+    bool is_in_keyframe, is_given_up;
     GBytes *prefix;                    /* the first block of events, of which a keyframe repeats much */
-    uint64_t bytes;                    /* written so far */
-    uint64_t keyframe_size, due_bytes; /* of the latest; and of all events, when the next is due */
-    bool is_given_up;
+    uint64_t past_bytes, packed_bytes; /* written so far */
+    uint64_t due_bytes;                /* of all events, when the next keyframe is due */
 } Index;
 
 struct RecordingWriter {
@@ -29,10 +33,11 @@ struct RecordingWriter {
     BlockHeader block; /* that of the events in the encoder */
     Index index;
     bool has_steps, is_full;
-    uint64_t event_bytes, step_bytes, source_bytes, source_lines, block_count; /* written so far */
+    uint64_t event_bytes, step_bytes, source_bytes, source_lines, block_count, file_size; /* written so far */
 };
 
 static void write_bytes(RecordingWriter *writer, const void *data, size_t size) {
+    writer->file_size += size;
     if (!writer->failure && !write_fully(writer->descriptor, (Bytes){data, size})) writer->failure = errno;
 }
 
@@ -55,9 +60,9 @@ static void write_block(RecordingWriter *writer, BlockHeader header, const void 
 
 RecordingWriter *recording_writer_new(int descriptor, const Description *description) {
     RecordingWriter *writer = g_new(RecordingWriter, 1);
-    *writer =
-        (RecordingWriter){descriptor, .compressor = ZSTD_createCCtx(), .encoder = encoder_new(),
-                          .block = {.kind = BLOCK_EVENTS}, .index = {encoder_new(), .kind = BLOCK_PAST}};
+    *writer = (RecordingWriter){descriptor, .compressor = ZSTD_createCCtx(), .encoder = encoder_new(),
+                                .block = {.kind = BLOCK_EVENTS},
+                                .index = {encoder_new(), .keyframe = segmenter_new()}};
     write_bytes(writer, RECORDING_SIGNATURE, SIGNATURE_SIZE);
     write_bytes(writer, &(uint32_t){RECORDING_VERSION}, sizeof(uint32_t));
     g_autofree char *json = description_to_json(description);
@@ -68,7 +73,8 @@ RecordingWriter *recording_writer_new(int descriptor, const Description *descrip
 void recording_writer_free(RecordingWriter *writer) {
     ZSTD_freeCCtx(writer->compressor);
     encoder_free(writer->encoder);
-    encoder_free(writer->index.encoder);
+    encoder_free(writer->index.past);
+    segmenter_free(writer->index.keyframe);
     g_bytes_unref(writer->index.prefix);
     g_free(writer);
 }
@@ -100,10 +106,6 @@ static void mark_as_whole(RecordingWriter *writer, uint64_t step) {
     writer->block.step = step;
 }
 
-static void plan_keyframe(RecordingWriter *writer, uint64_t size_of_last) {
-    writer->index.due_bytes = writer->event_bytes + MAX(LEAST_BETWEEN_KEYFRAMES, size_of_last);
-}
-
 void recording_writer_add(RecordingWriter *writer, const Event *event) {
     if (recording_writer_has_stopped(writer)) return;
     size_t size = encoder_bytes(writer->encoder).size;
@@ -112,7 +114,9 @@ void recording_writer_add(RecordingWriter *writer, const Event *event) {
     if (size >=
         (is_step ? CLAMP(writer->step_bytes / BLOCK_SHARE, SMALLEST_BLOCK, USUAL_BLOCK) : 2 * USUAL_BLOCK))
         write_events(writer, size);
-    if (is_step && !writer->has_steps) plan_keyframe(writer, writer->event_bytes);
+    /* A large opening is slow to read, since its objects are not packed. */
+    if (is_step && !writer->has_steps && writer->event_bytes < LARGE_OPENING)
+        writer->index.due_bytes = writer->event_bytes + LEAST_BETWEEN_KEYFRAMES;
     writer->has_steps |= is_step;
 
     encoder_add(writer->encoder, event);
@@ -123,29 +127,44 @@ void recording_writer_add(RecordingWriter *writer, const Event *event) {
 
 /* ---- The index. One that would pass the format's limits ends early. ---- */
 
-static void write_index(RecordingWriter *writer, bool ends_keyframe) {
+static void write_index_block(RecordingWriter *writer, BlockHeader header, Bytes content, bool has_prefix) {
     Index *index = &writer->index;
-    Bytes events = encoder_bytes(index->encoder);
-    index->bytes += events.size;
-    index->is_given_up |= events.size > MOST_BLOCK_BYTES || index->bytes > MOST_EVENT_BYTES ||
-                          writer->block_count > MOST_BLOCKS / 2;
-    if (!index->is_given_up) {
-        BlockHeader header = {.kind = index->kind};
-        if (ends_keyframe)
-            header = (BlockHeader){index->kind, .whole_size = (uint32_t)events.size, writer->block.step};
-        if (index->kind == BLOCK_KEYFRAME)
-            ZSTD_CCtx_refPrefix(writer->compressor, g_bytes_get_data(index->prefix, NULL),
-                                g_bytes_get_size(index->prefix));
-        write_block(writer, header, events.data, events.size);
-    }
-    index->keyframe_size += events.size;
-    encoder_reset(index->encoder);
+    index->is_given_up |= content.size > MOST_BLOCK_BYTES || writer->block_count > MOST_BLOCKS / 2;
+    if (index->is_given_up) return;
+    if (has_prefix)
+        ZSTD_CCtx_refPrefix(writer->compressor, g_bytes_get_data(index->prefix, NULL),
+                            g_bytes_get_size(index->prefix));
+    uint64_t start = writer->file_size;
+    write_block(writer, header, content.data, content.size);
+    index->packed_bytes += writer->file_size - start;
+}
+
+static void write_past(RecordingWriter *writer) {
+    Index *index = &writer->index;
+    Bytes events = encoder_bytes(index->past);
+    index->is_given_up |= (index->past_bytes += events.size) > MOST_EVENT_BYTES;
+    write_index_block(writer, (BlockHeader){.kind = BLOCK_PAST}, events, false);
+    encoder_reset(index->past);
+}
+
+static void write_keyframe_block(RecordingWriter *writer, const KeyframeBlock *block, bool is_last) {
+    BlockHeader header = {.kind = block->events ? BLOCK_KEYFRAME : BLOCK_REPEAT};
+    Bytes content = {(const uint8_t *)&block->repeat, sizeof block->repeat};
+    if (block->events)
+        content = (Bytes){g_bytes_get_data(block->events, NULL), g_bytes_get_size(block->events)};
+    if (is_last)
+        header = (BlockHeader){BLOCK_KEYFRAME, .whole_size = (uint32_t)content.size, writer->block.step};
+    write_index_block(writer, header, content, block->is_like_opening);
 }
 
 void recording_writer_add_to_index(RecordingWriter *writer, const Event *event) {
     if (recording_writer_has_stopped(writer)) return;
-    if (encoder_bytes(writer->index.encoder).size >= 2 * USUAL_BLOCK) write_index(writer, false);
-    encoder_add(writer->index.encoder, event);
+    if (writer->index.is_in_keyframe) {
+        segmenter_add(writer->index.keyframe, event);
+        return;
+    }
+    if (encoder_bytes(writer->index.past).size >= 2 * USUAL_BLOCK) write_past(writer);
+    encoder_add(writer->index.past, event);
 }
 
 bool recording_writer_wants_keyframe(const RecordingWriter *writer) {
@@ -158,15 +177,20 @@ void recording_writer_begin_keyframe(RecordingWriter *writer, SkippingEvent plac
     mark_as_whole(writer, place.step);
     write_events(writer, writer->block.whole_size);
     recording_writer_add_to_index(writer, &(Event){EVENT_SKIPPING, .skipping = place});
-    write_index(writer, false);
-    writer->index.kind = BLOCK_KEYFRAME;
-    writer->index.keyframe_size = 0;
+    write_past(writer);
+    writer->index.is_in_keyframe = true;
 }
 
 void recording_writer_end_keyframe(RecordingWriter *writer) {
-    write_index(writer, true);
-    writer->index.kind = BLOCK_PAST;
-    plan_keyframe(writer, writer->index.keyframe_size);
+    Index *index = &writer->index;
+    index->is_in_keyframe = false;
+    CutKeyframe keyframe = segmenter_finish(index->keyframe);
+    g_autoptr(GArray) blocks = keyframe.blocks;
+    index->is_given_up |= keyframe.size > MOST_EVENT_BYTES || keyframe.block_total > MOST_KEYFRAME_BLOCKS;
+    for (guint i = 0; i < blocks->len; i++)
+        write_keyframe_block(writer, &g_array_index(blocks, KeyframeBlock, i), i + 1 == blocks->len);
+    uint64_t gap = MAX(LEAST_BETWEEN_KEYFRAMES, keyframe.size / TOLD_BYTES_PER_EVENT_BYTE);
+    index->due_bytes = MAX(writer->event_bytes + gap, index->packed_bytes * EVENT_BYTES_PER_INDEX_BYTE);
 }
 
 /* ---- The end ---- */

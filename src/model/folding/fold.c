@@ -202,6 +202,7 @@ void model_fold(Model *model, const Event *event) {
     case EVENT_SHAPE:
     case EVENT_SPACE:
     case EVENT_ALLOCATE:
+    case EVENT_OBJECTS:
     case EVENT_HASHED:
     case EVENT_COUNTED:
     case EVENT_INFLATED:

@@ -1,5 +1,7 @@
 #include "model/folding/keyframe.h"
 
+#include "events/packed_objects.h"
+
 #define LONGEST_WRITE (16 * KB)
 
 typedef struct {
@@ -37,17 +39,15 @@ static void tell_compiler(const Teller *teller, const ModelCompiler *compiler) {
         tell(teller, (Event){EVENT_SAMPLES, stretches, .samples = {samples->stretch_steps}});
 }
 
+static ALWAYS_INLINE AllocateEvent description_of(const ModelObject *object) {
+    return (AllocateEvent){
+        object->id,          object->class->id,   object->space,          object->length, object->offset,
+        object->size,        object->age,         object->placement,      object->hash,   object->site,
+        object->is_inflated, object->is_abridged, object->reference_count};
+}
+
 static void tell_object(const Teller *teller, const ModelObject *object) {
-    tell(teller,
-         (Event){EVENT_ALLOCATE,
-                 .allocate = {object->id, object->class->id, object->space, object->length, object->offset,
-                              object->size, object->age, object->placement, object->hash, object->site,
-                              object->is_inflated, object->is_abridged, object->reference_count}});
-    if (object->is_marked_by_cycle || object->is_queued) {
-        CycleEvent cycle = teller->model->heap.cycle;
-        cycle.colour = object->is_queued ? CYCLE_QUEUED : object->is_grey ? CYCLE_GREY : CYCLE_BLACK;
-        tell(teller, (Event){EVENT_CYCLE, {(const uint8_t *)&object->id, sizeof object->id}, .cycle = cycle});
-    }
+    tell(teller, (Event){EVENT_ALLOCATE, .allocate = description_of(object)});
     static const uint8_t zeros[LONGEST_WRITE];
     uint64_t size = object_known_size(object);
     for (uint64_t offset = OBJECT_HEADER_SIZE; offset < size; offset += LONGEST_WRITE) {
@@ -57,17 +57,57 @@ static void tell_object(const Teller *teller, const ModelObject *object) {
     }
 }
 
+/* The JDK's objects are not packed, so that they repeat the opening of a recording, and take no room in it.
+ */
+static void tell_objects(const Teller *teller, const ModelHeap *heap) {
+    ObjectPacker packer = {teller->listener, .context = teller->context};
+    for (const ModelSpace *space = heap->spaces; space < heap->spaces + SPACE_RUNTIME; space++) {
+        for (uint32_t i = 0; i < space->objects->len; i++) {
+            const ModelObject *object = space->objects->pdata[i];
+            if (size_can_be_packed(object->size)) {
+                AllocateEvent description = description_of(object);
+                memcpy(packer_add(&packer, &description), object->bytes + OBJECT_HEADER_SIZE,
+                       object->size - OBJECT_HEADER_SIZE);
+            } else {
+                packer_flush(&packer);
+                tell_object(teller, object);
+            }
+        }
+    }
+    packer_flush(&packer);
+    for (const ModelObject *object = NULL; (object = model_heap_next_runtime(heap, object));)
+        tell_object(teller, object);
+}
+
+static void tell_colour(const Teller *teller, const ModelHeap *heap, CycleColour colour) {
+    ObjectId ids[LONGEST_WRITE / sizeof(ObjectId)];
+    Event event = {EVENT_CYCLE, {(const uint8_t *)ids, 0}, .cycle = heap->cycle};
+    event.cycle.colour = colour;
+    size_t count = 0;
+    const ModelObject *object = NULL;
+    do {
+        object = object_table_next(&heap->objects, object ? object->id : 0);
+        if (object && (object->is_marked_by_cycle || object->is_queued) &&
+            colour == (object->is_queued ? CYCLE_QUEUED
+                       : object->is_grey ? CYCLE_GREY
+                                         : CYCLE_BLACK))
+            ids[count++] = object->id;
+        if (object && count < G_N_ELEMENTS(ids)) continue;
+        event.tail.size = count * sizeof *ids;
+        tell(teller, event);
+        count = 0;
+    } while (object);
+}
+
 static void tell_heap(const Teller *teller, const ModelHeap *heap) {
     tell(teller, (Event){EVENT_SHAPE, shape_bytes(&heap->shape),
                          .shape = {heap->shape.space_count, heap->region_size}});
     tell(teller, (Event){EVENT_LIMITS, .limits = heap->limits});
-    if (heap->cycle.is_running) tell(teller, (Event){EVENT_CYCLE, .cycle = heap->cycle});
     for (SpaceId id = 0; id < SPACE_COUNT; id++) {
         if (id >= heap->shape.space_count && id != SPACE_RUNTIME) continue;
         const ModelSpace *space = &heap->spaces[id];
         tell(teller, (Event){EVENT_SPACE, .space = {id, space->is_from, space->capacity, space->max_capacity,
                                                     space->used}});
-        for (uint32_t i = 0; i < space->objects->len; i++) tell_object(teller, space->objects->pdata[i]);
         Bytes by_age = {(const uint8_t *)space->summarised_by_age, sizeof space->summarised_by_age};
         if (heap->is_summarised && id != SPACE_RUNTIME)
             tell(teller, (Event){EVENT_SUMMARY, by_age, .summary = {id, space->summarised.count}});
@@ -80,8 +120,9 @@ static void tell_heap(const Teller *teller, const ModelHeap *heap) {
     }
     for (uint32_t i = 0; i < heap->census->len; i++)
         tell(teller, (Event){EVENT_CENSUS, .census = g_array_index(heap->census, CensusEvent, i)});
-    for (const ModelObject *object = NULL; (object = model_heap_next_runtime(heap, object));)
-        tell_object(teller, object);
+    tell_objects(teller, heap);
+    for (CycleColour colour = CYCLE_BLACK; heap->cycle.is_running && colour <= CYCLE_QUEUED; colour++)
+        tell_colour(teller, heap, colour);
     for (uint32_t i = 0; i < heap->roots->len; i++) {
         RootEvent root = g_array_index(heap->roots, RootEvent, i);
         if (root.object) tell(teller, (Event){EVENT_ROOT, .root = root});

@@ -1,5 +1,6 @@
 #include "model/folding/snapshot.h"
 
+#include "model/folding/saved_page.h"
 #include "model/heap/reachability.h"
 #include "model/threads/sharing.h"
 
@@ -16,7 +17,7 @@ typedef struct {
     size_t *tally;
     uint32_t holders;
     uint32_t number; /* of the page of objects, if it is one */
-    uint8_t bytes[];
+    _Alignas(8) uint8_t bytes[];
 } Part;
 
 static Part *part_share(Part *part) {
@@ -53,9 +54,7 @@ static Part *part_keep(Part *earlier, Bytes bytes, size_t *tally) {
 /* ---- Objects ---- */
 
 /* The objects of a snapshot, in volumes and pages as the table has them. What has not changed is shared with
- * `base`, which was last saved from the table or restored to it.
- *
- * A saved page is its objects one after another, each with its class's id in place of the pointer. */
+ * `base`, which was last saved from the table or restored to it. */
 
 /* Is reference-counted. */
 typedef struct {
@@ -104,17 +103,12 @@ static Part *turn_to(PageReader *reader, uint32_t number) {
 /* ---- Saving ---- */
 
 static Part *save_page(const ObjectPage *page, size_t *tally) {
-    Part *part = part_new(page->bytes, tally);
+    Part *part = part_new(saved_page_room(page), tally);
+    size_t size = saved_page_write(page, part->bytes);
+    *tally -= part->size - size;
+    part->size = size;
     part->number = page->number;
-    uint8_t *next = part->bytes;
-    for (uint32_t i = 0; i < OBJECTS_PER_PAGE; i++) {
-        const ModelObject *object = page->objects[i];
-        if (!object) continue;
-        memcpy(next, object, object_footprint(object));
-        ((ModelObject *)next)->class = GUINT_TO_POINTER(object->class->id);
-        next += object_footprint(object);
-    }
-    return part;
+    return g_realloc(part, sizeof *part + size);
 }
 
 static SavedVolume *save_volume(ObjectVolume *volume, PageReader earlier, size_t *tally) {
@@ -150,11 +144,10 @@ static GPtrArray *objects_save(ObjectTable *table, const GPtrArray *base, size_t
 /* `part` may be NULL, for a page that is to go. An object that exists in both keeps its memory. */
 static void restore_page(Model *model, uint32_t number, const Part *part) {
     ObjectTable *table = &model->heap.objects;
-    size_t offset = 0;
+    SavedPageReader reader = {.rest = part ? (Bytes){part->bytes, part->size} : (Bytes){0}};
+    const ModelObject *saved = saved_page_next(&reader);
     for (uint32_t i = 0; i < OBJECTS_PER_PAGE; i++) {
         ObjectId id = number * OBJECTS_PER_PAGE + i;
-        const ModelObject *saved =
-            part && offset < part->size ? (const ModelObject *)(part->bytes + offset) : NULL;
         bool is_saved = saved && saved->id == id;
         ModelObject *object = object_table_find(table, id);
         bool stays =
@@ -166,11 +159,11 @@ static void restore_page(Model *model, uint32_t number, const Part *part) {
         if (!is_saved) continue;
 
         uint32_t node = stays ? object->node : 0;
-        if (!stays) object = object_table_add(table, saved);
+        if (!stays) object = object_table_add_blank(table, id, object_known_size(saved));
         memcpy(object, saved, object_footprint(saved));
         object->node = node;
         object->class = id_list_get(model->metaspace.classes, GPOINTER_TO_UINT(saved->class));
-        offset += object_footprint(saved);
+        saved = saved_page_next(&reader);
     }
     if (part) object_table_page(table, number)->is_changed = false;
 }

@@ -36,8 +36,7 @@ ObjectId root_owner(const Model *model, const RootEvent *root) {
     return loader && model_object(model, loader->object) ? loader->object : 0;
 }
 
-/* It lasts until a custom loader or one of its roots comes or goes. */
-static Scanner scanner_for(const Model *model) {
+Scanner scanner_for(const Model *model) {
     Scanner scanner = {model, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
     for (uint32_t index = 0; index < model->heap.roots->len; index++) {
         void *owner =
@@ -48,6 +47,10 @@ static Scanner scanner_for(const Model *model) {
         g_array_append_val(g_hash_table_lookup(scanner.owned_roots, owner), index);
     }
     return scanner;
+}
+
+void scanner_clear(Scanner *scanner) {
+    g_hash_table_unref(scanner->owned_roots);
 }
 
 /* What a word that a scan has given holds now. */
@@ -273,7 +276,7 @@ bool graph_scan_some(Graph *graph, size_t *effort) {
 
 void graph_free(Graph *graph) {
     if (!graph) return;
-    g_hash_table_unref(graph->scanner.owned_roots);
+    scanner_clear(&graph->scanner);
     g_array_unref(graph->nodes);
     g_array_unref(graph->edges);
     g_array_unref(graph->changed);
@@ -362,6 +365,7 @@ bool graph_note(Graph *graph, const Event *event) {
     case EVENT_CLASS_STATE: note_write(graph, event->class_state.mirror, 0, UINT32_MAX); break;
     case EVENT_ROOT: return note_root(graph, &event->root);
     case EVENT_FREED: return note_freed(graph, event->tail);
+    case EVENT_OBJECTS:
     case EVENT_REVEALED:
     case EVENT_LOADER:
     case EVENT_UNLOADED:

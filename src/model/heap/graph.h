@@ -27,6 +27,10 @@ typedef struct {
     GHashTable *owned_roots; /* a GArray of indexes by the ObjectId of a custom loader */
 } Scanner;
 
+/* It lasts until a custom loader or one of its roots comes or goes. */
+Scanner scanner_for(const Model *model);
+void scanner_clear(Scanner *scanner);
+
 typedef void (*ReferenceVisitor)(void *context, Reference reference);
 
 void scan_object(const Scanner *scanner, const ModelObject *object, ReferenceVisitor visit, void *context);

@@ -66,6 +66,10 @@ bool model_mark_some(const Model *model, size_t effort) {
     return analysis->is_marked = marking_spread_some(analysis->any, &effort);
 }
 
+bool model_is_marked(const Model *model) {
+    return model->analysis->is_marked;
+}
+
 bool model_is_marking(const Model *model) {
     return model->analysis->graph && !model->analysis->is_marked;
 }

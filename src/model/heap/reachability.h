@@ -18,6 +18,7 @@ Reach model_traced_reach(const Model *model, const ModelObject *object);
 /* The first such question marks the whole heap. Whoever cannot wait for that has it done in parts beforehand,
  * each of about `effort` objects, until this gives true. The model may move on in between. */
 bool model_mark_some(const Model *model, size_t effort);
+bool model_is_marked(const Model *model);
 bool model_is_marking(const Model *model); /* that has been begun, and is not done */
 
 /* The ModelObjects that refer to it, dead or alive, in no order and perhaps repeated. Free the array. */

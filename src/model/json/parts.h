@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/classes/lookup.h"
+#include "model/heap/reaches.h"
 #include "model/json/json.h"
 
 /* cJSON's own numbers are doubles, which it prints with an exponent once they are large. */
@@ -37,6 +38,9 @@ void json_add_invalidation(cJSON *parent, const char *name, Invalidation reason)
 void json_add_heat(cJSON *parent, const Model *model, HeatEvent heat);
 void json_add_cache_totals(cJSON *parent, const CodeCacheEvent *cache);
 void json_add_code_cache(cJSON *parent, const Model *model);
+
+/* objects.c: the array of the program's objects in a space. */
+void json_write_objects(FILE *file, const Model *model, const Reaches *reaches, SpaceId space);
 
 /* workers.c. These add nothing if the collector has no workers. */
 void json_add_sizing_policy(cJSON *parent, const Model *model);

@@ -1,7 +1,6 @@
 /* The whole model as one JSON object. */
 #include "model/explain/textbook.h"
 #include "model/json/parts.h"
-#include "model/state/library.h"
 #include "model/state/spelling.h"
 #include "model/threads/locks.h"
 
@@ -61,130 +60,6 @@ static void add_locks(cJSON *parent, const Model *model) {
     array = cJSON_AddArrayToObject(parent, "deadlocks");
     for (uint32_t i = 0; i < deadlocks->len; i++)
         add_deadlock(json_append_object(array), model, deadlocks->pdata[i]);
-}
-
-/* ---- Objects ---- */
-
-/* The objects of a space. There may be millions, which would take gigabytes as a tree of cJSON; so cJSON
- * prints what all objects of a class have in common once, and the numbers are filled in between. */
-
-enum { SUMMARY_LENGTH = 200, ELEMENT_LIMIT = 100, BUFFER_SIZE = 64 * 1024 };
-
-typedef struct {
-    char *name;      /* in quotes */
-    char **openings; /* of each field, up to its value */
-    bool has_summaries;
-} Pattern;
-
-static Pattern *pattern_new(const ModelObject *object) {
-    const ModelClass *class = object->class;
-    Pattern *pattern = g_new(Pattern, 1);
-    *pattern = (Pattern){json_print(cJSON_CreateString(class->name)), g_new0(char *, class->fields->len + 1),
-                         library_may_have_summary(object)};
-    for (uint32_t i = 0; i < class->fields->len; i++) {
-        const ModelField *field = class->fields->pdata[i];
-        pattern->openings[i] = json_print(json_of_slot(model_field(object, field), field->name));
-        strrchr(pattern->openings[i], ':')[1] = 0;
-    }
-    return pattern;
-}
-
-static void pattern_free(void *item) {
-    Pattern *pattern = item;
-    if (!pattern) return;
-    g_free(pattern->name);
-    g_strfreev(pattern->openings);
-    g_free(pattern);
-}
-
-/* A call for each of an object's thirty pieces would take most of the time. */
-static ALWAYS_INLINE GString *add_bytes(GString *out, const char *bytes, size_t size) {
-    if (out->len + size >= out->allocated_len) return g_string_append_len(out, bytes, (gssize)size);
-    memcpy(out->str + out->len, bytes, size);
-    out->str[out->len += size] = 0;
-    return out;
-}
-
-static ALWAYS_INLINE GString *add_text(GString *out, const char *text) {
-    return add_bytes(out, text, strlen(text));
-}
-
-/* So would printf. */
-static ALWAYS_INLINE void add_number(GString *out, const char *before, int64_t number) {
-    char digits[24], *end = digits + sizeof digits, *first = end;
-    for (int64_t rest = ABS(number); rest || first == end; rest /= 10) *--first = (char)('0' + rest % 10);
-    if (number < 0) *--first = '-';
-    add_bytes(add_text(out, before), first, (size_t)(end - first));
-}
-
-static void add_value(GString *out, const char *before, Value value) {
-    if (value.type == SLOT_INT)
-        add_number(out, before, value_int(value));
-    else if (value_object(value))
-        add_number(out, before, json_object_number(value_object(value)));
-    else if (value.type == SLOT_REF)
-        add_text(add_text(out, before), "null");
-    else
-        json_print_onto(out, before, json_of_value(value));
-}
-
-static void add_contents(GString *out, const ModelObject *object, const Pattern *pattern) {
-    if (object->length >= 0) add_number(out, ",\"length\":", object->length);
-    add_text(out, object->length >= 0 ? ",\"elements\":[" : ",\"fields\":[");
-    for (int32_t i = 0; i < MIN(object->length, ELEMENT_LIMIT); i++)
-        add_value(out, i ? "," : "", model_element(object, i));
-    for (uint32_t i = 0; object->length < 0 && i < object->class->fields->len; i++) {
-        const ModelField *field = object->class->fields->pdata[i];
-        if (i) g_string_append_c(out, ',');
-        add_value(out, pattern->openings[i], model_field(object, field));
-        add_number(out, ",\"offset\":", field->offset);
-        g_string_append_c(out, '}');
-    }
-    g_string_append_c(out, ']');
-}
-
-static void add_object(GString *out, const Model *model, const ModelObject *object, const Pattern *pattern,
-                       bool has_count) {
-    Reach reach = model_traced_reach(model, object);
-    add_number(out, "{\"id\":", object->id);
-    add_text(add_text(out, ",\"class\":"), pattern->name);
-    add_number(out, ",\"size\":", (int64_t)object->size);
-    add_number(out, ",\"age\":", object->age);
-    if (has_count) add_number(out, ",\"count\":", object->reference_count);
-    add_text(add_text(out, ",\"reachable\":"), reach != REACH_GARBAGE      ? "true"
-                                               : model->heap.is_summarised ? "null"
-                                                                           : "false");
-    if (reach == REACH_WEAK && !model->heap.is_summarised) add_text(out, ",\"weakly\":true");
-    add_number(out, ",\"offset\":", (int64_t)object->offset);
-    if (model_space_role(&model->heap, object->space) == ROLE_OLD)
-        g_string_append_c(add_text(add_text(out, ",\"placed\":\""), json_placement_name(object->placement)),
-                          '"');
-    if (object->is_pooled) add_text(out, ",\"pooled\":true");
-    if (object->hash) add_number(out, ",\"hash\":", object->hash);
-    g_autofree char *summary = pattern->has_summaries ? library_summary(model, object, SUMMARY_LENGTH) : NULL;
-    if (summary) json_print_onto(out, ",\"summary\":", cJSON_CreateString(summary));
-    add_contents(out, object, pattern);
-    g_string_append_c(out, '}');
-}
-
-static void write_objects(FILE *file, const Model *model, SpaceId space) {
-    const GPtrArray *objects = model->heap.spaces[space].objects;
-    g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func(pattern_free);
-    g_autoptr(GString) out = g_string_new("[");
-    bool is_first = true, has_counts = collector_texts(model)->counts_references;
-    for (uint32_t i = 0; i < objects->len; i++) {
-        const ModelObject *object = objects->pdata[i];
-        if (object->space != space) continue;
-        if (!id_list_get(patterns, object->class->id))
-            id_list_set(patterns, object->class->id, pattern_new(object));
-        if (!is_first) g_string_append_c(out, ',');
-        is_first = false;
-        add_object(out, model, object, patterns->pdata[object->class->id], has_counts);
-        if (out->len < BUFFER_SIZE) continue;
-        if (fwrite(out->str, 1, out->len, file) < out->len) return;
-        g_string_truncate(out, 0);
-    }
-    fputs(g_string_append_c(out, ']')->str, file);
 }
 
 /* ---- The state ---- */
@@ -344,7 +219,7 @@ static void add_tally(cJSON *parent, const char *key, Tally tally) {
     json_add_count(item, "size", tally.bytes);
 }
 
-static void write_space(FILE *file, const Model *model, SpaceId id) {
+static void write_space(FILE *file, const Model *model, const Reaches *reaches, SpaceId id) {
     const ModelSpace *space = &model->heap.spaces[id];
     cJSON *item = cJSON_CreateObject();
     json_add_count(item, "capacity", space->capacity);
@@ -354,7 +229,7 @@ static void write_space(FILE *file, const Model *model, SpaceId id) {
     add_tally(item, "jdk", space->runtime);
     if (model->heap.is_summarised) add_tally(item, "summarised", space->summarised);
     write_opening(file, item, "objects");
-    write_objects(file, model, id);
+    json_write_objects(file, model, reaches, id);
     fputc('}', file);
 }
 
@@ -365,10 +240,11 @@ void json_write_state(FILE *file, const Model *model, cJSON *members) {
     cJSON_Delete(members);
     write_opening(file, state, "heap");
     fputc('{', file);
+    g_autoptr(Reaches) reaches = reaches_new(model);
     for (SpaceId id = 0; id < model->heap.shape.space_count; id++) {
         g_autofree char *key = model_space_key(model, id);
         fprintf(file, "%s\"%s\":", id ? "," : "", key);
-        write_space(file, model, id);
+        write_space(file, model, reaches, id);
     }
     fputs("}}\n", file);
 }

@@ -2,6 +2,8 @@
  * step, so a collection of n objects costs O(n). */
 #include "model/state/heap.h"
 
+#include "events/packed_objects.h"
+
 void model_heap_init(ModelHeap *heap) {
     *heap = (ModelHeap){
         .is_reshuffled = true,
@@ -79,7 +81,7 @@ size_t objects_search(const GPtrArray *objects, uint64_t offset, bool by_origin)
 
 /* A new object is the last of its space, unless another thread's TLAB lies above this one's or it is only new
  * to the model. */
-static uint32_t index_for(const ModelHeap *heap, const GPtrArray *objects, Address address) {
+static ALWAYS_INLINE uint32_t index_for(const ModelHeap *heap, const GPtrArray *objects, Address address) {
     uint64_t rank = model_space_order(heap, address.space, address.offset);
     uint32_t low = 0, high = objects->len;
     for (uint32_t probe = high - 1; low < high; probe = (low + high) / 2) {
@@ -99,7 +101,7 @@ ModelObject *model_heap_next_runtime(const ModelHeap *heap, const ModelObject *o
 }
 
 /* Counts the object into its space, or with -1 out of it. */
-static void count(ModelHeap *heap, const ModelObject *object, int64_t sign) {
+static ALWAYS_INLINE void count(ModelHeap *heap, const ModelObject *object, int64_t sign) {
     ModelSpace *space = &heap->spaces[object->space];
     space->bytes_by_age[object->age] += (uint64_t)sign * object->size;
     if (!object_id_is_runtime(object->id)) return;
@@ -114,7 +116,7 @@ static void add_runtime_range(ModelHeap *heap, const ModelObject *object) {
                    (Range){object->offset, object->offset + object->size});
 }
 
-static void enter_space(ModelHeap *heap, ModelObject *object, bool is_new) {
+static ALWAYS_INLINE void enter_space(ModelHeap *heap, ModelObject *object, bool is_new) {
     ModelSpace *space = &heap->spaces[object->space];
     if (object->space == SPACE_RUNTIME ||
         (!heap->region_size && model_space_role(heap, object->space) != ROLE_WHOLE))
@@ -123,38 +125,51 @@ static void enter_space(ModelHeap *heap, ModelObject *object, bool is_new) {
     size_t index = is_new ? index_for(heap, space->objects, (Address){object->space, object->offset})
                           : space->objects->len;
     heap->is_reshuffled |= index < space->objects->len;
-    g_ptr_array_insert(space->objects, (int)index, object);
+    if (index == space->objects->len)
+        g_ptr_array_add(space->objects, object);
+    else
+        g_ptr_array_insert(space->objects, (int)index, object);
 }
 
-static ModelObject *add_object(ModelHeap *heap, const ModelMetaspace *metaspace, const AllocateEvent *event) {
-    ModelObject *object = object_table_add(
-        &heap->objects, &(ModelObject){.id = event->id,
-                                       .space = event->space,
-                                       .class = id_list_get(metaspace->classes, event->class_id),
-                                       .offset = event->offset,
-                                       .size = event->size,
-                                       .length = event->length,
-                                       .hash = event->hash,
-                                       .site = event->site,
-                                       .reference_count = event->reference_count,
-                                       .age = (uint8_t)event->age,
-                                       .placement = (uint8_t)event->placement,
-                                       .is_inflated = event->is_inflated,
-                                       .is_abridged = event->is_abridged});
+static ALWAYS_INLINE ModelObject *add_object(ModelHeap *heap, const ModelMetaspace *metaspace,
+                                             const AllocateEvent *event) {
+    ModelObject *object = object_table_add_blank(&heap->objects, event->id, described_size(event));
+    object->id = event->id;
+    object->space = event->space;
+    object->class = id_list_get(metaspace->classes, event->class_id);
+    object->offset = event->offset;
+    object->size = event->size;
+    object->length = event->length;
+    object->hash = event->hash;
+    object->site.method = event->site.method;
+    object->site.pc = event->site.pc;
+    object->reference_count = event->reference_count;
+    object->age = (uint8_t)event->age;
+    object->placement = (uint8_t)event->placement;
+    object->is_inflated = event->is_inflated;
+    object->is_abridged = event->is_abridged;
     count(heap, object, +1);
     enter_space(heap, object, true);
     heap->graph_revision++;
     return object;
 }
 
-static void fold_allocate(ModelHeap *heap, const ModelMetaspace *metaspace, const AllocateEvent *event) {
-    const ModelObject *object = add_object(heap, metaspace, event);
+static ALWAYS_INLINE ModelObject *fold_allocate(ModelHeap *heap, const ModelMetaspace *metaspace,
+                                                const AllocateEvent *event) {
+    ModelObject *object = add_object(heap, metaspace, event);
     if (object_id_is_runtime(object->id)) {
         add_runtime_range(heap, object);
-        return;
+        return object;
     }
     heap->next_object = MAX(heap->next_object, object->id + 1);
     if (model_space_role(heap, object->space) == ROLE_OLD) heap->newest_in_old = object->id;
+    return object;
+}
+
+static void fold_objects(ModelHeap *heap, const ModelMetaspace *metaspace, const Event *event) {
+    for (ObjectUnpacker each = unpacker_of(event); unpacker_next(&each);)
+        memcpy(fold_allocate(heap, metaspace, &each.object)->bytes + OBJECT_HEADER_SIZE, each.contents.data,
+               each.contents.size);
 }
 
 static bool may_hold_reference(const ModelObject *object, uint64_t offset, size_t size) {
@@ -334,6 +349,7 @@ void model_heap_fold(ModelHeap *heap, const ModelMetaspace *metaspace, const Eve
     case EVENT_REGION: fold_region(heap, &event->region, event->tail); break;
     case EVENT_SPACE: fold_space(heap, &event->space); break;
     case EVENT_ALLOCATE: fold_allocate(heap, metaspace, &event->allocate); break;
+    case EVENT_OBJECTS: fold_objects(heap, metaspace, event); break;
     case EVENT_HASHED: object_table_edit(&heap->objects, event->hashed.id)->hash = event->hashed.hash; break;
     case EVENT_COUNTED:
         object_table_edit(&heap->objects, event->counted.id)->reference_count =

@@ -1,21 +1,14 @@
 #include "model/state/object_table.h"
 
-static void free_volume(void *item) {
-    g_autofree ObjectVolume *volume = item;
-    for (uint32_t i = 0; i < PAGES_PER_VOLUME; i++) {
-        g_autofree ObjectPage *page = volume->pages[i];
-        for (uint32_t j = 0; page && j < OBJECTS_PER_PAGE; j++) g_free(page->objects[j]);
-    }
-}
-
 void object_table_init(ObjectTable *table) {
     *table = (ObjectTable){.volumes = g_new0(ObjectVolume *, VOLUME_COUNT),
-                           .in_use = g_ptr_array_new_with_free_func(free_volume)};
+                           .in_use = g_ptr_array_new_with_free_func(g_free)};
 }
 
 void object_table_clear(ObjectTable *table) {
     g_ptr_array_unref(table->in_use);
     g_free(table->volumes);
+    free_lists_clear(&table->memory);
 }
 
 static ObjectVolume *add_volume(ObjectTable *table, uint32_t number) {
@@ -27,13 +20,13 @@ static ObjectVolume *add_volume(ObjectTable *table, uint32_t number) {
     return volume;
 }
 
-static ObjectPage *edit_page(ObjectTable *table, ObjectId id) {
+static ALWAYS_INLINE ObjectPage *edit_page(ObjectTable *table, ObjectId id) {
     uint32_t number = id / OBJECTS_PER_PAGE;
     ObjectVolume **volume = &table->volumes[number / PAGES_PER_VOLUME];
     if (!*volume) *volume = add_volume(table, number / PAGES_PER_VOLUME);
     ObjectPage **page = &(*volume)->pages[number % PAGES_PER_VOLUME];
     if (!*page) {
-        *page = g_new0(ObjectPage, 1);
+        *page = free_lists_alloc(&table->memory, sizeof **page);
         (*page)->number = number;
         (*volume)->page_count++;
     }
@@ -48,11 +41,10 @@ ModelObject *object_table_edit(ObjectTable *table, ObjectId id) {
     return object;
 }
 
-ModelObject *object_table_add(ObjectTable *table, const ModelObject *like) {
-    ObjectId id = like->id;
-    size_t bytes = object_footprint(like);
-    ModelObject *object = memcpy(g_malloc0(bytes), like, offsetof(ModelObject, bytes));
+ModelObject *object_table_add_blank(ObjectTable *table, ObjectId id, uint64_t known_size) {
+    size_t bytes = sizeof(ModelObject) + align_up(known_size, 8);
     ObjectPage *page = edit_page(table, id);
+    ModelObject *object = free_lists_alloc(&table->memory, bytes);
     assert(!page->objects[id % OBJECTS_PER_PAGE]);
     page->objects[id % OBJECTS_PER_PAGE] = object;
     page->bytes += bytes;
@@ -62,10 +54,16 @@ ModelObject *object_table_add(ObjectTable *table, const ModelObject *like) {
     return object;
 }
 
+ModelObject *object_table_add(ObjectTable *table, const ModelObject *like) {
+    return memcpy(object_table_add_blank(table, like->id, object_known_size(like)), like,
+                  offsetof(ModelObject, bytes));
+}
+
 void object_table_remove(ObjectTable *table, ObjectId id) {
     ObjectPage *page = edit_page(table, id);
-    g_autofree ModelObject *object = g_steal_pointer(&page->objects[id % OBJECTS_PER_PAGE]);
+    ModelObject *object = g_steal_pointer(&page->objects[id % OBJECTS_PER_PAGE]);
     size_t bytes = object_footprint(object);
+    free_lists_release(&table->memory, object, bytes);
     page->bytes -= bytes;
     table->bytes -= bytes;
     table->changed_bytes -= MIN(bytes, table->changed_bytes);
@@ -73,7 +71,8 @@ void object_table_remove(ObjectTable *table, ObjectId id) {
     if (page->bytes) return;
 
     ObjectVolume **volume = &table->volumes[page->number / PAGES_PER_VOLUME];
-    g_clear_pointer(&(*volume)->pages[page->number % PAGES_PER_VOLUME], g_free);
+    (*volume)->pages[page->number % PAGES_PER_VOLUME] = NULL;
+    free_lists_release(&table->memory, page, sizeof *page);
     if (--(*volume)->page_count == 0) g_ptr_array_remove(table->in_use, g_steal_pointer(volume));
 }
 

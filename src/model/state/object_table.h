@@ -2,6 +2,7 @@
  * snapshot, so that going back in time costs only as much as there is to undo. */
 #pragma once
 
+#include "base/free_lists.h"
 #include "model/state/metaspace.h"
 
 typedef struct {
@@ -10,7 +11,7 @@ typedef struct {
 } Address;
 
 typedef struct {
-    ObjectId id;
+    _Alignas(8) ObjectId id;
     SpaceId space;
     const ModelClass *class;
     uint64_t offset, size;
@@ -20,7 +21,7 @@ typedef struct {
     uint32_t reference_count; /* see CountedEvent */
     uint8_t age;
     uint8_t placement;           /* a Placement */
-    bool is_pooled : 1;          /* a String that is in the string pool */
+    bool is_pooled : 1;          /* a String that is in the string memory */
     bool is_inflated : 1;        /* see InflatedEvent */
     bool is_abridged : 1;        /* see AllocateEvent */
     bool is_marked_by_cycle : 1; /* see CycleEvent, and model_cycle_colour */
@@ -40,7 +41,7 @@ typedef struct {
 enum { OBJECTS_PER_PAGE = 32, PAGES_PER_VOLUME = 2048, VOLUME_COUNT = 65536 };
 
 typedef struct {
-    uint32_t number; /* any of its ids, divided by OBJECTS_PER_PAGE */
+    _Alignas(8) uint32_t number; /* any of its ids, divided by OBJECTS_PER_PAGE */
     bool is_changed;
     size_t bytes; /* of its objects; a page with none is freed */
     ModelObject *objects[OBJECTS_PER_PAGE];
@@ -55,6 +56,7 @@ typedef struct {
 typedef struct {
     ObjectVolume **volumes; /* by number */
     GPtrArray *in_use;      /* the same without the gaps */
+    FreeLists memory;       /* has the objects and the pages */
     size_t count, bytes;
     size_t changed_bytes; /* about as many as the changed pages hold */
 } ObjectTable;
@@ -68,6 +70,10 @@ static inline uint64_t object_known_size(const ModelObject *object) {
 
 static inline size_t object_footprint(const ModelObject *object) {
     return sizeof *object + align_up(object_known_size(object), 8);
+}
+
+static inline uint32_t object_volume_number(ObjectId id) {
+    return id / OBJECTS_PER_PAGE / PAGES_PER_VOLUME;
 }
 
 static inline ObjectPage *object_table_page(const ObjectTable *table, uint32_t number) {
@@ -88,4 +94,8 @@ ModelObject *object_table_edit(ObjectTable *table, ObjectId id);
 
 /* A new object that is like this one, with zeros for its bytes. */
 ModelObject *object_table_add(ObjectTable *table, const ModelObject *like);
+
+/* The same in two parts, which spares a copy: it is all zeros, and the caller gives it that id and size. */
+ModelObject *object_table_add_blank(ObjectTable *table, ObjectId id, uint64_t known_size);
+
 void object_table_remove(ObjectTable *table, ObjectId id);

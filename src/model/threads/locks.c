@@ -85,7 +85,8 @@ static void lock_free(void *item) {
 typedef struct {
     const Model *model;
     GPtrArray *locks;
-    GHashTable *by_object[2]; /* the synchronizers, and the monitors */
+    GHashTable *by_object[2];       /* the synchronizers, and the monitors */
+    const ModelClass *no_locks[64]; /* remembered by their ids */
 } Survey;
 
 static Lock *lock_for(Survey *survey, const ModelObject *object, bool is_monitor) {
@@ -124,18 +125,33 @@ static void survey_waiter(Survey *survey, const ModelThread *thread) {
     g_ptr_array_add(enters ? lock->entering : lock->waiting, (void *)thread);
 }
 
-/* A synchronizer refers to the Thread that holds it. */
-static void survey_holder(Survey *survey, const ModelThread *thread) {
+static void survey_held(Survey *survey, const GPtrArray *objects) {
     const Model *model = survey->model;
-    const ModelObject *holder =
-        thread && thread->state != THREAD_TERMINATED ? model_object(model, thread->object) : NULL;
-    g_autoptr(GPtrArray) referrers =
-        holder && !model_is_marking(model) ? model_referrers(model, holder) : g_ptr_array_new();
-    for (uint32_t i = 0; i < referrers->len; i++) {
-        const ModelObject *object = referrers->pdata[i];
-        if (!object_id_is_runtime(object->id) && is_lock(object->class) &&
-            owner_object(model, object) == holder)
-            lock_for(survey, object, false);
+    for (uint32_t i = 0; i < objects->len; i++) {
+        const ModelObject *object = objects->pdata[i];
+        const ModelClass **no_lock = &survey->no_locks[object->class->id % G_N_ELEMENTS(survey->no_locks)];
+        if (object->class == *no_lock || object->is_freed || object_id_is_runtime(object->id)) continue;
+        if (!is_lock(object->class)) {
+            *no_lock = object->class;
+            continue;
+        }
+        const ModelThread *owner = thread_of_object(model, owner_object(model, object));
+        if (owner && owner->state != THREAD_TERMINATED) lock_for(survey, object, false);
+    }
+}
+
+/* A synchronizer refers to the Thread that holds it. But marking the heap only for that would take longer
+ * than looking through it. */
+static void survey_holders(Survey *survey) {
+    const Model *model = survey->model;
+    if (model_is_marking(model)) return;
+    for (SpaceId space = 0; !model_is_marked(model) && space < SPACE_RUNTIME; space++)
+        survey_held(survey, model->heap.spaces[space].objects);
+    for (ThreadId id = 0; model_is_marked(model) && id < model->threads->len; id++) {
+        const ModelObject *holder =
+            model_thread(model, id) ? model_object(model, model_thread(model, id)->object) : NULL;
+        g_autoptr(GPtrArray) referrers = holder ? model_referrers(model, holder) : NULL;
+        if (referrers) survey_held(survey, referrers);
     }
 }
 
@@ -148,11 +164,12 @@ static int compare_locks(const void *left, const void *right) {
 GPtrArray *model_locks(const Model *model) {
     g_autoptr(GHashTable) synchronizers = g_hash_table_new(NULL, NULL),
                           monitors = g_hash_table_new(NULL, NULL);
-    Survey survey = {model, g_ptr_array_new_with_free_func(lock_free), {synchronizers, monitors}};
+    Survey survey = {model, g_ptr_array_new_with_free_func(lock_free),
+                     .by_object = {synchronizers, monitors}};
     g_hash_table_foreach(model->monitors, survey_monitor, &survey);
     for (ThreadId id = 0; id < model->threads->len; id++)
         if (model_thread_is_listed(model_thread(model, id))) survey_waiter(&survey, model_thread(model, id));
-    for (ThreadId id = 0; id < model->threads->len; id++) survey_holder(&survey, model_thread(model, id));
+    survey_holders(&survey);
     g_ptr_array_sort(survey.locks, compare_locks);
     return survey.locks;
 }

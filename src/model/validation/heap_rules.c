@@ -1,4 +1,5 @@
 /* Objects and spaces. A reference may name an object that is not there, as those of dead objects do. */
+#include "events/packed_objects.h"
 #include "model/explain/collector.h"
 #include "model/validation/rules.h"
 
@@ -12,29 +13,66 @@ static bool lies_in(const Model *model, SpaceId space, uint64_t offset, uint64_t
 
 /* ---- Objects ---- */
 
+/* None is 0. They are hashed with a random factor, so that no file can make them collide. */
+static bool are_distinct(const Validator *validator, const ObjectId *ids, size_t count) {
+    size_t rising = 1;
+    while (rising < count && ids[rising] > ids[rising - 1]) rising++;
+    if (rising >= count) return true;
+    unsigned bits = g_bit_storage(count) + 1;
+    g_autofree ObjectId *seen = g_new0(ObjectId, (size_t)1 << bits);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t mixed = ids[i] * validator->hash_factor;
+        size_t slot = (size_t)((mixed ^ mixed >> 32) * validator->hash_factor >> (64 - bits));
+        for (; seen[slot]; slot = (slot + 1) & (((size_t)1 << bits) - 1))
+            if (seen[slot] == ids[i]) return false;
+        seen[slot] = ids[i];
+    }
+    return true;
+}
+
 /* A Class object has static fields beyond those of its own class. */
-static bool has_size_of_class(const AllocateEvent *event, const ModelClass *class) {
+static ALWAYS_INLINE bool has_size_of_class(const AllocateEvent *event, const ModelClass *class) {
     if (!class->element)
         return event->length == -1 && event->size >= MAX(class->instance_size, OBJECT_HEADER_SIZE);
     return event->length >= 0 &&
            event->size == align_up(model_element_offset(class, (uint64_t)event->length), OBJECT_ALIGNMENT);
 }
 
-static bool may_be_abridged(const AllocateEvent *event, const ModelClass *class) {
+static ALWAYS_INLINE bool may_be_abridged(const AllocateEvent *event, const ModelClass *class) {
     return !event->is_abridged || (descriptor_is_reference(class->element) && event->size > ABRIDGED_SIZE);
 }
 
-static bool allocate_is_sound(Validator *validator, const AllocateEvent *event) {
-    const Model *model = validator->model;
-    const ModelClass *class = model_class(model, event->class_id);
-    const ObjectTable *objects = &model->heap.objects;
-    bool has_volume = objects->volumes[event->id / OBJECTS_PER_PAGE / PAGES_PER_VOLUME];
-    return event->id && !object_table_find(objects, event->id) &&
+static ALWAYS_INLINE bool may_come(const Model *model, const AllocateEvent *event) {
+    const ModelClass *class = id_list_get(model->metaspace.classes, event->class_id);
+    return event->id && !object_table_find(&model->heap.objects, event->id) &&
            (object_id_is_runtime(event->id) || event->space != SPACE_RUNTIME) && class &&
            has_size_of_class(event, class) && may_be_abridged(event, class) && !model->collecting.is_active &&
-           lies_in(model, event->space, event->offset, event->size) &&
-           validator_can_afford(validator, described_size(event)) &&
-           (has_volume || validator_charge(validator, sizeof(ObjectVolume)));
+           lies_in(model, event->space, event->offset, event->size);
+}
+
+static bool has_room_for_id(Validator *validator, ObjectId id) {
+    return validator->model->heap.objects.volumes[object_volume_number(id)] ||
+           validator_charge(validator, sizeof(ObjectVolume));
+}
+
+static bool allocate_is_sound(Validator *validator, const AllocateEvent *event) {
+    return may_come(validator->model, event) && validator_can_afford(validator, described_size(event)) &&
+           has_room_for_id(validator, event->id);
+}
+
+static bool objects_are_sound(Validator *validator, const Event *event) {
+    if (validator->model->phase != MODEL_KEYFRAME || event->tail.size > MOST_PACKED_BYTES) return false;
+    ObjectId ids[MOST_PACKED_BYTES / sizeof(PackedObject)];
+    size_t count = 0;
+    ObjectUnpacker each = unpacker_of(event);
+    for (; unpacker_next(&each); ids[count++] = each.object.id) {
+        bool has_room = count && object_volume_number(each.object.id) == object_volume_number(ids[count - 1]);
+        if (!may_come(validator->model, &each.object) ||
+            !(has_room || has_room_for_id(validator, each.object.id)))
+            return false;
+    }
+    return each.rest.size == 0 && are_distinct(validator, ids, count) &&
+           validator_can_afford(validator, event->tail.size);
 }
 
 static bool revealed_is_sound(Validator *validator, const RevealedEvent *event, size_t size) {
@@ -77,21 +115,6 @@ static bool moved_is_sound(const Model *model, const MovedEvent *event) {
            lies_in(model, event->space, event->offset, object->size);
 }
 
-static int compare_ids(const void *left, const void *right) {
-    ObjectId a = *(const ObjectId *)left, b = *(const ObjectId *)right;
-    return (a > b) - (a < b);
-}
-
-static bool are_distinct(const ObjectId *ids, size_t count) {
-    if (count < 2) return true;
-    g_autofree ObjectId *sorted = g_memdup2(ids, count * sizeof *ids);
-    qsort(sorted, count, sizeof *ids, compare_ids);
-    for (size_t i = 1; i < count; i++) {
-        if (sorted[i] == sorted[i - 1]) return false;
-    }
-    return true;
-}
-
 /* The model carries out a step of the collector only when the next one comes. */
 static ObjectId object_of_step(const Event *step) {
     switch (step->type) {
@@ -103,7 +126,8 @@ static ObjectId object_of_step(const Event *step) {
     }
 }
 
-static bool freed_is_sound(const Model *model, SpaceId space, Bytes tail) {
+static bool freed_is_sound(const Validator *validator, SpaceId space, Bytes tail) {
+    const Model *model = validator->model;
     const ObjectId *ids = (const ObjectId *)tail.data;
     size_t count = tail.size / sizeof *ids;
     for (size_t i = 0; i < count; i++) {
@@ -113,17 +137,17 @@ static bool freed_is_sound(const Model *model, SpaceId space, Bytes tail) {
             return false;
     }
     return (is_being_collected(model, space) || collector_texts(model)->counts_references) &&
-           are_distinct(ids, count);
+           are_distinct(validator, ids, count);
 }
 
-static bool pooled_is_sound(const Model *model, size_t count, Bytes tail) {
+static bool pooled_is_sound(const Validator *validator, size_t count, Bytes tail) {
     const ObjectId *ids = (const ObjectId *)tail.data;
     if (tail.size != count * sizeof *ids) return false;
     for (size_t i = 0; i < count; i++) {
-        const ModelObject *string = model_object(model, ids[i]);
+        const ModelObject *string = model_object(validator->model, ids[i]);
         if (!string || string->is_pooled) return false;
     }
-    return are_distinct(ids, count);
+    return are_distinct(validator, ids, count);
 }
 
 /* ---- What the collector goes by ---- */
@@ -201,6 +225,7 @@ bool heap_event_is_sound(Validator *validator, const Event *event) {
     const Model *model = validator->model;
     switch (event->type) {
     case EVENT_ALLOCATE: return allocate_is_sound(validator, &event->allocate);
+    case EVENT_OBJECTS: return objects_are_sound(validator, event);
     case EVENT_WRITE: return write_is_sound(model, &event->write, event->tail.size);
     case EVENT_HASHED: return model_object(model, event->hashed.id) != NULL;
     case EVENT_COUNTED: return model_object(model, event->counted.id) != NULL;
@@ -209,8 +234,8 @@ bool heap_event_is_sound(Validator *validator, const Event *event) {
     case EVENT_SUMMARY: return summary_is_sound(model, event->summary.space, event->tail);
     case EVENT_CENSUS: return census_is_sound(validator, &event->census);
     case EVENT_MOVED: return moved_is_sound(model, &event->moved);
-    case EVENT_FREED: return freed_is_sound(model, event->freed.space, event->tail);
-    case EVENT_POOLED: return pooled_is_sound(model, event->pooled.count, event->tail);
+    case EVENT_FREED: return freed_is_sound(validator, event->freed.space, event->tail);
+    case EVENT_POOLED: return pooled_is_sound(validator, event->pooled.count, event->tail);
     case EVENT_SHAPE: return shape_is_sound(model, &event->shape, event->tail);
     case EVENT_REGION: return region_is_sound(validator, &event->region, event->tail);
     case EVENT_SPACE: return space_is_sound(model, &event->space);

@@ -12,6 +12,7 @@ enum {
 struct Validator {
     const Model *model;
     bool has_keyframe, has_unloaded;
+    uint64_t hash_factor; /* random, and odd */
     uint64_t next_step;
     uint64_t last_mention; /* the latest step at which something was said to have happened */
 

@@ -4,7 +4,9 @@
 
 Validator *validator_new(size_t memory_limit) {
     Validator *validator = g_new(Validator, 1);
-    *validator = (Validator){.memory_limit = memory_limit, .flows = g_ptr_array_new()};
+    *validator = (Validator){.hash_factor = (uint64_t)g_random_int() << 32 | g_random_int() | 1,
+                             .memory_limit = memory_limit,
+                             .flows = g_ptr_array_new()};
     return validator;
 }
 
@@ -30,8 +32,9 @@ bool validator_skip_to(Validator *validator, uint64_t step) {
 bool validator_can_afford(Validator *validator, uint64_t bytes) {
     enum { LISTING_SIZE = 48 }; /* of an object, in its page and its space */
     const Model *model = validator->model;
-    size_t taken = validator->memory + model->heap.objects.bytes + model->heap.objects.count * LISTING_SIZE +
-                   encoder_bytes(model->metaspace.story).size;
+    const ObjectTable *objects = &model->heap.objects;
+    size_t taken = validator->memory + objects->bytes + objects->memory.spare_bytes +
+                   objects->count * LISTING_SIZE + encoder_bytes(model->metaspace.story).size;
     validator->is_out_of_memory = taken + bytes > validator->memory_limit;
     return !validator->is_out_of_memory;
 }

@@ -87,25 +87,26 @@ static bool passes(const Event *event, SkipTarget target) {
     }
 }
 
-static bool is_in_time(const Playback *playback, RecordingReader *scout, size_t keyframe, SkipTarget target) {
+static bool is_in_time(const Playback *playback, RecordingReader *lookahead, size_t keyframe,
+                       SkipTarget target) {
     if (keyframe == recording_file_keyframe_count(file_of(playback)) ||
         step_of(playback, keyframe) > target.step)
         return false;
     if (target.collection == UINT32_MAX && !target.object && !target.ends_at_failure) return true;
     g_auto(Error) error = {0};
-    recording_reader_go_to(scout, SECTION_PAST, keyframe);
+    recording_reader_go_to(lookahead, SECTION_PAST, keyframe);
     size_t given = keyframe == playback->keyframe ? playback->past_count : 0;
     Event event;
-    for (size_t i = 0; recording_reader_next(scout, &event, &error); i++)
+    for (size_t i = 0; recording_reader_next(lookahead, &event, &error); i++)
         if (i >= given && passes(&event, target)) return false;
     return !error.message;
 }
 
 static bool skip(Source *source, SkipTarget target) {
     Playback *playback = (Playback *)source;
-    g_autoptr(RecordingReader) scout = recording_reader_new(file_of(playback));
+    g_autoptr(RecordingReader) lookahead = recording_reader_new(file_of(playback));
     size_t end = playback->keyframe;
-    while (is_in_time(playback, scout, end, target)) end++;
+    while (is_in_time(playback, lookahead, end, target)) end++;
     if (playback->state != READS_RUN || end == playback->keyframe ||
         step_of(playback, end - 1) < validator_next_step(playback->validator) + SHORTEST_SKIP)
         return false;

@@ -1,3 +1,4 @@
+#include "events/packed_objects.h"
 #include "vm/gc/collector.h"
 #include "vm/trace/describe.h"
 
@@ -103,10 +104,14 @@ static void describe_mark(Vm *vm, Ref ref) {
         trace_cycle(vm, object_number(vm, ref));
 }
 
-void describe_object(Vm *vm, Ref ref) {
+static void describe_unmarked(Vm *vm, Ref ref) {
     size_t size = object_size(vm, object_at(vm, ref)), header = header_size(vm, ref);
     describe_allocation(vm, ref, size);
     describe_contents(vm, ref, header, size - header, true);
+}
+
+void describe_object(Vm *vm, Ref ref) {
+    describe_unmarked(vm, ref);
     describe_mark(vm, ref);
 }
 
@@ -299,10 +304,46 @@ void describe_changed_spaces(Vm *vm) {
         vm->heap.collector->describe_workers(vm);
 }
 
+static void send_packed(void *channel, const Event *event) {
+    channel_send(channel, event);
+}
+
 static void describe_objects(Vm *vm, SpaceId space) {
+    ObjectPacker packer = {send_packed, .context = vm->tracer.channel};
     SpaceWalk walk = {vm, .space = space};
-    for (const Object *object; (object = space_walk_next(&walk)) && !tracer_has_lost_viewer(&vm->tracer);)
-        if (object_is_there(object)) describe_object(vm, object_ref(vm, object));
+    for (const Object *object; (object = space_walk_next(&walk));) {
+        if (!object_is_there(object)) continue;
+        Ref ref = object_ref(vm, object);
+        size_t size = (size_t)(walk.next - (const uint8_t *)object);
+        if (!size_can_be_packed(size)) {
+            packer_flush(&packer);
+            describe_unmarked(vm, ref);
+            continue;
+        }
+        AllocateEvent description = description_of(vm, ref, size);
+        uint8_t *contents = packer_add(&packer, &description);
+        copy_with_numbers(vm, ref, OBJECT_HEADER_SIZE, size - OBJECT_HEADER_SIZE, contents);
+        if (description.length >= 0) memset(contents, 0, ARRAY_HEADER_SIZE - OBJECT_HEADER_SIZE);
+        if (packer.size == packed_size(size) && tracer_has_lost_viewer(&vm->tracer)) return;
+    }
+    packer_flush(&packer);
+}
+
+static void describe_marks(Vm *vm, SpaceId space) {
+    SpaceWalk walk = {vm, .space = space};
+    for (const Object *object; (object = space_walk_next(&walk));) {
+        if (object_is_there(object) && vm->heap.collector->is_marked(vm, object_ref(vm, object)))
+            tail_add(vm, &object->number, sizeof object->number);
+        if (vm->tracer.tail->len == LARGEST_TAIL) trace_cycle(vm, 0);
+    }
+    if (vm->tracer.tail->len) trace_cycle(vm, 0);
+}
+
+static void describe_all_objects(Vm *vm) {
+    for (SpaceId id = 0; id < SPACE_COUNT && !tracer_has_lost_viewer(&vm->tracer); id++) {
+        describe_objects(vm, id);
+        if (vm->heap.cycle.is_running) describe_marks(vm, id);
+    }
 }
 
 static gint compare_buffers(gconstpointer a, gconstpointer b) {
@@ -333,8 +374,7 @@ void describe_heap(Vm *vm) {
     for (HeapRegion *region = regions->list; region && region < regions->list + regions->count; region++)
         if (region->kind != REGION_UNCOMMITTED) regions_note_change(regions, region);
     describe_changed_regions(vm);
-    if (!summary_describe_objects(vm))
-        for (SpaceId id = 0; id < SPACE_COUNT; id++) describe_objects(vm, id);
+    if (!summary_describe_objects(vm)) describe_all_objects(vm);
     for (uint32_t index = 0; index < vm->heap.roots->len; index++) trace_root(vm, index);
     g_byte_array_set_size(vm->tracer.cards_told, 0);
     describe_collector(vm);
