@@ -289,14 +289,7 @@ static void put_bar(GString *out, const Lesson *lesson) {
 static bool put_body(Writer *writer, Error *error) {
     const Handout *handout = writer->handout;
     const Lesson *lesson = writer->script->lesson;
-    g_auto(GStrv) names = g_strdupv(handout->pack);
-    for (char **name = names; name && *name; name++) {
-        g_autofree char *path = *name;
-        *name = g_path_get_basename(path);
-    }
-    page_put(writer->out, "</head>\n<body class=\"handout\">\n<div class=\"lesson\"");
-    if (names) put_list_attribute(writer->out, "data-files", names);
-    page_put(writer->out, ">\n");
+    page_put(writer->out, "</head>\n<body class=\"handout\">\n<div class=\"lesson\">\n");
     put_bar(writer->out, lesson);
     page_put(writer->out, "<main>\n");
     put_opening(writer->out, lesson);

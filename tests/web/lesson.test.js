@@ -141,6 +141,20 @@ for (const name of ["chromium", "firefox"]) {
             await untilLive(page);
         });
 
+        visit(
+            "a stop's picture moves before the recordings of later stops are fetched",
+            "lesson=why-g1&stop=1",
+            async (page) => {
+                await untilLive(page);
+                const names = await page.evaluate(() =>
+                    performance.getEntriesByType("resource").map(({ name }) => name),
+                );
+                const countIn = (list) => list.filter((name) => name.endsWith(".jvms")).length;
+                assert.ok(countIn(names) < countIn(fs.readdirSync(path.join(SITE, "lessons/why-g1"))), String(names));
+            },
+            { only: "chromium" },
+        );
+
         visit("a pane scrolls", "lesson=dispatch&stop=1", async (page) => {
             await untilLive(page);
             await page.mouse.move(300, 300);

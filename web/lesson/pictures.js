@@ -7,6 +7,9 @@ import { Stage } from "../page/stage.js";
 /** @import { Deck } from "../../assets/page/lesson.js" */
 /** @import { Engine, ProgramFile } from "../page/engine.js" */
 
+/** @type {() => Promise<void>} */
+const afterPainting = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
 export class LivePictures {
     #engine;
     #stage;
@@ -20,6 +23,12 @@ export class LivePictures {
     /** @type {{number: number, part: number} | undefined} What the user sees on the canvas. */
     #seen;
 
+    /** @type {(names: string[]) => Promise<ProgramFile[]>} */
+    #load = async () => [];
+
+    /** @type {Map<string, Promise<void>>} The recordings that the engine has, or is about to get. */
+    #recordings = new Map();
+
     /** @param {Engine} engine */
     constructor(engine) {
         this.#engine = engine;
@@ -31,16 +40,20 @@ export class LivePictures {
 
     /**
      * @param {Deck} deck
-     * @param {() => Promise<ProgramFile[]>} load Gives the files of its pack.
+     * @param {(names: string[]) => Promise<ProgramFile[]>} load Gives files of its pack.
      */
     async attach(deck, load) {
         if (deck === this.#deck) return;
         this.detach();
         this.#deck = deck;
         deck.onPicture = (plays) => this.#ask(plays);
+        this.#load = load;
+        this.#recordings = new Map();
         try {
+            await afterPainting();
+            if (deck !== this.#deck) return;
             this.#engine.start();
-            const files = await load();
+            const files = await load(["pack.json"]);
             if (deck !== this.#deck) return;
             await this.#engine.open({ content: "lesson" }, files);
         } catch (error) {
@@ -69,15 +82,34 @@ export class LivePictures {
         this.#seen = undefined;
     }
 
+    /**
+     * Resolves once the engine has what a slide shows. False if that could not be fetched.
+     * @param {HTMLElement | undefined} slide
+     */
+    async #supply(slide) {
+        const recordings = this.#recordings;
+        const supply = async (/** @type {string} */ name) => {
+            const files = await this.#load([name]);
+            if (recordings === this.#recordings && this.#isOpen) this.#engine.addFiles(files);
+        };
+        /** @type {string[]} */
+        const names = JSON.parse(slide?.dataset.files ?? "[]");
+        for (const name of names) if (!recordings.has(name)) recordings.set(name, supply(name));
+        const results = await Promise.allSettled(names.map((name) => recordings.get(name)));
+        const failed = names.filter((_name, index) => results[index].status === "rejected");
+        for (const name of failed) recordings.delete(name);
+        return failed.length === 0;
+    }
+
     /** @param {boolean} mayPlay */
-    #ask(mayPlay) {
+    async #ask(mayPlay) {
         const deck = this.#deck;
         if (!deck || !this.#isOpen) return;
         const { number, part, picture } = deck;
         const seen = this.#seen;
         this.#lift();
-        this.#ticket++;
-        if (!picture) return;
+        const ticket = ++this.#ticket;
+        if (!picture || !(await this.#supply(deck.slide)) || ticket !== this.#ticket || !this.#isOpen) return;
 
         // Another panel of the same stop has nothing to move from.
         const moves = seen !== undefined && (seen.number !== number || seen.part === part);
@@ -86,7 +118,7 @@ export class LivePictures {
         this.#stage.measure();
         deck.slide.classList.toggle("on-the-way", plays);
         if (moves) this.#reveal(deck);
-        this.#engine.send({ type: "show", ticket: this.#ticket, slide: number, part, moves, plays });
+        this.#engine.send({ type: "show", ticket, slide: number, part, moves, plays });
     }
 
     /** @param {Deck} deck */
@@ -99,7 +131,8 @@ export class LivePictures {
     #arrive({ isOnTheWay, hasFailed }) {
         const deck = /** @type {Deck} */ (this.#deck);
         deck.slide.classList.toggle("on-the-way", isOnTheWay);
-        if (hasFailed) this.#close();
-        else this.#reveal(deck);
+        if (hasFailed) return this.#close();
+        this.#reveal(deck);
+        this.#supply(deck.slides[deck.number + 1]);
     }
 }

@@ -129,7 +129,7 @@ class LessonScreen {
         document.title = title;
         deck.show(slideIn(address));
         if (hadFocus && !this.element.contains(document.activeElement)) deck.slide.focus({ preventScroll: true });
-        this.#pictures.attach(deck, () => files(JSON.parse(deck.root.dataset.files ?? "[]")));
+        this.#pictures.attach(deck, files);
     }
 
     hide() {
