@@ -110,6 +110,11 @@ class Programs(InModule):
         run = self.assert_same("run", *flags, ROOT / "classes/lessons/Sessions.java")
         self.assertIn("ParOldGen", run.stdout)
 
+    def test_g1_collects_alike(self):
+        flags = ["-XX:+UseG1GC", "-Xmx64k", "-Xmn8k", "-Xlog:gc::none"]
+        run = self.assert_same("run", *flags, ROOT / "classes/lessons/Sessions.java")
+        self.assertIn("(Mixed)", run.stdout)
+
     def assert_same_pauses(self, web, native):
         """The JDK's own strings, such as its folder, are of other lengths there."""
         self.assertEqual([title for title, _ in web], [title for title, _ in native])

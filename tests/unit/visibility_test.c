@@ -25,7 +25,8 @@ static void act(Desk *desk, Action action) {
 /* What the address of a page would say, had it opened the program with --memory x86. */
 static char *in_address(Desk *desk, const char *member) {
     cJSON *request = cJSON_Parse("{\"flags\": \"--memory x86\"}");
-    cJSON *place = request_of_place(request, player_session(desk->player), view_of(desk));
+    Session *session = player_session(desk->player);
+    cJSON *place = request_of_place(request, session, session, view_of(desk));
     char *text = g_strdup(cJSON_GetStringValue(cJSON_GetObjectItem(place, member)));
     cJSON_Delete(request);
     cJSON_Delete(place);

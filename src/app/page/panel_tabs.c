@@ -1,5 +1,6 @@
 #include "app/page/panel_tabs.h"
 
+#include "app/page/picture_text.h"
 #include "ui/views/tables.h"
 
 enum { LARGE_WIDTH = 1600, LARGE_HEIGHT = 1000 };
@@ -33,18 +34,13 @@ static Picture *large_picture(const Player *player) {
     Screen large = *player_screen(player);
     float scale = screen_scale(&large);
     large.canvas = &(Canvas){.width = (int)(LARGE_WIDTH * scale), .height = (int)(LARGE_HEIGHT * scale)};
-    large.view.lone_panel = 0;
+    large.view.lone_panel = large.view.questions.tool = 0;
     large.view.pointer.is_present = large.view.pointer.has_rested = false;
     return screen_picture(&large, player_session(player));
 }
 
-/* Column by column, and then the bars at the bottom. */
 static int compare_places(const void *first, const void *second) {
-    const Rect *places[] = {&((const Tab *)first)->rect, &((const Tab *)second)->rect};
-    double ranks[2];
-    for (size_t i = 0; i < 2; i++)
-        ranks[i] = (places[i]->y > 0.76 * LARGE_HEIGHT) * 1e9 + roundf(places[i]->x) * 1e4 + places[i]->y;
-    return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1]);
+    return compare_in_reading(((const Tab *)first)->rect, ((const Tab *)second)->rect, LARGE_HEIGHT);
 }
 
 /* The chosen one keeps its tab even when the large window has no more room for it. */
@@ -102,6 +98,7 @@ static Key wanted_panel(const PanelTabs *tabs, const View *view) {
     if (asked != tabs->asked &&
         (asked == landmark_key("live") || (tabs->asked && tabs->chosen == tabs->asked)))
         return asked;
+    if (view->turns_threads_page != tabs->turned_page) return 0;
     return view->lone_panel || tabs->view != view->kind ? view->lone_panel : tabs->chosen;
 }
 
@@ -117,6 +114,7 @@ void panel_tabs_fit(PanelTabs *tabs, Perspective *shown, const Player *player) {
     tabs->chosen = wanted_panel(tabs, view);
     tabs->view = view->kind;
     tabs->asked = asked_panel(view);
+    tabs->turned_page = view->turns_threads_page;
     tabs->was_typing = view->input.is_typing;
     if (tabs->tabs && view->lone_panel && view->lone_panel == tabs->chosen) return;
     list_panels(tabs, player);

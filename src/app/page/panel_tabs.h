@@ -11,7 +11,7 @@ typedef struct {
     /* As they were at the last fitting: */
     ViewKind view;
     Key asked;
-    bool was_typing;
+    bool was_typing, turned_page;
 } PanelTabs;
 
 void panel_tabs_clear(PanelTabs *tabs);

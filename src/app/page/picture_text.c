@@ -35,8 +35,8 @@ static char *label_of_button(const Zone *zone) {
     return g_strdup(is_sign && kind < ACTION_LISTED_END ? _(action_info(kind)->help) : zone->label);
 }
 
-/* The others are backgrounds, or have a key that saves a stop at each line. */
-static bool is_worth_a_button(Action action) {
+/* The others are backgrounds, or have keys that save a stop at each line, or at each byte of a class file. */
+static bool is_worth_a_button(Action action, const char *words) {
     switch (action.kind) {
     case ACTION_NONE:
     case ACTION_CLOSE:
@@ -45,6 +45,7 @@ static bool is_worth_a_button(Action action) {
     case ACTION_DRAG_TIMELINE:
     case ACTION_BREAK_LINE:
     case ACTION_BREAK_INSTRUCTION: return false;
+    case ACTION_PAGE: return g_utf8_strlen(words, -1) > 2;
     case ACTION_ASK: return action.index != ask_action(ASK_NOTHING, 0).index;
     default: return true;
     }
@@ -88,7 +89,8 @@ void picture_add_buttons(cJSON *buttons, PlacedPicture placed, bool only_buttons
     for (size_t i = 0, count = 0; i < picture->zones->len; i++) {
         const Zone *zone = zone_at(picture, i);
         g_autoptr(GString) words = captions ? captions[i].words : NULL;
-        if (!zone->label && !(words && is_worth_a_button(zone->action) && count++ < MOST_BUTTONS)) continue;
+        if (!zone->label && !(words && is_worth_a_button(zone->action, words->str) && count++ < MOST_BUTTONS))
+            continue;
         bool is_on_top = top_zone_at(picture, rect_center(zone->rect)) == i;
         g_autofree char *label = zone->label ? label_of_button(zone) : g_strdup(words->str);
         if (is_on_top || words)
@@ -98,13 +100,34 @@ void picture_add_buttons(cJSON *buttons, PlacedPicture placed, bool only_buttons
 
 /* ---- Panels ---- */
 
+int compare_in_reading(Rect first, Rect second, float height) {
+    const Rect places[] = {first, second};
+    double ranks[2];
+    for (size_t i = 0; i < 2; i++)
+        ranks[i] = (places[i].y > 0.76 * height) * 1e9 + roundf(places[i].x) * 1e4 + places[i].y;
+    return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1]);
+}
+
+/* The items of a panel, of which the first is its ground. */
+typedef struct {
+    const Item *items;
+    guint count;
+} PanelItems;
+
+static int compare_panels(const void *first, const void *second, void *height) {
+    return compare_in_reading(((const PanelItems *)first)->items->rect,
+                              ((const PanelItems *)second)->items->rect, *(float *)height);
+}
+
 static uint32_t outermost_group(const DrawList *list, uint32_t group) {
     while (draw_list_group(list, group)->parent) group = draw_list_group(list, group)->parent;
     return group;
 }
 
-static void add_panel(cJSON *panels, const DrawList *panel) {
-    g_auto(Transcript) transcript = transcript_of(panel);
+static void add_panel(cJSON *panels, const DrawList *list, PanelItems panel) {
+    g_autoptr(GArray) items =
+        g_array_append_vals(g_array_new(false, false, sizeof(Item)), panel.items, panel.count);
+    g_auto(Transcript) transcript = transcript_of(&(DrawList){.items = items, .groups = list->groups});
     if (!transcript.title || !*transcript.lines) return;
     cJSON *lines = outline_add_line(panels, "%s", transcript.title);
     for (char **line = transcript.lines; *line; line++) outline_add_line(lines, "%s", *line);
@@ -114,15 +137,16 @@ static void add_panel(cJSON *panels, const DrawList *panel) {
 void picture_add_panels(cJSON *panels, const Picture *picture) {
     const DrawList *list = picture->list;
     bool is_covered = has_dialog(picture);
-    for (size_t first = 0, end = 0; first < list->items->len; first = end) {
+    g_autoptr(GArray) found = g_array_new(false, false, sizeof(PanelItems));
+    for (guint first = 0, end = 0; first < list->items->len; first = end) {
         const Item *ground = draw_list_item(list, first);
         uint32_t group = outermost_group(list, ground->group);
         do end++;
         while (end < list->items->len && outermost_group(list, draw_list_item(list, end)->group) == group);
         if (!group || ground->kind != ITEM_BOX || !ground->style.fill.alpha) continue;
         if (is_covered && ground->layer != LAYER_OVERLAY) continue;
-        g_autoptr(GArray) items = g_array_new(false, false, sizeof(Item));
-        add_panel(panels, &(DrawList){.items = g_array_append_vals(items, ground, end - first),
-                                      .groups = list->groups});
+        g_array_append_vals(found, &(PanelItems){ground, end - first}, 1);
     }
+    g_array_sort_with_data(found, compare_panels, &draw_list_group(list, 0)->rect.height);
+    for (guint i = 0; i < found->len; i++) add_panel(panels, list, g_array_index(found, PanelItems, i));
 }

@@ -10,3 +10,6 @@ void picture_add_buttons(cJSON *buttons, PlacedPicture placed, bool only_buttons
 
 /* Adds a {text, items} for each panel, or for the dialog that covers them: its title, and its lines. */
 void picture_add_panels(cJSON *panels, const Picture *picture);
+
+/* The order of panels in a picture of that height: column by column, and then the bars at the bottom. */
+int compare_in_reading(Rect first, Rect second, float height);

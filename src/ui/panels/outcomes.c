@@ -3,6 +3,7 @@
 #include "model/explain/outcomes.h"
 
 #define DIALOG_WIDTH 980.0F
+#define NARROW_WIDTH 520.0F
 #define PADDING 18.0F
 #define TITLE_HEIGHT 34.0F
 #define SUMMARY_HEIGHT 44.0F
@@ -26,7 +27,8 @@ static void take_button(Scene *scene, Rect *row, const char *label, ButtonLook l
 
 /* ---- Above the rows ---- */
 
-static void draw_title(Scene *scene, Rect row, const Outcomes *outcomes) {
+/* Where it is narrow, the models have a row of their own. */
+static void draw_title(Scene *scene, Rect area, const Outcomes *outcomes) {
     static const char *const helps[MEMORY_MODEL_COUNT] = {
         [MEMORY_SEQUENTIAL] =
             N_("Searches every order of the threads. Each sees the others' writes at once."),
@@ -34,12 +36,14 @@ static void draw_title(Scene *scene, Rect row, const Outcomes *outcomes) {
         [MEMORY_JAVA] =
             N_("Searches also what the language allows: a read may return any write that is not hidden."),
     };
+    Rect row = cut_top(&area, TITLE_HEIGHT);
+    take_left(scene, &row, bold(18), scene->theme->text, _("All that can happen"));
+    if (area.height > 0) row = area;
     for (MemoryModelId model = MEMORY_MODEL_COUNT; model-- > 0;)
         take_button(scene, &row, memory_model_name(model),
                     model == outcomes->memory_model ? BUTTON_CHOSEN : BUTTON_QUIET,
                     (Action){.kind = ACTION_SEARCH_OUTCOMES, .subject = model}, _(helps[model]));
     cut_right(&row, GAP / 2);
-    take_left(scene, &row, bold(18), scene->theme->text, _("All that can happen"));
     put_note(scene, row, sans(13), scene->theme->muted, _("memory model"));
 }
 
@@ -166,15 +170,20 @@ static void draw_row(Scene *scene, Rect row, size_t index, size_t skipped) {
     scene_help(scene, row, kind,
                format(scene, _("%s Click to open that run."), finding_kind_help(finding->kind)));
 
-    Rect rest = rect_inset(row, 10, 4), chip = rect_inset(cut_left(&rest, 88), 0, 7);
-    cut_left(&rest, 14);
+    /* What was found needs the whole of a narrow row, so its kind and its schedule stand above it. */
+    Rect rest = rect_inset(row, 10, 4), above = cut_top(&rest, row.height + 2 - ROW_HEIGHT);
+    Rect *sides = above.height > 1 ? &above : &rest;
+    Rect chip = cut_left(sides, 88);
+    chip = rect_around(rect_center(chip), chip.width, MIN(chip.height, 26));
+    cut_left(sides, 14);
     draw_box(scene->list, chip, filled(tone.wash, 7));
     put_fitted(scene, rect_inset(chip, 4, 0), ALIGN_CENTER, medium(13), 11, tone.ink, kind);
     bool is_shown = g_strcmp0(finding->schedule, table->schedule) == 0;
     const char *schedule = is_shown ? _("on show") : finding->schedule;
     Font font = is_shown ? medium(13) : mono(12.5F);
-    Rect room = cut_right(&rest, MIN(measure(scene, font, schedule) + 1, rest.width * 0.28F));
-    cut_right(&rest, 14);
+    Rect room = cut_right(
+        sides, MIN(measure(scene, font, schedule) + 1, sides->width * (sides == &rest ? 0.28F : 1)));
+    cut_right(sides, 14);
     put_text(scene, room, ALIGN_RIGHT, font, is_shown ? theme->accent.ink : theme->muted, schedule);
     scene_help(scene, room, _("Schedule"),
                _("Where this run departs from the usual order of the threads. --schedule takes this text."));
@@ -182,13 +191,13 @@ static void draw_row(Scene *scene, Rect row, size_t index, size_t skipped) {
     draw_end(scene->list);
 }
 
-static void draw_rows(Scene *scene, Rect area, const OutcomeTable *table) {
+static void draw_rows(Scene *scene, Rect area, float row_height, const OutcomeTable *table) {
     size_t count = outcome_table_length(table),
            skipped = common_start(table->outcomes->findings[FINDING_OUTPUT]);
     if (!count) put_hint(scene, area, _("Each output, exception, deadlock and data race will appear here."));
-    RowRange rows = rows_begin(scene, area, PANE_OUTCOMES, ROW_HEIGHT, count, table->chosen);
+    RowRange rows = rows_begin(scene, area, PANE_OUTCOMES, row_height, count, table->chosen);
     for (size_t i = rows.first; i < rows.end; i++)
-        draw_row(scene, row_at(rows.content, ROW_HEIGHT, i), i, skipped);
+        draw_row(scene, row_at(rows.content, row_height, i), i, skipped);
     scroll_end(scene);
 }
 
@@ -222,23 +231,25 @@ void outcomes_overlay(Scene *scene, Rect window) {
     float width = MIN(DIALOG_WIDTH, window.width - 24);
     float caveats_height =
         *caveats ? paragraph_height(scene, sans(13), caveats, width - 2 * PADDING) + GAP : 0;
-    float frame = 2 * PADDING + TITLE_HEIGHT + SUMMARY_HEIGHT + 2 * GAP + caveats_height + BUTTON_HEIGHT;
+    bool is_narrow = width < NARROW_WIDTH;
+    float title_height = (is_narrow ? 2 : 1) * TITLE_HEIGHT, row_height = ROW_HEIGHT + (is_narrow ? 22 : 0);
+    float frame = 2 * PADDING + title_height + SUMMARY_HEIGHT + 2 * GAP + caveats_height + BUTTON_HEIGHT;
     float margin = clamp((window.height - 560) / 2.5F, 8, 96);
-    float most_rows = floorf((window.height - 2 * margin - frame) / ROW_HEIGHT);
+    float most_rows = floorf((window.height - 2 * margin - frame) / row_height);
     float rows = MAX(MIN((float)MAX(outcome_table_length(table), FEWEST_ROWS), most_rows), 1);
     /* Its top stays where it is while rows come in. */
-    Rect rect = rect_around(rect_center(window), width, frame + rows * ROW_HEIGHT + 1);
+    Rect rect = rect_around(rect_center(window), width, frame + rows * row_height + 1);
     rect.y = window.y + margin;
 
     begin_dialog(scene, "outcomes", rect, window);
     scene_on_click(scene, rect, (Action){.kind = ACTION_NONE});
     Rect rest = rect_inset(rect, PADDING, PADDING);
-    draw_title(scene, cut_top(&rest, TITLE_HEIGHT), table->outcomes);
+    draw_title(scene, cut_top(&rest, title_height), table->outcomes);
     draw_summary(scene, cut_top(&rest, SUMMARY_HEIGHT), table->outcomes);
     draw_buttons(scene, cut_bottom(&rest, BUTTON_HEIGHT), table);
     if (*caveats)
         put_paragraph(scene, cut_bottom(&rest, caveats_height), ALIGN_LEFT, sans(13), scene->theme->muted,
                       caveats);
-    draw_rows(scene, rect_inset(rest, 0, GAP), table);
+    draw_rows(scene, rect_inset(rest, 0, GAP), row_height, table);
     draw_end(scene->list);
 }

@@ -14,6 +14,7 @@
 #define LEAST_CARD_WIDTH 50.0F
 #define MOST_CARD_WIDTH 330.0F
 #define CHOICE_WIDTH 200.0F
+#define NARROW_WIDTH 400.0F
 #define ROOMY_CARD_WIDTH 110.0F
 
 enum { MOST_STORE_ROWS = 3, MOST_CHIPS = 4 };
@@ -185,6 +186,12 @@ static void draw_sight(const Table *table, Rect cell, const SharedVariable *vari
         MIN(MIN(seen.count, MOST_CHIPS), MAX(1, (uint32_t)((rest.width + joint) / (38 + joint))));
     float width = MIN(110, (rest.width + joint) / (float)count - joint);
     rest = rect_around(rect_center(rest), (float)count * (width + joint) - joint, rest.height);
+    bool is_stacked = count == 1 && seen.count > 1 && cell.height >= 2 * LEAST_ROW_HEIGHT;
+    if (is_stacked) {
+        count = 2;
+        rest = rect_around(rect_center(rest), rest.width, cell.height - 4);
+        cell.height = rest.height / 2;
+    }
     for (uint32_t i = 0; i < count; i++) {
         const Version *version = &seen.items[i && i + 1 == count ? 0 : seen.count - 1 - i];
         bool is_stale = version->value != newest.value && !version->buffer_position;
@@ -198,7 +205,7 @@ static void draw_sight(const Table *table, Rect cell, const SharedVariable *vari
             style = outlined(is_stale ? tone : theme->touch, 6);
             style.stroke_width = 3;
         }
-        if (i) {
+        if (i && !is_stacked) {
             Rect between = cut_left(&rest, joint);
             if (joint > 3)
                 put_text(scene, between, ALIGN_CENTER, sans(12), theme->muted,
@@ -209,7 +216,8 @@ static void draw_sight(const Table *table, Rect cell, const SharedVariable *vari
                      bordered(theme->panel, theme->muted, 6));
         Key key =
             value_key(seen.count > 1 || is_stale ? "possible" : "certain", variable, thread->id, version);
-        draw_chip(scene, cut_left(&rest, width), key, style, mono(value_size(cell)), tone.ink,
+        Rect chip = is_stacked ? rect_inset(cut_top(&rest, cell.height), 0, 1) : cut_left(&rest, width);
+        draw_chip(scene, chip, key, style, mono(value_size(cell)), tone.ink,
                   text_of(scene, variable, version));
     }
     if (seen.count > 1)
@@ -485,9 +493,12 @@ void memory_panel(Scene *scene, Rect area, const ThreadList *list) {
                               _("A row for each shared variable: its value in main memory, and what a read "
                                 "by each thread could return. A red value is stale."));
     take_view_buttons(scene, &panel.header);
-    take_model_switch(scene, &panel.header);
     Rect inside = panel.inside;
-    float main_width = clamp(roundf(inside.width * (list->threads->len > 3 ? 0.28F : 0.35F)), 172, 330);
+    bool is_narrow = inside.width < NARROW_WIDTH;
+    if (is_narrow && scene_has_buttons(scene)) panel.header = cut_top(&inside, HEAD_HEIGHT);
+    take_model_switch(scene, &panel.header);
+    float main_width =
+        clamp(roundf(inside.width * (list->threads->len > 3 ? 0.28F : 0.35F)), is_narrow ? 128 : 172, 330);
     g_autoptr(GArray) variables = model_shared_variables(scene->model);
     g_autoptr(GPtrArray) threads = threads_for_columns(
         scene, list, MAX(1, (uint32_t)(MAX(0, inside.width - main_width) / (LEAST_CARD_WIDTH + CARD_GAP))));
