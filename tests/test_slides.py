@@ -29,7 +29,7 @@ def ask(question, **more):
 
 WRONG = [{"text": "stack", "why": "Only a `reference` is there."}, "register"]
 TALK = [
-    {"heading": "Places", "text": f"- one\n```\nclass A {{ int x; }}\n{MARKUP}\n```", "notes": "Wait."},
+    {"heading": "Places", "text": f"-\xa0one\n```\nclass A {{ int x; }}\n{MARKUP}\n```", "notes": "Wait."},
     {"picture": {"en": "red.png", "zh": "art\\clear.png"}, "alt": MARKUP},
     ask("Where is it?", distractors=WRONG, answer_at="end"),
     ask("And its class object?"),
@@ -114,7 +114,7 @@ class Slides(TestCase):
         lesson = self.lesson(TALK)
         self.output("lesson", "-o", self.folder / "a.svg", lesson)
         first, second = ((self.folder / f"a-0{number}.svg").read_text() for number in (1, 2))
-        self.assertIn("Places", whole_picture(first))
+        self.assertLess({"Places", "one"}, set(whole_picture(first)))
         self.assertNotIn("Wait", first)
         self.assertNotIn("<img", first)
         self.assertIn(base64.b64encode(png(40, 30)).decode(), second)

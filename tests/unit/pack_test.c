@@ -61,6 +61,30 @@ TEST(far_stops_have_a_short_recording_of_their_own) {
     files_remove_tree(folder);
 }
 
+TEST(slides_of_text_are_packed_before_a_program_and_within_its_run) {
+    g_auto(Error) error = {0};
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *path = put(
+        folder, "a.json",
+        "{\"title\": \"t\", \"stops\": [{\"question\": \"q\", \"answer\": \"frames\", \"answer_at\": \"a\"},"
+        "{\"program\": \"Call.java\", \"at\": \"Call.add\", \"caption\": \"c\"},"
+        "{\"text\": \"t\", \"id\": \"a\"}, {\"steps\": 1, \"caption\": \"c\"}]}");
+    g_autoptr(Lesson) lesson = lesson_read(path, &error);
+    g_autoptr(Script) script = script_new(lesson, NULL);
+    g_auto(GStrv) files = pack_write(script, folder, &error);
+    Pack pack = {0};
+    assert_true(pack_read(files[0], &pack, &error));
+    assert_string_equal(script_answer_to(pack.script, 0)->text, "2");
+
+    g_auto(Options) options = {0};
+    assert_true(options_parse(&options, (char *[]){"--size", "640x480", NULL}, &error));
+    g_autoptr(Screen) screen = screen_new(&options.picture, &error);
+    Slideshow *slideshow = slideshow_new_packed(pack, screen);
+    assert_int_equal(go(slideshow, 4)->step, script->results[1].steps[SIDE_OWN] + 1);
+    slideshow_free(slideshow);
+    files_remove_tree(folder);
+}
+
 TEST(a_damaged_pack_is_refused) {
     static const char *const scripts[] = {
         "null",
@@ -86,6 +110,7 @@ TEST(a_damaged_pack_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(far_stops_have_a_short_recording_of_their_own),
+        cmocka_unit_test(slides_of_text_are_packed_before_a_program_and_within_its_run),
         cmocka_unit_test(a_damaged_pack_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

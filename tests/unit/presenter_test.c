@@ -150,6 +150,8 @@ TEST(a_slide_scrolls_by_the_wheel_and_by_its_bar) {
     g_auto(Lecture) lecture;
     open_lecture(&lecture, "dispatch", "3");
     Perspective *perspective = lecture.perspective;
+    perspective->type->resize(perspective, 1000, 500); /* too low for all of the source */
+    settle(&lecture);
     Extent source = perspective->type->front(perspective).picture->panes[PANE_SOURCE];
     assert_true(source.limit > 0 && source.offset == source.limit); /* at the lines with the ring */
 

@@ -62,6 +62,21 @@ TEST(a_clicker_leads_into_a_demo_and_back_to_its_card) {
     assert_true(title_has(&desk, "MarkCompact.java") && view_of(&desk)->is_full_screen);
 }
 
+TEST(the_gallery_remembers_its_course_and_a_lesson_goes_on_along_it) {
+    g_auto(Desk) first, second;
+    start(&first, "");
+    press(&first, 'c');
+    start(&second, "");
+    for (int i = 0; i < 2; i++) press(&second, KEY_RIGHT);
+    press(&second, KEY_ENTER);
+    assert_true(title_has(&second, "linked list"));
+    press(&second, KEY_PAGE_DOWN);
+    while (title_has(&second, "list - jvmscope")) settle(&second); /* until it has had its dry run */
+    press(&second, KEY_END);
+    press(&second, KEY_PAGE_DOWN);
+    assert_true(title_has(&second, "A map of the JVM"));
+}
+
 TEST(every_demo_has_a_card) {
     g_autoptr(GPtrArray) files = files_list("classes");
     size_t sources = 0;
@@ -198,6 +213,7 @@ int main(void) {
     g_setenv("XDG_CONFIG_HOME", folder, true);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_clicker_leads_into_a_demo_and_back_to_its_card, forget_all),
+        cmocka_unit_test_teardown(the_gallery_remembers_its_course_and_a_lesson_goes_on_along_it, forget_all),
         cmocka_unit_test_teardown(every_demo_has_a_card, forget_all),
         cmocka_unit_test(a_thumbnail_is_made_from_a_run_and_made_again_if_it_is_damaged),
         cmocka_unit_test_teardown(a_chosen_file_opens_and_is_listed_as_recent, forget_all),

@@ -3,7 +3,15 @@
 #include "ui/draw/text.h"
 
 static const char *without_indent(const char *line) {
-    return line + strspn(line, " \t");
+    while (g_unichar_isspace(g_utf8_get_char(line))) line = g_utf8_next_char(line);
+    return line;
+}
+
+/* Text that is pasted from elsewhere has other bullets, and other spaces. */
+static bool is_point(const char *line) {
+    gunichar first = g_utf8_get_char(line);
+    return (first == '-' || first == '*' || first == L'•') &&
+           g_unichar_isspace(g_utf8_get_char(g_utf8_next_char(line)));
 }
 
 /* It may name a language. */
@@ -26,8 +34,8 @@ const TextBlock *blocks_parse(const char *text, Arena *arena) {
         const char *start = without_indent(*line);
         if (is_fence(start))
             *next++ = (TextBlock){TEXT_CODE, take_code(&line, arena)};
-        else if (g_str_has_prefix(start, "- ") || g_str_has_prefix(start, "* "))
-            *next++ = (TextBlock){TEXT_POINT, arena_strdup(arena, without_indent(start + 1))};
+        else if (is_point(start))
+            *next++ = (TextBlock){TEXT_POINT, arena_strdup(arena, without_indent(g_utf8_next_char(start)))};
         else if (*start)
             *next++ = (TextBlock){TEXT_PARAGRAPH, arena_strdup(arena, start)};
     }
