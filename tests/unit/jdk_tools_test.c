@@ -17,6 +17,7 @@ TEST(a_line_of_jstack_leads_to_its_lock_or_its_thread) {
     settle(&desk);
     click_on(&desk, "waiting for monitor entry");
     assert_int_equal(view_of(&desk)->kind, VIEW_THREADS);
+    assert_int_not_equal(view_of(&desk)->questions.thread, 0);
 }
 
 TEST(a_line_of_jmap_opens_its_class) {

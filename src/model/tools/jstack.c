@@ -96,7 +96,7 @@ static void print_stack(const Model *model, GArray *lines, const ModelThread *th
                         *module = tool_module_of(model, frame->method->owner);
         tool_print(lines, "\tat %s.%s(%s%s%s)", frame->method->owner->name, frame->method->name,
                    module ? module : "", module ? "/" : "", place)
-            ->is_of_thread = true;
+            ->thread = thread;
         if (i == 0) print_lock(model, lines, wording_of(thread).lock, awaited.object);
         print_held_locks(model, lines, frame, is_blocked ? awaited.object : 0);
     }
@@ -121,10 +121,10 @@ static char *spell_heading(const Model *model, const ModelThread *thread) {
 static void print_thread(const Model *model, GArray *lines, const ModelThread *thread) {
     Wording wording = wording_of(thread);
     g_autofree char *heading = spell_heading(model, thread);
-    tool_print(lines, "%s%s", heading, wording.status ? wording.status : "runnable")->is_of_thread = true;
+    tool_print(lines, "%s%s", heading, wording.status ? wording.status : "runnable")->thread = thread;
     tool_print(lines, "   java.lang.Thread.State: %s%s", spell_thread_state(thread->state),
                wording.detail ? wording.detail : "")
-        ->is_of_thread = true;
+        ->thread = thread;
     print_stack(model, lines, thread);
     tool_print(lines, "%s", "");
 }
@@ -136,26 +136,26 @@ static bool print_deadlock(const Model *model, GArray *lines, const GPtrArray *c
         if ((wait.kind != WAIT_MONITOR && wait.kind != WAIT_LOCK) || !wait.object || !wait.holder)
             return false;
     }
-    tool_print(lines, "Found one Java-level deadlock:")->is_of_thread = true;
-    tool_print(lines, "=============================")->is_of_thread = true;
+    tool_print(lines, "Found one Java-level deadlock:")->thread = cycle->pdata[0];
+    tool_print(lines, "=============================")->thread = cycle->pdata[0];
     for (guint i = 0; i < cycle->len; i++) {
         const ModelThread *thread = cycle->pdata[i];
         Wait wait = model_wait_of(model, thread);
         g_autofree char *number = spell_object_id(wait.object->id);
-        tool_print(lines, "\"%s\":", thread->name)->is_of_thread = true;
+        tool_print(lines, "\"%s\":", thread->name)->thread = thread;
         tool_print(lines,
                    wait.kind == WAIT_MONITOR ? "  waiting to lock monitor (object %s, a %s),"
                                              : "  waiting for ownable synchronizer %s, (a %s),",
                    number, wait.object->class->name)
             ->object = wait.object->id;
-        tool_print(lines, "  which is held by \"%s\"", wait.holder->name)->is_of_thread = true;
+        tool_print(lines, "  which is held by \"%s\"", wait.holder->name)->thread = wait.holder;
         tool_print(lines, "%s", "");
     }
-    tool_print(lines, "Java stack information for the threads listed above:")->is_of_thread = true;
-    tool_print(lines, "===================================================")->is_of_thread = true;
+    tool_print(lines, "Java stack information for the threads listed above:")->thread = cycle->pdata[0];
+    tool_print(lines, "===================================================")->thread = cycle->pdata[0];
     for (guint i = 0; i < cycle->len; i++) {
         const ModelThread *thread = cycle->pdata[i];
-        tool_print(lines, "\"%s\":", thread->name)->is_of_thread = true;
+        tool_print(lines, "\"%s\":", thread->name)->thread = thread;
         print_stack(model, lines, thread);
     }
     tool_print(lines, "%s", "");
@@ -168,6 +168,11 @@ void jstack_print(const Model *model, GArray *lines) {
             print_thread(model, lines, model->threads->pdata[i]);
     g_autoptr(GPtrArray) cycles = model_deadlocks(model);
     uint32_t count = 0;
-    for (guint i = 0; i < cycles->len; i++) count += print_deadlock(model, lines, cycles->pdata[i]);
-    if (count) tool_print(lines, "Found %u deadlock%s.", count, count > 1 ? "s" : "")->is_of_thread = true;
+    const GPtrArray *last = NULL;
+    for (guint i = 0; i < cycles->len; i++) {
+        if (!print_deadlock(model, lines, cycles->pdata[i])) continue;
+        last = cycles->pdata[i];
+        count++;
+    }
+    if (last) tool_print(lines, "Found %u deadlock%s.", count, count > 1 ? "s" : "")->thread = last->pdata[0];
 }

@@ -11,7 +11,7 @@ typedef struct {
     char *text;
     ObjectId object;
     const ModelClass *class;
-    bool is_of_thread;
+    const ModelThread *thread;
 } ToolLine;
 
 const char *tool_name(JdkTool tool);    /* "jmap" */

@@ -31,7 +31,7 @@ void tool_buttons(Scene *scene, Rect row) {
 static Action link_of(const ToolLine *line) {
     if (line->object) return ask_action(ASK_OBJECT, line->object);
     if (line->class) return ask_action(ASK_CLASS_ROW, census_row_key(&(CensusRow){.class = line->class}));
-    return (Action){.kind = line->is_of_thread ? ACTION_THREADS : ACTION_HEAP};
+    return line->thread ? ask_action(ASK_THREAD, line->thread->id) : (Action){.kind = ACTION_HEAP};
 }
 
 /* ---- Fitting lines to a narrow panel ---- */
