@@ -3,7 +3,6 @@
 
 #include "inspector/still.h"
 #include "platform/task.h"
-#include "ui/dump/dump_page.h"
 
 enum {
     REPORTS_AT_ONCE = 256, /* a dump that takes no more opens, or is refused, before the first picture */
@@ -23,6 +22,7 @@ typedef struct {
     int shown_percent;
     Browsing *browsing;
     Error failure;
+    DumpPanel chosen;      /* for a compact display */
     DumpIndex shown_start; /* of the diagram */
 } DumpBrowser;
 
@@ -34,7 +34,8 @@ static void draw(DumpBrowser *browser, double now) {
         DumpIndex start = browsing->drawn ? browsing->drawn->start : DUMP_NONE;
         if (start != browser->shown_start) screen->view.diagram.is_held = false;
         browser->shown_start = start;
-        dump_page_draw(&scene, screen_bounds(screen), browsing, false, screen->options.display->is_compact);
+        dump_page_draw(&scene, screen_bounds(screen), browsing, false,
+                       dump_browser_panel(&browser->perspective));
     } else {
         browser->shown_percent = browser->reader ? browser->progress.percent : -1;
         dump_page_draw_reading(&scene, screen_bounds(screen), browser->name,
@@ -84,11 +85,12 @@ static void hold(const DumpBrowser *browser, Pane pane) {
     browser->screen->view.scrolls[pane] = (Scroll){true, browser->shown.picture->panes[pane].offset};
 }
 
-static void click(const DumpBrowser *browser, BrowseVerb verb, uint32_t index) {
+static void click(DumpBrowser *browser, BrowseVerb verb, uint32_t index) {
     Browsing *browsing = browser->browsing;
     view_follow(&browser->screen->view);
     hold(browser, PANE_DUMP_CLASSES);
     if (verb != BROWSE_CLASS && verb != BROWSE_TREE) hold(browser, PANE_DUMP_ROWS);
+    if (verb == BROWSE_CLASS) browser->chosen = DUMP_ROWS;
     switch (verb) {
     case BROWSE_CLASS: browsing_choose_class(browsing, browsing->dump->classes->pdata[index]); break;
     case BROWSE_ORDER: list_classes(browser, (DumpOrder)index); break;
@@ -134,7 +136,7 @@ static void pick(Browsing *browsing, ObjectId object) {
         browsing_select(browsing, browsing->selected);
 }
 
-static Action browse(const DumpBrowser *browser, Input input) {
+static Action browse(DumpBrowser *browser, Input input) {
     Screen *screen = browser->screen;
     View *view = &screen->view;
     if (input.kind == INPUT_KEY && !view->input.composed->len && press(browser, input.key))
@@ -239,8 +241,12 @@ Perspective *dump_browser_new(const char *path, const PictureOptions *picture, E
     Screen *screen = screen_new(&plain, error);
     if (!screen) return NULL;
     DumpBrowser *browser = g_new(DumpBrowser, 1);
-    *browser = (DumpBrowser){
-        {&type}, screen, .is_stale = true, .path = g_strdup(path), .name = g_filename_display_basename(path)};
+    *browser = (DumpBrowser){{&type},
+                             screen,
+                             .is_stale = true,
+                             .chosen = DUMP_ROWS,
+                             .path = g_strdup(path),
+                             .name = g_filename_display_basename(path)};
     browser->reader = task_start("dump", read_dump, browser);
     while (browser->reader && browser->progress.reports < REPORTS_AT_ONCE)
         watch_reading(browser, OPENING_MICROSECONDS);
@@ -261,11 +267,27 @@ char *dump_browser_sentence(const Perspective *perspective) {
                : g_strdup(browser->reader ? dump_activity(&browser->progress) : browser->failure.message);
 }
 
+DumpPanel dump_browser_panel(const Perspective *perspective) {
+    const DumpBrowser *browser = (const DumpBrowser *)perspective;
+    return browser->browsing && browser->screen->options.display->is_compact ? browser->chosen
+                                                                             : DUMP_ALL_PANELS;
+}
+
+void dump_browser_choose_panel(Perspective *perspective, DumpPanel panel) {
+    DumpBrowser *browser = (DumpBrowser *)perspective;
+    browser->chosen = panel;
+    browser->is_stale = true;
+}
+
+const Browsing *dump_browser_browsing(const Perspective *perspective) {
+    return ((const DumpBrowser *)perspective)->browsing;
+}
+
 bool dump_write_still(const Browsing *browsing, const PictureOptions *picture, FileFormat format,
                       const char *path, Error *error) {
     g_autoptr(Screen) screen = screen_new(picture, error);
     if (!screen) return false;
     Scene scene = screen_scene(screen);
-    dump_page_draw(&scene, screen_bounds(screen), browsing, true, false);
+    dump_page_draw(&scene, screen_bounds(screen), browsing, true, DUMP_ALL_PANELS);
     return still_write(screen, page_end(&scene), format, path, error);
 }

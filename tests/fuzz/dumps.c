@@ -18,7 +18,7 @@ static void draw(const Browsing *browsing, uint32_t number) {
     view_init(&view);
     view.diagram = (DiagramState){.shows_insides = number & 1, .shows_sharing = number & 2};
     Scene scene = page_begin(&view, &theme, &ruler, window);
-    dump_page_draw(&scene, window, browsing, false, false);
+    dump_page_draw(&scene, window, browsing, false, DUMP_ALL_PANELS);
     picture_free(page_end(&scene));
     view_clear(&view);
 }

@@ -1,6 +1,6 @@
 /* A leak is found in one of HotSpot's heap dumps, with the pointer and with the keys. */
 #include "events/hprof.h"
-#include "model/dump/dump.h"
+#include "inspector/dump_browser.h"
 #include "platform/task.h"
 #include "replay/program/files.h"
 #include "support/picture_checks.h"
@@ -82,6 +82,32 @@ TEST(test_the_diagram_unfolds_selects_and_zooms) {
     click_on(&desk, "serial");
     assert_null(find(&desk, "size 500"));
     assert_shown(&desk, "3,992 more");
+}
+
+TEST(test_a_phone_has_one_panel_at_a_time) {
+    g_auto(Desk) desk;
+    start(&desk, dump);
+    PictureOptions looks = desk.options.picture;
+    Display phone = *looks.display;
+    phone.is_compact = phone.has_controls = true;
+    phone.scale = 1;
+    looks.display = &phone;
+    looks.width = 390;
+    looks.height = 600;
+    g_auto(Error) error = {0};
+    Perspective *browser = dump_browser_new(dump, &looks, &error);
+    for (DumpPanel shown = 0; shown < DUMP_ALL_PANELS; shown++) {
+        dump_browser_choose_panel(browser, shown);
+        browser->type->update(browser, 0);
+        const Picture *picture = browser->type->front(browser).picture;
+        for (DumpPanel panel = 0; panel < DUMP_ALL_PANELS; panel++)
+            assert_int_equal(
+                picture_find_text(picture, dump_panel_title(dump_browser_browsing(browser), panel)) != NULL,
+                panel == shown);
+        g_autofree char *flaw = picture_find_flaw(picture);
+        assert_null(flaw);
+    }
+    browser->type->free(browser);
 }
 
 /* The dump with so many empty records that it is not read at once, and without its last `lack` bytes. */
@@ -174,6 +200,7 @@ int main(void) {
         cmocka_unit_test(test_one_click_on_a_class_shows_what_holds_it),
         cmocka_unit_test(test_a_leak_is_found_in_three_clicks),
         cmocka_unit_test(test_the_diagram_unfolds_selects_and_zooms),
+        cmocka_unit_test(test_a_phone_has_one_panel_at_a_time),
         cmocka_unit_test(test_a_long_one_shows_its_progress_and_then_its_objects_or_its_fault),
         cmocka_unit_test(test_reading_can_be_cancelled_at_any_stage),
         cmocka_unit_test(test_keys_find_a_class_and_walk_its_objects),

@@ -17,7 +17,14 @@ typedef struct {
     const Browsing *browsing;
     const Dump *dump;
     bool is_still;
+    DumpPanel shown;
 } Page;
+
+const char *dump_panel_title(const Browsing *browsing, DumpPanel panel) {
+    const char *titles[] = {_("Class histogram"), browsing->class ? _("Instances") : _("Dominator tree"),
+                            _("Objects"), _("Why it is alive"), _("What it holds")};
+    return titles[panel];
+}
 
 /* ---- Parts of rows ---- */
 
@@ -109,7 +116,7 @@ static void classes_panel(const Page *page, Rect area) {
     Scene *scene = page->scene;
     const Browsing *browsing = page->browsing;
     Panel panel =
-        panel_begin(scene, area, NULL, _("Class histogram"),
+        panel_begin(scene, area, NULL, dump_panel_title(browsing, DUMP_CLASSES),
                     _("How many objects of each class the dump holds, and how large they are. A leak is "
                       "usually among the first rows. Click a heading to sort by it."));
     if (scene->view->debugging.finder.is_open)
@@ -183,8 +190,7 @@ static void tree_panel(const Page *page, Rect area) {
     const char *help =
         _("An object dominates those that can be reached only through it, and they are listed under it. "
           "The largest come first, so the top rows lead to where memory piles up.");
-    Panel panel =
-        panel_begin(scene, area, NULL, browsing->class ? _("Instances") : _("Dominator tree"), help);
+    Panel panel = panel_begin(scene, area, NULL, dump_panel_title(browsing, DUMP_ROWS), help);
     if (browsing->class) take_button(page, &panel.header, _("Dominator tree"), help, BROWSE_TREE);
     Rect headings = rect_inset(cut_top(&panel.inside, HEADING_HEIGHT), 10, 0);
     take_heading(page, &headings, _("Retained"), retained_help(), false);
@@ -239,7 +245,7 @@ static void path_panel(const Page *page, Rect area) {
     Scene *scene = page->scene;
     const GArray *path = page->browsing->path;
     Panel panel =
-        panel_begin(scene, area, NULL, _("Why it is alive"),
+        panel_begin(scene, area, NULL, dump_panel_title(page->browsing, DUMP_PATH),
                     _("A shortest chain of strong references from a GC root, with what each object retains. "
                       "To mend a leak, cut one of them."));
     if (!path->len) put_hint(scene, panel.inside, _("Nothing holds it strongly."));
@@ -270,7 +276,7 @@ static void values_panel(const Page *page, Rect area) {
     Scene *scene = page->scene;
     const Browsing *browsing = page->browsing;
     Panel panel = panel_begin(
-        scene, area, NULL, _("What it holds"),
+        scene, area, NULL, dump_panel_title(browsing, DUMP_VALUES),
         _("The fields of the selected object, or its first 1,000 elements. Click a reference to follow it."));
     if (browsing->visited->len)
         take_button(page, &panel.header, _("Previous object"),
@@ -302,6 +308,7 @@ static void structure_panel(const Page *page, Rect area) {
     View view = *own;
     view.selected = dump_model_owner(drawn, page->browsing->selected);
     view.is_film = page->is_still;
+    if (page->shown == DUMP_STRUCTURE) view.lone_panel = landmark_key("objects");
     scene->view = &view;
     scene->model = drawn->model;
     dumped_objects_panel(scene, area, drawn->held);
@@ -312,8 +319,12 @@ static void structure_panel(const Page *page, Rect area) {
 /* ---- The page ---- */
 
 static void draw_panels(const Page *page, Rect rest) {
+    static void (*const panels[])(const Page *, Rect) = {classes_panel, tree_panel, structure_panel,
+                                                         path_panel, values_panel};
     if (!page->browsing->drawn) {
         classes_panel(page, rest);
+    } else if (page->shown != DUMP_ALL_PANELS) {
+        panels[page->shown](page, rest);
     } else if (rest.width < NARROW && rest.height > rest.width) {
         classes_panel(page, share_top(&rest, rest.height * 0.22F));
         tree_panel(page, share_top(&rest, rest.height * 0.28F));
@@ -345,7 +356,8 @@ static void take_way_out(Scene *scene, Rect *strip) {
            BUTTON_PLAIN, (Action){.kind = ACTION_GALLERY});
 }
 
-void dump_page_draw(Scene *scene, Rect window, const Browsing *browsing, bool is_still, bool is_compact) {
+void dump_page_draw(Scene *scene, Rect window, const Browsing *browsing, bool is_still, DumpPanel shown) {
+    bool is_compact = shown != DUMP_ALL_PANELS;
     const Dump *dump = browsing->dump;
     const KeyHint hints[] = {{"↑ ↓", _("object")},
                              {"← →", _("fold and unfold")},
@@ -367,7 +379,7 @@ void dump_page_draw(Scene *scene, Rect window, const Browsing *browsing, bool is
                           format_count(scene, dump->reachable_count),
                           format_size(scene, dump_retained(dump, DUMP_ROOTS))));
     }
-    draw_panels(&(Page){scene, browsing, dump, is_still}, rest);
+    draw_panels(&(Page){scene, browsing, dump, is_still, shown}, rest);
 }
 
 void dump_page_draw_reading(Scene *scene, Rect window, const char *name, const char *sentence, int percent) {

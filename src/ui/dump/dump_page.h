@@ -22,8 +22,12 @@ typedef enum {
 #define PANE_DUMP_PATH PANE_WHY
 #define PANE_DUMP_VALUES PANE_KEYS
 
-/* A still has no buttons. A compact page leaves the sentence to its shell. */
-void dump_page_draw(Scene *scene, Rect window, const Browsing *browsing, bool is_still, bool is_compact);
+typedef enum { DUMP_CLASSES, DUMP_ROWS, DUMP_STRUCTURE, DUMP_PATH, DUMP_VALUES, DUMP_ALL_PANELS } DumpPanel;
+
+const char *dump_panel_title(const Browsing *browsing, DumpPanel panel);
+
+/* A still has no buttons. A page of one panel leaves the sentence to its shell. */
+void dump_page_draw(Scene *scene, Rect window, const Browsing *browsing, bool is_still, DumpPanel shown);
 
 /* While the dump is read. With a negative `percent` that has failed, and the sentence says why. */
 void dump_page_draw_reading(Scene *scene, Rect window, const char *name, const char *sentence, int percent);
