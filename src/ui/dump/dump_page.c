@@ -98,8 +98,8 @@ static void draw_filter(const Page *page, Rect field) {
 static void draw_class(const Page *page, Rect row, const DumpClass *class, bool has_retained) {
     Scene *scene = page->scene;
     const Theme *theme = scene->theme;
-    row =
-        draw_choice_row(scene, row, class == page->browsing->class, page_action(BROWSE_CLASS, class->number));
+    Action choice = page_action(BROWSE_CLASS, class->number);
+    row = draw_choice_row(scene, row, class == page->browsing->class, choice);
     draw_share(page, row, class->shallow, page->dump->total_bytes, theme->eden.ink);
     if (has_retained) take_figure(page, &row, theme->text, format_size(scene, class->retained));
     take_figure(page, &row, theme->text, format_size(scene, class->shallow));

@@ -71,6 +71,10 @@ static float following_offset(float action, float size, float room) {
 
 static Camera following_camera(const Diagram *diagram, Rect page) {
     const Layout *layout = &diagram->layout;
+    /* A dump has no action to follow, and what is too long for the panel anyway may as well fill its width.
+     */
+    if (model_is_dump(diagram->model) && layout->height * layout->scale > page.height)
+        return (Camera){MAX(layout->scale, MIN(page.width / layout->width, 1)), {MARGIN, MARGIN / 3}};
     Position action = position_scale(rect_center(find_action(diagram)), layout->scale);
     return (Camera){layout->scale,
                     {MARGIN - following_offset(action.x, layout->width * layout->scale - MARGIN, page.width),
