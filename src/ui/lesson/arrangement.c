@@ -2,6 +2,7 @@
  * another, in proportion, so nothing has to be measured again. */
 #include "ui/lesson/arrangement.h"
 
+#include "ui/draw/legibility.h"
 #include "ui/lesson/slide.h"
 #include "ui/pages/page_parts.h"
 #include "ui/panels/code/code.h"
@@ -339,6 +340,18 @@ static void remove_controls(Picture *picture, size_t first, bool may_enlarge) {
     }
 }
 
+/* Where a pane scrolls, its bar says that there is more, and half a line would only look broken. */
+static void remove_half_lines(Scene *scene, size_t first) {
+    for (const Extent *pane = scene->picture->panes; pane < scene->picture->panes + PANE_COUNT; pane++) {
+        for (size_t i = scene->list->items->len; pane->limit > 0 && i-- > first;) {
+            const Item *item = draw_list_item(scene->list, i);
+            Rect ink = item_ink(item, scene->ruler);
+            if (rect_overlaps(ink, pane->rect) && rect_intersect(ink, item->clip).height < ink.height - 0.5F)
+                g_array_remove_index(scene->list->items, (guint)i);
+        }
+    }
+}
+
 static void draw_enlarged(const Arrangement *arrangement, Scene *scene, Rect area, Enlargement enlargement,
                           bool may_enlarge) {
     float factor = enlargement.factor;
@@ -352,6 +365,7 @@ static void draw_enlarged(const Arrangement *arrangement, Scene *scene, Rect are
             scroll_to_rings(panel, scene, places.rects[i], scaling.inner);
         panel->draw(scene, places.rects[i]);
     }
+    if (is_projected(scene)) remove_half_lines(scene, scaling.items);
     draw_arrows(scene, area);
     scene->least_text_size = 0;
     end_scaling(scene, scaling, factor);

@@ -36,8 +36,11 @@ static Font title_font(TileSize size) {
 
 static const char *title_of(Scene *scene, const ModelObject *object, TileSize size) {
     const char *number = format_id(scene, object->id);
-    return size == TILE_NUMBER ? number
-                               : format(scene, "%s %s", number, keep(scene, spell_object_type(object)));
+    if (size == TILE_NUMBER) return number;
+    const char *type = keep(scene, spell_object_type(object)), *nested = strrchr(type, '$');
+    const char *title = format(scene, "%s %s", number, type);
+    bool is_too_long = is_projected(scene) && measure(scene, title_font(size), title) > WIDEST_TITLE_ON_SLIDE;
+    return is_too_long && nested ? format(scene, "%s %s", number, nested + 1) : title;
 }
 
 static float title_width(const Scene *scene, TileSize size, const char *title) {

@@ -71,7 +71,8 @@ static void add_folded_block(Flow *flow, FoldedKind kind) {
     FoldedBlock block;
     if (!folded_block_find(flow->scene, flow->id, kind, &block)) return;
     bool shows_size = kind == FOLDED_RUNTIME && flow->tiling.size != TILE_FULL;
-    Rect rect = place_words(flow, shows_size ? "JDK · 888 MB" : block.title, "888 MB", block.bytes_for_width);
+    Rect rect =
+        place_words(flow, shows_size ? "JDK · 8.88 MB" : block.title, "8.88 MB", block.bytes_for_width);
     if (flow->draws) draw_folded_block(flow->scene, rect, &block);
 }
 

@@ -59,7 +59,7 @@ static void draw_operands(Scene *scene, Rect row, const ModelFrame *frame) {
         return;
     }
     uint32_t most = MAX(1, (uint32_t)(row.width / 44)),
-             room = CLAMP(frame->operand_count, MIN(3, most), most);
+             room = CLAMP(frame->operand_count, MIN(is_projected(scene) ? 2U : 3U, most), most);
     uint32_t first = frame->operand_count > room ? frame->operand_count - room : 0;
     if (first && model_operand(frame, first).type == SLOT_UNSET) /* the second half of a long or a double */
         first = room > 1 ? first + 1 : first - 1;
