@@ -152,6 +152,9 @@ TEST(a_stop_keeps_its_point_its_picture_and_its_words) {
     click_on(&desk, "Ring…");
     click_at(&desk,
              draw_list_find(workbench_front(desk.workbench).sides[0].picture->list, object_key(2))->rect);
+    click_on(&desk, "Heap ×");
+    assert_null(picture_find_text(picture_of(&desk), "object cart"));
+    press(&desk, CONTROL('z'));
     save_in(&desk, "class");
 
     assert_member("class/class.json", "flags", "['-Xmx64k']");

@@ -119,6 +119,11 @@ static void add_class_path(Gathering *gathering, const char *class_path, bool on
     }
 }
 
+static char *working_folder(const RunOptions *options) {
+    const char *confinement = options->vm.file_access.folder;
+    return confinement ? g_strdup(confinement) : g_get_current_dir();
+}
+
 /* Gives the name of the program's file. */
 static char *add_code(Gathering *gathering, const RunOptions *options, const Program *program,
                       GString *jars) {
@@ -132,7 +137,7 @@ static char *add_code(Gathering *gathering, const RunOptions *options, const Pro
         g_autofree char *class = g_strdup(program->test_class ? program->test_class : program->main_class);
         return g_strconcat(g_strdelimit(class, ".", '/'), ".class", NULL);
     }
-    g_autofree char *folder = g_get_current_dir();
+    g_autofree char *folder = working_folder(options);
     add_class_path(gathering, program->resources, false, jars);
     add_class_path(gathering, program->libraries, true, jars);
     add_sources(gathering, program->sources, folder);
@@ -141,7 +146,7 @@ static char *add_code(Gathering *gathering, const RunOptions *options, const Pro
 
 char **bundle_add_program(Bundle *bundle, const RunOptions *options, const Program *program, Error *error) {
     Gathering gathering = {bundle, 0, error};
-    g_autofree char *folder = g_get_current_dir();
+    g_autofree char *folder = working_folder(options);
     for (char **word = options->vm.arguments; word && *word; word++) add_if_named(&gathering, folder, *word);
     g_autoptr(GString) jars = g_string_new(NULL);
     g_autofree char *name = add_code(&gathering, options, program, jars);

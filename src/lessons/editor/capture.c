@@ -138,8 +138,7 @@ static void replace_panel(Arrangement *arrangement, const char *name, const char
                 arrangement->panels[x][y] = lone_panel_named(other);
 }
 
-/* A view's main panels, but for what the user has switched, opened or enlarged. */
-static Arrangement arrangement_on_show(const Player *player) {
+Arrangement capture_arrangement(const Player *player) {
     static const char *const replacements[][2] = {
         {"threads", "memory"}, {"slices", "happens-before"}, {"heap", "tracing"}};
     static const char *const on_request[] = {"live", "calls", "values"};
@@ -160,7 +159,7 @@ static Arrangement arrangement_on_show(const Player *player) {
 
 cJSON *capture_look(const Player *player) {
     ViewKind kind = view_of(player)->kind;
-    Arrangement own = arrangement_on_show(player), usual = arrangement_of_view(kind);
+    Arrangement own = capture_arrangement(player), usual = arrangement_of_view(kind);
     cJSON *look = cJSON_CreateObject();
     cJSON_AddStringToObject(look, "view", view_name(kind));
     if (memcmp(own.panels, usual.panels, sizeof own.panels) != 0)

@@ -15,6 +15,9 @@ char *capture_input(const Player *player);
 /* The ThreadChoices on the way to that step. Of several at one step, only the last counts. */
 GArray *capture_choices(const Player *player, uint64_t step);
 
+/* Its view's main panels, but for what the user has switched, opened or enlarged. */
+Arrangement capture_arrangement(const Player *player);
+
 /* Its "view" and any "panels". */
 cJSON *capture_look(const Player *player);
 

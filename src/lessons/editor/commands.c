@@ -6,8 +6,8 @@
 
 #define NO_ACTION ((Action){.kind = ACTION_NONE})
 
-const CommandInfo *command_info(EditorCommand command) {
-    static const CommandInfo infos[EDIT_TEXT] = {
+const EditInfo *edit_info(EditorCommand command) {
+    static const EditInfo infos[EDIT_TEXT] = {
         [EDIT_ADD_STOP] = {KEY_CONTROL | KEY_ENTER, "Ctrl+Enter", N_("Add a stop"),
                            N_("Add this moment to a lesson")},
         [EDIT_ADD_SLIDE] = {KEY_CONTROL | KEY_SHIFT | KEY_ENTER, "Ctrl+Shift+Enter", N_("Add a text slide"),
@@ -48,7 +48,7 @@ static const Stop *selected(const Editor *editor) {
     return selected_stop(editor) == NO_STOP ? NULL : &editor->draft->lesson->stops[selected_stop(editor)];
 }
 
-bool command_is_possible(const Editor *editor, EditorCommand command) {
+bool edit_is_possible(const Editor *editor, EditorCommand command) {
     const Draft *draft = editor->draft;
     const Stop *stop = selected(editor);
     bool is_located = draft->now.is_located;
@@ -142,26 +142,6 @@ static void add_slide(Editor *editor) {
     if (put(editor, sequence, index)) editor_focus(editor, (TextPlace){.kind = TEXT_HEADING}, true);
 }
 
-/* It keeps its words. Its facts were about another moment. */
-static void retake(Editor *editor) {
-    size_t index = selected_stop(editor);
-    Entry *entry = capture_entry(editor, cJSON_Duplicate(draft_node(editor->draft, index), true));
-    if (!entry) return;
-    Sequence *sequence = sequence_of(editor->draft);
-    if (editor_is_at_stop(editor) && runs_agree(entry->run, sequence_entry(sequence, index)->run)) {
-        Entry *old = sequence_entry(sequence, index);
-        capture_selection(editor_player(editor, 0), old->node);
-        cJSON_Delete(old->look);
-        old->look = g_steal_pointer(&entry->look);
-        entry_free(entry);
-    } else {
-        json_set(entry->node, "facts", NULL);
-        g_ptr_array_remove_index(sequence, (guint)index);
-        index = sequence_insert(sequence, entry, index - 1);
-    }
-    put(editor, sequence, index);
-}
-
 static void move_stop(Editor *editor, size_t to) {
     Sequence *sequence = sequence_of(editor->draft);
     g_ptr_array_insert(sequence, (gint)to, g_ptr_array_steal_index(sequence, (guint)selected_stop(editor)));
@@ -182,11 +162,23 @@ static void set_panels(Entry *entry, const Arrangement *arrangement) {
     json_set(entry->look, "panels", json_of_panels(arrangement));
 }
 
-/* The diagram of objects goes by several names. */
-static bool stop_shows(const Stop *stop, const LonePanel *panel) {
-    return panel == lone_panel_named("objects") &&
-           (arrangement_has(&stop->arrangement, lone_panel_named("insides")) ||
-            arrangement_has(&stop->arrangement, lone_panel_named("sharing")));
+/* The panel of the run's picture that has it, or NULL if it is not on show. */
+static const LonePanel *panel_with_ring(const Editor *editor, const char *ring) {
+    const Player *player = editor_player(editor, 0);
+    Rect rect = capture_ring_place(player, ring);
+    View pointing = {.pointer = {rect_center(rect), .is_present = true}};
+    return rect_is_empty(rect)
+               ? NULL
+               : lone_panel_with_key(lone_panel_pointed_at(player_picture(player), &pointing));
+}
+
+/* True if the panel had to be added. The diagram of objects goes by several names. */
+static bool add_panel_for(const Editor *editor, const char *ring, Arrangement *arrangement) {
+    const LonePanel *panel = panel_with_ring(editor, ring);
+    bool has_diagram = arrangement_has(arrangement, lone_panel_named("insides")) ||
+                       arrangement_has(arrangement, lone_panel_named("sharing"));
+    return panel && !(has_diagram && panel == lone_panel_named("objects")) &&
+           arrangement_add(arrangement, panel);
 }
 
 static void remove_ring(cJSON *node, int index) {
@@ -195,10 +187,17 @@ static void remove_ring(cJSON *node, int index) {
     if (!rings->child) json_set(node, "highlight", NULL);
 }
 
-/* A second click takes the ring away. The slide gets the panel that it is in. */
+/* With NULL, those that are not on show. */
+static void remove_rings_in(const Editor *editor, cJSON *node, const LonePanel *panel) {
+    if (!json_member(node, "highlight")) return;
+    const cJSON *rings = json_make_list(node, "highlight");
+    for (int i = cJSON_GetArraySize(rings); i-- > 0;)
+        if (panel_with_ring(editor, cJSON_GetArrayItem(rings, i)->valuestring) == panel) remove_ring(node, i);
+}
+
+/* A second click takes the ring away. */
 void editor_ring(Editor *editor, const RingTarget *target) {
-    const Player *player = editor_player(editor, 0);
-    g_autofree char *text = capture_ring(player, target);
+    g_autofree char *text = capture_ring(editor_player(editor, 0), target);
     Sequence *sequence = sequence_of(editor->draft);
     Entry *entry = sequence_entry(sequence, selected_stop(editor));
     cJSON *rings = json_make_list(entry->node, "highlight");
@@ -209,12 +208,8 @@ void editor_ring(Editor *editor, const RingTarget *target) {
         remove_ring(entry->node, index);
     } else {
         cJSON_AddItemToArray(rings, cJSON_CreateString(text));
-        View pointing = {.pointer = {rect_center(target->rect), .is_present = true}};
-        const LonePanel *panel =
-            lone_panel_with_key(lone_panel_pointed_at(player_picture(player), &pointing));
         Arrangement arrangement = selected(editor)->arrangement;
-        if (panel && !stop_shows(selected(editor), panel) && arrangement_add(&arrangement, panel))
-            set_panels(entry, &arrangement);
+        if (add_panel_for(editor, text, &arrangement)) set_panels(entry, &arrangement);
     }
     put(editor, sequence, selected_stop(editor));
     editor->is_ringing = false;
@@ -222,17 +217,46 @@ void editor_ring(Editor *editor, const RingTarget *target) {
 
 static void drop_panel(Editor *editor, size_t index) {
     const Arrangement *old = &selected(editor)->arrangement;
+    const LonePanel *dropped = arrangement_panel(old, index);
     Arrangement rest = {0};
     for (size_t from = 0, to = 0; from < MOST_SLIDE_COLUMNS; from++) {
         size_t count = 0;
         for (size_t row = 0; row < MOST_PANELS_IN_COLUMN && old->panels[from][row]; row++)
-            if (old->panels[from][row] != arrangement_panel(old, index))
-                rest.panels[to][count++] = old->panels[from][row];
+            if (old->panels[from][row] != dropped) rest.panels[to][count++] = old->panels[from][row];
         to += count > 0;
     }
     Sequence *sequence = sequence_of(editor->draft);
-    set_panels(sequence_entry(sequence, selected_stop(editor)), &rest);
+    Entry *entry = sequence_entry(sequence, selected_stop(editor));
+    set_panels(entry, &rest);
+    if (dropped) remove_rings_in(editor, entry->node, dropped);
     put(editor, sequence, selected_stop(editor));
+}
+
+/* It keeps its words, and the rings that are still on show. Its facts hold only at its old moment. */
+static void retake(Editor *editor) {
+    size_t index = selected_stop(editor);
+    Entry *entry = capture_entry(editor, cJSON_Duplicate(draft_node(editor->draft, index), true));
+    if (!entry) return;
+    remove_rings_in(editor, entry->node, NULL);
+    Arrangement arrangement = capture_arrangement(editor_player(editor, 0));
+    const cJSON *rings = json_member(entry->node, "highlight");
+    for (const cJSON *ring = json_first(rings); ring; ring = json_next(rings, ring))
+        if (add_panel_for(editor, ring->valuestring, &arrangement)) set_panels(entry, &arrangement);
+    Sequence *sequence = sequence_of(editor->draft);
+    Entry *old = sequence_entry(sequence, index);
+    if (editor_is_at_stop(editor) && runs_agree(entry->run, old->run)) {
+        capture_selection(editor_player(editor, 0), old->node);
+        json_set(old->node, "highlight", cJSON_Duplicate(rings, true));
+        cJSON_Delete(old->look);
+        old->look = g_steal_pointer(&entry->look);
+    } else {
+        json_set(entry->node, "facts", NULL);
+        g_ptr_array_steal_index(sequence, (guint)index);
+        index = sequence_insert(sequence, entry, index - 1);
+        entry = old;
+    }
+    put(editor, sequence, index);
+    entry_free(entry);
 }
 
 /* ---- Answers ---- */
@@ -320,7 +344,7 @@ static Action answer_sheet(Editor *editor, EditorCommand command) {
 Action editor_command(Editor *editor, EditorCommand command, int64_t index) {
     if (editor->sheet) return command >= EDIT_CONFIRM ? answer_sheet(editor, command) : NO_ACTION;
     editor_focus(editor, (TextPlace){0}, false);
-    if (!command_is_possible(editor, command)) return NO_ACTION;
+    if (!edit_is_possible(editor, command)) return NO_ACTION;
     g_clear_pointer(&editor_view(editor)->recording.notice, g_free);
     g_auto(GStrv) probes = g_steal_pointer(&editor->probes);
     size_t count = draft_count(editor->draft), stop = selected_stop(editor);

@@ -91,7 +91,7 @@ static Action press_key(Editor *editor, Input input) {
                    : NO_ACTION;
     if (key == (KEY_CONTROL | 'y')) return editor_command(editor, EDIT_REDO, 0);
     for (EditorCommand command = 0; key && command < EDIT_TEXT; command++)
-        if (command_info(command)->key == key) return editor_command(editor, command, 0);
+        if (edit_info(command)->key == key) return editor_command(editor, command, 0);
     if ((key & ~KEY_SHIFT) == KEY_TAB && (view->text_box || !view_takes_text(front_of_run(editor).view))) {
         editor_focus_next(editor, key == KEY_TAB ? 1 : -1);
         return NO_ACTION;
@@ -316,8 +316,7 @@ bool editor_may_close(Perspective *perspective) {
 
 static void free_editor(Perspective *perspective) {
     Editor *editor = (Editor *)perspective;
-    const char *rescue = editor_rescue(perspective);
-    if (rescue) fprintf(stderr, "jvmscope: %s\n", rescue);
+    editor_rescue(perspective);
     if (editor->presenter) editor->presenter->type->free(editor->presenter);
     rehearsal_free(editor->rehearsal);
     rehearsal_free(editor->dry_run);

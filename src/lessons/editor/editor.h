@@ -30,6 +30,6 @@ const char *editor_path(const Perspective *perspective);
 /* For a window that is being closed. False if the editor is asking the user first, which it does once. */
 bool editor_may_close(Perspective *perspective);
 
-/* Saves unsaved work under a new name, unless the user has given it up. Gives what became of it, or NULL if
- * there was none. Freeing the editor does this too, and tells of it on stderr. */
+/* Saves unsaved work under a new name, unless the user has given it up. Gives what became of it, which it
+ * also tells on stderr; or NULL if there was none. Freeing the editor does this too. */
 const char *editor_rescue(Perspective *perspective);

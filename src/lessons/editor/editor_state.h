@@ -44,7 +44,7 @@ typedef struct {
     uint32_t key;
     const char *key_name; /* NULL without a key */
     const char *label, *help;
-} CommandInfo;
+} EditInfo;
 
 typedef enum { SHEET_NONE, SHEET_FOLDER, SHEET_LEAVING } Sheet;
 
@@ -143,8 +143,8 @@ void editor_go_on(Editor *editor);
 
 /* ---- commands.c ---- */
 
-const CommandInfo *command_info(EditorCommand command);
-bool command_is_possible(const Editor *editor, EditorCommand command);
+const EditInfo *edit_info(EditorCommand command);
+bool edit_is_possible(const Editor *editor, EditorCommand command);
 
 /* Gives what is left for the shell to do. */
 Action editor_command(Editor *editor, EditorCommand command, int64_t index);

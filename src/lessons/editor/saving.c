@@ -182,5 +182,6 @@ const char *editor_rescue(Perspective *perspective) {
         save_as(editor, path, true);
     }
     editor->is_given_up = editor_is_unsaved(perspective);
+    fprintf(stderr, "jvmscope: %s\n", editor_view(editor)->recording.notice);
     return editor_view(editor)->recording.notice;
 }

@@ -25,10 +25,10 @@ typedef struct {
 
 static void command_button(const Editor *editor, Scene *scene, Rect rect, const char *label, ButtonLook look,
                            Action action) {
-    const CommandInfo *info = command_info((EditorCommand)action.subject);
+    const EditInfo *info = edit_info((EditorCommand)action.subject);
     guint zones = scene->picture->zones->len;
     button(scene, rect, label,
-           command_is_possible(editor, (EditorCommand)action.subject) ? look : BUTTON_DISABLED, action);
+           edit_is_possible(editor, (EditorCommand)action.subject) ? look : BUTTON_DISABLED, action);
     if (scene->picture->zones->len > zones && g_utf8_strlen(label, -1) == 1)
         g_array_index(scene->picture->zones, Zone, zones).label = _(info->help);
     scene_help(scene, rect, _(info->help),
@@ -38,7 +38,7 @@ static void command_button(const Editor *editor, Scene *scene, Rect rect, const 
 
 static void take_button(const Editor *editor, Scene *scene, Rect *row, EditorCommand command,
                         ButtonLook look) {
-    const char *label = _(command_info(command)->label);
+    const char *label = _(edit_info(command)->label);
     float width =
         MAX(row->height, roundf(measure(scene, medium(14), label)) + (row->height > CHIP_HEIGHT ? 20 : 8));
     command_button(editor, scene, cut_right(row, width), label, look, page_action(command, 0));
@@ -63,7 +63,7 @@ static Rect take_chip_room(Column *column, float width) {
 /* With no label, it has the command's. */
 static void add_chip(Column *column, const char *label, ButtonLook look, EditorCommand command,
                      size_t index) {
-    if (!label) label = _(command_info(command)->label);
+    if (!label) label = _(edit_info(command)->label);
     Rect rect = take_chip_room(column, ceilf(measure(column->scene, medium(12.5F), label)) + 14);
     command_button(column->editor, column->scene, rect, label, look, page_action(command, index));
 }
@@ -160,6 +160,18 @@ static void add_closed_stop(Column *column, size_t index) {
              place_of_stop(column->editor, scene, index));
 }
 
+/* Its title, if the run's picture has it. */
+static const char *name_of_panel(const Editor *editor, const LonePanel *panel) {
+    const GArray *zones = player_picture(editor_player(editor, 0))->zones;
+    for (guint i = 0; i < zones->len; i++) {
+        const Zone *zone = &g_array_index(zones, Zone, i);
+        if (zone->label && zone->action.kind == ACTION_ENLARGE &&
+            zone->action.subject == lone_panel_key(panel))
+            return zone->label;
+    }
+    return panel->name;
+}
+
 static void add_picture_chips(Column *column, const Stop *stop) {
     const Editor *editor = column->editor;
     add_label(column, _("Rings"));
@@ -169,12 +181,13 @@ static void add_picture_chips(Column *column, const Stop *stop) {
         add_chip(column, format(column->scene, "%s ×", ring->valuestring), BUTTON_CHOSEN, EDIT_DROP_RING,
                  index++);
     add_chip(column, NULL, editor->is_ringing ? BUTTON_PRIMARY : BUTTON_PLAIN, EDIT_RING, 0);
-    if (editor->is_ringing)
-        add_note(column, _(command_info(EDIT_RING)->help), column->scene->theme->accent.ink);
+    if (editor->is_ringing) add_note(column, _(edit_info(EDIT_RING)->help), column->scene->theme->accent.ink);
     add_label(column, _("Panels"));
     for (size_t i = 0; arrangement_panel(&stop->arrangement, i); i++)
-        add_chip(column, format(column->scene, "%s ×", arrangement_panel(&stop->arrangement, i)->name),
-                 BUTTON_CHOSEN, EDIT_DROP_PANEL, i);
+        add_chip(
+            column,
+            format(column->scene, "%s ×", name_of_panel(editor, arrangement_panel(&stop->arrangement, i))),
+            BUTTON_CHOSEN, EDIT_DROP_PANEL, i);
     add_chip(column, NULL, BUTTON_PLAIN, EDIT_RETAKE, 0);
 }
 
@@ -306,7 +319,7 @@ static void draw_sidebar(const Editor *editor, Scene *scene, Rect area) {
 
     row = cut_top(&column.rest, BUTTON_HEIGHT);
     take_button(editor, scene, &row, EDIT_ADD_SLIDE, BUTTON_PLAIN);
-    command_button(editor, scene, row, _(command_info(EDIT_ADD_STOP)->label), BUTTON_PRIMARY,
+    command_button(editor, scene, row, _(edit_info(EDIT_ADD_STOP)->label), BUTTON_PRIMARY,
                    page_action(EDIT_ADD_STOP, 0));
     cut_top(&column.rest, GAP);
 
@@ -314,7 +327,7 @@ static void draw_sidebar(const Editor *editor, Scene *scene, Rect area) {
     take_button(editor, scene, &row, EDIT_SAVE,
                 editor_is_unsaved(&editor->perspective) ? BUTTON_PRIMARY : BUTTON_PLAIN);
     if (editor->path) take_button(editor, scene, &row, EDIT_SAVE_AS, BUTTON_PLAIN);
-    command_button(editor, scene, cut_left(&row, 96), _(command_info(EDIT_PRESENT)->label), BUTTON_PLAIN,
+    command_button(editor, scene, cut_left(&row, 96), _(edit_info(EDIT_PRESENT)->label), BUTTON_PLAIN,
                    page_action(EDIT_PRESENT, 0));
     if (!editor->sheet) take_notice(editor, scene, &column.rest);
     draw_list_of_stops(editor, scene, column.rest);

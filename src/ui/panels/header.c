@@ -118,7 +118,7 @@ void record_overlay(Scene *scene, Rect window) {
 #define GROUP_GAP 14.0F
 #define SIGN_BUTTON_WIDTH 31.0F
 
-enum { MOST_BUTTONS = 32, FIRST_TOOL_RANK = 5 };
+enum { MOST_BUTTONS = 32, LESSON_RANK = 4, FIRST_TOOL_RANK = 6 };
 
 typedef enum { SECTION_TABS, SECTION_TRANSPORT, SECTION_TOOLS } Section;
 
@@ -135,15 +135,15 @@ typedef struct {
 } Bar;
 
 static const Button controls[] = {
-    {ACTION_START, SECTION_TRANSPORT, 4},    {ACTION_BACK, SECTION_TRANSPORT, 0},
-    {ACTION_PLAY, SECTION_TRANSPORT, 0},     {ACTION_STEP, SECTION_TRANSPORT, 0},
-    {ACTION_LINE, SECTION_TRANSPORT, 2},     {ACTION_OVER, SECTION_TRANSPORT, 3},
-    {ACTION_OUT, SECTION_TRANSPORT, 3},      {ACTION_COLLECTION, SECTION_TRANSPORT, 1},
-    {ACTION_END, SECTION_TRANSPORT, 4},      {ACTION_INTO_LIBRARY, SECTION_TOOLS, 8},
-    {ACTION_SIDE_BY_SIDE, SECTION_TOOLS, 7}, {ACTION_THEME, SECTION_TOOLS, 5},
-    {ACTION_LANGUAGE, SECTION_TOOLS, 3},     {ACTION_ZOOM_OUT, SECTION_TOOLS, 6},
-    {ACTION_ZOOM_IN, SECTION_TOOLS, 6},      {ACTION_FULL_SCREEN, SECTION_TOOLS, 9},
-    {ACTION_LESSON, SECTION_TOOLS, 4},       {ACTION_KEYS, SECTION_TOOLS, 0},
+    {ACTION_START, SECTION_TRANSPORT, 5},        {ACTION_BACK, SECTION_TRANSPORT, 0},
+    {ACTION_PLAY, SECTION_TRANSPORT, 0},         {ACTION_STEP, SECTION_TRANSPORT, 0},
+    {ACTION_LINE, SECTION_TRANSPORT, 2},         {ACTION_OVER, SECTION_TRANSPORT, 3},
+    {ACTION_OUT, SECTION_TRANSPORT, 3},          {ACTION_COLLECTION, SECTION_TRANSPORT, 1},
+    {ACTION_END, SECTION_TRANSPORT, 5},          {ACTION_INTO_LIBRARY, SECTION_TOOLS, 9},
+    {ACTION_SIDE_BY_SIDE, SECTION_TOOLS, 8},     {ACTION_THEME, SECTION_TOOLS, 6},
+    {ACTION_LANGUAGE, SECTION_TOOLS, 3},         {ACTION_ZOOM_OUT, SECTION_TOOLS, 7},
+    {ACTION_ZOOM_IN, SECTION_TOOLS, 7},          {ACTION_FULL_SCREEN, SECTION_TOOLS, 10},
+    {ACTION_LESSON, SECTION_TOOLS, LESSON_RANK}, {ACTION_KEYS, SECTION_TOOLS, 0},
 };
 
 static const char *label_of(const Scene *scene, ActionKind kind) {
@@ -214,7 +214,9 @@ static Bar choose_bar(const Scene *scene, float width) {
     for (int rank = 1; rank <= (int)G_N_ELEMENTS(controls); rank++) {
         Bar fuller = bar_up_to(scene, rank, padding);
         if (rank == FIRST_TOOL_RANK) name_width = MAX(name_width, 220);
-        if (total_width(scene, &fuller) + name_width > width) break;
+        float room_for_name =
+            rank >= LESSON_RANK && rank < FIRST_TOOL_RANK ? MIN(name_width, 130) : name_width;
+        if (total_width(scene, &fuller) + room_for_name > width) break;
         bar = fuller;
     }
     return bar;
