@@ -3,10 +3,8 @@
 
 Without adaptive sizing and with one worker, HotSpot repeats itself.
 Exact: stdout, exit status, the pauses (kind, cause, and whether the promotion fails), and all capacities.
-Within 256K: what Eden, From and Old hold after each pause. A full collection that cannot fit all into Old
-moves whole regions of 512K, and the JDK's own objects shift their bounds. So after that, Old and the young
-generation may differ by a region more, though their sum may not. Once they leave Eden full, how many
-more there are hangs on the last few KB, so of such a row only the last is compared.
+Within 128K: what Eden, From and Old hold after each pause, and their sum. Once full collections leave Eden
+full, how many more there are hangs on the last few KB, so of such a row only the last is compared.
 """
 import argparse
 import re
@@ -19,7 +17,7 @@ from pathlib import Path
 
 HOTSPOT = ["java", "-Xint"]
 FLAGS = ["-XX:+UseParallelGC", "-XX:-UseAdaptiveSizePolicy"]
-TOLERANCE_K, REGION_K = 256, 512
+TOLERANCE_K, REGION_K = 128, 512
 TIMEOUT_S = 120
 TITLE = re.compile(r"GC\(\d+\) Pause (.*) \d+M->\d+M\(\d+M\)")
 SPACE = re.compile(r"\b(Eden|From|ParOldGen): \d+K\(\d+K\)->(\d+)K\((\d+)K\)")
@@ -72,16 +70,11 @@ def run(vm: list[str], source: Path, classes: Path, workers: int = 1) -> Run:
 def first_difference(want: Run, got: Run) -> str | None:
     if not want.pauses:
         return f"HotSpot has made no pause (exit status {want.status})"
-    tolerance = TOLERANCE_K
     for number, (expected, actual) in enumerate(zip(want.pauses, got.pauses)):
-        if expected.title.startswith("Full"):
-            has_spilled = any(pause.used["Eden"] or pause.used["From"] for pause in (expected, actual))
-            tolerance = TOLERANCE_K + REGION_K * has_spilled
         differences = [actual.used[name] - used for name, used in expected.used.items()]
         if ((actual.title, actual.has_failed, actual.capacities) != (expected.title, expected.has_failed,
                                                                      expected.capacities)
-                or max(map(abs, differences)) > tolerance
-                or abs(sum(differences)) > (tolerance if expected.has_failed else TOLERANCE_K)):
+                or max(map(abs, [*differences, sum(differences)])) > TOLERANCE_K):
             return f"pause {number} is {actual}; expected {expected}"
     if len(got.pauses) != len(want.pauses):
         return f"{len(got.pauses)} pauses, expected {len(want.pauses)}"

@@ -55,8 +55,8 @@ void vm_add_java_options(const Collector *collector, GPtrArray *words) {
 
 static uint8_t *find_room_in_heap(Thread *thread, size_t size, Placement *placement) {
     const Heap *heap = &thread->vm->heap;
-    uint8_t *room = heap->uses_tlabs && heap->has_array_classes ? tlab_take(thread, size) : NULL;
-    return room ? room : heap->collector->allocate(thread, size, placement);
+    return heap->uses_tlabs && heap->has_array_classes ? tlab_take(thread, size, placement)
+                                                       : heap->collector->allocate(thread, size, placement);
 }
 
 static void tidy_runtime_region(Thread *thread) {

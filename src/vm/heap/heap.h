@@ -15,13 +15,17 @@ typedef struct {
     uint32_t sample_count;
 } Average;
 
+/* It rounds as HotSpot does, since a TLAB that is one word longer moves every pause after it. */
+static inline float blend(float old, float new, float percent) {
+    return (100 - percent) * old / 100 + percent * new / 100;
+}
+
 /* The first samples count equally. Later each has `least_weight` percent, so old ones fade. */
 static inline void average_add(Average *average, float sample, uint32_t least_weight) {
     average->sample_count++;
-    uint32_t percent = MAX(least_weight, 100 / average->sample_count);
-    float weight = (float)percent / 100;
-    average->mean += (sample - average->mean) * weight;
-    if (sample != 0) average->deviation += (fabsf(sample - average->mean) - average->deviation) * weight;
+    float percent = (float)MAX(least_weight, 100 / average->sample_count);
+    average->mean = blend(average->mean, sample, percent);
+    if (sample != 0) average->deviation = blend(average->deviation, fabsf(sample - average->mean), percent);
 }
 
 /* An estimate that errs on the high side. */

@@ -78,12 +78,14 @@ static bool refill(Thread *thread, size_t object_size) {
     return true;
 }
 
-uint8_t *tlab_take(Thread *thread, size_t size) {
+uint8_t *tlab_take(Thread *thread, size_t size, Placement *placement) {
     Tlab *tlab = &thread->tlab;
+    Heap *heap = &thread->vm->heap;
     if (size <= space_free(&tlab->buffer) || refill(thread, size))
-        return heap_take(&thread->vm->heap, &tlab->buffer, size);
-    tlab->allocated += size;
-    return NULL;
+        return heap_take(heap, &tlab->buffer, size);
+    uint8_t *room = heap->collector->allocate(thread, size, placement);
+    if (room) tlab->allocated += size; /* only now, since it lies after any collection that it has caused */
+    return room;
 }
 
 /* As in HotSpot, what a thread has put into its last buffer counts towards its next share. */
@@ -108,7 +110,6 @@ void tlabs_retire_all(Vm *vm) {
 }
 
 void tlabs_resize_all(Vm *vm) {
-
     size_t eden_words = space_capacity(vm->heap.allocation_space) / WORD_SIZE;
     for (GList *link = vm->scheduler.threads.head; link; link = link->next) {
         Thread *thread = link->data;

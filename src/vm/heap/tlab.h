@@ -25,9 +25,9 @@ static inline uint64_t tlab_total_allocated(const Tlab *tlab) {
 
 void tlab_init(Thread *thread);
 
-/* Room in the thread's TLAB, or in a new one. NULL if the object is to go outside. Only a heap of regions may
- * collect for it. */
-uint8_t *tlab_take(Thread *thread, size_t size);
+/* Room in the thread's TLAB, or in a new one, or else wherever the collector finds it. NULL if it does not.
+ */
+uint8_t *tlab_take(Thread *thread, size_t size, Placement *placement);
 
 /* Gives up what is left of it. */
 void tlab_retire(Thread *thread);
