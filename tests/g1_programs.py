@@ -3,6 +3,9 @@
 Usage: g1_programs.py FOLDER FIRST_SEED COUNT
 
 HotSpot repeats itself only if each marking is over before the next pause, so the programs sleep after each.
+The sizes of its TLABs follow from all that was allocated before, down to a system property. So the programs
+first let the JDK make its own objects, and collect twice. Then each pause must come at the very allocation
+at which HotSpot's does, which they print, unless the number of free regions decides that.
 """
 import random
 import sys
@@ -10,12 +13,14 @@ from pathlib import Path
 
 KB, MB = 1024, 1024 * 1024
 HEADER = 16
+NAP_MILLISECONDS = 150
 
 TEMPLATE = """\
 import java.lang.management.*;
 
 public class {name} {{
     static long sum, pauses;
+    static final long[] SUM_AT_PAUSE = new long[1000];
     static final GarbageCollectorMXBean YOUNG = ManagementFactory.getGarbageCollectorMXBeans().get(0);
 
     static byte[] block(int size) throws InterruptedException {{
@@ -23,6 +28,7 @@ public class {name} {{
         sum += size;
         if (YOUNG.getCollectionCount() != pauses) {{
             pauses = YOUNG.getCollectionCount();
+            SUM_AT_PAUSE[(int) pauses] = sum;
             Thread.sleep({nap});
         }}
         return block;
@@ -43,6 +49,9 @@ public class {name} {{
     }}
 
     public static void main(String[] args) throws InterruptedException {{
+        keep(1, {header});
+        Thread.sleep(1);
+        System.gc();
         System.gc();
 {statements}
         System.out.println(sum);
@@ -95,7 +104,7 @@ class Writer:
 
     def mixed(self) -> None:
         threshold = self.random.choice([30, 45])
-        self.nap = 40
+        self.nap = NAP_MILLISECONDS
         self.flags += ["-XX:MaxTenuringThreshold=0", "-XX:-G1UseAdaptiveIHOP"]
         self.flags.append(f"-XX:InitiatingHeapOccupancyPercent={threshold}")
         regions = self.heap * threshold / 100 + self.random.uniform(2, 6)
@@ -105,7 +114,7 @@ class Writer:
 
     def crowded(self) -> None:
         """So much stays alive that G1 pauses preventively, and that full collections may follow."""
-        self.nap = 40
+        self.nap = NAP_MILLISECONDS
         self.flags += ["-XX:MaxTenuringThreshold=0", "-XX:-G1UseAdaptiveIHOP"]
         regions = self.heap * self.random.uniform(0.7, 0.93)
         self.statements.append(f"byte[][] kept = keep({self.blocks(regions)});")
@@ -117,7 +126,10 @@ class Writer:
 
 def write(folder: Path, seed: int) -> Path:
     writer = Writer(seed)
-    (writer.ageing, writer.humongous, writer.mixed, writer.crowded)[seed % 4]()
+    kind = (writer.ageing, writer.humongous, writer.mixed, writer.crowded)[seed % 4]
+    kind()
+    if kind != writer.crowded:
+        writer.statements.append("for (int i = 1; i <= pauses; i++) System.out.println(SUM_AT_PAUSE[i]);")
     source = folder / f"Generated{seed}.java"
     source.with_suffix(".flags").write_text(" ".join(writer.flags) + "\n")
     source.write_text(

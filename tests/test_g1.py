@@ -20,9 +20,7 @@ def titles(log):
 class AgainstHotSpot(TestCase):
     def compare(self, source):
         javac("-d", self.folder, source)
-        want = compare_g1.run(HOTSPOT, source, self.folder, self.folder / "hotspot.log")
-        got = compare_g1.run([PLAIN, "run"], source, self.folder, self.folder / "jvmscope.log")
-        self.assertIsNone(compare_g1.first_difference(want, got))
+        self.assertIsNone(compare_g1.compare(HOTSPOT, [PLAIN, "run"], source, self.folder))
 
     def test_young_regions(self):
         self.compare(ROOT / "tests/collections/g1/YoungRegions.java")
@@ -66,6 +64,27 @@ class AgainstHotSpot(TestCase):
         run = jvmscope("check", G1, *flags, source, executable=PLAIN)
         self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
         self.assertIn("Humongous", run.stdout)
+
+
+class Tracing(TestCase):
+    def test_a_list_is_copied_before_what_it_holds(self):
+        source = self.write("Main.java", """
+            record Node(Node next, byte[] load) {}""" + main_class("Main", """
+            Node head = null;
+            for (int i = 0; i < 3; i++) head = new Node(head, new byte[8]);
+            for (byte[] dropped = {}; dropped.length < 200;) dropped = new byte[dropped.length + 4];
+            """))
+        moves = [each["id"] for each in self.trace(*MODEL, source, executable=PLAIN)
+                 if each["event"] == "gc_move"]
+        nodes, loads = [6, 4, 2], [3, 5, 7]
+        self.assertEqual([id for id in moves if id in nodes + loads][:6], nodes + loads)
+
+    def test_state_tells_what_the_collector_knows_beside_what_is_true(self):
+        source = self.write("Main.java", main_class("Main", "int[] kept = {}; Object lost = new Object(); "
+                                                            "lost = null; System.gc();"))
+        objects = self.state("--at", "gc:0", *MODEL, source, executable=PLAIN)["heap"]["eden"]["objects"]
+        self.assertEqual([(each["colour"], each["reachable"]) for each in objects[-2:]],
+                         [("white", True), ("white", False)])
 
 
 class ScaleModels(TestCase):

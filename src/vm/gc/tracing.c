@@ -159,6 +159,17 @@ void work_list_tell_scanned(Vm *vm, const Object *object) {
         describe_send(vm, (Event){EVENT_SCANNED, .scanned = {object->number}});
 }
 
+void open_tasks_change(Vm *vm, OpenTasks *open, Object *holder, int change) {
+    int count = GPOINTER_TO_INT(g_hash_table_lookup(open, holder));
+    if (count == 0) return; /* it lies in a dirty card */
+    if (count + change > 0) {
+        g_hash_table_insert(open, holder, GINT_TO_POINTER(count + change));
+    } else {
+        g_hash_table_remove(open, holder);
+        work_list_note_scanned(vm, holder);
+    }
+}
+
 /* ---- Marking ---- */
 
 typedef struct {

@@ -6,6 +6,13 @@
 #include "vm/gc/g1/destination.h"
 #include "vm/gc/work_list.h"
 
+/* A reference into the collection set that has yet to be followed; or without one, the rest of an array. */
+typedef struct {
+    Ref *place;
+    Ref holder;
+    int32_t next_index;
+} Task;
+
 typedef struct {
     Thread *thread;
     Vm *vm;
@@ -14,8 +21,9 @@ typedef struct {
     Destination to_survivor, to_old;
     GPtrArray *chosen; /* of HeapRegion: the collection set */
     GArray *old_parts; /* of Space: the other old regions, as far as they were filled at the start */
-    Object **stack;    /* copies that have not been scanned, and objects that could not be copied */
+    Task *stack;
     size_t height, stack_capacity;
+    OpenTasks *open_tasks;
     Object *holder; /* the object being scanned, or NULL among the roots */
     size_t folded_stranded_bytes;
     bool has_failed;
@@ -30,14 +38,6 @@ static Placement why_old(const G1 *g1, const HeapRegion *from, const Object *obj
     return object->age >= g1->options->max_tenuring_threshold ? PLACED_OLD_ENOUGH : PLACED_EARLY;
 }
 
-static ALWAYS_INLINE void push(Evacuation *evacuation, Object *object) {
-    if (G_UNLIKELY(evacuation->height == evacuation->stack_capacity)) {
-        evacuation->stack_capacity = 2 * evacuation->stack_capacity + KB;
-        evacuation->stack = g_renew(Object *, evacuation->stack, evacuation->stack_capacity);
-    }
-    evacuation->stack[evacuation->height++] = object;
-}
-
 /* The evacuation fails: the object stays, marked instead of forwarded, and its region will become old. */
 static NEVER_INLINE Ref strand(Evacuation *evacuation, const HeapRegion *from, Object *object, size_t size) {
     Vm *vm = evacuation->vm;
@@ -48,11 +48,10 @@ static NEVER_INLINE Ref strand(Evacuation *evacuation, const HeapRegion *from, O
     if (is_folded || summary_hides(&vm->tracer.summary, vm, object->number))
         evacuation->folded_stranded_bytes += size;
     object->is_marked = evacuation->has_failed = g1_notes(evacuation->g1, from)->has_failed = true;
-    push(evacuation, object);
     return object_ref(vm, object);
 }
 
-static Ref evacuate(Evacuation *evacuation, const HeapRegion *from, Object *object) {
+static ALWAYS_INLINE Ref evacuate(Evacuation *evacuation, const HeapRegion *from, Object *object) {
     Vm *vm = evacuation->vm;
     G1 *g1 = evacuation->g1;
     size_t size = object_size(vm, object);
@@ -68,7 +67,6 @@ static Ref evacuate(Evacuation *evacuation, const HeapRegion *from, Object *obje
         gc_announce_copy(evacuation->thread, object, evacuation->holder, to->top, age, placement);
     Ref copy = gc_copy(vm, object, size, to, age, placement);
     destination_note_copy(stays_young ? &evacuation->to_survivor : &evacuation->to_old, to, size);
-    push(evacuation, object_at(vm, copy));
     g1_notes(g1, from)->survived_bytes += size;
     *(stays_young ? &g1->policy.bytes_by_age[age] : &g1->policy.old_growth) += size;
     return copy;
@@ -85,85 +83,121 @@ static inline bool is_reached(void *context, Ref *place) {
     return object->is_forwarded || object->is_marked;
 }
 
-static ALWAYS_INLINE void follow(void *context, Ref *place) {
-    Evacuation *evacuation = context;
-    Object *object = object_at(evacuation->vm, *place);
-    const HeapRegion *region = regions_find(&evacuation->regions, object);
-    if (!region) return;
-    if (!region->is_chosen) {
-        if (region->kind == REGION_HUMONGOUS) g1_notes(evacuation->g1, region)->is_reached = true;
-    } else if (object->is_forwarded) {
-        *place = object->forward;
-    } else if (!object->is_marked) {
-        *place = evacuate(evacuation, region, object);
-    }
+/* A copy in Old, or an object that has stayed in a region that will be old. */
+static ALWAYS_INLINE bool has_become_old(const Object *object) {
+    return object->is_marked || object->placement != PLACED_SURVIVED;
 }
 
-static void follow_from_old(void *context, Ref *place) {
-    Evacuation *evacuation = context;
-    follow(evacuation, place);
+/* For a reference of the holder, which is old. */
+static void remember(Evacuation *evacuation, const Ref *place) {
     HeapRegion *region = regions_find(&evacuation->regions, object_at(evacuation->vm, *place));
     if (region && region->remembered && !region->is_chosen)
         g1_remember(evacuation->vm, region, evacuation->holder, place);
 }
 
-/* HotSpot pushes an array's elements on its stack a chunk at a time, the odd chunk first, so each is copied
- * from its end. That decides which objects share a region. */
-static void scan_array(Evacuation *evacuation, Object *array, RefVisitor *visit) {
-    enum { CHUNK = 50 };
-    size_t step = evacuation->vm->heap.reference_size, length = array->length;
-    for (size_t start = 0, end = length % CHUNK; start < length; start = end, end += CHUNK)
-        for (size_t i = end; i-- > start;)
-            visit(evacuation, (Ref *)((uint8_t *)array + array_offset(step, i)));
+/* Its region if that is in the collection set. Otherwise the object just stays. */
+static ALWAYS_INLINE const HeapRegion *chosen_region_of(const Evacuation *evacuation, Ref object) {
+    const HeapRegion *region = regions_find(&evacuation->regions, object_at(evacuation->vm, object));
+    if (!region || region->is_chosen) return region;
+    if (region->kind == REGION_HUMONGOUS) g1_notes(evacuation->g1, region)->is_reached = true;
+    return NULL;
 }
 
-static inline void scan_copy(Evacuation *evacuation, Object *object) {
-    Vm *vm = evacuation->vm;
-    bool is_old = object->is_marked || object->placement != PLACED_SURVIVED;
-    evacuation->holder = object;
-    if (class_by_id(vm, object->class_id)->element == 'L') {
-        scan_array(evacuation, object, is_old ? follow_from_old : follow);
-        return;
+static ALWAYS_INLINE void push(Evacuation *evacuation, Ref *place, int32_t next_index) {
+    if (G_UNLIKELY(evacuation->height == evacuation->stack_capacity)) {
+        evacuation->stack_capacity = 2 * evacuation->stack_capacity + KB;
+        evacuation->stack = g_renew(Task, evacuation->stack, evacuation->stack_capacity);
     }
-    if (is_old) {
-        object_visit_all(vm, object, follow_from_old, evacuation);
-        return;
-    }
-    Ref *referent = object_referent(vm, object);
-    if (referent && !references_set_aside(&evacuation->references, object)) follow(evacuation, referent);
-    object_visit_strong(vm, object, follow, evacuation);
+    evacuation->stack[evacuation->height++] =
+        (Task){place, object_ref(evacuation->vm, evacuation->holder), next_index};
+    open_tasks_count(evacuation->vm, evacuation->open_tasks, evacuation->holder, +1);
 }
 
-/* Depth first, and from the first field on. Most structures were allocated in that order, so they are read
- * from the bottom up, which is quickest. */
-static void scan_copies_above(Evacuation *evacuation, size_t height) {
-    while (evacuation->height > height) {
-        size_t low = --evacuation->height;
-        scan_copy(evacuation, evacuation->stack[low]);
-        work_list_note_scanned(evacuation->vm, evacuation->holder);
-        Object **stack = evacuation->stack;
-        for (size_t end = evacuation->height; low + 1 < end; low++, end--) {
-            Object *first = stack[low];
-            stack[low] = stack[end - 1];
-            stack[end - 1] = first;
-        }
-    }
-}
-
-/* Like HotSpot, it does not let the stack grow tall while it goes through the roots. */
-static void follow_root(void *context, Ref *place) {
-    enum { USUAL_HEIGHT = 64 };
+static ALWAYS_INLINE void push_if_chosen(void *context, Ref *place) {
     Evacuation *evacuation = context;
-    evacuation->holder = NULL;
+    if (!*place) return;
+    if (chosen_region_of(evacuation, *place))
+        push(evacuation, place, 0);
+    else if (has_become_old(evacuation->holder))
+        remember(evacuation, place);
+}
+
+/* An array is pushed a chunk at a time, the odd chunk first, so each is copied from its end. */
+enum { CHUNK_LENGTH = 50 };
+
+static void push_chunk(Evacuation *evacuation, int32_t start, int32_t end) {
+    Object *array = evacuation->holder;
+    if (end < array->length) push(evacuation, NULL, end);
+    for (int32_t i = start; i < end; i++)
+        push_if_chosen(evacuation,
+                       (Ref *)((uint8_t *)array + array_offset(evacuation->vm->heap.reference_size, i)));
+}
+
+/* The order is HotSpot's, since it decides what fits the survivor regions, and which objects share a region.
+ */
+static ALWAYS_INLINE void push_references(Evacuation *evacuation, Object *object) {
+    Vm *vm = evacuation->vm;
+    const Class *class = class_by_id(vm, object->class_id);
+    Object *holder = evacuation->holder;
+    evacuation->holder = object;
+    open_tasks_begin(evacuation->open_tasks, object);
+    if (class->element == 'L') {
+        push_chunk(evacuation, 0, object->length % CHUNK_LENGTH);
+    } else if (class == vm->known.class_class) {
+        object_visit_strong(vm, object, push_if_chosen, evacuation);
+    } else {
+        object_visit_fields_backwards(class, object, push_if_chosen, evacuation);
+        Ref *referent = object_referent(vm, object);
+        if (referent && (has_become_old(object) || !references_set_aside(&evacuation->references, object)))
+            push_if_chosen(evacuation, referent);
+    }
+    open_tasks_count(vm, evacuation->open_tasks, object, -1);
+    evacuation->holder = holder;
+}
+
+static ALWAYS_INLINE void follow(Evacuation *evacuation, Ref *place) {
+    const HeapRegion *region = chosen_region_of(evacuation, *place);
+    Object *object = object_at(evacuation->vm, *place);
+    if (!region) return;
+    if (object->is_forwarded) {
+        *place = object->forward;
+    } else if (!object->is_marked) {
+        *place = evacuate(evacuation, region, object);
+        push_references(evacuation, object_at(evacuation->vm, *place));
+    }
+}
+
+/* The newest task goes first, so copying is depth first. */
+static void perform_tasks_above(Evacuation *evacuation, size_t height) {
+    while (evacuation->height > height) {
+        Task task = evacuation->stack[--evacuation->height];
+        Object *holder = evacuation->holder = object_at(evacuation->vm, task.holder);
+        if (task.place) {
+            follow(evacuation, task.place);
+            if (has_become_old(holder)) remember(evacuation, task.place);
+        } else {
+            push_chunk(evacuation, task.next_index, task.next_index + CHUNK_LENGTH);
+        }
+        open_tasks_count(evacuation->vm, evacuation->open_tasks, holder, -1);
+    }
+}
+
+/* For a root, or else a reference of an old object. Like HotSpot, it does not let the stack grow tall. */
+static void follow_from(Evacuation *evacuation, Object *holder, Ref *place) {
+    enum { USUAL_HEIGHT = 64 };
+    evacuation->holder = holder;
     follow(evacuation, place);
-    if (evacuation->height > 2 * USUAL_HEIGHT + 1) scan_copies_above(evacuation, USUAL_HEIGHT);
+    if (holder) remember(evacuation, place);
+    if (evacuation->height > 2 * USUAL_HEIGHT + 1) perform_tasks_above(evacuation, USUAL_HEIGHT);
+}
+
+static void follow_root(void *context, Ref *place) {
+    if (chosen_region_of(context, *place)) follow_from(context, NULL, place);
 }
 
 static void keep_alive(void *context, Ref *place) {
-    Evacuation *evacuation = context;
-    evacuation->holder = NULL;
-    follow(evacuation, place);
-    scan_copies_above(evacuation, 0);
+    follow_root(context, place);
+    perform_tasks_above(context, 0);
 }
 
 /* ---- The collection set ---- */
@@ -262,8 +296,7 @@ static void scan_dirty_run(Evacuation *evacuation, DirtyRun run, GArray *found) 
     cards_visit(evacuation->vm, run.first_object, run.start, run.end, &scan.holder, note_carded, &scan);
     while (found->len > 0) {
         CardedReference last = g_array_index(found, CardedReference, --found->len);
-        evacuation->holder = last.holder;
-        follow_from_old(evacuation, last.place);
+        follow_from(evacuation, last.holder, last.place);
     }
 }
 
@@ -378,7 +411,7 @@ static void copy_live_objects(Evacuation *evacuation) {
     scan_old_regions(evacuation);
 
     step_take_phase(thread, GC_PHASE_COPIES);
-    scan_copies_above(evacuation, 0);
+    perform_tasks_above(evacuation, 0);
     references_process(&evacuation->references);
     destination_close(&evacuation->to_survivor);
     destination_close(&evacuation->to_old);
@@ -414,7 +447,8 @@ void g1_evacuate(Safepoint *safepoint, CollectionKind kind) {
                              destination_open(vm, REGION_SURVIVOR, NULL, g1->survivor_limit),
                              destination_open(vm, REGION_OLD, g1->retained_old, UINT32_MAX),
                              g_ptr_array_new(),
-                             .old_parts = g_array_new(false, false, sizeof(Space))};
+                             .old_parts = g_array_new(false, false, sizeof(Space)),
+                             .open_tasks = open_tasks_new(vm)};
     evacuation.references = (References){.thread = thread,
                                          .vm = vm,
                                          .collector = &evacuation,
@@ -423,6 +457,7 @@ void g1_evacuate(Safepoint *safepoint, CollectionKind kind) {
     choose_collection_set(&evacuation, kind);
     copy_live_objects(&evacuation);
     g_free(evacuation.stack);
+    g_clear_pointer(&evacuation.open_tasks, g_hash_table_unref);
 
     uint64_t after_copying = vm->heap.gc_work;
     reclaim_humongous(&evacuation);

@@ -20,7 +20,7 @@ typedef struct {
     Object *holder;         /* of the references that are being visited, or NULL among the roots */
     bool has_overflowed;
     Stranded stranded;
-    GHashTable *open_tasks; /* for the viewer, and else NULL: how many there are of each unscanned survivor */
+    OpenTasks *open_tasks;
     References references;
 } Scavenge;
 
@@ -68,22 +68,10 @@ static ALWAYS_INLINE Space *find_room(Scavenge *scavenge, size_t which, size_t s
 
 /* ---- Tasks ---- */
 
-/* A survivor is black once no worker has a task of it left. */
-static NEVER_INLINE void count_tasks(Scavenge *scavenge, Object *holder, int change) {
-    int count = GPOINTER_TO_INT(g_hash_table_lookup(scavenge->open_tasks, holder));
-    if (count == 0) return; /* it lies in a dirty card */
-    if (count + change > 0) {
-        g_hash_table_insert(scavenge->open_tasks, holder, GINT_TO_POINTER(count + change));
-    } else {
-        g_hash_table_remove(scavenge->open_tasks, holder);
-        work_list_note_scanned(scavenge->vm, holder);
-    }
-}
-
 static ALWAYS_INLINE void push(Scavenge *scavenge, Ref *place, int32_t length) {
     worker_push(scavenge->workers->current,
                 (GcTask){place, object_ref(scavenge->vm, scavenge->holder), length});
-    if (G_UNLIKELY(scavenge->open_tasks)) count_tasks(scavenge, scavenge->holder, +1);
+    open_tasks_count(scavenge->vm, scavenge->open_tasks, scavenge->holder, +1);
 }
 
 /* What has been copied already is pushed too, as only a task looks at the object itself. */
@@ -97,8 +85,7 @@ static ALWAYS_INLINE void push_references(Scavenge *scavenge, Object *object, si
     Vm *vm = scavenge->vm;
     const Class *class = class_by_id(vm, object->class_id);
     scavenge->holder = object;
-    if (G_UNLIKELY(scavenge->open_tasks))
-        g_hash_table_insert(scavenge->open_tasks, object, GINT_TO_POINTER(1));
+    open_tasks_begin(scavenge->open_tasks, object);
     if (class->element == 'L' && size > (size_t)LONGEST_UNCHUNKED * WORD_SIZE) {
         push(scavenge, NULL, object->length);
     } else if (class->element || class == vm->known.class_class) {
@@ -108,10 +95,9 @@ static ALWAYS_INLINE void push_references(Scavenge *scavenge, Object *object, si
         if (referent &&
             !(heap_is_young(scavenge->heap, object) && references_set_aside(&scavenge->references, object)))
             push_if_young(scavenge, referent);
-        for (uint32_t i = class->reference_count; i-- > 0;)
-            push_if_young(scavenge, (Ref *)((uint8_t *)object + class->reference_offsets[i]));
+        object_visit_fields_backwards(class, object, push_if_young, scavenge);
     }
-    if (G_UNLIKELY(scavenge->open_tasks)) count_tasks(scavenge, object, -1);
+    open_tasks_count(scavenge->vm, scavenge->open_tasks, object, -1);
 }
 
 static void push_chunk(Scavenge *scavenge, Object *array, int32_t length) {
@@ -168,7 +154,7 @@ static ALWAYS_INLINE void perform(void *context, GcTask task) {
         follow(scavenge, holder, task.place);
     else
         push_chunk(scavenge, holder, task.length);
-    if (G_UNLIKELY(scavenge->open_tasks)) count_tasks(scavenge, holder, -1);
+    open_tasks_count(scavenge->vm, scavenge->open_tasks, holder, -1);
 }
 
 static void empty_stacks(Scavenge *scavenge) {
@@ -279,7 +265,7 @@ bool parallel_scavenge(const Safepoint *safepoint) {
     Vm *vm = thread->vm;
     Parallel *parallel = parallel_of(&vm->heap);
     g_autoptr(GPtrArray) stranded = g_ptr_array_new();
-    g_autoptr(GHashTable) open_tasks = vm->tracer.is_on ? g_hash_table_new(NULL, NULL) : NULL;
+    g_autoptr(GHashTable) open_tasks = open_tasks_new(vm);
     Scavenge scavenge = {thread,
                          vm,
                          &vm->heap,
