@@ -148,6 +148,11 @@ static void add_kept(Sheet *sheet, const Hold *hold) {
                                    : format(scene, _("%s objects"), format_count(scene, hold->kept_count)));
 }
 
+static bool is_traced_as_alive(const Scene *scene, ObjectId id) {
+    const ModelObject *object = model_object(scene->model, id);
+    return object && model_has_colours(scene->model) && model_presumes_alive(scene->model, object);
+}
+
 static void add_path(Sheet *sheet, const Hold *hold) {
     Scene *scene = sheet->scene;
     const char *help =
@@ -155,8 +160,12 @@ static void add_path(Sheet *sheet, const Hold *hold) {
           "one; there may be others.");
     if (hold->reach == REACH_GARBAGE) {
         sheet_heading(sheet, _("Why it is garbage"), "", help);
-        sheet_paragraph(sheet, scene->theme->text,
-                        _("Nothing reaches it any more, but it keeps its room until a collection frees it."));
+        sheet_paragraph(
+            sheet, scene->theme->text,
+            is_traced_as_alive(scene, hold->object)
+                ? _("Nothing reaches it any more. But the collector has not found that out, and so far "
+                    "treats it like any other.")
+                : _("Nothing reaches it any more, but it keeps its room until a collection frees it."));
         return;
     }
     if (hold->path->len == 0) {
@@ -277,6 +286,13 @@ static const char *describe_state(Scene *scene, const ModelObject *object) {
         return is_unborn(scene) ? _("not allocated yet")
                : is_summarised  ? _("summarised, or freed")
                                 : _("freed");
+    static const char *const colours[] = {[COLOUR_WHITE] = N_("white"),
+                                          [COLOUR_GREY] = N_("grey"),
+                                          [COLOUR_BLACK] = N_("black"),
+                                          [COLOUR_EXEMPT] = NULL};
+    const char *colour =
+        is_traced_as_alive(scene, object->id) ? colours[model_colour(scene->model, object)] : NULL;
+    if (colour && !scene->hides_garbage) return _(colour);
     if (scene->view->is_marking || scene->hides_garbage || model_presumes_alive(scene->model, object) ||
         (is_summarised && model_traced_reach(scene->model, object) != REACH_STRONG))
         return "";
@@ -316,7 +332,9 @@ static void lay_out(Sheet *sheet) {
     Scene *scene = sheet->scene;
     const Hold *hold = scene->view->is_finding_path ? NULL : model_hold(scene->model, scene->view->selected);
     const Story *story = story_of(scene);
-    if (hold && !(scene->view->slide && scene->hides_garbage)) add_path(sheet, hold);
+    bool would_spoil =
+        scene->view->slide && (scene->hides_garbage || is_traced_as_alive(scene, scene->view->selected));
+    if (hold && !would_spoil) add_path(sheet, hold);
     if (scene->view->is_finding_path)
         sheet_paragraph(sheet, scene->theme->muted, _("Looking for a path from a root…"));
     sheet_heading(
