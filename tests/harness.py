@@ -39,7 +39,7 @@ for name in ("LANGUAGE", "CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "
     os.environ.pop(name, None)
 
 
-def execute(*command, stdin="", cwd=ROOT, env=None):
+def execute(*command, stdin="", cwd=ROOT, env=None, timeout=120):
     """Runs a command to its end, with `env` added to the environment. Its output comes back as text."""
     run = subprocess.run(
         [str(word) for word in command],
@@ -47,7 +47,7 @@ def execute(*command, stdin="", cwd=ROOT, env=None):
         capture_output=True,
         cwd=cwd,
         env={**os.environ, **(env or {})},
-        timeout=120,
+        timeout=timeout,
     )
     run.stdout, run.stderr = (stream.decode(errors="backslashreplace") for stream in (run.stdout, run.stderr))
     return run

@@ -1,13 +1,14 @@
 """Programs give the same results under every collector, and its events fold into the VM's own state.
 
-`make test` gives each collector a few of the programs, and `make test-collectors` gives it all, and javac.
+`make test` gives each collector a few of the programs, and `make test-collectors` gives it all, with javac
+and ecj.
 """
 import os
 import re
 
-from harness import JDK, PLAIN, ROOT, SANITIZED, TestCase, execute
+from harness import JDK, JDKS, PLAIN, ROOT, SANITIZED, TestCase, execute
 from test_programs import BasicChecks, Program
-from test_real_software import SOURCES, RealSoftware
+from test_real_software import JARS, SOURCES, RealSoftware
 
 GENERATIONS = "-Xmn|Ratio|Tenur|NewSize|TLABSize|SerialGC"
 SERIALS_OWN = ["CollectorBeans", "SoftCache"]
@@ -27,6 +28,10 @@ IS_THOROUGH = "EVERY_PROGRAM" in os.environ
 STRIDE = 37
 COMPILED = ["-Xmixed", "-XX:CompileThreshold=1"]
 GRAPH = Program(ROOT / "tests/samples/RandomGraph.java", JDK)
+LAUNCHER = Program(ROOT / "tests/samples/Launcher.java", JDK)
+JAVAC = "com.sun.tools.javac.Main"
+COMPILATIONS = ["test_javac", "test_javac_optimised", "test_ecj_optimised",
+                "test_javac_sanitized_under_gc_stress", "test_ecj_under_gc_stress"]
 
 
 class CollectorChecks:
@@ -50,18 +55,33 @@ class CollectorChecks:
             self.assertEqual(recorded[key], fast[key])
 
 
-class Javac(RealSoftware):
+class Compilers(RealSoftware):
     home = JDK
+    timeout = 1800
     options = []
 
-    def test_compiling(self):
-        self.compare_compilers("-Xmx48m", "-cp", ".", "com.sun.tools.javac.Main", "-g", "-d", ".", *SOURCES,
-                               flags=self.options)
+    def compare_under_stress(self, main, *arguments):
+        source = self.write("Small.java", "class Small { static class Inner { int size = 1 + 2; } }")
+        class_path = f"{LAUNCHER.classes()}:{JARS / 'eclipse-jdt-core.jar'}"
+        self.compare_compilers("-Xmx48m", "-cp", class_path, "Launcher", main, *arguments, "-proc:none",
+                               "-d", ".", source, flags=["--gc-stress", *COMPILED, *self.options])
 
+    def test_javac(self, *more):
+        self.compare_compilers("-Xmx48m", "-cp", ".", JAVAC, "-g", "-d", ".", *SOURCES,
+                               flags=[*self.options, *more])
 
-class Ecj(Javac):
-    def test_compiling(self):
-        self.test_eclipse_compiler(self.options)
+    def test_javac_optimised(self):
+        self.test_javac(*COMPILED)
+
+    def test_ecj_optimised(self):
+        self.test_eclipse_compiler([*self.options, *COMPILED])
+
+    def test_javac_sanitized_under_gc_stress(self):
+        self.executable = SANITIZED
+        self.compare_under_stress(JAVAC)
+
+    def test_ecj_under_gc_stress(self):
+        self.compare_under_stress("org.eclipse.jdt.internal.compiler.batch.Main", "-8")
 
 
 class ProgramChecks(BasicChecks):
@@ -102,6 +122,16 @@ class MarkingChecks(BasicChecks, CollectorChecks):
         self.compare_output(SANITIZED, *self.options)
 
 
+def find_programs():
+    """Each with the oldest JDK that it is written for."""
+    for source in sorted(ROOT.glob("tests/programs/*/*.java")):
+        newer = re.fullmatch(r"jdk(\d+)", source.parent.name)
+        if not newer:
+            yield Program(source, JDK)
+        elif IS_THOROUGH and int(newer[1]) in JDKS:
+            yield Program(source, JDKS[int(newer[1])])
+
+
 def suited(programs, collector):
     _, foreign_flags, foreign_programs = COLLECTORS[collector]
     return [program for program in programs if program.source.stem not in foreign_programs
@@ -119,26 +149,23 @@ def add_markings(add, programs):
     for seed in range(1, 51):
         add(f"marking.graph{seed}", MarkingChecks, "test_output_in_a_scale_model", options=marking(seed))
     for seed in range(1, 4):
-        add(f"marking.javac{seed}", Javac, "test_compiling", options=marking(seed, "-Xmn2m"))
+        add(f"marking.javac{seed}", Compilers, "test_javac", options=marking(seed, "-Xmn2m"))
 
 
 def load_tests(loader, suite, _pattern):
-    def add(name, checks, only=None, **members):
+    def add(name, checks, *only, **members):
         case = type(name, (checks, TestCase), {"__module__": __name__, **members})
-        suite.addTests([case(only)] if only else loader.loadTestsFromTestCase(case))
+        suite.addTests(map(case, only) if only else loader.loadTestsFromTestCase(case))
 
-    sources = sorted(path for path in ROOT.glob("tests/programs/*/*.java") if "jdk" not in path.parent.name)
-    programs = [Program(source, JDK) for source in sources]
+    programs = list(find_programs())
     if IS_THOROUGH:
-        add("serial.ecj_compiled", Ecj, "test_compiling", options=COMPILED)
+        add("serial.compilers", Compilers, *COMPILATIONS)
         for program in programs:
             add(f"serial.{program.source.parent.name}.{program.source.stem}", CompiledChecks, program=program)
     for index, (name, (options, _, _)) in enumerate(COLLECTORS.items()):
         add(name, CollectorChecks, options=options)
         if IS_THOROUGH:
-            add(f"{name}.javac", Javac, "test_compiling", options=options)
-            add(f"{name}.javac_compiled", Javac, "test_compiling", options=[*options, *COMPILED])
-            add(f"{name}.ecj_compiled", Ecj, "test_compiling", options=[*options, *COMPILED])
+            add(f"{name}.compilers", Compilers, *COMPILATIONS, options=options)
         for program in suited(programs if IS_THOROUGH else programs[index::STRIDE], name):
             checks = ThoroughChecks if IS_THOROUGH else ProgramChecks
             add(f"{name}.{program.source.parent.name}.{program.source.stem}", checks, options=options,

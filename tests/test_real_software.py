@@ -10,14 +10,17 @@ SOURCES = [ROOT / f"tests/programs/core/{name}.java" for name in ("ShapesAndStre
 
 class RealSoftware:
     home = None
+    executable = PLAIN
+    timeout = 120
 
     def on_both(self, *call, flags=()):
         """Each VM runs in a folder of its own. Gives the two outcomes, with the files that they wrote."""
-        vms = {"theirs": [self.home / "bin/java"], "ours": [PLAIN, "run", "--jdk", self.home, *flags]}
+        ours = [self.executable, "run", "--jdk", self.home, *flags]
+        vms = {"theirs": [self.home / "bin/java"], "ours": ours}
         for name, vm in vms.items():
             folder = self.folder / name
             folder.mkdir()
-            run = execute(*vm, *call, cwd=folder)
+            run = execute(*vm, *call, cwd=folder, timeout=self.timeout)
             yield run, {path.name: path.read_bytes() for path in folder.iterdir()}
 
     def compare_compilers(self, *call, flags=()):
