@@ -69,6 +69,18 @@ class Counting(TestCase):
                              {each["id"]: found[each["id"]] for each in cells})
             self.assertGreater(min(each["count"] for each in cells), 0)
 
+    def test_a_run_that_skips_comes_to_the_state_of_one_that_is_traced(self):
+        """The one that skips looks at the stack only now and then."""
+        run, file = call("reference-counting", "-Xmx24k", GRAPH, 7, 400), self.folder / "run.jvms"
+        self.output("record", "-o", file, *run, executable=PLAIN)
+        last = self.state(file, executable=PLAIN)["step"]
+        self.assertGreater(last, 60000)
+        for step in last // 2, last * 3 // 4, "end":
+            skipped, traced = (self.state("--at", step, *each, executable=PLAIN) for each in (run, [file]))
+            self.assertEqual(skipped["step"], traced["step"])
+            self.assertEqual(*([(each["id"], each["offset"], each["count"]) for each in objects_of(state)]
+                               for state in (skipped, traced)))
+
     def test_references_and_finalizers_need_no_collection(self):
         self.assertEqual(self.run_counted("references"), "weak true\nsoft false\nfinalized\nphantom true\n")
 

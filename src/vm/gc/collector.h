@@ -44,9 +44,11 @@ struct Collector {
     void (*log_setup)(Vm *vm);
     void (*clear)(Heap *heap); /* what its `collector_state` holds */
 
-    /* Comes before every step outside a pause, traced or not, which makes stepped code slow. Before an
-     * instruction and at the end of a thread, it `may_step` itself. */
+    /* Comes before every step outside a pause, traced or not, unless it moves the tracer's deadline on.
+     * Before an instruction and at the end of a thread, it `may_step` itself. */
     void (*before_step)(Thread *thread, bool may_step);
+    /* It may step here too: before native code, a throw, and the end of a turn or a thread. */
+    void (*catch_up)(Thread *thread);
     uint32_t (*reference_count)(const Vm *vm, Ref object);
     void (*after_runtime_compaction)(Vm *vm);    /* outside a pause */
     bool (*is_marked)(const Vm *vm, Ref object); /* by the concurrent cycle */
@@ -70,6 +72,11 @@ uint8_t *gc_find_runtime_room(Thread *thread, size_t size, Placement *placement)
 static inline void gc_before_step(Thread *thread, bool may_step) {
     const Collector *collector = thread->vm->heap.collector;
     if (collector->before_step) collector->before_step(thread, may_step);
+}
+
+static inline void gc_catch_up(Thread *thread) {
+    const Collector *collector = thread->vm->heap.collector;
+    if (G_UNLIKELY(collector->catch_up)) collector->catch_up(thread);
 }
 
 /* System.gc() */

@@ -2,7 +2,11 @@
 
 void access_store_watched(Vm *vm, const Store *store) {
     if (vm->heap.store_hook) vm->heap.store_hook(vm, store);
-    if (store->size) memmove(object_address(vm, store->object, store->offset), store->new_value, store->size);
+    void *place = object_address(vm, store->object, store->offset);
+    if (store->size == sizeof(Ref))
+        memmove(place, store->new_value, sizeof(Ref)); /* the usual size, for which this is no call */
+    else if (store->size)
+        memmove(place, store->new_value, store->size);
     object_written(vm, store->object, store->offset, store->size);
 }
 

@@ -1,5 +1,6 @@
 #include "vm/natives/natives.h"
 
+#include "vm/gc/collector.h"
 #include "vm/natives/strict_math.h"
 #include "vm/natives/tables.h"
 #include "vm/natives/unsupported.h"
@@ -83,6 +84,7 @@ static bool call_in_scope(NativeCall *call) {
 }
 
 bool natives_run(Thread *thread, Slot *result) {
+    gc_catch_up(thread);
     NativeCall call = {thread, thread->vm, thread->frame->method, thread->frame->locals, {0}};
     bool has_worked = call_in_scope(&call);
     *result = call.result;

@@ -1,6 +1,7 @@
 #include "vm/runtime/exceptions.h"
 
 #include "vm/dump/heap_dump.h"
+#include "vm/gc/collector.h"
 #include "vm/interpreter/call.h"
 #include "vm/runtime/fields.h"
 #include "vm/runtime/strings.h"
@@ -9,6 +10,7 @@ enum { ERRORS_WITH_A_TRACE = 2 };
 
 bool throw_object(Thread *thread, Ref throwable) {
     if (throwable) thread->exception = throwable;
+    gc_catch_up(thread);
     return false;
 }
 

@@ -89,6 +89,7 @@ static void announce_end(Thread *thread) {
 
 void thread_end(Thread *thread) {
     Vm *vm = thread->vm;
+    gc_catch_up(thread);
     OPEN_SCOPE(thread);
     BEGIN_HOUSEKEEPING(thread);
     Handle uncaught = handle_new(thread, exception_take(thread));

@@ -2,6 +2,7 @@
 
 #include "base/scramble.h"
 #include "platform/task.h"
+#include "vm/gc/collector.h"
 #include "vm/schedule/control.h"
 #include "vm/threads/lifecycle.h"
 
@@ -215,6 +216,7 @@ void scheduler_attend(Thread *thread, bool is_housekeeping) {
     const Scheduler *scheduler = &thread->vm->scheduler;
     if (!is_housekeeping && scheduler->instruction_count >= scheduler->background.due) background_run(thread);
     if (scheduler_allowance(scheduler, is_housekeeping) > 0) return;
+    gc_catch_up(thread);
     if (is_housekeeping)
         end_housekeeping_stretch(thread);
     else if (scheduler->is_controlled)

@@ -6,10 +6,6 @@
 
 #define IS_LISTED 0x80000000U /* in the table: it is among the zeros */
 
-static Counts *counts_of(const Vm *vm) {
-    return vm->heap.collector_state;
-}
-
 /* ---- One count ---- */
 
 static bool has_count(const Vm *vm, Ref ref) {
@@ -31,7 +27,7 @@ uint32_t counts_get(const Vm *vm, Ref object) {
 
 static void trace_count(Vm *vm, Ref ref) {
     ObjectId id = object_number(vm, ref);
-    if (vm->tracer.is_on && !summary_hides(&vm->tracer.summary, vm, id))
+    if (!summary_hides(&vm->tracer.summary, vm, id))
         describe_send(vm, (Event){EVENT_COUNTED, .counted = {id, counts_get(vm, ref)}});
 }
 
@@ -50,15 +46,15 @@ bool counts_take_zero(Vm *vm, Zero *zero) {
     return false;
 }
 
-static void add(Vm *vm, Ref ref, int change) {
+static ALWAYS_INLINE void add(Vm *vm, Ref ref, int change) {
     if (!has_count(vm, ref)) return;
     uint32_t count = *entry_of(vm, ref) += (uint32_t)change;
     if (counts_of(vm)->is_stale) return;
     if (count == 0) counts_put_zero(vm, ref);
-    trace_count(vm, ref);
+    if (vm->tracer.is_on) trace_count(vm, ref);
 }
 
-static void replace(Vm *vm, Ref old, Ref new) {
+static ALWAYS_INLINE void replace(Vm *vm, Ref old, Ref new) {
     if (old == new) return;
     add(vm, new, +1);
     add(vm, old, -1);
@@ -100,10 +96,12 @@ static void replace_referent(Vm *vm, Ref reference, Ref old, Ref new) {
     bool counts =
         strength == STRENGTH_SOFT || (strength == STRENGTH_FINAL && field_get(vm, reference, "next").ref);
     if (old && !g_tree_remove(weak, &(WeakEntry){old, strength, reference})) add(vm, old, -1);
-    if (counts)
+    if (counts) {
         add(vm, new, +1);
-    else if (has_count(vm, new))
+    } else if (has_count(vm, new)) {
         g_tree_insert(weak, g_memdup2(&(WeakEntry){new, strength, reference}, sizeof(WeakEntry)), NULL);
+        if (counts_of(vm)->is_deferring) vm->tracer.deadline = 0;
+    }
 }
 
 /* ---- References in the heap ---- */
@@ -112,7 +110,7 @@ static void count_up(void *vm, Ref *place) {
     add(vm, *place, +1);
 }
 
-static void count_down(void *vm, Ref *place) {
+static ALWAYS_INLINE void count_down(void *vm, Ref *place) {
     add(vm, *place, -1);
 }
 
@@ -144,6 +142,7 @@ static void count_overwritten(void *context, Ref *place) {
 
 /* The write barrier. A range is what arraycopy or clone writes. */
 static void count_store(Vm *vm, const Store *store) {
+    if (store->type && !descriptor_is_reference(store->type)) return;
     if (counts_of(vm)->is_stale || !store->new_value) return;
     Overwriting overwriting = {vm, store};
     char element = store->type ? store->type : class_of(vm, store->object)->element;
@@ -276,7 +275,7 @@ bool counts_recount(Vm *vm) {
         if (counts_get(vm, ref) == (g_array_index(before, uint32_t, index_of(vm, ref)) & ~IS_LISTED))
             continue;
         were_right = false;
-        trace_count(vm, ref);
+        if (vm->tracer.is_on) trace_count(vm, ref);
     }
     return were_right;
 }
@@ -303,6 +302,7 @@ void counts_init(Heap *heap, G_GNUC_UNUSED const HeapOptions *options) {
                        .stacks = g_ptr_array_new_with_free_func(free_stack),
                        .roots = g_array_new(false, true, sizeof(Ref)),
                        .found = g_array_new(false, false, sizeof(Ref)),
+                       .seen = g_array_new(false, false, sizeof(Ref)),
                        .frames = g_ptr_array_new()};
     access_set_hook(heap, count_store);
 }
@@ -316,5 +316,6 @@ void counts_clear(Heap *heap) {
     g_ptr_array_unref(counts->stacks);
     g_array_unref(counts->roots);
     g_array_unref(counts->found);
+    g_array_unref(counts->seen);
     g_ptr_array_unref(counts->frames);
 }

@@ -5,7 +5,7 @@
  * A store into the heap is counted as it happens. The stacks are compared with a copy before each step, so
  * the interpreter knows nothing of counts, and library code runs at full speed. The counts are exact only
  * after that, which is why an object whose count is 0 is first put on a list. This is Deutsch and Bobrow's
- * deferred counting, but nothing is deferred beyond a step. */
+ * deferred counting, but nothing is deferred beyond a step where anybody could tell. */
 #pragma once
 
 #include "vm/gc/mark_sweep/free_list.h"
@@ -25,6 +25,10 @@ typedef struct {
     ObjectId last_seen; /* the newest object at the last step */
     ObjectId dying;     /* the one whose references are being dropped */
 
+    bool is_deferring;           /* steps go by uncounted: see reference_counting.c */
+    bool program_has_references; /* its own code has made a Reference */
+    uint64_t caught_up_at;       /* the step count */
+
     /* What lay outside the heap when it was last counted: */
     GPtrArray *stacks; /* by ThreadId */
     GArray *roots;
@@ -32,9 +36,13 @@ typedef struct {
     uint32_t root_changes, pooled_count;
     uint64_t turn_count;
 
-    GArray *found; /* these two are room for working in */
+    GArray *found, *seen; /* these three are room for working in */
     GPtrArray *frames;
 } Counts;
+
+static inline Counts *counts_of(const Vm *vm) {
+    return vm->heap.collector_state;
+}
 
 void counts_init(Heap *heap, const HeapOptions *options);
 void counts_clear(Heap *heap);

@@ -8,6 +8,7 @@
 #include "vm/heap/roots.h"
 #include "vm/loading/load.h"
 #include "vm/runtime/fields.h"
+#include "vm/trace/describe.h"
 
 /* ---- Freeing ---- */
 
@@ -45,14 +46,17 @@ static void release(Thread *thread, Zero zero, bool takes_steps) {
     if (!clear_references(thread, zero.object, takes_steps)) return;
     Object *object = object_at(vm, zero.object);
     GcReleaseEvent event = {.object = object->number, .referrer = zero.referrer};
-    if (takes_steps) step_take_about(thread, (Event){EVENT_GC_RELEASE, .gc_release = event}, zero.object, 0);
+    if (takes_steps && step_passes(&vm->tracer))
+        vm->tracer.unpaused_steps++;
+    else if (takes_steps)
+        step_take_about(thread, (Event){EVENT_GC_RELEASE, .gc_release = event}, zero.object, 0);
     counts_drop_references(vm, zero.object);
     free_list_add(vm, vm->heap.collector_state, (uint8_t *)object, object_size(vm, object));
 }
 
 /* Numbers wrap around. */
 static bool is_unseen(const Vm *vm, Ref object) {
-    ObjectId last_seen = ((const Counts *)vm->heap.collector_state)->last_seen;
+    ObjectId last_seen = counts_of(vm)->last_seen;
     return ((object_number(vm, object) - last_seen - 1) & ~RUNTIME_OBJECT_BIT) <
            ((vm->heap.next_number - last_seen) & ~RUNTIME_OBJECT_BIT);
 }
@@ -60,7 +64,7 @@ static bool is_unseen(const Vm *vm, Ref object) {
 /* What has come and gone within one step, as in a call of the library, takes no step of its own. */
 static void release_unseen(Thread *thread) {
     Vm *vm = thread->vm;
-    g_autoptr(GArray) seen = g_array_new(false, false, sizeof(Ref));
+    GArray *seen = counts_of(vm)->seen;
     for (Zero zero; counts_take_zero(vm, &zero);) {
         if (is_unseen(vm, zero.object))
             release(thread, zero, false);
@@ -68,25 +72,84 @@ static void release_unseen(Thread *thread) {
             g_array_append_val(seen, zero.object);
     }
     for (guint i = 0; i < seen->len; i++) counts_put_zero(vm, g_array_index(seen, Ref, i));
+    seen->len = 0;
 }
 
 static void release_all(Thread *thread) {
+    Vm *vm = thread->vm;
+    Counts *counts = counts_of(vm);
+    bool has_deferred = counts->is_deferring;
+    counts->is_deferring = false;
+    if (has_deferred) counts->last_seen = vm->heap.next_number;
     counts_update(thread);
-    if (((Counts *)thread->vm->heap.collector_state)->zeros->len == 0) return;
-    release_unseen(thread);
-    for (Zero zero; counts_take_zero(thread->vm, &zero);) release(thread, zero, true);
+    if (counts->last_seen != vm->heap.next_number) release_unseen(thread);
+    for (Zero zero; counts_take_zero(vm, &zero);) release(thread, zero, true);
+    if (has_deferred) vm->tracer.deadline = 0;
+}
+
+/* ---- When to free ---- */
+
+/* To look at the stack before every instruction is slow. But garbage stays garbage, and each object takes one
+ * step whenever it is freed. So while no step is traced, that can wait until the program needs room, or the
+ * VM does something that might tell. Every run frees what it can at those points, and so all agree from there
+ * on. */
+
+static bool runs_alone(const Thread *thread) {
+    const Scheduler *scheduler = &thread->vm->scheduler;
+    for (const GList *link = scheduler->threads.head; link; link = link->next)
+        if (link->data != thread && !((const Thread *)link->data)->is_system) return false;
+    return !scheduler->ready.head && !scheduler->is_controlled;
+}
+
+/* A Reference would tell when its object dies, and a breakpoint or another thread would tell the step. */
+static bool may_defer(const Thread *thread) {
+    const Vm *vm = thread->vm;
+    return !vm->tracer.is_on && !vm->tracer.stops && vm->heap.store_watchers == WATCHER_HOOK &&
+           !counts_of(vm)->program_has_references && g_tree_nnodes(counts_of(vm)->weak) == 0 &&
+           runs_alone(thread);
+}
+
+/* It must end in time for the next step that matters, even if every object dies meanwhile. */
+static void defer(Thread *thread) {
+    Vm *vm = thread->vm;
+    Tracer *tracer = &vm->tracer;
+    if (!may_defer(thread)) return;
+    uint64_t end = MIN(MIN(tracer->target.step, vm->options.max_steps), tracer_next_choice(vm).step),
+             most_objects = space_occupied(vm->heap.allocation_space) / sizeof(Object) + 1;
+    if (tracer->next_sample) end = MIN(end, tracer->next_sample);
+    counts_of(vm)->is_deferring = end > tracer->step_count + most_objects;
+    if (counts_of(vm)->is_deferring) tracer->deadline = end - most_objects;
 }
 
 static void before_step(Thread *thread, bool may_step) {
-    Heap *heap = &thread->vm->heap;
-    (may_step ? release_all : counts_update)(thread);
-    ((Counts *)heap->collector_state)->last_seen = heap->next_number;
+    Counts *counts = counts_of(thread->vm);
+    (may_step || counts->is_deferring ? release_all : counts_update)(thread);
+    counts->last_seen = thread->vm->heap.next_number;
+    if (may_step) defer(thread);
+}
+
+/* Once after a step is enough, since the library's garbage waits for the next step in every run. */
+static void catch_up(Thread *thread) {
+    const Tracer *tracer = &thread->vm->tracer;
+    Counts *counts = counts_of(thread->vm);
+    if (tracer->is_in_pause || (counts->caught_up_at == tracer->step_count && !counts->is_deferring)) return;
+    release_all(thread);
+    counts->caught_up_at = tracer->step_count;
+}
+
+/* What an instruction of the program's allocates is on its operand stack at the next step, so it is seen. */
+static void defer_after_allocation(Thread *thread) {
+    const Frame *frame = thread->frame;
+    uint8_t operation = frame->mode == MODE_STEPPED && frame->ip ? frame->ip->operation : OP_nop;
+    if (operation == OP_new && frame->ip->class->strength != STRENGTH_STRONG)
+        counts_of(thread->vm)->program_has_references = true;
+    if (operation == OP_new || operation == OP_newarray || operation == OP_anewarray) defer(thread);
 }
 
 /* ---- The backup ---- */
 
 static void forget_counts(Vm *vm) {
-    ((Counts *)vm->heap.collector_state)->is_stale = true;
+    counts_of(vm)->is_stale = true;
 }
 
 /* A loader always lies in a cycle with its classes, which is not of the program's making. */
@@ -132,10 +195,13 @@ static void collect(Thread *thread, CollectionCause cause, size_t size) {
 /* A leak makes the heap grow, and only at -Xmx is the backup called. */
 static uint8_t *allocate(Thread *thread, size_t size, Placement *placement) {
     Heap *heap = &thread->vm->heap;
+    catch_up(thread);
     if (!mark_sweep_has_room(heap, size)) release_all(thread);
     if (!mark_sweep_has_room(heap, size)) textbook_grow(heap, size);
     uint8_t *room = textbook_allocate(thread, size, placement);
-    if (room) counts_add_new(thread->vm, room);
+    if (!room) return NULL;
+    counts_add_new(thread->vm, room);
+    defer_after_allocation(thread);
     return room;
 }
 
@@ -151,6 +217,7 @@ const Collector reference_counting_collector = {
     .allocate = allocate,
     .collect = collect,
     .before_step = before_step,
+    .catch_up = catch_up,
     .reference_count = counts_get,
     .after_runtime_compaction = forget_counts,
 };
