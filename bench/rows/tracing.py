@@ -23,11 +23,8 @@ def least(name: str, workload: str, *options: object, repeats: int = REPEATS) ->
 
 def played(name: str, untraced: float, numbers: list[float], at_most: float) -> Figure:
     playing, step_back, pictures = numbers
-    detail = (
-        f"{playing:.3f} s against {untraced:.3f} s, with {pictures:.0f} pictures; "
-        f"then {step_back:.3f} s for a step back"
-    )
-    return Figure(name, playing / untraced, detail, at_most=at_most)
+    detail = f"{playing:.3f} s with {pictures:.0f} pictures, and {step_back:.3f} s back, against {untraced:.3f} s"
+    return Figure(name, (playing + step_back) / untraced, detail, at_most=at_most)
 
 
 def measure() -> Iterator[Figure]:

@@ -13,7 +13,9 @@ void encoder_add(Encoder *encoder, const Event *event);
 
 enum { LONGEST_HOP = 50 }; /* in bytes, once it is encoded: five numbers */
 
-/* The same as adding the two events of each hop. The frame and step before them must be in this run. */
+/* The same as adding the two events of each hop. The frame and step before them must be in this run. Just
+ * after that step, the first tells whether they are. */
+bool encoder_can_add_hops(const Encoder *encoder);
 void encoder_add_hops(Encoder *encoder, const Hop *hops, uint32_t count);
 
 /* What has been added since the last reset. It lasts until the next call. */

@@ -68,6 +68,11 @@ static void add_told_event(void *context, const Event *event) {
     run_writer_add(recording->writer, recording->model, event);
 }
 
+static void begin_here(RunRecording *recording) {
+    model_tell(recording->model, add_told_event, recording);
+    session_observe_strides(recording->session, run_writer_stride_observer(recording->writer));
+}
+
 /* ---- Between two points ---- */
 
 static bool begin(RunRecording *recording, const Point *from, Error *error) {
@@ -76,7 +81,7 @@ static bool begin(RunRecording *recording, const Point *from, Error *error) {
         return error_set(
             error, _("A recording cannot begin in the middle of GC(%u), where %s is. Use --from gc:%u."),
             collection, from->text, collection);
-    model_tell(recording->model, add_told_event, recording);
+    begin_here(recording);
     return true;
 }
 
@@ -143,7 +148,7 @@ bool record_excerpt(const RunOptions *run, Excerpt *excerpt, OutputFile *file, E
         if (!session_finish(recording.session, error)) return false;
     }
     excerpt->first_step = recording.model->step;
-    model_tell(recording.model, add_told_event, &recording);
+    begin_here(&recording);
     if (!step_to(&recording, excerpt->last_step, error)) return false;
 
     /* One call into the library can take any time. */

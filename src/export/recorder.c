@@ -202,7 +202,8 @@ static void start_rerun(Recorder *recorder) {
     recorder->is_ended_by_user = false;
     recorder->run = run_writer_new(recorder->session, recorder->file);
     begin_saving(recorder);
-    session_rerun(recorder->session, (Listener){save_event, end_rerun, .context = recorder});
+    session_rerun(recorder->session,
+                  (Listener){save_event, end_rerun, recorder, run_writer_stride_observer(recorder->run)});
 }
 
 static bool recorder_is_saving_run(const Recorder *recorder) {

@@ -254,14 +254,18 @@ static void look_at_frame(Redaction *redaction, const Event *event) {
     }
 }
 
+static void note_opcode(Redaction *redaction, const ModelClass *owner, Opcode opcode) {
+    redaction->is_own_store = owner->is_user && (opcode == OP_bastore || opcode == OP_castore);
+    redaction->has_new_secret &= !owner->is_user;
+}
+
 static void look_at_instruction(Redaction *redaction, const Step *step) {
     const Model *model = redaction->model;
     const ModelFrame *frame = model_top_frame(model_thread(model, step->thread));
     const ModelClass *owner = frame->method->owner;
     const Code *code = model_method_code(frame->method);
     Opcode opcode = code->bytes.data[frame->pc];
-    redaction->is_own_store = owner->is_user && (opcode == OP_bastore || opcode == OP_castore);
-    redaction->has_new_secret &= !owner->is_user;
+    note_opcode(redaction, owner, opcode);
     if (opcode != OP_getstatic) return;
     MemberRef member = classfile_member_ref(owner->file, bytecode_at(code, frame->pc).index);
     const ModelClass *class = descriptor_is_reference(*member.descriptor)
@@ -301,6 +305,32 @@ static void look_at(Redaction *redaction, const Event *event) {
         break;
     default: break;
     }
+}
+
+/* ---- Looking at hops ---- */
+
+static const ModelMethod *running_method(const Redaction *redaction) {
+    return model_top_frame(model_current_thread(redaction->model))->method;
+}
+
+static bool may_show_more(const Redaction *redaction, const Code *code, const Hop *hop) {
+    ObjectId id = hop->type == SLOT_REF ? (ObjectId)hop->value : 0;
+    return code->bytes.data[hop->pc] == OP_getstatic ||
+           (object_id_is_runtime(id) && !has(redaction->open, id));
+}
+
+uint64_t redaction_longest_stride(const Redaction *redaction, const Hop *hops, uint64_t most) {
+    if (redaction->waiting->len || g_hash_table_size(redaction->secret)) return 0;
+    const Code *code = model_method_code(running_method(redaction));
+    uint64_t count = 0;
+    while (count < most && hops[count].tag == HOP_TAG && !may_show_more(redaction, code, &hops[count]))
+        count++;
+    return count;
+}
+
+void redaction_pass_stride(Redaction *redaction, const Stride *stride) {
+    const ModelMethod *method = running_method(redaction);
+    note_opcode(redaction, method->owner, model_method_code(method)->bytes.data[stride->frame.frame.pc]);
 }
 
 /* ---- Passing events on ---- */

@@ -72,6 +72,23 @@ void run_writer_add(RunWriter *writer, const Model *model, const Event *event) {
         redaction_add(writer->redaction, model, event);
 }
 
+static uint64_t longest_stride(void *context, const Hop *hops, uint64_t most) {
+    const RunWriter *writer = context;
+    return redaction_longest_stride(writer->redaction, hops,
+                                    MIN(most, recording_writer_room_for_hops(writer->events)));
+}
+
+static void add_stride(void *context, const Stride *stride) {
+    RunWriter *writer = context;
+    redaction_pass_stride(writer->redaction, stride);
+    model_fold_stride(writer->as_read, stride);
+    recording_writer_add_stride(writer->events, stride);
+}
+
+StrideObserver run_writer_stride_observer(RunWriter *writer) {
+    return (StrideObserver){longest_stride, add_stride, writer};
+}
+
 bool run_writer_finish(RunWriter *writer, Error *error) {
     int failure = recording_writer_close(writer->events);
     return failure ? output_file_report(writer->file, failure, error)

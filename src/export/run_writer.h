@@ -25,5 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunWriter, run_writer_free)
 /* Leaves out what only concerns a live VM, and what tells of the author. For `model`, see redaction_add. */
 void run_writer_add(RunWriter *writer, const Model *model, const Event *event);
 
+/* For the source of those events. The file is the same with or without. */
+StrideObserver run_writer_stride_observer(RunWriter *writer);
+
 /* Puts the file in its place. */
 bool run_writer_finish(RunWriter *writer, Error *error);

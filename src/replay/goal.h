@@ -54,8 +54,7 @@ struct StopCondition {
     bool is_far;    /* the VM may run untraced as far as `skip` */
     bool has_stops; /* but only if it is told what to stop at on the way, and no step is passed over unseen */
     bool heeds_failures; /* see throw_is_failure */
-    bool is_watched; /* the user wants to see the run go by, so it skips at once but leaps no further than the
-                        history reaches */
+    bool is_watched;     /* the run is to be seen going by, so no short cut leads beyond the history */
     SkipTarget skip;
     uint64_t step;
     uint32_t collection;

@@ -196,8 +196,7 @@ static void session_postpone_skip(Session *session) {
     uint64_t step = session->condition.skip.step;
     bool is_surely_far = !has_stops && step != NO_STEP && step > model->step + events &&
                          session->condition.skip.collection == UINT32_MAX;
-    bool skips_at_once = session->setup.skips_at_once || is_surely_far || session->condition.is_watched;
-    session->skips_from = model->revision + (skips_at_once ? 0 : events);
+    session->skips_from = model->revision + (session->setup.skips_at_once || is_surely_far ? 0 : events);
 }
 
 void session_set_condition(Session *session, StopCondition condition) {
@@ -308,6 +307,7 @@ void session_skip_steps(Session *session, uint64_t count) {
     StopCondition condition = condition_of_far_step(model->step + MIN(count, UINT64_MAX - model->step));
     condition.is_watched = true;
     run_until_breakpoint(session, condition);
+    session->skips_from = 0;
 }
 
 void session_end_skip(Session *session) {

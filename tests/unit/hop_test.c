@@ -1,11 +1,15 @@
 /* Hops are only a shorter way to say the same. */
 #include "app/cli/options.h"
 #include "events/codec.h"
+#include "export/run_writer.h"
 #include "model/folding/fold.h"
 #include "model/threads/sharing.h"
 #include "replay/program/program.h"
 #include "support/bare_run.h"
 #include "support/check.h"
+#include "support/driving.h"
+
+#include <glib/gstdio.h>
 
 enum { STEPS = 40000, LONGEST_STRIDE = 9 };
 
@@ -84,9 +88,47 @@ TEST(strides_give_the_same_model_and_the_same_bytes_as_their_events) {
     }
 }
 
+static void save_event(void *writer, const Model *model, const Event *event) {
+    run_writer_add(writer, model, event);
+}
+
+static void finish_saving(void *writer, bool is_whole) {
+    assert_true(is_whole && run_writer_finish(writer, NULL));
+}
+
+static GBytes *saved_run(Session *session, bool takes_strides) {
+    g_autofree char *path = NULL;
+    g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+    g_autoptr(OutputFile) file = output_file_new(path, (char *[]){NULL}, NULL);
+    g_autoptr(RunWriter) writer = run_writer_new(session, file);
+    session_rerun(session,
+                  (Listener){save_event, finish_saving, writer,
+                             takes_strides ? run_writer_stride_observer(writer) : (StrideObserver){0}});
+    assert_true(session_finish(session, NULL));
+    char *bytes;
+    gsize size;
+    assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+    assert_int_equal(g_remove(path), 0);
+    return g_bytes_new_take(bytes, size);
+}
+
+TEST(and_the_same_recording) {
+    static const char *const commands[] = {"state --max-steps 300000 tests/samples/Lulls.java",
+                                           "state --max-steps 60000 tests/samples/Winding.java threads",
+                                           "state --max-steps 30000 --into-library tests/samples/Tug.java"};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_autoptr(Drive) drive = drive_new(commands[i], (SessionSetup){0});
+        drive_to_point(drive, "end");
+        g_autoptr(GBytes) spelled_out = saved_run(drive->session, false);
+        g_autoptr(GBytes) in_strides = saved_run(drive->session, true);
+        assert_true(g_bytes_equal(spelled_out, in_strides));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(strides_give_the_same_model_and_the_same_bytes_as_their_events),
+        cmocka_unit_test(and_the_same_recording),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -211,6 +211,10 @@ static ALWAYS_INLINE uint8_t *put_hop(uint8_t *at, FrameEvent *last, Slots *slot
     return at;
 }
 
+bool encoder_can_add_hops(const Encoder *encoder) {
+    return encoder->past.last[EVENT_FRAME].frame.thread == encoder->past.next_step.thread;
+}
+
 void encoder_add_hops(Encoder *encoder, const Hop *hops, uint32_t count) {
     Past *past = &encoder->past;
     /* Any byte that is put might change the originals, so only copies can stay in registers. */

@@ -106,14 +106,17 @@ static void mark_as_whole(RecordingWriter *writer, uint64_t step) {
     writer->block.step = step;
 }
 
+/* A block of this size ends at the next step. */
+static uint64_t block_size(const RecordingWriter *writer) {
+    return CLAMP(writer->step_bytes / BLOCK_SHARE, SMALLEST_BLOCK, USUAL_BLOCK);
+}
+
 void recording_writer_add(RecordingWriter *writer, const Event *event) {
     if (recording_writer_has_stopped(writer)) return;
     size_t size = encoder_bytes(writer->encoder).size;
     bool is_step = event_is_step(event->type);
     if (is_step) mark_as_whole(writer, event->step.number);
-    if (size >=
-        (is_step ? CLAMP(writer->step_bytes / BLOCK_SHARE, SMALLEST_BLOCK, USUAL_BLOCK) : 2 * USUAL_BLOCK))
-        write_events(writer, size);
+    if (size >= (is_step ? block_size(writer) : 2 * USUAL_BLOCK)) write_events(writer, size);
     /* A large opening is slow to read, since its objects are not packed. */
     if (is_step && !writer->has_steps && writer->event_bytes < LARGE_OPENING)
         writer->index.due_bytes = writer->event_bytes + LEAST_BETWEEN_KEYFRAMES;
@@ -123,6 +126,22 @@ void recording_writer_add(RecordingWriter *writer, const Event *event) {
     size = encoder_bytes(writer->encoder).size;
     writer->is_full = size > MOST_BLOCK_BYTES || writer->event_bytes + size > MOST_EVENT_BYTES;
     if (event->type == EVENT_END && !writer->is_full) mark_as_whole(writer, event->end.step_count);
+}
+
+uint64_t recording_writer_room_for_hops(const RecordingWriter *writer) {
+    uint64_t written = writer->event_bytes + encoder_bytes(writer->encoder).size;
+    uint64_t limit = MIN(writer->event_bytes + block_size(writer), MOST_EVENT_BYTES);
+    if (!writer->index.is_given_up) limit = MIN(limit, writer->index.due_bytes);
+    bool has_room =
+        written < limit && !recording_writer_has_stopped(writer) && encoder_can_add_hops(writer->encoder);
+    return has_room ? (limit - written) / LONGEST_HOP : 0;
+}
+
+/* The last step's event is one byte. */
+void recording_writer_add_stride(RecordingWriter *writer, const Stride *stride) {
+    encoder_add_hops(writer->encoder, stride->hops, stride->count);
+    mark_as_whole(writer, stride->instruction.step.number);
+    writer->block.whole_size--;
 }
 
 /* ---- The index. One that would pass the format's limits ends early. ---- */

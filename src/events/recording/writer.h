@@ -2,7 +2,7 @@
  * that it has been given. */
 #pragma once
 
-#include "events/events.h"
+#include "events/hop.h"
 #include "events/recording/format.h"
 
 typedef struct RecordingWriter RecordingWriter;
@@ -17,6 +17,11 @@ void recording_writer_add_source(RecordingWriter *writer, const char *path, cons
 
 /* Does nothing once the writer has stopped. */
 void recording_writer_add(RecordingWriter *writer, const Event *event);
+
+/* The same for a stride, which must not be longer than there is room for. No block ends within that, and no
+ * keyframe falls due. */
+uint64_t recording_writer_room_for_hops(const RecordingWriter *writer);
+void recording_writer_add_stride(RecordingWriter *writer, const Stride *stride);
 
 /* For the index. Each event that outlasts keyframes is added to it as well; and so are those of a keyframe,
  * between its beginning and its end. The step that it stands before is the next event of the recording. */

@@ -97,10 +97,21 @@ void rerun_free(Rerun *rerun) {
     g_free(rerun);
 }
 
+static bool takes_stride(Rerun *rerun) {
+    Model *model = rerun->model;
+    const StrideObserver *observer = &rerun->listener.strides;
+    const Stride *stride =
+        observer->see ? source_next_stride(rerun->source, model, rerun->last_step - model->step, observer)
+                      : NULL;
+    if (stride) model_fold_stride(model, stride);
+    return stride;
+}
+
 bool rerun_work(Rerun *rerun, int64_t deadline) {
     int64_t left = 1;
     for (uint32_t count = 0; left > 0 && !is_whole(rerun); count++) {
         if (count % EVENTS_PER_CLOCK_READING == 0) left = deadline - g_get_monotonic_time();
+        if (takes_stride(rerun)) continue;
         Event event;
         if (!source_next(rerun->source, rerun->model, &event, MAX(left, 0))) break;
         rerun->listener.observer(rerun->listener.context, rerun->model, &event);

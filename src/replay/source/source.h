@@ -76,6 +76,7 @@ typedef struct {
     Observer observer;
     void (*on_end)(void *context, bool is_whole); /* not if it was stopped, or the run has changed */
     void *context;
+    StrideObserver strides; /* without one, `observer` is given each hop's events */
 } Listener;
 
 /* Every event of a run from its start, in a pass of its own that leaves the viewer free to move. */
