@@ -181,8 +181,10 @@ static bool waits_for_marks(const Player *player) {
 }
 
 bool player_holds_picture(const Player *player, double now) {
-    return why_awaits_line(player->session, player->view) && !transport_is_at_full_speed(player) &&
-           now < player->busy_since + BUSY_REPAINT_TIME &&
+    if (transport_is_at_full_speed(player))
+        return !session_is_at_rest(player->session) && !session_awaits_typing(player->session) &&
+               now < player->busy_since + 2 * LONGEST_LEG;
+    return why_awaits_line(player->session, player->view) && now < player->busy_since + BUSY_REPAINT_TIME &&
            player_model(player)->revision != player->shown_revision;
 }
 

@@ -4,6 +4,8 @@
 #include "replay/outcome_search.h"
 #include "viewer/player.h"
 
+#define LONGEST_LEG 2.0 /* the seconds from one picture to the next, at full speed */
+
 struct Player {
     Perspective perspective;
     RunOptions options;   /* its own, since "into library" and the heap can change */
@@ -36,7 +38,8 @@ struct Player {
 /* Shows the model as it is, with motion for so many seconds. */
 void player_take_picture(Player *player, double now, double motion_time);
 
-/* The picture of a new step waits a moment for its line, and so does the next move. */
+/* The picture of a new step waits a moment for its line, and so does the next move. At full speed, each waits
+ * for the end of its leg. */
 bool player_holds_picture(const Player *player, double now);
 
 void player_tell_warning(Player *player);

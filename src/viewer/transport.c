@@ -70,7 +70,6 @@ static void toggle_play(Player *player, bool goes_back, double now) {
  * there is no VM to keep up with, and a leg is a share of the run. */
 
 #define SHORTEST_LEG (2 * FRAME_TIME)
-#define LONGEST_LEG 2.0
 enum { LEG_PER_STOP = 2, LEGS_OF_RUN = 32, LEAST_STEPS_OF_LEG = 100 * 1000 };
 
 static void begin_leg(Player *player, double now) {
