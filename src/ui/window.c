@@ -56,7 +56,7 @@ static void draw_window(Scene *scene, Rect rest) {
 static void draw_overlays(Scene *scene, Rect bounds) {
     const View *view = scene->view;
     if (scene->subject->is_seeking && view->transport.is_running) seek_overlay(scene, bounds);
-    record_overlay(scene, bounds);
+    if (!view->shows_keys) record_overlay(scene, bounds);
     outcomes_overlay(scene, bounds);
     debugging_overlays(scene, bounds);
     if (view->heap_form.is_open) heap_form_overlay(scene, bounds);
