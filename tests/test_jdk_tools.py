@@ -40,6 +40,11 @@ class Tools(TestCase):
         self.assertEqual(wanted, held[::-1])
         self.assertTrue(text.endswith("Found 1 deadlock."))
 
+    def test_a_recording_has_the_stacks_without_the_modules(self):
+        self.output("record", "-o", self.folder / "run.jvms", self.write("Locks.java", LOCKS))
+        self.assertIn("\tat java.lang.Object.wait(Object.java)",
+                      self.printed("jstack", self.folder / "run.jvms"))
+
     def test_jmap_adds_up(self):
         *rows, total = (line.split() for line in self.printed("jmap", self.write("Locks.java", LOCKS))[2:])
         self.assertIn(["1", "16", "Locks"], [row[1:] for row in rows])

@@ -104,7 +104,7 @@ static void print_stack(const Model *model, GArray *lines, const ModelThread *th
 
 /* ---- Threads ---- */
 
-/* Java 21 keeps the priority in a holder. A recording may withhold the Thread. */
+/* Java 21 keeps the priority in a holder. */
 static char *spell_heading(const Model *model, const ModelThread *thread) {
     const ModelObject *object = model_object(model, thread->object),
                       *holder = model_follow(model, object, "holder");

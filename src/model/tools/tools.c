@@ -21,7 +21,8 @@ char *tool_module_of(const Model *model, const ModelClass *class) {
                     *version = library_text(
                         model, model_follow(model, model_follow(model, descriptor, "version"), "version"),
                         LONGEST_NAME);
-    return name && version ? g_strconcat(name, "@", version, NULL) : g_steal_pointer(&name);
+    if (!name || *name == '*') return NULL;
+    return version ? g_strconcat(name, "@", version, NULL) : g_steal_pointer(&name);
 }
 
 /* ---- jmap -histo ---- */

@@ -26,7 +26,8 @@ GArray *tool_output(const Model *model, JdkTool tool);
 /* The line is good until the next is added. */
 ToolLine *tool_print(GArray *lines, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* "java.base@17.0.2"; NULL for a class of no module, and in a recording that withholds that. Free it. */
+/* "java.base@17.0.2"; NULL for a class of no module, and in a recording, which has stars for its name. Free
+ * it. */
 char *tool_module_of(const Model *model, const ModelClass *class);
 
 void jstack_print(const Model *model, GArray *lines);
