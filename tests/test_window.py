@@ -256,8 +256,12 @@ class WindowTest(TestCase):
         self.wait_until(lambda: self.xdotool("getwindowname", self.window), title + " - jvmscope")
 
     def test_a_lesson_is_made_and_presented(self):
-        source = "public class Sum {\n public static void main(String[] args) {\n int a = 3;\n a += 4;\n }\n}\n"
-        self.open(self.write("Sum.java", source))
+        self.open(self.write("Sum.java", """public class Sum {
+            public static void main(String[] args) {
+                int a = 3;
+                a += 4;
+            }
+        }"""))
         self.expect("step 0")
         self.xdotool("key", "Down", "ctrl+Return")
         self.expect_title("*Sum 1/1 - Sum.java - step 2")

@@ -116,7 +116,7 @@ static void assert_member(const char *file, const char *path, const char *expect
 static void assert_steps(const char *file, const uint64_t *steps, size_t count) {
     g_auto(Error) error = {0};
     g_autoptr(Lesson) lesson = lesson_read(file, &error);
-    if (!lesson) fail_msg("%s", error.message);
+    assert_null(error.message);
     g_autoptr(Script) script = script_new(lesson, NULL);
     script->is_strict = true;
     if (!dry_run_lesson(&(DryRun){.script = script}, &error)) fail_msg("%s", error.message);
