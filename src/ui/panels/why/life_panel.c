@@ -292,7 +292,7 @@ static const char *describe_state(Scene *scene, const ModelObject *object) {
                                           [COLOUR_EXEMPT] = NULL};
     const char *colour =
         is_traced_as_alive(scene, object->id) ? colours[model_colour(scene->model, object)] : NULL;
-    if (colour && !scene->hides_garbage) return _(colour);
+    if (colour && !scene->view->slide) return _(colour);
     if (scene->view->is_marking || scene->hides_garbage || model_presumes_alive(scene->model, object) ||
         (is_summarised && model_traced_reach(scene->model, object) != REACH_STRONG))
         return "";
