@@ -35,6 +35,8 @@ static bool is_offered(const Standing *standing, ActionKind kind) {
     case ACTION_QUIT: return false;
     case ACTION_ENTRIES: return standing->view->debugging.has_entries;
     case ACTION_ENLARGE: return !standing->is_compact;
+    case ACTION_LESSON:
+    case ACTION_ADD_STOP: return !standing->is_compact && !standing->is_recording;
     case ACTION_SIDE_BY_SIDE:
     case ACTION_INTO_LIBRARY:
     case ACTION_HEAP_FORM:
@@ -59,11 +61,11 @@ static bool is_possible(const Standing *standing, ActionKind kind) {
 static const char *keys_of(ActionKind kind) {
     const ActionInfo *info = action_info(kind);
     bool is_taken = !(info->keys[0] & KEY_CONTROL) || kind == ACTION_SAVE || kind == ACTION_COPY ||
-                    kind == ACTION_END_INPUT;
+                    kind == ACTION_END_INPUT || kind == ACTION_LESSON || kind == ACTION_ADD_STOP;
     return is_taken ? _(info->key_names) : "";
 }
 
-static cJSON *add_control(cJSON *list, const Standing *standing, ActionKind kind) {
+static cJSON *control_new(const Standing *standing, ActionKind kind) {
     const ActionInfo *info = action_info(kind);
     bool pauses = kind == ACTION_PLAY && standing->view->transport.is_running;
     cJSON *control = cJSON_CreateObject();
@@ -72,6 +74,11 @@ static cJSON *add_control(cJSON *list, const Standing *standing, ActionKind kind
     cJSON_AddStringToObject(control, "help", _(info->help));
     cJSON_AddStringToObject(control, "keys", keys_of(kind));
     cJSON_AddBoolToObject(control, "isPossible", is_possible(standing, kind));
+    return control;
+}
+
+static cJSON *add_control(cJSON *list, const Standing *standing, ActionKind kind) {
+    cJSON *control = control_new(standing, kind);
     cJSON_AddItemToArray(list, control);
     return control;
 }
@@ -115,6 +122,9 @@ void describe_controls(cJSON *state, Session *session, const Screen *screen) {
     cJSON *menu = cJSON_AddArrayToObject(state, "menu");
     for (ActionKind kind = ACTION_NONE + 1; kind < ACTION_LISTED_END; kind++)
         if (is_offered(&standing, kind)) add_control(menu, &standing, kind);
+    cJSON_AddItemToObject(state, "lesson",
+                          is_offered(&standing, ACTION_LESSON) ? control_new(&standing, ACTION_LESSON)
+                                                               : cJSON_CreateNull());
     add_formats(cJSON_AddArrayToObject(state, "formats"));
     add_record_button(state, &view->recording);
 }

@@ -44,7 +44,11 @@ void describe_front(cJSON *state, Front front) {
     Field field = field_of(view);
     cJSON *typing = cJSON_AddObjectToObject(state, "field");
     cJSON_AddStringToObject(typing, "label", field.label ? field.label : "");
-    cJSON_AddStringToObject(typing, "text", field.text);
+    g_autoptr(GString) text = g_string_new(field.text);
+    g_string_replace(text, "\n", FIELD_LINE_END, 0);
+    cJSON_AddStringToObject(typing, "text", text->str);
+    cJSON_AddBoolToObject(typing, "isSelected",
+                          view->text_box && view->text_box->caret != view->text_box->anchor);
     cJSON_AddBoolToObject(typing, "takesTab", field.takes_tab);
     cJSON_AddStringToObject(state, "notice", view->recording.notice ? view->recording.notice : "");
 }

@@ -4,6 +4,8 @@
 
 #include "ui/state/view.h"
 
+#define FIELD_LINE_END "↵" /* the page's field has one line */
+
 typedef struct {
     const char *label; /* NULL while nothing takes text */
     const char *text;

@@ -202,6 +202,16 @@ static Input action_input(ActionKind kind, uint64_t subject) {
     return (Input){.kind = INPUT_ACTION, .action = {.kind = kind, .subject = subject}};
 }
 
+/* A box has a caret and a selection, so its text is replaced whole. */
+static void fill_text_box(const char *text, double now) {
+    g_autoptr(GString) lines = g_string_new(text);
+    g_string_replace(lines, FIELD_LINE_END, "\n", 0);
+    give((Input){.kind = INPUT_KEY, .key = KEY_CONTROL | 'a'}, now);
+    give(*text ? (Input){.kind = INPUT_TEXT, .text = lines->str}
+               : (Input){.kind = INPUT_KEY, .key = KEY_BACKSPACE},
+         now);
+}
+
 /* The page sends its whole field. What differs is erased, and typed anew. */
 static void take_typing(const char *text, double now) {
     const char *held = field_of(front_now().view).text;
@@ -239,7 +249,7 @@ static void take_input(const char *type, const cJSON *message, double now) {
         Inputs inputs = pointer_inputs(&shell.touch, message, front_now(), shell.display.scale);
         for (size_t i = 0; i < inputs.count; i++) give(inputs.items[i], now);
     } else if (g_str_equal(type, "text")) {
-        take_typing(message_text(message, "text"), now);
+        (front_now().view->text_box ? fill_text_box : take_typing)(message_text(message, "text"), now);
     } else if (g_str_equal(type, "save")) {
         take_saving(message, now);
     } else if (shell.content->receive) {
