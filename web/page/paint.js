@@ -10,12 +10,18 @@ import { fontOf, usePlainGlyphs } from "./faces.js";
  * @property {number} scale How many of those make a CSS pixel.
  */
 
-const [CLIP, BOX, TEXT, LINE, POLYGON, ORIGIN] = [0, 1, 2, 3, 4, 5];
+const [CLIP, BOX, TEXT, LINE, POLYGON, ORIGIN, IMAGE] = [0, 1, 2, 3, 4, 5, 6];
 const DASH_GAP = 0.8; // in dashes
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
+/** @type {Map<string, HTMLImageElement>} Those of the last frame, by their addresses. */
+let images = new Map();
+
 class Painter {
+    /** @type {Map<string, HTMLImageElement>} */
+    images = new Map();
+
     /**
      * @param {CanvasRenderingContext2D} context
      * @param {Frame} frame
@@ -120,6 +126,17 @@ class Painter {
         context.fillText(this.texts.next().value ?? "", x, baseline, width + 1);
     }
 
+    image() {
+        const { context } = this;
+        const address = this.texts.next().value ?? "";
+        const image = images.get(address) ?? Object.assign(new Image(), { src: address });
+        const rect = this.rect();
+        this.images.set(address, image);
+        context.globalAlpha = this.number();
+        if (image.naturalWidth) context.drawImage(image, ...rect);
+        context.globalAlpha = 1;
+    }
+
     command() {
         const { context } = this;
         switch (this.number()) {
@@ -143,6 +160,8 @@ class Painter {
                 this.tracePoints();
                 return this.fill(color);
             }
+            case IMAGE:
+                return this.image();
             case ORIGIN:
                 this.unclip();
                 context.translate(this.number(), this.number());
@@ -170,4 +189,6 @@ export function paint(canvas, frame) {
     context.save();
     const painter = new Painter(context, frame);
     while (painter.at < painter.numbers.length) painter.command();
+    images = painter.images;
+    for (const image of images.values()) image.onload = () => images === painter.images && paint(canvas, frame);
 }

@@ -1,5 +1,7 @@
 #include "app/page/command_canvas.h"
 
+#include "ui/render/image.h"
+
 /* What has been painted on a canvas, or copied to one place of it. */
 typedef struct {
     bool is_copy;
@@ -58,6 +60,13 @@ static void put_text(Commands *out, const Item *item, float scale) {
     g_string_append_len(out->texts, item->text, (gssize)strlen(item->text) + 1);
 }
 
+static void put_image(Commands *out, const Item *item, float scale) {
+    Rect rect = paint_snap(item->rect, scale);
+    g_autofree char *address = image_data_url(item->image);
+    PUT(out, DRAW_IMAGE, rect.x, rect.y, rect.width, rect.height, (float)item->style.fill.alpha / UINT8_MAX);
+    g_string_append_len(out->texts, address, (gssize)strlen(address) + 1);
+}
+
 static void put_polygon(Commands *out, const Position *points, size_t count, Color color, float scale) {
     PUT(out, DRAW_POLYGON);
     put_color(out, color);
@@ -80,7 +89,10 @@ static void put_line(Commands *out, const Item *item, float scale) {
 
 static void put_item(Commands *out, const Item *item, float scale) {
     switch (item->kind) {
-    case ITEM_BOX: put_box(out, paint_snap(item->rect, scale), item->style, scale); break;
+    case ITEM_BOX:
+        put_box(out, paint_snap(item->rect, scale), item->style, scale);
+        if (item->image) put_image(out, item, scale);
+        break;
     case ITEM_TEXT: put_text(out, item, scale); break;
     case ITEM_LINE: put_line(out, item, scale); break;
     case ITEM_POLYGON: put_polygon(out, item->points, item->point_count, item->style.fill, scale); break;

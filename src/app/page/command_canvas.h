@@ -13,6 +13,7 @@ typedef enum {
     DRAW_LINE,    /* colour, width, dash, the number of points, and x and y of each */
     DRAW_POLYGON, /* colour, the number of points, and x and y of each */
     DRAW_ORIGIN,  /* x, y; all that follows is moved by this much */
+    DRAW_IMAGE,   /* x, y, width, height, opacity; it takes the next of the texts, which is its address */
 } DrawCommand;
 
 typedef struct {
