@@ -118,9 +118,10 @@ $(WASM)/linked.wasm: $(WEB_OBJECTS) $(JAVAC_SERVER) src/platform/web/loader.js $
 NEVER_WAITING := $(filter $(foreach folder,ui model/explain model/tools app/page,$(WASM)/src/$(folder)/%),$(WEB_OBJECTS))
 functions_of = $(EMSCRIPTEN)/bin/llvm-nm --defined-only $1 | awk '$$2 ~ /^[tTW]$$/ { print $$3 }' | sort -u
 
-$(WASM)/never_suspended.txt: make/web/never_suspended.txt $(WEB_OBJECTS)
+$(WASM)/never_suspended.txt: make/web/never_suspended.txt $(WASM)/linked.wasm
+	@$(call functions_of,$(WASM)/linked.wasm) >$@.linked
 	@$(call functions_of,$(filter-out $(NEVER_WAITING),$(WEB_OBJECTS))) >$@.others
-	@{ grep '^[^#]' $<; $(call functions_of,$(NEVER_WAITING)) | comm -23 - $@.others; } >$@
+	@{ grep '^[^#]' $<; $(call functions_of,$(NEVER_WAITING)) | comm -23 - $@.others | comm -12 - $@.linked; } >$@
 
 $(WASM)/jvmscope.wasm: $(WASM)/linked.wasm $(WASM)/never_suspended.txt
 	@echo "rewrite $@"

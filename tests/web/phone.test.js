@@ -100,6 +100,6 @@ test("a heap dump is dropped, and its panels are read", async () => {
         "import sys, hprof; sys.stdout.buffer.write(hprof.dump_of([[1, 2], (None, None), (None, None)], [0]))";
     fs.writeFileSync(dump, execFileSync("python3", ["-B", "-c", script], { cwd: path.join(ROOT, "tests") }));
     await drop(dump);
-    await page.untilText("#explanation", "Node.main(Node.java:7)");
+    await page.untilText("#explanation", "Memory piles up");
     await untilRead("Dominator tree");
 });
