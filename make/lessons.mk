@@ -3,13 +3,13 @@
 COURSE := $(basename $(notdir $(wildcard assets/lessons/*.json)))
 LESSON_INPUTS := $(wildcard assets/*course.json assets/lessons/pictures/* assets/page/* assets/themes/*) $(shell find classes -type f)
 
-site-content: $(COURSE:%=$(BUILD)/web/lessons/%/zh.html)
+site-content: $(COURSE:%=$(BUILD)/web/lessons/%/zh.bin)
 web-files: $(BUILD)/player.html
 $(BUILD)/web/index.html: assets/page/lesson.js
 $(BUILD)/web/gallery.json: assets/first-course.json
 
-# zh.html is the last file to be written.
-$(BUILD)/web/lessons/%/zh.html: assets/lessons/%.json $(BUILD)/jvmscope $(LESSON_INPUTS)
+# zh.bin is the last file to be written.
+$(BUILD)/web/lessons/%/zh.bin: assets/lessons/%.json $(BUILD)/jvmscope $(LESSON_INPUTS)
 	@echo "pack    $(@D)"
 	@rm -rf $(@D)
 	@XDG_CONFIG_HOME=/dev/null $(BUILD)/jvmscope lesson --jdk '$(WEB_JDK)' -o $(@D)/ $*

@@ -5,6 +5,7 @@ import html
 import json
 import re
 import shutil
+import zlib
 
 from browser import Browser
 from harness import JDK, PLAIN, ROOT, TestCase, execute, jvmscope
@@ -157,9 +158,11 @@ class Handout(TestCase):
         lesson = self.lesson({"caption": "c"}, stop, program=program, flags="-Dsecret=QZXvalue")
         self.output("lesson", "-o", f"{self.folder}/pack/", lesson, executable=PLAIN)
         files = sorted((self.folder / "pack").iterdir())
-        self.assertEqual([path.stem for path in files], ["1", "2", "3", "en", "pack", "zh"])
+        self.assertEqual([path.stem for path in files], ["1", "2", "3", "en", "en", "pack", "zh", "zh"])
         for path in files:
             content = unpacked(path) if path.suffix == ".jvms" else path.read_bytes()
+            if path.suffix == ".bin":
+                self.assertEqual(zlib.decompress(content), path.with_suffix(".html").read_bytes())
             private = ["QZX", self.folder.name, str(JDK), str(ROOT), f"/{getpass.getuser()}/"]
             self.assertEqual([text for text in private if text.encode() in content], [], path.name)
 

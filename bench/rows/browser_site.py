@@ -20,9 +20,10 @@ def fastest(results: list[dict[str, Any]], moment: str) -> dict[str, float]:
 def measure() -> Iterator[Figure]:
     lessons = visits("lesson", LARGEST_LESSON)
     first, live = fastest(lessons, "first"), fastest(lessons, "live")
-    detail = f"{LARGEST_LESSON}; it moves after {live['seconds']:.2f} s and {live['bytes'] / 1e6:.2f} MB"
+    detail = f"{LARGEST_LESSON}; it moves after {live['seconds']:.2f} s"
     yield Figure("a lesson's first picture", first["seconds"], detail, unit="s", at_most=1.5)
     yield Figure("fetched for it", first["bytes"] / 1e6, unit="MB", at_most=3)
+    yield Figure("fetched until it moves", live["bytes"] / 1e6, unit="MB", at_most=3)
 
     hellos = visits("hello")
     first = fastest(hellos, "first")

@@ -114,7 +114,7 @@ function licences() {
 
 /** @param {string} name */
 function needOf(name) {
-    if (/^(covers\/(?!hero)|licences\/|export\.|jvmscope\.js$)/.test(name)) return "optional";
+    if (/^(covers\/(?!hero)|licences\/|lessons\/.*\.html$|export\.|jvmscope\.js$)/.test(name)) return "optional";
     return /^(covers\/|parts\/|[^/]+$|jdk\/manifest\.json$)/.test(name) ? "first" : "later";
 }
 

@@ -10,6 +10,8 @@
 #include "lessons/slideshow.h"
 #include "replay/program/files.h"
 
+#include <zlib.h>
+
 /* ---- Films and stills ---- */
 
 /* Films and stills of a lesson go at the pace of a reader. */
@@ -161,6 +163,19 @@ static char *write_translation(const Handout *handout, const char *folder, Langu
                                                                                       : NULL;
 }
 
+/* The site fetches en.bin in place of en.html. It is a tenth of the size, and a file host may not compress.
+ */
+static bool write_deflated_copy(const char *path, Error *error) {
+    g_autoptr(GBytes) page = files_read(path, error);
+    if (!page) return false;
+    uLongf size = compressBound(g_bytes_get_size(page));
+    g_autofree Bytef *data = g_malloc(size);
+    compress(data, &size, g_bytes_get_data(page, NULL), g_bytes_get_size(page));
+    g_autoptr(GBytes) deflated = g_bytes_new_static(data, size);
+    g_autofree char *name = g_strdup_printf("%.*s.bin", (int)(strrchr(path, '.') - path), path);
+    return output_file_save(name, deflated, error);
+}
+
 /* The user has not named the files that go into it, so none but an earlier pack's may be replaced. */
 static bool prepare_folder(const char *name, Error *error) {
     g_autofree char *pack = g_build_filename(name, PACK_FILE, NULL);
@@ -185,7 +200,7 @@ static bool publish_folder(Script *script, Handout handout, const char *name, Er
                 : NULL;
         handout.following_address = address;
         g_autofree char *path = write_translation(&handout, folder, language, error);
-        if (!path) return false;
+        if (!path || !write_deflated_copy(path, error)) return false;
     }
     return pack;
 }

@@ -247,7 +247,7 @@ for (const name of ["chromium", "firefox"]) {
                     await page.evaluate((hash) => (location.hash = hash), `lesson=${lesson}&stop=${pack.stops.length}`);
                     await page.untilTitle(pack.title.en);
                     await untilLive(page);
-                    assert.ok(sizeOf("lessons", lesson, "zh.html") + player < MOST_BYTES, lesson);
+                    assert.ok(sizeOf("lessons", lesson, "zh.bin") + player < MOST_BYTES, lesson);
                 }
             },
             chromium,

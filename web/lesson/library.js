@@ -21,8 +21,10 @@ export const siteLibrary = {
     home: "#",
     file: async (lesson, name) => new Uint8Array(await (await fetchFile(lesson, name)).arrayBuffer()),
     async document(lesson, language) {
-        const response = await fetchFile(lesson, `${language}.html`);
-        const page = new DOMParser().parseFromString(await response.text(), "text/html");
+        const response = await fetchFile(lesson, `${language}.bin`);
+        const inflated = new Response(response.body?.pipeThrough(new DecompressionStream("deflate")));
+        const text = await inflated.text().catch(() => ""); // a host may answer with a page of its own
+        const page = new DOMParser().parseFromString(text, "text/html");
         if (!page.querySelector(".lesson")) throw new Error(_("There is no lesson of that name here."));
         return page;
     },
