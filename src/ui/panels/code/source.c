@@ -264,11 +264,12 @@ static bool fits(size_t count, Rect area) {
     return (float)count * LEAST_ROW_HEIGHT <= area.height;
 }
 
-/* Where a second column would begin: at the least indented line that leaves neither too long; or 0. */
+/* Where a second column would begin: at the least indented line that leaves neither too long or too short; or
+ * 0. */
 static guint find_break(const Listing *listing, Rect area) {
     const Row *rows = (const Row *)listing->rows->data;
     guint best = 0, count = listing->rows->len;
-    for (guint i = 1; i < count && fits(i, area); i++) {
+    for (guint i = MAX(count / 5, 1); i <= count * 4 / 5 && fits(i, area); i++) {
         bool may_begin =
             rows[i].start == 0 && rows[i].text[0] && rows[i].text[0] != '}' && fits(count - i, area);
         if (may_begin && (!best || rows[i].indent < rows[best].indent ||

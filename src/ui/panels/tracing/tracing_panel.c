@@ -40,7 +40,7 @@ static void draw_roots(const Drawing *drawing, const SubgraphNode *node) {
     Tone tone = is_followed ? scene->theme->touch : scene->theme->accent;
     Rect tag = node->tag;
     float x = rect_center(tag).x;
-    draw_begin(scene->list, (Group){.key = key_of("tracing root", id), .rect = tag, .layer = LAYER_RAISED});
+    draw_begin(scene->list, (Group){.key = key_of("tracing root", id), .rect = tag, .layer = LAYER_ARROWS});
     draw_box(scene->list, tag, bordered(tone.wash, is_followed ? tone.ink : tone.wash, tag.height / 2));
     put_text(scene, rect_inset(tag, 4, 0), ALIGN_CENTER, scaled(drawing, ROOT_TAG_FONT), tone.ink,
              node->roots);
