@@ -126,7 +126,7 @@ static bool take_cover(void *context, size_t stop, Session *const sessions[SIDE_
     Drawing *drawing = context;
     const Lesson *lesson = drawing->script->lesson;
     if (stop != lesson->cover) return true;
-    Slide slide = {.is_bare = true, .is_thumbnail = true};
+    Slide slide = {.is_bare = true, .has_small_text = true};
     Beat beat = {stop + 1, 0};
     g_autoptr(Picture) whole = picture_of_stop(drawing->screen, drawing->script, beat, sessions, slide);
     slide.arrangement = panels_pointed_at(&lesson->stops[stop].arrangement, whole);

@@ -38,6 +38,7 @@ static Picture *draw(const Figure *figure, Slide slide) {
     g_auto(Error) ignored = {0};
     Highlight highlight;
     slide.kind = SLIDE_STOP;
+    slide.has_small_text = true;
     slide.is_question_open = !illustration->is_answer;
     slide.hides_comments = slide.hides_garbage = true; /* the latter only while it is asked */
     slide.highlights = &highlight;

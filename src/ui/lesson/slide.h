@@ -77,11 +77,11 @@ struct Slide {
     const Picture *versus_picture; /* and that of the first takes it in */
 
     bool has_controls, shows_keys;
-    size_t chosen_key; /* a row of the list of keys */
-    bool is_thumbnail; /* nobody is to read it, so its text may be small */
-    bool is_bare;      /* only the panels, for a page that sets the text itself */
-    float part_width;  /* if not 0, only one panel of one side, laid out in this width and enlarged to fit */
-    bool is_still;     /* nobody can scroll it */
+    size_t chosen_key;   /* a row of the list of keys */
+    bool has_small_text; /* it is for no projector: a thumbnail, or a worksheet */
+    bool is_bare;        /* only the panels, for a page that sets the text itself */
+    float part_width; /* if not 0, only one panel of one side, laid out in this width and enlarged to fit */
+    bool is_still;    /* nobody can scroll it */
 };
 
 void slide_draw(const Slide *slide, Scene *scene, Rect bounds);

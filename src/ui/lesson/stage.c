@@ -70,7 +70,7 @@ static void tell_what_is_wanted(const Slide *slide, Scene *scene) {
 
 /* The zoom has made the picture's bounds smaller, which must not make its text so. */
 static float least_text_size(const Slide *slide, const Scene *scene) {
-    if (slide->is_thumbnail) return 0;
+    if (slide->has_small_text) return 0;
     Rect bounds = rect_scale(draw_list_group(scene->list, 0)->rect, scene->view->zoom);
     return (PROJECTOR_TEXT_SIZE + 0.05F) *
            MIN(bounds.width / PROJECTOR_WIDTH,

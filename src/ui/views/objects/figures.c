@@ -24,6 +24,7 @@
 #define LEAST_SCALE_ON_PHONE 0.8F /* where panning is easier than reading small text */
 #define PHONE_WIDTH 480.0F
 #define LEAST_SCALE_ON_SLIDE 0.99F
+#define PAGE_SLACK 12.0F /* of the margin around the page */
 #define LEAST_UNFOLDED_SCALE 0.05F
 #define ROW_SCALE 0.66F /* a row of cells is wrapped so as to fit at this */
 
@@ -355,16 +356,34 @@ static void add_links(const Diagram *diagram, const Figure *figure, GArray *link
     }
 }
 
+/* False, and nothing has changed, if it would not all show. A slide cannot be panned, so it had better be
+ * small. */
+static bool lay_out_legibly(Diagram *diagram) {
+    Layout *layout = &diagram->layout, trial = *layout;
+    size_t size = layout->node_count * sizeof *layout->nodes;
+    const LayoutNode *before = arena_copy(&diagram->arena, layout->nodes, size);
+    float zoom = MAX(diagram->scene->view->zoom, 1);
+    trial.least_scale = LEAST_SCALE_ON_SLIDE / zoom;
+    layout_run(&trial);
+    bool fits = trial.width * trial.scale <= trial.page_width + PAGE_SLACK &&
+                trial.height * trial.scale <= trial.page_height + PAGE_SLACK;
+    bool serves = fits || zoom > 1; /* zooming in must not make it smaller */
+    if (serves)
+        *layout = trial;
+    else
+        memcpy(layout->nodes, before, size);
+    return serves;
+}
+
 void diagram_lay_out(Diagram *diagram) {
     Layout *layout = &diagram->layout;
     layout->nodes = ARENA_NEW(&diagram->arena, LayoutNode, diagram->figures->len + 1);
     const View *view = diagram->scene->view;
     bool is_on_phone =
         view->hides_header && view->lone_panel && !view->slide && layout->page_width < PHONE_WIDTH;
-    layout->least_scale = diagram->state.shows_all       ? LEAST_UNFOLDED_SCALE
-                          : is_projected(diagram->scene) ? LEAST_SCALE_ON_SLIDE
-                          : is_on_phone                  ? LEAST_SCALE_ON_PHONE
-                                                         : LEAST_SCALE;
+    layout->least_scale = diagram->state.shows_all ? LEAST_UNFOLDED_SCALE
+                          : is_on_phone            ? LEAST_SCALE_ON_PHONE
+                                                   : LEAST_SCALE;
     FOR_EACH_FIGURE(figure, diagram) {
         if (!figure_is_shown(figure)) continue;
         figure->place = &layout->nodes[layout->node_count++];
@@ -383,5 +402,5 @@ void diagram_lay_out(Diagram *diagram) {
     layout->links =
         arena_copy(&diagram->arena, links->len ? links->data : "", links->len * sizeof(LayoutLink));
     layout->link_count = links->len;
-    layout_run(layout);
+    if (!is_projected(diagram->scene) || !lay_out_legibly(diagram)) layout_run(layout);
 }
