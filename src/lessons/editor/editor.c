@@ -395,7 +395,7 @@ Perspective *editor_new(Perspective **run, bool adds_stop, const char *jdk, cons
     if (failure) error_set(error, "%s", failure->message);
     if (!folder) return NULL;
     g_autofree char *path = g_build_filename(folder, "lesson.json", NULL), *name = run_options_title(options),
-                    *stem = files_stem(name);
+                    *stem = options->program_kind == PROGRAM_CLASS_NAME ? g_strdup(name) : files_stem(name);
     cJSON *root = cJSON_CreateObject();
     cJSON_AddStringToObject(root, "title", *stem ? stem : UNWRITTEN);
     Editor *editor = editor_of(run, jdk, g_steal_pointer(&screen), draft_new(path, root));
