@@ -58,28 +58,26 @@ def classes(folder: str) -> Path:
     return path
 
 
-def start(command: Command) -> subprocess.Popen[str]:
+def start(command: Command, output: int = subprocess.PIPE) -> subprocess.Popen[str]:
     SCRATCH.mkdir(parents=True, exist_ok=True)
     words = [str(word) for word in command]
-    return subprocess.Popen(
-        words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, env=ENVIRONMENT
-    )
+    return subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=output, text=True, env=ENVIRONMENT)
 
 
-def run(command: Command) -> Run:
+def run(command: Command, output: int = subprocess.PIPE) -> Run:
     """Runs a command once, by the wall clock. The benchmark stops if it fails, other than at --max-steps."""
     began = time.perf_counter()
-    with start(command) as process:
-        output = "".join(process.stdout or [])
+    with start(command, output) as process:
+        printed = "".join(process.stdout or [])
         _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in ((0, 1) if "--max-steps" in command else (0,)):
         sys.exit(f"This failed: {' '.join(map(str, command))}")
-    return Run(time.perf_counter() - began, usage.ru_maxrss * 1024, output)
+    return Run(time.perf_counter() - began, usage.ru_maxrss * 1024, printed)
 
 
-def best(*commands: Command, repeats: int = REPEATS) -> list[Run]:
+def best(*commands: Command, repeats: int = REPEATS, output: int = subprocess.PIPE) -> list[Run]:
     """The fastest run of each. They take turns, so that all meet the same noise."""
-    rounds = [[run(command) for command in commands] for _ in range(repeats)]
+    rounds = [[run(command, output) for command in commands] for _ in range(repeats)]
     return [min(runs, key=lambda one: one.seconds) for runs in zip(*rounds)]
 
 

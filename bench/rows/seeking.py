@@ -1,4 +1,6 @@
 """going back in time"""
+import shlex
+from subprocess import DEVNULL
 from typing import Iterator
 
 from measuring import HEAP, JVMSCOPE, ROOT, Figure, best, classes, run, tool
@@ -17,7 +19,9 @@ def measure() -> Iterator[Figure]:
         yield Figure(f"{source.stem}, longest jump", jump, detail, "ms", at_most=100)
     for name in ("Recursion", "Sieve", "Trees"):
         program = [*HEAP, "-cp", classes("workloads"), name]
-        state, plain = best([JVMSCOPE, "state", "--at", FAR_STEP, *program],
-                            [JVMSCOPE, "run", "--max-steps", FAR_STEP, *program])
-        detail = f"{state.seconds:.2f} s against {plain.seconds:.2f} s"
+        command = [JVMSCOPE, "state", "--at", FAR_STEP, *program]
+        # Python takes longer to read the 200 MB that Trees has to tell than the program does to run.
+        state, plain = best(command, [JVMSCOPE, "run", "--max-steps", FAR_STEP, *program], output=DEVNULL)
+        piped, = best(["sh", "-c", f"{shlex.join(map(str, command))} | cat"], output=DEVNULL)
+        detail = f"{state.seconds:.2f} s against {plain.seconds:.2f} s; {piped.seconds:.2f} s through a pipe"
         yield Figure(f"{name}, state over run", state.seconds / plain.seconds, detail, at_most=1.5)
